@@ -1,0 +1,218 @@
+//! The one error type: a cause, a place and a remedy.
+
+use std::fmt;
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::text;
+
+/// A result whose error is Botbout's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose failure an [`Error`] is. It is never a bot's: those are faults, and matches go on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Bad usage, or a mistake in a file that the user gave.
+    Input,
+    /// The machine failed: a full disk, no memory, no descriptors.
+    Host,
+    /// The user pressed Ctrl-C.
+    Interrupted,
+}
+
+/// Something that stops a command.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Parts>);
+
+#[derive(Debug, Clone)]
+struct Parts {
+    kind: ErrorKind,
+    cause: String,
+    place: Place,
+    remedy: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+enum Place {
+    Unknown,
+    Key(String),
+    File(String),
+    Span { file: String, source: String, span: Range<usize> },
+}
+
+impl Error {
+    fn new(kind: ErrorKind, cause: String) -> Self {
+        Self(Box::new(Parts { kind, cause, place: Place::Unknown, remedy: None }))
+    }
+
+    /// A mistake in what the user gave.
+    pub fn input(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, cause.into())
+    }
+
+    /// A failure of the machine.
+    pub fn host(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Host, cause.into())
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted".into())
+    }
+
+    /// A name that is none of `known`, with the nearest of them as the remedy.
+    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        Self::input(format!("unknown {what} `{}`", text::clip(name, 80))).remedy(text::suggest(name, known))
+    }
+
+    /// A failure to `action` ("read", "create") the file at `path`.
+    pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
+        use io::ErrorKind as Io;
+        let cause = format!("cannot {action} {}: {}", path.display(), text::os_error(error));
+        match error.kind() {
+            Io::NotFound | Io::NotADirectory | Io::IsADirectory | Io::AlreadyExists | Io::InvalidFilename => {
+                Self::input(cause).remedy("check the path")
+            }
+            Io::PermissionDenied | Io::ReadOnlyFilesystem => {
+                Self::input(cause).remedy("check its permissions, or choose another place")
+            }
+            Io::StorageFull | Io::QuotaExceeded | Io::FileTooLarge => Self::host(cause).remedy("free some disk space"),
+            _ => Self::host(cause),
+        }
+    }
+
+    /// A serde message, with its unknown keys and values turned into suggestions.
+    pub(crate) fn from_serde(message: &str) -> Self {
+        for (lead, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
+            let parts = message
+                .strip_prefix(lead)
+                .and_then(|rest| rest.rsplit_once("`, expected").or(rest.rsplit_once("`, there are no")));
+            if let Some((name, known)) = parts {
+                return Self::unknown(what, name, known.split('`').skip(1).step_by(2));
+            }
+        }
+        Self::input(text::clip(&message.replace("missing field", "missing key"), 400))
+    }
+
+    /// Says what to do about it.
+    #[must_use]
+    pub fn remedy(mut self, remedy: impl Into<String>) -> Self {
+        self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    /// Names the game option at fault, so that a tournament file can show its line.
+    #[must_use]
+    pub fn at_key(self, key: impl Into<String>) -> Self {
+        self.placed(|| Place::Key(key.into()))
+    }
+
+    /// Names the file at fault, unless the error has a place already.
+    #[must_use]
+    pub fn in_file(self, file: impl AsRef<Path>) -> Self {
+        self.placed(|| Place::File(file.as_ref().display().to_string()))
+    }
+
+    /// Points at the bytes `span` of `source`, the text of `file`, unless the error names a file already.
+    #[must_use]
+    pub fn at_span(self, file: impl AsRef<Path>, source: &str, span: Range<usize>) -> Self {
+        let boundary =
+            |at: usize| (0..=at.min(source.len())).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0);
+        let span = boundary(span.start)..boundary(span.end.max(span.start));
+        self.placed(|| Place::Span { file: file.as_ref().display().to_string(), source: source.into(), span })
+    }
+
+    fn placed(mut self, place: impl FnOnce() -> Place) -> Self {
+        if matches!(self.0.place, Place::Unknown | Place::Key(_)) {
+            self.0.place = place();
+        }
+        self
+    }
+
+    /// Whose failure it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What went wrong, without place or remedy.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// What to do about it, if anything is known.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.remedy.as_deref()
+    }
+
+    pub(crate) fn key(&self) -> Option<&str> {
+        match &self.0.place {
+            Place::Key(key) => Some(key),
+            _ => None,
+        }
+    }
+
+    /// Cause and remedy as one line.
+    pub(crate) fn brief(&self) -> String {
+        match self.advice() {
+            Some(remedy) => format!("{}; {remedy}", self.cause()),
+            None => self.cause().into(),
+        }
+    }
+
+    /// The whole message under a heading such as `error` or `warning`, safe for a terminal.
+    pub(crate) fn render(&self, heading: &str) -> String {
+        let Parts { cause, place, remedy, .. } = &*self.0;
+        let mut out = match place {
+            Place::Unknown => format!("{heading}: {cause}"),
+            Place::Key(key) => format!("{heading}: {cause}\n --> option `{key}`"),
+            Place::File(file) => format!("{heading}: {cause}\n --> {file}"),
+            Place::Span { file, source, span } => {
+                let snippet = Snippet::source(source).path(file).annotation(AnnotationKind::Primary.span(span.clone()));
+                Renderer::plain().render(&[Level::ERROR.with_name(heading).primary_title(cause).element(snippet)])
+            }
+        };
+        if let Some(remedy) = remedy {
+            out += &format!("\nhelp: {remedy}");
+        }
+        text::printable_lines(&out)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render("error"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Gives an I/O failure its action and path.
+pub(crate) trait IoContext<T> {
+    fn doing(self, action: &str, path: impl AsRef<Path>) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn doing(self, action: &str, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|error| Error::io(action, path.as_ref(), &error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_serde_key_gets_the_nearest_known_one() {
+        let error = Error::from_serde("unknown field `roundz`, expected one of `format`, `rounds`, `top`");
+        assert_eq!(error.brief(), "unknown key `roundz`; did you mean `rounds`?");
+    }
+
+    #[test]
+    fn a_span_shows_its_line_and_survives_any_bounds() {
+        let shown = Error::input("bad").at_span("t.toml", "a = 1\né = 2\n", 7..999).to_string();
+        assert!(shown.contains("t.toml:2:1") && shown.contains("é = 2"), "{shown}");
+    }
+}

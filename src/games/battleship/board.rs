@@ -1,0 +1,229 @@
+//! The geometry of the board: cells, sets of cells, and the ships that cover them.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Not, Sub};
+
+use serde::{Deserialize, Serialize};
+
+use crate::chance::Rng;
+
+pub const SIZE: u8 = 8;
+
+/// A square of the board. In JSON it is `[row, col]`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "[u8; 2]", try_from = "[u8; 2]")]
+pub struct Cell(u8);
+
+impl Cell {
+    pub const CORNER: Self = Self(0);
+
+    pub fn new(row: i64, col: i64) -> Option<Self> {
+        let on_board = 0..i64::from(SIZE);
+        (on_board.contains(&row) && on_board.contains(&col)).then(|| Self(row as u8 * SIZE + col as u8))
+    }
+
+    pub fn row(self) -> u8 {
+        self.0 / SIZE
+    }
+
+    pub fn col(self) -> u8 {
+        self.0 % SIZE
+    }
+
+    /// Its position from 0 to 63, row by row.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// The cell `rows` down and `cols` to the right, if that is on the board.
+    pub fn offset(self, rows: i64, cols: i64) -> Option<Self> {
+        Self::new(i64::from(self.row()) + rows, i64::from(self.col()) + cols)
+    }
+
+    /// The cells of each row of the board.
+    pub fn rows() -> [[Self; SIZE as usize]; SIZE as usize] {
+        std::array::from_fn(|row| std::array::from_fn(|col| Self(row as u8 * SIZE + col as u8)))
+    }
+
+    /// The three rows of the 3x3 area around it, without the cells that are off the board.
+    pub fn area(self) -> [Cells; 3] {
+        [-1, 0, 1].map(|rows| (-1..=1).filter_map(|cols| self.offset(rows, cols)).collect())
+    }
+}
+
+impl From<Cell> for [u8; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.row(), cell.col()]
+    }
+}
+
+impl TryFrom<[u8; 2]> for Cell {
+    type Error = &'static str;
+
+    fn try_from([row, col]: [u8; 2]) -> Result<Self, Self::Error> {
+        Self::new(row.into(), col.into()).ok_or("a cell is off the board")
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.row(), self.col())
+    }
+}
+
+/// A set of cells.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cells(u64);
+
+impl Cells {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn contains(self, cell: Cell) -> bool {
+        self.0 >> cell.0 & 1 == 1
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The cells, row by row.
+    pub fn iter(self) -> impl Iterator<Item = Cell> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let cell = (left != 0).then(|| Cell(left.trailing_zeros() as u8))?;
+            left &= left - 1;
+            Some(cell)
+        })
+    }
+
+    pub fn random(self, rng: &mut Rng) -> Option<Cell> {
+        self.iter().nth(rng.below(self.len()))
+    }
+}
+
+impl From<Cell> for Cells {
+    fn from(cell: Cell) -> Self {
+        Self(1 << cell.0)
+    }
+}
+
+impl<C: Into<Cells>> FromIterator<C> for Cells {
+    fn from_iter<I: IntoIterator<Item = C>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::NONE, |all, part| all | part.into())
+    }
+}
+
+impl BitOr for Cells {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Cells {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitAnd for Cells {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Not for Cells {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl Sub for Cells {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// `H` lays a ship out as its name says, rows by columns; `V` transposes it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Direction {
+    H,
+    V,
+}
+
+/// A kind of ship.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ship {
+    pub name: &'static str,
+    rows: u8,
+    cols: u8,
+}
+
+/// The ships, in the order in which they are placed.
+pub const FLEET: [Ship; 4] = [
+    Ship { name: "ship_1x4", rows: 1, cols: 4 },
+    Ship { name: "ship_1x3", rows: 1, cols: 3 },
+    Ship { name: "ship_2x3", rows: 2, cols: 3 },
+    Ship { name: "ship_1x2", rows: 1, cols: 2 },
+];
+
+/// Where a ship lies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Berth {
+    pub corner: Cell,
+    pub direction: Direction,
+    pub cells: Cells,
+}
+
+impl Ship {
+    /// Its rows and columns when laid out in `direction`.
+    pub fn extent(self, direction: Direction) -> (u8, u8) {
+        match direction {
+            Direction::H => (self.rows, self.cols),
+            Direction::V => (self.cols, self.rows),
+        }
+    }
+
+    /// Its berth with this top-left corner, unless it would pass the edge.
+    pub fn berth(self, corner: Cell, direction: Direction) -> Option<Berth> {
+        let (rows, cols) = self.extent(direction);
+        corner.offset(i64::from(rows) - 1, i64::from(cols) - 1)?;
+        let cells = (0..rows).map(|row| Cells(((1 << cols) - 1) << (corner.0 + row * SIZE))).collect();
+        Some(Berth { corner, direction, cells })
+    }
+
+    /// Every berth that keeps clear of `taken`.
+    pub fn berths(self, taken: Cells) -> impl Iterator<Item = Berth> {
+        let all = Cells::ALL
+            .iter()
+            .flat_map(move |corner| [Direction::H, Direction::V].map(|direction| self.berth(corner, direction)));
+        all.flatten().filter(move |berth| (berth.cells & taken).is_empty())
+    }
+
+    pub fn random_berth(self, taken: Cells, rng: &mut Rng) -> Option<Berth> {
+        rng.pick(&self.berths(taken).collect::<Vec<_>>()).copied()
+    }
+}
+
+impl Berth {
+    /// Its cells from the corner, running along the ship's length.
+    pub fn coordinates(self) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.cells.iter().collect();
+        if self.direction == Direction::V {
+            cells.sort_by_key(|cell| cell.col());
+        }
+        cells
+    }
+}

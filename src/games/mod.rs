@@ -1,0 +1,24 @@
+//! The rules of every game, behind three traits, and the registry that finds them by name.
+//!
+//! A [`Rulebook`] turns what the user typed into a [`Setup`], and a `Setup` into a [`Game`]. A `Game` starts
+//! [`Match`]es. Only [`Rulebook::setup`] may read files; the rest is pure, and draws chance from its seed alone.
+
+mod battleship;
+mod game;
+mod invariants;
+mod phase;
+mod rulebook;
+
+pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
+pub use invariants::check_invariants;
+pub use phase::Phase;
+pub use rulebook::{KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options};
+
+impl Registry {
+    /// The games that come with Botbout.
+    pub fn builtin() -> Self {
+        let mut registry = Self::default();
+        registry.add(battleship::Battleship);
+        registry
+    }
+}

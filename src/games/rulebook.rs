@@ -1,0 +1,193 @@
+//! Finding a game by name, fixing its options, and what ships with it: starter bots and kits.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Game;
+use crate::chance::Rng;
+use crate::error::{Error, Result};
+
+/// A game's options as the user gave them: the `[rules]` table of a tournament file.
+pub type Options = serde_json::Map<String, Value>;
+
+/// One entry of the [`Registry`]: a game, or an interpreter of many.
+pub trait Rulebook: Send + Sync {
+    /// The name in records, in `schemas/` and in the kit's file names.
+    fn name(&self) -> &'static str;
+
+    /// The game names that a user may type for it.
+    fn games(&self) -> Vec<&'static str> {
+        vec![self.name()]
+    }
+
+    /// Whether a path, given where a game's name could stand, is a game of this rulebook.
+    fn claims(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// Checks the options, fills in their defaults, and reads the files that they name.
+    /// `game` is one of [`Rulebook::games`] or a claimed path. Paths are relative to `base`.
+    fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup>;
+
+    /// Builds the game. The setup may come from a stranger's record, so it needs the same checks as a user's.
+    fn load(&self, setup: &Setup) -> Result<Box<dyn Game>>;
+
+    /// The built-in bots, weakest first. The first is called `random`.
+    fn starters(&self) -> &'static [Starter];
+
+    /// The starter bots and support files that students get.
+    fn kit(&self) -> &'static [KitFile] {
+        &[]
+    }
+}
+
+/// All that is needed to build a game again. Every record holds one, so that it stands alone.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// The [`Rulebook::name`].
+    pub game: String,
+    /// Goes up when the same moves and seed would give another match. Released versions stay playable.
+    pub rules_version: u32,
+    /// The options, with defaults filled in.
+    pub rules: Options,
+    /// The text of each file that the game was read from, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+}
+
+impl Setup {
+    /// A setup without files, from options that serialise as a JSON object.
+    pub fn new(game: &str, rules_version: u32, options: &impl Serialize) -> Result<Self> {
+        match serde_json::to_value(options) {
+            Ok(Value::Object(rules)) => Ok(Self { game: game.into(), rules_version, rules, files: BTreeMap::new() }),
+            _ => Err(Error::input(format!("the options of {game} are not a JSON object"))),
+        }
+    }
+
+    /// Refuses a rules version that this build cannot play; it knows 1 to `newest`.
+    pub fn require_version(&self, newest: u32) -> Result<()> {
+        if (1..=newest).contains(&self.rules_version) {
+            return Ok(());
+        }
+        let cause = format!("this Botbout does not know version {} of the {} rules", self.rules_version, self.game);
+        Err(Error::input(cause).remedy("upgrade Botbout"))
+    }
+}
+
+/// Reads options into their type. An error names the option, and suggests the nearest key or value.
+pub fn read_options<T: DeserializeOwned>(options: &Options) -> Result<T> {
+    serde_path_to_error::deserialize(Value::Object(options.clone()))
+        .map_err(|error| Error::from_serde(&error.inner().to_string()).at_key(error.path().to_string()))
+}
+
+/// A built-in bot, `starter:NAME`. It is launched as a subprocess and sees only its state, like any other.
+#[derive(Debug, Clone, Copy)]
+pub struct Starter {
+    /// What follows `starter:`.
+    pub name: &'static str,
+    /// Answers the bytes of a `state.json`. The generator starts from `BOTBOUT_SEED`.
+    pub choose: fn(state: &[u8], rng: &mut Rng) -> Result<Value>,
+}
+
+/// A language in which a kit is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KitLanguage {
+    /// Python 3.8 or later.
+    Python,
+    /// C.
+    C,
+    /// C++.
+    Cpp,
+}
+
+/// One file of a kit: `GAME_bot.*`, which a student edits, or `GAME_api.*`, which every entry is given.
+#[derive(Debug, Clone, Copy)]
+pub struct KitFile {
+    /// The kit that it belongs to.
+    pub language: KitLanguage,
+    /// Its file name.
+    pub name: &'static str,
+    /// Its text.
+    pub text: &'static str,
+}
+
+impl KitFile {
+    pub(crate) fn is_support(&self) -> bool {
+        !self.name.contains("_bot.")
+    }
+}
+
+/// The six files of `starter-bots/GAME/` and the JSON reader that their headers include, built into the binary.
+macro_rules! bundled_kit {
+    ($game:literal) => {
+        $crate::games::rulebook::bundled_kit!($game:
+            Python "python" concat!($game, "_bot.py"), Python "python" concat!($game, "_api.py"),
+            C "c" concat!($game, "_bot.c"), C "c" concat!($game, "_api.h"), C "c" "botbout_json.h",
+            Cpp "cpp" concat!($game, "_bot.cpp"), Cpp "cpp" concat!($game, "_api.h"), Cpp "cpp" "botbout_json.h")
+    };
+    ($game:literal: $($language:ident $folder:literal $name:expr),*) => {
+        &[$($crate::games::KitFile {
+            language: $crate::games::KitLanguage::$language,
+            name: $name,
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/starter-bots/", $game, "/", $folder, "/", $name)),
+        }),*]
+    };
+}
+pub(super) use bundled_kit;
+
+/// The phase whose schemas are `schemas/GAME/PHASE-state.json` and `PHASE-move.json`, built into the binary.
+macro_rules! bundled_phase {
+    ($game:literal, $phase:literal) => {
+        $crate::games::Phase::new(
+            $phase,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/", $game, "/", $phase, "-state.json")),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/", $game, "/", $phase, "-move.json")),
+        )
+    };
+}
+pub(super) use bundled_phase;
+
+/// The games that a program knows.
+#[derive(Default)]
+pub struct Registry(Vec<Box<dyn Rulebook>>);
+
+impl Registry {
+    /// Registers a rulebook.
+    pub fn add(&mut self, rulebook: impl Rulebook + 'static) {
+        self.0.push(Box::new(rulebook));
+    }
+
+    /// Every rulebook, in the order of registration.
+    pub fn rulebooks(&self) -> impl Iterator<Item = &dyn Rulebook> {
+        self.0.iter().map(AsRef::as_ref)
+    }
+
+    /// The rulebook that a [`Setup::game`] names.
+    pub fn rulebook(&self, name: &str) -> Result<&dyn Rulebook> {
+        let found = self.rulebooks().find(|rulebook| rulebook.name() == name);
+        found.ok_or_else(|| Error::unknown("game", name, self.rulebooks().map(Rulebook::name)))
+    }
+
+    /// Sets up the game that a user named: a name in any letter case, or a path from `base`.
+    pub fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
+        let named =
+            || self.rulebooks().flat_map(|rulebook| rulebook.games().into_iter().map(move |name| (rulebook, name)));
+        if let Some((rulebook, name)) = named().find(|(_, name)| name.eq_ignore_ascii_case(game.trim())) {
+            return rulebook.setup(name, options, base);
+        }
+        match self.rulebooks().find(|rulebook| rulebook.claims(&base.join(game))) {
+            Some(rulebook) => rulebook.setup(game, options, base),
+            None => Err(Error::unknown("game", game, named().map(|(_, name)| name))),
+        }
+    }
+
+    /// Builds the game of a setup.
+    pub fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
+        self.rulebook(&setup.game)?.load(setup)
+    }
+}

@@ -1,0 +1,162 @@
+//! Other people's text: decoding it as they saved it, and showing it without harm.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::error::{Error, IoContext, Result};
+use crate::units::Size;
+
+/// Reads a whole file, refusing one of more than `limit` bytes without reading it all.
+pub fn read_bytes(path: &Path, limit: Size) -> Result<Vec<u8>> {
+    let file = File::open(path).doing("read", path)?;
+    let size = file.metadata().doing("read", path)?.len();
+    let mut bytes = Vec::new();
+    if size <= limit.0 {
+        bytes.reserve(size as usize);
+        file.take(limit.0 + 1).read_to_end(&mut bytes).doing("read", path)?;
+    }
+    if size.max(bytes.len() as u64) > limit.0 {
+        return Err(Error::input(format!("{} is larger than the limit of {limit}", path.display()))
+            .remedy("check that it is the right file"));
+    }
+    Ok(bytes)
+}
+
+/// Reads a text file of at most `limit` bytes through [`decode`].
+pub fn read_file(path: &Path, limit: Size) -> Result<String> {
+    Ok(decode(&read_bytes(path, limit)?))
+}
+
+/// Decodes UTF-8, UTF-16 with a byte-order mark, or else Windows-1252, and makes every line end `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| match std::str::from_utf8(bytes) {
+        Ok(_) => (encoding_rs::UTF_8, 0),
+        Err(_) => (encoding_rs::WINDOWS_1252, 0),
+    });
+    encoding.decode_without_bom_handling(&bytes[mark..]).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// One line with control codes and direction overrides spelt out, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    escape(text, |_| false, |c| c.escape_default().collect())
+}
+
+/// Like [`printable`], but line ends and tabs stay.
+pub fn printable_lines(text: &str) -> String {
+    escape(text, |c| c == '\n' || c == '\t', |c| c.escape_default().collect())
+}
+
+/// JSON text in which the steering characters that JSON allows in strings are escaped too.
+pub fn printable_json(json: &str) -> String {
+    escape(json, |c| c == '\n', |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+fn escape(text: &str, keep: impl Fn(char) -> bool, spell: impl Fn(char) -> String) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        let steers = c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if steers && !keep(c) { out += &spell(c) } else { out.push(c) }
+    }
+    out
+}
+
+/// The first `most` characters, with an ellipsis if there were more.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// `text` followed by enough spaces to fill `columns` of a terminal.
+pub fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+}
+
+/// The last `most` bytes as text, with an ellipsis if there were more.
+pub fn tail(bytes: &[u8], most: usize) -> String {
+    let start = bytes.len().saturating_sub(most);
+    format!("{}{}", if start > 0 { "…" } else { "" }, String::from_utf8_lossy(&bytes[start..]))
+}
+
+/// The one of `known` that `name` most likely misspells.
+pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    let name = clip(name, 200).to_lowercase();
+    let likeness = |other: &S| {
+        let other = other.as_ref().to_lowercase();
+        let by_edits = strsim::normalized_damerau_levenshtein(&name, &other);
+        if name.len() >= 3 && (other.contains(&name) || name.contains(&other)) { by_edits.max(0.6) } else { by_edits }
+    };
+    let scored = known.into_iter().map(|other| (likeness(&other), other));
+    scored.filter(|(score, _)| *score >= 0.55).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, other)| other)
+}
+
+/// A remedy for a name that is not one of `known`: the nearest, or else the list.
+pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<S> = known.into_iter().collect();
+    match nearest(name, &known) {
+        Some(near) => format!("did you mean `{}`?", near.as_ref()),
+        None if known.is_empty() => "remove it: there are none to choose from".into(),
+        None => format!("choose from {}", list(known.iter().map(|name| format!("`{}`", name.as_ref())), 40)),
+    }
+}
+
+/// Joins with commas, and counts what is past the first `most`.
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.as_ref().into()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
+/// A number with its noun: "1 match", "2 matches".
+pub fn count(n: usize, noun: &str) -> String {
+    match (n, noun.strip_suffix("ry")) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{n} {stem}ries"),
+        _ if noun.ends_with("ch") => format!("{n} {noun}es"),
+        _ => format!("{n} {noun}s"),
+    }
+}
+
+/// The system's words for a failure, without its number.
+pub fn os_error(error: &io::Error) -> String {
+    let words = error.to_string();
+    words.split(" (os error").next().unwrap_or(&words).into()
+}
+
+/// A word that a POSIX shell reads back as it is.
+pub fn shell_word(word: impl AsRef<Path>) -> String {
+    let word = word.as_ref().to_string_lossy();
+    shlex::try_quote(&word).map_or_else(|_| printable(&word), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_decode_however_they_were_saved() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in [&b"\xef\xbb\xbf\xc3\xa9\r\nb"[..], b"\xe9\rb", &utf16] {
+            assert_eq!(decode(saved), "é\nb");
+        }
+    }
+
+    #[test]
+    fn control_codes_are_spelt_out() {
+        assert_eq!(printable("a\x1b[2J\n\u{9b}\u{202e}é"), r"a\u{1b}[2J\n\u{9b}\u{202e}é");
+        assert_eq!(printable_lines("a\r\n\tb"), "a\\r\n\tb");
+    }
+
+    #[test]
+    fn a_far_name_gets_the_list_and_a_near_one_its_match() {
+        assert_eq!(suggest("Battelship", ["pets", "battleship"]), "did you mean `battleship`?");
+        assert_eq!(suggest("chess", ["pets", "battleship"]), "choose from `pets`, `battleship`");
+    }
+}
