@@ -6,8 +6,11 @@
 mod battleship;
 mod game;
 mod invariants;
+pub(crate) mod pets;
 mod phase;
 mod rulebook;
+pub(crate) mod tactics;
+pub(crate) mod vgdl;
 
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
 pub use invariants::check_invariants;
@@ -19,6 +22,9 @@ impl Registry {
     pub fn builtin() -> Self {
         let mut registry = Self::default();
         registry.add(battleship::Battleship);
+        pets::register(&mut registry);
+        tactics::register(&mut registry);
+        vgdl::register(&mut registry);
         registry
     }
 }

@@ -1,0 +1,3 @@
+//! The speed of pairing.
+
+fn main() {}

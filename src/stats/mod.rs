@@ -1,0 +1,7 @@
+//! Statistics: numbers in, numbers out. Nothing here knows a bot.
+
+pub mod elo;
+pub mod equilibrium;
+pub mod field;
+pub mod ratings;
+pub mod sprt;

@@ -1,0 +1,4 @@
+//! Tournaments.
+
+pub mod pairing;
+pub mod tiebreak;

@@ -1,0 +1,4 @@
+//! Who meets whom.
+
+/// What `benches/pairing.rs` measures.
+pub mod bench {}
