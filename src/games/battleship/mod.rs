@@ -71,7 +71,10 @@ impl Rulebook for Battleship {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("battleship": Python "python" "battleship_bot.py", Python "python" "battleship_api.py")
+        bundled_kit!("battleship":
+            Python "python" "battleship_bot.py", Python "python" "battleship_api.py",
+            C "c" "battleship_bot.c", C "c" "battleship_api.h",
+            Cpp "cpp" "battleship_bot.cpp", Cpp "cpp" "battleship_api.h")
     }
 }
 

@@ -1,0 +1,293 @@
+/* Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+ * It needs C99 or later and no library. */
+#ifndef BATTLESHIP_API_H
+#define BATTLESHIP_API_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* ---- The state ---- */
+
+enum { BOARD_SIZE = 8, SHIP_COUNT = 4, MAX_SHIP_CELLS = 6, ABILITY_COUNT = 4 };
+
+typedef enum { SONAR_PULSE, RAPID_FIRE, SHIELD, HAILSTORM, NO_ABILITY } Ability;
+typedef enum { SHIP_1X4, SHIP_1X3, SHIP_2X3, SHIP_1X2 } ShipType; /* in the order of placement */
+typedef enum { HORIZONTAL, VERTICAL } Direction;                  /* rows x columns as named, or turned */
+typedef enum { SONAR_UNKNOWN, SONAR_WATER, SONAR_SHIP } Sounding;
+
+typedef struct {
+    int row, col; /* each from 0 to 7 */
+} Cell;
+
+typedef struct {
+    Cell cells[MAX_SHIP_CELLS];
+    int size;
+    int hits; /* it has sunk when this equals size */
+} Ship;
+
+typedef struct {
+    Ship ships[SHIP_COUNT]; /* yours, by ShipType */
+    int ship_count;         /* how many of them are placed */
+    /* A grid holds 'N' not tried, 'H' hit, 'M' miss, or 'B' blocked by a shield. */
+    char own_grid[BOARD_SIZE][BOARD_SIZE];      /* the opponent's shots at you */
+    char opponent_grid[BOARD_SIZE][BOARD_SIZE]; /* your shots */
+    Sounding sonar[BOARD_SIZE][BOARD_SIZE];     /* what your Sonar Pulse found */
+    bool can_use[ABILITY_COUNT];                /* by Ability: chosen, and not used yet */
+    bool opponent_can_use[ABILITY_COUNT];
+    bool opponent_shielded;
+} GameState;
+
+/* ---- Moves ---- */
+
+typedef struct {
+    Ability first, second;
+} Selection;
+
+typedef struct {
+    Cell corner; /* the top-left one */
+    Direction direction;
+} Placement;
+
+typedef struct {
+    Ability ability;
+    Cell cell, second_cell;
+} CombatMove;
+
+static inline CombatMove shoot(Cell target) { return (CombatMove){NO_ABILITY, target, target}; }
+static inline CombatMove sonar_pulse(Cell centre) { return (CombatMove){SONAR_PULSE, centre, centre}; }
+static inline CombatMove rapid_fire(Cell first, Cell second) { return (CombatMove){RAPID_FIRE, first, second}; }
+/* Name any cell of a ship of yours that still floats. */
+static inline CombatMove shield(Cell own_cell) { return (CombatMove){SHIELD, own_cell, own_cell}; }
+static inline CombatMove hailstorm(void) { return (CombatMove){HAILSTORM, {0, 0}, {0, 0}}; }
+
+/* Your three strategy functions. Each turn is a new process, so nothing is remembered. */
+typedef struct {
+    Selection (*ability_selection)(void);
+    Placement (*place_ship_strategy)(ShipType ship, const GameState *state);
+    CombatMove (*combat_strategy)(const GameState *state);
+} Bot;
+
+/* ---- Helpers ---- */
+
+static uint64_t bs_chance;
+
+/* A number from 0 up to but excluding n. It follows BOTBOUT_SEED, so a match can be played again. */
+static inline int random_below(int n) {
+    /* SplitMix64, because rand() differs from one C library to the next. */
+    uint64_t bits = bs_chance += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return n > 0 ? (int)((bits ^ bits >> 31) % (uint64_t)n) : 0;
+}
+
+static inline bool on_board(Cell cell) {
+    return cell.row >= 0 && cell.row < BOARD_SIZE && cell.col >= 0 && cell.col < BOARD_SIZE;
+}
+
+/* What your shots show at a cell: 'N', 'H', 'M' or 'B', and 0 off the board. */
+static inline char opponent_mark(const GameState *state, Cell cell) {
+    return on_board(cell) ? state->opponent_grid[cell.row][cell.col] : '\0';
+}
+
+/* Fills `cells` with those that you may shoot at (N and B), row by row, and returns their number. */
+static inline int open_cells(const GameState *state, Cell cells[BOARD_SIZE * BOARD_SIZE]) {
+    int count = 0;
+    for (int i = 0; i < BOARD_SIZE * BOARD_SIZE; i++) {
+        Cell cell = {i / BOARD_SIZE, i % BOARD_SIZE};
+        if (opponent_mark(state, cell) == 'N' || opponent_mark(state, cell) == 'B') cells[count++] = cell;
+    }
+    return count;
+}
+
+/* Fills `cells` with those that a ship would cover, and returns their number: 0 if it leaves the board. */
+static inline int ship_cells(ShipType ship, Placement placement, Cell cells[MAX_SHIP_CELLS]) {
+    static const int widths[] = {1, 1, 2, 1}, lengths[] = {4, 3, 3, 2};
+    int size = widths[ship] * lengths[ship];
+    for (int i = 0; i < size; i++) {
+        int across = i / lengths[ship], along = i % lengths[ship];
+        cells[i].row = placement.corner.row + (placement.direction == HORIZONTAL ? across : along);
+        cells[i].col = placement.corner.col + (placement.direction == HORIZONTAL ? along : across);
+        if (!on_board(cells[i])) return 0;
+    }
+    return size;
+}
+
+static inline bool has_own_ship(const GameState *state, Cell cell) {
+    for (const Ship *ship = state->ships; ship < state->ships + state->ship_count; ship++)
+        for (int i = 0; i < ship->size; i++)
+            if (ship->cells[i].row == cell.row && ship->cells[i].col == cell.col) return true;
+    return false;
+}
+
+/* Whether the ship stays on the board and off your other ships. */
+static inline bool is_valid_placement(const GameState *state, ShipType ship, Placement placement) {
+    Cell cells[MAX_SHIP_CELLS];
+    int size = ship_cells(ship, placement, cells);
+    for (int i = 0; i < size; i++)
+        if (has_own_ship(state, cells[i])) return false;
+    return size > 0;
+}
+
+/* A legal placement. The board always has room for the next ship. */
+static inline Placement random_placement(const GameState *state, ShipType ship) {
+    Placement legal[2 * BOARD_SIZE * BOARD_SIZE] = {{{0, 0}, HORIZONTAL}};
+    int count = 0;
+    for (int i = 0; i < 2 * BOARD_SIZE * BOARD_SIZE; i++) {
+        Placement placement = {{i / 2 / BOARD_SIZE, i / 2 % BOARD_SIZE}, i % 2 ? VERTICAL : HORIZONTAL};
+        if (is_valid_placement(state, ship, placement)) legal[count++] = placement;
+    }
+    return legal[random_below(count)];
+}
+
+/* ---- Reading JSON. A value is a pointer to its first character, or NULL if it is missing. ---- */
+
+static inline const char *bs_trim(const char *at) { return at + strspn(at, " \t\r\n,:"); }
+
+/* What follows a value. */
+static inline const char *bs_skip(const char *at) {
+    int depth = 0;
+    do {
+        if (*at == '"') {
+            for (at++; *at && *at != '"'; at++)
+                if (*at == '\\' && at[1]) at++;
+        } else if (*at == '[' || *at == '{') {
+            depth++;
+        } else if (*at == ']' || *at == '}') {
+            depth--;
+        } else if (depth == 0) {
+            return at + strcspn(at, " \t\r\n,:]}");
+        }
+        if (*at) at++;
+    } while (*at && depth > 0);
+    return at;
+}
+
+static inline const char *bs_value(const char *at) {
+    at = bs_trim(at);
+    return *at && *at != ']' && *at != '}' ? at : NULL;
+}
+
+/* Walks through an array. An object reads as key, value, key, value. */
+static inline const char *bs_first(const char *list) {
+    return list && (*list == '[' || *list == '{') ? bs_value(list + 1) : NULL;
+}
+static inline const char *bs_next(const char *item) { return item ? bs_value(bs_skip(item)) : NULL; }
+
+static inline bool bs_is(const char *value, const char *text) {
+    size_t length = strlen(text);
+    return value && *value == '"' && strncmp(value + 1, text, length) == 0 && value[length + 1] == '"';
+}
+
+static inline const char *bs_get(const char *object, const char *name) {
+    for (const char *key = bs_first(object); key; key = bs_next(bs_next(key)))
+        if (bs_is(key, name)) return bs_next(key);
+    return NULL;
+}
+
+static inline Cell bs_cell(const char *pair) {
+    const char *row = bs_first(pair), *col = bs_next(row);
+    return col ? (Cell){(int)strtol(row, NULL, 10), (int)strtol(col, NULL, 10)} : (Cell){-1, -1};
+}
+
+/* ---- One turn ---- */
+
+static inline const char *bs_code(Ability ability) {
+    static const char *const codes[] = {"SP", "RF", "SD", "HS"};
+    return (unsigned)ability < ABILITY_COUNT ? codes[ability] : "None";
+}
+
+static inline void bs_read_grid(const char *json, char grid[BOARD_SIZE][BOARD_SIZE]) {
+    const char *row = bs_first(json);
+    for (int r = 0; r < BOARD_SIZE; r++, row = bs_next(row)) {
+        const char *mark = bs_first(row);
+        for (int c = 0; c < BOARD_SIZE; c++, mark = bs_next(mark)) grid[r][c] = mark ? mark[1] : 'N';
+    }
+}
+
+/* The `info` of an ability, under the key `kind`. */
+static inline const char *bs_info(const char *abilities, Ability ability, const char *kind) {
+    for (const char *entry = bs_first(abilities); entry; entry = bs_next(entry))
+        if (bs_is(bs_get(entry, "ability"), bs_code(ability))) return bs_get(bs_get(entry, "info"), kind);
+    return NULL;
+}
+
+static inline void bs_read_state(const char *json, GameState *state) {
+    const char *own = bs_get(json, "player_abilities"), *theirs = bs_get(json, "opponent_abilities");
+    memset(state, 0, sizeof *state);
+    const char *entry = bs_first(bs_get(json, "player_ships"));
+    for (; entry && state->ship_count < SHIP_COUNT; entry = bs_next(entry)) {
+        Ship *ship = &state->ships[state->ship_count++];
+        const char *cell = bs_first(bs_get(entry, "coordinates"));
+        for (; cell && ship->size < MAX_SHIP_CELLS; cell = bs_next(cell)) ship->cells[ship->size++] = bs_cell(cell);
+        for (cell = bs_first(bs_get(entry, "hits")); cell; cell = bs_next(cell)) ship->hits++;
+    }
+    bs_read_grid(bs_get(json, "player_grid"), state->own_grid);
+    bs_read_grid(bs_get(json, "opponent_grid"), state->opponent_grid);
+    for (int ability = 0; ability < ABILITY_COUNT; ability++) {
+        state->can_use[ability] = bs_info(own, (Ability)ability, "None") != NULL;
+        state->opponent_can_use[ability] = bs_info(theirs, (Ability)ability, "None") != NULL;
+    }
+    state->opponent_shielded = bs_info(theirs, SHIELD, "SD") != NULL;
+    for (const char *row = bs_first(bs_info(own, SONAR_PULSE, "SP")); row; row = bs_next(row)) {
+        for (const char *spot = bs_first(row); spot; spot = bs_next(spot)) {
+            Cell cell = bs_cell(bs_get(spot, "cell"));
+            bool found = bs_is(bs_get(spot, "result"), "Ship");
+            if (on_board(cell)) state->sonar[cell.row][cell.col] = found ? SONAR_SHIP : SONAR_WATER;
+        }
+    }
+}
+
+static inline void bs_print_combat(CombatMove move) {
+    Cell first = move.cell, second = move.second_cell;
+    printf("{\"combat\": {\"cell\": [%d, %d], \"ability\": {\"%s\": ", first.row, first.col, bs_code(move.ability));
+    if (move.ability == RAPID_FIRE) {
+        printf("[[%d, %d], [%d, %d]]", first.row, first.col, second.row, second.col);
+    } else if (move.ability == SONAR_PULSE || move.ability == SHIELD) {
+        printf("[%d, %d]", first.row, first.col);
+    } else {
+        printf("{}");
+    }
+    puts("}}}");
+}
+
+/* Plays one turn: reads the state file named on the command line and prints the move. Returns the exit code. */
+static inline int run_bot(int argc, char **argv, Bot bot) {
+    static const char *const names[] = {"ship_1x4", "ship_1x3", "ship_2x3", "ship_1x2"};
+    static char text[1 << 16]; /* a state takes under 2 KB, or 10 KB if indented */
+    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
+    if (!file) {
+        fputs("ERROR: give a readable state file as the one argument: ./battleship_bot state.json\n", stderr);
+        return 1;
+    }
+    size_t length = fread(text, 1, sizeof text - 1, file);
+    fclose(file);
+    text[length] = '\0';
+    const char *json = bs_trim(text);
+    if (*json != '{' || length == sizeof text - 1) {
+        fprintf(stderr, "ERROR: %s is not a Battleship state\n", argv[1]);
+        return 1;
+    }
+    const char *seed = getenv("BOTBOUT_SEED");
+    bs_chance = seed ? (uint64_t)strtoull(seed, NULL, 10) : (uint64_t)time(NULL) ^ (uint64_t)clock() << 32;
+    srand((unsigned)bs_chance); /* for bots that prefer rand() */
+
+    GameState state;
+    bs_read_state(json, &state);
+    if (!bs_get(json, "player_ships")) {
+        Selection chosen = bot.ability_selection();
+        printf("{\"abilitySelect\": [\"%s\", \"%s\"]}\n", bs_code(chosen.first), bs_code(chosen.second));
+    } else if (state.ship_count < SHIP_COUNT) {
+        Placement placed = bot.place_ship_strategy((ShipType)state.ship_count, &state);
+        printf("{\"placement\": {\"name\": \"%s\", \"cell\": [%d, %d], \"direction\": \"%c\"}}\n",
+               names[state.ship_count], placed.corner.row, placed.corner.col, placed.direction == VERTICAL ? 'V' : 'H');
+    } else {
+        bs_print_combat(bot.combat_strategy(&state));
+    }
+    return 0;
+}
+
+#endif
