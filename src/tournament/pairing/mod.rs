@@ -1,4 +1,44 @@
-//! Who meets whom.
+//! Who meets whom. Bots are indices into the field, and the same input gives the same draw on every machine.
+
+pub mod round_robin;
+pub mod swiss;
+
+use std::ops::RangeInclusive;
+
+/// The pairings of one round.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Draw {
+    /// The bots of each series, in the seat order of its first match.
+    pub tables: Vec<Vec<usize>>,
+    /// The bots that sit out, in ascending order.
+    pub byes: Vec<usize>,
+}
+
+impl Draw {
+    /// The round in which `tables` play and the rest of the field sits out.
+    fn of(field: usize, tables: Vec<Vec<usize>>) -> Self {
+        let mut seated = vec![false; field];
+        tables.iter().flatten().for_each(|&bot| seated[bot] = true);
+        Self { tables, byes: (0..field).filter(|&bot| !seated[bot]).collect() }
+    }
+}
+
+/// The sizes that a table may have.
+#[derive(Debug, Clone, Copy)]
+struct TableSize {
+    fewest: usize,
+    wanted: usize,
+}
+
+impl TableSize {
+    /// A bot sits alone only when tables of one are what is wanted: otherwise it would have nobody to beat.
+    fn new(seats: &RangeInclusive<usize>) -> Self {
+        let wanted = (*seats.end()).max(1);
+        Self { fewest: (*seats.start()).max(2).min(wanted), wanted }
+    }
+}
 
 /// What `benches/pairing.rs` measures.
-pub mod bench {}
+pub mod bench {
+    pub use super::{Draw, round_robin, swiss};
+}

@@ -1,0 +1,66 @@
+//! Round-robin schedules: every pair of bots meets, and every bot plays as many series as any other.
+
+mod patterns;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use super::{Draw, TableSize};
+
+/// Every round of a round-robin of `field` bots; none if they cannot fill one table.
+pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<Draw> {
+    let size = TableSize::new(&seats);
+    let rounds = match size.wanted {
+        _ if field < size.fewest => Vec::new(),
+        1 => vec![(0..field).map(|bot| vec![bot]).collect()],
+        2 => berger(field),
+        wanted if field <= wanted => vec![vec![(0..field).collect()]],
+        wanted => patterns::covering(field, wanted).iter().flat_map(|pattern| rotations(field, pattern)).collect(),
+    };
+    rounds.into_iter().map(|tables| Draw::of(field, tables)).collect()
+}
+
+/// How many series [`rounds`] holds, without building them.
+pub fn series_count(field: usize, seats: RangeInclusive<usize>) -> usize {
+    let size = TableSize::new(&seats);
+    match size.wanted {
+        _ if field < size.fewest => 0,
+        1 => field,
+        2 => field.saturating_mul(field - 1) / 2,
+        wanted if field <= wanted => 1,
+        wanted => patterns::covering(field, wanted).len() * field,
+    }
+}
+
+type Tables = Vec<Vec<usize>>;
+
+/// Berger tables: one bot stays put while the others turn in a circle. In an odd field its place is the bye.
+fn berger(field: usize) -> Vec<Tables> {
+    let half = field.div_ceil(2);
+    let circle = 2 * half - 1;
+    let round = |round: usize| {
+        let top = round * half % circle;
+        let fixed = if round.is_multiple_of(2) { vec![top, circle] } else { vec![circle, top] };
+        let turning = (1..half).map(|board| vec![(top + board) % circle, (top + circle - board) % circle]);
+        (circle < field).then_some(fixed).into_iter().chain(turning).collect()
+    };
+    (0..circle).map(round).collect()
+}
+
+/// `pattern` at each of its places round the circle of bots, which gives every bot every seat once. Each table
+/// joins the first round in which all its bots are free.
+fn rotations(field: usize, pattern: &[usize]) -> Vec<Tables> {
+    let mut rounds: Vec<(Tables, Vec<bool>)> = Vec::new();
+    for shift in 0..field {
+        let table: Vec<usize> = pattern.iter().map(|place| (place + shift) % field).collect();
+        let free = rounds.iter().position(|(_, busy)| table.iter().all(|&bot| !busy[bot])).unwrap_or_else(|| {
+            rounds.push((Vec::new(), vec![false; field]));
+            rounds.len() - 1
+        });
+        let (tables, busy) = &mut rounds[free];
+        table.iter().for_each(|&bot| busy[bot] = true);
+        tables.push(table);
+    }
+    rounds.into_iter().map(|(tables, _)| tables).collect()
+}

@@ -1,0 +1,60 @@
+//! Keeps a long Swiss stage from pairing itself into a dead end.
+//!
+//! Six bots can reach round four with no draw left that avoids a rematch. So a draw stands only once a schedule
+//! for the remaining rounds has been found. Results change who should meet but not who may, so that schedule
+//! proves the stage can finish whatever they are.
+
+use super::costs::{Costs, Duel};
+use super::schedule::Search;
+use crate::chance::{Rng, Seed};
+
+/// Searches spent on a draw that could be given up for another.
+const TRIES_TO_ACCEPT: usize = 2;
+/// Searches spent before concluding that no schedule exists. No schedule is carried from round to round, so
+/// this is far more than it took to find the one that the last round relied on.
+const TRIES_TO_GIVE_UP: usize = 200;
+
+/// `cheapest` if it leaves `rounds_after` clean rounds, or else a draw near it that does. If none does, it
+/// keeps as many rounds open as it can.
+pub fn keep_rounds_open(costs: &Costs, cheapest: Vec<Duel>, rounds_after: usize) -> Vec<Duel> {
+    if cheapest.iter().any(|&(a, b)| !costs.is_fresh(a, b)) {
+        return cheapest;
+    }
+    let fewest_open = costs.places() - 1 - costs.most_met();
+    let mut rounds_after = rounds_after.min(fewest_open - 1);
+    let mut rng = Seed::from_text("swiss").rng();
+    let mut tries = TRIES_TO_GIVE_UP;
+    // While every place is still new to half the field, a clean draw exists (Dirac's theorem).
+    while rounds_after > 0 && fewest_open - rounds_after < costs.places() / 2 {
+        if let Some(draw) = nearest_with_schedule(costs, &cheapest, rounds_after, tries, &mut rng) {
+            return draw;
+        }
+        rounds_after -= 1;
+        tries = TRIES_TO_ACCEPT;
+    }
+    cheapest
+}
+
+/// Frees ever more duels of `cheapest`, from the bottom up, until a schedule fits.
+fn nearest_with_schedule(
+    costs: &Costs,
+    cheapest: &[Duel],
+    rounds_after: usize,
+    last_tries: usize,
+    rng: &mut Rng,
+) -> Option<Vec<Duel>> {
+    let mut freed = 0;
+    loop {
+        let pinned = &cheapest[..cheapest.len().saturating_sub(freed)];
+        let tries = if pinned.is_empty() { last_tries } else { TRIES_TO_ACCEPT };
+        let search = Search::new(costs.places(), rounds_after + 1, pinned, |a, b| costs.is_fresh(a, b));
+        if let Some(rounds) = (0..tries).find_map(|_| search.clone().run(rng)) {
+            // The rounds of a schedule can be played in any order.
+            return rounds.into_iter().min_by_key(|draw| costs.total(draw));
+        }
+        if pinned.is_empty() {
+            return None;
+        }
+        freed = (2 * freed).max(2);
+    }
+}

@@ -1,0 +1,95 @@
+//! Swiss pairing: bots on close scores meet, and nobody meets twice if it can be helped.
+
+mod costs;
+mod duels;
+mod lookahead;
+mod schedule;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use super::{Draw, TableSize};
+
+/// What pairing needs to know about one bot.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Entrant {
+    /// Its points so far.
+    pub score: f64,
+    /// Its past opponents as indices into the same field, once for each series. Any beyond the field are ignored.
+    pub met: Vec<usize>,
+    /// How many byes it has had.
+    pub byes: usize,
+    /// How many matches it has played in each seat.
+    pub seats_taken: Vec<usize>,
+}
+
+impl Entrant {
+    fn taken(&self, seat: usize) -> i64 {
+        self.seats_taken.get(seat).map_or(0, |&matches| matches.min(u32::MAX as usize) as i64)
+    }
+}
+
+/// The next round for `field`, which is in standing order, best first.
+///
+/// With two seats the draw leaves a way to pair `rounds_after` more rounds without a rematch or a second bye.
+/// Where no draw can, it is the least bad one.
+pub fn pair(field: &[Entrant], seats: RangeInclusive<usize>, rounds_after: usize) -> Draw {
+    let size = TableSize::new(&seats);
+    let tables = match size.wanted {
+        _ if field.len() < size.fewest => Vec::new(),
+        2 => duels::pair(field, rounds_after),
+        _ => tables::pair(field, size),
+    };
+    Draw::of(field.len(), tables)
+}
+
+/// The most rounds that `field` bots can play: with two seats, one more would force a rematch.
+pub fn max_rounds(field: usize, seats: RangeInclusive<usize>) -> usize {
+    if field < TableSize::new(&seats).fewest { 0 } else { field - 1 + field % 2 }
+}
+
+/// The field in the order in which byes are due: fewest so far, then lowest.
+fn bye_order(field: &[Entrant]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..field.len()).collect();
+    order.sort_by_key(|&bot| (field[bot].byes, Reverse(bot)));
+    order
+}
+
+/// Each bot's distance from the top score in whole steps, so that costs are exact.
+fn score_steps(field: &[Entrant]) -> Vec<i64> {
+    /// Halves, thirds, quarters, fifths, sixths and eighths of a point are all whole steps.
+    const STEPS_PER_POINT: f64 = 120.0;
+    let scores = || field.iter().map(|bot| if bot.score.is_finite() { bot.score } else { 0.0 });
+    let (low, high) = (scores().fold(f64::MAX, f64::min), scores().fold(f64::MIN, f64::max));
+    let scale = STEPS_PER_POINT.min(MOST_STEPS as f64 / (high - low));
+    scores().map(|score| ((high - score) * scale).round() as i64).collect()
+}
+
+/// The widest gap between two results of [`score_steps`].
+const MOST_STEPS: i64 = 1 << 16;
+
+/// How often each pair has met.
+struct Meetings {
+    bots: usize,
+    counts: Vec<u8>,
+}
+
+impl Meetings {
+    fn of(field: &[Entrant]) -> Self {
+        let bots = field.len();
+        let mut counts = vec![0u8; bots * bots];
+        for (bot, entrant) in field.iter().enumerate() {
+            for &other in entrant.met.iter().filter(|&&other| other < bots) {
+                counts[bot * bots + other] = counts[bot * bots + other].saturating_add(1);
+            }
+        }
+        Self { bots, counts }
+    }
+
+    fn between(&self, a: usize, b: usize) -> i64 {
+        self.counts[a * self.bots + b].max(self.counts[b * self.bots + a]).into()
+    }
+}
