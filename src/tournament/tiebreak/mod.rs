@@ -1,1 +1,87 @@
-//! Tie-breaks.
+//! Tie-breaks: the order of bots that are level on points, after FIDE's regulations of March 2026.
+
+mod card;
+mod head_to_head;
+mod opposition;
+mod ranking;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use card::{Card, Format, Opponent, Round, Stage};
+pub use ranking::{Placing, explain, rank};
+pub use terms::{Basis, Cap, Explanation, Term};
+
+/// One way to separate bots that are level.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tiebreak {
+    /// Points taken off the other level bots.
+    HeadToHead,
+    /// The sum of the opponents' scores.
+    Buchholz,
+    /// Buchholz without its least significant round.
+    #[serde(rename = "buchholz-cut-1", alias = "buchholz-cut", alias = "buchholz-cut1")]
+    BuchholzCut1,
+    /// The sum of each opponent's score times the points taken off it.
+    SonnebornBerger,
+    /// The most matches won.
+    #[serde(alias = "wins")]
+    MatchWins,
+    /// The fewest faults.
+    FewestFaults,
+    /// The lowest lot number.
+    Lot,
+}
+
+impl Tiebreak {
+    /// Every tie-break.
+    pub const ALL: [Self; 7] = [
+        Self::HeadToHead,
+        Self::Buchholz,
+        Self::BuchholzCut1,
+        Self::SonnebornBerger,
+        Self::MatchWins,
+        Self::FewestFaults,
+        Self::Lot,
+    ];
+
+    /// Its name in a tournament file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HeadToHead => "head-to-head",
+            Self::Buchholz => "buchholz",
+            Self::BuchholzCut1 => "buchholz-cut-1",
+            Self::SonnebornBerger => "sonneborn-berger",
+            Self::MatchWins => "match-wins",
+            Self::FewestFaults => "fewest-faults",
+            Self::Lot => "lot",
+        }
+    }
+}
+
+impl fmt::Display for Tiebreak {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Whether `a` is more than `b` by more than rounding explains: sums of thirds differ in their last bits.
+fn exceeds(a: f64, b: f64) -> bool {
+    a - b > 1e-9 + 1e-12 * a.abs()
+}
+
+/// The bots of `valued` in groups of equal value, highest first.
+fn level_groups(mut valued: Vec<(usize, f64)>) -> Vec<Vec<usize>> {
+    valued.sort_by(|a, b| b.1.total_cmp(&a.1));
+    valued.chunk_by(|a, b| !exceeds(a.1, b.1)).map(|group| group.iter().map(|&(bot, _)| bot).collect()).collect()
+}
+
+/// A sum that is 0 when empty; the standard one is -0, which prints with its sign.
+fn total(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(0.0, |sum, value| sum + value)
+}

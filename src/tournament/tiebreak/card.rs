@@ -1,0 +1,112 @@
+//! What tie-breaks are worked out from: a card of results for each bot.
+
+use super::total;
+
+/// The results of one stage so far. A bot is its index in `cards`; opponents beyond them are ignored.
+#[derive(Debug, Clone, Copy)]
+pub struct Stage<'a> {
+    /// One card a bot.
+    pub cards: &'a [Card],
+    /// How the stage is paired.
+    pub format: Format,
+    /// The points for winning every match of a series.
+    pub sweep: f64,
+}
+
+/// How a stage is paired, which decides what its unplayed rounds are worth.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// An unplayed round counts as one against a dummy opponent.
+    Swiss,
+    /// A forfeit counts as played, and sitting out counts for nothing.
+    RoundRobin,
+}
+
+/// One bot's results.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Card {
+    /// Its rounds, in order. Its points are their sum.
+    pub rounds: Vec<Round>,
+    /// How many matches it won.
+    pub match_wins: usize,
+    /// How many faults it made.
+    pub faults: usize,
+    /// Its number in the lot, unlike any other bot's. The lowest goes first.
+    pub lot: usize,
+}
+
+/// What a bot did in one round.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Round {
+    /// It played a series, even if every match was then voided.
+    Played {
+        /// What it scored.
+        points: f64,
+        /// The others at the table.
+        opponents: Vec<Opponent>,
+    },
+    /// Its opponent did not play, so it scores a swept series.
+    ForfeitWin {
+        /// The bot that it was to meet.
+        opponent: usize,
+    },
+    /// It was paired but did not play, and scores nothing.
+    ForfeitLoss {
+        /// The bot that it was to meet.
+        opponent: usize,
+    },
+    /// The pairing left it out.
+    Bye {
+        /// A swept series in a Swiss stage, and 0 in a round-robin.
+        points: f64,
+    },
+    /// It was not there to be paired: a requested bye, or a round after it left.
+    Absent {
+        /// What it was given, usually 0.
+        points: f64,
+    },
+    /// Its series has no result yet.
+    Pending,
+}
+
+/// Another bot at the same table.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Opponent {
+    /// Which bot.
+    pub bot: usize,
+    /// The points taken off it as if the two had played alone: from 0 to a swept series, at any size of table.
+    pub taken: f64,
+}
+
+impl Round {
+    /// FIDE's "voluntary unplayed round".
+    pub(super) fn is_missed(&self) -> bool {
+        matches!(self, Self::ForfeitLoss { .. } | Self::Absent { .. })
+    }
+}
+
+impl Stage<'_> {
+    pub(super) fn points_in(&self, round: &Round) -> f64 {
+        match *round {
+            Round::Played { points, .. } | Round::Bye { points } | Round::Absent { points } => points,
+            Round::ForfeitWin { .. } => self.sweep,
+            Round::ForfeitLoss { .. } | Round::Pending => 0.0,
+        }
+    }
+
+    pub(super) fn points(&self, card: &Card) -> f64 {
+        total(card.rounds.iter().map(|round| self.points_in(round)))
+    }
+
+    /// The bots that count as met in `round`.
+    pub(super) fn met_in(&self, round: &Round) -> impl Iterator<Item = Opponent> + Clone {
+        let (played, forfeit) = match *round {
+            Round::Played { ref opponents, .. } => (opponents.as_slice(), None),
+            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } if self.format == Format::RoundRobin => {
+                (&[][..], Some(Opponent { bot: opponent, taken: self.points_in(round) }))
+            }
+            _ => (&[][..], None),
+        };
+        played.iter().copied().chain(forfeit).filter(|opponent| opponent.bot < self.cards.len())
+    }
+}
