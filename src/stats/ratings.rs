@@ -1,1 +1,82 @@
-//! Statistics: ratings.
+//! Bradley-Terry ratings of a whole field, and how sure they are.
+
+mod likelihood;
+pub mod simulation;
+#[cfg(test)]
+mod tests;
+mod uncertainty;
+
+use super::elo::{ELO_PER_LOGIT, Z_95};
+use likelihood::Results;
+use uncertainty::Uncertainty;
+
+/// All the matches between two bots.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pair {
+    /// One bot.
+    pub a: usize,
+    /// The other.
+    pub b: usize,
+    /// How many matches they played; a match at a larger table may count as a fraction.
+    pub weight: f64,
+    /// What `a` took of `weight`, with a draw as a half.
+    pub a_points: f64,
+}
+
+/// One bot's strength on the Elo scale, on which the field's mean is 0.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rating {
+    /// The most likely strength.
+    pub elo: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// The chance that the bot is truly one of the best `cut`, from 0 to 1.
+    pub above_cut: f64,
+}
+
+/// The rating of each of `field` bots. Pairs that name no two bots of the field, or have no weight, are ignored.
+pub fn fit(field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
+    let results = Results::new(field, pairs);
+    let strengths = results.most_likely();
+    let uncertainty = Uncertainty::new(field, &results.information(&strengths));
+    let (errors, chances) = (uncertainty.standard_errors(), uncertainty.chances_above(cut, &strengths));
+    let rating = |bot: usize| {
+        let (elo, margin) = (strengths[bot] * ELO_PER_LOGIT, Z_95 * errors[bot] * ELO_PER_LOGIT);
+        Rating { elo, low: elo - margin, high: elo + margin, above_cut: chances[bot] }
+    };
+    let mut ratings: Vec<Rating> = (0..field).map(rating).collect();
+    pool_twins(&mut ratings);
+    ratings
+}
+
+/// Gives bots with the same rating and interval the same chance, which sampling alone would leave a little apart.
+fn pool_twins(ratings: &mut [Rating]) {
+    const SAME_ELO: f64 = 1e-5;
+    let mut sorted: Vec<&mut Rating> = ratings.iter_mut().collect();
+    sorted.sort_by(|a, b| a.elo.total_cmp(&b.elo));
+    for level in sorted.chunk_by_mut(|a, b| b.elo - a.elo < SAME_ELO) {
+        level.sort_by(|a, b| a.high.total_cmp(&b.high));
+        for twins in level.chunk_by_mut(|a, b| b.high - a.high < SAME_ELO) {
+            let chance = twins.iter().map(|twin| twin.above_cut).sum::<f64>() / twins.len() as f64;
+            let pooled = Rating { above_cut: chance, ..*twins[0] };
+            twins.iter_mut().for_each(|twin| **twin = pooled);
+        }
+    }
+}
+
+/// The sum of the products, in four lanes that the compiler can keep in vector registers.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
+    let lanes = a.iter().zip(b).fold([0.0; 4], |sum, (a, b)| {
+        [sum[0] + a[0] * b[0], sum[1] + a[1] * b[1], sum[2] + a[2] * b[2], sum[3] + a[3] * b[3]]
+    });
+    lanes.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+}
+
+/// Adds `times` the numbers in `from` to those in `to`.
+fn add_scaled(to: &mut [f64], times: f64, from: &[f64]) {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to += times * from);
+}

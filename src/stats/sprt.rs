@@ -1,1 +1,154 @@
-//! Statistics: sprt.
+//! A sequential test of whether one bot is stronger than another.
+//!
+//! It is the generalised SPRT of Michel Van den Bergh, as used by fastchess: each hypothesis is represented by
+//! the most likely distribution of results that agrees with it.
+
+pub mod simulation;
+#[cfg(test)]
+mod tests;
+
+use super::elo::portable::ln;
+use super::elo::{ELO_PER_DEVIATION, Sample, Tally, expected_score};
+use crate::error::{Error, Result};
+
+/// What a result that has not occurred counts as, so that a hypothesis can still give it weight.
+const UNSEEN: f64 = 1e-3;
+
+/// The scale of a test's Elo bounds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Model {
+    /// Ordinary Elo, which fixes the expected score.
+    Logistic,
+    /// Normalised Elo, which fixes the lead in standard deviations, so a test is as long in any game.
+    Normalized,
+}
+
+impl Model {
+    /// The largest bound for which the fit is reliable.
+    fn most_elo(self) -> f64 {
+        match self {
+            Self::Logistic => 1000.0,
+            Self::Normalized => 200.0,
+        }
+    }
+}
+
+/// A test between a lead of `elo0` and a lead of `elo1`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sprt {
+    model: Model,
+    elo0: f64,
+    elo1: f64,
+    lower: f64,
+    upper: f64,
+}
+
+/// Where a test stands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Status {
+    /// The log-likelihood ratio of `elo1` to `elo0`.
+    pub llr: f64,
+    /// The ratio at or below which the test accepts `elo0`.
+    pub lower: f64,
+    /// The ratio at or above which it accepts `elo1`.
+    pub upper: f64,
+    /// What follows from them.
+    pub verdict: Verdict,
+}
+
+/// What a test has found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// The lead is more than `elo0`.
+    Better,
+    /// The lead is less than `elo1`.
+    NotBetter,
+    /// More matches are needed.
+    Undecided,
+}
+
+impl Sprt {
+    /// A test that calls a lead of `elo0` better with chance `alpha`, and misses one of `elo1` with chance `beta`.
+    pub fn new(model: Model, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
+        let most = model.most_elo();
+        for (name, elo) in [("elo0", elo0), ("elo1", elo1)] {
+            if !(-most..=most).contains(&elo) {
+                let remedy = format!("give a number from -{most} to {most}");
+                return Err(Error::input(format!("{name} cannot be {elo}")).remedy(remedy));
+            }
+        }
+        if elo0 >= elo1 {
+            let remedy = "elo0 is a lead that does not count as better, and elo1 a larger one that does";
+            return Err(Error::input(format!("elo0 ({elo0}) must be less than elo1 ({elo1})")).remedy(remedy));
+        }
+        for (name, rate) in [("alpha", alpha), ("beta", beta)] {
+            if !(rate > 0.0 && rate < 0.5) {
+                let remedy = "give an error rate above 0 and below 0.5, such as 0.05";
+                return Err(Error::input(format!("{name} cannot be {rate}")).remedy(remedy));
+            }
+        }
+        Ok(Self { model, elo0, elo1, lower: ln(beta / (1.0 - alpha)), upper: ln((1.0 - beta) / alpha) })
+    }
+
+    /// Where the test stands after `tally`. It may be asked after every pair, from the first.
+    pub fn status(&self, tally: Tally) -> Status {
+        let llr = self.llr(tally);
+        let verdict = match llr {
+            _ if llr >= self.upper => Verdict::Better,
+            _ if llr <= self.lower => Verdict::NotBetter,
+            _ => Verdict::Undecided,
+        };
+        Status { llr, lower: self.lower, upper: self.upper, verdict }
+    }
+
+    fn llr(&self, tally: Tally) -> f64 {
+        let mut seen = tally.sample();
+        if seen.size() == 0.0 {
+            return 0.0;
+        }
+        seen.0.iter_mut().for_each(|count| *count = count.max(UNSEEN));
+        let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
+            Model::Logistic => with_mean(&seen, expected_score(elo)),
+            Model::Normalized => with_lead(&seen, elo / ELO_PER_DEVIATION * tally.matches_each().sqrt()),
+        });
+        (0..seen.0.len()).map(|at| seen.0[at] * ln(alternative.0[at] / null.0[at])).sum()
+    }
+}
+
+/// The most likely distribution whose mean score is `mean`.
+fn with_mean(seen: &Sample, mean: f64) -> Sample {
+    balanced(seen, |score| score - mean)
+}
+
+/// The most likely distribution whose mean is `lead` standard deviations above a half. The condition is not
+/// linear, so it is linearised around each answer in turn.
+fn with_lead(seen: &Sample, lead: f64) -> Sample {
+    (0..20).fold(Sample(vec![1.0; seen.0.len()]), |guess, _| {
+        let (mean, deviation) = (guess.mean(), guess.deviation());
+        balanced(seen, |score| score - 0.5 - lead * (deviation + (score - mean) * (score - mean) / deviation) / 2.0)
+    })
+}
+
+/// The most likely distribution under which `excess` averages 0. By Lagrange's method each count is divided by
+/// `1 + tilt * excess`, and the tilt is found by Newton's, kept within a bracket.
+fn balanced(seen: &Sample, excess: impl Fn(f64) -> f64) -> Sample {
+    let cells: Vec<(f64, f64)> = seen.outcomes().map(|(score, count)| (excess(score), count)).collect();
+    let (least, most) = cells.iter().fold((-1e-9, 1e-9), |(least, most), cell| (cell.0.min(least), cell.0.max(most)));
+    let (mut low, mut high, mut tilt) = (-1.0 / most, -1.0 / least, 0.0);
+    let divisor = |tilt: f64, excess: f64| (1.0 + tilt * excess).max(f64::EPSILON);
+    for _ in 0..200 {
+        let (mut imbalance, mut slope) = (0.0, 0.0);
+        for &(excess, count) in &cells {
+            let pull = excess / divisor(tilt, excess);
+            imbalance += count * pull;
+            slope += count * pull * pull;
+        }
+        let newton = tilt + imbalance / slope;
+        if (newton - tilt).abs() < 1e-14 {
+            break;
+        }
+        (low, high) = if imbalance > 0.0 { (tilt, high) } else { (low, tilt) };
+        tilt = if low < newton && newton < high { newton } else { (low + high) / 2.0 };
+    }
+    Sample(cells.iter().map(|&(excess, count)| count / divisor(tilt, excess)).collect())
+}

@@ -41,4 +41,6 @@ impl TableSize {
 /// What `benches/pairing.rs` measures.
 pub mod bench {
     pub use super::{Draw, round_robin, swiss};
+    pub use crate::stats::{elo, ratings, sprt};
+    pub use crate::tournament::tiebreak;
 }

@@ -1,0 +1,45 @@
+//! Rates made-up fields of known strength, to measure how often the intervals hold the truth.
+
+use super::uncertainty::normal;
+use super::{Pair, fit};
+use crate::chance::Rng;
+use crate::stats::elo::expected_score;
+
+/// The shape of a made-up stage without draws.
+#[derive(Debug, Clone, Copy)]
+pub struct Trial {
+    /// The size of the field.
+    pub bots: usize,
+    /// The standard deviation of its true ratings.
+    pub spread: f64,
+    /// With the bots in a circle, each meets those up to this many places away.
+    pub reach: usize,
+    /// The matches of each pair.
+    pub matches: u32,
+}
+
+impl Trial {
+    /// True ratings with a mean of 0, and results that follow from them.
+    pub fn play(&self, rng: &mut Rng) -> (Vec<f64>, Vec<Pair>) {
+        let mut truth: Vec<f64> = (0..self.bots).map(|_| self.spread * normal(rng)).collect();
+        let mean = truth.iter().sum::<f64>() / self.bots as f64;
+        truth.iter_mut().for_each(|elo| *elo -= mean);
+        let all = (0..self.bots).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let pairs = all.filter(|(a, b)| (b - a).min(self.bots + a - b) <= self.reach).map(|(a, b)| {
+            let chance = expected_score(truth[a] - truth[b]);
+            let wins = (0..self.matches).filter(|_| rng.fraction() < chance).count();
+            Pair { a, b, weight: self.matches.into(), a_points: wins as f64 }
+        });
+        let pairs = pairs.collect();
+        (truth, pairs)
+    }
+
+    /// The share of 95% intervals that hold the true rating, over `stages` stages.
+    pub fn coverage(&self, stages: usize, rng: &mut Rng) -> f64 {
+        let covered = (0..stages).map(|_| {
+            let (truth, pairs) = self.play(rng);
+            fit(self.bots, &pairs, 0).iter().zip(truth).filter(|(got, elo)| (got.low..=got.high).contains(elo)).count()
+        });
+        covered.sum::<usize>() as f64 / (stages * self.bots) as f64
+    }
+}
