@@ -147,7 +147,7 @@ static inline Placement random_placement(const GameState *state, ShipType ship) 
 
 static inline const char *bs_trim(const char *at) { return at + strspn(at, " \t\r\n,:"); }
 
-/* What follows a value. */
+/* What follows a value, or NULL if the text ends inside it. */
 static inline const char *bs_skip(const char *at) {
     int depth = 0;
     do {
@@ -161,14 +161,14 @@ static inline const char *bs_skip(const char *at) {
         } else if (depth == 0) {
             return at + strcspn(at, " \t\r\n,:]}");
         }
-        if (*at) at++;
-    } while (*at && depth > 0);
+        if (!*at++) return NULL;
+    } while (depth > 0);
     return at;
 }
 
 static inline const char *bs_value(const char *at) {
-    at = bs_trim(at);
-    return *at && *at != ']' && *at != '}' ? at : NULL;
+    if (at) at = bs_trim(at);
+    return at && *at && *at != ']' && *at != '}' ? at : NULL;
 }
 
 /* Walks through an array. An object reads as key, value, key, value. */
@@ -267,7 +267,7 @@ static inline int run_bot(int argc, char **argv, Bot bot) {
     fclose(file);
     text[length] = '\0';
     const char *json = bs_trim(text);
-    if (*json != '{' || length == sizeof text - 1) {
+    if (*json != '{' || !bs_skip(json)) {
         fprintf(stderr, "ERROR: %s is not a Battleship state\n", argv[1]);
         return 1;
     }

@@ -9,7 +9,10 @@ from __future__ import annotations
 import json
 import random
 import sys
-from typing import Any
+
+TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
+if TYPE_CHECKING:
+    from typing import Any
 
 BOARD_SIZE = 8
 SHIP_TYPES = ["ship_1x4", "ship_1x3", "ship_2x3", "ship_1x2"]
@@ -119,4 +122,4 @@ def run_bot(bot_class: type[BattleshipBotAPI]) -> None:
         import traceback  # Slow to import, and seldom needed.
 
         traceback.print_exc()
-        sys.exit(f"ERROR: {type(error).__name__}: {error}")
+        sys.exit(" ".join(f"ERROR: {type(error).__name__}: {error}".splitlines()))

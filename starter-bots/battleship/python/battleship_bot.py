@@ -6,9 +6,12 @@ Print nothing but the move to stdout. For debugging, use print(..., file=sys.std
 from __future__ import annotations
 
 import random
-from typing import Any
 
 from battleship_api import ABILITY_CODES, BattleshipBotAPI, run_bot
+
+TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class MyBot(BattleshipBotAPI):
@@ -27,18 +30,21 @@ class MyBot(BattleshipBotAPI):
         unused = [code for code in info if "None" in info[code]]
         # A used Sonar Pulse stays listed, with what it found.
         sonar = {tuple(spot["cell"]): spot["result"] for row in info.get("SP", {}).get("SP", []) for spot in row}
+        shielded = any("SD" in entry["info"] for entry in game_state["opponent_abilities"])
 
         def promise(cell: list[int]) -> int:
+            """How much we want to shoot at a cell. Improve this first."""
             row, col = cell
+            # A blocked cell holds a ship, but shooting it is no use until the shield is down.
+            if grid[row][col] == "B":
+                return -1 if shielded else 5
             if (row, col) in sonar:
-                return 5 if sonar[row, col] == "Ship" else -1
+                return 5 if sonar[row, col] == "Ship" else -2
             around = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
             return sum(0 <= r < 8 and 0 <= c < 8 and grid[r][c] == "H" for r, c in around)
 
-        # A cell that a shield blocked (B) holds a ship, and may be shot again.
-        blocked = [[row, col] for row in range(8) for col in range(8) if grid[row][col] == "B"]
-        targets = self._get_available_cells(grid) or blocked
-        random.shuffle(targets)
+        targets = [[row, col] for row in range(8) for col in range(8) if grid[row][col] in ("N", "B")]
+        random.shuffle(targets)  # so that chance settles ties
         targets.sort(key=promise, reverse=True)
         damaged = [ship for ship in self._get_own_ships(game_state) if 0 < len(ship["hits"]) < len(ship["coordinates"])]
 
