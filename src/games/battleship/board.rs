@@ -16,6 +16,7 @@ pub struct Cell(u8);
 
 impl Cell {
     pub const CORNER: Self = Self(0);
+    pub const COUNT: usize = (SIZE * SIZE) as usize;
 
     pub fn new(row: i64, col: i64) -> Option<Self> {
         let on_board = 0..i64::from(SIZE);
@@ -99,6 +100,13 @@ impl Cells {
             left &= left - 1;
             Some(cell)
         })
+    }
+
+    /// The other cells that share a side with one of these.
+    pub fn neighbours(self) -> Self {
+        const LEFT_EDGE: u64 = 0x0101_0101_0101_0101;
+        let sideways = (self.0 & !LEFT_EDGE) >> 1 | (self.0 << 1) & !LEFT_EDGE;
+        Self(sideways | self.0 << SIZE | self.0 >> SIZE) - self
     }
 
     pub fn random(self, rng: &mut Rng) -> Option<Cell> {
@@ -188,6 +196,11 @@ pub struct Berth {
 }
 
 impl Ship {
+    /// How many cells it covers.
+    pub fn size(self) -> usize {
+        (self.rows * self.cols).into()
+    }
+
     /// Its rows and columns when laid out in `direction`.
     pub fn extent(self, direction: Direction) -> (u8, u8) {
         match direction {

@@ -1,6 +1,8 @@
-//! The two boards as text.
+//! The two boards and the last move as text.
 
-use super::board::{Cell, Cells};
+use std::fmt::Write;
+
+use super::board::{Berth, Cell, Cells};
 use super::moves::Move;
 use super::rules::{Battle, Mark, Side, Stage};
 use crate::games::Seat;
@@ -10,18 +12,15 @@ const WIDTH: usize = 30;
 const LEGEND: &str = "# ship  @ shielded  X hit  o miss  B blocked  ~ sonar: water  ! sonar: ship";
 
 pub fn position(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> String {
-    let knows = |seat: usize| viewer.is_none_or(|viewer| viewer.0 == seat);
-    let [left, right] = [0, 1].map(|seat| board(battle, seat, knows(seat), knows(1 - seat), &names[seat]));
+    let knows = |seat| knows(viewer, seat);
+    let [left, right] = [0, 1].map(|seat| board(battle, seat, knows(seat), knows(1 - seat), name(names, seat)));
     let mut lines: Vec<String> = left
         .iter()
         .zip(right)
         .map(|(left, right)| format!("{}{right}", text::pad(left, WIDTH)).trim_end().into())
         .collect();
     lines.push(LEGEND.into());
-    if let Some((chosen, shots)) = &battle.last {
-        let seat = 1 - battle.mover();
-        lines.push(format!("{} {}", names[seat], narrate(*chosen, shots, knows(seat))));
-    }
+    lines.extend(caption(battle, viewer, names));
     lines.join("\n")
 }
 
@@ -55,23 +54,55 @@ fn status(side: &Side, abilities_known: bool) -> String {
     notes.join(", ")
 }
 
-fn narrate(chosen: Move, shots: &[(Cell, Mark)], secrets: bool) -> String {
-    let result = |mark| match mark {
-        Mark::Hit => "hit",
-        Mark::Blocked => "blocked",
-        Mark::Miss | Mark::Untried => "miss",
+/// A sentence on the last move, if there was one.
+pub fn caption(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Option<String> {
+    let (chosen, shots) = battle.last.as_ref()?;
+    let (seat, target) = (1 - battle.mover(), battle.mover());
+    let secrets = knows(viewer, seat);
+    // Every scene has a caption, so it is built in one buffer.
+    let mut line = String::with_capacity(128);
+    line += name(names, seat);
+    line += match chosen {
+        Move::Select(_) => " chooses ",
+        Move::Place { .. } => " places a ship",
+        Move::Shoot(_) => " shoots",
+        Move::Sonar(_) => " uses Sonar Pulse",
+        Move::RapidFire(_) if shots.is_empty() => " uses Rapid Fire: both cells were already shot",
+        Move::RapidFire(_) => " uses Rapid Fire",
+        Move::Shield(_) => " raises a Shield",
+        Move::Hailstorm => " uses Hailstorm",
     };
-    let shots: Vec<String> = shots.iter().map(|&(cell, mark)| format!("{cell} {}", result(mark))).collect();
-    let shots = if shots.is_empty() { "both cells were already shot".into() } else { shots.join(", ") };
-    let at = |cell: Cell| if secrets { format!(" at {cell}") } else { String::new() };
-    match chosen {
-        Move::Select([first, second]) if secrets => format!("chooses {first} and {second}"),
-        Move::Select(_) => "chooses two abilities".into(),
-        Move::Place { corner, .. } => format!("places a ship{}", at(corner)),
-        Move::Shoot(_) => format!("shoots: {shots}"),
-        Move::Sonar(centre) => format!("uses Sonar Pulse{}", at(centre)),
-        Move::RapidFire(_) => format!("uses Rapid Fire: {shots}"),
-        Move::Shield(cell) => format!("raises a Shield{}", at(cell)),
-        Move::Hailstorm => format!("uses Hailstorm: {shots}"),
+    match *chosen {
+        Move::Select([first, second]) if secrets => write!(line, "{first} and {second}").ok()?,
+        Move::Select(_) => line += "two abilities",
+        Move::Place { corner: cell, .. } | Move::Sonar(cell) | Move::Shield(cell) if secrets => {
+            write!(line, " at {cell}").ok()?;
+        }
+        _ => {}
     }
+    for (n, (cell, mark)) in shots.iter().enumerate() {
+        let result = match mark {
+            Mark::Hit => "hit",
+            Mark::Blocked => "blocked",
+            Mark::Miss | Mark::Untried => "miss",
+        };
+        write!(line, "{} {cell} {result}", if n == 0 { ':' } else { ',' }).ok()?;
+    }
+    let (side, struck): (_, Cells) = (&battle.sides[target], shots.iter().map(|&(cell, _)| cell).collect());
+    let sinks = |berth: &Berth| !(berth.cells & struck).is_empty() && (berth.cells - side.hits).is_empty();
+    if battle.winner().is_some() {
+        line += ", and wins";
+    } else if knows(viewer, target) && side.berths.iter().any(sinks) {
+        line += ", and sinks a ship";
+    }
+    Some(line)
+}
+
+/// Whether `viewer` may know the secrets of `seat`.
+pub fn knows(viewer: Option<Seat>, seat: usize) -> bool {
+    viewer.is_none_or(|viewer| viewer.0 == seat)
+}
+
+fn name(names: &[String], seat: usize) -> &str {
+    names.get(seat).map_or(["seat 0", "seat 1"][seat], String::as_str)
 }

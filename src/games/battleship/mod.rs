@@ -1,10 +1,13 @@
 //! Battleship with abilities, as played at the CREATE Code Clash of winter 2026.
 
+#[expect(dead_code, reason = "only the benchmark calls it")]
+pub mod bench;
 mod board;
 mod draw;
 mod moves;
 mod puzzles;
 mod rules;
+mod scene;
 mod starters;
 mod state;
 #[cfg(test)]
@@ -18,7 +21,7 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Score, Seat, Setup, Starter,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup, Starter,
     read_options,
 };
 use crate::chance::{Rng, Seed};
@@ -132,6 +135,10 @@ impl Match for Battle {
 
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
         Ok(draw::position(self, viewer, names))
+    }
+
+    fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
+        Ok(vec![scene::picture(self, viewer, names)?])
     }
 
     fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {

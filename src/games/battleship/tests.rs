@@ -177,3 +177,53 @@ fn a_fallback_never_spends_an_ability() {
     }
     assert!(battle.sides.iter().all(|side| side.spent.is_empty()));
 }
+
+fn scene(battle: &Battle, viewer: Option<usize>) -> Value {
+    let [scene] = battle.scenes(viewer.map(Seat), &["Owls".into(), "Foxes".into()]).unwrap().try_into().unwrap();
+    serde_json::from_str(&scene.0).unwrap()
+}
+
+#[test]
+fn a_spectators_scene_shows_everything_and_a_seats_only_what_it_was_told() {
+    let mut battle = combat([Sonar, RapidFire]);
+    typed(&mut battle, "4 0; 7 7; SP 0 4; SD 1 1; RF 4 1 1 0").unwrap();
+    let fleet = json!([[0, 0, 1, 4], [1, 0, 1, 3], [2, 0, 2, 3], [4, 0, 1, 2]]);
+    let mut expected = json!({
+        "caption": "Owls uses Rapid Fire: [4, 1] hit, [1, 0] blocked, and sinks a ship",
+        "move": {"seat": 0, "kind": "rapid", "shots": [[4, 1], [1, 0]]},
+        "marks0": format!("{:N>64}", "M"),
+        "marks1": format!("{:N<8}{:N<24}{:N<32}", "", "B", "HH"),
+        "ships": [fleet, fleet],
+        "sunk": [[], [3]],
+        "sonar": [null, {"area": [0, 3, 2, 3], "found": [[0, 3]]}],
+        "shield": [null, {"ship": 1}],
+        "abilities": [[], ["HS"]],
+    });
+    assert_eq!(scene(&battle, None), expected);
+    assert_eq!(scene(&battle, Some(1))["sonar"], json!([null, null]));
+    expected["caption"] = "Owls uses Rapid Fire: [4, 1] hit, [1, 0] blocked".into();
+    (expected["ships"][1], expected["sunk"][1], expected["shield"][1]) = (json!([]), json!([]), json!({"ship": null}));
+    assert_eq!(scene(&battle, Some(0)), expected);
+}
+
+#[test]
+fn scenes_run_from_before_the_first_move_to_the_win() {
+    let mut battle = Battle::new(RuleOptions::default(), Seed::from_text("0"));
+    assert_eq!(scene(&battle, None)["move"], Value::Null);
+    typed(&mut battle, "HS SP; SD RF; 2 5 V").unwrap();
+    assert_eq!(scene(&battle, Some(0))["ships"], json!([[[2, 5, 4, 1]], []]));
+    assert_eq!(scene(&battle, Some(1))["abilities"], json!([[], ["SD", "RF"]]));
+    typed(&mut battle, "0 0 H; 0 0 H; 1 0 H; 2 0 H; 2 0 H; 7 0 H; 7 0 H; HS").unwrap();
+    let hail = &scene(&battle, None)["move"];
+    assert_eq!((&hail["kind"], hail["shots"].as_array().unwrap().len()), (&json!("hail"), 4));
+    let mut rng = Seed::from_text("0").rng();
+    while battle.due().unwrap().is_some() {
+        battle.play_fallback(&mut rng).unwrap();
+    }
+    assert!(scene(&battle, Some(0))["caption"].as_str().unwrap().ends_with("hit, and wins"));
+}
+
+#[test]
+fn seats_without_names_are_called_by_number() {
+    assert!(combat([Sonar, Shield]).draw(None, &[]).unwrap().ends_with("seat 1 places a ship at [4, 0]"));
+}

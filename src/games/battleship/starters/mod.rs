@@ -1,5 +1,8 @@
 //! The built-in Battleship bots.
 
+mod champion;
+mod odds;
+
 use serde_json::Value;
 
 use super::board::{Cell, Cells, FLEET};
@@ -9,25 +12,27 @@ use super::state::{Depth, State};
 use crate::chance::Rng;
 use crate::error::{Error, Result};
 use crate::games::Starter;
+pub use champion::CHAMPION;
 
 pub const ALL: &[Starter] = &[
     Starter { name: "random", choose: |state, rng| answer(state, rng, &RANDOM) },
     Starter { name: "hunter", choose: |state, rng| answer(state, rng, &HUNTER) },
+    Starter { name: "champion", choose: |state, rng| answer(state, rng, &CHAMPION) },
 ];
 
 /// A bot's three decisions.
-struct Strategy {
-    select: fn(&mut Rng) -> Move,
-    place: fn(&State, &mut Rng) -> Option<Move>,
-    fight: fn(&State, &mut Rng) -> Option<Move>,
+pub struct Strategy {
+    pub select: fn(&mut Rng) -> Move,
+    pub place: fn(&State, &mut Rng) -> Option<Move>,
+    pub fight: fn(&State, &mut Rng) -> Option<Move>,
 }
 
-const RANDOM: Strategy = Strategy { select: random_selection, place: place_anywhere, fight: shoot_anywhere };
+pub const RANDOM: Strategy = Strategy { select: random_selection, place: place_anywhere, fight: shoot_anywhere };
 
-const HUNTER: Strategy =
+pub const HUNTER: Strategy =
     Strategy { select: |_| Move::Select([Ability::Sonar, Ability::Hailstorm]), place: place_anywhere, fight: hunt };
 
-fn answer(state: &[u8], rng: &mut Rng, strategy: &Strategy) -> Result<Value> {
+pub fn answer(state: &[u8], rng: &mut Rng, strategy: &Strategy) -> Result<Value> {
     if state.trim_ascii() == b"{}" {
         return Ok((strategy.select)(rng).to_json());
     }
@@ -35,6 +40,12 @@ fn answer(state: &[u8], rng: &mut Rng, strategy: &Strategy) -> Result<Value> {
         .map_err(|error| Error::input(format!("this is not a Battleship state: {error}")))?;
     let decide = if state.player_ships.len() < FLEET.len() { strategy.place } else { strategy.fight };
     decide(&state, rng).map(Move::to_json).ok_or_else(|| Error::input("this state has no legal move"))
+}
+
+/// The cell of the greatest `worth`. Chance settles ties.
+pub fn best<W: Ord>(cells: Cells, worth: impl Fn(Cell) -> W, rng: &mut Rng) -> Option<Cell> {
+    let most = cells.iter().map(&worth).max()?;
+    cells.iter().filter(|&cell| worth(cell) == most).collect::<Cells>().random(rng)
 }
 
 fn place_anywhere(state: &State, rng: &mut Rng) -> Option<Move> {
@@ -52,14 +63,8 @@ fn hunt(state: &State, rng: &mut Rng) -> Option<Move> {
         return Some(Move::Hailstorm);
     }
     if state.can_use(Ability::Sonar) {
-        let unknown = |centre: &Cell| (Cells::from_iter(centre.area()) & untried).len();
-        let most = Cells::ALL.iter().map(|centre| unknown(&centre)).max()?;
-        return Cells::ALL
-            .iter()
-            .filter(|centre| unknown(centre) == most)
-            .collect::<Cells>()
-            .random(rng)
-            .map(Move::Sonar);
+        let unknown = |centre: Cell| (Cells::from_iter(centre.area()) & untried).len();
+        return best(Cells::ALL, unknown, rng).map(Move::Sonar);
     }
     let hits = state.marked(Mark::Hit);
     let after_hits = |run: i64| -> Cells {
@@ -74,6 +79,6 @@ fn hunt(state: &State, rng: &mut Rng) -> Option<Move> {
     let unshielded = if state.opponent_is_shielded() { Cells::NONE } else { state.marked(Mark::Blocked) };
     let known = unshielded | (state.sounded(Depth::Ship) & untried);
     let chequered = untried.iter().filter(|cell| (cell.row() + cell.col()) % 2 == 0).collect();
-    let best = [known, after_hits(2), after_hits(1), chequered, untried].into_iter().find(|cells| !cells.is_empty());
-    best.and_then(|cells| cells.random(rng)).map(Move::Shoot).or_else(|| shoot_anywhere(state, rng))
+    let targets = [known, after_hits(2), after_hits(1), chequered, untried].into_iter().find(|cells| !cells.is_empty());
+    targets.and_then(|cells| cells.random(rng)).map(Move::Shoot).or_else(|| shoot_anywhere(state, rng))
 }
