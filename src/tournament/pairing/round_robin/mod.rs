@@ -1,6 +1,7 @@
 //! Round-robin schedules: every pair of bots meets, and every bot plays as many series as any other.
 
 mod patterns;
+mod plane;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<Draw> {
         1 => vec![(0..field).map(|bot| vec![bot]).collect()],
         2 => berger(field),
         wanted if field <= wanted => vec![vec![(0..field).collect()]],
+        wanted if plane::exists(field, wanted) => plane::rounds(wanted),
         wanted => patterns::covering(field, wanted).iter().flat_map(|pattern| rotations(field, pattern)).collect(),
     };
     rounds.into_iter().map(|tables| Draw::of(field, tables)).collect()
@@ -29,6 +31,7 @@ pub fn series_count(field: usize, seats: RangeInclusive<usize>) -> usize {
         1 => field,
         2 => field.saturating_mul(field - 1) / 2,
         wanted if field <= wanted => 1,
+        wanted if plane::exists(field, wanted) => field + wanted,
         wanted => patterns::covering(field, wanted).len() * field,
     }
 }

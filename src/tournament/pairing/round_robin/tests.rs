@@ -93,7 +93,7 @@ fn with_more_seats_every_pair_meets_about_equally_often() {
 
 #[test]
 fn small_perfect_designs_are_found() {
-    for (field, size) in [(7, 3), (13, 3), (19, 3), (13, 4), (21, 5)] {
+    for (field, size) in [(7, 3), (9, 3), (13, 3), (19, 3), (13, 4), (16, 4), (21, 5), (25, 5)] {
         assert_eq!(meetings(field, size..=size), (1, 1), "{field} bots, {size} seats");
     }
 }
