@@ -102,7 +102,7 @@ fn lookahead(rng: &mut Rng) {
 }
 
 fn round_robins(_: &mut Rng) {
-    let small = [(9, 3), (16, 4), (25, 5), (10, 5), (60, 3), (60, 5)];
+    let small = [(10, 5), (25, 5), (60, 3), (60, 5)];
     for (bots, seats) in small.into_iter().chain([(2000, 2), (2000, 3), (2000, 5)]) {
         let (rounds, time) = timed(|| round_robin::rounds(bots, 2..=seats));
         let (series, counting) = timed(|| round_robin::series_count(bots, 2..=seats));
@@ -145,9 +145,15 @@ fn rating_fits(rng: &mut Rng) {
 
 fn error_rates(rng: &mut Rng) {
     const TESTS: u32 = 10_000;
-    for (elo1, draws, decided_by_seed) in
-        [(30.0, 0.0, 0.0), (30.0, 0.3, 0.0), (30.0, 0.8, 0.0), (30.0, 0.0, 0.8), (100.0, 0.0, 0.0), (300.0, 0.0, 0.0)]
-    {
+    for (elo1, draws, decided_by_seed) in [
+        (30.0, 0.0, 0.0),
+        (30.0, 0.3, 0.0),
+        (30.0, 0.8, 0.0),
+        (30.0, 0.0, 0.8),
+        (30.0, 0.0, 0.9),
+        (100.0, 0.0, 0.0),
+        (300.0, 0.0, 0.0),
+    ] {
         let sprt = Sprt::new(Model::Logistic, 0.0, elo1, 0.05, 0.05).expect("valid bounds");
         let [level, ahead] = [0.0, elo1].map(|elo| Rivals { elo, draws, decided_by_seed }.simulate(&sprt, TESTS, rng));
         let (alpha, beta) = (100.0 * level.better, 100.0 * (1.0 - ahead.better));

@@ -12,7 +12,12 @@ use super::elo::{ELO_PER_DEVIATION, Sample, Tally, expected_score};
 use crate::error::{Error, Result};
 
 /// What a result that has not occurred counts as, so that a hypothesis can still give it weight.
-const UNSEEN: f64 = 1e-3;
+///
+/// It is fastchess's 0.001 from 2,000 observations on. With that from the start, a game in which most pairs are
+/// level misses a better bot more often than `beta` allows.
+fn unseen(observations: f64) -> f64 {
+    (2.0 / observations).clamp(0.001, 0.1)
+}
 
 /// The scale of a test's Elo bounds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,7 +111,8 @@ impl Sprt {
         if seen.size() == 0.0 {
             return 0.0;
         }
-        seen.0.iter_mut().for_each(|count| *count = count.max(UNSEEN));
+        let least = unseen(seen.size());
+        seen.0.iter_mut().for_each(|count| *count = count.max(least));
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
             Model::Logistic => with_mean(&seen, expected_score(elo)),
             Model::Normalized => with_lead(&seen, elo / ELO_PER_DEVIATION * tally.matches_each().sqrt()),

@@ -4,8 +4,8 @@ use super::{Pair, add_scaled, dot};
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
 
 /// The spread of strengths that is assumed before any match. It keeps an unbeaten bot finite, and relates
-/// groups that never met.
-const PRIOR_ELO: f64 = 400.0;
+/// groups that never met. A narrower one pulls the best and worst bots of a wide field out of their intervals.
+const PRIOR_ELO: f64 = 700.0;
 /// One over the variance of that prior.
 pub const PRIOR_PRECISION: f64 = (ELO_PER_LOGIT / PRIOR_ELO) * (ELO_PER_LOGIT / PRIOR_ELO);
 /// More matches than this in one pair would drown the prior in rounding error.

@@ -43,7 +43,7 @@ fn exact_expected_scores_give_back_the_true_ratings() {
 fn a_strict_pecking_order_is_finite_and_leaves_doubt_only_near_the_cut() {
     let ratings = checked(12, &all_pairs(12, 1.0, 1.0), 4);
     assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo && a.above_cut > b.above_cut - 0.005), "{ratings:?}");
-    assert!(ratings[0].elo < 800.0 && ratings[0].above_cut > 0.9 && ratings[11].above_cut < 0.01, "{ratings:?}");
+    assert!(ratings[0].elo < 1200.0 && ratings[0].above_cut > 0.9 && ratings[11].above_cut < 0.01, "{ratings:?}");
     assert!(ratings[3..5].iter().all(|got| (0.2..0.8).contains(&got.above_cut)), "{ratings:?}");
 }
 
@@ -85,7 +85,7 @@ fn any_results_at_all_give_finite_ratings() {
 #[test]
 fn the_intervals_hold_the_truth_about_95_times_in_100() {
     let mut rng = Seed::from_text("coverage").rng();
-    for (spread, reach, matches) in [(200.0, 8, 1), (300.0, 8, 20), (300.0, 3, 2)] {
+    for (spread, reach, matches) in [(200.0, 8, 1), (300.0, 8, 20), (300.0, 3, 2), (600.0, 8, 4)] {
         let coverage = Trial { bots: 16, spread, reach, matches }.coverage(100, &mut rng);
         assert!((0.93..0.985).contains(&coverage), "{spread}, {reach}, {matches}: {coverage}");
     }
