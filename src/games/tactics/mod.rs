@@ -1,6 +1,203 @@
-//! The game `tactics`.
+//! Team tactics: two teams on a grid, whose units each commit three actions without seeing their team-mates' plans.
 
-/// What `benches/tactics.rs` measures.
-pub mod bench {}
+mod battle;
+pub mod bench;
+mod draw;
+mod grid;
+mod narrate;
+mod plan;
+mod puzzles;
+mod scenario;
+mod scenes;
+mod starters;
+mod state;
+mod step;
+#[cfg(test)]
+mod tests;
+mod world;
 
-pub(super) fn register(_registry: &mut super::Registry) {}
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::rulebook::{bundled_kit, bundled_phase};
+use super::{
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Registry, Rulebook, Scene, Score, Seat, Setup,
+    Starter, read_options,
+};
+use crate::chance::{Rng, Seed};
+use crate::error::{Error, Result};
+use crate::text;
+use crate::units::Size;
+use battle::Battle;
+use plan::Move;
+use scenario::{BUNDLED, Scenario};
+use world::{EntityId, Team};
+
+const RULES_VERSION: u32 = 1;
+/// Every record holds a copy of the file.
+const MAX_SCENARIO_SIZE: Size = Size(64 << 10);
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add(Tactics);
+}
+
+struct Tactics;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct RuleOptions {
+    /// A bundled scenario or a path; in a [`Setup`], the key of its text in `files`.
+    scenario: String,
+}
+
+impl Default for RuleOptions {
+    fn default() -> Self {
+        Self { scenario: "classic".into() }
+    }
+}
+
+impl Rulebook for Tactics {
+    fn name(&self) -> &'static str {
+        "tactics"
+    }
+
+    fn claims(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) && !path.is_dir()
+    }
+
+    fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
+        let RuleOptions { scenario: chosen } = read_options(options)?;
+        if game != self.name() && !options.is_empty() {
+            let error = Error::input(format!("the game `{game}` is a scenario already"));
+            return Err(error.remedy("remove `scenario`, or make the game `tactics`").at_key("scenario"));
+        }
+        let (name, text) = if game == self.name() { self.find(&chosen, base)? } else { read_file(&base.join(game))? };
+        let mut setup = Setup::new(self.name(), RULES_VERSION, &RuleOptions { scenario: name.clone() })?;
+        setup.files.insert(name, text);
+        Ok(setup)
+    }
+
+    fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
+        setup.require_version(RULES_VERSION)?;
+        let RuleOptions { scenario: name } = read_options(&setup.rules)?;
+        let text = setup.files.get(&name).ok_or_else(|| {
+            Error::input(format!("the text of the scenario `{}` is missing from `files`", text::clip(&name, 80)))
+                .remedy("use the record as Botbout wrote it")
+        })?;
+        let scenario = Arc::new(scenario::read(Path::new(&name), text)?);
+        Ok(Box::new(Contest { scenario, phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)] }))
+    }
+
+    fn starters(&self) -> &'static [Starter] {
+        starters::ALL
+    }
+
+    fn kit(&self) -> &'static [KitFile] {
+        bundled_kit!("tactics")
+    }
+}
+
+impl Tactics {
+    /// The name and text of the scenario that the option `scenario` means.
+    fn find(&self, chosen: &str, base: &Path) -> Result<(String, String)> {
+        if let Some((name, text)) = BUNDLED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(chosen.trim())) {
+            return Ok((name.into(), text.into()));
+        }
+        let path = base.join(chosen);
+        if self.claims(&path) || path.is_file() {
+            return read_file(&path).map_err(|error| error.at_key("scenario"));
+        }
+        let error = Error::unknown("scenario", chosen, BUNDLED.map(|(name, _)| name));
+        let remedy = format!("{} A scenario of your own is the path of a .toml file", sentence(error.advice()));
+        Err(error.remedy(remedy).at_key("scenario"))
+    }
+}
+
+fn sentence(words: Option<&str>) -> String {
+    let words = words.unwrap_or_default();
+    if words.ends_with('?') { words.into() } else { format!("{words}.") }
+}
+
+/// The name and text of a scenario file without mistakes. The name leaves out its folder, which is nobody's business.
+fn read_file(path: &Path) -> Result<(String, String)> {
+    let text = text::read_file(path, MAX_SCENARIO_SIZE)?;
+    scenario::read(path, &text)?;
+    Ok((path.file_name().unwrap_or_default().to_string_lossy().into(), text))
+}
+
+struct Contest {
+    scenario: Arc<Scenario>,
+    phases: [Phase; 1],
+}
+
+impl Game for Contest {
+    fn seats(&self) -> RangeInclusive<usize> {
+        2..=2
+    }
+
+    fn phases(&self) -> &[Phase] {
+        &self.phases
+    }
+
+    fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
+        Ok(Box::new(Battle::new(self.scenario.clone(), seed)))
+    }
+
+    fn puzzles(&self) -> Result<Vec<Puzzle>> {
+        Ok(puzzles::all(&Battle::new(self.scenario.clone(), Seed::from_text("puzzle"))))
+    }
+
+    fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
+        plan::from_shorthand(line)
+    }
+}
+
+impl Battle {
+    fn due_unit(&self) -> Result<EntityId> {
+        self.planner().ok_or_else(|| Error::input("the match is over, so no turn is due"))
+    }
+}
+
+impl Match for Battle {
+    fn due(&self) -> Result<Option<Due>> {
+        Ok(self.planner().map(|_| Due { seat: self.world.playing().seat(), phase: 0 }))
+    }
+
+    fn state(&self) -> Result<Vec<u8>> {
+        Ok(state::write(self, self.due_unit()?))
+    }
+
+    fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
+        let unit = self.due_unit()?;
+        Ok(Move::read(self.rules(), &self.world[unit], chosen).map(|chosen| self.commit(unit, chosen)))
+    }
+
+    fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
+        let unit = self.due_unit()?;
+        let fallback = Move::silent(plan::random(self.rules(), &self.world[unit], rng));
+        let spelt = fallback.to_json(self.rules());
+        self.commit(unit, fallback);
+        Ok(spelt)
+    }
+
+    fn outcome(&self) -> Result<Outcome> {
+        let leads = Team::BOTH.map(|team| self.world.leader(self.rules()) == Some(team));
+        Ok(Outcome::ranked(&leads, Team::BOTH.map(|team| Score(self.world.hp(team).into())).into()))
+    }
+
+    fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
+        Ok(draw::position(self, viewer, names))
+    }
+
+    fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
+        scenes::of_last_move(self, viewer, names)
+    }
+
+    fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {
+        Some(Box::new(self.with_other_secrets(rng)))
+    }
+}

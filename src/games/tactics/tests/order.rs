@@ -1,0 +1,62 @@
+//! Properties of every step, in crowded random positions.
+
+use super::*;
+use crate::games::tactics::plan::Order;
+use crate::games::tactics::world::World;
+
+/// Calls `check` with the rules, the world and the orders before each step of many matches.
+fn in_crowded_steps(mut check: impl FnMut(&Battle, &[(EntityId, Order)])) {
+    for n in 0..300 {
+        let mut rng = Seed::from_text("crowd").nth(n).rng();
+        let mut symbols: Vec<char> = "1234ABCDcst#....".chars().collect();
+        rng.shuffle(&mut symbols);
+        let rows: Vec<String> = symbols.chunks(4).map(String::from_iter).collect();
+        let kinds: &[&str] =
+            if n % 2 == 0 { &["knight", "archer", "mage", "wisp"] } else { &["knight", "knight", "wisp"] };
+        let mut battle = arena("full", kinds, &rows.iter().map(String::as_str).collect::<Vec<_>>());
+        battle.world.entities.iter_mut().for_each(|entity| entity.hp = 1 + rng.below(entity.hp.into()) as u16);
+        let rules = battle.rules().clone();
+        for _ in 0..18 {
+            let units = battle.world.units(battle.world.playing());
+            let orders: Vec<_> = units.map(|(id, unit)| (id, plan::random(&rules, unit, &mut rng)[0])).collect();
+            check(&battle, &orders);
+            battle.world.play_step(&rules, orders.into_iter(), &mut Vec::new());
+        }
+    }
+}
+
+#[test]
+fn the_order_of_units_never_matters() {
+    let (mut rng, mut obstacles) = (Seed::from_text("order").rng(), Vec::new());
+    in_crowded_steps(|battle, orders| {
+        let (mut expected, mut log) = (battle.world.clone(), Vec::new());
+        expected.play_step(battle.rules(), orders.iter().copied(), &mut log);
+        obstacles
+            .extend(log.iter().filter_map(|event| if let Event::Skipped(_, why) = event { Some(*why) } else { None }));
+
+        let mut ids: Vec<EntityId> = (0..expected.entities.len()).map(EntityId).collect();
+        rng.shuffle(&mut ids);
+        let shuffled = |world: &World| World { entities: ids.iter().map(|&id| world[id]).collect(), ..world.clone() };
+        let renamed = |old| EntityId(ids.iter().position(|&id| id == old).unwrap());
+        let mut orders: Vec<_> = orders.iter().map(|&(id, order)| (renamed(id), order)).collect();
+        rng.shuffle(&mut orders);
+        let mut world = shuffled(&battle.world);
+        world.play_step(battle.rules(), orders.into_iter(), &mut Vec::new());
+        assert_eq!(world, shuffled(&expected));
+    });
+    for clash in [Obstacle::Collision, Obstacle::Swap, Obstacle::Occupied] {
+        assert!(obstacles.contains(&clash), "no position had a {clash:?}");
+    }
+}
+
+#[test]
+fn no_step_crowds_a_cell_or_overfills_hp() {
+    in_crowded_steps(|battle, _| {
+        let rules = battle.rules();
+        for (id, entity) in battle.world.living() {
+            assert!(rules.grid.is_open(entity.cell) && entity.hp <= rules.kind(entity.kind).hp);
+            let mut others = battle.world.living().filter(|&(other, _)| other != id);
+            assert!(!others.any(|(_, other)| other.cell == entity.cell && other.excludes(rules, entity)));
+        }
+    });
+}

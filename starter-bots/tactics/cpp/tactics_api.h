@@ -1,0 +1,185 @@
+// Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+//
+// A cell counts from the top left, and an offset is a Cell too: so many rows down and columns right.
+// Distances are rows plus columns. schemas/tactics/plan-state.json describes each key of the state.
+#ifndef TACTICS_API_H
+#define TACTICS_API_H
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "botbout_json.h"
+
+namespace tactics {
+
+constexpr int STEPS = 3, MAX_MESSAGE_BYTES = 256;
+
+struct Cell {
+    int row = 0, col = 0;
+
+    Cell operator+(Cell offset) const { return {row + offset.row, col + offset.col}; }
+    Cell operator-(Cell start) const { return {row - start.row, col - start.col}; }
+    bool operator==(Cell other) const { return row == other.row && col == other.col; }
+    bool operator<(Cell other) const { return row != other.row ? row < other.row : col < other.col; }
+    int distance(Cell other) const { return abs(row - other.row) + abs(col - other.col); }
+};
+
+namespace parse {
+inline int number(Json object, const char *key) { return json_int(json_get(object, key)); }
+inline bool flag(Json object, const char *key) { return json_bool(json_get(object, key)); }
+inline Cell cell(Json pair) { return {json_int(json_at(pair, 0)), json_int(json_at(pair, 1))}; }
+
+inline std::string text(Json value) {
+    char buffer[MAX_MESSAGE_BYTES + 1];
+    return json_string(value, buffer, sizeof buffer);
+}
+
+inline std::string text(Json object, const char *key) { return text(json_get(object, key)); }
+
+inline std::vector<Json> list(Json object, const char *key) {
+    std::vector<Json> items;
+    for (Json item = json_first(json_get(object, key)); item; item = json_next(item)) items.push_back(item);
+    return items;
+}
+}  // namespace parse
+
+struct Action {
+    std::string name;
+    int ready_in;  // The first step of a plan, counted from 0, in which it can be used.
+    bool moves;
+    int min_range, max_range, area, damage, heal, cooldown, casting_time;
+    std::string affects;  // "everyone", "enemies" or "allies"
+    std::vector<std::string> effects;
+
+    Action(Json own, Json all) : name(parse::text(own, "name")), ready_in(parse::number(own, "ready_in")) {
+        Json rules = json_get(all, name.c_str());
+        moves = parse::flag(rules, "moves");
+        min_range = parse::number(rules, "min_range");
+        max_range = parse::number(rules, "max_range");
+        area = parse::number(rules, "area");
+        damage = parse::number(rules, "damage");
+        heal = parse::number(rules, "heal");
+        cooldown = parse::number(rules, "cooldown");
+        casting_time = parse::number(rules, "casting_time");
+        affects = parse::text(rules, "affects");
+        for (Json effect : parse::list(rules, "effects")) effects.push_back(parse::text(effect));
+    }
+
+    // Every cell within its range of start, on the map or not.
+    std::vector<Cell> targets(Cell start) const {
+        std::vector<Cell> cells;
+        for (int down = -max_range; down <= max_range; down++)
+            for (int right = abs(down) - max_range; right <= max_range - abs(down); right++)
+                if (abs(down) + abs(right) >= min_range) cells.push_back(start + Cell{down, right});
+        return cells;
+    }
+};
+
+// A unit, or with an empty team an object.
+struct Entity {
+    std::string id, kind, team;
+    Cell cell;
+    int hp, max_hp;
+    bool blocking;
+    int busy_steps;  // For how many steps it is still casting.
+    std::vector<Action> actions;
+    std::map<std::string, int> effects;  // The steps left of each.
+    Json json;                           // For "casting".
+
+    Entity(Json given, Json all_actions)
+        : id(parse::text(given, "id")), kind(parse::text(given, "kind")), team(parse::text(given, "team")),
+          cell(parse::cell(json_get(given, "cell"))), hp(parse::number(given, "hp")),
+          max_hp(parse::number(given, "max_hp")), blocking(parse::flag(given, "blocking")),
+          busy_steps(parse::number(json_get(given, "casting"), "steps_left")), json(given) {
+        for (Json own : parse::list(given, "actions")) actions.emplace_back(own, all_actions);
+        for (Json on : parse::list(given, "effects")) effects[parse::text(on, "name")] = parse::number(on, "steps_left");
+    }
+};
+
+struct State {
+    int round, round_limit;
+    std::vector<std::string> map;  // '.' floor, '#' wall, 'z' zone
+    std::vector<Cell> zone_cells;
+    Entity me;
+    std::vector<Entity> mates, enemies, objects;
+    std::vector<std::string> heard;  // What your team-mates have said in this round.
+    Json json;                       // For "zone", "effects", "messages" and "skipped".
+
+    explicit State(Json given)
+        : round(parse::number(given, "round")), round_limit(parse::number(given, "round_limit")), me(nullptr, nullptr),
+          json(given) {
+        for (Json row : parse::list(given, "map")) map.push_back(parse::text(row));
+        for (size_t row = 0; row < map.size(); row++)
+            for (size_t col = 0; col < map[row].size(); col++)
+                if (map[row][col] == 'z') zone_cells.push_back({int(row), int(col)});
+        for (Json each : parse::list(given, "entities")) {
+            Entity entity(each, json_get(given, "actions"));
+            if (entity.id == parse::text(given, "you")) me = entity;
+            else if (entity.team.empty()) objects.push_back(entity);
+            else (entity.team == parse::text(given, "team") ? mates : enemies).push_back(entity);
+        }
+        for (Json message : parse::list(given, "messages"))
+            if (parse::number(message, "round") == round) heard.push_back(parse::text(message, "text"));
+    }
+
+    // Whether a cell is on the map and no wall.
+    bool is_open(Cell cell) const {
+        return size_t(cell.row) < map.size() && size_t(cell.col) < map[0].size() && map[cell.row][cell.col] != '#';
+    }
+
+    // Whether your unit could enter a cell, if nobody else moved.
+    bool is_free(Cell cell) const {
+        for (const auto *group : {&mates, &enemies, &objects})
+            for (const Entity &other : *group)
+                if (other.cell == cell && other.blocking == me.blocking) return false;
+        return is_open(cell);
+    }
+
+    // The steps to the nearest goal, around all that is in your way now. Cells that are cut off are missing.
+    std::map<Cell, int> walking_distances(std::vector<Cell> goals) const {
+        std::map<Cell, int> distances;
+        for (Cell goal : goals) distances[goal] = 0;
+        for (size_t next = 0; next < goals.size(); next++) {
+            for (Cell offset : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
+                Cell onward = goals[next] + offset;
+                if (is_free(onward) && distances.emplace(onward, distances[goals[next]] + 1).second)
+                    goals.push_back(onward);
+            }
+        }
+        return distances;
+    }
+};
+
+// An action's name, and its receiving position as an offset from where the unit stands in that step.
+struct Order {
+    std::string action = "wait";
+    Cell offset;
+};
+
+struct Move {
+    std::array<Order, STEPS> plan;
+    std::string message;  // For team-mates who plan later.
+};
+
+// Plays one turn.
+inline int run_bot(int argc, char **argv, Move (*strategy)(State &)) {
+    State state(json_read_file(argc == 2 ? argv[1] : nullptr));
+    srand(botbout_seed());
+    Move move = strategy(state);
+    printf("{\"plan\": [");
+    for (const Order &order : move.plan) {
+        printf("%s{\"action\": ", &order == &move.plan[0] ? "" : ", ");
+        json_print_string(order.action.c_str());
+        printf(", \"offset\": [%d, %d]}", order.offset.row, order.offset.col);
+    }
+    printf("], \"message\": ");
+    json_print_string(move.message.c_str());
+    printf("}\n");
+    return 0;
+}
+
+}  // namespace tactics
+
+#endif

@@ -1,0 +1,46 @@
+"""A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.py
+
+It is launched once for each unit of your team, and remembers nothing but the team's messages.
+Print nothing but the move to stdout. For debugging, use print(..., file=sys.stderr).
+"""
+
+from __future__ import annotations
+
+import random
+
+from tactics_api import STEPS, WAIT, Order, State, offset_to, run_bot, shifted
+
+
+def plan(state: State) -> tuple[list[Order], str]:
+    """In each step, strike an enemy in range, or else walk towards the zone or the enemies."""
+    zone = [cell for cell in state.zone_cells() if state.is_free(cell)]
+    distances = state.walking_distances(zone or [enemy.cell for enemy in state.enemies])
+    far = len(distances)
+    here = state.me.cell
+    # Team-mates who planned before us have said where they will stop.
+    claimed = state.heard()
+    orders: list[Order] = []
+    for step in range(STEPS):
+        ready = [action for action in state.me.actions if action.ready_in <= step]
+        strikes = [(a, e) for a in ready for e in state.enemies if a.damage and a.reaches(here, e.cell)]
+        moves = [(a, shifted(here, offset)) for a in ready if a.moves for offset in a.offsets()]
+        moves = [(a, to) for a, to in moves if state.is_free(to) and f"{to[0]} {to[1]}" not in claimed]
+        moves = [(a, to) for a, to in moves if distances.get(to, far) < distances.get(here, far)]
+        if step < state.me.busy_steps or not (strikes or moves):
+            orders.append(WAIT)
+            continue
+        if strikes:
+            action, enemy = max(strikes, key=lambda strike: (strike[0].damage, -strike[1].hp))
+            orders.append((action.name, offset_to(here, enemy.cell)))
+        else:
+            action, to = random.choice(moves)
+            orders.append((action.name, offset_to(here, to)))
+            here = to
+        # Keep track of what this order does to the later steps.
+        state.me.busy_steps = step + 1 + action.casting_time
+        action.ready_in = state.me.busy_steps + action.cooldown
+    return orders, f"{here[0]} {here[1]}"
+
+
+if __name__ == "__main__":
+    run_bot(plan)
