@@ -1,12 +1,29 @@
-//! `botbout vgdl`.
+//! `botbout vgdl`, and the check of a VGDL game file.
+
+mod check;
+mod trace;
+
+pub use check::check;
 
 use super::output::Exit;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
-/// Tools of one game
+/// Tools for VGDL games
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    tool: Tool,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    Err(Error::input("this build has no vgdl tools"))
+#[derive(clap::Subcommand)]
+enum Tool {
+    Trace(trace::Args),
+    Check(check::Args),
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    match args.tool {
+        Tool::Trace(args) => trace::run(&args),
+        Tool::Check(args) => check(&args.game, args.json),
+    }
 }

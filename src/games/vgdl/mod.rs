@@ -1,6 +1,193 @@
-//! The game `vgdl`.
+//! Arcade games written in the Video Game Description Language, in the dialect of the GVGAI framework.
+//!
+//! [`language`] reads files into [`rules`], [`engine`] plays them tick by tick, and the rest makes that a game.
 
-/// What `benches/vgdl.rs` measures.
-pub mod bench {}
+mod action;
+pub mod bench;
+mod cartridge;
+mod draw;
+mod engine;
+mod files;
+mod geometry;
+mod hints;
+mod language;
+mod limits;
+mod lint;
+mod play;
+mod rules;
+mod scenes;
+mod starters;
+mod state;
+mod survey;
+mod trace;
 
-pub(super) fn register(_registry: &mut super::Registry) {}
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) use action::Action;
+use cartridge::Cartridge;
+use files::{Files, LevelChoice};
+pub(crate) use language::{Finding, Severity};
+use language::{Findings, Source};
+use play::Play;
+pub(crate) use survey::{Review, Survey, review};
+pub(crate) use trace::Trace;
+
+use super::rulebook::{bundled_kit, bundled_phase};
+use super::{Game, KitFile, Match, Options, Phase, Puzzle, Registry, Rulebook, Setup, Starter, read_options};
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+
+const NAME: &str = "vgdl";
+const RULES_VERSION: u32 = 1;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add(Vgdl);
+}
+
+/// The level that a match started with `seed` plays, as an index, and the number of levels.
+pub(crate) fn level_of(setup: &Setup, seed: Seed) -> Result<(usize, usize)> {
+    let levels = read_options::<Frozen>(&setup.rules)?.levels.len();
+    Ok((play::draw_level(seed, levels), levels))
+}
+
+/// What is doubtful in the files of a VGDL game. Any other game has no warnings.
+pub(crate) fn warnings(setup: &Setup) -> Vec<Error> {
+    let mut findings = Findings::default();
+    if let Some((files, _)) = thaw(setup).ok().filter(|_| setup.game == NAME) {
+        Cartridge::read(&files, &mut findings);
+    }
+    findings.of(Severity::Warning).map(|finding| finding.message.clone()).collect()
+}
+
+struct Vgdl;
+
+/// The options that a user gives.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RuleOptions {
+    levels: Option<LevelChoice>,
+    max_ticks: Option<u32>,
+}
+
+/// The options in a [`Setup`], which name its files.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Frozen {
+    file: String,
+    levels: Vec<String>,
+    max_ticks: u32,
+}
+
+fn checked_ticks(ticks: u32) -> Result<u32> {
+    if (1..=limits::TICKS).contains(&ticks) {
+        return Ok(ticks);
+    }
+    let remedy = format!("choose from 1 to {}", limits::TICKS);
+    Err(Error::input(format!("a match cannot last {ticks} ticks")).remedy(remedy).at_key("max_ticks"))
+}
+
+/// Stores the files under their own names, without the folders that they came from.
+fn freeze(files: Files, max_ticks: u32) -> Result<Setup> {
+    let mut stored = std::collections::BTreeMap::new();
+    let mut store = |Source { name, text }| {
+        let short = Path::new(&name).file_name().unwrap_or_default().to_string_lossy();
+        let mut name = short.to_string();
+        // Levels from two folders may share a name.
+        while stored.get(&name).is_some_and(|other| *other != text) {
+            name.insert(0, '_');
+        }
+        stored.insert(name.clone(), text);
+        name
+    };
+    let frozen = Frozen { file: store(files.game), levels: files.levels.into_iter().map(store).collect(), max_ticks };
+    Ok(Setup { files: stored, ..Setup::new(NAME, RULES_VERSION, &frozen)? })
+}
+
+fn thaw(setup: &Setup) -> Result<(Files, u32)> {
+    let Frozen { file, levels, max_ticks } = read_options(&setup.rules)?;
+    files::check_level_count(levels.len())?;
+    let source = |name: String| match setup.files.get(&name) {
+        Some(text) => Ok(Source { name, text: text.clone() }),
+        None => Err(Error::unknown("game file", &name, setup.files.keys())),
+    };
+    let files = Files { game: source(file)?, levels: levels.into_iter().map(source).collect::<Result<_>>()? };
+    Ok((files, checked_ticks(max_ticks)?))
+}
+
+impl Rulebook for Vgdl {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn games(&self) -> Vec<&'static str> {
+        files::bundled_names()
+    }
+
+    fn claims(&self, path: &Path) -> bool {
+        files::is_game(path)
+    }
+
+    fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
+        let RuleOptions { levels, max_ticks } = read_options(options)?;
+        let max_ticks = checked_ticks(max_ticks.unwrap_or(limits::TICKS))?;
+        let files = Files::find(game, levels, base)?;
+        // Here a mistake can still be shown with the path that the user knows.
+        Cartridge::load(&files)?;
+        freeze(files, max_ticks)
+    }
+
+    fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
+        setup.require_version(RULES_VERSION)?;
+        let (files, max_ticks) = thaw(setup)?;
+        let prompt = "up, left, down, right, use or nil; or u, l, d, r, s or n";
+        let phases = [bundled_phase!("vgdl", "tick")?.with_prompt(prompt)];
+        Ok(Box::new(Arcade { cartridge: Cartridge::load(&files)?, max_ticks, phases }))
+    }
+
+    fn starters(&self) -> &'static [Starter] {
+        starters::ALL
+    }
+
+    fn kit(&self) -> &'static [KitFile] {
+        bundled_kit!("vgdl")
+    }
+}
+
+struct Arcade {
+    cartridge: Cartridge,
+    max_ticks: u32,
+    phases: [Phase; 1],
+}
+
+impl Game for Arcade {
+    fn seats(&self) -> RangeInclusive<usize> {
+        self.cartridge.rules.seats..=self.cartridge.rules.seats
+    }
+
+    fn phases(&self) -> &[Phase] {
+        &self.phases
+    }
+
+    fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
+        let level = play::draw_level(seed, self.cartridge.levels.len());
+        Ok(Box::new(Play::new(&self.cartridge, level, self.max_ticks, seed)))
+    }
+
+    fn puzzles(&self) -> Result<Vec<Puzzle>> {
+        let start = |level| Puzzle {
+            title: format!("the start of level {level}"),
+            position: Box::new(Play::new(&self.cartridge, level, self.max_ticks, Seed::from_text("puzzle"))),
+        };
+        Ok((0..self.cartridge.levels.len()).map(start).collect())
+    }
+
+    fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
+        let word = line.trim();
+        let named = Action::ALL.into_iter().find(|action| action.name().eq_ignore_ascii_case(word));
+        named.or_else(|| Action::from_letter(word.parse().ok()?)).map(Value::from)
+    }
+}

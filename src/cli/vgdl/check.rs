@@ -1,0 +1,97 @@
+//! `botbout check GAME.txt`: what is wrong with a VGDL game, and how it plays at random.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::cli::output::{self, Exit};
+use crate::error::Result;
+use crate::games::vgdl::{self, Finding, Review, Severity, Survey};
+use crate::text;
+
+/// Find the mistakes in a game and its levels, and play it at random; the same as `botbout check GAME.txt`
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  botbout vgdl check games/vgdl/gemrush.txt")]
+pub struct Args {
+    /// The game file, with its levels beside it
+    pub game: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    ok: bool,
+    errors: Vec<Entry<'a>>,
+    warnings: Vec<Entry<'a>>,
+    random_play: &'a Option<Survey>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+fn entries(findings: &[Finding], severity: Severity) -> Vec<Entry<'_>> {
+    let of_severity = findings.iter().filter(|finding| finding.severity == severity);
+    of_severity
+        .map(|Finding { file, line, column, message, .. }| Entry {
+            file,
+            line: *line,
+            column: *column,
+            message: message.cause(),
+            help: message.advice(),
+        })
+        .collect()
+}
+
+/// Reports on the game at `path`. Errors are a problem; warnings are not.
+pub fn check(path: &Path, json: bool) -> Result<Exit> {
+    let Review { findings, survey } = vgdl::review(path)?;
+    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| entries(&findings, severity));
+    let report = Report { ok: errors.is_empty(), errors, warnings, random_play: &survey };
+    if json {
+        output::json(&report)?;
+        return Ok(Exit::unless(!report.ok));
+    }
+    let heading = |finding: &Finding| if finding.severity == Severity::Error { "error" } else { "warning" };
+    let mut parts: Vec<String> = findings.iter().map(|finding| finding.message.render(heading(finding))).collect();
+    parts.extend(survey.iter().flat_map(|survey| [win_rates(survey), never_fired(survey)]));
+    let (errors, warnings) = (text::count(report.errors.len(), "error"), text::count(report.warnings.len(), "warning"));
+    parts.push(format!("{}: {errors}, {warnings}", path.display()));
+    output::say(parts.join("\n\n"))?;
+    Ok(Exit::unless(!report.ok))
+}
+
+fn win_rates(survey: &Survey) -> String {
+    let short = |level: &str| Path::new(level).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let width = survey.levels.iter().map(|tally| short(&tally.level).len()).fold("Random play".len(), usize::max);
+    let row = |first: &str, cells: Vec<String>| {
+        cells.iter().fold(text::pad(first, width), |line, cell| format!("{line}{cell:>13}"))
+    };
+    let results: &[&str] = if survey.seats == 1 { &["won", "lost"] } else { &["seat 0 wins", "seat 1 wins", "drawn"] };
+    let headings = [&["matches"], results, &["unfinished", "mean ticks"]].concat();
+    let mut lines = vec![row("Random play", headings.into_iter().map(String::from).collect())];
+    for tally in &survey.levels {
+        let mean = |total: usize| total as f64 / tally.matches as f64;
+        let shares = tally.wins.iter().chain([&tally.no_winner, &tally.unfinished]);
+        let mut cells = vec![tally.matches.to_string()];
+        cells.extend(shares.map(|&count| format!("{:.0}%", 100.0 * mean(count))));
+        cells.push(format!("{:.0}", mean(tally.ticks)));
+        lines.push(row(&short(&tally.level), cells));
+    }
+    lines.join("\n")
+}
+
+fn never_fired(survey: &Survey) -> String {
+    if survey.never_fired.is_empty() {
+        return "Every rule fired.".into();
+    }
+    let lines = survey.never_fired.iter().map(|quote| format!("\n  line {}: {}", quote.line, quote.text));
+    format!("Rules that never fired in random play:{}", String::from_iter(lines))
+}

@@ -1,0 +1,198 @@
+//! How sprites move: on the grid, or with the inertia of `physicstype=CONT`.
+
+use super::sprite::Id;
+use super::world::World;
+use crate::games::vgdl::geometry::{Rect, Vector};
+use crate::games::vgdl::rules::Kind;
+
+impl World {
+    fn round(&self, id: Id) -> i32 {
+        self.rosters[self[id].kind.index()].round
+    }
+
+    /// Where a sprite was when it was last prepared.
+    pub(super) fn previous(&self, id: Id) -> Rect {
+        if self[id].moved_in == self.round(id) { self[id].origin } else { self[id].rect }
+    }
+
+    pub(super) fn set_previous(&mut self, id: Id, rect: Rect) {
+        let kind = self[id].kind;
+        self.rosters[kind.index()].displaced = true;
+        self[id].moved_in = self.round(id);
+        self[id].origin = rect;
+    }
+
+    pub(super) fn set_wait(&mut self, id: Id, ticks: i32) {
+        self[id].waiting_since = self.round(id) - ticks;
+    }
+
+    pub(super) fn heading(&self, id: Id) -> Vector {
+        let (now, before) = (self[id].rect, self.previous(id));
+        Vector::new(f64::from(now.x - before.x), f64::from(now.y - before.y)).unit()
+    }
+
+    /// The place that a sprite has wholly left in this tick.
+    pub(super) fn vacated(&self, id: Id) -> Option<Rect> {
+        Some(self.previous(id)).filter(|before| !before.overlaps(self[id].rect))
+    }
+
+    /// Every change of a rectangle goes through here, to keep the grid and the rosters true.
+    pub(super) fn place(&mut self, id: Id, rect: Rect) {
+        let sprite = &mut self.sprites[id.index()];
+        if sprite.rect == rect {
+            return;
+        }
+        let roster = &mut self.rosters[sprite.kind.index()];
+        if sprite.moved_in != roster.round {
+            (sprite.origin, sprite.moved_in) = (sprite.rect, roster.round);
+        }
+        let at_edge = !self.bounds.contains(rect);
+        roster.at_edge = roster.at_edge + usize::from(at_edge) - usize::from(sprite.at_edge);
+        roster.displaced = true;
+        (sprite.rect, sprite.at_edge) = (rect, at_edge);
+        if self.rules[sprite.kind].collides {
+            self.grid.relocate(id, sprite.kind, rect);
+        }
+        self.stirred[0] |= sprite.kind.bit();
+        self.moves += 1;
+    }
+
+    pub(super) fn step_back(&mut self, id: Id) {
+        self.place(id, self.previous(id));
+    }
+
+    /// Puts `a` flush against the side of `b` that it came from, or else back where it was.
+    pub(super) fn step_back_to(&mut self, a: Id, b: Id) {
+        let (rect, other) = (self[a].rect, self[b].rect);
+        let flush = match self.heading(a) {
+            Vector::UP => rect.at(rect.x, other.bottom()),
+            Vector::DOWN => rect.at(rect.x, other.y - rect.h),
+            Vector::LEFT => rect.at(other.right(), rect.y),
+            Vector::RIGHT => rect.at(other.x - rect.w, rect.y),
+            _ => self.previous(a),
+        };
+        self.place(a, flush);
+    }
+
+    pub(super) fn undo_all(&mut self, except: &[Kind]) {
+        self.work += self.rules.order.len();
+        for index in 0..self.rules.order.len() {
+            let kind = self.rules.order[index];
+            if self.rosters[kind.index()].displaced {
+                self.work += self.members(kind).len() + except.len();
+                if !except.contains(&kind) {
+                    (0..self.members(kind).len()).for_each(|member| self.step_back(self.members(kind)[member]));
+                }
+            }
+        }
+    }
+
+    /// The length of a step at `speed` cells a move.
+    pub(super) fn stride(&self, speed: f64) -> i32 {
+        (speed * f64::from(self.block)) as i32
+    }
+
+    /// Moves a sprite if it has waited long enough, and says whether it did.
+    pub(super) fn shift(&mut self, id: Id, direction: Vector, pixels: i32) -> bool {
+        let sprite = &self[id];
+        let pixels = if pixels == 0 { sprite.speed as i32 } else { pixels };
+        let wait = self.round(id).saturating_sub(sprite.waiting_since);
+        if pixels == 0 || direction == Vector::ZERO || wait < self.rules[sprite.kind].cooldown {
+            return false;
+        }
+        self.place(id, sprite.rect.shifted(direction.times(f64::from(pixels))));
+        self.set_wait(id, 0);
+        true
+    }
+
+    /// The move that a sprite makes by itself, the way that it faces.
+    pub(super) fn move_passively(&mut self, id: Id) {
+        let sprite = &mut self.sprites[id.index()];
+        let it = &self.rules[sprite.kind];
+        if it.fixed || std::mem::take(&mut sprite.fresh) || sprite.speed == 0.0 {
+            return;
+        }
+        let (facing, speed) = (sprite.facing, sprite.speed);
+        if let Some(inertia) = it.inertia {
+            self.shift(id, facing, speed as i32);
+            self[id].speed *= 1.0 - inertia.friction;
+        } else if sprite.oriented {
+            self.shift(id, facing, self.stride(if speed == -1.0 { 1.0 } else { speed }));
+        }
+    }
+
+    /// A move that a sprite chooses or is pushed into. Says whether it changed place on the grid.
+    pub(super) fn move_actively(&mut self, id: Id, direction: Vector, speed: f64) -> bool {
+        let sprite = &mut self.sprites[id.index()];
+        let it = &self.rules[sprite.kind];
+        if let Some(inertia) = it.inertia {
+            let drift = sprite.facing.times(if speed == 0.0 { sprite.speed } else { speed });
+            let velocity = Vector::new(direction.x / inertia.mass + drift.x, direction.y / inertia.mass + drift.y);
+            sprite.speed = inertia.max_speed.map_or(velocity.length(), |most| velocity.length().min(most));
+            sprite.facing = velocity.unit();
+            return false;
+        }
+        if it.stationary || direction == Vector::ZERO {
+            return false;
+        }
+        if it.rotate_in_place && sprite.oriented && sprite.facing != direction {
+            sprite.facing = direction;
+            return false;
+        }
+        let own = if sprite.speed > 0.0 { sprite.speed } else { 1.0 };
+        self.shift(id, direction, self.stride(if speed == 0.0 { own } else { speed }))
+    }
+
+    pub(super) fn bounce_forward(&mut self, a: Id, b: Id) {
+        let (heading, facing) = (self.heading(b), self[b].facing);
+        let along = |heading: f64, facing: f64| if heading * facing < 0.0 { -heading } else { heading };
+        let push = Vector::new(along(heading.x, facing.x), along(heading.y, facing.y));
+        self.move_actively(a, push, self[b].speed);
+        self[a].facing = push;
+    }
+
+    pub(super) fn turn_around(&mut self, a: Id) {
+        self.step_back(a);
+        for _ in 0..2 {
+            self.set_wait(a, self.rules[self[a].kind].cooldown);
+            self.move_actively(a, Vector::DOWN, self[a].speed);
+        }
+        self[a].facing = -self[a].facing;
+    }
+
+    pub(super) fn attract_gaze(&mut self, a: Id, b: Id, chance: f64, align: bool) {
+        if !(self[a].oriented && self[b].oriented && self.random.double() < chance) {
+            return;
+        }
+        let (rect, other, facing) = (self[a].rect, self[b].rect, self[b].facing);
+        self[a].facing = facing;
+        if align {
+            let level = facing == Vector::LEFT || facing == Vector::RIGHT;
+            self.place(a, if level { rect.at(rect.x, other.y) } else { rect.at(other.x, rect.y) });
+        }
+    }
+
+    pub(super) fn wrap_around(&mut self, a: Id, offset: f64) {
+        let (rect, facing) = (self[a].rect, self[a].facing);
+        let wrapped = |facing: f64, own: i32, level: i32| match facing > 0.0 {
+            true => (offset * f64::from(own)) as i32,
+            false => (f64::from(level) - f64::from(own) * (1.0 + offset)) as i32,
+        };
+        if facing.x != 0.0 {
+            self.place(a, rect.at(wrapped(facing.x, rect.w, self.bounds.w), rect.y));
+        } else if facing.y != 0.0 {
+            self.place(a, rect.at(rect.x, wrapped(facing.y, rect.h, self.bounds.h)));
+        }
+        self.set_wait(a, 0);
+    }
+
+    pub(super) fn teleport(&mut self, a: Id, portal: Id) {
+        let Some(exits) = self.rules[self[portal].kind].exit else { return self.misfires += 1 };
+        let Some(exit) = self.random.pick(&self.rosters[exits.index()].members) else { return self.kill(a) };
+        self.place(a, self[exit].rect);
+        self.set_wait(a, 0);
+        if self[exit].oriented {
+            self[a].facing = self[exit].facing;
+        }
+    }
+}

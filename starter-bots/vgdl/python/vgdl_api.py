@@ -1,0 +1,74 @@
+"""Reads state.json, calls your function and prints its move. You need not change or submit this file."""
+
+from __future__ import annotations
+
+import json
+import os
+import random
+import sys
+from typing import Any, Callable
+
+# What each action adds to (x, y). Y grows downwards.
+STEPS = {"UP": (0, -1), "LEFT": (-1, 0), "DOWN": (0, 1), "RIGHT": (1, 0)}
+
+
+class Sprite:
+    """One thing in the level. Lengths are in cells, and have a fraction while it is between two."""
+
+    def __init__(self, data: dict[str, Any], info: dict[str, Any]) -> None:
+        self.type: str = data["type"]
+        self.x: float = data["x"]
+        self.y: float = data["y"]
+        self.cell = (int((self.x + 0.5) // 1), int((self.y + 0.5) // 1))  # The nearest one.
+        self.facing: tuple[float, ...] = tuple(data.get("facing", (0, 0)))
+        self.speed: float = data.get("speed", 0)
+        self.size: tuple[float, ...] = tuple(data.get("size", (1, 1)))
+        self.seat: int | None = data.get("seat")  # Only avatars have one.
+        self.category: str = info.get("category", "avatar")  # avatar, npc, resource, portal, static or movable
+        self.touch: str = info.get("touch", "nothing")  # What touching it does: nothing, blocks, rewards or harms
+        self.target: bool = info.get("target", False)  # Whether it is worth a shot.
+
+
+class State:
+    """What your seat knows before a tick. Each turn is a new process, so nothing is remembered."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.raw = data
+        self.game: str = data["game"]
+        self.level: int = data["level"]
+        self.tick: int = data["tick"]
+        self.width: int = data["width"]
+        self.height: int = data["height"]
+        self.seat: int = data["seat"]
+        self.scores: list[int] = data["scores"]
+        self.actions: list[str] = data["actions"]
+        self.avatar = Sprite({**data["avatar"], "seat": self.seat}, {})
+        self.health: int = data["avatar"]["health"]
+        self.resources: dict[str, int] = data["avatar"]["resources"]
+        # Every sprite that you can see, other than your own avatar.
+        self.sprites = [Sprite(it, data["types"][it["type"]]) for it in data["sprites"] if it.get("seat") != self.seat]
+
+    def cells(self, touch: str) -> set[tuple[int, int]]:
+        """The cells of the sprites whose touch "blocks", "rewards" or "harms"."""
+        return {sprite.cell for sprite in self.sprites if sprite.touch == touch}
+
+    def inside(self, cell: tuple[int, int]) -> bool:
+        """Whether a cell is in the level."""
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+
+def step(cell: tuple[int, int], action: str) -> tuple[int, int]:
+    """The cell that an action leads to."""
+    right, down = STEPS.get(action, (0, 0))
+    return (cell[0] + right, cell[1] + down)
+
+
+def run_bot(choose: Callable[[State], str]) -> None:
+    """Play one turn: read the state file named on the command line and print the action that `choose` returns."""
+    if len(sys.argv) != 2:
+        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")
+    # With the turn's seed, a bot plays the same moves when a judge runs the match again.
+    random.seed(os.environ.get("BOTBOUT_SEED"))
+    with open(sys.argv[1], "rb") as file:
+        state = State(json.loads(file.read()))
+    print(json.dumps({"action": choose(state)}))
