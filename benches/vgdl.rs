@@ -23,7 +23,7 @@ const TARGETS: [(&str, u32); 7] = [
     ("2player/captureflag", 590_000),
 ];
 const BATCH: usize = 20_000;
-const MATCHES: u64 = 1000;
+const MATCHES: u64 = 400;
 
 fn cpu_time() -> Duration {
     clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("the system has a CPU clock").into()

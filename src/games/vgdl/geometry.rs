@@ -40,6 +40,11 @@ impl Vector {
         Self::new(self.x * factor, self.y * factor)
     }
 
+    /// Both parts rounded towards zero.
+    pub fn whole(self) -> (i32, i32) {
+        ((self.x as i32).clamp(-2 * FAR, 2 * FAR), (self.y as i32).clamp(-2 * FAR, 2 * FAR))
+    }
+
     pub fn minus(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -89,7 +94,12 @@ impl Rect {
 
     /// Moved by the whole part of `by`.
     pub fn shifted(self, by: Vector) -> Self {
-        self.at(self.x.saturating_add(by.x as i32), self.y.saturating_add(by.y as i32))
+        self.offset(by.whole())
+    }
+
+    /// Moved by what [`Vector::whole`] gave.
+    pub fn offset(self, (right, down): (i32, i32)) -> Self {
+        self.at(self.x + right, self.y + down)
     }
 
     /// One own size away in `direction`.

@@ -19,7 +19,7 @@ pub enum Touch {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hint {
     pub touch: Touch,
-    /// Whether hitting it with a shot scores, or removes something that harms.
+    /// Whether the avatar can shoot now, and a hit on it scores or removes something that harms.
     pub target: bool,
 }
 
@@ -36,13 +36,13 @@ pub fn for_seat(world: &World, seat: usize) -> Vec<Hint> {
     let (rules, avatar) = (&*world.rules, world.avatars[seat]);
     let own = world[avatar].kind;
     let reader = Reader { world, seat, avatar, wanted: wanted(world, seat) };
-    let shots = rules[own].avatar().map_or(&[][..], |avatar| &avatar.weapons);
+    let shots = world.shots(seat);
     let mut hints = vec![Hint::default(); rules.types.len()];
     let mut shot_down = vec![false; rules.types.len()];
     for pair in &rules.pairs {
         for (mine, theirs, first) in [(pair.a, pair.b, true), (pair.b, pair.a, false)] {
             let touches = rules[mine].family.contains(own);
-            let shoots = shots.iter().any(|weapon| rules[mine].family.contains(weapon.shot));
+            let shoots = shots.iter().any(|&shot| rules[mine].family.contains(shot));
             for rule in pair.rules.iter().map(|&rule| &rules[rule]).filter(|_| touches || shoots) {
                 let kills = matches!((&rule.effect, first), (Effect::KillBoth, _) | (Effect::Kill(_), false));
                 for &kind in &rules[theirs].family.kinds {

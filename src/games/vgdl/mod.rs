@@ -19,6 +19,8 @@ mod scenes;
 mod starters;
 mod state;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::ops::RangeInclusive;

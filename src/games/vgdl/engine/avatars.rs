@@ -4,7 +4,7 @@ use super::sprite::Id;
 use super::world::World;
 use crate::games::vgdl::action::Action;
 use crate::games::vgdl::geometry::Vector;
-use crate::games::vgdl::rules::{Avatar, Rules, Steering, Weapon};
+use crate::games::vgdl::rules::{Avatar, Kind, Rules, Steering, Weapon};
 
 /// The actions that fire a turret's weapons, in their order.
 const TRIGGERS: [Action; 5] = [Action::Left, Action::Up, Action::Right, Action::Down, Action::Use];
@@ -59,8 +59,20 @@ impl World {
         }
     }
 
+    fn is_loaded(&self, id: Id, weapon: &Weapon) -> bool {
+        weapon.ammo.is_none_or(|ammo| self.held(id, ammo) > weapon.reserve)
+    }
+
+    /// The types of shot that a seat's avatar could fire now.
+    pub fn shots(&self, seat: usize) -> Vec<Kind> {
+        let id = self.avatars[seat];
+        let weapons = self.rules[self[id].kind].avatar().into_iter().flat_map(|avatar| &avatar.weapons);
+        let loaded = weapons.filter(|weapon| self.is_loaded(id, weapon)).map(|weapon| weapon.shot);
+        loaded.filter(|&shot| !self.has_rival(shot)).collect()
+    }
+
     fn weapon_for(&self, id: Id, avatar: &Avatar, action: Action) -> Option<Weapon> {
-        let loaded = |weapon: &&Weapon| weapon.ammo.is_none_or(|ammo| self.held(id, ammo) > weapon.reserve);
+        let loaded = |weapon: &&Weapon| self.is_loaded(id, weapon);
         match avatar.steering {
             Steering::Turret => avatar.weapons.get(TRIGGERS.iter().position(|&it| it == action)?).filter(loaded),
             _ if action == Action::Use => avatar.weapons.iter().find(loaded),

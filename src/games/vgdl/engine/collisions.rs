@@ -141,6 +141,7 @@ impl World {
     }
 
     /// Adds the other sprites of `side` that overlap `own`, in any order.
+    #[inline(always)]
     fn find_overlaps(&mut self, own: Id, side: Side, found: &mut Vec<Contact>) {
         let (rect, family) = (self[own].rect, &self.rules[side.kind].family);
         let consider = |id: Id| {

@@ -5,6 +5,12 @@ use super::world::World;
 use crate::games::vgdl::geometry::{Rect, Vector};
 use crate::games::vgdl::rules::Kind;
 
+/// What a shift of `pixels` adds to a place. A sprite too slow for one pixel goes by its speed, read as pixels.
+fn offset(direction: Vector, pixels: i32, own_speed: f64) -> Option<(i32, i32)> {
+    let pixels = if pixels == 0 { own_speed as i32 } else { pixels };
+    (pixels != 0 && direction != Vector::ZERO).then(|| direction.times(pixels.into()).whole())
+}
+
 impl World {
     fn round(&self, id: Id) -> i32 {
         self.rosters[self[id].kind.index()].round
@@ -38,6 +44,11 @@ impl World {
 
     /// Every change of a rectangle goes through here, to keep the grid and the rosters true.
     pub(super) fn place(&mut self, id: Id, rect: Rect) {
+        self.place_inline(id, rect);
+    }
+
+    #[inline(always)]
+    fn place_inline(&mut self, id: Id, rect: Rect) {
         let sprite = &mut self.sprites[id.index()];
         if sprite.rect == rect {
             return;
@@ -94,15 +105,25 @@ impl World {
 
     /// Moves a sprite if it has waited long enough, and says whether it did.
     pub(super) fn shift(&mut self, id: Id, direction: Vector, pixels: i32) -> bool {
-        let sprite = &self[id];
-        let pixels = if pixels == 0 { sprite.speed as i32 } else { pixels };
-        let wait = self.round(id).saturating_sub(sprite.waiting_since);
-        if pixels == 0 || direction == Vector::ZERO || wait < self.rules[sprite.kind].cooldown {
-            return false;
+        let cooldown = self.rules[self[id].kind].cooldown;
+        offset(direction, pixels, self[id].speed).is_some_and(|by| self.advance(id, by, cooldown, self.round(id)))
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, id: Id, by: (i32, i32), cooldown: i32, round: i32) -> bool {
+        let sprite = &mut self[id];
+        let ready = round.saturating_sub(sprite.waiting_since) >= cooldown;
+        if ready {
+            sprite.waiting_since = round;
+            let rect = sprite.rect.offset(by);
+            self.place_inline(id, rect);
         }
-        self.place(id, sprite.rect.shifted(direction.times(f64::from(pixels))));
-        self.set_wait(id, 0);
-        true
+        ready
+    }
+
+    /// What a passive move on the grid adds to a place.
+    fn passive_offset(&self, facing: Vector, speed: f64) -> Option<(i32, i32)> {
+        offset(facing, self.stride(if speed == -1.0 { 1.0 } else { speed }), speed)
     }
 
     /// The move that a sprite makes by itself, the way that it faces.
@@ -116,9 +137,34 @@ impl World {
         if let Some(inertia) = it.inertia {
             self.shift(id, facing, speed as i32);
             self[id].speed *= 1.0 - inertia.friction;
-        } else if sprite.oriented {
-            self.shift(id, facing, self.stride(if speed == -1.0 { 1.0 } else { speed }));
+        } else if sprite.oriented
+            && let Some(by) = self.passive_offset(facing, speed)
+        {
+            self.advance(id, by, it.cooldown, self.round(id));
         }
+    }
+
+    /// The passive moves of a whole type on the grid. Missiles are most of what moves in most games, and those of
+    /// a type mostly fly alike, so the step is worked out only when it differs from the last.
+    pub(super) fn glide(&mut self, kind: Kind, cooldown: i32) {
+        let members = std::mem::take(&mut self.rosters[kind.index()].members);
+        let round = self.rosters[kind.index()].round;
+        let (mut course, mut step) = ((Vector::ZERO, 0.0), None);
+        for &id in &members {
+            let sprite = &mut self[id];
+            if std::mem::take(&mut sprite.fresh) || !sprite.oriented {
+                continue;
+            }
+            if (sprite.facing, sprite.speed) != course {
+                course = (sprite.facing, sprite.speed);
+                step = self.passive_offset(course.0, course.1);
+            }
+            if let Some(by) = step {
+                self.advance(id, by, cooldown, round);
+            }
+        }
+        self.work += members.len();
+        self.rosters[kind.index()].members = members;
     }
 
     /// A move that a sprite chooses or is pushed into. Says whether it changed place on the grid.

@@ -18,6 +18,10 @@ impl World {
             if it.idle {
                 continue;
             }
+            if matches!(it.behaviour, Behaviour::Basic) && it.time_to_live < 0 && it.inertia.is_none() {
+                self.glide(kind, it.cooldown);
+                continue;
+            }
             // A sprite that one of its own type creates waits for the next tick.
             for index in 0..roster.members.len() {
                 self.work += 1;

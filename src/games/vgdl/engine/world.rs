@@ -180,9 +180,12 @@ impl World {
 
     /// Creates a sprite at the corner of `place`, unless a singleton or the limit on sprites forbids it.
     pub(super) fn create(&mut self, kind: Kind, place: Rect) -> Option<Id> {
-        let rivals = &self.rules[kind].singleton_rivals;
-        self.work += rivals.len();
-        if rivals.iter().any(|&rival| !self.members(rival).is_empty()) { None } else { self.force(kind, place) }
+        self.work += self.rules[kind].singleton_rivals.len();
+        if self.has_rival(kind) { None } else { self.force(kind, place) }
+    }
+
+    pub(super) fn has_rival(&self, kind: Kind) -> bool {
+        self.rules[kind].singleton_rivals.iter().any(|&rival| !self.members(rival).is_empty())
     }
 
     /// Creates a sprite whatever the singletons say.

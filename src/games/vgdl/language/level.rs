@@ -49,6 +49,10 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
 
 fn check_character(character: char, span: &Range<usize>, rules: &Rules, notes: &mut Notes) {
     let Some(kinds) = rules.mapping.get(&character) else {
+        // A dot is what everyone types for an empty cell, so it is hardly a slip of the finger.
+        if character == '.' {
+            return notes.warn(span, "unknown map character `.`, taken as empty", "add `. >` to the LevelMapping");
+        }
         let known = rules.mapping.keys().map(char::to_string);
         return notes.unknown(Severity::Error, span, ("map character", &character.to_string()), known);
     };
