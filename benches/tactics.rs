@@ -4,6 +4,7 @@
 //! one's own in place of the bundled ones. Times are CPU times.
 
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use botbout::bench::tactics::RandomMatches;
@@ -16,9 +17,14 @@ const CHAMPION_WINS: f64 = 70.0;
 /// How far from half of the points the first mover's share may be, in percentage points.
 const FIRST_MOVER_EDGE: f64 = 10.0;
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    measure().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+}
+
+fn measure() -> Result<()> {
     let matches = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000).max(2);
-    let mut scenarios: Vec<String> = std::env::args().filter(|argument| argument.ends_with(".toml")).collect();
+    let mut scenarios: Vec<String> =
+        std::env::args().filter(|argument| argument.to_lowercase().ends_with(".toml")).collect();
     if scenarios.is_empty() {
         scenarios = ["duel", "classic", "full"].map(String::from).into();
     }

@@ -121,6 +121,13 @@ fn the_examples_in_the_schemas_pass_them() {
 }
 
 #[test]
+fn the_example_in_the_manual_is_a_playable_scenario() {
+    let (_, example) = include_str!("../docs/tactics-scenarios.md").split_once("## Example\n\n```toml").unwrap();
+    let game = Registry::builtin().load(&own(example.split_once("```").unwrap().0).unwrap()).unwrap();
+    check_invariants(game.as_ref(), &starters(), 2, Seed::from_text("example")).unwrap();
+}
+
+#[test]
 fn a_setup_holds_its_scenario_and_no_folder() {
     let registry = Registry::builtin();
     let default = registry.setup("tactics", &Options::new(), Path::new("")).unwrap();
@@ -176,6 +183,8 @@ fn a_mistake_in_a_scenario_is_shown_with_its_line_and_a_remedy() {
         ("[\"knight\",", "[\"crate\",", "is passive"),
         ("hp = 28", "hp = -1", "from 1 to 9999"),
         ("hp = 28", "hp = 2.5", "expected a whole number"),
+        ("hp = 28", "hp =\u{a0}28", "no-break space"),
+        ("\"enemies\"", "“enemies”", "curly quote"),
         ("hp = 28", "hp 28", "compare it with"),
         ("round_limit = 30", "round_limit = 99999999999", "from 1 to 1000"),
         ("min_range = 2\nmax_range = 4", "min_range = 5\nmax_range = 4", "from 0 to 4"),

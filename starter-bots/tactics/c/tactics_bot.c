@@ -5,7 +5,7 @@
  */
 #include "tactics_api.h"
 
-/* The steps from each cell to the zone, or without one to the nearest enemy. */
+/* The steps from each cell to the nearest goal. */
 static int distances[MAX_SIDE][MAX_SIDE];
 
 static int has_enemy(const State *state, Cell cell) {
@@ -30,15 +30,16 @@ static int merit(const State *state, const Action *action, Cell here, Cell to) {
     return distances[to.row][to.col] < distances[here.row][here.col] ? 1 + rand() % 99 : 0;
 }
 
-/* In each step, strike an enemy in range, or else walk towards the zone or the enemies. */
+/* In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies. */
 static void plan(State *state, Move *move) {
     Entity *me = state->me;
     Cell here = me->cell, goals[MAX_SIDE * MAX_SIDE];
     int goal_count = 0, cells = state->height * state->width;
+    int seeks_zone = state->has_zone && state->map[here.row][here.col] != 'z';
     for (int i = 0; i < cells; i++) {
         Cell cell = {i / state->width, i % state->width};
         int in_zone = state->map[cell.row][cell.col] == 'z' && is_free(state, cell);
-        if (state->has_zone ? in_zone : has_enemy(state, cell)) goals[goal_count++] = cell;
+        if (seeks_zone ? in_zone : has_enemy(state, cell)) goals[goal_count++] = cell;
     }
     walking_distances(state, goals, goal_count, distances);
 

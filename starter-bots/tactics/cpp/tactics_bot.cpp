@@ -10,13 +10,14 @@ using namespace tactics;
 
 static std::string spelt(Cell cell) { return std::to_string(cell.row) + " " + std::to_string(cell.col); }
 
-// In each step, strike an enemy in range, or else walk towards the zone or the enemies.
+// In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies.
 static Move plan(State &state) {
     std::vector<Cell> zone, enemies;
     for (Cell cell : state.zone_cells)
         if (state.is_free(cell)) zone.push_back(cell);
     for (const Entity &enemy : state.enemies) enemies.push_back(enemy.cell);
-    const auto distances = state.walking_distances(zone.empty() ? enemies : zone);
+    const bool seeks_zone = !zone.empty() && !std::count(zone.begin(), zone.end(), state.me.cell);
+    const auto distances = state.walking_distances(seeks_zone ? zone : enemies);
     const auto steps_from = [&](Cell cell) { return distances.count(cell) ? distances.at(cell) : 9999; };
     Cell here = state.me.cell;
 

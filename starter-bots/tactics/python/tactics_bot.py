@@ -12,9 +12,10 @@ from tactics_api import STEPS, WAIT, Order, State, offset_to, run_bot, shifted
 
 
 def plan(state: State) -> tuple[list[Order], str]:
-    """In each step, strike an enemy in range, or else walk towards the zone or the enemies."""
+    """In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies."""
     zone = [cell for cell in state.zone_cells() if state.is_free(cell)]
-    distances = state.walking_distances(zone or [enemy.cell for enemy in state.enemies])
+    goals = zone if zone and state.me.cell not in zone else [enemy.cell for enemy in state.enemies]
+    distances = state.walking_distances(goals)
     far = len(distances)
     here = state.me.cell
     # Team-mates who planned before us have said where they will stop.

@@ -93,7 +93,13 @@ pub fn read(file: &Path, text: &str) -> Result<Scenario> {
 fn not_a_scenario(source: &Source<'_>, error: &toml::de::Error) -> Error {
     let message = error.message().replace("expected i64", "expected a whole number");
     let mut mistake = Error::from_serde(&message.replace("expected a sequence", "expected a list in [ ]"));
-    if mistake.advice().is_none() {
+    // A word processor puts these in, and the eye cannot tell them from the plain ones.
+    let is_typeset = |c: char| (c.is_whitespace() && !c.is_ascii()) || matches!(c, '“' | '”' | '‘' | '’');
+    let before = error.span().and_then(|span| source.text.get(..span.start)).unwrap_or_default();
+    let line = source.text.lines().nth(before.matches('\n').count()).unwrap_or_default();
+    if line.split('#').next().is_some_and(|code| code.contains(is_typeset)) {
+        mistake = mistake.remedy("this line has a curly quote or a no-break space: retype it in a plain text editor");
+    } else if mistake.advice().is_none() {
         mistake = mistake.remedy("compare it with games/tactics/full.toml, which uses every key");
     }
     match error.span().filter(|span| *span != (0..0)) {

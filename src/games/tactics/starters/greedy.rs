@@ -8,11 +8,10 @@ use crate::games::tactics::state::View;
 
 pub fn choose(View { rules, world, you, .. }: &View, rng: &mut Rng) -> Move {
     let mut world = world.clone();
-    let mut goals = zone_cells(rules);
-    if goals.is_empty() {
-        goals.extend(world.units(world.playing().rival()).map(|(_, enemy)| enemy.cell));
-    }
-    let distances = walking_distances(rules, &world, &goals);
+    let enemies: Vec<Cell> = world.units(world.playing().rival()).map(|(_, enemy)| enemy.cell).collect();
+    // It makes for the zone, and within it for the enemy. Without a zone, the first table is the same everywhere.
+    let tables = [zone_cells(rules), enemies].map(|goals| walking_distances(rules, &world, &goals));
+    let distances = |cell| tables.each_ref().map(|table| table[rules.grid.index(cell)]);
     let mut plan = IDLE;
     for order in &mut plan {
         let unit = world[*you];
@@ -28,7 +27,7 @@ pub fn choose(View { rules, world, you, .. }: &View, rng: &mut Rng) -> Move {
         let ranked = [(Order::Wait, 0)]
             .into_iter()
             .chain(orders)
-            .filter_map(|(order, gain)| Some((order, (-gain, distances[rules.grid.index(ends_at(order)?)]))));
+            .filter_map(|(order, gain)| Some((order, (-gain, distances(ends_at(order)?)))));
         *order = ranked.min_by_key(|&(_, rank)| rank).map_or(Order::Wait, |(order, _)| order);
         world.play_step(rules, [(*you, *order)].into_iter(), &mut Vec::new());
     }

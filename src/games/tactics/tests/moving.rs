@@ -10,9 +10,9 @@ fn the_walk_through_has_its_collision_its_wall_and_its_winner() {
     #[rustfmt::skip]
     let mut duel = arena("duel", &["brawler"], &[
         "...#....",
-        ".1.#..A.",
+        ".1.#.A..",
         "........",
-        ".2.#..B.",
+        ".2.#.B..",
         "...#....",
     ]);
     // Both reds make for the row of the gap at once. Their plans go on, and take the first into the wall.
@@ -21,19 +21,15 @@ fn the_walk_through_has_its_collision_its_wall_and_its_winner() {
     assert_eq!(duel.cells(Red), [Cell(1, 2), Cell(3, 2)]);
     // The blues agree who goes first.
     duel.round(&["move down, move left, move left; me first", "wait, move up, move left"]);
-    assert_eq!((duel.skips(), duel.cells(Blue)), (vec![], vec![Cell(2, 4), Cell(2, 5)]));
-    // One red does all the work. It takes a round to come close, and the next to kick and take the blue's place.
-    duel.round(&["move down"]);
-    duel.round(&[]);
-    duel.round(&["move right, kick right, move right"]);
-    assert_eq!((duel.cells(Red)[0], duel.cells(Blue)), (Cell(2, 4), vec![Cell(2, 5)]));
+    assert_eq!((duel.skips(), duel.cells(Blue)), (vec![], vec![Cell(2, 3), Cell(2, 4)]));
+    // One red does all the work: it steps in front of a blue, kicks it and takes its place.
+    duel.round(&["move down, kick right, move right"]);
+    assert_eq!((duel.cells(Red)[0], duel.cells(Blue)), (Cell(2, 3), vec![Cell(2, 4)]));
     // The other blue kicks it and retreats.
-    duel.round(&["kick left, move right, move right"]);
-    assert_eq!((duel.cells(Red), duel.cells(Blue)), (vec![Cell(3, 2)], vec![Cell(2, 7)]));
+    duel.round(&["kick left, move right"]);
+    assert_eq!((duel.cells(Red), duel.cells(Blue)), (vec![Cell(3, 2)], vec![Cell(2, 5)]));
     // The last red is too eager, and ends its round right in front of the blue.
-    duel.round(&["move up, move right"]);
-    duel.round(&[]);
-    duel.round(&["move right, move right, move right"]);
+    duel.round(&["move up, move right, move right"]);
     duel.round(&["kick left"]);
     assert_eq!(duel.places(), Some(vec![2, 1]));
 }

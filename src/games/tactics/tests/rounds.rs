@@ -79,14 +79,9 @@ fn the_match_ends_in_the_step_that_removes_a_team() {
 
 #[test]
 fn removing_both_teams_at_once_is_a_draw() {
-    let mut battle = arena("duel", &["brawler"], &["12A"]);
-    let kick = battle.rules().action_named("kick").unwrap();
-    let mut scenario = bundled("duel");
-    (scenario.rules.grid, scenario.rules.actions[kick.0].area) = (battle.rules().grid.clone(), 1);
-    let world = battle.world;
-    battle = Battle::new(Arc::new(scenario), Seed::from_text("0"));
-    battle.world = world;
-    battle.round(&["kick right"]);
+    let mut battle = arena("full", &["mage"], &["1.2A"]);
+    battle.world.entities.iter_mut().for_each(|unit| unit.hp = 1);
+    battle.round(&["fireball 0 2", "wait, throw 0 -2"]);
     assert_eq!(battle.places(), Some(vec![1, 1]));
 }
 
