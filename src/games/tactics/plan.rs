@@ -45,7 +45,7 @@ impl Move {
         let message = chosen["message"].as_str().unwrap_or_default();
         if message.len() > MAX_MESSAGE_BYTES {
             return Err(Illegal(format!(
-                "the message has {} bytes of UTF-8: shorten it to {MAX_MESSAGE_BYTES}. A letter outside ASCII takes 2 to 4",
+                "the message has {} bytes of UTF-8: shorten it to {MAX_MESSAGE_BYTES}. An accented letter takes 2",
                 message.len()
             )));
         }

@@ -94,7 +94,8 @@ struct Entity {
           max_hp(parse::number(given, "max_hp")), blocking(parse::flag(given, "blocking")),
           busy_steps(parse::number(json_get(given, "casting"), "steps_left")), json(given) {
         for (Json own : parse::list(given, "actions")) actions.emplace_back(own, all_actions);
-        for (Json on : parse::list(given, "effects")) effects[parse::text(on, "name")] = parse::number(on, "steps_left");
+        for (Json on : parse::list(given, "effects"))
+            effects[parse::text(on, "name")] = parse::number(on, "steps_left");
     }
 };
 
