@@ -1,12 +1,29 @@
 //! `botbout pets`.
 
+mod battle;
+mod solve;
+
 use super::output::Exit;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
-/// Tools of one game
+/// Tools of the pets game: fight one battle, or solve round one
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  botbout pets battle \"ant, fish\" \"pig, cricket\"\n  botbout pets solve")]
+pub struct Args {
+    #[command(subcommand)]
+    tool: Tool,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    Err(Error::input("this build has no pets tools"))
+#[derive(clap::Subcommand)]
+enum Tool {
+    Battle(battle::Args),
+    Solve(solve::Args),
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    match args.tool {
+        Tool::Battle(args) => battle::run(&args)?,
+        Tool::Solve(args) => solve::run(&args)?,
+    }
+    Ok(Exit::Done)
 }

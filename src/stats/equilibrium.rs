@@ -60,7 +60,7 @@ impl<T: Payoff> Payoffs<T> {
     }
 
     /// The game in which only `kept` may be played, numbered in that order.
-    fn restricted(&self, kept: &[usize]) -> Self {
+    pub fn restricted(&self, kept: &[usize]) -> Self {
         Self::from_fn(kept.len(), self.win, |own, other| self.row(kept[own])[kept[other]])
     }
 

@@ -1,6 +1,150 @@
-//! The game `pets`.
+//! The pets auto-battler of SYNCS Bot Battle 2023, which is based on Super Auto Pets by Team Wood Games.
 
-/// What `benches/pets.rs` measures.
-pub mod bench {}
+mod ability;
+pub mod battle;
+pub mod bench;
+mod catalogue;
+pub mod draw;
+mod few;
+pub mod lineup;
+mod moves;
+mod puzzles;
+pub mod round_one;
+mod rules;
+mod scenes;
+mod shop;
+mod starters;
+mod state;
+#[cfg(test)]
+mod tests;
+mod view;
 
-pub(super) fn register(_registry: &mut super::Registry) {}
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::rulebook::{bundled_kit, bundled_phase};
+use super::{
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Registry, Rulebook, Scene, Seat, Setup,
+    Starter, read_options,
+};
+use crate::chance::{Rng, Seed};
+use crate::error::{Error, Result};
+use moves::Move;
+use rules::{Contest, MAX_ROUNDS, RuleOptions};
+use state::State;
+use view::View;
+
+const RULES_VERSION: u32 = 1;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add(Pets);
+}
+
+struct Pets;
+
+impl Rulebook for Pets {
+    fn name(&self) -> &'static str {
+        "pets"
+    }
+
+    fn setup(&self, _game: &str, options: &Options, _base: &Path) -> Result<Setup> {
+        Setup::new(self.name(), RULES_VERSION, &checked(options)?)
+    }
+
+    fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
+        setup.require_version(RULES_VERSION)?;
+        let phases = [bundled_phase!("pets", "shop")?.with_prompt(moves::PROMPT)];
+        Ok(Box::new(Rules { options: checked(&setup.rules)?, phases }))
+    }
+
+    fn starters(&self) -> &'static [Starter] {
+        starters::ALL
+    }
+
+    fn kit(&self) -> &'static [KitFile] {
+        bundled_kit!("pets")
+    }
+}
+
+fn checked(options: &Options) -> Result<RuleOptions> {
+    let options: RuleOptions = read_options(options)?;
+    if !(1..=MAX_ROUNDS).contains(&options.max_rounds) {
+        let error = Error::input(format!("a match cannot have {} rounds", options.max_rounds));
+        return Err(error.remedy(format!("choose from 1 to {MAX_ROUNDS}")).at_key("max_rounds"));
+    }
+    Ok(options)
+}
+
+struct Rules {
+    options: RuleOptions,
+    phases: [Phase; 1],
+}
+
+impl Game for Rules {
+    fn seats(&self) -> RangeInclusive<usize> {
+        2..=5
+    }
+
+    fn phases(&self) -> &[Phase] {
+        &self.phases
+    }
+
+    fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
+        if !self.seats().contains(&seats) {
+            return Err(Error::input(format!("pets cannot seat {seats}")).remedy("give it 2 to 5 bots"));
+        }
+        Ok(Box::new(Contest::new(self.options, seats, seed)))
+    }
+
+    fn puzzles(&self) -> Result<Vec<Puzzle>> {
+        puzzles::all(self.options)
+    }
+
+    fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
+        Move::from_shorthand(line).map(Move::to_json)
+    }
+}
+
+impl Contest {
+    fn due_seat(&self) -> Result<usize> {
+        self.shopper.ok_or_else(|| Error::input("the match is over"))
+    }
+}
+
+impl Match for Contest {
+    fn due(&self) -> Result<Option<Due>> {
+        Ok(self.shopper.map(|seat| Due { seat: Seat(seat), phase: 0 }))
+    }
+
+    fn state(&self) -> Result<Vec<u8>> {
+        Ok(serde_json::to_vec(&State::of(self, self.due_seat()?)).expect("a state has only string keys"))
+    }
+
+    fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
+        Ok(Move::read(chosen).and_then(|chosen| self.apply(chosen, false)))
+    }
+
+    fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
+        let fallback = self.players[self.due_seat()?].shop.random_move(rng);
+        self.apply(fallback, true).map_err(|illegal| Error::input(illegal.0))?;
+        Ok(fallback.to_json())
+    }
+
+    fn outcome(&self) -> Result<Outcome> {
+        Ok(self.standing())
+    }
+
+    fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
+        Ok(draw::position(&View { contest: self, viewer, names }))
+    }
+
+    fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
+        scenes::all(&View { contest: self, viewer, names })
+    }
+
+    fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {
+        Some(Box::new(self.with_other_secrets(rng)))
+    }
+}

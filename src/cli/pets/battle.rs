@@ -1,0 +1,168 @@
+//! `botbout pets battle`.
+
+use std::path::PathBuf;
+
+use num_traits::ToPrimitive;
+use serde::Serialize;
+
+use crate::chance::{Rng, Seed};
+use crate::cli::output;
+use crate::error::{Error, Result};
+use crate::games::pets::battle::odds::{Basis, Odds, odds};
+use crate::games::pets::battle::story::tell;
+use crate::games::pets::battle::{Ending, Lineup, Reading, Winner, fight};
+use crate::games::pets::draw;
+use crate::games::pets::lineup::{self, Written};
+use crate::text;
+use crate::units::Size;
+
+const BATCH_LIMIT: Size = Size::mib(64);
+
+const EXAMPLES: &str = "\
+A line-up is up to five pets, front first. After a pet's name may come its attack/health, a level (L2) or
+sub-level (S3), and a held food (honey, garlic, meat_bone).
+
+Examples:
+  botbout pets battle \"ant, fish 4/5 L2 honey\" \"mosquito, cricket, horse\"
+  botbout pets battle --odds \"ant, ant, pig\" \"mosquito, fish, beaver\"
+  botbout pets battle --batch battles.jsonl --rules original";
+
+/// Fight two line-ups and tell the battle, or work out its odds
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The defender's line-up
+    #[arg(required_unless_present = "batch")]
+    a: Option<String>,
+    /// The challenger's line-up
+    #[arg(required_unless_present = "batch")]
+    b: Option<String>,
+    /// Give the exact chance of each result, by walking every branch
+    #[arg(long)]
+    odds: bool,
+    /// With more branches than this, --odds samples 200,000 battles and says so
+    #[arg(long, value_name = "N", default_value_t = 200_000, requires = "odds")]
+    max_branches: u64,
+    /// Read one {"a", "b"} a line (64 MiB at most), and print one line of JSON for each
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["a", "b"])]
+    batch: Option<PathBuf>,
+    /// What to follow where the competition's rules page and its engine differ
+    #[arg(long, value_enum, default_value = "page")]
+    rules: Rules,
+    /// The seed of the dice
+    #[arg(long, default_value = "0")]
+    seed: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Rules {
+    /// As the game is played here: a spider summons from tier 3, and a crab gains health
+    #[value(alias = "default")]
+    Page,
+    /// As the engine did: a spider summons from tier 4, and a crab's health is replaced
+    Original,
+}
+
+#[derive(Serialize)]
+struct Fought {
+    winner: Winner,
+    survivors: Vec<Written>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    blows: Vec<String>,
+}
+
+impl Fought {
+    fn new(ending: Ending, blows: Vec<String>) -> Self {
+        Self { winner: ending.winner, survivors: ending.survivors.iter().map(Written::from).collect(), blows }
+    }
+}
+
+#[derive(Serialize)]
+struct Chances {
+    p_a: String,
+    p_draw: String,
+    p_b: String,
+    exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branches: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    samples: Option<u64>,
+}
+
+impl From<Odds> for Chances {
+    fn from(odds: Odds) -> Self {
+        let [p_a, p_draw, p_b] = odds.chances.map(|chance| chance.to_string());
+        let (branches, samples) = match odds.basis {
+            Basis::Branches(branches) => (Some(branches), None),
+            Basis::Samples(samples) => (None, Some(samples)),
+        };
+        Self { p_a, p_draw, p_b, exact: samples.is_none(), branches, samples }
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let reading = match args.rules {
+        Rules::Page => Reading::Page,
+        Rules::Original => Reading::Original,
+    };
+    let seed = Seed::from_text(&args.seed);
+    if let Some(file) = &args.batch {
+        let battles = lineup::parse_batch(file, &text::read_file(file, BATCH_LIMIT)?)?;
+        if battles.is_empty() {
+            output::warn(&Error::input("the batch has no battles").in_file(file));
+        }
+        return battles.iter().zip(0..).try_for_each(|(teams, nth)| {
+            let mut dice = seed.nth(nth).rng();
+            match args.odds {
+                true => output::json_line(&Chances::from(odds(teams, reading, args.max_branches, &mut dice))),
+                false => output::json_line(&Fought::new(fight(teams, reading, &mut dice), Vec::new())),
+            }
+        });
+    }
+    let [a, b] = [&args.a, &args.b].map(|typed| lineup::parse(typed.as_deref().unwrap_or_default()));
+    let teams = [a?, b?];
+    if !args.odds {
+        return narrate(&teams, reading, &seed.rng(), args.json);
+    }
+    let odds = odds(&teams, reading, args.max_branches, &mut seed.rng());
+    if args.json { output::json(&Chances::from(odds)) } else { output::say(table(&teams, &odds, args.max_branches)) }
+}
+
+fn narrate(teams: &[Lineup; 2], reading: Reading, dice: &Rng, json: bool) -> Result<()> {
+    let story = tell(teams, reading, dice, ["A", "B"]);
+    if json {
+        return output::json(&Fought::new(story.ending, story.blows.into_iter().map(|blow| blow.caption).collect()));
+    }
+    let survivors = draw::pets(story.ending.survivors.iter());
+    let verdict = match story.ending.winner {
+        Winner::A => format!("A wins with {survivors}"),
+        Winner::Draw => "A draw".into(),
+        Winner::B => format!("B wins with {survivors}"),
+    };
+    output::say(format!("{}\n{verdict}", draw::battle(&story, ["A", "B"])))?;
+    if story.used_chance {
+        output::note("Chance played a part: --seed gives another battle, and --odds weighs them all.");
+    }
+    Ok(())
+}
+
+fn table(teams: &[Lineup; 2], odds: &Odds, max_branches: u64) -> String {
+    let mut lines = vec![format!("A: {}\nB: {}\n", draw::pets(teams[0].iter()), draw::pets(teams[1].iter()))];
+    for (result, chance) in ["A wins", "Draw", "B wins"].into_iter().zip(&odds.chances) {
+        let percent = 100.0 * chance.to_f64().unwrap_or(f64::NAN);
+        let exact = if let Basis::Branches(_) = odds.basis { format!("  {chance}") } else { String::new() };
+        lines.push(format!("{result:<6}  {percent:>6.2}%{exact}"));
+    }
+    lines.push(match odds.basis {
+        Basis::Branches(branches) => format!("Exact, from {}.", text::count(branches as usize, "branch")),
+        Basis::Samples(samples) => format!(
+            "Sampled from {samples} battles, because there are more than {max_branches} branches (--max-branches). \
+             Each figure is within {:.2} points, 19 times in 20.",
+            98.0 / (samples as f64).sqrt()
+        ),
+    });
+    lines.join("\n")
+}

@@ -1,0 +1,214 @@
+//! A match: rounds of shopping and battles, until one seat has lives left.
+
+use serde::{Deserialize, Serialize};
+
+use super::battle::story::{Story, tell};
+use super::battle::{Lineup, Reading, Winner, fight};
+use super::moves::Move;
+use super::shop::{Shop, Team, Terms, lineup};
+use crate::chance::{Rng, Seed};
+use crate::games::{Illegal, Outcome, Score};
+
+pub const LIVES: i32 = 10;
+pub const MOVES_A_ROUND: u32 = 30;
+pub const MAX_ROUNDS: u32 = 150;
+
+/// Public ids start above any that a shop can reach, so that a state never shows one id for two pets.
+const PUBLIC_IDS: u32 = 1_000_000;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleOptions {
+    pub battles: Reading,
+    pub max_rounds: u32,
+}
+
+impl Default for RuleOptions {
+    fn default() -> Self {
+        Self { battles: Reading::default(), max_rounds: MAX_ROUNDS }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Player {
+    pub shop: Shop,
+    /// Below 0 after a defeat that cost more than was left.
+    pub lives: i32,
+    /// The round in which the lives ran out.
+    pub out_in: Option<u32>,
+    /// The team as it last went into battle, which is all that the others see.
+    pub shown: Team,
+    /// The other seats in a private order. The first is this round's challenger.
+    rivals: Vec<usize>,
+}
+
+impl Player {
+    pub fn challenger(&self) -> usize {
+        self.rivals[0]
+    }
+}
+
+/// A battle that was fought, with all that is needed to tell it.
+#[derive(Debug, Clone)]
+pub struct Bout {
+    pub round: u32,
+    /// The defender and the challenger.
+    pub seats: [usize; 2],
+    pub lives_lost: i32,
+    teams: [Lineup; 2],
+    dice: Rng,
+}
+
+/// The last move.
+#[derive(Debug, Clone)]
+pub struct Deed {
+    pub seat: usize,
+    pub sentence: String,
+    pub ended_round: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Contest {
+    options: RuleOptions,
+    seed: Seed,
+    last_public_id: u32,
+    pub players: Vec<Player>,
+    pub round: u32,
+    /// `None` once the match is over.
+    pub shopper: Option<usize>,
+    pub moves_left: u32,
+    pub last: Option<Deed>,
+    /// The battles of the last round that was finished.
+    pub bouts: Vec<Bout>,
+}
+
+impl Contest {
+    pub fn new(options: RuleOptions, seats: usize, seed: Seed) -> Self {
+        let player = |seat: usize| {
+            let mut dice = seed.derive("rivals").nth(seat as u64).rng();
+            let mut rivals: Vec<usize> = (0..seats).filter(|&other| other != seat).collect();
+            dice.shuffle(&mut rivals);
+            Player { shop: Shop::new(1, dice), lives: LIVES, out_in: None, shown: Team::default(), rivals }
+        };
+        let mut contest = Self {
+            options,
+            seed,
+            last_public_id: PUBLIC_IDS,
+            players: (0..seats).map(player).collect(),
+            round: 0,
+            shopper: None,
+            moves_left: 0,
+            last: None,
+            bouts: Vec::new(),
+        };
+        contest.start_round();
+        contest
+    }
+
+    /// The seats that are still in, in seat order.
+    pub fn living(&self) -> Vec<usize> {
+        (0..self.players.len()).filter(|&seat| self.players[seat].out_in.is_none()).collect()
+    }
+
+    /// The stream of `seat` in this round. No seat's moves change another's chances.
+    fn dice(&self, purpose: &str, seat: usize) -> Rng {
+        self.seed.derive(purpose).nth(self.round.into()).nth(seat as u64).rng()
+    }
+
+    fn start_round(&mut self) {
+        self.round += 1;
+        let living = self.living();
+        for &seat in &living {
+            let dice = self.dice("shop", seat);
+            let player = &mut self.players[seat];
+            player.shop.start_round(self.round, dice);
+            player.rivals.rotate_left(1);
+            player.rivals.retain(|rival| living.contains(rival));
+        }
+        (self.shopper, self.moves_left) = (living.first().copied(), MOVES_A_ROUND);
+    }
+
+    /// Plays a move of the seat that is shopping. A `fallback` is that seat's last of the round.
+    pub fn apply(&mut self, chosen: Move, fallback: bool) -> Result<(), Illegal> {
+        let seat = self.shopper.ok_or_else(|| Illegal("the match is over".into()))?;
+        let shop = &mut self.players[seat].shop;
+        shop.price(chosen).map_err(|refusal| refusal.explain(shop))?;
+        let mut sentence = shop.describe(chosen);
+        shop.apply(chosen)?;
+        self.moves_left -= 1;
+        let cut_short = chosen != Move::EndTurn && (fallback || self.moves_left == 0);
+        if cut_short {
+            sentence += ", and may shop no more this round";
+        }
+        if cut_short || chosen == Move::EndTurn {
+            (self.shopper, self.moves_left) = (self.living().into_iter().find(|&next| next > seat), MOVES_A_ROUND);
+        }
+        self.last = Some(Deed { seat, sentence, ended_round: self.shopper.is_none() });
+        if self.shopper.is_none() {
+            self.end_round();
+        }
+        Ok(())
+    }
+
+    fn end_round(&mut self) {
+        let living = self.living();
+        living.iter().for_each(|&seat| self.show_team(seat));
+        self.bouts = living.iter().map(|&defender| self.defend(defender)).collect();
+        for bout in &self.bouts {
+            let defender = &mut self.players[bout.seats[0]];
+            defender.lives -= bout.lives_lost;
+            defender.out_in = (defender.lives <= 0).then_some(self.round);
+        }
+        if self.living().len() > 1 && self.round < self.options.max_rounds {
+            self.start_round();
+        }
+    }
+
+    fn show_team(&mut self, seat: usize) {
+        let player = &mut self.players[seat];
+        player.shop.end_shopping();
+        for debutant in player.shop.team.iter_mut().flatten().filter(|pet| pet.public_id.is_none()) {
+            self.last_public_id += 1;
+            debutant.public_id = Some(self.last_public_id);
+        }
+        player.shown = player.shop.team;
+    }
+
+    fn defend(&self, defender: usize) -> Bout {
+        let seats = [defender, self.players[defender].challenger()];
+        let (teams, dice) = (seats.map(|seat| lineup(&self.players[seat].shown)), self.dice("battle", defender));
+        let lost = fight(&teams, self.options.battles, &mut dice.clone()).winner == Winner::B;
+        let lives_lost = if lost { Terms::of_round(self.round).lives_at_stake } else { 0 };
+        Bout { round: self.round, seats, lives_lost, teams, dice }
+    }
+
+    pub fn story(&self, bout: &Bout, names: &[String]) -> Story {
+        tell(&bout.teams, self.options.battles, &bout.dice, bout.seats.map(|seat| names[seat].as_str()))
+    }
+
+    /// Whoever lasted longer places better; then whoever has more lives, or fewer below zero.
+    pub fn standing(&self) -> Outcome {
+        let merit: Vec<_> = self.players.iter().map(|it| (it.out_in.unwrap_or(u32::MAX), it.lives)).collect();
+        Outcome::ranked(&merit, self.players.iter().map(|player| Score(player.lives.max(0).into())).collect())
+    }
+
+    /// A copy with other dice to come, and other teams, shops and challengers for all but the shopper.
+    pub fn with_other_secrets(&self, rng: &mut Rng) -> Self {
+        let mut other = Self { seed: self.seed.nth(rng.next_u64()), ..self.clone() };
+        for (seat, player) in other.players.iter_mut().enumerate() {
+            if Some(seat) == self.shopper {
+                rng.shuffle(&mut player.rivals[1..]);
+                continue;
+            }
+            rng.shuffle(&mut player.rivals);
+            player.shop.start_round(self.round, self.seed.nth(rng.next_u64()).rng());
+            let chosen = player.shop.random_move(rng);
+            if let Some(deed) = other.last.as_mut().filter(|deed| deed.seat == seat) {
+                deed.sentence = player.shop.describe(chosen);
+            }
+            player.shop.apply(chosen).ok();
+        }
+        other.bouts.retain(|bout| Some(bout.seats[0]) == self.shopper);
+        other
+    }
+}

@@ -1,0 +1,142 @@
+//! `state.json`: what a seat is told, under the competition's names. The rules write it and the starters read it.
+
+use serde::{Deserialize, Serialize};
+
+use super::ability::{MAX_STAT, Stats, SubLevel};
+use super::battle::{Fighter, Lineup, TEAM_SIZE};
+use super::catalogue::{Food, Species};
+use super::rules::Contest;
+use super::shop::{FoodOffer, PRICE, Pet, PetOffer, Shop};
+use crate::chance::Rng;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct State {
+    pub round: u32,
+    pub remaining_moves: u32,
+    pub next_opponent_index: usize,
+    pub player_info: Own,
+    pub other_players_info: Vec<Other>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Own {
+    pub health: i32,
+    coins: u32,
+    pets: [Option<TeamPet>; TEAM_SIZE],
+    shop_pets: Vec<ShopPet>,
+    shop_foods: Vec<ShopFood>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Other {
+    health: i32,
+    pets: [Option<TeamPet>; TEAM_SIZE],
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct TeamPet {
+    id: u32,
+    #[serde(rename = "type")]
+    species: Species,
+    health: u8,
+    attack: u8,
+    level: u8,
+    /// Progress inside the level. Only the owner sees it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sub_level: Option<u8>,
+    carried_food: Option<Food>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct ShopPet {
+    id: u32,
+    #[serde(rename = "type")]
+    species: Species,
+    health: u8,
+    attack: u8,
+    is_frozen: bool,
+    cost: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct ShopFood {
+    id: u32,
+    #[serde(rename = "type")]
+    food: Food,
+    is_frozen: bool,
+    cost: u32,
+}
+
+impl TeamPet {
+    fn own(pet: Pet) -> Self {
+        let Fighter { species, stats: Stats { attack, health }, sub_level, food: carried_food } = pet.fighter();
+        let (level, sub_level) = (sub_level.level(), Some(sub_level.progress()));
+        Self { id: pet.id, species, health, attack, level, sub_level, carried_food }
+    }
+
+    fn public(pet: Pet) -> Self {
+        Self { id: pet.public_id.unwrap_or_default(), sub_level: None, ..Self::own(pet) }
+    }
+
+    fn fighter(&self) -> Fighter {
+        let merges = SubLevel::of_level(self.level).0.saturating_add(self.sub_level.unwrap_or(0));
+        let (stats, sub_level) = (capped(self.attack, self.health), SubLevel(merges).min(SubLevel::TOP));
+        Fighter { species: self.species, stats, sub_level, food: self.carried_food }
+    }
+}
+
+/// A starter can be handed any file, and the rules' arithmetic relies on the cap.
+fn capped(attack: u8, health: u8) -> Stats {
+    Stats::new(attack.min(MAX_STAT), health.min(MAX_STAT))
+}
+
+impl State {
+    pub fn of(contest: &Contest, seat: usize) -> Self {
+        let player = &contest.players[seat];
+        let others: Vec<usize> = contest.living().into_iter().filter(|&other| other != seat).collect();
+        let other = |&seat: &usize| {
+            let other = &contest.players[seat];
+            Other { health: other.lives, pets: other.shown.map(|slot| slot.map(TeamPet::public)) }
+        };
+        let shop_pet = |&PetOffer { pet, frozen }: &PetOffer| {
+            let Stats { attack, health } = pet.own.stats;
+            ShopPet { id: pet.id, species: pet.own.species, health, attack, is_frozen: frozen, cost: PRICE }
+        };
+        let shop_food =
+            |&FoodOffer { id, food, cost, frozen }: &FoodOffer| ShopFood { id, food, is_frozen: frozen, cost };
+        Self {
+            round: contest.round,
+            remaining_moves: contest.moves_left,
+            next_opponent_index: others.partition_point(|&other| other < player.challenger()),
+            player_info: Own {
+                health: player.lives,
+                coins: player.shop.coins,
+                pets: player.shop.team.map(|slot| slot.map(TeamPet::own)),
+                shop_pets: player.shop.pets.iter().map(shop_pet).collect(),
+                shop_foods: player.shop.foods.iter().map(shop_food).collect(),
+            },
+            other_players_info: others.iter().map(other).collect(),
+        }
+    }
+
+    /// The shop as far as the state shows it, for trying moves. What was lent counts as the pet's own.
+    pub fn shop(&self, dice: Rng) -> Shop {
+        let (own, mut shop) = (&self.player_info, Shop::new(self.round, dice));
+        let pet_offer = |it: &ShopPet| PetOffer {
+            pet: Pet::new(it.id, Fighter::new(it.species, capped(it.attack, it.health))),
+            frozen: it.is_frozen,
+        };
+        let food_offer = |it: &ShopFood| FoodOffer { id: it.id, food: it.food, cost: it.cost, frozen: it.is_frozen };
+        shop.coins = own.coins.min(u16::MAX.into());
+        shop.team = own.pets.each_ref().map(|slot| slot.as_ref().map(|pet| Pet::new(pet.id, pet.fighter())));
+        shop.pets = own.shop_pets.iter().map(pet_offer).collect();
+        shop.foods = own.shop_foods.iter().map(food_offer).collect();
+        shop
+    }
+
+    /// The team with which this round's challenger last fought.
+    pub fn challenger(&self) -> Lineup {
+        let pets = self.other_players_info.get(self.next_opponent_index).into_iter().flat_map(|other| &other.pets);
+        pets.flatten().map(TeamPet::fighter).collect()
+    }
+}
