@@ -104,6 +104,14 @@ impl Error {
         self
     }
 
+    /// Says what the cause is about, if it is a mistake in the input.
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        if self.0.kind == ErrorKind::Input {
+            self.0.cause = format!("{subject}: {}", self.0.cause);
+        }
+        self
+    }
+
     /// Names the game option at fault, so that a tournament file can show its line.
     #[must_use]
     pub fn at_key(self, key: impl Into<String>) -> Self {
@@ -126,7 +134,7 @@ impl Error {
     }
 
     fn placed(mut self, place: impl FnOnce() -> Place) -> Self {
-        if matches!(self.0.place, Place::Unknown | Place::Key(_)) {
+        if self.0.kind == ErrorKind::Input && matches!(self.0.place, Place::Unknown | Place::Key(_)) {
             self.0.place = place();
         }
         self
@@ -157,6 +165,7 @@ impl Error {
     /// Cause and remedy as one line.
     pub(crate) fn brief(&self) -> String {
         match self.advice() {
+            Some(remedy) if self.cause().contains('\n') => format!("{}\n{remedy}", self.cause()),
             Some(remedy) => format!("{}; {remedy}", self.cause()),
             None => self.cause().into(),
         }

@@ -76,6 +76,11 @@ pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
 }
 
+/// The lines of `text`, each moved right by `columns`.
+pub fn indent(text: &str, columns: usize) -> String {
+    text.trim_end().lines().map(|line| format!("{:columns$}{line}", "")).collect::<Vec<_>>().join("\n")
+}
+
 /// The last `most` bytes as text, with an ellipsis if there were more.
 pub fn tail(bytes: &[u8], most: usize) -> String {
     let start = bytes.len().saturating_sub(most);
@@ -122,6 +127,11 @@ pub fn count(n: usize, noun: &str) -> String {
         _ if noun.ends_with("ch") => format!("{n} {noun}es"),
         _ => format!("{n} {noun}s"),
     }
+}
+
+/// A number with at most two decimals and no trailing zeros: "4", "4.5", "0.33".
+pub fn number(value: f64) -> String {
+    format!("{}", (value * 100.0).round() / 100.0 + 0.0)
 }
 
 /// The system's words for a failure, without its number.

@@ -1,11 +1,13 @@
 //! Printing: results to stdout, everything else to stderr, and no control codes to either.
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::bot::Files;
+use crate::error::{Error, IoContext, Result};
 use crate::text;
 
 /// How a command ended that did its work.
@@ -69,4 +71,21 @@ pub fn note(lines: impl AsRef<str>) {
 /// Prints something that is wrong but does not stop the command.
 pub fn warn(warning: &Error) {
     note(warning.render("warning"));
+}
+
+/// Writes a file that the user asked for, making its folder if need be.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(path, bytes))
+        .doing("write", path)
+}
+
+/// Writes files to start from, or none at all if any of them exists.
+pub fn write_new_files(folder: &Path, files: &Files) -> Result<()> {
+    match files.paths().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok()) {
+        Some(path) => Err(Error::input(format!("{} exists already, so nothing was written", path.display()))
+            .remedy("move it, or choose another folder")),
+        None => files.write(folder),
+    }
 }

@@ -21,6 +21,17 @@ pub trait Game: Send + Sync {
     /// Begins a match for a number of seats within [`Game::seats`]. All its chance comes from `seed`.
     fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>>;
 
+    /// For a game with several levels: which one a match from `seed` plays, from 0, and how many there are.
+    /// A solo stage uses it to cover them evenly.
+    fn level(&self, _seed: Seed) -> (usize, usize) {
+        (0, 1)
+    }
+
+    /// What is doubtful about the game's files, though they load. `run` and `play` print these.
+    fn warnings(&self) -> Vec<Error> {
+        Vec::new()
+    }
+
     /// Rare but legal positions that trip bots up. `botbout check` asks a bot for one move in each.
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         Ok(Vec::new())

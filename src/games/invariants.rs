@@ -20,18 +20,14 @@ pub(crate) const MAX_TURNS: usize = 200_000;
 pub fn check_invariants(game: &dyn Game, starters: &[Starter], seats: usize, seed: Seed) -> Result<()> {
     let schemas = game.phases().iter().map(Phase::state_validator).collect::<Result<Vec<_>>>()?;
     let mut trial = Trial { game, starters, seats, seed, schemas, rng: seed.derive("trial").rng(), steps: Vec::new() };
-    trial.run().map_err(|error| {
-        Error::input(format!(
-            "with seed {seed} and {seats} seats, after {} turns: {}",
-            trial.steps.len(),
-            error.brief()
-        ))
-    })
+    trial
+        .run()
+        .map_err(|error| error.about(&format!("with seed {seed} and {seats} seats, after {} turns", trial.steps.len())))
 }
 
 enum Step {
     Chosen(Value),
-    Fallback(Rng),
+    Fallback(Rng, Value),
 }
 
 struct Trial<'a> {
@@ -61,14 +57,20 @@ impl Trial<'_> {
                 "a seat or phase that does not exist is due",
             )?;
             let state = position.state()?;
-            require(twin.due()? == Some(due) && twin.state()? == state, "the same seed and moves gave another state")?;
+            require(
+                twin.due()? == Some(due) && twin.state()? == state,
+                "the rules are not repeatable: the same seed and moves gave another state",
+            )?;
             self.check_state(position.as_ref(), due, &state, &names)?;
             let step = self.step(position.as_mut(), due, &state)?;
-            apply(twin.as_mut(), &step)?;
+            apply(twin.as_mut(), &step).map_err(|error| error.about("the rules are not repeatable"))?;
             self.steps.push(step);
         }
         let outcome = position.outcome()?;
-        require(twin.due()?.is_none() && twin.outcome()? == outcome, "the same seed and moves gave another outcome")?;
+        require(
+            twin.due()?.is_none() && twin.outcome()? == outcome,
+            "the rules are not repeatable: the same seed and moves gave another outcome",
+        )?;
         require(
             outcome.places.len() == self.seats && outcome.scores.len() == self.seats,
             "a seat has no place or score",
@@ -79,6 +81,7 @@ impl Trial<'_> {
         };
         require(outcome.places.iter().all(ranked), "a place is not one more than the number of better seats")?;
         require(outcome.scores.iter().all(|score| score.0.is_finite()), "a score is not a finite number")?;
+        position.scenes(None, &names)?;
         require(!position.draw(None, &names)?.is_empty(), "the end has no picture")
     }
 
@@ -103,9 +106,9 @@ impl Trial<'_> {
             phase.check_move(&fallback).map_err(|why| Error::input(format!("a fallback breaks its schema: {why}")))?;
             // Proving it legal takes a replay from the start, so late ones are only sampled.
             if self.rng.below(1 + self.steps.len() / 16) == 0 {
-                apply(self.replay()?.as_mut(), &Step::Chosen(fallback))?;
+                apply(self.replay()?.as_mut(), &Step::Chosen(fallback.clone()))?;
             }
-            return Ok(Step::Fallback(rng));
+            return Ok(Step::Fallback(rng, fallback));
         };
         let chosen = (starter.choose)(state, &mut self.rng)?;
         phase
@@ -129,7 +132,9 @@ impl Trial<'_> {
 
 fn apply(position: &mut dyn Match, step: &Step) -> Result<()> {
     match step {
-        Step::Fallback(rng) => position.play_fallback(&mut rng.clone()).map(drop),
+        Step::Fallback(rng, before) => {
+            require(position.play_fallback(&mut rng.clone())? == *before, "the same seed gave another random move")
+        }
         Step::Chosen(chosen) => position
             .play(chosen)?
             .map_err(|illegal| Error::input(format!("{chosen} should be legal, but {}", illegal.0))),

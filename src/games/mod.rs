@@ -3,7 +3,7 @@
 //! A [`Rulebook`] turns what the user typed into a [`Setup`], and a `Setup` into a [`Game`]. A `Game` starts
 //! [`Match`]es. Only [`Rulebook::setup`] may read files; the rest is pure, and draws chance from its seed alone.
 
-mod battleship;
+pub(crate) mod battleship;
 mod game;
 mod invariants;
 pub(crate) mod pets;
@@ -13,6 +13,7 @@ pub(crate) mod tactics;
 pub(crate) mod vgdl;
 
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
+pub(crate) use invariants::MAX_TURNS;
 pub use invariants::check_invariants;
 pub use phase::Phase;
 pub use rulebook::{KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options};

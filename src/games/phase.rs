@@ -55,6 +55,10 @@ impl Phase {
         self.moves.validate(chosen).map_err(|error| self.explain(&error))
     }
 
+    pub(crate) fn fits_state(&self, state: &Value) -> bool {
+        self.state_validator().is_ok_and(|schema| schema.is_valid(state))
+    }
+
     pub(super) fn state_validator(&self) -> Result<Validator> {
         jsonschema::draft202012::new(&self.state_schema).map_err(|error| bad_schema(&self.name, &error))
     }
@@ -67,6 +71,13 @@ impl Phase {
         let found = text::clip(&error.instance().to_string(), 80);
         let problem = match (error.kind(), broken.and_then(|part| part["description"].as_str())) {
             (ValidationErrorKind::Required { property }, _) => format!("{place} has no key {property}"),
+            (ValidationErrorKind::AdditionalProperties { unexpected }, wanted) => {
+                format!(
+                    "{place} has the unknown key `{}`{}",
+                    text::clip(&unexpected.join("`, `"), 60),
+                    wanted.map(|it| format!(". Expected: {}", it.trim_end_matches('.'))).unwrap_or_default()
+                )
+            }
             (_, Some(wanted)) => format!("{place} is {found}. Expected: {}", wanted.trim_end_matches('.')),
             (_, None) => format!("in {place}, {}", text::clip(&error.to_string(), 160)),
         };

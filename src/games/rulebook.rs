@@ -116,12 +116,6 @@ pub struct KitFile {
     pub text: &'static str,
 }
 
-impl KitFile {
-    pub(crate) fn is_support(&self) -> bool {
-        !self.name.contains("_bot.")
-    }
-}
-
 /// The six files of `starter-bots/GAME/` and the JSON reader that their headers include, built into the binary.
 macro_rules! bundled_kit {
     ($game:literal) => {

@@ -1,6 +1,5 @@
 //! Battleship with abilities, as played at the CREATE Code Clash of winter 2026.
 
-#[expect(dead_code, reason = "only the benchmark calls it")]
 pub mod bench;
 mod board;
 mod draw;

@@ -81,7 +81,10 @@ impl Grid {
         let width = rows.first()?.as_ref().len();
         let fits = rows.len().max(width) <= Self::MAX_SIDE && rows.iter().all(|row| row.as_ref().len() == width);
         let read = |symbol: u8| {
-            [Terrain::Wall, Terrain::Zone].into_iter().find(|it| it.symbol() == symbol.into()).unwrap_or(Terrain::Floor)
+            [Terrain::Wall, Terrain::Zone]
+                .into_iter()
+                .find(|it| it.symbol() == char::from(symbol))
+                .unwrap_or(Terrain::Floor)
         };
         let terrain = rows.iter().flat_map(|row| row.as_ref().bytes()).map(read);
         fits.then(|| Self { height: rows.len() as i16, width: width as i16, terrain: terrain.collect() })

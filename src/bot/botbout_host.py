@@ -1,0 +1,233 @@
+"""Runs a Python bot as `python3 BOT STATE` would, but with `random` seeded, and from a warm start if asked.
+
+    botbout_host.py check|cold|warm KIT stock|other BOT [STATE]
+
+Warm, it imports standard modules and compiles the bot without running any of it, then forks for each turn.
+Both starts run the bot through the same code, so that they give the same output and exit code.
+"""
+
+from __future__ import annotations
+
+import sys
+
+# Loaded with the interpreter, so no bot's own module can take their place.
+ALWAYS_LOADED = frozenset(sys.modules)
+
+import atexit  # noqa: E402
+import gc  # noqa: E402
+import io  # noqa: E402
+import os  # noqa: E402
+import random  # noqa: E402
+from importlib import machinery  # noqa: E402
+from types import CodeType, ModuleType  # noqa: E402
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+# Imported early if the bot names them. None does anything on import that a bot could notice.
+PRELOADABLE = frozenset(
+    "__future__ argparse array bisect collections copy dataclasses datetime decimal enum fractions functools "
+    "hashlib heapq itertools json math operator pathlib re statistics string struct time traceback typing".split()
+)
+CONTROL = 3
+MOST_PRECOMPILED = 1 << 20
+
+ROLE, KIT, KIT_ORIGIN, BOT = sys.argv[1:5]
+ARGUMENTS = sys.argv[5:]
+FOLDER = os.path.dirname(BOT)
+
+precompiled: dict[str, CodeType] = {}
+turn_seed = 0
+seedings = 0
+
+
+def seed_from_turn(generator: random.Random, a: Any = None, version: int = 2) -> None:
+    """Random.seed, except that "no seed" means the turn's seed, and a different one each time."""
+    global seedings
+    if a is None:
+        a = turn_seed + (seedings << 32)
+        seedings += 1
+    plain_seed(generator, a, version)
+
+
+plain_seed = random.Random.seed
+setattr(random.Random, "seed", seed_from_turn)  # noqa: B010
+random.seed = vars(random)["_inst"].seed
+
+
+def compile_file(path: str) -> CodeType:
+    with open(path, "rb") as file:
+        return compile(file.read(), path, "exec", dont_inherit=True)
+
+
+def run_bot(seed: int) -> int:
+    """Run the bot as a fresh __main__, and return its exit code."""
+    global turn_seed, seedings
+    turn_seed, seedings = seed, 0
+    random.seed()
+    sys.modules["__main__"] = main = ModuleType("__main__")
+    vars(main).update(__file__=BOT, __cached__=None, __builtins__=sys.modules["builtins"], __annotations__={})
+    main.__loader__ = machinery.SourceFileLoader("__main__", BOT)
+    try:
+        exec(precompiled.get(BOT) or compile_file(BOT), vars(main))
+    except SystemExit as leaving:
+        if leaving.code is None or isinstance(leaving.code, int):
+            return (leaving.code or 0) & 0xFF
+        print(leaving.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        report(error)
+        return 1
+    return 0
+
+
+def report(error: BaseException) -> None:
+    """Print a traceback without this file's frames."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    sys.excepthook(type(error), error.with_traceback(frames), frames)
+
+
+def shadowed_modules() -> list[str]:
+    """The modules that we have loaded, but that the bot's folder has its own of."""
+    own = {name.partition(".")[0] for name in os.listdir(FOLDER) if is_module(os.path.join(FOLDER, name))}
+    own -= ALWAYS_LOADED.union(sys.builtin_module_names)
+    return [name for name in sys.modules if name.partition(".")[0] in own]
+
+
+def is_module(path: str) -> bool:
+    return path.endswith((".py", ".so")) or os.path.exists(os.path.join(path, "__init__.py"))
+
+
+def take_the_bots_place() -> None:
+    sys.argv = [BOT, *ARGUMENTS]
+    sys.path[:0] = [FOLDER, KIT]
+
+
+def start_cold() -> NoReturn:
+    for name in shadowed_modules():
+        del sys.modules[name]
+    take_the_bots_place()
+    sys.exit(run_bot(int(os.environ["BOTBOUT_SEED"])))
+
+
+class Precompiled(machinery.SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        return precompiled[self.path]
+
+
+def precompile() -> None:
+    """Compile the bot and the modules beside it. What fails or warns is left to do so in each turn."""
+    paths = [os.path.join(folder, name) for folder in (FOLDER, KIT) if os.path.isdir(folder) for name in os.listdir(folder)]
+    room = MOST_PRECOMPILED
+    for path in [BOT, *(path for path in sorted(paths) if path.endswith(".py") and path != BOT)]:
+        room -= os.path.getsize(path)
+        if room < 0:
+            return
+        stderr, sys.stderr = sys.stderr, io.StringIO()
+        try:
+            code = compile_file(path)
+            if not sys.stderr.getvalue():
+                precompiled[path] = code
+        except Exception:
+            pass
+        finally:
+            sys.stderr = stderr
+
+
+def serve_precompiled(folder: str) -> None:
+    def load_source(name: str, path: str) -> machinery.SourceFileLoader:
+        return (Precompiled if path in precompiled else machinery.SourceFileLoader)(name, path)
+
+    loaders: list[Any] = [
+        (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
+        (load_source, machinery.SOURCE_SUFFIXES),
+        (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
+    ]
+    finder = sys.path_importer_cache[folder] = machinery.FileFinder(folder, *loaders)
+    finder.find_spec("__main__")  # Lists the folder now, once.
+
+
+def warm_up() -> bool:
+    """Do all that can be done before a turn. False if the bot has to start cold after all."""
+    precompile()
+    named = {name for code in precompiled.values() for name in code.co_names}
+    for name in sorted(named & PRELOADABLE):
+        __import__(name)
+    if shadowed_modules():
+        return False
+    take_the_bots_place()
+    for folder in (FOLDER, KIT):
+        serve_precompiled(folder)
+    if KIT_ORIGIN == "stock":
+        for name in sorted(named):
+            own_copy = any(os.path.exists(os.path.join(FOLDER, name + end)) for end in ("", ".py"))
+            if os.path.join(KIT, name + ".py") in precompiled and not own_copy:
+                __import__(name)
+    return True
+
+
+def leave(code: int, preloaded: int) -> NoReturn:
+    """End as the interpreter would, without the milliseconds that it spends freeing what we loaded."""
+    if "threading" in sys.modules:
+        try:
+            sys.modules["threading"]._shutdown()
+        except BaseException as error:
+            report(error)
+    atexit._run_exitfuncs()
+    flushed = flush()
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    # Dropping the bot's modules runs its finalisers and closes its files.
+    del sys.modules["__main__"]
+    while len(sys.modules) >= preloaded:
+        sys.modules.popitem()
+    gc.collect()
+    os._exit(code if flush() and flushed else 120)
+
+
+def flush() -> bool:
+    try:
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
+    except Exception:
+        return False
+    return True
+
+
+def start_warm() -> None:
+    cold_command = [sys.executable, __file__, "cold", *sys.argv[2:]]
+    warm = warm_up()
+    preloaded = len(sys.modules)
+    gc.collect()
+    gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.
+    os.write(CONTROL, b"0 0 0\n")
+    while line := os.read(CONTROL, 32):
+        child = os.fork()
+        if child == 0:
+            try:
+                os.close(CONTROL)
+                os.environ["BOTBOUT_SEED"] = line.decode().strip()
+                if not warm:
+                    os.execv(sys.executable, cold_command)
+                leave(run_bot(int(line)), preloaded)
+            finally:
+                os._exit(1)
+        _, status, usage = os.wait4(child, 0)
+        os.write(CONTROL, b"%d %d %d\n" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
+
+
+def check() -> None:
+    try:
+        compile_file(BOT)
+    except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
+        report(error)
+        sys.exit(1)
+
+
+if sys.path[0] == os.path.dirname(__file__):
+    del sys.path[0]
+this_module = sys.modules["__main__"]  # Keeps these globals alive once the bot is __main__.
+{"check": check, "cold": start_cold, "warm": start_warm}[ROLE]()

@@ -1,0 +1,115 @@
+//! A bot as it is launched: a folder with its sources, its kit, what was compiled, and a manifest.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{Allowance, Files};
+use super::{Language, archive};
+use crate::error::{Error, Result};
+use crate::sandbox::Launcher;
+
+const MANIFEST: &str = "bot.json";
+
+/// `bot.json`: how to start the files beside it. It names no path of any machine.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub language: Language,
+    /// The file to start, from `src/`; a Java bot's main class; `GAME/NAME` for a built-in starter.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub entry: String,
+    /// A script's interpreter, or a command of the organiser's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub command: Vec<String>,
+    /// The command that made `build/`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub build: Vec<String>,
+    /// Whether `kit/` is Botbout's own, which a warm interpreter may import before the turn.
+    pub stock_kit: bool,
+}
+
+/// A bot in this process's workspace. Launches use this copy, so nothing that happens to the submission or the
+/// run folder reaches a match, and a bot never learns where either is.
+#[derive(Debug, Clone)]
+pub struct Bot {
+    pub(crate) manifest: Manifest,
+    /// Of every file in the folder, the manifest among them.
+    pub(crate) hash: String,
+    pub(super) folder: PathBuf,
+}
+
+impl Bot {
+    pub(super) fn stage(manifest: Manifest, mut files: Files, launcher: &Launcher) -> Result<Self> {
+        files.insert(MANIFEST.into(), crate::json::pretty(&manifest));
+        Self::of_files(&files, launcher)
+    }
+
+    /// Stages the files of a frozen bot.
+    pub(crate) fn of_files(files: &Files, launcher: &Launcher) -> Result<Self> {
+        let manifest: Manifest = crate::json::parse(files.get(MANIFEST).unwrap_or_default(), "a bot's manifest")?;
+        if archive::within("", &manifest.entry).as_ref() != Some(&manifest.entry) {
+            return Err(Error::input("a bot's manifest names an entry point outside its folder"));
+        }
+        let folder = launcher.folder("bot")?;
+        files.write(&folder)?;
+        Ok(Self { manifest, hash: files.hash(""), folder })
+    }
+
+    /// Its files, to be frozen in a run.
+    pub(crate) fn files(&self) -> Result<Files> {
+        Files::of_frozen(&self.folder)
+    }
+
+    /// Whether its files are still as they were staged.
+    pub(crate) fn is_whole(&self) -> bool {
+        let executable =
+            if self.manifest.language == Language::Native { self.entry() } else { self.folder.join("build/bot") };
+        let lost_its_mode = executable.is_file() && !super::runtime::is_executable(&executable);
+        !lost_its_mode && Files::of_frozen_with(&self.folder, &self.hash).is_ok()
+    }
+
+    pub(crate) fn source_file(&self, path: &str) -> PathBuf {
+        self.folder.join("src").join(path)
+    }
+
+    /// What it printed, with its files called as they were handed in and not by their place in the workspace.
+    pub(crate) fn without_its_folder(&self, printed: &[u8]) -> String {
+        let folder = format!("{}/", self.folder.display());
+        String::from_utf8_lossy(printed).replace(&format!("{folder}src/"), "").replace(&folder, "")
+    }
+
+    /// How it is launched, in a few words.
+    pub(crate) fn describe(&self) -> String {
+        let Manifest { language, entry, command, build, .. } = &self.manifest;
+        let words = |words: &[String]| words.iter().map(crate::text::shell_word).collect::<Vec<_>>().join(" ");
+        let file = crate::text::shell_word(entry);
+        match language {
+            Language::Starter => "built in".into(),
+            Language::Python => format!("python3 {file}"),
+            Language::Node => format!("node {file}"),
+            Language::Jar => format!("java -jar {file}"),
+            Language::Java => format!("java {file}, compiled by javac"),
+            Language::Native => format!("./{file}"),
+            Language::C | Language::Cpp => format!("{file}, compiled by {}", words(&build[..build.len().min(2)])),
+            Language::Script => format!("{} {file}", words(command)),
+            Language::Command => words(command),
+        }
+    }
+}
+
+impl Files {
+    /// Reads a folder that Botbout wrote.
+    pub fn of_frozen(folder: &Path) -> Result<Self> {
+        Self::of_folder(folder, Allowance::for_frozen(), &|_| false).map_err(|error| error.in_file(folder))
+    }
+
+    /// Reads a frozen folder, and refuses it unless it still has `hash`.
+    pub fn of_frozen_with(folder: &Path, hash: &str) -> Result<Self> {
+        let files = Self::of_frozen(folder)?;
+        if files.hash("") == hash {
+            return Ok(files);
+        }
+        Err(Error::input(format!("{} has changed since it was frozen", folder.display()))
+            .remedy("restore it from a copy of the run"))
+    }
+}

@@ -1,0 +1,96 @@
+//! How a user names a bot.
+
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::Kit;
+use crate::error::{Error, Result};
+use crate::text;
+
+pub const STARTER_PREFIX: &str = "starter:";
+
+/// A bot that is entered under a name.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    pub name: String,
+    pub source: Source,
+}
+
+/// Where a bot comes from.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    Starter(String),
+    /// A file, folder or ZIP, and the file in it to start if convention would not find it.
+    Submission {
+        path: PathBuf,
+        entry: Option<String>,
+    },
+    /// A command line. It sees the submission at `path`, or else the files that it names, from `base`.
+    Command {
+        words: Vec<String>,
+        path: Option<PathBuf>,
+        base: PathBuf,
+    },
+}
+
+impl Source {
+    /// The file or folder that was handed in.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Starter(_) => None,
+            Self::Submission { path, .. } => Some(path),
+            Self::Command { path, .. } => path.as_deref(),
+        }
+    }
+}
+
+impl Entry {
+    /// The bot that `word` names: `starter:NAME`, or a path from `base`.
+    pub fn parse(word: &str, base: &Path, kit: &Kit) -> Result<Self> {
+        let Some(starter) = word.strip_prefix(STARTER_PREFIX) else {
+            return Ok(Self::of_path(&existing_path(word, base, kit)?));
+        };
+        match kit.starters.iter().find(|known| known.name.eq_ignore_ascii_case(starter.trim())) {
+            Some(known) => Ok(Self { name: format!("{STARTER_PREFIX}{}", known.name), source: known.source.clone() }),
+            None => Err(Error::unknown("starter bot", word, kit.starter_words())),
+        }
+    }
+
+    /// Whether it is anything but one of Botbout's own starter bots.
+    pub fn is_foreign(&self) -> bool {
+        !matches!(self.source, Source::Starter(_))
+    }
+
+    /// A submission, named after its file or folder.
+    pub fn of_path(path: &Path) -> Self {
+        let named = if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
+        let name = if named.is_dir() { named.file_name() } else { named.file_stem() }.unwrap_or("bot".as_ref());
+        let name = text::printable(&name.to_string_lossy().nfc().collect::<String>());
+        Self {
+            name,
+            source: Source::Submission { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), entry: None },
+        }
+    }
+}
+
+/// The path that `word` names, also when it was typed with Windows' backslashes or another accent form.
+fn existing_path(word: &str, base: &Path, kit: &Kit) -> Result<PathBuf> {
+    let slashed = word.replace('\\', "/");
+    let spellings = [word.into(), slashed.nfc().collect(), slashed.nfd().collect::<String>()];
+    if let Some(path) = spellings.iter().map(|it| base.join(it)).find(|path| !word.is_empty() && path.exists()) {
+        return Ok(path);
+    }
+    let folder = Path::new(&slashed).parent().unwrap_or(Path::new(""));
+    let beside = std::fs::read_dir(Path::new(".").join(base).join(folder)).into_iter().flatten().flatten();
+    let name = Path::new(&slashed).file_name().unwrap_or_default().to_string_lossy();
+    let near = text::nearest(&name, beside.map(|entry| entry.file_name().to_string_lossy().into_owned()));
+    let remedy = match near
+        .map(|near| folder.join(near).display().to_string())
+        .or_else(|| text::nearest(word, kit.starter_words()))
+    {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("a bot is a file, a folder, a ZIP, or one of {}", text::list(kit.starter_words(), 10)),
+    };
+    Err(Error::input(format!("there is no bot at `{}`", base.join(word).display())).remedy(remedy))
+}

@@ -1,0 +1,32 @@
+//! `botbout analyze`.
+
+use std::path::PathBuf;
+
+use super::options;
+use super::output::{self, Exit};
+use crate::error::Result;
+use crate::report;
+use crate::tournament::ledger::Ledger;
+use crate::tournament::standings::{Field, stages_through};
+
+/// Find a run's dominated bots, its rock-paper-scissors cycles and the equilibrium of its field
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  botbout analyze runs/tournament")]
+pub struct Args {
+    /// The run folder
+    dir: PathBuf,
+    /// Use only this stage's matches
+    #[arg(long, value_name = "N")]
+    stage: Option<u32>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (run, facts) = options::read_run(&args.dir)?;
+    let ledger = Ledger::new(&run.plan, &facts);
+    let stages = stages_through(&ledger, args.stage)?;
+    let field = Field::new(&ledger, if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages })?;
+    if args.json { output::json(&field) } else { output::say(report::analysis::render(&field)) }.map(|()| Exit::Done)
+}

@@ -1,0 +1,59 @@
+//! `botbout check` on a game's folder or file.
+
+use std::path::Path;
+
+use super::Args;
+use crate::chance::Seed;
+use crate::cli::output::{self, Exit};
+use crate::error::{Error, ErrorKind, Result};
+use crate::practice::game_check::check_game;
+use crate::referee::{Venue, own};
+use crate::text;
+
+const MATCHES: usize = 30;
+
+/// Checks the game that the argument names, if it names a game and not a bot.
+pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
+    let path = Path::new(&args.bot);
+    let rulebook = venue.registry.rulebooks().find(|rulebook| rulebook.claims(path));
+    if own::folder(path).is_none() && rulebook.is_none() {
+        let is_tournament = path.extension().is_some_and(|it| it == "toml");
+        return if is_tournament {
+            Err(Error::input("this is no bot and no game")
+                .remedy("check a tournament file with `botbout run --dry-run`"))
+        } else {
+            Ok(None)
+        };
+    }
+    let starters = rulebook.map_or(&[][..], |rulebook| rulebook.starters());
+    let found = match args.conditions.practice(venue, &args.bot, true) {
+        Ok(practice) => check_game(&practice, starters, MATCHES, Seed::from_text(&args.seed))?,
+        Err(error) if error.kind() == ErrorKind::Input => {
+            crate::practice::game_check::GameFindings { problem: Some(error.to_string()), ..Default::default() }
+        }
+        Err(error) => return Err(error),
+    };
+    if args.json {
+        output::json(&found)?;
+    } else if let Some(problem) = &found.problem {
+        output::say(format!("FAIL  {problem}"))?;
+    } else {
+        let wins = found.wins_by_seat.iter().enumerate().map(|(seat, wins)| format!("seat {seat} won {wins}"));
+        let checked = [
+            "every match ends, with a place and a score for each seat",
+            "every state passes its schema",
+            "random moves pass their schema and are legal",
+            "odd moves are played or refused, and a refused one changes nothing",
+            "the same seed and moves give the same match",
+            "the starter bots play without a fault",
+        ];
+        let lines: String = checked.iter().map(|line| format!("ok    {line}\n")).collect();
+        output::say(format!(
+            "{lines}\nIn {} random matches of {:.0} turns on average, {}.",
+            found.matches,
+            found.mean_turns,
+            text::list(wins, 5)
+        ))?;
+    }
+    Ok(Some(Exit::unless(found.problem.is_some())))
+}

@@ -1,0 +1,74 @@
+//! A person at the keyboard, in a bot's seat.
+
+use std::io::{BufRead, ErrorKind};
+use std::time::Duration;
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::games::Game;
+use crate::record::Player;
+use crate::referee::{Contestant, Question};
+use crate::sandbox::{Ending, Launch, interrupt};
+
+pub struct Human<'a> {
+    pub game: &'a dyn Game,
+    pub names: &'a [String],
+}
+
+impl Contestant for Human<'_> {
+    fn player(&self) -> Player {
+        Player { name: "human".into(), runtime: "keyboard".into(), ..Player::default() }
+    }
+
+    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
+        let phase = &self.game.phases()[question.due.phase];
+        output::note(format!("\n{}", question.course.position().draw(Some(question.due.seat), self.names)?));
+        loop {
+            output::note(format!("Your move in {} ({}), or `state`:", question.due.seat, phase.prompt()));
+            let line = read_line()?;
+            if line == "state" {
+                output::note(String::from_utf8_lossy(question.state));
+                continue;
+            }
+            let chosen = self.game.shorthand(question.due.phase, &line).or_else(|| serde_json::from_str(&line).ok());
+            let checked = chosen
+                .ok_or_else(|| "that is not a move".into())
+                .and_then(|chosen| phase.check_move(&chosen).map(|()| chosen));
+            match checked {
+                Ok(chosen) => {
+                    return Ok(Launch {
+                        stdout: chosen.to_string().into(),
+                        ..Launch::new(Ending::Exited(0), Duration::ZERO)
+                    });
+                }
+                Err(why) => output::note(why),
+            }
+        }
+    }
+
+    fn may_try_again(&mut self, why: &str) -> bool {
+        output::note(format!("That is not legal: {why}"));
+        true
+    }
+}
+
+/// One line from the keyboard. `read_line` would sit out a Ctrl-C.
+fn read_line() -> Result<String> {
+    let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
+    while line.last() != Some(&b'\n') {
+        interrupt::check()?;
+        match stdin.fill_buf().map(|bytes| bytes.first().copied()) {
+            Ok(Some(byte)) => {
+                line.push(byte);
+                stdin.consume(1);
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            _ if !line.is_empty() => break,
+            _ => {
+                return Err(Error::input("the input ended before the match did")
+                    .remedy("a human seat needs a line for each of its turns"));
+            }
+        }
+    }
+    Ok(String::from_utf8_lossy(&line).trim().into())
+}

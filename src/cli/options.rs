@@ -1,0 +1,265 @@
+//! Options that several commands share.
+
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::bot::{Entry, Runtimes};
+use crate::chance::Seed;
+use crate::error::{Error, IoContext, Result};
+use crate::games::{Options, Registry};
+use crate::practice::Practice;
+use crate::record::Record;
+use crate::referee::{Arena, Stable, Venue};
+use crate::sandbox::{Level, Limits, interrupt};
+use crate::tournament::config::Config;
+use crate::tournament::run::{Facts, Run};
+use crate::units::Time;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Sandbox {
+    /// The best that works on this machine
+    #[default]
+    Auto,
+    /// Namespaces and seccomp
+    Jail,
+    /// Landlock and seccomp
+    Landlock,
+    /// Limits only, no isolation
+    Basic,
+}
+
+#[derive(Default, clap::Args)]
+pub struct Launching {
+    /// How programs are isolated: auto, jail, landlock or basic
+    #[arg(long, value_enum, default_value_t, value_name = "LEVEL", hide_possible_values = true)]
+    sandbox: Sandbox,
+    /// Start a new Python interpreter for each turn
+    #[arg(long)]
+    pub cold: bool,
+}
+
+impl Launching {
+    pub fn level(&self) -> Option<Level> {
+        match self.sandbox {
+            Sandbox::Auto => None,
+            Sandbox::Jail => Some(Level::Jail),
+            Sandbox::Landlock => Some(Level::Landlock),
+            Sandbox::Basic => Some(Level::Basic),
+        }
+    }
+
+    /// The venue of a command that launches bots, and so has to clear up at Ctrl-C.
+    pub fn venue(&self, registry: Registry) -> Result<Venue> {
+        interrupt::watch();
+        self.quiet_venue(registry)
+    }
+
+    /// The venue of a command that launches at most an own game's rules. Ctrl-C ends it at once.
+    pub fn quiet_venue(&self, registry: Registry) -> Result<Venue> {
+        let venue = Venue::new(registry, &executable()?, self.level());
+        Ok(if self.cold { venue.cold() } else { venue })
+    }
+
+    /// The same options, for another Botbout's command line.
+    pub fn flags(&self) -> Vec<String> {
+        self.level()
+            .map(|level| format!("--sandbox={level}"))
+            .into_iter()
+            .chain(self.cold.then(|| "--cold".into()))
+            .collect()
+    }
+}
+
+pub fn executable() -> Result<PathBuf> {
+    std::env::current_exe().doing("find", "Botbout's own executable")
+}
+
+/// Says so if programs are about to run without isolation though nobody asked for that.
+pub fn warn_if_unisolated(venue: &Venue) -> Result<()> {
+    if venue.is_unisolated_by_default()? {
+        output::warn(
+            &Error::input("this machine offers only the basic sandbox, so bots are not isolated")
+                .remedy("run only programs that you trust; see `botbout doctor`"),
+        );
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// How many matches to play at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = |text: &str| text.parse::<NonZeroU16>().ok().filter(|n| n.get() <= 1024).ok_or("choose from 1 to 1024"))]
+    jobs: Option<NonZeroU16>,
+}
+
+impl Jobs {
+    pub fn count(&self) -> usize {
+        self.jobs.map_or_else(crate::cores, |jobs| jobs.get().into())
+    }
+
+    /// Runs `work` with this many threads for its parallel parts.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        crate::tournament::runner::threads(self.count())?.install(work)
+    }
+}
+
+/// The game's options and the limits of a match outside any run.
+#[derive(clap::Args)]
+pub struct Conditions {
+    /// Take the game, its options and the limits from this tournament file
+    #[arg(long, value_name = "FILE")]
+    pub tournament: Option<PathBuf>,
+    /// Set one of the game's options; may be repeated
+    #[arg(long = "rule", value_name = "KEY=VALUE", conflicts_with = "tournament")]
+    pub rules: Vec<String>,
+    /// Change the time limit, such as 30s, or lift it with `none`; the match is then unofficial
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| if text == "none" { Ok(Limits::LONGEST_TURN) } else { text.parse::<Time>() })]
+    pub move_time: Option<Time>,
+    /// The Python to run bots with [default: python3]
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "tournament")]
+    pub python: Option<PathBuf>,
+}
+
+impl Conditions {
+    /// Sets up the tournament's game if there is one, and otherwise `game`.
+    pub fn practice(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Practice> {
+        warn_if_unisolated(venue)?;
+        let (arena, mut limits, runtimes) = match &self.tournament {
+            Some(path) => {
+                let config = Config::read(path, venue, true)?;
+                let named = venue.registry.setup(game, &Options::new(), Path::new("")).ok().filter(|_| game_is_named);
+                if named.is_some_and(|named| named.game != config.arena.setup.game) {
+                    let cause =
+                        format!("{} is a tournament of {}, not of {game}", path.display(), config.arena.setup.game);
+                    return Err(Error::input(cause).remedy("name the same game in both"));
+                }
+                (config.arena, config.limits, config.runtimes)
+            }
+            None => {
+                let runtimes =
+                    Runtimes { python: self.python.clone(), ..Runtimes::default() }.resolve(Path::new(""))?;
+                (
+                    Arena::open(venue, game, &self.options()?, Path::new(""), &|| venue.host(&runtimes))?,
+                    Limits::default(),
+                    runtimes,
+                )
+            }
+        };
+        arena.game.warnings().iter().for_each(output::warn);
+        limits.move_time = self.move_time.unwrap_or(limits.move_time);
+        limits.validate()?;
+        Ok(Practice { arena, stable: Stable::new(venue.host(&runtimes)?, limits) })
+    }
+
+    fn options(&self) -> Result<Options> {
+        let option = |rule: &String| {
+            let (key, value) = rule.split_once('=').ok_or_else(|| {
+                Error::input(format!("`{rule}` has no value")).remedy("write it like --rule blocked_cells=stay")
+            })?;
+            Ok((key.trim().into(), serde_json::from_str(value).unwrap_or_else(|_| value.trim().into())))
+        };
+        self.rules.iter().map(option).collect()
+    }
+
+    /// The same options, for a command that is printed.
+    pub fn flags(&self) -> Vec<String> {
+        let paths = [("--tournament", &self.tournament), ("--python", &self.python)];
+        let paths =
+            paths.into_iter().filter_map(|(flag, path)| Some([flag.into(), path.as_ref()?.display().to_string()]));
+        let rules = self.rules.iter().map(|rule| ["--rule".into(), rule.clone()]);
+        paths
+            .chain(rules)
+            .chain(self.move_time.map(|time| ["--move-time".into(), time.to_string()]))
+            .flatten()
+            .collect()
+    }
+}
+
+/// The game whose kit a bot uses, or else the first that is registered.
+pub fn guess_game(venue: &Venue, bot: &str) -> String {
+    let files = crate::bot::Files::of_submission(bot.as_ref(), &|_| true).unwrap_or_default();
+    let mentions = |name: &str| {
+        let (api, own) = (format!("{name}_api"), format!("{name}_bot"));
+        files.iter().any(|(path, bytes)| {
+            path.contains(&own) || String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]).contains(&api)
+        })
+    };
+    let rulebook = venue
+        .registry
+        .rulebooks()
+        .find(|rulebook| mentions(rulebook.name()))
+        .or_else(|| venue.registry.rulebooks().next());
+    rulebook.and_then(|rulebook| rulebook.games().first().copied()).unwrap_or_default().into()
+}
+
+/// The bot that a word of the command line names.
+pub fn entry(word: &str, practice: &Practice) -> Result<Entry> {
+    Entry::parse(word, Path::new(""), &practice.arena.kit)
+}
+
+/// The seed that was typed, or else a random one with a spelling by which to ask for it again.
+pub fn seed(typed: Option<&str>) -> Result<(Seed, String)> {
+    let text =
+        typed.map_or_else(|| Seed::random().map(|seed| seed.to_string()[..32].to_owned()), |text| Ok(text.into()))?;
+    Ok((Seed::from_text(&text), text))
+}
+
+/// A record, and the run to take its bots and game from.
+#[derive(clap::Args)]
+pub struct RecordArg {
+    /// A match's record
+    pub record: PathBuf,
+    /// The run that it belongs to, if it is not in that folder
+    #[arg(long, value_name = "DIR")]
+    pub run: Option<PathBuf>,
+}
+
+impl RecordArg {
+    /// The record, whether its checksum fits, and its run.
+    pub fn read(&self) -> Result<(Record, bool, Option<Run>)> {
+        if self.record.is_dir() {
+            let remedy = "name one of the files under a run's matches/, or one that `play --record` wrote";
+            return Err(Error::input(format!("{} is a folder, not a record", self.record.display())).remedy(remedy));
+        }
+        let (record, checksum) = Record::read(&self.record)?;
+        let run =
+            self.run.as_deref().map_or_else(|| Run::around(&self.record), |folder| Run::open(folder).map(Some))?;
+        Ok((record, checksum.is_some(), run))
+    }
+
+    /// Like [`RecordArg::read`], with a warning if the record was changed.
+    pub fn read_warily(&self) -> Result<(Record, Option<Run>)> {
+        let (record, sealed, run) = self.read()?;
+        if !sealed {
+            output::warn(
+                &Error::input("this record was changed after it was written")
+                    .in_file(&self.record)
+                    .remedy("see `botbout verify`"),
+            );
+        }
+        Ok((record, run))
+    }
+}
+
+/// The index of the turn that a user counted from 1.
+pub fn turn_index(record: &Record, number: usize) -> Result<usize> {
+    let index = number.checked_sub(1).filter(|&index| index < record.turns.len());
+    index.ok_or_else(|| {
+        Error::input(format!("there is no turn {number}")).remedy(format!("choose from 1 to {}", record.turns.len()))
+    })
+}
+
+/// A run and its facts, with a warning for what had to be left out.
+pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
+    let run = Run::open(folder)?;
+    let facts = Facts::read(&run)?;
+    for (_, damage) in facts.damaged.iter().take(5) {
+        let remedy = format!(
+            "it is one of {} left out; `botbout run` on the folder mends that",
+            crate::text::count(facts.damaged.len(), "file")
+        );
+        output::warn(&damage.clone().remedy(remedy));
+    }
+    Ok((run, facts))
+}

@@ -1,0 +1,92 @@
+//! Progress on stderr: a bar on a terminal, and a plain line now and then elsewhere.
+
+use std::io::IsTerminal;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::output;
+use crate::tournament::runner::Event;
+use crate::units::rough_millis;
+
+pub struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    /// Off a terminal: when the last line was printed.
+    last_line: Option<Mutex<Instant>>,
+}
+
+impl Progress {
+    /// Progress in `unit`, such as "matches".
+    pub fn new(unit: &'static str) -> Self {
+        if !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+            return Self { bar: ProgressBar::hidden(), unit, last_line: Some(Mutex::new(Instant::now())) };
+        }
+        let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left {{msg}}"));
+        Self {
+            bar: ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            unit,
+            last_line: None,
+        }
+    }
+
+    pub fn set_total(&self, total: usize) {
+        self.bar.set_length(total as u64);
+    }
+
+    pub fn set_message(&self, message: String) {
+        self.bar.set_message(message);
+    }
+
+    pub fn advance(&self, by: usize) {
+        self.bar.inc(by as u64);
+        let Some(last_line) = &self.last_line else { return };
+        let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        // Every two seconds at first, and less often as a long run goes on.
+        if last_line.elapsed() > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60)) {
+            *last_line = Instant::now();
+            let (done, total, left) =
+                (self.bar.position(), self.bar.length().unwrap_or(0), rough_millis(self.bar.eta().as_secs_f64() * 1e3));
+            output::note(
+                format!("{done} of {total} {}, about {left} left {}", self.unit, self.bar.message()).trim_end(),
+            );
+        }
+    }
+
+    pub fn note(&self, lines: &str) {
+        self.bar.suspend(|| output::note(lines));
+    }
+
+    /// Shows what happens in a run.
+    pub fn follow(&self, event: Event<'_>) {
+        match event {
+            Event::Planned { done, total } => {
+                let first = self.bar.length().unwrap_or(0) == 0;
+                self.set_total(total);
+                self.bar.set_position(done as u64);
+                // What an earlier start played says nothing about today's pace.
+                if first {
+                    self.bar.reset_eta();
+                }
+            }
+            Event::Played(record) => {
+                if let Some((turn, why)) =
+                    (1..).zip(&record.turns).find_map(|(number, turn)| Some((number, turn.retries.first()?)))
+                {
+                    self.note(&format!("note: turn {turn} of match {} was played again: {why}", record.head.id));
+                }
+                self.advance(1);
+            }
+            Event::Arrived(count) => self.advance(count),
+            Event::Warning(warning) => self.note(&warning.render("warning")),
+            Event::Note(note) => self.note(&note),
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,162 @@
+//! `botbout rerun`.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::{self, Launching, RecordArg};
+use super::output::{self, Exit};
+use super::progress::Progress;
+use crate::error::Result;
+use crate::games::Registry;
+use crate::practice::rerun::{Answer, Difference, Rerun};
+use crate::record::{FaultKind, Record};
+use crate::report::turns;
+use crate::text;
+use crate::units::rough_millis;
+
+/// Launch a record's bots again, with the same seeds and limits, and compare
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  botbout rerun runs/cup/matches/stage-1/round-2/s1-r2-p3-m1-a1.json
+  botbout rerun disputed.json --run runs/cup --turn 12 --times 20")]
+pub struct Args {
+    #[command(flatten)]
+    record: RecordArg,
+    /// Launch only this turn, counted from 1
+    #[arg(long, value_name = "N")]
+    turn: Option<usize>,
+    /// Launch that turn this many times, and show the spread of its times
+    #[arg(long, value_name = "K", requires = "turn")]
+    times: Option<NonZeroU16>,
+    /// The Python to run bots with [default: the run's, or python3]
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<PathBuf>,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let (record, run) = args.record.read_warily()?;
+    let only = args.turn.map(|number| options::turn_index(&record, number)).transpose()?;
+    let venue = args.launching.venue(registry)?;
+    let venue = if record.head.warm { venue } else { venue.cold() };
+    let rerun = Rerun::new(&record, run.as_ref(), &venue, args.python.as_deref())?;
+    let (identical, mut result, lines) = match only {
+        Some(index) => {
+            let (recorded, answers) = (
+                Answer::of(&record.turns[index]),
+                rerun.repeat_turn(index, args.times.map_or(1, |times| times.get().into()))?,
+            );
+            let identical = answers.iter().all(|answer| answer.is_identical(&recorded));
+            let limit_ms = record.head.limits.move_time.0.as_millis() as u64;
+            (
+                identical,
+                json!({"turn": index + 1, "limit_ms": limit_ms, "recorded": recorded, "answers": answers}),
+                spread(&record, index, &answers),
+            )
+        }
+        None => {
+            let progress = Progress::new("turns");
+            progress.set_total(record.turns.len());
+            let differences = rerun.compare_all(|| progress.advance(1))?;
+            (
+                differences.is_empty(),
+                json!({"turns": record.turns.len(), "differences": differences}),
+                comparison(&record, &differences),
+            )
+        }
+    };
+    if args.json {
+        (result["identical"], result["notes"]) = (identical.into(), rerun.notes.clone().into());
+        output::json(&result)?;
+    } else {
+        let notes: String = rerun.notes.iter().map(|note| format!("\n  {}", text::printable(note))).collect();
+        let conditions = if notes.is_empty() {
+            "The machine, its runtimes and the sandbox are as recorded.".into()
+        } else {
+            format!("What differs here:{notes}")
+        };
+        output::say(format!("{lines}\n\n{conditions}"))?;
+    }
+    Ok(Exit::unless(!identical))
+}
+
+fn describe(answer: &Answer) -> String {
+    match (&answer.fault, &answer.chosen) {
+        (Some(fault), _) => text::indent(&turns::fault(fault), 12).trim_start().into(),
+        (None, chosen) => format!("{} in {}", chosen.clone().unwrap_or_default(), rough_millis(answer.ms)),
+    }
+}
+
+fn comparison(record: &Record, differences: &[Difference]) -> String {
+    let Some((first, later)) = differences.split_first() else {
+        return format!(
+            "identical: all {} gave the recorded moves and faults",
+            text::count(record.turns.len(), "turn")
+        );
+    };
+    let mut lines = vec![
+        format!(
+            "Turn {} is the first that differs: {} in seat {}",
+            first.turn,
+            text::printable(&first.bot),
+            first.seat
+        ),
+        format!("  state:    {}", first.state.clone().unwrap_or_default()),
+        format!("  recorded: {}", describe(&first.recorded)),
+        format!("  now:      {}", describe(&first.now)),
+        format!(
+            "Given the recorded states from there on, {} of the {} later turns differ",
+            later.len(),
+            record.turns.len() - first.turn
+        ),
+    ];
+    for (seat, name) in record.head.names().iter().enumerate() {
+        let own: Vec<String> = later.iter().filter(|it| it.seat == seat).map(|it| it.turn.to_string()).collect();
+        lines.extend((!own.is_empty()).then(|| format!("  {name} in seat {seat}: {}", text::list(&own, 20))));
+    }
+    let timed_out = |answer: &Answer| answer.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Timeout);
+    lines.push(match timed_out(&first.recorded) || timed_out(&first.now) {
+        true => format!(
+            "No rerun can prove a time-out; `--turn {} --times 10` shows how near the limit this turn is.",
+            first.turn
+        ),
+        false => {
+            "A bot differs if it reads the clock, uses threads, or draws chance from anything but BOTBOUT_SEED.".into()
+        }
+    });
+    lines.join("\n")
+}
+
+fn spread(record: &Record, index: usize, answers: &[Answer]) -> String {
+    let (turn, limit) = (&record.turns[index], record.head.limits.move_time);
+    let recorded = Answer::of(turn);
+    let mut times: Vec<f64> = answers.iter().map(|answer| answer.ms).collect();
+    times.sort_by(f64::total_cmp);
+    let limit_ms = limit.0.as_secs_f64() * 1e3;
+    let [fastest, median, slowest] = [0, times.len() / 2, times.len() - 1]
+        .map(|at| format!("{} ({:.0}%)", rough_millis(times[at]), 100.0 * times[at] / limit_ms));
+    let differing: Vec<&Answer> = answers.iter().filter(|answer| !answer.is_identical(&recorded)).collect();
+    let verdict = match differing.first() {
+        None => "identical: each gave the recorded answer".into(),
+        Some(first) => format!(
+            "{} of them differ from the record, the first with\n  now:      {}",
+            differing.len(),
+            describe(first)
+        ),
+    };
+    let over = times.iter().filter(|&&ms| ms > limit_ms).count();
+    format!(
+        "Turn {} of {}, launched {} under a limit of {limit}\n  recorded: {}\n  times:    fastest {fastest}, median {median}, slowest {slowest}; {over} over the limit\n{verdict}",
+        index + 1,
+        record.head.names()[turn.seat.0],
+        text::count(answers.len(), "time"),
+        describe(&recorded),
+    )
+}

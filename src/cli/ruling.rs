@@ -1,0 +1,142 @@
+//! `botbout ruling`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::Launching;
+use super::output::{self, Exit};
+use crate::error::{Error, Result};
+use crate::games::Registry;
+use crate::text;
+use crate::tournament::judgement;
+use crate::tournament::ledger::Ledger;
+use crate::tournament::run::{Facts, Lock, Run};
+use crate::tournament::standings::Tie;
+
+/// Change a result, with a reason; the original record stays
+#[derive(clap::Args)]
+#[command(after_help = "\
+A MATCH is a record's file, a match such as s1-r2-p3-m1, or a whole series such as s1-r2-p3.
+
+Examples:
+  botbout ruling runs/cup replay s1-r2-p3-m1 --reason 'the laptop slept'
+  botbout ruling runs/cup disqualify 'Night Owls' --reason 'copied code'")]
+pub struct Args {
+    /// The run folder
+    dir: PathBuf,
+    #[command(subcommand)]
+    action: Action,
+    /// Why; it is shown with the standings (required)
+    #[arg(long, global = true, value_name = "TEXT")]
+    reason: Option<String>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a match count for nobody
+    #[command(after_help = "Example:\n  botbout ruling runs/cup void s1-r2-p3-m1 --reason 'both bots were swapped'")]
+    Void {
+        /// A record's file, a match or a series
+        r#match: String,
+    },
+    /// Have the next `run` play a match again, with a new seed
+    #[command(after_help = "Example:\n  botbout ruling runs/cup replay s2-r1-p3 --reason 'the laptop slept'")]
+    Replay {
+        /// A record's file, a match or a series
+        r#match: String,
+    },
+    /// Give a match to one of its bots
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup award s1-r2-p3-m1 'Night Owls' --reason 'the rival conceded'"
+    )]
+    Award {
+        /// A record's file, a match or a series
+        r#match: String,
+        /// The winner's name
+        bot: String,
+    },
+    /// Put a bot last in all its matches, and out of later rounds
+    #[command(after_help = "Example:\n  botbout ruling runs/cup disqualify 'Night Owls' --reason 'copied code'")]
+    Disqualify {
+        /// The bot's name
+        bot: String,
+    },
+    /// Accept a corrected entry; the next `run` plays only its matches again
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup replace 'Night Owls' late/owls.zip --reason 'we unpacked the wrong file'"
+    )]
+    Replace {
+        /// The bot's name
+        bot: String,
+        /// The corrected file, folder or ZIP
+        path: String,
+        /// The file in it to start, if convention would not find it
+        #[arg(long, value_name = "FILE")]
+        entry: Option<String>,
+        #[command(flatten)]
+        launching: Launching,
+    },
+    /// Have the next `run` draw and play the flagged knockout series again
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup redraw --reason 'the quarter-final has another winner'"
+    )]
+    Redraw {
+        /// The knockout [default: the first with a flagged series]
+        #[arg(long, value_name = "N")]
+        stage: Option<u32>,
+    },
+    /// Undo an earlier ruling
+    #[command(after_help = "Example:\n  botbout ruling runs/cup revoke 2 --reason 'the appeal was upheld'")]
+    Revoke {
+        /// Its number, as shown with the standings
+        ruling: usize,
+    },
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let reason = args.reason.as_deref().map(str::trim).filter(|reason| (1..=2000).contains(&reason.chars().count()));
+    let reason = reason.ok_or_else(|| {
+        Error::input("a ruling needs a reason of at most 2,000 characters").remedy("add --reason 'what happened'")
+    })?;
+    let run = Run::open(&args.dir)?;
+    let lock = Lock::take(&args.dir)?;
+    let mut facts = Facts::read(&run)?;
+    let ledger = Ledger::new(&run.plan, &facts);
+    let action = match args.action {
+        Action::Void { r#match } => judgement::void(&ledger, &r#match),
+        Action::Replay { r#match } => judgement::replay(&ledger, &r#match),
+        Action::Award { r#match, bot } => judgement::award(&ledger, &r#match, &bot),
+        Action::Disqualify { bot } => judgement::disqualify(&ledger, &bot),
+        Action::Replace { bot, path, entry, launching } => {
+            judgement::replace(&ledger, &run, &launching.venue(registry)?, &bot, &path, entry)
+        }
+        Action::Redraw { stage } => judgement::redraw(&ledger, stage),
+        Action::Revoke { ruling } => judgement::revoke(&ledger, ruling),
+    }?;
+    judgement::append(&run, &lock, &mut facts, action, reason)?;
+
+    let (ledger, ruling) = (Ledger::new(&run.plan, &facts), &facts.rulings[facts.rulings.len() - 1]);
+    let (flagged, due, digest) = (Tie::flagged(&ledger), ledger.due().len(), facts.digest(&run.plan));
+    if args.json {
+        return output::json(&json!({"ruling": ruling, "due": due, "flagged": flagged, "digest": digest}))
+            .map(|()| Exit::Done);
+    }
+    let folder = text::shell_word(&args.dir);
+    let mut lines = vec![format!("Ruling {}: {}", ruling.number, ruling.describe())];
+    if !ledger.is_complete() {
+        let waiting =
+            if due > 0 { format!("{} due", text::count(due, "match")) } else { "The run is unfinished".into() };
+        lines.push(format!("{waiting}. To play on: botbout run {folder}"));
+    }
+    if !flagged.is_empty() {
+        lines.push("These knockout series were drawn from a result that has changed or is open again:".into());
+        lines.extend(flagged.iter().map(|tie| format!("  {} ({}): {}", tie.id, tie.round, tie.bots.join(" v "))));
+        lines.push(format!("They stand unless you ask for them again: botbout ruling {folder} redraw --reason '...'"));
+    }
+    lines.push(format!("Digest: {digest}"));
+    output::say(lines.join("\n")).map(|()| Exit::Done)
+}

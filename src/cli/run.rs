@@ -1,0 +1,244 @@
+//! `botbout run`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::options::{self, Jobs, Launching};
+use super::output::{self, Exit};
+use super::progress::Progress;
+use crate::error::{Error, Result};
+use crate::games::Registry;
+use crate::practice::estimate::Pace;
+use crate::practice::{Named, Practice};
+use crate::referee::{Stable, Venue};
+use crate::report::{self, Cell, Style, Table};
+use crate::text;
+use crate::tournament::config::{Config, Slurm};
+use crate::tournament::enrol::Enrolment;
+use crate::tournament::ledger::Ledger;
+use crate::tournament::run::{Facts, Lock, Run};
+use crate::tournament::runner::{self, Local, Workers};
+use crate::tournament::slurm::Cluster;
+use crate::tournament::standings::{Standings, stages_through};
+use crate::units::rough_millis;
+
+/// Play a tournament; the same command resumes it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  botbout run tournament.toml
+  botbout run tournament.toml --dry-run
+  botbout run tournament.toml --through-stage 1 --out runs/winter")]
+pub struct Args {
+    /// The tournament file, or the folder of a run to go on with
+    file: PathBuf,
+    /// The run folder [default: runs/ and the file's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// List the entries, count the matches and estimate the time; write nothing
+    #[arg(long, conflicts_with_all = ["plan_only", "on"])]
+    dry_run: bool,
+    /// Stop after this stage, for instance to hear disputes before the finals
+    #[arg(long, value_name = "N")]
+    through_stage: Option<usize>,
+    /// Freeze the bots and pair what can be played now, for `botbout work`; play nothing
+    #[arg(long, conflicts_with = "on")]
+    plan_only: bool,
+    /// Where to play the matches
+    #[arg(long, value_enum, value_name = "WHERE")]
+    on: Option<Place>,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Place {
+    Local,
+    Slurm,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let venue = args.launching.venue(registry)?;
+    let config = (!args.file.is_dir()).then(|| Config::read(&args.file, &venue, false)).transpose()?;
+    let folder = match (&config, &args.out) {
+        (None, None) if !args.dry_run => args.file.clone(),
+        (None, _) => {
+            return Err(Error::input(format!("{} is a folder", args.file.display()))
+                .remedy("--out and --dry-run go with a tournament file"));
+        }
+        (Some(_), Some(out)) => out.clone(),
+        (Some(_), None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
+    };
+    if args.on == Some(Place::Slurm) {
+        Cluster::probe()?;
+    }
+    let slurm = config.as_ref().map(|config| config.slurm.clone()).unwrap_or_default();
+    let local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
+    let (run, lock, local) = match config {
+        Some(config) if args.dry_run => return args.dry_run(config, &venue),
+        Some(config) if !Run::exists(&folder) => args.begin(config, &folder, &venue, local)?,
+        config => {
+            let run = Run::open(&folder)?;
+            let lock = Lock::take(&folder)?;
+            config.map(|config| config.compare_with(&run)).transpose()?.flatten().iter().for_each(output::warn);
+            (run, lock, local)
+        }
+    };
+    args.go_on(&run, &lock, local, slurm).map_err(|error| {
+        let words = std::env::args_os().map(text::shell_word).collect::<Vec<_>>().join(" ");
+        let resume = format!("nothing is lost; to resume: {words}");
+        match error.advice() {
+            Some(advice) => error.clone().remedy(format!("{advice}\nhelp: {resume}")),
+            None => error.remedy(resume),
+        }
+    })
+}
+
+impl Args {
+    /// How many stages to play, of `planned`.
+    fn stages(&self, planned: usize) -> Result<usize> {
+        let stages = Some(self.through_stage.unwrap_or(planned)).filter(|stages| (1..=planned).contains(stages));
+        stages
+            .ok_or_else(|| Error::input("--through-stage names no stage").remedy(format!("choose from 1 to {planned}")))
+    }
+
+    fn enrol(&self, config: &Config, venue: &Venue) -> Result<Enrolment> {
+        self.stages(config.stages.len())?;
+        let enrolment = self.jobs.install(|| config.enrol(venue))?;
+        options::warn_if_unisolated(venue)?;
+        enrolment.warnings.iter().for_each(output::warn);
+        Ok(enrolment)
+    }
+
+    fn begin<'v>(
+        &self,
+        config: Config,
+        folder: &Path,
+        venue: &Venue,
+        local: Local<'v>,
+    ) -> Result<(Run, Lock, Local<'v>)> {
+        Lock::probe(folder)?;
+        let enrolment = self.enrol(&config, venue)?;
+        for absentee in &enrolment.plan.not_playing {
+            output::warn(&Error::input(format!("{} is not playing: {}", absentee.name, absentee.reason)));
+        }
+        enrolment.require_field()?;
+        let Enrolment { plan, bots, host, .. } = enrolment;
+        let lock = Lock::take(folder)?;
+        let run = Run::create(folder, &lock, plan, &bots, &config.arena)?;
+        let local = local.with(config.arena, host, &run, bots);
+        Ok((run, lock, local))
+    }
+
+    fn go_on(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm) -> Result<Exit> {
+        let stages = self.stages(run.plan.settings.stages.len())?;
+        let mut facts = Facts::read(run)?;
+        let folder = text::shell_word(&run.folder);
+        let progress = Progress::new("matches");
+        let listen = |event: runner::Event<'_>| progress.follow(event);
+        if self.plan_only {
+            runner::mend(run, lock, &mut facts, &listen)?;
+            let due = runner::plan_ahead(run, &mut facts, stages, &listen)?.len();
+            drop(progress);
+            let advice = if due == 0 {
+                "nothing is left to play".into()
+            } else {
+                format!("play them with `botbout work {folder} --shard I/N`")
+            };
+            let result = json!({"run": run.folder, "due": due, "complete": due == 0});
+            return if self.json {
+                output::json(&result)
+            } else {
+                output::say(format!("{} due: {advice}", text::count(due, "match")))
+            }
+            .map(|()| Exit::Done);
+        }
+        let done = if facts.records.is_empty() {
+            String::new()
+        } else {
+            format!(", {} played before", text::count(facts.records.len(), "match"))
+        };
+        progress.note(&format!(
+            "{}: {} in {folder}{done}",
+            run.plan.settings.name,
+            text::count(run.plan.bots.len(), "bot")
+        ));
+        let mut workers: Box<dyn Workers> = match self.on {
+            Some(Place::Slurm) => Box::new(Cluster::new(run, slurm, &options::executable()?, self.launching.flags())?),
+            _ => Box::new(local),
+        };
+        runner::play_through(run, lock, &mut facts, stages, workers.as_mut(), &listen)?;
+        drop(progress);
+        self.print(&Ledger::new(&run.plan, &facts))?;
+        if stages < run.plan.settings.stages.len() {
+            output::note(format!("\nStopped after stage {stages}. To go on: botbout run {folder}"));
+        }
+        output::note(format!("\nTo see it in a browser, with replays: botbout report {folder}"));
+        Ok(Exit::Done)
+    }
+
+    fn print(&self, ledger: &Ledger<'_>) -> Result<()> {
+        if self.json {
+            return output::json(&Standings::new(ledger, None)?);
+        }
+        let last = stages_through(ledger, None)?.len() as u32;
+        for stage in 1..last {
+            output::say(report::standings::stage(&Standings::new(ledger, Some(stage))?, Style::Terminal) + "\n")?;
+        }
+        output::say(report::standings::render(&Standings::new(ledger, Some(last))?, Style::Terminal))
+    }
+
+    fn dry_run(&self, config: Config, venue: &Venue) -> Result<Exit> {
+        let enrolment = self.enrol(&config, venue)?;
+        let plan = &enrolment.plan;
+        let named: Vec<Named> = plan
+            .bots
+            .iter()
+            .zip(&enrolment.bots)
+            .map(|(frozen, bot)| Named { name: frozen.name.clone(), bot: bot.clone() })
+            .collect();
+        let practice = Practice { arena: config.arena, stable: Stable::new(enrolment.host.clone(), config.limits) };
+        let pace = self.jobs.install(|| Pace::measure(&practice, &named, config.stages[0].seats))?;
+        let counts: Vec<usize> = plan.match_counts().take(self.stages(config.stages.len())?).collect();
+        let (matches, cores) = (counts.iter().sum::<usize>(), self.jobs.count().min(crate::cores()));
+        let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
+        let timed = || plan.bots.iter().zip(pace.turn_times.iter().map(|time| time.as_secs_f64() * 1e3));
+        if self.json {
+            let entries: Vec<_> =
+                timed().map(|(bot, ms)| json!({"name": bot.name, "launch": bot.launch, "turn_ms": ms})).collect();
+            let absent: Vec<_> =
+                plan.not_playing.iter().map(|it| json!({"name": it.name, "reason": it.reason})).collect();
+            output::json(
+                &json!({"bots": entries, "not_playing": absent, "matches": matches, "matches_by_stage": counts, "estimated_seconds": seconds, "sandbox": plan.sandbox}),
+            )?;
+        } else {
+            let mut table = Table::default();
+            table.column("Bot", timed(), |(bot, _)| Cell::text(&bot.name)).column(
+                "Launched as",
+                timed(),
+                |(bot, _)| Cell::text(&bot.launch),
+            );
+            let mut blocks =
+                vec![table.column("A turn", timed(), |(_, ms)| Cell::number(rough_millis(ms))).render(Style::Terminal)];
+            blocks.extend(plan.not_playing.iter().map(|it| format!("{} is not playing: {}", it.name, it.reason)));
+            let stages = (1..).zip(config.stages.iter().zip(&counts)).map(|(number, (stage, &count))| {
+                format!("Stage {number}: {}: {}\n", stage.describe(), text::count(count, "match"))
+            });
+            let time = format!("about {} on {}", rough_millis(seconds * 1e3), text::count(cores, "core"));
+            blocks.push(format!(
+                "{}In all {}, {time}, in the {} sandbox",
+                stages.collect::<String>(),
+                text::count(matches, "match"),
+                plan.sandbox
+            ));
+            output::say(blocks.join("\n\n"))?;
+        }
+        enrolment.require_field().map(|()| Exit::Done)
+    }
+}

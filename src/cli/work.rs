@@ -1,0 +1,76 @@
+//! `botbout work`.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::options::{self, Jobs, Launching};
+use super::output::{self, Exit};
+use super::progress::Progress;
+use crate::error::{Error, Result};
+use crate::games::Registry;
+use crate::text;
+use crate::tournament::runner::{Event, Local, Shard};
+
+/// Play a share of the matches that are due in a run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  botbout run tournament.toml --plan-only --out cup
+  parallel botbout work cup --shard {}/4 ::: 1 2 3 4
+  botbout run tournament.toml --out cup")]
+pub struct Args {
+    /// The run folder
+    dir: PathBuf,
+    /// Which share of how many, from 1
+    #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
+    shard: Shard,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// The version of Botbout that this has to be [default: the one that began the run]
+    #[arg(long, value_name = "VERSION")]
+    planned_by: Option<String>,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text.split_once('/').and_then(|(index, count)| {
+        Some(Shard { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+    });
+    numbers
+        .filter(|shard| (1..=shard.count).contains(&shard.index))
+        .ok_or("write it as I/N, with I from 1 to N, such as 2/8")
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let venue = args.launching.venue(registry)?;
+    let (run, mut facts) = options::read_run(&args.dir)?;
+    let planned_by = args.planned_by.as_ref().unwrap_or(&run.plan.botbout);
+    if planned_by != crate::VERSION {
+        return Err(Error::input(format!(
+            "this run is played by Botbout {planned_by}, and this is {}",
+            crate::VERSION
+        ))
+        .remedy(format!(
+            "use one version on every machine; once all are upgraded, add --planned-by {}",
+            crate::VERSION
+        )));
+    }
+    let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
+    let (progress, played) = (Progress::new("matches"), AtomicUsize::new(0));
+    args.shard.work(&run, &mut facts, &mut local, &|event| {
+        played.fetch_add(usize::from(matches!(event, Event::Played(_))), Ordering::Relaxed);
+        progress.follow(event);
+    })?;
+    drop(progress);
+    let (Shard { index, count }, played) = (args.shard, played.into_inner());
+    if args.json {
+        output::json(&serde_json::json!({"shard": index, "shards": count, "played": played}))?;
+    } else {
+        output::say(format!("Shard {index}/{count} played {}", text::count(played, "match")))?;
+    }
+    Ok(Exit::Done)
+}

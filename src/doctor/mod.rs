@@ -1,0 +1,183 @@
+//! What this machine can enforce and run, found by trying.
+
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::bot::{Files, Host, Intake, Kit, Runtimes, Source};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::sandbox::{Ending, Launcher, Level, Limits, Sandbox};
+use crate::text;
+
+/// Programs that print the file which their argument names, each with the tool whose version to show.
+const SAMPLES: [(&str, &str, &str, &str); 6] = [
+    ("Python", "python3", "echo.py", include_str!("samples/echo.py")),
+    ("C", "cc", "echo.c", include_str!("samples/echo.c")),
+    ("C++", "c++", "echo.cpp", include_str!("samples/echo.cpp")),
+    ("Java", "java", "Echo.java", include_str!("samples/Echo.java")),
+    ("Node", "node", "echo.js", include_str!("samples/echo.js")),
+    ("shell", "bash", "echo.sh", include_str!("samples/echo.sh")),
+];
+
+#[derive(Serialize)]
+pub struct Diagnosis {
+    pub platform: String,
+    pub cores: usize,
+    /// What `--sandbox auto` takes.
+    pub best: Option<Level>,
+    pub levels: Vec<LevelReport>,
+}
+
+#[derive(Serialize)]
+pub struct LevelReport {
+    pub level: Level,
+    pub works: bool,
+    /// Why it does not work, and how to get it.
+    pub problem: Option<String>,
+    pub remedy: Option<&'static str>,
+    pub enforces: Vec<&'static str>,
+    pub does_not_enforce: Vec<&'static str>,
+    pub languages: Vec<LanguageReport>,
+}
+
+#[derive(Serialize)]
+pub struct LanguageReport {
+    pub language: &'static str,
+    pub works: bool,
+    /// Its version, or why it does not work.
+    pub detail: String,
+}
+
+/// Tries `only` that level, or else each.
+pub fn examine(executable: &Path, only: Option<Level>, warm: bool) -> Result<Diagnosis> {
+    let levels = Level::BEST_FIRST.into_iter().filter(|&level| only.is_none_or(|only| only == level));
+    let levels = levels.map(|level| examine_level(executable, level, warm)).collect::<Result<Vec<_>>>()?;
+    let best = levels.iter().find(|report| report.works).map(|report| report.level);
+    Ok(Diagnosis { platform: crate::platform(), cores: crate::cores(), best, levels })
+}
+
+fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelReport> {
+    let host =
+        Launcher::new(executable, Some(level)).and_then(|launcher| Host::new(launcher, Runtimes::default(), warm));
+    let mut report = LevelReport {
+        level,
+        works: false,
+        problem: None,
+        remedy: None,
+        enforces: Vec::new(),
+        does_not_enforce: Vec::new(),
+        languages: Vec::new(),
+    };
+    match host.and_then(|host| try_isolation(&host).map(|()| host)) {
+        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+        Err(error) => (report.problem, report.remedy) = (Some(error.cause().into()), remedy(level)),
+        Ok(host) => {
+            (report.works, (report.enforces, report.does_not_enforce)) = (true, promises(level));
+            report.languages = SAMPLES
+                .par_iter()
+                .map(|&(language, tool, name, source)| try_language(&host, language, tool, name, source))
+                .collect();
+        }
+    }
+    crate::sandbox::interrupt::check().map(|()| report)
+}
+
+/// Takes a one-file program in as a bot and launches it on `state`. Returns what it printed.
+fn launch(host: &Host, name: &str, source: &str, state: &[u8]) -> Result<Vec<u8>> {
+    let files = Files::from_iter([(name.into(), source.into())]);
+    let bot = Intake { host, kit: &Kit::default() }
+        .take_files(&Source::Submission { path: name.into(), entry: None }, &files)?;
+    let limits = Limits::default();
+    let launch = Sandbox::new(&host.launcher, host.program(&bot, &limits)?, limits).launch(state, 0)?;
+    match launch.ending {
+        Ending::Exited(0) => Ok(launch.stdout),
+        ending => {
+            Err(Error::input(format!("a trial bot ended with {ending:?}: {}", text::tail(&launch.stderr, 300).trim())))
+        }
+    }
+}
+
+fn try_language(host: &Host, language: &'static str, tool: &str, name: &str, source: &str) -> LanguageReport {
+    let state = b"{\"trial\": 1}";
+    let result = launch(host, name, source, state).and_then(|printed| {
+        if printed.trim_ascii() == state {
+            host.version(tool)
+        } else {
+            Err(Error::input("a trial bot did not get its state"))
+        }
+    });
+    LanguageReport { language, works: result.is_ok(), detail: result.unwrap_or_else(|error| error.brief()) }
+}
+
+/// Shows that a bot cannot read or change a file of ours, at the levels that claim so.
+fn try_isolation(host: &Host) -> Result<()> {
+    if host.launcher.level() == Level::Basic {
+        return Ok(());
+    }
+    let secret = host.launcher.folder("doctor")?.join("secret");
+    fs::write(&secret, "secret").doing("write", &secret)?;
+    let printed = launch(host, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
+    if printed == b"tried\n" && fs::read(&secret).doing("read", &secret)? == b"secret" {
+        return Ok(());
+    }
+    Err(Error::input("it starts, but a trial bot reached a file outside it"))
+}
+
+fn remedy(level: Level) -> Option<&'static str> {
+    match level {
+        _ if !cfg!(target_os = "linux") => Some("run real events on Linux; a virtual machine will do"),
+        Level::Jail => Some(
+            "it needs user namespaces. On Ubuntu 24.04 an administrator can allow them with \
+             `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker they need `--privileged`. The landlock level needs neither",
+        ),
+        Level::Landlock => Some(
+            "it needs Linux 5.13 or later, with `landlock` in the boot option `lsm=` if that is set, and in a container Docker 23 or later",
+        ),
+        Level::Basic => None,
+    }
+}
+
+/// What a level enforces, and what it does not. `docs/sandbox.md` has the same at length.
+fn promises(level: Level) -> (Vec<&'static str>, Vec<&'static str>) {
+    const LIMITS: &str = "time and output limits; memory and process limits, sampled every 10 ms";
+    const ISOLATION: [&str; 3] = [
+        "no reading or changing of other bots, the run or your files",
+        "no network or local sockets",
+        "no signalling, tracing or renicing of other processes",
+    ];
+    const KERNEL_MEMORY: &str = "a limit on kernel memory, such as pipe buffers";
+    let isolated = |own: [&'static str; 2]| [LIMITS].into_iter().chain(ISOLATION).chain(own).collect();
+    match level {
+        Level::Jail => (
+            isolated(["a scratch folder of a fixed size", "nothing outlives its turn, whatever is killed"]),
+            vec![KERNEL_MEMORY],
+        ),
+        Level::Landlock => (
+            isolated([
+                "the disk limit, for each file exactly and in total by sampling",
+                "nothing outlives its turn, even if Botbout is killed",
+            ]),
+            vec![
+                "hiding whether a path exists, and its size and times",
+                "ending a bot's children if Botbout and its helper are both killed at once",
+                KERNEL_MEMORY,
+            ],
+        ),
+        Level::Basic if cfg!(target_os = "linux") => (
+            vec![LIMITS, "a clean environment, and clearing up after each turn"],
+            vec!["any isolation: a bot can read and change your files, use the network and signal your processes"],
+        ),
+        Level::Basic => (
+            vec![
+                "time (by the wall clock), output and file-size limits; memory is judged after the turn",
+                "a clean environment, and ending the bot's process group",
+            ],
+            vec![
+                "any isolation: a bot can read and change your files, use the network and signal your processes",
+                "the fair clock and the process limit",
+            ],
+        ),
+    }
+}

@@ -1,0 +1,3 @@
+#!/bin/bash
+# Prints the file that its argument names.
+cat "$1"

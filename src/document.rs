@@ -1,0 +1,85 @@
+//! A TOML file that a user wrote, and errors that point at its lines.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Result};
+use crate::text;
+use crate::units::Size;
+
+pub struct Document {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self::new(path, text::read_file(path, Size::mib(1))?))
+    }
+
+    pub fn new(path: &Path, text: String) -> Self {
+        Self { path: path.into(), text }
+    }
+
+    /// The folder that the file's own paths start from.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|problem| {
+            let error = Error::from_serde(problem.message().trim());
+            let Some(span) = problem.span().filter(|span| span.end > 0) else { return error.in_file(&self.path) };
+            let start = self.text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+            let line = self.text[start..].lines().next().unwrap_or_default();
+            let error = match common_slip(line, problem.message()) {
+                Some(remedy) if error.advice().is_none() => error.remedy(remedy),
+                _ => error,
+            };
+            error.at_span(&self.path, &self.text, span)
+        })
+    }
+
+    /// Points `error` at the value under `keys`, such as `stage.0.rounds`, and then the key that the error itself
+    /// names; or at the nearest enclosing value that the file has.
+    pub fn place(&self, error: Error, keys: &str) -> Error {
+        let keys = format!("{keys}.{}", error.key().unwrap_or_default());
+        match self.span(keys.split(['.', '[', ']']).filter(|key| !key.is_empty())) {
+            Some(span) => error.at_span(&self.path, &self.text, span),
+            None => error.in_file(&self.path),
+        }
+    }
+
+    fn span<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Option<Range<usize>> {
+        let top = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let (mut value, mut span) = (&top, None);
+        for key in keys {
+            let Some(inner) = value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?)) else { break };
+            (value, span) = (inner.get_ref(), Some(inner.span()));
+        }
+        span
+    }
+}
+
+/// Advice for the slips that TOML's own message would not lead a beginner to.
+fn common_slip(line: &str, message: &str) -> Option<&'static str> {
+    let slips = [
+        (line.contains(['“', '”', '‘', '’']), "use straight quotes: \"like this\""),
+        (line.contains('\u{a0}'), "this line has a no-break space: type its spaces again"),
+        (line.contains('\\'), "write paths with forward slashes, or in 'single quotes'"),
+        (
+            line.starts_with('[') && message.contains("expected a sequence"),
+            "write it with double brackets, as in [[stage]]",
+        ),
+        (message.contains("invalid type: string") && message.contains("usize"), "write a whole number, without quotes"),
+        (message.contains("usize"), "write a whole number of 1 or more"),
+        (
+            line.contains('=') && !line.contains(['"', '\'', '[']) && !message.contains("duplicate"),
+            "text needs quotes, as in move_time = \"3s\"",
+        ),
+    ];
+    slips.into_iter().find_map(|(applies, advice)| applies.then_some(advice))
+}

@@ -1,0 +1,52 @@
+//! Reading and writing Botbout's own JSON files.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::text;
+
+/// One line, without its end.
+pub fn compact(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("our types have only string keys")
+}
+
+/// Indented lines.
+pub fn pretty(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("our types have only string keys");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// Parses a file that should be `what`, also after an editor or a mailer has saved it again.
+pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
+    let parsed = serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&text::decode(bytes)));
+    parsed.map_err(|error| {
+        let cause = match error.classify() {
+            _ if bytes.trim_ascii().is_empty() => format!("this should be {what}, but it is empty"),
+            serde_json::error::Category::Eof => {
+                format!("this should be {what}, but it is cut short at line {}", error.line())
+            }
+            _ => format!("this is not {what}, or it is damaged: {}", text::clip(&error.to_string(), 200)),
+        };
+        Error::input(cause).remedy("get a whole copy from whoever made it")
+    })
+}
+
+/// Refuses a file whose `format` is later than `newest`, before its other keys can cause a puzzling error.
+pub fn require_format(bytes: &[u8], what: &str, newest: u32) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    match parse::<Versioned>(bytes, what)?.format {
+        format if (1..=newest.into()).contains(&format) => Ok(()),
+        format => Err(Error::input(format!(
+            "this is {what} of format {format}, and this Botbout reads only up to format {newest}"
+        ))
+        .remedy(UPGRADE)),
+    }
+}
+
+/// The remedy for a file that is too new. Such a file is not damaged, and must be left alone.
+pub const UPGRADE: &str = "upgrade Botbout";

@@ -1,0 +1,322 @@
+//! A student's dry run: whole matches from every seat, then the awkward positions.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Named, Practice};
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::{Due, Seat};
+use crate::record::{Course, Discrepancy, Fault, FaultKind, Turn, Warning};
+use crate::referee::{read_move, take_turn};
+use crate::sandbox::Launch;
+use crate::tournament::ledger::duel;
+
+/// A bot that hangs would cost its whole limit on each of hundreds of turns, so matches stop after this many.
+const MOST_TIMEOUTS: usize = 3;
+
+#[derive(Default, Serialize)]
+pub struct Findings {
+    /// Turns and faults in each phase, then in each awkward position.
+    pub checklist: Vec<Item>,
+    pub scores: Vec<Standing>,
+    pub turns: usize,
+    pub slowest_ms: f64,
+    pub slowest_at: String,
+    pub peak_memory: u64,
+    pub warnings: Vec<Warning>,
+    pub faults: Vec<Group>,
+    /// Whether matches were cut short by time-outs.
+    pub stopped_early: bool,
+}
+
+#[derive(Serialize)]
+pub struct Item {
+    pub what: String,
+    pub turns: usize,
+    pub faults: usize,
+}
+
+/// The bot's results against one starter; in a game for one, against what that starter makes of the same levels.
+#[derive(Default, Serialize)]
+pub struct Standing {
+    pub opponent: String,
+    pub wins: usize,
+    pub draws: usize,
+    pub losses: usize,
+}
+
+/// Faults of one kind and cause, with the first of them.
+#[derive(Serialize)]
+pub struct Group {
+    pub count: usize,
+    pub first_at: String,
+    #[serde(flatten)]
+    pub fault: Fault,
+    #[serde(skip)]
+    pub state: Vec<u8>,
+    #[serde(skip)]
+    pub case: Case,
+}
+
+/// How to reach the position of one turn again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Case {
+    seed: Seed,
+    seats: usize,
+    puzzle: Option<usize>,
+    turns: Vec<Turn>,
+}
+
+/// What one match or puzzle showed, before it is merged with the rest.
+#[derive(Default)]
+struct Sheet {
+    /// Turns and faults by their line of the checklist.
+    counts: BTreeMap<usize, (usize, usize)>,
+    findings: Findings,
+    /// What the bot took off its opponent.
+    taken: Option<f64>,
+}
+
+/// One turn of the bot under test.
+struct Sighting<'a> {
+    item: usize,
+    place: String,
+    turn: &'a Turn,
+    state: &'a [u8],
+    launch: &'a Launch,
+}
+
+impl Sheet {
+    fn note(&mut self, seen: Sighting<'_>, case: impl FnOnce() -> Case) {
+        let (turns, faults) = self.counts.entry(seen.item).or_default();
+        (*turns, *faults) = (*turns + 1, *faults + usize::from(seen.turn.fault.is_some()));
+        let group = |fault: &Fault| Group {
+            count: 1,
+            first_at: seen.place.clone(),
+            fault: fault.clone(),
+            state: seen.state.into(),
+            case: case(),
+        };
+        let faults = seen.turn.fault.as_deref().map(group).into_iter().collect();
+        let warnings = seen.turn.warning.into_iter().collect();
+        let peak_memory = seen.launch.peak_memory.0;
+        self.findings.merge(Findings {
+            turns: 1,
+            slowest_ms: seen.turn.ms,
+            slowest_at: seen.place,
+            peak_memory,
+            warnings,
+            faults,
+            ..Findings::default()
+        });
+    }
+}
+
+impl Findings {
+    fn merge(&mut self, other: Self) {
+        self.turns += other.turns;
+        if other.slowest_ms > self.slowest_ms {
+            (self.slowest_ms, self.slowest_at) = (other.slowest_ms, other.slowest_at);
+        }
+        self.peak_memory = self.peak_memory.max(other.peak_memory);
+        self.stopped_early |= other.stopped_early;
+        self.warnings.extend(other.warnings);
+        self.warnings.dedup();
+        for group in other.faults {
+            match self.faults.iter_mut().find(|known| cause(&known.fault) == cause(&group.fault)) {
+                Some(known) => known.count += group.count,
+                None => self.faults.push(group),
+            }
+        }
+    }
+}
+
+/// What makes two faults the same: their kind, and their message without its numbers and quoted output.
+fn cause(fault: &Fault) -> (FaultKind, String) {
+    let by_kind_alone = matches!(fault.kind, FaultKind::Timeout | FaultKind::BadJson);
+    let words = fault.message.split(" (").next().filter(|_| !by_kind_alone).unwrap_or_default();
+    (fault.kind, words.chars().filter(|c| c.is_alphabetic()).collect())
+}
+
+pub struct Check<'a> {
+    pub practice: &'a Practice,
+    pub bot: &'a Named,
+    pub seats: usize,
+    /// In each seat, against each starter.
+    pub matches: usize,
+    pub seed: Seed,
+}
+
+impl Check<'_> {
+    /// Runs the check, telling `progress` how many matches there are each time that one ends.
+    pub fn run(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Findings> {
+        let game = self.practice.arena.game.as_ref();
+        let mut opponents = self.practice.starters()?;
+        if opponents.is_empty() {
+            opponents.push(Named { name: "itself".into(), bot: self.bot.bot.clone() });
+        }
+        let each = self.seats * self.matches;
+        let timeouts = AtomicUsize::new(0);
+        let play = |index: usize| {
+            self.play(&opponents[index / each], index % each, &timeouts).inspect(|_| progress(opponents.len() * each))
+        };
+        let sheets =
+            (0..opponents.len() * each).into_par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>>>()?;
+
+        let mut findings = Findings::default();
+        for (opponent, sheets) in opponents.iter().zip(sheets.chunks(each)) {
+            let count = |taken: f64| sheets.iter().filter(|sheet| sheet.taken == Some(taken)).count();
+            findings.scores.push(Standing {
+                opponent: opponent.name.clone(),
+                wins: count(1.0),
+                draws: count(0.5),
+                losses: count(0.0),
+            });
+        }
+        let titles: Vec<String> = game.puzzles()?.into_iter().map(|puzzle| format!("when {}", puzzle.title)).collect();
+        let tried = if timeouts.into_inner() < MOST_TIMEOUTS { titles.len() } else { 0 };
+        let puzzles = (0..tried).map(|index| self.solve(index, &titles[index])).collect::<Result<Vec<_>>>()?;
+        let phases = game.phases().iter().map(|phase| format!("the {} phase", phase.name()));
+        findings.checklist = phases.chain(titles).map(|what| Item { what, turns: 0, faults: 0 }).collect();
+        for sheet in sheets.into_iter().chain(puzzles) {
+            for (item, (turns, faults)) in sheet.counts {
+                findings.checklist[item].turns += turns;
+                findings.checklist[item].faults += faults;
+            }
+            findings.merge(sheet.findings);
+        }
+        Ok(findings)
+    }
+
+    fn play(&self, opponent: &Named, index: usize, timeouts: &AtomicUsize) -> Result<Sheet> {
+        let (own, seed) = (Seat(index % self.seats), self.seed.derive(&opponent.name).nth(index as u64));
+        let seats: Vec<&Named> = (0..self.seats).map(|seat| if seat == own.0 { self.bot } else { opponent }).collect();
+        let (mut sheet, mut history) = (Sheet::default(), Vec::new());
+        let too_many = || timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS;
+        let record = (!too_many()).then(|| {
+            self.practice.play(seed, &seats, |event| {
+                if event.due.seat == own {
+                    let place = format!("in turn {} of a match in {own} against {}", history.len() + 1, opponent.name);
+                    let seen = Sighting {
+                        item: event.due.phase,
+                        place,
+                        turn: event.turn,
+                        state: event.state,
+                        launch: event.launch,
+                    };
+                    sheet.note(seen, || Case { seed, seats: self.seats, puzzle: None, turns: history.clone() });
+                    timeouts.fetch_add(
+                        usize::from(event.turn.fault.as_ref().is_some_and(|it| it.kind == FaultKind::Timeout)),
+                        Ordering::Relaxed,
+                    );
+                }
+                // A replay needs only to know that there was a fault.
+                let fault = event.turn.fault.as_ref().map(|it| {
+                    Box::new(Fault {
+                        kind: it.kind,
+                        message: String::new(),
+                        stdout: String::new(),
+                        stderr: String::new(),
+                    })
+                });
+                history.push(Turn { fault, ..event.turn.clone() });
+                if too_many() { Err(Error::input("too many time-outs")) } else { Ok(()) }
+            })
+        });
+        let record = match record {
+            Some(Err(error)) if !too_many() => return Err(error),
+            record => record.and_then(Result::ok),
+        };
+        sheet.findings.stopped_early = record.is_none();
+        sheet.taken = match record {
+            Some(record) if self.seats == 1 => {
+                Some(super::compare::solo_duel(&record, &self.practice.play(seed, &[opponent], |_| Ok(()))?))
+            }
+            record => record.map(|record| {
+                let places = &record.outcome().places;
+                duel(Some(places[own.0]), (0..self.seats).filter(|&seat| seat != own.0).map(|seat| places[seat]).min())
+            }),
+        };
+        Ok(sheet)
+    }
+
+    fn solve(&self, index: usize, title: &str) -> Result<Sheet> {
+        let case = Case { seed: self.seed, seats: self.seats, puzzle: Some(index), turns: Vec::new() };
+        let (mut course, due) = case.reach(self.practice)?;
+        let state = course.position().state()?;
+        let launch = self.practice.stable.stall(&self.bot.name, &self.bot.bot)?.launch(&state, course.bot_seed())?;
+        let game = self.practice.arena.game.as_ref();
+        let turn = take_turn(&mut course, game, due, &launch, &self.practice.stable.limits)?;
+        let mut sheet = Sheet::default();
+        sheet.note(
+            Sighting {
+                item: game.phases().len() + index,
+                place: title.into(),
+                turn: &turn,
+                state: &state,
+                launch: &launch,
+            },
+            || case,
+        );
+        Ok(sheet)
+    }
+}
+
+impl Case {
+    fn reach(&self, practice: &Practice) -> Result<(Course, Due)> {
+        let (game, limits) = (practice.arena.game.as_ref(), &practice.stable.limits);
+        let misfit = || {
+            Error::input("this saved turn is not of this game")
+                .remedy("name the game and options that `check` was run with")
+        };
+        let mut course = match self.puzzle {
+            Some(index) => Course::from(
+                game.puzzles()?.into_iter().nth(index).ok_or_else(misfit)?.position,
+                *game.seats().end(),
+                self.seed,
+                limits,
+            ),
+            None => Course::start(game, self.seats, self.seed, limits)?,
+        };
+        for turn in &self.turns {
+            course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        }
+        let due = course.due()?.ok_or_else(misfit)?;
+        Ok((course, due))
+    }
+}
+
+/// Launches a bot on one state. With the `case` that it was saved from, the turn has its seed and is held to the
+/// rules; otherwise only to the schema of the phase that the state fits.
+pub fn try_state(
+    practice: &Practice,
+    bot: &Named,
+    state: &[u8],
+    case: Option<&Case>,
+) -> Result<(Launch, Option<Fault>)> {
+    let (game, limits) = (practice.arena.game.as_ref(), &practice.stable.limits);
+    let reached = case.map(|case| case.reach(practice)).transpose()?;
+    let seed = reached.as_ref().map_or(0, |(course, _)| course.bot_seed());
+    let launch = |state| practice.stable.stall(&bot.name, &bot.bot)?.launch(state, seed);
+    if let Some((mut course, due)) = reached
+        && course.position().state()? == state
+    {
+        let launch = launch(state)?;
+        let fault = take_turn(&mut course, game, due, &launch, limits)?.fault;
+        return Ok((launch, fault.map(|fault| *fault)));
+    }
+    let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
+    let phase = game.phases().iter().find(|phase| phase.fits_state(&parsed));
+    let phase = phase.ok_or_else(|| {
+        Error::input("this is not a state of this game")
+            .remedy("name its game with --game; `botbout show --state` prints real ones")
+    })?;
+    let plain = crate::text::decode(state);
+    let launch = launch(plain.as_bytes())?;
+    let fault = read_move(&launch, limits, phase).err();
+    Ok((launch, fault))
+}

@@ -1,0 +1,217 @@
+//! Launching a record's bots again on the states that they were given, and comparing.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Named, Practice};
+use crate::bot::{Bot, Entry, Language, Runtimes};
+use crate::error::{Error, Result};
+use crate::record::{Course, Discrepancy, Fault, Player, Record, Turn};
+use crate::referee::{Arena, Stable, Stall, Venue, read_move, take_turn};
+use crate::sandbox::Launch;
+use crate::tournament::ruling::Docket;
+use crate::tournament::run::{self, Run};
+
+pub struct Rerun<'a> {
+    record: &'a Record,
+    practice: Practice,
+    bots: Vec<Named>,
+    /// How this rerun's conditions differ from the record's.
+    pub notes: Vec<String>,
+}
+
+/// What a bot made of one turn.
+#[derive(Debug, Clone, Serialize)]
+pub struct Answer {
+    #[serde(rename = "move")]
+    pub chosen: Option<Value>,
+    pub fault: Option<Fault>,
+    pub ms: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    pub turn: usize,
+    pub seat: usize,
+    pub bot: String,
+    pub recorded: Answer,
+    pub now: Answer,
+    /// Only the first difference has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Value>,
+}
+
+impl Answer {
+    pub fn of(turn: &Turn) -> Self {
+        Self {
+            chosen: turn.fault.is_none().then(|| turn.played.clone()),
+            fault: turn.fault.as_deref().cloned(),
+            ms: turn.ms,
+        }
+    }
+
+    /// Times and printed output do not count.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self.chosen == other.chosen && self.fault.as_ref().map(|it| it.kind) == other.fault.as_ref().map(|it| it.kind)
+    }
+}
+
+/// The game of a record, from the run that holds it if there is one.
+pub fn arena_of(record: &Record, run: Option<&Run>, venue: &Venue) -> Result<Arena> {
+    let runtimes = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
+    let frozen = run.map(Run::game_folder);
+    Arena::reopen(venue, &record.head.setup, record.head.own_game.as_ref(), frozen.as_deref(), &|| {
+        venue.guarded_host(&runtimes)
+    })
+}
+
+impl<'a> Rerun<'a> {
+    /// Finds the record's bots: frozen in `run`, or else where `play` found them.
+    pub fn new(record: &'a Record, run: Option<&Run>, venue: &Venue, python: Option<&Path>) -> Result<Self> {
+        let head = &record.head;
+        head.limits.validate()?;
+        let stored = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
+        let chosen = Runtimes { python: python.map(Into::into), ..Runtimes::default() }.resolve(Path::new(""))?;
+        let host = venue.host(&Runtimes { python: chosen.python.or(stored.python.clone()), ..stored })?;
+        let practice =
+            Practice { arena: arena_of(record, run, venue)?, stable: Stable::new(host, head.limits.clone()) };
+        let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };
+        for player in &head.players {
+            let bot = run.map_or_else(|| rerun.take_again(player, venue), |run| rerun.thaw(player, run, venue))?;
+            let host = &rerun.practice.stable.host;
+            host.require_runnable(&bot).map_err(|error| error.about(&player.name))?;
+            let runtime = host.runtime_of(&bot)?;
+            let what =
+                if bot.manifest.language == Language::Starter { "is built in, and was played by" } else { "ran on" };
+            rerun.notes.extend(
+                (runtime != player.runtime)
+                    .then(|| format!("{} {what} {}; here it is {runtime}", player.name, player.runtime)),
+            );
+            rerun
+                .notes
+                .extend((bot.hash != player.hash).then(|| format!("{} has changed since the match", player.name)));
+            rerun.bots.push(Named { name: player.name.clone(), bot });
+        }
+        let host = &rerun.practice.stable.host;
+        let start = |warm: bool| if warm { "warm" } else { "cold" }.to_owned();
+        let conditions = [
+            ("Botbout", head.botbout.clone(), crate::VERSION.into()),
+            ("the host", head.host.clone(), crate::host_name()),
+            ("the platform", head.platform.clone(), crate::platform()),
+            ("the sandbox", head.sandbox.to_string(), host.launcher.level().to_string()),
+            ("Python's start", start(head.warm), start(host.warm)),
+        ];
+        rerun.notes.extend(
+            conditions
+                .into_iter()
+                .filter(|(_, then, now)| then != now)
+                .map(|(what, then, now)| format!("{what} was {then}; here it is {now}")),
+        );
+        rerun.notes.dedup();
+        Ok(rerun)
+    }
+
+    fn thaw(&self, player: &Player, run: &Run, venue: &Venue) -> Result<Bot> {
+        let rulings = run::read_rulings(run)?;
+        let frozen = Docket::new(&run.plan, &rulings)
+            .all_entries()
+            .find(|frozen| frozen.hash == player.hash)
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "{} does not hold the {} that played this match",
+                    run.folder.display(),
+                    player.name
+                ))
+                .remedy("name the right run with --run")
+            })?;
+        let bot = Bot::of_files(&run.bot_files(frozen)?, &self.practice.stable.host.launcher)?;
+        if bot.manifest.language == Language::Starter { Ok(bot) } else { venue.require_isolation().map(|()| bot) }
+    }
+
+    fn take_again(&self, player: &Player, venue: &Venue) -> Result<Bot> {
+        let source = player.source.as_deref().ok_or_else(|| match player.hash.is_empty() {
+            true => Error::input(format!("{} was a person, and cannot be launched", player.name))
+                .remedy("`botbout verify` replays the moves"),
+            false => Error::input("this record is not in its run folder, where its bots are frozen")
+                .remedy("name that folder with --run"),
+        })?;
+        let entry = Entry::parse(source, Path::new(""), &self.practice.arena.kit)?;
+        if entry.is_foreign() {
+            venue.require_isolation()?;
+        }
+        Ok(self.practice.take(&entry).map_err(|error| error.about(&player.name))?.bot)
+    }
+
+    fn stalls(&self) -> Result<Vec<Stall<'_>>> {
+        self.bots.iter().map(|it| self.practice.stable.stall(&it.name, &it.bot)).collect()
+    }
+
+    /// Gives each bot every recorded state, so that one difference does not hide the rest.
+    pub fn compare_all(&self, progress: impl Fn()) -> Result<Vec<Difference>> {
+        let game = self.practice.arena.game.as_ref();
+        let (mut course, mut stalls) = (self.record.course_after(game, 0)?, self.stalls()?);
+        let mut differences = Vec::new();
+        for (index, turn) in self.record.turns.iter().enumerate() {
+            if let Some(due) = course.due()?.filter(|_| !turn.absent) {
+                let state = course.position().state()?;
+                let now = self.judge(index, &course, &stalls[due.seat.0].launch(&state, course.bot_seed())?)?;
+                if !now.is_identical(&Answer::of(turn)) {
+                    let state = differences.is_empty().then(|| serde_json::from_slice(&state).unwrap_or_default());
+                    differences.push(Difference {
+                        turn: index + 1,
+                        seat: due.seat.0,
+                        bot: self.bots[due.seat.0].name.clone(),
+                        recorded: Answer::of(turn),
+                        now,
+                        state,
+                    });
+                }
+            }
+            course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            progress();
+        }
+        match course.due()? {
+            Some(_) => Err(Discrepancy("its turns stop before the match is over".into()).into_error()),
+            None => Ok(differences),
+        }
+    }
+
+    /// Launches turn `index + 1` again, `times` times.
+    pub fn repeat_turn(&self, index: usize, times: usize) -> Result<Vec<Answer>> {
+        let game = self.practice.arena.game.as_ref();
+        self.record.course_after(game, index + 1)?;
+        let seat = self.record.turns[index].seat;
+        let once = |_| {
+            let (mut course, mut stalls) = (self.record.course_after(game, 0)?, self.stalls()?);
+            for turn in &self.record.turns[..index] {
+                // What a bot has kept in its scratch folder is part of the turn, so the earlier ones rebuild it.
+                if self.record.head.limits.keep_scratch && turn.seat == seat {
+                    stalls[seat.0].launch(&course.position().state()?, course.bot_seed())?;
+                }
+                course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            }
+            self.judge(index, &course, &stalls[seat.0].launch(&course.position().state()?, course.bot_seed())?)
+        };
+        (0..times).map(once).collect()
+    }
+
+    /// What the referee would make of a launch at turn `index + 1`, which `course` has reached.
+    fn judge(&self, index: usize, course: &Course, launch: &Launch) -> Result<Answer> {
+        let (game, limits, recorded) =
+            (self.practice.arena.game.as_ref(), &self.record.head.limits, &self.record.turns[index]);
+        let due =
+            course.due()?.ok_or_else(|| Discrepancy(format!("turn {} comes after the end", index + 1)).into_error())?;
+        let ms = launch.time.as_secs_f64() * 1e3;
+        match read_move(launch, limits, &game.phases()[due.phase]) {
+            Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms }),
+            Ok((chosen, _)) if recorded.fault.is_none() && chosen == recorded.played => {
+                Ok(Answer { chosen: Some(chosen), fault: None, ms })
+            }
+            // Only playing a move shows whether it is legal, so that takes a copy of the match.
+            Ok(_) => take_turn(&mut self.record.course_after(game, index)?, game, due, launch, limits)
+                .map(|turn| Answer::of(&turn)),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The course of a match: the rules' position, and the streams and forfeits that the referee adds to it.
+//!
+//! Playing and replaying both go through here, so they cannot disagree.
+
+use serde_json::Value;
+
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::{Due, Game, Illegal, MAX_TURNS, Match, Outcome, Seat};
+use crate::sandbox::Limits;
+
+pub struct Course {
+    position: Box<dyn Match>,
+    fallbacks: Seed,
+    bots: Seed,
+    /// How many turns have been played.
+    turns: usize,
+    faults: Vec<usize>,
+    max_faults: usize,
+    /// The seats that have forfeited, in that order.
+    forfeits: Vec<Seat>,
+}
+
+impl Course {
+    pub fn require_seats(game: &dyn Game, seats: usize) -> Result<()> {
+        if !game.seats().contains(&seats) {
+            let (fewest, most) = game.seats().into_inner();
+            let wanted =
+                if fewest == most { crate::text::count(most, "bot") } else { format!("{fewest} to {most} bots") };
+            return Err(Error::input(format!("this game seats {wanted}, not {seats}")).remedy(format!("name {wanted}")));
+        }
+        Ok(())
+    }
+
+    pub fn start(game: &dyn Game, seats: usize, seed: Seed, limits: &Limits) -> Result<Self> {
+        Self::require_seats(game, seats)?;
+        Ok(Self::from(game.start(seats, Self::rules_seed(seed))?, seats, seed, limits))
+    }
+
+    /// The seed that the rules get in a match of this seed.
+    pub fn rules_seed(seed: Seed) -> Seed {
+        seed.derive("rules")
+    }
+
+    /// A course that begins in the middle of a match.
+    pub fn from(position: Box<dyn Match>, seats: usize, seed: Seed, limits: &Limits) -> Self {
+        Self {
+            position,
+            fallbacks: seed.derive("fallback"),
+            bots: seed.derive("bot"),
+            turns: 0,
+            faults: vec![0; seats],
+            max_faults: limits.max_faults.unwrap_or(usize::MAX),
+            forfeits: Vec::new(),
+        }
+    }
+
+    pub fn position(&self) -> &dyn Match {
+        self.position.as_ref()
+    }
+
+    /// The number of the turn that is due, from 1.
+    pub fn number(&self) -> usize {
+        self.turns + 1
+    }
+
+    /// The next turn, unless the match is over or forfeits have left nobody to play against.
+    pub fn due(&self) -> Result<Option<Due>> {
+        if !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.faults.len() {
+            return Ok(None);
+        }
+        match self.position.due()? {
+            Some(_) if self.turns >= MAX_TURNS => {
+                Err(Error::input(format!("the match has not ended after {MAX_TURNS} turns"))
+                    .remedy("give the game's rules a limit on turns"))
+            }
+            due => Ok(due),
+        }
+    }
+
+    pub fn has_forfeited(&self, seat: Seat) -> bool {
+        self.forfeits.contains(&seat)
+    }
+
+    /// The `BOTBOUT_SEED` of the turn that is due. It has 31 bits, so that it fits an int in any language.
+    pub fn bot_seed(&self) -> u32 {
+        (self.bots.nth(self.number() as u64).rng().next_u64() >> 33) as u32
+    }
+
+    pub fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
+        Ok(self.position.play(chosen)?.map(|()| self.turns += 1))
+    }
+
+    /// Plays the fallback for a fault of `seat`, or for its absence.
+    pub fn fall_back(&mut self, seat: Seat) -> Result<Value> {
+        let fallback = self.position.play_fallback(&mut self.fallbacks.nth(self.number() as u64).rng())?;
+        self.turns += 1;
+        self.faults[seat.0] += 1;
+        if self.faults[seat.0] == self.max_faults {
+            self.forfeits.push(seat);
+        }
+        Ok(fallback)
+    }
+
+    /// The rules' outcome, with those who forfeited behind the rest, the first of them last.
+    pub fn outcome(&self) -> Result<Outcome> {
+        let outcome = self.position.outcome()?;
+        if self.forfeits.is_empty() {
+            return Ok(outcome);
+        }
+        if self.faults.len() == 1 {
+            return Ok(Outcome { places: vec![2], ..outcome });
+        }
+        let lasted = |seat: usize| self.forfeits.iter().position(|out| out.0 == seat).unwrap_or(usize::MAX);
+        let merit: Vec<_> =
+            outcome.places.iter().enumerate().map(|(seat, &place)| (lasted(seat), std::cmp::Reverse(place))).collect();
+        Ok(Outcome::ranked(&merit, outcome.scores))
+    }
+}

@@ -1,0 +1,180 @@
+//! The record of one match, and replaying it against the rules.
+
+mod course;
+mod fault;
+mod file;
+mod replay;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use course::Course;
+pub use fault::{Fault, FaultKind};
+pub use file::{Checksum, FORMAT, read_head};
+pub use replay::Discrepancy;
+
+use crate::chance::Seed;
+use crate::games::{Outcome, Seat, Setup};
+use crate::sandbox::{Level, Limits};
+use crate::units::Size;
+
+/// One match. It holds moves, not states: the seed and the moves rebuild those.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    pub(crate) head: Head,
+    pub(crate) turns: Vec<Turn>,
+}
+
+impl Record {
+    /// How the match ended.
+    pub fn outcome(&self) -> &Outcome {
+        &self.head.result
+    }
+}
+
+/// All of a record but its turns: enough for standings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    pub format: u32,
+    pub id: String,
+    #[serde(flatten)]
+    pub setup: Setup,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_game: Option<OwnGameRef>,
+    pub seed: Seed,
+    pub players: Vec<Player>,
+    pub result: Outcome,
+    pub limits: Limits,
+    pub sandbox: Level,
+    /// Whether Python bots forked from a warm interpreter.
+    pub warm: bool,
+    /// Whether a limit was lifted or a person played.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unofficial: bool,
+    pub botbout: String,
+    pub host: String,
+    pub platform: String,
+    pub started: String,
+}
+
+/// An organiser's own game, whose rules are a program and so cannot travel in a record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnGameRef {
+    /// Of its frozen folder.
+    pub hash: String,
+    /// Where it was, for a match outside any run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    /// Of its frozen folder.
+    pub hash: String,
+    pub runtime: String,
+    /// Where it was, for a match outside any run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    pub usage: Usage,
+    pub peak_memory: u64,
+}
+
+/// What a seat's turns add up to.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub turns: u64,
+    pub total_ms: f64,
+    pub slowest_ms: f64,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub faults: BTreeMap<FaultKind, u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeited: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub seat: Seat,
+    /// The move that was played: the fallback, if there is a fault.
+    #[serde(rename = "move")]
+    pub played: Value,
+    /// The time charged.
+    pub ms: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Box<Fault>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<Warning>,
+    /// The host's failures for which this turn was played again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub retries: Vec<String>,
+    /// The seat had forfeited while others played on, so nothing was launched and the move is a fallback.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub absent: bool,
+}
+
+/// Something untidy about a move that counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Warning {
+    ExtraOutput,
+}
+
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::ExtraOutput => {
+                f.write_str("it printed more than its move, so only the last line was read: print the rest to stderr")
+            }
+        }
+    }
+}
+
+impl Usage {
+    pub fn of(seat: Seat, turns: &[Turn], limits: &Limits) -> Self {
+        let mut usage = Self::default();
+        for turn in turns.iter().filter(|turn| turn.seat == seat && !turn.absent) {
+            usage.turns += 1;
+            usage.total_ms += turn.ms;
+            usage.slowest_ms = usage.slowest_ms.max(turn.ms);
+            if let Some(fault) = &turn.fault {
+                *usage.faults.entry(fault.kind).or_default() += 1;
+            }
+        }
+        usage.total_ms = (usage.total_ms * 100.0).round() / 100.0;
+        usage.forfeited = limits.max_faults.is_some_and(|most| usage.fault_count() >= most as u64);
+        usage
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.turns = self.turns.saturating_add(other.turns);
+        self.total_ms += other.total_ms;
+        self.slowest_ms = self.slowest_ms.max(other.slowest_ms);
+        for (&kind, &count) in &other.faults {
+            let total = self.faults.entry(kind).or_default();
+            *total = total.saturating_add(count);
+        }
+    }
+
+    pub fn fault_count(&self) -> u64 {
+        self.faults.values().fold(0, |sum, &count| sum.saturating_add(count))
+    }
+
+    pub fn mean_ms(&self) -> f64 {
+        self.total_ms / self.turns.max(1) as f64
+    }
+}
+
+impl Head {
+    /// The players' names, safe for a terminal.
+    pub fn names(&self) -> Vec<String> {
+        self.players.iter().map(|player| crate::text::printable(&player.name)).collect()
+    }
+}
+
+impl Player {
+    pub fn peak_memory(&self) -> Size {
+        Size(self.peak_memory)
+    }
+}

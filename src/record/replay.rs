@@ -1,0 +1,103 @@
+//! Replaying a record against the rules, without launching a bot.
+
+use super::{Course, FaultKind, Record, Turn, Usage};
+use crate::error::{Error, Result};
+use crate::games::{Game, Seat};
+use crate::text;
+
+/// The first thing in a record that the rules do not bear out.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Discrepancy(pub String);
+
+impl Discrepancy {
+    pub fn into_error(self) -> Error {
+        Error::input(format!("this record does not replay: {}", self.0))
+            .remedy("it was edited or damaged; get a true copy")
+    }
+}
+
+impl Course {
+    /// Plays a recorded turn, which must be the one that is due, and legal or the very fallback that the seed gives.
+    pub fn repeat(&mut self, game: &dyn Game, turn: &Turn) -> Result<Result<(), Discrepancy>> {
+        let number = self.number();
+        let wrong = |what: String| Ok(Err(Discrepancy(format!("turn {number} {what}"))));
+        let shown = |chosen: &serde_json::Value| text::clip(&chosen.to_string(), 200);
+        let Some(due) = self.due()? else { return wrong("comes after the end of the match".into()) };
+        if turn.seat != due.seat {
+            return wrong(format!("is given to {}, but {} is to move", turn.seat, due.seat));
+        }
+        if turn.absent != self.has_forfeited(due.seat) {
+            return wrong(format!("is wrong about whether {} had forfeited", due.seat));
+        }
+        if turn.absent || turn.fault.is_some() {
+            let fallback = self.fall_back(due.seat)?;
+            return if fallback == turn.played {
+                Ok(Ok(()))
+            } else {
+                wrong(format!("has the fallback {}, but the seed gives {}", shown(&turn.played), shown(&fallback)))
+            };
+        }
+        let refusal = match game.phases()[due.phase].check_move(&turn.played) {
+            Ok(()) => self.play(&turn.played)?.map_err(|illegal| illegal.0),
+            Err(why) => Err(why),
+        };
+        refusal.map_or_else(
+            |why| wrong(format!("has the move {}, which is not legal: {why}", shown(&turn.played))),
+            |()| Ok(Ok(())),
+        )
+    }
+}
+
+impl Record {
+    /// The match after its first `turns` turns.
+    pub(crate) fn course_after(&self, game: &dyn Game, turns: usize) -> Result<Course> {
+        let mut course = Course::start(game, self.head.players.len(), self.head.seed, &self.head.limits)?;
+        self.turns
+            .iter()
+            .take(turns)
+            .try_for_each(|turn| course.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
+        Ok(course)
+    }
+
+    /// Checks every move and fallback, the result, and the totals in the head.
+    pub(crate) fn verify(&self, game: &dyn Game) -> Result<Result<(), Discrepancy>> {
+        let wrong = |what: String| Ok(Err(Discrepancy(what)));
+        if !game.seats().contains(&self.head.players.len()) {
+            return wrong(format!("the game does not seat {}", text::count(self.head.players.len(), "bot")));
+        }
+        let mut course = self.course_after(game, 0)?;
+        let limit = self.head.limits.move_time;
+        for turn in &self.turns {
+            // Times are stored to a hundredth of a millisecond.
+            let over = turn.ms - limit.0.as_secs_f64() * 1e3 > 0.01;
+            if turn.ms < 0.0 || (over && turn.fault.as_ref().is_none_or(|fault| fault.kind > FaultKind::Crash)) {
+                return wrong(format!(
+                    "turn {} took {} ms under a limit of {limit}, but is no time-out",
+                    course.number(),
+                    turn.ms
+                ));
+            }
+            if let Err(discrepancy) = course.repeat(game, turn)? {
+                return Ok(Err(discrepancy));
+            }
+        }
+        if course.due()?.is_some() {
+            return wrong(format!("the turns stop after turn {}, but the match is not over", self.turns.len()));
+        }
+        let outcome = course.outcome()?;
+        if outcome != self.head.result {
+            let [stored, real] =
+                [&self.head.result, &outcome].map(|it| String::from_utf8_lossy(&crate::json::compact(it)).into_owned());
+            return wrong(format!("the result is given as {stored}, but the moves lead to {real}"));
+        }
+        let miscounted = self
+            .head
+            .players
+            .iter()
+            .enumerate()
+            .find(|(seat, it)| it.usage != Usage::of(Seat(*seat), &self.turns, &self.head.limits));
+        miscounted.map_or(Ok(Ok(())), |(_, player)| {
+            wrong(format!("the faults or times given for {} are not those of its turns", player.name))
+        })
+    }
+}

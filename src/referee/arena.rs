@@ -1,0 +1,79 @@
+//! A game that is ready to be played, whether it is built in or an organiser's own.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Venue, own};
+use crate::bot::{Bot, Files, Host, Kit};
+use crate::error::{Error, Result};
+use crate::games::{Game, Options, Setup};
+use crate::record::OwnGameRef;
+
+pub struct Arena {
+    pub setup: Setup,
+    pub game: Box<dyn Game>,
+    pub kit: Kit,
+    /// The frozen folder of an organiser's own game.
+    pub rules_program: Option<Bot>,
+}
+
+/// Gives the host for a rules program. Only an own game calls it, so built-in ones need no sandbox.
+pub type HostSource<'a> = &'a dyn Fn() -> Result<Arc<Host>>;
+
+impl Arena {
+    /// The game that a user named, with paths from `base`.
+    pub fn open(venue: &Venue, word: &str, options: &Options, base: &Path, host: HostSource<'_>) -> Result<Self> {
+        let is_named = venue
+            .registry
+            .rulebooks()
+            .any(|rulebook| rulebook.games().iter().any(|name| name.eq_ignore_ascii_case(word)));
+        match own::folder(&base.join(word)) {
+            Some(folder) if !is_named => {
+                let host = host()?;
+                own::open(own::freeze(&folder, &host)?, options, host)
+            }
+            _ => Self::built_in(venue, venue.registry.setup(word, options, base)?),
+        }
+    }
+
+    pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
+        let rulebook = venue.registry.rulebook(&setup.game)?;
+        Ok(Self { game: rulebook.load(&setup)?, kit: Kit::of(rulebook), setup, rules_program: None })
+    }
+
+    /// The game of a run or a record. An own game is taken from `frozen`, or else from where it was.
+    pub fn reopen(
+        venue: &Venue,
+        setup: &Setup,
+        own_game: Option<&OwnGameRef>,
+        frozen: Option<&Path>,
+        host: HostSource<'_>,
+    ) -> Result<Self> {
+        let Some(wanted) = own_game else { return Self::built_in(venue, setup.clone()) };
+        let source = wanted.source.as_deref().and_then(|path| own::folder(path.as_ref()));
+        let missing = |why: &str| {
+            Error::input(format!("this match is of an organiser's own game, `{}`, {why}", setup.game))
+                .remedy("keep the record in its run folder, or name that folder with --run")
+        };
+        let (program, host) = match (frozen, source) {
+            (Some(folder), _) => host().and_then(|host| {
+                Ok((Bot::of_files(&Files::of_frozen_with(folder, &wanted.hash)?, &host.launcher)?, host))
+            })?,
+            (None, Some(folder)) => host().and_then(|host| Ok((own::freeze(&folder, &host)?, host)))?,
+            (None, None) => return Err(missing("whose rules are not here")),
+        };
+        if program.hash != wanted.hash {
+            return Err(missing("which has changed since"));
+        }
+        own::open(program, &setup.rules, host)
+    }
+
+    /// The smallest table at which there is someone to beat, or one seat in a game for one.
+    pub fn usual_seats(&self) -> usize {
+        2.clamp(*self.game.seats().start(), *self.game.seats().end())
+    }
+
+    pub fn own_game(&self) -> Option<OwnGameRef> {
+        self.rules_program.as_ref().map(|program| OwnGameRef { hash: program.hash.clone(), source: None })
+    }
+}

@@ -1,0 +1,157 @@
+//! An organiser's own game: a folder with a manifest, schemas, and a rules program in any language.
+
+mod dialogue;
+mod rules;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::Arena;
+use crate::bot::{Bot, Entry, Files, Host, Intake, Kit, KitItem, Source};
+use crate::document::Document;
+use crate::error::{Error, Result};
+use crate::games::{KitLanguage, Options, Phase, Setup};
+use crate::text;
+
+pub const MANIFEST: &str = "game.toml";
+const KIT: &str = "kit";
+const STARTERS: &str = "starters";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    name: String,
+    /// The rules program's file, taken in like a bot's.
+    rules: Option<String>,
+    command: Option<Vec<String>>,
+    #[serde(default = "two")]
+    seats: usize,
+    min_seats: Option<usize>,
+    #[serde(default)]
+    options: Options,
+    #[serde(rename = "phase")]
+    phases: Vec<PhaseFiles>,
+}
+
+fn two() -> usize {
+    2
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PhaseFiles {
+    name: String,
+    state_schema: String,
+    move_schema: String,
+}
+
+/// The game folder that `path` is, or whose manifest it is.
+pub fn folder(path: &Path) -> Option<PathBuf> {
+    let folder = if path.ends_with(MANIFEST) { path.parent()? } else { path };
+    folder.join(MANIFEST).is_file().then(|| Path::new(".").join(folder).components().collect())
+}
+
+/// Takes in a game's folder like a bot's, compiling its rules program if need be.
+pub fn freeze(folder: &Path, host: &Host) -> Result<Bot> {
+    let files = Files::of_submission(folder, &|_| false).map_err(|error| error.in_file(folder))?;
+    let (document, manifest) = read_manifest(&files, folder)?;
+    phases(&manifest, &files, &document)?;
+    let (source, key) = match (manifest.rules, manifest.command) {
+        (Some(entry), None) => (Source::Submission { path: folder.into(), entry: Some(entry) }, "rules"),
+        (None, Some(words)) => (Source::Command { words, path: None, base: folder.into() }, "command"),
+        _ => {
+            return Err(document.place(
+                Error::input("a game needs either `rules` or `command`")
+                    .remedy("name its program, as in rules = \"rules.py\""),
+                "rules",
+            ));
+        }
+    };
+    // The bots' files stay out of the rules program's build.
+    let is_for_bots = |path: &str| [KIT, STARTERS].iter().any(|part| path.split('/').next() == Some(part));
+    let (for_bots, for_rules): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_for_bots(path));
+    let program = Intake { host, kit: &Kit::default() }.take_files(&source, &for_rules.into_iter().collect());
+    let mut frozen = program.map_err(|error| document.place(error.about("the rules program"), key))?.files()?;
+    frozen.add_under("src", for_bots.into_iter().collect());
+    Bot::of_files(&frozen, &host.launcher)
+}
+
+/// Builds the game from its frozen folder.
+pub fn open(program: Bot, options: &Options, host: Arc<Host>) -> Result<Arena> {
+    let files = program.files()?.under("src");
+    let (document, manifest) = read_manifest(&files, Path::new(""))?;
+    if let Some(unknown) = options.keys().find(|key| !manifest.options.contains_key(*key)) {
+        return Err(Error::unknown("option", unknown, manifest.options.keys()).at_key(unknown));
+    }
+    let options: Options = manifest.options.clone().into_iter().chain(options.clone()).collect();
+    let seats = manifest.min_seats.unwrap_or(manifest.seats)..=manifest.seats;
+    let game =
+        rules::OwnGame::new(host, program.clone(), seats, phases(&manifest, &files, &document)?, options.clone());
+    let kit = kit(&manifest.name, &files, &program);
+    Ok(Arena {
+        setup: Setup::new(&manifest.name, 1, &options)?,
+        game: Box::new(game),
+        kit,
+        rules_program: Some(program),
+    })
+}
+
+fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
+    let document = Document::new(&folder.join(MANIFEST), text::decode(files.get(MANIFEST).unwrap_or_default()));
+    let manifest: Manifest = document.parse()?;
+    let plain_name =
+        !manifest.name.is_empty() && manifest.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let mistakes = [
+        (!plain_name, "name", "a game's name is made of letters, digits, - and _", "write it like \"connect-four\""),
+        (!(1..=5).contains(&manifest.seats), "seats", "a game has 1 to 5 seats", "choose a number from 1 to 5"),
+        (
+            manifest.min_seats.is_some_and(|it| !(1..=manifest.seats).contains(&it)),
+            "min_seats",
+            "min_seats is not from 1 to seats",
+            "lower it, or leave it out",
+        ),
+        (
+            manifest.phases.is_empty(),
+            "phase",
+            "a game needs a phase",
+            "add a [[phase]] table with name, state_schema and move_schema",
+        ),
+    ];
+    match mistakes.into_iter().find(|(made, ..)| *made) {
+        Some((_, key, cause, remedy)) => Err(document.place(Error::input(cause).remedy(remedy), key)),
+        None => Ok((document, manifest)),
+    }
+}
+
+fn phases(manifest: &Manifest, files: &Files, document: &Document) -> Result<Vec<Phase>> {
+    let phase = |(index, named): (usize, &PhaseFiles)| {
+        let read = |path: &str, key: &str| {
+            let schema = files.get(path.trim_start_matches("./")).map(text::decode);
+            schema.ok_or_else(|| Error::unknown("file", path, files.paths()).at_key(key))
+        };
+        let phase = read(&named.state_schema, "state_schema")
+            .and_then(|state| Phase::new(&named.name, &state, &read(&named.move_schema, "move_schema")?));
+        phase.map_err(|error| document.place(error, &format!("phase.{index}")))
+    };
+    manifest.phases.iter().enumerate().map(phase).collect()
+}
+
+fn kit(name: &str, files: &Files, program: &Bot) -> Kit {
+    let languages = |name: &str| match name.rsplit('.').next() {
+        Some("py") => &[KitLanguage::Python][..],
+        Some("c") => &[KitLanguage::C],
+        Some("h") => &[KitLanguage::C, KitLanguage::Cpp],
+        Some("cpp" | "hpp") => &[KitLanguage::Cpp],
+        _ => &[],
+    };
+    let items = files.under(KIT).into_iter().flat_map(|(name, bytes)| {
+        languages(&name).iter().map(move |&language| KitItem { language, name: name.clone(), bytes: bytes.clone() })
+    });
+    let mut starters: Vec<String> =
+        files.under(STARTERS).paths().filter_map(|path| path.split('/').next().map(String::from)).collect();
+    starters.dedup();
+    let starters = starters.iter().map(|file| Entry::of_path(&program.source_file(&format!("{STARTERS}/{file}"))));
+    Kit { game: name.replace('-', "_"), files: items.collect(), starters: starters.collect(), ..Kit::default() }
+}

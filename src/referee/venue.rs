@@ -1,0 +1,87 @@
+//! Where matches are played: the games that are known, and the sandbox that was asked for.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::{Arena, Stable};
+use crate::bot::{Entry, Host, Intake, Runtimes};
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::{Options, Registry};
+use crate::record::Record;
+use crate::sandbox::{Launcher, Level, Limits};
+
+/// A place to play matches, for a program that embeds the referee.
+pub struct Venue {
+    pub(crate) registry: Registry,
+    executable: PathBuf,
+    level: Option<Level>,
+    warm: bool,
+    /// Made when first needed: reading a record launches nothing.
+    launcher: OnceLock<Result<Arc<Launcher>>>,
+}
+
+impl Venue {
+    /// A venue for the games of `registry`, at `level` or else the best level that works.
+    ///
+    /// `executable` sets up sandboxes and plays the built-in starters. It is the `botbout` binary, or a program
+    /// that passes the same registry to [`crate::main`].
+    pub fn new(registry: Registry, executable: &Path, level: Option<Level>) -> Self {
+        Self { registry, executable: executable.into(), level, warm: true, launcher: OnceLock::new() }
+    }
+
+    /// Starts a new Python interpreter for each turn.
+    #[must_use]
+    pub fn cold(self) -> Self {
+        Self { warm: false, ..self }
+    }
+
+    /// Plays one match. `game` and `bots` are written as on the command line.
+    ///
+    /// Unless the basic level was asked for, it refuses to run anything but starter bots without isolation.
+    pub fn play(&self, game: &str, options: &Options, bots: &[&str], seed: Seed, limits: &Limits) -> Result<Record> {
+        limits.validate()?;
+        let (here, host) = (Path::new(""), self.host(&Runtimes::default())?);
+        let arena = Arena::open(self, game, options, here, &|| self.require_isolation().map(|()| host.clone()))?;
+        let entries = bots.iter().map(|word| Entry::parse(word, here, &arena.kit)).collect::<Result<Vec<_>>>()?;
+        if entries.iter().any(Entry::is_foreign) {
+            self.require_isolation()?;
+        }
+        let bots = entries
+            .iter()
+            .map(|entry| Intake { host: &host, kit: &arena.kit }.take(&entry.source))
+            .collect::<Result<Vec<_>>>()?;
+        let stable = Stable::new(host.clone(), limits.clone());
+        let mut stalls =
+            entries.iter().zip(&bots).map(|(entry, bot)| stable.stall(&entry.name, bot)).collect::<Result<Vec<_>>>()?;
+        stable.fixture("play".into(), &arena, seed).play(&mut stalls, |_| Ok(()))
+    }
+
+    pub(crate) fn launcher(&self) -> Result<Arc<Launcher>> {
+        self.launcher.get_or_init(|| Launcher::new(&self.executable, self.level)).clone()
+    }
+
+    pub(crate) fn host(&self, runtimes: &Runtimes) -> Result<Arc<Host>> {
+        Host::new(self.launcher()?, runtimes.clone(), self.warm).map(Arc::new)
+    }
+
+    /// Whether programs would run without isolation though nobody asked for that.
+    pub(crate) fn is_unisolated_by_default(&self) -> Result<bool> {
+        Ok(self.level.is_none() && self.launcher()?.level() == Level::Basic)
+    }
+
+    /// To be called before running other people's code.
+    pub(crate) fn require_isolation(&self) -> Result<()> {
+        if !self.is_unisolated_by_default()? {
+            return Ok(());
+        }
+        Err(Error::input("this machine offers only the basic sandbox, where other people's programs can read and change your files, use the network, and cheat")
+            .remedy("`botbout doctor` says how to get isolation; if you trust these programs, add `--sandbox basic`"))
+    }
+
+    /// A host for code from a run folder or a record, which may be a stranger's.
+    pub(crate) fn guarded_host(&self, runtimes: &Runtimes) -> Result<Arc<Host>> {
+        self.require_isolation()?;
+        self.host(runtimes)
+    }
+}

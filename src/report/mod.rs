@@ -1,0 +1,9 @@
+//! Showing results: tables, CSV and the site. It reads runs and records, and decides nothing.
+
+pub mod analysis;
+pub mod site;
+pub mod standings;
+mod table;
+pub mod turns;
+
+pub use table::{Cell, Style, Table};

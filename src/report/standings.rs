@@ -1,0 +1,225 @@
+//! Standings, the cross table and a bot's account as text.
+
+use super::table::escape_markdown;
+use super::{Cell, Style, Table};
+use crate::sandbox::Level;
+use crate::text::{self, number};
+use crate::tournament::Format;
+use crate::tournament::standings::{Account, Meetings, Row, Standings, Tie};
+use crate::units::{Size, rough_millis, rough_size};
+
+/// Lines of prose and tables, in the terminal's or Markdown's spelling.
+struct Page {
+    style: Style,
+    blocks: Vec<String>,
+}
+
+impl Page {
+    fn words(&self, words: &str) -> String {
+        let words = text::printable(words);
+        if self.style == Style::Markdown { escape_markdown(&words) } else { words }
+    }
+
+    fn heading(&mut self, words: &str) {
+        self.blocks.push(format!("{}{}", if self.style == Style::Markdown { "## " } else { "" }, self.words(words)));
+    }
+
+    fn list(&mut self, title: &str, items: impl Iterator<Item = String>) {
+        let bullet = if self.style == Style::Markdown { "- " } else { "  " };
+        let items: Vec<String> = items.map(|item| format!("{bullet}{}", self.words(&item))).collect();
+        if !items.is_empty() {
+            self.blocks.push(format!("{title}\n{}", items.join("\n")));
+        }
+    }
+}
+
+/// The whole of the standings: heading, table, bracket and notes. CSV is the table alone, with every figure.
+pub fn render(standings: &Standings, style: Style) -> String {
+    if style == Style::Csv {
+        return every_figure(standings).render(style);
+    }
+    let mut page = Page { style, blocks: vec![stage(standings, style)] };
+    let reason = |reason: &str| text::clip(&reason.split_whitespace().collect::<Vec<_>>().join(" "), 200);
+    page.list("Not playing:", standings.not_playing.iter().map(|it| format!("{}: {}", it.name, reason(&it.reason))));
+    let rulings = standings
+        .rulings
+        .iter()
+        .map(|it| format!("{}. {}{}: {}", it.number, it.ruling, if it.revoked { " (revoked)" } else { "" }, it.reason));
+    page.list("Rulings:", rulings);
+    let flagged = standings.flagged.iter().map(|tie| format!("{} ({}): {}", tie.id, tie.round, tie.bots.join(" v ")));
+    page.list(
+        "Flagged, because a ruling changed a result that they were drawn from (they stand until `ruling redraw`):",
+        flagged,
+    );
+    let sandbox =
+        if standings.sandbox == Level::Basic { "basic (no isolation)".into() } else { standings.sandbox.to_string() };
+    page.blocks.push(format!("Sandbox: {sandbox}. Digest: {}", standings.digest));
+    page.blocks.join("\n\n")
+}
+
+/// A stage's heading, its bracket if it has one, and its table.
+pub fn stage(standings: &Standings, style: Style) -> String {
+    let mut page = Page { style, blocks: Vec::new() };
+    let Standings { name, game, stage, stages, description, matches_played, matches_planned, .. } = standings;
+    let which = if *stages > 1 { format!("stage {stage} of {stages}: ") } else { String::new() };
+    let unfinished = if standings.complete {
+        String::new()
+    } else {
+        format!(". Unfinished: {matches_played} of about {matches_planned} matches")
+    };
+    page.heading(&format!("{name} ({game}), {which}{description}{unfinished}"));
+    if !standings.bracket.is_empty() {
+        page.blocks.push(bracket(&standings.bracket).render(style));
+    }
+    page.blocks.push(summary(standings).render(style));
+    page.blocks.join("\n\n")
+}
+
+fn summary(standings: &Standings) -> Table {
+    let rows = &standings.standings;
+    let mut table = Table::default();
+    table
+        .column("#", rows, |row| Cell::number(row.rank))
+        .column("Bot", rows, |row| Cell::text(text::clip(&row.name, 60)));
+    table.column("Result", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default())).unless_blank();
+    table.column("Points", rows, |row| Cell::number(number(row.points)));
+    table.column("W-D-L", rows, |row| Cell::number(format!("{}-{}-{}", row.wins, row.draws, row.losses)));
+    if standings.format == Format::Solo {
+        table.column("Score", rows, |row| Cell::maybe(value(row, "score").map(number)));
+        table.column("Turns", rows, |row| Cell::number(row.turns));
+    }
+    let decider =
+        |row: &Row| row.decided_by.map(|by| format!("{by} {}", value(row, by).map(number).unwrap_or_default()));
+    table.column("Tie-break", rows, |row| Cell::text(decider(row).unwrap_or_default().trim_end())).unless_blank();
+    let signed = |elo: f64| format!("{:+}", elo.round() as i64);
+    table.column("Elo", rows, |row| Cell::maybe(row.rating.map(signed))).unless_blank();
+    let interval = |row: &Row| Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)));
+    table.column("95% interval", rows, |row| Cell::maybe(interval(row))).unless_blank();
+    let cut = if standings.cut == 1 { "Best?".into() } else { format!("Top {}?", standings.cut) };
+    table
+        .column(cut, rows, |row| Cell::maybe(row.above_cut.map(|chance| format!("{:.0}%", 100.0 * chance))))
+        .unless_blank();
+    table
+        .column("Faults", rows, |row| Cell::number(row.faults))
+        .column("Slowest", rows, |row| Cell::number(rough_millis(row.slowest_ms)));
+    table
+}
+
+fn value(row: &Row, tiebreak: &str) -> Option<f64> {
+    *row.tiebreaks.get(tiebreak)?
+}
+
+fn every_figure(standings: &Standings) -> Table {
+    let rows = &standings.standings;
+    let mut table = Table::default();
+    table.column("rank", rows, |row| Cell::number(row.rank)).column("name", rows, |row| Cell::text(&row.name));
+    type Figure = fn(&Row) -> Option<f64>;
+    let figures: [(&str, Figure); 16] = [
+        ("points", |row| Some(row.points)),
+        ("stage", |row| Some(row.stage.into())),
+        ("played", |row| Some(row.played as f64)),
+        ("wins", |row| Some(row.wins as f64)),
+        ("draws", |row| Some(row.draws as f64)),
+        ("losses", |row| Some(row.losses as f64)),
+        ("byes", |row| Some(row.byes as f64)),
+        ("rating", |row| row.rating),
+        ("rating_low", |row| row.rating_low),
+        ("rating_high", |row| row.rating_high),
+        ("above_cut", |row| row.above_cut),
+        ("faults", |row| Some(row.faults as f64)),
+        ("turns", |row| Some(row.turns as f64)),
+        ("mean_ms", |row| Some(row.mean_ms)),
+        ("slowest_ms", |row| Some(row.slowest_ms)),
+        ("peak_memory", |row| Some(row.peak_memory as f64)),
+    ];
+    for (heading, figure) in figures {
+        table.column(heading, rows, |row| Cell::maybe(figure(row)));
+    }
+    for tiebreak in standings.tiebreaks.iter().filter(|name| figures.iter().all(|(heading, _)| heading != *name)) {
+        table.column(tiebreak, rows, |row| Cell::maybe(value(row, tiebreak)));
+    }
+    table.column("decided_by", rows, |row| Cell::text(row.decided_by.unwrap_or_default()));
+    table.column("status", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default()));
+    table
+}
+
+fn bracket(ties: &[Tie]) -> Table {
+    let result = |tie: &Tie| match &tie.bots[..] {
+        [alone] => format!("{alone} has a bye"),
+        bots => bots
+            .iter()
+            .zip(&tie.points)
+            .map(|(bot, &points)| format!("{bot} {}", number(points)))
+            .collect::<Vec<_>>()
+            .join(", "),
+    };
+    let mut table = Table::default();
+    table.column("Series", ties, |tie| Cell::text(&tie.id)).column("Round", ties, |tie| Cell::text(&tie.round));
+    table
+        .column("Result", ties, |tie| Cell::text(result(tie)))
+        .column("Winner", ties, |tie| Cell::text(tie.winner.as_deref().unwrap_or_default()));
+    table.column("Note", ties, |tie| Cell::text(if tie.flagged { "flagged" } else { "" })).unless_blank();
+    table
+}
+
+/// What each bot took off each other one.
+pub fn cross_table(rows: &[Row], meetings: &Meetings, style: Style) -> Table {
+    let mut table = Table::default();
+    table.column("#", rows, |row| Cell::number(row.rank)).column("Bot", rows, |row| Cell::text(&row.name));
+    for other in rows {
+        // A spreadsheet would read "1/2" as a date.
+        let cell = |(points, matches): (f64, usize)| {
+            if style == Style::Csv { number(points) } else { format!("{}/{matches}", number(points)) }
+        };
+        table.column(other.rank, rows, |row| Cell::maybe(meetings.between(row.bot, other.bot).map(cell)));
+    }
+    table
+}
+
+/// Each bot's faults by kind, times and memory.
+pub fn faults(rows: &[Row]) -> Table {
+    let kinds: std::collections::BTreeSet<_> = rows.iter().flat_map(|row| row.faults_by_kind.keys()).collect();
+    let mut table = Table::default();
+    table.column("Bot", rows, |row| Cell::text(&row.name)).column("Turns", rows, |row| Cell::number(row.turns));
+    table.column("Faults", rows, |row| Cell::number(row.faults));
+    for kind in kinds {
+        table.column(kind, rows, |row| Cell::maybe(row.faults_by_kind.get(kind)));
+    }
+    table
+        .column("Mean", rows, |row| Cell::number(rough_millis(row.mean_ms)))
+        .column("Slowest", rows, |row| Cell::number(rough_millis(row.slowest_ms)));
+    table.column("Peak memory", rows, |row| Cell::number(rough_size(Size(row.peak_memory))));
+    table
+}
+
+pub fn account(account: &Account) -> String {
+    let decided = account.decided_by.map(|by| format!(", decided by {by}"));
+    let status = account.status.as_ref().map(|status| format!(" ({status})"));
+    let Account { name, rank, stage, .. } = account;
+    let mut blocks = vec![format!(
+        "{name} is ranked {rank} in stage {stage}{}{}",
+        status.unwrap_or_default(),
+        decided.unwrap_or_default()
+    )];
+    for sum in &account.sums {
+        let level = if sum.level_with.is_empty() {
+            String::new()
+        } else {
+            format!(" (level until here with {})", text::list(&sum.level_with, 8))
+        };
+        let mut table = Table::default();
+        table.column("Round", &sum.terms, |term| Cell::number(term.round));
+        table.column("Opponent", &sum.terms, |term| Cell::text(term.opponent.as_deref().unwrap_or("none")));
+        table.column("Adds", &sum.terms, |term| {
+            Cell::number(if term.cut { format!("({} cut)", number(term.value)) } else { number(term.value) })
+        });
+        table.column("Why", &sum.terms, |term| Cell::text(&term.why));
+        let terms = if sum.terms.is_empty() {
+            String::new()
+        } else {
+            format!("\n{}", text::indent(&table.render(Style::Terminal), 2))
+        };
+        blocks.push(format!("{} = {}{level}{terms}", sum.name, number(sum.value)));
+    }
+    blocks.join("\n\n")
+}

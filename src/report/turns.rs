@@ -1,0 +1,80 @@
+//! A match in the terminal: its turns and its result.
+
+use super::{Cell, Style, Table};
+use crate::record::{Fault, Head, Turn};
+use crate::sandbox::Limits;
+use crate::text::{self, number};
+use crate::units::{rough_millis, rough_size};
+
+/// The lines above a turn's picture: who moved, how long it took, and any fault.
+pub fn turn(number: usize, turn: &Turn, name: &str, limits: &Limits) -> String {
+    let played = text::clip(&turn.played.to_string(), 200);
+    let mut lines =
+        vec![format!("Turn {number}: {name} ({}), {} of {}", turn.seat, rough_millis(turn.ms), limits.move_time)];
+    lines.extend(turn.retries.iter().map(|why| format!("  played again, through no fault of the bot: {why}")));
+    lines.extend(turn.warning.map(|warning| format!("  warning: {warning}")));
+    lines.push(match &turn.fault {
+        Some(found) => format!("{}\n  fallback: {played}", text::indent(&fault(found), 2)),
+        None if turn.absent => format!("  it has forfeited; fallback: {played}"),
+        None => format!("  move: {played}"),
+    });
+    lines.join("\n")
+}
+
+/// A fault, with what the bot printed.
+pub fn fault(fault: &Fault) -> String {
+    let streams = [("stdout", &fault.stdout), ("stderr", &fault.stderr)]
+        .into_iter()
+        .filter_map(|(name, printed)| stream(name, printed));
+    [format!("FAULT ({}): {}", fault.kind, text::printable(&fault.message))]
+        .into_iter()
+        .chain(streams)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// What a bot printed, behind a bar so that it cannot pass for our own lines.
+pub fn stream(name: &str, printed: &str) -> Option<String> {
+    let lines: Vec<String> = printed.trim_end().lines().map(|line| format!("{name} | {line}")).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// Who won, and each seat's figures.
+pub fn result(head: &Head) -> String {
+    let (names, places) = (head.names(), &head.result.places);
+    let best: Vec<usize> = (0..names.len()).filter(|&seat| places[seat] == 1).collect();
+    let verdict = match best[..] {
+        [] => format!("{} does not win", names[0]),
+        [seat] => format!("{} (seat {seat}) wins", names[seat]),
+        _ => format!("A draw between {}", text::list(best.iter().map(|&seat| &names[seat]), 5)),
+    };
+    let seats = || head.players.iter().enumerate();
+    let faults = |player: &crate::record::Player| {
+        let kinds = player
+            .usage
+            .faults
+            .iter()
+            .map(|(kind, count)| format!("{count} {kind}"))
+            .chain(player.usage.forfeited.then(|| "forfeited".into()));
+        Some(text::list(kinds, 10)).filter(|list| !list.is_empty()).unwrap_or_else(|| "none".into())
+    };
+    let mut table = Table::default();
+    table.column("Seat", seats(), |(seat, _)| Cell::number(seat)).column("Bot", &names, Cell::text).column(
+        "Place",
+        places,
+        Cell::number,
+    );
+    table.column("Score", &head.result.scores, |score| Cell::number(number(score.0))).column(
+        "Turns",
+        seats(),
+        |(_, it)| Cell::number(it.usage.turns),
+    );
+    table.column("Slowest", seats(), |(_, it)| Cell::number(rough_millis(it.usage.slowest_ms)));
+    table.column("Memory", seats(), |(_, it)| Cell::number(rough_size(it.peak_memory()))).column(
+        "Faults",
+        seats(),
+        |(_, it)| Cell::text(faults(it)),
+    );
+    let unofficial = if head.unofficial { " (unofficial: a limit was changed, or a person played)" } else { "" };
+    format!("{verdict}{unofficial}\n\n{}", table.render(Style::Terminal))
+}

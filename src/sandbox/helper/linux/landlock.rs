@@ -1,0 +1,42 @@
+//! The `landlock` level: rules that name every file a program may open.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+};
+
+use super::DEVICES;
+use crate::sandbox::wire::Spec;
+
+/// What runtimes read to size themselves. No process's own files are among it.
+const HARDWARE: [&str; 3] = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu/online"];
+
+pub fn ruleset(spec: &Spec, readable: &[PathBuf], scratch: &Path) -> io::Result<OwnedFd> {
+    let missing = || io::Error::other("this kernel has no Landlock, or it is turned off");
+    let abi = ABI::from(i32::from(spec.kernel.landlock_abi));
+    if abi == ABI::Unsupported {
+        return Err(missing());
+    }
+    let build = || -> Result<Option<OwnedFd>, RulesetError> {
+        let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+        if abi >= ABI::V6 {
+            // The seccomp filter covers these too; here they are a second wall.
+            ruleset = ruleset.scope(Scope::from_all(abi))?;
+        }
+        let writable = spec.program.write.iter().map(PathBuf::as_path).chain([scratch]);
+        let ruleset = ruleset
+            .create()?
+            .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
+            .add_rules(path_beneath_rules(DEVICES.iter().chain(&HARDWARE), AccessFs::ReadFile))?
+            .add_rules(path_beneath_rules(&DEVICES[..1], AccessFs::WriteFile))?
+            .add_rules(path_beneath_rules(
+                writable,
+                AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
+            ))?;
+        Ok(ruleset.into())
+    };
+    build().map_err(io::Error::other)?.ok_or_else(missing)
+}

@@ -1,0 +1,97 @@
+//! The helper on systems other than Linux: the basic level, with a wall clock, rlimits and a process group.
+//!
+//! Nothing is sampled here, so memory is judged after the turn, by the peak that the system reports.
+
+use std::io::{self, Read, Write};
+use std::os::fd::RawFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use super::checked;
+use super::clock::Sample;
+use crate::sandbox::wire::Spec;
+use crate::sandbox::{Level, Limits};
+use crate::units::Size;
+
+pub const HAS_FAIR_CLOCK: bool = false;
+pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+pub struct Confinement;
+
+impl Confinement {
+    pub fn establish(spec: &Spec, _state: &Path, _scratch: &Path) -> io::Result<Self> {
+        if spec.level == Level::Basic { Ok(Self) } else { Err(io::Error::other("it needs Linux")) }
+    }
+
+    pub fn enter(&self) -> io::Result<()> {
+        // SAFETY: it takes no pointer.
+        checked(unsafe { libc::setpgid(0, 0) }).map(drop)
+    }
+
+    pub fn most_tasks(&self) -> Option<u64> {
+        None
+    }
+
+    pub fn begin_turn(&mut self) {}
+
+    pub fn calls(&self) -> RawFd {
+        -1
+    }
+
+    pub fn vet_call(&mut self, _spared: Option<i32>, _memory: Size) {}
+
+    pub fn refused_memory(&self) -> bool {
+        false
+    }
+
+    pub fn host_ran_out_of_memory(&mut self) -> bool {
+        false
+    }
+
+    pub fn processes(&self, _spared: Option<i32>) -> Vec<i32> {
+        Vec::new()
+    }
+
+    pub fn sample(&self, _spared: Option<i32>, _limits: &Limits) -> Option<(Sample, Size)> {
+        Some((Sample::default(), Size(0)))
+    }
+}
+
+/// Runs `become_program` in a child, and returns the child's id or the error that it met.
+///
+/// # Safety
+/// The process must have one thread.
+pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> io::Result<i32> {
+    let (mut errors, mut report) = io::pipe()?;
+    // SAFETY: with one thread the child may do anything, and it leaves by `execve` or `_exit`.
+    let id = checked(unsafe { libc::fork() })?;
+    if id == 0 {
+        let number = become_program().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EIO);
+        let _ = report.write_all(&number.to_le_bytes());
+        unsafe { libc::_exit(127) }
+    }
+    drop(report);
+    let mut number = [0; 4];
+    if errors.read_exact(&mut number).is_err() {
+        return Ok(id);
+    }
+    let _ = nix::sys::wait::waitpid(nix::unistd::Pid::from_raw(id), None);
+    Err(io::Error::from_raw_os_error(i32::from_le_bytes(number)))
+}
+
+/// Orphans do not come to the helper here, so after the leader there are none.
+pub fn has_children() -> bool {
+    false
+}
+
+pub fn kill(id: i32, signal: i32) {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::kill(id, signal) };
+}
+
+/// A session's processes cannot be listed here; their CPU limit ends busy ones.
+pub fn kill_session(_session: u32) {}
+
+pub fn open_up(folder: &Path) {
+    let _ = std::fs::set_permissions(folder, std::fs::Permissions::from_mode(0o700));
+}

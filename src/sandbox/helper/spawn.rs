@@ -1,0 +1,126 @@
+//! Starting a program: the few system calls between the fork and `execve`.
+
+use std::ffi::{CString, c_char};
+use std::io;
+use std::os::fd::RawFd;
+use std::path::Path;
+use std::time::Duration;
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
+use super::{checked, os};
+use crate::sandbox::{Limits, Program, SEED_VARIABLE};
+
+/// A program, ready to start without allocating.
+pub struct Spawner {
+    argv: Vec<CString>,
+    /// The last entry is the turn's seed.
+    env: Vec<CString>,
+    folder: CString,
+    rlimits: Vec<(Resource, u64)>,
+}
+
+/// A process that has ended.
+#[derive(Debug, Clone, Copy)]
+pub struct Exit {
+    pub status: i32,
+    pub cpu: Duration,
+    /// In the system's unit: see `os::MAX_RSS_UNIT`.
+    pub max_rss: u64,
+}
+
+impl Spawner {
+    pub fn new(
+        program: &Program,
+        state: Option<&Path>,
+        scratch: &Path,
+        limits: &Limits,
+        most_tasks: Option<u64>,
+    ) -> io::Result<Self> {
+        let scratch = scratch.to_string_lossy();
+        let state = state.map(|path| path.to_string_lossy().into_owned());
+        let basics =
+            [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8"), ("HOME", &scratch), ("TMPDIR", &scratch)];
+        let own = program.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let basics = basics.into_iter().filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
+        let env = basics
+            .chain(own)
+            .chain([(SEED_VARIABLE, "0")])
+            .map(|(name, value)| CString::new(format!("{name}={value}")));
+
+        let mut rlimits = vec![
+            (Resource::RLIMIT_CORE, 0),
+            (Resource::RLIMIT_FSIZE, limits.disk.0),
+            (Resource::RLIMIT_NOFILE, 256),
+            // Only a backstop, for a process that outlives its helper.
+            (Resource::RLIMIT_CPU, 64 * limits.move_time.0.as_secs() + 90),
+        ];
+        rlimits.extend(most_tasks.map(|most| (Resource::RLIMIT_NPROC, most)));
+        for (resource, value) in &mut rlimits {
+            *value = getrlimit(*resource)?.1.min(*value);
+        }
+        Ok(Self {
+            argv: program
+                .argv
+                .iter()
+                .chain(&state)
+                .map(|word| CString::new(word.as_str()))
+                .collect::<Result<_, _>>()?,
+            env: env.collect::<Result<_, _>>()?,
+            folder: CString::new(&*scratch)?,
+            rlimits,
+        })
+    }
+
+    /// Starts the program as the leader of a new process group, with `descriptors` as its 0, 1, 2 and so on.
+    /// They must all be numbered above those.
+    pub fn start(&mut self, seed: u32, descriptors: &[RawFd], confinement: &os::Confinement) -> io::Result<i32> {
+        self.env.pop();
+        self.env.push(CString::new(format!("{SEED_VARIABLE}={seed}"))?);
+        let pointers = |strings: &[CString]| {
+            strings.iter().map(|it| it.as_ptr()).chain([std::ptr::null()]).collect::<Vec<*const c_char>>()
+        };
+        let (argv, env) = (pointers(&self.argv), pointers(&self.env));
+        // SAFETY: the closure makes only system calls, on pointers that outlive it, and allocates nothing.
+        unsafe {
+            os::fork_exec(&mut || {
+                for (number, &descriptor) in descriptors.iter().enumerate() {
+                    checked(libc::dup2(descriptor, number as i32))?;
+                }
+                checked(libc::chdir(self.folder.as_ptr()))?;
+                for &(resource, value) in &self.rlimits {
+                    setrlimit(resource, value, value)?;
+                }
+                libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+                confinement.enter()?;
+                checked(libc::execve(argv[0], argv.as_ptr(), env.as_ptr())).map(drop)
+            })
+        }
+    }
+}
+
+/// What `reap` found.
+pub enum Reaped {
+    Process(i32, Exit),
+    AllRunning,
+    NoChildren,
+}
+
+/// Collects one ended child, without waiting.
+pub fn reap() -> Reaped {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain data, and both pointers are to locals.
+    let (id, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+    };
+    let time = |spent: libc::timeval| Duration::new(spent.tv_sec as u64, spent.tv_usec as u32 * 1000);
+    match id {
+        0 => Reaped::AllRunning,
+        ..0 => Reaped::NoChildren,
+        _ => Reaped::Process(
+            id,
+            Exit { status, cpu: time(usage.ru_utime) + time(usage.ru_stime), max_rss: usage.ru_maxrss as u64 },
+        ),
+    }
+}

@@ -1,0 +1,22 @@
+//! Runs one program once under limits. It knows no game, and holds all of the crate's `unsafe`.
+//!
+//! The referee's side is [`Launcher`] and [`Sandbox`]. Each sandbox is a small single-threaded copy of this
+//! binary, the `helper`, which sets up isolation once, starts the program for each turn, and clears up.
+
+#![allow(unsafe_code)]
+
+mod connection;
+mod helper;
+pub mod interrupt;
+mod launcher;
+mod limits;
+mod program;
+mod retry;
+mod wire;
+mod workspace;
+
+pub use helper::main as helper_main;
+pub use launcher::{HELPER_COMMAND, Launcher, Level, TRIAL_COMMAND};
+pub use limits::{Clock, Limits};
+pub use program::{Ending, Launch, Mode, Program, SEED_VARIABLE, system_paths};
+pub use retry::Sandbox;

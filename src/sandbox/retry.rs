@@ -1,0 +1,102 @@
+//! A sandbox that outlasts the host's failures, and tells them from the program's.
+
+use std::sync::{Arc, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::connection::Connection;
+use super::wire::{Mishap, Request};
+use super::{Ending, Launch, Launcher, Level, Limits, Mode, Program, interrupt};
+use crate::error::{Error, Result};
+
+const TRIES: u32 = 4;
+
+/// After this many launches a helper is replaced between matches, before a warm interpreter's own CPU time
+/// nears the limit that it passes on to its children.
+const LAUNCHES_PER_HELPER: usize = 10_000;
+
+/// One program's sandbox, for any number of launches.
+pub struct Sandbox {
+    launcher: Arc<Launcher>,
+    program: Program,
+    limits: Limits,
+    connection: Option<Connection>,
+    launches: usize,
+    new_match: bool,
+}
+
+impl Sandbox {
+    /// A sandbox that is set up at its first launch.
+    pub fn new(launcher: &Arc<Launcher>, program: Program, limits: Limits) -> Self {
+        Self { launcher: launcher.clone(), program, limits, connection: None, launches: 0, new_match: true }
+    }
+
+    /// Makes the next launch the first of a match, with nothing kept from earlier ones.
+    pub fn begin_match(&mut self) {
+        self.new_match = true;
+        if self.launches >= LAUNCHES_PER_HELPER {
+            (self.connection, self.launches) = (None, 0);
+        }
+    }
+
+    /// Launches the program. A try that the host starved or failed is made again, alone; if that keeps
+    /// happening, it is an error of the host's.
+    pub fn launch(&mut self, input: &[u8], seed: u32) -> Result<Launch> {
+        let launcher = self.launcher.clone();
+        let request = Request { seed, new_match: std::mem::take(&mut self.new_match) };
+        // A dialogue's program has state that a second try would not have.
+        let tries = if self.program.mode == Mode::Dialogue { 1 } else { TRIES };
+        let mut retries = Vec::new();
+        for attempt in 0..tries {
+            interrupt::check()?;
+            let _with_others = (attempt == 0).then(|| launcher.turns.read().unwrap_or_else(PoisonError::into_inner));
+            let _alone = (attempt > 0).then(|| launcher.turns.write().unwrap_or_else(PoisonError::into_inner));
+            let mishap = match self.try_once(&request, input) {
+                Ok(launch) => return Ok(Launch { retries, ..launch }),
+                Err(mishap) => mishap,
+            };
+            interrupt::check()?;
+            match mishap {
+                Mishap::Starved(launch) if attempt > 0 && host_has_a_core_to_give() => {
+                    return Ok(Launch { retries, ..launch });
+                }
+                // Without isolation a bot can kill its helper. It must not stop the run by that.
+                Mishap::Lost if attempt + 1 == TRIES && launcher.level == Level::Basic && launcher.trial().is_ok() => {
+                    return Ok(Launch::new(Ending::Signal(libc::SIGKILL), Duration::ZERO));
+                }
+                Mishap::Failed(_) => std::thread::sleep(Duration::from_millis(50 << attempt)),
+                _ => {}
+            }
+            retries.push(mishap.to_string());
+        }
+        retries.dedup();
+        Err(Error::host(format!(
+            "this machine cannot launch programs, which is no bot's fault: {}",
+            retries.join("; ")
+        ))
+        .remedy("free some memory, processes or file descriptors, or use fewer --jobs"))
+    }
+
+    fn try_once(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => Connection::open(&self.launcher, &self.program, &self.limits)?,
+        };
+        self.launches += 1;
+        let result = connection.launch(request, input);
+        if matches!(result, Ok(_) | Err(Mishap::Starved(_))) {
+            self.connection = Some(connection);
+        }
+        result
+    }
+}
+
+/// The control for a turn that was starved while alone: whether a busy thread gets a fifth of a core.
+/// The wall cap needs only a twentieth, so if it does, the bot starved itself.
+fn host_has_a_core_to_give() -> bool {
+    let cpu = || nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from);
+    let (started, before, window) = (Instant::now(), cpu(), Duration::from_millis(500));
+    while started.elapsed() < window {
+        std::hint::spin_loop();
+    }
+    cpu() - before > started.elapsed() / 5
+}

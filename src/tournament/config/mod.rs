@@ -1,0 +1,140 @@
+//! The tournament file: reading it, and showing each mistake with its line before anything is played.
+
+mod entries;
+mod stages;
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::Stage;
+use crate::bot::{Entry, Files, Runtimes};
+use crate::chance::Seed;
+use crate::document::Document;
+use crate::error::{Error, Result};
+use crate::games::Options;
+use crate::referee::{Arena, Venue};
+use crate::sandbox::Limits;
+use crate::text;
+
+/// A seed of fewer characters than this is short enough for a bot to find by trying.
+const SAFE_SEED_LENGTH: usize = 24;
+
+/// The file as it is written. `schemas/tournament.json` describes the same keys.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    name: Option<String>,
+    game: String,
+    seed: Option<toml::Value>,
+    #[serde(default)]
+    bots: Vec<String>,
+    #[serde(default)]
+    support: Vec<String>,
+    #[serde(default)]
+    bot: Vec<entries::Written>,
+    #[serde(default)]
+    rules: Options,
+    #[serde(default)]
+    limits: Limits,
+    #[serde(default)]
+    runtimes: Runtimes,
+    #[serde(default)]
+    stage: Vec<stages::Written>,
+    #[serde(default)]
+    slurm: Slurm,
+}
+
+/// The `[slurm]` table. It does not touch results, so it is not stored and may change between starts.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Slurm {
+    pub partition: Option<String>,
+    /// As `sbatch --time` takes it.
+    pub time: Option<String>,
+    /// The most tasks in one job array.
+    pub tasks: Option<std::num::NonZeroU16>,
+    /// The cores of one task.
+    pub cpus: Option<std::num::NonZeroU16>,
+    /// How often the same work is submitted again.
+    pub retries: Option<u8>,
+    /// More words for `sbatch`.
+    pub options: Vec<String>,
+}
+
+/// A tournament file whose settings are sound. Its bots are looked for apart, since a resumed run needs none.
+pub struct Config {
+    pub name: String,
+    pub arena: Arena,
+    pub seed: Option<Seed>,
+    pub seed_is_short: bool,
+    pub limits: Limits,
+    pub runtimes: Runtimes,
+    pub stages: Vec<Stage>,
+    pub slurm: Slurm,
+    document: Document,
+    bots: Vec<String>,
+    bot_tables: Vec<entries::Written>,
+}
+
+impl Config {
+    /// Reads a tournament file. With `trusted`, an own game's rules may run without isolation.
+    pub fn read(path: &Path, venue: &Venue, trusted: bool) -> Result<Self> {
+        let document = Document::read(path)?;
+        let written: Written = document.parse()?;
+        let base = document.folder();
+        written.limits.validate().map_err(|error| document.place(error, "limits"))?;
+        let runtimes = written.runtimes.resolve(base).map_err(|error| document.place(error, "runtimes"))?;
+        let host = || if trusted { venue.host(&runtimes) } else { venue.guarded_host(&runtimes) };
+        let mut arena =
+            Arena::open(venue, &written.game.replace('\\', "/"), &written.rules, base, &host).map_err(|error| {
+                let table = if error.key().is_some() { "rules" } else { "game" };
+                document.place(error, table)
+            })?;
+        for (index, word) in written.support.iter().enumerate() {
+            let files = Files::of_submission(&base.join(word.replace('\\', "/")), &|_| false);
+            for (name, bytes) in files.map_err(|error| document.place(error, &format!("support.{index}")))? {
+                arena.kit.overrides.insert(name, bytes);
+            }
+        }
+        let seed = match written.seed {
+            None => None,
+            Some(toml::Value::Integer(number)) => Some(number.to_string()),
+            Some(toml::Value::String(text)) => Some(text),
+            Some(_) => {
+                return Err(document.place(
+                    Error::input("a seed is a whole number or text").remedy("write it like seed = 2026"),
+                    "seed",
+                ));
+            }
+        };
+        let name = written.name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
+        Ok(Self {
+            name: text::printable(&text::clip(&name, 200)),
+            stages: stages::resolve(&written.stage, &arena.game.seats(), &document)?,
+            arena,
+            seed_is_short: seed.as_ref().is_some_and(|text| text.len() < SAFE_SEED_LENGTH),
+            seed: seed.as_deref().map(Seed::from_text),
+            limits: written.limits,
+            runtimes,
+            slurm: written.slurm,
+            document,
+            bots: written.bots,
+            bot_tables: written.bot,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.document.path
+    }
+
+    /// The entries, sorted by name so that their order in the file decides nothing.
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        entries::find(&self.bots, &self.bot_tables, &self.arena.kit, &self.document)
+    }
+
+    /// Refuses stages that so many bots cannot play.
+    pub fn check_field(&self, field: usize) -> Result<()> {
+        stages::check_field(&self.stages, field, &self.document)
+    }
+}

@@ -1,0 +1,218 @@
+//! From a tournament file to a run: taking in every entry, and noticing later what has changed.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
+
+use super::config::Config;
+use super::run::{Absentee, Frozen, Plan, Run, Settings};
+use super::{Format, Stage};
+use crate::bot::{Bot, Entry, Host, Intake, Kit};
+use crate::chance::Seed;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::Game;
+use crate::record::Course;
+use crate::referee::Venue;
+use crate::text;
+
+/// A tournament whose entries are taken in, with nothing written yet.
+pub struct Enrolment {
+    pub plan: Plan,
+    /// In the order of the plan's.
+    pub bots: Vec<Bot>,
+    pub host: Arc<Host>,
+    pub warnings: Vec<Error>,
+}
+
+impl Config {
+    fn settings(&self) -> Settings {
+        Settings {
+            name: self.name.clone(),
+            setup: self.arena.setup.clone(),
+            own_game: self.arena.own_game(),
+            support: Some(&self.arena.kit.overrides)
+                .filter(|files| files.paths().next().is_some())
+                .map(|files| files.hash("")),
+            limits: self.limits.clone(),
+            runtimes: self.runtimes.clone(),
+            stages: self.stages.clone(),
+        }
+    }
+
+    /// Takes in every entry, in parallel. One that cannot play is listed, and stops nothing.
+    pub fn enrol(&self, venue: &Venue) -> Result<Enrolment> {
+        let entries = self.entries()?;
+        self.check_field(entries.len())?;
+        let has_strangers = entries.iter().any(Entry::is_foreign);
+        let host = if has_strangers { venue.guarded_host(&self.runtimes)? } else { venue.host(&self.runtimes)? };
+        let intake = Intake { host: &host, kit: &self.arena.kit };
+        let taken: Vec<_> = entries.par_iter().map(|entry| take_in(intake, entry)).collect();
+        let (mut frozen, mut bots, mut not_playing, mut folders) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
+        for (entry, (submission, bot)) in entries.iter().zip(taken) {
+            match bot {
+                Ok(bot) => {
+                    let folder = (1..)
+                        .map(|n| folder_name(&entry.name, n))
+                        .find(|name| folders.insert(name.clone()))
+                        .unwrap_or_default();
+                    frozen.push(Frozen {
+                        name: entry.name.clone(),
+                        folder,
+                        hash: bot.hash.clone(),
+                        submission,
+                        launch: bot.describe(),
+                    });
+                    bots.push(bot);
+                }
+                Err(error) if error.kind() == ErrorKind::Input => {
+                    not_playing.push(Absentee { name: entry.name.clone(), reason: error.brief(), submission })
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if has_strangers {
+            entries
+                .iter()
+                .filter_map(|entry| entry.source.path())
+                .chain([self.path()])
+                .try_for_each(|path| host.keep_private(path))?;
+        }
+        let seed = self.seed.map_or_else(Seed::random, Ok)?;
+        let solo_stages = (1..).zip(&self.stages).filter(|(_, stage)| stage.format == Format::Solo);
+        let plan = Plan {
+            format: Plan::FORMAT,
+            botbout: crate::VERSION.into(),
+            settings: self.settings(),
+            seed,
+            seed_given: self.seed.is_some(),
+            solo_seeds: solo_stages
+                .map(|(number, stage)| (number, solo_seeds(seed, number, stage, self.arena.game.as_ref())))
+                .collect(),
+            sandbox: host.launcher.level(),
+            bots: frozen,
+            not_playing,
+        };
+        let warnings = self.warnings(&plan, has_strangers);
+        Ok(Enrolment { plan, bots, host, warnings })
+    }
+
+    fn warnings(&self, plan: &Plan, has_strangers: bool) -> Vec<Error> {
+        let mut warnings = self.arena.game.warnings();
+        if self.seed_is_short && has_strangers {
+            let cause =
+                "the seed is short: a bot could find it from its own BOTBOUT_SEED, and so learn what is hidden from it";
+            warnings.push(Error::input(cause).remedy("for a real event, remove `seed` from the tournament file"));
+        }
+        let mut field = plan.bots.len();
+        for (number, stage) in (1..).zip(&self.stages) {
+            field = stage.field(field);
+            if stage.rounds.is_some_and(|asked| field >= stage.min_seats && asked > stage.swiss_rounds(field)) {
+                let rounds = text::count(stage.swiss_rounds(field), "round");
+                warnings.push(Error::input(format!("with {field} bots playing, stage {number} has only {rounds}")));
+            }
+        }
+        warnings
+    }
+
+    /// Refuses to go on with a run whose settings the file no longer has. Returns a warning if only bots differ.
+    pub fn compare_with(&self, run: &Run) -> Result<Option<Error>> {
+        let (plan, folder) = (&run.plan, text::shell_word(&run.folder));
+        let mut changes = plan.settings.changes(&self.settings());
+        if self.seed.map_or(plan.seed_given, |seed| seed != plan.seed) {
+            changes.push("the seed is another".into());
+        }
+        if !changes.is_empty() {
+            return Err(Error::input(format!(
+                "{} has changed since the run in {folder} began:\n{}",
+                self.path().display(),
+                bullets(&changes)
+            ))
+            .remedy(format!(
+                "start a new run with --out, or go on under the old settings with `botbout run {folder}`"
+            )));
+        }
+        let changes = match self.entries() {
+            Ok(entries) => bot_changes(&entries, plan, &self.arena.kit),
+            Err(error) => vec![error.cause().into()],
+        };
+        Ok((!changes.is_empty()).then(|| {
+            Error::input(format!(
+                "the entries have changed since this run began, and it goes on with its frozen bots:\n{}",
+                bullets(&changes)
+            ))
+            .remedy("to use the new ones, start a new run with --out, or see `botbout ruling replace`")
+        }))
+    }
+}
+
+impl Enrolment {
+    /// Fails if too few of the entries can play.
+    pub fn require_field(&self) -> Result<()> {
+        let needed = self.plan.settings.stages.iter().map(|stage| stage.min_seats).max().unwrap_or(1);
+        if self.bots.len() >= needed {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "only {} can play, and the tournament needs {needed}",
+            text::count(self.bots.len(), "entry")
+        ))
+        .remedy("mend the entries named above, or add others"))
+    }
+}
+
+/// The hash of what an entry handed in, and the bot made of it.
+pub fn take_in(intake: Intake<'_>, entry: &Entry) -> (String, Result<Bot>) {
+    match entry.source.files(intake.kit) {
+        Ok(files) => (entry.source.fingerprint(&files), intake.take_files(&entry.source, &files)),
+        Err(error) => (String::new(), Err(error)),
+    }
+}
+
+/// A folder name that any file system can hold, for the `n`th bot that wants it.
+pub fn folder_name(name: &str, n: usize) -> String {
+    let plain: String = name.nfd().filter(|&c| !unicode_normalization::char::is_combining_mark(c)).take(40).collect();
+    let words: Vec<&str> =
+        plain.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let stem = if words.is_empty() { "bot".into() } else { words.join("-").to_lowercase() };
+    if n == 1 { stem } else { format!("{stem}-{n}") }
+}
+
+/// Seeds for a solo stage that take the game's levels in turn.
+fn solo_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> Vec<Seed> {
+    let seed_for = |index: usize| {
+        let first = run_seed.derive(&format!("solo {number} {index}"));
+        let fits = |seed: &Seed| {
+            let (level, levels) = game.level(Course::rules_seed(*seed));
+            level == index % levels.max(1)
+        };
+        (0..10_000).map(|n| first.nth(n)).find(fits).unwrap_or(first)
+    };
+    (0..stage.matches).map(seed_for).collect()
+}
+
+fn bot_changes(entries: &[Entry], plan: &Plan, kit: &Kit) -> Vec<String> {
+    let enrolled = || {
+        plan.bots
+            .iter()
+            .map(|it| (&it.name, &it.submission))
+            .chain(plan.not_playing.iter().map(|it| (&it.name, &it.submission)))
+    };
+    let changed = entries.par_iter().filter_map(|entry| {
+        let now = entry.source.files(kit).map(|files| entry.source.fingerprint(&files)).unwrap_or_default();
+        match enrolled().find(|(name, _)| **name == entry.name) {
+            None => Some(format!("{} is new", entry.name)),
+            Some((_, before)) => (*before != now).then(|| format!("{} has changed", entry.name)),
+        }
+    });
+    let gone = enrolled()
+        .filter(|(name, _)| entries.iter().all(|entry| entry.name != **name))
+        .map(|(name, _)| format!("{name} is gone"));
+    changed.collect::<Vec<_>>().into_iter().chain(gone).collect()
+}
+
+fn bullets(lines: &[String]) -> String {
+    let more = (lines.len() > 20).then(|| format!("and {} more", lines.len() - 20));
+    text::indent(&lines.iter().take(20).cloned().chain(more).collect::<Vec<_>>().join("\n"), 2)
+}

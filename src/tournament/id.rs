@@ -1,0 +1,79 @@
+//! The names of rounds and matches, which are the same in every run of one file and seed.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A bot's place in its run's list, which is sorted by name.
+pub type BotId = usize;
+
+/// A round of a stage. All numbers count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RoundId {
+    pub stage: u32,
+    pub round: u32,
+    /// 1, or one more than the number of the ruling that had the stage drawn again.
+    pub attempt: u32,
+}
+
+/// One attempt at one match, written `s1-r2-p3-m1-a1`: stage, round, pairing, match and attempt.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct MatchId {
+    pub stage: u32,
+    pub round: u32,
+    pub series: u32,
+    pub number: u32,
+    /// 1, or one more than the number of the ruling that called for it. So no two attempts share a seed.
+    pub attempt: u32,
+}
+
+impl MatchId {
+    /// Whether `prefix` is this id or the start of it, such as the `s2-r1-p3` of its series.
+    pub fn is_within(self, prefix: &str) -> bool {
+        format!("{self}-").starts_with(&format!("{prefix}-"))
+    }
+}
+
+impl fmt::Display for RoundId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "s{}-r{}-a{}", self.stage, self.round, self.attempt)
+    }
+}
+
+impl fmt::Display for MatchId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "s{}-r{}-p{}-m{}-a{}", self.stage, self.round, self.series, self.number, self.attempt)
+    }
+}
+
+impl FromStr for MatchId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut parts = text.split('-');
+        let numbers =
+            ['s', 'r', 'p', 'm', 'a'].map(|letter| parts.next()?.strip_prefix(letter)?.parse().ok().filter(|&n| n > 0));
+        match (numbers, parts.next()) {
+            ([Some(stage), Some(round), Some(series), Some(number), Some(attempt)], None) => {
+                Ok(Self { stage, round, series, number, attempt })
+            }
+            _ => Err(format!("`{}` is not a match id, such as s1-r2-p3-m1-a1", crate::text::clip(text, 40))),
+        }
+    }
+}
+
+impl From<MatchId> for String {
+    fn from(id: MatchId) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for MatchId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}

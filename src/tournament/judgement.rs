@@ -1,0 +1,137 @@
+//! Making a ruling: holding what the judge asks for against the run, and appending it.
+
+use std::path::Path;
+
+use super::enrol::{folder_name, take_in};
+use super::ledger::{Ledger, MatchLine, Result as MatchResult};
+use super::ruling::{Action, Ruling};
+use super::run::{self, Facts, Frozen, Lock, Run};
+use super::{Format, MatchId};
+use crate::bot::{Entry, Files, Intake, Source};
+use crate::error::{Error, Result};
+use crate::referee::{Venue, now};
+use crate::text;
+
+/// The matches that `target` names: a record's path, a match's id, or the start of one, such as a series'.
+fn matches<'l, 'a>(ledger: &'l Ledger<'a>, target: &str) -> Result<Vec<&'l MatchLine<'a>>> {
+    let prefix = Path::new(target).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let prefix = prefix.trim_end_matches(".json");
+    let found: Vec<_> = ledger.matches().filter(|entry| entry.id.is_within(prefix)).collect();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let same_match = |id: MatchId| ledger.matches().find(|entry| MatchId { attempt: id.attempt, ..entry.id } == id);
+    Err(match prefix.parse().ok().and_then(same_match) {
+        Some(current) => Error::input(format!("{prefix} is not the attempt that counts")).remedy(format!("rule on {}", current.id)),
+        None => Error::input(format!("no match `{}` counts in this run", text::clip(target, 80)))
+            .remedy("name a record's file, a match such as s1-r2-p3-m1, or a series such as s1-r2-p3; `standings --explain BOT` lists a bot's matches"),
+    })
+}
+
+fn ids(matches: &[&MatchLine<'_>]) -> Vec<MatchId> {
+    matches.iter().map(|entry| entry.id).collect()
+}
+
+pub fn void(ledger: &Ledger<'_>, target: &str) -> Result<Action> {
+    Ok(Action::Void { matches: ids(&matches(ledger, target)?) })
+}
+
+pub fn replay(ledger: &Ledger<'_>, target: &str) -> Result<Action> {
+    let mut found = matches(ledger, target)?;
+    found.retain(|entry| entry.result != MatchResult::Pending);
+    if found.is_empty() {
+        return Err(Error::input(format!("{target} has not been played yet")).remedy("`botbout run` plays it"));
+    }
+    Ok(Action::Replay { matches: ids(&found) })
+}
+
+pub fn award(ledger: &Ledger<'_>, target: &str, winner: &str) -> Result<Action> {
+    let (found, winner) = (matches(ledger, target)?, ledger.plan.find_bot(winner)?);
+    let name = ledger.plan.name(winner);
+    if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
+        let seated = text::list(other.seats.iter().map(|&bot| ledger.plan.name(bot)), 5);
+        return Err(
+            Error::input(format!("{name} does not play in {}", other.id)).remedy(format!("choose from {seated}"))
+        );
+    }
+    Ok(Action::Award { matches: ids(&found), winner: name.into() })
+}
+
+pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<Action> {
+    let bot = ledger.plan.find_bot(bot)?;
+    match ledger.docket.disqualification(bot) {
+        Some(ruling) => {
+            Err(Error::input(format!("{} is disqualified already, by ruling {ruling}", ledger.plan.name(bot)))
+                .remedy("revoke that ruling to undo it"))
+        }
+        None => Ok(Action::Disqualify { bot: ledger.plan.name(bot).into() }),
+    }
+}
+
+/// Takes in a corrected entry and freezes it beside the original.
+pub fn replace(
+    ledger: &Ledger<'_>,
+    run: &Run,
+    venue: &Venue,
+    bot: &str,
+    path: &str,
+    entry_point: Option<String>,
+) -> Result<Action> {
+    let original = &run.plan.bots[run.plan.find_bot(bot)?];
+    let (mut kit, host) = (run.arena(venue)?.kit, venue.guarded_host(&run.plan.settings.runtimes)?);
+    if let Some(hash) = &run.plan.settings.support {
+        kit.overrides = Files::of_frozen_with(&run.support_folder(), hash)?;
+    }
+    let mut entry = Entry::parse(path, Path::new(""), &kit)?;
+    if let Source::Submission { entry, .. } = &mut entry.source {
+        *entry = entry_point;
+    }
+    let (submission, bot) = take_in(Intake { host: &host, kit: &kit }, &entry);
+    let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
+    let is_free = |name: &String| ledger.docket.all_entries().all(|it| it.folder != *name);
+    let folder =
+        (1..).map(|n| folder_name(&format!("{} corrected", original.folder), n)).find(is_free).unwrap_or_default();
+    run::freeze(&bot, &run.bot_folder(&folder))?;
+    Ok(Action::Replace {
+        bot: Frozen { name: original.name.clone(), folder, hash: bot.hash.clone(), submission, launch: bot.describe() },
+    })
+}
+
+/// Has `stage`, or else the first knockout with a flagged series, drawn again.
+pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Action> {
+    let mut knockouts = ledger
+        .stages
+        .iter()
+        .filter(|line| line.stage.format == Format::Knockout && stage.is_none_or(|stage| stage == line.number));
+    let flagged = knockouts.find(|line| line.series().any(|series| series.flagged));
+    flagged.map(|line| Action::Redraw { stage: line.number }).ok_or_else(|| {
+        Error::input("no knockout series is flagged, so a new draw would come out the same")
+            .remedy("to play a series again as it is, use `ruling replay`")
+    })
+}
+
+pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
+    let rulings = ledger.docket.rulings;
+    match number.checked_sub(1).and_then(|index| rulings.get(index)).map(|it| &it.action) {
+        None => Err(Error::input(format!(
+            "there is no ruling {number}: this run has {}",
+            text::count(rulings.len(), "ruling")
+        ))
+        .remedy("`botbout standings` lists them")),
+        Some(_) if ledger.docket.is_revoked(number) => Err(Error::input(format!("ruling {number} is revoked already"))
+            .remedy("make the ruling again, if that is what you mean")),
+        Some(Action::Redraw { .. }) => {
+            Err(Error::input("a redraw cannot be revoked").remedy("revoke the ruling that led to it, and redraw again"))
+        }
+        Some(_) => Ok(Action::Revoke { ruling: number }),
+    }
+}
+
+/// Appends the ruling to the run and to its facts.
+pub fn append(run: &Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
+    let number = facts.rulings.len() + 1;
+    let ruling = Ruling { number, action, reason: reason.into(), time: now() }.checked(number, &run.plan)?;
+    run.append_ruling(lock, &crate::json::compact(&ruling))?;
+    facts.rulings.push(ruling);
+    Ok(())
+}

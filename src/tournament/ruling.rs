@@ -1,0 +1,234 @@
+//! A judge's rulings. They are appended and never edited, and no record is ever removed for one.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::run::{Frozen, Plan};
+use super::{BotId, Format, MatchId};
+use crate::error::{Error, Result};
+use crate::text;
+
+/// The most rulings in one run. `verify` works the whole run out again for each.
+pub const MOST_RULINGS: usize = 1000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    /// From 1.
+    pub number: usize,
+    #[serde(flatten)]
+    pub action: Action,
+    pub reason: String,
+    pub time: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Action {
+    /// They count for nobody.
+    Void {
+        matches: Vec<MatchId>,
+    },
+    /// The next `run` plays a new attempt at each.
+    Replay {
+        matches: Vec<MatchId>,
+    },
+    Award {
+        matches: Vec<MatchId>,
+        winner: String,
+    },
+    /// It comes last in all its matches, and plays no more rounds.
+    Disqualify {
+        bot: String,
+    },
+    /// A corrected entry, whose matches are all played again.
+    Replace {
+        bot: Frozen,
+    },
+    /// This knockout is drawn again from today's results. Series that come out the same keep their matches.
+    Redraw {
+        stage: u32,
+    },
+    Revoke {
+        ruling: usize,
+    },
+}
+
+impl Ruling {
+    /// The ruling, if it can be number `number` of a run with this plan.
+    pub fn checked(self, number: usize, plan: &Plan) -> Result<Self> {
+        let is_knockout =
+            |stage: u32| (1..).zip(&plan.settings.stages).any(|(n, it)| n == stage && it.format == Format::Knockout);
+        let sound = match &self.action {
+            Action::Void { .. } | Action::Replay { .. } => true,
+            Action::Award { winner: bot, .. } | Action::Disqualify { bot } => plan.bot(bot).is_some(),
+            Action::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
+            Action::Redraw { stage } => is_knockout(*stage),
+            Action::Revoke { ruling } => (1..number).contains(ruling),
+        };
+        if number > MOST_RULINGS {
+            return Err(Error::input(format!("a run has at most {MOST_RULINGS} rulings"))
+                .remedy("rule on whole series or rounds, or start a new run"));
+        }
+        if sound && self.number == number {
+            Ok(self)
+        } else {
+            Err(Error::input(format!("ruling {number} is out of order, or does not fit this run"))
+                .remedy("get a true copy of the run"))
+        }
+    }
+
+    /// The attempt that this ruling calls for.
+    fn attempt(&self) -> u32 {
+        self.number as u32 + 1
+    }
+
+    /// What was ruled, in a few words.
+    pub fn describe(&self) -> String {
+        let ids = |matches: &[MatchId]| text::list(matches.iter().map(MatchId::to_string), 4);
+        match &self.action {
+            Action::Void { matches } => format!("void {}", ids(matches)),
+            Action::Replay { matches } => format!("replay {}", ids(matches)),
+            Action::Award { matches, winner } => format!("award {} to {winner}", ids(matches)),
+            Action::Disqualify { bot } => format!("disqualify {bot}"),
+            Action::Replace { bot } => format!("accept a corrected entry from {}", bot.name),
+            Action::Redraw { stage } => format!("draw stage {stage} again"),
+            Action::Revoke { ruling } => format!("revoke ruling {ruling}"),
+        }
+    }
+}
+
+/// A result that a ruling puts in place of the record's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decision {
+    Void,
+    Award(BotId),
+}
+
+/// What the rulings make of one match.
+#[derive(Debug, Clone, Copy)]
+pub struct Status {
+    /// The attempt that counts.
+    pub id: MatchId,
+    pub decision: Option<Decision>,
+    /// The number of the last ruling that touched it.
+    pub ruling: Option<usize>,
+}
+
+/// The joint effect of a list of rulings.
+pub struct Docket<'a> {
+    plan: &'a Plan,
+    pub rulings: &'a [Ruling],
+    revoked: Vec<bool>,
+    /// The rulings in force that name a match, by its first attempt.
+    by_match: HashMap<MatchId, Vec<(&'a Ruling, MatchId)>>,
+    /// Each bot's corrections and their revocations.
+    by_bot: Vec<Vec<&'a Ruling>>,
+    disqualified: Vec<Option<usize>>,
+}
+
+impl<'a> Docket<'a> {
+    pub fn new(plan: &'a Plan, rulings: &'a [Ruling]) -> Self {
+        let bots = plan.bots.len();
+        let mut docket = Self {
+            plan,
+            rulings,
+            revoked: vec![false; rulings.len()],
+            by_match: HashMap::new(),
+            by_bot: vec![Vec::new(); bots],
+            disqualified: vec![None; bots],
+        };
+        // Backwards, because a revocation that is itself revoked does nothing.
+        for ruling in rulings.iter().rev() {
+            if docket.is_revoked(ruling.number) {
+                continue;
+            }
+            match &ruling.action {
+                Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. } => {
+                    matches.iter().for_each(|&id| {
+                        docket.by_match.entry(MatchId { attempt: 1, ..id }).or_default().push((ruling, id))
+                    });
+                }
+                Action::Disqualify { bot } => {
+                    plan.bot(bot).into_iter().for_each(|bot| docket.disqualified[bot] = Some(ruling.number))
+                }
+                Action::Replace { bot } => {
+                    plan.bot(&bot.name).into_iter().for_each(|bot| docket.by_bot[bot].push(ruling))
+                }
+                Action::Redraw { .. } => {}
+                Action::Revoke { ruling: target } => {
+                    docket.revoked[target - 1] = true;
+                    if let Action::Replace { bot } = &rulings[target - 1].action {
+                        plan.bot(&bot.name).into_iter().for_each(|bot| docket.by_bot[bot].push(ruling));
+                    }
+                }
+            }
+        }
+        docket
+    }
+
+    pub fn is_revoked(&self, number: usize) -> bool {
+        self.revoked[number - 1]
+    }
+
+    /// The number of the ruling that disqualified a bot.
+    pub fn disqualification(&self, bot: BotId) -> Option<usize> {
+        self.disqualified[bot]
+    }
+
+    /// The entry that plays for a bot now.
+    pub fn entry(&self, bot: BotId) -> &'a Frozen {
+        let corrected = self.by_bot[bot].iter().find_map(|ruling| match &ruling.action {
+            Action::Replace { bot } => Some(bot),
+            _ => None,
+        });
+        corrected.unwrap_or(&self.plan.bots[bot])
+    }
+
+    /// Every entry that was ever frozen in the run.
+    pub fn all_entries(&self) -> impl Iterator<Item = &'a Frozen> {
+        self.plan.bots.iter().chain(self.rulings.iter().filter_map(|ruling| match &ruling.action {
+            Action::Replace { bot } => Some(bot),
+            _ => None,
+        }))
+    }
+
+    /// The attempt of a stage's draw.
+    pub fn draw_attempt(&self, stage: u32) -> u32 {
+        self.rulings.iter().rfind(|ruling| ruling.action == Action::Redraw { stage }).map_or(1, Ruling::attempt)
+    }
+
+    /// Applies the rulings, in order, to the match between `bots` that was drawn as `id`.
+    pub fn status(&self, id: MatchId, bots: &[BotId]) -> Status {
+        let mut status = Status { id, decision: None, ruling: None };
+        let named = self
+            .by_match
+            .get(&MatchId { attempt: 1, ..id })
+            .into_iter()
+            .flatten()
+            .map(|&(ruling, id)| (ruling, Some(id)));
+        let mut relevant: Vec<_> =
+            named.chain(bots.iter().flat_map(|&bot| &self.by_bot[bot]).map(|&ruling| (ruling, None))).collect();
+        relevant.sort_by_key(|(ruling, _)| ruling.number);
+        for (ruling, named) in relevant {
+            let anew = (MatchId { attempt: ruling.attempt(), ..id }, None);
+            let later = ruling.attempt() > status.id.attempt;
+            (status.id, status.decision) = match &ruling.action {
+                // A ruling on an attempt that no longer counts has lapsed with it.
+                _ if named.is_some_and(|named| named != status.id) => continue,
+                Action::Void { .. } => (status.id, Some(Decision::Void)),
+                Action::Award { winner, .. } => (status.id, self.plan.bot(winner).map(Decision::Award)),
+                Action::Replay { .. } | Action::Replace { .. } if later => anew,
+                // An attempt made while the correction stood used the corrected bot, so it cannot stand either.
+                Action::Revoke { ruling: target }
+                    if later && status.id.attempt > self.rulings[target - 1].attempt() =>
+                {
+                    anew
+                }
+                _ => continue,
+            };
+            status.ruling = Some(ruling.number);
+        }
+        status
+    }
+}

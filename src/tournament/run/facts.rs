@@ -1,0 +1,164 @@
+//! Reading what has happened in a run: its pairings, records and rulings.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{LARGEST, MATCHES, PAIRINGS, Plan, RULINGS, Run, Summary};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::tournament::ruling::Ruling;
+use crate::tournament::{Format, MatchId, RoundId};
+use crate::{json, record, text};
+
+/// One round's pairings, as they were made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pairing {
+    #[serde(flatten)]
+    pub id: RoundId,
+    /// How many rulings there were at the time, so that `verify` can make the same pairings again.
+    pub rulings: usize,
+    /// In a stage's first round: its bots, top seed first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub field: Vec<String>,
+    pub series: Vec<Series>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    /// In the seats of the first match. One alone has a bye, except in a solo stage.
+    pub bots: Vec<String>,
+    /// The attempt at which its matches start.
+    pub attempt: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub third_place: bool,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    pub pairings: BTreeMap<RoundId, Pairing>,
+    pub records: BTreeMap<MatchId, Summary>,
+    pub rulings: Vec<Ruling>,
+    /// Files that should be a record or a pairing of this run and are not, with the reason.
+    pub damaged: Vec<(PathBuf, Error)>,
+}
+
+impl Facts {
+    pub fn read(run: &Run) -> Result<Self> {
+        let mut facts = Self::default();
+        facts.refresh(run)?;
+        Ok(facts)
+    }
+
+    /// Reads what other processes have published since the last time.
+    pub fn refresh(&mut self, run: &Run) -> Result<()> {
+        self.rulings = read_rulings(run)?;
+        self.damaged.clear();
+        let known: HashSet<PathBuf> = self.pairings.keys().map(|&id| run.pairing_path(id)).collect();
+        for path in files_under(&run.folder.join(PAIRINGS))?.into_iter().filter(|path| !known.contains(path)) {
+            match read_pairing(run, &path) {
+                Ok(pairing) => drop(self.pairings.insert(pairing.id, pairing)),
+                Err(error) => self.note_damage(path, error)?,
+            }
+        }
+        let id_of = |path: &Path| path.file_stem()?.to_str()?.parse().ok().filter(|&id| run.record_path(id) == path);
+        let paths = files_under(&run.folder.join(MATCHES))?;
+        let read = paths.into_par_iter().filter_map(|path| match id_of(&path) {
+            Some(id) if self.records.contains_key(&id) => None,
+            Some(id) => Some(read_summary(run, id).map(|summary| (id, summary)).map_err(|error| (path, error))),
+            None => Some(Err((path, Error::input("this extra file is no match of this run")))),
+        });
+        for result in read.collect::<Vec<_>>() {
+            match result {
+                Ok((id, summary)) => drop(self.records.insert(id, summary)),
+                Err((path, error)) => self.note_damage(path, error)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A file that is unreadable or too new says nothing against its content, so it stops the command instead.
+    fn note_damage(&mut self, path: PathBuf, error: Error) -> Result<()> {
+        let unreadable = fs::File::open(&path).is_err() && path.exists();
+        if error.kind() != ErrorKind::Input || error.advice() == Some(json::UPGRADE) || unreadable {
+            return Err(error);
+        }
+        let error = error.in_file(&path);
+        self.damaged.push((path, error));
+        Ok(())
+    }
+
+    /// One hash over the plan, and so every bot, and over the pairings, records and rulings.
+    pub fn digest(&self, plan: &Plan) -> String {
+        let mut hasher = blake3::Hasher::new();
+        // Each part is one line, so no two sets of them run together alike.
+        let mut line = |bytes: &[u8]| _ = hasher.update(bytes).update(b"\n");
+        line(&json::compact(plan));
+        self.pairings.values().for_each(|pairing| line(&json::compact(pairing)));
+        self.records.values().for_each(|summary| line(summary.checksum.0.to_hex().as_bytes()));
+        self.rulings.iter().for_each(|ruling| line(&json::compact(ruling)));
+        hasher.finalize().to_string()
+    }
+}
+
+fn read_summary(run: &Run, id: MatchId) -> Result<Summary> {
+    let (head, checksum) = record::read_head(&run.record_path(id))?;
+    Summary::new(id, head, checksum, &run.plan)
+}
+
+pub fn read_pairing(run: &Run, path: &Path) -> Result<Pairing> {
+    let pairing: Pairing = json::parse(&text::read_bytes(path, LARGEST)?, "a round's pairings")?;
+    let distinct_bots = |names: Vec<&String>| {
+        let mut seen = HashSet::new();
+        names.into_iter().all(|name| run.plan.bot(name).is_some() && seen.insert(name))
+    };
+    let stage = (pairing.id.stage as usize).checked_sub(1).and_then(|index| run.plan.settings.stages.get(index));
+    let seatable = |size: usize| {
+        stage.is_some_and(|stage| {
+            stage.table_sizes().contains(&size) || (size == 1 && stage.format != Format::RoundRobin)
+        })
+    };
+    let sound = path == run.pairing_path(pairing.id)
+        && pairing
+            .series
+            .iter()
+            .all(|series| seatable(series.bots.len()) && (1..=pairing.id.attempt).contains(&series.attempt))
+        && distinct_bots(pairing.series.iter().flat_map(|series| &series.bots).collect())
+        && distinct_bots(pairing.field.iter().collect());
+    if sound { Ok(pairing) } else { Err(Error::input("these are not pairings of this run")) }
+}
+
+pub fn read_rulings(run: &Run) -> Result<Vec<Ruling>> {
+    let path = run.folder.join(RULINGS);
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    let text = text::read_file(&path, LARGEST)?;
+    let read = |(index, line): (usize, &str)| {
+        let ruling = json::parse::<Ruling>(line.as_bytes(), &format!("ruling {}", index + 1))
+            .and_then(|it| it.checked(index + 1, &run.plan));
+        ruling.map_err(|error| error.in_file(&path))
+    };
+    text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(read).collect()
+}
+
+/// Every file below a folder that may not exist yet, without litter, in order.
+fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut folders) = (Vec::new(), Vec::from_iter(top.exists().then(|| top.to_path_buf())));
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(&folder).doing("read", &folder)? {
+            let entry = entry.doing("read", &folder)?;
+            let kind = entry.file_type().doing("read", entry.path())?;
+            let wanted = !crate::bot::is_litter(&entry.file_name().to_string_lossy());
+            if wanted && kind.is_dir() {
+                folders.push(entry.path());
+            } else if wanted && (kind.is_file() || entry.path().is_file()) {
+                files.push(entry.path());
+            }
+        }
+    }
+    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(files)
+}

@@ -1,0 +1,192 @@
+//! `run.json`: what was fixed when the run began.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::bot::Runtimes;
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::Setup;
+use crate::record::OwnGameRef;
+use crate::sandbox::{Level, Limits};
+use crate::tournament::{BotId, Format, MOST_BOTS, MOST_MATCHES, MatchId, Stage};
+use crate::{json, text};
+
+const WHAT: &str = "the plan of a Botbout run";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: u32,
+    pub botbout: String,
+    #[serde(flatten)]
+    pub settings: Settings,
+    pub seed: Seed,
+    /// Whether the tournament file gave the seed.
+    pub seed_given: bool,
+    /// The seed of each match of each solo stage, by the stage's number. All bots share them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub solo_seeds: Vec<(u32, Vec<Seed>)>,
+    /// The weakest level at which its matches may be played without being asked to.
+    pub sandbox: Level,
+    /// Sorted by name.
+    pub bots: Vec<Frozen>,
+    pub not_playing: Vec<Absentee>,
+}
+
+/// What the tournament file settles, apart from seed and bots.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub name: String,
+    #[serde(flatten)]
+    pub setup: Setup,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_game: Option<OwnGameRef>,
+    /// The hash of the organiser's support files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub support: Option<String>,
+    pub limits: Limits,
+    pub runtimes: Runtimes,
+    pub stages: Vec<Stage>,
+}
+
+/// A bot in `bots/`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Frozen {
+    pub name: String,
+    pub folder: String,
+    pub hash: String,
+    /// The hash of what was handed in, by which a later edit is noticed.
+    pub submission: String,
+    pub launch: String,
+}
+
+/// An entry that could not be taken in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Absentee {
+    pub name: String,
+    pub reason: String,
+    pub submission: String,
+}
+
+impl Plan {
+    pub const FORMAT: u32 = 1;
+
+    /// Reads a plan, which may be a stranger's.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        json::require_format(bytes, WHAT, Self::FORMAT)?;
+        let plan: Self = json::parse(bytes, WHAT)?;
+        plan.settings.limits.validate()?;
+        plan.settings.stages.iter().try_for_each(Stage::validate)?;
+        let solo_seeded = (1..)
+            .zip(&plan.settings.stages)
+            .all(|(number, stage)| stage.format != Format::Solo || plan.seeds_of(number).len() == stage.matches);
+        let sound = (1..=MOST_BOTS).contains(&plan.bots.len())
+            && plan.bots.is_sorted_by(|a, b| a.name < b.name)
+            && plan.bots.iter().all(Frozen::is_sound)
+            && !plan.settings.stages.is_empty()
+            && plan.match_counts().sum::<usize>() <= MOST_MATCHES
+            && solo_seeded;
+        if sound {
+            Ok(plan)
+        } else {
+            Err(Error::input("this plan's bots or stages are not ones that Botbout writes")
+                .remedy("get a true copy of the run"))
+        }
+    }
+
+    /// The matches of each stage if every series goes its full length.
+    pub fn match_counts(&self) -> impl Iterator<Item = usize> {
+        self.settings.stages.iter().scan(self.bots.len(), |field, stage| {
+            *field = stage.field(*field);
+            Some(stage.match_count(*field))
+        })
+    }
+
+    fn seeds_of(&self, stage: u32) -> &[Seed] {
+        self.solo_seeds.iter().find(|(number, _)| *number == stage).map_or(&[], |(_, seeds)| seeds)
+    }
+
+    pub fn match_seed(&self, id: MatchId) -> Seed {
+        self.seeds_of(id.stage)
+            .get(id.number as usize - 1)
+            .copied()
+            .unwrap_or_else(|| self.seed.derive(&format!("match {id}")))
+    }
+
+    /// The bots in the order of a lot that depends on the seed and their names alone.
+    pub fn lot(&self) -> Vec<BotId> {
+        let mut order: Vec<BotId> = (0..self.bots.len()).collect();
+        order.sort_by_cached_key(|&bot| self.seed.derive(&format!("lot {}", self.name(bot))).rng().next_u64());
+        order
+    }
+
+    pub fn name(&self, bot: BotId) -> &str {
+        &self.bots[bot].name
+    }
+
+    pub fn bot(&self, name: &str) -> Option<BotId> {
+        self.bots.binary_search_by(|it| it.name.as_str().cmp(name)).ok()
+    }
+
+    /// The bot that a user means by `name`, in any letter case.
+    pub fn find_bot(&self, name: &str) -> Result<BotId> {
+        let is_named = |other: &str| other.to_lowercase() == text::printable(name).to_lowercase();
+        if let Some(absentee) = self.not_playing.iter().find(|it| is_named(&it.name)) {
+            return Err(Error::input(format!("{} is not playing in this run: {}", absentee.name, absentee.reason))
+                .remedy("the field is fixed once a run begins; to let it in, mend it and start a new run with --out"));
+        }
+        self.bots
+            .iter()
+            .position(|it| is_named(&it.name))
+            .ok_or_else(|| Error::unknown("bot", name, self.bots.iter().map(|it| &it.name)))
+    }
+}
+
+impl Frozen {
+    /// Whether its folder is a plain name, which cannot lead out of `bots/`.
+    pub fn is_sound(&self) -> bool {
+        !self.folder.is_empty() && self.folder.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    }
+}
+
+impl Settings {
+    /// Each setting that differs in `now`, in words.
+    pub fn changes(&self, now: &Self) -> Vec<String> {
+        let [before, now] = [self, now].map(|settings| {
+            let mut flat = BTreeMap::new();
+            flatten(String::new(), serde_json::to_value(settings).unwrap_or_default(), &mut flat);
+            flat
+        });
+        let keys: std::collections::BTreeSet<&String> =
+            before.keys().chain(now.keys()).filter(|key| before.get(*key) != now.get(*key)).collect();
+        let shown = |value: Option<&Value>| value.map_or("not set".into(), |value| text::clip(&value.to_string(), 80));
+        let describe = |key: &String| match key.split_once('.') {
+            Some(("files", name)) => format!("the game file {name} was edited"),
+            Some(("own_game", _)) => "the game's folder was edited".into(),
+            _ if key == "support" => "the support files are others".into(),
+            _ => format!(
+                "{} was {}, and is now {}",
+                key.replace("stages.", "stage "),
+                shown(before.get(key)),
+                shown(now.get(key))
+            ),
+        };
+        // Where a runtime lives is a matter of the machine, and each record names its version.
+        keys.into_iter().filter(|key| !key.starts_with("runtimes.")).map(describe).collect()
+    }
+}
+
+/// Lists every plain value under its path, counting tables in a list from 1.
+fn flatten(path: String, value: Value, flat: &mut BTreeMap<String, Value>) {
+    let inner = |key: String| if path.is_empty() { key } else { format!("{path}.{key}") };
+    match value {
+        Value::Object(fields) => fields.into_iter().for_each(|(key, value)| flatten(inner(key), value, flat)),
+        Value::Array(items) if items.iter().any(Value::is_object) => {
+            (1..).zip(items).for_each(|(n, item)| flatten(inner(format!("{n}")), item, flat))
+        }
+        Value::Null => {}
+        plain => drop(flat.insert(path, plain)),
+    }
+}

@@ -1,0 +1,259 @@
+//! Playing a run: publish what can be drawn, have the due matches played, and again, until nothing is due.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::ledger::{Ledger, MatchLine};
+use super::run::{self, Facts, Frozen, Lock, Run, Summary};
+use super::{BotId, MatchId};
+use crate::bot::{Bot, Host, Language};
+use crate::error::{Error, Result};
+use crate::json;
+use crate::record::Record;
+use crate::referee::{Arena, Stable, Venue};
+
+/// Something that happened in a run, for whoever shows progress.
+pub enum Event<'a> {
+    /// More is due. The counts are of the whole run.
+    Planned {
+        done: usize,
+        total: usize,
+    },
+    Played(&'a Record),
+    /// This many more were played elsewhere.
+    Arrived(usize),
+    Warning(Error),
+    Note(String),
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+
+/// A match that is due.
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub id: MatchId,
+    pub seats: Vec<BotId>,
+}
+
+/// Where matches are played: here, or on a cluster.
+pub trait Workers {
+    /// Plays some or all of `jobs`, and adds their records to `facts`.
+    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()>;
+}
+
+/// Sets damaged files aside, so that their rounds and matches are due again.
+pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
+    run.sweep(lock);
+    let is_misfit = |entry: &&MatchLine<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
+    let misfits: Vec<MatchId> =
+        Ledger::new(&run.plan, facts).matches().filter(is_misfit).map(|entry| entry.id).collect();
+    for id in misfits {
+        facts.records.remove(&id);
+        facts.damaged.push((
+            run.record_path(id),
+            Error::input("this record's players are not those who were paired").in_file(run.record_path(id)),
+        ));
+    }
+    for (path, damage) in std::mem::take(&mut facts.damaged) {
+        let kept = run.set_aside(&path)?;
+        listen(Event::Warning(
+            damage.remedy(format!("it is kept as {}, and what it stood for is done again", kept.display())),
+        ));
+    }
+    Ok(())
+}
+
+/// Publishes the pairings that can be made within the first `stages` stages, and returns the matches that are due.
+pub fn plan_ahead(run: &Run, facts: &mut Facts, stages: usize, listen: Listener<'_>) -> Result<Vec<Job>> {
+    loop {
+        let ledger = Ledger::new(&run.plan, facts);
+        let drafts: Vec<_> = ledger.drafts.iter().filter(|draft| draft.id.stage as usize <= stages).cloned().collect();
+        if drafts.is_empty() {
+            let (done, total) = ledger.progress(stages);
+            listen(Event::Planned { done, total });
+            return Ok(due(&ledger).into_iter().filter(|job| job.id.stage as usize <= stages).collect());
+        }
+        for draft in drafts {
+            let path = run.pairing_path(draft.id);
+            let stands =
+                if run.publish(&path, &json::pretty(&draft))? { draft } else { run::read_pairing(run, &path)? };
+            facts.pairings.insert(stands.id, stands);
+        }
+    }
+}
+
+fn due(ledger: &Ledger<'_>) -> Vec<Job> {
+    ledger.due().into_iter().map(|entry| Job { id: entry.id, seats: entry.seats.clone() }).collect()
+}
+
+/// Plays the first `stages` stages to their end.
+pub fn play_through(
+    run: &Run,
+    lock: &Lock,
+    facts: &mut Facts,
+    stages: usize,
+    workers: &mut dyn Workers,
+    listen: Listener<'_>,
+) -> Result<()> {
+    mend(run, lock, facts, listen)?;
+    loop {
+        let jobs = plan_ahead(run, facts, stages, listen)?;
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        workers.play(run, &jobs, facts, listen)?;
+        // What a shard published in the meantime may be damaged too.
+        mend(run, lock, facts, listen)?;
+    }
+}
+
+/// One of `count` shares of a run's matches, from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    /// The one of `count` shards that plays a match. That depends on nothing but its place in the pairings.
+    pub fn of(run: &Run, facts: &Facts, id: MatchId, count: u32) -> Self {
+        let round = super::RoundId { stage: id.stage, round: id.round, attempt: 1 };
+        let width = facts.pairings.get(&round).map_or(1, |pairing| pairing.series.len()) as u64;
+        let stage = &run.plan.settings.stages[id.stage as usize - 1];
+        let series = u64::from(id.round - 1) * width + u64::from(id.series - 1);
+        // Matches are dealt out in turn. A knockout series stays whole, since its results decide its length.
+        let place = if stage.format == super::Format::Knockout {
+            series
+        } else {
+            series * stage.matches as u64 + u64::from(id.number - 1)
+        };
+        Self { index: 1 + (place % u64::from(count)) as u32, count }
+    }
+
+    /// Plays this shard's share of what is due. It takes no lock, and makes no pairings.
+    pub fn work(self, run: &Run, facts: &mut Facts, local: &mut Local<'_>, listen: Listener<'_>) -> Result<()> {
+        let (mut done, mut rounds) = (0, None);
+        loop {
+            let mut jobs = due(&Ledger::new(&run.plan, facts));
+            // Rounds that are paired while it works are another start's business.
+            let rounds: &BTreeSet<_> =
+                rounds.get_or_insert_with(|| jobs.iter().map(|job| (job.id.stage, job.id.round)).collect());
+            jobs.retain(|job| {
+                rounds.contains(&(job.id.stage, job.id.round))
+                    && Self::of(run, facts, job.id, self.count) == self
+                    && !run.record_path(job.id).exists()
+            });
+            if jobs.is_empty() {
+                return Ok(());
+            }
+            listen(Event::Planned { done, total: done + jobs.len() });
+            local.play(run, &jobs, facts, listen)?;
+            done += jobs.len();
+        }
+    }
+}
+
+pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
+    threads.map_err(|error| Error::host(format!("cannot start {jobs} threads: {error}")).remedy("use fewer --jobs"))
+}
+
+/// This machine's cores.
+pub struct Local<'a> {
+    venue: &'a Venue,
+    /// Whether the user chose the sandbox level, which may then be weaker than the run's.
+    level_chosen: bool,
+    threads: rayon::ThreadPool,
+    /// Set up when first needed, so that a finished run launches nothing.
+    ready: Option<(Arena, Stable)>,
+    /// By their hash.
+    bots: HashMap<String, Bot>,
+}
+
+impl<'a> Local<'a> {
+    pub fn new(venue: &'a Venue, level_chosen: bool, jobs: usize) -> Result<Self> {
+        Ok(Self { venue, level_chosen, threads: threads(jobs)?, ready: None, bots: HashMap::new() })
+    }
+
+    /// Starts from bots that were just taken in, which saves reading them back.
+    pub fn with(mut self, arena: Arena, host: Arc<Host>, run: &Run, bots: Vec<Bot>) -> Self {
+        self.ready = Some((arena, Stable::new(host, run.plan.settings.limits.clone())));
+        self.bots = bots.into_iter().map(|bot| (bot.hash.clone(), bot)).collect();
+        self
+    }
+
+    /// Refuses the work unless this machine can play it as the run asks.
+    fn prepare(&mut self, run: &Run, needed: &[&Frozen]) -> Result<()> {
+        let settings = &run.plan.settings;
+        if self.ready.is_none() {
+            let host = self.venue.host(&settings.runtimes)?;
+            let (level, wanted) = (host.launcher.level(), run.plan.sandbox);
+            if level < wanted && !self.level_chosen {
+                return Err(Error::input(format!(
+                    "this run asks for the {wanted} sandbox, and this machine has only {level}"
+                ))
+                .remedy(format!("see `botbout doctor`, or accept that with `--sandbox {level}`")));
+            }
+            self.ready = Some((run.arena(self.venue)?, Stable::new(host, settings.limits.clone())));
+        }
+        let Some((_, stable)) = &self.ready else { return Ok(()) };
+        for frozen in needed {
+            if !self.bots.contains_key(&frozen.hash) {
+                let bot = Bot::of_files(&run.bot_files(frozen)?, &stable.host.launcher)?;
+                if bot.manifest.language != Language::Starter {
+                    self.venue.require_isolation()?;
+                }
+                stable.host.require_runnable(&bot).map_err(|error| error.about(&frozen.name))?;
+                self.bots.insert(frozen.hash.clone(), bot);
+            }
+        }
+        if self.bots.values().any(|bot| bot.manifest.language != Language::Starter) {
+            stable.host.keep_private(&run.folder)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Workers for Local<'_> {
+    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
+        let docket = super::ruling::Docket::new(&run.plan, &facts.rulings);
+        let needed: BTreeSet<BotId> = jobs.iter().flat_map(|job| job.seats.iter().copied()).collect();
+        self.prepare(run, &needed.into_iter().map(|bot| docket.entry(bot)).collect::<Vec<_>>())?;
+        let Some((arena, stable)) = &self.ready else { return Ok(()) };
+        let play = |job: &Job| -> Result<Option<Summary>> {
+            let path = run.record_path(job.id);
+            if path.exists() {
+                return Ok(None);
+            }
+            let stalls =
+                job.seats.iter().map(|&bot| stable.stall(run.plan.name(bot), &self.bots[&docket.entry(bot).hash]));
+            let fixture = stable.fixture(job.id.to_string(), arena, run.plan.match_seed(job.id));
+            let record = fixture
+                .play(&mut stalls.collect::<Result<Vec<_>>>()?, |_| Ok(()))
+                .map_err(|error| error.about(&format!("in match {}", job.id)))?;
+            let (bytes, checksum) = record.sealed_within_limit()?;
+            if !run.publish(&path, &bytes)? {
+                return Ok(None);
+            }
+            listen(Event::Played(&record));
+            Summary::new(job.id, record.head, checksum, &run.plan).map(Some)
+        };
+        let (played, stopped) = (Mutex::new(Vec::new()), AtomicBool::new(false));
+        // The bridge hands out matches in order, so that rounds finish one after another.
+        let outcome = self.threads.install(|| {
+            jobs.iter().take_while(|_| !stopped.load(Ordering::Relaxed)).par_bridge().try_for_each(|job| {
+                let summary = play(job).inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
+                played.lock().unwrap_or_else(PoisonError::into_inner).extend(summary.map(|summary| (job.id, summary)));
+                Ok(())
+            })
+        });
+        let played = played.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let others_played = played.len() < jobs.len();
+        facts.records.extend(played);
+        outcome.and_then(|()| if others_played { facts.refresh(run) } else { Ok(()) })
+    }
+}

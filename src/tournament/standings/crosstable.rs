@@ -1,0 +1,65 @@
+//! What each pair of bots made of their matches together.
+
+use std::collections::BTreeMap;
+
+use crate::stats::ratings::Pair;
+use crate::tournament::BotId;
+use crate::tournament::ledger::{StageLine, duel};
+
+/// By the pair's two bots, lower first.
+#[derive(Default)]
+pub struct Meetings(BTreeMap<(BotId, BotId), Met>);
+
+#[derive(Clone, Copy, Default)]
+struct Met {
+    matches: usize,
+    /// The lower bot's.
+    points: f64,
+    /// The same, with a match at a larger table counting for less: its duels are not independent.
+    weight: f64,
+    weighted_points: f64,
+}
+
+impl Meetings {
+    /// From the matches that were really played and that count. A forfeit says nothing about strength.
+    pub fn of(stages: &[StageLine<'_>]) -> Self {
+        let mut meetings = Self::default();
+        for entry in stages.iter().flat_map(StageLine::matches).filter(|it| it.record.is_some()) {
+            let Some(places) = entry.places() else { continue };
+            let weight = 2.0 / places.len() as f64;
+            let seated = || entry.seats.iter().zip(places);
+            for ((&a, own), (&b, other)) in
+                seated().flat_map(|one| seated().map(move |other| (one, other))).filter(|(a, b)| a.0 < b.0)
+            {
+                let (met, taken) = (meetings.0.entry((a, b)).or_default(), duel(own, other));
+                *met = Met {
+                    matches: met.matches + 1,
+                    points: met.points + taken,
+                    weight: met.weight + weight,
+                    weighted_points: met.weighted_points + weight * taken,
+                };
+            }
+        }
+        meetings
+    }
+
+    pub fn pairs(&self) -> Vec<Pair> {
+        self.0.iter().map(|(&(a, b), met)| Pair { a, b, weight: met.weight, a_points: met.weighted_points }).collect()
+    }
+
+    /// The points that `bot` took off `other`, and in how many matches, if they met.
+    pub fn between(&self, bot: BotId, other: BotId) -> Option<(f64, usize)> {
+        let met = self.0.get(&(bot.min(other), bot.max(other)))?;
+        Some((if bot < other { met.points } else { met.matches as f64 - met.points }, met.matches))
+    }
+
+    /// Each of `bots`' mean score against each.
+    pub fn scores(&self, bots: &[BotId]) -> Vec<Vec<Option<f64>>> {
+        let row = |&bot: &BotId| {
+            bots.iter()
+                .map(|&other| self.between(bot, other).map(|(points, matches)| points / matches as f64))
+                .collect()
+        };
+        bots.iter().map(row).collect()
+    }
+}

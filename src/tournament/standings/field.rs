@@ -1,0 +1,75 @@
+//! The game theory of a run's cross table, with the bots' names.
+
+use serde::Serialize;
+
+use super::{Meetings, round_to};
+use crate::error::{Error, Result};
+use crate::stats::field::analyze;
+use crate::tournament::ledger::{Ledger, StageLine};
+use crate::tournament::{BotId, Format};
+
+#[derive(Debug, Serialize)]
+pub struct Field {
+    /// By their score against the equilibrium, best first.
+    pub bots: Vec<Member>,
+    /// The strongest few, of `cycle_count`.
+    pub cycles: Vec<Cycle>,
+    pub cycle_count: usize,
+    pub exploitability: f64,
+    pub unmet_pairs: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Member {
+    pub name: String,
+    /// Its weight in the mixture that no bot beats.
+    pub equilibrium: f64,
+    pub against_equilibrium: f64,
+    pub dominated_by: Option<String>,
+}
+
+/// Each bot beats the next, and the last the first, with these mean scores.
+#[derive(Debug, Serialize)]
+pub struct Cycle {
+    pub bots: [String; 3],
+    pub scores: [f64; 3],
+}
+
+impl Field {
+    /// The field of `stages`, without the disqualified.
+    pub fn new(ledger: &Ledger<'_>, stages: &[StageLine<'_>]) -> Result<Self> {
+        if stages.iter().all(|line| line.stage.format == Format::Solo) {
+            return Err(Error::input("in a solo stage bots never meet, so there is no cross table to analyse")
+                .remedy("see `botbout standings`"));
+        }
+        let in_field = |bot: &BotId| {
+            ledger.docket.disqualification(*bot).is_none() && stages.iter().any(|line| line.field.contains(bot))
+        };
+        let bots: Vec<BotId> = (0..ledger.plan.bots.len()).filter(in_field).collect();
+        let scores = Meetings::of(stages).scores(&bots);
+        let analysis = analyze(&scores)?;
+        let name = |at: usize| ledger.plan.name(bots[at]).to_owned();
+        let member = |at: usize| Member {
+            name: name(at),
+            equilibrium: round_to(analysis.equilibrium[at], 6),
+            against_equilibrium: round_to(analysis.against_equilibrium[at], 6),
+            dominated_by: analysis.dominated_by[at].map(name),
+        };
+        let mut members: Vec<Member> = (0..bots.len()).map(member).collect();
+        members.sort_by(|a, b| {
+            b.against_equilibrium.total_cmp(&a.against_equilibrium).then(b.equilibrium.total_cmp(&a.equilibrium))
+        });
+
+        Ok(Self {
+            bots: members,
+            cycles: analysis
+                .cycles
+                .iter()
+                .map(|found| Cycle { bots: found.bots.map(name), scores: found.scores.map(|score| round_to(score, 6)) })
+                .collect(),
+            cycle_count: analysis.cycle_count,
+            exploitability: round_to(analysis.exploitability, 9),
+            unmet_pairs: analysis.unmet_pairs,
+        })
+    }
+}
