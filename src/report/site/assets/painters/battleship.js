@@ -1,0 +1,210 @@
+// Paints Battleship: each seat's own waters, with its ships and the shots that fell there.
+
+/* global Painters */
+
+(() => {
+  const { html, svg, canvas, group, at, path, circle, rect, text, star, icon } = Painters.tools;
+  const { seatClass, nameOf, name, chip, plate, legend } = Painters.tools;
+
+  /** @typedef {[row: number, col: number]} Cell */
+  /** @typedef {[row: number, col: number, rows: number, cols: number]} Box */
+  /** @typedef {{area: Box, found: Cell[]}} Sonar */
+
+  /**
+   * @typedef {object} Scene
+   * @property {{seat: number, kind: string, shots: Cell[]} | null} move
+   * @property {string} marks0
+   * @property {string} marks1
+   * @property {Box[][]} ships
+   * @property {number[][]} sunk
+   * @property {(Sonar | null)[]} sonar
+   * @property {({ship: number | null} | null)[]} shield
+   * @property {string[][]} abilities
+   */
+
+  const SIDE = 8;
+  const CELL = 40;
+  const SPAN = SIDE * CELL;
+  const SHIELD = "M0-12L10-8V0Q10 8 0 13Q-10 8-10 0V-8Z";
+
+  /** @type {Record<string, string>} */
+  const ABILITIES = { SP: "Sonar", RF: "Rapid Fire", SD: "Shield", HS: "Hailstorm" };
+
+  /** @type {Record<string, () => SVGElement>} */
+  const MARKS = {
+    H: () => group("", star("blast", 8, 16, 9), star("flame", 8, 8, 4.5)),
+    M: () => group("", circle("ripple", 9), circle("splash", 4)),
+    B: () => group("", path("blocked", SHIELD), path("blocked-bar", "M-5 0H5")),
+  };
+
+  /**
+   * @param {Cell} cell
+   * @param {...PaintChild} children
+   * @returns {SVGElement}
+   */
+  function on([row, col], ...children) {
+    return at((col + 0.5) * CELL, (row + 0.5) * CELL, ...children);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {number} inset
+   * @returns {number[]} Its left, top, width and height in the drawing.
+   */
+  function bounds([row, col, rows, cols], inset) {
+    return [col * CELL + inset, row * CELL + inset, cols * CELL - 2 * inset, rows * CELL - 2 * inset];
+  }
+
+  /** @returns {SVGElement} */
+  function sea() {
+    const steps = Array.from({ length: SIDE }, (_, index) => index);
+    const lines = steps.slice(1).map((index) => `M${index * CELL} 0V${SPAN}M0 ${index * CELL}H${SPAN}`);
+    const numbers = steps.flatMap((index) => [
+      text("faint", index, 12, (index + 0.5) * CELL, -10),
+      text("faint", index, 12, -10, (index + 0.5) * CELL),
+    ]);
+    return group("", rect("sea", [0, 0, SPAN, SPAN], 8), path("sea-lines", lines.join("")), ...numbers);
+  }
+
+  /**
+   * A ship around the origin, with its bow to the right.
+   * @param {number} length In cells.
+   * @param {number} beam In cells.
+   * @returns {SVGElement}
+   */
+  function hull(length, beam) {
+    const [x, y] = [(length * CELL) / 2 - 3, (beam * CELL) / 2 - 5];
+    const outline = `M${8 - x} ${-y}H${x - 30}Q${x - 8} ${-y} ${x} 0Q${x - 8} ${y} ${x - 30} ${y}H${8 - x}
+      Q${-x} ${y} ${-x} ${y - 8}V${8 - y}Q${-x} ${-y} ${8 - x} ${-y}Z`;
+    const turrets = Array.from({ length }, (_, index) =>
+      at((index + 0.5 - length / 2) * CELL - 3, 0, path("barrel", "M0 0H13"), circle("turret", 6.5)),
+    );
+    const flightDeck = [rect("turret", [-x + 14, -y + 6, 28, 10], 3), path("runway", `M${10 - x} 0H${x - 14}`)];
+    return group("", path("hull", outline), ...(beam > 1 ? flightDeck : turrets));
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} classes
+   * @returns {SVGElement}
+   */
+  function ship([row, col, rows, cols], classes) {
+    const transform = `translate(${(col + cols / 2) * CELL} ${(row + rows / 2) * CELL}) rotate(${rows > cols ? -90 : 0})`;
+    return svg("g", "", { transform }, group(classes, hull(Math.max(rows, cols), Math.min(rows, cols))));
+  }
+
+  /** @returns {SVGElement} The sign of a cell in which the sonar found a ship. */
+  function echo() {
+    return path("echo", "M0-17L17 0L0 17L-17 0Z");
+  }
+
+  /** @returns {SVGElement} The sign of a cell at which the last move shot. */
+  function sights() {
+    return path("sights", "M-18-9V-18H-9M9-18H18V-9M18 9V18H9M-9 18H-18V9");
+  }
+
+  /**
+   * @param {Sonar} sonar
+   * @param {boolean} fresh
+   * @returns {SVGElement}
+   */
+  function sounding({ area, found }, fresh) {
+    return group(fresh ? "pop" : "", rect("sonar", bounds(area, 1), 8), ...found.map((cell) => on(cell, echo())));
+  }
+
+  /** @returns {SVGElement} The streaks behind a hailstone. */
+  function hail() {
+    return group("fall", path("hail", "M-5-12L0-27M4-11L11-33M11-5L16-20"));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} seat
+   * @returns {string} The letters of the shots on that seat's board.
+   */
+  function marksOf(scene, seat) {
+    return seat === 0 ? scene.marks0 : scene.marks1;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} seat
+   * @returns {SVGElement[]}
+   */
+  function shots(scene, seat) {
+    const latest = scene.move && scene.move.seat !== seat ? scene.move.shots : [];
+    const marks = [...marksOf(scene, seat)].flatMap((letter, index) => {
+      if (!(letter in MARKS)) return [];
+      const fresh = latest.some(([row, col]) => row * SIDE + col === index);
+      return on([Math.floor(index / SIDE), index % SIDE], group(fresh ? "pop" : "", MARKS[letter]()));
+    });
+    return [...marks, ...latest.map((cell) => on(cell, scene.move?.kind === "hail" && hail(), sights()))];
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} seat
+   * @param {string} owner
+   * @returns {SVGElement}
+   */
+  function waters(scene, seat, owner) {
+    const [ships, sunk, sonar] = [scene.ships[seat], scene.sunk[seat], scene.sonar[seat]];
+    const placed = scene.move?.kind === "place" && scene.move.seat === seat ? ships.length - 1 : -1;
+    const shielded = ships[scene.shield[seat]?.ship ?? -1];
+    const [hits, misses, blocked] = ["H", "M", "B"].map((letter) => marksOf(scene, seat).split(letter).length - 1);
+    return canvas(
+      [-20, -20, SPAN + 24, SPAN + 24],
+      `The waters of ${owner}. Ships shown: ${ships.length}, sunk: ${sunk.length}. ` +
+        `Hits: ${hits}, misses: ${misses}, blocked: ${blocked}.`,
+      sea(),
+      ...ships.map((box, index) => ship(box, sunk.includes(index) ? "sunk" : index === placed ? "pop" : "")),
+      shielded && rect("bubble", bounds(shielded, -2), 18),
+      sonar && sounding(sonar, scene.move?.kind === "sonar" && scene.move.seat !== seat),
+      ...shots(scene, seat),
+    );
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} seat
+   * @param {PaintOptions} options
+   * @returns {HTMLElement}
+   */
+  function side(scene, seat, { names, viewer }) {
+    const owner = nameOf(names, seat);
+    const sunk = scene.sunk[seat].length;
+    const note = viewer !== null && viewer !== seat ? "ships hidden" : sunk > 0 && `${sunk} sunk`;
+    const facts = [
+      scene.shield[seat] && html("span", "chip strong", "Shield up"),
+      ...scene.abilities[seat].map((code) => chip(ABILITIES[code] ?? code)),
+    ];
+    const heading = [name(owner), note && html("span", "note", note)];
+    const board = waters(scene, seat, owner);
+    return html("div", `waters ${seatClass(seat)}`, plate(scene.move?.seat === seat ? "active" : "", heading, facts), board);
+  }
+
+  /** @returns {HTMLElement} */
+  function key() {
+    return legend([
+      [icon(18, MARKS.H()), "hit"],
+      [icon(14, MARKS.M()), "miss"],
+      [icon(16, MARKS.B()), "blocked"],
+      [icon(21, sights()), "last shot"],
+      [icon(22, rect("sonar", [-20, -20, 40, 40], 6), echo()), "sonar, ship found"],
+      [icon(22, rect("bubble", [-19, -13, 38, 26], 13)), "shield"],
+      [icon(22, group("sunk", path("hull", "M-19-11H2Q14-11 20 0Q14 11 2 11H-19Z"))), "sunk"],
+    ]);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Painting}
+   */
+  function paint(scene, options) {
+    const sides = [0, 1].map((seat) => side(scene, seat, options));
+    return { label: "Battleship: both boards", parts: [html("div", "boards", ...sides), key()] };
+  }
+
+  Painters.register("battleship", paint);
+})();

@@ -1,0 +1,78 @@
+// Paints an organiser's own game, whose scene is a grid of short strings, a text, or both.
+
+/* global Painters */
+
+(() => {
+  const { html, svg, canvas, group, at, circle, rect, text, tip, seatClass } = Painters.tools;
+
+  /** @typedef {{grid?: string[][] | null, text?: string | null}} Scene */
+
+  const CELL = 40;
+  const RIM = 5;
+  const LONGEST_LABEL = 8;
+  // Nothing says whose a symbol is, but by custom X moves first and O second.
+  const CUSTOMARY = ["X", "O"];
+
+  /**
+   * Depends on the symbol alone, so that it stays the same from one scene to the next.
+   * @param {string} symbol
+   * @returns {string}
+   */
+  function colourOf(symbol) {
+    if (CUSTOMARY.includes(symbol)) return seatClass(CUSTOMARY.indexOf(symbol));
+    const sum = [...symbol].reduce((total, letter) => total + (letter.codePointAt(0) ?? 0), 0);
+    return seatClass(sum);
+  }
+
+  /**
+   * @param {string} symbol
+   * @returns {SVGElement}
+   */
+  function piece(symbol) {
+    const letters = [...symbol.trim()];
+    if (letters.length === 0) return circle("hole", 16);
+    if (symbol === ".") return group("", circle("hole", 16), circle("faint", 1.5));
+    const shown = letters.length > LONGEST_LABEL ? [...letters.slice(0, LONGEST_LABEL - 1), "\u2026"] : letters;
+    const label = text("bold", shown.join(""), Math.min(18, 42 / shown.length));
+    const body = letters.length > 2 ? rect("counter", [-17, -17, 34, 34], 7) : circle("counter", 16);
+    return svg("g", colourOf(symbol), {}, tip(symbol), body, label);
+  }
+
+  /**
+   * @param {string[][]} grid
+   * @returns {SVGElement}
+   */
+  function board(grid) {
+    const columns = grid.reduce((most, row) => Math.max(most, row.length), 0);
+    const box = [-RIM, -RIM, columns * CELL + 2 * RIM, grid.length * CELL + 2 * RIM];
+    const rows = grid.map((row, y) => group("", ...row.map((it, x) => at((x + 0.5) * CELL, (y + 0.5) * CELL, piece(it)))));
+    const spoken = grid.map((row, y) => `Row ${y}: ${row.map((it) => it.trim() || "empty").join(", ")}.`);
+    return canvas(box, spoken.join(" "), rect("tray", box, 12), ...rows);
+  }
+
+  /**
+   * @param {string} words
+   * @param {boolean} alone Whether it is the whole picture.
+   * @returns {HTMLElement}
+   */
+  function sheet(words, alone) {
+    const element = html("pre", alone ? "sheet alone" : "sheet", words);
+    const lines = words.split("\n");
+    element.style.setProperty("--paint-lines", String(lines.length));
+    element.style.setProperty("--paint-columns", String(lines.reduce((most, line) => Math.max(most, line.length), 1)));
+    // It scrolls when even small letters do not fit, and the keyboard must reach it then.
+    element.tabIndex = 0;
+    return element;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {Painting}
+   */
+  function paint({ grid, text: words }) {
+    const drawing = grid?.some((row) => row.length > 0) ? board(grid) : null;
+    return { label: "The position", parts: [drawing, words && sheet(words, !drawing)] };
+  }
+
+  Painters.register("generic", paint);
+})();

@@ -1,0 +1,1 @@
+// Paints pets: the teams, a shop, and battles blow by blow.
