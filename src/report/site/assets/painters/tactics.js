@@ -1,1 +1,295 @@
-// Paints tactics: the map, its units, their plans and what each step did.
+// Paints tactics: the map, the units with their HP and effects, their plans, and what each step did.
+
+/* global Painters */
+
+(() => {
+  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon } = Painters.tools;
+  const { labelled, name, chip, hearts, plate, legend, signed } = Painters.tools;
+
+  /** @typedef {[row: number, col: number]} Cell */
+  /** @typedef {{label: string, kind: string, team: string | null, max_hp: number, blocking: boolean}} Piece */
+  /** @typedef {{id: string, cell: Cell, hp: number, effects?: {name: string, steps_left: number}[]}} Entity */
+  /** @typedef {{team: string, name: string, hp: number, points: number, points_to_win: number | null}} Side */
+  /** @typedef {{id: string, cell: Cell, hp: number, removed: boolean}} Change */
+
+  /**
+   * @typedef {object} Arrow
+   * @property {string} id
+   * @property {string} action
+   * @property {"move" | "harm" | "help"} tone
+   * @property {Cell} from
+   * @property {Cell} to
+   * @property {"planned" | "done" | "casting" | "collided" | "skipped"} status
+   * @property {number} [step]
+   * @property {Cell[]} [area]
+   * @property {string} [reason]
+   */
+
+  /**
+   * @typedef {object} Scene
+   * @property {string[]} map
+   * @property {{round: number, round_limit: number, team: string, step: number}} clock
+   * @property {Side[]} teams
+   * @property {Record<string, Piece>} roster
+   * @property {Entity[]} entities
+   * @property {Arrow[]} plans
+   * @property {Arrow[]} arrows
+   * @property {Change[]} changes
+   * @property {{from: string, text: string}[]} messages
+   */
+
+  const CELL = 40;
+  const MARGIN = 14;
+  const TILE = [-19, -19, 38, 38];
+  const HEADS = { move: "M-7-6L0 0L-7 6", harm: "M1 0L-10-5.5L-7 0L-10 5.5Z", help: "M-9 0H1M-4-5V5" };
+
+  /** Emblems for the kinds of the bundled scenarios. Any other kind shows its label. */
+  const EMBLEMS = new Map([
+    ["knight", "M8-8L-5 5M-7-1L1 7M-5 5L-8 8M8-8H4L-3 1M8-8V-4L-1 3"],
+    ["archer", "M-3-9Q10 0-3 9ZM-8 0H9M6-3L9 0L6 3"],
+    ["mage", "M-9 7H9M-6 7L1-9L6 7M-4 2H4"],
+    ["wisp", "M1-9C2-3 7-2 6 3A6 6 0 0 1-6 3C-6-1-2-2 1-9Z"],
+    ["crate", "M-12-12H12V12H-12ZM-12-12L12 12M12-12L-12 12"],
+    ["spring", "M0-13C4-6 10-2 10 3A10 9 0 0 1-10 3C-10-2-4-6 0-13ZM-4 3H4M0-1V7"],
+    ["thorns", "M-14 10L-11-5L-5 4L0-12L5 4L11-5L14 10Z"],
+  ]);
+
+  /**
+   * @param {Cell} cell
+   * @returns {[x: number, y: number]}
+   */
+  function centre([row, col]) {
+    return [(col + 0.5) * CELL, (row + 0.5) * CELL];
+  }
+
+  /**
+   * @param {string} letter
+   * @returns {SVGElement}
+   */
+  function tile(letter) {
+    if (letter === "z") return group("", rect("zone", TILE, 4), path("zone-mark", "M0-5L5 0L0 5L-5 0Z"));
+    if (letter !== "#") return rect("ground", TILE, 4);
+    return group("", rect("wall", TILE, 4), path("mortar", "M-19-6H19M-19 7H19M0-19V-6M-9-6V7M9-6V7M0 7V19"));
+  }
+
+  /**
+   * A piece without its numbers. Red ones are round and blue ones square, so that colour is not all that tells.
+   * @param {Pick<Piece, "team" | "kind" | "label">} piece
+   * @returns {SVGElement}
+   */
+  function body({ team, kind, label }) {
+    const emblem = EMBLEMS.get(kind);
+    if (!team) {
+      if (emblem) return path(`object ${kind}`, emblem);
+      return group("", rect("object", [-12, -12, 24, 24], 4), text("bold", label, 15));
+    }
+    const shape = team === "red" ? circle("unit", 15.5) : rect("unit", [-14.5, -14.5, 29, 29], 6);
+    return group(`team-${team}`, shape, emblem ? path("emblem", emblem) : text("on-badge", label, 15));
+  }
+
+  /**
+   * @param {Entity} entity
+   * @returns {string}
+   */
+  function effectsOf({ effects = [] }) {
+    return effects.map((effect) => `${effect.name} ${effect.steps_left}`).join(", ");
+  }
+
+  /** @returns {SVGElement} */
+  function effectMark() {
+    return star("gold", 4, 8, 3);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Entity} entity
+   * @returns {SVGElement}
+   */
+  function figure(scene, entity) {
+    const piece = scene.roster[entity.id];
+    const gauge = group("", rect("gauge", [-15, 13, 30, 6], 3), rect("hp", [-14, 14, (28 * entity.hp) / piece.max_hp, 4], 2));
+    const element = group(
+      "",
+      tip(`${piece.label} ${piece.kind}, ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`),
+      body(piece),
+      (piece.team !== null || entity.hp < piece.max_hp) && gauge,
+      piece.team && EMBLEMS.has(piece.kind) && text("tag", piece.label, 11, -11, -14),
+      entity.effects && at(13, -13, effectMark()),
+    );
+    const walk = scene.arrows.find((it) => it.id === entity.id && it.tone === "move" && it.status === "done");
+    if (walk) {
+      element.classList.add("paint-slide");
+      element.style.setProperty("--paint-x", `${(walk.from[1] - walk.to[1]) * CELL}px`);
+      element.style.setProperty("--paint-y", `${(walk.from[0] - walk.to[0]) * CELL}px`);
+    }
+    return element;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Entity} entity
+   * @returns {SVGElement} The entity on its cell, in a corner if it shares the cell.
+   */
+  function placed(scene, entity) {
+    const mates = scene.entities.filter((it) => String(it.cell) === String(entity.cell));
+    const shift = mates.length > 1 ? (mates.indexOf(entity) / (mates.length - 1) - 0.5) * 16 : 0;
+    const transform = `translate(${shift} ${shift}) scale(${mates.length > 1 ? 0.72 : 1})`;
+    return at(...centre(entity.cell), svg("g", "", { transform }, figure(scene, entity)));
+  }
+
+  /** @returns {SVGElement} */
+  function collision() {
+    return group("", star("clash", 8, 11, 6.5), text("on-gold", "!", 12));
+  }
+
+  /** @returns {SVGElement} */
+  function refusal() {
+    return group("", circle("refusal", 6), path("refusal", "M-4 4L4-4"));
+  }
+
+  /**
+   * Moves go straight and other actions in an arc, so that one does not hide the other.
+   * @param {Arrow} arrow
+   * @param {string} team
+   * @returns {SVGElement}
+   */
+  function flight({ action, tone, from, to, status, step, reason }, team) {
+    const [[x, y], [endX, endY]] = [centre(from), centre(to)];
+    const length = Math.hypot(endX - x, endY - y);
+    const degrees = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
+    const walked = tone === "move" && status === "done";
+    const start = walked ? 0 : 9;
+    const end = status === "collided" ? length - CELL / 2 : length - (walked ? 18 : 7);
+    const bend = tone === "move" ? 0 : -(8 + 5 * (step ?? 1));
+    const turn = (Math.atan2(-2 * bend, end - start) * 180) / Math.PI;
+    const shaft = length ? `M${start} 0Q${(start + end) / 2} ${bend} ${end} 0` : "M0-18A18 18 0 1 0 18 0";
+    const head = svg("path", "head", { d: HEADS[tone], transform: length ? `translate(${end} 0) rotate(${turn})` : "translate(18 -4) rotate(-90)" });
+    /** @type {(along: number, across: number, mark: SVGElement) => SVGElement} */
+    const upright = (along, across, mark) => svg("g", "", { transform: `translate(${along} ${across}) rotate(${-degrees})` }, mark);
+    const [along, across] = length ? [(start + end) / 2, bend / 2] : [-27 + 13 * (step ?? 2), 18];
+    return svg(
+      "g",
+      `arrow team-${team} ${tone} ${status}`,
+      { transform: `translate(${x} ${y}) rotate(${degrees})` },
+      tip(reason ? `${action}: ${reason}` : `${action}, ${status}`),
+      path("shaft", shaft),
+      status === "collided" ? upright(Math.max(end, 0), 0, group("pop", collision())) : head,
+      status === "skipped" && upright(along, across, refusal()),
+      step !== undefined && upright(along, across, group("", circle("order", 6), text("bold", step, 9))),
+    );
+  }
+
+  /**
+   * @param {Arrow} arrow
+   * @returns {SVGElement}
+   */
+  function covered({ area = [], tone, status }) {
+    return group(`${tone} ${status}`, ...area.map((cell) => at(...centre(cell), rect("area", [-18, -18, 36, 36], 4))));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Change} change
+   * @returns {SVGElement}
+   */
+  function callout(scene, change) {
+    const earlier = scene.changes.slice(0, scene.changes.indexOf(change));
+    const stacked = earlier.filter((it) => String(it.cell) === String(change.cell)).length;
+    const number = text(`callout ${change.hp < 0 ? "loss" : "gain"}`, signed(change.hp), 18, 9, -21 + 16 * stacked);
+    const fallen = change.removed && group("", group("fainted", body(scene.roster[change.id])), path("struck", "M-10-10L10 10M10-10L-10 10"));
+    return at(...centre(change.cell), fallen, group("rise", number));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {SVGElement}
+   */
+  function field(scene) {
+    const { map, roster, entities, plans, arrows, changes } = scene;
+    const units = entities.filter((it) => roster[it.id].team);
+    const spoken = units.map(({ id, cell }) => `${roster[id].label} at row ${cell[0]}, column ${cell[1]}`);
+    return canvas(
+      [-MARGIN, -MARGIN, map[0].length * CELL + 2 * MARGIN, map.length * CELL + MARGIN + 8],
+      `The map: ${spoken.join("; ")}`,
+      ...[...map[0]].map((_, col) => text("faint", col, 9, (col + 0.5) * CELL, -7)),
+      ...map.map((_, row) => text("faint", row, 9, -7, (row + 0.5) * CELL)),
+      ...map.map((letters, row) => group("", ...[...letters].map((letter, col) => at(...centre([row, col]), tile(letter))))),
+      ...arrows.map(covered),
+      ...entities.map((entity) => placed(scene, entity)),
+      ...[...plans, ...arrows].map((arrow) => flight(arrow, roster[arrow.id].team ?? "none")),
+      ...changes.map((change) => callout(scene, change)),
+    );
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Side} side
+   * @returns {HTMLElement}
+   */
+  function squad(scene, { team, name: bot, hp, points, points_to_win }) {
+    const members = Object.entries(scene.roster).filter(([, piece]) => piece.team === team);
+    const facts = members.map(([id, piece]) => {
+      const entity = scene.entities.find((it) => it.id === id);
+      const state = html("b", "", entity ? `${entity.hp}/${piece.max_hp}` : "out");
+      const about = entity?.effects ? [icon(9, effectMark()), name(effectsOf(entity))] : [html("span", "kind", name(piece.kind))];
+      return html("span", entity ? "member" : "member gone", icon(17, body(piece)), piece.label, state, ...about);
+    });
+    const zone = points_to_win !== null && chip(`zone ${points}/${points_to_win}`);
+    const heading = [name(bot), html("span", "note", team, zone, hearts(hp, "HP"))];
+    return plate(`squad team-${team} ${scene.clock.team === team ? "active" : ""}`, heading, facts);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {HTMLElement}
+   */
+  function chatter({ messages, roster }) {
+    const said = messages.map((it) => html("p", "", html("b", "", roster[it.from]?.label ?? it.from), " ", html("bdi", "", it.text)));
+    const element = labelled(html("div", "chatter", ...said), "Messages", "group");
+    if (said.length > 0) element.tabIndex = 0;
+    return element;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {HTMLElement}
+   */
+  function key({ map, roster }) {
+    /** @type {(tone: Arrow["tone"], status?: string) => SVGElement} */
+    const sample = (tone, status = "") =>
+      icon(11, group(`arrow ${tone} ${status}`, path("shaft", "M-10 0H6"), at(9, 0, path("head", HEADS[tone]))));
+    const objects = new Map(Object.values(roster).flatMap((piece) => (piece.team ? [] : [[piece.kind, piece]])));
+    /** @type {[SVGElement, string][]} */
+    const entries = [
+      [sample("move"), "move"],
+      [sample("harm"), "harm"],
+      [sample("help"), "help"],
+      [icon(8, circle("order", 6.5), text("bold", 1, 9)), "planned step"],
+      [icon(22, group("harm casting", rect("area", TILE, 4))), "being cast"],
+      [icon(12, collision()), "collision"],
+      [icon(9, refusal()), "skipped"],
+    ];
+    if (map.some((row) => row.includes("z"))) entries.push([icon(20, tile("z")), "zone"]);
+    for (const [kind, piece] of objects) entries.push([icon(16, body(piece)), kind]);
+    return legend(entries);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {Painting}
+   */
+  function paint(scene) {
+    const { round, round_limit, team, step } = scene.clock;
+    const [when, what] = [`Round ${round} of ${round_limit}`, step ? `${team}, step ${step}` : `${team} plans`];
+    const parts = [
+      html("div", "clock", html("b", "", when), what),
+      html("div", "plates", ...scene.teams.map((side) => squad(scene, side))),
+      field(scene),
+      key(scene),
+      chatter(scene),
+    ];
+    return { label: `Tactics. ${when}: ${what}`, parts };
+  }
+
+  Painters.register("tactics", paint);
+})();
