@@ -1,13 +1,17 @@
 //! The results site.
 
+mod assets;
+mod film;
+mod scenes;
+mod single;
+
+pub use single::single_page;
+
 use crate::error::{Error, Result};
-use crate::games::Game;
-use crate::record::Record;
 
 /// What `benches/site.rs` measures.
 pub mod bench {}
 
-/// One match as a page that stands alone.
-pub fn single_page(_record: &Record, _game: &dyn Game, _with_output: bool) -> Result<Vec<u8>> {
-    Err(Error::input("this build has no site"))
+fn html(page: &impl askama::Template) -> Result<Vec<u8>> {
+    page.render().map(String::into_bytes).map_err(|error| Error::host(format!("cannot write a page: {error}")))
 }

@@ -1,0 +1,31 @@
+//! The style sheet and the script that every page shares, built into the binary.
+
+macro_rules! bundle {
+    ($($path:literal),* $(,)?) => { concat!($(include_str!(concat!("assets/", $path)), "\n"),*) };
+}
+
+pub const STYLE: &str = bundle!("styles/base.css", "styles/replay.css", "painters/painters.css",);
+
+/// Classic scripts, because a browser refuses modules to a page that is opened from disk.
+pub const SCRIPT: &str = bundle!(
+    "scripts/page.js",
+    "scripts/film.js",
+    "scripts/viewer.js",
+    "painters/common.js",
+    "painters/battleship.js",
+    "painters/pets.js",
+    "painters/tactics.js",
+    "painters/vgdl.js",
+    "painters/generic.js",
+    "scripts/start.js",
+);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_in_them_would_end_the_element_that_a_single_page_puts_them_in() {
+        assert!(!SCRIPT.contains("</script") && !SCRIPT.contains("<!--") && !STYLE.contains("</style"));
+    }
+}

@@ -1,0 +1,85 @@
+// What every page needs: finding and making elements, keys, and the choice of light or dark.
+"use strict";
+
+const Page = {
+  /**
+   * The element with this id, which the page's template is known to hold.
+   * @template {HTMLElement} [T=HTMLElement]
+   * @param {string} id
+   * @param {new () => T} [type]
+   * @returns {T}
+   */
+  find(id, type) {
+    const found = document.getElementById(id);
+    if (!(found instanceof (type ?? HTMLElement))) throw new Error(`the page has no #${id}`);
+    return /** @type {T} */ (found);
+  },
+
+  /**
+   * A new element. Strings among its children stay text.
+   * @template {keyof HTMLElementTagNameMap} K
+   * @param {K} tag
+   * @param {string} className
+   * @param {...(Node | string)} children
+   */
+  make(tag, className, ...children) {
+    const element = document.createElement(tag);
+    if (className) element.className = className;
+    element.append(...children);
+    return element;
+  },
+
+  /**
+   * Shows `text` in an element, and hides the element if there is none.
+   * @param {string} id
+   * @param {string | null} text
+   */
+  tell(id, text) {
+    Object.assign(Page.find(id), { textContent: text, hidden: !text });
+  },
+
+  /**
+   * Binds keys, apart from those that the browser or the focused control has a use for.
+   * @param {Record<string, (event: KeyboardEvent) => void>} actions by `key`, letters in lower case
+   */
+  bindKeys(actions) {
+    document.addEventListener("keydown", (event) => {
+      const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+      const owners = event.key === " " ? "button, summary, select" : "select";
+      const taken = event.target instanceof Element && event.target.matches(owners);
+      if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action(event);
+    });
+  },
+
+  /**
+   * Moves a list's choice by `steps`, as far as it goes.
+   * @param {HTMLSelectElement} select
+   * @param {number} steps
+   */
+  nudge(select, steps) {
+    select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + steps));
+  },
+
+  /** Applies the theme that was chosen before, and lets the page's button change it. */
+  keepTheme() {
+    const root = document.documentElement;
+    /** @param {(storage: Storage) => void} use */
+    const withStorage = (use) => {
+      try {
+        use(localStorage);
+      } catch {
+        // A mail program or a private window may deny storage; the choice then lasts for this page.
+      }
+    };
+    withStorage((storage) => (root.dataset.theme = storage.getItem("botbout-theme") ?? ""));
+    document.addEventListener("click", ({ target }) => {
+      if (!(target instanceof Element && target.closest("#theme"))) return;
+      const now = root.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+      const theme = now === "dark" ? "light" : "dark";
+      root.dataset.theme = theme;
+      withStorage((storage) => storage.setItem("botbout-theme", theme));
+    });
+  },
+};

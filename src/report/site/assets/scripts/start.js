@@ -1,0 +1,9 @@
+// Starts whatever this page holds.
+"use strict";
+
+// Before the first paint, so that the other theme never flashes.
+Page.keepTheme();
+
+document.addEventListener("DOMContentLoaded", () => {
+  if (document.getElementById("viewer")) ReplayViewer.open();
+});

@@ -1,0 +1,174 @@
+//! A match as the viewer's data: every scene of every view, made by the rules, deflated and in base64.
+//!
+//! `assets/scripts/film.js` reads it, and gives its shape as types.
+
+use std::io::Write;
+
+use base64::Engine;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use serde::Serialize;
+
+use super::scenes::{Track, close};
+use crate::error::{Error, Result};
+use crate::games::{Game, Match, Scene, Seat};
+use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn};
+use crate::text;
+
+/// The higher levels take twice as long for a tenth less.
+const COMPRESSION: Compression = Compression::new(2);
+
+/// What a run knows of a match and its record does not.
+#[derive(Default, Serialize)]
+pub struct Setting {
+    /// Where in the tournament it was played.
+    pub title: Option<String>,
+    /// The page of its round or stage, and each seat's.
+    pub page: Option<String>,
+    pub bot_pages: Vec<String>,
+    /// The matches before and after it in its series.
+    pub previous: Option<String>,
+    pub next: Option<String>,
+    /// What a ruling made of it.
+    pub note: Option<String>,
+    pub seed: Option<String>,
+}
+
+#[derive(Serialize)]
+struct About<'a> {
+    id: String,
+    game: &'a str,
+    names: &'a [String],
+    places: &'a [usize],
+    scores: Vec<String>,
+    forfeited: Vec<bool>,
+    verdict: String,
+    limit: String,
+    #[serde(flatten)]
+    setting: &'a Setting,
+    turns: Vec<(Seat, f64)>,
+    remarks: Vec<Remark<'a>>,
+}
+
+/// What there is to say about a turn beyond its scenes.
+#[derive(Serialize)]
+struct Remark<'a> {
+    turn: usize,
+    fault: Option<FaultKind>,
+    cause: String,
+    stdout: &'a str,
+    stderr: &'a str,
+}
+
+/// Replays `record` and packs all that the viewer shows of it.
+pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, with_output: bool) -> Result<String> {
+    let (head, names) = (&record.head, record.head.names());
+    let remarks = (1..).zip(&record.turns).filter_map(|(number, turn)| remark(number, turn, with_output));
+    let about = About {
+        id: text::printable(&head.id),
+        game: &head.setup.game,
+        names: &names,
+        places: &head.result.places,
+        scores: head.result.scores.iter().map(|score| text::number(score.0)).collect(),
+        forfeited: head.players.iter().map(|player| player.usage.forfeited).collect(),
+        verdict: verdict(head, &names),
+        limit: head.limits.move_time.to_string(),
+        setting,
+        turns: record.turns.iter().map(|turn| (turn.seat, turn.ms)).collect(),
+        remarks: remarks.collect(),
+    };
+    let mut steps = String::with_capacity(1 << 16);
+    let mut tracks: Vec<Track> = (0..=names.len()).map(|_| Track::default()).collect();
+    let mut course = record.course_after(game, 0)?;
+    append_step(course.position(), &names, &mut tracks, &mut steps)?;
+    for turn in &record.turns {
+        course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        steps.push(',');
+        append_step(course.position(), &names, &mut tracks, &mut steps)?;
+    }
+    if course.due()?.is_some() || course.outcome()? != head.result {
+        return Err(Discrepancy("its moves do not lead to its result".into()).into_error());
+    }
+    deflate(&[b"{\"about\":", &crate::json::compact(&about), b",\"steps\":[", steps.as_bytes(), b"]}"])
+}
+
+/// What the viewer shows in place of a match that cannot be replayed.
+pub fn pack_problem(problem: &str) -> Result<String> {
+    deflate(&[&crate::json::compact(&serde_json::json!({"problem": problem}))])
+}
+
+/// Appends the spectator's scenes and then each seat's, with 0 for a seat whose changes are the spectator's.
+fn append_step(position: &dyn Match, names: &[String], tracks: &mut [Track], out: &mut String) -> Result<()> {
+    out.push('[');
+    let mut spectator = 0..0;
+    for (view, track) in tracks.iter_mut().enumerate() {
+        let (viewer, start) = (view.checked_sub(1).map(Seat), out.len());
+        let mut scenes = position.scenes(viewer, names)?;
+        if scenes.is_empty() {
+            scenes.push(Scene::new(&serde_json::json!({"text": position.draw(viewer, names)?}))?);
+        }
+        track.append(scenes, out);
+        if viewer.is_none() {
+            spectator = start..out.len();
+        } else if out[start..] == out[spectator.clone()] {
+            out.truncate(start);
+            out.push('0');
+        }
+        out.push(',');
+    }
+    close(out, ']');
+    Ok(())
+}
+
+fn deflate(parts: &[&[u8]]) -> Result<String> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
+    let deflated = parts.iter().try_for_each(|part| encoder.write_all(part)).and_then(|()| encoder.finish());
+    let deflated = deflated.map_err(|error| Error::host(format!("cannot compress a replay: {error}")))?;
+    Ok(base64::engine::general_purpose::STANDARD.encode(deflated))
+}
+
+fn verdict(head: &Head, names: &[String]) -> String {
+    let first: Vec<&String> = names.iter().zip(&head.result.places).filter(|it| *it.1 == 1).map(|it| it.0).collect();
+    let unofficial = if head.unofficial { " (unofficial)" } else { "" };
+    match first[..] {
+        [] => format!("{} does not win{unofficial}", text::list(names, 5)),
+        [winner] => format!("{winner} wins{unofficial}"),
+        _ => format!("A draw between {}{unofficial}", text::list(first, 5)),
+    }
+}
+
+fn remark(number: usize, turn: &Turn, with_output: bool) -> Option<Remark<'_>> {
+    let plain = |cause: String| Remark { turn: number, fault: None, cause, stdout: "", stderr: "" };
+    match turn.fault.as_deref() {
+        Some(Fault { kind, message, stdout, stderr }) if with_output => {
+            Some(Remark { fault: Some(*kind), stdout, stderr, ..plain(text::printable(message)) })
+        }
+        Some(fault) => Some(Remark { fault: Some(fault.kind), ..plain(discreet_cause(fault)) }),
+        None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
+        None => turn.warning.map(|warning| plain(warning.to_string())),
+    }
+}
+
+/// A fault's message, unless it is of a kind that can quote what the bot printed.
+fn discreet_cause(fault: &Fault) -> String {
+    use FaultKind::*;
+    match fault.kind {
+        Timeout | Memory | OutputLimit | Crash | NoOutput => text::printable(&fault.message),
+        ExitCode | BadJson | Schema | Illegal => meaning(fault.kind).into(),
+    }
+}
+
+/// What a kind of fault means, in a few words.
+pub fn meaning(kind: FaultKind) -> &'static str {
+    match kind {
+        FaultKind::Timeout => "it ran out of time",
+        FaultKind::Memory => "it needed too much memory",
+        FaultKind::OutputLimit => "it printed or wrote too much",
+        FaultKind::Crash => "it was ended by a signal",
+        FaultKind::ExitCode => "it exited with a code other than 0",
+        FaultKind::NoOutput => "it printed nothing",
+        FaultKind::BadJson => "what it printed is not JSON",
+        FaultKind::Schema => "what it printed does not have the form of a move",
+        FaultKind::Illegal => "the rules do not allow its move",
+    }
+}

@@ -1,0 +1,24 @@
+//! One match as a page that needs no other file.
+
+use askama::Template;
+
+use super::{assets, film, html};
+use crate::error::Result;
+use crate::games::Game;
+use crate::record::Record;
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "single.html")]
+struct Single {
+    title: String,
+    packed: String,
+    nonce: String,
+}
+
+/// The seed is left out: a record does not say whether its run is finished.
+pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Result<Vec<u8>> {
+    let packed = film::pack(record, game, &film::Setting::default(), with_output)?;
+    // A hash of all that a bot had a say in, so that nothing which it wrote can hold the nonce.
+    let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
+    html(&Single { title: record.head.names().join(" v "), packed, nonce })
+}
