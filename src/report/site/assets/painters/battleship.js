@@ -26,6 +26,7 @@
   const CELL = 40;
   const SPAN = SIDE * CELL;
   const SHIELD = "M0-12L10-8V0Q10 8 0 13Q-10 8-10 0V-8Z";
+  const STREAKS = "M-5-12L0-27M4-11L11-33M11-5L16-20";
 
   /** @type {Record<string, string>} */
   const ABILITIES = { SP: "Sonar", RF: "Rapid Fire", SD: "Shield", HS: "Hailstorm" };
@@ -89,7 +90,8 @@
    * @returns {SVGElement}
    */
   function ship([row, col, rows, cols], classes) {
-    const transform = `translate(${(col + cols / 2) * CELL} ${(row + rows / 2) * CELL}) rotate(${rows > cols ? -90 : 0})`;
+    const [x, y] = [(col + cols / 2) * CELL, (row + rows / 2) * CELL];
+    const transform = `translate(${x} ${y}) rotate(${rows > cols ? -90 : 0})`;
     return svg("g", "", { transform }, group(classes, hull(Math.max(rows, cols), Math.min(rows, cols))));
   }
 
@@ -114,7 +116,7 @@
 
   /** @returns {SVGElement} The streaks behind a hailstone. */
   function hail() {
-    return group("fall", path("hail", "M-5-12L0-27M4-11L11-33M11-5L16-20"));
+    return group("fall", path("hail", STREAKS));
   }
 
   /**
@@ -180,7 +182,12 @@
     ];
     const heading = [name(owner), note && html("span", "note", note)];
     const board = waters(scene, seat, owner);
-    return html("div", `waters ${seatClass(seat)}`, plate(scene.move?.seat === seat ? "active" : "", heading, facts), board);
+    return html(
+      "div",
+      `waters ${seatClass(seat)}`,
+      plate(scene.move?.seat === seat ? "active" : "", heading, facts),
+      board,
+    );
   }
 
   /** @returns {HTMLElement} */
@@ -190,6 +197,7 @@
       [icon(14, MARKS.M()), "miss"],
       [icon(16, MARKS.B()), "blocked"],
       [icon(21, sights()), "last shot"],
+      [icon(14, at(-5, 19, path("hail", STREAKS))), "hail"],
       [icon(22, rect("sonar", [-20, -20, 40, 40], 6), echo()), "sonar, ship found"],
       [icon(22, rect("bubble", [-19, -13, 38, 26], 13)), "shield"],
       [icon(22, group("sunk", path("hull", "M-19-11H2Q14-11 20 0Q14 11 2 11H-19Z"))), "sunk"],

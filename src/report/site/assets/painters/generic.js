@@ -45,7 +45,9 @@
   function board(grid) {
     const columns = grid.reduce((most, row) => Math.max(most, row.length), 0);
     const box = [-RIM, -RIM, columns * CELL + 2 * RIM, grid.length * CELL + 2 * RIM];
-    const rows = grid.map((row, y) => group("", ...row.map((it, x) => at((x + 0.5) * CELL, (y + 0.5) * CELL, piece(it)))));
+    const rows = grid.map((row, y) =>
+      group("", ...row.map((it, x) => at((x + 0.5) * CELL, (y + 0.5) * CELL, piece(it)))),
+    );
     const spoken = grid.map((row, y) => `Row ${y}: ${row.map((it) => it.trim() || "empty").join(", ")}.`);
     return canvas(box, spoken.join(" "), rect("tray", box, 12), ...rows);
   }

@@ -32,9 +32,24 @@
 
   /** @type {Record<string, string>} */
   const PAINTS = {
-    black: "#332d3a", slate: "#5f6675", grey: "#a3a9b4", white: "#fffdf8", dark: "#69452c", brown: "#a87044",
-    tan: "#e5b877", pink: "#f7adbd", rose: "#f0709a", red: "#de4a3c", orange: "#f59a33", yellow: "#f9d348",
-    lime: "#b7d96a", green: "#58ad4c", teal: "#22a99c", blue: "#4a97e0", sky: "#cfeafb", violet: "#a195c9",
+    black: "#332d3a",
+    slate: "#5f6675",
+    grey: "#a3a9b4",
+    white: "#fffdf8",
+    dark: "#69452c",
+    brown: "#a87044",
+    tan: "#e5b877",
+    pink: "#f7adbd",
+    rose: "#f0709a",
+    red: "#de4a3c",
+    orange: "#f59a33",
+    yellow: "#f9d348",
+    lime: "#b7d96a",
+    green: "#58ad4c",
+    teal: "#22a99c",
+    blue: "#4a97e0",
+    sky: "#cfeafb",
+    violet: "#a195c9",
   };
 
   /**
@@ -74,48 +89,55 @@
       yellow 19-2 4; orange/2 M-3 20v7M3 20v7; blue 0 11 8 11; blue 1-4 6; orange M6-6l7 3-7 2z; eye 2-5`,
     Spider: `black/2.5 M0-28v20M-6-4l-12-12-7 7M-8 0l-14-4-6 9M-8 4l-13 4-3 10M-6 7l-8 8v9M6-4l12-12 7 7M8 0l14-4 6 9
       M8 4l13 4 3 10M6 7l8 8v9; slate 0-4 12 13; red M-3-12h6l-6 9h6z; slate 0 9 8; eye -3 9; eye 3 9`,
-    Swan: `white M-25-2q14 10 32 3C-2-12 2-26 13-24q9 2 6 10-9-5-6 3C30 10 16 21-3 21Q-22 21-25-2z; orange M19-20l9 7-10-1z;
-      grey/2 M-14 8q9 10 20 2; blue/3 M-20 23q5-4 10 0t10 0 10 0 10 0; eye 14-19`,
+    Swan: `white M-25-2q14 10 32 3C-2-12 2-26 13-24q9 2 6 10-9-5-6 3C30 10 16 21-3 21Q-22 21-25-2z;
+      orange M19-20l9 7-10-1z; grey/2 M-14 8q9 10 20 2; blue/3 M-20 23q5-4 10 0t10 0 10 0 10 0; eye 14-19`,
     Badger: `black/6 M-15 12v8M4 12v8; slate -7 3 21 13; black 8-11 4; white M4-8q12-5 24 14-12 9-24 2z;
       black/5 M8-5l17 10; eye 16 0`,
     Bunny: `white -19 14 6; tan 4-17 4 12; tan 13-17 4 12; pink/2.5 M4-23v11M13-23v11; tan -3 12 15 12; tan 11 0 12 10;
       rose 22 1 2; white 7 23 7 3; eye 14-2`,
-    Camel: `brown/4 M-18 8v16M4 8v16; tan M-24 8q0-22 8-22 4 0 6 10 3-10 7-10t8 14q6 0 7-18 3-7 15-1 2 7-8 7 1 26-21 25h-16z;
-      eye 18-18`,
+    Camel: `brown/4 M-18 8v16M4 8v16;
+      tan M-24 8q0-22 8-22 4 0 6 10 3-10 7-10t8 14q6 0 7-18 3-7 15-1 2 7-8 7 1 26-21 25h-16z; eye 18-18`,
     Dodo: `orange/3 M-7 18v7h4M3 18v7h5; white -21-2 6; violet -4 6 18 14; violet 8-12 9 11;
       yellow M14-17q17-2 13 14-4-5-13-4z; slate/2 M-13 4q6 10 14 1; eye 9-15`,
-    Dog: `brown/4 M-18 2q-7-4-6-14; brown/5 M-14 12v11M6 12v11; tan -4 7 17 10; red/4 M5 0l9 4; tan 12-9 11; white 21-5 7 5;
-      dark 4-7 4 10; black 26-8 2.5; eye 14-12`,
+    Dog: `brown/4 M-18 2q-7-4-6-14; brown/5 M-14 12v11M6 12v11; tan -4 7 17 10; red/4 M5 0l9 4; tan 12-9 11;
+      white 21-5 7 5; dark 4-7 4 10; black 26-8 2.5; eye 14-12`,
     Dolphin: `blue M-4-12l-5-12 16 9z; blue M-19 13C-18-22 18-22 22-3l8 4q-6 5-14 2-20-4-30 11l4 10-8-5-9 2z;
       sky M3 0l-3 11 11-9z; eye 14-6`,
     Elephant: `slate/8 M-16 12v9M3 12v9; grey -7 1 20 16; grey/7 M20-4q6 10 3 23; grey 12-6 12; slate 2-5 8 12;
       white M15 3q1 9 9 8l-5-9z; eye 16-8`,
-    Giraffe: `orange/3.5 M-15 13v13M2 13v13M7-23v-6M12-24v-5; yellow M-20 10q0-9 17-8l7-25q10-4 20 7-2 5-12 2L7 14q-24 9-27-4z;
-      brown -12 9 3; brown -2 10 3; brown 3 0 2.5; brown 6-10 2.5; eye 12-20`,
-    Sheep: `black/4 M-12 14v10M5 14v10; white M-20-6a8 8 0 0 1 12-7 8 8 0 0 1 14 0 8 8 0 0 1 9 10 9 9 0 0 1-3 16 9 9 0 0 1-15 3
-      9 9 0 0 1-16-4 10 10 0 0 1-1-18z; slate 18-3 9 10; slate 8-7 5 3; white 16-13 6 4; eye 20-4`,
+    Giraffe: `orange/3.5 M-15 13v13M2 13v13M7-23v-6M12-24v-5;
+      yellow M-20 10q0-9 17-8l7-25q10-4 20 7-2 5-12 2L7 14q-24 9-27-4z; brown -12 9 3; brown -2 10 3; brown 3 0 2.5;
+      brown 6-10 2.5; eye 12-20`,
+    Sheep: `black/4 M-12 14v10M5 14v10;
+      white M-20-6a8 8 0 0 1 12-7 8 8 0 0 1 14 0 8 8 0 0 1 9 10 9 9 0 0 1-3 16 9 9 0 0 1-15 3 9 9 0 0 1-16-4 10 10 0
+      0 1-1-18z; slate 18-3 9 10; slate 8-7 5 3; white 16-13 6 4; eye 20-4`,
     Bison: `dark/6 M-19 10v12M3 12v10; brown -11 3 16 12; dark 2-2 16 19; dark M12 10l5 13 6-13z; dark 18 3 10 11;
       white M12-4q-6-10 4-16-2 8 3 13z; eye 21 2`,
-    Blowfish: `orange M-17 0l-12-8v16zM-17-9l-3-10 10 2 2-10 8 7 8-7 2 10 10-2-3 10v18l3 10-10-2-2 10-8-7-8 7-2-10-10 2 3-10z;
-      yellow 0 0 20; rose 20 3 4; orange M0 3l-9-4v10z; eye 10-5`,
+    Blowfish: `orange M-17 0l-12-8v16zM-17-9l-3-10 10 2 2-10 8 7 8-7 2 10 10-2-3 10v18l3 10-10-2-2 10-8-7-8 7-2-10-10
+      2 3-10z; yellow 0 0 20; rose 20 3 4; orange M0 3l-9-4v10z; eye 10-5`,
     Hippo: `violet/8 M-17 13v8M1 13v8; violet -8 3 20 15; pink 5-16 3.5; violet 11-5 11; violet 18 5 12 10;
       white M18 9h4v6h-4z; black/2 M13 8q7 3 14 0M24 0v1; eye 13-8`,
     Penguin: `orange -5 25 6 3; orange 8 25 6 3; black 0 0 16 25; white 5 7 10 16; orange M13-17l12 4-11 4z;
       slate M-5-4q-14 8-13 20 11-4 13-20z; eye 7-15`,
     Skunk: `black -15-7 11 18; white/5 M-11 7q-11-12-4-26; black/5 M-6 16v7M10 16v7; black 2 11 15 9;
       black M10 2q9-9 19 9-9 7-18 2z; white/3.5 M-8 6q14-7 28-2; eye 20 8`,
-    Squirrel: `orange M-2 22C-32 22-16-2-27-10-22-32 6-24-4 2z; brown M6-13l1-12 7 9z; brown 5 11 11 13; brown 13-8 11 8;
-      tan 20 9 5 6; dark 20 4 6 3; eye 15-10`,
+    Squirrel: `orange M-2 22C-32 22-16-2-27-10-22-32 6-24-4 2z; brown M6-13l1-12 7 9z; brown 5 11 11 13;
+      brown 13-8 11 8; tan 20 9 5 6; dark 20 4 6 3; eye 15-10`,
     Apple: `dark/3 M0-10l-2-13; green M1-16q6-12 16-6-6 10-16 6z; red M0-11C28-24 28 28 0 22-28 28-28-24 0-11z;
       white/3 M-13-3q-3 4-2 8`,
-    Honey: `orange M-12-14C-28 0-22 23-10 23h20C22 23 28 0 12-14z; brown M-15-22h30v8h-30z; yellow M0-4l8 4v9l-8 4-8-4V0z`,
-    Cupcake: `blue M-18 2h36l-6 22h-24z; sky/2 M-7 7l1 13M0 7v13M7 7L6 20; pink M-20 3q-5-11 7-12 0-10 13-10t13 10q12 1 7 12z;
-      red 0-21 5`,
-    "Meat Bone": `white M-19-4c-14-12-14 20 0 8h38c14 12 14-20 0-8z; brown 0 0 17 15; tan/2.5 M-7-7q-3 7 0 14M3-8q-3 8 0 16`,
-    Garlic: `white M-3-24h6c0 16 19 14 19 30 0 22-44 22-44 0 0-16 19-14 19-30z; violet/2 M-3-8q-13 16-4 28M3-8q13 16 4 28`,
-    "Salad Bowl": `green -13-5 10; lime 0-11 11; green 13-5 10; red -5-3 5; red 9-4 4; white M-25 1h50q-2 22-25 22t-25-22z`,
+    Honey: `orange M-12-14C-28 0-22 23-10 23h20C22 23 28 0 12-14z; brown M-15-22h30v8h-30z;
+      yellow M0-4l8 4v9l-8 4-8-4V0z`,
+    Cupcake: `blue M-18 2h36l-6 22h-24z; sky/2 M-7 7l1 13M0 7v13M7 7L6 20;
+      pink M-20 3q-5-11 7-12 0-10 13-10t13 10q12 1 7 12z; red 0-21 5`,
+    "Meat Bone": `white M-19-4c-14-12-14 20 0 8h38c14 12 14-20 0-8z; brown 0 0 17 15;
+      tan/2.5 M-7-7q-3 7 0 14M3-8q-3 8 0 16`,
+    Garlic: `white M-3-24h6c0 16 19 14 19 30 0 22-44 22-44 0 0-16 19-14 19-30z;
+      violet/2 M-3-8q-13 16-4 28M3-8q13 16 4 28`,
+    "Salad Bowl": `green -13-5 10; lime 0-11 11; green 13-5 10; red -5-3 5; red 9-4 4;
+      white M-25 1h50q-2 22-25 22t-25-22z`,
     "Canned Food": `grey 0 18 17 6; red M-17-16h34v33q-17 7-34 0z; grey 0-16 17 6; yellow 0 5 8 7`,
-    Pear: `dark/3 M0-17l2-9; lime M0-19c11 0 7 12 15 21 14 30-44 30-30 0 8-9 4-21 15-21z; green M3-21q9-6 14 2-8 4-14-2z`,
+    Pear: `dark/3 M0-17l2-9; lime M0-19c11 0 7 12 15 21 14 30-44 30-30 0 8-9 4-21 15-21z;
+      green M3-21q9-6 14 2-8 4-14-2z`,
   };
 
   /**
@@ -182,7 +204,7 @@
    * @returns {SVGElement}
    */
   function nameTag(kind) {
-    return text("", kind, Math.min(13, 150 / kind.length), 0, 66);
+    return text("", kind, Math.min(14, 136 / kind.length), 0, 66);
   }
 
   /**
@@ -191,7 +213,10 @@
    */
   function callout({ attack, health, summoned }) {
     const words = summoned ? "new" : attack ? `${signed(attack)}/${signed(health)}` : signed(health);
-    return group("rise", text(`callout ${attack < 0 || health < 0 ? "loss" : "gain"}`, words, attack ? 19 : 24, 0, -66));
+    return group(
+      "rise",
+      text(`callout ${attack < 0 || health < 0 ? "loss" : "gain"}`, words, attack ? 19 : 24, 0, -66),
+    );
   }
 
   /**
@@ -208,8 +233,8 @@
     return group(
       motion,
       deed && star(deed === "attack" ? "clash" : "aura", deed === "attack" ? 12 : 24, 45, 37),
-      group(pet.health > 0 ? "" : "fainted", token(pet.name, 35, facing)),
-      pet.health <= 0 && path("struck", "M-17-17L17 17M17-17L-17 17"),
+      token(pet.name, 35, facing),
+      pet.health <= 0 && group("", circle("veil", 36), path("struck", "M-15-15L15 15M15-15L-15 15")),
       ...stars.map((x) => at(x, -42, star("gold", 5, 7, 3.4))),
       pet.food && at(-26 * facing, -24, token(pet.food, 13)),
       at(-16, 41, attackBadge(), text("on-badge", pet.attack, 16)),
@@ -226,7 +251,7 @@
    */
   function row(items, label) {
     const slots = Math.max(SLOTS, items.length);
-    const [width, height] = [slots * SLOT + 12, (HEIGHT * slots) / SLOTS];
+    const [width, height] = [slots * (SLOT + 2), (HEIGHT * slots) / SLOTS];
     const placed = items.map((item, index) => at(width / 2 + (index - (items.length - 1) / 2) * SLOT, 0, item));
     return canvas([0, -height / 2, width, height], label, ...placed);
   }
@@ -260,7 +285,13 @@
    * @returns {HTMLElement}
    */
   function pen(scene, seat, note, pets) {
-    const heading = html("div", "heading", name(scene.seats[seat].name), lives(scene, seat), html("span", "note", note));
+    const heading = html(
+      "div",
+      "heading",
+      name(scene.seats[seat].name),
+      lives(scene, seat),
+      html("span", "note", note),
+    );
     return html("div", `pen ${seatClass(seat)}`, heading, pets);
   }
 
@@ -276,7 +307,13 @@
     ];
     const items = offers.map(({ cost, frozen }, index) => {
       const price = at(0, -66, circle("gold", 12), text("on-gold", cost, 16));
-      return group("", frozen && rect("frost", [-38, -51, 76, 128], 12), wares[index], price, frozen && at(26, -42, snowflake()));
+      return group(
+        "",
+        frozen && rect("frost", [-38, -51, 76, 128], 12),
+        wares[index],
+        price,
+        frozen && at(26, -42, snowflake()),
+      );
     });
     const spoken = offers.map((it) => `${it.name} for ${it.cost}${it.frozen ? ", frozen" : ""}`);
     const purse = labelled(chip(icon(10, circle("gold", 8)), String(coins)), `${coins} coins`);
@@ -312,7 +349,7 @@
     const team = scene.teams[seat];
     const tokens = team.map((pet) => icon(21, pet ? token(pet.name, 20) : circle("vacant", 13))).reverse();
     const active = [scene.shop?.seat, scene.battle?.defender, scene.battle?.challenger].includes(seat);
-    const heading = [name(scene.seats[seat].name), html("span", "note", scene.shop?.challenger === seat && "challenger")];
+    const heading = [name(scene.seats[seat].name), html("span", "note", scene.shop?.challenger === seat && "next foe")];
     const facts = [labelled(html("span", "litter", ...tokens), describeAll(team)), lives(scene, seat)];
     return plate(`${seatClass(seat)} ${active ? "active" : ""}`, heading, facts);
   }

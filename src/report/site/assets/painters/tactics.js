@@ -48,7 +48,7 @@
     ["knight", "M8-8L-5 5M-7-1L1 7M-5 5L-8 8M8-8H4L-3 1M8-8V-4L-1 3"],
     ["archer", "M-3-9Q10 0-3 9ZM-8 0H9M6-3L9 0L6 3"],
     ["mage", "M-9 7H9M-6 7L1-9L6 7M-4 2H4"],
-    ["wisp", "M1-9C2-3 7-2 6 3A6 6 0 0 1-6 3C-6-1-2-2 1-9Z"],
+    ["wisp", "M0 0A2 2 0 0 1 4 0A4 4 0 0 1-4 0A6 6 0 0 1 8 0A8 8 0 0 1-6 6"],
     ["crate", "M-12-12H12V12H-12ZM-12-12L12 12M12-12L-12 12"],
     ["spring", "M0-13C4-6 10-2 10 3A10 9 0 0 1-10 3C-10-2-4-6 0-13ZM-4 3H4M0-1V7"],
     ["thorns", "M-14 10L-11-5L-5 4L0-12L5 4L11-5L14 10Z"],
@@ -107,7 +107,11 @@
    */
   function figure(scene, entity) {
     const piece = scene.roster[entity.id];
-    const gauge = group("", rect("gauge", [-15, 13, 30, 6], 3), rect("hp", [-14, 14, (28 * entity.hp) / piece.max_hp, 4], 2));
+    const gauge = group(
+      "",
+      rect("gauge", [-15, 13, 30, 6], 3),
+      rect("hp", [-14, 14, (28 * entity.hp) / piece.max_hp, 4], 2),
+    );
     const element = group(
       "",
       tip(`${piece.label} ${piece.kind}, ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`),
@@ -158,14 +162,19 @@
     const length = Math.hypot(endX - x, endY - y);
     const degrees = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
     const walked = tone === "move" && status === "done";
-    const start = walked ? 0 : 9;
-    const end = status === "collided" ? length - CELL / 2 : length - (walked ? 18 : 7);
+    const start = tone === "move" ? 2 : 9;
+    const short = status === "collided" || walked ? CELL / 2 : start;
+    const end = length - short;
     const bend = tone === "move" ? 0 : -(8 + 5 * (step ?? 1));
     const turn = (Math.atan2(-2 * bend, end - start) * 180) / Math.PI;
     const shaft = length ? `M${start} 0Q${(start + end) / 2} ${bend} ${end} 0` : "M0-18A18 18 0 1 0 18 0";
-    const head = svg("path", "head", { d: HEADS[tone], transform: length ? `translate(${end} 0) rotate(${turn})` : "translate(18 -4) rotate(-90)" });
+    const head = svg("path", "head", {
+      d: HEADS[tone],
+      transform: length ? `translate(${end} 0) rotate(${turn})` : "translate(18 -4) rotate(-90)",
+    });
     /** @type {(along: number, across: number, mark: SVGElement) => SVGElement} */
-    const upright = (along, across, mark) => svg("g", "", { transform: `translate(${along} ${across}) rotate(${-degrees})` }, mark);
+    const upright = (along, across, mark) =>
+      svg("g", "", { transform: `translate(${along} ${across}) rotate(${-degrees})` }, mark);
     const [along, across] = length ? [(start + end) / 2, bend / 2] : [-27 + 13 * (step ?? 2), 18];
     return svg(
       "g",
@@ -196,7 +205,9 @@
     const earlier = scene.changes.slice(0, scene.changes.indexOf(change));
     const stacked = earlier.filter((it) => String(it.cell) === String(change.cell)).length;
     const number = text(`callout ${change.hp < 0 ? "loss" : "gain"}`, signed(change.hp), 18, 9, -21 + 16 * stacked);
-    const fallen = change.removed && group("", group("fainted", body(scene.roster[change.id])), path("struck", "M-10-10L10 10M10-10L-10 10"));
+    const fallen =
+      change.removed &&
+      group("", group("fainted", body(scene.roster[change.id])), path("struck", "M-10-10L10 10M10-10L-10 10"));
     return at(...centre(change.cell), fallen, group("rise", number));
   }
 
@@ -209,11 +220,13 @@
     const units = entities.filter((it) => roster[it.id].team);
     const spoken = units.map(({ id, cell }) => `${roster[id].label} at row ${cell[0]}, column ${cell[1]}`);
     return canvas(
-      [-MARGIN, -MARGIN, map[0].length * CELL + 2 * MARGIN, map.length * CELL + MARGIN + 8],
+      [-MARGIN, -MARGIN, map[0].length * CELL + 2 * MARGIN, map.length * CELL + 2 * MARGIN],
       `The map: ${spoken.join("; ")}`,
       ...[...map[0]].map((_, col) => text("faint", col, 9, (col + 0.5) * CELL, -7)),
       ...map.map((_, row) => text("faint", row, 9, -7, (row + 0.5) * CELL)),
-      ...map.map((letters, row) => group("", ...[...letters].map((letter, col) => at(...centre([row, col]), tile(letter))))),
+      ...map.map((letters, row) =>
+        group("", ...[...letters].map((letter, col) => at(...centre([row, col]), tile(letter)))),
+      ),
       ...arrows.map(covered),
       ...entities.map((entity) => placed(scene, entity)),
       ...[...plans, ...arrows].map((arrow) => flight(arrow, roster[arrow.id].team ?? "none")),
@@ -231,7 +244,9 @@
     const facts = members.map(([id, piece]) => {
       const entity = scene.entities.find((it) => it.id === id);
       const state = html("b", "", entity ? `${entity.hp}/${piece.max_hp}` : "out");
-      const about = entity?.effects ? [icon(9, effectMark()), name(effectsOf(entity))] : [html("span", "kind", name(piece.kind))];
+      const about = entity?.effects
+        ? [icon(9, effectMark()), name(effectsOf(entity))]
+        : [html("span", "kind", name(piece.kind))];
       return html("span", entity ? "member" : "member gone", icon(17, body(piece)), piece.label, state, ...about);
     });
     const zone = points_to_win !== null && chip(`zone ${points}/${points_to_win}`);
@@ -244,7 +259,9 @@
    * @returns {HTMLElement}
    */
   function chatter({ messages, roster }) {
-    const said = messages.map((it) => html("p", "", html("b", "", roster[it.from]?.label ?? it.from), " ", html("bdi", "", it.text)));
+    const said = messages.map((it) =>
+      html("p", "", html("b", "", roster[it.from]?.label ?? it.from), " ", html("bdi", "", it.text)),
+    );
     const element = labelled(html("div", "chatter", ...said), "Messages", "group");
     if (said.length > 0) element.tabIndex = 0;
     return element;
@@ -282,11 +299,10 @@
     const { round, round_limit, team, step } = scene.clock;
     const [when, what] = [`Round ${round} of ${round_limit}`, step ? `${team}, step ${step}` : `${team} plans`];
     const parts = [
-      html("div", "clock", html("b", "", when), what),
+      html("div", "ticker", html("div", "clock", html("b", "", when), what), chatter(scene)),
       html("div", "plates", ...scene.teams.map((side) => squad(scene, side))),
       field(scene),
       key(scene),
-      chatter(scene),
     ];
     return { label: `Tactics. ${when}: ${what}`, parts };
   }

@@ -3,11 +3,12 @@
 /* global Painters */
 
 (() => {
-  const { html, svg, canvas, group, path, circle, rect, text, tip, star, icon } = Painters.tools;
+  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon } = Painters.tools;
   const { labelled, seatClass, name, chip, hearts, plate, legend } = Painters.tools;
 
   /** @typedef {[x: number, y: number, dx?: number, dy?: number]} Sprite */
-  /** @typedef {{name: string, score: number, health?: number, resources?: Record<string, number>, alive?: boolean}} Seat */
+  /** @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean}} Secrets */
+  /** @typedef {{name: string, score: number} & Secrets} Seat */
 
   /**
    * @typedef {object} Type
@@ -17,6 +18,7 @@
    * @property {[width: number, height: number]} [size]
    * @property {Sprite[]} sprites
    * @property {(number | null)[]} [seats]
+   * @property {string} [motif] Not from the scene: `typesOf` adds it.
    */
 
   /**
@@ -31,13 +33,20 @@
   const PREFIX = "type:";
   const GHOST = "M-14 15V-1A14 14 0 0 1 14-1V15L9 11L5 15L0 11L-5 15L-9 11Z";
 
+  /** These tell apart the types of one shape, which would differ only in colour. The first type has none. */
+  const MOTIFS = ["M0 0h.1", "M-3 0H3", "M-3 0H3M0-3V3", "M0-3V3", "M-3 2L0-2L3 2", "M-2-2L2 2M2-2L-2 2", "M-2 2L2-2"];
+
   /**
    * Each shape around the origin, for a sprite that faces so many degrees from the right, if it faces any way.
    * @type {Record<string, (degrees: number | null) => PaintChild[]>}
    */
   const SHAPES = {
     floor: () => [rect("patch", [-19.5, -19.5, 39, 39], 3)],
-    block: () => [rect("solid", [-19, -19, 38, 38], 4), path("shine", "M-14 12V-14H12"), path("shade", "M-12 15H15V-12")],
+    block: () => [
+      rect("solid", [-19, -19, 38, 38], 4),
+      path("shine", "M-14 12V-14H12"),
+      path("shade", "M-12 15H15V-12"),
+    ],
     crate: () => [rect("solid", [-15, -15, 30, 30], 3), path("shade", "M-10-10H10V10H-10ZM-10-10L10 10M10-10L-10 10")],
     gem: () => [path("solid", "M-7-11H7L14-3L0 14L-14-3Z"), path("shine", "M-11-3H11M-3-9L-5-3L0 10L5-3L3-9")],
     door: () => [path("solid", "M-14 17V-3A14 14 0 0 1 14-3V17Z"), path("opening", "M-7 17V-2A7 7 0 0 1 7-2V17Z")],
@@ -68,7 +77,17 @@
    */
   function eye(x, degrees) {
     const pupil = turned(degrees ?? 90, circle("opening", 2.2, 1.8));
-    return svg("g", "", { transform: `translate(${x} -2)` }, circle("glint", 4.5), pupil);
+    return at(x, -2, circle("glint", 4.5), pupil);
+  }
+
+  /**
+   * @param {string} shape
+   * @param {string} motif
+   * @returns {SVGElement}
+   */
+  function emblem(shape, motif) {
+    if (shape === "floor") return svg("path", "weave", { d: motif, transform: "scale(1.6)" });
+    return at(11, 11, circle("stud", 5), path("motif", motif));
   }
 
   /**
@@ -77,9 +96,16 @@
    * @param {number | null} [seat]
    * @returns {SVGElement}
    */
-  function look({ colour, shape }, degrees = null, seat = null) {
+  function look({ colour, shape, motif }, degrees = null, seat = null) {
     const shapes = (SHAPES[shape] ?? SHAPES.block)(degrees);
-    return svg("g", "", { color: colour }, ...shapes, seat !== null && text("on-gold", seat, 15));
+    return svg(
+      "g",
+      "",
+      { color: colour },
+      ...shapes,
+      motif && emblem(shape, motif),
+      seat !== null && text("on-gold", seat, 15),
+    );
   }
 
   /**
@@ -107,7 +133,13 @@
   function typesOf(scene) {
     const keyed = /** @type {[string, Type][]} */ (Object.entries(/** @type {object} */ (scene)));
     const types = keyed.filter(([key]) => key.startsWith(PREFIX)).sort(([, a], [, b]) => a.layer - b.layer);
-    return new Map(types.map(([key, type]) => [key.slice(PREFIX.length), type]));
+    return new Map(
+      types.map(([key, type], index) => {
+        const alike = types.slice(0, index).filter(([, other]) => other.shape === type.shape).length;
+        const motif = alike > 0 && !type.seats ? MOTIFS[(alike - 1) % MOTIFS.length] : undefined;
+        return [key.slice(PREFIX.length), { ...type, motif }];
+      }),
+    );
   }
 
   /**
@@ -119,7 +151,9 @@
     const [width, height] = [board.width * CELL, board.height * CELL];
     const columns = Array.from({ length: board.width }, (_, x) => `M${x * CELL} 0V${height}`);
     const rows = Array.from({ length: board.height }, (_, y) => `M0 ${y * CELL}H${width}`);
-    const counts = [...types].filter(([, type]) => type.sprites.length).map(([title, type]) => `${type.sprites.length} ${title}`);
+    const counts = [...types]
+      .filter(([, type]) => type.sprites.length)
+      .map(([title, type]) => `${type.sprites.length} ${title}`);
     const layers = [...types].map(([title, type]) => sprites(title, type));
     // An inner svg clips the sprites that have left the level.
     const inside = svg("svg", "", { width, height }, path("rule", [...columns, ...rows].join("")), ...layers);
@@ -139,8 +173,16 @@
       const type = types.get(title);
       return chip(type && icon(17, look(type)), name(`${title} ${count}`));
     });
-    const heading = [avatar && icon(17, look(avatar, null, seat)), name(bot), labelled(html("span", "score", String(score)), `Score ${score}`)];
-    const facts = [alive === false && html("span", "chip strong", "out"), health > 0 && hearts(health, "health"), ...held];
+    const heading = [
+      avatar && icon(17, look(avatar, null, seat)),
+      name(bot),
+      labelled(html("span", "score", String(score)), `Score ${score}`),
+    ];
+    const facts = [
+      alive === false && html("span", "chip strong", "out"),
+      health > 0 && hearts(health, "health"),
+      ...held,
+    ];
     const element = plate(seatClass(seat), heading, facts);
     // The game's own colours name its sides, as in "red" and "blue", so the plate follows the avatar.
     if (avatar) element.style.setProperty("--paint-seat", avatar.colour);
