@@ -4,7 +4,7 @@
 
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, star, icon } = Painters.tools;
-  const { seatClass, nameOf, name, chip, plate, legend } = Painters.tools;
+  const { seatClass, seatNumber, nameOf, name, chip, plate, legend } = Painters.tools;
 
   /** @typedef {[row: number, col: number]} Cell */
   /** @typedef {[row: number, col: number, rows: number, cols: number]} Box */
@@ -180,7 +180,7 @@
       scene.shield[seat] && html("span", "chip strong", "Shield up"),
       ...scene.abilities[seat].map((code) => chip(ABILITIES[code] ?? code)),
     ];
-    const heading = [name(owner), note && html("span", "note", note)];
+    const heading = [seatNumber(seat), name(owner), note && html("span", "note", note)];
     const board = waters(scene, seat, owner);
     return html(
       "div",

@@ -215,6 +215,14 @@ const Painters = (() => {
   }
 
   /**
+   * @param {number} seat
+   * @returns {HTMLElement} Tells two seats apart when their bots have the same name.
+   */
+  function seatNumber(seat) {
+    return labelled(html("span", "number", String(seat)), `Seat ${seat}`);
+  }
+
+  /**
    * @param {string[]} names
    * @param {number} seat
    * @returns {string}
@@ -279,6 +287,6 @@ const Painters = (() => {
   }
 
   const shapes = { svg, canvas, group, at, path, circle, rect, text, tip, star, icon, HEART };
-  const parts = { html, labelled, seatClass, nameOf, name, chip, hearts, plate, legend, signed };
+  const parts = { html, labelled, seatClass, seatNumber, nameOf, name, chip, hearts, plate, legend, signed };
   return { paint, register, tools: { ...shapes, ...parts } };
 })();

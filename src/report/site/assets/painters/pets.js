@@ -4,7 +4,7 @@
 
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon, HEART } = Painters.tools;
-  const { labelled, seatClass, name, chip, hearts, plate, legend, signed } = Painters.tools;
+  const { labelled, seatClass, seatNumber, name, chip, hearts, plate, legend, signed } = Painters.tools;
 
   /** @typedef {{id: number, name: string, attack: number, health: number, level: number, food?: string}} Pet */
   /** @typedef {{name: string, cost: number, frozen: boolean}} Offer */
@@ -288,6 +288,7 @@
     const heading = html(
       "div",
       "heading",
+      seatNumber(seat),
       name(scene.seats[seat].name),
       lives(scene, seat),
       html("span", "note", note),
@@ -349,7 +350,11 @@
     const team = scene.teams[seat];
     const tokens = team.map((pet) => icon(21, pet ? token(pet.name, 20) : circle("vacant", 13))).reverse();
     const active = [scene.shop?.seat, scene.battle?.defender, scene.battle?.challenger].includes(seat);
-    const heading = [name(scene.seats[seat].name), html("span", "note", scene.shop?.challenger === seat && "next foe")];
+    const heading = [
+      seatNumber(seat),
+      name(scene.seats[seat].name),
+      html("span", "note", scene.shop?.challenger === seat && "next foe"),
+    ];
     const facts = [labelled(html("span", "litter", ...tokens), describeAll(team)), lives(scene, seat)];
     return plate(`${seatClass(seat)} ${active ? "active" : ""}`, heading, facts);
   }
