@@ -1,14 +1,79 @@
 //! `botbout report`.
 
-use super::output::Exit;
-use crate::error::{Error, Result};
+use std::path::PathBuf;
+
+use super::options::{self, Launching};
+use super::output::{self, Exit};
+use crate::error::Result;
 use crate::games::Registry;
+use crate::report::site::{Disclosure, folder};
+use crate::text;
+use crate::units::{Size, rough_size};
 
-/// The results site
+/// Write a run's results and replays as a web site, to open from disk or to put on any host
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  botbout report runs/tournament")]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  botbout report runs/tournament
+  botbout report runs/tournament --to public --with-source")]
+pub struct Args {
+    /// The run folder
+    dir: PathBuf,
+    /// A new or empty folder, or an earlier site [default: DIR/site]
+    #[arg(long, value_name = "FOLDER")]
+    to: Option<PathBuf>,
+    #[command(flatten)]
+    disclosing: Disclosing,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print what was written as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_args: Args, _registry: Registry) -> Result<Exit> {
-    Err(Error::input("this build has no site"))
+#[derive(clap::Args)]
+pub struct Disclosing {
+    /// Show each bot's source files on its page
+    #[arg(long)]
+    with_source: bool,
+    /// Show what bots printed in turns with a fault
+    #[arg(long)]
+    with_output: bool,
+}
+
+impl Disclosing {
+    pub fn disclosure(&self) -> Disclosure {
+        Disclosure { source: self.with_source, output: self.with_output }
+    }
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let (run, facts) = options::read_run(&args.dir)?;
+    let venue = args.launching.venue(registry)?;
+    let (arena, to) = (run.arena(&venue)?, args.to.unwrap_or_else(|| args.dir.join("site")));
+    let written = folder::write(&run, &facts, arena.game.as_ref(), args.disclosing.disclosure(), &to)?;
+    let unreplayable = written.problems.len();
+    for problem in written.problems.into_iter().take(5) {
+        let records = text::count(unreplayable, "record");
+        output::warn(&problem.remedy(format!("it is one of {records} left without a replay; see `botbout verify`")));
+    }
+    let front_page = std::path::absolute(&written.front_page).unwrap_or(written.front_page);
+    if args.json {
+        output::json(&serde_json::json!({
+            "front_page": front_page.to_string_lossy(),
+            "pages": written.pages,
+            "replays": written.replays - unreplayable,
+            "unreplayable": unreplayable,
+            "bytes": written.bytes,
+        }))
+    } else {
+        output::say(format!(
+            "Wrote {} and {} ({}). Open this file in a browser:\n{}",
+            text::count(written.pages, "page"),
+            text::count(written.replays - unreplayable, "replay"),
+            rough_size(Size(written.bytes)),
+            front_page.display(),
+        ))
+    }
+    .map(|()| Exit::Done)
 }

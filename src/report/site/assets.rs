@@ -4,13 +4,22 @@ macro_rules! bundle {
     ($($path:literal),* $(,)?) => { concat!($(include_str!(concat!("assets/", $path)), "\n"),*) };
 }
 
-pub const STYLE: &str = bundle!("styles/base.css", "styles/replay.css", "painters/painters.css",);
+pub const STYLE: &str = bundle!(
+    "styles/base.css",
+    "styles/results.css",
+    "styles/replay.css",
+    "styles/presenter.css",
+    "painters/painters.css"
+);
 
 /// Classic scripts, because a browser refuses modules to a page that is opened from disk.
 pub const SCRIPT: &str = bundle!(
     "scripts/page.js",
     "scripts/film.js",
     "scripts/viewer.js",
+    "scripts/programme.js",
+    "scripts/presenter.js",
+    "scripts/live.js",
     "painters/common.js",
     "painters/battleship.js",
     "painters/pets.js",

@@ -1,17 +1,129 @@
-//! The results site.
+//! The results site: each of its files made from a run, for `report` to write or `serve` to send.
 
+mod address;
 mod assets;
+pub mod bench;
+mod figures;
 mod film;
+pub mod folder;
+mod pages;
+mod replays;
 mod scenes;
+pub mod server;
 mod single;
 
 pub use single::single_page;
 
-use crate::error::{Error, Result};
+use address::Address;
+use figures::Figures;
 
-/// What `benches/site.rs` measures.
-pub mod bench {}
+use crate::error::{Error, Result};
+use crate::games::Game;
+use crate::tournament::ledger::{Ledger, StageLine};
+use crate::tournament::run::{Facts, Run};
+use crate::tournament::{BotId, Format};
+
+/// What a site shows only if it is asked to.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Disclosure {
+    /// The bots' source files.
+    pub source: bool,
+    /// What bots printed in a turn with a fault.
+    pub output: bool,
+}
+
+/// A run as it stands at one moment.
+struct Site<'a> {
+    run: &'a Run,
+    game: &'a dyn Game,
+    ledger: Ledger<'a>,
+    figures: &'a Figures,
+    disclosure: Disclosure,
+    /// Whether a server is behind it, which its pages can ask for news.
+    live: bool,
+}
+
+impl<'a> Site<'a> {
+    fn new(run: &'a Run, facts: &'a Facts, game: &'a dyn Game, figures: &'a Figures, disclosure: Disclosure) -> Self {
+        Self { run, game, ledger: Ledger::new(&run.plan, facts), figures, disclosure, live: false }
+    }
+
+    /// Every file of the site but the replays, which are one for each record.
+    fn pages(&self) -> Vec<Address> {
+        let mut pages = vec![Address::Front, Address::Viewer, Address::Style, Address::Script];
+        pages.extend(self.has_field().then_some(Address::Field));
+        pages.extend(self.finals_stage().into_iter().flat_map(|_| [Address::Finals, Address::FinalsData]));
+        for line in &self.ledger.stages {
+            pages.push(Address::Stage(line.number));
+            pages.extend(has_cross_table(line).then_some(Address::Cross(line.number)));
+            pages.extend((1..=line.rounds.len()).map(|round| Address::Round(line.number, round)));
+        }
+        pages.extend((0..self.run.plan.bots.len()).map(|bot| self.bot_page(bot)));
+        pages
+    }
+
+    /// The file at `address`, if the site has one.
+    fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
+        let stage = |number: u32| self.ledger.stages.iter().find(|line| line.number == number);
+        match *address {
+            Address::Style => Some(Ok(assets::STYLE.into())),
+            Address::Script => Some(Ok(assets::SCRIPT.into())),
+            Address::Front => Some(pages::front(self)),
+            Address::Viewer => Some(pages::viewer(self)),
+            Address::Field => self.has_field().then(|| pages::field(self)),
+            Address::Finals => self.finals_stage().map(|_| pages::presenter(self)),
+            Address::FinalsData => {
+                self.finals_stage().map(|number| Ok(data_file(address, &pages::finals(self, stage(number)))))
+            }
+            Address::Stage(number) => stage(number).map(|line| pages::stage(self, line)),
+            Address::Cross(number) => {
+                stage(number).filter(|line| has_cross_table(line)).map(|line| pages::cross_table(self, line))
+            }
+            Address::Round(number, round) => stage(number)
+                .filter(|line| (1..=line.rounds.len()).contains(&round))
+                .map(|line| pages::round(self, line, round - 1)),
+            Address::Bot(ref folder) => {
+                self.run.plan.bots.iter().position(|it| it.folder == *folder).map(|bot| pages::bot(self, bot))
+            }
+            Address::Replay(id) => {
+                self.ledger.facts.records.contains_key(&id).then(|| Ok(replays::file(self, id)?.bytes))
+            }
+        }
+        .transpose()
+    }
+
+    fn has_field(&self) -> bool {
+        self.ledger.stages.iter().any(|line| line.stage.format != Format::Solo)
+    }
+
+    fn finals_stage(&self) -> Option<u32> {
+        finals_stage(self.run)
+    }
+
+    fn bot_page(&self, bot: BotId) -> Address {
+        Address::Bot(self.run.plan.bots[bot].folder.clone())
+    }
+}
+
+/// The number of the stage that the presenter shows: the last knockout, begun or not.
+fn finals_stage(run: &Run) -> Option<u32> {
+    run.plan.settings.stages.iter().rposition(|stage| stage.format == Format::Knockout).map(|index| index as u32 + 1)
+}
+
+fn has_cross_table(line: &StageLine<'_>) -> bool {
+    matches!(line.stage.format, Format::RoundRobin | Format::Swiss)
+}
+
+/// Changes whenever a run does, since nothing in one is ever replaced.
+fn version(facts: &Facts) -> String {
+    format!("{}.{}.{}", facts.pairings.len(), facts.records.len(), facts.rulings.len())
+}
 
 fn html(page: &impl askama::Template) -> Result<Vec<u8>> {
     page.render().map(String::into_bytes).map_err(|error| Error::host(format!("cannot write a page: {error}")))
+}
+
+/// JSON as a call, which is the only way that a page opened from disk can load it.
+fn data_file(address: &Address, data: &impl serde::Serialize) -> Vec<u8> {
+    [format!("Film.deliver(\"{address}\",").as_bytes(), &crate::json::compact(data), b");\n"].concat()
 }

@@ -1,4 +1,5 @@
 // Loading and unpacking a match's data, which film.rs writes, into the frames of each view.
+/* exported Film */
 "use strict";
 
 /**

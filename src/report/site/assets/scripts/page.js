@@ -1,4 +1,5 @@
 // What every page needs: finding and making elements, keys, and the choice of light or dark.
+/* exported Page */
 "use strict";
 
 const Page = {
@@ -54,12 +55,14 @@ const Page = {
   },
 
   /**
-   * Moves a list's choice by `steps`, as far as it goes.
+   * The keys that choose a speed from a list.
    * @param {HTMLSelectElement} select
-   * @param {number} steps
    */
-  nudge(select, steps) {
-    select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + steps));
+  speedKeys(select) {
+    const nudge = (/** @type {number} */ by) => () => {
+      select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + by));
+    };
+    return { "+": nudge(1), "=": nudge(1), "-": nudge(-1) };
   },
 
   /** Applies the theme that was chosen before, and lets the page's button change it. */

@@ -6,4 +6,9 @@ Page.keepTheme();
 
 document.addEventListener("DOMContentLoaded", () => {
   if (document.getElementById("viewer")) ReplayViewer.open();
+  else if (document.getElementById("presenter")) Presenter.open();
+  else {
+    document.addEventListener("input", Live.search);
+    Live.follow(Live.refreshPage);
+  }
 });

@@ -1,4 +1,5 @@
 // The replay of one match: its controls, its time line and the panels beside it.
+/* exported ReplayViewer */
 "use strict";
 
 class ReplayViewer {
@@ -76,9 +77,7 @@ class ReplayViewer {
       ArrowRight: step(1),
       Home: first,
       End: last,
-      "+": () => Page.nudge(this.speed, 1),
-      "=": () => Page.nudge(this.speed, 1),
-      "-": () => Page.nudge(this.speed, -1),
+      ...Page.speedKeys(this.speed),
       v: () => {
         this.view.selectedIndex = (this.view.selectedIndex + 1) % this.view.length;
         this.changeView();

@@ -1,0 +1,49 @@
+//! What several pages need and is slow to work out, kept for as long as the run does not change.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::Site;
+use crate::error::Result;
+use crate::tournament::BotId;
+use crate::tournament::ledger::{SeriesLine, StageLine};
+use crate::tournament::standings::Standings;
+
+#[derive(Default)]
+pub struct Figures {
+    /// The whole run's under `None`.
+    standings: Mutex<Vec<(Option<u32>, Arc<Standings>)>>,
+    /// Each bot's series, as indexes of stage, round and series.
+    careers: OnceLock<Vec<Vec<[usize; 3]>>>,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn standings(&self, stage: Option<u32>) -> Result<Arc<Standings>> {
+        // The lock is held while they are worked out, so that two threads do not both do it.
+        let mut known = self.figures.standings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, standings)) = known.iter().find(|(of, _)| *of == stage) {
+            return Ok(standings.clone());
+        }
+        let standings = Arc::new(Standings::new(&self.ledger, stage)?);
+        known.push((stage, standings.clone()));
+        Ok(standings)
+    }
+
+    /// A bot's series in order, each with its stage and the index of its round.
+    pub(super) fn career(&self, bot: BotId) -> impl Iterator<Item = (&StageLine<'a>, usize, &SeriesLine<'a>)> {
+        let careers = self.figures.careers.get_or_init(|| {
+            let mut careers = vec![Vec::new(); self.run.plan.bots.len()];
+            for (stage, line) in self.ledger.stages.iter().enumerate() {
+                for (round, all) in line.rounds.iter().enumerate() {
+                    for (at, series) in all.iter().enumerate() {
+                        series.bots.iter().for_each(|&bot| careers[bot].push([stage, round, at]));
+                    }
+                }
+            }
+            careers
+        });
+        careers[bot].iter().map(|&[stage, round, at]| {
+            let line = &self.ledger.stages[stage];
+            (line, round, &line.rounds[round][at])
+        })
+    }
+}

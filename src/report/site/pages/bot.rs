@@ -1,0 +1,150 @@
+//! One bot's page: its places, matches, faults and times, and its source if that was asked for.
+
+use askama::Template;
+
+use super::series::{Chips, series_link, series_name};
+use super::times::Times;
+use super::{Frame, Link, capitalised, format_name, percent, table};
+use crate::error::Result;
+use crate::record::{FaultKind, Usage};
+use crate::report::site::{Address, Site, film, html};
+use crate::text::{self, number};
+use crate::tournament::ledger::StageLine;
+use crate::tournament::standings::Row;
+use crate::tournament::{BotId, MatchId};
+use crate::units::{Size, rough_millis, rough_size};
+
+/// Of one source file, in characters. A longer one is most likely data.
+const LONGEST_SOURCE: usize = 200_000;
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "bot.html")]
+struct Page {
+    frame: Frame,
+    status: Option<String>,
+    /// A name, a figure, and a remark on it.
+    tiles: Vec<(&'static str, String, String)>,
+    times: Option<Times>,
+    faults: Vec<FaultLine>,
+    turns: String,
+    stages: Vec<StagePart>,
+    launch: String,
+    hash: String,
+    sources: Vec<(String, String)>,
+}
+
+struct FaultLine {
+    kind: FaultKind,
+    meaning: &'static str,
+    count: u64,
+    /// Of all its faults.
+    share: String,
+    first: Option<String>,
+}
+
+struct StagePart {
+    stage: Link,
+    summary: String,
+    series: Vec<SeriesRow>,
+}
+
+struct SeriesRow {
+    round: Link,
+    opponents: Vec<Link>,
+    bye: bool,
+    points: String,
+    matches: Chips,
+}
+
+pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
+    let standings = site.standings(None)?;
+    let row = standings.standings.iter().find(|row| row.bot == bot);
+    let counted = site.career(bot).flat_map(|(.., series)| &series.matches).filter(|entry| entry.places().is_some());
+    let seated = counted.filter_map(|entry| Some((entry.id, entry.record?.seats.iter().find(|it| it.bot == bot)?)));
+    let (mut total, mut memory, mut matches) = (Usage::default(), 0, Vec::new());
+    for (id, seated) in seated {
+        total.add(&seated.usage);
+        memory = memory.max(seated.peak_memory);
+        matches.push((id, &seated.usage));
+    }
+    let limits = &site.run.plan.settings.limits;
+    let mut tiles = Vec::new();
+    tiles.extend(row.map(|row| ("Rank", row.rank.to_string(), format!("of {}", standings.standings.len()))));
+    tiles.extend(row.and_then(|row| Some(("Rating", table::signed(row.rating?), table::range(row)?))));
+    tiles.extend([
+        ("Matches", matches.len().to_string(), text::count(total.turns as usize, "turn")),
+        ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.move_time)),
+        ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.move_time)),
+        ("Peak memory", rough_size(Size(memory)), format!("of {}", limits.memory)),
+    ]);
+    let entry = site.ledger.docket.entry(bot);
+    html(&Page {
+        frame: Frame::new(site, Link::bot(site, bot).text, &site.bot_page(bot)),
+        status: row.and_then(|row| row.status.clone()),
+        tiles,
+        times: Times::new(&matches, limits.move_time),
+        faults: faults(&total, &matches),
+        turns: text::count(total.turns as usize, "turn"),
+        stages: site
+            .ledger
+            .stages
+            .iter()
+            .filter_map(|line| stage_part(site, line, bot).transpose())
+            .collect::<Result<_>>()?,
+        launch: entry.launch.clone(),
+        hash: entry.hash.clone(),
+        sources: if site.disclosure.source { sources(site, bot)? } else { Vec::new() },
+    })
+}
+
+fn faults(total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
+    let line = |(&kind, &count): (&FaultKind, &u64)| FaultLine {
+        kind,
+        meaning: film::meaning(kind),
+        count,
+        share: percent(count as f64 / total.fault_count().max(1) as f64),
+        first: matches.iter().find(|(_, usage)| usage.faults.contains_key(&kind)).map(|&(id, _)| Address::watch(id)),
+    };
+    total.faults.iter().map(line).collect()
+}
+
+fn stage_part(site: &Site<'_>, line: &StageLine<'_>, bot: BotId) -> Result<Option<StagePart>> {
+    let standings = site.standings(Some(line.number))?;
+    let Some(row) = standings.standings.iter().find(|row| row.bot == bot) else { return Ok(None) };
+    let own = site.career(bot).filter(|(stage, ..)| stage.number == line.number);
+    let series = own.map(|(_, round, series)| {
+        let (own, others): (Vec<_>, Vec<_>) = series.bots.iter().zip(&series.points).partition(|it| *it.0 == bot);
+        let name = capitalised(&series_name(line, round, series));
+        SeriesRow {
+            round: Link { text: name, href: series_link(line, round, series), current: false },
+            opponents: others.iter().map(|&(&other, _)| Link::bot(site, other)).collect(),
+            bye: series.is_bye(),
+            points: own.iter().chain(&others).map(|&(_, &points)| number(points)).collect::<Vec<_>>().join(" – "),
+            matches: Chips::new(site, series, Some(bot)),
+        }
+    });
+    let name = format!("Stage {}: {}", line.number, format_name(line.stage.format));
+    Ok(Some(StagePart {
+        stage: Link::new(name, &Address::Stage(line.number), &site.bot_page(bot)),
+        summary: summary(row, &standings.tiebreaks, standings.standings.len()),
+        series: series.collect(),
+    }))
+}
+
+fn summary(row: &Row, tiebreaks: &[&str], field: usize) -> String {
+    let tiebreak = |name: &&str| {
+        let decided = if row.decided_by == Some(name) { " (decided)" } else { "" };
+        Some(format!(" · {name} {}{decided}", number((*row.tiebreaks.get(name)?)?)))
+    };
+    let values: String = tiebreaks.iter().filter_map(tiebreak).collect();
+    format!("Rank {} of {field} · points {} · W–D–L {}{values}", row.rank, number(row.points), table::record(row))
+}
+
+fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
+    let files = site.run.bot_files(site.ledger.docket.entry(bot))?.under("src");
+    let shown = |bytes: &[u8]| match text::decode(bytes) {
+        source if source.contains('\0') => format!("{} that are not text", text::count(bytes.len(), "byte")),
+        source => text::printable_lines(&text::clip(&source, LONGEST_SOURCE).replace("\r\n", "\n")),
+    };
+    Ok(files.iter().map(|(path, bytes)| (text::printable(path), shown(bytes))).collect())
+}

@@ -1,0 +1,60 @@
+//! A stage's cross table as a heat map.
+
+use std::collections::HashMap;
+
+use askama::Template;
+
+use super::series::series_link;
+use super::stage::Heading;
+use super::{Frame, Link};
+use crate::error::Result;
+use crate::report::site::{Address, Site, html};
+use crate::text::number;
+use crate::tournament::ledger::StageLine;
+use crate::tournament::standings::{Meetings, Row};
+
+/// The table grows with the square of this.
+const MOST_BOTS: usize = 100;
+/// The shades run from 0, for no points, to this, for all.
+const HOTTEST: f64 = 6.0;
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "cross.html")]
+struct Page {
+    frame: Frame,
+    heading: Heading,
+    lines: Vec<Line>,
+    field: usize,
+}
+
+struct Line {
+    rank: usize,
+    bot: Link,
+    cells: Vec<Option<Cell>>,
+}
+
+struct Cell {
+    points: String,
+    matches: usize,
+    heat: u8,
+    series: String,
+}
+
+pub fn cross_table(site: &Site<'_>, line: &StageLine<'_>) -> Result<Vec<u8>> {
+    let (standings, meetings) = (site.standings(Some(line.number))?, Meetings::of(std::slice::from_ref(line)));
+    let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
+    let table_line = |row: &Row| {
+        let mut met = HashMap::new();
+        for (_, round, series) in site.career(row.bot).filter(|(stage, ..)| stage.number == line.number) {
+            met.extend(series.bots.iter().map(|&other| (other, (round, series))));
+        }
+        let cell = |other: &Row| {
+            let ((points, matches), &(round, series)) = (meetings.between(row.bot, other.bot)?, met.get(&other.bot)?);
+            let heat = (HOTTEST * points / matches as f64).round() as u8;
+            Some(Cell { points: number(points), matches, heat, series: series_link(line, round, series) })
+        };
+        Line { rank: row.rank, bot: Link::bot(site, row.bot), cells: rows.iter().map(cell).collect() }
+    };
+    let (frame, heading) = Heading::framed(site, line, &Address::Cross(line.number), "Cross table");
+    html(&Page { frame, heading, lines: rows.iter().map(table_line).collect(), field: standings.standings.len() })
+}

@@ -1,0 +1,94 @@
+//! The presenter's page, which holds no result, and the data from which it reveals them one by one.
+
+use askama::Template;
+use serde::Serialize;
+
+use super::bracket::outline;
+use super::series::{outcome, seed, winners};
+use super::{Frame, Link, capitalised};
+use crate::error::Result;
+use crate::report::site::{Address, Site, html};
+use crate::text;
+use crate::tournament::MatchId;
+use crate::tournament::ledger::{MatchLine, Result as MatchResult, SeriesLine, StageLine, duel};
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "presenter.html")]
+struct Presenter {
+    frame: Frame,
+}
+
+pub fn presenter(site: &Site<'_>) -> Result<Vec<u8>> {
+    html(&Presenter { frame: Frame::new(site, "Finals", &Address::Finals) })
+}
+
+/// `assets/scripts/programme.js` reads this.
+#[derive(Default, Serialize)]
+pub struct Finals {
+    description: String,
+    /// Whether each series feeds one place in the next round.
+    tree: bool,
+    rounds: Vec<Round>,
+}
+
+#[derive(Serialize)]
+struct Round {
+    name: String,
+    tables: usize,
+    /// Empty until it is drawn.
+    series: Vec<Series>,
+}
+
+#[derive(Serialize)]
+struct Series {
+    names: Vec<String>,
+    seeds: Vec<Option<usize>>,
+    third_place: bool,
+    flagged: bool,
+    /// Indexes into `names`; empty until it is complete.
+    winners: Vec<usize>,
+    /// Up to the first that is yet to be played.
+    matches: Vec<Match>,
+}
+
+#[derive(Serialize)]
+struct Match {
+    id: MatchId,
+    replay: bool,
+    outcome: String,
+    /// The series' score once this match is over.
+    points: Vec<String>,
+}
+
+pub fn finals(site: &Site<'_>, line: Option<&StageLine<'_>>) -> Finals {
+    let Some(line) = line else { return Finals::default() };
+    let round = |(index, (name, tables)): (usize, (String, usize))| Round {
+        name: capitalised(&name),
+        tables,
+        series: line.rounds.get(index).into_iter().flatten().map(|it| series(site, line, index, it)).collect(),
+    };
+    let rounds = outline(line).into_iter().enumerate().map(round).collect();
+    Finals { description: capitalised(&line.stage.describe()), tree: line.stage.seats == 2, rounds }
+}
+
+fn series(site: &Site<'_>, line: &StageLine<'_>, round: usize, series: &SeriesLine<'_>) -> Series {
+    let (bots, mut points) = (&series.bots, vec![0.0; series.bots.len()]);
+    let tally = |entry: &MatchLine<'_>| {
+        for (&bot, sum) in bots.iter().zip(&mut points) {
+            let others = bots.iter().filter(|&&other| other != bot);
+            let duels = others.filter_map(|&other| Some(duel(entry.place_of(bot)?, entry.place_of(other)?)));
+            *sum += duels.sum::<f64>() / (bots.len() - 1) as f64;
+        }
+        let points = points.iter().map(|&sum| text::number(sum)).collect();
+        Match { id: entry.id, replay: entry.record.is_some(), outcome: outcome(site, entry), points }
+    };
+    let position = |winner| bots.iter().position(|&bot| bot == winner);
+    Series {
+        names: bots.iter().map(|&bot| Link::bot(site, bot).text).collect(),
+        seeds: bots.iter().map(|&bot| seed(line, bot)).collect(),
+        third_place: series.third_place,
+        flagged: series.flagged,
+        winners: winners(line, round, series).into_iter().filter_map(position).collect(),
+        matches: series.matches.iter().take_while(|entry| entry.result != MatchResult::Pending).map(tally).collect(),
+    }
+}

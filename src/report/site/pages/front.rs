@@ -1,0 +1,84 @@
+//! The front page: how the whole run stands, its rulings, and what it was played under.
+
+use askama::Template;
+
+use super::bracket::Bracket;
+use super::table::Table;
+use super::{Frame, Link, capitalised};
+use crate::error::Result;
+use crate::report::site::{Address, Site, html};
+use crate::sandbox::Level;
+use crate::text;
+use crate::tournament::ruling::{Action, Ruling};
+use crate::tournament::standings::{NotPlaying, Row, RulingLine, Standings};
+
+/// A ruling on a whole round would otherwise fill the page with links.
+const MOST_LINKS: usize = 8;
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "front.html")]
+struct Front<'a> {
+    frame: Frame,
+    standings: &'a Standings,
+    summary: String,
+    /// The first three, once the run is complete.
+    podium: Vec<(&'a Row, Link)>,
+    bracket: Option<Bracket>,
+    table: Table,
+    rulings: Vec<(&'a RulingLine, Vec<Link>)>,
+    not_playing: Vec<(String, String)>,
+    facts: Vec<(String, String)>,
+    seed: Option<String>,
+}
+
+pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
+    let (standings, plan) = (site.standings(None)?, &site.run.plan);
+    let placed = standings.standings.iter().filter(|row| site.ledger.docket.disqualification(row.bot).is_none());
+    let podium = placed.take(if standings.complete { 3 } else { 0 });
+    let replays = site.ledger.docket.rulings.iter().map(|ruling| replays(site, ruling));
+    html(&Front {
+        frame: Frame::new(site, "Overview", &Address::Front),
+        standings: &standings,
+        summary: format!("{}, {}", text::count(plan.bots.len(), "bot"), text::count(standings.matches_played, "match")),
+        podium: podium.map(|row| (row, Link::bot(site, row.bot))).collect(),
+        bracket: site.ledger.stages.iter().rev().find_map(|line| Bracket::new(site, line)),
+        table: Table::new(site, &standings),
+        rulings: standings.rulings.iter().zip(replays).collect(),
+        not_playing: standings.not_playing.iter().map(|it| (text::printable(&it.name), reason(site, it))).collect(),
+        facts: facts(site, &standings),
+        seed: standings.complete.then(|| plan.seed.to_string()),
+    })
+}
+
+fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
+    let (Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. }) = &ruling.action else {
+        return Vec::new();
+    };
+    let played = matches.iter().filter(|id| site.ledger.facts.records.contains_key(id)).take(MOST_LINKS);
+    played.map(|&id| Link { text: id.to_string(), href: Address::watch(id), current: false }).collect()
+}
+
+/// What follows a reason's first colon or line can be a compiler's output, which quotes the source.
+fn reason(site: &Site<'_>, absentee: &NotPlaying) -> String {
+    if site.disclosure.source {
+        return text::printable_lines(&absentee.reason);
+    }
+    let line = absentee.reason.lines().next().unwrap_or_default();
+    text::printable(line.split(": ").next().unwrap_or(line).trim_end_matches(':'))
+}
+
+fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {
+    let settings = &site.run.plan.settings;
+    let stages =
+        (1..).zip(&settings.stages).map(|(number, it)| (format!("Stage {number}"), capitalised(&it.describe())));
+    let rules: Vec<String> = settings.setup.rules.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    let limits = &settings.limits;
+    let isolation = if standings.sandbox == Level::Basic { " (no isolation)" } else { "" };
+    let others = [
+        ("Rules", text::clip(&rules.join(", "), 400)),
+        ("Limits", format!("{} a turn, {} of memory, {} of output", limits.move_time, limits.memory, limits.output)),
+        ("Sandbox", format!("{}{isolation}", standings.sandbox)),
+        ("Botbout", site.run.plan.botbout.clone()),
+    ];
+    stages.chain(others.into_iter().filter(|it| !it.1.is_empty()).map(|(name, fact)| (name.into(), fact))).collect()
+}

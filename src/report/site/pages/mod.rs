@@ -1,0 +1,105 @@
+//! The pages: each module turns standings and series into what its template prints.
+
+mod bot;
+mod bracket;
+mod cross_table;
+mod field;
+mod finals;
+mod front;
+mod series;
+mod stage;
+mod table;
+mod times;
+
+use askama::Template;
+
+pub use bot::bot;
+pub use cross_table::cross_table;
+pub use field::field;
+pub use finals::{finals, presenter};
+pub use front::front;
+pub use series::{series_link, series_name};
+pub use stage::{round, stage};
+
+use super::{Address, Site, html, version};
+use crate::error::Result;
+use crate::text;
+use crate::tournament::{BotId, Format};
+
+struct Link {
+    text: String,
+    href: String,
+    /// Whether it leads to the page, or the part of the site, that it is on.
+    current: bool,
+}
+
+impl Link {
+    fn new(text: impl Into<String>, to: &Address, here: &Address) -> Self {
+        Self { text: text.into(), href: to.to_string(), current: to == here }
+    }
+
+    fn bot(site: &Site<'_>, bot: BotId) -> Self {
+        Self { text: text::printable(site.run.plan.name(bot)), href: site.bot_page(bot).to_string(), current: false }
+    }
+}
+
+/// What `layout.html` puts around a page.
+struct Frame {
+    title: String,
+    name: String,
+    sections: Vec<Link>,
+    /// The state of the run that the page shows, if a server can tell it of a later one.
+    version: Option<String>,
+}
+
+impl Frame {
+    /// `section` is the page in the masthead under which this one belongs.
+    fn new(site: &Site<'_>, title: impl Into<String>, section: &Address) -> Self {
+        let stages = &site.ledger.stages;
+        let mut sections = vec![Link::new("Overview", &Address::Front, section)];
+        for line in stages {
+            let mut name = format_name(line.stage.format).to_owned();
+            if stages.iter().filter(|other| other.stage.format == line.stage.format).count() > 1 {
+                name = format!("{}. {name}", line.number);
+            }
+            sections.push(Link::new(name, &Address::Stage(line.number), section));
+        }
+        sections.extend(site.has_field().then(|| Link::new("Field", &Address::Field, section)));
+        sections.extend(site.finals_stage().map(|_| Link::new("Presenter", &Address::Finals, section)));
+        Self {
+            title: title.into(),
+            name: text::printable(&site.run.plan.settings.name),
+            sections,
+            version: site.live.then(|| version(site.ledger.facts)),
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "replay.html")]
+struct Viewer {
+    frame: Frame,
+}
+
+pub fn viewer(site: &Site<'_>) -> Result<Vec<u8>> {
+    // A match that has a record changes no more, so this page has no news to ask for.
+    html(&Viewer { frame: Frame { version: None, ..Frame::new(site, "Replay", &Address::Viewer) } })
+}
+
+fn format_name(format: Format) -> &'static str {
+    match format {
+        Format::RoundRobin => "Round-robin",
+        Format::Swiss => "Swiss",
+        Format::Knockout => "Knockout",
+        Format::Solo => "Solo",
+    }
+}
+
+fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}

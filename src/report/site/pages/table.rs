@@ -1,0 +1,115 @@
+//! The standings as a table, with each rating's interval drawn on one scale.
+
+use askama::Template;
+
+use super::{Link, format_name};
+use crate::report::site::Site;
+use crate::text::number;
+use crate::tournament::Format;
+use crate::tournament::standings::{Row, Standings};
+
+/// A longer table gets a box to search it with.
+const SHORT: usize = 20;
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "table.html")]
+pub struct Table {
+    lines: Vec<Line>,
+    tiebreaks: String,
+    solo: bool,
+    rated: bool,
+    searchable: bool,
+    has_cut: bool,
+    /// The heading of the chance to make the cut.
+    cut: String,
+    /// Where a rating of 0 lies on the scale, in percent.
+    zero: String,
+}
+
+impl askama::filters::HtmlSafe for Table {}
+
+struct Line {
+    /// The stage that this line and those below it are from, where that changes.
+    group: Option<String>,
+    last_through: bool,
+    rank: usize,
+    bot: Link,
+    status: Option<String>,
+    points: String,
+    record: String,
+    score: String,
+    decider: String,
+    rating: Option<Interval>,
+    chance: String,
+    faults: u64,
+}
+
+struct Interval {
+    value: String,
+    range: String,
+    /// In percent of the scale.
+    low: String,
+    middle: String,
+    high: String,
+}
+
+impl Table {
+    pub fn new(site: &Site<'_>, standings: &Standings) -> Self {
+        let rows = &standings.standings;
+        let lowest = rows.iter().filter_map(|row| row.rating_low).fold(-1.0, f64::min);
+        let highest = rows.iter().filter_map(|row| row.rating_high).fold(1.0, f64::max);
+        let along = |elo: f64| format!("{:.1}", 100.0 * (elo - lowest) / (highest - lowest));
+        let interval = |row: &Row| {
+            let (middle, low, high) = (row.rating?, row.rating_low?, row.rating_high?);
+            let (value, range) = (signed(middle), range(row)?);
+            Some(Interval { value, range, low: along(low), middle: along(middle), high: along(high) })
+        };
+        let stages = &site.run.plan.settings.stages;
+        let cut = stages.get(standings.stage as usize).and_then(|next| next.top).filter(|&top| top < rows.len());
+        let mixed = rows.iter().any(|row| row.stage != standings.stage);
+        let line = |(at, row): (usize, &Row)| Line {
+            group: (mixed && (at == 0 || rows[at - 1].stage != row.stage))
+                .then(|| format!("Stage {}: {}", row.stage, format_name(stages[row.stage as usize - 1].format))),
+            last_through: Some(row.rank) == cut,
+            rank: row.rank,
+            bot: Link::bot(site, row.bot),
+            status: row.status.clone(),
+            points: number(row.points),
+            record: record(row),
+            score: row.tiebreaks.get("score").copied().flatten().map(number).unwrap_or_default(),
+            decider: decider(row),
+            rating: interval(row),
+            chance: row.above_cut.map(|chance| format!("{:.0}%", 100.0 * chance)).unwrap_or_default(),
+            faults: row.faults,
+        };
+        Self {
+            lines: rows.iter().enumerate().map(line).collect(),
+            tiebreaks: standings.tiebreaks.join(", then "),
+            solo: standings.format == Format::Solo,
+            rated: rows.iter().any(|row| row.rating.is_some()),
+            searchable: rows.len() > SHORT,
+            has_cut: cut.is_some(),
+            cut: if standings.cut == 1 { "Best?".into() } else { format!("Top {}?", standings.cut) },
+            zero: along(0.0),
+        }
+    }
+}
+
+pub fn signed(elo: f64) -> String {
+    format!("{:+}", elo.round() as i64).replace('-', "−")
+}
+
+/// The rating's 95% interval.
+pub fn range(row: &Row) -> Option<String> {
+    Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)))
+}
+
+pub fn record(row: &Row) -> String {
+    format!("{}–{}–{}", row.wins, row.draws, row.losses)
+}
+
+/// The tie-break that parted it from the last bot that was level with it, and its value.
+fn decider(row: &Row) -> String {
+    let Some(name) = row.decided_by else { return String::new() };
+    row.tiebreaks.get(name).copied().flatten().map_or(name.into(), |value| format!("{name} {}", number(value)))
+}

@@ -1,0 +1,59 @@
+//! The data file of one of a run's matches: its film, and its place in the tournament.
+
+use super::film::{self, Setting};
+use super::{Address, Site, data_file, pages};
+use crate::error::{Error, ErrorKind, Result};
+use crate::record::Record;
+use crate::tournament::MatchId;
+
+pub struct ReplayFile {
+    pub bytes: Vec<u8>,
+    /// Why it holds an apology and no film. One bad record should not cost a run its site.
+    pub problem: Option<Error>,
+}
+
+pub fn file(site: &Site<'_>, id: MatchId) -> Result<ReplayFile> {
+    let path = site.run.record_path(id);
+    let packed = Record::read(&path)
+        .and_then(|(record, _)| film::pack(&record, site.game, &setting(site, id), site.disclosure.output));
+    let (packed, problem) = match packed {
+        Ok(packed) => (packed, None),
+        // The error itself may name a path of this machine, or quote a move.
+        Err(error) if error.kind() == ErrorKind::Input => {
+            (film::pack_problem("its record does not replay; `botbout verify` says why")?, Some(error.in_file(path)))
+        }
+        Err(error) => return Err(error),
+    };
+    Ok(ReplayFile { bytes: data_file(&Address::Replay(id), &packed), problem })
+}
+
+fn setting(site: &Site<'_>, id: MatchId) -> Setting {
+    let seats = site.ledger.facts.records.get(&id).into_iter().flat_map(|summary| &summary.seats);
+    let bare = Setting {
+        bot_pages: seats.map(|seated| site.bot_page(seated.bot).to_string()).collect(),
+        seed: site.ledger.is_complete().then(|| site.run.plan.match_seed(id).to_string()),
+        note: Some("This attempt no longer counts: a ruling had it played or drawn again.".into()),
+        ..Setting::default()
+    };
+    let place = || {
+        let line = site.ledger.stages.iter().find(|line| line.number == id.stage)?;
+        let round = line.rounds.iter().position(|all| all.first().is_some_and(|it| it.id.round == id.round))?;
+        let series = line.rounds[round].get(id.series as usize - 1)?;
+        series.matches.get(id.number as usize - 1).filter(|it| it.id == id).map(|entry| (line, round, series, entry))
+    };
+    let Some((line, round, series, entry)) = place() else { return bare };
+    let neighbour = |number: u32| {
+        let entry = series.matches.get((number as usize).checked_sub(1)?)?;
+        entry.record.map(|_| entry.id.to_string())
+    };
+    let ruling = entry.ruling.and_then(|number| site.ledger.docket.rulings.get(number - 1));
+    Setting {
+        title: Some(format!("Stage {} · {} · match {}", id.stage, pages::series_name(line, round, series), id.number)),
+        page: Some(pages::series_link(line, round, series)),
+        previous: neighbour(id.number - 1),
+        next: neighbour(id.number + 1),
+        note: ruling
+            .map(|it| format!("This match stands under ruling {}, {}: {}", it.number, it.describe(), it.reason)),
+        ..bare
+    }
+}
