@@ -94,7 +94,10 @@ impl Error {
                 return Self::unknown(what, name, known.split('`').skip(1).step_by(2));
             }
         }
-        Self::input(text::clip(&message.replace("missing field", "missing key"), 400))
+        match message.strip_prefix("missing field ") {
+            Some(key) => Self::input(format!("missing key {key}")).remedy(format!("add a line that sets {key}")),
+            None => Self::input(text::clip(message, 400)),
+        }
     }
 
     /// Says what to do about it.

@@ -31,7 +31,10 @@ class Match:
             return {"places": [1 if seat == self.winner else 2 for seat in (0, 1)]}
         if not self.open_columns():
             return {"places": [1, 1]}
-        return {"seat": self.seat, "state": {"you": DISCS[self.seat], "board": self.board, "legal": self.open_columns()}}
+        return {
+            "seat": self.seat,
+            "state": {"you": DISCS[self.seat], "board": self.board, "legal": self.open_columns()},
+        }
 
     def play(self, move: dict[str, Any]) -> dict[str, Any]:
         """Apply a move that has passed the schema. An illegal one must change nothing."""

@@ -120,7 +120,9 @@ class Precompiled(machinery.SourceFileLoader):
 
 def precompile() -> None:
     """Compile the bot and the modules beside it. What fails or warns is left to do so in each turn."""
-    paths = [os.path.join(folder, name) for folder in (FOLDER, KIT) if os.path.isdir(folder) for name in os.listdir(folder)]
+    paths = [
+        os.path.join(folder, name) for folder in (FOLDER, KIT) if os.path.isdir(folder) for name in os.listdir(folder)
+    ]
     room = MOST_PRECOMPILED
     for path in [BOT, *(path for path in sorted(paths) if path.endswith(".py") and path != BOT)]:
         room -= os.path.getsize(path)
@@ -179,7 +181,9 @@ def leave(code: int, preloaded: int) -> NoReturn:
     atexit._run_exitfuncs()
     flushed = flush()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    # Dropping the bot's modules runs its finalisers and closes its files.
+    # Dropping the bot's modules runs its finalisers and closes its files. The first collection puts each object
+    # before those that it holds, so that a file's buffer is written before its descriptor is closed.
+    gc.collect()
     del sys.modules["__main__"]
     while len(sys.modules) >= preloaded:
         sys.modules.popitem()

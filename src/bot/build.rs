@@ -1,5 +1,6 @@
 //! Compiling a bot in the sandbox, once: the result is cached under the hash of all that went into it.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,14 +22,7 @@ pub fn command(recipe: &Recipe, sources: &Files) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     match recipe.language {
         Language::C | Language::Cpp => {
-            let included = |path: &str| {
-                let mention = format!("{}\"", file_name(path));
-                sources.iter().any(|(_, bytes)| {
-                    String::from_utf8_lossy(bytes)
-                        .lines()
-                        .any(|line| line.trim_start().starts_with("#include") && line.contains(&mention))
-                })
-            };
+            let included: HashSet<&str> = sources.iter().flat_map(|(_, bytes)| included_files(bytes)).collect();
             let compiler: &[&str] =
                 if recipe.language == Language::C { &["cc", "-O2"] } else { &["c++", "-O2", "-std=gnu++20"] };
             words.extend(
@@ -39,7 +33,7 @@ pub fn command(recipe: &Recipe, sources: &Files) -> Vec<String> {
             );
             let parts = if recipe.language == Language::C { &[Language::C][..] } else { &[Language::C, Language::Cpp] };
             for (path, bytes, language) in of_language(parts) {
-                if path == recipe.entry || !(recipe::has_main(language, bytes) || included(path)) {
+                if path == recipe.entry || !(recipe::has_main(language, bytes) || included.contains(file_name(path))) {
                     // Said outright, because compilers read `.C` and `.CPP` in their own ways.
                     words.extend([if language == Language::C { "-xc" } else { "-xc++" }.into(), format!("src/{path}")]);
                 }
@@ -69,6 +63,12 @@ pub fn command(recipe: &Recipe, sources: &Files) -> Vec<String> {
         _ => {}
     }
     words
+}
+
+/// The names of the files that C source includes in quotes.
+fn included_files(source: &[u8]) -> impl Iterator<Item = &str> {
+    let lines = std::str::from_utf8(source).unwrap_or_default().lines();
+    lines.filter_map(|line| line.trim_start().strip_prefix("#include")?.split('"').nth(1)).map(file_name)
 }
 
 /// What the manifest's build command makes of a staged bot.

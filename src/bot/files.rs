@@ -49,10 +49,10 @@ impl Allowance {
 /// Whether a file or folder of this name was left by a system, an archiver or an editor.
 pub fn is_litter(name: &str) -> bool {
     #[rustfmt::skip]
-    const LITTER: [&str; 20] = [
+    const LITTER: [&str; 21] = [
         "__macosx", ".ds_store", "thumbs.db", "desktop.ini", "icon\r", "__pycache__", ".git", ".hg", ".svn", ".idea",
         ".vs", ".vscode", ".venv", "venv", ".mypy_cache", ".ruff_cache", ".pytest_cache", ".ipynb_checkpoints",
-        "cmakefiles", "$recycle.bin",
+        "cmakefiles", "$recycle.bin", ".botbout-check",
     ];
     let name = name.to_lowercase();
     LITTER.contains(&name.as_str())
@@ -135,15 +135,11 @@ impl Files {
         found.into_iter().map(|(name, path, size)| Ok((name, text::read_bytes(&path, size)?))).collect()
     }
 
-    fn without_wrappers(mut self) -> Self {
-        while let Some((wrapper, _)) = self.0.keys().next().and_then(|first| first.split_once('/')) {
-            let inner = self.under(wrapper);
-            if inner.0.len() < self.0.len() {
-                break;
-            }
-            self = inner;
-        }
-        self
+    fn without_wrappers(self) -> Self {
+        // The paths are sorted, so what the first and the last share, all do.
+        let (first, last) = (self.paths().next().unwrap_or_default(), self.0.keys().next_back().map_or("", String::as_str));
+        let wrappers = first.match_indices('/').map(|(at, _)| at + 1).rfind(|&end| last.starts_with(&first[..end])).unwrap_or(0);
+        self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect()
     }
 
     /// Source code as UTF-8 with plain line ends, which is all that some interpreters and compilers read.

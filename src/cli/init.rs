@@ -25,7 +25,7 @@ const OWN_GAME_FILES: [(&str, &str); 7] = own_game!(
     "rules.py",
     "schemas/state.json",
     "schemas/move.json",
-    "starters/random.py",
+    "starters/random/bot.py",
     "starters/tactician.py"
 );
 

@@ -69,11 +69,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let take =
         |entry: &Entry| practice.take(entry).map_err(|error| error.about(&format!("{} cannot play", entry.name)));
     let bots = entries.iter().map(|entry| entry.as_ref().map(take).transpose()).collect::<Result<Vec<_>>>()?;
-    let names: Vec<String> = bots.iter().map(|bot| bot.as_ref().map_or(HUMAN.into(), |it| it.name.clone())).collect();
+    let names = distinct(bots.iter().map(|bot| bot.as_ref().map_or(HUMAN, |it| &it.name)).collect());
     let mut contestants: Vec<Box<dyn Contestant>> = Vec::new();
-    for bot in &bots {
+    for (bot, name) in bots.iter().zip(&names) {
         contestants.push(match bot {
-            Some(named) => Box::new(practice.stable.stall(&named.name, &named.bot)?),
+            Some(named) => Box::new(practice.stable.stall(name, &named.bot)?),
             None => Box::new(Human { game: practice.arena.game.as_ref(), names: &names }),
         });
     }
@@ -118,6 +118,16 @@ impl Args {
     }
 }
 
+/// The names, each with its seat if another has it too.
+fn distinct(names: Vec<&str>) -> Vec<String> {
+    let is_shared = |name: &str| names.iter().filter(|other| **other == name).count() > 1;
+    names
+        .iter()
+        .enumerate()
+        .map(|(seat, name)| if is_shared(name) { format!("{name} #{seat}") } else { (*name).into() })
+        .collect()
+}
+
 /// A slip of the keyboard must not put a record in place of a bot.
 fn require_replaceable(path: &Path) -> Result<()> {
     let is_free = !path.is_dir()
@@ -152,7 +162,7 @@ impl Audience<'_> {
             Some(seat) if event.course.due()?.is_none() => tell(format!("\n{}\n", picture(Some(seat))?))?,
             // The person sees what their own move did; the next prompt shows the reply.
             Some(_)
-                if self.names[event.due.seat.0] == HUMAN
+                if self.args.bots[event.due.seat.0] == HUMAN
                     && event.course.due()?.is_some_and(|next| next.seat != event.due.seat) =>
             {
                 tell(format!("\n{}", picture(Some(event.due.seat))?))?;

@@ -151,7 +151,7 @@ impl Args {
             } else {
                 format!("play them with `botbout work {folder} --shard I/N`")
             };
-            let result = json!({"run": run.folder, "due": due, "complete": due == 0});
+            let result = json!({"run": run.folder.to_string_lossy(), "due": due, "complete": due == 0});
             return if self.json {
                 output::json(&result)
             } else {

@@ -4,6 +4,7 @@
 //! including what is due next, so playing, resuming and judging are one and the same calculation.
 
 pub mod audit;
+pub mod bench;
 pub mod config;
 pub mod enrol;
 mod id;

@@ -104,7 +104,12 @@ pub fn play_through(
         if jobs.is_empty() {
             return Ok(());
         }
+        let known = facts.records.len();
         workers.play(run, &jobs, facts, listen)?;
+        if facts.records.len() == known && facts.damaged.is_empty() {
+            let path = run.record_path(jobs[0].id);
+            return Err(Error::input(format!("{} is in the way of a record", path.display())).remedy("remove it"));
+        }
         // What a shard published in the meantime may be damaged too.
         mend(run, lock, facts, listen)?;
     }

@@ -11,6 +11,11 @@ use crate::units::Size;
 /// The most files and folders that it may hold.
 pub const MOST_ENTRIES: usize = 4096;
 
+/// What the kernel lets a program write: a page over the limit, so that one which fills it is seen to have passed it.
+pub fn capacity(limit: Size) -> u64 {
+    limit.0 + 4096
+}
+
 pub struct Scratch {
     pub path: PathBuf,
     links: Vec<PathBuf>,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-use super::{checked, os};
+use super::{checked, os, scratch};
 use crate::sandbox::{Limits, Program, SEED_VARIABLE};
 
 /// A program, ready to start without allocating.
@@ -50,7 +50,7 @@ impl Spawner {
 
         let mut rlimits = vec![
             (Resource::RLIMIT_CORE, 0),
-            (Resource::RLIMIT_FSIZE, limits.disk.0),
+            (Resource::RLIMIT_FSIZE, scratch::capacity(limits.disk)),
             (Resource::RLIMIT_NOFILE, 256),
             // Only a backstop, for a process that outlives its helper.
             (Resource::RLIMIT_CPU, 64 * limits.move_time.0.as_secs() + 90),

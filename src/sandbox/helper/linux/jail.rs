@@ -13,7 +13,7 @@ use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::{ForkResult, fork, getegid, geteuid, pivot_root, sethostname};
 
 use super::{DEVICES, during};
-use crate::sandbox::helper::scratch::MOST_ENTRIES;
+use crate::sandbox::helper::scratch::{MOST_ENTRIES, capacity};
 use crate::sandbox::wire::Spec;
 
 const NONE: Option<&str> = None;
@@ -99,8 +99,7 @@ fn furnish(spec: &Spec, readable: &[PathBuf], scratch: &Path) -> io::Result<()> 
         symlink(format!("/proc/self/fd{target}"), root.join("dev").join(name))?;
     }
     let entries = MOST_ENTRIES + spec.program.links.len();
-    // One page over the limit, so that a bot which fills it is seen to have passed the limit.
-    tmpfs(&inside(scratch), &format!("size={},nr_inodes={},mode=700", spec.limits.disk.0 + 4096, entries + 2))?;
+    tmpfs(&inside(scratch), &format!("size={},nr_inodes={},mode=700", capacity(spec.limits.disk), entries + 2))?;
 
     let proc = root.join("proc");
     fs::create_dir(&proc)?;

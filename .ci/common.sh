@@ -1,0 +1,31 @@
+# What the scripts in this folder share. They source it from the top of the repository.
+
+TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/botbout-ci
+mkdir -p "$TOOLS"
+
+step() {
+    printf '\n== %s\n' "$1"
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+    local missing=()
+    for package in "$@"; do
+        dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    if [ ${#missing[@]} -gt 0 ]; then
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    fi
+}
+
+# play_without_fault BOTBOUT FILE FOLDER: every entry plays, none has a fault, and the run verifies.
+play_without_fault() {
+    "$1" run "$2" --out "$3" >/dev/null
+    "$1" standings "$3" --stage 1 --json | python3 -c 'import json, sys; sys.exit(json.load(sys.stdin)["not_playing"] or 0)'
+    if grep -rl '"fault":' "$3/matches"; then return 1; fi
+    "$1" verify "$3"
+}

@@ -1,0 +1,113 @@
+//! What a turn costs: a whole tournament's time over its turns, beside the plainest way to launch the same bot.
+//!
+//! It needs a C compiler, `/usr/bin/python3` and `/usr/bin/bwrap`. Each round measures every side once, and the
+//! medians of the rounds are compared.
+
+mod support;
+
+use std::fs;
+use std::process::Command;
+use std::time::Instant;
+
+use serde_json::Value;
+use support::*;
+
+const ROUNDS: usize = 5;
+const PYTHON: &str = "/usr/bin/python3";
+const BUBBLEWRAP: &str = "/usr/bin/bwrap --unshare-all --die-with-parent --new-session --ro-bind /usr /usr --ro-bind-try /lib /lib \
+                          --ro-bind-try /lib64 /lib64 --proc /proc --dev /dev --tmpfs /tmp --ro-bind . /bot --chdir /bot";
+
+/// The milliseconds a turn of a round-robin between four copies of `bot`.
+fn tournament(bot: &str, matches: usize, flags: &str) -> f64 {
+    write_tournament(
+        "battleship",
+        bot,
+        4,
+        &format!("runtimes.python = '{PYTHON}'\nstage = [{{ format = 'round-robin', matches = {matches} }}]"),
+    );
+    let _ = fs::remove_dir_all("runs");
+    let (printed, seconds) = botbout(&format!("run cup.toml --json {flags}"));
+    let standings: Value = serde_json::from_str(&printed).expect("JSON");
+    let total = |key: &str| {
+        standings["standings"].as_array().into_iter().flatten().filter_map(|row| row[key].as_f64()).sum::<f64>()
+    };
+    assert_eq!(total("faults"), 0.0);
+    1e3 * seconds / total("turns")
+}
+
+fn spawn_loop(times: usize, prefix: &str) -> f64 {
+    1e3 * timed(
+        Command::new("./spawn_loop")
+            .arg(times.to_string())
+            .args(prefix.split_whitespace())
+            .args(["./trivial_bot", "state-40.json"]),
+    )
+    .1 / times as f64
+}
+
+fn subprocess_loop(states: &[String]) -> f64 {
+    let mut command = Command::new(PYTHON);
+    command
+        .arg(repository("benches/support/subprocess_loop.py"))
+        .arg("my-bot/battleship_bot.py")
+        .args(states)
+        .env_clear();
+    1e3 * timed(&mut command).1 / states.len() as f64
+}
+
+fn referee_alone() -> f64 {
+    write_tournament("battleship", "starter:random", 4, "stage = [{ format = 'round-robin', matches = 100 }]");
+    let _ = fs::remove_dir_all("runs");
+    botbout("run cup.toml --plan-only");
+    let started = Instant::now();
+    let turns = botbout::bench::runs::fill("runs/cup".as_ref(), 1).expect("a planned run");
+    1e3 * started.elapsed().as_secs_f64() / turns as f64
+}
+
+fn main() {
+    let _scratch = enter_scratch();
+    for program in ["trivial_bot", "spawn_loop"] {
+        timed(
+            Command::new("cc")
+                .arg("-O2")
+                .arg(repository(&format!("benches/support/{program}.c")))
+                .args(["-o", program]),
+        );
+    }
+    botbout("new battleship");
+    botbout("play battleship my-bot my-bot --seed 0 --record match.json");
+    let save = |turn: usize| {
+        let name = format!("state-{turn}.json");
+        fs::write(&name, botbout(&format!("show match.json --turn {turn} --state")).0).expect("a writable folder");
+        name
+    };
+    let states: Vec<String> = (1..=60).map(save).collect();
+
+    let sides: [&dyn Fn() -> f64; 9] = [
+        &|| tournament("my-bot/battleship_bot.py", 4, "--jobs 1"),
+        &|| subprocess_loop(&states),
+        &|| spawn_loop(3000, ""),
+        &|| tournament("trivial_bot", 12, "--jobs 1 --sandbox jail"),
+        &|| tournament("trivial_bot", 12, "--jobs 2 --sandbox jail"),
+        &|| tournament("trivial_bot", 12, "--jobs 1 --sandbox landlock"),
+        &|| spawn_loop(150, BUBBLEWRAP),
+        &referee_alone,
+        &|| tournament("my-bot/battleship_bot.py", 4, "--jobs 2"),
+    ];
+    let rounds: Vec<[f64; 9]> = (0..ROUNDS).map(|_| sides.map(|side| side())).collect();
+    let [warm, subprocess, bare, jail, jail_twice, landlock, bubblewrap, referee, warm_twice] =
+        std::array::from_fn(|side| {
+            let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
+            times.sort_by(f64::total_cmp);
+            times[ROUNDS / 2]
+        });
+    let faster = |ours: f64, theirs: f64| format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours);
+    let costs = |ours: f64| format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
+    report("Python kit bots, against subprocess.run", faster(warm, subprocess), "10x", subprocess / warm >= 10.0);
+    report("C bot in the jail, against posix_spawn", costs(jail), "1.3x", jail / bare <= 1.3);
+    report("C bot under Landlock, against posix_spawn", costs(landlock), "1.6x", landlock / bare <= 1.6);
+    report("C bot in the jail, against bubblewrap", faster(jail, bubblewrap), "7x", bubblewrap / jail >= 7.0);
+    report("The referee alone", format!("{referee:.4} ms a turn"), "0.05 ms", referee < 0.05);
+    report("2 jobs against 1, C bot", faster(jail_twice, jail), "1.85x", jail / jail_twice >= 1.85);
+    report("2 jobs against 1, Python kit bots", faster(warm_twice, warm), "1.85x", warm / warm_twice >= 1.85);
+}

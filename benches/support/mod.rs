@@ -1,0 +1,43 @@
+//! What the benchmarks of whole commands share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_botbout");
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Moves into a new temporary folder, which lasts as long as the result.
+pub fn enter_scratch() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    std::env::set_current_dir(&folder).expect("a usable folder");
+    folder
+}
+
+/// Runs a command to its end, and returns what it printed and the seconds that it took.
+pub fn timed(command: &mut Command) -> (String, f64) {
+    let started = Instant::now();
+    let output = command.stdin(Stdio::null()).output().expect("the program is installed");
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    (String::from_utf8_lossy(&output.stdout).into(), started.elapsed().as_secs_f64())
+}
+
+pub fn botbout(line: &str) -> (String, f64) {
+    timed(Command::new(BINARY).args(line.split(' ')))
+}
+
+/// Writes `cup.toml`, in which `count` copies of `bot` play, followed by `rest`.
+pub fn write_tournament(game: &str, bot: &str, count: usize, rest: &str) {
+    let bots: String = (0..count).map(|n| format!("{{ name = 'bot {n}', path = {bot:?} }},")).collect();
+    fs::write("cup.toml", format!("game = {game:?}\nseed = 'a seed for the benchmarks'\nbot = [{bots}]\n{rest}"))
+        .expect("a writable folder");
+}
+
+/// Prints a figure beside its target.
+pub fn report(what: &str, figure: String, target: &str, met: bool) {
+    println!("{what:<58} {figure:<46} {} {target}", if met { "meets " } else { "MISSES" });
+}

@@ -1,0 +1,289 @@
+//! A folder to work in, and running the binary there.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_botbout");
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether a test can go on. One that cannot says so, and under CI fails.
+pub fn available(what: &str, present: bool) -> bool {
+    if !present {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs {what}");
+        // Not through the test harness, which would hide it.
+        use std::io::Write;
+        writeln!(
+            std::io::stderr(),
+            "skipped {}: this machine has no {what}",
+            std::thread::current().name().unwrap_or("a test")
+        )
+        .unwrap();
+    }
+    present
+}
+
+pub fn has(programs: &[&str]) -> bool {
+    let found = |program: &str| {
+        std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(program).is_file())
+    };
+    programs.iter().all(|program| available(program, found(program)))
+}
+
+/// Returns from a test unless these programs are installed and bots can be isolated.
+macro_rules! needs {
+    ($($program:literal),*) => {
+        if !$crate::common::has(&[$($program),*]) || !$crate::common::available("isolated sandbox", $crate::common::levels().len() > 1) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+/// The sandbox levels that work here, best first.
+pub fn levels() -> &'static [&'static str] {
+    static LEVELS: std::sync::OnceLock<Vec<&str>> = std::sync::OnceLock::new();
+    LEVELS.get_or_init(|| {
+        let all =
+            [("jail", botbout::Level::Jail), ("landlock", botbout::Level::Landlock), ("basic", botbout::Level::Basic)];
+        let works = |level| {
+            let venue = botbout::Venue::new(botbout::games::Registry::builtin(), BINARY.as_ref(), Some(level));
+            let played = venue.play(
+                "battleship",
+                &Default::default(),
+                &["starter:random"; 2],
+                botbout::Seed::from_text("0"),
+                &Default::default(),
+            );
+            played.is_ok()
+        };
+        all.into_iter()
+            .filter(|&(name, level)| available(&format!("{name} level"), works(level)))
+            .map(|(name, _)| name)
+            .collect()
+    })
+}
+
+/// Waits for something that is about to happen.
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// A process that is killed when the test ends, however it ends.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    pub fn signal(&self, signal: nix::sys::signal::Signal) {
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.0.id() as i32), signal).unwrap();
+    }
+
+    pub fn finish(mut self) -> Ran {
+        let read = |pipe: &mut dyn std::io::Read| std::io::read_to_string(pipe).unwrap();
+        let (stdout, stderr) = (read(self.0.stdout.as_mut().unwrap()), read(self.0.stderr.as_mut().unwrap()));
+        Ran { code: self.0.wait().unwrap().code(), stdout, stderr }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert!(self.code == Some(code), "expected exit {code}, got {:?}\n{}\n{}", self.code, self.stdout, self.stderr);
+        self
+    }
+
+    /// Requires each of `words` on stdout or stderr.
+    #[track_caller]
+    pub fn says(self, words: &[&str]) -> Self {
+        for word in words {
+            assert!(
+                self.stdout.contains(word) || self.stderr.contains(word),
+                "no `{word}` in\n{}\n{}",
+                self.stdout,
+                self.stderr
+            );
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON in\n{}\n{}", self.stdout, self.stderr))
+    }
+}
+
+pub struct Place(tempfile::TempDir);
+
+impl Place {
+    pub fn new() -> Self {
+        let place = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(place.path(".tmp")).unwrap();
+        place
+    }
+
+    /// A place with `cup.toml`, a high-card tournament of bots that always name their number. `rest` ends the file.
+    pub fn high_card(cards: &[(&str, &str)], rest: &str) -> Self {
+        let place = Self::new();
+        for (name, card) in cards {
+            place.card(name, card);
+        }
+        place.write(
+            "cup.toml",
+            format!(
+                "game = {:?}\nseed = \"a seed that is long enough\"\nbots = [\"bots/*\"]\n{rest}",
+                repository("tests/cli/high-card")
+            ),
+        );
+        place
+    }
+
+    /// A place with `count` high-card bots whose cards depend on the turn's seed.
+    pub fn lucky(count: usize, rest: &str) -> Self {
+        let place = Self::high_card(&[], rest);
+        (0..count).for_each(|bot| place.card(&format!("bot{bot:02}"), &format!("$((BOTBOUT_SEED % {}))", 5 + bot)));
+        place
+    }
+
+    pub fn card(&self, name: &str, card: &str) {
+        self.write(&format!("bots/{name}.sh"), format!("#!/bin/sh\necho {card}\n"));
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn edit(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "no `{from}` in {name}");
+        self.write(name, text.replacen(from, to, 1));
+    }
+
+    /// `program`, started here with temporary files and a cache of its own.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .env("TMPDIR", self.path(".tmp"))
+            .env("XDG_CACHE_HOME", self.path(".cache"))
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    /// Runs a shell script in which `botbout` is the binary under test.
+    pub fn shell(&self, script: &str) -> Ran {
+        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        Ran::of(self.program("bash").args(["-ec", script]).env("PATH", path))
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> Ran {
+        self.run(line).exits(0)
+    }
+
+    /// The command for one Battleship turn of the bot in `file`, under these `[limits]`.
+    pub fn one_turn(&self, file: &str, limits: &str, flags: &str) -> Command {
+        self.write("empty.json", "{}");
+        self.write("limits.toml", format!("game = \"battleship\"\n[limits]\n{limits}"));
+        self.command(&format!("check '{file}' --state empty.json --tournament limits.toml --json {flags}"))
+    }
+
+    /// Every file below a folder, by its path from this place.
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        let found = glob::glob(&format!("{}/**/*", self.path(folder).display()))
+            .unwrap()
+            .flatten()
+            .filter(|path| path.is_file());
+        found.map(|path| path.strip_prefix(self.0.path()).unwrap().display().to_string()).collect()
+    }
+
+    pub fn records(&self, run: &str) -> Vec<Value> {
+        self.files(&format!("{run}/matches")).iter().map(|name| self.json(name)).collect()
+    }
+
+    /// Each match's players and moves, by its id: all that makes two runs the same.
+    pub fn moves(&self, run: &str) -> BTreeMap<String, (Vec<String>, Vec<String>)> {
+        let moves = |record: Value| {
+            (
+                record["id"].as_str().unwrap().into(),
+                (column(&record["players"], "name"), column(&record["turns"], "move")),
+            )
+        };
+        self.records(run).into_iter().map(moves).collect()
+    }
+
+    /// The standings without their times: "name points" for each rank.
+    pub fn table(&self, arguments: &str) -> Vec<String> {
+        let rows = &self.ok(&format!("standings {arguments} --json")).json()["standings"];
+        column(rows, "name")
+            .into_iter()
+            .zip(column(rows, "points"))
+            .map(|(name, points)| format!("{name} {}", points.trim_end_matches(".0")))
+            .collect()
+    }
+}
+
+/// One key of each object in a list, as text.
+pub fn column(rows: &Value, key: &str) -> Vec<String> {
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[key].as_str().map_or_else(|| row[key].to_string(), Into::into))
+        .collect()
+}

@@ -1,0 +1,50 @@
+//! The commands in the guides are run as they are written.
+
+use crate::common::*;
+
+/// Every block of a page that is marked `sh`.
+fn commands(page: &str) -> String {
+    let text = std::fs::read_to_string(repository(page)).unwrap();
+    let blocks: String = text.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    assert!(blocks.contains("botbout"), "{page}");
+    blocks
+}
+
+#[test]
+fn the_organisers_guide_and_then_the_judges_run_as_written() {
+    needs!("python3");
+    let place = Place::new();
+    place.shell(&commands("docs/organiser.md")).exits(0).says(&["champion"]);
+    place.shell(&commands("docs/judge.md")).exits(0).says(&["Verified", "identical", "Ruling 2"]);
+}
+
+#[test]
+fn the_students_guide_runs_as_written() {
+    needs!("python3");
+    Place::new().shell(&commands("docs/student.md")).exits(0).says(&["No fault", "is better than"]);
+}
+
+#[test]
+fn the_gnu_parallel_recipe_runs_as_written() {
+    needs!("python3", "parallel");
+    let place = Place::lucky(6, "[[stage]]\nformat = 'swiss'\nrounds = 2");
+    std::fs::rename(place.path("cup.toml"), place.path("tournament.toml")).unwrap();
+    place.shell(&commands("docs/cluster.md")).exits(0).says(&["Shard 4/4 played 1 match", "12 matches played before"]);
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for page in
+        glob::glob(repository("docs/*.md").to_str().unwrap()).unwrap().flatten().chain([repository("README.md")])
+    {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next())
+            .filter(|link| !link.starts_with("http"))
+        {
+            assert!(page.parent().unwrap().join(link).exists(), "{page:?}: {link}");
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The `botbout` binary, used as its three users would.
+
+mod common;
+
+mod clock;
+mod docs;
+mod faults;
+mod intake;
+#[cfg(target_os = "linux")]
+mod isolation;
+mod judge;
+#[cfg(target_os = "linux")]
+mod lifetime;
+mod mistakes;
+mod own_game;
+mod resume;
+mod schemas;
+mod shards;
+mod student;
+mod tournaments;
+mod warm;

@@ -1,0 +1,56 @@
+//! An organiser's own game.
+
+use crate::common::*;
+
+#[test]
+fn the_example_game_works_with_every_command() {
+    needs!("python3");
+    let place = Place::new();
+    place.ok("init --own-game");
+    assert!(place.read("connect-four/rules.py").lines().count() < 100);
+    place.ok("check connect-four").says(&["the same seed and moves give the same match", "seat 0 won"]);
+    place.ok("new connect-four");
+    place.ok("check my-bot --game connect-four --matches 1").says(&["starter:tactician", "No fault"]);
+    place.ok("play connect-four my-bot starter:random --rule columns=9 --record match.json");
+    place.ok("rerun match.json");
+    assert_eq!(column(&place.ok("run tournament.toml --json").json()["standings"], "faults"), ["0"; 3]);
+    std::fs::remove_dir_all(place.path("connect-four")).unwrap();
+    let record = &place.files("runs/tournament/matches")[0];
+    place.ok("verify runs/tournament");
+    place.ok(&format!("rerun {record}"));
+    place.ok(&format!("show {record}")).says(&["drops a disc", ". . ."]);
+}
+
+#[test]
+fn broken_rules_stop_the_run_and_no_bot_is_blamed() {
+    needs!("python3");
+    for (sabotage, words) in [("crash", "RuntimeError: the rules broke"), ("nonsense", "gave the answer `hello`"), ("hang", "did not answer")] {
+        let place = Place::high_card(&[("a", "1"), ("b", "2")], &format!("[rules]\nsabotage = '{sabotage}'"));
+        place.run("run cup.toml").exits(2).says(&[words, "no bot's fault", "to resume"]);
+        assert!(place.records("runs/cup").is_empty());
+    }
+}
+
+#[test]
+fn check_catches_rules_that_are_not_repeatable_and_mistakes_in_the_manifest() {
+    needs!("python3");
+    let place = Place::new();
+    place.shell(&format!("cp -r {:?} game", repository("tests/cli/high-card"))).exits(0);
+    place.ok("check game");
+    place.run("check game --rule sabotage=chance").exits(1).says(&["not repeatable"]);
+    place.run("check game --rule sabotage=crash").exits(1).says(&["the rules broke"]);
+    place.edit("game/game.toml", "\"move.json\"", "\"moves.json\"");
+    place.run("check game").exits(1).says(&["game.toml:13:", "did you mean `move.json`?"]);
+}
+
+#[test]
+fn a_seat_that_forfeits_at_a_larger_table_comes_last_while_the_others_play_on() {
+    needs!("python3");
+    let place = Place::high_card(
+        &[("a", "oops"), ("b", "0"), ("c", "3")],
+        "[limits]\nmax_faults = 1\n[[stage]]\nformat = 'round-robin'\nseats = 3",
+    );
+    place.ok("run cup.toml");
+    assert_eq!(place.table("runs/cup"), ["c 3", "b 1.5", "a 0"]);
+    place.ok("verify runs/cup");
+}

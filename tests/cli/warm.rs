@@ -1,0 +1,74 @@
+//! A warm Python bot behaves as a cold one does, and as it would under plain `python3`.
+
+use crate::common::*;
+
+#[test]
+fn warm_and_cold_give_what_plain_python_gives() {
+    needs!("python3");
+    let cases: [(&str, &[(&str, &str)]); 16] = [
+        ("import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()", &[]),
+        (
+            "import threading, time\nthreading.Thread(target=time.sleep, args=[60], daemon=True).start()\nprint('done')",
+            &[],
+        ),
+        ("import atexit\natexit.register(print, 'bye')\nprint('hi', end='')", &[]),
+        ("import sys\nout = open(1, 'w', closefd=False)\nout.write('unflushed')\ndef cycle(): pass", &[]),
+        ("class Last:\n  def __del__(self): print('finalised', WORD)\nWORD = 'word'\nlast = Last()", &[]),
+        ("def inner(): raise ValueError('no')\nprint('before')\ninner()", &[]),
+        ("import sys\nprint('x')\nsys.exit(3)", &[]),
+        ("import sys\nsys.exit('a message')", &[]),
+        ("import os\nprint('lost')\nos._exit(4)", &[]),
+        ("import sys\nprint(__name__, len(sys.argv), sys.stdin.read() == '', hash('text'))", &[]),
+        (
+            "import sibling\nprint(sibling.WORD, open('data.txt').read())",
+            &[("sibling.py", "print('imported')\nWORD = 1"), ("data.txt", "data")],
+        ),
+        ("import sibling", &[("sibling.py", "def broken(:")]),
+        ("import random\nprint(random.WORD)", &[("random.py", "WORD = 'my own'")]),
+        ("import json\nprint(json.WORD)", &[("json.py", "WORD = 'my own'")]),
+        (
+            "import battleship_api\nprint(battleship_api.WORD)",
+            &[("battleship_api.py", "print('imported')\nWORD = 'my own kit'")],
+        ),
+        ("print(1 is 1)", &[]),
+    ];
+    for (source, others) in cases {
+        let place = Place::new();
+        others.iter().chain(&[("bot.py", source)]).for_each(|(name, text)| place.write(&format!("bot/{name}"), text));
+        let [warm, cold] = ["", "--cold"].map(|flag| {
+            let turn = Ran::of(&mut place.one_turn("bot", "", flag)).json();
+            ["stdout", "stderr", "fault"].map(|key| turn[key].clone())
+        });
+        assert_eq!(warm, cold, "{source}");
+        let mut python = place.program("python3");
+        let plain = Ran::of(
+            python
+                .current_dir(place.path("bot"))
+                .args(["bot.py", "state"])
+                .env_remove("PYTHONUNBUFFERED")
+                .env("PYTHONHASHSEED", "0"),
+        );
+        assert_eq!(warm[0], plain.stdout, "{source}");
+        assert_eq!(warm[1].as_str().unwrap().lines().last(), plain.stderr.lines().last(), "{source}");
+        assert!(
+            plain.code == Some(0)
+                || warm[2]["message"].as_str().unwrap().contains(&format!("code {}", plain.code.unwrap())),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn unseeded_random_replays_exactly_and_nothing_carries_over() {
+    needs!("python3");
+    let place = Place::new();
+    let source = "from battleship_api import *\nimport battleship_api\nassert not hasattr(battleship_api, 'seen')\nbattleship_api.seen = True\n\
+                  print(random.random(), random.Random().random(), file=sys.stderr)\nrun_bot(BattleshipBotAPI)";
+    place.write("battleship_bot.py", source);
+    let [warm, again, cold] = ["", "", "--cold"].map(|flag| {
+        place.ok(&format!("play battleship battleship_bot.py starter:hunter --seed 0 --stderr {flag}")).stderr
+    });
+    assert!(warm == again && warm == cold && !warm.contains("FAULT"), "{warm}");
+    let draws: Vec<&str> = warm.lines().flat_map(|line| line.split_once("| ").unwrap().1.split(' ')).collect();
+    assert!(draws.len() > 40 && draws.iter().collect::<std::collections::HashSet<_>>().len() == draws.len());
+}
