@@ -39,7 +39,7 @@ pub fn read_game(notes: &mut Notes) -> Option<Rules> {
     let roots = outline::read(&source.text, notes);
     let Some(game) = roots.first().filter(|line| HEADINGS.contains(&line.words[0].text)) else {
         let span = roots.first().map_or(0..0, |line| line.words[0].span());
-        notes.error(&span, "a VGDL game starts with `BasicGame`", "name the game file, not one of its levels");
+        notes.error(&span, "a VGDL game starts with `BasicGame`", "check that this is the game file, and not a level");
         return None;
     };
     for stray in &roots[1..] {

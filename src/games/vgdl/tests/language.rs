@@ -58,6 +58,11 @@ fn an_unmapped_dot_is_empty_with_a_warning() {
 }
 
 #[test]
+fn an_empty_last_line_is_a_row_with_a_warning() {
+    assert_found(GAME, "Ac\n\n", Severity::Warning, ["level.txt:2:1", "counts as a row"]);
+}
+
+#[test]
 fn a_mapping_to_no_sprite_is_an_error_only_once_a_level_uses_it() {
     let game = GAME.replace("c > coin", "c > coins");
     assert_found(&game, "A", Severity::Warning, ["game.txt:6:9 unknown sprite", "did you mean `coin`?"]);
