@@ -23,20 +23,22 @@ const TARGETS: [(&str, u32); 7] = [
     ("2player/captureflag", 590_000),
 ];
 const BATCH: usize = 20_000;
-const MATCHES: u64 = 400;
+const BATCHES: usize = 20;
+const MATCHES: u64 = 1000;
 
 fn cpu_time() -> Duration {
     clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("the system has a CPU clock").into()
 }
 
+/// The fastest of several batches: even CPU time swells while a neighbour shares the core.
 fn ticks_a_second(game: &str) -> botbout::Result<f64> {
     let mut play = RandomPlay::new(game)?;
-    let (start, mut ticks) = (cpu_time(), 0);
-    while cpu_time() - start < Duration::from_millis(500) {
+    let batch = |_| {
+        let start = cpu_time();
         std::hint::black_box(play.run(BATCH));
-        ticks += BATCH;
-    }
-    Ok(ticks as f64 / (cpu_time() - start).as_secs_f64())
+        BATCH as f64 / (cpu_time() - start).as_secs_f64()
+    };
+    Ok((0..BATCHES).map(batch).fold(0.0, f64::max))
 }
 
 /// The share of matches that each seat wins outright, and its mean score.

@@ -72,7 +72,7 @@ impl World {
             if paths.searched.len() * paths.blocked.len() > REMEMBERED {
                 paths.searched.clear();
             }
-            self.work += paths.blocked.len();
+            self.work += paths.blocked.len() * STEPS.len();
             paths.searched.insert(start, paths.search(start));
         }
         let (right, down) = STEPS[usize::from(paths.searched[&start][goal]?)];

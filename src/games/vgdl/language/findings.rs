@@ -13,7 +13,7 @@ pub struct Source {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Severity {
     /// The game cannot be played.
     Error,
@@ -85,8 +85,10 @@ impl Notes<'_> {
         let before = text.get(..span.start).unwrap_or(text);
         let line = 1 + before.matches('\n').count();
         let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-        // An inherited parameter is read once for each type that inherits it.
-        if self.findings.of(severity).any(|old| (old.line, old.column, &old.file) == (line, column, name)) {
+        // An inherited parameter is read once for each type that inherits it. An error outranks a warning.
+        let same_place = |old: &Finding| (old.line, old.column, &old.file) == (line, column, name);
+        self.findings.0.retain(|old| !(same_place(old) && old.severity > severity));
+        if self.findings.0.iter().any(same_place) {
             return;
         }
         let message = message().at_span(name, text, span.clone());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::effects;
-use super::findings::Notes;
+use super::findings::{Notes, Severity};
 use super::outline::{Line, Word};
 use super::params::{self, Names, Params};
 use crate::games::vgdl::limits;
@@ -43,7 +43,7 @@ fn party(word: Word, names: &Names, notes: &mut Notes) -> Option<Party> {
     match word.text.to_ascii_uppercase().as_str() {
         "EOS" => Some(Party::Edge),
         "TIME" => Some(Party::Time),
-        _ => names.kind(word, notes).map(Party::Sprite),
+        _ => names.kind(word, Severity::Error, notes).map(Party::Sprite),
     }
 }
 
@@ -56,7 +56,7 @@ fn read_line(line: &Line, pairs: &mut Pairs, names: &Names, rules: &mut Rules, n
     };
     if let Some(extra) = bare.first() {
         let remedy = "give each effect a line, and write parameters as `key=value`, with no spaces";
-        return notes.error(&extra.span(), "a rule has one effect, but more words follow this one", remedy);
+        notes.warn(&extra.span(), "this word is ignored: the last word that is no parameter names the effect", remedy);
     }
     let mut params = Params::new(name, right, names, notes);
     let Some(rule) = read_rule(name, line, &mut params, rules) else { return };

@@ -25,7 +25,11 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
     }
     if text.lines().last().is_some_and(|row| row.trim().is_empty()) {
         let end = text.len() - usize::from(text.ends_with('\n'));
-        notes.warn(&(end..end), "the level ends with an empty line, which counts as a row", "remove it if it is not one");
+        notes.warn(
+            &(end..end),
+            "the level ends with an empty line, which counts as a row",
+            "remove it if it is not one",
+        );
     }
     let mut level = Level { width: width as i32, height: height as i32, sprites: Vec::new() };
     let (mut start, mut seen) = (0, BTreeSet::new());

@@ -18,10 +18,10 @@ pub struct Names<'a> {
 }
 
 impl Names<'_> {
-    pub fn kind(&self, word: Word, notes: &mut Notes) -> Option<Kind> {
+    pub fn kind(&self, word: Word, severity: Severity, notes: &mut Notes) -> Option<Kind> {
         let found = self.kinds.get(word.text).copied();
         if found.is_none() {
-            notes.unknown(Severity::Error, &word.span(), ("sprite", word.text), self.kinds.keys());
+            notes.unknown(severity, &word.span(), ("sprite", word.text), self.kinds.keys());
         }
         found
     }
@@ -34,6 +34,8 @@ pub struct Params<'a, 'n> {
     /// The word that needs them, for the place of a missing one.
     owner: Word<'a>,
     names: &'a Names<'a>,
+    /// How grave it is when a required name is missing or unknown.
+    pub required: Severity,
     pub notes: &'a mut Notes<'n>,
 }
 
@@ -48,7 +50,8 @@ pub fn boolean(text: &str) -> Option<bool> {
 
 impl<'a, 'n> Params<'a, 'n> {
     pub fn new(owner: Word<'a>, words: &[Word<'a>], names: &'a Names<'a>, notes: &'a mut Notes<'n>) -> Self {
-        Self { given: words.iter().filter_map(Word::as_parameter).collect(), asked: Vec::new(), owner, names, notes }
+        let given = words.iter().filter_map(Word::as_parameter).collect();
+        Self { given, asked: Vec::new(), owner, names, required: Severity::Error, notes }
     }
 
     pub fn owner(&self) -> Range<usize> {
@@ -143,42 +146,45 @@ impl<'a, 'n> Params<'a, 'n> {
         self.by_seat(key, "a whole number, or one for each seat such as 5,0", |text| text.parse().ok())
     }
 
-    fn required(&mut self, key: &'static str) -> Option<Word<'a>> {
+    fn require(&mut self, key: &'static str) -> Option<Word<'a>> {
         let word = self.word(key).filter(|word| word.items().next().is_some());
         if word.is_none() {
             let cause = format!("`{}` needs the parameter `{key}`", self.owner.text);
-            self.notes.error(&self.owner.span(), cause, format!("add `{key}=NAME`, with no spaces"));
+            let remedy = format!("add `{key}=NAME`, with no spaces");
+            self.notes.add(self.required, &self.owner.span(), || Error::input(cause).remedy(remedy));
         }
         word
     }
 
+    /// An unknown name is ignored with a warning, like any other bad value.
     pub fn optional_kind(&mut self, key: &'static str) -> Option<Kind> {
-        self.word(key).and_then(|word| self.names.kind(word, self.notes))
+        self.word(key).and_then(|word| self.names.kind(word, Severity::Warning, self.notes))
     }
 
-    /// A required type. After an error any type will do, since the game is refused.
+    /// A required type. After a mistake any type will do, since it is never used.
     pub fn kind(&mut self, key: &'static str) -> Kind {
-        self.required(key).and_then(|word| self.names.kind(word, self.notes)).unwrap_or(Kind::WALL)
+        self.require(key).and_then(|word| self.names.kind(word, self.required, self.notes)).unwrap_or(Kind::WALL)
     }
 
     pub fn optional_kinds(&mut self, key: &'static str) -> Vec<Kind> {
         let items = self.word(key).into_iter().flat_map(Word::items);
-        items.filter_map(|item| self.names.kind(item, self.notes)).collect()
+        items.filter_map(|item| self.names.kind(item, Severity::Warning, self.notes)).collect()
     }
 
     pub fn kinds(&mut self, key: &'static str) -> Vec<Kind> {
-        self.required(key).map_or_else(Vec::new, |_| self.optional_kinds(key))
+        let items = self.require(key).into_iter().flat_map(Word::items);
+        items.filter_map(|item| self.names.kind(item, self.required, self.notes)).collect()
     }
 
     pub fn resource_named(&mut self, word: Word) -> Resource {
         self.names.resources.get(word.text).copied().unwrap_or_else(|| {
-            self.notes.unknown(Severity::Error, &word.span(), ("resource", word.text), self.names.resources.keys());
-            Resource(0)
+            self.notes.unknown(Severity::Warning, &word.span(), ("resource", word.text), self.names.resources.keys());
+            Resource::UNKNOWN
         })
     }
 
     pub fn resource(&mut self, key: &'static str) -> Resource {
-        self.required(key).map_or(Resource(0), |word| self.resource_named(word))
+        self.require(key).map_or(Resource::UNKNOWN, |word| self.resource_named(word))
     }
 
     /// The keys that were asked for.

@@ -39,8 +39,8 @@ pub fn read<'a>(sections: impl Iterator<Item = &'a Line<'a>>, rules: &mut Rules,
         tree.define(name, Some(class), None, &[]);
     }
     tree.order.push(Kind::WALL);
-    for line in sections.flat_map(|section| &section.children) {
-        tree.read_line(line, None, None, notes);
+    for section in sections {
+        tree.read_children(section, None, None, notes);
     }
     tree.order.retain(|&kind| kind != Kind::AVATAR);
     tree.order.push(Kind::AVATAR);
@@ -48,12 +48,27 @@ pub fn read<'a>(sections: impl Iterator<Item = &'a Line<'a>>, rules: &mut Rules,
     tree.names
 }
 
+/// Every word of a file that could make a sprite: a parameter's value, or a word after `>`.
+fn mentions(text: &str) -> BTreeSet<&str> {
+    let tails = text.lines().filter_map(|line| Some(line.split_once('>')?.1));
+    tails.flat_map(|tail| tail.split(|c: char| c.is_whitespace() || "=,#".contains(c))).collect()
+}
+
 impl<'a> Tree<'a> {
+    fn read_children(&mut self, of: &Line<'a>, parent: Option<usize>, class: Option<Word<'a>>, notes: &mut Notes) {
+        for line in &of.children {
+            if line.words.get(1).is_none_or(|word| word.text != ">") {
+                let cause = "this line has no `>` after its name, so it and those that follow beside it are ignored";
+                return notes.warn(&line.span(), cause, "write it like `gem > Resource limit=5`");
+            }
+            self.read_line(line, parent, class, notes);
+        }
+    }
+
     fn read_line(&mut self, line: &Line<'a>, parent: Option<usize>, class: Option<Word<'a>>, notes: &mut Notes) {
-        let Some((left, right)) = line.sides("gem > Resource limit=5", notes) else { return };
-        let name = left[0];
-        if left.len() > 1 || name.text.chars().count() > limits::NAME {
-            let cause = format!("a sprite's name is one word of at most {} characters", limits::NAME);
+        let (name, right) = (line.words[0], &line.words[2..]);
+        if name.text.chars().count() > limits::NAME {
+            let cause = format!("a sprite's name has at most {} characters", limits::NAME);
             return notes.error(&name.span(), cause, "rename it");
         }
         if self.definitions.len() >= limits::TYPES + 2 {
@@ -81,9 +96,7 @@ impl<'a> Tree<'a> {
             self.order.retain(|&other| other != kind);
             self.order.push(kind);
         }
-        for child in &line.children {
-            self.read_line(child, Some(index), own.or(class), notes);
-        }
+        self.read_children(line, Some(index), own.or(class), notes);
         self.definitions[index].end = self.definitions.len();
     }
 
@@ -101,6 +114,7 @@ impl<'a> Tree<'a> {
 
     /// Any type's name can stand for a resource, and so can a `resource_name`.
     fn name_resources(&mut self, rules: &mut Rules) {
+        rules.resources.push(ResourceType { name: "unknown".into(), cap: 0 });
         for definition in &self.definitions {
             let own = definition.words[definition.inherited..].iter().filter_map(Word::as_parameter);
             let aliases = own.filter(|(key, _)| key.text == "resource_name").map(|(_, value)| value);
@@ -117,10 +131,17 @@ impl<'a> Tree<'a> {
         self.name_resources(rules);
         let count = self.names.kinds.len();
         rules.types.resize_with(count, SpriteType::default);
-        let mut asked = Vec::new();
+        let (mut asked, source) = (Vec::new(), notes.source);
+        let mentioned = mentions(&source.text);
+        let named = self.names.kinds.iter().filter(|(name, _)| mentioned.contains(*name)).map(|(_, &kind)| kind);
+        let creatable: BTreeSet<Kind> = named.chain([Kind::WALL, Kind::AVATAR]).collect();
         for (index, definition) in self.definitions.iter().enumerate() {
             let Definition { name, kind, ancestors, class, words, end, .. } = definition;
             let mut params = Params::new(*name, words, &self.names, notes);
+            // A leftover type that nothing can create does no harm, and GVGAI accepts it.
+            if !ancestors.iter().chain([kind]).any(|kind| creatable.contains(kind)) {
+                params.required = Severity::Warning;
+            }
             // A type with children need not be complete: they may add what its class requires.
             let is_group = *end > index + 1;
             let class = class.filter(|class| !is_group || classes::is_complete(class.text, &mut params));

@@ -36,6 +36,11 @@ impl Kind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Resource(pub usize);
 
+impl Resource {
+    /// What a name stands for that the game does not define. Its cap is 0.
+    pub const UNKNOWN: Self = Self(0);
+}
+
 #[derive(Debug)]
 pub struct ResourceType {
     pub name: String,

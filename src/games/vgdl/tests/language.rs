@@ -10,7 +10,7 @@ const GAME: &str = "BasicGame
     coin > Resource limit=5
     ghost > Chaser stype=avatar
   LevelMapping
-    c > coin
+    c > coin ghost
   InteractionSet
     coin avatar > collectResource scoreChange=1
   TerminationSet
@@ -78,7 +78,11 @@ fn what_real_games_get_away_with_is_a_warning() {
         ("win=True", "win=Ture", ["10:34", "anything else loses"]),
         ("    ghost", "   ghost", ["4:4", "indented differently"]),
         ("    ghost > Chaser stype=avatar", "      ghost > Door", ["4:15", "takes the class Resource"]),
-        ("ghost > Chaser stype=avatar", "coin > Resource", ["4:5", "defined again"]),
+        ("    ghost", "    coin > Resource\n    ghost", ["4:5", "defined again"]),
+        ("  LevelMapping", "    oops>Door\n  LevelMapping", ["5:5", "no `>`"]),
+        ("    ghost", "    spare > Portal\n    ghost", ["4:5", "needs the parameter `stype`"]),
+        ("collectResource", "killIfHasMore resource=con", ["8:42", "did you mean `coin`?"]),
+        ("collectResource", "undoAll notStype=gost", ["8:36", "did you mean `ghost`?"]),
         ("coin avatar", "coin EOS", ["8:16", "needs a second sprite"]),
     ] {
         let game = GAME.replace(old, new);
@@ -90,10 +94,10 @@ fn what_real_games_get_away_with_is_a_warning() {
 #[test]
 fn what_gvgai_drops_or_hangs_on_is_an_error() {
     for (old, new, parts) in [
-        ("coin > Resource", "coin>Resource", ["3:5", "no `>`"]),
+        ("avatar > collect", "avatar>collect", ["8:5", "no `>`"]),
         ("stype=avatar", "", ["4:5", "needs the parameter `stype`"]),
         ("scoreChange=1", "\n      coin wall > stepBack", ["9:7", "only the SpriteSet nests"]),
-        ("scoreChange=1", "scoreChange = 1", ["8:19", "no spaces"]),
+        ("scoreChange=1", "scoreChange = 1", ["8:49", "unknown effect"]),
         ("avatar > collectResource", "TIME > killSprite repeating=True", ["8:17", "for ever"]),
         ("collectResource", "addTimer timer=1 ftype=addTimer", ["8:42", "no sprite for this effect"]),
         ("BasicGame", "BasicGame no_players=3", ["1:22", "choose from 1 to 2"]),
@@ -135,7 +139,7 @@ fn tabs_crlf_a_bom_comments_and_ragged_rows_load() {
     let saved = format!("\u{feff}# coins\n\n{}", GAME.replace("  ", "\t").replace('\n', " # why\r\n"));
     let cartridge = Cartridge::load(&files(&text::decode(saved.as_bytes()), "Acc\nc\nccccc\n\n")).unwrap();
     let level = &cartridge.levels[0];
-    assert_eq!((level.width, level.height, level.sprites.len()), (3, 4, 7));
+    assert_eq!((level.width, level.height, level.sprites.len()), (3, 4, 13));
 }
 
 #[test]
@@ -155,5 +159,5 @@ fn every_limit_on_files_is_enforced() {
     ] {
         assert_found(&game, &level, Severity::Error, [cause, ".txt:"]);
     }
-    assert_eq!(findings(&in_sprites("    oops\n".repeat(999)), "A", Severity::Error).len(), limits::FINDINGS);
+    assert_eq!(findings(&in_sprites("    t > Oops\n".repeat(400)), "A", Severity::Error).len(), limits::FINDINGS);
 }
