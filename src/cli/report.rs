@@ -23,25 +23,25 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER")]
     to: Option<PathBuf>,
     #[command(flatten)]
-    disclosing: Disclosing,
-    #[command(flatten)]
-    launching: Launching,
+    site: SiteOptions,
     /// Print what was written as JSON
     #[arg(long)]
     json: bool,
 }
 
 #[derive(clap::Args)]
-pub struct Disclosing {
+pub struct SiteOptions {
     /// Show each bot's source files on its page
     #[arg(long)]
     with_source: bool,
     /// Show what bots printed in turns with a fault
     #[arg(long)]
     with_output: bool,
+    #[command(flatten)]
+    pub launching: Launching,
 }
 
-impl Disclosing {
+impl SiteOptions {
     pub fn disclosure(&self) -> Disclosure {
         Disclosure { source: self.with_source, output: self.with_output }
     }
@@ -49,9 +49,9 @@ impl Disclosing {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
-    let venue = args.launching.venue(registry)?;
+    let venue = args.site.launching.venue(registry)?;
     let (arena, to) = (run.arena(&venue)?, args.to.unwrap_or_else(|| args.dir.join("site")));
-    let written = folder::write(&run, &facts, arena.game.as_ref(), args.disclosing.disclosure(), &to)?;
+    let written = folder::write(&run, &facts, arena.game.as_ref(), args.site.disclosure(), &to)?;
     let unreplayable = written.problems.len();
     for problem in written.problems.into_iter().take(5) {
         let records = text::count(unreplayable, "record");

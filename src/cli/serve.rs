@@ -3,9 +3,9 @@
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use super::options::{self, Launching};
+use super::options;
 use super::output::{self, Exit};
-use super::report::Disclosing;
+use super::report::SiteOptions;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::report::site::server::{Follower, Server};
@@ -26,9 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     listen: IpAddr,
     #[command(flatten)]
-    disclosing: Disclosing,
-    #[command(flatten)]
-    launching: Launching,
+    site: SiteOptions,
     /// Print the addresses as one line of JSON
     #[arg(long)]
     json: bool,
@@ -36,9 +34,9 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
-    let venue = args.launching.venue(registry)?;
+    let venue = args.site.launching.venue(registry)?;
     let arena = run.arena(&venue)?;
-    let follower = Follower::new(&run, facts, arena.game.as_ref(), args.disclosing.disclosure(), &output::warn);
+    let follower = Follower::new(&run, facts, arena.game.as_ref(), args.site.disclosure(), &output::warn);
     let server = Server::bind((args.listen, args.port).into())?;
     if !args.listen.is_loopback() {
         output::warn(

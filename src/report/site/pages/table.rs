@@ -84,7 +84,8 @@ impl Table {
         };
         Self {
             lines: rows.iter().enumerate().map(line).collect(),
-            tiebreaks: standings.tiebreaks.join(", then "),
+            // Each stage has its own, which its page names.
+            tiebreaks: if mixed { String::new() } else { standings.tiebreaks.join(", then ") },
             solo: standings.format == Format::Solo,
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > SHORT,

@@ -44,6 +44,10 @@ const Page = {
    * @param {Record<string, (event: KeyboardEvent) => void>} actions by `key`, letters in lower case
    */
   bindKeys(actions) {
+    // A button that the mouse pressed would otherwise take the next Space for itself.
+    document.addEventListener("click", ({ target, detail }) => {
+      if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+    });
     document.addEventListener("keydown", (event) => {
       const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
       const owners = event.key === " " ? "button, summary, select" : "select";

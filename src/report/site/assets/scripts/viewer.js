@@ -130,7 +130,7 @@ class ReplayViewer {
       const remark = this.film.remarks.get(turn);
       if (!remark?.fault || part > 1) return;
       const seat = this.film.about.turns[turn - 1][0];
-      const mark = Page.make("button", `seat-${seat}`, "▼");
+      const mark = Page.make("button", "", "▼");
       mark.title = mark.ariaLabel = `Turn ${turn}, ${this.film.about.names[seat]}, ${remark.fault}: ${remark.cause}`;
       // The list of faults serves the keyboard.
       mark.tabIndex = -1;
