@@ -1,0 +1,125 @@
+// What the browser tests share: a scratch folder, the binary, and pages that fail a test if they misbehave.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { execFileSync, spawn } = require("node:child_process");
+const { once } = require("node:events");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { createInterface } = require("node:readline");
+const { after } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const { chromium } = require("playwright-core");
+
+/** @typedef {import("node:test").TestContext} Test */
+/** @typedef {import("playwright-core").Page} Page */
+
+const BINARY = process.env.BOTBOUT ?? assert.fail("run these through .ci/site");
+const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map((what) => `--disable-${what}`);
+
+/** Names that would run, or at least vanish, if they were taken for markup. */
+const NAMES = ["<img src=x onerror=alert(1)>", "</script><b>Owls</b>", `"Tom" & 'Jerry' &lt;3`, "{{ name }} `${1}`"];
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "botbout-browser-"));
+const browser = chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
+after(async () => {
+  await (await browser).close();
+  fs.rmSync(scratch, { recursive: true });
+});
+
+/** @param {string[]} words */
+function botbout(...words) {
+  return execFileSync(BINARY, words, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
+}
+
+/**
+ * Runs a command that launches programs. They are the tests' own, so any machine's sandbox will do.
+ * @param {string[]} words
+ */
+function launch(...words) {
+  return botbout(...words, "--sandbox=basic");
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+function write(name, text) {
+  fs.writeFileSync(path.join(scratch, name), text);
+}
+
+/**
+ * Writes `run`.toml, in which the first of NAMES are played by `bots`.
+ * @param {string} run
+ * @param {string} game
+ * @param {string[]} bots
+ * @param {string} stages
+ */
+function tournament(run, game, bots, stages) {
+  const entries = bots.map((bot, at) => `[[bot]]\nname = ${JSON.stringify(NAMES[at] ?? "Plain")}\npath = "${bot}"\n`);
+  write(`${run}.toml`, `name = "<i>Cup</i>"\ngame = "${game}"\nseed = 1\n${entries.join("")}${stages}`);
+}
+
+/** @param {string} name */
+function onDisk(name) {
+  return pathToFileURL(path.join(scratch, name)).href;
+}
+
+/**
+ * Serves a run until the test ends, and gives its addresses.
+ * @param {Test} test
+ * @param {string} run
+ * @returns {Promise<{url: string, presenter: string}>}
+ */
+async function serve(test, run) {
+  const words = ["serve", run, "--port=0", "--json"];
+  const server = spawn(BINARY, words, { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
+  test.after(() => server.kill());
+  const [line] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(30_000) });
+  return JSON.parse(line);
+}
+
+/**
+ * Uses a page, and fails on any console error, dialogue, or request for something outside `home`.
+ * @param {string} home
+ * @param {(page: Page) => Promise<void>} use
+ */
+async function browse(home, use) {
+  const page = await (await browser).newPage({ reducedMotion: "reduce" });
+  /** @type {string[]} */
+  const complaints = [];
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(String(error.stack)));
+  page.on("dialog", (dialog) => complaints.push(`a dialogue: ${dialog.message()}`) && dialog.dismiss());
+  page.on("request", (request) => request.url().startsWith(home) || complaints.push(`a request: ${request.url()}`));
+  try {
+    await use(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(complaints, []);
+  }
+}
+
+/**
+ * Waits until an element holds `text`.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} text
+ */
+function sees(page, selector, text) {
+  return page.locator(selector, { hasText: text }).first().waitFor();
+}
+
+/**
+ * A run's records, in order.
+ * @param {string} run
+ */
+function records(run) {
+  const top = path.join(scratch, run, "matches");
+  const names = fs.readdirSync(top, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"));
+  const paths = names.sort().map((name) => path.join(top, name));
+  return paths.map((file) => ({ file, ...JSON.parse(fs.readFileSync(file, "utf8")) }));
+}
+
+module.exports = { NAMES, scratch, botbout, launch, write, tournament, onDisk, serve, browse, sees, records };
