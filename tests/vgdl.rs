@@ -18,21 +18,21 @@ const GAME: &str = "BasicGame square_size=10
         SpriteCounter stype=coin win=True
 ";
 
-/// Runs `botbout vgdl` beside `game.txt` and its level. Returns the exit code, stdout and stderr.
+/// Runs `botbout` beside `game.txt` and its level. Returns the exit code, stdout and stderr.
 fn vgdl(game: &str, arguments: &str) -> (i32, String, String) {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [("game.txt", game), ("game_lvl0.txt", "wA c\n")] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_botbout"));
-    let done = command.arg("vgdl").args(arguments.split(' ')).current_dir(&folder).output().unwrap();
+    let done = command.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
     let [stdout, stderr] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (done.status.code().unwrap(), stdout, stderr)
 }
 
 #[test]
 fn a_trace_has_a_line_for_the_start_and_for_each_tick_until_the_end() {
-    let (code, stdout, _) = vgdl(GAME, "trace game.txt game_lvl0.txt --seed -5 --actions LRRNN");
+    let (code, stdout, _) = vgdl(GAME, "vgdl trace game.txt game_lvl0.txt --seed -5 --actions LRRNN");
     let lines: Vec<Value> = stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!((code, lines.len(), lines[2].get("winners")), (0, 4, None));
     let last = json!({
@@ -45,7 +45,7 @@ fn a_trace_has_a_line_for_the_start_and_for_each_tick_until_the_end() {
 #[test]
 fn a_trace_refuses_bad_actions() {
     for (actions, remedy) in [("RX", "use N (nil)"), ("R --actions L", "once for each seat")] {
-        let (code, stdout, stderr) = vgdl(GAME, &format!("trace game.txt game_lvl0.txt --actions {actions}"));
+        let (code, stdout, stderr) = vgdl(GAME, &format!("vgdl trace game.txt game_lvl0.txt --actions {actions}"));
         assert!(code == 2 && stdout.is_empty() && stderr.contains(remedy), "{stderr}");
     }
 }

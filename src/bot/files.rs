@@ -137,8 +137,10 @@ impl Files {
 
     fn without_wrappers(self) -> Self {
         // The paths are sorted, so what the first and the last share, all do.
-        let (first, last) = (self.paths().next().unwrap_or_default(), self.0.keys().next_back().map_or("", String::as_str));
-        let wrappers = first.match_indices('/').map(|(at, _)| at + 1).rfind(|&end| last.starts_with(&first[..end])).unwrap_or(0);
+        let (first, last) =
+            (self.paths().next().unwrap_or_default(), self.0.keys().next_back().map_or("", String::as_str));
+        let wrappers =
+            first.match_indices('/').map(|(at, _)| at + 1).rfind(|&end| last.starts_with(&first[..end])).unwrap_or(0);
         self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect()
     }
 

@@ -154,7 +154,13 @@ impl Audience<'_> {
 
     fn show(&mut self, event: &Event<'_>) -> Result<()> {
         let (number, name) = (event.course.number() - 1, &self.names[event.due.seat.0]);
-        let tell = |lines: String| if self.args.json { Ok(output::note(lines)) } else { output::say(lines) };
+        let tell = |lines: String| {
+            if self.args.json {
+                output::note(lines);
+                return Ok(());
+            }
+            output::say(lines)
+        };
         let heading = || turns::turn(number, event.turn, name, self.limits);
         let picture = |viewer| event.course.position().draw(viewer, self.names);
         self.faults += usize::from(event.turn.fault.is_some());

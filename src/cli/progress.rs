@@ -46,8 +46,11 @@ impl Progress {
         // Every two seconds at first, and less often as a long run goes on.
         if last_line.elapsed() > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60)) {
             *last_line = Instant::now();
-            let (done, total, left) =
-                (self.bar.position(), self.bar.length().unwrap_or(0), rough_millis(self.bar.eta().as_secs_f64() * 1e3));
+            let (done, total, left) = (
+                self.bar.position(),
+                self.bar.length().unwrap_or(0),
+                rough_millis(self.bar.eta().as_secs_f64().max(1.0).round() * 1e3),
+            );
             output::note(
                 format!("{done} of {total} {}, about {left} left {}", self.unit, self.bar.message()).trim_end(),
             );

@@ -10,6 +10,7 @@ use crate::error::Result;
 
 /// Tools for VGDL games
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  botbout vgdl trace game.txt game_lvl0.txt --seed 1 --actions RRUS")]
 pub struct Args {
     #[command(subcommand)]
     tool: Tool,
@@ -18,12 +19,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Tool {
     Trace(trace::Args),
-    Check(check::Args),
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     match args.tool {
         Tool::Trace(args) => trace::run(&args),
-        Tool::Check(args) => check(&args.game, args.json),
     }
 }

@@ -23,9 +23,9 @@ impl Registry {
     pub fn builtin() -> Self {
         let mut registry = Self::default();
         registry.add(battleship::Battleship);
-        pets::register(&mut registry);
-        tactics::register(&mut registry);
-        vgdl::register(&mut registry);
+        registry.add(pets::Pets);
+        registry.add(tactics::Tactics);
+        registry.add(vgdl::Vgdl);
         registry
     }
 }

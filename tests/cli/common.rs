@@ -19,13 +19,9 @@ pub fn available(what: &str, present: bool) -> bool {
     if !present {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs {what}");
         // Not through the test harness, which would hide it.
-        use std::io::Write;
-        writeln!(
-            std::io::stderr(),
-            "skipped {}: this machine has no {what}",
-            std::thread::current().name().unwrap_or("a test")
-        )
-        .unwrap();
+        let line =
+            format!("skipped {}: this machine has no {what}\n", std::thread::current().name().unwrap_or("a test"));
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
     }
     present
 }

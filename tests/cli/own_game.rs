@@ -24,7 +24,11 @@ fn the_example_game_works_with_every_command() {
 #[test]
 fn broken_rules_stop_the_run_and_no_bot_is_blamed() {
     needs!("python3");
-    for (sabotage, words) in [("crash", "RuntimeError: the rules broke"), ("nonsense", "gave the answer `hello`"), ("hang", "did not answer")] {
+    for (sabotage, words) in [
+        ("crash", "RuntimeError: the rules broke"),
+        ("nonsense", "gave the answer `hello`"),
+        ("hang", "did not answer"),
+    ] {
         let place = Place::high_card(&[("a", "1"), ("b", "2")], &format!("[rules]\nsabotage = '{sabotage}'"));
         place.run("run cup.toml").exits(2).says(&[words, "no bot's fault", "to resume"]);
         assert!(place.records("runs/cup").is_empty());

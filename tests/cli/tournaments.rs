@@ -31,10 +31,7 @@ fn thirteen_bots_play_five_swiss_rounds_without_a_rematch_or_a_second_bye() {
         .filter(|(id, _)| id.contains("-m1-"))
         .map(|(_, (names, _))| names)
         .collect();
-    assert_eq!(
-        firsts.iter().map(|names| std::collections::BTreeSet::from_iter(names)).collect::<HashSet<_>>().len(),
-        30
-    );
+    assert_eq!(firsts.iter().map(std::collections::BTreeSet::from_iter).collect::<HashSet<_>>().len(), 30);
     assert_eq!(column(rows, "byes").iter().filter(|byes| *byes == "1").count(), 5);
     assert_eq!(
         column(rows, "points").iter().map(|points| points.parse::<f64>().unwrap()).sum::<f64>(),

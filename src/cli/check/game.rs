@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Args;
 use crate::chance::Seed;
 use crate::cli::output::{self, Exit};
+use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::practice::game_check::check_game;
 use crate::referee::{Venue, own};
@@ -16,14 +17,18 @@ const MATCHES: usize = 30;
 pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
     let path = Path::new(&args.bot);
     let rulebook = venue.registry.rulebooks().find(|rulebook| rulebook.claims(path));
-    if own::folder(path).is_none() && rulebook.is_none() {
-        let is_tournament = path.extension().is_some_and(|it| it == "toml");
-        return if is_tournament {
-            Err(Error::input("this is no bot and no game")
-                .remedy("check a tournament file with `botbout run --dry-run`"))
-        } else {
-            Ok(None)
-        };
+    match (own::folder(path), rulebook.map(|rulebook| rulebook.name())) {
+        (None, None) => return Ok(None),
+        (None, Some("vgdl")) => return crate::cli::vgdl::check(path, args.json).map(Some),
+        (None, _)
+            if Document::read(path)
+                .and_then(|it| it.parse::<toml::Table>())
+                .is_ok_and(|it| it.contains_key("game")) =>
+        {
+            return Err(Error::input("this is a tournament file, not a bot or a game")
+                .remedy("try it with `botbout run --dry-run`"));
+        }
+        _ => {}
     }
     let starters = rulebook.map_or(&[][..], |rulebook| rulebook.starters());
     let found = match args.conditions.practice(venue, &args.bot, true) {

@@ -1,6 +1,6 @@
 //! `botbout check GAME.txt`: what is wrong with a VGDL game, and how it plays at random.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -8,17 +8,6 @@ use crate::cli::output::{self, Exit};
 use crate::error::Result;
 use crate::games::vgdl::{self, Finding, Review, Severity, Survey};
 use crate::text;
-
-/// Find the mistakes in a game and its levels, and play it at random; the same as `botbout check GAME.txt`
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  botbout vgdl check games/vgdl/gemrush.txt")]
-pub struct Args {
-    /// The game file, with its levels beside it
-    pub game: PathBuf,
-    /// Print the report as JSON
-    #[arg(long)]
-    pub json: bool,
-}
 
 #[derive(Serialize)]
 struct Report<'a> {

@@ -17,7 +17,7 @@ pub const TOP_TIER: u8 = 4;
 
 /// Defines an enum with a variant for each row, spelt by its name in JSON, and a `card` that holds the row.
 macro_rules! table {
-    ($kind:ident, $card:ident: $($variant:ident $name:literal $icon:literal $tier:literal $row:expr;)*) => {
+    ($kind:ident, $card:ident: $($variant:ident $name:literal $tier:literal $row:expr;)*) => {
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
         pub enum $kind {
             #[default]
@@ -35,11 +35,6 @@ macro_rules! table {
             pub fn name(self) -> &'static str {
                 (const { &[$($name),*] })[self as usize]
             }
-
-            pub fn icon(self) -> &'static str {
-                (const { &[$($icon),*] })[self as usize]
-            }
-
             pub fn tier(self) -> u8 {
                 (const { &[$($tier),*] })[self as usize]
             }
@@ -76,42 +71,42 @@ const fn pet(attack: u8, health: u8, trigger: Trigger, effect: Effect) -> Card {
 
 // Shops draw by position in these tables, so their order is part of the rules. Tokens have no tier, and come first.
 table! { Species, Card:
-    Bee           "Bee"            "🐝" 0 pet(1, 1, Never,              Nothing);
-    Ram           "Ram"            "🐏" 0 pet(2, 2, Never,              Nothing);
-    ZombieCricket "Zombie Cricket" "🧟" 0 pet(1, 1, Never,              Nothing);
+    Bee           "Bee"            0 pet(1, 1, Never,              Nothing);
+    Ram           "Ram"            0 pet(2, 2, Never,              Nothing);
+    ZombieCricket "Zombie Cricket" 0 pet(1, 1, Never,              Nothing);
 
-    Ant           "Ant"            "🐜" 1 pet(2, 2, Faint,              Give(Random(Just(1)), L(1), L(1)));
-    Beaver        "Beaver"         "🦫" 1 pet(3, 2, Sold,               Give(Random(Just(2)), L(1), Just(0)));
-    Cricket       "Cricket"        "🦗" 1 pet(1, 2, Faint,              Summon(1, Token(Species::ZombieCricket), L(1)));
-    Fish          "Fish"           "🐟" 1 pet(2, 3, LevelUp,            Give(Random(Just(2)), L(1), L(1)));
-    Horse         "Horse"          "🐎" 1 pet(2, 1, FriendSummoned,     Lend(ThatPet, L(1), Just(0)));
-    Mosquito      "Mosquito"       "🦟" 1 pet(2, 2, BattleStart,        Hit(RandomEnemies(L(1)), Just(1)));
-    Pig           "Pig"            "🐖" 1 pet(4, 1, Sold,               Coins(L(1)));
+    Ant           "Ant"            1 pet(2, 2, Faint,              Give(Random(Just(1)), L(1), L(1)));
+    Beaver        "Beaver"         1 pet(3, 2, Sold,               Give(Random(Just(2)), L(1), Just(0)));
+    Cricket       "Cricket"        1 pet(1, 2, Faint,              Summon(1, Token(Species::ZombieCricket), L(1)));
+    Fish          "Fish"           1 pet(2, 3, LevelUp,            Give(Random(Just(2)), L(1), L(1)));
+    Horse         "Horse"          1 pet(2, 1, FriendSummoned,     Lend(ThatPet, L(1), Just(0)));
+    Mosquito      "Mosquito"       1 pet(2, 2, BattleStart,        Hit(RandomEnemies(L(1)), Just(1)));
+    Pig           "Pig"            1 pet(4, 1, Sold,               Coins(L(1)));
 
-    Crab          "Crab"           "🦀" 2 pet(4, 1, BattleStart,        CopyHealth);
-    Flamingo      "Flamingo"       "🦩" 2 pet(3, 2, Faint,              Give(Behind(Just(2)), L(1), L(1)));
-    Hedgehog      "Hedgehog"       "🦔" 2 pet(3, 2, Faint,              Hit(Everyone, L(2)));
-    Kangaroo      "Kangaroo"       "🦘" 2 pet(2, 3, FriendAheadAttacks, Give(Itself, L(1), L(1)));
-    Peacock       "Peacock"        "🦚" 2 pet(2, 5, Hurt,               Give(Itself, L(4), Just(0)));
-    Spider        "Spider"         "🕷" 2 pet(2, 2, Faint,              Summon(1, Stranger, L(2)));
-    Swan          "Swan"           "🦢" 2 pet(1, 2, RoundStart,         Coins(L(1)));
+    Crab          "Crab"           2 pet(4, 1, BattleStart,        CopyHealth);
+    Flamingo      "Flamingo"       2 pet(3, 2, Faint,              Give(Behind(Just(2)), L(1), L(1)));
+    Hedgehog      "Hedgehog"       2 pet(3, 2, Faint,              Hit(Everyone, L(2)));
+    Kangaroo      "Kangaroo"       2 pet(2, 3, FriendAheadAttacks, Give(Itself, L(1), L(1)));
+    Peacock       "Peacock"        2 pet(2, 5, Hurt,               Give(Itself, L(4), Just(0)));
+    Spider        "Spider"         2 pet(2, 2, Faint,              Summon(1, Stranger, L(2)));
+    Swan          "Swan"           2 pet(1, 2, RoundStart,         Coins(L(1)));
 
-    Badger        "Badger"         "🦡" 3 pet(6, 3, Faint,              Hit(Neighbours, HalfAttackL));
-    Bunny         "Bunny"          "🐇" 3 pet(1, 2, TeamEats,           Give(ThatPet, Just(0), L(1)));
-    Camel         "Camel"          "🐫" 3 pet(2, 4, Hurt,               Give(Behind(Just(1)), L(2), L(2)));
-    Dodo          "Dodo"           "🦤" 3 pet(4, 2, BattleStart,        Give(Ahead(Just(1)), HalfAttackL, Just(0)));
-    Dog           "Dog"            "🐕" 3 pet(2, 3, FriendSummoned,     Lend(Itself, L(2), L(1)));
-    Dolphin       "Dolphin"        "🐬" 3 pet(4, 3, BattleStart,        Volley(WeakestEnemy, Just(3)));
-    Elephant      "Elephant"       "🐘" 3 pet(3, 7, AfterAttack,        Volley(FriendBehind, Just(1)));
-    Giraffe       "Giraffe"        "🦒" 3 pet(1, 3, ShopEnd,            Give(Ahead(L(1)), Just(1), Just(1)));
-    Sheep         "Sheep"          "🐑" 3 pet(2, 2, Faint,              Summon(2, Token(Species::Ram), L(2)));
+    Badger        "Badger"         3 pet(6, 3, Faint,              Hit(Neighbours, HalfAttackL));
+    Bunny         "Bunny"          3 pet(1, 2, TeamEats,           Give(ThatPet, Just(0), L(1)));
+    Camel         "Camel"          3 pet(2, 4, Hurt,               Give(Behind(Just(1)), L(2), L(2)));
+    Dodo          "Dodo"           3 pet(4, 2, BattleStart,        Give(Ahead(Just(1)), HalfAttackL, Just(0)));
+    Dog           "Dog"            3 pet(2, 3, FriendSummoned,     Lend(Itself, L(2), L(1)));
+    Dolphin       "Dolphin"        3 pet(4, 3, BattleStart,        Volley(WeakestEnemy, Just(3)));
+    Elephant      "Elephant"       3 pet(3, 7, AfterAttack,        Volley(FriendBehind, Just(1)));
+    Giraffe       "Giraffe"        3 pet(1, 3, ShopEnd,            Give(Ahead(L(1)), Just(1), Just(1)));
+    Sheep         "Sheep"          3 pet(2, 2, Faint,              Summon(2, Token(Species::Ram), L(2)));
 
-    Bison         "Bison"          "🦬" 4 pet(4, 4, ShopEnd,            Give(ItselfWithVeteran, L(1), L(2)));
-    Blowfish      "Blowfish"       "🐡" 4 pet(3, 6, Hurt,               Hit(RandomEnemies(Just(1)), L(3)));
-    Hippo         "Hippo"          "🦛" 4 pet(4, 5, KnockOut,           Give(Itself, L(3), L(3)));
-    Penguin       "Penguin"        "🐧" 4 pet(2, 4, ShopEnd,            Give(RandomSeniors(Just(2)), L(1), L(1)));
-    Skunk         "Skunk"          "🦨" 4 pet(3, 5, BattleStart,        Wither);
-    Squirrel      "Squirrel"       "🐿" 4 pet(2, 5, RoundStart,         DiscountFood(L(1)));
+    Bison         "Bison"          4 pet(4, 4, ShopEnd,            Give(ItselfWithVeteran, L(1), L(2)));
+    Blowfish      "Blowfish"       4 pet(3, 6, Hurt,               Hit(RandomEnemies(Just(1)), L(3)));
+    Hippo         "Hippo"          4 pet(4, 5, KnockOut,           Give(Itself, L(3), L(3)));
+    Penguin       "Penguin"        4 pet(2, 4, ShopEnd,            Give(RandomSeniors(Just(2)), L(1), L(1)));
+    Skunk         "Skunk"          4 pet(3, 5, BattleStart,        Wither);
+    Squirrel      "Squirrel"       4 pet(2, 5, RoundStart,         DiscountFood(L(1)));
 }
 
 /// What buying a food does.
@@ -140,14 +135,14 @@ pub enum Perk {
 }
 
 table! { Food, Meal:
-    Apple     "Apple"       "🍎" 1 Lasting(Stats::new(1, 1));
-    Honey     "Honey"       "🍯" 1 Held(Perk::SummonsOnFaint(Species::Bee));
-    Cupcake   "Cupcake"     "🧁" 2 Passing(Stats::new(3, 3));
-    MeatBone  "Meat Bone"   "🍖" 2 Held(Perk::Strikes(3));
-    Garlic    "Garlic"      "🧄" 3 Held(Perk::Shields(2));
-    SaladBowl "Salad Bowl"  "🥗" 3 Shared(2, Stats::new(1, 1));
-    Can       "Canned Food" "🥫" 4 Stocked(Stats::new(1, 1));
-    Pear      "Pear"        "🍐" 4 Lasting(Stats::new(2, 2));
+    Apple     "Apple"       1 Lasting(Stats::new(1, 1));
+    Honey     "Honey"       1 Held(Perk::SummonsOnFaint(Species::Bee));
+    Cupcake   "Cupcake"     2 Passing(Stats::new(3, 3));
+    MeatBone  "Meat Bone"   2 Held(Perk::Strikes(3));
+    Garlic    "Garlic"      3 Held(Perk::Shields(2));
+    SaladBowl "Salad Bowl"  3 Shared(2, Stats::new(1, 1));
+    Can       "Canned Food" 4 Stocked(Stats::new(1, 1));
+    Pear      "Pear"        4 Lasting(Stats::new(2, 2));
 }
 
 impl Food {

@@ -26,8 +26,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Registry, Rulebook, Scene, Seat, Setup,
-    Starter, read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Seat, Setup, Starter,
+    read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -38,11 +38,7 @@ use view::View;
 
 const RULES_VERSION: u32 = 1;
 
-pub(super) fn register(registry: &mut Registry) {
-    registry.add(Pets);
-}
-
-struct Pets;
+pub(super) struct Pets;
 
 impl Rulebook for Pets {
     fn name(&self) -> &'static str {

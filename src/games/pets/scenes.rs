@@ -7,7 +7,6 @@
 //! |---|---|
 //! | `caption` | a sentence on what just happened |
 //! | `round` | from 1 |
-//! | `icons` | an emoji for each `name` of a pet or food; the same in every scene |
 //! | `seats` | for each seat, `{name, lives, out}`; `lives` is 0 to 10 |
 //! | `teams` | for each seat, five slots from the front, each a PET or `null` |
 //! | `shop` | `null`, or `{seat, challenger, coins, moves_left, pets, foods}`; `seat` and `challenger` index `seats` |
@@ -22,8 +21,6 @@
 //! A blow's `kind` is `start`, `attack`, `ability` or `end`. `actors` has the ids of the two pets that attacked, or of
 //! the one whose ability fired. `changes` has `{id, attack, health, summoned}` for each pet that it changed, with the
 //! signed differences. `winner` is `null` until the `end`, and then `defender`, `challenger` or `draw`.
-
-use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -41,7 +38,6 @@ use crate::games::Scene;
 struct Picture<'a> {
     caption: String,
     round: u32,
-    icons: BTreeMap<&'static str, &'static str>,
     seats: Vec<SeatCard<'a>>,
     teams: Vec<[Option<PetCard>; TEAM_SIZE]>,
     shop: Option<ShopCard>,
@@ -131,12 +127,10 @@ pub fn all(view: &View<'_>) -> Result<Vec<Scene>> {
 
 fn now<'a>(view: &View<'a>, caption: String) -> Picture<'a> {
     let players = &view.contest.players;
-    let pets = Species::ALL.iter().map(|pet| (pet.name(), pet.icon()));
     let seats = players.iter().zip(view.names);
     Picture {
         caption,
         round: view.contest.round,
-        icons: pets.chain(Food::ALL.iter().map(|food| (food.name(), food.icon()))).collect(),
         seats: seats.map(|(it, name)| SeatCard { name, lives: it.lives.max(0), out: it.out_in.is_some() }).collect(),
         teams: (0..players.len()).map(|seat| team(view.team(seat), view.knows(seat))).collect(),
         shop: None,

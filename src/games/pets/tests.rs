@@ -182,7 +182,7 @@ fn scenes_tell_a_battle_blow_by_blow_and_take_the_life_at_its_end() {
     assert_eq!(column("/round"), json!([1, 1, 1, 1, 1, 1, 2]));
     assert_eq!(scenes[3]["blow"]["changes"], json!([{"id": 3, "attack": 1, "health": 1, "summoned": true}]));
     assert_eq!(scenes[5]["blow"]["winner"], "challenger");
-    assert_eq!((&scenes[6]["shop"]["seat"], &scenes[6]["icons"]["Fish"]), (&json!(1), &json!("🐟")));
+    assert_eq!(scenes[6]["shop"]["seat"], 1);
 }
 
 #[test]

@@ -25,8 +25,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Registry, Rulebook, Scene, Score, Seat, Setup,
-    Starter, read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup, Starter,
+    read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -41,11 +41,7 @@ const RULES_VERSION: u32 = 1;
 /// Every record holds a copy of the file.
 const MAX_SCENARIO_SIZE: Size = Size(64 << 10);
 
-pub(super) fn register(registry: &mut Registry) {
-    registry.add(Tactics);
-}
-
-struct Tactics;
+pub(super) struct Tactics;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -39,33 +39,14 @@ pub(crate) use survey::{Review, Survey, review};
 pub(crate) use trace::Trace;
 
 use super::rulebook::{bundled_kit, bundled_phase};
-use super::{Game, KitFile, Match, Options, Phase, Puzzle, Registry, Rulebook, Setup, Starter, read_options};
+use super::{Game, KitFile, Match, Options, Phase, Puzzle, Rulebook, Setup, Starter, read_options};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 
 const NAME: &str = "vgdl";
 const RULES_VERSION: u32 = 1;
 
-pub(super) fn register(registry: &mut Registry) {
-    registry.add(Vgdl);
-}
-
-/// The level that a match started with `seed` plays, as an index, and the number of levels.
-pub(crate) fn level_of(setup: &Setup, seed: Seed) -> Result<(usize, usize)> {
-    let levels = read_options::<Frozen>(&setup.rules)?.levels.len();
-    Ok((play::draw_level(seed, levels), levels))
-}
-
-/// What is doubtful in the files of a VGDL game. Any other game has no warnings.
-pub(crate) fn warnings(setup: &Setup) -> Vec<Error> {
-    let mut findings = Findings::default();
-    if let Some((files, _)) = thaw(setup).ok().filter(|_| setup.game == NAME) {
-        Cartridge::read(&files, &mut findings);
-    }
-    findings.of(Severity::Warning).map(|finding| finding.message.clone()).collect()
-}
-
-struct Vgdl;
+pub(super) struct Vgdl;
 
 /// The options that a user gives.
 #[derive(Deserialize)]
@@ -147,7 +128,7 @@ impl Rulebook for Vgdl {
         let (files, max_ticks) = thaw(setup)?;
         let prompt = "up, left, down, right, use or nil; or u, l, d, r, s or n";
         let phases = [bundled_phase!("vgdl", "tick")?.with_prompt(prompt)];
-        Ok(Box::new(Arcade { cartridge: Cartridge::load(&files)?, max_ticks, phases }))
+        Ok(Box::new(Arcade { cartridge: Cartridge::load(&files)?, files, max_ticks, phases }))
     }
 
     fn starters(&self) -> &'static [Starter] {
@@ -161,6 +142,7 @@ impl Rulebook for Vgdl {
 
 struct Arcade {
     cartridge: Cartridge,
+    files: Files,
     max_ticks: u32,
     phases: [Phase; 1],
 }
@@ -175,13 +157,23 @@ impl Game for Arcade {
     }
 
     fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        let level = play::draw_level(seed, self.cartridge.levels.len());
-        Ok(Box::new(Play::new(&self.cartridge, level, self.max_ticks, seed)))
+        Ok(Box::new(Play::new(&self.cartridge, self.level(seed).0, self.max_ticks, seed)))
+    }
+
+    fn level(&self, seed: Seed) -> (usize, usize) {
+        let levels = self.cartridge.levels.len();
+        (play::draw_level(seed, levels), levels)
+    }
+
+    fn warnings(&self) -> Vec<Error> {
+        let mut findings = Findings::default();
+        Cartridge::read(&self.files, &mut findings);
+        findings.of(Severity::Warning).map(|finding| finding.message.clone()).collect()
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         let start = |level| Puzzle {
-            title: format!("the start of level {level}"),
+            title: format!("level {level} starts"),
             position: Box::new(Play::new(&self.cartridge, level, self.max_ticks, Seed::from_text("puzzle"))),
         };
         Ok((0..self.cartridge.levels.len()).map(start).collect())

@@ -126,7 +126,10 @@ impl<'a> Watch<'a> {
         let mut next_sample = self.interval;
         loop {
             let interpreter = seat.resident.as_ref().filter(|_| self.mode == Mode::Warm).map_or(-1, AsRawFd::as_raw_fd);
-            let [stdout, stderr] = seat.outputs.each_ref().map(|output| output.reader.as_raw_fd());
+            // Most turns end before the first sample, and the pipes hold 64 KiB, so until then output need not wake us.
+            let listens = next_sample > self.interval || self.mode == Mode::Dialogue;
+            let [stdout, stderr] =
+                seat.outputs.each_ref().map(|output| if listens { output.reader.as_raw_fd() } else { -1 });
             let watched = [0, stdout, stderr, seat.child_ended.as_raw_fd(), interpreter, seat.confinement.calls()];
             let [referee, stdout, stderr, child, answer, call] =
                 poll(watched, next_sample.saturating_sub(self.started.elapsed()));

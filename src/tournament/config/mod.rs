@@ -108,7 +108,10 @@ impl Config {
                 ));
             }
         };
-        let name = written.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
+        let name = written
+            .name
+            .filter(|name| !name.trim().is_empty())
+            .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
         Ok(Self {
             name: text::printable(&text::clip(&name, 200)),
             stages: stages::resolve(&written.stage, &arena.game.seats(), &document)?,

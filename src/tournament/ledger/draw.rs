@@ -14,7 +14,10 @@ struct Table {
 }
 
 fn tables(indices: impl IntoIterator<Item = Vec<usize>>, bots: &[BotId]) -> Vec<Table> {
-    indices.into_iter().filter(|table| !table.is_empty()).map(|table| Table { bots: table.into_iter().map(|at| bots[at]).collect(), third_place: false })
+    indices
+        .into_iter()
+        .filter(|table| !table.is_empty())
+        .map(|table| Table { bots: table.into_iter().map(|at| bots[at]).collect(), third_place: false })
         .collect()
 }
 

@@ -178,7 +178,8 @@ fn by_progress(line: &StageLine<'_>) -> Vec<Placed> {
             series.bots.iter().zip(&series.points).find(|(it, _)| **it == bot).map_or(0.0, |(_, points)| *points)
         };
         let points = played.clone().fold(0.0, |sum, (_, series)| sum + own_points(series));
-        let (merit, status) = played.last().map(|(round, series)| last_table(line, round, series, bot)).unzip();
+        let (merit, status) =
+            played.clone().next_back().map(|(round, series)| last_table(line, round, series, bot)).unzip();
         (Reverse(merit), Placed { bot, points, values: vec![Some(seed as f64 + 1.0)], decided_by: None, status })
     };
     let mut lines: Vec<_> = line.field.iter().enumerate().map(progress).collect();

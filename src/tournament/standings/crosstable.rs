@@ -43,8 +43,15 @@ impl Meetings {
         meetings
     }
 
-    pub fn pairs(&self) -> Vec<Pair> {
-        self.0.iter().map(|(&(a, b), met)| Pair { a, b, weight: met.weight, a_points: met.weighted_points }).collect()
+    /// The pairs among `bots`, which are in order, by their places in that list.
+    pub fn pairs(&self, bots: &[BotId]) -> Vec<Pair> {
+        let at = |bot| bots.binary_search(bot).ok();
+        self.0
+            .iter()
+            .filter_map(|((a, b), met)| {
+                Some(Pair { a: at(a)?, b: at(b)?, weight: met.weight, a_points: met.weighted_points })
+            })
+            .collect()
     }
 
     /// The points that `bot` took off `other`, and in how many matches, if they met.

@@ -128,8 +128,10 @@ impl Standings {
         let (line, through) =
             (&lines[lines.len() - 1], if stage.is_some() { lines.len() } else { plan.settings.stages.len() });
         let cut = plan.settings.stages.get(lines.len()).and_then(|next| next.top).unwrap_or(1);
-        let ratings = (line.stage.format != Format::Solo)
-            .then(|| ratings::fit(plan.bots.len(), &Meetings::of(lines).pairs(), cut));
+        let rated: Vec<BotId> = (0..plan.bots.len())
+            .filter(|&bot| line.stage.format != Format::Solo && ledger.docket.disqualification(bot).is_none())
+            .collect();
+        let ratings = ratings::fit(rated.len(), &Meetings::of(lines).pairs(&rated), cut);
         let mut rows: Vec<Row> = Vec::new();
         let mut listed = vec![false; plan.bots.len()];
         for source in lines.iter().rev().take(if stage.is_some() { 1 } else { lines.len() }) {
@@ -143,7 +145,7 @@ impl Standings {
                     plan.name(placed.bot),
                     source,
                     &tallies[placed.bot],
-                    ratings.as_ref().map(|all| &all[placed.bot]),
+                    rated.binary_search(&placed.bot).ok().map(|at| &ratings[at]),
                     placed,
                 ));
             }

@@ -5,13 +5,13 @@ use std::path::Path;
 use super::*;
 use crate::chance::Seed;
 use crate::games::vgdl::files::bundled_names;
-use crate::games::vgdl::{Vgdl, starters, warnings};
+use crate::games::vgdl::{Vgdl, starters};
 use crate::games::{Options, Outcome, Rulebook, Starter};
 
 #[test]
 fn no_bundled_game_has_a_warning() {
     for name in bundled_names() {
-        let found = warnings(&Vgdl.setup(name, &Options::new(), Path::new("")).unwrap());
+        let found = Vgdl.load(&Vgdl.setup(name, &Options::new(), Path::new("")).unwrap()).unwrap().warnings();
         assert!(found.is_empty(), "{}", found[0]);
     }
 }

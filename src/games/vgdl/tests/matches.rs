@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::chance::Seed;
-use crate::games::vgdl::{Vgdl, freeze, level_of, limits, warnings};
+use crate::games::vgdl::{Vgdl, freeze, limits};
 use crate::games::{Match, Options, Rulebook, Score, Seat};
 
 fn start(game: Sketch, level: &str) -> Box<dyn Match> {
@@ -144,7 +144,7 @@ fn a_setup_holds_its_files_and_no_path() {
     drop(folder);
     assert_eq!(json!(all.rules), json!({"file": "g.txt", "levels": ["g_lvl2.txt", "g_lvl10.txt"], "max_ticks": 2001}));
     assert_eq!([&chosen.files["g_lvl2.txt"], &chosen.files["_g_lvl2.txt"]], ["A.", "A"]);
-    assert!(Vgdl.load(&all).is_ok() && warnings(&all).iter().any(|warning| warning.cause().contains("typo")));
+    assert!(Vgdl.load(&all).unwrap().warnings().iter().any(|warning| warning.cause().contains("typo")));
 }
 
 #[test]
@@ -161,11 +161,11 @@ fn bad_options_are_refused_with_a_remedy() {
 }
 
 #[test]
-fn level_of_names_the_level_that_a_seed_plays() {
+fn level_names_the_level_that_a_seed_plays() {
     let setup = Vgdl.setup("vault", &options(json!({"max_ticks": 1})), Path::new("")).unwrap();
     let (game, mut seen) = (Vgdl.load(&setup).unwrap(), BTreeSet::new());
     for seed in (0..30).map(|n| Seed::from_text("levels").nth(n)) {
-        let (level, count) = level_of(&setup, seed).unwrap();
+        let (level, count) = game.level(seed);
         let mut position = game.start(1, seed).unwrap();
         assert_eq!((&state(position.as_ref())["level"], count), (&json!(level), 3));
         play(position.as_mut(), &["NIL"]);

@@ -1,0 +1,82 @@
+"""The rules of Connect Four. Botbout sends one JSON request a line, and reads one JSON answer a line.
+
+The same seed and moves must give the same match, so take all chance from the seeds in the requests.
+Print debugging to stderr only.
+"""
+
+from __future__ import annotations
+
+import json
+import random
+import sys
+from typing import Any
+
+DISCS = ["red", "yellow"]
+EMPTY = "empty"
+
+
+class Match:
+    def __init__(self, rows: int, columns: int) -> None:
+        self.board = [[EMPTY] * columns for _ in range(rows)]
+        self.seat = 0
+        self.winner: int | None = None
+        self.last = "Red begins."
+
+    def open_columns(self) -> list[int]:
+        return [column for column, top in enumerate(self.board[0]) if top == EMPTY]
+
+    def status(self) -> dict[str, Any]:
+        """Who moves next and what that seat sees, or else the result."""
+        if self.winner is not None:
+            return {"places": [1 if seat == self.winner else 2 for seat in (0, 1)]}
+        if not self.open_columns():
+            return {"places": [1, 1]}
+        return {
+            "seat": self.seat,
+            "state": {"you": DISCS[self.seat], "board": self.board, "legal": self.open_columns()},
+        }
+
+    def play(self, move: dict[str, Any]) -> dict[str, Any]:
+        """Apply a move that has passed the schema. An illegal one must change nothing."""
+        column = int(move["column"])
+        if column not in self.open_columns():
+            return {"illegal": f"column {column} is full or off the board: choose one of {self.open_columns()}"}
+        row = max(row for row, cells in enumerate(self.board) if cells[column] == EMPTY)
+        self.board[row][column] = DISCS[self.seat]
+        self.last = f"{DISCS[self.seat].title()} drops a disc in column {column}."
+        lines = [(0, 1), (1, 0), (1, 1), (1, -1)]
+        if any(self.run(row, column, down, right) + self.run(row, column, -down, -right) >= 3 for down, right in lines):
+            self.winner = self.seat
+        self.seat = 1 - self.seat
+        return self.status()
+
+    def run(self, row: int, column: int, down: int, right: int) -> int:
+        """How many of the mover's discs follow this cell in one direction."""
+        row, column = row + down, column + right
+        inside = 0 <= row < len(self.board) and 0 <= column < len(self.board[0])
+        return 1 + self.run(row, column, down, right) if inside and self.board[row][column] == DISCS[self.seat] else 0
+
+    def picture(self) -> dict[str, Any]:
+        """A grid of short strings; {"text": ...} would do too."""
+        symbols = {EMPTY: "", "red": "X", "yellow": "O"}
+        return {"grid": [[symbols[cell] for cell in cells] for cells in self.board], "caption": self.last}
+
+
+def main() -> None:
+    match = Match(0, 0)
+    for line in sys.stdin:
+        request = json.loads(line)
+        if request["op"] == "start":
+            match = Match(request["options"]["rows"], request["options"]["columns"])
+            answer = match.status()
+        elif request["op"] == "play":
+            answer = match.play(request["move"])
+        elif request["op"] == "random":
+            answer = {"move": {"column": random.Random(request["seed"]).choice(match.open_columns())}}
+        else:
+            answer = match.picture()
+        print(json.dumps(answer), flush=True)
+
+
+if __name__ == "__main__":
+    main()
