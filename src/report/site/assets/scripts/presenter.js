@@ -171,6 +171,6 @@ class Presenter {
 
   /** @param {string} words */
   announce(words) {
-    Page.find("announcement").textContent = words;
+    Object.assign(Page.find("announcement"), { textContent: words, className: words.length > 50 ? "long" : "" });
   }
 }
