@@ -19,6 +19,7 @@ pub struct Figures {
 impl<'a> Site<'a> {
     pub(super) fn standings(&self, stage: Option<u32>) -> Result<Arc<Standings>> {
         // The lock is held while they are worked out, so that two threads do not both do it.
+        // So they must not use rayon, which could start another page on this thread and wait for itself.
         let mut known = self.figures.standings.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, standings)) = known.iter().find(|(of, _)| *of == stage) {
             return Ok(standings.clone());

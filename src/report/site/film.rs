@@ -15,7 +15,7 @@ use crate::games::{Game, Match, Scene, Seat};
 use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn};
 use crate::text;
 
-/// The higher levels take twice as long for a tenth less.
+/// A quick level: a large site is shorter of time than of space.
 const COMPRESSION: Compression = Compression::new(2);
 
 /// What a run knows of a match and its record does not.
