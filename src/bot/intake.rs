@@ -172,6 +172,23 @@ impl Source {
     pub fn files(&self, kit: &Kit) -> Result<Files> {
         match self {
             Source::Starter(_) => Ok(Files::default()),
+            Source::Submission { path, .. }
+                if path.is_file() && path.file_stem().is_some_and(|stem| *stem == *format!("{}_bot", kit.game)) =>
+            {
+                // A file of the kit's own name lies in its author's folder, so a kit beside it is that author's copy.
+                let beside = kit
+                    .files
+                    .iter()
+                    .filter(|file| kit.supplies(&file.name))
+                    .map(|file| path.with_file_name(&file.name));
+                let paths = beside.filter(|copy| copy.is_file() && !copy.is_symlink()).chain([path.clone()]);
+                Ok(paths
+                    .map(|path| Files::of_submission(&path, &|_| false))
+                    .collect::<Result<Vec<_>>>()?
+                    .into_iter()
+                    .flatten()
+                    .collect())
+            }
             Source::Submission { path, .. } | Source::Command { path: Some(path), .. } => {
                 Files::of_submission(path, &|name| kit.supplies(name))
             }

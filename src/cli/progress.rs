@@ -65,6 +65,9 @@ impl Progress {
     pub fn follow(&self, event: Event<'_>) {
         match event {
             Event::Planned { done, total } => {
+                if self.last_line.is_some() && done == total && self.bar.position() > 0 {
+                    output::note(format!("{done} of {total} {}", self.unit));
+                }
                 let first = self.bar.length().unwrap_or(0) == 0;
                 self.set_total(total);
                 self.bar.set_position(done as u64);

@@ -161,7 +161,7 @@ fn promises(level: Level) -> (Vec<&'static str>, Vec<&'static str>) {
             ]),
             vec![
                 "hiding whether a path exists, and its size and times",
-                "ending a bot's children if Botbout and its helper are both killed at once",
+                "ending a bot's processes if Botbout and its helper are both killed at once",
                 KERNEL_MEMORY,
             ],
         ),

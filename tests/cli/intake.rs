@@ -166,6 +166,12 @@ fn an_entrys_own_kit_beats_ours_and_the_organisers_beats_both() {
     place.write("bots/bundled/battleship_bot.py", bot);
     place.write("bots/bundled/battleship_api.py", "WHOSE = 'its own'");
     place.write("battleship_api.py", "WHOSE = 'the organisers'");
+    place.write(
+        "cup.toml",
+        "game = 'battleship'\nbots = ['bots/*/battleship_bot.py', 'starter:random']\n[limits]\nmax_faults = 1",
+    );
+    place.ok("run cup.toml").says(&["bundled"]);
+    assert!(place.records("runs/cup")[0].to_string().contains("its own"));
     for (out, support, expected) in
         [("a", "", ["its own\n", "ours\n"]), ("b", "support = ['battleship_api.py']", ["the organisers\n"; 2])]
     {

@@ -28,8 +28,8 @@ impl Confinement {
         checked(unsafe { libc::setpgid(0, 0) }).map(drop)
     }
 
-    pub fn most_tasks(&self) -> Option<u64> {
-        None
+    pub fn rlimits(&self) -> Vec<(nix::sys::resource::Resource, u64)> {
+        Vec::new()
     }
 
     pub fn begin_turn(&mut self) {}

@@ -46,8 +46,7 @@ impl Seat {
         child_ended.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
         let state_argument = matches!(spec.program.mode, Mode::Cold | Mode::Warm).then_some(state.path.as_path());
-        let spawner =
-            Spawner::new(&spec.program, state_argument, &scratch.path, &spec.limits, confinement.most_tasks())?;
+        let spawner = Spawner::new(&spec.program, state_argument, &scratch.path, &spec.limits, confinement.rlimits())?;
         let outputs = [Output::new()?, Output::new()?];
         Ok(Self {
             spec,

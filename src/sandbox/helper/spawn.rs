@@ -35,7 +35,7 @@ impl Spawner {
         state: Option<&Path>,
         scratch: &Path,
         limits: &Limits,
-        most_tasks: Option<u64>,
+        more: Vec<(Resource, u64)>,
     ) -> io::Result<Self> {
         let scratch = scratch.to_string_lossy();
         let state = state.map(|path| path.to_string_lossy().into_owned());
@@ -55,7 +55,7 @@ impl Spawner {
             // Only a backstop, for a process that outlives its helper.
             (Resource::RLIMIT_CPU, 64 * limits.move_time.0.as_secs() + 90),
         ];
-        rlimits.extend(most_tasks.map(|most| (Resource::RLIMIT_NPROC, most)));
+        rlimits.extend(more);
         for (resource, value) in &mut rlimits {
             *value = getrlimit(*resource)?.1.min(*value);
         }

@@ -51,7 +51,15 @@ pub fn find(words: &[String], tables: &[Written], kit: &Kit, document: &Document
         let key = format!("bots.{index}");
         for path in expand(pattern, kit, document).map_err(|error| document.place(error, &key))? {
             if entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink() {
-                found.push((Entry::of_path(&path), key.clone()));
+                // Every match of `*/bot.py` has that one name, so there the folders name the bots.
+                let named_alike = !pattern
+                    .trim_end_matches(['/', '\\'])
+                    .rsplit(['/', '\\'])
+                    .next()
+                    .unwrap_or_default()
+                    .contains(['*', '?', '[']);
+                let name = Entry::of_path(path.parent().filter(|_| named_alike).unwrap_or(&path)).name;
+                found.push((Entry { name, ..Entry::of_path(&path) }, key.clone()));
             }
         }
     }

@@ -16,6 +16,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use nix::sys::prctl;
+use nix::sys::resource::Resource;
 use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 
 use super::checked;
@@ -91,8 +92,9 @@ impl Confinement {
         Ok(())
     }
 
-    pub fn most_tasks(&self) -> Option<u64> {
-        Some(self.most_tasks)
+    /// The resource limits that only this system has.
+    pub fn rlimits(&self) -> Vec<(Resource, u64)> {
+        vec![(Resource::RLIMIT_NPROC, self.most_tasks)]
     }
 
     pub fn begin_turn(&mut self) {
