@@ -17,9 +17,14 @@ import atexit  # noqa: E402
 import gc  # noqa: E402
 import io  # noqa: E402
 import os  # noqa: E402
-import random  # noqa: E402
 from importlib import machinery  # noqa: E402
 from types import CodeType, ModuleType  # noqa: E402
+
+# On import, random arranges to seed itself from the system after each fork, which is neither free nor repeatable.
+register_at_fork, os.register_at_fork = os.register_at_fork, lambda **_hooks: None
+import random  # noqa: E402
+
+os.register_at_fork = register_at_fork
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,13 +47,22 @@ turn_seed = 0
 seedings = 0
 
 
+def next_seed() -> int:
+    global seedings
+    seedings += 1
+    return turn_seed + ((seedings - 1) << 32)
+
+
+def seed_a_fork() -> None:
+    """Give a child of the bot a series of seeds of its own, from one that its parent skips."""
+    global turn_seed
+    turn_seed = next_seed() << 64
+    random.seed()
+
+
 def seed_from_turn(generator: random.Random, a: Any = None, version: int = 2) -> None:
     """Random.seed, except that "no seed" means the turn's seed, and a different one each time."""
-    global seedings
-    if a is None:
-        a = turn_seed + (seedings << 32)
-        seedings += 1
-    plain_seed(generator, a, version)
+    plain_seed(generator, next_seed() if a is None else a, version)
 
 
 plain_seed = random.Random.seed
@@ -66,6 +80,7 @@ def run_bot(seed: int) -> int:
     global turn_seed, seedings
     turn_seed, seedings = seed, 0
     random.seed()
+    register_at_fork(after_in_parent=next_seed, after_in_child=seed_a_fork)
     sys.modules["__main__"] = main = ModuleType("__main__")
     vars(main).update(__file__=BOT, __cached__=None, __builtins__=sys.modules["builtins"], __annotations__={})
     main.__loader__ = machinery.SourceFileLoader("__main__", BOT)
@@ -201,9 +216,25 @@ def flush() -> bool:
     return True
 
 
+def rehearse() -> None:
+    """Call what most turns call. The interpreter fills its caches now, and no fork copies a page to do so."""
+    json = sys.modules.get("json")
+    for _ in range(64):
+        random.seed()
+        cells = list(range(9))
+        random.shuffle(cells)
+        random.choice(random.sample(cells, random.randint(1, 2)))
+        os.environ["BOTBOUT_SEED"] = "0"
+        with open(os.devnull, "rb") as state, open(os.devnull, "w") as output:
+            print(json and json.dumps(json.loads(state.read() + b'{"a": [1, "b"]}')), file=output)
+        flush()
+
+
 def start_warm() -> None:
+    os.environ.pop("LD_BIND_NOW", None)  # It was for this interpreter, and a cold bot does not see it.
     cold_command = [sys.executable, __file__, "cold", *sys.argv[2:]]
-    warm = warm_up()
+    if warm := warm_up():
+        rehearse()
     preloaded = len(sys.modules)
     gc.collect()
     gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.

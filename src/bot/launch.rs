@@ -94,7 +94,13 @@ impl Host {
                 let argv = vec![lossy(executable), STARTER_COMMAND.into(), manifest.entry.clone()];
                 Program { read: vec![executable.into()], ..direct(argv) }
             }
-            Language::Python => self.python(if mode == Mode::Warm { "warm" } else { "cold" }, bot)?,
+            Language::Python if mode == Mode::Warm => {
+                let mut program = self.python("warm", bot)?;
+                // Otherwise each fork looks up the same symbols again.
+                program.env.push(("LD_BIND_NOW".into(), "1".into()));
+                program
+            }
+            Language::Python => self.python("cold", bot)?,
             Language::C | Language::Cpp => direct(vec![lossy(&bot.folder.join("build/bot"))]),
             Language::Native => direct(vec![lossy(&bot.entry())]),
             Language::Java => java(&["-cp".into(), bot.class_path(), manifest.entry.clone()])?,

@@ -5,7 +5,8 @@ use crate::common::*;
 #[test]
 fn warm_and_cold_give_what_plain_python_gives() {
     needs!("python3");
-    let cases: [(&str, &[(&str, &str)]); 16] = [
+    let cases: [(&str, &[(&str, &str)]); 17] = [
+        ("import os\nprint(os.environ.get('LD_BIND_NOW'))", &[]),
         ("import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()", &[]),
         (
             "import threading, time\nthreading.Thread(target=time.sleep, args=[60], daemon=True).start()\nprint('done')",
@@ -63,7 +64,8 @@ fn unseeded_random_replays_exactly_and_nothing_carries_over() {
     needs!("python3");
     let place = Place::new();
     let source = "from battleship_api import *\nimport battleship_api\nassert not hasattr(battleship_api, 'seen')\nbattleship_api.seen = True\n\
-                  print(random.random(), random.Random().random(), file=sys.stderr)\nrun_bot(BattleshipBotAPI)";
+                  import os\nchild = os.fork()\nif child: os.wait()\n\
+                  print(random.random(), random.Random().random(), file=sys.stderr)\nif child: run_bot(BattleshipBotAPI)";
     place.write("battleship_bot.py", source);
     let [warm, again, cold] = ["", "", "--cold"].map(|flag| {
         place.ok(&format!("play battleship battleship_bot.py starter:hunter --seed 0 --stderr {flag}")).stderr
