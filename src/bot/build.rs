@@ -9,7 +9,7 @@ use super::launch::{java_options, tool_limits};
 use super::recipe::{self, Recipe};
 use super::{Bot, Host, Language};
 use crate::error::{Error, IoContext, Result};
-use crate::sandbox::{Ending, Launch};
+use crate::sandbox::{Ending, Launch, has_room};
 use crate::text;
 
 /// The command that compiles `sources` into `build/`, from the bot's folder. Empty if there is nothing to compile.
@@ -102,7 +102,7 @@ pub fn require_success(launch: &Launch, failure: &str, bot: &Bot) -> Result<()> 
     let printed = bot.without_its_folder(&[&launch.stderr[..], &launch.stdout].concat());
     let why = match &launch.ending {
         Ending::Exited(0) => return Ok(()),
-        _ if printed.contains("No space left on device") => {
+        _ if printed.contains("No space left on device") && !has_room(&std::env::temp_dir(), limits.disk) => {
             return Err(Error::host("the disk filled up while compiling").remedy("free some disk space"));
         }
         Ending::Timeout => format!(" that takes more than the limit of {}", limits.move_time),

@@ -20,3 +20,4 @@ pub use launcher::{HELPER_COMMAND, Launcher, Level, TRIAL_COMMAND};
 pub use limits::{Clock, Limits};
 pub use program::{Ending, Launch, Mode, Program, SEED_VARIABLE, system_paths};
 pub use retry::Sandbox;
+pub use workspace::has_room;

@@ -73,7 +73,7 @@ impl Sandbox {
             "this machine cannot launch programs, which is no bot's fault: {}",
             retries.join("; ")
         ))
-        .remedy("free some memory, processes or file descriptors, or use fewer --jobs"))
+        .remedy("free some memory, disk space, processes or file descriptors, or use fewer --jobs"))
     }
 
     fn try_once(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {

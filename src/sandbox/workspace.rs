@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, IoContext, Result};
 use crate::text;
+use crate::units::Size;
 
 const PREFIX: &str = "botbout-work-";
 const LOCK: &str = "in-use";
@@ -47,6 +48,12 @@ impl Workspace {
         fs::create_dir(&path).doing("create", &path)?;
         Ok(path)
     }
+}
+
+/// Whether the file system of `path` has `size` free. One that cannot be asked has not.
+pub fn has_room(path: &Path, size: Size) -> bool {
+    nix::sys::statvfs::statvfs(path)
+        .is_ok_and(|disk| u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()) >= u128::from(size.0))
 }
 
 /// Removes this user's workspaces whose process was killed before it could.

@@ -126,11 +126,12 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
     place.write("secret.h", "#define CARD \"1\"");
     let python = PYTHON.as_bytes();
     let names: Vec<String> = (0..2001).map(|n| format!("{n}.txt")).collect();
-    let broken: [(&str, Vec<u8>, &str); 14] = [
+    let broken: [(&str, Vec<u8>, &str); 15] = [
         ("syntax.py", "def f(:".into(), "SyntaxError"),
         ("shell.sh", "if then".into(), "syntax error"),
         ("compile.c", "int main() { oops }".into(), "does not compile"),
         ("prying.c", format!("#include {:?}\n{C}", place.path("secret.h")).into(), "does not compile"),
+        ("liar.c", "#error No space left on device".into(), "does not compile"),
         ("windows.exe", b"MZ\x90\0".into(), "Windows program"),
         ("macos", b"\xcf\xfa\xed\xfe".into(), "macOS program"),
         ("empty.py", Vec::new(), "is empty"),

@@ -13,7 +13,7 @@ use super::spawn::{Reaped, Spawner, reap};
 use super::watch::{Output, Watch};
 use super::{os, signal};
 use crate::sandbox::wire::{Mishap, Request, Spec};
-use crate::sandbox::{Clock, Ending, Launch, Level, Limits, Mode};
+use crate::sandbox::{Clock, Ending, Launch, Level, Limits, Mode, has_room};
 use crate::units::Time;
 
 pub struct Seat {
@@ -77,6 +77,13 @@ impl Seat {
             if !self.spec.limits.keep_scratch || launch.ending == Ending::Disk {
                 self.scratch.reset()?;
             }
+        }
+        if ran_out_of_space(&launch) {
+            // Only a jail has a file system of its own.
+            if self.spec.level != Level::Jail && !has_room(&self.scratch.path, self.spec.limits.disk) {
+                return Err(Mishap::Failed("the disk of the temporary folder is full".into()));
+            }
+            launch.ending = Ending::Disk;
         }
         Ok(launch)
     }
@@ -177,6 +184,12 @@ impl Seat {
         self.stop_everything();
         let _ = self.scratch.repair().and_then(|_| scratch::empty(&self.scratch.path));
     }
+}
+
+/// Whether a program died of a full disk. Deleted files may have filled it, which leave no other trace.
+fn ran_out_of_space(launch: &Launch) -> bool {
+    matches!(launch.ending, Ending::Exited(1..) | Ending::Signal(_))
+        && crate::text::tail(&launch.stderr, 4000).contains("No space left on device")
 }
 
 /// Whether a failure to start lies with the program's file, not with the host's resources.
