@@ -7,9 +7,7 @@ mod support;
 
 use std::fs;
 use std::process::Command;
-use std::time::Instant;
 
-use serde_json::Value;
 use support::*;
 
 const ROUNDS: usize = 5;
@@ -27,12 +25,8 @@ fn tournament(bot: &str, matches: usize, flags: &str) -> f64 {
     );
     let _ = fs::remove_dir_all("runs");
     let (printed, seconds) = botbout(&format!("run cup.toml --json {flags}"));
-    let standings: Value = serde_json::from_str(&printed).expect("JSON");
-    let total = |key: &str| {
-        standings["standings"].as_array().into_iter().flatten().filter_map(|row| row[key].as_f64()).sum::<f64>()
-    };
-    assert_eq!(total("faults"), 0.0);
-    1e3 * seconds / total("turns")
+    assert_eq!(total(&printed, "faults"), 0.0);
+    1e3 * seconds / total(&printed, "turns")
 }
 
 fn spawn_loop(times: usize, prefix: &str) -> f64 {
@@ -57,11 +51,8 @@ fn subprocess_loop(states: &[String]) -> f64 {
 
 fn referee_alone() -> f64 {
     write_tournament("battleship", "starter:random", 4, "stage = [{ format = 'round-robin', matches = 100 }]");
-    let _ = fs::remove_dir_all("runs");
-    botbout("run cup.toml --plan-only");
-    let started = Instant::now();
-    let turns = botbout::bench::runs::fill("runs/cup".as_ref(), 1).expect("a planned run");
-    1e3 * started.elapsed().as_secs_f64() / turns as f64
+    let (turns, seconds) = fill(1, Moves::Scripted);
+    1e3 * seconds / turns as f64
 }
 
 fn main() {
@@ -84,17 +75,22 @@ fn main() {
     let states: Vec<String> = (1..=60).map(save).collect();
 
     let sides: [&dyn Fn() -> f64; 9] = [
-        &|| tournament("my-bot/battleship_bot.py", 4, "--jobs 1"),
+        &|| tournament("my-bot/battleship_bot.py", 2, "--jobs 1"),
         &|| subprocess_loop(&states),
         &|| spawn_loop(3000, ""),
-        &|| tournament("trivial_bot", 12, "--jobs 1 --sandbox jail"),
-        &|| tournament("trivial_bot", 12, "--jobs 2 --sandbox jail"),
-        &|| tournament("trivial_bot", 12, "--jobs 1 --sandbox landlock"),
+        &|| tournament("trivial_bot", 8, "--jobs 1 --sandbox jail"),
+        &|| tournament("trivial_bot", 8, "--jobs 2 --sandbox jail"),
+        &|| tournament("trivial_bot", 8, "--jobs 1 --sandbox landlock"),
         &|| spawn_loop(150, BUBBLEWRAP),
         &referee_alone,
-        &|| tournament("my-bot/battleship_bot.py", 4, "--jobs 2"),
+        &|| tournament("my-bot/battleship_bot.py", 2, "--jobs 2"),
     ];
-    let rounds: Vec<[f64; 9]> = (0..ROUNDS).map(|_| sides.map(|side| side())).collect();
+    let round = |number| {
+        let times = sides.map(|side| side());
+        eprintln!("round {number} of {ROUNDS}, in ms: {times:.3?}");
+        times
+    };
+    let rounds: Vec<[f64; 9]> = (1..=ROUNDS).map(round).collect();
     let [warm, subprocess, bare, jail, jail_twice, landlock, bubblewrap, referee, warm_twice] =
         std::array::from_fn(|side| {
             let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();

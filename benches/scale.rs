@@ -18,9 +18,7 @@ fn large_run(rounds: usize, matches: usize) -> [f64; 3] {
         1000,
         &format!("stage = [{{ format = 'swiss', rounds = {rounds}, matches = {matches} }}]"),
     );
-    botbout("run cup.toml --plan-only");
-    botbout::bench::runs::fill("runs/cup".as_ref(), std::thread::available_parallelism().map_or(1, usize::from))
-        .expect("a planned run");
+    fill(rayon::current_num_threads(), Moves::Scripted);
     std::fs::remove_file(format!("runs/cup/matches/stage-1/round-{rounds}/s1-r{rounds}-p1-m1-a1.json"))
         .expect("a record");
     ["standings runs/cup", "run cup.toml", "verify runs/cup"].map(|line| botbout(line).1)
@@ -31,9 +29,7 @@ fn own_game_turn() -> f64 {
     let _scratch = enter_scratch();
     timed(Command::new("cp").arg("-r").arg(repository("games/connect-four")).arg("game"));
     write_tournament("game", "starter:random", 2, "stage = [{ format = 'round-robin', matches = 300 }]");
-    let standings: serde_json::Value = serde_json::from_str(&botbout("run cup.toml --json").0).expect("JSON");
-    let turns: f64 =
-        standings["standings"].as_array().into_iter().flatten().filter_map(|row| row["turns"].as_f64()).sum();
+    let turns = total(&botbout("run cup.toml --json").0, "turns");
     1e3 * timed(Command::new(BINARY).args(["verify", "runs/cup"]).env("RAYON_NUM_THREADS", "1")).1 / turns
 }
 

@@ -1,54 +1,35 @@
 //! The time and space that `botbout report` takes for 10,000 Battleship matches, with 100 bots and with 2,000.
-//!
-//! `cargo bench --bench site` fails if the first misses a target. Add `-- DIR` to keep the runs and their sites.
+
+mod support;
 
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use botbout::bench::site::{play_run, write_site};
-use nix::time::ClockId;
+use support::*;
 
-const MOST_SECONDS: f64 = 10.0;
-const MOST_MEGABYTES: f64 = 200.0;
-const MOST_FRONT_PAGE_KILOBYTES: f64 = 500.0;
-
-/// The bytes of all files below a folder, and of the blocks that they take.
-fn size(folder: &Path) -> std::io::Result<(u64, u64)> {
-    std::fs::read_dir(folder)?.try_fold((0, 0), |sum, entry| {
-        let path = entry?.path();
-        let about = path.metadata()?;
-        let (bytes, on_disk) = if about.is_dir() { size(&path)? } else { (about.len(), about.blocks() * 512) };
-        Ok((sum.0 + bytes, sum.1 + on_disk))
-    })
+/// The bytes that all files below a folder take on disk.
+fn size(path: &Path) -> u64 {
+    let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+    path.metadata().expect("a file").blocks() * 512 + entries.map(|entry| size(&entry.path())).sum::<u64>()
 }
 
-fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let scratch = tempfile::tempdir()?;
-    let kept = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    let top = kept.map_or_else(|| scratch.path().into(), PathBuf::from);
-    let cpu = || ClockId::CLOCK_PROCESS_CPUTIME_ID.now().map(Duration::from);
-    let mut met = true;
-    for (bots, round_robin, swiss_rounds) in [(100, true, 1), (2000, false, 5)] {
-        let run = top.join(format!("{bots}-bots"));
-        if !run.exists() {
-            play_run(&run, bots, round_robin, swiss_rounds)?;
-        }
-        let (site, start, cpu_start) = (run.join("site"), Instant::now(), cpu()?);
-        let matches = write_site(&run, &site)?;
-        let (seconds, cpu_seconds) = (start.elapsed().as_secs_f64(), (cpu()? - cpu_start).as_secs_f64());
-        let (bytes, on_disk) = size(&site).map(|(bytes, on_disk)| (bytes as f64 / 1e6, on_disk as f64 / 1e6))?;
-        let front = site.join("index.html").metadata()?.len() as f64 / 1e3;
-        println!(
-            "{bots} bots, {matches} matches: {seconds:.1} s ({cpu_seconds:.1} s of CPU), \
-             {bytes:.0} MB ({on_disk:.0} MB on disk), front page {front:.0} KB"
-        );
-        met &= bots > 100 || (seconds < MOST_SECONDS && on_disk < MOST_MEGABYTES && front < MOST_FRONT_PAGE_KILOBYTES);
-    }
-    println!(
-        "Targets for 100 bots ({MOST_SECONDS} s, {MOST_MEGABYTES} MB, {MOST_FRONT_PAGE_KILOBYTES} KB): {}",
-        if met { "met" } else { "missed" }
-    );
-    Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+/// The seconds, the megabytes of the whole, and the kilobytes of the front page.
+fn site(bots: usize, stages: &str) -> [f64; 3] {
+    let _scratch = enter_scratch();
+    write_tournament("battleship", "starter:random", bots, &format!("stage = [{stages}]"));
+    fill(rayon::current_num_threads(), Moves::OfStarters);
+    let (printed, seconds) = botbout("report runs/cup --to site --json");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&printed).expect("JSON")["replays"], 10_000);
+    let front = std::fs::metadata("site/index.html").expect("a front page").len();
+    [seconds, size("site".as_ref()) as f64 / 1e6, front as f64 / 1e3]
+}
+
+fn main() {
+    let [seconds, whole, front] =
+        site(100, "{ format = 'round-robin', matches = 2 }, { format = 'swiss', rounds = 1, matches = 2 }");
+    report("Writing the site of 100 bots", format!("{seconds:.1} s"), "10 s", seconds < 10.0);
+    report("Its size on disk", format!("{whole:.0} MB"), "200 MB", whole < 200.0);
+    report("Its front page", format!("{front:.0} KB"), "500 KB", front < 500.0);
+    let [seconds, whole, front] = site(2000, "{ format = 'swiss', rounds = 5, matches = 2 }");
+    println!("With 2,000 bots: {seconds:.1} s, {whole:.0} MB and {front:.0} KB");
 }

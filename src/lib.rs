@@ -49,7 +49,6 @@ pub mod bench {
     pub use crate::games::pets::bench as pets;
     pub use crate::games::tactics::bench as tactics;
     pub use crate::games::vgdl::bench as vgdl;
-    pub use crate::report::site::bench as site;
     pub use crate::tournament::bench as runs;
     pub use crate::tournament::pairing::bench as pairing;
 }

@@ -1,9 +1,13 @@
 //! What the benchmarks of whole commands share.
 
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
+
+pub use botbout::bench::runs::Moves;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_botbout");
 
@@ -35,6 +39,21 @@ pub fn write_tournament(game: &str, bot: &str, count: usize, rest: &str) {
     let bots: String = (0..count).map(|n| format!("{{ name = 'bot {n}', path = {bot:?} }},")).collect();
     fs::write("cup.toml", format!("game = {game:?}\nseed = 'a seed for the benchmarks'\nbot = [{bots}]\n{rest}"))
         .expect("a writable folder");
+}
+
+/// Plays `cup.toml` into `runs/cup` without launching anything. Returns the turns and the seconds that they took.
+pub fn fill(jobs: usize, moves: Moves) -> (usize, f64) {
+    let _ = fs::remove_dir_all("runs");
+    botbout("run cup.toml --plan-only");
+    let started = Instant::now();
+    let turns = botbout::bench::runs::fill("runs/cup".as_ref(), jobs, moves).expect("a planned run");
+    (turns, started.elapsed().as_secs_f64())
+}
+
+/// The sum of a key over the rows that `run --json` printed.
+pub fn total(standings: &str, key: &str) -> f64 {
+    let standings: serde_json::Value = serde_json::from_str(standings).expect("JSON");
+    standings["standings"].as_array().into_iter().flatten().filter_map(|row| row[key].as_f64()).sum()
 }
 
 /// Prints a figure beside its target.

@@ -6,59 +6,74 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::run::{Facts, Lock, Run};
+use super::run::{Facts, Frozen, Lock, Run};
 use super::runner::{self, Job, Listener, Workers};
+use crate::chance::{Rng, Seed};
 use crate::error::Result;
-use crate::games::Registry;
+use crate::games::{Registry, Starter};
 use crate::record::Player;
 use crate::referee::{Arena, Contestant, Fixture, Question, Venue};
 use crate::sandbox::{Ending, Launch};
 
-/// Stacks its ships in a corner and shoots in a random order, without reading its state.
-struct Script {
+/// Where the moves come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moves {
+    /// Ships stacked in a corner and shots in a random order, which take no time to choose.
+    Scripted,
+    /// The random and hunting starters by turns, whose matches are like real ones.
+    OfStarters,
+}
+
+struct StandIn {
     player: Player,
+    starter: Option<Starter>,
+    rng: Rng,
     turns: usize,
     cells: Vec<usize>,
 }
 
-impl Contestant for Script {
+impl StandIn {
+    fn new(bot: &Frozen, starter: Option<Starter>, seed: Seed) -> Self {
+        let (mut rng, mut cells) = (seed.derive(&bot.name).rng(), Vec::from_iter(0..64));
+        rng.shuffle(&mut cells);
+        let player = Player { name: bot.name.clone(), hash: bot.hash.clone(), ..Player::default() };
+        Self { player, starter, rng, turns: 0, cells }
+    }
+}
+
+impl Contestant for StandIn {
     fn player(&self) -> Player {
         self.player.clone()
     }
 
-    fn answer(&mut self, _question: &Question<'_>) -> Result<Launch> {
-        let chosen = match self.turns {
-            0 => r#"{"abilitySelect":["SP","RF"]}"#.into(),
-            ship @ 1..=4 => format!(r#"{{"placement":{{"cell":[{},0],"direction":"H"}}}}"#, 2 * (ship - 1)),
-            shot => format!(
-                r#"{{"combat":{{"cell":[{},{}],"ability":{{"None":{{}}}}}}}}"#,
-                self.cells[shot - 5] / 8,
-                self.cells[shot - 5] % 8
-            ),
+    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
+        let chosen = match (self.starter, self.turns) {
+            (Some(starter), _) => (starter.choose)(question.state, &mut self.rng)?.to_string(),
+            (None, 0) => r#"{"abilitySelect":["SP","RF"]}"#.into(),
+            (None, ship @ 1..=4) => format!(r#"{{"placement":{{"cell":[{},0],"direction":"H"}}}}"#, 2 * (ship - 1)),
+            (None, shot) => {
+                let (row, column) = (self.cells[shot - 5] / 8, self.cells[shot - 5] % 8);
+                format!(r#"{{"combat":{{"cell":[{row},{column}],"ability":{{"None":{{}}}}}}}}"#)
+            }
         };
         self.turns += 1;
-        Ok(Launch { stdout: chosen.into(), ..Launch::new(Ending::Exited(0), Duration::from_micros(1234)) })
+        // Times differ as real ones do, since equal ones would compress too well.
+        let time = Duration::from_micros(2000 + self.rng.below(50_000) as u64);
+        Ok(Launch { stdout: chosen.into(), ..Launch::new(Ending::Exited(0), time) })
     }
 }
 
-struct Scripted {
+struct InProcess {
     arena: Arena,
+    starters: Option<&'static [Starter]>,
     turns: usize,
 }
 
-impl Workers for Scripted {
+impl Workers for InProcess {
     fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, _listen: Listener<'_>) -> Result<()> {
         let play = |job: &Job| {
             let seed = run.plan.match_seed(job.id);
-            let script = |&bot: &usize| {
-                let (frozen, mut cells) = (&run.plan.bots[bot], Vec::from_iter(0..64));
-                seed.derive(&frozen.name).rng().shuffle(&mut cells);
-                Script {
-                    player: Player { name: frozen.name.clone(), hash: frozen.hash.clone(), ..Player::default() },
-                    turns: 0,
-                    cells,
-                }
-            };
+            let seat = |&bot: &usize| StandIn::new(&run.plan.bots[bot], self.starters.map(|all| all[bot % 2]), seed);
             let fixture = Fixture {
                 id: job.id.to_string(),
                 arena: &self.arena,
@@ -67,7 +82,7 @@ impl Workers for Scripted {
                 sandbox: run.plan.sandbox,
                 warm: true,
             };
-            let record = fixture.play(&mut job.seats.iter().map(script).collect::<Vec<_>>(), |_| Ok(()))?;
+            let record = fixture.play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| Ok(()))?;
             run.publish(&run.record_path(job.id), &record.to_json()).map(|_| record.turns.len())
         };
         self.turns += jobs.par_iter().map(play).sum::<Result<usize>>()?;
@@ -76,9 +91,11 @@ impl Workers for Scripted {
 }
 
 /// Plays a planned Battleship run to its end, records and all, on `jobs` threads. Returns the number of turns.
-pub fn fill(folder: &Path, jobs: usize) -> Result<usize> {
+pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
     let (run, lock) = (Run::open(folder)?, Lock::take(folder)?);
-    let mut workers = Scripted { arena: run.arena(&Venue::new(Registry::builtin(), Path::new(""), None))?, turns: 0 };
+    let venue = Venue::new(Registry::builtin(), Path::new(""), None);
+    let starters = (moves == Moves::OfStarters).then_some(venue.registry.rulebook("battleship")?.starters());
+    let mut workers = InProcess { arena: run.arena(&venue)?, starters, turns: 0 };
     let stages = run.plan.settings.stages.len();
     runner::threads(jobs)?
         .install(|| runner::play_through(&run, &lock, &mut Facts::read(&run)?, stages, &mut workers, &|_| {}))?;

@@ -2,7 +2,6 @@
 
 mod address;
 mod assets;
-pub mod bench;
 mod figures;
 mod film;
 pub mod folder;
