@@ -20,6 +20,9 @@ pub fn pretty(value: &impl Serialize) -> Vec<u8> {
 
 /// Parses a file that should be `what`, also after an editor or a mailer has saved it again.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err(Error::input(format!("this should be {what}, but it is a ZIP archive")).remedy("unpack it first"));
+    }
     let parsed = serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&text::decode(bytes)));
     parsed.map_err(|error| {
         let cause = match error.classify() {

@@ -93,7 +93,11 @@ pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     let likeness = |other: &S| {
         let other = other.as_ref().to_lowercase();
         let by_edits = strsim::normalized_damerau_levenshtein(&name, &other);
-        if name.len() >= 3 && (other.contains(&name) || name.contains(&other)) { by_edits.max(0.6) } else { by_edits }
+        if name.len().min(other.len()) >= 3 && (other.contains(&name) || name.contains(&other)) {
+            by_edits.max(0.6)
+        } else {
+            by_edits
+        }
     };
     let scored = known.into_iter().map(|other| (likeness(&other), other));
     scored.filter(|(score, _)| *score >= 0.55).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, other)| other)

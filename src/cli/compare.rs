@@ -86,8 +86,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         test,
         most_pairs,
     };
-    let progress = Progress::new("pairs at most");
-    progress.set_total(most_pairs);
+    let progress = Progress::open_ended("pairs");
     let (score, status) = args.jobs.install(|| {
         comparison.run(|score, status| {
             progress.set_message(format!(

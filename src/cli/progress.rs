@@ -13,6 +13,7 @@ use crate::units::rough_millis;
 pub struct Progress {
     bar: ProgressBar,
     unit: &'static str,
+    open_ended: bool,
     /// Off a terminal: when the last line was printed.
     last_line: Option<Mutex<Instant>>,
 }
@@ -20,15 +21,25 @@ pub struct Progress {
 impl Progress {
     /// Progress in `unit`, such as "matches".
     pub fn new(unit: &'static str) -> Self {
+        Self::start(unit, false)
+    }
+
+    /// Progress without a known total, which shows a message in place of the time left.
+    pub fn open_ended(unit: &'static str) -> Self {
+        Self::start(unit, true)
+    }
+
+    fn start(unit: &'static str, open_ended: bool) -> Self {
         if !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
-            return Self { bar: ProgressBar::hidden(), unit, last_line: Some(Mutex::new(Instant::now())) };
+            return Self { bar: ProgressBar::hidden(), unit, open_ended, last_line: Some(Mutex::new(Instant::now())) };
         }
-        let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left {{msg}}"));
-        Self {
-            bar: ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
-            unit,
-            last_line: None,
-        }
+        let template = if open_ended {
+            format!("{{spinner}} {{pos}} {unit} {{msg}}")
+        } else {
+            format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left")
+        };
+        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self { bar: ProgressBar::new(0).with_style(style), unit, open_ended, last_line: None }
     }
 
     pub fn set_total(&self, total: usize) {
@@ -46,14 +57,13 @@ impl Progress {
         // Every two seconds at first, and less often as a long run goes on.
         if last_line.elapsed() > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60)) {
             *last_line = Instant::now();
-            let (done, total, left) = (
-                self.bar.position(),
-                self.bar.length().unwrap_or(0),
-                rough_millis(self.bar.eta().as_secs_f64().max(1.0).round() * 1e3),
-            );
-            output::note(
-                format!("{done} of {total} {}, about {left} left {}", self.unit, self.bar.message()).trim_end(),
-            );
+            let (done, unit) = (self.bar.position(), self.unit);
+            output::note(if self.open_ended {
+                format!("{done} {unit} {}", self.bar.message())
+            } else {
+                let left = rough_millis(self.bar.eta().as_secs().max(1) as f64 * 1e3).replace(".00", "");
+                format!("{done} of {} {unit}, about {left} left", self.bar.length().unwrap_or(0))
+            });
         }
     }
 

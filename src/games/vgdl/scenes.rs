@@ -15,6 +15,7 @@
 //! - A sprite is `[x, y]`, followed by the way that it faces if it does: `[x, y, dx, dy]`.
 //! - `size` is the `[width, height]` of the type's sprites, where that is not one cell.
 //! - `shape` is `floor`, `block`, `crate`, `gem`, `door`, `nest`, `spark`, `arrow`, `creature` or `avatar`.
+//! - `parent` marks a type that has subtypes, and so seldom has sprites of its own.
 //! - `seats`, on avatar types, runs parallel to `sprites`: the seat of each, or null.
 //! - A seat's `health`, `resources` and `alive` are there only if the viewer may know them.
 //!
@@ -72,6 +73,8 @@ struct Layer<'a> {
     layer: usize,
     colour: &'a str,
     shape: Shape,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    parent: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     size: Option<[Cells; 2]>,
     sprites: Vec<Placed<'a>>,
@@ -100,6 +103,7 @@ fn layer(world: &World, kind: Kind, layer: usize) -> Layer<'_> {
         layer,
         colour: it.looks.colour,
         shape: it.looks.shape,
+        parent: it.family.kinds.len() > 1,
         size: (it.size != (1.0, 1.0)).then_some([Cells(it.size.0), Cells(it.size.1)]),
         sprites: world.living(kind).map(|(_, sprite)| Placed(world, sprite)).collect(),
         seats: it.avatar().map(|_| world.living(kind).map(|(id, _)| world.seat_of(id)).collect()),

@@ -45,7 +45,11 @@ impl StageLine<'_> {
 
     /// A knockout round's name, from its index.
     pub fn round_name(&self, index: usize) -> String {
-        let tables = self.rounds[index].iter().filter(|series| !series.third_place).count();
+        self.name_of_round(index, self.rounds[index].iter().filter(|series| !series.third_place).count())
+    }
+
+    /// The name of a round of so many tables, which need not be drawn yet.
+    pub fn name_of_round(&self, index: usize, tables: usize) -> String {
         match (self.stage.format, tables, self.stage.seats) {
             (Format::Knockout, 1, _) => "final".into(),
             (Format::Knockout, 2, _) => "semi-finals".into(),

@@ -45,7 +45,7 @@ pub enum Result {
 }
 
 /// A seat's share of one point: 1 for beating all the others, and a half for each that it ties with.
-pub fn place_points(places: &[usize], seat: usize) -> f64 {
+fn place_points(places: &[usize], seat: usize) -> f64 {
     if places.len() == 1 {
         return f64::from(places[0] == 1);
     }
@@ -74,6 +74,12 @@ impl MatchLine<'_> {
 
     pub fn place_of(&self, bot: BotId) -> Option<usize> {
         self.places()?.get(self.seats.iter().position(|&it| it == bot)?).copied()
+    }
+
+    /// What `bot` took from it: nothing unless it has a result.
+    pub fn points_of(&self, bot: BotId) -> f64 {
+        let seat = self.seats.iter().position(|&it| it == bot);
+        self.places().zip(seat).map_or(0.0, |(places, seat)| place_points(places, seat))
     }
 
     /// Whether it is a win for `bot`: first place, and not shared.
@@ -164,9 +170,8 @@ impl<'a> Ledger<'a> {
             seats.rotate_left(played % line.bots.len());
             let entry = self.follow_match(MatchId { number: played as u32 + 1, ..id }, seats);
             unknown += usize::from(entry.result == Result::Pending);
-            for seat in 0..entry.places().map_or(0, <[usize]>::len) {
-                line.points[(seat + played) % entry.seats.len()] +=
-                    place_points(entry.places().unwrap_or_default(), seat);
+            for (&bot, points) in line.bots.iter().zip(&mut line.points) {
+                *points += entry.points_of(bot);
             }
             line.matches.push(entry);
         }

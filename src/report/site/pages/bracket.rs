@@ -57,12 +57,7 @@ pub fn outline(line: &StageLine<'_>) -> Vec<(String, usize)> {
     let later = std::iter::successors(Some(tables), |round| {
         Some(knockout::next_round(round, &line.stage.table_sizes(), line.stage.advance)).filter(|it| !it.is_empty())
     });
-    let name = |number: usize, tables: usize| match tables {
-        1 => "final".into(),
-        2 => "semi-finals".into(),
-        4 if line.stage.seats == 2 => "quarter-finals".into(),
-        _ => format!("round {number}"),
-    };
-    let later = (line.rounds.len()..).zip(later).skip(1).map(|(number, all)| (name(number, all.len()), all.len()));
+    let later = (line.rounds.len()..).zip(later.skip(1));
+    let later = later.map(|(index, all)| (line.name_of_round(index, all.len()), all.len()));
     drawn.chain(later).collect()
 }

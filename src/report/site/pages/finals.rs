@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text;
 use crate::tournament::MatchId;
-use crate::tournament::ledger::{MatchLine, Result as MatchResult, SeriesLine, StageLine, duel};
+use crate::tournament::ledger::{MatchLine, Result as MatchResult, SeriesLine, StageLine};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "presenter.html")]
@@ -75,9 +75,7 @@ fn series(site: &Site<'_>, line: &StageLine<'_>, round: usize, series: &SeriesLi
     let (bots, mut points) = (&series.bots, vec![0.0; series.bots.len()]);
     let tally = |entry: &MatchLine<'_>| {
         for (&bot, sum) in bots.iter().zip(&mut points) {
-            let others = bots.iter().filter(|&&other| other != bot);
-            let duels = others.filter_map(|&other| Some(duel(entry.place_of(bot)?, entry.place_of(other)?)));
-            *sum += duels.sum::<f64>() / (bots.len() - 1) as f64;
+            *sum += entry.points_of(bot);
         }
         let points = points.iter().map(|&sum| text::number(sum)).collect();
         Match { id: entry.id, replay: entry.record.is_some(), outcome: outcome(site, entry), points }

@@ -16,6 +16,7 @@
    * @property {string} colour
    * @property {string} shape
    * @property {[width: number, height: number]} [size]
+   * @property {boolean} [parent]
    * @property {Sprite[]} sprites
    * @property {(number | null)[]} [seats]
    * @property {string} [motif] Not from the scene: `typesOf` adds it.
@@ -132,7 +133,9 @@
    */
   function typesOf(scene) {
     const keyed = /** @type {[string, Type][]} */ (Object.entries(/** @type {object} */ (scene)));
-    const types = keyed.filter(([key]) => key.startsWith(PREFIX)).sort(([, a], [, b]) => a.layer - b.layer);
+    const types = keyed
+      .filter(([key, type]) => key.startsWith(PREFIX) && (!type.parent || type.sprites.length > 0))
+      .sort(([, a], [, b]) => a.layer - b.layer);
     return new Map(
       types.map(([key, type], index) => {
         const alike = types.slice(0, index).filter(([, other]) => other.shape === type.shape).length;
