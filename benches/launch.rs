@@ -73,17 +73,18 @@ fn main() {
         name
     };
     let states: Vec<String> = (1..=60).map(save).collect();
+    let states = [&states[..]; 3].concat();
 
     let sides: [&dyn Fn() -> f64; 9] = [
-        &|| tournament("my-bot/battleship_bot.py", 2, "--jobs 1"),
+        &|| tournament("my-bot/battleship_bot.py", 8, "--jobs 1"),
         &|| subprocess_loop(&states),
-        &|| spawn_loop(3000, ""),
-        &|| tournament("trivial_bot", 8, "--jobs 1 --sandbox jail"),
-        &|| tournament("trivial_bot", 8, "--jobs 2 --sandbox jail"),
-        &|| tournament("trivial_bot", 8, "--jobs 1 --sandbox landlock"),
-        &|| spawn_loop(150, BUBBLEWRAP),
+        &|| spawn_loop(6000, ""),
+        &|| tournament("trivial_bot", 20, "--jobs 1 --sandbox jail"),
+        &|| tournament("trivial_bot", 20, "--jobs 2 --sandbox jail"),
+        &|| tournament("trivial_bot", 20, "--jobs 1 --sandbox landlock"),
+        &|| spawn_loop(300, BUBBLEWRAP),
         &referee_alone,
-        &|| tournament("my-bot/battleship_bot.py", 2, "--jobs 2"),
+        &|| tournament("my-bot/battleship_bot.py", 8, "--jobs 2"),
     ];
     let round = |number| {
         let times = sides.map(|side| side());

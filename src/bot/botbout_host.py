@@ -167,6 +167,15 @@ def serve_precompiled(folder: str) -> None:
     finder.find_spec("__main__")  # Lists the folder now, once.
 
 
+def is_our_kit(name: str) -> bool:
+    """Whether importing `name` runs only our code: a module of the kit, or the bot's unchanged copy of one."""
+    ours = precompiled.get(os.path.join(KIT, name + ".py"))
+    if ours is None:
+        return False
+    own = machinery.PathFinder.find_spec(name, [FOLDER])
+    return own is None or precompiled.get(own.origin or "") == ours
+
+
 def warm_up() -> bool:
     """Do all that can be done before a turn. False if the bot has to start cold after all."""
     precompile()
@@ -179,10 +188,8 @@ def warm_up() -> bool:
     for folder in (FOLDER, KIT):
         serve_precompiled(folder)
     if KIT_ORIGIN == "stock":
-        for name in sorted(named):
-            own_copy = any(os.path.exists(os.path.join(FOLDER, name + end)) for end in ("", ".py"))
-            if os.path.join(KIT, name + ".py") in precompiled and not own_copy:
-                __import__(name)
+        for name in filter(is_our_kit, sorted(named)):
+            __import__(name)
     return True
 
 
