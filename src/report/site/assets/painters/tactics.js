@@ -247,7 +247,7 @@
       const about = entity?.effects
         ? [icon(9, effectMark()), name(effectsOf(entity))]
         : [html("span", "kind", name(piece.kind))];
-      return html("span", entity ? "member" : "member gone", icon(17, body(piece)), piece.label, state, ...about);
+      return html("span", entity ? "member" : "member gone", icon(17, body(piece)), id, state, ...about);
     });
     const zone = points_to_win !== null && chip(`zone ${points}/${points_to_win}`);
     const heading = [name(bot), html("span", "note", team, zone, hearts(hp, "HP"))];
