@@ -56,7 +56,8 @@ pub fn total(standings: &str, key: &str) -> f64 {
     standings["standings"].as_array().into_iter().flatten().filter_map(|row| row[key].as_f64()).sum()
 }
 
-/// Prints a figure beside its target.
-pub fn report(what: &str, figure: String, target: &str, met: bool) {
+/// Prints a figure beside its target, and returns `met`.
+pub fn report(what: &str, figure: String, target: &str, met: bool) -> bool {
     println!("{what:<58} {figure:<46} {} {target}", if met { "meets " } else { "MISSES" });
+    met
 }
