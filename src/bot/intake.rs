@@ -157,6 +157,19 @@ impl Host {
     }
 }
 
+/// A lone `GAME_bot` file lies in its author's folder, so a kit beside it is that author's copy and comes along.
+fn with_kit_beside(path: &Path, kit: &Kit) -> Result<Files> {
+    let supplied = kit.files.iter().filter(|file| kit.supplies(&file.name));
+    let copies = supplied.map(|file| path.with_file_name(&file.name)).filter(|it| it.is_file() && !it.is_symlink());
+    let mut files = Files::default();
+    for part in copies.chain([path.into()]) {
+        for (name, bytes) in Files::of_submission(&part, &|_| false)? {
+            files.insert(name, bytes);
+        }
+    }
+    Ok(files)
+}
+
 impl Source {
     /// A hash that changes when the submission does.
     pub fn fingerprint(&self, files: &Files) -> String {
@@ -175,19 +188,7 @@ impl Source {
             Source::Submission { path, .. }
                 if path.is_file() && path.file_stem().is_some_and(|stem| *stem == *format!("{}_bot", kit.game)) =>
             {
-                // A file of the kit's own name lies in its author's folder, so a kit beside it is that author's copy.
-                let beside = kit
-                    .files
-                    .iter()
-                    .filter(|file| kit.supplies(&file.name))
-                    .map(|file| path.with_file_name(&file.name));
-                let paths = beside.filter(|copy| copy.is_file() && !copy.is_symlink()).chain([path.clone()]);
-                Ok(paths
-                    .map(|path| Files::of_submission(&path, &|_| false))
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .flatten()
-                    .collect())
+                with_kit_beside(path, kit)
             }
             Source::Submission { path, .. } | Source::Command { path: Some(path), .. } => {
                 Files::of_submission(path, &|name| kit.supplies(name))

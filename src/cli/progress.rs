@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::output;
 use crate::tournament::runner::Event;
@@ -13,7 +13,6 @@ use crate::units::rough_millis;
 pub struct Progress {
     bar: ProgressBar,
     unit: &'static str,
-    open_ended: bool,
     /// Off a terminal: when the last line was printed.
     last_line: Option<Mutex<Instant>>,
 }
@@ -21,25 +20,20 @@ pub struct Progress {
 impl Progress {
     /// Progress in `unit`, such as "matches".
     pub fn new(unit: &'static str) -> Self {
-        Self::start(unit, false)
+        Self::start(unit, Some(0), &format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"))
     }
 
     /// Progress without a known total, which shows a message in place of the time left.
     pub fn open_ended(unit: &'static str) -> Self {
-        Self::start(unit, true)
+        Self::start(unit, None, &format!("{{spinner}} {{pos}} {unit} {{msg}}"))
     }
 
-    fn start(unit: &'static str, open_ended: bool) -> Self {
-        if !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
-            return Self { bar: ProgressBar::hidden(), unit, open_ended, last_line: Some(Mutex::new(Instant::now())) };
-        }
-        let template = if open_ended {
-            format!("{{spinner}} {{pos}} {unit} {{msg}}")
-        } else {
-            format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left")
-        };
-        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self { bar: ProgressBar::new(0).with_style(style), unit, open_ended, last_line: None }
+    fn start(unit: &'static str, total: Option<u64>, template: &str) -> Self {
+        let plain = !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let target = if plain { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::with_draw_target(total, target).with_style(style);
+        Self { bar, unit, last_line: plain.then(|| Mutex::new(Instant::now())) }
     }
 
     pub fn set_total(&self, total: usize) {
@@ -58,11 +52,11 @@ impl Progress {
         if last_line.elapsed() > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60)) {
             *last_line = Instant::now();
             let (done, unit) = (self.bar.position(), self.unit);
-            output::note(if self.open_ended {
-                format!("{done} {unit} {}", self.bar.message())
-            } else {
+            output::note(if let Some(total) = self.bar.length() {
                 let left = rough_millis(self.bar.eta().as_secs().max(1) as f64 * 1e3).replace(".00", "");
-                format!("{done} of {} {unit}, about {left} left", self.bar.length().unwrap_or(0))
+                format!("{done} of {total} {unit}, about {left} left")
+            } else {
+                format!("{done} {unit} {}", self.bar.message())
             });
         }
     }

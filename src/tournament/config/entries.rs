@@ -13,6 +13,7 @@ use crate::text;
 use crate::tournament::MOST_BOTS;
 
 const LONGEST_NAME: usize = 255;
+const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,16 +50,10 @@ pub fn find(words: &[String], tables: &[Written], kit: &Kit, document: &Document
         found.iter().filter_map(|(entry, _)| entry.source.path()?.canonicalize().ok()).collect();
     for (index, pattern) in patterns {
         let key = format!("bots.{index}");
+        let by_folder = ends_in_fixed_name(pattern);
         for path in expand(pattern, kit, document).map_err(|error| document.place(error, &key))? {
             if entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink() {
-                // Every match of `*/bot.py` has that one name, so there the folders name the bots.
-                let named_alike = !pattern
-                    .trim_end_matches(['/', '\\'])
-                    .rsplit(['/', '\\'])
-                    .next()
-                    .unwrap_or_default()
-                    .contains(['*', '?', '[']);
-                let name = Entry::of_path(path.parent().filter(|_| named_alike).unwrap_or(&path)).name;
+                let name = Entry::of_path(path.parent().filter(|_| by_folder).unwrap_or(&path)).name;
                 found.push((Entry { name, ..Entry::of_path(&path) }, key.clone()));
             }
         }
@@ -90,7 +85,12 @@ fn too_many() -> Error {
 }
 
 fn is_pattern(word: &str, base: &Path) -> bool {
-    word.contains(['*', '?', '[']) && !word.starts_with(STARTER_PREFIX) && !base.join(word).exists()
+    word.contains(WILDCARDS) && !word.starts_with(STARTER_PREFIX) && !base.join(word).exists()
+}
+
+/// Whether every match has the same name, as with `*/bot.py`, so that the folders have to name the bots.
+fn ends_in_fixed_name(pattern: &str) -> bool {
+    pattern.rsplit(['/', '\\']).find(|part| !part.is_empty()).is_none_or(|last| !last.contains(WILDCARDS))
 }
 
 /// What a pattern matches, less the files that lie among submissions without being any.
