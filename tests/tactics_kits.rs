@@ -9,8 +9,11 @@ use botbout::games::{Game, KitLanguage, Match, Options, Registry};
 use serde_json::Value;
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
-/// Far enough for the teams to meet.
-const ROUNDS: u64 = 8;
+/// A fight goes on past these until someone is hurt. When the teams meet depends on the language's generator.
+const LEAST_ROUNDS: u64 = 8;
+/// Runs the bot with `random` seeded, as the referee does for every Python bot.
+const SEEDED_PYTHON: &str = "import os, random; random.seed(os.environ['BOTBOUT_SEED']); \
+                             exec(open('tactics_bot.py').read())";
 
 #[test]
 fn the_python_kit_plays() {
@@ -40,7 +43,7 @@ fn try_kit(language: KitLanguage, tool: &str, compile: &[&str]) {
     let command = if compile.is_empty() {
         // A version manager's wrapper would take longer to start than the bot.
         let python = run(folder, &[tool, "-c", "import sys; print(sys.executable)"], 0);
-        vec![python.trim().into(), "-S".into(), "tactics_bot.py".into()]
+        vec![python.trim().into(), "-S".into(), "-c".into(), SEEDED_PYTHON.into()]
     } else {
         run(folder, &[&[tool, "-o", "bot"], &WARNINGS[..], compile].concat(), 0);
         vec![folder.join("bot").display().to_string()]
@@ -95,7 +98,7 @@ impl Bot<'_> {
                     "{skip}"
                 );
             }
-            if state["round"].as_u64() > Some(ROUNDS) {
+            if state["round"].as_u64() > Some(LEAST_ROUNDS) && position.outcome().unwrap().scores != unhurt {
                 break;
             }
             self.take_turn(game, position.as_mut());
