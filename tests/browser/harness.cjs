@@ -112,6 +112,21 @@ function sees(page, selector, text) {
 }
 
 /**
+ * Keeps each text that an element holds from now on. `sees` polls, and can miss one that soon gives way to the next.
+ * @param {Page} page
+ * @param {string} selector
+ */
+function transcribe(page, selector) {
+  return page.locator(selector).evaluateHandle((element) => {
+    /** @type {string[]} */
+    const texts = [];
+    const note = () => element.textContent && element.textContent !== texts.at(-1) && texts.push(element.textContent);
+    new MutationObserver(note).observe(element, { childList: true, characterData: true, subtree: true });
+    return texts;
+  });
+}
+
+/**
  * A run's records, in order.
  * @param {string} run
  */
@@ -122,4 +137,4 @@ function records(run) {
   return paths.map((file) => ({ file, ...JSON.parse(fs.readFileSync(file, "utf8")) }));
 }
 
-module.exports = { NAMES, scratch, botbout, launch, write, tournament, onDisk, serve, browse, sees, records };
+module.exports = { NAMES, scratch, botbout, launch, write, tournament, onDisk, serve, browse, sees, transcribe, records };

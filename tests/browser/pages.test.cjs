@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { before, test } = require("node:test");
-const { NAMES, scratch, botbout, launch, tournament, onDisk, serve, browse, sees } = require("./harness.cjs");
+const { NAMES, scratch, botbout, launch, tournament, onDisk, serve, browse, sees, transcribe } = require("./harness.cjs");
 
 const STAGES = `[[stage]]
 format = "swiss"
@@ -101,6 +101,7 @@ test("open pages follow a run without a reload", async (context) => {
       await sees(screen, "#announcement", "Waiting for the draw");
       await screen.selectOption("#speed", "16");
       await screen.click("#play");
+      const announcements = await transcribe(screen, "#announcement");
 
       launch("run", "live", "--through-stage=1");
       await sees(front, "#progress", "8 matches of about");
@@ -108,8 +109,12 @@ test("open pages follow a run without a reload", async (context) => {
       launch("run", "live");
       await sees(front, "main", standings("live").digest);
       await sees(front, ".podium li:first-child", standings("live").standings[0].name);
-      await sees(screen, "#announcement", "Match 1: ");
-      await sees(screen, "#billing", "Semi-finals, match 2");
+      const secondIsOver = (/** @type {string[]} */ all) => all.some((text) => text.startsWith("Match 2: "));
+      await screen.waitForFunction(secondIsOver, announcements, { timeout: 120_000 });
+      const [next, first, second] = (await announcements.jsonValue()).filter((text) => !text.startsWith("Waiting"));
+      assert.equal(next, `Next: ${standings("live").bracket[0].bots.join(" v ")}`);
+      assert.match(first, /^Match 1: /);
+      assert.match(second, /^Match 2: /);
     });
     assert.equal(await front.getAttribute("body", "data-loaded"), "once");
     await front.locator(".chips a").first().click();

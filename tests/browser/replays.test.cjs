@@ -95,6 +95,8 @@ test("a mailed match needs no other file, and obeys its controls", async () => {
     await page.click("#play");
     await sees(page, "#verdict", "wins");
     await at(turns.length);
+    // The address follows a moment later, and would overwrite the next one.
+    await page.waitForURL(new RegExp(`#turn=${turns.length}&`));
 
     await page.goto(`${onDisk("match.html")}#turn=nonsense&seat=9`);
     await at(0);
