@@ -1,18 +1,16 @@
 //! The Battleship kits that students get: they build cleanly, and their bots make only legal moves.
 
+mod support;
+
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 
 use botbout::Seed;
 use botbout::games::{Game, KitLanguage, Match, Options, Registry};
 use serde_json::Value;
 use tempfile::TempDir;
-
-/// Runs a script with `random` seeded, as the referee does for every Python bot.
-const SEEDED_PYTHON: &str = "import os, random; random.seed(os.environ['BOTBOUT_SEED']); \
-                             exec(open('battleship_bot.py').read())";
 
 /// Whether `tool` runs. Its absence skips a test, except in CI.
 fn installed(tool: &str) -> bool {
@@ -33,8 +31,7 @@ fn succeed(command: &mut Command) -> Vec<u8> {
 /// A kit as the binary hands it out, in a folder of its own, and the command that plays a turn.
 struct Kit {
     folder: TempDir,
-    program: PathBuf,
-    arguments: &'static [&'static str],
+    command: Vec<String>,
     game: Box<dyn Game>,
 }
 
@@ -45,7 +42,7 @@ impl Kit {
             fs::write(folder.path().join(file.name), file.text).unwrap();
         }
         let game = registry.load(&registry.setup("battleship", &Options::new(), Path::new("")).unwrap()).unwrap();
-        Self { program: folder.path().join("bot"), arguments: &[], folder, game }
+        Self { command: vec![folder.path().join("bot").display().to_string()], folder, game }
     }
 
     fn compile(&self, compiler: &str, arguments: &[&str]) {
@@ -55,8 +52,12 @@ impl Kit {
 
     fn launch(&self, state: &[u8], seed: usize) -> Command {
         fs::write(self.folder.path().join("state.json"), state).unwrap();
-        let mut command = Command::new(&self.program);
-        command.args(self.arguments).arg("state.json").env("BOTBOUT_SEED", seed.to_string()).current_dir(&self.folder);
+        let mut command = Command::new(&self.command[0]);
+        command
+            .args(&self.command[1..])
+            .arg("state.json")
+            .env("BOTBOUT_SEED", seed.to_string())
+            .current_dir(&self.folder);
         command
     }
 
@@ -149,10 +150,7 @@ fn the_cpp_kit_builds_without_warnings_and_plays() {
 #[test]
 fn the_python_kit_plays() {
     if installed("python3") {
-        // `python3` may be a version manager's script, which takes far longer than a turn.
-        let path = succeed(Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]));
-        let program = String::from_utf8(path).unwrap().into();
-        Kit { program, arguments: &["-S", "-c", SEEDED_PYTHON], ..Kit::unpack(KitLanguage::Python) }.check();
+        Kit { command: support::seeded_python("battleship_bot.py"), ..Kit::unpack(KitLanguage::Python) }.check();
     }
 }
 

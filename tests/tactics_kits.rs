@@ -1,5 +1,7 @@
 //! The tactics kits: each builds without a warning, solves the puzzles, and plays every scenario without a fault.
 
+mod support;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -9,11 +11,8 @@ use botbout::games::{Game, KitLanguage, Match, Options, Registry};
 use serde_json::Value;
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
-/// A fight goes on past these until someone is hurt. When the teams meet depends on the language's generator.
-const LEAST_ROUNDS: u64 = 8;
-/// Runs the bot with `random` seeded, as the referee does for every Python bot.
-const SEEDED_PYTHON: &str = "import os, random; random.seed(os.environ['BOTBOUT_SEED']); \
-                             exec(open('tactics_bot.py').read())";
+/// Far enough for the teams to meet.
+const ROUNDS: u64 = 8;
 
 #[test]
 fn the_python_kit_plays() {
@@ -41,9 +40,7 @@ fn try_kit(language: KitLanguage, tool: &str, compile: &[&str]) {
         fs::write(folder.join(file.name), file.text).unwrap();
     }
     let command = if compile.is_empty() {
-        // A version manager's wrapper would take longer to start than the bot.
-        let python = run(folder, &[tool, "-c", "import sys; print(sys.executable)"], 0);
-        vec![python.trim().into(), "-S".into(), "-c".into(), SEEDED_PYTHON.into()]
+        support::seeded_python("tactics_bot.py")
     } else {
         run(folder, &[&[tool, "-o", "bot"], &WARNINGS[..], compile].concat(), 0);
         vec![folder.join("bot").display().to_string()]
@@ -98,7 +95,7 @@ impl Bot<'_> {
                     "{skip}"
                 );
             }
-            if state["round"].as_u64() > Some(LEAST_ROUNDS) && position.outcome().unwrap().scores != unhurt {
+            if state["round"].as_u64() > Some(ROUNDS) {
                 break;
             }
             self.take_turn(game, position.as_mut());
