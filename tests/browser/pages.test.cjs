@@ -102,6 +102,7 @@ test("open pages follow a run without a reload", async (context) => {
       await screen.selectOption("#speed", "16");
       await screen.click("#play");
       const announcements = await transcribe(screen, "#announcement");
+      const billings = await transcribe(screen, "#billing");
 
       launch("run", "live", "--through-stage=1");
       await sees(front, "#progress", "8 matches of about");
@@ -115,6 +116,7 @@ test("open pages follow a run without a reload", async (context) => {
       assert.equal(next, `Next: ${standings("live").bracket[0].bots.join(" v ")}`);
       assert.match(first, /^Match 1: /);
       assert.match(second, /^Match 2: /);
+      assert.ok((await billings.jsonValue()).includes("Semi-finals, match 2"));
     });
     assert.equal(await front.getAttribute("body", "data-loaded"), "once");
     await front.locator(".chips a").first().click();
