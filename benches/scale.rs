@@ -9,8 +9,10 @@ use std::process::Command;
 use nix::sys::resource::{UsageWho, getrusage};
 use support::*;
 
-/// The seconds that `standings`, a resumed `run` and `verify` take on a Swiss run of 1,000 bots.
-fn large_run(rounds: usize, matches: usize) -> [f64; 3] {
+/// The seconds that `standings` twice, a resumed `run` and `verify` take on a Swiss run of 1,000 bots.
+///
+/// Some machines do not keep written files in the page cache. There the first `standings` reads from disk.
+fn large_run(rounds: usize, matches: usize) -> [f64; 4] {
     let _scratch = enter_scratch();
     write_tournament(
         "battleship",
@@ -21,7 +23,7 @@ fn large_run(rounds: usize, matches: usize) -> [f64; 3] {
     fill(rayon::current_num_threads(), Moves::Scripted);
     std::fs::remove_file(format!("runs/cup/matches/stage-1/round-{rounds}/s1-r{rounds}-p1-m1-a1.json"))
         .expect("a record");
-    ["standings runs/cup", "run cup.toml", "verify runs/cup"].map(|line| botbout(line).1)
+    ["standings runs/cup", "standings runs/cup", "run cup.toml", "verify runs/cup"].map(|line| botbout(line).1)
 }
 
 /// The milliseconds a turn that the rules program and its protocol take, from replaying without any bot.
@@ -35,15 +37,16 @@ fn own_game_turn() -> f64 {
 
 fn main() {
     let turn = own_game_turn();
-    let (small, [standings, resume, verify]) = (large_run(10, 2), large_run(10, 20));
+    let (small, [first, standings, resume, verify]) = (large_run(10, 2), large_run(10, 20));
     let megabytes = getrusage(UsageWho::RUSAGE_CHILDREN).expect("usage").max_rss() as f64 / 1024.0;
-    report("Standings of 100,000 matches", format!("{standings:.2} s"), "5 s", standings < 5.0);
+    report("Standings of 100,000 matches, first read", format!("{first:.2} s"), "5 s", first < 5.0);
+    report("The same, read again", format!("{standings:.2} s"), "5 s", standings < 5.0);
     report("Resuming them, with one left to play", format!("{resume:.2} s"), "5 s", resume < 5.0);
     report("The most memory of any of these commands", format!("{megabytes:.0} MB"), "300 MB", megabytes < 300.0);
-    let growth = [standings / small[0], resume / small[1]];
+    let growth = [first / small[0], standings / small[1], resume / small[2]];
     report(
         "Against 10,000 matches",
-        format!("{:.1}x and {:.1}x the time", growth[0], growth[1]),
+        format!("{:.1}x, {:.1}x and {:.1}x the time", growth[0], growth[1], growth[2]),
         "10x",
         growth.iter().all(|&it| it <= 10.0),
     );
