@@ -12,16 +12,6 @@ use botbout::games::{Game, KitLanguage, Match, Options, Registry};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Whether `tool` runs. Its absence skips a test, except in CI.
-fn installed(tool: &str) -> bool {
-    let found = Command::new(tool).arg("--version").output().is_ok_and(|output| output.status.success());
-    if !found {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs {tool}");
-        println!("skipped: {tool} is not installed");
-    }
-    found
-}
-
 fn succeed(command: &mut Command) -> Vec<u8> {
     let Output { status, stdout, stderr } = command.output().unwrap();
     assert!(status.success(), "{command:?}: {status}\n{}", String::from_utf8_lossy(&stderr));
@@ -130,7 +120,7 @@ impl Kit {
 
 #[test]
 fn the_c_kit_builds_without_warnings_and_plays() {
-    if installed("cc") {
+    if support::has(&["cc"]) {
         let kit = Kit::unpack(KitLanguage::C);
         kit.compile("cc", &["-std=c99", "battleship_bot.c"]);
         kit.compile("cc", &["-std=c17", "-O2", "battleship_bot.c"]);
@@ -140,7 +130,7 @@ fn the_c_kit_builds_without_warnings_and_plays() {
 
 #[test]
 fn the_cpp_kit_builds_without_warnings_and_plays() {
-    if installed("c++") {
+    if support::has(&["c++"]) {
         let kit = Kit::unpack(KitLanguage::Cpp);
         kit.compile("c++", &["-std=c++17", "battleship_bot.cpp"]);
         kit.check();
@@ -149,14 +139,14 @@ fn the_cpp_kit_builds_without_warnings_and_plays() {
 
 #[test]
 fn the_python_kit_plays() {
-    if installed("python3") {
+    if support::has(&["python3"]) {
         Kit { command: support::seeded_python("battleship_bot.py"), ..Kit::unpack(KitLanguage::Python) }.check();
     }
 }
 
 #[test]
 fn the_python_api_behaves_as_entries_expect() {
-    if installed("python3") {
+    if support::has(&["python3"]) {
         let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/python/test_battleship_api.py");
         succeed(Command::new("python3").arg("-B").arg(tests));
     }

@@ -1,8 +1,9 @@
 //! The pets kits that students get: they build cleanly, and their bots make only legal moves.
 
+mod support;
+
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 use std::process::Command;
 
@@ -19,17 +20,11 @@ fn unpack(language: KitLanguage) -> TempDir {
     folder
 }
 
-/// What a command prints, or `None` if its program is not installed, which is a failure only in CI.
-fn run(folder: &TempDir, words: &[&str]) -> Option<String> {
-    let output = match Command::new(words[0]).args(&words[1..]).current_dir(folder).output() {
-        Err(error) if error.kind() == ErrorKind::NotFound && std::env::var("CI").as_deref() != Ok("true") => {
-            println!("skipped: {} is not installed", words[0]);
-            return None;
-        }
-        output => output.unwrap_or_else(|error| panic!("{}: {error}", words[0])),
-    };
+/// What a command prints.
+fn run(folder: &TempDir, words: &[&str]) -> String {
+    let output = Command::new(words[0]).args(&words[1..]).current_dir(folder).output().unwrap();
     assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).ok()
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// Has `bot` answer every puzzle and play a match against itself into the rounds of tier 4.
@@ -40,7 +35,7 @@ fn exercise(folder: &TempDir, bot: &[&str]) {
     let mut turn = |position: &mut dyn Match| {
         let state = String::from_utf8(position.state().unwrap()).unwrap();
         fs::write(folder.path().join("state.json"), &state).unwrap();
-        let chosen: Value = serde_json::from_str(&run(folder, &[bot, &["state.json"]].concat()).unwrap()).unwrap();
+        let chosen: Value = serde_json::from_str(&run(folder, &[bot, &["state.json"]].concat())).unwrap();
         assert_eq!(game.phases()[0].check_move(&chosen), Ok(()), "{state}");
         assert_eq!(position.play(&chosen).unwrap(), Ok(()), "{chosen} in answer to {state}");
         kinds.insert(chosen["move_type"].as_str().unwrap().to_owned());
@@ -55,8 +50,9 @@ fn exercise(folder: &TempDir, bot: &[&str]) {
 }
 
 fn build_and_exercise(language: KitLanguage, compile: &[&str]) {
-    let folder = unpack(language);
-    if run(&folder, &[compile, &["-O2", "-Wall", "-Wextra", "-pedantic", "-Werror", "-o", "bot"]].concat()).is_some() {
+    if support::has(&[compile[0]]) {
+        let folder = unpack(language);
+        run(&folder, &[compile, &["-O2", "-Wall", "-Wextra", "-pedantic", "-Werror", "-o", "bot"]].concat());
         exercise(&folder, &[folder.path().join("bot").to_str().unwrap()]);
     }
 }
@@ -73,9 +69,7 @@ fn the_cpp_bot_builds_without_warnings_and_never_faults() {
 
 #[test]
 fn the_python_bot_never_faults() {
-    let folder = unpack(KitLanguage::Python);
-    // A version manager's `python3` is a slow script, so ask it for the interpreter behind it.
-    if let Some(python) = run(&folder, &["python3", "-c", "import sys; print(sys.executable)"]) {
-        exercise(&folder, &[python.trim_end(), "-S", "pets_bot.py"]);
+    if support::has(&["python3"]) {
+        exercise(&unpack(KitLanguage::Python), &[&support::python(), "-S", "pets_bot.py"]);
     }
 }

@@ -30,9 +30,8 @@ fn the_cpp_kit_plays() {
 }
 
 fn try_kit(language: KitLanguage, tool: &str, compile: &[&str]) {
-    if !Command::new(tool).arg("--version").output().is_ok_and(|output| output.status.success()) {
-        assert!(!std::env::var("CI").is_ok_and(|ci| ci == "true"), "{tool} is missing");
-        return println!("skipped: {tool} is missing");
+    if !support::has(&[tool]) {
+        return;
     }
     let (registry, scratch) = (Registry::builtin(), tempfile::tempdir().unwrap());
     let folder = scratch.path();

@@ -1,5 +1,7 @@
 //! The VGDL kits: each builds without a warning, answers legally in every bundled game, and collects rewards.
 
+mod support;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -16,17 +18,16 @@ fn shell(folder: &Path, line: &str) -> String {
     String::from_utf8(done.stdout).unwrap()
 }
 
-/// `build` prepares the kit, and prints the command that plays a turn.
-fn exercise(language: KitLanguage, tool: &str, build: &str) {
-    if Command::new(tool).arg("--version").output().is_err() {
-        assert_ne!(std::env::var("CI").as_deref(), Ok("true"), "CI must have {tool}");
-        return println!("skipped, because {tool} is not installed");
+/// `build` prepares the kit in its folder, and returns the command that plays a turn.
+fn exercise(language: KitLanguage, tool: &str, build: impl FnOnce(&Path) -> String) {
+    if !support::has(&[tool]) {
+        return;
     }
     let (registry, folder) = (Registry::builtin(), tempfile::tempdir().unwrap());
     let vgdl: &dyn Rulebook = registry.rulebook("vgdl").unwrap();
     let kit = vgdl.kit().iter().filter(|file| file.language == language);
     kit.for_each(|file| fs::write(folder.path().join(file.name), file.text).unwrap());
-    let turn = format!("{} state.json", shell(folder.path(), build).trim());
+    let turn = format!("{} state.json", build(folder.path()).trim());
     for name in vgdl.games() {
         let options = Options::from_iter([("max_ticks".into(), 12.into()), ("levels".into(), 0.into())]);
         let game = vgdl.load(&vgdl.setup(name, &options, Path::new("")).unwrap()).unwrap();
@@ -44,15 +45,19 @@ fn exercise(language: KitLanguage, tool: &str, build: &str) {
 
 #[test]
 fn the_python_bot_plays_every_bundled_game() {
-    exercise(KitLanguage::Python, "python3", r#"python3 -c "import sys; print(sys.executable, '-S vgdl_bot.py')""#);
+    exercise(KitLanguage::Python, "python3", |_| format!("{} -S vgdl_bot.py", support::python()));
 }
 
 #[test]
 fn the_c_bot_plays_every_bundled_game() {
-    exercise(KitLanguage::C, "cc", "cc -std=c99 -O2 -Wall -Wextra -pedantic vgdl_bot.c && echo ./a.out");
+    exercise(KitLanguage::C, "cc", |folder| {
+        shell(folder, "cc -std=c99 -O2 -Wall -Wextra -pedantic vgdl_bot.c && echo ./a.out")
+    });
 }
 
 #[test]
 fn the_cpp_bot_plays_every_bundled_game() {
-    exercise(KitLanguage::Cpp, "c++", "c++ -std=c++17 -Wall -Wextra -pedantic vgdl_bot.cpp && echo ./a.out");
+    exercise(KitLanguage::Cpp, "c++", |folder| {
+        shell(folder, "c++ -std=c++17 -Wall -Wextra -pedantic vgdl_bot.cpp && echo ./a.out")
+    });
 }

@@ -8,29 +8,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+pub use crate::support::{available, has};
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_botbout");
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// Whether a test can go on. One that cannot says so, and under CI fails.
-pub fn available(what: &str, present: bool) -> bool {
-    if !present {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs {what}");
-        // Not through the test harness, which would hide it.
-        let line =
-            format!("skipped {}: this machine has no {what}\n", std::thread::current().name().unwrap_or("a test"));
-        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
-    }
-    present
-}
-
-pub fn has(programs: &[&str]) -> bool {
-    let found = |program: &str| {
-        std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(program).is_file())
-    };
-    programs.iter().all(|program| available(program, found(program)))
 }
 
 /// Returns from a test unless these programs are installed and bots can be isolated.

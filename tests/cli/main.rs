@@ -1,6 +1,8 @@
 //! The `botbout` binary, used as its three users would.
 
 mod common;
+#[path = "../support/mod.rs"]
+mod support;
 
 mod clock;
 mod docs;
