@@ -1,0 +1,2 @@
+#!/bin/sh
+echo $((BOTBOUT_SEED % 3))
