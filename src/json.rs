@@ -36,20 +36,44 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     })
 }
 
+/// Why one of Botbout's own files was not read.
+#[derive(Debug)]
+pub enum Unread {
+    /// It is of a later format. Such a file is not damaged, and must be left alone.
+    TooNew {
+        what: &'static str,
+        format: u64,
+        newest: u32,
+    },
+    Other(Error),
+}
+
+impl From<Error> for Unread {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl Unread {
+    pub fn into_error(self) -> Error {
+        match self {
+            Self::TooNew { what, format, newest } => Error::input(format!(
+                "this is {what} of format {format}, and this Botbout reads only up to format {newest}"
+            ))
+            .remedy("upgrade Botbout"),
+            Self::Other(error) => error,
+        }
+    }
+}
+
 /// Refuses a file whose `format` is later than `newest`, before its other keys can cause a puzzling error.
-pub fn require_format(bytes: &[u8], what: &str, newest: u32) -> Result<()> {
+pub fn require_format(bytes: &[u8], what: &'static str, newest: u32) -> Result<(), Unread> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u64,
     }
     match parse::<Versioned>(bytes, what)?.format {
         format if (1..=newest.into()).contains(&format) => Ok(()),
-        format => Err(Error::input(format!(
-            "this is {what} of format {format}, and this Botbout reads only up to format {newest}"
-        ))
-        .remedy(UPGRADE)),
+        format => Err(Unread::TooNew { what, format, newest }),
     }
 }
-
-/// The remedy for a file that is too new. Such a file is not damaged, and must be left alone.
-pub const UPGRADE: &str = "upgrade Botbout";

@@ -119,7 +119,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }?;
     judgement::append(&run, &lock, &mut facts, action, reason)?;
 
-    let (ledger, ruling) = (Ledger::new(&run.plan, &facts), &facts.rulings[facts.rulings.len() - 1]);
+    let (ledger, ruling) = (Ledger::new(&run.plan, &facts), &*facts.rulings[facts.rulings.len() - 1]);
     let (flagged, due, digest) = (Tie::flagged(&ledger), ledger.due().len(), facts.digest(&run.plan));
     if args.json {
         return output::json(&json!({"ruling": ruling, "due": due, "flagged": flagged, "digest": digest}))

@@ -13,7 +13,7 @@ use crate::referee::Venue;
 use crate::text;
 use crate::tournament::audit::{self, Problem};
 use crate::tournament::ledger::Ledger;
-use crate::tournament::run::{Facts, Run, Summary};
+use crate::tournament::run::{Facts, Run};
 
 /// A digest may be cut short, but not so short that another run could be made to fit it.
 const SHORTEST_DIGEST: usize = 16;
@@ -129,7 +129,7 @@ impl Args {
                 .id
                 .parse()
                 .map_err(Error::input)
-                .and_then(|id| Summary::new(id, record.head.clone(), record.sealed().1, plan));
+                .and_then(|id| plan.summarise(id, record.head.clone(), record.sealed().1));
             fits.err().map(|error| error.cause().into())
         };
         let problems: Vec<Problem> =

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::{Head, Record, Turn};
 use crate::error::{Error, Result};
+use crate::json::Unread;
 use crate::units::Size;
 use crate::{json, text};
 
@@ -71,10 +72,10 @@ impl Record {
             let (head, turns, checksum) = split(bytes)?;
             Some((Self { head, turns: serde_json::from_slice(turns).ok()? }, Some(checksum)))
         };
-        quickly().map_or_else(|| Self::parse_any_layout(bytes), Ok)
+        quickly().map_or_else(|| Self::parse_any_layout(bytes).map_err(Unread::into_error), Ok)
     }
 
-    fn parse_any_layout(bytes: &[u8]) -> Result<(Self, Option<Checksum>)> {
+    fn parse_any_layout(bytes: &[u8]) -> Result<(Self, Option<Checksum>), Unread> {
         #[derive(Deserialize)]
         struct Rest {
             turns: Vec<Turn>,
@@ -86,7 +87,8 @@ impl Record {
             return Err(Error::input(
                 "this record does not have one place and one score for each of one to five players",
             )
-            .remedy("get a whole copy from whoever made it"));
+            .remedy("get a whole copy from whoever made it")
+            .into());
         }
         let record = Self { head, turns: rest.turns };
         let checksum = Some(record.sealed().1).filter(|checksum| Some(checksum.to_string()) == rest.checksum);
@@ -95,15 +97,15 @@ impl Record {
 }
 
 /// The head of a record that is whole and unchanged.
-pub fn read_head(path: &Path) -> Result<(Head, Checksum)> {
+pub fn read_head(path: &Path) -> Result<(Head, Checksum), Unread> {
     let bytes = text::read_bytes(path, LARGEST)?;
     if let Some((head, _, checksum)) = split(&bytes) {
         return Ok((head, checksum));
     }
-    match Record::parse_any_layout(&bytes).map_err(|error| error.in_file(path))? {
+    match Record::parse_any_layout(&bytes)? {
         (record, Some(checksum)) => Ok((record.head, checksum)),
         (_, None) => {
-            Err(Error::input("this record was changed after it was written: its checksum does not fit").in_file(path))
+            Err(Error::input("this record was changed after it was written: its checksum does not fit").into())
         }
     }
 }

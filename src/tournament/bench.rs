@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::run::{Facts, Frozen, Lock, Run};
+use super::plan::Frozen;
+use super::run::{Facts, Lock, Run};
 use super::runner::{self, Job, Listener, Workers};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::config::Config;
-use super::run::{Absentee, Frozen, Plan, Run, Settings};
+use super::plan::{Absentee, Frozen, Plan, Settings};
+use super::run::Run;
 use super::{Format, Stage};
 use crate::bot::{Bot, Entry, Host, Intake, Kit};
 use crate::chance::Seed;
@@ -84,6 +85,7 @@ impl Config {
         let plan = Plan {
             format: Plan::FORMAT,
             botbout: crate::VERSION.into(),
+            pairing_version: super::pairing::VERSION,
             settings: self.settings(),
             seed,
             seed_given: self.seed.is_some(),

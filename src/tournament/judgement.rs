@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::digest::Stored;
 use super::enrol::{folder_name, take_in};
 use super::ledger::{Ledger, MatchLine, Result as MatchResult};
+use super::plan::Frozen;
 use super::ruling::{Action, Ruling};
-use super::run::{self, Facts, Frozen, Lock, Run};
+use super::run::{self, Facts, Lock, Run};
 use super::{Format, MatchId};
 use crate::bot::{Entry, Files, Intake, Source};
 use crate::error::{Error, Result};
@@ -132,6 +134,6 @@ pub fn append(run: &Run, lock: &Lock, facts: &mut Facts, action: Action, reason:
     let number = facts.rulings.len() + 1;
     let ruling = Ruling { number, action, reason: reason.into(), time: now() }.checked(number, &run.plan)?;
     run.append_ruling(lock, &crate::json::compact(&ruling))?;
-    facts.rulings.push(ruling);
+    facts.rulings.push(Stored::new(ruling));
     Ok(())
 }

@@ -6,17 +6,20 @@
 pub mod audit;
 pub mod bench;
 pub mod config;
+mod digest;
 pub mod enrol;
 mod id;
 pub mod judgement;
 pub mod ledger;
 pub mod pairing;
+pub mod plan;
 pub mod ruling;
 pub mod run;
 pub mod runner;
 pub mod slurm;
 mod stage;
 pub mod standings;
+mod summary;
 pub mod tiebreak;
 
 pub use id::{BotId, MatchId, RoundId};

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::run::{Frozen, Plan};
+use super::digest::{self, Digested, KeyOrder, Stored};
+use super::plan::{Frozen, Plan};
 use super::{BotId, Format, MatchId};
 use crate::error::{Error, Result};
 use crate::text;
@@ -52,6 +53,10 @@ pub enum Action {
     Revoke {
         ruling: usize,
     },
+}
+
+impl Digested for Ruling {
+    const ORDER: KeyOrder = digest::RULING;
 }
 
 impl Ruling {
@@ -118,7 +123,7 @@ pub struct Status {
 /// The joint effect of a list of rulings.
 pub struct Docket<'a> {
     plan: &'a Plan,
-    pub rulings: &'a [Ruling],
+    pub rulings: &'a [Stored<Ruling>],
     revoked: Vec<bool>,
     /// The rulings in force that name a match, by its first attempt.
     by_match: HashMap<MatchId, Vec<(&'a Ruling, MatchId)>>,
@@ -128,7 +133,7 @@ pub struct Docket<'a> {
 }
 
 impl<'a> Docket<'a> {
-    pub fn new(plan: &'a Plan, rulings: &'a [Ruling]) -> Self {
+    pub fn new(plan: &'a Plan, rulings: &'a [Stored<Ruling>]) -> Self {
         let bots = plan.bots.len();
         let mut docket = Self {
             plan,
@@ -195,7 +200,7 @@ impl<'a> Docket<'a> {
 
     /// The attempt of a stage's draw.
     pub fn draw_attempt(&self, stage: u32) -> u32 {
-        self.rulings.iter().rfind(|ruling| ruling.action == Action::Redraw { stage }).map_or(1, Ruling::attempt)
+        self.rulings.iter().rfind(|ruling| ruling.action == Action::Redraw { stage }).map_or(1, |it| it.attempt())
     }
 
     /// Applies the rulings, in order, to the match between `bots` that was drawn as `id`.

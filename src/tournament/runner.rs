@@ -6,8 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::digest::Stored;
 use super::ledger::{Ledger, MatchLine};
-use super::run::{self, Facts, Frozen, Lock, Run, Summary};
+use super::plan::Frozen;
+use super::run::{self, Facts, Lock, Run};
+use super::summary::Summary;
 use super::{BotId, MatchId};
 use crate::bot::{Bot, Host, Language};
 use crate::error::{Error, Result};
@@ -78,8 +81,11 @@ pub fn plan_ahead(run: &Run, facts: &mut Facts, stages: usize, listen: Listener<
         }
         for draft in drafts {
             let path = run.pairing_path(draft.id);
-            let stands =
-                if run.publish(&path, &json::pretty(&draft))? { draft } else { run::read_pairing(run, &path)? };
+            let stands = if run.publish(&path, &json::pretty(&draft))? {
+                Stored::new(draft)
+            } else {
+                run::read_pairing(run, &path)?
+            };
             facts.pairings.insert(stands.id, stands);
         }
     }
@@ -245,7 +251,7 @@ impl Workers for Local<'_> {
                 return Ok(None);
             }
             listen(Event::Played(&record));
-            Summary::new(job.id, record.head, checksum, &run.plan).map(Some)
+            run.plan.summarise(job.id, record.head, checksum).map(Some)
         };
         let (played, stopped) = (Mutex::new(Vec::new()), AtomicBool::new(false));
         // The bridge hands out matches in order, so that rounds finish one after another.

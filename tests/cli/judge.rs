@@ -206,18 +206,3 @@ fn a_corrected_entry_replays_only_its_own_matches_and_swiss_rounds_stand() {
     assert_eq!(place.table("cup"), before);
     place.ok("verify cup");
 }
-
-#[test]
-fn a_released_run_of_each_game_still_verifies() {
-    needs!("python3");
-    let place = Place::new();
-    let runs: Vec<_> = repository("tests/runs").read_dir().unwrap().map(|run| run.unwrap().path()).collect();
-    assert!(
-        runs.len() > botbout::games::Registry::builtin().rulebooks().count(),
-        "one for each rulebook, and an own game"
-    );
-    for run in runs {
-        let digest = std::fs::read_to_string(run.join("digest.txt")).unwrap();
-        place.ok(&format!("verify {run:?} --digest {digest}"));
-    }
-}

@@ -18,6 +18,7 @@ mod own_game;
 mod resume;
 mod schemas;
 mod shards;
+mod stored;
 mod student;
 mod tournaments;
 mod warm;

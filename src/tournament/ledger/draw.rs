@@ -87,7 +87,8 @@ impl<'a> Ledger<'a> {
 
     /// A round's pairings, if they had been made by the time of this ledger's last ruling.
     fn published(&self, id: RoundId) -> Option<&'a Pairing> {
-        self.facts.pairings.get(&id).filter(|pairing| !self.audit || pairing.rulings <= self.docket.rulings.len())
+        let pairing = self.facts.pairings.get(&id)?;
+        (!self.audit || pairing.rulings <= self.docket.rulings.len()).then_some(pairing)
     }
 
     fn ids(&self, names: &[String]) -> Vec<BotId> {

@@ -9,12 +9,14 @@ mod series;
 pub use order::Placed;
 pub use series::{MatchLine, Result, SeriesLine, duel};
 
+use super::digest::Stored;
+use super::plan::Plan;
 use super::ruling::{Docket, Ruling};
-use super::run::{Facts, Pairing, Plan};
+use super::run::{Facts, Pairing};
 use super::{BotId, Stage};
 
 pub struct Ledger<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a Stored<Plan>,
     pub facts: &'a Facts,
     pub docket: Docket<'a>,
     /// The stages that have begun.
@@ -50,16 +52,16 @@ impl<'a> StageLine<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(plan: &'a Plan, facts: &'a Facts) -> Self {
+    pub fn new(plan: &'a Stored<Plan>, facts: &'a Facts) -> Self {
         Self::build(plan, facts, &facts.rulings, false)
     }
 
     /// The ledger as it stood under only the first `rulings`, with the pairings of that time drawn again.
-    pub fn audited(plan: &'a Plan, facts: &'a Facts, rulings: usize) -> Self {
+    pub fn audited(plan: &'a Stored<Plan>, facts: &'a Facts, rulings: usize) -> Self {
         Self::build(plan, facts, &facts.rulings[..rulings], true)
     }
 
-    fn build(plan: &'a Plan, facts: &'a Facts, rulings: &'a [Ruling], audit: bool) -> Self {
+    fn build(plan: &'a Stored<Plan>, facts: &'a Facts, rulings: &'a [Stored<Ruling>], audit: bool) -> Self {
         let order = plan.lot();
         let mut lot = vec![0; order.len()];
         (1..).zip(&order).for_each(|(number, &bot)| lot[bot] = number);

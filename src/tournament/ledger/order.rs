@@ -145,7 +145,8 @@ impl<'a> Ledger<'a> {
         let totals = |series: &SeriesLine<'a>| {
             let records =
                 || series.matches.iter().filter(|it| it.places().is_some()).filter_map(|it| it.record?.seats.first());
-            let total = |of: fn(&crate::tournament::run::Seated) -> f64| records().fold(0.0, |sum, it| sum + of(it));
+            let total =
+                |of: fn(&crate::tournament::summary::Seated) -> f64| records().fold(0.0, |sum, it| sum + of(it));
             let bot = series.bots[0];
             (bot, [series.points[0], total(|it| it.score), -total(|it| it.usage.turns as f64), -(self.lot[bot] as f64)])
         };

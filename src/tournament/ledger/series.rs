@@ -6,7 +6,7 @@ use super::Ledger;
 use crate::games::Outcome;
 use crate::tournament::pairing::knockout;
 use crate::tournament::ruling::Decision;
-use crate::tournament::run::Summary;
+use crate::tournament::summary::Summary;
 use crate::tournament::{BotId, Format, MatchId, Scoring, Stage};
 
 /// Sums of thirds differ in their last bits.

@@ -1,10 +1,17 @@
 //! Who meets whom. Bots are indices into the field, and the same input gives the same draw on every machine.
 
+#[cfg(test)]
+mod golden;
 pub mod knockout;
 pub mod round_robin;
 pub mod swiss;
 
 use std::ops::RangeInclusive;
+
+/// Goes up when the same results would give another draw, or another order of the bots that go on to a stage.
+///
+/// A run stores it, and `verify` draws the run's rounds again, so released versions have to stay.
+pub const VERSION: u32 = 1;
 
 /// The pairings of one round.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

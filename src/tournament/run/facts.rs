@@ -7,9 +7,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{LARGEST, MATCHES, PAIRINGS, Plan, RULINGS, Run, Summary};
+use super::{LARGEST, MATCHES, PAIRINGS, RULINGS, Run};
 use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::json::Unread;
+use crate::tournament::digest::{self, Digest, Digested, KeyOrder, Stored};
+use crate::tournament::plan::Plan;
 use crate::tournament::ruling::Ruling;
+use crate::tournament::summary::Summary;
 use crate::tournament::{Format, MatchId, RoundId};
 use crate::{json, record, text};
 
@@ -26,6 +30,10 @@ pub struct Pairing {
     pub series: Vec<Series>,
 }
 
+impl Digested for Pairing {
+    const ORDER: KeyOrder = digest::PAIRING;
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Series {
     /// In the seats of the first match. One alone has a bye, except in a solo stage.
@@ -38,9 +46,9 @@ pub struct Series {
 
 #[derive(Default)]
 pub struct Facts {
-    pub pairings: BTreeMap<RoundId, Pairing>,
+    pub pairings: BTreeMap<RoundId, Stored<Pairing>>,
     pub records: BTreeMap<MatchId, Summary>,
-    pub rulings: Vec<Ruling>,
+    pub rulings: Vec<Stored<Ruling>>,
     /// Files that should be a record or a pairing of this run and are not, with the reason.
     pub damaged: Vec<(PathBuf, Error)>,
 }
@@ -60,7 +68,7 @@ impl Facts {
         for path in files_under(&run.folder.join(PAIRINGS))?.into_iter().filter(|path| !known.contains(path)) {
             match read_pairing(run, &path) {
                 Ok(pairing) => drop(self.pairings.insert(pairing.id, pairing)),
-                Err(error) => self.note_damage(path, error)?,
+                Err(error) => self.note_damage(path, error.into())?,
             }
         }
         let id_of = |path: &Path| path.file_stem()?.to_str()?.parse().ok().filter(|&id| run.record_path(id) == path);
@@ -68,7 +76,7 @@ impl Facts {
         let read = paths.into_par_iter().filter_map(|path| match id_of(&path) {
             Some(id) if self.records.contains_key(&id) => None,
             Some(id) => Some(read_summary(run, id).map(|summary| (id, summary)).map_err(|error| (path, error))),
-            None => Some(Err((path, Error::input("this extra file is no match of this run")))),
+            None => Some(Err((path, Error::input("this extra file is no match of this run").into()))),
         });
         for result in read.collect::<Vec<_>>() {
             match result {
@@ -80,36 +88,37 @@ impl Facts {
     }
 
     /// A file that is unreadable or too new says nothing against its content, so it stops the command instead.
-    fn note_damage(&mut self, path: PathBuf, error: Error) -> Result<()> {
+    fn note_damage(&mut self, path: PathBuf, unread: Unread) -> Result<()> {
         let unreadable = fs::File::open(&path).is_err() && path.exists();
-        if error.kind() != ErrorKind::Input || error.advice() == Some(json::UPGRADE) || unreadable {
-            return Err(error);
+        match unread {
+            Unread::Other(error) if error.kind() == ErrorKind::Input && !unreadable => {
+                let error = error.in_file(&path);
+                self.damaged.push((path, error));
+                Ok(())
+            }
+            unread => Err(unread.into_error().in_file(path)),
         }
-        let error = error.in_file(&path);
-        self.damaged.push((path, error));
-        Ok(())
     }
 
     /// One hash over the plan, and so every bot, and over the pairings, records and rulings.
-    pub fn digest(&self, plan: &Plan) -> String {
-        let mut hasher = blake3::Hasher::new();
-        // Each part is one line, so no two sets of them run together alike.
-        let mut line = |bytes: &[u8]| _ = hasher.update(bytes).update(b"\n");
-        line(&json::compact(plan));
-        self.pairings.values().for_each(|pairing| line(&json::compact(pairing)));
-        self.records.values().for_each(|summary| line(summary.checksum.0.to_hex().as_bytes()));
-        self.rulings.iter().for_each(|ruling| line(&json::compact(ruling)));
-        hasher.finalize().to_string()
+    pub fn digest(&self, plan: &Stored<Plan>) -> String {
+        let mut digest = Digest::default();
+        digest.add(plan);
+        self.pairings.values().for_each(|pairing| digest.add(pairing));
+        self.records.values().for_each(|summary| digest.add_record(summary.checksum));
+        self.rulings.iter().for_each(|ruling| digest.add(ruling));
+        digest.hex()
     }
 }
 
-fn read_summary(run: &Run, id: MatchId) -> Result<Summary> {
+fn read_summary(run: &Run, id: MatchId) -> Result<Summary, Unread> {
     let (head, checksum) = record::read_head(&run.record_path(id))?;
-    Summary::new(id, head, checksum, &run.plan)
+    Ok(run.plan.summarise(id, head, checksum)?)
 }
 
-pub fn read_pairing(run: &Run, path: &Path) -> Result<Pairing> {
-    let pairing: Pairing = json::parse(&text::read_bytes(path, LARGEST)?, "a round's pairings")?;
+pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
+    let bytes = text::read_bytes(path, LARGEST)?;
+    let pairing: Pairing = json::parse(&bytes, "a round's pairings")?;
     let distinct_bots = |names: Vec<&String>| {
         let mut seen = HashSet::new();
         names.into_iter().all(|name| run.plan.bot(name).is_some() && seen.insert(name))
@@ -127,10 +136,10 @@ pub fn read_pairing(run: &Run, path: &Path) -> Result<Pairing> {
             .all(|series| seatable(series.bots.len()) && (1..=pairing.id.attempt).contains(&series.attempt))
         && distinct_bots(pairing.series.iter().flat_map(|series| &series.bots).collect())
         && distinct_bots(pairing.field.iter().collect());
-    if sound { Ok(pairing) } else { Err(Error::input("these are not pairings of this run")) }
+    if sound { Stored::parsed(pairing, &bytes) } else { Err(Error::input("these are not pairings of this run")) }
 }
 
-pub fn read_rulings(run: &Run) -> Result<Vec<Ruling>> {
+pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
     let path = run.folder.join(RULINGS);
     if !path.exists() {
         return Ok(Vec::new());
@@ -138,7 +147,7 @@ pub fn read_rulings(run: &Run) -> Result<Vec<Ruling>> {
     let text = text::read_file(&path, LARGEST)?;
     let read = |(index, line): (usize, &str)| {
         let ruling = json::parse::<Ruling>(line.as_bytes(), &format!("ruling {}", index + 1))
-            .and_then(|it| it.checked(index + 1, &run.plan));
+            .and_then(|it| Stored::parsed(it.checked(index + 1, &run.plan)?, line.as_bytes()));
         ruling.map_err(|error| error.in_file(&path))
     };
     text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(read).collect()

@@ -1,8 +1,6 @@
 //! The run folder: plain files, each published whole and never replaced.
 
 mod facts;
-mod plan;
-mod summary;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
@@ -11,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use facts::{Facts, Pairing, Series, read_pairing, read_rulings};
-pub use plan::{Absentee, Frozen, Plan, Settings};
-pub use summary::{Seated, Summary};
 
+use super::digest::Stored;
+use super::plan::{Frozen, Plan};
 use super::{MatchId, RoundId};
 use crate::bot::{Bot, Files};
 use crate::error::{Error, IoContext, Result};
@@ -37,7 +35,7 @@ const LARGEST: Size = Size::mib(64);
 
 pub struct Run {
     pub folder: PathBuf,
-    pub plan: Plan,
+    pub plan: Stored<Plan>,
 }
 
 /// Sole use of a run folder. The kernel lets go of it when the process ends, however it ends.
@@ -106,7 +104,7 @@ impl Run {
             return Err(Error::input(format!("{} holds records but has lost its {PLAN}", folder.display()))
                 .remedy("restore that file, or choose another folder with --out"));
         }
-        let run = Self { folder: folder.into(), plan };
+        let run = Self { folder: folder.into(), plan: Stored::new(plan) };
         let frozen = run
             .plan
             .bots
@@ -120,7 +118,7 @@ impl Run {
             let _ = fs::remove_dir_all(run.support_folder());
             arena.kit.overrides.write(&run.support_folder())?;
         }
-        run.write(&folder.join(PLAN), &json::pretty(&run.plan), Publishing::Durable)?;
+        run.write(&folder.join(PLAN), &json::pretty(&*run.plan), Publishing::Durable)?;
         Ok(run)
     }
 

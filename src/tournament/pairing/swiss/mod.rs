@@ -6,7 +6,7 @@ mod lookahead;
 mod schedule;
 mod tables;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;

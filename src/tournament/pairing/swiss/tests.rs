@@ -4,21 +4,21 @@ use crate::chance::{Rng, Seed};
 
 /// How the matches of a made-up stage end.
 #[derive(Debug, Clone, Copy)]
-enum Results {
+pub enum Results {
     Random,
     LowerIndexWins,
     AllDrawn,
 }
 
 /// A stage in progress; `met` holds indices into `bots`.
-struct Stage {
+pub struct Stage {
     bots: Vec<Entrant>,
     results: Results,
     rng: Rng,
 }
 
 impl Stage {
-    fn new(bots: usize, results: Results, seed: u64) -> Self {
+    pub fn new(bots: usize, results: Results, seed: u64) -> Self {
         let entrant = Entrant { seats_taken: vec![0; 5], ..Entrant::default() };
         Self { bots: vec![entrant; bots], results, rng: Seed::from_text("stage").nth(seed).rng() }
     }
@@ -34,7 +34,7 @@ impl Stage {
         (order, field)
     }
 
-    fn play_round(&mut self, seats: RangeInclusive<usize>, rounds_after: usize) -> Draw {
+    pub fn play_round(&mut self, seats: RangeInclusive<usize>, rounds_after: usize) -> Draw {
         let (order, field) = self.standings();
         let draw = pair(&field, seats, rounds_after);
         let mut everyone = [draw.tables.concat(), draw.byes.clone()].concat();

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::digest::{self, Digested, KeyOrder, Stored};
+use super::summary::{Seated, Summary};
+use super::{BotId, Format, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing};
 use crate::bot::Runtimes;
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Setup;
-use crate::record::OwnGameRef;
+use crate::record::{Checksum, Head, OwnGameRef};
 use crate::sandbox::{Level, Limits};
-use crate::tournament::{BotId, Format, MOST_BOTS, MOST_MATCHES, MatchId, Stage};
 use crate::{json, text};
 
 const WHAT: &str = "the plan of a Botbout run";
@@ -20,6 +22,9 @@ const WHAT: &str = "the plan of a Botbout run";
 pub struct Plan {
     pub format: u32,
     pub botbout: String,
+    /// The [`pairing::VERSION`] by which its rounds are drawn. A plan that names none has the first.
+    #[serde(default = "first_version")]
+    pub pairing_version: u32,
     #[serde(flatten)]
     pub settings: Settings,
     pub seed: Seed,
@@ -33,6 +38,14 @@ pub struct Plan {
     /// Sorted by name.
     pub bots: Vec<Frozen>,
     pub not_playing: Vec<Absentee>,
+}
+
+impl Digested for Plan {
+    const ORDER: KeyOrder = digest::PLAN;
+}
+
+fn first_version() -> u32 {
+    1
 }
 
 /// What the tournament file settles, apart from seed and bots.
@@ -74,9 +87,13 @@ impl Plan {
     pub const FORMAT: u32 = 1;
 
     /// Reads a plan, which may be a stranger's.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        json::require_format(bytes, WHAT, Self::FORMAT)?;
+    pub fn parse(bytes: &[u8]) -> Result<Stored<Self>> {
+        json::require_format(bytes, WHAT, Self::FORMAT).map_err(json::Unread::into_error)?;
         let plan: Self = json::parse(bytes, WHAT)?;
+        if !(1..=pairing::VERSION).contains(&plan.pairing_version) {
+            let cause = format!("this Botbout does not know version {} of pairing", plan.pairing_version);
+            return Err(Error::input(cause).remedy("upgrade Botbout"));
+        }
         plan.settings.limits.validate()?;
         plan.settings.stages.iter().try_for_each(Stage::validate)?;
         let solo_seeded = (1..)
@@ -89,7 +106,7 @@ impl Plan {
             && plan.match_counts().sum::<usize>() <= MOST_MATCHES
             && solo_seeded;
         if sound {
-            Ok(plan)
+            Stored::parsed(plan, bytes)
         } else {
             Err(Error::input("this plan's bots or stages are not ones that Botbout writes")
                 .remedy("get a true copy of the run"))
@@ -113,6 +130,34 @@ impl Plan {
             .get(id.number as usize - 1)
             .copied()
             .unwrap_or_else(|| self.seed.derive(&format!("match {id}")))
+    }
+
+    /// Sums up the record that should be match `id` of this run, and refuses any other.
+    pub fn summarise(&self, id: MatchId, head: Head, checksum: Checksum) -> Result<Summary> {
+        let settings = &self.settings;
+        let mismatches = [
+            (head.id != id.to_string(), "id"),
+            (head.seed != self.match_seed(id), "seed"),
+            (head.setup != settings.setup || head.own_game != settings.own_game, "game"),
+            (head.limits != settings.limits || head.unofficial, "limits"),
+            (head.players.iter().any(|player| self.bot(&player.name).is_none()), "players"),
+        ];
+        if let Some((_, what)) = mismatches.into_iter().find(|(differs, _)| *differs) {
+            return Err(Error::input(format!(
+                "this is not the record of this run's match {id}: it differs in its {what}"
+            )));
+        }
+        let results = head.result.places.into_iter().zip(head.result.scores);
+        let seats = head.players.into_iter().zip(results).filter_map(|(player, (place, score))| {
+            Some(Seated {
+                bot: self.bot(&player.name)?,
+                place,
+                score: score.0,
+                usage: player.usage,
+                peak_memory: player.peak_memory,
+            })
+        });
+        Ok(Summary { checksum, sandbox: head.sandbox, seats: seats.collect() })
     }
 
     /// The bots in the order of a lot that depends on the seed and their names alone.

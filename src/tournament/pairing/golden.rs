@@ -1,0 +1,65 @@
+//! Golden draws of large fields with many ties, where most is left to the order in which a solver finds things.
+//!
+//! `verify` holds stored runs to these very draws. So `tests/golden/pairing-1.txt` is never made again: a draw that
+//! is to differ needs a new [`VERSION`](super::VERSION), and a file of its own.
+
+use std::ops::RangeInclusive;
+
+use super::swiss::tests::{Results, Stage};
+use super::{Draw, knockout, round_robin};
+
+/// A schedule as a line of the file: what it is, and the hash of its tables.
+fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> String {
+    let rounds = Vec::from_iter(rounds);
+    format!("{what}: {}", &blake3::hash(&crate::json::compact(&rounds)).to_hex()[..16])
+}
+
+fn with_byes(draw: Draw) -> Vec<Vec<usize>> {
+    draw.tables.into_iter().chain([draw.byes]).collect()
+}
+
+fn swiss(bots: usize, seats: RangeInclusive<usize>, rounds: usize, results: Results) -> String {
+    let mut stage = Stage::new(bots, results, 0);
+    let draws = (0..rounds).rev().map(|rounds_after| with_byes(stage.play_round(seats.clone(), rounds_after)));
+    line(format!("Swiss, {bots} bots, {seats:?} seats, {rounds} rounds, {results:?}"), draws)
+}
+
+fn round_robin(bots: usize, seats: RangeInclusive<usize>) -> String {
+    let what = format!("round-robin, {bots} bots, {seats:?} seats");
+    line(what, round_robin::rounds(bots, seats).into_iter().map(with_byes))
+}
+
+/// Every table is won by its last bot.
+fn knockout(bots: usize, seats: RangeInclusive<usize>, advance: usize) -> String {
+    let rounds = std::iter::successors(Some(knockout::first_round(bots, &seats)), |round| {
+        let finishes: Vec<Vec<usize>> = round.iter().map(|table| table.iter().rev().copied().collect()).collect();
+        Some(knockout::next_round(&finishes, &seats, advance)).filter(|next| !next.is_empty())
+    });
+    line(format!("knockout, {bots} bots, {seats:?} seats, {advance} go on"), rounds)
+}
+
+#[test]
+fn version_1_draws_what_it_drew_when_it_was_released() {
+    let drawn = [
+        swiss(12, 2..=2, 11, Results::Random),
+        swiss(31, 2..=2, 31, Results::AllDrawn),
+        swiss(64, 2..=2, 20, Results::AllDrawn),
+        swiss(64, 2..=2, 12, Results::LowerIndexWins),
+        swiss(199, 2..=2, 8, Results::Random),
+        swiss(200, 2..=2, 6, Results::AllDrawn),
+        swiss(501, 2..=2, 6, Results::Random),
+        swiss(1000, 2..=2, 3, Results::AllDrawn),
+        swiss(100, 3..=3, 6, Results::AllDrawn),
+        swiss(203, 2..=5, 6, Results::Random),
+        round_robin(101, 2..=2),
+        round_robin(25, 2..=5),
+        round_robin(13, 4..=4),
+        round_robin(60, 2..=3),
+        round_robin(100, 2..=5),
+        knockout(100, 2..=2, 1),
+        knockout(100, 2..=5, 2),
+        knockout(50, 4..=4, 3),
+    ];
+    let golden = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/pairing-1.txt"));
+    assert!(golden.lines().eq(&drawn), "today's draws are\n{}", drawn.join("\n"));
+}

@@ -1,0 +1,22 @@
+//! What standings need of a record, small enough to keep for a million.
+
+use super::BotId;
+use crate::record::{Checksum, Usage};
+use crate::sandbox::Level;
+
+#[derive(Debug, Clone)]
+pub struct Summary {
+    pub checksum: Checksum,
+    pub sandbox: Level,
+    pub seats: Vec<Seated>,
+}
+
+/// One bot's part in a match.
+#[derive(Debug, Clone)]
+pub struct Seated {
+    pub bot: BotId,
+    pub place: usize,
+    pub score: f64,
+    pub usage: Usage,
+    pub peak_memory: u64,
+}
