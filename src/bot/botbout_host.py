@@ -1,7 +1,8 @@
 """Runs a Python bot as `python3 BOT STATE` would, but with `random` seeded, and from a warm start if asked.
 
-    botbout_host.py check|cold|warm KIT stock|other BOT [STATE]
+    botbout_host.py check|cold|warm KIT stock|other BOT PACKAGE ROOTS [ARGUMENT...]
 
+With a PACKAGE, the bot is run as a module of it, as by `python3 -m`. ROOTS lists more folders to import from.
 Warm, it imports standard modules and compiles the bot without running any of it, then forks for each turn.
 Both starts run the bot through the same code, so that they give the same output and exit code.
 """
@@ -38,9 +39,13 @@ PRELOADABLE = frozenset(
 CONTROL = 3
 MOST_PRECOMPILED = 1 << 20
 
-ROLE, KIT, KIT_ORIGIN, BOT = sys.argv[1:5]
-ARGUMENTS = sys.argv[5:]
-FOLDER = os.path.dirname(BOT)
+ROLE, KIT, KIT_ORIGIN, BOT, PACKAGE = sys.argv[1:6]
+ROOTS = [root for root in sys.argv[6].split(os.pathsep) if root]
+ARGUMENTS = sys.argv[7:]
+# Where the bot's imports start: its own folder, or the one that holds its package.
+FOLDER = BOT.rsplit(os.sep, PACKAGE.count(".") + 2 if PACKAGE else 1)[0]
+# PyPy counts no references, so only its own way out closes and flushes what a bot left open.
+LEAVES_QUICKLY = sys.implementation.name == "cpython"
 
 precompiled: dict[str, CodeType] = {}
 turn_seed = 0
@@ -85,6 +90,9 @@ def run_bot(seed: int) -> int:
     vars(main).update(__file__=BOT, __cached__=None, __builtins__=sys.modules["builtins"], __annotations__={})
     main.__loader__ = machinery.SourceFileLoader("__main__", BOT)
     try:
+        if PACKAGE:
+            main.__package__ = PACKAGE
+            __import__(PACKAGE)
         exec(precompiled.get(BOT) or compile_file(BOT), vars(main))
     except SystemExit as leaving:
         if leaving.code is None or isinstance(leaving.code, int):
@@ -119,6 +127,7 @@ def is_module(path: str) -> bool:
 def take_the_bots_place() -> None:
     sys.argv = [BOT, *ARGUMENTS]
     sys.path[:0] = [FOLDER, KIT]
+    sys.path += ROOTS
 
 
 def start_cold() -> NoReturn:
@@ -133,13 +142,23 @@ class Precompiled(machinery.SourceFileLoader):
         return precompiled[self.path]
 
 
+def source_files() -> list[str]:
+    """The modules that the bot could import, those in packages last."""
+    folders = [folder for folder in (FOLDER, KIT, *ROOTS) if os.path.isdir(folder)]
+    found = []
+    for folder in folders:
+        for path in sorted(os.path.join(folder, name) for name in os.listdir(folder)):
+            if path.endswith(".py"):
+                found.append(path)
+            elif path not in folders and (BOT.startswith(path + os.sep) or (os.path.isdir(path) and is_module(path))):
+                folders.append(path)
+    return found
+
+
 def precompile() -> None:
-    """Compile the bot and the modules beside it. What fails or warns is left to do so in each turn."""
-    paths = [
-        os.path.join(folder, name) for folder in (FOLDER, KIT) if os.path.isdir(folder) for name in os.listdir(folder)
-    ]
+    """Compile the bot and its modules. What fails or warns is left to do so in each turn."""
     room = MOST_PRECOMPILED
-    for path in [BOT, *(path for path in sorted(paths) if path.endswith(".py") and path != BOT)]:
+    for path in [BOT, *(path for path in source_files() if path != BOT)]:
         room -= os.path.getsize(path)
         if room < 0:
             return
@@ -185,7 +204,7 @@ def warm_up() -> bool:
     if shadowed_modules():
         return False
     take_the_bots_place()
-    for folder in (FOLDER, KIT):
+    for folder in {FOLDER, KIT, *map(os.path.dirname, precompiled)}:
         serve_precompiled(folder)
     if KIT_ORIGIN == "stock":
         for name in filter(is_our_kit, sorted(named)):
@@ -244,7 +263,8 @@ def start_warm() -> None:
         rehearse()
     preloaded = len(sys.modules)
     gc.collect()
-    gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.
     os.write(CONTROL, b"0 0 0\n")
     while line := os.read(CONTROL, 32):
         child = os.fork()
@@ -254,9 +274,12 @@ def start_warm() -> None:
                 os.environ["BOTBOUT_SEED"] = line.decode().strip()
                 if not warm:
                     os.execv(sys.executable, cold_command)
-                leave(run_bot(int(line)), preloaded)
-            finally:
+                code = run_bot(int(line))
+                if LEAVES_QUICKLY:
+                    leave(code, preloaded)
+            except BaseException:
                 os._exit(1)
+            sys.exit(code)
         _, status, usage = os.wait4(child, 0)
         os.write(CONTROL, b"%d %d %d\n" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
 

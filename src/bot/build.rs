@@ -60,6 +60,13 @@ pub fn command(recipe: &Recipe, sources: &Files) -> Vec<String> {
                 .filter(|(path, ..)| *path == recipe.entry || !path.to_lowercase().contains("test"));
             words.extend(wanted.map(|(path, ..)| format!("src/{path}")));
         }
+        Language::Rust => {
+            words.extend(
+                ["rustc", "--edition=2021", "-O", "-Cstrip=debuginfo", "--crate-name=bot", "-o", "build/bot"]
+                    .map(String::from),
+            );
+            words.push(format!("src/{}", recipe.entry));
+        }
         _ => {}
     }
     words

@@ -21,6 +21,9 @@ pub struct Manifest {
     /// A script's interpreter, or a command of the organiser's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
+    /// What it is given before the path of its state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
     /// The command that made `build/`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub build: Vec<String>,
@@ -90,7 +93,9 @@ impl Bot {
             Language::Jar => format!("java -jar {file}"),
             Language::Java => format!("java {file}, compiled by javac"),
             Language::Native => format!("./{file}"),
-            Language::C | Language::Cpp => format!("{file}, compiled by {}", words(&build[..build.len().min(2)])),
+            Language::C | Language::Cpp | Language::Rust => {
+                format!("{file}, compiled by {}", words(&build[..build.len().min(2)]))
+            }
             Language::Script => format!("{} {file}", words(command)),
             Language::Command => words(command),
         }

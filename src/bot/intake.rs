@@ -38,6 +38,7 @@ impl Intake<'_> {
     }
 
     pub fn take_files(self, source: &Source, files: &Files) -> Result<Bot> {
+        let args = if let Source::Submission { args, .. } = source { &args[..] } else { &[] };
         let recipes = match source {
             Source::Starter(name) => {
                 vec![Recipe { language: Language::Starter, entry: format!("{}/{name}", self.kit.game) }]
@@ -50,11 +51,11 @@ impl Intake<'_> {
                     [python, file] if ["python", "python3"].contains(&python.as_str()) && files.get(file).is_some() => {
                         vec![Recipe { language: Language::Python, entry: file.clone() }]
                     }
-                    _ => return self.finish(Language::Command, String::new(), words, files.clone()),
+                    _ => return self.finish(Language::Command, String::new(), words, args, files.clone()),
                 }
             }
         };
-        let mut results = recipes.into_iter().map(|recipe| self.follow(recipe, files.clone()));
+        let mut results = recipes.into_iter().map(|recipe| self.follow(recipe, args, files.clone()));
         let first = results.next().unwrap_or_else(|| Err(Error::input("no program was found")));
         match first {
             Err(error) if error.kind() == ErrorKind::Input => {
@@ -64,7 +65,7 @@ impl Intake<'_> {
         }
     }
 
-    fn follow(self, Recipe { language, mut entry }: Recipe, mut files: Files) -> Result<Bot> {
+    fn follow(self, Recipe { language, mut entry }: Recipe, args: &[String], mut files: Files) -> Result<Bot> {
         let bytes = files.get(&entry).unwrap_or_default();
         if let Some(system) = recipe::foreign_system(bytes) {
             return Err(Error::input(format!("{entry} is a {system} program, which cannot run here"))
@@ -82,19 +83,36 @@ impl Intake<'_> {
             entry = format!("{}_bot.py", self.kit.game);
             files.insert(entry.clone(), bytes);
         }
-        self.finish(language, entry, command, files)
+        self.finish(language, entry, command, args, files)
     }
 
-    fn finish(self, language: Language, mut entry: String, command: Vec<String>, sources: Files) -> Result<Bot> {
+    fn finish(
+        self,
+        language: Language,
+        mut entry: String,
+        command: Vec<String>,
+        args: &[String],
+        sources: Files,
+    ) -> Result<Bot> {
         let overridden = |(path, bytes): (String, Vec<u8>)| {
             let bytes = self.kit.overrides.get(file_name(&path)).map_or(bytes, Vec::from);
             (path, bytes)
         };
         let mut sources: Files = sources.into_iter().map(overridden).collect();
+        if matches!(language, Language::Rust | Language::Node) {
+            // These find a module only beside the file that names it.
+            let folder = &entry[..entry.len() - file_name(&entry).len()];
+            for (name, bytes) in self.kit.support_for(language) {
+                if sources.get(&format!("{folder}{name}")).is_none() {
+                    sources.insert(format!("{folder}{name}"), bytes);
+                }
+            }
+        }
         let main_class = (language == Language::Java).then(|| build::name_java_files(&mut sources, &mut entry));
         let build = build::command(&Recipe { language, entry: entry.clone() }, &sources);
         let stock_kit = self.kit.stock && self.kit.overrides.paths().next().is_none();
-        let manifest = Manifest { language, entry: main_class.unwrap_or(entry), command, build, stock_kit };
+        let manifest =
+            Manifest { language, entry: main_class.unwrap_or(entry), command, args: args.into(), build, stock_kit };
         let mut files = Files::default();
         files.add_under("src", sources);
         files.add_under("kit", self.kit.support_for(language));
@@ -115,7 +133,7 @@ impl Intake<'_> {
             build::require_success(&self.host.run_tool(bot.furnish(program))?, "it has a syntax error", bot)
         };
         match (bot.manifest.language, bot.manifest.command.first()) {
-            (Language::Starter | Language::C | Language::Cpp, _) => Ok(()),
+            (Language::Starter | Language::C | Language::Cpp | Language::Rust, _) => Ok(()),
             (Language::Python, _) => check_syntax(self.host.python("check", bot)?),
             (Language::Node, _) => check_syntax(self.host.installed("node", ["--check", &entry])?),
             (Language::Script, Some(shell)) if ["sh", "bash", "dash"].contains(&file_name(shell)) => {
@@ -175,7 +193,9 @@ impl Source {
     pub fn fingerprint(&self, files: &Files) -> String {
         let how = match self {
             Self::Starter(name) => name.clone(),
-            Self::Submission { entry, .. } => entry.clone().unwrap_or_default(),
+            Self::Submission { entry, args, .. } => {
+                [&[entry.clone().unwrap_or_default()], &args[..]].concat().join("\0")
+            }
             Self::Command { words, .. } => words.join("\0"),
         };
         files.hash(&how)

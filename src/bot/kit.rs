@@ -61,7 +61,7 @@ impl Kit {
             Language::C => Some(KitLanguage::C),
             Language::Cpp => Some(KitLanguage::Cpp),
             Language::Python | Language::Script | Language::Command => Some(KitLanguage::Python),
-            Language::Java | Language::Jar | Language::Node | Language::Native => None,
+            Language::Java | Language::Jar | Language::Node | Language::Rust | Language::Native => None,
         };
         let ours = self.files.iter().filter(|file| file.is_support() && Some(file.language) == wanted);
         ours.map(|file| (file.name.clone(), file.bytes.clone())).chain(self.overrides.clone()).collect()

@@ -17,6 +17,24 @@ pub const STARTER_COMMAND: &str = "__starter";
 
 const PYTHON_HOST: &str = "botbout_host.py";
 
+/// Numeric libraries and runtimes start a thread for every core unless these say otherwise, and a bot pays for each.
+const THREAD_COUNTS: [&str; 14] = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+    "TF_NUM_INTRAOP_THREADS",
+    "TF_NUM_INTEROP_THREADS",
+    "OPENCV_FOR_THREADS_NUM",
+    "JULIA_NUM_THREADS",
+    "GOMAXPROCS",
+];
+
 pub struct Host {
     pub launcher: Arc<Launcher>,
     runtimes: Runtimes,
@@ -73,7 +91,7 @@ impl Host {
         let stock = if bot.manifest.stock_kit { "stock" } else { "other" };
         let arguments =
             [lossy(&self.python_host), role.into(), lossy(&bot.folder.join("kit")), stock.into(), lossy(&bot.entry())];
-        let mut program = self.installed("python3", arguments)?;
+        let mut program = self.installed("python3", arguments.into_iter().chain([String::new(), String::new()]))?;
         program.read.push(self.python_host.clone());
         Ok(program)
     }
@@ -88,7 +106,7 @@ impl Host {
         let manifest = &bot.manifest;
         let direct = |argv: Vec<String>| Program { argv, ..Program::default() };
         let java = |rest: &[String]| self.installed("java", java_options(limits).iter().chain(rest));
-        let program = match manifest.language {
+        let mut program = match manifest.language {
             Language::Starter => {
                 let executable = self.launcher.executable();
                 let argv = vec![lossy(executable), STARTER_COMMAND.into(), manifest.entry.clone()];
@@ -101,7 +119,7 @@ impl Host {
                 program
             }
             Language::Python => self.python("cold", bot)?,
-            Language::C | Language::Cpp => direct(vec![lossy(&bot.folder.join("build/bot"))]),
+            Language::C | Language::Cpp | Language::Rust => direct(vec![lossy(&bot.folder.join("build/bot"))]),
             Language::Native => direct(vec![lossy(&bot.entry())]),
             Language::Java => java(&["-cp".into(), bot.class_path(), manifest.entry.clone()])?,
             Language::Jar => java(&["-jar".into(), lossy(&bot.entry())])?,
@@ -117,6 +135,7 @@ impl Host {
                 }
             }
         };
+        program.argv.extend(manifest.args.iter().cloned());
         Ok(Program { mode, ..bot.furnish(program) })
     }
 
@@ -132,7 +151,9 @@ impl Host {
             Language::Python => self.version("python3"),
             Language::Node => self.version("node"),
             Language::Java | Language::Jar => self.version("java"),
-            Language::C | Language::Cpp | Language::Native => Ok(format!("native {}", std::env::consts::ARCH)),
+            Language::C | Language::Cpp | Language::Rust | Language::Native => {
+                Ok(format!("native {}", std::env::consts::ARCH))
+            }
             Language::Script | Language::Command => Ok(bot.manifest.command.first().cloned().unwrap_or_default()),
         }
     }
@@ -202,6 +223,7 @@ impl Bot {
             ("NODE_PATH", &kit),
         ];
         program.env.extend(env.map(|(name, value)| (name.into(), value.into())));
+        program.env.extend(THREAD_COUNTS.map(|name| (name.into(), "1".into())));
         if self.manifest.language != Language::Python {
             program.env.push(("PYTHONPATH".into(), kit));
         }

@@ -13,6 +13,7 @@ mod launch;
 mod recipe;
 mod runtime;
 mod source;
+mod words;
 
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};
@@ -22,3 +23,4 @@ pub use launch::{Host, STARTER_COMMAND};
 pub use recipe::Language;
 pub use runtime::Runtimes;
 pub use source::{Entry, STARTER_PREFIX, Source};
+pub use words::Words;

@@ -20,6 +20,7 @@ pub enum Language {
     C,
     Cpp,
     Java,
+    Rust,
     Node,
     Script,
     Command,
@@ -74,6 +75,7 @@ pub fn language(path: &str, bytes: &[u8]) -> Option<Language> {
         "c" => Language::C,
         "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
         "java" => Language::Java,
+        "rs" => Language::Rust,
         "jar" => Language::Jar,
         "js" | "mjs" | "cjs" => Language::Node,
         _ => match interpreter(path, bytes)?[0].rsplit('/').next()? {
@@ -90,7 +92,7 @@ pub fn has_main(language: Language, bytes: &[u8]) -> bool {
     match language {
         Language::Python => ["__main__", "run_bot(", "argv", "stdin"].iter().any(|sign| text().contains(sign)),
         Language::Node => text().contains("process.argv"),
-        Language::C | Language::Cpp | Language::Java => {
+        Language::C | Language::Cpp | Language::Java | Language::Rust => {
             let text = text();
             text.match_indices("main").any(|(at, _)| {
                 text[..at].ends_with(char::is_whitespace) && text[at + 4..].trim_start().starts_with('(')

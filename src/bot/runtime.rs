@@ -71,6 +71,7 @@ impl Runtimes {
             "node" => ("node", &self.node, &["node", "nodejs"]),
             "java" => ("java", &self.java, &["java"]),
             "javac" => ("javac", &javac, &["javac"]),
+            "rustc" => ("rust", &None, &["rustc"]),
             "cc" => ("c", &self.c, &["cc", "gcc", "clang"]),
             "c++" => ("cpp", &self.cpp, &["c++", "g++", "clang++"]),
             _ => ("", &None, &[]),
@@ -107,10 +108,12 @@ fn behind_shim(key: &str, path: PathBuf) -> Option<PathBuf> {
     let question: &[&str] = match key {
         "python" => &["-I", "-c", "import sys; print(sys.executable)"],
         "node" => &["-p", "process.execPath"],
+        "rust" => &["--print", "sysroot"],
         _ => return Some(path),
     };
     let answer = Command::new(&path).args(question).stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
     Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim_end()))
+        .map(|real| if key == "rust" { real.join("bin/rustc") } else { real })
         .filter(|real| real.is_absolute() && is_executable(real))
 }
 

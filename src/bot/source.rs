@@ -21,10 +21,11 @@ pub struct Entry {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
     Starter(String),
-    /// A file, folder or ZIP, and the file in it to start if convention would not find it.
+    /// A file, folder or ZIP, the file in it to start if convention would not find it, and its arguments.
     Submission {
         path: PathBuf,
         entry: Option<String>,
+        args: Vec<String>,
     },
     /// A command line. It sees the submission at `path`, or else the files that it names, from `base`.
     Command {
@@ -69,7 +70,11 @@ impl Entry {
         let name = text::printable(&name.to_string_lossy().nfc().collect::<String>());
         Self {
             name,
-            source: Source::Submission { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), entry: None },
+            source: Source::Submission {
+                path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
+                entry: None,
+                args: Vec::new(),
+            },
         }
     }
 }

@@ -88,7 +88,7 @@ fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelRep
 fn launch(host: &Host, name: &str, source: &str, state: &[u8]) -> Result<Vec<u8>> {
     let files = Files::from_iter([(name.into(), source.into())]);
     let bot = Intake { host, kit: &Kit::default() }
-        .take_files(&Source::Submission { path: name.into(), entry: None }, &files)?;
+        .take_files(&Source::Submission { path: name.into(), entry: None, args: Vec::new() }, &files)?;
     let limits = Limits::default();
     let launch = Sandbox::new(&host.launcher, host.program(&bot, &limits)?, limits).launch(state, 0)?;
     match launch.ending {

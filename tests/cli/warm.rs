@@ -65,6 +65,24 @@ fn warm_and_cold_give_what_plain_python_gives() {
 }
 
 #[test]
+fn pypy_plays_the_same_moves_warm_and_cold() {
+    needs!("pypy3");
+    let place = Place::new();
+    place.write("battleship_bot.py", "from battleship_api import *\nrun_bot(BattleshipBotAPI)");
+    place.write("unflushed.py", "import sys\nout = open(1, 'w', closefd=False)\nout.write(sys.implementation.name)");
+    let [warm, cold] = ["", "--cold"].map(|flag| {
+        let flags = format!("--python pypy3 {flag}");
+        let pypy = "[runtimes]\npython = 'pypy3'";
+        assert_eq!(Ran::of(&mut place.one_turn("unflushed.py", pypy, flag)).json()["stdout"], "pypy");
+        place.ok(&format!("play battleship battleship_bot.py starter:hunter --seed 0 --record m{flag}.json {flags}"));
+        let turns = place.json(&format!("m{flag}.json"))["turns"].clone();
+        assert!(column(&turns, "fault").iter().all(|fault| fault == "null"), "{turns}");
+        column(&turns, "move")
+    });
+    assert_eq!(warm, cold);
+}
+
+#[test]
 fn unseeded_random_replays_exactly_and_nothing_carries_over() {
     needs!("python3");
     let place = Place::new();

@@ -59,7 +59,9 @@ pub fn freeze(folder: &Path, host: &Host) -> Result<Bot> {
     let (document, manifest) = read_manifest(&files, folder)?;
     phases(&manifest, &files, &document)?;
     let (source, key) = match (manifest.rules, manifest.command) {
-        (Some(entry), None) => (Source::Submission { path: folder.into(), entry: Some(entry) }, "rules"),
+        (Some(entry), None) => {
+            (Source::Submission { path: folder.into(), entry: Some(entry), args: Vec::new() }, "rules")
+        }
         (None, Some(words)) => (Source::Command { words, path: None, base: folder.into() }, "command"),
         _ => {
             return Err(document.place(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::bot::{Entry, Kit, STARTER_PREFIX, Source, is_litter};
+use crate::bot::{Entry, Kit, STARTER_PREFIX, Source, Words, is_litter};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
@@ -21,14 +21,8 @@ pub struct Written {
     name: Option<String>,
     path: Option<String>,
     entry: Option<String>,
-    command: Option<Command>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a command is a string, or a list of its words")]
-enum Command {
-    Line(String),
-    Words(Vec<String>),
+    command: Option<Words>,
+    args: Option<Words>,
 }
 
 /// Every entry of the file, sorted by name.
@@ -129,16 +123,24 @@ impl Written {
             (None, Some(entry)) => entry.name.clone(),
             (None, None) => String::new(),
         };
+        let args = self.args.as_ref().map_or(Ok(Vec::new()), |args| args.split("args"))?;
         let source = match (&self.command, at_path.map(|entry| entry.source)) {
             (Some(command), source) => {
                 let path = source.as_ref().and_then(Source::path).map(Into::into);
                 Source::Command {
-                    words: command.words(base, path.is_some())?,
+                    words: [command_words(command, base, path.is_some())?, args].concat(),
                     path,
                     base: std::path::absolute(Path::new(".").join(base)).unwrap_or_default(),
                 }
             }
-            (None, Some(Source::Submission { path, .. })) => Source::Submission { path, entry: self.entry.clone() },
+            (None, Some(Source::Submission { path, .. })) => {
+                Source::Submission { path, entry: self.entry.clone(), args }
+            }
+            (None, Some(_)) if !args.is_empty() => {
+                return Err(Error::input("a built-in starter bot takes no arguments")
+                    .at_key("args")
+                    .remedy("remove this line"));
+            }
             (None, Some(starter)) => starter,
             (None, None) => {
                 return Err(Error::input("this bot has neither a `path` nor a `command`")
@@ -154,30 +156,24 @@ impl Written {
     }
 }
 
-impl Command {
-    fn words(&self, base: &Path, has_folder: bool) -> Result<Vec<String>> {
-        let words = match self {
-            Self::Line(line) => shlex::split(line).unwrap_or_default(),
-            Self::Words(words) => words.clone(),
-        };
-        let mistake = |cause: String, remedy: &str| Err(Error::input(cause).at_key("command").remedy(remedy));
-        if words.is_empty() || words.iter().any(|word| word.contains('\0')) {
-            return mistake(
-                "this command is empty, or has an open quote".into(),
-                "write it like command = [\"ruby\", \"bot.rb\"]",
-            );
-        }
-        let is_source_file = |word: &&String| {
-            !word.contains([' ', '='])
-                && [".py", ".js", ".jar", ".sh", ".rb", ".pl"].iter().any(|end| word.ends_with(end))
-        };
-        let named_files = words.iter().filter(is_source_file).chain(words.first().filter(|word| word.contains('/')));
-        match named_files.into_iter().find(|word| !has_folder && !base.join(word).exists()) {
-            Some(missing) => mistake(
-                format!("there is no file at `{}`", base.join(missing).display()),
-                "paths start from the tournament file's folder",
-            ),
-            None => Ok(words),
-        }
+fn command_words(command: &Words, base: &Path, has_folder: bool) -> Result<Vec<String>> {
+    let words = command.split("command").unwrap_or_default();
+    let mistake = |cause: String, remedy: &str| Err(Error::input(cause).at_key("command").remedy(remedy));
+    if words.is_empty() {
+        return mistake(
+            "this command is empty, or has an open quote".into(),
+            "write it like command = [\"ruby\", \"bot.rb\"]",
+        );
+    }
+    let is_source_file = |word: &&String| {
+        !word.contains([' ', '=']) && [".py", ".js", ".jar", ".sh", ".rb", ".pl"].iter().any(|end| word.ends_with(end))
+    };
+    let named_files = words.iter().filter(is_source_file).chain(words.first().filter(|word| word.contains('/')));
+    match named_files.into_iter().find(|word| !has_folder && !base.join(word).exists()) {
+        Some(missing) => mistake(
+            format!("there is no file at `{}`", base.join(missing).display()),
+            "paths start from the tournament file's folder",
+        ),
+        None => Ok(words),
     }
 }
