@@ -3,6 +3,7 @@
 mod bot;
 mod chance;
 mod cli;
+mod command;
 mod doctor;
 mod document;
 mod error;

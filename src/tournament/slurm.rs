@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::config::Slurm;
@@ -170,10 +170,11 @@ impl Workers for Cluster {
 
 /// Runs one of Slurm's commands and returns what it printed.
 fn slurm(program: &str, arguments: &[String]) -> Result<String> {
-    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output().map_err(|error| {
-        Error::input(format!("cannot run `{program}`: {}", text::os_error(&error)))
-            .remedy("start this on the cluster's login node, or leave out --on slurm")
-    })?;
+    let output =
+        crate::command::output(Command::new(program).args(arguments), Duration::from_secs(120)).map_err(|error| {
+            Error::input(format!("cannot run `{program}`: {}", text::os_error(&error)))
+                .remedy("start this on the cluster's login node, or leave out --on slurm")
+        })?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into());
     }

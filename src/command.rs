@@ -1,0 +1,84 @@
+//! Running one of the host's own programs, which may hang: a scheduler's client, or a runtime that is being probed.
+
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use wait_timeout::ChildExt;
+
+use crate::units::Time;
+
+/// The most that is kept of stdout, and of stderr.
+const MOST_OUTPUT: usize = 4 << 20;
+/// How often the pipes are emptied. The program's end is noticed at once.
+const BETWEEN_READS: Duration = Duration::from_millis(10);
+
+/// Like [`Command::output`], with nothing on stdin, and with no waiting for a daemon that the program leaves holding
+/// its pipes. Past `limit` the program is killed, and the error is [`io::ErrorKind::TimedOut`].
+pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    collect(&mut child, limit).inspect_err(|_| {
+        // One that is stuck on a dead file server outlasts even the kill.
+        let _ = child.kill().and_then(|()| child.wait_timeout(Duration::from_secs(1)));
+    })
+}
+
+fn collect(child: &mut Child, limit: Duration) -> io::Result<Output> {
+    let (started, mut stdout, mut stderr) = (Instant::now(), Vec::new(), Vec::new());
+    loop {
+        let ended = child.wait_timeout(BETWEEN_READS)?;
+        child.stdout.iter_mut().try_for_each(|pipe| drain(pipe, &mut stdout))?;
+        child.stderr.iter_mut().try_for_each(|pipe| drain(pipe, &mut stderr))?;
+        if let Some(status) = ended {
+            return Ok(Output { status, stdout, stderr });
+        }
+        if started.elapsed() >= limit {
+            return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it gave no answer within {}", Time(limit))));
+        }
+    }
+}
+
+/// Adds what is in `pipe` now to `kept`.
+fn drain(pipe: &mut (impl Read + AsFd), kept: &mut Vec<u8>) -> io::Result<()> {
+    fcntl(&*pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+    let read = pipe.take(MOST_OUTPUT as u64).read_to_end(kept);
+    kept.truncate(MOST_OUTPUT);
+    read.map(drop).or_else(|error| if error.kind() == io::ErrorKind::WouldBlock { Ok(()) } else { Err(error) })
+}
+
+#[cfg(test)]
+mod tests {
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    use super::*;
+
+    const AMPLE: Duration = Duration::from_secs(100);
+
+    fn shell(script: &str, limit: Duration) -> io::Result<Output> {
+        output(Command::new("sh").args(["-c", script]), limit)
+    }
+
+    #[test]
+    fn more_than_a_pipe_holds_is_collected_up_to_a_limit() {
+        let done = shell("head -c 300000 /dev/zero >&2; head -c 5000000 /dev/zero; exit 3", AMPLE).unwrap();
+        assert_eq!((done.stderr.len(), done.stdout.len(), done.status.code()), (300_000, MOST_OUTPUT, Some(3)));
+    }
+
+    #[test]
+    fn a_program_that_hangs_or_never_stops_printing_is_given_up() {
+        for script in ["exec sleep 600", "exec yes"] {
+            let error = shell(script, Duration::from_millis(50)).unwrap_err();
+            assert_eq!(error.kind(), io::ErrorKind::TimedOut);
+            assert_eq!(error.to_string(), "it gave no answer within 50ms");
+        }
+    }
+
+    #[test]
+    fn a_grandchild_that_holds_the_pipes_is_not_waited_for() {
+        let printed = String::from_utf8(shell("sleep 600 & echo $!", AMPLE).unwrap().stdout).unwrap();
+        kill(Pid::from_raw(printed.trim().parse().unwrap()), Signal::SIGKILL).expect("it is still running");
+    }
+}
