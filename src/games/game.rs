@@ -10,9 +10,12 @@ use super::Phase;
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 
+/// The most bots in one match. `schemas/record.json` and `schemas/tournament.json` repeat it.
+pub const MOST_SEATS: usize = 5;
+
 /// A set of rules with its options fixed.
 pub trait Game: Send + Sync {
-    /// How many bots a match can seat.
+    /// How many bots a match can seat. Botbout refuses a match of more than five.
     fn seats(&self) -> RangeInclusive<usize>;
 
     /// The kinds of turn. [`Due::phase`] indexes this list.

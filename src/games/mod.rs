@@ -12,6 +12,7 @@ mod rulebook;
 pub(crate) mod tactics;
 pub(crate) mod vgdl;
 
+pub(crate) use game::MOST_SEATS;
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
 pub(crate) use invariants::MAX_TURNS;
 pub use invariants::check_invariants;

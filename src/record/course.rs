@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::games::{Due, Game, Illegal, MAX_TURNS, Match, Outcome, Seat};
+use crate::games::{Due, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
 use crate::sandbox::Limits;
 
 pub struct Course {
@@ -28,6 +28,12 @@ impl Course {
             let wanted =
                 if fewest == most { crate::text::count(most, "bot") } else { format!("{fewest} to {most} bots") };
             return Err(Error::input(format!("this game seats {wanted}, not {seats}")).remedy(format!("name {wanted}")));
+        }
+        if seats > MOST_SEATS {
+            return Err(Error::input(format!(
+                "a match has at most {MOST_SEATS} seats, and this one would have {seats}"
+            ))
+            .remedy("name fewer bots, or have the game allow a smaller table"));
         }
         Ok(())
     }
@@ -115,5 +121,48 @@ impl Course {
         let merit: Vec<_> =
             outcome.places.iter().enumerate().map(|(seat, &place)| (lasted(seat), std::cmp::Reverse(place))).collect();
         Ok(Outcome::ranked(&merit, outcome.scores))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::RangeInclusive;
+
+    use serde_json::Value;
+
+    use super::*;
+    use crate::games::Phase;
+
+    /// A game for many, which says when a match of it is started.
+    struct Crowd;
+
+    impl Game for Crowd {
+        fn seats(&self) -> RangeInclusive<usize> {
+            2..=100
+        }
+
+        fn phases(&self) -> &[Phase] {
+            &[]
+        }
+
+        fn start(&self, _seats: usize, _seed: Seed) -> Result<Box<dyn Match>> {
+            Err(Error::input("started"))
+        }
+    }
+
+    #[test]
+    fn a_match_too_large_for_a_record_is_refused_before_it_starts() {
+        let start = |seats| Course::start(&Crowd, seats, Seed::from_text("0"), &Default::default()).err().unwrap();
+        assert_eq!(start(MOST_SEATS).cause(), "started");
+        assert!(start(MOST_SEATS + 1).cause().contains(&format!("at most {MOST_SEATS} seats")));
+    }
+
+    #[test]
+    fn the_schemas_allow_the_most_seats() {
+        let schema = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+        let record = schema(include_str!("../../schemas/record.json"));
+        let tournament = schema(include_str!("../../schemas/tournament.json"));
+        assert_eq!(record["properties"]["players"]["maxItems"], MOST_SEATS);
+        assert_eq!(tournament["properties"]["stage"]["items"]["properties"]["seats"]["maximum"], MOST_SEATS);
     }
 }

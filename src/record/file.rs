@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::{Head, Record, Turn};
 use crate::error::{Error, Result};
+use crate::games::MOST_SEATS;
 use crate::json::Unread;
 use crate::units::Size;
 use crate::{json, text};
@@ -84,9 +85,9 @@ impl Record {
         json::require_format(bytes, WHAT, FORMAT)?;
         let (head, rest): (Head, Rest) = (json::parse(bytes, WHAT)?, json::parse(bytes, WHAT)?);
         if !head.is_consistent() {
-            return Err(Error::input(
-                "this record does not have one place and one score for each of one to five players",
-            )
+            return Err(Error::input(format!(
+                "this record does not have one place and one score for each of 1 to {MOST_SEATS} players"
+            ))
             .remedy("get a whole copy from whoever made it")
             .into());
         }
@@ -125,6 +126,9 @@ impl Head {
     fn is_consistent(&self) -> bool {
         let seats = self.players.len();
         let placed = self.result.places.iter().all(|place| (1..=seats.max(2)).contains(place));
-        (1..=5).contains(&seats) && placed && self.result.places.len() == seats && self.result.scores.len() == seats
+        (1..=MOST_SEATS).contains(&seats)
+            && placed
+            && self.result.places.len() == seats
+            && self.result.scores.len() == seats
     }
 }

@@ -1,6 +1,7 @@
 //! A match in the terminal: its turns and its result.
 
 use super::{Cell, Style, Table};
+use crate::games::MOST_SEATS;
 use crate::record::{Fault, Head, Turn};
 use crate::sandbox::Limits;
 use crate::text::{self, number};
@@ -46,7 +47,7 @@ pub fn result(head: &Head) -> String {
     let verdict = match best[..] {
         [] => format!("{} does not win", names[0]),
         [seat] => format!("{} (seat {seat}) wins", names[seat]),
-        _ => format!("A draw between {}", text::list(best.iter().map(|&seat| &names[seat]), 5)),
+        _ => format!("A draw between {}", text::list(best.iter().map(|&seat| &names[seat]), MOST_SEATS)),
     };
     let seats = || head.players.iter().enumerate();
     let faults = |player: &crate::record::Player| {

@@ -11,6 +11,7 @@ use super::run::{self, Facts, Lock, Run};
 use super::{Format, MatchId};
 use crate::bot::{Entry, Files, Intake, Source};
 use crate::error::{Error, Result};
+use crate::games::MOST_SEATS;
 use crate::referee::{Venue, now};
 use crate::text;
 
@@ -51,7 +52,7 @@ pub fn award(ledger: &Ledger<'_>, target: &str, winner: &str) -> Result<Action> 
     let (found, winner) = (matches(ledger, target)?, ledger.plan.find_bot(winner)?);
     let name = ledger.plan.name(winner);
     if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
-        let seated = text::list(other.seats.iter().map(|&bot| ledger.plan.name(bot)), 5);
+        let seated = text::list(other.seats.iter().map(|&bot| ledger.plan.name(bot)), MOST_SEATS);
         return Err(
             Error::input(format!("{name} does not play in {}", other.id)).remedy(format!("choose from {seated}"))
         );

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::pairing::{knockout, round_robin, swiss};
 use super::tiebreak::Tiebreak;
 use crate::error::{Error, Result};
+use crate::games::MOST_SEATS;
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,7 +98,7 @@ impl Stage {
         let ranges = [
             ("matches", self.matches, 1..=100_000),
             ("rounds", self.rounds.unwrap_or(1), 1..=100),
-            ("seats", self.seats, if solo { 1..=1 } else { 2..=5 }),
+            ("seats", self.seats, if solo { 1..=1 } else { 2..=MOST_SEATS }),
             ("min_seats", self.min_seats, self.seats.min(2)..=self.seats),
             ("top", self.top.unwrap_or(super::MOST_BOTS), self.min_seats..=super::MOST_BOTS),
             ("extra_matches", self.extra_matches, 0..=100),

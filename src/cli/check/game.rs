@@ -57,7 +57,7 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
             "{lines}\nIn {} random matches of {:.0} turns on average, {}.",
             found.matches,
             found.mean_turns,
-            text::list(wins, 5)
+            text::list(wins, crate::games::MOST_SEATS)
         ))?;
     }
     Ok(Some(Exit::unless(found.problem.is_some())))

@@ -12,7 +12,7 @@ use super::Arena;
 use crate::bot::{Bot, Entry, Files, Host, Intake, Kit, KitItem, Source};
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::games::{KitLanguage, Options, Phase, Setup};
+use crate::games::{KitLanguage, MOST_SEATS, Options, Phase, Setup};
 use crate::text;
 
 pub const MANIFEST: &str = "game.toml";
@@ -107,7 +107,12 @@ fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
         !manifest.name.is_empty() && manifest.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     let mistakes = [
         (!plain_name, "name", "a game's name is made of letters, digits, - and _", "write it like \"connect-four\""),
-        (!(1..=5).contains(&manifest.seats), "seats", "a game has 1 to 5 seats", "choose a number from 1 to 5"),
+        (
+            !(1..=MOST_SEATS).contains(&manifest.seats),
+            "seats",
+            &format!("a game has 1 to {MOST_SEATS} seats"),
+            &format!("choose a number from 1 to {MOST_SEATS}"),
+        ),
         (
             manifest.min_seats.is_some_and(|it| !(1..=manifest.seats).contains(&it)),
             "min_seats",

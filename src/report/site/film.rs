@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::scenes::{Track, close};
 use crate::error::{Error, Result};
-use crate::games::{Game, Match, Scene, Seat};
+use crate::games::{Game, MOST_SEATS, Match, Scene, Seat};
 use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn};
 use crate::text;
 
@@ -131,9 +131,9 @@ fn verdict(head: &Head, names: &[String]) -> String {
     let first: Vec<&String> = names.iter().zip(&head.result.places).filter(|it| *it.1 == 1).map(|it| it.0).collect();
     let unofficial = if head.unofficial { " (unofficial)" } else { "" };
     match first[..] {
-        [] => format!("{} does not win{unofficial}", text::list(names, 5)),
+        [] => format!("{} does not win{unofficial}", text::list(names, MOST_SEATS)),
         [winner] => format!("{winner} wins{unofficial}"),
-        _ => format!("A draw between {}{unofficial}", text::list(first, 5)),
+        _ => format!("A draw between {}{unofficial}", text::list(first, MOST_SEATS)),
     }
 }
 
