@@ -8,18 +8,18 @@ use super::view::{View, lives};
 use crate::text;
 
 pub fn position(view: &View<'_>) -> String {
-    let contest = view.contest;
+    let pets_match = view.pets_match;
     let mut lines: Vec<String> = view.deed().into_iter().collect();
     // A person at the keyboard may have been shown nothing since their last move, so their battle waits for them.
-    let first_move = contest.shopper == view.viewer.map(|viewer| viewer.0) && contest.moves_left == MOVES_A_ROUND;
+    let first_move = pets_match.shopper == view.viewer.map(|viewer| viewer.0) && pets_match.moves_left == MOVES_A_ROUND;
     for bout in view.bouts().filter(|_| view.round_just_ended() || first_move) {
-        let story = contest.story(bout, view.names);
+        let story = pets_match.story(bout, view.names);
         lines.push(format!("\nRound {}: {}", bout.round, battle(&story, bout.seats.map(|it| view.names[it].as_str()))));
         lines.push(format!("  {}", view.verdict(bout, story.ending.winner)));
     }
     lines.push(format!("{}{}", if lines.is_empty() { "" } else { "\n" }, view.heading()));
     let width = view.names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(24);
-    for (seat, player) in contest.players.iter().enumerate() {
+    for (seat, player) in pets_match.players.iter().enumerate() {
         let name = text::pad(&text::clip(&view.names[seat], 24), width);
         let slots = view.team(seat).iter().map(|slot| slot.map_or("-".into(), |pet| pet.fighter().to_string()));
         lines.push(match player.out_in {
@@ -32,7 +32,7 @@ pub fn position(view: &View<'_>) -> String {
 }
 
 fn shop(view: &View<'_>, seat: usize) -> String {
-    let player = &view.contest.players[seat];
+    let player = &view.pets_match.players[seat];
     let offer = |item: String, cost: u32, frozen: bool| {
         let cost = if cost == PRICE { String::new() } else { format!(" (costs {cost})") };
         format!("{item}{cost}{}", if frozen { " (frozen)" } else { "" })

@@ -32,7 +32,7 @@ use super::{
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 use moves::Move;
-use rules::{Contest, MAX_ROUNDS, RuleOptions};
+use rules::{MAX_ROUNDS, PetsMatch, RuleOptions};
 use state::State;
 use view::View;
 
@@ -91,7 +91,7 @@ impl Game for Rules {
         if !self.seats().contains(&seats) {
             return Err(Error::input(format!("pets cannot seat {seats}")).remedy("give it 2 to 5 bots"));
         }
-        Ok(Box::new(Contest::new(self.options, seats, seed)))
+        Ok(Box::new(PetsMatch::new(self.options, seats, seed)))
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
@@ -103,13 +103,13 @@ impl Game for Rules {
     }
 }
 
-impl Contest {
+impl PetsMatch {
     fn due_seat(&self) -> Result<usize> {
         self.shopper.ok_or_else(|| Error::input("the match is over"))
     }
 }
 
-impl Match for Contest {
+impl Match for PetsMatch {
     fn due(&self) -> Result<Option<Due>> {
         Ok(self.shopper.map(|seat| Due { seat: Seat(seat), phase: 0 }))
     }
@@ -133,11 +133,11 @@ impl Match for Contest {
     }
 
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
-        Ok(draw::position(&View { contest: self, viewer, names }))
+        Ok(draw::position(&View { pets_match: self, viewer, names }))
     }
 
     fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
-        scenes::all(&View { contest: self, viewer, names })
+        scenes::all(&View { pets_match: self, viewer, names })
     }
 
     fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {

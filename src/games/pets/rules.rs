@@ -68,7 +68,7 @@ pub struct Deed {
 }
 
 #[derive(Debug, Clone)]
-pub struct Contest {
+pub struct PetsMatch {
     options: RuleOptions,
     seed: Seed,
     last_public_id: u32,
@@ -82,7 +82,7 @@ pub struct Contest {
     pub bouts: Vec<Bout>,
 }
 
-impl Contest {
+impl PetsMatch {
     pub fn new(options: RuleOptions, seats: usize, seed: Seed) -> Self {
         let player = |seat: usize| {
             let mut dice = seed.derive("rivals").nth(seat as u64).rng();
@@ -90,7 +90,7 @@ impl Contest {
             dice.shuffle(&mut rivals);
             Player { shop: Shop::new(1, dice), lives: LIVES, out_in: None, shown: Team::default(), rivals }
         };
-        let mut contest = Self {
+        let mut pets_match = Self {
             options,
             seed,
             last_public_id: PUBLIC_IDS,
@@ -101,8 +101,8 @@ impl Contest {
             last: None,
             bouts: Vec::new(),
         };
-        contest.start_round();
-        contest
+        pets_match.start_round();
+        pets_match
     }
 
     /// The seats that are still in, in seat order.

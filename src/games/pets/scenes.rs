@@ -126,11 +126,11 @@ pub fn all(view: &View<'_>) -> Result<Vec<Scene>> {
 }
 
 fn now<'a>(view: &View<'a>, caption: String) -> Picture<'a> {
-    let players = &view.contest.players;
+    let players = &view.pets_match.players;
     let seats = players.iter().zip(view.names);
     Picture {
         caption,
-        round: view.contest.round,
+        round: view.pets_match.round,
         seats: seats.map(|(it, name)| SeatCard { name, lives: it.lives.max(0), out: it.out_in.is_some() }).collect(),
         teams: (0..players.len()).map(|seat| team(view.team(seat), view.knows(seat))).collect(),
         shop: None,
@@ -146,7 +146,7 @@ fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
     let mut picture = now(view, view.deed().unwrap_or_default());
     for bout in view.bouts() {
         let seat = bout.seats[0];
-        let player = &view.contest.players[seat];
+        let player = &view.pets_match.players[seat];
         picture.round = bout.round;
         picture.teams[seat] = team(&player.shown, true);
         (picture.seats[seat].lives, picture.seats[seat].out) = (player.lives + bout.lives_lost, false);
@@ -155,7 +155,7 @@ fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
 }
 
 fn fight(view: &View<'_>, bout: &Bout, picture: &mut Picture<'_>, scenes: &mut Vec<Scene>) -> Result<()> {
-    let story = view.contest.story(bout, view.names);
+    let story = view.pets_match.story(bout, view.names);
     let [defender, challenger] = bout.seats;
     let caption = view.verdict(bout, story.ending.winner);
     let end = Blow { kind: BlowKind::End, caption, actors: Vec::new(), changes: Vec::new(), lines: story.last };
@@ -168,7 +168,7 @@ fn fight(view: &View<'_>, bout: &Bout, picture: &mut Picture<'_>, scenes: &mut V
             Winner::B => "challenger",
         });
         if winner.is_some() {
-            let lives = view.contest.players[defender].lives;
+            let lives = view.pets_match.players[defender].lives;
             (picture.seats[defender].lives, picture.seats[defender].out) = (lives.max(0), lives <= 0);
         }
         picture.caption = caption;
@@ -199,7 +199,7 @@ fn team(team: &Team, own_ids: bool) -> [Option<PetCard>; TEAM_SIZE] {
 }
 
 fn shop(view: &View<'_>, seat: usize) -> ShopCard {
-    let player = &view.contest.players[seat];
+    let player = &view.pets_match.players[seat];
     let (pets, foods) = (player.shop.pets.iter(), player.shop.foods.iter());
     ShopCard {
         seat,

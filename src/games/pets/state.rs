@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ability::{MAX_STAT, Stats, SubLevel};
 use super::battle::{Fighter, Lineup, TEAM_SIZE};
 use super::catalogue::{Food, Species};
-use super::rules::Contest;
+use super::rules::PetsMatch;
 use super::shop::{FoodOffer, PRICE, Pet, PetOffer, Shop};
 use crate::chance::Rng;
 
@@ -91,11 +91,11 @@ fn capped(attack: u8, health: u8) -> Stats {
 }
 
 impl State {
-    pub fn of(contest: &Contest, seat: usize) -> Self {
-        let player = &contest.players[seat];
-        let others: Vec<usize> = contest.living().into_iter().filter(|&other| other != seat).collect();
+    pub fn of(pets_match: &PetsMatch, seat: usize) -> Self {
+        let player = &pets_match.players[seat];
+        let others: Vec<usize> = pets_match.living().into_iter().filter(|&other| other != seat).collect();
         let other = |&seat: &usize| {
-            let other = &contest.players[seat];
+            let other = &pets_match.players[seat];
             Other { health: other.lives, pets: other.shown.map(|slot| slot.map(TeamPet::public)) }
         };
         let shop_pet = |&PetOffer { pet, frozen }: &PetOffer| {
@@ -105,8 +105,8 @@ impl State {
         let shop_food =
             |&FoodOffer { id, food, cost, frozen }: &FoodOffer| ShopFood { id, food, is_frozen: frozen, cost };
         Self {
-            round: contest.round,
-            remaining_moves: contest.moves_left,
+            round: pets_match.round,
+            remaining_moves: pets_match.moves_left,
             next_opponent_index: others.partition_point(|&other| other < player.challenger()),
             player_info: Own {
                 health: player.lives,

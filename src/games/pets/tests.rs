@@ -7,34 +7,34 @@ use super::shop::Pet;
 use super::*;
 
 /// A match in round 1 with these teams already bought.
-fn contest(teams: &[&str]) -> Contest {
-    let mut contest = Contest::new(RuleOptions::default(), teams.len(), Seed::from_text("match"));
-    for (player, team) in contest.players.iter_mut().zip(teams) {
+fn pets_match(teams: &[&str]) -> PetsMatch {
+    let mut pets_match = PetsMatch::new(RuleOptions::default(), teams.len(), Seed::from_text("match"));
+    for (player, team) in pets_match.players.iter_mut().zip(teams) {
         let team = lineup::parse(team).unwrap();
         player.shop.team = std::array::from_fn(|slot| team.get(slot).map(|&pet| Pet::new(900 + slot as u32, pet)));
     }
-    contest
+    pets_match
 }
 
-fn typed(contest: &mut Contest, lines: &str) {
+fn typed(pets_match: &mut PetsMatch, lines: &str) {
     for line in lines.split(';') {
-        contest.play(&Move::from_shorthand(line).unwrap().to_json()).unwrap().unwrap();
+        pets_match.play(&Move::from_shorthand(line).unwrap().to_json()).unwrap().unwrap();
     }
 }
 
-fn pass_round(contest: &mut Contest) {
-    contest.living().iter().for_each(|_| typed(contest, "end"));
+fn pass_round(pets_match: &mut PetsMatch) {
+    pets_match.living().iter().for_each(|_| typed(pets_match, "end"));
 }
 
-fn pass_to_the_end(mut contest: Contest) -> (u32, Vec<usize>) {
-    while contest.shopper.is_some() {
-        pass_round(&mut contest);
+fn pass_to_the_end(mut pets_match: PetsMatch) -> (u32, Vec<usize>) {
+    while pets_match.shopper.is_some() {
+        pass_round(&mut pets_match);
     }
-    (contest.round, contest.standing().places)
+    (pets_match.round, pets_match.standing().places)
 }
 
-fn state(contest: &Contest) -> Value {
-    serde_json::from_slice(&contest.state().unwrap()).unwrap()
+fn state(pets_match: &PetsMatch) -> Value {
+    serde_json::from_slice(&pets_match.state().unwrap()).unwrap()
 }
 
 fn names() -> Vec<String> {
@@ -43,78 +43,78 @@ fn names() -> Vec<String> {
 
 #[test]
 fn a_defeat_costs_more_in_later_rounds_and_only_the_defender_pays() {
-    let mut contest = contest(&["fish", ""]);
+    let mut pets_match = pets_match(&["fish", ""]);
     let lives = [(); 6].map(|()| {
-        pass_round(&mut contest);
-        contest.players[1].lives
+        pass_round(&mut pets_match);
+        pets_match.players[1].lives
     });
     assert_eq!(lives, [9, 8, 6, 4, 2, 0]);
-    assert_eq!(contest.due().unwrap(), None);
-    assert_eq!(json!(contest.standing()), json!({"places": [1, 2], "scores": [10, 0]}));
+    assert_eq!(pets_match.due().unwrap(), None);
+    assert_eq!(json!(pets_match.standing()), json!({"places": [1, 2], "scores": [10, 0]}));
     assert_eq!(shop::Terms::of_round(7).lives_at_stake, 3);
 }
 
 #[test]
 fn each_seat_meets_every_living_rival_in_a_cycle() {
-    let mut contest = contest(&[""; 5]);
-    let challengers = |contest: &mut Contest| {
-        pass_round(contest);
-        contest.bouts[0].seats[1]
+    let mut pets_match = pets_match(&[""; 5]);
+    let challengers = |pets_match: &mut PetsMatch| {
+        pass_round(pets_match);
+        pets_match.bouts[0].seats[1]
     };
-    let mut cycle = [(); 4].map(|()| challengers(&mut contest));
-    assert_eq!(cycle, [(); 4].map(|()| challengers(&mut contest)));
-    contest.players[cycle[1]].lives = 0;
-    assert_eq!([(); 4].map(|()| challengers(&mut contest)), [cycle[0], cycle[2], cycle[3], cycle[0]]);
+    let mut cycle = [(); 4].map(|()| challengers(&mut pets_match));
+    assert_eq!(cycle, [(); 4].map(|()| challengers(&mut pets_match)));
+    pets_match.players[cycle[1]].lives = 0;
+    assert_eq!([(); 4].map(|()| challengers(&mut pets_match)), [cycle[0], cycle[2], cycle[3], cycle[0]]);
     cycle.sort_unstable();
     assert_eq!(cycle, [1, 2, 3, 4]);
 }
 
 #[test]
 fn seats_that_go_out_together_are_placed_by_lives_and_then_share() {
-    let mut contest = contest(&["", "", "", "fish"]);
-    (contest.players[0].lives, contest.players[1].lives, contest.players[2].lives) = (0, -1, 0);
-    contest.players[3].lives = 5;
+    let mut pets_match = pets_match(&["", "", "", "fish"]);
+    (pets_match.players[0].lives, pets_match.players[1].lives, pets_match.players[2].lives) = (0, -1, 0);
+    pets_match.players[3].lives = 5;
     // Against the fish a seat loses a life; give the others the same loss.
     for seat in 0..3 {
-        contest.players[seat].lives -= i32::from(contest.players[seat].challenger() != 3);
+        pets_match.players[seat].lives -= i32::from(pets_match.players[seat].challenger() != 3);
     }
-    assert_eq!(pass_to_the_end(contest), (1, vec![2, 4, 2, 1]));
+    assert_eq!(pass_to_the_end(pets_match), (1, vec![2, 4, 2, 1]));
 }
 
 #[test]
 fn after_150_rounds_lives_decide() {
-    let mut contest = contest(&["", "", ""]);
-    contest.players[1].lives = 4;
-    assert_eq!(pass_to_the_end(contest), (150, vec![1, 3, 1]));
+    let mut pets_match = pets_match(&["", "", ""]);
+    pets_match.players[1].lives = 4;
+    assert_eq!(pass_to_the_end(pets_match), (150, vec![1, 3, 1]));
 }
 
 #[test]
 fn shopping_stops_after_thirty_moves() {
-    let mut contest = contest(&["", ""]);
-    (0..29).for_each(|_| typed(&mut contest, "swap 0 1"));
-    assert_eq!((contest.shopper, &state(&contest)["remaining_moves"]), (Some(0), &json!(1)));
-    typed(&mut contest, "buy 0 0");
-    assert_eq!((contest.shopper, &state(&contest)["remaining_moves"]), (Some(1), &json!(30)));
+    let mut pets_match = pets_match(&["", ""]);
+    (0..29).for_each(|_| typed(&mut pets_match, "swap 0 1"));
+    assert_eq!((pets_match.shopper, &state(&pets_match)["remaining_moves"]), (Some(0), &json!(1)));
+    typed(&mut pets_match, "buy 0 0");
+    assert_eq!((pets_match.shopper, &state(&pets_match)["remaining_moves"]), (Some(1), &json!(30)));
 }
 
 #[test]
 fn a_fallback_is_the_seats_last_move_of_the_round() {
     for seed in 0..10 {
-        let mut contest = contest(&["ant", "ant"]);
-        contest.play_fallback(&mut Seed::from_text("fallback").nth(seed).rng()).unwrap();
-        assert_eq!((contest.round, contest.shopper), (1, Some(1)));
+        let mut pets_match = pets_match(&["ant", "ant"]);
+        pets_match.play_fallback(&mut Seed::from_text("fallback").nth(seed).rng()).unwrap();
+        assert_eq!((pets_match.round, pets_match.shopper), (1, Some(1)));
     }
 }
 
 #[test]
 fn others_see_the_team_of_the_last_battle_under_ids_that_hide_rerolls() {
     let seen = |rerolls: usize| {
-        let mut contest = contest(&["ant, giraffe", ""]);
-        (0..rerolls).for_each(|_| typed(&mut contest, "reroll"));
-        typed(&mut contest, "buy 0 4; end");
-        assert_eq!(state(&contest)["other_players_info"], json!([{"health": 10, "pets": vec![Value::Null; 5]}]));
-        typed(&mut contest, "end; sell 0; end");
-        state(&contest)["other_players_info"][0]["pets"].take()
+        let mut pets_match = pets_match(&["ant, giraffe", ""]);
+        (0..rerolls).for_each(|_| typed(&mut pets_match, "reroll"));
+        typed(&mut pets_match, "buy 0 4; end");
+        assert_eq!(state(&pets_match)["other_players_info"], json!([{"health": 10, "pets": vec![Value::Null; 5]}]));
+        typed(&mut pets_match, "end; sell 0; end");
+        state(&pets_match)["other_players_info"][0]["pets"].take()
     };
     let ant = json!({"id": 1_000_001, "type": "Ant", "health": 3, "attack": 3, "level": 1, "carried_food": null});
     assert_eq!(seen(0)[0], ant);
@@ -125,12 +125,12 @@ fn others_see_the_team_of_the_last_battle_under_ids_that_hide_rerolls() {
 fn a_state_counts_sub_levels_from_the_start_of_the_level() {
     let fish = json!({"id": 900, "type": "Fish", "health": 7, "attack": 6, "level": 2, "sub_level": 2,
         "carried_food": "Meat Bone"});
-    assert_eq!(state(&contest(&["fish S4 meat_bone", ""]))["player_info"]["pets"][0], fish);
+    assert_eq!(state(&pets_match(&["fish S4 meat_bone", ""]))["player_info"]["pets"][0], fish);
 }
 
 #[test]
 fn one_seats_rerolls_do_not_change_anothers_shop() {
-    let [mut busy, mut idle] = [(); 2].map(|()| contest(&["", ""]));
+    let [mut busy, mut idle] = [(); 2].map(|()| pets_match(&["", ""]));
     typed(&mut busy, "reroll; reroll; end; reroll");
     typed(&mut idle, "end; reroll");
     assert_eq!(state(&busy), state(&idle));
@@ -138,7 +138,7 @@ fn one_seats_rerolls_do_not_change_anothers_shop() {
 
 #[test]
 fn a_move_without_its_index_or_with_a_negative_one_is_explained() {
-    let refusal = |chosen| contest(&["", ""]).play(&chosen).unwrap().unwrap_err().0;
+    let refusal = |chosen| pets_match(&["", ""]).play(&chosen).unwrap().unwrap_err().0;
     assert_eq!(refusal(json!({"move_type": "BUY_PET", "index_from": 0})), "BUY_PET needs a number in index_to");
     assert!(refusal(json!({"move_type": "SELL_PET", "index_from": -1})).contains("count up from 0"));
 }
@@ -162,9 +162,9 @@ fn a_round_limit_out_of_range_is_refused() {
 
 #[test]
 fn a_spectator_is_told_every_battle_and_a_seat_only_its_own() {
-    let mut contest = contest(&["fish 9/9", "pig"]);
-    pass_round(&mut contest);
-    let [all, own] = [None, Some(Seat(1))].map(|viewer| contest.draw(viewer, &names()).unwrap());
+    let mut pets_match = pets_match(&["fish 9/9", "pig"]);
+    pass_round(&mut pets_match);
+    let [all, own] = [None, Some(Seat(1))].map(|viewer| pets_match.draw(viewer, &names()).unwrap());
     assert!(all.contains("Ann defends against Bob") && all.contains("Bob loses 1 life"), "{all}");
     assert!(!own.contains("Ann defends") && own.contains("Attack: Bob's Pig 4/1 → 4/0, Ann's Fish 9/9 → 9/5"), "{own}");
     assert!(own.contains("Bob's shop") && !own.contains("Ann's shop"), "{own}");
@@ -172,9 +172,9 @@ fn a_spectator_is_told_every_battle_and_a_seat_only_its_own() {
 
 #[test]
 fn scenes_tell_a_battle_blow_by_blow_and_take_the_life_at_its_end() {
-    let mut contest = contest(&["fish 9/9", "cricket"]);
-    pass_round(&mut contest);
-    let scenes = contest.scenes(Some(Seat(1)), &names()).unwrap();
+    let mut pets_match = pets_match(&["fish 9/9", "cricket"]);
+    pass_round(&mut pets_match);
+    let scenes = pets_match.scenes(Some(Seat(1)), &names()).unwrap();
     let scenes: Vec<Value> = scenes.iter().map(|scene| serde_json::from_str(&scene.0).unwrap()).collect();
     let column = |pointer| json!(scenes.iter().map(|scene| scene.pointer(pointer)).collect::<Vec<_>>());
     assert_eq!(column("/blow/kind"), json!([null, "start", "attack", "ability", "attack", "end", null]));
@@ -188,14 +188,14 @@ fn scenes_tell_a_battle_blow_by_blow_and_take_the_life_at_its_end() {
 #[test]
 fn each_starter_beats_the_one_before() {
     for pair in starters::ALL.windows(2) {
-        let mut contest = contest(&["", ""]);
+        let mut pets_match = pets_match(&["", ""]);
         let mut rng = Seed::from_text("starters").rng();
-        while let Some(seat) = contest.shopper {
-            let chosen = (pair[seat].choose)(&contest.state().unwrap(), &mut rng).unwrap();
-            contest.play(&chosen).unwrap().unwrap();
-            assert!(contest.moves_left > 1 || pair[seat].name == "random", "{} dithers", pair[seat].name);
+        while let Some(seat) = pets_match.shopper {
+            let chosen = (pair[seat].choose)(&pets_match.state().unwrap(), &mut rng).unwrap();
+            pets_match.play(&chosen).unwrap().unwrap();
+            assert!(pets_match.moves_left > 1 || pair[seat].name == "random", "{} dithers", pair[seat].name);
         }
-        assert_eq!(contest.standing().places, [2, 1], "{}", pair[1].name);
+        assert_eq!(pets_match.standing().places, [2, 1], "{}", pair[1].name);
     }
 }
 

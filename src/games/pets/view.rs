@@ -1,13 +1,13 @@
 //! What a viewer may see of a match, for the terminal and the replay viewer alike.
 
 use super::battle::Winner;
-use super::rules::{Bout, Contest, MOVES_A_ROUND};
+use super::rules::{Bout, MOVES_A_ROUND, PetsMatch};
 use super::shop::Team;
 use crate::games::Seat;
 use crate::text;
 
 pub struct View<'a> {
-    pub contest: &'a Contest,
+    pub pets_match: &'a PetsMatch,
     /// `None` for a spectator, who sees everything.
     pub viewer: Option<Seat>,
     pub names: &'a [String],
@@ -19,41 +19,41 @@ impl View<'_> {
     }
 
     pub fn team(&self, seat: usize) -> &Team {
-        let player = &self.contest.players[seat];
+        let player = &self.pets_match.players[seat];
         if self.knows(seat) { &player.shop.team } else { &player.shown }
     }
 
     /// The seat whose shop is on show: the viewer's own, or for a spectator the one that is in use.
     pub fn shop_seat(&self) -> Option<usize> {
-        let shopper = self.contest.shopper?;
-        let mover = self.contest.last.as_ref().filter(|deed| !deed.ended_round).map(|deed| deed.seat);
+        let shopper = self.pets_match.shopper?;
+        let mover = self.pets_match.last.as_ref().filter(|deed| !deed.ended_round).map(|deed| deed.seat);
         let seat = self.viewer.map_or(mover.unwrap_or(shopper), |viewer| viewer.0);
-        self.contest.players.get(seat).filter(|player| player.out_in.is_none()).map(|_| seat)
+        self.pets_match.players.get(seat).filter(|player| player.out_in.is_none()).map(|_| seat)
     }
 
     pub fn moves_left(&self, seat: usize) -> u32 {
-        match self.contest.shopper {
-            Some(shopper) if shopper == seat => self.contest.moves_left,
+        match self.pets_match.shopper {
+            Some(shopper) if shopper == seat => self.pets_match.moves_left,
             Some(shopper) if shopper < seat => MOVES_A_ROUND,
             _ => 0,
         }
     }
 
     pub fn round_just_ended(&self) -> bool {
-        self.contest.last.as_ref().is_some_and(|deed| deed.ended_round)
+        self.pets_match.last.as_ref().is_some_and(|deed| deed.ended_round)
     }
 
     /// The last round's battles in which the viewer defended.
     pub fn bouts(&self) -> impl Iterator<Item = &Bout> {
-        self.contest.bouts.iter().filter(|bout| self.knows(bout.seats[0]))
+        self.pets_match.bouts.iter().filter(|bout| self.knows(bout.seats[0]))
     }
 
     /// The last move in a sentence, if there was one.
     pub fn deed(&self) -> Option<String> {
-        let deed = self.contest.last.as_ref()?;
+        let deed = self.pets_match.last.as_ref()?;
         let sentence = match self.knows(deed.seat) {
             true => &deed.sentence,
-            false if self.contest.shopper == Some(deed.seat) && !deed.ended_round => "is shopping",
+            false if self.pets_match.shopper == Some(deed.seat) && !deed.ended_round => "is shopping",
             false => "has finished shopping",
         };
         Some(format!("{} {sentence}", self.names[deed.seat]))
@@ -61,7 +61,7 @@ impl View<'_> {
 
     pub fn verdict(&self, bout: &Bout, winner: Winner) -> String {
         let name = &self.names[bout.seats[0]];
-        let out = if self.contest.players[bout.seats[0]].out_in.is_some() { ", and is out" } else { "" };
+        let out = if self.pets_match.players[bout.seats[0]].out_in.is_some() { ", and is out" } else { "" };
         match winner {
             Winner::A => format!("{name} wins"),
             Winner::Draw => format!("{name} draws"),
@@ -71,11 +71,11 @@ impl View<'_> {
 
     /// The round that is being played, or how the match ended.
     pub fn heading(&self) -> String {
-        let round = self.contest.round;
-        if self.contest.shopper.is_some() {
+        let round = self.pets_match.round;
+        if self.pets_match.shopper.is_some() {
             return format!("Round {round}");
         }
-        let places = self.contest.standing().places;
+        let places = self.pets_match.standing().places;
         let first: Vec<&String> = self.names.iter().zip(places).filter(|it| it.1 == 1).map(|it| it.0).collect();
         let verb = if first.len() == 1 { "wins" } else { "share first place" };
         format!("{} {verb} after {}", text::list(first, 5), text::count(round as usize, "round"))

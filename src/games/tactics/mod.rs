@@ -85,7 +85,7 @@ impl Rulebook for Tactics {
                 .remedy("use the record as Botbout wrote it")
         })?;
         let scenario = Arc::new(scenario::read(Path::new(&name), text)?);
-        Ok(Box::new(Contest { scenario, phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)] }))
+        Ok(Box::new(Rules { scenario, phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)] }))
     }
 
     fn starters(&self) -> &'static [Starter] {
@@ -125,12 +125,12 @@ fn read_file(path: &Path) -> Result<(String, String)> {
     Ok((path.file_name().unwrap_or_default().to_string_lossy().into(), text))
 }
 
-struct Contest {
+struct Rules {
     scenario: Arc<Scenario>,
     phases: [Phase; 1],
 }
 
-impl Game for Contest {
+impl Game for Rules {
     fn seats(&self) -> RangeInclusive<usize> {
         2..=2
     }
