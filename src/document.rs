@@ -1,10 +1,10 @@
 //! A TOML file that a user wrote, and errors that point at its lines.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use toml::de::{DeTable, DeValue};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use crate::error::{Error, Result};
 use crate::text;
@@ -30,37 +30,45 @@ impl Document {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|problem| {
-            let error = Error::from_serde(problem.message().trim());
-            let Some(span) = problem.span().filter(|span| span.end > 0) else { return error.in_file(&self.path) };
-            let start = self.text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
-            let line = self.text[start..].lines().next().unwrap_or_default();
-            let error = match common_slip(line, problem.message()) {
-                Some(remedy) if error.advice().is_none() => error.remedy(remedy),
-                _ => error,
-            };
-            error.at_span(&self.path, &self.text, span)
-        })
+        toml::from_str(&self.text).map_err(|problem| self.mistake(&problem))
+    }
+
+    /// The value under `keys`, such as `stage.0.rounds`, which the file is known to have.
+    pub fn parse_at<T: DeserializeOwned>(&self, keys: &str) -> Result<Option<T>> {
+        let parse = |value: Spanned<DeValue<'_>>| T::deserialize(ValueDeserializer::from(value));
+        self.nearest(keys.split('.')).map(parse).transpose().map_err(|problem| self.mistake(&problem))
+    }
+
+    fn mistake(&self, problem: &toml::de::Error) -> Error {
+        let error = Error::from_serde(problem.message().trim());
+        let Some(span) = problem.span().filter(|span| span.end > 0) else { return error.in_file(&self.path) };
+        let start = self.text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        let error = match common_slip(line, problem.message()) {
+            Some(remedy) if error.advice().is_none() => error.remedy(remedy),
+            _ => error,
+        };
+        error.at_span(&self.path, &self.text, span)
     }
 
     /// Points `error` at the value under `keys`, such as `stage.0.rounds`, and then the key that the error itself
     /// names; or at the nearest enclosing value that the file has.
     pub fn place(&self, error: Error, keys: &str) -> Error {
         let keys = format!("{keys}.{}", error.key().unwrap_or_default());
-        match self.span(keys.split(['.', '[', ']']).filter(|key| !key.is_empty())) {
-            Some(span) => error.at_span(&self.path, &self.text, span),
+        match self.nearest(keys.split(['.', '[', ']']).filter(|key| !key.is_empty())) {
+            Some(value) => error.at_span(&self.path, &self.text, value.span()),
             None => error.in_file(&self.path),
         }
     }
 
-    fn span<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Option<Range<usize>> {
+    fn nearest<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Option<Spanned<DeValue<'_>>> {
         let top = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
-        let (mut value, mut span) = (&top, None);
+        let (mut value, mut found) = (&top, None);
         for key in keys {
             let Some(inner) = value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?)) else { break };
-            (value, span) = (inner.get_ref(), Some(inner.span()));
+            (value, found) = (inner.get_ref(), Some(inner));
         }
-        span
+        found.cloned()
     }
 }
 

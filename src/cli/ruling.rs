@@ -12,7 +12,7 @@ use crate::text;
 use crate::tournament::judgement;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run};
-use crate::tournament::standings::Tie;
+use crate::tournament::standings::BracketSeries;
 
 /// Change a result, with a reason; the original record stays
 #[derive(clap::Args)]
@@ -120,7 +120,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     judgement::append(&run, &lock, &mut facts, action, reason)?;
 
     let (ledger, ruling) = (Ledger::new(&run.plan, &facts), &*facts.rulings[facts.rulings.len() - 1]);
-    let (flagged, due, digest) = (Tie::flagged(&ledger), ledger.due().len(), facts.digest(&run.plan));
+    let (flagged, due, digest) = (BracketSeries::flagged(&ledger), ledger.due().len(), facts.digest(&run.plan));
     if args.json {
         return output::json(&json!({"ruling": ruling, "due": due, "flagged": flagged, "digest": digest}))
             .map(|()| Exit::Done);
@@ -134,7 +134,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
     if !flagged.is_empty() {
         lines.push("These knockout series were drawn from a result that has changed or is open again:".into());
-        lines.extend(flagged.iter().map(|tie| format!("  {} ({}): {}", tie.id, tie.round, tie.bots.join(" v "))));
+        lines.extend(
+            flagged.iter().map(|series| format!("  {} ({}): {}", series.id, series.round, series.bots.join(" v "))),
+        );
         lines.push(format!("They stand unless you ask for them again: botbout ruling {folder} redraw --reason '...'"));
     }
     lines.push(format!("Digest: {digest}"));

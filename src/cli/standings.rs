@@ -64,11 +64,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let stages = if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages };
     if let Some(name) = &args.explain {
         let bot = run.plan.find_bot(name)?;
-        let own = stages.iter().filter(|line| stages.len() == 1 || line.field.contains(&bot));
-        let accounts = own.map(|line| explain(&ledger, line, bot)).collect::<Result<Vec<_>>>()?;
+        let own = stages.iter().filter(|results| stages.len() == 1 || results.field.contains(&bot));
+        let explanations = own.map(|results| explain(results, bot)).collect::<Result<Vec<_>>>()?;
         return match style {
-            None => output::json(&json!({"stages": accounts})),
-            Some(_) => output::say(accounts.iter().map(render::account).collect::<Vec<_>>().join("\n\n")),
+            None => output::json(&json!({"stages": explanations})),
+            Some(_) => output::say(explanations.iter().map(render::explanation).collect::<Vec<_>>().join("\n\n")),
         }
         .map(|()| Exit::Done);
     }

@@ -13,7 +13,7 @@ use crate::games::{Due, Seat};
 use crate::record::{Course, Discrepancy, Fault, FaultKind, Turn, Warning};
 use crate::referee::{read_move, take_turn};
 use crate::sandbox::Launch;
-use crate::tournament::ledger::duel;
+use crate::tournament::stage::duel;
 
 /// A bot that hangs would cost its whole limit on each of hundreds of turns, so matches stop after this many.
 const MOST_TIMEOUTS: usize = 3;

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::record::Record;
 use crate::stats::elo::Tally;
 use crate::stats::sprt::{Sprt, Status, Verdict};
-use crate::tournament::ledger::duel;
+use crate::tournament::stage::duel;
 
 pub struct Comparison<'a> {
     pub practice: &'a Practice,

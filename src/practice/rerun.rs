@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::record::{Course, Discrepancy, Fault, Player, Record, Turn};
 use crate::referee::{Arena, Stable, Stall, Venue, read_move, take_turn};
 use crate::sandbox::Launch;
-use crate::tournament::ruling::Docket;
+use crate::tournament::ruling::Rulings;
 use crate::tournament::run::{self, Run};
 
 pub struct Rerun<'a> {
@@ -115,7 +115,7 @@ impl<'a> Rerun<'a> {
 
     fn thaw(&self, player: &Player, run: &Run, venue: &Venue) -> Result<Bot> {
         let rulings = run::read_rulings(run)?;
-        let frozen = Docket::new(&run.plan, &rulings)
+        let frozen = Rulings::new(&run.plan, &rulings)
             .all_entries()
             .find(|frozen| frozen.hash == player.hash)
             .ok_or_else(|| {

@@ -1,11 +1,10 @@
-//! Standings, the cross table and a bot's account as text.
+//! Standings, the cross table and a bot's explanation as text.
 
 use super::table::escape_markdown;
 use super::{Cell, Style, Table};
 use crate::sandbox::Level;
 use crate::text::{self, number};
-use crate::tournament::Format;
-use crate::tournament::standings::{Account, Meetings, Row, Standings, Tie};
+use crate::tournament::standings::{BracketSeries, Explanation, Meetings, Row, Standings};
 use crate::units::{Size, rough_millis, rough_size};
 
 /// Lines of prose and tables, in the terminal's or Markdown's spelling.
@@ -46,7 +45,8 @@ pub fn render(standings: &Standings, style: Style) -> String {
         .iter()
         .map(|it| format!("{}. {}{}: {}", it.number, it.ruling, if it.revoked { " (revoked)" } else { "" }, it.reason));
     page.list("Rulings:", rulings);
-    let flagged = standings.flagged.iter().map(|tie| format!("{} ({}): {}", tie.id, tie.round, tie.bots.join(" v ")));
+    let flagged =
+        standings.flagged.iter().map(|series| format!("{} ({}): {}", series.id, series.round, series.bots.join(" v ")));
     page.list(
         "Flagged, because a ruling changed a result that they were drawn from (they stand until `ruling redraw`):",
         flagged,
@@ -84,13 +84,15 @@ fn summary(standings: &Standings) -> Table {
     table.column("Result", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default())).unless_blank();
     table.column("Points", rows, |row| Cell::number(number(row.points)));
     table.column("W-D-L", rows, |row| Cell::number(format!("{}-{}-{}", row.wins, row.draws, row.losses)));
-    if standings.format == Format::Solo {
+    if standings.played_alone {
         table.column("Score", rows, |row| Cell::maybe(value(row, "score").map(number)));
         table.column("Turns", rows, |row| Cell::number(row.turns));
     }
     let decider =
         |row: &Row| row.decided_by.map(|by| format!("{by} {}", value(row, by).map(number).unwrap_or_default()));
-    table.column("Tie-break", rows, |row| Cell::text(decider(row).unwrap_or_default().trim_end())).unless_blank();
+    table
+        .column("BracketSeries-break", rows, |row| Cell::text(decider(row).unwrap_or_default().trim_end()))
+        .unless_blank();
     let signed = |elo: f64| format!("{:+}", elo.round() as i64);
     table.column("Elo", rows, |row| Cell::maybe(row.rating.map(signed))).unless_blank();
     let interval = |row: &Row| Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)));
@@ -143,22 +145,24 @@ fn every_figure(standings: &Standings) -> Table {
     table
 }
 
-fn bracket(ties: &[Tie]) -> Table {
-    let result = |tie: &Tie| match &tie.bots[..] {
+fn bracket(all: &[BracketSeries]) -> Table {
+    let result = |series: &BracketSeries| match &series.bots[..] {
         [alone] => format!("{alone} has a bye"),
         bots => bots
             .iter()
-            .zip(&tie.points)
+            .zip(&series.points)
             .map(|(bot, &points)| format!("{bot} {}", number(points)))
             .collect::<Vec<_>>()
             .join(", "),
     };
     let mut table = Table::default();
-    table.column("Series", ties, |tie| Cell::text(&tie.id)).column("Round", ties, |tie| Cell::text(&tie.round));
     table
-        .column("Result", ties, |tie| Cell::text(result(tie)))
-        .column("Winner", ties, |tie| Cell::text(tie.winner.as_deref().unwrap_or_default()));
-    table.column("Note", ties, |tie| Cell::text(if tie.flagged { "flagged" } else { "" })).unless_blank();
+        .column("Series", all, |series| Cell::text(&series.id))
+        .column("Round", all, |series| Cell::text(&series.round));
+    table
+        .column("Result", all, |series| Cell::text(result(series)))
+        .column("Winner", all, |series| Cell::text(series.winner.as_deref().unwrap_or_default()));
+    table.column("Note", all, |series| Cell::text(if series.flagged { "flagged" } else { "" })).unless_blank();
     table
 }
 
@@ -192,16 +196,16 @@ pub fn faults(rows: &[Row]) -> Table {
     table
 }
 
-pub fn account(account: &Account) -> String {
-    let decided = account.decided_by.map(|by| format!(", decided by {by}"));
-    let status = account.status.as_ref().map(|status| format!(" ({status})"));
-    let Account { name, rank, stage, .. } = account;
+pub fn explanation(explanation: &Explanation) -> String {
+    let decided = explanation.decided_by.map(|by| format!(", decided by {by}"));
+    let status = explanation.status.as_ref().map(|status| format!(" ({status})"));
+    let Explanation { name, rank, stage, .. } = explanation;
     let mut blocks = vec![format!(
         "{name} is ranked {rank} in stage {stage}{}{}",
         status.unwrap_or_default(),
         decided.unwrap_or_default()
     )];
-    for sum in &account.sums {
+    for sum in &explanation.sums {
         let level = if sum.level_with.is_empty() {
             String::new()
         } else {

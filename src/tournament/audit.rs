@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::MatchId;
-use super::ledger::{Ledger, Result as MatchResult};
-use super::ruling::Docket;
+use super::ledger::Ledger;
+use super::ruling::Rulings;
 use super::run::{Facts, Run};
+use super::stage::MatchStatus;
 use crate::bot::Files;
 use crate::error::Result;
 use crate::games::Game;
@@ -35,8 +36,8 @@ pub fn check_record(record: &Record, sealed: bool, game: &dyn Game) -> Result<Op
 
 /// Whether the frozen bots and game are the ones that the plan and the rulings name.
 pub fn check_frozen(run: &Run, facts: &Facts) -> Vec<Problem> {
-    let docket = Docket::new(&run.plan, &facts.rulings);
-    let bots = docket.all_entries().map(|it| (format!("bot {}", it.name), run.bot_folder(&it.folder), &it.hash));
+    let rulings = Rulings::new(&run.plan, &facts.rulings);
+    let bots = rulings.all_entries().map(|it| (format!("bot {}", it.name), run.bot_folder(&it.folder), &it.hash));
     let game = run.plan.settings.own_game.iter().map(|game| ("the game".into(), run.game_folder(), &game.hash));
     let changed = |(what, folder, hash): (String, std::path::PathBuf, &String)| {
         Some(Problem::new(what, Files::of_frozen_with(&folder, hash).err()?.cause()))
@@ -76,7 +77,7 @@ pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Proble
     let is_damaged = |path: &std::path::Path| facts.damaged.iter().any(|(damaged, _)| damaged == path);
     let missing = ledger
         .matches()
-        .filter(|entry| entry.result == MatchResult::Pending && !is_damaged(&run.record_path(entry.id)));
+        .filter(|entry| entry.status == MatchStatus::Pending && !is_damaged(&run.record_path(entry.id)));
     problems.extend(missing.map(|entry| Problem::new(entry.id, "this match is missing: it is due, and has no record")));
     // A stage that has not begun is no fault, since a run may stop between stages.
     let undrawn = ledger.drafts.iter().filter(|draft| draft.id.round > 1 && !is_damaged(&run.pairing_path(draft.id)));
@@ -104,12 +105,12 @@ fn check_history<'a>(
         );
         for entry in ledger.matches().filter(|entry| entry.record.is_some()) {
             known.insert(entry.id);
-            entries.extend(entry.seats.iter().map(|&bot| (entry.id, ledger.docket.entry(bot).hash.as_str())));
+            entries.extend(entry.seats.iter().map(|&bot| (entry.id, ledger.rulings.entry(bot).hash.as_str())));
         }
-        for line in &ledger.stages {
-            let attempt = ledger.docket.draw_attempt(line.number);
-            followed.extend((1..=line.rounds.len() as u32).map(|round| super::RoundId {
-                stage: line.number,
+        for results in &ledger.stages {
+            let attempt = ledger.rulings.draw_attempt(results.number);
+            followed.extend((1..=results.rounds.len() as u32).map(|round| super::RoundId {
+                stage: results.number,
                 round,
                 attempt,
             }));

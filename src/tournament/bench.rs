@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::BotId;
 use super::plan::Frozen;
 use super::run::{Facts, Lock, Run};
 use super::runner::{self, Job, Listener, Workers};
@@ -66,7 +67,8 @@ impl Contestant for StandIn {
 
 struct InProcess {
     arena: Arena,
-    starters: Option<&'static [Starter]>,
+    /// One for each bot.
+    starters: Option<Vec<Starter>>,
     turns: usize,
 }
 
@@ -74,7 +76,8 @@ impl Workers for InProcess {
     fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, _listen: Listener<'_>) -> Result<()> {
         let play = |job: &Job| {
             let seed = run.plan.match_seed(job.id);
-            let seat = |&bot: &usize| StandIn::new(&run.plan.bots[bot], self.starters.map(|all| all[bot % 2]), seed);
+            let seat =
+                |&bot: &BotId| StandIn::new(&run.plan.bots[bot], self.starters.as_ref().map(|all| all[bot]), seed);
             let fixture = Fixture {
                 id: job.id.to_string(),
                 arena: &self.arena,
@@ -95,7 +98,9 @@ impl Workers for InProcess {
 pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
     let (run, lock) = (Run::open(folder)?, Lock::take(folder)?);
     let venue = Venue::new(Registry::builtin(), Path::new(""), None);
-    let starters = (moves == Moves::OfStarters).then_some(venue.registry.rulebook("battleship")?.starters());
+    let two = &venue.registry.rulebook("battleship")?.starters()[..2];
+    let starters =
+        (moves == Moves::OfStarters).then(|| two.iter().copied().cycle().take(run.plan.bots.len()).collect());
     let mut workers = InProcess { arena: run.arena(&venue)?, starters, turns: 0 };
     let stages = run.plan.settings.stages.len();
     runner::threads(jobs)?

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
+use super::Stage;
 use super::config::Config;
 use super::plan::{Absentee, Frozen, Plan, Settings};
 use super::run::Run;
-use super::{Format, Stage};
 use crate::bot::{Bot, Entry, Host, Intake, Kit};
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
@@ -45,7 +45,7 @@ impl Config {
     /// Takes in every entry, in parallel. One that cannot play is listed, and stops nothing.
     pub fn enrol(&self, venue: &Venue) -> Result<Enrolment> {
         let entries = self.entries()?;
-        self.check_field(entries.len())?;
+        self.check_field(&entries)?;
         let has_strangers = entries.iter().any(Entry::is_foreign);
         let host = if has_strangers { venue.guarded_host(&self.runtimes)? } else { venue.host(&self.runtimes)? };
         let intake = Intake { host: &host, kit: &self.arena.kit };
@@ -81,7 +81,7 @@ impl Config {
                 .try_for_each(|path| host.keep_private(path))?;
         }
         let seed = self.seed.map_or_else(Seed::random, Ok)?;
-        let solo_stages = (1..).zip(&self.stages).filter(|(_, stage)| stage.format == Format::Solo);
+        let sharing = (1..).zip(&self.stages).filter(|(_, stage)| stage.kind.shares_seeds);
         let plan = Plan {
             format: Plan::FORMAT,
             botbout: crate::VERSION.into(),
@@ -89,8 +89,8 @@ impl Config {
             settings: self.settings(),
             seed,
             seed_given: self.seed.is_some(),
-            solo_seeds: solo_stages
-                .map(|(number, stage)| (number, solo_seeds(seed, number, stage, self.arena.game.as_ref())))
+            shared_seeds: sharing
+                .map(|(number, stage)| (number, shared_seeds(seed, number, stage, self.arena.game.as_ref())))
                 .collect(),
             sandbox: host.launcher.level(),
             bots: frozen,
@@ -107,12 +107,10 @@ impl Config {
                 "the seed is short: a bot could find it from its own BOTBOUT_SEED, and so learn what is hidden from it";
             warnings.push(Error::input(cause).remedy("for a real event, remove `seed` from the tournament file"));
         }
-        let mut field = plan.bots.len();
-        for (number, stage) in (1..).zip(&self.stages) {
-            field = stage.field(field);
-            if stage.rounds.is_some_and(|asked| field >= stage.min_seats && asked > stage.swiss_rounds(field)) {
-                let rounds = text::count(stage.swiss_rounds(field), "round");
-                warnings.push(Error::input(format!("with {field} bots playing, stage {number} has only {rounds}")));
+        for (number, (stage, field)) in (1..).zip(plan.settings.stages.iter().zip(plan.fields())) {
+            if let Some(shortfall) = stage.format.shortfall(stage, field).filter(|_| field >= stage.fewest_bots()) {
+                let cause = format!("with {field} bots playing, stage {number} has only {}", shortfall.left);
+                warnings.push(Error::input(cause));
             }
         }
         warnings
@@ -181,8 +179,8 @@ pub fn folder_name(name: &str, n: usize) -> String {
     if n == 1 { stem } else { format!("{stem}-{n}") }
 }
 
-/// Seeds for a solo stage that take the game's levels in turn.
-fn solo_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> Vec<Seed> {
+/// Seeds for every series of a stage, which take the game's levels in turn.
+fn shared_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> Vec<Seed> {
     let seed_for = |index: usize| {
         let first = run_seed.derive(&format!("solo {number} {index}"));
         let fits = |seed: &Seed| {

@@ -1,12 +1,40 @@
-//! The names of rounds and matches, which are the same in every run of one file and seed.
+//! The names of bots, rounds and matches, which are the same in every run of one file and seed.
 
 use std::fmt;
+use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 /// A bot's place in its run's list, which is sorted by name.
-pub type BotId = usize;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BotId(u32);
+
+impl BotId {
+    /// Those of a run of `count` bots.
+    pub fn all(count: usize) -> impl Iterator<Item = Self> {
+        (0..count).map(Self::at)
+    }
+
+    pub(super) fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+}
+
+/// For a list with an item for each bot of the run.
+impl<T> Index<BotId> for Vec<T> {
+    type Output = T;
+
+    fn index(&self, bot: BotId) -> &T {
+        &self[bot.0 as usize]
+    }
+}
+
+impl<T> IndexMut<BotId> for Vec<T> {
+    fn index_mut(&mut self, bot: BotId) -> &mut T {
+        &mut self[bot.0 as usize]
+    }
+}
 
 /// A round of a stage. All numbers count from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -30,6 +58,11 @@ pub struct MatchId {
 }
 
 impl MatchId {
+    /// The id of its series, such as `s2-r1-p3`.
+    pub fn series_id(self) -> String {
+        format!("s{}-r{}-p{}", self.stage, self.round, self.series)
+    }
+
     /// Whether `prefix` is this id or the start of it, such as the `s2-r1-p3` of its series.
     pub fn is_within(self, prefix: &str) -> bool {
         format!("{self}-").starts_with(&format!("{prefix}-"))

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::MatchId;
 use super::digest::Stored;
 use super::enrol::{folder_name, take_in};
-use super::ledger::{Ledger, MatchLine, Result as MatchResult};
+use super::ledger::Ledger;
 use super::plan::Frozen;
 use super::ruling::{Action, Ruling};
 use super::run::{self, Facts, Lock, Run};
-use super::{Format, MatchId};
+use super::stage::{MatchResult, MatchStatus};
 use crate::bot::{Entry, Files, Intake, Source};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
@@ -16,7 +17,7 @@ use crate::referee::{Venue, now};
 use crate::text;
 
 /// The matches that `target` names: a record's path, a match's id, or the start of one, such as a series'.
-fn matches<'l, 'a>(ledger: &'l Ledger<'a>, target: &str) -> Result<Vec<&'l MatchLine<'a>>> {
+fn matches<'l, 'a>(ledger: &'l Ledger<'a>, target: &str) -> Result<Vec<&'l MatchResult<'a>>> {
     let prefix = Path::new(target).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let prefix = prefix.trim_end_matches(".json");
     let found: Vec<_> = ledger.matches().filter(|entry| entry.id.is_within(prefix)).collect();
@@ -31,7 +32,7 @@ fn matches<'l, 'a>(ledger: &'l Ledger<'a>, target: &str) -> Result<Vec<&'l Match
     })
 }
 
-fn ids(matches: &[&MatchLine<'_>]) -> Vec<MatchId> {
+fn ids(matches: &[&MatchResult<'_>]) -> Vec<MatchId> {
     matches.iter().map(|entry| entry.id).collect()
 }
 
@@ -41,7 +42,7 @@ pub fn void(ledger: &Ledger<'_>, target: &str) -> Result<Action> {
 
 pub fn replay(ledger: &Ledger<'_>, target: &str) -> Result<Action> {
     let mut found = matches(ledger, target)?;
-    found.retain(|entry| entry.result != MatchResult::Pending);
+    found.retain(|entry| entry.status != MatchStatus::Pending);
     if found.is_empty() {
         return Err(Error::input(format!("{target} has not been played yet")).remedy("`botbout run` plays it"));
     }
@@ -62,7 +63,7 @@ pub fn award(ledger: &Ledger<'_>, target: &str, winner: &str) -> Result<Action> 
 
 pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<Action> {
     let bot = ledger.plan.find_bot(bot)?;
-    match ledger.docket.disqualification(bot) {
+    match ledger.rulings.disqualification(bot) {
         Some(ruling) => {
             Err(Error::input(format!("{} is disqualified already, by ruling {ruling}", ledger.plan.name(bot)))
                 .remedy("revoke that ruling to undo it"))
@@ -91,7 +92,7 @@ pub fn replace(
     }
     let (submission, bot) = take_in(Intake { host: &host, kit: &kit }, &entry);
     let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
-    let is_free = |name: &String| ledger.docket.all_entries().all(|it| it.folder != *name);
+    let is_free = |name: &String| ledger.rulings.all_entries().all(|it| it.folder != *name);
     let folder =
         (1..).map(|n| folder_name(&format!("{} corrected", original.folder), n)).find(is_free).unwrap_or_default();
     run::freeze(&bot, &run.bot_folder(&folder))?;
@@ -100,29 +101,31 @@ pub fn replace(
     })
 }
 
-/// Has `stage`, or else the first knockout with a flagged series, drawn again.
+/// Has `stage`, or else the first bracket with a flagged series, drawn again.
 pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Action> {
-    let mut knockouts = ledger
+    let mut brackets = ledger
         .stages
         .iter()
-        .filter(|line| line.stage.format == Format::Knockout && stage.is_none_or(|stage| stage == line.number));
-    let flagged = knockouts.find(|line| line.series().any(|series| series.flagged));
-    flagged.map(|line| Action::Redraw { stage: line.number }).ok_or_else(|| {
+        .filter(|results| results.stage.eliminates() && stage.is_none_or(|stage| stage == results.number));
+    let flagged = brackets.find(|results| results.series().any(|series| series.flagged));
+    flagged.map(|results| Action::Redraw { stage: results.number }).ok_or_else(|| {
         Error::input("no knockout series is flagged, so a new draw would come out the same")
             .remedy("to play a series again as it is, use `ruling replay`")
     })
 }
 
 pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
-    let rulings = ledger.docket.rulings;
+    let rulings = ledger.rulings.all;
     match number.checked_sub(1).and_then(|index| rulings.get(index)).map(|it| &it.action) {
         None => Err(Error::input(format!(
             "there is no ruling {number}: this run has {}",
             text::count(rulings.len(), "ruling")
         ))
         .remedy("`botbout standings` lists them")),
-        Some(_) if ledger.docket.is_revoked(number) => Err(Error::input(format!("ruling {number} is revoked already"))
-            .remedy("make the ruling again, if that is what you mean")),
+        Some(_) if ledger.rulings.is_revoked(number) => {
+            Err(Error::input(format!("ruling {number} is revoked already"))
+                .remedy("make the ruling again, if that is what you mean"))
+        }
         Some(Action::Redraw { .. }) => {
             Err(Error::input("a redraw cannot be revoked").remedy("revoke the ruling that led to it, and redraw again"))
         }

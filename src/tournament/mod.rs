@@ -8,6 +8,7 @@ pub mod bench;
 pub mod config;
 mod digest;
 pub mod enrol;
+mod formats;
 mod id;
 pub mod judgement;
 pub mod ledger;
@@ -17,13 +18,13 @@ pub mod ruling;
 pub mod run;
 pub mod runner;
 pub mod slurm;
-mod stage;
+pub mod stage;
 pub mod standings;
 mod summary;
 pub mod tiebreak;
 
 pub use id::{BotId, MatchId, RoundId};
-pub use stage::{Format, Scoring, Stage};
+pub use stage::Stage;
 
 /// The most bots in one tournament.
 pub const MOST_BOTS: usize = 2000;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::digest::{self, Digested, KeyOrder, Stored};
 use super::summary::{Seated, Summary};
-use super::{BotId, Format, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing};
+use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
 use crate::bot::Runtimes;
 use crate::chance::Seed;
 use crate::error::{Error, Result};
@@ -30,9 +30,9 @@ pub struct Plan {
     pub seed: Seed,
     /// Whether the tournament file gave the seed.
     pub seed_given: bool,
-    /// The seed of each match of each solo stage, by the stage's number. All bots share them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub solo_seeds: Vec<(u32, Vec<Seed>)>,
+    /// For each stage whose series share their seeds, by its number: the seed of each match of a series.
+    #[serde(rename = "solo_seeds", default, skip_serializing_if = "Vec::is_empty")]
+    pub shared_seeds: Vec<(u32, Vec<Seed>)>,
     /// The weakest level at which its matches may be played without being asked to.
     pub sandbox: Level,
     /// Sorted by name.
@@ -96,15 +96,15 @@ impl Plan {
         }
         plan.settings.limits.validate()?;
         plan.settings.stages.iter().try_for_each(Stage::validate)?;
-        let solo_seeded = (1..)
+        let seeded = (1..)
             .zip(&plan.settings.stages)
-            .all(|(number, stage)| stage.format != Format::Solo || plan.seeds_of(number).len() == stage.matches);
+            .all(|(number, stage)| !stage.kind.shares_seeds || plan.seeds_of(number).len() == stage.matches);
         let sound = (1..=MOST_BOTS).contains(&plan.bots.len())
             && plan.bots.is_sorted_by(|a, b| a.name < b.name)
             && plan.bots.iter().all(Frozen::is_sound)
             && !plan.settings.stages.is_empty()
             && plan.match_counts().sum::<usize>() <= MOST_MATCHES
-            && solo_seeded;
+            && seeded;
         if sound {
             Stored::parsed(plan, bytes)
         } else {
@@ -115,14 +115,16 @@ impl Plan {
 
     /// The matches of each stage if every series goes its full length.
     pub fn match_counts(&self) -> impl Iterator<Item = usize> {
-        self.settings.stages.iter().scan(self.bots.len(), |field, stage| {
-            *field = stage.field(*field);
-            Some(stage.match_count(*field))
-        })
+        self.settings.stages.iter().zip(self.fields()).map(|(stage, field)| stage.match_count(field))
+    }
+
+    /// The most bots that each stage can have.
+    pub fn fields(&self) -> Vec<usize> {
+        stage::fields(&self.settings.stages, self.bots.iter().map(|it| it.name.as_str()).collect())
     }
 
     fn seeds_of(&self, stage: u32) -> &[Seed] {
-        self.solo_seeds.iter().find(|(number, _)| *number == stage).map_or(&[], |(_, seeds)| seeds)
+        self.shared_seeds.iter().find(|(number, _)| *number == stage).map_or(&[], |(_, seeds)| seeds)
     }
 
     pub fn match_seed(&self, id: MatchId) -> Seed {
@@ -162,9 +164,13 @@ impl Plan {
 
     /// The bots in the order of a lot that depends on the seed and their names alone.
     pub fn lot(&self) -> Vec<BotId> {
-        let mut order: Vec<BotId> = (0..self.bots.len()).collect();
+        let mut order: Vec<BotId> = self.bot_ids().collect();
         order.sort_by_cached_key(|&bot| self.seed.derive(&format!("lot {}", self.name(bot))).rng().next_u64());
         order
+    }
+
+    pub fn bot_ids(&self) -> impl Iterator<Item = BotId> {
+        BotId::all(self.bots.len())
     }
 
     pub fn name(&self, bot: BotId) -> &str {
@@ -172,7 +178,7 @@ impl Plan {
     }
 
     pub fn bot(&self, name: &str) -> Option<BotId> {
-        self.bots.binary_search_by(|it| it.name.as_str().cmp(name)).ok()
+        self.bots.binary_search_by(|it| it.name.as_str().cmp(name)).ok().map(BotId::at)
     }
 
     /// The bot that a user means by `name`, in any letter case.
@@ -185,6 +191,7 @@ impl Plan {
         self.bots
             .iter()
             .position(|it| is_named(&it.name))
+            .map(BotId::at)
             .ok_or_else(|| Error::unknown("bot", name, self.bots.iter().map(|it| &it.name)))
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::{self, Digested, KeyOrder, Stored};
 use super::plan::{Frozen, Plan};
-use super::{BotId, Format, MatchId};
+use super::{BotId, MatchId};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -46,7 +46,7 @@ pub enum Action {
     Replace {
         bot: Frozen,
     },
-    /// This knockout is drawn again from today's results. Series that come out the same keep their matches.
+    /// This stage's bracket is drawn again from today's results. Series that come out the same keep their matches.
     Redraw {
         stage: u32,
     },
@@ -62,13 +62,12 @@ impl Digested for Ruling {
 impl Ruling {
     /// The ruling, if it can be number `number` of a run with this plan.
     pub fn checked(self, number: usize, plan: &Plan) -> Result<Self> {
-        let is_knockout =
-            |stage: u32| (1..).zip(&plan.settings.stages).any(|(n, it)| n == stage && it.format == Format::Knockout);
+        let has_bracket = |stage: u32| (1..).zip(&plan.settings.stages).any(|(n, it)| n == stage && it.eliminates());
         let sound = match &self.action {
             Action::Void { .. } | Action::Replay { .. } => true,
             Action::Award { winner: bot, .. } | Action::Disqualify { bot } => plan.bot(bot).is_some(),
             Action::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
-            Action::Redraw { stage } => is_knockout(*stage),
+            Action::Redraw { stage } => has_bracket(*stage),
             Action::Revoke { ruling } => (1..number).contains(ruling),
         };
         if number > MOST_RULINGS {
@@ -112,7 +111,7 @@ pub enum Decision {
 
 /// What the rulings make of one match.
 #[derive(Debug, Clone, Copy)]
-pub struct Status {
+pub struct Ruled {
     /// The attempt that counts.
     pub id: MatchId,
     pub decision: Option<Decision>,
@@ -121,9 +120,9 @@ pub struct Status {
 }
 
 /// The joint effect of a list of rulings.
-pub struct Docket<'a> {
+pub struct Rulings<'a> {
     plan: &'a Plan,
-    pub rulings: &'a [Stored<Ruling>],
+    pub all: &'a [Stored<Ruling>],
     revoked: Vec<bool>,
     /// The rulings in force that name a match, by its first attempt.
     by_match: HashMap<MatchId, Vec<(&'a Ruling, MatchId)>>,
@@ -132,12 +131,12 @@ pub struct Docket<'a> {
     disqualified: Vec<Option<usize>>,
 }
 
-impl<'a> Docket<'a> {
+impl<'a> Rulings<'a> {
     pub fn new(plan: &'a Plan, rulings: &'a [Stored<Ruling>]) -> Self {
         let bots = plan.bots.len();
-        let mut docket = Self {
+        let mut effect = Self {
             plan,
-            rulings,
+            all: rulings,
             revoked: vec![false; rulings.len()],
             by_match: HashMap::new(),
             by_bot: vec![Vec::new(); bots],
@@ -145,31 +144,31 @@ impl<'a> Docket<'a> {
         };
         // Backwards, because a revocation that is itself revoked does nothing.
         for ruling in rulings.iter().rev() {
-            if docket.is_revoked(ruling.number) {
+            if effect.is_revoked(ruling.number) {
                 continue;
             }
             match &ruling.action {
                 Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. } => {
                     matches.iter().for_each(|&id| {
-                        docket.by_match.entry(MatchId { attempt: 1, ..id }).or_default().push((ruling, id))
+                        effect.by_match.entry(MatchId { attempt: 1, ..id }).or_default().push((ruling, id))
                     });
                 }
                 Action::Disqualify { bot } => {
-                    plan.bot(bot).into_iter().for_each(|bot| docket.disqualified[bot] = Some(ruling.number))
+                    plan.bot(bot).into_iter().for_each(|bot| effect.disqualified[bot] = Some(ruling.number))
                 }
                 Action::Replace { bot } => {
-                    plan.bot(&bot.name).into_iter().for_each(|bot| docket.by_bot[bot].push(ruling))
+                    plan.bot(&bot.name).into_iter().for_each(|bot| effect.by_bot[bot].push(ruling))
                 }
                 Action::Redraw { .. } => {}
                 Action::Revoke { ruling: target } => {
-                    docket.revoked[target - 1] = true;
+                    effect.revoked[target - 1] = true;
                     if let Action::Replace { bot } = &rulings[target - 1].action {
-                        plan.bot(&bot.name).into_iter().for_each(|bot| docket.by_bot[bot].push(ruling));
+                        plan.bot(&bot.name).into_iter().for_each(|bot| effect.by_bot[bot].push(ruling));
                     }
                 }
             }
         }
-        docket
+        effect
     }
 
     pub fn is_revoked(&self, number: usize) -> bool {
@@ -192,7 +191,7 @@ impl<'a> Docket<'a> {
 
     /// Every entry that was ever frozen in the run.
     pub fn all_entries(&self) -> impl Iterator<Item = &'a Frozen> {
-        self.plan.bots.iter().chain(self.rulings.iter().filter_map(|ruling| match &ruling.action {
+        self.plan.bots.iter().chain(self.all.iter().filter_map(|ruling| match &ruling.action {
             Action::Replace { bot } => Some(bot),
             _ => None,
         }))
@@ -200,12 +199,12 @@ impl<'a> Docket<'a> {
 
     /// The attempt of a stage's draw.
     pub fn draw_attempt(&self, stage: u32) -> u32 {
-        self.rulings.iter().rfind(|ruling| ruling.action == Action::Redraw { stage }).map_or(1, |it| it.attempt())
+        self.all.iter().rfind(|ruling| ruling.action == Action::Redraw { stage }).map_or(1, |it| it.attempt())
     }
 
     /// Applies the rulings, in order, to the match between `bots` that was drawn as `id`.
-    pub fn status(&self, id: MatchId, bots: &[BotId]) -> Status {
-        let mut status = Status { id, decision: None, ruling: None };
+    pub fn applied_to(&self, id: MatchId, bots: &[BotId]) -> Ruled {
+        let mut ruled = Ruled { id, decision: None, ruling: None };
         let named = self
             .by_match
             .get(&MatchId { attempt: 1, ..id })
@@ -217,23 +216,19 @@ impl<'a> Docket<'a> {
         relevant.sort_by_key(|(ruling, _)| ruling.number);
         for (ruling, named) in relevant {
             let anew = (MatchId { attempt: ruling.attempt(), ..id }, None);
-            let later = ruling.attempt() > status.id.attempt;
-            (status.id, status.decision) = match &ruling.action {
+            let later = ruling.attempt() > ruled.id.attempt;
+            (ruled.id, ruled.decision) = match &ruling.action {
                 // A ruling on an attempt that no longer counts has lapsed with it.
-                _ if named.is_some_and(|named| named != status.id) => continue,
-                Action::Void { .. } => (status.id, Some(Decision::Void)),
-                Action::Award { winner, .. } => (status.id, self.plan.bot(winner).map(Decision::Award)),
+                _ if named.is_some_and(|named| named != ruled.id) => continue,
+                Action::Void { .. } => (ruled.id, Some(Decision::Void)),
+                Action::Award { winner, .. } => (ruled.id, self.plan.bot(winner).map(Decision::Award)),
                 Action::Replay { .. } | Action::Replace { .. } if later => anew,
                 // An attempt made while the correction stood used the corrected bot, so it cannot stand either.
-                Action::Revoke { ruling: target }
-                    if later && status.id.attempt > self.rulings[target - 1].attempt() =>
-                {
-                    anew
-                }
+                Action::Revoke { ruling: target } if later && ruled.id.attempt > self.all[target - 1].attempt() => anew,
                 _ => continue,
             };
-            status.ruling = Some(ruling.number);
+            ruled.ruling = Some(ruling.number);
         }
-        status
+        ruled
     }
 }

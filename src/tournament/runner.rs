@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::digest::Stored;
-use super::ledger::{Ledger, MatchLine};
+use super::ledger::Ledger;
 use super::plan::Frozen;
 use super::run::{self, Facts, Lock, Run};
+use super::stage::MatchResult;
 use super::summary::Summary;
 use super::{BotId, MatchId};
 use crate::bot::{Bot, Host, Language};
@@ -50,7 +51,7 @@ pub trait Workers {
 /// Sets damaged files aside, so that their rounds and matches are due again.
 pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
     run.sweep(lock);
-    let is_misfit = |entry: &&MatchLine<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
+    let is_misfit = |entry: &&MatchResult<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
     let misfits: Vec<MatchId> =
         Ledger::new(&run.plan, facts).matches().filter(is_misfit).map(|entry| entry.id).collect();
     for id in misfits {
@@ -135,12 +136,8 @@ impl Shard {
         let width = facts.pairings.get(&round).map_or(1, |pairing| pairing.series.len()) as u64;
         let stage = &run.plan.settings.stages[id.stage as usize - 1];
         let series = u64::from(id.round - 1) * width + u64::from(id.series - 1);
-        // Matches are dealt out in turn. A knockout series stays whole, since its results decide its length.
-        let place = if stage.format == super::Format::Knockout {
-            series
-        } else {
-            series * stage.matches as u64 + u64::from(id.number - 1)
-        };
+        // Matches are dealt out in turn. A series of a bracket stays whole, since its results decide its length.
+        let place = if stage.eliminates() { series } else { series * stage.matches as u64 + u64::from(id.number - 1) };
         Self { index: 1 + (place % u64::from(count)) as u32, count }
     }
 
@@ -231,9 +228,9 @@ impl<'a> Local<'a> {
 
 impl Workers for Local<'_> {
     fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
-        let docket = super::ruling::Docket::new(&run.plan, &facts.rulings);
+        let rulings = super::ruling::Rulings::new(&run.plan, &facts.rulings);
         let needed: BTreeSet<BotId> = jobs.iter().flat_map(|job| job.seats.iter().copied()).collect();
-        self.prepare(run, &needed.into_iter().map(|bot| docket.entry(bot)).collect::<Vec<_>>())?;
+        self.prepare(run, &needed.into_iter().map(|bot| rulings.entry(bot)).collect::<Vec<_>>())?;
         let Some((arena, stable)) = &self.ready else { return Ok(()) };
         let play = |job: &Job| -> Result<Option<Summary>> {
             let path = run.record_path(job.id);
@@ -241,7 +238,7 @@ impl Workers for Local<'_> {
                 return Ok(None);
             }
             let stalls =
-                job.seats.iter().map(|&bot| stable.stall(run.plan.name(bot), &self.bots[&docket.entry(bot).hash]));
+                job.seats.iter().map(|&bot| stable.stall(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]));
             let fixture = stable.fixture(job.id.to_string(), arena, run.plan.match_seed(job.id));
             let record = fixture
                 .play(&mut stalls.collect::<Result<Vec<_>>>()?, |_| Ok(()))

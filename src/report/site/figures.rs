@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::Site;
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::ledger::{SeriesLine, StageLine};
+use crate::tournament::stage::{SeriesResults, StageResults};
 use crate::tournament::standings::Standings;
 
 #[derive(Default)]
@@ -30,11 +30,11 @@ impl<'a> Site<'a> {
     }
 
     /// A bot's series in order, each with its stage and the index of its round.
-    pub(super) fn career(&self, bot: BotId) -> impl Iterator<Item = (&StageLine<'a>, usize, &SeriesLine<'a>)> {
+    pub(super) fn career(&self, bot: BotId) -> impl Iterator<Item = (&StageResults<'a>, usize, &SeriesResults<'a>)> {
         let careers = self.figures.careers.get_or_init(|| {
             let mut careers = vec![Vec::new(); self.run.plan.bots.len()];
-            for (stage, line) in self.ledger.stages.iter().enumerate() {
-                for (round, all) in line.rounds.iter().enumerate() {
+            for (stage, results) in self.ledger.stages.iter().enumerate() {
+                for (round, all) in results.rounds.iter().enumerate() {
                     for (at, series) in all.iter().enumerate() {
                         series.bots.iter().for_each(|&bot| careers[bot].push([stage, round, at]));
                     }
@@ -43,8 +43,8 @@ impl<'a> Site<'a> {
             careers
         });
         careers[bot].iter().map(|&[stage, round, at]| {
-            let line = &self.ledger.stages[stage];
-            (line, round, &line.rounds[round][at])
+            let results = &self.ledger.stages[stage];
+            (results, round, &results.rounds[round][at])
         })
     }
 }

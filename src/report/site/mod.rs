@@ -18,9 +18,10 @@ use figures::Figures;
 
 use crate::error::{Error, Result};
 use crate::games::Game;
-use crate::tournament::ledger::{Ledger, StageLine};
+use crate::tournament::BotId;
+use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
-use crate::tournament::{BotId, Format};
+use crate::tournament::stage::StageResults;
 
 /// What a site shows only if it is asked to.
 #[derive(Debug, Clone, Copy, Default)]
@@ -52,18 +53,18 @@ impl<'a> Site<'a> {
         let mut pages = vec![Address::Front, Address::Viewer, Address::Style, Address::Script];
         pages.extend(self.has_field().then_some(Address::Field));
         pages.extend(self.finals_stage().into_iter().flat_map(|_| [Address::Finals, Address::FinalsData]));
-        for line in &self.ledger.stages {
-            pages.push(Address::Stage(line.number));
-            pages.extend(has_cross_table(line).then_some(Address::Cross(line.number)));
-            pages.extend((1..=line.rounds.len()).map(|round| Address::Round(line.number, round)));
+        for results in &self.ledger.stages {
+            pages.push(Address::Stage(results.number));
+            pages.extend(has_cross_table(results).then_some(Address::Cross(results.number)));
+            pages.extend((1..=results.rounds.len()).map(|round| Address::Round(results.number, round)));
         }
-        pages.extend((0..self.run.plan.bots.len()).map(|bot| self.bot_page(bot)));
+        pages.extend(self.run.plan.bot_ids().map(|bot| self.bot_page(bot)));
         pages
     }
 
     /// The file at `address`, if the site has one.
     fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
-        let stage = |number: u32| self.ledger.stages.iter().find(|line| line.number == number);
+        let stage = |number: u32| self.ledger.stages.iter().find(|results| results.number == number);
         match *address {
             Address::Style => Some(Ok(assets::STYLE.into())),
             Address::Script => Some(Ok(assets::SCRIPT.into())),
@@ -74,16 +75,19 @@ impl<'a> Site<'a> {
             Address::FinalsData => {
                 self.finals_stage().map(|number| Ok(data_file(address, &pages::finals(self, stage(number)))))
             }
-            Address::Stage(number) => stage(number).map(|line| pages::stage(self, line)),
-            Address::Cross(number) => {
-                stage(number).filter(|line| has_cross_table(line)).map(|line| pages::cross_table(self, line))
-            }
+            Address::Stage(number) => stage(number).map(|results| pages::stage(self, results)),
+            Address::Cross(number) => stage(number)
+                .filter(|results| has_cross_table(results))
+                .map(|results| pages::cross_table(self, results)),
             Address::Round(number, round) => stage(number)
-                .filter(|line| (1..=line.rounds.len()).contains(&round))
-                .map(|line| pages::round(self, line, round - 1)),
-            Address::Bot(ref folder) => {
-                self.run.plan.bots.iter().position(|it| it.folder == *folder).map(|bot| pages::bot(self, bot))
-            }
+                .filter(|results| (1..=results.rounds.len()).contains(&round))
+                .map(|results| pages::round(self, results, round - 1)),
+            Address::Bot(ref folder) => self
+                .run
+                .plan
+                .bot_ids()
+                .find(|&bot| self.run.plan.bots[bot].folder == *folder)
+                .map(|bot| pages::bot(self, bot)),
             Address::Replay(id) => {
                 self.ledger.facts.records.contains_key(&id).then(|| Ok(replays::file(self, id)?.bytes))
             }
@@ -92,7 +96,7 @@ impl<'a> Site<'a> {
     }
 
     fn has_field(&self) -> bool {
-        self.ledger.stages.iter().any(|line| line.stage.format != Format::Solo)
+        self.ledger.stages.iter().any(|results| !results.stage.is_played_alone())
     }
 
     fn finals_stage(&self) -> Option<u32> {
@@ -104,13 +108,13 @@ impl<'a> Site<'a> {
     }
 }
 
-/// The number of the stage that the presenter shows: the last knockout, begun or not.
+/// The number of the stage that the presenter shows: the last with a bracket, begun or not.
 fn finals_stage(run: &Run) -> Option<u32> {
-    run.plan.settings.stages.iter().rposition(|stage| stage.format == Format::Knockout).map(|index| index as u32 + 1)
+    run.plan.settings.stages.iter().rposition(|stage| stage.eliminates()).map(|index| index as u32 + 1)
 }
 
-fn has_cross_table(line: &StageLine<'_>) -> bool {
-    matches!(line.stage.format, Format::RoundRobin | Format::Swiss)
+fn has_cross_table(results: &StageResults<'_>) -> bool {
+    !results.stage.eliminates() && !results.stage.is_played_alone()
 }
 
 /// Changes whenever a run does, since nothing in one is ever replaced.

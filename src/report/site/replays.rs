@@ -36,20 +36,20 @@ fn setting(site: &Site<'_>, id: MatchId) -> Setting {
         ..Setting::default()
     };
     let place = || {
-        let line = site.ledger.stages.iter().find(|line| line.number == id.stage)?;
-        let round = line.rounds.iter().position(|all| all.first().is_some_and(|it| it.id.round == id.round))?;
-        let series = line.rounds[round].get(id.series as usize - 1)?;
-        series.matches.get(id.number as usize - 1).filter(|it| it.id == id).map(|entry| (line, round, series, entry))
+        let results = site.ledger.stages.iter().find(|results| results.number == id.stage)?;
+        let round = results.rounds.iter().position(|all| all.first().is_some_and(|it| it.id.round == id.round))?;
+        let series = results.rounds[round].get(id.series as usize - 1)?;
+        series.matches.get(id.number as usize - 1).filter(|it| it.id == id).map(|entry| (results, round, series, entry))
     };
-    let Some((line, round, series, entry)) = place() else { return bare };
+    let Some((results, round, series, entry)) = place() else { return bare };
     let neighbour = |number: u32| {
         let entry = series.matches.get((number as usize).checked_sub(1)?)?;
         entry.record.map(|_| entry.id.to_string())
     };
-    let ruling = entry.ruling.and_then(|number| site.ledger.docket.rulings.get(number - 1));
+    let ruling = entry.ruling.and_then(|number| site.ledger.rulings.all.get(number - 1));
     Setting {
-        title: Some(format!("Stage {} · {} · match {}", id.stage, pages::series_name(line, round, series), id.number)),
-        page: Some(pages::series_link(line, round, series)),
+        title: Some(format!("Stage {} · {} · match {}", id.stage, results.series_name(round, series), id.number)),
+        page: Some(pages::series_link(results, round, series)),
         previous: neighbour(id.number - 1),
         next: neighbour(id.number + 1),
         note: ruling

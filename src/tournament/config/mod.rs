@@ -40,7 +40,7 @@ struct Written {
     #[serde(default)]
     runtimes: Runtimes,
     #[serde(default)]
-    stage: Vec<stages::Written>,
+    stage: Vec<toml::Table>,
     #[serde(default)]
     slurm: Slurm,
 }
@@ -136,8 +136,8 @@ impl Config {
         entries::find(&self.bots, &self.bot_tables, &self.arena.kit, &self.document)
     }
 
-    /// Refuses stages that so many bots cannot play.
-    pub fn check_field(&self, field: usize) -> Result<()> {
-        stages::check_field(&self.stages, field, &self.document)
+    /// Refuses stages that these bots cannot play.
+    pub fn check_field(&self, entries: &[Entry]) -> Result<()> {
+        stages::check_field(&self.stages, entries, &self.document)
     }
 }

@@ -2,126 +2,151 @@
 
 use std::collections::BTreeSet;
 
-use super::{Ledger, SeriesLine, StageLine};
-use crate::tournament::pairing::{knockout, round_robin, swiss};
+use super::Ledger;
 use crate::tournament::run::{Pairing, Series};
-use crate::tournament::{BotId, Format, MatchId, RoundId, Stage};
-
-/// A series that is yet to be published.
-struct Table {
-    bots: Vec<BotId>,
-    third_place: bool,
-}
-
-fn tables(indices: impl IntoIterator<Item = Vec<usize>>, bots: &[BotId]) -> Vec<Table> {
-    indices
-        .into_iter()
-        .filter(|table| !table.is_empty())
-        .map(|table| Table { bots: table.into_iter().map(|at| bots[at]).collect(), third_place: false })
-        .collect()
-}
+use crate::tournament::stage::{Draw, SeriesResults, Stage, StageResults, Table};
+use crate::tournament::{BotId, MatchId, RoundId};
 
 impl<'a> Ledger<'a> {
     /// The stage as far as it has come, or `None` if it has not begun and cannot yet.
-    pub(super) fn follow_stage(&mut self, number: u32, stage: &'a Stage, lot: &[BotId]) -> Option<StageLine<'a>> {
-        let attempt = self.docket.draw_attempt(number);
-        let id = |round: usize| RoundId { stage: number, round: round as u32 + 1, attempt };
+    pub(super) fn follow_stage(&mut self, number: u32, stage: &'a Stage, lot: &[BotId]) -> Option<StageResults<'a>> {
         let may_begin = self.is_complete_through(number as usize - 1);
-        let first = self.published(id(0));
+        let first = self.published(self.round_id(number, 0));
         if first.is_none() && !may_begin {
             return None;
         }
         // The bots that the results before it call for today. Working that out takes the whole table, so a stage
         // that has begun does it only if it may have to be questioned.
-        let questioned = self.audit || (stage.format == Format::Knockout && !self.docket.rulings.is_empty());
-        let called = (first.is_none() || questioned).then(|| self.qualifiers(stage, lot));
-        let field = first.map_or_else(|| called.clone().unwrap_or_default(), |pairing| self.ids(&pairing.field));
-        let mut line = StageLine { number, stage, field, rounds: Vec::new(), complete: false };
-        if line.field.len() < stage.min_seats {
-            return Some(StageLine { complete: true, ..line });
-        }
-        let schedule =
-            (stage.format == Format::RoundRobin).then(|| round_robin::rounds(line.field.len(), stage.table_sizes()));
-        let rounds = match stage.format {
-            Format::RoundRobin => schedule.as_ref().map_or(0, Vec::len),
-            Format::Swiss => stage.swiss_rounds(line.field.len()),
-            Format::Solo => 1,
-            Format::Knockout => usize::MAX,
+        let opponents = self.ids(stage.format.opponents());
+        let field = first.map_or_else(|| self.qualifiers(stage, &opponents, lot), |first| self.ids(&first.field));
+        let questioned = first.is_some() && (self.audit || self.may_flag(stage));
+        let called = if questioned { self.qualifiers(stage, &opponents, lot) } else { field.clone() };
+        let mut results = StageResults {
+            number,
+            stage,
+            entrants: self.entrants.clone(),
+            field,
+            rounds: Vec::new(),
+            outline: Vec::new(),
+            complete: true,
         };
-        let (mut decided, mut all_drawn) = (may_begin, true);
-        for round in 0..rounds {
-            if stage.format == Format::Knockout && line.rounds.last().is_some_and(|last| is_final(last)) {
-                break;
-            }
-            let field = if round == 0 { called.as_ref().unwrap_or(&line.field) } else { &line.field };
-            let draw = |ledger: &Self| match (&schedule, stage.format) {
-                (Some(schedule), _) if field.len() == line.field.len() => tables(schedule[round].tables.clone(), field),
-                (_, Format::Swiss) => ledger.swiss_round(&line, rounds - round - 1),
-                (_, Format::Knockout) => knockout_round(&line, field),
-                _ => tables((0..field.len()).map(|at| vec![at]), field),
-            };
-            let Some(pairing) = self.published(id(round)) else {
-                if decided || (schedule.is_some() && may_begin) {
-                    let draft = self.draft(id(round), field, draw(self));
-                    self.drafts.push(draft);
-                }
-                all_drawn = false;
-                if schedule.is_some() { continue } else { break }
-            };
-            let made_now = self.audit && pairing.rulings == self.docket.rulings.len() && self.misdrawn.is_none();
-            if made_now
-                && (decided || (schedule.is_some() && may_begin))
-                && self.draft(id(round), field, draw(self)) != *pairing
-            {
-                self.misdrawn = Some(pairing);
-            }
-            let mut series = self.follow_round(stage, pairing);
-            if stage.format == Format::Knockout && !self.docket.rulings.is_empty() {
-                flag(&mut series, &draw(self), line.rounds.last().map_or(&[], Vec::as_slice));
-            }
-            decided &= series.iter().all(|it| it.complete);
-            line.rounds.push(series);
+        if results.field.len() >= stage.fewest_bots() {
+            let all_drawn = self.follow_rounds(&mut results, &called, may_begin);
+            results.complete = all_drawn && results.series().all(|it| it.complete);
+            results.outline = stage.format.elimination().map(|it| it.outline(&results)).unwrap_or_default();
         }
-        Some(StageLine { complete: all_drawn && line.rounds.iter().flatten().all(|it| it.complete), ..line })
+        Some(results)
+    }
+
+    /// Adds the rounds that are published, and drafts what can follow them. Says whether that was all of them.
+    fn follow_rounds(&mut self, results: &mut StageResults<'a>, called: &[BotId], may_begin: bool) -> bool {
+        let (stage, mut decided, mut in_doubt) = (results.stage, may_begin, BTreeSet::new());
+        let schedule = loop {
+            let id = self.round_id(results.number, results.rounds.len());
+            let field = if results.rounds.is_empty() { called } else { &results.field };
+            let published = self.published(id);
+            let flags = published.is_some() && self.may_flag(stage);
+            let is_wanted = flags || (decided && self.has_to_draw(published));
+            let tables = match stage.format.draw(results, field) {
+                Draw::Schedule(schedule) => break schedule,
+                Draw::Round(draw) if is_wanted => draw(),
+                Draw::Round(_) => Vec::new(),
+                Draw::Over => return true,
+            };
+            if decided {
+                self.hold_to_draw(id, field, &tables);
+            }
+            let Some(pairing) = published else { return false };
+            let mut round = self.follow_round(stage, pairing);
+            if flags {
+                flag(&mut round, &tables, &mut in_doubt);
+            }
+            decided &= round.iter().all(|it| it.complete);
+            results.rounds.push(round);
+        };
+        self.follow_schedule(results, schedule, called, may_begin)
+    }
+
+    /// The same for rounds that do not wait for one another.
+    fn follow_schedule(
+        &mut self,
+        results: &mut StageResults<'a>,
+        schedule: Vec<Vec<Table>>,
+        called: &[BotId],
+        may_begin: bool,
+    ) -> bool {
+        let rounds = schedule.len();
+        for (index, tables) in schedule.into_iter().enumerate() {
+            let id = self.round_id(results.number, index);
+            if may_begin {
+                self.hold_to_draw(id, called, &tables);
+            }
+            results.rounds.extend(self.published(id).map(|pairing| self.follow_round(results.stage, pairing)));
+        }
+        results.rounds.len() == rounds
+    }
+
+    fn round_id(&self, stage: u32, index: usize) -> RoundId {
+        RoundId { stage, round: index as u32 + 1, attempt: self.rulings.draw_attempt(stage) }
+    }
+
+    /// Whether a ruling may have changed a result that one of the stage's series was drawn from.
+    fn may_flag(&self, stage: &Stage) -> bool {
+        stage.eliminates() && !self.rulings.all.is_empty()
+    }
+
+    /// Whether a round has no pairings yet, or ones that an audit is to check under just these rulings.
+    fn has_to_draw(&self, published: Option<&Pairing>) -> bool {
+        published.is_none_or(|it| self.audit && it.rulings == self.rulings.all.len() && self.misdrawn.is_none())
+    }
+
+    /// Drafts a round of `tables`, or in an audit notes that its pairings are other ones.
+    fn hold_to_draw(&mut self, id: RoundId, field: &[BotId], tables: &[Table]) {
+        let published = self.published(id);
+        if self.has_to_draw(published) {
+            let draft = self.draft(id, field, tables);
+            match published {
+                Some(pairing) => self.misdrawn = (draft != *pairing).then_some(pairing),
+                None => self.drafts.push(draft),
+            }
+        }
     }
 
     /// A round's pairings, if they had been made by the time of this ledger's last ruling.
     fn published(&self, id: RoundId) -> Option<&'a Pairing> {
         let pairing = self.facts.pairings.get(&id)?;
-        (!self.audit || pairing.rulings <= self.docket.rulings.len()).then_some(pairing)
+        (!self.audit || pairing.rulings <= self.rulings.all.len()).then_some(pairing)
     }
 
     fn ids(&self, names: &[String]) -> Vec<BotId> {
         names.iter().filter_map(|name| self.plan.bot(name)).collect()
     }
 
-    fn qualifiers(&self, stage: &Stage, lot: &[BotId]) -> Vec<BotId> {
-        let order = self
-            .stages
-            .last()
-            .map_or_else(|| lot.to_vec(), |before| self.order(before).iter().map(|it| it.bot).collect());
+    fn qualifiers(&self, stage: &Stage, opponents: &[BotId], lot: &[BotId]) -> Vec<BotId> {
+        let order =
+            self.stages.last().map_or_else(|| lot.to_vec(), |before| before.order().iter().map(|it| it.bot).collect());
         order
             .into_iter()
-            .filter(|&bot| self.docket.disqualification(bot).is_none())
+            .filter(|bot| self.rulings.disqualification(*bot).is_none() && !opponents.contains(bot))
             .take(stage.top.unwrap_or(usize::MAX))
             .collect()
     }
 
-    fn follow_round(&self, stage: &Stage, pairing: &Pairing) -> Vec<SeriesLine<'a>> {
-        let is_last = pairing.series.iter().filter(|series| !series.third_place).count() == 1;
+    fn follow_round(&self, stage: &Stage, pairing: &Pairing) -> Vec<SeriesResults<'a>> {
+        let tables = pairing.series.iter().filter(|series| !series.third_place).count();
         let follow = |(series, drawn): (u32, &Series)| {
             let id =
                 MatchId { stage: pairing.id.stage, round: pairing.id.round, series, number: 1, attempt: drawn.attempt };
-            SeriesLine {
+            SeriesResults {
                 third_place: drawn.third_place,
-                ..self.follow_series(stage, id, self.ids(&drawn.bots), is_last)
+                ..self.follow_series(stage, id, self.ids(&drawn.bots), tables)
             }
         };
         (1..).zip(&pairing.series).map(follow).collect()
     }
 
     /// The pairings for `tables`. When a round is drawn again, a series that comes out as before is kept.
-    fn draft(&self, id: RoundId, field: &[BotId], tables: Vec<Table>) -> Pairing {
+    fn draft(&self, id: RoundId, field: &[BotId], tables: &[Table]) -> Pairing {
         let names = |bots: &[BotId]| bots.iter().map(|&bot| self.plan.name(bot).to_owned()).collect::<Vec<_>>();
         let before = self
             .facts
@@ -129,7 +154,7 @@ impl<'a> Ledger<'a> {
             .range(RoundId { attempt: 0, ..id }..id)
             .next_back()
             .map_or(&[][..], |(_, pairing)| &pairing.series);
-        let series = tables.into_iter().enumerate().map(|(at, table)| {
+        let series = tables.iter().enumerate().map(|(at, table)| {
             let kept = before.get(at).filter(|old| same_bots(&self.ids(&old.bots), &table.bots));
             kept.cloned().unwrap_or_else(|| Series {
                 bots: names(&table.bots),
@@ -139,78 +164,21 @@ impl<'a> Ledger<'a> {
         });
         Pairing {
             id,
-            rulings: self.docket.rulings.len(),
+            rulings: self.rulings.all.len(),
             field: if id.round == 1 { names(field) } else { Vec::new() },
             series: series.collect(),
         }
     }
-
-    fn swiss_round(&self, line: &StageLine<'a>, rounds_after: usize) -> Vec<Table> {
-        let mut score = vec![0.0; self.plan.bots.len()];
-        for series in line.series() {
-            for (at, &bot) in series.bots.iter().enumerate() {
-                score[bot] += if series.is_bye() { line.stage.sweep() } else { series.score(at, line.stage) };
-            }
-        }
-        // By score, then by seed, as in chess: tie-breaks play no part in pairing.
-        let mut order: Vec<BotId> =
-            line.field.iter().copied().filter(|&bot| self.docket.disqualification(bot).is_none()).collect();
-        order.sort_by_key(|&bot| std::cmp::Reverse((score[bot] * 1e6).round() as i64));
-        let mut position = vec![usize::MAX; score.len()];
-        order.iter().enumerate().for_each(|(at, &bot)| position[bot] = at);
-        let fresh = |&bot: &BotId| swiss::Entrant {
-            score: score[bot],
-            met: Vec::new(),
-            byes: 0,
-            seats_taken: vec![0; line.stage.seats],
-        };
-        let mut entrants: Vec<swiss::Entrant> = order.iter().map(fresh).collect();
-        for series in line.series() {
-            for &bot in &series.bots {
-                let Some(entrant) = entrants.get_mut(position[bot]) else { continue };
-                entrant.byes += usize::from(series.is_bye());
-                entrant.met.extend(series.bots.iter().filter(|&&other| other != bot).map(|&other| position[other]));
-                series
-                    .matches
-                    .iter()
-                    .filter_map(|it| it.seats.iter().position(|&seated| seated == bot))
-                    .for_each(|seat| entrant.seats_taken[seat] += 1);
-            }
-        }
-        let draw = swiss::pair(&entrants, line.stage.table_sizes(), rounds_after);
-        tables(draw.tables.into_iter().chain(draw.byes.into_iter().map(|bye| vec![bye])), &order)
-    }
-}
-
-fn is_final(round: &[SeriesLine<'_>]) -> bool {
-    round.iter().filter(|series| !series.third_place).count() <= 1
-}
-
-/// The next knockout round for `field`, from the results as they stand.
-fn knockout_round(line: &StageLine<'_>, field: &[BotId]) -> Vec<Table> {
-    let (stage, sizes) = (line.stage, line.stage.table_sizes());
-    let Some(last) = line.rounds.last() else { return tables(knockout::first_round(field.len(), &sizes), field) };
-    let seeds = |series: &SeriesLine<'_>| {
-        series.finish().into_iter().filter_map(|bot| field.iter().position(|&it| it == bot)).collect()
-    };
-    let finishes: Vec<Vec<usize>> = last.iter().map(seeds).collect();
-    let mut next = tables(knockout::next_round(&finishes, &sizes, stage.advance), field);
-    if let ([first, second], true) = (&finishes[..], stage.third_place)
-        && let (&[_, one], &[_, other]) = (&first[..], &second[..])
-    {
-        next.push(Table { bots: vec![field[one.min(other)], field[one.max(other)]], third_place: true });
-    }
-    next
 }
 
 /// Flags each series that today's results would not draw, or that has a bot from one which is in doubt.
-fn flag(round: &mut [SeriesLine<'_>], today: &[Table], before: &[SeriesLine<'_>]) {
+fn flag(round: &mut [SeriesResults<'_>], today: &[Table], in_doubt: &mut BTreeSet<BotId>) {
     for (at, series) in round.iter_mut().enumerate() {
-        let in_doubt = |feeder: &SeriesLine<'_>| {
-            (feeder.flagged || !feeder.complete) && feeder.bots.iter().any(|bot| series.bots.contains(bot))
-        };
-        series.flagged =
-            today.get(at).is_none_or(|table| !same_bots(&table.bots, &series.bots)) || before.iter().any(in_doubt);
+        series.flagged = today.get(at).is_none_or(|table| table.has_stand_in || !same_bots(&table.bots, &series.bots))
+            || series.bots.iter().any(|bot| in_doubt.contains(bot));
+        if series.flagged || !series.complete {
+            in_doubt.extend(&series.bots);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::tournament::digest::{self, Digest, Digested, KeyOrder, Stored};
 use crate::tournament::plan::Plan;
 use crate::tournament::ruling::Ruling;
 use crate::tournament::summary::Summary;
-use crate::tournament::{Format, MatchId, RoundId};
+use crate::tournament::{MatchId, RoundId};
 use crate::{json, record, text};
 
 /// One round's pairings, as they were made.
@@ -125,9 +125,7 @@ pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
     };
     let stage = (pairing.id.stage as usize).checked_sub(1).and_then(|index| run.plan.settings.stages.get(index));
     let seatable = |size: usize| {
-        stage.is_some_and(|stage| {
-            stage.table_sizes().contains(&size) || (size == 1 && stage.format != Format::RoundRobin)
-        })
+        stage.is_some_and(|stage| stage.table_sizes().contains(&size) || (size == 1 && stage.kind.lists_byes))
     };
     let sound = path == run.pairing_path(pairing.id)
         && pairing

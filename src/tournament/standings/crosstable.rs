@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::stats::ratings::Pair;
 use crate::tournament::BotId;
-use crate::tournament::ledger::{StageLine, duel};
+use crate::tournament::stage::{StageResults, duel};
 
 /// By the pair's two bots, lower first.
 #[derive(Default)]
@@ -22,9 +22,9 @@ struct Met {
 
 impl Meetings {
     /// From the matches that were really played and that count. A forfeit says nothing about strength.
-    pub fn of(stages: &[StageLine<'_>]) -> Self {
+    pub fn of(stages: &[StageResults<'_>]) -> Self {
         let mut meetings = Self::default();
-        for entry in stages.iter().flat_map(StageLine::matches).filter(|it| it.record.is_some()) {
+        for entry in stages.iter().flat_map(StageResults::matches).filter(|it| it.record.is_some()) {
             let Some(places) = entry.places() else { continue };
             let weight = 2.0 / places.len() as f64;
             let seated = || entry.seats.iter().zip(places);

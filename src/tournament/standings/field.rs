@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Meetings, round_to};
+use super::Meetings;
 use crate::error::{Error, Result};
 use crate::stats::field::analyze;
-use crate::tournament::ledger::{Ledger, StageLine};
-use crate::tournament::{BotId, Format};
+use crate::tournament::BotId;
+use crate::tournament::ledger::Ledger;
+use crate::tournament::stage::{StageResults, round_to};
 
 #[derive(Debug, Serialize)]
 pub struct Field {
@@ -37,15 +38,15 @@ pub struct Cycle {
 
 impl Field {
     /// The field of `stages`, without the disqualified.
-    pub fn new(ledger: &Ledger<'_>, stages: &[StageLine<'_>]) -> Result<Self> {
-        if stages.iter().all(|line| line.stage.format == Format::Solo) {
+    pub fn new(ledger: &Ledger<'_>, stages: &[StageResults<'_>]) -> Result<Self> {
+        if stages.iter().all(|results| results.stage.is_played_alone()) {
             return Err(Error::input("in a solo stage bots never meet, so there is no cross table to analyse")
                 .remedy("see `botbout standings`"));
         }
         let in_field = |bot: &BotId| {
-            ledger.docket.disqualification(*bot).is_none() && stages.iter().any(|line| line.field.contains(bot))
+            ledger.rulings.disqualification(*bot).is_none() && stages.iter().any(|results| results.field.contains(bot))
         };
-        let bots: Vec<BotId> = (0..ledger.plan.bots.len()).filter(in_field).collect();
+        let bots: Vec<BotId> = ledger.plan.bot_ids().filter(in_field).collect();
         let scores = Meetings::of(stages).scores(&bots);
         let analysis = analyze(&scores)?;
         let name = |at: usize| ledger.plan.name(bots[at]).to_owned();

@@ -9,11 +9,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub use crosstable::Meetings;
-pub use explain::{Account, explain};
+pub use explain::{Explanation, explain};
 pub use field::{Cycle, Field};
 
-use super::ledger::{Ledger, Placed, Result as MatchResult, SeriesLine, StageLine};
-use super::{BotId, Format, MatchId};
+use super::ledger::Ledger;
+use super::stage::{MatchStatus, Placed, SeriesResults, StageResults, round_to};
+use super::{BotId, MatchId};
 use crate::error::{Error, Result};
 use crate::record::{FaultKind, Usage};
 use crate::sandbox::Level;
@@ -26,7 +27,9 @@ pub struct Standings {
     /// The stage that the table is of; for the whole run, the last that has begun.
     pub stage: u32,
     pub stages: usize,
-    pub format: Format,
+    pub format: &'static str,
+    #[serde(skip)]
+    pub played_alone: bool,
     pub description: String,
     pub complete: bool,
     pub matches_played: usize,
@@ -36,12 +39,12 @@ pub struct Standings {
     /// How many go on to the next stage, or 1 after the last.
     pub cut: usize,
     pub standings: Vec<Row>,
-    /// A knockout's series.
-    pub bracket: Vec<Tie>,
-    /// The knockout series of any stage that depended on a result which a ruling has changed.
-    pub flagged: Vec<Tie>,
+    /// The stage's series, if it has a bracket.
+    pub bracket: Vec<BracketSeries>,
+    /// The series of any stage's bracket that depended on a result which a ruling has changed.
+    pub flagged: Vec<BracketSeries>,
     pub not_playing: Vec<NotPlaying>,
-    pub rulings: Vec<RulingLine>,
+    pub rulings: Vec<RulingRow>,
     /// The weakest level at which any match was played.
     pub sandbox: Level,
     pub digest: String,
@@ -78,9 +81,9 @@ pub struct Row {
     pub bot: BotId,
 }
 
-/// A series, for showing.
+/// A series of a bracket, for showing.
 #[derive(Debug, Serialize)]
-pub struct Tie {
+pub struct BracketSeries {
     pub id: String,
     pub round: String,
     pub bots: Vec<String>,
@@ -97,7 +100,7 @@ pub struct NotPlaying {
 }
 
 #[derive(Debug, Serialize)]
-pub struct RulingLine {
+pub struct RulingRow {
     pub number: usize,
     pub ruling: String,
     pub reason: String,
@@ -106,10 +109,10 @@ pub struct RulingLine {
 }
 
 /// The stages up to the one that a user asked for, or all that have begun.
-pub fn stages_through<'l, 'a>(ledger: &'l Ledger<'a>, stage: Option<u32>) -> Result<&'l [StageLine<'a>]> {
+pub fn stages_through<'l, 'a>(ledger: &'l Ledger<'a>, stage: Option<u32>) -> Result<&'l [StageResults<'a>]> {
     let (planned, begun) = (ledger.plan.settings.stages.len(), ledger.stages.len());
     // A stage that could be drawn but has not been is of no interest unless it is asked for.
-    let drawn = ledger.stages.iter().rposition(|line| !line.rounds.is_empty()).map_or(1, |index| index + 1);
+    let drawn = ledger.stages.iter().rposition(|results| !results.rounds.is_empty()).map_or(1, |index| index + 1);
     match stage.map_or(drawn, |stage| stage as usize) {
         wanted if (1..=begun).contains(&wanted) => Ok(&ledger.stages[..wanted]),
         wanted if (1..=planned).contains(&wanted) => {
@@ -125,22 +128,22 @@ impl Standings {
     /// The table of one stage, or of the whole run: its last stage, then those who went out before it.
     pub fn new(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Self> {
         let (plan, lines) = (ledger.plan, stages_through(ledger, stage)?);
-        let (line, through) =
+        let (results, through) =
             (&lines[lines.len() - 1], if stage.is_some() { lines.len() } else { plan.settings.stages.len() });
         let cut = plan.settings.stages.get(lines.len()).and_then(|next| next.top).unwrap_or(1);
-        let rated: Vec<BotId> = (0..plan.bots.len())
-            .filter(|&bot| line.stage.format != Format::Solo && ledger.docket.disqualification(bot).is_none())
+        let rated: Vec<BotId> = plan
+            .bot_ids()
+            .filter(|&bot| !results.stage.is_played_alone() && ledger.rulings.disqualification(bot).is_none())
             .collect();
         let ratings = ratings::fit(rated.len(), &Meetings::of(lines).pairs(&rated), cut);
         let mut rows: Vec<Row> = Vec::new();
         let mut listed = vec![false; plan.bots.len()];
         for source in lines.iter().rev().take(if stage.is_some() { 1 } else { lines.len() }) {
             let tallies = Tally::of(source, plan.bots.len());
-            for mut placed in
-                ledger.order(source).into_iter().filter(|it| !std::mem::replace(&mut listed[it.bot], true))
-            {
-                placed.status =
-                    placed.status.or((source.number != line.number).then(|| format!("out in stage {}", source.number)));
+            for mut placed in source.order().into_iter().filter(|it| !std::mem::replace(&mut listed[it.bot], true)) {
+                placed.status = placed
+                    .status
+                    .or((source.number != results.number).then(|| format!("out in stage {}", source.number)));
                 rows.push(Row::new(
                     plan.name(placed.bot),
                     source,
@@ -150,32 +153,33 @@ impl Standings {
                 ));
             }
         }
-        rows.sort_by_key(|row| ledger.docket.disqualification(row.bot).is_some());
+        rows.sort_by_key(|row| ledger.rulings.disqualification(row.bot).is_some());
         (1..).zip(&mut rows).for_each(|(rank, row)| row.rank = rank);
         let (matches_played, matches_planned) = ledger.progress(through);
 
-        let rulings = ledger.docket.rulings.iter().map(|it| RulingLine {
+        let rulings = ledger.rulings.all.iter().map(|it| RulingRow {
             number: it.number,
             ruling: it.describe(),
             reason: it.reason.clone(),
             time: it.time.clone(),
-            revoked: ledger.docket.is_revoked(it.number),
+            revoked: ledger.rulings.is_revoked(it.number),
         });
         Ok(Self {
             name: plan.settings.name.clone(),
             game: plan.settings.setup.game.clone(),
-            stage: line.number,
+            stage: results.number,
             stages: plan.settings.stages.len(),
-            format: line.stage.format,
-            description: line.stage.describe(),
+            format: results.stage.kind.name,
+            played_alone: results.stage.is_played_alone(),
+            description: results.stage.describe(),
             complete: ledger.is_complete_through(through),
             matches_played,
             matches_planned,
-            tiebreaks: line.criteria(),
+            tiebreaks: results.stage.format.criteria(),
             cut,
             standings: rows,
-            bracket: if line.stage.format == Format::Knockout { Tie::all(ledger, line) } else { Vec::new() },
-            flagged: Tie::flagged(ledger),
+            bracket: BracketSeries::all(results),
+            flagged: BracketSeries::flagged(ledger),
             not_playing: plan
                 .not_playing
                 .iter()
@@ -188,28 +192,24 @@ impl Standings {
     }
 }
 
-impl Tie {
+impl BracketSeries {
     pub fn flagged(ledger: &Ledger<'_>) -> Vec<Self> {
-        let knockouts = ledger.stages.iter().filter(|line| line.stage.format == Format::Knockout);
-        knockouts.flat_map(|line| Self::all(ledger, line)).filter(|tie| tie.flagged).collect()
+        ledger.stages.iter().flat_map(Self::all).filter(|series| series.flagged).collect()
     }
 
-    /// Every series of a stage, round by round.
-    pub fn all(ledger: &Ledger<'_>, line: &StageLine<'_>) -> Vec<Self> {
-        let tie = |round: usize, series: &SeriesLine<'_>| Self {
-            id: format!("s{}-r{}-p{}", series.id.stage, series.id.round, series.id.series),
-            round: if series.third_place { "third place".into() } else { line.round_name(round) },
-            bots: series.bots.iter().map(|&bot| ledger.plan.name(bot).into()).collect(),
+    /// Every series of a stage's bracket, round by round.
+    fn all(results: &StageResults<'_>) -> Vec<Self> {
+        let name = |bot: &BotId| results.entrants[*bot].name.to_owned();
+        let shown = |(round, series): (usize, &SeriesResults<'_>)| Self {
+            id: series.id.series_id(),
+            round: results.series_name(round, series).to_string(),
+            bots: series.bots.iter().map(name).collect(),
             points: series.points.iter().map(|&points| round_to(points, 6)).collect(),
-            winner: series.finish().first().filter(|_| series.complete).map(|&bot| ledger.plan.name(bot).into()),
+            winner: series.finish().first().filter(|_| series.complete).map(name),
             matches: series.matches.iter().map(|it| it.id).collect(),
             flagged: series.flagged,
         };
-        line.rounds
-            .iter()
-            .enumerate()
-            .flat_map(|(round, all)| all.iter().map(move |series| tie(round, series)))
-            .collect()
+        if results.stage.eliminates() { results.series_by_round().map(shown).collect() } else { Vec::new() }
     }
 }
 
@@ -225,11 +225,11 @@ struct Tally {
 }
 
 impl Tally {
-    fn of(line: &StageLine<'_>, bots: usize) -> Vec<Self> {
+    fn of(results: &StageResults<'_>, bots: usize) -> Vec<Self> {
         let mut tallies = vec![Self::default(); bots];
-        line.series().filter(|series| series.is_bye()).for_each(|bye| tallies[bye.bots[0]].byes += 1);
-        for entry in line.matches() {
-            let MatchResult::Places(places) = &entry.result else { continue };
+        results.series().filter(|series| series.is_bye()).for_each(|bye| tallies[bye.bots[0]].byes += 1);
+        for entry in results.matches() {
+            let MatchStatus::Places(places) = &entry.status else { continue };
             for (seat, &bot) in entry.seats.iter().enumerate() {
                 let tally = &mut tallies[bot];
                 *(if entry.is_won_by(bot) {
@@ -250,18 +250,20 @@ impl Tally {
 }
 
 impl Row {
-    fn new(name: &str, line: &StageLine<'_>, tally: &Tally, rating: Option<&Rating>, placed: Placed) -> Self {
+    fn new(name: &str, results: &StageResults<'_>, tally: &Tally, rating: Option<&Rating>, placed: Placed) -> Self {
         Self {
             rank: 0,
             name: name.into(),
             points: round_to(placed.points, 6),
-            stage: line.number,
+            stage: results.number,
             played: tally.wins + tally.draws + tally.losses,
             wins: tally.wins,
             draws: tally.draws,
             losses: tally.losses,
             byes: tally.byes,
-            tiebreaks: line
+            tiebreaks: results
+                .stage
+                .format
                 .criteria()
                 .into_iter()
                 .zip(placed.values.into_iter().map(|value| value.map(|it| round_to(it, 6))))
@@ -281,9 +283,4 @@ impl Row {
             bot: placed.bot,
         }
     }
-}
-
-/// Adding zero turns the -0 that rounding can give into 0.
-pub fn round_to(value: f64, decimals: i32) -> f64 {
-    (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
 }

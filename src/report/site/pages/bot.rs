@@ -2,14 +2,14 @@
 
 use askama::Template;
 
-use super::series::{Chips, series_link, series_name};
+use super::series::{Chips, series_link};
 use super::times::Times;
 use super::{Frame, Link, capitalised, format_name, percent, table};
 use crate::error::Result;
 use crate::record::{FaultKind, Usage};
 use crate::report::site::{Address, Site, film, html};
 use crate::text::{self, number};
-use crate::tournament::ledger::StageLine;
+use crate::tournament::stage::StageResults;
 use crate::tournament::standings::Row;
 use crate::tournament::{BotId, MatchId};
 use crate::units::{Size, rough_millis, rough_size};
@@ -77,7 +77,7 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
         ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.move_time)),
         ("Peak memory", rough_size(Size(memory)), format!("of {}", limits.memory)),
     ]);
-    let entry = site.ledger.docket.entry(bot);
+    let entry = site.ledger.rulings.entry(bot);
     html(&Page {
         frame: Frame::new(site, Link::bot(site, bot).text, &site.bot_page(bot)),
         status: row.and_then(|row| row.status.clone()),
@@ -89,7 +89,7 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
             .ledger
             .stages
             .iter()
-            .filter_map(|line| stage_part(site, line, bot).transpose())
+            .filter_map(|results| stage_part(site, results, bot).transpose())
             .collect::<Result<_>>()?,
         launch: entry.launch.clone(),
         hash: entry.hash.clone(),
@@ -108,24 +108,24 @@ fn faults(total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
     total.faults.iter().map(line).collect()
 }
 
-fn stage_part(site: &Site<'_>, line: &StageLine<'_>, bot: BotId) -> Result<Option<StagePart>> {
-    let standings = site.standings(Some(line.number))?;
+fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result<Option<StagePart>> {
+    let standings = site.standings(Some(results.number))?;
     let Some(row) = standings.standings.iter().find(|row| row.bot == bot) else { return Ok(None) };
-    let own = site.career(bot).filter(|(stage, ..)| stage.number == line.number);
+    let own = site.career(bot).filter(|(stage, ..)| stage.number == results.number);
     let series = own.map(|(_, round, series)| {
         let (own, others): (Vec<_>, Vec<_>) = series.bots.iter().zip(&series.points).partition(|it| *it.0 == bot);
-        let name = capitalised(&series_name(line, round, series));
+        let name = capitalised(&results.series_name(round, series).to_string());
         SeriesRow {
-            round: Link { text: name, href: series_link(line, round, series), current: false },
+            round: Link { text: name, href: series_link(results, round, series), current: false },
             opponents: others.iter().map(|&(&other, _)| Link::bot(site, other)).collect(),
             bye: series.is_bye(),
             points: own.iter().chain(&others).map(|&(_, &points)| number(points)).collect::<Vec<_>>().join(" – "),
             matches: Chips::new(site, series, Some(bot)),
         }
     });
-    let name = format!("Stage {}: {}", line.number, format_name(line.stage.format));
+    let name = format!("Stage {}: {}", results.number, format_name(results.stage));
     Ok(Some(StagePart {
-        stage: Link::new(name, &Address::Stage(line.number), &site.bot_page(bot)),
+        stage: Link::new(name, &Address::Stage(results.number), &site.bot_page(bot)),
         summary: summary(row, &standings.tiebreaks, standings.standings.len()),
         series: series.collect(),
     }))
@@ -141,7 +141,7 @@ fn summary(row: &Row, tiebreaks: &[&str], field: usize) -> String {
 }
 
 fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
-    let files = site.run.bot_files(site.ledger.docket.entry(bot))?.under("src");
+    let files = site.run.bot_files(site.ledger.rulings.entry(bot))?.under("src");
     let shown = |bytes: &[u8]| match text::decode(bytes) {
         source if source.contains('\0') => format!("{} that are not text", text::count(bytes.len(), "byte")),
         source => text::printable_lines(&text::clip(&source, LONGEST_SOURCE).replace("\r\n", "\n")),

@@ -10,7 +10,7 @@ use super::{Frame, Link};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text::number;
-use crate::tournament::ledger::StageLine;
+use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{Meetings, Row};
 
 /// The table grows with the square of this.
@@ -40,21 +40,21 @@ struct Cell {
     series: String,
 }
 
-pub fn cross_table(site: &Site<'_>, line: &StageLine<'_>) -> Result<Vec<u8>> {
-    let (standings, meetings) = (site.standings(Some(line.number))?, Meetings::of(std::slice::from_ref(line)));
+pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
+    let (standings, meetings) = (site.standings(Some(results.number))?, Meetings::of(std::slice::from_ref(results)));
     let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
     let table_line = |row: &Row| {
         let mut met = HashMap::new();
-        for (_, round, series) in site.career(row.bot).filter(|(stage, ..)| stage.number == line.number) {
+        for (_, round, series) in site.career(row.bot).filter(|(stage, ..)| stage.number == results.number) {
             met.extend(series.bots.iter().map(|&other| (other, (round, series))));
         }
         let cell = |other: &Row| {
             let ((points, matches), &(round, series)) = (meetings.between(row.bot, other.bot)?, met.get(&other.bot)?);
             let heat = (HOTTEST * points / matches as f64).round() as u8;
-            Some(Cell { points: number(points), matches, heat, series: series_link(line, round, series) })
+            Some(Cell { points: number(points), matches, heat, series: series_link(results, round, series) })
         };
         Line { rank: row.rank, bot: Link::bot(site, row.bot), cells: rows.iter().map(cell).collect() }
     };
-    let (frame, heading) = Heading::framed(site, line, &Address::Cross(line.number), "Cross table");
+    let (frame, heading) = Heading::framed(site, results, &Address::Cross(results.number), "Cross table");
     html(&Page { frame, heading, lines: rows.iter().map(table_line).collect(), field: standings.standings.len() })
 }

@@ -3,14 +3,13 @@
 use askama::Template;
 use serde::Serialize;
 
-use super::bracket::outline;
 use super::series::{outcome, seed, winners};
 use super::{Frame, Link, capitalised};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text;
 use crate::tournament::MatchId;
-use crate::tournament::ledger::{MatchLine, Result as MatchResult, SeriesLine, StageLine};
+use crate::tournament::stage::{BracketRound, MatchResult, MatchStatus, SeriesResults, StageResults};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "presenter.html")]
@@ -60,20 +59,20 @@ struct Match {
     points: Vec<String>,
 }
 
-pub fn finals(site: &Site<'_>, line: Option<&StageLine<'_>>) -> Finals {
-    let Some(line) = line else { return Finals::default() };
-    let round = |(index, (name, tables)): (usize, (String, usize))| Round {
-        name: capitalised(&name),
-        tables,
-        series: line.rounds.get(index).into_iter().flatten().map(|it| series(site, line, index, it)).collect(),
+pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
+    let Some(results) = results else { return Finals::default() };
+    let round = |(index, BracketRound { name, slots }): (usize, &BracketRound)| Round {
+        name: capitalised(&name.to_string()),
+        tables: slots.len(),
+        series: results.rounds.get(index).into_iter().flatten().map(|it| series(site, results, it)).collect(),
     };
-    let rounds = outline(line).into_iter().enumerate().map(round).collect();
-    Finals { description: capitalised(&line.stage.describe()), tree: line.stage.seats == 2, rounds }
+    let rounds = results.outline.iter().enumerate().map(round).collect();
+    Finals { description: capitalised(&results.stage.describe()), tree: results.stage.seats == 2, rounds }
 }
 
-fn series(site: &Site<'_>, line: &StageLine<'_>, round: usize, series: &SeriesLine<'_>) -> Series {
+fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Series {
     let (bots, mut points) = (&series.bots, vec![0.0; series.bots.len()]);
-    let tally = |entry: &MatchLine<'_>| {
+    let tally = |entry: &MatchResult<'_>| {
         for (&bot, sum) in bots.iter().zip(&mut points) {
             *sum += entry.points_of(bot);
         }
@@ -83,10 +82,10 @@ fn series(site: &Site<'_>, line: &StageLine<'_>, round: usize, series: &SeriesLi
     let position = |winner| bots.iter().position(|&bot| bot == winner);
     Series {
         names: bots.iter().map(|&bot| Link::bot(site, bot).text).collect(),
-        seeds: bots.iter().map(|&bot| seed(line, bot)).collect(),
+        seeds: bots.iter().map(|&bot| seed(results, bot)).collect(),
         third_place: series.third_place,
         flagged: series.flagged,
-        winners: winners(line, round, series).into_iter().filter_map(position).collect(),
-        matches: series.matches.iter().take_while(|entry| entry.result != MatchResult::Pending).map(tally).collect(),
+        winners: winners(series).into_iter().filter_map(position).collect(),
+        matches: series.matches.iter().take_while(|entry| entry.status != MatchStatus::Pending).map(tally).collect(),
     }
 }

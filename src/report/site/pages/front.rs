@@ -10,7 +10,7 @@ use crate::report::site::{Address, Site, html};
 use crate::sandbox::Level;
 use crate::text;
 use crate::tournament::ruling::{Action, Ruling};
-use crate::tournament::standings::{NotPlaying, Row, RulingLine, Standings};
+use crate::tournament::standings::{NotPlaying, Row, RulingRow, Standings};
 
 /// A ruling on a whole round would otherwise fill the page with links.
 const MOST_LINKS: usize = 8;
@@ -25,7 +25,7 @@ struct Front<'a> {
     podium: Vec<(&'a Row, Link)>,
     bracket: Option<Bracket>,
     table: Table,
-    rulings: Vec<(&'a RulingLine, Vec<Link>)>,
+    rulings: Vec<(&'a RulingRow, Vec<Link>)>,
     not_playing: Vec<(String, String)>,
     facts: Vec<(String, String)>,
     seed: Option<String>,
@@ -33,9 +33,9 @@ struct Front<'a> {
 
 pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
     let (standings, plan) = (site.standings(None)?, &site.run.plan);
-    let placed = standings.standings.iter().filter(|row| site.ledger.docket.disqualification(row.bot).is_none());
+    let placed = standings.standings.iter().filter(|row| site.ledger.rulings.disqualification(row.bot).is_none());
     let podium = placed.take(if standings.complete { 3 } else { 0 });
-    let replays = site.ledger.docket.rulings.iter().map(|ruling| replays(site, ruling));
+    let replays = site.ledger.rulings.all.iter().map(|ruling| replays(site, ruling));
     html(&Front {
         frame: Frame::new(site, "Overview", &Address::Front),
         standings: &standings,

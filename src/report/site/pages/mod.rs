@@ -18,13 +18,13 @@ pub use cross_table::cross_table;
 pub use field::field;
 pub use finals::{finals, presenter};
 pub use front::front;
-pub use series::{series_link, series_name};
+pub use series::series_link;
 pub use stage::{round, stage};
 
 use super::{Address, Site, html, version};
 use crate::error::Result;
 use crate::text;
-use crate::tournament::{BotId, Format};
+use crate::tournament::{BotId, Stage};
 
 struct Link {
     text: String,
@@ -57,12 +57,12 @@ impl Frame {
     fn new(site: &Site<'_>, title: impl Into<String>, section: &Address) -> Self {
         let stages = &site.ledger.stages;
         let mut sections = vec![Link::new("Overview", &Address::Front, section)];
-        for line in stages {
-            let mut name = format_name(line.stage.format).to_owned();
-            if stages.iter().filter(|other| other.stage.format == line.stage.format).count() > 1 {
-                name = format!("{}. {name}", line.number);
+        for results in stages {
+            let mut name = format_name(results.stage);
+            if stages.iter().filter(|other| other.stage.kind.name == results.stage.kind.name).count() > 1 {
+                name = format!("{}. {name}", results.number);
             }
-            sections.push(Link::new(name, &Address::Stage(line.number), section));
+            sections.push(Link::new(name, &Address::Stage(results.number), section));
         }
         sections.extend(site.has_field().then(|| Link::new("Field", &Address::Field, section)));
         sections.extend(site.finals_stage().map(|_| Link::new("Presenter", &Address::Finals, section)));
@@ -86,13 +86,8 @@ pub fn viewer(site: &Site<'_>) -> Result<Vec<u8>> {
     html(&Viewer { frame: Frame { version: None, ..Frame::new(site, "Replay", &Address::Viewer) } })
 }
 
-fn format_name(format: Format) -> &'static str {
-    match format {
-        Format::RoundRobin => "Round-robin",
-        Format::Swiss => "Swiss",
-        Format::Knockout => "Knockout",
-        Format::Solo => "Solo",
-    }
+fn format_name(stage: &Stage) -> String {
+    capitalised(stage.kind.noun)
 }
 
 fn capitalised(words: &str) -> String {

@@ -5,9 +5,8 @@ use askama::Template;
 use super::Link;
 use crate::report::site::{Address, Site};
 use crate::text;
-use crate::tournament::ledger::{MatchLine, Result as MatchResult, SeriesLine, StageLine};
-use crate::tournament::pairing::knockout;
-use crate::tournament::{BotId, Format};
+use crate::tournament::BotId;
+use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, StageResults};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "series.html")]
@@ -30,16 +29,16 @@ struct Entrant {
 }
 
 impl Card {
-    pub fn new(site: &Site<'_>, line: &StageLine<'_>, round: usize, series: &SeriesLine<'_>) -> Self {
-        let winners = winners(line, round, series);
+    pub fn new(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Self {
+        let winners = winners(series);
         let entrant = |(&bot, &points): (&BotId, &f64)| Entrant {
             bot: Link::bot(site, bot),
-            seed: seed(line, bot),
+            seed: seed(results, bot),
             points: if series.is_bye() { String::new() } else { text::number(points) },
             won: winners.contains(&bot),
         };
         Self {
-            id: anchor(series),
+            id: series.id.series_id(),
             entrants: series.bots.iter().zip(&series.points).map(entrant).collect(),
             matches: Chips::new(site, series, series.bots.first().copied().filter(|_| series.bots.len() == 1)),
             bye: series.is_bye(),
@@ -49,44 +48,34 @@ impl Card {
     }
 }
 
-/// A bot's seed in a knockout, from 1.
-pub fn seed(line: &StageLine<'_>, bot: BotId) -> Option<usize> {
-    (line.stage.format == Format::Knockout).then(|| line.field.iter().position(|&it| it == bot))?.map(|at| at + 1)
+/// A bot's seed in a bracket, from 1.
+pub fn seed(results: &StageResults<'_>, bot: BotId) -> Option<usize> {
+    results.stage.eliminates().then(|| results.field.iter().position(|&it| it == bot))?.map(|at| at + 1)
 }
 
-/// Who goes on from a knockout series, or who took the most from any other. Nobody until it is complete.
-pub fn winners(line: &StageLine<'_>, round: usize, series: &SeriesLine<'_>) -> Vec<BotId> {
-    let tables = line.rounds[round].iter().filter(|it| !it.third_place).take(2).count();
+/// Who goes on from a series of a bracket, or who took the most from any other. Nobody until it is complete.
+pub fn winners(series: &SeriesResults<'_>) -> Vec<BotId> {
     let best = series.points.iter().copied().fold(0.0, f64::max);
-    let count = match line.stage.format {
+    let count = match series.going_on {
         _ if !series.complete => 0,
-        Format::Knockout if tables > 1 => knockout::going_on(series.bots.len(), line.stage.advance),
-        Format::Knockout => 1,
-        _ if series.bots.len() == 1 => 0,
-        _ => usize::from(series.points.iter().filter(|&&points| points > best - 1e-6).count() == 1),
+        Some(count) => count,
+        None if series.bots.len() == 1 => 0,
+        None => usize::from(series.points.iter().filter(|&&points| points > best - 1e-6).count() == 1),
     };
     series.finish().into_iter().take(count).collect()
 }
 
-fn anchor(series: &SeriesLine<'_>) -> String {
-    format!("s{}-r{}-p{}", series.id.stage, series.id.round, series.id.series)
-}
-
 /// The link to a series' card. `round` is an index.
-pub fn series_link(line: &StageLine<'_>, round: usize, series: &SeriesLine<'_>) -> String {
-    format!("{}#{}", Address::Round(line.number, round + 1), anchor(series))
-}
-
-pub fn series_name(line: &StageLine<'_>, round: usize, series: &SeriesLine<'_>) -> String {
-    if series.third_place { "third place".into() } else { line.round_name(round) }
+pub fn series_link(results: &StageResults<'_>, round: usize, series: &SeriesResults<'_>) -> String {
+    format!("{}#{}", Address::Round(results.number, round + 1), series.id.series_id())
 }
 
 /// How a match ended, after rulings.
-pub fn outcome(site: &Site<'_>, entry: &MatchLine<'_>) -> String {
+pub fn outcome(site: &Site<'_>, entry: &MatchResult<'_>) -> String {
     let winner = entry.seats.iter().find(|&&bot| entry.is_won_by(bot));
-    let words = match (&entry.result, winner) {
-        (MatchResult::Pending, _) => "not played yet".into(),
-        (MatchResult::Void, _) => "void".into(),
+    let words = match (&entry.status, winner) {
+        (MatchStatus::Pending, _) => "not played yet".into(),
+        (MatchStatus::Void, _) => "void".into(),
         (_, Some(&bot)) => format!("{} wins", text::printable(site.run.plan.name(bot))),
         _ if entry.seats.len() == 1 => "not won".into(),
         _ => "a draw".into(),
@@ -112,11 +101,11 @@ struct Chip {
 
 impl Chips {
     /// Marked with what each match was for the bot `of`, or else with its number.
-    pub fn new(site: &Site<'_>, series: &SeriesLine<'_>, of: Option<BotId>) -> Self {
-        let chip = |entry: &MatchLine<'_>| {
-            let (mark, class) = match (&entry.result, of.and_then(|bot| Some((bot, entry.place_of(bot)?)))) {
-                (MatchResult::Pending, _) => ("·".into(), "pending"),
-                (MatchResult::Void, _) => ("–".into(), "void"),
+    pub fn new(site: &Site<'_>, series: &SeriesResults<'_>, of: Option<BotId>) -> Self {
+        let chip = |entry: &MatchResult<'_>| {
+            let (mark, class) = match (&entry.status, of.and_then(|bot| Some((bot, entry.place_of(bot)?)))) {
+                (MatchStatus::Pending, _) => ("·".into(), "pending"),
+                (MatchStatus::Void, _) => ("–".into(), "void"),
                 (_, None) => (entry.id.number.to_string(), "played"),
                 (_, Some((bot, _))) if entry.is_won_by(bot) => ("W".into(), "win"),
                 (_, Some((_, 1))) => ("D".into(), "draw"),

@@ -8,8 +8,7 @@ use super::table::Table;
 use super::{Frame, Link, capitalised};
 use crate::error::Result;
 use crate::report::site::{Address, Site, has_cross_table, html};
-use crate::tournament::Format;
-use crate::tournament::ledger::StageLine;
+use crate::tournament::stage::StageResults;
 
 /// A stage of at most this many series has them all on its own page.
 const FEW_SERIES: usize = 120;
@@ -26,26 +25,27 @@ pub struct Heading {
 
 impl Heading {
     /// The frame and heading of the page at `here`.
-    pub fn framed(site: &Site<'_>, line: &StageLine<'_>, here: &Address, title: &str) -> (Frame, Self) {
-        let number = line.number;
+    pub fn framed(site: &Site<'_>, results: &StageResults<'_>, here: &Address, title: &str) -> (Frame, Self) {
+        let number = results.number;
         let mut tabs = vec![Link::new("Standings", &Address::Stage(number), here)];
-        tabs.extend(has_cross_table(line).then(|| Link::new("Cross table", &Address::Cross(number), here)));
+        tabs.extend(has_cross_table(results).then(|| Link::new("Cross table", &Address::Cross(number), here)));
         let shown = |&round: &usize| match *here {
             Address::Round(_, own) => own.abs_diff(round) <= NEARBY,
             _ => round <= NEARBY,
         };
-        tabs.extend((1..=line.rounds.len()).filter(shown).map(|round| round_link(line, round, here)));
-        let heading = Self { number, description: capitalised(&line.stage.describe()), complete: line.complete, tabs };
+        tabs.extend((1..=results.rounds.len()).filter(shown).map(|round| round_link(results, round, here)));
+        let heading =
+            Self { number, description: capitalised(&results.stage.describe()), complete: results.complete, tabs };
         (Frame::new(site, format!("{title}, stage {number}"), &Address::Stage(number)), heading)
     }
 }
 
-fn round_link(line: &StageLine<'_>, round: usize, here: &Address) -> Link {
-    Link::new(round_name(line, round - 1), &Address::Round(line.number, round), here)
+fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> Link {
+    Link::new(round_name(results, round - 1), &Address::Round(results.number, round), here)
 }
 
-fn round_name(line: &StageLine<'_>, index: usize) -> String {
-    if line.stage.format == Format::Solo { "Matches".into() } else { capitalised(&line.round_name(index)) }
+fn round_name(results: &StageResults<'_>, index: usize) -> String {
+    if results.stage.is_played_alone() { "Matches".into() } else { capitalised(&results.round_name(index).to_string()) }
 }
 
 #[derive(Template)]
@@ -60,27 +60,27 @@ struct Page {
     index: Vec<Link>,
 }
 
-fn cards(site: &Site<'_>, line: &StageLine<'_>, round: usize) -> (String, Vec<Card>) {
-    (round_name(line, round), line.rounds[round].iter().map(|series| Card::new(site, line, round, series)).collect())
+fn cards(site: &Site<'_>, results: &StageResults<'_>, round: usize) -> (String, Vec<Card>) {
+    (round_name(results, round), results.rounds[round].iter().map(|series| Card::new(site, results, series)).collect())
 }
 
-pub fn stage(site: &Site<'_>, line: &StageLine<'_>) -> Result<Vec<u8>> {
-    let (here, rounds) = (Address::Stage(line.number), line.rounds.len());
-    let ((frame, heading), bracket) = (Heading::framed(site, line, &here, "Standings"), Bracket::new(site, line));
-    let listed = bracket.is_none() && line.series().count() <= FEW_SERIES;
+pub fn stage(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
+    let (here, rounds) = (Address::Stage(results.number), results.rounds.len());
+    let ((frame, heading), bracket) = (Heading::framed(site, results, &here, "Standings"), Bracket::new(site, results));
+    let listed = bracket.is_none() && results.series().count() <= FEW_SERIES;
     html(&Page {
         frame,
         heading,
         bracket,
-        table: Some(Table::new(site, &*site.standings(Some(line.number))?)),
-        rounds: (0..rounds).filter(|_| listed).map(|round| cards(site, line, round)).collect(),
-        index: (1..=rounds).filter(|_| rounds > NEARBY).map(|round| round_link(line, round, &here)).collect(),
+        table: Some(Table::new(site, &*site.standings(Some(results.number))?)),
+        rounds: (0..rounds).filter(|_| listed).map(|round| cards(site, results, round)).collect(),
+        index: (1..=rounds).filter(|_| rounds > NEARBY).map(|round| round_link(results, round, &here)).collect(),
     })
 }
 
 /// The page of the round at `index`.
-pub fn round(site: &Site<'_>, line: &StageLine<'_>, index: usize) -> Result<Vec<u8>> {
-    let round = cards(site, line, index);
-    let (frame, heading) = Heading::framed(site, line, &Address::Round(line.number, index + 1), &round.0);
+pub fn round(site: &Site<'_>, results: &StageResults<'_>, index: usize) -> Result<Vec<u8>> {
+    let round = cards(site, results, index);
+    let (frame, heading) = Heading::framed(site, results, &Address::Round(results.number, index + 1), &round.0);
     html(&Page { frame, heading, bracket: None, table: None, rounds: vec![round], index: Vec::new() })
 }

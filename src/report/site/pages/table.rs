@@ -5,7 +5,6 @@ use askama::Template;
 use super::{Link, format_name};
 use crate::report::site::Site;
 use crate::text::number;
-use crate::tournament::Format;
 use crate::tournament::standings::{Row, Standings};
 
 /// A longer table gets a box to search it with.
@@ -69,7 +68,7 @@ impl Table {
         let mixed = rows.iter().any(|row| row.stage != standings.stage);
         let line = |(at, row): (usize, &Row)| Line {
             group: (mixed && (at == 0 || rows[at - 1].stage != row.stage))
-                .then(|| format!("Stage {}: {}", row.stage, format_name(stages[row.stage as usize - 1].format))),
+                .then(|| format!("Stage {}: {}", row.stage, format_name(&stages[row.stage as usize - 1]))),
             last_through: Some(row.rank) == cut,
             rank: row.rank,
             bot: Link::bot(site, row.bot),
@@ -86,7 +85,7 @@ impl Table {
             lines: rows.iter().enumerate().map(line).collect(),
             // Each stage has its own, which its page names.
             tiebreaks: if mixed { String::new() } else { standings.tiebreaks.join(", then ") },
-            solo: standings.format == Format::Solo,
+            solo: standings.played_alone,
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > SHORT,
             has_cut: cut.is_some(),

@@ -1,0 +1,74 @@
+//! Every bot plays the same levels alone.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Settings, Written};
+use crate::error::Result;
+use crate::tournament::BotId;
+use crate::tournament::stage::{Draw, Format, Kind, Placed, SeriesResults, Stage, StageResults, Table};
+use crate::tournament::summary::Seated;
+
+const CRITERIA: [&str; 3] = ["score", "turns", "lot"];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Solo {}
+
+impl Settings for Solo {
+    const KIND: &'static Kind = &Kind {
+        name: "solo",
+        noun: "solo",
+        keys: &[],
+        seats: 1..=1,
+        usual_matches: |_| 10,
+        lists_byes: false,
+        shares_seeds: true,
+    };
+
+    fn read(_written: &Written<'_>, _seats: usize) -> Result<Self> {
+        Ok(Self {})
+    }
+}
+
+impl Format for Solo {
+    fn series_count(&self, _stage: &Stage, field: usize) -> usize {
+        field
+    }
+
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+        Draw::Schedule(vec![so_far.field.iter().map(|&bot| Table::of(vec![bot])).collect()])
+    }
+
+    fn criteria(&self) -> Vec<&'static str> {
+        CRITERIA.into()
+    }
+
+    /// By wins, then score, then the fewest turns.
+    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
+        let totals = |series: &SeriesResults<'_>| {
+            let records =
+                || series.matches.iter().filter(|it| it.places().is_some()).filter_map(|it| it.record?.seats.first());
+            let total = |of: fn(&Seated) -> f64| records().fold(0.0, |sum, it| sum + of(it));
+            let (bot, turns) = (series.bots[0], total(|it| it.usage.turns as f64));
+            (bot, [series.points[0], total(|it| it.score), -turns, -(results.entrants[bot].lot as f64)])
+        };
+        let mut lines: Vec<(BotId, [f64; 4])> = results.series().map(totals).collect();
+        lines.sort_by(|a, b| {
+            b.1.iter().zip(a.1).map(|(b, a)| b.total_cmp(&a)).find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
+        });
+        let placed = |(at, &(bot, merit)): (usize, &(BotId, [f64; 4]))| {
+            let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|other| lines.get(other?));
+            let level_until =
+                neighbours.filter_map(|(_, other)| merit.iter().zip(other).position(|(own, other)| own != other)).max();
+            Placed {
+                bot,
+                points: merit[0],
+                values: vec![Some(merit[1]), Some(merit[2].abs()), Some(merit[3].abs())],
+                decided_by: level_until.and_then(|at| CRITERIA.get(at.checked_sub(1)?).copied()),
+                status: None,
+            }
+        };
+        lines.iter().enumerate().map(placed).collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! The order of the bots in a stage, and the sums that explain it.
+
+use serde::Serialize;
+
+use super::{MatchStatus, SeriesResults, StageResults};
+use crate::text;
+use crate::tournament::BotId;
+
+/// One bot's line in a stage's order.
+#[derive(Debug, Clone)]
+pub struct Placed {
+    pub bot: BotId,
+    pub points: f64,
+    /// Its value in each of its format's criteria.
+    pub values: Vec<Option<f64>>,
+    /// What parted it from the last bot that was level with it.
+    pub decided_by: Option<&'static str>,
+    /// How it fared, where points do not say: "champion", "disqualified".
+    pub status: Option<String>,
+}
+
+/// A bot's points, or its value in one tie-break.
+#[derive(Debug, Serialize)]
+pub struct Sum {
+    pub name: &'static str,
+    pub value: f64,
+    /// The bots that were still level with it when this came to be applied.
+    pub level_with: Vec<String>,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Term {
+    pub round: usize,
+    pub opponent: Option<String>,
+    pub value: f64,
+    /// Whether it is left out of the sum.
+    pub cut: bool,
+    pub why: String,
+}
+
+impl StageResults<'_> {
+    /// The stage's bots as they stand, best first, and the disqualified last.
+    pub fn order(&self) -> Vec<Placed> {
+        let mut order = self.stage.format.rank(self);
+        for placed in &mut order {
+            if let Some(ruling) = self.entrants[placed.bot].disqualification {
+                (placed.status, placed.decided_by) = (Some(format!("disqualified by ruling {ruling}")), None);
+            }
+        }
+        order.sort_by_key(|placed| self.is_disqualified(placed.bot));
+        order
+    }
+
+    /// The sums of a bot whose points are those of its matches, and whose criteria have no terms.
+    pub fn plain_sums(&self, placed: &Placed) -> Vec<Sum> {
+        let values = self.stage.format.criteria().into_iter().zip(placed.values.iter().flatten());
+        let criteria = values.map(|(name, &value)| Sum { name, value, level_with: Vec::new(), terms: Vec::new() });
+        [self.points_sum(placed, |series, at| series.points[at])].into_iter().chain(criteria).collect()
+    }
+
+    /// A bot's points, series by series. `score` is what the bot at a place in a series has from it.
+    pub fn points_sum(&self, placed: &Placed, score: impl Fn(&SeriesResults<'_>, usize) -> f64) -> Sum {
+        let bot = placed.bot;
+        let term = |(round, series): (usize, &SeriesResults<'_>)| {
+            let value = score(series, series.bots.iter().position(|&it| it == bot)?);
+            let others = Vec::from_iter(series.bots.iter().filter(|&&it| it != bot).map(|&it| self.entrants[it].name));
+            let why = match series.is_bye() {
+                true if value > 0.0 => "a bye, which scores a swept series".into(),
+                true => "a bye".into(),
+                false => matches_in_words(series, bot),
+            };
+            let opponent = (!others.is_empty()).then(|| others.join(", "));
+            Some(Term { round: round + 1, opponent, value: round_to(value, 6), cut: false, why })
+        };
+        let terms = self.series_by_round().filter_map(term).collect();
+        Sum { name: "points", value: round_to(placed.points, 6), level_with: Vec::new(), terms }
+    }
+}
+
+fn matches_in_words(series: &SeriesResults<'_>, bot: BotId) -> String {
+    let results = series.matches.iter().map(|entry| {
+        let result = match entry.place_of(bot) {
+            None if entry.status == MatchStatus::Void => "void".into(),
+            None => "not played yet".into(),
+            Some(_) if entry.is_won_by(bot) => "won".into(),
+            Some(1) => "drawn".into(),
+            Some(place) if entry.seats.len() > 2 => format!("place {place}"),
+            Some(_) => "lost".into(),
+        };
+        format!("{} {result}{}", entry.id, entry.ruling.map(|ruling| format!(" (ruling {ruling})")).unwrap_or_default())
+    });
+    text::list(results, 12)
+}
+
+/// Adding zero turns the -0 that rounding can give into 0.
+pub fn round_to(value: f64, decimals: i32) -> f64 {
+    (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
+}

@@ -1,0 +1,59 @@
+//! A stage as far as it has come.
+
+use std::sync::Arc;
+
+use super::{BracketRound, MatchResult, RoundName, SeriesResults, Stage};
+use crate::tournament::BotId;
+
+pub struct StageResults<'a> {
+    /// From 1.
+    pub number: u32,
+    pub stage: &'a Stage,
+    /// Every bot of the run.
+    pub entrants: Arc<Vec<Entrant<'a>>>,
+    /// The bots that are ranked, top seed first.
+    pub field: Vec<BotId>,
+    pub rounds: Vec<Vec<SeriesResults<'a>>>,
+    /// The rounds of its bracket, drawn or not, if it has one and has begun.
+    pub outline: Vec<BracketRound>,
+    /// Whether every round is drawn and every series decided.
+    pub complete: bool,
+}
+
+/// What is so of a bot in every stage.
+pub struct Entrant<'a> {
+    pub name: &'a str,
+    /// Its number in the lot, from 1.
+    pub lot: usize,
+    /// The number of the ruling that disqualified it.
+    pub disqualification: Option<usize>,
+}
+
+impl<'a> StageResults<'a> {
+    pub fn series(&self) -> impl Iterator<Item = &SeriesResults<'a>> {
+        self.rounds.iter().flatten()
+    }
+
+    pub fn matches(&self) -> impl Iterator<Item = &MatchResult<'a>> {
+        self.series().flat_map(|series| &series.matches)
+    }
+
+    /// Each series, with the index of its round.
+    pub fn series_by_round(&self) -> impl Iterator<Item = (usize, &SeriesResults<'a>)> {
+        self.rounds.iter().enumerate().flat_map(|(round, all)| all.iter().map(move |series| (round, series)))
+    }
+
+    pub fn is_disqualified(&self, bot: BotId) -> bool {
+        self.entrants[bot].disqualification.is_some()
+    }
+
+    /// A round's name, from its index.
+    pub fn round_name(&self, index: usize) -> RoundName {
+        self.outline.get(index).map_or(RoundName::Numbered(index + 1), |round| round.name)
+    }
+
+    /// What a series of the round at `index` is billed as.
+    pub fn series_name(&self, index: usize, series: &SeriesResults<'_>) -> RoundName {
+        if series.third_place { RoundName::ThirdPlace } else { self.round_name(index) }
+    }
+}
