@@ -22,6 +22,12 @@ install_packages() {
     fi
 }
 
+# Puts tsc and eslint on the PATH.
+install_web_tools() {
+    npm ci --prefix .ci/web --no-audit --no-fund --ignore-scripts --loglevel error
+    PATH=$PWD/.ci/web/node_modules/.bin:$PATH
+}
+
 # play_without_fault BOTBOUT FILE FOLDER: every entry plays, none has a fault, and the run verifies.
 play_without_fault() {
     "$1" run "$2" --out "$3" >/dev/null

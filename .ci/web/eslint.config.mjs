@@ -6,6 +6,7 @@ const SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML", "createContextual
 export default [
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["starter-bots/**/*.js"], languageOptions: { sourceType: "commonjs" } },
   {
     rules: {
       // tsc knows the browser's globals, and those that one script leaves for the next.

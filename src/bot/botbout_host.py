@@ -206,7 +206,8 @@ def warm_up() -> bool:
     take_the_bots_place()
     for folder in {FOLDER, KIT, *map(os.path.dirname, precompiled)}:
         serve_precompiled(folder)
-    if KIT_ORIGIN == "stock":
+    # A game's module imports the core, so a bot's own core would run before the clock does.
+    if KIT_ORIGIN == "stock" and ("botbout_core" not in named or is_our_kit("botbout_core")):
         for name in filter(is_our_kit, sorted(named)):
             __import__(name)
     return True

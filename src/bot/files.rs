@@ -49,10 +49,10 @@ impl Allowance {
 /// Whether a file or folder of this name was left by a system, an archiver or an editor.
 pub fn is_litter(name: &str) -> bool {
     #[rustfmt::skip]
-    const LITTER: [&str; 21] = [
+    const LITTER: [&str; 22] = [
         "__macosx", ".ds_store", "thumbs.db", "desktop.ini", "icon\r", "__pycache__", ".git", ".hg", ".svn", ".idea",
         ".vs", ".vscode", ".venv", "venv", ".mypy_cache", ".ruff_cache", ".pytest_cache", ".ipynb_checkpoints",
-        "cmakefiles", "$recycle.bin", ".botbout-check",
+        "cmakefiles", "$recycle.bin", ".botbout-check", ".botbout-game",
     ];
     let name = name.to_lowercase();
     LITTER.contains(&name.as_str())

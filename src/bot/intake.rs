@@ -206,7 +206,7 @@ impl Source {
         match self {
             Source::Starter(_) => Ok(Files::default()),
             Source::Submission { path, .. }
-                if path.is_file() && path.file_stem().is_some_and(|stem| *stem == *format!("{}_bot", kit.game)) =>
+                if path.is_file() && kit.names_its_bot(&path.file_name().unwrap_or_default().to_string_lossy()) =>
             {
                 with_kit_beside(path, kit)
             }

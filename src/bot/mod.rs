@@ -18,7 +18,7 @@ mod words;
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};
 pub use intake::Intake;
-pub use kit::{Kit, KitItem};
+pub use kit::Kit;
 pub use launch::{Host, STARTER_COMMAND};
 pub use recipe::Language;
 pub use runtime::Runtimes;

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use serde_json::json;
 
+use super::game_of_bot;
 use super::options::{self, Conditions, Jobs, Launching};
 use super::output::{self, Exit};
 use super::progress::Progress;
@@ -25,7 +26,7 @@ pub struct Args {
     new: String,
     /// The bot to beat
     old: String,
-    /// The game [default: the one whose kit the new bot uses]
+    /// The game [default: the one that `new` wrote the bots for, or whose kit they use]
     #[arg(long)]
     game: Option<String>,
     /// The size of the table; starter bots fill the other seats
@@ -72,7 +73,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         args.beta,
     )?;
     let venue = args.launching.venue(registry)?;
-    let game = args.game.clone().unwrap_or_else(|| options::guess_game(&venue, &args.new));
+    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.new, &args.old])?;
     let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
     let [new, old] = [&args.new, &args.old].map(|word| {
         practice.take(&options::entry(word, &practice)?).map_err(|error| error.about(&format!("{word} cannot play")))

@@ -6,7 +6,7 @@ use super::options::Launching;
 use super::output::{self, Exit};
 use crate::bot::{Files, Runtimes};
 use crate::error::Result;
-use crate::games::{KitLanguage, Options, Registry};
+use crate::games::{Options, Registry};
 use crate::referee::Arena;
 use crate::text;
 
@@ -50,7 +50,8 @@ struct Blanks {
     game: String,
     starters: Vec<String>,
     solo: bool,
-    example: Option<Vec<u8>>,
+    /// A submission's file name and content.
+    example: Option<(String, Vec<u8>)>,
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
@@ -58,7 +59,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let blanks = if args.own_game {
         files.add_under(OWN_GAME, OWN_GAME_FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect());
         let starters = ["starter:random", "starter:tactician"].map(String::from).into();
-        Blanks { game: OWN_GAME.into(), starters, solo: false, example: Some(OWN_GAME_FILES[0].1.into()) }
+        Blanks {
+            game: OWN_GAME.into(),
+            starters,
+            solo: false,
+            example: Some(("example.py".into(), OWN_GAME_FILES[0].1.into())),
+        }
     } else {
         args.blanks(registry)?
     };
@@ -72,7 +78,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     files.insert(FILE.into(), format!("{head}\n{stages}").into());
     // An organiser who has collected the submissions already needs no example among them.
     if !args.dir.join("submissions").read_dir().is_ok_and(|mut inside| inside.next().is_some()) {
-        files.add_under("submissions", blanks.example.into_iter().map(|bytes| ("example.py".into(), bytes)).collect());
+        files.add_under("submissions", blanks.example.into_iter().collect());
     }
     output::write_new_files(&args.dir, &files)?;
     let file = text::shell_word(args.dir.join(FILE).strip_prefix(".").unwrap_or(&args.dir.join(FILE)));
@@ -90,10 +96,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 impl Args {
     fn blanks(&self, registry: Registry) -> Result<Blanks> {
         let venue = self.launching.quiet_venue(registry)?;
-        let game = self.game.clone().unwrap_or_else(|| super::options::guess_game(&venue, ""));
+        let game = self.game.clone().unwrap_or_else(|| super::game_of_bot::first_game(&venue.registry));
         let arena = Arena::open(&venue, &game, &Options::new(), Path::new(""), &|| venue.host(&Runtimes::default()))?;
-        let kit = super::new::kit_files(&arena.kit, KitLanguage::Python);
-        let example = kit.into_iter().find(|(name, _)| !arena.kit.supplies(name)).map(|(_, bytes)| bytes);
+        let example =
+            arena.kit.starting_bot(None).ok().map(|bot| {
+                (Path::new("example").with_extension(bot.extension()).display().to_string(), bot.bytes.clone())
+            });
         // The file's paths start from its own folder.
         let from_elsewhere = Path::new(&game).canonicalize().ok().filter(|_| self.dir != Path::new("."));
         let game = from_elsewhere.map_or(game, |path| path.display().to_string());

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::game_of_bot;
 use super::options::Launching;
 use super::output::{self, Exit};
-use crate::bot::{Files, Kit, Runtimes};
-use crate::error::{Error, Result};
-use crate::games::{KitLanguage, Options, Registry};
+use crate::bot::Runtimes;
+use crate::error::Result;
+use crate::games::{Options, Registry};
 use crate::referee::Arena;
 use crate::text;
 
@@ -19,51 +20,30 @@ pub struct Args {
     /// The folder to write it to
     #[arg(default_value = "my-bot")]
     dir: PathBuf,
-    /// The bot's language
-    #[arg(long, value_enum, default_value = "python", ignore_case = true)]
-    lang: Language,
+    /// The bot's language: python, c, cpp, java, js or rust, or another that an own game's kit has
+    /// [default: python, or else the first that the kit has]
+    #[arg(long)]
+    lang: Option<String>,
     #[command(flatten)]
     launching: Launching,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Language {
-    #[value(alias = "py")]
-    Python,
-    C,
-    #[value(alias = "c++")]
-    Cpp,
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let arena = Arena::open(&venue, &args.game, &Options::new(), Path::new(""), &|| venue.host(&Runtimes::default()))?;
-    let language = match args.lang {
-        Language::Python => KitLanguage::Python,
-        Language::C => KitLanguage::C,
-        Language::Cpp => KitLanguage::Cpp,
-    };
-    let files = kit_files(&arena.kit, language);
-    let bot = files.paths().find(|name| !arena.kit.supplies(name)).map(|name| args.dir.join(name));
-    let bot = bot.ok_or_else(|| {
-        Error::input(format!("{} has no kit in that language", args.game)).remedy("choose another with --lang")
-    })?;
-    output::write_new_files(&args.dir, &files)?;
+    let bot = arena.kit.starting_bot(args.lang.as_deref()).map_err(|error| error.about(&args.game))?;
+    // Two games' bots in one folder share their language's core.
+    let is_there = |name: &str, bytes: &[u8]| std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes);
+    let files = arena.kit.files_around(bot).into_iter();
+    let files = files.filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
+    output::write_new_files(&args.dir, &files.collect())?;
+    game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &arena, &venue.registry)?;
     let (dir, game) = (text::shell_word(&args.dir), text::shell_word(&args.game));
     let rival = arena.kit.starter_words().take(2).last().unwrap_or_else(|| dir.clone());
     let rivals = format!(" {rival}").repeat(arena.usual_seats() - 1);
     output::say(format!(
-        "Your bot is {}. Edit it, then try it:\n  botbout check {dir} --game {game}\n  botbout play {game} {dir}{rivals} --watch",
-        bot.display()
+        "Your bot is {}. Edit it, then try it:\n  botbout check {dir}\n  botbout play {game} {dir}{rivals} --watch",
+        args.dir.join(&bot.name).display()
     ))?;
     Ok(Exit::Done)
-}
-
-/// The kit's bot and support files in one language.
-pub fn kit_files(kit: &Kit, language: KitLanguage) -> Files {
-    kit.files
-        .iter()
-        .filter(|file| file.language == language)
-        .map(|file| (file.name.clone(), file.bytes.clone()))
-        .collect()
 }

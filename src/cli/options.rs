@@ -176,23 +176,6 @@ impl Conditions {
     }
 }
 
-/// The game whose kit a bot uses, or else the first that is registered.
-pub fn guess_game(venue: &Venue, bot: &str) -> String {
-    let files = crate::bot::Files::of_submission(bot.as_ref(), &|_| true).unwrap_or_default();
-    let mentions = |name: &str| {
-        let (api, own) = (format!("{name}_api"), format!("{name}_bot"));
-        files.iter().any(|(path, bytes)| {
-            path.contains(&own) || String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]).contains(&api)
-        })
-    };
-    let rulebook = venue
-        .registry
-        .rulebooks()
-        .find(|rulebook| mentions(rulebook.name()))
-        .or_else(|| venue.registry.rulebooks().next());
-    rulebook.and_then(|rulebook| rulebook.games().first().copied()).unwrap_or_default().into()
-}
-
 /// The bot that a word of the command line names.
 pub fn entry(word: &str, practice: &Practice) -> Result<Entry> {
     Entry::parse(word, Path::new(""), &practice.arena.kit)

@@ -103,9 +103,15 @@ pub enum KitLanguage {
     C,
     /// C++.
     Cpp,
+    /// Java 11 or later, in the default package.
+    Java,
+    /// JavaScript for Node, as CommonJS.
+    JavaScript,
+    /// Rust, edition 2021, without crates.
+    Rust,
 }
 
-/// One file of a kit: `GAME_bot.*`, which a student edits, or `GAME_api.*`, which every entry is given.
+/// One file of a kit: `GAME_bot.*` or `GameBot.java`, which a student edits, or support, which every entry is given.
 #[derive(Debug, Clone, Copy)]
 pub struct KitFile {
     /// The kit that it belongs to.
@@ -116,20 +122,23 @@ pub struct KitFile {
     pub text: &'static str,
 }
 
-/// The six files of `starter-bots/GAME/` and the JSON reader that their headers include, built into the binary.
+/// The kits in `starter-bots/GAME/`, built into the binary. `$class` is the game's name as Java spells it.
 macro_rules! bundled_kit {
-    ($game:literal) => {
+    ($game:literal, $class:literal $(, $header:literal)?) => {
         $crate::games::rulebook::bundled_kit!($game:
-            Python "python" concat!($game, "_bot.py"), Python "python" concat!($game, "_api.py"),
-            C "c" concat!($game, "_bot.c"), C "c" concat!($game, "_api.h"), C "c" "botbout_json.h",
-            Cpp "cpp" concat!($game, "_bot.cpp"), Cpp "cpp" concat!($game, "_api.h"), Cpp "cpp" "botbout_json.h")
+            Python "python" [concat!($game, "_bot.py"), concat!($game, "_api.py"), "botbout_core.py"]
+            C "c" [concat!($game, "_bot.c"), concat!($game, "_api.h"), "botbout_core.h" $(, $header)?]
+            Cpp "cpp" [concat!($game, "_bot.cpp"), concat!($game, "_api.h"), "botbout_core.h" $(, $header)?]
+            Java "java" [concat!($class, "Bot.java"), concat!($class, "Api.java"), "BotboutCore.java"]
+            JavaScript "js" [concat!($game, "_bot.js"), concat!($game, "_api.js"), "botbout_core.js"]
+            Rust "rust" [concat!($game, "_bot.rs"), concat!($game, "_api.rs"), "botbout_core.rs"])
     };
-    ($game:literal: $($language:ident $folder:literal $name:expr),*) => {
-        &[$($crate::games::KitFile {
+    ($game:literal: $($language:ident $folder:literal [$($name:expr),*])*) => {
+        &[$($($crate::games::KitFile {
             language: $crate::games::KitLanguage::$language,
             name: $name,
             text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/starter-bots/", $game, "/", $folder, "/", $name)),
-        }),*]
+        }),*),*]
     };
 }
 pub(super) use bundled_kit;

@@ -7,10 +7,12 @@ mod support;
 mod clock;
 mod docs;
 mod faults;
+mod game_of_bot;
 mod intake;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod judge;
+mod kits;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod mistakes;

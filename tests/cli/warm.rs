@@ -5,7 +5,7 @@ use crate::common::*;
 #[test]
 fn warm_and_cold_give_what_plain_python_gives() {
     needs!("python3");
-    let cases: [(&str, &[(&str, &str)]); 19] = [
+    let cases: [(&str, &[(&str, &str)]); 20] = [
         ("import os\nprint(os.environ.get('LD_BIND_NOW'))", &[]),
         ("import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()", &[]),
         (
@@ -34,7 +34,17 @@ fn warm_and_cold_give_what_plain_python_gives() {
         ("import battleship_api", &[("battleship_api/__init__.py", "print('my own package')")]),
         (
             "import battleship_api, os\nprint(os.path.samefile(battleship_api.__file__, 'battleship_api.py'))",
-            &[("battleship_api.py", include_str!("../../starter-bots/battleship/python/battleship_api.py"))],
+            &[
+                ("battleship_api.py", include_str!("../../starter-bots/battleship/python/battleship_api.py")),
+                ("botbout_core.py", include_str!("../../starter-bots/botbout_core.py")),
+            ],
+        ),
+        (
+            "import battleship_api",
+            &[
+                ("battleship_api.py", include_str!("../../starter-bots/battleship/python/battleship_api.py")),
+                ("botbout_core.py", "print('my own core')"),
+            ],
         ),
         ("print(1 is 1)", &[]),
     ];

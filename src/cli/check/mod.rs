@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::game_of_bot;
 use super::options::{self, Conditions, Jobs, Launching};
 use super::output::{self, Exit};
 use super::progress::Progress;
@@ -30,7 +31,7 @@ Examples:
 pub struct Args {
     /// A bot's file, folder or ZIP; or a game's folder or file
     bot: String,
-    /// The game [default: the one whose kit the bot uses]
+    /// The game [default: the one that `new` wrote the bot for, or whose kit it uses]
     #[arg(long)]
     game: Option<String>,
     /// The size of the table [default: the smallest]
@@ -71,7 +72,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     if let Some(exit) = game::check_if_game(&args, &venue)? {
         return Ok(exit);
     }
-    let game = args.game.clone().unwrap_or_else(|| options::guess_game(&venue, &args.bot));
+    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.bot])?;
     let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
     let bot = match practice.take(&options::entry(&args.bot, &practice)?) {
         Err(error) if error.kind() == ErrorKind::Input => {

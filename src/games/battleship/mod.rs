@@ -73,10 +73,7 @@ impl Rulebook for Battleship {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("battleship":
-            Python "python" "battleship_bot.py", Python "python" "battleship_api.py",
-            C "c" "battleship_bot.c", C "c" "battleship_api.h",
-            Cpp "cpp" "battleship_bot.cpp", Cpp "cpp" "battleship_api.h")
+        bundled_kit!("battleship", "Battleship")
     }
 }
 

@@ -60,7 +60,7 @@ impl Rulebook for Pets {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("pets")
+        bundled_kit!("pets", "Pets", "botbout_json.h")
     }
 }
 

@@ -93,7 +93,7 @@ impl Rulebook for Tactics {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("tactics")
+        bundled_kit!("tactics", "Tactics", "botbout_json.h")
     }
 }
 

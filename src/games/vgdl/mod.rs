@@ -136,7 +136,7 @@ impl Rulebook for Vgdl {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("vgdl")
+        bundled_kit!("vgdl", "Vgdl", "botbout_json.h")
     }
 }
 

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::Arena;
-use crate::bot::{Bot, Entry, Files, Host, Intake, Kit, KitItem, Source};
+use crate::bot::{Bot, Entry, Files, Host, Intake, Kit, Source};
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::games::{KitLanguage, MOST_SEATS, Options, Phase, Setup};
+use crate::games::{MOST_SEATS, Options, Phase, Setup};
 use crate::text;
 
 pub const MANIFEST: &str = "game.toml";
@@ -51,6 +51,11 @@ struct PhaseFiles {
 pub fn folder(path: &Path) -> Option<PathBuf> {
     let folder = if path.ends_with(MANIFEST) { path.parent()? } else { path };
     folder.join(MANIFEST).is_file().then(|| Path::new(".").join(folder).components().collect())
+}
+
+/// The name of the game in `folder`.
+pub fn name(folder: &Path) -> Option<String> {
+    Some(Document::read(&folder.join(MANIFEST)).ok()?.parse::<Manifest>().ok()?.name)
 }
 
 /// Takes in a game's folder like a bot's, compiling its rules program if need be.
@@ -146,19 +151,9 @@ fn phases(manifest: &Manifest, files: &Files, document: &Document) -> Result<Vec
 }
 
 fn kit(name: &str, files: &Files, program: &Bot) -> Kit {
-    let languages = |name: &str| match name.rsplit('.').next() {
-        Some("py") => &[KitLanguage::Python][..],
-        Some("c") => &[KitLanguage::C],
-        Some("h") => &[KitLanguage::C, KitLanguage::Cpp],
-        Some("cpp" | "hpp") => &[KitLanguage::Cpp],
-        _ => &[],
-    };
-    let items = files.under(KIT).into_iter().flat_map(|(name, bytes)| {
-        languages(&name).iter().map(move |&language| KitItem { language, name: name.clone(), bytes: bytes.clone() })
-    });
     let mut starters: Vec<String> =
         files.under(STARTERS).paths().filter_map(|path| path.split('/').next().map(String::from)).collect();
     starters.dedup();
     let starters = starters.iter().map(|file| Entry::of_path(&program.source_file(&format!("{STARTERS}/{file}"))));
-    Kit { game: name.replace('-', "_"), files: items.collect(), starters: starters.collect(), ..Kit::default() }
+    Kit::of_own_game(name, &files.under(KIT), starters.collect())
 }

@@ -4,11 +4,8 @@
 #define BATTLESHIP_API_H
 
 #include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+
+#include "botbout_core.h"
 
 /* ---- The state ---- */
 
@@ -73,16 +70,10 @@ typedef struct {
 
 /* ---- Helpers ---- */
 
-static uint64_t bs_chance;
+#define bs_chance botbout_chance
 
 /* A number from 0 up to but excluding n. It follows BOTBOUT_SEED, so a match can be played again. */
-static inline int random_below(int n) {
-    /* SplitMix64, because rand() differs from one C library to the next. */
-    uint64_t bits = bs_chance += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return n > 0 ? (int)((bits ^ bits >> 31) % (uint64_t)n) : 0;
-}
+static inline int random_below(int n) { return botbout_random_below(n); }
 
 static inline bool on_board(Cell cell) {
     return cell.row >= 0 && cell.row < BOARD_SIZE && cell.col >= 0 && cell.col < BOARD_SIZE;
@@ -143,54 +134,19 @@ static inline Placement random_placement(const GameState *state, ShipType ship) 
     return legal[random_below(count)];
 }
 
-/* ---- Reading JSON. A value is a pointer to its first character, or NULL if it is missing. ---- */
+/* ---- The JSON reader of botbout_core.h, under this kit's names. An object reads as key, value, key, value. ---- */
 
 static inline const char *bs_trim(const char *at) { return at + strspn(at, " \t\r\n,:"); }
-
-/* What follows a value, or NULL if the text ends inside it. */
-static inline const char *bs_skip(const char *at) {
-    int depth = 0;
-    do {
-        if (*at == '"') {
-            for (at++; *at && *at != '"'; at++)
-                if (*at == '\\' && at[1]) at++;
-        } else if (*at == '[' || *at == '{') {
-            depth++;
-        } else if (*at == ']' || *at == '}') {
-            depth--;
-        } else if (depth == 0) {
-            return at + strcspn(at, " \t\r\n,:]}");
-        }
-        if (!*at++) return NULL;
-    } while (depth > 0);
-    return at;
-}
-
-static inline const char *bs_value(const char *at) {
-    if (at) at = bs_trim(at);
-    return at && *at && *at != ']' && *at != '}' ? at : NULL;
-}
-
-/* Walks through an array. An object reads as key, value, key, value. */
-static inline const char *bs_first(const char *list) {
-    return list && (*list == '[' || *list == '{') ? bs_value(list + 1) : NULL;
-}
+static inline const char *bs_skip(const char *at) { return botbout_json_end(at); }
+static inline const char *bs_value(const char *at) { return at && !strchr("]}", *bs_trim(at)) ? bs_trim(at) : NULL; }
+static inline const char *bs_first(const char *list) { return bs_value(botbout_json_first(list)); }
 static inline const char *bs_next(const char *item) { return item ? bs_value(bs_skip(item)) : NULL; }
-
-static inline bool bs_is(const char *value, const char *text) {
-    size_t length = strlen(text);
-    return value && *value == '"' && strncmp(value + 1, text, length) == 0 && value[length + 1] == '"';
-}
-
-static inline const char *bs_get(const char *object, const char *name) {
-    for (const char *key = bs_first(object); key; key = bs_next(bs_next(key)))
-        if (bs_is(key, name)) return bs_next(key);
-    return NULL;
-}
+static inline bool bs_is(const char *value, const char *text) { return botbout_json_is(value, text); }
+static inline const char *bs_get(const char *object, const char *name) { return botbout_json_get(object, name); }
 
 static inline Cell bs_cell(const char *pair) {
     const char *row = bs_first(pair), *col = bs_next(row);
-    return col ? (Cell){(int)strtol(row, NULL, 10), (int)strtol(col, NULL, 10)} : (Cell){-1, -1};
+    return col ? (Cell){botbout_json_int(row), botbout_json_int(col)} : (Cell){-1, -1};
 }
 
 /* ---- One turn ---- */
@@ -257,22 +213,7 @@ static inline void bs_print_combat(CombatMove move) {
 /* Plays one turn: reads the state file named on the command line and prints the move. Returns the exit code. */
 static inline int run_bot(int argc, char **argv, Bot bot) {
     static const char *const names[] = {"ship_1x4", "ship_1x3", "ship_2x3", "ship_1x2"};
-    static char text[1 << 16]; /* a state takes under 2 KB, or 10 KB if indented */
-    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    if (!file) {
-        fputs("ERROR: give a readable state file as the one argument: ./battleship_bot state.json\n", stderr);
-        return 1;
-    }
-    size_t length = fread(text, 1, sizeof text - 1, file);
-    fclose(file);
-    text[length] = '\0';
-    const char *json = bs_trim(text);
-    if (*json != '{' || !bs_skip(json)) {
-        fprintf(stderr, "ERROR: %s is not a Battleship state\n", argv[1]);
-        return 1;
-    }
-    const char *seed = getenv("BOTBOUT_SEED");
-    bs_chance = seed ? (uint64_t)strtoull(seed, NULL, 10) : (uint64_t)time(NULL) ^ (uint64_t)clock() << 32;
+    const char *json = botbout_begin_turn(argc, argv);
     srand((unsigned)bs_chance); /* for bots that prefer rand() */
 
     GameState state;

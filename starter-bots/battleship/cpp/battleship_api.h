@@ -17,6 +17,8 @@
 #include <utility>
 #include <vector>
 
+#include "botbout_core.h"
+
 namespace battleship {
 
 // ---- The state ----
@@ -163,8 +165,7 @@ public:
 // ---- Chance. It follows BOTBOUT_SEED, so a match can be played again. ----
 
 inline std::mt19937& rng() {
-    static const char* const seed = std::getenv("BOTBOUT_SEED");
-    static std::mt19937 engine(seed ? std::strtoul(seed, nullptr, 10) : std::random_device{}());
+    static std::mt19937 engine(static_cast<unsigned>(botbout_turn_seed()));
     return engine;
 }
 
@@ -187,7 +188,7 @@ namespace detail {
 
 inline constexpr std::array<std::string_view, 4> codes{"SP", "RF", "SD", "HS"};
 
-// As much of JSON as a state needs. An object's items are key, value, key, value.
+// What the reader of botbout_core.h finds, as a tree. An object's items are key, value, key, value.
 struct Json {
     std::string_view text;  // of a string, without its quotes, or of a number
     std::vector<Json> items;
@@ -212,24 +213,25 @@ inline char peek(std::string_view& rest) {
     return rest.front();
 }
 
+// The tree of a value in `copy`. Its texts lie in `original`.
+inline Json tree(BotboutJson at, const char* copy, const char* original, int depth) {
+    const BotboutJson end = botbout_json_end(at);
+    if (!end || end == at || depth > 32) throw std::runtime_error("the state is not JSON");
+    Json value;
+    const std::string_view whole(original + (at - copy), static_cast<std::size_t>(end - at));
+    if (*at != '[' && *at != '{') value.text = *at == '"' ? whole.substr(1, whole.size() - 2) : whole;
+    for (BotboutJson item = botbout_json_first(at); item; item = botbout_json_next(item))
+        for (BotboutJson part : {item, botbout_json_value(item)})
+            if (part) value.items.push_back(tree(part, copy, original, depth + 1));
+    return value;
+}
+
 // Takes one value off the front of `rest`.
 inline Json parse(std::string_view& rest, int depth = 0) {
-    const char first = peek(rest);
-    if (first == ']' || first == '}' || depth > 32) throw std::runtime_error("the state is not JSON");
-    Json value;
-    std::size_t end = 1;
-    if (first == '[' || first == '{') {
-        rest.remove_prefix(1);
-        while (peek(rest) != (first == '[' ? ']' : '}')) value.items.push_back(parse(rest, depth + 1));
-    } else if (first == '"') {
-        while (end < rest.size() && rest[end] != '"') end += rest[end] == '\\' ? 2u : 1u;
-        value.text = rest.substr(1, end - 1);
-        end++;
-    } else {
-        end = rest.find_first_of(" \t\r\n,:]}");
-        value.text = rest.substr(0, end);
-    }
-    rest.remove_prefix(std::min(end, rest.size()));
+    peek(rest);
+    const std::string copy(rest);  // The reader needs a NUL at the end.
+    Json value = tree(copy.c_str(), copy.c_str(), rest.data(), depth);
+    rest.remove_prefix(static_cast<std::size_t>(botbout_json_end(copy.c_str()) - copy.c_str()));
     return value;
 }
 
@@ -301,11 +303,7 @@ inline std::string choose_move(Bot& bot, const Json& json) {
 template <class YourBot>
 int run_bot(int argc, char** argv) {
     try {
-        std::ifstream file(argc == 2 ? argv[1] : "", std::ios::binary);
-        if (!file) throw std::runtime_error("give a readable state file as the one argument");
-        const std::string text(std::istreambuf_iterator<char>(file), {});
-        std::string_view rest = text;
-        if (detail::peek(rest) != '{') throw std::runtime_error(std::string(argv[1]) + " is not a Battleship state");
+        std::string_view rest = botbout_begin_turn(argc, argv);
         std::srand(static_cast<unsigned>(rng()()));  // for bots that prefer rand()
         YourBot bot;
         std::puts(detail::choose_move(bot, detail::parse(rest)).c_str());

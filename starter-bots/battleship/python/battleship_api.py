@@ -6,9 +6,11 @@ The names are those of the Code Clash kit, so entries written for it run unchang
 from __future__ import annotations
 
 # Entries get json, random and sys through `from battleship_api import *`, so there is no __all__.
-import json
+import json  # noqa: F401
 import random
 import sys
+
+import botbout_core as _core
 
 TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
 if TYPE_CHECKING:
@@ -112,12 +114,8 @@ def _choose_move(bot: BattleshipBotAPI, game_state: dict[str, Any]) -> object:
 
 def run_bot(bot_class: type[BattleshipBotAPI]) -> None:
     """Play one turn: read the state file named on the command line and print the move."""
-    if len(sys.argv) != 2:
-        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")
     try:
-        with open(sys.argv[1], "rb") as file:
-            game_state = json.loads(file.read())
-        print(json.dumps(_choose_move(bot_class(), game_state)))
+        _core.play(lambda game_state: _choose_move(bot_class(), game_state))
     except Exception as error:
         import traceback  # Slow to import, and seldom needed.
 

@@ -5,6 +5,7 @@
 #ifndef PETS_API_H
 #define PETS_API_H
 
+#include "botbout_core.h"
 #include "botbout_json.h"
 
 enum { TEAM_SIZE = 5, MAX_LEVEL = 3, REROLL_COST = 1, NO_INDEX = -1 };
@@ -106,7 +107,7 @@ static inline void read_player(Json from, Player *player) {
 /* Plays one turn: reads the state file named on the command line, seeds rand() and prints the move. */
 static inline int run_bot(int argc, char **argv, Move (*choose_move)(const State *)) {
     static State state;
-    Json file = json_read_file(argc == 2 ? argv[1] : NULL), others = json_get(file, "other_players_info");
+    Json file = botbout_begin_turn(argc, argv), others = json_get(file, "other_players_info");
     Move move;
     state.round = read_int(file, "round");
     state.remaining_moves = read_int(file, "remaining_moves");

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "botbout_core.h"
 #include "botbout_json.h"
 
 namespace pets {
@@ -108,7 +109,7 @@ inline Move end_turn() { return {"END_TURN"}; }
 
 // Plays one turn: reads the state file named on the command line, seeds rand() and prints the move.
 inline int run_bot(int argc, char **argv, Move (*choose_move)(const State &)) {
-    const State state(Fields{json_read_file(argc == 2 ? argv[1] : nullptr)});
+    const State state(Fields{botbout_begin_turn(argc, argv)});
     srand(botbout_seed());
     const Move move = choose_move(state);
     const auto index = [](std::optional<int> value) { return value ? std::to_string(*value) : "null"; };

@@ -5,9 +5,11 @@ Attributes have the names that state.json uses. Slots and shop items count from 
 
 from __future__ import annotations
 
-import json
+import json  # noqa: F401 - a bot may get it through `import *`
 import sys
 from typing import Any, Callable
+
+import botbout_core as _core
 
 REROLL_COST = 1
 UNTARGETED_FOODS = ("Salad Bowl", "Canned Food")
@@ -123,10 +125,11 @@ def end_turn() -> Move:
 
 def run_bot(choose_move: Callable[[State], Move]) -> None:
     """Play one turn: read the state file named on the command line and print the move."""
-    if len(sys.argv) != 2:
-        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")
-    with open(sys.argv[1], "rb") as file:
-        move: object = choose_move(State(json.load(file)))
-    if not isinstance(move, Move):
-        sys.exit(f"ERROR: {choose_move.__name__} returned {move!r}; return a move, such as end_turn()")
-    print(json.dumps(vars(move)))
+
+    def answer(fields: dict[str, Any]) -> object:
+        move: object = choose_move(State(fields))
+        if not isinstance(move, Move):
+            sys.exit(f"ERROR: {choose_move.__name__} returned {move!r}; return a move, such as end_turn()")
+        return vars(move)
+
+    _core.play(answer)

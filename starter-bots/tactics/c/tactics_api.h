@@ -6,6 +6,7 @@
 #ifndef TACTICS_API_H
 #define TACTICS_API_H
 
+#include "botbout_core.h"
 #include "botbout_json.h"
 
 /* No scenario goes past these. */
@@ -154,7 +155,7 @@ static inline void read_state(State *state, Json given) {
 static inline int run_bot(int argc, char **argv, void (*strategy)(State *, Move *)) {
     static State state;
     static Move move;
-    read_state(&state, json_read_file(argc == 2 ? argv[1] : NULL));
+    read_state(&state, botbout_begin_turn(argc, argv));
     if (!state.me) {
         fprintf(stderr, "ERROR: %s is not a state of tactics\n", argv[1]);
         return 1;

@@ -27,7 +27,7 @@ static int merit(const State *state, const Action *action, Cell here, Cell to) {
     if (!reaches(action, here, to)) return 0;
     if (!action->moves) return has_enemy(state, to) ? 100 * action->damage : 0;
     if (!is_free(state, to) || is_claimed(state, to)) return 0;
-    return distances[to.row][to.col] < distances[here.row][here.col] ? 1 + rand() % 99 : 0;
+    return distances[to.row][to.col] < distances[here.row][here.col] ? 1 + botbout_random_below(99) : 0;
 }
 
 /* In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies. */

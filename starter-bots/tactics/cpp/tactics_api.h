@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "botbout_core.h"
 #include "botbout_json.h"
 
 namespace tactics {
@@ -166,7 +167,7 @@ struct Move {
 
 // Plays one turn.
 inline int run_bot(int argc, char **argv, Move (*strategy)(State &)) {
-    State state(json_read_file(argc == 2 ? argv[1] : nullptr));
+    State state(botbout_begin_turn(argc, argv));
     srand(botbout_seed());
     Move move = strategy(state);
     printf("{\"plan\": [");

@@ -26,7 +26,7 @@ static Move plan(State &state) {
         if (!action.moves) return std::count(enemies.begin(), enemies.end(), to) ? 100 * action.damage : 0;
         // Team-mates who planned before us have said where they will stop.
         const bool claimed = std::count(state.heard.begin(), state.heard.end(), spelt(to));
-        return state.is_free(to) && !claimed && steps_from(to) < steps_from(here) ? 1 + rand() % 99 : 0;
+        return state.is_free(to) && !claimed && steps_from(to) < steps_from(here) ? 1 + botbout_random_below(99) : 0;
     };
 
     Move move;

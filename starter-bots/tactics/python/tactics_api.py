@@ -5,10 +5,12 @@ A cell is (row, col) from the top left, and an offset is (down, right). Distance
 
 from __future__ import annotations
 
-import json
-import sys
+import json  # noqa: F401 - a bot may get these two through `import *`
+import sys  # noqa: F401
 from collections import deque
 from typing import Any, Callable, Iterable, Tuple
+
+import botbout_core as _core
 
 Cell = Tuple[int, int]
 Offset = Tuple[int, int]
@@ -124,9 +126,10 @@ class State:
 
 def run_bot(strategy: Callable[[State], tuple[list[Order], str]]) -> None:
     """Play one turn. The strategy returns up to three orders, and a message for team-mates or ""."""
-    if len(sys.argv) != 2:
-        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")
-    with open(sys.argv[1], "rb") as file:
-        orders, message = strategy(State(json.loads(file.read())))
-    plan = [{"action": name, "offset": offset} for name, offset in orders + [WAIT] * (STEPS - len(orders))]
-    print(json.dumps({"plan": plan, "message": message}))
+
+    def answer(given: dict[str, Any]) -> object:
+        orders, message = strategy(State(given))
+        plan = [{"action": name, "offset": offset} for name, offset in orders + [WAIT] * (STEPS - len(orders))]
+        return {"plan": plan, "message": message}
+
+    _core.play(answer)

@@ -2,6 +2,7 @@
 #ifndef VGDL_API_H
 #define VGDL_API_H
 
+#include "botbout_core.h"
 #include "botbout_json.h"
 
 #define MAX_SIDE 200 /* No level has more columns or rows. */
@@ -72,7 +73,7 @@ static inline Sprite vgdl_read_sprite(Json data, Json types) {
 static inline int run_bot(int argc, char **argv, Action (*choose)(const State *)) {
     static const char *const names[] = {"NIL", "UP", "LEFT", "DOWN", "RIGHT", "USE"};
     static State state;
-    Json raw = state.raw = json_read_file(argc == 2 ? argv[1] : NULL);
+    Json raw = state.raw = botbout_begin_turn(argc, argv);
     Json avatar = json_get(raw, "avatar"), types = json_get(raw, "types"), sprites = json_get(raw, "sprites");
     state.level = json_int(json_get(raw, "level"));
     state.tick = json_int(json_get(raw, "tick"));

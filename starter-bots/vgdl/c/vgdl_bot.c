@@ -22,7 +22,7 @@ static Action choose(const State *state) {
     }
 
     /* A breadth-first search. It starts with a random action, so that equal ways take turns. */
-    int start = rand() % state->action_count, length = 1;
+    int start = botbout_random_below(state->action_count), length = 1;
     queue[0] = (Visit){state->avatar.column, state->avatar.row, NIL};
     for (int next = 0; next < length; next++) {
         Visit at = queue[next];

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "botbout_core.h"
 #include "botbout_json.h"
 
 namespace vgdl {
@@ -95,7 +96,7 @@ struct State {
 // Plays one turn: reads the state file named on the command line and prints the action that `choose` returns.
 // Draw chance from the generator that it is given, and a judge who runs the match again gets the same moves.
 inline int run_bot(int argc, char **argv, Action (*choose)(const State &, std::mt19937 &)) {
-    State state(json_read_file(argc == 2 ? argv[1] : nullptr));
+    State state(botbout_begin_turn(argc, argv));
     std::mt19937 random(botbout_seed());
     printf("{\"action\": \"%s\"}\n", choose(state, random).c_str());
     return 0;

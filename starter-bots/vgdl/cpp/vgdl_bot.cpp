@@ -13,7 +13,8 @@ static Action choose(const State &state, std::mt19937 &random) {
     const std::set<Cell> walls = state.cells("blocks"), dangers = state.cells("harms");
     const std::set<Cell> rewards = state.cells("rewards");
     std::vector<Action> actions = state.actions;
-    std::shuffle(actions.begin(), actions.end(), random);
+    // Not std::shuffle, whose order differs from one library to the next.
+    std::rotate(actions.begin(), actions.begin() + random() % actions.size(), actions.end());
 
     // A breadth-first search, which notes the first action on the way to each cell.
     const Cell start = state.avatar.cell();

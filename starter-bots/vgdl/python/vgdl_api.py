@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import json
+import json  # noqa: F401 - a bot may get it, and sys, through `import *`
 import os
 import random
-import sys
+import sys  # noqa: F401
 from typing import Any, Callable
+
+import botbout_core as _core
 
 # What each action adds to (x, y). Y grows downwards.
 STEPS = {"UP": (0, -1), "LEFT": (-1, 0), "DOWN": (0, 1), "RIGHT": (1, 0)}
@@ -65,10 +67,10 @@ def step(cell: tuple[int, int], action: str) -> tuple[int, int]:
 
 def run_bot(choose: Callable[[State], str]) -> None:
     """Play one turn: read the state file named on the command line and print the action that `choose` returns."""
-    if len(sys.argv) != 2:
-        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")
-    # With the turn's seed, a bot plays the same moves when a judge runs the match again.
-    random.seed(os.environ.get("BOTBOUT_SEED"))
-    with open(sys.argv[1], "rb") as file:
-        state = State(json.loads(file.read()))
-    print(json.dumps({"action": choose(state)}))
+
+    def answer(data: dict[str, Any]) -> object:
+        # With the turn's seed, a bot plays the same moves when a judge runs the match again.
+        random.seed(os.environ.get("BOTBOUT_SEED"))
+        return {"action": choose(State(data))}
+
+    _core.play(answer)

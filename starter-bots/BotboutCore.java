@@ -1,0 +1,197 @@
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+
+/**
+ * What the Java kits of all games share: the turn, chance and JSON. You need not change or submit this file.
+ *
+ * <p>It needs Java 11 or later. It has no lambda and joins no strings with +, since the first use of either slows a
+ * JVM's start.
+ */
+public abstract class BotboutCore {
+    /** Follows BOTBOUT_SEED, so a match can be played again. Math.random() and new Random() do not. */
+    public static final Random random = seeded(System.getenv("BOTBOUT_SEED"));
+
+    private static Random seeded(String seed) {
+        // Random starts alike from seeds that are close, so the seed is scrambled first.
+        return seed == null ? new Random() : new Random(new SplittableRandom(Long.parseLong(seed)).nextLong());
+    }
+
+    public static <T> T randomChoice(List<T> items) {
+        return items.get(random.nextInt(items.size()));
+    }
+
+    /** The move for a state, made of maps, lists, strings, numbers, booleans and null. */
+    protected abstract Object answer(Json state);
+
+    /** Plays one turn: reads the state file named on the command line and prints the move. */
+    public final void run(String[] args) {
+        Json state;
+        try (InputStream file = new FileInputStream(args.length == 1 ? args[0] : "")) {
+            state = Json.parse(new String(file.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException | IllegalArgumentException error) {
+            System.err.print("ERROR: give a readable state file as the one argument: ");
+            System.err.println(error.getMessage());
+            System.exit(1);
+            return;
+        }
+        System.out.println(Json.write(answer(state), new StringBuilder()));
+    }
+
+    /** A JSON value. What is missing reads as null, 0, false or empty: state.get("units").at(0).get("hp").asInt(). */
+    public static final class Json {
+        public static final Json NULL = new Json(null, List.of(), Map.of());
+
+        private final Object plain;
+        private final List<Json> items;
+        private final Map<String, Json> fields;
+
+        private Json(Object plain, List<Json> items, Map<String, Json> fields) {
+            this.plain = plain;
+            this.items = items;
+            this.fields = fields;
+        }
+
+        public Json get(String key) { return fields.getOrDefault(key, NULL); }
+        public Json at(int index) { return index >= 0 && index < items.size() ? items.get(index) : NULL; }
+        public List<Json> items() { return items; }
+        public Map<String, Json> fields() { return fields; }
+        public boolean isNull() { return this == NULL; }
+        public boolean asBoolean() { return Boolean.TRUE.equals(plain); }
+        public double asDouble() { return plain instanceof Double ? (Double) plain : 0; }
+        public int asInt() { return (int) asDouble(); }
+        public String asString() { return plain instanceof String ? (String) plain : null; }
+
+        public List<String> asStrings() {
+            List<String> strings = new ArrayList<>();
+            for (Json item : items) strings.add(item.asString());
+            return strings;
+        }
+
+        /** Throws IllegalArgumentException if the text is not JSON. */
+        public static Json parse(String text) {
+            Parser parser = new Parser(text);
+            Json value = parser.value();
+            if (!text.substring(parser.at).isBlank()) throw Parser.malformed();
+            return value;
+        }
+
+        /** An object to print, from key, value, key, value. */
+        public static Map<String, Object> object(Object... keysAndValues) {
+            Map<String, Object> object = new LinkedHashMap<>();
+            for (int i = 0; i < keysAndValues.length; i += 2)
+                object.put((String) keysAndValues[i], keysAndValues[i + 1]);
+            return object;
+        }
+
+        private static StringBuilder write(Object value, StringBuilder out) {
+            String comma = "";
+            if (value instanceof Map) {
+                out.append('{');
+                for (Map.Entry<?, ?> field : ((Map<?, ?>) value).entrySet()) {
+                    write(field.getValue(), write(field.getKey(), out.append(comma)).append(": "));
+                    comma = ", ";
+                }
+                return out.append('}');
+            }
+            if (value instanceof List) {
+                out.append('[');
+                for (Object item : (List<?>) value) {
+                    write(item, out.append(comma));
+                    comma = ", ";
+                }
+                return out.append(']');
+            }
+            if (!(value instanceof String)) return out.append(value);
+            out.append('"');
+            // Only ASCII is printed, so the encoding of stdout does not matter.
+            for (char letter : ((String) value).toCharArray()) {
+                if (letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\') out.append(letter);
+                else out.append("\\u").append(Integer.toHexString(0x10000 | letter), 1, 5);
+            }
+            return out.append('"');
+        }
+    }
+
+    private static final class Parser {
+        private final String text;
+        private int at;
+
+        Parser(String text) { this.text = text; }
+
+        static IllegalArgumentException malformed() { return new IllegalArgumentException("it is not JSON"); }
+
+        private char next() {
+            if (at == text.length()) throw malformed();
+            return text.charAt(at++);
+        }
+
+        /** Steps over white space, and over the word if that comes next. */
+        private boolean take(String word) {
+            while (at < text.length() && text.charAt(at) <= ' ') at++;
+            if (!text.startsWith(word, at)) return false;
+            at += word.length();
+            return true;
+        }
+
+        private void expect(String word) {
+            if (!take(word)) throw malformed();
+        }
+
+        Json value() {
+            if (take("{")) {
+                Map<String, Json> fields = new LinkedHashMap<>();
+                while (!take("}")) {
+                    if (!fields.isEmpty()) expect(",");
+                    expect("\"");
+                    String key = string();
+                    expect(":");
+                    fields.put(key, value());
+                }
+                return new Json(null, List.of(), fields);
+            }
+            if (take("[")) {
+                List<Json> items = new ArrayList<>();
+                while (!take("]")) {
+                    if (!items.isEmpty()) expect(",");
+                    items.add(value());
+                }
+                return new Json(null, items, Map.of());
+            }
+            return take("null") ? Json.NULL : new Json(plain(), List.of(), Map.of());
+        }
+
+        private Object plain() {
+            if (take("\"")) return string();
+            if (take("true")) return true;
+            if (take("false")) return false;
+            int start = at;
+            while (at < text.length() && "+-.0123456789eE".indexOf(text.charAt(at)) >= 0) at++;
+            if (at == start) throw malformed();
+            return Double.valueOf(text.substring(start, at));
+        }
+
+        /** The rest of a string, after its opening quote. */
+        private String string() {
+            StringBuilder string = new StringBuilder();
+            for (char letter = next(); letter != '"'; letter = next())
+                string.append(letter == '\\' ? escaped() : letter);
+            return string.toString();
+        }
+
+        private char escaped() {
+            char letter = next();
+            if (letter == 'u')
+                return (char) Integer.parseInt(new String(new char[] {next(), next(), next(), next()}), 16);
+            int known = "bfnrt".indexOf(letter);
+            return known < 0 ? letter : "\b\f\n\r\t".charAt(known);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+/* What the C and C++ kits of all games share: the turn, chance and JSON. You need not change or submit this file.
+ *
+ * Every name here starts with "botbout", so none can clash with a bot's own.
+ */
+#ifndef BOTBOUT_CORE_H
+#define BOTBOUT_CORE_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* ---- JSON. The reader builds no tree: a value is a pointer to its first character in the text of state.json, which
+ * the referee always writes as valid JSON. A missing value is NULL. ---- */
+
+typedef const char *BotboutJson;
+
+static inline BotboutJson botbout_json_skip_space(BotboutJson at) { return at + strspn(at, " \t\r\n"); }
+
+/* Where a value ends, or NULL if the text ends inside it. */
+static inline BotboutJson botbout_json_end(BotboutJson at) {
+    int depth = 0;
+    if (!strchr("\"[{", *at)) return at + strcspn(at, ",:]} \t\r\n");
+    do {
+        if (*at == '"') {
+            for (at++; *at && *at != '"'; at++) at += *at == '\\' && at[1];
+        } else {
+            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        }
+        if (!*at++) return NULL;
+    } while (depth > 0);
+    return at;
+}
+
+/* What follows a value. */
+static inline BotboutJson botbout_json_skip(BotboutJson at) {
+    BotboutJson end = botbout_json_end(at);
+    return end ? botbout_json_skip_space(end) : at + strlen(at);
+}
+
+/* The whole file as a value. Exits with a message if it cannot be read. */
+static inline BotboutJson botbout_json_read_file(const char *path) {
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    char *text = size < 0 ? NULL : (char *)calloc((size_t)size + 1, 1);
+    if (!text || fseek(file, 0, SEEK_SET) != 0 || fread(text, 1, (size_t)size, file) != (size_t)size) {
+        fprintf(stderr, "ERROR: give a readable state file as the one argument\n");
+        exit(1);
+    }
+    fclose(file);
+    return botbout_json_skip_space(text);
+}
+
+/* The first item of an array, or the first key of an object. */
+static inline BotboutJson botbout_json_first(BotboutJson value) {
+    if (!value || (*value != '[' && *value != '{')) return NULL;
+    value = botbout_json_skip_space(value + 1);
+    return *value == ']' || *value == '}' ? NULL : value;
+}
+
+/* The value that belongs to a key of an object. */
+static inline BotboutJson botbout_json_value(BotboutJson key) {
+    if (!key) return NULL;
+    key = botbout_json_skip(key);
+    return *key == ':' ? botbout_json_skip_space(key + 1) : NULL;
+}
+
+/* The item or key after this one. */
+static inline BotboutJson botbout_json_next(BotboutJson item) {
+    if (!item) return NULL;
+    item = botbout_json_skip(item);
+    if (*item == ':') item = botbout_json_skip(botbout_json_skip_space(item + 1));
+    return *item == ',' ? botbout_json_skip_space(item + 1) : NULL;
+}
+
+/* Whether a value is this string, which must need no escapes. */
+static inline int botbout_json_is(BotboutJson value, const char *text) {
+    size_t length = strlen(text);
+    return value && *value == '"' && strncmp(value + 1, text, length) == 0 && value[length + 1] == '"';
+}
+
+static inline BotboutJson botbout_json_get(BotboutJson object, const char *name) {
+    BotboutJson key = botbout_json_first(object);
+    while (key && !botbout_json_is(key, name)) key = botbout_json_next(key);
+    return botbout_json_value(key);
+}
+
+static inline BotboutJson botbout_json_at(BotboutJson array, int index) {
+    BotboutJson item = botbout_json_first(array);
+    while (item && index-- > 0) item = botbout_json_next(item);
+    return item;
+}
+
+static inline int botbout_json_length(BotboutJson value) {
+    int length = 0;
+    for (BotboutJson item = botbout_json_first(value); item; item = botbout_json_next(item)) length++;
+    return length;
+}
+
+static inline int botbout_json_is_null(BotboutJson value) { return !value || *value == 'n'; }
+static inline int botbout_json_bool(BotboutJson value) { return value && *value == 't'; }
+static inline double botbout_json_number(BotboutJson value) { return value ? strtod(value, NULL) : 0; }
+static inline int botbout_json_int(BotboutJson value) { return (int)botbout_json_number(value); }
+
+/* Copies a string into out, cut to fit, and returns out. Anything else gives "". */
+static inline char *botbout_json_string(BotboutJson value, char *out, size_t size) {
+    static const char escapes[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+    size_t length = 0;
+    for (BotboutJson at = value && *value == '"' ? value + 1 : ""; *at && *at != '"' && length + 1 < size; at++) {
+        char letter = *at;
+        if (letter == '\\' && at[1]) {
+            const char *escape = strchr(escapes, letter = *++at);
+            unsigned code;
+            if (escape) letter = meanings[escape - escapes];
+            /* The referee spells only control characters as \uXXXX; the rest is plain UTF-8. */
+            if (letter == 'u' && strspn(at + 1, "0123456789abcdefABCDEF") >= 4 && sscanf(at + 1, "%4x", &code) == 1) {
+                letter = code < 128 ? (char)code : '?';
+                at += 4;
+            }
+        }
+        out[length++] = letter;
+    }
+    if (size > 0) out[length] = '\0';
+    return out;
+}
+
+/* Prints text as a JSON string, with its quotes. */
+static inline void botbout_json_print_string(const char *text) {
+    putchar('"');
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\') printf("\\u%04x", (unsigned)*text);
+        else putchar(*text);
+    }
+    putchar('"');
+}
+
+/* ---- Chance. It follows BOTBOUT_SEED, so a match can be played again. ---- */
+
+static uint64_t botbout_chance;
+
+static inline uint64_t botbout_turn_seed(void) {
+    const char *seed = getenv("BOTBOUT_SEED");
+    return seed ? (uint64_t)strtoull(seed, NULL, 10) : (uint64_t)time(NULL) + (uint64_t)clock();
+}
+
+/* A number from 0 up to but excluding n. It is SplitMix64, because rand() differs from one C library to the next. */
+static inline int botbout_random_below(int n) {
+    uint64_t bits = botbout_chance += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return n > 0 ? (int)((bits ^ bits >> 31) % (uint64_t)n) : 0;
+}
+
+/* ---- The turn ---- */
+
+/* The state in the file named on the command line. It also seeds botbout_random_below(). */
+static inline BotboutJson botbout_begin_turn(int argc, char **argv) {
+    BotboutJson state = botbout_json_read_file(argc == 2 ? argv[1] : NULL);
+    if (*state != '{' || !botbout_json_end(state)) {
+        fprintf(stderr, "ERROR: %s is not a state\n", argv[1]);
+        exit(1);
+    }
+    botbout_chance = botbout_turn_seed();
+    return state;
+}
+
+#endif

@@ -1,0 +1,248 @@
+//! What the Rust kits of all games share: the turn, chance and JSON. You need not change or submit this file.
+
+use std::cell::Cell;
+use std::collections::hash_map::RandomState;
+use std::fmt::{self, Write};
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Index;
+
+/// Plays one turn: reads the state file named on the command line and prints the move that `answer` returns.
+pub fn play(mut answer: impl FnMut(&Json) -> Json) {
+    let text = std::env::args_os().nth(1).and_then(|path| std::fs::read_to_string(path).ok());
+    let Some(state) = text.as_deref().and_then(Json::parse) else {
+        eprintln!("ERROR: give a readable state file as the one argument");
+        std::process::exit(1);
+    };
+    println!("{}", answer(&state));
+}
+
+thread_local! {
+    static CHANCE: Cell<u64> = Cell::new(seed());
+}
+
+fn seed() -> u64 {
+    let given = std::env::var("BOTBOUT_SEED").ok().and_then(|seed| seed.parse().ok());
+    given.unwrap_or_else(|| RandomState::new().build_hasher().finish())
+}
+
+/// A number from 0 up to but excluding `n`. It follows BOTBOUT_SEED, so a match can be played again.
+/// The order of a `HashMap` or `HashSet` does not: walk through a `BTreeMap` or `BTreeSet` instead.
+pub fn random_below(n: usize) -> usize {
+    // SplitMix64.
+    let mut bits = CHANCE.with(|chance| {
+        chance.set(chance.get().wrapping_add(0x9e37_79b9_7f4a_7c15));
+        chance.get()
+    });
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((bits ^ (bits >> 31)) % n.max(1) as u64) as usize
+}
+
+pub fn random_choice<T: Clone>(items: &[T]) -> T {
+    items[random_below(items.len())].clone()
+}
+
+pub fn shuffle<T>(items: &mut [T]) {
+    for last in (1..items.len()).rev() {
+        items.swap(last, random_below(last + 1));
+    }
+}
+
+/// A JSON value. What is missing reads as null, 0, false or empty: `state["units"][0]["hp"].int()`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Json {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+impl Json {
+    pub fn parse(text: &str) -> Option<Json> {
+        let mut parser = Parser(text);
+        parser.value().filter(|_| parser.0.trim().is_empty())
+    }
+
+    pub fn object<const N: usize>(fields: [(&str, Json); N]) -> Json {
+        Json::Object(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
+    }
+
+    pub fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
+        Json::List(items.into_iter().map(Into::into).collect())
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Json::Null)
+    }
+
+    pub fn bool(&self) -> bool {
+        matches!(self, Json::Bool(true))
+    }
+
+    pub fn number(&self) -> f64 {
+        match self {
+            Json::Number(number) => *number,
+            _ => 0.0,
+        }
+    }
+
+    pub fn int(&self) -> i32 {
+        self.number() as i32
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Json::Text(text) => text,
+            _ => "",
+        }
+    }
+
+    pub fn items(&self) -> &[Json] {
+        match self {
+            Json::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn fields(&self) -> &[(String, Json)] {
+        match self {
+            Json::Object(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// What `read` makes of each item of a list.
+    pub fn map<T>(&self, read: impl FnMut(&Json) -> T) -> Vec<T> {
+        self.items().iter().map(read).collect()
+    }
+
+    /// What `read` makes of it, unless it is null.
+    pub fn optional<T>(&self, read: impl FnOnce(&Json) -> T) -> Option<T> {
+        (!self.is_null()).then(|| read(self))
+    }
+}
+
+impl Index<&str> for Json {
+    type Output = Json;
+
+    fn index(&self, key: &str) -> &Json {
+        self.fields().iter().find(|(name, _)| name == key).map_or(&Json::Null, |(_, value)| value)
+    }
+}
+
+impl Index<usize> for Json {
+    type Output = Json;
+
+    fn index(&self, index: usize) -> &Json {
+        self.items().get(index).unwrap_or(&Json::Null)
+    }
+}
+
+impl From<i32> for Json {
+    fn from(number: i32) -> Json {
+        Json::Number(number.into())
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Json {
+        Json::Text(text.into())
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let field = |(key, value): &(String, Json)| format!("{}: {value}", Json::from(key.as_str()));
+        match self {
+            Json::Null => f.write_str("null"),
+            Json::Bool(value) => write!(f, "{value}"),
+            Json::Number(number) => write!(f, "{number}"),
+            Json::List(_) => write!(f, "[{}]", self.map(Json::to_string).join(", ")),
+            Json::Object(fields) => write!(f, "{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(", ")),
+            Json::Text(text) => {
+                f.write_char('"')?;
+                for letter in text.chars() {
+                    match letter {
+                        '\0'..='\x1f' | '"' | '\\' => write!(f, "\\u{:04x}", letter as u32)?,
+                        _ => f.write_char(letter)?,
+                    }
+                }
+                f.write_char('"')
+            }
+        }
+    }
+}
+
+/// The text that is still to be read.
+struct Parser<'a>(&'a str);
+
+impl Parser<'_> {
+    /// Steps over white space, and over `word` if that comes next.
+    fn take(&mut self, word: &str) -> bool {
+        self.0 = self.0.trim_start();
+        self.0.strip_prefix(word).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn expect(&mut self, word: &str) -> Option<()> {
+        self.take(word).then_some(())
+    }
+
+    fn value(&mut self) -> Option<Json> {
+        if self.take("{") {
+            return self.until("}", Self::field).map(Json::Object);
+        }
+        if self.take("[") {
+            return self.until("]", Self::value).map(Json::List);
+        }
+        if self.0.starts_with('"') {
+            return self.string().map(Json::Text);
+        }
+        let (word, rest) = self.0.split_at(self.0.find([',', ']', '}']).unwrap_or(self.0.len()));
+        self.0 = rest;
+        match word.trim_end() {
+            "null" => Some(Json::Null),
+            word => word.parse().map(Json::Bool).or_else(|_| word.parse().map(Json::Number)).ok(),
+        }
+    }
+
+    fn until<T>(&mut self, end: &str, item: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.take(end) {
+            if !items.is_empty() {
+                self.expect(",")?;
+            }
+            items.push(item(self)?);
+        }
+        Some(items)
+    }
+
+    fn field(&mut self) -> Option<(String, Json)> {
+        let key = self.string()?;
+        self.expect(":")?;
+        Some((key, self.value()?))
+    }
+
+    fn string(&mut self) -> Option<String> {
+        self.expect("\"")?;
+        // In UTF-16, because one letter may be spelt as two escapes.
+        let (mut letters, mut units) = (self.0.chars(), Vec::new());
+        loop {
+            let letter = match letters.next()? {
+                '"' => break,
+                '\\' => match letters.next()? {
+                    'u' => {
+                        units.push(u16::from_str_radix(&letters.by_ref().take(4).collect::<String>(), 16).ok()?);
+                        continue;
+                    }
+                    letter => "bfnrt".find(letter).map_or(letter, |at| ['\x08', '\x0c', '\n', '\r', '\t'][at]),
+                },
+                letter => letter,
+            };
+            units.extend_from_slice(letter.encode_utf16(&mut [0; 2]));
+        }
+        self.0 = letters.as_str();
+        Some(String::from_utf16_lossy(&units))
+    }
+}

@@ -1,0 +1,1 @@
+../../BotboutCore.java

@@ -1,0 +1,59 @@
+//! A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.rs
+//!
+//! It is launched once for each unit of your team, and remembers nothing but the team's messages.
+//! Print nothing to stdout; for debugging, use eprintln!. The types and helpers are in tactics_api.rs.
+
+mod tactics_api;
+
+use tactics_api::*;
+
+fn spelt(cell: Cell) -> String {
+    format!("{} {}", cell.row, cell.col)
+}
+
+/// In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies.
+fn plan(state: &State) -> Move {
+    let zone: Vec<Cell> = state.zone_cells().filter(|&cell| state.is_free(cell)).collect();
+    let enemies: Vec<Cell> = state.enemies().map(|enemy| enemy.cell).collect();
+    let seeks_zone = !zone.is_empty() && !zone.contains(&state.me.cell);
+    let distances = state.walking_distances(if seeks_zone { &zone } else { &enemies });
+    let steps_from = |cell: Cell| distances.get(&cell).copied().unwrap_or(i32::MAX);
+
+    // How good it is to send an action from here to a cell: a strike beats a move, and 0 is no use.
+    let merit = |action: &Action, here: Cell, to: Cell| {
+        // Team-mates who planned before us have said where they will stop.
+        let claimed = state.heard.contains(&spelt(to));
+        if !action.moves && enemies.contains(&to) {
+            100 * action.damage
+        } else if action.moves && state.is_free(to) && !claimed && steps_from(to) < steps_from(here) {
+            1 + random_below(99) as i32
+        } else {
+            0
+        }
+    };
+
+    let (mut me, mut chosen) = (state.me.clone(), Move::default());
+    for step in 0..STEPS {
+        let mut options = Vec::new();
+        for (index, action) in me.actions.iter().enumerate() {
+            if step >= me.busy_steps && step >= action.ready_in {
+                options.extend(action.targets(me.cell).into_iter().map(|to| (merit(action, me.cell, to), index, to)));
+            }
+        }
+        let Some((1.., index, target)) = options.into_iter().max() else { continue };
+        let action = &mut me.actions[index];
+        chosen.plan[step] = Some(action.order(me.cell, target));
+        // Keep track of what this order does to the later steps.
+        if action.moves {
+            me.cell = target;
+        }
+        me.busy_steps = step + 1 + action.casting_time;
+        action.ready_in = me.busy_steps + action.cooldown;
+    }
+    chosen.message = spelt(me.cell);
+    chosen
+}
+
+fn main() {
+    run_bot(plan);
+}

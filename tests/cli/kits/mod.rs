@@ -1,0 +1,190 @@
+//! The kits that students get: each builds without a warning, and its bot makes only legal moves.
+
+mod harness;
+mod names;
+
+use std::collections::BTreeSet;
+
+use botbout::Seed;
+use botbout::games::Registry;
+use serde_json::{Value, json};
+
+use crate::common::*;
+use harness::*;
+
+/// A test `LANGUAGE::GAME` for each pair.
+macro_rules! in_every_language {
+    ($($module:ident $language:ident),*) => {$(
+        mod $module {
+            use super::*;
+            in_every_language!($language: battleship "battleship", pets "pets", tactics "tactics", vgdl "gemrush");
+        }
+    )*};
+    ($language:ident: $($plays:ident $game:literal),*) => {$(
+        #[test]
+        fn $plays() {
+            if let Some(kit) = Kit::new($game, &$language, |text| text) {
+                super::$plays(&kit);
+                kit.reports_a_broken_state();
+            }
+        }
+    )*};
+}
+in_every_language!(python PYTHON, c C, cpp CPP, java JAVA, js JS, rust RUST);
+
+/// It plays a whole match, uses all four abilities, and follows its seed.
+fn battleship(kit: &Kit) {
+    let game = game("battleship", json!({}));
+    kit.solves_the_puzzles(game.as_ref());
+    let mut used = BTreeSet::new();
+    for number in 0..20 {
+        let mut position = game.start(2, Seed::from_text("kits").nth(number)).unwrap();
+        // Abilities go early, so only the first match is played out.
+        for _ in 0..if number == 0 { 1000 } else { 20 } {
+            if position.due().unwrap().is_none() || used.len() == 5 && number > 0 {
+                break;
+            }
+            let chosen = kit.play(game.as_ref(), position.as_mut());
+            used.extend(chosen["combat"]["ability"].as_object().into_iter().flat_map(|it| it.keys().cloned()));
+        }
+    }
+    assert_eq!(Vec::from_iter(used), ["HS", "None", "RF", "SD", "SP"]);
+    let choices = || (0..4).map(|seed| kit.answer(b"{}", seed)).collect::<Vec<_>>();
+    let first = choices();
+    assert_eq!(first, choices());
+    assert!(first.iter().any(|choice| *choice != first[0]), "{first:?}");
+}
+
+/// It plays against itself into the rounds of tier 4, with every kind of move that it knows.
+fn pets(kit: &Kit) {
+    let game = game("pets", json!({"max_rounds": 8}));
+    let mut moves = kit.solves_the_puzzles(game.as_ref());
+    let mut position = game.start(2, Seed::from_text("kits")).unwrap();
+    while position.due().unwrap().is_some() {
+        moves.push(kit.play(game.as_ref(), position.as_mut()));
+    }
+    let kinds = BTreeSet::from_iter(column(&moves.into(), "move_type"));
+    assert_eq!(
+        Vec::from_iter(kinds),
+        ["BUY_FOOD", "BUY_PET", "END_TURN", "REROLL", "SELL_PET", "UPGRADE_PET_FROM_SHOP"]
+    );
+}
+
+/// In every scenario it draws blood, and never asks for an action that it cannot use.
+fn tactics(kit: &Kit) {
+    const ROUNDS_TO_MEET: u64 = 8;
+    for scenario in ["duel", "classic", "full"] {
+        let game = game("tactics", json!({"scenario": scenario}));
+        kit.solves_the_puzzles(game.as_ref());
+        let mut position = game.start(2, Seed::from_text("kit")).unwrap();
+        let unhurt = position.outcome().unwrap().scores;
+        while position.due().unwrap().is_some() {
+            let state: Value = serde_json::from_slice(&position.state().unwrap()).unwrap();
+            for reason in column(&state["skipped"], "reason") {
+                assert!(!["casting", "not_owned", "cooldown", "out_of_range"].contains(&reason.as_str()), "{state}");
+            }
+            if state["round"].as_u64() > Some(ROUNDS_TO_MEET) {
+                break;
+            }
+            kit.play(game.as_ref(), position.as_mut());
+        }
+        assert_ne!(position.outcome().unwrap().scores, unhurt, "{scenario}");
+    }
+}
+
+/// It answers in every bundled game, and collects rewards.
+fn vgdl(kit: &Kit) {
+    kit.solves_the_puzzles(game("gemrush", json!({})).as_ref());
+    for name in Registry::builtin().rulebook("vgdl").unwrap().games() {
+        let game = game(name, json!({"max_ticks": 12, "levels": 0}));
+        let mut position = game.start(*game.seats().end(), Seed::from_text("kit")).unwrap();
+        while position.due().unwrap().is_some() {
+            kit.play(game.as_ref(), position.as_mut());
+        }
+        // The level starts with fresh tiles all round, so nearly every step should score.
+        let scores = position.outcome().unwrap().scores;
+        assert!(name != "turf" || scores.iter().all(|score| score.0 >= 8.0), "{scores:?}");
+    }
+}
+
+#[test]
+fn the_python_api_behaves_as_entries_expect() {
+    if has(&["python3"]) {
+        Ran::of(Place::new().program("python3").arg("-B").arg(repository("tests/python/test_battleship_api.py")))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_python_move_may_hold_numpy_numbers_and_arrays() {
+    let place = Place::new();
+    let has_numpy =
+        |python: &&str| place.program(python).args(["-c", "import numpy"]).output().is_ok_and(|it| it.status.success());
+    let python = ["/usr/bin/python3", "python3"].into_iter().find(has_numpy);
+    if !available("NumPy", python.is_some()) {
+        return;
+    }
+    let wait = json!({"action": "wait", "offset": [0, 0]});
+    for (name, module, strategy, wanted) in [
+        (
+            "battleship",
+            "battleship",
+            "type('Bot', (), {'ability_selection': lambda _: np.array(['SP', 'HS'])})",
+            json!({"abilitySelect": ["SP", "HS"]}),
+        ),
+        (
+            "pets",
+            "pets",
+            "lambda _: buy_pet(np.argmax([1, 5]), np.uint8(4))",
+            json!({"move_type": "BUY_PET", "index_from": 1, "index_to": 4}),
+        ),
+        (
+            "tactics",
+            "tactics",
+            "lambda _: ([('move', np.array([-1, 0]))], '')",
+            json!({"plan": [{"action": "move", "offset": [-1, 0]}, wait, wait], "message": ""}),
+        ),
+        ("gemrush", "vgdl", "lambda _: np.array('UP')", json!({"action": "UP"})),
+    ] {
+        place.ok(&format!("new {name} ."));
+        place.write("state.json", game(name, json!({})).start(2, Seed::from_text("0")).unwrap().state().unwrap());
+        let source = format!(
+            "from {module}_api import *\nassert 'numpy' not in sys.modules\nimport numpy as np\nrun_bot({strategy})"
+        );
+        assert_eq!(Ran::of(place.program(python.unwrap()).args(["-c", &source, "state.json"])).json(), wanted);
+    }
+}
+
+#[test]
+fn any_text_survives_in_a_message() {
+    let text = "\"é🦉\\\n";
+    let mut state: Value =
+        serde_json::from_slice(&game("tactics", json!({})).start(2, Seed::from_text("0")).unwrap().state().unwrap())
+            .unwrap();
+    state["messages"] = json!([{"from": "red-2", "round": state["round"], "text": text}]);
+    for (language, said, echo) in
+        [(JAVA, "here.toString();", "state.heard.get(0);"), (RUST, "spelt(me.cell);", "state.heard[0].clone();")]
+    {
+        let Some(kit) = Kit::new("tactics", &language, |bot| bot.replace(said, echo)) else { continue };
+        for state in [state.to_string(), state.to_string().replace('🦉', "\\ud83e\\udd89")] {
+            assert_eq!(kit.answer(state.as_bytes(), 0)["message"], text, "{}", language.name);
+        }
+    }
+}
+
+#[test]
+fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
+    needs!("python3", "cc", "c++", "javac", "node", "rustc");
+    for language in [PYTHON, C, CPP, JAVA, JS, RUST] {
+        let place = Place::new();
+        place.ok(&format!("new battleship --lang {}", language.name));
+        place.shell("mkdir lone; cp my-bot/*[Bb]ot.* lone").exits(0);
+        let turn = |bot: &str| Ran::of(&mut place.one_turn(bot, "move_time = '30s'", ""));
+        turn(&place.files("lone")[0]).exits(0).says(&["abilitySelect"]);
+        // The core stays away, and the bot lies beside its changed copy of the rest.
+        place
+            .shell("cd my-bot; rm *[Cc]ore.*; sed -i.old -E 's/abilitySelect([^i])/changed\\1/' *[Aa]pi.*; rm *.old")
+            .exits(0);
+        turn(&place.files("lone")[0].replace("lone", "my-bot")).exits(1).says(&["changed", "schema"]);
+    }
+}
