@@ -1,9 +1,12 @@
 //! A fair, repeatable and sandboxed harness for bot programming contests.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod bot;
 mod chance;
 mod cli;
 mod command;
+mod disk;
 mod doctor;
 mod document;
 mod error;
@@ -28,20 +31,6 @@ pub use sandbox::{Clock, Level, Limits};
 pub use units::{Size, Time};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-fn host_name() -> String {
-    nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into()
-}
-
-/// The cores that this process may use.
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// The system and processor that this binary is for.
-fn platform() -> String {
-    format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)
-}
 
 /// What `benches/` needs from inside. It is no part of the public API, and changes without notice.
 #[doc(hidden)]

@@ -8,6 +8,7 @@ use super::files::{Files, file_name};
 use super::launch::{java_options, tool_limits};
 use super::recipe::{self, Recipe};
 use super::{Bot, Host, Language};
+use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::error::{Error, IoContext, Result};
 use crate::sandbox::{Ending, Launch, has_room};
 use crate::text;
@@ -86,16 +87,13 @@ pub fn compile(host: &Host, bot: &Bot) -> Result<Files> {
     if let Some(files) = cached.as_deref().and_then(read_cache) {
         return Ok(files);
     }
-    let output = host.launcher.folder("compiled")?.join("build");
-    fs::create_dir(&output).doing("create", &output)?;
     let for_the_jvm =
         java_options(&tool_limits()).into_iter().filter(|_| compiler == "javac").map(|option| format!("-J{option}"));
     let mut program = host.installed(compiler, for_the_jvm.chain(arguments.iter().cloned()))?;
-    program.read.push(bot.folder.clone());
-    program.write.push(output.clone());
-    program.links = vec![bot.folder.join("src"), bot.folder.join("kit"), output.clone()];
-    require_success(&host.run_tool(program)?, "it does not compile", bot)?;
-    let files = Files::of_frozen(&output)?;
+    (program.files, program.results) = (Some(bot.folder.clone()), vec!["build/".into()]);
+    let launch = host.run_tool(program)?;
+    require_success(&launch, "it does not compile", bot)?;
+    let files = Files::from_iter(launch.results).under("build");
     if let Some(place) = cached {
         // A cache that cannot be written costs only time.
         let _ = write_cache(&files, &place);
@@ -138,8 +136,11 @@ fn read_cache(place: &Path) -> Option<Files> {
 }
 
 fn write_cache(files: &Files, place: &Path) -> Result<()> {
-    let _ = fs::remove_dir_all(place);
-    files.write(&place.join(files.hash("")))
+    // A folder of this name is there only if it is damaged.
+    let (cache, key) = Folder::around(place).doing("create", place)?;
+    let (folder, hash) = (cache.make(key).doing("create", place)?, files.hash(""));
+    folder.remove(&hash, IN_OUR_FOLDER).doing("remove", place)?;
+    files.write(&place.join(hash))
 }
 
 /// Gives each Java file the name of its public class, as javac insists, and returns the entry's main class.

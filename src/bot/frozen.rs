@@ -55,20 +55,13 @@ impl Bot {
         }
         let folder = launcher.folder("bot")?;
         files.write(&folder)?;
+        launcher.protect(&folder)?;
         Ok(Self { manifest, hash: files.hash(""), folder })
     }
 
     /// Its files, to be frozen in a run.
     pub(crate) fn files(&self) -> Result<Files> {
         Files::of_frozen(&self.folder)
-    }
-
-    /// Whether its files are still as they were staged.
-    pub(crate) fn is_whole(&self) -> bool {
-        let executable =
-            if self.manifest.language == Language::Native { self.entry() } else { self.folder.join("build/bot") };
-        let lost_its_mode = executable.is_file() && !super::runtime::is_executable(&executable);
-        !lost_its_mode && Files::of_frozen_with(&self.folder, &self.hash).is_ok()
     }
 
     pub(crate) fn source_file(&self, path: &str) -> PathBuf {

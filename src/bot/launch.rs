@@ -59,6 +59,7 @@ impl Host {
     pub fn new(launcher: Arc<Launcher>, runtimes: Runtimes, warm: bool) -> Result<Self> {
         let folder = launcher.folder("python")?;
         Files::from_iter([(PYTHON_HOST.into(), include_bytes!("botbout_host.py").into())]).write(&folder)?;
+        launcher.protect(&folder)?;
         Ok(Self {
             launcher,
             runtimes,
@@ -228,20 +229,15 @@ impl Bot {
             program.env.push(("PYTHONPATH".into(), kit));
         }
         program.read.push(self.folder.clone());
-        let list = |folder: &Path| {
-            std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect::<Vec<_>>()
-        };
-        // Data files are looked for beside the entry point, and by some bots from the top of their folder.
         let top = self.folder.join("src");
-        let mut links =
-            list(self.entry().parent().filter(|folder| folder.starts_with(&top) && folder.is_dir()).unwrap_or(&top));
-        let from_top: Vec<PathBuf> = list(&top)
-            .into_iter()
-            .filter(|path| links.iter().all(|link| link.file_name() != path.file_name()))
-            .collect();
-        links.extend(from_top);
-        let entry_alone = links.len() == 1 && links[0].is_file() && self.manifest.language != Language::Command;
-        program.links = if entry_alone { Vec::new() } else { links };
+        if top.is_dir() {
+            // Data files are looked for beside the entry point, and by some bots from the top of their folder.
+            let beside = Path::new(&self.manifest.entry).parent().filter(|folder| top.join(folder).is_dir());
+            program.start_in = beside.unwrap_or(Path::new("")).into();
+            program.links =
+                std::fs::read_dir(&top).into_iter().flatten().flatten().map(|it| it.file_name().into()).collect();
+            program.files = Some(top);
+        }
         program
     }
 }

@@ -11,7 +11,7 @@ use crate::games::{Options, Registry};
 use crate::practice::Practice;
 use crate::record::Record;
 use crate::referee::{Arena, Stable, Venue};
-use crate::sandbox::{Level, Limits, interrupt};
+use crate::sandbox::{Level, Limits, Rlimits, interrupt};
 use crate::tournament::config::Config;
 use crate::tournament::run::{Facts, Run};
 use crate::units::Time;
@@ -86,6 +86,18 @@ pub fn warn_if_unisolated(venue: &Venue) -> Result<()> {
     Ok(())
 }
 
+/// Warns of each of the kernel's limits that this process may not give to bots in full.
+pub fn warn_of_cut_rlimits(limits: &Limits) {
+    for (name, usual, here) in Rlimits::in_full(limits).differences(&Rlimits::under(limits)) {
+        output::warn(
+            &Error::input(format!(
+                "this shell's hard limit on {name} leaves bots {here}, not {usual}, so some may fail"
+            ))
+            .remedy("start Botbout where `ulimit -H -a` shows more; each record says what its bots had"),
+        );
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Jobs {
     /// How many matches to play at once [default: one for each core]
@@ -95,7 +107,7 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        self.jobs.map_or_else(crate::cores, |jobs| jobs.get().into())
+        self.jobs.map_or_else(crate::sandbox::machine::cores, |jobs| jobs.get().into())
     }
 
     /// Runs `work` with this many threads for its parallel parts.
@@ -149,6 +161,7 @@ impl Conditions {
         arena.game.warnings().iter().for_each(output::warn);
         limits.move_time = self.move_time.unwrap_or(limits.move_time);
         limits.validate()?;
+        warn_of_cut_rlimits(&limits);
         Ok(Practice { arena, stable: Stable::new(venue.host(&runtimes)?, limits) })
     }
 
@@ -239,7 +252,7 @@ pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
     let facts = Facts::read(&run)?;
     for (_, damage) in facts.damaged.iter().take(5) {
         let remedy = format!(
-            "it is one of {} left out; `botbout run` on the folder mends that",
+            "it is one of {} left out; `botbout run` on the folder mends those that are its own",
             crate::text::count(facts.damaged.len(), "file")
         );
         output::warn(&damage.clone().remedy(remedy));

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::human::Human;
 use super::options::{self, Conditions, Launching};
-use super::output::{self, Exit};
+use super::output::{self, Destination, Exit};
 use crate::bot::{Entry, STARTER_PREFIX};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::{Registry, Seat};
 use crate::record::Record;
 use crate::referee::{Contestant, Event, own};
@@ -18,6 +18,8 @@ use crate::text;
 use crate::units::Time;
 
 const HUMAN: &str = "human";
+/// The id of the match, which no match of a run has.
+const ID: &str = "play";
 
 /// Play one match
 #[derive(clap::Args)]
@@ -60,7 +62,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     let practice = args.conditions.practice(&venue, &args.game, true)?;
     let (seed, seed_text) = options::seed(args.seed.as_deref())?;
-    args.record.as_deref().map(require_replaceable).transpose()?;
+    let destination = args.record.as_deref().map(|path| Destination {
+        path,
+        kind: "a record that `play` wrote",
+        is_of_its_kind: &|path| Record::read(path).is_ok_and(|(record, _)| record.head.id == ID),
+    });
+    destination.iter().try_for_each(Destination::check)?;
     let entries = args
         .bots
         .iter()
@@ -81,12 +88,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut audience = Audience { args: &args, names: &names, person, limits: &practice.stable.limits, faults: 0 };
     let mut record = practice
         .stable
-        .fixture("play".into(), &practice.arena, seed)
+        .fixture(ID.into(), &practice.arena, seed)
         .play(&mut contestants, |event| audience.show(&event))?;
     record.head.unofficial = args.conditions.move_time.is_some() || person.is_some();
-    if let Some(path) = &args.record {
+    if let Some(destination) = destination {
         args.note_sources(&mut record, &entries);
-        output::write_file(path, &record.sealed_within_limit()?.0)?;
+        destination.write(&record.sealed_within_limit()?.0)?;
     }
     let head = &record.head;
     if args.json {
@@ -126,18 +133,6 @@ fn distinct(names: Vec<&str>) -> Vec<String> {
         .enumerate()
         .map(|(seat, name)| if is_shared(name) { format!("{name} #{seat}") } else { (*name).into() })
         .collect()
-}
-
-/// A slip of the keyboard must not put a record in place of a bot.
-fn require_replaceable(path: &Path) -> Result<()> {
-    let is_free = !path.is_dir()
-        && (!path.is_file() || path.metadata().is_ok_and(|it| it.len() == 0) || Record::read(path).is_ok());
-    if is_free {
-        Ok(())
-    } else {
-        Err(Error::input(format!("{} exists, and is not a record", path.display()))
-            .remedy("choose another name for --record"))
-    }
 }
 
 struct Audience<'a> {

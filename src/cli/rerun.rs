@@ -88,17 +88,23 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 fn describe(answer: &Answer) -> String {
-    match (&answer.fault, &answer.chosen) {
-        (Some(fault), _) => text::indent(&turns::fault(fault), 12).trim_start().into(),
+    let what = match (&answer.fault, &answer.chosen) {
+        (Some(fault), _) => turns::fault(fault),
         (None, chosen) => format!("{} in {}", chosen.clone().unwrap_or_default(), rough_millis(answer.ms)),
-    }
+    };
+    let evidence = answer.evidence.map(|evidence| format!("\ntime: {evidence}")).unwrap_or_default();
+    text::indent(&(what + &evidence), 12).trim_start().into()
 }
 
 fn comparison(record: &Record, differences: &[Difference]) -> String {
     let Some((first, later)) = differences.split_first() else {
+        let faults = (1..).zip(&record.turns).filter_map(|(number, turn)| {
+            Some(format!("\n  turn {number}, {}, as recorded: {}", turn.fault.as_ref()?.kind, turn.evidence.as_ref()?))
+        });
         return format!(
-            "identical: all {} gave the recorded moves and faults",
-            text::count(record.turns.len(), "turn")
+            "identical: all {} gave the recorded moves and faults{}",
+            text::count(record.turns.len(), "turn"),
+            faults.take(10).collect::<String>()
         );
     };
     let mut lines = vec![
@@ -151,9 +157,11 @@ fn spread(record: &Record, index: usize, answers: &[Answer]) -> String {
             describe(first)
         ),
     };
+    let of_slowest = answers.iter().max_by(|a, b| a.ms.total_cmp(&b.ms)).and_then(|answer| answer.evidence);
+    let of_slowest = of_slowest.map(|evidence| format!("\n  slowest:  {evidence}")).unwrap_or_default();
     let over = times.iter().filter(|&&ms| ms > limit_ms).count();
     format!(
-        "Turn {} of {}, launched {} under a limit of {limit}\n  recorded: {}\n  times:    fastest {fastest}, median {median}, slowest {slowest}; {over} over the limit\n{verdict}",
+        "Turn {} of {}, launched {} under a limit of {limit}\n  recorded: {}\n  times:    fastest {fastest}, median {median}, slowest {slowest}; {over} over the limit{of_slowest}\n{verdict}",
         index + 1,
         record.head.names()[turn.seat.0],
         text::count(answers.len(), "time"),

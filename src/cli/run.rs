@@ -139,6 +139,7 @@ impl Args {
     fn go_on(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm) -> Result<Exit> {
         let stages = self.stages(run.plan.settings.stages.len())?;
         let mut facts = Facts::read(run)?;
+        options::warn_of_cut_rlimits(&run.plan.settings.limits);
         let folder = text::shell_word(&run.folder);
         let progress = Progress::new("matches");
         let listen = |event: runner::Event<'_>| progress.follow(event);
@@ -206,7 +207,7 @@ impl Args {
         let practice = Practice { arena: config.arena, stable: Stable::new(enrolment.host.clone(), config.limits) };
         let pace = self.jobs.install(|| Pace::measure(&practice, &named, config.stages[0].seats))?;
         let counts: Vec<usize> = plan.match_counts().take(self.stages(config.stages.len())?).collect();
-        let (matches, cores) = (counts.iter().sum::<usize>(), self.jobs.count().min(crate::cores()));
+        let (matches, cores) = (counts.iter().sum::<usize>(), self.jobs.count().min(crate::sandbox::machine::cores()));
         let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
         let timed = || plan.bots.iter().zip(pace.turn_times.iter().map(|time| time.as_secs_f64() * 1e3));
         if self.json {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::{self, Launching, RecordArg};
-use super::output::{self, Exit};
+use super::output::{self, Destination, Exit};
 use crate::error::{Error, Result};
 use crate::games::{Registry, Seat};
 use crate::practice::rerun::arena_of;
@@ -60,7 +60,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let arena = arena_of(&record, run.as_ref(), &venue)?;
     let game = arena.game.as_ref();
     if let Some(path) = &args.html {
-        return output::write_file(path, &site::single_page(&record, game, args.with_output)?).map(|()| Exit::Done);
+        let page =
+            Destination { path, kind: "a match's page that Botbout wrote", is_of_its_kind: &site::is_single_page };
+        return page.write(&site::single_page(&record, game, args.with_output)?).map(|()| Exit::Done);
     }
     let mut course = record.course_after(game, only.unwrap_or(0))?;
     if args.state {

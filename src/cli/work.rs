@@ -59,6 +59,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             crate::VERSION
         )));
     }
+    options::warn_of_cut_rlimits(&run.plan.settings.limits);
     let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
     let (progress, played) = (Progress::new("matches"), AtomicUsize::new(0));
     args.shard.work(&run, &mut facts, &mut local, &|event| {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bot::{Files, Host, Intake, Kit, Runtimes, Source};
+use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::sandbox::{Ending, Launcher, Level, Limits, Sandbox};
 use crate::text;
@@ -55,7 +56,12 @@ pub fn examine(executable: &Path, only: Option<Level>, warm: bool) -> Result<Dia
     let levels = Level::BEST_FIRST.into_iter().filter(|&level| only.is_none_or(|only| only == level));
     let levels = levels.map(|level| examine_level(executable, level, warm)).collect::<Result<Vec<_>>>()?;
     let best = levels.iter().find(|report| report.works).map(|report| report.level);
-    Ok(Diagnosis { platform: crate::platform(), cores: crate::cores(), best, levels })
+    Ok(Diagnosis {
+        platform: crate::sandbox::machine::platform(),
+        cores: crate::sandbox::machine::cores(),
+        best,
+        levels,
+    })
 }
 
 fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelReport> {
@@ -117,7 +123,7 @@ fn try_isolation(host: &Host) -> Result<()> {
         return Ok(());
     }
     let secret = host.launcher.folder("doctor")?.join("secret");
-    fs::write(&secret, "secret").doing("write", &secret)?;
+    Folder::around(&secret).and_then(|(folder, name)| folder.create(name, b"secret")).doing("write", &secret)?;
     let printed = launch(host, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
     if printed == b"tried\n" && fs::read(&secret).doing("read", &secret)? == b"secret" {
         return Ok(());
@@ -130,7 +136,8 @@ fn remedy(level: Level) -> Option<&'static str> {
         _ if !cfg!(target_os = "linux") => Some("run real events on Linux; a virtual machine will do"),
         Level::Jail => Some(
             "it needs user namespaces. On Ubuntu 24.04 an administrator can allow them with \
-             `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker they need `--privileged`. The landlock level needs neither",
+             `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker they need `--privileged`, and any container must \
+             leave /proc unmasked. The landlock level needs neither",
         ),
         Level::Landlock => Some(
             "it needs Linux 5.13 or later, with `landlock` in the boot option `lsm=` if that is set, and in a container Docker 23 or later",

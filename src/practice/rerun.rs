@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::{Named, Practice};
 use crate::bot::{Bot, Entry, Language, Runtimes};
 use crate::error::{Error, Result};
-use crate::record::{Course, Discrepancy, Fault, Player, Record, Turn};
+use crate::record::{Course, Discrepancy, Evidence, Fault, Player, Record, Turn};
 use crate::referee::{Arena, Stable, Stall, Venue, read_move, take_turn};
-use crate::sandbox::Launch;
+use crate::sandbox::{Launch, Rlimits};
 use crate::tournament::ruling::Rulings;
 use crate::tournament::run::{self, Run};
 
@@ -29,6 +29,8 @@ pub struct Answer {
     pub chosen: Option<Value>,
     pub fault: Option<Fault>,
     pub ms: f64,
+    /// A record has it only for a fault.
+    pub evidence: Option<Evidence>,
 }
 
 #[derive(Debug, Serialize)]
@@ -49,6 +51,7 @@ impl Answer {
             chosen: turn.fault.is_none().then(|| turn.played.clone()),
             fault: turn.fault.as_deref().cloned(),
             ms: turn.ms,
+            evidence: turn.evidence.as_deref().copied(),
         }
     }
 
@@ -98,8 +101,8 @@ impl<'a> Rerun<'a> {
         let start = |warm: bool| if warm { "warm" } else { "cold" }.to_owned();
         let conditions = [
             ("Botbout", head.botbout.clone(), crate::VERSION.into()),
-            ("the host", head.host.clone(), crate::host_name()),
-            ("the platform", head.platform.clone(), crate::platform()),
+            ("the host", head.host.clone(), crate::sandbox::machine::host_name()),
+            ("the platform", head.platform.clone(), crate::sandbox::machine::platform()),
             ("the sandbox", head.sandbox.to_string(), host.launcher.level().to_string()),
             ("Python's start", start(head.warm), start(host.warm)),
         ];
@@ -109,6 +112,8 @@ impl<'a> Rerun<'a> {
                 .filter(|(_, then, now)| then != now)
                 .map(|(what, then, now)| format!("{what} was {then}; here it is {now}")),
         );
+        let cut = head.rlimits.iter().flat_map(|then| then.differences(&Rlimits::under(&head.limits)));
+        rerun.notes.extend(cut.map(|(name, then, now)| format!("the limit on {name} was {then}; here it is {now}")));
         rerun.notes.dedup();
         Ok(rerun)
     }
@@ -203,15 +208,15 @@ impl<'a> Rerun<'a> {
             (self.practice.arena.game.as_ref(), &self.record.head.limits, &self.record.turns[index]);
         let due =
             course.due()?.ok_or_else(|| Discrepancy(format!("turn {} comes after the end", index + 1)).into_error())?;
-        let ms = launch.time.as_secs_f64() * 1e3;
+        let (ms, evidence) = (launch.time.as_secs_f64() * 1e3, launch.spent.map(Evidence::from));
         match read_move(launch, limits, &game.phases()[due.phase]) {
-            Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms }),
+            Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms, evidence }),
             Ok((chosen, _)) if recorded.fault.is_none() && chosen == recorded.played => {
-                Ok(Answer { chosen: Some(chosen), fault: None, ms })
+                Ok(Answer { chosen: Some(chosen), fault: None, ms, evidence })
             }
             // Only playing a move shows whether it is legal, so that takes a copy of the match.
             Ok(_) => take_turn(&mut self.record.course_after(game, index)?, game, due, launch, limits)
-                .map(|turn| Answer::of(&turn)),
+                .map(|turn| Answer { evidence, ..Answer::of(&turn) }),
         }
     }
 }

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sandbox::Spent;
+use crate::units::rough_millis;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FaultKind {
@@ -34,4 +37,31 @@ pub struct Fault {
     /// The end of what the bot printed.
     pub stdout: String,
     pub stderr: String,
+}
+
+/// Where the time of a turn with a fault went, by which a judge can tell a slow bot from a busy host.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub cpu_ms: f64,
+    pub asleep_ms: f64,
+    pub waiting_ms: f64,
+    pub paused_ms: f64,
+}
+
+impl From<Spent> for Evidence {
+    fn from(Spent { cpu, asleep, waiting, paused }: Spent) -> Self {
+        let [cpu_ms, asleep_ms, waiting_ms, paused_ms] = [cpu, asleep, waiting, paused].map(super::millis);
+        Self { cpu_ms, asleep_ms, waiting_ms, paused_ms }
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [cpu, asleep, waiting] = [self.cpu_ms, self.asleep_ms, self.waiting_ms].map(rough_millis);
+        write!(f, "{cpu} of CPU time, {asleep} asleep, {waiting} waiting for a core")?;
+        if self.paused_ms > 0.0 {
+            write!(f, ", {} paused by the host", rough_millis(self.paused_ms))?;
+        }
+        Ok(())
+    }
 }

@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use course::Course;
-pub use fault::{Fault, FaultKind};
+pub use fault::{Evidence, Fault, FaultKind};
 pub use file::{Checksum, FORMAT, read_head};
 pub use replay::Discrepancy;
 
 use crate::chance::Seed;
 use crate::games::{Outcome, Seat, Setup};
-use crate::sandbox::{Level, Limits};
+use crate::sandbox::{Level, Limits, Rlimits};
 use crate::units::Size;
 
 /// One match. It holds moves, not states: the seed and the moves rebuild those.
@@ -47,6 +47,9 @@ pub struct Head {
     pub players: Vec<Player>,
     pub result: Outcome,
     pub limits: Limits,
+    /// The kernel's limits on each of a bot's processes. Botbout 0.1 passed its own on, and recorded none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rlimits: Option<Rlimits>,
     pub sandbox: Level,
     /// Whether Python bots forked from a warm interpreter.
     pub warm: bool,
@@ -105,6 +108,8 @@ pub struct Turn {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Box<Fault>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<Warning>,
     /// The host's failures for which this turn was played again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -112,6 +117,11 @@ pub struct Turn {
     /// The seat had forfeited while others played on, so nothing was launched and the move is a fallback.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub absent: bool,
+}
+
+/// A time as a record holds it: in milliseconds, rounded up to two decimals.
+pub fn millis(time: std::time::Duration) -> f64 {
+    time.as_micros().div_ceil(10) as f64 / 100.0
 }
 
 /// Something untidy about a move that counted.

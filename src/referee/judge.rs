@@ -69,8 +69,9 @@ fn ended_well(launch: &Launch, limits: &Limits) -> Result<(), (FaultKind, String
         Ending::Disk => (
             FaultKind::OutputLimit,
             format!(
-                "it wrote more than the limit of {} or of 4096 files to its scratch folder: write less",
-                limits.disk
+                "it wrote more than the limit of {} or of {} files to its scratch folder: write less",
+                limits.disk,
+                limits.most_files()
             ),
         ),
         Ending::Processes => (
@@ -123,7 +124,7 @@ fn explain_block(stderr: &str) -> &'static str {
     {
         ". It seems to have tried to use the network, which the sandbox blocks"
     } else if refused || says(&["No such file or directory", "ENOENT", "NoSuchFile"]) {
-        ". It seems to have tried to use a file that is not there for it: the sandbox lets a bot read only what was handed in with it, and write only new files in its working folder"
+        ". It seems to have tried to use a file that is not there for it: the sandbox lets a bot read only what was handed in with it, and write only in its working folder"
     } else if says(&["ModuleNotFoundError", "Cannot find module"]) {
         ". A bot sees only what was handed in with it: to use other files of your own, give the whole folder as the bot"
     } else {

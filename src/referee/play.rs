@@ -7,7 +7,7 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{Due, Game, Seat};
 use crate::record::{self, Course, Fault, FaultKind, Head, Player, Record, Turn, Usage, Warning};
-use crate::sandbox::{Launch, Level, Limits};
+use crate::sandbox::{Launch, Level, Limits, Rlimits};
 
 /// A match keeps what a bot printed for this many of its faults.
 const FAULTS_WITH_OUTPUT: usize = 200;
@@ -70,6 +70,7 @@ impl Fixture<'_> {
                     played: course.fall_back(seat)?,
                     ms: 0.0,
                     fault: None,
+                    evidence: None,
                     warning: None,
                     retries: Vec::new(),
                     absent: true,
@@ -103,12 +104,13 @@ impl Fixture<'_> {
             players,
             result: course.outcome()?,
             limits: self.limits.clone(),
+            rlimits: Some(Rlimits::under(self.limits)),
             sandbox: self.sandbox,
             warm: self.warm,
             unofficial: false,
             botbout: crate::VERSION.into(),
-            host: crate::host_name(),
-            platform: crate::platform(),
+            host: crate::sandbox::machine::host_name(),
+            platform: crate::sandbox::machine::platform(),
             started,
         };
         Ok(Record { head, turns })
@@ -139,8 +141,8 @@ fn conclude(course: &mut Course, due: Due, launch: &Launch, verdict: Verdict) ->
         Ok((chosen, warning)) => (chosen, warning, None),
         Err(fault) => (course.fall_back(due.seat)?, None, Some(Box::new(fault))),
     };
-    let ms = (launch.time.as_micros().div_ceil(10)) as f64 / 100.0;
-    Ok(Turn { seat: due.seat, played, ms, fault, warning, retries: launch.retries.clone(), absent: false })
+    let (ms, evidence) = (record::millis(launch.time), fault.as_ref().and(launch.spent).map(|it| Box::new(it.into())));
+    Ok(Turn { seat: due.seat, played, ms, fault, evidence, warning, retries: launch.retries.clone(), absent: false })
 }
 
 /// The time in UTC, to the second.

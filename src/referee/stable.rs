@@ -14,6 +14,8 @@ use crate::sandbox::{Ending, Launch, Limits, Sandbox};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MOST_IDLE: u64 = 96;
+/// Each also holds a copy of its bot's files, which in a jail is in memory.
+const MOST_IDLE_BYTES: u64 = 1 << 30;
 
 pub struct Stable {
     pub host: Arc<Host>,
@@ -70,10 +72,8 @@ impl Stall<'_> {
     pub fn launch(&mut self, state: &[u8], seed: u32) -> Result<Launch> {
         let sandbox = self.sandbox.as_mut().expect("only dropping takes the sandbox");
         let mut launch = sandbox.launch(state, seed)?;
-        // It started at intake, so the machine has changed, unless an unisolated bot has removed its own files.
-        if let Ending::NotStarted(why) = &launch.ending
-            && self.bot.is_whole()
-        {
+        // It started at intake, so the machine has changed.
+        if let Ending::NotStarted(why) = &launch.ending {
             return Err(Error::host(format!(
                 "{} cannot be started on this machine, which is not its fault: {why}",
                 self.player.name
@@ -101,7 +101,9 @@ impl Drop for Stall<'_> {
     fn drop(&mut self) {
         let mut idle = self.stable.idle();
         idle.extend(self.sandbox.take().map(|sandbox| (self.bot.hash.clone(), sandbox)));
-        if idle.len() > self.stable.most_idle {
+        while idle.len() > self.stable.most_idle
+            || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES
+        {
             idle.pop_front();
         }
     }

@@ -13,6 +13,7 @@ pub fn turn(number: usize, turn: &Turn, name: &str, limits: &Limits) -> String {
     let mut lines =
         vec![format!("Turn {number}: {name} ({}), {} of {}", turn.seat, rough_millis(turn.ms), limits.move_time)];
     lines.extend(turn.retries.iter().map(|why| format!("  played again, through no fault of the bot: {why}")));
+    lines.extend(turn.evidence.iter().map(|evidence| format!("  time: {evidence}")));
     lines.extend(turn.warning.map(|warning| format!("  warning: {warning}")));
     lines.push(match &turn.fault {
         Some(found) => format!("{}\n  fallback: {played}", text::indent(&fault(found), 2)),

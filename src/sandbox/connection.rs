@@ -3,21 +3,29 @@
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::wire::{self, Mishap, Request, Spec};
-use super::{HELPER_COMMAND, Launch, Launcher, Limits, Program, helper, interrupt};
+use super::wire::{self, Mishap, Request, SCRATCH, Spec};
+use super::{HELPER_COMMAND, Launch, Launcher, Level, Limits, Program, helper, interrupt, rlimits};
 
 /// How long a helper may take beyond the turn's wall cap, to start an interpreter or to clear up.
 const GRACE: Duration = Duration::from_secs(30);
+/// How long one read waits before it looks up.
+const TICK: Duration = Duration::from_millis(100);
 
 pub struct Connection {
     launcher: Arc<Launcher>,
     helper: Option<Child>,
     replies: BufReader<Patient>,
     patience: Duration,
+    home: PathBuf,
+    /// The folder that the scratch folder is a copy of.
+    files: Option<PathBuf>,
+    /// About how many bytes the helper holds on to.
+    pub weight: u64,
     /// Whether a program may be running, so that dropping has to wait for its end.
     busy: bool,
 }
@@ -26,8 +34,10 @@ impl Connection {
     pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, Mishap> {
         let home = launcher.folder("seat").map_err(|error| Mishap::Failed(error.cause().into()))?;
         let (socket, far_end) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(Duration::from_millis(100)))?;
+        socket.set_read_timeout(Some(TICK))?;
         socket.set_write_timeout(Some(GRACE))?;
+        // A helper gives up the right to lift a hard limit, so that is done here.
+        rlimits::settings(limits);
         // No `pre_exec`: it would force a real fork of this large process.
         let helper = Command::new(&launcher.executable)
             .arg(HELPER_COMMAND)
@@ -36,9 +46,14 @@ impl Connection {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
+        // At the basic level a bot can stop its helper, and so its clock.
+        let to_wake = (launcher.level == Level::Basic).then(|| helper.id());
         let mut connection = Self {
             launcher: launcher.clone(),
-            replies: BufReader::new(Patient { socket, helper: helper.id(), deadline: Instant::now() }),
+            replies: BufReader::new(Patient { socket, to_wake, left: Duration::ZERO }),
+            home: home.clone(),
+            files: program.files.clone(),
+            weight: 0,
             helper: Some(helper),
             patience: limits.wall_cap() + GRACE,
             busy: false,
@@ -50,25 +65,41 @@ impl Connection {
             home,
             kernel: launcher.kernel,
         };
-        let (ready, _): (Result<(), String>, _) = connection.ask(&spec, b"")?;
-        ready.map_err(Mishap::Failed)?;
+        let (ready, _): (Result<u64, String>, _) = connection.ask(&spec, &[])?;
+        connection.weight = ready.map_err(Mishap::Failed)?;
         Ok(connection)
     }
 
     pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
-        let (reply, [stdout, stderr]): (Result<Launch, Mishap>, _) = self.ask(request, input)?;
-        reply.map(|launch| Launch { stdout, stderr, ..launch })
+        let (mut reply, bodies): (Result<Launch, Mishap>, _) = self.ask(request, &[input])?;
+        if let Some(launch) = wire::launch_in(&mut reply) {
+            let mut bodies = bodies.into_iter();
+            launch.stdout = bodies.next().unwrap_or_default();
+            launch.stderr = self.as_handed_in(bodies.next().unwrap_or_default());
+            while let (Some(name), Some(bytes)) = (bodies.next(), bodies.next()) {
+                launch.results.push((String::from_utf8_lossy(&name).into(), bytes));
+            }
+        }
+        reply
+    }
+
+    /// What a program printed, with the paths of its copies turned back into those of its files.
+    fn as_handed_in(&self, printed: Vec<u8>) -> Vec<u8> {
+        let Some(files) = self.files.as_ref().filter(|_| !printed.is_empty()) else { return printed };
+        String::from_utf8_lossy(&printed)
+            .replace(&*self.home.join(SCRATCH).to_string_lossy(), &files.to_string_lossy())
+            .into()
     }
 
     fn ask<T: serde::de::DeserializeOwned>(
         &mut self,
         head: &impl serde::Serialize,
-        body: &[u8],
-    ) -> Result<(T, [Vec<u8>; 2]), Mishap> {
+        bodies: &[&[u8]],
+    ) -> Result<(T, Vec<Vec<u8>>), Mishap> {
         self.busy = true;
-        self.replies.get_mut().deadline = Instant::now() + self.patience;
-        let reply = wire::send(&self.replies.get_ref().socket, head, [body, b""])
-            .and_then(|()| wire::receive(&mut self.replies));
+        self.replies.get_mut().left = self.patience;
+        let reply =
+            wire::send(&self.replies.get_ref().socket, head, bodies).and_then(|()| wire::receive(&mut self.replies));
         self.busy = reply.is_err();
         reply.map_err(|_| Mishap::Lost)
     }
@@ -78,7 +109,12 @@ impl Drop for Connection {
     fn drop(&mut self) {
         let _ = self.replies.get_ref().socket.shutdown(std::net::Shutdown::Both);
         let Some(helper) = self.helper.take() else { return };
-        if self.busy { see_out(helper) } else { self.launcher.reap_later(helper) }
+        if self.busy {
+            see_out(helper);
+            self.launcher.workspace.remove(&self.home);
+        } else {
+            self.launcher.reap_later(helper, std::mem::take(&mut self.home));
+        }
     }
 }
 
@@ -98,11 +134,12 @@ pub fn see_out(mut helper: Child) {
     let _ = helper.wait();
 }
 
-/// A socket whose reads end at a deadline or at Ctrl-C.
+/// A socket whose reads end when its patience does, or at Ctrl-C.
 struct Patient {
     socket: UnixStream,
-    helper: u32,
-    deadline: Instant,
+    to_wake: Option<u32>,
+    /// It is counted in ticks, so that time in which the host has Botbout stopped uses up none.
+    left: Duration,
 }
 
 impl Read for Patient {
@@ -110,11 +147,11 @@ impl Read for Patient {
         loop {
             match self.socket.read(buffer) {
                 Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                    if interrupt::check().is_err() || Instant::now() > self.deadline {
+                    self.left = self.left.saturating_sub(TICK);
+                    if interrupt::check().is_err() || self.left.is_zero() {
                         return Err(ErrorKind::TimedOut.into());
                     }
-                    // At the basic level a bot can stop its helper, and so its clock.
-                    helper::signal(self.helper as i32, libc::SIGCONT);
+                    self.to_wake.into_iter().for_each(|helper| helper::signal(helper as i32, libc::SIGCONT));
                 }
                 result => return result,
             }

@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
-use super::wire::{Kernel, Mishap, Request};
+use super::wire::{FILES_LOST, Kernel, Mishap, Request};
 use super::workspace::Workspace;
 use super::{Ending, Limits, Program};
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 
 /// The hidden command by which this binary becomes a helper.
 pub const HELPER_COMMAND: &str = "__helper";
@@ -48,9 +48,9 @@ pub struct Launcher {
     pub(super) kernel: Kernel,
     /// Every launch holds this for reading; one that is tried again holds it for writing, and so runs alone.
     pub(super) turns: RwLock<()>,
-    /// Helpers that were told to go. Tearing down a jail takes milliseconds, so nobody waits for it.
-    leaving: Mutex<Vec<Child>>,
-    workspace: Workspace,
+    /// Helpers that were told to go, with their folders. Tearing down a jail takes milliseconds, so nobody waits for it.
+    leaving: Mutex<Vec<(Child, PathBuf)>>,
+    pub(super) workspace: Workspace,
 }
 
 impl Launcher {
@@ -93,6 +93,17 @@ impl Launcher {
         self.workspace.folder(purpose)
     }
 
+    /// Has the files that are now in one of those folders put back if they go missing, as they do when a cleaner of
+    /// temporary files comes by in the middle of a run.
+    pub(crate) fn protect(&self, folder: &Path) -> Result<()> {
+        self.workspace.spares.cover(folder).doing("keep a spare of", folder)
+    }
+
+    /// Puts back what has gone missing of the protected folders at these paths. Says how often any has needed it.
+    pub(crate) fn repair<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> std::io::Result<usize> {
+        paths.into_iter().map(|path| self.workspace.spares.repair(path, &self.workspace)).sum()
+    }
+
     /// Launches a program that does nothing, all the way through.
     pub(super) fn trial(self: &Arc<Self>) -> Result<(), String> {
         let argv = vec![self.executable.to_string_lossy().into(), TRIAL_COMMAND.into()];
@@ -110,16 +121,18 @@ impl Launcher {
         }
     }
 
-    pub(super) fn reap_later(&self, helper: Child) {
+    pub(super) fn reap_later(&self, helper: Child, home: PathBuf) {
         let mut leaving = self.leaving.lock().unwrap_or_else(PoisonError::into_inner);
-        leaving.retain_mut(|helper| matches!(helper.try_wait(), Ok(None)));
-        leaving.push(helper);
+        let gone: Vec<_> = leaving.extract_if(.., |(helper, _)| !matches!(helper.try_wait(), Ok(None))).collect();
+        leaving.push((helper, home));
+        drop(leaving);
+        gone.iter().for_each(|(_, home)| self.workspace.remove(home));
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        for helper in self.leaving.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
+        for (helper, _) in self.leaving.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
             super::connection::see_out(helper);
         }
     }
@@ -130,6 +143,7 @@ impl fmt::Display for Mishap {
         match self {
             Self::Starved(_) => f.write_str("the host gave the bot too little CPU time"),
             Self::Lost => f.write_str("the launcher died"),
+            Self::Robbed(_) => f.write_str(FILES_LOST),
             Self::Failed(why) => f.write_str(why),
         }
     }

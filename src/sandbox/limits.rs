@@ -22,6 +22,9 @@ pub struct Limits {
     pub disk: Size,
     /// Its processes and threads at any one time.
     pub processes: usize,
+    /// The stack of each of its processes, if not the usual 8 MiB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<Size>,
     /// Whether the scratch folder lasts for the match, not just the turn.
     pub keep_scratch: bool,
     /// How time is counted.
@@ -50,6 +53,7 @@ impl Default for Limits {
             output: Size::mib(1),
             disk: Size::mib(16),
             processes: 64,
+            stack: None,
             keep_scratch: false,
             clock: Clock::Fair,
             max_faults: None,
@@ -59,6 +63,17 @@ impl Default for Limits {
 
 impl Limits {
     pub(crate) const LONGEST_TURN: Time = Time(Duration::from_secs(24 * 3600));
+    pub(crate) const USUAL_STACK: Size = Size::mib(8);
+
+    /// What the kernel lets a program write: a page over `disk`, so that one which fills it is seen to have passed it.
+    pub(crate) fn capacity(&self) -> u64 {
+        self.disk.0 + 4096
+    }
+
+    /// The files and folders that a program may add to its scratch folder: one for each page of `disk`, within bounds.
+    pub(crate) fn most_files(&self) -> usize {
+        (self.disk.0 / 4096).clamp(4096, 32_768) as usize
+    }
 
     /// The wall time at which a turn ends whatever the fair clock says.
     pub(crate) fn wall_cap(&self) -> Duration {
@@ -80,6 +95,7 @@ impl Limits {
         within("output", self.output, Size::kib(1), Size::mib(64))?;
         within("disk", self.disk, Size::kib(4), Size::mib(16 << 10))?;
         within("processes", self.processes, 1, 1024)?;
+        within("stack", self.stack.unwrap_or(Self::USUAL_STACK), Size::mib(1), Size::mib(1024))?;
         within("max_faults", self.max_faults.unwrap_or(1), 1, 1_000_000)
     }
 }

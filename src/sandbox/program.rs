@@ -16,10 +16,18 @@ pub struct Program {
     /// The executable's absolute path, then its arguments.
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
+    /// What it may read. Nothing of the host's can be granted for writing.
     pub read: Vec<PathBuf>,
-    pub write: Vec<PathBuf>,
-    /// Files to link into the scratch folder, where the program starts, so that relative paths find them.
+    /// A folder that it may read, and that its scratch folder is a writable copy of. Where `argv` or `env` name a path
+    /// in this folder, it is given the copy's.
+    pub files: Option<PathBuf>,
+    /// Where it starts, from the top of the scratch folder.
+    pub start_in: PathBuf,
+    /// Paths from the top of the scratch folder that it also finds by their last part where it starts.
     pub links: Vec<PathBuf>,
+    /// Files and folders, from the top of the scratch folder, to bring back as [`Launch::results`] if it exits with 0.
+    /// One that ends in `/` is made before it starts.
+    pub results: Vec<String>,
     pub mode: Mode,
 }
 
@@ -54,25 +62,55 @@ pub enum Ending {
     NotStarted(String),
 }
 
+/// Files, each by its path from the top of the scratch folder.
+pub type Results = Vec<(String, Vec<u8>)>;
+
 /// One launch, from start to clearing up.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Launch {
     pub ending: Ending,
     /// The time charged.
     pub time: Duration,
+    /// Where that time went, on a system that tells.
+    pub spent: Option<Spent>,
     pub peak_memory: Size,
     #[serde(skip)]
     pub stdout: Vec<u8>,
     #[serde(skip)]
     pub stderr: Vec<u8>,
-    /// The host's failures that made earlier tries of this launch void.
+    /// The files of [`Program::results`].
     #[serde(skip)]
+    pub results: Results,
+    /// The host's failures that made earlier tries of this launch void.
     pub retries: Vec<String>,
+}
+
+/// What a launch did with its time.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Spent {
+    /// Of all its threads.
+    pub cpu: Duration,
+    /// While none of them wanted a core.
+    pub asleep: Duration,
+    /// For a core, or for pages from disk.
+    pub waiting: Duration,
+    /// While the host had it or its helper stopped.
+    pub paused: Duration,
 }
 
 impl Launch {
     pub fn new(ending: Ending, time: Duration) -> Self {
-        Self { ending, time, peak_memory: Size(0), stdout: Vec::new(), stderr: Vec::new(), retries: Vec::new() }
+        let (stdout, stderr, results, retries) = Default::default();
+        Self { ending, time, spent: None, peak_memory: Size(0), stdout, stderr, results, retries }
+    }
+
+    /// Whether it ended as a program would that misses a file.
+    pub(super) fn came_to_nothing(&self) -> bool {
+        match self.ending {
+            Ending::Exited(0) => self.stdout.is_empty(),
+            Ending::Exited(_) | Ending::Signal(_) | Ending::NotStarted(_) => true,
+            _ => false,
+        }
     }
 }
 

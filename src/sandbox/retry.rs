@@ -22,12 +22,19 @@ pub struct Sandbox {
     connection: Option<Connection>,
     launches: usize,
     new_match: bool,
+    /// How often the program's files had been repaired when that was last asked.
+    repairs: usize,
 }
 
 impl Sandbox {
     /// A sandbox that is set up at its first launch.
     pub fn new(launcher: &Arc<Launcher>, program: Program, limits: Limits) -> Self {
-        Self { launcher: launcher.clone(), program, limits, connection: None, launches: 0, new_match: true }
+        Self { launcher: launcher.clone(), program, limits, connection: None, launches: 0, new_match: true, repairs: 0 }
+    }
+
+    /// About how many bytes it holds on to between launches, beyond what every sandbox does.
+    pub fn weight(&self) -> u64 {
+        self.connection.as_ref().map_or(0, |connection| connection.weight)
     }
 
     /// Makes the next launch the first of a match, with nothing kept from earlier ones.
@@ -43,21 +50,29 @@ impl Sandbox {
     pub fn launch(&mut self, input: &[u8], seed: u32) -> Result<Launch> {
         let launcher = self.launcher.clone();
         let request = Request { seed, new_match: std::mem::take(&mut self.new_match) };
-        // A dialogue's program has state that a second try would not have.
-        let tries = if self.program.mode == Mode::Dialogue { 1 } else { TRIES };
+        // A dialogue's program has state that a second try would not have, once a match has begun.
+        let tries = if self.program.mode == Mode::Dialogue && !request.new_match { 1 } else { TRIES };
         let mut retries = Vec::new();
+        let after =
+            |earlier: Vec<String>, launch: Launch| Launch { retries: [earlier, launch.retries].concat(), ..launch };
         for attempt in 0..tries {
             interrupt::check()?;
             let _with_others = (attempt == 0).then(|| launcher.turns.read().unwrap_or_else(PoisonError::into_inner));
             let _alone = (attempt > 0).then(|| launcher.turns.write().unwrap_or_else(PoisonError::into_inner));
             let mishap = match self.try_once(&request, input) {
-                Ok(launch) => return Ok(Launch { retries, ..launch }),
+                Ok(launch) => return Ok(after(retries, launch)),
                 Err(mishap) => mishap,
             };
             interrupt::check()?;
             match mishap {
                 Mishap::Starved(launch) if attempt > 0 && host_has_a_core_to_give() => {
-                    return Ok(Launch { retries, ..launch });
+                    return Ok(after(retries, *launch));
+                }
+                // Without isolation it may have been the bot's own doing.
+                Mishap::Robbed(launch)
+                    if !launch.came_to_nothing() || (attempt + 1 == TRIES && launcher.level == Level::Basic) =>
+                {
+                    return Ok(after(retries, *launch));
                 }
                 // Without isolation a bot can kill its helper. It must not stop the run by that.
                 Mishap::Lost if attempt + 1 == TRIES && launcher.level == Level::Basic && launcher.trial().is_ok() => {
@@ -77,6 +92,9 @@ impl Sandbox {
     }
 
     fn try_once(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
+        if request.new_match || self.connection.is_none() {
+            self.repair()?;
+        }
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
             None => Connection::open(&self.launcher, &self.program, &self.limits)?,
@@ -86,7 +104,20 @@ impl Sandbox {
         if matches!(result, Ok(_) | Err(Mishap::Starved(_))) {
             self.connection = Some(connection);
         }
-        result
+        match result {
+            Ok(launch) if launch.came_to_nothing() && self.repair()? => Err(Mishap::Robbed(launch.into())),
+            result => result,
+        }
+    }
+
+    /// Says whether the program's files have needed repair, in which case its helper knows the old ones, and goes.
+    fn repair(&mut self) -> std::io::Result<bool> {
+        let repairs = self.launcher.repair(self.program.read.iter().chain(&self.program.files))?;
+        let repaired = repairs != std::mem::replace(&mut self.repairs, repairs);
+        if repaired {
+            self.connection = None;
+        }
+        Ok(repaired)
     }
 }
 

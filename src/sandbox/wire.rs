@@ -1,4 +1,4 @@
-//! The messages between the referee and a helper: a JSON head and two runs of bytes.
+//! The messages between the referee and a helper: a JSON head and any runs of bytes.
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Launch, Level, Limits, Program};
 
-/// The first message. The helper answers `Result<(), String>`.
+/// The first message. The helper answers `Result<u64, String>`: about how many bytes it holds on to.
 #[derive(Serialize, Deserialize)]
 pub struct Spec {
     pub level: Level,
@@ -19,6 +19,9 @@ pub struct Spec {
     pub kernel: Kernel,
 }
 
+/// The scratch folder within [`Spec::home`].
+pub const SCRATCH: &str = "scratch";
+
 /// What to use of the kernel.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Kernel {
@@ -28,7 +31,8 @@ pub struct Kernel {
     pub notify: bool,
 }
 
-/// One launch; the state follows as bytes. The helper answers `Result<Launch, Mishap>`, then stdout and stderr.
+/// One launch; the state follows as bytes. The helper answers `Result<Launch, Mishap>`, then stdout, stderr, and
+/// the name and content of each result.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub seed: u32,
@@ -40,10 +44,24 @@ pub struct Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Mishap {
     /// The wall cap came before the program had used its time.
-    Starved(Launch),
+    Starved(Box<Launch>),
     /// The helper or the warm interpreter went away.
     Lost,
+    /// The state file or the scratch folder was taken from under it, so this helper can serve no more.
+    Robbed(Box<Launch>),
     Failed(String),
+}
+
+/// Why a launch is made again when a cleaner of temporary files has been at work.
+pub const FILES_LOST: &str = "temporary files were removed while they were in use";
+
+/// The launch that a reply holds, whose output goes beside it.
+pub fn launch_in(reply: &mut Result<Launch, Mishap>) -> Option<&mut Launch> {
+    match reply {
+        Ok(launch) => Some(launch),
+        Err(Mishap::Starved(launch) | Mishap::Robbed(launch)) => Some(launch),
+        Err(_) => None,
+    }
 }
 
 impl From<io::Error> for Mishap {
@@ -52,18 +70,26 @@ impl From<io::Error> for Mishap {
     }
 }
 
-pub fn send(mut to: impl Write, head: &impl Serialize, bodies: [&[u8]; 2]) -> io::Result<()> {
+pub fn send(mut to: impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
     let head = serde_json::to_vec(head)?;
-    let parts = [&head, bodies[0], bodies[1]];
-    let lengths = parts.map(|part| (part.len() as u32).to_le_bytes());
-    to.write_all(&[lengths.as_flattened(), parts[0], parts[1], parts[2]].concat())
+    let mut message = Vec::with_capacity(64 + head.len() + bodies.iter().map(|body| body.len()).sum::<usize>());
+    message.extend((bodies.len() as u32).to_le_bytes());
+    for part in [&&head[..]].into_iter().chain(bodies) {
+        message.extend((part.len() as u32).to_le_bytes());
+        message.extend_from_slice(part);
+    }
+    to.write_all(&message)
 }
 
-pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, [Vec<u8>; 2])> {
-    let mut lengths = [[0; 4]; 3];
-    from.read_exact(lengths.as_flattened_mut())?;
-    let mut parts = lengths.map(|length| vec![0; u32::from_le_bytes(length) as usize]);
-    parts.iter_mut().try_for_each(|part| from.read_exact(part))?;
-    let [head, first, second] = parts;
-    Ok((serde_json::from_slice(&head)?, [first, second]))
+pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Vec<Vec<u8>>)> {
+    fn number(from: &mut impl Read) -> io::Result<usize> {
+        let mut bytes = [0; 4];
+        from.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes) as usize)
+    }
+    let bodies = number(from)?;
+    let mut part = || {
+        let mut bytes = vec![0; number(from)?];
+        from.read_exact(&mut bytes).map(|()| bytes)
+    };
+    Ok((serde_json::from_slice(&part()?)?, (0..bodies).map(|_| part()).collect::<io::Result<_>>()?))
 }

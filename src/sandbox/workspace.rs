@@ -1,52 +1,83 @@
 //! The private temporary folder of one Botbout process.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tempfile::TempDir;
-
+use super::machine;
+use super::spares::Spares;
+use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::error::{Error, IoContext, Result};
 use crate::text;
 use crate::units::Size;
 
 const PREFIX: &str = "botbout-work-";
-const LOCK: &str = "in-use";
+/// It names the machine and the process, and that process holds its lock.
+const OWNER: &str = "owner";
 
 pub struct Workspace {
-    path: PathBuf,
     made: AtomicUsize,
-    _folder: TempDir,
-    _lock: File,
+    // Both close before the folder goes: NFS keeps the name of a file that is open.
+    pub spares: Spares,
+    _owner: File,
+    top: Top,
 }
+
+/// The folder itself, which is removed with this.
+struct Top(PathBuf);
 
 impl Workspace {
     pub fn new() -> Result<Self> {
         let parent = std::env::temp_dir();
-        let create = || {
-            sweep(&parent);
-            let folder = tempfile::Builder::new()
-                .prefix(PREFIX)
-                .permissions(Permissions::from_mode(0o700))
-                .tempdir_in(&parent)?;
-            // Locked before it gets its name, so that another process's sweep never finds it free.
-            let lock = tempfile::NamedTempFile::new_in(&folder)?;
-            let name = if lock.as_file().try_lock().is_ok() { LOCK } else { "not-lockable" };
-            let lock = lock.persist(folder.path().join(name))?;
-            Ok(Self { path: folder.path().canonicalize()?, made: AtomicUsize::new(0), _folder: folder, _lock: lock })
-        };
-        create().map_err(|error: std::io::Error| {
+        Self::create_in(&parent).map_err(|error| {
             Error::host(format!("cannot make a temporary folder in {}: {}", parent.display(), text::os_error(&error)))
                 .remedy("point TMPDIR at a folder that you can write to")
         })
     }
 
+    fn create_in(parent: &Path) -> io::Result<Self> {
+        let parent = parent.canonicalize()?;
+        sweep(&parent);
+        let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
+        let path = parent.join(format!("{PREFIX}{number:016x}"));
+        fs::DirBuilder::new().mode(0o700).create(&path)?;
+        let top = Top(path);
+        let folder = Folder::open(&top.0)?;
+        // It is empty until it is locked, so that another process's sweep never finds it both ours and free.
+        let mut owner = folder.create(OWNER, b"")?;
+        if owner.try_lock().is_ok() {
+            io::Write::write_all(&mut owner, format!("{}\n{}", this_machine(), std::process::id()).as_bytes())?;
+        }
+        Ok(Self { made: AtomicUsize::new(0), spares: Spares::new(folder.nameless()?), _owner: owner, top })
+    }
+
     /// A new empty folder.
     pub fn folder(&self, purpose: &str) -> Result<PathBuf> {
-        let path = self.path.join(format!("{purpose}-{}", self.made.fetch_add(1, Ordering::Relaxed)));
-        fs::create_dir(&path).doing("create", &path)?;
+        let path = self.top.0.join(format!("{purpose}-{}", self.made.fetch_add(1, Ordering::Relaxed)));
+        self.open().and_then(|_| fs::create_dir(&path)).doing("create", &path)?;
         Ok(path)
+    }
+
+    /// Removes one of its folders.
+    pub fn remove(&self, folder: &Path) {
+        let _ = self.open().and_then(|top| top.remove(folder.file_name().unwrap_or_default(), IN_OUR_FOLDER));
+    }
+
+    /// The folder, made again if a cleaner of temporary files took it.
+    pub fn open(&self) -> io::Result<Folder> {
+        match fs::DirBuilder::new().mode(0o700).create(&self.top.0) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+            _ if is_this_users(&self.top.0) => Folder::open(&self.top.0),
+            _ => Err(io::Error::other("something else has taken the place of the temporary folder")),
+        }
+    }
+}
+
+impl Drop for Top {
+    fn drop(&mut self) {
+        let _ = Folder::around(&self.0).and_then(|(parent, name)| parent.remove(name, &is_this_users));
     }
 }
 
@@ -56,15 +87,27 @@ pub fn has_room(path: &Path, size: Size) -> bool {
         .is_ok_and(|disk| u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()) >= u128::from(size.0))
 }
 
-/// Removes this user's workspaces whose process was killed before it could.
+fn is_this_users(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|it| it.is_dir() && it.uid() == nix::unistd::geteuid().as_raw())
+}
+
+/// Nodes that share a folder may not share its locks, nor differ in name.
+fn this_machine() -> String {
+    let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+    format!("{} {}", machine::host_name(), boot.trim())
+}
+
+/// Removes the workspaces of this user and machine whose process was killed before it could.
 fn sweep(parent: &Path) {
-    let ours = |entry: &fs::DirEntry| {
-        entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry.metadata().is_ok_and(|it| it.is_dir() && it.uid() == nix::unistd::geteuid().as_raw())
+    let is_abandoned = |path: &Path| {
+        let owner = File::open(path.join(OWNER)).ok()?;
+        let claim = io::read_to_string(&owner).ok()?;
+        let (machine, process) = claim.rsplit_once('\n')?;
+        let has_ended = nix::sys::signal::kill(nix::unistd::Pid::from_raw(process.parse().ok()?), None).is_err();
+        Some(machine == this_machine() && has_ended && owner.try_lock().is_ok())
     };
-    for entry in fs::read_dir(parent).into_iter().flatten().flatten().filter(ours) {
-        if File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            let _ = fs::remove_dir_all(entry.path());
-        }
+    let Ok(folder) = Folder::open(parent) else { return };
+    for name in folder.list().into_iter().flatten().filter(|name| name.to_string_lossy().starts_with(PREFIX)) {
+        let _ = folder.remove(name, &|path| is_this_users(path) && is_abandoned(path) == Some(true));
     }
 }

@@ -69,6 +69,20 @@ impl MatchId {
     }
 }
 
+impl RoundId {
+    pub fn parse(text: &str) -> Option<Self> {
+        numbers(text, ['s', 'r', 'a']).map(|[stage, round, attempt]| Self { stage, round, attempt })
+    }
+}
+
+/// The numbers of an id whose parts start with these letters.
+fn numbers<const N: usize>(text: &str, letters: [char; N]) -> Option<[u32; N]> {
+    let mut parts = text.split('-');
+    let numbers =
+        letters.map(|letter| parts.next().and_then(|part| part.strip_prefix(letter)?.parse().ok()).unwrap_or(0));
+    (parts.next().is_none() && !numbers.contains(&0)).then_some(numbers)
+}
+
 impl fmt::Display for RoundId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "s{}-r{}-a{}", self.stage, self.round, self.attempt)
@@ -85,14 +99,9 @@ impl FromStr for MatchId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut parts = text.split('-');
-        let numbers =
-            ['s', 'r', 'p', 'm', 'a'].map(|letter| parts.next()?.strip_prefix(letter)?.parse().ok().filter(|&n| n > 0));
-        match (numbers, parts.next()) {
-            ([Some(stage), Some(round), Some(series), Some(number), Some(attempt)], None) => {
-                Ok(Self { stage, round, series, number, attempt })
-            }
-            _ => Err(format!("`{}` is not a match id, such as s1-r2-p3-m1-a1", crate::text::clip(text, 40))),
+        match numbers(text, ['s', 'r', 'p', 'm', 'a']) {
+            Some([stage, round, series, number, attempt]) => Ok(Self { stage, round, series, number, attempt }),
+            None => Err(format!("`{}` is not a match id, such as s1-r2-p3-m1-a1", crate::text::clip(text, 40))),
         }
     }
 }

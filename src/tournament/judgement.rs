@@ -8,7 +8,7 @@ use super::enrol::{folder_name, take_in};
 use super::ledger::Ledger;
 use super::plan::Frozen;
 use super::ruling::{Action, Ruling};
-use super::run::{self, Facts, Lock, Run};
+use super::run::{Facts, Lock, Run};
 use super::stage::{MatchResult, MatchStatus};
 use crate::bot::{Entry, Files, Intake, Source};
 use crate::error::{Error, Result};
@@ -92,10 +92,12 @@ pub fn replace(
     }
     let (submission, bot) = take_in(Intake { host: &host, kit: &kit }, &entry);
     let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
-    let is_free = |name: &String| ledger.rulings.all_entries().all(|it| it.folder != *name);
+    let is_free = |name: &String| {
+        ledger.rulings.all_entries().all(|it| it.folder != *name) && run.bot_folder(name).symlink_metadata().is_err()
+    };
     let folder =
         (1..).map(|n| folder_name(&format!("{} corrected", original.folder), n)).find(is_free).unwrap_or_default();
-    run::freeze(&bot, &run.bot_folder(&folder))?;
+    run.freeze(&bot.files()?, &run.bot_folder(&folder))?;
     Ok(Action::Replace {
         bot: Frozen { name: original.name.clone(), folder, hash: bot.hash.clone(), submission, launch: bot.describe() },
     })

@@ -48,8 +48,8 @@ pub trait Workers {
     fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()>;
 }
 
-/// Sets damaged files aside, so that their rounds and matches are due again.
-pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
+/// Sets damaged files aside, so that their rounds and matches are due again. Says whether there were any.
+pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<bool> {
     run.sweep(lock);
     let is_misfit = |entry: &&MatchResult<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
     let misfits: Vec<MatchId> =
@@ -61,13 +61,19 @@ pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> 
             Error::input("this record's players are not those who were paired").in_file(run.record_path(id)),
         ));
     }
+    let mut mended = false;
     for (path, damage) in std::mem::take(&mut facts.damaged) {
-        let kept = run.set_aside(&path)?;
-        listen(Event::Warning(
-            damage.remedy(format!("it is kept as {}, and what it stood for is done again", kept.display())),
-        ));
+        // What is not the run's stays where it is, for `verify` to name.
+        let Some(kept) = run.set_aside(&path)? else { continue };
+        let again = if path.extension() == Some("json".as_ref()) {
+            "what it stood for is done again"
+        } else {
+            "you may give it again"
+        };
+        listen(Event::Warning(damage.remedy(format!("it is kept as {}, and {again}", kept.display()))));
+        mended = true;
     }
-    Ok(())
+    Ok(mended)
 }
 
 /// Publishes the pairings that can be made within the first `stages` stages, and returns the matches that are due.
@@ -113,12 +119,12 @@ pub fn play_through(
         }
         let known = facts.records.len();
         workers.play(run, &jobs, facts, listen)?;
-        if facts.records.len() == known && facts.damaged.is_empty() {
+        // What a shard published in the meantime may be damaged too.
+        let progressed = facts.records.len() > known;
+        if !mend(run, lock, facts, listen)? && !progressed {
             let path = run.record_path(jobs[0].id);
             return Err(Error::input(format!("{} is in the way of a record", path.display())).remedy("remove it"));
         }
-        // What a shard published in the meantime may be damaged too.
-        mend(run, lock, facts, listen)?;
     }
 }
 

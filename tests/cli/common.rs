@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -48,6 +49,29 @@ pub fn levels() -> &'static [&'static str] {
             .map(|(name, _)| name)
             .collect()
     })
+}
+
+/// The id of the user `nobody`, whom a test that runs as root borrows to be an ordinary user.
+const NOBODY: u32 = 65534;
+
+/// The current user and, for root, an ordinary one too.
+pub fn users() -> Vec<Option<u32>> {
+    if nix::unistd::geteuid().is_root() { vec![None, Some(NOBODY)] } else { vec![None] }
+}
+
+/// The same command as `user`, who is given the place and the system's programs.
+pub fn as_user(place: &Place, command: Command, user: Option<u32>) -> Command {
+    let Some(user) = user else { return command };
+    let ours = command.get_program() == BINARY;
+    if ours && !place.path("botbout").exists() {
+        // By another process, so that no fork of this one holds the copy open for writing.
+        Ran::of(place.program("cp").args([BINARY, "botbout"])).exits(0);
+    }
+    Ran::of(place.program("chown").args(["-R", &format!("{user}:{user}"), "."])).exits(0);
+    let mut other =
+        place.program(if ours { place.path("botbout").into_os_string() } else { command.get_program().into() });
+    other.args(command.get_args()).uid(user).gid(user).env("PATH", "/usr/bin:/bin").env("HOME", place.path(""));
+    other
 }
 
 /// Waits for something that is about to happen.

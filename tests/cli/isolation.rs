@@ -4,39 +4,14 @@ use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::common::*;
 
-/// The id of the user `nobody`, whom a test that runs as root borrows to be an ordinary user.
-const NOBODY: u32 = 65534;
-
 /// Each isolated level, on today's kernel and on the oldest that it accepts.
-fn sandboxes() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub fn sandboxes() -> impl Iterator<Item = (&'static str, &'static str)> {
     levels().iter().filter(|level| **level != "basic").flat_map(|&level| [(level, ""), (level, "landlock-1,no-notify")])
-}
-
-/// The current user and, for root, an ordinary one too.
-fn users() -> Vec<Option<u32>> {
-    if nix::unistd::geteuid().is_root() { vec![None, Some(NOBODY)] } else { vec![None] }
-}
-
-/// The same command as `user`, who is given the place and the system's programs.
-fn as_user(place: &Place, command: Command, user: Option<u32>) -> Command {
-    let Some(user) = user else { return command };
-    let ours = command.get_program() == BINARY;
-    if ours && !place.path("botbout").exists() {
-        // By another process, so that no fork of this one holds the copy open for writing.
-        Ran::of(place.program("cp").args([BINARY, "botbout"])).exits(0);
-    }
-    Ran::of(place.program("chown").args(["-R", &format!("{user}:{user}"), "."])).exits(0);
-    let mut other =
-        place.program(if ours { place.path("botbout").into_os_string() } else { command.get_program().into() });
-    other.args(command.get_args()).uid(user).gid(user).env("PATH", "/usr/bin:/bin").env("HOME", place.path(""));
-    other
 }
 
 /// What the intruder managed: outside any sandbox, or in one.
@@ -110,7 +85,7 @@ fn a_bot_reaches_neither_its_rival_nor_the_run() {
     // It names the number of files that it can read.
     let targets = [
         "\"${1%/*}\"/../seat-*/state.json",
-        "\"${0%/*}\"/../../bot-*/src/rival.sh",
+        "\"${1%/*}\"/../bot-*/src/rival.sh",
         "PLACE/bots/rival.sh",
         "PLACE/cup.toml",
         "PLACE/*/run.json",

@@ -10,12 +10,12 @@ use serde_json::json;
 
 use super::game_of_bot;
 use super::options::{self, Conditions, Jobs, Launching};
-use super::output::{self, Exit};
+use super::output::{self, Destination, Exit};
 use super::progress::Progress;
 use crate::chance::Seed;
 use crate::error::{ErrorKind, Result};
 use crate::games::Registry;
-use crate::practice::check::{Check, Group, try_state};
+use crate::practice::check::{Case, Check, Group, try_state};
 use crate::practice::{Named, Practice};
 use crate::report::turns;
 use crate::units::{Size, rough_millis};
@@ -129,8 +129,14 @@ impl Args {
             crate::tournament::enrol::folder_name(name, 1),
             group.fault.kind
         ));
-        output::write_file(&state, &group.state)?;
-        output::write_file(&case_path(&state), &json::compact(&group.case))?;
+        let is_case =
+            |path: &Path| std::fs::read(path).is_ok_and(|it| json::parse::<Case>(&it, "a saved turn").is_ok());
+        let (kind, case) = ("a turn that `check` saved", case_path(&state));
+        let destination = Destination { path: &state, kind, is_of_its_kind: &|path| is_case(&case_path(path)) };
+        // A state is known for ours by the file beside it, so that comes first, once the state's place is sure.
+        destination.check()?;
+        Destination { path: &case, kind, is_of_its_kind: &is_case }.write(&json::compact(&group.case))?;
+        destination.write(&group.state)?;
         let game = ["--game".into(), game.into()].into_iter().filter(|_| self.conditions.tournament.is_none());
         let words = ["botbout".into(), "check".into(), self.bot.clone(), "--state".into(), state.display().to_string()];
         let words = words.into_iter().chain(game).chain(self.conditions.flags()).chain(self.launching.flags());

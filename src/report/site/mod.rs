@@ -11,7 +11,7 @@ mod scenes;
 pub mod server;
 mod single;
 
-pub use single::single_page;
+pub use single::{is_single_page, single_page};
 
 use address::Address;
 use figures::Figures;

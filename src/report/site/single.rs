@@ -1,11 +1,15 @@
 //! One match as a page that needs no other file.
 
+use std::path::Path;
+
 use askama::Template;
 
 use super::{assets, film, html};
 use crate::error::Result;
 use crate::games::Game;
 use crate::record::Record;
+use crate::text;
+use crate::units::Size;
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "single.html")]
@@ -21,4 +25,11 @@ pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Resul
     // A hash of all that a bot had a say in, so that nothing which it wrote can hold the nonce.
     let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
     html(&Single { title: record.head.names().join(" v "), packed, nonce })
+}
+
+/// Whether this file is such a page, from this release or an earlier one.
+pub fn is_single_page(path: &Path) -> bool {
+    let signs = ["script-src 'nonce-", "\n<body data-packed=\"", " Botbout</span>"];
+    let page = text::read_file(path, Size::mib(512)).unwrap_or_default();
+    page.starts_with("<!doctype html>") && signs.iter().all(|sign| page.contains(sign))
 }

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use crate::sandbox::Spent;
 use crate::units::Size;
 
 /// CPU time is sampled in 10 ms ticks, so it can seem this far ahead of wall time.
@@ -25,6 +26,8 @@ pub struct Sample {
     pub page_ins: u64,
     /// Whether other programs want every core.
     pub crowded: bool,
+    /// Whether a signal has stopped any of them.
+    pub stopped: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -81,12 +84,19 @@ impl FairClock {
         (self.cpu + self.asleep).min(wall.max(self.cpu))
     }
 
-    /// The time charged for a turn that ended after `wall`, with `cpu` used and samples due every `interval`.
-    pub fn finish(&self, wall: Duration, cpu: Duration, interval: Duration) -> Duration {
+    /// The wall time of the last sample.
+    pub fn sampled(&self) -> Duration {
+        self.wall
+    }
+
+    /// Where the time went in a turn that ended after `wall`, with `cpu` used and samples due every `interval`.
+    pub fn finish(&self, wall: Duration, cpu: Duration, interval: Duration) -> Spent {
         let cpu = cpu.max(self.cpu);
         // Beyond one interval it was the helper that was kept waiting.
         let unsampled = (wall - self.wall).saturating_sub(cpu - self.cpu).min(interval);
-        (cpu + self.asleep + if self.waiting { Duration::ZERO } else { unsampled }).min(wall.max(cpu))
+        let idle = wall.saturating_sub(cpu);
+        let asleep = idle.min(self.asleep + if self.waiting { Duration::ZERO } else { unsampled });
+        Spent { cpu, asleep, waiting: idle - asleep, paused: Duration::ZERO }
     }
 }
 

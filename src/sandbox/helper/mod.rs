@@ -1,8 +1,10 @@
 //! The helper process: it isolates itself once, then serves launches until its socket closes.
 //!
 //! That socket is its lifeline. However Botbout ends, the kernel closes it, and the helper kills what it started.
+//! Its folder is the referee's to remove, so however far set-up gets, failing removes nothing.
 
 mod clock;
+mod copy;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
@@ -10,6 +12,7 @@ mod portable;
 mod scratch;
 mod seat;
 mod spawn;
+mod stopwatch;
 mod watch;
 
 use std::io::{self, BufReader};
@@ -23,6 +26,7 @@ pub use os::kill_session;
 #[cfg(not(target_os = "linux"))]
 use portable as os;
 
+use super::Level;
 use super::wire::{self, Request, Spec};
 use seat::Seat;
 
@@ -32,33 +36,35 @@ pub fn main() -> ExitCode {
     let socket = unsafe { UnixStream::from_raw_fd(0) };
     let mut requests = BufReader::new(&socket);
     let Ok((spec, _)) = wire::receive::<Spec>(&mut requests) else { return ExitCode::FAILURE };
-    detach();
-    let home = spec.home.clone();
+    detach(spec.level);
     match Seat::new(spec) {
-        Err(error) => drop(wire::send(&socket, &Err::<(), _>(error.to_string()), [b"", b""])),
+        Err(error) => drop(wire::send(&socket, &Err::<(), _>(crate::text::os_error(&error)), &[])),
         Ok(mut seat) => {
             // Serving ends when the socket does, so its error says nothing.
             let _ = serve(&mut seat, &mut requests);
-            seat.close();
+            seat.stop_everything();
         }
     }
-    let _ = std::fs::remove_dir_all(home);
     ExitCode::SUCCESS
 }
 
 fn serve(seat: &mut Seat, requests: &mut BufReader<&UnixStream>) -> io::Result<()> {
     let socket = *requests.get_ref();
-    wire::send(socket, &Ok::<(), String>(()), [b"", b""])?;
+    wire::send(socket, &Ok::<u64, String>(seat.weight()), &[])?;
     loop {
-        let (request, [input, _]) = wire::receive::<Request>(requests)?;
-        let result = seat.launch(&request, &input);
-        let printed = result.as_ref().map_or([&[][..]; 2], |launch| [&launch.stdout, &launch.stderr]);
-        wire::send(socket, &result, printed)?;
+        let (request, input) = wire::receive::<Request>(requests)?;
+        let mut reply = seat.launch(&request, input.first().map_or(&[], Vec::as_slice));
+        let mut bodies = Vec::new();
+        if let Some(launch) = wire::launch_in(&mut reply) {
+            bodies.extend([&mut launch.stdout, &mut launch.stderr].map(std::mem::take));
+            bodies.extend(launch.results.drain(..).flat_map(|(name, bytes)| [name.into_bytes(), bytes]));
+        }
+        wire::send(socket, &reply, &bodies.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
     }
 }
 
 /// Sheds what the organiser's shell passed down: the terminal, open files, ignored signals and the umask.
-fn detach() {
+fn detach(level: Level) {
     let inherited: Vec<i32> = std::fs::read_dir("/dev/fd")
         .into_iter()
         .flatten()
@@ -72,6 +78,10 @@ fn detach() {
         }
         for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
             libc::signal(signal, libc::SIG_DFL);
+        }
+        // Slurm sends this two seconds before it suspends a job, and only isolation tells that from a bot's own.
+        if level == Level::Basic {
+            libc::signal(libc::SIGTSTP, libc::SIG_IGN);
         }
         libc::setsid();
         libc::umask(0o022);

@@ -2,13 +2,16 @@
 //!
 //! Nothing is sampled here, so memory is judged after the turn, by the peak that the system reports.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::io::{self, Read, Write};
-use std::os::fd::RawFd;
+use std::os::fd::{BorrowedFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::checked;
 use super::clock::Sample;
+use super::scratch::{self, Remover, Scratch};
 use crate::sandbox::wire::Spec;
 use crate::sandbox::{Level, Limits};
 use crate::units::Size;
@@ -19,8 +22,11 @@ pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024
 pub struct Confinement;
 
 impl Confinement {
-    pub fn establish(spec: &Spec, _state: &Path, _scratch: &Path) -> io::Result<Self> {
-        if spec.level == Level::Basic { Ok(Self) } else { Err(io::Error::other("it needs Linux")) }
+    pub fn establish(spec: &Spec, _state: &Path, scratch: &Scratch) -> io::Result<(Self, Remover)> {
+        if spec.level != Level::Basic {
+            return Err(io::Error::other("it needs Linux"));
+        }
+        Ok((Self, scratch::remover(&scratch.path)?))
     }
 
     pub fn enter(&self) -> io::Result<()> {
@@ -38,7 +44,11 @@ impl Confinement {
         -1
     }
 
-    pub fn vet_call(&mut self, _spared: Option<i32>, _memory: Size) {}
+    pub fn vet_call(&mut self, _spared: Option<i32>, _limits: &Limits) {}
+
+    pub fn only_the_host_stopped_it(&self) -> bool {
+        false
+    }
 
     pub fn refused_memory(&self) -> bool {
         false
@@ -91,6 +101,33 @@ pub fn kill(id: i32, signal: i32) {
 
 /// A session's processes cannot be listed here; their CPU limit ends busy ones.
 pub fn kill_session(_session: u32) {}
+
+/// There is none here, so a scratch folder is compared with its source.
+pub enum Watcher {}
+
+impl Watcher {
+    pub fn new() -> Option<Self> {
+        None
+    }
+
+    pub fn watch(&self, _path: &Path) -> Option<i32> {
+        match *self {}
+    }
+
+    pub fn report(&self, _touched: &mut HashSet<i32>) -> bool {
+        match *self {}
+    }
+}
+
+pub fn fix_times(path: &Path) {
+    let time = rustix::fs::Timespec { tv_sec: super::copy::FIXED_TIME, tv_nsec: 0 };
+    let times = rustix::fs::Timestamps { last_access: time, last_modification: time };
+    let _ = rustix::fs::utimensat(rustix::fs::CWD, path, &times, rustix::fs::AtFlags::SYMLINK_NOFOLLOW);
+}
+
+pub fn open_up_in(parent: BorrowedFd<'_>, name: &OsStr) {
+    let _ = rustix::fs::chmodat(parent, name, rustix::fs::Mode::RWXU, rustix::fs::AtFlags::empty());
+}
 
 pub fn open_up(folder: &Path) {
     let _ = std::fs::set_permissions(folder, std::fs::Permissions::from_mode(0o700));

@@ -1,44 +1,182 @@
-//! The one folder that a program may write to.
+//! The one folder that a program may write to. Each turn finds in it a copy of the program's files, and nothing else.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use super::copy::{self, Kind, Piece};
 use super::os;
+use crate::disk::{Folder, IN_OUR_FOLDER};
+use crate::sandbox::program::Results;
+use crate::sandbox::wire::{SCRATCH, Spec};
+use crate::sandbox::{Limits, Program};
 use crate::units::Size;
 
-/// The most files and folders that it may hold.
-pub const MOST_ENTRIES: usize = 4096;
+/// Up to this many pieces and bytes are compared after each turn. More are left to the kernel to watch, which is as
+/// quick for any number, but of which a user may have only so many.
+const COMPARED: (usize, u64) = (24, 128 << 10);
 
-/// What the kernel lets a program write: a page over the limit, so that one which fills it is seen to have passed it.
-pub fn capacity(limit: Size) -> u64 {
-    limit.0 + 4096
-}
+/// Removes paths, given from the top of the scratch folder.
+pub type Remover = Box<dyn FnMut(Vec<OsString>) -> io::Result<()>>;
 
 pub struct Scratch {
     pub path: PathBuf,
-    links: Vec<PathBuf>,
+    /// The first is the folder itself.
+    pieces: Vec<Piece>,
+    watcher: Option<os::Watcher>,
+    /// What the watcher has reported since the last reset.
+    touched: HashSet<i32>,
+}
+
+/// Which of the pieces a reset puts back.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reset {
+    /// All that changed, and all else goes.
+    Whole,
+    /// Only those that are gone.
+    Missing,
 }
 
 impl Scratch {
-    pub fn new(path: PathBuf, links: Vec<PathBuf>) -> Self {
-        Self { path, links }
-    }
-
-    /// Makes the folder again if an unisolated program removed or replaced it. Says whether it had.
-    pub fn repair(&self) -> io::Result<bool> {
-        if fs::symlink_metadata(&self.path).is_ok_and(|it| it.is_dir()) {
-            os::open_up(&self.path);
-            return Ok(false);
+    /// An empty one, until it is filled.
+    pub fn create(spec: &Spec) -> io::Result<Self> {
+        let path = spec.home.join(SCRATCH);
+        fs::create_dir(&path)?;
+        let pieces = copy::pieces(&spec.program, &path)?;
+        let mut scratch = Self { path, pieces, watcher: None, touched: HashSet::new() };
+        if !scratch.is_small() {
+            scratch.watcher = os::Watcher::new();
         }
-        let _ = fs::remove_file(&self.path);
-        fs::create_dir_all(&self.path).map(|()| true)
+        Ok(scratch)
     }
 
-    /// Whether it holds more than `room`, or more entries than can be counted quickly.
-    pub fn exceeds(&self, room: Size) -> bool {
-        let (mut folders, mut bytes, mut entries) = (vec![self.path.clone()], 0, 0);
+    /// How many files and folders it starts with, and the room that they take.
+    pub fn weight(&self) -> (usize, u64) {
+        (self.pieces.len(), self.pieces.iter().map(Piece::size).sum())
+    }
+
+    pub fn largest_file(&self) -> u64 {
+        self.pieces.iter().map(Piece::size).max().unwrap_or(0)
+    }
+
+    fn is_small(&self) -> bool {
+        let (pieces, bytes) = self.weight();
+        pieces <= COMPARED.0 && bytes <= COMPARED.1
+    }
+
+    /// Fills it, once it is where the program will find it.
+    pub fn fill(&mut self) -> io::Result<()> {
+        os::open_up(&self.path);
+        self.put_back(&(0..self.pieces.len()).collect::<Vec<_>>())
+    }
+
+    /// Whether the folder itself is still the one that the program was granted.
+    pub fn is_in_place(&self) -> bool {
+        self.pieces[0].is_in_place()
+    }
+
+    pub fn lacks_a_piece(&self) -> bool {
+        self.pieces
+            .iter()
+            .any(|piece| fs::symlink_metadata(&piece.path).is_err_and(|it| it.kind() == ErrorKind::NotFound))
+    }
+
+    /// Whether it is as the last reset left it.
+    pub fn is_untouched(&mut self) -> bool {
+        self.hear_watcher();
+        if self.watcher.is_some() { self.touched.is_empty() } else { self.pieces.iter().all(Piece::is_unchanged) }
+    }
+
+    fn hear_watcher(&mut self) {
+        let Some(watcher) = &self.watcher else { return };
+        if !watcher.report(&mut self.touched) {
+            self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
+        }
+    }
+
+    /// Says whether a folder had to be made again, which a program that stays may have been in.
+    pub fn reset(&mut self, reset: Reset, remove: &mut Remover) -> io::Result<bool> {
+        self.hear_watcher();
+        let (mut stale, mut doomed, mut gone) = (Vec::new(), Vec::new(), None::<&Path>);
+        let mut lost_a_folder = false;
+        for (index, piece) in self.pieces.iter().enumerate() {
+            if gone.is_some_and(|gone| piece.path.starts_with(gone)) {
+                stale.push(index);
+                continue;
+            }
+            let is_fine = match (reset, piece.watch.filter(|_| self.watcher.is_some())) {
+                (Reset::Missing, _) => fs::symlink_metadata(&piece.path).is_ok_and(|it| {
+                    // What lies below a link is not in this folder.
+                    it.is_dir() || !matches!(piece.kind, Kind::Folder(_))
+                }),
+                (Reset::Whole, Some(watch)) => !self.touched.contains(&watch) && piece.is_in_place(),
+                (Reset::Whole, None) => piece.is_unchanged(),
+            };
+            if is_fine {
+                continue;
+            }
+            stale.push(index);
+            match &piece.kind {
+                Kind::Folder(names) if piece.is_in_place() => {
+                    os::open_up(&piece.path);
+                    let listing = fs::read_dir(&piece.path)?.collect::<io::Result<Vec<_>>>()?;
+                    let strangers = listing.into_iter().filter(|it| names.binary_search(&it.file_name()).is_err());
+                    doomed.extend(strangers.map(|entry| entry.path()));
+                }
+                kind => {
+                    lost_a_folder |= matches!(kind, Kind::Folder(_));
+                    gone = Some(&piece.path);
+                    doomed.push(piece.path.clone());
+                }
+            }
+        }
+        remove(doomed.iter().filter_map(|path| Some(path.strip_prefix(&self.path).ok()?.into())).collect())?;
+        // Making a piece changes the folder that holds it.
+        let parents: HashSet<&Path> = stale.iter().filter_map(|&index| self.pieces[index].path.parent()).collect();
+        let holders = (0..self.pieces.len()).filter(|&index| parents.contains(&*self.pieces[index].path));
+        stale.extend(holders.collect::<Vec<_>>());
+        stale.sort_unstable();
+        stale.dedup();
+        self.put_back(&stale)?;
+        if reset == Reset::Missing {
+            // Whatever else the program has left is still there.
+            self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
+        }
+        Ok(lost_a_folder)
+    }
+
+    /// Makes those of these pieces that are not there, and settles them all.
+    fn put_back(&mut self, stale: &[usize]) -> io::Result<()> {
+        let keep = self.is_small();
+        for &index in stale {
+            let piece = &mut self.pieces[index];
+            if fs::symlink_metadata(&piece.path).is_err() {
+                piece.make(keep)?;
+            }
+        }
+        for &index in stale {
+            let piece = &mut self.pieces[index];
+            piece.settle()?;
+            piece.watch = self.watcher.as_ref().and_then(|watcher| watcher.watch(&piece.path));
+            if piece.watch.is_none() {
+                self.watcher = None;
+            }
+        }
+        self.hear_watcher();
+        self.touched.clear();
+        Ok(())
+    }
+
+    /// Whether a program has added more than `room`, or more entries than can be counted quickly.
+    pub fn exceeds(&mut self, room: Size, limits: &Limits) -> bool {
+        if self.watcher.is_some() && self.is_untouched() {
+            return false;
+        }
+        let (own_entries, own_bytes) = self.weight();
+        let (mut folders, mut bytes, mut entries) = (vec![self.path.clone()], 0, 1);
         while let Some(folder) = folders.pop() {
             let listing = match fs::read_dir(folder) {
                 Ok(listing) => listing,
@@ -55,9 +193,10 @@ impl Scratch {
                 if about.is_dir() {
                     folders.push(entry.path());
                 } else if about.is_file() {
-                    bytes += about.blocks() * 512;
+                    // Some file systems give a small file a large block, which is none of the program's doing.
+                    bytes += (about.blocks() * 512).min(about.len().next_multiple_of(4096));
                 }
-                if bytes > room.0 || entries > MOST_ENTRIES + self.links.len() {
+                if bytes > room.0 + own_bytes || entries > limits.most_files() + own_entries {
                     return true;
                 }
             }
@@ -65,47 +204,37 @@ impl Scratch {
         false
     }
 
-    /// Whether it holds its links and nothing else.
-    pub fn is_untouched(&self) -> bool {
-        let Ok(mut listing) = fs::read_dir(&self.path) else { return false };
-        let is_link = |entry: fs::DirEntry| {
-            fs::read_link(entry.path())
-                .is_ok_and(|to| to.file_name() == Some(&entry.file_name()) && self.links.contains(&to))
-        };
-        listing.try_fold(0, |found, entry| entry.is_ok_and(is_link).then_some(found + 1)) == Some(self.links.len())
-    }
-
-    /// Leaves it with its links and nothing else.
-    pub fn reset(&self) -> io::Result<()> {
-        empty(&self.path)?;
-        self.links.iter().try_for_each(|to| symlink(to, self.path.join(to.file_name().unwrap_or_default())))
+    /// The files among the program's results, by their path from the top. `None` if they are more than `most` bytes.
+    pub fn results(&self, program: &Program, most: u64) -> io::Result<Option<Results>> {
+        let mut waiting: Vec<PathBuf> = program.results.iter().map(|name| name.trim_end_matches('/').into()).collect();
+        let (mut files, mut total) = (Vec::new(), 0);
+        while let Some(name) = waiting.pop() {
+            let path = self.path.join(&name);
+            // The program has ended, so a link that leads to one of its own files will go on doing so.
+            let Some(real) = path.canonicalize().ok().filter(|real| real.starts_with(&self.path)) else { continue };
+            let about = fs::metadata(&real)?;
+            if about.is_dir() && real == path {
+                let listing = fs::read_dir(real).into_iter().flatten().flatten();
+                waiting.extend(listing.map(|entry| name.join(entry.file_name())));
+            } else if about.is_file() {
+                total += about.len();
+                if total > most {
+                    return Ok(None);
+                }
+                files.extend(fs::read(real).map(|bytes| (name.to_string_lossy().into(), bytes)));
+            }
+        }
+        Ok(Some(files))
     }
 }
 
-/// Empties a folder however deep and whatever its modes, by lifting each subfolder to the top before its turn.
-pub fn empty(top: &Path) -> io::Result<()> {
-    let (mut folders, mut lifted) = (vec![top.to_path_buf()], 0);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
-            let path = entry.path();
-            if !entry.file_type()?.is_dir() {
-                fs::remove_file(path)?;
-                continue;
-            }
-            os::open_up(&path);
-            let free = loop {
-                lifted += 1;
-                let name = top.join(lifted.to_string());
-                if fs::symlink_metadata(&name).is_err() {
-                    break name;
-                }
-            };
-            fs::rename(path, &free)?;
-            folders.push(free);
-        }
-        if folder != top {
-            fs::remove_dir(folder)?;
-        }
-    }
-    Ok(())
+/// What removes paths from the scratch folder at `top`, for a process that can see no jail.
+pub fn remover(top: &Path) -> io::Result<Remover> {
+    let top = Folder::open(top)?;
+    Ok(Box::new(move |paths| {
+        paths.iter().map(Path::new).try_for_each(|path| {
+            let (parent, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::NotFound)?;
+            top.enter(parent)?.remove_with(name, IN_OUR_FOLDER, &os::open_up_in)
+        })
+    }))
 }

@@ -1,20 +1,22 @@
 //! One program's place in the helper: its files and pipes, and the steps of a launch.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::scratch::{self, Scratch};
+use super::scratch::{Remover, Reset, Scratch};
 use super::spawn::{Reaped, Spawner, reap};
 use super::watch::{Output, Watch};
 use super::{os, signal};
-use crate::sandbox::wire::{Mishap, Request, Spec};
+use crate::disk::Slate;
+use crate::sandbox::wire::{FILES_LOST, Mishap, Request, Spec};
 use crate::sandbox::{Clock, Ending, Launch, Level, Limits, Mode, has_room};
 use crate::units::Time;
+
+/// After a wait this long, the scratch folder is looked over before a turn as well as after it.
+const STALE: Duration = Duration::from_millis(20);
 
 pub struct Seat {
     pub spec: Spec,
@@ -29,7 +31,9 @@ pub struct Seat {
     /// The socket to a program that stays between launches.
     pub resident: Option<UnixStream>,
     spawner: Spawner,
-    state: StateFile,
+    state: Slate,
+    remover: Remover,
+    last_launch: Instant,
     null: File,
 }
 
@@ -37,16 +41,17 @@ impl Seat {
     pub fn new(spec: Spec) -> io::Result<Self> {
         // The first descriptor opened takes number 3, so that none which a child is given does.
         std::mem::forget(File::open("/dev/null")?);
+        let mut scratch = Scratch::create(&spec)?;
+        let state = Slate::create(spec.home.join("state.json"))?;
+        let (confinement, remover) = os::Confinement::establish(&spec, state.path(), &scratch)?;
+        scratch.fill()?;
+        // Opened only now, so that in a jail a program holds nothing of a writable mount of the host's.
         let null = File::open("/dev/null")?;
-        let scratch = Scratch::new(spec.home.join("scratch"), spec.program.links.clone());
-        scratch.repair()?;
-        let state = StateFile::create(spec.home.join("state.json"))?;
-        let confinement = os::Confinement::establish(&spec, &state.path, &scratch.path)?;
         let (child_ended, notifier) = UnixStream::pair()?;
         child_ended.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
-        let state_argument = matches!(spec.program.mode, Mode::Cold | Mode::Warm).then_some(state.path.as_path());
-        let spawner = Spawner::new(&spec.program, state_argument, &scratch.path, &spec.limits, confinement.rlimits())?;
+        let state_argument = matches!(spec.program.mode, Mode::Cold | Mode::Warm).then_some(state.path());
+        let spawner = Spawner::new(&spec.program, state_argument, &scratch, &spec.limits, confinement.rlimits())?;
         let outputs = [Output::new()?, Output::new()?];
         Ok(Self {
             spec,
@@ -58,61 +63,111 @@ impl Seat {
             resident: None,
             spawner,
             state,
+            remover,
+            last_launch: Instant::now(),
             null,
         })
     }
 
+    /// About how many bytes it holds on to: its files, and for each of them some of the kernel's.
+    pub fn weight(&self) -> u64 {
+        let (pieces, bytes) = self.scratch.weight();
+        bytes + pieces as u64 * (64 << 10)
+    }
+
     pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
-        let result = self.prepare(request, input).map_err(Mishap::from).and_then(|()| self.run(request.seed, input));
-        let Ok(mut launch) = result else {
+        let launch = self.prepare(request, input).and_then(|()| self.run_with_its_files(request.seed, input));
+        let result = launch.and_then(|launch| self.clear_up(launch));
+        if result.is_err() {
             self.stop_everything();
             self.outputs.iter_mut().for_each(|output| drop(output.take()));
-            return result;
-        };
-        if self.spec.program.mode != Mode::Dialogue && !self.scratch.is_untouched() {
-            if matches!(launch.ending, Ending::Exited(_)) && self.scratch.exceeds(self.spec.limits.disk) {
-                launch.ending = Ending::Disk;
+        }
+        self.last_launch = Instant::now();
+        result
+    }
+
+    fn prepare(&mut self, request: &Request, input: &[u8]) -> Result<(), Mishap> {
+        let lasts = self.spec.limits.keep_scratch || self.spec.program.mode == Mode::Dialogue;
+        if request.new_match || (!lasts && self.spec.level != Level::Jail && self.last_launch.elapsed() > STALE) {
+            if self.is_robbed() {
+                return Err(Mishap::Failed(FILES_LOST.into()));
             }
-            self.repair()?;
-            if !self.spec.limits.keep_scratch || launch.ending == Ending::Disk {
-                self.scratch.reset()?;
+            if !self.scratch.is_untouched() {
+                self.reset(Reset::Whole)?;
             }
         }
+        if matches!(self.spec.program.mode, Mode::Cold | Mode::Warm) {
+            self.state.write(input)?;
+        }
+        Ok(())
+    }
+
+    /// Outside a jail the host may remove a file while the program runs, and nothing says who did. So a program that
+    /// fails and lacks one is run once more; if it removes the file itself, it fails again.
+    fn run_with_its_files(&mut self, seed: u32, input: &[u8]) -> Result<Launch, Mishap> {
+        let launch = self.run(seed, input)?;
+        if !launch.came_to_nothing() || !matches!(self.spec.program.mode, Mode::Cold | Mode::Warm) || self.is_robbed() {
+            return Ok(launch);
+        }
+        // With a scratch folder that lasts, a program can also spoil its own executable.
+        let is_spoilt = matches!(launch.ending, Ending::NotStarted(_)) && !self.scratch.is_untouched();
+        if !is_spoilt && (self.spec.level == Level::Jail || !self.scratch.lacks_a_piece()) {
+            return Ok(launch);
+        }
+        self.reset(if self.spec.limits.keep_scratch && !is_spoilt { Reset::Missing } else { Reset::Whole })?;
+        let mut again = self.run(seed, input)?;
+        again.retries.extend((!is_spoilt && !again.came_to_nothing()).then(|| FILES_LOST.into()));
+        Ok(again)
+    }
+
+    fn clear_up(&mut self, mut launch: Launch) -> Result<Launch, Mishap> {
+        // A dialogue cannot go on in another helper, so it is left be until its match is over.
+        if self.spec.program.mode != Mode::Dialogue && self.is_robbed() {
+            return Err(Mishap::Robbed(launch.into()));
+        }
+        let Spec { program, limits, level, .. } = &self.spec;
         if ran_out_of_space(&launch) {
             // Only a jail has a file system of its own.
-            if self.spec.level != Level::Jail && !has_room(&self.scratch.path, self.spec.limits.disk) {
+            if *level != Level::Jail && !has_room(&self.scratch.path, limits.disk) {
                 return Err(Mishap::Failed("the disk of the temporary folder is full".into()));
             }
             launch.ending = Ending::Disk;
         }
+        if launch.ending == Ending::Exited(0) && !program.results.is_empty() {
+            // Twice, because build tools link what they make under two names.
+            match self.scratch.results(program, 2 * limits.disk.0 + self.scratch.weight().1)? {
+                Some(results) => launch.results = results,
+                None => launch.ending = Ending::Disk,
+            }
+        }
+        if program.mode != Mode::Dialogue && !self.scratch.is_untouched() {
+            if matches!(launch.ending, Ending::Exited(_)) && self.scratch.exceeds(limits.disk, limits) {
+                launch.ending = Ending::Disk;
+            }
+            if !limits.keep_scratch || launch.ending == Ending::Disk {
+                self.reset(Reset::Whole)?;
+            }
+        }
         Ok(launch)
     }
 
-    fn prepare(&mut self, request: &Request, input: &[u8]) -> io::Result<()> {
-        self.repair()?;
-        if request.new_match && !self.scratch.is_untouched() {
-            self.scratch.reset()?;
-        }
-        self.outputs.iter().for_each(Output::make_blocking);
-        if matches!(self.spec.program.mode, Mode::Cold | Mode::Warm) { self.state.write(input) } else { Ok(()) }
+    /// Whether the state file or the scratch folder has gone. A jail has its own hold on both.
+    fn is_robbed(&self) -> bool {
+        let Spec { level, program, .. } = &self.spec;
+        let needs_state = matches!(program.mode, Mode::Cold | Mode::Warm);
+        *level != Level::Jail && (!self.scratch.is_in_place() || (needs_state && !self.state.is_in_place()))
     }
 
-    /// Undoes what a program without isolation may have done to its folder and state file.
-    fn repair(&mut self) -> io::Result<()> {
-        if self.spec.level == Level::Basic {
-            os::open_up(&self.spec.home);
-            if self.scratch.repair()? {
-                self.stop_everything();
-                self.scratch.reset()?;
-            }
-            let _ = fs::remove_file(&self.state.path).or_else(|_| fs::remove_dir_all(&self.state.path));
-            self.state = StateFile::create(self.state.path.clone())?;
+    fn reset(&mut self, reset: Reset) -> io::Result<()> {
+        if self.scratch.reset(reset, &mut self.remover)? {
+            self.stop_everything();
         }
         Ok(())
     }
 
     fn run(&mut self, seed: u32, input: &[u8]) -> Result<Launch, Mishap> {
         let (limits, mode) = (self.spec.limits.clone(), self.spec.program.mode);
+        self.outputs.iter().for_each(Output::make_blocking);
         let mut watch = Watch::new(&limits, mode);
         if self.leader.is_none() {
             match self.start(seed) {
@@ -179,11 +234,6 @@ impl Seat {
             }
         }
     }
-
-    pub fn close(&mut self) {
-        self.stop_everything();
-        let _ = self.scratch.repair().and_then(|_| scratch::empty(&self.scratch.path));
-    }
 }
 
 /// Whether a program died of a full disk. Deleted files may have filled it, which leave no other trace.
@@ -196,25 +246,4 @@ fn ran_out_of_space(launch: &Launch) -> bool {
 fn is_the_programs(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::NotADirectory)
         || error.raw_os_error() == Some(libc::ENOEXEC)
-}
-
-/// `state.json`, kept open because the jail shows it read-only, even to the helper.
-struct StateFile {
-    path: PathBuf,
-    file: File,
-    length: usize,
-}
-
-impl StateFile {
-    fn create(path: PathBuf) -> io::Result<Self> {
-        Ok(Self { file: File::create_new(&path)?, path, length: 0 })
-    }
-
-    fn write(&mut self, state: &[u8]) -> io::Result<()> {
-        self.file.write_all_at(state, 0)?;
-        if state.len() < std::mem::replace(&mut self.length, state.len()) {
-            self.file.set_len(state.len() as u64)?;
-        }
-        Ok(())
-    }
 }

@@ -6,10 +6,14 @@ use std::os::fd::RawFd;
 use std::path::Path;
 use std::time::Duration;
 
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::resource::{Resource, setrlimit};
 
-use super::{checked, os, scratch};
-use crate::sandbox::{Limits, Program, SEED_VARIABLE};
+use super::scratch::Scratch;
+use super::{checked, os};
+use crate::sandbox::{Limits, Program, SEED_VARIABLE, rlimits};
+
+/// The user that a program takes itself for, on any machine.
+const USER: &str = "bot";
 
 /// A program, ready to start without allocating.
 pub struct Spawner {
@@ -33,41 +37,47 @@ impl Spawner {
     pub fn new(
         program: &Program,
         state: Option<&Path>,
-        scratch: &Path,
+        scratch: &Scratch,
         limits: &Limits,
         more: Vec<(Resource, u64)>,
     ) -> io::Result<Self> {
-        let scratch = scratch.to_string_lossy();
-        let state = state.map(|path| path.to_string_lossy().into_owned());
-        let basics =
-            [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8"), ("HOME", &scratch), ("TMPDIR", &scratch)];
+        let top = scratch.path.to_string_lossy();
+        let files = program.files.as_ref().map(|folder| folder.to_string_lossy());
+        let in_the_copy =
+            |text: &str| files.as_ref().map_or_else(|| text.to_owned(), |files| text.replace(&**files, &top));
+        let basics = [
+            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+            ("LANG", "C.UTF-8"),
+            ("HOME", &top),
+            ("TMPDIR", &top),
+            ("USER", USER),
+            ("LOGNAME", USER),
+        ];
         let own = program.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let basics = basics.into_iter().filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
         let env = basics
             .chain(own)
             .chain([(SEED_VARIABLE, "0")])
-            .map(|(name, value)| CString::new(format!("{name}={value}")));
+            .map(|(name, value)| format!("{name}={}", in_the_copy(value)));
+        let state = state.map(|path| path.to_string_lossy().into_owned());
+        let argv = program.argv.iter().map(|word| in_the_copy(word)).chain(state);
 
-        let mut rlimits = vec![
-            (Resource::RLIMIT_CORE, 0),
-            (Resource::RLIMIT_FSIZE, scratch::capacity(limits.disk)),
-            (Resource::RLIMIT_NOFILE, 256),
-            // Only a backstop, for a process that outlives its helper.
-            (Resource::RLIMIT_CPU, 64 * limits.move_time.0.as_secs() + 90),
-        ];
-        rlimits.extend(more);
-        for (resource, value) in &mut rlimits {
-            *value = getrlimit(*resource)?.1.min(*value);
+        let mut rlimits = more;
+        for (resource, value) in rlimits::settings(limits) {
+            match resource {
+                // A program may add to a file that it came with.
+                Resource::RLIMIT_FSIZE => {
+                    rlimits.push((resource, rlimits::attainable(resource, value + scratch.largest_file())))
+                }
+                Resource::RLIMIT_NOFILE | Resource::RLIMIT_CPU => rlimits.push((resource, value)),
+                // The helper can live with the others, so it takes them on once and for all.
+                _ => setrlimit(resource, value, value)?,
+            }
         }
         Ok(Self {
-            argv: program
-                .argv
-                .iter()
-                .chain(&state)
-                .map(|word| CString::new(word.as_str()))
-                .collect::<Result<_, _>>()?,
-            env: env.collect::<Result<_, _>>()?,
-            folder: CString::new(&*scratch)?,
+            argv: argv.map(CString::new).collect::<Result<_, _>>()?,
+            env: env.map(CString::new).collect::<Result<_, _>>()?,
+            folder: CString::new(&*scratch.path.join(&program.start_in).to_string_lossy())?,
             rlimits,
         })
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsRawFd, RawFd};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 
@@ -10,8 +10,9 @@ use super::clock::FairClock;
 use super::os;
 use super::seat::Seat;
 use super::spawn::{Exit, Reaped, reap};
+use super::stopwatch::Stopwatch;
 use crate::sandbox::wire::Mishap;
-use crate::sandbox::{Clock, Ending, Launch, Limits, Mode};
+use crate::sandbox::{Clock, Ending, Launch, Limits, Mode, Spent};
 use crate::units::Size;
 
 /// How often time, memory, processes and disk are sampled, unless a tenth of the time limit is less.
@@ -62,7 +63,7 @@ enum Stop {
 pub struct Watch<'a> {
     limits: &'a Limits,
     mode: Mode,
-    started: Instant,
+    stopwatch: Stopwatch,
     interval: Duration,
     clock: FairClock,
     /// The CPU time of orphans that the helper has reaped.
@@ -73,10 +74,12 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(limits: &'a Limits, mode: Mode) -> Self {
         let interval = INTERVAL.min(limits.move_time.0 / 10);
+        // How late the helper has to be for a pause. The fair clock would not charge for a mere wait either.
+        let late = if limits.clock == Clock::Fair { 20 } else { 100 };
         Self {
             limits,
             mode,
-            started: Instant::now(),
+            stopwatch: Stopwatch::start(interval + Duration::from_millis(late)),
             interval,
             clock: FairClock::default(),
             orphans: Duration::ZERO,
@@ -87,7 +90,7 @@ impl<'a> Watch<'a> {
     pub fn run(mut self, seat: &mut Seat) -> Result<Launch, Mishap> {
         seat.confinement.begin_turn();
         let stop = self.wait(seat)?;
-        let wall = self.started.elapsed();
+        let wall = self.stopwatch.read();
         let (mut ending, cpu) = match &stop {
             Stop::Ended(exit) => self.after_exit(seat, *exit)?,
             Stop::With(ending) => (ending.clone(), Duration::ZERO),
@@ -96,7 +99,8 @@ impl<'a> Watch<'a> {
         if !matches!(stop, Stop::Ended(_) | Stop::With(Ending::Answered)) {
             seat.stop_everything();
         }
-        let time = if self.is_fair() { self.clock.finish(wall, cpu, self.interval) } else { wall };
+        let spent = Spent { paused: self.stopwatch.paused(), ..self.clock.finish(wall, cpu, self.interval) };
+        let time = if self.is_fair() { spent.cpu + spent.asleep } else { self.by_the_wall(wall, spent.cpu) };
         let [mut stdout, mut stderr] = seat.outputs.each_mut().map(Output::take);
         if matches!(ending, Ending::Exited(_) | Ending::Signal(_)) {
             let passed = [
@@ -109,8 +113,14 @@ impl<'a> Watch<'a> {
         for bytes in [&mut stdout, &mut stderr] {
             bytes.drain(..bytes.len().saturating_sub(self.limits.output.0 as usize));
         }
-        let launch = Launch { peak_memory: self.peak_memory, stdout, stderr, ..Launch::new(ending, time) };
-        if matches!(stop, Stop::Starved) { Err(Mishap::Starved(launch)) } else { Ok(launch) }
+        let spent = os::HAS_FAIR_CLOCK.then_some(spent);
+        let launch = Launch { spent, peak_memory: self.peak_memory, stdout, stderr, ..Launch::new(ending, time) };
+        if matches!(stop, Stop::Starved) { Err(Mishap::Starved(launch.into())) } else { Ok(launch) }
+    }
+
+    /// What the wall clock charges. If the program worked through a pause, that counts.
+    fn by_the_wall(&self, wall: Duration, cpu: Duration) -> Duration {
+        wall.max(cpu.min(wall + self.stopwatch.paused()))
     }
 
     fn is_fair(&self) -> bool {
@@ -132,12 +142,12 @@ impl<'a> Watch<'a> {
                 seat.outputs.each_ref().map(|output| if listens { output.reader.as_raw_fd() } else { -1 });
             let watched = [0, stdout, stderr, seat.child_ended.as_raw_fd(), interpreter, seat.confinement.calls()];
             let [referee, stdout, stderr, child, answer, call] =
-                poll(watched, next_sample.saturating_sub(self.started.elapsed()));
+                poll(watched, next_sample.saturating_sub(self.stopwatch.read()));
             if referee {
                 return Err(Mishap::Lost);
             }
             if call {
-                seat.confinement.vet_call(self.spared(seat), self.limits.memory);
+                seat.confinement.vet_call(self.spared(seat), self.limits);
             }
             if answer {
                 return read_answer(seat).map(Stop::Ended);
@@ -156,11 +166,11 @@ impl<'a> Watch<'a> {
             if self.mode == Mode::Dialogue && stdout && seat.outputs[0].bytes.ends_with(b"\n") {
                 return Ok(Stop::With(Ending::Answered));
             }
-            if self.started.elapsed() >= next_sample {
+            if self.stopwatch.read() >= next_sample {
                 if let Some(stop) = self.sample(seat) {
                     return Ok(stop);
                 }
-                next_sample = self.started.elapsed() + self.interval;
+                next_sample = self.stopwatch.read() + self.interval;
             }
         }
     }
@@ -177,23 +187,33 @@ impl<'a> Watch<'a> {
         None
     }
 
-    fn sample(&mut self, seat: &Seat) -> Option<Stop> {
+    fn sample(&mut self, seat: &mut Seat) -> Option<Stop> {
         let spared = self.spared(seat);
         let Some((mut sample, unlinked)) = seat.confinement.sample(spared, self.limits) else {
             return Some(Stop::With(Ending::Processes));
         };
         sample.cpu += self.orphans;
-        let wall = self.started.elapsed();
+        let mut wall = self.stopwatch.read();
+        if sample.stopped && seat.confinement.only_the_host_stopped_it() {
+            wall = self.clock.sampled();
+            self.stopwatch.rewind(wall);
+        }
         let fair = self.clock.advance(wall, &sample);
         self.peak_memory = self.peak_memory.max(sample.memory);
         if sample.memory > self.limits.memory {
             Some(Stop::With(Ending::Memory))
-        } else if self.limits.disk.0.checked_sub(unlinked.0).is_none_or(|room| seat.scratch.exceeds(Size(room))) {
+        } else if self
+            .limits
+            .disk
+            .0
+            .checked_sub(unlinked.0)
+            .is_none_or(|room| seat.scratch.exceeds(Size(room), self.limits))
+        {
             Some(Stop::With(Ending::Disk))
-        } else if (if self.is_fair() { fair } else { wall }) > self.limits.move_time.0 {
+        } else if (if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) }) > self.limits.move_time.0 {
             Some(Stop::With(Ending::Timeout))
         } else {
-            (wall > self.limits.wall_cap()).then_some(Stop::Starved)
+            (self.stopwatch.watched() > self.limits.wall_cap()).then_some(Stop::Starved)
         }
     }
 

@@ -62,8 +62,9 @@ impl Facts {
 
     /// Reads what other processes have published since the last time.
     pub fn refresh(&mut self, run: &Run) -> Result<()> {
-        self.rulings = read_rulings(run)?;
-        self.damaged.clear();
+        let torn;
+        (self.rulings, torn) = read_rulings_and_tear(run)?;
+        self.damaged = Vec::from_iter(torn.map(|error| (run.folder.join(RULINGS), error)));
         let known: HashSet<PathBuf> = self.pairings.keys().map(|&id| run.pairing_path(id)).collect();
         for path in files_under(&run.folder.join(PAIRINGS))?.into_iter().filter(|path| !known.contains(path)) {
             match read_pairing(run, &path) {
@@ -76,7 +77,9 @@ impl Facts {
         let read = paths.into_par_iter().filter_map(|path| match id_of(&path) {
             Some(id) if self.records.contains_key(&id) => None,
             Some(id) => Some(read_summary(run, id).map(|summary| (id, summary)).map_err(|error| (path, error))),
-            None => Some(Err((path, Error::input("this extra file is no match of this run").into()))),
+            None => {
+                Some(Err((path, Error::input("this extra file is no match of this run, and belongs elsewhere").into())))
+            }
         });
         for result in read.collect::<Vec<_>>() {
             match result {
@@ -138,17 +141,35 @@ pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
 }
 
 pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
+    read_rulings_and_tear(run).map(|(rulings, _)| rulings)
+}
+
+/// The whole lines of a rulings file, and a last one that a crash or a broken copy cut short.
+pub(super) fn split_rulings(bytes: &[u8]) -> (String, Option<&[u8]>) {
+    // A power cut can leave zeros in place of a file's end.
+    let end = bytes.iter().rposition(|byte| !byte.is_ascii_whitespace() && *byte != 0).map_or(0, |at| at + 1);
+    let (earlier, last) = bytes.split_at(bytes[..end].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1));
+    let parsed = serde_json::from_slice::<serde::de::IgnoredAny>(&bytes[earlier.len()..end]);
+    if end > 0 && parsed.is_err_and(|error| error.is_eof()) {
+        return (text::decode(earlier), Some(last));
+    }
+    (text::decode(bytes).trim_end_matches('\0').into(), None)
+}
+
+fn read_rulings_and_tear(run: &Run) -> Result<(Vec<Stored<Ruling>>, Option<Error>)> {
     let path = run.folder.join(RULINGS);
     if !path.exists() {
-        return Ok(Vec::new());
+        return Ok((Vec::new(), None));
     }
-    let text = text::read_file(&path, LARGEST)?;
+    let bytes = text::read_bytes(&path, LARGEST)?;
+    let (text, torn) = split_rulings(&bytes);
     let read = |(index, line): (usize, &str)| {
         let ruling = json::parse::<Ruling>(line.as_bytes(), &format!("ruling {}", index + 1))
             .and_then(|it| Stored::parsed(it.checked(index + 1, &run.plan)?, line.as_bytes()));
         ruling.map_err(|error| error.in_file(&path))
     };
-    text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(read).collect()
+    let rulings = text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(read).collect::<Result<_>>()?;
+    Ok((rulings, torn.map(|_| Error::input("the last ruling is cut short, and does not count").in_file(&path))))
 }
 
 /// Every file below a folder that may not exist yet, without litter, in order.

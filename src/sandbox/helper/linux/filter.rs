@@ -1,6 +1,6 @@
 //! The seccomp filter: the system calls that neither a jail nor Landlock would stop.
 //!
-//! It is a deny-list that returns errors, because allow-lists break when the C library is upgraded. It is the
+//! It is a deny-list that returns errors, because allow-lists break when the C library is upgraded. It refuses the
 //! same at both levels and for every Landlock ABI, so a bot behaves alike on all machines. It is assembled here
 //! because the seccomp crates offer neither user notification nor a guard against x32 calls.
 
@@ -10,7 +10,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 
-use super::{during, pass};
+use super::{during, pass, proxy};
 use crate::sandbox::helper::checked;
 
 /// The kernel's audit number of this architecture.
@@ -33,12 +33,12 @@ const REFUSED: &[c_long] = &[
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp, SYS_pidfd_getfd,
     SYS_migrate_pages, SYS_move_pages, SYS_perf_event_open, SYS_setsid, SYS_setpgid,
     // Scheduling, by which a bot could slow another or starve itself into a second try.
-    SYS_setpriority, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr, SYS_sched_setaffinity,
-    SYS_ioprio_set, SYS_sync, SYS_syncfs,
+    SYS_setpriority, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr, SYS_ioprio_set,
+    SYS_sync, SYS_syncfs,
     // What Landlock does not cover of files.
-    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate, SYS_setxattr, SYS_lsetxattr,
-    SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_inotify_add_watch, SYS_fanotify_init,
-    SYS_name_to_handle_at, SYS_open_by_handle_at, SYS_quotactl,
+    SYS_fchown, SYS_fchownat, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr,
+    SYS_fremovexattr, SYS_inotify_add_watch, SYS_fanotify_init, SYS_name_to_handle_at, SYS_open_by_handle_at,
+    SYS_quotactl,
     // Memory and messages that outlive a process or escape its count.
     SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_msgget, SYS_msgsnd,
     SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key, SYS_request_key, SYS_keyctl,
@@ -49,7 +49,7 @@ const REFUSED: &[c_long] = &[
 
 /// Older spellings of the same, which newer architectures lack.
 #[cfg(target_arch = "x86_64")]
-const REFUSED_LEGACY: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+const REFUSED_LEGACY: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 #[cfg(not(target_arch = "x86_64"))]
 const REFUSED_LEGACY: &[c_long] = &[];
 
@@ -77,11 +77,11 @@ const fn fail(number: c_int) -> u32 {
 
 /// Installs the filter. With `notify`, and a kernel that has it, the returned descriptor delivers the calls
 /// that the helper has to vet. Without, they are refused.
-pub fn install(notify: bool) -> io::Result<Option<OwnedFd>> {
+pub fn install(notify: bool, in_jail: bool) -> io::Result<Option<OwnedFd>> {
     let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("it needs an x86-64 or 64-bit Arm processor"))?;
     let pass = pass::issue()?;
     let load = |flags: c_ulong, vetted: u32| {
-        let mut code = assemble(architecture, pass, vetted);
+        let mut code = assemble(architecture, pass, vetted, in_jail);
         let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
         // SAFETY: `program` points at `code`, which the kernel copies.
         checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
@@ -97,7 +97,7 @@ pub fn install(notify: bool) -> io::Result<Option<OwnedFd>> {
     during("install a seccomp filter", load(0, fail(EPERM))).map(|_| None)
 }
 
-fn assemble(architecture: u32, pass: u64, vetted: u32) -> Vec<sock_filter> {
+fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool) -> Vec<sock_filter> {
     let mut code = Code::default();
     code.load(4).jump(BPF_JEQ, architecture, 1, 0).answer(SECCOMP_RET_KILL_PROCESS);
     code.load(0).jump(BPF_JGE, FIRST_UNKNOWN, 0, 1).answer(fail(ENOSYS));
@@ -117,10 +117,13 @@ fn assemble(architecture: u32, pass: u64, vetted: u32) -> Vec<sock_filter> {
         (ABSENT, fail(ENOSYS)),
         (UNSUPPORTED, fail(EOPNOTSUPP)),
         (SIGNALS, vetted),
+        (proxy::CALLS, if in_jail { ALLOW } else { vetted }),
     ] {
         code.when_any(calls.iter().map(|&call| call as u32), action);
     }
     code.by_argument(SYS_clone, 0, NEW_NAMESPACES | CLONE_PARENT, &[0], ALLOW, fail(EPERM));
+    // Runtimes pin their own threads. They are told that it worked, and go on wherever a core is free.
+    code.by_argument(SYS_sched_setaffinity, 0, !0, &[0], fail(0), vetted);
     code.by_argument(SYS_prlimit64, 0, !0, &[0], ALLOW, fail(EPERM));
     code.by_argument(SYS_prctl, 0, !0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_PTRACER], fail(EPERM), ALLOW);
     // Half of a datagram pair can still send to any address.

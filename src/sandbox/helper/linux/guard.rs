@@ -1,18 +1,23 @@
-//! Vetting the calls that a filter cannot judge alone: signals, and shared memory.
+//! Vetting the calls that a filter cannot judge alone: signals, pinning, shared memory, and changes to files.
 //!
-//! Only numbers in registers are judged, so a program cannot change them after the check. Forks are not vetted:
-//! a signal can interrupt the wait for an answer, and shells do not expect that of a fork.
+//! A call goes on only if numbers in registers decide it, which a program cannot change after the check. Forks are not
+//! vetted: a signal can interrupt the wait for an answer, and shells do not expect that of a fork.
 
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::path::PathBuf;
 
-use super::pass;
 use super::tree::Tree;
+use super::{pass, proxy};
+use crate::sandbox::Limits;
 use crate::units::Size;
 
 pub struct Guard {
     listener: OwnedFd,
     shared_memory: u64,
     refused_memory: bool,
+    /// Whether the program has sent a signal that stops, in this turn.
+    pub sent_a_stop: bool,
+    scratch: PathBuf,
 }
 
 /// The only ioctls allowed: others change files that are open just for reading. The last two are the helper's.
@@ -23,14 +28,14 @@ pub fn harmless_ioctls() -> [i32; 6] {
 
 enum Verdict {
     GoOn,
-    /// The helper has done it on the program's behalf.
+    /// The helper has done on the program's behalf all that will be done.
     Done,
     Refuse(i32),
 }
 
 impl Guard {
-    pub fn new(listener: OwnedFd) -> Self {
-        Self { listener, shared_memory: 0, refused_memory: false }
+    pub fn new(listener: OwnedFd, scratch: PathBuf) -> Self {
+        Self { listener, shared_memory: 0, refused_memory: false, sent_a_stop: false, scratch }
     }
 
     pub fn descriptor(&self) -> RawFd {
@@ -38,7 +43,7 @@ impl Guard {
     }
 
     pub fn begin_turn(&mut self) {
-        (self.shared_memory, self.refused_memory) = (0, false);
+        (self.shared_memory, self.refused_memory, self.sent_a_stop) = (0, false, false);
     }
 
     pub fn refused_memory(&self) -> bool {
@@ -46,20 +51,33 @@ impl Guard {
     }
 
     /// Answers the call that is waiting.
-    pub fn vet(&mut self, tree: &Tree, spared: Option<i32>, memory: Size) {
+    pub fn vet(&mut self, tree: &Tree, spared: Option<i32>, limits: &Limits) {
         // SAFETY: the kernel wants this plain structure zeroed, and fills it in.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         if unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } < 0 {
             return;
         }
-        let [first, second, ..] = call.data.args;
-        let verdict = match libc::c_long::from(call.data.nr) {
-            libc::SYS_mmap => self.vet_mapping(second, memory),
-            libc::SYS_kill if first as i32 <= 0 => signal_group(tree, spared, second as i32),
-            _ if tree.members(spared, usize::MAX).iter().any(|it| it.threads.contains(&(first as i32))) => {
-                Verdict::GoOn
+        let ([first, second, third, ..], number) = (call.data.args, libc::c_long::from(call.data.nr));
+        let is_own = || tree.members(spared, usize::MAX).iter().any(|it| it.threads.contains(&(first as i32)));
+        let verdict = match number {
+            libc::SYS_mmap => self.vet_mapping(second, limits.memory),
+            libc::SYS_sched_setaffinity if is_own() => Verdict::Done,
+            libc::SYS_sched_setaffinity => Verdict::Refuse(libc::EPERM),
+            _ if proxy::CALLS.contains(&number) => match proxy::perform(&call, &self.scratch, limits.capacity()) {
+                Ok(()) => Verdict::Done,
+                Err(error) => Verdict::Refuse(error.raw_os_error().unwrap_or(libc::EINVAL)),
+            },
+            _ => {
+                let signal =
+                    if [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&number) { third } else { second };
+                self.sent_a_stop |=
+                    [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&(signal as i32));
+                match number {
+                    libc::SYS_kill if first as i32 <= 0 => signal_group(tree, spared, signal as i32),
+                    _ if is_own() => Verdict::GoOn,
+                    _ => Verdict::Refuse(libc::EPERM),
+                }
             }
-            _ => Verdict::Refuse(libc::EPERM),
         };
         let (error, flags) = match verdict {
             Verdict::GoOn => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),

@@ -2,19 +2,20 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
 use super::DEVICES;
+use super::grants::Grants;
 use crate::sandbox::wire::Spec;
 
 /// What runtimes read to size themselves. No process's own files are among it.
 const HARDWARE: [&str; 3] = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu/online"];
 
-pub fn ruleset(spec: &Spec, readable: &[PathBuf], scratch: &Path) -> io::Result<OwnedFd> {
+pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path) -> io::Result<OwnedFd> {
     let missing = || io::Error::other("this kernel has no Landlock, or it is turned off");
     let abi = ABI::from(i32::from(spec.kernel.landlock_abi));
     if abi == ABI::Unsupported {
@@ -26,14 +27,13 @@ pub fn ruleset(spec: &Spec, readable: &[PathBuf], scratch: &Path) -> io::Result<
             // The seccomp filter covers these too; here they are a second wall.
             ruleset = ruleset.scope(Scope::from_all(abi))?;
         }
-        let writable = spec.program.write.iter().map(PathBuf::as_path).chain([scratch]);
         let ruleset = ruleset
             .create()?
-            .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
-            .add_rules(path_beneath_rules(DEVICES.iter().chain(&HARDWARE), AccessFs::ReadFile))?
+            .add_rules(path_beneath_rules(grants.real.keys(), AccessFs::from_read(abi)))?
+            .add_rules(path_beneath_rules(HARDWARE, AccessFs::ReadFile))?
             .add_rules(path_beneath_rules(&DEVICES[..1], AccessFs::WriteFile))?
             .add_rules(path_beneath_rules(
-                writable,
+                [scratch],
                 AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
             ))?;
         Ok(ruleset.into())

@@ -1,11 +1,15 @@
 //! The helper on Linux: isolation, and sight of a program's processes.
 
 mod filter;
+mod grants;
 mod guard;
 mod jail;
 mod landlock;
 mod pass;
+mod proxy;
+mod root;
 mod tree;
+mod watcher;
 
 use std::ffi::c_void;
 use std::fs::File;
@@ -13,7 +17,7 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use nix::sys::prctl;
 use nix::sys::resource::Resource;
@@ -21,13 +25,16 @@ use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 
 use super::checked;
 use super::clock::Sample;
+use super::scratch::{self, Remover, Scratch};
 use crate::sandbox::wire::Spec;
-use crate::sandbox::{Level, Limits, system_paths};
+use crate::sandbox::{Level, Limits, rlimits, system_paths};
 use crate::units::Size;
+use grants::Grants;
 use guard::Guard;
-pub use pass::{kill, open_up};
+pub use pass::{fix_times, kill, open_up, open_up_in};
 use tree::Tree;
 pub use tree::kill_session;
+pub use watcher::Watcher;
 
 pub const HAS_FAIR_CLOCK: bool = true;
 pub const MAX_RSS_UNIT: u64 = 1024;
@@ -40,6 +47,7 @@ pub struct Confinement {
     /// The Landlock rules, which each program takes on as it starts. The helper stays outside, to read `/proc`.
     ruleset: Option<OwnedFd>,
     guard: Option<Guard>,
+    is_isolated: bool,
     tree: Tree,
     most_tasks: u64,
     vmstat: Option<File>,
@@ -48,53 +56,57 @@ pub struct Confinement {
 
 impl Confinement {
     /// Isolates this process, and so all that it starts. For a jail it returns in the jail's first process.
-    pub fn establish(spec: &Spec, state: &Path, scratch: &Path) -> io::Result<Self> {
+    pub fn establish(spec: &Spec, state: &Path, scratch: &Scratch) -> io::Result<(Self, Remover)> {
         // Under its own name it survives `killall -9 botbout`, and can clear up.
         prctl::set_name(c"bout-helper")?;
         let mut tree = Tree::new(spec.level != Level::Jail);
         let vmstat = File::open("/proc/vmstat").ok();
-        let readable: Vec<PathBuf> =
-            system_paths().into_iter().chain(spec.program.read.iter().cloned()).chain([state.into()]).collect();
+        let (system, program) = (system_paths(), &spec.program);
+        let readable = system.iter().chain(&program.read).chain(&program.files).map(|path| path.as_path());
+        let grants = Grants::of(readable.chain(DEVICES.map(Path::new)).chain([state]));
         // Sampling enforces the process limit; this only bounds a fork bomb between samples. Outside a jail,
         // and before Linux 5.14 inside one, it counts all of the user's processes.
         let mut most_tasks = tree.tasks_on_host() + 4 * spec.limits.processes as u64 + 4096;
-        let mut ruleset = None;
-        match spec.level {
-            Level::Basic => {}
-            Level::Landlock => ruleset = Some(landlock::ruleset(spec, &readable, scratch)?),
-            Level::Jail => {
-                if jail::enter(spec, &readable, scratch)? {
-                    most_tasks = 2 * spec.limits.processes as u64 + 8;
-                }
+        let ruleset =
+            (spec.level == Level::Landlock).then(|| landlock::ruleset(spec, &grants, &scratch.path)).transpose()?;
+        let remover = if spec.level == Level::Jail {
+            let jail = jail::enter(spec, &grants, scratch)?;
+            if jail.counts_apart {
+                most_tasks = 2 * spec.limits.processes as u64 + 8;
             }
-        }
+            jail.remover
+        } else {
+            scratch::remover(&scratch.path)?
+        };
         prctl::set_child_subreaper(true)?;
         tree.take_root();
         let mut guard = None;
-        if spec.level != Level::Basic {
+        let is_isolated = spec.level != Level::Basic;
+        if is_isolated {
             drop_capabilities(spec.level == Level::Landlock)?;
             prctl::set_dumpable(false)?;
             prctl::set_no_new_privs()?;
-            guard = filter::install(spec.kernel.notify)?.map(Guard::new);
+            guard = filter::install(spec.kernel.notify, spec.level == Level::Jail)?
+                .map(|listener| Guard::new(listener, scratch.path.clone()));
         }
-        let mut confinement = Self { ruleset, guard, tree, most_tasks, vmstat, oom_kills: 0 };
+        let mut confinement = Self { ruleset, guard, is_isolated, tree, most_tasks, vmstat, oom_kills: 0 };
         confinement.host_ran_out_of_memory();
-        Ok(confinement)
+        Ok((confinement, remover))
     }
 
     /// The steps that a new process takes just before `execve`. It allocates nothing.
     pub fn enter(&self) -> io::Result<()> {
-        pass::call(libc::SYS_setpgid, [0; 3])?;
-        pass::call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0])?;
+        pass::call(libc::SYS_setpgid, [0; 4])?;
+        pass::call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0])?;
         if let Some(ruleset) = &self.ruleset {
-            pass::call(libc::SYS_landlock_restrict_self, [ruleset.as_raw_fd().into(), 0, 0])?;
+            pass::call(libc::SYS_landlock_restrict_self, [ruleset.as_raw_fd().into(), 0, 0, 0])?;
         }
         Ok(())
     }
 
     /// The resource limits that only this system has.
     pub fn rlimits(&self) -> Vec<(Resource, u64)> {
-        vec![(Resource::RLIMIT_NPROC, self.most_tasks)]
+        vec![(Resource::RLIMIT_NPROC, rlimits::attainable(Resource::RLIMIT_NPROC, self.most_tasks))]
     }
 
     pub fn begin_turn(&mut self) {
@@ -106,10 +118,15 @@ impl Confinement {
         self.guard.as_ref().map_or(-1, Guard::descriptor)
     }
 
-    pub fn vet_call(&mut self, spared: Option<i32>, memory: Size) {
+    pub fn vet_call(&mut self, spared: Option<i32>, limits: &Limits) {
         if let Some(guard) = &mut self.guard {
-            guard.vet(&self.tree, spared, memory);
+            guard.vet(&self.tree, spared, limits);
         }
+    }
+
+    /// Whether a process that is stopped must have been stopped from outside. Unvetted, a program sends no signals.
+    pub fn only_the_host_stopped_it(&self) -> bool {
+        self.is_isolated && self.guard.as_ref().is_none_or(|guard| !guard.sent_a_stop)
     }
 
     /// Whether the memory limit made a call of this turn fail.

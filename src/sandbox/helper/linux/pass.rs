@@ -4,18 +4,28 @@
 //! inherit it. The few refused calls that the helper needs carry a random number in their unused sixth argument.
 //! A program cannot learn it: `execve` clears it, and neither the filter nor the helper's memory can be read.
 
-use std::ffi::{CString, c_long};
+use std::ffi::{CString, OsStr, c_long};
 use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::sandbox::helper::checked;
+use crate::sandbox::helper::copy::FIXED_TIME;
 
 static PASS: AtomicU64 = AtomicU64::new(0);
 
 /// The calls that the pass is good for.
-pub const CALLS: [c_long; 4] = [libc::SYS_kill, libc::SYS_setpgid, libc::SYS_prctl, libc::SYS_fchmodat];
+pub const CALLS: [c_long; 7] = [
+    libc::SYS_kill,
+    libc::SYS_setpgid,
+    libc::SYS_prctl,
+    libc::SYS_fchmodat,
+    libc::SYS_utimensat,
+    libc::SYS_truncate,
+    libc::SYS_inotify_add_watch,
+];
 
 /// Draws the pass.
 pub fn issue() -> io::Result<u64> {
@@ -24,22 +34,34 @@ pub fn issue() -> io::Result<u64> {
     Ok(pass)
 }
 
-/// Makes a system call of up to three arguments, none of which the kernel writes through.
-pub fn call(number: c_long, [first, second, third]: [c_long; 3]) -> io::Result<()> {
+/// Makes a system call of up to four arguments, none of which the kernel writes through.
+pub fn call(number: c_long, [first, second, third, fourth]: [c_long; 4]) -> io::Result<c_long> {
     // SAFETY: callers pass plain numbers, or a pointer that the kernel only reads and checks.
-    checked(unsafe {
-        libc::syscall(number, first, second, third, 0 as c_long, 0 as c_long, PASS.load(Ordering::Relaxed))
-    })
-    .map(drop)
+    checked(unsafe { libc::syscall(number, first, second, third, fourth, 0 as c_long, PASS.load(Ordering::Relaxed)) })
 }
 
 pub fn kill(id: i32, signal: i32) {
-    let _ = call(libc::SYS_kill, [id.into(), signal.into(), 0]);
+    let _ = call(libc::SYS_kill, [id.into(), signal.into(), 0, 0]);
+}
+
+/// Makes a call whose first arguments are a folder and a path from there.
+fn call_at(number: c_long, folder: i32, path: &OsStr, [third, fourth]: [c_long; 2]) {
+    if let Ok(path) = CString::new(path.as_bytes()) {
+        let _ = call(number, [folder.into(), path.as_ptr() as c_long, third, fourth]);
+    }
 }
 
 /// Lets the helper into a folder whatever mode a program gave it.
 pub fn open_up(folder: &Path) {
-    if let Ok(path) = CString::new(folder.as_os_str().as_bytes()) {
-        let _ = call(libc::SYS_fchmodat, [libc::AT_FDCWD.into(), path.as_ptr() as c_long, 0o700]);
-    }
+    call_at(libc::SYS_fchmodat, libc::AT_FDCWD, folder.as_os_str(), [0o700, 0]);
+}
+
+pub fn open_up_in(parent: BorrowedFd<'_>, name: &OsStr) {
+    call_at(libc::SYS_fchmodat, parent.as_raw_fd(), name, [0o700, 0]);
+}
+
+pub fn fix_times(path: &Path) {
+    let times = [FIXED_TIME, 0, FIXED_TIME, 0];
+    let rest = [times.as_ptr() as c_long, libc::AT_SYMLINK_NOFOLLOW.into()];
+    call_at(libc::SYS_utimensat, libc::AT_FDCWD, path.as_os_str(), rest);
 }

@@ -92,7 +92,7 @@ impl Tree {
             lists_children: Path::new(&format!("/proc/{id}/task/{id}/children")).exists(),
             counts_unlinked,
             load: File::open("/proc/loadavg").ok(),
-            cores: crate::cores() as u64,
+            cores: crate::sandbox::machine::cores() as u64,
             page: setting(SysconfVar::PAGE_SIZE, 4096),
             tick: Duration::from_secs(1) / setting(SysconfVar::CLK_TCK, 100) as u32,
         }
@@ -162,11 +162,14 @@ impl Tree {
                     runnable: stat.0.starts_with('R'),
                     delay: Duration::from_nanos(delay),
                 });
+                sample.stopped |= stat.0.starts_with('T');
                 largest = largest.max((stat.get(Stat::RESIDENT_PAGES), folder));
             }
             sample.memory.0 += largest.0 * self.page;
             living.extend((largest.0 > 0).then_some(largest.1));
         }
+        sample.stopped |=
+            spared.and_then(|id| Stat::read(&format!("/proc/{id}/stat"))).is_some_and(|it| it.0.starts_with('T'));
         if sample.memory > limits.memory && living.len() > 1 {
             sample.memory = Size(living.iter().map(|folder| proportional_memory(folder)).sum());
         }

@@ -1,0 +1,98 @@
+//! Files and folders that are written under a name of ours, and then put in place whole.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Mode;
+
+use super::{Folder, IN_OUR_FOLDER, IsOurs, is_unsupported};
+
+/// Whatever reads a run or a submission passes over names that start with `._`, as macOS leaves them.
+const PREFIX: &str = "._botbout-draft-";
+
+/// Something that is not in its place yet. It is removed if it never gets there.
+pub struct Draft<'a> {
+    folder: &'a Folder,
+    name: OsString,
+    file: Option<File>,
+}
+
+pub(super) fn new_name() -> io::Result<OsString> {
+    let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("{PREFIX}{number:016x}").into())
+}
+
+/// Whether it has a name that only a draft gets.
+pub fn is_draft(path: &Path) -> bool {
+    let number = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
+    number.is_some_and(|number| number.len() == 16 && u64::from_str_radix(number, 16).is_ok())
+}
+
+impl Folder {
+    /// A draft of a file.
+    pub fn draft(&self, bytes: &[u8]) -> io::Result<Draft<'_>> {
+        let name = new_name()?;
+        Ok(Draft { folder: self, file: Some(self.create(&name, bytes)?), name })
+    }
+
+    /// A draft of a folder, to be filled at its [`Draft::path`].
+    pub fn draft_folder(&self) -> io::Result<Draft<'_>> {
+        let name = new_name()?;
+        rustix::fs::mkdirat(&self.descriptor, &name, Mode::from_raw_mode(0o755))?;
+        Ok(Draft { folder: self, name, file: None })
+    }
+
+    /// A file without a name, which nothing can find and which ends with this process.
+    pub fn nameless(&self) -> io::Result<File> {
+        self.draft(b"")?.file.take().ok_or(ErrorKind::NotFound.into())
+    }
+
+    /// Like [`Folder::remove`], but a kill leaves it whole or gone, and the rest as a draft in `drafts`.
+    pub fn withdraw(&self, name: &OsStr, drafts: &Self, is_ours: IsOurs<'_>) -> io::Result<()> {
+        let draft = Draft { folder: drafts, name: new_name()?, file: None };
+        self.move_to(name, drafts, &draft.name, is_ours)
+    }
+}
+
+impl Draft<'_> {
+    pub fn path(&self) -> PathBuf {
+        self.folder.path.join(&self.name)
+    }
+
+    /// Waits until a file is on the disk, so that a power cut cannot leave it in its place but empty.
+    pub fn synced(self) -> io::Result<Self> {
+        self.file.iter().try_for_each(File::sync_all).map(|()| self)
+    }
+
+    /// Puts it in place, or fails with [`ErrorKind::AlreadyExists`] if something is there.
+    pub fn publish(mut self, to: &Folder, name: &OsStr) -> io::Result<()> {
+        // Only once it is closed does a network file system show other machines its content.
+        let is_file = self.file.take().is_some();
+        match self.folder.move_if_free(&self.name, to, name) {
+            // BeeGFS makes hard links only within one folder.
+            Err(error) if is_unsupported(&error) && is_file => {
+                let beside = to.draft(&std::fs::read(self.path())?)?.synced()?;
+                to.move_to(&beside.name, to, name, IN_OUR_FOLDER)
+            }
+            Err(error) if is_unsupported(&error) => self.folder.move_to(&self.name, to, name, IN_OUR_FOLDER),
+            published => published,
+        }
+    }
+
+    /// Puts a file in place, over one that Botbout made if there is one.
+    pub fn replace(self, to: &Folder, name: &OsStr, is_ours: IsOurs<'_>) -> io::Result<()> {
+        if !to.holds(name) {
+            return self.publish(to, name);
+        }
+        to.require_ours(name, is_ours)?;
+        Ok(rustix::fs::renameat(&self.folder.descriptor, &self.name, &to.descriptor, name)?)
+    }
+}
+
+impl Drop for Draft<'_> {
+    fn drop(&mut self) {
+        let _ = self.folder.remove(&self.name, &is_draft);
+    }
+}
