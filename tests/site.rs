@@ -1,5 +1,7 @@
 //! `botbout report`, `serve` and `show --html`, as far as they can be judged without a browser.
 
+mod support;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -8,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
 use base64::Engine;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::signal::{Signal, kill};
 use serde_json::Value;
 
 /// Three faults end a match, which keeps these quick.
@@ -91,17 +95,28 @@ struct Served {
 
 impl Served {
     fn start(cup: &Cup) -> Self {
-        let mut server =
-            cup.command("serve cup --port 0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut server = Command::new("sh");
+        server.args([
+            "-c",
+            "ulimit -n 1024 && exec \"$0\" serve cup --port 0 --sandbox=basic",
+            env!("CARGO_BIN_EXE_botbout"),
+        ]);
+        let mut server = server.current_dir(&cup.0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { server, host: url.trim_start_matches("http://").trim_end_matches('/').into() }
     }
 
-    /// The status and body of the answer to a request such as `GET /`.
-    fn ask_as(&self, host: &str, request: &str) -> (u16, String) {
+    /// The whole answer to a request such as `GET /`.
+    fn answer(&self, host: &str, request: &str) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
         write!(stream, "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
+        answer
+    }
+
+    /// Its status and body.
+    fn ask_as(&self, host: &str, request: &str) -> (u16, String) {
+        let answer = self.answer(host, request);
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
     }
 
@@ -189,6 +204,18 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     let (status, front) = served.ask("GET /");
     assert!(status == 200 && front.contains("Content-Security-Policy") && front.contains("data-version"));
     assert_eq!(served.ask("HEAD /"), (200, String::new()));
+    let head = served.answer(&served.host, "HEAD /");
+    for header in [
+        "Content-Type: text/html; charset=utf-8",
+        &format!("Content-Length: {}", front.len()),
+        "Allow: GET, HEAD",
+        "Cache-Control: no-store",
+        "X-Content-Type-Options: nosniff",
+        "Cross-Origin-Resource-Policy: same-origin",
+        "Connection: close",
+    ] {
+        assert!(head.lines().any(|line| line == header), "no {header} in {head}");
+    }
     let strangers = ["run.json", "../cup.toml", "bots/leaky/src/leaky.sh", "stage-3.html", "stage-1-round-0.html"];
     for path in strangers.into_iter().chain(["bot-nobody.html", "replays/s1-r1-p1-m9-a1.js"]) {
         assert_eq!(served.ask(&format!("GET /{path}")).0, 404, "{path}");
@@ -196,4 +223,27 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     assert_eq!((served.ask("DELETE /").0, served.ask_as("elsewhere.example", "GET /").0), (405, 403));
     assert_eq!(files(&cup.path("cup")), before);
     cup.refuses(&format!("serve cup --port {}", served.host.rsplit(':').next().unwrap()), "choose another --port");
+}
+
+#[test]
+fn the_server_answers_among_five_thousand_idle_connections_and_drops_them_in_time() {
+    let most = getrlimit(Resource::RLIMIT_NOFILE).unwrap().1;
+    if !support::available("room for 6,000 descriptors", setrlimit(Resource::RLIMIT_NOFILE, 6000, most).is_ok()) {
+        return;
+    }
+    let cup = Cup::unfinished();
+    let (mut served, mut idle) = (Served::start(&cup), Vec::new());
+    for _ in 0..5 {
+        idle.extend((0..1000).map(|_| TcpStream::connect(&served.host).unwrap()));
+        assert_eq!(served.ask(&format!("GET /replays/{FIRST}.js")).0, 200);
+    }
+    let mut last = idle.pop().unwrap();
+    last.write_all(b"GET / HT").unwrap();
+    last.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    last.read_to_end(&mut Vec::new()).expect("the server hangs up");
+
+    let _open = TcpStream::connect(&served.host).unwrap();
+    assert_eq!(served.ask("GET /").0, 200);
+    kill(nix::unistd::Pid::from_raw(served.server.id() as i32), Signal::SIGINT).unwrap();
+    assert_eq!(served.server.wait().unwrap().code(), Some(0));
 }

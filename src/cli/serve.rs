@@ -52,5 +52,6 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         let finals = presenter.map(|url| format!("The finals, for a projector: {url}\n"));
         output::note(format!("{}Ctrl-C stops the server.", finals.unwrap_or_default()));
     }
-    server.serve(&follower).map(|()| Exit::Done)
+    server.serve(&follower);
+    Ok(Exit::Done)
 }

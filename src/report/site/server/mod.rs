@@ -1,55 +1,63 @@
 //! Serving a run's site over HTTP while the run goes on. A request names an `Address`, never a file.
 
+mod connections;
 mod follower;
 
-use std::io::Write;
-use std::net::{IpAddr, SocketAddr, TcpListener};
-use std::time::Duration;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::{Mutex, PoisonError, mpsc};
 
-use tiny_http::{Method, Request, StatusCode};
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::Runtime;
+use tokio::sync::oneshot;
 
 pub use follower::Follower;
 
 use super::Address;
 use crate::error::{Error, Result};
-use crate::sandbox::interrupt;
 use crate::text;
 
 /// What `scripts/live.js` asks for, to learn whether the run has changed.
 const VERSION_PATH: &str = "version.txt";
-/// Enough that a few slow readers do not hold up the rest.
+/// The threads that make pages: enough that a few slow pages do not hold up the rest.
 const WORKERS: usize = 8;
-/// How often a worker looks up for Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(200);
-const LONGEST_BODY: usize = 1 << 20;
+/// How many connections may wait to be accepted.
+const BACKLOG: u32 = 4096;
+const HEADERS: [(&str, &str); 4] = [
+    ("allow", "GET, HEAD"),
+    ("cache-control", "no-store"),
+    ("x-content-type-options", "nosniff"),
+    ("cross-origin-resource-policy", "same-origin"),
+];
 
 pub struct Server {
-    http: tiny_http::Server,
+    listener: TcpListener,
+    runtime: Runtime,
     address: SocketAddr,
 }
 
-struct Answer {
-    status: u16,
-    media_type: &'static str,
-    body: Vec<u8>,
-}
-
-impl Answer {
-    fn text(status: u16, words: impl Into<String>) -> Self {
-        Self { status, media_type: "text/plain", body: words.into().into_bytes() }
-    }
-}
+/// A request on its way to a worker, and where its response goes.
+type Order = (Parts, oneshot::Sender<Response>);
 
 impl Server {
     pub fn bind(wanted: SocketAddr) -> Result<Self> {
-        let refused = |why: String| {
-            Error::input(format!("cannot listen on {wanted}: {why}"))
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| Error::host(format!("cannot serve: {}", text::os_error(&error))))?;
+        let bound = runtime.block_on(async {
+            let socket = if wanted.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            socket.set_reuseaddr(true)?;
+            socket.bind(wanted)?;
+            Ok((socket.local_addr()?, socket.listen(BACKLOG)?))
+        });
+        let (address, listener) = bound.map_err(|error| {
+            Error::input(format!("cannot listen on {wanted}: {}", text::os_error(&error)))
                 .remedy("choose another --port (0 takes any free one), or an address of this machine with --listen")
-        };
-        let bound = TcpListener::bind(wanted).and_then(|listener| Ok((listener.local_addr()?, listener)));
-        let (address, listener) = bound.map_err(|error| refused(text::os_error(&error)))?;
-        let http = tiny_http::Server::from_listener(listener, None).map_err(|error| refused(error.to_string()))?;
-        Ok(Self { http, address })
+        })?;
+        Ok(Self { listener, runtime, address })
     }
 
     /// The front page's address, as a browser on this machine can use it.
@@ -67,42 +75,64 @@ impl Server {
     }
 
     /// Answers requests until Ctrl-C.
-    pub fn serve(&self, follower: &Follower<'_>) -> Result<()> {
-        let failure = std::sync::OnceLock::new();
+    pub fn serve(self, follower: &Follower<'_>) {
+        let local_url = self.address.ip().is_loopback().then(|| self.url());
+        let (orders, queue) = mpsc::channel::<Order>();
+        let queue = Mutex::new(queue);
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
         let work = || {
-            while interrupt::check().is_ok() && failure.get().is_none() {
-                match self.http.recv_timeout(PATIENCE) {
-                    Ok(Some(request)) => send(&self.answer(&request, follower), request),
-                    Ok(None) => {}
-                    // tiny_http accepts no more connections after this.
-                    Err(error) => _ = failure.set(text::os_error(&error)),
-                }
+            for (request, reply) in std::iter::from_fn(next).filter(|(_, reply)| !reply.is_closed()) {
+                let _ = reply.send(answer(&request, follower, local_url.as_deref()));
             }
         };
-        std::thread::scope(|scope| (0..WORKERS).for_each(|_| drop(scope.spawn(work))));
-        failure.get().map_or(Ok(()), |why| Err(Error::host(format!("cannot accept connections any more: {why}"))))
+        std::thread::scope(|scope| {
+            (0..WORKERS).for_each(|_| drop(scope.spawn(work)));
+            let routes = Router::new().fallback(order).with_state(orders);
+            self.runtime.block_on(connections::accept(&self.listener, routes));
+            // This ends the open connections, and with their senders the workers.
+            drop(self);
+        });
     }
+}
 
-    fn answer(&self, request: &Request, follower: &Follower<'_>) -> Answer {
-        let host = request.headers().iter().find(|header| header.field.equiv("Host"));
-        // Otherwise any web page could read the site, by pointing a name of its own at this machine.
-        if self.address.ip().is_loopback() && !host.is_some_and(|host| is_loopback(host.value.as_str())) {
-            return Answer::text(403, format!("This site answers only as localhost. Open {}\n", self.url()));
-        }
-        if !matches!(request.method(), Method::Get | Method::Head) {
-            return Answer::text(405, "This site is read-only.\n");
-        }
-        let address = match request.url().split('?').next().and_then(|path| path.strip_prefix('/')) {
-            Some(VERSION_PATH) => return Answer::text(200, follower.version()),
-            Some("") => Some(Address::Front),
-            path => path.and_then(Address::parse),
-        };
-        match address.as_ref().map(|address| (address.media_type(), follower.render(address))) {
-            Some((media_type, Ok(Some(body)))) => Answer { status: 200, media_type, body },
-            Some((_, Err(_))) => Answer::text(500, "This page could not be made; `botbout serve` has printed why.\n"),
-            _ => Answer::text(404, "The site has no such page.\n"),
-        }
+async fn order(State(orders): State<mpsc::Sender<Order>>, request: Request) -> Response {
+    let (reply, response) = oneshot::channel();
+    let _ = orders.send((request.into_parts().0, reply));
+    response.await.unwrap_or_else(|_| failure())
+}
+
+/// With a `local_url`, only requests that name this machine are answered.
+fn answer(request: &Parts, follower: &Follower<'_>, local_url: Option<&str>) -> Response {
+    let host = request.headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    // Otherwise any web page could read the site, by pointing a name of its own at this machine.
+    if let Some(url) = local_url.filter(|_| !host.is_some_and(is_loopback)) {
+        return words(StatusCode::FORBIDDEN, format!("This site answers only as localhost. Open {url}\n"));
     }
+    if ![Method::GET, Method::HEAD].contains(&request.method) {
+        return words(StatusCode::METHOD_NOT_ALLOWED, "This site is read-only.\n");
+    }
+    let address = match request.uri.path().strip_prefix('/') {
+        Some(VERSION_PATH) => return words(StatusCode::OK, follower.version()),
+        Some("") => Some(Address::Front),
+        path => path.and_then(Address::parse),
+    };
+    match address.as_ref().map(|address| (address.media_type(), follower.render(address))) {
+        Some((media_type, Ok(Some(body)))) => respond(StatusCode::OK, media_type, body),
+        Some((_, Err(_))) => failure(),
+        _ => words(StatusCode::NOT_FOUND, "The site has no such page.\n"),
+    }
+}
+
+fn respond(status: StatusCode, media_type: &str, body: Vec<u8>) -> Response {
+    (status, [(header::CONTENT_TYPE, format!("{media_type}; charset=utf-8"))], HEADERS, body).into_response()
+}
+
+fn words(status: StatusCode, words: impl Into<String>) -> Response {
+    respond(status, "text/plain", words.into().into_bytes())
+}
+
+fn failure() -> Response {
+    words(StatusCode::INTERNAL_SERVER_ERROR, "This page could not be made; `botbout serve` has printed why.\n")
 }
 
 /// Whether a Host header names this machine. Any port will do, since a tunnel may change it.
@@ -110,26 +140,6 @@ fn is_loopback(host: &str) -> bool {
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     name.eq_ignore_ascii_case("localhost")
         || name.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-}
-
-/// Writes the response itself, since tiny_http's own cannot say `Connection: close`. Its pool can leave a new
-/// connection waiting until another one ends, which a connection that is kept alive may never do.
-fn send(Answer { status, media_type, body }: &Answer, request: Request) {
-    if request.body_length().is_some_and(|length| length > LONGEST_BODY) {
-        // Dropping a request allocates the length that it claims, and a failed allocation would end the process.
-        return std::mem::forget(request);
-    }
-    let head = format!(
-        "HTTP/1.1 {status} {}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n\
-         Allow: GET, HEAD\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
-         Cross-Origin-Resource-Policy: same-origin\r\nConnection: close\r\n\r\n",
-        StatusCode(*status).default_reason_phrase(),
-        body.len(),
-    );
-    let body = if *request.method() == Method::Head { &[] } else { body.as_slice() };
-    let mut writer = request.into_writer();
-    // A reader that has gone is no failure of ours.
-    let _ = writer.write_all(&[head.as_bytes(), body].concat()).and_then(|()| writer.flush());
 }
 
 #[cfg(test)]
