@@ -11,13 +11,16 @@ use crate::report::{Style, standings as render};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::standings::{Meetings, Standings, explain, stages_through};
 
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 /// Print a run's standings
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout standings runs/tournament
   botbout standings runs/tournament --stage 1 --explain 'Night Owls'
-  botbout standings runs/tournament --format csv > table.csv")]
+  botbout standings runs/tournament --format csv > table.csv
+  botbout standings runs/tournament --format excel > for-a-spreadsheet.csv")]
 pub struct Args {
     /// The run folder
     dir: PathBuf,
@@ -46,6 +49,8 @@ enum Format {
     Table,
     Json,
     Csv,
+    /// CSV with a byte-order mark, by which Excel knows how to read accents
+    Excel,
     #[value(alias = "md")]
     Markdown,
 }
@@ -57,7 +62,7 @@ pub fn run(args: Args) -> Result<Exit> {
         _ if args.json => None,
         Format::Json => None,
         Format::Table => Some(Style::Terminal),
-        Format::Csv => Some(Style::Csv),
+        Format::Csv | Format::Excel => Some(Style::Csv),
         Format::Markdown => Some(Style::Markdown),
     };
     let stages = stages_through(&ledger, args.stage)?;
@@ -74,6 +79,9 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let standings = Standings::new(&ledger, args.stage)?;
     let rows = &standings.standings;
+    if matches!(args.format, Format::Excel) {
+        output::raw(BYTE_ORDER_MARK.as_bytes())?;
+    }
     match style {
         None if args.cross => {
             let meetings = Meetings::of(stages);

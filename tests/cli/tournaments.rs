@@ -169,3 +169,16 @@ fn init_writes_what_runs_as_it_is_and_overwrites_nothing() {
     assert!(plan["estimated_seconds"].as_f64().unwrap() > 0.0 && !place.path("runs").exists());
     place.run("init").exits(2).says(&["exists already"]);
 }
+
+#[test]
+fn csv_for_excel_is_the_same_table_behind_a_byte_order_mark() {
+    needs!("python3");
+    let place = Place::high_card(&[("Zoë", "2"), ("Łukasz", "1")], "");
+    place.ok("run cup.toml");
+    for view in ["", "--cross", "--faults"] {
+        let [csv, excel] =
+            ["csv", "excel"].map(|it| place.ok(&format!("standings runs/cup {view} --format {it}")).stdout);
+        assert!(csv.contains("Zoë") && !csv.contains('\u{feff}'), "{csv}");
+        assert_eq!(excel, format!("\u{feff}{csv}"));
+    }
+}
