@@ -75,10 +75,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         (Some(_), Some(out)) => out.clone(),
         (Some(_), None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
     };
-    if args.on == Some(Place::Slurm) {
-        Cluster::probe()?;
-    }
     let slurm = config.as_ref().map(|config| config.slurm.clone()).unwrap_or_default();
+    if args.on == Some(Place::Slurm) {
+        Cluster::probe(&slurm)?;
+    }
     let local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
     let (run, lock, local) = match config {
         Some(config) if args.dry_run => return args.dry_run(config, &venue),

@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::text;
 use crate::tournament::runner::{Event, Local, Shard};
+use crate::tournament::slurm;
+use crate::units::Time;
 
 /// Play a share of the matches that are due in a run
 #[derive(clap::Args)]
@@ -29,6 +31,12 @@ pub struct Args {
     /// The version of Botbout that this has to be [default: the one that began the run]
     #[arg(long, value_name = "VERSION")]
     planned_by: Option<String>,
+    /// For a Slurm task: wait until the run shows so many pairings, records and rulings
+    #[arg(long, hide = true, default_value_t = 0)]
+    known: usize,
+    /// The longest such wait
+    #[arg(long, hide = true, default_value = "0s")]
+    file_delay: Time,
     #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
@@ -60,6 +68,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         )));
     }
     options::warn_of_cut_rlimits(&run.plan.settings.limits);
+    slurm::catch_up(&run, &mut facts, args.known, args.file_delay.0)?;
     let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
     let (progress, played) = (Progress::new("matches"), AtomicUsize::new(0));
     args.shard.work(&run, &mut facts, &mut local, &|event| {

@@ -20,6 +20,7 @@ mod own_game;
 mod resume;
 mod schemas;
 mod shards;
+mod slurm;
 mod stored;
 mod student;
 mod tournaments;

@@ -16,6 +16,7 @@ use crate::games::Options;
 use crate::referee::{Arena, Venue};
 use crate::sandbox::Limits;
 use crate::text;
+use crate::units::Time;
 
 /// A seed of fewer characters than this is short enough for a bot to find by trying.
 const SAFE_SEED_LENGTH: usize = 24;
@@ -58,6 +59,10 @@ pub struct Slurm {
     pub cpus: Option<std::num::NonZeroU16>,
     /// How often the same work is submitted again.
     pub retries: Option<u8>,
+    /// How long one of Slurm's commands may take.
+    pub timeout: Option<Time>,
+    /// How long a new file may take to show on another node.
+    pub file_delay: Option<Time>,
     /// More words for `sbatch`.
     pub options: Vec<String>,
 }

@@ -1,0 +1,146 @@
+//! `run --on slurm`, with `mock-slurm.sh` for Slurm. `.ci/slurm` tries the real one.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use nix::sys::signal::Signal;
+
+use crate::common::*;
+
+const HANG: &str = "exec sleep 600";
+
+struct Cluster(Place);
+
+impl Cluster {
+    /// A round-robin of two matches, with these lines under `[slurm]`.
+    fn new(settings: &str) -> Self {
+        let place = Place::lucky(2, &format!("[slurm]\ntasks = 1\n{settings}"));
+        place.write("mock/calls", "");
+        for name in ["sbatch", "squeue", "scancel"] {
+            std::os::unix::fs::symlink(repository("tests/cli/mock-slurm.sh"), place.path("mock").join(name)).unwrap();
+        }
+        Self(place)
+    }
+
+    fn command(&self, file: &str) -> Command {
+        let (mut command, mock) = (self.0.command(&format!("run {file} --on slurm")), self.0.path("mock"));
+        command.env("PATH", format!("{}:{}", mock.display(), std::env::var("PATH").unwrap())).env("MOCK", mock);
+        command.env("SQUEUE_PARTITION", "another").env("SCANCEL_STATE", "PENDING");
+        command
+    }
+
+    /// Starts the run, and waits until it has a job on the cluster called `name`.
+    fn start(&self, name: &str) -> Running {
+        let running = Running::start(&mut self.command("cup.toml"));
+        eventually("a job is queued", || self.0.path(&format!("mock/{name}.job")).exists());
+        running
+    }
+
+    fn calls(&self, command: &str) -> usize {
+        self.0.read("mock/calls").matches(command).count()
+    }
+
+    fn let_the_queue_be_read(&self, times: usize) {
+        let before = self.calls("squeue");
+        eventually("the queue is read", || self.calls("squeue") >= before + times);
+    }
+
+    fn task(&self, name: &str) -> Command {
+        let mut task = self.0.program("sh");
+        task.arg(format!("mock/{name}.job"))
+            .env("SLURM_ARRAY_TASK_ID", self.0.read(&format!("mock/{name}.tasks")).trim());
+        task
+    }
+
+    fn end_job(&self, name: &str) {
+        fs::remove_file(self.0.path(&format!("mock/{name}.job"))).unwrap();
+    }
+
+    fn play_job(&self, name: &str) {
+        Ran::of(&mut self.task(name)).exits(0).says(&["played 2 matches"]);
+        self.end_job(name);
+    }
+
+    fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.0.path(from), self.0.path(to)).unwrap();
+    }
+}
+
+#[test]
+fn a_job_in_a_hidden_partition_of_another_cluster_is_found_again_and_cancelled() {
+    needs!("python3");
+    let cluster = Cluster::new("file_delay = '0s'\noptions = ['--clusters=far']");
+    let first = cluster.start("far");
+    cluster.let_the_queue_be_read(3);
+    drop(first);
+    // The run folder holds no [slurm] table.
+    let second = Running::start(&mut cluster.command("runs/cup"));
+    cluster.let_the_queue_be_read(6);
+    second.signal(Signal::SIGINT);
+    second.finish().exits(130).says(&["still has jobs in the queue"]);
+    assert!(cluster.calls("sbatch") == 1 && !cluster.0.path("mock/far.job").exists());
+}
+
+#[test]
+fn a_job_is_not_submitted_again_because_sbatch_or_squeue_gave_no_answer() {
+    needs!("python3");
+    let cut_off =
+        "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1";
+    for silence in [HANG, cut_off] {
+        let cluster = Cluster::new("timeout = '3s'\nfile_delay = '0s'");
+        cluster.0.write("mock/sbatch.after", format!("touch hang; {silence}"));
+        cluster.0.write("mock/squeue.before", format!("if rm hang 2>/dev/null; then {silence}; fi"));
+        let running = cluster.start("home");
+        cluster.let_the_queue_be_read(3);
+        cluster.play_job("home");
+        running.finish().exits(0).says(&["in case it took the job"]);
+        assert_eq!(cluster.calls("sbatch"), 1);
+    }
+}
+
+#[test]
+fn a_slurm_that_hangs_is_the_machines_failure() {
+    needs!("python3");
+    for (command, submissions) in [("squeue", 0), ("sbatch", 1)] {
+        let cluster = Cluster::new("timeout = '2s'\nfile_delay = '0s'\nretries = 0");
+        cluster.0.write(&format!("mock/{command}.before"), HANG);
+        let said = format!("error: `{command}` failed: it gave no answer within 2s");
+        Ran::of(&mut cluster.command("cup.toml")).exits(3).says(&[&said, "to resume"]);
+        assert_eq!(cluster.calls("sbatch"), submissions);
+    }
+}
+
+#[test]
+fn files_that_show_late_on_either_node_are_waited_for() {
+    needs!("python3");
+    let cluster = Cluster::new("");
+    let running = cluster.start("home");
+    cluster.rename("runs/cup/pairings", "unseen");
+    let task = Running::start(&mut cluster.task("home"));
+    std::thread::sleep(Duration::from_secs(1));
+    running.signal(Signal::SIGSTOP);
+    cluster.rename("unseen", "runs/cup/pairings");
+    task.finish().exits(0).says(&["played 2 matches"]);
+
+    cluster.rename("runs/cup/matches/stage-1", "unseen");
+    cluster.end_job("home");
+    running.signal(Signal::SIGCONT);
+    // Longer than a task that has failed is given.
+    std::thread::sleep(Duration::from_secs(7));
+    cluster.rename("unseen", "runs/cup/matches/stage-1");
+    assert_eq!(cluster.calls("sbatch"), 1);
+    running.finish().exits(0);
+}
+
+#[test]
+fn what_a_failed_task_left_is_submitted_again_without_that_wait() {
+    needs!("python3");
+    let cluster = Cluster::new("file_delay = '24h'");
+    let running = cluster.start("home");
+    cluster.0.write("runs/cup/slurm/7_1.log", "slurmstepd: error: *** JOB 7 ON node CANCELLED DUE TO TIME LIMIT ***");
+    cluster.end_job("home");
+    eventually("it is queued again", || cluster.0.path("mock/home.job").exists());
+    cluster.play_job("home");
+    running.finish().exits(0).says(&["2 matches that a task left undone"]);
+}
