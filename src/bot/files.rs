@@ -1,4 +1,4 @@
-//! A submission's files in memory: read from a file, folder or ZIP, tidied, hashed and written out.
+//! A submission's files in memory: tidied, hashed and written out.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,11 +6,7 @@ use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::archive;
 use crate::error::{Error, IoContext, Result};
-use crate::text;
 use crate::units::Size;
 
 /// Files by their path from the top, with `/` between its parts.
@@ -25,8 +21,10 @@ pub struct Allowance {
 }
 
 impl Allowance {
+    pub const MOST_BYTES: Size = Size::mib(64);
+
     pub fn for_submission() -> Self {
-        Self { limit: (2000, Size::mib(64)), files: 0, bytes: 0 }
+        Self { limit: (2000, Self::MOST_BYTES), files: 0, bytes: 0 }
     }
 
     /// A frozen bot also holds its kit and what was compiled.
@@ -72,91 +70,44 @@ pub fn stem_and_extension(path: &str) -> (String, String) {
     (stem.into(), extension.into())
 }
 
+/// Whether a file of this name is source code, or says how to build it.
+pub fn is_source(path: &str) -> bool {
+    #[rustfmt::skip]
+    const SOURCE: [&str; 20] = [
+        "py", "c", "h", "cpp", "cc", "cxx", "hpp", "java", "js", "mjs", "cjs", "sh", "bash", "rb", "pl", "lua", "rs",
+        "go", "cs", "mk",
+    ];
+    SOURCE.contains(&stem_and_extension(path).1.as_str())
+        || ["makefile", "gnumakefile", "bot.toml"].iter().any(|name| file_name(path).eq_ignore_ascii_case(name))
+}
+
+/// The length of the folders that two paths start with. What the first and the last of sorted paths share, all do.
+pub fn shared_folders(first: &str, last: &str) -> usize {
+    first.match_indices('/').map(|(at, _)| at + 1).rfind(|&end| last.starts_with(&first[..end])).unwrap_or(0)
+}
+
+/// Whether Python is told in a comment how to decode this source, and by something other than UTF-8.
+fn names_its_encoding(source: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(&source[..source.len().min(200)]).to_lowercase();
+    let names_one = |line: &str| (line.contains("coding:") || line.contains("coding=")) && !line.contains("utf");
+    head.starts_with('#') && head.lines().take(2).any(names_one)
+}
+
 impl Files {
-    /// Reads a submission. A link that leaves a folder is refused, unless we have a file of that name to `supply`.
-    pub fn of_submission(path: &Path, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let mut files = if path.is_dir() {
-            Self::of_folder(path, Allowance::for_submission(), supply)?
-        } else {
-            Self::of_file(path)?
-        };
-        // Learning platforms wrap what was uploaded in a folder or a ZIP of their own.
-        for _ in 0..3 {
-            files = files.without_wrappers();
-            match files.0.first_key_value() {
-                Some((name, bytes)) if files.0.len() == 1 && archive::is_zip(name, bytes) => {
-                    files = archive::unpack(bytes)?
-                }
-                _ => break,
-            }
-        }
-        Ok(files.without_wrappers().with_plain_text())
-    }
-
-    /// One file, under its own name.
-    pub fn of_file(path: &Path) -> Result<Self> {
-        let about = fs::metadata(path).doing("read", path)?;
-        if !about.is_file() {
-            return Err(Error::input(format!("{} is not an ordinary file", path.display())));
-        }
-        Allowance::for_submission().take(about.len())?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().nfc().collect();
-        Ok(Self::from_iter([(name, text::read_bytes(path, Size(about.len()))?)]))
-    }
-
-    /// All of a folder but its litter. Links within it become copies.
-    pub fn of_folder(top: &Path, mut allowance: Allowance, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let top = top.canonicalize().doing("read", top)?;
-        let (mut found, mut folders) = (Vec::new(), vec![(top.clone(), String::new())]);
-        while let Some((folder, prefix)) = folders.pop() {
-            for entry in fs::read_dir(&folder).doing("read", &folder)? {
-                let path = entry.doing("read", &folder)?.path();
-                let name: String = path.file_name().unwrap_or_default().to_string_lossy().nfc().collect();
-                let real = if path.is_symlink() {
-                    path.canonicalize().ok().filter(|real| real.starts_with(&top))
-                } else {
-                    Some(path)
-                };
-                let real = match real {
-                    _ if is_litter(&name) => continue,
-                    None if supply(&name) => continue,
-                    None => return Err(leaving_link(&format!("{prefix}{name}"))),
-                    Some(real) => real,
-                };
-                let about = fs::metadata(&real).doing("read", &real)?;
-                allowance.take(if about.is_file() { about.len() } else { 0 })?;
-                if about.is_file() {
-                    found.push((format!("{prefix}{name}"), real, Size(about.len())));
-                } else if about.is_dir() && !real.join("pyvenv.cfg").exists() && !real.join("run.lock").exists() {
-                    folders.push((real, format!("{prefix}{name}/")));
-                }
-            }
-        }
-        found.into_iter().map(|(name, path, size)| Ok((name, text::read_bytes(&path, size)?))).collect()
-    }
-
-    fn without_wrappers(self) -> Self {
-        // The paths are sorted, so what the first and the last share, all do.
-        let (first, last) =
-            (self.paths().next().unwrap_or_default(), self.0.keys().next_back().map_or("", String::as_str));
-        let wrappers =
-            first.match_indices('/').map(|(at, _)| at + 1).rfind(|&end| last.starts_with(&first[..end])).unwrap_or(0);
+    pub(super) fn without_wrappers(self) -> Self {
+        let last = self.0.keys().next_back().map_or("", String::as_str);
+        let wrappers = shared_folders(self.paths().next().unwrap_or_default(), last);
         self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect()
     }
 
     /// Source code as UTF-8 with plain line ends, which is all that some interpreters and compilers read.
+    /// A byte that is no UTF-8 becomes U+FFFD, which they all accept in comments and literals.
     pub(super) fn with_plain_text(mut self) -> Self {
-        const SOURCE: [&str; 16] =
-            ["py", "c", "h", "cpp", "cc", "cxx", "hpp", "java", "js", "mjs", "cjs", "sh", "bash", "rb", "pl", "lua"];
+        let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
         for (path, bytes) in &mut self.0 {
-            let head = text::decode(&bytes[..bytes.len().min(200)]);
-            let extension = stem_and_extension(path).1;
-            let is_source = head.starts_with("#!") || SOURCE.contains(&extension.as_str());
-            let names_its_encoding = extension == "py"
-                && head.starts_with('#')
-                && head.lines().take(2).any(|line| line.contains("coding") && !line.to_lowercase().contains("utf"));
-            if is_source && !names_its_encoding {
-                let plain = text::decode(bytes);
+            let is_script = decode(&bytes[..bytes.len().min(8)]).starts_with("#!");
+            if (is_script || is_source(path)) && !(stem_and_extension(path).1 == "py" && names_its_encoding(bytes)) {
+                let plain = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
                 // A script with binary data behind it has to stay as it is.
                 if !plain.contains('\0') {
                     *bytes = plain.into_bytes();

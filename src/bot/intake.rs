@@ -210,8 +210,16 @@ impl Source {
             {
                 with_kit_beside(path, kit)
             }
-            Source::Submission { path, .. } | Source::Command { path: Some(path), .. } => {
-                Files::of_submission(path, &|name| kit.supplies(name))
+            Source::Submission { path, .. } => Files::of_submission(path, &|name| kit.supplies(name)),
+            Source::Command { words, path: Some(path), .. } => {
+                // An archive that the command names stays packed.
+                let files = Files::of_material(path, &|name| kit.supplies(name));
+                let names_any = |files: &Files| words.iter().any(|word| files.get(&frozen_word(word, files)).is_some());
+                if files.as_ref().is_ok_and(names_any) {
+                    files
+                } else {
+                    Files::of_submission(path, &|name| kit.supplies(name))
+                }
             }
             Source::Command { words, path: None, base } => {
                 let mut files = Files::default();

@@ -21,7 +21,7 @@ pub struct Entry {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
     Starter(String),
-    /// A file, folder or ZIP, the file in it to start if convention would not find it, and its arguments.
+    /// A file, folder or archive, the file in it to start if convention would not find it, and its arguments.
     Submission {
         path: PathBuf,
         entry: Option<String>,
@@ -66,7 +66,11 @@ impl Entry {
     /// A submission, named after its file or folder.
     pub fn of_path(path: &Path) -> Self {
         let named = if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
-        let name = if named.is_dir() { named.file_name() } else { named.file_stem() }.unwrap_or("bot".as_ref());
+        let stem = named.file_stem().map(Path::new).and_then(|stem| match stem.extension() {
+            Some(inner) if inner.eq_ignore_ascii_case("tar") => stem.file_stem(),
+            _ => Some(stem.as_os_str()),
+        });
+        let name = if named.is_dir() { named.file_name() } else { stem }.unwrap_or("bot".as_ref());
         let name = text::printable(&name.to_string_lossy().nfc().collect::<String>());
         Self {
             name,
@@ -80,12 +84,17 @@ impl Entry {
 }
 
 /// The path that `word` names, also when it was typed with Windows' backslashes or another accent form.
-fn existing_path(word: &str, base: &Path, kit: &Kit) -> Result<PathBuf> {
+pub fn spelt_path(word: &str, base: &Path) -> Option<PathBuf> {
     let slashed = word.replace('\\', "/");
     let spellings = [word.into(), slashed.nfc().collect(), slashed.nfd().collect::<String>()];
-    if let Some(path) = spellings.iter().map(|it| base.join(it)).find(|path| !word.is_empty() && path.exists()) {
+    spellings.iter().map(|it| base.join(it)).find(|path| !word.is_empty() && path.exists())
+}
+
+fn existing_path(word: &str, base: &Path, kit: &Kit) -> Result<PathBuf> {
+    if let Some(path) = spelt_path(word, base) {
         return Ok(path);
     }
+    let slashed = word.replace('\\', "/");
     let folder = Path::new(&slashed).parent().unwrap_or(Path::new(""));
     let beside = std::fs::read_dir(Path::new(".").join(base).join(folder)).into_iter().flatten().flatten();
     let name = Path::new(&slashed).file_name().unwrap_or_default().to_string_lossy();
@@ -95,7 +104,7 @@ fn existing_path(word: &str, base: &Path, kit: &Kit) -> Result<PathBuf> {
         .or_else(|| text::nearest(word, kit.starter_words()))
     {
         Some(near) => format!("did you mean `{near}`?"),
-        None => format!("a bot is a file, a folder, a ZIP, or one of {}", text::list(kit.starter_words(), 10)),
+        None => format!("a bot is a file, a folder, an archive, or one of {}", text::list(kit.starter_words(), 10)),
     };
     Err(Error::input(format!("there is no bot at `{}`", base.join(word).display())).remedy(remedy))
 }

@@ -9,7 +9,7 @@ use super::output::{self, Exit};
 use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::estimate::Pace;
+use crate::practice::estimate::{FirstFault, Pace, Trial};
 use crate::practice::{Named, Practice};
 use crate::referee::{Stable, Venue};
 use crate::report::{self, Cell, Style, Table};
@@ -38,7 +38,7 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
-    /// List the entries, count the matches and estimate the time; write nothing
+    /// Try each entry's first turns, count the matches and estimate the time; write nothing
     #[arg(long, conflicts_with_all = ["plan_only", "on"])]
     dry_run: bool,
     /// Stop after this stage, for instance to hear disputes before the finals
@@ -110,7 +110,12 @@ impl Args {
 
     fn enrol(&self, config: &Config, venue: &Venue) -> Result<Enrolment> {
         self.stages(config.stages.len())?;
-        let enrolment = self.jobs.install(|| config.enrol(venue))?;
+        let entries = config.entries()?;
+        entries.notes.iter().for_each(|note| output::note(note.render("note")));
+        let progress = Progress::new("entries taken in");
+        progress.set_total(entries.all.len());
+        let enrolment = self.jobs.install(|| config.enrol(&entries, venue, &|| progress.advance(1)))?;
+        drop(progress);
         options::warn_if_unisolated(venue)?;
         enrolment.warnings.iter().for_each(output::warn);
         Ok(enrolment)
@@ -205,14 +210,19 @@ impl Args {
             .map(|(frozen, bot)| Named { name: frozen.name.clone(), bot: bot.clone() })
             .collect();
         let practice = Practice { arena: config.arena, stable: Stable::new(enrolment.host.clone(), config.limits) };
-        let pace = self.jobs.install(|| Pace::measure(&practice, &named, config.stages[0].seats))?;
+        let progress = Progress::new("bots tried");
+        progress.set_total(named.len());
+        let pace =
+            self.jobs.install(|| Pace::measure(&practice, &named, config.stages[0].seats, &|| progress.advance(1)))?;
+        drop(progress);
         let counts: Vec<usize> = plan.match_counts().take(self.stages(config.stages.len())?).collect();
         let (matches, cores) = (counts.iter().sum::<usize>(), self.jobs.count().min(crate::sandbox::machine::cores()));
         let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
-        let timed = || plan.bots.iter().zip(pace.turn_times.iter().map(|time| time.as_secs_f64() * 1e3));
+        let tried = || plan.bots.iter().zip(&pace.trials);
+        let millis = |trial: &Trial| trial.turn_time.as_secs_f64() * 1e3;
         if self.json {
             let entries: Vec<_> =
-                timed().map(|(bot, ms)| json!({"name": bot.name, "launch": bot.launch, "turn_ms": ms})).collect();
+                tried().map(|(bot, trial)| json!({"name": bot.name, "launch": bot.launch, "turn_ms": millis(trial), "fault": trial.fault})).collect();
             let absent: Vec<_> =
                 plan.not_playing.iter().map(|it| json!({"name": it.name, "reason": it.reason})).collect();
             output::json(
@@ -220,13 +230,25 @@ impl Args {
             )?;
         } else {
             let mut table = Table::default();
-            table.column("Bot", timed(), |(bot, _)| Cell::text(&bot.name)).column(
+            table.column("Bot", tried(), |(bot, _)| Cell::text(&bot.name)).column(
                 "Launched as",
-                timed(),
+                tried(),
                 |(bot, _)| Cell::text(&bot.launch),
             );
-            let mut blocks =
-                vec![table.column("A turn", timed(), |(_, ms)| Cell::number(rough_millis(ms))).render(Style::Terminal)];
+            let mut blocks = vec![
+                table
+                    .column("A turn", tried(), |(_, trial)| Cell::number(rough_millis(millis(trial))))
+                    .render(Style::Terminal),
+            ];
+            blocks.extend(tried().filter_map(|(bot, trial)| {
+                let FirstFault { turn, fault } = trial.fault.as_ref()?;
+                Some(format!(
+                    "{} faults on its turn {turn} ({}): {}",
+                    bot.name,
+                    fault.kind,
+                    text::printable(&fault.message)
+                ))
+            }));
             blocks.extend(plan.not_playing.iter().map(|it| format!("{} is not playing: {}", it.name, it.reason)));
             let stages = (1..).zip(config.stages.iter().zip(&counts)).map(|(number, (stage, &count))| {
                 format!("Stage {number}: {}: {}\n", stage.describe(), text::count(count, "match"))

@@ -1,50 +1,111 @@
-//! How long a tournament will take, from a few real turns of each bot.
+//! A dry run's trial: each bot plays its first turns, which shows who faults and how long a tournament will take.
 
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
+use crate::record::{Course, Fault};
+use crate::referee::{Contestant, Question, Stable, take_turn};
+use crate::sandbox::{Limits, interrupt};
 
-const SAMPLES: usize = 4;
+/// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
+const FEWEST_TURNS: usize = 4;
+const MOST_TURNS: usize = 12;
 
 pub struct Pace {
     /// In a match between starter bots.
     pub turns_a_match: usize,
-    /// Each bot's mean wall time for a turn.
-    pub turn_times: Vec<Duration>,
+    pub trials: Vec<Trial>,
+}
+
+pub struct Trial {
+    /// Its wall time for a turn, with each phase weighed as in a match.
+    pub turn_time: Duration,
+    pub fault: Option<FirstFault>,
+}
+
+#[derive(Serialize)]
+pub struct FirstFault {
+    /// Among the bot's own turns in that match, from 1.
+    pub turn: usize,
+    #[serde(flatten)]
+    pub fault: Fault,
 }
 
 impl Pace {
-    pub fn measure(practice: &Practice, bots: &[Named], seats: usize) -> Result<Self> {
+    /// `tried` is called as each bot is done.
+    pub fn measure(practice: &Practice, bots: &[Named], seats: usize, tried: &(dyn Fn() + Sync)) -> Result<Self> {
         let starters = practice.starters()?;
         let Some(typical) = starters.iter().take(2).next_back().or(bots.first()) else {
-            return Ok(Self { turns_a_match: 0, turn_times: Vec::new() });
+            return Ok(Self { turns_a_match: 0, trials: Vec::new() });
         };
-        let mut states = Vec::new();
+        let mut phases = Vec::new();
         practice.play(Seed::from_text("estimate"), &vec![typical; seats], |event| {
-            states.push(event.state.to_vec());
+            phases.push(event.due.phase);
             Ok(())
         })?;
-        let time = |named: &Named| {
-            let mut stall = practice.stable.stall(&named.name, &named.bot)?;
-            let mut times = Vec::new();
-            for state in (0..=SAMPLES).filter_map(|sample| states.get(sample * states.len() / (SAMPLES + 1))) {
-                let started = Instant::now();
-                stall.launch(state, 0)?;
-                times.push(started.elapsed());
-            }
-            // The first launch also sets up the sandbox, which a run does seldom.
-            Ok(times.iter().skip(1).sum::<Duration>() / SAMPLES as u32)
-        };
-        Ok(Self { turns_a_match: states.len(), turn_times: bots.par_iter().map(time).collect::<Result<_>>()? })
+        let trials =
+            bots.par_iter().with_max_len(1).map(|bot| try_out(practice, bot, seats, &phases).inspect(|_| tried()));
+        Ok(Self { turns_a_match: phases.len(), trials: trials.collect::<Result<_>>()? })
     }
 
     /// The time of `matches` matches on one core.
     pub fn core_time(&self, matches: usize) -> Duration {
-        let mean = self.turn_times.iter().sum::<Duration>() / self.turn_times.len().max(1) as u32;
-        mean.mul_f64(self.turns_a_match as f64 * matches as f64)
+        mean(self.trials.iter().map(|trial| trial.turn_time))
+            .unwrap_or_default()
+            .mul_f64(self.turns_a_match as f64 * matches as f64)
     }
+}
+
+/// Plays a bot's first turns against random moves. `phases` has the phase of each turn of a typical match.
+fn try_out(practice: &Practice, named: &Named, seats: usize, phases: &[usize]) -> Result<Trial> {
+    let (game, limits) = (practice.arena.game.as_ref(), &practice.stable.limits);
+    // A stable of its own, since nothing will use this sandbox again.
+    let stable = Stable::new(practice.stable.host.clone(), limits.clone());
+    let (mut times, mut fault) = (Vec::<(usize, Duration)>::new(), None);
+    // Where matches are short it plays several, from one seat after another.
+    'trial: for number in 0..FEWEST_TURNS {
+        let mut stall = stable.stall(&named.name, &named.bot)?;
+        let seed = Seed::from_text("trial").nth(number as u64);
+        let (mut course, mut turn) =
+            (Course::start(game, seats, seed, &Limits { max_faults: None, ..limits.clone() })?, 0);
+        while let Some(due) = course.due()? {
+            interrupt::check()?;
+            if due.seat.0 != number % seats {
+                course.fall_back(due.seat)?;
+                continue;
+            }
+            let (state, started) = (course.position().state()?, Instant::now());
+            let launch = stall.answer(&Question { state: &state, due, course: &course })?;
+            times.push((due.phase, started.elapsed()));
+            turn += 1;
+            let played = take_turn(&mut course, game, due, &launch, limits)?;
+            fault = fault.or(played.fault.map(|fault| FirstFault { turn, fault: *fault }));
+            let seen_all = phases.iter().all(|phase| times.iter().any(|(seen, _)| seen == phase));
+            let enough = if fault.is_some() {
+                2
+            } else if seen_all {
+                FEWEST_TURNS
+            } else {
+                MOST_TURNS
+            };
+            if times.len() >= enough {
+                break 'trial;
+            }
+        }
+    }
+    // The first launch also sets up the sandbox, which a run does seldom.
+    let times = &times[usize::from(times.len() > 1)..];
+    let overall = mean(times.iter().map(|(_, time)| *time)).unwrap_or_default();
+    let of_phase = |phase: &usize| mean(times.iter().filter(|it| it.0 == *phase).map(|it| it.1)).unwrap_or(overall);
+    Ok(Trial { turn_time: mean(phases.iter().map(of_phase)).unwrap_or_default(), fault })
+}
+
+fn mean(times: impl Iterator<Item = Duration>) -> Option<Duration> {
+    let (count, sum) = times.fold((0, Duration::ZERO), |(count, sum), time| (count + 1, sum + time));
+    sum.checked_div(count)
 }

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Stage;
-use super::config::Config;
+use super::config::{Config, Entries};
 use super::plan::{Absentee, Frozen, Plan, Settings};
 use super::run::Run;
-use crate::bot::{Bot, Entry, Host, Intake, Kit};
+use crate::bot::{Bot, Entry, Export, Files, Host, Intake, Kit};
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
@@ -43,13 +43,19 @@ impl Config {
     }
 
     /// Takes in every entry, in parallel. One that cannot play is listed, and stops nothing.
-    pub fn enrol(&self, venue: &Venue) -> Result<Enrolment> {
-        let entries = self.entries()?;
-        self.check_field(&entries)?;
+    /// `taken_in` is called as each is done.
+    pub fn enrol(&self, found: &Entries, venue: &Venue, taken_in: &(dyn Fn() + Sync)) -> Result<Enrolment> {
+        let entries = &found.all;
+        self.check_field(entries)?;
         let has_strangers = entries.iter().any(Entry::is_foreign);
         let host = if has_strangers { venue.guarded_host(&self.runtimes)? } else { venue.host(&self.runtimes)? };
         let intake = Intake { host: &host, kit: &self.arena.kit };
-        let taken: Vec<_> = entries.par_iter().map(|entry| take_in(intake, entry)).collect();
+        let take = |entry: &Entry| {
+            let taken = take_in(intake, entry, found.files(entry, intake.kit));
+            taken_in();
+            taken
+        };
+        let taken: Vec<_> = entries.par_iter().with_max_len(1).map(take).collect();
         let (mut frozen, mut bots, mut not_playing, mut folders) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
         for (entry, (submission, bot)) in entries.iter().zip(taken) {
             match bot {
@@ -64,12 +70,16 @@ impl Config {
                         hash: bot.hash.clone(),
                         submission,
                         launch: bot.describe(),
+                        student: found.student(entry),
                     });
                     bots.push(bot);
                 }
-                Err(error) if error.kind() == ErrorKind::Input => {
-                    not_playing.push(Absentee { name: entry.name.clone(), reason: error.brief(), submission })
-                }
+                Err(error) if error.kind() == ErrorKind::Input => not_playing.push(Absentee {
+                    name: entry.name.clone(),
+                    reason: error.brief(),
+                    submission,
+                    student: found.student(entry),
+                }),
                 Err(error) => return Err(error),
             }
         }
@@ -163,11 +173,20 @@ impl Enrolment {
 }
 
 /// The hash of what an entry handed in, and the bot made of it.
-pub fn take_in(intake: Intake<'_>, entry: &Entry) -> (String, Result<Bot>) {
-    match entry.source.files(intake.kit) {
-        Ok(files) => (entry.source.fingerprint(&files), intake.take_files(&entry.source, &files)),
-        Err(error) => (String::new(), Err(error)),
-    }
+pub fn take_in(intake: Intake<'_>, entry: &Entry, files: Result<Files>) -> (String, Result<Bot>) {
+    let files = match files {
+        Ok(files) => files,
+        Err(error) => return (String::new(), Err(error)),
+    };
+    let bot = intake.take_files(&entry.source, &files).map_err(|error| {
+        let labelled = files.paths().filter(|path| path.split('/').next().is_some_and(Export::is_label));
+        if labelled.count() > 1 {
+            error.remedy("if this is a whole Moodle or Canvas download, enter it as `export`")
+        } else {
+            error
+        }
+    });
+    (entry.source.fingerprint(&files), bot)
 }
 
 /// A folder name that any file system can hold, for the `n`th bot that wants it.
@@ -192,7 +211,8 @@ fn shared_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> 
     (0..stage.matches).map(seed_for).collect()
 }
 
-fn bot_changes(entries: &[Entry], plan: &Plan, kit: &Kit) -> Vec<String> {
+fn bot_changes(found: &Entries, plan: &Plan, kit: &Kit) -> Vec<String> {
+    let entries = &found.all;
     let enrolled = || {
         plan.bots
             .iter()
@@ -200,7 +220,7 @@ fn bot_changes(entries: &[Entry], plan: &Plan, kit: &Kit) -> Vec<String> {
             .chain(plan.not_playing.iter().map(|it| (&it.name, &it.submission)))
     };
     let changed = entries.par_iter().filter_map(|entry| {
-        let now = entry.source.files(kit).map(|files| entry.source.fingerprint(&files)).unwrap_or_default();
+        let now = found.files(entry, kit).map(|files| entry.source.fingerprint(&files)).unwrap_or_default();
         match enrolled().find(|(name, _)| **name == entry.name) {
             None => Some(format!("{} is new", entry.name)),
             Some((_, before)) => (*before != now).then(|| format!("{} has changed", entry.name)),

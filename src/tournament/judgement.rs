@@ -90,7 +90,7 @@ pub fn replace(
     if let Source::Submission { entry, .. } = &mut entry.source {
         *entry = entry_point;
     }
-    let (submission, bot) = take_in(Intake { host: &host, kit: &kit }, &entry);
+    let (submission, bot) = take_in(Intake { host: &host, kit: &kit }, &entry, entry.source.files(&kit));
     let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
     let is_free = |name: &String| {
         ledger.rulings.all_entries().all(|it| it.folder != *name) && run.bot_folder(name).symlink_metadata().is_err()
@@ -99,7 +99,7 @@ pub fn replace(
         (1..).map(|n| folder_name(&format!("{} corrected", original.folder), n)).find(is_free).unwrap_or_default();
     run.freeze(&bot.files()?, &run.bot_folder(&folder))?;
     Ok(Action::Replace {
-        bot: Frozen { name: original.name.clone(), folder, hash: bot.hash.clone(), submission, launch: bot.describe() },
+        bot: Frozen { folder, hash: bot.hash.clone(), submission, launch: bot.describe(), ..original.clone() },
     })
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::digest::{self, Digested, KeyOrder, Stored};
 use super::summary::{Seated, Summary};
 use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
-use crate::bot::Runtimes;
+use crate::bot::{Runtimes, Student};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Setup;
@@ -73,6 +73,9 @@ pub struct Frozen {
     /// The hash of what was handed in, by which a later edit is noticed.
     pub submission: String,
     pub launch: String,
+    /// Whose it is, if it came in a course site's download.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
 }
 
 /// An entry that could not be taken in.
@@ -81,6 +84,9 @@ pub struct Absentee {
     pub name: String,
     pub reason: String,
     pub submission: String,
+    /// Whose it is, if it came in a course site's download.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
 }
 
 impl Plan {

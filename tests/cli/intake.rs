@@ -6,10 +6,10 @@ use zip::write::SimpleFileOptions;
 
 use crate::common::*;
 
-const PYTHON: &str = "import sys\nsys.argv\nprint(1)\n";
+pub const PYTHON: &str = "import sys\nsys.argv\nprint(1)\n";
 const C: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n";
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
         match name.split_once(" -> ") {
@@ -23,12 +23,12 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-fn solo() -> Place {
+pub fn solo() -> Place {
     Place::high_card(&[("plain", "1")], "[[stage]]\nformat = 'solo'\nmatches = 1")
 }
 
 /// Requires that `count` bots played, each without a fault.
-fn all_play(place: &Place, count: usize) {
+pub fn all_play(place: &Place, count: usize) {
     let standings = place.ok("run cup.toml --json").json();
     assert_eq!(standings["not_playing"], serde_json::json!([]));
     assert_eq!(
@@ -135,7 +135,7 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
         ("windows.exe", b"MZ\x90\0".into(), "Windows program"),
         ("macos", b"\xcf\xfa\xed\xfe".into(), "macOS program"),
         ("empty.py", Vec::new(), "is empty"),
-        ("essay.pdf", b"%PDF".into(), "no program was found"),
+        ("essay.zip", zip(&[("essay.pdf", b"%PDF")]), "no program was found"),
         ("torn.zip", zip(&[("bot.py", python)])[..40].into(), "cannot be unpacked"),
         ("twins.zip", zip(&[("alpha.py", python), ("beta.py", python)]), "alpha.py, beta.py"),
         ("slip.zip", zip(&[("bot.py", python), ("../escaped.py", python)]), "leaves its folder"),

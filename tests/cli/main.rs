@@ -5,7 +5,10 @@ mod common;
 mod support;
 
 mod clock;
+mod containers;
 mod docs;
+mod dry_run;
+mod export;
 mod faults;
 mod game_of_bot;
 mod intake;

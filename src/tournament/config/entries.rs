@@ -1,18 +1,22 @@
-//! The `bots` list and the `[[bot]]` tables.
+//! The `bots` list and the `[[bot]]` tables, joined with the students of an `export`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::bot::{Entry, Kit, STARTER_PREFIX, Source, Words, is_litter};
+use super::students::{Students, suggest_export};
+use crate::bot::{Entry, Files, Kit, STARTER_PREFIX, Source, Student, Words, is_litter, is_paperwork};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
 use crate::tournament::MOST_BOTS;
 
 const LONGEST_NAME: usize = 255;
+/// Each bot may have a few documents beside it.
+const MOST_MATCHED: usize = 10 * MOST_BOTS;
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 #[derive(Deserialize)]
@@ -25,38 +29,125 @@ pub struct Written {
     args: Option<Words>,
 }
 
-/// Every entry of the file, sorted by name.
-pub fn find(words: &[String], tables: &[Written], kit: &Kit, document: &Document) -> Result<Vec<Entry>> {
-    let base = document.folder();
-    // Each entry with the key that made it.
-    let mut found: Vec<(Entry, String)> = Vec::new();
+pub struct Entries {
+    /// Sorted by name, so that their order in the file decides nothing.
+    pub all: Vec<Entry>,
+    /// What was passed over, and advice.
+    pub notes: Vec<Error>,
+    students: Students,
+}
+
+impl Entries {
+    pub fn student(&self, entry: &Entry) -> Option<Student> {
+        self.students.get(&entry.name).map(|upload| upload.student.clone())
+    }
+
+    /// What was handed in as `entry`.
+    pub fn files(&self, entry: &Entry, kit: &Kit) -> Result<Files> {
+        let is_download = || entry.source.path() == std::path::absolute(&self.students.path).ok().as_deref();
+        match self.students.get(&entry.name).filter(|_| is_download()) {
+            Some(upload) => upload.files(&|name| kit.supplies(name)),
+            None => entry.source.files(kit),
+        }
+    }
+}
+
+/// An entry, with the key that made it.
+type Found = (Entry, String);
+
+/// Every entry of the file.
+pub fn find(
+    words: &[String],
+    export: Option<&str>,
+    tables: &[Written],
+    kit: &Kit,
+    document: &Document,
+) -> Result<Entries> {
+    let (base, mut notes) = (document.folder(), Vec::new());
+    let mut found = listed(words, export, tables, kit, document, &mut notes)?;
+    let taken = found.iter().map(|(entry, _)| entry.name.to_lowercase()).collect();
+    let students = export.map(|word| Students::read(word, base, &taken, &mut notes)).transpose();
+    let students = students.map_err(|error| document.place(error, "export"))?.unwrap_or_default();
+    // A table with a student's name says how their bot is started, or takes the place of their upload.
+    let mut in_tables = HashSet::new();
     for (index, table) in tables.iter().enumerate() {
         let key = format!("bot.{index}");
-        found.push((table.entry(base, kit).map_err(|error| document.place(error, &key))?, format!("{key}.name")));
+        let entry = table.entry(base, kit, &students).map_err(|error| document.place(error, &key))?;
+        in_tables.insert(entry.name.to_lowercase());
+        found.insert(index, (entry, format!("{key}.name")));
     }
+    let others = students.entries().filter(|entry| !in_tables.contains(&entry.name.to_lowercase()));
+    found.extend(others.map(|entry| (entry, "export".into())));
+    require_distinct(&found, document)?;
+    let mut all: Vec<Entry> = found.into_iter().map(|(entry, _)| entry).collect();
+    all.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(Entries { all, notes, students })
+}
+
+/// The entries of the `bots` list.
+fn listed(
+    words: &[String],
+    export: Option<&str>,
+    tables: &[Written],
+    kit: &Kit,
+    document: &Document,
+    notes: &mut Vec<Error>,
+) -> Result<Vec<Found>> {
+    let (base, mut found) = (document.folder(), Vec::new());
     let (patterns, plain): (Vec<_>, Vec<_>) = words.iter().enumerate().partition(|(_, word)| is_pattern(word, base));
     for (index, word) in plain {
         let key = format!("bots.{index}");
         found.push((Entry::parse(word, base, kit).map_err(|error| document.place(error, &key))?, key));
     }
     // A pattern passes over what is entered already, so that a [[bot]] table can rename one of its files.
-    let mut entered: std::collections::HashSet<PathBuf> =
-        found.iter().filter_map(|(entry, _)| entry.source.path()?.canonicalize().ok()).collect();
+    let named = tables.iter().filter_map(|table| table.path.as_deref()).chain(export);
+    let named = named.filter_map(|word| crate::bot::spelt_path(word, base));
+    let plain = found.iter().filter_map(|(entry, _)| entry.source.path().map(PathBuf::from));
+    let mut entered: HashSet<PathBuf> = named.chain(plain).flat_map(|path| path.canonicalize()).collect();
+    let top = std::path::absolute(Path::new(".").join(base)).unwrap_or_default();
     for (index, pattern) in patterns {
         let key = format!("bots.{index}");
+        let mut paths = expand(pattern, &top, kit).map_err(|error| document.place(error, &key))?;
+        paths.retain(|path| entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink());
+        notes.extend(suggest_export(&paths, &top));
         let by_folder = ends_in_fixed_name(pattern);
-        for path in expand(pattern, kit, document).map_err(|error| document.place(error, &key))? {
-            if entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink() {
-                let name = Entry::of_path(path.parent().filter(|_| by_folder).unwrap_or(&path)).name;
-                found.push((Entry { name, ..Entry::of_path(&path) }, key.clone()));
-            }
+        let name_of = |path: &Path| Entry::of_path(path.parent().filter(|_| by_folder).unwrap_or(path)).name;
+        let bot_files: HashSet<String> =
+            paths.iter().filter(|it| it.is_file() && !is_document(it)).map(|it| name_of(it).to_lowercase()).collect();
+        let (documents, bots): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| {
+            is_document(path) || (bot_files.contains(&name_of(path).to_lowercase()) && holds_only_documents(path))
+        });
+        if !documents.is_empty() {
+            let names = documents.iter().map(|path| path.strip_prefix(&top).unwrap_or(path).to_string_lossy());
+            notes.push(Error::input(format!("passed over, as documents and not bots: {}", text::list(names, 20))));
         }
+        found.extend(bots.iter().map(|path| (Entry { name: name_of(path), ..Entry::of_path(path) }, key.clone())));
     }
+    Ok(found)
+}
+
+/// Whether a file is a report or the like. A script is none, whatever it is called.
+fn is_document(path: &Path) -> bool {
+    let mut start = [0; 2];
+    path.is_file()
+        && is_paperwork(&path.to_string_lossy())
+        && !std::fs::File::open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok_and(|()| [*b"#!", *b"\x7fE"].contains(&start))
+}
+
+fn holds_only_documents(path: &Path) -> bool {
+    let is_spare =
+        |file: std::fs::DirEntry| is_document(&file.path()) || is_litter(&file.file_name().to_string_lossy());
+    path.read_dir().is_ok_and(|inside| inside.flatten().all(is_spare))
+}
+
+fn require_distinct(found: &[Found], document: &Document) -> Result<()> {
     if found.len() > MOST_BOTS {
         return Err(document.place(too_many(), "bots"));
     }
     let mut names: HashMap<String, &Entry> = HashMap::new();
-    for (entry, key) in &found {
+    for (entry, key) in found {
         if let Some(other) = names.insert(entry.name.to_lowercase(), entry) {
             let paths: Vec<_> =
                 [other, entry].iter().filter_map(|it| Some(it.source.path()?.display().to_string())).collect();
@@ -68,9 +159,7 @@ pub fn find(words: &[String], tables: &[Written], kit: &Kit, document: &Document
             ));
         }
     }
-    let mut entries: Vec<Entry> = found.into_iter().map(|(entry, _)| entry).collect();
-    entries.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(entries)
+    Ok(())
 }
 
 fn too_many() -> Error {
@@ -88,8 +177,7 @@ fn ends_in_fixed_name(pattern: &str) -> bool {
 }
 
 /// What a pattern matches, less the files that lie among submissions without being any.
-fn expand(pattern: &str, kit: &Kit, document: &Document) -> Result<Vec<PathBuf>> {
-    let folder = std::path::absolute(Path::new(".").join(document.folder())).unwrap_or_default();
+fn expand(pattern: &str, folder: &Path, kit: &Kit) -> Result<Vec<PathBuf>> {
     let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern.replace('\\', "/"));
     let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
     let matched = glob::glob_with(&whole.to_string_lossy(), options)
@@ -103,7 +191,10 @@ fn expand(pattern: &str, kit: &Kit, document: &Document) -> Result<Vec<PathBuf>>
             name.starts_with('.') || name.ends_with(".toml") || (path.is_file() && name.starts_with("readme"));
         !(is_litter(&name) || kit.supplies(&name) || paperwork || is_run(path) || holds_runs)
     };
-    let paths: Vec<PathBuf> = matched.flatten().filter(is_entry).take(2 * MOST_BOTS).collect();
+    let paths: Vec<PathBuf> = matched.flatten().filter(is_entry).take(MOST_MATCHED + 1).collect();
+    if paths.len() > MOST_MATCHED {
+        return Err(too_many());
+    }
     if paths.is_empty() {
         return Err(Error::input(format!("no submission matches `{pattern}`"))
             .remedy(format!("put them there; the pattern starts from {}", folder.display())));
@@ -112,7 +203,7 @@ fn expand(pattern: &str, kit: &Kit, document: &Document) -> Result<Vec<PathBuf>>
 }
 
 impl Written {
-    fn entry(&self, base: &Path, kit: &Kit) -> Result<Entry> {
+    fn entry(&self, base: &Path, kit: &Kit, students: &Students) -> Result<Entry> {
         let at_path = self
             .path
             .as_ref()
@@ -123,6 +214,7 @@ impl Written {
             (None, Some(entry)) => entry.name.clone(),
             (None, None) => String::new(),
         };
+        let at_path = at_path.or_else(|| students.get(&name).map(|_| Entry::of_path(&students.path)));
         let args = self.args.as_ref().map_or(Ok(Vec::new()), |args| args.split("args"))?;
         let source = match (&self.command, at_path.map(|entry| entry.source)) {
             (Some(command), source) => {

@@ -2,10 +2,13 @@
 
 mod entries;
 mod stages;
+mod students;
 
 use std::path::Path;
 
 use serde::Deserialize;
+
+pub use entries::Entries;
 
 use super::Stage;
 use crate::bot::{Entry, Files, Runtimes};
@@ -30,6 +33,7 @@ struct Written {
     seed: Option<toml::Value>,
     #[serde(default)]
     bots: Vec<String>,
+    export: Option<String>,
     #[serde(default)]
     support: Vec<String>,
     #[serde(default)]
@@ -79,6 +83,7 @@ pub struct Config {
     pub slurm: Slurm,
     document: Document,
     bots: Vec<String>,
+    export: Option<String>,
     bot_tables: Vec<entries::Written>,
 }
 
@@ -97,7 +102,7 @@ impl Config {
                 document.place(error, table)
             })?;
         for (index, word) in written.support.iter().enumerate() {
-            let files = Files::of_submission(&base.join(word.replace('\\', "/")), &|_| false);
+            let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false);
             for (name, bytes) in files.map_err(|error| document.place(error, &format!("support.{index}")))? {
                 arena.kit.overrides.insert(name, bytes);
             }
@@ -128,6 +133,7 @@ impl Config {
             slurm: written.slurm,
             document,
             bots: written.bots,
+            export: written.export,
             bot_tables: written.bot,
         })
     }
@@ -136,9 +142,8 @@ impl Config {
         &self.document.path
     }
 
-    /// The entries, sorted by name so that their order in the file decides nothing.
-    pub fn entries(&self) -> Result<Vec<Entry>> {
-        entries::find(&self.bots, &self.bot_tables, &self.arena.kit, &self.document)
+    pub fn entries(&self) -> Result<Entries> {
+        entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.arena.kit, &self.document)
     }
 
     /// Refuses stages that these bots cannot play.

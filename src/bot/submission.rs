@@ -1,0 +1,58 @@
+//! From what was handed in to the files of a bot: out of its wrapper folders and archives, with its source as plain text.
+
+use std::path::Path;
+
+use super::files::{Allowance, Files, stem_and_extension};
+use super::{archive, folder, kinds, listing};
+use crate::error::Result;
+
+/// Course sites wrap what was uploaded in a folder or a ZIP of their own, and so do students.
+const MOST_NESTED: usize = 3;
+
+impl Files {
+    /// Reads a submission. A link that leaves a folder is refused, unless we have a file of that name to `supply`.
+    pub fn of_submission(path: &Path, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
+        Self::as_handed_in(path, supply)?.unwrapped()
+    }
+
+    /// Like [`Self::of_submission`], for files that are asked for by name: only a ZIP that is all alone is unpacked.
+    pub fn of_material(path: &Path, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
+        Self::as_handed_in(path, supply)?.unpacking(|files| {
+            let (name, bytes) = files.iter().next().filter(|_| files.paths().count() == 1)?;
+            let is_zip = stem_and_extension(name).1 == "zip" || bytes.starts_with(b"PK");
+            (is_zip && archive::is_packed(name, bytes)).then_some(name)
+        })
+    }
+
+    fn as_handed_in(path: &Path, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
+        if path.is_dir() { folder::take(folder::list(path, supply)?) } else { folder::take(vec![folder::lone(path)?]) }
+    }
+
+    /// With an archive unpacked wherever it is the only thing that could be a program.
+    pub(super) fn unwrapped(self) -> Result<Self> {
+        self.unpacking(|files| {
+            let alone = files.paths().next().filter(|_| files.paths().count() == 1);
+            let name = alone.or_else(|| listing::only_program(files.paths()))?;
+            let has_script = files.iter().any(|(_, bytes)| bytes.starts_with(b"#!"));
+            (!has_script && archive::is_packed(name, files.get(name)?)).then_some(name)
+        })
+    }
+
+    fn unpacking(self, packed: impl Fn(&Self) -> Option<&str>) -> Result<Self> {
+        let mut files = self.without_wrappers();
+        for _ in 0..MOST_NESTED {
+            let Some(name) = packed(&files).map(String::from) else { break };
+            let mut inner = archive::unpack(&name, &files.remove(&name).unwrap_or_default())?.without_wrappers();
+            // What lay beside it may be the bot's data.
+            for (path, bytes) in files.into_iter().filter(|(path, _)| !kinds::is_document(path)) {
+                if inner.paths().all(|it| it.split('/').next() != path.split('/').next()) {
+                    inner.insert(path, bytes);
+                }
+            }
+            files = inner;
+        }
+        let mut allowance = Allowance::for_submission();
+        files.iter().try_for_each(|(_, bytes)| allowance.take(bytes.len() as u64))?;
+        Ok(files.with_plain_text())
+    }
+}
