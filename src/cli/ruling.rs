@@ -80,12 +80,12 @@ enum Action {
         #[command(flatten)]
         launching: Launching,
     },
-    /// Have the next `run` draw and play the flagged knockout series again
+    /// Have the next `run` draw and play the flagged series of a bracket again
     #[command(
         after_help = "Example:\n  botbout ruling runs/cup redraw --reason 'the quarter-final has another winner'"
     )]
     Redraw {
-        /// The knockout [default: the first with a flagged series]
+        /// The knockout or double elimination [default: the first with a flagged series]
         #[arg(long, value_name = "N")]
         stage: Option<u32>,
     },

@@ -173,7 +173,7 @@ impl Args {
         progress.note(&format!(
             "{}: {} in {folder}{done}",
             run.plan.settings.name,
-            text::count(run.plan.bots.len(), "bot")
+            text::count(run.plan.entered().count(), "bot")
         ));
         let mut workers: Box<dyn Workers> = match self.on {
             Some(Place::Slurm) => Box::new(Cluster::new(run, slurm, &options::executable()?, self.launching.flags())?),
@@ -250,7 +250,7 @@ impl Args {
                 ))
             }));
             blocks.extend(plan.not_playing.iter().map(|it| format!("{} is not playing: {}", it.name, it.reason)));
-            let stages = (1..).zip(config.stages.iter().zip(&counts)).map(|(number, (stage, &count))| {
+            let stages = (1..).zip(plan.settings.stages.iter().zip(&counts)).map(|(number, (stage, &count))| {
                 format!("Stage {number}: {}: {}\n", stage.describe(), text::count(count, "match"))
             });
             let time = format!("about {} on {}", rough_millis(seconds * 1e3), text::count(cores, "core"));

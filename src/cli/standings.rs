@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::options;
 use super::output::{self, Exit};
 use crate::error::Result;
 use crate::report::{Style, standings as render};
+use crate::text;
+use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
-use crate::tournament::standings::{Meetings, Standings, explain, stages_through};
+use crate::tournament::standings::{CrossTable, Row, Standings, explain, stages_through};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -69,36 +71,55 @@ pub fn run(args: Args) -> Result<Exit> {
     let stages = if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages };
     if let Some(name) = &args.explain {
         let bot = run.plan.find_bot(name)?;
-        let own = stages.iter().filter(|results| stages.len() == 1 || results.field.contains(&bot));
-        let explanations = own.map(|results| explain(results, bot)).collect::<Result<Vec<_>>>()?;
+        let mut own = Vec::from_iter(stages.iter().filter(|results| results.field.contains(&bot)));
+        // If it is ranked in none, one of them can say why.
+        own.extend(stages.iter().max_by_key(|it| it.opponents.contains(&bot)).filter(|_| own.is_empty()));
+        let explanations = own.into_iter().map(|results| explain(results, bot)).collect::<Result<Vec<_>>>()?;
         return match style {
             None => output::json(&json!({"stages": explanations})),
             Some(_) => output::say(explanations.iter().map(render::explanation).collect::<Vec<_>>().join("\n\n")),
         }
         .map(|()| Exit::Done);
     }
-    let standings = Standings::new(&ledger, args.stage)?;
-    let rows = &standings.standings;
     if matches!(args.format, Format::Excel) {
         output::raw(BYTE_ORDER_MARK.as_bytes())?;
     }
-    match style {
-        None if args.cross => {
-            let meetings = Meetings::of(stages);
-            let line = |row: &crate::tournament::standings::Row| {
-                let met = rows.iter().map(|other| {
-                    meetings
-                        .between(row.bot, other.bot)
-                        .map(|(points, matches)| json!({"points": points, "matches": matches}))
-                });
-                json!({"name": row.name, "against": met.collect::<Vec<_>>()})
-            };
-            output::json(&json!({"cross_table": rows.iter().map(line).collect::<Vec<_>>()}))
+    if args.cross {
+        let rows = Standings::rated_by(&ledger, args.stage, |_| Vec::new())?.standings;
+        let cross = CrossTable::new(&rows, stages);
+        return match style {
+            None => print_as_json(&cross),
+            Some(style) => render::cross_table(&cross, style).try_for_each(output::say),
         }
+        .map(|()| Exit::Done);
+    }
+    let standings = Standings::new(&ledger, args.stage)?;
+    match style {
         None => output::json(&standings),
-        Some(style) if args.cross => output::say(render::cross_table(rows, &Meetings::of(stages), style).render(style)),
-        Some(style) if args.faults => output::say(render::faults(rows).render(style)),
+        Some(style) if args.faults => output::say(render::faults(&standings.standings).render(style)),
         Some(style) => output::say(render::render(&standings, style)),
     }
     .map(|()| Exit::Done)
+}
+
+/// Prints what `output::json` would, a row at a time, since the whole grows with the square of the field.
+fn print_as_json(cross: &CrossTable<'_>) -> Result<()> {
+    let met = |row: &Row, other: BotId| {
+        cross.meetings.between(row.bot, other).map(|(points, matches)| json!({"points": points, "matches": matches}))
+    };
+    let nested = |value: Value, depth: usize| {
+        text::printable_json(&format!("{value:#}")).replace('\n', &format!("\n{:depth$}", ""))
+    };
+    output::raw(b"{\n  \"cross_table\": [")?;
+    for (at, row) in cross.rows.iter().enumerate() {
+        let mut line =
+            json!({"name": row.name, "against": Value::from_iter(cross.rows.iter().map(|it| met(row, it.bot)))});
+        if !cross.opponents.is_empty() {
+            line["against_opponents"] = cross.opponents.iter().map(|&(bot, _)| met(row, bot)).collect();
+        }
+        output::raw(format!("{}\n    {}", if at == 0 { "" } else { "," }, nested(line, 4)).as_bytes())?;
+    }
+    let names = Value::from_iter(cross.opponents.iter().map(|&(_, name)| name));
+    let opponents = (!cross.opponents.is_empty()).then(|| format!(",\n  \"opponents\": {}", nested(names, 2)));
+    output::raw(format!("\n  ]{}\n}}\n", opponents.unwrap_or_default()).as_bytes())
 }

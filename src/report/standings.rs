@@ -1,10 +1,12 @@
 //! Standings, the cross table and a bot's explanation as text.
 
-use super::table::escape_markdown;
+use std::collections::BTreeSet;
+
+use super::table::{self, escape_markdown};
 use super::{Cell, Style, Table};
 use crate::sandbox::Level;
 use crate::text::{self, number};
-use crate::tournament::standings::{BracketSeries, Explanation, Meetings, Row, Standings};
+use crate::tournament::standings::{BracketSeries, CrossTable, Explanation, Row, Standings};
 use crate::units::{Size, rough_millis, rough_size};
 
 /// Lines of prose and tables, in the terminal's or Markdown's spelling.
@@ -72,6 +74,7 @@ pub fn stage(standings: &Standings, style: Style) -> String {
         page.blocks.push(bracket(&standings.bracket).render(style));
     }
     page.blocks.push(summary(standings).render(style));
+    page.list("Opponents, which are not ranked:", standings.opponents.iter().cloned());
     page.blocks.join("\n\n")
 }
 
@@ -90,9 +93,7 @@ fn summary(standings: &Standings) -> Table {
     }
     let decider =
         |row: &Row| row.decided_by.map(|by| format!("{by} {}", value(row, by).map(number).unwrap_or_default()));
-    table
-        .column("BracketSeries-break", rows, |row| Cell::text(decider(row).unwrap_or_default().trim_end()))
-        .unless_blank();
+    table.column("Tie-break", rows, |row| Cell::text(decider(row).unwrap_or_default().trim_end())).unless_blank();
     let signed = |elo: f64| format!("{:+}", elo.round() as i64);
     table.column("Elo", rows, |row| Cell::maybe(row.rating.map(signed))).unless_blank();
     let interval = |row: &Row| Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)));
@@ -142,6 +143,10 @@ fn every_figure(standings: &Standings) -> Table {
     }
     table.column("decided_by", rows, |row| Cell::text(row.decided_by.unwrap_or_default()));
     table.column("status", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default()));
+    for opponent in BTreeSet::from_iter(rows.iter().flat_map(|row| row.against.keys())) {
+        let points = |row: &Row| Cell::maybe(row.against.get(opponent).map(|it| it.points));
+        table.column(format!("against {opponent}"), rows, points);
+    }
     table
 }
 
@@ -166,23 +171,26 @@ fn bracket(all: &[BracketSeries]) -> Table {
     table
 }
 
-/// What each bot took off each other one.
-pub fn cross_table(rows: &[Row], meetings: &Meetings, style: Style) -> Table {
-    let mut table = Table::default();
-    table.column("#", rows, |row| Cell::number(row.rank)).column("Bot", rows, |row| Cell::text(&row.name));
-    for other in rows {
-        // A spreadsheet would read "1/2" as a date.
-        let cell = |(points, matches): (f64, usize)| {
-            if style == Style::Csv { number(points) } else { format!("{}/{matches}", number(points)) }
-        };
-        table.column(other.rank, rows, |row| Cell::maybe(meetings.between(row.bot, other.bot).map(cell)));
-    }
-    table
+/// What each bot took off each other one, line by line, since it grows with the square of the field.
+pub fn cross_table<'t>(cross: &'t CrossTable<'_>, style: Style) -> impl Iterator<Item = String> + 't {
+    let ranks = cross.rivals.iter().map(|row| row.rank.to_string());
+    let headings =
+        ["#".into(), "Bot".into()].into_iter().chain(ranks).chain(cross.opponents.iter().map(|it| it.1.into()));
+    // A spreadsheet would read "1/2" as a date.
+    let cell = move |(points, matches): (f64, usize)| {
+        if style == Style::Csv { number(points) } else { format!("{}/{matches}", number(points)) }
+    };
+    let cells = move |at: usize| {
+        let row = &cross.rows[at];
+        let met = cross.columns().map(|other| Cell::maybe(cross.meetings.between(row.bot, other).map(cell)));
+        [Cell::number(row.rank), Cell::text(&row.name)].into_iter().chain(met).collect()
+    };
+    table::lines(headings.collect(), cross.rows.len(), cells, style)
 }
 
 /// Each bot's faults by kind, times and memory.
 pub fn faults(rows: &[Row]) -> Table {
-    let kinds: std::collections::BTreeSet<_> = rows.iter().flat_map(|row| row.faults_by_kind.keys()).collect();
+    let kinds: BTreeSet<_> = rows.iter().flat_map(|row| row.faults_by_kind.keys()).collect();
     let mut table = Table::default();
     table.column("Bot", rows, |row| Cell::text(&row.name)).column("Turns", rows, |row| Cell::number(row.turns));
     table.column("Faults", rows, |row| Cell::number(row.faults));

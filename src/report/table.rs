@@ -32,6 +32,19 @@ impl Cell {
         Self::Number(number.map(|it| it.to_string()).unwrap_or_default())
     }
 
+    fn spelt(self, style: Style) -> String {
+        match (self, style) {
+            (Self::Text(text), Style::Markdown) => escape_markdown(&text),
+            // A spreadsheet would run these as formulas.
+            (Self::Text(text), Style::Csv)
+                if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
+            {
+                format!("'{text}")
+            }
+            (Self::Text(text) | Self::Number(text), _) => text,
+        }
+    }
+
     fn plain(&self) -> &str {
         let (Self::Text(text) | Self::Number(text)) = self;
         text
@@ -67,46 +80,63 @@ impl Table {
 
     /// The table's lines, without the last line end.
     pub fn render(&self, style: Style) -> String {
-        let spell = |cell: &Cell| match (cell, style) {
-            (Cell::Text(text), Style::Markdown) => escape_markdown(text),
-            // A spreadsheet would run these as formulas.
-            (Cell::Text(text), Style::Csv)
-                if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
-            {
-                format!("'{text}")
-            }
-            _ => cell.plain().to_owned(),
-        };
-        let heads = self.headings.iter().map(|heading| spell(&Cell::text(heading)));
-        let columns: Vec<Vec<String>> = heads
-            .zip(&self.columns)
-            .map(|(head, cells)| [head].into_iter().chain(cells.iter().map(spell)).collect())
-            .collect();
-        let rows =
-            (0..columns.first().map_or(0, Vec::len)).map(|row| columns.iter().map(move |column| column[row].as_str()));
-        if style == Style::Csv {
+        let row = |at: usize| self.columns.iter().map(|column| column[at].clone()).collect();
+        let rows = self.columns.first().map_or(0, Vec::len);
+        lines(self.headings.clone(), rows, row, style).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The lines of a table of so many `rows`. None is kept: `row` makes each once to measure it, and again to print it.
+pub fn lines(
+    headings: Vec<String>,
+    rows: usize,
+    row: impl Fn(usize) -> Vec<Cell>,
+    style: Style,
+) -> impl Iterator<Item = String> {
+    let spelt = move |cells: Vec<Cell>| cells.into_iter().map(move |cell| cell.spelt(style));
+    let headings: Vec<String> = spelt(headings.iter().map(Cell::text).collect()).collect();
+    let mut columns: Vec<Column> =
+        headings.iter().map(|it| Column { width: it.width(), to_the_right: false }).collect();
+    for at in (0..rows).filter(|_| style != Style::Csv) {
+        for (column, cell) in columns.iter_mut().zip(row(at)) {
+            column.to_the_right |= at == 0 && matches!(cell, Cell::Number(_));
+            column.width = column.width.max(cell.spelt(style).width());
+        }
+    }
+    let rule = (style == Style::Markdown).then(|| joined(columns.iter().map(Column::rule), style));
+    let line = move |cells: Vec<String>| joined(columns.iter().zip(cells).map(|(it, cell)| it.fit(cell, style)), style);
+    let head = (!headings.is_empty()).then(|| [line(headings)].into_iter().chain(rule));
+    head.into_iter().flatten().chain((0..rows).map(move |at| line(spelt(row(at)).collect())))
+}
+
+struct Column {
+    width: usize,
+    to_the_right: bool,
+}
+
+impl Column {
+    fn fit(&self, cell: String, style: Style) -> String {
+        match style {
             // Semicolons are quoted too, because that is where spreadsheets in much of Europe split.
-            let quoted = |cell: &str| {
-                if cell.contains([',', ';', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.into() }
-            };
-            return rows.map(|row| row.map(quoted).collect::<Vec<_>>().join(",")).collect::<Vec<_>>().join("\n");
+            Style::Csv if cell.contains([',', ';', '"']) => format!("\"{}\"", cell.replace('"', "\"\"")),
+            Style::Csv => cell,
+            _ if self.to_the_right => " ".repeat(self.width - cell.width()) + &cell,
+            _ => text::pad(&cell, self.width),
         }
-        let widths: Vec<usize> =
-            columns.iter().map(|column| column.iter().map(|cell| cell.width()).max().unwrap_or(0)).collect();
-        let to_the_right: Vec<bool> =
-            self.columns.iter().map(|cells| matches!(cells.first(), Some(Cell::Number(_)))).collect();
-        let padded = |(at, cell): (usize, &str)| {
-            if to_the_right[at] { " ".repeat(widths[at] - cell.width()) + cell } else { text::pad(cell, widths[at]) }
-        };
-        let mut rows: Vec<Vec<String>> = rows.map(|row| row.enumerate().map(padded).collect()).collect();
-        if style == Style::Markdown && !rows.is_empty() {
-            let rule = |(&width, &right): (&usize, &bool)| "-".repeat(width.max(3) - 1) + if right { ":" } else { "-" };
-            rows.insert(1, widths.iter().zip(&to_the_right).map(rule).collect());
-        }
-        let line = |row: &Vec<String>| {
-            if style == Style::Markdown { format!("| {} |", row.join(" | ")) } else { row.join("  ").trim_end().into() }
-        };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// What Markdown has under its heading.
+    fn rule(&self) -> String {
+        "-".repeat(self.width.max(3) - 1) + if self.to_the_right { ":" } else { "-" }
+    }
+}
+
+fn joined(cells: impl Iterator<Item = String>, style: Style) -> String {
+    let cells = Vec::from_iter(cells);
+    match style {
+        Style::Csv => cells.join(","),
+        Style::Markdown => format!("| {} |", cells.join(" | ")),
+        Style::Terminal => cells.join("  ").trim_end().into(),
     }
 }
 

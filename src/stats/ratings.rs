@@ -38,15 +38,20 @@ pub struct Rating {
 
 /// The rating of each of `field` bots. Pairs that name no two bots of the field, or have no weight, are ignored.
 pub fn fit(field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
+    fit_first(field, field, pairs, cut)
+}
+
+/// The same for only the first `ranked` of the field. The others tell of their strength, but take no place in the cut.
+pub fn fit_first(ranked: usize, field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
     let results = Results::new(field, pairs);
     let strengths = results.most_likely();
     let uncertainty = Uncertainty::new(field, &results.information(&strengths));
-    let (errors, chances) = (uncertainty.standard_errors(), uncertainty.chances_above(cut, &strengths));
+    let (errors, chances) = (uncertainty.standard_errors(), uncertainty.chances_above(cut, &strengths[..ranked]));
     let rating = |bot: usize| {
         let (elo, margin) = (strengths[bot] * ELO_PER_LOGIT, Z_95 * errors[bot] * ELO_PER_LOGIT);
         Rating { elo, low: elo - margin, high: elo + margin, above_cut: chances[bot] }
     };
-    let mut ratings: Vec<Rating> = (0..field).map(rating).collect();
+    let mut ratings: Vec<Rating> = (0..ranked).map(rating).collect();
     pool_twins(&mut ratings);
     ratings
 }

@@ -28,7 +28,7 @@ pub struct Enrolment {
 }
 
 impl Config {
-    fn settings(&self) -> Settings {
+    fn settings(&self, stages: Vec<Stage>) -> Settings {
         Settings {
             name: self.name.clone(),
             setup: self.arena.setup.clone(),
@@ -38,15 +38,16 @@ impl Config {
                 .map(|files| files.hash("")),
             limits: self.limits.clone(),
             runtimes: self.runtimes.clone(),
-            stages: self.stages.clone(),
+            stages,
         }
     }
 
     /// Takes in every entry, in parallel. One that cannot play is listed, and stops nothing.
     /// `taken_in` is called as each is done.
     pub fn enrol(&self, found: &Entries, venue: &Venue, taken_in: &(dyn Fn() + Sync)) -> Result<Enrolment> {
-        let entries = &found.all;
-        self.check_field(entries)?;
+        let mut entries = found.all.clone();
+        let opponents = self.opponents(&mut entries)?;
+        self.check_field(&entries, &opponents)?;
         let has_strangers = entries.iter().any(Entry::is_foreign);
         let host = if has_strangers { venue.guarded_host(&self.runtimes)? } else { venue.host(&self.runtimes)? };
         let intake = Intake { host: &host, kit: &self.arena.kit };
@@ -74,6 +75,9 @@ impl Config {
                     });
                     bots.push(bot);
                 }
+                Err(error) if opponents.includes(&entry.name) => {
+                    return Err(error.about(&format!("the opponent {} cannot play", entry.name)));
+                }
                 Err(error) if error.kind() == ErrorKind::Input => not_playing.push(Absentee {
                     name: entry.name.clone(),
                     reason: error.brief(),
@@ -96,7 +100,7 @@ impl Config {
             format: Plan::FORMAT,
             botbout: crate::VERSION.into(),
             pairing_version: super::pairing::VERSION,
-            settings: self.settings(),
+            settings: self.settings(opponents.stages),
             seed,
             seed_given: self.seed.is_some(),
             shared_seeds: sharing
@@ -104,6 +108,7 @@ impl Config {
                 .collect(),
             sandbox: host.launcher.level(),
             bots: frozen,
+            only_opponents: opponents.added,
             not_playing,
         };
         let warnings = self.warnings(&plan, has_strangers);
@@ -129,7 +134,12 @@ impl Config {
     /// Refuses to go on with a run whose settings the file no longer has. Returns a warning if only bots differ.
     pub fn compare_with(&self, run: &Run) -> Result<Option<Error>> {
         let (plan, folder) = (&run.plan, text::shell_word(&run.folder));
-        let mut changes = plan.settings.changes(&self.settings());
+        let found = self.entries().and_then(|mut entries| Ok((self.opponents(&mut entries.all)?.stages, entries)));
+        // Opponents that can no longer be found are taken to be the frozen ones.
+        let frozen = |index: usize| plan.settings.stages.get(index).map_or(&[][..], |it| it.format.opponents());
+        let as_frozen = || (0..).zip(&self.stages).map(|(index, stage)| stage.with_opponents(frozen(index))).collect();
+        let stages = found.as_ref().map_or_else(|_| as_frozen(), |(stages, _)| stages.clone());
+        let mut changes = plan.settings.changes(&self.settings(stages));
         if self.seed.map_or(plan.seed_given, |seed| seed != plan.seed) {
             changes.push("the seed is another".into());
         }
@@ -143,8 +153,8 @@ impl Config {
                 "start a new run with --out, or go on under the old settings with `botbout run {folder}`"
             )));
         }
-        let changes = match self.entries() {
-            Ok(entries) => bot_changes(&entries, plan, &self.arena.kit),
+        let changes = match found {
+            Ok((_, entries)) => bot_changes(&entries, plan, &self.arena.kit),
             Err(error) => vec![error.cause().into()],
         };
         Ok((!changes.is_empty()).then(|| {
@@ -160,15 +170,11 @@ impl Config {
 impl Enrolment {
     /// Fails if too few of the entries can play.
     pub fn require_field(&self) -> Result<()> {
-        let needed = self.plan.settings.stages.iter().map(|stage| stage.min_seats).max().unwrap_or(1);
-        if self.bots.len() >= needed {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "only {} can play, and the tournament needs {needed}",
-            text::count(self.bots.len(), "entry")
-        ))
-        .remedy("mend the entries named above, or add others"))
+        let stages = self.plan.settings.stages.iter().zip(self.plan.fields());
+        let short = stages.map(|(stage, field)| (stage.fewest_bots(), field)).filter(|(needed, field)| field < needed);
+        let Some((needed, field)) = short.max() else { return Ok(()) };
+        Err(Error::input(format!("only {} can play, and the tournament needs {needed}", text::count(field, "entry")))
+            .remedy("mend the entries named above, or add others"))
     }
 }
 

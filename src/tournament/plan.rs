@@ -1,6 +1,6 @@
 //! `run.json`: what was fixed when the run began.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -37,6 +37,9 @@ pub struct Plan {
     pub sandbox: Level,
     /// Sorted by name.
     pub bots: Vec<Frozen>,
+    /// The names of those of `bots` that are in the run only as a stage's opponents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub only_opponents: Vec<String>,
     pub not_playing: Vec<Absentee>,
 }
 
@@ -108,6 +111,8 @@ impl Plan {
         let sound = (1..=MOST_BOTS).contains(&plan.bots.len())
             && plan.bots.is_sorted_by(|a, b| a.name < b.name)
             && plan.bots.iter().all(Frozen::is_sound)
+            && plan.are_distinct_bots(&plan.only_opponents)
+            && plan.settings.stages.iter().all(|stage| plan.are_distinct_bots(stage.format.opponents()))
             && !plan.settings.stages.is_empty()
             && plan.match_counts().sum::<usize>() <= MOST_MATCHES
             && seeded;
@@ -126,7 +131,22 @@ impl Plan {
 
     /// The most bots that each stage can have.
     pub fn fields(&self) -> Vec<usize> {
-        stage::fields(&self.settings.stages, self.bots.iter().map(|it| it.name.as_str()).collect())
+        stage::fields(&self.settings.stages, self.entered().map(|bot| self.name(bot)).collect())
+    }
+
+    /// The bots that were entered to be ranked.
+    pub fn entered(&self) -> impl Iterator<Item = BotId> {
+        self.bot_ids().filter(|&bot| self.is_entered(bot))
+    }
+
+    pub fn is_entered(&self, bot: BotId) -> bool {
+        !self.only_opponents.contains(&self.bots[bot].name)
+    }
+
+    /// Whether each of `names` is that of another of its bots.
+    pub fn are_distinct_bots<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> bool {
+        let mut seen = HashSet::new();
+        names.into_iter().all(|name| self.bot(name).is_some() && seen.insert(name))
     }
 
     fn seeds_of(&self, stage: u32) -> &[Seed] {

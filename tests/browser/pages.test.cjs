@@ -88,6 +88,55 @@ test("the presenter gives each result only after its match", async () => {
   });
 });
 
+test("a double elimination shows both sides, and its presenter tells nothing early", async () => {
+  const bots = Array.from({ length: 7 }, (_, at) => `[[bot]]\nname = "Team ${at}"\npath = "starter:random"\n`);
+  tournament("double", "battleship", [], `${bots.join("")}[[stage]]\nformat = "double-elimination"\nmatches = 1\n`);
+  launch("run", "double.toml", "--out=double");
+  const challenger = standings("double").bracket.find(({ round }) => round === "losers' final")?.winner ?? "";
+  botbout("ruling", "double", "award", "s1-r8-p1", challenger, "--reason", "to have a reset");
+  launch("run", "double");
+  botbout("report", "double");
+  const { bracket } = standings("double");
+  await browse(onDisk("double/site/"), async (page) => {
+    await page.setViewportSize({ width: 360, height: 740 });
+    await page.goto(onDisk("double/site/stage-1.html"));
+    const sides = await page.locator(".bracket").evaluateAll((all) => all.map((it) => it.querySelectorAll(".series").length));
+    assert.deepEqual(sides, [7, 6, 2]);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+
+    await page.setViewportSize({ width: 1920, height: 1080 });
+    await page.goto(onDisk("double/site/finals.html"));
+    const contested = bracket.filter((series) => series.bots.length > 1);
+    for (const [at, series] of contested.entries()) {
+      await sees(page, "#announcement", `Next: ${series.bots.join(" v ")}`);
+      assert.equal((await page.textContent("#billing"))?.toLowerCase(), series.round);
+      assert.deepEqual(await page.locator("#ladder .current .name").allTextContents(), series.bots);
+      const open = await page.locator("#ladder .series:not(:has(.won, .tag)) .name").allTextContents();
+      assert.equal(new Set(open).size, open.length, "a bot is shown in its next series and in none after that");
+      assert.equal(/reset/.test((await page.textContent("#ladder")) ?? ""), at === contested.length - 1);
+      assert.ok(await page.locator("#ladder").evaluate((it) => it.scrollHeight <= it.clientHeight), series.round);
+      for (const played of series.matches.keys()) {
+        await page.keyboard.press("ArrowRight");
+        await sees(page, "#billing", `match ${played + 1}`);
+        await page.keyboard.press("ArrowRight");
+        await sees(page, "#announcement", `Match ${played + 1}: `);
+      }
+      await page.keyboard.press("ArrowRight");
+    }
+    await sees(page, "#announcement", `Champion: ${bracket.at(-1)?.winner}`);
+  });
+
+  botbout("ruling", "double", "award", "s1-r8-p1", bracket.at(-1)?.bots.find((it) => it !== challenger) ?? "", "--reason=no");
+  botbout("ruling", "double", "redraw", "--reason", "to have no reset");
+  launch("run", "double");
+  botbout("report", "double");
+  await browse(onDisk("double/site/"), async (page) => {
+    await page.goto(`${onDisk("double/site/finals.html")}#step=999`);
+    await sees(page, "#announcement", `Champion: ${standings("double").standings[0].name}`);
+    assert.doesNotMatch((await page.textContent("#ladder")) ?? "", /reset/);
+  });
+});
+
 test("open pages follow a run without a reload", async (context) => {
   launch("run", "cup.toml", "--out=live", "--plan-only");
   const { url, presenter } = await serve(context, "live");

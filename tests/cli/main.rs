@@ -10,6 +10,7 @@ mod docs;
 mod dry_run;
 mod export;
 mod faults;
+mod formats;
 mod game_of_bot;
 mod intake;
 #[cfg(target_os = "linux")]

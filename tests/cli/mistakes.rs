@@ -35,10 +35,25 @@ fn each_mistake_names_its_line_and_what_to_do() {
         ("GAME\nBOTS\n[[stage]]\nformat = 'round-robin'\nmatches = -1", 5, "whole number"),
         ("GAME\nBOTS\n[[stage]]\nformat = 'round-robin'\nseats = 3", 5, "3 seats"),
         ("GAME\nBOTS\n[[stage]]\nformat = 'round-robin'\ntiebreaks = ['bucholz']", 5, "did you mean `buchholz`?"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'swiss'\nronds = 2", 5, "did you mean `rounds`?"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'swiss'\nrounds = '2'", 5, "without quotes"),
+        ("GAME\nBOTS\n[[stage]]\nmatches = 2", 3, "missing key `format`"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'knockout'\nmatches = 3\nbest_of = 5", 5, "given twice"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'solo'", 4, "needs a game for one"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'double-elimination'\nthird_place = true", 5, "only in a knockout"),
+        ("game = 'pets'\nBOTS\n[[stage]]\nformat = 'Double Elimination'\nseats = 3", 5, "seats cannot be 3"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'gauntlet'", 3, "needs its opponents"),
+        ("GAME\nBOTS\n[[stage]]\nformat = 'swiss'\nopponents = []", 5, "only in a gauntlet"),
+        ("GAME\nBOTS\nGAUNTLET['starter:random',\n'bots/owl.pyy']", 6, "did you mean `bots/owl.py`?"),
+        ("GAME\nBOTS\nGAUNTLET['bots/owl.py',\n'bots/*']", 6, "owl is an opponent twice"),
+        ("GAME\nBOTS\nGAUNTLET['starter:random']\ntiebreaks = ['buchholz']", 6, "choose from match-wins"),
+        ("GAME\nbots = ['starter:random']\nGAUNTLET['starter:random']", 2, "at least 1 bot"),
+        ("GAME\nbot = [{name = 'Owl', path = 'starter:random'}]\nGAUNTLET['bots/owl.py']", 5, "two bots are called"),
     ];
     let place = Place::new();
     place.write("bots/owl.py", "");
     for (file, line, advice) in cases {
+        let file = file.replace("GAUNTLET", "[[stage]]\nformat = 'gauntlet'\nopponents = ");
         place.write("cup.toml", file.replace("GAME", "game = 'battleship'").replace("BOTS", BOTS));
         place.run("run cup.toml").exits(2).says(&[&format!("cup.toml:{line}:"), advice]);
         assert!(!place.path("runs").exists());

@@ -110,8 +110,7 @@ fn listed(
         let mut paths = expand(pattern, &top, kit).map_err(|error| document.place(error, &key))?;
         paths.retain(|path| entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink());
         notes.extend(suggest_export(&paths, &top));
-        let by_folder = ends_in_fixed_name(pattern);
-        let name_of = |path: &Path| Entry::of_path(path.parent().filter(|_| by_folder).unwrap_or(path)).name;
+        let name_of = |path: &Path| name_of_match(pattern, path);
         let bot_files: HashSet<String> =
             paths.iter().filter(|it| it.is_file() && !is_document(it)).map(|it| name_of(it).to_lowercase()).collect();
         let (documents, bots): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| {
@@ -162,7 +161,22 @@ fn require_distinct(found: &[Found], document: &Document) -> Result<()> {
     Ok(())
 }
 
-fn too_many() -> Error {
+/// The bots that one word stands for, which may be a pattern.
+pub fn named_by(word: &str, kit: &Kit, document: &Document) -> Result<Vec<Entry>> {
+    if !is_pattern(word, document.folder()) {
+        return Ok(vec![Entry::parse(word, document.folder(), kit)?]);
+    }
+    let top = std::path::absolute(Path::new(".").join(document.folder())).unwrap_or_default();
+    let paths = expand(word, &top, kit)?.into_iter().filter(|path| !is_document(path));
+    Ok(paths.map(|path| Entry { name: name_of_match(word, &path), ..Entry::of_path(&path) }).collect())
+}
+
+/// What a pattern calls the bot at `path`.
+fn name_of_match(pattern: &str, path: &Path) -> String {
+    Entry::of_path(path.parent().filter(|_| ends_in_fixed_name(pattern)).unwrap_or(path)).name
+}
+
+pub fn too_many() -> Error {
     Error::input(format!("there are more than the limit of {MOST_BOTS} bots"))
         .remedy("hold qualifying tournaments first")
 }

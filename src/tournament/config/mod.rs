@@ -1,6 +1,7 @@
 //! The tournament file: reading it, and showing each mistake with its line before anything is played.
 
 mod entries;
+mod opponents;
 mod stages;
 mod students;
 
@@ -9,6 +10,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 pub use entries::Entries;
+pub use opponents::Opponents;
 
 use super::Stage;
 use crate::bot::{Entry, Files, Runtimes};
@@ -146,8 +148,14 @@ impl Config {
         entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.arena.kit, &self.document)
     }
 
+    /// Finds the stages' opponents, and adds to `entries` those that are not among them.
+    pub fn opponents(&self, entries: &mut Vec<Entry>) -> Result<Opponents> {
+        Opponents::find(&self.stages, entries, &self.arena.kit, &self.document)
+    }
+
     /// Refuses stages that these bots cannot play.
-    pub fn check_field(&self, entries: &[Entry]) -> Result<()> {
-        stages::check_field(&self.stages, entries, &self.document)
+    pub fn check_field(&self, entries: &[Entry], opponents: &Opponents) -> Result<()> {
+        let entered = entries.iter().filter(|it| !opponents.added.contains(&it.name)).map(|it| it.name.as_str());
+        stages::check_field(&opponents.stages, entered.collect(), &self.document)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use crate::bot::Entry;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
@@ -26,8 +25,8 @@ pub fn resolve(written: &[toml::Table], seats: &RangeInclusive<usize>, document:
     (0..written.len().max(1)).map(stage).collect()
 }
 
-pub fn check_field(stages: &[Stage], entries: &[Entry], document: &Document) -> Result<()> {
-    let fields = stage::fields(stages, entries.iter().map(|it| it.name.as_str()).collect());
+pub fn check_field(stages: &[Stage], entered: Vec<&str>, document: &Document) -> Result<()> {
+    let fields = stage::fields(stages, entered);
     let mut matches: usize = 0;
     for (index, (stage, field)) in stages.iter().zip(fields).enumerate() {
         if field < stage.fewest_bots() {

@@ -1,6 +1,8 @@
 //! The formats of a stage. Each is a module with its settings, draw, ranking and explanation, and a line in [`ALL`].
 
+mod double_elimination;
 mod elimination;
+mod gauntlet;
 mod knockout;
 mod points;
 mod round_robin;
@@ -23,6 +25,8 @@ const ALL: &[Listed] = &[
     listed::<round_robin::RoundRobin>(),
     listed::<swiss::Swiss>(),
     listed::<knockout::Knockout>(),
+    listed::<double_elimination::DoubleElimination>(),
+    listed::<gauntlet::Gauntlet>(),
     listed::<solo::Solo>(),
 ];
 
@@ -64,6 +68,13 @@ struct Common {
 }
 
 impl Stage {
+    /// The stage with the bots of these names as its opponents.
+    pub fn with_opponents(&self, names: &[String]) -> Self {
+        let mut stored = self.stored();
+        stored["opponents"] = json!(names);
+        Self::load(&stored).expect("a stage loads as it is stored")
+    }
+
     fn stored(&self) -> Value {
         let Self { kind, ref format, matches, top, seats, min_seats } = *self;
         // Every stage of a run of format 1 has these keys, whether or not they are its own.

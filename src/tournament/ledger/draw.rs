@@ -26,6 +26,7 @@ impl<'a> Ledger<'a> {
             stage,
             entrants: self.entrants.clone(),
             field,
+            opponents,
             rounds: Vec::new(),
             outline: Vec::new(),
             complete: true,
@@ -51,7 +52,8 @@ impl<'a> Ledger<'a> {
                 Draw::Schedule(schedule) => break schedule,
                 Draw::Round(draw) if is_wanted => draw(),
                 Draw::Round(_) => Vec::new(),
-                Draw::Over => return true,
+                Draw::Spared if published.is_some() => Vec::new(),
+                Draw::Spared | Draw::Over => return true,
             };
             if decided {
                 self.hold_to_draw(id, field, &tables);
@@ -127,7 +129,8 @@ impl<'a> Ledger<'a> {
             self.stages.last().map_or_else(|| lot.to_vec(), |before| before.order().iter().map(|it| it.bot).collect());
         order
             .into_iter()
-            .filter(|bot| self.rulings.disqualification(*bot).is_none() && !opponents.contains(bot))
+            .filter(|&bot| self.plan.is_entered(bot) && !opponents.contains(&bot))
+            .filter(|&bot| self.rulings.disqualification(bot).is_none())
             .take(stage.top.unwrap_or(usize::MAX))
             .collect()
     }

@@ -1,12 +1,12 @@
 //! Golden draws of large fields with many ties, where most is left to the order in which a solver finds things.
 //!
-//! `verify` holds stored runs to these very draws. So `tests/golden/pairing-1.txt` is never made again: a draw that
-//! is to differ needs a new [`VERSION`](super::VERSION), and a file of its own.
+//! `verify` holds stored runs to these very draws. So `tests/golden/pairing-1*.txt` are never made again: a draw that
+//! is to differ needs a new [`VERSION`](super::VERSION), and files of its own.
 
 use std::ops::RangeInclusive;
 
 use super::swiss::tests::{Results, Stage};
-use super::{Draw, knockout, round_robin};
+use super::{Draw, double_elimination, knockout, round_robin};
 
 /// A schedule as a line of the file: what it is, and the hash of its tables.
 fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> String {
@@ -36,6 +36,17 @@ fn knockout(bots: usize, seats: RangeInclusive<usize>, advance: usize) -> String
         Some(knockout::next_round(&finishes, &seats, advance)).filter(|next| !next.is_empty())
     });
     line(format!("knockout, {bots} bots, {seats:?} seats, {advance} go on"), rounds)
+}
+
+fn double_elimination(bots: usize) -> String {
+    line(format!("double elimination, {bots} bots"), double_elimination::tests::play_out(bots, <[usize]>::reverse))
+}
+
+#[test]
+fn version_1_draws_double_eliminations_as_it_always_has() {
+    let golden = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/pairing-1-double-elimination.txt"));
+    let drawn = [2, 3, 5, 7, 16, 100].map(double_elimination);
+    assert!(golden.lines().eq(&drawn), "today's draws are\n{}", drawn.join("\n"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Who meets whom. Bots are indices into the field, and the same input gives the same draw on every machine.
 
+pub mod double_elimination;
 #[cfg(test)]
 mod golden;
 pub mod knockout;

@@ -122,21 +122,19 @@ fn read_summary(run: &Run, id: MatchId) -> Result<Summary, Unread> {
 pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
     let bytes = text::read_bytes(path, LARGEST)?;
     let pairing: Pairing = json::parse(&bytes, "a round's pairings")?;
-    let distinct_bots = |names: Vec<&String>| {
-        let mut seen = HashSet::new();
-        names.into_iter().all(|name| run.plan.bot(name).is_some() && seen.insert(name))
-    };
     let stage = (pairing.id.stage as usize).checked_sub(1).and_then(|index| run.plan.settings.stages.get(index));
     let seatable = |size: usize| {
         stage.is_some_and(|stage| stage.table_sizes().contains(&size) || (size == 1 && stage.kind.lists_byes))
     };
+    let plays_once = |name: &&String| stage.is_none_or(|stage| !stage.format.opponents().contains(name));
     let sound = path == run.pairing_path(pairing.id)
         && pairing
             .series
             .iter()
             .all(|series| seatable(series.bots.len()) && (1..=pairing.id.attempt).contains(&series.attempt))
-        && distinct_bots(pairing.series.iter().flat_map(|series| &series.bots).collect())
-        && distinct_bots(pairing.field.iter().collect());
+        && pairing.series.iter().all(|series| run.plan.are_distinct_bots(&series.bots))
+        && run.plan.are_distinct_bots(pairing.series.iter().flat_map(|series| &series.bots).filter(plays_once))
+        && run.plan.are_distinct_bots(&pairing.field);
     if sound { Stored::parsed(pairing, &bytes) } else { Err(Error::input("these are not pairings of this run")) }
 }
 

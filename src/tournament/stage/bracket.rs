@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::StageResults;
 
 /// What a format with a bracket has to tell besides.
@@ -23,6 +25,18 @@ pub struct BracketRound {
     pub slots: Vec<bool>,
 }
 
+/// The part of a bracket that a round is in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// Of a bracket that has only one.
+    Whole,
+    Winners,
+    Losers,
+    /// Where the two sides meet.
+    Finals,
+}
+
 /// Numbers count from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RoundName {
@@ -32,13 +46,29 @@ pub enum RoundName {
     Final,
     /// One series beside the final.
     ThirdPlace,
+    Winners(usize),
+    WinnersFinal,
+    Losers(usize),
+    LosersFinal,
+    GrandFinal,
+    /// Played only if the grand final was its loser's first defeat.
+    Reset,
 }
 
 impl RoundName {
+    pub fn side(self) -> Side {
+        match self {
+            Self::Numbered(_) | Self::QuarterFinals | Self::SemiFinals | Self::Final | Self::ThirdPlace => Side::Whole,
+            Self::Winners(_) | Self::WinnersFinal => Side::Winners,
+            Self::Losers(_) | Self::LosersFinal => Side::Losers,
+            Self::GrandFinal | Self::Reset => Side::Finals,
+        }
+    }
+
     /// As it follows "in": "round 2", "the final".
     pub fn in_a_sentence(self) -> String {
         match self {
-            Self::Numbered(_) => self.to_string(),
+            Self::Numbered(_) | Self::Winners(_) | Self::Losers(_) => self.to_string(),
             _ => format!("the {self}"),
         }
     }
@@ -52,6 +82,12 @@ impl fmt::Display for RoundName {
             Self::SemiFinals => f.write_str("semi-finals"),
             Self::Final => f.write_str("final"),
             Self::ThirdPlace => f.write_str("third place"),
+            Self::Winners(number) => write!(f, "winners' round {number}"),
+            Self::WinnersFinal => f.write_str("winners' final"),
+            Self::Losers(number) => write!(f, "losers' round {number}"),
+            Self::LosersFinal => f.write_str("losers' final"),
+            Self::GrandFinal => f.write_str("grand final"),
+            Self::Reset => f.write_str("grand final reset"),
         }
     }
 }

@@ -88,6 +88,8 @@ pub enum Draw<'s> {
     Schedule(Vec<Vec<Table>>),
     /// One more round. It is worked out only if it has to be, which can take a while.
     Round(Box<dyn FnOnce() -> Vec<Table> + 's>),
+    /// A round that today's results make needless. If it was drawn before a ruling changed them, it stands.
+    Spared,
     Over,
 }
 

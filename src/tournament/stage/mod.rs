@@ -9,7 +9,7 @@ mod series;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use bracket::{BracketRound, Elimination, RoundName};
+pub use bracket::{BracketRound, Elimination, RoundName, Side};
 pub use format::{Bound, Draw, Format, Kind, Shortfall, Table};
 pub use order::{Placed, Sum, Term, round_to};
 pub use results::{Entrant, StageResults};

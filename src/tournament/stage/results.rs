@@ -13,6 +13,8 @@ pub struct StageResults<'a> {
     pub entrants: Arc<Vec<Entrant<'a>>>,
     /// The bots that are ranked, top seed first.
     pub field: Vec<BotId>,
+    /// Those that play without being ranked.
+    pub opponents: Vec<BotId>,
     pub rounds: Vec<Vec<SeriesResults<'a>>>,
     /// The rounds of its bracket, drawn or not, if it has one and has begun.
     pub outline: Vec<BracketRound>,

@@ -2,9 +2,33 @@
 
 use std::collections::BTreeMap;
 
+use super::{Row, all_opponents, only_opponents};
 use crate::stats::ratings::Pair;
 use crate::tournament::BotId;
 use crate::tournament::stage::{StageResults, duel};
+
+/// The rows of a table against one another, and against the opponents.
+pub struct CrossTable<'s> {
+    pub rows: &'s [Row],
+    /// The rows that are columns too: all, unless they only ever play the opponents.
+    pub rivals: &'s [Row],
+    pub opponents: Vec<(BotId, &'s str)>,
+    pub meetings: Meetings,
+}
+
+impl<'s> CrossTable<'s> {
+    pub fn new(rows: &'s [Row], stages: &[StageResults<'s>]) -> Self {
+        let meet = stages.iter().any(|results| results.opponents.is_empty());
+        let rivals = if meet { rows } else { &[] };
+        let unranked = if meet { only_opponents(stages) } else { all_opponents(stages) };
+        let opponents = unranked.into_iter().map(|bot| (bot, stages[0].entrants[bot].name)).collect();
+        Self { rows, rivals, opponents, meetings: Meetings::of(stages) }
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = BotId> {
+        self.rivals.iter().map(|row| row.bot).chain(self.opponents.iter().map(|&(bot, _)| bot))
+    }
+}
 
 /// By the pair's two bots, lower first.
 #[derive(Default)]
@@ -43,9 +67,10 @@ impl Meetings {
         meetings
     }
 
-    /// The pairs among `bots`, which are in order, by their places in that list.
+    /// The pairs among `bots`, by their places in that list.
     pub fn pairs(&self, bots: &[BotId]) -> Vec<Pair> {
-        let at = |bot| bots.binary_search(bot).ok();
+        let places: BTreeMap<&BotId, usize> = bots.iter().zip(0..).collect();
+        let at = |bot| places.get(bot).copied();
         self.0
             .iter()
             .filter_map(|((a, b), met)| {

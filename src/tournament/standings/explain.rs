@@ -19,6 +19,10 @@ pub struct Explanation {
 
 pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
     let (name, stage) = (results.entrants[bot].name, results.number);
+    if results.opponents.contains(&bot) {
+        return Err(Error::input(format!("{name} is an opponent in stage {stage}, and so is not ranked"))
+            .remedy("`--cross` shows what each bot took off it"));
+    }
     let absent =
         || Error::input(format!("{name} does not play in stage {stage}")).remedy("choose an earlier one with --stage");
     let (rank, placed) = (1..).zip(results.order()).find(|(_, it)| it.bot == bot).ok_or_else(absent)?;

@@ -44,7 +44,8 @@ impl Field {
                 .remedy("see `botbout standings`"));
         }
         let in_field = |bot: &BotId| {
-            ledger.rulings.disqualification(*bot).is_none() && stages.iter().any(|results| results.field.contains(bot))
+            ledger.rulings.disqualification(*bot).is_none()
+                && stages.iter().any(|results| results.field.contains(bot) || results.opponents.contains(bot))
         };
         let bots: Vec<BotId> = ledger.plan.bot_ids().filter(in_field).collect();
         let scores = Meetings::of(stages).scores(&bots);

@@ -3,22 +3,24 @@
 mod crosstable;
 mod explain;
 mod field;
+mod rated;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-pub use crosstable::Meetings;
+pub use crosstable::{CrossTable, Meetings};
 pub use explain::{Explanation, explain};
 pub use field::{Cycle, Field};
+pub use rated::Rated;
 
 use super::ledger::Ledger;
-use super::stage::{MatchStatus, Placed, SeriesResults, StageResults, round_to};
+use super::stage::{MatchStatus, Placed, SeriesResults, StageResults, duel, round_to};
 use super::{BotId, MatchId};
 use crate::error::{Error, Result};
 use crate::record::{FaultKind, Usage};
 use crate::sandbox::Level;
-use crate::stats::ratings::{self, Rating};
+use crate::stats::ratings::Rating;
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
@@ -39,6 +41,9 @@ pub struct Standings {
     /// How many go on to the next stage, or 1 after the last.
     pub cut: usize,
     pub standings: Vec<Row>,
+    /// The bots that played without being ranked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub opponents: Vec<String>,
     /// The stage's series, if it has a bracket.
     pub bracket: Vec<BracketSeries>,
     /// The series of any stage's bracket that depended on a result which a ruling has changed.
@@ -77,8 +82,18 @@ pub struct Row {
     pub mean_ms: f64,
     pub slowest_ms: f64,
     pub peak_memory: u64,
+    /// How it did against each of its stage's opponents, by their names.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub against: BTreeMap<String, Against>,
     #[serde(skip)]
     pub bot: BotId,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Against {
+    /// What it took off that one bot, as if they had played alone.
+    pub points: f64,
+    pub matches: usize,
 }
 
 /// A series of a bracket, for showing.
@@ -124,21 +139,36 @@ pub fn stages_through<'l, 'a>(ledger: &'l Ledger<'a>, stage: Option<u32>) -> Res
     }
 }
 
+/// The opponents of `stages`, in the order in which they are first listed.
+fn all_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
+    let mut seen = BTreeSet::new();
+    stages.iter().flat_map(|results| results.opponents.iter().copied()).filter(|&bot| seen.insert(bot)).collect()
+}
+
+/// Those of them that none of the stages ranks.
+fn only_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
+    let is_unranked = |bot: &BotId| stages.iter().all(|results| !results.field.contains(bot));
+    all_opponents(stages).into_iter().filter(is_unranked).collect()
+}
+
 impl Standings {
     /// The table of one stage, or of the whole run: its last stage, then those who went out before it.
     pub fn new(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Self> {
-        let (plan, lines) = (ledger.plan, stages_through(ledger, stage)?);
+        Self::rated_by(ledger, stage, Rated::fit)
+    }
+
+    /// The same with the ratings, which are slow, from `fit`. It may know them already, or give none.
+    pub fn rated_by(ledger: &Ledger<'_>, stage: Option<u32>, fit: impl FnOnce(&Rated) -> Vec<Rating>) -> Result<Self> {
+        let (plan, stages) = (ledger.plan, stages_through(ledger, stage)?);
         let (results, through) =
-            (&lines[lines.len() - 1], if stage.is_some() { lines.len() } else { plan.settings.stages.len() });
-        let cut = plan.settings.stages.get(lines.len()).and_then(|next| next.top).unwrap_or(1);
-        let rated: Vec<BotId> = plan
-            .bot_ids()
-            .filter(|&bot| !results.stage.is_played_alone() && ledger.rulings.disqualification(bot).is_none())
-            .collect();
-        let ratings = ratings::fit(rated.len(), &Meetings::of(lines).pairs(&rated), cut);
+            (&stages[stages.len() - 1], if stage.is_some() { stages.len() } else { plan.settings.stages.len() });
+        let cut = plan.settings.stages.get(stages.len()).and_then(|next| next.top).unwrap_or(1);
+        let rated = Rated::new(plan, stages, cut);
+        let ratings = fit(&rated);
+        let shown = &stages[if stage.is_some() { stages.len() - 1 } else { 0 }..];
         let mut rows: Vec<Row> = Vec::new();
         let mut listed = vec![false; plan.bots.len()];
-        for source in lines.iter().rev().take(if stage.is_some() { 1 } else { lines.len() }) {
+        for source in shown.iter().rev() {
             let tallies = Tally::of(source, plan.bots.len());
             for mut placed in source.order().into_iter().filter(|it| !std::mem::replace(&mut listed[it.bot], true)) {
                 placed.status = placed
@@ -148,7 +178,7 @@ impl Standings {
                     plan.name(placed.bot),
                     source,
                     &tallies[placed.bot],
-                    rated.binary_search(&placed.bot).ok().map(|at| &ratings[at]),
+                    rated.bots.binary_search(&placed.bot).ok().and_then(|at| ratings.get(at)),
                     placed,
                 ));
             }
@@ -178,6 +208,7 @@ impl Standings {
             tiebreaks: results.stage.format.criteria(),
             cut,
             standings: rows,
+            opponents: only_opponents(shown).into_iter().map(|bot| plan.name(bot).into()).collect(),
             bracket: BracketSeries::all(results),
             flagged: BracketSeries::flagged(ledger),
             not_playing: plan
@@ -222,6 +253,7 @@ struct Tally {
     byes: usize,
     usage: Usage,
     peak_memory: u64,
+    against: BTreeMap<BotId, Against>,
 }
 
 impl Tally {
@@ -239,6 +271,11 @@ impl Tally {
                 } else {
                     &mut tally.losses
                 }) += 1;
+                for (opponent, place) in entry.seats.iter().zip(places).filter(|it| results.opponents.contains(it.0)) {
+                    let against = tally.against.entry(*opponent).or_default();
+                    (against.points, against.matches) =
+                        (against.points + duel(&places[seat], place), against.matches + 1);
+                }
                 if let Some(seated) = entry.record.map(|record| &record.seats[seat]) {
                     tally.usage.add(&seated.usage);
                     tally.peak_memory = tally.peak_memory.max(seated.peak_memory);
@@ -251,6 +288,8 @@ impl Tally {
 
 impl Row {
     fn new(name: &str, results: &StageResults<'_>, tally: &Tally, rating: Option<&Rating>, placed: Placed) -> Self {
+        let against =
+            |bot: &BotId| (results.entrants[*bot].name.into(), tally.against.get(bot).copied().unwrap_or_default());
         Self {
             rank: 0,
             name: name.into(),
@@ -280,6 +319,7 @@ impl Row {
             mean_ms: round_to(tally.usage.mean_ms(), 2),
             slowest_ms: tally.usage.slowest_ms,
             peak_memory: tally.peak_memory,
+            against: results.opponents.iter().map(against).collect(),
             bot: placed.bot,
         }
     }

@@ -110,7 +110,11 @@ fn faults(total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
 
 fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result<Option<StagePart>> {
     let standings = site.standings(Some(results.number))?;
-    let Some(row) = standings.standings.iter().find(|row| row.bot == bot) else { return Ok(None) };
+    let summary = match standings.standings.iter().find(|row| row.bot == bot) {
+        Some(row) => summary(row, &standings.tiebreaks, standings.standings.len()),
+        None if results.opponents.contains(&bot) => "An opponent, which is not ranked".into(),
+        None => return Ok(None),
+    };
     let own = site.career(bot).filter(|(stage, ..)| stage.number == results.number);
     let series = own.map(|(_, round, series)| {
         let (own, others): (Vec<_>, Vec<_>) = series.bots.iter().zip(&series.points).partition(|it| *it.0 == bot);
@@ -126,7 +130,7 @@ fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result
     let name = format!("Stage {}: {}", results.number, format_name(results.stage));
     Ok(Some(StagePart {
         stage: Link::new(name, &Address::Stage(results.number), &site.bot_page(bot)),
-        summary: summary(row, &standings.tiebreaks, standings.standings.len()),
+        summary,
         series: series.collect(),
     }))
 }

@@ -1,19 +1,24 @@
-//! A knockout as columns of series, with room for the rounds that are yet to be drawn.
+//! A bracket as columns of series, with room for the rounds that are yet to be drawn.
 
 use askama::Template;
 
 use super::series::Card;
 use crate::report::site::Site;
-use crate::tournament::stage::{BracketRound, StageResults};
+use crate::tournament::stage::{RoundName, Side, StageResults};
 
-/// Earlier rounds are too long for a bracket, and are left to their own pages.
-const MOST_COLUMNS: usize = 4;
+/// Each side's heading, and how many of its last rounds it shows. Earlier ones are too long for a bracket, and are
+/// left to their own pages.
+const SIDES: [(Side, &str, usize); 4] = [
+    (Side::Whole, "Bracket", 4),
+    (Side::Winners, "Winners’ bracket", 4),
+    (Side::Losers, "Losers’ bracket", 6),
+    (Side::Finals, "Grand final", 2),
+];
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "bracket.html")]
 pub struct Bracket {
-    columns: Vec<Column>,
-    third_place: Option<Card>,
+    sides: Vec<(&'static str, Vec<Column>)>,
     /// Whether each series feeds one of the next round, so that lines can join them.
     tree: bool,
 }
@@ -21,26 +26,55 @@ pub struct Bracket {
 impl askama::filters::HtmlSafe for Bracket {}
 
 struct Column {
-    name: String,
-    cards: Vec<Option<Card>>,
+    /// The index of its round.
+    round: usize,
+    name: RoundName,
+    slots: Vec<Slot>,
+    third_place: Option<Card>,
+    /// Whether the next column has as many slots, and not half as many.
+    straight: bool,
+}
+
+enum Slot {
+    Drawn(Card),
+    Undrawn(&'static str),
+    /// Nobody comes here, because of byes.
+    Gap,
 }
 
 impl Bracket {
-    /// The last rounds of a knockout, once the first of them is drawn.
+    /// The last rounds of a stage's bracket, once the first of them is drawn.
     pub fn new(site: &Site<'_>, results: &StageResults<'_>) -> Option<Self> {
-        let outline = &results.outline;
-        let first = Some(outline.len().saturating_sub(MOST_COLUMNS))
-            .filter(|&first| first < results.rounds.len() && !outline.is_empty())?;
-        let mut third_place = None;
-        let column = |(round, BracketRound { name, slots }): (usize, &BracketRound)| {
-            let drawn = results.rounds.get(round).into_iter().flatten().map(|series| Card::new(site, results, series));
-            let (third, cards): (Vec<_>, Vec<_>) = drawn.partition(|card| card.third_place);
-            third_place = third.into_iter().next();
-            let mut cards: Vec<_> = cards.into_iter().map(Some).collect();
-            cards.resize_with(slots.len(), || None);
-            Column { name: name.to_string(), cards }
+        let is_spared = |round: usize| results.complete && round >= results.rounds.len();
+        let side = |(side, heading, most): (Side, &'static str, usize)| {
+            let all = (0..results.outline.len()).filter(|&it| results.round_name(it).side() == side && !is_spared(it));
+            let all = Vec::from_iter(all);
+            let shown = &all[all.len().saturating_sub(most)..];
+            let columns =
+                shown.iter().enumerate().map(|(at, &round)| Column::new(site, results, round, shown.get(at + 1)));
+            (!shown.is_empty()).then(|| (heading, Vec::from_iter(columns)))
         };
-        let columns = outline.iter().enumerate().skip(first).map(column).collect();
-        Some(Self { columns, third_place, tree: results.stage.seats == 2 })
+        let sides: Vec<_> = SIDES.into_iter().filter_map(side).collect();
+        let has_begun = sides.iter().any(|(_, columns)| columns[0].round < results.rounds.len());
+        has_begun.then_some(Self { sides, tree: results.stage.seats == 2 })
+    }
+}
+
+impl Column {
+    fn new(site: &Site<'_>, results: &StageResults<'_>, round: usize, next: Option<&usize>) -> Self {
+        let outlined = &results.outline[round];
+        let drawn = results.rounds.get(round).into_iter().flatten().map(|series| Card::new(site, results, series));
+        let (mut third, cards): (Vec<_>, Vec<_>) = drawn.partition(|card| card.third_place);
+        let undrawn = if outlined.name == RoundName::Reset { "If needed" } else { "To be decided" };
+        let mut cards = cards.into_iter();
+        let slot =
+            |&used: &bool| if used { cards.next().map_or(Slot::Undrawn(undrawn), Slot::Drawn) } else { Slot::Gap };
+        Self {
+            round,
+            name: outlined.name,
+            slots: outlined.slots.iter().map(slot).collect(),
+            third_place: third.pop(),
+            straight: next.is_some_and(|&next| results.outline[next].slots.len() == outlined.slots.len()),
+        }
     }
 }

@@ -10,8 +10,9 @@ use super::{Frame, Link};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text::number;
+use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
-use crate::tournament::standings::{Meetings, Row};
+use crate::tournament::standings::{CrossTable, Row};
 
 /// The table grows with the square of this.
 const MOST_BOTS: usize = 100;
@@ -24,6 +25,8 @@ struct Page {
     frame: Frame,
     heading: Heading,
     lines: Vec<Line>,
+    /// They head the columns, if the stage has any.
+    opponents: Vec<Link>,
     field: usize,
 }
 
@@ -41,20 +44,28 @@ struct Cell {
 }
 
 pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
-    let (standings, meetings) = (site.standings(Some(results.number))?, Meetings::of(std::slice::from_ref(results)));
+    let standings = site.standings(Some(results.number))?;
     let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
+    let cross = CrossTable::new(rows, std::slice::from_ref(results));
     let table_line = |row: &Row| {
         let mut met = HashMap::new();
         for (_, round, series) in site.career(row.bot).filter(|(stage, ..)| stage.number == results.number) {
             met.extend(series.bots.iter().map(|&other| (other, (round, series))));
         }
-        let cell = |other: &Row| {
-            let ((points, matches), &(round, series)) = (meetings.between(row.bot, other.bot)?, met.get(&other.bot)?);
+        let cell = |other: BotId| {
+            let ((points, matches), &(round, series)) = (cross.meetings.between(row.bot, other)?, met.get(&other)?);
             let heat = (HOTTEST * points / matches as f64).round() as u8;
             Some(Cell { points: number(points), matches, heat, series: series_link(results, round, series) })
         };
-        Line { rank: row.rank, bot: Link::bot(site, row.bot), cells: rows.iter().map(cell).collect() }
+        Line { rank: row.rank, bot: Link::bot(site, row.bot), cells: cross.columns().map(cell).collect() }
     };
     let (frame, heading) = Heading::framed(site, results, &Address::Cross(results.number), "Cross table");
-    html(&Page { frame, heading, lines: rows.iter().map(table_line).collect(), field: standings.standings.len() })
+    let opponents = cross.opponents.iter().map(|&(bot, _)| Link::bot(site, bot)).collect();
+    html(&Page {
+        frame,
+        heading,
+        opponents,
+        lines: rows.iter().map(table_line).collect(),
+        field: standings.standings.len(),
+    })
 }

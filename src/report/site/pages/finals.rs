@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text;
 use crate::tournament::MatchId;
-use crate::tournament::stage::{BracketRound, MatchResult, MatchStatus, SeriesResults, StageResults};
+use crate::tournament::stage::{BracketRound, MatchResult, MatchStatus, SeriesResults, Side, StageResults};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "presenter.html")]
@@ -27,13 +27,18 @@ pub struct Finals {
     description: String,
     /// Whether each series feeds one place in the next round.
     tree: bool,
+    /// Whether every round that is needed has been drawn and played.
+    complete: bool,
     rounds: Vec<Round>,
 }
 
 #[derive(Serialize)]
 struct Round {
     name: String,
+    side: Side,
     tables: usize,
+    /// From the top down: whether each place in its column has a series.
+    slots: Vec<bool>,
     /// Empty until it is drawn.
     series: Vec<Series>,
 }
@@ -63,11 +68,18 @@ pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
     let Some(results) = results else { return Finals::default() };
     let round = |(index, BracketRound { name, slots }): (usize, &BracketRound)| Round {
         name: capitalised(&name.to_string()),
-        tables: slots.len(),
+        side: name.side(),
+        tables: slots.iter().filter(|&&used| used).count(),
+        slots: slots.clone(),
         series: results.rounds.get(index).into_iter().flatten().map(|it| series(site, results, it)).collect(),
     };
     let rounds = results.outline.iter().enumerate().map(round).collect();
-    Finals { description: capitalised(&results.stage.describe()), tree: results.stage.seats == 2, rounds }
+    Finals {
+        description: capitalised(&results.stage.describe()),
+        tree: results.stage.seats == 2,
+        complete: results.complete,
+        rounds,
+    }
 }
 
 fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Series {

@@ -39,7 +39,11 @@ pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
     html(&Front {
         frame: Frame::new(site, "Overview", &Address::Front),
         standings: &standings,
-        summary: format!("{}, {}", text::count(plan.bots.len(), "bot"), text::count(standings.matches_played, "match")),
+        summary: format!(
+            "{}, {}",
+            text::count(plan.entered().count(), "bot"),
+            text::count(standings.matches_played, "match")
+        ),
         podium: podium.map(|row| (row, Link::bot(site, row.bot))).collect(),
         bracket: site.ledger.stages.iter().rev().find_map(|line| Bracket::new(site, line)),
         table: Table::new(site, &standings),

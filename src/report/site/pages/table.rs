@@ -15,6 +15,7 @@ const SHORT: usize = 20;
 pub struct Table {
     lines: Vec<Line>,
     tiebreaks: String,
+    opponents: Vec<Link>,
     solo: bool,
     rated: bool,
     searchable: bool,
@@ -85,6 +86,11 @@ impl Table {
             lines: rows.iter().enumerate().map(line).collect(),
             // Each stage has its own, which its page names.
             tiebreaks: if mixed { String::new() } else { standings.tiebreaks.join(", then ") },
+            opponents: standings
+                .opponents
+                .iter()
+                .filter_map(|name| Some(Link::bot(site, site.run.plan.bot(name)?)))
+                .collect(),
             solo: standings.played_alone,
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > SHORT,

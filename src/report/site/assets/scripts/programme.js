@@ -14,8 +14,23 @@
  * @property {FinalsMatch[]} matches
  */
 
-/** @typedef {{name: string, tables: number, series: FinalsSeries[]}} FinalsRound */
-/** @typedef {{description: string, tree: boolean, rounds: FinalsRound[]}} Finals As pages/finals.rs writes it. */
+/**
+ * @typedef {object} FinalsRound
+ * @property {string} name
+ * @property {"whole" | "winners" | "losers" | "finals"} side
+ * @property {boolean[]} slots
+ * @property {FinalsSeries[]} series
+ */
+
+/**
+ * @typedef {object} Finals As pages/finals.rs writes it.
+ * @property {string} description
+ * @property {boolean} tree
+ * @property {boolean} complete
+ * @property {FinalsRound[]} rounds
+ */
+
+/** @typedef {{name: string, rounds: number[]}} FinalsColumn */
 /** @typedef {{round: number, series: FinalsSeries, match: number | null}} FinalsStep With no match, it is a billing. */
 
 class Programme {
@@ -28,8 +43,17 @@ class Programme {
     this.steps = [];
     /** The step of each series' billing. @type {Map<FinalsSeries, number>} */
     this.billings = new Map();
+    /** Each bot's series, with their rounds. @type {Map<string, {round: number, series: FinalsSeries}[]>} */
+    this.paths = new Map();
+    for (const [round, { series: all }] of finals.rounds.entries()) {
+      for (const series of all) {
+        for (const name of series.names) this.paths.set(name, [...(this.paths.get(name) ?? []), { round, series }]);
+      }
+    }
+    // A grand final's reset is listed even if it never comes.
+    const needed = finals.rounds.filter(({ series }) => !finals.complete || series.length > 0);
     /** Whether the steps reach the end of the final. */
-    this.complete = finals.rounds.length > 0 && finals.rounds.every((_, round) => this.addRound(round));
+    this.complete = needed.length > 0 && needed.every((_, round) => this.addRound(round));
   }
 
   /**
@@ -72,10 +96,30 @@ class Programme {
    * @param {number} step
    */
   isKnown(name, round, step) {
-    const before = this.finals.rounds[round - 1]?.series ?? [];
+    const own = (this.paths.get(name) ?? []).filter((it) => it.round < round).map((it) => it.series);
     // Larger tables are dealt from the results of the whole round before.
-    const feeders = this.finals.tree ? before.filter((series) => series.names.includes(name)) : before;
+    const feeders = this.finals.tree ? own : (this.finals.rounds[round - 1]?.series ?? []);
     return feeders.every((series) => this.isDecided(series, step));
+  }
+
+  /**
+   * What is on screen during a round: the rounds near it on its side of the bracket.
+   * @param {number} now
+   * @returns {FinalsColumn[]}
+   */
+  layout(now) {
+    const { rounds } = this.finals;
+    const on = (/** @type {string} */ side) => [...rounds.keys()].filter((round) => rounds[round].side === side);
+    const alone = (/** @type {number} */ round) => ({ name: rounds[round].name, rounds: [round] });
+    const own = on(rounds[now]?.side);
+    if (rounds[now]?.side === "finals") {
+      const feeders = ["winners", "losers"].flatMap((side) => on(side).slice(-1));
+      const name = feeders.map((round) => rounds[round].name).join(" and ");
+      // A column for the reset would tell who wins the grand final.
+      return [{ name, rounds: feeders }, ...own.filter((round) => round <= now).map(alone)];
+    }
+    const first = Math.max(0, Math.min(own.indexOf(now), own.length - Programme.MOST_COLUMNS));
+    return own.slice(first, first + Programme.MOST_COLUMNS).map(alone);
   }
 
   /**
@@ -83,17 +127,27 @@ class Programme {
    * @param {number} step
    */
   columns(step) {
-    const { rounds } = this.finals;
-    const now = this.steps[Math.min(step, this.steps.length - 1)]?.round ?? 0;
-    const first = Math.max(0, Math.min(now, rounds.length - Programme.MOST_COLUMNS));
-    return rounds.slice(first, first + Programme.MOST_COLUMNS).map(({ name, tables, series }, offset) => {
-      const column = Page.make("section", "", Page.make("h3", "", name));
-      for (let table = 0; table < Math.max(tables, series.length); table += 1) {
-        const card = this.card(series[table], first + offset, step);
-        column.append(Page.make("div", series[table]?.third_place ? "third" : "slot", card));
-      }
-      return column;
+    const layout = this.layout(this.steps[Math.min(step, this.steps.length - 1)]?.round ?? 0);
+    const heights = layout.map(({ rounds }) => rounds.flatMap((round) => this.finals.rounds[round].slots).length);
+    return layout.map(({ name, rounds }, at) => {
+      const slots = rounds.flatMap((round) => this.slots(round, step));
+      return Page.make("section", heights[at] === heights[at + 1] ? "straight" : "", Page.make("h3", "", name), ...slots);
     });
+  }
+
+  /**
+   * @param {number} round
+   * @param {number} step
+   */
+  slots(round, step) {
+    const { slots, series: all } = this.finals.rounds[round];
+    const waiting = all.filter((series) => !series.third_place);
+    const filled = (/** @type {string} */ kind, /** @type {FinalsSeries | undefined} */ series) =>
+      Page.make("div", kind, this.card(series, round, step));
+    return [
+      ...slots.map((used) => (used ? filled("slot", waiting.shift()) : Page.make("div", "slot gap"))),
+      ...all.filter((series) => series.third_place).map((series) => filled("third", series)),
+    ];
   }
 
   /**

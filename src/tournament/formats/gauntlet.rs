@@ -1,0 +1,95 @@
+//! Every bot plays the same seeds against fixed opponents, which are not ranked.
+
+use serde::{Deserialize, Serialize};
+
+use super::points::Points;
+use super::{Settings, Written};
+use crate::error::{Error, Result};
+use crate::games::MOST_SEATS;
+use crate::text;
+use crate::tournament::BotId;
+use crate::tournament::stage::{Bound, Draw, Format, Kind, Placed, Stage, StageResults, Sum, Table};
+use crate::tournament::tiebreak::{self, Tiebreak};
+
+const MOST_OPPONENTS: usize = 100;
+/// The others tell nothing where all have the same opponents and never meet.
+const TIEBREAKS: [Tiebreak; 3] = [Tiebreak::MatchWins, Tiebreak::FewestFaults, Tiebreak::Lot];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Gauntlet {
+    /// As the file has them, until they are found. A run has their names.
+    opponents: Vec<String>,
+    #[serde(flatten)]
+    points: Points,
+}
+
+impl Settings for Gauntlet {
+    const KIND: &'static Kind = &Kind {
+        name: "gauntlet",
+        noun: "gauntlet",
+        keys: &["opponents", "points", "tiebreaks"],
+        seats: 2..=MOST_SEATS,
+        usual_matches: |seats| 5 * seats,
+        lists_byes: false,
+        shares_seeds: true,
+    };
+
+    fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
+        let opponents = written.get::<Vec<String>>("opponents")?.filter(|all| !all.is_empty()).ok_or_else(|| {
+            Error::input("a gauntlet needs its opponents")
+                .at_key("opponents")
+                .remedy("name them in a line such as opponents = [\"starter:random\", \"reference/strong.py\"]")
+        })?;
+        let points = Points::read(written, &TIEBREAKS)?;
+        if let Some((at, other)) = points.tiebreaks.iter().enumerate().find(|(_, it)| !TIEBREAKS.contains(it)) {
+            return Err(Error::input(format!("{other} cannot part the bots of a gauntlet, which never meet"))
+                .at_key(format!("tiebreaks.{at}"))
+                .remedy(format!("choose from {}", TIEBREAKS.map(Tiebreak::name).join(", "))));
+        }
+        Ok(Self { opponents, points })
+    }
+}
+
+impl Format for Gauntlet {
+    fn series_count(&self, stage: &Stage, field: usize) -> usize {
+        field * line_ups(&self.opponents, stage.seats).count()
+    }
+
+    /// A round for each line-up, with every bot in the same seat.
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+        let round =
+            |line_up: Vec<BotId>| so_far.field.iter().map(|&bot| Table::of([&[bot], &line_up[..]].concat())).collect();
+        Draw::Schedule(line_ups(&so_far.opponents, so_far.stage.seats).map(round).collect())
+    }
+
+    fn criteria(&self) -> Vec<&'static str> {
+        self.points.criteria()
+    }
+
+    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
+        self.points.of(results, tiebreak::Format::RoundRobin).rank()
+    }
+
+    fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
+        self.points.of(results, tiebreak::Format::RoundRobin).explain(placed)
+    }
+
+    fn describe(&self) -> Option<String> {
+        Some(text::count(self.opponents.len(), "opponent"))
+    }
+
+    fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
+        vec![("the number of opponents", self.opponents.len(), 1..=MOST_OPPONENTS)]
+    }
+
+    fn opponents(&self) -> &[String] {
+        &self.opponents
+    }
+}
+
+/// Who fills the other seats in each round: each opponent in turn, with those that follow it in the list.
+fn line_ups<T: Clone>(opponents: &[T], seats: usize) -> impl Iterator<Item = Vec<T>> {
+    let rounds = if opponents.len() < seats { 1 } else { opponents.len() };
+    (0..rounds)
+        .map(move |first| opponents.iter().cycle().skip(first).take(opponents.len().min(seats - 1)).cloned().collect())
+}

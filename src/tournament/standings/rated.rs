@@ -1,0 +1,34 @@
+//! Which bots the ratings of a table are fitted to, and from what.
+
+use super::Meetings;
+use crate::stats::ratings::{self, Pair, Rating};
+use crate::tournament::BotId;
+use crate::tournament::plan::Plan;
+use crate::tournament::stage::StageResults;
+
+/// All that a table's ratings depend on.
+#[derive(Debug)]
+pub struct Rated {
+    /// Those that get a rating, in order. `pairs` also has the opponents, which come after them.
+    pub(super) bots: Vec<BotId>,
+    opponents: usize,
+    pairs: Vec<Pair>,
+    cut: usize,
+}
+
+impl Rated {
+    /// From every match of `stages`, without the disqualified. There are none if the last is played alone.
+    pub(super) fn new(plan: &Plan, stages: &[StageResults<'_>], cut: usize) -> Self {
+        let last = stages.last().filter(|last| !last.stage.is_played_alone());
+        let counts = |bot: &BotId| last.is_some_and(|last| !last.is_disqualified(*bot));
+        let opponents: Vec<BotId> = super::only_opponents(stages).into_iter().filter(counts).collect();
+        let bots: Vec<BotId> = plan.entered().filter(|bot| counts(bot) && !opponents.contains(bot)).collect();
+        let pairs = Meetings::of(stages).pairs(&[&bots[..], &opponents].concat());
+        Self { bots, opponents: opponents.len(), pairs, cut }
+    }
+
+    /// It takes cubic time.
+    pub fn fit(&self) -> Vec<Rating> {
+        ratings::fit_first(self.bots.len(), self.bots.len() + self.opponents, &self.pairs, self.cut)
+    }
+}
