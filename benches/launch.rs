@@ -55,7 +55,7 @@ fn referee_alone() -> f64 {
     1e3 * seconds / turns as f64
 }
 
-fn main() {
+fn main() -> Targets {
     let _scratch = enter_scratch();
     for program in ["trivial_bot", "spawn_loop"] {
         timed(
@@ -100,11 +100,13 @@ fn main() {
         });
     let faster = |ours: f64, theirs: f64| format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours);
     let costs = |ours: f64| format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
-    report("Python kit bots, against subprocess.run", faster(warm, subprocess), "10x", subprocess / warm >= 10.0);
-    report("C bot in the jail, against posix_spawn", costs(jail), "1.3x", jail / bare <= 1.3);
-    report("C bot under Landlock, against posix_spawn", costs(landlock), "1.6x", landlock / bare <= 1.6);
-    report("C bot in the jail, against bubblewrap", faster(jail, bubblewrap), "7x", bubblewrap / jail >= 7.0);
-    report("The referee alone", format!("{referee:.4} ms a turn"), "0.05 ms", referee < 0.05);
-    report("2 jobs against 1, C bot", faster(jail_twice, jail), "1.85x", jail / jail_twice >= 1.85);
-    report("2 jobs against 1, Python kit bots", faster(warm_twice, warm), "1.85x", warm / warm_twice >= 1.85);
+    let mut targets = Targets::default();
+    targets.hold("Python kit bots, against subprocess.run", faster(warm, subprocess), "10x", subprocess / warm >= 10.0);
+    targets.hold("C bot in the jail, against posix_spawn", costs(jail), "1.3x", jail / bare <= 1.3);
+    targets.hold("C bot under Landlock, against posix_spawn", costs(landlock), "1.6x", landlock / bare <= 1.6);
+    targets.hold("C bot in the jail, against bubblewrap", faster(jail, bubblewrap), "7x", bubblewrap / jail >= 7.0);
+    targets.hold("The referee alone", format!("{referee:.4} ms a turn"), "0.05 ms", referee < 0.05);
+    targets.hold("2 jobs against 1, C bot", faster(jail_twice, jail), "1.85x", jail / jail_twice >= 1.85);
+    targets.hold("2 jobs against 1, Python kit bots", faster(warm_twice, warm), "1.85x", warm / warm_twice >= 1.85);
+    targets
 }

@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench pairing -- WORD` runs only the sections whose name holds WORD.
 
+mod support;
+
 use std::hint::black_box;
 
 use botbout::bench::pairing::ratings::simulation::Trial;
@@ -12,10 +14,12 @@ use botbout::bench::pairing::tiebreak::{Card, Format, Opponent, Round, Stage, Ti
 use botbout::bench::pairing::{ratings, round_robin, swiss, tiebreak};
 use botbout::{Rng, Seed};
 use nix::time::ClockId;
+use support::Targets;
 
-type Section = fn(&mut Rng);
+type Section = fn(&mut Rng, &mut Targets);
 
-fn main() {
+fn main() -> Targets {
+    let mut targets = Targets::default();
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let sections: [(&str, Section); 6] = [
         ("swiss", swiss_rounds),
@@ -27,8 +31,9 @@ fn main() {
     ];
     for (name, section) in sections.into_iter().filter(|(name, _)| name.contains(&wanted)) {
         println!("{name}");
-        section(&mut Seed::from_text(name).rng());
+        section(&mut Seed::from_text(name).rng(), &mut targets);
     }
+    targets
 }
 
 /// The result of `work` and its milliseconds of CPU, which a busy machine does not inflate.
@@ -76,18 +81,21 @@ fn swiss_stage(bots: usize, seats: usize, rounds: usize, luck: f64, rng: &mut Rn
     (slowest, repeats)
 }
 
-fn swiss_rounds(rng: &mut Rng) {
+fn swiss_rounds(rng: &mut Rng, targets: &mut Targets) {
     for (bots, seats, luck) in [(60, 2, 0.5), (1000, 2, 1.0), (1000, 2, 0.0), (1999, 2, 0.5), (2000, 5, 0.5)] {
         let rounds = 100.min(bots / 4);
         let (slowest, repeats) = swiss_stage(bots, seats, rounds, luck, rng);
-        println!(
-            "  {bots} bots, {seats} seats, {rounds} rounds, luck {luck}: slowest {slowest:.0} ms, {repeats} repeats"
+        targets.hold(
+            &format!("  {bots} bots, {seats} seats, {rounds} rounds, luck {luck}"),
+            format!("slowest {slowest:.0} ms, {repeats} repeats"),
+            "1 s, and no repeat at two seats",
+            slowest < 1000.0 && (seats > 2 || repeats == 0),
         );
     }
 }
 
 /// Stages of the most rounds allowed, or nearly, which only looking ahead can finish.
-fn lookahead(rng: &mut Rng) {
+fn lookahead(rng: &mut Rng, targets: &mut Targets) {
     for (fields, stages) in [(3..=16, 600), (17..=40, 24), (99..=102, 3), (150..=150, 3)] {
         let (mut slowest, mut repeats, mut played) = (0f64, 0, 0);
         for bots in fields.clone() {
@@ -97,11 +105,17 @@ fn lookahead(rng: &mut Rng) {
                 (slowest, repeats, played) = (slowest.max(time), repeats + more, played + 1);
             }
         }
-        println!("  {played} stages of {fields:?} bots: slowest round {slowest:.0} ms, {repeats} repeats");
+        let figure = format!("slowest {slowest:.0} ms, {repeats} repeats");
+        targets.hold(
+            &format!("  {played} stages of {fields:?} bots"),
+            figure,
+            "1 s, and no repeat",
+            slowest < 1000.0 && repeats == 0,
+        );
     }
 }
 
-fn round_robins(_: &mut Rng) {
+fn round_robins(_: &mut Rng, _: &mut Targets) {
     let small = [(10, 5), (25, 5), (60, 3), (60, 5)];
     for (bots, seats) in small.into_iter().chain([(2000, 2), (2000, 3), (2000, 5)]) {
         let (rounds, time) = timed(|| round_robin::rounds(bots, 2..=seats));
@@ -115,7 +129,7 @@ fn round_robins(_: &mut Rng) {
     }
 }
 
-fn tiebreaks(rng: &mut Rng) {
+fn tiebreaks(rng: &mut Rng, _: &mut Targets) {
     for (name, results) in [("random results", &[0.0, 0.5, 1.0][..]), ("all drawn", &[0.5])] {
         let mut cards: Vec<Card> = (0..2000).map(|lot| Card { lot, ..Card::default() }).collect();
         for table in round_robin::rounds(2000, 2..=2).into_iter().take(1000).flat_map(|draw| draw.tables) {
@@ -131,19 +145,23 @@ fn tiebreaks(rng: &mut Rng) {
     }
 }
 
-fn rating_fits(rng: &mut Rng) {
+fn rating_fits(rng: &mut Rng, targets: &mut Targets) {
     for (bots, reach) in [(60, 30), (1000, 100), (2000, 500)] {
         let (_, pairs) = Trial { bots, spread: 300.0, reach, matches: 1 }.play(rng);
         println!("  {bots} bots, {} pairs: {:.1} ms", pairs.len(), timed(|| ratings::fit(bots, &pairs, 8)).1);
     }
     for (bots, reach, matches) in [(8, 4, 2), (60, 3, 2), (60, 30, 1), (20, 10, 50)] {
         let coverage = [100.0, 300.0, 600.0].map(|spread| Trial { bots, spread, reach, matches }.coverage(1000, rng));
-        print!("  {bots} bots, {} opponents, {matches} matches a pair", (2 * reach).min(bots - 1));
-        println!(": coverage {:.1?}% at spreads of 100, 300 and 600 Elo", coverage.map(|share| 100.0 * share));
+        targets.hold(
+            &format!("  {bots} bots, {} opponents, {matches} matches a pair", (2 * reach).min(bots - 1)),
+            format!("cover {:.1?}% at 100, 300, 600 Elo", coverage.map(|share| 100.0 * share)),
+            "92%",
+            coverage.iter().all(|&share| share >= 0.92),
+        );
     }
 }
 
-fn error_rates(rng: &mut Rng) {
+fn error_rates(rng: &mut Rng, targets: &mut Targets) {
     const TESTS: u32 = 10_000;
     for (elo1, draws, decided_by_seed) in [
         (30.0, 0.0, 0.0),
@@ -157,7 +175,11 @@ fn error_rates(rng: &mut Rng) {
         let sprt = Sprt::new(Model::Logistic, 0.0, elo1, 0.05, 0.05).expect("valid bounds");
         let [level, ahead] = [0.0, elo1].map(|elo| Rivals { elo, draws, decided_by_seed }.simulate(&sprt, TESTS, rng));
         let (alpha, beta) = (100.0 * level.better, 100.0 * (1.0 - ahead.better));
-        print!("  elo1 {elo1}, draws {draws}, decided by seed {decided_by_seed}: alpha {alpha:.1}%, beta {beta:.1}%");
-        println!(", {:.0} and {:.0} pairs", level.pairs, ahead.pairs);
+        targets.hold(
+            &format!("  elo1 {elo1}, draws {draws}, decided by seed {decided_by_seed}"),
+            format!("alpha {alpha:.1}%, beta {beta:.1}%, {:.0} and {:.0} pairs", level.pairs, ahead.pairs),
+            "5%, give or take 0.5",
+            alpha.max(beta) <= 5.5,
+        );
     }
 }

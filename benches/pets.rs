@@ -2,6 +2,8 @@
 //!
 //! Times are the CPU time of all threads, so a busy machine does not stretch them and more cores do not hide them.
 
+mod support;
+
 use std::path::Path;
 
 use botbout::bench::pets;
@@ -9,35 +11,37 @@ use botbout::games::{Game, Options, Registry, Starter};
 use botbout::{Result, Rng, Seed};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::time::{ClockId, clock_gettime};
+use support::Targets;
 
 const BATTLES: usize = 3_000_000;
 const MATCHES: u64 = 200;
 
-fn main() -> Result<()> {
+fn main() -> Result<Targets> {
+    let mut targets = Targets::default();
     // The solve comes first, so that the peak of memory is its own.
     let (undominated, seconds) = timed(pets::solve);
-    println!("round one: {} undominated teams in {seconds:.2} s (target: under 1.5 s)", undominated?);
-    println!("round one: {:.0} MB at the peak (target: under 500 MB)", peak_megabytes());
+    let (figure, peak) = (format!("{} undominated teams in {seconds:.2} s", undominated?), peak_megabytes());
+    targets.hold("Solving round one", figure, "1.5 s", seconds < 1.5);
+    targets.hold("Its memory at the peak", format!("{peak:.0} MB"), "500 MB", peak < 500.0);
 
     let (won, seconds) = timed(|| pets::battles(BATTLES));
-    println!(
-        "five-a-side tier 1 battles: {:.2} million a second on one core (target: 1 million); the defender won {:.1}%",
-        BATTLES as f64 / seconds / 1e6,
-        100.0 * won as f64 / BATTLES as f64
-    );
+    let (millions, defended) = (BATTLES as f64 / seconds / 1e6, 100.0 * won as f64 / BATTLES as f64);
+    let figure = format!("{millions:.2} million a second; {defended:.1}% defended");
+    targets.hold("Five-a-side tier 1 battles on one core", figure, "1 million", millions >= 1.0);
 
     let registry = Registry::builtin();
     let game = registry.load(&registry.setup("pets", &Options::new(), Path::new(""))?)?;
     let [random, greedy, champion] = registry.rulebook("pets")?.starters() else { panic!("pets has three starters") };
-    duel(game.as_ref(), [greedy, random], "")?;
-    duel(game.as_ref(), [champion, greedy], " (target: 70%)")?;
+    println!("starter:greedy against starter:random: {}", duel(game.as_ref(), [greedy, random])?.1);
+    let (share, figure) = duel(game.as_ref(), [champion, greedy])?;
+    targets.hold("starter:champion against starter:greedy", figure, "70%", share >= 0.7);
 
     for (bots, rounds, format) in [(100, None, "round robin"), (2000, Some(11), "Swiss field")] {
         let scores = field(bots, rounds, &mut Seed::from_text("field").rng());
         let (analysis, seconds) = timed(|| pets::analyze(&scores));
         println!("analysis of a {format} of {bots}: {seconds:.2} s, exploitability {:.6}", analysis?.exploitability);
     }
-    Ok(())
+    Ok(targets)
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
@@ -51,8 +55,8 @@ fn peak_megabytes() -> f64 {
     getrusage(UsageWho::RUSAGE_SELF).expect("this process's usage").max_rss() as f64 * unit / 1e6
 }
 
-/// Plays two-seat matches with alternating seats, and prints how the first starter did.
-fn duel(game: &dyn Game, starters: [&Starter; 2], target: &str) -> Result<()> {
+/// Plays two-seat matches with alternating seats. Returns the first starter's share of wins, and how it did in words.
+fn duel(game: &dyn Game, starters: [&Starter; 2]) -> Result<(f64, String)> {
     let (mut wins, mut turns, mut thinking) = (0, 0, 0.0);
     for number in 0..MATCHES {
         let (seed, own_seat) = (Seed::from_text("duel").nth(number), number as usize % 2);
@@ -68,14 +72,8 @@ fn duel(game: &dyn Game, starters: [&Starter; 2], target: &str) -> Result<()> {
         let places = position.outcome()?.places;
         wins += u32::from(places[own_seat] < places[1 - own_seat]);
     }
-    println!(
-        "starter:{} beats starter:{} in {:.1}% of {MATCHES} two-seat matches{target}, at {:.2} ms a turn",
-        starters[0].name,
-        starters[1].name,
-        100.0 * f64::from(wins) / MATCHES as f64,
-        1e3 * thinking / f64::from(turns)
-    );
-    Ok(())
+    let (share, each) = (f64::from(wins) / MATCHES as f64, 1e3 * thinking / f64::from(turns));
+    Ok((share, format!("wins {:.1}% of {MATCHES} matches, at {each:.2} ms a turn", 100.0 * share)))
 }
 
 /// A cross table of equal bots, which has the widest equilibrium: of all pairs, or of `rounds` paired by points.

@@ -1,12 +1,9 @@
 //! The time and space that `botbout report` takes for 10,000 Battleship matches, with 100 bots and with 2,000.
-//!
-//! It fails if the first misses a target.
 
 mod support;
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::process::ExitCode;
 
 use support::*;
 
@@ -27,15 +24,14 @@ fn site(bots: usize, stages: &str) -> [f64; 3] {
     [seconds, size("site".as_ref()) as f64 / 1e6, front as f64 / 1e3]
 }
 
-fn main() -> ExitCode {
+fn main() -> Targets {
     let [seconds, whole, front] =
         site(100, "{ format = 'round-robin', matches = 2 }, { format = 'swiss', rounds = 1, matches = 2 }");
-    let met = [
-        report("Writing the site of 100 bots", format!("{seconds:.1} s"), "10 s", seconds < 10.0),
-        report("Its size on disk", format!("{whole:.0} MB"), "200 MB", whole < 200.0),
-        report("Its front page", format!("{front:.0} KB"), "500 KB", front < 500.0),
-    ];
+    let mut targets = Targets::default();
+    targets.hold("Writing the site of 100 bots", format!("{seconds:.1} s"), "10 s", seconds < 10.0);
+    targets.hold("Its size on disk", format!("{whole:.0} MB"), "200 MB", whole < 200.0);
+    targets.hold("Its front page", format!("{front:.0} KB"), "500 KB", front < 500.0);
     let [seconds, whole, front] = site(2000, "{ format = 'swiss', rounds = 5, matches = 2 }");
     println!("With 2,000 bots: {seconds:.1} s, {whole:.0} MB and {front:.0} KB");
-    if met.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    targets
 }

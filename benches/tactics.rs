@@ -3,14 +3,17 @@
 //! `cargo bench --bench tactics -- 200 mine.toml` plays 200 matches a figure in place of 1,000, in a scenario of
 //! one's own in place of the bundled ones. Times are CPU times.
 
+mod support;
+
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 use std::time::Duration;
 
 use botbout::bench::tactics::RandomMatches;
 use botbout::games::{Game, Options, Registry, Starter};
 use botbout::{Error, Result, Seed};
 use nix::time::{ClockId, clock_gettime};
+use support::Targets;
 
 const STEPS_A_SECOND: f64 = 500_000.0;
 const CHAMPION_WINS: f64 = 70.0;
@@ -18,10 +21,11 @@ const CHAMPION_WINS: f64 = 70.0;
 const FIRST_MOVER_EDGE: f64 = 10.0;
 
 fn main() -> ExitCode {
-    measure().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+    measure().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), Termination::report)
 }
 
-fn measure() -> Result<()> {
+fn measure() -> Result<Targets> {
+    let mut targets = Targets::default();
     let matches = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000).max(2);
     let mut scenarios: Vec<String> =
         std::env::args().filter(|argument| argument.to_lowercase().ends_with(".toml")).collect();
@@ -38,14 +42,14 @@ fn measure() -> Result<()> {
         println!("{scenario}, {matches} matches a figure");
 
         let speed = steps_a_second(scenario)?;
-        report("rules alone", &format!("{speed:.0} steps/s"), "500000 or more", speed >= STEPS_A_SECOND);
+        targets.hold("rules alone", format!("{speed:.0} steps/s"), "500000 or more", speed >= STEPS_A_SECOND);
 
         let as_red = play(game.as_ref(), [champion, greedy], matches / 2)?;
         let as_blue = play(game.as_ref(), [greedy, champion], matches / 2)?;
         let percent = |count: u64| 100.0 * count as f64 / (matches / 2 * 2) as f64;
         let wins = percent(as_red.wins[0] + as_blue.wins[1]);
         let measured = format!("wins {wins:.1}%, loses {:.1}%", percent(as_red.wins[1] + as_blue.wins[0]));
-        report("champion against greedy", &measured, "wins 70% or more", wins >= CHAMPION_WINS);
+        targets.hold("champion against greedy", measured, "wins 70% or more", wins >= CHAMPION_WINS);
 
         for starter in [random, greedy, champion] {
             let start = cpu_time()?;
@@ -55,14 +59,10 @@ fn measure() -> Result<()> {
             let share = 100.0 * red as f64 / matches as f64 + draws / 2.0;
             let measured = format!("{share:.1}% of points, {draws:.0}% draws, {each:.2} ms/turn");
             let fair = (share - 50.0).abs() <= FIRST_MOVER_EDGE;
-            report(&format!("first mover, two of {}", starter.name), &measured, "40% to 60%", fair);
+            targets.hold(&format!("first mover, two of {}", starter.name), measured, "40% to 60%", fair);
         }
     }
-    Ok(())
-}
-
-fn report(figure: &str, measured: &str, target: &str, met: bool) {
-    println!("  {figure:<30}{measured:<44}target: {target:<18}{}", if met { "met" } else { "MISSED" });
+    Ok(targets)
 }
 
 fn cpu_time() -> Result<Duration> {

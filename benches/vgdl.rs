@@ -4,6 +4,8 @@
 //! to time seven of its games against their targets. With `-- --balance` it reports instead how the starters do
 //! in each bundled game, and from which seat.
 
+mod support;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +13,7 @@ use botbout::Seed;
 use botbout::bench::vgdl::{RandomPlay, bundled};
 use botbout::games::{Game, Options, Registry, Starter};
 use nix::time::{ClockId, clock_gettime};
+use support::Targets;
 
 /// Ten times the ticks a second of the GVGAI engine.
 const TARGETS: [(&str, u32); 7] = [
@@ -78,18 +81,19 @@ fn balance() -> botbout::Result<()> {
     Ok(())
 }
 
-fn main() -> botbout::Result<()> {
+fn main() -> botbout::Result<Targets> {
+    let mut targets = Targets::default();
     if std::env::args().any(|argument| argument == "--balance") {
-        return balance();
+        return balance().map(|()| targets);
     }
-    println!("{:<26}{:>12}{:>12}", "game", "ticks/s", "target");
     for game in bundled() {
-        println!("{game:<26}{:>12.0}", ticks_a_second(game)?);
+        println!("{game:<58} {:.0} ticks/s", ticks_a_second(game)?);
     }
-    let Some(examples) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) else { return Ok(()) };
-    for (game, target) in TARGETS {
-        let speed = ticks_a_second(&format!("{examples}/{game}.txt"))?;
-        println!("{game:<26}{speed:>12.0}{target:>12}  {}", if speed >= target.into() { "met" } else { "MISSED" });
+    if let Some(examples) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) {
+        for (game, target) in TARGETS {
+            let speed = ticks_a_second(&format!("{examples}/{game}.txt"))?;
+            targets.hold(game, format!("{speed:.0} ticks/s"), &target.to_string(), speed >= target.into());
+        }
     }
-    Ok(())
+    Ok(targets)
 }

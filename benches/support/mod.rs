@@ -1,10 +1,10 @@
-//! What the benchmarks of whole commands share.
+//! What the benchmarks share: holding figures to their targets, and running whole commands.
 
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio, Termination};
 use std::time::Instant;
 
 pub use botbout::bench::runs::Moves;
@@ -56,8 +56,22 @@ pub fn total(standings: &str, key: &str) -> f64 {
     standings["standings"].as_array().into_iter().flatten().filter_map(|row| row[key].as_f64()).sum()
 }
 
-/// Prints a figure beside its target, and returns `met`.
-pub fn report(what: &str, figure: String, target: &str, met: bool) -> bool {
-    println!("{what:<58} {figure:<46} {} {target}", if met { "meets " } else { "MISSES" });
-    met
+/// What a benchmark's `main` returns. It exits with 1 if any figure has missed its target.
+#[derive(Default)]
+pub struct Targets {
+    missed: bool,
+}
+
+impl Targets {
+    /// Prints a figure beside its target.
+    pub fn hold(&mut self, what: &str, figure: String, target: &str, met: bool) {
+        println!("{what:<58} {figure:<46} {} {target}", if met { "meets " } else { "MISSES" });
+        self.missed |= !met;
+    }
+}
+
+impl Termination for Targets {
+    fn report(self) -> ExitCode {
+        ExitCode::from(u8::from(self.missed))
+    }
 }
