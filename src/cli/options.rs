@@ -250,6 +250,11 @@ pub fn turn_index(record: &Record, number: usize) -> Result<usize> {
 pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
     let run = Run::open(folder)?;
     let facts = Facts::read(&run)?;
+    warn_of_damage(&facts);
+    Ok((run, facts))
+}
+
+pub fn warn_of_damage(facts: &Facts) {
     for (_, damage) in facts.damaged.iter().take(5) {
         let remedy = format!(
             "it is one of {} left out; `botbout run` on the folder mends those that are its own",
@@ -257,5 +262,4 @@ pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
         );
         output::warn(&damage.clone().remedy(remedy));
     }
-    Ok((run, facts))
 }

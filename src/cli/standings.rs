@@ -11,6 +11,7 @@ use crate::report::{Style, standings as render};
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
+use crate::tournament::run::{Index, Run};
 use crate::tournament::standings::{CrossTable, Row, Standings, explain, stages_through};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -58,8 +59,15 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (run, facts) = options::read_run(&args.dir)?;
-    let ledger = Ledger::new(&run.plan, &facts);
+    let run = Run::open(&args.dir)?;
+    let (facts, mut index) = Index::read(&run)?;
+    options::warn_of_damage(&facts);
+    let printed = print(&args, &Ledger::new(&run.plan, &facts), &mut index);
+    index.save(&run, &facts);
+    printed
+}
+
+fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
     let style = match args.format {
         _ if args.json => None,
         Format::Json => None,
@@ -67,10 +75,10 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Csv | Format::Excel => Some(Style::Csv),
         Format::Markdown => Some(Style::Markdown),
     };
-    let stages = stages_through(&ledger, args.stage)?;
+    let stages = stages_through(ledger, args.stage)?;
     let stages = if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages };
     if let Some(name) = &args.explain {
-        let bot = run.plan.find_bot(name)?;
+        let bot = ledger.plan.find_bot(name)?;
         let mut own = Vec::from_iter(stages.iter().filter(|results| results.field.contains(&bot)));
         // If it is ranked in none, one of them can say why.
         own.extend(stages.iter().max_by_key(|it| it.opponents.contains(&bot)).filter(|_| own.is_empty()));
@@ -85,7 +93,7 @@ pub fn run(args: Args) -> Result<Exit> {
         output::raw(BYTE_ORDER_MARK.as_bytes())?;
     }
     if args.cross {
-        let rows = Standings::rated_by(&ledger, args.stage, |_| Vec::new())?.standings;
+        let rows = Standings::rated_by(ledger, args.stage, |_| Vec::new())?.standings;
         let cross = CrossTable::new(&rows, stages);
         return match style {
             None => print_as_json(&cross),
@@ -93,7 +101,8 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         .map(|()| Exit::Done);
     }
-    let standings = Standings::new(&ledger, args.stage)?;
+    let standings =
+        Standings::rated_by(ledger, args.stage, |rated| index.ratings(rated.fingerprint(), || rated.fit()))?;
     match style {
         None => output::json(&standings),
         Some(style) if args.faults => output::say(render::faults(&standings.standings).render(style)),

@@ -24,7 +24,7 @@ pub struct Pair {
 }
 
 /// One bot's strength on the Elo scale, on which the field's mean is 0.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rating {
     /// The most likely strength.
     pub elo: f64,

@@ -12,6 +12,7 @@ mod export;
 mod faults;
 mod formats;
 mod game_of_bot;
+mod index;
 mod intake;
 #[cfg(target_os = "linux")]
 mod isolation;

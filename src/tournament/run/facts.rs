@@ -1,14 +1,15 @@
 //! Reading what has happened in a run: its pairings, records and rulings.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::listing::files_under;
 use super::{LARGEST, MATCHES, PAIRINGS, RULINGS, Run};
-use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::json::Unread;
 use crate::tournament::digest::{self, Digest, Digested, KeyOrder, Stored};
 use crate::tournament::plan::Plan;
@@ -62,19 +63,29 @@ impl Facts {
 
     /// Reads what other processes have published since the last time.
     pub fn refresh(&mut self, run: &Run) -> Result<()> {
+        self.refresh_all_but_records(run)?;
+        self.add_records(run, files_under(&run.folder.join(MATCHES))?)
+    }
+
+    pub(super) fn refresh_all_but_records(&mut self, run: &Run) -> Result<()> {
         let torn;
         (self.rulings, torn) = read_rulings_and_tear(run)?;
         self.damaged = Vec::from_iter(torn.map(|error| (run.folder.join(RULINGS), error)));
         let known: HashSet<PathBuf> = self.pairings.keys().map(|&id| run.pairing_path(id)).collect();
-        for path in files_under(&run.folder.join(PAIRINGS))?.into_iter().filter(|path| !known.contains(path)) {
+        let paths = BTreeSet::from_iter(files_under(&run.folder.join(PAIRINGS))?);
+        for path in paths.into_iter().filter(|path| !known.contains(path)) {
             match read_pairing(run, &path) {
                 Ok(pairing) => drop(self.pairings.insert(pairing.id, pairing)),
                 Err(error) => self.note_damage(path, error.into())?,
             }
         }
-        let id_of = |path: &Path| path.file_stem()?.to_str()?.parse().ok().filter(|&id| run.record_path(id) == path);
-        let paths = files_under(&run.folder.join(MATCHES))?;
-        let read = paths.into_par_iter().filter_map(|path| match id_of(&path) {
+        Ok(())
+    }
+
+    /// Reads those of these files that it does not know yet.
+    pub(super) fn add_records(&mut self, run: &Run, mut paths: Vec<PathBuf>) -> Result<()> {
+        paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        let read = paths.into_par_iter().filter_map(|path| match run.record_at(&path) {
             Some(id) if self.records.contains_key(&id) => None,
             Some(id) => Some(read_summary(run, id).map(|summary| (id, summary)).map_err(|error| (path, error))),
             None => {
@@ -168,23 +179,4 @@ fn read_rulings_and_tear(run: &Run) -> Result<(Vec<Stored<Ruling>>, Option<Error
     };
     let rulings = text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(read).collect::<Result<_>>()?;
     Ok((rulings, torn.map(|_| Error::input("the last ruling is cut short, and does not count").in_file(&path))))
-}
-
-/// Every file below a folder that may not exist yet, without litter, in order.
-fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), Vec::from_iter(top.exists().then(|| top.to_path_buf())));
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(&folder).doing("read", &folder)? {
-            let entry = entry.doing("read", &folder)?;
-            let kind = entry.file_type().doing("read", entry.path())?;
-            let wanted = !crate::bot::is_litter(&entry.file_name().to_string_lossy());
-            if wanted && kind.is_dir() {
-                folders.push(entry.path());
-            } else if wanted && (kind.is_file() || entry.path().is_file()) {
-                files.push(entry.path());
-            }
-        }
-    }
-    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    Ok(files)
 }

@@ -2,12 +2,15 @@
 
 mod begin;
 mod facts;
+mod index;
+mod listing;
 mod publish;
 
 use std::path::{Path, PathBuf};
 
 pub use begin::Lock;
 pub use facts::{Facts, Pairing, Series, read_pairing, read_rulings};
+pub use index::Index;
 
 use super::digest::Stored;
 use super::plan::{Frozen, Plan};
@@ -28,6 +31,7 @@ const PAIRINGS: &str = "pairings";
 const MATCHES: &str = "matches";
 /// Files on their way to being published.
 const UNFINISHED: &str = "tmp";
+const INDEX: &str = "standings.index";
 const DAMAGED: &str = "damaged";
 
 /// The most that is read of a plan, a pairing or the rulings.
@@ -63,7 +67,8 @@ impl Run {
 
     /// Whether `path` is, or would be, where a run has its own files. Anything put there would pass for damage.
     pub fn holds_among_its_facts(path: &Path) -> bool {
-        const OWN: [&str; 10] = [PLAN, LOCK, RULINGS, BOTS, GAME, SUPPORT, PAIRINGS, MATCHES, UNFINISHED, DAMAGED];
+        const OWN: [&str; 11] =
+            [PLAN, LOCK, INDEX, RULINGS, BOTS, GAME, SUPPORT, PAIRINGS, MATCHES, UNFINISHED, DAMAGED];
         let whole = std::path::absolute(path).unwrap_or_default();
         let real =
             whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
@@ -105,6 +110,11 @@ impl Run {
 
     pub fn record_path(&self, id: MatchId) -> PathBuf {
         self.folder.join(Self::record_name(id))
+    }
+
+    /// The match whose record belongs at `path`.
+    fn record_at(&self, path: &Path) -> Option<MatchId> {
+        path.file_stem()?.to_str()?.parse().ok().filter(|&id| self.record_path(id) == path)
     }
 
     pub fn pairing_path(&self, id: RoundId) -> PathBuf {

@@ -7,7 +7,6 @@ use crate::tournament::plan::Plan;
 use crate::tournament::stage::StageResults;
 
 /// All that a table's ratings depend on.
-#[derive(Debug)]
 pub struct Rated {
     /// Those that get a rating, in order. `pairs` also has the opponents, which come after them.
     pub(super) bots: Vec<BotId>,
@@ -25,6 +24,14 @@ impl Rated {
         let bots: Vec<BotId> = plan.entered().filter(|bot| counts(bot) && !opponents.contains(bot)).collect();
         let pairs = Meetings::of(stages).pairs(&[&bots[..], &opponents].concat());
         Self { bots, opponents: opponents.len(), pairs, cut }
+    }
+
+    /// The same for any two that have the same fit.
+    pub fn fingerprint(&self) -> String {
+        let sizes = [self.bots.len(), self.opponents, self.cut].map(|size| size as u64);
+        let pair = |&Pair { a, b, weight, a_points }: &Pair| [a as u64, b as u64, weight.to_bits(), a_points.to_bits()];
+        let numbers = sizes.into_iter().chain(self.pairs.iter().flat_map(pair));
+        blake3::hash(&Vec::from_iter(numbers.flat_map(u64::to_le_bytes))).to_string()
     }
 
     /// It takes cubic time.
