@@ -97,7 +97,16 @@ impl Files {
     pub(super) fn without_wrappers(self) -> Self {
         let last = self.0.keys().next_back().map_or("", String::as_str);
         let wrappers = shared_folders(self.paths().next().unwrap_or_default(), last);
-        self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect()
+        let innermost = file_name(self.paths().next().unwrap_or_default()[..wrappers].trim_end_matches('/')).to_owned();
+        self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect::<Self>().within_own(&innermost)
+    }
+
+    /// In a folder called `name` again, if they are a package that calls itself so.
+    pub(super) fn within_own(self, name: &str) -> Self {
+        if !super::toolchain::all().any(|toolchain| toolchain.is_package(name, &self)) {
+            return self;
+        }
+        self.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)).collect()
     }
 
     /// Source code as UTF-8 with plain line ends, which is all that some interpreters and compilers read.
@@ -168,7 +177,7 @@ impl Files {
         for (name, bytes) in self.iter() {
             let path = top.join(name);
             make_folder(path.parent().unwrap_or(top))?;
-            let executable = bytes.starts_with(b"#!") || super::recipe::binary_system(bytes).is_some();
+            let executable = bytes.starts_with(b"#!") || super::toolchain::binary_system(bytes).is_some();
             let file = fs::File::options()
                 .write(true)
                 .create_new(true)

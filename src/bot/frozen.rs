@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::files::{Allowance, Files};
+use super::toolchain::{self, Toolchain};
 use super::{Language, archive};
 use crate::error::{Error, Result};
 use crate::sandbox::Launcher;
 
 const MANIFEST: &str = "bot.json";
 
-/// `bot.json`: how to start the files beside it. It names no path of any machine.
+/// `bot.json`: how to start the files beside it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub language: Language,
@@ -21,14 +22,27 @@ pub struct Manifest {
     /// A script's interpreter, or a command of the organiser's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
+    /// The package of which a Python entry point is run as a module.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub package: String,
+    /// More folders and jars, from `src/`, in which it finds modules, classes and resources.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub libraries: Vec<String>,
     /// What it is given before the path of its state.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
-    /// The command that made `build/`.
+    /// The command that built it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub build: Vec<String>,
     /// Whether `kit/` is Botbout's own, which a warm interpreter may import before the turn.
     pub stock_kit: bool,
+}
+
+impl Manifest {
+    pub(super) fn new(language: Language, entry: String) -> Self {
+        let [command, libraries, args, build] = Default::default();
+        Self { language, entry, command, package: String::new(), libraries, args, build, stock_kit: false }
+    }
 }
 
 /// A bot in this process's workspace. Launches use this copy, so nothing that happens to the submission or the
@@ -50,8 +64,13 @@ impl Bot {
     /// Stages the files of a frozen bot.
     pub(crate) fn of_files(files: &Files, launcher: &Launcher) -> Result<Self> {
         let manifest: Manifest = crate::json::parse(files.get(MANIFEST).unwrap_or_default(), "a bot's manifest")?;
-        if archive::within("", &manifest.entry).as_ref() != Some(&manifest.entry) {
-            return Err(Error::input("a bot's manifest names an entry point outside its folder"));
+        if manifest
+            .libraries
+            .iter()
+            .chain([&manifest.entry])
+            .any(|path| archive::within("", path).as_ref() != Some(path))
+        {
+            return Err(Error::input("a bot's manifest names an entry point or a library outside its folder"));
         }
         let folder = launcher.folder("bot")?;
         files.write(&folder)?;
@@ -76,22 +95,23 @@ impl Bot {
 
     /// How it is launched, in a few words.
     pub(crate) fn describe(&self) -> String {
-        let Manifest { language, entry, command, build, .. } = &self.manifest;
-        let words = |words: &[String]| words.iter().map(crate::text::shell_word).collect::<Vec<_>>().join(" ");
-        let file = crate::text::shell_word(entry);
-        match language {
-            Language::Starter => "built in".into(),
-            Language::Python => format!("python3 {file}"),
-            Language::Node => format!("node {file}"),
-            Language::Jar => format!("java -jar {file}"),
-            Language::Java => format!("java {file}, compiled by javac"),
-            Language::Native => format!("./{file}"),
-            Language::C | Language::Cpp | Language::Rust => {
-                format!("{file}, compiled by {}", words(&build[..build.len().min(2)]))
-            }
-            Language::Script => format!("{} {file}", words(command)),
-            Language::Command => words(command),
-        }
+        let (program, args) = (self.toolchain().describe(&self.manifest), &self.manifest.args);
+        if args.is_empty() { program } else { format!("{program}, given {}", toolchain::shell_words(args)) }
+    }
+
+    pub(super) fn toolchain(&self) -> &'static dyn Toolchain {
+        self.manifest.language.toolchain()
+    }
+
+    /// The whole paths of the manifest's libraries.
+    pub(super) fn libraries(&self) -> Vec<String> {
+        self.manifest.libraries.iter().map(|path| super::launch::lossy(&self.source_file(path))).collect()
+    }
+
+    /// Whether a file with one of `names` lies beside its entry point, or in a folder around that.
+    pub(super) fn has_around_entry(&self, names: &[&str]) -> bool {
+        let mut folders = Path::new(&self.manifest.entry).ancestors().skip(1);
+        folders.any(|folder| names.iter().any(|name| self.folder.join("src").join(folder).join(name).is_file()))
     }
 }
 

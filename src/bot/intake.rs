@@ -1,19 +1,18 @@
-//! Taking in an entry: read it, find its program, compile it, and see that it starts.
+//! From a submission to a bot: find its entry point, build it, and see that it starts.
 
 use std::path::Path;
 use std::time::Duration;
 
-use super::files::{file_name, stem_and_extension};
-use super::recipe::{self, Recipe};
-use super::{Bot, Files, Host, Kit, Language, Manifest, Source, archive, build};
+use super::build::Build;
+use super::directions::Directions;
+use super::files::file_name;
+use super::recipe::{self, Recipe, Role};
+use super::toolchain::{self, Form, Plan, make};
+use super::{Bot, Files, Host, Kit, Language, Manifest, Source, archive, runtime, vouch};
 use crate::error::{Error, ErrorKind, Result};
-use crate::sandbox::{Ending, Limits, Mode, Program, Sandbox};
+use crate::sandbox::{Ending, Launch, Limits, Mode, Sandbox};
 use crate::text;
 use crate::units::Time;
-
-/// A lone file with the name of one of these would hide it from the bot's own imports and the kit's.
-const STANDARD_MODULES: [&str; 12] =
-    ["random", "json", "typing", "math", "copy", "re", "enum", "heapq", "queue", "collections", "string", "types"];
 
 /// What a loader says when an executable or a jar cannot run here at all.
 const CANNOT_LOAD: [&str; 6] = [
@@ -38,126 +37,152 @@ impl Intake<'_> {
     }
 
     pub fn take_files(self, source: &Source, files: &Files) -> Result<Bot> {
-        let args = if let Source::Submission { args, .. } = source { &args[..] } else { &[] };
-        let recipes = match source {
+        let overridden = |(path, bytes): (&str, &[u8])| {
+            (path.to_owned(), self.kit.overrides.get(file_name(path)).unwrap_or(bytes).to_vec())
+        };
+        let mut files: Files = files.iter().map(overridden).collect();
+        let directions = match source {
             Source::Starter(name) => {
-                vec![Recipe { language: Language::Starter, entry: format!("{}/{name}", self.kit.game) }]
+                let entry = format!("{}/{name}", self.kit.game);
+                return self.finish(self.plain(Manifest::new(Language::Starter, entry), files));
             }
-            Source::Submission { entry, .. } => recipe::find(files, entry.as_deref(), self.kit)?,
+            Source::Submission { path, entry, args } => {
+                let own = Directions::take(&mut files)?;
+                if entry.is_none() && own.entry.is_none() && own.run.is_none() {
+                    files = files.within_own(&path.file_stem().unwrap_or_default().to_string_lossy());
+                }
+                // The organiser has the last word.
+                Directions {
+                    run: own.run.filter(|_| entry.is_none()),
+                    entry: entry.clone().or(own.entry),
+                    args: if args.is_empty() { own.args } else { args.clone() },
+                    build: own.build,
+                }
+            }
             Source::Command { words, .. } => {
-                let words: Vec<String> = words.iter().map(|word| frozen_word(word, files)).collect();
-                match &words[..] {
-                    // As a Python bot it is seeded and warm.
-                    [python, file] if ["python", "python3"].contains(&python.as_str()) && files.get(file).is_some() => {
-                        vec![Recipe { language: Language::Python, entry: file.clone() }]
-                    }
-                    _ => return self.finish(Language::Command, String::new(), words, args, files.clone()),
-                }
+                let words: Vec<String> = words.iter().map(|word| frozen_word(word, &files)).collect();
+                words.first().and_then(|first| runtime::without_dots(first.as_ref())).inspect(|it| vouch::vouch(it));
+                Directions { run: Some(words), ..Directions::default() }
             }
         };
-        let mut results = recipes.into_iter().map(|recipe| self.follow(recipe, args, files.clone()));
-        let first = results.next().unwrap_or_else(|| Err(Error::input("no program was found")));
-        match first {
-            Err(error) if error.kind() == ErrorKind::Input => {
-                results.find(|it| !it.as_ref().is_err_and(|it| it.kind() == ErrorKind::Input)).unwrap_or(Err(error))
-            }
-            first => first,
-        }
+        self.follow(directions, files)
     }
 
-    fn follow(self, Recipe { language, mut entry }: Recipe, args: &[String], mut files: Files) -> Result<Bot> {
-        let bytes = files.get(&entry).unwrap_or_default();
-        if let Some(system) = recipe::foreign_system(bytes) {
-            return Err(Error::input(format!("{entry} is a {system} program, which cannot run here"))
-                .remedy("hand in its source"));
+    fn follow(self, Directions { entry, build, run, mut args }: Directions, mut files: Files) -> Result<Bot> {
+        let mut recipes = None;
+        if let Some(command) = &build {
+            let likeliest = recipe::find(&files, entry.as_deref(), self.kit).ok().and_then(|it| it.into_iter().min());
+            let support = self.kit.support_for(likeliest.as_ref().map_or(Language::Command, |it| it.language));
+            let made = self.build(&make::in_place(&files, "", vec![command.clone()]), &files, &support)?.under("src");
+            // What the build made of compiled source is the bot.
+            if likeliest.is_none_or(|it| it.form() == Form::Compiled) {
+                recipes = self.among(&made, entry.as_deref()).ok();
+            }
+            made.into_iter().for_each(|(path, bytes)| files.insert(path, bytes));
         }
-        if language != Language::Starter && bytes.trim_ascii().is_empty() {
-            return Err(Error::input(format!("{entry} is empty")));
+        let build = build.unwrap_or_default();
+        if let Some(mut command) = run {
+            for word in command.iter_mut().skip(1).take(1) {
+                *word = archive::within("", word).filter(|path| files.get(path).is_some()).unwrap_or(word.clone());
+            }
+            let Some((recipe, own)) = toolchain::all().find_map(|it| it.understand(&command, &files)) else {
+                let manifest = Manifest { command, args, build, ..Manifest::new(Language::Command, String::new()) };
+                return self.finish(self.plain(manifest, files));
+            };
+            (recipes, args) = (Some(vec![recipe]), [own, &args].concat());
         }
-        let command = recipe::interpreter(&entry, bytes).filter(|_| language == Language::Script).unwrap_or_default();
-        if language == Language::Python
-            && files.paths().count() == 1
-            && STANDARD_MODULES.contains(&stem_and_extension(&entry).0.as_str())
-        {
-            let bytes = files.remove(&entry).unwrap_or_default();
-            entry = format!("{}_bot.py", self.kit.game);
-            files.insert(entry.clone(), bytes);
-        }
-        self.finish(language, entry, command, args, files)
+        let recipes = recipes.map_or_else(|| recipe::find(&files, entry.as_deref(), self.kit), Ok)?;
+        first_that_plays(recipes, |recipe| {
+            if files.get(&recipe.entry).unwrap_or_default().trim_ascii().is_empty() && recipe.role != Role::Project {
+                return Err(Error::input(format!("{} is empty", recipe.entry)));
+            }
+            let manifest = Manifest {
+                args: args.clone(),
+                build: build.clone(),
+                ..Manifest::new(recipe.language, recipe.entry.clone())
+            };
+            let plans = recipe.language.toolchain().build(self.host, &recipe, self.plain(manifest, files.clone()))?;
+            first_that_plays(plans, |plan| self.finish(plan))
+        })
     }
 
-    fn finish(
-        self,
-        language: Language,
-        mut entry: String,
-        command: Vec<String>,
-        args: &[String],
-        sources: Files,
-    ) -> Result<Bot> {
-        let overridden = |(path, bytes): (String, Vec<u8>)| {
-            let bytes = self.kit.overrides.get(file_name(&path)).map_or(bytes, Vec::from);
-            (path, bytes)
-        };
-        let mut sources: Files = sources.into_iter().map(overridden).collect();
-        if matches!(language, Language::Rust | Language::Node) {
-            // These find a module only beside the file that names it.
-            let folder = &entry[..entry.len() - file_name(&entry).len()];
-            for (name, bytes) in self.kit.support_for(language) {
-                if sources.get(&format!("{folder}{name}")).is_none() {
-                    sources.insert(format!("{folder}{name}"), bytes);
-                }
-            }
-        }
-        let main_class = (language == Language::Java).then(|| build::name_java_files(&mut sources, &mut entry));
-        let build = build::command(&Recipe { language, entry: entry.clone() }, &sources);
+    fn plain(self, manifest: Manifest, sources: Files) -> Plan {
         let stock_kit = self.kit.stock && self.kit.overrides.paths().next().is_none();
-        let manifest =
-            Manifest { language, entry: main_class.unwrap_or(entry), command, args: args.into(), build, stock_kit };
-        let mut files = Files::default();
-        files.add_under("src", sources);
-        files.add_under("kit", self.kit.support_for(language));
-        let mut bot = Bot::stage(manifest, files.clone(), &self.host.launcher)?;
-        if !bot.manifest.build.is_empty() {
-            files.add_under("build", build::compile(self.host, &bot)?);
-            bot = Bot::stage(bot.manifest, files, &self.host.launcher)?;
+        let support = self.kit.support_for(manifest.language);
+        Plan { manifest: Manifest { stock_kit, ..manifest }, sources, support, build: None }
+    }
+
+    fn build(self, build: &Build, sources: &Files, support: &Files) -> Result<Files> {
+        build.run(self.host, &side_by_side(sources.clone(), support.clone()))
+    }
+
+    /// The executable or jar among what a build `made`.
+    fn among(self, made: &Files, named: Option<&str>) -> Result<Vec<Recipe>> {
+        let built = toolchain::all().filter(|it| it.form() == Form::Built).flat_map(|it| it.recognise(made));
+        let built: Files = built.filter_map(|it| Some((it.entry.clone(), made.get(&it.entry)?.into()))).collect();
+        if built.paths().next().is_none() {
+            return Err(Error::input("its build makes no executable").remedy("say how to `run` it in a bot.toml"));
         }
+        recipe::find(&built, named, self.kit)
+            .or_else(|_| recipe::find(&built, None, self.kit))
+            .map_err(|error| error.remedy("say in a bot.toml how to `build` it, and name the right one as `entry`"))
+    }
+
+    fn finish(self, Plan { mut manifest, sources, support, build }: Plan) -> Result<Bot> {
+        let mut files = side_by_side(sources, support);
+        if let Some(build) = build {
+            let made = build.run(self.host, &files)?;
+            if manifest.entry.is_empty() {
+                let Recipe { language, entry, .. } = self.among(&made.under("src"), None)?.swap_remove(0);
+                (manifest.language, manifest.entry) = (language, entry);
+            }
+            manifest.build = build.command();
+            made.into_iter().for_each(|(path, bytes)| files.insert(path, bytes));
+        }
+        let bot = Bot::stage(manifest, files, &self.host.launcher)?;
         self.host.runtime_of(&bot)?;
-        self.check_start(&bot)?;
+        bot.toolchain().check(self.host, &bot)?;
         Ok(bot)
     }
+}
 
-    /// Refuses a bot that could never play a turn. One that starts and then fails is let through.
-    fn check_start(self, bot: &Bot) -> Result<()> {
-        let entry = bot.entry().to_string_lossy().into_owned();
-        let check_syntax = |program: Program| {
-            build::require_success(&self.host.run_tool(bot.furnish(program))?, "it has a syntax error", bot)
-        };
-        match (bot.manifest.language, bot.manifest.command.first()) {
-            (Language::Starter | Language::C | Language::Cpp | Language::Rust, _) => Ok(()),
-            (Language::Python, _) => check_syntax(self.host.python("check", bot)?),
-            (Language::Node, _) => check_syntax(self.host.installed("node", ["--check", &entry])?),
-            (Language::Script, Some(shell)) if ["sh", "bash", "dash"].contains(&file_name(shell)) => {
-                check_syntax(self.host.installed(shell, ["-n", &entry])?)
-            }
-            _ => self.host.check_loads(bot),
+fn side_by_side(sources: Files, support: Files) -> Files {
+    let mut files = Files::default();
+    files.add_under("src", sources);
+    files.add_under("kit", support);
+    files
+}
+
+/// The first bot that comes of one of `ways`, or else the reason why none came of the first.
+fn first_that_plays<T>(ways: Vec<T>, take: impl Fn(T) -> Result<Bot>) -> Result<Bot> {
+    let mut reason = None;
+    for way in ways {
+        match take(way) {
+            Err(error) if error.kind() == ErrorKind::Input => reason = reason.or(Some(error)),
+            taken => return taken,
         }
     }
+    Err(reason.unwrap_or_else(|| Error::input("no program was found")))
 }
 
 impl Host {
     /// Refuses a frozen bot that this machine lacks the runtime or the libraries for.
     pub fn require_runnable(&self, bot: &Bot) -> Result<()> {
         self.runtime_of(bot)?;
-        match bot.manifest.language {
-            Language::Starter | Language::Python | Language::Node => Ok(()),
-            _ => self.check_loads(bot),
+        match bot.toolchain().form() {
+            Form::Interpreted => self.program(bot, &Limits::default()).map(drop),
+            Form::Built | Form::Compiled => self.check_loads(bot),
         }
     }
 
-    fn check_loads(&self, bot: &Bot) -> Result<()> {
+    /// Starts a bot on an empty state, for just long enough to see it load.
+    pub(super) fn trial(&self, bot: &Bot) -> Result<Launch> {
         let limits = Limits { move_time: Time(Duration::from_secs(1)), ..Limits::default() };
-        let launch =
-            Sandbox::new(&self.launcher, self.program_in(Mode::Cold, bot, &limits)?, limits).launch(b"{}", 0)?;
+        Sandbox::new(&self.launcher, self.program_in(Mode::Cold, bot, &limits)?, limits).launch(b"{}", 0)
+    }
+
+    pub(super) fn check_loads(&self, bot: &Bot) -> Result<()> {
+        let launch = self.trial(bot)?;
         let stderr = bot.without_its_folder(&launch.stderr);
         let why = match launch.ending {
             Ending::NotStarted(why) => Some(why),

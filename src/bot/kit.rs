@@ -1,24 +1,16 @@
 //! What a game gives to its bots: support files, and starter bots to play against.
 
 use super::files::{file_name, stem_and_extension};
-use super::{Entry, Files, Language, STARTER_PREFIX, Source};
+use super::{Entry, Files, Language, STARTER_PREFIX, Source, toolchain};
 use crate::error::{Error, Result};
 use crate::games::{KitLanguage, Rulebook};
 use crate::text;
 
 /// Each language's name for `--lang`, then its other spellings and the extensions of its files.
 /// An own game's kit may have any other, which is called by the extension of its bot.
-const LANGUAGES: [&[&str]; 9] = [
-    &["python", "py"],
-    &["c"],
-    &["cpp", "c++", "cc", "cxx", "hpp", "hh"],
-    &["java", "jar"],
-    &["js", "javascript", "node", "mjs", "cjs"],
-    &["rust", "rs"],
-    &["go", "golang"],
-    &["csharp", "c#", "cs"],
-    &["ruby", "rb"],
-];
+fn languages() -> impl Iterator<Item = &'static [&'static str]> {
+    toolchain::all().map(|it| it.kit()).filter(|words| !words.is_empty()).chain([&["ruby", "rb"][..]])
+}
 
 /// Extensions of files that are no program, though they may be named like one.
 const NO_PROGRAM: [&str; 12] = ["", "h", "hpp", "hh", "toml", "json", "yaml", "yml", "txt", "md", "csproj", "mod"];
@@ -93,7 +85,7 @@ impl Kit {
     fn bots(&self) -> Vec<&KitItem> {
         let place = |file: &KitItem| {
             let language = file.language.clone()?;
-            let order = LANGUAGES.iter().position(|words| words[0] == language).unwrap_or(usize::MAX);
+            let order = languages().position(|words| words[0] == language).unwrap_or(usize::MAX);
             Some((order, language, likeness_to_bot(&file.name, &self.game)?))
         };
         let mut bots: Vec<&KitItem> = self.files.iter().filter(|file| place(file).is_some()).collect();
@@ -145,15 +137,13 @@ impl Kit {
     }
 
     /// The support files that a bot in `language` gets: all of an own game's, and otherwise that language's.
-    /// A script or command may well call Python.
     pub(super) fn support_for(&self, language: Language) -> Files {
-        let wanted = match language {
-            Language::Starter => return Files::default(),
-            Language::Script | Language::Command => "python".into(),
-            Language::Jar => String::new(),
-            _ => language_called(&language.to_string()),
-        };
-        let is_wanted = |file: &&KitItem| !file.is_students && (!self.stock || file.language.as_ref() == Some(&wanted));
+        if language == Language::Starter {
+            return Files::default();
+        }
+        let wanted = language.toolchain().kit().first().copied().unwrap_or_default();
+        let is_wanted =
+            |file: &&KitItem| !file.is_students && (!self.stock || file.language.as_deref() == Some(wanted));
         let ours = self.files.iter().filter(is_wanted);
         ours.map(|file| (file.name.clone(), file.bytes.clone())).chain(self.overrides.clone()).collect()
     }
@@ -170,7 +160,7 @@ impl KitItem {
 }
 
 fn known_language(word: &str) -> Option<&'static str> {
-    LANGUAGES.iter().find(|words| words.contains(&word)).map(|words| words[0])
+    languages().find(|words| words.contains(&word)).map(|words| words[0])
 }
 
 fn language_called(word: &str) -> String {

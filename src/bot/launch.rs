@@ -1,21 +1,16 @@
-//! This machine's means of running bots: its sandbox, its runtimes, and the command line for each language.
+//! This machine's means of running bots: its sandbox, its runtimes, and what every launch has in common.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::runtime::Runtime;
-use super::{Bot, Files, Language, Runtimes};
+use super::runtime::{Floor, Runtime, SYSTEM_FOLDERS, Tool};
+use super::{Bot, Files, Runtimes, toolchain};
 use crate::error::{Error, IoContext, Result};
-use crate::sandbox::{Launch, Launcher, Level, Limits, Mode, Program, Sandbox, system_paths};
+use crate::sandbox::{Ending, Launch, Launcher, Level, Limits, Mode, Program, Sandbox, system_paths};
 use crate::text;
 use crate::units::{Size, Time};
-
-/// The hidden command by which this binary becomes a built-in starter bot.
-pub const STARTER_COMMAND: &str = "__starter";
-
-const PYTHON_HOST: &str = "botbout_host.py";
 
 /// Numeric libraries and runtimes start a thread for every core unless these say otherwise, and a bot pays for each.
 const THREAD_COUNTS: [&str; 14] = [
@@ -37,11 +32,12 @@ const THREAD_COUNTS: [&str; 14] = [
 
 pub struct Host {
     pub launcher: Arc<Launcher>,
-    runtimes: Runtimes,
+    pub(super) runtimes: Runtimes,
     /// Whether Python bots fork from a warm interpreter.
     pub warm: bool,
-    python_host: PathBuf,
-    found: Memo<Option<Runtime>>,
+    /// The folder of the toolchains' own scripts.
+    pub(super) scripts: PathBuf,
+    found: Memo<Result<Runtime>>,
     versions: Memo<Result<String>>,
 }
 
@@ -57,17 +53,19 @@ impl<T: Clone> Memo<T> {
 
 impl Host {
     pub fn new(launcher: Arc<Launcher>, runtimes: Runtimes, warm: bool) -> Result<Self> {
-        let folder = launcher.folder("python")?;
-        Files::from_iter([(PYTHON_HOST.into(), include_bytes!("botbout_host.py").into())]).write(&folder)?;
-        launcher.protect(&folder)?;
-        Ok(Self {
-            launcher,
-            runtimes,
-            warm,
-            python_host: folder.join(PYTHON_HOST),
-            found: Memo(Mutex::default()),
-            versions: Memo(Mutex::default()),
-        })
+        let scripts = launcher.folder("scripts")?;
+        let files = toolchain::all().flat_map(|it| it.probe().scripts);
+        files.map(|&(name, text)| (name.into(), text.into())).collect::<Files>().write(&scripts)?;
+        launcher.protect(&scripts)?;
+        Ok(Self { launcher, runtimes, warm, scripts, found: Memo(Mutex::default()), versions: Memo(Mutex::default()) })
+    }
+
+    /// The installed program that `word` means.
+    pub(super) fn find(&self, word: &str) -> Result<Runtime> {
+        match toolchain::tool_called(word) {
+            Some(tool) => self.found.get(tool.name(), || self.runtimes.find(tool)),
+            None => self.found.get(word, || Runtime::named(word)),
+        }
     }
 
     /// A program that starts the installed `word` with these arguments.
@@ -76,104 +74,71 @@ impl Host {
         word: &str,
         arguments: impl IntoIterator<Item = S>,
     ) -> Result<Program> {
-        let runtime = self.found.get(word, || self.runtimes.find(word)).ok_or_else(|| {
-            Error::input(format!("this machine has no `{word}`, which is not the bot's fault"))
-                .remedy("install it, or put it on the PATH")
-        })?;
-        // A compiler finds its assembler and linker beside it.
-        let folder = runtime.path.parent().unwrap_or(Path::new("/")).display();
-        let env = vec![("PATH".into(), format!("{folder}:/usr/local/bin:/usr/bin:/bin"))];
-        let argv = [lossy(&runtime.path)].into_iter().chain(arguments.into_iter().map(Into::into)).collect();
-        Ok(Program { argv, env, read: runtime.read, ..Program::default() })
-    }
-
-    /// Python, running our host script in `role` on a bot.
-    pub(super) fn python(&self, role: &str, bot: &Bot) -> Result<Program> {
-        let stock = if bot.manifest.stock_kit { "stock" } else { "other" };
-        let arguments =
-            [lossy(&self.python_host), role.into(), lossy(&bot.folder.join("kit")), stock.into(), lossy(&bot.entry())];
-        let mut program = self.installed("python3", arguments.into_iter().chain([String::new(), String::new()]))?;
-        program.read.push(self.python_host.clone());
+        let runtime = self.find(word)?;
+        let mut program = direct(&runtime.path);
+        program.argv.extend(arguments.into_iter().map(Into::into));
+        toolchain::tool_called(word).into_iter().for_each(|tool| tool.prepare(&mut program));
+        runtime.equip(&mut program);
         Ok(program)
     }
 
     /// What launches `bot` for a turn.
     pub fn program(&self, bot: &Bot, limits: &Limits) -> Result<Program> {
-        let warm = self.warm && bot.manifest.language == Language::Python;
+        let warm = self.warm && bot.toolchain().can_stay_warm();
         self.program_in(if warm { Mode::Warm } else { Mode::Cold }, bot, limits)
     }
 
     pub fn program_in(&self, mode: Mode, bot: &Bot, limits: &Limits) -> Result<Program> {
-        let manifest = &bot.manifest;
-        let direct = |argv: Vec<String>| Program { argv, ..Program::default() };
-        let java = |rest: &[String]| self.installed("java", java_options(limits).iter().chain(rest));
-        let mut program = match manifest.language {
-            Language::Starter => {
-                let executable = self.launcher.executable();
-                let argv = vec![lossy(executable), STARTER_COMMAND.into(), manifest.entry.clone()];
-                Program { read: vec![executable.into()], ..direct(argv) }
-            }
-            Language::Python if mode == Mode::Warm => {
-                let mut program = self.python("warm", bot)?;
-                // Otherwise each fork looks up the same symbols again.
-                program.env.push(("LD_BIND_NOW".into(), "1".into()));
-                program
-            }
-            Language::Python => self.python("cold", bot)?,
-            Language::C | Language::Cpp | Language::Rust => direct(vec![lossy(&bot.folder.join("build/bot"))]),
-            Language::Native => direct(vec![lossy(&bot.entry())]),
-            Language::Java => java(&["-cp".into(), bot.class_path(), manifest.entry.clone()])?,
-            Language::Jar => java(&["-jar".into(), lossy(&bot.entry())])?,
-            Language::Node => self.installed("node", [lossy(&bot.entry())])?,
-            Language::Script | Language::Command => {
-                let (first, rest) =
-                    manifest.command.split_first().ok_or_else(|| Error::input("the bot's command is empty"))?;
-                let rest =
-                    rest.iter().cloned().chain((manifest.language == Language::Script).then(|| lossy(&bot.entry())));
-                match bot.own_file(first) {
-                    Some(own) => direct([lossy(&own)].into_iter().chain(rest).collect()),
-                    None => self.installed(first, rest)?,
-                }
-            }
-        };
-        program.argv.extend(manifest.args.iter().cloned());
+        let mut program = bot.toolchain().launch(self, bot, limits, mode)?;
+        program.argv.extend(bot.manifest.args.iter().cloned());
         Ok(Program { mode, ..bot.furnish(program) })
     }
 
-    /// Runs a compiler or a syntax check once, under limits of its own.
+    /// Runs a build or a syntax check once, under limits of its own.
     pub(super) fn run_tool(&self, program: Program) -> Result<Launch> {
         Sandbox::new(&self.launcher, program, tool_limits()).launch(b"", 0)
     }
 
-    /// The name and version of what runs or compiled `bot`, for its records.
+    /// The name and version of what runs `bot`, for its records.
     pub fn runtime_of(&self, bot: &Bot) -> Result<String> {
-        match bot.manifest.language {
-            Language::Starter => Ok(format!("botbout {}", crate::VERSION)),
-            Language::Python => self.version("python3"),
-            Language::Node => self.version("node"),
-            Language::Java | Language::Jar => self.version("java"),
-            Language::C | Language::Cpp | Language::Rust | Language::Native => {
-                Ok(format!("native {}", std::env::consts::ARCH))
-            }
-            Language::Script | Language::Command => Ok(bot.manifest.command.first().cloned().unwrap_or_default()),
-        }
+        bot.toolchain().runtime(self, bot)
     }
 
-    /// The first line of `word --version`.
-    pub fn version(&self, word: &str) -> Result<String> {
-        self.versions.get(word, || {
-            let flag = if word.starts_with("java") { "-version" } else { "--version" };
-            let launch = self.run_tool(self.installed(word, [flag])?)?;
+    /// The first line of what `tool` says of its version. One that is too old is a failure of the host.
+    pub fn version(&self, tool: &Tool) -> Result<String> {
+        let name = tool.name();
+        self.versions.get(name, || {
+            let run = |arguments: &[&str]| self.run_tool(self.installed(name, arguments.iter().copied())?);
+            let launch = run(tool.version)?;
             let printed = String::from_utf8_lossy(&[launch.stdout, launch.stderr].concat()).into_owned();
-            let line = text::clip(printed.lines().next().unwrap_or_default().trim(), 120);
-            if launch.ending != crate::sandbox::Ending::Exited(0) {
-                return Err(Error::input(format!(
-                    "`{word}` does not run in the {} sandbox, which is not the bot's fault: {line}",
-                    self.launcher.level()
-                ))
-                .remedy("see `botbout doctor`"));
+            let line = text::clip(printed.trim().lines().next().unwrap_or_default().trim(), 120);
+            if launch.ending != Ending::Exited(0) {
+                let level = self.launcher.level();
+                let cause =
+                    format!("`{name}` does not run in the {level} sandbox, which is not the bot's fault: {line}");
+                return Err(Error::input(cause).remedy(format!(
+                    "if it comes from a module, name it as `{}` in [runtimes]; otherwise see `botbout doctor`",
+                    tool.key
+                )));
             }
-            Ok(if line.starts_with('v') { format!("{word} {line}") } else { line })
+            let needed = match tool.floor {
+                Floor::Version(major, minor) if version_number(&line).is_some_and(|it| it < (major, minor)) => {
+                    format!("{major}.{minor}")
+                }
+                Floor::Accepts(arguments, versions) if run(arguments)?.ending != Ending::Exited(0) => versions.into(),
+                _ => {
+                    return Ok(if line.starts_with(|c: char| c == 'v' || c.is_ascii_digit()) {
+                        format!("{name} {line}")
+                    } else {
+                        line
+                    });
+                }
+            };
+            Err(Error::host(format!("this machine's `{name}` is too old, which is no bot's fault: it is {line}"))
+                .remedy(format!(
+                    "install {needed} or later, and put it on the PATH or name it as `{}` in [runtimes]",
+                    tool.key
+                )))
         })
     }
 
@@ -185,7 +150,7 @@ impl Host {
             .find_map(|path| path.canonicalize().ok())
             .unwrap_or_default();
         let found = self.found.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let runtimes = found.values().filter_map(|cell| cell.get()?.as_ref()).flat_map(|runtime| runtime.read.clone());
+        let runtimes = found.values().filter_map(|cell| cell.get()?.as_ref().ok()).flat_map(|it| it.read.clone());
         let mut granted = system_paths().into_iter().chain(runtimes).flat_map(|path| path.canonicalize());
         match granted.find(|folder| folder.is_dir() && existing.starts_with(folder)) {
             Some(folder) if self.launcher.level() > Level::Basic => Err(Error::input(format!(
@@ -199,35 +164,36 @@ impl Host {
     }
 }
 
+impl Tool {
+    /// Gives `program` the settings that this tool needs in a sandbox.
+    pub(super) fn prepare(&self, program: &mut Program) {
+        set_env(program, self.env);
+        program.reads_its_map |= self.reads_its_map;
+    }
+}
+
+impl Runtime {
+    /// Lets `program` use this runtime.
+    pub(super) fn equip(&self, program: &mut Program) {
+        program.read.extend(self.read.iter().cloned());
+        for (variable, folder) in self.search.iter().rev() {
+            if !SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system)) {
+                search_first(program, variable, folder);
+            }
+        }
+    }
+}
+
 impl Bot {
     pub(super) fn entry(&self) -> PathBuf {
         self.source_file(&self.manifest.entry)
     }
 
-    fn own_file(&self, word: &str) -> Option<PathBuf> {
-        Some(self.source_file(&super::archive::within("", word)?)).filter(|path| path.is_file())
-    }
-
-    /// Its classes, then the jars that came with it or its kit.
-    fn class_path(&self) -> String {
-        ["build", "src/*", "src/lib/*", "kit/*"].map(|part| lossy(&self.folder.join(part))).join(":")
-    }
-
     /// Gives a program the bot's folder and the environment that all bots have.
     pub(super) fn furnish(&self, mut program: Program) -> Program {
-        let kit = lossy(&self.folder.join("kit"));
-        let env = [
-            ("PYTHONHASHSEED", "0"),
-            ("PYTHONDONTWRITEBYTECODE", "1"),
-            ("PYTHONUTF8", "1"),
-            ("PYTHONNOUSERSITE", "1"),
-            ("NODE_PATH", &kit),
-        ];
-        program.env.extend(env.map(|(name, value)| (name.into(), value.into())));
-        program.env.extend(THREAD_COUNTS.map(|name| (name.into(), "1".into())));
-        if self.manifest.language != Language::Python {
-            program.env.push(("PYTHONPATH".into(), kit));
-        }
+        set_env(&mut program, &THREAD_COUNTS.map(|name| (name, "1")));
+        // A bot in one language may start a program in another.
+        toolchain::all().for_each(|toolchain| toolchain.environment(self, &mut program));
         program.read.push(self.folder.clone());
         let top = self.folder.join("src");
         if top.is_dir() {
@@ -242,29 +208,46 @@ impl Bot {
     }
 }
 
-/// What a compiler may use.
+/// A program that is the executable at `path`.
+pub(super) fn direct(path: &Path) -> Program {
+    Program { argv: vec![lossy(path)], ..Program::default() }
+}
+
+pub(super) fn set_env(program: &mut Program, variables: &[(&str, &str)]) {
+    for &(name, value) in variables {
+        program.env.retain(|(other, _)| other != name);
+        program.env.push((name.into(), value.into()));
+    }
+}
+
+/// Puts `folder` at the front of a search path.
+pub(super) fn search_first(program: &mut Program, variable: &str, folder: &Path) {
+    let known = program.env.iter().find(|(name, _)| name == variable).map(|(_, value)| value.clone());
+    let rest = known.or_else(|| (variable == "PATH").then(|| SYSTEM_FOLDERS.join(":")));
+    let folders: Vec<String> = [lossy(folder)].into_iter().chain(rest).collect();
+    set_env(program, &[(variable, &folders.join(":"))]);
+}
+
+/// What a build may use.
 pub(super) fn tool_limits() -> Limits {
     Limits {
-        move_time: Time(Duration::from_secs(60)),
+        move_time: Time(Duration::from_secs(120)),
         memory: Size::mib(2048),
-        disk: Size::mib(256),
+        disk: Size::mib(512),
+        output: Size::mib(16),
         processes: 256,
         ..Limits::default()
     }
 }
 
-/// A JVM sizes its heap and its thread pools by the machine unless it is told otherwise.
-pub(super) fn java_options(limits: &Limits) -> Vec<String> {
-    let fixed = [
-        "-XX:MaxRAMPercentage=70",
-        "-XX:+UseSerialGC",
-        "-XX:ActiveProcessorCount=1",
-        "-XX:-UsePerfData",
-        "-Djava.io.tmpdir=.",
-    ];
-    fixed.into_iter().map(String::from).chain([format!("-XX:MaxRAM={}", limits.memory.0)]).collect()
+/// The first two numbers of the first dotted number in `line`.
+pub(super) fn version_number(line: &str) -> Option<(u32, u32)> {
+    line.split(|c: char| !c.is_ascii_digit() && c != '.').find_map(|word| {
+        let mut numbers = word.split('.').map(str::parse);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    })
 }
 
-fn lossy(path: &Path) -> String {
+pub(super) fn lossy(path: &Path) -> String {
     path.to_string_lossy().into()
 }

@@ -1,11 +1,13 @@
 //! Bots: from what a contestant handed in to a frozen folder that can be launched.
 //!
 //! `submission` reads one from its `folder`, `archive` or `export`, taking what `listing` chooses by `kinds`.
-//! `recipe` finds its entry point, `intake` compiles and tries it,
-//! `frozen` stores the result, and `launch` turns that into a program for the sandbox.
+//! `recipe` finds its entry point, `intake` builds and tries it, `frozen` stores the result, and `launch` turns that
+//! into a program for the sandbox. What they know of a language comes from its `toolchain`, and of this machine's
+//! programs from `runtime`.
 
 mod archive;
 mod build;
+mod directions;
 mod export;
 mod files;
 mod folder;
@@ -19,6 +21,8 @@ mod recipe;
 mod runtime;
 mod source;
 mod submission;
+mod toolchain;
+mod vouch;
 mod words;
 
 pub use export::{Export, Student, Upload};
@@ -27,8 +31,8 @@ pub use frozen::{Bot, Manifest};
 pub use intake::Intake;
 pub use kinds::is_paperwork;
 pub use kit::Kit;
-pub use launch::{Host, STARTER_COMMAND};
-pub use recipe::Language;
+pub use launch::Host;
 pub use runtime::Runtimes;
 pub use source::{Entry, STARTER_PREFIX, Source, spelt_path};
+pub use toolchain::{Language, STARTER_COMMAND, Sample, samples};
 pub use words::Words;

@@ -149,8 +149,7 @@ impl Conditions {
                 (config.arena, config.limits, config.runtimes)
             }
             None => {
-                let runtimes =
-                    Runtimes { python: self.python.clone(), ..Runtimes::default() }.resolve(Path::new(""))?;
+                let runtimes = Runtimes::default().with_python(self.python.as_deref())?;
                 (
                     Arena::open(venue, game, &self.options()?, Path::new(""), &|| venue.host(&runtimes))?,
                     Limits::default(),

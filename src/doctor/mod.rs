@@ -6,21 +6,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::bot::{Files, Host, Intake, Kit, Runtimes, Source};
+use crate::bot::{self, Bot, Files, Host, Intake, Kit, Runtimes, Sample, Source};
 use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::sandbox::{Ending, Launcher, Level, Limits, Sandbox};
 use crate::text;
-
-/// Programs that print the file which their argument names, each with the tool whose version to show.
-const SAMPLES: [(&str, &str, &str, &str); 6] = [
-    ("Python", "python3", "echo.py", include_str!("samples/echo.py")),
-    ("C", "cc", "echo.c", include_str!("samples/echo.c")),
-    ("C++", "c++", "echo.cpp", include_str!("samples/echo.cpp")),
-    ("Java", "java", "Echo.java", include_str!("samples/Echo.java")),
-    ("Node", "node", "echo.js", include_str!("samples/echo.js")),
-    ("shell", "bash", "echo.sh", include_str!("samples/echo.sh")),
-];
 
 #[derive(Serialize)]
 pub struct Diagnosis {
@@ -81,40 +71,42 @@ fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelRep
         Err(error) => (report.problem, report.remedy) = (Some(error.cause().into()), remedy(level)),
         Ok(host) => {
             (report.works, (report.enforces, report.does_not_enforce)) = (true, promises(level));
-            report.languages = SAMPLES
-                .par_iter()
-                .map(|&(language, tool, name, source)| try_language(&host, language, tool, name, source))
-                .collect();
+            report.languages = bot::samples().par_iter().map(|sample| try_language(&host, sample)).collect();
         }
     }
     crate::sandbox::interrupt::check().map(|()| report)
 }
 
-/// Takes a one-file program in as a bot and launches it on `state`. Returns what it printed.
-fn launch(host: &Host, name: &str, source: &str, state: &[u8]) -> Result<Vec<u8>> {
+/// Takes a one-file program in as a bot and launches it on `state`. Returns it, and what it printed.
+fn launch(host: &Host, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
     let files = Files::from_iter([(name.into(), source.into())]);
     let bot = Intake { host, kit: &Kit::default() }
         .take_files(&Source::Submission { path: name.into(), entry: None, args: Vec::new() }, &files)?;
     let limits = Limits::default();
     let launch = Sandbox::new(&host.launcher, host.program(&bot, &limits)?, limits).launch(state, 0)?;
     match launch.ending {
-        Ending::Exited(0) => Ok(launch.stdout),
+        Ending::Exited(0) => Ok((bot, launch.stdout)),
         ending => {
             Err(Error::input(format!("a trial bot ended with {ending:?}: {}", text::tail(&launch.stderr, 300).trim())))
         }
     }
 }
 
-fn try_language(host: &Host, language: &'static str, tool: &str, name: &str, source: &str) -> LanguageReport {
+fn try_language(host: &Host, sample: &Sample) -> LanguageReport {
     let state = b"{\"trial\": 1}";
-    let result = launch(host, name, source, state).and_then(|printed| {
+    let result = launch(host, sample.name, sample.source, state).and_then(|(bot, printed)| {
         if printed.trim_ascii() == state {
-            host.version(tool)
+            // A language may have another runtime than its usual one.
+            if bot.manifest.language == sample.language { host.version(sample.tool) } else { host.runtime_of(&bot) }
         } else {
             Err(Error::input("a trial bot did not get its state"))
         }
     });
-    LanguageReport { language, works: result.is_ok(), detail: result.unwrap_or_else(|error| error.brief()) }
+    LanguageReport {
+        language: sample.title,
+        works: result.is_ok(),
+        detail: result.unwrap_or_else(|error| error.brief()),
+    }
 }
 
 /// Shows that a bot cannot read or change a file of ours, at the levels that claim so.
@@ -124,7 +116,7 @@ fn try_isolation(host: &Host) -> Result<()> {
     }
     let secret = host.launcher.folder("doctor")?.join("secret");
     Folder::around(&secret).and_then(|(folder, name)| folder.create(name, b"secret")).doing("write", &secret)?;
-    let printed = launch(host, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
+    let (_, printed) = launch(host, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
     if printed == b"tried\n" && fs::read(&secret).doing("read", &secret)? == b"secret" {
         return Ok(());
     }

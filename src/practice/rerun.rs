@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Named, Practice};
-use crate::bot::{Bot, Entry, Language, Runtimes};
+use crate::bot::{Bot, Entry, Language};
 use crate::error::{Error, Result};
 use crate::record::{Course, Discrepancy, Evidence, Fault, Player, Record, Turn};
 use crate::referee::{Arena, Stable, Stall, Venue, read_move, take_turn};
@@ -76,8 +76,7 @@ impl<'a> Rerun<'a> {
         let head = &record.head;
         head.limits.validate()?;
         let stored = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
-        let chosen = Runtimes { python: python.map(Into::into), ..Runtimes::default() }.resolve(Path::new(""))?;
-        let host = venue.host(&Runtimes { python: chosen.python.or(stored.python.clone()), ..stored })?;
+        let host = venue.host(&stored.with_python(python)?)?;
         let practice =
             Practice { arena: arena_of(record, run, venue)?, stable: Stable::new(host, head.limits.clone()) };
         let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };

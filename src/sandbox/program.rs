@@ -28,6 +28,8 @@ pub struct Program {
     /// Files and folders, from the top of the scratch folder, to bring back as [`Launch::results`] if it exits with 0.
     /// One that ends in `/` is made before it starts.
     pub results: Vec<String>,
+    /// Whether its first process must be able to read `/proc/self/maps`, which Landlock otherwise hides.
+    pub reads_its_map: bool,
     pub mode: Mode,
 }
 

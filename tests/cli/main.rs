@@ -19,10 +19,14 @@ mod isolation;
 mod judge;
 mod kits;
 #[cfg(target_os = "linux")]
+mod languages;
+#[cfg(target_os = "linux")]
 mod lifetime;
 mod mistakes;
 mod own_game;
+mod projects;
 mod resume;
+mod runtimes;
 mod schemas;
 mod shards;
 mod slurm;

@@ -33,7 +33,7 @@ const REFUSED: &[c_long] = &[
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp, SYS_pidfd_getfd,
     SYS_migrate_pages, SYS_move_pages, SYS_perf_event_open, SYS_setsid, SYS_setpgid,
     // Scheduling, by which a bot could slow another or starve itself into a second try.
-    SYS_setpriority, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr, SYS_ioprio_set,
+    SYS_setpriority, SYS_sched_setparam, SYS_sched_setattr, SYS_ioprio_set,
     SYS_sync, SYS_syncfs,
     // What Landlock does not cover of files.
     SYS_fchown, SYS_fchownat, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr,
@@ -124,6 +124,8 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool) -> Vec<soc
     code.by_argument(SYS_clone, 0, NEW_NAMESPACES | CLONE_PARENT, &[0], ALLOW, fail(EPERM));
     // Runtimes pin their own threads. They are told that it worked, and go on wherever a core is free.
     code.by_argument(SYS_sched_setaffinity, 0, !0, &[0], fail(0), vetted);
+    // Mono asks for the usual policy for each thread, which has it already, and complains if it is refused.
+    code.by_argument(SYS_sched_setscheduler, 1, !0, &[SCHED_OTHER], fail(0), fail(EPERM));
     code.by_argument(SYS_prlimit64, 0, !0, &[0], ALLOW, fail(EPERM));
     code.by_argument(SYS_prctl, 0, !0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_PTRACER], fail(EPERM), ALLOW);
     // Half of a datagram pair can still send to any address.

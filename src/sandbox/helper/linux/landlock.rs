@@ -1,7 +1,7 @@
 //! The `landlock` level: rules that name every file a program may open.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
@@ -10,6 +10,7 @@ use landlock::{
 
 use super::DEVICES;
 use super::grants::Grants;
+use crate::sandbox::helper::checked;
 use crate::sandbox::wire::Spec;
 
 /// What runtimes read to size themselves. No process's own files are among it.
@@ -39,4 +40,18 @@ pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path) -> io::Result<Owned
         Ok(ruleset.into())
     };
     build().map_err(io::Error::other)?.ok_or_else(missing)
+}
+
+/// Adds a rule for this process's own `/proc/self/maps`, through which glibc finds the first thread's stack. It is for
+/// one file of one process, so the rules that earlier turns left grant nothing. It allocates nothing.
+pub fn show_own_map(ruleset: &OwnedFd) -> io::Result<()> {
+    /// The kernel's `landlock_path_beneath_attr`.
+    #[repr(C, packed)]
+    struct Rule(u64, i32);
+    const PATH_BENEATH: libc::c_long = 1;
+    // SAFETY: the path is a C string. The descriptor stays open, or the kernel could drop the file and make another.
+    let map = checked(unsafe { libc::open(c"/proc/self/maps".as_ptr(), libc::O_PATH) })?;
+    let rule = Rule(AccessFs::ReadFile as u64, map);
+    let arguments = [ruleset.as_raw_fd().into(), PATH_BENEATH, &raw const rule as libc::c_long, 0];
+    super::pass::call(libc::SYS_landlock_add_rule, arguments).map(drop)
 }

@@ -47,6 +47,7 @@ pub struct Confinement {
     /// The Landlock rules, which each program takes on as it starts. The helper stays outside, to read `/proc`.
     ruleset: Option<OwnedFd>,
     guard: Option<Guard>,
+    reads_its_map: bool,
     is_isolated: bool,
     tree: Tree,
     most_tasks: u64,
@@ -89,7 +90,16 @@ impl Confinement {
             guard = filter::install(spec.kernel.notify, spec.level == Level::Jail)?
                 .map(|listener| Guard::new(listener, scratch.path.clone()));
         }
-        let mut confinement = Self { ruleset, guard, is_isolated, tree, most_tasks, vmstat, oom_kills: 0 };
+        let mut confinement = Self {
+            ruleset,
+            guard,
+            reads_its_map: program.reads_its_map,
+            is_isolated,
+            tree,
+            most_tasks,
+            vmstat,
+            oom_kills: 0,
+        };
         confinement.host_ran_out_of_memory();
         Ok((confinement, remover))
     }
@@ -99,6 +109,9 @@ impl Confinement {
         pass::call(libc::SYS_setpgid, [0; 4])?;
         pass::call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0])?;
         if let Some(ruleset) = &self.ruleset {
+            if self.reads_its_map {
+                landlock::show_own_map(ruleset)?;
+            }
             pass::call(libc::SYS_landlock_restrict_self, [ruleset.as_raw_fd().into(), 0, 0, 0])?;
         }
         Ok(())

@@ -1,0 +1,210 @@
+//! C#, under .NET where a machine has it and else under Mono. MSBuild needs sockets and downloads, so each one's
+//! compiler is called directly.
+
+use std::path::{Path, PathBuf};
+
+use super::tokens::{self, Tokens};
+use super::{Language, Plan, Probe, Toolchain, folder_of, folders_around, probe, sources};
+use crate::bot::build::Build;
+use crate::bot::files::{file_name, stem_and_extension};
+use crate::bot::launch::{lossy, set_env, version_number};
+use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::runtime::Tool;
+use crate::bot::{Bot, Files, Host, Manifest};
+use crate::error::{Error, Result};
+use crate::sandbox::{Limits, Mode, Program};
+use crate::text;
+
+static MONO: Tool = Tool {
+    parts: &["etc/mono"],
+    settings: &["/etc/mono"],
+    env: &[("MONO_DISABLE_SHARED_AREA", "1")],
+    reads_its_map: true,
+    ..Tool::new("mono", &["mono"])
+};
+static MCS: Tool = Tool { beside: Some(&MONO), env: MONO.env, reads_its_map: true, ..Tool::new("mono", &["mcs"]) };
+static DOTNET: Tool = Tool {
+    parts: &["host", "sdk", "shared", "packs"],
+    // No diagnostic socket, shared memory, ICU or thread for each core.
+    env: &[
+        ("DOTNET_EnableDiagnostics", "0"),
+        ("DOTNET_EnableWriteXorExecute", "0"),
+        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+        ("DOTNET_PROCESSOR_COUNT", "1"),
+        ("DOTNET_gcConcurrent", "0"),
+    ],
+    version: &["--list-sdks"],
+    reads_its_map: true,
+    ..Tool::new("dotnet", &["dotnet"])
+};
+
+/// What a project that `dotnet new` made uses without saying so.
+const IMPLICIT_USINGS: [&str; 6] =
+    ["System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading", "System.Threading.Tasks"];
+
+pub struct Mono;
+
+impl Toolchain for Mono {
+    fn recognise(&self, files: &Files) -> Vec<Recipe> {
+        let projects: Vec<&str> = files.paths().filter(|path| stem_and_extension(path).1 == "csproj").collect();
+        let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
+            let project = folders_around(path).find_map(|folder| projects.iter().find(|it| folder_of(it) == folder));
+            Recipe::new(Language::Mono, path, Role::main_if(has_main(&text))).within(project.map(|it| it.to_string()))
+        };
+        sources(files, &["cs"]).map(recipe).collect()
+    }
+
+    fn build(&self, host: &Host, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+        let project = recipe.project.as_ref().map(|path| plain.text(path)).unwrap_or_default();
+        let project = Tokens::of(&project, &tokens::XML);
+        let packages =
+            project.after(&["PackageReference", "Include", "="]).filter_map(|it| tokens::literal(it.first()?));
+        let downloads = Some((packages.map(String::from).collect(), "hand in their .dll files too, in a folder `lib`"));
+        let is_own = |path: &str| !recipe::is_output(path) && !recipe::is_test(path);
+        // Each project of a solution has an `AssemblyInfo.cs`, and they clash.
+        let parts = sources(&plain.sources, &["cs"]).filter(|(path, text)| {
+            *path == recipe.entry || (is_own(path) && !has_main(text) && file_name(path) != "AssemblyInfo.cs")
+        });
+        let libraries: Vec<&str> =
+            sources(&plain.sources, &["dll"]).map(|(path, _)| path).filter(|it| is_own(it)).collect();
+        let mut words = vec!["-optimize+".to_owned(), "-unsafe".into(), "-warn:0".into()];
+        words.extend(libraries.iter().map(|path| format!("-r:src/{path}")));
+        words.extend(parts.map(|(path, _)| format!("src/{path}")));
+        let plan = |language: Language, mut build: Build| {
+            let copy = |path: &&str| vec!["cp".into(), format!("src/{path}"), "build".into()];
+            build.job.steps.splice(..0, libraries.iter().map(copy));
+            let mut plan = plain.with(Build { downloads: downloads.clone(), ..build });
+            plan.manifest.language = language;
+            plan
+        };
+        let mut plans = Vec::new();
+        if let Some(sdk) = host.find(DOTNET.name()).ok().and_then(|dotnet| Sdk::of(&dotnet.path)) {
+            let mut by_dotnet = plan(Language::Dotnet, Build::by(&DOTNET, sdk.command().chain(words.clone())));
+            sdk.add_settings(
+                &mut by_dotnet.support,
+                project.has(&["ImplicitUsings", ">", "enable"]) || project.0.is_empty(),
+            );
+            plans.push(by_dotnet);
+        }
+        if plans.is_empty() || host.find(MCS.name()).is_ok() {
+            let fixed = ["-langversion:latest", "-out:build/bot.exe", "-r:System.Numerics"];
+            plans.push(plan(Language::Mono, Build::by(&MCS, fixed.map(String::from).into_iter().chain(words))));
+        }
+        if plans.len() == 1 && plans[0].manifest.language == Language::Mono && project.has(&["Project", "Sdk"]) {
+            let remedy = "ask the organiser to install the .NET SDK, since Mono knows only C# 7";
+            plans[0].build.iter_mut().for_each(|build| build.otherwise = Some(remedy));
+        }
+        Ok(plans)
+    }
+
+    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        host.installed(MONO.name(), [lossy(&bot.folder.join("build/bot.exe"))])
+    }
+
+    fn describe(&self, manifest: &Manifest) -> String {
+        format!("{}, compiled by mcs for Mono", text::shell_word(&manifest.entry))
+    }
+
+    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
+        host.version(&MONO)
+    }
+
+    fn kit(&self) -> &'static [&'static str] {
+        &["csharp", "c#", "cs"]
+    }
+
+    fn probe(&self) -> Probe {
+        probe!(Mono, "C#", "Echo.cs", [MONO, MCS])
+    }
+}
+
+pub struct Dotnet;
+
+impl Toolchain for Dotnet {
+    fn launch(&self, host: &Host, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+        let [settings, assembly] = ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder.join(it)));
+        let mut program =
+            host.installed(DOTNET.name(), ["exec".into(), "--runtimeconfig".into(), settings, assembly])?;
+        // It would otherwise size its heap by the machine.
+        set_env(&mut program, &[("DOTNET_GCHeapHardLimit", &format!("{:x}", limits.memory.0 / 4 * 3))]);
+        Ok(program)
+    }
+
+    fn describe(&self, manifest: &Manifest) -> String {
+        format!("{}, compiled by csc for .NET", text::shell_word(&manifest.entry))
+    }
+
+    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
+        let runtime = newest(&Sdk::root(&host.find(DOTNET.name())?.path).join("shared/Microsoft.NETCore.App"));
+        let missing = || Error::input("this machine's `dotnet` has no runtime, which is not the bot's fault");
+        Ok(format!(".NET {}", runtime.ok_or_else(missing)?.file_name().unwrap_or_default().display()))
+    }
+
+    fn probe(&self) -> Probe {
+        static TOOLS: [&Tool; 1] = [&DOTNET];
+        Probe { tools: &TOOLS, ..Probe::default() }
+    }
+}
+
+/// The newest compiler of a .NET installation, and the libraries to compile against.
+struct Sdk {
+    compiler: PathBuf,
+    references: PathBuf,
+}
+
+impl Sdk {
+    fn root(dotnet: &Path) -> PathBuf {
+        dotnet.canonicalize().ok().and_then(|real| Some(real.parent()?.into())).unwrap_or_default()
+    }
+
+    fn of(dotnet: &Path) -> Option<Self> {
+        let root = Self::root(dotnet);
+        let compiler = newest(&root.join("sdk"))?.join("Roslyn/bincore/csc.dll");
+        Some(Self {
+            compiler,
+            references: newest(&newest(&root.join("packs/Microsoft.NETCore.App.Ref"))?.join("ref"))?,
+        })
+    }
+
+    fn command(&self) -> impl Iterator<Item = String> {
+        let libraries = std::fs::read_dir(&self.references).into_iter().flatten().flatten();
+        let mut names: Vec<String> = libraries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        names.retain(|name| name.ends_with(".dll"));
+        names.sort();
+        let fixed = ["-nologo", "-noconfig", "-deterministic", "-out:build/bot.dll", "kit/Usings.cs"].map(String::from);
+        let references = [format!("-lib:{}", self.references.display()), format!("-r:{}", names.join(","))];
+        [lossy(&self.compiler)].into_iter().chain(fixed).chain(references)
+    }
+
+    /// Adds the two files that MSBuild would have written.
+    fn add_settings(&self, support: &mut Files, implicit_usings: bool) {
+        let usings = IMPLICIT_USINGS.iter().filter(|_| implicit_usings).map(|name| format!("global using {name};\n"));
+        support.insert("Usings.cs".into(), usings.collect::<String>().into());
+        let (major, minor) = version_in(&self.references).unwrap_or_default();
+        let framework = serde_json::json!({"name": "Microsoft.NETCore.App", "version": format!("{major}.{minor}.0")});
+        let settings = serde_json::json!({"runtimeOptions": {"framework": framework, "rollForward": "LatestMajor"}});
+        support.insert("runtimeconfig.json".into(), crate::json::pretty(&settings));
+    }
+}
+
+fn version_in(folder: &Path) -> Option<(u32, u32)> {
+    version_number(&folder.file_name()?.to_string_lossy())
+}
+
+/// The folder in `parent` that is named after the highest version.
+fn newest(parent: &Path) -> Option<PathBuf> {
+    std::fs::read_dir(parent).ok()?.flatten().map(|entry| entry.path()).max_by_key(|it| (version_in(it), it.clone()))
+}
+
+/// Whether it has a `Main`, or statements outside any class.
+fn has_main(source: &str) -> bool {
+    let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+    let code = code.join("\n");
+    let tokens = Tokens::of(&code, &tokens::C);
+    let is_preamble =
+        |statement: &&[&str]| matches!(statement, ["using" | "global" | "extern", ..]) && !statement.contains(&"(");
+    let first = tokens.0.split(|token| [";", "{"].contains(token)).find(|it| !is_preamble(it)).unwrap_or_default();
+    let declarations = ["namespace", "class", "struct", "record", "interface", "enum", "delegate", "assembly"];
+    let has_statements = !first.is_empty() && !first.iter().any(|token| declarations.contains(token));
+    has_statements || ["void", "int", "Task", ">"].iter().any(|result| tokens.has(&[result, "Main", "("]))
+}

@@ -1,0 +1,52 @@
+//! Jars that students built.
+
+use std::io::{Cursor, Read};
+
+use super::java::{self, JAVA};
+use super::{Form, Language, Toolchain};
+use crate::bot::files::stem_and_extension;
+use crate::bot::launch::lossy;
+use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::{Bot, Files, Host, Manifest};
+use crate::error::Result;
+use crate::sandbox::{Limits, Mode, Program};
+use crate::text;
+
+pub struct Jar;
+
+impl Toolchain for Jar {
+    fn recognise(&self, files: &Files) -> Vec<Recipe> {
+        let jars: Vec<_> = files.iter().filter(|(path, _)| stem_and_extension(path).1 == "jar").collect();
+        let own = if jars.is_empty() { Vec::new() } else { java::main_classes(files) };
+        let recipe = |(path, bytes): (&str, &[u8])| {
+            // One that starts none of the sources beside it is someone else's program.
+            let is_bot = |class: String| own.is_empty() || own.contains(&class) || recipe::has_a_bots_name(path);
+            Recipe::new(Language::Jar, path, Role::main_if(main_class(bytes).is_some_and(is_bot)))
+        };
+        jars.into_iter().map(recipe).collect()
+    }
+
+    fn launch(&self, host: &Host, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+        host.installed(JAVA.name(), java::options(limits).into_iter().chain(["-jar".into(), lossy(&bot.entry())]))
+    }
+
+    fn describe(&self, manifest: &Manifest) -> String {
+        format!("java -jar {}", text::shell_word(&manifest.entry))
+    }
+
+    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
+        host.version(&JAVA)
+    }
+
+    fn form(&self) -> Form {
+        Form::Built
+    }
+}
+
+fn main_class(jar: &[u8]) -> Option<String> {
+    let (mut archive, mut manifest) = (zip::ZipArchive::new(Cursor::new(jar)).ok()?, Vec::new());
+    archive.by_name("META-INF/MANIFEST.MF").ok()?.take(1 << 16).read_to_end(&mut manifest).ok()?;
+    // A long line goes on after a space on the next.
+    let manifest = String::from_utf8_lossy(&manifest).replace('\r', "").replace("\n ", "");
+    manifest.lines().find_map(|line| line.strip_prefix("Main-Class:")).map(|class| class.trim().into())
+}
