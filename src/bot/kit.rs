@@ -12,6 +12,9 @@ fn languages() -> impl Iterator<Item = &'static [&'static str]> {
     toolchain::all().map(|it| it.kit()).filter(|words| !words.is_empty()).chain([&["ruby", "rb"][..]])
 }
 
+/// How a program starts, in the languages where a library has no such function.
+const MAINS: [(&str, &str); 4] = [("java", "void main("), ("cs", " Main("), ("go", "func main("), ("rs", "fn main(")];
+
 /// Extensions of files that are no program, though they may be named like one.
 const NO_PROGRAM: [&str; 12] = ["", "h", "hpp", "hh", "toml", "json", "yaml", "yml", "txt", "md", "csproj", "mod"];
 
@@ -61,8 +64,8 @@ impl Kit {
     /// The kit of an own game, from its `kit/` folder.
     pub fn of_own_game(name: &str, files: &Files, starters: Vec<Entry>) -> Self {
         let game = name.replace('-', "_");
-        let programs = files.paths().filter(|path| likeness_to_bot(path, &game).is_some());
-        let programs: Vec<String> = programs.map(|path| stem_and_extension(path).1).collect();
+        let programs = files.iter().filter(|(path, bytes)| likeness_to_bot(path, bytes, &game).is_some());
+        let programs: Vec<String> = programs.map(|(path, _)| stem_and_extension(path).1).collect();
         let items = files.iter().flat_map(|(path, bytes)| {
             let languages = match stem_and_extension(path).1 {
                 extension if extension == "h" => vec![Some("c".into()), Some("cpp".into())],
@@ -86,7 +89,7 @@ impl Kit {
         let place = |file: &KitItem| {
             let language = file.language.clone()?;
             let order = languages().position(|words| words[0] == language).unwrap_or(usize::MAX);
-            Some((order, language, likeness_to_bot(&file.name, &self.game)?))
+            Some((order, language, likeness_to_bot(&file.name, &file.bytes, &self.game)?))
         };
         let mut bots: Vec<&KitItem> = self.files.iter().filter(|file| place(file).is_some()).collect();
         bots.sort_by_key(|file| place(file));
@@ -172,9 +175,9 @@ fn is_called_bot(path: &str) -> bool {
     path.contains("_bot.") || file_name(path).starts_with("bot.")
 }
 
-/// Whether a file is named like a program to start from. Lower is likelier: beside `MyBot.java`, `Bot.java` is its
+/// Whether a file looks like a program to start from. Lower is likelier: beside `MyBot.java`, `Bot.java` is its
 /// base class.
-fn likeness_to_bot(path: &str, game: &str) -> Option<usize> {
+fn likeness_to_bot(path: &str, bytes: &[u8], game: &str) -> Option<usize> {
     let (stem, extension) = stem_and_extension(path);
     let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
     let signs = [
@@ -183,6 +186,7 @@ fn likeness_to_bot(path: &str, game: &str) -> Option<usize> {
         stem == "bot",
         ["java", "cs"].contains(&extension.as_str()) && stem.ends_with("bot"),
         ["main", "program"].contains(&stem.as_str()),
+        MAINS.iter().any(|(its, main)| *its == extension && String::from_utf8_lossy(bytes).contains(main)),
     ];
     signs.iter().position(|&sign| sign).filter(|_| !NO_PROGRAM.contains(&extension.as_str()))
 }
@@ -192,7 +196,14 @@ mod tests {
     use super::*;
 
     fn kit(names: &[&str]) -> Kit {
-        Kit::of_own_game("four-up", &names.iter().map(|&name| (name.into(), Vec::new())).collect(), Vec::new())
+        Kit::of_own_game(
+            "four-up",
+            &names
+                .iter()
+                .map(|&name| (name.into(), if name == "Owl.java" { "void main(".into() } else { Vec::new() }))
+                .collect(),
+            Vec::new(),
+        )
     }
 
     #[test]
@@ -202,6 +213,7 @@ mod tests {
             &["FourUpBot.java", "Api.java", "BaseBot.java", "Bot.java"],
             &["Bot.java", "AbstractBot.java", "book.json"],
             &["GreedyBot.cs", "Program.cs"],
+            &["Owl.java", "Api.java"],
             &["main.go", "api.go", "go.mod"],
             &["bot.lua", "json.lua"],
         ] {

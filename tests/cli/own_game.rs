@@ -58,3 +58,39 @@ fn a_seat_that_forfeits_at_a_larger_table_comes_last_while_the_others_play_on() 
     assert_eq!(place.table("runs/cup"), ["c 3", "b 1.5", "a 0"]);
     place.ok("verify runs/cup");
 }
+
+/// The high-card game in `game/`, with these files as its kit.
+fn place_with_kit(kit: &[(&str, &str)]) -> Place {
+    let place = Place::new();
+    place.shell(&format!("cp -r {:?} game", repository("tests/cli/high-card"))).exits(0);
+    kit.iter().for_each(|(name, text)| place.write(&format!("game/kit/{name}"), text));
+    place.write("state.json", "{}");
+    place
+}
+
+#[test]
+fn a_kit_in_any_language_reaches_the_student_and_the_bots() {
+    needs!("python3", "javac", "node");
+    let java = "class Bot { public static void main(String[] a) throws Exception { System.out.println(Api.card()); } }";
+    let api = "import java.nio.file.*;
+        class Api { static String card() throws Exception { return Files.readString(Path.of(\"book.json\")); } }";
+    let helper = "exports.card = require('./book.json');";
+    let place = place_with_kit(&[("Bot.java", java), ("Api.java", api), ("helper.js", helper), ("book.json", "7")]);
+    place.ok("new game").says(&["my-bot/Bot.java"]);
+    assert_eq!(place.shell("ls my-bot | LC_ALL=C sort | xargs").stdout, "Api.java Bot.java book.json helper.js\n");
+    place.run("new game other --lang python").exits(2).says(&["no kit in that language", "`java`"]);
+    place.write("alone/Bot.java", java);
+    place.write("alone/owl.js", "console.log(require('./helper.js').card)");
+    place.write("alone/owl.py", "import os\nprint(open(os.path.dirname(__file__) + '/book.json').read())");
+    place.write("alone/owl.sh", "cat book.json");
+    let card = |bot: &str| {
+        place.ok(&format!("check {bot} --state state.json --move-time 30s --json")).json()["stdout"].clone()
+    };
+    for bot in place.files("alone") {
+        assert_eq!(card(&format!("{bot} --game game")).as_str().unwrap().trim(), "7", "{bot}");
+    }
+    place.write("my-bot/book.json", "8");
+    assert_eq!(card("my-bot"), "8\n");
+    place.ok("init game");
+    assert_eq!(place.read("submissions/example.java"), java);
+}

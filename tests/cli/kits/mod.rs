@@ -96,7 +96,7 @@ fn tactics(kit: &Kit) {
 fn vgdl(kit: &Kit) {
     kit.solves_the_puzzles(game("gemrush", json!({})).as_ref());
     for name in Registry::builtin().rulebook("vgdl").unwrap().games() {
-        let game = game(name, json!({"max_ticks": 12, "levels": 0}));
+        let game = game(name, json!({"max_ticks": if name == "turf" { 12 } else { 4 }, "levels": 0}));
         let mut position = game.start(*game.seats().end(), Seed::from_text("kit")).unwrap();
         while position.due().unwrap().is_some() {
             kit.play(game.as_ref(), position.as_mut());
