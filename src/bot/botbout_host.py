@@ -3,8 +3,8 @@
     botbout_host.py check|cold|warm KIT stock|other BOT PACKAGE ROOTS [ARGUMENT...]
 
 With a PACKAGE, the bot is run as a module of it, as by `python3 -m`. ROOTS lists more folders to import from.
-Warm, it imports standard modules and compiles the bot without running any of it, then forks for each turn.
-Both starts run the bot through the same code, so that they give the same output and exit code.
+Warm, it imports standard modules and safe packages, and compiles the bot without running any of it, then forks
+for each turn. Both starts run the bot through the same code, so that they give the same output and exit code.
 """
 
 from __future__ import annotations
@@ -50,6 +50,7 @@ LEAVES_QUICKLY = sys.implementation.name == "cpython"
 precompiled: dict[str, CodeType] = {}
 turn_seed = 0
 seedings = 0
+numpy_seedings = 0
 
 
 def next_seed() -> int:
@@ -75,6 +76,39 @@ setattr(random.Random, "seed", seed_from_turn)  # noqa: B010
 random.seed = vars(random)["_inst"].seed
 
 
+def numpy_entropy(_bits: int) -> int:
+    """What a NumPy generator without a seed starts from."""
+    global numpy_seedings
+    numpy_seedings += 1
+    return (turn_seed << 32) + numpy_seedings
+
+
+def seed_numpy() -> None:
+    """Seed NumPy's global generator, and those that the bot will make, whether it was imported before the turn or in it."""
+    generators = sys.modules["numpy.random"]
+    setattr(generators.bit_generator, "randbits", numpy_entropy)  # noqa: B010
+    generators.seed(turn_seed & 0xFFFFFFFF)
+
+
+class SeededNumPy(machinery.SourceFileLoader):
+    """Finds and loads numpy.random as usual, and then seeds it."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any, _target: Any = None) -> machinery.ModuleSpec | None:
+        spec = machinery.PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec and type(spec.loader) is machinery.SourceFileLoader:
+            spec.loader = cls(name, spec.loader.path)
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        if hasattr(module, "bit_generator"):
+            seed_numpy()
+
+
+sys.meta_path.insert(0, SeededNumPy)
+
+
 def compile_file(path: str) -> CodeType:
     with open(path, "rb") as file:
         return compile(file.read(), path, "exec", dont_inherit=True)
@@ -85,6 +119,8 @@ def run_bot(seed: int) -> int:
     global turn_seed, seedings
     turn_seed, seedings = seed, 0
     random.seed()
+    if hasattr(sys.modules.get("numpy.random"), "bit_generator"):
+        seed_numpy()
     register_at_fork(after_in_parent=next_seed, after_in_child=seed_a_fork)
     sys.modules["__main__"] = main = ModuleType("__main__")
     vars(main).update(__file__=BOT, __cached__=None, __builtins__=sys.modules["builtins"], __annotations__={})
@@ -195,12 +231,30 @@ def is_our_kit(name: str) -> bool:
     return own is None or precompiled.get(own.origin or "") == ours
 
 
+def chance_so_far() -> object:
+    """A value that changes when anything draws chance, or takes the place of one of the bot's modules."""
+    generators = sys.modules.get("numpy.random")
+    is_as_seeded = generators is None or generators.get_state()[1][0] == turn_seed
+    return seedings, numpy_seedings, hash(random.getstate()), is_as_seeded, shadowed_modules()
+
+
+def preload_packages(named: set[str]) -> None:
+    folders = [folder for folder in sys.path if folder.endswith("-packages") and os.path.isdir(folder)]
+    installed = {name.partition(".")[0] for folder in folders for name in os.listdir(folder)} - {""}
+    # Elsewhere, system libraries that numeric packages load do not survive a fork.
+    if sys.platform == "linux" and BOT in precompiled and any(name.partition(".")[0] in installed for name in named):
+        chooser: dict[str, Any] = {"__name__": "botbout_packages"}
+        exec(compile_file(os.path.join(os.path.dirname(__file__), "botbout_packages.py")), chooser)
+        chooser["preload"](BOT, list(precompiled), installed, chance_so_far)
+
+
 def warm_up() -> bool:
     """Do all that can be done before a turn. False if the bot has to start cold after all."""
     precompile()
     named = {name for code in precompiled.values() for name in code.co_names}
     for name in sorted(named & PRELOADABLE):
         __import__(name)
+    preload_packages(named)
     if shadowed_modules():
         return False
     take_the_bots_place()

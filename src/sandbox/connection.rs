@@ -8,10 +8,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::wire::{self, Mishap, Request, SCRATCH, Spec};
-use super::{HELPER_COMMAND, Launch, Launcher, Level, Limits, Program, helper, interrupt, rlimits};
+use super::wire::{self, Mishap, Request, SCRATCH, Spec, WARMING_UP};
+use super::{HELPER_COMMAND, Launch, Launcher, Level, Limits, Mode, Program, helper, interrupt, rlimits};
 
-/// How long a helper may take beyond the turn's wall cap, to start an interpreter or to clear up.
+/// How long a helper may take beyond the turn's wall cap, to copy files or to clear up.
 const GRACE: Duration = Duration::from_secs(30);
 /// How long one read waits before it looks up.
 const TICK: Duration = Duration::from_millis(100);
@@ -55,7 +55,9 @@ impl Connection {
             files: program.files.clone(),
             weight: 0,
             helper: Some(helper),
-            patience: limits.wall_cap() + GRACE,
+            patience: 2 * limits.wall_cap()
+                + GRACE
+                + if program.mode == Mode::Warm { WARMING_UP } else { Duration::ZERO },
             busy: false,
         };
         let spec = Spec {

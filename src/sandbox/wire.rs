@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,9 @@ pub struct Spec {
     pub home: PathBuf,
     pub kernel: Kernel,
 }
+
+/// How long a warm interpreter may take to be ready, which on a busy host includes importing large packages.
+pub const WARMING_UP: Duration = Duration::from_secs(300);
 
 /// The scratch folder within [`Spec::home`].
 pub const SCRATCH: &str = "scratch";

@@ -29,6 +29,7 @@ pub static PYTHON: Tool = Tool {
 };
 
 const HOST_SCRIPT: &str = "botbout_host.py";
+const PACKAGES_SCRIPT: &str = "botbout_packages.py";
 const PROJECT_FILE: &str = "pyproject.toml";
 /// What we call the script that stands for a `[project.scripts]` entry, and a package that came without its folder.
 const OUR_NAME: &str = "botbout_entry";
@@ -132,7 +133,10 @@ impl Toolchain for Python {
 
     fn probe(&self) -> Probe {
         Probe {
-            scripts: &[(HOST_SCRIPT, include_str!("../botbout_host.py"))],
+            scripts: &[
+                (HOST_SCRIPT, include_str!("../botbout_host.py")),
+                (PACKAGES_SCRIPT, include_str!("../botbout_packages.py")),
+            ],
             ..probe!(Python, "Python", "echo.py", [PYTHON])
         }
     }
@@ -199,7 +203,7 @@ fn hosted(host: &Host, role: &str, bot: &Bot) -> Result<Program> {
     let (kit, package, roots) = (bot.folder.join("kit"), bot.manifest.package.clone(), bot.libraries().join(":"));
     let arguments = [lossy(&script), role.into(), lossy(&kit), stock.into(), lossy(&bot.entry()), package, roots];
     let mut program = host.installed(PYTHON.name(), arguments)?;
-    program.read.push(script);
+    program.read.push(host.scripts.clone());
     Ok(program)
 }
 

@@ -11,9 +11,9 @@ use super::spawn::{Reaped, Spawner, reap};
 use super::watch::{Output, Watch};
 use super::{os, signal};
 use crate::disk::Slate;
-use crate::sandbox::wire::{FILES_LOST, Mishap, Request, Spec};
+use crate::sandbox::wire::{FILES_LOST, Mishap, Request, Spec, WARMING_UP};
 use crate::sandbox::{Clock, Ending, Launch, Level, Limits, Mode, has_room};
-use crate::units::Time;
+use crate::units::{Size, Time};
 
 /// After a wait this long, the scratch folder is looked over before a turn as well as after it.
 const STALE: Duration = Duration::from_millis(20);
@@ -207,7 +207,8 @@ impl Seat {
 
     /// Waits for the interpreter's first line. None of the bot's code has run, so this is on no bot's clock.
     fn await_warm_interpreter(&mut self) -> Result<(), Mishap> {
-        let patient = Limits { move_time: Time(Duration::from_secs(25)), clock: Clock::Wall, ..Limits::default() };
+        let patient =
+            Limits { move_time: Time(WARMING_UP), clock: Clock::Wall, memory: Size::mib(8 << 10), ..Limits::default() };
         let launch = Watch::new(&patient, Mode::Warm).run(self)?;
         self.resident
             .as_ref()
