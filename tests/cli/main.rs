@@ -12,10 +12,14 @@ mod export;
 mod faults;
 mod formats;
 mod game_of_bot;
+#[cfg(target_os = "linux")]
+mod host;
 mod index;
 mod intake;
 #[cfg(target_os = "linux")]
 mod isolation;
+#[cfg(target_os = "linux")]
+mod jail;
 mod judge;
 mod kits;
 #[cfg(target_os = "linux")]
@@ -23,11 +27,14 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod mistakes;
+mod not_ours;
+mod numpy;
 mod own_game;
 mod projects;
 mod resume;
 mod runtimes;
 mod schemas;
+mod scratch;
 mod shards;
 mod slurm;
 mod stored;

@@ -1,0 +1,155 @@
+//! What the host does to a bot is not the bot's fault: pauses, cleaners of temporary files, and the shell's limits.
+
+use std::time::Duration;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use serde_json::Value;
+
+use crate::common::*;
+
+/// A process and all its descendants.
+fn family(id: u32) -> Vec<Pid> {
+    let lists = glob::glob(&format!("/proc/{id}/task/*/children")).unwrap().flatten().flat_map(std::fs::read_to_string);
+    let children: Vec<u32> = lists.collect::<String>().split_whitespace().flat_map(str::parse).collect();
+    [Pid::from_raw(id as i32)].into_iter().chain(children.into_iter().flat_map(family)).collect()
+}
+
+fn turns(place: &Place, run: &str) -> Vec<Value> {
+    place.records(run).iter().flat_map(|record| record["turns"].as_array().unwrap().clone()).collect()
+}
+
+fn solo(limits: &str, matches: usize) -> Place {
+    Place::high_card(&[], &format!("[limits]\n{limits}\n[[stage]]\nformat = 'solo'\nmatches = {matches}"))
+}
+
+#[test]
+fn a_pause_of_the_whole_job_is_charged_to_nobody() {
+    needs!("python3");
+    for level in levels() {
+        let place = solo("move_time = '300ms'", 8);
+        // It fails on purpose, so that each turn's record says where the time went.
+        place.write("bots/busy.py", "import time\nwhile time.thread_time() < 0.06: pass\nexit(1)");
+        place.ok("run cup.toml --plan-only");
+        let mut run = Running::start(&mut place.command(&format!("run cup.toml --jobs 1 --sandbox {level}")));
+        eventually("the matches begin", || place.path("runs/cup/matches").exists());
+        for _ in 0..4 {
+            std::thread::sleep(Duration::from_millis(40));
+            if run.0.try_wait().unwrap().is_none() {
+                let family = family(run.0.id());
+                family.iter().for_each(|&id| _ = kill(id, Signal::SIGSTOP));
+                std::thread::sleep(Duration::from_millis(600));
+                family.iter().for_each(|&id| _ = kill(id, Signal::SIGCONT));
+            }
+        }
+        run.finish().exits(0);
+        let turns = turns(&place, "runs/cup");
+        assert!(turns.iter().all(|turn| turn["fault"]["kind"] == "exit_code"), "{level}: {turns:?}");
+        assert!(turns.iter().any(|turn| turn["evidence"]["paused_ms"].as_f64() > Some(500.0)), "{level}: {turns:?}");
+    }
+}
+
+#[test]
+fn a_bot_pays_for_stopping_itself_and_not_for_being_stopped() {
+    needs!("python3");
+    for level in levels() {
+        let place = solo("move_time = '300ms'", 1);
+        place.card("stops", "1; kill -STOP $$");
+        place.ok(&format!("run cup.toml --sandbox {level}"));
+        let turn = &turns(&place, "runs/cup")[0];
+        assert!(turn["fault"]["kind"] == "timeout" && turn.get("retries").is_none(), "{level}: {turn}");
+
+        // Slurm warns a job with this signal, which stops a bot and not its helper.
+        let place = solo("move_time = '1s'", 1);
+        place
+            .write("bots/warned.py", "import time\nopen('begun', 'w')\nwhile time.thread_time() < 0.5: pass\nprint(1)");
+        let run = Running::start(&mut place.command(&format!("run cup.toml --sandbox {level}")));
+        let has_begun = |id: &Pid| std::path::Path::new(&format!("/proc/{id}/cwd/begun")).exists();
+        eventually("the turn begins", || family(run.0.id()).iter().any(has_begun));
+        let family = family(run.0.id());
+        family.iter().for_each(|&id| _ = kill(id, Signal::SIGTSTP));
+        std::thread::sleep(Duration::from_millis(1200));
+        family.iter().for_each(|&id| _ = kill(id, Signal::SIGCONT));
+        run.finish().exits(0);
+        assert_eq!(turns(&place, "runs/cup")[0]["fault"], Value::Null, "{level}");
+    }
+}
+
+#[test]
+fn a_fault_says_where_the_time_went() {
+    needs!("python3");
+    let place = solo("move_time = '300ms'", 1);
+    place.write("bots/busy.py", "while True: pass");
+    place.write("bots/sleepy.py", "import time\ntime.sleep(100)");
+    place.ok("run cup.toml");
+    for name in place.files("runs/cup/matches") {
+        let record = place.json(&name);
+        let most = if record["players"][0]["name"] == "busy" { "cpu_ms" } else { "asleep_ms" };
+        let turn = &record["turns"][0];
+        let ms = |key: &str| turn["evidence"][key].as_f64().unwrap();
+        assert!(
+            ms(most) > 200.0 && (ms("cpu_ms") + ms("asleep_ms") - turn["ms"].as_f64().unwrap()).abs() < 0.1,
+            "{turn}"
+        );
+        for command in ["show RECORD", "rerun RECORD", "rerun RECORD --turn 1"] {
+            place.ok(&command.replace("RECORD", &name)).says(&["of CPU time", "asleep", "waiting for a core"]);
+        }
+    }
+}
+
+#[test]
+fn a_cleaner_of_temporary_files_costs_no_fault() {
+    needs!("python3");
+    let cleaners =
+        ["-name card.txt", "-name card.txt -path '*/scratch/*'", "-name state.json", "-type f", "-mindepth 1"];
+    for (level, cleaner) in levels().iter().flat_map(|level| cleaners.map(|cleaner| (level, cleaner))) {
+        let place = solo("move_time = '60s'", 12);
+        place.write("bots/reader/bot.sh", "sleep 0.05; cat \"$1\" >&2 && cat card.txt");
+        place.write("bots/reader/card.txt", "7");
+        let run = Running::start(&mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")));
+        eventually("a match has been played", || place.path("runs/cup/matches").exists());
+        run.signal(Signal::SIGSTOP);
+        assert!(place.files("runs/cup/matches").len() < 12);
+        place.shell(&format!("find .tmp {cleaner} -delete"));
+        run.signal(Signal::SIGCONT);
+        run.finish().exits(0);
+        let turns = turns(&place, "runs/cup");
+        assert!(
+            turns.len() == 12 && turns.iter().all(|it| it["move"] == 7 && it["fault"].is_null()),
+            "{level}, {cleaner}: {turns:?}"
+        );
+    }
+}
+
+#[test]
+fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
+    needs!("python3");
+    let place = solo("", 1);
+    let source = "import getpass, resource, sys\nlimits = [it for it in dir(resource) if it.startswith('RLIMIT_')]\n\
+                  limits = {it: resource.getrlimit(getattr(resource, it)) for it in limits if it[7:] not in ('NPROC', 'RSS')}\n\
+                  sys.exit(f'{getpass.getuser()} {limits}')";
+    place.write("bots/teller.py", source);
+    let told = |out: &str, ulimit: &str| {
+        place.shell(&format!("{ulimit}; botbout run cup.toml --out {out}")).exits(0);
+        let record = &place.records(out)[0];
+        (record["turns"][0]["fault"]["stderr"].as_str().unwrap().to_owned(), record["rlimits"].clone())
+    };
+    let plain = told("plain", "true");
+    assert!(
+        plain.0.starts_with("bot {") && plain.0.contains("STACK': (8388608, 8388608)") && plain.1["stack"] == 8 << 20
+    );
+    assert_eq!(told("low", "ulimit -S -s 4096 -v 8000000 -d 8000000 -l 16 -i 500 -q 100 -t 1000"), plain);
+    assert_eq!(told("high", "ulimit -S -s $(ulimit -H -s)"), plain);
+    place.edit("cup.toml", "[limits]", "[limits]\nstack = '64MiB'");
+    assert!(told("deep", "true").0.contains("STACK': (67108864, 67108864)"));
+
+    // An ordinary user cannot lift a hard limit, so it is said and recorded.
+    let place = Place::new();
+    place.write("cup.toml", "game = 'battleship'\nbots = ['starter:random', 'starter:hunter']");
+    let user = *users().last().unwrap();
+    let binary = as_user(&place, place.command(""), user).get_program().to_owned();
+    let mut shell = place.program("bash");
+    shell.args(["-c", "ulimit -s 4096; \"$0\" run cup.toml"]).arg(binary);
+    Ran::of(&mut as_user(&place, shell, user)).exits(0).says(&["hard limit on stack leaves bots 4194304"]);
+    place.ok(&format!("rerun {}", place.files("runs/cup/matches")[0])).says(&["stack was 4194304; here it is 8388608"]);
+}

@@ -1,0 +1,81 @@
+//! A bot's working folder: a copy of its files that it may change, and that each turn finds as it was handed in.
+
+use std::collections::BTreeSet;
+
+use crate::common::*;
+
+const MOVE: &str = "print('{\"abilitySelect\": [\"SP\", \"RF\"]}')";
+
+#[test]
+#[cfg(target_os = "linux")]
+fn whatever_a_bot_does_to_its_files_the_next_turn_finds_them_as_handed_in() {
+    needs!("python3");
+    // A few small files are compared after each turn, and more are watched by the kernel.
+    for (padding, user) in [0, 40].into_iter().zip(users().into_iter().cycle()) {
+        let place = Place::new();
+        place.write("bot/bot.py", include_str!("bots/vandal.py"));
+        place.write("bot/log.txt", "old");
+        place.write("bot/data/book.txt", "book");
+        (0..padding).for_each(|n| place.write(&format!("bot/data/more/{n}"), "more"));
+        for level in levels() {
+            let line = format!("play battleship bot bot --seed 3 --sandbox {level} --record {level}.json");
+            Ran::of(&mut as_user(&place, place.command(&line), user)).exits(0);
+            let (mut sights, mut deeds) = (BTreeSet::new(), BTreeSet::new());
+            for turn in place.json(&format!("{level}.json"))["turns"].as_array().unwrap() {
+                assert!(
+                    turn["fault"]["kind"] == "bad_json" && turn.get("retries").is_none(),
+                    "{level}, {user:?}: {turn}"
+                );
+                let (sight, deed) = turn["fault"]["stderr"].as_str().unwrap().split_once('\n').unwrap();
+                sights.insert(sight.to_owned());
+                deeds.insert(deed.to_owned());
+            }
+            assert_eq!((sights.len(), deeds.len()), (1, 15), "{level}, {user:?}, {padding}");
+        }
+        assert_eq!(place.read("bot/log.txt"), "old");
+    }
+}
+
+#[test]
+fn a_bots_own_files_do_not_count_against_its_disk_limit() {
+    needs!("python3");
+    let place = Place::new();
+    place.write("bot/book.bin", vec![7; 3 << 20]);
+    for (added, kind) in [(1000, serde_json::Value::Null), (2 << 20, "output_limit".into())] {
+        place.write("bot/bot.py", format!("with open('book.bin', 'ab') as book: book.write(b'x' * {added})\n{MOVE}"));
+        for level in levels() {
+            let turn = Ran::of(&mut place.one_turn("bot", "disk = '1MiB'", &format!("--sandbox {level}"))).json();
+            assert_eq!(turn["fault"]["kind"], kind, "{level}: {turn}");
+        }
+    }
+}
+
+#[test]
+fn files_are_found_beside_the_entry_point_and_from_the_top() {
+    needs!("python3");
+    let place = Place::new();
+    ["src/near", "far", "src/both", "both"].iter().for_each(|name| place.write(&format!("bot/{name}"), name));
+    let reads = "[open(name, 'r+').read() for name in ['near', 'src/near', 'far', '../far', 'both']]";
+    place.write("bot/src/bot.py", format!("import sys\nprint(*{reads}, file=sys.stderr)\n{MOVE}"));
+    let turn = Ran::of(&mut place.one_turn("bot", "", "")).exits(0).json();
+    assert_eq!(turn["stderr"], "src/near src/near far far src/both\n");
+}
+
+#[test]
+fn a_bot_that_spoils_its_own_program_cannot_stop_the_run() {
+    needs!("cc");
+    let place = Place::new();
+    place.write(
+        "main.c",
+        "#include <stdio.h>\nint main(int n, char **words) { remove(words[0]); fopen(words[0], \"w\"); puts(\"1\"); }",
+    );
+    place.shell("mkdir bots; cc main.c -o bots/spoiler").exits(0);
+    place.write(
+        "cup.toml",
+        "game = 'battleship'\nbots = ['bots/*', 'starter:random']\n[limits]\nkeep_scratch = true\nmax_faults = 3",
+    );
+    for level in levels() {
+        let rows = place.ok(&format!("run cup.toml --out {level} --sandbox {level} --json")).json();
+        assert_eq!(rows["standings"][1]["faults_by_kind"], serde_json::json!({"schema": 6}), "{level}");
+    }
+}
