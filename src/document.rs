@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use crate::error::{Error, Result};
-use crate::text;
+use crate::input;
 use crate::units::Size;
 
 pub struct Document {
@@ -17,7 +17,7 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(path, text::read_file(path, Size::mib(1))?))
+        Ok(Self::new(path, input::read_file(path, Size::mib(1))?))
     }
 
     pub fn new(path: &Path, text: String) -> Self {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::text;
+use crate::{input, text};
 
 /// One line, without its end.
 pub fn compact(value: &impl Serialize) -> Vec<u8> {
@@ -23,8 +23,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(Error::input(format!("this should be {what}, but it is a ZIP archive")).remedy("unpack it first"));
     }
-    let parsed = serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&text::decode(bytes)));
-    parsed.map_err(|error| {
+    serde_json::from_str(&input::characters(bytes)).map_err(|error| {
         let cause = match error.classify() {
             _ if bytes.trim_ascii().is_empty() => format!("this should be {what}, but it is empty"),
             serde_json::error::Category::Eof => {

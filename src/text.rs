@@ -1,43 +1,9 @@
-//! Other people's text: decoding it as they saved it, and showing it without harm.
+//! Other people's text: showing it without harm, and wording messages.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
-
-use crate::error::{Error, IoContext, Result};
-use crate::units::Size;
-
-/// Reads a whole file, refusing one of more than `limit` bytes without reading it all.
-pub fn read_bytes(path: &Path, limit: Size) -> Result<Vec<u8>> {
-    let file = File::open(path).doing("read", path)?;
-    let size = file.metadata().doing("read", path)?.len();
-    let mut bytes = Vec::new();
-    if size <= limit.0 {
-        bytes.reserve(size as usize);
-        file.take(limit.0 + 1).read_to_end(&mut bytes).doing("read", path)?;
-    }
-    if size.max(bytes.len() as u64) > limit.0 {
-        return Err(Error::input(format!("{} is larger than the limit of {limit}", path.display()))
-            .remedy("check that it is the right file"));
-    }
-    Ok(bytes)
-}
-
-/// Reads a text file of at most `limit` bytes through [`decode`].
-pub fn read_file(path: &Path, limit: Size) -> Result<String> {
-    Ok(decode(&read_bytes(path, limit)?))
-}
-
-/// Decodes UTF-8, UTF-16 with a byte-order mark, or else Windows-1252, and makes every line end `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| match std::str::from_utf8(bytes) {
-        Ok(_) => (encoding_rs::UTF_8, 0),
-        Err(_) => (encoding_rs::WINDOWS_1252, 0),
-    });
-    encoding.decode_without_bom_handling(&bytes[mark..]).0.replace("\r\n", "\n").replace('\r', "\n")
-}
 
 /// One line with control codes and direction overrides spelt out, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -153,14 +119,6 @@ pub fn shell_word(word: impl AsRef<Path>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn files_decode_however_they_were_saved() {
-        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for saved in [&b"\xef\xbb\xbf\xc3\xa9\r\nb"[..], b"\xe9\rb", &utf16] {
-            assert_eq!(decode(saved), "é\nb");
-        }
-    }
 
     #[test]
     fn control_codes_are_spelt_out() {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::files::{is_litter, stem_and_extension};
-use super::launch::{lossy, search_first, set_env, tool_limits};
+use super::runner::{lossy, search_first, set_env, tool_limits};
 use super::runtime::Tool;
-use super::{Files, Host, toolchain};
+use super::{BotRunner, Files, toolchain};
 use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::error::{Error, IoContext, Result};
 use crate::sandbox::{Ending, Launch, Program};
@@ -63,14 +63,14 @@ impl Build {
     }
 
     /// What it makes of a bot's `src` and `kit`.
-    pub fn run(&self, host: &Host, files: &Files) -> Result<Files> {
-        let versions = self.tools.iter().map(|tool| host.version(tool)).collect::<Result<Vec<_>>>()?;
+    pub fn run(&self, runner: &BotRunner, files: &Files) -> Result<Files> {
+        let versions = self.tools.iter().map(|tool| runner.version(tool)).collect::<Result<Vec<_>>>()?;
         let key = files.hash(&serde_json::json!([self.job, versions, crate::sandbox::machine::platform()]).to_string());
         let cached = cache_folder("builds").map(|cache| cache.join(key));
         if let Some(files) = cached.as_deref().and_then(read_cache) {
             return Ok(files);
         }
-        let launch = host.run_tool(self.program(host, files)?)?;
+        let launch = runner.run_tool(self.program(runner, files)?)?;
         let printed = from_the_top(&String::from_utf8_lossy(&[&launch.stderr[..], &launch.stdout].concat()));
         require_success(&launch, "it does not compile", &printed).map_err(|error| match &self.downloads {
             Some((names, remedy)) if !names.is_empty() => needs_downloads(names, error.cause()).remedy(*remedy),
@@ -92,8 +92,8 @@ impl Build {
         Ok(made)
     }
 
-    fn program(&self, host: &Host, files: &Files) -> Result<Program> {
-        let folder = host.launcher.folder("sources")?;
+    fn program(&self, runner: &BotRunner, files: &Files) -> Result<Program> {
+        let folder = runner.launcher.folder("sources")?;
         let mut seen = files.clone();
         self.stale.iter().for_each(|path| drop(seen.remove(&format!("src/{path}"))));
         seen.write(&folder)?;
@@ -107,7 +107,7 @@ impl Build {
         // A project's own commands may call on anything that is installed.
         let own_commands = self.job.product == Product::InPlace;
         for tool in toolchain::tools().filter(|_| own_commands).chain(self.tools.iter().copied()) {
-            if let Ok(runtime) = host.find(tool.name()) {
+            if let Ok(runtime) = runner.find(tool.name()) {
                 runtime.equip(&mut program);
                 tool.prepare(&mut program);
                 tool.variable.into_iter().for_each(|name| set_env(&mut program, &[(name, &lossy(&runtime.path))]));
@@ -118,7 +118,7 @@ impl Build {
         }
         let mut steps = self.job.steps.clone();
         for first in steps.iter_mut().filter_map(|step| step.first_mut()).filter(|word| !word.contains('/')) {
-            let runtime = host.find(first)?;
+            let runtime = runner.find(first)?;
             runtime.equip(&mut program);
             *first = lossy(&runtime.path);
         }

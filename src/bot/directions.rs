@@ -9,7 +9,7 @@ use super::toolchain::folder_of;
 use super::{Files, Words, archive};
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::text;
+use crate::{input, text};
 
 const NAME: &str = "bot.toml";
 
@@ -40,7 +40,7 @@ impl Directions {
             return Err(Error::input(format!("it has several of {NAME}: {}", text::list(&found, 8)))
                 .remedy("keep one, or put one at the top"));
         }
-        let document = Document::new(Path::new(path), text::decode(files.get(path).unwrap_or_default()));
+        let document = Document::new(Path::new(path), input::decode(files.get(path).unwrap_or_default()));
         let directions = document.parse().and_then(Self::of).map_err(|error| error.about(path))?;
         if let Some(folder) = folder_of(path).strip_suffix('/') {
             *files = files.under(folder);

@@ -93,22 +93,18 @@ fn names_its_encoding(source: &[u8]) -> bool {
     head.starts_with('#') && head.lines().take(2).any(names_one)
 }
 
+/// The system that an executable was built for.
+pub fn binary_system(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x7f, b'E', b'L', b'F', ..] => Some("Linux"),
+        [b'M', b'Z', ..] => Some("Windows"),
+        // A Java class starts like a universal binary, but has a version of 45 or more where that counts its parts.
+        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..20, ..] => Some("macOS"),
+        _ => None,
+    }
+}
+
 impl Files {
-    pub(super) fn without_wrappers(self) -> Self {
-        let last = self.0.keys().next_back().map_or("", String::as_str);
-        let wrappers = shared_folders(self.paths().next().unwrap_or_default(), last);
-        let innermost = file_name(self.paths().next().unwrap_or_default()[..wrappers].trim_end_matches('/')).to_owned();
-        self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect::<Self>().within_own(&innermost)
-    }
-
-    /// In a folder called `name` again, if they are a package that calls itself so.
-    pub(super) fn within_own(self, name: &str) -> Self {
-        if !super::toolchain::all().any(|toolchain| toolchain.is_package(name, &self)) {
-            return self;
-        }
-        self.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)).collect()
-    }
-
     /// Source code as UTF-8 with plain line ends, which is all that some interpreters and compilers read.
     /// A byte that is no UTF-8 becomes U+FFFD, which they all accept in comments and literals.
     pub(super) fn with_plain_text(mut self) -> Self {
@@ -177,7 +173,7 @@ impl Files {
         for (name, bytes) in self.iter() {
             let path = top.join(name);
             make_folder(path.parent().unwrap_or(top))?;
-            let executable = bytes.starts_with(b"#!") || super::toolchain::binary_system(bytes).is_some();
+            let executable = bytes.starts_with(b"#!") || binary_system(bytes).is_some();
             let file = fs::File::options()
                 .write(true)
                 .create_new(true)

@@ -10,7 +10,7 @@ use super::files::{Allowance, Files, is_litter, leaving_link};
 use super::kinds::{Landmarks, Role};
 use super::listing::{self, LARGEST_ARCHIVE, MOST_LISTED, Member};
 use crate::error::{Error, IoContext, Result};
-use crate::text;
+use crate::input;
 use crate::units::Size;
 
 /// The names in `folder` but its litter, each with its real path unless it is a link that leaves `top`.
@@ -82,7 +82,7 @@ pub fn take(members: Vec<Member<PathBuf>>) -> Result<Files> {
 }
 
 fn read(members: impl IntoIterator<Item = Member<PathBuf>>) -> Result<Files> {
-    members.into_iter().map(|it| Ok((it.path, text::read_bytes(&it.place, Size(it.size))?))).collect()
+    members.into_iter().map(|it| Ok((it.path, input::read_bytes(&it.place, Size(it.size))?))).collect()
 }
 
 impl Files {

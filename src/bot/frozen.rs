@@ -105,7 +105,7 @@ impl Bot {
 
     /// The whole paths of the manifest's libraries.
     pub(super) fn libraries(&self) -> Vec<String> {
-        self.manifest.libraries.iter().map(|path| super::launch::lossy(&self.source_file(path))).collect()
+        self.manifest.libraries.iter().map(|path| super::runner::lossy(&self.source_file(path))).collect()
     }
 
     /// Whether a file with one of `names` lies beside its entry point, or in a folder around that.

@@ -8,9 +8,10 @@ use super::directions::Directions;
 use super::files::file_name;
 use super::recipe::{self, Recipe, Role};
 use super::toolchain::{self, Form, Plan, make};
-use super::{Bot, Files, Host, Kit, Language, Manifest, Source, archive, runtime, vouch};
+use super::{Bot, BotRunner, Files, Kit, Language, Manifest, Source, archive, runtime, vouch};
 use crate::error::{Error, ErrorKind, Result};
-use crate::sandbox::{Ending, Launch, Limits, Mode, Sandbox};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Launch, Mode, Sandbox};
 use crate::text;
 use crate::units::Time;
 
@@ -26,7 +27,7 @@ const CANNOT_LOAD: [&str; 6] = [
 
 #[derive(Clone, Copy)]
 pub struct Intake<'a> {
-    pub host: &'a Host,
+    pub runner: &'a BotRunner,
     pub kit: &'a Kit,
 }
 
@@ -101,7 +102,7 @@ impl Intake<'_> {
                 build: build.clone(),
                 ..Manifest::new(recipe.language, recipe.entry.clone())
             };
-            let plans = recipe.language.toolchain().build(self.host, &recipe, self.plain(manifest, files.clone()))?;
+            let plans = recipe.language.toolchain().build(self.runner, &recipe, self.plain(manifest, files.clone()))?;
             first_that_plays(plans, |plan| self.finish(plan))
         })
     }
@@ -113,7 +114,7 @@ impl Intake<'_> {
     }
 
     fn build(self, build: &Build, sources: &Files, support: &Files) -> Result<Files> {
-        build.run(self.host, &side_by_side(sources.clone(), support.clone()))
+        build.run(self.runner, &side_by_side(sources.clone(), support.clone()))
     }
 
     /// The executable or jar among what a build `made`.
@@ -131,7 +132,7 @@ impl Intake<'_> {
     fn finish(self, Plan { mut manifest, sources, support, build }: Plan) -> Result<Bot> {
         let mut files = side_by_side(sources, support);
         if let Some(build) = build {
-            let made = build.run(self.host, &files)?;
+            let made = build.run(self.runner, &files)?;
             if manifest.entry.is_empty() {
                 let Recipe { language, entry, .. } = self.among(&made.under("src"), None)?.swap_remove(0);
                 (manifest.language, manifest.entry) = (language, entry);
@@ -139,9 +140,9 @@ impl Intake<'_> {
             manifest.build = build.command();
             made.into_iter().for_each(|(path, bytes)| files.insert(path, bytes));
         }
-        let bot = Bot::stage(manifest, files, &self.host.launcher)?;
-        self.host.runtime_of(&bot)?;
-        bot.toolchain().check(self.host, &bot)?;
+        let bot = Bot::stage(manifest, files, &self.runner.launcher)?;
+        self.runner.runtime_of(&bot)?;
+        bot.toolchain().check(self.runner, &bot)?;
         Ok(bot)
     }
 }
@@ -165,7 +166,7 @@ fn first_that_plays<T>(ways: Vec<T>, take: impl Fn(T) -> Result<Bot>) -> Result<
     Err(reason.unwrap_or_else(|| Error::input("no program was found")))
 }
 
-impl Host {
+impl BotRunner {
     /// Refuses a frozen bot that this machine lacks the runtime or the libraries for.
     pub fn require_runnable(&self, bot: &Bot) -> Result<()> {
         self.runtime_of(bot)?;

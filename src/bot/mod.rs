@@ -1,7 +1,7 @@
 //! Bots: from what a contestant handed in to a frozen folder that can be launched.
 //!
 //! `submission` reads one from its `folder`, `archive` or `export`, taking what `listing` chooses by `kinds`.
-//! `recipe` finds its entry point, `intake` builds and tries it, `frozen` stores the result, and `launch` turns that
+//! `recipe` finds its entry point, `intake` builds and tries it, `frozen` stores the result, and `runner` turns that
 //! into a program for the sandbox. What they know of a language comes from its `toolchain`, and of this machine's
 //! programs from `runtime`.
 
@@ -15,9 +15,9 @@ mod frozen;
 mod intake;
 mod kinds;
 mod kit;
-mod launch;
 mod listing;
 mod recipe;
+mod runner;
 mod runtime;
 mod source;
 mod submission;
@@ -31,7 +31,7 @@ pub use frozen::{Bot, Manifest};
 pub use intake::Intake;
 pub use kinds::is_paperwork;
 pub use kit::Kit;
-pub use launch::Host;
+pub use runner::BotRunner;
 pub use runtime::Runtimes;
 pub use source::{Entry, STARTER_PREFIX, Source, spelt_path};
 pub use toolchain::{Language, STARTER_COMMAND, Sample, samples};

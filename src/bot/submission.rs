@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::files::{Allowance, Files, stem_and_extension};
-use super::{archive, folder, kinds, listing};
+use super::files::{Allowance, Files, file_name, shared_folders, stem_and_extension};
+use super::{archive, folder, kinds, listing, toolchain};
 use crate::error::Result;
 
 /// Course sites wrap what was uploaded in a folder or a ZIP of their own, and so do students.
@@ -36,6 +36,21 @@ impl Files {
             let has_script = files.iter().any(|(_, bytes)| bytes.starts_with(b"#!"));
             (!has_script && archive::is_packed(name, files.get(name)?)).then_some(name)
         })
+    }
+
+    fn without_wrappers(self) -> Self {
+        let last = self.paths().last().unwrap_or_default();
+        let wrappers = shared_folders(self.paths().next().unwrap_or_default(), last);
+        let innermost = file_name(self.paths().next().unwrap_or_default()[..wrappers].trim_end_matches('/')).to_owned();
+        self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect::<Self>().within_own(&innermost)
+    }
+
+    /// In a folder called `name` again, if they are a package that calls itself so.
+    pub(super) fn within_own(self, name: &str) -> Self {
+        if !toolchain::all().any(|toolchain| toolchain.is_package(name, &self)) {
+            return self;
+        }
+        self.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)).collect()
     }
 
     fn unpacking(self, packed: impl Fn(&Self) -> Option<&str>) -> Result<Self> {

@@ -75,9 +75,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.new, &args.old])?;
     let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
-    let [new, old] = [&args.new, &args.old].map(|word| {
-        practice.take(&options::entry(word, &practice)?).map_err(|error| error.about(&format!("{word} cannot play")))
-    });
+    let [new, old] = [&args.new, &args.old]
+        .map(|word| practice.take(&practice.entry(word)?).map_err(|error| error.about(&format!("{word} cannot play"))));
     let ((seed, seed_text), most_pairs) = (options::seed(args.seed.as_deref())?, args.max_pairs.get() as usize);
     let comparison = Comparison {
         practice: &practice,

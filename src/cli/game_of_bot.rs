@@ -11,7 +11,7 @@ use crate::bot::Files;
 use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
-use crate::referee::{Arena, own};
+use crate::referee::{LoadedGame, own};
 
 /// Intake leaves this file out as litter, so its paths reach no run and no site.
 const NOTE: &str = ".botbout-game";
@@ -35,7 +35,7 @@ struct Written {
 }
 
 /// Notes in `folder` that the bot in `file` is for the game that the user called `word`.
-pub fn leave_note(folder: &Path, file: &str, word: &str, arena: &Arena, registry: &Registry) -> Result<()> {
+pub fn leave_note(folder: &Path, file: &str, word: &str, loaded: &LoadedGame, registry: &Registry) -> Result<()> {
     let written = if is_built_in(word, registry) {
         Written { file: file.into(), game: word.trim().into(), paths: Vec::new() }
     } else {
@@ -44,7 +44,7 @@ pub fn leave_note(folder: &Path, file: &str, word: &str, arena: &Arena, registry
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
         let relative: PathBuf = from.iter().skip(shared).map(|_| "..".as_ref()).chain(to.iter().skip(shared)).collect();
         let paths = [relative, to].map(|path| path.display().to_string()).into();
-        Written { file: file.into(), game: arena.setup.game.clone(), paths }
+        Written { file: file.into(), game: loaded.setup.game.clone(), paths }
     };
     let table = toml::to_string(&Note { bot: vec![written] }).map_err(|error| Error::host(error.to_string()))?;
     let (path, text) = (folder.join(NOTE), format!("# `botbout new` wrote this for `check` and `compare`.\n{table}"));

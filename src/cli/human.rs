@@ -1,14 +1,13 @@
 //! A person at the keyboard, in a bot's seat.
 
 use std::io::{BufRead, ErrorKind};
-use std::time::Duration;
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::games::Game;
+use crate::games::{Game, Illegal};
 use crate::record::Player;
-use crate::referee::{Contestant, Question};
-use crate::sandbox::{Ending, Launch, interrupt};
+use crate::referee::{Answer, Contestant, Question};
+use crate::sandbox::interrupt;
 
 pub struct Human<'a> {
     pub game: &'a dyn Game,
@@ -20,9 +19,9 @@ impl Contestant for Human<'_> {
         Player { name: "human".into(), runtime: "keyboard".into(), ..Player::default() }
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
+    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
         let phase = &self.game.phases()[question.due.phase];
-        output::note(format!("\n{}", question.course.position().draw(Some(question.due.seat), self.names)?));
+        output::note(format!("\n{}", question.in_play.position().draw(Some(question.due.seat), self.names)?));
         loop {
             output::note(format!("Your move in {} ({}), or `state`:", question.due.seat, phase.prompt()));
             let line = read_line()?;
@@ -35,20 +34,14 @@ impl Contestant for Human<'_> {
                 .ok_or_else(|| "that is not a move".into())
                 .and_then(|chosen| phase.check_move(&chosen).map(|()| chosen));
             match checked {
-                Ok(chosen) => {
-                    return Ok(Launch {
-                        stdout: chosen.to_string().into(),
-                        ..Launch::new(Ending::Exited(0), Duration::ZERO)
-                    });
-                }
+                Ok(chosen) => return Ok(Answer::Chosen(chosen)),
                 Err(why) => output::note(why),
             }
         }
     }
 
-    fn may_try_again(&mut self, why: &str) -> bool {
-        output::note(format!("That is not legal: {why}"));
-        true
+    fn hand_back(&mut self, why: &Illegal) {
+        output::note(format!("That is not legal: {}", why.0));
     }
 }
 

@@ -7,7 +7,7 @@ use super::output::{self, Exit};
 use crate::bot::{Files, Runtimes};
 use crate::error::Result;
 use crate::games::{Options, Registry};
-use crate::referee::Arena;
+use crate::referee::LoadedGame;
 use crate::text;
 
 const FILE: &str = "tournament.toml";
@@ -97,9 +97,10 @@ impl Args {
     fn blanks(&self, registry: Registry) -> Result<Blanks> {
         let venue = self.launching.quiet_venue(registry)?;
         let game = self.game.clone().unwrap_or_else(|| super::game_of_bot::first_game(&venue.registry));
-        let arena = Arena::open(&venue, &game, &Options::new(), Path::new(""), &|| venue.host(&Runtimes::default()))?;
+        let loaded =
+            LoadedGame::open(&venue, &game, &Options::new(), Path::new(""), &|| venue.runner(&Runtimes::default()))?;
         let example =
-            arena.kit.starting_bot(None).ok().map(|bot| {
+            loaded.kit.starting_bot(None).ok().map(|bot| {
                 (Path::new("example").with_extension(bot.extension()).display().to_string(), bot.bytes.clone())
             });
         // The file's paths start from its own folder.
@@ -107,8 +108,8 @@ impl Args {
         let game = from_elsewhere.map_or(game, |path| path.display().to_string());
         Ok(Blanks {
             game,
-            starters: arena.kit.starter_words().collect(),
-            solo: *arena.game.seats().end() == 1,
+            starters: loaded.kit.starter_words().collect(),
+            solo: *loaded.game.seats().end() == 1,
             example,
         })
     }

@@ -8,7 +8,7 @@ use super::output::{self, Exit};
 use crate::bot::Runtimes;
 use crate::error::Result;
 use crate::games::{Options, Registry};
-use crate::referee::Arena;
+use crate::referee::LoadedGame;
 use crate::text;
 
 /// Write a working bot to start from, with its kit
@@ -30,17 +30,18 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
-    let arena = Arena::open(&venue, &args.game, &Options::new(), Path::new(""), &|| venue.host(&Runtimes::default()))?;
-    let bot = arena.kit.starting_bot(args.lang.as_deref()).map_err(|error| error.about(&args.game))?;
+    let loaded =
+        LoadedGame::open(&venue, &args.game, &Options::new(), Path::new(""), &|| venue.runner(&Runtimes::default()))?;
+    let bot = loaded.kit.starting_bot(args.lang.as_deref()).map_err(|error| error.about(&args.game))?;
     // Two games' bots in one folder share their language's core.
     let is_there = |name: &str, bytes: &[u8]| std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes);
-    let files = arena.kit.files_around(bot).into_iter();
+    let files = loaded.kit.files_around(bot).into_iter();
     let files = files.filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
     output::write_new_files(&args.dir, &files.collect())?;
-    game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &arena, &venue.registry)?;
+    game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &loaded, &venue.registry)?;
     let (dir, game) = (text::shell_word(&args.dir), text::shell_word(&args.game));
-    let rival = arena.kit.starter_words().take(2).last().unwrap_or_else(|| dir.clone());
-    let rivals = format!(" {rival}").repeat(arena.usual_seats() - 1);
+    let rival = loaded.kit.starter_words().take(2).last().unwrap_or_else(|| dir.clone());
+    let rivals = format!(" {rival}").repeat(loaded.usual_seats() - 1);
     output::say(format!(
         "Your bot is {}. Edit it, then try it:\n  botbout check {dir}\n  botbout play {game} {dir}{rivals} --watch",
         args.dir.join(&bot.name).display()

@@ -4,14 +4,15 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::bot::{Entry, Runtimes};
+use crate::bot::Runtimes;
 use crate::chance::Seed;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Options, Registry};
+use crate::limits::Limits;
 use crate::practice::Practice;
 use crate::record::Record;
-use crate::referee::{Arena, Stable, Venue};
-use crate::sandbox::{Level, Limits, Rlimits, interrupt};
+use crate::referee::{LoadedGame, Venue};
+use crate::sandbox::{Level, Rlimits, interrupt};
 use crate::tournament::config::Config;
 use crate::tournament::run::{Facts, Run};
 use crate::units::Time;
@@ -137,31 +138,31 @@ impl Conditions {
     /// Sets up the tournament's game if there is one, and otherwise `game`.
     pub fn practice(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Practice> {
         warn_if_unisolated(venue)?;
-        let (arena, mut limits, runtimes) = match &self.tournament {
+        let (loaded, limits, runtimes) = match &self.tournament {
             Some(path) => {
                 let config = Config::read(path, venue, true)?;
                 let named = venue.registry.setup(game, &Options::new(), Path::new("")).ok().filter(|_| game_is_named);
-                if named.is_some_and(|named| named.game != config.arena.setup.game) {
+                if named.is_some_and(|named| named.game != config.loaded.setup.game) {
                     let cause =
-                        format!("{} is a tournament of {}, not of {game}", path.display(), config.arena.setup.game);
+                        format!("{} is a tournament of {}, not of {game}", path.display(), config.loaded.setup.game);
                     return Err(Error::input(cause).remedy("name the same game in both"));
                 }
-                (config.arena, config.limits, config.runtimes)
+                (config.loaded, config.limits, config.runtimes)
             }
             None => {
                 let runtimes = Runtimes::default().with_python(self.python.as_deref())?;
                 (
-                    Arena::open(venue, game, &self.options()?, Path::new(""), &|| venue.host(&runtimes))?,
+                    LoadedGame::open(venue, game, &self.options()?, Path::new(""), &|| venue.runner(&runtimes))?,
                     Limits::default(),
                     runtimes,
                 )
             }
         };
-        arena.game.warnings().iter().for_each(output::warn);
-        limits.move_time = self.move_time.unwrap_or(limits.move_time);
-        limits.validate()?;
-        warn_of_cut_rlimits(&limits);
-        Ok(Practice { arena, stable: Stable::new(venue.host(&runtimes)?, limits) })
+        loaded.game.warnings().iter().for_each(output::warn);
+        let practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time);
+        practice.pool.limits.validate()?;
+        warn_of_cut_rlimits(&practice.pool.limits);
+        Ok(practice)
     }
 
     fn options(&self) -> Result<Options> {
@@ -186,11 +187,6 @@ impl Conditions {
             .flatten()
             .collect()
     }
-}
-
-/// The bot that a word of the command line names.
-pub fn entry(word: &str, practice: &Practice) -> Result<Entry> {
-    Entry::parse(word, Path::new(""), &practice.arena.kit)
 }
 
 /// The seed that was typed, or else a random one with a spelling by which to ask for it again.

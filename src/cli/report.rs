@@ -50,8 +50,8 @@ impl SiteOptions {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
     let venue = args.site.launching.venue(registry)?;
-    let (arena, to) = (run.arena(&venue)?, args.to.unwrap_or_else(|| args.dir.join("site")));
-    let written = folder::write(&run, &facts, arena.game.as_ref(), args.site.disclosure(), &to)?;
+    let (loaded, to) = (run.load_game(&venue)?, args.to.unwrap_or_else(|| args.dir.join("site")));
+    let written = folder::write(&run, &facts, loaded.game.as_ref(), args.site.disclosure(), &to)?;
     let unreplayable = written.problems.len();
     for problem in written.problems.into_iter().take(5) {
         let records = text::count(unreplayable, "record");

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::estimate::{FirstFault, Pace, Trial};
 use crate::practice::{Named, Practice};
-use crate::referee::{Stable, Venue};
+use crate::referee::Venue;
 use crate::report::{self, Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
@@ -134,10 +134,10 @@ impl Args {
             output::warn(&Error::input(format!("{} is not playing: {}", absentee.name, absentee.reason)));
         }
         enrolment.require_field()?;
-        let Enrolment { plan, bots, host, .. } = enrolment;
+        let Enrolment { plan, bots, runner, .. } = enrolment;
         let lock = Lock::take(folder)?;
-        let run = Run::create(folder, &lock, plan, &bots, &config.arena)?;
-        let local = local.with(config.arena, host, &run, bots);
+        let run = Run::create(folder, &lock, plan, &bots, &config.loaded)?;
+        let local = local.with(config.loaded, runner, &run, bots);
         Ok((run, lock, local))
     }
 
@@ -209,7 +209,7 @@ impl Args {
             .zip(&enrolment.bots)
             .map(|(frozen, bot)| Named { name: frozen.name.clone(), bot: bot.clone() })
             .collect();
-        let practice = Practice { arena: config.arena, stable: Stable::new(enrolment.host.clone(), config.limits) };
+        let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None);
         let progress = Progress::new("bots tried");
         progress.set_total(named.len());
         let pace =

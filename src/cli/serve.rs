@@ -35,8 +35,8 @@ pub struct Args {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
     let venue = args.site.launching.venue(registry)?;
-    let arena = run.arena(&venue)?;
-    let follower = Follower::new(&run, facts, arena.game.as_ref(), args.site.disclosure(), &output::warn);
+    let loaded = run.load_game(&venue)?;
+    let follower = Follower::new(&run, facts, loaded.game.as_ref(), args.site.disclosure(), &output::warn);
     let server = Server::bind((args.listen, args.port).into())?;
     if !args.listen.is_loopback() {
         output::warn(

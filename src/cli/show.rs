@@ -6,7 +6,7 @@ use super::options::{self, Launching, RecordArg};
 use super::output::{self, Destination, Exit};
 use crate::error::{Error, Result};
 use crate::games::{Registry, Seat};
-use crate::practice::rerun::arena_of;
+use crate::practice::rerun::game_of;
 use crate::record::Discrepancy;
 use crate::report::{site, turns};
 
@@ -57,21 +57,21 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         return Err(Error::input("this match has no such seat").remedy(format!("choose from 0 to {}", names.len() - 1)));
     }
     let venue = args.launching.quiet_venue(registry)?;
-    let arena = arena_of(&record, run.as_ref(), &venue)?;
-    let game = arena.game.as_ref();
+    let loaded = game_of(&record, run.as_ref(), &venue)?;
+    let game = loaded.game.as_ref();
     if let Some(path) = &args.html {
         let page =
             Destination { path, kind: "a match's page that Botbout wrote", is_of_its_kind: &site::is_single_page };
         return page.write(&site::single_page(&record, game, args.with_output)?).map(|()| Exit::Done);
     }
-    let mut course = record.course_after(game, only.unwrap_or(0))?;
+    let mut in_play = record.in_play_after(game, only.unwrap_or(0))?;
     if args.state {
-        course.due()?.ok_or_else(|| Discrepancy("that turn comes after the end of the match".into()).into_error())?;
-        return output::raw(&course.position().state()?).map(|()| Exit::Done);
+        in_play.due()?.ok_or_else(|| Discrepancy("that turn comes after the end of the match".into()).into_error())?;
+        return output::raw(&in_play.position().state()?).map(|()| Exit::Done);
     }
     output::say(format!("Match {} ({}): {}\n", crate::text::printable(&head.id), head.setup.game, names.join(" v ")))?;
     for (index, turn) in record.turns.iter().enumerate().skip(only.unwrap_or(0)).take(only.map_or(usize::MAX, |_| 1)) {
-        course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
         if turn.fault.is_some() || !args.faults {
             let name = &names[turn.seat.0];
             let secret = args.seat.is_some_and(|seat| seat != turn.seat.0);
@@ -80,7 +80,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             } else {
                 turns::turn(index + 1, turn, name, &head.limits)
             };
-            output::say(format!("{heading}\n{}\n", course.position().draw(args.seat.map(Seat), &names)?))?;
+            output::say(format!("{heading}\n{}\n", in_play.position().draw(args.seat.map(Seat), &names)?))?;
         }
     }
     if only.is_none() {

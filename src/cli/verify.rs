@@ -8,7 +8,7 @@ use super::options::{Launching, RecordArg};
 use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::rerun::arena_of;
+use crate::practice::rerun::game_of;
 use crate::referee::Venue;
 use crate::text;
 use crate::tournament::audit::{self, Problem};
@@ -99,8 +99,8 @@ impl Args {
         let run = Run::open(&self.path)?;
         let facts = Facts::read(&run)?;
         let mut problems = audit::check_frozen(&run, &facts);
-        match run.arena(venue) {
-            Ok(arena) => problems.extend(audit::check_run(&run, &facts, arena.game.as_ref())?),
+        match run.load_game(venue) {
+            Ok(loaded) => problems.extend(audit::check_run(&run, &facts, loaded.game.as_ref())?),
             // With the game's folder changed, that is the finding, and nothing can be replayed.
             Err(error) if problems.is_empty() => return Err(error),
             Err(_) => {}
@@ -121,7 +121,7 @@ impl Args {
             return Err(Error::input("only a whole run has a digest").remedy("name the run's folder"));
         }
         let (record, sealed, run) = RecordArg { record: self.path.clone(), run: self.run.clone() }.read()?;
-        let finding = audit::check_record(&record, sealed, arena_of(&record, run.as_ref(), venue)?.game.as_ref())?;
+        let finding = audit::check_record(&record, sealed, game_of(&record, run.as_ref(), venue)?.game.as_ref())?;
         let foreign = || {
             let plan = &run.as_ref()?.plan;
             let fits = record

@@ -6,10 +6,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::bot::{self, Bot, Files, Host, Intake, Kit, Runtimes, Sample, Source};
+use crate::bot::{self, Bot, BotRunner, Files, Intake, Kit, Runtimes, Sample, Source};
 use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::sandbox::{Ending, Launcher, Level, Limits, Sandbox};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Launcher, Level, Sandbox};
 use crate::text;
 
 #[derive(Serialize)]
@@ -55,8 +56,8 @@ pub fn examine(executable: &Path, only: Option<Level>, warm: bool) -> Result<Dia
 }
 
 fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelReport> {
-    let host =
-        Launcher::new(executable, Some(level)).and_then(|launcher| Host::new(launcher, Runtimes::default(), warm));
+    let runner =
+        Launcher::new(executable, Some(level)).and_then(|launcher| BotRunner::new(launcher, Runtimes::default(), warm));
     let mut report = LevelReport {
         level,
         works: false,
@@ -66,24 +67,24 @@ fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelRep
         does_not_enforce: Vec::new(),
         languages: Vec::new(),
     };
-    match host.and_then(|host| try_isolation(&host).map(|()| host)) {
+    match runner.and_then(|runner| try_isolation(&runner).map(|()| runner)) {
         Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
         Err(error) => (report.problem, report.remedy) = (Some(error.cause().into()), remedy(level)),
-        Ok(host) => {
+        Ok(runner) => {
             (report.works, (report.enforces, report.does_not_enforce)) = (true, promises(level));
-            report.languages = bot::samples().par_iter().map(|sample| try_language(&host, sample)).collect();
+            report.languages = bot::samples().par_iter().map(|sample| try_language(&runner, sample)).collect();
         }
     }
     crate::sandbox::interrupt::check().map(|()| report)
 }
 
 /// Takes a one-file program in as a bot and launches it on `state`. Returns it, and what it printed.
-fn launch(host: &Host, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
+fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
     let files = Files::from_iter([(name.into(), source.into())]);
-    let bot = Intake { host, kit: &Kit::default() }
+    let bot = Intake { runner, kit: &Kit::default() }
         .take_files(&Source::Submission { path: name.into(), entry: None, args: Vec::new() }, &files)?;
     let limits = Limits::default();
-    let launch = Sandbox::new(&host.launcher, host.program(&bot, &limits)?, limits).launch(state, 0)?;
+    let launch = Sandbox::new(&runner.launcher, runner.program(&bot, &limits)?, limits).launch(state, 0)?;
     match launch.ending {
         Ending::Exited(0) => Ok((bot, launch.stdout)),
         ending => {
@@ -92,12 +93,12 @@ fn launch(host: &Host, name: &str, source: &str, state: &[u8]) -> Result<(Bot, V
     }
 }
 
-fn try_language(host: &Host, sample: &Sample) -> LanguageReport {
+fn try_language(runner: &BotRunner, sample: &Sample) -> LanguageReport {
     let state = b"{\"trial\": 1}";
-    let result = launch(host, sample.name, sample.source, state).and_then(|(bot, printed)| {
+    let result = launch(runner, sample.name, sample.source, state).and_then(|(bot, printed)| {
         if printed.trim_ascii() == state {
             // A language may have another runtime than its usual one.
-            if bot.manifest.language == sample.language { host.version(sample.tool) } else { host.runtime_of(&bot) }
+            if bot.manifest.language == sample.language { runner.version(sample.tool) } else { runner.runtime_of(&bot) }
         } else {
             Err(Error::input("a trial bot did not get its state"))
         }
@@ -110,13 +111,13 @@ fn try_language(host: &Host, sample: &Sample) -> LanguageReport {
 }
 
 /// Shows that a bot cannot read or change a file of ours, at the levels that claim so.
-fn try_isolation(host: &Host) -> Result<()> {
-    if host.launcher.level() == Level::Basic {
+fn try_isolation(runner: &BotRunner) -> Result<()> {
+    if runner.launcher.level() == Level::Basic {
         return Ok(());
     }
-    let secret = host.launcher.folder("doctor")?.join("secret");
+    let secret = runner.launcher.folder("doctor")?.join("secret");
     Folder::around(&secret).and_then(|(folder, name)| folder.create(name, b"secret")).doing("write", &secret)?;
-    let (_, printed) = launch(host, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
+    let (_, printed) = launch(runner, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
     if printed == b"tried\n" && fs::read(&secret).doing("read", &secret)? == b"secret" {
         return Ok(());
     }

@@ -10,7 +10,7 @@ use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Due, Seat};
-use crate::record::{Course, Discrepancy, Fault, FaultKind, Turn, Warning};
+use crate::record::{Discrepancy, Fault, FaultKind, MatchInPlay, Turn, Warning};
 use crate::referee::{read_move, take_turn};
 use crate::sandbox::Launch;
 use crate::tournament::stage::duel;
@@ -87,7 +87,7 @@ struct Sighting<'a> {
     place: String,
     turn: &'a Turn,
     state: &'a [u8],
-    launch: &'a Launch,
+    launch: Option<&'a Launch>,
 }
 
 impl Sheet {
@@ -103,7 +103,7 @@ impl Sheet {
         };
         let faults = seen.turn.fault.as_deref().map(group).into_iter().collect();
         let warnings = seen.turn.warning.into_iter().collect();
-        let peak_memory = seen.launch.peak_memory.0;
+        let peak_memory = seen.launch.map_or(0, |it| it.peak_memory.0);
         self.findings.merge(Findings {
             turns: 1,
             slowest_ms: seen.turn.ms,
@@ -154,7 +154,7 @@ pub struct Check<'a> {
 impl Check<'_> {
     /// Runs the check, telling `progress` how many matches there are each time that one ends.
     pub fn run(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Findings> {
-        let game = self.practice.arena.game.as_ref();
+        let game = self.practice.loaded.game.as_ref();
         let mut opponents = self.practice.starters()?;
         if opponents.is_empty() {
             opponents.push(Named { name: "itself".into(), bot: self.bot.bot.clone() });
@@ -246,11 +246,11 @@ impl Check<'_> {
 
     fn solve(&self, index: usize, title: &str) -> Result<Sheet> {
         let case = Case { seed: self.seed, seats: self.seats, puzzle: Some(index), turns: Vec::new() };
-        let (mut course, due) = case.reach(self.practice)?;
-        let state = course.position().state()?;
-        let launch = self.practice.stable.stall(&self.bot.name, &self.bot.bot)?.launch(&state, course.bot_seed())?;
-        let game = self.practice.arena.game.as_ref();
-        let turn = take_turn(&mut course, game, due, &launch, &self.practice.stable.limits)?;
+        let (mut in_play, due) = case.reach(self.practice)?;
+        let state = in_play.position().state()?;
+        let launch = self.practice.pool.seat(&self.bot.name, &self.bot.bot)?.launch(&state, in_play.bot_seed())?;
+        let game = self.practice.loaded.game.as_ref();
+        let turn = take_turn(&mut in_play, game, due, &launch, &self.practice.pool.limits)?;
         let mut sheet = Sheet::default();
         sheet.note(
             Sighting {
@@ -258,7 +258,7 @@ impl Check<'_> {
                 place: title.into(),
                 turn: &turn,
                 state: &state,
-                launch: &launch,
+                launch: Some(&launch),
             },
             || case,
         );
@@ -267,26 +267,26 @@ impl Check<'_> {
 }
 
 impl Case {
-    fn reach(&self, practice: &Practice) -> Result<(Course, Due)> {
-        let (game, limits) = (practice.arena.game.as_ref(), &practice.stable.limits);
+    fn reach(&self, practice: &Practice) -> Result<(MatchInPlay, Due)> {
+        let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
         let misfit = || {
             Error::input("this saved turn is not of this game")
                 .remedy("name the game and options that `check` was run with")
         };
-        let mut course = match self.puzzle {
-            Some(index) => Course::from(
+        let mut in_play = match self.puzzle {
+            Some(index) => MatchInPlay::from(
                 game.puzzles()?.into_iter().nth(index).ok_or_else(misfit)?.position,
                 *game.seats().end(),
                 self.seed,
                 limits,
             ),
-            None => Course::start(game, self.seats, self.seed, limits)?,
+            None => MatchInPlay::start(game, self.seats, self.seed, limits)?,
         };
         for turn in &self.turns {
-            course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
         }
-        let due = course.due()?.ok_or_else(misfit)?;
-        Ok((course, due))
+        let due = in_play.due()?.ok_or_else(misfit)?;
+        Ok((in_play, due))
     }
 }
 
@@ -298,15 +298,15 @@ pub fn try_state(
     state: &[u8],
     case: Option<&Case>,
 ) -> Result<(Launch, Option<Fault>)> {
-    let (game, limits) = (practice.arena.game.as_ref(), &practice.stable.limits);
+    let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
     let reached = case.map(|case| case.reach(practice)).transpose()?;
-    let seed = reached.as_ref().map_or(0, |(course, _)| course.bot_seed());
-    let launch = |state| practice.stable.stall(&bot.name, &bot.bot)?.launch(state, seed);
-    if let Some((mut course, due)) = reached
-        && course.position().state()? == state
+    let seed = reached.as_ref().map_or(0, |(in_play, _)| in_play.bot_seed());
+    let launch = |state| practice.pool.seat(&bot.name, &bot.bot)?.launch(state, seed);
+    if let Some((mut in_play, due)) = reached
+        && in_play.position().state()? == state
     {
         let launch = launch(state)?;
-        let fault = take_turn(&mut course, game, due, &launch, limits)?.fault;
+        let fault = take_turn(&mut in_play, game, due, &launch, limits)?.fault;
         return Ok((launch, fault.map(|fault| *fault)));
     }
     let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
@@ -315,7 +315,7 @@ pub fn try_state(
         Error::input("this is not a state of this game")
             .remedy("name its game with --game; `botbout show --state` prints real ones")
     })?;
-    let plain = crate::text::decode(state);
+    let plain = crate::input::decode(state);
     let launch = launch(plain.as_bytes())?;
     let fault = read_move(&launch, limits, phase).err();
     Ok((launch, fault))

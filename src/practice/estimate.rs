@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::record::{Course, Fault};
-use crate::referee::{Contestant, Question, Stable, take_turn};
-use crate::sandbox::{Limits, interrupt};
+use crate::limits::Limits;
+use crate::record::{Fault, MatchInPlay};
+use crate::referee::{SandboxPool, take_turn};
+use crate::sandbox::interrupt;
 
 /// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
 const FEWEST_TURNS: usize = 4;
@@ -63,27 +64,27 @@ impl Pace {
 
 /// Plays a bot's first turns against random moves. `phases` has the phase of each turn of a typical match.
 fn try_out(practice: &Practice, named: &Named, seats: usize, phases: &[usize]) -> Result<Trial> {
-    let (game, limits) = (practice.arena.game.as_ref(), &practice.stable.limits);
-    // A stable of its own, since nothing will use this sandbox again.
-    let stable = Stable::new(practice.stable.host.clone(), limits.clone());
+    let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
+    // A pool of its own, since nothing will use this sandbox again.
+    let pool = SandboxPool::new(practice.pool.runner.clone(), limits.clone());
     let (mut times, mut fault) = (Vec::<(usize, Duration)>::new(), None);
     // Where matches are short it plays several, from one seat after another.
     'trial: for number in 0..FEWEST_TURNS {
-        let mut stall = stable.stall(&named.name, &named.bot)?;
+        let mut seated = pool.seat(&named.name, &named.bot)?;
         let seed = Seed::from_text("trial").nth(number as u64);
-        let (mut course, mut turn) =
-            (Course::start(game, seats, seed, &Limits { max_faults: None, ..limits.clone() })?, 0);
-        while let Some(due) = course.due()? {
+        let (mut in_play, mut turn) =
+            (MatchInPlay::start(game, seats, seed, &Limits { max_faults: None, ..limits.clone() })?, 0);
+        while let Some(due) = in_play.due()? {
             interrupt::check()?;
             if due.seat.0 != number % seats {
-                course.fall_back(due.seat)?;
+                in_play.fall_back(due.seat)?;
                 continue;
             }
-            let (state, started) = (course.position().state()?, Instant::now());
-            let launch = stall.answer(&Question { state: &state, due, course: &course })?;
+            let (state, started) = (in_play.position().state()?, Instant::now());
+            let launch = seated.launch(&state, in_play.bot_seed())?;
             times.push((due.phase, started.elapsed()));
             turn += 1;
-            let played = take_turn(&mut course, game, due, &launch, limits)?;
+            let played = take_turn(&mut in_play, game, due, &launch, limits)?;
             fault = fault.or(played.fault.map(|fault| FirstFault { turn, fault: *fault }));
             let seen_all = phases.iter().all(|phase| times.iter().any(|(seen, _)| seen == phase));
             let enough = if fault.is_some() {

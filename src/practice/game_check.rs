@@ -6,8 +6,8 @@ use super::Practice;
 use crate::chance::Seed;
 use crate::error::{ErrorKind, Result};
 use crate::games::{Starter, check_invariants};
-use crate::record::Course;
-use crate::sandbox::Limits;
+use crate::limits::Limits;
+use crate::record::MatchInPlay;
 
 #[derive(Default, Serialize)]
 pub struct GameFindings {
@@ -21,18 +21,18 @@ pub struct GameFindings {
 
 /// Plays `matches` matches for the invariants and as many at random, then lets each starter bot play one.
 pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, seed: Seed) -> Result<GameFindings> {
-    let game = practice.arena.game.as_ref();
+    let game = practice.loaded.game.as_ref();
     let full = *game.seats().end();
     let mut findings = GameFindings { matches, wins_by_seat: vec![0; full], ..GameFindings::default() };
     let mut run = || -> Result<Option<String>> {
         for (index, seats) in game.seats().cycle().take(matches).enumerate() {
             check_invariants(game, built_in, seats, seed.nth(index as u64))?;
-            let mut course = Course::start(game, full, seed.nth(index as u64), &Limits::default())?;
-            while let Some(due) = course.due()? {
-                course.fall_back(due.seat)?;
+            let mut in_play = MatchInPlay::start(game, full, seed.nth(index as u64), &Limits::default())?;
+            while let Some(due) = in_play.due()? {
+                in_play.fall_back(due.seat)?;
             }
-            findings.mean_turns += (course.number() - 1) as f64 / matches as f64;
-            let places = course.outcome()?.places;
+            findings.mean_turns += (in_play.number() - 1) as f64 / matches as f64;
+            let places = in_play.outcome()?.places;
             if let [winner] = (0..full).filter(|&seat| places[seat] == 1).collect::<Vec<_>>()[..] {
                 findings.wins_by_seat[winner] += 1;
             }

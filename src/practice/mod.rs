@@ -5,17 +5,24 @@ pub mod compare;
 pub mod estimate;
 pub mod game_check;
 pub mod rerun;
+pub mod single;
 
-use crate::bot::{Bot, Entry, Intake};
+use std::sync::Arc;
+
+use crate::bot::{Bot, BotRunner, Entry, Intake};
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::record::{Course, Record};
-use crate::referee::{Arena, Event, Stable};
+use crate::limits::Limits;
+use crate::record::{MatchInPlay, Record};
+use crate::referee::{Event, LoadedGame, SandboxPool};
+use crate::units::Time;
 
 /// A game under its limits, with nothing at stake.
 pub struct Practice {
-    pub arena: Arena,
-    pub stable: Stable,
+    pub loaded: LoadedGame,
+    pub pool: SandboxPool,
+    /// Whether the limits are not those of the game or the tournament, which makes a match unofficial.
+    has_changed_limits: bool,
 }
 
 /// A bot that has been taken in.
@@ -26,30 +33,39 @@ pub struct Named {
 }
 
 impl Practice {
+    /// A game under `limits`, with another time for a turn if one is given.
+    pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Self {
+        let limits = Limits { move_time: move_time.unwrap_or(limits.move_time), ..limits };
+        Self { loaded, pool: SandboxPool::new(runner, limits), has_changed_limits: move_time.is_some() }
+    }
+
+    /// The bot that a word of the command line names.
+    pub fn entry(&self, word: &str) -> Result<Entry> {
+        Entry::parse(word, "".as_ref(), &self.loaded.kit)
+    }
+
     pub fn take(&self, entry: &Entry) -> Result<Named> {
-        let bot = Intake { host: &self.stable.host, kit: &self.arena.kit }.take(&entry.source)?;
+        let bot = Intake { runner: &self.pool.runner, kit: &self.loaded.kit }.take(&entry.source)?;
         Ok(Named { name: entry.name.clone(), bot })
     }
 
     /// The game's starter bots, weakest first.
     pub fn starters(&self) -> Result<Vec<Named>> {
-        self.arena
+        self.loaded
             .kit
             .starter_words()
-            .map(|word| {
-                self.take(&Entry::parse(&word, "".as_ref(), &self.arena.kit)?).map_err(|error| error.about(&word))
-            })
+            .map(|word| self.take(&self.entry(&word)?).map_err(|error| error.about(&word)))
             .collect()
     }
 
     /// The table that was `asked` for, or else the usual one.
     pub fn seats(&self, asked: Option<usize>) -> Result<usize> {
-        let seats = asked.unwrap_or(self.arena.usual_seats());
-        Course::require_seats(self.arena.game.as_ref(), seats).map(|()| seats)
+        let seats = asked.unwrap_or(self.loaded.usual_seats());
+        MatchInPlay::require_seats(self.loaded.game.as_ref(), seats).map(|()| seats)
     }
 
     pub fn play(&self, seed: Seed, seats: &[&Named], listen: impl FnMut(Event<'_>) -> Result<()>) -> Result<Record> {
-        let mut stalls = seats.iter().map(|it| self.stable.stall(&it.name, &it.bot)).collect::<Result<Vec<_>>>()?;
-        self.stable.fixture("practice".into(), &self.arena, seed).play(&mut stalls, listen)
+        let mut seated = seats.iter().map(|it| self.pool.seat(&it.name, &it.bot)).collect::<Result<Vec<_>>>()?;
+        self.pool.match_to_play("practice".into(), &self.loaded, seed).play(&mut seated, listen)
     }
 }

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::{Named, Practice};
 use crate::bot::{Bot, Entry, Language};
 use crate::error::{Error, Result};
-use crate::record::{Course, Discrepancy, Evidence, Fault, Player, Record, Turn};
-use crate::referee::{Arena, Stable, Stall, Venue, read_move, take_turn};
+use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, Turn};
+use crate::referee::{LoadedGame, SeatedBot, Venue, read_move, take_turn};
 use crate::sandbox::{Launch, Rlimits};
 use crate::tournament::ruling::Rulings;
 use crate::tournament::run::{self, Run};
@@ -62,11 +62,11 @@ impl Answer {
 }
 
 /// The game of a record, from the run that holds it if there is one.
-pub fn arena_of(record: &Record, run: Option<&Run>, venue: &Venue) -> Result<Arena> {
+pub fn game_of(record: &Record, run: Option<&Run>, venue: &Venue) -> Result<LoadedGame> {
     let runtimes = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
     let frozen = run.map(Run::game_folder);
-    Arena::reopen(venue, &record.head.setup, record.head.own_game.as_ref(), frozen.as_deref(), &|| {
-        venue.guarded_host(&runtimes)
+    LoadedGame::reopen(venue, &record.head.setup, record.head.own_game.as_ref(), frozen.as_deref(), &|| {
+        venue.guarded_runner(&runtimes)
     })
 }
 
@@ -76,15 +76,14 @@ impl<'a> Rerun<'a> {
         let head = &record.head;
         head.limits.validate()?;
         let stored = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
-        let host = venue.host(&stored.with_python(python)?)?;
-        let practice =
-            Practice { arena: arena_of(record, run, venue)?, stable: Stable::new(host, head.limits.clone()) };
+        let runner = venue.runner(&stored.with_python(python)?)?;
+        let practice = Practice::new(game_of(record, run, venue)?, runner, head.limits.clone(), None);
         let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };
         for player in &head.players {
             let bot = run.map_or_else(|| rerun.take_again(player, venue), |run| rerun.thaw(player, run, venue))?;
-            let host = &rerun.practice.stable.host;
-            host.require_runnable(&bot).map_err(|error| error.about(&player.name))?;
-            let runtime = host.runtime_of(&bot)?;
+            let runner = &rerun.practice.pool.runner;
+            runner.require_runnable(&bot).map_err(|error| error.about(&player.name))?;
+            let runtime = runner.runtime_of(&bot)?;
             let what =
                 if bot.manifest.language == Language::Starter { "is built in, and was played by" } else { "ran on" };
             rerun.notes.extend(
@@ -96,14 +95,14 @@ impl<'a> Rerun<'a> {
                 .extend((bot.hash != player.hash).then(|| format!("{} has changed since the match", player.name)));
             rerun.bots.push(Named { name: player.name.clone(), bot });
         }
-        let host = &rerun.practice.stable.host;
+        let runner = &rerun.practice.pool.runner;
         let start = |warm: bool| if warm { "warm" } else { "cold" }.to_owned();
         let conditions = [
             ("Botbout", head.botbout.clone(), crate::VERSION.into()),
             ("the host", head.host.clone(), crate::sandbox::machine::host_name()),
             ("the platform", head.platform.clone(), crate::sandbox::machine::platform()),
-            ("the sandbox", head.sandbox.to_string(), host.launcher.level().to_string()),
-            ("Python's start", start(head.warm), start(host.warm)),
+            ("the sandbox", head.sandbox.to_string(), runner.launcher.level().to_string()),
+            ("Python's start", start(head.warm), start(runner.warm)),
         ];
         rerun.notes.extend(
             conditions
@@ -130,7 +129,7 @@ impl<'a> Rerun<'a> {
                 ))
                 .remedy("name the right run with --run")
             })?;
-        let bot = Bot::of_files(&run.bot_files(frozen)?, &self.practice.stable.host.launcher)?;
+        let bot = Bot::of_files(&run.bot_files(frozen)?, &self.practice.pool.runner.launcher)?;
         if bot.manifest.language == Language::Starter { Ok(bot) } else { venue.require_isolation().map(|()| bot) }
     }
 
@@ -141,26 +140,26 @@ impl<'a> Rerun<'a> {
             false => Error::input("this record is not in its run folder, where its bots are frozen")
                 .remedy("name that folder with --run"),
         })?;
-        let entry = Entry::parse(source, Path::new(""), &self.practice.arena.kit)?;
+        let entry = Entry::parse(source, Path::new(""), &self.practice.loaded.kit)?;
         if entry.is_foreign() {
             venue.require_isolation()?;
         }
         Ok(self.practice.take(&entry).map_err(|error| error.about(&player.name))?.bot)
     }
 
-    fn stalls(&self) -> Result<Vec<Stall<'_>>> {
-        self.bots.iter().map(|it| self.practice.stable.stall(&it.name, &it.bot)).collect()
+    fn seated(&self) -> Result<Vec<SeatedBot<'_>>> {
+        self.bots.iter().map(|it| self.practice.pool.seat(&it.name, &it.bot)).collect()
     }
 
     /// Gives each bot every recorded state, so that one difference does not hide the rest.
     pub fn compare_all(&self, progress: impl Fn()) -> Result<Vec<Difference>> {
-        let game = self.practice.arena.game.as_ref();
-        let (mut course, mut stalls) = (self.record.course_after(game, 0)?, self.stalls()?);
+        let game = self.practice.loaded.game.as_ref();
+        let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
         let mut differences = Vec::new();
         for (index, turn) in self.record.turns.iter().enumerate() {
-            if let Some(due) = course.due()?.filter(|_| !turn.absent) {
-                let state = course.position().state()?;
-                let now = self.judge(index, &course, &stalls[due.seat.0].launch(&state, course.bot_seed())?)?;
+            if let Some(due) = in_play.due()?.filter(|_| !turn.absent) {
+                let state = in_play.position().state()?;
+                let now = self.judge(index, &in_play, &seated[due.seat.0].launch(&state, in_play.bot_seed())?)?;
                 if !now.is_identical(&Answer::of(turn)) {
                     let state = differences.is_empty().then(|| serde_json::from_slice(&state).unwrap_or_default());
                     differences.push(Difference {
@@ -173,10 +172,10 @@ impl<'a> Rerun<'a> {
                     });
                 }
             }
-            course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
             progress();
         }
-        match course.due()? {
+        match in_play.due()? {
             Some(_) => Err(Discrepancy("its turns stop before the match is over".into()).into_error()),
             None => Ok(differences),
         }
@@ -184,29 +183,30 @@ impl<'a> Rerun<'a> {
 
     /// Launches turn `index + 1` again, `times` times.
     pub fn repeat_turn(&self, index: usize, times: usize) -> Result<Vec<Answer>> {
-        let game = self.practice.arena.game.as_ref();
-        self.record.course_after(game, index + 1)?;
+        let game = self.practice.loaded.game.as_ref();
+        self.record.in_play_after(game, index + 1)?;
         let seat = self.record.turns[index].seat;
         let once = |_| {
-            let (mut course, mut stalls) = (self.record.course_after(game, 0)?, self.stalls()?);
+            let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
             for turn in &self.record.turns[..index] {
                 // What a bot has kept in its scratch folder is part of the turn, so the earlier ones rebuild it.
                 if self.record.head.limits.keep_scratch && turn.seat == seat {
-                    stalls[seat.0].launch(&course.position().state()?, course.bot_seed())?;
+                    seated[seat.0].launch(&in_play.position().state()?, in_play.bot_seed())?;
                 }
-                course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+                in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
             }
-            self.judge(index, &course, &stalls[seat.0].launch(&course.position().state()?, course.bot_seed())?)
+            self.judge(index, &in_play, &seated[seat.0].launch(&in_play.position().state()?, in_play.bot_seed())?)
         };
         (0..times).map(once).collect()
     }
 
-    /// What the referee would make of a launch at turn `index + 1`, which `course` has reached.
-    fn judge(&self, index: usize, course: &Course, launch: &Launch) -> Result<Answer> {
+    /// What the referee would make of a launch at turn `index + 1`, which `in_play` has reached.
+    fn judge(&self, index: usize, in_play: &MatchInPlay, launch: &Launch) -> Result<Answer> {
         let (game, limits, recorded) =
-            (self.practice.arena.game.as_ref(), &self.record.head.limits, &self.record.turns[index]);
-        let due =
-            course.due()?.ok_or_else(|| Discrepancy(format!("turn {} comes after the end", index + 1)).into_error())?;
+            (self.practice.loaded.game.as_ref(), &self.record.head.limits, &self.record.turns[index]);
+        let due = in_play
+            .due()?
+            .ok_or_else(|| Discrepancy(format!("turn {} comes after the end", index + 1)).into_error())?;
         let (ms, evidence) = (launch.time.as_secs_f64() * 1e3, launch.spent.map(Evidence::from));
         match read_move(launch, limits, &game.phases()[due.phase]) {
             Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms, evidence }),
@@ -214,7 +214,7 @@ impl<'a> Rerun<'a> {
                 Ok(Answer { chosen: Some(chosen), fault: None, ms, evidence })
             }
             // Only playing a move shows whether it is legal, so that takes a copy of the match.
-            Ok(_) => take_turn(&mut self.record.course_after(game, index)?, game, due, launch, limits)
+            Ok(_) => take_turn(&mut self.record.in_play_after(game, index)?, game, due, launch, limits)
                 .map(|turn| Answer { evidence, ..Answer::of(&turn) }),
         }
     }

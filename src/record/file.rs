@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::json::Unread;
 use crate::units::Size;
-use crate::{json, text};
+use crate::{input, json};
 
 pub const FORMAT: u32 = 1;
 
@@ -65,7 +65,7 @@ impl Record {
 
     /// Reads a record, with its checksum if it still has the content that the checksum was made for.
     pub(crate) fn read(path: &Path) -> Result<(Self, Option<Checksum>)> {
-        Self::parse(&text::read_bytes(path, LARGEST)?).map_err(|error| error.in_file(path))
+        Self::parse(&input::read_bytes(path, LARGEST)?).map_err(|error| error.in_file(path))
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> Result<(Self, Option<Checksum>)> {
@@ -99,7 +99,7 @@ impl Record {
 
 /// The head of a record that is whole and unchanged.
 pub fn read_head(path: &Path) -> Result<(Head, Checksum), Unread> {
-    let bytes = text::read_bytes(path, LARGEST)?;
+    let bytes = input::read_bytes(path, LARGEST)?;
     if let Some((head, _, checksum)) = split(&bytes) {
         return Ok((head, checksum));
     }

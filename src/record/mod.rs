@@ -1,8 +1,8 @@
 //! The record of one match, and replaying it against the rules.
 
-mod course;
 mod fault;
 mod file;
+mod in_play;
 mod replay;
 
 use std::collections::BTreeMap;
@@ -10,14 +10,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use course::Course;
 pub use fault::{Evidence, Fault, FaultKind};
 pub use file::{Checksum, FORMAT, read_head};
+pub use in_play::MatchInPlay;
 pub use replay::Discrepancy;
 
 use crate::chance::Seed;
 use crate::games::{Outcome, Seat, Setup};
-use crate::sandbox::{Level, Limits, Rlimits};
+use crate::limits::Limits;
+use crate::sandbox::{Level, Rlimits};
 use crate::units::Size;
 
 /// One match. It holds moves, not states: the seed and the moves rebuild those.

@@ -1,6 +1,6 @@
 //! Replaying a record against the rules, without launching a bot.
 
-use super::{Course, FaultKind, Record, Turn, Usage};
+use super::{FaultKind, MatchInPlay, Record, Turn, Usage};
 use crate::error::{Error, Result};
 use crate::games::{Game, Seat};
 use crate::text;
@@ -16,7 +16,7 @@ impl Discrepancy {
     }
 }
 
-impl Course {
+impl MatchInPlay {
     /// Plays a recorded turn, which must be the one that is due, and legal or the very fallback that the seed gives.
     pub fn repeat(&mut self, game: &dyn Game, turn: &Turn) -> Result<Result<(), Discrepancy>> {
         let number = self.number();
@@ -50,13 +50,13 @@ impl Course {
 
 impl Record {
     /// The match after its first `turns` turns.
-    pub(crate) fn course_after(&self, game: &dyn Game, turns: usize) -> Result<Course> {
-        let mut course = Course::start(game, self.head.players.len(), self.head.seed, &self.head.limits)?;
+    pub(crate) fn in_play_after(&self, game: &dyn Game, turns: usize) -> Result<MatchInPlay> {
+        let mut in_play = MatchInPlay::start(game, self.head.players.len(), self.head.seed, &self.head.limits)?;
         self.turns
             .iter()
             .take(turns)
-            .try_for_each(|turn| course.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
-        Ok(course)
+            .try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
+        Ok(in_play)
     }
 
     /// Checks every move and fallback, the result, and the totals in the head.
@@ -65,7 +65,7 @@ impl Record {
         if !game.seats().contains(&self.head.players.len()) {
             return wrong(format!("the game does not seat {}", text::count(self.head.players.len(), "bot")));
         }
-        let mut course = self.course_after(game, 0)?;
+        let mut in_play = self.in_play_after(game, 0)?;
         let limit = self.head.limits.move_time;
         for turn in &self.turns {
             // Times are stored to a hundredth of a millisecond.
@@ -73,18 +73,18 @@ impl Record {
             if turn.ms < 0.0 || (over && turn.fault.as_ref().is_none_or(|fault| fault.kind > FaultKind::Crash)) {
                 return wrong(format!(
                     "turn {} took {} ms under a limit of {limit}, but is no time-out",
-                    course.number(),
+                    in_play.number(),
                     turn.ms
                 ));
             }
-            if let Err(discrepancy) = course.repeat(game, turn)? {
+            if let Err(discrepancy) = in_play.repeat(game, turn)? {
                 return Ok(Err(discrepancy));
             }
         }
-        if course.due()?.is_some() {
+        if in_play.due()?.is_some() {
             return wrong(format!("the turns stop after turn {}, but the match is not over", self.turns.len()));
         }
-        let outcome = course.outcome()?;
+        let outcome = in_play.outcome()?;
         if outcome != self.head.result {
             let [stored, real] =
                 [&self.head.result, &outcome].map(|it| String::from_utf8_lossy(&crate::json::compact(it)).into_owned());

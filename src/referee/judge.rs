@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use crate::games::Phase;
+use crate::limits::Limits;
 use crate::record::{Fault, FaultKind, Warning};
-use crate::sandbox::{Ending, Launch, Limits};
+use crate::sandbox::{Ending, Launch};
 use crate::text;
 use crate::units::rough_millis;
 

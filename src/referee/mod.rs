@@ -1,16 +1,16 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
-mod arena;
 mod judge;
+mod loaded;
 pub mod own;
 mod play;
-mod stable;
+mod pool;
 #[cfg(test)]
 mod tests;
 mod venue;
 
-pub use arena::Arena;
 pub use judge::read_move;
-pub use play::{Contestant, Event, Fixture, Question, now, take_turn};
-pub use stable::{Stable, Stall};
+pub use loaded::LoadedGame;
+pub use play::{Answer, Contestant, Event, MatchToPlay, Question, now, take_turn};
+pub use pool::{SandboxPool, SeatedBot};
 pub use venue::Venue;

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Arena, judge};
+use super::{LoadedGame, judge};
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::games::{Due, Game, Seat};
-use crate::record::{self, Course, Fault, FaultKind, Head, Player, Record, Turn, Usage, Warning};
-use crate::sandbox::{Launch, Level, Limits, Rlimits};
+use crate::games::{Due, Game, Illegal, Seat};
+use crate::limits::Limits;
+use crate::record::{self, FaultKind, Head, MatchInPlay, Player, Record, Turn, Usage};
+use crate::sandbox::{Launch, Level, Rlimits};
 
 /// A match keeps what a bot printed for this many of its faults.
 const FAULTS_WITH_OUTPUT: usize = 200;
@@ -17,19 +18,25 @@ pub trait Contestant {
     /// Who it is, for the record.
     fn player(&self) -> Player;
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Launch>;
+    fn answer(&mut self, question: &Question<'_>) -> Result<Answer>;
 
-    /// Whether an illegal move is handed back for another, as it is to a person, and not made a fault.
-    fn may_try_again(&mut self, _why: &str) -> bool {
-        false
-    }
+    /// Tells a person that the move which they chose is not legal. They are then asked again.
+    fn hand_back(&mut self, _why: &Illegal) {}
+}
+
+/// What a contestant gave for a turn.
+pub enum Answer {
+    /// A program ran, and what it printed is yet to be judged.
+    Launched(Launch),
+    /// A person chose this move, which fits the phase's schema.
+    Chosen(Value),
 }
 
 /// One turn, as it is put to a contestant.
 pub struct Question<'a> {
     pub state: &'a [u8],
     pub due: Due,
-    pub course: &'a Course,
+    pub in_play: &'a MatchInPlay,
 }
 
 /// One turn, once it is played.
@@ -37,55 +44,55 @@ pub struct Event<'a> {
     pub turn: &'a Turn,
     pub due: Due,
     pub state: &'a [u8],
-    pub launch: &'a Launch,
-    pub course: &'a Course,
+    /// None for a person's turn.
+    pub launch: Option<&'a Launch>,
+    pub in_play: &'a MatchInPlay,
 }
 
 /// A match that is to be played.
-pub struct Fixture<'a> {
+pub struct MatchToPlay<'a> {
     pub id: String,
-    pub arena: &'a Arena,
+    pub loaded: &'a LoadedGame,
     pub seed: Seed,
     pub limits: &'a Limits,
     pub sandbox: Level,
     pub warm: bool,
 }
 
-impl Fixture<'_> {
+impl MatchToPlay<'_> {
     /// Plays it to the end, whatever the contestants do. Only the host or the rules can make it fail.
     pub fn play(
         self,
         contestants: &mut [impl Contestant],
         mut listen: impl FnMut(Event<'_>) -> Result<()>,
     ) -> Result<Record> {
-        let (game, started) = (self.arena.game.as_ref(), now());
+        let (game, started) = (self.loaded.game.as_ref(), now());
         let mut players: Vec<Player> = contestants.iter().map(Contestant::player).collect();
-        let mut course = Course::start(game, contestants.len(), self.seed, self.limits)?;
+        let mut in_play = MatchInPlay::start(game, contestants.len(), self.seed, self.limits)?;
         let (mut turns, mut faults) = (Vec::new(), vec![0; players.len()]);
-        while let Some(due) = course.due()? {
+        while let Some(due) = in_play.due()? {
             let seat = due.seat;
-            if course.has_forfeited(seat) {
-                turns.push(Turn {
-                    seat,
-                    played: course.fall_back(seat)?,
-                    ms: 0.0,
-                    fault: None,
-                    evidence: None,
-                    warning: None,
-                    retries: Vec::new(),
-                    absent: true,
-                });
+            if in_play.has_forfeited(seat) {
+                turns.push(Turn { absent: true, ..untimed_turn(seat, in_play.fall_back(seat)?) });
                 continue;
             }
-            let state = course.position().state()?;
-            let launch = contestants[seat.0].answer(&Question { state: &state, due, course: &course })?;
-            let verdict = try_move(&mut course, game, due, &launch, self.limits)?;
-            if verdict.as_ref().is_err_and(|fault| contestants[seat.0].may_try_again(&fault.message)) {
-                continue;
-            }
-            let mut turn = conclude(&mut course, due, &launch, verdict)?;
-            players[seat.0].peak_memory = players[seat.0].peak_memory.max(launch.peak_memory.0);
-            listen(Event { turn: &turn, due, state: &state, launch: &launch, course: &course })?;
+            let state = in_play.position().state()?;
+            let (mut turn, launch) =
+                match contestants[seat.0].answer(&Question { state: &state, due, in_play: &in_play })? {
+                    Answer::Launched(launch) => {
+                        (take_turn(&mut in_play, game, due, &launch, self.limits)?, Some(launch))
+                    }
+                    Answer::Chosen(chosen) => match in_play.play(&chosen)? {
+                        Ok(()) => (untimed_turn(seat, chosen), None),
+                        Err(illegal) => {
+                            contestants[seat.0].hand_back(&illegal);
+                            continue;
+                        }
+                    },
+                };
+            let peak = &mut players[seat.0].peak_memory;
+            *peak = (*peak).max(launch.as_ref().map_or(0, |it| it.peak_memory.0));
+            listen(Event { turn: &turn, due, state: &state, launch: launch.as_ref(), in_play: &in_play })?;
             faults[seat.0] += usize::from(turn.fault.is_some());
             if let Some(fault) = turn.fault.as_mut().filter(|_| faults[seat.0] > FAULTS_WITH_OUTPUT) {
                 (fault.stdout, fault.stderr) = Default::default();
@@ -98,11 +105,11 @@ impl Fixture<'_> {
         let head = Head {
             format: record::FORMAT,
             id: self.id,
-            setup: self.arena.setup.clone(),
-            own_game: self.arena.own_game(),
+            setup: self.loaded.setup.clone(),
+            own_game: self.loaded.own_game(),
             seed: self.seed,
             players,
-            result: course.outcome()?,
+            result: in_play.outcome()?,
             limits: self.limits.clone(),
             rlimits: Some(Rlimits::under(self.limits)),
             sandbox: self.sandbox,
@@ -118,31 +125,31 @@ impl Fixture<'_> {
 }
 
 /// Plays the move that a launch gave, or else the fallback.
-pub fn take_turn(course: &mut Course, game: &dyn Game, due: Due, launch: &Launch, limits: &Limits) -> Result<Turn> {
-    let verdict = try_move(course, game, due, launch, limits)?;
-    conclude(course, due, launch, verdict)
-}
-
-/// The move that was played, or why none was.
-type Verdict = Result<(Value, Option<Warning>), Fault>;
-
-fn try_move(course: &mut Course, game: &dyn Game, due: Due, launch: &Launch, limits: &Limits) -> Result<Verdict> {
-    Ok(match judge::read_move(launch, limits, &game.phases()[due.phase]) {
-        Ok((chosen, warning)) => course
+pub fn take_turn(
+    in_play: &mut MatchInPlay,
+    game: &dyn Game,
+    due: Due,
+    launch: &Launch,
+    limits: &Limits,
+) -> Result<Turn> {
+    let verdict = match judge::read_move(launch, limits, &game.phases()[due.phase]) {
+        Ok((chosen, warning)) => in_play
             .play(&chosen)?
             .map(|()| (chosen, warning))
             .map_err(|illegal| judge::fault(FaultKind::Illegal, illegal.0, launch)),
         Err(fault) => Err(fault),
-    })
-}
-
-fn conclude(course: &mut Course, due: Due, launch: &Launch, verdict: Verdict) -> Result<Turn> {
+    };
     let (played, warning, fault) = match verdict {
         Ok((chosen, warning)) => (chosen, warning, None),
-        Err(fault) => (course.fall_back(due.seat)?, None, Some(Box::new(fault))),
+        Err(fault) => (in_play.fall_back(due.seat)?, None, Some(Box::new(fault))),
     };
     let (ms, evidence) = (record::millis(launch.time), fault.as_ref().and(launch.spent).map(|it| Box::new(it.into())));
     Ok(Turn { seat: due.seat, played, ms, fault, evidence, warning, retries: launch.retries.clone(), absent: false })
+}
+
+/// A turn for which nothing was launched.
+fn untimed_turn(seat: Seat, played: Value) -> Turn {
+    Turn { seat, played, ms: 0.0, fault: None, evidence: None, warning: None, retries: Vec::new(), absent: false }
 }
 
 /// The time in UTC, to the second.
@@ -155,11 +162,11 @@ impl<C: Contestant + ?Sized> Contestant for Box<C> {
         (**self).player()
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
+    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
         (**self).answer(question)
     }
 
-    fn may_try_again(&mut self, why: &str) -> bool {
-        (**self).may_try_again(why)
+    fn hand_back(&mut self, why: &Illegal) {
+        (**self).hand_back(why);
     }
 }

@@ -7,8 +7,9 @@ use super::*;
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{Options, Registry, Starter};
+use crate::limits::Limits;
 use crate::record::{FaultKind, Player, Record, Warning};
-use crate::sandbox::{Ending, Launch, Level, Limits};
+use crate::sandbox::{Ending, Launch, Level};
 
 /// Prints what `say` makes of a starter's move.
 struct Scripted(Starter, fn(usize, String) -> String);
@@ -18,11 +19,11 @@ impl Contestant for Scripted {
         Player { name: self.0.name.into(), ..Player::default() }
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
+    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
         let chosen =
-            (self.0.choose)(question.state, &mut Seed::from_text(&question.course.bot_seed().to_string()).rng())?;
-        let stdout = (self.1)(question.course.number(), chosen.to_string()).into_bytes();
-        Ok(Launch { stdout, ..Launch::new(Ending::Exited(0), Duration::from_millis(1)) })
+            (self.0.choose)(question.state, &mut Seed::from_text(&question.in_play.bot_seed().to_string()).rng())?;
+        let stdout = (self.1)(question.in_play.number(), chosen.to_string()).into_bytes();
+        Ok(Answer::Launched(Launch { stdout, ..Launch::new(Ending::Exited(0), Duration::from_millis(1)) }))
     }
 }
 
@@ -31,32 +32,33 @@ fn play_game(
     seats: Option<usize>,
     limits: &Limits,
     first_seat: fn(usize, String) -> String,
-) -> (Arena, Record) {
+) -> (LoadedGame, Record) {
     let venue = Venue::new(Registry::builtin(), Path::new(""), None);
-    let arena = Arena::built_in(&venue, venue.registry.setup(name, &Options::new(), Path::new("")).unwrap()).unwrap();
-    let starter = venue.registry.rulebook(&arena.setup.game).unwrap().starters()[1];
-    let seats = seats.unwrap_or(*arena.game.seats().start());
+    let loaded =
+        LoadedGame::built_in(&venue, venue.registry.setup(name, &Options::new(), Path::new("")).unwrap()).unwrap();
+    let starter = venue.registry.rulebook(&loaded.setup.game).unwrap().starters()[1];
+    let seats = seats.unwrap_or(*loaded.game.seats().start());
     let mut contestants: Vec<_> =
         (0..seats).map(|seat| Scripted(starter, if seat == 0 { first_seat } else { |_, chosen| chosen })).collect();
-    let fixture = Fixture {
+    let match_to_play = MatchToPlay {
         id: "test".into(),
-        arena: &arena,
+        loaded: &loaded,
         seed: Seed::from_text("7"),
         limits,
         sandbox: Level::Basic,
         warm: false,
     };
-    let record = fixture.play(&mut contestants, |_| Ok(())).unwrap();
-    assert_eq!(record.verify(arena.game.as_ref()).unwrap(), Ok(()));
+    let record = match_to_play.play(&mut contestants, |_| Ok(())).unwrap();
+    assert_eq!(record.verify(loaded.game.as_ref()).unwrap(), Ok(()));
     assert_eq!(Record::parse(&record.to_json()).unwrap(), (record.clone(), Some(record.sealed().1)));
-    (arena, record)
+    (loaded, record)
 }
 
-fn play(first_seat: fn(usize, String) -> String) -> (Arena, Record) {
+fn play(first_seat: fn(usize, String) -> String) -> (LoadedGame, Record) {
     play_game("battleship", None, &Limits::default(), first_seat)
 }
 
-fn with_faults() -> (Arena, Record) {
+fn with_faults() -> (LoadedGame, Record) {
     play(|turn, chosen| if turn % 6 == 1 { "oops".into() } else { chosen })
 }
 
@@ -88,7 +90,7 @@ fn max_faults_forfeits_the_match() {
 
 #[test]
 fn verifying_names_the_first_edit() {
-    let (arena, record) = with_faults();
+    let (loaded, record) = with_faults();
     type Edit = fn(&mut Record);
     let edits: [(Edit, &str); 7] = [
         (|it| it.turns[20].played = it.turns[18].played.clone(), "turn 21 has the move"),
@@ -102,7 +104,7 @@ fn verifying_names_the_first_edit() {
     for (edit, named) in edits {
         let mut edited = record.clone();
         edit(&mut edited);
-        let found = edited.verify(arena.game.as_ref()).unwrap().unwrap_err().0;
+        let found = edited.verify(loaded.game.as_ref()).unwrap().unwrap_err().0;
         assert!(found.contains(named), "{found}");
     }
 }
@@ -117,7 +119,7 @@ fn a_reformatted_record_keeps_its_checksum() {
 
 #[test]
 fn a_damaged_record_never_panics_and_never_passes_for_the_true_one() {
-    let (arena, record) = with_faults();
+    let (loaded, record) = with_faults();
     let (bytes, mut rng) = (record.to_json(), Seed::from_text("damage").rng());
     let splices = ["", "0", "9", "-1", "1e999", "99999999999999999999", "null", "[", "}", "\"", "\n", "\0"];
     for _ in 0..400 {
@@ -126,7 +128,7 @@ fn a_damaged_record_never_panics_and_never_passes_for_the_true_one() {
         damaged.splice(at..end, rng.pick(&splices).unwrap().bytes());
         if let Ok((read, checksum)) = Record::parse(&damaged) {
             assert!(checksum.is_none() || read == record);
-            assert!(read.verify(arena.game.as_ref()).is_ok());
+            assert!(read.verify(loaded.game.as_ref()).is_ok());
         }
     }
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Arena, Stable};
-use crate::bot::{Entry, Host, Intake, Runtimes};
+use super::{LoadedGame, SandboxPool};
+use crate::bot::{BotRunner, Entry, Intake, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
+use crate::limits::Limits;
 use crate::record::Record;
-use crate::sandbox::{Launcher, Level, Limits};
+use crate::sandbox::{Launcher, Level};
 
 /// A place to play matches, for a program that embeds the referee.
 pub struct Venue {
@@ -41,28 +42,29 @@ impl Venue {
     /// Unless the basic level was asked for, it refuses to run anything but starter bots without isolation.
     pub fn play(&self, game: &str, options: &Options, bots: &[&str], seed: Seed, limits: &Limits) -> Result<Record> {
         limits.validate()?;
-        let (here, host) = (Path::new(""), self.host(&Runtimes::default())?);
-        let arena = Arena::open(self, game, options, here, &|| self.require_isolation().map(|()| host.clone()))?;
-        let entries = bots.iter().map(|word| Entry::parse(word, here, &arena.kit)).collect::<Result<Vec<_>>>()?;
+        let (here, runner) = (Path::new(""), self.runner(&Runtimes::default())?);
+        let loaded =
+            LoadedGame::open(self, game, options, here, &|| self.require_isolation().map(|()| runner.clone()))?;
+        let entries = bots.iter().map(|word| Entry::parse(word, here, &loaded.kit)).collect::<Result<Vec<_>>>()?;
         if entries.iter().any(Entry::is_foreign) {
             self.require_isolation()?;
         }
         let bots = entries
             .iter()
-            .map(|entry| Intake { host: &host, kit: &arena.kit }.take(&entry.source))
+            .map(|entry| Intake { runner: &runner, kit: &loaded.kit }.take(&entry.source))
             .collect::<Result<Vec<_>>>()?;
-        let stable = Stable::new(host.clone(), limits.clone());
-        let mut stalls =
-            entries.iter().zip(&bots).map(|(entry, bot)| stable.stall(&entry.name, bot)).collect::<Result<Vec<_>>>()?;
-        stable.fixture("play".into(), &arena, seed).play(&mut stalls, |_| Ok(()))
+        let pool = SandboxPool::new(runner.clone(), limits.clone());
+        let mut seated =
+            entries.iter().zip(&bots).map(|(entry, bot)| pool.seat(&entry.name, bot)).collect::<Result<Vec<_>>>()?;
+        pool.match_to_play("play".into(), &loaded, seed).play(&mut seated, |_| Ok(()))
     }
 
     pub(crate) fn launcher(&self) -> Result<Arc<Launcher>> {
         self.launcher.get_or_init(|| Launcher::new(&self.executable, self.level)).clone()
     }
 
-    pub(crate) fn host(&self, runtimes: &Runtimes) -> Result<Arc<Host>> {
-        Host::new(self.launcher()?, runtimes.clone(), self.warm).map(Arc::new)
+    pub(crate) fn runner(&self, runtimes: &Runtimes) -> Result<Arc<BotRunner>> {
+        BotRunner::new(self.launcher()?, runtimes.clone(), self.warm).map(Arc::new)
     }
 
     /// Whether programs would run without isolation though nobody asked for that.
@@ -79,9 +81,9 @@ impl Venue {
             .remedy("`botbout doctor` says how to get isolation; if you trust these programs, add `--sandbox basic`"))
     }
 
-    /// A host for code from a run folder or a record, which may be a stranger's.
-    pub(crate) fn guarded_host(&self, runtimes: &Runtimes) -> Result<Arc<Host>> {
+    /// A runner for code from a run folder or a record, which may be a stranger's.
+    pub(crate) fn guarded_runner(&self, runtimes: &Runtimes) -> Result<Arc<BotRunner>> {
         self.require_isolation()?;
-        self.host(runtimes)
+        self.runner(runtimes)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Cell, Style, Table};
 use crate::games::MOST_SEATS;
+use crate::limits::Limits;
 use crate::record::{Fault, Head, Turn};
-use crate::sandbox::Limits;
 use crate::text::{self, number};
 use crate::units::{rough_millis, rough_size};
 

@@ -8,8 +8,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::wire::{self, Mishap, Request, SCRATCH, Spec, WARMING_UP};
-use super::{HELPER_COMMAND, Launch, Launcher, Level, Limits, Mode, Program, helper, interrupt, rlimits};
+use super::wire::{self, HelperFailure, Request, SCRATCH, Spec, WARMING_UP};
+use super::{HELPER_COMMAND, Launch, Launcher, Level, Mode, Program, helper, interrupt, rlimits};
+use crate::limits::Limits;
 
 /// How long a helper may take beyond the turn's wall cap, to copy files or to clear up.
 const GRACE: Duration = Duration::from_secs(30);
@@ -31,8 +32,8 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, Mishap> {
-        let home = launcher.folder("seat").map_err(|error| Mishap::Failed(error.cause().into()))?;
+    pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, HelperFailure> {
+        let home = launcher.folder("seat").map_err(|error| HelperFailure::Failed(error.cause().into()))?;
         let (socket, far_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(TICK))?;
         socket.set_write_timeout(Some(GRACE))?;
@@ -68,12 +69,12 @@ impl Connection {
             kernel: launcher.kernel,
         };
         let (ready, _): (Result<u64, String>, _) = connection.ask(&spec, &[])?;
-        connection.weight = ready.map_err(Mishap::Failed)?;
+        connection.weight = ready.map_err(HelperFailure::Failed)?;
         Ok(connection)
     }
 
-    pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
-        let (mut reply, bodies): (Result<Launch, Mishap>, _) = self.ask(request, &[input])?;
+    pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, HelperFailure> {
+        let (mut reply, bodies): (Result<Launch, HelperFailure>, _) = self.ask(request, &[input])?;
         if let Some(launch) = wire::launch_in(&mut reply) {
             let mut bodies = bodies.into_iter();
             launch.stdout = bodies.next().unwrap_or_default();
@@ -97,13 +98,13 @@ impl Connection {
         &mut self,
         head: &impl serde::Serialize,
         bodies: &[&[u8]],
-    ) -> Result<(T, Vec<Vec<u8>>), Mishap> {
+    ) -> Result<(T, Vec<Vec<u8>>), HelperFailure> {
         self.busy = true;
         self.replies.get_mut().left = self.patience;
         let reply =
             wire::send(&self.replies.get_ref().socket, head, bodies).and_then(|()| wire::receive(&mut self.replies));
         self.busy = reply.is_err();
-        reply.map_err(|_| Mishap::Lost)
+        reply.map_err(|_| HelperFailure::Lost)
     }
 }
 

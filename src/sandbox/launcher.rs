@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
-use super::wire::{FILES_LOST, Kernel, Mishap, Request};
+use super::wire::{FILES_LOST, HelperFailure, Kernel, Request};
 use super::workspace::Workspace;
-use super::{Ending, Limits, Program};
+use super::{Ending, Program};
 use crate::error::{Error, IoContext, Result};
+use crate::limits::Limits;
 
 /// The hidden command by which this binary becomes a helper.
 pub const HELPER_COMMAND: &str = "__helper";
@@ -117,7 +118,7 @@ impl Launcher {
                 launch.ending,
                 crate::text::tail(&launch.stderr, 200)
             )),
-            Err(mishap) => Err(mishap.to_string()),
+            Err(failure) => Err(failure.to_string()),
         }
     }
 
@@ -138,7 +139,7 @@ impl Drop for Launcher {
     }
 }
 
-impl fmt::Display for Mishap {
+impl fmt::Display for HelperFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Starved(_) => f.write_str("the host gave the bot too little CPU time"),

@@ -1,4 +1,4 @@
-//! Runs one program once under limits. It knows no game, and holds all of the crate's `unsafe`.
+//! Runs one program once under limits. It knows no game and no language, and holds all of the crate's `unsafe`.
 //!
 //! The referee's side is [`Launcher`] and [`Sandbox`]. Each sandbox is a small single-threaded copy of this
 //! binary, the `helper`, which sets up isolation once, starts the program for each turn, and clears up.
@@ -9,7 +9,6 @@ mod connection;
 mod helper;
 pub mod interrupt;
 mod launcher;
-mod limits;
 pub mod machine;
 mod program;
 mod retry;
@@ -20,7 +19,6 @@ mod workspace;
 
 pub use helper::main as helper_main;
 pub use launcher::{HELPER_COMMAND, Launcher, Level, TRIAL_COMMAND};
-pub use limits::{Clock, Limits};
 pub use program::{Ending, Launch, Mode, Program, SEED_VARIABLE, Spent, system_paths};
 pub use retry::Sandbox;
 pub use rlimits::Rlimits;

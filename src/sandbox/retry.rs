@@ -4,9 +4,10 @@ use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use super::wire::{Mishap, Request};
-use super::{Ending, Launch, Launcher, Level, Limits, Mode, Program, interrupt};
+use super::wire::{HelperFailure, Request};
+use super::{Ending, Launch, Launcher, Level, Mode, Program, interrupt};
 use crate::error::{Error, Result};
+use crate::limits::Limits;
 
 const TRIES: u32 = 4;
 
@@ -59,29 +60,31 @@ impl Sandbox {
             interrupt::check()?;
             let _with_others = (attempt == 0).then(|| launcher.turns.read().unwrap_or_else(PoisonError::into_inner));
             let _alone = (attempt > 0).then(|| launcher.turns.write().unwrap_or_else(PoisonError::into_inner));
-            let mishap = match self.try_once(&request, input) {
+            let failure = match self.try_once(&request, input) {
                 Ok(launch) => return Ok(after(retries, launch)),
-                Err(mishap) => mishap,
+                Err(failure) => failure,
             };
             interrupt::check()?;
-            match mishap {
-                Mishap::Starved(launch) if attempt > 0 && host_has_a_core_to_give() => {
+            match failure {
+                HelperFailure::Starved(launch) if attempt > 0 && host_has_a_core_to_give() => {
                     return Ok(after(retries, *launch));
                 }
                 // Without isolation it may have been the bot's own doing.
-                Mishap::Robbed(launch)
+                HelperFailure::Robbed(launch)
                     if !launch.came_to_nothing() || (attempt + 1 == TRIES && launcher.level == Level::Basic) =>
                 {
                     return Ok(after(retries, *launch));
                 }
                 // Without isolation a bot can kill its helper. It must not stop the run by that.
-                Mishap::Lost if attempt + 1 == TRIES && launcher.level == Level::Basic && launcher.trial().is_ok() => {
+                HelperFailure::Lost
+                    if attempt + 1 == TRIES && launcher.level == Level::Basic && launcher.trial().is_ok() =>
+                {
                     return Ok(Launch::new(Ending::Signal(libc::SIGKILL), Duration::ZERO));
                 }
-                Mishap::Failed(_) => std::thread::sleep(Duration::from_millis(50 << attempt)),
+                HelperFailure::Failed(_) => std::thread::sleep(Duration::from_millis(50 << attempt)),
                 _ => {}
             }
-            retries.push(mishap.to_string());
+            retries.push(failure.to_string());
         }
         retries.dedup();
         Err(Error::host(format!(
@@ -91,7 +94,7 @@ impl Sandbox {
         .remedy("free some memory, disk space, processes or file descriptors, or use fewer --jobs"))
     }
 
-    fn try_once(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
+    fn try_once(&mut self, request: &Request, input: &[u8]) -> Result<Launch, HelperFailure> {
         if request.new_match || self.connection.is_none() {
             self.repair()?;
         }
@@ -101,11 +104,11 @@ impl Sandbox {
         };
         self.launches += 1;
         let result = connection.launch(request, input);
-        if matches!(result, Ok(_) | Err(Mishap::Starved(_))) {
+        if matches!(result, Ok(_) | Err(HelperFailure::Starved(_))) {
             self.connection = Some(connection);
         }
         match result {
-            Ok(launch) if launch.came_to_nothing() && self.repair()? => Err(Mishap::Robbed(launch.into())),
+            Ok(launch) if launch.came_to_nothing() && self.repair()? => Err(HelperFailure::Robbed(launch.into())),
             result => result,
         }
     }

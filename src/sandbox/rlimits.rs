@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use crate::limits::Limits;
 
 /// The limits that a program has, by name. One that is not listed is unlimited.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Launch, Level, Limits, Program};
+use super::{Launch, Level, Program};
+use crate::limits::Limits;
 
 /// The first message. The helper answers `Result<u64, String>`: about how many bytes it holds on to.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub struct Kernel {
     pub notify: bool,
 }
 
-/// One launch; the state follows as bytes. The helper answers `Result<Launch, Mishap>`, then stdout, stderr, and
+/// One launch; the state follows as bytes. The helper answers `Result<Launch, HelperFailure>`, then stdout, stderr, and
 /// the name and content of each result.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
@@ -46,7 +47,7 @@ pub struct Request {
 
 /// A launch that says nothing about the program.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Mishap {
+pub enum HelperFailure {
     /// The wall cap came before the program had used its time.
     Starved(Box<Launch>),
     /// The helper or the warm interpreter went away.
@@ -60,15 +61,15 @@ pub enum Mishap {
 pub const FILES_LOST: &str = "temporary files were removed while they were in use";
 
 /// The launch that a reply holds, whose output goes beside it.
-pub fn launch_in(reply: &mut Result<Launch, Mishap>) -> Option<&mut Launch> {
+pub fn launch_in(reply: &mut Result<Launch, HelperFailure>) -> Option<&mut Launch> {
     match reply {
         Ok(launch) => Some(launch),
-        Err(Mishap::Starved(launch) | Mishap::Robbed(launch)) => Some(launch),
+        Err(HelperFailure::Starved(launch) | HelperFailure::Robbed(launch)) => Some(launch),
         Err(_) => None,
     }
 }
 
-impl From<io::Error> for Mishap {
+impl From<io::Error> for HelperFailure {
     fn from(error: io::Error) -> Self {
         Self::Failed(crate::text::os_error(&error))
     }

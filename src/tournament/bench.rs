@@ -14,7 +14,7 @@ use crate::chance::{Rng, Seed};
 use crate::error::Result;
 use crate::games::{Registry, Starter};
 use crate::record::Player;
-use crate::referee::{Arena, Contestant, Fixture, Question, Venue};
+use crate::referee::{Answer, Contestant, LoadedGame, MatchToPlay, Question, Venue};
 use crate::sandbox::{Ending, Launch};
 
 /// Where the moves come from.
@@ -48,7 +48,7 @@ impl Contestant for StandIn {
         self.player.clone()
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
+    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
         let chosen = match (self.starter, self.turns) {
             (Some(starter), _) => (starter.choose)(question.state, &mut self.rng)?.to_string(),
             (None, 0) => r#"{"abilitySelect":["SP","RF"]}"#.into(),
@@ -61,12 +61,12 @@ impl Contestant for StandIn {
         self.turns += 1;
         // Times differ as real ones do, since equal ones would compress too well.
         let time = Duration::from_micros(2000 + self.rng.below(50_000) as u64);
-        Ok(Launch { stdout: chosen.into(), ..Launch::new(Ending::Exited(0), time) })
+        Ok(Answer::Launched(Launch { stdout: chosen.into(), ..Launch::new(Ending::Exited(0), time) }))
     }
 }
 
 struct InProcess {
-    arena: Arena,
+    loaded: LoadedGame,
     /// One for each bot.
     starters: Option<Vec<Starter>>,
     turns: usize,
@@ -78,15 +78,15 @@ impl Workers for InProcess {
             let seed = run.plan.match_seed(job.id);
             let seat =
                 |&bot: &BotId| StandIn::new(&run.plan.bots[bot], self.starters.as_ref().map(|all| all[bot]), seed);
-            let fixture = Fixture {
+            let match_to_play = MatchToPlay {
                 id: job.id.to_string(),
-                arena: &self.arena,
+                loaded: &self.loaded,
                 seed,
                 limits: &run.plan.settings.limits,
                 sandbox: run.plan.sandbox,
                 warm: true,
             };
-            let record = fixture.play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| Ok(()))?;
+            let record = match_to_play.play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| Ok(()))?;
             run.publish(&run.record_path(job.id), &record.to_json()).map(|_| record.turns.len())
         };
         self.turns += jobs.par_iter().map(play).sum::<Result<usize>>()?;
@@ -101,7 +101,7 @@ pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
     let two = &venue.registry.rulebook("battleship")?.starters()[..2];
     let starters =
         (moves == Moves::OfStarters).then(|| two.iter().copied().cycle().take(run.plan.bots.len()).collect());
-    let mut workers = InProcess { arena: run.arena(&venue)?, starters, turns: 0 };
+    let mut workers = InProcess { loaded: run.load_game(&venue)?, starters, turns: 0 };
     let stages = run.plan.settings.stages.len();
     runner::threads(jobs)?
         .install(|| runner::play_through(&run, &lock, &mut Facts::read(&run)?, stages, &mut workers, &|_| {}))?;

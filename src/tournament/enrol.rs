@@ -10,11 +10,11 @@ use super::Stage;
 use super::config::{Config, Entries};
 use super::plan::{Absentee, Frozen, Plan, Settings};
 use super::run::Run;
-use crate::bot::{Bot, Entry, Export, Files, Host, Intake, Kit};
+use crate::bot::{Bot, BotRunner, Entry, Export, Files, Intake, Kit};
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
-use crate::record::Course;
+use crate::record::MatchInPlay;
 use crate::referee::Venue;
 use crate::text;
 
@@ -23,7 +23,7 @@ pub struct Enrolment {
     pub plan: Plan,
     /// In the order of the plan's.
     pub bots: Vec<Bot>,
-    pub host: Arc<Host>,
+    pub runner: Arc<BotRunner>,
     pub warnings: Vec<Error>,
 }
 
@@ -31,9 +31,9 @@ impl Config {
     fn settings(&self, stages: Vec<Stage>) -> Settings {
         Settings {
             name: self.name.clone(),
-            setup: self.arena.setup.clone(),
-            own_game: self.arena.own_game(),
-            support: Some(&self.arena.kit.overrides)
+            setup: self.loaded.setup.clone(),
+            own_game: self.loaded.own_game(),
+            support: Some(&self.loaded.kit.overrides)
                 .filter(|files| files.paths().next().is_some())
                 .map(|files| files.hash("")),
             limits: self.limits.clone(),
@@ -49,8 +49,9 @@ impl Config {
         let opponents = self.opponents(&mut entries)?;
         self.check_field(&entries, &opponents)?;
         let has_strangers = entries.iter().any(Entry::is_foreign);
-        let host = if has_strangers { venue.guarded_host(&self.runtimes)? } else { venue.host(&self.runtimes)? };
-        let intake = Intake { host: &host, kit: &self.arena.kit };
+        let runner =
+            if has_strangers { venue.guarded_runner(&self.runtimes)? } else { venue.runner(&self.runtimes)? };
+        let intake = Intake { runner: &runner, kit: &self.loaded.kit };
         let take = |entry: &Entry| {
             let taken = take_in(intake, entry, found.files(entry, intake.kit));
             taken_in();
@@ -92,7 +93,7 @@ impl Config {
                 .iter()
                 .filter_map(|entry| entry.source.path())
                 .chain([self.path()])
-                .try_for_each(|path| host.keep_private(path))?;
+                .try_for_each(|path| runner.keep_private(path))?;
         }
         let seed = self.seed.map_or_else(Seed::random, Ok)?;
         let sharing = (1..).zip(&self.stages).filter(|(_, stage)| stage.kind.shares_seeds);
@@ -104,19 +105,19 @@ impl Config {
             seed,
             seed_given: self.seed.is_some(),
             shared_seeds: sharing
-                .map(|(number, stage)| (number, shared_seeds(seed, number, stage, self.arena.game.as_ref())))
+                .map(|(number, stage)| (number, shared_seeds(seed, number, stage, self.loaded.game.as_ref())))
                 .collect(),
-            sandbox: host.launcher.level(),
+            sandbox: runner.launcher.level(),
             bots: frozen,
             only_opponents: opponents.added,
             not_playing,
         };
         let warnings = self.warnings(&plan, has_strangers);
-        Ok(Enrolment { plan, bots, host, warnings })
+        Ok(Enrolment { plan, bots, runner, warnings })
     }
 
     fn warnings(&self, plan: &Plan, has_strangers: bool) -> Vec<Error> {
-        let mut warnings = self.arena.game.warnings();
+        let mut warnings = self.loaded.game.warnings();
         if self.seed_is_short && has_strangers {
             let cause =
                 "the seed is short: a bot could find it from its own BOTBOUT_SEED, and so learn what is hidden from it";
@@ -154,7 +155,7 @@ impl Config {
             )));
         }
         let changes = match found {
-            Ok((_, entries)) => bot_changes(&entries, plan, &self.arena.kit),
+            Ok((_, entries)) => bot_changes(&entries, plan, &self.loaded.kit),
             Err(error) => vec![error.cause().into()],
         };
         Ok((!changes.is_empty()).then(|| {
@@ -209,7 +210,7 @@ fn shared_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> 
     let seed_for = |index: usize| {
         let first = run_seed.derive(&format!("solo {number} {index}"));
         let fits = |seed: &Seed| {
-            let (level, levels) = game.level(Course::rules_seed(*seed));
+            let (level, levels) = game.level(MatchInPlay::rules_seed(*seed));
             level == index % levels.max(1)
         };
         (0..10_000).map(|n| first.nth(n)).find(fits).unwrap_or(first)

@@ -82,7 +82,7 @@ pub fn replace(
     entry_point: Option<String>,
 ) -> Result<Action> {
     let original = &run.plan.bots[run.plan.find_bot(bot)?];
-    let (mut kit, host) = (run.arena(venue)?.kit, venue.guarded_host(&run.plan.settings.runtimes)?);
+    let (mut kit, runner) = (run.load_game(venue)?.kit, venue.guarded_runner(&run.plan.settings.runtimes)?);
     if let Some(hash) = &run.plan.settings.support {
         kit.overrides = Files::of_frozen_with(&run.support_folder(), hash)?;
     }
@@ -90,7 +90,7 @@ pub fn replace(
     if let Source::Submission { entry, .. } = &mut entry.source {
         *entry = entry_point;
     }
-    let (submission, bot) = take_in(Intake { host: &host, kit: &kit }, &entry, entry.source.files(&kit));
+    let (submission, bot) = take_in(Intake { runner: &runner, kit: &kit }, &entry, entry.source.files(&kit));
     let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
     let is_free = |name: &String| {
         ledger.rulings.all_entries().all(|it| it.folder != *name) && run.bot_folder(name).symlink_metadata().is_err()

@@ -12,8 +12,9 @@ use crate::bot::{Runtimes, Student};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Setup;
+use crate::limits::Limits;
 use crate::record::{Checksum, Head, OwnGameRef};
-use crate::sandbox::{Level, Limits};
+use crate::sandbox::Level;
 use crate::{json, text};
 
 const WHAT: &str = "the plan of a Botbout run";

@@ -13,11 +13,11 @@ use super::run::{self, Facts, Lock, Run};
 use super::stage::MatchResult;
 use super::summary::Summary;
 use super::{BotId, MatchId};
-use crate::bot::{Bot, Host, Language};
+use crate::bot::{Bot, BotRunner, Language};
 use crate::error::{Error, Result};
 use crate::json;
 use crate::record::Record;
-use crate::referee::{Arena, Stable, Venue};
+use crate::referee::{LoadedGame, SandboxPool, Venue};
 
 /// Something that happened in a run, for whoever shows progress.
 pub enum Event<'a> {
@@ -182,7 +182,7 @@ pub struct Local<'a> {
     level_chosen: bool,
     threads: rayon::ThreadPool,
     /// Set up when first needed, so that a finished run launches nothing.
-    ready: Option<(Arena, Stable)>,
+    ready: Option<(LoadedGame, SandboxPool)>,
     /// By their hash.
     bots: HashMap<String, Bot>,
 }
@@ -193,8 +193,8 @@ impl<'a> Local<'a> {
     }
 
     /// Starts from bots that were just taken in, which saves reading them back.
-    pub fn with(mut self, arena: Arena, host: Arc<Host>, run: &Run, bots: Vec<Bot>) -> Self {
-        self.ready = Some((arena, Stable::new(host, run.plan.settings.limits.clone())));
+    pub fn with(mut self, loaded: LoadedGame, runner: Arc<BotRunner>, run: &Run, bots: Vec<Bot>) -> Self {
+        self.ready = Some((loaded, SandboxPool::new(runner, run.plan.settings.limits.clone())));
         self.bots = bots.into_iter().map(|bot| (bot.hash.clone(), bot)).collect();
         self
     }
@@ -203,29 +203,29 @@ impl<'a> Local<'a> {
     fn prepare(&mut self, run: &Run, needed: &[&Frozen]) -> Result<()> {
         let settings = &run.plan.settings;
         if self.ready.is_none() {
-            let host = self.venue.host(&settings.runtimes)?;
-            let (level, wanted) = (host.launcher.level(), run.plan.sandbox);
+            let runner = self.venue.runner(&settings.runtimes)?;
+            let (level, wanted) = (runner.launcher.level(), run.plan.sandbox);
             if level < wanted && !self.level_chosen {
                 return Err(Error::input(format!(
                     "this run asks for the {wanted} sandbox, and this machine has only {level}"
                 ))
                 .remedy(format!("see `botbout doctor`, or accept that with `--sandbox {level}`")));
             }
-            self.ready = Some((run.arena(self.venue)?, Stable::new(host, settings.limits.clone())));
+            self.ready = Some((run.load_game(self.venue)?, SandboxPool::new(runner, settings.limits.clone())));
         }
-        let Some((_, stable)) = &self.ready else { return Ok(()) };
+        let Some((_, pool)) = &self.ready else { return Ok(()) };
         for frozen in needed {
             if !self.bots.contains_key(&frozen.hash) {
-                let bot = Bot::of_files(&run.bot_files(frozen)?, &stable.host.launcher)?;
+                let bot = Bot::of_files(&run.bot_files(frozen)?, &pool.runner.launcher)?;
                 if bot.manifest.language != Language::Starter {
                     self.venue.require_isolation()?;
                 }
-                stable.host.require_runnable(&bot).map_err(|error| error.about(&frozen.name))?;
+                pool.runner.require_runnable(&bot).map_err(|error| error.about(&frozen.name))?;
                 self.bots.insert(frozen.hash.clone(), bot);
             }
         }
         if self.bots.values().any(|bot| bot.manifest.language != Language::Starter) {
-            stable.host.keep_private(&run.folder)
+            pool.runner.keep_private(&run.folder)
         } else {
             Ok(())
         }
@@ -237,17 +237,17 @@ impl Workers for Local<'_> {
         let rulings = super::ruling::Rulings::new(&run.plan, &facts.rulings);
         let needed: BTreeSet<BotId> = jobs.iter().flat_map(|job| job.seats.iter().copied()).collect();
         self.prepare(run, &needed.into_iter().map(|bot| rulings.entry(bot)).collect::<Vec<_>>())?;
-        let Some((arena, stable)) = &self.ready else { return Ok(()) };
+        let Some((loaded, pool)) = &self.ready else { return Ok(()) };
         let play = |job: &Job| -> Result<Option<Summary>> {
             let path = run.record_path(job.id);
             if path.exists() {
                 return Ok(None);
             }
-            let stalls =
-                job.seats.iter().map(|&bot| stable.stall(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]));
-            let fixture = stable.fixture(job.id.to_string(), arena, run.plan.match_seed(job.id));
-            let record = fixture
-                .play(&mut stalls.collect::<Result<Vec<_>>>()?, |_| Ok(()))
+            let seated =
+                job.seats.iter().map(|&bot| pool.seat(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]));
+            let match_to_play = pool.match_to_play(job.id.to_string(), loaded, run.plan.match_seed(job.id));
+            let record = match_to_play
+                .play(&mut seated.collect::<Result<Vec<_>>>()?, |_| Ok(()))
                 .map_err(|error| error.about(&format!("in match {}", job.id)))?;
             let (bytes, checksum) = record.sealed_within_limit()?;
             if !run.publish(&path, &bytes)? {

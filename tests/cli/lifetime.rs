@@ -35,8 +35,10 @@ fn parent(id: i32) -> i32 {
 #[test]
 fn a_child_that_holds_stdout_neither_delays_the_move_nor_survives() {
     needs!("python3");
-    let (place, marker) = (Place::new(), marker(100));
-    let leave = format!("sleep {marker} & (setsid sleep {marker} &); sleep 0.1");
+    let (place, marker) = (Place::new(), marker(1000));
+    // The pipe to `cat` ends once both children have said that they run.
+    let child = format!("sh -c \"echo >&3; exec sleep {marker} 3>&-\"");
+    let leave = format!("exec 4>&1; ( {child} & (setsid {child} &) ) 3>&1 >&4 | cat >/dev/null");
     place.write("shell.sh", format!("{leave}; echo '{{\"abilitySelect\": [\"SP\", \"RF\"]}}'"));
     place
         .write("warm.py", format!("import os\nos.system('{leave}')\nprint('{{\"abilitySelect\": [\"SP\", \"RF\"]}}')"));
@@ -53,7 +55,7 @@ fn no_bot_survives_ctrl_c_or_a_kill() {
     needs!("python3");
     for level in levels() {
         for signal in [Signal::SIGINT, Signal::SIGKILL] {
-            let (place, marker) = (Place::high_card(&[], "[limits]\nmove_time = '100s'"), marker(100));
+            let (place, marker) = (Place::high_card(&[], "[limits]\nmove_time = '2000s'"), marker(1000));
             place.write("bots/warm.py", format!("import os\nos.system('sleep {marker}')"));
             ["a", "b"]
                 .iter()
@@ -80,26 +82,33 @@ fn a_turn_whose_launcher_dies_is_played_again_and_if_that_persists_the_run_stops
             let (place, marker) = (
                 Place::high_card(
                     &[("low", "1")],
-                    "[limits]\nmove_time = '30s'\n[[stage]]\nformat = 'round-robin'\nmatches = 1",
+                    "[limits]\nmove_time = '2000s'\n[[stage]]\nformat = 'round-robin'\nmatches = 1",
                 ),
-                marker(1),
+                marker(1000),
             );
+            // It answers only when this test ends its sleep.
             place.write("bots/slow.sh", format!("sleep {marker}; echo 2"));
             let line = format!("run cup.toml --sandbox {level}");
             let (run, mut seen) = (Running::start(&mut place.command(&line)), Vec::new());
-            while seen.len() < kills {
-                eventually("the bot sleeps", || sleepers(&marker).iter().any(|id| !seen.contains(id)));
-                let sleeper = sleepers(&marker).into_iter().find(|id| !seen.contains(id)).unwrap();
-                seen.push(sleeper);
-                kill(Pid::from_raw(parent(parent(sleeper))), Signal::SIGKILL).unwrap();
-            }
+            let mut next_sleeper = || {
+                let fresh = || sleepers(&marker).into_iter().find(|id| !seen.contains(id));
+                eventually("the bot sleeps", || fresh().is_some());
+                seen.push(fresh().unwrap());
+                *seen.last().unwrap()
+            };
+            let end = |id| kill(Pid::from_raw(id), Signal::SIGKILL).unwrap();
+            (0..kills).for_each(|_| end(parent(parent(next_sleeper()))));
             if kills == 1 {
+                end(next_sleeper());
                 run.finish().exits(0).says(&["played again: the launcher died"]);
                 assert!(place.records("runs/cup")[0].to_string().contains("\"retries\":[\"the launcher died\"]"));
             } else {
                 run.finish().exits(3).says(&["no bot's fault", "to resume"]);
-                assert!(sleepers(&marker).is_empty() && place.records("runs/cup").is_empty());
-                place.ok(&line);
+                eventually("the bot is gone", || sleepers(&marker).is_empty());
+                assert!(place.records("runs/cup").is_empty());
+                let resumed = Running::start(&mut place.command(&line));
+                end(next_sleeper());
+                resumed.finish().exits(0);
             }
             assert_eq!(place.table("runs/cup"), ["slow 1", "low 0"]);
         }

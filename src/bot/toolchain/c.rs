@@ -9,9 +9,10 @@ use crate::bot::build::Build;
 use crate::bot::files::{file_name, stem_and_extension};
 use crate::bot::recipe::{self, Recipe, Role};
 use crate::bot::runtime::{Floor, Tool};
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 
 pub static CC: Tool = Tool { variable: Some("CC"), ..Tool::new("c", &["cc", "gcc", "clang"]) };
 static CXX: Tool = Tool {
@@ -41,7 +42,7 @@ impl Toolchain for Family {
         recipes
     }
 
-    fn build(&self, _: &Host, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
         if recipe.role == Role::Project {
             let builds = make::builds(&plain.sources, &recipe.entry);
             (plain.manifest.language, plain.manifest.entry) = (Language::Native, String::new());
@@ -55,11 +56,11 @@ impl Toolchain for Family {
         Ok(builds.into_iter().map(|build| plain.with(build)).collect())
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        Ok(with_libraries(host, built_executable(bot)))
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        Ok(with_libraries(runner, built_executable(bot)))
     }
 
-    fn check(&self, _: &Host, _: &Bot) -> Result<()> {
+    fn check(&self, _: &BotRunner, _: &Bot) -> Result<()> {
         Ok(())
     }
 
@@ -107,8 +108,8 @@ impl Family {
 }
 
 /// Lets an executable load the libraries of the compilers that `[runtimes]` names.
-pub fn with_libraries(host: &Host, mut program: Program) -> Program {
-    for mut runtime in [&CC, &CXX].into_iter().filter_map(|tool| host.runtimes.chosen(tool)) {
+pub fn with_libraries(runner: &BotRunner, mut program: Program) -> Program {
+    for mut runtime in [&CC, &CXX].into_iter().filter_map(|tool| runner.runtimes.chosen(tool)) {
         runtime.search.retain(|(variable, _)| *variable != "PATH");
         runtime.equip(&mut program);
     }

@@ -7,12 +7,13 @@ use super::tokens::{self, Tokens};
 use super::{Language, Plan, Probe, Toolchain, folder_of, folders_around, probe, sources};
 use crate::bot::build::Build;
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::launch::{lossy, set_env, version_number};
 use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::runner::{lossy, set_env, version_number};
 use crate::bot::runtime::Tool;
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::{Error, Result};
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 static MONO: Tool = Tool {
@@ -54,7 +55,7 @@ impl Toolchain for Mono {
         sources(files, &["cs"]).map(recipe).collect()
     }
 
-    fn build(&self, host: &Host, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, runner: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
         let project = recipe.project.as_ref().map(|path| plain.text(path)).unwrap_or_default();
         let project = Tokens::of(&project, &tokens::XML);
         let packages =
@@ -78,7 +79,7 @@ impl Toolchain for Mono {
             plan
         };
         let mut plans = Vec::new();
-        if let Some(sdk) = host.find(DOTNET.name()).ok().and_then(|dotnet| Sdk::of(&dotnet.path)) {
+        if let Some(sdk) = runner.find(DOTNET.name()).ok().and_then(|dotnet| Sdk::of(&dotnet.path)) {
             let mut by_dotnet = plan(Language::Dotnet, Build::by(&DOTNET, sdk.command().chain(words.clone())));
             sdk.add_settings(
                 &mut by_dotnet.support,
@@ -86,7 +87,7 @@ impl Toolchain for Mono {
             );
             plans.push(by_dotnet);
         }
-        if plans.is_empty() || host.find(MCS.name()).is_ok() {
+        if plans.is_empty() || runner.find(MCS.name()).is_ok() {
             let fixed = ["-langversion:latest", "-out:build/bot.exe", "-r:System.Numerics"];
             plans.push(plan(Language::Mono, Build::by(&MCS, fixed.map(String::from).into_iter().chain(words))));
         }
@@ -97,16 +98,16 @@ impl Toolchain for Mono {
         Ok(plans)
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        host.installed(MONO.name(), [lossy(&bot.folder.join("build/bot.exe"))])
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        runner.installed(MONO.name(), [lossy(&bot.folder.join("build/bot.exe"))])
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
         format!("{}, compiled by mcs for Mono", text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
-        host.version(&MONO)
+    fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
+        runner.version(&MONO)
     }
 
     fn kit(&self) -> &'static [&'static str] {
@@ -121,10 +122,10 @@ impl Toolchain for Mono {
 pub struct Dotnet;
 
 impl Toolchain for Dotnet {
-    fn launch(&self, host: &Host, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
         let [settings, assembly] = ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder.join(it)));
         let mut program =
-            host.installed(DOTNET.name(), ["exec".into(), "--runtimeconfig".into(), settings, assembly])?;
+            runner.installed(DOTNET.name(), ["exec".into(), "--runtimeconfig".into(), settings, assembly])?;
         // It would otherwise size its heap by the machine.
         set_env(&mut program, &[("DOTNET_GCHeapHardLimit", &format!("{:x}", limits.memory.0 / 4 * 3))]);
         Ok(program)
@@ -134,8 +135,8 @@ impl Toolchain for Dotnet {
         format!("{}, compiled by csc for .NET", text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
-        let runtime = newest(&Sdk::root(&host.find(DOTNET.name())?.path).join("shared/Microsoft.NETCore.App"));
+    fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
+        let runtime = newest(&Sdk::root(&runner.find(DOTNET.name())?.path).join("shared/Microsoft.NETCore.App"));
         let missing = || Error::input("this machine's `dotnet` has no runtime, which is not the bot's fault");
         Ok(format!(".NET {}", runtime.ok_or_else(missing)?.file_name().unwrap_or_default().display()))
     }

@@ -3,12 +3,13 @@
 use super::tokens::{self, Tokens};
 use super::{Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, nearest, probe, sources};
 use crate::bot::build::{Build, Product};
-use crate::bot::launch::version_number;
 use crate::bot::recipe::{Recipe, Role};
+use crate::bot::runner::version_number;
 use crate::bot::runtime::{Floor, Shim, Tool};
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 
 static GO: Tool = Tool {
     shim: Some(Shim { question: &["env", "GOROOT"], then: "/bin/go", heeds_folder: false }),
@@ -31,7 +32,7 @@ impl Toolchain for Go {
         sources(files, &["go"]).map(recipe).collect()
     }
 
-    fn build(&self, host: &Host, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, runner: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
         let folder = folder_of(&recipe.entry);
         let mut build = Build::by(&GO, ["build", "-trimpath", "-o", PRODUCT, "."]);
         build.job.folder = format!("src/{folder}");
@@ -40,7 +41,7 @@ impl Toolchain for Go {
         let others =
             sources(&plan.sources, &["go"]).filter(|(path, _)| folder_of(path) == folder && *path != recipe.entry);
         build.stale = others.filter(|(_, text)| has_main(text)).map(|(path, _)| path.into()).collect();
-        let installed = version_number(&host.version(&GO)?).unwrap_or((1, 16));
+        let installed = version_number(&runner.version(&GO)?).unwrap_or((1, 16));
         let path = recipe.project.clone().unwrap_or_else(|| "go.mod".into());
         let module = recipe.project.as_ref().map_or_else(|| "module bot\ngo 999.0\n".into(), |path| plan.text(path));
         build.downloads = Some((requirements(&module), "run `go mod vendor`, and hand in the folder `vendor` too"));
@@ -51,7 +52,7 @@ impl Toolchain for Go {
         Ok(vec![plan.with(build)])
     }
 
-    fn launch(&self, _: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, _: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
         Ok(built_executable(bot))
     }
 

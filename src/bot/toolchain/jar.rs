@@ -5,11 +5,12 @@ use std::io::{Cursor, Read};
 use super::java::{self, JAVA};
 use super::{Form, Language, Toolchain};
 use crate::bot::files::stem_and_extension;
-use crate::bot::launch::lossy;
 use crate::bot::recipe::{self, Recipe, Role};
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::runner::lossy;
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 pub struct Jar;
@@ -26,16 +27,16 @@ impl Toolchain for Jar {
         jars.into_iter().map(recipe).collect()
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
-        host.installed(JAVA.name(), java::options(limits).into_iter().chain(["-jar".into(), lossy(&bot.entry())]))
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+        runner.installed(JAVA.name(), java::options(limits).into_iter().chain(["-jar".into(), lossy(&bot.entry())]))
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
         format!("java -jar {}", text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
-        host.version(&JAVA)
+    fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
+        runner.version(&JAVA)
     }
 
     fn form(&self) -> Form {

@@ -5,12 +5,13 @@ use super::tokens::{self, Tokens};
 use super::{Language, Plan, Probe, Toolchain, folder_of, nearest, probe, sources, text_of};
 use crate::bot::build::Build;
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::launch::{lossy, tool_limits};
 use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::runner::{lossy, tool_limits};
 use crate::bot::runtime::{Floor, Tool};
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 pub static JAVA: Tool = Tool {
@@ -40,7 +41,7 @@ impl Toolchain for Java {
         sources(files, &["java"]).map(recipe).collect()
     }
 
-    fn build(&self, _: &Host, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
         let outline = Outline::of(&recipe.entry, &plan.text(&recipe.entry));
         let (entry, compiled) = name_files(&mut plan.sources, &recipe.entry);
         let root = folder_of(&entry).strip_suffix(&outline.package.replace('.', "/")).unwrap_or(folder_of(&entry));
@@ -63,19 +64,19 @@ impl Toolchain for Java {
         Ok([build(&compiled)].into_iter().chain(alone).collect())
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
         let usual = ["build"].into_iter().chain(USUAL_JARS).map(|part| lossy(&bot.folder.join(part)));
         let class_path = usual.chain(bot.libraries()).collect::<Vec<_>>().join(":");
         let rest = ["-cp".into(), class_path, bot.manifest.entry.clone()];
-        host.installed(JAVA.name(), options(limits).into_iter().chain(rest))
+        runner.installed(JAVA.name(), options(limits).into_iter().chain(rest))
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
         format!("java {}, compiled by javac", text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
-        host.version(&JAVA)
+    fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
+        runner.version(&JAVA)
     }
 
     fn probe(&self) -> Probe {

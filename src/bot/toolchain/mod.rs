@@ -17,17 +17,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use native::{STARTER_COMMAND, binary_system};
+pub use native::STARTER_COMMAND;
 pub use python::PYTHON;
 
 use super::build::Build;
 use super::files::{file_name, stem_and_extension};
 use super::recipe::Recipe;
 use super::runtime::Tool;
-use super::{Bot, Files, Host, Manifest};
+use super::{Bot, BotRunner, Files, Manifest};
 use crate::error::{Error, Result};
-use crate::sandbox::{Limits, Mode, Program};
-use crate::text;
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
+use crate::{input, text};
 
 macro_rules! languages {
     ($($language:ident => $toolchain:expr,)*) => {
@@ -67,23 +68,23 @@ pub trait Toolchain: Sync {
     }
 
     /// The ways to make a bot of `recipe`, in the order in which to try them. `plain` takes the files as they are.
-    fn build(&self, _host: &Host, _recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _host: &BotRunner, _recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
         Ok(vec![plain])
     }
 
     /// What starts a frozen bot, up to its arguments.
-    fn launch(&self, host: &Host, bot: &Bot, limits: &Limits, mode: Mode) -> Result<Program>;
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, mode: Mode) -> Result<Program>;
 
     /// Refuses a new bot that could never play a turn. One that starts and then fails is let through.
-    fn check(&self, host: &Host, bot: &Bot) -> Result<()> {
-        host.check_loads(bot)
+    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
+        runner.check_loads(bot)
     }
 
     /// How a bot is launched, in a few words.
     fn describe(&self, manifest: &Manifest) -> String;
 
     /// The name and version of what runs a bot, for its records.
-    fn runtime(&self, _host: &Host, _bot: &Bot) -> Result<String> {
+    fn runtime(&self, _host: &BotRunner, _bot: &Bot) -> Result<String> {
         Ok(format!("native {}", std::env::consts::ARCH))
     }
 
@@ -235,7 +236,7 @@ fn scripts<'a>(files: &'a Files, extensions: &'a [&str], tool: &Tool) -> Vec<(&'
 }
 
 fn text_of(files: &Files, path: &str) -> String {
-    text::decode(files.get(path).unwrap_or_default())
+    input::decode(files.get(path).unwrap_or_default())
 }
 
 /// The folder of a path, with its final `/`, or nothing at the top.
@@ -266,12 +267,12 @@ pub fn shell_words(words: &[String]) -> String {
 
 /// What launches the `build/bot` that a compiler made.
 fn built_executable(bot: &Bot) -> Program {
-    super::launch::direct(&bot.folder.join("build/bot"))
+    super::runner::direct(&bot.folder.join("build/bot"))
 }
 
 /// Refuses a bot whose trial dies for want of a package: one that is `complaint`'s first quoted word.
-fn check_packages(host: &Host, bot: &Bot, complaints: &[&str], remedy: &str) -> Result<()> {
-    let launch = host.trial(bot)?;
+fn check_packages(runner: &BotRunner, bot: &Bot, complaints: &[&str], remedy: &str) -> Result<()> {
+    let launch = runner.trial(bot)?;
     let printed = String::from_utf8_lossy(&launch.stderr);
     let lacking = complaints.iter().find_map(|complaint| printed.split_once(complaint)?.1.split('\'').next());
     match lacking.filter(|name| !name.starts_with(['.', '/']) && launch.ending == crate::sandbox::Ending::Exited(1)) {
@@ -283,8 +284,8 @@ fn check_packages(host: &Host, bot: &Bot, complaints: &[&str], remedy: &str) -> 
 }
 
 /// Refuses a bot in which `checker` finds a syntax error.
-fn check_syntax(host: &Host, bot: &Bot, checker: Program) -> Result<()> {
-    let launch = host.run_tool(bot.furnish(checker))?;
+fn check_syntax(runner: &BotRunner, bot: &Bot, checker: Program) -> Result<()> {
+    let launch = runner.run_tool(bot.furnish(checker))?;
     let printed = bot.without_its_folder(&[&launch.stderr[..], &launch.stdout].concat());
     super::build::require_success(&launch, "it has a syntax error", &printed)
 }

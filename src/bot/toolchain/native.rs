@@ -1,29 +1,19 @@
 //! Executables: those that students built, and this one as a built-in starter bot.
 
 use super::{Form, Language, Plan, Toolchain, c};
-use crate::bot::files::stem_and_extension;
-use crate::bot::launch::direct;
+use crate::bot::files::{binary_system, stem_and_extension};
 use crate::bot::recipe::{Recipe, Role};
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::runner::direct;
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::{Error, Result};
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 /// The hidden command by which this binary becomes a built-in starter bot.
 pub const STARTER_COMMAND: &str = "__starter";
 
 const LIBRARIES: [&str; 7] = ["o", "obj", "so", "dll", "dylib", "pyd", "node"];
-
-/// The system that an executable was built for.
-pub fn binary_system(bytes: &[u8]) -> Option<&'static str> {
-    match bytes {
-        [0x7f, b'E', b'L', b'F', ..] => Some("Linux"),
-        [b'M', b'Z', ..] => Some("Windows"),
-        // A Java class starts like a universal binary, but has a version of 45 or more where that counts its parts.
-        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..20, ..] => Some("macOS"),
-        _ => None,
-    }
-}
 
 /// The system of an executable that this one cannot run.
 fn foreign_system(bytes: &[u8]) -> Option<&'static str> {
@@ -43,7 +33,7 @@ impl Toolchain for Native {
         executables.map(|(path, bytes)| Recipe::new(Language::Native, path, role(bytes))).collect()
     }
 
-    fn build(&self, _: &Host, Recipe { entry, .. }: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, Recipe { entry, .. }: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
         match foreign_system(plain.sources.get(entry).unwrap_or_default()) {
             Some(system) => Err(Error::input(format!("{entry} is a {system} program, which cannot run here"))
                 .remedy("hand in its source")),
@@ -51,8 +41,8 @@ impl Toolchain for Native {
         }
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        Ok(c::with_libraries(host, direct(&bot.entry())))
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        Ok(c::with_libraries(runner, direct(&bot.entry())))
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
@@ -68,13 +58,13 @@ impl Toolchain for Native {
 pub struct Starter;
 
 impl Toolchain for Starter {
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        let mut program = direct(host.launcher.executable());
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        let mut program = direct(runner.launcher.executable());
         program.argv.extend([STARTER_COMMAND.into(), bot.manifest.entry.clone()]);
-        Ok(Program { read: vec![host.launcher.executable().into()], ..program })
+        Ok(Program { read: vec![runner.launcher.executable().into()], ..program })
     }
 
-    fn check(&self, _: &Host, _: &Bot) -> Result<()> {
+    fn check(&self, _: &BotRunner, _: &Bot) -> Result<()> {
         Ok(())
     }
 
@@ -82,7 +72,7 @@ impl Toolchain for Starter {
         "built in".into()
     }
 
-    fn runtime(&self, _: &Host, _: &Bot) -> Result<String> {
+    fn runtime(&self, _: &BotRunner, _: &Bot) -> Result<String> {
         Ok(format!("botbout {}", crate::VERSION))
     }
 

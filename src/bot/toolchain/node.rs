@@ -8,12 +8,13 @@ use super::tokens::{self, Tokens};
 use super::{Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, nearest, probe};
 use super::{scripts, sources, text_of};
 use crate::bot::files::stem_and_extension;
-use crate::bot::launch::{lossy, search_first};
 use crate::bot::recipe::{Recipe, Role};
+use crate::bot::runner::{lossy, search_first};
 use crate::bot::runtime::{Shim, Tool};
-use crate::bot::{Bot, Files, Host, Manifest, archive, build};
+use crate::bot::{Bot, BotRunner, Files, Manifest, archive, build};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 static NODE: Tool = Tool {
@@ -52,7 +53,7 @@ impl Toolchain for Node {
         recipes
     }
 
-    fn build(&self, _: &Host, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
         if recipe.role == Role::Foreign {
             return Err(build::needs_downloads(&["typescript".into()], "it holds no JavaScript")
                 .remedy("run `tsc`, and hand in what that makes too"));
@@ -60,25 +61,25 @@ impl Toolchain for Node {
         Ok(vec![plain.with_support_beside()])
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        host.installed(NODE.name(), [lossy(&bot.entry())])
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        runner.installed(NODE.name(), [lossy(&bot.entry())])
     }
 
-    fn check(&self, host: &Host, bot: &Bot) -> Result<()> {
-        check_syntax(host, bot, host.installed(NODE.name(), ["--check".into(), lossy(&bot.entry())])?)?;
+    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
+        check_syntax(runner, bot, runner.installed(NODE.name(), ["--check".into(), lossy(&bot.entry())])?)?;
         if !bot.has_around_entry(&[PROJECT_FILE]) {
             return Ok(());
         }
         let remedy = "run `npm install --omit=dev`, and hand in `node_modules` too";
-        check_packages(host, bot, &["Cannot find module '", "Cannot find package '"], remedy)
+        check_packages(runner, bot, &["Cannot find module '", "Cannot find package '"], remedy)
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
         format!("node {}", text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
-        host.version(&NODE)
+    fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
+        runner.version(&NODE)
     }
 
     fn probe(&self) -> Probe {

@@ -6,12 +6,13 @@ use super::tokens::{self, Tokens};
 use super::{Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, folders_around};
 use super::{nearest, probe, scripts, sources, text_of};
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::launch::{lossy, search_first, set_env};
 use crate::bot::recipe::{Recipe, Role};
+use crate::bot::runner::{lossy, search_first, set_env};
 use crate::bot::runtime::{Floor, Shim, Tool};
-use crate::bot::{Bot, Files, Host, Manifest};
+use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 pub static PYTHON: Tool = Tool {
@@ -64,7 +65,7 @@ impl Toolchain for Python {
         modules.iter().map(recipe).collect()
     }
 
-    fn build(&self, _: &Host, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
         let (source, mut entry) = (plan.text(&recipe.entry), recipe.entry.clone());
         let function = recipe.project.as_ref().and_then(|project| declared_function(&plan.sources, project, &entry));
         let is_relative = imports(&source).any(|names| names[0] == ".");
@@ -100,8 +101,8 @@ impl Toolchain for Python {
         Ok(vec![plan])
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, mode: Mode) -> Result<Program> {
-        let mut program = hosted(host, if mode == Mode::Warm { "warm" } else { "cold" }, bot)?;
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, mode: Mode) -> Result<Program> {
+        let mut program = hosted(runner, if mode == Mode::Warm { "warm" } else { "cold" }, bot)?;
         if mode == Mode::Warm {
             // Otherwise each fork looks up the same symbols again.
             set_env(&mut program, &[("LD_BIND_NOW", "1")]);
@@ -109,14 +110,14 @@ impl Toolchain for Python {
         Ok(program)
     }
 
-    fn check(&self, host: &Host, bot: &Bot) -> Result<()> {
-        check_syntax(host, bot, hosted(host, "check", bot)?)?;
+    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
+        check_syntax(runner, bot, hosted(runner, "check", bot)?)?;
         let lists = [PROJECT_FILE, "requirements.txt", "Pipfile", "setup.py", "environment.yml"];
         if !bot.has_around_entry(&lists) {
             return Ok(());
         }
         let remedy = "hand in the package beside the bot, or ask the organiser to install it";
-        check_packages(host, bot, &["ModuleNotFoundError: No module named '"], remedy)
+        check_packages(runner, bot, &["ModuleNotFoundError: No module named '"], remedy)
     }
 
     fn describe(&self, Manifest { entry, package, .. }: &Manifest) -> String {
@@ -127,8 +128,8 @@ impl Toolchain for Python {
         }
     }
 
-    fn runtime(&self, host: &Host, _: &Bot) -> Result<String> {
-        host.version(&PYTHON)
+    fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
+        runner.version(&PYTHON)
     }
 
     fn probe(&self) -> Probe {
@@ -198,12 +199,12 @@ impl Toolchain for Python {
 }
 
 /// Python, running our host script in `role` on a bot.
-fn hosted(host: &Host, role: &str, bot: &Bot) -> Result<Program> {
-    let (script, stock) = (host.scripts.join(HOST_SCRIPT), if bot.manifest.stock_kit { "stock" } else { "other" });
+fn hosted(runner: &BotRunner, role: &str, bot: &Bot) -> Result<Program> {
+    let (script, stock) = (runner.scripts.join(HOST_SCRIPT), if bot.manifest.stock_kit { "stock" } else { "other" });
     let (kit, package, roots) = (bot.folder.join("kit"), bot.manifest.package.clone(), bot.libraries().join(":"));
     let arguments = [lossy(&script), role.into(), lossy(&kit), stock.into(), lossy(&bot.entry()), package, roots];
-    let mut program = host.installed(PYTHON.name(), arguments)?;
-    program.read.push(host.scripts.clone());
+    let mut program = runner.installed(PYTHON.name(), arguments)?;
+    program.read.push(runner.scripts.clone());
     Ok(program)
 }
 

@@ -9,9 +9,10 @@ use crate::bot::build::{Build, Product};
 use crate::bot::files::file_name;
 use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runtime::{Floor, Shim, Tool};
-use crate::bot::{Bot, Files, Host, Manifest, archive};
+use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
 use crate::error::Result;
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 
 static RUSTC: Tool = Tool {
     // A `rust-toolchain.toml` can name any folder as the toolchain.
@@ -46,7 +47,7 @@ impl Toolchain for Rust {
         sources(files, &["rs"]).map(recipe).collect()
     }
 
-    fn build(&self, _: &Host, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
         let plain = plain.with_support_beside();
         let package = recipe.project.as_ref().map(|path| Package::read(&plain.sources, path)).transpose()?;
         let edition = format!("--edition={}", package.as_ref().and_then(|it| it.says("edition")).unwrap_or("2021"));
@@ -58,7 +59,7 @@ impl Toolchain for Rust {
         Ok(by_cargo.into_iter().chain([by_rustc]).collect())
     }
 
-    fn launch(&self, _: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, _: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
         Ok(built_executable(bot))
     }
 

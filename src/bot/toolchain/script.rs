@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::{Form, Language, Plan, Probe, Toolchain, check_syntax, folder_of, make, probe, shell_words, tool_called};
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::launch::{direct, lossy};
 use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::runner::{direct, lossy};
 use crate::bot::runtime::{SYSTEM_FOLDERS, Shim, Tool, is_executable};
-use crate::bot::{Bot, Files, Host, Manifest, archive};
+use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
 use crate::error::{Error, Result};
-use crate::sandbox::{Limits, Mode, Program};
+use crate::limits::Limits;
+use crate::sandbox::{Mode, Program};
 use crate::text;
 
 static BASH: Tool = Tool::new("bash", &["bash"]);
@@ -40,19 +41,19 @@ fn interpreter(path: &str, bytes: &[u8]) -> Option<Vec<String>> {
 
 /// The installed program that a script's first word chooses. The folder in it is one of the student's machine, and
 /// counts only where it is the system's.
-fn chosen_by<'a>(host: &Host, word: &'a str) -> &'a str {
+fn chosen_by<'a>(runner: &BotRunner, word: &'a str) -> &'a str {
     let name = file_name(word);
     let is_systems = SYSTEM_FOLDERS.iter().any(|folder| word == format!("{folder}/{name}"));
-    let is_set = tool_called(name).is_some_and(|tool| host.runtimes.chosen(tool).is_some());
+    let is_set = tool_called(name).is_some_and(|tool| runner.runtimes.chosen(tool).is_some());
     if is_systems && !is_set && is_executable(Path::new(word)) { word } else { name }
 }
 
 /// Starts `first`, a file of the bot's or else the `installed` program, with the rest of the manifest's command.
-fn start<'a>(host: &Host, bot: &'a Bot, installed: impl Fn(&'a str) -> &'a str) -> Result<Program> {
+fn start<'a>(runner: &BotRunner, bot: &'a Bot, installed: impl Fn(&'a str) -> &'a str) -> Result<Program> {
     let (first, rest) = bot.manifest.command.split_first().ok_or_else(|| Error::input("the bot's command is empty"))?;
     let own = archive::within("", first).map(|path| bot.source_file(&path)).filter(|path| path.is_file());
-    let Some(own) = own else { return host.installed(installed(first), rest) };
-    let mut program = super::c::with_libraries(host, direct(&own));
+    let Some(own) = own else { return runner.installed(installed(first), rest) };
+    let mut program = super::c::with_libraries(runner, direct(&own));
     program.argv.extend_from_slice(rest);
     Ok(program)
 }
@@ -73,7 +74,7 @@ impl Toolchain for Script {
         scripts.map(|(path, _)| Recipe::new(Language::Script, path, role(path)).within(project(path))).collect()
     }
 
-    fn build(&self, _: &Host, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
         let bytes = plain.sources.get(&recipe.entry).unwrap_or_default();
         plain.manifest.command = interpreter(&recipe.entry, bytes).unwrap_or_default();
         // A `run.sh` beside a Makefile starts what that makes.
@@ -81,18 +82,20 @@ impl Toolchain for Script {
         Ok(builds.map(|build| plain.with(build)).chain([plain.clone()]).collect())
     }
 
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        let mut program = start(host, bot, |word| chosen_by(host, word))?;
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        let mut program = start(runner, bot, |word| chosen_by(runner, word))?;
         program.argv.push(lossy(&bot.entry()));
         Ok(program)
     }
 
-    fn check(&self, host: &Host, bot: &Bot) -> Result<()> {
+    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
         match bot.manifest.command.first() {
-            Some(shell) if ["sh", "bash", "dash"].contains(&file_name(shell)) => {
-                check_syntax(host, bot, host.installed(chosen_by(host, shell), ["-n".into(), lossy(&bot.entry())])?)
-            }
-            _ => host.check_loads(bot),
+            Some(shell) if ["sh", "bash", "dash"].contains(&file_name(shell)) => check_syntax(
+                runner,
+                bot,
+                runner.installed(chosen_by(runner, shell), ["-n".into(), lossy(&bot.entry())])?,
+            ),
+            _ => runner.check_loads(bot),
         }
     }
 
@@ -100,8 +103,8 @@ impl Toolchain for Script {
         format!("{} {}", shell_words(&manifest.command), text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, host: &Host, bot: &Bot) -> Result<String> {
-        Command.runtime(host, bot)
+    fn runtime(&self, runner: &BotRunner, bot: &Bot) -> Result<String> {
+        Command.runtime(runner, bot)
     }
 
     fn probe(&self) -> Probe {
@@ -120,15 +123,15 @@ impl Toolchain for Script {
 pub struct Command;
 
 impl Toolchain for Command {
-    fn launch(&self, host: &Host, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
-        start(host, bot, |word| word)
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+        start(runner, bot, |word| word)
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
         shell_words(&manifest.command)
     }
 
-    fn runtime(&self, _: &Host, bot: &Bot) -> Result<String> {
+    fn runtime(&self, _: &BotRunner, bot: &Bot) -> Result<String> {
         Ok(bot.manifest.command.first().cloned().unwrap_or_default())
     }
 

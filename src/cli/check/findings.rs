@@ -10,11 +10,11 @@ use crate::units::{Size, rough_millis, rough_size};
 pub const GROUPS_SHOWN: usize = 10;
 
 pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Named, unofficial: bool) -> String {
-    let (limits, level) = (&practice.stable.limits, practice.stable.host.launcher.level());
+    let (limits, level) = (&practice.pool.limits, practice.pool.runner.launcher.level());
     let unofficial = if unofficial { " (unofficial)" } else { "" };
     let mut lines = vec![format!(
         "{} at {}: {} a move{unofficial}, {} of memory, the {level} sandbox\n",
-        bot.name, practice.arena.setup.game, limits.move_time, limits.memory
+        bot.name, practice.loaded.setup.game, limits.move_time, limits.memory
     )];
     lines.push(format!("ok    it starts: {}", bot.bot.describe()));
     lines.extend(found.checklist.iter().map(|item| match (item.turns, item.faults) {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::game_of_bot;
-use super::options::{self, Conditions, Jobs, Launching};
+use super::options::{Conditions, Jobs, Launching};
 use super::output::{self, Destination, Exit};
 use super::progress::Progress;
 use crate::chance::Seed;
@@ -19,7 +19,7 @@ use crate::practice::check::{Case, Check, Group, try_state};
 use crate::practice::{Named, Practice};
 use crate::report::turns;
 use crate::units::{Size, rough_millis};
-use crate::{json, text};
+use crate::{input, json, text};
 
 /// Try a bot against the starter bots and in awkward states, or try a game of your own
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
     let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.bot])?;
     let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
-    let bot = match practice.take(&options::entry(&args.bot, &practice)?) {
+    let bot = match practice.take(&practice.entry(&args.bot)?) {
         Err(error) if error.kind() == ErrorKind::Input => {
             let lines = format!("FAIL  {} cannot play: {}", args.bot, error.brief());
             return if args.json {
@@ -114,7 +114,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         for (group, saved) in result["faults"].as_array_mut().into_iter().flatten().zip(&saved) {
             (group["state"], group["reproduce"]) = (json!(saved.state.to_string_lossy()), json!(saved.reproduce));
         }
-        (result["ok"], result["limits"]) = (found.faults.is_empty().into(), json!(practice.stable.limits));
+        (result["ok"], result["limits"]) = (found.faults.is_empty().into(), json!(practice.pool.limits));
         output::json(&result)?;
     } else {
         output::say(findings::render(&found, &saved, &practice, &bot, args.conditions.move_time.is_some()))?;
@@ -146,11 +146,11 @@ impl Args {
     fn one_state(&self, path: &Path, practice: &Practice, bot: &Named) -> Result<Exit> {
         let (largest, case_path) = (Size::mib(128), case_path(path));
         let read_case = || {
-            json::parse(&text::read_bytes(&case_path, largest)?, "a saved turn")
+            json::parse(&input::read_bytes(&case_path, largest)?, "a saved turn")
                 .map_err(|error| error.in_file(&case_path))
         };
         let case = case_path.exists().then(read_case).transpose()?;
-        let (launch, fault) = try_state(practice, bot, &text::read_bytes(path, largest)?, case.as_ref())
+        let (launch, fault) = try_state(practice, bot, &input::read_bytes(path, largest)?, case.as_ref())
             .map_err(|error| error.in_file(path))?;
         let (ms, [stdout, stderr]) = (
             launch.time.as_secs_f64() * 1e3,

@@ -13,8 +13,8 @@ use crate::games::pets::battle::story::tell;
 use crate::games::pets::battle::{Ending, Lineup, Reading, Winner, fight};
 use crate::games::pets::draw;
 use crate::games::pets::lineup::{self, Written};
-use crate::text;
 use crate::units::Size;
+use crate::{input, text};
 
 const BATCH_LIMIT: Size = Size::mib(64);
 
@@ -110,7 +110,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let seed = Seed::from_text(&args.seed);
     if let Some(file) = &args.batch {
-        let battles = lineup::parse_batch(file, &text::read_file(file, BATCH_LIMIT)?)?;
+        let battles = lineup::parse_batch(file, &input::read_file(file, BATCH_LIMIT)?)?;
         if battles.is_empty() {
             output::warn(&Error::input("the batch has no battles").in_file(file));
         }

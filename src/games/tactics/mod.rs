@@ -30,8 +30,8 @@ use super::{
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
-use crate::text;
 use crate::units::Size;
+use crate::{input, text};
 use battle::Battle;
 use plan::Move;
 use scenario::{BUNDLED, Scenario};
@@ -120,7 +120,7 @@ fn sentence(words: Option<&str>) -> String {
 
 /// The name and text of a scenario file without mistakes. The name leaves out its folder, which is nobody's business.
 fn read_file(path: &Path) -> Result<(String, String)> {
-    let text = text::read_file(path, MAX_SCENARIO_SIZE)?;
+    let text = input::read_file(path, MAX_SCENARIO_SIZE)?;
     scenario::read(path, &text)?;
     Ok((path.file_name().unwrap_or_default().to_string_lossy().into(), text))
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::language::{self, Source};
 use super::limits;
 use crate::error::{Error, IoContext, Result};
-use crate::text;
+use crate::input;
 
 struct Bundled {
     name: &'static str,
@@ -41,7 +41,7 @@ pub fn bundled_names() -> Vec<&'static str> {
 pub fn is_game(path: &Path) -> bool {
     path.is_file()
         && (path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
-            || text::read_file(path, limits::FILE).is_ok_and(|text| language::starts_like_a_game(&text)))
+            || input::read_file(path, limits::FILE).is_ok_and(|text| language::starts_like_a_game(&text)))
 }
 
 /// The `levels` option.
@@ -138,11 +138,11 @@ pub fn check_level_count(count: usize) -> Result<()> {
 
 fn built_in(name: &str, text: &str) -> Source {
     // A checkout may have changed the line ends.
-    Source { name: format!("{name}.txt"), text: text::decode(text.as_bytes()) }
+    Source { name: format!("{name}.txt"), text: input::decode(text.as_bytes()) }
 }
 
 pub fn read(path: &Path) -> Result<Source> {
-    Ok(Source { name: path.display().to_string(), text: text::read_file(path, limits::FILE)? })
+    Ok(Source { name: path.display().to_string(), text: input::read_file(path, limits::FILE)? })
 }
 
 /// The files `GAME_lvlN.txt` in the game's folder, by number.

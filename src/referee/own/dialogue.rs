@@ -5,10 +5,11 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::bot::{Bot, Host};
+use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::sandbox::{Ending, Limits, Mode, Sandbox};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Mode, Sandbox};
 use crate::text;
 use crate::units::{Size, Time};
 
@@ -25,7 +26,7 @@ pub struct Dialogue {
 fn limits() -> Limits {
     Limits {
         move_time: Time(Duration::from_secs(10)),
-        clock: crate::sandbox::Clock::Wall,
+        clock: crate::limits::Clock::Wall,
         memory: Size::mib(1024),
         output: Size::mib(4),
         ..Limits::default()
@@ -33,12 +34,12 @@ fn limits() -> Limits {
 }
 
 impl Dialogue {
-    pub fn new(host: &Host, program: &Bot) -> Result<Self> {
-        let mut launch = host.program_in(Mode::Dialogue, program, &limits())?;
+    pub fn new(runner: &BotRunner, program: &Bot) -> Result<Self> {
+        let mut launch = runner.program_in(Mode::Dialogue, program, &limits())?;
         launch.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
         let noise = Seed::random()?.rng().next_u64() as u32;
         Ok(Self {
-            sandbox: Sandbox::new(&host.launcher, launch, limits()),
+            sandbox: Sandbox::new(&runner.launcher, launch, limits()),
             program: program.clone(),
             noise,
             broken: false,

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::Arena;
-use crate::bot::{Bot, Entry, Files, Host, Intake, Kit, Source};
+use super::LoadedGame;
+use crate::bot::{Bot, BotRunner, Entry, Files, Intake, Kit, Source};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{MOST_SEATS, Options, Phase, Setup};
-use crate::text;
+use crate::input;
 
 pub const MANIFEST: &str = "game.toml";
 const KIT: &str = "kit";
@@ -59,7 +59,7 @@ pub fn name(folder: &Path) -> Option<String> {
 }
 
 /// Takes in a game's folder like a bot's, compiling its rules program if need be.
-pub fn freeze(folder: &Path, host: &Host) -> Result<Bot> {
+pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
     let files = Files::of_submission(folder, &|_| false).map_err(|error| error.in_file(folder))?;
     let (document, manifest) = read_manifest(&files, folder)?;
     phases(&manifest, &files, &document)?;
@@ -79,14 +79,14 @@ pub fn freeze(folder: &Path, host: &Host) -> Result<Bot> {
     // The bots' files stay out of the rules program's build.
     let is_for_bots = |path: &str| [KIT, STARTERS].iter().any(|part| path.split('/').next() == Some(part));
     let (for_bots, for_rules): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_for_bots(path));
-    let program = Intake { host, kit: &Kit::default() }.take_files(&source, &for_rules.into_iter().collect());
+    let program = Intake { runner, kit: &Kit::default() }.take_files(&source, &for_rules.into_iter().collect());
     let mut frozen = program.map_err(|error| document.place(error.about("the rules program"), key))?.files()?;
     frozen.add_under("src", for_bots.into_iter().collect());
-    Bot::of_files(&frozen, &host.launcher)
+    Bot::of_files(&frozen, &runner.launcher)
 }
 
 /// Builds the game from its frozen folder.
-pub fn open(program: Bot, options: &Options, host: Arc<Host>) -> Result<Arena> {
+pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<LoadedGame> {
     let files = program.files()?.under("src");
     let (document, manifest) = read_manifest(&files, Path::new(""))?;
     if let Some(unknown) = options.keys().find(|key| !manifest.options.contains_key(*key)) {
@@ -95,9 +95,9 @@ pub fn open(program: Bot, options: &Options, host: Arc<Host>) -> Result<Arena> {
     let options: Options = manifest.options.clone().into_iter().chain(options.clone()).collect();
     let seats = manifest.min_seats.unwrap_or(manifest.seats)..=manifest.seats;
     let game =
-        rules::OwnGame::new(host, program.clone(), seats, phases(&manifest, &files, &document)?, options.clone());
+        rules::OwnGame::new(runner, program.clone(), seats, phases(&manifest, &files, &document)?, options.clone());
     let kit = kit(&manifest.name, &files, &program);
-    Ok(Arena {
+    Ok(LoadedGame {
         setup: Setup::new(&manifest.name, 1, &options)?,
         game: Box::new(game),
         kit,
@@ -106,7 +106,7 @@ pub fn open(program: Bot, options: &Options, host: Arc<Host>) -> Result<Arena> {
 }
 
 fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
-    let document = Document::new(&folder.join(MANIFEST), text::decode(files.get(MANIFEST).unwrap_or_default()));
+    let document = Document::new(&folder.join(MANIFEST), input::decode(files.get(MANIFEST).unwrap_or_default()));
     let manifest: Manifest = document.parse()?;
     let plain_name =
         !manifest.name.is_empty() && manifest.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
@@ -140,7 +140,7 @@ fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
 fn phases(manifest: &Manifest, files: &Files, document: &Document) -> Result<Vec<Phase>> {
     let phase = |(index, named): (usize, &PhaseFiles)| {
         let read = |path: &str, key: &str| {
-            let schema = files.get(path.trim_start_matches("./")).map(text::decode);
+            let schema = files.get(path.trim_start_matches("./")).map(input::decode);
             schema.ok_or_else(|| Error::unknown("file", path, files.paths()).at_key(key))
         };
         let phase = read(&named.state_schema, "state_schema")

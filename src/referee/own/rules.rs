@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::dialogue::Dialogue;
-use crate::bot::{Bot, Host};
+use crate::bot::{Bot, BotRunner};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 use crate::games::{Due, Game, Illegal, Match, Options, Outcome, Phase, Scene, Score, Seat};
@@ -20,7 +20,7 @@ use crate::text;
 pub struct OwnGame(Arc<Shared>);
 
 struct Shared {
-    host: Arc<Host>,
+    runner: Arc<BotRunner>,
     program: Bot,
     seats: RangeInclusive<usize>,
     phases: Vec<Phase>,
@@ -31,13 +31,13 @@ struct Shared {
 
 impl OwnGame {
     pub fn new(
-        host: Arc<Host>,
+        runner: Arc<BotRunner>,
         program: Bot,
         seats: RangeInclusive<usize>,
         phases: Vec<Phase>,
         options: Options,
     ) -> Self {
-        Self(Arc::new(Shared { host, program, seats, phases, options, idle: Mutex::default() }))
+        Self(Arc::new(Shared { runner, program, seats, phases, options, idle: Mutex::default() }))
     }
 }
 
@@ -52,7 +52,7 @@ impl Game for OwnGame {
 
     fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
         let kept = self.0.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut dialogue = kept.map_or_else(|| Dialogue::new(&self.0.host, &self.0.program), Ok)?;
+        let mut dialogue = kept.map_or_else(|| Dialogue::new(&self.0.runner, &self.0.program), Ok)?;
         dialogue.begin_match();
         let request =
             json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": self.0.options});

@@ -79,14 +79,14 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, with_output: bo
     };
     let mut steps = String::with_capacity(1 << 16);
     let mut tracks: Vec<Track> = (0..=names.len()).map(|_| Track::default()).collect();
-    let mut course = record.course_after(game, 0)?;
-    append_step(course.position(), &names, &mut tracks, &mut steps)?;
+    let mut in_play = record.in_play_after(game, 0)?;
+    append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
     for turn in &record.turns {
-        course.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
         steps.push(',');
-        append_step(course.position(), &names, &mut tracks, &mut steps)?;
+        append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
     }
-    if course.due()?.is_some() || course.outcome()? != head.result {
+    if in_play.due()?.is_some() || in_play.outcome()? != head.result {
         return Err(Discrepancy("its moves do not lead to its result".into()).into_error());
     }
     deflate(&[b"{\"about\":", &crate::json::compact(&about), b",\"steps\":[", steps.as_bytes(), b"]}"])

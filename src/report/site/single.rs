@@ -7,8 +7,8 @@ use askama::Template;
 use super::{assets, film, html};
 use crate::error::Result;
 use crate::games::Game;
+use crate::input;
 use crate::record::Record;
-use crate::text;
 use crate::units::Size;
 
 #[derive(Template)]
@@ -30,6 +30,6 @@ pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Resul
 /// Whether this file is such a page, from this release or an earlier one.
 pub fn is_single_page(path: &Path) -> bool {
     let signs = ["script-src 'nonce-", "\n<body data-packed=\"", " Botbout</span>"];
-    let page = text::read_file(path, Size::mib(512)).unwrap_or_default();
+    let page = input::read_file(path, Size::mib(512)).unwrap_or_default();
     page.starts_with("<!doctype html>") && signs.iter().all(|sign| page.contains(sign))
 }

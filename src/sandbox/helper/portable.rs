@@ -12,8 +12,9 @@ use std::path::Path;
 use super::checked;
 use super::clock::Sample;
 use super::scratch::{self, Remover, Scratch};
+use crate::limits::Limits;
+use crate::sandbox::Level;
 use crate::sandbox::wire::Spec;
-use crate::sandbox::{Level, Limits};
 use crate::units::Size;
 
 pub const HAS_FAIR_CLOCK: bool = false;

@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use super::copy::{self, Kind, Piece};
 use super::os;
 use crate::disk::{Folder, IN_OUR_FOLDER};
+use crate::limits::Limits;
+use crate::sandbox::Program;
 use crate::sandbox::program::Results;
 use crate::sandbox::wire::{SCRATCH, Spec};
-use crate::sandbox::{Limits, Program};
 use crate::units::Size;
 
 /// Up to this many pieces and bytes are compared after each turn. More are left to the kernel to watch, which is as

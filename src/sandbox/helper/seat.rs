@@ -11,8 +11,9 @@ use super::spawn::{Reaped, Spawner, reap};
 use super::watch::{Output, Watch};
 use super::{os, signal};
 use crate::disk::Slate;
-use crate::sandbox::wire::{FILES_LOST, Mishap, Request, Spec, WARMING_UP};
-use crate::sandbox::{Clock, Ending, Launch, Level, Limits, Mode, has_room};
+use crate::limits::{Clock, Limits};
+use crate::sandbox::wire::{FILES_LOST, HelperFailure, Request, Spec, WARMING_UP};
+use crate::sandbox::{Ending, Launch, Level, Mode, has_room};
 use crate::units::{Size, Time};
 
 /// After a wait this long, the scratch folder is looked over before a turn as well as after it.
@@ -75,7 +76,7 @@ impl Seat {
         bytes + pieces as u64 * (64 << 10)
     }
 
-    pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, Mishap> {
+    pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, HelperFailure> {
         let launch = self.prepare(request, input).and_then(|()| self.run_with_its_files(request.seed, input));
         let result = launch.and_then(|launch| self.clear_up(launch));
         if result.is_err() {
@@ -86,11 +87,11 @@ impl Seat {
         result
     }
 
-    fn prepare(&mut self, request: &Request, input: &[u8]) -> Result<(), Mishap> {
+    fn prepare(&mut self, request: &Request, input: &[u8]) -> Result<(), HelperFailure> {
         let lasts = self.spec.limits.keep_scratch || self.spec.program.mode == Mode::Dialogue;
         if request.new_match || (!lasts && self.spec.level != Level::Jail && self.last_launch.elapsed() > STALE) {
             if self.is_robbed() {
-                return Err(Mishap::Failed(FILES_LOST.into()));
+                return Err(HelperFailure::Failed(FILES_LOST.into()));
             }
             if !self.scratch.is_untouched() {
                 self.reset(Reset::Whole)?;
@@ -104,7 +105,7 @@ impl Seat {
 
     /// Outside a jail the host may remove a file while the program runs, and nothing says who did. So a program that
     /// fails and lacks one is run once more; if it removes the file itself, it fails again.
-    fn run_with_its_files(&mut self, seed: u32, input: &[u8]) -> Result<Launch, Mishap> {
+    fn run_with_its_files(&mut self, seed: u32, input: &[u8]) -> Result<Launch, HelperFailure> {
         let launch = self.run(seed, input)?;
         if !launch.came_to_nothing() || !matches!(self.spec.program.mode, Mode::Cold | Mode::Warm) || self.is_robbed() {
             return Ok(launch);
@@ -120,16 +121,16 @@ impl Seat {
         Ok(again)
     }
 
-    fn clear_up(&mut self, mut launch: Launch) -> Result<Launch, Mishap> {
+    fn clear_up(&mut self, mut launch: Launch) -> Result<Launch, HelperFailure> {
         // A dialogue cannot go on in another helper, so it is left be until its match is over.
         if self.spec.program.mode != Mode::Dialogue && self.is_robbed() {
-            return Err(Mishap::Robbed(launch.into()));
+            return Err(HelperFailure::Robbed(launch.into()));
         }
         let Spec { program, limits, level, .. } = &self.spec;
         if ran_out_of_space(&launch) {
             // Only a jail has a file system of its own.
             if *level != Level::Jail && !has_room(&self.scratch.path, limits.disk) {
-                return Err(Mishap::Failed("the disk of the temporary folder is full".into()));
+                return Err(HelperFailure::Failed("the disk of the temporary folder is full".into()));
             }
             launch.ending = Ending::Disk;
         }
@@ -165,7 +166,7 @@ impl Seat {
         Ok(())
     }
 
-    fn run(&mut self, seed: u32, input: &[u8]) -> Result<Launch, Mishap> {
+    fn run(&mut self, seed: u32, input: &[u8]) -> Result<Launch, HelperFailure> {
         let (limits, mode) = (self.spec.limits.clone(), self.spec.program.mode);
         self.outputs.iter().for_each(Output::make_blocking);
         let mut watch = Watch::new(&limits, mode);
@@ -206,14 +207,14 @@ impl Seat {
     }
 
     /// Waits for the interpreter's first line. None of the bot's code has run, so this is on no bot's clock.
-    fn await_warm_interpreter(&mut self) -> Result<(), Mishap> {
+    fn await_warm_interpreter(&mut self) -> Result<(), HelperFailure> {
         let patient =
             Limits { move_time: Time(WARMING_UP), clock: Clock::Wall, memory: Size::mib(8 << 10), ..Limits::default() };
         let launch = Watch::new(&patient, Mode::Warm).run(self)?;
         self.resident
             .as_ref()
             .map(drop)
-            .ok_or_else(|| Mishap::Failed(format!("Python did not start: {:?}", launch.ending)))
+            .ok_or_else(|| HelperFailure::Failed(format!("the warm interpreter did not start: {:?}", launch.ending)))
     }
 
     /// Kills every process of the program and waits until they are gone. Returns the CPU time that they used.

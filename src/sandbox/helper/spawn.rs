@@ -10,7 +10,8 @@ use nix::sys::resource::{Resource, setrlimit};
 
 use super::scratch::Scratch;
 use super::{checked, os};
-use crate::sandbox::{Limits, Program, SEED_VARIABLE, rlimits};
+use crate::limits::Limits;
+use crate::sandbox::{Program, SEED_VARIABLE, rlimits};
 
 /// The user that a program takes itself for, on any machine.
 const USER: &str = "bot";

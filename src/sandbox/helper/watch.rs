@@ -11,8 +11,9 @@ use super::os;
 use super::seat::Seat;
 use super::spawn::{Exit, Reaped, reap};
 use super::stopwatch::Stopwatch;
-use crate::sandbox::wire::Mishap;
-use crate::sandbox::{Clock, Ending, Launch, Limits, Mode, Spent};
+use crate::limits::{Clock, Limits};
+use crate::sandbox::wire::HelperFailure;
+use crate::sandbox::{Ending, Launch, Mode, Spent};
 use crate::units::Size;
 
 /// How often time, memory, processes and disk are sampled, unless a tenth of the time limit is less.
@@ -87,7 +88,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub fn run(mut self, seat: &mut Seat) -> Result<Launch, Mishap> {
+    pub fn run(mut self, seat: &mut Seat) -> Result<Launch, HelperFailure> {
         seat.confinement.begin_turn();
         let stop = self.wait(seat)?;
         let wall = self.stopwatch.read();
@@ -115,7 +116,7 @@ impl<'a> Watch<'a> {
         }
         let spent = os::HAS_FAIR_CLOCK.then_some(spent);
         let launch = Launch { spent, peak_memory: self.peak_memory, stdout, stderr, ..Launch::new(ending, time) };
-        if matches!(stop, Stop::Starved) { Err(Mishap::Starved(launch.into())) } else { Ok(launch) }
+        if matches!(stop, Stop::Starved) { Err(HelperFailure::Starved(launch.into())) } else { Ok(launch) }
     }
 
     /// What the wall clock charges. If the program worked through a pause, that counts.
@@ -132,7 +133,7 @@ impl<'a> Watch<'a> {
         seat.leader.filter(|_| self.mode == Mode::Warm)
     }
 
-    fn wait(&mut self, seat: &mut Seat) -> Result<Stop, Mishap> {
+    fn wait(&mut self, seat: &mut Seat) -> Result<Stop, HelperFailure> {
         let mut next_sample = self.interval;
         loop {
             let interpreter = seat.resident.as_ref().filter(|_| self.mode == Mode::Warm).map_or(-1, AsRawFd::as_raw_fd);
@@ -144,7 +145,7 @@ impl<'a> Watch<'a> {
             let [referee, stdout, stderr, child, answer, call] =
                 poll(watched, next_sample.saturating_sub(self.stopwatch.read()));
             if referee {
-                return Err(Mishap::Lost);
+                return Err(HelperFailure::Lost);
             }
             if call {
                 seat.confinement.vet_call(self.spared(seat), self.limits);
@@ -218,7 +219,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Clears up after the turn's main process, and returns how it ended and the CPU time of the whole turn.
-    fn after_exit(&mut self, seat: &mut Seat, exit: Exit) -> Result<(Ending, Duration), Mishap> {
+    fn after_exit(&mut self, seat: &mut Seat, exit: Exit) -> Result<(Ending, Duration), HelperFailure> {
         let spared = self.spared(seat);
         let mut cpu = exit.cpu + self.orphans;
         let mut left = 0;
@@ -239,7 +240,7 @@ impl<'a> Watch<'a> {
             (false, libc::SIGKILL)
                 if self.peak_memory <= self.limits.memory && seat.confinement.host_ran_out_of_memory() =>
             {
-                return Err(Mishap::Failed("the host ran out of memory".into()));
+                return Err(HelperFailure::Failed("the host ran out of memory".into()));
             }
             (false, signal) => Ending::Signal(signal),
         };
@@ -248,7 +249,7 @@ impl<'a> Watch<'a> {
 }
 
 /// Reads the warm interpreter's report on the process that it forked.
-fn read_answer(seat: &mut Seat) -> Result<Exit, Mishap> {
+fn read_answer(seat: &mut Seat) -> Result<Exit, HelperFailure> {
     let mut line = [0; 96];
     let length = seat.resident.as_ref().map_or(Ok(0), |mut socket| socket.read(&mut line)).unwrap_or(0);
     let numbers: Vec<u64> = String::from_utf8_lossy(&line[..length]).split_whitespace().flat_map(str::parse).collect();
@@ -258,13 +259,13 @@ fn read_answer(seat: &mut Seat) -> Result<Exit, Mishap> {
     }
 }
 
-fn interpreter_died(seat: &mut Seat) -> Mishap {
+fn interpreter_died(seat: &mut Seat) -> HelperFailure {
     let stderr = seat.outputs[1].take();
     match String::from_utf8_lossy(&stderr).lines().next_back() {
         Some(last_words) if seat.spec.level > crate::sandbox::Level::Basic => {
-            Mishap::Failed(format!("the warm Python interpreter died: {}", crate::text::clip(last_words, 200)))
+            HelperFailure::Failed(format!("the warm interpreter died: {}", crate::text::clip(last_words, 200)))
         }
-        _ => Mishap::Lost,
+        _ => HelperFailure::Lost,
     }
 }
 

@@ -18,8 +18,8 @@ use crate::chance::Seed;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::Options;
-use crate::referee::{Arena, Venue};
-use crate::sandbox::Limits;
+use crate::limits::Limits;
+use crate::referee::{LoadedGame, Venue};
 use crate::text;
 use crate::units::Time;
 
@@ -76,7 +76,7 @@ pub struct Slurm {
 /// A tournament file whose settings are sound. Its bots are looked for apart, since a resumed run needs none.
 pub struct Config {
     pub name: String,
-    pub arena: Arena,
+    pub loaded: LoadedGame,
     pub seed: Option<Seed>,
     pub seed_is_short: bool,
     pub limits: Limits,
@@ -97,16 +97,16 @@ impl Config {
         let base = document.folder();
         written.limits.validate().map_err(|error| document.place(error, "limits"))?;
         let runtimes = written.runtimes.resolve(base).map_err(|error| document.place(error, "runtimes"))?;
-        let host = || if trusted { venue.host(&runtimes) } else { venue.guarded_host(&runtimes) };
-        let mut arena =
-            Arena::open(venue, &written.game.replace('\\', "/"), &written.rules, base, &host).map_err(|error| {
+        let runner = || if trusted { venue.runner(&runtimes) } else { venue.guarded_runner(&runtimes) };
+        let mut loaded = LoadedGame::open(venue, &written.game.replace('\\', "/"), &written.rules, base, &runner)
+            .map_err(|error| {
                 let table = if error.key().is_some() { "rules" } else { "game" };
                 document.place(error, table)
             })?;
         for (index, word) in written.support.iter().enumerate() {
             let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false);
             for (name, bytes) in files.map_err(|error| document.place(error, &format!("support.{index}")))? {
-                arena.kit.overrides.insert(name, bytes);
+                loaded.kit.overrides.insert(name, bytes);
             }
         }
         let seed = match written.seed {
@@ -126,8 +126,8 @@ impl Config {
             .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
         Ok(Self {
             name: text::printable(&text::clip(&name, 200)),
-            stages: stages::resolve(&written.stage, &arena.game.seats(), &document)?,
-            arena,
+            stages: stages::resolve(&written.stage, &loaded.game.seats(), &document)?,
+            loaded,
             seed_is_short: seed.as_ref().is_some_and(|text| text.len() < SAFE_SEED_LENGTH),
             seed: seed.as_deref().map(Seed::from_text),
             limits: written.limits,
@@ -145,12 +145,12 @@ impl Config {
     }
 
     pub fn entries(&self) -> Result<Entries> {
-        entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.arena.kit, &self.document)
+        entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.loaded.kit, &self.document)
     }
 
     /// Finds the stages' opponents, and adds to `entries` those that are not among them.
     pub fn opponents(&self, entries: &mut Vec<Entry>) -> Result<Opponents> {
-        Opponents::find(&self.stages, entries, &self.arena.kit, &self.document)
+        Opponents::find(&self.stages, entries, &self.loaded.kit, &self.document)
     }
 
     /// Refuses stages that these bots cannot play.

@@ -12,10 +12,10 @@ use super::{BOTS, GAME, LARGEST, LOCK, MATCHES, PLAN, Run, SUPPORT, UNFINISHED};
 use crate::bot::{Bot, Files, is_litter};
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
-use crate::referee::Arena;
+use crate::referee::LoadedGame;
 use crate::tournament::digest::Stored;
 use crate::tournament::plan::Plan;
-use crate::{json, text};
+use crate::{input, json};
 
 const BEGUN: &str = "begun.json";
 
@@ -54,7 +54,7 @@ impl Lock {
 
 /// The plan of a run that was being begun here.
 fn begun_in(folder: &Path) -> Option<Stored<Plan>> {
-    Plan::parse(&text::read_bytes(&folder.join(BEGUN), LARGEST).ok()?).ok()
+    Plan::parse(&input::read_bytes(&folder.join(BEGUN), LARGEST).ok()?).ok()
 }
 
 fn require_vacant(folder: &Path) -> Result<()> {
@@ -83,7 +83,7 @@ fn frozen_folders(plan: &Plan) -> impl Iterator<Item = (PathBuf, &String)> {
 
 impl Run {
     /// Freezes the bots and the game.
-    pub fn create(folder: &Path, _lock: &Lock, plan: Plan, bots: &[Bot], arena: &Arena) -> Result<Self> {
+    pub fn create(folder: &Path, _lock: &Lock, plan: Plan, bots: &[Bot], loaded: &LoadedGame) -> Result<Self> {
         if Self::exists(folder) {
             return Err(Error::input(format!("another Botbout has just begun a run in {}", folder.display()))
                 .remedy("give the same command again to resume it"));
@@ -99,11 +99,11 @@ impl Run {
         for (frozen, bot) in run.plan.bots.iter().zip(bots) {
             run.freeze(&bot.files()?, &run.bot_folder(&frozen.folder))?;
         }
-        if let Some(game) = &arena.rules_program {
+        if let Some(game) = &loaded.rules_program {
             run.freeze(&game.files()?, &run.game_folder())?;
         }
         if run.plan.settings.support.is_some() {
-            run.freeze(&arena.kit.overrides, &run.support_folder())?;
+            run.freeze(&loaded.kit.overrides, &run.support_folder())?;
         }
         top.move_to(BEGUN.as_ref(), &top, PLAN.as_ref(), &|_| true).doing("write", folder.join(PLAN))?;
         Ok(run)

@@ -16,7 +16,7 @@ use crate::tournament::plan::Plan;
 use crate::tournament::ruling::Ruling;
 use crate::tournament::summary::Summary;
 use crate::tournament::{MatchId, RoundId};
-use crate::{json, record, text};
+use crate::{input, json, record};
 
 /// One round's pairings, as they were made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -131,7 +131,7 @@ fn read_summary(run: &Run, id: MatchId) -> Result<Summary, Unread> {
 }
 
 pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
-    let bytes = text::read_bytes(path, LARGEST)?;
+    let bytes = input::read_bytes(path, LARGEST)?;
     let pairing: Pairing = json::parse(&bytes, "a round's pairings")?;
     let stage = (pairing.id.stage as usize).checked_sub(1).and_then(|index| run.plan.settings.stages.get(index));
     let seatable = |size: usize| {
@@ -160,9 +160,9 @@ pub(super) fn split_rulings(bytes: &[u8]) -> (String, Option<&[u8]>) {
     let (earlier, last) = bytes.split_at(bytes[..end].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1));
     let parsed = serde_json::from_slice::<serde::de::IgnoredAny>(&bytes[earlier.len()..end]);
     if end > 0 && parsed.is_err_and(|error| error.is_eof()) {
-        return (text::decode(earlier), Some(last));
+        return (input::decode(earlier), Some(last));
     }
-    (text::decode(bytes).trim_end_matches('\0').into(), None)
+    (input::decode(bytes).trim_end_matches('\0').into(), None)
 }
 
 fn read_rulings_and_tear(run: &Run) -> Result<(Vec<Stored<Ruling>>, Option<Error>)> {
@@ -170,7 +170,7 @@ fn read_rulings_and_tear(run: &Run) -> Result<(Vec<Stored<Ruling>>, Option<Error
     if !path.exists() {
         return Ok((Vec::new(), None));
     }
-    let bytes = text::read_bytes(&path, LARGEST)?;
+    let bytes = input::read_bytes(&path, LARGEST)?;
     let (text, torn) = split_rulings(&bytes);
     let read = |(index, line): (usize, &str)| {
         let ruling = json::parse::<Ruling>(line.as_bytes(), &format!("ruling {}", index + 1))

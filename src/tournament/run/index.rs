@@ -25,7 +25,7 @@ use crate::tournament::digest::Digest;
 use crate::tournament::summary::{Seated, Summary};
 use crate::tournament::{BotId, MatchId};
 use crate::units::Size;
-use crate::{json, text};
+use crate::{input, json};
 
 /// The first line. The second is a seal over the rest: the ratings, and then a line for each record.
 const HEADING: &[u8] = b"Botbout derives this file from the records. It may be deleted.\n";
@@ -154,7 +154,7 @@ type Loaded = (Vec<(String, Vec<Rating>)>, Vec<(MatchId, Stamp, Summary)>);
 /// What the file holds, if it is whole and of this run.
 fn load(run: &Run) -> Option<Loaded> {
     let path = Some(run.folder.join(INDEX)).filter(|path| is_index(path))?;
-    let bytes = text::read_bytes(&path, LARGEST).ok()?;
+    let bytes = input::read_bytes(&path, LARGEST).ok()?;
     let (sealed, body) = str::from_utf8(bytes.strip_prefix(HEADING)?).ok()?.split_once('\n')?;
     let (fits, lines) = body.split_once('\n').filter(|_| sealed == seal(run, body.as_bytes()))?;
     let record = |line: &str| {

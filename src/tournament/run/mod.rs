@@ -17,8 +17,8 @@ use super::plan::{Frozen, Plan};
 use super::{MatchId, RoundId};
 use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
-use crate::referee::{Arena, Venue};
-use crate::text;
+use crate::input;
+use crate::referee::{LoadedGame, Venue};
 use crate::units::Size;
 
 pub const LOCK: &str = "run.lock";
@@ -54,7 +54,7 @@ impl Run {
             return Err(Error::input(format!("{} is not a run", folder.display())).remedy(remedy));
         }
         let path = folder.join(PLAN);
-        let plan = Plan::parse(&text::read_bytes(&path, LARGEST)?).map_err(|error| error.in_file(&path))?;
+        let plan = Plan::parse(&input::read_bytes(&path, LARGEST)?).map_err(|error| error.in_file(&path))?;
         Ok(Self { folder: folder.into(), plan })
     }
 
@@ -78,10 +78,10 @@ impl Run {
     }
 
     /// Its game. `venue` has to be isolated to run an own game's rules.
-    pub fn arena(&self, venue: &Venue) -> Result<Arena> {
+    pub fn load_game(&self, venue: &Venue) -> Result<LoadedGame> {
         let settings = &self.plan.settings;
-        Arena::reopen(venue, &settings.setup, settings.own_game.as_ref(), Some(&self.game_folder()), &|| {
-            venue.guarded_host(&settings.runtimes)
+        LoadedGame::reopen(venue, &settings.setup, settings.own_game.as_ref(), Some(&self.game_folder()), &|| {
+            venue.guarded_runner(&settings.runtimes)
         })
     }
 

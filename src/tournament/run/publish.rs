@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{DAMAGED, LARGEST, Lock, RULINGS, Run, UNFINISHED, facts};
 use crate::disk::{Folder, is_draft};
 use crate::error::{IoContext, Result};
-use crate::text;
+use crate::input;
 use crate::tournament::{MatchId, RoundId};
 
 /// A draft that is younger may be a living shard's.
@@ -45,7 +45,7 @@ impl Run {
     /// Writes the whole lines of the rulings again, with `more` behind. Returns where a torn last line is kept.
     fn rewrite_rulings(&self, more: &[u8]) -> Result<Option<PathBuf>> {
         let path = self.folder.join(RULINGS);
-        let bytes = if path.exists() { text::read_bytes(&path, LARGEST)? } else { Vec::new() };
+        let bytes = if path.exists() { input::read_bytes(&path, LARGEST)? } else { Vec::new() };
         let (whole, torn) = facts::split_rulings(&bytes);
         let gap: &[u8] = if whole.is_empty() || whole.ends_with('\n') { b"" } else { b"\n" };
         let rewrite = || {

@@ -14,6 +14,7 @@ use super::config::Slurm;
 use super::ledger::Ledger;
 use super::run::{Facts, Run};
 use super::runner::{Event, Job, Listener, Shard, Workers};
+use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
 use crate::sandbox::interrupt;
 use crate::text;
@@ -169,7 +170,8 @@ impl Cluster {
             listen(Event::Note("This run still has jobs in the queue; waiting for them".into()));
             missing = self.wait(run, jobs, None, facts, listen)?;
         }
-        fs::create_dir_all(&self.logs).doing("create", &self.logs)?;
+        // Slurm overwrites its logs, so their folder must not lead anywhere else.
+        Folder::open(&run.folder).and_then(|it| it.make(LOGS)).doing("create", &self.logs)?;
         let mut retries = self.settings.retries.unwrap_or(3);
         let mut again = "";
         while !missing.is_empty() {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::error::{Error, Result};
-use crate::text;
 use crate::units::Size;
+use crate::{input, text};
 
 const PAPER: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/games/pets/round-one.toml"));
 
@@ -74,7 +74,7 @@ impl Pool {
     /// The pool in `file`, or without one the paper's.
     pub fn load(file: Option<&Path>) -> Result<Self> {
         match file {
-            Some(file) => Self::parse(file, &text::read_file(file, FILE_LIMIT)?),
+            Some(file) => Self::parse(file, &input::read_file(file, FILE_LIMIT)?),
             None => Self::parse(Path::new("round-one.toml"), PAPER),
         }
     }

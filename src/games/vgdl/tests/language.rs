@@ -3,7 +3,7 @@
 use super::*;
 use crate::games::vgdl::language::{Findings, Severity};
 use crate::games::vgdl::limits;
-use crate::text;
+use crate::input;
 
 const GAME: &str = "BasicGame
   SpriteSet
@@ -137,7 +137,7 @@ fn a_game_that_cannot_end_is_reported() {
 #[test]
 fn tabs_crlf_a_bom_comments_and_ragged_rows_load() {
     let saved = format!("\u{feff}# coins\n\n{}", GAME.replace("  ", "\t").replace('\n', " # why\r\n"));
-    let cartridge = Cartridge::load(&files(&text::decode(saved.as_bytes()), "Acc\nc\nccccc\n\n")).unwrap();
+    let cartridge = Cartridge::load(&files(&input::decode(saved.as_bytes()), "Acc\nc\nccccc\n\n")).unwrap();
     let level = &cartridge.levels[0];
     assert_eq!((level.width, level.height, level.sprites.len()), (3, 4, 13));
 }

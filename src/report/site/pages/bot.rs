@@ -6,6 +6,7 @@ use super::series::{Chips, series_link};
 use super::times::Times;
 use super::{Frame, Link, capitalised, format_name, percent, table};
 use crate::error::Result;
+use crate::input;
 use crate::record::{FaultKind, Usage};
 use crate::report::site::{Address, Site, film, html};
 use crate::text::{self, number};
@@ -146,7 +147,7 @@ fn summary(row: &Row, tiebreaks: &[&str], field: usize) -> String {
 
 fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
     let files = site.run.bot_files(site.ledger.rulings.entry(bot))?.under("src");
-    let shown = |bytes: &[u8]| match text::decode(bytes) {
+    let shown = |bytes: &[u8]| match input::decode(bytes) {
         source if source.contains('\0') => format!("{} that are not text", text::count(bytes.len(), "byte")),
         source => text::printable_lines(&text::clip(&source, LONGEST_SOURCE).replace("\r\n", "\n")),
     };

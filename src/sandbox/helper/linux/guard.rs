@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::tree::Tree;
 use super::{pass, proxy};
-use crate::sandbox::Limits;
+use crate::limits::Limits;
 use crate::units::Size;
 
 pub struct Guard {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use nix::unistd::{SysconfVar, sysconf};
 
 use super::pass;
-use crate::sandbox::Limits;
+use crate::limits::Limits;
 use crate::sandbox::helper::clock::{Sample, Thread};
 use crate::units::Size;
 

@@ -1,4 +1,4 @@
-//! What one turn may use.
+//! What a bot may use in a turn, which the sandbox enforces, and how often it may fault, which the referee does.
 
 use std::time::Duration;
 

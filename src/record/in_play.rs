@@ -1,4 +1,4 @@
-//! The course of a match: the rules' position, and the streams and forfeits that the referee adds to it.
+//! A match in play: the rules' position, and the streams and forfeits that the referee adds to it.
 //!
 //! Playing and replaying both go through here, so they cannot disagree.
 
@@ -7,9 +7,9 @@ use serde_json::Value;
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Due, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
-use crate::sandbox::Limits;
+use crate::limits::Limits;
 
-pub struct Course {
+pub struct MatchInPlay {
     position: Box<dyn Match>,
     fallbacks: Seed,
     bots: Seed,
@@ -21,7 +21,7 @@ pub struct Course {
     forfeits: Vec<Seat>,
 }
 
-impl Course {
+impl MatchInPlay {
     pub fn require_seats(game: &dyn Game, seats: usize) -> Result<()> {
         if !game.seats().contains(&seats) {
             let (fewest, most) = game.seats().into_inner();
@@ -48,7 +48,7 @@ impl Course {
         seed.derive("rules")
     }
 
-    /// A course that begins in the middle of a match.
+    /// Takes up a match in its middle.
     pub fn from(position: Box<dyn Match>, seats: usize, seed: Seed, limits: &Limits) -> Self {
         Self {
             position,
@@ -152,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_match_too_large_for_a_record_is_refused_before_it_starts() {
-        let start = |seats| Course::start(&Crowd, seats, Seed::from_text("0"), &Default::default()).err().unwrap();
+        let start = |seats| MatchInPlay::start(&Crowd, seats, Seed::from_text("0"), &Default::default()).err().unwrap();
         assert_eq!(start(MOST_SEATS).cause(), "started");
         assert!(start(MOST_SEATS + 1).cause().contains(&format!("at most {MOST_SEATS} seats")));
     }

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Venue, own};
-use crate::bot::{Bot, Files, Host, Kit};
+use crate::bot::{Bot, BotRunner, Files, Kit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Options, Setup};
 use crate::record::OwnGameRef;
 
-pub struct Arena {
+pub struct LoadedGame {
     pub setup: Setup,
     pub game: Box<dyn Game>,
     pub kit: Kit,
@@ -17,20 +17,20 @@ pub struct Arena {
     pub rules_program: Option<Bot>,
 }
 
-/// Gives the host for a rules program. Only an own game calls it, so built-in ones need no sandbox.
-pub type HostSource<'a> = &'a dyn Fn() -> Result<Arc<Host>>;
+/// Gives the runner for a rules program. Only an own game calls it, so built-in ones need no sandbox.
+pub type RunnerSource<'a> = &'a dyn Fn() -> Result<Arc<BotRunner>>;
 
-impl Arena {
+impl LoadedGame {
     /// The game that a user named, with paths from `base`.
-    pub fn open(venue: &Venue, word: &str, options: &Options, base: &Path, host: HostSource<'_>) -> Result<Self> {
+    pub fn open(venue: &Venue, word: &str, options: &Options, base: &Path, runner: RunnerSource<'_>) -> Result<Self> {
         let is_named = venue
             .registry
             .rulebooks()
             .any(|rulebook| rulebook.games().iter().any(|name| name.eq_ignore_ascii_case(word)));
         match own::folder(&base.join(word)) {
             Some(folder) if !is_named => {
-                let host = host()?;
-                own::open(own::freeze(&folder, &host)?, options, host)
+                let runner = runner()?;
+                own::open(own::freeze(&folder, &runner)?, options, runner)
             }
             _ => Self::built_in(venue, venue.registry.setup(word, options, base)?),
         }
@@ -47,7 +47,7 @@ impl Arena {
         setup: &Setup,
         own_game: Option<&OwnGameRef>,
         frozen: Option<&Path>,
-        host: HostSource<'_>,
+        runner: RunnerSource<'_>,
     ) -> Result<Self> {
         let Some(wanted) = own_game else { return Self::built_in(venue, setup.clone()) };
         let source = wanted.source.as_deref().and_then(|path| own::folder(path.as_ref()));
@@ -55,17 +55,17 @@ impl Arena {
             Error::input(format!("this match is of an organiser's own game, `{}`, {why}", setup.game))
                 .remedy("keep the record in its run folder, or name that folder with --run")
         };
-        let (program, host) = match (frozen, source) {
-            (Some(folder), _) => host().and_then(|host| {
-                Ok((Bot::of_files(&Files::of_frozen_with(folder, &wanted.hash)?, &host.launcher)?, host))
+        let (program, runner) = match (frozen, source) {
+            (Some(folder), _) => runner().and_then(|runner| {
+                Ok((Bot::of_files(&Files::of_frozen_with(folder, &wanted.hash)?, &runner.launcher)?, runner))
             })?,
-            (None, Some(folder)) => host().and_then(|host| Ok((own::freeze(&folder, &host)?, host)))?,
+            (None, Some(folder)) => runner().and_then(|runner| Ok((own::freeze(&folder, &runner)?, runner)))?,
             (None, None) => return Err(missing("whose rules are not here")),
         };
         if program.hash != wanted.hash {
             return Err(missing("which has changed since"));
         }
-        own::open(program, &setup.rules, host)
+        own::open(program, &setup.rules, runner)
     }
 
     /// The smallest table at which there is someone to beat, or one seat in a game for one.

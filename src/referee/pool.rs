@@ -5,20 +5,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{Resource, getrlimit};
 
-use super::{Arena, Contestant, Fixture, Question};
-use crate::bot::{Bot, Host};
+use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question};
+use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
+use crate::limits::Limits;
 use crate::record::Player;
-use crate::sandbox::{Ending, Launch, Limits, Sandbox};
+use crate::sandbox::{Ending, Launch, Sandbox};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MOST_IDLE: u64 = 96;
 /// Each also holds a copy of its bot's files, which in a jail is in memory.
 const MOST_IDLE_BYTES: u64 = 1 << 30;
 
-pub struct Stable {
-    pub host: Arc<Host>,
+pub struct SandboxPool {
+    pub runner: Arc<BotRunner>,
     pub limits: Limits,
     /// By their bot's hash, least recently used first.
     idle: Mutex<VecDeque<(String, Sandbox)>>,
@@ -26,24 +27,24 @@ pub struct Stable {
 }
 
 /// A bot in its sandbox, for one match.
-pub struct Stall<'a> {
-    stable: &'a Stable,
+pub struct SeatedBot<'a> {
+    pool: &'a SandboxPool,
     bot: &'a Bot,
     player: Player,
     sandbox: Option<Sandbox>,
 }
 
-impl Stable {
-    pub fn new(host: Arc<Host>, limits: Limits) -> Self {
+impl SandboxPool {
+    pub fn new(runner: Arc<BotRunner>, limits: Limits) -> Self {
         let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(0, |(soft, _)| soft);
-        Self { host, limits, idle: Mutex::default(), most_idle: MOST_IDLE.min(descriptors / 8) as usize }
+        Self { runner, limits, idle: Mutex::default(), most_idle: MOST_IDLE.min(descriptors / 8) as usize }
     }
 
-    pub fn stall<'a>(&'a self, name: &str, bot: &'a Bot) -> Result<Stall<'a>> {
+    pub fn seat<'a>(&'a self, name: &str, bot: &'a Bot) -> Result<SeatedBot<'a>> {
         let player = Player {
             name: name.into(),
             hash: bot.hash.clone(),
-            runtime: self.host.runtime_of(bot)?,
+            runtime: self.runner.runtime_of(bot)?,
             ..Player::default()
         };
         let kept = {
@@ -52,15 +53,22 @@ impl Stable {
         };
         let mut sandbox = match kept {
             Some((_, sandbox)) => sandbox,
-            None => Sandbox::new(&self.host.launcher, self.host.program(bot, &self.limits)?, self.limits.clone()),
+            None => Sandbox::new(&self.runner.launcher, self.runner.program(bot, &self.limits)?, self.limits.clone()),
         };
         sandbox.begin_match();
-        Ok(Stall { stable: self, bot, player, sandbox: Some(sandbox) })
+        Ok(SeatedBot { pool: self, bot, player, sandbox: Some(sandbox) })
     }
 
-    /// A match under this stable's conditions.
-    pub fn fixture<'a>(&'a self, id: String, arena: &'a Arena, seed: Seed) -> Fixture<'a> {
-        Fixture { id, arena, seed, limits: &self.limits, sandbox: self.host.launcher.level(), warm: self.host.warm }
+    /// A match under this pool's conditions.
+    pub fn match_to_play<'a>(&'a self, id: String, loaded: &'a LoadedGame, seed: Seed) -> MatchToPlay<'a> {
+        MatchToPlay {
+            id,
+            loaded,
+            seed,
+            limits: &self.limits,
+            sandbox: self.runner.launcher.level(),
+            warm: self.runner.warm,
+        }
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(String, Sandbox)>> {
@@ -68,7 +76,7 @@ impl Stable {
     }
 }
 
-impl Stall<'_> {
+impl SeatedBot<'_> {
     pub fn launch(&mut self, state: &[u8], seed: u32) -> Result<Launch> {
         let sandbox = self.sandbox.as_mut().expect("only dropping takes the sandbox");
         let mut launch = sandbox.launch(state, seed)?;
@@ -87,22 +95,21 @@ impl Stall<'_> {
     }
 }
 
-impl Contestant for Stall<'_> {
+impl Contestant for SeatedBot<'_> {
     fn player(&self) -> Player {
         self.player.clone()
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Launch> {
-        self.launch(question.state, question.course.bot_seed())
+    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
+        self.launch(question.state, question.in_play.bot_seed()).map(Answer::Launched)
     }
 }
 
-impl Drop for Stall<'_> {
+impl Drop for SeatedBot<'_> {
     fn drop(&mut self) {
-        let mut idle = self.stable.idle();
+        let mut idle = self.pool.idle();
         idle.extend(self.sandbox.take().map(|sandbox| (self.bot.hash.clone(), sandbox)));
-        while idle.len() > self.stable.most_idle
-            || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES
+        while idle.len() > self.pool.most_idle || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES
         {
             idle.pop_front();
         }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use super::runtime::{Floor, Runtime, SYSTEM_FOLDERS, Tool};
 use super::{Bot, Files, Runtimes, toolchain};
 use crate::error::{Error, IoContext, Result};
-use crate::sandbox::{Ending, Launch, Launcher, Level, Limits, Mode, Program, Sandbox, system_paths};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Launch, Launcher, Level, Mode, Program, Sandbox, system_paths};
 use crate::text;
 use crate::units::{Size, Time};
 
@@ -30,7 +31,7 @@ const THREAD_COUNTS: [&str; 14] = [
     "GOMAXPROCS",
 ];
 
-pub struct Host {
+pub struct BotRunner {
     pub launcher: Arc<Launcher>,
     pub(super) runtimes: Runtimes,
     /// Whether Python bots fork from a warm interpreter.
@@ -51,7 +52,7 @@ impl<T: Clone> Memo<T> {
     }
 }
 
-impl Host {
+impl BotRunner {
     pub fn new(launcher: Arc<Launcher>, runtimes: Runtimes, warm: bool) -> Result<Self> {
         let scripts = launcher.folder("scripts")?;
         let files = toolchain::all().flat_map(|it| it.probe().scripts);
