@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # What the scripts in this folder share. They source it from the top of the repository.
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/botbout-ci

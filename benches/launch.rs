@@ -1,6 +1,6 @@
 //! What a turn costs: a whole tournament's time over its turns, beside the plainest way to launch the same bot.
 //!
-//! It needs a C compiler, `/usr/bin/python3` and `/usr/bin/bwrap`. Each round measures every side once, and the
+//! It needs a C compiler, `/usr/bin/python3` with NumPy, and `/usr/bin/bwrap`. Each round measures every side once, and the
 //! medians of the rounds are compared.
 
 mod support;
@@ -29,24 +29,32 @@ fn tournament(bot: &str, matches: usize, flags: &str) -> f64 {
     1e3 * seconds / total(&printed, "turns")
 }
 
-fn spawn_loop(times: usize, prefix: &str) -> f64 {
+fn spawn_loop(times: usize, command: &str) -> f64 {
     1e3 * timed(
-        Command::new("./spawn_loop")
-            .arg(times.to_string())
-            .args(prefix.split_whitespace())
-            .args(["./trivial_bot", "state-40.json"]),
+        Command::new("./spawn_loop").arg(times.to_string()).args(command.split_whitespace()).arg("state-40.json"),
     )
     .1 / times as f64
 }
 
-fn subprocess_loop(states: &[String]) -> f64 {
+fn subprocess_loop(bot: &str, states: &[String]) -> f64 {
     let mut command = Command::new(PYTHON);
     command
         .arg(repository("benches/support/subprocess_loop.py"))
-        .arg("my-bot/battleship_bot.py")
+        .arg(bot)
         .args(states)
-        .env_clear();
+        .env_clear()
+        // As in the sandbox, so that the baseline does not pay for idle threads.
+        .env("OPENBLAS_NUM_THREADS", "1");
     1e3 * timed(&mut command).1 / states.len() as f64
+}
+
+/// The moves of a seeded match between two NumPy bots.
+fn numpy_moves(flags: &str) -> Vec<serde_json::Value> {
+    botbout(&format!(
+        "play battleship numpy_bot.py numpy_bot.py --seed 1 --record numpy.json --python {PYTHON}{flags}"
+    ));
+    let record: serde_json::Value = serde_json::from_slice(&fs::read("numpy.json").expect("a record")).expect("JSON");
+    record["turns"].as_array().expect("turns").iter().map(|turn| turn["move"].clone()).collect()
 }
 
 fn referee_alone() -> f64 {
@@ -66,6 +74,9 @@ fn main() -> Targets {
         );
     }
     botbout("new battleship");
+    botbout("new battleship c-bot --lang c");
+    timed(Command::new("cc").args(["-O2", "c-bot/battleship_bot.c", "-o", "kit_bot", "-lm", "-pthread"]));
+    fs::copy(repository("benches/support/numpy_bot.py"), "numpy_bot.py").expect("a writable folder");
     botbout("play battleship my-bot my-bot --seed 0 --record match.json");
     let save = |turn: usize| {
         let name = format!("state-{turn}.json");
@@ -75,35 +86,62 @@ fn main() -> Targets {
     let states: Vec<String> = (1..=60).map(save).collect();
     let states = [&states[..]; 3].concat();
 
-    let sides: [&dyn Fn() -> f64; 9] = [
+    let sides: [&dyn Fn() -> f64; 13] = [
         &|| tournament("my-bot/battleship_bot.py", 8, "--jobs 1"),
-        &|| subprocess_loop(&states),
-        &|| spawn_loop(6000, ""),
+        &|| subprocess_loop("my-bot/battleship_bot.py", &states),
+        &|| spawn_loop(6000, "./trivial_bot"),
         &|| tournament("trivial_bot", 20, "--jobs 1 --sandbox jail"),
         &|| tournament("trivial_bot", 20, "--jobs 2 --sandbox jail"),
         &|| tournament("trivial_bot", 20, "--jobs 1 --sandbox landlock"),
-        &|| spawn_loop(300, BUBBLEWRAP),
+        &|| spawn_loop(300, &format!("{BUBBLEWRAP} ./trivial_bot")),
         &referee_alone,
         &|| tournament("my-bot/battleship_bot.py", 8, "--jobs 2"),
+        &|| spawn_loop(6000, "./kit_bot"),
+        &|| tournament("c-bot", 20, "--jobs 1 --sandbox jail"),
+        &|| subprocess_loop("numpy_bot.py", &states[..40]),
+        &|| tournament("numpy_bot.py", 4, "--jobs 1"),
     ];
     let round = |number| {
         let times = sides.map(|side| side());
         eprintln!("round {number} of {ROUNDS}, in ms: {times:.3?}");
         times
     };
-    let rounds: Vec<[f64; 9]> = (1..=ROUNDS).map(round).collect();
-    let [warm, subprocess, bare, jail, jail_twice, landlock, bubblewrap, referee, warm_twice] =
-        std::array::from_fn(|side| {
-            let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
-            times.sort_by(f64::total_cmp);
-            times[ROUNDS / 2]
-        });
+    let rounds: Vec<[f64; 13]> = (1..=ROUNDS).map(round).collect();
+    let [
+        warm,
+        subprocess,
+        bare,
+        jail,
+        jail_twice,
+        landlock,
+        bubblewrap,
+        referee,
+        warm_twice,
+        bare_kit,
+        kit,
+        numpy_loop,
+        numpy,
+    ] = std::array::from_fn(|side| {
+        let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    });
     let faster = |ours: f64, theirs: f64| format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours);
-    let costs = |ours: f64| format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
+    let costs = |ours: f64, bare: f64| format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
     let mut targets = Targets::default();
     targets.hold("Python kit bots, against subprocess.run", faster(warm, subprocess), "10x", subprocess / warm >= 10.0);
-    targets.hold("C bot in the jail, against posix_spawn", costs(jail), "1.3x", jail / bare <= 1.3);
-    targets.hold("C bot under Landlock, against posix_spawn", costs(landlock), "1.6x", landlock / bare <= 1.6);
+    targets.hold("NumPy bots, against subprocess.run", faster(numpy, numpy_loop), "8x", numpy_loop / numpy >= 8.0);
+    let (moves, cold_moves) = (numpy_moves(""), numpy_moves(" --cold"));
+    let alike = moves.iter().zip(&cold_moves).filter(|(a, b)| a == b).count();
+    targets.hold(
+        "NumPy bots, warm against cold",
+        format!("{alike} of {} moves alike", moves.len()),
+        "all",
+        moves == cold_moves,
+    );
+    targets.hold("C kit bot in the jail, against posix_spawn", costs(kit, bare_kit), "1.3x", kit / bare_kit < 1.3);
+    targets.hold("C bot in the jail, against posix_spawn", costs(jail, bare), "1.3x", jail / bare <= 1.3);
+    targets.hold("C bot under Landlock, against posix_spawn", costs(landlock, bare), "1.6x", landlock / bare <= 1.6);
     targets.hold("C bot in the jail, against bubblewrap", faster(jail, bubblewrap), "7x", bubblewrap / jail >= 7.0);
     targets.hold("The referee alone", format!("{referee:.4} ms a turn"), "0.05 ms", referee < 0.05);
     targets.hold("2 jobs against 1, C bot", faster(jail_twice, jail), "1.85x", jail / jail_twice >= 1.85);
