@@ -161,7 +161,7 @@ fn a_report_replaces_only_its_own_files() {
     let cup = Cup::unfinished();
     let before = files(cup.0.path());
     cup.refuses("report cup --to .", "is not a site that Botbout wrote");
-    cup.refuses("report cup --to cup", "is not a site that Botbout wrote");
+    cup.refuses("report cup --to cup", "among the run's own files");
     cup.refuses("report cup --to cup/matches/site", "among the run's own files");
     cup.refuses("report cup --to cup.toml", "cannot write a site in");
     cup.refuses("report nowhere", "is not a run");
@@ -172,11 +172,11 @@ fn a_report_replaces_only_its_own_files() {
     let mut expected = files(&cup.path("out/www"));
     for name in ["CNAME", "bot-gone.html", "replays/s9-r9-p9-m9-a9.js"] {
         fs::write(cup.path("out/www").join(name), "mine").unwrap();
+        expected.insert(cup.path("out/www").join(name), "mine".into());
     }
     fs::remove_file(cup.path("out/www/index.html")).unwrap();
     std::os::unix::fs::symlink(cup.path("cup.toml"), cup.path("out/www/index.html")).unwrap();
     cup.succeeds("report cup --to out/www");
-    expected.insert(cup.path("out/www/CNAME"), "mine".into());
     assert_eq!((files(&cup.path("out/www")), cup.read("cup.toml")), (expected, TOURNAMENT.into()));
 }
 

@@ -201,8 +201,10 @@ impl Bot {
             // Data files are looked for beside the entry point, and by some bots from the top of their folder.
             let beside = Path::new(&self.manifest.entry).parent().filter(|folder| top.join(folder).is_dir());
             program.start_in = beside.unwrap_or(Path::new("")).into();
-            program.links =
-                std::fs::read_dir(&top).into_iter().flatten().flatten().map(|it| it.file_name().into()).collect();
+            let inside = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten();
+            // An organiser's support may be data, which a bot opens by its name.
+            let support = inside(&self.folder.join("kit")).filter(|_| !self.manifest.stock_kit).map(|it| it.path());
+            program.links = inside(&top).map(|it| it.file_name().into()).chain(support).collect();
             program.files = Some(top);
         }
         program

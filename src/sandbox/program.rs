@@ -23,7 +23,7 @@ pub struct Program {
     pub files: Option<PathBuf>,
     /// Where it starts, from the top of the scratch folder.
     pub start_in: PathBuf,
-    /// Paths from the top of the scratch folder that it also finds by their last part where it starts.
+    /// Paths, whole or from the top of the scratch folder, that it also finds by their last part where it starts.
     pub links: Vec<PathBuf>,
     /// Files and folders, from the top of the scratch folder, to bring back as [`Launch::results`] if it exits with 0.
     /// One that ends in `/` is made before it starts.

@@ -53,6 +53,8 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
     place.write(RECORD, original);
     assert_eq!(settle(&place), truth);
 
+    fs::remove_file(place.path(INDEX)).unwrap();
+    settle(&place);
     let whole = place.read(INDEX);
     for damaged in [&whole[..whole.len() / 2], "", &whole.replace("\"turns\":1", "\"turns\":7")] {
         place.write(INDEX, damaged);

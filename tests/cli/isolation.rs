@@ -200,7 +200,7 @@ fn every_language_runs_at_every_level_for_every_user() {
             .iter()
             .filter(|level| crate::common::levels().contains(&level["level"].as_str().unwrap()))
         {
-            assert_eq!(column(&level["languages"], "works"), ["true"; 6], "as {user:?}: {level}");
+            assert_eq!(column(&level["languages"], "works"), ["true"; 9], "as {user:?}: {level}");
         }
     }
 }

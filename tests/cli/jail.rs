@@ -91,6 +91,8 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
             let most = helpers.iter().map(count).max().unwrap();
             assert!(most > 0 || (!cfg!(target_arch = "x86_64") && ["mkdir", "symlink"].contains(&step)), "{step}");
             for (nth, how) in (1..=most).flat_map(|nth| [(nth, "error=EPERM"), (nth, "signal=KILL")]) {
+                // With its own filter, strace is quicker but sends no signal.
+                let strace = if how == "signal=KILL" { strace.replace("--seccomp-bpf", "") } else { strace.into() };
                 let ran =
                     shelter.run(user, &format!("{strace} --trace={step} --inject={step}:{how}:when={nth} {ONE_TURN}"));
                 let case = format!("{user:?}, {how} at {step} {nth}: {ran:?}");
@@ -130,8 +132,9 @@ fn whoever_sees_the_binds_removes_nothing_and_can_write_only_to_the_scratch_fold
             assert!(before.iter().any(|call| call.contains("\"/usr/share/mounted\"") && call.contains("MS_RDONLY")));
             let creates =
                 |call: &&str| call.starts_with("mkdir") || call.starts_with("symlink") || call.contains("O_CREAT");
-            let wrong = after.iter().find(|call| removes(call) || (creates(call) && !call.contains("/scratch/")));
-            assert_eq!(wrong, None);
+            // Once it is in its root, the mounts above say where it can write.
+            let mut outside = after.iter().take_while(|call| !call.starts_with("umount2"));
+            assert_eq!((after.iter().find(|call| removes(call)), outside.find(|call| creates(call))), (None, None));
         }
     }
 }

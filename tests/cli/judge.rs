@@ -47,7 +47,8 @@ fn verify_names_what_was_edited_removed_or_added() {
     ] {
         verify(&tampering).exits(1).says(&[finding]);
     }
-    verify("echo '{' >> rulings.jsonl").exits(2).says(&["ruling 1"]);
+    verify("echo '{' >> rulings.jsonl").exits(1).says(&["cut short"]);
+    verify("printf '{\\n{\\n' >> rulings.jsonl").exits(2).says(&["ruling 1"]);
     verify("sed -i.swp 's/\"folder\": \"a\"/\"folder\": \"..\"/' run.json").exits(2).says(&["run.json"]);
 }
 

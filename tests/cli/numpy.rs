@@ -60,14 +60,15 @@ fn a_package_is_imported_early_only_if_no_turn_could_tell() {
         ("raise SystemExit(4)", "import package", false),
     ];
     std::fs::write(packages.join("plain.py"), "").unwrap();
+    place.write("empty.json", "{}");
     place.write("bot/helper.py", "import package");
     place.write("bot/numbers.py", "OWN = 1");
     for (package, imports, is_early) in cases {
         std::fs::write(packages.join("package.py"), package).unwrap();
         let report = "print('package' in sys.modules, 'plain' in sys.modules, file=sys.stderr)";
         place.write("bot/bot.py", format!("import sys\n{report}\n{imports}\nimport plain\nprint(package.VALUE)"));
-        let [warm, cold] = ["", "--cold"]
-            .map(|flag| Ran::of(&mut place.one_turn("bot", "", &format!("--python env/bin/python {flag}"))).json());
+        let check = "check bot --game battleship --state empty.json --python env/bin/python --json";
+        let [warm, cold] = ["", "--cold"].map(|flag| place.run(&format!("{check} {flag}")).json());
         assert_eq!((&warm["stdout"], &warm["fault"]["kind"]), (&cold["stdout"], &cold["fault"]["kind"]), "{package}");
         let expected = [is_early, !imports.contains("environ")].map(|it| if it { "True" } else { "False" }).join(" ");
         assert_eq!(warm["stderr"].as_str().unwrap().lines().next(), Some(&*expected), "{package}; {imports}");

@@ -58,7 +58,7 @@ fn tournament_files_follow_their_schema_which_has_the_keys_that_are_read() {
         ("[[bot]]", "/bot/items"),
         ("[[stage]]", "/stage/items"),
     ] {
-        place.write("cup.toml", format!("{heading}\nqqqq = 1"));
+        place.write("cup.toml", format!("game = 'battleship'\n{heading}\nqqqq = 'x'"));
         let refusal = place.run("run cup.toml").exits(2).stderr;
         let mut read: Vec<&str> = refusal.split_once("choose from").unwrap().1.split('`').skip(1).step_by(2).collect();
         read.sort_unstable();

@@ -32,14 +32,14 @@ fn a_machine_that_cannot_play_as_the_run_asks_refuses_the_work() {
     needs!("python3");
     let place = Place::new();
     place.ok("new battleship");
-    place.write("cup.toml", "game = 'battleship'\nbots = ['my-bot', 'starter:random']");
+    place.write("cup.toml", "game = 'battleship'\nbots = ['my-bot', 'starter:random']\nruntimes.python = 'env/bin/python'");
+    place.shell("python3 -m venv --without-pip env").exits(0);
     place.ok("run cup.toml --out cup --plan-only");
     Ran::of(place.command("work cup").env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"))
         .exits(2)
         .says(&["this run asks for the"]);
-    Ran::of(place.command("work cup").env("PATH", "/nowhere"))
-        .exits(2)
-        .says(&["has no `python3`", "not the bot's fault"]);
+    place.shell("mv env gone; botbout work cup").exits(2).says(&["env/bin/python", "not the bot's fault"]);
+    place.shell("mv gone env").exits(0);
     place.run("work cup --planned-by 0.0.1").exits(2).says(&["one version on every machine"]);
     Ran::of(place.command("run cup --on slurm").env("PATH", "/nowhere")).exits(2).says(&["login node"]);
     assert!(place.files("cup/matches").is_empty());
