@@ -34,6 +34,7 @@ struct Parts {
     cause: String,
     place: Place,
     remedy: Option<String>,
+    is_passing: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -46,7 +47,7 @@ enum Place {
 
 impl Error {
     fn new(kind: ErrorKind, cause: String) -> Self {
-        Self(Box::new(Parts { kind, cause, place: Place::Unknown, remedy: None }))
+        Self(Box::new(Parts { kind, cause, place: Place::Unknown, remedy: None, is_passing: false }))
     }
 
     /// A mistake in what the user gave.
@@ -57,6 +58,17 @@ impl Error {
     /// A failure of the machine.
     pub fn host(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Host, cause.into())
+    }
+
+    /// A failure of the machine that has spoilt a match, and may well not come again if the match is played anew.
+    pub(crate) fn passing(cause: String) -> Self {
+        let mut error = Self::host(cause);
+        error.0.is_passing = true;
+        error
+    }
+
+    pub(crate) fn is_passing(&self) -> bool {
+        self.0.is_passing
     }
 
     pub(crate) fn interrupted() -> Self {

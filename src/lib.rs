@@ -5,6 +5,7 @@
 mod bot;
 mod chance;
 mod cli;
+mod clocks;
 mod command;
 mod disk;
 mod doctor;
@@ -27,7 +28,7 @@ mod units;
 pub use chance::{Rng, Seed};
 pub use cli::main;
 pub use error::{Error, ErrorKind, Result};
-pub use limits::{Clock, Limits};
+pub use limits::{Clock, LaunchPer, Limits};
 pub use record::Record;
 pub use referee::Venue;
 pub use sandbox::Level;

@@ -32,6 +32,36 @@ pub struct Limits {
     /// The number of faults in one match at which a bot forfeits it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_faults: Option<usize>,
+    /// How often a bot is started, if not as its game says, or else for each turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch: Option<LaunchPer>,
+    /// More time for the first turn of a process.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_time: Option<Time>,
+    /// A store for the whole match, from which a turn takes what it needs beyond `move_time`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_bank: Option<Time>,
+    /// What is added to the bank after each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment: Option<Time>,
+}
+
+/// How often a bot is started.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LaunchPer {
+    /// For each turn, with the path of its state
+    #[default]
+    Turn,
+    /// Once, and it then reads each turn from stdin
+    Match,
+}
+
+impl std::fmt::Display for LaunchPer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// How a turn's time is counted.
@@ -57,6 +87,10 @@ impl Default for Limits {
             keep_scratch: false,
             clock: Clock::Fair,
             max_faults: None,
+            launch: None,
+            start_time: None,
+            time_bank: None,
+            increment: None,
         }
     }
 }
@@ -75,9 +109,32 @@ impl Limits {
         (self.disk.0 / 4096).clamp(4096, 32_768) as usize
     }
 
-    /// The wall time at which a turn ends whatever the fair clock says.
-    pub(crate) fn wall_cap(&self) -> Duration {
-        self.move_time.0 * 20 + Duration::from_secs(2)
+    /// The same limits, with `launch` unless they name one.
+    pub(crate) fn or_launch(self, launch: Option<LaunchPer>) -> Self {
+        Self { launch: self.launch.or(launch), ..self }
+    }
+
+    /// The most that one process can be charged, unless that grows with the length of the match.
+    pub(crate) fn longest_life(&self) -> Option<Duration> {
+        let times = [Some(self.move_time), self.start_time, self.time_bank];
+        let is_bounded = self.launch != Some(LaunchPer::Match) && self.increment.is_none();
+        is_bounded.then(|| times.into_iter().flatten().map(|time| time.0).sum())
+    }
+
+    /// The time that a bot has, in words: "3s a turn, a bank of 10s".
+    pub(crate) fn time_control(&self) -> String {
+        let parts = [
+            (!self.move_time.0.is_zero()).then(|| format!("{} a turn", self.move_time)),
+            self.time_bank.map(|time| format!("a bank of {time}")),
+            self.increment.map(|time| format!("{time} added after each move")),
+            self.start_time.map(|time| format!("{time} more to start")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// What a turn's time is held against where one figure has to do: that of a seat's first turn.
+    pub(crate) fn first_turn(&self) -> Time {
+        Time(crate::clocks::Clocks::new(self, [LaunchPer::Turn]).allowed(0))
     }
 
     /// Refuses limits under which no bot could run, or that the referee cannot keep.
@@ -90,7 +147,11 @@ impl Limits {
                 .at_key(key)
                 .remedy(format!("choose from {least} to {most}")))
         }
-        within("move_time", self.move_time, Time(Duration::from_millis(10)), Self::LONGEST_TURN)?;
+        let (none, shortest) = (Time(Duration::ZERO), Time(Duration::from_millis(10)));
+        within("move_time", self.move_time, if self.time_bank.is_some() { none } else { shortest }, Self::LONGEST_TURN)?;
+        within("time_bank", self.time_bank.unwrap_or(shortest), shortest, Self::LONGEST_TURN)?;
+        within("start_time", self.start_time.unwrap_or(none), none, Self::LONGEST_TURN)?;
+        within("increment", self.increment.unwrap_or(none), none, Self::LONGEST_TURN)?;
         within("memory", self.memory, Size::mib(16), Size::mib(1 << 20))?;
         within("output", self.output, Size::kib(1), Size::mib(64))?;
         within("disk", self.disk, Size::kib(4), Size::mib(16 << 10))?;

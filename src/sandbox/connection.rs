@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::wire::{self, HelperFailure, Request, SCRATCH, Spec, WARMING_UP};
-use super::{HELPER_COMMAND, Launch, Launcher, Level, Mode, Program, helper, interrupt, rlimits};
+use super::{HELPER_COMMAND, Launch, Launcher, Level, Mode, Program, Step, helper, interrupt, rlimits};
 use crate::limits::Limits;
 
 /// How long a helper may take beyond the turn's wall cap, to copy files or to clear up.
@@ -21,6 +21,7 @@ pub struct Connection {
     launcher: Arc<Launcher>,
     helper: Option<Child>,
     replies: BufReader<Patient>,
+    /// How long the helper may take beside the time of a step.
     patience: Duration,
     home: PathBuf,
     /// The folder that the scratch folder is a copy of.
@@ -56,9 +57,7 @@ impl Connection {
             files: program.files.clone(),
             weight: 0,
             helper: Some(helper),
-            patience: 2 * limits.wall_cap()
-                + GRACE
-                + if program.mode == Mode::Warm { WARMING_UP } else { Duration::ZERO },
+            patience: GRACE + if program.mode == Mode::Warm { WARMING_UP } else { Duration::ZERO },
             busy: false,
         };
         let spec = Spec {
@@ -68,13 +67,13 @@ impl Connection {
             home,
             kernel: launcher.kernel,
         };
-        let (ready, _): (Result<u64, String>, _) = connection.ask(&spec, &[])?;
+        let (ready, _): (Result<u64, String>, _) = connection.ask(&spec, &[], GRACE)?;
         connection.weight = ready.map_err(HelperFailure::Failed)?;
         Ok(connection)
     }
 
-    pub fn launch(&mut self, request: &Request, input: &[u8]) -> Result<Launch, HelperFailure> {
-        let (mut reply, bodies): (Result<Launch, HelperFailure>, _) = self.ask(request, &[input])?;
+    pub fn launch(&mut self, request: &Request<&Step>, input: &[u8]) -> Result<Launch, HelperFailure> {
+        let (mut reply, bodies): (Result<Launch, HelperFailure>, _) = self.ask(request, &[input], 2 * wire::wall_cap(request.step.time))?;
         if let Some(launch) = wire::launch_in(&mut reply) {
             let mut bodies = bodies.into_iter();
             launch.stdout = bodies.next().unwrap_or_default();
@@ -84,6 +83,11 @@ impl Connection {
             }
         }
         reply
+    }
+
+    /// Sends a request that gets no answer.
+    pub fn tell(&mut self, request: &Request<&Step>) -> io::Result<()> {
+        wire::send(&self.replies.get_ref().socket, request, &[])
     }
 
     /// What a program printed, with the paths of its copies turned back into those of its files.
@@ -98,9 +102,10 @@ impl Connection {
         &mut self,
         head: &impl serde::Serialize,
         bodies: &[&[u8]],
+        time: Duration,
     ) -> Result<(T, Vec<Vec<u8>>), HelperFailure> {
         self.busy = true;
-        self.replies.get_mut().left = self.patience;
+        self.replies.get_mut().left = self.patience + time;
         let reply =
             wire::send(&self.replies.get_ref().socket, head, bodies).and_then(|()| wire::receive(&mut self.replies));
         self.busy = reply.is_err();

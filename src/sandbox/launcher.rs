@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::connection::Connection;
 use super::wire::{FILES_LOST, HelperFailure, Kernel, Request};
 use super::workspace::Workspace;
-use super::{Ending, Program};
+use super::{Ask, Ending, Program, Step};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
 
@@ -109,8 +109,10 @@ impl Launcher {
     pub(super) fn trial(self: &Arc<Self>) -> Result<(), String> {
         let argv = vec![self.executable.to_string_lossy().into(), TRIAL_COMMAND.into()];
         let program = Program { argv, read: vec![self.executable.clone()], ..Program::default() };
-        let launch = Connection::open(self, &program, &Limits::default())
-            .and_then(|mut connection| connection.launch(&Request { seed: 0, new_match: true }, b""));
+        let limits = Limits::default();
+        let step = &Step { ask: Ask::Input, seed: 0, time: limits.move_time.0, fresh: true };
+        let launch = Connection::open(self, &program, &limits)
+            .and_then(|mut connection| connection.launch(&Request { step, new_match: true }, b""));
         match launch {
             Ok(launch) if launch.ending == Ending::Exited(0) => Ok(()),
             Ok(launch) => Err(format!(

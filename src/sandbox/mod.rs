@@ -1,4 +1,4 @@
-//! Runs one program once under limits. It knows no game and no language, and holds all of the crate's `unsafe`.
+//! Runs one program under limits. It knows no game and no language, and holds all of the crate's `unsafe`.
 //!
 //! The referee's side is [`Launcher`] and [`Sandbox`]. Each sandbox is a small single-threaded copy of this
 //! binary, the `helper`, which sets up isolation once, starts the program for each turn, and clears up.
@@ -10,6 +10,7 @@ mod helper;
 pub mod interrupt;
 mod launcher;
 pub mod machine;
+mod message;
 mod program;
 mod retry;
 mod rlimits;
@@ -19,7 +20,8 @@ mod workspace;
 
 pub use helper::main as helper_main;
 pub use launcher::{HELPER_COMMAND, Launcher, Level, TRIAL_COMMAND};
-pub use program::{Ending, Launch, Mode, Program, SEED_VARIABLE, Spent, system_paths};
-pub use retry::Sandbox;
+pub use message::Message;
+pub use program::{Ask, Ending, Launch, Mode, Program, SEED_VARIABLE, Spent, Step, system_paths};
+pub use retry::{Sandbox, TRIES};
 pub use rlimits::Rlimits;
 pub use workspace::has_room;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Message;
 use crate::units::Size;
 
 /// The environment variable that holds a turn's seed.
@@ -31,6 +32,44 @@ pub struct Program {
     /// Whether its first process must be able to read `/proc/self/maps`, which Landlock otherwise hides.
     pub reads_its_map: bool,
     pub mode: Mode,
+    /// Whether a `Cold` or `Warm` program gets no `state.json`, but stays to read its turns from stdin. It is frozen
+    /// between them. Its stdout is a terminal, to which the usual libraries flush each line unasked.
+    pub talks: bool,
+}
+
+impl Program {
+    pub(super) fn takes_turns(&self) -> bool {
+        matches!(self.mode, Mode::Cold | Mode::Warm)
+    }
+
+    pub(super) fn reads_state_file(&self) -> bool {
+        self.takes_turns() && !self.talks
+    }
+}
+
+/// One thing that a sandbox is asked to do.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Step {
+    pub ask: Ask,
+    pub seed: u32,
+    /// All the time that it may take.
+    pub time: Duration,
+    /// Whether a program that talks has to be started anew.
+    pub fresh: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Ask {
+    /// Give the program its input. One that talks runs until it has printed a line.
+    Input,
+    /// Let a program that talks go on with its turn, since none of its lines was a move.
+    More,
+    /// Say these things to a program that talks, each once the one before has its reply.
+    Messages(Vec<Message>),
+    /// Collect what a [`Mode::Dialogue`] program prints before it next waits for input.
+    Leftovers,
+    /// End a program that talks. This alone gets no answer.
+    End,
 }
 
 /// How a program gets its input.
@@ -42,7 +81,7 @@ pub enum Mode {
     /// It runs once for each launch, with the path of `state.json` as its last argument.
     Cold,
     /// It is started like `Cold`, but stays. It sends a line on descriptor 3 when ready; then for each line
-    /// `SEED` it forks, waits, and answers `WAIT_STATUS CPU_MICROSECONDS MAX_RSS`.
+    /// `SEED TIME_MS` it forks, waits, and answers `WAIT_STATUS CPU_MICROSECONDS MAX_RSS`.
     Warm,
     /// It stays, and answers each line on stdin with a line on stdout.
     Dialogue,
@@ -53,8 +92,10 @@ pub enum Mode {
 pub enum Ending {
     Exited(i32),
     Signal(i32),
-    /// A [`Mode::Dialogue`] program gave its line.
+    /// A program that stays has given its whole reply.
     Answered,
+    /// A program that talks has printed lines, which may or may not be its reply.
+    Printed,
     Timeout,
     Memory,
     Output,
@@ -83,6 +124,9 @@ pub struct Launch {
     /// The files of [`Program::results`].
     #[serde(skip)]
     pub results: Results,
+    /// Where in stdout the reply to each of [`Ask::Messages`] ends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reply_ends: Vec<usize>,
     /// The host's failures that made earlier tries of this launch void.
     pub retries: Vec<String>,
 }
@@ -102,8 +146,34 @@ pub struct Spent {
 
 impl Launch {
     pub fn new(ending: Ending, time: Duration) -> Self {
-        let (stdout, stderr, results, retries) = Default::default();
-        Self { ending, time, spent: None, peak_memory: Size(0), stdout, stderr, results, retries }
+        let (stdout, stderr, results, reply_ends, retries) = Default::default();
+        Self { ending, time, spent: None, peak_memory: Size(0), stdout, stderr, results, reply_ends, retries }
+    }
+
+    /// Adds the next step of the same turn.
+    pub fn extend(&mut self, next: Self) {
+        (self.ending, self.time) = (next.ending, self.time + next.time);
+        self.peak_memory = self.peak_memory.max(next.peak_memory);
+        self.spent = self.spent.zip(next.spent).map(|(before, now)| Spent {
+            cpu: before.cpu + now.cpu,
+            asleep: before.asleep + now.asleep,
+            waiting: before.waiting + now.waiting,
+            paused: before.paused + now.paused,
+        });
+        self.stdout.extend(next.stdout);
+        self.stderr.extend(next.stderr);
+    }
+
+    /// The reply to each of [`Ask::Messages`], as text.
+    pub fn replies(&self) -> Vec<String> {
+        let starts = [0].into_iter().chain(self.reply_ends.iter().copied());
+        let reply = |(start, &end)| String::from_utf8_lossy(self.stdout.get(start..end).unwrap_or_default());
+        starts.zip(&self.reply_ends).map(|range| reply(range).replace("\r\n", "\n")).collect()
+    }
+
+    /// Whether the program is still there.
+    pub(super) fn stays(&self) -> bool {
+        matches!(self.ending, Ending::Answered | Ending::Printed)
     }
 
     /// Whether it ended as a program would that misses a file.

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::wire::{HelperFailure, Request};
-use super::{Ending, Launch, Launcher, Level, Mode, Program, interrupt};
+use super::{Ask, Ending, Launch, Launcher, Level, Mode, Program, Step, interrupt};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
-const TRIES: u32 = 4;
+/// How often a launch is tried, or a match with programs that stay.
+pub const TRIES: u32 = 4;
 
 /// After this many launches a helper is replaced between matches, before a warm interpreter's own CPU time
 /// nears the limit that it passes on to its children.
@@ -23,6 +24,8 @@ pub struct Sandbox {
     connection: Option<Connection>,
     launches: usize,
     new_match: bool,
+    /// How often the host has spoilt this match.
+    attempt: u32,
     /// How often the program's files had been repaired when that was last asked.
     repairs: usize,
 }
@@ -30,7 +33,8 @@ pub struct Sandbox {
 impl Sandbox {
     /// A sandbox that is set up at its first launch.
     pub fn new(launcher: &Arc<Launcher>, program: Program, limits: Limits) -> Self {
-        Self { launcher: launcher.clone(), program, limits, connection: None, launches: 0, new_match: true, repairs: 0 }
+        let (connection, launches, attempt, repairs) = Default::default();
+        Self { launcher: launcher.clone(), program, limits, connection, launches, new_match: true, attempt, repairs }
     }
 
     /// About how many bytes it holds on to between launches, beyond what every sandbox does.
@@ -38,25 +42,52 @@ impl Sandbox {
         self.connection.as_ref().map_or(0, |connection| connection.weight)
     }
 
-    /// Makes the next launch the first of a match, with nothing kept from earlier ones.
-    pub fn begin_match(&mut self) {
-        self.new_match = true;
+    pub fn talks(&self) -> bool {
+        self.program.talks
+    }
+
+    /// Makes the next launch the first of a match, with nothing kept from earlier ones. `attempt` counts from 0.
+    pub fn begin_match(&mut self, attempt: u32) {
+        (self.new_match, self.attempt) = (true, if self.program.talks { attempt } else { 0 });
         if self.launches >= LAUNCHES_PER_HELPER {
             (self.connection, self.launches) = (None, 0);
         }
     }
 
-    /// Launches the program. A try that the host starved or failed is made again, alone; if that keeps
-    /// happening, it is an error of the host's.
+    /// Ends a program that talks.
+    pub fn end_match(&mut self) {
+        let step = &Step { ask: Ask::End, ..self.plain_step(0) };
+        if self.program.talks {
+            self.connection.take_if(|connection| connection.tell(&Request { step, new_match: false }).is_err());
+        }
+    }
+
+    fn plain_step(&self, seed: u32) -> Step {
+        Step { ask: Ask::Input, seed, time: self.limits.move_time.0, fresh: true }
+    }
+
+    /// Gives the program its input, with `move_time` to deal with it.
     pub fn launch(&mut self, input: &[u8], seed: u32) -> Result<Launch> {
+        self.take(&self.plain_step(seed), input)
+    }
+
+    /// What a dialogue's program has printed since its last answer.
+    pub fn leftovers(&mut self) -> Result<Vec<u8>> {
+        self.take(&Step { ask: Ask::Leftovers, ..self.plain_step(0) }, b"").map(|launch| launch.stdout)
+    }
+
+    /// Takes a step. A try that the host starved or failed is made again, alone; if that keeps happening, it is an
+    /// error of the host's. A program that stays knows what a second try would not, so there the error is
+    /// [passing](Error::passing), and the next try is one of the whole match.
+    pub fn take(&mut self, step: &Step, input: &[u8]) -> Result<Launch> {
         let launcher = self.launcher.clone();
-        let request = Request { seed, new_match: std::mem::take(&mut self.new_match) };
-        // A dialogue's program has state that a second try would not have, once a match has begun.
-        let tries = if self.program.mode == Mode::Dialogue && !request.new_match { 1 } else { TRIES };
+        let request = Request { step, new_match: std::mem::take(&mut self.new_match) };
+        let has_a_past =
+            !request.new_match && (self.program.mode == Mode::Dialogue || (self.program.talks && !step.fresh));
         let mut retries = Vec::new();
         let after =
             |earlier: Vec<String>, launch: Launch| Launch { retries: [earlier, launch.retries].concat(), ..launch };
-        for attempt in 0..tries {
+        for attempt in self.attempt..TRIES {
             interrupt::check()?;
             let _with_others = (attempt == 0).then(|| launcher.turns.read().unwrap_or_else(PoisonError::into_inner));
             let _alone = (attempt > 0).then(|| launcher.turns.write().unwrap_or_else(PoisonError::into_inner));
@@ -71,7 +102,8 @@ impl Sandbox {
                 }
                 // Without isolation it may have been the bot's own doing.
                 HelperFailure::Robbed(launch)
-                    if !launch.came_to_nothing() || (attempt + 1 == TRIES && launcher.level == Level::Basic) =>
+                    if !launch.came_to_nothing()
+                        || (attempt + 1 == TRIES && (launcher.level == Level::Basic || self.program.talks)) =>
                 {
                     return Ok(after(retries, *launch));
                 }
@@ -84,6 +116,9 @@ impl Sandbox {
                 HelperFailure::Failed(_) => std::thread::sleep(Duration::from_millis(50 << attempt)),
                 _ => {}
             }
+            if has_a_past && attempt + 1 < TRIES {
+                return Err(Error::passing(failure.to_string()));
+            }
             retries.push(failure.to_string());
         }
         retries.dedup();
@@ -94,7 +129,7 @@ impl Sandbox {
         .remedy("free some memory, disk space, processes or file descriptors, or use fewer --jobs"))
     }
 
-    fn try_once(&mut self, request: &Request, input: &[u8]) -> Result<Launch, HelperFailure> {
+    fn try_once(&mut self, request: &Request<&Step>, input: &[u8]) -> Result<Launch, HelperFailure> {
         if request.new_match || self.connection.is_none() {
             self.repair()?;
         }
@@ -102,7 +137,7 @@ impl Sandbox {
             Some(connection) => connection,
             None => Connection::open(&self.launcher, &self.program, &self.limits)?,
         };
-        self.launches += 1;
+        self.launches += usize::from(!self.program.talks || request.step.fresh);
         let result = connection.launch(request, input);
         if matches!(result, Ok(_) | Err(HelperFailure::Starved(_))) {
             self.connection = Some(connection);

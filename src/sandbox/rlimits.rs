@@ -21,7 +21,7 @@ fn wanted(limits: &Limits) -> Vec<(&'static str, Resource, u64)> {
         ("file_size", Resource::RLIMIT_FSIZE, limits.capacity()),
         ("open_files", Resource::RLIMIT_NOFILE, 256),
         // Only a backstop, for a process that outlives its helper.
-        ("cpu_seconds", Resource::RLIMIT_CPU, 64 * limits.move_time.0.as_secs() + 90),
+        ("cpu_seconds", Resource::RLIMIT_CPU, limits.longest_life().map_or(RLIM_INFINITY, |it| 64 * it.as_secs() + 90)),
         ("core_file", Resource::RLIMIT_CORE, 0),
         #[cfg(target_os = "linux")]
         ("locked_memory", Resource::RLIMIT_MEMLOCK, 64 << 10),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Launch, Level, Program};
+use super::{Launch, Level, Program, Step};
 use crate::limits::Limits;
 
 /// The first message. The helper answers `Result<u64, String>`: about how many bytes it holds on to.
@@ -24,6 +24,11 @@ pub struct Spec {
 /// How long a warm interpreter may take to be ready, which on a busy host includes importing large packages.
 pub const WARMING_UP: Duration = Duration::from_secs(300);
 
+/// The wall time at which a step that may take `time` ends, whatever the fair clock says.
+pub fn wall_cap(time: Duration) -> Duration {
+    time * 20 + Duration::from_secs(2)
+}
+
 /// The scratch folder within [`Spec::home`].
 pub const SCRATCH: &str = "scratch";
 
@@ -39,8 +44,8 @@ pub struct Kernel {
 /// One launch; the state follows as bytes. The helper answers `Result<Launch, HelperFailure>`, then stdout, stderr, and
 /// the name and content of each result.
 #[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub seed: u32,
+pub struct Request<S = Step> {
+    pub step: S,
     /// Whether the scratch folder has to be empty even under `keep_scratch`.
     pub new_match: bool,
 }

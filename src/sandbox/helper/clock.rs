@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::sandbox::Spent;
 use crate::units::Size;
 
-/// CPU time is sampled in 10 ms ticks, so it can seem this far ahead of wall time.
+/// The CPU time of ended children comes in 10 ms ticks, so it can seem this far ahead of wall time.
 const SLACK: f64 = 0.02;
 
 /// All the processes of a turn at one moment.
@@ -18,7 +18,9 @@ const SLACK: f64 = 0.02;
 pub struct Sample {
     /// CPU time, that of ended children included.
     pub cpu: Duration,
+    pub cpu_of_ended: Duration,
     pub memory: Size,
+    pub processes: Vec<i32>,
     pub threads: Vec<Thread>,
     /// A count that grows whenever a child is reaped, even one that no sample saw.
     pub reaped: u64,
@@ -28,6 +30,17 @@ pub struct Sample {
     pub crowded: bool,
     /// Whether a signal has stopped any of them.
     pub stopped: bool,
+}
+
+/// What a program is doing, from the busiest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub enum Activity {
+    Working,
+    Sleeping,
+    AwaitingInput,
+    /// It waits for something else, or the system does not tell.
+    Unknown,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -82,6 +95,20 @@ impl FairClock {
         (self.wall, self.cpu) = (wall, self.cpu.max(sample.cpu));
         (self.reaped, self.page_ins) = (sample.reaped, sample.page_ins);
         (self.cpu + self.asleep).min(wall.max(self.cpu))
+    }
+
+    /// The same for the sample that follows a reply. Beyond one `interval` it was the helper that was kept waiting.
+    pub fn advance_to_reply(&mut self, wall: Duration, sample: &Sample, interval: Duration) -> Duration {
+        let most = self.asleep + interval;
+        let charged = self.advance(wall, sample);
+        self.asleep = self.asleep.min(most);
+        charged.min(self.cpu + self.asleep)
+    }
+
+    /// Begins another turn of the same processes.
+    pub fn restart(&mut self) {
+        let delays = std::mem::take(&mut self.delays);
+        *self = Self { delays, reaped: self.reaped, page_ins: self.page_ins, ..Self::default() };
     }
 
     /// The wall time of the last sample.

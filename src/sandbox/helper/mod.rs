@@ -7,12 +7,16 @@ mod clock;
 mod copy;
 #[cfg(target_os = "linux")]
 mod linux;
+mod meter;
+mod output;
 #[cfg(not(target_os = "linux"))]
 mod portable;
+mod resident;
 mod scratch;
 mod seat;
 mod spawn;
 mod stopwatch;
+mod talk;
 mod watch;
 
 use std::io::{self, BufReader};
@@ -26,8 +30,8 @@ pub use os::kill_session;
 #[cfg(not(target_os = "linux"))]
 use portable as os;
 
-use super::Level;
 use super::wire::{self, Request, Spec};
+use super::{Ask, Level};
 use seat::Seat;
 
 /// The whole life of a helper, whose stdin is the socket to the referee.
@@ -52,7 +56,14 @@ fn serve(seat: &mut Seat, requests: &mut BufReader<&UnixStream>) -> io::Result<(
     let socket = *requests.get_ref();
     wire::send(socket, &Ok::<u64, String>(seat.weight()), &[])?;
     loop {
+        if requests.buffer().is_empty() {
+            seat.keep_frozen_until_asked();
+        }
         let (request, input) = wire::receive::<Request>(requests)?;
+        if request.step.ask == Ask::End {
+            seat.dismiss();
+            continue;
+        }
         let mut reply = seat.launch(&request, input.first().map_or(&[], Vec::as_slice));
         let mut bodies = Vec::new();
         if let Some(launch) = wire::launch_in(&mut reply) {
@@ -92,6 +103,14 @@ fn detach(level: Level) {
 /// Sends a signal to a process, or to a group if `id` is negative.
 pub fn signal(id: i32, signal: i32) {
     os::kill(id, signal);
+}
+
+/// Which of the descriptors become ready for their events, or closed, within `timeout`. Negative ones are ignored.
+fn poll<const N: usize>(descriptors: [(i32, i16); N], timeout: std::time::Duration) -> [bool; N] {
+    let mut watched = descriptors.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
+    // SAFETY: the array has N entries.
+    unsafe { libc::poll(watched.as_mut_ptr(), N as libc::nfds_t, timeout.as_micros().div_ceil(1000) as i32) };
+    watched.map(|it| it.revents != 0)
 }
 
 /// The last system call's error if `result` is negative.

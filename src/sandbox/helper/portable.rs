@@ -10,7 +10,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::checked;
-use super::clock::Sample;
+use super::clock::{Activity, Sample};
 use super::scratch::{self, Remover, Scratch};
 use crate::limits::Limits;
 use crate::sandbox::Level;
@@ -23,7 +23,7 @@ pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024
 pub struct Confinement;
 
 impl Confinement {
-    pub fn establish(spec: &Spec, _state: &Path, scratch: &Scratch) -> io::Result<(Self, Remover)> {
+    pub fn establish(spec: &Spec, _files: &[&Path], _terminal: Option<BorrowedFd<'_>>, scratch: &Scratch) -> io::Result<(Self, Remover)> {
         if spec.level != Level::Basic {
             return Err(io::Error::other("it needs Linux"));
         }
@@ -39,7 +39,11 @@ impl Confinement {
         Vec::new()
     }
 
-    pub fn begin_turn(&mut self) {}
+    pub fn begin_process(&mut self) {}
+
+    pub fn activity(&self, _spared: Option<i32>) -> Activity {
+        Activity::Unknown
+    }
 
     pub fn calls(&self) -> RawFd {
         -1
@@ -88,6 +92,10 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
     }
     let _ = nix::sys::wait::waitpid(nix::unistd::Pid::from_raw(id), None);
     Err(io::Error::from_raw_os_error(i32::from_le_bytes(number)))
+}
+
+pub fn cpu_time(_process: i32) -> Option<std::time::Duration> {
+    None
 }
 
 /// Orphans do not come to the helper here, so after the leader there are none.

@@ -11,7 +11,7 @@ use nix::sys::resource::{Resource, setrlimit};
 use super::scratch::Scratch;
 use super::{checked, os};
 use crate::limits::Limits;
-use crate::sandbox::{Program, SEED_VARIABLE, rlimits};
+use crate::sandbox::{Program, SEED_VARIABLE, Step, rlimits};
 
 /// The user that a program takes itself for, on any machine.
 const USER: &str = "bot";
@@ -19,7 +19,6 @@ const USER: &str = "bot";
 /// A program, ready to start without allocating.
 pub struct Spawner {
     argv: Vec<CString>,
-    /// The last entry is the turn's seed.
     env: Vec<CString>,
     folder: CString,
     rlimits: Vec<(Resource, u64)>,
@@ -37,7 +36,7 @@ pub struct Exit {
 impl Spawner {
     pub fn new(
         program: &Program,
-        state: Option<&Path>,
+        [state, deadline]: [&Path; 2],
         scratch: &Scratch,
         limits: &Limits,
         more: Vec<(Resource, u64)>,
@@ -46,6 +45,7 @@ impl Spawner {
         let files = program.files.as_ref().map(|folder| folder.to_string_lossy());
         let in_the_copy =
             |text: &str| files.as_ref().map_or_else(|| text.to_owned(), |files| text.replace(&**files, &top));
+        let deadline = deadline.to_string_lossy();
         let basics = [
             ("PATH", "/usr/local/bin:/usr/bin:/bin"),
             ("LANG", "C.UTF-8"),
@@ -54,13 +54,18 @@ impl Spawner {
             ("USER", USER),
             ("LOGNAME", USER),
         ];
+        // On a terminal, programs colour what they print unless they are told not to.
+        let of_talk = [("BOTBOUT_LAUNCH", "match"), ("TERM", "dumb"), ("NO_COLOR", "1")];
+        let basics = basics
+            .into_iter()
+            .chain(program.takes_turns().then_some(("BOTBOUT_DEADLINE", &*deadline)))
+            .chain(of_talk.into_iter().filter(|_| program.talks));
         let own = program.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let basics = basics.into_iter().filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
+        let basics = basics.filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
         let env = basics
             .chain(own)
-            .chain([(SEED_VARIABLE, "0")])
             .map(|(name, value)| format!("{name}={}", in_the_copy(value)));
-        let state = state.map(|path| path.to_string_lossy().into_owned());
+        let state = program.reads_state_file().then(|| state.to_string_lossy().into_owned());
         let argv = program.argv.iter().map(|word| in_the_copy(word)).chain(state);
 
         let mut rlimits = more;
@@ -85,13 +90,15 @@ impl Spawner {
 
     /// Starts the program as the leader of a new process group, with `descriptors` as its 0, 1, 2 and so on.
     /// They must all be numbered above those.
-    pub fn start(&mut self, seed: u32, descriptors: &[RawFd], confinement: &os::Confinement) -> io::Result<i32> {
-        self.env.pop();
-        self.env.push(CString::new(format!("{SEED_VARIABLE}={seed}"))?);
-        let pointers = |strings: &[CString]| {
-            strings.iter().map(|it| it.as_ptr()).chain([std::ptr::null()]).collect::<Vec<*const c_char>>()
+    pub fn start(&self, step: &Step, descriptors: &[RawFd], confinement: &os::Confinement) -> io::Result<i32> {
+        let of_step = [
+            CString::new(format!("{SEED_VARIABLE}={}", step.seed))?,
+            CString::new(format!("BOTBOUT_TIME_MS={}", step.time.as_millis()))?,
+        ];
+        let pointers = |strings: &[CString], more: &[CString]| {
+            strings.iter().chain(more).map(|it| it.as_ptr()).chain([std::ptr::null()]).collect::<Vec<*const c_char>>()
         };
-        let (argv, env) = (pointers(&self.argv), pointers(&self.env));
+        let (argv, env) = (pointers(&self.argv, &[]), pointers(&self.env, &of_step));
         // SAFETY: the closure makes only system calls, on pointers that outlive it, and allocates nothing.
         unsafe {
             os::fork_exec(&mut || {

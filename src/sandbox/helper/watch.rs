@@ -1,58 +1,25 @@
 //! Watching one launch until it ends or passes a limit.
 
-use std::io::{self, PipeReader, PipeWriter, Read};
-use std::os::fd::{AsRawFd, RawFd};
+use std::io::Read;
+use std::os::fd::AsRawFd;
 use std::time::Duration;
 
-use nix::fcntl::{FcntlArg, OFlag, fcntl};
-
-use super::clock::FairClock;
-use super::os;
+use super::clock::Activity;
+use super::output::Output;
 use super::seat::Seat;
 use super::spawn::{Exit, Reaped, reap};
 use super::stopwatch::Stopwatch;
+use super::talk::Process;
+use super::{os, poll};
 use crate::limits::{Clock, Limits};
-use crate::sandbox::wire::HelperFailure;
+use crate::sandbox::wire::{HelperFailure, wall_cap};
 use crate::sandbox::{Ending, Launch, Mode, Spent};
 use crate::units::Size;
 
 /// How often time, memory, processes and disk are sampled, unless a tenth of the time limit is less.
 const INTERVAL: Duration = Duration::from_millis(10);
-
-/// One of a program's two output streams.
-pub struct Output {
-    reader: PipeReader,
-    writer: PipeWriter,
-    bytes: Vec<u8>,
-}
-
-impl Output {
-    pub fn new() -> io::Result<Self> {
-        let (reader, writer) = io::pipe()?;
-        fcntl(&reader, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
-        Ok(Self { reader, writer, bytes: Vec::new() })
-    }
-
-    pub fn write_end(&self) -> RawFd {
-        self.writer.as_raw_fd()
-    }
-
-    /// Undoes what the last turn may have done to the write end, which all turns share.
-    pub fn make_blocking(&self) {
-        let _ = fcntl(&self.writer, FcntlArg::F_SETFL(OFlag::empty()));
-    }
-
-    /// Reads what is there, but no more than a pipe can hold, so that a flood cannot keep the helper here.
-    fn drain(&mut self) {
-        // It ends in "would block", with what was read kept.
-        let _ = (&self.reader).take(1 << 20).read_to_end(&mut self.bytes);
-    }
-
-    pub fn take(&mut self) -> Vec<u8> {
-        self.drain();
-        std::mem::take(&mut self.bytes)
-    }
-}
+/// The shortest interval. A reply that comes with less than this unaccounted for needs no sample of its own.
+const MOMENT: Duration = Duration::from_millis(1);
 
 /// Why watching stopped.
 enum Stop {
@@ -61,62 +28,86 @@ enum Stop {
     Starved,
 }
 
-pub struct Watch<'a> {
-    limits: &'a Limits,
-    mode: Mode,
+pub struct Watch {
+    limits: Limits,
+    allowed: Duration,
     stopwatch: Stopwatch,
     interval: Duration,
-    clock: FairClock,
-    /// The CPU time of orphans that the helper has reaped.
-    orphans: Duration,
     peak_memory: Size,
+    /// For how many samples on end the program has been waiting for input.
+    idle: usize,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(limits: &'a Limits, mode: Mode) -> Self {
-        let interval = INTERVAL.min(limits.move_time.0 / 10);
+impl Watch {
+    pub fn new(limits: &Limits, allowed: Duration) -> Self {
+        let interval = (allowed / 10).clamp(MOMENT, INTERVAL);
         // How late the helper has to be for a pause. The fair clock would not charge for a mere wait either.
         let late = if limits.clock == Clock::Fair { 20 } else { 100 };
-        Self {
-            limits,
-            mode,
-            stopwatch: Stopwatch::start(interval + Duration::from_millis(late)),
-            interval,
-            clock: FairClock::default(),
-            orphans: Duration::ZERO,
-            peak_memory: Size(0),
-        }
+        let stopwatch = Stopwatch::start(interval + Duration::from_millis(late));
+        Self { limits: limits.clone(), allowed, stopwatch, interval, peak_memory: Size(0), idle: 0 }
     }
 
     pub fn run(mut self, seat: &mut Seat) -> Result<Launch, HelperFailure> {
-        seat.confinement.begin_turn();
-        let stop = self.wait(seat)?;
+        let (mut stop, mut cpu) = (self.wait(seat)?, Duration::ZERO);
+        let is_frozen = seat.process().is_some() && matches!(stop, Stop::With(Ending::Answered | Ending::Printed));
+        if is_frozen {
+            seat.signal_all(libc::SIGSTOP);
+            match self.glance(seat) {
+                Some(used) => cpu = used,
+                None => stop = self.sample(seat, true).unwrap_or(stop),
+            }
+        }
         let wall = self.stopwatch.read();
-        let (mut ending, cpu) = match &stop {
-            Stop::Ended(exit) => self.after_exit(seat, *exit)?,
-            Stop::With(ending) => (ending.clone(), Duration::ZERO),
-            Stop::Starved => (Ending::Timeout, Duration::ZERO),
+        let mut ending = match &stop {
+            Stop::Ended(exit) => self.after_exit(seat, *exit, &mut cpu)?,
+            Stop::With(ending) => ending.clone(),
+            Stop::Starved => Ending::Timeout,
         };
-        if !matches!(stop, Stop::Ended(_) | Stop::With(Ending::Answered)) {
+        let spent = Spent { paused: self.stopwatch.paused(), ..seat.meter.clock.finish(wall, cpu, self.interval) };
+        let time = if self.is_fair() { spent.cpu + spent.asleep } else { self.by_the_wall(wall, spent.cpu) };
+        seat.meter.settle(spent.cpu);
+        if !matches!(stop, Stop::Ended(_) | Stop::With(Ending::Answered | Ending::Printed)) {
             seat.stop_everything();
         }
-        let spent = Spent { paused: self.stopwatch.paused(), ..self.clock.finish(wall, cpu, self.interval) };
-        let time = if self.is_fair() { spent.cpu + spent.asleep } else { self.by_the_wall(wall, spent.cpu) };
-        let [mut stdout, mut stderr] = seat.outputs.each_mut().map(Output::take);
-        if matches!(ending, Ending::Exited(_) | Ending::Signal(_)) {
-            let passed = [
-                (self.peak_memory > self.limits.memory, Ending::Memory),
-                ((stdout.len() + stderr.len()) as u64 > self.limits.output.0, Ending::Output),
-                (time > self.limits.move_time.0, Ending::Timeout),
-            ];
-            ending = passed.into_iter().find(|(passed, _)| *passed).map_or(ending, |(_, limit)| limit);
+        let (mut stdout, reply_ends) = match &mut seat.talk {
+            Some(talk) if is_frozen => talk.take_lines(&mut seat.outputs[0].bytes),
+            _ => (seat.outputs[0].take(), Vec::new()),
+        };
+        let mut stderr = seat.outputs[1].take();
+        let mut printed = (stdout.len() + stderr.len()) as u64;
+        if let Some(talk) = &mut seat.talk {
+            printed += talk.printed;
+            talk.printed = printed;
+        }
+        let passed = [
+            (self.peak_memory > self.limits.memory, Ending::Memory),
+            (printed > self.limits.output.0, Ending::Output),
+            (time > self.allowed, Ending::Timeout),
+        ];
+        if let Some((_, limit)) = passed.into_iter().find(|(passed, _)| *passed) {
+            match ending {
+                Ending::Exited(_) | Ending::Signal(_) => ending = limit,
+                Ending::Answered | Ending::Printed if is_frozen => {
+                    ending = limit;
+                    seat.stop_everything();
+                }
+                _ => {}
+            }
         }
         for bytes in [&mut stdout, &mut stderr] {
             bytes.drain(..bytes.len().saturating_sub(self.limits.output.0 as usize));
         }
-        let spent = os::HAS_FAIR_CLOCK.then_some(spent);
-        let launch = Launch { spent, peak_memory: self.peak_memory, stdout, stderr, ..Launch::new(ending, time) };
+        let (spent, peak_memory) = (os::HAS_FAIR_CLOCK.then_some(spent), self.peak_memory);
+        let launch = Launch { spent, peak_memory, stdout, stderr, reply_ends, ..Launch::new(ending, time) };
         if matches!(stop, Stop::Starved) { Err(HelperFailure::Starved(launch.into())) } else { Ok(launch) }
+    }
+
+    /// The CPU time of a turn that has its reply, unless it takes a sample to tell where its time went, or one is due.
+    /// A sample costs more than all the rest of a short turn.
+    fn glance(&mut self, seat: &mut Seat) -> Option<Duration> {
+        let (wall, meter) = (self.stopwatch.read(), &mut seat.meter);
+        meter.unsampled += wall.saturating_sub(meter.clock.sampled());
+        meter.glance().filter(|&cpu| meter.unsampled < self.interval && wall < cpu + MOMENT)
     }
 
     /// What the wall clock charges. If the program worked through a pause, that counts.
@@ -128,52 +119,64 @@ impl<'a> Watch<'a> {
         self.limits.clock == Clock::Fair && os::HAS_FAIR_CLOCK
     }
 
-    /// The warm interpreter, which is ours and not part of the bot.
-    fn spared(&self, seat: &Seat) -> Option<i32> {
-        seat.leader.filter(|_| self.mode == Mode::Warm)
-    }
-
     fn wait(&mut self, seat: &mut Seat) -> Result<Stop, HelperFailure> {
-        let mut next_sample = self.interval;
+        let (mode, mut next_sample) = (seat.spec.program.mode, self.interval);
+        if let Some(exit) = seat.process().and_then(|process| process.exit.take()) {
+            return Ok(Stop::Ended(exit));
+        }
         loop {
-            let interpreter = seat.resident.as_ref().filter(|_| self.mode == Mode::Warm).map_or(-1, AsRawFd::as_raw_fd);
+            if let Some(ending) = reply(seat) {
+                return Ok(Stop::With(ending));
+            }
+            let interpreter = seat.control.as_ref().filter(|_| mode == Mode::Warm).map_or(-1, AsRawFd::as_raw_fd);
+            let talk = seat.talk.as_ref().filter(|talk| talk.process.is_some());
             // Most turns end before the first sample, and the pipes hold 64 KiB, so until then output need not wake us.
-            let listens = next_sample > self.interval || self.mode == Mode::Dialogue;
-            let [stdout, stderr] =
-                seat.outputs.each_ref().map(|output| if listens { output.reader.as_raw_fd() } else { -1 });
-            let watched = [0, stdout, stderr, seat.child_ended.as_raw_fd(), interpreter, seat.confinement.calls()];
-            let [referee, stdout, stderr, child, answer, call] =
+            let listens = next_sample > self.interval || mode == Mode::Dialogue || talk.is_some();
+            let [stdout, stderr] = seat.outputs.each_ref().map(|output| if listens { output.read_end() } else { -1 });
+            let readable = [0, stdout, stderr, seat.child_ended.as_raw_fd(), interpreter, seat.confinement.calls()];
+            let stdin = (talk.map_or(-1, |talk| talk.write_end()), libc::POLLOUT);
+            let watched = std::array::from_fn(|at| readable.get(at).map_or(stdin, |&it| (it, libc::POLLIN)));
+            let [referee, stdout, stderr, child, answer, call, _] =
                 poll(watched, next_sample.saturating_sub(self.stopwatch.read()));
             if referee {
                 return Err(HelperFailure::Lost);
             }
             if call {
-                seat.confinement.vet_call(self.spared(seat), self.limits);
+                seat.confinement.vet_call(seat.spared(), &self.limits);
             }
             if answer {
-                return read_answer(seat).map(Stop::Ended);
+                return read_answer(seat).map(|exit| ended(seat, exit));
             }
             if child && let Some(exit) = self.reap_children(seat) {
-                return if self.mode == Mode::Warm { Err(interpreter_died(seat)) } else { Ok(Stop::Ended(exit)) };
+                return if mode == Mode::Warm { Err(interpreter_died(seat)) } else { Ok(ended(seat, exit)) };
             }
-            seat.outputs
-                .iter_mut()
-                .zip([stdout, stderr])
-                .filter(|(_, ready)| *ready)
-                .for_each(|(output, _)| output.drain());
+            let read = if seat.talk.is_some() { Output::read_some } else { Output::drain };
+            seat.outputs.iter_mut().zip([stdout, stderr]).filter(|(_, ready)| *ready).for_each(|(output, _)| read(output));
             if seat.outputs.iter().map(|output| output.bytes.len() as u64).sum::<u64>() > self.limits.output.0 {
                 return Ok(Stop::With(Ending::Output));
             }
-            if self.mode == Mode::Dialogue && stdout && seat.outputs[0].bytes.ends_with(b"\n") {
+            if mode == Mode::Dialogue && stdout && seat.outputs[0].bytes.ends_with(b"\n") {
                 return Ok(Stop::With(Ending::Answered));
             }
             if self.stopwatch.read() >= next_sample {
-                if let Some(stop) = self.sample(seat) {
+                // A reply that is there already is not charged for how late the helper has come to it.
+                if let Some(ending) = reply(seat) {
+                    return Ok(Stop::With(ending));
+                }
+                if let Some(stop) = self.sample(seat, false).or_else(|| self.has_gone_back_to_reading(seat)) {
                     return Ok(stop);
                 }
                 next_sample = self.stopwatch.read() + self.interval;
             }
         }
+    }
+
+    /// A program that waits for its next turn has said all that it will. So a bad move is no time-out.
+    fn has_gone_back_to_reading(&mut self, seat: &Seat) -> Option<Stop> {
+        let is_idle = seat.talk.as_ref()?.may_have_finished()
+            && seat.confinement.activity(seat.spared()) == Activity::AwaitingInput;
+        self.idle = if is_idle { self.idle + 1 } else { 0 };
+        (self.idle == 2).then_some(Stop::With(Ending::Answered))
     }
 
     /// Reaps what has ended, and returns the leader's exit if that is among it.
@@ -183,56 +186,54 @@ impl<'a> Watch<'a> {
             if Some(id) == seat.leader {
                 return Some(exit);
             }
-            self.orphans += exit.cpu;
+            seat.meter.orphans += exit.cpu;
         }
         None
     }
 
-    fn sample(&mut self, seat: &mut Seat) -> Option<Stop> {
-        let spared = self.spared(seat);
-        let Some((mut sample, unlinked)) = seat.confinement.sample(spared, self.limits) else {
+    fn sample(&mut self, seat: &mut Seat, has_replied: bool) -> Option<Stop> {
+        let Some((mut sample, unlinked)) = seat.confinement.sample(seat.spared(), &self.limits) else {
             return Some(Stop::With(Ending::Processes));
         };
-        sample.cpu += self.orphans;
-        let mut wall = self.stopwatch.read();
-        if sample.stopped && seat.confinement.only_the_host_stopped_it() {
-            wall = self.clock.sampled();
+        seat.meter.take_in(&mut sample);
+        let (clock, mut wall) = (&mut seat.meter.clock, self.stopwatch.read());
+        if sample.stopped && !has_replied && seat.confinement.only_the_host_stopped_it() {
+            wall = clock.sampled();
             self.stopwatch.rewind(wall);
         }
-        let fair = self.clock.advance(wall, &sample);
+        let fair =
+            if has_replied { clock.advance_to_reply(wall, &sample, self.interval) } else { clock.advance(wall, &sample) };
+        let charged = if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) };
         self.peak_memory = self.peak_memory.max(sample.memory);
+        let room = self.limits.disk.0.checked_sub(unlinked.0);
         if sample.memory > self.limits.memory {
             Some(Stop::With(Ending::Memory))
-        } else if self
-            .limits
-            .disk
-            .0
-            .checked_sub(unlinked.0)
-            .is_none_or(|room| seat.scratch.exceeds(Size(room), self.limits))
-        {
+        } else if room.is_none_or(|room| seat.scratch.exceeds(Size(room), &self.limits)) {
             Some(Stop::With(Ending::Disk))
-        } else if (if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) }) > self.limits.move_time.0 {
+        } else if charged > self.allowed {
             Some(Stop::With(Ending::Timeout))
+        } else if has_replied {
+            None
         } else {
-            (self.stopwatch.watched() > self.limits.wall_cap()).then_some(Stop::Starved)
+            seat.tell_time_left(Some(self.allowed - charged));
+            (self.stopwatch.watched() > wall_cap(self.allowed)).then_some(Stop::Starved)
         }
     }
 
-    /// Clears up after the turn's main process, and returns how it ended and the CPU time of the whole turn.
-    fn after_exit(&mut self, seat: &mut Seat, exit: Exit) -> Result<(Ending, Duration), HelperFailure> {
-        let spared = self.spared(seat);
-        let mut cpu = exit.cpu + self.orphans;
-        let mut left = 0;
+    /// Clears up after the turn's main process. Returns how it ended, and sets the CPU time of the whole turn.
+    fn after_exit(&mut self, seat: &mut Seat, exit: Exit, cpu: &mut Duration) -> Result<Ending, HelperFailure> {
+        let (spared, mut used, mut left) = (seat.spared(), exit.cpu, 0);
         if spared.is_some() || os::has_children() {
             left = seat.confinement.processes(spared).len();
         }
         // The interpreter shares the bot's process group, so it goes too if anything was left behind.
         if spared.is_none() || left > 0 {
-            let used = seat.stop_everything();
-            cpu += if spared.is_none() { used } else { Duration::ZERO };
+            let of_the_rest = seat.stop_everything();
+            used += if spared.is_none() { of_the_rest } else { Duration::ZERO };
         }
+        *cpu = seat.meter.of_this_turn(used);
         self.peak_memory = self.peak_memory.max(Size(exit.max_rss * os::MAX_RSS_UNIT));
-        let ending = match (libc::WIFEXITED(exit.status), libc::WTERMSIG(exit.status)) {
+        Ok(match (libc::WIFEXITED(exit.status), libc::WTERMSIG(exit.status)) {
             _ if left >= self.limits.processes => Ending::Processes,
             _ if exit.status != 0 && seat.confinement.refused_memory() => Ending::Memory,
             (true, _) => Ending::Exited(libc::WEXITSTATUS(exit.status)),
@@ -243,15 +244,33 @@ impl<'a> Watch<'a> {
                 return Err(HelperFailure::Failed("the host ran out of memory".into()));
             }
             (false, signal) => Ending::Signal(signal),
-        };
-        Ok((ending, cpu))
+        })
     }
 }
 
+/// How the step of a program that talks ends, if what it has printed is enough.
+fn reply(seat: &mut Seat) -> Option<Ending> {
+    seat.talk.as_mut().filter(|talk| talk.process.is_some())?.advance(&mut seat.outputs[0].bytes)
+}
+
+/// A reply counts even if the program ended before the helper had read it.
+fn ended(seat: &mut Seat, exit: Exit) -> Stop {
+    if seat.process().is_some() {
+        seat.outputs[0].drain();
+    }
+    let Some(ending) = reply(seat) else { return Stop::Ended(exit) };
+    if seat.spared().is_none() {
+        // The id of its group must not be used once another could have it.
+        seat.stop_everything();
+    }
+    seat.talk.iter_mut().for_each(|talk| talk.process = Some(Process::ended(exit)));
+    Stop::With(ending)
+}
+
 /// Reads the warm interpreter's report on the process that it forked.
-fn read_answer(seat: &mut Seat) -> Result<Exit, HelperFailure> {
+pub fn read_answer(seat: &mut Seat) -> Result<Exit, HelperFailure> {
     let mut line = [0; 96];
-    let length = seat.resident.as_ref().map_or(Ok(0), |mut socket| socket.read(&mut line)).unwrap_or(0);
+    let length = seat.control.as_ref().map_or(Ok(0), |mut socket| socket.read(&mut line)).unwrap_or(0);
     let numbers: Vec<u64> = String::from_utf8_lossy(&line[..length]).split_whitespace().flat_map(str::parse).collect();
     match numbers[..] {
         [status, micros, max_rss] => Ok(Exit { status: status as i32, cpu: Duration::from_micros(micros), max_rss }),
@@ -267,12 +286,4 @@ fn interpreter_died(seat: &mut Seat) -> HelperFailure {
         }
         _ => HelperFailure::Lost,
     }
-}
-
-/// Which of the descriptors become readable or closed within `timeout`. Negative ones are ignored.
-fn poll<const N: usize>(descriptors: [RawFd; N], timeout: Duration) -> [bool; N] {
-    let mut watched = descriptors.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
-    // SAFETY: the array has N entries.
-    unsafe { libc::poll(watched.as_mut_ptr(), N as libc::nfds_t, timeout.as_micros().div_ceil(1000) as i32) };
-    watched.map(|it| it.revents != 0)
 }

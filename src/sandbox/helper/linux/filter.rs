@@ -68,6 +68,7 @@ const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinf
 
 const NEW_NAMESPACES: c_int =
     CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+const F_SETSIG: c_int = 10;
 const F_SETOWN_EX: c_int = 15;
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
 
@@ -77,11 +78,11 @@ const fn fail(number: c_int) -> u32 {
 
 /// Installs the filter. With `notify`, and a kernel that has it, the returned descriptor delivers the calls
 /// that the helper has to vet. Without, they are refused.
-pub fn install(notify: bool, in_jail: bool) -> io::Result<Option<OwnedFd>> {
+pub fn install(notify: bool, in_jail: bool, talks: bool) -> io::Result<Option<OwnedFd>> {
     let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("it needs an x86-64 or 64-bit Arm processor"))?;
     let pass = pass::issue()?;
     let load = |flags: c_ulong, vetted: u32| {
-        let mut code = assemble(architecture, pass, vetted, in_jail);
+        let mut code = assemble(architecture, pass, vetted, in_jail, talks);
         let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
         // SAFETY: `program` points at `code`, which the kernel copies.
         checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
@@ -97,7 +98,7 @@ pub fn install(notify: bool, in_jail: bool) -> io::Result<Option<OwnedFd>> {
     during("install a seccomp filter", load(0, fail(EPERM))).map(|_| None)
 }
 
-fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool) -> Vec<sock_filter> {
+fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, talks: bool) -> Vec<sock_filter> {
     let mut code = Code::default();
     code.load(4).jump(BPF_JEQ, architecture, 1, 0).answer(SECCOMP_RET_KILL_PROCESS);
     code.load(0).jump(BPF_JGE, FIRST_UNKNOWN, 0, 1).answer(fail(ENOSYS));
@@ -117,6 +118,8 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool) -> Vec<soc
         (ABSENT, fail(ENOSYS)),
         (UNSUPPORTED, fail(EOPNOTSUPP)),
         (SIGNALS, vetted),
+        // Such a timer can send any signal, and SIGCONT would thaw a program between its turns.
+        (&[SYS_timer_create], if talks { fail(ENOSYS) } else { ALLOW }),
         (proxy::CALLS, if in_jail { ALLOW } else { vetted }),
     ] {
         code.when_any(calls.iter().map(|&call| call as u32), action);
@@ -135,7 +138,7 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool) -> Vec<soc
         SYS_fcntl,
         1,
         !0,
-        &[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ],
+        &[F_SETOWN, F_SETOWN_EX, F_SETSIG, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ],
         fail(EPERM),
         ALLOW,
     );

@@ -15,15 +15,17 @@ pub struct Guard {
     listener: OwnedFd,
     shared_memory: u64,
     refused_memory: bool,
-    /// Whether the program has sent a signal that stops, in this turn.
+    /// Whether the program has sent a signal that stops.
     pub sent_a_stop: bool,
     scratch: PathBuf,
 }
 
 /// The only ioctls allowed: others change files that are open just for reading. The last two are the helper's.
-pub fn harmless_ioctls() -> [i32; 6] {
-    let (receive, send) = (libc::SECCOMP_IOCTL_NOTIF_RECV, libc::SECCOMP_IOCTL_NOTIF_SEND);
-    [libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX, receive, send].map(|request| request as i32)
+pub fn harmless_ioctls() -> Vec<i32> {
+    let of_terminals = [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ];
+    let of_all = [libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
+    let ours = [libc::SECCOMP_IOCTL_NOTIF_RECV, libc::SECCOMP_IOCTL_NOTIF_SEND];
+    of_terminals.into_iter().chain(of_all).chain(ours).map(|request| request as i32).collect()
 }
 
 enum Verdict {
@@ -42,7 +44,7 @@ impl Guard {
         self.listener.as_raw_fd()
     }
 
-    pub fn begin_turn(&mut self) {
+    pub fn begin_process(&mut self) {
         (self.shared_memory, self.refused_memory, self.sent_a_stop) = (0, false, false);
     }
 
@@ -74,6 +76,11 @@ impl Guard {
                     [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&(signal as i32));
                 match number {
                     libc::SYS_kill if first as i32 <= 0 => signal_group(tree, spared, signal as i32),
+                    // Left to the program, it could be sent a moment after the helper has frozen it.
+                    _ if signal as i32 == libc::SIGCONT && is_own() => {
+                        pass::kill(first as i32, libc::SIGCONT);
+                        Verdict::Done
+                    }
                     _ if is_own() => Verdict::GoOn,
                     _ => Verdict::Refuse(libc::EPERM),
                 }

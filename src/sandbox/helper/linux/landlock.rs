@@ -1,11 +1,11 @@
 //! The `landlock` level: rules that name every file a program may open.
 
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
 use super::DEVICES;
@@ -16,7 +16,7 @@ use crate::sandbox::wire::Spec;
 /// What runtimes read to size themselves. No process's own files are among it.
 const HARDWARE: [&str; 3] = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu/online"];
 
-pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path) -> io::Result<OwnedFd> {
+pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path, terminal: Option<BorrowedFd<'_>>) -> io::Result<OwnedFd> {
     let missing = || io::Error::other("this kernel has no Landlock, or it is turned off");
     let abi = ABI::from(i32::from(spec.kernel.landlock_abi));
     if abi == ABI::Unsupported {
@@ -33,6 +33,8 @@ pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path) -> io::Result<Owned
             .add_rules(path_beneath_rules(grants.real.keys(), AccessFs::from_read(abi)))?
             .add_rules(path_beneath_rules(HARDWARE, AccessFs::ReadFile))?
             .add_rules(path_beneath_rules(&DEVICES[..1], AccessFs::WriteFile))?
+            // So that it can open /dev/stdout, as it can a pipe.
+            .add_rules(terminal.map(|it| Ok::<_, RulesetError>(PathBeneath::new(it, AccessFs::WriteFile))))?
             .add_rules(path_beneath_rules(
                 [scratch],
                 AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),

@@ -15,7 +15,7 @@ use std::ffi::c_void;
 use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
@@ -24,7 +24,7 @@ use nix::sys::resource::Resource;
 use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 
 use super::checked;
-use super::clock::Sample;
+use super::clock::{Activity, Sample};
 use super::scratch::{self, Remover, Scratch};
 use crate::limits::Limits;
 use crate::sandbox::wire::Spec;
@@ -34,7 +34,7 @@ use grants::Grants;
 use guard::Guard;
 pub use pass::{fix_times, kill, open_up, open_up_in};
 use tree::Tree;
-pub use tree::kill_session;
+pub use tree::{cpu_time, kill_session};
 pub use watcher::Watcher;
 
 pub const HAS_FAIR_CLOCK: bool = true;
@@ -58,19 +58,20 @@ pub struct Confinement {
 
 impl Confinement {
     /// Isolates this process, and so all that it starts. For a jail it returns in the jail's first process.
-    pub fn establish(spec: &Spec, state: &Path, scratch: &Scratch) -> io::Result<(Self, Remover)> {
+    /// The program may also read `files`, and write to `terminal`.
+    pub fn establish(spec: &Spec, files: &[&Path], terminal: Option<BorrowedFd<'_>>, scratch: &Scratch) -> io::Result<(Self, Remover)> {
         // Under its own name it survives `killall -9 botbout`, and can clear up.
         prctl::set_name(c"bout-helper")?;
         let mut tree = Tree::new(spec.level != Level::Jail);
         let vmstat = File::open("/proc/vmstat").ok();
         let (system, program) = (system_paths(), &spec.program);
         let readable = system.iter().chain(&program.read).chain(&program.files).map(|path| path.as_path());
-        let grants = Grants::of(readable.chain(DEVICES.map(Path::new)).chain([state]));
+        let grants = Grants::of(readable.chain(DEVICES.map(Path::new)).chain(files.iter().copied()));
         // Sampling enforces the process limit; this only bounds a fork bomb between samples. Outside a jail,
         // and before Linux 5.14 inside one, it counts all of the user's processes.
         let mut most_tasks = tree.tasks_on_host() + 4 * spec.limits.processes as u64 + 4096;
         let ruleset =
-            (spec.level == Level::Landlock).then(|| landlock::ruleset(spec, &grants, &scratch.path)).transpose()?;
+            (spec.level == Level::Landlock).then(|| landlock::ruleset(spec, &grants, &scratch.path, terminal)).transpose()?;
         let remover = if spec.level == Level::Jail {
             let jail = jail::enter(spec, &grants, scratch)?;
             if jail.counts_apart {
@@ -88,7 +89,7 @@ impl Confinement {
             drop_capabilities(spec.level == Level::Landlock)?;
             prctl::set_dumpable(false)?;
             prctl::set_no_new_privs()?;
-            guard = filter::install(spec.kernel.notify, spec.level == Level::Jail)?
+            guard = filter::install(spec.kernel.notify, spec.level == Level::Jail, program.talks)?
                 .map(|listener| Guard::new(listener, scratch.path.clone()));
         }
         let mut confinement = Self {
@@ -123,8 +124,8 @@ impl Confinement {
         vec![(Resource::RLIMIT_NPROC, rlimits::attainable(Resource::RLIMIT_NPROC, self.most_tasks))]
     }
 
-    pub fn begin_turn(&mut self) {
-        self.guard.iter_mut().for_each(Guard::begin_turn);
+    pub fn begin_process(&mut self) {
+        self.guard.iter_mut().for_each(Guard::begin_process);
     }
 
     /// A descriptor that is readable when a system call waits for [`Confinement::vet_call`], or -1.
@@ -161,6 +162,10 @@ impl Confinement {
     /// Every process below the helper but `spared`.
     pub fn processes(&self, spared: Option<i32>) -> Vec<i32> {
         self.tree.members(spared, usize::MAX).into_iter().map(|member| member.id).collect()
+    }
+
+    pub fn activity(&self, spared: Option<i32>) -> Activity {
+        self.tree.activity(spared)
     }
 
     /// Those processes now, and the size of the deleted files that they hold open. `None` if they are too many.

@@ -9,7 +9,7 @@ use nix::unistd::{SysconfVar, sysconf};
 
 use super::pass;
 use crate::limits::Limits;
-use crate::sandbox::helper::clock::{Sample, Thread};
+use crate::sandbox::helper::clock::{Activity, Sample, Thread};
 use crate::units::Size;
 
 pub struct Tree {
@@ -37,7 +37,7 @@ impl Stat {
     const SESSION: usize = 6;
     const CHILD_FAULTS: usize = 11;
     const PAGE_INS: usize = 12;
-    const CPU_TICKS: [usize; 4] = [14, 15, 16, 17];
+    const CHILD_TICKS: [usize; 2] = [16, 17];
     const RESIDENT_PAGES: usize = 24;
 
     fn read(path: &str) -> Option<Self> {
@@ -79,6 +79,37 @@ pub fn kill_session(session: u32) {
             return;
         }
         std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// The CPU time of all the threads that a process has had.
+pub fn cpu_time(process: i32) -> Option<Duration> {
+    // The kernel's number for that clock. Asking the C library for it would cost a call of its own.
+    nix::time::ClockId::from_raw((!process << 3) | 2).now().ok().map(Duration::from)
+}
+
+/// What a thread is doing, by the system call that it is in.
+fn activity(process: i32, thread: i32) -> Activity {
+    #[cfg(target_arch = "x86_64")]
+    const OLDER: [libc::c_long; 2] = [libc::SYS_epoll_wait, libc::SYS_select];
+    #[cfg(not(target_arch = "x86_64"))]
+    const OLDER: [libc::c_long; 2] = [libc::SYS_epoll_pwait, libc::SYS_pselect6];
+    let folder = format!("/proc/{process}/task/{thread}");
+    if Stat::read(&format!("{folder}/stat")).is_some_and(|stat| stat.0.starts_with(['R', 'D'])) {
+        return Activity::Working;
+    }
+    let line = read(&format!("{folder}/syscall"));
+    let words: Vec<&str> = line.split_whitespace().collect();
+    match (words.first().and_then(|number| number.parse().ok()), &words[..]) {
+        (_, ["running"]) => Activity::Working,
+        (Some(libc::SYS_read | libc::SYS_readv), [_, "0x0", ..]) => Activity::AwaitingInput,
+        // An event loop, which has no time-out while it has nothing else to do.
+        (Some(call), [_, _, _, _, timeout, ..]) if thread == process && [libc::SYS_epoll_pwait, OLDER[0]].contains(&call) => {
+            if timeout.ends_with("ffffffff") { Activity::AwaitingInput } else { Activity::Sleeping }
+        }
+        (Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep), _) => Activity::Sleeping,
+        (Some(call), [_, "0x0", ..]) if [libc::SYS_pselect6, OLDER[1]].contains(&call) => Activity::Sleeping,
+        _ => Activity::Unknown,
     }
 }
 
@@ -138,6 +169,13 @@ impl Tree {
         members
     }
 
+    /// What the descendants but `spared` are doing: the busiest of what their threads do.
+    pub fn activity(&self, spared: Option<i32>) -> Activity {
+        let members = self.members(spared, 1024);
+        let of_threads = members.iter().flat_map(|it| it.threads.iter().map(|&thread| activity(it.id, thread)));
+        of_threads.min().unwrap_or(Activity::Unknown)
+    }
+
     pub fn sample(&self, spared: Option<i32>, limits: &Limits) -> Option<(Sample, Size)> {
         let members = self.members(spared, limits.processes);
         if members.iter().map(|member| member.threads.len()).sum::<usize>() > limits.processes {
@@ -148,7 +186,10 @@ impl Tree {
         let mut living = Vec::new();
         for Member { id, threads } in &members {
             let Some(process) = Stat::read(&format!("/proc/{id}/stat")) else { continue };
-            sample.cpu += self.tick * Stat::CPU_TICKS.map(|field| process.get(field)).iter().sum::<u64>() as u32;
+            let of_ended = self.tick * Stat::CHILD_TICKS.map(|field| process.get(field)).iter().sum::<u64>() as u32;
+            sample.cpu += cpu_time(*id).unwrap_or_default() + of_ended;
+            sample.cpu_of_ended += of_ended;
+            sample.processes.push(*id);
             sample.reaped += process.get(Stat::CHILD_FAULTS);
             sample.page_ins += process.get(Stat::PAGE_INS);
             let mut largest = (0, String::new());
