@@ -40,6 +40,10 @@ impl Clocks {
         }
     }
 
+    pub fn launch(&self, seat: usize) -> LaunchPer {
+        self.seats[seat].launch
+    }
+
     /// Whether the seat's next turn is the first of a process.
     pub fn is_fresh(&self, seat: usize) -> bool {
         self.seats[seat].is_fresh

@@ -15,6 +15,7 @@ pub mod games;
 mod input;
 mod json;
 mod limits;
+mod message;
 mod practice;
 mod record;
 mod referee;

@@ -116,9 +116,8 @@ impl Limits {
 
     /// The most that one process can be charged, unless that grows with the length of the match.
     pub(crate) fn longest_life(&self) -> Option<Duration> {
-        let times = [Some(self.move_time), self.start_time, self.time_bank];
         let is_bounded = self.launch != Some(LaunchPer::Match) && self.increment.is_none();
-        is_bounded.then(|| times.into_iter().flatten().map(|time| time.0).sum())
+        is_bounded.then(|| self.first_turn().0)
     }
 
     /// The time that a bot has, in words: "3s a turn, a bank of 10s".
@@ -134,7 +133,7 @@ impl Limits {
 
     /// What a turn's time is held against where one figure has to do: that of a seat's first turn.
     pub(crate) fn first_turn(&self) -> Time {
-        Time(crate::clocks::Clocks::new(self, [LaunchPer::Turn]).allowed(0))
+        Time([Some(self.move_time), self.start_time, self.time_bank].into_iter().flatten().fold(Duration::ZERO, |sum, it| sum.saturating_add(it.0)))
     }
 
     /// Refuses limits under which no bot could run, or that the referee cannot keep.

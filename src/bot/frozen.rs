@@ -8,6 +8,7 @@ use super::files::{Allowance, Files};
 use super::toolchain::{self, Toolchain};
 use super::{Language, archive};
 use crate::error::{Error, Result};
+use crate::limits::LaunchPer;
 use crate::sandbox::Launcher;
 
 const MANIFEST: &str = "bot.json";
@@ -36,12 +37,15 @@ pub struct Manifest {
     pub build: Vec<String>,
     /// Whether `kit/` is Botbout's own, which a warm interpreter may import before the turn.
     pub stock_kit: bool,
+    /// How often it is started, if not as the limits say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub launch: Option<LaunchPer>,
 }
 
 impl Manifest {
     pub(super) fn new(language: Language, entry: String) -> Self {
         let [command, libraries, args, build] = Default::default();
-        Self { language, entry, command, package: String::new(), libraries, args, build, stock_kit: false }
+        Self { language, entry, command, package: String::new(), libraries, args, build, stock_kit: false, launch: None }
     }
 }
 
@@ -76,6 +80,14 @@ impl Bot {
         files.write(&folder)?;
         launcher.protect(&folder)?;
         Ok(Self { manifest, hash: files.hash(""), folder })
+    }
+
+    /// The same bot, but started as `launch` says if that is given.
+    pub(crate) fn launched(self, launch: Option<LaunchPer>, launcher: &Launcher) -> Result<Self> {
+        if launch.is_none() {
+            return Ok(self);
+        }
+        Self::stage(Manifest { launch, ..self.manifest.clone() }, self.files()?, launcher)
     }
 
     /// Its files, to be frozen in a run.

@@ -8,7 +8,7 @@ use super::directions::Directions;
 use super::files::file_name;
 use super::recipe::{self, Recipe, Role};
 use super::toolchain::{self, Form, Plan, make};
-use super::{Bot, BotRunner, Files, Kit, Language, Manifest, Source, archive, runtime, vouch};
+use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Source, archive, runtime, vouch};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Mode, Sandbox};
@@ -214,19 +214,21 @@ fn with_kit_beside(path: &Path, kit: &Kit) -> Result<Files> {
     Ok(files)
 }
 
-impl Source {
-    /// A hash that changes when the submission does.
+impl Entry {
+    /// A hash that changes when the submission does, or how it is started.
     pub fn fingerprint(&self, files: &Files) -> String {
-        let how = match self {
-            Self::Starter(name) => name.clone(),
-            Self::Submission { entry, args, .. } => {
+        let how = match &self.source {
+            Source::Starter(name) => name.clone(),
+            Source::Submission { entry, args, .. } => {
                 [&[entry.clone().unwrap_or_default()], &args[..]].concat().join("\0")
             }
-            Self::Command { words, .. } => words.join("\0"),
+            Source::Command { words, .. } => words.join("\0"),
         };
-        files.hash(&how)
+        files.hash(&self.launch.map_or(how.clone(), |launch| format!("{how}\0\0{launch}")))
     }
+}
 
+impl Source {
     /// What was handed in.
     pub fn files(&self, kit: &Kit) -> Result<Files> {
         match self {

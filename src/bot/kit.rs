@@ -57,7 +57,7 @@ impl Kit {
         let starters = rulebook
             .starters()
             .iter()
-            .map(|it| Entry { name: it.name.into(), source: Source::Starter(it.name.into()) });
+            .map(|it| Entry { name: it.name.into(), source: Source::Starter(it.name.into()), launch: None });
         Self { stock: true, ..Self::new(rulebook.name().into(), files.collect(), starters.collect()) }
     }
 

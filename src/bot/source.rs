@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Kit;
 use crate::error::{Error, Result};
+use crate::limits::LaunchPer;
 use crate::text;
 
 pub const STARTER_PREFIX: &str = "starter:";
@@ -15,6 +16,8 @@ pub const STARTER_PREFIX: &str = "starter:";
 pub struct Entry {
     pub name: String,
     pub source: Source,
+    /// How often it is started, if not as the limits say.
+    pub launch: Option<LaunchPer>,
 }
 
 /// Where a bot comes from.

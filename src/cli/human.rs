@@ -5,7 +5,7 @@ use std::io::{BufRead, ErrorKind};
 use super::output;
 use crate::error::{Error, Result};
 use crate::games::{Game, Illegal};
-use crate::record::Player;
+use crate::record::{MatchInPlay, Player};
 use crate::referee::{Answer, Contestant, Question};
 use crate::sandbox::interrupt;
 
@@ -19,14 +19,14 @@ impl Contestant for Human<'_> {
         Player { name: "human".into(), runtime: "keyboard".into(), ..Player::default() }
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
-        let phase = &self.game.phases()[question.due.phase];
-        output::note(format!("\n{}", question.in_play.position().draw(Some(question.due.seat), self.names)?));
+    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
+        let phase = question.phase;
+        output::note(format!("\n{}", in_play.position().draw(Some(question.due.seat), self.names)?));
         loop {
             output::note(format!("Your move in {} ({}), or `state`:", question.due.seat, phase.prompt()));
             let line = read_line()?;
             if line == "state" {
-                output::note(String::from_utf8_lossy(question.state));
+                output::note(String::from_utf8_lossy(&question.state));
                 continue;
             }
             let chosen = self.game.shorthand(question.due.phase, &line).or_else(|| serde_json::from_str(&line).ok());

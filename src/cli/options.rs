@@ -8,7 +8,7 @@ use crate::bot::Runtimes;
 use crate::chance::Seed;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Options, Registry};
-use crate::limits::Limits;
+use crate::limits::{LaunchPer, Limits};
 use crate::practice::Practice;
 use crate::record::Record;
 use crate::referee::{LoadedGame, Venue};
@@ -129,6 +129,9 @@ pub struct Conditions {
     /// Change the time limit, such as 30s, or lift it with `none`; the match is then unofficial
     #[arg(long, value_name = "TIME", value_parser = |text: &str| if text == "none" { Ok(Limits::LONGEST_TURN) } else { text.parse::<Time>() })]
     pub move_time: Option<Time>,
+    /// Start each bot for every `turn`, or once for the `match` [default: as the game says, or turn]
+    #[arg(long, value_enum, value_name = "PER", hide_possible_values = true)]
+    pub launch: Option<LaunchPer>,
     /// The Python to run bots with [default: python3]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "tournament")]
     pub python: Option<PathBuf>,
@@ -159,6 +162,7 @@ impl Conditions {
             }
         };
         loaded.game.warnings().iter().for_each(output::warn);
+        let limits = Limits { launch: self.launch.or(limits.launch).or(loaded.launch), ..limits };
         let practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time);
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);
@@ -184,6 +188,7 @@ impl Conditions {
         paths
             .chain(rules)
             .chain(self.move_time.map(|time| ["--move-time".into(), time.to_string()]))
+            .chain(self.launch.map(|launch| ["--launch".into(), launch.to_string()]))
             .flatten()
             .collect()
     }

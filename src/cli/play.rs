@@ -9,11 +9,10 @@ use super::options::{self, Conditions, Launching};
 use super::output::{self, Destination, Exit};
 use crate::error::Result;
 use crate::games::{Registry, Seat};
-use crate::limits::Limits;
 use crate::practice::single::{HUMAN, ID, SingleMatch};
 use crate::record::Record;
 use crate::referee::Event;
-use crate::report::turns;
+use crate::report::turns::{self, Moment};
 use crate::text;
 use crate::units::Time;
 
@@ -66,7 +65,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     destination.iter().try_for_each(Destination::check)?;
     let single = SingleMatch::among(&practice, &args.bots)?;
     let (names, person) = (&single.names, args.bots.iter().position(|word| word == HUMAN).map(Seat));
-    let mut audience = Audience { args: &args, names, person, limits: &practice.pool.limits, faults: 0 };
+    let mut audience = Audience { args: &args, names, person, faults: 0, ticks: 0 };
     let human = || Box::new(Human { game: practice.loaded.game.as_ref(), names }) as _;
     let record = single.play(&args.game, seed, human, |event| audience.show(&event))?;
     if let Some(destination) = destination {
@@ -75,7 +74,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let head = &record.head;
     if args.json {
         output::json(
-            &json!({"game": head.setup.game, "seed": seed_text, "players": head.players, "result": head.result, "turns": record.turns.len(), "unofficial": head.unofficial, "sandbox": head.sandbox}),
+            &json!({"game": head.setup.game, "seed": seed_text, "players": head.players, "result": head.result, "turns": record.turns.len(), "ticks": audience.ticks, "unofficial": head.unofficial, "sandbox": head.sandbox}),
         )?;
     } else {
         output::say(format!(
@@ -92,15 +91,17 @@ struct Audience<'a> {
     names: &'a [String],
     /// The seat of someone who must not be shown the others' secrets.
     person: Option<Seat>,
-    limits: &'a Limits,
     faults: usize,
+    ticks: usize,
 }
 
 impl Audience<'_> {
     const FAULTS_SHOWN: usize = 3;
 
     fn show(&mut self, event: &Event<'_>) -> Result<()> {
-        let (number, name) = (event.in_play.number() - 1, &self.names[event.due.seat.0]);
+        let (number, name) = (event.in_play.number() - 1, &self.names[event.turn.seat.0]);
+        let (seat, is_mid_tick) = (event.turn.seat, event.in_play.is_mid_tick());
+        self.ticks = event.in_play.tick() - 1;
         let tell = |lines: String| {
             if self.args.json {
                 output::note(lines);
@@ -108,19 +109,21 @@ impl Audience<'_> {
             }
             output::say(lines)
         };
-        let heading = || turns::turn(number, event.turn, name, self.limits);
+        let heading = || turns::turn(Moment { number, tick: event.tick, allowed: Time(event.question.step.time) }, event.turn, name);
         let picture = |viewer| event.in_play.position().draw(viewer, self.names);
         self.faults += usize::from(event.turn.fault.is_some());
         match self.person {
             Some(seat) if event.in_play.due()?.is_none() => tell(format!("\n{}\n", picture(Some(seat))?))?,
             // The person sees what their own move did; the next prompt shows the reply.
             Some(_)
-                if self.args.bots[event.due.seat.0] == HUMAN
-                    && event.in_play.due()?.is_some_and(|next| next.seat != event.due.seat) =>
+                if self.args.bots[seat.0] == HUMAN
+                    && event.tick.is_none()
+                    && event.in_play.due()?.is_some_and(|next| next.seat != seat) =>
             {
-                tell(format!("\n{}", picture(Some(event.due.seat))?))?;
+                tell(format!("\n{}", picture(Some(seat))?))?;
             }
             Some(_) => {}
+            None if self.args.watch && is_mid_tick => tell(heading())?,
             None if self.args.watch => tell(format!("{}\n{}\n", heading(), picture(None)?))?,
             None if event.turn.fault.is_some() && self.faults <= Self::FAULTS_SHOWN => output::note(heading() + "\n"),
             None if event.turn.fault.is_some() && self.faults == Self::FAULTS_SHOWN + 1 => {
@@ -133,7 +136,7 @@ impl Audience<'_> {
                 .into_iter()
                 .for_each(output::note);
         }
-        self.args.pause.into_iter().for_each(|pause| std::thread::sleep(pause.0));
+        self.args.pause.filter(|_| !is_mid_tick).into_iter().for_each(|pause| std::thread::sleep(pause.0));
         Ok(())
     }
 }

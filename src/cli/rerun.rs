@@ -14,7 +14,7 @@ use crate::practice::rerun::{Answer, Difference, Rerun};
 use crate::record::{FaultKind, Record};
 use crate::report::turns;
 use crate::text;
-use crate::units::rough_millis;
+use crate::units::{Time, rough_millis};
 
 /// Launch a record's bots again, with the same seeds and limits, and compare
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     record: RecordArg,
-    /// Launch only this turn, counted from 1
+    /// Launch only this turn, counted from 1; a bot that could remember its earlier turns gets them first
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
     /// Launch that turn this many times, and show the spread of its times
@@ -49,16 +49,16 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let rerun = Rerun::new(&record, run.as_ref(), &venue, args.python.as_deref())?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
-            let (recorded, answers) = (
+            let (recorded, (limit, answers)) = (
                 Answer::of(&record.turns[index]),
                 rerun.repeat_turn(index, args.times.map_or(1, |times| times.get().into()))?,
             );
             let identical = answers.iter().all(|answer| answer.is_identical(&recorded));
-            let limit_ms = record.head.limits.move_time.0.as_millis() as u64;
+            let limit_ms = limit.0.as_millis() as u64;
             (
                 identical,
                 json!({"turn": index + 1, "limit_ms": limit_ms, "recorded": recorded, "answers": answers}),
-                spread(&record, index, &answers),
+                spread(&record, index, limit, &answers),
             )
         }
         None => {
@@ -140,8 +140,8 @@ fn comparison(record: &Record, differences: &[Difference]) -> String {
     lines.join("\n")
 }
 
-fn spread(record: &Record, index: usize, answers: &[Answer]) -> String {
-    let (turn, limit) = (&record.turns[index], record.head.limits.move_time);
+fn spread(record: &Record, index: usize, limit: Time, answers: &[Answer]) -> String {
+    let turn = &record.turns[index];
     let recorded = Answer::of(turn);
     let mut times: Vec<f64> = answers.iter().map(|answer| answer.ms).collect();
     times.sort_by(f64::total_cmp);

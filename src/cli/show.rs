@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use super::options::{self, Launching, RecordArg};
 use super::output::{self, Destination, Exit};
 use crate::error::{Error, Result};
-use crate::games::{Registry, Seat};
+use crate::games::{Game, Registry, Seat};
 use crate::practice::rerun::game_of;
-use crate::record::Discrepancy;
-use crate::report::{site, turns};
+use crate::record::{Discrepancy, Record};
+use crate::referee::Question;
+use crate::report::site;
+use crate::report::turns::{self, Moment};
+use crate::units::Time;
 
 /// Show a recorded match, turn by turn
 #[derive(clap::Args)]
@@ -16,7 +19,9 @@ use crate::report::{site, turns};
 Examples:
   botbout show match.json | less
   botbout show match.json --turn 12 --state > state.json
+  botbout show match.json --seat 0 --input | python3 my_bot.py
   botbout show match.json --html match.html")]
+#[command(group = clap::ArgGroup::new("whose").args(["seat", "turn"]).multiple(true))]
 pub struct Args {
     #[command(flatten)]
     record: RecordArg,
@@ -26,6 +31,9 @@ pub struct Args {
     /// Print the very bytes that the bot was given in that turn
     #[arg(long, requires = "turn", conflicts_with_all = ["faults", "seat"])]
     state: bool,
+    /// Print all that the bot in --seat read from stdin; with --turn, what one process read up to that turn
+    #[arg(long, requires = "whose", conflicts_with_all = ["faults", "state", "html", "json"])]
+    input: bool,
     /// Show only the turns with a fault
     #[arg(long)]
     faults: bool,
@@ -64,6 +72,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             Destination { path, kind: "a match's page that Botbout wrote", is_of_its_kind: &site::is_single_page };
         return page.write(&site::single_page(&record, game, args.with_output)?).map(|()| Exit::Done);
     }
+    if args.input {
+        let seat = args.seat.map(Seat).or(only.map(|index| record.turns[index].seat)).expect("clap requires one");
+        return output::raw(&input(&record, game, seat, only)?).map(|()| Exit::Done);
+    }
     let mut in_play = record.in_play_after(game, only.unwrap_or(0))?;
     if args.state {
         in_play.due()?.ok_or_else(|| Discrepancy("that turn comes after the end of the match".into()).into_error())?;
@@ -71,20 +83,36 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
     output::say(format!("Match {} ({}): {}\n", crate::text::printable(&head.id), head.setup.game, names.join(" v ")))?;
     for (index, turn) in record.turns.iter().enumerate().skip(only.unwrap_or(0)).take(only.map_or(usize::MAX, |_| 1)) {
+        let (tick, was_mid_tick) = (in_play.tick(), in_play.is_mid_tick());
+        let allowed = Time(in_play.due()?.map(|due| in_play.clocks().allowed(due.seat.0)).unwrap_or_default());
         in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
         if turn.fault.is_some() || !args.faults {
-            let name = &names[turn.seat.0];
+            let (name, tick) = (&names[turn.seat.0], (was_mid_tick || in_play.is_mid_tick()).then_some(tick));
+            let moment = Moment { number: index + 1, tick, allowed };
             let secret = args.seat.is_some_and(|seat| seat != turn.seat.0);
-            let heading = if secret {
-                format!("Turn {}: {name} ({})", index + 1, turn.seat)
-            } else {
-                turns::turn(index + 1, turn, name, &head.limits)
-            };
-            output::say(format!("{heading}\n{}\n", in_play.position().draw(args.seat.map(Seat), &names)?))?;
+            output::say(if secret { format!("{moment}: {name} ({})", turn.seat) } else { turns::turn(moment, turn, name) })?;
+            if !in_play.is_mid_tick() || args.faults || only.is_some() {
+                output::say(in_play.position().draw(args.seat.map(Seat), &names)? + "\n")?;
+            }
         }
     }
     if only.is_none() {
         output::say(turns::result(head))?;
     }
     Ok(Exit::Done)
+}
+
+/// What `seat` was sent: in the whole match, or from the start of its process up to the turn at index `last`.
+fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> Result<Vec<u8>> {
+    let (mut in_play, mut sent) = (record.in_play_after(game, 0)?, Vec::new());
+    for turn in &record.turns[..last.map_or(record.turns.len(), |index| index + 1)] {
+        if turn.seat == seat && !turn.absent && let Some(question) = Question::next(&in_play, game)? {
+            if question.step.fresh && last.is_some() {
+                sent.clear();
+            }
+            sent.extend(question.spoken().iter());
+        }
+        in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+    }
+    Ok(sent)
 }

@@ -1,6 +1,9 @@
-//! The hidden command that plays one turn of a built-in starter bot: `botbout __starter GAME/NAME STATE`.
+//! The hidden command that plays a built-in starter bot: `botbout __starter GAME/NAME [STATE]`.
 
-use std::path::PathBuf;
+use std::io::BufRead;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::output::{self, Exit};
 use crate::chance::Seed;
@@ -8,15 +11,30 @@ use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
 use crate::sandbox::SEED_VARIABLE;
 
+/// A line that a bot which lives for the match reads.
+#[derive(Deserialize)]
+struct Line {
+    state: Box<RawValue>,
+    seed: u32,
+}
+
 pub fn run(registry: &Registry) -> Result<Exit> {
     let mut words = std::env::args_os().skip(2);
-    let (which, path) = (words.next().unwrap_or_default(), PathBuf::from(words.next().unwrap_or_default()));
+    let which = words.next().unwrap_or_default();
     let (game, name) = which.to_str().and_then(|which| which.split_once('/')).unwrap_or_default();
     let starters = registry.rulebook(game)?.starters();
     let starter = starters
         .iter()
         .find(|starter| starter.name == name)
         .ok_or_else(|| Error::unknown("starter bot", name, starters.iter().map(|it| it.name)))?;
-    let mut rng = Seed::from_text(&std::env::var(SEED_VARIABLE).unwrap_or_default()).rng();
-    output::json_line(&(starter.choose)(&std::fs::read(&path).doing("read", &path)?, &mut rng)?).map(|()| Exit::Done)
+    let answer = |state: &[u8], seed: &str| output::json_line(&(starter.choose)(state, &mut Seed::from_text(seed).rng())?);
+    if let Some(path) = words.next() {
+        let seed = std::env::var(SEED_VARIABLE).unwrap_or_default();
+        return answer(&std::fs::read(&path).doing("read", &path)?, &seed).map(|()| Exit::Done);
+    }
+    for line in std::io::stdin().lock().split(b'\n') {
+        let Line { state, seed } = crate::json::parse(&line.doing("read", "stdin")?, "a turn")?;
+        answer(state.get().as_bytes(), &seed.to_string())?;
+    }
+    Ok(Exit::Done)
 }

@@ -6,16 +6,16 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::Phase;
+use super::{Extended, Phase};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 
 /// The most bots in one match. `schemas/record.json` and `schemas/tournament.json` repeat it.
-pub const MOST_SEATS: usize = 5;
+pub const MOST_SEATS: usize = 16;
 
 /// A set of rules with its options fixed.
 pub trait Game: Send + Sync {
-    /// How many bots a match can seat. Botbout refuses a match of more than five.
+    /// How many bots a match can seat. Botbout refuses a match of more than 16.
     fn seats(&self) -> RangeInclusive<usize>;
 
     /// The kinds of turn. [`Due::phase`] indexes this list.
@@ -79,6 +79,11 @@ pub trait Match {
     /// A copy in which all that the due seat may not know is drawn anew, or `None` if nothing is hidden.
     /// [`check_invariants`](super::check_invariants) requires the copy to give the same state.
     fn disguised(&self, _rng: &mut Rng) -> Option<Box<dyn Match>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn extended(&self) -> Option<&dyn Extended> {
         None
     }
 }

@@ -3,7 +3,7 @@
 use jsonschema::Validator;
 use serde_json::Value;
 
-use super::{Due, Game, Match, Phase, Seat, Starter};
+use super::{Due, Extended, Game, Match, Phase, Seat, Starter};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 
@@ -86,11 +86,13 @@ impl Trial<'_> {
     }
 
     fn check_state(&mut self, position: &dyn Match, due: Due, state: &[u8], names: &[String]) -> Result<()> {
-        let parsed =
-            serde_json::from_slice(state).map_err(|error| Error::input(format!("a state is not JSON: {error}")))?;
-        self.schemas[due.phase].validate(&parsed).map_err(|error| {
-            Error::input(format!("a state breaks its schema at `{}`: {error}", error.instance_path()))
-        })?;
+        if position.extended().map_or(Ok(None), Extended::messages)?.is_none() {
+            let parsed =
+                serde_json::from_slice(state).map_err(|error| Error::input(format!("a state is not JSON: {error}")))?;
+            self.schemas[due.phase].validate(&parsed).map_err(|error| {
+                Error::input(format!("a state breaks its schema at `{}`: {error}", error.instance_path()))
+            })?;
+        }
         let pictures = |of: &dyn Match| Ok((of.draw(Some(due.seat), names)?, of.scenes(Some(due.seat), names)?));
         let picture = pictures(position)?;
         let Some(disguised) = position.disguised(&mut self.rng) else { return Ok(()) };
@@ -101,6 +103,16 @@ impl Trial<'_> {
     fn step(&mut self, position: &mut dyn Match, due: Due, state: &[u8]) -> Result<Step> {
         let phase = &self.game.phases()[due.phase];
         let Some(starter) = self.starters.get(self.rng.below(self.starters.len() + 1)) else {
+            // Without starters, the likeliest source of a move that is refused is one that was played before.
+            if self.starters.is_empty()
+                && self.rng.below(4) == 0
+                && let Some(Step::Chosen(earlier) | Step::Fallback(_, earlier)) = self.steps.last()
+                && let mangled = mangle(earlier, &mut self.rng)
+                && phase.check_move(&mangled).is_ok()
+                && position.play(&mangled)?.is_ok()
+            {
+                return Ok(Step::Chosen(mangled));
+            }
             let rng = self.seed.nth(self.rng.next_u64()).rng();
             let fallback = position.play_fallback(&mut rng.clone())?;
             phase.check_move(&fallback).map_err(|why| Error::input(format!("a fallback breaks its schema: {why}")))?;

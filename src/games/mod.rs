@@ -4,6 +4,7 @@
 //! [`Match`]es. Only [`Rulebook::setup`] may read files; the rest is pure, and draws chance from its seed alone.
 
 pub(crate) mod battleship;
+mod extended;
 mod game;
 mod invariants;
 pub(crate) mod pets;
@@ -12,6 +13,7 @@ mod rulebook;
 pub(crate) mod tactics;
 pub(crate) mod vgdl;
 
+pub(crate) use extended::Extended;
 pub(crate) use game::MOST_SEATS;
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
 pub(crate) use invariants::MAX_TURNS;

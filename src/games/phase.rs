@@ -49,10 +49,14 @@ impl Phase {
 
     /// Holds a move to the schema, or explains how it differs.
     pub fn check_move(&self, chosen: &Value) -> Result<(), String> {
-        if self.moves.is_valid(chosen) {
+        if self.fits_move(chosen) {
             return Ok(());
         }
         self.moves.validate(chosen).map_err(|error| self.explain(&error))
+    }
+
+    pub(crate) fn fits_move(&self, chosen: &Value) -> bool {
+        self.moves.is_valid(chosen)
     }
 
     pub(crate) fn fits_state(&self, state: &Value) -> bool {

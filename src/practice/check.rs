@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::case::Case;
 use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::games::{Due, Seat};
-use crate::record::{Discrepancy, Fault, FaultKind, MatchInPlay, Turn, Warning};
-use crate::referee::{read_move, take_turn};
+use crate::games::Seat;
+use crate::record::{Fault, FaultKind, Turn, Warning};
+use crate::referee::{Question, take_turn};
 use crate::sandbox::Launch;
 use crate::tournament::stage::duel;
 
@@ -26,6 +27,8 @@ pub struct Findings {
     pub turns: usize,
     pub slowest_ms: f64,
     pub slowest_at: String,
+    /// What that turn was allowed.
+    pub slowest_limit_ms: f64,
     pub peak_memory: u64,
     pub warnings: Vec<Warning>,
     pub faults: Vec<Group>,
@@ -62,15 +65,6 @@ pub struct Group {
     pub case: Case,
 }
 
-/// How to reach the position of one turn again.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Case {
-    seed: Seed,
-    seats: usize,
-    puzzle: Option<usize>,
-    turns: Vec<Turn>,
-}
-
 /// What one match or puzzle showed, before it is merged with the rest.
 #[derive(Default)]
 struct Sheet {
@@ -86,7 +80,7 @@ struct Sighting<'a> {
     item: usize,
     place: String,
     turn: &'a Turn,
-    state: &'a [u8],
+    question: &'a Question<'a>,
     launch: Option<&'a Launch>,
 }
 
@@ -98,7 +92,7 @@ impl Sheet {
             count: 1,
             first_at: seen.place.clone(),
             fault: fault.clone(),
-            state: seen.state.into(),
+            state: seen.question.state.clone(),
             case: case(),
         };
         let faults = seen.turn.fault.as_deref().map(group).into_iter().collect();
@@ -108,6 +102,7 @@ impl Sheet {
             turns: 1,
             slowest_ms: seen.turn.ms,
             slowest_at: seen.place,
+            slowest_limit_ms: seen.question.step.time.as_secs_f64() * 1e3,
             peak_memory,
             warnings,
             faults,
@@ -121,6 +116,7 @@ impl Findings {
         self.turns += other.turns;
         if other.slowest_ms > self.slowest_ms {
             (self.slowest_ms, self.slowest_at) = (other.slowest_ms, other.slowest_at);
+            self.slowest_limit_ms = other.slowest_limit_ms;
         }
         self.peak_memory = self.peak_memory.max(other.peak_memory);
         self.stopped_early |= other.stopped_early;
@@ -199,13 +195,17 @@ impl Check<'_> {
         let too_many = || timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS;
         let record = (!too_many()).then(|| {
             self.practice.play(seed, &seats, |event| {
-                if event.due.seat == own {
-                    let place = format!("in turn {} of a match in {own} against {}", history.len() + 1, opponent.name);
+                // The host may have had the match started again.
+                if event.in_play.number() == 2 {
+                    (sheet, history) = Default::default();
+                }
+                if event.turn.seat == own && !event.turn.absent {
+                    let when = event.tick.map_or(format!("turn {}", history.len() + 1), |tick| format!("tick {tick}"));
                     let seen = Sighting {
-                        item: event.due.phase,
-                        place,
+                        item: event.question.due.phase,
+                        place: format!("in {when} of a match in {own} against {}", opponent.name),
                         turn: event.turn,
-                        state: event.state,
+                        question: event.question,
                         launch: event.launch,
                     };
                     sheet.note(seen, || Case { seed, seats: self.seats, puzzle: None, turns: history.clone() });
@@ -246,77 +246,21 @@ impl Check<'_> {
 
     fn solve(&self, index: usize, title: &str) -> Result<Sheet> {
         let case = Case { seed: self.seed, seats: self.seats, puzzle: Some(index), turns: Vec::new() };
-        let (mut in_play, due) = case.reach(self.practice)?;
-        let state = in_play.position().state()?;
-        let launch = self.practice.pool.seat(&self.bot.name, &self.bot.bot)?.launch(&state, in_play.bot_seed())?;
+        let (mut in_play, question) = case.reach(self.practice)?;
+        let launch = self.practice.pool.seat(&self.bot.name, &self.bot.bot)?.launch(&question)?;
         let game = self.practice.loaded.game.as_ref();
-        let turn = take_turn(&mut in_play, game, due, &launch, &self.practice.pool.limits)?;
+        let turn = take_turn(&mut in_play, &question, &launch, &self.practice.pool.limits)?;
         let mut sheet = Sheet::default();
         sheet.note(
             Sighting {
                 item: game.phases().len() + index,
                 place: title.into(),
                 turn: &turn,
-                state: &state,
+                question: &question,
                 launch: Some(&launch),
             },
             || case,
         );
         Ok(sheet)
     }
-}
-
-impl Case {
-    fn reach(&self, practice: &Practice) -> Result<(MatchInPlay, Due)> {
-        let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
-        let misfit = || {
-            Error::input("this saved turn is not of this game")
-                .remedy("name the game and options that `check` was run with")
-        };
-        let mut in_play = match self.puzzle {
-            Some(index) => MatchInPlay::from(
-                game.puzzles()?.into_iter().nth(index).ok_or_else(misfit)?.position,
-                *game.seats().end(),
-                self.seed,
-                limits,
-            ),
-            None => MatchInPlay::start(game, self.seats, self.seed, limits)?,
-        };
-        for turn in &self.turns {
-            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
-        }
-        let due = in_play.due()?.ok_or_else(misfit)?;
-        Ok((in_play, due))
-    }
-}
-
-/// Launches a bot on one state. With the `case` that it was saved from, the turn has its seed and is held to the
-/// rules; otherwise only to the schema of the phase that the state fits.
-pub fn try_state(
-    practice: &Practice,
-    bot: &Named,
-    state: &[u8],
-    case: Option<&Case>,
-) -> Result<(Launch, Option<Fault>)> {
-    let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
-    let reached = case.map(|case| case.reach(practice)).transpose()?;
-    let seed = reached.as_ref().map_or(0, |(in_play, _)| in_play.bot_seed());
-    let launch = |state| practice.pool.seat(&bot.name, &bot.bot)?.launch(state, seed);
-    if let Some((mut in_play, due)) = reached
-        && in_play.position().state()? == state
-    {
-        let launch = launch(state)?;
-        let fault = take_turn(&mut in_play, game, due, &launch, limits)?.fault;
-        return Ok((launch, fault.map(|fault| *fault)));
-    }
-    let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
-    let phase = game.phases().iter().find(|phase| phase.fits_state(&parsed));
-    let phase = phase.ok_or_else(|| {
-        Error::input("this is not a state of this game")
-            .remedy("name its game with --game; `botbout show --state` prints real ones")
-    })?;
-    let plain = crate::input::decode(state);
-    let launch = launch(plain.as_bytes())?;
-    let fault = read_move(&launch, limits, phase).err();
-    Ok((launch, fault))
 }

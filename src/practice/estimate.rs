@@ -10,7 +10,7 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::record::{Fault, MatchInPlay};
-use crate::referee::{SandboxPool, take_turn};
+use crate::referee::{Contestant, Question, SandboxPool, take_turn};
 use crate::sandbox::interrupt;
 
 /// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
@@ -46,7 +46,7 @@ impl Pace {
         };
         let mut phases = Vec::new();
         practice.play(Seed::from_text("estimate"), &vec![typical; seats], |event| {
-            phases.push(event.due.phase);
+            phases.push(event.question.due.phase);
             Ok(())
         })?;
         let trials =
@@ -66,25 +66,26 @@ impl Pace {
 fn try_out(practice: &Practice, named: &Named, seats: usize, phases: &[usize]) -> Result<Trial> {
     let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
     // A pool of its own, since nothing will use this sandbox again.
-    let pool = SandboxPool::new(practice.pool.runner.clone(), limits.clone());
+    let pool = SandboxPool::new(practice.pool.runner.clone(), limits.clone(), &practice.loaded);
     let (mut times, mut fault) = (Vec::<(usize, Duration)>::new(), None);
     // Where matches are short it plays several, from one seat after another.
     'trial: for number in 0..FEWEST_TURNS {
         let mut seated = pool.seat(&named.name, &named.bot)?;
         let seed = Seed::from_text("trial").nth(number as u64);
+        let launches = vec![seated.player().launch; seats];
         let (mut in_play, mut turn) =
-            (MatchInPlay::start(game, seats, seed, &Limits { max_faults: None, ..limits.clone() })?, 0);
+            (MatchInPlay::start_among(game, &launches, seed, &Limits { max_faults: None, ..limits.clone() })?, 0);
         while let Some(due) = in_play.due()? {
             interrupt::check()?;
             if due.seat.0 != number % seats {
-                in_play.fall_back(due.seat)?;
+                in_play.fall_back(due.seat, None, 0.0)?;
                 continue;
             }
-            let (state, started) = (in_play.position().state()?, Instant::now());
-            let launch = seated.launch(&state, in_play.bot_seed())?;
+            let (question, started) = (Question::of(&in_play, game, due)?, Instant::now());
+            let launch = seated.launch(&question)?;
             times.push((due.phase, started.elapsed()));
             turn += 1;
-            let played = take_turn(&mut in_play, game, due, &launch, limits)?;
+            let played = take_turn(&mut in_play, &question, &launch, limits)?;
             fault = fault.or(played.fault.map(|fault| FirstFault { turn, fault: *fault }));
             let seen_all = phases.iter().all(|phase| times.iter().any(|(seen, _)| seen == phase));
             let enough = if fault.is_some() {

@@ -4,10 +4,14 @@ use serde::Serialize;
 
 use super::Practice;
 use crate::chance::Seed;
-use crate::error::{ErrorKind, Result};
-use crate::games::{Starter, check_invariants};
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::{Game, Seat, Starter, check_invariants};
 use crate::limits::Limits;
-use crate::record::MatchInPlay;
+use crate::record::{FaultKind, MatchInPlay};
+use crate::text;
+
+/// Of each match, this many positions are tried for leaks.
+const DISGUISES: usize = 3;
 
 #[derive(Default, Serialize)]
 pub struct GameFindings {
@@ -17,24 +21,31 @@ pub struct GameFindings {
     /// In random play at a full table: how often each seat won alone, and how long matches were.
     pub wins_by_seat: Vec<usize>,
     pub mean_turns: f64,
+    /// Fewer than the turns, if seats move at once.
+    pub mean_ticks: f64,
+    /// How many positions were tried for leaks. It takes rules that offer `disguise`.
+    pub disguised: usize,
 }
 
 /// Plays `matches` matches for the invariants and as many at random, then lets each starter bot play one.
 pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, seed: Seed) -> Result<GameFindings> {
-    let game = practice.loaded.game.as_ref();
+    let (game, limits) = (practice.loaded.game.as_ref(), &Limits { max_faults: None, ..practice.pool.limits.clone() });
     let full = *game.seats().end();
     let mut findings = GameFindings { matches, wins_by_seat: vec![0; full], ..GameFindings::default() };
     let mut run = || -> Result<Option<String>> {
         for (index, seats) in game.seats().cycle().take(matches).enumerate() {
-            check_invariants(game, built_in, seats, seed.nth(index as u64))?;
-            let mut in_play = MatchInPlay::start(game, full, seed.nth(index as u64), &Limits::default())?;
-            while let Some(due) = in_play.due()? {
-                in_play.fall_back(due.seat)?;
-            }
-            findings.mean_turns += (in_play.number() - 1) as f64 / matches as f64;
-            let places = in_play.outcome()?.places;
+            let random = RandomMatch { game, seats: full, seed: seed.nth(index as u64), limits };
+            check_invariants(game, built_in, seats, random.seed)?;
+            let end = random.after(usize::MAX, false)?;
+            findings.mean_turns += (end.number() - 1) as f64 / matches as f64;
+            findings.mean_ticks += (end.tick() - 1) as f64 / matches as f64;
+            let places = end.outcome()?.places;
             if let [winner] = (0..full).filter(|&seat| places[seat] == 1).collect::<Vec<_>>()[..] {
                 findings.wins_by_seat[winner] += 1;
+            }
+            if end.position().extended().is_some() {
+                random.after(usize::MAX, true)?.outcome()?;
+                findings.disguised += random.look_for_leaks(end.number() - 1)?;
             }
         }
         for starter in practice.starters()? {
@@ -51,4 +62,55 @@ pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, see
     let problem = run()
         .or_else(|error| if error.kind() == ErrorKind::Input { Ok(Some(error.cause().into())) } else { Err(error) })?;
     Ok(GameFindings { problem, ..findings })
+}
+
+struct RandomMatch<'a> {
+    game: &'a dyn Game,
+    seats: usize,
+    seed: Seed,
+    limits: &'a Limits,
+}
+
+impl RandomMatch<'_> {
+    /// The match after `turns` turns or at its end. Rules have to cope `with_faults`, and with the restarts that follow.
+    fn after(&self, turns: usize, with_faults: bool) -> Result<MatchInPlay> {
+        let mut in_play = MatchInPlay::start(self.game, self.seats, self.seed, self.limits)?;
+        let mut rng = self.seed.derive("faults").rng();
+        while let Some(due) = in_play.due()?.filter(|_| in_play.number() <= turns) {
+            let fault = [FaultKind::Timeout, FaultKind::Illegal].get(rng.below(12)).filter(|_| with_faults);
+            in_play.fall_back(due.seat, fault.copied(), 0.0)?;
+        }
+        Ok(in_play)
+    }
+
+    /// Holds what seats are shown against a twin in which their secrets differ. Returns how often it did.
+    fn look_for_leaks(&self, turns: usize) -> Result<usize> {
+        let names: Vec<String> = (0..self.seats).map(|seat| Seat(seat).to_string()).collect();
+        let mut rng = self.seed.derive("disguise").rng();
+        for tried in 0..DISGUISES {
+            let turn = rng.below(turns.max(1));
+            let twin = self.after(turn, false)?;
+            let (Some(due), Some(rules)) = (twin.due()?, twin.position().extended()) else { return Ok(tried) };
+            if !rules.disguise(&mut rng)? {
+                return Ok(tried);
+            }
+            let shown = |of: &MatchInPlay| -> Result<_> {
+                let state = String::from_utf8_lossy(&of.position().state()?).into_owned();
+                Ok([("state", state), ("picture", of.position().draw(Some(due.seat), &names)?)])
+            };
+            for ((what, real), (_, other)) in shown(&self.after(turn, false)?)?.into_iter().zip(shown(&twin)?) {
+                if real != other {
+                    let same = real.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+                    let [real, other] = [real, other]
+                        .map(|it| text::clip(&it.chars().skip(same.saturating_sub(40)).collect::<String>(), 100));
+                    return Err(Error::input(format!(
+                        "in turn {}, the {what} of {} shows something that it may not know: `{real}` becomes `{other}` after `disguise`",
+                        turn + 1,
+                        due.seat
+                    )));
+                }
+            }
+        }
+        Ok(DISGUISES)
+    }
 }

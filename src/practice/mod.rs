@@ -1,5 +1,6 @@
 //! Matches outside any run: a student's dry run, comparing two bots, and a judge's rerun of one record.
 
+pub mod case;
 pub mod check;
 pub mod compare;
 pub mod estimate;
@@ -36,7 +37,7 @@ impl Practice {
     /// A game under `limits`, with another time for a turn if one is given.
     pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Self {
         let limits = Limits { move_time: move_time.unwrap_or(limits.move_time), ..limits };
-        Self { loaded, pool: SandboxPool::new(runner, limits), has_changed_limits: move_time.is_some() }
+        Self { pool: SandboxPool::new(runner, limits, &loaded), loaded, has_changed_limits: move_time.is_some() }
     }
 
     /// The bot that a word of the command line names.

@@ -9,10 +9,11 @@ use super::{Named, Practice};
 use crate::bot::{Bot, Entry, Language};
 use crate::error::{Error, Result};
 use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, Turn};
-use crate::referee::{LoadedGame, SeatedBot, Venue, read_move, take_turn};
+use crate::referee::{LoadedGame, Question, SeatedBot, Venue, read_answer, take_turn};
 use crate::sandbox::{Launch, Rlimits};
 use crate::tournament::ruling::Rulings;
 use crate::tournament::run::{self, Run};
+use crate::units::Time;
 
 pub struct Rerun<'a> {
     record: &'a Record,
@@ -157,11 +158,14 @@ impl<'a> Rerun<'a> {
         let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
         let mut differences = Vec::new();
         for (index, turn) in self.record.turns.iter().enumerate() {
-            if let Some(due) = in_play.due()?.filter(|_| !turn.absent) {
-                let state = in_play.position().state()?;
-                let now = self.judge(index, &in_play, &seated[due.seat.0].launch(&state, in_play.bot_seed())?)?;
+            if let Some(question) = Question::next(&in_play, game)?.filter(|_| !turn.absent) {
+                let due = question.due;
+                let now = self.judge(index, &in_play, &question, &seated[due.seat.0].launch(&question)?)?;
                 if !now.is_identical(&Answer::of(turn)) {
-                    let state = differences.is_empty().then(|| serde_json::from_slice(&state).unwrap_or_default());
+                    let state = differences.is_empty().then(|| match question.is_text() {
+                        true => String::from_utf8_lossy(&question.state).into(),
+                        false => serde_json::from_slice(&question.state).unwrap_or_default(),
+                    });
                     differences.push(Difference {
                         turn: index + 1,
                         seat: due.seat.0,
@@ -181,40 +185,34 @@ impl<'a> Rerun<'a> {
         }
     }
 
-    /// Launches turn `index + 1` again, `times` times.
-    pub fn repeat_turn(&self, index: usize, times: usize) -> Result<Vec<Answer>> {
+    /// Launches turn `index + 1` again, `times` times. Returns also the time that it is allowed.
+    pub fn repeat_turn(&self, index: usize, times: usize) -> Result<(Time, Vec<Answer>)> {
         let game = self.practice.loaded.game.as_ref();
         self.record.in_play_after(game, index + 1)?;
-        let seat = self.record.turns[index].seat;
+        let (seat, earlier) = (self.record.turns[index].seat, &self.record.turns[..index]);
         let once = |_| {
-            let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
-            for turn in &self.record.turns[..index] {
-                // What a bot has kept in its scratch folder is part of the turn, so the earlier ones rebuild it.
-                if self.record.head.limits.keep_scratch && turn.seat == seat {
-                    seated[seat.0].launch(&in_play.position().state()?, in_play.bot_seed())?;
-                }
-                in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
-            }
-            self.judge(index, &in_play, &seated[seat.0].launch(&in_play.position().state()?, in_play.bot_seed())?)
+            let Named { name, bot } = &self.bots[seat.0];
+            let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.practice.pool.seat(name, bot)?);
+            seated.catch_up(seat, earlier, &mut in_play, game)?;
+            let question = Question::next(&in_play, game)?.expect("this turn has been replayed");
+            self.judge(index, &in_play, &question, &seated.launch(&question)?)
         };
-        (0..times).map(once).collect()
+        let allowed = Time(self.record.in_play_after(game, index)?.clocks().allowed(seat.0));
+        Ok((allowed, (0..times).map(once).collect::<Result<_>>()?))
     }
 
     /// What the referee would make of a launch at turn `index + 1`, which `in_play` has reached.
-    fn judge(&self, index: usize, in_play: &MatchInPlay, launch: &Launch) -> Result<Answer> {
+    fn judge(&self, index: usize, in_play: &MatchInPlay, question: &Question<'_>, launch: &Launch) -> Result<Answer> {
         let (game, limits, recorded) =
             (self.practice.loaded.game.as_ref(), &self.record.head.limits, &self.record.turns[index]);
-        let due = in_play
-            .due()?
-            .ok_or_else(|| Discrepancy(format!("turn {} comes after the end", index + 1)).into_error())?;
         let (ms, evidence) = (launch.time.as_secs_f64() * 1e3, launch.spent.map(Evidence::from));
-        match read_move(launch, limits, &game.phases()[due.phase]) {
+        match read_answer(in_play, question, launch, limits)? {
             Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms, evidence }),
             Ok((chosen, _)) if recorded.fault.is_none() && chosen == recorded.played => {
                 Ok(Answer { chosen: Some(chosen), fault: None, ms, evidence })
             }
             // Only playing a move shows whether it is legal, so that takes a copy of the match.
-            Ok(_) => take_turn(&mut self.record.in_play_after(game, index)?, game, due, launch, limits)
+            Ok(_) => take_turn(&mut self.record.in_play_after(game, index)?, question, launch, limits)
                 .map(|turn| Answer { evidence, ..Answer::of(&turn) }),
         }
     }

@@ -23,6 +23,13 @@ pub enum FaultKind {
     Illegal,
 }
 
+impl FaultKind {
+    /// Whether a bot that lives for the match is still there after it.
+    pub fn is_survived(self) -> bool {
+        matches!(self, Self::BadJson | Self::Schema | Self::Illegal)
+    }
+}
+
 impl fmt::Display for FaultKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

@@ -1,13 +1,15 @@
-//! A match in play: the rules' position, and the streams and forfeits that the referee adds to it.
+//! A match in play: the rules' position, and the streams, clocks and forfeits that the referee adds to it.
 //!
 //! Playing and replaying both go through here, so they cannot disagree.
 
 use serde_json::Value;
 
+use super::FaultKind;
 use crate::chance::Seed;
+use crate::clocks::Clocks;
 use crate::error::{Error, Result};
-use crate::games::{Due, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
-use crate::limits::Limits;
+use crate::games::{Due, Extended, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
+use crate::limits::{LaunchPer, Limits};
 
 pub struct MatchInPlay {
     position: Box<dyn Match>,
@@ -15,6 +17,9 @@ pub struct MatchInPlay {
     bots: Seed,
     /// How many turns have been played.
     turns: usize,
+    /// How many ticks have ended. A turn is a tick of its own unless seats move at once.
+    ticks: usize,
+    clocks: Clocks,
     faults: Vec<usize>,
     max_faults: usize,
     /// The seats that have forfeited, in that order.
@@ -38,9 +43,15 @@ impl MatchInPlay {
         Ok(())
     }
 
+    /// Starts a match whose seats are all launched as `limits` say.
     pub fn start(game: &dyn Game, seats: usize, seed: Seed, limits: &Limits) -> Result<Self> {
         Self::require_seats(game, seats)?;
-        Ok(Self::from(game.start(seats, Self::rules_seed(seed))?, seats, seed, limits))
+        Self::start_among(game, &vec![limits.launch.unwrap_or_default(); seats], seed, limits)
+    }
+
+    pub fn start_among(game: &dyn Game, launches: &[LaunchPer], seed: Seed, limits: &Limits) -> Result<Self> {
+        Self::require_seats(game, launches.len())?;
+        Ok(Self::from(game.start(launches.len(), Self::rules_seed(seed))?, launches, seed, limits))
     }
 
     /// The seed that the rules get in a match of this seed.
@@ -49,13 +60,17 @@ impl MatchInPlay {
     }
 
     /// Takes up a match in its middle.
-    pub fn from(position: Box<dyn Match>, seats: usize, seed: Seed, limits: &Limits) -> Self {
+    pub fn from(position: Box<dyn Match>, launches: &[LaunchPer], seed: Seed, limits: &Limits) -> Self {
+        let clocks = Clocks::new(limits, launches.iter().copied());
+        position.extended().inspect(|rules| rules.begin(&clocks));
         Self {
             position,
             fallbacks: seed.derive("fallback"),
             bots: seed.derive("bot"),
             turns: 0,
-            faults: vec![0; seats],
+            ticks: 0,
+            clocks,
+            faults: vec![0; launches.len()],
             max_faults: limits.max_faults.unwrap_or(usize::MAX),
             forfeits: Vec::new(),
         }
@@ -70,9 +85,27 @@ impl MatchInPlay {
         self.turns + 1
     }
 
+    pub fn clocks(&self) -> &Clocks {
+        &self.clocks
+    }
+
+    /// The number of the tick that is due or under way, from 1.
+    pub fn tick(&self) -> usize {
+        self.ticks + 1
+    }
+
+    /// Whether the last turn was one of several at once, and the rest of them are to come.
+    pub fn is_mid_tick(&self) -> bool {
+        !self.is_abandoned() && self.position.extended().is_some_and(Extended::is_mid_tick)
+    }
+
+    fn is_abandoned(&self) -> bool {
+        !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.faults.len()
+    }
+
     /// The next turn, unless the match is over or forfeits have left nobody to play against.
     pub fn due(&self) -> Result<Option<Due>> {
-        if !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.faults.len() {
+        if self.is_abandoned() {
             return Ok(None);
         }
         match self.position.due()? {
@@ -93,19 +126,40 @@ impl MatchInPlay {
         (self.bots.nth(self.number() as u64).rng().next_u64() >> 33) as u32
     }
 
-    pub fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        Ok(self.position.play(chosen)?.map(|()| self.turns += 1))
+    /// Plays the move that `seat` chose in `ms`.
+    pub fn play(&mut self, seat: Seat, chosen: &Value, ms: f64) -> Result<Result<(), Illegal>> {
+        let clocks = self.report(seat, None, ms);
+        Ok(self.position.play(chosen)?.map(|()| self.end_turn(clocks)))
     }
 
-    /// Plays the fallback for a fault of `seat`, or for its absence.
-    pub fn fall_back(&mut self, seat: Seat) -> Result<Value> {
+    /// Plays the fallback for `seat`: after a fault that took `ms`, in its absence, or just as a random move.
+    pub fn fall_back(&mut self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Result<Value> {
+        let clocks = self.report(seat, fault, ms);
         let fallback = self.position.play_fallback(&mut self.fallbacks.nth(self.number() as u64).rng())?;
-        self.turns += 1;
-        self.faults[seat.0] += 1;
-        if self.faults[seat.0] == self.max_faults {
+        self.faults[seat.0] += usize::from(fault.is_some());
+        if fault.is_some() && self.faults[seat.0] == self.max_faults {
             self.forfeits.push(seat);
         }
+        self.end_turn(clocks);
         Ok(fallback)
+    }
+
+    /// The clocks as they will be after this turn, which rules that care are told.
+    fn report(&self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Clocks {
+        let (mut clocks, is_absent) = (self.clocks.clone(), self.has_forfeited(seat));
+        if !is_absent {
+            clocks.charge(seat.0, ms, fault.is_none_or(FaultKind::is_survived));
+        }
+        if let Some(rules) = self.position.extended() {
+            rules.report(&clocks, fault.map(|it| it.to_string()).or_else(|| is_absent.then(|| "forfeited".into())));
+        }
+        clocks
+    }
+
+    fn end_turn(&mut self, clocks: Clocks) {
+        self.clocks = clocks;
+        self.turns += 1;
+        self.ticks += usize::from(!self.is_mid_tick());
     }
 
     /// The rules' outcome, with those who forfeited behind the rest, the first of them last.

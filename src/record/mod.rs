@@ -17,7 +17,7 @@ pub use replay::Discrepancy;
 
 use crate::chance::Seed;
 use crate::games::{Outcome, Seat, Setup};
-use crate::limits::Limits;
+use crate::limits::{LaunchPer, Limits};
 use crate::sandbox::{Level, Rlimits};
 use crate::units::Size;
 
@@ -82,8 +82,14 @@ pub struct Player {
     /// Where it was, for a match outside any run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    #[serde(default, skip_serializing_if = "is_for_each_turn")]
+    pub launch: LaunchPer,
     pub usage: Usage,
     pub peak_memory: u64,
+}
+
+fn is_for_each_turn(launch: &LaunchPer) -> bool {
+    *launch == LaunchPer::Turn
 }
 
 /// What a seat's turns add up to.
@@ -106,6 +112,9 @@ pub struct Turn {
     pub played: Value,
     /// The time charged.
     pub ms: f64,
+    /// What the seat has in its bank after this turn, if the match has banks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bank_ms: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Box<Fault>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -4,6 +4,7 @@ use super::{FaultKind, MatchInPlay, Record, Turn, Usage};
 use crate::error::{Error, Result};
 use crate::games::{Game, Seat};
 use crate::text;
+use crate::units::Time;
 
 /// The first thing in a record that the rules do not bear out.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +31,7 @@ impl MatchInPlay {
             return wrong(format!("is wrong about whether {} had forfeited", due.seat));
         }
         if turn.absent || turn.fault.is_some() {
-            let fallback = self.fall_back(due.seat)?;
+            let fallback = self.fall_back(due.seat, turn.fault.as_ref().filter(|_| !turn.absent).map(|it| it.kind), turn.ms)?;
             return if fallback == turn.played {
                 Ok(Ok(()))
             } else {
@@ -38,7 +39,7 @@ impl MatchInPlay {
             };
         }
         let refusal = match game.phases()[due.phase].check_move(&turn.played) {
-            Ok(()) => self.play(&turn.played)?.map_err(|illegal| illegal.0),
+            Ok(()) => self.play(due.seat, &turn.played, turn.ms)?.map_err(|illegal| illegal.0),
             Err(why) => Err(why),
         };
         refusal.map_or_else(
@@ -51,7 +52,8 @@ impl MatchInPlay {
 impl Record {
     /// The match after its first `turns` turns.
     pub(crate) fn in_play_after(&self, game: &dyn Game, turns: usize) -> Result<MatchInPlay> {
-        let mut in_play = MatchInPlay::start(game, self.head.players.len(), self.head.seed, &self.head.limits)?;
+        let launches: Vec<_> = self.head.players.iter().map(|player| player.launch).collect();
+        let mut in_play = MatchInPlay::start_among(game, &launches, self.head.seed, &self.head.limits)?;
         self.turns
             .iter()
             .take(turns)
@@ -59,26 +61,28 @@ impl Record {
         Ok(in_play)
     }
 
-    /// Checks every move and fallback, the result, and the totals in the head.
+    /// Checks every move and fallback, the clocks, the result, and the totals in the head.
     pub(crate) fn verify(&self, game: &dyn Game) -> Result<Result<(), Discrepancy>> {
         let wrong = |what: String| Ok(Err(Discrepancy(what)));
         if !game.seats().contains(&self.head.players.len()) {
             return wrong(format!("the game does not seat {}", text::count(self.head.players.len(), "bot")));
         }
         let mut in_play = self.in_play_after(game, 0)?;
-        let limit = self.head.limits.move_time;
-        for turn in &self.turns {
+        for (number, turn) in (1..).zip(&self.turns) {
+            let limit = in_play.due()?.map(|due| Time(in_play.clocks().allowed(due.seat.0)));
+            if let Err(discrepancy) = in_play.repeat(game, turn)? {
+                return Ok(Err(discrepancy));
+            }
+            let limit = limit.expect("a turn was due");
             // Times are stored to a hundredth of a millisecond.
             let over = turn.ms - limit.0.as_secs_f64() * 1e3 > 0.01;
             if turn.ms < 0.0 || (over && turn.fault.as_ref().is_none_or(|fault| fault.kind > FaultKind::Crash)) {
-                return wrong(format!(
-                    "turn {} took {} ms under a limit of {limit}, but is no time-out",
-                    in_play.number(),
-                    turn.ms
-                ));
+                return wrong(format!("turn {number} took {} ms under a limit of {limit}, but is no time-out", turn.ms));
             }
-            if let Err(discrepancy) = in_play.repeat(game, turn)? {
-                return Ok(Err(discrepancy));
+            let bank = in_play.clocks().bank_ms(turn.seat.0).filter(|_| !turn.absent);
+            if turn.bank_ms != bank {
+                let [stored, real] = [turn.bank_ms, bank].map(|it| it.map_or("no bank".into(), |ms| format!("{ms} ms")));
+                return wrong(format!("turn {number} leaves {stored} in the bank, but the times add up to {real}"));
             }
         }
         if in_play.due()?.is_some() {

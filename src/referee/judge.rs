@@ -2,15 +2,19 @@
 
 use serde_json::Value;
 
+use super::Question;
+use crate::error::Result;
 use crate::games::Phase;
 use crate::limits::Limits;
-use crate::record::{Fault, FaultKind, Warning};
+use crate::record::{Fault, FaultKind, MatchInPlay, Warning};
 use crate::sandbox::{Ending, Launch};
 use crate::text;
-use crate::units::rough_millis;
+use crate::units::{Time, rough_millis};
 
 /// Moves are stored as they were printed, so these keep a bot from swelling its record or making it unreadable.
 const LONGEST_MOVE: usize = 4096;
+/// The orders of a text protocol can run to a line for each of hundreds of units.
+const LONGEST_TEXT_MOVE: usize = 64 << 10;
 const DEEPEST_MOVE: usize = 32;
 
 /// What runtimes print as they die for want of memory.
@@ -23,16 +27,53 @@ const OUT_OF_MEMORY: [&str; 6] = [
     "Array buffer allocation failed",
 ];
 
-/// The move of a launch, if it ended well and printed one that passes the schema.
-pub fn read_move(launch: &Launch, limits: &Limits, phase: &Phase) -> Result<(Value, Option<Warning>), Fault> {
-    let checked = ended_well(launch, limits).and_then(|()| parse(&launch.stdout)).and_then(|(chosen, warning)| {
-        if depth(&chosen) > DEEPEST_MOVE || (launch.stdout.len() > LONGEST_MOVE && chosen.to_string().len() > LONGEST_MOVE) {
-            let message = format!("the move is longer than {LONGEST_MOVE} bytes or nested more than {DEEPEST_MOVE} deep: print only what the game asks for");
-            return Err((FaultKind::Schema, message));
-        }
-        phase.check_move(&chosen).map(|()| (chosen, warning)).map_err(|why| (FaultKind::Schema, why))
-    });
+/// A move that passes its schema, with what was untidy about it; or else the fault.
+pub type Reading = Result<(Value, Option<Warning>), Fault>;
+
+/// What a launch gave for the turn that is due. In a game of text, the rules say.
+pub fn read_answer(in_play: &MatchInPlay, question: &Question<'_>, launch: &Launch, limits: &Limits) -> Result<Reading> {
+    let Some(rules) = in_play.position().extended().filter(|_| question.is_text()) else {
+        return Ok(read_move(question, launch, limits));
+    };
+    let checked = match ended_well(question, launch, limits) {
+        Ok(()) => match rules.read(launch.replies())? {
+            Ok(chosen) => check(&chosen, question.phase, Some(LONGEST_TEXT_MOVE)).map(|()| (chosen, None)),
+            Err(illegal) => Err((FaultKind::Illegal, illegal.0)),
+        },
+        Err(fault) => Err(fault),
+    };
+    Ok(checked.map_err(|(kind, message)| fault(kind, message, launch)))
+}
+
+/// What a launch gave for a state of JSON.
+pub fn read_move(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Reading {
+    let parsed = ended_well(question, launch, limits).and_then(|()| parse(&launch.stdout));
+    let longest = (launch.stdout.len() > LONGEST_MOVE).then_some(LONGEST_MOVE);
+    let checked = parsed.and_then(|read| check(&read.0, question.phase, longest).map(|()| read));
     checked.map_err(|(kind, message)| fault(kind, message, launch))
+}
+
+/// Where the first of `lines` ends that has the form of a move.
+pub fn end_of_move(lines: &[u8], phase: &Phase) -> Option<usize> {
+    let mut end = 0;
+    let is_move = |line: &[u8]| {
+        end += line.len();
+        serde_json::from_slice(without_mark(line)).is_ok_and(|chosen| phase.fits_move(&chosen))
+    };
+    lines.split_inclusive(|&byte| byte == b'\n').any(is_move).then_some(end)
+}
+
+fn without_mark(printed: &[u8]) -> &[u8] {
+    printed.strip_prefix("\u{feff}".as_bytes()).unwrap_or(printed)
+}
+
+fn check(chosen: &Value, phase: &Phase, longest: Option<usize>) -> Result<(), (FaultKind, String)> {
+    if depth(chosen) > DEEPEST_MOVE || longest.is_some_and(|longest| chosen.to_string().len() > longest) {
+        let longest = longest.unwrap_or(LONGEST_MOVE);
+        let message = format!("the move is longer than {longest} bytes or nested more than {DEEPEST_MOVE} deep: print only what the game asks for");
+        return Err((FaultKind::Schema, message));
+    }
+    phase.check_move(chosen).map_err(|why| (FaultKind::Schema, why))
 }
 
 pub fn fault(kind: FaultKind, message: String, launch: &Launch) -> Fault {
@@ -44,13 +85,19 @@ pub fn fault(kind: FaultKind, message: String, launch: &Launch) -> Fault {
     }
 }
 
-fn ended_well(launch: &Launch, limits: &Limits) -> Result<(), (FaultKind, String)> {
-    if launch.ending == Ending::Exited(0) {
+fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Result<(), (FaultKind, String)> {
+    let stays = question.is_spoken();
+    if launch.ending == if stays { Ending::Answered } else { Ending::Exited(0) } {
         return Ok(());
     }
+    let duty = match stays {
+        true => "this bot is started with no argument, and has to stay and read each turn from stdin",
+        false => "a bot must exit with 0",
+    };
     let stderr = text::tail(&launch.stderr, 4000);
     let memory = format!("it needed more than the limit of {} of memory: keep less at once", limits.memory);
     Err(match &launch.ending {
+        Ending::Exited(0) => (FaultKind::NoOutput, format!("it ended without a reply to this turn: {duty}")),
         Ending::Exited(_) | Ending::Signal(_) if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) => {
             (FaultKind::Memory, memory)
         }
@@ -58,10 +105,12 @@ fn ended_well(launch: &Launch, limits: &Limits) -> Result<(), (FaultKind, String
         Ending::Timeout => {
             let used = rough_millis(launch.time.as_secs_f64() * 1e3);
             let advice = "look for a loop that never ends, or search less; all threads count, and so does sleep";
-            (
-                FaultKind::Timeout,
-                format!("it had not finished within the limit of {} ({used} used): {advice}", limits.move_time),
-            )
+            let (limit, done) = (Time(question.step.time), if stays { "ended its reply" } else { "finished" });
+            let waits = match stays && launch.spent.is_some_and(|spent| spent.asleep > 9 * spent.cpu) {
+                true => ". It was mostly asleep: see that it waits for no more input than one turn's, and that it ends and flushes each line",
+                false => "",
+            };
+            (FaultKind::Timeout, format!("it had not {done} within the limit of {limit} ({used} used): {advice}{waits}"))
         }
         Ending::Output => (
             FaultKind::OutputLimit,
@@ -93,13 +142,13 @@ fn ended_well(launch: &Launch, limits: &Limits) -> Result<(), (FaultKind, String
             (
                 FaultKind::ExitCode,
                 format!(
-                    "it exited with code {code}{}: a bot must exit with 0{}",
+                    "it exited with code {code}{}: {duty}{}",
                     last_words.unwrap_or_default(),
                     explain_block(&stderr)
                 ),
             )
         }
-        Ending::NotStarted(_) | Ending::Answered => (FaultKind::Crash, "it could not be started".into()),
+        Ending::NotStarted(_) | Ending::Answered | Ending::Printed => (FaultKind::Crash, "it could not be started".into()),
     })
 }
 
@@ -135,7 +184,7 @@ fn explain_block(stderr: &str) -> &'static str {
 
 /// Parses the whole of stdout, or else its last line.
 fn parse(stdout: &[u8]) -> Result<(Value, Option<Warning>), (FaultKind, String)> {
-    let printed = stdout.strip_prefix("\u{feff}".as_bytes()).unwrap_or(stdout).trim_ascii();
+    let printed = without_mark(stdout).trim_ascii();
     if printed.is_empty() {
         return Err((FaultKind::NoOutput, "it printed nothing: print the move to stdout, as one line of JSON".into()));
     }

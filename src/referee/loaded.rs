@@ -7,6 +7,7 @@ use super::{Venue, own};
 use crate::bot::{Bot, BotRunner, Files, Kit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Options, Setup};
+use crate::limits::LaunchPer;
 use crate::record::OwnGameRef;
 
 pub struct LoadedGame {
@@ -15,6 +16,10 @@ pub struct LoadedGame {
     pub kit: Kit,
     /// The frozen folder of an organiser's own game.
     pub rules_program: Option<Bot>,
+    /// Whether bots are sent text, and not JSON.
+    pub is_text: bool,
+    /// How often bots are started, unless the limits say.
+    pub launch: Option<LaunchPer>,
 }
 
 /// Gives the runner for a rules program. Only an own game calls it, so built-in ones need no sandbox.
@@ -38,7 +43,8 @@ impl LoadedGame {
 
     pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
         let rulebook = venue.registry.rulebook(&setup.game)?;
-        Ok(Self { game: rulebook.load(&setup)?, kit: Kit::of(rulebook), setup, rules_program: None })
+        let (game, kit) = (rulebook.load(&setup)?, Kit::of(rulebook));
+        Ok(Self { game, kit, setup, rules_program: None, is_text: false, launch: None })
     }
 
     /// The game of a run or a record. An own game is taken from `frozen`, or else from where it was.

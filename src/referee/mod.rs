@@ -5,12 +5,14 @@ mod loaded;
 pub mod own;
 mod play;
 mod pool;
+mod question;
 #[cfg(test)]
 mod tests;
 mod venue;
 
-pub use judge::read_move;
+pub use judge::{read_answer, read_move};
 pub use loaded::LoadedGame;
-pub use play::{Answer, Contestant, Event, MatchToPlay, Question, now, take_turn};
+pub use play::{Answer, Contestant, Event, MatchToPlay, now, take_turn};
 pub use pool::{SandboxPool, SeatedBot};
+pub use question::Question;
 pub use venue::Venue;

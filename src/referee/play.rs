@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{LoadedGame, judge};
+use super::{LoadedGame, Question, judge};
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::games::{Due, Game, Illegal, Seat};
+use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
 use crate::record::{self, FaultKind, Head, MatchInPlay, Player, Record, Turn, Usage};
-use crate::sandbox::{Launch, Level, Rlimits};
+use crate::sandbox::{Launch, Level, Rlimits, TRIES};
 
 /// A match keeps what a bot printed for this many of its faults.
 const FAULTS_WITH_OUTPUT: usize = 200;
@@ -18,7 +18,10 @@ pub trait Contestant {
     /// Who it is, for the record.
     fn player(&self) -> Player;
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Answer>;
+    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer>;
+
+    /// Forgets the match, which the host has now spoilt `attempt` times.
+    fn restart(&mut self, _attempt: u32) {}
 
     /// Tells a person that the move which they chose is not legal. They are then asked again.
     fn hand_back(&mut self, _why: &Illegal) {}
@@ -32,19 +35,13 @@ pub enum Answer {
     Chosen(Value),
 }
 
-/// One turn, as it is put to a contestant.
-pub struct Question<'a> {
-    pub state: &'a [u8],
-    pub due: Due,
-    pub in_play: &'a MatchInPlay,
-}
-
 /// One turn, once it is played.
 pub struct Event<'a> {
     pub turn: &'a Turn,
-    pub due: Due,
-    pub state: &'a [u8],
-    /// None for a person's turn.
+    pub question: &'a Question<'a>,
+    /// The number of its tick, if several seats move in that.
+    pub tick: Option<usize>,
+    /// None for the turn of a person, or of a seat that has forfeited.
     pub launch: Option<&'a Launch>,
     pub in_play: &'a MatchInPlay,
 }
@@ -61,38 +58,59 @@ pub struct MatchToPlay<'a> {
 
 impl MatchToPlay<'_> {
     /// Plays it to the end, whatever the contestants do. Only the host or the rules can make it fail.
+    /// If the host spoils it for a program that stays, it starts again, and `listen` hears turn 1 once more.
     pub fn play(
         self,
         contestants: &mut [impl Contestant],
         mut listen: impl FnMut(Event<'_>) -> Result<()>,
     ) -> Result<Record> {
+        let mut failures = Vec::new();
+        loop {
+            match self.attempt(contestants, &failures, &mut listen) {
+                Err(error) if error.is_passing() && failures.len() + 1 < TRIES as usize => {
+                    failures.push(format!("the match was started again: {}", error.cause()));
+                    contestants.iter_mut().for_each(|it| it.restart(failures.len() as u32));
+                }
+                result => return result,
+            }
+        }
+    }
+
+    fn attempt(
+        &self,
+        contestants: &mut [impl Contestant],
+        failures: &[String],
+        listen: &mut impl FnMut(Event<'_>) -> Result<()>,
+    ) -> Result<Record> {
         let (game, started) = (self.loaded.game.as_ref(), now());
         let mut players: Vec<Player> = contestants.iter().map(Contestant::player).collect();
-        let mut in_play = MatchInPlay::start(game, contestants.len(), self.seed, self.limits)?;
+        let launches: Vec<_> = players.iter().map(|player| player.launch).collect();
+        let mut in_play = MatchInPlay::start_among(game, &launches, self.seed, self.limits)?;
         let (mut turns, mut faults) = (Vec::new(), vec![0; players.len()]);
         while let Some(due) = in_play.due()? {
-            let seat = due.seat;
-            if in_play.has_forfeited(seat) {
-                turns.push(Turn { absent: true, ..untimed_turn(seat, in_play.fall_back(seat)?) });
-                continue;
-            }
-            let state = in_play.position().state()?;
-            let (mut turn, launch) =
-                match contestants[seat.0].answer(&Question { state: &state, due, in_play: &in_play })? {
-                    Answer::Launched(launch) => {
-                        (take_turn(&mut in_play, game, due, &launch, self.limits)?, Some(launch))
-                    }
-                    Answer::Chosen(chosen) => match in_play.play(&chosen)? {
-                        Ok(()) => (untimed_turn(seat, chosen), None),
+            let (seat, tick, was_mid_tick) = (due.seat, in_play.tick(), in_play.is_mid_tick());
+            let question = Question::of(&in_play, game, due)?;
+            let (mut turn, launch) = if in_play.has_forfeited(seat) {
+                (Turn { absent: true, ..untimed_turn(seat, in_play.fall_back(seat, None, 0.0)?) }, None)
+            } else {
+                match contestants[seat.0].answer(&question, &in_play)? {
+                    Answer::Launched(launch) => (take_turn(&mut in_play, &question, &launch, self.limits)?, Some(launch)),
+                    Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
+                        Ok(()) => (Turn { bank_ms: in_play.clocks().bank_ms(seat.0), ..untimed_turn(seat, chosen) }, None),
                         Err(illegal) => {
                             contestants[seat.0].hand_back(&illegal);
                             continue;
                         }
                     },
-                };
+                }
+            };
+            if turns.is_empty() {
+                turn.retries.splice(..0, failures.iter().cloned());
+            }
             let peak = &mut players[seat.0].peak_memory;
             *peak = (*peak).max(launch.as_ref().map_or(0, |it| it.peak_memory.0));
-            listen(Event { turn: &turn, due, state: &state, launch: launch.as_ref(), in_play: &in_play })?;
+            let tick = (was_mid_tick || in_play.is_mid_tick()).then_some(tick);
+            listen(Event { turn: &turn, question: &question, tick, launch: launch.as_ref(), in_play: &in_play })?;
             faults[seat.0] += usize::from(turn.fault.is_some());
             if let Some(fault) = turn.fault.as_mut().filter(|_| faults[seat.0] > FAULTS_WITH_OUTPUT) {
                 (fault.stdout, fault.stderr) = Default::default();
@@ -104,7 +122,7 @@ impl MatchToPlay<'_> {
         }
         let head = Head {
             format: record::FORMAT,
-            id: self.id,
+            id: self.id.clone(),
             setup: self.loaded.setup.clone(),
             own_game: self.loaded.own_game(),
             seed: self.seed,
@@ -125,31 +143,28 @@ impl MatchToPlay<'_> {
 }
 
 /// Plays the move that a launch gave, or else the fallback.
-pub fn take_turn(
-    in_play: &mut MatchInPlay,
-    game: &dyn Game,
-    due: Due,
-    launch: &Launch,
-    limits: &Limits,
-) -> Result<Turn> {
-    let verdict = match judge::read_move(launch, limits, &game.phases()[due.phase]) {
+pub fn take_turn(in_play: &mut MatchInPlay, question: &Question<'_>, launch: &Launch, limits: &Limits) -> Result<Turn> {
+    let (seat, ms) = (question.due.seat, record::millis(launch.time));
+    let verdict = match judge::read_answer(in_play, question, launch, limits)? {
         Ok((chosen, warning)) => in_play
-            .play(&chosen)?
+            .play(seat, &chosen, ms)?
             .map(|()| (chosen, warning))
             .map_err(|illegal| judge::fault(FaultKind::Illegal, illegal.0, launch)),
         Err(fault) => Err(fault),
     };
     let (played, warning, fault) = match verdict {
         Ok((chosen, warning)) => (chosen, warning, None),
-        Err(fault) => (in_play.fall_back(due.seat)?, None, Some(Box::new(fault))),
+        Err(fault) => (in_play.fall_back(seat, Some(fault.kind), ms)?, None, Some(Box::new(fault))),
     };
-    let (ms, evidence) = (record::millis(launch.time), fault.as_ref().and(launch.spent).map(|it| Box::new(it.into())));
-    Ok(Turn { seat: due.seat, played, ms, fault, evidence, warning, retries: launch.retries.clone(), absent: false })
+    let evidence = fault.as_ref().and(launch.spent).map(|it| Box::new(it.into()));
+    let (bank_ms, retries) = (in_play.clocks().bank_ms(seat.0), launch.retries.clone());
+    Ok(Turn { seat, played, ms, bank_ms, fault, evidence, warning, retries, absent: false })
 }
 
 /// A turn for which nothing was launched.
 fn untimed_turn(seat: Seat, played: Value) -> Turn {
-    Turn { seat, played, ms: 0.0, fault: None, evidence: None, warning: None, retries: Vec::new(), absent: false }
+    let (bank_ms, fault, evidence, warning, retries) = Default::default();
+    Turn { seat, played, ms: 0.0, bank_ms, fault, evidence, warning, retries, absent: false }
 }
 
 /// The time in UTC, to the second.
@@ -162,8 +177,12 @@ impl<C: Contestant + ?Sized> Contestant for Box<C> {
         (**self).player()
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
-        (**self).answer(question)
+    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
+        (**self).answer(question, in_play)
+    }
+
+    fn restart(&mut self, attempt: u32) {
+        (**self).restart(attempt);
     }
 
     fn hand_back(&mut self, why: &Illegal) {

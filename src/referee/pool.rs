@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{Resource, getrlimit};
 
-use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question};
+use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question, judge};
 use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::record::Player;
-use crate::sandbox::{Ending, Launch, Sandbox};
+use crate::games::{Game, Seat};
+use crate::limits::{LaunchPer, Limits};
+use crate::record::{Discrepancy, MatchInPlay, Player, Turn};
+use crate::sandbox::{Ask, Ending, Launch, Program, Sandbox, Step};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MOST_IDLE: u64 = 96;
@@ -21,6 +22,7 @@ const MOST_IDLE_BYTES: u64 = 1 << 30;
 pub struct SandboxPool {
     pub runner: Arc<BotRunner>,
     pub limits: Limits,
+    is_text: bool,
     /// By their bot's hash, least recently used first.
     idle: Mutex<VecDeque<(String, Sandbox)>>,
     most_idle: usize,
@@ -35,13 +37,16 @@ pub struct SeatedBot<'a> {
 }
 
 impl SandboxPool {
-    pub fn new(runner: Arc<BotRunner>, limits: Limits) -> Self {
+    pub fn new(runner: Arc<BotRunner>, limits: Limits, loaded: &LoadedGame) -> Self {
         let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(0, |(soft, _)| soft);
-        Self { runner, limits, idle: Mutex::default(), most_idle: MOST_IDLE.min(descriptors / 8) as usize }
+        let most_idle = MOST_IDLE.min(descriptors / 8) as usize;
+        Self { runner, limits, is_text: loaded.is_text, idle: Mutex::default(), most_idle }
     }
 
     pub fn seat<'a>(&'a self, name: &str, bot: &'a Bot) -> Result<SeatedBot<'a>> {
+        let launch = bot.manifest.launch.or(self.limits.launch).unwrap_or_default();
         let player = Player {
+            launch,
             name: name.into(),
             hash: bot.hash.clone(),
             runtime: self.runner.runtime_of(bot)?,
@@ -53,9 +58,13 @@ impl SandboxPool {
         };
         let mut sandbox = match kept {
             Some((_, sandbox)) => sandbox,
-            None => Sandbox::new(&self.runner.launcher, self.runner.program(bot, &self.limits)?, self.limits.clone()),
+            None => {
+                let limits = Limits { launch: Some(launch), ..self.limits.clone() };
+                let talks = self.is_text || launch == LaunchPer::Match;
+                Sandbox::new(&self.runner.launcher, Program { talks, ..self.runner.program(bot, &limits)? }, limits)
+            }
         };
-        sandbox.begin_match();
+        sandbox.begin_match(0);
         Ok(SeatedBot { pool: self, bot, player, sandbox: Some(sandbox) })
     }
 
@@ -77,9 +86,24 @@ impl SandboxPool {
 }
 
 impl SeatedBot<'_> {
-    pub fn launch(&mut self, state: &[u8], seed: u32) -> Result<Launch> {
-        let sandbox = self.sandbox.as_mut().expect("only dropping takes the sandbox");
-        let mut launch = sandbox.launch(state, seed)?;
+    fn sandbox(&mut self) -> &mut Sandbox {
+        self.sandbox.as_mut().expect("only dropping takes the sandbox")
+    }
+
+    pub fn launch(&mut self, question: &Question<'_>) -> Result<Launch> {
+        let input = if question.is_spoken() { question.spoken() } else { question.state.as_slice().into() };
+        let (step, sandbox) = (&question.step, self.sandbox());
+        let (mut launch, mut chatter) = (sandbox.take(step, if question.is_text() { b"" } else { &input })?, 0);
+        while launch.ending == Ending::Printed {
+            if let Some(end) = judge::end_of_move(&launch.stdout[chatter..], question.phase) {
+                launch.stdout.truncate(chatter + end);
+                launch.ending = Ending::Answered;
+                break;
+            }
+            let time = step.time.saturating_sub(launch.time);
+            chatter = launch.stdout.len();
+            launch.extend(sandbox.take(&Step { ask: Ask::More, seed: step.seed, time, fresh: false }, b"")?);
+        }
         // It started at intake, so the machine has changed.
         if let Ending::NotStarted(why) = &launch.ending {
             return Err(Error::host(format!(
@@ -93,6 +117,18 @@ impl SeatedBot<'_> {
         }
         Ok(launch)
     }
+
+    /// Replays `turns`, and gives the bot those of `seat` if it could remember them.
+    pub fn catch_up(&mut self, seat: Seat, turns: &[Turn], in_play: &mut MatchInPlay, game: &dyn Game) -> Result<()> {
+        let remembers = self.pool.limits.keep_scratch || self.player.launch == LaunchPer::Match;
+        for turn in turns {
+            if remembers && turn.seat == seat && let Some(question) = Question::next(in_play, game)? {
+                self.launch(&question)?;
+            }
+            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        }
+        Ok(())
+    }
 }
 
 impl Contestant for SeatedBot<'_> {
@@ -100,13 +136,19 @@ impl Contestant for SeatedBot<'_> {
         self.player.clone()
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
-        self.launch(question.state, question.in_play.bot_seed()).map(Answer::Launched)
+    fn answer(&mut self, question: &Question<'_>, _in_play: &MatchInPlay) -> Result<Answer> {
+        self.launch(question).map(Answer::Launched)
+    }
+
+    fn restart(&mut self, attempt: u32) {
+        self.sandbox().end_match();
+        self.sandbox().begin_match(attempt);
     }
 }
 
 impl Drop for SeatedBot<'_> {
     fn drop(&mut self) {
+        self.sandbox().end_match();
         let mut idle = self.pool.idle();
         idle.extend(self.sandbox.take().map(|sandbox| (self.bot.hash.clone(), sandbox)));
         while idle.len() > self.pool.most_idle || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES

@@ -8,7 +8,7 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{Options, Registry, Starter};
 use crate::limits::Limits;
-use crate::record::{FaultKind, Player, Record, Warning};
+use crate::record::{FaultKind, MatchInPlay, Player, Record, Warning};
 use crate::sandbox::{Ending, Launch, Level};
 
 /// Prints what `say` makes of a starter's move.
@@ -19,10 +19,10 @@ impl Contestant for Scripted {
         Player { name: self.0.name.into(), ..Player::default() }
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
+    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
         let chosen =
-            (self.0.choose)(question.state, &mut Seed::from_text(&question.in_play.bot_seed().to_string()).rng())?;
-        let stdout = (self.1)(question.in_play.number(), chosen.to_string()).into_bytes();
+            (self.0.choose)(&question.state, &mut Seed::from_text(&question.step.seed.to_string()).rng())?;
+        let stdout = (self.1)(in_play.number(), chosen.to_string()).into_bytes();
         Ok(Answer::Launched(Launch { stdout, ..Launch::new(Ending::Exited(0), Duration::from_millis(1)) }))
     }
 }

@@ -2,16 +2,34 @@
 
 use super::{Cell, Style, Table};
 use crate::games::MOST_SEATS;
-use crate::limits::Limits;
 use crate::record::{Fault, Head, Turn};
 use crate::text::{self, number};
-use crate::units::{rough_millis, rough_size};
+use crate::units::{Time, rough_millis, rough_size};
+
+/// A turn's place in its match.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub number: usize,
+    /// If several seats move in it.
+    pub tick: Option<usize>,
+    pub allowed: Time,
+}
+
+impl std::fmt::Display for Moment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.tick {
+            Some(tick) => write!(f, "Tick {tick}, turn {}", self.number),
+            None => write!(f, "Turn {}", self.number),
+        }
+    }
+}
 
 /// The lines above a turn's picture: who moved, how long it took, and any fault.
-pub fn turn(number: usize, turn: &Turn, name: &str, limits: &Limits) -> String {
+pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
     let played = text::clip(&turn.played.to_string(), 200);
-    let mut lines =
-        vec![format!("Turn {number}: {name} ({}), {} of {}", turn.seat, rough_millis(turn.ms), limits.move_time)];
+    let allowed = if turn.bank_ms.is_some() { rough_millis(moment.allowed.0.as_secs_f64() * 1e3) } else { moment.allowed.to_string() };
+    let bank = turn.bank_ms.map(|ms| format!(", which leaves {} in its bank", rough_millis(ms))).unwrap_or_default();
+    let mut lines = vec![format!("{moment}: {name} ({}), {} of {allowed}{bank}", turn.seat, rough_millis(turn.ms))];
     lines.extend(turn.retries.iter().map(|why| format!("  played again, through no fault of the bot: {why}")));
     lines.extend(turn.evidence.iter().map(|evidence| format!("  time: {evidence}")));
     lines.extend(turn.warning.map(|warning| format!("  warning: {warning}")));

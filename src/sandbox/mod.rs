@@ -10,7 +10,6 @@ mod helper;
 pub mod interrupt;
 mod launcher;
 pub mod machine;
-mod message;
 mod program;
 mod retry;
 mod rlimits;
@@ -20,7 +19,6 @@ mod workspace;
 
 pub use helper::main as helper_main;
 pub use launcher::{HELPER_COMMAND, Launcher, Level, TRIAL_COMMAND};
-pub use message::Message;
 pub use program::{Ask, Ending, Launch, Mode, Program, SEED_VARIABLE, Spent, Step, system_paths};
 pub use retry::{Sandbox, TRIES};
 pub use rlimits::Rlimits;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Message;
+use crate::message::Message;
 use crate::units::Size;
 
 /// The environment variable that holds a turn's seed.

@@ -13,7 +13,7 @@ use super::runner::{self, Job, Listener, Workers};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
 use crate::games::{Registry, Starter};
-use crate::record::Player;
+use crate::record::{MatchInPlay, Player};
 use crate::referee::{Answer, Contestant, LoadedGame, MatchToPlay, Question, Venue};
 use crate::sandbox::{Ending, Launch};
 
@@ -48,9 +48,9 @@ impl Contestant for StandIn {
         self.player.clone()
     }
 
-    fn answer(&mut self, question: &Question<'_>) -> Result<Answer> {
+    fn answer(&mut self, question: &Question<'_>, _in_play: &MatchInPlay) -> Result<Answer> {
         let chosen = match (self.starter, self.turns) {
-            (Some(starter), _) => (starter.choose)(question.state, &mut self.rng)?.to_string(),
+            (Some(starter), _) => (starter.choose)(&question.state, &mut self.rng)?.to_string(),
             (None, 0) => r#"{"abilitySelect":["SP","RF"]}"#.into(),
             (None, ship @ 1..=4) => format!(r#"{{"placement":{{"cell":[{},0],"direction":"H"}}}}"#, 2 * (ship - 1)),
             (None, shot) => {

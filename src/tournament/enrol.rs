@@ -193,7 +193,7 @@ pub fn take_in(intake: Intake<'_>, entry: &Entry, files: Result<Files>) -> (Stri
             error
         }
     });
-    (entry.source.fingerprint(&files), bot)
+    (entry.fingerprint(&files), bot.and_then(|bot| bot.launched(entry.launch, &intake.runner.launcher)))
 }
 
 /// A folder name that any file system can hold, for the `n`th bot that wants it.
@@ -227,7 +227,7 @@ fn bot_changes(found: &Entries, plan: &Plan, kit: &Kit) -> Vec<String> {
             .chain(plan.not_playing.iter().map(|it| (&it.name, &it.submission)))
     };
     let changed = entries.par_iter().filter_map(|entry| {
-        let now = found.files(entry, kit).map(|files| entry.source.fingerprint(&files)).unwrap_or_default();
+        let now = found.files(entry, kit).map(|files| entry.fingerprint(&files)).unwrap_or_default();
         match enrolled().find(|(name, _)| **name == entry.name) {
             None => Some(format!("{} is new", entry.name)),
             Some((_, before)) => (*before != now).then(|| format!("{} has changed", entry.name)),

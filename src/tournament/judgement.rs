@@ -10,7 +10,7 @@ use super::plan::Frozen;
 use super::ruling::{Action, Ruling};
 use super::run::{Facts, Lock, Run};
 use super::stage::{MatchResult, MatchStatus};
-use crate::bot::{Entry, Files, Intake, Source};
+use crate::bot::{Bot, Entry, Files, Intake, Source};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::referee::{Venue, now};
@@ -90,6 +90,7 @@ pub fn replace(
     if let Source::Submission { entry, .. } = &mut entry.source {
         *entry = entry_point;
     }
+    entry.launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?.manifest.launch;
     let (submission, bot) = take_in(Intake { runner: &runner, kit: &kit }, &entry, entry.source.files(&kit));
     let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
     let is_free = |name: &String| {

@@ -194,7 +194,8 @@ impl<'a> Local<'a> {
 
     /// Starts from bots that were just taken in, which saves reading them back.
     pub fn with(mut self, loaded: LoadedGame, runner: Arc<BotRunner>, run: &Run, bots: Vec<Bot>) -> Self {
-        self.ready = Some((loaded, SandboxPool::new(runner, run.plan.settings.limits.clone())));
+        let pool = SandboxPool::new(runner, run.plan.settings.limits.clone(), &loaded);
+        self.ready = Some((loaded, pool));
         self.bots = bots.into_iter().map(|bot| (bot.hash.clone(), bot)).collect();
         self
     }
@@ -211,7 +212,9 @@ impl<'a> Local<'a> {
                 ))
                 .remedy(format!("see `botbout doctor`, or accept that with `--sandbox {level}`")));
             }
-            self.ready = Some((run.load_game(self.venue)?, SandboxPool::new(runner, settings.limits.clone())));
+            let loaded = run.load_game(self.venue)?;
+            let pool = SandboxPool::new(runner, settings.limits.clone(), &loaded);
+            self.ready = Some((loaded, pool));
         }
         let Some((_, pool)) = &self.ready else { return Ok(()) };
         for frozen in needed {

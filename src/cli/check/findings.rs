@@ -1,20 +1,24 @@
 //! What `check` found, as a checklist for a student.
 
+use std::time::Duration;
+
 use super::Saved;
+use crate::limits::LaunchPer;
 use crate::practice::check::Findings;
 use crate::practice::{Named, Practice};
 use crate::report::{Cell, Style, Table, turns};
 use crate::text;
-use crate::units::{Size, rough_millis, rough_size};
+use crate::units::{Size, Time, rough_millis, rough_size};
 
 pub const GROUPS_SHOWN: usize = 10;
 
 pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Named, unofficial: bool) -> String {
     let (limits, level) = (&practice.pool.limits, practice.pool.runner.launcher.level());
     let unofficial = if unofficial { " (unofficial)" } else { "" };
+    let launch = if limits.launch == Some(LaunchPer::Match) { ", one launch for each match" } else { "" };
     let mut lines = vec![format!(
-        "{} at {}: {} a move{unofficial}, {} of memory, the {level} sandbox\n",
-        bot.name, practice.loaded.setup.game, limits.move_time, limits.memory
+        "{} at {}: {}{unofficial}, {} of memory, the {level} sandbox{launch}\n",
+        bot.name, practice.loaded.setup.game, limits.time_control().replace("a turn", "a move"), limits.memory
     )];
     lines.push(format!("ok    it starts: {}", bot.bot.describe()));
     lines.extend(found.checklist.iter().map(|item| match (item.turns, item.faults) {
@@ -36,7 +40,7 @@ pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Name
         .column("Lost", &found.scores, |it| Cell::number(it.losses));
     lines.push(format!("\n{}\n", scores.render(Style::Terminal)));
 
-    let limit_ms = limits.move_time.0.as_secs_f64() * 1e3;
+    let limit_ms = found.slowest_limit_ms;
     let margin = match limit_ms - found.slowest_ms {
         ..0.0 => "no margin".into(),
         spare if spare < limit_ms / 3.0 => {
@@ -47,7 +51,7 @@ pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Name
     lines.push(format!(
         "Slowest turn: {} of {}, {margin} ({})",
         rough_millis(found.slowest_ms),
-        limits.move_time,
+        Time(Duration::from_millis(limit_ms.round() as u64)),
         found.slowest_at
     ));
     lines.push(format!("Peak memory:  {} of {}", rough_size(Size(found.peak_memory)), limits.memory));

@@ -53,10 +53,16 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
             "the starter bots play without a fault",
         ];
         let lines: String = checked.iter().map(|line| format!("ok    {line}\n")).collect();
+        let leaks = match found.disguised {
+            0 if rulebook.is_some() => String::new(),
+            0 => "-     leaks were not looked for: that takes rules which offer `disguise`\n".into(),
+            tried => format!("ok    no state or picture shows what its seat may not know, in {tried} positions\n"),
+        };
         output::say(format!(
-            "{lines}\nIn {} random matches of {:.0} turns on average, {}.",
+            "{lines}{leaks}\nIn {} random matches of {:.0} {} on average, {}.",
             found.matches,
-            found.mean_turns,
+            found.mean_ticks,
+            if found.mean_ticks < found.mean_turns { "ticks" } else { "turns" },
             text::list(wins, crate::games::MOST_SEATS)
         ))?;
     }

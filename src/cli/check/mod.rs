@@ -15,7 +15,8 @@ use super::progress::Progress;
 use crate::chance::Seed;
 use crate::error::{ErrorKind, Result};
 use crate::games::Registry;
-use crate::practice::check::{Case, Check, Group, try_state};
+use crate::practice::case::{Case, try_state};
+use crate::practice::check::{Check, Group};
 use crate::practice::{Named, Practice};
 use crate::report::turns;
 use crate::units::{Size, rough_millis};
@@ -107,7 +108,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let saved = (1..)
         .zip(&found.faults)
         .take(findings::GROUPS_SHOWN)
-        .map(|(number, group)| args.save(number, group, &game, &bot.name))
+        .map(|(number, group)| args.save(number, group, &game, &bot.name, practice.loaded.is_text))
         .collect::<Result<Vec<_>>>()?;
     if args.json {
         let mut result = json!(found);
@@ -123,11 +124,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 impl Args {
-    fn save(&self, number: usize, group: &Group, game: &str, name: &str) -> Result<Saved> {
+    fn save(&self, number: usize, group: &Group, game: &str, name: &str, is_text: bool) -> Result<Saved> {
         let state = self.save.join(format!(
-            "{}-{number}-{}.json",
+            "{}-{number}-{}.{}",
             crate::tournament::enrol::folder_name(name, 1),
-            group.fault.kind
+            group.fault.kind,
+            if is_text { "txt" } else { "json" }
         ));
         let is_case =
             |path: &Path| std::fs::read(path).is_ok_and(|it| json::parse::<Case>(&it, "a saved turn").is_ok());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use crate::bot::{Bot, BotRunner};
@@ -47,7 +47,21 @@ impl Dialogue {
     }
 
     pub fn begin_match(&mut self) {
-        self.sandbox.begin_match();
+        self.sandbox.begin_match(0);
+    }
+
+    /// Refuses rules that have printed more lines than they were sent, since every later answer is then out of step.
+    pub fn require_silence(&mut self) -> Result<()> {
+        let extra = self.sandbox.leftovers()?;
+        if extra.trim_ascii().is_empty() { Ok(()) } else { Err(self.answered_twice(&extra)) }
+    }
+
+    fn answered_twice(&mut self, printed: &[u8]) -> Error {
+        self.broken = true;
+        let lines = String::from_utf8_lossy(printed);
+        let last = text::clip(lines.trim().lines().next_back().unwrap_or_default(), 300);
+        Error::input(format!("the game's rules program answered twice: the line `{last}` is one more than it was asked for"))
+            .remedy("this is no bot's fault; have it print one line for each request, and all else to stderr")
     }
 
     /// Sends `request`, and passes the answer to `accept`, which says what is wrong with it if anything is.
@@ -60,16 +74,19 @@ impl Dialogue {
         let launch = self.sandbox.launch(&crate::json::compact(request), self.noise)?;
         let limits = limits();
         let problem = match launch.ending {
-            Ending::Answered => {
+            Ending::Answered | Ending::Printed => {
                 match serde_json::from_slice(&launch.stdout).map_err(|error| error.to_string()).and_then(accept) {
                     Ok(answer) => {
                         self.broken = false;
                         return Ok(answer);
                     }
-                    Err(why) => format!(
-                        "gave the answer `{}` ({why})",
-                        text::clip(text::tail(&launch.stdout, 4000).trim(), 300)
-                    ),
+                    Err(_) if are_answers(&launch.stdout) => return Err(self.answered_twice(&launch.stdout)),
+                    Err(why) => {
+                        if serde_json::from_slice::<IgnoredAny>(&launch.stdout).is_ok() {
+                            self.require_silence()?;
+                        }
+                        format!("gave the answer `{}` ({why})", text::clip(text::tail(&launch.stdout, 4000).trim(), 300))
+                    }
                 }
             }
             Ending::Timeout => {
@@ -94,4 +111,9 @@ impl Dialogue {
         ))
         .remedy("this is no bot's fault; `botbout check` on the game's folder tests its rules"))
     }
+}
+
+/// Whether it starts with two values of JSON.
+fn are_answers(printed: &[u8]) -> bool {
+    serde_json::Deserializer::from_slice(printed).into_iter::<IgnoredAny>().take(2).flatten().count() == 2
 }

@@ -1,6 +1,8 @@
 //! An organiser's own game: a folder with a manifest, schemas, and a rules program in any language.
 
 mod dialogue;
+mod picture;
+mod position;
 mod rules;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +16,7 @@ use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{MOST_SEATS, Options, Phase, Setup};
 use crate::input;
+use crate::limits::LaunchPer;
 
 pub const MANIFEST: &str = "game.toml";
 const KIT: &str = "kit";
@@ -31,7 +34,11 @@ struct Manifest {
     min_seats: Option<usize>,
     #[serde(default)]
     options: Options,
-    #[serde(rename = "phase")]
+    /// Whether bots are sent text, and not JSON.
+    #[serde(default)]
+    text: bool,
+    launch: Option<LaunchPer>,
+    #[serde(default, rename = "phase")]
     phases: Vec<PhaseFiles>,
 }
 
@@ -94,14 +101,24 @@ pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<L
     }
     let options: Options = manifest.options.clone().into_iter().chain(options.clone()).collect();
     let seats = manifest.min_seats.unwrap_or(manifest.seats)..=manifest.seats;
-    let game =
-        rules::OwnGame::new(runner, program.clone(), seats, phases(&manifest, &files, &document)?, options.clone());
+    let (phases, is_text) = (phases(&manifest, &files, &document)?, manifest.text);
+    let rules = rules::Rules {
+        runner,
+        program: program.clone(),
+        seats,
+        phases,
+        options: options.clone(),
+        is_text,
+        idle: Default::default(),
+    };
     let kit = kit(&manifest.name, &files, &program);
     Ok(LoadedGame {
         setup: Setup::new(&manifest.name, 1, &options)?,
-        game: Box::new(game),
+        game: Box::new(rules::OwnGame(Arc::new(rules))),
         kit,
         rules_program: Some(program),
+        is_text,
+        launch: manifest.launch.or(is_text.then_some(LaunchPer::Match)),
     })
 }
 
@@ -125,10 +142,10 @@ fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
             "lower it, or leave it out",
         ),
         (
-            manifest.phases.is_empty(),
+            manifest.phases.is_empty() && !manifest.text,
             "phase",
             "a game needs a phase",
-            "add a [[phase]] table with name, state_schema and move_schema",
+            "add a [[phase]] table with name, state_schema and move_schema; a game with text = true needs none",
         ),
     ];
     match mistakes.into_iter().find(|(made, ..)| *made) {
@@ -147,6 +164,9 @@ fn phases(manifest: &Manifest, files: &Files, document: &Document) -> Result<Vec
             .and_then(|state| Phase::new(&named.name, &state, &read(&named.move_schema, "move_schema")?));
         phase.map_err(|error| document.place(error, &format!("phase.{index}")))
     };
+    if manifest.phases.is_empty() {
+        return Ok(vec![Phase::new("move", "{}", "{}")?.with_prompt("a move as the rules write it")]);
+    }
     manifest.phases.iter().enumerate().map(phase).collect()
 }
 

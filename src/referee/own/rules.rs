@@ -1,44 +1,39 @@
 //! A rules program behind the [`Game`] and [`Match`] traits.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use unicode_width::UnicodeWidthStr;
 
 use super::dialogue::Dialogue;
+use super::picture::Picture;
+use super::position::{Answer, Position};
 use crate::bot::{Bot, BotRunner};
 use crate::chance::{Rng, Seed};
+use crate::clocks::Clocks;
 use crate::error::{Error, Result};
-use crate::games::{Due, Game, Illegal, Match, Options, Outcome, Phase, Scene, Score, Seat};
-use crate::text;
+use crate::games::{Due, Extended, Game, Illegal, Match, Options, Outcome, Phase, Scene, Seat};
+use crate::limits::{LaunchPer, Limits};
+use crate::message::Message;
 
-pub struct OwnGame(Arc<Shared>);
+/// The rules are given the end of a reply that is longer than this.
+const LONGEST_REPLY: usize = 256 << 10;
 
-struct Shared {
-    runner: Arc<BotRunner>,
-    program: Bot,
-    seats: RangeInclusive<usize>,
-    phases: Vec<Phase>,
-    options: Options,
+pub struct OwnGame(pub Arc<Rules>);
+
+pub struct Rules {
+    pub runner: Arc<BotRunner>,
+    pub program: Bot,
+    pub seats: RangeInclusive<usize>,
+    pub phases: Vec<Phase>,
+    pub options: Options,
+    pub is_text: bool,
     /// Programs between matches. Starting one costs more than a whole match of answers.
-    idle: Mutex<Vec<Dialogue>>,
-}
-
-impl OwnGame {
-    pub fn new(
-        runner: Arc<BotRunner>,
-        program: Bot,
-        seats: RangeInclusive<usize>,
-        phases: Vec<Phase>,
-        options: Options,
-    ) -> Self {
-        Self(Arc::new(Shared { runner, program, seats, phases, options, idle: Mutex::default() }))
-    }
+    pub idle: Mutex<Vec<Dialogue>>,
 }
 
 impl Game for OwnGame {
@@ -51,13 +46,22 @@ impl Game for OwnGame {
     }
 
     fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        let kept = self.0.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut dialogue = kept.map_or_else(|| Dialogue::new(&self.0.runner, &self.0.program), Ok)?;
+        let rules = &self.0;
+        let kept = rules.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut dialogue = kept.map_or_else(|| Dialogue::new(&rules.runner, &rules.program), Ok)?;
         dialogue.begin_match();
-        let request =
-            json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": self.0.options});
-        let status = dialogue.ask(&request, |answer: Answer| answer.status(&self.0, seats))?;
-        Ok(Box::new(OwnMatch { game: self.0.clone(), dialogue: RefCell::new(Some(dialogue)), seats, status }))
+        let request = json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": rules.options});
+        let (offers, position) = dialogue.ask(&request, |mut answer: Answer| {
+            Ok((std::mem::take(&mut answer.offers), answer.position(seats, &rules.phases, rules.is_text)?))
+        })?;
+        let clocks = Clocks::new(&Limits::default(), vec![LaunchPer::Match; seats]);
+        let (moves, messages, report, patterns) = Default::default();
+        let now = RefCell::new(Now { position, moves, clocks, messages, report, patterns });
+        Ok(Box::new(OwnMatch { rules: rules.clone(), dialogue: RefCell::new(Some(dialogue)), seats, offers, now }))
+    }
+
+    fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
+        (self.0.is_text && !line.starts_with(['{', '[', '"'])).then(|| line.into())
     }
 }
 
@@ -66,144 +70,213 @@ fn json_seed(rng: &mut Rng) -> u64 {
     rng.next_u64() >> 11
 }
 
-/// The answer to `start` and `play`.
+struct OwnMatch {
+    rules: Arc<Rules>,
+    dialogue: RefCell<Option<Dialogue>>,
+    seats: usize,
+    offers: Vec<String>,
+    now: RefCell<Now>,
+}
+
+struct Now {
+    position: Position,
+    /// Those of this tick so far, which the rules have not been given.
+    moves: Vec<Value>,
+    clocks: Clocks,
+    /// The answer to this turn's `prompt`.
+    messages: Option<Vec<Message>>,
+    /// The clocks after this turn, and its fault.
+    report: Option<(Clocks, Option<String>)>,
+    /// The patterns of messages that have been found sound.
+    patterns: HashSet<String>,
+}
+
+/// The answer to `check`, `random` and `read`.
 #[derive(Deserialize)]
-struct Answer {
-    seat: Option<usize>,
-    phase: Option<String>,
-    state: Option<Box<RawValue>>,
-    places: Option<Vec<usize>>,
-    scores: Option<Vec<Score>>,
+struct Verdict {
+    #[serde(default, deserialize_with = "present")]
+    r#move: Option<Value>,
     illegal: Option<String>,
 }
 
-struct Status {
-    next: Option<(Due, Box<RawValue>)>,
-    outcome: Outcome,
-}
-
-impl Answer {
-    fn status(self, game: &Shared, seats: usize) -> Result<Status, String> {
-        let scores = self.scores.unwrap_or_else(|| vec![Score(0.0); seats]);
-        if scores.len() != seats {
-            return Err(format!("`scores` needs {seats} numbers"));
-        }
-        match (self.places, self.seat, self.state) {
-            (Some(places), None, _) if places.len() != seats || places.contains(&0) => {
-                Err(format!("`places` needs {seats} numbers, with 1 for the best"))
-            }
-            (Some(places), None, _) if seats == 1 => {
-                Ok(Status { next: None, outcome: Outcome { places: vec![places[0].min(2)], scores } })
-            }
-            (Some(places), None, _) => {
-                let merit: Vec<_> = places.into_iter().map(std::cmp::Reverse).collect();
-                Ok(Status { next: None, outcome: Outcome::ranked(&merit, scores) })
-            }
-            (None, Some(seat), Some(state)) if seat < seats => {
-                let phase =
-                    self.phase.map_or(Some(0), |name| game.phases.iter().position(|phase| phase.name() == name));
-                let due = Due { seat: Seat(seat), phase: phase.ok_or("the manifest has no such `phase`")? };
-                Ok(Status { next: Some((due, state)), outcome: Outcome::ranked(&scores, scores.clone()) })
-            }
-            _ => Err(format!("it needs either `seat`, from 0 to {}, with `state`, or else `places`", seats - 1)),
-        }
-    }
-}
-
-/// The answer to `picture`, and the scene that the viewer draws.
-#[derive(Deserialize, Serialize)]
-struct Picture {
-    #[serde(default)]
-    caption: String,
-    text: Option<String>,
-    grid: Option<Vec<Vec<String>>>,
-}
-
-struct OwnMatch {
-    game: Arc<Shared>,
-    dialogue: RefCell<Option<Dialogue>>,
-    seats: usize,
-    status: Status,
+/// A move may be `null`.
+fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(from).map(Some)
 }
 
 impl OwnMatch {
     fn ask<A: DeserializeOwned, T>(&self, request: &Value, accept: impl FnOnce(A) -> Result<T, String>) -> Result<T> {
-        self.dialogue.borrow_mut().as_mut().expect("only dropping takes the dialogue").ask(request, accept)
+        self.with_dialogue(|dialogue| dialogue.ask(request, accept))
     }
 
-    fn next(&self) -> Result<&(Due, Box<RawValue>)> {
-        self.status.next.as_ref().ok_or_else(|| Error::input("the match is over"))
+    fn with_dialogue<T>(&self, work: impl FnOnce(&mut Dialogue) -> T) -> T {
+        work(self.dialogue.borrow_mut().as_mut().expect("only dropping takes the dialogue"))
+    }
+
+    fn next(&self) -> Result<Due> {
+        self.due()?.ok_or_else(|| Error::input("the match is over"))
+    }
+
+    fn position_in(&self, answer: Answer) -> Result<Position, String> {
+        answer.position(self.seats, &self.rules.phases, self.rules.is_text)
     }
 
     fn picture(&self, viewer: Option<Seat>) -> Result<Picture> {
-        self.ask(&json!({"op": "picture", "viewer": viewer}), |picture: Picture| {
-            if picture.text.is_some() || picture.grid.is_some() {
-                Ok(picture)
-            } else {
-                Err("it needs `text` or `grid`".into())
+        self.ask(&json!({"op": "picture", "viewer": viewer}), Picture::checked)
+    }
+
+    /// Plays a move, or keeps it until the other seats of its tick have theirs. The rules may not refuse their own.
+    fn take(&self, chosen: &Value, is_their_own: bool) -> Result<Result<(), Illegal>> {
+        let seat = self.next()?.seat;
+        // Rules keep track of what they have sent, so a replay has to prompt too.
+        self.messages()?;
+        let now = &mut *self.now.borrow_mut();
+        let (clocks, fault) = now.report.take().unwrap_or_else(|| {
+            let mut clocks = now.clocks.clone();
+            clocks.charge(seat.0, 0.0, true);
+            (clocks, None)
+        });
+        let refusal = |why: Option<String>| match why {
+            Some(_) if is_their_own => Err("but that was its own random move".to_owned()),
+            why => Ok(why.map(Illegal)),
+        };
+        let request = if now.position.at_once {
+            let check = json!({"op": "check", "seat": seat, "move": chosen});
+            if let Some(illegal) = self.ask(&check, |verdict: Verdict| refusal(verdict.illegal))? {
+                return Ok(Err(illegal));
             }
-        })
+            now.moves.push(json!({"seat": seat, "move": chosen, "fault": fault}));
+            now.position.due.pop_front();
+            let all = now.position.due.is_empty().then(|| std::mem::take(&mut now.moves));
+            all.map(|moves| json!({"op": "play", "moves": moves, "clocks": clocks.for_rules()}))
+        } else if self.rules.is_text {
+            Some(json!({"op": "play", "move": chosen, "fault": fault, "clocks": clocks.for_rules()}))
+        } else {
+            Some(json!({"op": "play", "move": chosen}))
+        };
+        if let Some(request) = request {
+            let position = self.ask(&request, |mut answer: Answer| match refusal(answer.illegal.take())? {
+                Some(_) if now.position.at_once => Err("but each of those moves had passed `check`".into()),
+                Some(illegal) => Ok(Err(illegal)),
+                None => self.position_in(answer).map(Ok),
+            })?;
+            match position {
+                Ok(position) => now.position = position,
+                Err(illegal) => return Ok(Err(illegal)),
+            }
+        }
+        (now.clocks, now.messages) = (clocks, None);
+        Ok(Ok(()))
     }
 }
 
 impl Match for OwnMatch {
     fn due(&self) -> Result<Option<Due>> {
-        Ok(self.status.next.as_ref().map(|(due, _)| *due))
+        Ok(self.now.borrow().position.due.front().map(|(due, _)| *due))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
-        Ok(self.next()?.1.get().into())
+        self.next()?;
+        Ok(match self.messages()? {
+            Some(messages) => messages.into_iter().flat_map(|message| message.send.into_bytes()).collect(),
+            None => self.now.borrow().position.due[0].1.as_ref().map(|state| state.get().into()).unwrap_or_default(),
+        })
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        let status =
-            self.ask(&json!({"op": "play", "move": chosen}), |mut answer: Answer| match answer.illegal.take() {
-                Some(why) => Ok(Err(Illegal(why))),
-                None => answer.status(&self.game, self.seats).map(Ok),
-            })?;
-        Ok(status.map(|status| self.status = status))
+        self.take(chosen, false)
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
-        #[derive(Deserialize)]
-        struct Random {
-            r#move: Value,
+        let (due, mut request) = (self.next()?, json!({"op": "random", "seed": json_seed(rng)}));
+        if self.messages()?.is_some() || self.now.borrow().position.at_once {
+            request["seat"] = due.seat.0.into();
         }
-        let phase = &self.game.phases[self.next()?.0.phase];
-        let fallback = self.ask(&json!({"op": "random", "seed": json_seed(rng)}), |it: Random| {
-            phase.check_move(&it.r#move).map(|()| it.r#move)
+        let fallback = self.ask(&request, |verdict: Verdict| {
+            let fallback = verdict.r#move.ok_or("it needs `move`")?;
+            self.rules.phases[due.phase].check_move(&fallback).map(|()| fallback)
         })?;
-        self.status = self.ask(&json!({"op": "play", "move": fallback}), |answer: Answer| match answer.illegal {
-            Some(_) => Err("but that was its own random move".into()),
-            None => answer.status(&self.game, self.seats),
-        })?;
-        Ok(fallback)
+        self.take(&fallback, true).map(|_| fallback)
     }
 
     fn outcome(&self) -> Result<Outcome> {
-        Ok(self.status.outcome.clone())
+        self.with_dialogue(Dialogue::require_silence)?;
+        Ok(self.now.borrow().position.outcome.clone())
     }
 
     fn draw(&self, viewer: Option<Seat>, _names: &[String]) -> Result<String> {
-        let Picture { caption, text, grid } = self.picture(viewer)?;
-        let width = grid.iter().flatten().flatten().map(|cell| cell.width()).max().unwrap_or(0).max(1);
-        let rows = grid.iter().flatten().map(|row| {
-            row.iter()
-                .map(|cell| text::pad(if cell.is_empty() { "." } else { cell }, width))
-                .collect::<Vec<_>>()
-                .join(" ")
-        });
-        Ok(rows.chain(text).chain([caption]).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
+        self.picture(viewer).map(Picture::into_text)
     }
 
     fn scenes(&self, viewer: Option<Seat>, _names: &[String]) -> Result<Vec<Scene>> {
         Ok(vec![Scene::new(&self.picture(viewer)?)?])
+    }
+
+    fn extended(&self) -> Option<&dyn Extended> {
+        Some(self)
+    }
+}
+
+impl Extended for OwnMatch {
+    fn begin(&self, clocks: &Clocks) {
+        self.now.borrow_mut().clocks = clocks.clone();
+    }
+
+    fn report(&self, clocks: &Clocks, fault: Option<String>) {
+        self.now.borrow_mut().report = Some((clocks.clone(), fault));
+    }
+
+    fn messages(&self) -> Result<Option<Vec<Message>>> {
+        #[derive(Deserialize)]
+        struct Prompt {
+            messages: Vec<Message>,
+        }
+        let (seat, now) = (self.next()?.seat.0, &mut *self.now.borrow_mut());
+        if self.rules.is_text && now.messages.is_none() {
+            let (fresh, time_ms) = (now.clocks.is_fresh(seat), now.clocks.allowed(seat).as_millis() as u64);
+            let request =
+                json!({"op": "prompt", "seat": seat, "fresh": fresh, "time_ms": time_ms, "clocks": now.clocks.for_rules()});
+            now.messages = Some(self.ask(&request, |Prompt { messages }| {
+                messages.iter().try_for_each(|message| message.validate(&mut now.patterns))?;
+                Some(messages).filter(|it| !it.is_empty()).ok_or_else(|| "`messages` is empty".into())
+            })?);
+        }
+        Ok(now.messages.clone())
+    }
+
+    fn read(&self, replies: Vec<String>) -> Result<Result<Value, Illegal>> {
+        self.messages()?;
+        let ends: Vec<&str> =
+            replies.iter().map(|it| &it[it.ceil_char_boundary(it.len().saturating_sub(LONGEST_REPLY))..]).collect();
+        self.ask(&json!({"op": "read", "seat": self.next()?.seat, "replies": ends}), |verdict: Verdict| match verdict {
+            Verdict { illegal: Some(why), .. } => Ok(Err(Illegal(why))),
+            Verdict { r#move: Some(chosen), .. } => Ok(Ok(chosen)),
+            _ => Err("it needs `move` or `illegal`".into()),
+        })
+    }
+
+    fn is_mid_tick(&self) -> bool {
+        !self.now.borrow().moves.is_empty()
+    }
+
+    fn disguise(&self, rng: &mut Rng) -> Result<bool> {
+        if !self.offers.iter().any(|offer| offer == "disguise") {
+            return Ok(false);
+        }
+        let seat = self.next()?.seat;
+        let position = self.ask(&json!({"op": "disguise", "seat": seat, "seed": json_seed(rng)}), |answer: Answer| {
+            let mut position = self.position_in(answer)?;
+            position.due.retain(|(due, _)| due.seat == seat);
+            Some(position).filter(|it| !it.due.is_empty()).ok_or_else(|| format!("{seat} has to stay due"))
+        })?;
+        self.now.borrow_mut().position = position;
+        Ok(true)
     }
 }
 
 impl Drop for OwnMatch {
     fn drop(&mut self) {
         let sound = self.dialogue.take().filter(|dialogue| !dialogue.broken);
-        self.game.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
+        self.rules.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
     }
 }

@@ -8,7 +8,8 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use regex::bytes::Regex;
 
 use super::spawn::Exit;
-use crate::sandbox::{Ending, Message};
+use crate::message::Message;
+use crate::sandbox::Ending;
 
 /// A kit prints this line once before its first turn, and then after each move. So nothing else that its bot prints
 /// can pass for the move, just as when the bot ends after each turn.

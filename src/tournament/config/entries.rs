@@ -11,6 +11,7 @@ use super::students::{Students, suggest_export};
 use crate::bot::{Entry, Files, Kit, STARTER_PREFIX, Source, Student, Words, is_litter, is_paperwork};
 use crate::document::Document;
 use crate::error::{Error, Result};
+use crate::limits::LaunchPer;
 use crate::text;
 use crate::tournament::MOST_BOTS;
 
@@ -27,6 +28,7 @@ pub struct Written {
     entry: Option<String>,
     command: Option<Words>,
     args: Option<Words>,
+    launch: Option<LaunchPer>,
 }
 
 pub struct Entries {
@@ -258,7 +260,7 @@ impl Written {
                 .at_key("name")
                 .remedy("write it like name = \"Night Owls\""));
         }
-        Ok(Entry { name, source })
+        Ok(Entry { name, source, launch: self.launch })
     }
 }
 

@@ -127,10 +127,10 @@ impl Config {
         Ok(Self {
             name: text::printable(&text::clip(&name, 200)),
             stages: stages::resolve(&written.stage, &loaded.game.seats(), &document)?,
+            limits: written.limits.or_launch(loaded.launch),
             loaded,
             seed_is_short: seed.as_ref().is_some_and(|text| text.len() < SAFE_SEED_LENGTH),
             seed: seed.as_deref().map(Seed::from_text),
-            limits: written.limits,
             runtimes,
             slurm: written.slurm,
             document,

@@ -74,8 +74,8 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
     tiles.extend(row.and_then(|row| Some(("Rating", table::signed(row.rating?), table::range(row)?))));
     tiles.extend([
         ("Matches", matches.len().to_string(), text::count(total.turns as usize, "turn")),
-        ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.move_time)),
-        ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.move_time)),
+        ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.first_turn())),
+        ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.first_turn())),
         ("Peak memory", rough_size(Size(memory)), format!("of {}", limits.memory)),
     ]);
     let entry = site.ledger.rulings.entry(bot);
@@ -83,7 +83,7 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
         frame: Frame::new(site, Link::bot(site, bot).text, &site.bot_page(bot)),
         status: row.and_then(|row| row.status.clone()),
         tiles,
-        times: Times::new(&matches, limits.move_time),
+        times: Times::new(&matches, limits.first_turn()),
         faults: faults(&total, &matches),
         turns: text::count(total.turns as usize, "turn"),
         stages: site

@@ -80,7 +80,7 @@ fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {
     let isolation = if standings.sandbox == Level::Basic { " (no isolation)" } else { "" };
     let others = [
         ("Rules", text::clip(&rules.join(", "), 400)),
-        ("Limits", format!("{} a turn, {} of memory, {} of output", limits.move_time, limits.memory, limits.output)),
+        ("Limits", format!("{}, {} of memory, {} of output", limits.time_control(), limits.memory, limits.output)),
         ("Sandbox", format!("{}{isolation}", standings.sandbox)),
         ("Botbout", site.run.plan.botbout.clone()),
     ];

@@ -18,7 +18,7 @@ pub struct Message {
 }
 
 impl Message {
-    pub(super) fn compile(pattern: &str) -> Result<Regex, String> {
+    pub fn compile(pattern: &str) -> Result<Regex, String> {
         Regex::new(pattern).map_err(|error| {
             let why = error.to_string();
             format!("`until` is not a regular expression: {}", why.lines().next_back().unwrap_or_default())

@@ -1,0 +1,85 @@
+//! One turn that `check` has saved, and launching a bot on it again.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Named, Practice};
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::{Due, Seat};
+use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
+use crate::referee::{Question, read_move, take_turn};
+use crate::sandbox::{Ask, Launch, Step};
+
+/// How to reach the position of one turn again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Case {
+    pub(super) seed: Seed,
+    pub(super) seats: usize,
+    pub(super) puzzle: Option<usize>,
+    pub(super) turns: Vec<Turn>,
+}
+
+fn misfit() -> Error {
+    Error::input("this saved turn is not of this game").remedy("name the game and options that `check` was run with")
+}
+
+impl Case {
+    fn start(&self, practice: &Practice) -> Result<MatchInPlay> {
+        let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
+        let Some(index) = self.puzzle else { return MatchInPlay::start(game, self.seats, self.seed, limits) };
+        let position = game.puzzles()?.into_iter().nth(index).ok_or_else(misfit)?.position;
+        let launches = vec![limits.launch.unwrap_or_default(); *game.seats().end()];
+        Ok(MatchInPlay::from(position, &launches, self.seed, limits))
+    }
+
+    pub(super) fn reach<'a>(&self, practice: &'a Practice) -> Result<(MatchInPlay, Question<'a>)> {
+        let (game, mut in_play) = (practice.loaded.game.as_ref(), self.start(practice)?);
+        for turn in &self.turns {
+            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        }
+        let question = Question::next(&in_play, game)?.ok_or_else(misfit)?;
+        Ok((in_play, question))
+    }
+}
+
+/// Launches a bot on one state. With the `case` that it was saved from, the turn follows the earlier ones, has its
+/// seed, and is held to the rules; otherwise only to the schema of the phase that the state fits.
+pub fn try_state(
+    practice: &Practice,
+    bot: &Named,
+    state: &[u8],
+    case: Option<&Case>,
+) -> Result<(Launch, Option<Fault>)> {
+    let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
+    let (mut seated, mut seed) = (practice.pool.seat(&bot.name, &bot.bot)?, 0);
+    if let Some(case) = case {
+        let (mut in_play, question) = case.reach(practice)?;
+        if question.state == state {
+            seated.catch_up(question.due.seat, &case.turns, &mut case.start(practice)?, game)?;
+            let launch = seated.launch(&question)?;
+            let fault = take_turn(&mut in_play, &question, &launch, limits)?.fault;
+            return Ok((launch, fault.map(|fault| *fault)));
+        }
+        seed = question.step.seed;
+    }
+    if practice.loaded.is_text {
+        return Err(Error::input("in a game of text, a turn can be tried only as `check` saved it")
+            .remedy("leave it and the .turn file beside it unchanged; `botbout show --input` prints what a bot was sent"));
+    }
+    let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
+    let phase = game.phases().iter().position(|phase| phase.fits_state(&parsed));
+    let phase = phase.ok_or_else(|| {
+        Error::input("this is not a state of this game")
+            .remedy("name its game with --game; `botbout show --state` prints real ones")
+    })?;
+    let question = Question {
+        state: crate::input::decode(state).into(),
+        due: Due { seat: Seat(0), phase },
+        phase: &game.phases()[phase],
+        step: Step { ask: Ask::Input, seed, time: limits.first_turn().0, fresh: true },
+        launch: limits.launch.unwrap_or_default(),
+    };
+    let launch = seated.launch(&question)?;
+    let fault = read_move(&question, &launch, limits).err();
+    Ok((launch, fault))
+}

@@ -1,0 +1,54 @@
+//! One turn, as it is put to a contestant.
+
+use std::borrow::Cow;
+
+use crate::error::Result;
+use crate::games::{Due, Extended, Game, Phase};
+use crate::limits::LaunchPer;
+use crate::record::MatchInPlay;
+use crate::sandbox::{Ask, Step};
+
+pub struct Question<'a> {
+    /// JSON, or in a game of text all that is sent.
+    pub state: Vec<u8>,
+    pub due: Due,
+    pub phase: &'a Phase,
+    pub step: Step,
+    pub launch: LaunchPer,
+}
+
+impl<'a> Question<'a> {
+    /// The turn that is due, unless the match is over.
+    pub fn next(in_play: &MatchInPlay, game: &'a dyn Game) -> Result<Option<Self>> {
+        in_play.due()?.map(|due| Self::of(in_play, game, due)).transpose()
+    }
+
+    pub fn of(in_play: &MatchInPlay, game: &'a dyn Game, due: Due) -> Result<Self> {
+        let (position, clocks, seat) = (in_play.position(), in_play.clocks(), due.seat.0);
+        let ask = position.extended().map_or(Ok(None), Extended::messages)?.map_or(Ask::Input, Ask::Messages);
+        let step = Step { ask, seed: in_play.bot_seed(), time: clocks.allowed(seat), fresh: clocks.is_fresh(seat) };
+        Ok(Self { state: position.state()?, due, phase: &game.phases()[due.phase], step, launch: clocks.launch(seat) })
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.step.ask, Ask::Messages(_))
+    }
+
+    /// Whether the bot reads this turn from stdin, and not from a file.
+    pub fn is_spoken(&self) -> bool {
+        self.is_text() || self.launch == LaunchPer::Match
+    }
+
+    /// What a bot that talks reads for this turn.
+    pub fn spoken(&self) -> Cow<'_, [u8]> {
+        if self.is_text() {
+            return self.state.as_slice().into();
+        }
+        let end = format!(",\"seed\":{},\"time_ms\":{}}}\n", self.step.seed, self.step.time.as_millis());
+        let mut line = [b"{\"state\":", self.state.trim_ascii(), end.as_bytes()].concat();
+        // JSON has a line break only where a space does as well.
+        let last = line.len() - 1;
+        line[..last].iter_mut().for_each(|byte| *byte = if matches!(*byte, b'\n' | b'\r') { b' ' } else { *byte });
+        line.into()
+    }
+}
