@@ -1,6 +1,8 @@
+import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,18 +12,43 @@ import java.util.Random;
 import java.util.SplittableRandom;
 
 /**
- * What the Java kits of all games share: the turn, chance and JSON. You need not change or submit this file.
+ * What the Java kits of all games share: the turn, the clock, chance and JSON. You need not change or submit this file.
  *
  * <p>It needs Java 11 or later. It has no lambda and joins no strings with +, since the first use of either slows a
  * JVM's start.
  */
 public abstract class BotboutCore {
     /** Follows BOTBOUT_SEED, so a match can be played again. Math.random() and new Random() do not. */
-    public static final Random random = seeded(System.getenv("BOTBOUT_SEED"));
+    public static final Random random = new Random();
 
-    private static Random seeded(String seed) {
+    private static long turnStarted = System.currentTimeMillis();
+    private static double allowed = Double.parseDouble(System.getenv().getOrDefault("BOTBOUT_TIME_MS", "3000"));
+
+    static {
+        if (System.getenv("BOTBOUT_SEED") != null) seed(Long.parseLong(System.getenv("BOTBOUT_SEED")));
+    }
+
+    private static void seed(long seed) {
         // Random starts alike from seeds that are close, so the seed is scrambled first.
-        return seed == null ? new Random() : new Random(new SplittableRandom(Long.parseLong(seed)).nextLong());
+        random.setSeed(new SplittableRandom(seed).nextLong());
+    }
+
+    /** The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up. */
+    public static double timeLeft() {
+        String path = System.getenv("BOTBOUT_DEADLINE");
+        double deadline;
+        try {
+            deadline = path == null ? 0 : Long.parseLong(read(path).trim());
+        } catch (IOException | NumberFormatException unknown) {
+            deadline = 0;
+        }
+        return (deadline > 0 ? deadline : turnStarted + allowed) - System.currentTimeMillis();
+    }
+
+    private static String read(String path) throws IOException {
+        try (InputStream file = new FileInputStream(path)) {
+            return new String(file.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     public static <T> T randomChoice(List<T> items) {
@@ -31,18 +58,48 @@ public abstract class BotboutCore {
     /** The move for a state, made of maps, lists, strings, numbers, booleans and null. */
     protected abstract Object answer(Json state);
 
-    /** Plays one turn: reads the state file named on the command line and prints the move. */
+    /** Prints the move for the state file named on the command line, or else for each line of stdin. */
     public final void run(String[] args) {
-        Json state;
-        try (InputStream file = new FileInputStream(args.length == 1 ? args[0] : "")) {
-            state = Json.parse(new String(file.readAllBytes(), StandardCharsets.UTF_8));
-        } catch (IOException | IllegalArgumentException error) {
+        // By this line Botbout tells the move from whatever else is printed.
+        String mark = System.getenv("BOTBOUT_LAUNCH") == null ? "" : "\027\n";
+        try {
+            if (args.length > 0 && mark.isEmpty()) reply(parse(read(args[args.length - 1])), mark);
+            else playMatch(mark);
+        } catch (IOException error) {
             System.err.print("ERROR: give a readable state file as the one argument: ");
             System.err.println(error.getMessage());
             System.exit(1);
-            return;
         }
-        System.out.println(Json.write(answer(state), new StringBuilder()));
+    }
+
+    private void playMatch(String mark) throws IOException {
+        if (mark.isEmpty()) System.err.println("No state file is named, so turns are read from stdin.");
+        System.out.print(mark);
+        BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        String line = lines.readLine();
+        if (line == null) throw new IOException("stdin has no turn");
+        for (; line != null; line = lines.readLine()) {
+            turnStarted = System.currentTimeMillis();
+            Json turn = parse(line);
+            allowed = turn.get("time_ms").asDouble();
+            seed((long) turn.get("seed").asDouble());
+            reply(turn.get("state"), mark);
+        }
+    }
+
+    private static Json parse(String text) throws IOException {
+        try {
+            return Json.parse(text);
+        } catch (IllegalArgumentException error) {
+            throw new IOException(error.getMessage());
+        }
+    }
+
+    private void reply(Json state, String mark) {
+        StringBuilder move = new StringBuilder();
+        Json.write(answer(state), move);
+        System.out.print(move.append('\n').append(mark));
+        System.out.flush();
     }
 
     /** A JSON value. What is missing reads as null, 0, false or empty: state.get("units").at(0).get("hp").asInt(). */

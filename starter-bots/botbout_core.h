@@ -1,6 +1,6 @@
-/* What the C and C++ kits of all games share: the turn, chance and JSON. You need not change or submit this file.
+/* What the C and C++ kits of all games share: the turn, the clock, chance and JSON. You need not change or submit it.
  *
- * Every name here starts with "botbout", so none can clash with a bot's own.
+ * Every name here but time_left starts with "botbout", so none can clash with a bot's own.
  */
 #ifndef BOTBOUT_CORE_H
 #define BOTBOUT_CORE_H
@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <time.h>
 
 /* ---- JSON. The reader builds no tree: a value is a pointer to its first character in the text of state.json, which
@@ -152,15 +153,86 @@ static inline int botbout_random_below(int n) {
     return n > 0 ? (int)((bits ^ bits >> 31) % (uint64_t)n) : 0;
 }
 
+/* ---- The clock ---- */
+
+static double botbout_turn_started;
+
+static inline double botbout_now(void) {
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (double)now.tv_sec * 1000 + (double)now.tv_usec / 1000;
+}
+
+/* The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
+ * A call takes some microseconds, so a fast search asks only now and then. */
+static inline double botbout_time_left(void) {
+    const char *path = getenv("BOTBOUT_DEADLINE"), *allowed = getenv("BOTBOUT_TIME_MS");
+    FILE *file = path ? fopen(path, "r") : NULL;
+    double deadline = 0, now = botbout_now();
+    if (file && fscanf(file, "%lf", &deadline) != 1) deadline = 0;
+    if (file) fclose(file);
+    if (deadline > 0) return deadline - now;
+    return (allowed ? atof(allowed) : 3000) - (botbout_turn_started > 0 ? now - botbout_turn_started : 0);
+}
+
+/* Botbout defines this for a bot that has a time_left of its own. */
+#ifndef BOTBOUT_OWN_TIME_LEFT
+#define time_left() botbout_time_left()
+#endif
+
 /* ---- The turn ---- */
 
-/* The state in the file named on the command line. It also seeds botbout_random_below(). */
-static inline BotboutJson botbout_begin_turn(int argc, char **argv) {
-    BotboutJson state = botbout_json_read_file(argc == 2 ? argv[1] : NULL);
-    if (*state != '{' || !botbout_json_end(state)) {
-        fprintf(stderr, "ERROR: %s is not a state\n", argv[1]);
+#if defined(_WIN32)
+#define setenv(name, value, replace) _putenv_s(name, value)
+#elif !defined(__cplusplus)
+int setenv(const char *name, const char *value, int replace); /* Strict C hides it. */
+#endif
+
+/* The next line of stdin, which takes the place of the one before, or NULL. */
+static inline char *botbout_read_line(void) {
+    static char *line;
+    static size_t size;
+    size_t length = 0;
+    do {
+        if (size - length < 2 && !(line = (char *)realloc(line, size = 2 * size + 4096))) exit(1);
+        if (!fgets(line + length, (int)(size - length), stdin)) return length ? line : NULL;
+        length += strlen(line + length);
+    } while (length == 0 || line[length - 1] != '\n');
+    return line;
+}
+
+static inline void botbout_export(const char *variable, BotboutJson number) {
+    char text[32];
+    snprintf(text, sizeof text, "%llu", number ? strtoull(number, NULL, 10) : 0);
+    setenv(variable, text, 1);
+}
+
+/* The state of the next turn, or NULL after the last. A bot has one turn, in the file named on its command line,
+ * or else reads a line for each from stdin. A state lasts until the next. This also seeds botbout_random_below(). */
+static inline BotboutJson botbout_next_turn(int argc, char **argv) {
+    const char *launch = getenv("BOTBOUT_LAUNCH");
+    int is_first = botbout_turn_started <= 0;
+    BotboutJson state;
+    if (argc > 1 && !launch) {
+        if (!is_first) return NULL;
+        state = botbout_json_read_file(argv[argc - 1]);
+    } else {
+        static char buffer[BUFSIZ];
+        BotboutJson turn;
+        if (is_first && !launch) fputs("No state file is named, so turns are read from stdin.\n", stderr);
+        if (is_first && fflush(stdout) == 0) setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+        if (launch) puts("\x17"); /* By this line Botbout tells the move from whatever else is printed. */
+        fflush(stdout);
+        if (!(turn = botbout_read_line()) && !is_first) return NULL;
+        botbout_export("BOTBOUT_SEED", botbout_json_get(turn, "seed"));
+        botbout_export("BOTBOUT_TIME_MS", botbout_json_get(turn, "time_ms"));
+        state = botbout_json_get(turn, "state");
+    }
+    if (!state || *state != '{' || !botbout_json_end(state)) {
+        fprintf(stderr, "ERROR: that is not a state: give a state file as the one argument\n");
         exit(1);
     }
+    botbout_turn_started = botbout_now();
     botbout_chance = botbout_turn_seed();
     return state;
 }

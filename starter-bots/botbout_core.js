@@ -1,4 +1,4 @@
-// What the JavaScript kits of all games share: the turn, and chance. You need not change or submit this file.
+// What the JavaScript kits of all games share: the turn, the clock and chance. You need not change or submit it.
 "use strict";
 
 const fs = require("fs");
@@ -53,22 +53,68 @@ function shuffled(items) {
   return copy;
 }
 
+let turnStarted = Date.now();
+
 /**
- * Plays one turn: reads the state file named on the command line and prints the move that `answer` returns.
+ * The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
+ * @returns {number}
+ */
+function timeLeft() {
+  const path = process.env.BOTBOUT_DEADLINE;
+  const deadline = path ? Number(fs.readFileSync(path, "utf8")) : 0;
+  return (deadline || turnStarted + Number(process.env.BOTBOUT_TIME_MS ?? 3000)) - Date.now();
+}
+
+/**
+ * The lines of stdin.
+ * @returns {Generator<string>}
+ */
+function* lines() {
+  const chunk = Buffer.alloc(1 << 16);
+  let unread = Buffer.alloc(0);
+  for (let length; (length = fs.readSync(0, chunk)) > 0; ) {
+    unread = Buffer.concat([unread, chunk.subarray(0, length)]);
+    for (let end; (end = unread.indexOf("\n")) >= 0; unread = unread.subarray(end + 1)) {
+      yield unread.toString("utf8", 0, end);
+    }
+  }
+}
+
+/**
+ * Prints the move that `answer` returns: for the state file named on the command line, or else for each line of stdin.
  * @template State
  * @param {(state: State) => unknown} answer
  */
 function play(answer) {
-  let state;
+  // By this line Botbout tells the move from whatever else is printed.
+  const mark = process.env.BOTBOUT_LAUNCH ? "\x17\n" : "";
+  const reply = (/** @type {State} */ state) => {
+    const move = answer(state);
+    if (move === undefined) throw new Error("your strategy returned no move");
+    process.stdout.write(`${JSON.stringify(move)}\n${mark}`);
+  };
+  if (process.argv.length > 2 && !mark) return reply(readState(process.argv[process.argv.length - 1]));
+  if (mark) process.stdout.write(mark);
+  else console.error("No state file is named, so turns are read from stdin.");
+  let turn;
+  for (const line of lines()) {
+    turnStarted = Date.now();
+    turn = JSON.parse(line);
+    Object.assign(process.env, { BOTBOUT_SEED: turn.seed, BOTBOUT_TIME_MS: turn.time_ms });
+    seedRandom(turn.seed);
+    reply(turn.state);
+  }
+  if (!turn) readState("");
+}
+
+/** @param {string} path */
+function readState(path) {
   try {
-    state = JSON.parse(fs.readFileSync(process.argv.length === 3 ? process.argv[2] : "", "utf8"));
+    return JSON.parse(fs.readFileSync(path, "utf8"));
   } catch (error) {
     console.error(`ERROR: give a readable state file as the one argument: ${error}`);
     process.exit(1);
   }
-  const move = answer(state);
-  if (move === undefined) throw new Error("your strategy returned no move");
-  console.log(JSON.stringify(move));
 }
 
-module.exports = { play, randomBelow, randomChoice, shuffled };
+module.exports = { play, randomBelow, randomChoice, shuffled, timeLeft };

@@ -1,9 +1,11 @@
-"""What the Python kits of all games share: the turn. You need not change or submit this file."""
+"""What the Python kits of all games share: the turn and the clock. You need not change or submit this file."""
 
 from __future__ import annotations
 
 import json
+import os
 import sys
+import time
 
 TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
 if TYPE_CHECKING:
@@ -17,15 +19,50 @@ class MoveEncoder(json.JSONEncoder):
 
 
 ENCODER = MoveEncoder()
+turn_started = 0.0
+
+
+def time_left() -> float:
+    """The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up."""
+    try:
+        with open(os.environ["BOTBOUT_DEADLINE"], "rb", buffering=0) as file:
+            deadline = float(file.read(16))
+    except (KeyError, OSError, ValueError):
+        deadline = 0
+    now = time.time() * 1000
+    return (deadline or (turn_started or now) + float(os.environ.get("BOTBOUT_TIME_MS", 3000))) - now
 
 
 def play(answer: Callable[[dict[str, Any]], object]) -> None:
-    """Play one turn: read the state file named on the command line and print the move that `answer` returns."""
-    if len(sys.argv) != 2:
-        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")
+    """Print the move that `answer` returns: for the state file named on the command line, or else for each line of stdin."""
+    global turn_started
+    if len(sys.argv) < 2 or os.environ.get("BOTBOUT_LAUNCH") == "match":
+        return play_match(answer)
+    turn_started = time.time() * 1000
     try:
-        with open(sys.argv[1], "rb") as file:
+        with open(sys.argv[-1], "rb") as file:
             state = json.loads(file.read())
     except (OSError, ValueError) as error:
         sys.exit(f"ERROR: {type(error).__name__}: {error}")
     print(ENCODER.encode(answer(state)))
+
+
+def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
+    global turn_started
+    import random
+
+    # Botbout's own Python also seeds NumPy, and generators that are made without a seed.
+    seed = getattr(sys.modules.get("botbout_host"), "seed_turn", random.seed)
+    # By this line Botbout tells the move from whatever else is printed.
+    mark = "\x17\n" if "BOTBOUT_LAUNCH" in os.environ else ""
+    if not mark:
+        print("No state file is named, so turns are read from stdin.", file=sys.stderr)
+    print(end=mark, flush=True)
+    for line in sys.stdin.buffer:
+        turn_started = time.time() * 1000
+        turn = json.loads(line)
+        os.environ["BOTBOUT_SEED"], os.environ["BOTBOUT_TIME_MS"] = str(turn["seed"]), str(turn["time_ms"])
+        seed(turn["seed"])
+        print(end=f"{ENCODER.encode(answer(turn['state']))}\n{mark}", flush=True)
+    if not turn_started:
+        sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")

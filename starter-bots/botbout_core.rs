@@ -1,19 +1,64 @@
-//! What the Rust kits of all games share: the turn, chance and JSON. You need not change or submit this file.
+//! What the Rust kits of all games share: the turn, the clock, chance and JSON. You need not change or submit it.
 
 use std::cell::Cell;
 use std::collections::hash_map::RandomState;
 use std::fmt::{self, Write};
 use std::hash::{BuildHasher, Hasher};
+use std::io::BufRead;
 use std::ops::Index;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Plays one turn: reads the state file named on the command line and prints the move that `answer` returns.
+/// Prints the move that `answer` returns: for the state file named on the command line, or else for each line of stdin.
 pub fn play(mut answer: impl FnMut(&Json) -> Json) {
-    let text = std::env::args_os().nth(1).and_then(|path| std::fs::read_to_string(path).ok());
-    let Some(state) = text.as_deref().and_then(Json::parse) else {
-        eprintln!("ERROR: give a readable state file as the one argument");
-        std::process::exit(1);
+    // By this line Botbout tells the move from whatever else is printed.
+    let mark = if std::env::var_os("BOTBOUT_LAUNCH").is_some() { "\x17\n" } else { "" };
+    let mut reply = |state: &Json| {
+        let whole = format!("{}\n{mark}", answer(state));
+        print!("{whole}");
     };
-    println!("{}", answer(&state));
+    let parse = |text: Option<String>| {
+        STARTED.store(now() as u64, Relaxed);
+        text.as_deref().and_then(Json::parse).unwrap_or_else(|| {
+            eprintln!("ERROR: give a readable state file as the one argument");
+            std::process::exit(1)
+        })
+    };
+    if let Some(path) = std::env::args_os().skip(1).last().filter(|_| mark.is_empty()) {
+        return reply(&parse(std::fs::read_to_string(path).ok()));
+    }
+    if mark.is_empty() {
+        eprintln!("No state file is named, so turns are read from stdin.");
+    }
+    print!("{mark}");
+    let mut lines = std::io::stdin().lock().lines();
+    let first = lines.next().and_then(Result::ok);
+    for turn in [first].into_iter().chain(lines.map(Result::ok)).map(parse) {
+        SEED.store(turn["seed"].number() as u64, Relaxed);
+        ALLOWED.store(turn["time_ms"].number() as u64, Relaxed);
+        CHANCE.with(|chance| chance.set(seed()));
+        reply(&turn["state"]);
+    }
+}
+
+/// What the last line of stdin said, if there was one.
+static SEED: AtomicU64 = AtomicU64::new(u64::MAX);
+static ALLOWED: AtomicU64 = AtomicU64::new(u64::MAX);
+static STARTED: AtomicU64 = AtomicU64::new(0);
+
+fn given(in_line: &AtomicU64, variable: &str) -> Option<u64> {
+    Some(in_line.load(Relaxed)).filter(|&it| it != u64::MAX).or_else(|| std::env::var(variable).ok()?.parse().ok())
+}
+
+fn now() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1000.0
+}
+
+/// The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
+/// A call takes some microseconds, so a fast search asks only now and then.
+pub fn time_left() -> f64 {
+    let file = std::env::var_os("BOTBOUT_DEADLINE").and_then(|path| std::fs::read_to_string(path).ok());
+    let deadline = file.and_then(|text| text.trim().parse().ok()).filter(|&deadline: &u64| deadline > 0);
+    deadline.unwrap_or_else(|| STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)) as f64 - now()
 }
 
 thread_local! {
@@ -21,8 +66,7 @@ thread_local! {
 }
 
 fn seed() -> u64 {
-    let given = std::env::var("BOTBOUT_SEED").ok().and_then(|seed| seed.parse().ok());
-    given.unwrap_or_else(|| RandomState::new().build_hasher().finish())
+    given(&SEED, "BOTBOUT_SEED").unwrap_or_else(|| RandomState::new().build_hasher().finish())
 }
 
 /// A number from 0 up to but excluding `n`. It follows BOTBOUT_SEED, so a match can be played again.

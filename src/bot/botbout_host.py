@@ -84,7 +84,7 @@ def numpy_entropy(_bits: int) -> int:
 
 
 def seed_numpy() -> None:
-    """Seed NumPy's global generator, and those that the bot will make, whether it was imported before the turn or in it."""
+    """Seed NumPy's global generator, and those that the bot will make, whenever NumPy is imported."""
     generators = sys.modules["numpy.random"]
     setattr(generators.bit_generator, "randbits", numpy_entropy)  # noqa: B010
     generators.seed(turn_seed & 0xFFFFFFFF)
@@ -114,13 +114,18 @@ def compile_file(path: str) -> CodeType:
         return compile(file.read(), path, "exec", dont_inherit=True)
 
 
-def run_bot(seed: int) -> int:
-    """Run the bot as a fresh __main__, and return its exit code."""
-    global turn_seed, seedings
-    turn_seed, seedings = seed, 0
+def seed_turn(seed: int) -> None:
+    """Start all chance from a turn's seed. The kit of a bot that lives for the match calls this for each turn."""
+    global turn_seed, seedings, numpy_seedings
+    turn_seed, seedings, numpy_seedings = seed, 0, 0
     random.seed()
     if hasattr(sys.modules.get("numpy.random"), "bit_generator"):
         seed_numpy()
+
+
+def run_bot(seed: int) -> int:
+    """Run the bot as a fresh __main__, and return its exit code."""
+    seed_turn(seed)
     register_at_fork(after_in_parent=next_seed, after_in_child=seed_a_fork)
     sys.modules["__main__"] = main = ModuleType("__main__")
     vars(main).update(__file__=BOT, __cached__=None, __builtins__=sys.modules["builtins"], __annotations__={})
@@ -321,15 +326,15 @@ def start_warm() -> None:
     if hasattr(gc, "freeze"):
         gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.
     os.write(CONTROL, b"0 0 0\n")
-    while line := os.read(CONTROL, 32):
+    while line := os.read(CONTROL, 64):
         child = os.fork()
         if child == 0:
             try:
                 os.close(CONTROL)
-                os.environ["BOTBOUT_SEED"] = line.decode().strip()
+                os.environ["BOTBOUT_SEED"], os.environ["BOTBOUT_TIME_MS"] = line.decode().split()
                 if not warm:
                     os.execv(sys.executable, cold_command)
-                code = run_bot(int(line))
+                code = run_bot(int(line.split()[0]))
                 if LEAVES_QUICKLY:
                     leave(code, preloaded)
             except BaseException:
@@ -349,5 +354,5 @@ def check() -> None:
 
 if sys.path[0] == os.path.dirname(__file__):
     del sys.path[0]
-this_module = sys.modules["__main__"]  # Keeps these globals alive once the bot is __main__.
+sys.modules["botbout_host"] = sys.modules["__main__"]  # Also keeps these globals alive once the bot is __main__.
 {"check": check, "cold": start_cold, "warm": start_warm}[ROLE]()

@@ -56,7 +56,7 @@ impl Entry {
             return Ok(Self::of_path(&existing_path(word, base, kit)?));
         };
         match kit.starters.iter().find(|known| known.name.eq_ignore_ascii_case(starter.trim())) {
-            Some(known) => Ok(Self { name: format!("{STARTER_PREFIX}{}", known.name), source: known.source.clone() }),
+            Some(known) => Ok(Self { name: format!("{STARTER_PREFIX}{}", known.name), ..known.clone() }),
             None => Err(Error::unknown("starter bot", word, kit.starter_words())),
         }
     }
@@ -77,6 +77,7 @@ impl Entry {
         let name = text::printable(&name.to_string_lossy().nfc().collect::<String>());
         Self {
             name,
+            launch: None,
             source: Source::Submission {
                 path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
                 entry: None,

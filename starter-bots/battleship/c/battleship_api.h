@@ -210,10 +210,8 @@ static inline void bs_print_combat(CombatMove move) {
     puts("}}}");
 }
 
-/* Plays one turn: reads the state file named on the command line and prints the move. Returns the exit code. */
-static inline int run_bot(int argc, char **argv, Bot bot) {
+static inline void bs_play_turn(const char *json, Bot bot) {
     static const char *const names[] = {"ship_1x4", "ship_1x3", "ship_2x3", "ship_1x2"};
-    const char *json = botbout_begin_turn(argc, argv);
     srand((unsigned)bs_chance); /* for bots that prefer rand() */
 
     GameState state;
@@ -228,6 +226,11 @@ static inline int run_bot(int argc, char **argv, Bot bot) {
     } else {
         bs_print_combat(bot.combat_strategy(&state));
     }
+}
+
+/* Plays each turn: reads the state and prints the move. Returns the exit code. */
+static inline int run_bot(int argc, char **argv, Bot bot) {
+    for (const char *json; (json = botbout_next_turn(argc, argv));) bs_play_turn(json, bot);
     return 0;
 }
 

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <random>
 #include <set>
 #include <stdexcept>
@@ -299,14 +300,18 @@ inline std::string choose_move(Bot& bot, const Json& json) {
 
 }  // namespace detail
 
-// Plays one turn: reads the state file named on the command line and prints the move. Returns the exit code.
+// Plays each turn: reads the state and prints the move. Returns the exit code.
 template <class YourBot>
 int run_bot(int argc, char** argv) {
     try {
-        std::string_view rest = botbout_begin_turn(argc, argv);
-        std::srand(static_cast<unsigned>(rng()()));  // for bots that prefer rand()
-        YourBot bot;
-        std::puts(detail::choose_move(bot, detail::parse(rest)).c_str());
+        std::optional<YourBot> bot;
+        while (const char* state = botbout_next_turn(argc, argv)) {
+            if (bot) rng().seed(static_cast<unsigned>(botbout_turn_seed()));
+            std::srand(static_cast<unsigned>(rng()()));  // for bots that prefer rand()
+            if (!bot) bot.emplace();
+            std::string_view rest = state;
+            std::puts(detail::choose_move(*bot, detail::parse(rest)).c_str());
+        }
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "ERROR: %s\n", error.what());

@@ -1,7 +1,7 @@
 // Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {[row: number, col: number]} Cell
@@ -100,7 +100,7 @@ const shield = (ownCell) => ({ combat: { cell: ownCell, ability: { SD: ownCell }
 /** @type {() => CombatMove} */
 const hailstorm = () => ({ combat: { cell: [0, 0], ability: { HS: {} } } });
 
-/** @type {(bot: Bot) => void} Plays one turn. */
+/** @type {(bot: Bot) => void} Plays each turn. */
 function runBot(bot) {
   play((/** @type {State} */ state) => {
     if (!state.player_ships) return { abilitySelect: bot.abilitySelection() };
@@ -114,5 +114,5 @@ module.exports = {
   sameCell, onBoard, neighbours, openCells, canUse, opponentShielded, sonar,
   shipCells, isValidPlacement, validPlacements,
   shoot, sonarPulse, rapidFire, shield, hailstorm,
-  randomBelow, randomChoice, shuffled, runBot,
+  randomBelow, randomChoice, shuffled, timeLeft, runBot,
 };

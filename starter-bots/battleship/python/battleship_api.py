@@ -11,6 +11,7 @@ import random
 import sys
 
 import botbout_core as _core
+from botbout_core import time_left as time_left
 
 TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
 if TYPE_CHECKING:
@@ -113,9 +114,16 @@ def _choose_move(bot: BattleshipBotAPI, game_state: dict[str, Any]) -> object:
 
 
 def run_bot(bot_class: type[BattleshipBotAPI]) -> None:
-    """Play one turn: read the state file named on the command line and print the move."""
+    """Play each turn: read the state and print the move."""
+    made: list[BattleshipBotAPI] = []
+
+    def answer(game_state: dict[str, Any]) -> object:
+        if not made:
+            made.append(bot_class())
+        return _choose_move(made[0], game_state)
+
     try:
-        _core.play(lambda game_state: _choose_move(bot_class(), game_state))
+        _core.play(answer)
     except Exception as error:
         import traceback  # Slow to import, and seldom needed.
 

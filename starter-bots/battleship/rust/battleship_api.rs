@@ -8,7 +8,7 @@ mod botbout_core;
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-pub use botbout_core::{random_below, random_choice, shuffle, Json};
+pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
 
 pub const BOARD_SIZE: i32 = 8;
 pub const ABILITIES: [Ability; 4] = [Ability::SonarPulse, Ability::RapidFire, Ability::Shield, Ability::Hailstorm];
@@ -221,7 +221,7 @@ impl From<CombatMove> for Json {
     }
 }
 
-/// Plays one turn.
+/// Plays each turn.
 pub fn run_bot(mut bot: impl Bot) {
     botbout_core::play(|given| {
         if given["player_ships"].is_null() {

@@ -104,10 +104,14 @@ static inline void read_player(Json from, Player *player) {
     }
 }
 
-/* Plays one turn: reads the state file named on the command line, seeds rand() and prints the move. */
-static inline int run_bot(int argc, char **argv, Move (*choose_move)(const State *)) {
+static inline void pets_free_player(const Player *player) {
+    free((void *)player->shop_pets);
+    free((void *)player->shop_foods);
+}
+
+static inline void pets_play_turn(Json file, Move (*choose_move)(const State *)) {
     static State state;
-    Json file = botbout_begin_turn(argc, argv), others = json_get(file, "other_players_info");
+    Json others = json_get(file, "other_players_info");
     Move move;
     state.round = read_int(file, "round");
     state.remaining_moves = read_int(file, "remaining_moves");
@@ -121,6 +125,14 @@ static inline int run_bot(int argc, char **argv, Move (*choose_move)(const State
     if (move.index_from != NO_INDEX) printf(", \"index_from\": %d", move.index_from);
     if (move.index_to != NO_INDEX) printf(", \"index_to\": %d", move.index_to);
     puts("}");
+    pets_free_player(&state.player_info);
+    for (int other = 0; other < state.other_player_count; other++) pets_free_player(&state.other_players_info[other]);
+    memset(&state, 0, sizeof state);
+}
+
+/* Plays each turn: reads the state, seeds rand() and prints the move. A state lasts for its turn. */
+static inline int run_bot(int argc, char **argv, Move (*choose_move)(const State *)) {
+    for (Json file; (file = botbout_next_turn(argc, argv));) pets_play_turn(file, choose_move);
     return 0;
 }
 

@@ -1,6 +1,6 @@
 /* A pets bot to start from. Change what you like, then try it: botbout check pets_bot.c --game pets
  *
- * It is launched once for each move in the shop. Print nothing to stdout; for debugging, use fprintf(stderr, ...).
+ * It is asked once for each move in the shop. Print nothing to stdout; for debugging, use fprintf(stderr, ...).
  */
 #include "pets_api.h"
 

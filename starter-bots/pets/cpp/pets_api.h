@@ -107,14 +107,16 @@ inline Move unfreeze_food(int item) { return {"UNFREEZE_FOOD", item}; }
 inline Move reroll() { return {"REROLL"}; }
 inline Move end_turn() { return {"END_TURN"}; }
 
-// Plays one turn: reads the state file named on the command line, seeds rand() and prints the move.
+// Plays each turn: reads the state, seeds rand() and prints the move.
 inline int run_bot(int argc, char **argv, Move (*choose_move)(const State &)) {
-    const State state(Fields{botbout_begin_turn(argc, argv)});
-    srand(botbout_seed());
-    const Move move = choose_move(state);
-    const auto index = [](std::optional<int> value) { return value ? std::to_string(*value) : "null"; };
-    printf("{\"move_type\": \"%s\", \"index_from\": %s, \"index_to\": %s}\n", move.move_type.c_str(),
-           index(move.index_from).c_str(), index(move.index_to).c_str());
+    while (Json file = botbout_next_turn(argc, argv)) {
+        const State state(Fields{file});
+        srand(botbout_seed());
+        const Move move = choose_move(state);
+        const auto index = [](std::optional<int> value) { return value ? std::to_string(*value) : "null"; };
+        printf("{\"move_type\": \"%s\", \"index_from\": %s, \"index_to\": %s}\n", move.move_type.c_str(),
+               index(move.index_from).c_str(), index(move.index_to).c_str());
+    }
     return 0;
 }
 

@@ -1,6 +1,6 @@
 // A pets bot to start from. Change what you like, then try it: botbout check pets_bot.cpp --game pets
 //
-// It is launched once for each move in the shop. Print nothing to stdout; for debugging, use std::cerr.
+// It is asked once for each move in the shop. Print nothing to stdout; for debugging, use std::cerr.
 #include "pets_api.h"
 
 using namespace pets;

@@ -1,6 +1,6 @@
 // A pets bot to start from. Change what you like, then try it: botbout check PetsBot.java
 //
-// It is launched once for each move in the shop. Print nothing to stdout; for debugging, use System.err.
+// It is asked once for each move in the shop. Print nothing to stdout; for debugging, use System.err.
 // The types and helpers are in PetsApi.java.
 public class PetsBot extends PetsApi {
     // This bot knows nothing of abilities. Teaching it some is a good first step.

@@ -1,6 +1,6 @@
 // A pets bot to start from. Change what you like, then try it: botbout check pets_bot.js
 //
-// It is launched once for each move in the shop. Print nothing to stdout; for debugging, use console.error.
+// It is asked once for each move in the shop. Print nothing to stdout; for debugging, use console.error.
 // The types and helpers are in pets_api.js.
 "use strict";
 

@@ -10,6 +10,7 @@ import sys
 from typing import Any, Callable
 
 import botbout_core as _core
+from botbout_core import time_left as time_left
 
 REROLL_COST = 1
 UNTARGETED_FOODS = ("Salad Bowl", "Canned Food")
@@ -124,7 +125,7 @@ def end_turn() -> Move:
 
 
 def run_bot(choose_move: Callable[[State], Move]) -> None:
-    """Play one turn: read the state file named on the command line and print the move."""
+    """Play each turn: read the state and print the move."""
 
     def answer(fields: dict[str, Any]) -> object:
         move: object = choose_move(State(fields))

@@ -1,6 +1,6 @@
 """A pets bot to start from. Change what you like, then try it: botbout check pets_bot.py --game pets
 
-It is launched once for each move in the shop. Print nothing to stdout; for debugging, use print(..., file=sys.stderr).
+It is asked once for each move in the shop. Print nothing to stdout; for debugging, use print(..., file=sys.stderr).
 """
 
 from __future__ import annotations

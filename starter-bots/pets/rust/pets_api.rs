@@ -8,7 +8,7 @@
 #[path = "botbout_core.rs"]
 mod botbout_core;
 
-pub use botbout_core::{random_below, random_choice, shuffle, Json};
+pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
 
 pub const MAX_LEVEL: i32 = 3;
 pub const REROLL_COST: i32 = 1;
@@ -132,7 +132,7 @@ impl From<Move> for Json {
     }
 }
 
-/// Plays one turn.
+/// Plays each turn.
 pub fn run_bot(mut choose_move: impl FnMut(&State) -> Move) {
     botbout_core::play(|given| {
         let state = State {

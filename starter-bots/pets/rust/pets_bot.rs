@@ -1,6 +1,6 @@
 //! A pets bot to start from. Change what you like, then try it: botbout check pets_bot.rs
 //!
-//! It is launched once for each move in the shop. Print nothing to stdout; for debugging, use eprintln!.
+//! It is asked once for each move in the shop. Print nothing to stdout; for debugging, use eprintln!.
 //! The types and helpers are in pets_api.rs.
 
 mod pets_api;

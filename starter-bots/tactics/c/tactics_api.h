@@ -151,14 +151,15 @@ static inline void read_state(State *state, Json given) {
             json_string(json_get(message, "text"), state->heard[state->heard_count++], MAX_MESSAGE_BYTES + 1);
 }
 
-/* Plays one turn. The strategy is given a move that waits three times and says nothing, and changes it. */
-static inline int run_bot(int argc, char **argv, void (*strategy)(State *, Move *)) {
+static inline void tactics_play_turn(Json file, void (*strategy)(State *, Move *)) {
     static State state;
     static Move move;
-    read_state(&state, botbout_begin_turn(argc, argv));
+    if (state.me) memset(&state, 0, sizeof state);
+    memset(&move, 0, sizeof move);
+    read_state(&state, file);
     if (!state.me) {
-        fprintf(stderr, "ERROR: %s is not a state of tactics\n", argv[1]);
-        return 1;
+        fprintf(stderr, "ERROR: that is not a state of tactics\n");
+        exit(1);
     }
     srand(botbout_seed());
     strategy(&state, &move);
@@ -171,6 +172,11 @@ static inline int run_bot(int argc, char **argv, void (*strategy)(State *, Move 
     printf("], \"message\": ");
     json_print_string(move.message);
     printf("}\n");
+}
+
+/* Plays each turn. The strategy is given a move that waits three times and says nothing, and changes it. */
+static inline int run_bot(int argc, char **argv, void (*strategy)(State *, Move *)) {
+    for (Json file; (file = botbout_next_turn(argc, argv));) tactics_play_turn(file, strategy);
     return 0;
 }
 

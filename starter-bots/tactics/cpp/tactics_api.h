@@ -165,20 +165,22 @@ struct Move {
     std::string message;  // For team-mates who plan later.
 };
 
-// Plays one turn.
+// Plays each turn.
 inline int run_bot(int argc, char **argv, Move (*strategy)(State &)) {
-    State state(botbout_begin_turn(argc, argv));
-    srand(botbout_seed());
-    Move move = strategy(state);
-    printf("{\"plan\": [");
-    for (const Order &order : move.plan) {
-        printf("%s{\"action\": ", &order == &move.plan[0] ? "" : ", ");
-        json_print_string(order.action.c_str());
-        printf(", \"offset\": [%d, %d]}", order.offset.row, order.offset.col);
+    while (Json file = botbout_next_turn(argc, argv)) {
+        State state(file);
+        srand(botbout_seed());
+        Move move = strategy(state);
+        printf("{\"plan\": [");
+        for (const Order &order : move.plan) {
+            printf("%s{\"action\": ", &order == &move.plan[0] ? "" : ", ");
+            json_print_string(order.action.c_str());
+            printf(", \"offset\": [%d, %d]}", order.offset.row, order.offset.col);
+        }
+        printf("], \"message\": ");
+        json_print_string(move.message.c_str());
+        printf("}\n");
     }
-    printf("], \"message\": ");
-    json_print_string(move.message.c_str());
-    printf("}\n");
     return 0;
 }
 

@@ -3,7 +3,7 @@
 // A cell counts from the top left. Distances are rows plus columns.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {[row: number, col: number]} Cell
@@ -113,7 +113,7 @@ function walkingDistances(state, goals) {
   return stepsFrom;
 }
 
-/** @type {(strategy: (state: State) => Move) => void} Plays one turn. A step without an order waits. */
+/** @type {(strategy: (state: State) => Move) => void} Plays each turn. A step without an order waits. */
 function runBot(strategy) {
   play((/** @type {State} */ state) => {
     for (const entity of state.entities) {
@@ -131,5 +131,5 @@ function runBot(strategy) {
 module.exports = {
   STEPS, MAX_MESSAGE_BYTES, WAIT,
   distance, reaches, order, cells, zoneCells, isOpen, isFree, walkingDistances,
-  randomBelow, randomChoice, shuffled, runBot,
+  randomBelow, randomChoice, shuffled, timeLeft, runBot,
 };

@@ -1,6 +1,6 @@
 // A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.js
 //
-// It is launched once for each unit of your team, and remembers nothing but the team's messages.
+// It is asked once for each unit of your team, and is told what the others said in their messages.
 // Print nothing to stdout; for debugging, use console.error. The types and helpers are in tactics_api.js.
 "use strict";
 

@@ -11,6 +11,7 @@ from collections import deque
 from typing import Any, Callable, Iterable, Tuple
 
 import botbout_core as _core
+from botbout_core import time_left as time_left
 
 Cell = Tuple[int, int]
 Offset = Tuple[int, int]
@@ -125,7 +126,7 @@ class State:
 
 
 def run_bot(strategy: Callable[[State], tuple[list[Order], str]]) -> None:
-    """Play one turn. The strategy returns up to three orders, and a message for team-mates or ""."""
+    """Play each turn. The strategy returns up to three orders, and a message for team-mates or ""."""
 
     def answer(given: dict[str, Any]) -> object:
         orders, message = strategy(State(given))

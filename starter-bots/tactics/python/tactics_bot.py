@@ -1,6 +1,6 @@
 """A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.py
 
-It is launched once for each unit of your team, and remembers nothing but the team's messages.
+It is asked once for each unit of your team, and is told what the others said in their messages.
 Print nothing but the move to stdout. For debugging, use print(..., file=sys.stderr).
 """
 

@@ -9,7 +9,7 @@ mod botbout_core;
 
 use std::collections::{BTreeMap, VecDeque};
 
-pub use botbout_core::{random_below, random_choice, shuffle, Json};
+pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
 
 pub const STEPS: usize = 3;
 pub const MAX_MESSAGE_BYTES: usize = 256;
@@ -203,7 +203,7 @@ fn read_state(given: &Json) -> State {
     }
 }
 
-/// Plays one turn.
+/// Plays each turn.
 pub fn run_bot(mut strategy: impl FnMut(&State) -> Move) {
     botbout_core::play(|given| {
         let Move { plan, message } = strategy(&read_state(given));

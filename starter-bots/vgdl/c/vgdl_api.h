@@ -69,12 +69,11 @@ static inline Sprite vgdl_read_sprite(Json data, Json types) {
     return sprite;
 }
 
-/* Plays one turn: reads the state file named on the command line and prints the action that `choose` returns. */
-static inline int run_bot(int argc, char **argv, Action (*choose)(const State *)) {
+static inline void vgdl_play_turn(Json raw, Action (*choose)(const State *)) {
     static const char *const names[] = {"NIL", "UP", "LEFT", "DOWN", "RIGHT", "USE"};
     static State state;
-    Json raw = state.raw = botbout_begin_turn(argc, argv);
     Json avatar = json_get(raw, "avatar"), types = json_get(raw, "types"), sprites = json_get(raw, "sprites");
+    state.raw = raw;
     state.level = json_int(json_get(raw, "level"));
     state.tick = json_int(json_get(raw, "tick"));
     state.width = json_int(json_get(raw, "width"));
@@ -90,13 +89,20 @@ static inline int run_bot(int argc, char **argv, Action (*choose)(const State *)
         if (offered) state.actions[state.action_count++] = (Action)action;
     }
     state.sprites = (Sprite *)calloc((size_t)json_length(sprites) + 1, sizeof(Sprite));
-    if (!state.sprites) return 1;
+    if (!state.sprites) exit(1);
     for (Json data = json_first(sprites); data; data = json_next(data)) {
         Sprite sprite = vgdl_read_sprite(data, types);
         if (sprite.seat != state.seat) state.sprites[state.sprite_count++] = sprite;
     }
     srand(botbout_seed());
     printf("{\"action\": \"%s\"}\n", names[choose(&state)]);
+    free(state.sprites);
+    memset(&state, 0, sizeof state);
+}
+
+/* Plays each turn: reads the state and prints the action that `choose` returns. A state lasts for its turn. */
+static inline int run_bot(int argc, char **argv, Action (*choose)(const State *)) {
+    for (Json raw; (raw = botbout_next_turn(argc, argv));) vgdl_play_turn(raw, choose);
     return 0;
 }
 

@@ -93,12 +93,14 @@ struct State {
     int field(const char *key) const { return json_int(json_get(raw, key)); }
 };
 
-// Plays one turn: reads the state file named on the command line and prints the action that `choose` returns.
+// Plays each turn: reads the state and prints the action that `choose` returns.
 // Draw chance from the generator that it is given, and a judge who runs the match again gets the same moves.
 inline int run_bot(int argc, char **argv, Action (*choose)(const State &, std::mt19937 &)) {
-    State state(botbout_begin_turn(argc, argv));
-    std::mt19937 random(botbout_seed());
-    printf("{\"action\": \"%s\"}\n", choose(state, random).c_str());
+    while (Json file = botbout_next_turn(argc, argv)) {
+        State state(file);
+        std::mt19937 random(botbout_seed());
+        printf("{\"action\": \"%s\"}\n", choose(state, random).c_str());
+    }
     return 0;
 }
 

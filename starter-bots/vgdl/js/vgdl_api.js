@@ -1,7 +1,7 @@
 // Reads state.json, calls your function and prints its move. You need not change or submit this file.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {"NIL" | "UP" | "LEFT" | "DOWN" | "RIGHT" | "USE"} Action
@@ -54,9 +54,9 @@ const inside = (state, [x, y]) => x >= 0 && x < state.width && y >= 0 && y < sta
 const cells = (state, touch) =>
   state.sprites.filter((it) => it.seat !== state.seat && state.types[it.type].touch === touch).map(cellOf);
 
-/** @type {(choose: (state: State) => Action) => void} Plays one turn. */
+/** @type {(choose: (state: State) => Action) => void} Plays each turn. */
 function runBot(choose) {
   play((/** @type {State} */ state) => ({ action: choose(state) }));
 }
 
-module.exports = { STEPS, step, cellOf, inside, cells, randomBelow, randomChoice, shuffled, runBot };
+module.exports = { STEPS, step, cellOf, inside, cells, randomBelow, randomChoice, shuffled, timeLeft, runBot };

@@ -9,6 +9,7 @@ import sys  # noqa: F401
 from typing import Any, Callable
 
 import botbout_core as _core
+from botbout_core import time_left as time_left
 
 # What each action adds to (x, y). Y grows downwards.
 STEPS = {"UP": (0, -1), "LEFT": (-1, 0), "DOWN": (0, 1), "RIGHT": (1, 0)}
@@ -66,7 +67,7 @@ def step(cell: tuple[int, int], action: str) -> tuple[int, int]:
 
 
 def run_bot(choose: Callable[[State], str]) -> None:
-    """Play one turn: read the state file named on the command line and print the action that `choose` returns."""
+    """Play each turn: read the state and print the action that `choose` returns."""
 
     def answer(data: dict[str, Any]) -> object:
         # With the turn's seed, a bot plays the same moves when a judge runs the match again.

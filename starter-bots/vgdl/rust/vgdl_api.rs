@@ -7,7 +7,7 @@ mod botbout_core;
 
 use std::collections::BTreeSet;
 
-pub use botbout_core::{random_below, random_choice, shuffle, Json};
+pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -150,7 +150,7 @@ fn read_state(given: &Json) -> State {
     }
 }
 
-/// Plays one turn.
+/// Plays each turn.
 pub fn run_bot(mut choose: impl FnMut(&State) -> Action) {
     botbout_core::play(|given| Json::object([("action", name(choose(&read_state(given))))]));
 }
