@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::examples::Example;
 use super::options::Launching;
 use super::output::{self, Exit};
 use crate::bot::{Files, Runtimes};
@@ -11,35 +12,18 @@ use crate::referee::LoadedGame;
 use crate::text;
 
 const FILE: &str = "tournament.toml";
-const OWN_GAME: &str = "connect-four";
-
-/// The example game, by its files' paths from its folder.
-macro_rules! own_game {
-    ($($path:literal),*) => {
-        [$(($path, include_str!(concat!("../../games/connect-four/", $path)))),*]
-    };
-}
-const OWN_GAME_FILES: [(&str, &str); 7] = own_game!(
-    "kit/connect_four_bot.py",
-    "game.toml",
-    "rules.py",
-    "schemas/state.json",
-    "schemas/move.json",
-    "starters/random/bot.py",
-    "starters/tactician.py"
-);
 
 /// Write a commented tournament file and a submissions folder, which run as they are
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  botbout init\n  botbout init pets --dir winter-cup\n  botbout init --own-game")]
+#[command(after_help = "Examples:\n  botbout init\n  botbout init pets --dir winter-cup\n  botbout init tron --own-game")]
 pub struct Args {
     /// A game's name, or the path of a game of your own [default: battleship]
     game: Option<String>,
     /// The folder to write to
     #[arg(long, default_value = ".", value_name = "DIR")]
     dir: PathBuf,
-    /// Also write a game of your own to start from: Connect Four, in Python
-    #[arg(long, conflicts_with = "game")]
+    /// Also write a game of your own to start from, in Python: connect-four (the default), tron or chess
+    #[arg(long)]
     own_game: bool,
     #[command(flatten)]
     launching: Launching,
@@ -56,17 +40,14 @@ struct Blanks {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut files = Files::default();
-    let blanks = if args.own_game {
-        files.add_under(OWN_GAME, OWN_GAME_FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect());
-        let starters = ["starter:random", "starter:tactician"].map(String::from).into();
-        Blanks {
-            game: OWN_GAME.into(),
-            starters,
-            solo: false,
-            example: Some(("example.py".into(), OWN_GAME_FILES[0].1.into())),
+    let example = args.own_game.then(|| Example::named(args.game.as_deref())).transpose()?;
+    let blanks = match example {
+        Some(example) => {
+            files.add_under(example.name, example.folder());
+            let (game, starters) = (example.name.into(), example.starters.map(String::from).into());
+            Blanks { game, starters, solo: false, example: Some(("example.py".into(), example.files[0].1.into())) }
         }
-    } else {
-        args.blanks(registry)?
+        None => args.blanks(registry)?,
     };
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let pattern = blanks.example.is_some().then(|| "submissions/*".to_owned());
@@ -75,18 +56,16 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let head = include_str!("templates/tournament.toml")
         .replace("[\"BOTS\"]", &format!("[{}]", bots.join(", ")))
         .replace("\"GAME\"", &quoted(&blanks.game));
-    files.insert(FILE.into(), format!("{head}\n{stages}").into());
+    let usual = format!("{}\n{stages}", include_str!("templates/limits.toml"));
+    files.insert(FILE.into(), format!("{head}\n{}", example.and_then(|it| it.tournament).unwrap_or(&usual)).into());
     // An organiser who has collected the submissions already needs no example among them.
     if !args.dir.join("submissions").read_dir().is_ok_and(|mut inside| inside.next().is_some()) {
         files.add_under("submissions", blanks.example.into_iter().collect());
     }
     output::write_new_files(&args.dir, &files)?;
     let file = text::shell_word(args.dir.join(FILE).strip_prefix(".").unwrap_or(&args.dir.join(FILE)));
-    let own = if args.own_game {
-        format!("\nThe game is in {OWN_GAME}/. After each change: botbout check {OWN_GAME}")
-    } else {
-        String::new()
-    };
+    let own = example.map(|it| format!("\nThe game is in {0}/. After each change: botbout check {0}", it.name));
+    let own = own.unwrap_or_default();
     output::say(format!(
         "Wrote {file}. Put the bots in submissions/, then:\n  botbout run {file} --dry-run\n  botbout run {file}{own}"
     ))

@@ -4,6 +4,7 @@ mod analyze;
 mod check;
 mod compare;
 mod doctor;
+mod examples;
 mod game_of_bot;
 mod human;
 mod init;

@@ -86,7 +86,11 @@ fn summary(standings: &Standings) -> Table {
         .column("Bot", rows, |row| Cell::text(text::clip(&row.name, 60)));
     table.column("Result", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default())).unless_blank();
     table.column("Points", rows, |row| Cell::number(number(row.points)));
-    table.column("W-D-L", rows, |row| Cell::number(format!("{}-{}-{}", row.wins, row.draws, row.losses)));
+    let record = |row: &Row| row.mean_place.is_none().then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses));
+    let shown = |row: &Row| record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()));
+    table.column("W-D-L", rows, |row| Cell::maybe(shown(row))).unless_blank();
+    table.column("Mean place", rows, |row| Cell::maybe(row.mean_place.map(|it| format!("{it:.2}")))).unless_blank();
+    table.column("Wins", rows, |row| Cell::maybe(row.mean_place.map(|_| format!("{}/{}", row.wins, row.played)))).unless_blank();
     if standings.played_alone {
         table.column("Score", rows, |row| Cell::maybe(value(row, "score").map(number)));
         table.column("Turns", rows, |row| Cell::number(row.turns));
@@ -143,6 +147,7 @@ fn every_figure(standings: &Standings) -> Table {
     }
     table.column("decided_by", rows, |row| Cell::text(row.decided_by.unwrap_or_default()));
     table.column("status", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default()));
+    table.column("mean_place", rows, |row| Cell::maybe(row.mean_place)).unless_blank();
     for opponent in BTreeSet::from_iter(rows.iter().flat_map(|row| row.against.keys())) {
         let points = |row: &Row| Cell::maybe(row.against.get(opponent).map(|it| it.points));
         table.column(format!("against {opponent}"), rows, points);

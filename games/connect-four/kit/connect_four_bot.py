@@ -1,11 +1,11 @@
-"""A Connect Four bot to start from. It is launched once for each move, with the path of state.json."""
+"""A Connect Four bot to start from."""
 
 from __future__ import annotations
 
-import json
 import random
-import sys
 from typing import Any
+
+from botbout_core import play
 
 
 def choose_column(state: dict[str, Any]) -> int:
@@ -16,5 +16,4 @@ def choose_column(state: dict[str, Any]) -> int:
 
 
 if __name__ == "__main__":
-    with open(sys.argv[1]) as file:
-        print(json.dumps({"column": choose_column(json.load(file))}))
+    play(lambda state: {"column": choose_column(state)})

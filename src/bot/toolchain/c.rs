@@ -28,6 +28,9 @@ pub struct Family {
     extensions: &'static [&'static str],
 }
 
+/// Has the kit leave that name to a bot which defines it.
+const OWN_TIME_LEFT: &str = "-DBOTBOUT_OWN_TIME_LEFT";
+
 pub const C: Family = Family { language: Language::C, extensions: &["c"] };
 pub const CPP: Family = Family { language: Language::Cpp, extensions: &["cpp", "cc", "cxx", "c++"] };
 
@@ -48,11 +51,13 @@ impl Toolchain for Family {
             (plain.manifest.language, plain.manifest.entry) = (Language::Native, String::new());
             return Ok(builds.into_iter().map(|build| plain.with(build)).collect());
         }
-        let everything = self.command(recipe, &plain.sources, &|_| true);
+        let everything = self.command(recipe, &plain.sources, &|_| true, &[]);
+        let own_time_left = plain.sources.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("time_left"));
         // Old versions and tests that lie about would clash with the program, or need what is not here.
         let near = |path: &str| path.starts_with(folder_of(&recipe.entry)) && !recipe::is_aside(path);
-        let mut builds = vec![everything, self.command(recipe, &plain.sources, &near)];
+        let mut builds = vec![everything, self.command(recipe, &plain.sources, &near, &[])];
         builds.dedup_by_key(|build| build.command());
+        builds.extend(own_time_left.then(|| self.command(recipe, &plain.sources, &|_| true, &[OWN_TIME_LEFT])));
         Ok(builds.into_iter().map(|build| plain.with(build)).collect())
     }
 
@@ -82,12 +87,12 @@ impl Toolchain for Family {
 
 impl Family {
     /// Compiles the entry point with each `wanted` source that is neither another program nor included by one.
-    fn command(&self, recipe: &Recipe, files: &Files, wanted: &dyn Fn(&str) -> bool) -> Build {
+    fn command(&self, recipe: &Recipe, files: &Files, wanted: &dyn Fn(&str) -> bool, more: &[&str]) -> Build {
         let is_c = self.language == Language::C;
         let included: HashSet<&str> = files.iter().flat_map(|(_, bytes)| included_files(bytes)).collect();
         let standard = (!is_c).then_some(CPP_STANDARD);
         let fixed = ["-O2"].into_iter().chain(standard).chain(["-Isrc", "-Isrc/include", "-Ikit"]);
-        let mut words: Vec<String> = fixed.map(String::from).collect();
+        let mut words: Vec<String> = fixed.chain(more.iter().copied()).map(String::from).collect();
         // An editor's project finds a header wherever it is.
         let headers = sources(files, &["h", "hpp", "hh"]).filter(|(path, _)| included.contains(file_name(path)));
         for folder in headers.map(|(path, _)| folder_of(path)).filter(|it| !["", "include/"].contains(it)) {

@@ -4,6 +4,7 @@ mod dialogue;
 mod picture;
 mod position;
 mod rules;
+pub mod supplied;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -94,7 +95,16 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
 
 /// Builds the game from its frozen folder.
 pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<LoadedGame> {
-    let files = program.files()?.under("src");
+    let mut frozen = program.files()?;
+    let (mut files, rules_kit) = (frozen.under("src"), supplied::for_rules(&frozen.under("src")));
+    files.add_under(KIT, supplied::for_bots(&files));
+    // What is supplied stays out of the game's hash, so that records outlive a new version of it.
+    let equipped = if rules_kit.paths().next().is_some() {
+        frozen.add_under("kit", rules_kit);
+        Bot::of_files(&frozen, &runner.launcher)?
+    } else {
+        program.clone()
+    };
     let (document, manifest) = read_manifest(&files, Path::new(""))?;
     if let Some(unknown) = options.keys().find(|key| !manifest.options.contains_key(*key)) {
         return Err(Error::unknown("option", unknown, manifest.options.keys()).at_key(unknown));
@@ -104,7 +114,7 @@ pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<L
     let (phases, is_text) = (phases(&manifest, &files, &document)?, manifest.text);
     let rules = rules::Rules {
         runner,
-        program: program.clone(),
+        program: equipped,
         seats,
         phases,
         options: options.clone(),

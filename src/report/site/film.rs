@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::scenes::{Track, close};
 use crate::error::{Error, Result};
 use crate::games::{Game, MOST_SEATS, Match, Scene, Seat};
-use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn};
+use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn, millis};
 use crate::text;
 
 /// A quick level: a large site is shorter of time than of space.
@@ -44,6 +44,8 @@ struct About<'a> {
     forfeited: Vec<bool>,
     verdict: String,
     limit: String,
+    /// What each turn was allowed in milliseconds, if that is not always `limit`.
+    allowed: Vec<f64>,
     #[serde(flatten)]
     setting: &'a Setting,
     turns: Vec<(Seat, f64)>,
@@ -64,7 +66,7 @@ struct Remark<'a> {
 pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, with_output: bool) -> Result<String> {
     let (head, names) = (&record.head, record.head.names());
     let remarks = (1..).zip(&record.turns).filter_map(|(number, turn)| remark(number, turn, with_output));
-    let about = About {
+    let mut about = About {
         id: text::printable(&head.id),
         game: &head.setup.game,
         names: &names,
@@ -73,6 +75,7 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, with_output: bo
         forfeited: head.players.iter().map(|player| player.usage.forfeited).collect(),
         verdict: verdict(head, &names),
         limit: head.limits.move_time.to_string(),
+        allowed: Vec::new(),
         setting,
         turns: record.turns.iter().map(|turn| (turn.seat, turn.ms)).collect(),
         remarks: remarks.collect(),
@@ -81,10 +84,17 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, with_output: bo
     let mut tracks: Vec<Track> = (0..=names.len()).map(|_| Track::default()).collect();
     let mut in_play = record.in_play_after(game, 0)?;
     append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
+    let has_clocks = head.limits.first_turn() != head.limits.move_time || head.limits.increment.is_some();
     for turn in &record.turns {
+        let allowed = in_play.due()?.filter(|_| has_clocks).map(|due| in_play.clocks().allowed(due.seat.0));
+        about.allowed.extend(allowed.map(millis));
         in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
         steps.push(',');
-        append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
+        if in_play.is_mid_tick() {
+            steps.push_str("[]");
+        } else {
+            append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
+        }
     }
     if in_play.due()?.is_some() || in_play.outcome()? != head.result {
         return Err(Discrepancy("its moves do not lead to its result".into()).into_error());

@@ -67,6 +67,9 @@ pub struct Row {
     pub draws: usize,
     pub losses: usize,
     pub byes: usize,
+    /// At tables of more than two. Seats that tie share the mean of the places that they fill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_place: Option<f64>,
     pub tiebreaks: BTreeMap<&'static str, Option<f64>>,
     pub decided_by: Option<&'static str>,
     pub status: Option<String>,
@@ -251,6 +254,7 @@ struct Tally {
     draws: usize,
     losses: usize,
     byes: usize,
+    places: f64,
     usage: Usage,
     peak_memory: u64,
     against: BTreeMap<BotId, Against>,
@@ -271,6 +275,8 @@ impl Tally {
                 } else {
                     &mut tally.losses
                 }) += 1;
+                let level = places.iter().filter(|&&place| place == places[seat]).count();
+                tally.places += places[seat] as f64 + (level - 1) as f64 / 2.0;
                 for (opponent, place) in entry.seats.iter().zip(places).filter(|it| results.opponents.contains(it.0)) {
                     let against = tally.against.entry(*opponent).or_default();
                     (against.points, against.matches) =
@@ -290,16 +296,18 @@ impl Row {
     fn new(name: &str, results: &StageResults<'_>, tally: &Tally, rating: Option<&Rating>, placed: Placed) -> Self {
         let against =
             |bot: &BotId| (results.entrants[*bot].name.into(), tally.against.get(bot).copied().unwrap_or_default());
+        let played = tally.wins + tally.draws + tally.losses;
         Self {
             rank: 0,
             name: name.into(),
             points: round_to(placed.points, 6),
             stage: results.number,
-            played: tally.wins + tally.draws + tally.losses,
+            played,
             wins: tally.wins,
             draws: tally.draws,
             losses: tally.losses,
             byes: tally.byes,
+            mean_place: (results.stage.seats > 2 && played > 0).then(|| round_to(tally.places / played as f64, 6)),
             tiebreaks: results
                 .stage
                 .format

@@ -17,6 +17,8 @@ pub struct Table {
     tiebreaks: String,
     opponents: Vec<Link>,
     solo: bool,
+    /// The heading of each line's `record`.
+    record: &'static str,
     rated: bool,
     searchable: bool,
     has_cut: bool,
@@ -91,6 +93,11 @@ impl Table {
                 .iter()
                 .filter_map(|name| Some(Link::bot(site, site.run.plan.bot(name)?)))
                 .collect(),
+            record: match rows.iter().filter(|row| row.mean_place.is_some()).count() {
+                0 => "W–D–L",
+                _ if rows.iter().any(|row| row.played > 0 && row.mean_place.is_none()) => "W–D–L or mean place",
+                _ => "Mean place",
+            },
             solo: standings.played_alone,
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > SHORT,
@@ -111,7 +118,7 @@ pub fn range(row: &Row) -> Option<String> {
 }
 
 pub fn record(row: &Row) -> String {
-    format!("{}–{}–{}", row.wins, row.draws, row.losses)
+    row.mean_place.map_or_else(|| format!("{}–{}–{}", row.wins, row.draws, row.losses), |place| format!("{place:.2}"))
 }
 
 /// The tie-break that parted it from the last bot that was level with it, and its value.

@@ -6,8 +6,8 @@ use super::{Entrant, Meetings, TableSize, bye_order, score_steps};
 const REACH: usize = 40;
 /// The search ends here even if swaps still help; by then they gain next to nothing.
 const MOST_PASSES: usize = 20;
-/// Beyond this size, which no game has, seats go by standing: the exact search doubles with each seat.
-const MOST_SEATS_EVENED: usize = 10;
+/// Beyond this size, seats are evened out by swaps: the exact search doubles with each seat.
+const MOST_SEATS_SEARCHED: usize = 10;
 
 /// The tables of the round, from the top down.
 pub fn pair(field: &[Entrant], size: TableSize) -> Vec<Vec<usize>> {
@@ -78,8 +78,15 @@ impl Company {
 }
 
 /// `table` in the order that gives its bots the seats they have had least.
-fn seated(field: &[Entrant], table: Vec<usize>) -> Vec<usize> {
-    if table.len() > MOST_SEATS_EVENED {
+fn seated(field: &[Entrant], mut table: Vec<usize>) -> Vec<usize> {
+    if table.len() > MOST_SEATS_SEARCHED {
+        let (size, taken) = (table.len(), |bot: usize, seat| field[bot].taken(seat));
+        let pairs = || (0..size).flat_map(|a| (0..a).map(move |b| (a, b)));
+        while let Some((a, b)) =
+            pairs().find(|&(a, b)| taken(table[a], b) + taken(table[b], a) < taken(table[a], a) + taken(table[b], b))
+        {
+            table.swap(a, b);
+        }
         return table;
     }
     // For each subset of the table, its cheapest order in the first seats.

@@ -20,7 +20,7 @@
 /** @typedef {(scene: any, options: PaintOptions) => Painting} Painter */
 
 const Painters = (() => {
-  const SEAT_COLOURS = 5;
+  const SEAT_COLOURS = 16;
   const HEART = "M0 8C-13-1-8-12 0-5C8-12 13-1 0 8Z";
 
   /** @type {Map<string, Painter>} */

@@ -10,7 +10,7 @@
   const CELL = 40;
   const RIM = 5;
   const LONGEST_LABEL = 8;
-  // Nothing says whose a symbol is, but by custom X moves first and O second.
+  // Nothing says whose a symbol is, but a number is taken for a seat, and by custom X moves first and O second.
   const CUSTOMARY = ["X", "O"];
 
   /**
@@ -20,6 +20,8 @@
    */
   function colourOf(symbol) {
     if (CUSTOMARY.includes(symbol)) return seatClass(CUSTOMARY.indexOf(symbol));
+    const number = symbol.match(/\d{1,2}/);
+    if (number) return seatClass(Number(number[0]));
     const sum = [...symbol].reduce((total, letter) => total + (letter.codePointAt(0) ?? 0), 0);
     return seatClass(sum);
   }

@@ -12,6 +12,7 @@
  * @property {boolean[]} forfeited
  * @property {string} verdict
  * @property {string} limit
+ * @property {number[]} allowed what each turn was allowed, if that is not always the limit
  * @property {string | null} title
  * @property {string | null} page
  * @property {string[]} bot_pages
@@ -26,12 +27,18 @@
 /** @typedef {{turn: number, fault: string | null, cause: string, stdout: string, stderr: string}} FilmRemark */
 /** @typedef {Record<string, unknown>} FilmScene */
 /** @typedef {FilmScene | [FilmScene]} FilmChange The keys that changed, or in a list the whole scene. */
-/** @typedef {(FilmChange[] | 0)[]} FilmStep The spectator's changes, then each seat's; 0 if they are the same. */
+/**
+ * The spectator's changes, then each seat's; 0 if they are the same. Of seats that move at once, only the last has any.
+ * @typedef {(FilmChange[] | 0)[]} FilmStep
+ */
 
 /**
  * @typedef {object} FilmFrame
- * @property {number} turn 0 before the first
- * @property {number} part which of that turn's scenes it is, from 1
+ * @property {number} tick 0 before the first
+ * @property {number} first the first turn of that tick
+ * @property {number} turn its last
+ * @property {FilmRemark[]} remarks on its turns
+ * @property {number} part which of that tick's scenes it is, from 1
  * @property {FilmScene} scene
  * @property {boolean} idle whether nothing happened, as when a move is kept secret until all have moved
  */
@@ -48,6 +55,10 @@ class Film {
     this.about = about;
     this.steps = steps;
     this.remarks = new Map(about.remarks.map((remark) => [remark.turn, remark]));
+    /** The last turn of each tick. */
+    this.ticks = steps.flatMap((step, turn) => (step.length ? [turn] : []));
+    /** What a tick is called: a turn, unless seats move at once. */
+    this.unit = this.ticks.length < steps.length ? "Tick" : "Turn";
     this.faults = about.remarks.filter((remark) => remark.fault);
     /** Milliseconds for a frame at normal speed. A VGDL tick is a far smaller event than a move. */
     this.pace = about.game === "vgdl" ? 160 : 640;
@@ -99,13 +110,23 @@ class Film {
   frames(viewer) {
     /** @type {FilmScene} */
     let scene = {};
-    return this.steps.flatMap((step, turn) =>
-      (step[viewer === null ? 0 : viewer + 1] || step[0] || []).map((change, index) => {
+    return this.ticks.flatMap((turn, tick) => {
+      const [step, first] = [this.steps[turn], tick && this.ticks[tick - 1] + 1];
+      const remarks = Array.from({ length: turn - first + 1 }, (_, at) => this.remarks.get(first + at) ?? []).flat();
+      return (step[viewer === null ? 0 : viewer + 1] || step[0] || []).map((change, index) => {
         scene = Array.isArray(change) ? change[0] : { ...scene, ...change };
-        const idle = Object.keys(change).length === 0 && !this.remarks.get(turn)?.fault;
-        return /** @type {FilmFrame} */ ({ turn, part: index + 1, scene, idle });
-      }),
-    );
+        const idle = Object.keys(change).length === 0 && !remarks.some((remark) => remark.fault);
+        return /** @type {FilmFrame} */ ({ tick, first, turn, remarks, part: index + 1, scene, idle });
+      });
+    });
+  }
+
+  /**
+   * When a turn was, as people count.
+   * @param {number} turn
+   */
+  moment(turn) {
+    return `${this.unit} ${this.unit === "Turn" ? turn : this.ticks.findIndex((last) => last >= turn)}`;
   }
 
   /**

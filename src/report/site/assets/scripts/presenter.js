@@ -145,7 +145,7 @@ class Presenter {
     if (this.reel && frame) {
       const { film } = this.reel;
       film.project(frame, null);
-      const fault = film.remarks.get(frame.turn)?.fault;
+      const fault = frame.remarks.find((remark) => remark.fault)?.fault;
       if (fault) Page.find("caption").prepend(Page.make("strong", "faulty", `Fault (${fault}), so a fallback: `));
     }
     const { series, match } = this.programme.steps[this.step];

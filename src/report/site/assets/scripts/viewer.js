@@ -53,7 +53,7 @@ class ReplayViewer {
     }
     Page.find("faults").hidden = faults.length === 0;
     for (const fault of faults) {
-      const button = Page.make("button", "", `Turn ${fault.turn}`, Page.make("code", "", fault.fault ?? ""));
+      const button = Page.make("button", "", this.film.moment(fault.turn), Page.make("code", "", fault.fault ?? ""));
       button.append(this.film.label(about.turns[fault.turn - 1][0]));
       button.onclick = () => this.seek(this.indexOf(fault.turn));
       Page.find("fault-list").append(Page.make("li", "", button));
@@ -64,7 +64,10 @@ class ReplayViewer {
     const toggle = () => (this.timer === undefined ? this.play() : this.seek(this.at));
     const [first, last] = [() => this.seek(0), () => this.seek(Infinity)];
     /** @type {(by: number) => (event: {shiftKey: boolean}) => void} */
-    const step = (by) => (event) => this.seek(event.shiftKey ? this.indexOf(this.turn + by) : this.at + by);
+    const step = (by) => (event) => {
+      const { first, turn } = this.frames[this.at];
+      this.seek(event.shiftKey ? this.indexOf((by < 0 ? first : turn) + by) : this.at + by);
+    };
     for (const [id, action] of Object.entries({ first, back: step(-1), play: toggle, forward: step(1), last })) {
       Page.find(id).onclick = action;
     }
@@ -98,7 +101,7 @@ class ReplayViewer {
    * @param {number} turn
    */
   indexOf(turn, part = 1) {
-    const after = this.frames.findIndex((frame) => frame.turn > turn || (frame.turn === turn && frame.part > part));
+    const after = this.frames.findIndex((frame) => frame.first > turn || (frame.turn >= turn && frame.part > part));
     return Math.max(0, (after < 0 ? this.frames.length : after) - 1);
   }
 
@@ -126,12 +129,12 @@ class ReplayViewer {
     this.scrub.max = String(this.frames.length - 1);
     const marks = Page.find("marks");
     marks.replaceChildren();
-    this.frames.forEach(({ turn, part }, index) => {
-      const remark = this.film.remarks.get(turn);
-      if (!remark?.fault || part > 1) return;
-      const seat = this.film.about.turns[turn - 1][0];
+    this.frames.forEach(({ remarks, part }, index) => {
+      const remark = remarks.find(({ fault }) => fault);
+      if (!remark || part > 1) return;
+      const name = this.film.about.names[this.film.about.turns[remark.turn - 1][0]];
       const mark = Page.make("button", "", "▼");
-      mark.title = mark.ariaLabel = `Turn ${turn}, ${this.film.about.names[seat]}, ${remark.fault}: ${remark.cause}`;
+      mark.title = mark.ariaLabel = `${this.film.moment(remark.turn)}, ${name}, ${remark.fault}: ${remark.cause}`;
       // The list of faults serves the keyboard.
       mark.tabIndex = -1;
       mark.style.left = `${(100 * index) / (this.frames.length - 1)}%`;
@@ -178,10 +181,10 @@ class ReplayViewer {
     const link = Page.find("turn", HTMLAnchorElement);
     const [scene, seat] = [frame.part > 1 ? `&scene=${frame.part}` : "", `&seat=${this.viewer}`];
     link.href = `#turn=${frame.turn}${scene}${this.viewer === null ? "" : seat}`;
-    link.textContent = this.scrub.ariaValueText = `Turn ${frame.turn} of ${this.film.about.turns.length}`;
+    link.textContent = this.scrub.ariaValueText = `${this.film.unit} ${frame.tick} of ${this.film.ticks.length - 1}`;
     this.scrub.value = String(this.at);
     this.showSeats(this.at === this.frames.length - 1);
-    this.showTurn(frame.turn);
+    this.showTick(frame);
   }
 
   /** @param {boolean} ended */
@@ -195,21 +198,27 @@ class ReplayViewer {
     Page.find("verdict").textContent = ended ? verdict : "";
   }
 
-  /** @param {number} turn */
-  showTurn(turn) {
+  /** @param {FilmFrame} frame */
+  showTick({ first, turn, remarks }) {
     const [mover, box] = [Page.find("mover"), Page.find("remark")];
+    const { turns, allowed, limit, names } = this.film.about;
     box.replaceChildren();
     if (turn === 0) return mover.replaceChildren("Nobody has moved yet.");
-    const [seat, ms] = this.film.about.turns[turn - 1];
-    const time = ms < 1000 ? `${ms.toFixed(ms < 10 ? 2 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`;
-    mover.replaceChildren(this.film.label(seat), Page.make("span", "result", `${time} of ${this.film.about.limit}`));
-    const remark = this.film.remarks.get(turn);
-    if (!remark) return;
-    const heading = Page.make("strong", "", remark.fault ? `Fault (${remark.fault}): ` : "Note: ");
-    const fallback = remark.fault ? " A fallback was played." : "";
-    box.append(Page.make("p", remark.fault ? "notice bad" : "notice", heading, `${remark.cause}.${fallback}`));
-    for (const [stream, printed] of Object.entries({ stdout: remark.stdout, stderr: remark.stderr })) {
-      if (printed) box.append(Page.make("h3", "", stream), Page.make("pre", "printed", printed));
+    /** @type {(ms: number) => string} */
+    const time = (ms) => (ms < 1000 ? `${ms.toFixed(ms < 10 ? 2 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`);
+    const movers = turns.slice(first - 1, turn).map(([seat, ms], at) => {
+      const of = allowed.length ? time(allowed[first - 1 + at]) : limit;
+      return Page.make("span", "mover", this.film.label(seat), Page.make("span", "result", `${time(ms)} of ${of}`));
+    });
+    mover.replaceChildren(...movers);
+    for (const remark of remarks) {
+      const whose = first < turn ? ` of ${names[turns[remark.turn - 1][0]]}` : "";
+      const heading = Page.make("strong", "", remark.fault ? `Fault (${remark.fault})${whose}: ` : `Note${whose}: `);
+      const fallback = remark.fault ? " A fallback was played." : "";
+      box.append(Page.make("p", remark.fault ? "notice bad" : "notice", heading, `${remark.cause}.${fallback}`));
+      for (const [stream, printed] of Object.entries({ stdout: remark.stdout, stderr: remark.stderr })) {
+        if (printed) box.append(Page.make("h3", "", stream), Page.make("pre", "printed", printed));
+      }
     }
   }
 }

@@ -1,0 +1,79 @@
+"""Chess for engines that speak UCI. Seat 0 is White. A move is written as UCI writes it, such as "e7e8q"."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from botbout_rules import Illegal, Rules, lines, serve, until
+
+try:
+    import chess
+except ModuleNotFoundError:
+    sys.exit(f"These rules need the python-chess library: {sys.executable} -m pip install chess")
+
+SIDES = ["White", "Black"]
+
+
+class Chess(Rules):
+    def start(self) -> None:
+        self.board = chess.Board()
+        for _ in range(self.options["random_plies"]):
+            if not self.board.is_game_over():
+                self.board.push_uci(self.random.choice(self.legal(0)))
+        self.ending = self.find_ending()
+
+    def find_ending(self) -> str | None:
+        """Why the game is over, if it is. A draw that a player could claim is taken as claimed."""
+        if outcome := self.board.outcome():
+            return outcome.termination.name.lower().replace("_", " ")
+        if self.board.halfmove_clock >= 100:
+            return "fifty moves"
+        if self.board.is_repetition():
+            return "threefold repetition"
+        return "the limit on moves" if self.board.ply() >= self.options["max_plies"] else None
+
+    def due(self) -> list[int]:
+        return [] if self.ending else [self.board.ply() % 2]
+
+    def legal(self, seat: int) -> list[Any]:
+        return sorted(move.uci() for move in self.board.legal_moves)
+
+    def prompt(self, seat: int, fresh: bool) -> list[dict[str, Any]]:
+        # All threads are charged, so an engine that times itself by the wall needs to have just one.
+        ready = "setoption name Threads value 1\nucinewgame\nisready\n"
+        greeting = [until("uci\n", "^uciok"), until(ready, "^readyok")] if fresh else []
+        moves = " ".join(move.uci() for move in self.board.move_stack)
+        position = lines(f"position startpos moves {moves}\n" if moves else "position startpos\n", 0)
+        if banks := self.clocks["banks_ms"]:
+            # An engine is told only of its bank, so move_time is a margin.
+            increment = self.clocks["increment_ms"]
+            go = f"go wtime {max(banks[0], 1)} btime {max(banks[1], 1)} winc {increment} binc {increment}\n"
+        else:
+            go = f"go movetime {self.clocks['move_ms'] // 2}\n"
+        return [*greeting, position, until(go, "^bestmove")]
+
+    def read(self, seat: int, replies: list[str]) -> str:
+        words = replies[-1].splitlines()[-1].split()
+        if len(words) < 2:
+            raise Illegal("`bestmove` names no move: write it like `bestmove e2e4`")
+        return words[1]
+
+    def play(self, moves: dict[int, Any]) -> None:
+        [(seat, move)] = moves.items()
+        self.caption = f"{SIDES[seat]} plays {self.board.san_and_push(chess.Move.from_uci(move))}."
+        self.ending = self.find_ending()
+        if self.ending:
+            self.caption += f" The game ends by {self.ending}."
+
+    def scores(self) -> list[float]:
+        if not self.board.is_checkmate():
+            return [0.5, 0.5]
+        return [0, 1] if self.board.turn == chess.WHITE else [1, 0]
+
+    def picture(self, viewer: int | None) -> str:
+        rows = [f"{8 - at}  {row}" for at, row in enumerate(str(self.board).splitlines())]
+        return "\n".join([*rows, "", "   a b c d e f g h"])
+
+
+serve(Chess)

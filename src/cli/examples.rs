@@ -1,0 +1,79 @@
+//! The games that `init --own-game` writes.
+
+use crate::bot::Files;
+use crate::error::{Error, Result};
+use crate::referee::own::supplied;
+
+pub struct Example {
+    pub name: &'static str,
+    /// By their paths from its folder. The first is the bot to start from.
+    pub files: &'static [(&'static str, &'static str)],
+    pub starters: [&'static str; 2],
+    /// The end of its tournament file, from the limits on, if the usual one will not do.
+    pub tournament: Option<&'static str>,
+}
+
+macro_rules! example {
+    ($name:literal, $starter:literal, $tournament:expr, $($path:literal),*) => {
+        Example {
+            name: $name,
+            files: &[$(($path, include_str!(concat!("../../games/", $name, "/", $path)))),*],
+            starters: ["starter:random", concat!("starter:", $starter)],
+            tournament: $tournament,
+        }
+    };
+}
+
+const EXAMPLES: [Example; 3] = [
+    example!(
+        "connect-four",
+        "tactician",
+        None,
+        "kit/connect_four_bot.py",
+        "game.toml",
+        "rules.py",
+        "schemas/state.json",
+        "schemas/move.json",
+        "starters/random/bot.py",
+        "starters/tactician.py"
+    ),
+    example!(
+        "tron",
+        "roomy",
+        Some(include_str!("templates/tron.toml")),
+        "kit/tron_bot.py",
+        "kit/TronBot.java",
+        "game.toml",
+        "rules.py",
+        "schemas/state.json",
+        "schemas/move.json",
+        "starters/random/bot.py",
+        "starters/roomy.py"
+    ),
+    example!(
+        "chess",
+        "tactician",
+        Some(include_str!("templates/chess.toml")),
+        "kit/chess_bot.py",
+        "kit/engine.py",
+        "game.toml",
+        "rules.py",
+        "starters/random/bot.py",
+        "starters/tactician.py"
+    ),
+];
+
+impl Example {
+    /// The one that a user named, or else the first.
+    pub fn named(word: Option<&str>) -> Result<&'static Self> {
+        let found = EXAMPLES.iter().find(|it| word.is_none_or(|word| it.name.eq_ignore_ascii_case(word)));
+        found.ok_or_else(|| Error::unknown("example game", word.unwrap_or_default(), EXAMPLES.iter().map(|it| it.name)))
+    }
+
+    /// Its folder, with a copy of what Botbout would supply, for its author to read.
+    pub fn folder(&self) -> Files {
+        let mut files: Files = self.files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+        files.add_under("kit", supplied::for_bots(&files));
+        supplied::for_rules(&files).into_iter().chain(files).collect()
+    }
+}
