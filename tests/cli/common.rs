@@ -181,6 +181,22 @@ impl Place {
         place
     }
 
+    /// A place with `cup.toml`, a tournament of the game in `tally/` under these `[limits]`.
+    pub fn tally(limits: &str) -> Self {
+        let place = Self::new();
+        place.shell(&format!("cp -r {:?} tally", repository("tests/cli/tally"))).exits(0);
+        place.write("cup.toml", format!("game = 'tally'\nseed = 1\nbots = ['bots/*']\n[limits]\n{limits}\n"));
+        place
+    }
+
+    /// The turns of a match of `cup.toml` among `bots`, which is kept as `match.json` and has to verify.
+    #[track_caller]
+    pub fn turns(&self, bots: &str) -> Value {
+        self.ok(&format!("play tally {bots} --tournament cup.toml --seed 1 --record match.json"));
+        self.ok("verify match.json");
+        self.json("match.json")["turns"].take()
+    }
+
     pub fn card(&self, name: &str, card: &str) {
         self.write(&format!("bots/{name}.sh"), format!("#!/bin/sh\necho {card}\n"));
     }
@@ -289,4 +305,10 @@ pub fn column(rows: &Value, key: &str) -> Vec<String> {
         .iter()
         .map(|row| row[key].as_str().map_or_else(|| row[key].to_string(), Into::into))
         .collect()
+}
+
+/// Each turn's move, or else the kind of its fault.
+pub fn outcomes(turns: &Value) -> String {
+    let outcome = |turn: &Value| turn["fault"]["kind"].as_str().map_or_else(|| turn["move"].to_string(), Into::into);
+    turns.as_array().unwrap().iter().map(outcome).collect::<Vec<_>>().join(" ")
 }

@@ -9,13 +9,15 @@ use serde_json::{Value, json};
 
 use crate::common::*;
 
+const LAUNCHES: [&str; 2] = ["turn", "match"];
+
 /// Each isolated level, on today's kernel and on the oldest that it accepts.
 pub fn sandboxes() -> impl Iterator<Item = (&'static str, &'static str)> {
     levels().iter().filter(|level| **level != "basic").flat_map(|&level| [(level, ""), (level, "landlock-1,no-notify")])
 }
 
 /// What the intruder managed: outside any sandbox, or in one.
-fn intrude(user: Option<u32>, sandbox: Option<(&str, &str)>) -> serde_json::Map<String, Value> {
+fn intrude(user: Option<u32>, sandbox: Option<(&str, &str)>, launch: &str) -> serde_json::Map<String, Value> {
     let place = Place::new();
     place.write("targets/secret", "secret");
     place.write("targets/spare", "spare");
@@ -39,7 +41,7 @@ fn intrude(user: Option<u32>, sandbox: Option<(&str, &str)>) -> serde_json::Map<
     place.write("bot/bot.py", include_str!("bots/intruder.py"));
     place.write("empty.json", "{}");
     let command = match sandbox {
-        Some((level, _)) => place.one_turn("bot", "move_time = '20s'", &format!("--sandbox {level}")),
+        Some((level, _)) => place.one_turn("bot", "move_time = '20s'", &format!("--sandbox {level} --launch {launch}")),
         None => {
             // Under a shell, so that its parent belongs to the same user.
             let mut shell = place.program("sh");
@@ -63,17 +65,17 @@ fn intrude(user: Option<u32>, sandbox: Option<(&str, &str)>) -> serde_json::Map<
 fn nothing_that_works_outside_reaches_out_of_the_sandbox() {
     needs!("python3");
     for user in users() {
-        let control = intrude(user, None);
+        let control = intrude(user, None, "");
         assert!(
             control.len() > 25 && control.values().all(|worked| worked == true),
             "outside, as {user:?}: {control:?}"
         );
-        for sandbox in sandboxes() {
-            let inside = intrude(user, Some(sandbox));
+        for (sandbox, launch) in sandboxes().flat_map(|sandbox| LAUNCHES.map(|launch| (sandbox, launch))) {
+            let inside = intrude(user, Some(sandbox), launch);
             assert_eq!(inside.len(), control.len());
             let leaks: Vec<&String> =
                 inside.iter().filter(|(_, worked)| **worked == true).map(|(name, _)| name).collect();
-            assert!(leaks.is_empty(), "in {sandbox:?}, as {user:?}: {leaks:?}");
+            assert!(leaks.is_empty(), "in {sandbox:?}, for the {launch}, as {user:?}: {leaks:?}");
         }
     }
 }
@@ -145,13 +147,14 @@ fn memory_processes_and_disk_are_limited() {
         place.write("bot.py", program.replace("SOURCE", source));
         Ran::of(place.program("python3").arg("bot.py")).exits(0).says(&["abilitySelect"]);
         for (level, user) in levels().iter().flat_map(|level| users().into_iter().map(move |user| (level, user))) {
-            let turn =
-                Ran::of(&mut as_user(&place, place.one_turn("bot.py", limits, &format!("--sandbox {level}")), user))
-                    .json();
+            for launch in LAUNCHES {
+            let command = place.one_turn("bot.py", limits, &format!("--sandbox {level} --launch {launch}"));
+            let turn = Ran::of(&mut as_user(&place, command, user)).json();
             assert!(
                 turn["fault"]["kind"] == kind && turn["fault"]["message"].as_str().unwrap().contains(words),
-                "{level}, {user:?}: {source}: {turn}"
+                "{level}, {user:?}, {launch}: {source}: {turn}"
             );
+            }
         }
     }
 }
@@ -190,7 +193,7 @@ fn scratch_is_emptied_after_each_turn_or_kept_for_one_match() {
 
 #[test]
 fn every_language_runs_at_every_level_for_every_user() {
-    needs!("python3", "cc", "c++", "java", "javac", "node");
+    needs!("python3", "cc", "c++", "java", "javac", "node", "go", "mcs", "mono", "rustc");
     for user in users() {
         let place = Place::new();
         let levels = &Ran::of(&mut as_user(&place, place.command("doctor --json"), user)).exits(0).json()["levels"];

@@ -31,6 +31,9 @@ mod not_ours;
 mod numpy;
 mod own_game;
 mod projects;
+mod protocols;
+#[cfg(target_os = "linux")]
+mod resident;
 mod resume;
 mod runtimes;
 mod schemas;

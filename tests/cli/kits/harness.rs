@@ -119,6 +119,23 @@ impl Kit {
         game.puzzles().unwrap().into_iter().map(solve).collect()
     }
 
+    /// One process, given the turns as lines, makes the moves that a process for each turn has made.
+    pub fn plays_alike_under_both_launches(&self, name: &str) {
+        let game = game(name, json!({}));
+        let mut position = game.start(2, botbout::Seed::from_text("launches")).unwrap();
+        let (mut lines, mut moves) = (String::new(), Vec::new());
+        for seed in 0..14 {
+            let state = String::from_utf8(position.state().unwrap()).unwrap();
+            lines += &format!("{{\"state\":{},\"seed\":{seed},\"time_ms\":3000}}\n", state.replace('\n', " "));
+            moves.push(self.play_with(seed, game.as_ref(), position.as_mut()));
+        }
+        self.place.write("turns", lines);
+        let mut command = self.place.program(&self.command[0]);
+        command.args(&self.command[1..]).env("BOTBOUT_SEED", "0");
+        let printed = Ran::of(command.stdin(std::fs::File::open(self.place.path("turns")).unwrap())).exits(0).stdout;
+        assert_eq!(Vec::from_iter(printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap())), moves);
+    }
+
     pub fn reports_a_broken_state(&self) {
         for broken in ["", "not JSON", "{\"player_ships\": [{\"name\": \"ship"] {
             self.launch(broken.as_bytes(), 0).exits(1).says(&["ERROR: "]);

@@ -26,6 +26,7 @@ macro_rules! in_every_language {
             if let Some(kit) = Kit::new($game, &$language, |text| text) {
                 super::$plays(&kit);
                 kit.reports_a_broken_state();
+                kit.plays_alike_under_both_launches($game);
             }
         }
     )*};
@@ -187,4 +188,38 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
             .exits(0);
         turn(&place.files("lone")[0].replace("lone", "my-bot")).exits(1).says(&["changed", "schema"]);
     }
+}
+
+/// It spins until `time_left` is under 100 ms, and counts its turns in a field or a global.
+#[test]
+fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
+    needs!("python3", "cc", "c++", "javac", "node", "rustc");
+    let place = Place::tally("launch = 'match'\nmove_time = '400ms'\nstart_time = '400ms'\n[rules]\nticks = 2");
+    let c = "#include \"botbout_core.h\"\nint main(int argc, char **argv) { for (int n = 1; botbout_next_turn(argc, argv); n++) { while (time_left() > 100) {} printf(\"%d\\n\", n); } }";
+    let bots = [
+        ("a.py", "from botbout_core import *\nseen = []\ndef move(state):\n  while time_left() > 100: pass\n  seen.append(state)\n  return len(seen)\nplay(move)"),
+        ("b.c", c),
+        ("c.cpp", c),
+        ("d.js", "const { play, timeLeft } = require('./botbout_core.js'); let n = 0; play(() => { while (timeLeft() > 100); return ++n; });"),
+        ("e.rs", "mod botbout_core;\nfn main() { let mut n = 0.0; botbout_core::play(|_| { while botbout_core::time_left() > 100.0 {} n += 1.0; botbout_core::Json::Number(n) }) }"),
+        ("F.java", "public class F extends BotboutCore { int n; protected Object answer(Json s) { while (timeLeft() > 100) {} return ++n; } public static void main(String[] a) { new F().run(a); } }"),
+    ];
+    bots.iter().for_each(|(name, text)| place.write(&format!("tally/starters/{name}"), text));
+    let words = "starter:a starter:b starter:c starter:d starter:e starter:F";
+    for (launch, counts, allowed) in [("match", "2", 400.0), ("turn", "1", 800.0)] {
+        let turns = place.turns(&format!("{words} --launch {launch}"));
+        for turn in &turns.as_array().unwrap()[6..] {
+            let ms = turn["ms"].as_f64().unwrap();
+            assert!(turn["move"].to_string() == counts && ms > allowed - 200.0, "{launch}: {turn}");
+        }
+    }
+}
+
+#[test]
+fn a_c_bot_may_have_a_time_left_of_its_own() {
+    needs!("cc");
+    let place = Place::new();
+    place.ok("new battleship --lang c");
+    place.edit("my-bot/battleship_bot.c", "int main(", "int time_left(void) { return 1; }\nint main(");
+    Ran::of(&mut place.one_turn("my-bot", "", "")).exits(0);
 }
