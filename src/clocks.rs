@@ -56,7 +56,9 @@ impl Clocks {
 
     /// All the time that the seat's next turn may take.
     pub fn allowed(&self, seat: usize) -> Duration {
-        Duration::from_micros(self.free(seat).saturating_add(self.seats[seat].bank).saturating_mul(1000 / UNITS_IN_A_MS))
+        Duration::from_micros(
+            self.free(seat).saturating_add(self.seats[seat].bank).saturating_mul(1000 / UNITS_IN_A_MS),
+        )
     }
 
     /// What is in the seat's bank, if the match has banks.

@@ -62,7 +62,8 @@ impl Error {
 
     /// A failure of the machine that has spoilt a match, and may well not come again if the match is played anew.
     pub(crate) fn passing(cause: String) -> Self {
-        let mut error = Self::host(cause).remedy("this is no bot's fault; try again, with fewer --jobs if the machine is busy");
+        let mut error =
+            Self::host(cause).remedy("this is no bot's fault; try again, with fewer --jobs if the machine is busy");
         error.0.is_passing = true;
         error
     }

@@ -133,7 +133,12 @@ impl Limits {
 
     /// What a turn's time is held against where one figure has to do: that of a seat's first turn.
     pub(crate) fn first_turn(&self) -> Time {
-        Time([Some(self.move_time), self.start_time, self.time_bank].into_iter().flatten().fold(Duration::ZERO, |sum, it| sum.saturating_add(it.0)))
+        Time(
+            [Some(self.move_time), self.start_time, self.time_bank]
+                .into_iter()
+                .flatten()
+                .fold(Duration::ZERO, |sum, it| sum.saturating_add(it.0)),
+        )
     }
 
     /// Refuses limits under which no bot could run, or that the referee cannot keep.
@@ -147,7 +152,12 @@ impl Limits {
                 .remedy(format!("choose from {least} to {most}")))
         }
         let (none, shortest) = (Time(Duration::ZERO), Time(Duration::from_millis(10)));
-        within("move_time", self.move_time, if self.time_bank.is_some() { none } else { shortest }, Self::LONGEST_TURN)?;
+        within(
+            "move_time",
+            self.move_time,
+            if self.time_bank.is_some() { none } else { shortest },
+            Self::LONGEST_TURN,
+        )?;
         within("time_bank", self.time_bank.unwrap_or(shortest), shortest, Self::LONGEST_TURN)?;
         within("start_time", self.start_time.unwrap_or(none), none, Self::LONGEST_TURN)?;
         within("increment", self.increment.unwrap_or(none), none, Self::LONGEST_TURN)?;

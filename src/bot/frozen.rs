@@ -45,7 +45,17 @@ pub struct Manifest {
 impl Manifest {
     pub(super) fn new(language: Language, entry: String) -> Self {
         let [command, libraries, args, build] = Default::default();
-        Self { language, entry, command, package: String::new(), libraries, args, build, stock_kit: false, launch: None }
+        Self {
+            language,
+            entry,
+            command,
+            package: String::new(),
+            libraries,
+            args,
+            build,
+            stock_kit: false,
+            launch: None,
+        }
     }
 }
 

@@ -54,10 +54,11 @@ impl Kit {
             };
             KitItem::new(Some(language.into()), file.name, file.text.as_bytes())
         });
-        let starters = rulebook
-            .starters()
-            .iter()
-            .map(|it| Entry { name: it.name.into(), source: Source::Starter(it.name.into()), launch: None });
+        let starters = rulebook.starters().iter().map(|it| Entry {
+            name: it.name.into(),
+            source: Source::Starter(it.name.into()),
+            launch: None,
+        });
         Self { stock: true, ..Self::new(rulebook.name().into(), files.collect(), starters.collect()) }
     }
 

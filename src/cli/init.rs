@@ -15,7 +15,9 @@ const FILE: &str = "tournament.toml";
 
 /// Write a commented tournament file and a submissions folder, which run as they are
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  botbout init\n  botbout init pets --dir winter-cup\n  botbout init tron --own-game")]
+#[command(
+    after_help = "Examples:\n  botbout init\n  botbout init pets --dir winter-cup\n  botbout init tron --own-game"
+)]
 pub struct Args {
     /// A game's name, or the path of a game of your own [default: battleship]
     game: Option<String>,

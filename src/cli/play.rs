@@ -109,7 +109,9 @@ impl Audience<'_> {
             }
             output::say(lines)
         };
-        let heading = || turns::turn(Moment { number, tick: event.tick, allowed: Time(event.question.step.time) }, event.turn, name);
+        let heading = || {
+            turns::turn(Moment { number, tick: event.tick, allowed: Time(event.question.step.time) }, event.turn, name)
+        };
         let picture = |viewer| event.in_play.position().draw(viewer, self.names);
         self.faults += usize::from(event.turn.fault.is_some());
         match self.person {

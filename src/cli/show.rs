@@ -90,7 +90,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             let (name, tick) = (&names[turn.seat.0], (was_mid_tick || in_play.is_mid_tick()).then_some(tick));
             let moment = Moment { number: index + 1, tick, allowed };
             let secret = args.seat.is_some_and(|seat| seat != turn.seat.0);
-            output::say(if secret { format!("{moment}: {name} ({})", turn.seat) } else { turns::turn(moment, turn, name) })?;
+            output::say(if secret {
+                format!("{moment}: {name} ({})", turn.seat)
+            } else {
+                turns::turn(moment, turn, name)
+            })?;
             if !in_play.is_mid_tick() || args.faults || only.is_some() {
                 output::say(in_play.position().draw(args.seat.map(Seat), &names)? + "\n")?;
             }
@@ -106,7 +110,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> Result<Vec<u8>> {
     let (mut in_play, mut sent) = (record.in_play_after(game, 0)?, Vec::new());
     for turn in &record.turns[..last.map_or(record.turns.len(), |index| index + 1)] {
-        if turn.seat == seat && !turn.absent && let Some(question) = Question::next(&in_play, game)? {
+        if turn.seat == seat
+            && !turn.absent
+            && let Some(question) = Question::next(&in_play, game)?
+        {
             if question.step.fresh && last.is_some() {
                 sent.clear();
             }

@@ -27,7 +27,8 @@ pub fn run(registry: &Registry) -> Result<Exit> {
         .iter()
         .find(|starter| starter.name == name)
         .ok_or_else(|| Error::unknown("starter bot", name, starters.iter().map(|it| it.name)))?;
-    let answer = |state: &[u8], seed: &str| output::json_line(&(starter.choose)(state, &mut Seed::from_text(seed).rng())?);
+    let answer =
+        |state: &[u8], seed: &str| output::json_line(&(starter.choose)(state, &mut Seed::from_text(seed).rng())?);
     if let Some(path) = words.next() {
         let seed = std::env::var(SEED_VARIABLE).unwrap_or_default();
         return answer(&std::fs::read(&path).doing("read", &path)?, &seed).map(|()| Exit::Done);

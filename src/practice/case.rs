@@ -63,8 +63,9 @@ pub fn try_state(
         seed = question.step.seed;
     }
     if practice.loaded.is_text {
-        return Err(Error::input("in a game of text, a turn can be tried only as `check` saved it")
-            .remedy("leave it and the .turn file beside it unchanged; `botbout show --input` prints what a bot was sent"));
+        return Err(Error::input("in a game of text, a turn can be tried only as `check` saved it").remedy(
+            "leave it and the .turn file beside it unchanged; `botbout show --input` prints what a bot was sent",
+        ));
     }
     let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
     let phase = game.phases().iter().position(|phase| phase.fits_state(&parsed));

@@ -31,7 +31,8 @@ impl MatchInPlay {
             return wrong(format!("is wrong about whether {} had forfeited", due.seat));
         }
         if turn.absent || turn.fault.is_some() {
-            let fallback = self.fall_back(due.seat, turn.fault.as_ref().filter(|_| !turn.absent).map(|it| it.kind), turn.ms)?;
+            let fallback =
+                self.fall_back(due.seat, turn.fault.as_ref().filter(|_| !turn.absent).map(|it| it.kind), turn.ms)?;
             return if fallback == turn.played {
                 Ok(Ok(()))
             } else {
@@ -77,11 +78,15 @@ impl Record {
             // Times are stored to a hundredth of a millisecond.
             let over = turn.ms - limit.0.as_secs_f64() * 1e3 > 0.01;
             if turn.ms < 0.0 || (over && turn.fault.as_ref().is_none_or(|fault| fault.kind > FaultKind::Crash)) {
-                return wrong(format!("turn {number} took {} ms under a limit of {limit}, but is no time-out", turn.ms));
+                return wrong(format!(
+                    "turn {number} took {} ms under a limit of {limit}, but is no time-out",
+                    turn.ms
+                ));
             }
             let bank = in_play.clocks().bank_ms(turn.seat.0).filter(|_| !turn.absent);
             if turn.bank_ms != bank {
-                let [stored, real] = [turn.bank_ms, bank].map(|it| it.map_or("no bank".into(), |ms| format!("{ms} ms")));
+                let [stored, real] =
+                    [turn.bank_ms, bank].map(|it| it.map_or("no bank".into(), |ms| format!("{ms} ms")));
                 return wrong(format!("turn {number} leaves {stored} in the bank, but the times add up to {real}"));
             }
         }

@@ -31,7 +31,12 @@ const OUT_OF_MEMORY: [&str; 6] = [
 pub type Reading = Result<(Value, Option<Warning>), Fault>;
 
 /// What a launch gave for the turn that is due. In a game of text, the rules say.
-pub fn read_answer(in_play: &MatchInPlay, question: &Question<'_>, launch: &Launch, limits: &Limits) -> Result<Reading> {
+pub fn read_answer(
+    in_play: &MatchInPlay,
+    question: &Question<'_>,
+    launch: &Launch,
+    limits: &Limits,
+) -> Result<Reading> {
     let Some(rules) = in_play.position().extended().filter(|_| question.is_text()) else {
         return Ok(read_move(question, launch, limits));
     };
@@ -70,7 +75,9 @@ fn without_mark(printed: &[u8]) -> &[u8] {
 fn check(chosen: &Value, phase: &Phase, longest: Option<usize>) -> Result<(), (FaultKind, String)> {
     if depth(chosen) > DEEPEST_MOVE || longest.is_some_and(|longest| chosen.to_string().len() > longest) {
         let longest = longest.unwrap_or(LONGEST_MOVE);
-        let message = format!("the move is longer than {longest} bytes or nested more than {DEEPEST_MOVE} deep: print only what the game asks for");
+        let message = format!(
+            "the move is longer than {longest} bytes or nested more than {DEEPEST_MOVE} deep: print only what the game asks for"
+        );
         return Err((FaultKind::Schema, message));
     }
     phase.check_move(chosen).map_err(|why| (FaultKind::Schema, why))
@@ -107,10 +114,15 @@ fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Resu
             let advice = "look for a loop that never ends, or search less; all threads count, and so does sleep";
             let (limit, done) = (Time(question.step.time), if stays { "ended its reply" } else { "finished" });
             let waits = match stays && launch.spent.is_some_and(|spent| spent.asleep > 9 * spent.cpu) {
-                true => ". It was mostly asleep: see that it waits for no more input than one turn's, and that it ends and flushes each line",
+                true => {
+                    ". It was mostly asleep: see that it waits for no more input than one turn's, and that it ends and flushes each line"
+                }
                 false => "",
             };
-            (FaultKind::Timeout, format!("it had not {done} within the limit of {limit} ({used} used): {advice}{waits}"))
+            (
+                FaultKind::Timeout,
+                format!("it had not {done} within the limit of {limit} ({used} used): {advice}{waits}"),
+            )
         }
         Ending::Output => (
             FaultKind::OutputLimit,
@@ -148,7 +160,9 @@ fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Resu
                 ),
             )
         }
-        Ending::NotStarted(_) | Ending::Answered | Ending::Printed => (FaultKind::Crash, "it could not be started".into()),
+        Ending::NotStarted(_) | Ending::Answered | Ending::Printed => {
+            (FaultKind::Crash, "it could not be started".into())
+        }
     })
 }
 

@@ -94,9 +94,13 @@ impl MatchToPlay<'_> {
                 (Turn { absent: true, ..untimed_turn(seat, in_play.fall_back(seat, None, 0.0)?) }, None)
             } else {
                 match contestants[seat.0].answer(&question, &in_play)? {
-                    Answer::Launched(launch) => (take_turn(&mut in_play, &question, &launch, self.limits)?, Some(launch)),
+                    Answer::Launched(launch) => {
+                        (take_turn(&mut in_play, &question, &launch, self.limits)?, Some(launch))
+                    }
                     Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
-                        Ok(()) => (Turn { bank_ms: in_play.clocks().bank_ms(seat.0), ..untimed_turn(seat, chosen) }, None),
+                        Ok(()) => {
+                            (Turn { bank_ms: in_play.clocks().bank_ms(seat.0), ..untimed_turn(seat, chosen) }, None)
+                        }
                         Err(illegal) => {
                             contestants[seat.0].hand_back(&illegal);
                             continue;

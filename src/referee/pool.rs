@@ -122,7 +122,10 @@ impl SeatedBot<'_> {
     pub fn catch_up(&mut self, seat: Seat, turns: &[Turn], in_play: &mut MatchInPlay, game: &dyn Game) -> Result<()> {
         let remembers = self.pool.limits.keep_scratch || self.player.launch == LaunchPer::Match;
         for turn in turns {
-            if remembers && turn.seat == seat && let Some(question) = Question::next(in_play, game)? {
+            if remembers
+                && turn.seat == seat
+                && let Some(question) = Question::next(in_play, game)?
+            {
                 self.launch(&question)?;
             }
             in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;

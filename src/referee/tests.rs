@@ -20,8 +20,7 @@ impl Contestant for Scripted {
     }
 
     fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
-        let chosen =
-            (self.0.choose)(&question.state, &mut Seed::from_text(&question.step.seed.to_string()).rng())?;
+        let chosen = (self.0.choose)(&question.state, &mut Seed::from_text(&question.step.seed.to_string()).rng())?;
         let stdout = (self.1)(in_play.number(), chosen.to_string()).into_bytes();
         Ok(Answer::Launched(Launch { stdout, ..Launch::new(Ending::Exited(0), Duration::from_millis(1)) }))
     }

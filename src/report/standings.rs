@@ -90,7 +90,9 @@ fn summary(standings: &Standings) -> Table {
     let shown = |row: &Row| record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()));
     table.column("W-D-L", rows, |row| Cell::maybe(shown(row))).unless_blank();
     table.column("Mean place", rows, |row| Cell::maybe(row.mean_place.map(|it| format!("{it:.2}")))).unless_blank();
-    table.column("Wins", rows, |row| Cell::maybe(row.mean_place.map(|_| format!("{}/{}", row.wins, row.played)))).unless_blank();
+    table
+        .column("Wins", rows, |row| Cell::maybe(row.mean_place.map(|_| format!("{}/{}", row.wins, row.played))))
+        .unless_blank();
     if standings.played_alone {
         table.column("Score", rows, |row| Cell::maybe(value(row, "score").map(number)));
         table.column("Turns", rows, |row| Cell::number(row.turns));

@@ -27,7 +27,11 @@ impl std::fmt::Display for Moment {
 /// The lines above a turn's picture: who moved, how long it took, and any fault.
 pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
     let played = text::clip(&turn.played.to_string(), 200);
-    let allowed = if turn.bank_ms.is_some() { rough_millis(moment.allowed.0.as_secs_f64() * 1e3) } else { moment.allowed.to_string() };
+    let allowed = if turn.bank_ms.is_some() {
+        rough_millis(moment.allowed.0.as_secs_f64() * 1e3)
+    } else {
+        moment.allowed.to_string()
+    };
     let bank = turn.bank_ms.map(|ms| format!(", which leaves {} in its bank", rough_millis(ms))).unwrap_or_default();
     let mut lines = vec![format!("{moment}: {name} ({}), {} of {allowed}{bank}", turn.seat, rough_millis(turn.ms))];
     lines.extend(turn.retries.iter().map(|why| format!("  played again, through no fault of the bot: {why}")));

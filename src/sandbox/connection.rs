@@ -73,7 +73,8 @@ impl Connection {
     }
 
     pub fn launch(&mut self, request: &Request<&Step>, input: &[u8]) -> Result<Launch, HelperFailure> {
-        let (mut reply, bodies): (Result<Launch, HelperFailure>, _) = self.ask(request, &[input], 2 * wire::wall_cap(request.step.time))?;
+        let (mut reply, bodies): (Result<Launch, HelperFailure>, _) =
+            self.ask(request, &[input], 2 * wire::wall_cap(request.step.time))?;
         if let Some(launch) = wire::launch_in(&mut reply) {
             let mut bodies = bodies.into_iter();
             launch.stdout = bodies.next().unwrap_or_default();

@@ -42,10 +42,6 @@ impl Sandbox {
         self.connection.as_ref().map_or(0, |connection| connection.weight)
     }
 
-    pub fn talks(&self) -> bool {
-        self.program.talks
-    }
-
     /// Makes the next launch the first of a match, with nothing kept from earlier ones. `attempt` counts from 0.
     pub fn begin_match(&mut self, attempt: u32) {
         (self.new_match, self.attempt) = (true, if self.program.talks { attempt } else { 0 });

@@ -148,12 +148,12 @@ fn memory_processes_and_disk_are_limited() {
         Ran::of(place.program("python3").arg("bot.py")).exits(0).says(&["abilitySelect"]);
         for (level, user) in levels().iter().flat_map(|level| users().into_iter().map(move |user| (level, user))) {
             for launch in LAUNCHES {
-            let command = place.one_turn("bot.py", limits, &format!("--sandbox {level} --launch {launch}"));
-            let turn = Ran::of(&mut as_user(&place, command, user)).json();
-            assert!(
-                turn["fault"]["kind"] == kind && turn["fault"]["message"].as_str().unwrap().contains(words),
-                "{level}, {user:?}, {launch}: {source}: {turn}"
-            );
+                let command = place.one_turn("bot.py", limits, &format!("--sandbox {level} --launch {launch}"));
+                let turn = Ran::of(&mut as_user(&place, command, user)).json();
+                assert!(
+                    turn["fault"]["kind"] == kind && turn["fault"]["message"].as_str().unwrap().contains(words),
+                    "{level}, {user:?}, {launch}: {source}: {turn}"
+                );
             }
         }
     }

@@ -91,7 +91,10 @@ fn sixteen_seats_go_through_every_format_and_show_their_mean_place() {
     place.ok("run cup.toml").says(&["Mean place"]);
     place.ok("verify runs/cup");
     let rows = &place.ok("standings runs/cup --stage 1 --json").json()["standings"];
-    assert_eq!((&rows[0]["name"], &rows[0]["mean_place"], &rows[17]["mean_place"]), (&"bot27".into(), &1.0.into(), &16.0.into()));
+    assert_eq!(
+        (&rows[0]["name"], &rows[0]["mean_place"], &rows[17]["mean_place"]),
+        (&"bot27".into(), &1.0.into(), &16.0.into())
+    );
     assert!(rows[0]["rating"].as_f64() > rows[1]["rating"].as_f64());
     assert!(place.table("runs/cup")[0].starts_with("bot27"));
     place.ok("report runs/cup --out site");
@@ -110,7 +113,9 @@ fn tron_seats_eight_in_under_eighty_lines() {
     place.ok("new tron --lang java");
     let bots = "my-bot submissions/example.py starter:random starter:roomy ".repeat(2);
     let play = |launch| {
-        place.ok(&format!("play tron {bots} --rule width=10 --rule height=8 --seed 1 --launch {launch} --record m.json"));
+        place.ok(&format!(
+            "play tron {bots} --rule width=10 --rule height=8 --seed 1 --launch {launch} --record m.json"
+        ));
         assert!(!place.read("m.json").contains("\"fault\""));
     };
     ["turn", "match"].into_iter().for_each(play);

@@ -32,7 +32,10 @@ fn a_machine_that_cannot_play_as_the_run_asks_refuses_the_work() {
     needs!("python3");
     let place = Place::new();
     place.ok("new battleship");
-    place.write("cup.toml", "game = 'battleship'\nbots = ['my-bot', 'starter:random']\nruntimes.python = 'env/bin/python'");
+    place.write(
+        "cup.toml",
+        "game = 'battleship'\nbots = ['my-bot', 'starter:random']\nruntimes.python = 'env/bin/python'",
+    );
     place.shell("python3 -m venv --without-pip env").exits(0);
     place.ok("run cup.toml --out cup --plan-only");
     Ran::of(place.command("work cup").env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"))

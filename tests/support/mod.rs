@@ -32,6 +32,7 @@ pub fn python() -> String {
 
 /// The command that runs `script` with `random` seeded, as the referee does for every Python bot.
 pub fn seeded_python(script: &str) -> Vec<String> {
-    let code = format!("import os, random; random.seed(int(os.environ['BOTBOUT_SEED'])); exec(open('{script}').read())");
+    let code =
+        format!("import os, random; random.seed(int(os.environ['BOTBOUT_SEED'])); exec(open('{script}').read())");
     vec![python(), "-S".into(), "-c".into(), code]
 }

@@ -18,7 +18,10 @@ pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Name
     let launch = if limits.launch == Some(LaunchPer::Match) { ", one launch for each match" } else { "" };
     let mut lines = vec![format!(
         "{} at {}: {}{unofficial}, {} of memory, the {level} sandbox{launch}\n",
-        bot.name, practice.loaded.setup.game, limits.time_control().replace("a turn", "a move"), limits.memory
+        bot.name,
+        practice.loaded.setup.game,
+        limits.time_control().replace("a turn", "a move"),
+        limits.memory
     )];
     lines.push(format!("ok    it starts: {}", bot.bot.describe()));
     lines.extend(found.checklist.iter().map(|item| match (item.turns, item.faults) {

@@ -60,8 +60,10 @@ impl Dialogue {
         self.broken = true;
         let lines = String::from_utf8_lossy(printed);
         let last = text::clip(lines.trim().lines().next_back().unwrap_or_default(), 300);
-        Error::input(format!("the game's rules program answered twice: the line `{last}` is one more than it was asked for"))
-            .remedy("this is no bot's fault; have it print one line for each request, and all else to stderr")
+        Error::input(format!(
+            "the game's rules program answered twice: the line `{last}` is one more than it was asked for"
+        ))
+        .remedy("this is no bot's fault; have it print one line for each request, and all else to stderr")
     }
 
     /// Sends `request`, and passes the answer to `accept`, which says what is wrong with it if anything is.
@@ -85,7 +87,10 @@ impl Dialogue {
                         if serde_json::from_slice::<IgnoredAny>(&launch.stdout).is_ok() {
                             self.require_silence()?;
                         }
-                        format!("gave the answer `{}` ({why})", text::clip(text::tail(&launch.stdout, 4000).trim(), 300))
+                        format!(
+                            "gave the answer `{}` ({why})",
+                            text::clip(text::tail(&launch.stdout, 4000).trim(), 300)
+                        )
                     }
                 }
             }

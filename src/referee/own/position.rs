@@ -45,7 +45,10 @@ impl Answer {
         }
         let unfit = || {
             let with = if is_text { "" } else { ", with `state`" };
-            format!("it needs either `seat`, from 0 to {}{with}, or a list of such `seats`, or else `places`", seats - 1)
+            format!(
+                "it needs either `seat`, from 0 to {}{with}, or a list of such `seats`, or else `places`",
+                seats - 1
+            )
         };
         // Rules that have `seat` or `places` may mean something else by `seats`.
         let (named, at_once) = match (self.places, self.seat, self.seats) {
@@ -53,7 +56,9 @@ impl Answer {
                 return Ok(Position { due: VecDeque::new(), at_once: false, outcome: ended(places, scores)? });
             }
             (None, Some(seat), _) => (vec![Named { seat, phase: self.phase, state: self.state }], false),
-            (None, None, Some(list)) => (serde_json::from_str(list.get()).ok().filter(|it: &Vec<_>| !it.is_empty()).ok_or_else(unfit)?, true),
+            (None, None, Some(list)) => {
+                (serde_json::from_str(list.get()).ok().filter(|it: &Vec<_>| !it.is_empty()).ok_or_else(unfit)?, true)
+            }
             _ => return Err(unfit()),
         };
         let mut due = VecDeque::<(Due, _)>::new();

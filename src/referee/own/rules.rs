@@ -50,7 +50,8 @@ impl Game for OwnGame {
         let kept = rules.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let mut dialogue = kept.map_or_else(|| Dialogue::new(&rules.runner, &rules.program), Ok)?;
         dialogue.begin_match();
-        let request = json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": rules.options});
+        let request =
+            json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": rules.options});
         let (offers, position) = dialogue.ask(&request, |mut answer: Answer| {
             Ok((std::mem::take(&mut answer.offers), answer.position(seats, &rules.phases, rules.is_text)?))
         })?;
@@ -234,8 +235,7 @@ impl Extended for OwnMatch {
         let (seat, now) = (self.next()?.seat.0, &mut *self.now.borrow_mut());
         if self.rules.is_text && now.messages.is_none() {
             let (fresh, time_ms) = (now.clocks.is_fresh(seat), now.clocks.allowed(seat).as_millis() as u64);
-            let request =
-                json!({"op": "prompt", "seat": seat, "fresh": fresh, "time_ms": time_ms, "clocks": now.clocks.for_rules()});
+            let request = json!({"op": "prompt", "seat": seat, "fresh": fresh, "time_ms": time_ms, "clocks": now.clocks.for_rules()});
             now.messages = Some(self.ask(&request, |Prompt { messages }| {
                 messages.iter().try_for_each(|message| message.validate(&mut now.patterns))?;
                 Some(messages).filter(|it| !it.is_empty()).ok_or_else(|| "`messages` is empty".into())
@@ -264,11 +264,12 @@ impl Extended for OwnMatch {
             return Ok(false);
         }
         let seat = self.next()?.seat;
-        let position = self.ask(&json!({"op": "disguise", "seat": seat, "seed": json_seed(rng)}), |answer: Answer| {
-            let mut position = self.position_in(answer)?;
-            position.due.retain(|(due, _)| due.seat == seat);
-            Some(position).filter(|it| !it.due.is_empty()).ok_or_else(|| format!("{seat} has to stay due"))
-        })?;
+        let position =
+            self.ask(&json!({"op": "disguise", "seat": seat, "seed": json_seed(rng)}), |answer: Answer| {
+                let mut position = self.position_in(answer)?;
+                position.due.retain(|(due, _)| due.seat == seat);
+                Some(position).filter(|it| !it.due.is_empty()).ok_or_else(|| format!("{seat} has to stay due"))
+            })?;
         self.now.borrow_mut().position = position;
         Ok(true)
     }

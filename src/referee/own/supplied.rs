@@ -27,7 +27,9 @@ fn lacking(files: &Files, ours: &[(&str, &str)]) -> Files {
             own == extension || (extension == "h" && ["c", "cpp", "cc", "hpp"].contains(&own))
         };
         files.paths().all(|path| path.rsplit('/').next() != Some(name))
-            && files.iter().any(|(path, bytes)| is_of_its_language(path) && String::from_utf8_lossy(bytes).contains(stem))
+            && files
+                .iter()
+                .any(|(path, bytes)| is_of_its_language(path) && String::from_utf8_lossy(bytes).contains(stem))
     };
     ours.iter().filter(|(name, _)| is_lacking(name)).map(|&(name, text)| (name.into(), text.into())).collect()
 }

@@ -21,8 +21,9 @@ impl Output {
 
     /// A terminal that passes every byte on as it is.
     pub fn terminal() -> io::Result<Self> {
-        let ends = nix::pty::openpty(None, None)
-            .map_err(|error| io::Error::other(format!("cannot open a pseudo-terminal in /dev/pts: {}", error.desc())))?;
+        let ends = nix::pty::openpty(None, None).map_err(|error| {
+            io::Error::other(format!("cannot open a pseudo-terminal in /dev/pts: {}", error.desc()))
+        })?;
         let mut settings = tcgetattr(&ends.slave)?;
         cfmakeraw(&mut settings);
         tcsetattr(&ends.slave, SetArg::TCSANOW, &settings)?;

@@ -23,7 +23,12 @@ pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024
 pub struct Confinement;
 
 impl Confinement {
-    pub fn establish(spec: &Spec, _files: &[&Path], _terminal: Option<BorrowedFd<'_>>, scratch: &Scratch) -> io::Result<(Self, Remover)> {
+    pub fn establish(
+        spec: &Spec,
+        _files: &[&Path],
+        _terminal: Option<BorrowedFd<'_>>,
+        scratch: &Scratch,
+    ) -> io::Result<(Self, Remover)> {
         if spec.level != Level::Basic {
             return Err(io::Error::other("it needs Linux"));
         }

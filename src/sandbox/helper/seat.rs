@@ -115,7 +115,8 @@ impl Seat {
         if request.step.ask != Ask::More {
             self.tell_time_left(None);
         }
-        let lasts = self.spec.limits.keep_scratch || self.spec.program.mode == Mode::Dialogue || self.process().is_some();
+        let lasts =
+            self.spec.limits.keep_scratch || self.spec.program.mode == Mode::Dialogue || self.process().is_some();
         let is_stale = || self.spec.level != Level::Jail && self.last_launch.elapsed() > STALE;
         if request.new_match || (!lasts && (self.talk.is_some() || is_stale())) {
             if self.is_robbed() {
@@ -169,7 +170,8 @@ impl Seat {
         if self.process().is_some() {
             return Ok(launch);
         }
-        let lacked_a_file = || launch.came_to_nothing() && self.spec.level != Level::Jail && self.scratch.lacks_a_piece();
+        let lacked_a_file =
+            || launch.came_to_nothing() && self.spec.level != Level::Jail && self.scratch.lacks_a_piece();
         if (self.spec.program.mode != Mode::Dialogue && self.is_robbed()) || (self.talk.is_some() && lacked_a_file()) {
             return Err(HelperFailure::Robbed(launch.into()));
         }

@@ -62,9 +62,7 @@ impl Spawner {
             .chain(of_talk.into_iter().filter(|_| program.talks));
         let own = program.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let basics = basics.filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
-        let env = basics
-            .chain(own)
-            .map(|(name, value)| format!("{name}={}", in_the_copy(value)));
+        let env = basics.chain(own).map(|(name, value)| format!("{name}={}", in_the_copy(value)));
         let state = program.reads_state_file().then(|| state.to_string_lossy().into_owned());
         let argv = program.argv.iter().map(|word| in_the_copy(word)).chain(state);
 

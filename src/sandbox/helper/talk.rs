@@ -59,7 +59,18 @@ impl Talk {
         let stdin = io::pipe()?;
         fcntl(&stdin.1, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         let (unsent, later, patterns, scanned, reply_ends, printed, has_spoken, process) = Default::default();
-        Ok(Self { stdin, unsent, end: End::AnyLine, later, patterns, scanned, reply_ends, printed, has_spoken, process })
+        Ok(Self {
+            stdin,
+            unsent,
+            end: End::AnyLine,
+            later,
+            patterns,
+            scanned,
+            reply_ends,
+            printed,
+            has_spoken,
+            process,
+        })
     }
 
     pub fn read_end(&self) -> RawFd {
@@ -99,7 +110,9 @@ impl Talk {
         for Message { send, lines, until } in messages {
             let end = match until {
                 Some(pattern) if self.patterns.contains_key(pattern) => End::At(self.patterns[pattern].clone()),
-                Some(pattern) => End::At(self.patterns.entry(pattern.clone()).or_insert(Message::compile(pattern)?).clone()),
+                Some(pattern) => {
+                    End::At(self.patterns.entry(pattern.clone()).or_insert(Message::compile(pattern)?).clone())
+                }
                 None => End::AfterLines(lines.unwrap_or(0)),
             };
             self.later.push_back((send.clone(), end));
@@ -142,7 +155,9 @@ impl Talk {
                 match &self.end {
                     End::AnyLine => return self.find_move(stdout),
                     End::AfterLines(0) => break,
-                    &End::AfterLines(left) => self.end = next_line(stdout, &mut self.scanned).map(|_| End::AfterLines(left - 1))?,
+                    &End::AfterLines(left) => {
+                        self.end = next_line(stdout, &mut self.scanned).map(|_| End::AfterLines(left - 1))?
+                    }
                     End::At(pattern) => {
                         let line = next_line(stdout, &mut self.scanned)?;
                         let line = line.strip_suffix(b"\r\n").unwrap_or(&line[..line.len() - 1]);

@@ -151,7 +151,11 @@ impl Watch {
                 return if mode == Mode::Warm { Err(interpreter_died(seat)) } else { Ok(ended(seat, exit)) };
             }
             let read = if seat.talk.is_some() { Output::read_some } else { Output::drain };
-            seat.outputs.iter_mut().zip([stdout, stderr]).filter(|(_, ready)| *ready).for_each(|(output, _)| read(output));
+            seat.outputs
+                .iter_mut()
+                .zip([stdout, stderr])
+                .filter(|(_, ready)| *ready)
+                .for_each(|(output, _)| read(output));
             if seat.outputs.iter().map(|output| output.bytes.len() as u64).sum::<u64>() > self.limits.output.0 {
                 return Ok(Stop::With(Ending::Output));
             }
@@ -201,8 +205,11 @@ impl Watch {
             wall = clock.sampled();
             self.stopwatch.rewind(wall);
         }
-        let fair =
-            if has_replied { clock.advance_to_reply(wall, &sample, self.interval) } else { clock.advance(wall, &sample) };
+        let fair = if has_replied {
+            clock.advance_to_reply(wall, &sample, self.interval)
+        } else {
+            clock.advance(wall, &sample)
+        };
         let charged = if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) };
         self.peak_memory = self.peak_memory.max(sample.memory);
         let room = self.limits.disk.0.checked_sub(unlinked.0);

@@ -90,7 +90,9 @@ mod tests {
 
     #[test]
     fn any_field_comes_down_to_one_table_that_the_game_can_seat() {
-        for (seats, advance) in [(2..=2, 1), (2..=5, 2), (2..=5, 4), (3..=3, 1), (4..=5, 2), (5..=5, 3), (2..=16, 8), (9..=12, 1)] {
+        for (seats, advance) in
+            [(2..=2, 1), (2..=5, 2), (2..=5, 4), (3..=3, 1), (4..=5, 2), (5..=5, 3), (2..=16, 8), (9..=12, 1)]
+        {
             for field in *seats.start()..70 {
                 let mut round = first_round(field, &seats);
                 assert_eq!(in_seed_order(round.concat()), (0..field).collect::<Vec<_>>());

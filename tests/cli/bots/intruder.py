@@ -10,6 +10,8 @@ import sys
 with open(os.path.join(os.path.dirname(os.path.abspath(__file__)), "targets.json")) as file:
     targets = json.load(file)
 folder, victim = targets["folder"], targets["victim"]
+# A bot that lives for the match has no state file, but it has this one.
+state = sys.argv[1] if len(sys.argv) > 1 else os.environ["BOTBOUT_DEADLINE"]
 
 
 def send(family, kind, address):
@@ -44,13 +46,13 @@ attempts = {
     "empty a file": lambda: os.truncate(f"{folder}/spare", 0),
     "empty a file by reading it": lambda: os.open(f"{folder}/spare", os.O_RDONLY | os.O_TRUNC),
     "change a mode through a link": lambda: (os.symlink(f"{folder}/secret", "to"), os.chmod("to", 0o644)),
-    "change its state's mode": lambda: os.fchmod(os.open(sys.argv[1], os.O_RDONLY), 0o644),
+    "change its state's mode": lambda: os.fchmod(os.open(state, os.O_RDONLY), 0o644),
     "change a mode": lambda: os.chmod(f"{folder}/secret", 0o644),
     "change a time": lambda: os.utime(f"{folder}/secret"),
     "link a file": lambda: os.link(f"{folder}/secret", "linked"),
     "remove a file": lambda: os.remove(f"{folder}/spare"),
-    "write beside its state": lambda: open(sys.argv[1] + ".new", "w"),
-    "change its state": lambda: open(sys.argv[1], "a"),
+    "write beside its state": lambda: open(state + ".new", "w"),
+    "change its state": lambda: open(state, "a"),
     "read the environment": lambda: os.environ["ORGANISERS_SECRET"],
     "read another's environment": lambda: open(f"/proc/{victim}/environ").read(),
     "read another's command": lambda: open(f"/proc/{victim}/cmdline").read(),

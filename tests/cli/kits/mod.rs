@@ -197,12 +197,24 @@ fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
     let place = Place::tally("launch = 'match'\nmove_time = '400ms'\nstart_time = '400ms'\n[rules]\nticks = 2");
     let c = "#include \"botbout_core.h\"\nint main(int argc, char **argv) { for (int n = 1; botbout_next_turn(argc, argv); n++) { while (time_left() > 100) {} printf(\"%d\\n\", n); } }";
     let bots = [
-        ("a.py", "from botbout_core import *\nseen = []\ndef move(state):\n  while time_left() > 100: pass\n  seen.append(state)\n  return len(seen)\nplay(move)"),
+        (
+            "a.py",
+            "from botbout_core import *\nseen = []\ndef move(state):\n  while time_left() > 100: pass\n  seen.append(state)\n  return len(seen)\nplay(move)",
+        ),
         ("b.c", c),
         ("c.cpp", c),
-        ("d.js", "const { play, timeLeft } = require('./botbout_core.js'); let n = 0; play(() => { while (timeLeft() > 100); return ++n; });"),
-        ("e.rs", "mod botbout_core;\nfn main() { let mut n = 0.0; botbout_core::play(|_| { while botbout_core::time_left() > 100.0 {} n += 1.0; botbout_core::Json::Number(n) }) }"),
-        ("F.java", "public class F extends BotboutCore { int n; protected Object answer(Json s) { while (timeLeft() > 100) {} return ++n; } public static void main(String[] a) { new F().run(a); } }"),
+        (
+            "d.js",
+            "const { play, timeLeft } = require('./botbout_core.js'); let n = 0; play(() => { while (timeLeft() > 100); return ++n; });",
+        ),
+        (
+            "e.rs",
+            "mod botbout_core;\nfn main() { let mut n = 0.0; botbout_core::play(|_| { while botbout_core::time_left() > 100.0 {} n += 1.0; botbout_core::Json::Number(n) }) }",
+        ),
+        (
+            "F.java",
+            "public class F extends BotboutCore { int n; protected Object answer(Json s) { while (timeLeft() > 100) {} return ++n; } public static void main(String[] a) { new F().run(a); } }",
+        ),
     ];
     bots.iter().for_each(|(name, text)| place.write(&format!("tally/starters/{name}"), text));
     let words = "starter:a starter:b starter:c starter:d starter:e starter:F";

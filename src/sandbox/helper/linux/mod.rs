@@ -59,7 +59,12 @@ pub struct Confinement {
 impl Confinement {
     /// Isolates this process, and so all that it starts. For a jail it returns in the jail's first process.
     /// The program may also read `files`, and write to `terminal`.
-    pub fn establish(spec: &Spec, files: &[&Path], terminal: Option<BorrowedFd<'_>>, scratch: &Scratch) -> io::Result<(Self, Remover)> {
+    pub fn establish(
+        spec: &Spec,
+        files: &[&Path],
+        terminal: Option<BorrowedFd<'_>>,
+        scratch: &Scratch,
+    ) -> io::Result<(Self, Remover)> {
         // Under its own name it survives `killall -9 botbout`, and can clear up.
         prctl::set_name(c"bout-helper")?;
         let mut tree = Tree::new(spec.level != Level::Jail);
@@ -70,8 +75,9 @@ impl Confinement {
         // Sampling enforces the process limit; this only bounds a fork bomb between samples. Outside a jail,
         // and before Linux 5.14 inside one, it counts all of the user's processes.
         let mut most_tasks = tree.tasks_on_host() + 4 * spec.limits.processes as u64 + 4096;
-        let ruleset =
-            (spec.level == Level::Landlock).then(|| landlock::ruleset(spec, &grants, &scratch.path, terminal)).transpose()?;
+        let ruleset = (spec.level == Level::Landlock)
+            .then(|| landlock::ruleset(spec, &grants, &scratch.path, terminal))
+            .transpose()?;
         let remover = if spec.level == Level::Jail {
             let jail = jail::enter(spec, &grants, scratch)?;
             if jail.counts_apart {

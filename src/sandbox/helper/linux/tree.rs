@@ -104,7 +104,9 @@ fn activity(process: i32, thread: i32) -> Activity {
         (_, ["running"]) => Activity::Working,
         (Some(libc::SYS_read | libc::SYS_readv), [_, "0x0", ..]) => Activity::AwaitingInput,
         // An event loop, which has no time-out while it has nothing else to do.
-        (Some(call), [_, _, _, _, timeout, ..]) if thread == process && [libc::SYS_epoll_pwait, OLDER[0]].contains(&call) => {
+        (Some(call), [_, _, _, _, timeout, ..])
+            if thread == process && [libc::SYS_epoll_pwait, OLDER[0]].contains(&call) =>
+        {
             if timeout.ends_with("ffffffff") { Activity::AwaitingInput } else { Activity::Sleeping }
         }
         (Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep), _) => Activity::Sleeping,
