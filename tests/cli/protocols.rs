@@ -97,8 +97,8 @@ fn sixteen_seats_go_through_every_format_and_show_their_mean_place() {
     );
     assert!(rows[0]["rating"].as_f64() > rows[1]["rating"].as_f64());
     assert!(place.table("runs/cup")[0].starts_with("bot27"));
-    place.ok("report runs/cup --out site");
-    assert!(place.read("site/index.html").contains("Mean place"));
+    place.ok("report runs/cup");
+    assert!(place.read("runs/cup/site/index.html").contains("Mean place"));
     place.edit("tally/game.toml", "seats = 16", "seats = 17");
     place.run("check tally").exits(1).says(&["1 to 16 seats"]);
 }

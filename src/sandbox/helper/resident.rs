@@ -63,12 +63,14 @@ impl Seat {
     /// Sees that nothing which it printed for the last turn, or was about to, passes for this turn's reply.
     fn drop_leftovers(&mut self, cpu: Duration) {
         let is_clean = self.outputs[0].take().is_empty() && !self.talk().has_unread_input();
-        if is_clean && self.process().is_some_and(|process| process.is_tidy) {
+        if is_clean && self.process().is_some_and(|process| process.is_tidy == Some(true)) {
             return;
         }
         self.signal_all(libc::SIGCONT);
         let printed = self.await_quiet(LONGEST_NAP.min(cpu * 10), Some(cpu));
-        self.process().into_iter().for_each(|process| process.is_tidy = is_clean && printed.is_empty());
+        if let Some(process) = self.process() {
+            process.is_tidy = Some(process.is_tidy != Some(false) && is_clean && printed.is_empty());
+        }
     }
 
     /// Waits until it waits, has slept for `nap`, or has used `cpu`. Returns the start of what it printed.

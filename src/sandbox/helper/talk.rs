@@ -42,8 +42,8 @@ pub struct Talk {
 #[derive(Default)]
 pub struct Process {
     uses_marks: bool,
-    /// Whether it has been seen to print nothing after its reply.
-    pub is_tidy: bool,
+    /// Whether it prints nothing after its reply, once that is known. One lapse settles it.
+    pub is_tidy: Option<bool>,
     /// How it ended, if it did so after its reply. That is the next turn's affair.
     pub exit: Option<Exit>,
 }
@@ -181,11 +181,13 @@ impl Talk {
                 stdout.drain(self.scanned - MARK.len()..self.scanned);
                 self.scanned -= MARK.len();
                 if std::mem::replace(&mut process.uses_marks, true) {
-                    process.is_tidy = true;
+                    process.is_tidy.get_or_insert(true);
                     return Some(Ending::Answered);
                 }
             } else if !line.trim_ascii().is_empty() {
-                process.is_tidy &= !self.has_spoken;
+                if self.has_spoken && !process.uses_marks {
+                    process.is_tidy = Some(false);
+                }
                 (has_lines, self.has_spoken) = (true, true);
             }
         }
