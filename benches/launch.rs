@@ -8,44 +8,17 @@ mod support;
 use std::fs;
 use std::process::Command;
 
+use support::turns::*;
 use support::*;
 
-const ROUNDS: usize = 5;
-const PYTHON: &str = "/usr/bin/python3";
 const BUBBLEWRAP: &str = "/usr/bin/bwrap --unshare-all --die-with-parent --new-session --ro-bind /usr /usr --ro-bind-try /lib /lib \
                           --ro-bind-try /lib64 /lib64 --proc /proc --dev /dev --tmpfs /tmp --ro-bind . /bot --chdir /bot";
-
-/// The milliseconds a turn of a round-robin between four copies of `bot`.
-fn tournament(bot: &str, matches: usize, flags: &str) -> f64 {
-    write_tournament(
-        "battleship",
-        bot,
-        4,
-        &format!("runtimes.python = '{PYTHON}'\nstage = [{{ format = 'round-robin', matches = {matches} }}]"),
-    );
-    let _ = fs::remove_dir_all("runs");
-    let (printed, seconds) = botbout(&format!("run cup.toml --json {flags}"));
-    assert_eq!(total(&printed, "faults"), 0.0);
-    1e3 * seconds / total(&printed, "turns")
-}
 
 fn spawn_loop(times: usize, command: &str) -> f64 {
     1e3 * timed(
         Command::new("./spawn_loop").arg(times.to_string()).args(command.split_whitespace()).arg("state-40.json"),
     )
     .1 / times as f64
-}
-
-fn subprocess_loop(bot: &str, states: &[String]) -> f64 {
-    let mut command = Command::new(PYTHON);
-    command
-        .arg(repository("benches/support/subprocess_loop.py"))
-        .arg(bot)
-        .args(states)
-        .env_clear()
-        // As in the sandbox, so that the baseline does not pay for idle threads.
-        .env("OPENBLAS_NUM_THREADS", "1");
-    1e3 * timed(&mut command).1 / states.len() as f64
 }
 
 /// The moves of a seeded match between two NumPy bots.
@@ -65,48 +38,28 @@ fn referee_alone() -> f64 {
 
 fn main() -> Targets {
     let _scratch = enter_scratch();
-    for program in ["trivial_bot", "spawn_loop"] {
-        timed(
-            Command::new("cc")
-                .arg("-O2")
-                .arg(repository(&format!("benches/support/{program}.c")))
-                .args(["-o", program]),
-        );
-    }
-    botbout("new battleship");
+    compile("trivial_bot", "trivial_bot", &[]);
+    compile("spawn_loop", "spawn_loop", &[]);
+    let states = starter_and_states();
     botbout("new battleship c-bot --lang c");
     timed(Command::new("cc").args(["-O2", "c-bot/battleship_bot.c", "-o", "kit_bot", "-lm", "-pthread"]));
     fs::copy(repository("benches/support/numpy_bot.py"), "numpy_bot.py").expect("a writable folder");
-    botbout("play battleship my-bot my-bot --seed 0 --record match.json");
-    let save = |turn: usize| {
-        let name = format!("state-{turn}.json");
-        fs::write(&name, botbout(&format!("show match.json --turn {turn} --state")).0).expect("a writable folder");
-        name
-    };
-    let states: Vec<String> = (1..=60).map(save).collect();
-    let states = [&states[..]; 3].concat();
 
     let sides: [&dyn Fn() -> f64; 13] = [
-        &|| tournament("my-bot/battleship_bot.py", 8, "--jobs 1"),
+        &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 1"),
         &|| subprocess_loop("my-bot/battleship_bot.py", &states),
         &|| spawn_loop(6000, "./trivial_bot"),
-        &|| tournament("trivial_bot", 20, "--jobs 1 --sandbox jail"),
-        &|| tournament("trivial_bot", 20, "--jobs 2 --sandbox jail"),
-        &|| tournament("trivial_bot", 20, "--jobs 1 --sandbox landlock"),
+        &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox jail"),
+        &|| tournament("trivial_bot", 20, "", "--jobs 2 --sandbox jail"),
+        &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox landlock"),
         &|| spawn_loop(300, &format!("{BUBBLEWRAP} ./trivial_bot")),
         &referee_alone,
-        &|| tournament("my-bot/battleship_bot.py", 8, "--jobs 2"),
+        &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 2"),
         &|| spawn_loop(6000, "./kit_bot"),
-        &|| tournament("c-bot", 20, "--jobs 1 --sandbox jail"),
+        &|| tournament("c-bot", 20, "", "--jobs 1 --sandbox jail"),
         &|| subprocess_loop("numpy_bot.py", &states[..40]),
-        &|| tournament("numpy_bot.py", 4, "--jobs 1"),
+        &|| tournament("numpy_bot.py", 4, "", "--jobs 1"),
     ];
-    let round = |number| {
-        let times = sides.map(|side| side());
-        eprintln!("round {number} of {ROUNDS}, in ms: {times:.3?}");
-        times
-    };
-    let rounds: Vec<[f64; 13]> = (1..=ROUNDS).map(round).collect();
     let [
         warm,
         subprocess,
@@ -121,13 +74,7 @@ fn main() -> Targets {
         kit,
         numpy_loop,
         numpy,
-    ] = std::array::from_fn(|side| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    });
-    let faster = |ours: f64, theirs: f64| format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours);
-    let costs = |ours: f64, bare: f64| format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
+    ] = medians(sides);
     let mut targets = Targets::default();
     targets.hold("Python kit bots, against subprocess.run", faster(warm, subprocess), "10x", subprocess / warm >= 10.0);
     targets.hold("NumPy bots, against subprocess.run", faster(numpy, numpy_loop), "8x", numpy_loop / numpy >= 8.0);

@@ -34,7 +34,7 @@ def time_left() -> float:
 
 
 def play(answer: Callable[[dict[str, Any]], object]) -> None:
-    """Print the move that `answer` returns: for the state file named on the command line, or else for each line of stdin."""
+    """Print the move that `answer` returns: for the state file that is named, or else for each line of stdin."""
     global turn_started
     if len(sys.argv) < 2 or os.environ.get("BOTBOUT_LAUNCH") == "match":
         return play_match(answer)

@@ -117,7 +117,7 @@ impl Trial<'_> {
             let fallback = position.play_fallback(&mut rng.clone())?;
             phase.check_move(&fallback).map_err(|why| Error::input(format!("a fallback breaks its schema: {why}")))?;
             // Proving it legal takes a replay from the start, so late ones are only sampled.
-            if self.rng.below(1 + self.steps.len() / 16) == 0 {
+            if self.rng.below(1 + (self.steps.len() / 16).pow(2)) == 0 {
                 apply(self.replay()?.as_mut(), &Step::Chosen(fallback.clone()))?;
             }
             return Ok(Step::Fallback(rng, fallback));

@@ -12,6 +12,8 @@ use crate::text;
 
 /// Of each match, this many positions are tried for leaks.
 const DISGUISES: usize = 3;
+/// A rules program is asked about thirty times for each turn that is checked, so long matches are checked fewer times.
+const ENOUGH_TURNS: usize = 2000;
 
 #[derive(Default, Serialize)]
 pub struct GameFindings {
@@ -27,18 +29,18 @@ pub struct GameFindings {
     pub disguised: usize,
 }
 
-/// Plays `matches` matches for the invariants and as many at random, then lets each starter bot play one.
+/// Plays up to `matches` matches for the invariants and as many at random, then lets each starter bot play one.
 pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, seed: Seed) -> Result<GameFindings> {
     let (game, limits) = (practice.loaded.game.as_ref(), &Limits { max_faults: None, ..practice.pool.limits.clone() });
     let full = *game.seats().end();
-    let mut findings = GameFindings { matches, wins_by_seat: vec![0; full], ..GameFindings::default() };
+    let mut findings = GameFindings { wins_by_seat: vec![0; full], ..GameFindings::default() };
+    let (mut turns, mut ticks) = (0, 0);
     let mut run = || -> Result<Option<String>> {
         for (index, seats) in game.seats().cycle().take(matches).enumerate() {
             let random = RandomMatch { game, seats: full, seed: seed.nth(index as u64), limits };
             check_invariants(game, built_in, seats, random.seed)?;
             let end = random.after(usize::MAX, false)?;
-            findings.mean_turns += (end.number() - 1) as f64 / matches as f64;
-            findings.mean_ticks += (end.tick() - 1) as f64 / matches as f64;
+            (findings.matches, turns, ticks) = (index + 1, turns + end.number() - 1, ticks + end.tick() - 1);
             let places = end.outcome()?.places;
             if let [winner] = (0..full).filter(|&seat| places[seat] == 1).collect::<Vec<_>>()[..] {
                 findings.wins_by_seat[winner] += 1;
@@ -46,6 +48,9 @@ pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, see
             if end.position().extended().is_some() {
                 random.after(usize::MAX, true)?.outcome()?;
                 findings.disguised += random.look_for_leaks(end.number() - 1)?;
+                if turns >= ENOUGH_TURNS && findings.matches >= game.seats().count() {
+                    break;
+                }
             }
         }
         for starter in practice.starters()? {
@@ -61,7 +66,8 @@ pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, see
     };
     let problem = run()
         .or_else(|error| if error.kind() == ErrorKind::Input { Ok(Some(error.cause().into())) } else { Err(error) })?;
-    Ok(GameFindings { problem, ..findings })
+    let mean = |total: usize| total as f64 / findings.matches.max(1) as f64;
+    Ok(GameFindings { problem, mean_turns: mean(turns), mean_ticks: mean(ticks), ..findings })
 }
 
 struct RandomMatch<'a> {

@@ -1,0 +1,93 @@
+//! What a turn costs when the bot lives for the match, and whether its clock is fair on a crowded machine.
+//!
+//! It needs Linux, a C compiler, a JDK, and `/usr/bin/python3` with NumPy.
+
+mod support;
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use support::turns::*;
+use support::*;
+
+const RESIDENT: &str = "limits.launch = 'match'";
+
+/// Runs `work` with this thread, and so with all that it starts, held to the core that it is on.
+#[cfg(target_os = "linux")]
+fn on_one_core(work: impl FnOnce() -> f64) -> f64 {
+    use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let (this, mut one) = (nix::unistd::Pid::from_raw(0), CpuSet::new());
+    let all = sched_getaffinity(this).expect("the cores");
+    one.set(sched_getcpu().expect("a core")).and_then(|()| sched_setaffinity(this, &one)).expect("a core");
+    let figure = work();
+    sched_setaffinity(this, &all).expect("the cores");
+    figure
+}
+
+#[cfg(not(target_os = "linux"))]
+fn on_one_core(_: impl FnOnce() -> f64) -> f64 {
+    panic!("only Linux can hold a program to one core")
+}
+
+/// The ticks and seconds of a whole `play` of Tron between a Java and a NumPy bot.
+fn tron(seed: usize, flags: &str) -> (u64, f64) {
+    let bots = "FirstSafeBot.java last_safe_bot.py";
+    let (printed, seconds) = botbout(&format!("play tron {bots} --seed {seed} --json --python {PYTHON} {flags}"));
+    let played: Value = serde_json::from_str(&printed).expect("JSON");
+    assert!(played["players"].as_array().expect("players").iter().all(|player| player["faults"] == 0), "{printed}");
+    (played["ticks"].as_u64().expect("ticks"), seconds)
+}
+
+/// The turns and the faults of a tournament on 10 jobs, whose bots use 30 ms of their 50.
+fn crowded() -> (f64, f64) {
+    compile("trivial_bot", "busy_bot", &["-DBURN_MS=30"]);
+    let stage = "stage = [{ format = 'round-robin', matches = 2 }]";
+    write_tournament("battleship", "busy_bot", 5, &format!("{stage}\n{RESIDENT}\nlimits.move_time = '50ms'"));
+    let printed = botbout("run cup.toml --out crowded --jobs 10 --json").0;
+    (total(&printed, "turns"), total(&printed, "faults"))
+}
+
+fn main() -> Targets {
+    let _scratch = enter_scratch();
+    compile("trivial_bot", "trivial_bot", &[]);
+    compile("pipe_loop", "pipe_loop", &[]);
+    let states = starter_and_states();
+    let [bare, ours, subprocess, python] = medians([
+        &|| on_one_core(|| timed(Command::new("./pipe_loop").arg("100000")).1 / 100.0),
+        &|| on_one_core(|| tournament("trivial_bot", 100, RESIDENT, "--jobs 1 --sandbox jail")),
+        &|| subprocess_loop("my-bot/battleship_bot.py", &states),
+        &|| tournament("my-bot/battleship_bot.py", 30, RESIDENT, "--jobs 1"),
+    ]);
+    let mut targets = Targets::default();
+    targets.hold(
+        "C bot in the jail, against a pipe with stop and continue",
+        costs(ours, bare),
+        "4x",
+        ours / bare <= 4.0,
+    );
+    // Nothing else has the core, so this is the CPU time of Botbout and of the bot together.
+    targets.hold("Its CPU time, the bot's included", format!("{ours:.3} ms a turn"), "0.07 ms", ours < 0.07);
+    targets.hold(
+        "Python kit bots, against subprocess.run",
+        faster(python, subprocess),
+        "60x",
+        subprocess / python >= 60.0,
+    );
+
+    botbout("init tron --own-game");
+    for bot in ["FirstSafeBot.java", "last_safe_bot.py"] {
+        fs::copy(repository(&format!("benches/support/{bot}")), bot).expect("a writable folder");
+    }
+    let seed =
+        (0..500).find(|&seed| (200..210).contains(&tron(seed, "--launch match").0)).expect("a match of that length");
+    let [resident] = medians([&|| 1e3 * tron(seed, "--launch match").1]);
+    let (ticks, cold) = tron(seed, "--launch turn --cold");
+    let what = format!("{ticks} ticks of Tron, Java and NumPy, against cold launches");
+    targets.hold(&what, faster(resident, 1e3 * cold), "30x", 1e3 * cold / resident >= 30.0);
+
+    let (turns, faults) = crowded();
+    let figure = format!("{faults} faults in {turns} turns");
+    targets.hold("10 jobs, bots that use 60% of their time", figure, "none in 2,000", faults == 0.0 && turns >= 2000.0);
+    targets
+}
