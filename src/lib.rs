@@ -15,12 +15,14 @@ pub mod games;
 mod input;
 mod json;
 mod limits;
+mod marks;
 mod message;
 mod practice;
 mod record;
 mod referee;
 mod report;
 mod sandbox;
+mod season;
 mod stats;
 mod text;
 mod tournament;
@@ -44,6 +46,7 @@ pub mod bench {
     pub use crate::games::pets::bench as pets;
     pub use crate::games::tactics::bench as tactics;
     pub use crate::games::vgdl::bench as vgdl;
+    pub use crate::season::simulation as season;
     pub use crate::tournament::bench as runs;
     pub use crate::tournament::pairing::bench as pairing;
 }

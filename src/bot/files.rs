@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
 use crate::units::Size;
@@ -167,12 +167,21 @@ impl Files {
     /// Writes them into `top`, where none may exist yet. What looks executable is made so, since archives and
     /// mail lose that bit.
     pub fn write(&self, top: &Path) -> Result<()> {
+        self.write_sharing(top, None)
+    }
+
+    /// The same, but a file that the folder `twin` has too becomes a hard link, where the file system allows one.
+    pub fn write_sharing(&self, top: &Path, twin: Option<&Path>) -> Result<()> {
         let make_folder =
             |folder: &Path| fs::DirBuilder::new().recursive(true).mode(0o755).create(folder).doing("create", folder);
         make_folder(top)?;
         for (name, bytes) in self.iter() {
             let path = top.join(name);
             make_folder(path.parent().unwrap_or(top))?;
+            let is_same = |other: &PathBuf| !other.is_symlink() && fs::read(other).is_ok_and(|it| it == bytes);
+            if twin.map(|twin| twin.join(name)).filter(is_same).is_some_and(|it| fs::hard_link(it, &path).is_ok()) {
+                continue;
+            }
             let executable = bytes.starts_with(b"#!") || binary_system(bytes).is_some();
             let file = fs::File::options()
                 .write(true)

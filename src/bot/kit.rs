@@ -34,7 +34,7 @@ pub struct Kit {
 #[derive(Debug, Clone)]
 pub struct KitItem {
     /// As `--lang` spells it. Data has none.
-    language: Option<String>,
+    pub language: Option<String>,
     /// Whether it is for the student to edit and hand in, and so not support.
     is_students: bool,
     pub name: String,
@@ -86,7 +86,7 @@ impl Kit {
     }
 
     /// The bot to start from in each language that has one, Python's first.
-    fn bots(&self) -> Vec<&KitItem> {
+    pub fn bots(&self) -> Vec<&KitItem> {
         let place = |file: &KitItem| {
             let language = file.language.clone()?;
             let order = languages().position(|words| words[0] == language).unwrap_or(usize::MAX);

@@ -25,7 +25,7 @@ mod toolchain;
 mod vouch;
 mod words;
 
-pub use export::{Export, Student, Upload};
+pub use export::{CourseSite, Export, Student, Upload};
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};
 pub use intake::Intake;

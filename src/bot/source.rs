@@ -10,6 +10,7 @@ use crate::limits::LaunchPer;
 use crate::text;
 
 pub const STARTER_PREFIX: &str = "starter:";
+const LONGEST_NAME: usize = 255;
 
 /// A bot that is entered under a name.
 #[derive(Debug, Clone, PartialEq)]
@@ -59,6 +60,15 @@ impl Entry {
             Some(known) => Ok(Self { name: format!("{STARTER_PREFIX}{}", known.name), ..known.clone() }),
             None => Err(Error::unknown("starter bot", word, kit.starter_words())),
         }
+    }
+
+    /// The name that a user means by `typed`.
+    pub fn name_from(typed: &str) -> Result<String> {
+        let name = text::printable(&typed.trim().nfc().collect::<String>());
+        if (1..=LONGEST_NAME).contains(&name.chars().count()) {
+            return Ok(name);
+        }
+        Err(Error::input(format!("a bot needs a name of 1 to {LONGEST_NAME} characters")))
     }
 
     /// Whether it is anything but one of Botbout's own starter bots.

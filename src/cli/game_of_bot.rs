@@ -11,10 +11,14 @@ use crate::bot::Files;
 use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
+use crate::practice::pack;
 use crate::referee::{LoadedGame, own};
 
 /// Intake leaves this file out as litter, so its paths reach no run and no site.
 const NOTE: &str = ".botbout-game";
+
+/// From a kit of a pack to its top.
+const IN_PACK: &str = "../..";
 
 /// Keys that a Battleship bot without a kit has to spell.
 const BATTLESHIP_KEYS: [&str; 2] = ["abilitySelect", "opponent_grid"];
@@ -46,10 +50,15 @@ pub fn leave_note(folder: &Path, file: &str, word: &str, loaded: &LoadedGame, re
         let paths = [relative, to].map(|path| path.display().to_string()).into();
         Written { file: file.into(), game: loaded.setup.game.clone(), paths }
     };
-    let table = toml::to_string(&Note { bot: vec![written] }).map_err(|error| Error::host(error.to_string()))?;
-    let (path, text) = (folder.join(NOTE), format!("# `botbout new` wrote this for `check` and `compare`.\n{table}"));
+    let (path, text) = (folder.join(NOTE), written.into_note()?);
     let note = std::fs::File::options().append(true).create(true).open(&path);
     note.and_then(|mut note| note.write_all(text.as_bytes())).doing("write", &path)
+}
+
+/// The name and the text of the note for a bot that lies two folders down in a pack.
+pub fn note_in_pack(file: &str, loaded: &LoadedGame) -> Result<(String, Vec<u8>)> {
+    let written = Written { file: file.into(), game: loaded.setup.game.clone(), paths: vec![IN_PACK.into()] };
+    Ok((NOTE.into(), written.into_note()?.into()))
 }
 
 /// The game that was `named`, or else that of the first of `bots` that shows one.
@@ -79,7 +88,7 @@ fn usual_game(rulebook: &dyn Rulebook) -> Option<String> {
     rulebook.games().first().map(|&name| name.into())
 }
 
-fn is_built_in(word: &str, registry: &Registry) -> bool {
+pub fn is_built_in(word: &str, registry: &Registry) -> bool {
     registry.rulebooks().flat_map(Rulebook::games).any(|name| name.eq_ignore_ascii_case(word.trim()))
 }
 
@@ -128,21 +137,32 @@ fn read_note(bot: &Path, folder: &Path) -> Result<Vec<Written>> {
 }
 
 impl Written {
+    fn into_note(self) -> Result<String> {
+        let table = toml::to_string(&Note { bot: vec![self] }).map_err(|error| Error::host(error.to_string()))?;
+        Ok(format!("# Botbout wrote this for `check` and `compare`.\n{table}"))
+    }
+
     /// Its game, as a user would type it here.
     fn find(&self, folder: &Path, registry: &Registry) -> Result<String> {
         let Some(last_seen) = self.paths.last() else { return Ok(self.game.clone()) };
         let is_it = |path: &PathBuf| {
             own::name(path).is_some_and(|name| name == self.game)
+                || pack::file(path).is_some()
                 || registry.rulebook(&self.game).is_ok_and(|rulebook| rulebook.claims(path))
         };
-        let found = self.paths.iter().filter_map(|path| folder.join(path).canonicalize().ok()).find(is_it);
+        // A kit may have been copied to the top of its pack, or beside that.
+        let near =
+            [".", ".."].into_iter().flat_map(|up| places_in(&folder.join(up))).filter(|it| pack::file(it).is_some());
+        let near = near.filter(|_| self.paths == [IN_PACK]);
+        let found =
+            self.paths.iter().map(|path| folder.join(path)).chain(near).flat_map(|it| it.canonicalize()).find(is_it);
         let found = found.map(|path| path.display().to_string());
         found.or_else(|| own_game_near(folder, |name| name == self.game)).ok_or_else(|| {
             Error::input(format!(
                 "{} was written for the game `{}`, which is no longer at {last_seen}",
                 self.file, self.game
             ))
-            .remedy("give the game's path with --game")
+            .remedy("give the path of the game, or of its pack, with --game")
         })
     }
 
@@ -155,13 +175,17 @@ impl Written {
 
 /// The folder of an own game with a name that is wanted: here, around the bot, or one level below either.
 fn own_game_near(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
-    let places = [".".into(), Path::new(".").join(folder).join("..")].into_iter().flat_map(|place: PathBuf| {
-        let mut inside: Vec<_> = place.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
-        inside.sort();
-        [place].into_iter().chain(inside)
-    });
+    let places =
+        [".".into(), Path::new(".").join(folder).join("..")].into_iter().flat_map(|it: PathBuf| places_in(&it));
     let mut games = places.filter(|place| own::name(place).is_some_and(|name| is_wanted(&name)));
     games.next().map(|place| place.display().to_string())
+}
+
+/// A folder, and all that is in it.
+fn places_in(folder: &Path) -> Vec<PathBuf> {
+    let mut inside: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+    inside.sort();
+    [vec![folder.into()], inside].concat()
 }
 
 /// The game whose kit the files use, or else whose keys they spell.

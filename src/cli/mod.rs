@@ -1,24 +1,31 @@
 //! The command line: one file a subcommand, which parses, calls and prints.
 
 mod analyze;
+mod bundle;
 mod check;
 mod compare;
 mod doctor;
 mod examples;
+mod feedback;
+mod format;
 mod game_of_bot;
 mod human;
 mod init;
 mod manual;
+mod marks;
 mod new;
 mod options;
 mod output;
+mod pack;
 mod pets;
 mod play;
+mod playing;
 mod progress;
 mod report;
 mod rerun;
 mod ruling;
 mod run;
+mod season;
 mod serve;
 mod show;
 mod standings;
@@ -54,10 +61,14 @@ Exit codes: 0 done; 1 a check, verification or rerun found a problem; 2 bad usag
 enum Command {
     Init(init::Args),
     Run(run::Args),
+    Season(season::Args),
     Standings(standings::Args),
     Report(report::Args),
     Serve(serve::Args),
     Analyze(analyze::Args),
+    Pack(pack::Args),
+    Feedback(feedback::Args),
+    Marks(marks::Args),
     Work(work::Args),
     Doctor(doctor::Args),
     New(new::Args),
@@ -67,6 +78,7 @@ enum Command {
     Show(show::Args),
     Verify(verify::Args),
     Rerun(rerun::Args),
+    Bundle(bundle::Args),
     Ruling(ruling::Args),
     Pets(pets::Args),
     Vgdl(vgdl::Args),
@@ -100,6 +112,11 @@ fn dispatch(command: Command, registry: Registry) -> Result<Exit> {
     match command {
         Command::Init(args) => init::run(args, registry),
         Command::Run(args) => run::run(args, registry),
+        Command::Season(args) => season::run(args, registry),
+        Command::Pack(args) => pack::run(args, registry),
+        Command::Feedback(args) => feedback::run(args, registry),
+        Command::Marks(args) => marks::run(args),
+        Command::Bundle(args) => bundle::run(args, registry),
         Command::Standings(args) => standings::run(args),
         Command::Report(args) => report::run(args, registry),
         Command::Serve(args) => serve::run(args, registry),

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use super::game_of_bot;
-use super::options::Launching;
+use super::options::{self, Launching};
 use super::output::{self, Exit};
 use crate::bot::Runtimes;
 use crate::error::Result;
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
 use crate::text;
+use crate::tournament::config::Config;
 
 /// Write a working bot to start from, with its kit
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  botbout new battleship\n  botbout new pets --lang cpp night-owls")]
 pub struct Args {
-    /// A game's name, or the path of a game of your own
+    /// A game's name, or the path of a pack or of a game of your own
     game: String,
     /// The folder to write it to
     #[arg(default_value = "my-bot")]
@@ -30,8 +31,12 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
-    let loaded =
-        LoadedGame::open(&venue, &args.game, &Options::new(), Path::new(""), &|| venue.runner(&Runtimes::default()))?;
+    let loaded = match options::pack_named(&args.game, &venue.registry) {
+        Some(file) => Config::for_practice(&file, &venue, None, &|_| {})?.loaded,
+        None => LoadedGame::open(&venue, &args.game, &Options::new(), Path::new(""), &|| {
+            venue.runner(&Runtimes::default())
+        })?,
+    };
     let bot = loaded.kit.starting_bot(args.lang.as_deref()).map_err(|error| error.about(&args.game))?;
     // Two games' bots in one folder share their language's core.
     let is_there = |name: &str, bytes: &[u8]| std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes);

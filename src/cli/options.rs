@@ -9,10 +9,12 @@ use crate::chance::Seed;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Options, Registry};
 use crate::limits::{LaunchPer, Limits};
-use crate::practice::Practice;
+use crate::practice::holder::Holder;
+use crate::practice::{Practice, pack};
 use crate::record::Record;
 use crate::referee::{LoadedGame, Venue};
 use crate::sandbox::{Level, Rlimits, interrupt};
+use crate::season::{Reading, Season};
 use crate::tournament::config::Config;
 use crate::tournament::run::{Facts, Run};
 use crate::units::Time;
@@ -120,7 +122,7 @@ impl Jobs {
 /// The game's options and the limits of a match outside any run.
 #[derive(clap::Args)]
 pub struct Conditions {
-    /// Take the game, its options and the limits from this tournament file
+    /// Take the game, its options and the limits from this tournament file or pack
     #[arg(long, value_name = "FILE")]
     pub tournament: Option<PathBuf>,
     /// Set one of the game's options; may be repeated
@@ -133,7 +135,7 @@ pub struct Conditions {
     #[arg(long, value_enum, value_name = "PER", hide_possible_values = true)]
     pub launch: Option<LaunchPer>,
     /// The Python to run bots with [default: python3]
-    #[arg(long, value_name = "PROGRAM", conflicts_with = "tournament")]
+    #[arg(long, value_name = "PROGRAM")]
     pub python: Option<PathBuf>,
 }
 
@@ -141,16 +143,32 @@ impl Conditions {
     /// Sets up the tournament's game if there is one, and otherwise `game`.
     pub fn practice(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Practice> {
         warn_if_unisolated(venue)?;
-        let (loaded, limits, runtimes) = match &self.tournament {
+        let packed = self.tournament.as_deref().map_or_else(|| pack_named(game, &venue.registry), pack::file);
+        let (loaded, limits, runtimes, seats) = match packed.as_ref().or(self.tournament.as_ref()) {
+            Some(path) if !self.rules.is_empty() => {
+                return Err(
+                    Error::input(format!("{} settles the game's options", path.display())).remedy("leave out --rule")
+                );
+            }
             Some(path) => {
-                let config = Config::read(path, venue, true)?;
-                let named = venue.registry.setup(game, &Options::new(), Path::new("")).ok().filter(|_| game_is_named);
+                let missing = |key: &str| {
+                    output::note(format!(
+                        "note: this machine lacks the `{key}` that {} names, so its usual one is used",
+                        path.display()
+                    ))
+                };
+                let config = Config::for_practice(path, venue, self.python.as_deref(), &missing)?;
+                let named = venue
+                    .registry
+                    .setup(game, &Options::new(), Path::new(""))
+                    .ok()
+                    .filter(|_| game_is_named && pack::file(game.as_ref()).is_none());
                 if named.is_some_and(|named| named.game != config.loaded.setup.game) {
                     let cause =
                         format!("{} is a tournament of {}, not of {game}", path.display(), config.loaded.setup.game);
                     return Err(Error::input(cause).remedy("name the same game in both"));
                 }
-                (config.loaded, config.limits, config.runtimes)
+                (config.loaded, config.limits, config.runtimes, packed.and(Some(config.stages[0].seats)))
             }
             None => {
                 let runtimes = Runtimes::default().with_python(self.python.as_deref())?;
@@ -158,12 +176,14 @@ impl Conditions {
                     LoadedGame::open(venue, game, &self.options()?, Path::new(""), &|| venue.runner(&runtimes))?,
                     Limits::default(),
                     runtimes,
+                    None,
                 )
             }
         };
         loaded.game.warnings().iter().for_each(output::warn);
         let limits = Limits { launch: self.launch.or(limits.launch).or(loaded.launch), ..limits };
-        let practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time);
+        let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time);
+        practice.usual_seats = seats.unwrap_or(practice.usual_seats);
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);
         Ok(practice)
@@ -194,6 +214,11 @@ impl Conditions {
     }
 }
 
+/// The tournament file of the pack that stands where a game's name could.
+pub fn pack_named(game: &str, registry: &Registry) -> Option<PathBuf> {
+    pack::file(game.as_ref()).filter(|_| !game.is_empty() && !super::game_of_bot::is_built_in(game, registry))
+}
+
 /// The seed that was typed, or else a random one with a spelling by which to ask for it again.
 pub fn seed(typed: Option<&str>) -> Result<(Seed, String)> {
     let text =
@@ -204,7 +229,7 @@ pub fn seed(typed: Option<&str>) -> Result<(Seed, String)> {
 /// A record, and the run to take its bots and game from.
 #[derive(clap::Args)]
 pub struct RecordArg {
-    /// A match's record
+    /// A match's record, or its bundle
     pub record: PathBuf,
     /// The run that it belongs to, if it is not in that folder
     #[arg(long, value_name = "DIR")]
@@ -212,21 +237,19 @@ pub struct RecordArg {
 }
 
 impl RecordArg {
-    /// The record, whether its checksum fits, and its run.
-    pub fn read(&self) -> Result<(Record, bool, Option<Run>)> {
+    /// The record, whether its checksum fits, and what holds its game and bots.
+    pub fn read(&self) -> Result<(Record, bool, Holder)> {
         if self.record.is_dir() {
             let remedy = "name one of the files under a run's matches/, or one that `play --record` wrote";
             return Err(Error::input(format!("{} is a folder, not a record", self.record.display())).remedy(remedy));
         }
-        let (record, checksum) = Record::read(&self.record)?;
-        let run =
-            self.run.as_deref().map_or_else(|| Run::around(&self.record), |folder| Run::open(folder).map(Some))?;
-        Ok((record, checksum.is_some(), run))
+        let (record, checksum, holder) = Holder::open(&self.record, self.run.as_deref())?;
+        Ok((record, checksum.is_some(), holder))
     }
 
     /// Like [`RecordArg::read`], with a warning if the record was changed.
-    pub fn read_warily(&self) -> Result<(Record, Option<Run>)> {
-        let (record, sealed, run) = self.read()?;
+    pub fn read_warily(&self) -> Result<(Record, Holder)> {
+        let (record, sealed, holder) = self.read()?;
         if !sealed {
             output::warn(
                 &Error::input("this record was changed after it was written")
@@ -234,7 +257,7 @@ impl RecordArg {
                     .remedy("see `botbout verify`"),
             );
         }
-        Ok((record, run))
+        Ok((record, holder))
     }
 }
 
@@ -252,6 +275,13 @@ pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
     let facts = Facts::read(&run)?;
     warn_of_damage(&facts);
     Ok((run, facts))
+}
+
+/// The season in `folder`, if it is one.
+pub fn read_season(folder: &Path, reading: Reading) -> Result<Option<Season>> {
+    let season = Season::exists(folder).then(|| Season::open(folder, reading)).transpose()?;
+    season.iter().flat_map(|it| &it.rounds).for_each(|round| warn_of_damage(&round.facts));
+    Ok(season)
 }
 
 pub fn warn_of_damage(facts: &Facts) {

@@ -24,7 +24,7 @@ Examples:
   botbout play battleship my_bot.py starter:champion --seed 7 --record match.json
   botbout play battleship human starter:random")]
 pub struct Args {
-    /// A game's name, or the path of a game of your own
+    /// A game's name, or the path of a pack or of a game of your own
     game: String,
     /// One for each seat: a file, a folder, a ZIP, starter:NAME, or human
     #[arg(required = true)]

@@ -7,17 +7,18 @@ use super::output::{self, Exit};
 use crate::error::Result;
 use crate::games::Registry;
 use crate::report::site::{Disclosure, folder};
+use crate::season::Reading;
 use crate::text;
 use crate::units::{Size, rough_size};
 
-/// Write a run's results and replays as a web site, to open from disk or to put on any host
+/// Write a run's or a season's results and replays as a web site, to open from disk or to put on any host
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout report runs/tournament
   botbout report runs/tournament --to public --with-source")]
 pub struct Args {
-    /// The run folder
+    /// The folder of a run or a season
     dir: PathBuf,
     /// A new or empty folder, or an earlier site [default: DIR/site]
     #[arg(long, value_name = "FOLDER")]
@@ -48,10 +49,15 @@ impl SiteOptions {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (run, facts) = options::read_run(&args.dir)?;
-    let venue = args.site.launching.venue(registry)?;
-    let (loaded, to) = (run.load_game(&venue)?, args.to.unwrap_or_else(|| args.dir.join("site")));
-    let written = folder::write(&run, &facts, loaded.game.as_ref(), args.site.disclosure(), &to)?;
+    let (venue, disclosure) = (args.site.launching.venue(registry)?, args.site.disclosure());
+    let to = args.to.unwrap_or_else(|| args.dir.join("site"));
+    let written = match options::read_season(&args.dir, Reading::EveryRecord)? {
+        Some(season) => folder::write_season(&season, &venue, disclosure, &to)?,
+        None => {
+            let (run, facts) = options::read_run(&args.dir)?;
+            folder::write(&run, &facts, run.load_game(&venue)?.game.as_ref(), disclosure, &to)?
+        }
+    };
     let unreplayable = written.problems.len();
     for problem in written.problems.into_iter().take(5) {
         let records = text::count(unreplayable, "record");

@@ -42,11 +42,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (record, run) = args.record.read_warily()?;
+    let (record, holder) = args.record.read_warily()?;
     let only = args.turn.map(|number| options::turn_index(&record, number)).transpose()?;
     let venue = args.launching.venue(registry)?;
     let venue = if record.head.warm { venue } else { venue.cold() };
-    let rerun = Rerun::new(&record, run.as_ref(), &venue, args.python.as_deref())?;
+    let rerun = Rerun::new(&record, &holder, &venue, args.python.as_deref())?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
             let (recorded, (limit, answers)) = (

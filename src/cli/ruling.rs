@@ -80,6 +80,22 @@ enum Action {
         #[command(flatten)]
         launching: Launching,
     },
+    /// Let a late entry into the round-robin, gauntlet, solo or Swiss stage that is under way
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup admit late/larks.zip --reason 'an extension was granted'"
+    )]
+    Admit {
+        /// Its file, folder or ZIP
+        path: String,
+        /// Its name [default: that of its file]
+        #[arg(long)]
+        name: Option<String>,
+        /// The file in it to start, if convention would not find it
+        #[arg(long, value_name = "FILE")]
+        entry: Option<String>,
+        #[command(flatten)]
+        launching: Launching,
+    },
     /// Have the next `run` draw and play the flagged series of a bracket again
     #[command(
         after_help = "Example:\n  botbout ruling runs/cup redraw --reason 'the quarter-final has another winner'"
@@ -102,8 +118,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let reason = reason.ok_or_else(|| {
         Error::input("a ruling needs a reason of at most 2,000 characters").remedy("add --reason 'what happened'")
     })?;
-    let run = Run::open(&args.dir)?;
-    let lock = Lock::take(&args.dir)?;
+    let lock = Run::open(&args.dir).and_then(|_| Lock::take(&args.dir))?;
+    // Only now can no other ruling admit a bot that this one does not know.
+    let mut run = Run::open(&args.dir)?;
     let mut facts = Facts::read(&run)?;
     let ledger = Ledger::new(&run.plan, &facts);
     let action = match args.action {
@@ -114,10 +131,13 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         Action::Replace { bot, path, entry, launching } => {
             judgement::replace(&ledger, &run, &launching.venue(registry)?, &bot, &path, entry)
         }
+        Action::Admit { path, name, entry, launching } => {
+            judgement::admit(&ledger, &run, &launching.venue(registry)?, &path, name.as_deref(), entry)
+        }
         Action::Redraw { stage } => judgement::redraw(&ledger, stage),
         Action::Revoke { ruling } => judgement::revoke(&ledger, ruling),
     }?;
-    judgement::append(&run, &lock, &mut facts, action, reason)?;
+    judgement::append(&mut run, &lock, &mut facts, action, reason)?;
 
     let (ledger, ruling) = (Ledger::new(&run.plan, &facts), &*facts.rulings[facts.rulings.len() - 1]);
     let (flagged, due, digest) = (BracketSeries::flagged(&ledger), ledger.due().len(), facts.digest(&run.plan));

@@ -4,23 +4,22 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::options::{self, Jobs, Launching};
 use super::output::{self, Exit};
+use super::playing::{self, Playing};
 use super::progress::Progress;
+use crate::bot::Intake;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::estimate::{FirstFault, Pace, Trial};
 use crate::practice::{Named, Practice};
 use crate::referee::Venue;
-use crate::report::{self, Cell, Style, Table};
+use crate::report::{Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
-use crate::tournament::enrol::Enrolment;
+use crate::tournament::enrol::{Enrolment, take_in};
 use crate::tournament::ledger::Ledger;
-use crate::tournament::run::{Facts, Lock, Run};
-use crate::tournament::runner::{self, Local, Workers};
-use crate::tournament::slurm::Cluster;
-use crate::tournament::standings::{Standings, stages_through};
+use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
+use crate::tournament::runner::{self, Local};
 use crate::units::rough_millis;
 
 /// Play a tournament; the same command resumes it
@@ -36,8 +35,6 @@ pub struct Args {
     /// The run folder [default: runs/ and the file's name]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    #[command(flatten)]
-    jobs: Jobs,
     /// Try each entry's first turns, count the matches and estimate the time; write nothing
     #[arg(long, conflicts_with_all = ["plan_only", "on"])]
     dry_run: bool,
@@ -47,25 +44,16 @@ pub struct Args {
     /// Freeze the bots and pair what can be played now, for `botbout work`; play nothing
     #[arg(long, conflicts_with = "on")]
     plan_only: bool,
-    /// Where to play the matches
-    #[arg(long, value_enum, value_name = "WHERE")]
-    on: Option<Place>,
     #[command(flatten)]
-    launching: Launching,
+    playing: Playing,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Place {
-    Local,
-    Slurm,
-}
-
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let venue = args.launching.venue(registry)?;
-    let config = (!args.file.is_dir()).then(|| Config::read(&args.file, &venue, false)).transpose()?;
+    let venue = args.playing.launching.venue(registry)?;
+    let config = (!args.file.is_dir()).then(|| Config::read(&args.file, &venue)).transpose()?;
     let folder = match (&config, &args.out) {
         (None, None) if !args.dry_run => args.file.clone(),
         (None, _) => {
@@ -76,10 +64,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         (Some(_), None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
     };
     let slurm = config.as_ref().map(|config| config.slurm.clone()).unwrap_or_default();
-    if args.on == Some(Place::Slurm) {
-        Cluster::probe(&slurm)?;
-    }
-    let local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
+    let (local, file) = (args.playing.local(&venue, &slurm)?, config.as_ref().map(|_| &args.file));
     let (run, lock, local) = match config {
         Some(config) if args.dry_run => return args.dry_run(config, &venue),
         Some(config) if !Run::exists(&folder) => args.begin(config, &folder, &venue, local)?,
@@ -90,35 +75,22 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             (run, lock, local)
         }
     };
-    args.go_on(&run, &lock, local, slurm).map_err(|error| {
-        let words = std::env::args_os().map(text::shell_word).collect::<Vec<_>>().join(" ");
-        let resume = format!("nothing is lost; to resume: {words}");
-        match error.advice() {
-            Some(advice) => error.clone().remedy(format!("{advice}\nhelp: {resume}")),
-            None => error.remedy(resume),
-        }
-    })
+    file.into_iter().for_each(|file| note_tournament_file(&folder, file));
+    args.go_on(&run, &lock, local, slurm).map_err(playing::resumable)
 }
 
 impl Args {
-    /// How many stages to play, of `planned`.
-    fn stages(&self, planned: usize) -> Result<usize> {
-        let stages = Some(self.through_stage.unwrap_or(planned)).filter(|stages| (1..=planned).contains(stages));
-        stages
-            .ok_or_else(|| Error::input("--through-stage names no stage").remedy(format!("choose from 1 to {planned}")))
-    }
-
     fn enrol(&self, config: &Config, venue: &Venue) -> Result<Enrolment> {
-        self.stages(config.stages.len())?;
+        playing::stages_to_play(self.through_stage, config.stages.len())?;
         let entries = config.entries()?;
-        entries.notes.iter().for_each(|note| output::note(note.render("note")));
-        let progress = Progress::new("entries taken in");
-        progress.set_total(entries.all.len());
-        let enrolment = self.jobs.install(|| config.enrol(&entries, venue, &|| progress.advance(1)))?;
-        drop(progress);
-        options::warn_if_unisolated(venue)?;
-        enrolment.warnings.iter().for_each(output::warn);
-        Ok(enrolment)
+        let enrolment = self.playing.take_in(&entries, |taken_in| {
+            config.enrol(&entries, venue, &|runner, entry, files| {
+                let taken = take_in(Intake { runner, kit: &config.loaded.kit }, entry, files);
+                taken_in();
+                taken
+            })
+        })?;
+        playing::warn_of(&enrolment, venue).map(|()| enrolment)
     }
 
     fn begin<'v>(
@@ -136,19 +108,17 @@ impl Args {
         enrolment.require_field()?;
         let Enrolment { plan, bots, runner, .. } = enrolment;
         let lock = Lock::take(folder)?;
-        let run = Run::create(folder, &lock, plan, &bots, &config.loaded)?;
+        let run = Run::create(folder, &lock, plan, &bots, &config.loaded, &[])?;
         let local = local.with(config.loaded, runner, &run, bots);
         Ok((run, lock, local))
     }
 
     fn go_on(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm) -> Result<Exit> {
-        let stages = self.stages(run.plan.settings.stages.len())?;
-        let mut facts = Facts::read(run)?;
-        options::warn_of_cut_rlimits(&run.plan.settings.limits);
+        let stages = playing::stages_to_play(self.through_stage, run.plan.settings.stages.len())?;
         let folder = text::shell_word(&run.folder);
-        let progress = Progress::new("matches");
-        let listen = |event: runner::Event<'_>| progress.follow(event);
         if self.plan_only {
+            let (mut facts, progress) = (Facts::read(run)?, Progress::new("matches"));
+            let listen = |event: runner::Event<'_>| progress.follow(event);
             runner::mend(run, lock, &mut facts, &listen)?;
             let due = runner::plan_ahead(run, &mut facts, stages, &listen)?.len();
             drop(progress);
@@ -165,39 +135,13 @@ impl Args {
             }
             .map(|()| Exit::Done);
         }
-        let done = if facts.records.is_empty() {
-            String::new()
-        } else {
-            format!(", {} played before", text::count(facts.records.len(), "match"))
-        };
-        progress.note(&format!(
-            "{}: {} in {folder}{done}",
-            run.plan.settings.name,
-            text::count(run.plan.entered().count(), "bot")
-        ));
-        let mut workers: Box<dyn Workers> = match self.on {
-            Some(Place::Slurm) => Box::new(Cluster::new(run, slurm, &options::executable()?, self.launching.flags())?),
-            _ => Box::new(local),
-        };
-        runner::play_through(run, lock, &mut facts, stages, workers.as_mut(), &listen)?;
-        drop(progress);
-        self.print(&Ledger::new(&run.plan, &facts))?;
+        let facts = self.playing.play(run, lock, local, slurm, stages)?;
+        playing::print(&Ledger::new(&run.plan, &facts), self.json)?;
         if stages < run.plan.settings.stages.len() {
             output::note(format!("\nStopped after stage {stages}. To go on: botbout run {folder}"));
         }
         output::note(format!("\nTo see it in a browser, with replays: botbout report {folder}"));
         Ok(Exit::Done)
-    }
-
-    fn print(&self, ledger: &Ledger<'_>) -> Result<()> {
-        if self.json {
-            return output::json(&Standings::new(ledger, None)?);
-        }
-        let last = stages_through(ledger, None)?.len() as u32;
-        for stage in 1..last {
-            output::say(report::standings::stage(&Standings::new(ledger, Some(stage))?, Style::Terminal) + "\n")?;
-        }
-        output::say(report::standings::render(&Standings::new(ledger, Some(last))?, Style::Terminal))
     }
 
     fn dry_run(&self, config: Config, venue: &Venue) -> Result<Exit> {
@@ -212,11 +156,15 @@ impl Args {
         let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None);
         let progress = Progress::new("bots tried");
         progress.set_total(named.len());
-        let pace =
-            self.jobs.install(|| Pace::measure(&practice, &named, config.stages[0].seats, &|| progress.advance(1)))?;
+        let pace = self
+            .playing
+            .jobs
+            .install(|| Pace::measure(&practice, &named, config.stages[0].seats, &|| progress.advance(1)))?;
         drop(progress);
-        let counts: Vec<usize> = plan.match_counts().take(self.stages(config.stages.len())?).collect();
-        let (matches, cores) = (counts.iter().sum::<usize>(), self.jobs.count().min(crate::sandbox::machine::cores()));
+        let counts: Vec<usize> =
+            plan.match_counts().take(playing::stages_to_play(self.through_stage, config.stages.len())?).collect();
+        let (matches, cores) =
+            (counts.iter().sum::<usize>(), self.playing.jobs.count().min(crate::sandbox::machine::cores()));
         let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
         let tried = || plan.bots.iter().zip(&pace.trials);
         let millis = |trial: &Trial| trial.turn_time.as_secs_f64() * 1e3;
@@ -241,7 +189,7 @@ impl Args {
                     .render(Style::Terminal),
             ];
             blocks.extend(tried().filter_map(|(bot, trial)| {
-                let FirstFault { turn, fault } = trial.fault.as_ref()?;
+                let FirstFault { turn, fault, .. } = trial.fault.as_ref()?;
                 Some(format!(
                     "{} faults on its turn {turn} ({}): {}",
                     bot.name,

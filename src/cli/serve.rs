@@ -8,16 +8,17 @@ use super::output::{self, Exit};
 use super::report::SiteOptions;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::report::site::server::{Follower, Server};
+use crate::report::site::server::{Follower, Pages, SeasonFollower, Server, Serving};
+use crate::season::Reading;
 
-/// Serve a run's site, follow the run as it is played, and present its finals
+/// Serve the site of a run or a season, follow it as it is played, and present its finals
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout serve runs/tournament
   botbout serve runs/tournament --listen 0.0.0.0 --port 8080")]
 pub struct Args {
-    /// The run folder, which is only read
+    /// The folder of a run or a season, which is only read
     dir: PathBuf,
     /// The port, or 0 for any that is free
     #[arg(long, default_value_t = 8000)]
@@ -33,10 +34,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (run, facts) = options::read_run(&args.dir)?;
     let venue = args.site.launching.venue(registry)?;
-    let loaded = run.load_game(&venue)?;
-    let follower = Follower::new(&run, facts, loaded.game.as_ref(), args.site.disclosure(), &output::warn);
+    let serving = Serving { venue: &venue, disclosure: args.site.disclosure(), warn: &output::warn };
+    let pages: Box<dyn Pages> = match options::read_season(&args.dir, Reading::ByIndex)? {
+        Some(season) => Box::new(SeasonFollower::new(season, serving)?),
+        None => {
+            Box::new(options::read_run(&args.dir).and_then(|(run, facts)| Follower::new(run, facts, serving, false))?)
+        }
+    };
     let server = Server::bind((args.listen, args.port).into())?;
     if !args.listen.is_loopback() {
         output::warn(
@@ -44,7 +49,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
                 .remedy("leave out --listen to keep it to this machine"),
         );
     }
-    let presenter = server.presenter_url(&follower);
+    let presenter = pages.presenter().map(|path| server.url() + &path);
     if args.json {
         output::json_line(&serde_json::json!({"url": server.url(), "presenter": presenter}))?;
     } else {
@@ -52,6 +57,6 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         let finals = presenter.map(|url| format!("The finals, for a projector: {url}\n"));
         output::note(format!("{}Ctrl-C stops the server.", finals.unwrap_or_default()));
     }
-    server.serve(&follower);
+    server.serve(pages.as_ref());
     Ok(Exit::Done)
 }

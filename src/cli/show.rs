@@ -6,7 +6,6 @@ use super::options::{self, Launching, RecordArg};
 use super::output::{self, Destination, Exit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Registry, Seat};
-use crate::practice::rerun::game_of;
 use crate::record::{Discrepancy, Record};
 use crate::referee::Question;
 use crate::report::site;
@@ -54,7 +53,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (record, run) = args.record.read_warily()?;
+    let (record, holder) = args.record.read_warily()?;
     let only = args.turn.map(|number| options::turn_index(&record, number)).transpose()?;
     if args.json && !args.state {
         let whole = || output::raw(crate::text::printable_json(&String::from_utf8_lossy(&record.to_json())).as_bytes());
@@ -65,7 +64,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         return Err(Error::input("this match has no such seat").remedy(format!("choose from 0 to {}", names.len() - 1)));
     }
     let venue = args.launching.quiet_venue(registry)?;
-    let loaded = game_of(&record, run.as_ref(), &venue)?;
+    let loaded = holder.game(&record, &venue)?;
     let game = loaded.game.as_ref();
     if let Some(path) = &args.html {
         let page =

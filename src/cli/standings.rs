@@ -4,19 +4,19 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::format::Formatting;
 use super::options;
 use super::output::{self, Exit};
 use crate::error::Result;
-use crate::report::{Style, standings as render};
+use crate::report::{ladder, standings as render};
+use crate::season::Reading;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Index, Run};
 use crate::tournament::standings::{CrossTable, Row, Standings, explain, stages_through};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-/// Print a run's standings
+/// Print a run's standings, or a season's ladder
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,17 +25,13 @@ Examples:
   botbout standings runs/tournament --format csv > table.csv
   botbout standings runs/tournament --format excel > for-a-spreadsheet.csv")]
 pub struct Args {
-    /// The run folder
+    /// The folder of a run or a season
     dir: PathBuf,
     /// One stage's table [default: the whole run's]
     #[arg(long, value_name = "N")]
     stage: Option<u32>,
-    /// How to print it
-    #[arg(long, value_enum, default_value = "table", ignore_case = true)]
-    format: Format,
-    /// The same as --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    format: Formatting,
     /// Give a bot's points and tie-breaks term by term
     #[arg(long, value_name = "BOT", group = "view")]
     explain: Option<String>,
@@ -47,18 +43,12 @@ pub struct Args {
     faults: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Table,
-    Json,
-    Csv,
-    /// CSV with a byte-order mark, by which Excel knows how to read accents
-    Excel,
-    #[value(alias = "md")]
-    Markdown,
-}
-
 pub fn run(args: Args) -> Result<Exit> {
+    let is_of_one_run = args.stage.is_some() || args.explain.is_some() || args.cross || args.faults;
+    if !is_of_one_run && let Some(season) = options::read_season(&args.dir, Reading::UpdatingIndex)? {
+        let table = season.ladder()?;
+        return args.format.print(&table, |style| ladder::render(&table, style)).map(|()| Exit::Done);
+    }
     let run = Run::open(&args.dir)?;
     let (facts, mut index) = Index::read(&run)?;
     options::warn_of_damage(&facts);
@@ -68,13 +58,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
-    let style = match args.format {
-        _ if args.json => None,
-        Format::Json => None,
-        Format::Table => Some(Style::Terminal),
-        Format::Csv | Format::Excel => Some(Style::Csv),
-        Format::Markdown => Some(Style::Markdown),
-    };
+    let style = args.format.style();
     let stages = stages_through(ledger, args.stage)?;
     let stages = if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages };
     if let Some(name) = &args.explain {
@@ -89,9 +73,7 @@ fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
         }
         .map(|()| Exit::Done);
     }
-    if matches!(args.format, Format::Excel) {
-        output::raw(BYTE_ORDER_MARK.as_bytes())?;
-    }
+    args.format.begin()?;
     if args.cross {
         let rows = Standings::rated_by(ledger, args.stage, |_| Vec::new())?.standings;
         let cross = CrossTable::new(&rows, stages);

@@ -8,8 +8,8 @@ use super::options::{Launching, RecordArg};
 use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::rerun::game_of;
 use crate::referee::Venue;
+use crate::season::{Reading, Season};
 use crate::text;
 use crate::tournament::audit::{self, Problem};
 use crate::tournament::ledger::Ledger;
@@ -19,7 +19,7 @@ use crate::tournament::run::{Facts, Run};
 const SHORTEST_DIGEST: usize = 16;
 const PROBLEMS_SHOWN: usize = 10;
 
-/// Replay a record or a whole run against the rules, without launching a bot
+/// Replay a record, a whole run or a season against the rules, without launching a bot
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,7 +27,7 @@ Examples:
   botbout verify runs/tournament --digest 4f1c2a9be07d5536
   botbout verify match.json")]
 pub struct Args {
-    /// A run folder, or a match's record
+    /// The folder of a run or a season, or a match's record or bundle
     path: PathBuf,
     /// Also require the run to have this digest, as shown with its published standings
     #[arg(long, value_name = "HEX")]
@@ -54,7 +54,7 @@ struct Verdict {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
-    let verdict = if args.path.is_dir() { args.whole_run(&venue)? } else { args.one_record(&venue)? };
+    let verdict = if args.path.is_dir() { args.folder(&venue)? } else { args.one_record(&venue)? };
     if args.json {
         output::json(&verdict)?;
     } else if verdict.ok {
@@ -86,8 +86,32 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     Ok(Exit::unless(!verdict.ok))
 }
 
+fn whole_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verdict> {
+    let mut problems = audit::check_frozen(run, facts);
+    match run.load_game(venue) {
+        Ok(loaded) => problems.extend(audit::check_run(run, facts, loaded.game.as_ref())?),
+        // With the game's folder changed, that is the finding, and nothing can be replayed.
+        Err(error) if problems.is_empty() => return Err(error),
+        Err(_) => {}
+    }
+    let (complete, digest) = (Some(Ledger::new(&run.plan, facts).is_complete()), Some(facts.digest(&run.plan)));
+    Ok(Verdict { ok: problems.is_empty(), matches: facts.records.len(), complete, digest, problems })
+}
+
+fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
+    let (mut matches, mut problems) = (0, season.gaps());
+    for round in &season.rounds {
+        let verdict = whole_run(&round.run, &round.facts, venue)?;
+        matches += verdict.matches;
+        let placed = |it: Problem| Problem::new(format!("round {}, {}", round.number, it.place), it.problem);
+        problems.extend(verdict.problems.into_iter().map(placed));
+    }
+    let complete = Some(season.rounds.iter().all(|round| round.standings.complete));
+    Ok(Verdict { ok: problems.is_empty(), matches, complete, digest: Some(season.digest()), problems })
+}
+
 impl Args {
-    fn whole_run(&self, venue: &Venue) -> Result<Verdict> {
+    fn folder(&self, venue: &Venue) -> Result<Verdict> {
         let wanted = self.digest.as_ref().map(|digest| digest.trim().to_lowercase());
         if wanted
             .as_ref()
@@ -96,34 +120,30 @@ impl Args {
             return Err(Error::input("that is not a digest")
                 .remedy(format!("copy at least its first {SHORTEST_DIGEST} hex digits from the standings")));
         }
-        let run = Run::open(&self.path)?;
-        let facts = Facts::read(&run)?;
-        let mut problems = audit::check_frozen(&run, &facts);
-        match run.load_game(venue) {
-            Ok(loaded) => problems.extend(audit::check_run(&run, &facts, loaded.game.as_ref())?),
-            // With the game's folder changed, that is the finding, and nothing can be replayed.
-            Err(error) if problems.is_empty() => return Err(error),
-            Err(_) => {}
-        }
-        let digest = facts.digest(&run.plan);
+        let mut verdict = if Season::exists(&self.path) {
+            whole_season(&Season::open(&self.path, Reading::EveryRecord)?, venue)?
+        } else {
+            let run = Run::open(&self.path)?;
+            whole_run(&run, &Facts::read(&run)?, venue)?
+        };
+        let digest = verdict.digest.as_deref().unwrap_or_default();
         if wanted.is_some_and(|wanted| !digest.starts_with(&wanted)) {
-            problems.push(Problem::new(
+            verdict.problems.push(Problem::new(
                 self.path.display(),
                 format!("this is not the published run: its digest is {digest}"),
             ));
         }
-        let complete = Some(Ledger::new(&run.plan, &facts).is_complete());
-        Ok(Verdict { ok: problems.is_empty(), matches: facts.records.len(), complete, digest: Some(digest), problems })
+        Ok(Verdict { ok: verdict.problems.is_empty(), ..verdict })
     }
 
     fn one_record(&self, venue: &Venue) -> Result<Verdict> {
         if self.digest.is_some() {
             return Err(Error::input("only a whole run has a digest").remedy("name the run's folder"));
         }
-        let (record, sealed, run) = RecordArg { record: self.path.clone(), run: self.run.clone() }.read()?;
-        let finding = audit::check_record(&record, sealed, game_of(&record, run.as_ref(), venue)?.game.as_ref())?;
+        let (record, sealed, holder) = RecordArg { record: self.path.clone(), run: self.run.clone() }.read()?;
+        let finding = audit::check_record(&record, sealed, holder.game(&record, venue)?.game.as_ref())?;
         let foreign = || {
-            let plan = &run.as_ref()?.plan;
+            let plan = &holder.run()?.plan;
             let fits = record
                 .head
                 .id
@@ -132,8 +152,16 @@ impl Args {
                 .and_then(|id| plan.summarise(id, record.head.clone(), record.sealed().1));
             fits.err().map(|error| error.cause().into())
         };
-        let problems: Vec<Problem> =
-            finding.or_else(foreign).map(|it| Problem::new(self.path.display(), it)).into_iter().collect();
+        let swapped = || {
+            let mut players = record.head.players.iter().enumerate().filter(|_| holder.run().is_none());
+            players.find_map(|(seat, player)| holder.bot(seat, player).err()).map(|error| error.cause().into())
+        };
+        let problems: Vec<Problem> = finding
+            .or_else(foreign)
+            .or_else(swapped)
+            .map(|it| Problem::new(self.path.display(), it))
+            .into_iter()
+            .collect();
         Ok(Verdict { ok: problems.is_empty(), matches: 1, complete: None, digest: None, problems })
     }
 }

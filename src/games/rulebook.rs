@@ -36,6 +36,11 @@ pub trait Rulebook: Send + Sync {
     /// Builds the game. The setup may come from a stranger's record, so it needs the same checks as a user's.
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>>;
 
+    /// The `game` and the options that give `setup` again, once its files lie in `folder` under their names.
+    fn restate(&self, setup: &Setup, _folder: &str) -> (String, Options) {
+        (self.name().into(), setup.rules.clone())
+    }
+
     /// The built-in bots, weakest first. The first is called `random`.
     fn starters(&self) -> &'static [Starter];
 

@@ -1,16 +1,18 @@
 //! A dry run's trial: each bot plays its first turns, which shows who faults and how long a tournament will take.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Named, Practice};
+use crate::bot::BotRunner;
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::record::{Fault, MatchInPlay};
-use crate::referee::{Contestant, Question, SandboxPool, take_turn};
+use crate::referee::{Contestant, LoadedGame, Question, SandboxPool, take_turn};
 use crate::sandbox::interrupt;
 
 /// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
@@ -35,6 +37,8 @@ pub struct FirstFault {
     pub turn: usize,
     #[serde(flatten)]
     pub fault: Fault,
+    #[serde(skip)]
+    pub state: Vec<u8>,
 }
 
 impl Pace {
@@ -49,8 +53,9 @@ impl Pace {
             phases.push(event.question.due.phase);
             Ok(())
         })?;
-        let trials =
-            bots.par_iter().with_max_len(1).map(|bot| try_out(practice, bot, seats, &phases).inspect(|_| tried()));
+        let SandboxPool { runner, limits, .. } = &practice.pool;
+        let trial = |bot| try_out(&practice.loaded, runner, limits, bot, seats, &phases).inspect(|_| tried());
+        let trials = bots.par_iter().with_max_len(1).map(trial);
         Ok(Self { turns_a_match: phases.len(), trials: trials.collect::<Result<_>>()? })
     }
 
@@ -63,10 +68,16 @@ impl Pace {
 }
 
 /// Plays a bot's first turns against random moves. `phases` has the phase of each turn of a typical match.
-fn try_out(practice: &Practice, named: &Named, seats: usize, phases: &[usize]) -> Result<Trial> {
-    let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
+pub fn try_out(
+    loaded: &LoadedGame,
+    runner: &Arc<BotRunner>,
+    limits: &Limits,
+    named: &Named,
+    seats: usize,
+    phases: &[usize],
+) -> Result<Trial> {
     // A pool of its own, since nothing will use this sandbox again.
-    let pool = SandboxPool::new(practice.pool.runner.clone(), limits.clone(), &practice.loaded);
+    let (game, pool) = (loaded.game.as_ref(), SandboxPool::new(runner.clone(), limits.clone(), loaded));
     let (mut times, mut fault) = (Vec::<(usize, Duration)>::new(), None);
     // Where matches are short it plays several, from one seat after another.
     'trial: for number in 0..FEWEST_TURNS {
@@ -86,7 +97,7 @@ fn try_out(practice: &Practice, named: &Named, seats: usize, phases: &[usize]) -
             times.push((due.phase, started.elapsed()));
             turn += 1;
             let played = take_turn(&mut in_play, &question, &launch, limits)?;
-            fault = fault.or(played.fault.map(|fault| FirstFault { turn, fault: *fault }));
+            fault = fault.or(played.fault.map(|fault| FirstFault { turn, fault: *fault, state: question.state }));
             let seen_all = phases.iter().all(|phase| times.iter().any(|(seen, _)| seen == phase));
             let enough = if fault.is_some() {
                 2

@@ -5,6 +5,8 @@ pub mod check;
 pub mod compare;
 pub mod estimate;
 pub mod game_check;
+pub mod holder;
+pub mod pack;
 pub mod rerun;
 pub mod single;
 
@@ -24,6 +26,8 @@ pub struct Practice {
     pub pool: SandboxPool,
     /// Whether the limits are not those of the game or the tournament, which makes a match unofficial.
     has_changed_limits: bool,
+    /// The size of the tournament's tables, or else the game's usual one.
+    pub usual_seats: usize,
 }
 
 /// A bot that has been taken in.
@@ -37,7 +41,8 @@ impl Practice {
     /// A game under `limits`, with another time for a turn if one is given.
     pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Self {
         let limits = Limits { move_time: move_time.unwrap_or(limits.move_time), ..limits };
-        Self { pool: SandboxPool::new(runner, limits, &loaded), loaded, has_changed_limits: move_time.is_some() }
+        let (pool, usual_seats) = (SandboxPool::new(runner, limits, &loaded), loaded.usual_seats());
+        Self { pool, loaded, has_changed_limits: move_time.is_some(), usual_seats }
     }
 
     /// The bot that a word of the command line names.
@@ -61,7 +66,7 @@ impl Practice {
 
     /// The table that was `asked` for, or else the usual one.
     pub fn seats(&self, asked: Option<usize>) -> Result<usize> {
-        let seats = asked.unwrap_or(self.loaded.usual_seats());
+        let seats = asked.unwrap_or(self.usual_seats);
         MatchInPlay::require_seats(self.loaded.game.as_ref(), seats).map(|()| seats)
     }
 

@@ -5,14 +5,13 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::holder::Holder;
 use super::{Named, Practice};
-use crate::bot::{Bot, Entry, Language};
+use crate::bot::{Bot, Entry, Files, Language};
 use crate::error::{Error, Result};
 use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, Turn};
-use crate::referee::{LoadedGame, Question, SeatedBot, Venue, read_answer, take_turn};
+use crate::referee::{Question, SeatedBot, Venue, read_answer, take_turn};
 use crate::sandbox::{Launch, Rlimits};
-use crate::tournament::ruling::Rulings;
-use crate::tournament::run::{self, Run};
 use crate::units::Time;
 
 pub struct Rerun<'a> {
@@ -62,26 +61,23 @@ impl Answer {
     }
 }
 
-/// The game of a record, from the run that holds it if there is one.
-pub fn game_of(record: &Record, run: Option<&Run>, venue: &Venue) -> Result<LoadedGame> {
-    let runtimes = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
-    let frozen = run.map(Run::game_folder);
-    LoadedGame::reopen(venue, &record.head.setup, record.head.own_game.as_ref(), frozen.as_deref(), &|| {
-        venue.guarded_runner(&runtimes)
-    })
-}
-
 impl<'a> Rerun<'a> {
-    /// Finds the record's bots: frozen in `run`, or else where `play` found them.
-    pub fn new(record: &'a Record, run: Option<&Run>, venue: &Venue, python: Option<&Path>) -> Result<Self> {
+    /// Finds the record's bots: frozen in `holder`, or else where `play` found them.
+    pub fn new(record: &'a Record, holder: &Holder, venue: &Venue, python: Option<&Path>) -> Result<Self> {
         let head = &record.head;
         head.limits.validate()?;
-        let stored = run.map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default();
-        let runner = venue.runner(&stored.with_python(python)?)?;
-        let practice = Practice::new(game_of(record, run, venue)?, runner, head.limits.clone(), None);
+        let runner = venue.runner(&holder.runtimes().with_python(python)?)?;
+        let practice = Practice::new(holder.game(record, venue)?, runner, head.limits.clone(), None);
         let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };
-        for player in &head.players {
-            let bot = run.map_or_else(|| rerun.take_again(player, venue), |run| rerun.thaw(player, run, venue))?;
+        for (seat, player) in head.players.iter().enumerate() {
+            let bot = match holder.bot(seat, player)? {
+                Some(files) => rerun.thaw(&files, venue)?,
+                None if matches!(holder, Holder::Bundle(_)) => {
+                    return Err(Error::input("this bundle holds no bots, so none can be launched")
+                        .remedy("ask for one that is made with --with-bots; `verify` and `show` need none"));
+                }
+                None => rerun.take_again(player, venue)?,
+            };
             let runner = &rerun.practice.pool.runner;
             runner.require_runnable(&bot).map_err(|error| error.about(&player.name))?;
             let runtime = runner.runtime_of(&bot)?;
@@ -117,20 +113,12 @@ impl<'a> Rerun<'a> {
         Ok(rerun)
     }
 
-    fn thaw(&self, player: &Player, run: &Run, venue: &Venue) -> Result<Bot> {
-        let rulings = run::read_rulings(run)?;
-        let frozen = Rulings::new(&run.plan, &rulings)
-            .all_entries()
-            .find(|frozen| frozen.hash == player.hash)
-            .ok_or_else(|| {
-                Error::input(format!(
-                    "{} does not hold the {} that played this match",
-                    run.folder.display(),
-                    player.name
-                ))
-                .remedy("name the right run with --run")
-            })?;
-        let bot = Bot::of_files(&run.bot_files(frozen)?, &self.practice.pool.runner.launcher)?;
+    pub fn bots(&self) -> impl Iterator<Item = &Bot> {
+        self.bots.iter().map(|it| &it.bot)
+    }
+
+    fn thaw(&self, files: &Files, venue: &Venue) -> Result<Bot> {
+        let bot = Bot::of_files(files, &self.practice.pool.runner.launcher)?;
         if bot.manifest.language == Language::Starter { Ok(bot) } else { venue.require_isolation().map(|()| bot) }
     }
 
@@ -139,7 +127,7 @@ impl<'a> Rerun<'a> {
             true => Error::input(format!("{} was a person, and cannot be launched", player.name))
                 .remedy("`botbout verify` replays the moves"),
             false => Error::input("this record is not in its run folder, where its bots are frozen")
-                .remedy("name that folder with --run"),
+                .remedy("name that folder with --run, or ask for the file that `botbout bundle --with-bots` writes"),
         })?;
         let entry = Entry::parse(source, Path::new(""), &self.practice.loaded.kit)?;
         if entry.is_foreign() {

@@ -45,7 +45,7 @@ impl<'a> SingleMatch<'a> {
         person: impl Fn() -> Box<dyn Contestant + 'b>,
         listen: impl FnMut(Event<'_>) -> Result<()>,
     ) -> Result<Record> {
-        let Practice { loaded, pool, has_changed_limits } = self.practice;
+        let Practice { loaded, pool, has_changed_limits, .. } = self.practice;
         let mut contestants: Vec<Box<dyn Contestant + 'b>> = Vec::new();
         for (bot, name) in self.bots.iter().zip(&self.names) {
             contestants.push(match bot {
@@ -59,7 +59,8 @@ impl<'a> SingleMatch<'a> {
             player.source = bot.as_ref().and_then(|(_, source)| source.clone());
         }
         if let Some(own_game) = &mut record.head.own_game {
-            own_game.source = own::folder(game.as_ref()).and_then(|folder| absolute(&folder));
+            own_game.source =
+                [game.into(), Path::new(game).join("game")].iter().find_map(|it| absolute(&own::folder(it)?));
         }
         Ok(record)
     }

@@ -121,6 +121,9 @@ pub struct Turn {
     pub evidence: Option<Box<Evidence>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<Warning>,
+    /// The end of what the bot printed to stderr in a turn without a fault, while its seat has room for that.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
     /// The host's failures for which this turn was played again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retries: Vec<String>,

@@ -52,19 +52,17 @@ impl LoadedGame {
         venue: &Venue,
         setup: &Setup,
         own_game: Option<&OwnGameRef>,
-        frozen: Option<&Path>,
+        frozen: Option<Files>,
         runner: RunnerSource<'_>,
     ) -> Result<Self> {
         let Some(wanted) = own_game else { return Self::built_in(venue, setup.clone()) };
         let source = wanted.source.as_deref().and_then(|path| own::folder(path.as_ref()));
         let missing = |why: &str| {
             Error::input(format!("this match is of an organiser's own game, `{}`, {why}", setup.game))
-                .remedy("keep the record in its run folder, or name that folder with --run")
+                .remedy("name its run with --run, or ask whoever has that for the file that `botbout bundle` writes")
         };
         let (program, runner) = match (frozen, source) {
-            (Some(folder), _) => runner().and_then(|runner| {
-                Ok((Bot::of_files(&Files::of_frozen_with(folder, &wanted.hash)?, &runner.launcher)?, runner))
-            })?,
+            (Some(files), _) => runner().and_then(|runner| Ok((Bot::of_files(&files, &runner.launcher)?, runner)))?,
             (None, Some(folder)) => runner().and_then(|runner| Ok((own::freeze(&folder, &runner)?, runner)))?,
             (None, None) => return Err(missing("whose rules are not here")),
         };

@@ -9,9 +9,13 @@ use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
 use crate::record::{self, FaultKind, Head, MatchInPlay, Player, Record, Turn, Usage};
 use crate::sandbox::{Launch, Level, Rlimits, TRIES};
+use crate::text;
 
 /// A match keeps what a bot printed for this many of its faults.
 const FAULTS_WITH_OUTPUT: usize = 200;
+/// Of its other turns it keeps this many bytes of stderr each, until it has so many for the seat.
+const STDERR_A_TURN: usize = 500;
+const STDERR_A_SEAT: usize = 4096;
 
 /// Something that answers a state: a bot in its sandbox, a person, or a test's stand-in.
 pub trait Contestant {
@@ -87,6 +91,7 @@ impl MatchToPlay<'_> {
         let launches: Vec<_> = players.iter().map(|player| player.launch).collect();
         let mut in_play = MatchInPlay::start_among(game, &launches, self.seed, self.limits)?;
         let (mut turns, mut faults) = (Vec::new(), vec![0; players.len()]);
+        let mut stderr_kept = vec![0; players.len()];
         while let Some(due) = in_play.due()? {
             let (seat, tick, was_mid_tick) = (due.seat, in_play.tick(), in_play.is_mid_tick());
             let question = Question::of(&in_play, game, due)?;
@@ -118,6 +123,10 @@ impl MatchToPlay<'_> {
             faults[seat.0] += usize::from(turn.fault.is_some());
             if let Some(fault) = turn.fault.as_mut().filter(|_| faults[seat.0] > FAULTS_WITH_OUTPUT) {
                 (fault.stdout, fault.stderr) = Default::default();
+            }
+            if let Some(launch) = launch.filter(|_| turn.fault.is_none() && stderr_kept[seat.0] < STDERR_A_SEAT) {
+                turn.stderr = text::tail(&launch.stderr, STDERR_A_TURN);
+                stderr_kept[seat.0] += turn.stderr.len();
             }
             turns.push(turn);
         }
@@ -162,13 +171,13 @@ pub fn take_turn(in_play: &mut MatchInPlay, question: &Question<'_>, launch: &La
     };
     let evidence = fault.as_ref().and(launch.spent).map(|it| Box::new(it.into()));
     let (bank_ms, retries) = (in_play.clocks().bank_ms(seat.0), launch.retries.clone());
-    Ok(Turn { seat, played, ms, bank_ms, fault, evidence, warning, retries, absent: false })
+    Ok(Turn { seat, played, ms, bank_ms, fault, evidence, warning, stderr: String::new(), retries, absent: false })
 }
 
 /// A turn for which nothing was launched.
 fn untimed_turn(seat: Seat, played: Value) -> Turn {
-    let (bank_ms, fault, evidence, warning, retries) = Default::default();
-    Turn { seat, played, ms: 0.0, bank_ms, fault, evidence, warning, retries, absent: false }
+    let (bank_ms, fault, evidence, warning, stderr, retries) = Default::default();
+    Turn { seat, played, ms: 0.0, bank_ms, fault, evidence, warning, stderr, retries, absent: false }
 }
 
 /// The time in UTC, to the second.

@@ -37,6 +37,11 @@ impl Venue {
         Self { warm: false, ..self }
     }
 
+    /// The same, with a workspace that holds nothing yet.
+    pub(crate) fn renewed(self) -> Self {
+        Self { launcher: OnceLock::new(), ..self }
+    }
+
     /// Plays one match. `game` and `bots` are written as on the command line.
     ///
     /// Unless the basic level was asked for, it refuses to run anything but starter bots without isolation.

@@ -1,6 +1,9 @@
 //! Showing results: tables, CSV and the site. It reads runs and records, and decides nothing.
 
 pub mod analysis;
+pub mod ladder;
+pub mod marks;
+mod prose;
 pub mod site;
 pub mod standings;
 mod table;

@@ -2,37 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::table::{self, escape_markdown};
-use super::{Cell, Style, Table};
+use super::prose::Page;
+use super::{Cell, Style, Table, table};
 use crate::sandbox::Level;
 use crate::text::{self, number};
-use crate::tournament::standings::{BracketSeries, CrossTable, Explanation, Row, Standings};
+use crate::tournament::standings::{BracketSeries, CrossTable, Decider, Explanation, Row, Standings};
 use crate::units::{Size, rough_millis, rough_size};
-
-/// Lines of prose and tables, in the terminal's or Markdown's spelling.
-struct Page {
-    style: Style,
-    blocks: Vec<String>,
-}
-
-impl Page {
-    fn words(&self, words: &str) -> String {
-        let words = text::printable(words);
-        if self.style == Style::Markdown { escape_markdown(&words) } else { words }
-    }
-
-    fn heading(&mut self, words: &str) {
-        self.blocks.push(format!("{}{}", if self.style == Style::Markdown { "## " } else { "" }, self.words(words)));
-    }
-
-    fn list(&mut self, title: &str, items: impl Iterator<Item = String>) {
-        let bullet = if self.style == Style::Markdown { "- " } else { "  " };
-        let items: Vec<String> = items.map(|item| format!("{bullet}{}", self.words(&item))).collect();
-        if !items.is_empty() {
-            self.blocks.push(format!("{title}\n{}", items.join("\n")));
-        }
-    }
-}
 
 /// The whole of the standings: heading, table, bracket and notes. CSV is the table alone, with every figure.
 pub fn render(standings: &Standings, style: Style) -> String {
@@ -40,8 +15,7 @@ pub fn render(standings: &Standings, style: Style) -> String {
         return every_figure(standings).render(style);
     }
     let mut page = Page { style, blocks: vec![stage(standings, style)] };
-    let reason = |reason: &str| text::clip(&reason.split_whitespace().collect::<Vec<_>>().join(" "), 200);
-    page.list("Not playing:", standings.not_playing.iter().map(|it| format!("{}: {}", it.name, reason(&it.reason))));
+    page.refusals("Not playing:", &standings.not_playing);
     let rulings = standings
         .rulings
         .iter()
@@ -97,10 +71,8 @@ fn summary(standings: &Standings) -> Table {
         table.column("Score", rows, |row| Cell::maybe(value(row, "score").map(number)));
         table.column("Turns", rows, |row| Cell::number(row.turns));
     }
-    let decider =
-        |row: &Row| row.decided_by.map(|by| format!("{by} {}", value(row, by).map(number).unwrap_or_default()));
-    table.column("Tie-break", rows, |row| Cell::text(decider(row).unwrap_or_default().trim_end())).unless_blank();
-    let signed = |elo: f64| format!("{:+}", elo.round() as i64);
+    let decider = |row: &Row| Cell::text(row.decider.as_ref().map(Decider::brief).unwrap_or_default());
+    table.column("Tie-break", rows, decider).unless_blank();
     table.column("Elo", rows, |row| Cell::maybe(row.rating.map(signed))).unless_blank();
     let interval = |row: &Row| Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)));
     table.column("95% interval", rows, |row| Cell::maybe(interval(row))).unless_blank();
@@ -112,6 +84,10 @@ fn summary(standings: &Standings) -> Table {
         .column("Faults", rows, |row| Cell::number(row.faults))
         .column("Slowest", rows, |row| Cell::number(rough_millis(row.slowest_ms)));
     table
+}
+
+pub(super) fn signed(elo: f64) -> String {
+    format!("{:+}", elo.round() as i64)
 }
 
 fn value(row: &Row, tiebreak: &str) -> Option<f64> {
@@ -153,6 +129,14 @@ fn every_figure(standings: &Standings) -> Table {
     for opponent in BTreeSet::from_iter(rows.iter().flat_map(|row| row.against.keys())) {
         let points = |row: &Row| Cell::maybe(row.against.get(opponent).map(|it| it.points));
         table.column(format!("against {opponent}"), rows, points);
+    }
+    table.column("place", rows, |row| Cell::number(row.place));
+    table.column("percentile", rows, |row| Cell::number(row.percentile));
+    for stage in BTreeSet::from_iter(rows.iter().flat_map(|row| &row.by_stage).map(|it| it.stage)) {
+        let part = |row: &Row| row.by_stage.iter().find(|it| it.stage == stage).cloned();
+        table.column(format!("stage_{stage}_rank"), rows, |row| Cell::maybe(part(row).map(|it| it.rank)));
+        table.column(format!("stage_{stage}_points"), rows, |row| Cell::maybe(part(row).map(|it| it.points)));
+        table.column(format!("stage_{stage}_played"), rows, |row| Cell::maybe(part(row).map(|it| it.played)));
     }
     table
 }
@@ -212,7 +196,7 @@ pub fn faults(rows: &[Row]) -> Table {
 }
 
 pub fn explanation(explanation: &Explanation) -> String {
-    let decided = explanation.decided_by.map(|by| format!(", decided by {by}"));
+    let decided = explanation.decider.as_ref().map(|it| format!(", decided by {}: {}", it.by, it.in_full()));
     let status = explanation.status.as_ref().map(|status| format!(" ({status})"));
     let Explanation { name, rank, stage, .. } = explanation;
     let mut blocks = vec![format!(
@@ -238,7 +222,27 @@ pub fn explanation(explanation: &Explanation) -> String {
         } else {
             format!("\n{}", text::indent(&table.render(Style::Terminal), 2))
         };
-        blocks.push(format!("{} = {}{level}{terms}", sum.name, number(sum.value)));
+        blocks.push(format!("{} = {}{level}\n  {}{terms}", sum.name, number(sum.value), meaning(sum.name)));
     }
     blocks.join("\n\n")
+}
+
+/// What points or a tie-break of this name are, in a sentence.
+pub fn meaning(name: &str) -> &'static str {
+    match name {
+        "points" => "A win is worth 1 and a draw ½; at a larger table, the share of the others that it beat.",
+        "head-to-head" => "The points that it took off the bots that were still level with it.",
+        "buchholz" => "The sum of its opponents' points: higher means that it met stronger bots.",
+        "buchholz-cut-1" => "The sum of its opponents' points, without the weakest opponent or a round that it missed.",
+        "sonneborn-berger" => {
+            "Each opponent's points times what it took off that opponent: higher means wins over stronger bots."
+        }
+        "match-wins" => "The number of matches that it won outright.",
+        "fewest-faults" => "The number of its turns with a fault: fewer is better.",
+        "lot" => "A number that was drawn when the run began: lower is better.",
+        "seed" => "Its place in the stage before, or in the lot: of bots that came equally far, the lower is ahead.",
+        "score" => "The sum of its scores in the game: higher is better.",
+        "turns" => "The number of turns that it needed: fewer is better.",
+        _ => "",
+    }
 }

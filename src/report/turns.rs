@@ -37,6 +37,7 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
     lines.extend(turn.retries.iter().map(|why| format!("  played again, through no fault of the bot: {why}")));
     lines.extend(turn.evidence.iter().map(|evidence| format!("  time: {evidence}")));
     lines.extend(turn.warning.map(|warning| format!("  warning: {warning}")));
+    lines.extend(stream("stderr", &turn.stderr).map(|printed| text::indent(&printed, 2)));
     lines.push(match &turn.fault {
         Some(found) => format!("{}\n  fallback: {played}", text::indent(&fault(found), 2)),
         None if turn.absent => format!("  it has forfeited; fallback: {played}"),

@@ -10,11 +10,11 @@ use portable::{exp, ln, normal_below};
 pub const MOST_ELO: f64 = 1200.0;
 
 /// Elo points to one unit of log-odds.
-pub(super) const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+pub(crate) const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// Normalised Elo points to one standard deviation of a match's result.
 pub(super) const ELO_PER_DEVIATION: f64 = 800.0 / LN_10;
 /// The standard errors to either side of a 95% interval.
-pub(super) const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The results of one bot against another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,9 +6,12 @@ pub mod simulation;
 mod tests;
 mod uncertainty;
 
+use rayon::prelude::*;
+
 use super::elo::{ELO_PER_LOGIT, Z_95};
 use likelihood::Results;
 use uncertainty::Uncertainty;
+pub use uncertainty::normal;
 
 /// All the matches between two bots.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,6 +57,30 @@ pub fn fit_first(ranked: usize, field: usize, pairs: &[Pair], cut: usize) -> Vec
     let mut ratings: Vec<Rating> = (0..ranked).map(rating).collect();
     pool_twins(&mut ratings);
     ratings
+}
+
+/// The most likely ratings of the `chosen` among a field, whose own mean is 0.
+pub fn most_likely(field: usize, pairs: &[Pair], chosen: &[usize]) -> Vec<f64> {
+    centred(&Results::new(field, pairs).most_likely(), chosen)
+}
+
+/// The same, each with its standard error. A field of thousands is quick if few are chosen.
+pub fn with_errors(field: usize, pairs: &[Pair], chosen: &[usize]) -> Vec<(f64, f64)> {
+    let results = Results::new(field, pairs);
+    let strengths = results.most_likely();
+    let links = results.information(&strengths);
+    let error = |&bot: &usize| {
+        let mut from_mean = vec![0.0; field];
+        chosen.iter().for_each(|&other| from_mean[other] = -1.0 / chosen.len() as f64);
+        from_mean[bot] += 1.0;
+        dot(&likelihood::solve(&links, from_mean.clone(), 1e-6), &from_mean).sqrt() * ELO_PER_LOGIT
+    };
+    centred(&strengths, chosen).into_iter().zip(chosen.par_iter().map(error).collect::<Vec<_>>()).collect()
+}
+
+fn centred(strengths: &[f64], chosen: &[usize]) -> Vec<f64> {
+    let mean = chosen.iter().map(|&bot| strengths[bot]).sum::<f64>() / chosen.len() as f64;
+    chosen.iter().map(|&bot| (strengths[bot] - mean) * ELO_PER_LOGIT).collect()
 }
 
 /// Gives bots with the same rating and interval the same chance, which sampling alone would leave a little apart.

@@ -81,6 +81,18 @@ impl<T: Digested> Stored<T> {
     }
 }
 
+impl<T> Stored<T> {
+    /// The value, to add what follows from other files. Its line stays that of its own.
+    pub fn amend(&mut self) -> &mut T {
+        &mut self.value
+    }
+
+    /// Tells it from any other.
+    pub fn hash(&self) -> String {
+        blake3::hash(&self.line).to_string()
+    }
+}
+
 impl<T> Deref for Stored<T> {
     type Target = T;
 

@@ -27,8 +27,11 @@ pub struct Enrolment {
     pub warnings: Vec<Error>,
 }
 
+/// Does for an entry and its files what [`take_in`] does.
+pub type Taker<'a> = &'a (dyn Fn(&Arc<BotRunner>, &Entry, Result<Files>) -> (String, Result<Bot>) + Sync);
+
 impl Config {
-    fn settings(&self, stages: Vec<Stage>) -> Settings {
+    pub fn settings(&self, stages: Vec<Stage>) -> Settings {
         Settings {
             name: self.name.clone(),
             setup: self.loaded.setup.clone(),
@@ -42,21 +45,15 @@ impl Config {
         }
     }
 
-    /// Takes in every entry, in parallel. One that cannot play is listed, and stops nothing.
-    /// `taken_in` is called as each is done.
-    pub fn enrol(&self, found: &Entries, venue: &Venue, taken_in: &(dyn Fn() + Sync)) -> Result<Enrolment> {
+    /// Has `take` take in every entry, in parallel. One that cannot play is listed, and stops nothing.
+    pub fn enrol(&self, found: &Entries, venue: &Venue, take: Taker<'_>) -> Result<Enrolment> {
         let mut entries = found.all.clone();
         let opponents = self.opponents(&mut entries)?;
         self.check_field(&entries, &opponents)?;
         let has_strangers = entries.iter().any(Entry::is_foreign);
         let runner =
             if has_strangers { venue.guarded_runner(&self.runtimes)? } else { venue.runner(&self.runtimes)? };
-        let intake = Intake { runner: &runner, kit: &self.loaded.kit };
-        let take = |entry: &Entry| {
-            let taken = take_in(intake, entry, found.files(entry, intake.kit));
-            taken_in();
-            taken
-        };
+        let take = |entry: &Entry| take(&runner, entry, found.files(entry, &self.loaded.kit));
         let taken: Vec<_> = entries.par_iter().with_max_len(1).map(take).collect();
         let (mut frozen, mut bots, mut not_playing, mut folders) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
         for (entry, (submission, bot)) in entries.iter().zip(taken) {
@@ -111,6 +108,9 @@ impl Config {
             bots: frozen,
             only_opponents: opponents.added,
             not_playing,
+            admitted: 0,
+            refused: Vec::new(),
+            begun: None,
         };
         let warnings = self.warnings(&plan, has_strangers);
         Ok(Enrolment { plan, bots, runner, warnings })
@@ -163,7 +163,7 @@ impl Config {
                 "the entries have changed since this run began, and it goes on with its frozen bots:\n{}",
                 bullets(&changes)
             ))
-            .remedy("to use the new ones, start a new run with --out, or see `botbout ruling replace`")
+            .remedy("to use the new ones, start a new run with --out, or see `botbout ruling RUN replace` and `admit`")
         }))
     }
 }
@@ -221,10 +221,8 @@ fn shared_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> 
 fn bot_changes(found: &Entries, plan: &Plan, kit: &Kit) -> Vec<String> {
     let entries = &found.all;
     let enrolled = || {
-        plan.bots
-            .iter()
-            .map(|it| (&it.name, &it.submission))
-            .chain(plan.not_playing.iter().map(|it| (&it.name, &it.submission)))
+        let unplayable = plan.refused.iter().chain(&plan.not_playing).map(|it| (&it.name, &it.submission));
+        unplayable.chain(plan.bots.iter().map(|it| (&it.name, &it.submission)))
     };
     let changed = entries.par_iter().filter_map(|entry| {
         let now = found.files(entry, kit).map(|files| entry.fingerprint(&files)).unwrap_or_default();
@@ -235,6 +233,7 @@ fn bot_changes(found: &Entries, plan: &Plan, kit: &Kit) -> Vec<String> {
     });
     let gone = enrolled()
         .filter(|(name, _)| entries.iter().all(|entry| entry.name != **name))
+        .filter(|(name, _)| plan.bot(name).is_none_or(|bot| !plan.is_late(bot)))
         .map(|(name, _)| format!("{name} is gone"));
     changed.collect::<Vec<_>>().into_iter().chain(gone).collect()
 }

@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use super::MatchId;
 use super::digest::Stored;
 use super::enrol::{folder_name, take_in};
 use super::ledger::Ledger;
 use super::plan::Frozen;
 use super::ruling::{Action, Ruling};
 use super::run::{Facts, Lock, Run};
-use super::stage::{MatchResult, MatchStatus};
-use crate::bot::{Bot, Entry, Files, Intake, Source};
+use super::stage::{Draw, MatchResult, MatchStatus};
+use super::standings::stages_through;
+use super::{MOST_BOTS, MatchId};
+use crate::bot::{Bot, Entry, Intake, Kit, Source};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::referee::{Venue, now};
@@ -82,26 +83,66 @@ pub fn replace(
     entry_point: Option<String>,
 ) -> Result<Action> {
     let original = &run.plan.bots[run.plan.find_bot(bot)?];
-    let (mut kit, runner) = (run.load_game(venue)?.kit, venue.guarded_runner(&run.plan.settings.runtimes)?);
-    if let Some(hash) = &run.plan.settings.support {
-        kit.overrides = Files::of_frozen_with(&run.support_folder(), hash)?;
+    let (kit, runner) = (run.kit(venue)?, venue.guarded_runner(&run.plan.settings.runtimes)?);
+    let launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?.manifest.launch;
+    let entry = Entry { name: original.name.clone(), launch, ..entry_at(path, entry_point, &kit)? };
+    let (intake, folder) = (Intake { runner: &runner, kit: &kit }, format!("{} corrected", original.folder));
+    let bot = freeze(ledger, run, intake, &entry, &folder).map_err(|it| it.about("the corrected entry cannot play"))?;
+    Ok(Action::Replace { bot: Frozen { student: original.student.clone(), ..bot } })
+}
+
+/// Takes in a late entry for the stage that is under way. Without a `name` it is called after its file.
+pub fn admit(
+    ledger: &Ledger<'_>,
+    run: &Run,
+    venue: &Venue,
+    path: &str,
+    name: Option<&str>,
+    entry_point: Option<String>,
+) -> Result<Action> {
+    let results = stages_through(ledger, None)?.last().expect("the first stage can always begin");
+    let (stage, noun) = (results.number, results.stage.kind.noun);
+    if !results.stage.kind.admits {
+        return Err(Error::input(format!("stage {stage} has begun, and a {noun} takes no late entry"))
+            .remedy("start a new run with --out; in a season, a team joins with the next round"));
     }
-    let mut entry = Entry::parse(path, Path::new(""), &kit)?;
+    if matches!(results.stage.format.draw(results, &results.field), Draw::Over) {
+        return Err(Error::input(format!("every round of stage {stage} is paired, so a late entry would play none"))
+            .remedy("start a new run with --out"));
+    }
+    let (kit, runner) = (run.kit(venue)?, venue.guarded_runner(&run.plan.settings.runtimes)?);
+    let mut entry = entry_at(path, entry_point, &kit)?;
+    entry.name = name.map_or(Ok(entry.name), Entry::name_from)?;
+    if !run.plan.has_room_for(&entry.name) {
+        return Err(Error::input(format!("this run has {MOST_BOTS} bots, or one called `{}` already", entry.name))
+            .remedy("choose another name with --name; to correct an entry, use `ruling replace`"));
+    }
+    // It may be one that could not play at first.
+    let absentee = run.plan.not_playing.iter().find(|it| it.name.to_lowercase() == entry.name.to_lowercase());
+    entry.name = absentee.map_or(entry.name, |it| it.name.clone());
+    let bot = freeze(ledger, run, Intake { runner: &runner, kit: &kit }, &entry, &entry.name);
+    let bot = bot.map_err(|error| error.about("the late entry cannot play"))?;
+    Ok(Action::Admit { bot: Frozen { student: absentee.and_then(|it| it.student.clone()), ..bot }, stage })
+}
+
+fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry> {
+    let mut entry = Entry::parse(path, Path::new(""), kit)?;
     if let Source::Submission { entry, .. } = &mut entry.source {
         *entry = entry_point;
     }
-    entry.launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?.manifest.launch;
-    let (submission, bot) = take_in(Intake { runner: &runner, kit: &kit }, &entry, entry.source.files(&kit));
-    let bot = bot.map_err(|error| error.about("the corrected entry cannot play"))?;
+    Ok(entry)
+}
+
+/// Adds an entry to the run's bots, in a free folder that is called after `label`.
+fn freeze(ledger: &Ledger<'_>, run: &Run, intake: Intake<'_>, entry: &Entry, label: &str) -> Result<Frozen> {
+    let (submission, bot) = take_in(intake, entry, entry.source.files(intake.kit));
     let is_free = |name: &String| {
         ledger.rulings.all_entries().all(|it| it.folder != *name) && run.bot_folder(name).symlink_metadata().is_err()
     };
-    let folder =
-        (1..).map(|n| folder_name(&format!("{} corrected", original.folder), n)).find(is_free).unwrap_or_default();
-    run.freeze(&bot.files()?, &run.bot_folder(&folder))?;
-    Ok(Action::Replace {
-        bot: Frozen { folder, hash: bot.hash.clone(), submission, launch: bot.describe(), ..original.clone() },
-    })
+    let (bot, folder) = (bot?, (1..).map(|n| folder_name(label, n)).find(is_free).unwrap_or_default());
+    run.freeze(&bot.files()?, &run.bot_folder(&folder), None)?;
+    let (name, launch) = (entry.name.clone(), bot.describe());
+    Ok(Frozen { name, folder, hash: bot.hash, submission, launch, student: None })
 }
 
 /// Has `stage`, or else the first bracket with a flagged series, drawn again.
@@ -132,15 +173,20 @@ pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
         Some(Action::Redraw { .. }) => {
             Err(Error::input("a redraw cannot be revoked").remedy("revoke the ruling that led to it, and redraw again"))
         }
+        Some(Action::Admit { bot, .. }) => Err(Error::input("an admission cannot be revoked")
+            .remedy(format!("disqualify {} instead", text::shell_word(&bot.name)))),
         Some(_) => Ok(Action::Revoke { ruling: number }),
     }
 }
 
 /// Appends the ruling to the run and to its facts.
-pub fn append(run: &Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
+pub fn append(run: &mut Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
     let number = facts.rulings.len() + 1;
     let ruling = Ruling { number, action, reason: reason.into(), time: now() }.checked(number, &run.plan)?;
     run.append_ruling(lock, &crate::json::compact(&ruling))?;
+    if let Action::Admit { bot, .. } = &ruling.action {
+        run.plan.amend().admit(bot.clone());
+    }
     facts.rulings.push(Stored::new(ruling));
     Ok(())
 }

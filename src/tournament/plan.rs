@@ -36,12 +36,21 @@ pub struct Plan {
     pub shared_seeds: Vec<(u32, Vec<Seed>)>,
     /// The weakest level at which its matches may be played without being asked to.
     pub sandbox: Level,
-    /// Sorted by name.
+    /// Sorted by name, and then any that rulings have admitted, which `run.json` does not hold.
     pub bots: Vec<Frozen>,
+    /// How many those are.
+    #[serde(skip)]
+    pub admitted: usize,
     /// The names of those of `bots` that are in the run only as a stage's opponents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub only_opponents: Vec<String>,
     pub not_playing: Vec<Absentee>,
+    /// Submissions that cannot play, of entries that play with an earlier bot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<Absentee>,
+    /// When it was made, if it is one run among several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub begun: Option<String>,
 }
 
 impl Digested for Plan {
@@ -205,7 +214,25 @@ impl Plan {
     }
 
     pub fn bot(&self, name: &str) -> Option<BotId> {
-        self.bots.binary_search_by(|it| it.name.as_str().cmp(name)).ok().map(BotId::at)
+        let (sorted, late) = self.bots.split_at(self.bots.len() - self.admitted);
+        let found = sorted.binary_search_by(|it| it.name.as_str().cmp(name)).ok();
+        found.or_else(|| Some(sorted.len() + late.iter().position(|it| it.name == name)?)).map(BotId::at)
+    }
+
+    /// Whether a ruling let it in after the run began.
+    pub fn is_late(&self, bot: BotId) -> bool {
+        bot >= BotId::at(self.bots.len() - self.admitted)
+    }
+
+    /// Whether a late entry of this name would fit.
+    pub fn has_room_for(&self, name: &str) -> bool {
+        self.bots.len() < MOST_BOTS && self.bots.iter().all(|it| it.name.to_lowercase() != name.to_lowercase())
+    }
+
+    pub(super) fn admit(&mut self, bot: Frozen) {
+        self.not_playing.retain(|it| it.name != bot.name);
+        self.bots.push(bot);
+        self.admitted += 1;
     }
 
     /// The bot that a user means by `name`, in any letter case.
@@ -213,7 +240,7 @@ impl Plan {
         let is_named = |other: &str| other.to_lowercase() == text::printable(name).to_lowercase();
         if let Some(absentee) = self.not_playing.iter().find(|it| is_named(&it.name)) {
             return Err(Error::input(format!("{} is not playing in this run: {}", absentee.name, absentee.reason))
-                .remedy("the field is fixed once a run begins; to let it in, mend it and start a new run with --out"));
+                .remedy("to let it in, mend it and see `botbout ruling RUN admit`"));
         }
         self.bots
             .iter()

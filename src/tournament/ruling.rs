@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::{self, Digested, KeyOrder, Stored};
 use super::plan::{Frozen, Plan};
-use super::{BotId, MatchId};
+use super::{BotId, MatchId, Stage};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -46,6 +46,11 @@ pub enum Action {
     Replace {
         bot: Frozen,
     },
+    /// A late entry, which joins this stage.
+    Admit {
+        bot: Frozen,
+        stage: u32,
+    },
     /// This stage's bracket is drawn again from today's results. Series that come out the same keep their matches.
     Redraw {
         stage: u32,
@@ -62,12 +67,18 @@ impl Digested for Ruling {
 impl Ruling {
     /// The ruling, if it can be number `number` of a run with this plan.
     pub fn checked(self, number: usize, plan: &Plan) -> Result<Self> {
-        let has_bracket = |stage: u32| (1..).zip(&plan.settings.stages).any(|(n, it)| n == stage && it.eliminates());
+        let numbered = |stage: u32| plan.settings.stages.get((stage as usize).wrapping_sub(1));
         let sound = match &self.action {
             Action::Void { .. } | Action::Replay { .. } => true,
             Action::Award { winner: bot, .. } | Action::Disqualify { bot } => plan.bot(bot).is_some(),
             Action::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
-            Action::Redraw { stage } => has_bracket(*stage),
+            Action::Admit { bot, stage } => {
+                // A shard may have opened the run before the ruling was made.
+                let known = plan.bot(&bot.name).map(|id| plan.is_late(id) && plan.bots[id] == *bot);
+                known.unwrap_or_else(|| bot.is_sound() && plan.has_room_for(&bot.name))
+                    && numbered(*stage).is_some_and(|it| it.kind.admits)
+            }
+            Action::Redraw { stage } => numbered(*stage).is_some_and(Stage::eliminates),
             Action::Revoke { ruling } => (1..number).contains(ruling),
         };
         if number > MOST_RULINGS {
@@ -96,6 +107,7 @@ impl Ruling {
             Action::Award { matches, winner } => format!("award {} to {winner}", ids(matches)),
             Action::Disqualify { bot } => format!("disqualify {bot}"),
             Action::Replace { bot } => format!("accept a corrected entry from {}", bot.name),
+            Action::Admit { bot, stage } => format!("admit {} to stage {stage}", bot.name),
             Action::Redraw { stage } => format!("draw stage {stage} again"),
             Action::Revoke { ruling } => format!("revoke ruling {ruling}"),
         }
@@ -159,7 +171,7 @@ impl<'a> Rulings<'a> {
                 Action::Replace { bot } => {
                     plan.bot(&bot.name).into_iter().for_each(|bot| effect.by_bot[bot].push(ruling))
                 }
-                Action::Redraw { .. } => {}
+                Action::Admit { .. } | Action::Redraw { .. } => {}
                 Action::Revoke { ruling: target } => {
                     effect.revoked[target - 1] = true;
                     if let Action::Replace { bot } = &rulings[target - 1].action {
@@ -195,6 +207,15 @@ impl<'a> Rulings<'a> {
             Action::Replace { bot } => Some(bot),
             _ => None,
         }))
+    }
+
+    /// The late entries of a stage, in the order in which they came.
+    pub fn admitted_to(&self, number: u32) -> Vec<BotId> {
+        let admitted = |ruling: &Stored<Ruling>| match &ruling.action {
+            Action::Admit { bot, stage } if *stage == number => self.plan.bot(&bot.name),
+            _ => None,
+        };
+        self.all.iter().filter_map(admitted).collect()
     }
 
     /// The attempt of a stage's draw.

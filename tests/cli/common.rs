@@ -17,6 +17,12 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The blocks of a page that are marked as in this language.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository(page)).unwrap();
+    text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
+}
+
 /// Returns from a test unless these programs are installed and bots can be isolated.
 macro_rules! needs {
     ($($program:literal),*) => {

@@ -2,10 +2,8 @@
 
 use crate::common::*;
 
-/// Every block of a page that is marked `sh`.
 fn commands(page: &str) -> String {
-    let text = std::fs::read_to_string(repository(page)).unwrap();
-    let blocks: String = text.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    let blocks = blocks(page, "sh").concat();
     assert!(blocks.contains("botbout"), "{page}");
     blocks
 }

@@ -4,14 +4,17 @@ mod common;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod admission;
 mod clock;
 mod containers;
+mod course;
 mod docs;
 mod dry_run;
 mod export;
 mod faults;
 mod formats;
 mod game_of_bot;
+mod handouts;
 #[cfg(target_os = "linux")]
 mod host;
 mod index;
@@ -26,6 +29,7 @@ mod kits;
 mod languages;
 #[cfg(target_os = "linux")]
 mod lifetime;
+mod marks;
 mod mistakes;
 mod not_ours;
 mod numpy;
@@ -38,6 +42,7 @@ mod resume;
 mod runtimes;
 mod schemas;
 mod scratch;
+mod season;
 mod shards;
 mod slurm;
 mod stored;

@@ -55,6 +55,9 @@ fn tournament_files_follow_their_schema_which_has_the_keys_that_are_read() {
         ("[limits]", "/limits"),
         ("[runtimes]", "/runtimes"),
         ("[slurm]", "/slurm"),
+        ("[season]", "/season"),
+        ("[marks]", "/marks"),
+        ("[[marks.threshold]]", "/marks/properties/threshold/items"),
         ("[[bot]]", "/bot/items"),
         ("[[stage]]", "/stage/items"),
     ] {

@@ -1,13 +1,17 @@
 //! ZIP archives.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Seek};
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek, Write};
+use std::path::Path;
 
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{Archive, Contents, Kind, Slot, content, unreadable};
+use super::{Archive, Contents, Kind, Slot, content, unreadable, within};
+use crate::bot::files::{Allowance, Files};
 use crate::bot::listing::{MOST_LISTED, Member, too_long_a_list};
-use crate::error::Result;
+use crate::error::{Error, IoContext, Result};
 
 pub struct Zip<R>(ZipArchive<R>);
 
@@ -39,5 +43,33 @@ impl<R: Read + Seek> Archive for Zip<R> {
     fn read(&mut self, sizes: &BTreeMap<usize, u64>) -> Result<Contents> {
         let read = |(&index, &size)| Ok((index, content(self.0.by_index(index)?, size)?));
         sizes.iter().map(read).collect::<zip::result::ZipResult<_>>().map_err(unreadable)
+    }
+}
+
+impl Files {
+    /// A ZIP of just these files, which is the same each time.
+    pub fn to_zip(&self) -> Result<Vec<u8>> {
+        let write = || {
+            let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+            for (path, bytes) in self.iter() {
+                zip.start_file(path, SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated))?;
+                zip.write_all(bytes)?;
+            }
+            zip.finish()
+        };
+        write().map(Cursor::into_inner).map_err(|error| Error::host(format!("cannot make a ZIP: {error}")))
+    }
+
+    /// Every file of a ZIP that Botbout made. Unlike a submission it is not tidied.
+    pub fn of_zip(path: &Path) -> Result<Self> {
+        let mut zip = Zip::open(BufReader::new(File::open(path).doing("read", path)?))?;
+        let (members, mut allowance) = (zip.list()?, Allowance::for_frozen());
+        members.iter().try_for_each(|member| allowance.take(member.size))?;
+        let mut contents = zip.read(&members.iter().map(|member| (member.place.index, member.size)).collect())?;
+        let file = |member: Member<Slot>| match within("", &member.path).filter(|_| member.place.kind == Kind::File) {
+            Some(path) => Ok((path, contents.remove(&member.place.index).unwrap_or_default())),
+            None => Err(unreadable(format!("`{}` is a link, or leads out of it", member.path))),
+        };
+        members.into_iter().map(file).collect()
     }
 }

@@ -76,6 +76,20 @@ impl Runtimes {
         self.0.into_iter().map(resolve).collect::<Result<_>>().map(Self)
     }
 
+    /// The same for someone else's table, with the user's own `python` if they name one.
+    /// A program that this machine lacks is left to be the usual one, and its key given to `missing`.
+    pub fn resolve_found(self, base: &Path, python: Option<&Path>, missing: &dyn Fn(&str)) -> Result<Self> {
+        let mut found = Self::default();
+        for (key, choice) in self.0.into_iter().filter(|(key, _)| python.is_none() || key != toolchain::PYTHON.key) {
+            match Self([(key.clone(), choice)].into()).resolve(base) {
+                Ok(resolved) => found.0.extend(resolved.0),
+                Err(_) if toolchain::tools().any(|tool| tool.key == key && tool.beside.is_none()) => missing(&key),
+                Err(error) => return Err(error),
+            }
+        }
+        found.with_python(python)
+    }
+
     /// These, with the Python that the user's `--python` names.
     pub fn with_python(mut self, python: Option<&Path>) -> Result<Self> {
         let flag = python.map(|path| (toolchain::PYTHON.key.to_owned(), Choice::Path(path.into())));

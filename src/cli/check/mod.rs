@@ -2,6 +2,7 @@
 
 mod findings;
 mod game;
+mod gradescope;
 
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
@@ -50,6 +51,9 @@ pub struct Args {
     /// Where to save the states of faults
     #[arg(long, value_name = "DIR", default_value = ".botbout-check")]
     save: PathBuf,
+    /// Also write the findings as Gradescope's results file
+    #[arg(long, value_name = "FILE", conflicts_with = "state")]
+    gradescope: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -73,11 +77,13 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     if let Some(exit) = game::check_if_game(&args, &venue)? {
         return Ok(exit);
     }
+    let results = args.gradescope.as_deref().map(gradescope::Results::at).transpose()?;
     let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.bot])?;
     let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
     let bot = match practice.take(&practice.entry(&args.bot)?) {
         Err(error) if error.kind() == ErrorKind::Input => {
             let lines = format!("FAIL  {} cannot play: {}", args.bot, error.brief());
+            results.iter().try_for_each(|results| results.of_refusal(&error.brief()))?;
             return if args.json {
                 output::json(&json!({"ok": false, "cannot_play": error.brief()}))
             } else {
@@ -110,6 +116,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .take(findings::GROUPS_SHOWN)
         .map(|(number, group)| args.save(number, group, &game, &bot.name, practice.loaded.is_text))
         .collect::<Result<Vec<_>>>()?;
+    let report = findings::render(&found, &saved, &practice, &bot, args.conditions.move_time.is_some());
+    results.iter().try_for_each(|results| results.of_findings(&found, &report))?;
     if args.json {
         let mut result = json!(found);
         for (group, saved) in result["faults"].as_array_mut().into_iter().flatten().zip(&saved) {
@@ -118,7 +126,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         (result["ok"], result["limits"]) = (found.faults.is_empty().into(), json!(practice.pool.limits));
         output::json(&result)?;
     } else {
-        output::say(findings::render(&found, &saved, &practice, &bot, args.conditions.move_time.is_some()))?;
+        output::say(report)?;
     }
     Ok(Exit::unless(!found.faults.is_empty()))
 }

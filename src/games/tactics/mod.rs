@@ -88,6 +88,13 @@ impl Rulebook for Tactics {
         Ok(Box::new(Rules { scenario, phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)] }))
     }
 
+    fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
+        let is_bundled = |(name, text): &(&String, &String)| BUNDLED.contains(&(name.as_str(), text.as_str()));
+        let own = setup.files.iter().find(|file| !is_bundled(file));
+        let options = own.map(|(name, _)| Options::from_iter([("scenario".into(), format!("{folder}/{name}").into())]));
+        (self.name().into(), options.unwrap_or_else(|| setup.rules.clone()))
+    }
+
     fn starters(&self) -> &'static [Starter] {
         starters::ALL
     }

@@ -131,6 +131,14 @@ impl Rulebook for Vgdl {
         Ok(Box::new(Arcade { cartridge: Cartridge::load(&files)?, files, max_ticks, phases }))
     }
 
+    fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
+        let (mut options, path) =
+            (setup.rules.clone(), |name: &Value| format!("{folder}/{}", name.as_str().unwrap_or_default()));
+        let levels = options.get_mut("levels").and_then(Value::as_array_mut);
+        levels.into_iter().flatten().for_each(|level| *level = path(level).into());
+        (path(&options.remove("file").unwrap_or_default()), options)
+    }
+
     fn starters(&self) -> &'static [Starter] {
         starters::ALL
     }

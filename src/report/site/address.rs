@@ -17,6 +17,8 @@ pub enum Address {
     Field,
     /// By the name of its frozen folder.
     Bot(String),
+    /// In a season, by its slug.
+    Team(String),
     /// The page that shows any replay, and one replay's data.
     Viewer,
     Replay(MatchId),
@@ -40,6 +42,7 @@ impl Address {
             between("stage-", "-cross.html").and_then(|number| number.parse().ok()).map(Self::Cross),
             round(),
             between("bot-", ".html").filter(is_plain).map(|folder| Self::Bot(folder.into())),
+            between("team-", ".html").filter(is_plain).map(|slug| Self::Team(slug.into())),
             between(&format!("{REPLAYS}/"), ".js").and_then(|id| id.parse().ok()).map(Self::Replay),
         ];
         let fixed = [Self::Front, Self::Field, Self::Viewer, Self::Finals, Self::FinalsData, Self::Style, Self::Script];
@@ -49,6 +52,10 @@ impl Address {
     /// The link that plays a match.
     pub fn watch(id: MatchId) -> String {
         format!("{}?match={id}", Self::Viewer)
+    }
+
+    pub fn is_page(&self) -> bool {
+        self.media_type() == "text/html"
     }
 
     pub fn media_type(&self) -> &'static str {
@@ -69,6 +76,7 @@ impl fmt::Display for Address {
             Self::Round(stage, round) => write!(f, "stage-{stage}-round-{round}.html"),
             Self::Field => f.write_str("field.html"),
             Self::Bot(folder) => write!(f, "bot-{folder}.html"),
+            Self::Team(slug) => write!(f, "team-{slug}.html"),
             Self::Viewer => f.write_str("replay.html"),
             Self::Replay(id) => write!(f, "{REPLAYS}/{id}.js"),
             Self::Finals => f.write_str("finals.html"),

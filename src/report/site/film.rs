@@ -34,6 +34,22 @@ pub struct Setting {
     pub seed: Option<String>,
 }
 
+/// What a film holds of what bots printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    None,
+    /// That of every turn with a fault.
+    OfFaults,
+    /// All that is kept of one seat's.
+    Of(Seat),
+}
+
+impl Output {
+    pub fn of_faults_if(is_wanted: bool) -> Self {
+        if is_wanted { Self::OfFaults } else { Self::None }
+    }
+}
+
 #[derive(Serialize)]
 struct About<'a> {
     id: String,
@@ -63,9 +79,9 @@ struct Remark<'a> {
 }
 
 /// Replays `record` and packs all that the viewer shows of it.
-pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, with_output: bool) -> Result<String> {
+pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output) -> Result<String> {
     let (head, names) = (&record.head, record.head.names());
-    let remarks = (1..).zip(&record.turns).filter_map(|(number, turn)| remark(number, turn, with_output));
+    let remarks = (1..).zip(&record.turns).filter_map(|(number, turn)| remark(number, turn, output));
     let mut about = About {
         id: text::printable(&head.id),
         game: &head.setup.game,
@@ -147,14 +163,18 @@ fn verdict(head: &Head, names: &[String]) -> String {
     }
 }
 
-fn remark(number: usize, turn: &Turn, with_output: bool) -> Option<Remark<'_>> {
+fn remark(number: usize, turn: &Turn, output: Output) -> Option<Remark<'_>> {
     let plain = |cause: String| Remark { turn: number, fault: None, cause, stdout: "", stderr: "" };
+    let is_own = output == Output::Of(turn.seat);
     match turn.fault.as_deref() {
-        Some(Fault { kind, message, stdout, stderr }) if with_output => {
+        Some(Fault { kind, message, stdout, stderr }) if is_own || output == Output::OfFaults => {
             Some(Remark { fault: Some(*kind), stdout, stderr, ..plain(text::printable(message)) })
         }
         Some(fault) => Some(Remark { fault: Some(fault.kind), ..plain(discreet_cause(fault)) }),
         None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
+        None if is_own && !turn.stderr.is_empty() => {
+            Some(Remark { stderr: &turn.stderr, ..plain(turn.warning.map(|it| it.to_string()).unwrap_or_default()) })
+        }
         None => turn.warning.map(|warning| plain(warning.to_string())),
     }
 }

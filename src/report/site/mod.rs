@@ -2,12 +2,15 @@
 
 mod address;
 mod assets;
+pub mod feedback;
 mod figures;
 mod film;
 pub mod folder;
 mod pages;
+mod place;
 mod replays;
 mod scenes;
+mod season;
 pub mod server;
 mod single;
 
@@ -15,6 +18,7 @@ pub use single::{is_single_page, single_page};
 
 use address::Address;
 use figures::Figures;
+use season::SeasonSite;
 
 use crate::error::{Error, Result};
 use crate::games::Game;
@@ -41,11 +45,13 @@ struct Site<'a> {
     disclosure: Disclosure,
     /// Whether a server is behind it, which its pages can ask for news.
     live: bool,
+    /// Whether it lies in a season's site, two folders down.
+    in_season: bool,
 }
 
 impl<'a> Site<'a> {
     fn new(run: &'a Run, facts: &'a Facts, game: &'a dyn Game, figures: &'a Figures, disclosure: Disclosure) -> Self {
-        Self { run, game, ledger: Ledger::new(&run.plan, facts), figures, disclosure, live: false }
+        Self { run, game, ledger: Ledger::new(&run.plan, facts), figures, disclosure, live: false, in_season: false }
     }
 
     /// Every file of the site but the replays, which are one for each record.
@@ -88,6 +94,7 @@ impl<'a> Site<'a> {
                 .bot_ids()
                 .find(|&bot| self.run.plan.bots[bot].folder == *folder)
                 .map(|bot| pages::bot(self, bot)),
+            Address::Team(_) => None,
             Address::Replay(id) => {
                 self.ledger.facts.records.contains_key(&id).then(|| Ok(replays::file(self, id)?.bytes))
             }
@@ -117,9 +124,9 @@ fn has_cross_table(results: &StageResults<'_>) -> bool {
     !results.stage.eliminates() && !results.stage.is_played_alone()
 }
 
-/// Changes whenever a run does, since nothing in one is ever replaced.
-fn version(facts: &Facts) -> String {
-    format!("{}.{}.{}", facts.pairings.len(), facts.records.len(), facts.rulings.len())
+/// Changes whenever a run does, since nothing in one is ever replaced, or when another takes its place.
+fn version(run: &Run, facts: &Facts) -> String {
+    format!("{}.{}.{}.{}", &run.plan.hash()[..12], facts.pairings.len(), facts.records.len(), facts.rulings.len())
 }
 
 fn html(page: &impl askama::Template) -> Result<Vec<u8>> {

@@ -14,8 +14,9 @@ pub struct ReplayFile {
 
 pub fn file(site: &Site<'_>, id: MatchId) -> Result<ReplayFile> {
     let path = site.run.record_path(id);
-    let packed = Record::read(&path)
-        .and_then(|(record, _)| film::pack(&record, site.game, &setting(site, id), site.disclosure.output));
+    let packed = Record::read(&path).and_then(|(record, _)| {
+        film::pack(&record, site.game, &setting(site, id), film::Output::of_faults_if(site.disclosure.output))
+    });
     let (packed, problem) = match packed {
         Ok(packed) => (packed, None),
         // The error itself may name a path of this machine, or quote a move.

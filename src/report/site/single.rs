@@ -21,7 +21,7 @@ struct Single {
 
 /// The seed is left out: a record does not say whether its run is finished.
 pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Result<Vec<u8>> {
-    let packed = film::pack(record, game, &film::Setting::default(), with_output)?;
+    let packed = film::pack(record, game, &film::Setting::default(), film::Output::of_faults_if(with_output))?;
     // A hash of all that a bot had a say in, so that nothing which it wrote can hold the nonce.
     let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
     html(&Single { title: record.head.names().join(" v "), packed, nonce })

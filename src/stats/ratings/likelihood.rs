@@ -47,7 +47,7 @@ impl Results {
     pub fn most_likely(&self) -> Vec<f64> {
         let mut strengths = vec![0.0; self.field];
         for _ in 0..100 {
-            let step = solve(&self.information(&strengths), self.gradient(&strengths));
+            let step = solve(&self.information(&strengths), self.gradient(&strengths), 1e-10);
             let longest = step.iter().fold(0.0, |longest, change| change.abs().max(longest));
             let mut share = 1.0;
             add_scaled(&mut strengths, share, &step);
@@ -88,7 +88,8 @@ fn expected_share(pair: &Pair, strengths: &[f64]) -> f64 {
 }
 
 /// Newton's step for a gradient, by conjugate gradients, which visit only the pairs that met.
-fn solve(links: &[Link], mut residual: Vec<f64>) -> Vec<f64> {
+/// It stops when the squared error has shrunk to the share `tolerance`.
+pub fn solve(links: &[Link], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64> {
     let field = residual.len();
     let mut diagonal = vec![PRIOR_PRECISION; field];
     for link in links {
@@ -98,7 +99,7 @@ fn solve(links: &[Link], mut residual: Vec<f64>) -> Vec<f64> {
     let scaled = |residual: &[f64]| -> Vec<f64> { residual.iter().zip(&diagonal).map(|(r, d)| r / d).collect() };
     let (mut step, mut direction) = (vec![0.0; field], scaled(&residual));
     let mut error = dot(&residual, &direction);
-    let enough = (error * 1e-10).max(1e-30);
+    let enough = (error * tolerance).max(1e-30);
     for _ in 0..2 * field + 10 {
         if error <= enough {
             break;

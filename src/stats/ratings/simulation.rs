@@ -1,7 +1,6 @@
 //! Rates made-up fields of known strength, to measure how often the intervals hold the truth.
 
-use super::uncertainty::normal;
-use super::{Pair, fit};
+use super::{Pair, fit, normal};
 use crate::chance::Rng;
 use crate::stats::elo::expected_score;
 

@@ -90,3 +90,16 @@ fn the_intervals_hold_the_truth_about_95_times_in_100() {
         assert!((0.93..0.985).contains(&coverage), "{spread}, {reach}, {matches}: {coverage}");
     }
 }
+
+#[test]
+fn the_quick_errors_of_a_few_are_those_of_the_whole_fit_in_any_order() {
+    let trial = super::simulation::Trial { bots: 40, spread: 300.0, reach: 2, matches: 4 };
+    let (_, mut pairs) = trial.play(&mut crate::chance::Seed::from_text("errors").rng());
+    let all = Vec::from_iter(0..40);
+    let quick = super::with_errors(40, &pairs, &all);
+    for (whole, (elo, error)) in super::fit(40, &pairs, 0).into_iter().zip(&quick) {
+        assert!((whole.elo - elo).abs() < 1e-6 && (whole.high - elo - 1.96 * error).abs() < 0.5, "{whole:?} {error}");
+    }
+    pairs.reverse();
+    assert_eq!(super::with_errors(40, &pairs, &all), quick);
+}

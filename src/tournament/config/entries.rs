@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use unicode_normalization::UnicodeNormalization;
 
 use super::students::{Students, suggest_export};
 use crate::bot::{Entry, Files, Kit, STARTER_PREFIX, Source, Student, Words, is_litter, is_paperwork};
@@ -15,7 +14,6 @@ use crate::limits::LaunchPer;
 use crate::text;
 use crate::tournament::MOST_BOTS;
 
-const LONGEST_NAME: usize = 255;
 /// Each bot may have a few documents beside it.
 const MOST_MATCHED: usize = 10 * MOST_BOTS;
 const WILDCARDS: [char; 3] = ['*', '?', '['];
@@ -201,7 +199,7 @@ fn expand(pattern: &str, folder: &Path, kit: &Kit) -> Result<Vec<PathBuf>> {
     let is_entry = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_run = |folder: &Path| folder.join(crate::tournament::run::LOCK).exists();
-        let holds_runs = name == "runs"
+        let holds_runs = ["runs", "seasons"].contains(&name.as_str())
             && path.read_dir().is_ok_and(|mut inside| inside.all(|it| it.is_ok_and(|it| is_run(&it.path()))));
         let paperwork =
             name.starts_with('.') || name.ends_with(".toml") || (path.is_file() && name.starts_with("readme"));
@@ -225,12 +223,9 @@ impl Written {
             .as_ref()
             .map(|word| Entry::parse(word, base, kit).map_err(|error| error.at_key("path")))
             .transpose()?;
-        let name = match (&self.name, &at_path) {
-            (Some(name), _) => text::printable(&name.trim().nfc().collect::<String>()),
-            (None, Some(entry)) => entry.name.clone(),
-            (None, None) => String::new(),
-        };
-        let at_path = at_path.or_else(|| students.get(&name).map(|_| Entry::of_path(&students.path)));
+        let name = Entry::name_from(self.name.as_ref().or(at_path.as_ref().map(|it| &it.name)).map_or("", |it| it))
+            .map_err(|error| error.at_key("name").remedy("write it like name = \"Night Owls\""));
+        let at_path = at_path.or_else(|| students.get(name.as_ref().ok()?).map(|_| Entry::of_path(&students.path)));
         let args = self.args.as_ref().map_or(Ok(Vec::new()), |args| args.split("args"))?;
         let source = match (&self.command, at_path.map(|entry| entry.source)) {
             (Some(command), source) => {
@@ -255,12 +250,7 @@ impl Written {
                     .remedy("add a line such as path = \"late/owls.zip\""));
             }
         };
-        if name.is_empty() || name.chars().count() > LONGEST_NAME {
-            return Err(Error::input(format!("a bot needs a name of 1 to {LONGEST_NAME} characters"))
-                .at_key("name")
-                .remedy("write it like name = \"Night Owls\""));
-        }
-        Ok(Entry { name, source, launch: self.launch })
+        Ok(Entry { name: name?, source, launch: self.launch })
     }
 }
 

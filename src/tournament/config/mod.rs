@@ -1,14 +1,16 @@
 //! The tournament file: reading it, and showing each mistake with its line before anything is played.
 
+mod course;
 mod entries;
 mod opponents;
 mod stages;
 mod students;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+pub use course::{MarksTable, SeasonTable, Threshold};
 pub use entries::Entries;
 pub use opponents::Opponents;
 
@@ -50,6 +52,9 @@ struct Written {
     stage: Vec<toml::Table>,
     #[serde(default)]
     slurm: Slurm,
+    #[serde(default)]
+    season: SeasonTable,
+    marks: Option<MarksTable>,
 }
 
 /// The `[slurm]` table. It does not touch results, so it is not stored and may change between starts.
@@ -83,6 +88,9 @@ pub struct Config {
     pub runtimes: Runtimes,
     pub stages: Vec<Stage>,
     pub slurm: Slurm,
+    pub season: SeasonTable,
+    /// The game's own file or folder, if it has one, and the support files.
+    pub material: Vec<PathBuf>,
     document: Document,
     bots: Vec<String>,
     export: Option<String>,
@@ -90,14 +98,33 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads a tournament file. With `trusted`, an own game's rules may run without isolation.
-    pub fn read(path: &Path, venue: &Venue, trusted: bool) -> Result<Self> {
+    /// Reads the organiser's tournament file.
+    pub fn read(path: &Path, venue: &Venue) -> Result<Self> {
+        Self::read_with(path, venue, false, &|runtimes, base| runtimes.resolve(base))
+    }
+
+    /// Reads one to practise under, on a machine that may lack the organiser's runtimes. `missing` hears of each.
+    /// An own game's rules may run without isolation.
+    pub fn for_practice(path: &Path, venue: &Venue, python: Option<&Path>, missing: &dyn Fn(&str)) -> Result<Self> {
+        Self::read_with(path, venue, true, &|runtimes, base| runtimes.resolve_found(base, python, missing))
+    }
+
+    fn read_with(
+        path: &Path,
+        venue: &Venue,
+        trusted: bool,
+        resolve: &dyn Fn(Runtimes, &Path) -> Result<Runtimes>,
+    ) -> Result<Self> {
         let document = Document::read(path)?;
         let written: Written = document.parse()?;
         let base = document.folder();
         written.limits.validate().map_err(|error| document.place(error, "limits"))?;
-        let runtimes = written.runtimes.resolve(base).map_err(|error| document.place(error, "runtimes"))?;
+        written.season.validate().map_err(|error| document.place(error, "season"))?;
+        written.marks.iter().try_for_each(MarksTable::validate).map_err(|error| document.place(error, "marks"))?;
+        let runtimes = resolve(written.runtimes, base).map_err(|error| document.place(error, "runtimes"))?;
         let runner = || if trusted { venue.runner(&runtimes) } else { venue.guarded_runner(&runtimes) };
+        let material = written.support.iter().chain([&written.game]).map(|word| base.join(word.replace('\\', "/")));
+        let material = material.filter(|path| path.exists()).collect();
         let mut loaded = LoadedGame::open(venue, &written.game.replace('\\', "/"), &written.rules, base, &runner)
             .map_err(|error| {
                 let table = if error.key().is_some() { "rules" } else { "game" };
@@ -133,6 +160,8 @@ impl Config {
             seed: seed.as_deref().map(Seed::from_text),
             runtimes,
             slurm: written.slurm,
+            season: written.season,
+            material,
             document,
             bots: written.bots,
             export: written.export,

@@ -27,6 +27,7 @@ impl Settings for DoubleElimination {
         usual_matches: |_| 3,
         lists_byes: true,
         shares_seeds: false,
+        admits: false,
     };
 
     fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {

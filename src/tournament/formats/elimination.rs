@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Written;
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Bound, Placed, SeriesResults, StageResults};
+use crate::tournament::stage::{Bound, Parting, Placed, SeriesResults, StageResults};
 
 pub const SEED: &str = "seed";
 
@@ -46,12 +46,13 @@ pub fn rank<M: Ord + Copy>(
         });
         let (merit, status) = judged.unzip();
         let values = vec![Some(seed as f64 + 1.0)];
-        (Reverse(merit), Placed { bot, points: points[bot], values, decided_by: None, status })
+        (Reverse(merit), Placed { bot, points: points[bot], values, below: None, status })
     };
     let mut lines: Vec<_> = results.field.iter().enumerate().map(progress).collect();
     lines.sort_by_key(|(merit, _)| *merit);
-    for level in lines.chunk_by_mut(|a, b| a.0 == b.0).filter(|level| level.len() > 1) {
-        level.iter_mut().for_each(|(_, placed)| placed.decided_by = Some(SEED));
+    for at in 1..lines.len() {
+        let [upper, lower] = [at - 1, at].map(|at| lines[at].1.values[0].unwrap_or_default());
+        lines[at].1.below = (lines[at - 1].0 == lines[at].0).then_some(Parting { by: SEED, upper, lower });
     }
     lines.into_iter().map(|(_, placed)| placed).collect()
 }

@@ -32,6 +32,7 @@ impl Settings for Gauntlet {
         usual_matches: |seats| 5 * seats,
         lists_byes: false,
         shares_seeds: true,
+        admits: true,
     };
 
     fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
@@ -55,11 +56,15 @@ impl Format for Gauntlet {
         field * line_ups(&self.opponents, stage.seats).count()
     }
 
-    /// A round for each line-up, with every bot in the same seat.
+    /// A round for each line-up, with every bot in the same seat. A late entry has rounds of its own.
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
-        let round =
-            |line_up: Vec<BotId>| so_far.field.iter().map(|&bot| Table::of([&[bot], &line_up[..]].concat())).collect();
-        Draw::Schedule(line_ups(&so_far.opponents, so_far.stage.seats).map(round).collect())
+        let (first, late) = so_far.first_and_late();
+        let rounds = |bots: &'s [BotId]| {
+            let table = |bot: BotId, line_up: &[BotId]| Table::of([&[bot], line_up].concat());
+            let round = move |line_up: Vec<BotId>| bots.iter().map(|&bot| table(bot, &line_up)).collect();
+            line_ups(&so_far.opponents, so_far.stage.seats).map(round)
+        };
+        Draw::Schedule([first].into_iter().chain(late.chunks(1)).flat_map(rounds).collect())
     }
 
     fn criteria(&self) -> Vec<&'static str> {

@@ -33,6 +33,7 @@ impl Settings for Knockout {
         usual_matches: |seats| if seats == 2 { 3 } else { seats },
         lists_byes: true,
         shares_seeds: false,
+        admits: false,
     };
 
     fn read(written: &Written<'_>, seats: usize) -> Result<Self> {

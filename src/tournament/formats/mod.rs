@@ -4,6 +4,7 @@ mod double_elimination;
 mod elimination;
 mod gauntlet;
 mod knockout;
+mod ladder;
 mod points;
 mod round_robin;
 mod solo;
@@ -53,7 +54,8 @@ const fn listed<F: Settings>() -> Listed {
 }
 
 fn find(name: &str) -> Result<&'static Listed> {
-    let found = ALL.iter().find(|it| it.kind.name == name);
+    const LADDER: &Listed = &listed::<ladder::Ladder>();
+    let found = ALL.iter().chain([LADDER]).find(|it| it.kind.name == name);
     found.ok_or_else(|| Error::unknown("value", name, ALL.iter().map(|it| it.kind.name)))
 }
 

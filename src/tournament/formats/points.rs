@@ -6,7 +6,7 @@ use super::Written;
 use crate::error::Result;
 use crate::text::number;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Placed, SeriesResults, StageResults, Sum, Term, duel, round_to};
+use crate::tournament::stage::{Parting, Placed, SeriesResults, StageResults, Sum, Term, duel, round_to};
 use crate::tournament::tiebreak::{self, Basis, Cap, Card, Explanation, Opponent, Round, Tiebreak};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -25,6 +25,11 @@ enum Scoring {
 }
 
 impl Points {
+    /// A point for each match, and these tie-breaks.
+    pub fn with(tiebreaks: &[Tiebreak]) -> Self {
+        Self { points: Scoring::Match, tiebreaks: tiebreaks.into() }
+    }
+
     pub fn read(written: &Written<'_>, usual: &[Tiebreak]) -> Result<Self> {
         Ok(Self {
             points: written.word("points")?.unwrap_or_default(),
@@ -82,7 +87,7 @@ impl Scores<'_, '_> {
             bot: self.results.field[it.bot],
             points: it.points,
             values: it.values,
-            decided_by: it.decided_by.map(|it| it.name()),
+            below: it.below.map(|(by, [upper, lower])| Parting { by: by.name(), upper, lower }),
             status: None,
         };
         tiebreak::rank(self.stage(&self.cards()), &self.settings.tiebreaks).into_iter().map(placed).collect()

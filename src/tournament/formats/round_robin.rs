@@ -24,6 +24,7 @@ impl Settings for RoundRobin {
         usual_matches: |seats| seats,
         lists_byes: false,
         shares_seeds: false,
+        admits: true,
     };
 
     fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
@@ -37,8 +38,14 @@ impl Format for RoundRobin {
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
-        let rounds = round_robin::rounds(so_far.field.len(), so_far.stage.table_sizes());
-        Draw::Schedule(rounds.into_iter().map(|round| Table::all(round.tables, &so_far.field)).collect())
+        let (first, sizes) = (so_far.first_and_late().0.len(), so_far.stage.table_sizes());
+        let mut rounds = Vec::from_iter(round_robin::rounds(first, sizes.clone()).into_iter().map(|it| it.tables));
+        let series_each = rounds.iter().flatten().filter(|table| table.contains(&0)).count();
+        for late in first..so_far.field.len() {
+            let tables = round_robin::catch_up(late, series_each + late - first, &sizes);
+            rounds.extend(tables.into_iter().map(|table| vec![table]));
+        }
+        Draw::Schedule(rounds.into_iter().map(|tables| Table::all(tables, &so_far.field)).collect())
     }
 
     fn criteria(&self) -> Vec<&'static str> {

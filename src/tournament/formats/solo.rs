@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Settings, Written};
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Draw, Format, Kind, Placed, SeriesResults, Stage, StageResults, Table};
+use crate::tournament::stage::{Draw, Format, Kind, Parting, Placed, SeriesResults, Stage, StageResults, Table};
 use crate::tournament::summary::Seated;
 
 const CRITERIA: [&str; 3] = ["score", "turns", "lot"];
@@ -24,6 +24,7 @@ impl Settings for Solo {
         usual_matches: |_| 10,
         lists_byes: false,
         shares_seeds: true,
+        admits: true,
     };
 
     fn read(_written: &Written<'_>, _seats: usize) -> Result<Self> {
@@ -37,7 +38,9 @@ impl Format for Solo {
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
-        Draw::Schedule(vec![so_far.field.iter().map(|&bot| Table::of(vec![bot])).collect()])
+        let (first, late) = so_far.first_and_late();
+        let round = |bots: &[BotId]| bots.iter().map(|&bot| Table::of(vec![bot])).collect();
+        Draw::Schedule([first].into_iter().chain(late.chunks(1)).map(round).collect())
     }
 
     fn criteria(&self) -> Vec<&'static str> {
@@ -57,18 +60,14 @@ impl Format for Solo {
         lines.sort_by(|a, b| {
             b.1.iter().zip(a.1).map(|(b, a)| b.total_cmp(&a)).find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
         });
-        let placed = |(at, &(bot, merit)): (usize, &(BotId, [f64; 4]))| {
-            let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|other| lines.get(other?));
-            let level_until =
-                neighbours.filter_map(|(_, other)| merit.iter().zip(other).position(|(own, other)| own != other)).max();
-            Placed {
-                bot,
-                points: merit[0],
-                values: vec![Some(merit[1]), Some(merit[2].abs()), Some(merit[3].abs())],
-                decided_by: level_until.and_then(|at| CRITERIA.get(at.checked_sub(1)?).copied()),
-                status: None,
-            }
+        let placed = |(bot, merit): (BotId, [f64; 4])| {
+            let values = vec![Some(merit[1]), Some(merit[2].abs()), Some(merit[3].abs())];
+            Placed { bot, points: merit[0], values, below: None, status: None }
         };
-        lines.iter().enumerate().map(placed).collect()
+        let mut order: Vec<Placed> = lines.into_iter().map(placed).collect();
+        for at in 1..order.len() {
+            order[at].below = Parting::between(&order[at - 1], &order[at], &CRITERIA);
+        }
+        order
     }
 }

@@ -31,6 +31,7 @@ impl Settings for Swiss {
         usual_matches: |seats| seats,
         lists_byes: true,
         shares_seeds: false,
+        admits: true,
     };
 
     fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {

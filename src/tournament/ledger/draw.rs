@@ -21,11 +21,13 @@ impl<'a> Ledger<'a> {
         let field = first.map_or_else(|| self.qualifiers(stage, &opponents, lot), |first| self.ids(&first.field));
         let questioned = first.is_some() && (self.audit || self.may_flag(stage));
         let called = if questioned { self.qualifiers(stage, &opponents, lot) } else { field.clone() };
+        let late = self.rulings.admitted_to(number);
         let mut results = StageResults {
             number,
             stage,
             entrants: self.entrants.clone(),
-            field,
+            late: late.len(),
+            field: [field, late].concat(),
             opponents,
             rounds: Vec::new(),
             outline: Vec::new(),
@@ -125,8 +127,10 @@ impl<'a> Ledger<'a> {
     }
 
     fn qualifiers(&self, stage: &Stage, opponents: &[BotId], lot: &[BotId]) -> Vec<BotId> {
-        let order =
-            self.stages.last().map_or_else(|| lot.to_vec(), |before| before.order().iter().map(|it| it.bot).collect());
+        let order: Vec<BotId> = match self.stages.last() {
+            Some(before) => before.order().iter().map(|it| it.bot).collect(),
+            None => lot.iter().copied().filter(|&bot| !self.plan.is_late(bot)).collect(),
+        };
         order
             .into_iter()
             .filter(|&bot| self.plan.is_entered(bot) && !opponents.contains(&bot))

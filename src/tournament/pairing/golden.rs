@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::swiss::tests::{Results, Stage};
-use super::{Draw, double_elimination, knockout, round_robin};
+use super::{Draw, double_elimination, knockout, ladder, round_robin};
 
 /// A schedule as a line of the file: what it is, and the hash of its tables.
 fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> String {
@@ -40,6 +40,23 @@ fn knockout(bots: usize, seats: RangeInclusive<usize>, advance: usize) -> String
 
 fn double_elimination(bots: usize) -> String {
     line(format!("double elimination, {bots} bots"), double_elimination::tests::play_out(bots, <[usize]>::reverse))
+}
+
+#[test]
+fn version_1_draws_ladders_and_late_entries_as_it_always_has() {
+    let golden = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/pairing-1-ladder.txt"));
+    let ladder = |(bots, seats): (i32, usize)| {
+        let belief =
+            |bot: i32| ladder::Belief { rating: bot * 37 % 11 * 40, deviation: [50, 120, 500][bot as usize % 3] };
+        let rounds = ladder::tests::play_out(&Vec::from_iter((0..bots).map(belief)), seats, 5);
+        line(format!("ladder, {bots} bots, {seats} seats"), rounds)
+    };
+    let late = |(late, seats): (usize, RangeInclusive<usize>)| {
+        line(format!("late entry, {late} bots, {seats:?} seats"), [round_robin::catch_up(late, 5, &seats)])
+    };
+    let ladders = [(7, 2), (101, 2), (30, 4)].map(ladder);
+    let drawn = [ladders, [(6, 2..=2), (16, 2..=4), (11, 4..=4)].map(late)].concat();
+    assert!(golden.lines().eq(&drawn), "today's draws are\n{}", drawn.join("\n"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod double_elimination;
 #[cfg(test)]
 mod golden;
 pub mod knockout;
+pub mod ladder;
 pub mod round_robin;
 pub mod swiss;
 

@@ -3,10 +3,12 @@
 //! The plan is written first, under another name, and gets its own last: until then the folder is not a run. After a
 //! kill in between, that plan's hashes tell what was Botbout's.
 
+use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::{BOTS, GAME, LARGEST, LOCK, MATCHES, PLAN, Run, SUPPORT, UNFINISHED};
 use crate::bot::{Bot, Files, is_litter};
@@ -18,6 +20,8 @@ use crate::tournament::plan::Plan;
 use crate::{input, json};
 
 const BEGUN: &str = "begun.json";
+/// Far longer than [`Lock::is_held`] has the lock.
+const A_LOOK: Duration = Duration::from_millis(100);
 
 /// Sole use of a run folder. The kernel lets go of it when the process ends, however it ends.
 pub struct Lock(#[expect(dead_code, reason = "it is held, not read")] File);
@@ -34,6 +38,17 @@ impl Lock {
         if !Run::exists(folder) && begun_in(folder).is_none() {
             require_vacant(folder)?;
         }
+        Self::hold(folder)
+    }
+
+    /// Whether a Botbout is at work in the folder. It writes nothing, and holds nobody up for more than a moment.
+    pub fn is_held(folder: &Path) -> bool {
+        let file = File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(folder.join(LOCK));
+        file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// Takes the lock of a folder that is known to be Botbout's.
+    pub fn hold(folder: &Path) -> Result<Self> {
         let path = folder.join(LOCK);
         fs::create_dir_all(folder).doing("create", folder)?;
         if path.is_symlink() {
@@ -41,7 +56,11 @@ impl Lock {
         }
         let file = File::options().create(true).append(true).custom_flags(libc::O_NOFOLLOW).open(&path);
         let file = file.doing("open", &path)?;
-        match file.try_lock() {
+        let again = |_| {
+            std::thread::sleep(A_LOOK);
+            file.try_lock()
+        };
+        match file.try_lock().or_else(again) {
             Err(TryLockError::WouldBlock) => {
                 Err(Error::input(format!("{} is in use by another Botbout", folder.display()))
                     .remedy("wait for it to end, or stop it with Ctrl-C"))
@@ -82,8 +101,15 @@ fn frozen_folders(plan: &Plan) -> impl Iterator<Item = (PathBuf, &String)> {
 }
 
 impl Run {
-    /// Freezes the bots and the game.
-    pub fn create(folder: &Path, _lock: &Lock, plan: Plan, bots: &[Bot], loaded: &LoadedGame) -> Result<Self> {
+    /// Freezes the bots and the game. What one of the `earlier` runs has frozen too takes no more room.
+    pub fn create(
+        folder: &Path,
+        _lock: &Lock,
+        plan: Plan,
+        bots: &[Bot],
+        loaded: &LoadedGame,
+        earlier: &[&Run],
+    ) -> Result<Self> {
         if Self::exists(folder) {
             return Err(Error::input(format!("another Botbout has just begun a run in {}", folder.display()))
                 .remedy("give the same command again to resume it"));
@@ -96,25 +122,30 @@ impl Run {
         require_vacant(folder)?;
         let draft = top.draft(&json::pretty(&*run.plan)).and_then(|draft| draft.synced());
         draft.and_then(|draft| draft.publish(&top, BEGUN.as_ref())).doing("write", folder.join(PLAN))?;
+        let twins: HashMap<&String, PathBuf> = earlier
+            .iter()
+            .flat_map(|run| frozen_folders(&run.plan).map(|(path, hash)| (hash, run.folder.join(path))))
+            .collect();
+        let twin = |hash: &String| twins.get(hash).map(PathBuf::as_path);
         for (frozen, bot) in run.plan.bots.iter().zip(bots) {
-            run.freeze(&bot.files()?, &run.bot_folder(&frozen.folder))?;
+            run.freeze(&bot.files()?, &run.bot_folder(&frozen.folder), twin(&frozen.hash))?;
         }
         if let Some(game) = &loaded.rules_program {
-            run.freeze(&game.files()?, &run.game_folder())?;
+            run.freeze(&game.files()?, &run.game_folder(), twin(&game.hash))?;
         }
-        if run.plan.settings.support.is_some() {
-            run.freeze(&loaded.kit.overrides, &run.support_folder())?;
+        if let Some(hash) = &run.plan.settings.support {
+            run.freeze(&loaded.kit.overrides, &run.support_folder(), twin(hash))?;
         }
         top.move_to(BEGUN.as_ref(), &top, PLAN.as_ref(), &|_| true).doing("write", folder.join(PLAN))?;
         Ok(run)
     }
 
-    /// Makes a folder of the run whole, where there is none yet.
-    pub fn freeze(&self, files: &Files, place: &Path) -> Result<()> {
+    /// Makes a folder of the run whole, where there is none yet. It shares the files that a `twin` has too.
+    pub fn freeze(&self, files: &Files, place: &Path, twin: Option<&Path>) -> Result<()> {
         let (top, parent, name) = self.make_way(place).doing("create", place)?;
         let drafts = top.make(UNFINISHED).unwrap_or(top);
         let draft = drafts.draft_folder().doing("create", place)?;
-        files.write(&draft.path())?;
+        files.write_sharing(&draft.path(), twin)?;
         draft.publish(&parent, name).doing("create", place)
     }
 }

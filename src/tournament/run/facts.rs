@@ -12,8 +12,8 @@ use super::{LARGEST, MATCHES, PAIRINGS, RULINGS, Run};
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::Unread;
 use crate::tournament::digest::{self, Digest, Digested, KeyOrder, Stored};
-use crate::tournament::plan::Plan;
-use crate::tournament::ruling::Ruling;
+use crate::tournament::plan::{Frozen, Plan};
+use crate::tournament::ruling::{Action, Ruling};
 use crate::tournament::summary::Summary;
 use crate::tournament::{MatchId, RoundId};
 use crate::{input, json, record};
@@ -151,6 +151,16 @@ pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
 
 pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
     read_rulings_and_tear(run).map(|(rulings, _)| rulings)
+}
+
+/// The bots that the rulings in `folder` admit. What is wrong with that file is for [`read_rulings`] to say.
+pub(super) fn late_entries(folder: &Path) -> Vec<Frozen> {
+    let (text, _) = split_rulings(&input::read_bytes(&folder.join(RULINGS), LARGEST).unwrap_or_default());
+    let admitted = |line: &str| match serde_json::from_str::<Ruling>(line).ok()?.action {
+        Action::Admit { bot, .. } => Some(bot),
+        _ => None,
+    };
+    text.lines().filter_map(admitted).collect()
 }
 
 /// The whole lines of a rulings file, and a last one that a crash or a broken copy cut short.

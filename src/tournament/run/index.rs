@@ -1,6 +1,6 @@
 //! `standings.index`: what was last read of a large run's records, and the ratings that were fitted to them.
 //!
-//! It is derived, so it may be deleted, and only `standings` uses it. A line of it counts only while its record is
+//! It is derived, so it may be deleted, and `verify` never uses it. A line of it counts only while its record is
 //! still the same file with the same times. No program can set a file's change time, so neither an edit nor an index
 //! that came with a copy of the run can pass for what was read here.
 
@@ -21,7 +21,6 @@ use crate::error::Result;
 use crate::record::{Checksum, Usage};
 use crate::sandbox::Level;
 use crate::stats::ratings::Rating;
-use crate::tournament::digest::Digest;
 use crate::tournament::summary::{Seated, Summary};
 use crate::tournament::{BotId, MatchId};
 use crate::units::Size;
@@ -135,9 +134,8 @@ impl Stamp {
 
 /// Shows damage, and ties an index to its plan and to this version, which its records were checked against.
 fn seal(run: &Run, body: &[u8]) -> String {
-    let mut plan = Digest::default();
-    plan.add(&run.plan);
-    format!("{} {} {}", crate::VERSION, plan.hex(), blake3::hash(body))
+    let last = run.plan.bots.last().map_or("", |bot| &bot.folder);
+    format!("{} {} {last} {}", crate::VERSION, run.plan.hash(), blake3::hash(body))
 }
 
 /// Whether it is a plain file that begins as an index does, however soon it is cut short.

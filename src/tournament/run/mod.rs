@@ -4,6 +4,7 @@ mod begin;
 mod facts;
 mod index;
 mod listing;
+mod origin;
 mod publish;
 
 use std::path::{Path, PathBuf};
@@ -11,17 +12,21 @@ use std::path::{Path, PathBuf};
 pub use begin::Lock;
 pub use facts::{Facts, Pairing, Series, read_pairing, read_rulings};
 pub use index::Index;
+pub use origin::{note_tournament_file, tournament_file};
 
 use super::digest::Stored;
 use super::plan::{Frozen, Plan};
 use super::{MatchId, RoundId};
-use crate::bot::Files;
+use crate::bot::{Files, Kit};
 use crate::error::{Error, IoContext, Result};
 use crate::input;
 use crate::referee::{LoadedGame, Venue};
 use crate::units::Size;
 
 pub const LOCK: &str = "run.lock";
+/// What a folder of several runs has, which is no run itself.
+pub const SEASON: &str = "season.json";
+pub const ROUNDS: &str = "rounds";
 const PLAN: &str = "run.json";
 const RULINGS: &str = "rulings.jsonl";
 const BOTS: &str = "bots";
@@ -48,13 +53,22 @@ impl Run {
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
+        if folder.join(SEASON).is_file() {
+            return Err(Error::input(format!("{} is a season, and this needs one run", folder.display()))
+                .remedy(format!("name one of the folders in {}", folder.join(ROUNDS).display())));
+        }
         if !Self::exists(folder) {
             let remedy =
                 format!("name the folder that `botbout run` wrote, which holds {PLAN}; by default it is under runs/");
             return Err(Error::input(format!("{} is not a run", folder.display())).remedy(remedy));
         }
         let path = folder.join(PLAN);
-        let plan = Plan::parse(&input::read_bytes(&path, LARGEST)?).map_err(|error| error.in_file(&path))?;
+        let mut plan = Plan::parse(&input::read_bytes(&path, LARGEST)?).map_err(|error| error.in_file(&path))?;
+        for bot in facts::late_entries(folder) {
+            if bot.is_sound() && plan.has_room_for(&bot.name) {
+                plan.amend().admit(bot);
+            }
+        }
         Ok(Self { folder: folder.into(), plan })
     }
 
@@ -67,22 +81,38 @@ impl Run {
 
     /// Whether `path` is, or would be, where a run has its own files. Anything put there would pass for damage.
     pub fn holds_among_its_facts(path: &Path) -> bool {
-        const OWN: [&str; 11] =
-            [PLAN, LOCK, INDEX, RULINGS, BOTS, GAME, SUPPORT, PAIRINGS, MATCHES, UNFINISHED, DAMAGED];
+        const OWN: [&str; 12] =
+            [PLAN, LOCK, origin::NOTE, INDEX, RULINGS, BOTS, GAME, SUPPORT, PAIRINGS, MATCHES, UNFINISHED, DAMAGED];
         let whole = std::path::absolute(path).unwrap_or_default();
         let real =
             whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
         real.unwrap_or_default().ancestors().any(|part| {
-            OWN.iter().any(|name| part.ends_with(name)) && part.parent().is_some_and(|top| Self::open(top).is_ok())
+            let is_any = |names: &[&str]| names.iter().any(|name| part.ends_with(name));
+            let is_round = |top: &Path| top.ends_with(ROUNDS) && top.with_file_name(SEASON).is_file();
+            part.parent().is_some_and(|top| {
+                (is_any(&OWN) && Self::open(top).is_ok())
+                    || (is_any(&[SEASON, LOCK, origin::NOTE]) && top.join(SEASON).is_file())
+                    || (is_round(top) && !Self::exists(part))
+            })
         })
     }
 
     /// Its game. `venue` has to be isolated to run an own game's rules.
     pub fn load_game(&self, venue: &Venue) -> Result<LoadedGame> {
         let settings = &self.plan.settings;
-        LoadedGame::reopen(venue, &settings.setup, settings.own_game.as_ref(), Some(&self.game_folder()), &|| {
+        let frozen = settings.own_game.as_ref().map(|it| Files::of_frozen_with(&self.game_folder(), &it.hash));
+        LoadedGame::reopen(venue, &settings.setup, settings.own_game.as_ref(), frozen.transpose()?, &|| {
             venue.guarded_runner(&settings.runtimes)
         })
+    }
+
+    /// Its game's kit, with the organiser's support files.
+    pub fn kit(&self, venue: &Venue) -> Result<Kit> {
+        let mut kit = self.load_game(venue)?.kit;
+        if let Some(hash) = &self.plan.settings.support {
+            kit.overrides = Files::of_frozen_with(&self.support_folder(), hash)?;
+        }
+        Ok(kit)
     }
 
     pub fn game_folder(&self) -> PathBuf {

@@ -71,6 +71,8 @@ pub struct Kind {
     pub lists_byes: bool,
     /// Whether every series is played on the same seeds.
     pub shares_seeds: bool,
+    /// Whether its draw has a place for late entries.
+    pub admits: bool,
 }
 
 /// A key, its value, and the values that it may have.

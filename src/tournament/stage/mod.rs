@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use bracket::{BracketRound, Elimination, RoundName, Side};
 pub use format::{Bound, Draw, Format, Kind, Shortfall, Table};
-pub use order::{Placed, Sum, Term, round_to};
+pub use order::{Parting, Placed, Sum, Term, round_to};
 pub use results::{Entrant, StageResults};
 pub use series::{MatchResult, MatchStatus, SeriesResults, duel};
 

@@ -13,10 +13,28 @@ pub struct Placed {
     pub points: f64,
     /// Its value in each of its format's criteria.
     pub values: Vec<Option<f64>>,
-    /// What parted it from the last bot that was level with it.
-    pub decided_by: Option<&'static str>,
+    /// What put it below the bot above it, if they were level.
+    pub below: Option<Parting>,
     /// How it fared, where points do not say: "champion", "disqualified".
     pub status: Option<String>,
+}
+
+/// The criterion that parts two neighbours, and their values in it.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Parting {
+    pub by: &'static str,
+    pub upper: f64,
+    pub lower: f64,
+}
+
+impl Parting {
+    /// The first of `criteria` in which two bots with the same points differ.
+    pub fn between(upper: &Placed, lower: &Placed, criteria: &[&'static str]) -> Option<Self> {
+        let values = criteria.iter().zip(upper.values.iter().zip(&lower.values));
+        let mut partings = values.filter_map(|(&by, (&upper, &lower))| Some(Self { by, upper: upper?, lower: lower? }));
+        let differ = |a: f64, b: f64| round_to(a, 6) != round_to(b, 6);
+        partings.find(|it| differ(it.upper, it.lower)).filter(|_| !differ(upper.points, lower.points))
+    }
 }
 
 /// A bot's points, or its value in one tie-break.
@@ -43,10 +61,19 @@ impl StageResults<'_> {
     /// The stage's bots as they stand, best first, and the disqualified last.
     pub fn order(&self) -> Vec<Placed> {
         let mut order = self.stage.format.rank(self);
-        for placed in &mut order {
-            if let Some(ruling) = self.entrants[placed.bot].disqualification {
-                (placed.status, placed.decided_by) = (Some(format!("disqualified by ruling {ruling}")), None);
+        let (mut above, mut is_gap) = (None, false);
+        for at in 0..order.len() {
+            if let Some(ruling) = self.entrants[order[at].bot].disqualification {
+                (order[at].status, order[at].below) = (Some(format!("disqualified by ruling {ruling}")), None);
+                is_gap = true;
+                continue;
             }
+            // Its neighbour has gone to the bottom.
+            if std::mem::take(&mut is_gap) && order[at].below.is_some() {
+                let criteria = self.stage.format.criteria();
+                order[at].below = above.and_then(|above| Parting::between(&order[above], &order[at], &criteria));
+            }
+            above = Some(at);
         }
         order.sort_by_key(|placed| self.is_disqualified(placed.bot));
         order

@@ -13,6 +13,8 @@ pub struct StageResults<'a> {
     pub entrants: Arc<Vec<Entrant<'a>>>,
     /// The bots that are ranked, top seed first.
     pub field: Vec<BotId>,
+    /// How many at its end a ruling let in after the stage began.
+    pub late: usize,
     /// Those that play without being ranked.
     pub opponents: Vec<BotId>,
     pub rounds: Vec<Vec<SeriesResults<'a>>>,
@@ -32,6 +34,11 @@ pub struct Entrant<'a> {
 }
 
 impl<'a> StageResults<'a> {
+    /// The field as it began, and the late entries.
+    pub fn first_and_late(&self) -> (&[BotId], &[BotId]) {
+        self.field.split_at(self.field.len() - self.late)
+    }
+
     pub fn series(&self) -> impl Iterator<Item = &SeriesResults<'a>> {
         self.rounds.iter().flatten()
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Decider;
 use crate::error::{Error, Result};
 use crate::tournament::BotId;
 use crate::tournament::stage::{StageResults, Sum};
@@ -12,6 +13,7 @@ pub struct Explanation {
     pub stage: u32,
     pub rank: usize,
     pub decided_by: Option<&'static str>,
+    pub decider: Option<Decider>,
     pub status: Option<String>,
     /// Its points, then each tie-break.
     pub sums: Vec<Sum>,
@@ -25,7 +27,9 @@ pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
     }
     let absent =
         || Error::input(format!("{name} does not play in stage {stage}")).remedy("choose an earlier one with --stage");
-    let (rank, placed) = (1..).zip(results.order()).find(|(_, it)| it.bot == bot).ok_or_else(absent)?;
-    let sums = results.stage.format.explain(results, &placed);
-    Ok(Explanation { name: name.into(), stage, rank, decided_by: placed.decided_by, status: placed.status, sums })
+    let order = results.order();
+    let at = order.iter().position(|it| it.bot == bot).ok_or_else(absent)?;
+    let (sums, decider) = (results.stage.format.explain(results, &order[at]), Decider::of(results, &order, at));
+    let (decided_by, status) = (decider.as_ref().map(|it| it.by), order[at].status.clone());
+    Ok(Explanation { name: name.into(), stage, rank: at + 1, decided_by, decider, status, sums })
 }

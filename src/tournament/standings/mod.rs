@@ -3,6 +3,7 @@
 mod crosstable;
 mod explain;
 mod field;
+mod place;
 mod rated;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use serde::Serialize;
 pub use crosstable::{CrossTable, Meetings};
 pub use explain::{Explanation, explain};
 pub use field::{Cycle, Field};
+pub use place::{Decider, InStage, share_beaten};
 pub use rated::Rated;
 
 use super::ledger::Ledger;
@@ -58,6 +60,10 @@ pub struct Standings {
 #[derive(Debug, Serialize)]
 pub struct Row {
     pub rank: usize,
+    /// The same, but bots that only the lot parts share the mean of their ranks.
+    pub place: f64,
+    /// From 100 for the first place to 0 for the last.
+    pub percentile: f64,
     pub name: String,
     pub points: f64,
     /// The stage that this row's figures are from.
@@ -72,6 +78,9 @@ pub struct Row {
     pub mean_place: Option<f64>,
     pub tiebreaks: BTreeMap<&'static str, Option<f64>>,
     pub decided_by: Option<&'static str>,
+    pub decider: Option<Decider>,
+    /// Each stage of the table that ranks it.
+    pub by_stage: Vec<InStage>,
     pub status: Option<String>,
     /// Bradley-Terry on the Elo scale, from all matches up to this stage, with its 95% interval.
     pub rating: Option<f64>,
@@ -170,24 +179,25 @@ impl Standings {
         let ratings = fit(&rated);
         let shown = &stages[if stage.is_some() { stages.len() - 1 } else { 0 }..];
         let mut rows: Vec<Row> = Vec::new();
-        let mut listed = vec![false; plan.bots.len()];
+        let mut row_of: Vec<Option<usize>> = vec![None; plan.bots.len()];
         for source in shown.iter().rev() {
-            let tallies = Tally::of(source, plan.bots.len());
-            for mut placed in source.order().into_iter().filter(|it| !std::mem::replace(&mut listed[it.bot], true)) {
-                placed.status = placed
-                    .status
-                    .or((source.number != results.number).then(|| format!("out in stage {}", source.number)));
-                rows.push(Row::new(
-                    plan.name(placed.bot),
-                    source,
-                    &tallies[placed.bot],
-                    rated.bots.binary_search(&placed.bot).ok().and_then(|at| ratings.get(at)),
-                    placed,
-                ));
+            let (tallies, order) = (Tally::of(source, plan.bots.len()), source.order());
+            for (at, placed) in order.iter().enumerate() {
+                let (bot, tally) = (placed.bot, &tallies[placed.bot]);
+                let row = *row_of[bot].get_or_insert_with(|| {
+                    let rating = rated.bots.binary_search(&bot).ok().and_then(|at| ratings.get(at));
+                    let mut row = Row::new(source, tally, rating, placed.clone(), Decider::of(source, &order, at));
+                    let is_out = source.number != results.number;
+                    row.status = row.status.or(is_out.then(|| format!("out in stage {}", source.number)));
+                    rows.push(row);
+                    rows.len() - 1
+                });
+                let (stage, points) = (source.number, round_to(placed.points, 6));
+                rows[row].by_stage.insert(0, InStage { stage, rank: at + 1, points, played: tally.played() });
             }
         }
         rows.sort_by_key(|row| ledger.rulings.disqualification(row.bot).is_some());
-        (1..).zip(&mut rows).for_each(|(rank, row)| row.rank = rank);
+        place::number_rows(&mut rows);
         let (matches_played, matches_planned) = ledger.progress(through);
 
         let rulings = ledger.rulings.all.iter().map(|it| RulingRow {
@@ -261,6 +271,10 @@ struct Tally {
 }
 
 impl Tally {
+    fn played(&self) -> usize {
+        self.wins + self.draws + self.losses
+    }
+
     fn of(results: &StageResults<'_>, bots: usize) -> Vec<Self> {
         let mut tallies = vec![Self::default(); bots];
         results.series().filter(|series| series.is_bye()).for_each(|bye| tallies[bye.bots[0]].byes += 1);
@@ -293,13 +307,21 @@ impl Tally {
 }
 
 impl Row {
-    fn new(name: &str, results: &StageResults<'_>, tally: &Tally, rating: Option<&Rating>, placed: Placed) -> Self {
+    fn new(
+        results: &StageResults<'_>,
+        tally: &Tally,
+        rating: Option<&Rating>,
+        placed: Placed,
+        decider: Option<Decider>,
+    ) -> Self {
         let against =
             |bot: &BotId| (results.entrants[*bot].name.into(), tally.against.get(bot).copied().unwrap_or_default());
-        let played = tally.wins + tally.draws + tally.losses;
+        let played = tally.played();
         Self {
             rank: 0,
-            name: name.into(),
+            place: 0.0,
+            percentile: 0.0,
+            name: results.entrants[placed.bot].name.into(),
             points: round_to(placed.points, 6),
             stage: results.number,
             played,
@@ -315,7 +337,9 @@ impl Row {
                 .into_iter()
                 .zip(placed.values.into_iter().map(|value| value.map(|it| round_to(it, 6))))
                 .collect(),
-            decided_by: placed.decided_by,
+            decided_by: decider.as_ref().map(|it| it.by),
+            decider,
+            by_stage: Vec::new(),
             status: placed.status,
             rating: rating.map(|it| round_to(it.elo, 1)),
             rating_low: rating.map(|it| round_to(it.low, 1)),

@@ -1,5 +1,7 @@
 //! Puts a stage's bots in order: by points, then by each tie-break in turn, then by lot.
 
+use std::rc::Rc;
+
 use super::head_to_head::HeadToHead;
 use super::opposition::Opposition;
 use super::{Explanation, Stage, Term, Tiebreak, level_groups, terms};
@@ -14,8 +16,8 @@ pub struct Placing {
     /// Its value in each tie-break that was asked for, in that order. Head-to-head has one only if the bot had
     /// met another that was still level with it, and it is the score among all those.
     pub values: Vec<Option<f64>>,
-    /// The tie-break that parted it from the last bot level with it; `None` if points were enough.
-    pub decided_by: Option<Tiebreak>,
+    /// The tie-break that put it below the bot above it, with that bot's value and its own; `None` if points did.
+    pub below: Option<(Tiebreak, [f64; 2])>,
 }
 
 /// Every bot of `stage`, best first. The lot is the last resort whether or not `tiebreaks` names it.
@@ -86,7 +88,7 @@ impl<'a> Ranking<'a> {
     fn unplaced(&self, bot: usize) -> Placing {
         let value = |&tiebreak| (tiebreak != Tiebreak::HeadToHead).then(|| self.measure(tiebreak, bot, &[]).0);
         let values = self.tiebreaks.iter().map(value).collect();
-        Placing { bot, points: self.opposition.points[bot], values, decided_by: None }
+        Placing { bot, points: self.opposition.points[bot], values, below: None }
     }
 
     /// Ranks the bots, and tells `watch` of each tie and the step that is applied to it.
@@ -95,7 +97,7 @@ impl<'a> Ranking<'a> {
         let by_points = level_groups(placings.iter().map(|placing| (placing.bot, placing.points)).collect());
         // A stack with the best group on top.
         let mut ties: Vec<(usize, Vec<usize>)> = by_points.into_iter().rev().map(|level| (0, level)).collect();
-        let mut order = Vec::new();
+        let (mut order, mut partings) = (Vec::<Placing>::new(), Vec::new());
         while let Some((step, level)) = ties.pop() {
             if let [bot] = level[..] {
                 order.push(placings[bot].clone());
@@ -103,11 +105,20 @@ impl<'a> Ranking<'a> {
             }
             watch(step, &level);
             let tiebreak = self.tiebreak(step);
-            level.iter().for_each(|&bot| placings[bot].decided_by = Some(tiebreak));
-            let groups = self.split(step, level, &mut placings);
+            let groups = self.split(step, level.clone(), &mut placings);
+            let level: Rc<[usize]> = level.into();
+            let mut place = order.len();
+            for group in &groups[..groups.len() - 1] {
+                place += group.len();
+                partings.push((place, tiebreak, level.clone()));
+            }
             // Among fewer bots head-to-head gives other scores, so it is applied again until it parts no more.
             let next = if tiebreak == Tiebreak::HeadToHead && groups.len() > 1 { step } else { step + 1 };
             ties.extend(groups.into_iter().rev().map(|level| (next, level)));
+        }
+        for (place, tiebreak, level) in partings {
+            let values = [place - 1, place].map(|at| self.measure(tiebreak, order[at].bot, &level).0);
+            order[place].below = Some((tiebreak, values));
         }
         order
     }

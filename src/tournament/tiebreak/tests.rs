@@ -55,7 +55,9 @@ fn values(stage: Stage, tiebreak: Tiebreak) -> Vec<f64> {
 
 /// The bots, from 1, with what decided each.
 fn order(stage: Stage, tiebreaks: &[Tiebreak]) -> Vec<(usize, Option<Tiebreak>)> {
-    rank(stage, tiebreaks).iter().map(|placing| (placing.bot + 1, placing.decided_by)).collect()
+    let order = rank(stage, tiebreaks);
+    let parted_by = |at: usize| order[at].below.or_else(|| order.get(at + 1)?.below).map(|it| it.0);
+    (0..order.len()).map(|at| (order[at].bot + 1, parted_by(at))).collect()
 }
 
 /// The answers are those of FIDE's TieBreakServer (MIT) under the rules of March 2026.
@@ -97,13 +99,15 @@ fn an_explanation_shows_the_adjusted_score_the_dummy_and_the_cut() {
 #[test]
 fn explanations_agree_with_the_table() {
     let cards = cards(SWISS);
+    let mut above = usize::MAX;
     for placing in rank(swiss(&cards), &Tiebreak::ALL) {
         let explained = explain(swiss(&cards), &Tiebreak::ALL, placing.bot);
         for (tiebreak, value) in Tiebreak::ALL.into_iter().zip(placing.values).filter(|(_, value)| value.is_some()) {
             assert_eq!(explained.iter().find(|one| one.tiebreak == tiebreak).map(|one| one.value), value);
         }
-        let last_tie = explained.iter().rfind(|one| !one.level_with.is_empty());
-        assert_eq!(last_tie.map(|one| one.tiebreak), placing.decided_by);
+        let last_tie = explained.iter().rfind(|one| one.level_with.contains(&above));
+        assert_eq!(last_tie.map(|one| (one.tiebreak, one.value)), placing.below.map(|(by, values)| (by, values[1])));
+        above = placing.bot;
     }
 }
 
@@ -119,7 +123,7 @@ fn head_to_head_is_applied_again_to_those_it_leaves_level() {
 #[test]
 fn when_not_all_have_met_only_a_bot_out_of_reach_goes_ahead() {
     let clear = cards("-3 B B, B -3 B, +1 +2 Z");
-    assert_eq!(order(swiss(&clear), &[HeadToHead]), [(3, Some(HeadToHead)), (1, Some(Lot)), (2, Some(Lot))]);
+    assert_eq!(order(swiss(&clear), &[HeadToHead]), [(3, Some(HeadToHead)), (1, Some(HeadToHead)), (2, Some(Lot))]);
     let within_reach = cards("-3 B, B Z, +1 Z");
     assert_eq!(order(swiss(&within_reach), &[HeadToHead]), [1, 2, 3].map(|bot| (bot, Some(Lot))));
 }

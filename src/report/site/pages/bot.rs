@@ -23,8 +23,7 @@ const LONGEST_SOURCE: usize = 200_000;
 struct Page {
     frame: Frame,
     status: Option<String>,
-    /// A name, a figure, and a remark on it.
-    tiles: Vec<(&'static str, String, String)>,
+    tiles: Vec<Tile>,
     times: Option<Times>,
     faults: Vec<FaultLine>,
     turns: String,
@@ -57,33 +56,54 @@ struct SeriesRow {
     matches: Chips,
 }
 
+/// A name, a figure, and a remark on it.
+pub type Tile = (&'static str, String, String);
+
+/// What a bot used in those of its matches that count, in all stages.
+#[derive(Default)]
+pub struct Career<'a> {
+    pub total: Usage,
+    memory: u64,
+    pub matches: Vec<(MatchId, &'a Usage)>,
+}
+
+impl<'a> Career<'a> {
+    pub fn of(site: &Site<'a>, bot: BotId) -> Self {
+        let counted = site.career(bot).flat_map(|(.., series)| &series.matches).filter(|it| it.places().is_some());
+        let mut career = Self::default();
+        for (id, seated) in counted.filter_map(|it| Some((it.id, it.record?.seats.iter().find(|it| it.bot == bot)?))) {
+            career.total.add(&seated.usage);
+            career.memory = career.memory.max(seated.peak_memory);
+            career.matches.push((id, &seated.usage));
+        }
+        career
+    }
+
+    pub fn tiles(&self, site: &Site<'_>) -> [Tile; 4] {
+        let (limits, total) = (&site.run.plan.settings.limits, &self.total);
+        [
+            ("Matches", self.matches.len().to_string(), text::count(total.turns as usize, "turn")),
+            ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.first_turn())),
+            ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.first_turn())),
+            ("Peak memory", rough_size(Size(self.memory)), format!("of {}", limits.memory)),
+        ]
+    }
+}
+
 pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
     let standings = site.standings(None)?;
     let row = standings.standings.iter().find(|row| row.bot == bot);
-    let counted = site.career(bot).flat_map(|(.., series)| &series.matches).filter(|entry| entry.places().is_some());
-    let seated = counted.filter_map(|entry| Some((entry.id, entry.record?.seats.iter().find(|it| it.bot == bot)?)));
-    let (mut total, mut memory, mut matches) = (Usage::default(), 0, Vec::new());
-    for (id, seated) in seated {
-        total.add(&seated.usage);
-        memory = memory.max(seated.peak_memory);
-        matches.push((id, &seated.usage));
-    }
-    let limits = &site.run.plan.settings.limits;
-    let mut tiles = Vec::new();
+    let (career, mut tiles) = (Career::of(site, bot), Vec::new());
     tiles.extend(row.map(|row| ("Rank", row.rank.to_string(), format!("of {}", standings.standings.len()))));
     tiles.extend(row.and_then(|row| Some(("Rating", table::signed(row.rating?), table::range(row)?))));
-    tiles.extend([
-        ("Matches", matches.len().to_string(), text::count(total.turns as usize, "turn")),
-        ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.first_turn())),
-        ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.first_turn())),
-        ("Peak memory", rough_size(Size(memory)), format!("of {}", limits.memory)),
-    ]);
+    tiles.extend(career.tiles(site));
+    let Career { total, matches, .. } = career;
     let entry = site.ledger.rulings.entry(bot);
     html(&Page {
         frame: Frame::new(site, Link::bot(site, bot).text, &site.bot_page(bot)),
         status: row.and_then(|row| row.status.clone()),
         tiles,
-        times: Times::new(&matches, limits.first_turn()),
+        times: Times::new(&matches, site.run.plan.settings.limits.first_turn(), true),
         faults: faults(&total, &matches),
         turns: text::count(total.turns as usize, "turn"),
         stages: site

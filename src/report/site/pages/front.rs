@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::bracket::Bracket;
 use super::table::Table;
-use super::{Frame, Link, capitalised};
+use super::{Frame, Link, capitalised, discreet};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::sandbox::Level;
@@ -62,13 +62,8 @@ fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
     played.map(|&id| Link { text: id.to_string(), href: Address::watch(id), current: false }).collect()
 }
 
-/// What follows a reason's first colon or line can be a compiler's output, which quotes the source.
 fn reason(site: &Site<'_>, absentee: &NotPlaying) -> String {
-    if site.disclosure.source {
-        return text::printable_lines(&absentee.reason);
-    }
-    let line = absentee.reason.lines().next().unwrap_or_default();
-    text::printable(line.split(": ").next().unwrap_or(line).trim_end_matches(':'))
+    if site.disclosure.source { text::printable_lines(&absentee.reason) } else { discreet(&absentee.reason) }
 }
 
 fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {

@@ -3,11 +3,15 @@
 mod bot;
 mod bracket;
 mod cross_table;
+mod feedback;
 mod field;
 mod finals;
 mod front;
+mod progress;
+mod season;
 mod series;
 mod stage;
+mod sums;
 mod table;
 mod times;
 
@@ -15,9 +19,11 @@ use askama::Template;
 
 pub use bot::bot;
 pub use cross_table::cross_table;
+pub use feedback::{Addressee, feedback};
 pub use field::field;
 pub use finals::{finals, presenter};
 pub use front::front;
+pub use season::Shown;
 pub use series::series_link;
 pub use stage::{round, stage};
 
@@ -56,7 +62,9 @@ impl Frame {
     /// `section` is the page in the masthead under which this one belongs.
     fn new(site: &Site<'_>, title: impl Into<String>, section: &Address) -> Self {
         let stages = &site.ledger.stages;
-        let mut sections = vec![Link::new("Overview", &Address::Front, section)];
+        let season = Link { text: "Season".into(), href: format!("../../{}", Address::Front), current: false };
+        let mut sections = Vec::from_iter(site.in_season.then_some(season));
+        sections.push(Link::new("Overview", &Address::Front, section));
         for results in stages {
             let mut name = format_name(results.stage);
             if stages.iter().filter(|other| other.stage.kind.name == results.stage.kind.name).count() > 1 {
@@ -70,7 +78,7 @@ impl Frame {
             title: title.into(),
             name: text::printable(&site.run.plan.settings.name),
             sections,
-            version: site.live.then(|| version(site.ledger.facts)),
+            version: site.live.then(|| version(site.run, site.ledger.facts)),
         }
     }
 }
@@ -93,6 +101,12 @@ fn format_name(stage: &Stage) -> String {
 fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Why an entry cannot play, without what follows the first colon or line, which can quote its source or output.
+fn discreet(reason: &str) -> String {
+    let line = reason.lines().next().unwrap_or_default();
+    text::printable(line.split(": ").next().unwrap_or(line).trim_end_matches(':'))
 }
 
 fn percent(share: f64) -> String {

@@ -5,10 +5,10 @@ use askama::Template;
 use super::{Link, format_name};
 use crate::report::site::Site;
 use crate::text::number;
-use crate::tournament::standings::{Row, Standings};
+use crate::tournament::standings::{Decider, Row, Standings};
 
 /// A longer table gets a box to search it with.
-const SHORT: usize = 20;
+pub const SHORT: usize = 20;
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "table.html")]
@@ -46,7 +46,9 @@ struct Line {
     faults: u64,
 }
 
-struct Interval {
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "interval.html")]
+pub struct Interval {
     value: String,
     range: String,
     /// In percent of the scale.
@@ -55,17 +57,33 @@ struct Interval {
     high: String,
 }
 
+impl askama::filters::HtmlSafe for Interval {}
+
+/// The ratings that a table's intervals are drawn between.
+#[derive(Clone, Copy)]
+pub struct Scale(f64, f64);
+
+impl Scale {
+    pub fn around(ratings: impl Iterator<Item = f64>) -> Self {
+        ratings.fold(Self(-1.0, 1.0), |scale, it| Self(scale.0.min(it), scale.1.max(it)))
+    }
+
+    /// In percent.
+    pub fn along(self, elo: f64) -> String {
+        format!("{:.1}", 100.0 * (elo - self.0) / (self.1 - self.0))
+    }
+
+    pub fn interval(self, [low, middle, high]: [f64; 3]) -> Interval {
+        let (value, range) = (signed(middle), between(low, high));
+        Interval { value, range, low: self.along(low), middle: self.along(middle), high: self.along(high) }
+    }
+}
+
 impl Table {
     pub fn new(site: &Site<'_>, standings: &Standings) -> Self {
         let rows = &standings.standings;
-        let lowest = rows.iter().filter_map(|row| row.rating_low).fold(-1.0, f64::min);
-        let highest = rows.iter().filter_map(|row| row.rating_high).fold(1.0, f64::max);
-        let along = |elo: f64| format!("{:.1}", 100.0 * (elo - lowest) / (highest - lowest));
-        let interval = |row: &Row| {
-            let (middle, low, high) = (row.rating?, row.rating_low?, row.rating_high?);
-            let (value, range) = (signed(middle), range(row)?);
-            Some(Interval { value, range, low: along(low), middle: along(middle), high: along(high) })
-        };
+        let scale = Scale::around(rows.iter().flat_map(|row| [row.rating_low, row.rating_high]).flatten());
+        let interval = |row: &Row| Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]));
         let stages = &site.run.plan.settings.stages;
         let cut = stages.get(standings.stage as usize).and_then(|next| next.top).filter(|&top| top < rows.len());
         let mixed = rows.iter().any(|row| row.stage != standings.stage);
@@ -79,7 +97,7 @@ impl Table {
             points: number(row.points),
             record: record(row),
             score: row.tiebreaks.get("score").copied().flatten().map(number).unwrap_or_default(),
-            decider: decider(row),
+            decider: row.decider.as_ref().map(Decider::brief).unwrap_or_default(),
             rating: interval(row),
             chance: row.above_cut.map(|chance| format!("{:.0}%", 100.0 * chance)).unwrap_or_default(),
             faults: row.faults,
@@ -103,7 +121,7 @@ impl Table {
             searchable: rows.len() > SHORT,
             has_cut: cut.is_some(),
             cut: if standings.cut == 1 { "Best?".into() } else { format!("Top {}?", standings.cut) },
-            zero: along(0.0),
+            zero: scale.along(0.0),
         }
     }
 }
@@ -114,15 +132,13 @@ pub fn signed(elo: f64) -> String {
 
 /// The rating's 95% interval.
 pub fn range(row: &Row) -> Option<String> {
-    Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)))
+    Some(between(row.rating_low?, row.rating_high?))
+}
+
+pub fn between(low: f64, high: f64) -> String {
+    format!("{} to {}", signed(low), signed(high))
 }
 
 pub fn record(row: &Row) -> String {
     row.mean_place.map_or_else(|| format!("{}–{}–{}", row.wins, row.draws, row.losses), |place| format!("{place:.2}"))
-}
-
-/// The tie-break that parted it from the last bot that was level with it, and its value.
-fn decider(row: &Row) -> String {
-    let Some(name) = row.decided_by else { return String::new() };
-    row.tiebreaks.get(name).copied().flatten().map_or(name.into(), |value| format!("{name} {}", number(value)))
 }

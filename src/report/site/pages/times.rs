@@ -30,12 +30,12 @@ struct Stem {
     slowest: String,
     timed_out: bool,
     title: String,
-    replay: String,
+    replay: Option<String>,
 }
 
 impl Times {
     /// `None` if it has had no turn.
-    pub fn new(matches: &[(MatchId, &Usage)], limit: Time) -> Option<Self> {
+    pub fn new(matches: &[(MatchId, &Usage)], limit: Time, has_replays: bool) -> Option<Self> {
         let matches: Vec<_> = matches.iter().filter(|(_, usage)| usage.turns > 0).collect();
         let limit_ms = (limit.0.as_secs_f64() * 1e3).max(LEAST_MS);
         let least = matches.iter().map(|(_, usage)| usage.mean_ms()).reduce(f64::min)?.clamp(LEAST_MS, limit_ms);
@@ -50,7 +50,7 @@ impl Times {
                 slowest: height(sum.slowest_ms.max(LEAST_MS)),
                 timed_out: sum.faults.contains_key(&FaultKind::Timeout),
                 title: format!("{id}: mean {}, slowest {}", rough_millis(sum.mean_ms()), rough_millis(sum.slowest_ms)),
-                replay: Address::watch(*id),
+                replay: has_replays.then(|| Address::watch(*id)),
             })
         };
         let label = |ms: f64| if ms < 1e3 { format!("{} ms", text::number(ms)) } else { format!("{} s", ms / 1e3) };

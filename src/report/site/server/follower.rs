@@ -1,37 +1,35 @@
 //! Following a run as it is played, and making each page once for each state of it. Nothing is written.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::error::{Error, Result};
-use crate::games::Game;
+use super::watch::{Warn, Watch, lock};
+use super::{Body, Pages, VERSION_PATH};
+use crate::error::Result;
+use crate::referee::{LoadedGame, Venue};
 use crate::report::site::{Address, Disclosure, Figures, Site, finals_stage, version};
 use crate::tournament::run::{Facts, Run};
 
-/// The least time between two looks at the run folder.
-const FRESH: Duration = Duration::from_millis(500);
-/// A large run is looked at less often, so that looking takes at most one part in this many of a core.
-const THRIFT: u32 = 10;
+/// What a site is served with.
+#[derive(Clone, Copy)]
+pub struct Serving<'a> {
+    pub venue: &'a Venue,
+    pub disclosure: Disclosure,
+    pub warn: Warn<'a>,
+}
 
 pub struct Follower<'a> {
-    run: &'a Run,
-    game: &'a dyn Game,
-    disclosure: Disclosure,
-    warn: &'a (dyn Fn(&Error) + Sync),
-    watch: Mutex<Watch>,
-    /// The last warning, so that one which lasts is printed once.
-    warned: Mutex<String>,
+    serving: Serving<'a>,
+    in_season: bool,
+    /// As they were last read, which the next look adds to.
+    facts: Mutex<Facts>,
+    watch: Watch<'a, Moment>,
 }
 
-struct Watch {
-    facts: Facts,
-    stale_at: Instant,
-    moment: Arc<Moment>,
-}
-
-/// One state of the run. A slow page keeps its own while others move on.
+/// One state of the run.
 struct Moment {
+    run: Run,
+    loaded: Arc<LoadedGame>,
     facts: Facts,
     figures: Figures,
     pages: Mutex<HashMap<Address, Arc<Page>>>,
@@ -40,46 +38,43 @@ struct Moment {
 type Page = OnceLock<Result<Option<Vec<u8>>>>;
 
 impl Moment {
-    fn of(Facts { pairings, records, rulings, .. }: &Facts) -> Arc<Self> {
-        let facts = Facts {
-            pairings: pairings.clone(),
-            records: records.clone(),
-            rulings: rulings.clone(),
-            damaged: Vec::new(),
-        };
-        Arc::new(Self { facts, figures: Figures::default(), pages: Mutex::default() })
+    fn of(run: Run, loaded: Arc<LoadedGame>, Facts { pairings, records, rulings, .. }: &Facts) -> Self {
+        let (pairings, records, rulings) = (pairings.clone(), records.clone(), rulings.clone());
+        let facts = Facts { pairings, records, rulings, damaged: Vec::new() };
+        Self { run, loaded, facts, figures: Figures::default(), pages: Mutex::default() }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(
-        run: &'a Run,
-        facts: Facts,
-        game: &'a dyn Game,
-        disclosure: Disclosure,
-        warn: &'a (dyn Fn(&Error) + Sync),
-    ) -> Self {
-        let watch = Watch { moment: Moment::of(&facts), facts, stale_at: Instant::now() };
-        Self { run, game, disclosure, warn, watch: Mutex::new(watch), warned: Mutex::default() }
+    pub fn new(run: Run, facts: Facts, serving: Serving<'a>, in_season: bool) -> Result<Self> {
+        let loaded = Arc::new(run.load_game(serving.venue)?);
+        let watch = Watch::new(Moment::of(run, loaded, &facts), serving.warn);
+        Ok(Self { serving, in_season, facts: Mutex::new(facts), watch })
     }
 
-    pub(super) fn has_finals(&self) -> bool {
-        finals_stage(self.run).is_some()
+    /// The run as it is, even if another has taken its folder, or as it last was if it cannot be read.
+    fn now(&self) -> Arc<Moment> {
+        self.watch.now(|before| {
+            let (run, mut facts) = (Run::open(&before.run.folder)?, lock(&self.facts));
+            if run.plan != before.run.plan {
+                let loaded = Arc::new(run.load_game(self.serving.venue)?);
+                *facts = Facts::read(&run)?;
+                return Ok(Some(Moment::of(run, loaded, &facts)));
+            }
+            facts.refresh(&run)?;
+            let has_changed = version(&run, &facts) != version(&before.run, &before.facts);
+            Ok(has_changed.then(|| Moment::of(run, before.loaded.clone(), &facts)))
+        })
     }
 
-    pub(super) fn version(&self) -> String {
-        version(&self.now().facts)
-    }
-
-    pub(super) fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
+    fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
         let moment = self.now();
         let render = || {
-            let site = Site::new(self.run, &moment.facts, self.game, &moment.figures, self.disclosure);
-            Site { live: true, ..site }.render(address).inspect_err(|error| self.warn_once(error))
+            let Moment { run, loaded, facts, figures, .. } = &*moment;
+            let site = Site::new(run, facts, loaded.game.as_ref(), figures, self.serving.disclosure);
+            Site { live: true, in_season: self.in_season, ..site }
+                .render(address)
+                .inspect_err(|it| self.watch.warn_once(it))
         };
         if matches!(address, Address::Replay(_)) {
             return render();
@@ -92,32 +87,18 @@ impl<'a> Follower<'a> {
         }
         made
     }
+}
 
-    /// The run as it is, or as it last was if it cannot be read.
-    fn now(&self) -> Arc<Moment> {
-        let (mut watch, start) = (lock(&self.watch), Instant::now());
-        if start >= watch.stale_at {
-            match self.require_same_run().and_then(|()| watch.facts.refresh(self.run)) {
-                Ok(()) if version(&watch.facts) == version(&watch.moment.facts) => {}
-                Ok(()) => watch.moment = Moment::of(&watch.facts),
-                Err(error) => self.warn_once(&error),
-            }
-            watch.stale_at = start + FRESH.max(THRIFT * start.elapsed());
-        }
-        watch.moment.clone()
+impl Pages for Follower<'_> {
+    fn presenter(&self) -> Option<String> {
+        finals_stage(&self.now().run).map(|_| Address::Finals.to_string())
     }
 
-    fn require_same_run(&self) -> Result<()> {
-        if Run::open(&self.run.folder)?.plan == self.run.plan {
-            return Ok(());
+    fn get(&self, path: &str) -> Result<Option<Body>> {
+        if path == VERSION_PATH {
+            let moment = self.now();
+            return Ok(Some(Body::words(version(&moment.run, &moment.facts))));
         }
-        Err(Error::input(format!("{} now holds another run", self.run.folder.display()))
-            .remedy("start `botbout serve` again to show it"))
-    }
-
-    fn warn_once(&self, error: &Error) {
-        if std::mem::replace(&mut *lock(&self.warned), error.cause().into()) != error.cause() {
-            (self.warn)(error);
-        }
+        Body::at(path, |address| self.render(address))
     }
 }

@@ -2,6 +2,8 @@
 
 mod connections;
 mod follower;
+mod season;
+mod watch;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -15,7 +17,8 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 
-pub use follower::Follower;
+pub use follower::{Follower, Serving};
+pub use season::SeasonFollower;
 
 use super::Address;
 use crate::error::{Error, Result};
@@ -33,6 +36,31 @@ const HEADERS: [(&str, &str); 4] = [
     ("x-content-type-options", "nosniff"),
     ("cross-origin-resource-policy", "same-origin"),
 ];
+
+/// The site of a run or of a season.
+pub trait Pages: Sync {
+    /// The path of the presenter, if there are finals.
+    fn presenter(&self) -> Option<String>;
+
+    /// The file at a path from the site's top, if there is one.
+    fn get(&self, path: &str) -> Result<Option<Body>>;
+}
+
+pub struct Body {
+    media_type: &'static str,
+    bytes: Vec<u8>,
+}
+
+impl Body {
+    fn words(words: String) -> Self {
+        Self { media_type: "text/plain", bytes: words.into() }
+    }
+
+    fn at(path: &str, render: impl FnOnce(&Address) -> Result<Option<Vec<u8>>>) -> Result<Option<Self>> {
+        let Some(address) = Address::parse(path).or(path.is_empty().then_some(Address::Front)) else { return Ok(None) };
+        Ok(render(&address)?.map(|bytes| Self { media_type: address.media_type(), bytes }))
+    }
+}
 
 pub struct Server {
     listener: TcpListener,
@@ -69,20 +97,15 @@ impl Server {
         }
     }
 
-    /// The presenter's address, if the run has finals.
-    pub fn presenter_url(&self, follower: &Follower<'_>) -> Option<String> {
-        follower.has_finals().then(|| format!("{}{}", self.url(), Address::Finals))
-    }
-
     /// Answers requests until Ctrl-C.
-    pub fn serve(self, follower: &Follower<'_>) {
+    pub fn serve(self, pages: &dyn Pages) {
         let local_url = self.address.ip().is_loopback().then(|| self.url());
         let (orders, queue) = mpsc::channel::<Order>();
         let queue = Mutex::new(queue);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
         let work = || {
             for (request, reply) in std::iter::from_fn(next).filter(|(_, reply)| !reply.is_closed()) {
-                let _ = reply.send(answer(&request, follower, local_url.as_deref()));
+                let _ = reply.send(answer(&request, pages, local_url.as_deref()));
             }
         };
         std::thread::scope(|scope| {
@@ -102,7 +125,7 @@ async fn order(State(orders): State<mpsc::Sender<Order>>, request: Request) -> R
 }
 
 /// With a `local_url`, only requests that name this machine are answered.
-fn answer(request: &Parts, follower: &Follower<'_>, local_url: Option<&str>) -> Response {
+fn answer(request: &Parts, pages: &dyn Pages, local_url: Option<&str>) -> Response {
     let host = request.headers.get(header::HOST).and_then(|host| host.to_str().ok());
     // Otherwise any web page could read the site, by pointing a name of its own at this machine.
     if let Some(url) = local_url.filter(|_| !host.is_some_and(is_loopback)) {
@@ -111,15 +134,10 @@ fn answer(request: &Parts, follower: &Follower<'_>, local_url: Option<&str>) -> 
     if ![Method::GET, Method::HEAD].contains(&request.method) {
         return words(StatusCode::METHOD_NOT_ALLOWED, "This site is read-only.\n");
     }
-    let address = match request.uri.path().strip_prefix('/') {
-        Some(VERSION_PATH) => return words(StatusCode::OK, follower.version()),
-        Some("") => Some(Address::Front),
-        path => path.and_then(Address::parse),
-    };
-    match address.as_ref().map(|address| (address.media_type(), follower.render(address))) {
-        Some((media_type, Ok(Some(body)))) => respond(StatusCode::OK, media_type, body),
-        Some((_, Err(_))) => failure(),
-        _ => words(StatusCode::NOT_FOUND, "The site has no such page.\n"),
+    match pages.get(request.uri.path().strip_prefix('/').unwrap_or("?")) {
+        Ok(Some(Body { media_type, bytes })) => respond(StatusCode::OK, media_type, bytes),
+        Err(_) => failure(),
+        Ok(None) => words(StatusCode::NOT_FOUND, "The site has no such page.\n"),
     }
 }
 

@@ -5,6 +5,8 @@
 Page.keepTheme();
 
 document.addEventListener("DOMContentLoaded", () => {
+  const feedback = document.getElementById("feedback");
+  if (feedback && !(feedback.hidden = new URLSearchParams(location.search).has("match"))) return;
   if (document.getElementById("viewer")) ReplayViewer.open();
   else if (document.getElementById("presenter")) Presenter.open();
   else {

@@ -21,8 +21,8 @@ class ReplayViewer {
   /** Shows the match that the page holds, or that its address names. */
   static async open() {
     try {
-      const packed = document.body.dataset.packed;
       const id = new URLSearchParams(location.search).get("match") ?? "";
+      const packed = (document.getElementById(`film-${id}`) ?? document.body).dataset.packed;
       const replay = new ReplayViewer(await (packed ? Film.unpack(packed) : Film.load(id)));
       replay.introduce();
       replay.bind();
@@ -215,7 +215,7 @@ class ReplayViewer {
       const whose = first < turn ? ` of ${names[turns[remark.turn - 1][0]]}` : "";
       const heading = Page.make("strong", "", remark.fault ? `Fault (${remark.fault})${whose}: ` : `Note${whose}: `);
       const fallback = remark.fault ? " A fallback was played." : "";
-      box.append(Page.make("p", remark.fault ? "notice bad" : "notice", heading, `${remark.cause}.${fallback}`));
+      if (remark.cause) box.append(Page.make("p", remark.fault ? "notice bad" : "notice", heading, `${remark.cause}.${fallback}`));
       for (const [stream, printed] of Object.entries({ stdout: remark.stdout, stderr: remark.stderr })) {
         if (printed) box.append(Page.make("h3", "", stream), Page.make("pre", "printed", printed));
       }

@@ -1,0 +1,66 @@
+//! `botbout bundle`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::{Launching, RecordArg};
+use super::output::{self, Destination, Exit};
+use crate::bot::Bot;
+use crate::error::{Error, Result};
+use crate::games::Registry;
+use crate::practice::holder;
+use crate::practice::rerun::Rerun;
+use crate::text;
+
+/// Write one match, with its game, as a file that `verify`, `show` and `rerun` take anywhere
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  botbout bundle runs/cup/matches/stage-1/round-2/s1-r2-p3-m1-a1.json --to disputed.zip
+  botbout bundle match.json --to disputed.zip --with-bots")]
+pub struct Args {
+    #[command(flatten)]
+    record: RecordArg,
+    /// The file to write, which is a ZIP
+    #[arg(long, value_name = "FILE")]
+    to: PathBuf,
+    /// Add the bots with their source, which `rerun` needs
+    #[arg(long)]
+    with_bots: bool,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let destination = Destination { path: &args.to, kind: "a bundle", is_of_its_kind: &holder::is_bundle };
+    destination.check()?;
+    let ((record, sealed, holder), venue) = (args.record.read()?, args.launching.venue(registry)?);
+    if !sealed {
+        return Err(Error::input("this record was changed after it was written")
+            .in_file(&args.record.record)
+            .remedy("get a true copy; `botbout verify` says what is wrong"));
+    }
+    let players = record.head.players.iter().enumerate().filter(|_| args.with_bots);
+    let frozen = players.map(|(seat, player)| holder.bot(seat, player)).collect::<Result<Option<Vec<_>>>>()?;
+    let bots =
+        frozen.map_or_else(|| Rerun::new(&record, &holder, &venue, None)?.bots().map(Bot::files).collect(), Ok)?;
+    if let Some((_, player)) =
+        bots.iter().zip(&record.head.players).find(|(files, player)| files.hash("") != player.hash)
+    {
+        return Err(
+            Error::input(format!("{} has changed since the match", player.name)).remedy("leave out --with-bots")
+        );
+    }
+    destination.write(&holder::bundle(&record, &holder.game(&record, &venue)?, bots)?)?;
+    if args.json {
+        return output::json(&json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}))
+            .map(|()| Exit::Done);
+    }
+    let (file, bots) = (text::shell_word(&args.to), if args.with_bots { "and the bots' source" } else { "and no bot" });
+    output::say(format!("Wrote {file}: the match, what its bots printed, {bots}. To check it: botbout verify {file}"))
+        .map(|()| Exit::Done)
+}

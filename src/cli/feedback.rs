@@ -1,0 +1,74 @@
+//! `botbout feedback`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::{self, Launching};
+use super::output::{self, Exit};
+use crate::bot::CourseSite;
+use crate::error::{Error, Result};
+use crate::games::Registry;
+use crate::report::site::feedback::{self, MOODLE_ZIP};
+use crate::season::Reading;
+use crate::text;
+
+/// Write a private page for each team: its place, errors, faults, times and losses
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  botbout feedback runs/tournament --to feedback
+  botbout feedback seasons/course --to feedback --moodle")]
+pub struct Args {
+    /// The folder of a run, or of a season for its latest round or final
+    dir: PathBuf,
+    /// A new or empty folder, or one with earlier feedback
+    #[arg(long, value_name = "FOLDER")]
+    to: PathBuf,
+    /// Also write them as the ZIP for Moodle's "Upload multiple feedback files in a zip"
+    #[arg(long)]
+    moodle: bool,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let (venue, season, single) =
+        (args.launching.venue(registry)?, options::read_season(&args.dir, Reading::ByIndex)?, &mut None);
+    let (run, facts) = match &season {
+        Some(season) => season.latest().map(|round| (&round.run, &round.facts))?,
+        None => {
+            let (run, facts) = single.insert(options::read_run(&args.dir)?);
+            (&*run, &*facts)
+        }
+    };
+    let students = run.plan.bots.iter().map(|it| &it.student).chain(run.plan.not_playing.iter().map(|it| &it.student));
+    if args.moodle && !students.flatten().any(|it| it.site == CourseSite::Moodle) {
+        return Err(Error::input("no team here came from a Moodle download, so none has the id that Moodle needs")
+            .remedy("leave out --moodle; a download is entered as `export`"));
+    }
+    let letters =
+        feedback::write(run, facts, run.load_game(&venue)?.game.as_ref(), season.as_ref(), &args.to, args.moodle)?;
+    let left_out =
+        Vec::from_iter(letters.iter().filter(|it| args.moodle && it.in_moodle().is_none()).map(|it| &it.name));
+    if !left_out.is_empty() {
+        let cause = format!("these did not come from Moodle, and are not in its ZIP: {}", text::list(left_out, 50));
+        output::warn(&Error::input(cause).remedy("send them their files yourself"));
+    }
+    let zip = args.moodle.then(|| args.to.join(MOODLE_ZIP));
+    if args.json {
+        return output::json(&json!({"teams": letters, "moodle": zip.map(|it| it.display().to_string())}))
+            .map(|()| Exit::Done);
+    }
+    let upload =
+        zip.map(|zip| format!("\nUpload {} to the Moodle assignment.", text::shell_word(zip))).unwrap_or_default();
+    let (teams, to) = (text::count(letters.len(), "team"), text::shell_word(&args.to));
+    output::say(format!(
+        "Wrote feedback on {} for {teams} in {to}. Each file is private.{upload}",
+        run.plan.settings.name
+    ))
+    .map(|()| Exit::Done)
+}

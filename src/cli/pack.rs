@@ -1,0 +1,85 @@
+//! `botbout pack`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::game_of_bot;
+use super::options::Launching;
+use super::output::{self, Exit};
+use crate::bot::Files;
+use crate::error::Result;
+use crate::games::Registry;
+use crate::practice::pack;
+use crate::text;
+use crate::tournament::config::Config;
+
+const GUIDE: &str = include_str!("templates/pack.md");
+
+/// Write what students need of a tournament: the game, its limits, kits and starter bots
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  botbout pack course.toml
+  botbout pack course.toml --to handout")]
+pub struct Args {
+    /// The tournament file
+    file: PathBuf,
+    /// A new folder [default: the file's name and -pack]
+    #[arg(long, value_name = "FOLDER", alias = "out")]
+    to: Option<PathBuf>,
+    #[command(flatten)]
+    launching: Launching,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let venue = args.launching.quiet_venue(registry)?;
+    let config = Config::for_practice(&args.file, &venue, None, &|_| {})?;
+    let (mut files, kit) = (pack::files(&config, &venue.registry)?, &config.loaded.kit);
+    let mut languages = Vec::new();
+    for bot in kit.bots() {
+        let (language, mut own) = (bot.language.clone().unwrap_or_default(), kit.files_around(bot));
+        let (name, bytes) = game_of_bot::note_in_pack(&bot.name, &config.loaded)?;
+        own.insert(name, bytes);
+        files.add_under(&format!("kits/{language}"), own);
+        languages.push(language);
+    }
+    files.insert("README.md".into(), guide(&config, &languages).into());
+    let usual = || format!("{}-pack", args.file.file_stem().unwrap_or_default().display()).into();
+    write(&args.to.clone().unwrap_or_else(usual), &files, args.json)
+}
+
+fn write(folder: &Path, files: &Files, as_json: bool) -> Result<Exit> {
+    output::write_new_files(folder, files)?;
+    if as_json {
+        output::json(&json!({"pack": folder.to_string_lossy(), "files": Vec::from_iter(files.paths())}))
+    } else {
+        output::say(format!(
+            "Wrote {}. Hand out that folder; its README.md tells students how to begin.",
+            text::shell_word(folder)
+        ))
+    }
+    .map(|()| Exit::Done)
+}
+
+fn guide(config: &Config, languages: &[String]) -> String {
+    let Config { loaded, limits, stages, .. } = config;
+    let bot = languages.first().map_or("my-bot".into(), |language| format!("kits/{language}"));
+    let rival = loaded.kit.starter_words().take(2).last().unwrap_or_else(|| bot.clone());
+    let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
+    let parts = [
+        ("{game}", loaded.setup.game.clone()),
+        ("{limits}", format!("{}, and {} of memory", limits.time_control(), limits.memory)),
+        ("{kits}", or_none(text::list(languages, 20))),
+        ("{starters}", or_none(text::list(loaded.kit.starter_words(), 20))),
+        ("{rivals}", format!(" {}", text::shell_word(&rival)).repeat(stages[0].seats - 1)),
+        ("{rival}", text::shell_word(&rival)),
+        ("{bot}", bot),
+        ("{version}", crate::VERSION.into()),
+        ("{name}", config.name.clone()),
+    ];
+    parts.iter().fold(GUIDE.into(), |guide, (gap, text)| guide.replace(gap, text))
+}

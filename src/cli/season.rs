@@ -1,0 +1,176 @@
+//! `botbout season`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::output::{self, Exit};
+use super::playing::{self, Playing};
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::Registry;
+use crate::referee::Venue;
+use crate::report::{self, Style};
+use crate::sandbox::interrupt;
+use crate::season::{Reading, Round, Season, Wanted, Watched};
+use crate::text;
+use crate::tournament::config::{Config, Slurm};
+use crate::tournament::ledger::Ledger;
+use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
+use crate::tournament::runner::Local;
+
+/// How often `--watch` looks. Files have to be the same at two looks, so that one is not taken in half copied.
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+
+/// Play a practice round of a season, or its final; the same command resumes either
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  botbout season course.toml
+  botbout season course.toml --watch
+  botbout season course.toml --final")]
+pub struct Args {
+    /// The tournament file
+    file: PathBuf,
+    /// The season's folder [default: seasons/ and the file's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play the file's stages, with each team's newest version that works
+    #[arg(long = "final")]
+    is_final: bool,
+    /// With --final, begin a new one although there has been one
+    #[arg(long, requires = "is_final")]
+    again: bool,
+    /// Stop the final after this stage
+    #[arg(long, value_name = "N", requires = "is_final")]
+    through_stage: Option<usize>,
+    /// Keep running, and play a round whenever the submissions or the rules have changed
+    #[arg(long, conflicts_with = "is_final")]
+    watch: bool,
+    /// Try refused submissions again though they have not changed, as after installing a package
+    #[arg(long)]
+    retry: bool,
+    #[command(flatten)]
+    playing: Playing,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let mut venue = args.playing.launching.venue(registry)?;
+    if args.file.is_dir() {
+        return Err(Error::input(format!("{} is a folder", args.file.display()))
+            .remedy("name the tournament file, and the season's folder with --out"));
+    }
+    if !args.watch {
+        return args.step(Config::read(&args.file, &venue)?, &venue).map(|()| Exit::Done);
+    }
+    // A file that is wrong from the start is no reason to wait.
+    let mut config = Ok(Config::read(&args.file, &venue)?);
+    loop {
+        let before = Watched::now(&args.file, config.as_ref().ok());
+        let is_busy = Lock::is_held(&args.folder());
+        match Config::read(&args.file, &venue)
+            .and_then(|config| if is_busy { Ok(()) } else { args.step(config, &venue) })
+        {
+            Err(error) if error.kind() == ErrorKind::Input => output::warn(&error),
+            other => other?,
+        }
+        if !is_busy {
+            output::note("Watching for changes. Ctrl-C stops.");
+        }
+        wait_for_change(Some(before).filter(|_| !is_busy), || Watched::now(&args.file, config.as_ref().ok()))?;
+        // What the last round kept in the workspace goes with its venue.
+        venue = venue.renewed();
+        config = Config::read(&args.file, &venue);
+    }
+}
+
+fn wait_for_change(before: Option<Watched>, look: impl Fn() -> Watched) -> Result<()> {
+    let mut last = before;
+    loop {
+        for _ in 0..20 {
+            std::thread::sleep(LOOK_EVERY / 20);
+            interrupt::check()?;
+        }
+        let now = Some(look());
+        if std::mem::replace(&mut last, now) == now && now != before {
+            return Ok(());
+        }
+    }
+}
+
+impl Args {
+    fn folder(&self) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Path::new("seasons").join(self.file.file_stem().unwrap_or_default()))
+    }
+
+    fn step(&self, mut config: Config, venue: &Venue) -> Result<()> {
+        let (folder, slurm) = (self.folder(), config.slurm.clone());
+        let stages = playing::stages_to_play(self.through_stage, config.stages.len())?;
+        let (local, _lock) = (self.playing.local(venue, &slurm)?, Season::lock(&folder)?);
+        note_tournament_file(&folder, &self.file);
+        let season = Season::open(&folder, Reading::UpdatingIndex)?;
+        if let Some(round) = season.last_final().filter(|_| self.is_final && !self.again) {
+            Season::adapt(&mut config, round.number, true);
+            let anew = |warning: Error| warning.remedy("to play a new final, add --again");
+            config.compare_with(&round.run).map_err(anew)?.into_iter().for_each(|it| output::warn(&anew(it)));
+            return self.print_final(
+                &round.run,
+                &self.play(&round.run, &Lock::take(&round.run.folder)?, local, &slurm, stages)?,
+            );
+        }
+        // One may have been interrupted, or opened again by a ruling or by damage.
+        let open = Vec::from_iter(season.practice().filter(|round| !round.standings.complete && !self.is_final));
+        for Round { run, .. } in &open {
+            self.play(run, &Lock::take(&run.folder)?, self.playing.local(venue, &slurm)?, &slurm, 1)?;
+        }
+        let was_cut_short = open.last().is_some_and(|it| it.number == season.rounds[season.rounds.len() - 1].number);
+        let season = if open.is_empty() { season } else { Season::open(&folder, Reading::UpdatingIndex)? };
+        if was_cut_short && !self.watch {
+            return self.print_ladder(&season);
+        }
+        let (entries, wanted) = (config.entries()?, Wanted { is_final: self.is_final, retry: self.retry });
+        let next =
+            self.playing.take_in(&entries, |taken_in| season.next(&mut config, &entries, venue, wanted, taken_in))?;
+        if self.watch && next.news.is_empty() {
+            return self.print_ladder(&season);
+        }
+        playing::warn_of(&next.enrolment, venue)?;
+        next.news.iter().for_each(output::note);
+        let plan = &next.enrolment.plan;
+        let refused = plan.refused.iter().map(|it| (it, "plays its last version that works"));
+        for (entry, fate) in refused.chain(plan.not_playing.iter().map(|it| (it, "is not playing"))) {
+            output::warn(&Error::input(format!("{} {fate}: {}", entry.name, text::clip(&entry.reason, 600))));
+        }
+        let (run, lock, bots, runner) = season.begin(next, &config)?;
+        let local = local.with(config.loaded, runner, &run, bots);
+        let facts = self.play(&run, &lock, local, &slurm, if self.is_final { stages } else { 1 })?;
+        if self.is_final {
+            self.print_final(&run, &facts)
+        } else {
+            self.print_ladder(&Season::open(&folder, Reading::UpdatingIndex)?)
+        }
+    }
+
+    fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: &Slurm, stages: usize) -> Result<Facts> {
+        note_tournament_file(&run.folder, &self.file);
+        self.playing.play(run, lock, local, slurm.clone(), stages).map_err(playing::resumable)
+    }
+
+    fn print_final(&self, run: &Run, facts: &Facts) -> Result<()> {
+        playing::print(&Ledger::new(&run.plan, facts), self.json)?;
+        output::note(format!(
+            "\nFor `ruling` and `standings`, the final is the run in {}",
+            text::shell_word(&run.folder)
+        ));
+        Ok(())
+    }
+
+    fn print_ladder(&self, season: &Season) -> Result<()> {
+        match season.ladder()? {
+            ladder if self.json && self.watch => output::json_line(&ladder),
+            ladder if self.json => output::json(&ladder),
+            ladder => output::say(report::ladder::render(&ladder, Style::Terminal)),
+        }
+    }
+}

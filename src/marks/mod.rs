@@ -1,0 +1,10 @@
+//! Marks: from a finished run and a `[marks]` table to a mark for each team, and into a course site's gradebook.
+
+mod gradebook;
+mod roster;
+mod sheet;
+mod working;
+
+pub use gradebook::{Filled, Gradebook};
+pub use roster::Roster;
+pub use working::{Mark, Marks};

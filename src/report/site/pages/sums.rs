@@ -1,0 +1,40 @@
+//! A bot's place in each stage, term by term, as `standings --explain` gives it.
+
+use askama::Template;
+
+use super::format_name;
+use crate::error::Result;
+use crate::report::site::Site;
+use crate::tournament::BotId;
+use crate::tournament::standings::{Explanation, explain};
+
+#[derive(Template)]
+#[template(config = "src/report/site/askama.toml", path = "sums.html")]
+pub struct Sums {
+    pub stage: String,
+    /// In a sentence.
+    pub verdict: String,
+    explanation: Explanation,
+}
+
+impl askama::filters::HtmlSafe for Sums {}
+
+impl Sums {
+    /// One for each stage that ranks it.
+    pub fn of(site: &Site<'_>, bot: BotId) -> Result<Vec<Self>> {
+        let own =
+            site.ledger.stages.iter().filter(|results| !results.rounds.is_empty() && results.field.contains(&bot));
+        own.map(|results| {
+            let explanation = explain(results, bot)?;
+            let status = explanation.status.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+            let level = explanation.decider.as_ref().map(|it| format!(" It is {}.", it.in_full())).unwrap_or_default();
+            let verdict = format!("Rank {} of {}{status}.{level}", explanation.rank, results.field.len());
+            Ok(Self {
+                stage: format!("Stage {}: {}", results.number, format_name(results.stage)),
+                verdict,
+                explanation,
+            })
+        })
+        .collect()
+    }
+}

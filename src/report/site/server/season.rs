@@ -1,0 +1,65 @@
+//! Following a season: its own pages, and each round's once that is asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use super::watch::{Watch, lock};
+use super::{Body, Follower, Pages, Serving, VERSION_PATH};
+use crate::error::Result;
+use crate::report::site::SeasonSite;
+use crate::season::{Reading, Season};
+use crate::tournament::run::{Facts, ROUNDS, Run};
+
+pub struct SeasonFollower<'a> {
+    serving: Serving<'a>,
+    watch: Watch<'a, SeasonSite<Season>>,
+    rounds: Mutex<HashMap<String, Arc<Follower<'a>>>>,
+}
+
+fn live(season: Season) -> Result<SeasonSite<Season>> {
+    let version = Some(season.digest());
+    Ok(SeasonSite { version, ..SeasonSite::new(season)? })
+}
+
+impl<'a> SeasonFollower<'a> {
+    pub fn new(season: Season, serving: Serving<'a>) -> Result<Self> {
+        Ok(Self { serving, watch: Watch::new(live(season)?, serving.warn), rounds: Mutex::default() })
+    }
+
+    fn now(&self) -> Arc<SeasonSite<Season>> {
+        self.watch.now(|before| {
+            let season = Season::open(&before.season.folder, Reading::ByIndex)?;
+            (season.digest() != before.ladder.digest).then(|| live(season)).transpose()
+        })
+    }
+
+    fn round(&self, name: &str) -> Result<Option<Arc<Follower<'a>>>> {
+        if let Some(follower) = lock(&self.rounds).get(name) {
+            return Ok(Some(follower.clone()));
+        }
+        let site = self.now();
+        let Some(round) = site.season.rounds.iter().find(|round| round.name() == name) else { return Ok(None) };
+        let run = Run::open(&round.run.folder)?;
+        let facts = Facts::read(&run)?;
+        let follower = Arc::new(Follower::new(run, facts, self.serving, true)?);
+        Ok(Some(lock(&self.rounds).entry(name.into()).or_insert(follower).clone()))
+    }
+}
+
+impl Pages for SeasonFollower<'_> {
+    fn presenter(&self) -> Option<String> {
+        let name = self.now().season.last_final()?.name();
+        Some(format!("{ROUNDS}/{name}/{}", self.round(&name).ok()??.presenter()?))
+    }
+
+    fn get(&self, path: &str) -> Result<Option<Body>> {
+        match path.strip_prefix(ROUNDS).and_then(|rest| rest.strip_prefix('/')?.split_once('/')) {
+            Some((name, rest)) => {
+                let round = self.round(name).inspect_err(|error| self.watch.warn_once(error))?;
+                round.map_or(Ok(None), |round| round.get(rest))
+            }
+            None if path == VERSION_PATH => Ok(Some(Body::words(self.now().ladder.digest.clone()))),
+            None => Body::at(path, |address| self.now().render(address)),
+        }
+    }
+}
