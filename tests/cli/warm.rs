@@ -43,7 +43,7 @@ fn warm_and_cold_give_what_plain_python_gives() {
             "import battleship_api",
             &[
                 ("battleship_api.py", include_str!("../../starter-bots/battleship/python/battleship_api.py")),
-                ("botbout_core.py", "print('my own core')"),
+                ("botbout_core.py", "print('my own core')\ntime_left = param = None"),
             ],
         ),
         ("print(1 is 1)", &[]),

@@ -14,6 +14,9 @@ static Visit queue[MAX_SIDE * MAX_SIDE + 1];
 
 /* Walks the shortest way to a reward, round whatever blocks or harms. */
 static Action choose(const State *state) {
+    /* A bot that lives for the match still has the last turn's. */
+    memset(closed, 0, sizeof closed);
+    memset(reward, 0, sizeof reward);
     for (int i = 0; i < state->sprite_count; i++) {
         const Sprite *sprite = &state->sprites[i];
         if (!inside(state, sprite->column, sprite->row)) continue;

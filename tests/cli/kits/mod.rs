@@ -218,11 +218,11 @@ fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
     ];
     bots.iter().for_each(|(name, text)| place.write(&format!("tally/starters/{name}"), text));
     let words = "starter:a starter:b starter:c starter:d starter:e starter:F";
-    for (launch, counts, allowed) in [("match", "2", 400.0), ("turn", "1", 800.0)] {
+    for (launch, counts, allowed) in [("match", 2, 400.0), ("turn", 1, 800.0)] {
         let turns = place.turns(&format!("{words} --launch {launch}"));
         for turn in &turns.as_array().unwrap()[6..] {
             let ms = turn["ms"].as_f64().unwrap();
-            assert!(turn["move"].to_string() == counts && ms > allowed - 200.0, "{launch}: {turn}");
+            assert!(turn["move"] == counts && ms > allowed - 200.0, "{launch}: {turn}");
         }
     }
 }
