@@ -97,6 +97,12 @@ impl Runtimes {
         Ok(self)
     }
 
+    /// An error for the first of these programs that this machine lacks.
+    pub fn absent(&self) -> Option<Error> {
+        let path = self.0.values().map(|choice| choice.installation().path).find(|path| !is_executable(path))?;
+        Some(missing(&path.to_string_lossy()))
+    }
+
     /// The program chosen for `tool`, if this machine has it.
     pub(super) fn chosen(&self, tool: &Tool) -> Option<Runtime> {
         let installation = self.0.get(tool.key)?.installation();
