@@ -16,9 +16,6 @@ use crate::tournament::pairing::ladder::Belief;
 use crate::tournament::plan::{Absentee, Plan};
 use crate::tournament::run::{Lock, ROUNDS, Run};
 
-/// By how much, in Elo, a new version or new rules are expected to move a team.
-const USUAL_CHANGE: f64 = 300.0;
-
 #[derive(Clone, Copy)]
 pub struct Wanted {
     pub is_final: bool,
@@ -147,10 +144,10 @@ impl Season {
     }
 }
 
-/// What a team's line in the table says of the bot that it has now.
+/// What a team's line in the table says of the bot that it has now. A new version starts where the last one stood.
 pub(super) fn belief(rating: f64, error: f64, is_unchanged: bool) -> Belief {
-    let deviation = if is_unchanged { error } else { error.hypot(USUAL_CHANGE) };
-    Belief { rating: rating.round() as i32, deviation: (deviation.ceil() as u16).min(Belief::NONE.deviation) }
+    let deviation = if is_unchanged { error.ceil() as u16 } else { u16::MAX };
+    Belief { rating: rating.round() as i32, deviation: deviation.min(Belief::NONE.deviation) }
 }
 
 impl Chooser<'_> {

@@ -20,7 +20,7 @@ fn a_late_entry_ends_where_it_would_have_if_it_had_been_on_time() {
         let place = cup(&format!("[[stage]]\n{stage}"));
         place.ok("run cup.toml");
         let before = place.moves("runs/cup");
-        place.ok("ruling runs/cup admit late/z.sh --reason extension").says(&["admit z to stage 1", "due"]);
+        place.ok("ruling runs/cup admit late/z.sh --reason extension").says(&["admit z to stage 1", "unfinished"]);
         place.ok("ruling runs/cup admit late/a.sh --reason extension");
         assert!(!place.ok("run cup.toml").stderr.contains("is gone"));
         assert!(before.iter().all(|(id, moves)| place.moves("runs/cup")[id] == *moves));

@@ -62,7 +62,8 @@ pub fn pair(
         let firmness = firmness(ratings[a] - ratings[b]);
         let gain = firmness * (variances[a].powi(2) + variances[b].powi(2));
         // A rating should not rest on one rival, whose style may happen to suit.
-        gain / (1.0 + firmness * (variances[a] + variances[b])) / if met[a].contains(&b) { 2.0 } else { 1.0 }
+        let meeting = 1 + met[a].iter().filter(|&&rival| rival == b).count();
+        gain / (1.0 + firmness * (variances[a] + variances[b])) / meeting.pow(3) as f64
     };
     let is_waiting = |bot: usize| series_played[bot] == 0;
     let better = |a: (bool, f64), b: (bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
