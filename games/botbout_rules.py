@@ -26,7 +26,7 @@ def until(send: str, pattern: str) -> dict[str, Any]:
 
 
 class Rules:
-    """One match. Only `start`, `play`, `prompt` and `disguise` may change it."""
+    """One match. Only `start`, `load`, `play`, `prompt` and `disguise` may change it."""
 
     seats: int
     options: dict[str, Any]
@@ -92,24 +92,42 @@ class Rules:
         """In a game of text: the move that the replies mean, one reply for each message. It may raise Illegal."""
         return replies[-1].strip()
 
+    def load(self, state: Any) -> int:
+        """In place of `start`: set up the match that a state shows, and return its seat. With this, bots can search.
+
+        Draw what the state hides from `self.random`, and set `self.seats` unless there are two.
+        """
+        raise NotImplementedError("the rules have no method `load`")
+
     def disguise(self, seat: int, chance: random.Random) -> None:
         """Draw anew all that the seat may not know. With this method, `botbout check` looks for leaks."""
 
 
-def position(match: Rules) -> dict[str, Any]:
-    due = [{"seat": seat, "phase": match.phase(seat), "state": match.state(seat)} for seat in match.due()]
+def position(match: Rules, first: int | None = None) -> dict[str, Any]:
+    seats = sorted(match.due(), key=lambda seat: seat != first)
+    due = [{"seat": seat, "phase": match.phase(seat), "state": match.state(seat)} for seat in seats]
     return {"scores": match.scores(), **({"seats": due} if due else {"places": match.places()})}
+
+
+def begin(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
+    match.seats, match.options, match.faults = request.get("seats", 2), request["options"], {}
+    match.random, first = random.Random(request["seed"]), None
+    if request["op"] == "load":
+        first = match.load(request["state"])
+    else:
+        match.start()
+    offers = [op for op in ("disguise", "load", "legal") if getattr(type(match), op) is not getattr(Rules, op)]
+    return {**position(match, first), "offers": offers}
 
 
 def answer(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
     op, seat = request["op"], request.get("seat", 0)
     if "clocks" in request:
         match.clocks = request["clocks"]
-    if op == "start":
-        match.seats, match.options, match.random = request["seats"], request["options"], random.Random(request["seed"])
-        match.faults = {}
-        match.start()
-        return {**position(match), "offers": [] if type(match).disguise is Rules.disguise else ["disguise"]}
+    if op in ("start", "load"):
+        return begin(match, request)
+    if op == "legal":
+        return {"moves": match.legal(seat)}
     if op == "check":
         match.check(seat, request["move"])
         return {}
@@ -137,7 +155,7 @@ def serve(rules: type[Rules]) -> None:
     answers, sys.stdout, match = sys.stdout, sys.stderr, Rules()
     for line in sys.stdin:
         request = json.loads(line)
-        if request["op"] == "start":
+        if request["op"] in ("start", "load"):
             match = rules()
         try:
             reply = answer(match, request)

@@ -92,6 +92,17 @@ impl Rng {
         (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// A seed drawn from this generator.
+    pub(crate) fn seed(&mut self) -> Seed {
+        let words = [(); 4].map(|()| self.next_u64().to_le_bytes());
+        Seed(std::array::from_fn(|at| words[at / 8][at % 8]))
+    }
+
+    /// Another generator, drawn from this one.
+    pub(crate) fn split(&mut self) -> Self {
+        self.seed().rng()
+    }
+
     /// One of `items`, or `None` if there are none.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))

@@ -44,6 +44,9 @@ pub struct Limits {
     /// What is added to the bank after each move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub increment: Option<Time>,
+    /// Whether bots may start the game's simulator, which they may unless this says otherwise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simulator: Option<bool>,
 }
 
 /// How often a bot is started.
@@ -91,6 +94,7 @@ impl Default for Limits {
             start_time: None,
             time_bank: None,
             increment: None,
+            simulator: None,
         }
     }
 }

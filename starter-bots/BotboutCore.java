@@ -21,6 +21,10 @@ public abstract class BotboutCore {
     /** Follows BOTBOUT_SEED, so a match can be played again. Math.random() and new Random() do not. */
     public static final Random random = new Random();
 
+    /** How many turns this process has begun, and the state of the last. */
+    static long turnsBegun;
+    static Json currentState;
+
     private static long turnStarted = System.currentTimeMillis();
     private static double allowed = Double.parseDouble(System.getenv().getOrDefault("BOTBOUT_TIME_MS", "3000"));
 
@@ -45,6 +49,15 @@ public abstract class BotboutCore {
         return (deadline > 0 ? deadline : turnStarted + allowed) - System.currentTimeMillis();
     }
 
+    /** A number that `botbout tune` may vary, or that an argument NAME=VALUE sets. */
+    public static double param(String name, double usual) {
+        String given = System.getenv("BOTBOUT_PARAM_".concat(name));
+        double value = given == null ? usual : Double.parseDouble(given);
+        if (System.getenv("BOTBOUT_TELL_PARAMS") != null)
+            System.err.println(new StringBuilder("botbout param ").append(name).append('=').append(value));
+        return value;
+    }
+
     private static String read(String path) throws IOException {
         try (InputStream file = new FileInputStream(path)) {
             return new String(file.readAllBytes(), StandardCharsets.UTF_8);
@@ -55,7 +68,7 @@ public abstract class BotboutCore {
         return items.get(random.nextInt(items.size()));
     }
 
-    /** The move for a state, made of maps, lists, strings, numbers, booleans and null. */
+    /** The move for a state, made of Json values, maps, lists, strings, numbers, booleans and null. */
     protected abstract Object answer(Json state);
 
     /** Prints the move for the state file named on the command line, or else for each line of stdin. */
@@ -96,6 +109,8 @@ public abstract class BotboutCore {
     }
 
     private void reply(Json state, String mark) {
+        turnsBegun++;
+        currentState = state;
         StringBuilder move = new StringBuilder();
         Json.write(answer(state), move);
         System.out.print(move.append('\n').append(mark));
@@ -106,12 +121,12 @@ public abstract class BotboutCore {
     public static final class Json {
         public static final Json NULL = new Json(null, List.of(), Map.of());
 
-        private final Object plain;
+        private final Object whole;
         private final List<Json> items;
         private final Map<String, Json> fields;
 
-        private Json(Object plain, List<Json> items, Map<String, Json> fields) {
-            this.plain = plain;
+        private Json(Object whole, List<Json> items, Map<String, Json> fields) {
+            this.whole = whole;
             this.items = items;
             this.fields = fields;
         }
@@ -121,10 +136,10 @@ public abstract class BotboutCore {
         public List<Json> items() { return items; }
         public Map<String, Json> fields() { return fields; }
         public boolean isNull() { return this == NULL; }
-        public boolean asBoolean() { return Boolean.TRUE.equals(plain); }
-        public double asDouble() { return plain instanceof Double ? (Double) plain : 0; }
+        public boolean asBoolean() { return Boolean.TRUE.equals(whole); }
+        public double asDouble() { return whole instanceof Double ? (Double) whole : 0; }
         public int asInt() { return (int) asDouble(); }
-        public String asString() { return plain instanceof String ? (String) plain : null; }
+        public String asString() { return whole instanceof String ? (String) whole : null; }
 
         public List<String> asStrings() {
             List<String> strings = new ArrayList<>();
@@ -148,7 +163,13 @@ public abstract class BotboutCore {
             return object;
         }
 
-        private static StringBuilder write(Object value, StringBuilder out) {
+        @Override
+        public String toString() { return write(this, new StringBuilder()).toString(); }
+
+        static StringBuilder write(Object value, StringBuilder out) {
+            if (value instanceof Json) return write(((Json) value).whole, out);
+            if (value instanceof Double && (Double) value == ((Double) value).longValue())
+                return out.append(((Double) value).longValue());
             String comma = "";
             if (value instanceof Map) {
                 out.append('{');
@@ -212,7 +233,7 @@ public abstract class BotboutCore {
                     expect(":");
                     fields.put(key, value());
                 }
-                return new Json(null, List.of(), fields);
+                return new Json(fields, List.of(), fields);
             }
             if (take("[")) {
                 List<Json> items = new ArrayList<>();
@@ -220,7 +241,7 @@ public abstract class BotboutCore {
                     if (!items.isEmpty()) expect(",");
                     items.add(value());
                 }
-                return new Json(null, items, Map.of());
+                return new Json(items, items, Map.of());
             }
             return take("null") ? Json.NULL : new Json(plain(), List.of(), Map.of());
         }

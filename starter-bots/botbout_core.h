@@ -180,6 +180,18 @@ static inline double botbout_time_left(void) {
 #define time_left() botbout_time_left()
 #endif
 
+/* ---- Tuning ---- */
+
+/* A number that `botbout tune` may vary, or that an argument NAME=VALUE sets. */
+static inline double botbout_param(const char *name, double usual) {
+    char variable[128];
+    const char *given;
+    snprintf(variable, sizeof variable, "BOTBOUT_PARAM_%s", name);
+    if ((given = getenv(variable))) usual = atof(given);
+    if (getenv("BOTBOUT_TELL_PARAMS")) fprintf(stderr, "botbout param %s=%.15g\n", name, usual);
+    return usual;
+}
+
 /* ---- The turn ---- */
 
 #if defined(_WIN32)
@@ -188,18 +200,26 @@ static inline double botbout_time_left(void) {
 int setenv(const char *name, const char *value, int replace); /* Strict C hides it. */
 #endif
 
-/* The next line of stdin, which takes the place of the one before, or NULL. */
-static inline char *botbout_read_line(void) {
-    static char *line;
-    static size_t size;
+typedef struct {
+    char *text;
+    size_t size;
+} BotboutLine;
+
+/* The next line of a file, which takes the place of the one before, or NULL. */
+static inline char *botbout_read_line(FILE *file, BotboutLine *line) {
     size_t length = 0;
     do {
-        if (size - length < 2 && !(line = (char *)realloc(line, size = 2 * size + 4096))) exit(1);
-        if (!fgets(line + length, (int)(size - length), stdin)) return length ? line : NULL;
-        length += strlen(line + length);
-    } while (length == 0 || line[length - 1] != '\n');
-    return line;
+        if (line->size - length < 2) line->text = (char *)realloc(line->text, line->size = 2 * line->size + 4096);
+        if (!line->text) exit(1);
+        if (!fgets(line->text + length, (int)(line->size - length), file)) return length ? line->text : NULL;
+        length += strlen(line->text + length);
+    } while (length == 0 || line->text[length - 1] != '\n');
+    return line->text;
 }
+
+/* How many turns this process has begun, and the state of the last. */
+static long botbout_turns;
+static BotboutJson botbout_state;
 
 static inline void botbout_export(const char *variable, BotboutJson number) {
     char text[32];
@@ -211,19 +231,20 @@ static inline void botbout_export(const char *variable, BotboutJson number) {
  * or else reads a line for each from stdin. A state lasts until the next. This also seeds botbout_random_below(). */
 static inline BotboutJson botbout_next_turn(int argc, char **argv) {
     const char *launch = getenv("BOTBOUT_LAUNCH");
-    int is_first = botbout_turn_started <= 0;
+    int is_first = botbout_turns++ == 0;
     BotboutJson state;
     if (argc > 1 && !launch) {
         if (!is_first) return NULL;
         state = botbout_json_read_file(argv[argc - 1]);
     } else {
         static char buffer[BUFSIZ];
+        static BotboutLine line;
         BotboutJson turn;
         if (is_first && !launch) fputs("No state file is named, so turns are read from stdin.\n", stderr);
         if (is_first && fflush(stdout) == 0) setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
         if (launch) puts("\x17"); /* By this line Botbout tells the move from whatever else is printed. */
         fflush(stdout);
-        if (!(turn = botbout_read_line()) && !is_first) return NULL;
+        if (!(turn = botbout_read_line(stdin, &line)) && !is_first) return NULL;
         botbout_export("BOTBOUT_SEED", botbout_json_get(turn, "seed"));
         botbout_export("BOTBOUT_TIME_MS", botbout_json_get(turn, "time_ms"));
         state = botbout_json_get(turn, "state");
@@ -234,7 +255,7 @@ static inline BotboutJson botbout_next_turn(int argc, char **argv) {
     }
     botbout_turn_started = botbout_now();
     botbout_chance = botbout_turn_seed();
-    return state;
+    return botbout_state = state;
 }
 
 #endif

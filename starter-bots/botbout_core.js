@@ -66,13 +66,32 @@ function timeLeft() {
 }
 
 /**
- * The lines of stdin.
+ * A number that `botbout tune` may vary, or that an argument NAME=VALUE sets.
+ * @param {string} name
+ * @param {number} usual
+ * @returns {number}
+ */
+function param(name, usual) {
+  const value = Number(process.env[`BOTBOUT_PARAM_${name}`] ?? usual);
+  if (process.env.BOTBOUT_TELL_PARAMS) console.error(`botbout param ${name}=${value}`);
+  return value;
+}
+
+/**
+ * How many turns this process has begun, and the state of the last.
+ * @type {{turns: number, state: unknown}}
+ */
+const current = { turns: 0, state: null };
+
+/**
+ * The lines of an open file.
+ * @param {number} file
  * @returns {Generator<string>}
  */
-function* lines() {
+function* lines(file) {
   const chunk = Buffer.alloc(1 << 16);
   let unread = Buffer.alloc(0);
-  for (let length; (length = fs.readSync(0, chunk)) > 0; ) {
+  for (let length; (length = fs.readSync(file, chunk)) > 0; ) {
     unread = Buffer.concat([unread, chunk.subarray(0, length)]);
     for (let end; (end = unread.indexOf("\n")) >= 0; unread = unread.subarray(end + 1)) {
       yield unread.toString("utf8", 0, end);
@@ -89,6 +108,7 @@ function play(answer) {
   // By this line Botbout tells the move from whatever else is printed.
   const mark = process.env.BOTBOUT_LAUNCH ? "\x17\n" : "";
   const reply = (/** @type {State} */ state) => {
+    Object.assign(current, { turns: current.turns + 1, state });
     const move = answer(state);
     if (move === undefined) throw new Error("your strategy returned no move");
     process.stdout.write(`${JSON.stringify(move)}\n${mark}`);
@@ -97,7 +117,7 @@ function play(answer) {
   if (mark) process.stdout.write(mark);
   else console.error("No state file is named, so turns are read from stdin.");
   let turn;
-  for (const line of lines()) {
+  for (const line of lines(0)) {
     turnStarted = Date.now();
     turn = JSON.parse(line);
     Object.assign(process.env, { BOTBOUT_SEED: turn.seed, BOTBOUT_TIME_MS: turn.time_ms });
@@ -117,4 +137,4 @@ function readState(path) {
   }
 }
 
-module.exports = { play, randomBelow, randomChoice, shuffled, timeLeft };
+module.exports = { current, lines, param, play, randomBelow, randomChoice, shuffled, timeLeft };

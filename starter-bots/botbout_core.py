@@ -1,4 +1,4 @@
-"""What the Python kits of all games share: the turn and the clock. You need not change or submit this file."""
+"""What the Python kits of all games share: the turn, the clock and tuning. You need not change or submit this file."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import time
 
 TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, TypeVar
+
+    Number = TypeVar("Number", int, float)
 
 
 class MoveEncoder(json.JSONEncoder):
@@ -20,6 +22,18 @@ class MoveEncoder(json.JSONEncoder):
 
 ENCODER = MoveEncoder()
 turn_started = 0.0
+# How many turns this process has begun, and the state of the last.
+turns = 0
+state: dict[str, Any] = {}
+
+
+def param(name: str, default: Number) -> Number:
+    """A number that `botbout tune` may vary, or that an argument NAME=VALUE sets. It is whole if `default` is."""
+    given = os.environ.get(f"BOTBOUT_PARAM_{name}")
+    value = default if given is None else float(given)
+    if "BOTBOUT_TELL_PARAMS" in os.environ:
+        print(f"botbout param {name}={value}", file=sys.stderr, flush=True)
+    return round(value) if isinstance(default, int) else float(value)
 
 
 def time_left() -> float:
@@ -41,10 +55,16 @@ def play(answer: Callable[[dict[str, Any]], object]) -> None:
     turn_started = time.time() * 1000
     try:
         with open(sys.argv[-1], "rb") as file:
-            state = json.loads(file.read())
+            given = json.loads(file.read())
     except (OSError, ValueError) as error:
         sys.exit(f"ERROR: {type(error).__name__}: {error}")
-    print(ENCODER.encode(answer(state)))
+    print(move_for(given, answer))
+
+
+def move_for(given: dict[str, Any], answer: Callable[[dict[str, Any]], object]) -> str:
+    global turns, state
+    turns, state = turns + 1, given
+    return ENCODER.encode(answer(given))
 
 
 def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
@@ -63,6 +83,6 @@ def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
         turn = json.loads(line)
         os.environ["BOTBOUT_SEED"], os.environ["BOTBOUT_TIME_MS"] = str(turn["seed"]), str(turn["time_ms"])
         seed(turn["seed"])
-        print(end=f"{ENCODER.encode(answer(turn['state']))}\n{mark}", flush=True)
+        print(end=f"{move_for(turn['state'], answer)}\n{mark}", flush=True)
     if not turn_started:
         sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")

@@ -1,6 +1,6 @@
 //! What the Rust kits of all games share: the turn, the clock, chance and JSON. You need not change or submit it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::hash_map::RandomState;
 use std::fmt::{self, Write};
 use std::hash::{BuildHasher, Hasher};
@@ -12,8 +12,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub fn play(mut answer: impl FnMut(&Json) -> Json) {
     // By this line Botbout tells the move from whatever else is printed.
     let mark = if std::env::var_os("BOTBOUT_LAUNCH").is_some() { "\x17\n" } else { "" };
-    let mut reply = |state: &Json| {
-        let whole = format!("{}\n{mark}", answer(state));
+    let mut reply = |state: Json| {
+        let turns = CURRENT.with(|current| current.borrow().0);
+        CURRENT.with(|current| current.replace((turns + 1, state)));
+        let whole = CURRENT.with(|current| format!("{}\n{mark}", answer(&current.borrow().1)));
         print!("{whole}");
     };
     let parse = |text: Option<String>| {
@@ -24,7 +26,7 @@ pub fn play(mut answer: impl FnMut(&Json) -> Json) {
         })
     };
     if let Some(path) = std::env::args_os().skip(1).last().filter(|_| mark.is_empty()) {
-        return reply(&parse(std::fs::read_to_string(path).ok()));
+        return reply(parse(std::fs::read_to_string(path).ok()));
     }
     if mark.is_empty() {
         eprintln!("No state file is named, so turns are read from stdin.");
@@ -36,7 +38,7 @@ pub fn play(mut answer: impl FnMut(&Json) -> Json) {
         SEED.store(turn["seed"].number() as u64, Relaxed);
         ALLOWED.store(turn["time_ms"].number() as u64, Relaxed);
         CHANCE.with(|chance| chance.set(seed()));
-        reply(&turn["state"]);
+        reply(turn["state"].clone());
     }
 }
 
@@ -63,6 +65,17 @@ pub fn time_left() -> f64 {
 
 thread_local! {
     static CHANCE: Cell<u64> = Cell::new(seed());
+    /// How many turns this process has begun, and the state of the last.
+    pub static CURRENT: RefCell<(u64, Json)> = const { RefCell::new((0, Json::Null)) };
+}
+
+/// A number that `botbout tune` may vary, or that an argument NAME=VALUE sets.
+pub fn param(name: &str, usual: f64) -> f64 {
+    let value = std::env::var(format!("BOTBOUT_PARAM_{name}")).ok().and_then(|it| it.parse().ok()).unwrap_or(usual);
+    if std::env::var_os("BOTBOUT_TELL_PARAMS").is_some() {
+        eprintln!("botbout param {name}={value}");
+    }
+    value
 }
 
 fn seed() -> u64 {

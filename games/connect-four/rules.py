@@ -22,6 +22,10 @@ class Match:
         self.winner: int | None = None
         self.last = "Red begins."
 
+    def load(self, state: dict[str, Any]) -> None:
+        """Take up the position that a seat was shown. With this, bots can search ahead."""
+        self.board, self.seat = state["board"], DISCS.index(state["you"])
+
     def open_columns(self) -> list[int]:
         return [column for column, top in enumerate(self.board[0]) if top == EMPTY]
 
@@ -66,9 +70,13 @@ def main() -> None:
     match = Match(0, 0)
     for line in sys.stdin:
         request = json.loads(line)
-        if request["op"] == "start":
+        if request["op"] in ("start", "load"):
             match = Match(request["options"]["rows"], request["options"]["columns"])
-            answer = match.status()
+            if request["op"] == "load":
+                match.load(request["state"])
+            answer = {**match.status(), "offers": ["load", "legal"]}
+        elif request["op"] == "legal":
+            answer = {"moves": [{"column": column} for column in match.open_columns()]}
         elif request["op"] == "play":
             answer = match.play(request["move"])
         elif request["op"] == "random":

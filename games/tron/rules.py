@@ -13,18 +13,20 @@ FREE = "."
 
 class Tron(Rules):
     def start(self) -> None:
-        self.width, self.height = self.options["width"], self.options["height"]
-        if not all(isinstance(side, int) and 8 <= side <= 200 for side in (self.width, self.height)):
+        width, height = self.options["width"], self.options["height"]
+        if not all(isinstance(side, int) and 8 <= side <= 200 for side in (width, height)):
             raise ValueError("width and height are whole numbers from 8 to 200")
-        self.board = [[FREE] * self.width for _ in range(self.height)]
+        self.board = [[FREE] * width for _ in range(height)]
         self.heads: dict[int, tuple[int, int]] = {}
-        self.ridden = [0.0] * self.seats
-        # The cycles start evenly round an ellipse, which the seed turns.
-        turned = self.random.random()
+        turned = self.random.random()  # The cycles start evenly round an ellipse, which the seed turns.
         for seat in range(self.seats):
             angle = math.tau * (turned + seat / self.seats)
-            x, y = self.width * (0.5 + 0.35 * math.cos(angle)), self.height * (0.5 + 0.35 * math.sin(angle))
-            self.enter(seat, int(x), int(y))
+            self.enter(seat, int(width * (0.5 + 0.35 * math.cos(angle))), int(height * (0.5 + 0.35 * math.sin(angle))))
+
+    def load(self, state: dict[str, Any]) -> int:
+        self.board, self.seats = [list(row) for row in state["board"]], len(state["heads"])
+        self.heads = {seat: (head[0], head[1]) for seat, head in enumerate(state["heads"]) if head}
+        return int(state["you"])
 
     def enter(self, seat: int, x: int, y: int) -> None:
         self.heads[seat], self.board[y][x] = (x, y), str(seat)
@@ -37,7 +39,7 @@ class Tron(Rules):
         return x + right, y + down
 
     def is_free(self, x: int, y: int) -> bool:
-        return 0 <= x < self.width and 0 <= y < self.height and self.board[y][x] == FREE
+        return 0 <= y < len(self.board) and 0 <= x < len(self.board[y]) and self.board[y][x] == FREE
 
     def safe(self, seat: int) -> list[str]:
         return [direction for direction in STEPS if self.is_free(*self.ahead(seat, direction))]
@@ -47,7 +49,7 @@ class Tron(Rules):
         return {"you": seat, "heads": heads, "board": ["".join(row) for row in self.board], "safe": self.safe(seat)}
 
     def legal(self, seat: int) -> list[Any]:
-        """What a fallback is drawn from: it crashes only if it must."""
+        """What a fallback and a simulator choose from: it crashes only if it must."""
         return [{"direction": direction} for direction in self.safe(seat) or STEPS]
 
     def check(self, seat: int, move: Any) -> None:
@@ -61,11 +63,10 @@ class Tron(Rules):
                 del self.heads[seat]
             else:
                 self.enter(seat, *cell)
-                self.ridden[seat] += 1
         self.caption = " ".join(f"Seat {seat} crashes." for seat in out)
 
     def scores(self) -> list[float]:
-        return self.ridden
+        return [sum(row.count(str(seat)) for row in self.board) - 1 for seat in range(self.seats)]
 
     def picture(self, viewer: int | None) -> list[list[str]]:
         grid = [["" if cell == FREE else cell for cell in row] for row in self.board]

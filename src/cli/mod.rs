@@ -28,6 +28,7 @@ mod run;
 mod season;
 mod serve;
 mod show;
+mod simulate;
 mod standings;
 mod starter;
 mod verify;
@@ -41,6 +42,7 @@ use clap::Parser;
 use crate::bot::STARTER_COMMAND;
 use crate::error::{ErrorKind, Result};
 use crate::games::Registry;
+use crate::referee::simulator::SIMULATOR_COMMAND;
 use crate::sandbox::{self, HELPER_COMMAND, TRIAL_COMMAND};
 use output::Exit;
 
@@ -75,6 +77,7 @@ enum Command {
     Check(check::Args),
     Play(play::Args),
     Compare(compare::Args),
+    Simulate(simulate::Args),
     Show(show::Args),
     Verify(verify::Args),
     Rerun(rerun::Args),
@@ -96,6 +99,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(HELPER_COMMAND) => return sandbox::helper_main(),
         Some(TRIAL_COMMAND) => return ExitCode::SUCCESS,
         Some(STARTER_COMMAND) => starter::run(&registry),
+        Some(SIMULATOR_COMMAND) => simulate::run_for_bot(&registry),
         _ => dispatch(Command::parse(), registry),
     };
     result.map(ExitCode::from).unwrap_or_else(|error| {
@@ -127,6 +131,7 @@ fn dispatch(command: Command, registry: Registry) -> Result<Exit> {
         Command::Check(args) => check::run(args, registry),
         Command::Play(args) => play::run(args, registry),
         Command::Compare(args) => compare::run(args, registry),
+        Command::Simulate(args) => simulate::run(args, registry),
         Command::Show(args) => show::run(args, registry),
         Command::Verify(args) => verify::run(args, registry),
         Command::Rerun(args) => rerun::run(args, registry),

@@ -139,10 +139,17 @@ pub struct Conditions {
     pub python: Option<PathBuf>,
 }
 
+/// A game, and what its tournament file says of playing it.
+pub struct Setting {
+    pub loaded: LoadedGame,
+    limits: Limits,
+    runtimes: Runtimes,
+    seats: Option<usize>,
+}
+
 impl Conditions {
     /// Sets up the tournament's game if there is one, and otherwise `game`.
-    pub fn practice(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Practice> {
-        warn_if_unisolated(venue)?;
+    pub fn game(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Setting> {
         let packed = self.tournament.as_deref().map_or_else(|| pack_named(game, &venue.registry), pack::file);
         let (loaded, limits, runtimes, seats) = match packed.as_ref().or(self.tournament.as_ref()) {
             Some(path) if !self.rules.is_empty() => {
@@ -180,9 +187,16 @@ impl Conditions {
                 )
             }
         };
+        Ok(Setting { loaded, limits, runtimes, seats })
+    }
+
+    /// That game, ready for bots to play.
+    pub fn practice(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Practice> {
+        warn_if_unisolated(venue)?;
+        let Setting { loaded, limits, runtimes, seats } = self.game(venue, game, game_is_named)?;
         loaded.game.warnings().iter().for_each(output::warn);
         let limits = Limits { launch: self.launch.or(limits.launch).or(loaded.launch), ..limits };
-        let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time);
+        let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time)?;
         practice.usual_seats = seats.unwrap_or(practice.usual_seats);
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);

@@ -109,7 +109,7 @@ impl Args {
         let Enrolment { plan, bots, runner, .. } = enrolment;
         let lock = Lock::take(folder)?;
         let run = Run::create(folder, &lock, plan, &bots, &config.loaded, &[])?;
-        let local = local.with(config.loaded, runner, &run, bots);
+        let local = local.with(config.loaded, runner, &run, bots)?;
         Ok((run, lock, local))
     }
 
@@ -153,7 +153,7 @@ impl Args {
             .zip(&enrolment.bots)
             .map(|(frozen, bot)| Named { name: frozen.name.clone(), bot: bot.clone() })
             .collect();
-        let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None);
+        let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None)?;
         let progress = Progress::new("bots tried");
         progress.set_total(named.len());
         let pace = self

@@ -143,7 +143,7 @@ impl Args {
             output::warn(&Error::input(format!("{} {fate}: {}", entry.name, text::clip(&entry.reason, 600))));
         }
         let (run, lock, bots, runner) = season.begin(next, &config)?;
-        let local = local.with(config.loaded, runner, &run, bots);
+        let local = local.with(config.loaded, runner, &run, bots)?;
         let facts = self.play(&run, &lock, local, &slurm, if self.is_final { stages } else { 1 })?;
         if self.is_final {
             self.print_final(&run, &facts)

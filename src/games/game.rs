@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Extended, Phase};
+use super::{Extended, Phase, Simulator};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 
@@ -38,6 +38,11 @@ pub trait Game: Send + Sync {
     /// Rare but legal positions that trip bots up. `botbout check` asks a bot for one move in each.
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         Ok(Vec::new())
+    }
+
+    /// What lets bots search ahead, if the game has that.
+    fn simulator(&self) -> Result<Option<&dyn Simulator>> {
+        Ok(None)
     }
 
     /// The move that a person means by typing `line`, in the short form that [`Phase::prompt`] describes.
@@ -126,6 +131,26 @@ impl Outcome {
     pub fn ranked<M: PartialOrd>(merit: &[M], scores: Vec<Score>) -> Self {
         let places = merit.iter().map(|own| 1 + merit.iter().filter(|other| *other > own).count()).collect();
         Self { places, scores }
+    }
+}
+
+/// A seat's share of one point: 1 for beating all the others, and a half for each that it ties with.
+pub fn place_points(places: &[usize], seat: usize) -> f64 {
+    if places.len() == 1 {
+        return f64::from(places[0] == 1);
+    }
+    let against = (0..places.len()).filter(|&other| other != seat).map(|other| duel(places[seat], places[other]));
+    against.sum::<f64>() / (places.len() - 1) as f64
+}
+
+/// What the first of two places takes off the second.
+pub fn duel<P: PartialOrd>(own: P, other: P) -> f64 {
+    if own < other {
+        1.0
+    } else if own == other {
+        0.5
+    } else {
+        0.0
     }
 }
 

@@ -10,16 +10,18 @@ mod invariants;
 pub(crate) mod pets;
 mod phase;
 mod rulebook;
+mod simulation;
 pub(crate) mod tactics;
 pub(crate) mod vgdl;
 
 pub(crate) use extended::Extended;
-pub(crate) use game::MOST_SEATS;
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
+pub(crate) use game::{MOST_SEATS, duel, place_points};
 pub(crate) use invariants::MAX_TURNS;
 pub use invariants::check_invariants;
 pub use phase::Phase;
 pub use rulebook::{KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options};
+pub use simulation::{Simulation, Simulator};
 
 impl Registry {
     /// The games that come with Botbout.

@@ -11,10 +11,10 @@ use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Seat;
+use crate::games::duel;
 use crate::record::{Fault, FaultKind, Turn, Warning};
 use crate::referee::{Question, take_turn};
 use crate::sandbox::Launch;
-use crate::tournament::stage::duel;
 
 /// A bot that hangs would cost its whole limit on each of hundreds of turns, so matches stop after this many.
 const MOST_TIMEOUTS: usize = 3;

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
+use crate::games::duel;
 use crate::record::Record;
 use crate::stats::elo::Tally;
 use crate::stats::sprt::{Sprt, Status, Verdict};
-use crate::tournament::stage::duel;
 
 pub struct Comparison<'a> {
     pub practice: &'a Practice,

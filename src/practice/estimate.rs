@@ -77,7 +77,7 @@ pub fn try_out(
     phases: &[usize],
 ) -> Result<Trial> {
     // A pool of its own, since nothing will use this sandbox again.
-    let (game, pool) = (loaded.game.as_ref(), SandboxPool::new(runner.clone(), limits.clone(), loaded));
+    let (game, pool) = (loaded.game.as_ref(), SandboxPool::new(runner.clone(), limits.clone(), loaded)?);
     let (mut times, mut fault) = (Vec::<(usize, Duration)>::new(), None);
     // Where matches are short it plays several, from one seat after another.
     'trial: for number in 0..FEWEST_TURNS {

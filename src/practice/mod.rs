@@ -39,10 +39,10 @@ pub struct Named {
 
 impl Practice {
     /// A game under `limits`, with another time for a turn if one is given.
-    pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Self {
+    pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Result<Self> {
         let limits = Limits { move_time: move_time.unwrap_or(limits.move_time), ..limits };
-        let (pool, usual_seats) = (SandboxPool::new(runner, limits, &loaded), loaded.usual_seats());
-        Self { pool, loaded, has_changed_limits: move_time.is_some(), usual_seats }
+        let (pool, usual_seats) = (SandboxPool::new(runner, limits, &loaded)?, loaded.usual_seats());
+        Ok(Self { pool, loaded, has_changed_limits: move_time.is_some(), usual_seats })
     }
 
     /// The bot that a word of the command line names.

@@ -6,6 +6,7 @@ pub mod own;
 mod play;
 mod pool;
 mod question;
+pub mod simulator;
 #[cfg(test)]
 mod tests;
 mod venue;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{Resource, getrlimit};
 
+use super::simulator::Offer;
 use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question, judge};
 use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
@@ -23,6 +24,9 @@ pub struct SandboxPool {
     pub runner: Arc<BotRunner>,
     pub limits: Limits,
     is_text: bool,
+    simulator: Option<Offer>,
+    /// More for the environment of every bot.
+    pub env: Vec<(String, String)>,
     /// By their bot's hash, least recently used first.
     idle: Mutex<VecDeque<(String, Sandbox)>>,
     most_idle: usize,
@@ -37,10 +41,12 @@ pub struct SeatedBot<'a> {
 }
 
 impl SandboxPool {
-    pub fn new(runner: Arc<BotRunner>, limits: Limits, loaded: &LoadedGame) -> Self {
+    pub fn new(runner: Arc<BotRunner>, limits: Limits, loaded: &LoadedGame) -> Result<Self> {
         let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(0, |(soft, _)| soft);
         let most_idle = MOST_IDLE.min(descriptors / 8) as usize;
-        Self { runner, limits, is_text: loaded.is_text, idle: Mutex::default(), most_idle }
+        let simulator = if limits.simulator == Some(false) { None } else { Offer::new(loaded, &runner)? };
+        let (env, idle) = Default::default();
+        Ok(Self { runner, limits, is_text: loaded.is_text, simulator, env, idle, most_idle })
     }
 
     pub fn seat<'a>(&'a self, name: &str, bot: &'a Bot) -> Result<SeatedBot<'a>> {
@@ -61,7 +67,10 @@ impl SandboxPool {
             None => {
                 let limits = Limits { launch: Some(launch), ..self.limits.clone() };
                 let talks = self.is_text || launch == LaunchPer::Match;
-                Sandbox::new(&self.runner.launcher, Program { talks, ..self.runner.program(bot, &limits)? }, limits)
+                let mut program = Program { talks, ..self.runner.program(bot, &limits)? };
+                program.env.extend(self.env.iter().cloned());
+                self.simulator.iter().for_each(|offer| offer.grant(&mut program));
+                Sandbox::new(&self.runner.launcher, program, limits)
             }
         };
         sandbox.begin_match(0);

@@ -58,7 +58,7 @@ impl Venue {
             .iter()
             .map(|entry| Intake { runner: &runner, kit: &loaded.kit }.take(&entry.source))
             .collect::<Result<Vec<_>>>()?;
-        let pool = SandboxPool::new(runner.clone(), limits.clone().or_launch(loaded.launch), &loaded);
+        let pool = SandboxPool::new(runner.clone(), limits.clone().or_launch(loaded.launch), &loaded)?;
         let mut seated =
             entries.iter().zip(&bots).map(|(entry, bot)| pool.seat(&entry.name, bot)).collect::<Result<Vec<_>>>()?;
         pool.match_to_play("play".into(), &loaded, seed).play(&mut seated, |_| Ok(()))

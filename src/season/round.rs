@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::error::Result;
+use crate::games::duel;
 use crate::stats::ratings::Pair;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::plan::{Frozen, Settings};
 use crate::tournament::run::{Facts, Index, Run};
-use crate::tournament::stage::{StageResults, duel};
+use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{Meetings, Standings};
 
 /// How far a round's index is relied on.

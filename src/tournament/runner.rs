@@ -193,11 +193,11 @@ impl<'a> Local<'a> {
     }
 
     /// Starts from bots that were just taken in, which saves reading them back.
-    pub fn with(mut self, loaded: LoadedGame, runner: Arc<BotRunner>, run: &Run, bots: Vec<Bot>) -> Self {
-        let pool = SandboxPool::new(runner, run.plan.settings.limits.clone(), &loaded);
+    pub fn with(mut self, loaded: LoadedGame, runner: Arc<BotRunner>, run: &Run, bots: Vec<Bot>) -> Result<Self> {
+        let pool = SandboxPool::new(runner, run.plan.settings.limits.clone(), &loaded)?;
         self.ready = Some((loaded, pool));
         self.bots = bots.into_iter().map(|bot| (bot.hash.clone(), bot)).collect();
-        self
+        Ok(self)
     }
 
     /// Refuses the work unless this machine can play it as the run asks.
@@ -213,7 +213,7 @@ impl<'a> Local<'a> {
                 .remedy(format!("see `botbout doctor`, or accept that with `--sandbox {level}`")));
             }
             let loaded = run.load_game(self.venue)?;
-            let pool = SandboxPool::new(runner, settings.limits.clone(), &loaded);
+            let pool = SandboxPool::new(runner, settings.limits.clone(), &loaded)?;
             self.ready = Some((loaded, pool));
         }
         let Some((_, pool)) = &self.ready else { return Ok(()) };

@@ -7,6 +7,7 @@ mod moves;
 mod puzzles;
 mod rules;
 mod scene;
+mod simulation;
 mod starters;
 mod state;
 #[cfg(test)]
@@ -20,8 +21,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup, Starter,
-    read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup,
+    Simulator, Starter, read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -98,6 +99,10 @@ impl Game for Rules {
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         puzzles::all(self.options).map_err(|illegal| Error::input(illegal.0))
+    }
+
+    fn simulator(&self) -> Result<Option<&dyn Simulator>> {
+        Ok(Some(self))
     }
 
     fn shorthand(&self, phase: usize, line: &str) -> Option<Value> {

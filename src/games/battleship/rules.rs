@@ -9,7 +9,7 @@ use crate::chance::{Rng, Seed};
 use crate::games::Illegal;
 
 /// How many of the opponent's turns a shield lasts.
-const SHIELD_TURNS: u8 = 2;
+pub const SHIELD_TURNS: u8 = 2;
 const HAILSTONES: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,7 +81,7 @@ impl Side {
     }
 
     /// The cells that may still be shot at: `N` and `B`.
-    fn open(&self) -> Cells {
+    pub fn open(&self) -> Cells {
         !(self.hits | self.misses)
     }
 
@@ -104,9 +104,9 @@ pub struct Battle {
     pub sides: [Side; 2],
     /// The last move, and what each of its shots did.
     pub last: Option<(Move, Vec<(Cell, Mark)>)>,
-    turns: usize,
+    pub turns: usize,
     options: RuleOptions,
-    hail: Rng,
+    pub hail: Rng,
 }
 
 impl Battle {

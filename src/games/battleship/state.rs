@@ -18,6 +18,17 @@ pub struct State {
     pub opponent_abilities: Vec<Listed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current_ship: Option<String>,
+    pub simulator: Option<Remembered>,
+}
+
+/// What else the seat knows, if it remembers its own moves.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Remembered {
+    pub seat: usize,
+    pub chosen: Vec<Ability>,
+    /// A cell of its own ship that is shielded, and for how many more of the rival's turns.
+    pub shield: Option<(Cell, u8)>,
+    pub rival_shield_turns: u8,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -78,12 +89,22 @@ pub fn write(battle: &Battle) -> Vec<u8> {
         player_abilities,
         opponent_abilities,
         current_ship: own.next_ship().map(|ship| ship.name.into()),
+        simulator: Some(Remembered {
+            seat: battle.mover(),
+            chosen: own.chosen.clone(),
+            shield: own.shield.and_then(|it| Some((it.ship.iter().next()?, it.turns_left))),
+            rival_shield_turns: rival.shield.map_or(0, |it| it.turns_left),
+        }),
     };
     serde_json::to_vec(&state).expect("a state has only string keys")
 }
 
 fn grid(side: &Side) -> Grid {
     Cell::rows().map(|row| row.map(|cell| side.mark(cell)))
+}
+
+pub fn marked(grid: &Grid, mark: Mark) -> Cells {
+    Cells::ALL.iter().filter(|cell| grid.as_flattened()[cell.index()] == mark).collect()
 }
 
 /// A side's unused abilities, and the used one that is `lasting` for as long as it has `info`.
@@ -105,7 +126,7 @@ fn soundings(echo: Echo) -> Info {
 impl State {
     /// The cells of the opponent's board that show `mark`.
     pub fn marked(&self, mark: Mark) -> Cells {
-        Cells::ALL.iter().filter(|cell| self.opponent_grid.as_flattened()[cell.index()] == mark).collect()
+        marked(&self.opponent_grid, mark)
     }
 
     /// The cells where this seat's sonar found `depth`.

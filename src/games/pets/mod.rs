@@ -13,6 +13,7 @@ pub mod round_one;
 mod rules;
 mod scenes;
 mod shop;
+mod simulation;
 mod starters;
 mod state;
 #[cfg(test)]
@@ -26,8 +27,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Seat, Setup, Starter,
-    read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Seat, Setup, Simulator,
+    Starter, read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -96,6 +97,10 @@ impl Game for Rules {
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         puzzles::all(self.options)
+    }
+
+    fn simulator(&self) -> Result<Option<&dyn Simulator>> {
+        Ok(Some(self))
     }
 
     fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {

@@ -14,7 +14,7 @@ pub const MOVES_A_ROUND: u32 = 30;
 pub const MAX_ROUNDS: u32 = 150;
 
 /// Public ids start above any that a shop can reach, so that a state never shows one id for two pets.
-const PUBLIC_IDS: u32 = 1_000_000;
+pub const PUBLIC_IDS: u32 = 1_000_000;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -39,7 +39,7 @@ pub struct Player {
     /// The team as it last went into battle, which is all that the others see.
     pub shown: Team,
     /// The other seats in a private order. The first is this round's challenger.
-    rivals: Vec<usize>,
+    pub rivals: Vec<usize>,
 }
 
 impl Player {
@@ -70,8 +70,8 @@ pub struct Deed {
 #[derive(Debug, Clone)]
 pub struct PetsMatch {
     options: RuleOptions,
-    seed: Seed,
-    last_public_id: u32,
+    pub seed: Seed,
+    pub last_public_id: u32,
     pub players: Vec<Player>,
     pub round: u32,
     /// `None` once the match is over.

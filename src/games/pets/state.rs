@@ -6,7 +6,7 @@ use super::ability::{MAX_STAT, Stats, SubLevel};
 use super::battle::{Fighter, Lineup, TEAM_SIZE};
 use super::catalogue::{Food, Species};
 use super::rules::PetsMatch;
-use super::shop::{FoodOffer, PRICE, Pet, PetOffer, Shop};
+use super::shop::{FoodOffer, PRICE, Pet, PetOffer, Shop, Team};
 use crate::chance::Rng;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -16,6 +16,20 @@ pub struct State {
     pub next_opponent_index: usize,
     pub player_info: Own,
     pub other_players_info: Vec<Other>,
+    pub simulator: Option<Remembered>,
+}
+
+/// What else the seat knows, if it remembers the match so far.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Remembered {
+    pub seat: usize,
+    /// For each seat, the round in which it went out.
+    pub out_in: Vec<Option<u32>>,
+    /// Each of its pets' attack and health without what is only lent.
+    pub lasting: [Option<(u8, u8)>; TEAM_SIZE],
+    /// What canned food adds to each new shop pet.
+    pub stocked: (u8, u8),
+    pub last_id: u32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -29,7 +43,7 @@ pub struct Own {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Other {
-    health: i32,
+    pub health: i32,
     pets: [Option<TeamPet>; TEAM_SIZE],
 }
 
@@ -85,8 +99,20 @@ impl TeamPet {
     }
 }
 
+impl Other {
+    /// The team with which it last fought. Progress within a level is hidden, and so drawn.
+    pub fn team(&self, rng: &mut Rng) -> Team {
+        self.pets.each_ref().map(|slot| {
+            let pet = slot.as_ref()?;
+            let possible = Vec::from_iter((0..=SubLevel::TOP.0).map(SubLevel).filter(|it| it.level() == pet.level));
+            let own = Fighter { sub_level: rng.pick(&possible).copied().unwrap_or_default(), ..pet.fighter() };
+            Some(Pet { public_id: Some(pet.id), ..Pet::new(pet.id, own) })
+        })
+    }
+}
+
 /// A starter can be handed any file, and the rules' arithmetic relies on the cap.
-fn capped(attack: u8, health: u8) -> Stats {
+pub fn capped(attack: u8, health: u8) -> Stats {
     Stats::new(attack.min(MAX_STAT), health.min(MAX_STAT))
 }
 
@@ -116,6 +142,13 @@ impl State {
                 shop_foods: player.shop.foods.iter().map(shop_food).collect(),
             },
             other_players_info: others.iter().map(other).collect(),
+            simulator: Some(Remembered {
+                seat,
+                out_in: pets_match.players.iter().map(|player| player.out_in).collect(),
+                lasting: player.shop.team.map(|slot| slot.map(|pet| (pet.own.stats.attack, pet.own.stats.health))),
+                stocked: (player.shop.stocked.attack, player.shop.stocked.health),
+                last_id: player.shop.last_id,
+            }),
         }
     }
 

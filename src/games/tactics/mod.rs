@@ -9,6 +9,7 @@ mod plan;
 mod puzzles;
 mod scenario;
 mod scenes;
+mod simulation;
 mod starters;
 mod state;
 mod step;
@@ -25,8 +26,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup, Starter,
-    read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup,
+    Simulator, Starter, read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -152,6 +153,10 @@ impl Game for Rules {
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         Ok(puzzles::all(&Battle::new(self.scenario.clone(), Seed::from_text("puzzle"))))
+    }
+
+    fn simulator(&self) -> Result<Option<&dyn Simulator>> {
+        Ok(Some(self))
     }
 
     fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {

@@ -24,6 +24,13 @@ impl Cartridge {
         findings.or_first_error(cartridge)
     }
 
+    /// The rules alone, which are all that a state needs to be played on.
+    pub fn without_levels(files: &Files) -> Result<Self> {
+        let mut findings = Findings::default();
+        let rules = language::read_game(&mut findings.about(&files.game));
+        Ok(Self { title: files.title(), rules: Arc::new(findings.or_first_error(rules)?), levels: Vec::new() })
+    }
+
     /// Adds all that is wrong with the files to `findings`, and returns the game unless there was an error.
     pub fn read(files: &Files, findings: &mut Findings) -> Option<Self> {
         let rules = Arc::new(language::read_game(&mut findings.about(&files.game))?);

@@ -16,6 +16,7 @@ mod lint;
 mod play;
 mod rules;
 mod scenes;
+mod simulation;
 mod starters;
 mod state;
 mod survey;
@@ -39,7 +40,7 @@ pub(crate) use survey::{Review, Survey, review};
 pub(crate) use trace::Trace;
 
 use super::rulebook::{bundled_kit, bundled_phase};
-use super::{Game, KitFile, Match, Options, Phase, Puzzle, Rulebook, Setup, Starter, read_options};
+use super::{Game, KitFile, Match, Options, Phase, Puzzle, Rulebook, Setup, Simulator, Starter, read_options};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 
@@ -92,7 +93,8 @@ fn freeze(files: Files, max_ticks: u32) -> Result<Setup> {
 
 fn thaw(setup: &Setup) -> Result<(Files, u32)> {
     let Frozen { file, levels, max_ticks } = read_options(&setup.rules)?;
-    files::check_level_count(levels.len())?;
+    // A bot's simulator is given none.
+    files::check_level_count(levels.len().max(1))?;
     let source = |name: String| match setup.files.get(&name) {
         Some(text) => Ok(Source { name, text: text.clone() }),
         None => Err(Error::unknown("game file", &name, setup.files.keys())),
@@ -128,7 +130,9 @@ impl Rulebook for Vgdl {
         let (files, max_ticks) = thaw(setup)?;
         let prompt = "up, left, down, right, use or nil; or u, l, d, r, s or n";
         let phases = [bundled_phase!("vgdl", "tick")?.with_prompt(prompt)];
-        Ok(Box::new(Arcade { cartridge: Cartridge::load(&files)?, files, max_ticks, phases }))
+        let cartridge =
+            if files.levels.is_empty() { Cartridge::without_levels(&files) } else { Cartridge::load(&files) }?;
+        Ok(Box::new(Arcade { cartridge, files, max_ticks, phases }))
     }
 
     fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
@@ -155,6 +159,15 @@ struct Arcade {
     phases: [Phase; 1],
 }
 
+impl Arcade {
+    fn new_match(&self, seed: Seed) -> Result<Play> {
+        if self.cartridge.levels.is_empty() {
+            return Err(Error::input("this copy of the game has no levels").remedy("load a state in place of starting"));
+        }
+        Ok(Play::new(&self.cartridge, self.level(seed).0, self.max_ticks, seed))
+    }
+}
+
 impl Game for Arcade {
     fn seats(&self) -> RangeInclusive<usize> {
         self.cartridge.rules.seats..=self.cartridge.rules.seats
@@ -165,7 +178,7 @@ impl Game for Arcade {
     }
 
     fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        Ok(Box::new(Play::new(&self.cartridge, self.level(seed).0, self.max_ticks, seed)))
+        Ok(Box::new(self.new_match(seed)?))
     }
 
     fn level(&self, seed: Seed) -> (usize, usize) {
@@ -185,6 +198,10 @@ impl Game for Arcade {
             position: Box::new(Play::new(&self.cartridge, level, self.max_ticks, Seed::from_text("puzzle"))),
         };
         Ok((0..self.cartridge.levels.len()).map(start).collect())
+    }
+
+    fn simulator(&self) -> Result<Option<&dyn Simulator>> {
+        Ok(Some(self))
     }
 
     fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {

@@ -1,12 +1,14 @@
 //! A match: asks the seats one after the other, then plays the tick.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::action::{Action, Move};
 use super::cartridge::Cartridge;
 use super::engine::World;
-use super::rules::SEATS;
+use super::rules::{Kind, SEATS};
 use super::{draw, scenes, state};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -20,30 +22,43 @@ pub fn draw_level(seed: Seed, levels: usize) -> usize {
 
 #[derive(Clone)]
 pub struct Play {
-    pub title: String,
+    pub title: Arc<str>,
     pub level: usize,
     pub world: World,
     /// What each seat did in the last tick.
     pub last: [Option<Action>; SEATS],
     /// The actions chosen for the coming tick, which no other seat may see.
     pending: [Option<Action>; SEATS],
+    /// The seat that is asked first in each tick.
+    pub first: usize,
+    /// How many sprites the level began with, of each type that is hidden from a seat and is no avatar.
+    pub hidden: Vec<(Kind, usize)>,
 }
 
 impl Play {
     pub fn new(cartridge: &Cartridge, level: usize, max_ticks: u32, seed: Seed) -> Self {
         let mut world = cartridge.start(level, seed.derive("sprites").rng().next_u64());
         world.max_ticks = max_ticks;
-        Self { title: cartridge.title.clone(), level, world, last: [None; SEATS], pending: [None; SEATS] }
+        Self::of(cartridge, level, world)
+    }
+
+    /// A match that goes on from `world`.
+    pub fn of(cartridge: &Cartridge, level: usize, world: World) -> Self {
+        let rules = &cartridge.rules;
+        let hidden = rules.kinds().filter(|&kind| rules[kind].hidden.contains(&true) && rules[kind].avatar().is_none());
+        let hidden = hidden.map(|kind| (kind, world.members(kind).len())).filter(|it| it.1 > 0).collect();
+        let (title, none) = (cartridge.title.as_str().into(), [None; SEATS]);
+        Self { title, level, world, last: none, pending: none, first: 0, hidden }
     }
 
     /// The seat to ask next. One whose avatar is dead has nothing to choose, and is not asked.
     pub fn mover(&self) -> Option<usize> {
         let world = &self.world;
         let waits = |&seat: &usize| self.pending[seat].is_none() && !world[world.avatars[seat]].dead;
-        (0..world.rules.seats).find(waits).filter(|_| world.end.is_none())
+        (0..world.rules.seats).map(|nth| nth ^ self.first).find(waits).filter(|_| world.end.is_none())
     }
 
-    fn require_mover(&self) -> Result<usize> {
+    pub fn require_mover(&self) -> Result<usize> {
         self.mover().ok_or_else(|| Error::input("the match is over"))
     }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::action::Action;
-use super::engine::{Id, World};
+use super::engine::{Id, Memory, World};
 use super::geometry::Vector;
 use super::hints::{self, Touch};
 use super::play::Play;
@@ -28,6 +28,7 @@ pub struct State<'a> {
     pub types: BTreeMap<Cow<'a, str>, TypeInfo>,
     #[serde(borrow)]
     pub sprites: Vec<Seen<'a>>,
+    pub simulator: Option<Memory>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -141,12 +142,12 @@ fn see(world: &World, id: Id) -> Seen<'_> {
 pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
     let (world, rules) = (&play.world, &*play.world.rules);
     let hints = hints::for_seat(world, seat);
-    let (mut types, mut sprites) = (BTreeMap::new(), Vec::new());
+    let (mut types, mut listed) = (BTreeMap::new(), Vec::new());
     for kind in rules.layers().filter(|&kind| !rules[kind].hidden[seat] && world.living(kind).next().is_some()) {
         let (it, hint) = (&rules[kind], hints[kind.index()]);
         let info = TypeInfo { category: category(it), touch: hint.touch, target: hint.target, cooldown: it.cooldown };
         types.insert(Cow::Borrowed(it.name.as_str()), info);
-        sprites.extend(world.living(kind).map(|(id, _)| see(world, id)));
+        listed.extend(world.living(kind).map(|(id, _)| id));
     }
     let id = world.avatars[seat];
     let Seen { kind, x, y, facing, .. } = see(world, id);
@@ -171,7 +172,8 @@ pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
         actions: world.actions(seat).to_vec(),
         avatar,
         types,
-        sprites,
+        sprites: listed.iter().map(|&id| see(world, id)).collect(),
+        simulator: Some(world.memory(seat, &listed, &play.hidden)),
     };
     serde_json::to_vec(&state).map_err(|error| Error::host(format!("cannot write a state: {error}")))
 }

@@ -1,26 +1,47 @@
 //! Talking to a rules program: one line of JSON out, one line back.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
+use super::lent::Piped;
 use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Mode, Sandbox};
+use crate::sandbox::{Ending, Mode, Program, Sandbox};
 use crate::text;
 use crate::units::{Size, Time};
 
+/// How a rules program is started.
+pub enum Source {
+    /// In a sandbox of its own.
+    Frozen(Arc<BotRunner>, Bot),
+    /// As a plain child, by a simulator that is in a bot's sandbox already.
+    Lent(Program),
+}
+
+enum Process {
+    Sandboxed(Box<Sandbox>, Bot),
+    Child(Piped),
+}
+
 /// One running rules program.
 pub struct Dialogue {
-    sandbox: Sandbox,
-    program: Bot,
+    process: Process,
     /// What Python's `random` starts from. It differs each time, so that `check` catches rules that lean on it.
     noise: u32,
     /// Whether it failed, and so must not be given another match.
     pub broken: bool,
+}
+
+/// What starts the rules `program`.
+pub fn launch(runner: &BotRunner, program: &Bot) -> Result<Program> {
+    let mut launch = runner.program_in(Mode::Dialogue, program, &limits())?;
+    launch.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
+    Ok(launch)
 }
 
 fn limits() -> Limits {
@@ -34,25 +55,27 @@ fn limits() -> Limits {
 }
 
 impl Dialogue {
-    pub fn new(runner: &BotRunner, program: &Bot) -> Result<Self> {
-        let mut launch = runner.program_in(Mode::Dialogue, program, &limits())?;
-        launch.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
-        let noise = Seed::random()?.rng().next_u64() as u32;
-        Ok(Self {
-            sandbox: Sandbox::new(&runner.launcher, launch, limits()),
-            program: program.clone(),
-            noise,
-            broken: false,
-        })
+    pub fn new(source: &Source) -> Result<Self> {
+        let process = match source {
+            Source::Frozen(runner, program) => {
+                let sandbox = Sandbox::new(&runner.launcher, launch(runner, program)?, limits());
+                Process::Sandboxed(Box::new(sandbox), program.clone())
+            }
+            Source::Lent(program) => Process::Child(Piped::start(program)?),
+        };
+        Ok(Self { process, noise: Seed::random()?.rng().next_u64() as u32, broken: false })
     }
 
     pub fn begin_match(&mut self) {
-        self.sandbox.begin_match(0);
+        if let Process::Sandboxed(sandbox, _) = &mut self.process {
+            sandbox.begin_match(0);
+        }
     }
 
     /// Refuses rules that have printed more lines than they were sent, since every later answer is then out of step.
     pub fn require_silence(&mut self) -> Result<()> {
-        let extra = self.sandbox.leftovers()?;
+        let Process::Sandboxed(sandbox, _) = &mut self.process else { return Ok(()) };
+        let extra = sandbox.leftovers()?;
         if extra.trim_ascii().is_empty() { Ok(()) } else { Err(self.answered_twice(&extra)) }
     }
 
@@ -73,24 +96,27 @@ impl Dialogue {
         accept: impl FnOnce(A) -> Result<T, String>,
     ) -> Result<T> {
         self.broken = true;
-        let launch = self.sandbox.launch(&crate::json::compact(request), self.noise)?;
-        let limits = limits();
-        let problem = match launch.ending {
+        let (line, limits) = (crate::json::compact(request), limits());
+        let (ending, stdout, stderr) = match &mut self.process {
+            Process::Sandboxed(sandbox, program) => {
+                let launch = sandbox.launch(&line, self.noise)?;
+                (launch.ending, launch.stdout, program.without_its_folder(&launch.stderr))
+            }
+            Process::Child(child) => child.ask(line).map(|(ending, stdout)| (ending, stdout, String::new()))?,
+        };
+        let problem = match ending {
             Ending::Answered | Ending::Printed => {
-                match serde_json::from_slice(&launch.stdout).map_err(|error| error.to_string()).and_then(accept) {
+                match serde_json::from_slice(&stdout).map_err(|error| error.to_string()).and_then(accept) {
                     Ok(answer) => {
                         self.broken = false;
                         return Ok(answer);
                     }
-                    Err(_) if are_answers(&launch.stdout) => return Err(self.answered_twice(&launch.stdout)),
+                    Err(_) if are_answers(&stdout) => return Err(self.answered_twice(&stdout)),
                     Err(why) => {
-                        if serde_json::from_slice::<IgnoredAny>(&launch.stdout).is_ok() {
+                        if serde_json::from_slice::<IgnoredAny>(&stdout).is_ok() {
                             self.require_silence()?;
                         }
-                        format!(
-                            "gave the answer `{}` ({why})",
-                            text::clip(text::tail(&launch.stdout, 4000).trim(), 300)
-                        )
+                        format!("gave the answer `{}` ({why})", text::clip(text::tail(&stdout, 4000).trim(), 300))
                     }
                 }
             }
@@ -104,7 +130,7 @@ impl Dialogue {
             Ending::Disk | Ending::Processes => "passed its limit on disk space or processes".into(),
             Ending::NotStarted(why) => format!("could not be started ({why})"),
         };
-        let stderr = text::tail(self.program.without_its_folder(&launch.stderr).as_bytes(), 2000);
+        let stderr = text::tail(stderr.as_bytes(), 2000);
         let stderr = if stderr.trim().is_empty() {
             String::new()
         } else {

@@ -1,9 +1,11 @@
 //! An organiser's own game: a folder with a manifest, schemas, and a rules program in any language.
 
 mod dialogue;
+mod lent;
 mod picture;
 mod position;
 mod rules;
+mod simulation;
 pub mod supplied;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +20,8 @@ use crate::error::{Error, Result};
 use crate::games::{MOST_SEATS, Options, Phase, Setup};
 use crate::input;
 use crate::limits::LaunchPer;
+
+pub use lent::{Lent, lend, open_lent};
 
 pub const MANIFEST: &str = "game.toml";
 const KIT: &str = "kit";
@@ -95,41 +99,43 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
 
 /// Builds the game from its frozen folder.
 pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<LoadedGame> {
-    let mut frozen = program.files()?;
-    let (mut files, rules_kit) = (frozen.under("src"), supplied::for_rules(&frozen.under("src")));
-    files.add_under(KIT, supplied::for_bots(&files));
+    let frozen = program.files()?;
+    let mut files = frozen.under("src");
     // What is supplied stays out of the game's hash, so that records outlive a new version of it.
-    let equipped = if rules_kit.paths().next().is_some() {
-        frozen.add_under("kit", rules_kit);
-        Bot::of_files(&frozen, &runner.launcher)?
-    } else {
-        program.clone()
-    };
-    let (document, manifest) = read_manifest(&files, Path::new(""))?;
+    let is_whole = supplied::for_rules(&files).paths().next().is_none();
+    let running = if is_whole { program.clone() } else { Bot::of_files(&equipped(frozen), &runner.launcher)? };
+    files.add_under(KIT, supplied::for_bots(&files));
+    let (game, manifest) = read_rules(&files, options, dialogue::Source::Frozen(runner, running))?;
+    Ok(LoadedGame {
+        setup: Setup::new(&manifest.name, 1, &game.rules.options)?,
+        game: Box::new(game),
+        kit: kit(&manifest.name, &files, &program),
+        rules_program: Some(program),
+        is_text: manifest.text,
+        launch: manifest.launch.or(manifest.text.then_some(LaunchPer::Match)),
+    })
+}
+
+/// A frozen game with the rules kit that it lacks.
+fn equipped(mut frozen: Files) -> Files {
+    frozen.add_under("kit", supplied::for_rules(&frozen.under("src")));
+    frozen
+}
+
+fn read_rules(files: &Files, options: &Options, source: dialogue::Source) -> Result<(rules::OwnGame, Manifest)> {
+    let (document, manifest) = read_manifest(files, Path::new(""))?;
     if let Some(unknown) = options.keys().find(|key| !manifest.options.contains_key(*key)) {
         return Err(Error::unknown("option", unknown, manifest.options.keys()).at_key(unknown));
     }
-    let options: Options = manifest.options.clone().into_iter().chain(options.clone()).collect();
-    let seats = manifest.min_seats.unwrap_or(manifest.seats)..=manifest.seats;
-    let (phases, is_text) = (phases(&manifest, &files, &document)?, manifest.text);
     let rules = rules::Rules {
-        runner,
-        program: equipped,
-        seats,
-        phases,
-        options: options.clone(),
-        is_text,
+        source,
+        seats: manifest.min_seats.unwrap_or(manifest.seats)..=manifest.seats,
+        phases: phases(&manifest, files, &document)?,
+        options: manifest.options.clone().into_iter().chain(options.clone()).collect(),
+        is_text: manifest.text,
         idle: Default::default(),
     };
-    let kit = kit(&manifest.name, &files, &program);
-    Ok(LoadedGame {
-        setup: Setup::new(&manifest.name, 1, &options)?,
-        game: Box::new(rules::OwnGame(Arc::new(rules))),
-        kit,
-        rules_program: Some(program),
-        is_text,
-        launch: manifest.launch.or(is_text.then_some(LaunchPer::Match)),
-    })
+    Ok((rules::OwnGame { rules: Arc::new(rules), live: Default::default() }, manifest))
 }
 
 fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {

@@ -38,6 +38,11 @@ pub struct Position {
 }
 
 impl Answer {
+    /// How many seats it has scores for.
+    pub fn scored_seats(&self) -> Option<usize> {
+        self.scores.as_ref().map(Vec::len)
+    }
+
     pub fn position(self, seats: usize, phases: &[Phase], is_text: bool) -> Result<Position, String> {
         let scores = self.scores.unwrap_or_else(|| vec![Score(0.0); seats]);
         if scores.len() != seats {

@@ -9,25 +9,27 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::dialogue::Dialogue;
+use super::dialogue::{Dialogue, Source};
 use super::picture::Picture;
 use super::position::{Answer, Position};
-use crate::bot::{Bot, BotRunner};
+use super::simulation::Live;
 use crate::chance::{Rng, Seed};
 use crate::clocks::Clocks;
 use crate::error::{Error, Result};
-use crate::games::{Due, Extended, Game, Illegal, Match, Options, Outcome, Phase, Scene, Seat};
+use crate::games::{Due, Extended, Game, Illegal, Match, Options, Outcome, Phase, Scene, Seat, Simulator};
 use crate::limits::{LaunchPer, Limits};
 use crate::message::Message;
 
 /// The rules are given the end of a reply that is longer than this.
 const LONGEST_REPLY: usize = 256 << 10;
 
-pub struct OwnGame(pub Arc<Rules>);
+pub struct OwnGame {
+    pub rules: Arc<Rules>,
+    pub live: Arc<Mutex<Option<Live>>>,
+}
 
 pub struct Rules {
-    pub runner: Arc<BotRunner>,
-    pub program: Bot,
+    pub source: Source,
     pub seats: RangeInclusive<usize>,
     pub phases: Vec<Phase>,
     pub options: Options,
@@ -38,40 +40,57 @@ pub struct Rules {
 
 impl Game for OwnGame {
     fn seats(&self) -> RangeInclusive<usize> {
-        self.0.seats.clone()
+        self.rules.seats.clone()
     }
 
     fn phases(&self) -> &[Phase] {
-        &self.0.phases
+        &self.rules.phases
     }
 
     fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        let rules = &self.0;
-        let kept = rules.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut dialogue = kept.map_or_else(|| Dialogue::new(&rules.runner, &rules.program), Ok)?;
+        Ok(Box::new(self.rules.open(&self.rules.start(seats, seed))?))
+    }
+
+    fn simulator(&self) -> Result<Option<&dyn Simulator>> {
+        let seats = 2.clamp(*self.rules.seats.start(), *self.rules.seats.end());
+        let first = || self.rules.open(&self.rules.start(seats, Seed::from_text("offers")));
+        let is_offered = matches!(self.rules.source, Source::Lent(_)) || !self.rules.is_text && first()?.offers("load");
+        Ok(is_offered.then_some(self))
+    }
+
+    fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
+        (self.rules.is_text && !line.starts_with(['{', '[', '"'])).then(|| line.into())
+    }
+}
+
+impl Rules {
+    pub fn start(&self, seats: usize, seed: Seed) -> Value {
+        json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": self.options})
+    }
+
+    /// The match that a `start` or a `load` begins.
+    pub fn open(self: &Arc<Self>, request: &Value) -> Result<OwnMatch> {
+        let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut dialogue = kept.map_or_else(|| Dialogue::new(&self.source), Ok)?;
         dialogue.begin_match();
-        let request =
-            json!({"op": "start", "seed": json_seed(&mut seed.rng()), "seats": seats, "options": rules.options});
-        let (offers, position) = dialogue.ask(&request, |mut answer: Answer| {
-            Ok((std::mem::take(&mut answer.offers), answer.position(seats, &rules.phases, rules.is_text)?))
+        let (seats, offers, position) = dialogue.ask(request, |mut answer: Answer| {
+            let seats = request["seats"].as_u64().map(|seats| seats as usize).or(answer.scored_seats());
+            let (seats, offers) = (seats.unwrap_or(*self.seats.end()).max(1), std::mem::take(&mut answer.offers));
+            Ok((seats, offers, answer.position(seats, &self.phases, self.is_text)?))
         })?;
         let clocks = Clocks::new(&Limits::default(), vec![LaunchPer::Match; seats]);
         let (moves, messages, report, patterns) = Default::default();
         let now = RefCell::new(Now { position, moves, clocks, messages, report, patterns });
-        Ok(Box::new(OwnMatch { rules: rules.clone(), dialogue: RefCell::new(Some(dialogue)), seats, offers, now }))
-    }
-
-    fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
-        (self.0.is_text && !line.starts_with(['{', '[', '"'])).then(|| line.into())
+        Ok(OwnMatch { rules: self.clone(), dialogue: RefCell::new(Some(dialogue)), seats, offers, now })
     }
 }
 
 /// 53 bits, which JSON carries exactly in every language.
-fn json_seed(rng: &mut Rng) -> u64 {
+pub fn json_seed(rng: &mut Rng) -> u64 {
     rng.next_u64() >> 11
 }
 
-struct OwnMatch {
+pub struct OwnMatch {
     rules: Arc<Rules>,
     dialogue: RefCell<Option<Dialogue>>,
     seats: usize,
@@ -106,6 +125,25 @@ fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Value>, D
 }
 
 impl OwnMatch {
+    pub fn offers(&self, operation: &str) -> bool {
+        self.offers.iter().any(|offer| offer == operation)
+    }
+
+    /// Every legal move of the seat that is due, if the rules list them.
+    pub fn legal(&self) -> Result<Option<Vec<Value>>> {
+        #[derive(Deserialize)]
+        struct Legal {
+            moves: Vec<Value>,
+        }
+        let ask = || self.ask(&json!({"op": "legal", "seat": self.next()?.seat}), |Legal { moves }| Ok(moves));
+        self.offers("legal").then(ask).transpose()
+    }
+
+    /// The outcome, without waiting to see whether the rules have printed more than they were asked.
+    pub fn standing(&self) -> Outcome {
+        self.now.borrow().position.outcome.clone()
+    }
+
     fn ask<A: DeserializeOwned, T>(&self, request: &Value, accept: impl FnOnce(A) -> Result<T, String>) -> Result<T> {
         self.with_dialogue(|dialogue| dialogue.ask(request, accept))
     }
@@ -202,7 +240,7 @@ impl Match for OwnMatch {
 
     fn outcome(&self) -> Result<Outcome> {
         self.with_dialogue(Dialogue::require_silence)?;
-        Ok(self.now.borrow().position.outcome.clone())
+        Ok(self.standing())
     }
 
     fn draw(&self, viewer: Option<Seat>, _names: &[String]) -> Result<String> {
@@ -260,7 +298,7 @@ impl Extended for OwnMatch {
     }
 
     fn disguise(&self, rng: &mut Rng) -> Result<bool> {
-        if !self.offers.iter().any(|offer| offer == "disguise") {
+        if !self.offers("disguise") {
             return Ok(false);
         }
         let seat = self.next()?.seat;

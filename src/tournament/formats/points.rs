@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Written;
 use crate::error::Result;
+use crate::games::duel;
 use crate::text::number;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Parting, Placed, SeriesResults, StageResults, Sum, Term, duel, round_to};
+use crate::tournament::stage::{Parting, Placed, SeriesResults, StageResults, Sum, Term, round_to};
 use crate::tournament::tiebreak::{self, Basis, Cap, Card, Explanation, Opponent, Round, Tiebreak};
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ pub use bracket::{BracketRound, Elimination, RoundName, Side};
 pub use format::{Bound, Draw, Format, Kind, Shortfall, Table};
 pub use order::{Parting, Placed, Sum, Term, round_to};
 pub use results::{Entrant, StageResults};
-pub use series::{MatchResult, MatchStatus, SeriesResults, duel};
+pub use series::{MatchResult, MatchStatus, SeriesResults};
 
 use super::MOST_BOTS;
 use crate::error::{Error, Result};

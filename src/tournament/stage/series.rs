@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::games::place_points;
 use crate::tournament::summary::Summary;
 use crate::tournament::{BotId, MatchId};
 
@@ -37,26 +38,6 @@ pub enum MatchStatus {
     Void,
     /// By seat, after rulings.
     Places(Vec<usize>),
-}
-
-/// A seat's share of one point: 1 for beating all the others, and a half for each that it ties with.
-fn place_points(places: &[usize], seat: usize) -> f64 {
-    if places.len() == 1 {
-        return f64::from(places[0] == 1);
-    }
-    let against = (0..places.len()).filter(|&other| other != seat).map(|other| duel(places[seat], places[other]));
-    against.sum::<f64>() / (places.len() - 1) as f64
-}
-
-/// What the first of two places takes off the second.
-pub fn duel<P: PartialOrd>(own: P, other: P) -> f64 {
-    if own < other {
-        1.0
-    } else if own == other {
-        0.5
-    } else {
-        0.0
-    }
 }
 
 impl MatchResult<'_> {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Row, all_opponents, only_opponents};
+use crate::games::duel;
 use crate::stats::ratings::Pair;
 use crate::tournament::BotId;
-use crate::tournament::stage::{StageResults, duel};
+use crate::tournament::stage::StageResults;
 
 /// The rows of a table against one another, and against the opponents.
 pub struct CrossTable<'s> {

@@ -17,9 +17,10 @@ pub use place::{Decider, InStage, share_beaten};
 pub use rated::Rated;
 
 use super::ledger::Ledger;
-use super::stage::{MatchStatus, Placed, SeriesResults, StageResults, duel, round_to};
+use super::stage::{MatchStatus, Placed, SeriesResults, StageResults, round_to};
 use super::{BotId, MatchId};
 use crate::error::{Error, Result};
+use crate::games::duel;
 use crate::record::{FaultKind, Usage};
 use crate::sandbox::Level;
 use crate::stats::ratings::Rating;

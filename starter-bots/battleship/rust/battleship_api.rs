@@ -4,11 +4,13 @@
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
+#[path = "botbout_simulator.rs"]
+pub mod simulator;
 
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
+pub use botbout_core::{param, random_below, random_choice, shuffle, time_left, Json};
 
 pub const BOARD_SIZE: i32 = 8;
 pub const ABILITIES: [Ability; 4] = [Ability::SonarPulse, Ability::RapidFire, Ability::Shield, Ability::Hailstorm];

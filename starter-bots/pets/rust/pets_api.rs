@@ -7,8 +7,10 @@
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
+#[path = "botbout_simulator.rs"]
+pub mod simulator;
 
-pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
+pub use botbout_core::{param, random_below, random_choice, shuffle, time_left, Json};
 
 pub const MAX_LEVEL: i32 = 3;
 pub const REROLL_COST: i32 = 1;

@@ -6,10 +6,12 @@
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
+#[path = "botbout_simulator.rs"]
+pub mod simulator;
 
 use std::collections::{BTreeMap, VecDeque};
 
-pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
+pub use botbout_core::{param, random_below, random_choice, shuffle, time_left, Json};
 
 pub const STEPS: usize = 3;
 pub const MAX_MESSAGE_BYTES: usize = 256;

@@ -4,10 +4,12 @@
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
+#[path = "botbout_simulator.rs"]
+pub mod simulator;
 
 use std::collections::BTreeSet;
 
-pub use botbout_core::{random_below, random_choice, shuffle, time_left, Json};
+pub use botbout_core::{param, random_below, random_choice, shuffle, time_left, Json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {

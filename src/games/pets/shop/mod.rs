@@ -92,9 +92,9 @@ pub struct Shop {
     pub foods: Vec<FoodOffer>,
     pub terms: Terms,
     /// What canned food adds to each new shop pet.
-    stocked: Stats,
-    last_id: u32,
-    dice: Rng,
+    pub stocked: Stats,
+    pub last_id: u32,
+    pub dice: Rng,
 }
 
 impl Shop {

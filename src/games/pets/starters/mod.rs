@@ -66,7 +66,7 @@ fn plans(shop: &Shop) -> Vec<Plan> {
 }
 
 /// Buys whatever adds most attack and health, rerolls if nothing does, and puts its biggest pets in front.
-fn greedy(shop: &Shop) -> Move {
+pub fn greedy(shop: &Shop) -> Move {
     let bulk = |shop: &Shop| lineup(&shop.team).iter().map(|pet| u32::from(pet.stats.total())).sum::<u32>();
     let best = plans(shop).into_iter().max_by_key(|plan| bulk(&plan.after));
     if let Some(plan) = best.filter(|plan| bulk(&plan.after) > bulk(shop)) {

@@ -3,7 +3,7 @@
 mod champion;
 mod greedy;
 mod judge;
-mod survey;
+pub mod survey;
 
 use serde_json::Value;
 

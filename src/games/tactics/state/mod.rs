@@ -1,5 +1,6 @@
 //! `state.json`: what a unit is told. The rules write it, and the built-in starters read it back.
 
+mod load;
 mod read;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use super::scenario::{Action, Affects, Effect, Rules};
 use super::step::{Event, Obstacle};
 use super::world::{Entity, EntityId, Team};
 
+pub use load::load;
 pub use read::{View, read};
 
 #[derive(Serialize, Deserialize)]
@@ -69,7 +71,7 @@ struct Casting {
     steps_left: u8,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct ActionState {
     moves: bool,
     min_range: u8,
@@ -83,7 +85,7 @@ struct ActionState {
     casting_time: u8,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct EffectState {
     duration: u8,
     damage: u16,
@@ -108,6 +110,10 @@ struct Skipped {
 
 /// The state of `unit`, which is to plan.
 pub fn write(battle: &Battle, unit: EntityId) -> Vec<u8> {
+    crate::json::compact(&of(battle, unit))
+}
+
+fn of(battle: &Battle, unit: EntityId) -> State {
     let (rules, world) = (battle.rules(), &battle.world);
     let team = world.playing();
     let messages = battle.messages.iter().filter(|message| message.team == team).map(|message| MessageState {
@@ -116,7 +122,7 @@ pub fn write(battle: &Battle, unit: EntityId) -> Vec<u8> {
         text: message.text.clone(),
     });
     let [red, blue] = world.points;
-    let state = State {
+    State {
         you: world[unit].id(rules),
         team,
         round: world.round,
@@ -128,8 +134,7 @@ pub fn write(battle: &Battle, unit: EntityId) -> Vec<u8> {
         effects: rules.effects.iter().map(|it| (it.name.clone(), effect(it))).collect(),
         messages: messages.collect(),
         skipped: skipped(battle, team),
-    };
-    serde_json::to_vec(&state).expect("a state has only string keys")
+    }
 }
 
 fn entity(rules: &Rules, entity: &Entity) -> EntityState {

@@ -23,10 +23,10 @@ pub fn read(state: &[u8]) -> Result<View> {
         Error::input(format!("this is not a state of tactics: {why}")).remedy("take one from `botbout show --state`")
     };
     let state: State = serde_json::from_slice(state).map_err(|error| refuse(&error))?;
-    view(state).ok_or_else(|| refuse(&"it has an unknown name, or a cell or number out of bounds"))
+    view(&state).ok_or_else(|| refuse(&"it has an unknown name, or a cell or number out of bounds"))
 }
 
-fn view(state: State) -> Option<View> {
+pub(super) fn view(state: &State) -> Option<View> {
     if state.actions.len() > MAX_ACTIONS || state.effects.len() > MAX_EFFECTS || state.entities.len() > MAX_ENTITIES {
         return None;
     }
@@ -35,11 +35,11 @@ fn view(state: State) -> Option<View> {
         round_limit: state.round_limit,
         zone_points: state.zone.as_ref().map(|zone| zone.points_to_win),
         kinds: Vec::new(),
-        actions: state.actions.iter().map(|(name, it)| action(&state, name, it)).collect::<Option<_>>()?,
+        actions: state.actions.iter().map(|(name, it)| action(state, name, it)).collect::<Option<_>>()?,
         effects: state.effects.iter().map(|(name, it)| effect(name, it)).collect(),
     };
     let world = World {
-        entities: state.entities.iter().map(|it| entity(&state, &mut rules, it)).collect::<Option<_>>()?,
+        entities: state.entities.iter().map(|it| entity(state, &mut rules, it)).collect::<Option<_>>()?,
         round: state.round,
         step: 0,
         points: state.zone.as_ref().map_or([0; 2], |zone| [zone.red, zone.blue]),
@@ -48,7 +48,7 @@ fn view(state: State) -> Option<View> {
     let playable = world.ending(&rules).is_none()
         && world.round < u16::MAX
         && Team::BOTH.into_iter().all(|team| world.units(team).count() <= MAX_UNITS);
-    let heard = state.messages.into_iter().filter(|it| it.round == state.round).map(|it| it.text).collect();
+    let heard = state.messages.iter().filter(|it| it.round == state.round).map(|it| it.text.clone()).collect();
     playable.then_some(View { rules, world, you, heard })
 }
 

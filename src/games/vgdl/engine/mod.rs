@@ -11,6 +11,7 @@ mod disguise;
 mod effects;
 mod endings;
 mod grid;
+mod memory;
 mod motion;
 mod paths;
 mod random;
@@ -23,5 +24,6 @@ mod walkers;
 mod world;
 
 pub use endings::Reason;
+pub use memory::{Memory, Placed};
 pub use sprite::{Id, Sprite};
 pub use world::World;

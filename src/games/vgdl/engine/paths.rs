@@ -38,6 +38,19 @@ impl Paths {
         Self { width, height, blocked, level_only: world.actions(0).len() == 4, searched: BTreeMap::new() }
     }
 
+    /// A digit for each cell, 1 if it is blocked, and whether paths keep to their row.
+    pub fn outline(&self) -> Option<(String, bool)> {
+        let digits = self.blocked.iter().map(|&blocked| if blocked { '1' } else { '0' });
+        (!self.blocked.is_empty()).then(|| (digits.collect(), self.level_only))
+    }
+
+    /// The paths of which [`Paths::outline`] gave this.
+    pub fn from_outline(width: i32, height: i32, (digits, level_only): &(String, bool)) -> Option<Self> {
+        let blocked = Vec::from_iter(digits.bytes().map(|digit| digit == b'1'));
+        let is_whole = blocked.len() == (width * height) as usize;
+        is_whole.then(|| Self { width, height, blocked, level_only: *level_only, searched: BTreeMap::new() })
+    }
+
     fn open_cell(&self, x: i32, y: i32) -> Option<usize> {
         let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
         inside.then(|| (y * self.width + x) as usize).filter(|&cell| !self.blocked[cell])

@@ -20,6 +20,11 @@ impl Timers {
         self.waiting.insert((i64::from(now) + i64::from(timer.delay), Reverse(self.queued)), timer);
     }
 
+    /// In the order in which they run, each with its delay counted from `now`.
+    pub fn pending(&self, now: u32) -> impl Iterator<Item = Timer> {
+        self.waiting.iter().map(move |(&(due, _), &timer)| Timer { delay: (due - i64::from(now)) as i32, ..timer })
+    }
+
     pub fn len(&self) -> usize {
         self.waiting.len()
     }

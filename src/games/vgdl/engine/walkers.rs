@@ -8,12 +8,12 @@ use crate::games::vgdl::rules::{Chase, Kind, Pursuit};
 /// What a `PathAltChaser` remembers.
 #[derive(Debug, Clone, Copy)]
 pub struct Hunt {
-    target: Target,
-    last_reachable: Option<Rect>,
+    pub target: Target,
+    pub last_reachable: Option<Rect>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Target {
+pub enum Target {
     Sprite(Id),
     Removed(Rect),
 }

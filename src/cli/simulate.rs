@@ -1,0 +1,50 @@
+//! `botbout simulate`, and the hidden command that is the same inside a bot's sandbox.
+
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use super::options::{Conditions, Launching};
+use super::output::{self, Exit};
+use crate::error::{IoContext, Result};
+use crate::games::Registry;
+use crate::referee::simulator::{Session, open_offered};
+
+/// Ask a game's rules what would happen, in lines of JSON on stdin
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each request is one line with an \"op\": load, start, copy, moves, random, play, state, playouts or drop.
+
+Examples:
+  printf '%s\\n' '{\"op\": \"start\", \"seed\": 1}' '{\"op\": \"playouts\", \"count\": 100}' | botbout simulate turf
+  BOTBOUT_SIMULATOR='botbout simulate turf' python3 search_bot.py state.json")]
+pub struct Args {
+    /// A game's name, file or folder, or a pack
+    game: String,
+    #[command(flatten)]
+    conditions: Conditions,
+    #[command(flatten)]
+    launching: Launching,
+}
+
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let venue = args.launching.quiet_venue(registry)?;
+    let loaded = args.conditions.game(&venue, &args.game, true)?.loaded;
+    serve(Session::new(loaded.game.as_ref(), &loaded.setup.game)?)
+}
+
+pub fn run_for_bot(registry: &Registry) -> Result<Exit> {
+    let file = PathBuf::from(std::env::args_os().nth(2).unwrap_or_default());
+    serve(Session::new(open_offered(&file, registry)?.as_ref(), "this game")?)
+}
+
+fn serve(mut session: Session) -> Result<Exit> {
+    for line in std::io::stdin().lock().split(b'\n') {
+        let line = line.doing("read", "stdin")?;
+        if !line.trim_ascii().is_empty() {
+            let mut answer = session.answer(&line);
+            answer.push(b'\n');
+            output::raw(&answer)?;
+        }
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,68 @@
+//! An own game's rules, lent to a bot's simulator, which runs them as its child.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+
+use super::dialogue::{self, Source};
+use super::{STARTERS, equipped, read_rules};
+use crate::bot::{Bot, BotRunner, Files};
+use crate::error::{IoContext, Result};
+use crate::games::{Game, Options};
+use crate::sandbox::{Ending, Program, SEED_VARIABLE};
+
+#[derive(Serialize, Deserialize)]
+pub struct Lent {
+    program: Program,
+    options: Options,
+}
+
+/// A copy of the frozen game without its starter bots, and all that has to be readable for it to run.
+pub fn lend(program: &Bot, options: &Options, runner: &BotRunner) -> Result<(Lent, Vec<PathBuf>)> {
+    let starters = format!("src/{STARTERS}/");
+    let files = equipped(program.files()?).into_iter().filter(|(path, _)| !path.starts_with(&starters)).collect();
+    let program = dialogue::launch(runner, &Bot::of_files(&files, &runner.launcher)?)?;
+    let read = program.read.clone();
+    Ok((Lent { program, options: options.clone() }, read))
+}
+
+pub fn open_lent(Lent { program, options }: Lent) -> Result<Box<dyn Game>> {
+    let files = Files::of_frozen(program.files.as_deref().unwrap_or(Path::new("")))?;
+    Ok(Box::new(read_rules(&files, &options, Source::Lent(program))?.0))
+}
+
+/// A rules program on two pipes. Its stderr, its limits and its end are the bot's.
+pub struct Piped {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+const WHAT: &str = "the game's rules program";
+
+impl Piped {
+    pub fn start(program: &Program) -> Result<Self> {
+        let mut command = Command::new(&program.argv[0]);
+        command.args(&program.argv[1..]).envs(program.env.iter().cloned()).env(SEED_VARIABLE, "0");
+        command.current_dir(program.files.clone().unwrap_or_default().join(&program.start_in));
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().doing("start", WHAT)?;
+        Ok(Self { answers: BufReader::new(child.stdout.take().expect("it was piped")), child })
+    }
+
+    /// Sends a line, and returns the one that comes back.
+    pub fn ask(&mut self, mut line: Vec<u8>) -> Result<(Ending, Vec<u8>)> {
+        line.push(b'\n');
+        let (requests, mut answer) = (self.child.stdin.as_mut().expect("it was piped"), Vec::new());
+        match requests.write_all(&line).and_then(|()| self.answers.read_until(b'\n', &mut answer)) {
+            Ok(1..) => Ok((Ending::Answered, answer)),
+            _ => Ok((Ending::Exited(self.child.wait().doing("wait for", WHAT)?.code().unwrap_or(-1)), answer)),
+        }
+    }
+}
+
+impl Drop for Piped {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
+}

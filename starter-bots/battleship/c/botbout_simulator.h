@@ -1,0 +1,1 @@
+../../botbout_simulator.h

@@ -1,0 +1,75 @@
+"""A bot that searches ahead with the game's simulator, by Monte Carlo tree search. It suits any game that has one.
+
+Try it:  botbout compare . starter:greedy --move-time 100ms
+Tune it: botbout tune . --param EXPLORE=0.1..2 --param DEPTH=2..40 --move-time 100ms
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from botbout_core import param, play, time_left
+from botbout_simulator import Position, load
+
+EXPLORE = param("EXPLORE", 0.7)  # How much a move that was seldom tried is worth another try.
+DEPTH = param("DEPTH", 20)  # How many moves a random playout lasts.
+PLAYOUTS = param("PLAYOUTS", 4)  # How many of them judge a new position.
+WIDTH = param("WIDTH", 12)  # The most moves that are tried in one position.
+SPARE_MS = 15  # Time to print the move in.
+
+
+class Node:
+    """A position, and what the playouts through it were worth to the seat that moved into it."""
+
+    def __init__(self, position: Position, move: Any = None) -> None:
+        self.position, self.move = position, move
+        self.children: list[Node] = []
+        self.untried: list[Any] | None = None
+        self.visits, self.total = 0, 0.0
+
+
+def worth(position: Position) -> list[float]:
+    """What a position promises each seat. A better guess than random play is the surest way to a stronger bot."""
+    result = position.playouts(PLAYOUTS, DEPTH)
+    scores, mean = result["scores"], sum(result["scores"]) / len(result["scores"])
+    finished = result["finished"] / PLAYOUTS
+    return [score - mean + finished * 100 * (points - 0.5) for score, points in zip(scores, result["points"])]
+
+
+def most_promising(node: Node) -> Node:
+    """The child with the best mean, plus a bonus for having been tried little (UCB1)."""
+    means = [child.total / child.visits for child in node.children]
+    bonus = EXPLORE * (max(means) - min(means) + 1e-6) * math.sqrt(math.log(node.visits))
+    return max(node.children, key=lambda child: child.total / child.visits + bonus / math.sqrt(child.visits))
+
+
+def grow(root: Node) -> None:
+    """Walk down the tree, add one position, and tell those above it what it is worth."""
+    path = [root]
+    while not (node := path[-1]).position.is_over:
+        if node.untried is None:
+            node.untried = node.position.random_moves(WIDTH)
+        if node.untried:
+            move = node.untried.pop()
+            node.children.append(Node(node.position.after(move), move))
+            path.append(node.children[-1])
+            break
+        path.append(most_promising(node))
+    values = worth(path[-1].position)
+    root.visits += 1
+    for parent, child in zip(path, path[1:]):
+        child.visits += 1
+        child.total += values[parent.position.seat]
+
+
+def choose(state: dict[str, Any]) -> Any:
+    root = Node(load(state))
+    grow(root)
+    while time_left() > SPARE_MS and root.visits < 100_000:
+        grow(root)
+    return max(root.children, key=lambda child: (child.visits, child.total)).move
+
+
+if __name__ == "__main__":
+    play(choose)
