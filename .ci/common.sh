@@ -29,6 +29,16 @@ install_web_tools() {
     PATH=$PWD/.ci/web/node_modules/.bin:$PATH
 }
 
+# Its makers publish it as a Go module. conda-forge's build is quicker to get.
+install_actionlint() {
+    if [ -x "$TOOLS/actionlint/bin/actionlint" ]; then return; fi
+    if command -v micromamba >/dev/null; then
+        micromamba create --yes --quiet --prefix "$TOOLS/actionlint" --channel conda-forge actionlint
+    else
+        GOBIN=$TOOLS/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.8
+    fi
+}
+
 # play_without_fault BOTBOUT FILE FOLDER: every entry plays, none has a fault, and the run verifies.
 play_without_fault() {
     "$1" run "$2" --out "$3" >/dev/null

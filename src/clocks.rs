@@ -40,6 +40,14 @@ impl Clocks {
         }
     }
 
+    /// Gives every seat to a new program, which inherits its bank.
+    pub fn hand_over(&mut self, launches: &[LaunchPer], move_time: Time) {
+        self.move_time = units(Some(move_time));
+        for (clock, &launch) in self.seats.iter_mut().zip(launches) {
+            *clock = SeatClock { launch, is_fresh: true, ..*clock };
+        }
+    }
+
     pub fn launch(&self, seat: usize) -> LaunchPer {
         self.seats[seat].launch
     }

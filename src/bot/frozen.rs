@@ -67,6 +67,8 @@ pub struct Bot {
     /// Of every file in the folder, the manifest among them.
     pub(crate) hash: String,
     pub(super) folder: PathBuf,
+    /// More for its environment.
+    pub(super) env: Vec<(String, String)>,
 }
 
 impl Bot {
@@ -89,7 +91,7 @@ impl Bot {
         let folder = launcher.folder("bot")?;
         files.write(&folder)?;
         launcher.protect(&folder)?;
-        Ok(Self { manifest, hash: files.hash(""), folder })
+        Ok(Self { manifest, hash: files.hash(""), folder, env: Vec::new() })
     }
 
     /// The same bot, but started as `launch` says if that is given.
@@ -98,6 +100,18 @@ impl Bot {
             return Ok(self);
         }
         Self::stage(Manifest { launch, ..self.manifest.clone() }, self.files()?, launcher)
+    }
+
+    /// The same files with more in their environment, which makes them another bot.
+    pub(crate) fn with_env(&self, env: Vec<(String, String)>) -> Self {
+        let hash = blake3::hash(&crate::json::compact(&(&self.hash, &env))).to_string();
+        Self { hash, env: [self.env.clone(), env].concat(), ..self.clone() }
+    }
+
+    /// The variable that sets the number which a kit's `param` calls `name`, if that can be one's name.
+    pub(crate) fn param_variable(name: &str) -> Option<String> {
+        let is_name = !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        is_name.then(|| format!("BOTBOUT_PARAM_{name}"))
     }
 
     /// Its files, to be frozen in a run.

@@ -22,6 +22,7 @@ mod runtime;
 mod source;
 mod submission;
 mod toolchain;
+mod typed;
 mod vouch;
 mod words;
 
@@ -35,4 +36,5 @@ pub use runner::BotRunner;
 pub use runtime::Runtimes;
 pub use source::{Entry, STARTER_PREFIX, Source, spelt_path};
 pub use toolchain::{Language, STARTER_COMMAND, Sample, samples};
+pub use typed::Typed;
 pub use words::Words;

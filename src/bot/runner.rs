@@ -92,6 +92,11 @@ impl BotRunner {
     pub fn program_in(&self, mode: Mode, bot: &Bot, limits: &Limits) -> Result<Program> {
         let mut program = bot.toolchain().launch(self, bot, limits, mode)?;
         program.argv.extend(bot.manifest.args.iter().cloned());
+        let numbers = bot.manifest.args.iter().filter_map(|arg| {
+            let (name, value) = arg.split_once('=').filter(|(_, value)| value.parse().is_ok_and(f64::is_finite))?;
+            Some((Bot::param_variable(name)?, value.into()))
+        });
+        numbers.chain(bot.env.clone()).for_each(|(name, value)| set_env(&mut program, &[(&name, &value)]));
         Ok(Program { mode, ..bot.furnish(program) })
     }
 

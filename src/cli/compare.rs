@@ -1,31 +1,39 @@
 //! `botbout compare`.
 
 use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::game_of_bot;
 use super::options::{self, Conditions, Jobs, Launching};
-use super::output::{self, Exit};
-use super::progress::Progress;
+use super::output::{self, Destination, Exit};
+use super::verdict::Compared;
 use crate::error::Result;
 use crate::games::Registry;
-use crate::practice::compare::Comparison;
-use crate::stats::elo::MOST_ELO;
-use crate::stats::sprt::{Model, Sprt, Verdict};
+use crate::practice::Named;
+use crate::practice::compare::{Comparison, Loss, Table};
+use crate::record::Record;
+use crate::stats::sprt::{Model, Sprt};
 use crate::text;
 
-/// Find out whether a new bot is better than an old one
+/// Find out whether a new bot is better than old ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout compare new_bot.py old_bot.py
-  botbout compare new_bot.py starter:hunter --elo1 10")]
+  botbout compare new_bot.py starter:hunter --elo1 10
+  botbout compare my-bot my-bot@HEAD~3 starter:champion --keep matches
+  botbout compare 'my-bot DEPTH=6' 'my-bot DEPTH=4'")]
 pub struct Args {
-    /// The bot that may be better
+    /// The bot that may be better: a path, then perhaps @REVISION of its git repository, then perhaps arguments
     new: String,
-    /// The bot to beat
-    old: String,
+    /// The bots to beat, one after the other
+    #[arg(required = true)]
+    old: Vec<String>,
+    /// Keep the record of every match in this folder
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     /// The game [default: the one that `new` wrote the bots for, or whose kit they use]
     #[arg(long)]
     game: Option<String>,
@@ -73,78 +81,92 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         args.beta,
     )?;
     let venue = args.launching.venue(registry)?;
-    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.new, &args.old])?;
+    let words: Vec<&String> = [&args.new].into_iter().chain(&args.old).collect();
+    let bare: Vec<&str> = words.iter().map(|it| it.as_str()).collect();
+    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &bare)?;
     let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
-    let [new, old] = [&args.new, &args.old]
-        .map(|word| practice.take(&practice.entry(word)?).map_err(|error| error.about(&format!("{word} cannot play"))));
+    let (bots, table) = (practice.take_all(words)?, Table::new(&practice, args.seats)?);
     let ((seed, seed_text), most_pairs) = (options::seed(args.seed.as_deref())?, args.max_pairs.get() as usize);
-    let comparison = Comparison {
-        practice: &practice,
-        bots: [&new?, &old?],
-        seats: practice.seats(args.seats)?,
-        seed,
-        test,
-        most_pairs,
-    };
-    let progress = Progress::open_ended("pairs");
-    let (score, status) = args.jobs.install(|| {
-        comparison.run(|score, status| {
-            progress.set_message(format!(
-                "({:+.0} Elo, evidence {:.2} of ±{:.2})",
-                score.tally().estimate().elo,
-                status.llr,
-                status.upper
-            ));
-            progress.advance(1);
-        })
-    })?;
-    drop(progress);
-
-    let (estimate, [losses, draws, wins]) = (score.tally().estimate(), score.results);
-    let (new, old) = (text::printable(&args.new), text::printable(&args.old));
-    let (verdict, words) = match status.verdict {
-        Verdict::Better if args.elo0 < 0.0 => {
-            ("better", format!("{new} is not worse than {old} by {} Elo or more.", -args.elo0))
+    let mut results = Vec::new();
+    for (old, word) in bots[1..].iter().zip(&args.old) {
+        let comparison = Comparison { table: &table, bots: [&bots[0], old], seed, test, most_pairs };
+        let shelf = args.keep.as_deref().map(|folder| Shelf::new(folder, &comparison));
+        let compared = Compared::run(&comparison, [args.elo0, args.elo1], &args.jobs, |index, pair| {
+            let mut records = pair.records.iter().enumerate();
+            records.try_for_each(|(which, record)| shelf.iter().try_for_each(|it| it.keep((index, which), record)))
+        })?;
+        let watch = |(loss, why): (&Loss, String)| {
+            let file = shelf.as_ref().map(|shelf| shelf.path(loss.at).display().to_string());
+            let typed = |seat: usize, it: &Named| match loss.seats.iter().position(|&its| its == seat) {
+                Some(bot) => [&args.new, word][bot].clone(),
+                None if it.bot.hash == old.bot.hash => word.clone(),
+                None => it.name.clone(),
+            };
+            let seated =
+                table.seated(comparison.bots, loss.seats).into_iter().enumerate().map(|(seat, it)| typed(seat, it));
+            let game = if game.is_empty() { &practice.loaded.setup.game } else { &game };
+            let play = ["play".into(), game.clone()].into_iter().chain(seated).chain(args.conditions.flags());
+            let words: Vec<String> = match &file {
+                Some(file) => vec!["show".into(), file.clone()],
+                None => play.chain(["--seed".into(), loss.seed.to_string(), "--watch".into()]).collect(),
+            };
+            let command = format!("botbout {}", Vec::from_iter(words.iter().map(text::shell_word)).join(" "));
+            Watch { why, seed: loss.seed, seat: loss.seats[0], record: file, command }
+        };
+        let watch: Vec<Watch> = compared.score.worth_watching().into_iter().map(watch).collect();
+        if args.json {
+            let mut result = compared.json(&seed_text);
+            (result["old"], result["watch"]) = (json!(word), json!(watch));
+            results.push(result);
+            continue;
         }
-        Verdict::Better => ("better", format!("{new} is better than {old}.")),
-        Verdict::NotBetter if estimate.high < 0.0 => {
-            ("not_better", format!("{new} is not better than {old}: it is worse."))
-        }
-        Verdict::NotBetter => {
-            ("not_better", format!("{new} is not better than {old}: any lead that it has is under {} Elo.", args.elo1))
-        }
-        Verdict::Undecided => (
-            "undecided",
-            "Too close to call: allow more with --max-pairs, or look for a larger lead with --elo1.".into(),
-        ),
-    };
-    if args.json {
-        output::json(&json!({
-            "verdict": verdict, "pairs": score.pairs, "wins": wins, "draws": draws, "losses": losses, "pentanomial": score.pentanomial,
-            "score": estimate.score, "elo": estimate.elo, "elo_low": estimate.low, "elo_high": estimate.high,
-            "normalized_elo": estimate.normalized, "normalized_elo_error": estimate.normalized_error, "los": estimate.superiority,
-            "llr": status.llr, "llr_bounds": [status.lower, status.upper], "faults": score.faults, "seed": seed_text,
-        }))?;
-        return Ok(Exit::Done);
+        let sentence = compared.sentence(&args.new, word, "--max-pairs");
+        let mut parts = vec![sentence, format!("{}\nSeed         {seed_text}", compared.figures())];
+        let losses = watch.iter().map(|it| format!("\n  In seat {} {}:\n    {}", it.seat, it.why, it.command));
+        parts.extend((!watch.is_empty()).then(|| format!("Losses worth watching{}", String::from_iter(losses))));
+        output::say(parts.join("\n\n") + if args.old.len() > 1 { "\n" } else { "" })?;
     }
-    let elo = |elo: f64| {
-        if elo.abs() >= MOST_ELO { format!("beyond {elo:+.0}") } else { format!("{:+}", elo.round() as i64) }
-    };
-    let lines = [
-        format!("{words}\n"),
-        format!(
-            "Results      {wins} won, {draws} drawn, {losses} lost in {} ({:.1}%)",
-            text::count(score.pairs, "pair"),
-            100.0 * estimate.score
-        ),
-        format!("Elo          {} (95% interval: {} to {})", elo(estimate.elo), elo(estimate.low), elo(estimate.high)),
-        format!("Superiority  {:.1}% likely", 100.0 * estimate.superiority),
-        format!(
-            "SPRT         log-likelihood ratio {:.2}, bounds {:.2} and {:.2}, for {} against {} Elo",
-            status.llr, status.lower, status.upper, args.elo1, args.elo0
-        ),
-        format!("Faults       {} by the new bot, {} by the old", score.faults[0], score.faults[1]),
-        format!("Seed         {seed_text}"),
-    ];
-    output::say(lines.join("\n")).map(|()| Exit::Done)
+    match &results[..] {
+        [] => Ok(()),
+        [only] => output::json(only),
+        _ => output::json(&json!({"comparisons": results})),
+    }
+    .map(|()| Exit::Done)
+}
+
+/// A loss that is worth watching.
+#[derive(serde::Serialize)]
+struct Watch {
+    why: String,
+    seed: crate::chance::Seed,
+    seat: usize,
+    record: Option<String>,
+    command: String,
+}
+
+/// Where the records of one comparison are kept.
+struct Shelf<'a> {
+    folder: &'a Path,
+    /// It differs with the bots, the game and the seed, so that a comparison replaces only its own repeat.
+    stem: String,
+}
+
+impl<'a> Shelf<'a> {
+    fn new(folder: &'a Path, comparison: &Comparison<'_>) -> Self {
+        let [new, old] = comparison.bots;
+        let hash = comparison.table.fingerprint(&(&new.bot.hash, &old.bot.hash, comparison.seed));
+        let name: String = old.name.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
+        Self { folder, stem: format!("vs-{name}-{}", &hash[..6]) }
+    }
+
+    fn path(&self, (pair, which): (usize, usize)) -> PathBuf {
+        self.folder.join(format!("{}-{:04}{}.json", self.stem, pair + 1, ["a", "b"][which]))
+    }
+
+    fn keep(&self, at: (usize, usize), record: &Record) -> Result<()> {
+        let is_of_its_kind =
+            &|path: &Path| Record::read(path).is_ok_and(|(there, _)| there.head.seed == record.head.seed);
+        Destination { path: &self.path(at), kind: "a record of this match", is_of_its_kind }
+            .write(&record.sealed_within_limit()?.0)
+    }
 }

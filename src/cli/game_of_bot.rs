@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::Conditions;
 use super::output;
-use crate::bot::Files;
+use crate::bot::{Files, Typed};
 use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
@@ -68,7 +68,7 @@ pub fn choose(named: Option<&str>, conditions: &Conditions, registry: &Registry,
         return Ok(named.unwrap_or_default().into());
     }
     for bot in bots {
-        if let Some(game) = game_of(bot.as_ref(), registry)? {
+        if let Some(game) = game_of(&Typed::read(bot).map_or_else(|| bot.into(), |it| it.path), registry)? {
             return Ok(game);
         }
     }
@@ -139,7 +139,7 @@ fn read_note(bot: &Path, folder: &Path) -> Result<Vec<Written>> {
 impl Written {
     fn into_note(self) -> Result<String> {
         let table = toml::to_string(&Note { bot: vec![self] }).map_err(|error| Error::host(error.to_string()))?;
-        Ok(format!("# Botbout wrote this for `check` and `compare`.\n{table}"))
+        Ok(format!("# Botbout wrote this for `check`, `compare` and `tune`.\n{table}"))
     }
 
     /// Its game, as a user would type it here.

@@ -31,6 +31,8 @@ mod show;
 mod simulate;
 mod standings;
 mod starter;
+mod tune;
+mod verdict;
 mod verify;
 mod vgdl;
 mod work;
@@ -77,6 +79,7 @@ enum Command {
     Check(check::Args),
     Play(play::Args),
     Compare(compare::Args),
+    Tune(tune::Args),
     Simulate(simulate::Args),
     Show(show::Args),
     Verify(verify::Args),
@@ -130,6 +133,7 @@ fn dispatch(command: Command, registry: Registry) -> Result<Exit> {
         Command::New(args) => new::run(args, registry),
         Command::Check(args) => check::run(args, registry),
         Command::Play(args) => play::run(args, registry),
+        Command::Tune(args) => tune::run(args, registry),
         Command::Compare(args) => compare::run(args, registry),
         Command::Simulate(args) => simulate::run(args, registry),
         Command::Show(args) => show::run(args, registry),

@@ -6,7 +6,7 @@ use super::game_of_bot;
 use super::options::{self, Launching};
 use super::output::{self, Exit};
 use crate::bot::Runtimes;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
 use crate::text;
@@ -14,7 +14,9 @@ use crate::tournament::config::Config;
 
 /// Write a working bot to start from, with its kit
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  botbout new battleship\n  botbout new pets --lang cpp night-owls")]
+#[command(
+    after_help = "Examples:\n  botbout new battleship\n  botbout new pets --lang cpp night-owls\n  botbout new turf --search"
+)]
 pub struct Args {
     /// A game's name, or the path of a pack or of a game of your own
     game: String,
@@ -25,6 +27,9 @@ pub struct Args {
     /// [default: python, or else the first that the kit has]
     #[arg(long)]
     lang: Option<String>,
+    /// Write a Python bot that searches ahead with the game's simulator
+    #[arg(long, conflicts_with = "lang")]
+    search: bool,
     #[command(flatten)]
     launching: Launching,
 }
@@ -37,11 +42,20 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             venue.runner(&Runtimes::default())
         })?,
     };
-    let bot = loaded.kit.starting_bot(args.lang.as_deref()).map_err(|error| error.about(&args.game))?;
+    let language = if args.search { Some("python") } else { args.lang.as_deref() };
+    let bot = loaded.kit.starting_bot(language).map_err(|error| error.about(&args.game))?;
+    let mut files = loaded.kit.files_around(bot);
+    if args.search {
+        if loaded.game.simulator()?.is_none() || files.get("botbout_simulator.py").is_none() {
+            return Err(
+                Error::input(format!("{} has no simulator in its Python kit", args.game)).remedy("leave out --search")
+            );
+        }
+        files.insert(bot.name.clone(), include_bytes!("../../starter-bots/search_bot.py").into());
+    }
     // Two games' bots in one folder share their language's core.
     let is_there = |name: &str, bytes: &[u8]| std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes);
-    let files = loaded.kit.files_around(bot).into_iter();
-    let files = files.filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
+    let files = files.into_iter().filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
     output::write_new_files(&args.dir, &files.collect())?;
     game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &loaded, &venue.registry)?;
     let (dir, game) = (text::shell_word(&args.dir), text::shell_word(&args.game));

@@ -12,7 +12,7 @@ use crate::limits::{LaunchPer, Limits};
 use crate::practice::holder::Holder;
 use crate::practice::{Practice, pack};
 use crate::record::Record;
-use crate::referee::{LoadedGame, Venue};
+use crate::referee::{LoadedGame, Venue, own};
 use crate::sandbox::{Level, Rlimits, interrupt};
 use crate::season::{Reading, Season};
 use crate::tournament::config::Config;
@@ -145,13 +145,15 @@ pub struct Setting {
     limits: Limits,
     runtimes: Runtimes,
     seats: Option<usize>,
+    /// Where an own game is.
+    source: Option<PathBuf>,
 }
 
 impl Conditions {
     /// Sets up the tournament's game if there is one, and otherwise `game`.
     pub fn game(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Setting> {
         let packed = self.tournament.as_deref().map_or_else(|| pack_named(game, &venue.registry), pack::file);
-        let (loaded, limits, runtimes, seats) = match packed.as_ref().or(self.tournament.as_ref()) {
+        let (loaded, limits, runtimes, seats, source) = match packed.as_ref().or(self.tournament.as_ref()) {
             Some(path) if !self.rules.is_empty() => {
                 return Err(
                     Error::input(format!("{} settles the game's options", path.display())).remedy("leave out --rule")
@@ -175,7 +177,8 @@ impl Conditions {
                         format!("{} is a tournament of {}, not of {game}", path.display(), config.loaded.setup.game);
                     return Err(Error::input(cause).remedy("name the same game in both"));
                 }
-                (config.loaded, config.limits, config.runtimes, packed.and(Some(config.stages[0].seats)))
+                let (seats, source) = (packed.and(Some(config.stages[0].seats)), config.material.last().cloned());
+                (config.loaded, config.limits, config.runtimes, seats, source)
             }
             None => {
                 let runtimes = Runtimes::default().with_python(self.python.as_deref())?;
@@ -184,20 +187,40 @@ impl Conditions {
                     Limits::default(),
                     runtimes,
                     None,
+                    Some(game.into()),
                 )
             }
         };
-        Ok(Setting { loaded, limits, runtimes, seats })
+        Ok(Setting { loaded, limits, runtimes, seats, source: source.and_then(|path| own::folder(&path)) })
     }
 
     /// That game, ready for bots to play.
     pub fn practice(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Practice> {
         warn_if_unisolated(venue)?;
-        let Setting { loaded, limits, runtimes, seats } = self.game(venue, game, game_is_named)?;
+        self.practice_in(venue, self.game(venue, game, game_is_named)?)
+    }
+
+    /// The game of a record under its limits, ready for other bots to play.
+    pub fn practice_of(&self, venue: &Venue, record: &Record, holder: &Holder) -> Result<Practice> {
+        warn_if_unisolated(venue)?;
+        let noted = record.head.own_game.as_ref().and_then(|game| game.source.as_ref()).map(PathBuf::from);
+        let setting = Setting {
+            loaded: holder.game(record, venue)?,
+            limits: record.head.limits.clone(),
+            runtimes: holder.runtimes().with_python(self.python.as_deref())?,
+            seats: None,
+            source: holder.run().map(Run::game_folder).or(noted),
+        };
+        self.practice_in(venue, setting)
+    }
+
+    fn practice_in(&self, venue: &Venue, setting: Setting) -> Result<Practice> {
+        let Setting { loaded, limits, runtimes, seats, source } = setting;
         loaded.game.warnings().iter().for_each(output::warn);
         let limits = Limits { launch: self.launch.or(limits.launch).or(loaded.launch), ..limits };
         let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time)?;
         practice.usual_seats = seats.unwrap_or(practice.usual_seats);
+        practice.game_source = source.as_deref().and_then(crate::practice::absolute);
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);
         Ok(practice)

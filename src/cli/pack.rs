@@ -8,7 +8,7 @@ use super::game_of_bot;
 use super::options::Launching;
 use super::output::{self, Exit};
 use crate::bot::Files;
-use crate::error::Result;
+use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
 use crate::practice::pack;
 use crate::text;
@@ -21,13 +21,16 @@ const GUIDE: &str = include_str!("templates/pack.md");
 #[command(after_help = "\
 Examples:
   botbout pack course.toml
-  botbout pack course.toml --to handout")]
+  botbout pack course.toml --to handout --wheel dist/*.whl")]
 pub struct Args {
     /// The tournament file
     file: PathBuf,
     /// A new folder [default: the file's name and -pack]
     #[arg(long, value_name = "FOLDER", alias = "out")]
     to: Option<PathBuf>,
+    /// Put in these wheels of Botbout, one for each kind of machine, so that students install it with pip
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    wheel: Vec<PathBuf>,
     #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
@@ -47,9 +50,30 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         files.add_under(&format!("kits/{language}"), own);
         languages.push(language);
     }
-    files.insert("README.md".into(), guide(&config, &languages).into());
+    for wheel in &args.wheel {
+        let (name, bytes) = read_wheel(wheel)?;
+        files.insert(format!("wheels/{name}"), bytes);
+    }
+    files.insert("README.md".into(), guide(&config, &languages, !args.wheel.is_empty()).into());
     let usual = || format!("{}-pack", args.file.file_stem().unwrap_or_default().display()).into();
     write(&args.to.clone().unwrap_or_else(usual), &files, args.json)
+}
+
+/// The name and the bytes of a wheel of this version.
+fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
+    let (name, version) = (path.file_name().unwrap_or_default().to_string_lossy(), crate::VERSION);
+    let refusal = || {
+        Error::input(format!("{} is not a wheel of Botbout {version}", path.display())).remedy(format!(
+            "build one with `maturin build --release --zig`, and keep its name, which begins with botbout-{version}-"
+        ))
+    };
+    if !name.starts_with(&format!("botbout-{version}-")) || !name.ends_with(".whl") {
+        return Err(refusal());
+    }
+    let bytes = std::fs::read(path).doing("read", path)?;
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(&bytes)).map_err(|_| refusal())?;
+    archive.by_name(&format!("botbout-{version}.data/scripts/botbout")).map_err(|_| refusal())?;
+    Ok((name.into(), bytes))
 }
 
 fn write(folder: &Path, files: &Files, as_json: bool) -> Result<Exit> {
@@ -65,11 +89,17 @@ fn write(folder: &Path, files: &Files, as_json: bool) -> Result<Exit> {
     .map(|()| Exit::Done)
 }
 
-fn guide(config: &Config, languages: &[String]) -> String {
+fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
     let Config { loaded, limits, stages, .. } = config;
     let bot = languages.first().map_or("my-bot".into(), |language| format!("kits/{language}"));
     let rival = loaded.kit.starter_words().take(2).last().unwrap_or_else(|| bot.clone());
     let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
+    let install = match has_wheels {
+        true => "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
+                 ```text\npip install --no-index --find-links wheels botbout\n```"
+            .into(),
+        false => format!("You need Botbout {} or later.", crate::VERSION),
+    };
     let parts = [
         ("{game}", loaded.setup.game.clone()),
         ("{limits}", format!("{}, and {} of memory", limits.time_control(), limits.memory)),
@@ -78,7 +108,7 @@ fn guide(config: &Config, languages: &[String]) -> String {
         ("{rivals}", format!(" {}", text::shell_word(&rival)).repeat(stages[0].seats - 1)),
         ("{rival}", text::shell_word(&rival)),
         ("{bot}", bot),
-        ("{version}", crate::VERSION.into()),
+        ("{install}", install),
         ("{name}", config.name.clone()),
     ];
     parts.iter().fold(GUIDE.into(), |guide, (gap, text)| guide.replace(gap, text))

@@ -4,31 +4,43 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::game_of_bot;
 use super::human::Human;
-use super::options::{self, Conditions, Launching};
+use super::options::{self, Conditions, Launching, RecordArg};
 use super::output::{self, Destination, Exit};
 use crate::error::Result;
 use crate::games::{Registry, Seat};
 use crate::practice::single::{HUMAN, ID, SingleMatch};
 use crate::record::Record;
-use crate::referee::Event;
+use crate::referee::{Event, own};
 use crate::report::turns::{self, Moment};
 use crate::text;
 use crate::units::Time;
 
 /// Play one match
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    after_help = "\
 Examples:
   botbout play battleship my_bot.py starter:hunter --watch
   botbout play battleship my_bot.py starter:champion --seed 7 --record match.json
-  botbout play battleship human starter:random")]
+  botbout play battleship human starter:random
+  botbout play --from match.json --turn 31 human starter:champion",
+    override_usage = "botbout play [OPTIONS] <GAME> <BOTS>...\n       botbout play [OPTIONS] --from <RECORD> --turn <N> <BOTS>..."
+)]
 pub struct Args {
-    /// A game's name, or the path of a pack or of a game of your own
+    /// A game's name, or the path of a pack or of a game of your own; --from needs none
     game: String,
-    /// One for each seat: a file, a folder, a ZIP, starter:NAME, or human
-    #[arg(required = true)]
+    /// One for each seat: a file, a folder, a ZIP, starter:NAME, or human. A path may be followed by @REVISION, and by
+    /// arguments
+    #[arg(required_unless_present = "from")]
     bots: Vec<String>,
+    /// Play on from a position of this match, in its game and under its limits
+    #[arg(long, value_name = "RECORD", requires = "turn", conflicts_with_all = ["seed", "rules", "tournament"])]
+    from: Option<PathBuf>,
+    /// With --from, the first turn that the bots play, as `show` numbers it
+    #[arg(long, value_name = "N", requires = "from")]
+    turn: Option<usize>,
     /// Play this very match again; any number or text [default: a random one]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
@@ -53,10 +65,23 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
-    let practice = args.conditions.practice(&venue, &args.game, true)?;
-    let (seed, seed_text) = options::seed(args.seed.as_deref())?;
+    let from = args.from.clone().map(|record| RecordArg { record, run: None }.read_warily()).transpose()?;
+    let (practice, (seed, seed_text), opening) = match (&from, args.turn) {
+        (Some((record, holder)), Some(turn)) => {
+            let (head, turns) = (&record.head, options::turn_index(record, turn)?);
+            // The first word is a bot, unless there is one too many and it names the game.
+            let is_game =
+                game_of_bot::is_built_in(&args.game, &venue.registry) || own::folder(args.game.as_ref()).is_some();
+            if !is_game || args.bots.len() != head.players.len() {
+                args.bots.insert(0, args.game.clone());
+            }
+            let practice = args.conditions.practice_of(&venue, record, holder)?;
+            (practice, (head.seed, head.seed.to_string()), Some((record, turns)))
+        }
+        _ => (args.conditions.practice(&venue, &args.game, true)?, options::seed(args.seed.as_deref())?, None),
+    };
     let destination = args.record.as_deref().map(|path| Destination {
         path,
         kind: "a record that `play` wrote",
@@ -67,7 +92,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (names, person) = (&single.names, args.bots.iter().position(|word| word == HUMAN).map(Seat));
     let mut audience = Audience { args: &args, names, person, faults: 0, ticks: 0 };
     let human = || Box::new(Human { game: practice.loaded.game.as_ref(), names }) as _;
-    let record = single.play(&args.game, seed, human, |event| audience.show(&event))?;
+    let record = single.play(seed, opening, human, |event| audience.show(&event))?;
     if let Some(destination) = destination {
         destination.write(&record.sealed_within_limit()?.0)?;
     }
@@ -76,6 +101,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         output::json(
             &json!({"game": head.setup.game, "seed": seed_text, "players": head.players, "result": head.result, "turns": record.turns.len(), "ticks": audience.ticks, "unofficial": head.unofficial, "sandbox": head.sandbox}),
         )?;
+    } else if opening.is_some() {
+        output::say(turns::result(head))?;
     } else {
         output::say(format!(
             "{}\n\nTo play it again, add --seed {}",

@@ -147,12 +147,8 @@ impl Args {
     fn dry_run(&self, config: Config, venue: &Venue) -> Result<Exit> {
         let enrolment = self.enrol(&config, venue)?;
         let plan = &enrolment.plan;
-        let named: Vec<Named> = plan
-            .bots
-            .iter()
-            .zip(&enrolment.bots)
-            .map(|(frozen, bot)| Named { name: frozen.name.clone(), bot: bot.clone() })
-            .collect();
+        let named: Vec<Named> =
+            plan.bots.iter().zip(&enrolment.bots).map(|(frozen, bot)| Named::new(&frozen.name, bot.clone())).collect();
         let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None)?;
         let progress = Progress::new("bots tried");
         progress.set_total(named.len());

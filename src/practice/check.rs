@@ -153,7 +153,7 @@ impl Check<'_> {
         let game = self.practice.loaded.game.as_ref();
         let mut opponents = self.practice.starters()?;
         if opponents.is_empty() {
-            opponents.push(Named { name: "itself".into(), bot: self.bot.bot.clone() });
+            opponents.push(Named::new("itself", self.bot.bot.clone()));
         }
         let each = self.seats * self.matches;
         let timeouts = AtomicUsize::new(0);

@@ -11,15 +11,23 @@ use crate::games::duel;
 use crate::record::Record;
 use crate::stats::elo::Tally;
 use crate::stats::sprt::{Sprt, Status, Verdict};
+use crate::text;
 
 pub struct Comparison<'a> {
-    pub practice: &'a Practice,
+    pub table: &'a Table<'a>,
     /// The new bot, then the old.
     pub bots: [&'a Named; 2],
-    pub seats: usize,
     pub seed: Seed,
     pub test: Sprt,
     pub most_pairs: usize,
+}
+
+/// Where two bots meet.
+pub struct Table<'a> {
+    pub practice: &'a Practice,
+    pub seats: usize,
+    /// The other seats of a larger table go to a starter that is neither random nor slow.
+    filler: Option<Named>,
 }
 
 /// The new bot's results so far.
@@ -32,9 +40,47 @@ pub struct Score {
     pub pentanomial: [u64; 5],
     /// Of the new bot and the old.
     pub faults: [u64; 2],
+    pub losses: Vec<Loss>,
+}
+
+/// A match that the new bot lost.
+#[derive(Debug, Clone)]
+pub struct Loss {
+    /// Its pair, and which match of that it is. Both count from 0.
+    pub at: (usize, usize),
+    pub seed: Seed,
+    /// The new bot's seat, and the old one's. In a game for one they are the same.
+    pub seats: [usize; 2],
+    pub faults: u64,
+    /// Whether it lost the pair's other match too.
+    pub is_double: bool,
+    /// How far its score was behind.
+    pub margin: f64,
+    pub turns: usize,
 }
 
 impl Score {
+    /// Up to three losses, each with the reason to watch it.
+    pub fn worth_watching(&self) -> Vec<(&Loss, String)> {
+        let mut left: Vec<&Loss> = self.losses.iter().collect();
+        left.sort_by(|a, b| b.margin.total_cmp(&a.margin).then(a.turns.cmp(&b.turns)));
+        let mut take = |reason: &dyn Fn(&Loss) -> Option<String>| {
+            let (at, why) = left.iter().enumerate().find_map(|(at, loss)| Some((at, reason(loss)?)))?;
+            Some((left.remove(at), why))
+        };
+        let faulty =
+            take(&|it| (it.faults > 0).then(|| format!("it made {}", text::count(it.faults as usize, "fault"))));
+        let double =
+            take(&|it| it.is_double.then(|| "it lost this seed from both seats, so luck is not the cause".into()));
+        let heavy = std::iter::from_fn(|| {
+            take(&|it| {
+                let behind = (it.margin > 0.0).then(|| format!(", {} behind on score", text::number(it.margin)));
+                Some(format!("it lost in {}{}", text::count(it.turns, "turn"), behind.unwrap_or_default()))
+            })
+        });
+        faulty.into_iter().chain(double).chain(heavy).take(3).collect()
+    }
+
     /// In a game for one, a pair is one comparison; otherwise it is two that are not independent.
     pub fn tally(&self) -> Tally {
         let [losses, draws, wins] = self.results;
@@ -42,57 +88,102 @@ impl Score {
     }
 }
 
-/// What the new bot took in each comparison of a pair, and each bot's faults.
-struct Pair(Vec<f64>, [u64; 2]);
+/// Two matches on one seed.
+pub struct Pair {
+    /// What the new bot took in each comparison.
+    pub taken: Vec<f64>,
+    /// Of the new bot and the old.
+    pub faults: [u64; 2],
+    pub records: [Record; 2],
+    losses: Vec<Loss>,
+}
 
 impl Comparison<'_> {
-    pub fn run(&self, progress: impl Fn(&Score, &Status)) -> Result<(Score, Status)> {
-        // The other seats of a larger table go to a starter that is neither random nor slow.
-        let filler = if self.seats > 2 { self.practice.starters()?.into_iter().take(2).next_back() } else { None };
-        let filler = filler.as_ref().unwrap_or(self.bots[1]);
+    /// Plays until there is a verdict, and tells `counted` of each pair in turn.
+    pub fn run(&self, counted: impl Fn(&Score, &Status, &Pair) -> Result<()>) -> Result<(Score, Status)> {
         let mut score = Score::default();
         loop {
             let batch = score.pairs..(score.pairs + 2 * rayon::current_num_threads()).min(self.most_pairs);
             let pairs = batch
                 .into_par_iter()
                 .with_max_len(1)
-                .map(|index| self.play(index, filler))
+                .map(|index| self.table.play(self.bots, self.seed, index))
                 .collect::<Result<Vec<_>>>()?;
             // Counted in order and one at a time, so that the verdict does not depend on the number of cores.
-            for Pair(taken, faults) in pairs {
+            for pair in pairs {
                 score.pairs += 1;
-                taken.iter().for_each(|taken| score.results[(2.0 * taken) as usize] += 1);
-                if let [first, second] = taken[..] {
+                pair.taken.iter().for_each(|taken| score.results[(2.0 * taken) as usize] += 1);
+                if let [first, second] = pair.taken[..] {
                     score.pentanomial[(2.0 * (first + second)) as usize] += 1;
                 }
-                score.faults = [0, 1].map(|bot| score.faults[bot] + faults[bot]);
+                score.faults = [0, 1].map(|bot| score.faults[bot] + pair.faults[bot]);
+                score.losses.extend(pair.losses.iter().cloned());
                 let status = self.test.status(score.tally());
-                progress(&score, &status);
+                counted(&score, &status, &pair)?;
                 if status.verdict != Verdict::Undecided || score.pairs >= self.most_pairs {
                     return Ok((score, status));
                 }
             }
         }
     }
+}
 
-    fn play(&self, index: usize, filler: &Named) -> Result<Pair> {
-        let seed = self.seed.nth(index as u64);
-        let faults = |record: &Record, seat: usize| record.head.players[seat].usage.fault_count();
-        if self.seats == 1 {
-            let [new, old] = self.bots.map(|bot| self.practice.play(seed, &[bot], |_| Ok(())));
-            let (new, old) = (new?, old?);
-            return Ok(Pair(vec![solo_duel(&new, &old)], [faults(&new, 0), faults(&old, 0)]));
-        }
+impl<'a> Table<'a> {
+    /// A table of the size that was `asked` for, or else of the usual one.
+    pub fn new(practice: &'a Practice, asked: Option<usize>) -> Result<Self> {
+        let seats = practice.seats(asked)?;
+        let filler = if seats > 2 { practice.starters()?.into_iter().take(2).next_back() } else { None };
+        Ok(Self { practice, seats, filler })
+    }
+
+    /// A hash of the game, the limits, the table's size, and `more`.
+    pub fn fingerprint(&self, more: &impl serde::Serialize) -> String {
+        let Practice { loaded, pool, .. } = self.practice;
+        let all = (&loaded.setup, loaded.own_game(), &pool.limits, self.seats, more);
+        blake3::hash(&crate::json::compact(&all)).to_string()
+    }
+
+    /// Who sits where, if `bots` have the `seats` given.
+    pub fn seated<'b>(&'b self, bots: [&'b Named; 2], [new, old]: [usize; 2]) -> Vec<&'b Named> {
+        let mut seats = vec![self.filler.as_ref().unwrap_or(bots[1]); self.seats];
+        [seats[old], seats[new]] = [bots[1], bots[0]];
+        seats
+    }
+
+    /// Plays pair number `index` of the series that `seed` gives.
+    pub fn play(&self, bots: [&Named; 2], seed: Seed, index: usize) -> Result<Pair> {
+        let (seed, is_solo) = (seed.nth(index as u64), self.seats == 1);
         let (first, second) = (index % self.seats, (index + 1) % self.seats);
-        let mut pair = Pair(Vec::new(), [0; 2]);
-        for [new, old] in [[first, second], [second, first]] {
-            let mut seats = vec![filler; self.seats];
-            [seats[new], seats[old]] = self.bots;
-            let record = self.practice.play(seed, &seats, |_| Ok(()))?;
-            pair.0.push(duel(record.outcome().places[new], record.outcome().places[old]));
-            pair.1 = [pair.1[0] + faults(&record, new), pair.1[1] + faults(&record, old)];
-        }
-        Ok(pair)
+        let seatings = [[first, second], [second, first]];
+        let play = |seats: Vec<&Named>| self.practice.play(seed, &seats, |_| Ok(()));
+        let second_match = if is_solo { vec![bots[1]] } else { self.seated(bots, seatings[1]) };
+        let records = [play(self.seated(bots, seatings[0]))?, play(second_match)?];
+        // For each comparison, the match and the seat of the new bot, and those of the old.
+        let sides = match is_solo {
+            true => vec![[(&records[0], 0), (&records[1], 0)]],
+            false => records.iter().zip(seatings).map(|(record, seats)| seats.map(|seat| (record, seat))).collect(),
+        };
+        let faults_of = |(record, seat): (&Record, usize)| record.head.players[seat].usage.fault_count();
+        let score_of = |(record, seat): (&Record, usize)| record.outcome().scores[seat].0;
+        let taken: Vec<f64> = sides
+            .iter()
+            .map(|&[(own, new), (other, old)]| match is_solo {
+                true => solo_duel(own, other),
+                false => duel(own.outcome().places[new], other.outcome().places[old]),
+            })
+            .collect();
+        let lost = sides.iter().enumerate().filter(|(which, _)| taken[*which] == 0.0);
+        let losses = lost.map(|(which, &[new, old])| Loss {
+            at: (index, which),
+            seed,
+            seats: [new.1, old.1],
+            faults: faults_of(new),
+            is_double: taken == [0.0; 2],
+            margin: score_of(old) - score_of(new),
+            turns: new.0.turns.len(),
+        });
+        let (losses, faults) = (losses.collect(), [0, 1].map(|bot| sides.iter().map(|it| faults_of(it[bot])).sum()));
+        Ok(Pair { taken, faults, records, losses })
     }
 }
 

@@ -9,10 +9,12 @@ pub mod holder;
 pub mod pack;
 pub mod rerun;
 pub mod single;
+pub mod tune;
 
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::bot::{Bot, BotRunner, Entry, Intake};
+use crate::bot::{Bot, BotRunner, Entry, Intake, STARTER_PREFIX, Typed};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
@@ -28,6 +30,8 @@ pub struct Practice {
     has_changed_limits: bool,
     /// The size of the tournament's tables, or else the game's usual one.
     pub usual_seats: usize,
+    /// Where an own game can be found again.
+    pub game_source: Option<String>,
 }
 
 /// A bot that has been taken in.
@@ -35,6 +39,18 @@ pub struct Practice {
 pub struct Named {
     pub name: String,
     pub bot: Bot,
+    /// A word by which it can be found again from any folder.
+    pub source: Option<String>,
+}
+
+impl Named {
+    pub fn new(name: &str, bot: Bot) -> Self {
+        Self { name: name.into(), bot, source: None }
+    }
+}
+
+pub fn absolute(path: &Path) -> Option<String> {
+    std::path::absolute(path).ok().map(|path| path.display().to_string())
 }
 
 impl Practice {
@@ -42,17 +58,38 @@ impl Practice {
     pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Result<Self> {
         let limits = Limits { move_time: move_time.unwrap_or(limits.move_time), ..limits };
         let (pool, usual_seats) = (SandboxPool::new(runner, limits, &loaded)?, loaded.usual_seats());
-        Ok(Self { pool, loaded, has_changed_limits: move_time.is_some(), usual_seats })
+        Ok(Self { pool, loaded, has_changed_limits: move_time.is_some(), usual_seats, game_source: None })
     }
 
     /// The bot that a word of the command line names.
     pub fn entry(&self, word: &str) -> Result<Entry> {
-        Entry::parse(word, "".as_ref(), &self.loaded.kit)
+        self.locate(word).map(|(entry, _)| entry)
+    }
+
+    /// That bot, and [`Named::source`].
+    fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
+        if let Some(typed) = Typed::read(word) {
+            return typed.entry(&self.pool.runner.launcher).map(|(entry, source)| (entry, Some(source)));
+        }
+        let entry = Entry::parse(word, "".as_ref(), &self.loaded.kit)?;
+        let source =
+            if word.starts_with(STARTER_PREFIX) { Some(word.into()) } else { entry.source.path().and_then(absolute) };
+        Ok((entry, source))
+    }
+
+    /// Takes in the bots that `words` name, once it is known that each names one.
+    pub fn take_all<'a>(&self, words: impl IntoIterator<Item = &'a String>) -> Result<Vec<Named>> {
+        let located = words.into_iter().map(|word| self.locate(word)).collect::<Result<Vec<_>>>()?;
+        let take = |(entry, source): (Entry, _)| {
+            let named = self.take(&entry).map_err(|error| error.about(&format!("{} cannot play", entry.name)))?;
+            Ok(Named { source, ..named })
+        };
+        located.into_iter().map(take).collect()
     }
 
     pub fn take(&self, entry: &Entry) -> Result<Named> {
         let bot = Intake { runner: &self.pool.runner, kit: &self.loaded.kit }.take(&entry.source)?;
-        Ok(Named { name: entry.name.clone(), bot })
+        Ok(Named::new(&entry.name, bot))
     }
 
     /// The game's starter bots, weakest first.
@@ -60,7 +97,10 @@ impl Practice {
         self.loaded
             .kit
             .starter_words()
-            .map(|word| self.take(&self.entry(&word)?).map_err(|error| error.about(&word)))
+            .map(|word| {
+                let named = self.take(&self.entry(&word)?).map_err(|error| error.about(&word))?;
+                Ok(Named { source: Some(word), ..named })
+            })
             .collect()
     }
 
@@ -72,6 +112,18 @@ impl Practice {
 
     pub fn play(&self, seed: Seed, seats: &[&Named], listen: impl FnMut(Event<'_>) -> Result<()>) -> Result<Record> {
         let mut seated = seats.iter().map(|it| self.pool.seat(&it.name, &it.bot)).collect::<Result<Vec<_>>>()?;
-        self.pool.match_to_play("practice".into(), &self.loaded, seed).play(&mut seated, listen)
+        let record = self.pool.match_to_play("practice".into(), &self.loaded, seed).play(&mut seated, listen)?;
+        Ok(self.with_sources(record, seats.iter().map(|&it| Some(it))))
+    }
+
+    /// A record that says where its game and bots are, so that `rerun` can use it on its own. None is a person.
+    fn with_sources<'a>(&self, mut record: Record, seats: impl Iterator<Item = Option<&'a Named>>) -> Record {
+        let head = &mut record.head;
+        for (player, named) in head.players.iter_mut().zip(seats) {
+            head.unofficial |= self.has_changed_limits || named.is_none();
+            player.source = named.and_then(|it| it.source.clone());
+        }
+        head.own_game.iter_mut().for_each(|game| game.source.clone_from(&self.game_source));
+        record
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::holder::Holder;
 use super::{Named, Practice};
-use crate::bot::{Bot, Entry, Files, Language};
+use crate::bot::{Bot, Files, Language};
 use crate::error::{Error, Result};
 use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, Turn};
 use crate::referee::{Question, SeatedBot, Venue, read_answer, take_turn};
@@ -90,7 +90,7 @@ impl<'a> Rerun<'a> {
             rerun
                 .notes
                 .extend((bot.hash != player.hash).then(|| format!("{} has changed since the match", player.name)));
-            rerun.bots.push(Named { name: player.name.clone(), bot });
+            rerun.bots.push(Named::new(&player.name, bot));
         }
         let runner = &rerun.practice.pool.runner;
         let start = |warm: bool| if warm { "warm" } else { "cold" }.to_owned();
@@ -129,7 +129,7 @@ impl<'a> Rerun<'a> {
             false => Error::input("this record is not in its run folder, where its bots are frozen")
                 .remedy("name that folder with --run, or ask for the file that `botbout bundle --with-bots` writes"),
         })?;
-        let entry = Entry::parse(source, Path::new(""), &self.practice.loaded.kit)?;
+        let entry = self.practice.entry(source)?;
         if entry.is_foreign() {
             venue.require_isolation()?;
         }
@@ -144,9 +144,9 @@ impl<'a> Rerun<'a> {
     pub fn compare_all(&self, progress: impl Fn()) -> Result<Vec<Difference>> {
         let game = self.practice.loaded.game.as_ref();
         let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
-        let mut differences = Vec::new();
+        let (mut differences, given) = (Vec::new(), self.record.turns_taken_over());
         for (index, turn) in self.record.turns.iter().enumerate() {
-            if let Some(question) = Question::next(&in_play, game)?.filter(|_| !turn.absent) {
+            if let Some(question) = Question::next(&in_play, game)?.filter(|_| !turn.absent && index >= given) {
                 let due = question.due;
                 let now = self.judge(index, &in_play, &question, &seated[due.seat.0].launch(&question)?)?;
                 if !now.is_identical(&Answer::of(turn)) {
@@ -177,10 +177,16 @@ impl<'a> Rerun<'a> {
     pub fn repeat_turn(&self, index: usize, times: usize) -> Result<(Time, Vec<Answer>)> {
         let game = self.practice.loaded.game.as_ref();
         self.record.in_play_after(game, index + 1)?;
-        let (seat, earlier) = (self.record.turns[index].seat, &self.record.turns[..index]);
+        let given = self.record.turns_taken_over();
+        if index < given {
+            return Err(Error::input(format!("turn {} was taken over from another match", index + 1))
+                .remedy(format!("rerun it from that match's record, or choose a turn after {given}")));
+        }
+        let (seat, earlier) = (self.record.turns[index].seat, &self.record.turns[given..index]);
         let once = |_| {
-            let Named { name, bot } = &self.bots[seat.0];
-            let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.practice.pool.seat(name, bot)?);
+            let Named { name, bot, .. } = &self.bots[seat.0];
+            let (mut in_play, mut seated) =
+                (self.record.in_play_after(game, given)?, self.practice.pool.seat(name, bot)?);
             seated.catch_up(seat, earlier, &mut in_play, game)?;
             let question = Question::next(&in_play, game)?.expect("this turn has been replayed");
             self.judge(index, &in_play, &question, &seated.launch(&question)?)

@@ -4,12 +4,13 @@
 
 use serde_json::Value;
 
-use super::FaultKind;
+use super::{FaultKind, Leg};
 use crate::chance::Seed;
 use crate::clocks::Clocks;
 use crate::error::{Error, Result};
 use crate::games::{Due, Extended, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
 use crate::limits::{LaunchPer, Limits};
+use crate::units::Time;
 
 pub struct MatchInPlay {
     position: Box<dyn Match>,
@@ -24,6 +25,8 @@ pub struct MatchInPlay {
     max_faults: usize,
     /// The seats that have forfeited, in that order.
     forfeits: Vec<Seat>,
+    /// After which turns other players take over, how they are launched, and their time for a turn. The next is last.
+    handovers: Vec<(usize, Vec<LaunchPer>, Time)>,
 }
 
 impl MatchInPlay {
@@ -54,6 +57,29 @@ impl MatchInPlay {
         Ok(Self::from(game.start(launches.len(), Self::rules_seed(seed))?, launches, seed, limits))
     }
 
+    /// Starts a match whose `earlier` turns are those of other players.
+    pub fn start_after(
+        game: &dyn Game,
+        earlier: &[Leg],
+        launches: &[LaunchPer],
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let Some(first) = earlier.first() else { return Self::start_among(game, launches, seed, limits) };
+        if earlier.iter().any(|leg| leg.launches.len() != launches.len()) {
+            let seats = crate::text::count(first.launches.len(), "seat");
+            return Err(Error::input(format!("the match that is played on has {seats}, not {}", launches.len()))
+                .remedy("name one bot for each seat"));
+        }
+        let later = earlier[1..].iter().map(|leg| (leg.launches.clone(), leg.move_time));
+        let later = later.chain([(launches.to_vec(), limits.move_time)]);
+        let mut handovers: Vec<_> =
+            earlier.iter().zip(later).map(|(leg, (how, time))| (leg.until, how, time)).collect();
+        handovers.reverse();
+        let limits = Limits { move_time: first.move_time, ..limits.clone() };
+        Ok(Self { handovers, ..Self::start_among(game, &first.launches, seed, &limits)? })
+    }
+
     /// The seed that the rules get in a match of this seed.
     pub fn rules_seed(seed: Seed) -> Seed {
         seed.derive("rules")
@@ -73,6 +99,7 @@ impl MatchInPlay {
             faults: vec![0; launches.len()],
             max_faults: limits.max_faults.unwrap_or(usize::MAX),
             forfeits: Vec::new(),
+            handovers: Vec::new(),
         }
     }
 
@@ -159,6 +186,11 @@ impl MatchInPlay {
     fn end_turn(&mut self, clocks: Clocks) {
         self.clocks = clocks;
         self.turns += 1;
+        if let Some((_, launches, move_time)) = self.handovers.pop_if(|(after, ..)| *after == self.turns) {
+            self.clocks.hand_over(&launches, move_time);
+            self.faults.fill(0);
+            self.forfeits.clear();
+        }
         self.ticks += usize::from(!self.is_mid_tick());
     }
 

@@ -3,6 +3,7 @@
 mod fault;
 mod file;
 mod in_play;
+mod leg;
 mod replay;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use serde_json::Value;
 pub use fault::{Evidence, Fault, FaultKind};
 pub use file::{Checksum, FORMAT, read_head};
 pub use in_play::MatchInPlay;
+pub use leg::Leg;
 pub use replay::Discrepancy;
 
 use crate::chance::Seed;
@@ -54,9 +56,12 @@ pub struct Head {
     pub sandbox: Level,
     /// Whether Python bots forked from a warm interpreter.
     pub warm: bool,
-    /// Whether a limit was lifted or a person played.
+    /// Whether a limit was lifted, a person played, or it was played on from another match.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unofficial: bool,
+    /// The turns that were taken over from other matches, if it was played on from one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Leg>,
     pub botbout: String,
     pub host: String,
     pub platform: String,

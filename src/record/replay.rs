@@ -53,8 +53,8 @@ impl MatchInPlay {
 impl Record {
     /// The match after its first `turns` turns.
     pub(crate) fn in_play_after(&self, game: &dyn Game, turns: usize) -> Result<MatchInPlay> {
-        let launches: Vec<_> = self.head.players.iter().map(|player| player.launch).collect();
-        let mut in_play = MatchInPlay::start_among(game, &launches, self.head.seed, &self.head.limits)?;
+        let head = &self.head;
+        let mut in_play = MatchInPlay::start_after(game, &head.earlier, &self.launches(), head.seed, &head.limits)?;
         self.turns
             .iter()
             .take(turns)
@@ -99,12 +99,9 @@ impl Record {
                 [&self.head.result, &outcome].map(|it| String::from_utf8_lossy(&crate::json::compact(it)).into_owned());
             return wrong(format!("the result is given as {stored}, but the moves lead to {real}"));
         }
-        let miscounted = self
-            .head
-            .players
-            .iter()
-            .enumerate()
-            .find(|(seat, it)| it.usage != Usage::of(Seat(*seat), &self.turns, &self.head.limits));
+        let miscounted = self.head.players.iter().enumerate().find(|(seat, it)| {
+            it.usage != Usage::of(Seat(*seat), &self.turns[self.turns_taken_over()..], &self.head.limits)
+        });
         miscounted.map_or(Ok(Ok(())), |(_, player)| {
             wrong(format!("the faults or times given for {} are not those of its turns", player.name))
         })

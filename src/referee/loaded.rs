@@ -61,6 +61,9 @@ impl LoadedGame {
             Error::input(format!("this match is of an organiser's own game, `{}`, {why}", setup.game))
                 .remedy("name its run with --run, or ask whoever has that for the file that `botbout bundle` writes")
         };
+        // A match that was played on from one of a run names that run's frozen copy.
+        let in_run = wanted.source.as_deref().filter(|_| source.is_none());
+        let frozen = frozen.or_else(|| Files::of_frozen_with(in_run?.as_ref(), &wanted.hash).ok());
         let (program, runner) = match (frozen, source) {
             (Some(files), _) => runner().and_then(|runner| Ok((Bot::of_files(&files, &runner.launcher)?, runner)))?,
             (None, Some(folder)) => runner().and_then(|runner| Ok((own::freeze(&folder, &runner)?, runner)))?,

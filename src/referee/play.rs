@@ -7,7 +7,7 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
-use crate::record::{self, FaultKind, Head, MatchInPlay, Player, Record, Turn, Usage};
+use crate::record::{self, Discrepancy, FaultKind, Head, MatchInPlay, Player, Record, Turn, Usage};
 use crate::sandbox::{Launch, Level, Rlimits, TRIES};
 use crate::text;
 
@@ -58,6 +58,8 @@ pub struct MatchToPlay<'a> {
     pub limits: &'a Limits,
     pub sandbox: Level,
     pub warm: bool,
+    /// A match on the same seed, and how many of its turns stand before the contestants take over.
+    pub opening: Option<(&'a Record, usize)>,
 }
 
 impl MatchToPlay<'_> {
@@ -89,8 +91,13 @@ impl MatchToPlay<'_> {
         let (game, started) = (self.loaded.game.as_ref(), now());
         let mut players: Vec<Player> = contestants.iter().map(Contestant::player).collect();
         let launches: Vec<_> = players.iter().map(|player| player.launch).collect();
-        let mut in_play = MatchInPlay::start_among(game, &launches, self.seed, self.limits)?;
-        let (mut turns, mut faults) = (Vec::new(), vec![0; players.len()]);
+        let (earlier, mut turns) = self
+            .opening
+            .map(|(record, turns)| (record.legs_until(turns), record.turns[..turns].to_vec()))
+            .unwrap_or_default();
+        let mut in_play = MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits)?;
+        turns.iter().try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
+        let (given, mut faults) = (turns.len(), vec![0; players.len()]);
         let mut stderr_kept = vec![0; players.len()];
         while let Some(due) = in_play.due()? {
             let (seat, tick, was_mid_tick) = (due.seat, in_play.tick(), in_play.is_mid_tick());
@@ -113,7 +120,7 @@ impl MatchToPlay<'_> {
                     },
                 }
             };
-            if turns.is_empty() {
+            if turns.len() == given {
                 turn.retries.splice(..0, failures.iter().cloned());
             }
             let peak = &mut players[seat.0].peak_memory;
@@ -131,7 +138,7 @@ impl MatchToPlay<'_> {
             turns.push(turn);
         }
         for (seat, player) in players.iter_mut().enumerate() {
-            player.usage = Usage::of(Seat(seat), &turns, self.limits);
+            player.usage = Usage::of(Seat(seat), &turns[given..], self.limits);
         }
         let head = Head {
             format: record::FORMAT,
@@ -145,7 +152,8 @@ impl MatchToPlay<'_> {
             rlimits: Some(Rlimits::under(self.limits)),
             sandbox: self.sandbox,
             warm: self.warm,
-            unofficial: false,
+            unofficial: given > 0,
+            earlier,
             botbout: crate::VERSION.into(),
             host: crate::sandbox::machine::host_name(),
             platform: crate::sandbox::machine::platform(),

@@ -25,8 +25,6 @@ pub struct SandboxPool {
     pub limits: Limits,
     is_text: bool,
     simulator: Option<Offer>,
-    /// More for the environment of every bot.
-    pub env: Vec<(String, String)>,
     /// By their bot's hash, least recently used first.
     idle: Mutex<VecDeque<(String, Sandbox)>>,
     most_idle: usize,
@@ -45,8 +43,7 @@ impl SandboxPool {
         let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(0, |(soft, _)| soft);
         let most_idle = MOST_IDLE.min(descriptors / 8) as usize;
         let simulator = if limits.simulator == Some(false) { None } else { Offer::new(loaded, &runner)? };
-        let (env, idle) = Default::default();
-        Ok(Self { runner, limits, is_text: loaded.is_text, simulator, env, idle, most_idle })
+        Ok(Self { runner, limits, is_text: loaded.is_text, simulator, idle: Mutex::default(), most_idle })
     }
 
     pub fn seat<'a>(&'a self, name: &str, bot: &'a Bot) -> Result<SeatedBot<'a>> {
@@ -68,7 +65,6 @@ impl SandboxPool {
                 let limits = Limits { launch: Some(launch), ..self.limits.clone() };
                 let talks = self.is_text || launch == LaunchPer::Match;
                 let mut program = Program { talks, ..self.runner.program(bot, &limits)? };
-                program.env.extend(self.env.iter().cloned());
                 self.simulator.iter().for_each(|offer| offer.grant(&mut program));
                 Sandbox::new(&self.runner.launcher, program, limits)
             }
@@ -86,7 +82,13 @@ impl SandboxPool {
             limits: &self.limits,
             sandbox: self.runner.launcher.level(),
             warm: self.runner.warm,
+            opening: None,
         }
+    }
+
+    /// Ends the sandboxes of a bot that will not play again.
+    pub fn forget(&self, bot: &Bot) {
+        self.idle().retain(|(hash, _)| *hash != bot.hash);
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(String, Sandbox)>> {

@@ -41,6 +41,7 @@ fn play_game(
         (0..seats).map(|seat| Scripted(starter, if seat == 0 { first_seat } else { |_, chosen| chosen })).collect();
     let match_to_play = MatchToPlay {
         id: "test".into(),
+        opening: None,
         loaded: &loaded,
         seed: Seed::from_text("7"),
         limits,

@@ -100,6 +100,10 @@ pub fn result(head: &Head) -> String {
         seats(),
         |(_, it)| Cell::text(faults(it)),
     );
-    let unofficial = if head.unofficial { " (unofficial: a limit was changed, or a person played)" } else { "" };
+    let unofficial = match head.earlier.last() {
+        Some(leg) => format!(" (unofficial: played on from turn {} of another match)", leg.until.saturating_add(1)),
+        None if head.unofficial => " (unofficial: a limit was changed, or a person played)".into(),
+        None => String::new(),
+    };
     format!("{verdict}{unofficial}\n\n{}", table.render(Style::Terminal))
 }

@@ -184,7 +184,7 @@ impl Chooser<'_> {
     /// The bot, unless it faults in its first turns.
     fn try_out(&self, runner: &Arc<BotRunner>, entry: &Entry, bot: Bot) -> Result<Bot> {
         let Config { loaded, limits, stages, .. } = self.config;
-        let (named, phases) = (Named { name: entry.name.clone(), bot }, Vec::from_iter(0..loaded.game.phases().len()));
+        let (named, phases) = (Named::new(&entry.name, bot), Vec::from_iter(0..loaded.game.phases().len()));
         if entry.name.starts_with(STARTER_PREFIX) || !entry.is_foreign() {
             return Ok(named.bot);
         }

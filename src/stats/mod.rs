@@ -5,3 +5,4 @@ pub mod equilibrium;
 pub mod field;
 pub mod ratings;
 pub mod sprt;
+pub mod spsa;

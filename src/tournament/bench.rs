@@ -85,6 +85,7 @@ impl Workers for InProcess {
                 limits: &run.plan.settings.limits,
                 sandbox: run.plan.sandbox,
                 warm: true,
+                opening: None,
             };
             let record = match_to_play.play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| Ok(()))?;
             run.publish(&run.record_path(job.id), &record.to_json()).map(|_| record.turns.len())

@@ -68,11 +68,23 @@ fn win_rates(survey: &Survey) -> String {
     let mut lines = vec![row("Random play", headings.into_iter().map(String::from).collect())];
     for tally in &survey.levels {
         let mean = |total: usize| total as f64 / tally.matches as f64;
-        let shares = tally.wins.iter().chain([&tally.no_winner, &tally.unfinished]);
+        let no_winner =
+            if survey.seats == 1 { tally.no_winner - tally.unfinished.min(tally.no_winner) } else { tally.no_winner };
+        let shares = tally.wins.iter().chain([&no_winner, &tally.unfinished]);
         let mut cells = vec![tally.matches.to_string()];
         cells.extend(shares.map(|&count| format!("{:.0}%", 100.0 * mean(count))));
         cells.push(format!("{:.0}", mean(tally.ticks)));
         lines.push(row(&short(&tally.level), cells));
+    }
+    if survey.levels.iter().any(|tally| tally.unfinished > 0) {
+        let then = if survey.seats == 1 {
+            "It counts as not won"
+        } else {
+            "The scores then decide it, so it is among the wins or draws too"
+        };
+        lines.push(format!(
+            "\nAn unfinished match ran out of ticks before any rule of the TerminationSet ended it. {then}."
+        ));
     }
     lines.join("\n")
 }

@@ -2,11 +2,19 @@
 
 use crate::bot::Files;
 
-macro_rules! cores {
+macro_rules! kit_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../starter-bots/", $name)))),*] };
 }
 const CORES: [(&str, &str); 5] =
-    cores!("botbout_core.py", "botbout_core.h", "botbout_core.js", "botbout_core.rs", "BotboutCore.java");
+    kit_files!("botbout_core.py", "botbout_core.h", "botbout_core.js", "botbout_core.rs", "BotboutCore.java");
+/// Each goes with the core in the same place above.
+const SIMULATORS: [(&str, &str); 5] = kit_files!(
+    "botbout_simulator.py",
+    "botbout_simulator.h",
+    "botbout_simulator.js",
+    "botbout_simulator.rs",
+    "BotboutSimulator.java"
+);
 const RULES_KIT: [(&str, &str); 1] = [("botbout_rules.py", include_str!("../../../games/botbout_rules.py"))];
 
 /// What the rules program among a game's `files` lacks.
@@ -16,7 +24,12 @@ pub fn for_rules(files: &Files) -> Files {
 
 /// What the game's kit lacks.
 pub fn for_bots(files: &Files) -> Files {
-    lacking(files, &CORES)
+    let cores = lacking(files, &CORES);
+    let is_lacking = |name: &str| files.paths().all(|path| path.rsplit('/').next() != Some(name));
+    let simulators =
+        CORES.iter().zip(SIMULATORS).filter(|((core, _), (name, _))| cores.get(core).is_some() && is_lacking(name));
+    let simulators: Files = simulators.map(|(_, (name, text))| (name.into(), text.into())).collect();
+    cores.into_iter().chain(simulators).collect()
 }
 
 fn lacking(files: &Files, ours: &[(&str, &str)]) -> Files {

@@ -5,3 +5,6 @@ mod session;
 
 pub use offer::{Offer, SIMULATOR_COMMAND, open_offered};
 pub use session::Session;
+
+#[cfg(test)]
+mod tests;

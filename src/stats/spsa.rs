@@ -1,0 +1,102 @@
+//! Simultaneous perturbation stochastic approximation (Spall, 1992), as chess engines are tuned with it.
+//!
+//! Each trial moves every number up or down at random, and plays that against its mirror image. The numbers then take
+//! a small step towards the winner. Each is scaled to lie between 0 and 1.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chance::Rng;
+
+/// How far a trial first strays, as a share of each range.
+const REACH: f64 = 0.2;
+/// A first step is this, over the root of the number of trials, so that chance alone drifts equally far in any run.
+const STRIDE: f64 = 0.6;
+/// Spall's rates at which the reach and the steps shrink.
+const DECAYS: [f64; 2] = [0.101, 0.602];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Spsa {
+    /// How many trials it has learnt from.
+    pub trials: usize,
+    /// The start, and the point after each batch.
+    path: Vec<Vec<f64>>,
+}
+
+/// Two points to play against each other.
+pub struct Trial {
+    pub points: [Vec<f64>; 2],
+    signs: Vec<f64>,
+}
+
+impl Spsa {
+    pub fn new(start: Vec<f64>) -> Self {
+        Self { trials: 0, path: vec![start] }
+    }
+
+    /// Whether it can be one of so many numbers. One that was read from a file may not.
+    pub fn is_of(&self, numbers: usize) -> bool {
+        !self.path.is_empty() && self.path.iter().all(|point| point.len() == numbers)
+    }
+
+    fn point(&self) -> &[f64] {
+        &self.path[self.path.len() - 1]
+    }
+
+    fn shrunk(&self, planned: usize) -> [f64; 2] {
+        DECAYS.map(|decay| (1.0 + 10.0 * self.trials as f64 / planned as f64).powf(-decay))
+    }
+
+    /// A trial around the present point, in a run of `planned` trials. It strays at least as far as `least` says.
+    pub fn trial(&self, planned: usize, least: &[f64], rng: &mut Rng) -> Trial {
+        let signs: Vec<f64> = least.iter().map(|_| [-1.0, 1.0][rng.below(2)]).collect();
+        let reach = REACH * self.shrunk(planned)[0];
+        let moved = |side: f64| {
+            let each = self.point().iter().zip(&signs).zip(least);
+            each.map(|((at, sign), least)| (at + side * sign * reach.max(*least)).clamp(0.0, 1.0)).collect()
+        };
+        Trial { points: [moved(1.0), moved(-1.0)], signs }
+    }
+
+    /// Learns from trials, each with the share of the points that its first point took.
+    pub fn learn(&mut self, planned: usize, results: &[(Trial, f64)]) {
+        let step = STRIDE / (planned as f64).sqrt() * self.shrunk(planned)[1];
+        let pull =
+            |index: usize| results.iter().map(|(trial, share)| (2.0 * share - 1.0) * trial.signs[index]).sum::<f64>();
+        let next = self.point().iter().enumerate().map(|(index, at)| (at + step * pull(index)).clamp(0.0, 1.0));
+        self.path.push(next.collect());
+        self.trials += results.len();
+    }
+
+    /// The mean of the later half of its path, which is steadier than the last point.
+    pub fn best(&self) -> Vec<f64> {
+        let later = &self.path[self.path.len() / 2..];
+        (0..self.point().len())
+            .map(|index| later.iter().map(|it| it[index]).sum::<f64>() / later.len() as f64)
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chance::Seed;
+
+    #[test]
+    fn it_finds_the_optimum_of_four_numbers_from_noisy_wins_and_losses() {
+        let (optimum, planned) = ([0.8, 0.3, 0.5, 0.1], 4000);
+        let elo = |point: &[f64]| -800.0 * point.iter().zip(optimum).map(|(at, best)| (at - best).powi(2)).sum::<f64>();
+        for seed in 0..10 {
+            let (mut rng, mut spsa) = (Seed::from_text("spsa").nth(seed).rng(), Spsa::new(vec![0.2, 0.9, 0.5, 0.6]));
+            while spsa.trials < planned {
+                let results = [(); 8].map(|()| {
+                    let trial = spsa.trial(planned, &[0.0; 4], &mut rng);
+                    let chance = 1.0 / (1.0 + 10f64.powf((elo(&trial.points[1]) - elo(&trial.points[0])) / 400.0));
+                    (trial, (0..2).filter(|_| rng.fraction() < chance).count() as f64 / 2.0)
+                });
+                spsa.learn(planned, &results);
+            }
+            // It starts 776 Elo below the optimum.
+            assert!(elo(&spsa.best()) > -15.0, "seed {seed}: {:?}", spsa.best());
+        }
+    }
+}
