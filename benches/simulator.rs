@@ -74,7 +74,7 @@ fn strength(targets: &mut Targets) {
         let share = 100.0 * result["score"].as_f64().unwrap_or_default();
         (share, format!("{share:.1}% in {} pairs, {} faults", result["pairs"], result["faults"][0]))
     };
-    let (duel, figure) = share("tactics --rule ruleset=duel");
+    let (duel, figure) = share("tactics --rule scenario=duel");
     targets.hold("tactics' duel", figure, "65%", duel >= 65.0);
     let duels = DUELS.map(share);
     DUELS.iter().zip(&duels).for_each(|(game, (_, figure))| println!("{game:<58} {figure}"));

@@ -1,12 +1,15 @@
 //! A bot as a student may type it: `PATH`, then perhaps `@REVISION`, then perhaps arguments.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
 
 use super::{Entry, STARTER_PREFIX, Source, spelt_path};
 use crate::error::{Error, Result};
 use crate::sandbox::Launcher;
 use crate::text;
+
+const GIT_TIME: Duration = Duration::from_secs(60);
 
 /// A word that says more than a path.
 pub struct Typed<'a> {
@@ -62,7 +65,7 @@ fn checkout(path: &Path, revision: &str, launcher: &Launcher) -> Result<(PathBuf
     let git = |prepare: &dyn Fn(&mut Command) -> &mut Command| {
         let mut command = Command::new("git");
         command.current_dir(folder).env("GIT_ALLOW_PROTOCOL", "").env("GIT_LITERAL_PATHSPECS", "1");
-        let output = prepare(command.stdin(Stdio::null())).output().map_err(|error| {
+        let output = crate::command::output(prepare(&mut command), GIT_TIME).map_err(|error| {
             Error::host(format!("cannot run git: {}", text::os_error(&error)))
                 .remedy("install it, or name a copy of the bot")
         })?;

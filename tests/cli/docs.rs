@@ -18,8 +18,14 @@ fn the_organisers_guide_and_then_the_judges_run_as_written() {
 
 #[test]
 fn the_students_guide_runs_as_written() {
-    needs!("python3");
-    Place::new().shell(&commands("docs/student.md")).exits(0).says(&["No fault", "is better than"]);
+    needs!("python3", "git");
+    Place::new().shell(&commands("docs/student.md")).exits(0).says(&[
+        "No fault",
+        "is better than",
+        "played on",
+        "Tuned",
+    ]);
+    Place::new().shell(&commands("docs/simulator.md")).exits(0).says(&["\"finished\":100"]);
 }
 
 #[test]

@@ -150,10 +150,12 @@ fn it_knows_nothing_of_the_true_match() {
         "peek.py",
         r#"
 import hashlib, json, sys
-from botbout_core import play
+from botbout_core import param, play
 from botbout_simulator import load
 def choose(state):
     root = load(state, 1)
+    if root.phase == "placement":
+        root = load(state, param("FLEET", 0))
     seen, answers = (hashlib.md5(json.dumps(it).encode()).hexdigest() for it in (state, root.playouts(3)))
     print(root.phase, seen, answers, file=sys.stderr)
     return root.random_moves()[0]
@@ -162,7 +164,7 @@ play(choose)
     );
     let first_shot = |seed: u8| {
         place.ok(&format!(
-            "play battleship peek.py starter:random --launch match --seed {seed} --move-time 20s --record {seed}.json"
+            "play battleship peek.py 'peek.py FLEET={seed}' --launch match --seed 1 --move-time 20s --record {seed}.json"
         ));
         let turns = place.json(&format!("{seed}.json"))["turns"].as_array().unwrap().clone();
         let shot =

@@ -85,7 +85,8 @@ fn compare_stops_as_soon_as_it_knows() {
     compare("weak", "strong", "--seats 4").says(&["it is worse"]);
     compare("strong", "weak", "--seats 1").says(&["is better than"]);
     compare("weak", "weak", "").says(&["is not better", "50.0%"]);
-    compare("strong", "weak", "--max-pairs 1").says(&["Too close to call"]);
+    compare("strong", "weak", "--max-pairs 1").says(&["stopped early"]);
+    compare("weak", "weak", "--max-pairs 1").says(&["Too close to call"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Session;
 use crate::chance::Seed;
-use crate::games::{Game, Match, Options, Registry};
+use crate::games::{Game, Match, Options, Registry, Starter};
 
 /// Every built-in game: as the referee has it, and as a bot's simulator does.
 fn games() -> Vec<(&'static str, Box<dyn Game>, Box<dyn Game>)> {
@@ -18,9 +18,13 @@ fn games() -> Vec<(&'static str, Box<dyn Game>, Box<dyn Game>)> {
     registry.rulebooks().flat_map(|it| it.games()).map(open).collect()
 }
 
-/// Plays matches of the second starter against itself. Calls `visit` before some turns, with the moves from there on.
-fn visit_turns(name: &str, game: &dyn Game, mut visit: impl FnMut(&dyn Match, &[Value], &dyn Match)) {
-    let starter = Registry::builtin().rulebooks().find(|it| it.games().contains(&name)).unwrap().starters()[1];
+fn starters(name: &str) -> Vec<Starter> {
+    Registry::builtin().rulebooks().find(|it| it.games().contains(&name)).unwrap().starters().to_vec()
+}
+
+/// Plays matches of the second starter against itself, and calls `visit` before some turns, with their move.
+fn visit_turns(name: &str, game: &dyn Game, mut visit: impl FnMut(&dyn Match, &Value)) {
+    let starter = starters(name)[1];
     for (seed, seats) in [*game.seats().start(), *game.seats().end()].into_iter().enumerate() {
         let seed = Seed::from_text(name).nth(seed as u64);
         let (mut end, mut moves, mut rng) = (game.start(seats, seed).unwrap(), Vec::new(), seed.rng());
@@ -31,7 +35,7 @@ fn visit_turns(name: &str, game: &dyn Game, mut visit: impl FnMut(&dyn Match, &[
         let mut position = game.start(seats, seed).unwrap();
         for (turn, chosen) in moves.iter().enumerate() {
             if turn < 3 || turn % ((moves.len() / 6) | 1) == 0 {
-                visit(position.as_ref(), &moves[turn..], end.as_ref());
+                visit(position.as_ref(), chosen);
             }
             position.play(chosen).unwrap().unwrap();
         }
@@ -62,37 +66,70 @@ fn matches_that_look_alike_to_a_seat_give_it_the_same_answers() {
             answers
         };
         let mut rng = Seed::from_text("disguise").rng();
-        visit_turns(name, game.as_ref(), |position, moves, _| {
+        visit_turns(name, game.as_ref(), |position, chosen| {
             let given = answers(position);
             assert_eq!(given[1]["state"], state(position), "{name}: the guess is not consistent with the state");
             let disguised = position.disguised(&mut rng).unwrap_or_else(|| panic!("{name} has no disguise"));
             assert_eq!(answers(disguised.as_ref()), given, "{name}");
             let mut guess = lent.simulator().unwrap().unwrap().load(&position.state().unwrap(), rng.seed()).unwrap();
-            assert_eq!(guess.play(&moves[0]).unwrap(), Ok(()), "{name}: a truly legal move is refused");
+            assert_eq!(guess.play(chosen).unwrap(), Ok(()), "{name}: a truly legal move is refused");
         });
     }
 }
 
 #[test]
 fn without_chance_or_secrets_it_predicts_the_referee_exactly() {
-    let mut exact = Vec::new();
-    for (name, game, lent) in games() {
-        let (simulator, mut is_exact) = (lent.simulator().unwrap().unwrap(), true);
-        visit_turns(name, game.as_ref(), |position, moves, end| {
-            // A later seat of a tick does not know what the earlier ones chose.
-            if position.due().unwrap().unwrap().seat.0 == 0 {
-                let mut guess = simulator.load(&position.state().unwrap(), Seed::from_text("any")).unwrap();
-                is_exact &=
-                    moves.iter().all(|chosen| guess.due().unwrap().is_some() && guess.play(chosen).unwrap().is_ok())
-                        && guess.due().unwrap().is_none()
-                        && guess.outcome().unwrap() == end.outcome().unwrap()
-                        && guess.draw(None, &vec![String::new(); 8]).unwrap()
-                            == end.draw(None, &vec![String::new(); 8]).unwrap();
+    let registry = Registry::builtin();
+    // In turf a rival's rollers are a secret, unless nobody needs a pot for them.
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("open.txt"),
+        include_str!("../../../games/vgdl/turf.txt").replace("ammo=pot", "").replace("avatar pot >", "# "),
+    )
+    .unwrap();
+    std::fs::write(folder.path().join("open_lvl0.txt"), include_str!("../../../games/vgdl/turf_lvl0.txt")).unwrap();
+    for (name, scenario) in
+        [("turf", None), ("tactics", Some("duel")), ("tactics", Some("classic")), ("tactics", Some("full"))]
+    {
+        let options = Options::from_iter(scenario.map(|it| ("scenario".into(), it.into())));
+        let game = registry
+            .load(&registry.setup(&name.replace("turf", "open.txt"), &options, folder.path()).unwrap())
+            .unwrap();
+        let (simulator, mut rng) = (game.simulator().unwrap().unwrap(), Seed::from_text(name).rng());
+        for starter in starters(name).iter().take(2) {
+            let (mut truth, mut guesses) = (game.start(2, rng.seed()).unwrap(), Vec::new());
+            let (mut last_seat, mut turns) = (None, 0);
+            while let Some(due) = truth.due().unwrap() {
+                // Only the first to choose in a tick or a round is sure to have no choice hidden from it.
+                let is_first = last_seat.replace(due.seat) != Some(due.seat) && (due.seat.0 == 0 || name == "tactics");
+                if is_first && (turns < 8 || rng.below(20) == 0) {
+                    guesses.push((due.seat, turns, simulator.load(&truth.state().unwrap(), rng.seed()).unwrap()));
+                }
+                let chosen = (starter.choose)(&truth.state().unwrap(), &mut rng).unwrap();
+                for (seat, from, guess) in &mut guesses {
+                    assert_eq!(guess.due().unwrap(), Some(due));
+                    if *seat == due.seat {
+                        assert_eq!(
+                            state(guess.as_ref()),
+                            state(truth.as_ref()),
+                            "{name} {scenario:?}, from turn {from} to {turns}"
+                        );
+                    }
+                    guess.play(&chosen).unwrap().unwrap();
+                }
+                truth.play(&chosen).unwrap().unwrap();
+                turns += 1;
             }
-        });
-        exact.extend(is_exact.then_some(name));
+            assert!(guesses.len() > 1);
+            for (_, _, guess) in guesses {
+                assert_eq!(
+                    (guess.due().unwrap(), guess.outcome().unwrap()),
+                    (None, truth.outcome().unwrap()),
+                    "{name}"
+                );
+            }
+        }
     }
-    assert_eq!(exact, ["?"]);
 }
 
 #[test]
@@ -136,7 +173,7 @@ fn a_state_that_was_edited_gets_an_answer_and_no_panic() {
     let (mut rng, mut refused) = (Seed::from_text("spoil").rng(), 0);
     for (name, game, lent) in games() {
         let mut session = Session::new(lent.as_ref(), name).unwrap();
-        visit_turns(name, game.as_ref(), |position, _, _| {
+        visit_turns(name, game.as_ref(), |position, _| {
             for _ in 0..12 {
                 let mut state = state(position);
                 spoil(&mut state, &mut rng);

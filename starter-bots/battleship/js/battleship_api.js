@@ -1,7 +1,7 @@
 // Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {[row: number, col: number]} Cell
@@ -114,5 +114,5 @@ module.exports = {
   sameCell, onBoard, neighbours, openCells, canUse, opponentShielded, sonar,
   shipCells, isValidPlacement, validPlacements,
   shoot, sonarPulse, rapidFire, shield, hailstorm,
-  randomBelow, randomChoice, shuffled, timeLeft, runBot,
+  randomBelow, randomChoice, shuffled, param, timeLeft, runBot,
 };

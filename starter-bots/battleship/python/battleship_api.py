@@ -11,6 +11,7 @@ import random
 import sys
 
 import botbout_core as _core
+from botbout_core import param as param
 from botbout_core import time_left as time_left
 
 TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.

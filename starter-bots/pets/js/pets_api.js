@@ -3,7 +3,7 @@
 // The state is the JSON of state.json. Slots and shop items count from 0, and slot 0 is the front.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {object} Pet
@@ -73,5 +73,5 @@ module.exports = {
   MAX_LEVEL, REROLL_COST, HELD_FOODS,
   buyPet, buyFood, upgradePetFromShop, upgradePetFromPets, sellPet, swapPets,
   freezePet, unfreezePet, freezeFood, unfreezeFood, reroll, endTurn,
-  randomBelow, randomChoice, shuffled, timeLeft, runBot,
+  randomBelow, randomChoice, shuffled, param, timeLeft, runBot,
 };

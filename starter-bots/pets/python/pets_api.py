@@ -10,6 +10,7 @@ import sys
 from typing import Any, Callable
 
 import botbout_core as _core
+from botbout_core import param as param
 from botbout_core import time_left as time_left
 
 REROLL_COST = 1

@@ -3,7 +3,7 @@
 // A cell counts from the top left. Distances are rows plus columns.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {[row: number, col: number]} Cell
@@ -131,5 +131,5 @@ function runBot(strategy) {
 module.exports = {
   STEPS, MAX_MESSAGE_BYTES, WAIT,
   distance, reaches, order, cells, zoneCells, isOpen, isFree, walkingDistances,
-  randomBelow, randomChoice, shuffled, timeLeft, runBot,
+  randomBelow, randomChoice, shuffled, param, timeLeft, runBot,
 };

@@ -11,6 +11,7 @@ from collections import deque
 from typing import Any, Callable, Iterable, Tuple
 
 import botbout_core as _core
+from botbout_core import param as param
 from botbout_core import time_left as time_left
 
 Cell = Tuple[int, int]

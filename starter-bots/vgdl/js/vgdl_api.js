@@ -1,7 +1,7 @@
 // Reads state.json, calls your function and prints its move. You need not change or submit this file.
 "use strict";
 
-const { play, randomBelow, randomChoice, shuffled, timeLeft } = require("./botbout_core.js");
+const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
 
 /**
  * @typedef {"NIL" | "UP" | "LEFT" | "DOWN" | "RIGHT" | "USE"} Action
@@ -59,4 +59,4 @@ function runBot(choose) {
   play((/** @type {State} */ state) => ({ action: choose(state) }));
 }
 
-module.exports = { STEPS, step, cellOf, inside, cells, randomBelow, randomChoice, shuffled, timeLeft, runBot };
+module.exports = { STEPS, step, cellOf, inside, cells, randomBelow, randomChoice, shuffled, param, timeLeft, runBot };

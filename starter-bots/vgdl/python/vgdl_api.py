@@ -9,6 +9,7 @@ import sys  # noqa: F401
 from typing import Any, Callable
 
 import botbout_core as _core
+from botbout_core import param as param
 from botbout_core import time_left as time_left
 
 # What each action adds to (x, y). Y grows downwards.
