@@ -67,8 +67,11 @@ class Rules:
         scores = self.scores()
         return [1 + sum(other > own for other in scores) for own in scores]
 
-    def picture(self, viewer: int | None) -> str | list[list[str]]:
-        """Text, or a grid of short strings. A viewer sees only what that seat may know."""
+    def picture(self, viewer: int | None) -> str | list[list[str]] | dict[str, Any]:
+        """Text, a grid of short strings, or a dictionary with shapes or an SVG.
+
+        A viewer sees only what that seat may know.
+        """
         return f"Scores: {self.scores()}" if viewer is None else json.dumps(self.state(viewer))
 
     def phase(self, seat: int) -> str | None:
@@ -147,6 +150,8 @@ def answer(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
         match.disguise(seat, random.Random(request["seed"]))
         return position(match)
     drawn = match.picture(request["viewer"])
+    if isinstance(drawn, dict):
+        return {"caption": match.caption, **drawn}
     return {"text" if isinstance(drawn, str) else "grid": drawn, "caption": match.caption}
 
 

@@ -116,6 +116,12 @@ pub fn shell_word(word: impl AsRef<Path>) -> String {
     shlex::try_quote(&word).map_or_else(|_| printable(&word), Into::into)
 }
 
+/// `words` with a capital first letter.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

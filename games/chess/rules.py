@@ -13,6 +13,7 @@ except ModuleNotFoundError:
     sys.exit(f"These rules need the python-chess library: {sys.executable} -m pip install chess")
 
 SIDES = ["White", "Black"]
+WORTH = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
 
 
 class Chess(Rules):
@@ -22,6 +23,7 @@ class Chess(Rules):
             if not self.board.is_game_over():
                 self.board.push_uci(self.random.choice(self.legal(0)))
         self.ending = self.find_ending()
+        self.ids = {square: square for square in self.board.piece_map()}  # Each piece goes by the square it began on.
 
     def find_ending(self) -> str | None:
         """Why the game is over, if it is. A draw that a player could claim is taken as claimed."""
@@ -61,7 +63,12 @@ class Chess(Rules):
 
     def play(self, moves: dict[int, Any]) -> None:
         [(seat, move)] = moves.items()
-        self.caption = f"{SIDES[seat]} plays {self.board.san_and_push(chess.Move.from_uci(move))}."
+        played, before = chess.Move.from_uci(move), set(self.board.piece_map())
+        self.caption = f"{{seat {seat}}} ({SIDES[seat]}) plays {self.board.san_and_push(played)}."
+        self.ids[played.to_square] = self.ids[played.from_square]
+        after = set(self.board.piece_map())
+        for rook, corner in zip(after - before - {played.to_square}, before - after - {played.from_square}):
+            self.ids[rook] = self.ids[corner]
         self.ending = self.find_ending()
         if self.ending:
             self.caption += f" The game ends by {self.ending}."
@@ -71,9 +78,25 @@ class Chess(Rules):
             return [0.5, 0.5]
         return [0, 1] if self.board.turn == chess.WHITE else [1, 0]
 
-    def picture(self, viewer: int | None) -> str:
+    def picture(self, viewer: int | None) -> dict[str, Any]:
+        def cell(square: int) -> dict[str, int]:
+            return {"x": square % 8, "y": 7 - square // 8}
+
+        shapes: list[dict[str, Any]] = [{"w": 8, "h": 8, "colour": "#ecd9b5"}]
+        shapes += [{**cell(square), "colour": "#b48762"} for square in chess.SquareSet(chess.BB_DARK_SQUARES)]
+        for move in self.board.move_stack[-1:]:
+            shapes += [{**cell(square), "colour": "#f5e63c77"} for square in (move.from_square, move.to_square)]
+        shapes += [{"y": 7.93, "w": 8, "h": 0.07, "seat": 0}, {"w": 8, "h": 0.07, "seat": 1}]
+        material = [0, 0]
+        for square, piece in self.board.piece_map().items():
+            material[not piece.color] += WORTH[piece.symbol().lower()]
+            # The black figures are the filled ones, and U+FE0E keeps a pawn from becoming an emoji.
+            figure = chess.UNICODE_PIECE_SYMBOLS[piece.symbol().lower()] + "\ufe0e"
+            colour = "white" if piece.color else "#222"
+            shapes.append({**cell(square), "shape": "text", "id": self.ids[square], "label": figure, "colour": colour})
         rows = [f"{8 - at}  {row}" for at, row in enumerate(str(self.board).splitlines())]
-        return "\n".join([*rows, "", "   a b c d e f g h"])
+        text = "\n".join([*rows, "", "   a b c d e f g h"])
+        return {"width": 8, "height": 8, "shapes": shapes, "graph": material, "text": text}
 
 
 serve(Chess)

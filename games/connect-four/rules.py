@@ -20,7 +20,8 @@ class Match:
         self.board = [[EMPTY] * columns for _ in range(rows)]
         self.seat = 0
         self.winner: int | None = None
-        self.last = "Red begins."
+        self.last = "{seat 0} begins."
+        self.four: list[tuple[int, int]] = []
 
     def load(self, state: dict[str, Any]) -> None:
         """Take up the position that a seat was shown. With this, bots can search ahead."""
@@ -47,10 +48,12 @@ class Match:
             return {"illegal": f"column {column} is full or off the board: choose one of {self.open_columns()}"}
         row = max(row for row, cells in enumerate(self.board) if cells[column] == EMPTY)
         self.board[row][column] = DISCS[self.seat]
-        self.last = f"{DISCS[self.seat].title()} drops a disc in column {column}."
-        lines = [(0, 1), (1, 0), (1, 1), (1, -1)]
-        if any(self.run(row, column, down, right) + self.run(row, column, -down, -right) >= 3 for down, right in lines):
-            self.winner = self.seat
+        self.last = f"{{seat {self.seat}}} drops a disc in column {column}."
+        for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)]:
+            ahead, behind = self.run(row, column, down, right), self.run(row, column, -down, -right)
+            if ahead + behind >= 3:
+                self.winner = self.seat
+                self.four = [(column + step * right, row + step * down) for step in (-behind, ahead)]
         self.seat = 1 - self.seat
         return self.status()
 
@@ -61,9 +64,19 @@ class Match:
         return 1 + self.run(row, column, down, right) if inside and self.board[row][column] == DISCS[self.seat] else 0
 
     def picture(self) -> dict[str, Any]:
-        """A grid of short strings; {"text": ...} would do too."""
-        symbols = {EMPTY: "", "red": "X", "yellow": "O"}
-        return {"grid": [[symbols[cell] for cell in cells] for cells in self.board], "caption": self.last}
+        """Shapes for the replay viewer, and a grid of short strings for a terminal."""
+        width, height = len(self.board[0]), len(self.board)
+        cells = [(x, y, cell) for y, cells in enumerate(self.board) for x, cell in enumerate(cells)]
+        shapes: list[dict[str, Any]] = [{"w": width, "h": height, "colour": "#e9b93a"}]
+        shapes += [{"shape": "circle", "x": x, "y": y, "colour": "#fff8e3"} for x, y, _ in cells]
+        for x, y, cell in cells:
+            if cell != EMPTY:  # A shape with a new id comes in from its "from".
+                disc = {"shape": "circle", "id": f"{x} {y}", "seat": DISCS.index(cell)}
+                shapes.append({**disc, "x": x, "y": y, "from": [x, -1]})
+        if self.four:
+            shapes.append({"shape": "line", "id": "four", "points": self.four, "size": 0.15, "colour": "white"})
+        grid = [[{EMPTY: "", "red": "X", "yellow": "O"}[cell] for cell in cells] for cells in self.board]
+        return {"width": width, "height": height, "shapes": shapes, "grid": grid, "caption": self.last}
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ class Tron(Rules):
             raise ValueError("width and height are whole numbers from 8 to 200")
         self.board = [[FREE] * width for _ in range(height)]
         self.heads: dict[int, tuple[int, int]] = {}
+        self.trails: dict[int, list[tuple[int, int]]] = {}
         turned = self.random.random()  # The cycles start evenly round an ellipse, which the seed turns.
         for seat in range(self.seats):
             angle = math.tau * (turned + seat / self.seats)
@@ -25,11 +26,12 @@ class Tron(Rules):
 
     def load(self, state: dict[str, Any]) -> int:
         self.board, self.seats = [list(row) for row in state["board"]], len(state["heads"])
-        self.heads = {seat: (head[0], head[1]) for seat, head in enumerate(state["heads"]) if head}
+        self.heads, self.trails = {seat: (at[0], at[1]) for seat, at in enumerate(state["heads"]) if at}, {}
         return int(state["you"])
 
     def enter(self, seat: int, x: int, y: int) -> None:
         self.heads[seat], self.board[y][x] = (x, y), str(seat)
+        self.trails.setdefault(seat, []).append((x, y))
 
     def due(self) -> list[int]:
         return list(self.heads) if len(self.heads) > 1 else []
@@ -58,21 +60,19 @@ class Tron(Rules):
     def play(self, moves: dict[int, Any]) -> None:
         goals = {seat: self.ahead(seat, move["direction"]) for seat, move in moves.items()}
         out = [seat for seat, cell in goals.items() if not self.is_free(*cell) or [*goals.values()].count(cell) > 1]
-        for seat, cell in goals.items():
-            if seat in out:
-                del self.heads[seat]
-            else:
-                self.enter(seat, *cell)
-        self.caption = " ".join(f"Seat {seat} crashes." for seat in out)
+        self.heads = {}
+        for seat in sorted(goals.keys() - out):
+            self.enter(seat, *goals[seat])
+        self.caption = " ".join(f"{{seat {seat}}} crashes." for seat in out)
 
     def scores(self) -> list[float]:
         return [sum(row.count(str(seat)) for row in self.board) - 1 for seat in range(self.seats)]
 
-    def picture(self, viewer: int | None) -> list[list[str]]:
-        grid = [["" if cell == FREE else cell for cell in row] for row in self.board]
-        for seat, (x, y) in self.heads.items():
-            grid[y][x] = f"@{seat}"
-        return grid
+    def picture(self, viewer: int | None) -> dict[str, Any]:
+        walls = [{"shape": "line", "id": -1 - seat, "seat": seat, "points": way} for seat, way in self.trails.items()]
+        cycle = {"shape": "circle", "size": 1.2, "label": "@"}
+        cycles = [{**cycle, "id": seat, "seat": seat, "x": x, "y": y} for seat, (x, y) in self.heads.items()]
+        return {"width": len(self.board[0]), "height": len(self.board), "shapes": walls + cycles}
 
 
 serve(Tron)

@@ -176,8 +176,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         text::shell_word(format!("{} {}", args.bot, spelt(&tuned)))
     ));
     let sentence = compared.sentence("the tuned bot", "the starting one", "--test-pairs");
-    let sentence = sentence[..1].to_uppercase() + &sentence[1..];
-    let parts = [listed.render(Style::Terminal).trim_end().into(), sentence, compared.figures(), advice.join("\n")];
+    let parts = [
+        listed.render(Style::Terminal).trim_end().into(),
+        text::capitalised(&sentence),
+        compared.figures(),
+        advice.join("\n"),
+    ];
     output::say(parts.join("\n\n")).map(|()| Exit::Done)
 }
 

@@ -87,6 +87,12 @@ pub trait Match {
         None
     }
 
+    /// Whether some seats have chosen in secret, and nothing happens until the others have.
+    #[doc(hidden)]
+    fn awaits_others(&self) -> bool {
+        false
+    }
+
     #[doc(hidden)]
     fn extended(&self) -> Option<&dyn Extended> {
         None

@@ -16,10 +16,9 @@ pub fn render(standings: &Standings, style: Style) -> String {
     }
     let mut page = Page { style, blocks: vec![stage(standings, style)] };
     page.refusals("Not playing:", &standings.not_playing);
-    let rulings = standings
-        .rulings
-        .iter()
-        .map(|it| format!("{}. {}{}: {}", it.number, it.ruling, if it.revoked { " (revoked)" } else { "" }, it.reason));
+    let rulings = standings.rulings.iter().map(|it| {
+        format!("{}. {}{}: {}", it.number, it.in_words, if it.revoked { " (revoked)" } else { "" }, it.reason)
+    });
     page.list("Rulings:", rulings);
     let flagged =
         standings.flagged.iter().map(|series| format!("{} ({}): {}", series.id, series.round, series.bots.join(" v ")));
@@ -48,21 +47,45 @@ pub fn stage(standings: &Standings, style: Style) -> String {
         page.blocks.push(bracket(&standings.bracket).render(style));
     }
     page.blocks.push(summary(standings).render(style));
+    page.blocks.extend(Some(notes(standings).join("\n")).filter(|notes| !notes.is_empty()));
     page.list("Opponents, which are not ranked:", standings.opponents.iter().cloned());
     page.blocks.join("\n\n")
+}
+
+/// What the figures of a table cover, and what each tie-break in it means.
+pub fn notes(standings: &Standings) -> Vec<String> {
+    let rows = &standings.standings;
+    let mut notes = Vec::new();
+    if rows.iter().any(|row| row.stage != standings.stage) {
+        notes.push("Each line's figures are from the last stage that its bot played.".into());
+    } else if standings.stage > 1 {
+        notes.push(format!("The figures are from stage {} alone.", standings.stage));
+    }
+    if !standings.bracket.is_empty() {
+        notes.push("In a bracket, bots are ordered by how far they came, and not by their points.".into());
+    }
+    let used = BTreeSet::from_iter(rows.iter().filter_map(|row| Some(row.decider.as_ref()?.by)));
+    notes.extend(used.into_iter().map(|by| format!("Tie-break {by}: {}", meaning(by))));
+    notes
+}
+
+/// A name that has lost its middle if it is long, since many differ only at the end.
+fn short_name(name: &str) -> String {
+    let letters = Vec::from_iter(name.chars());
+    let (head, tail) = (letters.iter().take(39), letters.iter().skip(letters.len().saturating_sub(20)));
+    if letters.len() > 60 { head.chain(&['…']).chain(tail).collect() } else { name.into() }
 }
 
 fn summary(standings: &Standings) -> Table {
     let rows = &standings.standings;
     let mut table = Table::default();
-    table
-        .column("#", rows, |row| Cell::number(row.rank))
-        .column("Bot", rows, |row| Cell::text(text::clip(&row.name, 60)));
+    table.column("#", rows, |row| Cell::number(row.rank)).column("Bot", rows, |row| Cell::text(short_name(&row.name)));
     table.column("Result", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default())).unless_blank();
     table.column("Points", rows, |row| Cell::number(number(row.points)));
     let record = |row: &Row| row.mean_place.is_none().then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses));
     let shown = |row: &Row| record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()));
     table.column("W-D-L", rows, |row| Cell::maybe(shown(row))).unless_blank();
+    table.column("Byes", rows, |row| Cell::maybe(Some(row.byes).filter(|&byes| byes > 0))).unless_blank();
     table.column("Mean place", rows, |row| Cell::maybe(row.mean_place.map(|it| format!("{it:.2}")))).unless_blank();
     table
         .column("Wins", rows, |row| Cell::maybe(row.mean_place.map(|_| format!("{}/{}", row.wins, row.played))))

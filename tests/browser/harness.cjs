@@ -10,7 +10,7 @@ const path = require("node:path");
 const { createInterface } = require("node:readline");
 const { after } = require("node:test");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { chromium, firefox } = require("playwright-core");
 
 /** @typedef {import("node:test").TestContext} Test */
 /** @typedef {import("playwright-core").Page} Page */
@@ -22,7 +22,11 @@ const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync
 const NAMES = ["<img src=x onerror=alert(1)>", "</script><b>Owls</b>", `"Tom" & 'Jerry' &lt;3`, "{{ name }} `${1}`"];
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "botbout-browser-"));
-const browser = chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
+const IS_FIREFOX = process.env.BROWSER === "firefox";
+// Debian's Firefox is driven through WebDriver BiDi, which needs no patched build.
+const browser = IS_FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
 after(async () => {
   await (await browser).close();
   fs.rmSync(scratch, { recursive: true });
@@ -70,34 +74,44 @@ function onDisk(name) {
  * Serves a run until the test ends, and gives its addresses.
  * @param {Test} test
  * @param {string} run
- * @returns {Promise<{url: string, presenter: string}>}
+ * @param {string} [port]
+ * @returns {Promise<{url: string, presenter: string, port: string, server: import("node:child_process").ChildProcess}>}
  */
-async function serve(test, run) {
-  const words = ["serve", run, "--port=0", "--json"];
+async function serve(test, run, port = "0") {
+  const words = ["serve", run, `--port=${port}`, "--json", "--sandbox=basic"];
   const server = spawn(BINARY, words, { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
-  test.after(() => server.kill());
+  test.after(() => server.kill("SIGKILL"));
   const [line] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(30_000) });
-  return JSON.parse(line);
+  const addresses = JSON.parse(line);
+  return { ...addresses, port: new URL(addresses.url).port, server };
+}
+
+/** @param {import("node:child_process").ChildProcess} server */
+async function stop(server) {
+  server.kill("SIGKILL");
+  await once(server, "exit");
 }
 
 /**
  * Uses a page, and fails on any console error, dialogue, or request for something outside `home`.
  * @param {string} home
  * @param {(page: Page) => Promise<void>} use
+ * @param {RegExp} [expected] Complaints that the test brings about.
  */
-async function browse(home, use) {
-  const page = await (await browser).newPage({ reducedMotion: "reduce" });
+async function browse(home, use, expected = /$^/) {
+  const unemulated = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+  const page = await (await browser).newPage(IS_FIREFOX ? unemulated : {});
   /** @type {string[]} */
   const complaints = [];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(String(error.stack)));
   page.on("dialog", (dialog) => complaints.push(`a dialogue: ${dialog.message()}`) && dialog.dismiss());
-  page.on("request", (request) => request.url().startsWith(home) || complaints.push(`a request: ${request.url()}`));
+  page.on("request", (request) => [home, "data:"].some((it) => request.url().startsWith(it)) || complaints.push(`a request: ${request.url()}`));
   try {
     await use(page);
   } finally {
     await page.close();
-    assert.deepEqual(complaints, []);
+    assert.deepEqual(complaints.filter((it) => !expected.test(it)), []);
   }
 }
 
@@ -137,4 +151,25 @@ function records(run) {
   return paths.map((file) => ({ file, ...JSON.parse(fs.readFileSync(file, "utf8")) }));
 }
 
-module.exports = { NAMES, scratch, botbout, launch, write, tournament, onDisk, serve, browse, sees, transcribe, records };
+/** @typedef {{id: string, bots: string[], points: number[], winner: string, matches: string[], round: string}} Tie */
+/** @typedef {{name: string, decider: {by: string} | null}} Row */
+
+/**
+ * @param {string} run
+ * @param {string[]} flags
+ * @returns {{standings: Row[], bracket: Tie[], digest: string}}
+ */
+function standings(run, ...flags) {
+  return JSON.parse(botbout("standings", run, "--json", ...flags));
+}
+
+/**
+ * So many entries of a starter bot, for a tournament file.
+ * @param {number} count
+ */
+function teams(count, name = "Team") {
+  return Array.from({ length: count }, (_, at) => `[[bot]]\nname = "${name} ${at}"\npath = "starter:random"\n`).join("");
+}
+
+const files = { NAMES, scratch, botbout, launch, write, tournament, teams, standings, records };
+module.exports = { ...files, IS_FIREFOX, onDisk, serve, stop, browse, sees, transcribe };

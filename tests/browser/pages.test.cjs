@@ -4,7 +4,8 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { before, test } = require("node:test");
-const { NAMES, scratch, botbout, launch, tournament, onDisk, serve, browse, sees, transcribe } = require("./harness.cjs");
+const { NAMES, scratch, botbout, launch, tournament, teams, standings } = require("./harness.cjs");
+const { IS_FIREFOX, onDisk, serve, browse, sees, transcribe } = require("./harness.cjs");
 
 const STAGES = `[[stage]]
 format = "swiss"
@@ -15,10 +16,6 @@ format = "knockout"
 matches = 3
 third_place = true
 `;
-
-/** @typedef {{bots: string[], points: number[], winner: string, matches: string[], round: string}} Tie */
-/** @type {(run: string) => {standings: {name: string}[], bracket: Tie[], digest: string}} */
-const standings = (run) => JSON.parse(botbout("standings", run, "--json"));
 
 before(() => {
   tournament("cup", "battleship", Array(4).fill("starter:hunter"), STAGES);
@@ -55,7 +52,8 @@ test("the theme follows the system until it is switched, and then stays", async 
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     await page.goto(onDisk("cup/site/index.html"));
     const light = await background();
-    await page.emulateMedia({ colorScheme: "dark" });
+    // Firefox cannot be told to pretend that the system is dark.
+    await (IS_FIREFOX ? page.press("#theme", "Enter") : page.emulateMedia({ colorScheme: "dark" }));
     assert.notEqual(await background(), light);
     await page.press("#theme", "Enter");
     await page.reload();
@@ -89,8 +87,7 @@ test("the presenter gives each result only after its match", async () => {
 });
 
 test("a double elimination shows both sides, and its presenter tells nothing early", async () => {
-  const bots = Array.from({ length: 7 }, (_, at) => `[[bot]]\nname = "Team ${at}"\npath = "starter:random"\n`);
-  tournament("double", "battleship", [], `${bots.join("")}[[stage]]\nformat = "double-elimination"\nmatches = 1\n`);
+  tournament("double", "battleship", [], `${teams(7)}[[stage]]\nformat = "double-elimination"\nmatches = 1\n`);
   launch("run", "double.toml", "--out=double");
   const challenger = standings("double").bracket.find(({ round }) => round === "losers' final")?.winner ?? "";
   botbout("ruling", "double", "award", "s1-r8-p1", challenger, "--reason", "to have a reset");
@@ -174,13 +171,14 @@ test("open pages follow a run without a reload", async (context) => {
 });
 
 test("a long table can be searched", async () => {
-  const bots = Array.from({ length: 24 }, (_, at) => `[[bot]]\nname = "Team ${at}"\npath = "starter:random"\n`);
-  tournament("wide", "battleship", [], `${bots.join("")}${STAGES}`);
+  tournament("wide", "battleship", [], `${teams(24)}${teams(1, "Zoë Søn")}${STAGES}`);
   launch("run", "wide.toml", "--out=wide", "--plan-only");
   botbout("report", "wide");
   await browse(onDisk("wide/site/"), async (page) => {
     await page.goto(onDisk("wide/site/index.html"));
     await page.fill("#search", "team 23");
     assert.deepEqual(await page.locator("#standings tbody a:visible").allTextContents(), ["Team 23"]);
+    await page.fill("#search", "zoe son");
+    assert.deepEqual(await page.locator("#standings tbody a:visible").allTextContents(), ["Zoë Søn 0"]);
   });
 });

@@ -47,7 +47,8 @@ for (const [index, { game, seats, stages, painter }] of GAMES.entries()) {
         await page.click("#first");
         assert.equal(await page.textContent("#verdict"), "");
         assert.ok((await stepToTheEnd(page)) > 3);
-        assert.equal(await page.textContent("#turn"), `Turn ${turns.length} of ${turns.length}`);
+        const count = game === "turf" ? turns.length / 2 : turns.length;
+        assert.equal(await page.textContent("#turn"), `${painter === "vgdl" ? "Tick" : "Turn"} ${count} of ${count}`);
         const shown = await page.locator("#seats li").allTextContents();
         const line = (/** @type {{name: string}} */ { name }, /** @type {number} */ seat) =>
           `${seat}${name}place ${result.places[seat]}, score ${result.scores[seat]}`;
@@ -67,9 +68,9 @@ test("a mailed match needs no other file, and obeys its controls", async () => {
     const at = (/** @type {number} */ turn) => sees(page, "#turn", `Turn ${turn} of`);
     await page.goto(`${onDisk("match.html")}#turn=20`);
     await at(20);
-    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("Shift+ArrowRight");
     await page.waitForURL(/#turn=21$/);
-    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("Shift+ArrowLeft");
     await at(20);
 
     const shapes = () => page.locator("#picture svg *").count();
@@ -81,22 +82,22 @@ test("a mailed match needs no other file, and obeys its controls", async () => {
     assert.equal(await page.locator("#marks button").count(), turns.filter((/** @type {any} */ it) => it.fault).length);
     await page.keyboard.press("Home");
     await page.keyboard.press("f");
-    await at(1);
+    await sees(page, "#turn", "Before turn 1 of");
     await sees(page, "#remark", "Fault (bad_json)");
-    assert.equal(await page.textContent("#remark pre"), `${NAMES[1]}\n`);
+    assert.equal(await page.locator("#remark pre").first().textContent(), `${NAMES[1]}\n`);
 
     await page.fill("#scrub", "30");
-    await at(30);
+    await at(20);
     await page.keyboard.press(" ");
     await sees(page, "#play", "Pause");
     await page.keyboard.press(" ");
     await sees(page, "#play", "Play");
+    await page.focus("#speed");
     await page.selectOption("#speed", "16");
-    await page.click("#play");
+    await page.keyboard.press(" ");
     await sees(page, "#verdict", "wins");
     await at(turns.length);
-    // The address follows a moment later, and would overwrite the next one.
-    await page.waitForURL(new RegExp(`#turn=${turns.length}&`));
+    await page.waitForURL(new RegExp(`#turn=${turns.length}&seat=0&speed=16`));
 
     await page.goto(`${onDisk("match.html")}#turn=nonsense&seat=9`);
     await at(0);

@@ -157,7 +157,8 @@ fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
 fn fight(view: &View<'_>, bout: &Bout, picture: &mut Picture<'_>, scenes: &mut Vec<Scene>) -> Result<()> {
     let story = view.pets_match.story(bout, view.names);
     let [defender, challenger] = bout.seats;
-    let caption = view.verdict(bout, story.ending.winner);
+    let caption =
+        view.verdict(bout, story.ending.winner) + if story.ending.winner == Winner::B { "" } else { " its battle" };
     let end = Blow { kind: BlowKind::End, caption, actors: Vec::new(), changes: Vec::new(), lines: story.last };
     let card = |listed: Listed| pet(listed.id.into(), listed.pet);
     picture.battle = Some(Sides { defender, challenger });

@@ -31,6 +31,40 @@ pub fn step(rules: &Rules, played: &PlayedStep) -> String {
     if clauses.is_empty() { "nothing happens".into() } else { clauses.join("; ") }
 }
 
+/// A step for an audience: no cells, and each piece under the name that the picture gives it.
+pub fn highlights(rules: &Rules, played: &PlayedStep, with_skips: bool) -> String {
+    let who = |id| match &played.after[id] {
+        unit if unit.team.is_some() => super::draw::label(rules, unit),
+        object => format!("the {}", rules.kind(object.kind).name),
+    };
+    let name = |deed: Deed| &rules.action(deed.action).name;
+    let clause = |event: &Event| match *event {
+        Event::Skipped(deed, why) => {
+            with_skips.then(|| format!("{} skips {} ({})", who(deed.emitter), name(deed), obstacle(why)))
+        }
+        Event::Moved(_) => None,
+        Event::BeganCasting(deed) => Some(format!("{} begins to cast {}", who(deed.emitter), name(deed))),
+        Event::Landed(deed) => Some(format!("{} uses {}", who(deed.emitter), name(deed))),
+        Event::HpChanged(id, change @ ..0) => {
+            played.after[id].is_alive().then(|| format!("{} loses {} HP", who(id), -change))
+        }
+        Event::HpChanged(id, change) => Some(format!("{} gains {change} HP", who(id))),
+        Event::GainedEffect(id, effect) => Some(format!("{} gets {}", who(id), rules.effect(effect).name)),
+        Event::Removed(id) => Some(format!("{} is removed", who(id))),
+        Event::Scored(team) => Some(format!("{team} scores for the zone")),
+    };
+    let clauses = Vec::from_iter(played.events.iter().filter_map(clause));
+    let movers = Vec::from_iter(
+        played.events.iter().filter_map(|it| if let Event::Moved(deed) = it { Some(who(deed.emitter)) } else { None }),
+    );
+    match (&clauses[..], &movers[..]) {
+        ([], []) => "Nothing happens.".into(),
+        ([], [one]) => format!("{one} moves."),
+        ([], _) => format!("{} move.", text::list(movers, 8)),
+        _ => text::capitalised(&clauses.join("; ")) + ".",
+    }
+}
+
 pub fn obstacle(obstacle: Obstacle) -> &'static str {
     match obstacle {
         Obstacle::Casting => "still casting",

@@ -1,7 +1,8 @@
 //! Pictures for the replay viewer, whose painter knows no rule.
 //!
 //! A move that leaves units to plan gives one scene. The last move of a round gives a scene with all its plans,
-//! and one for each step that was played. A seat sees plans only then, and never the other team's messages.
+//! and one for each step that was played. A seat sees its own plans only then. Of the other team's round it sees one
+//! scene, with the result, and never a plan or a message.
 //!
 //! Every scene has every key. A cell is `[row, col]` from the top left; a team is `"red"`, `"blue"` or, for an
 //! object, `null`. All text, and above all a message, is to be shown as text.
@@ -170,20 +171,34 @@ pub fn of_last_move(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> 
     let painter = Painter { battle, rules, viewer, names };
     let Some(round) = battle.latest_round().filter(|_| battle.plans.is_empty()) else {
         let caption = match battle.plans.last() {
-            Some(&(unit, _)) => format!("{} has planned.", battle.world[unit].id(rules)),
+            Some(&(unit, _)) => format!("{} has planned.", draw::label(rules, &battle.world[unit])),
             None => format!("{} begins.", narrate::side(battle.world.playing(), names)),
         };
         let plans = if viewer.is_none() { battle.plans.as_slice() } else { &[] };
         return Ok(vec![painter.scene(&Moment::planning(&battle.world, plans), caption)?]);
     };
     let opening = Moment::planning(&round.before, &round.plans);
-    let caption = format!("{} has planned round {}.", narrate::side(round.before.playing(), names), round.before.round);
+    let side = narrate::side(round.before.playing(), names);
+    let ended = |caption: String| {
+        narrate::result(battle, names).map_or(caption.clone(), |result| format!("{caption} {result}"))
+    };
+    if let Some(last) = round.steps.last().filter(|_| !round.before.playing().confides_in(viewer)) {
+        let mut hp: BTreeMap<EntityId, i32> = BTreeMap::new();
+        for event in round.steps.iter().flat_map(|step| &step.events) {
+            if let Event::HpChanged(id, change) = *event {
+                *hp.entry(id).or_default() += change;
+            }
+        }
+        let events =
+            Vec::from_iter(hp.into_iter().filter(|it| it.1 != 0).map(|(id, change)| Event::HpChanged(id, change)));
+        let after = Moment { plans: &[], step: round.steps.len(), world: &last.after, events: &events, ..opening };
+        return Ok(vec![painter.scene(&after, ended(format!("{side} has played round {}.", round.before.round)))?]);
+    }
+    let caption = format!("{side} has planned round {}.", round.before.round);
     let mut scenes = vec![painter.scene(&opening, caption)?];
     for (played, step) in round.steps.iter().zip(1..) {
-        let mut caption = format!("Step {step}: {}.", narrate::step(rules, played));
-        if let Some(result) = narrate::result(battle, names).filter(|_| step == round.steps.len()) {
-            caption = format!("{caption} {result}");
-        }
+        let caption = narrate::highlights(rules, played, viewer.is_some());
+        let caption = if step == round.steps.len() { ended(caption) } else { caption };
         scenes.push(painter.scene(&Moment { step, world: &played.after, events: &played.events, ..opening }, caption)?);
     }
     Ok(scenes)

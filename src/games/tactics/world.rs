@@ -44,7 +44,7 @@ impl fmt::Display for Team {
 }
 
 /// A place in [`World::entities`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EntityId(pub usize);
 
 /// A unit, or without a team an object. One with no HP has been removed, and only keeps its id taken.

@@ -105,19 +105,25 @@ fn status(world: &World, seat: usize, viewer: Option<Seat>, names: &[String]) ->
 }
 
 /// A sentence on the last tick, and one on the end if it came.
-pub fn caption(play: &Play, viewer: Option<Seat>, names: &[String]) -> String {
+fn caption(play: &Play, viewer: Option<Seat>, names: &[String]) -> String {
     let world = &play.world;
     let Some(tick) = world.tick.checked_sub(1) else { return "The match is about to start.".into() };
     let known = (0..world.rules.seats).filter(|&seat| confides(viewer, seat));
     let played = known.filter_map(|seat| Some(format!("{} plays {}", name(names, seat), play.last[seat]?.name())));
     let played = text::list(played, 2);
     let tick = if played.is_empty() { format!("Tick {tick}.") } else { format!("Tick {tick}: {played}.") };
-    let Some(end) = world.end else { return tick };
+    format!("{tick} {}", ending(play, names)).trim_end().into()
+}
+
+/// Why the match is over and who won, or nothing if it is not.
+pub fn ending(play: &Play, names: &[String]) -> String {
+    let world = &play.world;
+    let Some(end) = world.end else { return String::new() };
     let reason = match end.reason {
         Reason::Termination(_) => "",
-        Reason::TickLimit => " The tick limit is reached.",
-        Reason::Overload => " The game's rules took more work than one tick may.",
-        Reason::Misfires => " Too many of the game's effects could not run.",
+        Reason::TickLimit => "The tick limit is reached. ",
+        Reason::Overload => "The game's rules took more work than one tick may. ",
+        Reason::Misfires => "Too many of the game's effects could not run. ",
     };
     let verdict = match Play::standing(world).places[..] {
         [1] | [1, 2] => format!("{} wins", name(names, 0)),
@@ -125,5 +131,5 @@ pub fn caption(play: &Play, viewer: Option<Seat>, names: &[String]) -> String {
         [_] => format!("{} loses", name(names, 0)),
         _ => "It is a draw".into(),
     };
-    format!("{tick}{reason} {verdict}.")
+    format!("{reason}{verdict}.")
 }

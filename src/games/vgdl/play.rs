@@ -126,6 +126,10 @@ impl Match for Play {
         Ok(vec![scenes::position(self, viewer, names)?])
     }
 
+    fn awaits_others(&self) -> bool {
+        self.pending.iter().any(Option::is_some)
+    }
+
     fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {
         let seat = self.mover()?;
         let mut other = self.clone();

@@ -1,7 +1,7 @@
 //! Pictures for the replay viewer: one scene a move, which a painter draws without knowing a rule.
 //!
 //! ```json
-//! {"caption": "Tick 7: ann plays LEFT, bob plays USE.",
+//! {"caption": "",
 //!  "tick": 8,
 //!  "board": {"game": "beacon", "level": 0, "width": 13, "height": 9},
 //!  "seats": [{"name": "ann", "score": 3, "health": 2, "resources": {"gem": 1}, "alive": true}, {"name": "bob", "score": 0}],
@@ -17,9 +17,9 @@
 //! - `shape` is `floor`, `block`, `crate`, `gem`, `door`, `nest`, `spark`, `arrow`, `creature` or `avatar`.
 //! - `parent` marks a type that has subtypes, and so seldom has sprites of its own.
 //! - `seats`, on avatar types, runs parallel to `sprites`: the seat of each, or null.
-//! - A seat's `health`, `resources` and `alive` are there only if the viewer may know them.
+//! - A seat's `health`, `resources`, `alive` and last `action` are there only if the viewer may know them.
 //!
-//! While one seat has chosen and the other has not, the scene is the same as the one before.
+//! The caption is empty until the end: the viewer tells what happened from how the scene changed.
 
 use std::collections::BTreeMap;
 
@@ -66,6 +66,7 @@ struct Private<'a> {
     health: i32,
     resources: BTreeMap<&'a str, i32>,
     alive: bool,
+    action: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -119,12 +120,17 @@ impl Serialize for Picture<'_> {
             score: world.scores[seat],
             private: draw::confides(viewer, seat).then(|| {
                 let Sprite { health, dead, .. } = world[id];
-                Private { health, resources: world.resources_of(id), alive: !dead }
+                Private {
+                    health,
+                    resources: world.resources_of(id),
+                    alive: !dead,
+                    action: play.last[seat].map(|it| it.name()),
+                }
             }),
         };
         let (width, height) = (world.bounds.w / world.block, world.bounds.h / world.block);
         let mut scene = to.serialize_map(None)?;
-        scene.serialize_entry("caption", &draw::caption(play, viewer, names))?;
+        scene.serialize_entry("caption", &draw::ending(play, names))?;
         scene.serialize_entry("tick", &world.tick)?;
         scene.serialize_entry("board", &Board { game: &play.title, level: play.level, width, height })?;
         scene.serialize_entry("seats", &Vec::from_iter(world.avatars.iter().enumerate().map(player)))?;

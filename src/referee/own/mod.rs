@@ -5,6 +5,7 @@ mod lent;
 mod picture;
 mod position;
 mod rules;
+mod shapes;
 mod simulation;
 pub mod supplied;
 

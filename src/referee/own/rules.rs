@@ -160,8 +160,8 @@ impl OwnMatch {
         answer.position(self.seats, &self.rules.phases, self.rules.is_text)
     }
 
-    fn picture(&self, viewer: Option<Seat>) -> Result<Picture> {
-        self.ask(&json!({"op": "picture", "viewer": viewer}), Picture::checked)
+    fn picture(&self, viewer: Option<Seat>, names: &[String]) -> Result<Picture> {
+        self.ask(&json!({"op": "picture", "viewer": viewer}), |picture: Picture| picture.checked(names))
     }
 
     /// Plays a move, or keeps it until the other seats of its tick have theirs. The rules may not refuse their own.
@@ -243,12 +243,14 @@ impl Match for OwnMatch {
         Ok(self.standing())
     }
 
-    fn draw(&self, viewer: Option<Seat>, _names: &[String]) -> Result<String> {
-        self.picture(viewer).map(Picture::into_text)
+    fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
+        self.picture(viewer, names).map(Picture::into_text)
     }
 
-    fn scenes(&self, viewer: Option<Seat>, _names: &[String]) -> Result<Vec<Scene>> {
-        Ok(vec![Scene::new(&self.picture(viewer)?)?])
+    fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
+        // Only the rules know whether a seat may see the scores.
+        let scores = viewer.is_none().then(|| self.standing().scores);
+        Ok(vec![Scene::new(&self.picture(viewer, names)?.into_scene(scores))?])
     }
 
     fn extended(&self) -> Option<&dyn Extended> {

@@ -59,6 +59,8 @@ struct About<'a> {
     scores: Vec<String>,
     forfeited: Vec<bool>,
     verdict: String,
+    /// What to say of the last position, if forfeits have overturned what the rules would say.
+    closing: Option<String>,
     limit: String,
     /// What each turn was allowed in milliseconds, if that is not always `limit`.
     allowed: Vec<f64>,
@@ -76,12 +78,42 @@ struct Remark<'a> {
     cause: String,
     stdout: &'a str,
     stderr: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    withheld: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fallback: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    forfeits: bool,
+}
+
+/// How much a film holds of the states at which one seat made a fault.
+#[derive(Clone, Default)]
+struct KeptStates {
+    bytes: usize,
+    kinds: Vec<FaultKind>,
+}
+
+impl KeptStates {
+    /// Past so many bytes, only the first of each kind of fault is kept.
+    const MOST: usize = 1 << 19;
+
+    fn take(&mut self, kind: FaultKind, position: &dyn Match) -> Result<Option<String>> {
+        if !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+        } else if self.bytes > Self::MOST {
+            return Ok(None);
+        }
+        let state = position.state()?;
+        self.bytes += state.len();
+        Ok(Some(text::printable_lines(&String::from_utf8_lossy(&state))))
+    }
 }
 
 /// Replays `record` and packs all that the viewer shows of it.
 pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output) -> Result<String> {
     let (head, names) = (&record.head, record.head.names());
-    let remarks = (1..).zip(&record.turns).filter_map(|(number, turn)| remark(number, turn, output));
     let mut about = About {
         id: text::printable(&head.id),
         game: &head.setup.game,
@@ -90,23 +122,36 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output)
         scores: head.result.scores.iter().map(|score| text::number(score.0)).collect(),
         forfeited: head.players.iter().map(|player| player.usage.forfeited).collect(),
         verdict: verdict(head, &names),
+        closing: None,
         limit: head.limits.move_time.to_string(),
         allowed: Vec::new(),
         setting,
         turns: record.turns.iter().map(|turn| (turn.seat, turn.ms)).collect(),
-        remarks: remarks.collect(),
+        remarks: Vec::new(),
     };
     let mut steps = String::with_capacity(1 << 16);
     let mut tracks: Vec<Track> = (0..=names.len()).map(|_| Track::default()).collect();
     let mut in_play = record.in_play_after(game, 0)?;
     append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
     let has_clocks = head.limits.first_turn() != head.limits.move_time || head.limits.increment.is_some();
-    for turn in &record.turns {
+    let mut states = vec![KeptStates::default(); names.len()];
+    for (number, turn) in (1..).zip(&record.turns) {
         let allowed = in_play.due()?.filter(|_| has_clocks).map(|due| in_play.clocks().allowed(due.seat.0));
         about.allowed.extend(allowed.map(millis));
+        let mut remark = remark(number, turn, output);
+        let is_wanted = !matches!(output, Output::Of(seat) if seat != turn.seat);
+        if let Some(remark) = remark
+            .as_mut()
+            .filter(|_| is_wanted && in_play.due().is_ok_and(|it| it.is_some_and(|it| it.seat == turn.seat)))
+        {
+            remark.state = remark.fault.map_or(Ok(None), |kind| states[turn.seat.0].take(kind, in_play.position()))?;
+        }
         in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        about
+            .remarks
+            .extend(remark.map(|it| Remark { forfeits: !turn.absent && in_play.has_forfeited(turn.seat), ..it }));
         steps.push(',');
-        if in_play.is_mid_tick() {
+        if number < record.turns.len() && (in_play.is_mid_tick() || in_play.position().awaits_others()) {
             steps.push_str("[]");
         } else {
             append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
@@ -114,6 +159,11 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output)
     }
     if in_play.due()?.is_some() || in_play.outcome()? != head.result {
         return Err(Discrepancy("its moves do not lead to its result".into()).into_error());
+    }
+    if about.forfeited.contains(&true) {
+        let out = names.iter().zip(&about.forfeited).filter(|it| *it.1).map(|it| it.0);
+        about.closing =
+            Some(format!("The match is over. {} forfeited, with too many faults.", text::list(out, MOST_SEATS)));
     }
     deflate(&[b"{\"about\":", &crate::json::compact(&about), b",\"steps\":[", steps.as_bytes(), b"]}"])
 }
@@ -164,13 +214,24 @@ fn verdict(head: &Head, names: &[String]) -> String {
 }
 
 fn remark(number: usize, turn: &Turn, output: Output) -> Option<Remark<'_>> {
-    let plain = |cause: String| Remark { turn: number, fault: None, cause, stdout: "", stderr: "" };
+    let plain = |cause: String| Remark {
+        turn: number,
+        fault: None,
+        cause,
+        stdout: "",
+        stderr: "",
+        withheld: false,
+        state: None,
+        fallback: None,
+        forfeits: false,
+    };
+    let faulty = |kind, cause| Remark { fault: Some(kind), fallback: Some(turn.played.to_string()), ..plain(cause) };
     let is_own = output == Output::Of(turn.seat);
     match turn.fault.as_deref() {
         Some(Fault { kind, message, stdout, stderr }) if is_own || output == Output::OfFaults => {
-            Some(Remark { fault: Some(*kind), stdout, stderr, ..plain(text::printable(message)) })
+            Some(Remark { stdout, stderr, ..faulty(*kind, text::printable(message)) })
         }
-        Some(fault) => Some(Remark { fault: Some(fault.kind), ..plain(discreet_cause(fault)) }),
+        Some(fault) => Some(Remark { withheld: true, ..faulty(fault.kind, discreet_cause(fault)) }),
         None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
         None if is_own && !turn.stderr.is_empty() => {
             Some(Remark { stderr: &turn.stderr, ..plain(turn.warning.map(|it| it.to_string()).unwrap_or_default()) })

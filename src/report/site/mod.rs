@@ -16,6 +16,8 @@ mod single;
 
 pub use single::{is_single_page, single_page};
 
+use std::sync::LazyLock;
+
 use address::Address;
 use figures::Figures;
 use season::SeasonSite;
@@ -124,9 +126,12 @@ fn has_cross_table(results: &StageResults<'_>) -> bool {
     !results.stage.eliminates() && !results.stage.is_played_alone()
 }
 
-/// Changes whenever a run does, since nothing in one is ever replaced, or when another takes its place.
+/// Changes whenever a run does, since nothing in one is ever replaced, or when another run or server takes its place.
+/// `scripts/live.js` reads its parts.
 fn version(run: &Run, facts: &Facts) -> String {
-    format!("{}.{}.{}.{}", &run.plan.hash()[..12], facts.pairings.len(), facts.records.len(), facts.rulings.len())
+    static SERVER: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_microsecond());
+    let Facts { pairings, records, rulings, .. } = facts;
+    format!("{}.{}.{}.{}.{}", &run.plan.hash()[..12], *SERVER, pairings.len(), records.len(), rulings.len())
 }
 
 fn html(page: &impl askama::Template) -> Result<Vec<u8>> {

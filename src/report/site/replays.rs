@@ -33,7 +33,9 @@ fn setting(site: &Site<'_>, id: MatchId) -> Setting {
     let bare = Setting {
         bot_pages: seats.map(|seated| site.bot_page(seated.bot).to_string()).collect(),
         seed: site.ledger.is_complete().then(|| site.run.plan.match_seed(id).to_string()),
-        note: Some("This attempt no longer counts: a ruling had it played or drawn again.".into()),
+        note: Some(
+            "This match no longer counts: a ruling had it played or drawn again, or ended its series before it.".into(),
+        ),
         ..Setting::default()
     };
     let place = || {
@@ -47,14 +49,12 @@ fn setting(site: &Site<'_>, id: MatchId) -> Setting {
         let entry = series.matches.get((number as usize).checked_sub(1)?)?;
         entry.record.map(|_| entry.id.to_string())
     };
-    let ruling = entry.ruling.and_then(|number| site.ledger.rulings.all.get(number - 1));
     Setting {
         title: Some(format!("Stage {} · {} · match {}", id.stage, results.series_name(round, series), id.number)),
         page: Some(pages::series_link(results, round, series)),
         previous: neighbour(id.number - 1),
         next: neighbour(id.number + 1),
-        note: ruling
-            .map(|it| format!("This match stands under ruling {}, {}: {}", it.number, it.describe(), it.reason)),
+        note: pages::ruling(site, entry),
         ..bare
     }
 }

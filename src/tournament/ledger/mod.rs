@@ -4,6 +4,7 @@
 
 mod draw;
 mod series;
+mod tell;
 
 use std::sync::Arc;
 

@@ -131,6 +131,8 @@ pub struct NotPlaying {
 pub struct RulingRow {
     pub number: usize,
     pub ruling: String,
+    /// The same, with the bots of each match in place of its id.
+    pub in_words: String,
     pub reason: String,
     pub time: String,
     pub revoked: bool,
@@ -199,11 +201,23 @@ impl Standings {
         }
         rows.sort_by_key(|row| ledger.rulings.disqualification(row.bot).is_some());
         place::number_rows(&mut rows);
+        // A disqualification moves bots up, and "third" would then stand beside the second place.
+        let medals = [
+            (2, "runner-up", "lost the final"),
+            (3, "third", "won the third-place series"),
+            (4, "fourth", "lost the third-place series"),
+        ];
+        for row in &mut rows {
+            let moved =
+                medals.iter().find(|(rank, title, _)| row.rank != *rank && row.status.as_deref() == Some(title));
+            row.status = moved.map(|it| it.2.into()).or(row.status.take());
+        }
         let (matches_played, matches_planned) = ledger.progress(through);
 
         let rulings = ledger.rulings.all.iter().map(|it| RulingRow {
             number: it.number,
             ruling: it.describe(),
+            in_words: ledger.tell(it, None),
             reason: it.reason.clone(),
             time: it.time.clone(),
             revoked: ledger.rulings.is_revoked(it.number),

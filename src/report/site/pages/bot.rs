@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::series::{Chips, series_link};
+use super::sums::Sums;
 use super::times::Times;
 use super::{Frame, Link, capitalised, format_name, percent, table};
 use crate::error::Result;
@@ -28,7 +29,8 @@ struct Page {
     faults: Vec<FaultLine>,
     turns: String,
     stages: Vec<StagePart>,
-    launch: String,
+    /// It may quote code, or name the organiser's folders.
+    launch: Option<String>,
     hash: String,
     sources: Vec<(String, String)>,
 }
@@ -46,6 +48,7 @@ struct StagePart {
     stage: Link,
     summary: String,
     series: Vec<SeriesRow>,
+    sums: Option<Sums>,
 }
 
 struct SeriesRow {
@@ -82,7 +85,7 @@ impl<'a> Career<'a> {
     pub fn tiles(&self, site: &Site<'_>) -> [Tile; 4] {
         let (limits, total) = (&site.run.plan.settings.limits, &self.total);
         [
-            ("Matches", self.matches.len().to_string(), text::count(total.turns as usize, "turn")),
+            ("Matches played", self.matches.len().to_string(), text::count(total.turns as usize, "turn")),
             ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.first_turn())),
             ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.first_turn())),
             ("Peak memory", rough_size(Size(self.memory)), format!("of {}", limits.memory)),
@@ -104,7 +107,7 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
         status: row.and_then(|row| row.status.clone()),
         tiles,
         times: Times::new(&matches, site.run.plan.settings.limits.first_turn(), true),
-        faults: faults(&total, &matches),
+        faults: faults(site, bot, &total, &matches),
         turns: text::count(total.turns as usize, "turn"),
         stages: site
             .ledger
@@ -112,19 +115,22 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
             .iter()
             .filter_map(|results| stage_part(site, results, bot).transpose())
             .collect::<Result<_>>()?,
-        launch: entry.launch.clone(),
+        launch: site.disclosure.source.then(|| entry.launch.clone()),
         hash: entry.hash.clone(),
         sources: if site.disclosure.source { sources(site, bot)? } else { Vec::new() },
     })
 }
 
-fn faults(total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
+fn faults(site: &Site<'_>, bot: BotId, total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
     let line = |(&kind, &count): (&FaultKind, &u64)| FaultLine {
         kind,
         meaning: film::meaning(kind),
         count,
         share: percent(count as f64 / total.fault_count().max(1) as f64),
-        first: matches.iter().find(|(_, usage)| usage.faults.contains_key(&kind)).map(|&(id, _)| Address::watch(id)),
+        first: matches.iter().find(|(_, usage)| usage.faults.contains_key(&kind)).and_then(|(id, _)| {
+            let seat = site.ledger.facts.records.get(id)?.seats.iter().position(|it| it.bot == bot)?;
+            Some(format!("{}#fault={kind}&by={seat}", Address::watch(*id)))
+        }),
     };
     total.faults.iter().map(line).collect()
 }
@@ -132,7 +138,7 @@ fn faults(total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
 fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result<Option<StagePart>> {
     let standings = site.standings(Some(results.number))?;
     let summary = match standings.standings.iter().find(|row| row.bot == bot) {
-        Some(row) => summary(row, &standings.tiebreaks, standings.standings.len()),
+        Some(row) => summary(site, row, standings.standings.len()),
         None if results.opponents.contains(&bot) => "An opponent, which is not ranked".into(),
         None => return Ok(None),
     };
@@ -153,16 +159,19 @@ fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result
         stage: Link::new(name, &Address::Stage(results.number), &site.bot_page(bot)),
         summary,
         series: series.collect(),
+        sums: Sums::in_stage(results, bot)?,
     }))
 }
 
-fn summary(row: &Row, tiebreaks: &[&str], field: usize) -> String {
-    let tiebreak = |name: &&str| {
-        let decided = if row.decided_by == Some(name) { " (decided)" } else { "" };
-        Some(format!(" · {name} {}{decided}", number((*row.tiebreaks.get(name)?)?)))
-    };
-    let values: String = tiebreaks.iter().filter_map(tiebreak).collect();
-    format!("Rank {} of {field} · points {} · W–D–L {}{values}", row.rank, number(row.points), table::record(row))
+fn summary(site: &Site<'_>, row: &Row, field: usize) -> String {
+    let record = format!(
+        "{} {} {}",
+        if row.mean_place.is_some() { "mean place" } else { "W–D–L" },
+        table::record(row),
+        table::unplayed(site, row)
+    );
+    let faults = text::count(row.faults as usize, "fault");
+    format!("Rank {} of {field} · points {} · {} · {faults}", row.rank, number(row.points), record.trim_end())
 }
 
 fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {

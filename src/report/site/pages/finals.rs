@@ -3,7 +3,7 @@
 use askama::Template;
 use serde::Serialize;
 
-use super::series::{outcome, seed, winners};
+use super::series::{on_seed, outcome, ruling, seed, winners};
 use super::{Frame, Link, capitalised};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
@@ -51,15 +51,19 @@ struct Series {
     flagged: bool,
     /// Indexes into `names`; empty until it is complete.
     winners: Vec<usize>,
-    /// Up to the first that is yet to be played.
+    /// Why a level series has a winner.
+    on_seed: Option<String>,
     matches: Vec<Match>,
 }
 
 #[derive(Serialize)]
 struct Match {
     id: MatchId,
+    pending: bool,
     replay: bool,
     outcome: String,
+    winner: Option<String>,
+    ruling: Option<String>,
     /// The series' score once this match is over.
     points: Vec<String>,
 }
@@ -89,7 +93,15 @@ fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_
             *sum += entry.points_of(bot);
         }
         let points = points.iter().map(|&sum| text::number(sum)).collect();
-        Match { id: entry.id, replay: entry.record.is_some(), outcome: outcome(site, entry), points }
+        Match {
+            id: entry.id,
+            pending: entry.status == MatchStatus::Pending,
+            replay: entry.record.is_some(),
+            outcome: outcome(site, entry),
+            winner: bots.iter().find(|&&bot| entry.is_won_by(bot)).map(|&bot| Link::bot(site, bot).text),
+            ruling: ruling(site, entry),
+            points,
+        }
     };
     let position = |winner| bots.iter().position(|&bot| bot == winner);
     Series {
@@ -98,6 +110,7 @@ fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_
         third_place: series.third_place,
         flagged: series.flagged,
         winners: winners(series).into_iter().filter_map(position).collect(),
-        matches: series.matches.iter().take_while(|entry| entry.status != MatchStatus::Pending).map(tally).collect(),
+        on_seed: on_seed(site, series),
+        matches: series.matches.iter().map(tally).collect(),
     }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::bracket::Bracket;
 use super::table::Table;
-use super::{Frame, Link, capitalised, discreet};
+use super::{Frame, Link, capitalised, discreet, without_paths};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::sandbox::Level;
@@ -46,7 +46,7 @@ pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
         ),
         podium: podium.map(|row| (row, Link::bot(site, row.bot))).collect(),
         bracket: site.ledger.stages.iter().rev().find_map(|line| Bracket::new(site, line)),
-        table: Table::new(site, &standings),
+        table: Table::new(site, &standings, true),
         rulings: standings.rulings.iter().zip(replays).collect(),
         not_playing: standings.not_playing.iter().map(|it| (text::printable(&it.name), reason(site, it))).collect(),
         facts: facts(site, &standings),
@@ -59,7 +59,9 @@ fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
         return Vec::new();
     };
     let played = matches.iter().filter(|id| site.ledger.facts.records.contains_key(id)).take(MOST_LINKS);
-    played.map(|&id| Link { text: id.to_string(), href: Address::watch(id), current: false }).collect()
+    played
+        .map(|&id| Link { text: format!("watch match {}", id.number), href: Address::watch(id), current: false })
+        .collect()
 }
 
 fn reason(site: &Site<'_>, absentee: &NotPlaying) -> String {
@@ -74,7 +76,10 @@ fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {
     let limits = &settings.limits;
     let isolation = if standings.sandbox == Level::Basic { " (no isolation)" } else { "" };
     let others = [
-        ("Rules", text::clip(&rules.join(", "), 400)),
+        (
+            "Rules",
+            text::clip(&if site.disclosure.source { rules.join(", ") } else { without_paths(&rules.join(", ")) }, 400),
+        ),
         ("Limits", format!("{}, {} of memory, {} of output", limits.time_control(), limits.memory, limits.output)),
         ("Sandbox", format!("{}{isolation}", standings.sandbox)),
         ("Botbout", site.run.plan.botbout.clone()),

@@ -24,12 +24,12 @@ pub use field::field;
 pub use finals::{finals, presenter};
 pub use front::front;
 pub use season::Shown;
-pub use series::series_link;
+pub use series::{ruling, series_link};
 pub use stage::{round, stage};
 
 use super::{Address, Site, html, version};
 use crate::error::Result;
-use crate::text;
+use crate::text::{self, capitalised};
 use crate::tournament::{BotId, Stage};
 
 struct Link {
@@ -90,23 +90,29 @@ struct Viewer {
 }
 
 pub fn viewer(site: &Site<'_>) -> Result<Vec<u8>> {
-    // A match that has a record changes no more, so this page has no news to ask for.
-    html(&Viewer { frame: Frame { version: None, ..Frame::new(site, "Replay", &Address::Viewer) } })
+    html(&Viewer { frame: Frame::new(site, "Replay", &Address::Viewer) })
 }
 
 fn format_name(stage: &Stage) -> String {
     capitalised(stage.kind.noun)
 }
 
-fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// Why an entry cannot play, without what follows the first colon or line, which can quote its source or output.
 fn discreet(reason: &str) -> String {
     let line = reason.lines().next().unwrap_or_default();
-    text::printable(line.split(": ").next().unwrap_or(line).trim_end_matches(':'))
+    without_paths(&text::printable(line.split(": ").next().unwrap_or(line).trim_end_matches(':')))
+}
+
+/// `words` with only the last part of each path in it, since the folders are the organiser's own.
+fn without_paths(words: &str) -> String {
+    // A path may hold spaces, so all from its start to the last slash within the same quotes goes.
+    let shortened = |part: &str| match (part.find('/'), part.rfind('/')) {
+        (Some(first), Some(last)) => {
+            [&part[..part[..first].rfind(' ').map_or(0, |space| space + 1)], &part[last + 1..]].concat()
+        }
+        _ => part.into(),
+    };
+    words.split_inclusive(['`', '"']).map(shortened).collect()
 }
 
 fn percent(share: f64) -> String {

@@ -16,6 +16,7 @@ pub struct Card {
     matches: Chips,
     bye: bool,
     flagged: bool,
+    on_seed: Option<String>,
     pub third_place: bool,
 }
 
@@ -43,6 +44,7 @@ impl Card {
             matches: Chips::new(site, series, series.bots.first().copied().filter(|_| series.bots.len() == 1)),
             bye: series.is_bye(),
             flagged: series.flagged,
+            on_seed: on_seed(site, series),
             third_place: series.third_place,
         }
     }
@@ -73,14 +75,31 @@ pub fn series_link(results: &StageResults<'_>, round: usize, series: &SeriesResu
 /// How a match ended, after rulings.
 pub fn outcome(site: &Site<'_>, entry: &MatchResult<'_>) -> String {
     let winner = entry.seats.iter().find(|&&bot| entry.is_won_by(bot));
-    let words = match (&entry.status, winner) {
+    match (&entry.status, winner) {
         (MatchStatus::Pending, _) => "not played yet".into(),
         (MatchStatus::Void, _) => "void".into(),
         (_, Some(&bot)) => format!("{} wins", text::printable(site.run.plan.name(bot))),
         _ if entry.seats.len() == 1 => "not won".into(),
         _ => "a draw".into(),
-    };
-    words + &entry.ruling.map(|number| format!(" (ruling {number})")).unwrap_or_default()
+    }
+}
+
+/// The ruling that a match stands under. It names no other match, whose result an audience may not have seen.
+pub fn ruling(site: &Site<'_>, entry: &MatchResult<'_>) -> Option<String> {
+    let ruling = site.ledger.rulings.all.get(entry.ruling? - 1)?;
+    let reason = ruling.reason.trim_end_matches('.');
+    Some(text::printable(&format!(
+        "Ruling {}: {}. The reason: {reason}.",
+        ruling.number,
+        site.ledger.tell(ruling, Some(entry.id))
+    )))
+}
+
+/// Who goes on from a series of a bracket only by the higher seed, in a sentence.
+pub fn on_seed(site: &Site<'_>, series: &SeriesResults<'_>) -> Option<String> {
+    let count = series.going_on.filter(|&count| series.complete && (1..series.bots.len()).contains(&count))?;
+    let name = Link::bot(site, series.finish()[count - 1]).text;
+    (series.margin(count) < 1e-6).then(|| format!("The series is level, so {name} wins it as the higher seed."))
 }
 
 #[derive(Template)]
@@ -121,7 +140,13 @@ impl Chips {
             Chip {
                 mark,
                 class,
-                title: format!("Match {}: {}{}", entry.id.number, outcome(site, entry), scores.unwrap_or_default()),
+                title: format!(
+                    "Match {}: {}{}{}",
+                    entry.id.number,
+                    outcome(site, entry),
+                    scores.unwrap_or_default(),
+                    ruling(site, entry).map(|it| format!(". {it}")).unwrap_or_default()
+                ),
                 replay: entry.record.map(|_| Address::watch(entry.id)),
                 ruled: entry.ruling.is_some(),
             }

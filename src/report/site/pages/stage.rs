@@ -72,7 +72,7 @@ pub fn stage(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
         frame,
         heading,
         bracket,
-        table: Some(Table::new(site, &*site.standings(Some(results.number))?)),
+        table: Some(Table::new(site, &*site.standings(Some(results.number))?, false)),
         rounds: (0..rounds).filter(|_| listed).map(|round| cards(site, results, round)).collect(),
         index: (1..=rounds).filter(|_| rounds > NEARBY).map(|round| round_link(results, round, &here)).collect(),
     })

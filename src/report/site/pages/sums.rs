@@ -6,6 +6,7 @@ use super::format_name;
 use crate::error::Result;
 use crate::report::site::Site;
 use crate::tournament::BotId;
+use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{Explanation, explain};
 
 #[derive(Template)]
@@ -22,19 +23,21 @@ impl askama::filters::HtmlSafe for Sums {}
 impl Sums {
     /// One for each stage that ranks it.
     pub fn of(site: &Site<'_>, bot: BotId) -> Result<Vec<Self>> {
-        let own =
-            site.ledger.stages.iter().filter(|results| !results.rounds.is_empty() && results.field.contains(&bot));
-        own.map(|results| {
-            let explanation = explain(results, bot)?;
-            let status = explanation.status.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
-            let level = explanation.decider.as_ref().map(|it| format!(" It is {}.", it.in_full())).unwrap_or_default();
-            let verdict = format!("Rank {} of {}{status}.{level}", explanation.rank, results.field.len());
-            Ok(Self {
-                stage: format!("Stage {}: {}", results.number, format_name(results.stage)),
-                verdict,
-                explanation,
-            })
-        })
-        .collect()
+        site.ledger.stages.iter().filter_map(|results| Self::in_stage(results, bot).transpose()).collect()
+    }
+
+    pub fn in_stage(results: &StageResults<'_>, bot: BotId) -> Result<Option<Self>> {
+        if results.rounds.is_empty() || !results.field.contains(&bot) {
+            return Ok(None);
+        }
+        let explanation = explain(results, bot)?;
+        let status = explanation.status.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+        let level = explanation.decider.as_ref().map(|it| format!(" It is {}.", it.in_full())).unwrap_or_default();
+        let verdict = format!("Rank {} of {}{status}.{level}", explanation.rank, results.field.len());
+        Ok(Some(Self {
+            stage: format!("Stage {}: {}", results.number, format_name(results.stage)),
+            verdict,
+            explanation,
+        }))
     }
 }

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::watch::{Warn, Watch, lock};
-use super::{Body, Pages, VERSION_PATH};
+use super::{Body, Pages, STATUS_PATH, VERSION_PATH};
 use crate::error::Result;
 use crate::referee::{LoadedGame, Venue};
 use crate::report::site::{Address, Disclosure, Figures, Site, finals_stage, version};
+use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
 
 /// What a site is served with.
@@ -32,6 +33,7 @@ struct Moment {
     loaded: Arc<LoadedGame>,
     facts: Facts,
     figures: Figures,
+    is_complete: OnceLock<bool>,
     pages: Mutex<HashMap<Address, Arc<Page>>>,
 }
 
@@ -41,7 +43,7 @@ impl Moment {
     fn of(run: Run, loaded: Arc<LoadedGame>, Facts { pairings, records, rulings, .. }: &Facts) -> Self {
         let (pairings, records, rulings) = (pairings.clone(), records.clone(), rulings.clone());
         let facts = Facts { pairings, records, rulings, damaged: Vec::new() };
-        Self { run, loaded, facts, figures: Figures::default(), pages: Mutex::default() }
+        Self { run, loaded, facts, figures: Figures::default(), is_complete: OnceLock::new(), pages: Mutex::default() }
     }
 }
 
@@ -98,6 +100,13 @@ impl Pages for Follower<'_> {
         if path == VERSION_PATH {
             let moment = self.now();
             return Ok(Some(Body::words(version(&moment.run, &moment.facts))));
+        }
+        if path == STATUS_PATH {
+            let Moment { run, facts, is_complete, .. } = &*self.now();
+            let is_complete = || *is_complete.get_or_init(|| Ledger::new(&run.plan, facts).is_complete());
+            return Ok(Some(Body::status(&version(run, facts), &run.folder, || {
+                if is_complete() { "Finished" } else { "Stopped" }
+            })));
         }
         Body::at(path, |address| self.render(address))
     }

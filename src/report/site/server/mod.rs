@@ -24,8 +24,10 @@ use super::Address;
 use crate::error::{Error, Result};
 use crate::text;
 
-/// What `scripts/live.js` asks for, to learn whether the run has changed.
+/// A text that changes whenever the run does.
 const VERSION_PATH: &str = "version.txt";
+/// What `scripts/live.js` asks for: that text, and whether the run is being played.
+const STATUS_PATH: &str = "status.json";
 /// The threads that make pages: enough that a few slow pages do not hold up the rest.
 const WORKERS: usize = 8;
 /// How many connections may wait to be accepted.
@@ -54,6 +56,15 @@ pub struct Body {
 impl Body {
     fn words(words: String) -> Self {
         Self { media_type: "text/plain", bytes: words.into() }
+    }
+
+    /// `idle` is what to call a run or season in `folder` at which nothing is at work.
+    fn status(version: &str, folder: &std::path::Path, idle: impl FnOnce() -> &'static str) -> Self {
+        let state = if crate::tournament::run::Lock::is_held(folder) { "Live" } else { idle() };
+        Self {
+            media_type: "application/json",
+            bytes: crate::json::compact(&serde_json::json!({"version": version, "state": state})),
+        }
     }
 
     fn at(path: &str, render: impl FnOnce(&Address) -> Result<Option<Vec<u8>>>) -> Result<Option<Self>> {

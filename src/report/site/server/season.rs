@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::watch::{Watch, lock};
-use super::{Body, Follower, Pages, Serving, VERSION_PATH};
+use super::{Body, Follower, Pages, STATUS_PATH, Serving, VERSION_PATH};
 use crate::error::Result;
 use crate::report::site::SeasonSite;
 use crate::season::{Reading, Season};
@@ -59,6 +59,10 @@ impl Pages for SeasonFollower<'_> {
                 round.map_or(Ok(None), |round| round.get(rest))
             }
             None if path == VERSION_PATH => Ok(Some(Body::words(self.now().ladder.digest.clone()))),
+            None if path == STATUS_PATH => {
+                let site = self.now();
+                Ok(Some(Body::status(&site.ladder.digest, &site.season.folder, || "Between rounds")))
+            }
             None => Body::at(path, |address| self.now().render(address)),
         }
     }

@@ -4,7 +4,7 @@
 
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, star, icon } = Painters.tools;
-  const { seatClass, seatNumber, nameOf, name, chip, plate, legend } = Painters.tools;
+  const { seatClass, seatNumber, nameOf, name, chip, plate, score, legend } = Painters.tools;
 
   /** @typedef {[row: number, col: number]} Cell */
   /** @typedef {[row: number, col: number, rows: number, cols: number]} Box */
@@ -180,7 +180,8 @@
       scene.shield[seat] && html("span", "chip strong", "Shield up"),
       ...scene.abilities[seat].map((code) => chip(ABILITIES[code] ?? code)),
     ];
-    const heading = [seatNumber(seat), name(owner), note && html("span", "note", note)];
+    const hits = marksOf(scene, 1 - seat).split("H").length - 1;
+    const heading = [seatNumber(seat), name(owner), note && html("span", "note", note), score(String(hits))];
     const board = waters(scene, seat, owner);
     return html(
       "div",
@@ -214,5 +215,18 @@
     return { label: "Battleship: both boards", parts: [html("div", "boards", ...sides), key()] };
   }
 
-  Painters.register("battleship", paint);
+  /**
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Partial<Reading>}
+   */
+  function read(scene, { before }) {
+    const hits = (/** @type {Scene} */ it) => [1, 0].map((rival) => marksOf(it, rival).split("H").length - 1);
+    const hit = before && String(hits(before)) !== String(hits(scene));
+    const changed = (/** @type {"sunk" | "abilities"} */ key) => String(before?.[key]) !== String(scene[key]);
+    const notable = Boolean(before) && (changed("sunk") || (changed("abilities") && before.ships.flat().length > 0));
+    return { scores: hits(scene), notable, weight: notable ? 3 : hit ? 1 : 0.6 };
+  }
+
+  Painters.register("battleship", { paint, read });
 })();

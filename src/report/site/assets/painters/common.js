@@ -6,6 +6,7 @@
  * @typedef {object} PaintOptions
  * @property {string[]} names The bots' names, by seat.
  * @property {number | null} viewer The seat whose view this is, or null for the spectator's.
+ * @property {any} before The scene from which this one follows, or null.
  */
 
 /** @typedef {Node | string | false | null | undefined} PaintChild What is not a node or a string is left out. */
@@ -17,7 +18,20 @@
  * @property {PaintChild[]} parts From the top down.
  */
 
-/** @typedef {(scene: any, options: PaintOptions) => Painting} Painter */
+/**
+ * What a scene means to an audience.
+ * @typedef {object} Reading
+ * @property {string} caption
+ * @property {number[] | null} scores By seat, for the graph.
+ * @property {boolean} notable Whether it belongs in the log.
+ * @property {number} weight How long it deserves on screen, where 1 is an ordinary move.
+ */
+
+/**
+ * @typedef {object} Painter
+ * @property {(scene: any, options: PaintOptions) => Painting} paint
+ * @property {(scene: any, options: PaintOptions) => Partial<Reading>} read
+ */
 
 const Painters = (() => {
   const SEAT_COLOURS = 16;
@@ -35,18 +49,38 @@ const Painters = (() => {
   }
 
   /**
-   * A fresh picture of one whole scene, as wide as its container and no higher than `--stage-height`.
+   * An organiser's game may have the name of a built-in one, so the scene has the last word.
    * @param {string} game
    * @param {object} scene
-   * @param {Partial<PaintOptions>} [options]
+   * @returns {[string, Painter]}
+   */
+  function painterOf(game, scene) {
+    const kind = "grid" in scene || "text" in scene || !painters.has(game) ? "generic" : game;
+    return [kind, /** @type {Painter} */ (painters.get(kind))];
+  }
+
+  /**
+   * A fresh picture of one whole scene, which fills its container.
+   * @param {string} game
+   * @param {object} scene
+   * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
-  function paint(game, scene, { names = [], viewer = null } = {}) {
-    // An organiser's game may have the name of a built-in one, so the scene has the last word.
-    const plain = "grid" in scene || "text" in scene || !painters.has(game);
-    const kind = plain ? "generic" : game;
-    const { label, parts } = /** @type {Painter} */ (painters.get(kind))(scene, { names, viewer });
+  function paint(game, scene, options) {
+    const [kind, painter] = painterOf(game, scene);
+    const { label, parts } = painter.paint(scene, options);
     return labelled(html("div", "picture", html("div", `stage ${kind}`, ...parts)), label, "group");
+  }
+
+  /**
+   * @param {string} game
+   * @param {FilmScene} scene
+   * @param {PaintOptions} options
+   * @returns {Reading}
+   */
+  function read(game, scene, options) {
+    const caption = typeof scene.caption === "string" ? scene.caption : "";
+    return { caption, scores: null, notable: false, weight: 1, ...painterOf(game, scene)[1].read(scene, options) };
   }
 
   /**
@@ -127,6 +161,21 @@ const Painters = (() => {
    */
   function at(x, y, ...children) {
     return svg("g", "", { transform: `translate(${x} ${y})` }, ...children);
+  }
+
+  /**
+   * Like `at`, for a piece that glides there if it was elsewhere before.
+   * @param {number[]} to
+   * @param {number[] | undefined} from
+   * @param {...PaintChild} children
+   * @returns {SVGElement}
+   */
+  function piece([x, y], from, ...children) {
+    if (!from || (from[0] === x && from[1] === y)) return at(x, y, ...children);
+    const moving = group("glide", ...children);
+    moving.style.setProperty("--paint-x", `${from[0] - x}px`);
+    moving.style.setProperty("--paint-y", `${from[1] - y}px`);
+    return at(x, y, moving);
   }
 
   /**
@@ -233,10 +282,13 @@ const Painters = (() => {
 
   /**
    * @param {string} words
-   * @returns {HTMLElement} A name that is cut short where it does not fit.
+   * @returns {HTMLElement} A name that loses its middle where it does not fit, since many differ only at the end.
    */
   function name(words) {
-    const element = html("span", "name", words);
+    const letters = Array.from(new Intl.Segmenter().segment(words), (it) => it.segment);
+    const cut = letters.length > 14 && !/[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(words) ? -6 : letters.length;
+    const [head, tail] = [letters.slice(0, cut), letters.slice(cut)].map((part) => html("span", "", part.join("")));
+    const element = html("span", "name", head, tail);
     element.title = words;
     return element;
   }
@@ -270,6 +322,28 @@ const Painters = (() => {
   }
 
   /**
+   * A board as large as there is room for, with the even seats' plates on its left and the odd ones' on its right.
+   * @param {Element} board
+   * @param {number} aspect Its width over its height.
+   * @param {HTMLElement[]} plates By seat.
+   * @returns {HTMLElement}
+   */
+  function arena(board, aspect, plates) {
+    const wing = (/** @type {number} */ side) => html("div", "wing", ...plates.filter((_, seat) => seat % 2 === side));
+    const element = html("div", `arena ${plates.length > 4 ? "crowded" : ""} ${aspect > 1.75 && plates.length < 3 ? "" : "flanked"}`, wing(0), wing(1), board);
+    element.style.setProperty("--paint-aspect", String(aspect));
+    return element;
+  }
+
+  /**
+   * @param {string} words
+   * @returns {HTMLElement} A seat's score, on its plate.
+   */
+  function score(words) {
+    return labelled(html("span", "score", words), `Score ${words}`);
+  }
+
+  /**
    * @param {[SVGElement, string][]} entries Each symbol and its meaning.
    * @returns {HTMLElement}
    */
@@ -286,7 +360,7 @@ const Painters = (() => {
     return change < 0 ? `\u2212${-change}` : `+${change}`;
   }
 
-  const shapes = { svg, canvas, group, at, path, circle, rect, text, tip, star, icon, HEART };
-  const parts = { html, labelled, seatClass, seatNumber, nameOf, name, chip, hearts, plate, legend, signed };
-  return { paint, register, tools: { ...shapes, ...parts } };
+  const shapes = { svg, canvas, group, at, piece, path, circle, rect, text, tip, star, icon, HEART };
+  const parts = { html, labelled, seatClass, seatNumber, nameOf, name, chip, hearts, plate, arena, score, legend, signed };
+  return { paint, read, register, tools: { ...shapes, ...parts } };
 })();

@@ -1,11 +1,22 @@
-// Paints an organiser's own game, whose scene is a grid of short strings, a text, or both.
+// Paints an organiser's own game, whose scene is shapes, an SVG, a grid of short strings, or a text.
 
-/* global Painters */
+/* global Painters, Shapes */
 
 (() => {
   const { html, svg, canvas, group, at, circle, rect, text, tip, seatClass } = Painters.tools;
+  const { seatNumber, name, plate, arena, score } = Painters.tools;
 
-  /** @typedef {{grid?: string[][] | null, text?: string | null}} Scene */
+  /**
+   * @typedef {object} Scene
+   * @property {string} [caption]
+   * @property {number[]} [graph] A number for each seat.
+   * @property {string[][] | null} [grid]
+   * @property {string | null} [text]
+   * @property {string} [svg]
+   * @property {Shape[]} [shapes]
+   * @property {number} [width]
+   * @property {number} [height]
+   */
 
   const CELL = 40;
   const RIM = 5;
@@ -70,13 +81,53 @@
   }
 
   /**
-   * @param {Scene} scene
-   * @returns {Painting}
+   * As an image, an SVG can run no script and fetch nothing.
+   * @param {string} source
+   * @param {string} label
+   * @returns {HTMLElement}
    */
-  function paint({ grid, text: words }) {
-    const drawing = grid?.some((row) => row.length > 0) ? board(grid) : null;
-    return { label: "The position", parts: [drawing, words && sheet(words, !drawing)] };
+  function image(source, label) {
+    const src = `data:image/svg+xml,${encodeURIComponent(source)}`;
+    return Object.assign(html("img", "canvas"), { src, alt: label, decoding: "sync" });
   }
 
-  Painters.register("generic", paint);
+  /**
+   * The picture, and its width over its height.
+   * @param {Scene} scene
+   * @param {Scene | null} before
+   * @returns {[Element, number]}
+   */
+  function drawing({ shapes, width, height, svg: source, grid, text: words, caption }, before) {
+    const label = caption || "The position";
+    if (shapes && width && height) return [Shapes.draw({ width, height, shapes }, before?.shapes, label), width / height];
+    if (source) return [image(source, label), width && height ? width / height : 2];
+    if (grid?.some((row) => row.length > 0)) return [board(grid), Math.max(...grid.map((row) => row.length)) / grid.length];
+    return [html("div", "desk", sheet(words ?? "", true)), 2];
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Painting}
+   */
+  function paint(scene, { names, before }) {
+    const figures = scene.graph?.some(Boolean) ? scene.graph.map((it) => String(Number(it.toFixed(2)))) : [];
+    const plates = names.map((bot, seat) =>
+      plate(`bare ${seatClass(seat)}`, [seatNumber(seat), name(bot), figures[seat] && score(figures[seat])], []),
+    );
+    const beside = scene.text && scene.grid?.some((row) => row.length > 0) && sheet(scene.text, false);
+    return { label: "The position", parts: [arena(...drawing(scene, before), plates), beside] };
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Partial<Reading>}
+   */
+  function read({ graph, caption }, { before }) {
+    const notable = Boolean(before && caption && caption !== before.caption);
+    return { scores: graph ?? null, notable, weight: notable ? 1 : 0.4 };
+  }
+
+  Painters.register("generic", { paint, read });
 })();

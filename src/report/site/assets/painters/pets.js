@@ -260,11 +260,16 @@
    * @param {(Pet | null)[]} pets Front first.
    * @param {number} facing
    * @param {Blow | null} [blow]
+   * @param {(Pet | null)[]} [before] The same line a moment ago.
    * @returns {SVGElement}
    */
-  function line(pets, facing, blow) {
+  function line(pets, facing, blow, before = []) {
     const slots = Array.from({ length: Math.max(SLOTS, pets.length) }, (_, index) => pets[index]);
-    const items = slots.map((pet) => (pet ? figure(pet, facing, blow) : circle("vacant", 24)));
+    const items = slots.map((pet, index) => {
+      const was = before.findIndex((it) => it?.id === pet?.id);
+      const from = was < 0 ? undefined : [(index - was) * SLOT * facing, 0];
+      return pet ? Painters.tools.piece([0, 0], from, figure(pet, facing, blow)) : circle("vacant", 24);
+    });
     return row(facing === RIGHT ? items.reverse() : items, `From the front: ${describeAll(pets)}`);
   }
 
@@ -324,21 +329,32 @@
 
   /**
    * @param {Scene} scene
+   * @param {Scene | null} before
    * @returns {HTMLElement[]} The two sides of the battle, or the team that shops and its shop, or else every team.
    */
-  function pens(scene) {
+  function pens(scene, before) {
     const { battle, shop, blow, teams } = scene;
-    if (shop) return [pen(scene, shop.seat, "front \u2192", line(teams[shop.seat], RIGHT)), stall(shop)];
-    if (!battle) return teams.map((team, seat) => pen(scene, seat, "front \u2192", line(team, RIGHT)));
+    // An even seat is on the left and faces right, and an odd one the other way, in a battle too if they can be.
+    /** @type {(seat: number) => HTMLElement} */
+    const team = (seat) => {
+      const [facing, front] = seat % 2 ? [LEFT, "\u2190 front"] : [RIGHT, "front \u2192"];
+      return pen(scene, seat, front, line(teams[seat], facing, null, before?.shop ? before.teams[seat] : []));
+    };
+    if (shop) return shop.seat % 2 ? [stall(shop), team(shop.seat)] : [team(shop.seat), stall(shop)];
+    if (!battle) return teams.map((_, seat) => team(seat));
     /** @param {string} role */
     const note = (role) => {
       if (blow?.winner === role) return html("span", "chip strong", `${role} wins`);
       return blow?.winner === "draw" ? html("span", "chip strong", "draw") : role;
     };
-    return [
-      pen(scene, battle.defender, note("defender"), line(scene.defenders, RIGHT, blow)),
-      pen(scene, battle.challenger, note("challenger"), line(scene.challengers, LEFT, blow)),
-    ];
+    const goesOn = blow?.kind !== "start";
+    const sides = [
+      { seat: battle.defender, role: "defender", pets: scene.defenders, was: before?.defenders },
+      { seat: battle.challenger, role: "challenger", pets: scene.challengers, was: before?.challengers },
+    ].sort((a, b) => (a.seat % 2) - (b.seat % 2) || a.seat - b.seat);
+    return sides.map(({ seat, role, pets, was }, side) =>
+      pen(scene, seat, note(role), line(pets, side ? LEFT : RIGHT, blow, goesOn ? was : [])),
+    );
   }
 
   /**
@@ -361,9 +377,10 @@
 
   /**
    * @param {Scene} scene
+   * @param {PaintOptions} options
    * @returns {Painting}
    */
-  function paint(scene) {
+  function paint(scene, { before }) {
     const phase = scene.battle ? "Battle" : scene.shop ? "Shopping" : "Teams";
     const everyone = (scene.battle || scene.shop) && scene.seats.map((_, seat) => standing(scene, seat));
     const key = legend([
@@ -376,12 +393,21 @@
     ]);
     const parts = [
       html("div", "clock", html("b", "", `Round ${scene.round}`), phase),
-      html("div", "pens", ...pens(scene)),
+      html("div", "pens", ...pens(scene, before)),
       everyone && html("div", "plates", ...everyone),
       key,
     ];
     return { label: `Pets, round ${scene.round}: ${phase}`, parts };
   }
 
-  Painters.register("pets", paint);
+  /**
+   * @param {Scene} scene
+   * @returns {Partial<Reading>}
+   */
+  function read({ seats, blow }) {
+    const weight = blow ? ({ start: 2, end: 2.5, attack: 1 }[blow.kind] ?? 0.6) : 0.15;
+    return { scores: seats.map((it) => it.lives), notable: blow?.kind === "end", weight };
+  }
+
+  Painters.register("pets", { paint, read });
 })();

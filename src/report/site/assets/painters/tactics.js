@@ -3,8 +3,8 @@
 /* global Painters */
 
 (() => {
-  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon } = Painters.tools;
-  const { labelled, name, chip, hearts, plate, legend, signed } = Painters.tools;
+  const { html, svg, canvas, group, at, piece: moving, path, circle, rect, text, tip, star, icon } = Painters.tools;
+  const { labelled, name, chip, hearts, plate, arena, legend, signed } = Painters.tools;
 
   /** @typedef {[row: number, col: number]} Cell */
   /** @typedef {{label: string, kind: string, team: string | null, max_hp: number, blocking: boolean}} Piece */
@@ -112,33 +112,28 @@
       rect("gauge", [-15, 13, 30, 6], 3),
       rect("hp", [-14, 14, (28 * entity.hp) / piece.max_hp, 4], 2),
     );
-    const element = group(
+    return group(
       "",
-      tip(`${piece.label} ${piece.kind}, ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`),
+      tip(`${piece.label} ${piece.kind} (${entity.id}), ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`),
       body(piece),
       (piece.team !== null || entity.hp < piece.max_hp) && gauge,
       piece.team && EMBLEMS.has(piece.kind) && text("tag", piece.label, 11, -11, -14),
       entity.effects && at(13, -13, effectMark()),
     );
-    const walk = scene.arrows.find((it) => it.id === entity.id && it.tone === "move" && it.status === "done");
-    if (walk) {
-      element.classList.add("paint-slide");
-      element.style.setProperty("--paint-x", `${(walk.from[1] - walk.to[1]) * CELL}px`);
-      element.style.setProperty("--paint-y", `${(walk.from[0] - walk.to[0]) * CELL}px`);
-    }
-    return element;
   }
 
   /**
    * @param {Scene} scene
    * @param {Entity} entity
+   * @param {Scene | null} before
    * @returns {SVGElement} The entity on its cell, in a corner if it shares the cell.
    */
-  function placed(scene, entity) {
+  function placed(scene, entity, before) {
     const mates = scene.entities.filter((it) => String(it.cell) === String(entity.cell));
     const shift = mates.length > 1 ? (mates.indexOf(entity) / (mates.length - 1) - 0.5) * 16 : 0;
     const transform = `translate(${shift} ${shift}) scale(${mates.length > 1 ? 0.72 : 1})`;
-    return at(...centre(entity.cell), svg("g", "", { transform }, figure(scene, entity)));
+    const was = before?.entities.find((it) => it.id === entity.id);
+    return moving(centre(entity.cell), was && centre(was.cell), svg("g", "", { transform }, figure(scene, entity)));
   }
 
   /** @returns {SVGElement} */
@@ -213,10 +208,14 @@
 
   /**
    * @param {Scene} scene
+   * @param {PaintOptions} options
    * @returns {SVGElement}
    */
-  function field(scene) {
-    const { map, roster, entities, plans, arrows, changes } = scene;
+  function field(scene, { before, viewer }) {
+    const { map, roster, entities, changes } = scene;
+    // A spectator is shown what happens. A seat's view adds its plans, and what came to nothing.
+    const isShown = (/** @type {Arrow} */ it) => viewer !== null || (it.tone !== "move" && it.status !== "skipped");
+    const [plans, arrows] = [viewer === null ? [] : scene.plans, scene.arrows.filter(isShown)];
     const units = entities.filter((it) => roster[it.id].team);
     const spoken = units.map(({ id, cell }) => `${roster[id].label} at row ${cell[0]}, column ${cell[1]}`);
     return canvas(
@@ -228,7 +227,7 @@
         group("", ...[...letters].map((letter, col) => at(...centre([row, col]), tile(letter)))),
       ),
       ...arrows.map(covered),
-      ...entities.map((entity) => placed(scene, entity)),
+      ...entities.map((entity) => placed(scene, entity, before)),
       ...[...plans, ...arrows].map((arrow) => flight(arrow, roster[arrow.id].team ?? "none")),
       ...changes.map((change) => callout(scene, change)),
     );
@@ -247,7 +246,7 @@
       const about = entity?.effects
         ? [icon(9, effectMark()), name(effectsOf(entity))]
         : [html("span", "kind", name(piece.kind))];
-      return html("span", entity ? "member" : "member gone", icon(17, body(piece)), id, state, ...about);
+      return html("span", entity ? "member" : "member gone", icon(17, body(piece)), piece.label, state, ...about);
     });
     const zone = points_to_win !== null && chip(`zone ${points}/${points_to_win}`);
     const heading = [name(bot), html("span", "note", team, zone, hearts(hp, "HP"))];
@@ -269,23 +268,24 @@
 
   /**
    * @param {Scene} scene
+   * @param {boolean} withPlans
    * @returns {HTMLElement}
    */
-  function key({ map, roster }) {
+  function key({ map, roster }, withPlans) {
     /** @type {(tone: Arrow["tone"], status?: string) => SVGElement} */
     const sample = (tone, status = "") =>
       icon(11, group(`arrow ${tone} ${status}`, path("shaft", "M-10 0H6"), at(9, 0, path("head", HEADS[tone]))));
     const objects = new Map(Object.values(roster).flatMap((piece) => (piece.team ? [] : [[piece.kind, piece]])));
     /** @type {[SVGElement, string][]} */
     const entries = [
-      [sample("move"), "move"],
       [sample("harm"), "harm"],
       [sample("help"), "help"],
-      [icon(8, circle("order", 6.5), text("bold", 1, 9)), "planned step"],
       [icon(22, group("harm casting", rect("area", TILE, 4))), "being cast"],
-      [icon(12, collision()), "collision"],
-      [icon(9, refusal()), "skipped"],
     ];
+    if (withPlans) {
+      entries.push([sample("move"), "move"], [icon(8, circle("order", 6.5), text("bold", 1, 9)), "planned step"]);
+      entries.push([icon(12, collision()), "collision"], [icon(9, refusal()), "skipped"]);
+    }
     if (map.some((row) => row.includes("z"))) entries.push([icon(20, tile("z")), "zone"]);
     for (const [kind, piece] of objects) entries.push([icon(16, body(piece)), kind]);
     return legend(entries);
@@ -293,19 +293,35 @@
 
   /**
    * @param {Scene} scene
+   * @param {PaintOptions} options
    * @returns {Painting}
    */
-  function paint(scene) {
+  function paint(scene, options) {
     const { round, round_limit, team, step } = scene.clock;
     const [when, what] = [`Round ${round} of ${round_limit}`, step ? `${team}, step ${step}` : `${team} plans`];
+    const [rows, columns] = [scene.map.length, scene.map[0].length].map((cells) => cells * CELL + 2 * MARGIN);
+    const isSeat = options.viewer !== null;
     const parts = [
-      html("div", "ticker", html("div", "clock", html("b", "", when), what), chatter(scene)),
-      html("div", "plates", ...scene.teams.map((side) => squad(scene, side))),
-      field(scene),
-      key(scene),
+      html("div", "ticker", html("div", "clock", html("b", "", when), what), isSeat && chatter(scene)),
+      arena(field(scene, options), columns / rows, scene.teams.map((side) => squad(scene, side))),
+      key(scene, isSeat),
     ];
     return { label: `Tactics. ${when}: ${what}`, parts };
   }
 
-  Painters.register("tactics", paint);
+  /**
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Partial<Reading>}
+   */
+  function read({ teams, changes, clock, arrows }, { before, viewer }) {
+    const scored = before?.teams.some((/** @type {Side} */ it, /** @type {number} */ at) => it.points !== teams[at].points);
+    const notable = changes.length > 0 || Boolean(scored);
+    const planning = viewer === null && before ? 0 : 0.4;
+    const quiet = clock.step === 0 ? planning : arrows.length || viewer !== null ? 0.5 : 0.1;
+    const weight = changes.some((it) => it.removed) ? 3 : notable ? 1.5 : quiet;
+    return { scores: teams.map((it) => it.hp), notable, weight };
+  }
+
+  Painters.register("tactics", { paint, read });
 })();

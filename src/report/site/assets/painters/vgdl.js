@@ -1,14 +1,24 @@
 // Paints a VGDL game: its sprites, and each seat's score, health and resources.
 
-/* global Painters */
+/* global Painters, VgdlArt, VgdlStory */
+
+/** @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean, action?: string}} VgdlSecrets */
+/** @typedef {{name: string, score: number} & VgdlSecrets} VgdlSeat */
+
+/**
+ * Also has a `Type` under `type:NAME` for each type.
+ * @typedef {object} VgdlScene
+ * @property {string} caption
+ * @property {number} tick
+ * @property {{game: string, level: number, width: number, height: number}} board
+ * @property {VgdlSeat[]} seats
+ */
 
 (() => {
-  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon } = Painters.tools;
-  const { labelled, seatClass, name, chip, hearts, plate, legend } = Painters.tools;
+  const { html, svg, canvas, group, at, piece, path, circle, rect, tip, icon } = Painters.tools;
+  const { seatClass, seatNumber, name, chip, hearts, plate, arena, score, legend } = Painters.tools;
 
   /** @typedef {[x: number, y: number, dx?: number, dy?: number]} Sprite */
-  /** @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean}} Secrets */
-  /** @typedef {{name: string, score: number} & Secrets} Seat */
 
   /**
    * @typedef {object} Type
@@ -19,67 +29,18 @@
    * @property {boolean} [parent]
    * @property {Sprite[]} sprites
    * @property {(number | null)[]} [seats]
-   * @property {string} [motif] Not from the scene: `typesOf` adds it.
-   */
-
-  /**
-   * Also has a `Type` under `type:NAME` for each type.
-   * @typedef {object} Scene
-   * @property {number} tick
-   * @property {{game: string, level: number, width: number, height: number}} board
-   * @property {Seat[]} seats
+   * @property {string} [motif] This and the next are not from the scene: `typesOf` adds them.
+   * @property {(degrees: number | null) => PaintChild[]} art
    */
 
   const CELL = 40;
   const PREFIX = "type:";
-  const GHOST = "M-14 15V-1A14 14 0 0 1 14-1V15L9 11L5 15L0 11L-5 15L-9 11Z";
+  /** A sprite that is further than so many cells from any that was there before has appeared, not moved. */
+  const STRIDE = 2.5;
+  const STILL = ["floor", "spark"];
 
   /** These tell apart the types of one shape, which would differ only in colour. The first type has none. */
   const MOTIFS = ["M0 0h.1", "M-3 0H3", "M-3 0H3M0-3V3", "M0-3V3", "M-3 2L0-2L3 2", "M-2-2L2 2M2-2L-2 2", "M-2 2L2-2"];
-
-  /**
-   * Each shape around the origin, for a sprite that faces so many degrees from the right, if it faces any way.
-   * @type {Record<string, (degrees: number | null) => PaintChild[]>}
-   */
-  const SHAPES = {
-    floor: () => [rect("patch", [-19.5, -19.5, 39, 39], 3)],
-    block: () => [
-      rect("solid", [-19, -19, 38, 38], 4),
-      path("shine", "M-14 12V-14H12"),
-      path("shade", "M-12 15H15V-12"),
-    ],
-    crate: () => [rect("solid", [-15, -15, 30, 30], 3), path("shade", "M-10-10H10V10H-10ZM-10-10L10 10M10-10L-10 10")],
-    gem: () => [path("solid", "M-7-11H7L14-3L0 14L-14-3Z"), path("shine", "M-11-3H11M-3-9L-5-3L0 10L5-3L3-9")],
-    door: () => [path("solid", "M-14 17V-3A14 14 0 0 1 14-3V17Z"), path("opening", "M-7 17V-2A7 7 0 0 1 7-2V17Z")],
-    nest: () => [circle("solid", 16), circle("shine", 11), circle("opening", 6.5)],
-    spark: () => [star("solid", 8, 17, 8), circle("glint", 4)],
-    arrow: (degrees) => [turned(degrees ?? -90, path("solid", "M15 0L-12-11L-6 0L-12 11Z"))],
-    creature: (degrees) => [path("solid", GHOST), eye(-5.5, degrees), eye(5.5, degrees)],
-    avatar: (degrees) => [
-      degrees !== null && turned(degrees, path("nose", "M23 0L12-8V8Z")),
-      circle("solid", 15.5),
-      circle("glint", 10),
-    ],
-  };
-
-  /**
-   * @param {number} degrees
-   * @param {SVGElement} shape
-   * @returns {SVGElement}
-   */
-  function turned(degrees, shape) {
-    return svg("g", "", { transform: `rotate(${degrees})` }, shape);
-  }
-
-  /**
-   * @param {number} x
-   * @param {number | null} degrees Where it looks.
-   * @returns {SVGElement}
-   */
-  function eye(x, degrees) {
-    const pupil = turned(degrees ?? 90, circle("opening", 2.2, 1.8));
-    return at(x, -2, circle("glint", 4.5), pupil);
-  }
 
   /**
    * @param {string} shape
@@ -94,119 +55,135 @@
   /**
    * @param {Type} type
    * @param {number | null} [degrees]
-   * @param {number | null} [seat]
+   * @param {number | null} [seat] An avatar has its seat's colour.
    * @returns {SVGElement}
    */
-  function look({ colour, shape, motif }, degrees = null, seat = null) {
-    const shapes = (SHAPES[shape] ?? SHAPES.block)(degrees);
-    return svg(
-      "g",
-      "",
-      { color: colour },
-      ...shapes,
-      motif && emblem(shape, motif),
-      seat !== null && text("on-gold", seat, 15),
-    );
+  function look({ colour, shape, motif, art }, degrees = null, seat = null) {
+    const element = group("", ...art(degrees), motif && emblem(shape, motif));
+    element.style.color = seat === null ? colour : `var(--seat-${seat})`;
+    return element;
+  }
+
+  /**
+   * Where each sprite of a type was before. A scene names none, so it is the nearest place that one has left.
+   * @param {Sprite[]} now
+   * @param {Sprite[]} then
+   * @returns {(Sprite | undefined)[]}
+   */
+  function origins(now, then) {
+    const key = (/** @type {Sprite} */ [x, y]) => `${x} ${y}`;
+    const [taken, were] = [now, then].map((all) => new Set(all.map(key)));
+    const left = then.filter((it) => !taken.has(key(it)));
+    return now.map((it) => {
+      const far = (/** @type {Sprite} */ [x, y]) => Math.hypot(x - it[0], y - it[1]);
+      const [nearest] = were.has(key(it)) ? [] : left.filter((old) => far(old) <= STRIDE).sort((a, b) => far(a) - far(b));
+      return nearest && left.splice(left.indexOf(nearest), 1)[0];
+    });
   }
 
   /**
    * @param {string} title
    * @param {Type} type
+   * @param {Type | undefined} before
    * @returns {SVGElement}
    */
-  function sprites(title, type) {
+  function sprites(title, type, before) {
     const [width, height] = type.size ?? [1, 1];
+    const centre = (/** @type {Sprite} */ [x, y]) => [(x + width / 2) * CELL, (y + height / 2) * CELL];
+    const from = before && !STILL.includes(type.shape) ? origins(type.sprites, before.sprites) : [];
     const layer = group("", tip(title));
-    type.sprites.forEach(([x, y, dx, dy], index) => {
+    type.sprites.forEach((sprite, index) => {
+      const [, , dx, dy] = sprite;
       const degrees = dx === undefined || dy === undefined ? null : (Math.atan2(dy, dx) * 180) / Math.PI;
-      const sprite = look(type, degrees, type.seats?.[index]);
-      const [centreX, centreY] = [(x + width / 2) * CELL, (y + height / 2) * CELL];
-      sprite.setAttribute("transform", `translate(${centreX} ${centreY}) scale(${width} ${height})`);
-      layer.append(sprite);
+      const [shape, was] = [look(type, degrees, type.seats?.[index]), from[index]];
+      if (type.size) shape.setAttribute("transform", `scale(${width} ${height})`);
+      layer.append(piece(centre(sprite), was && centre(was), shape));
     });
     return layer;
   }
 
   /**
-   * @param {Scene} scene
+   * @param {VgdlScene} scene
    * @returns {Map<string, Type>} By name, from the lowest layer up.
    */
   function typesOf(scene) {
     const keyed = /** @type {[string, Type][]} */ (Object.entries(/** @type {object} */ (scene)));
     const types = keyed
       .filter(([key, type]) => key.startsWith(PREFIX) && (!type.parent || type.sprites.length > 0))
-      .sort(([, a], [, b]) => a.layer - b.layer);
+      .map(([key, type]) => ({ ...type, title: key.slice(PREFIX.length) }))
+      .map((type) => ({ ...type, known: VgdlArt.known(scene.board.game, type.title, type.shape) }))
+      .sort((a, b) => a.layer - b.layer);
     return new Map(
-      types.map(([key, type], index) => {
-        const alike = types.slice(0, index).filter(([, other]) => other.shape === type.shape).length;
-        const motif = alike > 0 && !type.seats ? MOTIFS[(alike - 1) % MOTIFS.length] : undefined;
-        return [key.slice(PREFIX.length), { ...type, motif }];
+      types.map(({ title, known, ...type }, index) => {
+        const alike = types.slice(0, index).filter((other) => other.shape === type.shape && !other.known).length;
+        const motif = alike > 0 && !type.seats && !known ? MOTIFS[(alike - 1) % MOTIFS.length] : undefined;
+        // What is named after a seat's avatar, as `redShell` is after `red`, is that seat's.
+        const owner = types.find((it) => it.seats?.length === 1 && new RegExp(`^${it.title.replace(/\W/g, ".")}[A-Z]`).test(title));
+        const colour = owner ? `var(--seat-${owner.seats?.[0]})` : type.colour;
+        return [title, { ...type, colour, motif, art: known ?? VgdlArt.SHAPES[type.shape] ?? VgdlArt.SHAPES.block }];
       }),
     );
   }
 
   /**
-   * @param {Scene} scene
+   * @param {VgdlScene} scene
    * @param {Map<string, Type>} types
+   * @param {Record<string, Type> | null} before
    * @returns {SVGElement}
    */
-  function level({ board }, types) {
+  function level({ board }, types, before) {
     const [width, height] = [board.width * CELL, board.height * CELL];
     const columns = Array.from({ length: board.width }, (_, x) => `M${x * CELL} 0V${height}`);
     const rows = Array.from({ length: board.height }, (_, y) => `M0 ${y * CELL}H${width}`);
     const counts = [...types]
       .filter(([, type]) => type.sprites.length)
       .map(([title, type]) => `${type.sprites.length} ${title}`);
-    const layers = [...types].map(([title, type]) => sprites(title, type));
+    const layers = [...types].map(([title, type]) => sprites(title, type, before?.[PREFIX + title]));
     // An inner svg clips the sprites that have left the level.
     const inside = svg("svg", "", { width, height }, path("rule", [...columns, ...rows].join("")), ...layers);
     const label = `A level of ${board.width} by ${board.height} cells, with ${counts.join(", ")}`;
-    return canvas([0, 0, width, height], label, rect("ground", [0, 0, width, height], 6), inside);
+    const ground = rect("ground", [0, 0, width, height], 6);
+    ground.dataset.game = board.game;
+    return canvas([0, 0, width, height], label, ground, inside);
   }
 
   /**
-   * @param {Seat} player
+   * @param {VgdlSeat} player
    * @param {number} seat
    * @param {Map<string, Type>} types
+   * @param {boolean} withAction
    * @returns {HTMLElement}
    */
-  function standing({ name: bot, score, health = 0, resources = {}, alive }, seat, types) {
-    const avatar = [...types.values()].find((type) => type.seats?.includes(seat));
+  function standing({ name: bot, score: points, health = 0, resources = {}, alive, action }, seat, types, withAction) {
     const held = Object.entries(resources).map(([title, count]) => {
       const type = types.get(title);
       return chip(type && icon(17, look(type)), name(`${title} ${count}`));
     });
-    const heading = [
-      avatar && icon(17, look(avatar, null, seat)),
-      name(bot),
-      labelled(html("span", "score", String(score)), `Score ${score}`),
-    ];
     const facts = [
       alive === false && html("span", "chip strong", "out"),
       health > 0 && hearts(health, "health"),
       ...held,
+      withAction && action && chip(action),
     ];
-    const element = plate(seatClass(seat), heading, facts);
-    // The game's own colours name its sides, as in "red" and "blue", so the plate follows the avatar.
-    if (avatar) element.style.setProperty("--paint-seat", avatar.colour);
-    return element;
+    return plate(seatClass(seat), [seatNumber(seat), name(bot), score(String(points))], facts);
   }
 
   /**
-   * @param {Scene} scene
+   * @param {VgdlScene} scene
+   * @param {PaintOptions} options
    * @returns {Painting}
    */
-  function paint(scene) {
-    const types = typesOf(scene);
-    const where = `${scene.board.game}, level ${scene.board.level}`;
+  function paint(scene, { before, viewer }) {
+    const [types, { game, level: number, width, height }] = [typesOf(scene), scene.board];
+    const where = `${game}, level ${number}`;
+    const plates = scene.seats.map((player, seat) => standing(player, seat, types, viewer !== null));
     const parts = [
-      html("div", "clock", html("b", "", `Tick ${scene.tick}`), name(where)),
-      html("div", "plates", ...scene.seats.map((player, seat) => standing(player, seat, types))),
-      level(scene, types),
-      legend([...types].map(([title, type]) => [icon(20, look(type)), title])),
+      html("div", "clock", html("b", "", `Tick ${scene.tick}`), where),
+      arena(level(scene, types, before), width / height, plates),
+      legend([...types].map(([title, type]) => [icon(title === "beacon" ? 34 : 20, look(type, null, type.seats?.[0])), title])),
     ];
     return { label: `${where}, tick ${scene.tick}`, parts };
   }
 
-  Painters.register("vgdl", paint);
+  Painters.register("vgdl", { paint, read: VgdlStory.read });
 })();

@@ -1,4 +1,4 @@
-// Loading and unpacking a match's data, which film.rs writes, into the frames of each view.
+// Loading and unpacking a match's data, which film.rs writes, and knowing where its ticks are.
 /* exported Film */
 "use strict";
 
@@ -11,6 +11,7 @@
  * @property {string[]} scores
  * @property {boolean[]} forfeited
  * @property {string} verdict
+ * @property {string | null} closing what to say of the last position, where the rules would name another winner
  * @property {string} limit
  * @property {number[]} allowed what each turn was allowed, if that is not always the limit
  * @property {string | null} title
@@ -24,26 +25,35 @@
  * @property {FilmRemark[]} remarks
  */
 
-/** @typedef {{turn: number, fault: string | null, cause: string, stdout: string, stderr: string}} FilmRemark */
+/**
+ * @typedef {object} FilmRemark
+ * @property {number} turn
+ * @property {string | null} fault its kind
+ * @property {string} cause
+ * @property {string} stdout
+ * @property {string} stderr
+ * @property {boolean} [withheld] whether what it printed is left out
+ * @property {string} [state] what the bot was given
+ * @property {string} [fallback]
+ * @property {boolean} [forfeits]
+ */
+
 /** @typedef {Record<string, unknown>} FilmScene */
-/** @typedef {FilmScene | [FilmScene]} FilmChange The keys that changed, or in a list the whole scene. */
+/**
+ * The keys that changed; or in a list the whole scene; or edits of its text, each as so many letters to keep, so many
+ * to drop, and what to put in.
+ * @typedef {FilmScene | [FilmScene] | (number | string)[]} FilmChange
+ */
 /**
  * The spectator's changes, then each seat's; 0 if they are the same. Of seats that move at once, only the last has any.
  * @typedef {(FilmChange[] | 0)[]} FilmStep
  */
 
-/**
- * @typedef {object} FilmFrame
- * @property {number} tick 0 before the first
- * @property {number} first the first turn of that tick
- * @property {number} turn its last
- * @property {FilmRemark[]} remarks on its turns
- * @property {number} part which of that tick's scenes it is, from 1
- * @property {FilmScene} scene
- * @property {boolean} idle whether nothing happened, as when a move is kept secret until all have moved
- */
+/** A data file did not arrive, which may be different a moment later. */
+class Unreachable extends Error {}
 
 class Film {
+  static PATIENCE_MS = 20_000;
   /** Who is waiting for which data file. @type {Map<string, (data: unknown) => void>} */
   static waiting = new Map();
 
@@ -58,10 +68,10 @@ class Film {
     /** The last turn of each tick. */
     this.ticks = steps.flatMap((step, turn) => (step.length ? [turn] : []));
     /** What a tick is called: a turn, unless seats move at once. */
-    this.unit = this.ticks.length < steps.length ? "Tick" : "Turn";
+    this.unit = this.ticks.length < steps.length || about.game === "vgdl" ? "Tick" : "Turn";
     this.faults = about.remarks.filter((remark) => remark.fault);
-    /** Milliseconds for a frame at normal speed. A VGDL tick is a far smaller event than a move. */
-    this.pace = about.game === "vgdl" ? 160 : 640;
+    /** @type {Map<number | null, Reel>} */
+    this.reels = new Map();
   }
 
   /**
@@ -73,7 +83,9 @@ class Film {
     const script = Page.make("script", "");
     const loading = new Promise((resolve, reject) => {
       Film.waiting.set(path, resolve);
-      script.onerror = script.onload = () => reject(new Error(`${path} could not be loaded`));
+      const fail = () => reject(new Unreachable(`${path} could not be loaded`));
+      script.onerror = script.onload = fail;
+      setTimeout(fail, Film.PATIENCE_MS);
     });
     script.src = path;
     document.head.append(script);
@@ -104,21 +116,18 @@ class Film {
   }
 
   /**
-   * Every scene that a seat, or else the spectator, sees.
+   * All that a seat, or else the spectator, sees.
    * @param {number | null} viewer
    */
-  frames(viewer) {
-    /** @type {FilmScene} */
-    let scene = {};
-    return this.ticks.flatMap((turn, tick) => {
-      const [step, first] = [this.steps[turn], tick && this.ticks[tick - 1] + 1];
-      const remarks = Array.from({ length: turn - first + 1 }, (_, at) => this.remarks.get(first + at) ?? []).flat();
-      return (step[viewer === null ? 0 : viewer + 1] || step[0] || []).map((change, index) => {
-        scene = Array.isArray(change) ? change[0] : { ...scene, ...change };
-        const idle = Object.keys(change).length === 0 && !remarks.some((remark) => remark.fault);
-        return /** @type {FilmFrame} */ ({ tick, first, turn, remarks, part: index + 1, scene, idle });
-      });
-    });
+  reel(viewer) {
+    const reel = this.reels.get(viewer) ?? new Reel(this, viewer);
+    this.reels.set(viewer, reel);
+    return reel;
+  }
+
+  /** @param {{turn: number}} remark */
+  seatOf({ turn }) {
+    return this.about.turns[turn - 1][0];
   }
 
   /**
@@ -126,17 +135,7 @@ class Film {
    * @param {number} turn
    */
   moment(turn) {
-    return `${this.unit} ${this.unit === "Turn" ? turn : this.ticks.findIndex((last) => last >= turn)}`;
-  }
-
-  /**
-   * Draws a frame into the page's #picture and #caption.
-   * @param {FilmFrame} frame
-   * @param {number | null} viewer
-   */
-  project({ scene }, viewer) {
-    Page.find("picture").replaceChildren(Painters.paint(this.about.game, scene, { names: this.about.names, viewer }));
-    Page.find("caption").textContent = typeof scene.caption === "string" ? scene.caption : "";
+    return `${this.unit} ${this.ticks.findIndex((last) => last >= turn)}`;
   }
 
   /**

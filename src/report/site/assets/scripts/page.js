@@ -50,9 +50,10 @@ const Page = {
     });
     document.addEventListener("keydown", (event) => {
       const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-      const owners = event.key === " " ? "button, summary, select" : "select";
-      const taken = event.target instanceof Element && event.target.matches(owners);
+      const taken = event.key === " " && event.target instanceof Element && event.target.matches("button, summary");
       if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+      // A list keeps ↑, ↓ and Enter. It would act on the other keys even if they are prevented.
+      if (event.target instanceof HTMLSelectElement) event.target.blur();
       event.preventDefault();
       action(event);
     });
@@ -65,8 +66,52 @@ const Page = {
   speedKeys(select) {
     const nudge = (/** @type {number} */ by) => () => {
       select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + by));
+      select.dispatchEvent(new Event("change"));
     };
     return { "+": nudge(1), "=": nudge(1), "-": nudge(-1) };
+  },
+
+  /**
+   * @param {HTMLSelectElement} select
+   * @param {string | null} speed One that the list lacks is the usual one.
+   */
+  chooseSpeed(select, speed) {
+    select.value = speed ?? "";
+    if (select.selectedIndex < 0) select.value = "1";
+  },
+
+  /** What the address is yet to become, and the pause before it may. @type {{wanted?: string, timer?: number}} */
+  address: {},
+
+  /**
+   * Makes the address a link to what is on screen. Browsers refuse a flood of such changes, so it may take a moment.
+   * @param {Record<string, string | number | null>} keys Those that are null are left out.
+   */
+  remember(keys) {
+    const { address } = Page;
+    const given = Object.entries(keys).flatMap(([key, value]) => (value === null ? [] : [[key, String(value)]]));
+    const write = () => {
+      address.timer = address.wanted ? setTimeout(write, 320) : undefined;
+      if (address.wanted) history.replaceState(null, "", address.wanted);
+      address.wanted = undefined;
+    };
+    const wanted = (address.wanted = `#${new URLSearchParams(given)}`);
+    if (address.timer === undefined) write();
+    return wanted;
+  },
+
+  /**
+   * Lets the page's button give an element the whole screen, and returns what the button does.
+   * @param {HTMLElement} element
+   */
+  fullScreen(element) {
+    const toggle = () => {
+      if (document.fullscreenElement) document.exitFullscreen();
+      else if (document.fullscreenEnabled) element.requestFullscreen();
+      // A phone may have no full screen for pages. The element then covers the window.
+      else element.classList.toggle("covering");
+    };
+    return (Page.find("full-screen").onclick = toggle);
   },
 
   /** Applies the theme that was chosen before, and lets the page's button change it. */

@@ -1,25 +1,32 @@
-// The finals on a big screen. It has no time line, which would tell how soon a match ends.
+// The finals on a big screen. Nothing on it is ahead of the moment, and it waits for whatever it lacks.
 /* exported Presenter */
 "use strict";
 
 class Presenter {
   /** How long the bracket, and a match's result, stay up at normal speed. */
-  static PAUSE_MS = 5000;
+  static PAUSE_MS = 6000;
+  static RULING_MS = 20_000;
 
   /** @param {Programme} programme */
   constructor(programme) {
     this.programme = programme;
     this.speed = Page.find("speed", HTMLSelectElement);
-    this.step = 0;
+    this.place = programme.steps[0].place;
+    /** What is on screen. A ruling may since have taken it out of the programme. */
+    this.step = programme.steps[0];
     this.playing = false;
-    /** Counts the steps entered, so that a match which loads late is not shown over a later step. */
-    this.entries = 0;
-    /** The match on screen, with the frames still to come. @type {{film: Film, frames: FilmFrame[]} | null} */
-    this.reel = null;
-    /** The names in the seats of that match. @type {string[]} */
-    this.seating = [];
-    /** @type {number | undefined} */
-    this.timer = undefined;
+    /** Of the match on screen, unless it has no replay. @type {Projector | null} */
+    this.projector = null;
+    /** Whether that match's result is up. */
+    this.ended = false;
+    /** Whether its replay has failed to arrive, and is to be asked for again. */
+    this.stalled = false;
+    /** Where that replay is to begin. @type {number | undefined} */
+    this.wantedFrame = undefined;
+    /** Keys and news are dealt with one after the other, each when the last has been shown. */
+    this.queue = Promise.resolve();
+    /** Calls off whatever was to happen next by itself. */
+    this.cancel = () => {};
   }
 
   static async fetchProgramme() {
@@ -27,146 +34,229 @@ class Presenter {
   }
 
   static async open() {
-    const presenter = new Presenter(await Presenter.fetchProgramme());
+    const programme = await Presenter.fetchProgramme().catch(() => null);
+    Page.tell("announcement", programme ? " " : "Waiting for the server");
+    if (!programme) return void setTimeout(Presenter.open, Live.INTERVAL_MS);
+    const presenter = new Presenter(programme);
     presenter.bind();
-    presenter.followAddress();
-    Live.follow(async () => presenter.update(await Presenter.fetchProgramme()));
+    presenter.later(() => presenter.followAddress());
+    Live.follow(async ({ isAnotherRun }) => {
+      if (isAnotherRun) return location.replace(location.pathname);
+      const fresh = await Presenter.fetchProgramme();
+      presenter.later(() => presenter.update(fresh));
+    });
+  }
+
+  /** @param {() => Promise<void> | void} action */
+  later(action) {
+    this.queue = this.queue.then(action).catch(reportError);
   }
 
   bind() {
     const toggle = () => {
       this.playing = !this.playing;
-      Page.find("play").textContent = this.playing ? "Pause" : "Resume";
-      Page.find("presenter").classList.toggle("playing", this.playing);
-      this.schedule();
+      this.later(() => this.schedule());
     };
-    const fullScreen = () =>
-      document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+    // A key that was pressed while a replay failed to arrive must not skip it once it has.
+    const skip = () => this.stalled || this.later(() => this.skip());
+    const back = () => this.later(() => this.enter((this.programme.before(this.place) ?? this.step).place));
     Page.find("play").onclick = toggle;
-    Page.find("skip").onclick = () => this.skip();
-    Page.find("full-screen").onclick = fullScreen;
-    Page.find("full-screen").hidden = !document.fullscreenEnabled;
-    addEventListener("hashchange", () => this.followAddress());
-    const [back, skip] = [() => this.enter(this.step - 1), () => this.skip()];
+    Page.find("skip").onclick = skip;
+    Page.find("give-up").onclick = () => this.later(() => this.showMatch(null));
+    this.speed.onchange = () => this.remember();
+    addEventListener("hashchange", () => this.later(() => this.followAddress()));
+    addEventListener("resize", Bracket.fit);
     // Page Up and Page Down are what a remote control for slides sends.
     const steps = { ArrowLeft: back, PageUp: back, ArrowRight: skip, PageDown: skip };
-    Page.bindKeys({ " ": toggle, f: fullScreen, ...steps, ...Page.speedKeys(this.speed) });
+    const fullScreen = Page.fullScreen(document.documentElement);
+    Page.bindKeys({ " ": toggle, f: fullScreen, b: fullScreen, ...steps, ...Page.speedKeys(this.speed) });
   }
 
-  followAddress() {
-    this.enter(Math.floor(Number(new URLSearchParams(location.hash.slice(1)).get("step"))) || 0);
+  async followAddress() {
+    const wanted = new URLSearchParams(location.hash.slice(1));
+    const number = (/** @type {string} */ key) => Math.max(0, Math.floor(Number(wanted.get(key))) || 0);
+    const { steps } = this.programme;
+    Page.chooseSpeed(this.speed, wanted.get("speed"));
+    this.playing = wanted.has("playing");
+    /** @type {Place} */
+    const place = [number("round"), number("series"), number("match")];
+    const counted = steps[Math.min(number("step"), steps.length - 1)].place;
+    await this.enter(wanted.has("round") ? place : counted, number("frame"));
+  }
+
+  remember() {
+    const [round, series, match] = this.place;
+    const [frame, playing] = [this.projector?.at ?? null, this.playing ? 1 : null];
+    Page.remember({ round, series, match, frame, speed: this.speed.value, playing });
   }
 
   /** @param {Programme} programme */
-  update(programme) {
-    const cue = () => {
-      const step = this.programme.steps[this.step];
-      return step && JSON.stringify([step.series.names, step.match === null || step.series.matches[step.match]]);
-    };
-    const before = cue();
+  async update(programme) {
+    const through = /** @type {Place} */ ([this.place[0], this.place[1], this.place[2] + Number(this.ended)]);
+    const known = this.programme.rulings(through);
+    this.explain([...new Set(programme.rulings(through))].filter((ruling) => !known.includes(ruling)));
     this.programme = programme;
-    if (!before || cue() !== before) this.enter(this.step);
+    const [old, step] = [this.step, programme.at(this.place)];
+    const unplayed = programme.steps.find((it) => it.match?.pending);
+    // A champion is not named from a match that nobody has seen.
+    if (!old.series && !step.series && unplayed) return this.enter(unplayed.place);
+    const isSameSeries = String(step.series?.names) === String(old.series?.names);
+    if (old.series && !isSameSeries) return this.enter([this.place[0], this.place[1], 0]);
+    if (!old.match || old.match.pending || this.stalled) return this.enter(this.place);
+    const isThere = Programme.compare(step.place, this.place) === 0;
+    if (isThere && step.match?.id !== old.match.id) return this.enter(this.place);
+    // The match on screen goes on, even if a ruling has ended its series before it.
+    this.step = { ...old, series: step.series, match: isThere ? step.match : old.match };
+    this.showScore();
+    if (this.ended) this.showResult();
   }
 
-  /** @param {number} wanted */
-  async enter(wanted) {
-    clearTimeout(this.timer);
-    this.step = Math.max(0, Math.min(this.programme.steps.length, wanted));
-    this.reel = null;
-    const entry = (this.entries += 1);
-    history.replaceState(null, "", `#step=${this.step}`);
+  /** @param {string[]} rulings */
+  explain(rulings) {
+    if (rulings.length === 0) return;
+    Page.tell("ruling", rulings.join(" "));
+    clearTimeout(this.rulingTimer);
+    this.rulingTimer = setTimeout(() => Page.tell("ruling", null), Presenter.RULING_MS);
+  }
+
+  /**
+   * @param {Place} place
+   * @param {number} [frame]
+   */
+  async enter(place, frame = 0) {
+    this.cancel();
+    this.step = this.programme.at(place);
+    [this.place, this.projector, this.ended] = [this.step.place, null, false];
+    const { match } = this.step;
     Page.tell("problem", null);
-    const step = this.programme.steps[this.step];
-    if (!step || step.match === null) this.showBracket(step);
-    else {
-      const { id, replay } = step.series.matches[step.match];
-      const film = replay ? await Film.load(id).catch((/** @type {Error} */ error) => error) : null;
-      if (entry !== this.entries) return;
-      if (film instanceof Error) Page.tell("problem", `There is no replay to show: ${film.message}.`);
-      this.showMatch(step, film instanceof Film ? film : null);
-    }
-    this.schedule();
+    if (!match || match.pending) return this.showBracket();
+    const film = match.replay ? await Film.load(match.id).catch((/** @type {Error} */ error) => error) : null;
+    if (film instanceof Unreachable) return this.showBracket(frame);
+    if (film instanceof Error) Page.tell("problem", `There is no replay to show: ${film.message}.`);
+    this.showMatch(film instanceof Film ? film : null, frame);
   }
 
   schedule() {
-    clearTimeout(this.timer);
-    if (!this.playing || this.step === this.programme.steps.length) return;
-    const go = () => (this.reel ? this.showFrame(false) : this.enter(this.step + 1));
-    this.timer = setTimeout(go, (this.reel?.film.pace ?? Presenter.PAUSE_MS) / Number(this.speed.value));
-  }
-
-  skip() {
-    if (this.reel) this.showFrame(true);
-    else this.enter(this.step + 1);
-  }
-
-  /** @param {FinalsStep} step */
-  billing({ round, series }) {
-    return series.third_place ? "Third place" : this.programme.finals.rounds[round].name;
-  }
-
-  /** @param {FinalsStep | undefined} step */
-  showBracket(step) {
-    const { finals, complete, steps } = this.programme;
-    const ladder = Page.find("ladder");
-    Page.find("scoreboard").hidden = Page.find("match").hidden = true;
-    ladder.hidden = false;
-    ladder.classList.toggle("tree", finals.tree);
-    ladder.replaceChildren(...this.programme.columns(this.step));
-    ladder.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    Page.tell("billing", step ? this.billing(step) : finals.description || "Finals");
-    const final = steps.at(-1)?.series;
-    const champion = !step && complete && final?.names[final.winners[0]];
-    const waiting = `Waiting for the ${final ? "next match" : "draw"}`;
-    this.announce(step ? `Next: ${step.series.names.join(" v ")}` : champion ? `Champion: ${champion}` : waiting);
+    this.cancel();
+    const { projector, playing, place } = this;
+    Page.find("play").textContent = playing ? "Pause" : this.programme.before(place) ? "Resume" : "Start";
+    Page.find("presenter").classList.toggle("playing", playing);
+    this.remember();
+    if (this.stalled) this.cancel = this.after(() => Live.INTERVAL_MS, () => this.enter(place, this.wantedFrame));
+    else if (playing && projector && !this.ended) {
+      this.cancel = projector.reel.play(projector.at, () => Number(this.speed.value), (at, ms) => this.showFrame(at, ms));
+    } else if (playing) this.cancel = this.after(() => Presenter.PAUSE_MS / Number(this.speed.value), () => this.skip());
   }
 
   /**
-   * @param {FinalsStep} step
-   * @param {Film | null} film Without one, as when a ruling decided the match, only the result is shown.
+   * Does something after a delay, which may change meanwhile, and returns what calls it off.
+   * @param {() => number} delay
+   * @param {() => Promise<void>} action
    */
-  showMatch(step, film) {
-    Page.find("scoreboard").hidden = Page.find("match").hidden = false;
-    Page.find("ladder").hidden = true;
-    Page.tell("billing", `${this.billing(step)}, match ${(step.match ?? 0) + 1}`);
-    this.announce("");
-    for (const id of ["picture", "caption"]) Page.find(id).replaceChildren();
-    // Seats alternate, so the names follow them: each stays on the side, and in the colour, of its pieces.
-    this.seating = film?.about.names ?? step.series.names;
-    this.showScore(step.series, this.programme.shown(step.series, this.step));
-    const frames = film?.frames(null).filter((frame, index) => index === 0 || !frame.idle) ?? [];
-    this.reel = film && { film, frames };
-    this.showFrame(false);
+  after(delay, action) {
+    let [isWanted, begun] = [true, performance.now()];
+    const timer = setInterval(() => {
+      if (performance.now() - begun < delay()) return;
+      begun = Infinity;
+      this.later(() => (isWanted ? action() : undefined));
+    }, 50);
+    return () => {
+      isWanted = false;
+      clearInterval(timer);
+    };
   }
 
-  /** @param {boolean} last */
-  showFrame(last) {
-    const frame = last ? this.reel?.frames.splice(0).pop() : this.reel?.frames.shift();
-    if (this.reel && frame) {
-      const { film } = this.reel;
-      film.project(frame, null);
-      const fault = frame.remarks.find((remark) => remark.fault)?.fault;
-      if (fault) Page.find("caption").prepend(Page.make("strong", "faulty", `Fault (${fault}), so a fallback: `));
-    }
-    const { series, match } = this.programme.steps[this.step];
-    if (!this.reel?.frames.length && match !== null) {
-      this.reel = null;
-      this.showScore(series, match + 1);
-      this.announce(`Match ${match + 1}: ${series.matches[match].outcome}`);
-    }
+  async skip() {
+    if (this.stalled) return;
+    if (this.projector && !this.ended) return this.showFrame(this.projector.reel.end);
+    const next = this.programme.after(this.place);
+    await (next ? this.enter(next.place) : this.schedule());
+  }
+
+  billing() {
+    const { series, place } = this.step;
+    const round = series?.third_place ? "Third place" : series && this.programme.finals.rounds[place[0] - 1].name;
+    return round ? `${round}${place[2] ? `, match ${place[2]}` : ""}` : this.programme.finals.description || "Finals";
+  }
+
+  /** @param {number} [wantedFrame] Where the replay that has not arrived is to begin. */
+  showBracket(wantedFrame) {
+    const { series, match } = this.step;
+    const { final } = this.programme;
+    [this.stalled, this.wantedFrame] = [wantedFrame !== undefined, wantedFrame];
+    Page.find("scoreboard").hidden = Page.find("match").hidden = true;
+    Page.find("ladder").hidden = false;
+    Page.find("give-up").hidden = !this.stalled;
+    Page.tell("billing", this.billing());
+    if (this.stalled) this.announce("Waiting for the server");
+    else if (match) this.announce("Waiting for the next match");
+    else if (series) this.announce(`Next: ${series.names.join(" v ")}`);
+    else this.announce(final ? `Champion: ${final.names[final.winners[0]]}` : "Waiting for the draw");
+    if (series?.flagged && !match) this.explain(["A ruling has changed a result that this series was drawn from. It stands."]);
+    Page.find("presenter").classList.toggle("crowned", !series && Boolean(final));
+    new Bracket(this.programme, this.place).show();
     this.schedule();
   }
 
   /**
-   * @param {FinalsSeries} series
-   * @param {number} played
+   * @param {Film | null} film Without one, as when a ruling decided the match, only the result is shown.
+   * @param {number} [frame]
    */
-  showScore(series, played) {
+  showMatch(film, frame = 0) {
+    Page.find("scoreboard").hidden = Page.find("match").hidden = false;
+    Page.find("ladder").hidden = Page.find("give-up").hidden = true;
+    Page.find("presenter").classList.remove("crowned");
+    Page.tell("billing", this.billing());
+    this.announce("");
+    Projector.clear();
+    [this.stalled, this.projector] = [false, film && new Projector(film.reel(null), null)];
+    this.showScore();
+    this.showFrame(frame);
+    this.schedule();
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number} [ms]
+   */
+  showFrame(frame, ms) {
+    const end = this.projector?.reel.end ?? 0;
+    this.projector?.show(Math.min(frame, end), ms);
+    this.remember();
+    if (frame < end) return;
+    this.ended = true;
+    this.showScore();
+    this.showResult();
+    this.schedule();
+  }
+
+  /** Seats alternate, so the names follow them: each stays on the side, and in the colour, of its pieces. */
+  seating() {
+    return this.projector?.reel.film.about.names ?? this.step.series?.names ?? [];
+  }
+
+  showResult() {
+    const { series, match, place } = this.step;
+    if (!series || !match) return;
+    const about = this.projector?.reel.film.about;
+    const forfeits = about?.names.filter((_, seat) => about.forfeited[seat]).map((name) => `${name} forfeited.`) ?? [];
+    const counts = place[2] <= series.matches.length;
+    const isLast = place[2] >= series.matches.length && series.winners.length > 0;
+    const takers = `${series.winners.map((at) => series.names[at]).join(" and ")} won the series.`;
+    const notes = [...forfeits, match.ruling, !counts && "After a ruling, this match does not count.", isLast && (series.on_seed ?? takers)];
+    const words = match.outcome.replace(/^(a draw|void)$/, (it) => it[0].toUpperCase() + it.slice(1));
+    Projector.banner(words, this.seating().indexOf(match.winner ?? ""), notes.flatMap((note) => note || []));
+    this.announce(`Match ${place[2]}: ${match.outcome}`);
+  }
+
+  showScore() {
+    const { series, place } = this.step;
+    const played = series?.matches.slice(0, place[2] - Number(!this.ended)).at(-1);
     const side = (/** @type {string} */ name, /** @type {number} */ seat) => {
-      const points = series.matches[played - 1]?.points[series.names.indexOf(name)] ?? "0";
-      return Page.make("div", `seat-${seat}`, Page.make("span", "", name), Page.make("b", "", points));
+      const points = played?.points[series?.names.indexOf(name) ?? 0] ?? "0";
+      return Page.make("div", `seat-${seat}`, Painters.tools.name(name), Page.make("b", "", points));
     };
-    Page.find("scoreboard").replaceChildren(...this.seating.map(side));
+    Page.find("scoreboard").replaceChildren(...this.seating().map(side));
   }
 
   /** @param {string} words */

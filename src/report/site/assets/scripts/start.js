@@ -3,6 +3,8 @@
 
 // Before the first paint, so that the other theme never flashes.
 Page.keepTheme();
+// An address that the reader has chosen is not overwritten by one that was still waiting.
+addEventListener("hashchange", () => (Page.address.wanted = undefined));
 
 document.addEventListener("DOMContentLoaded", () => {
   const feedback = document.getElementById("feedback");
