@@ -23,7 +23,8 @@ const NAMES = ["<img src=x onerror=alert(1)>", "</script><b>Owls</b>", `"Tom" & 
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "botbout-browser-"));
 const IS_FIREFOX = process.env.BROWSER === "firefox";
-// Debian's Firefox is driven through WebDriver BiDi, which needs no patched build.
+// Debian's Firefox is driven through WebDriver BiDi, which needs no patched build. Playwright 1.65 and later send
+// a command that Firefox ESR 153 lacks, so .ci/web holds it back.
 const browser = IS_FIREFOX
   ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
   : chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
@@ -99,8 +100,7 @@ async function stop(server) {
  * @param {RegExp} [expected] Complaints that the test brings about.
  */
 async function browse(home, use, expected = /$^/) {
-  const unemulated = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
-  const page = await (await browser).newPage(IS_FIREFOX ? unemulated : {});
+  const page = await (await browser).newPage();
   /** @type {string[]} */
   const complaints = [];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && complaints.push(message.text()));

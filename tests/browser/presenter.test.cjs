@@ -122,7 +122,7 @@ test("another run on the same port takes over every open page", async (context) 
   tournament("other", "battleship", [], `${teams(4, "Crew")}[[stage]]\nformat = "knockout"\n`);
   launch("run", "other.toml", "--out=other", "--plan-only");
   for (const [path, was, selector, is] of [
-    ["finals.html#step=999", "Champion", "#announcement", "Waiting for the draw"],
+    ["finals.html#step=999", "Champion", "#announcement", "Next: Crew"],
     ["index.html", "champion", "main", "Crew 3"],
     ["stage-1-round-3.html", "Team", "main", "no longer part of the run"],
   ]) {
