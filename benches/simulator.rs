@@ -41,7 +41,7 @@ fn engine(game: &str) -> botbout::Result<f64> {
     let (registry, seed) = (Registry::builtin(), Seed::from_text("bench"));
     let rules = registry.load(&registry.setup(game, &Options::new(), Path::new(""))?)?;
     let (start, mut rng) = (rules.simulator()?.expect("it has one").begin(2, seed)?, seed.rng());
-    turns_a_second(|| start.copy().play_out(usize::MAX, &mut rng))
+    turns_a_second(|| start.copy().play_out(usize::MAX, 0.0, &mut rng))
 }
 
 fn speed(targets: &mut Targets) -> botbout::Result<()> {

@@ -6,8 +6,8 @@ Botbout supplies this file to rules that import it and have no copy. What the ru
 from __future__ import annotations
 
 import json
-import random
 import sys
+from random import Random
 from typing import Any
 
 
@@ -30,7 +30,7 @@ class Rules:
 
     seats: int
     options: dict[str, Any]
-    random: random.Random
+    random: Random
     """The source of all chance, so that the match can be replayed."""
     faults: dict[int, str]
     """During `play` and after it: for each seat whose last move was a fallback, why, such as "timeout"."""
@@ -83,7 +83,7 @@ class Rules:
         if move not in (legal := self.legal(seat)):
             raise Illegal(f"{json.dumps(move)} is not legal now: choose one of {json.dumps(legal)}")
 
-    def random_move(self, seat: int, chance: random.Random) -> Any:
+    def random_move(self, seat: int, chance: Random) -> Any:
         """A legal move to play in place of a faulty one."""
         return chance.choice(self.legal(seat))
 
@@ -102,7 +102,7 @@ class Rules:
         """
         raise NotImplementedError("the rules have no method `load`")
 
-    def disguise(self, seat: int, chance: random.Random) -> None:
+    def disguise(self, seat: int, chance: Random) -> None:
         """Draw anew all that the seat may not know. With this method, `botbout check` looks for leaks."""
 
 
@@ -114,7 +114,7 @@ def position(match: Rules, first: int | None = None) -> dict[str, Any]:
 
 def begin(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
     match.seats, match.options, match.faults = request.get("seats", 2), request["options"], {}
-    match.random, first = random.Random(request["seed"]), None
+    match.random, first = Random(request["seed"]), None
     if request["op"] == "load":
         first = match.load(request["state"])
     else:
@@ -141,13 +141,13 @@ def answer(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
         match.play({one["seat"]: one["move"] for one in request["moves"]})
         return position(match)
     if op == "random":
-        return {"move": match.random_move(seat, random.Random(request["seed"]))}
+        return {"move": match.random_move(seat, Random(request["seed"]))}
     if op == "prompt":
         return {"messages": match.prompt(seat, request["fresh"])}
     if op == "read":
         return {"move": match.read(seat, request["replies"])}
     if op == "disguise":
-        match.disguise(seat, random.Random(request["seed"]))
+        match.disguise(seat, Random(request["seed"]))
         return position(match)
     drawn = match.picture(request["viewer"])
     if isinstance(drawn, dict):

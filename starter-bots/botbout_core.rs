@@ -60,7 +60,8 @@ fn now() -> f64 {
 pub fn time_left() -> f64 {
     let file = std::env::var_os("BOTBOUT_DEADLINE").and_then(|path| std::fs::read_to_string(path).ok());
     let deadline = file.and_then(|text| text.trim().parse().ok()).filter(|&deadline: &u64| deadline > 0);
-    deadline.unwrap_or_else(|| STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)) as f64 - now()
+    deadline.unwrap_or_else(|| STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)) as f64
+        - now()
 }
 
 thread_local! {

@@ -93,9 +93,12 @@ class Position:
         """What the seat to move would be given."""
         return ask(op="state", id=self.id).get("state")
 
-    def playouts(self, count: int, depth: int | None = None) -> dict[str, Any]:
-        """Play on at random `count` times, for at most `depth` moves. Has each seat's mean "points" and "scores"."""
-        return dict(ask(op="playouts", id=self.id, count=count, depth=depth))
+    def playouts(self, count: int, depth: int | None = None, repeat: float = 0) -> dict[str, Any]:
+        """Play on at random `count` times, for at most `depth` moves. Has each seat's mean "points" and "scores".
+
+        In VGDL, `repeat` is the chance that a seat keeps its direction.
+        """
+        return dict(ask(op="playouts", id=self.id, count=count, depth=depth, repeat=repeat))
 
     def drop(self) -> None:
         """Free its memory before the turn ends."""

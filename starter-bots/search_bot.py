@@ -13,9 +13,11 @@ from botbout_core import param, play, time_left
 from botbout_simulator import Position, load
 
 EXPLORE = param("EXPLORE", 0.7)  # How much a move that was seldom tried is worth another try.
-DEPTH = param("DEPTH", 20)  # How many moves a random playout lasts.
-PLAYOUTS = param("PLAYOUTS", 4)  # How many of them judge a new position.
+DEPTH = param("DEPTH", 30)  # How many moves a random playout lasts.
+PLAYOUTS = param("PLAYOUTS", 8)  # How many of them judge a new position.
+REPEAT = param("REPEAT", 0.5)  # The chance that a walker keeps its direction in them, and so gets somewhere.
 WIDTH = param("WIDTH", 12)  # The most moves that are tried in one position.
+SPITE = param("SPITE", 0.1)  # How much the others' scores count against its own.
 SPARE_MS = 15  # Time to print the move in.
 
 
@@ -31,10 +33,10 @@ class Node:
 
 def worth(position: Position) -> list[float]:
     """What a position promises each seat. A better guess than random play is the surest way to a stronger bot."""
-    result = position.playouts(PLAYOUTS, DEPTH)
-    scores, mean = result["scores"], sum(result["scores"]) / len(result["scores"])
-    finished = result["finished"] / PLAYOUTS
-    return [score - mean + finished * 100 * (points - 0.5) for score, points in zip(scores, result["points"])]
+    result = position.playouts(PLAYOUTS, DEPTH, REPEAT)
+    total, stake = sum(result["scores"]), 100 * result["finished"] / PLAYOUTS
+    seats = zip(result["scores"], result["points"])
+    return [score - SPITE * (total - score) + stake * (points - 0.5) for score, points in seats]
 
 
 def most_promising(node: Node) -> Node:

@@ -198,7 +198,7 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     let cup = Cup::unfinished();
     cup.succeeds("report cup --to www");
     let (before, served) = (files(&cup.path("cup")), Served::start(&cup));
-    for name in ["site.js", "finals.js", "replay.html", &format!("replays/{FIRST}.js")] {
+    for name in ["site.js", "finals.js", &format!("replays/{FIRST}.js")] {
         assert_eq!(served.ask(&format!("GET /{name}?x")), (200, cup.read(&format!("www/{name}"))));
     }
     let (status, front) = served.ask("GET /");

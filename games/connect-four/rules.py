@@ -36,10 +36,8 @@ class Match:
             return {"places": [1 if seat == self.winner else 2 for seat in (0, 1)]}
         if not self.open_columns():
             return {"places": [1, 1]}
-        return {
-            "seat": self.seat,
-            "state": {"you": DISCS[self.seat], "board": self.board, "legal": self.open_columns()},
-        }
+        state = {"you": DISCS[self.seat], "board": self.board, "legal": self.open_columns()}
+        return {"seat": self.seat, "state": state}
 
     def play(self, move: dict[str, Any]) -> dict[str, Any]:
         """Apply a move that has passed the schema. An illegal one must change nothing."""
@@ -69,12 +67,9 @@ class Match:
         cells = [(x, y, cell) for y, cells in enumerate(self.board) for x, cell in enumerate(cells)]
         shapes: list[dict[str, Any]] = [{"w": width, "h": height, "colour": "#e9b93a"}]
         shapes += [{"shape": "circle", "x": x, "y": y, "colour": "#fff8e3"} for x, y, _ in cells]
-        for x, y, cell in cells:
-            if cell != EMPTY:  # A shape with a new id comes in from its "from".
-                disc = {"shape": "circle", "id": f"{x} {y}", "seat": DISCS.index(cell)}
-                shapes.append({**disc, "x": x, "y": y, "from": [x, -1]})
-        if self.four:
-            shapes.append({"shape": "line", "id": "four", "points": self.four, "size": 0.15, "colour": "white"})
+        discs = [(x, y, {"id": f"{x} {y}", "seat": DISCS.index(cell)}) for x, y, cell in cells if cell != EMPTY]
+        shapes += [{"shape": "circle", "x": x, "y": y, "from": [x, -1], **it} for x, y, it in discs]
+        shapes += [{"shape": "line", "points": self.four, "size": 0.15, "colour": "white"}]
         grid = [[{EMPTY: "", "red": "X", "yellow": "O"}[cell] for cell in cells] for cells in self.board]
         return {"width": width, "height": height, "shapes": shapes, "grid": grid, "caption": self.last}
 

@@ -52,7 +52,8 @@ def sets_an_option(node: Any) -> bool:
 
 def wanted(bot: str, sources: list[str], installed: set[str]) -> list[Import]:
     """What the bot, and those of its modules that it imports, take from installed packages."""
-    reached, found, has_options = [bot], {}, False
+    reached, has_options = [bot], False
+    found: dict[Import, None] = {}
     for path in reached:
         with open(path, "rb") as file:
             tree = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)

@@ -42,11 +42,19 @@ pub trait Simulation: Match {
         self.play_fallback(rng).map(drop)
     }
 
+    /// In a game of steering, plays the due seat's last move again if it can, and says whether it did.
+    fn play_again(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Plays random moves until the match is over or `depth` were played, and says how many were.
-    fn play_out(&mut self, depth: usize, rng: &mut Rng) -> Result<usize> {
+    /// `repeat` is the chance of [`Simulation::play_again`], with which a random walk gets much further.
+    fn play_out(&mut self, depth: usize, repeat: f64, rng: &mut Rng) -> Result<usize> {
         let mut turns = 0;
         while turns < depth && self.due()?.is_some() {
-            self.play_random(rng)?;
+            if !(repeat > 0.0 && rng.fraction() < repeat && self.play_again()?) {
+                self.play_random(rng)?;
+            }
             turns += 1;
         }
         Ok(turns)

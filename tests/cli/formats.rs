@@ -52,7 +52,7 @@ fn flagged(place: &Place) -> Vec<String> {
 fn a_double_elimination_gives_byes_a_second_chance_and_a_grand_final() {
     needs!("python3");
     let place = ladder(7, SEEDED_DOUBLE);
-    place.ok("run cup.toml").says(&["double-elimination, best of 1", "W-D-L  Tie-break  "]);
+    place.ok("run cup.toml").says(&["double-elimination, best of 1", "W-D-L  Byes  Tie-break  "]);
     assert_eq!(
         bracket(&place),
         [
@@ -164,7 +164,9 @@ fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked()
     assert!(rows[0]["rating"].as_f64() > rows[3]["rating"].as_f64());
     let chances: f64 = column(rows, "above_cut").iter().map(|chance| chance.parse::<f64>().unwrap()).sum();
     assert!((chances - 1.0).abs() < 0.01, "no opponent takes a share of being the best");
-    place.ok("standings runs/cup --format csv").says(&[",status,against strong,against weak\n", ",1,2\n3,c,"]);
+    place
+        .ok("standings runs/cup --format csv")
+        .says(&[",status,against strong,against weak,", ",1,2,2,66.67,2,3,4\n3,c,"]);
     place.ok("standings runs/cup --cross").says(&["#  Bot  strong  weak\n1  a       2/2   2/2\n2  b       1/2   2/2"]);
     let cross = place.ok("standings runs/cup --cross --json").json();
     assert_eq!(cross["cross_table"][2]["against_opponents"][1], json!({"points": 1.0, "matches": 2}));

@@ -78,7 +78,7 @@ fn an_interrupted_start_is_undone_but_for_what_was_added_since() {
     let place = cup();
     let interrupt = |out: &str| {
         place.ok(&format!("run cup.toml --plan-only --out {out}"));
-        place.shell(&format!("cd {out}; mv run.json begun.json; rm -r pairings")).exits(0);
+        place.shell(&format!("cd {out}; mv run.json begun.json; rm -r pairings tournament.path")).exits(0);
     };
     interrupt("plain");
     place.ok("run cup.toml --out plain");

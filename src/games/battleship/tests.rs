@@ -45,7 +45,9 @@ fn the_competitions_sample_moves_play() {
         "player_grid": empty, "opponent_grid": empty, "player_abilities": [], "opponent_abilities": [],
         "current_ship": "ship_1x3",
     });
-    assert_eq!(state(&battle), expected);
+    let mut given = state(&battle);
+    given.as_object_mut().unwrap().remove("simulator").unwrap();
+    assert_eq!(given, expected);
     typed(&mut battle, "1 0 H; 0 1 V; 2 0 V; 3 3 H; 7 6 H; 6 7 V").unwrap();
     let fighting = state(&battle);
     assert_eq!(fighting["player_ships"][2]["coordinates"], json!([[2, 0], [3, 0], [4, 0], [2, 1], [3, 1], [4, 1]]));

@@ -104,7 +104,7 @@ fn layer(world: &World, kind: Kind, layer: usize) -> Layer<'_> {
         layer,
         colour: it.looks.colour,
         shape: it.looks.shape,
-        parent: it.family.kinds.len() > 1,
+        parent: it.family.kinds.last() != Some(&kind),
         size: (it.size != (1.0, 1.0)).then_some([Cells(it.size.0), Cells(it.size.1)]),
         sprites: world.living(kind).map(|(_, sprite)| Placed(world, sprite)).collect(),
         seats: it.avatar().map(|_| world.living(kind).map(|(id, _)| world.seat_of(id)).collect()),

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::action::Action;
 use super::engine::{Placed, World};
 use super::geometry::Vector;
 use super::play::Play;
@@ -76,6 +77,13 @@ impl Simulation for Play {
 
     fn reseed(&mut self, rng: &mut Rng) {
         self.world.reseed(rng.next_u64());
+    }
+
+    fn play_again(&mut self) -> Result<bool> {
+        let seat = self.require_mover()?;
+        let again = self.last[seat]
+            .filter(|it| ![Action::Nil, Action::Use].contains(it) && self.world.actions(seat).contains(it));
+        Ok(again.inspect(|&action| self.choose(seat, action)).is_some())
     }
 
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {

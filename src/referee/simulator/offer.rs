@@ -41,7 +41,7 @@ impl Offer {
         let (folder, executable) = (runner.launcher.folder("simulator")?, runner.launcher.executable());
         Files::from_iter([(FILE.into(), json::compact(&offered))]).write(&folder)?;
         runner.launcher.protect(&folder)?;
-        let [program, file] = [executable, &folder.join(FILE)].map(|path| text::shell_word(path));
+        let [program, file] = [executable, &folder.join(FILE)].map(text::shell_word);
         read.extend([executable.into(), folder]);
         Ok(Some(Self { command: format!("{program} {SIMULATOR_COMMAND} {file}"), read }))
     }

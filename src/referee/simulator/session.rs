@@ -45,6 +45,8 @@ struct Request<'a> {
     with_state: bool,
     count: Option<usize>,
     depth: Option<usize>,
+    #[serde(default)]
+    repeat: f64,
     ids: Option<Vec<u64>>,
 }
 
@@ -144,7 +146,9 @@ impl<'a> Session<'a> {
             Op::State => return self.describe(id, true),
             Op::Moves => return Ok(Answer::Moves { moves: self.position(id)?.moves()? }),
             Op::Random => return Ok(Answer::Moves { moves: Some(self.position(id)?.sample(count)?) }),
-            Op::Playouts => return self.position(id)?.play_out(count, request.depth.unwrap_or(MAX_TURNS)),
+            Op::Playouts => {
+                return self.position(id)?.play_out(count, request.depth.unwrap_or(MAX_TURNS), request.repeat);
+            }
             Op::Drop => {
                 match request.ids.or(request.id.map(|id| vec![id])) {
                     Some(ids) => ids.iter().for_each(|id| drop(self.positions.remove(id))),
@@ -232,13 +236,13 @@ impl Position {
         Ok(moves)
     }
 
-    fn play_out(&mut self, count: usize, depth: usize) -> Result<Answer<'static>> {
+    fn play_out(&mut self, count: usize, depth: usize, repeat: f64) -> Result<Answer<'static>> {
         let seats = self.simulation.outcome()?.scores.len();
         let (mut turns, mut finished, mut points, mut scores) = (0, 0, vec![0.0; seats], vec![0.0; seats]);
         for _ in 0..count {
             let mut copy = self.simulation.copy();
             copy.reseed(&mut self.rng);
-            turns += copy.play_out(depth, &mut self.rng)?;
+            turns += copy.play_out(depth, repeat, &mut self.rng)?;
             finished += usize::from(copy.due()?.is_none());
             let outcome = copy.outcome()?;
             for seat in 0..seats {

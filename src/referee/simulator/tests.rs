@@ -6,8 +6,10 @@ use super::Session;
 use crate::chance::Seed;
 use crate::games::{Game, Match, Options, Registry, Starter};
 
+type Rules = Box<dyn Game>;
+
 /// Every built-in game: as the referee has it, and as a bot's simulator does.
-fn games() -> Vec<(&'static str, Box<dyn Game>, Box<dyn Game>)> {
+fn games() -> Vec<(&'static str, Rules, Rules)> {
     let registry = Registry::builtin();
     let open = |name: &'static str| {
         let setup = registry.setup(name, &Options::new(), Path::new("")).unwrap();

@@ -34,10 +34,10 @@ impl Decider {
         })
     }
 
-    /// "buchholz 9, to 10 above".
+    /// "buchholz 9 (above: 10)".
     pub fn brief(&self) -> String {
         let [own, other] = self.values();
-        format!("{} {own}, to {other} {}", self.by, if self.below { "above" } else { "below" })
+        format!("{} {own} ({}: {other})", self.by, if self.below { "above" } else { "below" })
     }
 
     /// "below Owls on buchholz, 9 to 10".

@@ -129,7 +129,12 @@ fn the_terminal_view_shows_the_map_the_round_and_the_result() {
 fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
     let mut battle = arena("full", &["archer", "mage"], &["1..A", ".2.z"]);
     battle.round(&["move right, dart 0 3", "move up, wait, fireball 0 2"]);
-    let [plans, first, second, third] = scenes(&battle, Some(Seat(1))).try_into().unwrap();
+    let [theirs] = scenes(&battle, Some(Seat(1))).try_into().unwrap();
+    assert_eq!(
+        json!([theirs["plans"], theirs["arrows"].as_array().unwrap().len(), theirs["teams"][1]["hp"]]),
+        json!([[], 1, 17])
+    );
+    let [plans, first, second, third] = scenes(&battle, Some(Seat(0))).try_into().unwrap();
     assert_eq!([&plans, &first, &second, &third].map(|scene| scene["plans"].as_array().unwrap().len()), [4, 2, 1, 0]);
     assert_eq!(
         plans["plans"][1],

@@ -286,7 +286,7 @@ const Painters = (() => {
    */
   function name(words) {
     const letters = Array.from(new Intl.Segmenter().segment(words), (it) => it.segment);
-    const cut = letters.length > 14 && !/[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(words) ? -6 : letters.length;
+    const cut = letters.length > 8 && !/[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(words) ? -4 : letters.length;
     const [head, tail] = [letters.slice(0, cut), letters.slice(cut)].map((part) => html("span", "", part.join("")));
     const element = html("span", "name", head, tail);
     element.title = words;

@@ -27,7 +27,7 @@ class Bracket {
   /** Makes the type as large as lets the whole bracket be seen, and scrolls only if that would be too small to read. */
   static fit() {
     const ladder = Page.find("ladder");
-    for (let size = 40; size >= 10; size -= 1) {
+    for (let size = Math.max(14, innerWidth / 58); size >= 10; size -= 1) {
       ladder.style.fontSize = `${size}px`;
       if (ladder.scrollHeight <= ladder.clientHeight && ladder.scrollWidth <= ladder.clientWidth) break;
     }
