@@ -35,7 +35,10 @@ fn tron(seed: usize, flags: &str) -> (u64, f64) {
     let bots = "FirstSafeBot.java last_safe_bot.py";
     let (printed, seconds) = botbout(&format!("play tron {bots} --seed {seed} --json --python {PYTHON} {flags}"));
     let played: Value = serde_json::from_str(&printed).expect("JSON");
-    assert!(played["players"].as_array().expect("players").iter().all(|player| player["faults"] == 0), "{printed}");
+    assert!(
+        played["players"].as_array().expect("players").iter().all(|player| player["usage"]["faults"].is_null()),
+        "{printed}"
+    );
     (played["ticks"].as_u64().expect("ticks"), seconds)
 }
 

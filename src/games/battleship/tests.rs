@@ -55,7 +55,7 @@ fn the_competitions_sample_moves_play() {
         fighting["opponent_abilities"],
         json!([{"ability": "SD", "info": {"None": {}}}, {"ability": "HS", "info": {"None": {}}}])
     );
-    assert_eq!(fighting.as_object().unwrap().len(), 5);
+    assert_eq!(fighting.as_object().unwrap().len(), 6);
     attempt(&mut battle, &json!({"combat": {"cell": [3, 4], "ability": {"None": {}}}})).unwrap();
     assert_eq!(state(&battle)["player_ships"][2]["hits"], json!([[3, 4]]));
     typed(&mut battle, "5 5").unwrap();

@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::Site;
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::stage::{SeriesResults, StageResults};
+use crate::tournament::stage::{Placed, SeriesResults, StageResults};
 use crate::tournament::standings::Standings;
 
 #[derive(Default)]
 pub struct Figures {
     /// The whole run's under `None`.
     standings: Mutex<Vec<(Option<u32>, Arc<Standings>)>>,
+    /// Of each stage.
+    orders: OnceLock<Vec<Vec<Placed>>>,
     /// Each bot's series, as indexes of stage, round and series.
     careers: OnceLock<Vec<Vec<[usize; 3]>>>,
 }
@@ -27,6 +29,11 @@ impl<'a> Site<'a> {
         let standings = Arc::new(Standings::new(&self.ledger, stage)?);
         known.push((stage, standings.clone()));
         Ok(standings)
+    }
+
+    pub(super) fn order(&self, stage: u32) -> &[Placed] {
+        &self.figures.orders.get_or_init(|| self.ledger.stages.iter().map(StageResults::order).collect())
+            [stage as usize - 1]
     }
 
     /// A bot's series in order, each with its stage and the index of its round.

@@ -103,11 +103,11 @@ impl Watch {
     }
 
     /// The CPU time of a turn that has its reply, unless it takes a sample to tell where its time went, or one is due.
-    /// A sample costs more than all the rest of a short turn.
+    /// A sample costs more than all the rest of a short turn. A longer one may have passed the memory limit.
     fn glance(&mut self, seat: &mut Seat) -> Option<Duration> {
         let (wall, meter) = (self.stopwatch.read(), &mut seat.meter);
         meter.unsampled += wall.saturating_sub(meter.clock.sampled());
-        meter.glance().filter(|&cpu| meter.unsampled < self.interval && wall < cpu + MOMENT)
+        meter.glance().filter(|&cpu| meter.unsampled < self.interval && wall < cpu + MOMENT && cpu < MOMENT)
     }
 
     /// What the wall clock charges. If the program worked through a pause, that counts.

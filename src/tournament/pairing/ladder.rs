@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
 use crate::stats::ratings::Pair;
 
+/// The least distance in Elo over which bots count as neighbours.
+const NEIGHBOURHOOD: f64 = 200.0;
 const SWEEPS: usize = 30;
 /// The most that one sweep moves a strength, in Elo. Newton's step overshoots where results are one-sided.
 const LONGEST_STEP: f64 = 200.0;
@@ -57,10 +59,20 @@ pub fn pair(
         met[a].push(b);
         met[b].push(a);
     }
-    // By how much a match would shrink the two variances. A bot that loses to all has little to teach.
+    // A doubt about a rating is a doubt about as many places as there are neighbours within it.
+    let crowd = |a: usize| {
+        let near = |b: usize| {
+            let spread = variances[a] + variances[b] + NEIGHBOURHOOD.powi(2);
+            let far = 1.0 + (ratings[a] - ratings[b]).powi(2) / (4.0 * spread);
+            1.0 / (far * far * far * spread.sqrt())
+        };
+        (0..field).map(near).sum::<f64>()
+    };
+    let doubts = Vec::from_iter((0..field).map(|bot| variances[bot] * crowd(bot)));
+    // By how much a match would shrink the two doubts. A bot that loses to all has little to teach.
     let gain = |a: usize, b: usize| {
         let firmness = firmness(ratings[a] - ratings[b]);
-        let gain = firmness * (variances[a].powi(2) + variances[b].powi(2));
+        let gain = firmness * (doubts[a].powi(2) + doubts[b].powi(2));
         // A rating should not rest on one rival, whose style may happen to suit.
         let meeting = 1 + met[a].iter().filter(|&&rival| rival == b).count();
         gain / (1.0 + firmness * (variances[a] + variances[b])) / meeting.pow(3) as f64
@@ -68,7 +80,7 @@ pub fn pair(
     let is_waiting = |bot: usize| series_played[bot] == 0;
     let better = |a: (bool, f64), b: (bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
     let mut free = Vec::from_iter(0..field);
-    free.sort_by(|&a, &b| better((is_waiting(b), variances[b]), (is_waiting(a), variances[a])));
+    free.sort_by(|&a, &b| better((is_waiting(b), doubts[b]), (is_waiting(a), doubts[a])));
     let (seats, mut drawn) = (seats.min(field), Vec::new());
     while seats > 0 && free.len() >= seats {
         let (first, mut worth) = (free.remove(0), 0.0);

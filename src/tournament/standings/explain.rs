@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Decider;
 use crate::error::{Error, Result};
 use crate::tournament::BotId;
-use crate::tournament::stage::{StageResults, Sum};
+use crate::tournament::stage::{Placed, StageResults, Sum};
 
 #[derive(Debug, Serialize)]
 pub struct Explanation {
@@ -20,6 +20,11 @@ pub struct Explanation {
 }
 
 pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
+    explain_in(results, &results.order(), bot)
+}
+
+/// The same for one of many bots, with the stage's `order` worked out once.
+pub fn explain_in(results: &StageResults<'_>, order: &[Placed], bot: BotId) -> Result<Explanation> {
     let (name, stage) = (results.entrants[bot].name, results.number);
     if results.opponents.contains(&bot) {
         return Err(Error::input(format!("{name} is an opponent in stage {stage}, and so is not ranked"))
@@ -27,9 +32,8 @@ pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
     }
     let absent =
         || Error::input(format!("{name} does not play in stage {stage}")).remedy("choose an earlier one with --stage");
-    let order = results.order();
     let at = order.iter().position(|it| it.bot == bot).ok_or_else(absent)?;
-    let (sums, decider) = (results.stage.format.explain(results, &order[at]), Decider::of(results, &order, at));
+    let (sums, decider) = (results.stage.format.explain(results, &order[at]), Decider::of(results, order, at));
     let (decided_by, status) = (decider.as_ref().map(|it| it.by), order[at].status.clone());
     Ok(Explanation { name: name.into(), stage, rank: at + 1, decided_by, decider, status, sums })
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 pub use crosstable::{CrossTable, Meetings};
-pub use explain::{Explanation, explain};
+pub use explain::{Explanation, explain, explain_in};
 pub use field::{Cycle, Field};
 pub use place::{Decider, InStage, share_beaten};
 pub use rated::Rated;

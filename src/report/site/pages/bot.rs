@@ -159,7 +159,7 @@ fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result
         stage: Link::new(name, &Address::Stage(results.number), &site.bot_page(bot)),
         summary,
         series: series.collect(),
-        sums: Sums::in_stage(results, bot)?,
+        sums: Sums::in_stage(site, results, bot)?,
     }))
 }
 
