@@ -32,7 +32,8 @@ fn on_one_core(_: impl FnOnce() -> f64) -> f64 {
 
 /// The ticks and seconds of a whole `play` of Tron between a Java and a NumPy bot.
 fn tron(seed: usize, flags: &str) -> (u64, f64) {
-    let bots = "FirstSafeBot.java last_safe_bot.py";
+    // The bots ride round the edge until they meet, which on this board takes about 200 ticks.
+    let bots = "FirstSafeBot.java last_safe_bot.py --rule width=150 --rule height=8";
     let (printed, seconds) = botbout(&format!("play tron {bots} --seed {seed} --json --python {PYTHON} {flags}"));
     let played: Value = serde_json::from_str(&printed).expect("JSON");
     assert!(
