@@ -56,7 +56,7 @@ impl Progress {
                 let left = rough_millis(self.bar.eta().as_secs().max(1) as f64 * 1e3).replace(".00", "");
                 format!("{done} of {total} {unit}, about {left} left")
             } else {
-                format!("{done} {unit} {}", self.bar.message())
+                format!("{unit} so far: {done} {}", self.bar.message())
             });
         }
     }

@@ -107,3 +107,31 @@ fn unseeded_random_replays_exactly_and_nothing_carries_over() {
     let draws: Vec<&str> = warm.lines().flat_map(|line| line.split_once("| ").unwrap().1.split(' ')).collect();
     assert!(draws.len() > 40 && draws.iter().collect::<std::collections::HashSet<_>>().len() == draws.len());
 }
+
+#[test]
+fn what_a_turn_leaves_running_is_ended_and_the_interpreter_stays() {
+    needs!("python3");
+    let place = Place::tally("keep_scratch = true");
+    // It leaves a child and a grandchild. Its move is 1 if those of its last turn have gone.
+    let bot = "import os, sys, time\n\
+               alive = 0\n\
+               for id in open('left').read().split() if os.path.exists('left') else []:\n  \
+                 try: os.kill(int(id), 0); alive += 1\n  \
+                 except OSError: pass\n\
+               ready, tell = os.pipe()\n\
+               if os.fork() == 0:\n  \
+                 if child := os.fork(): os.write(tell, b'%d %d' % (child, os.getpid()))\n  \
+                 time.sleep(60)\n\
+               open('left', 'wb').write(os.read(ready, 64))\n\
+               print(os.getppid(), file=sys.stderr)\n\
+               print(1 + alive)";
+    place.write("bot.py", bot);
+    for level in levels() {
+        let turns = place.turns(&format!("bot.py --sandbox {level}"));
+        assert_eq!(column(&turns, "move"), ["1"; 5], "{level}: {turns}");
+        let mut interpreters = column(&turns, "stderr");
+        interpreters.dedup();
+        // On a busy host the killed may be slow to go, and then it is started again.
+        assert!(interpreters.len() < 4 && interpreters[0] != "null", "{level}: {turns}");
+    }
+}

@@ -15,6 +15,7 @@ mod resident;
 mod scratch;
 mod seat;
 mod spawn;
+mod stop;
 mod stopwatch;
 mod talk;
 mod watch;

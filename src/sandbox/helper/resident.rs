@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use super::clock::Activity;
 use super::seat::Seat;
-use super::spawn::{Reaped, reap};
 use super::talk::{Process, Talk};
 use super::watch::{Watch, read_answer};
 use super::{poll, signal};
@@ -109,16 +108,11 @@ impl Seat {
     pub fn dismiss(&mut self) {
         let Some(process) = self.talk.as_mut().and_then(|talk| talk.process.take()) else { return };
         if let (Some(interpreter), None) = (self.spared(), process.exit)
-            && let [only] = self.confinement.processes(Some(interpreter))[..]
+            && self.kill_all_but(interpreter)
+            && read_answer(self).is_ok()
         {
-            signal(only, libc::SIGKILL);
-            signal(interpreter, libc::SIGCONT);
-            if read_answer(self).is_ok()
-                && matches!(reap(), Reaped::AllRunning)
-                && self.confinement.processes(Some(interpreter)).is_empty()
-            {
-                return;
-            }
+            self.stop_all_but(interpreter);
+            return;
         }
         self.stop_everything();
     }

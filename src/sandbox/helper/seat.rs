@@ -7,12 +7,12 @@ use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::meter::Meter;
+use super::os;
 use super::output::Output;
 use super::scratch::{Remover, Reset, Scratch};
-use super::spawn::{Reaped, Spawner, reap};
+use super::spawn::Spawner;
 use super::talk::Talk;
 use super::watch::Watch;
-use super::{os, signal};
 use crate::disk::Slate;
 use crate::limits::{Clock, Limits};
 use crate::sandbox::wire::{FILES_LOST, HelperFailure, Request, Spec, WARMING_UP};
@@ -271,27 +271,6 @@ impl Seat {
         self.tell_time_left(None);
         let why = format!("the warm interpreter did not start: {:?}", launch?.ending);
         self.control.as_ref().map(drop).ok_or(HelperFailure::Failed(why))
-    }
-
-    /// Kills every process of the program and waits until they are gone. Returns the CPU time that they used.
-    pub fn stop_everything(&mut self) -> Duration {
-        let (mut cpu, mut group) = (Duration::ZERO, self.leader.take());
-        self.control = None;
-        self.talk.iter_mut().for_each(|talk| talk.process = None);
-        loop {
-            if let Some(leader) = group.take() {
-                signal(-leader, libc::SIGKILL);
-            }
-            match reap() {
-                Reaped::Process(_, exit) => cpu += exit.cpu,
-                Reaped::NoChildren => return cpu,
-                Reaped::AllRunning => {
-                    // Only at the basic level can any have left the group.
-                    self.confinement.processes(None).into_iter().for_each(|id| signal(id, libc::SIGKILL));
-                    std::thread::sleep(Duration::from_micros(100));
-                }
-            }
-        }
     }
 }
 

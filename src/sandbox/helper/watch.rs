@@ -233,10 +233,10 @@ impl Watch {
         if spared.is_some() || os::has_children() {
             left = seat.confinement.processes(spared).len();
         }
-        // The interpreter shares the bot's process group, so it goes too if anything was left behind.
-        if spared.is_none() || left > 0 {
-            let of_the_rest = seat.stop_everything();
-            used += if spared.is_none() { of_the_rest } else { Duration::ZERO };
+        match spared {
+            None => used += seat.stop_everything(),
+            Some(interpreter) if left > 0 => used += seat.stop_all_but(interpreter),
+            Some(_) => {}
         }
         *cpu = seat.meter.of_this_turn(used);
         self.peak_memory = self.peak_memory.max(Size(exit.max_rss * os::MAX_RSS_UNIT));
