@@ -27,6 +27,8 @@ pub struct GameFindings {
     pub mean_ticks: f64,
     /// How many positions were tried for leaks. It takes rules that offer `disguise`.
     pub disguised: usize,
+    /// How many starter bots played.
+    pub starters: usize,
 }
 
 /// Plays up to `matches` matches for the invariants and as many at random, then lets each starter bot play one.
@@ -54,6 +56,7 @@ pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, see
             }
         }
         for starter in practice.starters()? {
+            findings.starters += 1;
             let record = practice.play(seed, &vec![&starter; full], |_| Ok(()))?;
             if let Some(fault) = record.turns.iter().find_map(|turn| turn.fault.as_ref()) {
                 return Ok(Some(format!("{} has a fault ({}): {}", starter.name, fault.kind, fault.message)));

@@ -68,7 +68,7 @@ fn check_finds_a_leak_and_play_refuses_rules_that_answer_twice() {
     needs!("python3");
     let place = Place::tally("");
     place.edit("tally/game.toml", "seats = 16", "seats = 3");
-    place.ok("check tally").says(&["no state or picture shows", "5 ticks"]);
+    place.ok("check tally").says(&["no state or picture shows", "5 ticks", "no bot has played"]);
     place.run("check tally --rule sabotage=leak").exits(1).says(&["may not know", "secret"]);
     place.write("bot.sh", "echo 1");
     place.run("play tally bot.sh --watch --rule sabotage=twice").exits(2).says(&["answered twice", "no bot's fault"]);
@@ -109,7 +109,7 @@ fn tron_seats_eight_in_under_eighty_lines() {
     let place = Place::new();
     place.ok("init tron --own-game");
     assert!(place.read("tron/rules.py").lines().count() < 80);
-    place.ok("check tron").says(&["ticks on average"]);
+    place.ok("check tron").says(&["ticks on average", "ok    the starter bots play"]);
     place.ok("new tron --lang java");
     let bots = "my-bot submissions/example.py starter:random starter:roomy ".repeat(2);
     let play = |launch| {

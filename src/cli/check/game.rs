@@ -50,16 +50,19 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
             "random moves pass their schema and are legal",
             "odd moves are played or refused, and a refused one changes nothing",
             "the same seed and moves give the same match",
-            "the starter bots play without a fault",
         ];
         let lines: String = checked.iter().map(|line| format!("ok    {line}\n")).collect();
+        let starters = match found.starters {
+            0 => "-     no bot has played: the game has none in starters/\n",
+            _ => "ok    the starter bots play without a fault\n",
+        };
         let leaks = match found.disguised {
             0 if rulebook.is_some() => String::new(),
             0 => "-     leaks were not looked for: that takes rules which offer `disguise`\n".into(),
             tried => format!("ok    no state or picture shows what its seat may not know, in {tried} positions\n"),
         };
         output::say(format!(
-            "{lines}{leaks}\nIn {} random matches of {:.0} {} on average, {}.",
+            "{lines}{starters}{leaks}\nIn {} random matches of {:.0} {} on average, {}.",
             found.matches,
             found.mean_ticks,
             if found.mean_ticks < found.mean_turns { "ticks" } else { "turns" },
