@@ -172,10 +172,21 @@ impl Tree {
     }
 
     /// What the descendants but `spared` are doing: the busiest of what their threads do.
+    ///
+    /// Threads are looked at one by one, so work that passes between them can escape a look. They count as working
+    /// unless a second look finds the same threads, none of which has run since.
     pub fn activity(&self, spared: Option<i32>) -> Activity {
-        let members = self.members(spared, 1024);
-        let of_threads = members.iter().flat_map(|it| it.threads.iter().map(|&thread| activity(it.id, thread)));
-        of_threads.min().unwrap_or(Activity::Unknown)
+        let look = || -> Vec<(Activity, i32, String)> {
+            let members = self.members(spared, 1024);
+            let threads = members.iter().flat_map(|it| it.threads.iter().map(|&thread| (it.id, thread)));
+            let runs = |id: i32, thread: i32| read(&format!("/proc/{id}/task/{thread}/schedstat"));
+            threads.map(|(id, thread)| (activity(id, thread), thread, runs(id, thread))).collect()
+        };
+        let first = look();
+        match first.iter().map(|(doing, ..)| *doing).min().unwrap_or(Activity::Unknown) {
+            Activity::AwaitingInput | Activity::Unknown if look() != first => Activity::Working,
+            busiest => busiest,
+        }
     }
 
     pub fn sample(&self, spared: Option<i32>, limits: &Limits) -> Option<(Sample, Size)> {
@@ -240,4 +251,26 @@ fn unlinked_files(folders: &[String]) -> u64 {
     let unlinked = open.flat_map(|entry| fs::metadata(entry.path())).filter(|it| it.is_file() && it.nlink() == 0);
     let sizes: std::collections::HashMap<u64, u64> = unlinked.map(|it| (it.ino(), it.blocks() * 512)).collect();
     sizes.values().sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn processes_that_hand_work_to_each_other_never_look_idle() {
+        let folder = tempfile::tempdir().unwrap();
+        let relay = "(echo; while [ -d \"$0\" ]; do env true; done) & wait";
+        let mut shell =
+            Command::new("sh").args(["-c", relay]).arg(folder.path()).stdout(Stdio::piped()).spawn().unwrap();
+        shell.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let tree = Tree { root: shell.id() as i32, ..Tree::new(false) };
+        let idle = (0..3000).filter(|_| tree.activity(None) != Activity::Working).count();
+        drop(folder);
+        shell.wait().unwrap();
+        assert_eq!(idle, 0);
+    }
 }
