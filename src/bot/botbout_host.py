@@ -316,6 +316,12 @@ def rehearse() -> None:
         flush()
 
 
+def fill_holes() -> list[object]:
+    """Objects of each small size, to fill the gaps in the heap. A fork then copies fewer pages to make its own."""
+    strings = [bytes(size - 33) for size in range(48, 513, 16) for _ in range(8192 // size)]
+    return [*strings, *range(1000, 1256), *(object() for _ in range(128))]
+
+
 def start_warm() -> None:
     os.environ.pop("LD_BIND_NOW", None)  # It was for this interpreter, and a cold bot does not see it.
     cold_command = [sys.executable, __file__, "cold", *sys.argv[2:]]
@@ -323,6 +329,7 @@ def start_warm() -> None:
         rehearse()
     preloaded = len(sys.modules)
     gc.collect()
+    _filling = fill_holes()
     if hasattr(gc, "freeze"):
         gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.
     os.write(CONTROL, b"0 0 0\n")
