@@ -10,10 +10,8 @@ pub struct Message {
     #[serde(default)]
     pub send: String,
     /// The reply has this many lines. With 0 there is none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<usize>,
     /// The reply ends with the first line in which this regular expression is found.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<String>,
 }
 

@@ -1,7 +1,7 @@
 //! The referee's end of one helper process.
 
 use std::io::{self, BufReader, ErrorKind, Read};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -30,13 +30,13 @@ pub struct Connection {
     pub weight: u64,
     /// Whether a program may be running, so that dropping has to wait for its end.
     busy: bool,
+    leave_to_watch: Option<Arc<()>>,
 }
 
 impl Connection {
     pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, HelperFailure> {
         let home = launcher.folder("seat").map_err(|error| HelperFailure::Failed(error.cause().into()))?;
         let (socket, far_end) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(TICK))?;
         socket.set_write_timeout(Some(GRACE))?;
         // A helper gives up the right to lift a hard limit, so that is done here.
         rlimits::settings(limits);
@@ -59,6 +59,7 @@ impl Connection {
             helper: Some(helper),
             patience: GRACE + if program.mode == Mode::Warm { WARMING_UP } else { Duration::ZERO },
             busy: false,
+            leave_to_watch: launcher.leave_to_watch().filter(|_| program.reads_state_file()),
         };
         let spec = Spec {
             level: launcher.level,
@@ -66,6 +67,7 @@ impl Connection {
             limits: limits.clone(),
             home,
             kernel: launcher.kernel,
+            may_watch: connection.leave_to_watch.is_some(),
         };
         let (ready, _): (Result<u64, String>, _) = connection.ask(&spec, &[], GRACE)?;
         connection.weight = ready.map_err(HelperFailure::Failed)?;
@@ -153,17 +155,13 @@ struct Patient {
 
 impl Read for Patient {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.socket.read(buffer) {
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                    self.left = self.left.saturating_sub(TICK);
-                    if interrupt::check().is_err() || self.left.is_zero() {
-                        return Err(ErrorKind::TimedOut.into());
-                    }
-                    self.to_wake.into_iter().for_each(|helper| helper::signal(helper as i32, libc::SIGCONT));
-                }
-                result => return result,
+        while !wire::has_arrived(self.socket.as_raw_fd(), TICK) {
+            self.left = self.left.saturating_sub(TICK);
+            if interrupt::check().is_err() || self.left.is_zero() {
+                return Err(ErrorKind::TimedOut.into());
             }
+            self.to_wake.into_iter().for_each(|helper| helper::signal(helper as i32, libc::SIGCONT));
         }
+        self.socket.read(buffer)
     }
 }

@@ -19,6 +19,9 @@ pub const HELPER_COMMAND: &str = "__helper";
 /// The hidden command that does nothing, for trial launches.
 pub const TRIAL_COMMAND: &str = "__trial";
 
+/// A user usually has 128 of the kernel's watchers, and their editor and desktop need some.
+const MOST_WATCHING: usize = 16;
+
 /// How far a bot is kept from the machine, from weakest to strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,6 +54,8 @@ pub struct Launcher {
     pub(super) turns: RwLock<()>,
     /// Helpers that were told to go, with their folders. Tearing down a jail takes milliseconds, so nobody waits for it.
     leaving: Mutex<Vec<(Child, PathBuf)>>,
+    /// Each helper that may have a small scratch folder watched holds a clone.
+    watching: Arc<()>,
     pub(super) workspace: Workspace,
 }
 
@@ -68,6 +73,7 @@ impl Launcher {
                 kernel: kernel(),
                 turns: RwLock::default(),
                 leaving: Mutex::default(),
+                watching: Arc::default(),
                 workspace: Workspace::new()?,
             });
             match launcher.trial() {
@@ -124,6 +130,11 @@ impl Launcher {
         }
     }
 
+    /// Leave to have a small scratch folder watched, for as long as the result is held.
+    pub(super) fn leave_to_watch(&self) -> Option<Arc<()>> {
+        Some(self.watching.clone()).filter(|leave| Arc::strong_count(leave) - 1 <= MOST_WATCHING)
+    }
+
     pub(super) fn reap_later(&self, helper: Child, home: PathBuf) {
         let mut leaving = self.leaving.lock().unwrap_or_else(PoisonError::into_inner);
         let gone: Vec<_> = leaving.extract_if(.., |(helper, _)| !matches!(helper.try_wait(), Ok(None))).collect();
@@ -159,4 +170,20 @@ fn kernel() -> Kernel {
     let landlock_abi =
         if lacks("no-landlock") { 0 } else { (1..=5).find(|abi| lacks(&format!("landlock-{abi}"))).unwrap_or(6) };
     Kernel { namespaces: !lacks("no-namespaces"), landlock_abi, notify: !lacks("no-notify") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_so_many_helpers_have_leave_to_watch_at_once() {
+        let (executable, turns, leaving, watching) = Default::default();
+        let (level, workspace) = (Level::Basic, Workspace::new().unwrap());
+        let launcher = Launcher { executable, level, kernel: kernel(), turns, leaving, watching, workspace };
+        let mut given: Vec<_> = (0..100).filter_map(|_| launcher.leave_to_watch()).collect();
+        assert_eq!(given.len(), MOST_WATCHING);
+        given.pop();
+        assert!(launcher.leave_to_watch().is_some());
+    }
 }

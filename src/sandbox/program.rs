@@ -116,6 +116,7 @@ pub struct Launch {
     pub time: Duration,
     /// Where that time went, on a system that tells.
     pub spent: Option<Spent>,
+    #[serde(with = "Bytes")]
     pub peak_memory: Size,
     #[serde(skip)]
     pub stdout: Vec<u8>,
@@ -125,11 +126,15 @@ pub struct Launch {
     #[serde(skip)]
     pub results: Results,
     /// Where in stdout the reply to each of [`Ask::Messages`] ends.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reply_ends: Vec<usize>,
     /// The host's failures that made earlier tries of this launch void.
     pub retries: Vec<String>,
 }
+
+/// A size as the number that it is, not as people write it.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Size")]
+struct Bytes(u64);
 
 /// What a launch did with its time.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

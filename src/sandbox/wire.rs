@@ -1,6 +1,10 @@
-//! The messages between the referee and a helper: a JSON head and any runs of bytes.
+//! The messages between the referee and a helper: a head and any runs of bytes.
+//!
+//! A head is in Postcard's format, which costs a turn a fraction of what JSON does. It names no fields, so its types
+//! cannot leave one out by its value.
 
 use std::io::{self, Read, Write};
+use std::os::fd::RawFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,10 +19,27 @@ use crate::limits::Limits;
 pub struct Spec {
     pub level: Level,
     pub program: Program,
+    #[serde(with = "as_json")]
     pub limits: Limits,
     /// An empty private folder, for the state and the scratch folder.
     pub home: PathBuf,
     pub kernel: Kernel,
+    /// Whether the kernel may watch even a small scratch folder.
+    pub may_watch: bool,
+}
+
+/// For a type that is written as files hold it.
+mod as_json {
+    use serde::de::{self, DeserializeOwned};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
+    pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+        serde_json::to_string(value).map_err(ser::Error::custom)?.serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
+        serde_json::from_str(&String::deserialize(from)?).map_err(de::Error::custom)
+    }
 }
 
 /// How long a warm interpreter may take to be ready, which on a busy host includes importing large packages.
@@ -81,7 +102,7 @@ impl From<io::Error> for HelperFailure {
 }
 
 pub fn send(mut to: impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
-    let head = serde_json::to_vec(head)?;
+    let head = postcard::to_extend(head, Vec::with_capacity(128)).map_err(io::Error::other)?;
     let mut message = Vec::with_capacity(64 + head.len() + bodies.iter().map(|body| body.len()).sum::<usize>());
     message.extend((bodies.len() as u32).to_le_bytes());
     for part in [&&head[..]].into_iter().chain(bodies) {
@@ -89,6 +110,12 @@ pub fn send(mut to: impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::
         message.extend_from_slice(part);
     }
     to.write_all(&message)
+}
+
+/// Whether `socket` has something to read, or closes, within `timeout`. To wait in the read itself costs more: the
+/// kernel then also wakes a reader each time that the other end takes a message.
+pub fn has_arrived(socket: RawFd, timeout: Duration) -> bool {
+    super::helper::poll([(socket, libc::POLLIN)], timeout) == [true]
 }
 
 pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Vec<Vec<u8>>)> {
@@ -101,5 +128,6 @@ pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Vec<
         let mut bytes = vec![0; number(from)?];
         from.read_exact(&mut bytes).map(|()| bytes)
     };
-    Ok((serde_json::from_slice(&part()?)?, (0..bodies).map(|_| part()).collect::<io::Result<_>>()?))
+    let head = postcard::from_bytes(&part()?).map_err(io::Error::other)?;
+    Ok((head, (0..bodies).map(|_| part()).collect::<io::Result<_>>()?))
 }

@@ -122,6 +122,17 @@ fn a_cleaner_of_temporary_files_costs_no_fault() {
 }
 
 #[test]
+fn a_bot_starts_with_no_signal_blocked() {
+    needs!("python3");
+    let place = Place::new();
+    place.write("bot.py", "import signal, sys\nsys.exit(str(signal.pthread_sigmask(signal.SIG_BLOCK, [])))");
+    for (level, start) in levels().iter().flat_map(|level| [(level, ""), (level, "--cold")]) {
+        let turn = Ran::of(&mut place.one_turn("bot.py", "", &format!("--sandbox {level} {start}"))).json();
+        assert_eq!(turn["fault"]["stderr"], "set()\n", "{level} {start}: {turn}");
+    }
+}
+
+#[test]
 fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
     needs!("python3");
     let place = solo("", 1);

@@ -107,10 +107,11 @@ pub fn signal(id: i32, signal: i32) {
 }
 
 /// Which of the descriptors become ready for their events, or closed, within `timeout`. Negative ones are ignored.
-fn poll<const N: usize>(descriptors: [(i32, i16); N], timeout: std::time::Duration) -> [bool; N] {
+pub fn poll<const N: usize>(descriptors: [(i32, i16); N], timeout: std::time::Duration) -> [bool; N] {
     let mut watched = descriptors.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
+    let millis = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(-1);
     // SAFETY: the array has N entries.
-    unsafe { libc::poll(watched.as_mut_ptr(), N as libc::nfds_t, timeout.as_micros().div_ceil(1000) as i32) };
+    unsafe { libc::poll(watched.as_mut_ptr(), N as libc::nfds_t, millis) };
     watched.map(|it| it.revents != 0)
 }
 

@@ -5,8 +5,9 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
-use std::os::fd::{BorrowedFd, RawFd};
+use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 
 use super::checked;
@@ -103,9 +104,17 @@ pub fn cpu_time(_process: i32) -> Option<std::time::Duration> {
     None
 }
 
-/// Orphans do not come to the helper here, so after the leader there are none.
-pub fn has_children() -> bool {
-    false
+/// A descriptor that is readable after each SIGCHLD. Reading it never waits.
+pub fn hear_of_children() -> io::Result<OwnedFd> {
+    let (heard, notifier) = UnixStream::pair()?;
+    heard.set_nonblocking(true)?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
+    Ok(heard.into())
+}
+
+/// Orphans do not come to the helper here, so it cannot tell.
+pub fn may_have_descendants() -> bool {
+    true
 }
 
 pub fn kill(id: i32, signal: i32) {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::clock::Activity;
 use super::seat::Seat;
+use super::signal;
 use super::talk::{Process, Talk};
 use super::watch::{Watch, read_answer};
-use super::{poll, signal};
-use crate::sandbox::wire::HelperFailure;
+use crate::sandbox::wire::{self, HelperFailure};
 use crate::sandbox::{Ask, Ending, Launch, Step};
 
 /// How often it is frozen again, since a host that resumes a suspended job wakes every process in it.
@@ -97,7 +97,8 @@ impl Seat {
     }
 
     pub fn keep_frozen_until_asked(&mut self) {
-        while self.process().is_some() && poll([(0, libc::POLLIN)], REFREEZE) == [false] {
+        let stays = self.process().is_some();
+        while !wire::has_arrived(0, if stays { REFREEZE } else { Duration::MAX }) && stays {
             self.signal_all(libc::SIGSTOP);
             // It did not wake itself, so it does not pay.
             self.meter.settle(self.meter.glance().unwrap_or_default());

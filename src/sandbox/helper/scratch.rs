@@ -20,6 +20,9 @@ use crate::units::Size;
 /// quick for any number, but of which a user may have only so many.
 const COMPARED: (usize, u64) = (24, 128 << 10);
 
+/// Watching is quicker for a small folder too, but ending a watcher takes milliseconds, which a short run would not win back.
+const COMPARISONS_BEFORE_WATCHING: usize = 256;
+
 /// Removes paths, given from the top of the scratch folder.
 pub type Remover = Box<dyn FnMut(Vec<OsString>) -> io::Result<()>>;
 
@@ -28,6 +31,8 @@ pub struct Scratch {
     /// The first is the folder itself.
     pieces: Vec<Piece>,
     watcher: Option<os::Watcher>,
+    /// How many more times it is compared before it is watched, if it may be.
+    comparisons_left: Option<usize>,
     /// What the watcher has reported since the last reset.
     touched: HashSet<i32>,
 }
@@ -47,7 +52,8 @@ impl Scratch {
         let path = spec.home.join(SCRATCH);
         fs::create_dir(&path)?;
         let pieces = copy::pieces(&spec.program, &path)?;
-        let mut scratch = Self { path, pieces, watcher: None, touched: HashSet::new() };
+        let comparisons_left = spec.may_watch.then_some(COMPARISONS_BEFORE_WATCHING);
+        let mut scratch = Self { path, pieces, watcher: None, comparisons_left, touched: HashSet::new() };
         if !scratch.is_small() {
             scratch.watcher = os::Watcher::new();
         }
@@ -88,13 +94,38 @@ impl Scratch {
     /// Whether it is as the last reset left it.
     pub fn is_untouched(&mut self) -> bool {
         self.hear_watcher();
-        if self.watcher.is_some() { self.touched.is_empty() } else { self.pieces.iter().all(Piece::is_unchanged) }
+        if self.watcher.is_some() {
+            return self.touched.is_empty();
+        }
+        if self.comparisons_left == Some(0) {
+            // Before the last comparison, so that no change falls between the two.
+            self.watcher = os::Watcher::new();
+            (0..self.pieces.len()).for_each(|index| self.watch(index));
+        }
+        self.comparisons_left = self.comparisons_left.and_then(|left| left.checked_sub(1));
+        let is_unchanged = self.pieces.iter().all(Piece::is_unchanged);
+        if !is_unchanged {
+            self.suspect_all();
+        }
+        is_unchanged
+    }
+
+    fn watch(&mut self, index: usize) {
+        let piece = &mut self.pieces[index];
+        piece.watch = self.watcher.as_ref().and_then(|watcher| watcher.watch(&piece.path));
+        if piece.watch.is_none() {
+            self.watcher = None;
+        }
+    }
+
+    fn suspect_all(&mut self) {
+        self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
     }
 
     fn hear_watcher(&mut self) {
         let Some(watcher) = &self.watcher else { return };
         if !watcher.report(&mut self.touched) {
-            self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
+            self.suspect_all();
         }
     }
 
@@ -144,7 +175,7 @@ impl Scratch {
         self.put_back(&stale)?;
         if reset == Reset::Missing {
             // Whatever else the program has left is still there.
-            self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
+            self.suspect_all();
         }
         Ok(lost_a_folder)
     }
@@ -159,12 +190,8 @@ impl Scratch {
             }
         }
         for &index in stale {
-            let piece = &mut self.pieces[index];
-            piece.settle()?;
-            piece.watch = self.watcher.as_ref().and_then(|watcher| watcher.watch(&piece.path));
-            if piece.watch.is_none() {
-                self.watcher = None;
-            }
+            self.pieces[index].settle()?;
+            self.watch(index);
         }
         self.hear_watcher();
         self.touched.clear();
@@ -238,4 +265,41 @@ pub fn remover(top: &Path) -> io::Result<Remover> {
             top.enter(parent)?.remove_with(name, IN_OUR_FOLDER, &os::open_up_in)
         })
     }))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::sandbox::Level;
+    use crate::sandbox::wire::Kernel;
+
+    #[test]
+    fn a_change_is_undone_before_as_and_after_watching_takes_over() {
+        let quiet_turns = (COMPARISONS_BEFORE_WATCHING - 1..).take(3);
+        for (turns, may_watch) in quiet_turns.flat_map(|turns| [(turns, true), (turns, false)]) {
+            let (files, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+            fs::write(files.path().join("book"), "old").unwrap();
+            let spec = Spec {
+                level: Level::Basic,
+                program: Program { files: Some(files.path().into()), ..Program::default() },
+                limits: Limits::default(),
+                home: home.path().into(),
+                kernel: Kernel { namespaces: false, landlock_abi: 0, notify: false },
+                may_watch,
+            };
+            let mut scratch = Scratch::create(&spec).unwrap();
+            scratch.fill().unwrap();
+            assert!((0..turns).all(|_| scratch.is_untouched()));
+            let (book, extra) = (scratch.path.join("book"), scratch.path.join("extra"));
+            let mut remove = remover(&scratch.path).unwrap();
+            for changed in [&book, &extra, &book] {
+                fs::write(changed, "new").unwrap();
+                assert!(!scratch.is_untouched(), "{turns}");
+                scratch.reset(Reset::Whole, &mut remove).unwrap();
+                assert_eq!((fs::read_to_string(&book).unwrap(), extra.exists()), ("old".into(), false), "{turns}");
+                assert!(scratch.is_untouched(), "{turns}");
+            }
+            assert_eq!(scratch.watcher.is_some(), may_watch);
+        }
+    }
 }

@@ -29,7 +29,7 @@ pub struct Seat {
     /// Stdout and stderr.
     pub outputs: [Output; 2],
     /// Readable when a child has ended.
-    pub child_ended: UnixStream,
+    pub child_ended: File,
     /// The leader of the process group, while anything runs.
     pub leader: Option<i32>,
     /// The socket to a warm interpreter, or to a dialogue's program.
@@ -59,9 +59,7 @@ impl Seat {
         scratch.fill()?;
         // Opened only now, so that in a jail a program holds nothing of a writable mount of the host's.
         let null = File::open("/dev/null")?;
-        let (child_ended, notifier) = UnixStream::pair()?;
-        child_ended.set_nonblocking(true)?;
-        signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
+        let child_ended = os::hear_of_children()?.into();
         ignore_stops_of_children();
         let spawner = Spawner::new(&spec.program, files, &scratch, &spec.limits, confinement.rlimits())?;
         let outputs = [terminal.map_or_else(Output::pipe, Ok)?, Output::pipe()?];

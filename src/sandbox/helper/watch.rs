@@ -230,8 +230,11 @@ impl Watch {
     /// Clears up after the turn's main process. Returns how it ended, and sets the CPU time of the whole turn.
     fn after_exit(&mut self, seat: &mut Seat, exit: Exit, cpu: &mut Duration) -> Result<Ending, HelperFailure> {
         let (spared, mut used, mut left) = (seat.spared(), exit.cpu, 0);
-        if spared.is_some() || os::has_children() {
+        if spared.is_some() || os::may_have_descendants() {
             left = seat.confinement.processes(spared).len();
+        } else {
+            // Its group went with it.
+            seat.leader = None;
         }
         match spared {
             None => used += seat.stop_everything(),

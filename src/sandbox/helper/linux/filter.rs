@@ -112,18 +112,7 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, talks: boo
         );
         code.answer(ALLOW).load(0);
     }
-    for (calls, action) in [
-        (REFUSED, fail(EPERM)),
-        (REFUSED_LEGACY, fail(EPERM)),
-        (ABSENT, fail(ENOSYS)),
-        (UNSUPPORTED, fail(EOPNOTSUPP)),
-        (SIGNALS, vetted),
-        // Such a timer can send any signal, and SIGCONT would thaw a program between its turns.
-        (&[SYS_timer_create], if talks { fail(ENOSYS) } else { ALLOW }),
-        (proxy::CALLS, if in_jail { ALLOW } else { vetted }),
-    ] {
-        code.when_any(calls.iter().map(|&call| call as u32), action);
-    }
+    // These come first, since every program makes them. The kernel remembers the answer for any other that is allowed.
     code.by_argument(SYS_clone, 0, NEW_NAMESPACES | CLONE_PARENT, &[0], ALLOW, fail(EPERM));
     // Runtimes pin their own threads. They are told that it worked, and go on wherever a core is free.
     code.by_argument(SYS_sched_setaffinity, 0, !0, &[0], fail(0), vetted);
@@ -150,6 +139,18 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, talks: boo
     code.by_argument(SYS_openat, 2, O_TRUNC | O_WRONLY | O_RDWR, &truncating, fail(EACCES), ALLOW);
     #[cfg(target_arch = "x86_64")]
     code.by_argument(SYS_open, 1, O_TRUNC | O_WRONLY | O_RDWR, &truncating, fail(EACCES), ALLOW);
+    for (calls, action) in [
+        (REFUSED, fail(EPERM)),
+        (REFUSED_LEGACY, fail(EPERM)),
+        (ABSENT, fail(ENOSYS)),
+        (UNSUPPORTED, fail(EOPNOTSUPP)),
+        (SIGNALS, vetted),
+        // Such a timer can send any signal, and SIGCONT would thaw a program between its turns.
+        (&[SYS_timer_create], if talks { fail(ENOSYS) } else { ALLOW }),
+        (proxy::CALLS, if in_jail { ALLOW } else { vetted }),
+    ] {
+        code.when_any(calls.iter().map(|&call| call as u32), action);
+    }
     code.answer(ALLOW);
     code.0
 }

@@ -21,6 +21,8 @@ use std::path::Path;
 
 use nix::sys::prctl;
 use nix::sys::resource::Resource;
+use nix::sys::signal::{SigSet, Signal};
+use nix::sys::signalfd::{SfdFlags, SignalFd};
 use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 
 use super::checked;
@@ -114,6 +116,7 @@ impl Confinement {
 
     /// The steps that a new process takes just before `execve`. It allocates nothing.
     pub fn enter(&self) -> io::Result<()> {
+        SigSet::empty().thread_set_mask()?;
         pass::call(libc::SYS_setpgid, [0; 4])?;
         pass::call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0])?;
         if let Some(ruleset) = &self.ruleset {
@@ -218,8 +221,15 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
     job.1.map(|()| id).inspect_err(|_| _ = waitpid(nix::unistd::Pid::from_raw(id), None))
 }
 
+/// A descriptor that is readable after each SIGCHLD, which stays blocked. Reading it never waits.
+pub fn hear_of_children() -> io::Result<OwnedFd> {
+    let signals = SigSet::from(Signal::SIGCHLD);
+    signals.thread_block()?;
+    Ok(SignalFd::with_flags(&signals, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC)?.into())
+}
+
 /// Whether any child is left, running or ended. Orphans become the helper's children.
-pub fn has_children() -> bool {
+pub fn may_have_descendants() -> bool {
     waitid(Id::All, WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT) != Err(nix::Error::ECHILD)
 }
 
