@@ -96,7 +96,9 @@ pub fn write(battle: &Battle) -> Vec<u8> {
             rival_shield_turns: rival.shield.map_or(0, |it| it.turns_left),
         }),
     };
-    serde_json::to_vec(&state).expect("a state has only string keys")
+    let mut text = Vec::with_capacity(2048);
+    serde_json::to_writer(&mut text, &state).expect("a state has only string keys");
+    text
 }
 
 fn grid(side: &Side) -> Grid {

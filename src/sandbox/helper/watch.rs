@@ -130,9 +130,10 @@ impl Watch {
             }
             let interpreter = seat.control.as_ref().filter(|_| mode == Mode::Warm).map_or(-1, AsRawFd::as_raw_fd);
             let talk = seat.talk.as_ref().filter(|talk| talk.process.is_some());
-            // Most turns end before the first sample, and the pipes hold 64 KiB, so until then output need not wake us.
+            // Most turns end before the first sample, and a pipe holds 64 KiB, so until then stderr need not wake us.
+            // The move does: an idle core is slow to wake, and this way it does so while the program is still exiting.
             let listens = next_sample > self.interval || mode == Mode::Dialogue || talk.is_some();
-            let [stdout, stderr] = seat.outputs.each_ref().map(|output| if listens { output.read_end() } else { -1 });
+            let (stdout, stderr) = (seat.outputs[0].read_end(), if listens { seat.outputs[1].read_end() } else { -1 });
             let readable = [0, stdout, stderr, seat.child_ended.as_raw_fd(), interpreter, seat.confinement.calls()];
             let stdin = (talk.map_or(-1, |talk| talk.write_end()), libc::POLLOUT);
             let watched = std::array::from_fn(|at| readable.get(at).map_or(stdin, |&it| (it, libc::POLLIN)));
