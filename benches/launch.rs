@@ -1,7 +1,7 @@
 //! What a turn costs: a whole tournament's time over its turns, beside the plainest way to launch the same bot.
 //!
-//! It needs a C compiler, `/usr/bin/python3` with NumPy, and `/usr/bin/bwrap`. Each round measures every side once, and the
-//! medians of the rounds are compared.
+//! It needs a C compiler, `/usr/bin/python3` with NumPy, and `/usr/bin/bwrap`. Each round measures both sides of a
+//! comparison, and the round with the median ratio counts.
 
 mod support;
 
@@ -45,39 +45,28 @@ fn main() -> Targets {
     timed(Command::new("cc").args(["-O2", "c-bot/battleship_bot.c", "-o", "kit_bot", "-lm", "-pthread"]));
     fs::copy(repository("benches/support/numpy_bot.py"), "numpy_bot.py").expect("a writable folder");
 
-    let sides: [&dyn Fn() -> f64; 13] = [
+    // Sides that are compared follow each other closely.
+    let [warm_twice, warm, subprocess] = rounds([
+        &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 2"),
         &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 1"),
         &|| subprocess_loop("my-bot/battleship_bot.py", &states),
-        &|| spawn_loop(6000, "./trivial_bot"),
-        &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox jail"),
-        &|| tournament("trivial_bot", 20, "", "--jobs 2 --sandbox jail"),
+    ]);
+    let [numpy_loop, numpy] =
+        rounds([&|| subprocess_loop("numpy_bot.py", &states[..40]), &|| tournament("numpy_bot.py", 4, "", "--jobs 1")]);
+    let [bare_kit, kit] =
+        rounds([&|| spawn_loop(10_000, "./kit_bot"), &|| tournament("c-bot", 20, "", "--jobs 1 --sandbox jail")]);
+    let [landlock, bare, jail, bubblewrap, jail_twice] = rounds([
         &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox landlock"),
+        &|| spawn_loop(10_000, "./trivial_bot"),
+        &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox jail"),
         &|| spawn_loop(300, &format!("{BUBBLEWRAP} ./trivial_bot")),
-        &referee_alone,
-        &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 2"),
-        &|| spawn_loop(6000, "./kit_bot"),
-        &|| tournament("c-bot", 20, "", "--jobs 1 --sandbox jail"),
-        &|| subprocess_loop("numpy_bot.py", &states[..40]),
-        &|| tournament("numpy_bot.py", 4, "", "--jobs 1"),
-    ];
-    let [
-        warm,
-        subprocess,
-        bare,
-        jail,
-        jail_twice,
-        landlock,
-        bubblewrap,
-        referee,
-        warm_twice,
-        bare_kit,
-        kit,
-        numpy_loop,
-        numpy,
-    ] = medians(sides);
+        &|| tournament("trivial_bot", 20, "", "--jobs 2 --sandbox jail"),
+    ]);
+    let [referee] = rounds([&referee_alone]).map(median);
+
     let mut targets = Targets::default();
-    targets.hold("Python kit bots, against subprocess.run", faster(warm, subprocess), "10x", subprocess / warm >= 10.0);
-    targets.hold("NumPy bots, against subprocess.run", faster(numpy, numpy_loop), "8x", numpy_loop / numpy >= 8.0);
+    targets.faster("Python kit bots, against subprocess.run", warm, subprocess, 10.0);
+    targets.faster("NumPy bots, against subprocess.run", numpy, numpy_loop, 8.0);
     let (moves, cold_moves) = (numpy_moves(""), numpy_moves(" --cold"));
     let alike = moves.iter().zip(&cold_moves).filter(|(a, b)| a == b).count();
     targets.hold(
@@ -86,12 +75,12 @@ fn main() -> Targets {
         "all",
         moves == cold_moves,
     );
-    targets.hold("C kit bot in the jail, against posix_spawn", costs(kit, bare_kit), "1.3x", kit / bare_kit < 1.3);
-    targets.hold("C bot in the jail, against posix_spawn", costs(jail, bare), "1.3x", jail / bare <= 1.3);
-    targets.hold("C bot under Landlock, against posix_spawn", costs(landlock, bare), "1.6x", landlock / bare <= 1.6);
-    targets.hold("C bot in the jail, against bubblewrap", faster(jail, bubblewrap), "7x", bubblewrap / jail >= 7.0);
+    targets.costs("C kit bot in the jail, against posix_spawn", kit, bare_kit, 1.3);
+    targets.costs("C bot in the jail, against posix_spawn", jail, bare, 1.3);
+    targets.costs("C bot under Landlock, against posix_spawn", landlock, bare, 1.6);
+    targets.faster("C bot in the jail, against bubblewrap", jail, bubblewrap, 7.0);
     targets.hold("The referee alone", format!("{referee:.4} ms a turn"), "0.05 ms", referee < 0.05);
-    targets.hold("2 jobs against 1, C bot", faster(jail_twice, jail), "1.85x", jail / jail_twice >= 1.85);
-    targets.hold("2 jobs against 1, Python kit bots", faster(warm_twice, warm), "1.85x", warm / warm_twice >= 1.85);
+    targets.faster("2 jobs against 1, C bot", jail_twice, jail, 1.85);
+    targets.faster("2 jobs against 1, Python kit bots", warm_twice, warm, 1.85);
     targets
 }

@@ -57,27 +57,18 @@ fn main() -> Targets {
     compile("trivial_bot", "trivial_bot", &[]);
     compile("pipe_loop", "pipe_loop", &[]);
     let states = starter_and_states();
-    let [bare, ours, subprocess, python] = medians([
+    let [bare, ours, subprocess, python] = rounds([
         &|| on_one_core(|| timed(Command::new("./pipe_loop").arg("100000")).1 / 100.0),
         &|| on_one_core(|| tournament("trivial_bot", 100, RESIDENT, "--jobs 1 --sandbox jail")),
         &|| subprocess_loop("my-bot/battleship_bot.py", &states),
         &|| tournament("my-bot/battleship_bot.py", 30, RESIDENT, "--jobs 1"),
     ]);
     let mut targets = Targets::default();
-    targets.hold(
-        "C bot in the jail, against a pipe with stop and continue",
-        costs(ours, bare),
-        "4x",
-        ours / bare <= 4.0,
-    );
+    targets.costs("C bot in the jail, against a pipe with stop and continue", ours, bare, 4.0);
     // Nothing else has the core, so this is the CPU time of Botbout and of the bot together.
-    targets.hold("Its CPU time, the bot's included", format!("{ours:.3} ms a turn"), "0.07 ms", ours < 0.07);
-    targets.hold(
-        "Python kit bots, against subprocess.run",
-        faster(python, subprocess),
-        "60x",
-        subprocess / python >= 60.0,
-    );
+    let cpu = median(ours);
+    targets.hold("Its CPU time, the bot's included", format!("{cpu:.3} ms a turn"), "0.07 ms", cpu < 0.07);
+    targets.faster("Python kit bots, against subprocess.run", python, subprocess, 60.0);
 
     botbout("init tron --own-game");
     for bot in ["FirstSafeBot.java", "last_safe_bot.py"] {
@@ -85,10 +76,10 @@ fn main() -> Targets {
     }
     let seed =
         (0..500).find(|&seed| (200..210).contains(&tron(seed, "--launch match").0)).expect("a match of that length");
-    let [resident] = medians([&|| 1e3 * tron(seed, "--launch match").1]);
+    let [resident] = rounds([&|| 1e3 * tron(seed, "--launch match").1]);
     let (ticks, cold) = tron(seed, "--launch turn --cold");
     let what = format!("{ticks} ticks of Tron, Java and NumPy, against cold launches");
-    targets.hold(&what, faster(resident, 1e3 * cold), "30x", 1e3 * cold / resident >= 30.0);
+    targets.faster(&what, resident, resident.map(|_| 1e3 * cold), 30.0);
 
     let (turns, faults) = crowded();
     let figure = format!("{faults} faults in {turns} turns");

@@ -53,25 +53,43 @@ pub fn starter_and_states() -> Vec<String> {
     [&states[..]; 3].concat()
 }
 
-/// Each round measures every side once. Returns the median of each.
-pub fn medians<const N: usize>(sides: [&dyn Fn() -> f64; N]) -> [f64; N] {
-    let round = |number| {
+/// The time of one side in each round.
+pub type Times = [f64; ROUNDS];
+
+/// Each round measures every side once, in order.
+pub fn rounds<const N: usize>(sides: [&dyn Fn() -> f64; N]) -> [Times; N] {
+    let rounds: [[f64; N]; ROUNDS] = std::array::from_fn(|round| {
         let times = sides.map(|side| side());
-        eprintln!("round {number} of {ROUNDS}, in ms: {times:.3?}");
+        eprintln!("round {} of {ROUNDS}, in ms: {times:.3?}", round + 1);
         times
-    };
-    let rounds: Vec<[f64; N]> = (1..=ROUNDS).map(round).collect();
-    std::array::from_fn(|side| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    })
+    });
+    std::array::from_fn(|side| rounds.map(|round| round[side]))
 }
 
-pub fn faster(ours: f64, theirs: f64) -> String {
-    format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours)
+pub fn median(mut times: Times) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[ROUNDS / 2]
 }
 
-pub fn costs(ours: f64, bare: f64) -> String {
-    format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare)
+/// Two sides' times in the round with the median ratio. A machine's speed drifts, so rounds are not mixed.
+fn median_pair(ours: Times, theirs: Times) -> (f64, f64) {
+    let mut pairs: Vec<(f64, f64)> = ours.into_iter().zip(theirs).collect();
+    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    pairs[ROUNDS / 2]
+}
+
+impl Targets {
+    /// Ours has to be at least `least` times as fast.
+    pub fn faster(&mut self, what: &str, ours: Times, theirs: Times, least: f64) {
+        let (ours, theirs) = median_pair(ours, theirs);
+        let figure = format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours);
+        self.hold(what, figure, &format!("{least}x"), theirs / ours >= least);
+    }
+
+    /// Ours has to take less than `most` times as long.
+    pub fn costs(&mut self, what: &str, ours: Times, bare: Times, most: f64) {
+        let (ours, bare) = median_pair(ours, bare);
+        let figure = format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
+        self.hold(what, figure, &format!("{most}x"), ours / bare < most);
+    }
 }
