@@ -1,6 +1,6 @@
-//! Running one of the host's own programs, which may hang: a scheduler's client, or a runtime that is being probed.
+//! Running one of the host's own programs, which may hang: a scheduler's client, git, or a runtime that is being probed.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -22,6 +22,25 @@ pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
     collect(&mut child, limit).inspect_err(|_| {
         // One that is stuck on a dead file server outlasts even the kill.
         let _ = child.kill().and_then(|()| child.wait_timeout(Duration::from_secs(1)));
+    })
+}
+
+/// Like [`output`], for a program that reads `input` and may print a lot. Its stdout is closed after `most` bytes.
+pub fn pipe_through(command: &mut Command, input: &[u8], most: u64, limit: Duration) -> io::Result<Output> {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut stdin = child.stdin.take().expect("it is piped");
+    let stdout = child.stdout.take().expect("it is piped");
+    std::thread::scope(|scope| {
+        // A program that stops reading says why in its exit status.
+        scope.spawn(move || stdin.write_all(input));
+        let reader = scope.spawn(move || {
+            let mut printed = Vec::new();
+            stdout.take(most).read_to_end(&mut printed).map(|_| printed)
+        });
+        let ended = collect(&mut child, limit).inspect_err(|_| {
+            let _ = child.kill().and_then(|()| child.wait());
+        })?;
+        Ok(Output { stdout: reader.join().expect("reading does not panic")?, ..ended })
     })
 }
 

@@ -47,6 +47,12 @@ pub struct Limits {
     /// Whether bots may start the game's simulator, which they may unless this says otherwise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simulator: Option<bool>,
+    /// The most that a submission may hold once unpacked, if not the usual 64 MiB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submission_size: Option<Size>,
+    /// The most files that it may hold, if not the usual 2,000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submission_files: Option<usize>,
 }
 
 /// How often a bot is started.
@@ -95,6 +101,8 @@ impl Default for Limits {
             time_bank: None,
             increment: None,
             simulator: None,
+            submission_size: None,
+            submission_files: None,
         }
     }
 }
@@ -102,6 +110,11 @@ impl Default for Limits {
 impl Limits {
     pub(crate) const LONGEST_TURN: Time = Time(Duration::from_secs(24 * 3600));
     pub(crate) const USUAL_STACK: Size = Size::mib(8);
+    pub(crate) const USUAL_SUBMISSION_SIZE: Size = Size::mib(64);
+    pub(crate) const USUAL_SUBMISSION_FILES: usize = 2000;
+    /// A submission is held in memory while it is taken in.
+    pub(crate) const LARGEST_SUBMISSION_SIZE: Size = Size::mib(2048);
+    pub(crate) const MOST_SUBMISSION_FILES: usize = 100_000;
 
     /// What the kernel lets a program write: a page over `disk`, so that one which fills it is seen to have passed it.
     pub(crate) fn capacity(&self) -> u64 {
@@ -170,6 +183,12 @@ impl Limits {
         within("disk", self.disk, Size::kib(4), Size::mib(16 << 10))?;
         within("processes", self.processes, 1, 1024)?;
         within("stack", self.stack.unwrap_or(Self::USUAL_STACK), Size::mib(1), Size::mib(1024))?;
+        if let Some(size) = self.submission_size {
+            within("submission_size", size, Size::kib(1), Self::LARGEST_SUBMISSION_SIZE)?;
+        }
+        if let Some(files) = self.submission_files {
+            within("submission_files", files, 1, Self::MOST_SUBMISSION_FILES)?;
+        }
         within("max_faults", self.max_faults.unwrap_or(1), 1, 1_000_000)
     }
 }

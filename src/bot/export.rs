@@ -11,8 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{self, Slot, Zip};
 use super::files::{Files, is_litter, leaving_link};
-use super::listing::{LARGEST_ARCHIVE, Member};
-use super::{folder, kinds};
+use super::listing::Member;
+use super::{Quota, folder, kinds};
 use crate::error::{Error, IoContext, Result};
 use crate::text;
 
@@ -172,13 +172,13 @@ fn in_folder(top: &Path) -> Result<Vec<(String, Place)>> {
 
 impl Upload {
     /// What the student handed in.
-    pub fn files(&self, supply: &dyn Fn(&str) -> bool) -> Result<Files> {
+    pub fn files(&self, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Files> {
         let (mut on_disk, mut zipped) = (Vec::new(), Vec::new());
         for (path, part) in self.named_parts() {
             match &part.place {
                 Place::Zip(member) => zipped.push(Member { path, ..member.clone() }),
                 Place::Disk(None) => return Err(leaving_link(&path)),
-                Place::Disk(Some(real)) if real.is_dir() => on_disk.extend(folder::list(real, supply)?),
+                Place::Disk(Some(real)) if real.is_dir() => on_disk.extend(folder::list(real, supply, quota)?),
                 Place::Disk(Some(real)) => {
                     let path =
                         archive::within("", &path).filter(|it| !it.is_empty()).unwrap_or_else(|| "upload".into());
@@ -187,12 +187,15 @@ impl Upload {
             }
         }
         match &self.download {
-            Download::Folder => folder::take(on_disk),
-            Download::Zip(zip) => {
-                archive::take(&mut *zip.lock().unwrap_or_else(PoisonError::into_inner), zipped, LARGEST_ARCHIVE)
-            }
+            Download::Folder => folder::take(on_disk, quota),
+            Download::Zip(zip) => archive::take(
+                &mut *zip.lock().unwrap_or_else(PoisonError::into_inner),
+                zipped,
+                quota.largest_archive(),
+                quota,
+            ),
         }?
-        .unwrapped()
+        .unwrapped(quota)
     }
 
     /// Each part under the name that the student gave it. Of two with one name, the later upload stands.

@@ -5,44 +5,13 @@ use std::fs;
 use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Error, IoContext, Result};
-use crate::units::Size;
 
-/// Files by their path from the top, with `/` between its parts.
+/// Files by their path from the top, with `/` between its parts. Clones share the contents, which may be large.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Files(BTreeMap<String, Vec<u8>>);
-
-/// How much more may be read.
-pub struct Allowance {
-    limit: (usize, Size),
-    files: usize,
-    bytes: u64,
-}
-
-impl Allowance {
-    pub const MOST_BYTES: Size = Size::mib(64);
-
-    pub fn for_submission() -> Self {
-        Self { limit: (2000, Self::MOST_BYTES), files: 0, bytes: 0 }
-    }
-
-    /// A frozen bot also holds its kit and what was compiled.
-    pub fn for_frozen() -> Self {
-        Self { limit: (20_000, Size::mib(512)), files: 0, bytes: 0 }
-    }
-
-    /// Counts one file or folder.
-    pub fn take(&mut self, bytes: u64) -> Result<()> {
-        (self.files, self.bytes) = (self.files + 1, self.bytes.saturating_add(bytes));
-        let (most_files, most_bytes) = self.limit;
-        if self.files <= most_files && self.bytes <= most_bytes.0 {
-            return Ok(());
-        }
-        let passed = if self.files > most_files { format!("{most_files} files") } else { most_bytes.to_string() };
-        Err(Error::input(format!("it holds more than the limit of {passed}")).remedy("hand in only what the bot needs"))
-    }
-}
+pub struct Files(BTreeMap<String, Arc<Vec<u8>>>);
 
 /// Whether a file or folder of this name was left by a system, an archiver or an editor.
 pub fn is_litter(name: &str) -> bool {
@@ -115,7 +84,7 @@ impl Files {
                 let plain = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
                 // A script with binary data behind it has to stay as it is.
                 if !plain.contains('\0') {
-                    *bytes = plain.into_bytes();
+                    *bytes = plain.into_bytes().into();
                 }
             }
         }
@@ -123,7 +92,7 @@ impl Files {
     }
 
     pub fn get(&self, path: &str) -> Option<&[u8]> {
-        self.0.get(path).map(Vec::as_slice)
+        self.0.get(path).map(|bytes| bytes.as_slice())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
@@ -135,23 +104,22 @@ impl Files {
     }
 
     pub fn insert(&mut self, path: String, bytes: Vec<u8>) {
-        self.0.insert(path, bytes);
+        self.0.insert(path, bytes.into());
     }
 
     pub fn remove(&mut self, path: &str) -> Option<Vec<u8>> {
-        self.0.remove(path)
+        self.0.remove(path).map(Arc::unwrap_or_clone)
     }
 
     /// The files in `folder`, by their path from there.
     pub fn under(&self, folder: &str) -> Self {
-        self.iter()
-            .filter_map(|(path, bytes)| Some((path.strip_prefix(folder)?.strip_prefix('/')?.into(), bytes.into())))
-            .collect()
+        let from_folder = |path: &str| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_owned());
+        Self(self.0.iter().filter_map(|(path, bytes)| Some((from_folder(path)?, bytes.clone()))).collect())
     }
 
     /// Adds `files` in `folder`.
     pub fn add_under(&mut self, folder: &str, files: Self) {
-        self.0.extend(files.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)));
+        self.0.extend(files.0.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)));
     }
 
     /// The BLAKE3 hash of `salt`, then of each path and its content.
@@ -201,15 +169,15 @@ pub fn leaving_link(name: &str) -> Error {
 
 impl FromIterator<(String, Vec<u8>)> for Files {
     fn from_iter<I: IntoIterator<Item = (String, Vec<u8>)>>(files: I) -> Self {
-        Self(files.into_iter().collect())
+        Self(files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect())
     }
 }
 
 impl IntoIterator for Files {
     type Item = (String, Vec<u8>);
-    type IntoIter = std::collections::btree_map::IntoIter<String, Vec<u8>>;
+    type IntoIter = std::vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        Vec::from_iter(self.0.into_iter().map(|(path, bytes)| (path, Arc::unwrap_or_clone(bytes)))).into_iter()
     }
 }

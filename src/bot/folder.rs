@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::{Allowance, Files, is_litter, leaving_link};
+use super::Quota;
+use super::files::{Files, is_litter, leaving_link};
 use super::kinds::{Landmarks, Role};
-use super::listing::{self, LARGEST_ARCHIVE, MOST_LISTED, Member};
+use super::listing::{self, MOST_LISTED, Member};
 use crate::error::{Error, IoContext, Result};
 use crate::input;
 use crate::units::Size;
@@ -31,10 +32,10 @@ pub fn inside(top: &Path, folder: &Path) -> Result<Vec<(String, Option<PathBuf>)
 }
 
 /// The files of a submitted folder. A link of its own that leaves it is refused, unless we `supply` a file of that name.
-pub fn list(top: &Path, supply: &dyn Fn(&str) -> bool) -> Result<Vec<Member<PathBuf>>> {
+pub fn list(top: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Vec<Member<PathBuf>>> {
     let top = top.canonicalize().doing("read", top)?;
     let (mut members, mut landmarks) = (Vec::new(), Landmarks::default());
-    let mut seen = [(); Role::Waste as usize].map(|()| Allowance::for_submission());
+    let mut seen = [(); Role::Waste as usize].map(|()| quota.allowance());
     // Breadth first, since programs lie near the top of a build's output.
     let mut folders = VecDeque::from([(top.clone(), String::new())]);
     while let Some((folder, prefix)) = folders.pop_front() {
@@ -77,8 +78,8 @@ fn name_of(path: &Path) -> String {
 }
 
 /// Reads what is to be taken of `members`.
-pub fn take(members: Vec<Member<PathBuf>>) -> Result<Files> {
-    read(listing::choose(members, LARGEST_ARCHIVE)?.into_iter().map(|(member, _)| member))
+pub fn take(members: Vec<Member<PathBuf>>, quota: Quota) -> Result<Files> {
+    read(listing::choose(members, quota.largest_archive(), quota)?.into_iter().map(|(member, _)| member))
 }
 
 fn read(members: impl IntoIterator<Item = Member<PathBuf>>) -> Result<Files> {
@@ -87,14 +88,15 @@ fn read(members: impl IntoIterator<Item = Member<PathBuf>>) -> Result<Files> {
 
 impl Files {
     /// One file, under its own name.
-    pub fn of_file(path: &Path) -> Result<Self> {
+    pub fn of_file(path: &Path, quota: Quota) -> Result<Self> {
         let member = lone(path)?;
-        Allowance::for_submission().take(member.size)?;
+        quota.allowance().take(member.size)?;
         read([member])
     }
 
     /// All of a folder but its litter, and the environments and runs in it. Stored hashes rest on just this choice.
-    pub fn of_folder(top: &Path, mut allowance: Allowance, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
+    pub fn of_folder(top: &Path, quota: Quota, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
+        let mut allowance = quota.allowance();
         let top = top.canonicalize().doing("read", top)?;
         let (mut members, mut folders) = (Vec::new(), vec![(top.clone(), String::new())]);
         while let Some((folder, prefix)) = folders.pop() {

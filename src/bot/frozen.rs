@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Allowance, Files};
+use super::files::Files;
 use super::toolchain::{self, Toolchain};
-use super::{Language, archive};
+use super::{Language, Quota, archive};
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
 use crate::sandbox::Launcher;
@@ -154,7 +154,7 @@ impl Bot {
 impl Files {
     /// Reads a folder that Botbout wrote.
     pub fn of_frozen(folder: &Path) -> Result<Self> {
-        Self::of_folder(folder, Allowance::for_frozen(), &|_| false).map_err(|error| error.in_file(folder))
+        Self::of_folder(folder, Quota::LARGEST.for_frozen(1), &|_| false).map_err(|error| error.in_file(folder))
     }
 
     /// Reads a frozen folder, and refuses it unless it still has `hash`.

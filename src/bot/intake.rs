@@ -8,7 +8,7 @@ use super::directions::Directions;
 use super::files::file_name;
 use super::recipe::{self, Recipe, Role};
 use super::toolchain::{self, Form, Plan, make};
-use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Source, archive, runtime, vouch};
+use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Quota, Source, archive, runtime, vouch};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Mode, Sandbox};
@@ -33,15 +33,13 @@ pub struct Intake<'a> {
 
 impl Intake<'_> {
     /// The bot, ready to launch. An [`ErrorKind::Input`] error is the reason why this entry cannot play.
-    pub fn take(self, source: &Source) -> Result<Bot> {
-        self.take_files(source, &source.files(self.kit)?)
+    pub fn take(self, entry: &Entry, quota: Quota) -> Result<Bot> {
+        self.take_files(&entry.source, &entry.files(self.kit, quota)?)
     }
 
     pub fn take_files(self, source: &Source, files: &Files) -> Result<Bot> {
-        let overridden = |(path, bytes): (&str, &[u8])| {
-            (path.to_owned(), self.kit.overrides.get(file_name(path)).unwrap_or(bytes).to_vec())
-        };
-        let mut files: Files = files.iter().map(overridden).collect();
+        let mut files = self.with_overrides(files);
+        files.require_lfs_content()?;
         let directions = match source {
             Source::Starter(name) => {
                 let entry = format!("{}/{name}", self.kit.game);
@@ -67,6 +65,17 @@ impl Intake<'_> {
             }
         };
         self.follow(directions, files)
+    }
+
+    /// `files`, with the organiser's support files in place of its own copies.
+    fn with_overrides(self, files: &Files) -> Files {
+        let mut overridden = files.clone();
+        for path in files.paths() {
+            if let Some(bytes) = self.kit.overrides.get(file_name(path)) {
+                overridden.insert(path.into(), bytes.into());
+            }
+        }
+        overridden
     }
 
     fn follow(self, Directions { entry, build, run, mut args }: Directions, mut files: Files) -> Result<Bot> {
@@ -202,12 +211,12 @@ impl BotRunner {
 }
 
 /// A lone `GAME_bot` file lies in its author's folder, so a kit beside it is that author's copy and comes along.
-fn with_kit_beside(path: &Path, kit: &Kit) -> Result<Files> {
+fn with_kit_beside(path: &Path, kit: &Kit, quota: Quota) -> Result<Files> {
     let supplied = kit.files.iter().filter(|file| kit.supplies(&file.name));
     let copies = supplied.map(|file| path.with_file_name(&file.name)).filter(|it| it.is_file() && !it.is_symlink());
     let mut files = Files::default();
     for part in copies.chain([path.into()]) {
-        for (name, bytes) in Files::of_submission(&part, &|_| false)? {
+        for (name, bytes) in Files::of_submission_within(&part, &|_| false, quota)? {
             files.insert(name, bytes);
         }
     }
@@ -215,6 +224,14 @@ fn with_kit_beside(path: &Path, kit: &Kit) -> Result<Files> {
 }
 
 impl Entry {
+    /// What was handed in.
+    pub fn files(&self, kit: &Kit, quota: Quota) -> Result<Files> {
+        match &self.revision {
+            Some(revision) => revision.files(quota),
+            None => self.source.files(kit, quota),
+        }
+    }
+
     /// A hash that changes when the submission does, or how it is started.
     pub fn fingerprint(&self, files: &Files) -> String {
         let how = match &self.source {
@@ -229,24 +246,24 @@ impl Entry {
 }
 
 impl Source {
-    /// What was handed in.
-    pub fn files(&self, kit: &Kit) -> Result<Files> {
+    /// What is on disk.
+    fn files(&self, kit: &Kit, quota: Quota) -> Result<Files> {
         match self {
             Source::Starter(_) => Ok(Files::default()),
             Source::Submission { path, .. }
                 if path.is_file() && kit.names_its_bot(&path.file_name().unwrap_or_default().to_string_lossy()) =>
             {
-                with_kit_beside(path, kit)
+                with_kit_beside(path, kit, quota)
             }
-            Source::Submission { path, .. } => Files::of_submission(path, &|name| kit.supplies(name)),
+            Source::Submission { path, .. } => Files::of_submission_within(path, &|name| kit.supplies(name), quota),
             Source::Command { words, path: Some(path), .. } => {
                 // An archive that the command names stays packed.
-                let files = Files::of_material(path, &|name| kit.supplies(name));
+                let files = Files::of_material(path, &|name| kit.supplies(name), quota);
                 let names_any = |files: &Files| words.iter().any(|word| files.get(&frozen_word(word, files)).is_some());
                 if files.as_ref().is_ok_and(names_any) {
                     files
                 } else {
-                    Files::of_submission(path, &|name| kit.supplies(name))
+                    Files::of_submission_within(path, &|name| kit.supplies(name), quota)
                 }
             }
             Source::Command { words, path: None, base } => {
@@ -257,8 +274,11 @@ impl Source {
                     .enumerate()
                     .filter(|(at, word)| (*at > 0 || !Path::new(word).is_absolute()) && base.join(word).is_file());
                 for (_, word) in named {
-                    let (name, bytes) =
-                        Files::of_file(&base.join(word))?.with_plain_text().into_iter().next().unwrap_or_default();
+                    let (name, bytes) = Files::of_file(&base.join(word), quota)?
+                        .with_plain_text()
+                        .into_iter()
+                        .next()
+                        .unwrap_or_default();
                     files.insert(archive::within("", word).unwrap_or(name), bytes);
                 }
                 Ok(files)

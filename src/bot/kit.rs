@@ -58,6 +58,7 @@ impl Kit {
             name: it.name.into(),
             source: Source::Starter(it.name.into()),
             launch: None,
+            revision: None,
         });
         Self { stock: true, ..Self::new(rulebook.name().into(), files.collect(), starters.collect()) }
     }

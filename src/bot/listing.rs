@@ -1,14 +1,13 @@
 //! Choosing what to take of a folder or an archive, before any of it is read.
 
-use super::files::{Allowance, shared_folders};
+use super::Quota;
+use super::files::shared_folders;
 use super::kinds::{Landmarks, Role, is_archive, is_paperwork};
 use crate::error::{Error, Result};
 use crate::units::Size;
 
 /// What is left out does not count against the limits, but even listing it has to end somewhere.
 pub const MOST_LISTED: usize = 200_000;
-/// An archive may hold an environment, so it may be larger than what is taken from it.
-pub const LARGEST_ARCHIVE: Size = Size::mib(512);
 
 /// What is taken beside a submission's own files: the first of these that fits within the limits.
 const EXTRAS: [&[Role]; 5] =
@@ -23,7 +22,7 @@ pub struct Member<P> {
 }
 
 /// The members to read, with their roles. An archive with only paperwork beside it may be `archive_room` large.
-pub fn choose<P>(members: Vec<Member<P>>, archive_room: Size) -> Result<Vec<(Member<P>, Role)>> {
+pub fn choose<P>(members: Vec<Member<P>>, archive_room: Size, quota: Quota) -> Result<Vec<(Member<P>, Role)>> {
     let mut landmarks = Landmarks::default();
     members.iter().for_each(|member| landmarks.note(&member.path));
     let paths = || members.iter().map(|it| it.path.as_str()).filter(|path| !path.split('/').any(super::is_litter));
@@ -42,7 +41,7 @@ pub fn choose<P>(members: Vec<Member<P>>, archive_room: Size) -> Result<Vec<(Mem
         }
         let packed = only_program(taken().map(|member| member.path.as_str())).filter(|path| is_archive(path));
         let is_free = |member: &Member<P>| Some(member.path.as_str()) == packed && member.size <= archive_room.0;
-        let mut allowance = Allowance::for_submission();
+        let mut allowance = quota.allowance();
         match taken().try_for_each(|member| allowance.take(if is_free(member) { 0 } else { member.size })) {
             Err(error) => refusal = Some(error),
             Ok(()) => {

@@ -1,6 +1,6 @@
 //! Bots: from what a contestant handed in to a frozen folder that can be launched.
 //!
-//! `submission` reads one from its `folder`, `archive` or `export`, taking what `listing` chooses by `kinds`.
+//! `submission` reads one from its `folder`, `archive`, `export` or `git` commit, taking what `listing` chooses by `kinds`.
 //! `recipe` finds its entry point, `intake` builds and tries it, `frozen` stores the result, and `runner` turns that
 //! into a program for the sandbox. What they know of a language comes from its `toolchain`, and of this machine's
 //! programs from `runtime`.
@@ -12,10 +12,14 @@ mod export;
 mod files;
 mod folder;
 mod frozen;
+mod git;
 mod intake;
 mod kinds;
 mod kit;
+mod lfs;
 mod listing;
+mod own_work;
+mod quota;
 mod recipe;
 mod runner;
 mod runtime;
@@ -29,9 +33,12 @@ mod words;
 pub use export::{CourseSite, Export, Student, Upload};
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};
+pub use git::Revision;
 pub use intake::Intake;
 pub use kinds::is_paperwork;
 pub use kit::Kit;
+pub use own_work::OwnWork;
+pub use quota::Quota;
 pub use runner::BotRunner;
 pub use runtime::Runtimes;
 pub use source::{Entry, STARTER_PREFIX, Source, spelt_path};

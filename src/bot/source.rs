@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Kit;
+use super::{Kit, Revision};
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
 use crate::text;
@@ -19,6 +19,8 @@ pub struct Entry {
     pub source: Source,
     /// How often it is started, if not as the limits say.
     pub launch: Option<LaunchPer>,
+    /// The commit to take its source from, in place of what is on disk.
+    pub revision: Option<Revision>,
 }
 
 /// Where a bot comes from.
@@ -51,10 +53,14 @@ impl Source {
 }
 
 impl Entry {
-    /// The bot that `word` names: `starter:NAME`, or a path from `base`.
+    /// The bot that `word` names: `starter:NAME`, or a path from `base` with perhaps `@REVISION`.
     pub fn parse(word: &str, base: &Path, kit: &Kit) -> Result<Self> {
         let Some(starter) = word.strip_prefix(STARTER_PREFIX) else {
-            return Ok(Self::of_path(&existing_path(word, base, kit)?));
+            let committed = word.rmatch_indices('@').find_map(|(at, _)| Some((spelt_path(&word[..at], base)?, at)));
+            return match committed.filter(|_| spelt_path(word, base).is_none()) {
+                Some((path, at)) => Self::at_revision(&path, "", &word[at + 1..]),
+                None => Ok(Self::of_path(&existing_path(word, base, kit)?)),
+            };
         };
         match kit.starters.iter().find(|known| known.name.eq_ignore_ascii_case(starter.trim())) {
             Some(known) => Ok(Self { name: format!("{STARTER_PREFIX}{}", known.name), ..known.clone() }),
@@ -76,6 +82,19 @@ impl Entry {
         !matches!(self.source, Source::Starter(_))
     }
 
+    /// What is `inside` the clone at `path` at a tag, a branch or a hash. It is named after the clone.
+    pub fn at_revision(path: &Path, inside: &str, revision: &str) -> Result<Self> {
+        let clone = Self::of_path(path);
+        let name = clone.name.strip_suffix(".git").filter(|name| !name.is_empty()).unwrap_or(&clone.name).to_owned();
+        let bot = if inside.is_empty() { clone } else { Self::of_path(&path.join(inside)) };
+        Ok(Self { name, revision: Some(Revision::find(path, inside, revision)?), ..bot })
+    }
+
+    /// The id of the commit that it is taken from.
+    pub fn commit(&self) -> Option<String> {
+        self.revision.as_ref()?.commit().ok().map(String::from)
+    }
+
     /// A submission, named after its file or folder.
     pub fn of_path(path: &Path) -> Self {
         let named = if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
@@ -88,6 +107,7 @@ impl Entry {
         Self {
             name,
             launch: None,
+            revision: None,
             source: Source::Submission {
                 path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
                 entry: None,

@@ -166,11 +166,11 @@ impl Args {
         let millis = |trial: &Trial| trial.turn_time.as_secs_f64() * 1e3;
         if self.json {
             let entries: Vec<_> =
-                tried().map(|(bot, trial)| json!({"name": bot.name, "launch": bot.launch, "turn_ms": millis(trial), "fault": trial.fault})).collect();
+                tried().map(|(bot, trial)| json!({"name": bot.name, "launch": bot.launch, "commit": bot.commit, "turn_ms": millis(trial), "fault": trial.fault})).collect();
             let absent: Vec<_> =
                 plan.not_playing.iter().map(|it| json!({"name": it.name, "reason": it.reason})).collect();
             output::json(
-                &json!({"bots": entries, "not_playing": absent, "matches": matches, "matches_by_stage": counts, "estimated_seconds": seconds, "sandbox": plan.sandbox}),
+                &json!({"bots": entries, "not_playing": absent, "identical": enrolment.identical, "matches": matches, "matches_by_stage": counts, "estimated_seconds": seconds, "sandbox": plan.sandbox}),
             )?;
         } else {
             let mut table = Table::default();
@@ -179,6 +179,10 @@ impl Args {
                 tried(),
                 |(bot, _)| Cell::text(&bot.launch),
             );
+            if plan.bots.iter().any(|bot| bot.commit.is_some()) {
+                let short = |commit: &Option<String>| format!("{:.12}", commit.as_deref().unwrap_or_default());
+                table.column("Commit", tried(), |(bot, _)| Cell::text(short(&bot.commit)));
+            }
             let mut blocks = vec![
                 table
                     .column("A turn", tried(), |(_, trial)| Cell::number(rough_millis(millis(trial))))

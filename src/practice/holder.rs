@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::bot::{Files, Runtimes};
+use crate::bot::{Files, Quota, Runtimes};
 use crate::error::{Error, Result};
 use crate::json;
 use crate::record::{Checksum, Player, Record};
@@ -93,8 +93,21 @@ fn is_zip(path: &Path) -> bool {
     path.is_file() && std::fs::File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok() && start == *b"PK"
 }
 
+/// How much a bundle may hold, which depends on the limits of its match.
+fn bundle_quota(path: &Path) -> Quota {
+    let usual = Quota::default().for_frozen(1);
+    let files = Files::of_zip(path, usual, |name| name == RECORD).unwrap_or_default();
+    match Record::parse(files.get(RECORD).unwrap_or_default()) {
+        Ok((Record { head, .. }, _)) if head.limits.validate().is_ok() => {
+            Quota::of(&head.limits).for_frozen(head.players.len())
+        }
+        _ => usual,
+    }
+}
+
 fn unpack(path: &Path) -> Result<Files> {
-    let files = Files::of_zip(path).map_err(|error| error.remedy("get a whole copy from whoever made it"))?;
+    let files = Files::of_zip(path, bundle_quota(path), |_| true)
+        .map_err(|error| error.remedy("get a whole copy from whoever made it"))?;
     let marker = files.get(MARKER).ok_or_else(|| {
         Error::input("this is a ZIP archive, but not one that `botbout bundle` wrote").remedy("unpack it first")
     })?;

@@ -14,7 +14,7 @@ pub mod tune;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bot::{Bot, BotRunner, Entry, Intake, STARTER_PREFIX, Typed};
+use crate::bot::{Bot, BotRunner, Entry, Intake, Quota, STARTER_PREFIX, Typed};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
@@ -69,7 +69,7 @@ impl Practice {
     /// That bot, and [`Named::source`].
     fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
         if let Some(typed) = Typed::read(word) {
-            return typed.entry(&self.pool.runner.launcher).map(|(entry, source)| (entry, Some(source)));
+            return typed.entry().map(|(entry, source)| (entry, Some(source)));
         }
         let entry = Entry::parse(word, "".as_ref(), &self.loaded.kit)?;
         let source =
@@ -88,7 +88,8 @@ impl Practice {
     }
 
     pub fn take(&self, entry: &Entry) -> Result<Named> {
-        let bot = Intake { runner: &self.pool.runner, kit: &self.loaded.kit }.take(&entry.source)?;
+        let intake = Intake { runner: &self.pool.runner, kit: &self.loaded.kit };
+        let bot = intake.take(entry, Quota::of(&self.pool.limits))?;
         Ok(Named::new(&entry.name, bot))
     }
 

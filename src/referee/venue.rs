@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{LoadedGame, SandboxPool};
-use crate::bot::{BotRunner, Entry, Intake, Runtimes};
+use crate::bot::{BotRunner, Entry, Intake, Quota, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
@@ -56,7 +56,7 @@ impl Venue {
         }
         let bots = entries
             .iter()
-            .map(|entry| Intake { runner: &runner, kit: &loaded.kit }.take(&entry.source))
+            .map(|entry| Intake { runner: &runner, kit: &loaded.kit }.take(entry, Quota::of(limits)))
             .collect::<Result<Vec<_>>>()?;
         let pool = SandboxPool::new(runner.clone(), limits.clone().or_launch(loaded.launch), &loaded)?;
         let mut seated =

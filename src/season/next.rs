@@ -92,6 +92,7 @@ impl Season {
         let plan = &mut enrolment.plan;
         (plan.refused, plan.begun) = (refused.into_inner().unwrap_or_else(PoisonError::into_inner), Some(now()));
         plan.refused.sort_by(|a, b| a.name.cmp(&b.name));
+        self.restore_commits(plan, &teams);
         if !wanted.is_final {
             plan.settings.stages =
                 vec![config.stages[0].for_practice(config.season.matches, self.beliefs(plan, &teams))];
@@ -106,6 +107,15 @@ impl Season {
         let (folder, Enrolment { plan, bots, runner, .. }) = (self.folder.join(ROUNDS).join(next.name), next.enrolment);
         let (lock, earlier) = (Lock::take(&folder)?, Vec::from_iter(self.rounds.iter().map(|round| &round.run)));
         Ok((Run::create(&folder, &lock, plan, &bots, &config.loaded, &earlier)?, lock, bots, runner))
+    }
+
+    /// A team whose new commit was refused plays the one that it played last.
+    fn restore_commits(&self, plan: &mut Plan, teams: &HashMap<&str, Option<&Team>>) {
+        for bot in plan.bots.iter_mut().filter(|bot| plan.refused.iter().any(|it| it.name == bot.name)) {
+            let team = teams.get(&*bot.name).copied().flatten();
+            let version = team.and_then(|team| Some(&team.versions[team.current?]));
+            bot.commit = version.and_then(|it| self.rounds[it.last_round].parts[it.part].frozen.commit.clone());
+        }
     }
 
     fn beliefs(&self, plan: &Plan, teams: &HashMap<&str, Option<&Team>>) -> BTreeMap<String, Belief> {

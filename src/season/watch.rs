@@ -9,7 +9,7 @@ use crate::tournament::config::Config;
 /// No bot needs deeper folders.
 const DEEPEST: usize = 12;
 
-/// The names, sizes and times of a tournament file and of all that it names.
+/// The names, sizes and times of a tournament file and of all that it names, and the commits that it names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Watched(blake3::Hash);
 
@@ -18,9 +18,16 @@ impl Watched {
     pub fn now(file: &Path, config: Option<&Config>) -> Self {
         let mut paths = Vec::from_iter(config.into_iter().flat_map(|config| config.material.clone()));
         let entries = config.and_then(|config| config.entries().ok()).into_iter().flat_map(|entries| entries.all);
-        paths.extend(entries.filter_map(|entry| entry.source.path().map(PathBuf::from)).chain([file.into()]));
-        paths.dedup();
         let mut hasher = blake3::Hasher::new();
+        for entry in entries {
+            if entry.revision.is_some() {
+                hasher.update(format!("{} {:?}", entry.name, entry.commit()).as_bytes());
+            } else {
+                paths.extend(entry.source.path().map(PathBuf::from));
+            }
+        }
+        paths.push(file.into());
+        paths.dedup();
         paths.iter().for_each(|path| add(path, DEEPEST, &mut hasher));
         Self(hasher.finalize())
     }

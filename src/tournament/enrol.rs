@@ -8,9 +8,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Stage;
 use super::config::{Config, Entries};
+use super::observed::{self, Observed};
 use super::plan::{Absentee, Frozen, Plan, Settings};
 use super::run::Run;
-use crate::bot::{Bot, BotRunner, Entry, Export, Files, Intake, Kit};
+use crate::bot::{Bot, BotRunner, Entry, Export, Files, Intake, Kit, STARTER_PREFIX};
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
@@ -25,6 +26,8 @@ pub struct Enrolment {
     pub bots: Vec<Bot>,
     pub runner: Arc<BotRunner>,
     pub warnings: Vec<Error>,
+    /// The names in each set of submissions that are identical apart from the kit.
+    pub identical: Vec<Vec<String>>,
 }
 
 /// Does for an entry and its files what [`take_in`] does.
@@ -53,8 +56,15 @@ impl Config {
         let has_strangers = entries.iter().any(Entry::is_foreign);
         let runner =
             if has_strangers { venue.guarded_runner(&self.runtimes)? } else { venue.runner(&self.runtimes)? };
-        let take = |entry: &Entry| take(&runner, entry, found.files(entry, &self.loaded.kit));
-        let taken: Vec<_> = entries.par_iter().with_max_len(1).map(take).collect();
+        let distinct = distinct_submissions(found);
+        let take = |entry: &Entry| {
+            let files = found.files(entry, &self.loaded.kit);
+            let submitted = files.as_ref().ok().filter(|_| distinct.contains(entry.name.as_str()));
+            let observed = submitted.map(|files| Observed::of(entry, files, &self.loaded.kit));
+            (take(&runner, entry, files), observed)
+        };
+        let (taken, observed): (Vec<_>, Vec<_>) = entries.par_iter().with_max_len(1).map(take).unzip();
+        let observed = Vec::from_iter(observed.into_iter().flatten());
         let (mut frozen, mut bots, mut not_playing, mut folders) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
         for (entry, (submission, bot)) in entries.iter().zip(taken) {
             match bot {
@@ -69,6 +79,7 @@ impl Config {
                         hash: bot.hash.clone(),
                         submission,
                         launch: bot.describe(),
+                        commit: entry.commit(),
                         student: found.student(entry),
                     });
                     bots.push(bot);
@@ -112,8 +123,9 @@ impl Config {
             refused: Vec::new(),
             begun: None,
         };
-        let warnings = self.warnings(&plan, has_strangers);
-        Ok(Enrolment { plan, bots, runner, warnings })
+        let mut warnings = self.warnings(&plan, has_strangers);
+        warnings.extend(observed::warnings(&observed));
+        Ok(Enrolment { plan, bots, runner, warnings, identical: observed::identical(&observed) })
     }
 
     fn warnings(&self, plan: &Plan, has_strangers: bool) -> Vec<Error> {
@@ -177,6 +189,19 @@ impl Enrolment {
         Err(Error::input(format!("only {} can play, and the tournament needs {needed}", text::count(field, "entry")))
             .remedy("mend the entries named above, or add others"))
     }
+}
+
+/// The names of the entries that someone handed in. A file that the organiser enters twice counts once.
+fn distinct_submissions(found: &Entries) -> HashSet<&str> {
+    let mut seen = HashSet::new();
+    let mut names = HashSet::new();
+    for entry in found.all.iter().filter(|entry| !entry.name.starts_with(STARTER_PREFIX)) {
+        let Some(path) = entry.source.path() else { continue };
+        if seen.insert((path, entry.commit())) || found.student(entry).is_some() {
+            names.insert(entry.name.as_str());
+        }
+    }
+    names
 }
 
 /// The hash of what an entry handed in, and the bot made of it.

@@ -12,6 +12,7 @@ mod formats;
 mod id;
 pub mod judgement;
 pub mod ledger;
+mod observed;
 pub mod pairing;
 pub mod plan;
 pub mod ruling;

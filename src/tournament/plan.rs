@@ -86,6 +86,9 @@ pub struct Frozen {
     /// The hash of what was handed in, by which a later edit is noticed.
     pub submission: String,
     pub launch: String,
+    /// The commit that it was taken from, if it was entered at a revision.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
     /// Whose it is, if it came in a course site's download.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<Student>,
@@ -280,7 +283,9 @@ impl Settings {
             ),
         };
         // Where a runtime lives is a matter of the machine, and each record names its version.
-        keys.into_iter().filter(|key| !key.starts_with("runtimes.")).map(describe).collect()
+        // The limits on a submission's size decide who plays, and touch no match.
+        let affects_matches = |key: &&String| !key.starts_with("runtimes.") && !key.starts_with("limits.submission_");
+        keys.into_iter().filter(affects_matches).map(describe).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Each format only lists and reads. Paths, links and limits are checked here, before anything is inflated.
 
+mod git_tree;
 mod seven_zip;
 mod tar;
 mod zip;
@@ -11,18 +12,19 @@ use std::io::{self, Cursor, Read};
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use git_tree::GitTree;
 pub use zip::Zip;
 
-use super::files::{Allowance, Files, leaving_link, stem_and_extension};
+use super::files::{Files, leaving_link, stem_and_extension};
 use super::kinds::{self, Role};
-use super::listing::{self, LARGEST_ARCHIVE, Member};
+use super::lfs::{Pointer, pointer_error};
+use super::listing::{self, Member};
+use super::quota::{Allowance, Quota, over_limit};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::units::Size;
 
 const LONGEST_PATH: usize = 1000;
-/// In a tar or 7z archive, what is left out has to be inflated too, to get past it.
-const MOST_INFLATED: Size = Size::mib(1024);
 
 /// A member's place in its archive.
 #[derive(Debug, Clone)]
@@ -77,26 +79,35 @@ pub fn is_packed(name: &str, bytes: &[u8]) -> bool {
         || (Format::of(bytes).is_some() && stem_and_extension(name).1 != "jar" && !kinds::is_document(name))
 }
 
-pub fn unpack(name: &str, bytes: &[u8]) -> Result<Files> {
+pub fn unpack(name: &str, bytes: &[u8], quota: Quota) -> Result<Files> {
+    if Pointer::parse(bytes).is_some() {
+        return Err(pointer_error(name));
+    }
     let mut archive: Box<dyn Archive> = match (Format::of(bytes), stem_and_extension(name).1.as_str()) {
         (Some(Format::Zip), _) | (None, "zip") => Box::new(Zip::open(Cursor::new(bytes))?),
-        (Some(Format::SevenZip), _) => Box::new(seven_zip::SevenZip::open(bytes)?),
-        (Some(Format::Tar { gzipped }), _) => Box::new(tar::Tar { bytes, gzipped }),
-        (None, "tar") => Box::new(tar::Tar { bytes, gzipped: false }),
+        (Some(Format::SevenZip), _) => Box::new(seven_zip::SevenZip::open(bytes, quota)?),
+        (Some(Format::Tar { gzipped }), _) => Box::new(tar::Tar { bytes, gzipped, quota }),
+        (None, "tar") => Box::new(tar::Tar { bytes, gzipped: false, quota }),
         (None, _) => return Err(unreadable(format!("{name} is no ZIP, tar, tar.gz or 7z archive"))),
     };
     let members = archive.list()?;
     // An archive within it has hardly shrunk.
-    let archive_room = Size((8 * bytes.len() as u64).min(LARGEST_ARCHIVE.0));
-    take(archive.as_mut(), members, archive_room)
+    let archive_room = Size((8 * bytes.len() as u64).min(quota.largest_archive().0));
+    take(archive.as_mut(), members, archive_room, quota)
+}
+
+/// Reads what is to be taken of all that it lists.
+pub fn take_all(archive: &mut dyn Archive, quota: Quota) -> Result<Files> {
+    let members = archive.list()?;
+    take(archive, members, quota.largest_archive(), quota)
 }
 
 /// Reads what is to be taken of `members`.
-pub fn take(archive: &mut dyn Archive, members: Vec<Member<Slot>>, archive_room: Size) -> Result<Files> {
+pub fn take(archive: &mut dyn Archive, members: Vec<Member<Slot>>, archive_room: Size, quota: Quota) -> Result<Files> {
     let members = members.into_iter().map(|member| Ok(Member { path: plain_path(&member.path)?, ..member }));
     let mut members: Vec<_> = members.collect::<Result<_>>()?;
     members.retain(|member| !member.path.is_empty());
-    let chosen = listing::choose(members, archive_room)?;
+    let chosen = listing::choose(members, archive_room, quota)?;
     let mut contents = archive.read(&chosen.iter().map(|(it, _)| (it.place.index, it.size)).collect())?;
     let (mut files, mut links) = (Files::default(), Vec::new());
     for (Member { path, place, .. }, role) in chosen {
@@ -107,7 +118,7 @@ pub fn take(archive: &mut dyn Archive, members: Vec<Member<Slot>>, archive_room:
             Kind::LinkTo(target, from_top) => links.push((path, target, from_top, role)),
         }
     }
-    let mut allowance = Allowance::for_submission();
+    let mut allowance = quota.allowance();
     for (path, target, from_top, role) in links {
         let folder = path.rsplit_once('/').filter(|_| !from_top).map_or("", |(folder, _)| folder);
         match within(folder, &target) {
@@ -172,8 +183,6 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
         .remedy("make it again as an ordinary ZIP, without a password")
 }
 
-fn too_large() -> Error {
-    let limit = Allowance::MOST_BYTES;
-    Error::input(format!("it holds more than the limit of {limit}, or of {MOST_INFLATED} with all that is left out"))
-        .remedy("hand in only what the bot needs")
+fn too_large(quota: Quota) -> Error {
+    over_limit(&format!("{}, or of {} with all that is left out", quota.size, quota.most_inflated()), "submission_size")
 }

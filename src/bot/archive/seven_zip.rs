@@ -5,7 +5,8 @@ use std::io::Cursor;
 
 use sevenz_rust2::{BlockDecoder, Password};
 
-use super::{Archive, Contents, Kind, MOST_INFLATED, Slot, content, too_large, unreadable};
+use super::{Archive, Contents, Kind, Slot, content, too_large, unreadable};
+use crate::bot::Quota;
 use crate::bot::listing::{MOST_LISTED, Member, too_long_a_list};
 use crate::error::Result;
 
@@ -16,13 +17,14 @@ const DICTIONARY: usize = 512 << 10;
 pub struct SevenZip<'a> {
     source: Cursor<&'a [u8]>,
     directory: sevenz_rust2::Archive,
+    quota: Quota,
 }
 
 impl<'a> SevenZip<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+    pub fn open(bytes: &'a [u8], quota: Quota) -> Result<Self> {
         let mut source = Cursor::new(bytes);
         let directory = sevenz_rust2::Archive::read_with_memory_limit(&mut source, &Password::empty(), DIRECTORY);
-        Ok(Self { source, directory: directory.map_err(unreadable)? })
+        Ok(Self { source, directory: directory.map_err(unreadable)?, quota })
     }
 }
 
@@ -41,12 +43,12 @@ impl Archive for SevenZip<'_> {
     }
 
     fn read(&mut self, sizes: &BTreeMap<usize, u64>) -> Result<Contents> {
-        let Self { source, directory } = self;
+        let Self { source, directory, quota } = self;
         let map = &directory.stream_map;
         let blocks: BTreeSet<usize> = sizes.keys().filter_map(|&index| *map.file_block_index.get(index)?).collect();
         let inflated = blocks.iter().map(|&block| u128::from(directory.blocks[block].get_unpack_size()));
-        if inflated.sum::<u128>() > MOST_INFLATED.0.into() {
-            return Err(too_large());
+        if inflated.sum::<u128>() > quota.most_inflated().0.into() {
+            return Err(too_large(*quota));
         }
         let (mut contents, password) = (Contents::new(), Password::empty());
         for block in blocks {

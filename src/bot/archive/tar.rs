@@ -7,7 +7,8 @@ use std::io::{self, Read};
 use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
 
-use super::{Archive, Contents, Kind, MOST_INFLATED, Slot, content, plain_path, too_large, unreadable};
+use super::{Archive, Contents, Kind, Slot, content, plain_path, too_large, unreadable};
+use crate::bot::Quota;
 use crate::bot::listing::{MOST_LISTED, Member, too_long_a_list};
 use crate::error::Result;
 
@@ -17,6 +18,7 @@ const HEADERS: u64 = 1 << 20;
 pub struct Tar<'a> {
     pub bytes: &'a [u8],
     pub gzipped: bool,
+    pub quota: Quota,
 }
 
 /// A reader that fails once it has given what is `left`.
@@ -44,8 +46,8 @@ impl Tar<'_> {
             let mut entry = entry.map_err(unreadable)?;
             if index >= MOST_LISTED {
                 return Err(too_long_a_list());
-            } else if entry.raw_file_position().saturating_add(entry.size()) > MOST_INFLATED.0 {
-                return Err(too_large());
+            } else if entry.raw_file_position().saturating_add(entry.size()) > self.quota.most_inflated().0 {
+                return Err(too_large(self.quota));
             }
             left.set(entry.size() + HEADERS);
             visit(index, &mut entry)?;

@@ -9,8 +9,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{Archive, Contents, Kind, Slot, content, unreadable, within};
-use crate::bot::files::{Allowance, Files};
 use crate::bot::listing::{MOST_LISTED, Member, too_long_a_list};
+use crate::bot::{Files, Quota};
 use crate::error::{Error, IoContext, Result};
 
 pub struct Zip<R>(ZipArchive<R>);
@@ -60,10 +60,12 @@ impl Files {
         write().map(Cursor::into_inner).map_err(|error| Error::host(format!("cannot make a ZIP: {error}")))
     }
 
-    /// Every file of a ZIP that Botbout made. Unlike a submission it is not tidied.
-    pub fn of_zip(path: &Path) -> Result<Self> {
+    /// The `wanted` files of a ZIP that Botbout made. Unlike a submission it is not tidied.
+    pub fn of_zip(path: &Path, quota: Quota, wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let mut zip = Zip::open(BufReader::new(File::open(path).doing("read", path)?))?;
-        let (members, mut allowance) = (zip.list()?, Allowance::for_frozen());
+        let mut members = zip.list()?;
+        members.retain(|member| wanted(&member.path));
+        let mut allowance = quota.allowance();
         members.iter().try_for_each(|member| allowance.take(member.size))?;
         let mut contents = zip.read(&members.iter().map(|member| (member.place.index, member.size)).collect())?;
         let file = |member: Member<Slot>| match within("", &member.path).filter(|_| member.place.kind == Kind::File) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::students::{Students, suggest_export};
-use crate::bot::{Entry, Files, Kit, STARTER_PREFIX, Source, Student, Words, is_litter, is_paperwork};
+use crate::bot::{Entry, Files, Kit, Quota, STARTER_PREFIX, Source, Student, Words, is_litter, is_paperwork};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
@@ -35,6 +35,7 @@ pub struct Entries {
     /// What was passed over, and advice.
     pub notes: Vec<Error>,
     students: Students,
+    quota: Quota,
 }
 
 impl Entries {
@@ -46,8 +47,8 @@ impl Entries {
     pub fn files(&self, entry: &Entry, kit: &Kit) -> Result<Files> {
         let is_download = || entry.source.path() == std::path::absolute(&self.students.path).ok().as_deref();
         match self.students.get(&entry.name).filter(|_| is_download()) {
-            Some(upload) => upload.files(&|name| kit.supplies(name)),
-            None => entry.source.files(kit),
+            Some(upload) => upload.files(&|name| kit.supplies(name), self.quota),
+            None => entry.files(kit, self.quota),
         }
     }
 }
@@ -61,6 +62,7 @@ pub fn find(
     export: Option<&str>,
     tables: &[Written],
     kit: &Kit,
+    quota: Quota,
     document: &Document,
 ) -> Result<Entries> {
     let (base, mut notes) = (document.folder(), Vec::new());
@@ -81,7 +83,7 @@ pub fn find(
     require_distinct(&found, document)?;
     let mut all: Vec<Entry> = found.into_iter().map(|(entry, _)| entry).collect();
     all.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(Entries { all, notes, students })
+    Ok(Entries { all, notes, students, quota })
 }
 
 /// The entries of the `bots` list.
@@ -101,12 +103,22 @@ fn listed(
     }
     // A pattern passes over what is entered already, so that a [[bot]] table can rename one of its files.
     let named = tables.iter().filter_map(|table| table.path.as_deref()).chain(export);
-    let named = named.filter_map(|word| crate::bot::spelt_path(word, base));
+    let named = named.filter_map(|word| Some(Entry::parse(word, base, kit).ok()?.source.path()?.to_owned()));
     let plain = found.iter().filter_map(|(entry, _)| entry.source.path().map(PathBuf::from));
     let mut entered: HashSet<PathBuf> = named.chain(plain).flat_map(|path| path.canonicalize()).collect();
     let top = std::path::absolute(Path::new(".").join(base)).unwrap_or_default();
     for (index, pattern) in patterns {
         let key = format!("bots.{index}");
+        if let Some(clones) = expand_at_revision(pattern, &top, kit).map_err(|error| document.place(error, &key))? {
+            let is_new = |entry: &Entry| {
+                entry
+                    .source
+                    .path()
+                    .is_some_and(|path| entered.insert(path.canonicalize().unwrap_or_else(|_| path.into())))
+            };
+            found.extend(clones.into_iter().filter(is_new).map(|entry| (entry, key.clone())));
+            continue;
+        }
         let mut paths = expand(pattern, &top, kit).map_err(|error| document.place(error, &key))?;
         paths.retain(|path| entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink());
         notes.extend(suggest_export(&paths, &top));
@@ -167,8 +179,26 @@ pub fn named_by(word: &str, kit: &Kit, document: &Document) -> Result<Vec<Entry>
         return Ok(vec![Entry::parse(word, document.folder(), kit)?]);
     }
     let top = std::path::absolute(Path::new(".").join(document.folder())).unwrap_or_default();
+    if let Some(clones) = expand_at_revision(word, &top, kit)? {
+        return Ok(clones);
+    }
     let paths = expand(word, &top, kit)?.into_iter().filter(|path| !is_document(path));
     Ok(paths.map(|path| Entry { name: name_of_match(word, &path), ..Entry::of_path(&path) }).collect())
+}
+
+/// The bots of a pattern such as `repos/*@final` or `repos/*/bot@final`, unless its `@` is part of the files' names.
+fn expand_at_revision(word: &str, folder: &Path, kit: &Kit) -> Result<Option<Vec<Entry>>> {
+    let last_wildcard = word.rfind(WILDCARDS).unwrap_or_default();
+    let Some((rest, revision)) = word[last_wildcard..].rsplit_once('@') else { return Ok(None) };
+    if expand(word, folder, kit).is_ok() {
+        return Ok(None);
+    }
+    // What follows the clone's own folder is looked up in the commit, since the working tree may lack it.
+    let rest = rest.replace('\\', "/");
+    let (end_of_pattern, inside) = rest.split_once('/').unwrap_or((&rest, ""));
+    let mut clones = expand(&format!("{}{end_of_pattern}", &word[..last_wildcard]), folder, kit)?;
+    clones.retain(|path| path.is_dir() || (inside.is_empty() && !is_document(path)));
+    clones.iter().map(|path| Entry::at_revision(path, inside, revision)).collect::<Result<_>>().map(Some)
 }
 
 /// What a pattern calls the bot at `path`.
@@ -226,6 +256,7 @@ impl Written {
         let name = Entry::name_from(self.name.as_ref().or(at_path.as_ref().map(|it| &it.name)).map_or("", |it| it))
             .map_err(|error| error.at_key("name").remedy("write it like name = \"Night Owls\""));
         let at_path = at_path.or_else(|| students.get(name.as_ref().ok()?).map(|_| Entry::of_path(&students.path)));
+        let revision = at_path.as_ref().and_then(|entry| entry.revision.clone());
         let args = self.args.as_ref().map_or(Ok(Vec::new()), |args| args.split("args"))?;
         let source = match (&self.command, at_path.map(|entry| entry.source)) {
             (Some(command), source) => {
@@ -250,7 +281,7 @@ impl Written {
                     .remedy("add a line such as path = \"late/owls.zip\""));
             }
         };
-        Ok(Entry { name: name?, source, launch: self.launch })
+        Ok(Entry { name: name?, source, launch: self.launch, revision })
     }
 }
 

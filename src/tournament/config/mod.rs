@@ -15,7 +15,7 @@ pub use entries::Entries;
 pub use opponents::Opponents;
 
 use super::Stage;
-use crate::bot::{Entry, Files, Runtimes};
+use crate::bot::{Entry, Files, Quota, Runtimes};
 use crate::chance::Seed;
 use crate::document::Document;
 use crate::error::{Error, Result};
@@ -131,7 +131,8 @@ impl Config {
                 document.place(error, table)
             })?;
         for (index, word) in written.support.iter().enumerate() {
-            let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false);
+            let quota = Quota::of(&written.limits).at_least_default();
+            let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false, quota);
             for (name, bytes) in files.map_err(|error| document.place(error, &format!("support.{index}")))? {
                 loaded.kit.overrides.insert(name, bytes);
             }
@@ -174,7 +175,8 @@ impl Config {
     }
 
     pub fn entries(&self) -> Result<Entries> {
-        entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.loaded.kit, &self.document)
+        let quota = Quota::of(&self.limits);
+        entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.loaded.kit, quota, &self.document)
     }
 
     /// Finds the stages' opponents, and adds to `entries` those that are not among them.

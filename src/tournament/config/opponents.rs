@@ -73,9 +73,11 @@ fn called<'e>(entries: &'e [Entry], name: &str) -> Option<&'e Entry> {
 fn join(opponent: Entry, entries: &mut Vec<Entry>) -> Result<String> {
     let place = |entry: &Entry| entry.source.path()?.canonicalize().ok();
     let own_place = place(&opponent);
-    let is_its_file = |entry: &&Entry| own_place.is_some() && place(entry) == own_place;
+    let is_its_file =
+        |entry: &&Entry| own_place.is_some() && place(entry) == own_place && entry.revision == opponent.revision;
+    let is_same_source = |entry: &Entry| entry.source == opponent.source && entry.revision == opponent.revision;
     match called(entries, &opponent.name) {
-        Some(entry) if entry.source == opponent.source || is_its_file(&entry) => return Ok(entry.name.clone()),
+        Some(entry) if is_same_source(entry) || is_its_file(&entry) => return Ok(entry.name.clone()),
         Some(entry) => {
             return Err(Error::input(format!("two bots are called `{}`: an entry and this opponent", entry.name))
                 .remedy("rename the opponent's file, or give it a [[bot]] table with another `name`"));

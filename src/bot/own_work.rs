@@ -1,0 +1,47 @@
+//! Telling a team's own work from the kit that every team was given.
+
+use std::collections::BTreeSet;
+
+use super::files::{Files, file_name, stem_and_extension};
+use super::{Kit, kinds};
+
+/// What a submission holds apart from the kit, whatever its files are called.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OwnWork {
+    /// It is the kit, unchanged.
+    None,
+    /// The hash of each distinct file.
+    Files(BTreeSet<[u8; 32]>),
+}
+
+impl Kit {
+    /// Whether one of its files has this content, whatever the line ends.
+    pub fn has_content(&self, bytes: &[u8]) -> bool {
+        let without_returns = |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
+        let is_same = |given: &[u8]| {
+            let is_near_in_size = given.len() <= 2 * bytes.len() && bytes.len() <= 2 * given.len();
+            is_near_in_size && without_returns(given) == without_returns(bytes)
+        };
+        self.files.iter().any(|file| is_same(&file.bytes)) || self.overrides.iter().any(|(_, given)| is_same(given))
+    }
+
+    pub fn own_work(&self, submission: &Files) -> OwnWork {
+        let changed = submission.iter().filter(|(path, bytes)| affects_play(path, bytes) && !self.has_content(bytes));
+        let (support, own): (Vec<_>, Vec<_>) = changed.partition(|(path, _)| self.supplies(file_name(path)));
+        // A support file that differs is most often an older one, unless it is all that the team has changed.
+        let compared = if own.is_empty() { support } else { own };
+        if compared.is_empty() {
+            return OwnWork::None;
+        }
+        OwnWork::Files(compared.into_iter().map(|(_, bytes)| blake3::hash(bytes).into()).collect())
+    }
+}
+
+/// Whether a file is more than a report, a README, a hidden file or the `bot.toml` that names the team.
+fn affects_play(path: &str, bytes: &[u8]) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    let is_prose = kinds::is_document(path) || stem == "readme" || extension == "md";
+    let is_hidden = path.split('/').any(|name| name.starts_with('.'));
+    let is_settings = file_name(path).eq_ignore_ascii_case("bot.toml");
+    !(is_prose || is_hidden || is_settings || bytes.trim_ascii().is_empty())
+}
