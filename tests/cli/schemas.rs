@@ -42,7 +42,7 @@ fn records_follow_their_schema() {
         "[limits]\nmax_faults = 1\n[[stage]]\nformat = 'round-robin'\nseats = 3",
     );
     place.ok("run cup.toml");
-    let stored = [all("tests/golden/*.json"), all("tests/runs/*/matches/**/*.json")].concat();
+    let stored = [all("tests/golden/*.json"), all("tests/runs/**/matches/**/*.json")].concat();
     hold("schemas/record.json", stored.iter().map(|path| read(path)).chain(place.records("runs/cup")));
 }
 

@@ -1,4 +1,6 @@
 //! Runs outlive the code that made them. Those in `tests/runs/` were made by released versions, and never change.
+//!
+//! `tests/runs/course/` has a season, a pack and a bundle made by 0.2.0, with the table and the marks that it printed.
 
 use std::path::PathBuf;
 
@@ -7,6 +9,7 @@ use crate::common::*;
 /// Each run, with the digest that was published for it.
 fn stored_runs() -> Vec<(PathBuf, String)> {
     let runs = repository("tests/runs").read_dir().unwrap().map(|run| run.unwrap().path());
+    let runs = runs.filter(|run| run.join("run.json").exists());
     runs.map(|run| (run.clone(), std::fs::read_to_string(run.join("digest.txt")).unwrap().trim().into())).collect()
 }
 
@@ -76,4 +79,80 @@ fn a_run_stores_its_version_of_pairing_and_a_later_one_is_refused() {
     assert_eq!(printed["digest"], digest(&place, "runs/cup"));
     place.edit("runs/cup/run.json", "\"pairing_version\": 1", "\"pairing_version\": 99");
     place.run("verify runs/cup").exits(2).says(&["version 99 of pairing", "upgrade Botbout"]);
+}
+
+/// A copy of the stored course. Its pack has the game's folder, which the tournament file calls `high`.
+fn stored_course() -> Place {
+    let place = Place::new();
+    place.shell(&format!("cp -r {:?}/. .; cp -r pack/game high", repository("tests/runs/course"))).exits(0);
+    place
+}
+
+/// The first `count` cells of each line. Later releases may add columns.
+fn first_cells(csv: &str, count: usize) -> Vec<Vec<&str>> {
+    csv.lines().map(|line| line.split(',').take(count).collect()).collect()
+}
+
+#[test]
+fn a_released_season_keeps_its_table_marks_replays_and_bots() {
+    needs!("python3");
+    let place = stored_course();
+    place.ok(&format!("verify season --digest {}", place.read("digest.txt")));
+    let table = place.ok("standings season --format csv").stdout;
+    assert_eq!(first_cells(&table, 12), first_cells(&place.read("standings.csv"), 12));
+    let marks = place.ok("marks season --tournament course.toml --format csv").stdout;
+    assert_eq!(first_cells(&marks, 4), first_cells(&place.read("marks.csv"), 4));
+    let site = place.ok("report season --json").json();
+    assert_eq!([&site["replays"], &site["unreplayable"]], [14, 0]);
+    place.ok("feedback season --to feedback --moodle");
+    assert!(place.read("feedback/birch-student.html").contains("NameError"));
+    for round in ["001", "002", "003-final"] {
+        place.ok(&format!("rerun {}", place.files(&format!("season/rounds/{round}/matches"))[0])).says(&["identical"]);
+    }
+}
+
+#[test]
+fn a_released_season_goes_on_with_the_same_teams_versions_and_period() {
+    needs!("python3");
+    let place = stored_course();
+    place.ok("season course.toml --out season --final");
+    let table = place.ok("season course.toml --out season --json").json();
+    assert_eq!([&table["round"], &table["period"]], [4, 1]);
+    assert_eq!(column(&table["standings"], "version"), ["2", "1", "1"]);
+    assert_eq!(column(&table["standings"], "since_round"), ["2", "1", "1"]);
+    place.ok("verify season");
+}
+
+#[test]
+fn a_released_run_of_a_text_game_replays_and_reruns() {
+    needs!("python3");
+    let place = Place::new();
+    place.shell(&format!("cp -r {:?} run", repository("tests/runs/text-game"))).exits(0);
+    assert_eq!(place.table("run"), ["steady 2", "patchy 0"]);
+    assert_eq!(place.ok("report run --json").json()["replays"], 2);
+    for record in place.files("run/matches") {
+        place.ok(&format!("show {record} --faults")).says(&["reply with a digit"]);
+        place.ok(&format!("rerun {record}")).says(&["identical"]);
+    }
+}
+
+#[test]
+fn a_released_bundle_verifies_and_reruns_alone() {
+    needs!("python3");
+    let place = Place::new();
+    let bundle = repository("tests/runs/course/bundle.zip");
+    place.ok(&format!("verify {bundle:?}"));
+    place.ok(&format!("show {bundle:?}")).says(&["\"bid\""]);
+    place.ok(&format!("rerun {bundle:?}")).says(&["identical"]);
+}
+
+#[test]
+fn a_released_pack_still_serves_a_student() {
+    needs!("python3");
+    let place = Place::new();
+    place.shell(&format!("cp -r {:?} pack", repository("tests/runs/course/pack"))).exits(0);
+    place.ok("check pack/kits/python --matches 1").says(&["starter:timid", "No fault"]);
+    place.ok("play pack pack/kits/python starter:timid --record match.json");
+    assert_eq!(place.json("match.json")["result"]["scores"], serde_json::json!([5, 2]));
+    place.ok("verify match.json");
 }

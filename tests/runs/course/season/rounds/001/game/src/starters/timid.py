@@ -1,0 +1,3 @@
+import json
+
+print(json.dumps({"bid": 2}))
