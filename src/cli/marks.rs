@@ -1,18 +1,21 @@
 //! `botbout marks`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::format::Formatting;
-use super::options;
+use super::options::{self, Launching};
 use super::output::{self, Destination, Exit};
+use super::season::{new_final_command, outdated_final};
 use crate::error::{Error, Result};
+use crate::games::Registry;
 use crate::marks::{Filled, Gradebook, Marks, Roster};
 use crate::report;
-use crate::season::Reading;
+use crate::season::{Reading, Round, Season};
 use crate::text;
-use crate::tournament::config::MarksTable;
+use crate::tournament::config::{Config, MarksTable};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::tournament_file;
 
@@ -53,15 +56,12 @@ pub struct Args {
     format: Formatting,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let (run, facts) = options::read_run(&args.run_folder()?)?;
-    let file = args.tournament.clone().or_else(|| tournament_file(&args.dir).filter(|file| file.is_file()));
-    let file = file.ok_or_else(|| {
-        Error::input(format!("the tournament file that {} was played from cannot be found", args.dir.display()))
-            .remedy("name the file with the [marks] table with --tournament")
-    })?;
-    let (table, document) = MarksTable::read(&file)?;
-    let marks = Marks::new(&Ledger::new(&run.plan, &facts), &table, &document)?;
+pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+    let (folder, changed) = args.run_to_mark(registry)?;
+    let (run, facts) = options::read_run(&folder)?;
+    let (table, document) = MarksTable::read(&args.marking_scheme()?)?;
+    let mut marks = Marks::new(&Ledger::new(&run.plan, &facts), &table, &document)?;
+    marks.note_later_versions(&changed);
     let roster = args.roster.clone().or(table.roster.map(|word| document.folder().join(word.replace('\\', "/"))));
     let roster = roster.as_deref().map(Roster::read).transpose()?;
     let filled = args.into.as_deref().map(|path| args.fill(path, &marks, roster.as_ref())).transpose()?;
@@ -92,12 +92,72 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    fn run_folder(&self) -> Result<PathBuf> {
-        let Some(season) = options::read_season(&self.dir, Reading::ByIndex)? else { return Ok(self.dir.clone()) };
-        season.last_final().map(|round| round.run.folder.clone()).ok_or_else(|| {
+    /// The file with the `[marks]` table.
+    fn marking_scheme(&self) -> Result<PathBuf> {
+        let file = self.tournament.clone().or_else(|| tournament_file(&self.dir).filter(|file| file.is_file()));
+        file.ok_or_else(|| {
+            Error::input(format!("the tournament file that {} was played from cannot be found", self.dir.display()))
+                .remedy("name the file with the [marks] table with --tournament")
+        })
+    }
+
+    /// The run's folder, and the teams that have a newer version than the one that played in it.
+    fn run_to_mark(&self, registry: Registry) -> Result<(PathBuf, BTreeSet<String>)> {
+        if let Some(season) = options::read_season(&self.dir, Reading::ByIndex)? {
+            return Ok((self.current_final(&season, registry)?, BTreeSet::new()));
+        }
+        // Naming a final's own folder is how an organiser lets it stand.
+        let folder = self.dir.canonicalize().unwrap_or_default();
+        let around = folder.ancestors().nth(2).filter(|top| Season::exists(top));
+        let season = around.map(|top| Season::open(top, Reading::ByIndex)).transpose()?;
+        let mut changed = BTreeSet::new();
+        if let Some(season) = &season
+            && let Some(round) = season.rounds.iter().find(|it| it.is_final && it.run.folder == folder)
+        {
+            changed = self.changed_teams(season, round, registry)?;
+            if !changed.is_empty() {
+                output::warn(&outdated_final(round, &changed));
+            }
+        }
+        Ok((self.dir.clone(), changed))
+    }
+
+    /// The folder of the season's last final, unless a team has a newer version.
+    fn current_final(&self, season: &Season, registry: Registry) -> Result<PathBuf> {
+        let round = season.last_final().ok_or_else(|| {
             Error::input("this season has had no final, and practice is not marked")
                 .remedy("play it with `botbout season FILE --final`")
-        })
+        })?;
+        let changed = self.changed_teams(season, round, registry)?;
+        if changed.is_empty() {
+            return Ok(round.run.folder.clone());
+        }
+        Err(outdated_final(round, &changed).remedy(format!(
+            "to play a new final with the current versions: {}\n\
+             help: if those came too late to count, mark the old final by its folder: botbout marks {}",
+            new_final_command(&self.played_from(season)?, &season.folder),
+            text::shell_word(&round.run.folder)
+        )))
+    }
+
+    fn played_from(&self, season: &Season) -> Result<PathBuf> {
+        tournament_file(&season.folder).filter(|file| file.is_file()).map_or_else(|| self.marking_scheme(), Ok)
+    }
+
+    /// The teams with a newer version than the final's, in a later round or among today's submissions.
+    fn changed_teams(&self, season: &Season, final_round: &Round, registry: Registry) -> Result<BTreeSet<String>> {
+        let mut changed = season.changed_since(final_round);
+        let venue = Launching::default().quiet_venue(registry)?;
+        let config = Config::read(&self.played_from(season)?, &venue);
+        match config.and_then(|config| season.handed_in_since(final_round, &config)) {
+            Ok(handed_in) => changed.extend(handed_in),
+            // An archived season can be marked without its submissions.
+            Err(error) => output::warn(&Error::input(format!(
+                "the submissions were not checked for versions newer than the final: {}",
+                error.cause()
+            ))),
+        }
+        Ok(changed)
     }
 
     fn fill(&self, gradebook: &Path, marks: &Marks, roster: Option<&Roster>) -> Result<(PathBuf, Filled)> {

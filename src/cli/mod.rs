@@ -122,7 +122,7 @@ fn dispatch(command: Command, registry: Registry) -> Result<Exit> {
         Command::Season(args) => season::run(args, registry),
         Command::Pack(args) => pack::run(args, registry),
         Command::Feedback(args) => feedback::run(args, registry),
-        Command::Marks(args) => marks::run(args),
+        Command::Marks(args) => marks::run(args, registry),
         Command::Bundle(args) => bundle::run(args, registry),
         Command::Standings(args) => standings::run(args),
         Command::Report(args) => report::run(args, registry),

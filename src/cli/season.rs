@@ -1,5 +1,6 @@
 //! `botbout season`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -85,6 +86,20 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
 }
 
+/// Says that `final_round` lacks the current versions of the `changed` teams.
+pub(super) fn outdated_final(final_round: &Round, changed: &BTreeSet<String>) -> Error {
+    Error::input(format!(
+        "the final in {} is older than the current version of {}: {}",
+        final_round.run.folder.display(),
+        text::count(changed.len(), "team"),
+        text::list(changed, 20)
+    ))
+}
+
+pub(super) fn new_final_command(file: &Path, folder: &Path) -> String {
+    format!("botbout season {} --out {} --final --again", text::shell_word(file), text::shell_word(folder))
+}
+
 fn wait_for_change(before: Option<Watched>, look: impl Fn() -> Watched) -> Result<()> {
     let mut last = before;
     loop {
@@ -113,7 +128,11 @@ impl Args {
         if let Some(round) = season.last_final().filter(|_| self.is_final && !self.again) {
             Season::adapt(&mut config, round.number, true);
             let anew = |warning: Error| warning.remedy("to play a new final, add --again");
-            config.compare_with(&round.run).map_err(anew)?.into_iter().for_each(|it| output::warn(&anew(it)));
+            let changed_entries = config.compare_with(&round.run).map_err(anew)?;
+            self.require_current(&season, round, &config)?;
+            if let Some(warning) = changed_entries {
+                output::warn(&anew(warning));
+            }
             return self.print_final(
                 &round.run,
                 &self.play(&round.run, &Lock::take(&round.run.folder)?, local, &slurm, stages)?,
@@ -150,6 +169,22 @@ impl Args {
         } else {
             self.print_ladder(&Season::open(&folder, Reading::UpdatingIndex)?)
         }
+    }
+
+    /// Refuses to resume a final that lacks a team's current version.
+    fn require_current(&self, season: &Season, final_round: &Round, config: &Config) -> Result<()> {
+        let mut changed = season.changed_since(final_round);
+        // A final can be finished without the submissions, and `compare_with` warns if they cannot be read.
+        changed.extend(season.handed_in_since(final_round, config).unwrap_or_default());
+        if changed.is_empty() {
+            return Ok(());
+        }
+        let folder = text::shell_word(&final_round.run.folder);
+        Err(outdated_final(final_round, &changed).remedy(format!(
+            "to play a new final with the current versions: {}\n\
+             help: to let the old final stand and play what is due in it: botbout run {folder}",
+            new_final_command(&self.file, &self.folder())
+        )))
     }
 
     fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: &Slurm, stages: usize) -> Result<Facts> {

@@ -69,6 +69,7 @@ impl Marks {
         let mark = |row: &&Row| {
             let own = Vec::from_iter(stages.iter().filter_map(|it| it.standings.iter().find(|it| it.bot == row.bot)));
             let (student, mut working) = (&ledger.plan.bots[row.bot].student, Vec::new());
+            working.extend(refused_version(ledger, row));
             for (threshold, name) in table.threshold.iter().zip(&references) {
                 let Some(step) = against(threshold, name, &own) else {
                     return unmarked(&row.name, student, format!("it has no match against {name} that counts"));
@@ -102,6 +103,26 @@ impl Marks {
         let teams = ranked.iter().map(mark).chain(disqualified.iter().map(out)).chain(absent).collect();
         Ok(Self { name: whole.name.clone(), out_of: table.out_of(), teams, digest: whole.digest.clone() })
     }
+
+    /// Adds to the working of these teams that they have handed in another version since the run.
+    pub fn note_later_versions(&mut self, names: &BTreeSet<String>) {
+        for team in self.teams.iter_mut().filter(|team| team.mark.is_some() && names.contains(&team.name)) {
+            team.working.insert(0, older_version("came after this final"));
+        }
+    }
+}
+
+/// The step for a team that played an older version because its newest could not play.
+fn refused_version(ledger: &Ledger<'_>, row: &Row) -> Option<Step> {
+    let refusal = ledger.plan.refused.iter().find(|it| it.name == row.name)?;
+    let was_replaced = *ledger.rulings.entry(row.bot) != ledger.plan.bots[row.bot];
+    let reason = text::clip(refusal.reason.lines().next().unwrap_or_default(), 200);
+    (!was_replaced).then(|| older_version(&format!("was refused ({reason})")))
+}
+
+fn older_version(fate_of_newest: &str) -> Step {
+    let why = format!("an older version played, because the newest {fate_of_newest}. That carries no penalty");
+    Step { what: "Version".into(), why, marks: 0.0 }
 }
 
 /// The opponent that `word` is the name or the path of.

@@ -3,6 +3,7 @@
 //! Its only facts are those runs. Teams, versions, periods and the table are worked out from them each time.
 
 mod next;
+mod outdated;
 mod round;
 pub mod simulation;
 mod table;

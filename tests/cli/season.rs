@@ -109,8 +109,49 @@ fn a_final_is_played_once_unless_it_is_asked_for_again() {
     };
     assert_eq!(winner(""), "a");
     place.card("b", "10");
-    assert_eq!((winner(""), winner("--again")), ("a".into(), "b".into()));
+    place.run("season cup.toml --final").exits(2).says(&["1 team: b", "--final --again", "botbout run"]);
+    assert_eq!((winner("--again"), winner("")), ("b".into(), "b".into()));
     assert_eq!(place.ok("standings seasons/cup --json").json()["final"], "rounds/003-final");
+}
+
+#[test]
+fn a_final_that_lacks_a_current_version_is_marked_only_by_its_own_folder() {
+    needs!("python3");
+    let place = Place::high_card(&[("a", "1"), ("b", "2")], "[season]\nmatches = 2\n[marks]\nrank = 100\n");
+    place.ok("season cup.toml --final");
+    place.card("a", "9");
+    let is_refused = |teams: &str| {
+        for command in ["marks seasons/cup", "season cup.toml --final"] {
+            place.run(command).exits(2).says(&["older than the current version", teams, "--final --again"]);
+        }
+    };
+    is_refused("1 team: a");
+    place.card("c", "3");
+    round(&place);
+    is_refused("2 teams: a, c");
+    place.shell("mv bots away").exits(0);
+    is_refused("2 teams: a, c");
+    place.shell("mv away bots").exits(0);
+    place.ok("marks seasons/cup/rounds/001-final").says(&["an older version played", "came after this final"]);
+    place.ok("season cup.toml --final --again");
+    assert!(place.ok("marks seasons/cup --format csv").stdout.contains("\na,100,"));
+}
+
+#[test]
+fn a_refused_version_a_ruling_or_a_withdrawal_does_not_outdate_a_final() {
+    needs!("python3");
+    let place = Place::high_card(&[("a", "1"), ("b", "2"), ("c", "3")], "[season]\nmatches = 2\n[marks]\nrank = 100\n");
+    round(&place);
+    place.card("a", "oops");
+    place.ok("season cup.toml --final");
+    place.write("corrected.sh", "#!/bin/sh\necho 7\n");
+    place.ok("ruling seasons/cup/rounds/002-final replace b corrected.sh --reason test");
+    place.card("a", "oops again");
+    place.shell("rm bots/c.sh").exits(0);
+    round(&place);
+    place.ok("season cup.toml --final");
+    let marks = place.ok("marks seasons/cup").says(&["an older version played", "fails its trial"]);
+    assert_eq!(marks.stdout.matches("older version").count(), 1);
 }
 
 #[test]
