@@ -13,12 +13,13 @@ use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Mode, Program};
 use crate::text;
+use crate::units::Size;
 
 pub static JAVA: Tool = Tool {
     parts: &["conf", "release", "jre"],
     settings: &["/etc/java*"],
     version: &["-version"],
-    floor: Floor::Accepts(&["-XX:ActiveProcessorCount=1", "-XX:MaxRAM=1g", "-version"], "Java 8u191"),
+    floor: Floor::Accepts(&["-XX:ActiveProcessorCount=1", "-Xmx64m", "-version"], "Java 8u191"),
     ..Tool::new("java", &["java"])
 };
 static JAVAC: Tool = Tool { beside: Some(&JAVA), version: &["-version"], ..Tool::new("java", &["javac"]) };
@@ -90,14 +91,19 @@ impl Toolchain for Java {
 
 /// A JVM sizes its heap and its thread pools by the machine unless it is told otherwise.
 pub fn options(limits: &Limits) -> Vec<String> {
-    let fixed = [
-        "-XX:MaxRAMPercentage=70.0",
-        "-XX:+UseSerialGC",
-        "-XX:ActiveProcessorCount=1",
-        "-XX:-UsePerfData",
-        "-Djava.io.tmpdir=.",
-    ];
-    fixed.into_iter().map(String::from).chain([format!("-XX:MaxRAM={}", limits.memory.0)]).collect()
+    // The JVM's own memory counts against the limit too, and is a larger share of a small limit.
+    let heap_percent = if limits.memory < Size::mib(250) { 50 } else { 70 };
+    let memory_mib = limits.memory.0 >> 20;
+    let largest_heap_mib = memory_mib * heap_percent / 100;
+    let initial_heap_mib = (memory_mib / 64).max(8);
+    vec![
+        format!("-Xmx{largest_heap_mib}m"),
+        format!("-Xms{initial_heap_mib}m"),
+        "-XX:+UseSerialGC".into(),
+        "-XX:ActiveProcessorCount=1".into(),
+        "-XX:-UsePerfData".into(),
+        "-Djava.io.tmpdir=.".into(),
+    ]
 }
 
 /// The full name of each class in the sources that has a `main`.
