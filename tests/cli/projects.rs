@@ -99,6 +99,19 @@ fn java_gets_its_resources_and_libraries_and_no_other_jar_outranks_it() {
 }
 
 #[test]
+fn javas_heap_follows_the_memory_limit_and_not_the_machine() {
+    needs!("javac");
+    let place = Place::new();
+    place.write("Owl.java", java("Owl", "Runtime.getRuntime().maxMemory() >> 20"));
+    for (limit, heap) in [("200MiB", 90..=100), ("1000MiB", 650..=700)] {
+        let limits = format!("memory = '{limit}'\nmove_time = '20s'");
+        let turn = Ran::of(&mut place.one_turn("Owl.java", &limits, "")).json();
+        assert!(heap.contains(&turn["stdout"].as_str().unwrap().trim().parse().unwrap()), "{turn}");
+        assert_eq!(turn["stderr"], "");
+    }
+}
+
+#[test]
 fn python_packages_and_node_projects_start_as_they_say() {
     needs!("python3", "node");
     let place = solo(&[
@@ -139,6 +152,7 @@ fn python_packages_and_node_projects_start_as_they_say() {
 fn rust_go_and_csharp_projects_are_built_offline() {
     needs!("python3", "cargo", "go", "mcs");
     let package = "[package]\nname = 'owl'\nversion = '0.1.0'\nedition = '2021'\n";
+    let go_main = "package main\nimport (\"fmt\"; \"a.b/book\")\nfunc main() { fmt.Println(book.Card) }";
     let csharp = "class Program { static void Main() { System.Console.WriteLine(Book.Card); } }";
     let place = solo(&[
         (
@@ -150,6 +164,16 @@ fn rust_go_and_csharp_projects_are_built_offline() {
         ("cargo/book/Cargo.toml", &package.replace("owl", "book")),
         ("cargo/book/src/lib.rs", "pub const CARD: u8 = 7;"),
         ("cargo/rust-toolchain.toml", "[toolchain]\nchannel = '1.1.0'"),
+        ("workspace/Cargo.toml", "[workspace]\nmembers = ['*/']\n[workspace.dependencies]\nbook.path = 'book'"),
+        ("workspace/bot/Cargo.toml", &format!("{package}[dependencies]\nbook.workspace = true")),
+        ("workspace/bot/src/main.rs", "fn main() { println!(\"{}\", book::CARD); }"),
+        (
+            "workspace/book/Cargo.toml",
+            &format!("{}[dev-dependencies]\ncriterion = '1'", package.replace("owl", "book")),
+        ),
+        ("workspace/book/src/lib.rs", "pub const CARD: u8 = 7;"),
+        ("workspace/plots/Cargo.toml", &format!("{}[dependencies]\nplotters = '1'", package.replace("owl", "plots"))),
+        ("workspace/plots/src/lib.rs", ""),
         ("needs-crate/Cargo.toml", &format!("{package}[dependencies]\nserde_json = '1'")),
         ("needs-crate/src/main.rs", "fn main() { serde_json::json!(7); }"),
         ("module/go.mod", "module example.com/owl\n\ngo 1.99.1\n\ntoolchain go1.99.2\n"),
@@ -159,6 +183,15 @@ fn rust_go_and_csharp_projects_are_built_offline() {
         ),
         ("module/cmd/train/main.go", "package main\nfunc main() {}"),
         ("module/book/book.go", "package book\nconst Card = 7"),
+        ("replaced/go.mod", "module owl\ngo 1.99.0\nrequire a.b/book v0.0.0\nreplace a.b/book => ./book"),
+        ("replaced/main.go", go_main),
+        ("replaced/book/go.mod", "module a.b/book\ngo 1.99.0"),
+        ("replaced/book/book.go", "package book\nconst Card = 7"),
+        ("work/go.work", "go 1.99.0\ntoolchain go1.99.2\nuse (\n./owl\n./book\n)"),
+        ("work/owl/go.mod", "module owl\ngo 1.99.0"),
+        ("work/owl/main.go", go_main),
+        ("work/book/go.mod", "module a.b/book\ngo 1.99.0"),
+        ("work/book/book.go", "package book\nconst Card = 7"),
         ("needs-module/go.mod", "module owl\ngo 1.16\nrequire example.com/far v1.0.0\n"),
         ("needs-module/main.go", "package main\nimport _ \"example.com/far\"\nfunc main() {}"),
         ("solution/Owl/Owl.csproj", "<Project Sdk=\"Microsoft.NET.Sdk\"/>"),

@@ -1,5 +1,7 @@
 //! Rust: a Cargo project, or plain files for `rustc`.
 
+use std::collections::BTreeSet;
+
 use toml::{Table, Value};
 
 use super::tokens::{self, Tokens};
@@ -29,6 +31,7 @@ static CARGO: Tool = Tool {
 };
 
 const PROJECT_FILE: &str = "Cargo.toml";
+const DEV_DEPENDENCIES: &str = "dev-dependencies";
 
 pub struct Rust;
 
@@ -113,13 +116,54 @@ impl<'a> Package<'a> {
         self.says("default-run").or_else(only).is_some_and(|name| self.binary(path).as_deref() == Some(name))
     }
 
-    /// The dependencies that are not folders.
-    fn downloads(&self) -> Vec<String> {
-        let listed = self.settings.get("dependencies").and_then(Value::as_table).into_iter().flatten();
-        listed.filter(|(_, how)| how.get("path").is_none()).map(|(name, _)| name.clone()).collect()
+    /// The names of the packages that it needs to be built.
+    fn dependencies(&self) -> Vec<String> {
+        let tables = ["dependencies", "build-dependencies"].map(|key| self.settings.get(key).and_then(Value::as_table));
+        let package_name =
+            |(key, how): (&String, &Value)| how.get("package").and_then(Value::as_str).unwrap_or(key).to_owned();
+        tables.into_iter().flatten().flatten().map(package_name).collect()
     }
 
-    fn plan(mut self, entry: &str, mut plan: Plan) -> Option<Plan> {
+    /// What it depends on, directly or through one of the `local` packages, and is none of those.
+    fn downloads(&self, local: &[Package<'_>]) -> Vec<String> {
+        let mut pending = self.dependencies();
+        let mut seen = BTreeSet::new();
+        let mut downloads = Vec::new();
+        while let Some(name) = pending.pop() {
+            if !seen.insert(name.clone()) {
+                continue;
+            }
+            match local.iter().find(|package| package.says("name") == Some(&name)) {
+                Some(package) => pending.extend(package.dependencies()),
+                None => downloads.push(name),
+            }
+        }
+        downloads.sort();
+        downloads
+    }
+
+    /// Removes what Cargo would download although the package in `bot_folder` does not need it: the dependencies of
+    /// tests and benchmarks, and the other members of a workspace. Returns whether there was any.
+    fn trim_for(&mut self, bot_folder: &str) -> bool {
+        let before = self.settings.clone();
+        self.settings.remove(DEV_DEPENDENCIES);
+        let targets = self.settings.get_mut("target").and_then(Value::as_table_mut);
+        for target in targets.into_iter().flatten().filter_map(|(_, target)| target.as_table_mut()) {
+            target.remove(DEV_DEPENDENCIES);
+        }
+        let workspace = self.settings.get_mut("workspace").and_then(Value::as_table_mut);
+        if let Some(workspace) = workspace
+            && let Some(member) = bot_folder.strip_prefix(folder_of(self.path))
+        {
+            // A member's path dependencies are members without being listed.
+            let members = if member.is_empty() { Vec::new() } else { vec![member.trim_end_matches('/')] };
+            workspace.insert("members".into(), members.into());
+            workspace.remove("default-members");
+        }
+        self.settings != before
+    }
+
+    fn plan(self, entry: &str, mut plan: Plan) -> Option<Plan> {
         let (binary, folder) = (self.binary(entry)?, folder_of(self.path));
         let words = ["build", "--release", "--offline", "--quiet", "--target-dir=target", "--bin", &binary];
         let mut build = Build { tools: vec![&super::c::CC, &RUSTC, &CARGO], ..Build::by(&CARGO, words) };
@@ -137,10 +181,15 @@ impl<'a> Package<'a> {
         }
         if checksums.is_empty() {
             let remedy = "run `cargo vendor`, save what it prints as .cargo/config.toml, and hand in both";
-            build.downloads = Some((self.downloads(), remedy));
-            // Cargo would want what only the tests use, too.
-            if self.settings.remove("dev-dependencies").is_some() {
-                plan.sources.insert(self.path.into(), self.settings.to_string().into());
+            let is_manifest = |path: &&str| file_name(path) == PROJECT_FILE;
+            let manifests: Vec<String> = plan.sources.paths().filter(is_manifest).map(String::from).collect();
+            let local: Vec<Package<'_>> =
+                manifests.iter().flat_map(|path| Package::read(&plan.sources, path)).collect();
+            build.downloads = Some((self.downloads(&local), remedy));
+            for mut package in local {
+                if package.trim_for(folder) {
+                    plan.sources.insert(package.path.into(), package.settings.to_string().into());
+                }
             }
         }
         Some(plan.with(build))
