@@ -19,6 +19,7 @@ mod kit;
 mod lfs;
 mod listing;
 mod own_work;
+mod owner;
 mod quota;
 mod recipe;
 mod runner;
@@ -30,7 +31,7 @@ mod typed;
 mod vouch;
 mod words;
 
-pub use export::{CourseSite, Export, Student, Upload};
+pub use export::{Export, Upload};
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};
 pub use git::Revision;
@@ -38,6 +39,9 @@ pub use intake::Intake;
 pub use kinds::is_paperwork;
 pub use kit::Kit;
 pub use own_work::OwnWork;
+pub use owner::{
+    CanvasOwner, CourseSite, MoodleOwner, Owner, OwnerId, ParticipantId, Student, StudentId, UserId, private_file_name,
+};
 pub use quota::Quota;
 pub use runner::BotRunner;
 pub use runtime::Runtimes;

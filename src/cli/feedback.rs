@@ -45,17 +45,17 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             (&*run, &*facts)
         }
     };
-    let students = run.plan.bots.iter().map(|it| &it.student).chain(run.plan.not_playing.iter().map(|it| &it.student));
-    if args.moodle && !students.flatten().any(|it| it.site == CourseSite::Moodle) {
+    let owners = run.plan.bots.iter().map(|it| &it.owner).chain(run.plan.not_playing.iter().map(|it| &it.owner));
+    if args.moodle && !owners.flatten().any(|it| it.id.site() == CourseSite::Moodle) {
         return Err(Error::input("no team here came from a Moodle download, so none has the id that Moodle needs")
             .remedy("leave out --moodle; a download is entered as `export`"));
     }
     let letters =
         feedback::write(run, facts, run.load_game(&venue)?.game.as_ref(), season.as_ref(), &args.to, args.moodle)?;
     let left_out =
-        Vec::from_iter(letters.iter().filter(|it| args.moodle && it.in_moodle().is_none()).map(|it| &it.name));
+        Vec::from_iter(letters.iter().filter(|it| args.moodle && it.in_moodle().is_empty()).map(|it| &it.name));
     if !left_out.is_empty() {
-        let cause = format!("these did not come from Moodle, and are not in its ZIP: {}", text::list(left_out, 50));
+        let cause = format!("these have no Moodle id, and are not in its ZIP: {}", text::list(left_out, 50));
         output::warn(&Error::input(cause).remedy("send them their files yourself"));
     }
     let zip = args.moodle.then(|| args.to.join(MOODLE_ZIP));

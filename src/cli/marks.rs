@@ -56,12 +56,31 @@ pub struct Args {
     format: Formatting,
 }
 
+/// A run, and what its season knows about its teams.
+#[derive(Default)]
+struct RunToMark {
+    folder: PathBuf,
+    /// Those that have a newer version than the one that played.
+    changed: BTreeSet<String>,
+    with_anothers_bot: Vec<String>,
+}
+
+impl RunToMark {
+    fn of_final(round: &Round, changed: BTreeSet<String>) -> Self {
+        let with_anothers_bot = round.parts.iter().filter(|it| it.is_anothers_bot).map(|it| it.frozen.name.clone());
+        Self { folder: round.run.folder.clone(), changed, with_anothers_bot: with_anothers_bot.collect() }
+    }
+}
+
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (folder, changed) = args.run_to_mark(registry)?;
-    let (run, facts) = options::read_run(&folder)?;
+    let to_mark = args.run_to_mark(registry)?;
+    let (run, facts) = options::read_run(&to_mark.folder)?;
     let (table, document) = MarksTable::read(&args.marking_scheme()?)?;
     let mut marks = Marks::new(&Ledger::new(&run.plan, &facts), &table, &document)?;
-    marks.note_later_versions(&changed);
+    for name in &to_mark.with_anothers_bot {
+        marks.withhold_for_anothers_bot(name);
+    }
+    marks.note_later_versions(&to_mark.changed);
     let roster = args.roster.clone().or(table.roster.map(|word| document.folder().join(word.replace('\\', "/"))));
     let roster = roster.as_deref().map(Roster::read).transpose()?;
     let filled = args.into.as_deref().map(|path| args.fill(path, &marks, roster.as_ref())).transpose()?;
@@ -74,21 +93,30 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         result["gradebook"]["file"] = copy.to_string_lossy().into();
     }
     args.format.print(&result, |style| report::marks::render(&marks, roster.as_ref(), style))?;
-    if let Some((copy, Filled { column, filled, unmatched, notes, .. })) = filled {
-        output::note(format!(
-            "\nWrote {}, with {} under `{column}`.",
-            text::shell_word(copy),
-            text::count(filled, "mark")
-        ));
-        notes.iter().for_each(|note| output::note(format!("note: {}", text::printable(note))));
-        let lines = Vec::from_iter(unmatched.iter().map(|it| text::printable(&format!("  {}: {}", it.name, it.why))));
-        if !lines.is_empty() {
-            let cause =
-                format!("these are left for you to decide, and no cell was changed for them:\n{}", lines.join("\n"));
-            output::warn(&Error::input(cause));
-        }
+    if let Some((copy, filled)) = &filled {
+        describe_copy(copy, filled);
     }
     Ok(Exit::Done)
+}
+
+fn describe_copy(copy: &Path, filled: &Filled) {
+    let count = text::count(filled.filled, "mark");
+    let column = text::printable(&filled.column);
+    output::note(format!("\nWrote {}, with {count} under `{column}`.", text::shell_word(copy)));
+    for note in &filled.notes {
+        output::note(format!("note: {}", text::printable(note)));
+    }
+    let replaced = filled.replaced.iter().map(|it| format!("{}: {} becomes {}", it.name, it.before, it.after));
+    warn_of_each("these had another grade, which the copy replaces", replaced);
+    let unmatched = filled.unmatched.iter().map(|it| format!("{}: {}", it.name, it.why));
+    warn_of_each("these are left for you to decide, and no cell was changed for them", unmatched);
+}
+
+fn warn_of_each(heading: &str, lines: impl Iterator<Item = String>) {
+    let lines: String = lines.map(|line| format!("\n  {}", text::printable(&line))).collect();
+    if !lines.is_empty() {
+        output::warn(&Error::input(format!("{heading}:{lines}")));
+    }
 }
 
 impl Args {
@@ -101,36 +129,35 @@ impl Args {
         })
     }
 
-    /// The run's folder, and the teams that have a newer version than the one that played in it.
-    fn run_to_mark(&self, registry: Registry) -> Result<(PathBuf, BTreeSet<String>)> {
+    fn run_to_mark(&self, registry: Registry) -> Result<RunToMark> {
         if let Some(season) = options::read_season(&self.dir, Reading::ByIndex)? {
-            return Ok((self.current_final(&season, registry)?, BTreeSet::new()));
+            return self.current_final(&season, registry);
         }
         // Naming a final's own folder is how an organiser lets it stand.
         let folder = self.dir.canonicalize().unwrap_or_default();
         let around = folder.ancestors().nth(2).filter(|top| Season::exists(top));
         let season = around.map(|top| Season::open(top, Reading::ByIndex)).transpose()?;
-        let mut changed = BTreeSet::new();
         if let Some(season) = &season
             && let Some(round) = season.rounds.iter().find(|it| it.is_final && it.run.folder == folder)
         {
-            changed = self.changed_teams(season, round, registry)?;
+            let changed = self.changed_teams(season, round, registry)?;
             if !changed.is_empty() {
                 output::warn(&outdated_final(round, &changed));
             }
+            return Ok(RunToMark::of_final(round, changed));
         }
-        Ok((self.dir.clone(), changed))
+        Ok(RunToMark { folder: self.dir.clone(), ..RunToMark::default() })
     }
 
-    /// The folder of the season's last final, unless a team has a newer version.
-    fn current_final(&self, season: &Season, registry: Registry) -> Result<PathBuf> {
+    /// The season's last final, unless a team has a newer version.
+    fn current_final(&self, season: &Season, registry: Registry) -> Result<RunToMark> {
         let round = season.last_final().ok_or_else(|| {
             Error::input("this season has had no final, and practice is not marked")
                 .remedy("play it with `botbout season FILE --final`")
         })?;
         let changed = self.changed_teams(season, round, registry)?;
         if changed.is_empty() {
-            return Ok(round.run.folder.clone());
+            return Ok(RunToMark::of_final(round, changed));
         }
         Err(outdated_final(round, &changed).remedy(format!(
             "to play a new final with the current versions: {}\n\

@@ -8,12 +8,13 @@ use super::output::{self, Exit};
 use super::playing::{self, Playing};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
+use crate::marks::Roster;
 use crate::referee::Venue;
 use crate::report::{self, Style};
 use crate::sandbox::interrupt;
 use crate::season::{Reading, Round, Season, Wanted, Watched};
 use crate::text;
-use crate::tournament::config::{Config, Slurm};
+use crate::tournament::config::{Config, Entries, Slurm};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
 use crate::tournament::runner::Local;
@@ -100,6 +101,18 @@ pub(super) fn new_final_command(file: &Path, folder: &Path) -> String {
     format!("botbout season {} --out {} --final --again", text::shell_word(file), text::shell_word(folder))
 }
 
+/// Only a roster tells a Canvas group with a new representative from a student's namesake.
+fn entries_with_groups(config: &Config) -> Result<Entries> {
+    let mut entries = config.entries()?;
+    // A roster is not needed before the marks, so it may not be there yet.
+    match config.roster.as_deref().filter(|path| path.exists()).map(Roster::read) {
+        Some(Ok(roster)) => entries.declare_groups(|name| roster.has_canvas_group(name)),
+        Some(Err(error)) => output::warn(&error),
+        None => {}
+    }
+    Ok(entries)
+}
+
 fn wait_for_change(before: Option<Watched>, look: impl Fn() -> Watched) -> Result<()> {
     let mut last = before;
     loop {
@@ -148,7 +161,11 @@ impl Args {
         if was_cut_short && !self.watch {
             return self.print_ladder(&season);
         }
-        let (entries, wanted) = (config.entries()?, Wanted { is_final: self.is_final, retry: self.retry });
+        let entries = entries_with_groups(&config)?;
+        if self.watch {
+            season.require_most_teams(&entries, &config.loaded.kit)?;
+        }
+        let wanted = Wanted { is_final: self.is_final, retry: self.retry };
         let next =
             self.playing.take_in(&entries, |taken_in| season.next(&mut config, &entries, venue, wanted, taken_in))?;
         if self.watch && next.news.is_empty() {

@@ -1,6 +1,7 @@
 //! Marks: from a finished run and a `[marks]` table to a mark for each team, and into a course site's gradebook.
 
 mod gradebook;
+mod names;
 mod roster;
 mod sheet;
 mod working;

@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
-use super::sheet::{Row, Sheet, plain};
+use super::names::{GROUP_HEADINGS, group_key};
+use super::sheet::{Row, Sheet, plain, plain_heading};
+use crate::bot::CourseSite;
 use crate::error::{Error, Result};
 use crate::text;
 
-const TEAM_HEADINGS: [&str; 6] = ["team", "team name", "group", "group name", "group_name", "bot"];
+/// The heading of the team's column if there is none of the [`GROUP_HEADINGS`].
+const BOT_HEADING: [&str; 1] = ["bot"];
+const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "count", "summe"];
 
 pub struct Roster {
     pub(super) sheet: Sheet,
@@ -15,9 +19,9 @@ pub struct Roster {
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut sheet = Sheet::read(path)?;
+        let mut sheet = Sheet::read(path, is_header)?;
         sheet.rows.retain(|row| !row.is_blank());
-        let column = TEAM_HEADINGS.iter().find_map(|name| sheet.headings.iter().position(|it| plain(it) == *name));
+        let column = sheet.column_called(&GROUP_HEADINGS).or_else(|| sheet.column_called(&BOT_HEADING));
         let Some(team_column) = column.filter(|_| sheet.headings.len() > 1) else {
             let found = text::clip(&text::list(&sheet.headings, 10), 200);
             return Err(Error::input(format!(
@@ -26,13 +30,26 @@ impl Roster {
             .in_file(path)
             .remedy("start it with a line such as team,email"));
         };
-        sheet.require_whole_rows(&Vec::from_iter(0..sheet.headings.len()))?;
-        Ok(Self { sheet, team_column })
+        sheet.require_whole_rows()?;
+        let mut roster = Self { sheet, team_column };
+        if roster.ends_in_totals() {
+            roster.sheet.rows.pop();
+        }
+        Ok(roster)
+    }
+
+    /// A count in the last row could be taken for a student's id.
+    fn ends_in_totals(&self) -> bool {
+        let Some((last, others)) = self.sheet.rows.split_last() else { return false };
+        let label = last.cells.iter().map(|cell| plain(cell)).find(|cell| !cell.is_empty()).unwrap_or_default();
+        let is_a_team = others.iter().any(|row| plain(self.team(row)) == label);
+        let only_counts = last.cells.iter().filter(|cell| cell.contains(char::is_alphabetic)).count() == 1;
+        TOTALS.contains(&label.trim_end_matches(':')) && only_counts && !is_a_team
     }
 
     /// Those that may say who a student is.
     pub(super) fn student_columns(&self) -> impl Iterator<Item = usize> {
-        (0..self.sheet.headings.len()).filter(|&at| at != self.team_column)
+        self.sheet.columns().filter(|&at| at != self.team_column && !is_about_the_group(&self.sheet.headings[at]))
     }
 
     pub(super) fn team<'r>(&self, row: &'r Row) -> &'r str {
@@ -40,12 +57,34 @@ impl Roster {
     }
 
     pub(super) fn student(&self, row: &Row) -> String {
-        text::list(self.student_columns().map(|at| row.cell(at)).filter(|cell| !cell.is_empty()), 3)
+        let cells = self.student_columns().map(|at| row.cell(at)).filter(|cell| !cell.is_empty());
+        text::list(cells.map(|cell| Vec::from_iter(cell.split_whitespace()).join(" ")), 3)
     }
 
-    /// The students of the team with this name.
-    pub fn members(&self, team: &str) -> Vec<String> {
-        let team = plain(team);
-        self.sheet.rows.iter().filter(|row| plain(self.team(row)) == team).map(|row| self.student(row)).collect()
+    /// The students of the team whose bot has this name.
+    pub fn members(&self, bot: &str) -> Vec<String> {
+        let bot = plain(bot);
+        let is_its_team = |team: &str| plain(team) == bot || group_key(CourseSite::Canvas, team) == bot;
+        self.sheet.rows.iter().filter(|row| is_its_team(self.team(row))).map(|row| self.student(row)).collect()
     }
+
+    /// Whether a name in a Canvas download is that of a team with several members.
+    pub fn has_canvas_group(&self, name: &str) -> bool {
+        let key = group_key(CourseSite::Canvas, name);
+        let members = self.sheet.rows.iter().filter(|row| group_key(CourseSite::Canvas, self.team(row)) == key);
+        !key.is_empty() && members.count() > 1
+    }
+}
+
+/// A line such as `Group,B` in a title is narrower than the headings below it.
+fn is_header(row: &Row, below: &[Row]) -> bool {
+    let could_be = |row: &Row| row.filled() > 1 && (row.has_heading(&GROUP_HEADINGS) || row.has_heading(&BOT_HEADING));
+    could_be(row) && !below.iter().any(|other| could_be(other) && other.filled() > row.filled())
+}
+
+/// Whether a column has a group's id or size, which is never compared with a student's id.
+fn is_about_the_group(heading: &str) -> bool {
+    let heading = plain_heading(heading);
+    let has = |wanted: &[&str]| heading.split(' ').any(|word| wanted.contains(&word));
+    has(&GROUP_HEADINGS) && has(&["id", "number", "no", "no.", "#", "size"]) && !has(&["member", "student", "user"])
 }

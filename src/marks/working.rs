@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::bot::{Entry, STARTER_PREFIX, Student};
+use crate::bot::{Entry, Owner, STARTER_PREFIX};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text::{self, number};
@@ -26,7 +26,8 @@ pub struct Marks {
 #[derive(Serialize)]
 pub struct Mark {
     pub name: String,
-    pub student: Option<Student>,
+    #[serde(rename = "student")]
+    pub owner: Option<Owner>,
     pub mark: Option<f64>,
     /// Why it has none. That is for a person to decide.
     pub unmarked: Option<String>,
@@ -59,20 +60,20 @@ impl Marks {
         let is_team = |row: &&Row| !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name);
         let (ranked, disqualified): (Vec<_>, Vec<_>) =
             whole.standings.iter().filter(is_team).partition(|row| ledger.rulings.disqualification(row.bot).is_none());
-        let unmarked = |name: &str, student: &Option<Student>, why: String| Mark {
+        let unmarked = |name: &str, owner: &Option<Owner>, why: String| Mark {
             name: name.into(),
-            student: student.clone(),
+            owner: owner.clone(),
             mark: None,
             unmarked: Some(why),
             working: Vec::new(),
         };
         let mark = |row: &&Row| {
             let own = Vec::from_iter(stages.iter().filter_map(|it| it.standings.iter().find(|it| it.bot == row.bot)));
-            let (student, mut working) = (&ledger.plan.bots[row.bot].student, Vec::new());
+            let (owner, mut working) = (&ledger.plan.bots[row.bot].owner, Vec::new());
             working.extend(refused_version(ledger, row));
             for (threshold, name) in table.threshold.iter().zip(&references) {
                 let Some(step) = against(threshold, name, &own) else {
-                    return unmarked(&row.name, student, format!("it has no match against {name} that counts"));
+                    return unmarked(&row.name, owner, format!("it has no match against {name} that counts"));
                 };
                 working.push(step);
             }
@@ -84,24 +85,33 @@ impl Marks {
                 why: "no mark is below 0".into(),
                 marks: -sum,
             }));
-            Mark { name: row.name.clone(), student: student.clone(), mark: Some(sum.max(0.0)), unmarked: None, working }
+            Mark { name: row.name.clone(), owner: owner.clone(), mark: Some(sum.max(0.0)), unmarked: None, working }
         };
         let out = |row: &&Row| {
             unmarked(
                 &row.name,
-                &ledger.plan.bots[row.bot].student,
+                &ledger.plan.bots[row.bot].owner,
                 format!("it was {}", row.status.as_deref().unwrap_or_default()),
             )
         };
         let absent = ledger.plan.not_playing.iter().map(|it| {
             unmarked(
                 &it.name,
-                &it.student,
+                &it.owner,
                 format!("it could not play: {}", it.reason.lines().next().unwrap_or_default()),
             )
         });
         let teams = ranked.iter().map(mark).chain(disqualified.iter().map(out)).chain(absent).collect();
         Ok(Self { name: whole.name.clone(), out_of: table.out_of(), teams, digest: whole.digest.clone() })
+    }
+
+    /// Takes the mark from a team that played a bot which was not its own.
+    pub fn withhold_for_anothers_bot(&mut self, name: &str) {
+        for team in self.teams.iter_mut().filter(|team| team.name == name) {
+            team.mark = None;
+            team.unmarked = Some("it could not play, and the bot of a namesake played in its place".into());
+            team.working.clear();
+        }
     }
 
     /// Adds to the working of these teams that they have handed in another version since the run.

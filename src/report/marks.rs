@@ -7,11 +7,12 @@ use crate::text::number;
 
 pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
     let members = |team: &Mark| roster.map(|it| it.members(&team.name).join("; ")).unwrap_or_default();
+    let ids = |team: &Mark| team.owner.as_ref().map(|it| it.id.spellings().join("; ")).unwrap_or_default();
     if style == Style::Csv {
         let (teams, mut table) = (&marks.teams, Table::default());
         table.column("name", teams, |it| Cell::text(&it.name)).column("mark", teams, |it| Cell::maybe(it.mark));
         table.column("out_of", teams, |_| Cell::number(marks.out_of));
-        table.column("id", teams, |it| Cell::text(it.student.as_ref().map_or("", |it| &it.id)));
+        table.column("id", teams, |it| Cell::text(ids(it)));
         table.column("students", teams, |it| Cell::text(members(it)));
         let all = |it: &Mark| it.unmarked.clone().unwrap_or_else(|| steps(it).collect::<Vec<_>>().join("; "));
         return table.column("working", teams, |it| Cell::text(all(it))).render(style);

@@ -2,6 +2,7 @@
 //!
 //! Its only facts are those runs. Teams, versions, periods and the table are worked out from them each time.
 
+mod identity;
 mod next;
 mod outdated;
 mod round;

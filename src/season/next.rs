@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Round, Season, Team, Version, round, teams};
+use super::{Round, Season, Team, Version, round};
 use crate::bot::{Bot, BotRunner, Entry, Files, Intake, STARTER_PREFIX};
 use crate::error::{Error, ErrorKind, Result};
 use crate::practice::Named;
@@ -68,15 +68,13 @@ impl Season {
     ) -> Result<Next> {
         let number = self.rounds.last().map_or(1, |round| round.number + 1);
         Self::adapt(config, number, wanted.is_final);
-        let students = Vec::from_iter(entries.all.iter().map(|entry| entries.student(entry)));
-        let named =
-            Vec::from_iter(entries.all.iter().zip(&students).map(|(it, student)| (&*it.name, student.as_ref())));
-        let (known, settings) = (teams::identify(&self.teams, &named), config.settings(config.stages.clone()));
+        let known = self.teams_of(entries);
+        let settings = config.settings(config.stages.clone());
         let same_runtimes = self.rounds.last().is_some_and(|it| it.run.plan.settings.runtimes == config.runtimes);
         let chooser = Chooser {
             season: self,
             config,
-            teams: named.iter().zip(known).map(|((name, _), at)| (*name, at.map(|at| &self.teams[at]))).collect(),
+            teams: entries.all.iter().zip(known).map(|(it, at)| (&*it.name, at.map(|at| &self.teams[at]))).collect(),
             same_rules: self.rounds.iter().map(|round| round.rule_changes(&settings).is_empty()).collect(),
             retry: wanted.retry || wanted.is_final || !same_runtimes,
             refused: Mutex::default(),
@@ -178,7 +176,7 @@ impl Chooser<'_> {
         let newest = known.unwrap_or_else(|| self.try_out(runner, entry, take_in(intake, entry, files).1?));
         match (newest, team.and_then(|team| Some(&team.versions[team.current?]))) {
             (Err(error), Some(last_good)) if error.kind() == ErrorKind::Input => {
-                let refused = Absentee { name: entry.name.clone(), reason: error.brief(), submission, student: None };
+                let refused = Absentee { name: entry.name.clone(), reason: error.brief(), submission, owner: None };
                 self.refused.lock().unwrap_or_else(PoisonError::into_inner).push(refused);
                 (last_good.submission.clone(), self.thaw(last_good, runner).map_err(|error| self.stop(error)))
             }

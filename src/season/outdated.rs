@@ -5,15 +5,23 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::{Round, Season};
-use crate::bot::{Entry, STARTER_PREFIX, Student};
+use crate::bot::{Entry, Owner, STARTER_PREFIX};
 use crate::error::Result;
 use crate::tournament::config::Config;
 
 /// A submission that a round took in, whether or not it could play.
 struct Known<'a> {
     name: &'a str,
-    student: Option<&'a Student>,
+    owner: Option<&'a Owner>,
     submission: &'a str,
+}
+
+impl Known<'_> {
+    fn shares_an_id(&self, bot_name: &str, owner: Option<&Owner>) -> bool {
+        let Some((own, other)) = self.owner.zip(owner) else { return false };
+        // Botbout 0.2 entered each member of an old Moodle group alone.
+        own.id.overlaps(&other.id) || own.students(self.name).iter().any(|it| other.students(bot_name).contains(it))
+    }
 }
 
 impl Season {
@@ -45,9 +53,8 @@ impl Season {
             // What cannot be read is no version.
             let Ok(files) = entries.files(entry, &config.loaded.kit) else { return false };
             let submission = entry.fingerprint(&files);
-            let student = entries.student(entry);
-            let is_theirs =
-                |it: &&Known<'_>| it.name == entry.name || (student.is_some() && it.student == student.as_ref());
+            let owner = entries.owner(entry);
+            let is_theirs = |it: &&Known<'_>| it.name == entry.name || it.shares_an_id(&entry.name, owner.as_ref());
             !known.iter().filter(is_theirs).any(|it| it.submission == submission)
         };
         let teams = entries.all.par_iter().filter(|entry| !entry.name.starts_with(STARTER_PREFIX));
@@ -59,11 +66,9 @@ impl Round {
     fn submissions(&self) -> Vec<Known<'_>> {
         let plan = &self.run.plan;
         let playing = plan.bots.iter().chain(self.parts.iter().map(|part| &part.frozen));
-        let playing =
-            playing.map(|it| Known { name: &it.name, student: it.student.as_ref(), submission: &it.submission });
+        let playing = playing.map(|it| Known { name: &it.name, owner: it.owner.as_ref(), submission: &it.submission });
         let refused = plan.refused.iter().chain(&plan.not_playing);
-        let refused =
-            refused.map(|it| Known { name: &it.name, student: it.student.as_ref(), submission: &it.submission });
+        let refused = refused.map(|it| Known { name: &it.name, owner: it.owner.as_ref(), submission: &it.submission });
         playing.chain(refused).collect()
     }
 }

@@ -44,6 +44,8 @@ pub struct Part {
     /// The entry that played, after rulings.
     pub frozen: Frozen,
     pub is_disqualified: bool,
+    /// Whether it is the bot of a namesake who had left.
+    pub is_anothers_bot: bool,
     /// Its place among the season's teams, and among that team's versions.
     pub team: usize,
     pub version: usize,
@@ -78,6 +80,7 @@ impl Round {
         let part = |&bot: &BotId| Part {
             frozen: ledger.rulings.entry(bot).clone(),
             is_disqualified: ledger.rulings.disqualification(bot).is_some(),
+            is_anothers_bot: false,
             team: 0,
             version: 0,
         };

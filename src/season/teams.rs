@@ -1,21 +1,29 @@
-//! Who is who from round to round, and which versions each team has had.
+//! A season's teams, and which versions each has had.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::Round;
-use crate::bot::Student;
+use super::identity::{Entrant, identify};
+use crate::bot::{Owner, private_file_name};
 use crate::tournament::enrol::folder_name;
 use crate::tournament::plan::Absentee;
 
+#[derive(Default)]
 pub struct Team {
     /// As it was last called.
     pub name: String,
     /// For file names. It never changes.
     pub slug: String,
-    pub student: Option<Student>,
+    /// The same for its private files, which say whose they are in any script.
+    pub private_name: String,
+    pub owner: Option<Owner>,
+    /// Which of the season's Moodle assignments its id is from.
+    pub(super) assignment: usize,
+    /// Whether a roster, or a change of representative, has shown that its Canvas upload is a group's.
+    pub(super) is_canvas_group: bool,
     /// Those that have played, oldest first.
     pub versions: Vec<Version>,
-    /// The last of them that did.
+    /// The last of its own that did.
     pub current: Option<usize>,
     /// The last round that it was entered in, by its place in the season, and what it handed in for that if it
     /// could not play.
@@ -32,55 +40,78 @@ pub struct Version {
     pub part: usize,
 }
 
-/// The team that each of a round's `entries` is, if it is a known one.
-///
-/// A course site's id comes first, since a student's name changes when a namesake joins. But the name has to do
-/// when Moodle gives each assignment ids of its own.
-pub(super) fn identify(teams: &[Team], entries: &[(&str, Option<&Student>)]) -> Vec<Option<usize>> {
-    let by_id: BTreeMap<&Student, usize> =
-        teams.iter().enumerate().filter_map(|(at, team)| Some((team.student.as_ref()?, at))).collect();
-    let by_name: HashMap<String, usize> = teams.iter().map(|team| team.name.to_lowercase()).zip(0..).collect();
-    let mut taken = HashSet::new();
-    let mut found = Vec::from_iter(entries.iter().map(|it| by_id.get(it.1?).copied().filter(|&at| taken.insert(at))));
-    for (team, (name, _)) in found.iter_mut().zip(entries) {
-        *team = team.or_else(|| by_name.get(&name.to_lowercase()).copied().filter(|&at| taken.insert(at)));
+impl Team {
+    pub(super) fn entrant(&self) -> Entrant<'_> {
+        Entrant { name: &self.name, owner: self.owner.as_ref() }
     }
-    found
+
+    fn enter(&mut self, entry: Entrant<'_>, round: usize, assignment: usize) {
+        self.name = entry.name.into();
+        self.last_round = round;
+        // A bot that the organiser enters by hand leaves the team's id as it was.
+        let Some(owner) = entry.owner else { return };
+        if let Some(user) = owner.id.canvas_user() {
+            let before = self.owner.as_ref().and_then(|it| it.id.canvas_user());
+            self.is_canvas_group |= owner.id.is_group() || before.is_some_and(|before| before != user);
+        }
+        self.owner = Some(owner.clone());
+        self.assignment = assignment;
+    }
+
+    /// Notes that a submission played as this `part` of a round, and returns its place among the versions.
+    fn play(&mut self, submission: &str, round: usize, part: usize) -> usize {
+        let known = self.versions.iter().position(|it| it.submission == submission);
+        let at = known.unwrap_or(self.versions.len());
+        if known.is_none() {
+            self.versions.push(Version { submission: submission.into(), first_round: round, last_round: round, part });
+        }
+        self.versions[at].last_round = round;
+        self.versions[at].part = part;
+        at
+    }
+
+    fn current_submission(&self) -> Option<&str> {
+        Some(&self.versions[self.current?].submission)
+    }
 }
 
 /// Every team, with each round's parts pointed at theirs.
 pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
-    let (mut teams, mut slugs) = (Vec::<Team>::new(), HashSet::new());
+    let mut teams = Vec::<Team>::new();
+    let mut slugs = HashSet::new();
+    let mut private_names = HashSet::new();
     for (index, Round { run, parts, .. }) in rounds.iter_mut().enumerate() {
-        let playing = parts.iter().map(|part| (part.frozen.name.as_str(), part.frozen.student.as_ref()));
-        let entries =
-            Vec::from_iter(playing.chain(run.plan.not_playing.iter().map(|it| (&*it.name, it.student.as_ref()))));
+        let plan = &run.plan;
+        let playing = parts.iter().map(|it| Entrant { name: &it.frozen.name, owner: it.frozen.owner.as_ref() });
+        let absent = plan.not_playing.iter().map(|it| Entrant { name: &it.name, owner: it.owner.as_ref() });
+        let entries = Vec::from_iter(playing.chain(absent));
+        let identified = identify(&teams, &entries);
         let mut places = Vec::new();
-        for (known, (name, student)) in identify(&teams, &entries).into_iter().zip(entries) {
-            let at = known.unwrap_or_else(|| {
-                let slug = (1..).map(|n| folder_name(name, n)).find(|it| slugs.insert(it.clone())).unwrap_or_default();
-                let (name, student, versions, current, last_round, refused) = Default::default();
-                teams.push(Team { name, slug, student, versions, current, last_round, refused });
-                teams.len() - 1
-            });
-            let team = &mut teams[at];
-            (team.name, team.student, team.last_round) = (name.into(), student.cloned(), index);
-            team.refused = run.plan.refused.iter().chain(&run.plan.not_playing).find(|it| it.name == name).cloned();
+        for (known, entry) in identified.teams.into_iter().zip(entries) {
+            let at = known.unwrap_or(teams.len());
+            if known.is_none() {
+                let slug = (1..).map(|n| folder_name(entry.name, n)).find(|it| slugs.insert(it.clone()));
+                let private_name = private_file_name(entry.name, entry.owner, &mut private_names);
+                teams.push(Team { slug: slug.unwrap_or_default(), private_name, ..Team::default() });
+            }
+            teams[at].enter(entry, index, identified.assignment);
+            teams[at].refused = plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == entry.name).cloned();
             places.push(at);
         }
         for (at, (part, place)) in parts.iter_mut().zip(places).enumerate() {
-            let (team, submission) = (&mut teams[place], &part.frozen.submission);
-            let version = team.versions.iter().position(|it| it.submission == *submission).unwrap_or_else(|| {
-                team.versions.push(Version {
-                    submission: submission.clone(),
-                    first_round: index,
-                    last_round: 0,
-                    part: 0,
-                });
-                team.versions.len() - 1
-            });
-            (team.versions[version].last_round, team.versions[version].part) = (index, at);
-            (team.current, part.team, part.version) = (Some(version), place, version);
+            let submission = part.frozen.submission.as_str();
+            // Botbout 0.2 let a student whose upload was refused play the bot of a namesake who had left.
+            let is_namesakes = |(other, team): (usize, &Team)| {
+                other != place && team.last_round < index && team.current_submission() == Some(submission)
+            };
+            part.is_anothers_bot = teams[place].refused.is_some()
+                && teams[place].current_submission() != Some(submission)
+                && teams.iter().enumerate().any(is_namesakes);
+            part.team = place;
+            part.version = teams[place].play(submission, index, at);
+            if !part.is_anothers_bot {
+                teams[place].current = Some(part.version);
+            }
         }
     }
     teams

@@ -1,10 +1,13 @@
-//! Noticing, without reading them, that a tournament's files may have changed.
+//! Noticing, without reading them, that a tournament's files may have changed, and whether they are all there.
 
+use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::bot::is_litter;
-use crate::tournament::config::Config;
+use super::{Season, Team};
+use crate::bot::{Kit, STARTER_PREFIX, is_litter};
+use crate::error::{Error, Result};
+use crate::tournament::config::{Config, Entries};
 
 /// No bot needs deeper folders.
 const DEEPEST: usize = 12;
@@ -17,7 +20,8 @@ impl Watched {
     /// With only the file itself, if that could not be read.
     pub fn now(file: &Path, config: Option<&Config>) -> Self {
         let mut paths = Vec::from_iter(config.into_iter().flat_map(|config| config.material.clone()));
-        let entries = config.and_then(|config| config.entries().ok()).into_iter().flat_map(|entries| entries.all);
+        paths.extend(config.and_then(Config::download));
+        let entries = config.map(Config::entries_outside_download).unwrap_or_default();
         let mut hasher = blake3::Hasher::new();
         for entry in entries {
             if entry.revision.is_some() {
@@ -30,6 +34,34 @@ impl Watched {
         paths.dedup();
         paths.iter().for_each(|path| add(path, DEEPEST, &mut hasher));
         Self(hasher.finalize())
+    }
+}
+
+impl Season {
+    /// Refuses entries that have no files for most of the last round's teams. Copying may pause for a long time.
+    pub fn require_most_teams(&self, entries: &Entries, kit: &Kit) -> Result<()> {
+        let Some(last) = self.rounds.last() else { return Ok(()) };
+        let mut found = HashSet::new();
+        for (entry, team) in entries.all.iter().zip(self.teams_of(entries)) {
+            if !entries.files(entry, kit).is_ok_and(|files| files.paths().next().is_none()) {
+                found.extend(team);
+            }
+        }
+        let is_expected = |team: &Team| {
+            let is_reference =
+                team.name.starts_with(STARTER_PREFIX) || last.run.plan.only_opponents.contains(&team.name);
+            team.last_round + 1 == self.rounds.len() && team.current.is_some() && !is_reference
+        };
+        let expected = Vec::from_iter((0..self.teams.len()).filter(|&at| is_expected(&self.teams[at])));
+        let missing = expected.iter().filter(|team| !found.contains(team)).count();
+        if 2 * missing <= expected.len() {
+            return Ok(());
+        }
+        let cause = format!(
+            "{missing} of the {} teams have no submission, so copying may not have finished, and no round was played",
+            expected.len()
+        );
+        Err(Error::input(cause).remedy("if they have really left, play one round without --watch"))
     }
 }
 

@@ -64,6 +64,7 @@ impl Config {
             (take(&runner, entry, files), observed)
         };
         let (taken, observed): (Vec<_>, Vec<_>) = entries.par_iter().with_max_len(1).map(take).unzip();
+        found.require_unchanged()?;
         let observed = Vec::from_iter(observed.into_iter().flatten());
         let (mut frozen, mut bots, mut not_playing, mut folders) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
         for (entry, (submission, bot)) in entries.iter().zip(taken) {
@@ -80,7 +81,7 @@ impl Config {
                         submission,
                         launch: bot.describe(),
                         commit: entry.commit(),
-                        student: found.student(entry),
+                        owner: found.owner(entry),
                     });
                     bots.push(bot);
                 }
@@ -91,7 +92,7 @@ impl Config {
                     name: entry.name.clone(),
                     reason: error.brief(),
                     submission,
-                    student: found.student(entry),
+                    owner: found.owner(entry),
                 }),
                 Err(error) => return Err(error),
             }
@@ -197,7 +198,7 @@ fn distinct_submissions(found: &Entries) -> HashSet<&str> {
     let mut names = HashSet::new();
     for entry in found.all.iter().filter(|entry| !entry.name.starts_with(STARTER_PREFIX)) {
         let Some(path) = entry.source.path() else { continue };
-        if seen.insert((path, entry.commit())) || found.student(entry).is_some() {
+        if seen.insert((path, entry.commit())) || found.owner(entry).is_some() {
             names.insert(entry.name.as_str());
         }
     }

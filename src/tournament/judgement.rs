@@ -88,7 +88,7 @@ pub fn replace(
     let entry = Entry { name: original.name.clone(), launch, ..entry_at(path, entry_point, &kit)? };
     let (intake, folder) = (Intake { runner: &runner, kit: &kit }, format!("{} corrected", original.folder));
     let bot = freeze(ledger, run, intake, &entry, &folder).map_err(|it| it.about("the corrected entry cannot play"))?;
-    Ok(Action::Replace { bot: Frozen { student: original.student.clone(), ..bot } })
+    Ok(Action::Replace { bot: Frozen { owner: original.owner.clone(), ..bot } })
 }
 
 /// Takes in a late entry for the stage that is under way. Without a `name` it is called after its file.
@@ -122,7 +122,7 @@ pub fn admit(
     entry.name = absentee.map_or(entry.name, |it| it.name.clone());
     let bot = freeze(ledger, run, Intake { runner: &runner, kit: &kit }, &entry, &entry.name);
     let bot = bot.map_err(|error| error.about("the late entry cannot play"))?;
-    Ok(Action::Admit { bot: Frozen { student: absentee.and_then(|it| it.student.clone()), ..bot }, stage })
+    Ok(Action::Admit { bot: Frozen { owner: absentee.and_then(|it| it.owner.clone()), ..bot }, stage })
 }
 
 fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry> {
@@ -143,7 +143,7 @@ fn freeze(ledger: &Ledger<'_>, run: &Run, intake: Intake<'_>, entry: &Entry, lab
     let (bot, folder) = (bot?, (1..).map(|n| folder_name(label, n)).find(is_free).unwrap_or_default());
     run.freeze(&bot.files()?, &run.bot_folder(&folder), None)?;
     let (name, launch) = (entry.name.clone(), bot.describe());
-    Ok(Frozen { name, folder, hash: bot.hash, submission, launch, commit: entry.commit(), student: None })
+    Ok(Frozen { name, folder, hash: bot.hash, submission, launch, commit: entry.commit(), owner: None })
 }
 
 /// Has `stage`, or else the first bracket with a flagged series, drawn again.

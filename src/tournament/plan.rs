@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::digest::{self, Digested, KeyOrder, Stored};
 use super::summary::{Seated, Summary};
 use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
-use crate::bot::{Runtimes, Student};
+use crate::bot::{Owner, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Setup;
@@ -90,8 +90,8 @@ pub struct Frozen {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     /// Whose it is, if it came in a course site's download.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub student: Option<Student>,
+    #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
 }
 
 /// An entry that could not be taken in.
@@ -101,8 +101,8 @@ pub struct Absentee {
     pub reason: String,
     pub submission: String,
     /// Whose it is, if it came in a course site's download.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub student: Option<Student>,
+    #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
 }
 
 impl Plan {

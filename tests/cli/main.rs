@@ -5,10 +5,12 @@ mod common;
 mod support;
 
 mod admission;
+mod classes;
 mod clock;
 mod containers;
 mod copies;
 mod course;
+mod damaged;
 mod docs;
 mod dry_run;
 mod export;
@@ -16,9 +18,11 @@ mod faults;
 mod formats;
 mod game_of_bot;
 mod git;
+mod gradebooks;
 mod handouts;
 #[cfg(target_os = "linux")]
 mod host;
+mod identity;
 mod index;
 mod intake;
 #[cfg(target_os = "linux")]

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Seek, Write};
+use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
+use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -18,6 +19,20 @@ pub struct Zip<R>(ZipArchive<R>);
 impl<R: Read + Seek> Zip<R> {
     pub fn open(reader: R) -> Result<Self> {
         ZipArchive::new(reader).map(Self).map_err(unreadable)
+    }
+
+    /// Opens a ZIP only if it is whole: its directory agrees with its files, and each of those with its checksum.
+    pub fn open_checked(reader: R) -> ZipResult<Self> {
+        let mut zip = ZipArchive::new(reader)?;
+        // What is left of a ZIP that was cut short may end in another ZIP.
+        if zip.offset() > 0 {
+            return Err(ZipError::InvalidArchive("its directory is missing".into()));
+        }
+        zip.validate_header_consistency()?;
+        for index in 0..zip.len() {
+            io::copy(&mut zip.by_index(index)?, &mut io::sink())?;
+        }
+        Ok(Self(zip))
     }
 
     /// Its members, however many. Only its directory is read, so a damaged member troubles no other.
@@ -42,7 +57,7 @@ impl<R: Read + Seek> Archive for Zip<R> {
 
     fn read(&mut self, sizes: &BTreeMap<usize, u64>) -> Result<Contents> {
         let read = |(&index, &size)| Ok((index, content(self.0.by_index(index)?, size)?));
-        sizes.iter().map(read).collect::<zip::result::ZipResult<_>>().map_err(unreadable)
+        sizes.iter().map(read).collect::<ZipResult<_>>().map_err(unreadable)
     }
 }
 

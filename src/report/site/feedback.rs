@@ -8,12 +8,11 @@ use serde::Serialize;
 use super::pages::{self, Addressee};
 use super::place::{Kind, Place};
 use super::{Disclosure, Figures, SeasonSite, Site};
-use crate::bot::{CourseSite, Files, STARTER_PREFIX, Student};
+use crate::bot::{Files, MoodleOwner, Owner, OwnerId, STARTER_PREFIX, private_file_name};
 use crate::error::Result;
 use crate::games::Game;
 use crate::sandbox::interrupt;
 use crate::season::Season;
-use crate::tournament::enrol::folder_name;
 use crate::tournament::plan::Absentee;
 use crate::tournament::run::{Facts, Run};
 
@@ -30,19 +29,29 @@ const FEEDBACK: Kind = Kind {
 pub struct Letter {
     pub name: String,
     pub file: String,
-    pub student: Option<Student>,
+    #[serde(rename = "student")]
+    pub owner: Option<Owner>,
 }
 
 impl Letter {
-    /// Its path in Moodle's ZIP. Moodle splits that at underscores, and older versions need the last one.
-    pub fn in_moodle(&self) -> Option<String> {
-        let id = &self.student.as_ref().filter(|it| it.site == CourseSite::Moodle)?.id;
-        let name = self.name.replace(['_', '/', '\\'], " ");
-        let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| {
-            format!("{}_{id}_assignsubmission_file_/botbout-feedback.html", name.trim_start_matches(['.', '~']))
-        })
+    /// Its paths in Moodle's ZIP. Versions up to 4.0 need one for each member of a group.
+    pub fn in_moodle(&self) -> Vec<String> {
+        let Some(owner) = &self.owner else { return Vec::new() };
+        let recipients = match &owner.id {
+            OwnerId::Moodle(MoodleOwner::StudentOrGroup { id }) => vec![(owner.name(&self.name), &id.0)],
+            OwnerId::Moodle(MoodleOwner::Group { members }) => members.iter().map(|it| (&*it.name, &it.id.0)).collect(),
+            OwnerId::Moodle(MoodleOwner::DefaultGroup {}) | OwnerId::Canvas(_) => Vec::new(),
+        };
+        recipients.into_iter().filter_map(|(name, id)| moodle_path(name, id)).collect()
     }
+}
+
+/// Moodle splits the path at underscores, and older versions need the last one.
+fn moodle_path(name: &str, id: &str) -> Option<String> {
+    let name = name.replace(['_', '/', '\\'], " ");
+    let name = name.trim_start_matches(['.', '~']);
+    let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| format!("{name}_{id}_assignsubmission_file_/botbout-feedback.html"))
 }
 
 /// Feedback on a run, which is the latest of `season` if that is given.
@@ -56,10 +65,10 @@ pub fn write(
 ) -> Result<Vec<Letter>> {
     let (figures, season_site) = (Figures::default(), season.map(SeasonSite::new).transpose()?);
     let (site, plan) = (Site::new(run, facts, game, &figures, Disclosure::default()), &run.plan);
-    let playing = plan.entered().map(|bot| (plan.name(bot), &plan.bots[bot].student, Some(bot)));
-    let teams = playing.chain(plan.not_playing.iter().map(|it| (&*it.name, &it.student, None)));
-    let mut slugs = std::collections::HashSet::new();
-    let address = |(name, student, bot): (_, &Option<Student>, _)| {
+    let playing = plan.entered().map(|bot| (plan.name(bot), &plan.bots[bot].owner, Some(bot)));
+    let teams = playing.chain(plan.not_playing.iter().map(|it| (&*it.name, &it.owner, None)));
+    let mut stems = std::collections::HashSet::new();
+    let address = |(name, owner, bot): (_, &Option<Owner>, _)| {
         let refusal =
             plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == name).map(|it: &Absentee| &*it.reason);
         let season = season.zip(season_site.as_ref()).and_then(|(season, site)| {
@@ -68,13 +77,11 @@ pub fn write(
             Some((site.shown(), team, !season.rounds.last()?.is_final))
         });
         // In a season a team keeps its file's name, so that a link to it never comes to show another's.
-        let slug = season.map(|(shown, team, _)| shown.season.teams[team].slug.clone());
-        let slug = slug.or_else(|| (1..).map(|n| folder_name(name, n)).find(|it| slugs.insert(it.clone())));
-        let letter = Letter {
-            name: String::from(name),
-            file: format!("{}.html", slug.unwrap_or_default()),
-            student: student.clone(),
+        let stem = match season {
+            Some((shown, team, _)) => shown.season.teams[team].private_name.clone(),
+            None => private_file_name(name, owner.as_ref(), &mut stems),
         };
+        let letter = Letter { name: String::from(name), file: format!("{stem}.html"), owner: owner.clone() };
         (letter, Addressee { name, bot, refusal, season })
     };
     let all = Vec::from_iter(teams.filter(|(name, ..)| !name.starts_with(STARTER_PREFIX)).map(address));
@@ -82,7 +89,9 @@ pub fn write(
     let place = Place::claim(folder, &FEEDBACK, season.map_or(&run.folder, |it| &it.folder), names.collect())?;
     let write_one = |(letter, to): &(Letter, Addressee<'_>)| {
         let page = interrupt::check().and_then(|()| pages::feedback(&site, to))?;
-        place.put(&letter.file, &page).map(|()| letter.in_moodle().filter(|_| for_moodle).map(|path| (path, page)))
+        place.put(&letter.file, &page)?;
+        let paths = if for_moodle { letter.in_moodle() } else { Vec::new() };
+        Ok(Vec::from_iter(paths.into_iter().map(|path| (path, page.clone()))))
     };
     let zipped: Vec<_> = all.par_iter().map(write_one).collect::<Result<_>>()?;
     if for_moodle {

@@ -1,13 +1,13 @@
 //! The `bots` list and the `[[bot]]` tables, joined with the students of an `export`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, btree_map};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::students::{Students, suggest_export};
-use crate::bot::{Entry, Files, Kit, Quota, STARTER_PREFIX, Source, Student, Words, is_litter, is_paperwork};
+use super::students::{Students, UploadId, suggest_export};
+use crate::bot::{Entry, Files, Kit, Owner, Quota, STARTER_PREFIX, Source, Words, is_litter, is_paperwork};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
@@ -34,21 +34,38 @@ pub struct Entries {
     pub all: Vec<Entry>,
     /// What was passed over, and advice.
     pub notes: Vec<Error>,
-    students: Students,
+    students: Option<Students>,
+    /// By the name of the entry that stands for each.
+    uploads: HashMap<String, UploadId>,
     quota: Quota,
 }
 
 impl Entries {
-    pub fn student(&self, entry: &Entry) -> Option<Student> {
-        self.students.get(&entry.name).map(|upload| upload.student.clone())
+    /// Whose it is, if it stands for an upload in the download.
+    pub fn owner(&self, entry: &Entry) -> Option<Owner> {
+        Some(self.students.as_ref()?.upload(*self.uploads.get(&entry.name)?).owner(&entry.name))
     }
 
     /// What was handed in as `entry`.
     pub fn files(&self, entry: &Entry, kit: &Kit) -> Result<Files> {
-        let is_download = || entry.source.path() == std::path::absolute(&self.students.path).ok().as_deref();
-        match self.students.get(&entry.name).filter(|_| is_download()) {
-            Some(upload) => upload.files(&|name| kit.supplies(name), self.quota),
-            None => entry.files(kit, self.quota),
+        if let Some(students) = &self.students
+            && let Some(&upload) = self.uploads.get(&entry.name)
+            && entry.source.path() == std::path::absolute(&students.path).ok().as_deref()
+        {
+            return students.upload(upload).files(&|name| kit.supplies(name), self.quota);
+        }
+        entry.files(kit, self.quota)
+    }
+
+    /// Fails if the download was written to while its files were read.
+    pub fn require_unchanged(&self) -> Result<()> {
+        self.students.as_ref().map_or(Ok(()), Students::require_unchanged)
+    }
+
+    /// Marks each Canvas upload as a group's whose name `is_group`.
+    pub fn declare_groups(&mut self, is_group: impl Fn(&str) -> bool) {
+        if let Some(students) = &mut self.students {
+            students.declare_groups(is_group);
         }
     }
 }
@@ -68,22 +85,47 @@ pub fn find(
     let (base, mut notes) = (document.folder(), Vec::new());
     let mut found = listed(words, export, tables, kit, document, &mut notes)?;
     let taken = found.iter().map(|(entry, _)| entry.name.to_lowercase()).collect();
-    let students = export.map(|word| Students::read(word, base, &taken, &mut notes)).transpose();
-    let students = students.map_err(|error| document.place(error, "export"))?.unwrap_or_default();
-    // A table with a student's name says how their bot is started, or takes the place of their upload.
-    let mut in_tables = HashSet::new();
+    let students = export.map(|word| Students::read(word, base, &taken, quota, &mut notes)).transpose();
+    let students = students.map_err(|error| document.place(error, "export"))?;
+    if let Some(students) = &students {
+        let is_an_upload =
+            |(entry, _): &mut Found| entry.source.path().is_some_and(|it| students.upload_at(it).is_some());
+        let repeated = text::list(found.extract_if(.., is_an_upload).map(|(entry, _)| entry.name), 10);
+        if !repeated.is_empty() {
+            notes
+                .push(Error::input(format!("passed over in `bots`, as entered from the download already: {repeated}")));
+        }
+    }
+    let mut names_of_uploads = BTreeMap::new();
     for (index, table) in tables.iter().enumerate() {
         let key = format!("bot.{index}");
-        let entry = table.entry(base, kit, &students).map_err(|error| document.place(error, &key))?;
-        in_tables.insert(entry.name.to_lowercase());
+        let (entry, upload) = table.entry(base, kit, students.as_ref()).map_err(|error| document.place(error, &key))?;
+        if let Some(other) = upload.and_then(|upload| names_of_uploads.insert(upload, entry.name.clone())) {
+            let cause = format!("one upload is entered twice, as {other} and as {}", entry.name);
+            return Err(document.place(Error::input(cause).remedy("remove one of the two [[bot]] tables"), &key));
+        }
         found.insert(index, (entry, format!("{key}.name")));
     }
-    let others = students.entries().filter(|entry| !in_tables.contains(&entry.name.to_lowercase()));
-    found.extend(others.map(|entry| (entry, "export".into())));
+    if let Some(students) = &students {
+        for upload in students.ids() {
+            if let btree_map::Entry::Vacant(name) = names_of_uploads.entry(upload) {
+                name.insert(students.bot_name(upload).into());
+                found.push((students.entry(upload), "export".into()));
+            }
+        }
+    }
     require_distinct(&found, document)?;
     let mut all: Vec<Entry> = found.into_iter().map(|(entry, _)| entry).collect();
     all.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(Entries { all, notes, students, quota })
+    let uploads = names_of_uploads.into_iter().map(|(upload, name)| (name, upload)).collect();
+    Ok(Entries { all, notes, students, uploads, quota })
+}
+
+/// The entries that can be found without opening a download, which means reading all of it.
+pub fn outside_download(words: &[String], tables: &[Written], kit: &Kit, document: &Document) -> Vec<Entry> {
+    let listed = listed(words, None, tables, kit, document, &mut Vec::new()).unwrap_or_default();
+    let in_tables = tables.iter().filter_map(|table| table.entry(document.folder(), kit, None).ok());
+    listed.into_iter().map(|(entry, _)| entry).chain(in_tables.map(|(entry, _)| entry)).collect()
 }
 
 /// The entries of the `bots` list.
@@ -121,7 +163,7 @@ fn listed(
         }
         let mut paths = expand(pattern, &top, kit).map_err(|error| document.place(error, &key))?;
         paths.retain(|path| entered.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) || path.is_symlink());
-        notes.extend(suggest_export(&paths, &top));
+        notes.extend(suggest_export(&paths, &top).filter(|_| export.is_none()));
         let name_of = |path: &Path| name_of_match(pattern, path);
         let bot_files: HashSet<String> =
             paths.iter().filter(|it| it.is_file() && !is_document(it)).map(|it| name_of(it).to_lowercase()).collect();
@@ -247,15 +289,27 @@ fn expand(pattern: &str, folder: &Path, kit: &Kit) -> Result<Vec<PathBuf>> {
 }
 
 impl Written {
-    fn entry(&self, base: &Path, kit: &Kit, students: &Students) -> Result<Entry> {
-        let at_path = self
+    /// The table's bot, and the upload whose place it takes or for which it says how to start it.
+    fn entry(&self, base: &Path, kit: &Kit, students: Option<&Students>) -> Result<(Entry, Option<UploadId>)> {
+        let mut at_path = self
             .path
             .as_ref()
             .map(|word| Entry::parse(word, base, kit).map_err(|error| error.at_key("path")))
             .transpose()?;
-        let name = Entry::name_from(self.name.as_ref().or(at_path.as_ref().map(|it| &it.name)).map_or("", |it| it))
+        let mut name = Entry::name_from(self.name.as_ref().or(at_path.as_ref().map(|it| &it.name)).map_or("", |it| it))
             .map_err(|error| error.at_key("name").remedy("write it like name = \"Night Owls\""));
-        let at_path = at_path.or_else(|| students.get(name.as_ref().ok()?).map(|_| Entry::of_path(&students.path)));
+        let mut upload = None;
+        if let Some(students) = students {
+            let paths = self.paths(at_path.as_ref().and_then(|entry| entry.source.path()), base);
+            let given_name = name.as_deref().ok().filter(|_| self.name.is_some());
+            upload = students.upload_used_by(&paths, given_name)?;
+            if let Some(upload) = upload.filter(|_| self.name.is_none()) {
+                name = Ok(students.bot_name(upload).into());
+            } else if let (None, Ok(name)) = (upload, &name) {
+                upload = students.upload_called(name)?;
+                at_path = at_path.or(upload.map(|upload| students.entry(upload)));
+            }
+        }
         let revision = at_path.as_ref().and_then(|entry| entry.revision.clone());
         let args = self.args.as_ref().map_or(Ok(Vec::new()), |args| args.split("args"))?;
         let source = match (&self.command, at_path.map(|entry| entry.source)) {
@@ -281,7 +335,14 @@ impl Written {
                     .remedy("add a line such as path = \"late/owls.zip\""));
             }
         };
-        Ok(Entry { name: name?, source, launch: self.launch, revision })
+        Ok((Entry { name: name?, source, launch: self.launch, revision }, upload))
+    }
+
+    /// All that it may name: its `path`, and from there its `entry` and the words of its `command`.
+    fn paths(&self, path: Option<&Path>, base: &Path) -> Vec<PathBuf> {
+        let command = self.command.as_ref().and_then(|words| words.split("command").ok()).unwrap_or_default();
+        let inside = self.entry.iter().chain(&command).map(|word| path.unwrap_or(base).join(word));
+        path.map(PathBuf::from).into_iter().chain(inside.filter(|it| it.exists())).collect()
     }
 }
 

@@ -15,7 +15,7 @@ pub use entries::Entries;
 pub use opponents::Opponents;
 
 use super::Stage;
-use crate::bot::{Entry, Files, Quota, Runtimes};
+use crate::bot::{Entry, Files, Quota, Runtimes, spelt_path};
 use crate::chance::Seed;
 use crate::document::Document;
 use crate::error::{Error, Result};
@@ -91,6 +91,8 @@ pub struct Config {
     pub season: SeasonTable,
     /// The game's own file or folder, if it has one, and the support files.
     pub material: Vec<PathBuf>,
+    /// The `roster` of the `[marks]` table.
+    pub roster: Option<PathBuf>,
     document: Document,
     bots: Vec<String>,
     export: Option<String>,
@@ -163,6 +165,7 @@ impl Config {
             slurm: written.slurm,
             season: written.season,
             material,
+            roster: written.marks.and_then(|marks| marks.roster).map(|word| base.join(word.replace('\\', "/"))),
             document,
             bots: written.bots,
             export: written.export,
@@ -177,6 +180,15 @@ impl Config {
     pub fn entries(&self) -> Result<Entries> {
         let quota = Quota::of(&self.limits);
         entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.loaded.kit, quota, &self.document)
+    }
+
+    /// The entries that do not come from the download.
+    pub fn entries_outside_download(&self) -> Vec<Entry> {
+        entries::outside_download(&self.bots, &self.bot_tables, &self.loaded.kit, &self.document)
+    }
+
+    pub fn download(&self) -> Option<PathBuf> {
+        spelt_path(self.export.as_ref()?, self.document.folder())
     }
 
     /// Finds the stages' opponents, and adds to `entries` those that are not among them.

@@ -1,52 +1,133 @@
-//! The `export` key: a bot for each student in a course site's download.
+//! The `export` key: a bot for each student or group in a course site's download.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::bot::{Entry, Export, Upload, spelt_path};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::bot::{CanvasOwner, Entry, Export, OwnerId, Quota, Upload, spelt_path};
 use crate::error::{Error, Result};
 use crate::text;
 
-#[derive(Default)]
+/// The uploads of a download, each with the name of its bot.
 pub struct Students {
     /// The download.
     pub path: PathBuf,
-    /// By the name of their bot, in lower case.
-    uploads: HashMap<String, Upload>,
+    export: Export,
+    /// In the order of the uploads.
+    bot_names: Vec<String>,
 }
 
+/// An upload, by its place in the download.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UploadId(usize);
+
 impl Students {
-    /// Lists the download that `word` names. Students who share a name, or have one that is `taken`, get their id after it.
-    pub fn read(word: &str, base: &Path, taken: &HashSet<String>, notes: &mut Vec<Error>) -> Result<Self> {
+    /// Lists the download that `word` names. Owners who share a name, or have one that is `taken`, get their id after it.
+    pub fn read(
+        word: &str,
+        base: &Path,
+        taken: &HashSet<String>,
+        quota: Quota,
+        notes: &mut Vec<Error>,
+    ) -> Result<Self> {
         let path = spelt_path(word, base).ok_or_else(|| {
             Error::input(format!("there is no download at `{}`", base.join(word).display()))
                 .remedy("name the ZIP that Moodle or Canvas gave you, or its folder, from the tournament file's folder")
         })?;
-        let Export { uploads, strays } = Export::open(&path)?;
-        if !strays.is_empty() {
-            notes.push(Error::input(format!("passed over in {word}, as no student's: {}", text::list(strays, 10))));
-        }
+        let export = Export::open(&path, quota)?;
+        notes.extend(export.notes.iter().map(|note| Error::input(format!("in {word}, {note}"))));
         let mut bearers: HashMap<String, usize> = taken.iter().map(|name| (name.clone(), 1)).collect();
-        uploads.iter().for_each(|upload| *bearers.entry(upload.name.to_lowercase()).or_default() += 1);
-        let mut students = Self { path, ..Self::default() };
-        for mut upload in uploads {
-            while bearers.get(&upload.name.to_lowercase()).is_some_and(|&count| count > 1)
-                || students.uploads.contains_key(&upload.name.to_lowercase())
-            {
-                upload.name = format!("{} ({})", upload.name, upload.student.id);
-            }
-            students.uploads.insert(upload.name.to_lowercase(), upload);
+        for upload in &export.uploads {
+            *bearers.entry(upload.name.to_lowercase()).or_default() += 1;
         }
-        Ok(students)
+        let mut used: HashSet<String> = bearers.into_iter().filter(|it| it.1 > 1).map(|(name, _)| name).collect();
+        let mut bot_names = Vec::new();
+        for upload in &export.uploads {
+            let mut name = upload.name.clone();
+            while taken.contains(&name.to_lowercase()) || !used.insert(name.to_lowercase()) {
+                name += &upload.id.suffix();
+            }
+            bot_names.push(name);
+        }
+        Ok(Self { path, export, bot_names })
     }
 
-    pub fn get(&self, name: &str) -> Option<&Upload> {
-        self.uploads.get(&name.to_lowercase())
+    pub fn ids(&self) -> impl Iterator<Item = UploadId> + use<> {
+        (0..self.bot_names.len()).map(UploadId)
     }
 
-    /// An entry for each. Its source names the download, of which [`Upload::files`] reads their part.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.uploads.values().map(|upload| Entry { name: upload.name.clone(), ..Entry::of_path(&self.path) })
+    pub fn upload(&self, id: UploadId) -> &Upload {
+        &self.export.uploads[id.0]
+    }
+
+    pub fn bot_name(&self, id: UploadId) -> &str {
+        &self.bot_names[id.0]
+    }
+
+    /// Its source names the download, of which [`Upload::files`] reads one part.
+    pub fn entry(&self, id: UploadId) -> Entry {
+        Entry { name: self.bot_name(id).into(), ..Entry::of_path(&self.path) }
+    }
+
+    pub fn require_unchanged(&self) -> Result<()> {
+        self.export.require_unchanged()
+    }
+
+    /// Marks each Canvas upload as a group's whose name `is_group`.
+    pub fn declare_groups(&mut self, is_group: impl Fn(&str) -> bool) {
+        for upload in &mut self.export.uploads {
+            if let Some(user) = upload.id.canvas_user().filter(|_| is_group(&upload.name)) {
+                upload.id = OwnerId::Canvas(CanvasOwner::Group { representative: user.clone() });
+            }
+        }
+    }
+
+    /// The upload that `path` leads into, in the download or in a copy of it.
+    pub fn upload_at(&self, path: &Path) -> Option<UploadId> {
+        let real = path.canonicalize().unwrap_or_default();
+        let steps = Vec::from_iter(path.iter().chain(&real).map(|it| it.to_string_lossy().nfc().collect::<String>()));
+        self.ids().find(|&id| steps.iter().any(|step| self.upload(id).labels.contains(step)))
+    }
+
+    /// The upload that one of a `[[bot]]` table's `paths` leads into. The table's `name` must not contradict that.
+    pub fn upload_used_by(&self, paths: &[PathBuf], name: Option<&str>) -> Result<Option<UploadId>> {
+        let Some((path, at_path)) = paths.iter().find_map(|it| Some((it, self.upload_at(it)?))) else {
+            return Ok(None);
+        };
+        let Some(name) = name.filter(|name| !self.upload(at_path).is_called(name)) else { return Ok(Some(at_path)) };
+        let owner = self.bot_name(at_path);
+        if self.ids().any(|id| self.upload(id).is_called(name)) {
+            return Err(Error::input(format!("this bot has the name of {name}, but the files of {owner}"))
+                .remedy("correct its `name` or its `path`"));
+        }
+        if !self.contains(path) {
+            return Err(Error::input(format!("{owner} is in the download, and would be entered again as {name}"))
+                .remedy(format!(
+                    "to replace their upload, write name = {owner:?}; to add a bot, rename its file or folder"
+                )));
+        }
+        Ok(Some(at_path))
+    }
+
+    pub fn upload_called(&self, name: &str) -> Result<Option<UploadId>> {
+        if let Some(id) = self.ids().find(|&id| self.bot_name(id).to_lowercase() == name.to_lowercase()) {
+            return Ok(Some(id));
+        }
+        match Vec::from_iter(self.ids().filter(|&id| self.upload(id).is_called(name)))[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            ref namesakes => {
+                let names = text::list(namesakes.iter().map(|&id| format!("`{}`", self.bot_name(id))), 10);
+                Err(Error::input(format!("several uploads in the download are called {name}"))
+                    .remedy(format!("choose this bot's `name` from {names}")))
+            }
+        }
+    }
+
+    fn contains(&self, path: &Path) -> bool {
+        let Ok(download) = self.path.canonicalize() else { return false };
+        path.ancestors().any(|folder| folder.canonicalize().is_ok_and(|it| it.starts_with(&download)))
     }
 }
 
