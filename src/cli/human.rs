@@ -5,7 +5,7 @@ use std::io::{BufRead, ErrorKind};
 use super::output;
 use crate::error::{Error, Result};
 use crate::games::{Game, Illegal};
-use crate::record::{MatchInPlay, Player};
+use crate::record::{MatchInPlay, Player, make_integers, parse_move, reserved_key};
 use crate::referee::{Answer, Contestant, Question};
 use crate::sandbox::interrupt;
 
@@ -29,12 +29,16 @@ impl Contestant for Human<'_> {
                 output::note(String::from_utf8_lossy(&question.state));
                 continue;
             }
-            let chosen = self.game.shorthand(question.due.phase, &line).or_else(|| serde_json::from_str(&line).ok());
+            let chosen = self.game.shorthand(question.due.phase, &line).or_else(|| parse_move(line.as_bytes()).ok());
+            let chosen = chosen.filter(|chosen| reserved_key(chosen).is_none());
             let checked = chosen
                 .ok_or_else(|| "that is not a move".into())
                 .and_then(|chosen| phase.check_move(&chosen).map(|()| chosen));
             match checked {
-                Ok(chosen) => return Ok(Answer::Chosen(chosen)),
+                Ok(mut chosen) => {
+                    make_integers(&mut chosen);
+                    return Ok(Answer::Chosen(chosen));
+                }
                 Err(why) => output::note(why),
             }
         }

@@ -9,7 +9,7 @@ use super::holder::Holder;
 use super::{Named, Practice};
 use crate::bot::{Bot, Files, Language};
 use crate::error::{Error, Result};
-use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, Turn};
+use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, StoredMove, Turn, make_integers};
 use crate::referee::{Question, SeatedBot, Venue, read_answer, take_turn};
 use crate::sandbox::{Launch, Rlimits};
 use crate::units::Time;
@@ -48,16 +48,21 @@ pub struct Difference {
 impl Answer {
     pub fn of(turn: &Turn) -> Self {
         Self {
-            chosen: turn.fault.is_none().then(|| turn.played.clone()),
+            chosen: turn.played.value().ok().filter(|_| turn.fault.is_none()),
             fault: turn.fault.as_deref().cloned(),
             ms: turn.ms,
             evidence: turn.evidence.as_deref().copied(),
         }
     }
 
-    /// Times and printed output do not count.
+    /// Times and printed output do not count. Nor does the form of a whole number, which 0.2 recorded as printed.
     pub fn is_identical(&self, other: &Self) -> bool {
-        self.chosen == other.chosen && self.fault.as_ref().map(|it| it.kind) == other.fault.as_ref().map(|it| it.kind)
+        let [own_move, other_move] = [self, other].map(|answer| {
+            let mut chosen = answer.chosen.clone()?;
+            make_integers(&mut chosen);
+            Some(chosen)
+        });
+        own_move == other_move && self.fault.as_ref().map(|it| it.kind) == other.fault.as_ref().map(|it| it.kind)
     }
 }
 
@@ -202,7 +207,7 @@ impl<'a> Rerun<'a> {
         let (ms, evidence) = (launch.time.as_secs_f64() * 1e3, launch.spent.map(Evidence::from));
         match read_answer(in_play, question, launch, limits)? {
             Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms, evidence }),
-            Ok((chosen, _)) if recorded.fault.is_none() && chosen == recorded.played => {
+            Ok((chosen, _)) if recorded.fault.is_none() && StoredMove::of(&chosen) == recorded.played => {
                 Ok(Answer { chosen: Some(chosen), fault: None, ms, evidence })
             }
             // Only playing a move shows whether it is legal, so that takes a copy of the match.

@@ -91,7 +91,10 @@ impl Record {
             .remedy("get a whole copy from whoever made it")
             .into());
         }
-        let record = Self { head, turns: rest.turns };
+        let mut record = Self { head, turns: rest.turns };
+        for turn in &mut record.turns {
+            turn.played.respell();
+        }
         let checksum = Some(record.sealed().1).filter(|checksum| Some(checksum.to_string()) == rest.checksum);
         Ok((record, checksum))
     }

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use super::{FaultKind, Leg};
+use super::{FaultKind, Leg, MoveSpace, StoredMove};
 use crate::chance::Seed;
 use crate::clocks::Clocks;
 use crate::error::{Error, Result};
@@ -23,6 +23,7 @@ pub struct MatchInPlay {
     clocks: Clocks,
     faults: Vec<usize>,
     max_faults: usize,
+    move_space: Vec<MoveSpace>,
     /// The seats that have forfeited, in that order.
     forfeits: Vec<Seat>,
     /// After which turns other players take over, how they are launched, and their time for a turn. The next is last.
@@ -98,6 +99,7 @@ impl MatchInPlay {
             clocks,
             faults: vec![0; launches.len()],
             max_faults: limits.max_faults.unwrap_or(usize::MAX),
+            move_space: vec![MoveSpace::for_one_of(launches.len()); launches.len()],
             forfeits: Vec::new(),
             handovers: Vec::new(),
         }
@@ -153,10 +155,32 @@ impl MatchInPlay {
         (self.bots.nth(self.number() as u64).rng().next_u64() >> 33) as u32
     }
 
-    /// Plays the move that `seat` chose in `ms`.
-    pub fn play(&mut self, seat: Seat, chosen: &Value, ms: f64) -> Result<Result<(), Illegal>> {
+    /// What is left of the seat's share of the record.
+    pub fn move_space(&self, seat: Seat) -> MoveSpace {
+        self.move_space[seat.0]
+    }
+
+    /// Plays the move that `seat` chose in `ms`, and returns it as a record holds it.
+    pub fn play(&mut self, seat: Seat, chosen: &Value, ms: f64) -> Result<Result<StoredMove, Illegal>> {
+        let played = StoredMove::of(chosen);
+        Ok(self.play_stored(seat, chosen, &played, ms)?.map(|()| played))
+    }
+
+    /// Plays a move that is at hand in both forms.
+    pub(super) fn play_stored(
+        &mut self,
+        seat: Seat,
+        chosen: &Value,
+        stored: &StoredMove,
+        ms: f64,
+    ) -> Result<Result<(), Illegal>> {
         let clocks = self.report(seat, None, ms);
-        Ok(self.position.play(chosen)?.map(|()| self.end_turn(clocks)))
+        let verdict = self.position.play(chosen)?;
+        if verdict.is_ok() {
+            self.move_space[seat.0].take(stored);
+            self.end_turn(clocks);
+        }
+        Ok(verdict)
     }
 
     /// Plays the fallback for `seat`: after a fault that took `ms`, in its absence, or just as a random move.

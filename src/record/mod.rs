@@ -4,18 +4,21 @@ mod fault;
 mod file;
 mod in_play;
 mod leg;
+mod moves;
 mod replay;
+mod space;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub use fault::{Evidence, Fault, FaultKind};
 pub use file::{Checksum, FORMAT, read_head};
 pub use in_play::MatchInPlay;
 pub use leg::Leg;
+pub use moves::{LiteralJson, StoredMove, make_integers, parse_move, reserved_key};
 pub use replay::Discrepancy;
+pub use space::{MoveSpace, OutputSpace, SHORT_MOVE};
 
 use crate::chance::Seed;
 use crate::games::{Outcome, Seat, Setup};
@@ -114,7 +117,7 @@ pub struct Turn {
     pub seat: Seat,
     /// The move that was played: the fallback, if there is a fault.
     #[serde(rename = "move")]
-    pub played: Value,
+    pub played: StoredMove,
     /// The time charged.
     pub ms: f64,
     /// What the seat has in its bank after this turn, if the match has banks.

@@ -30,21 +30,25 @@ impl MatchInPlay {
         if turn.absent != self.has_forfeited(due.seat) {
             return wrong(format!("is wrong about whether {} had forfeited", due.seat));
         }
+        let played = match turn.played.value() {
+            Ok(played) => played,
+            Err(error) => return wrong(format!("has a move that cannot be read: {error}")),
+        };
         if turn.absent || turn.fault.is_some() {
             let fallback =
                 self.fall_back(due.seat, turn.fault.as_ref().filter(|_| !turn.absent).map(|it| it.kind), turn.ms)?;
-            return if fallback == turn.played {
+            return if fallback == played {
                 Ok(Ok(()))
             } else {
-                wrong(format!("has the fallback {}, but the seed gives {}", shown(&turn.played), shown(&fallback)))
+                wrong(format!("has the fallback {}, but the seed gives {}", shown(&played), shown(&fallback)))
             };
         }
-        let refusal = match game.phases()[due.phase].check_move(&turn.played) {
-            Ok(()) => self.play(due.seat, &turn.played, turn.ms)?.map_err(|illegal| illegal.0),
+        let refusal = match game.phases()[due.phase].check_move(&played) {
+            Ok(()) => self.play_stored(due.seat, &played, &turn.played, turn.ms)?.map_err(|illegal| illegal.0),
             Err(why) => Err(why),
         };
         refusal.map_or_else(
-            |why| wrong(format!("has the move {}, which is not legal: {why}", shown(&turn.played))),
+            |why| wrong(format!("has the move {}, which is not legal: {why}", shown(&played))),
             |()| Ok(Ok(())),
         )
     }

@@ -6,12 +6,14 @@ use super::Question;
 use crate::error::Result;
 use crate::games::Phase;
 use crate::limits::Limits;
-use crate::record::{Fault, FaultKind, MatchInPlay, Warning};
+use crate::record::{
+    Fault, FaultKind, MatchInPlay, MoveSpace, SHORT_MOVE, Warning, make_integers, parse_move, reserved_key,
+};
 use crate::sandbox::{Ending, Launch};
-use crate::text;
 use crate::units::{Time, rough_millis};
+use crate::{json, text};
 
-/// Moves are stored as they were printed, so these keep a bot from swelling its record or making it unreadable.
+/// Limits on one move. `record::space` limits the sum of a seat's moves.
 const LONGEST_MOVE: usize = 4096;
 /// The orders of a text protocol can run to a line for each of hundreds of units.
 const LONGEST_TEXT_MOVE: usize = 64 << 10;
@@ -37,12 +39,13 @@ pub fn read_answer(
     launch: &Launch,
     limits: &Limits,
 ) -> Result<Reading> {
+    let space = in_play.move_space(question.due.seat);
     let Some(rules) = in_play.position().extended().filter(|_| question.is_text()) else {
-        return Ok(read_move(question, launch, limits));
+        return Ok(read_json(question, launch, limits, space));
     };
     let checked = match ended_well(question, launch, limits) {
         Ok(()) => match rules.read(launch.replies())? {
-            Ok(chosen) => check(&chosen, question.phase, Some(LONGEST_TEXT_MOVE)).map(|()| (chosen, None)),
+            Ok(chosen) => check(&chosen, question.phase, LONGEST_TEXT_MOVE, space).map(|()| (chosen, None)),
             Err(illegal) => Err((FaultKind::Illegal, illegal.0)),
         },
         Err(fault) => Err(fault),
@@ -50,12 +53,22 @@ pub fn read_answer(
     Ok(checked.map_err(|(kind, message)| fault(kind, message, launch)))
 }
 
-/// What a launch gave for a state of JSON.
+/// What a launch gave for a state of JSON, outside any match.
 pub fn read_move(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Reading {
-    let parsed = ended_well(question, launch, limits).and_then(|()| parse(&launch.stdout));
-    let longest = (launch.stdout.len() > LONGEST_MOVE).then_some(LONGEST_MOVE);
-    let checked = parsed.and_then(|read| check(&read.0, question.phase, longest).map(|()| read));
-    checked.map_err(|(kind, message)| fault(kind, message, launch))
+    read_json(question, launch, limits, MoveSpace::for_one_of(1))
+}
+
+fn read_json(question: &Question<'_>, launch: &Launch, limits: &Limits, space: MoveSpace) -> Reading {
+    let read = || {
+        ended_well(question, launch, limits)?;
+        let (mut chosen, warning) = parse(&launch.stdout)?;
+        make_integers(&mut chosen);
+        // A number such as 1e18 grows when it is stored, and a move that was printed within the limit is within it.
+        let longest = if launch.stdout.len() > LONGEST_MOVE { LONGEST_MOVE } else { usize::MAX };
+        check(&chosen, question.phase, longest, space)?;
+        Ok((chosen, warning))
+    };
+    read().map_err(|(kind, message)| fault(kind, message, launch))
 }
 
 /// Where the first of `lines` ends that has the form of a move.
@@ -63,7 +76,7 @@ pub fn end_of_move(lines: &[u8], phase: &Phase) -> Option<usize> {
     let mut end = 0;
     let is_move = |line: &[u8]| {
         end += line.len();
-        serde_json::from_slice(without_mark(line)).is_ok_and(|chosen| phase.fits_move(&chosen))
+        parse_move(without_mark(line)).is_ok_and(|chosen| phase.fits_move(&chosen))
     };
     lines.split_inclusive(|&byte| byte == b'\n').any(is_move).then_some(end)
 }
@@ -72,15 +85,20 @@ fn without_mark(printed: &[u8]) -> &[u8] {
     printed.strip_prefix("\u{feff}".as_bytes()).unwrap_or(printed)
 }
 
-fn check(chosen: &Value, phase: &Phase, longest: Option<usize>) -> Result<(), (FaultKind, String)> {
-    if depth(chosen) > DEEPEST_MOVE || longest.is_some_and(|longest| chosen.to_string().len() > longest) {
-        let longest = longest.unwrap_or(LONGEST_MOVE);
-        let message = format!(
-            "the move is longer than {longest} bytes or nested more than {DEEPEST_MOVE} deep: print only what the game asks for"
-        );
-        return Err((FaultKind::Schema, message));
-    }
-    phase.check_move(chosen).map_err(|why| (FaultKind::Schema, why))
+fn check(chosen: &Value, phase: &Phase, longest: usize, space: MoveSpace) -> Result<(), (FaultKind, String)> {
+    let length = json::compact(chosen).len();
+    let problem = if depth(chosen) > DEEPEST_MOVE {
+        format!("the move is nested more than {DEEPEST_MOVE} deep")
+    } else if length > longest {
+        format!("the move is longer than {longest} bytes")
+    } else if !space.has_room_for(length) {
+        format!("its moves have filled its share of the record, and now must be at most {SHORT_MOVE} bytes long")
+    } else if let Some(key) = reserved_key(chosen) {
+        format!("the move has the reserved key `{}`", text::clip(key, 60))
+    } else {
+        return phase.check_move(chosen).map_err(|why| (FaultKind::Schema, why));
+    };
+    Err((FaultKind::Schema, format!("{problem}: print only what the game asks for")))
 }
 
 pub fn fault(kind: FaultKind, message: String, launch: &Launch) -> Fault {
@@ -202,9 +220,9 @@ fn parse(stdout: &[u8]) -> Result<(Value, Option<Warning>), (FaultKind, String)>
     if printed.is_empty() {
         return Err((FaultKind::NoOutput, "it printed nothing: print the move to stdout, as one line of JSON".into()));
     }
-    serde_json::from_slice(printed).map(|chosen| (chosen, None)).or_else(|_| {
+    parse_move(printed).map(|chosen| (chosen, None)).or_else(|_| {
         let last = printed.rsplit(|&byte| byte == b'\n').next().unwrap_or(printed);
-        serde_json::from_slice(last).map(|chosen| (chosen, Some(Warning::ExtraOutput))).map_err(|error| {
+        parse_move(last).map(|chosen| (chosen, Some(Warning::ExtraOutput))).map_err(|error| {
             let line = text::clip(String::from_utf8_lossy(&last[..last.len().min(400)]).trim(), 80);
             let advice = if line.contains("{'") {
                 "JSON needs double quotes: in Python, print json.dumps(move)"

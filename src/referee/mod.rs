@@ -1,5 +1,7 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
+#[cfg(test)]
+mod fuzz;
 mod judge;
 mod loaded;
 pub mod own;

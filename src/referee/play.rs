@@ -7,15 +7,10 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
-use crate::record::{self, Discrepancy, FaultKind, Head, MatchInPlay, Player, Record, Turn, Usage};
+use crate::record::{
+    self, Discrepancy, FaultKind, Head, MatchInPlay, OutputSpace, Player, Record, StoredMove, Turn, Usage,
+};
 use crate::sandbox::{Launch, Level, Rlimits, TRIES};
-use crate::text;
-
-/// A match keeps what a bot printed for this many of its faults.
-const FAULTS_WITH_OUTPUT: usize = 200;
-/// Of its other turns it keeps this many bytes of stderr each, until it has so many for the seat.
-const STDERR_A_TURN: usize = 500;
-const STDERR_A_SEAT: usize = 4096;
 
 /// Something that answers a state: a bot in its sandbox, a person, or a test's stand-in.
 pub trait Contestant {
@@ -97,21 +92,24 @@ impl MatchToPlay<'_> {
             .unwrap_or_default();
         let mut in_play = MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits)?;
         turns.iter().try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
-        let (given, mut faults) = (turns.len(), vec![0; players.len()]);
-        let mut stderr_kept = vec![0; players.len()];
+        let given = turns.len();
+        let mut output_space = vec![OutputSpace::for_one_of(players.len()); players.len()];
         while let Some(due) = in_play.due()? {
             let (seat, tick, was_mid_tick) = (due.seat, in_play.tick(), in_play.is_mid_tick());
             let question = Question::of(&in_play, game, due)?;
             let (mut turn, launch) = if in_play.has_forfeited(seat) {
-                (Turn { absent: true, ..untimed_turn(seat, in_play.fall_back(seat, None, 0.0)?) }, None)
+                (
+                    Turn { absent: true, ..untimed_turn(seat, StoredMove::of(&in_play.fall_back(seat, None, 0.0)?)) },
+                    None,
+                )
             } else {
                 match contestants[seat.0].answer(&question, &in_play)? {
                     Answer::Launched(launch) => {
                         (take_turn(&mut in_play, &question, &launch, self.limits)?, Some(launch))
                     }
                     Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
-                        Ok(()) => {
-                            (Turn { bank_ms: in_play.clocks().bank_ms(seat.0), ..untimed_turn(seat, chosen) }, None)
+                        Ok(played) => {
+                            (Turn { bank_ms: in_play.clocks().bank_ms(seat.0), ..untimed_turn(seat, played) }, None)
                         }
                         Err(illegal) => {
                             contestants[seat.0].hand_back(&illegal);
@@ -127,14 +125,7 @@ impl MatchToPlay<'_> {
             *peak = (*peak).max(launch.as_ref().map_or(0, |it| it.peak_memory.0));
             let tick = (was_mid_tick || in_play.is_mid_tick()).then_some(tick);
             listen(Event { turn: &turn, question: &question, tick, launch: launch.as_ref(), in_play: &in_play })?;
-            faults[seat.0] += usize::from(turn.fault.is_some());
-            if let Some(fault) = turn.fault.as_mut().filter(|_| faults[seat.0] > FAULTS_WITH_OUTPUT) {
-                (fault.stdout, fault.stderr) = Default::default();
-            }
-            if let Some(launch) = launch.filter(|_| turn.fault.is_none() && stderr_kept[seat.0] < STDERR_A_SEAT) {
-                turn.stderr = text::tail(&launch.stderr, STDERR_A_TURN);
-                stderr_kept[seat.0] += turn.stderr.len();
-            }
+            output_space[seat.0].fit(&mut turn, launch.as_ref().map_or(&[], |it| &it.stderr));
             turns.push(turn);
         }
         for (seat, player) in players.iter_mut().enumerate() {
@@ -169,13 +160,13 @@ pub fn take_turn(in_play: &mut MatchInPlay, question: &Question<'_>, launch: &La
     let verdict = match judge::read_answer(in_play, question, launch, limits)? {
         Ok((chosen, warning)) => in_play
             .play(seat, &chosen, ms)?
-            .map(|()| (chosen, warning))
+            .map(|played| (played, warning))
             .map_err(|illegal| judge::fault(FaultKind::Illegal, illegal.0, launch)),
         Err(fault) => Err(fault),
     };
     let (played, warning, fault) = match verdict {
-        Ok((chosen, warning)) => (chosen, warning, None),
-        Err(fault) => (in_play.fall_back(seat, Some(fault.kind), ms)?, None, Some(Box::new(fault))),
+        Ok((played, warning)) => (played, warning, None),
+        Err(fault) => (StoredMove::of(&in_play.fall_back(seat, Some(fault.kind), ms)?), None, Some(Box::new(fault))),
     };
     let evidence = fault.as_ref().and(launch.spent).map(|it| Box::new(it.into()));
     let (bank_ms, retries) = (in_play.clocks().bank_ms(seat.0), launch.retries.clone());
@@ -183,7 +174,7 @@ pub fn take_turn(in_play: &mut MatchInPlay, question: &Question<'_>, launch: &La
 }
 
 /// A turn for which nothing was launched.
-fn untimed_turn(seat: Seat, played: Value) -> Turn {
+fn untimed_turn(seat: Seat, played: StoredMove) -> Turn {
     let (bank_ms, fault, evidence, warning, stderr, retries) = Default::default();
     Turn { seat, played, ms: 0.0, bank_ms, fault, evidence, warning, stderr, retries, absent: false }
 }

@@ -26,7 +26,7 @@ impl std::fmt::Display for Moment {
 
 /// The lines above a turn's picture: who moved, how long it took, and any fault.
 pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
-    let played = text::clip(&turn.played.to_string(), 200);
+    let played = text::clip(turn.played.text(), 200);
     let allowed = if turn.bank_ms.is_some() {
         rough_millis(moment.allowed.0.as_secs_f64() * 1e3)
     } else {

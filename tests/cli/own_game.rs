@@ -94,3 +94,34 @@ fn a_kit_in_any_language_reaches_the_student_and_the_bots() {
     place.ok("init game");
     assert_eq!(place.read("submissions/example.java"), java);
 }
+
+#[test]
+fn rules_get_an_integer_for_a_whole_number_however_it_is_written() {
+    needs!("python3");
+    let place = Place::tally("");
+    place.edit("tally/rules.py", "self.sums[seat] += move", "self.sums[seat] += range(1000)[move]");
+    place.card("a", "2.0");
+    place.card("b", "1e2");
+    assert!(outcomes(&place.turns("bots/a.sh bots/b.sh")).starts_with("2 100 2 100"));
+    place.ok("rerun match.json").says(&["identical"]);
+}
+
+#[test]
+fn json_that_the_rules_take_from_a_reply_cannot_break_the_record() {
+    needs!("python3");
+    let place = Place::tally("");
+    place.write("tally/game.toml", "name = 'echo'\nrules = 'rules.py'\nseats = 1\ntext = true\n");
+    place.write(
+        "tally/rules.py",
+        "import json\nfrom botbout_rules import Rules, lines, serve\nclass Echo(Rules):\n    turn = 0\n    \
+         def due(self): return [0] if self.turn < 3 else []\n    def legal(self, seat): return [0]\n    \
+         def check(self, seat, move): pass\n    def prompt(self, seat, fresh): return [lines('go\\n')]\n    \
+         def read(self, seat, replies): return json.loads(replies[-1])\n    def play(self, moves): self.turn += 1\n\
+         serve(Echo)\n",
+    );
+    let deep = "[".repeat(200) + &"]".repeat(200);
+    let replies = [r#"{"$serde_json::private::RawValue": 5}"#, &deep, "2.0"];
+    let script = replies.map(|reply| format!("read go; printf '%s\\n' '{reply}'\n")).concat();
+    place.write("bot.sh", format!("#!/bin/sh\n{script}read go\n"));
+    assert_eq!(outcomes(&place.turns("bot.sh")), "schema schema 2.0");
+}

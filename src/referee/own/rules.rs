@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::games::{Due, Extended, Game, Illegal, Match, Options, Outcome, Phase, Scene, Seat, Simulator};
 use crate::limits::{LaunchPer, Limits};
 use crate::message::Message;
+use crate::record::{LiteralJson, reserved_key};
 
 /// The rules are given the end of a reply that is longer than this.
 const LONGEST_REPLY: usize = 256 << 10;
@@ -119,9 +120,9 @@ struct Verdict {
     illegal: Option<String>,
 }
 
-/// A move may be `null`.
+/// A move may be `null`, and may be JSON that the rules took from a bot's reply.
 fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
-    Value::deserialize(from).map(Some)
+    LiteralJson::deserialize(from).map(|LiteralJson(chosen)| Some(chosen))
 }
 
 impl OwnMatch {
@@ -233,6 +234,9 @@ impl Match for OwnMatch {
         }
         let fallback = self.ask(&request, |verdict: Verdict| {
             let fallback = verdict.r#move.ok_or("it needs `move`")?;
+            if let Some(key) = reserved_key(&fallback) {
+                return Err(format!("the key `{key}` is reserved"));
+            }
             self.rules.phases[due.phase].check_move(&fallback).map(|()| fallback)
         })?;
         self.take(&fallback, true).map(|_| fallback)

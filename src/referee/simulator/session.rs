@@ -14,6 +14,13 @@ use crate::record::MatchInPlay;
 /// How often a game that does not list its moves is asked for each distinct one.
 const TRIES_A_MOVE: usize = 4;
 
+/// Reads a move as the referee would give it to the rules.
+fn with_integers<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+    let mut chosen = Value::deserialize(from)?;
+    crate::record::make_integers(&mut chosen);
+    Ok(chosen)
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Op {
@@ -37,7 +44,7 @@ struct Request<'a> {
     state: Option<&'a RawValue>,
     seed: Option<Value>,
     seats: Option<usize>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "with_integers")]
     r#move: Value,
     #[serde(default)]
     copy: bool,

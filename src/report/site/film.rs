@@ -225,7 +225,7 @@ fn remark(number: usize, turn: &Turn, output: Output) -> Option<Remark<'_>> {
         fallback: None,
         forfeits: false,
     };
-    let faulty = |kind, cause| Remark { fault: Some(kind), fallback: Some(turn.played.to_string()), ..plain(cause) };
+    let faulty = |kind, cause| Remark { fault: Some(kind), fallback: Some(turn.played.text().into()), ..plain(cause) };
     let is_own = output == Output::Of(turn.seat);
     match turn.fault.as_deref() {
         Some(Fault { kind, message, stdout, stderr }) if is_own || output == Output::OfFaults => {
