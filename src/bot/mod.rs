@@ -31,6 +31,7 @@ mod typed;
 mod vouch;
 mod words;
 
+pub use archive::within;
 pub use export::{Export, Upload};
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};

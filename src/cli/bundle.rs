@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::holder;
 use crate::practice::rerun::Rerun;
+use crate::referee::own;
 use crate::text;
 
 /// Write one match, with its game, as a file that `verify`, `show` and `rerun` take anywhere
@@ -55,7 +56,13 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             Error::input(format!("{} has changed since the match", player.name)).remedy("leave out --with-bots")
         );
     }
-    destination.write(&holder::bundle(&record, &holder.game(&record, &venue)?, bots)?)?;
+    let loaded = holder.game_to_share(&record, &venue)?;
+    destination.write(&holder::bundle(&record, &loaded, bots)?)?;
+    let game = loaded.rules_program.as_ref().map(Bot::files).transpose()?.unwrap_or_default();
+    if game.under("src").paths().any(own::is_private) {
+        let cause = format!("this bundle holds the game's {}/ folder, which replaying the match needs", own::PRIVATE);
+        output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));
+    }
     if args.json {
         return output::json(&json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}))
             .map(|()| Exit::Done);

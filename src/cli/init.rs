@@ -9,6 +9,7 @@ use crate::bot::{Files, Runtimes};
 use crate::error::Result;
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
+use crate::referee::own::EventPart;
 use crate::text;
 
 const FILE: &str = "tournament.toml";
@@ -80,6 +81,7 @@ impl Args {
         let game = self.game.clone().unwrap_or_else(|| super::game_of_bot::first_game(&venue.registry));
         let loaded =
             LoadedGame::open(&venue, &game, &Options::new(), Path::new(""), &|| venue.runner(&Runtimes::default()))?;
+        loaded.require_outside(&self.dir.join(FILE), EventPart::TournamentFile)?;
         let example =
             loaded.kit.starting_bot(None).ok().map(|bot| {
                 (Path::new("example").with_extension(bot.extension()).display().to_string(), bot.bytes.clone())

@@ -9,6 +9,7 @@ use crate::bot::Runtimes;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
+use crate::referee::own::EventPart;
 use crate::text;
 use crate::tournament::config::Config;
 
@@ -42,6 +43,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             venue.runner(&Runtimes::default())
         })?,
     };
+    loaded.require_outside(&args.dir, EventPart::Bot)?;
     let language = if args.search { Some("python") } else { args.lang.as_deref() };
     let bot = loaded.kit.starting_bot(language).map_err(|error| error.about(&args.game))?;
     let mut files = loaded.kit.files_around(bot);

@@ -205,7 +205,7 @@ impl Conditions {
         warn_if_unisolated(venue)?;
         let noted = record.head.own_game.as_ref().and_then(|game| game.source.as_ref()).map(PathBuf::from);
         let setting = Setting {
-            loaded: holder.game(record, venue)?,
+            loaded: holder.game_to_share(record, venue)?,
             limits: record.head.limits.clone(),
             runtimes: holder.runtimes().with_python(self.python.as_deref())?,
             seats: None,

@@ -1,5 +1,6 @@
 //! `botbout pack`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -10,7 +11,8 @@ use super::output::{self, Exit};
 use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
-use crate::practice::pack;
+use crate::practice::pack::{self, Contents, NamedLevels};
+use crate::referee::own::{EventPart, PRIVATE};
 use crate::text;
 use crate::tournament::config::Config;
 
@@ -31,6 +33,9 @@ pub struct Args {
     /// Put in these wheels of Botbout, one for each kind of machine, so that students install it with pip
     #[arg(long, value_name = "FILE", num_args = 1..)]
     wheel: Vec<PathBuf>,
+    /// Also hand out the VGDL levels that the tournament file names by their path
+    #[arg(long)]
+    with_levels: bool,
     #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
@@ -41,7 +46,12 @@ pub struct Args {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let config = Config::for_practice(&args.file, &venue, None, &|_| {})?;
-    let (mut files, kit) = (pack::files(&config, &venue.registry)?, &config.loaded.kit);
+    let usual = || format!("{}-pack", args.file.file_stem().unwrap_or_default().display()).into();
+    let folder = args.to.clone().unwrap_or_else(usual);
+    config.loaded.require_outside(&folder, EventPart::Output)?;
+    let levels = if args.with_levels { NamedLevels::HandOut } else { NamedLevels::LeaveOut };
+    let Contents { mut files, left_out } = pack::contents(&config, &venue.registry, levels)?;
+    let kit = &config.loaded.kit;
     let mut languages = Vec::new();
     for bot in kit.bots() {
         let (language, mut own) = (bot.language.clone().unwrap_or_default(), kit.files_around(bot));
@@ -55,8 +65,19 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         files.insert(format!("wheels/{name}"), bytes);
     }
     files.insert("README.md".into(), guide(&config, &languages, !args.wheel.is_empty()).into());
-    let usual = || format!("{}-pack", args.file.file_stem().unwrap_or_default().display()).into();
-    write(&args.to.clone().unwrap_or_else(usual), &files, args.json)
+    output::write_new_files(&folder, &files)?;
+    let lacks_private_files = config.loaded.folder.is_some() && !left_out.is_empty();
+    if lacks_private_files && let Err(error) = pack::require_playable(&folder, &venue) {
+        let remedy = format!("have the rules use public data where {PRIVATE}/ is missing, and pack again");
+        output::warn(&error.about("students cannot play from this pack").remedy(remedy));
+    }
+    if args.json {
+        let paths = Vec::from_iter(files.paths());
+        output::json(&json!({"pack": folder.to_string_lossy(), "files": paths, "left_out": left_out}))?;
+    } else {
+        output::say(summary(&folder, &files, &left_out))?;
+    }
+    Ok(Exit::Done)
 }
 
 /// The name and the bytes of a wheel of this version.
@@ -76,17 +97,22 @@ fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
     Ok((name.into(), bytes))
 }
 
-fn write(folder: &Path, files: &Files, as_json: bool) -> Result<Exit> {
-    output::write_new_files(folder, files)?;
-    if as_json {
-        output::json(&json!({"pack": folder.to_string_lossy(), "files": Vec::from_iter(files.paths())}))
-    } else {
-        output::say(format!(
-            "Wrote {}. Hand out that folder; its README.md tells students how to begin.",
-            text::shell_word(folder)
-        ))
+/// Every file of the pack, on a line for each folder, and those that were left out.
+fn summary(folder: &Path, files: &Files, left_out: &[String]) -> String {
+    let mut by_folder: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for path in files.paths() {
+        let (inner, name) = path.rsplit_once('/').unwrap_or((".", path));
+        by_folder.entry(inner).or_default().push(text::printable(name));
     }
-    .map(|()| Exit::Done)
+    let mut lines = vec![format!("Wrote {}, which holds:", text::shell_word(folder))];
+    for (inner, names) in by_folder {
+        lines.push(format!("  {}/  {}", text::printable(inner), names.join(", ")));
+    }
+    if !left_out.is_empty() {
+        lines.push(format!("Left out: {}", text::printable(&text::list(left_out, 20))));
+    }
+    lines.push("Hand out that folder; its README.md tells students how to begin.".into());
+    lines.join("\n")
 }
 
 fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {

@@ -13,6 +13,7 @@ use crate::games::Registry;
 use crate::practice::estimate::{FirstFault, Pace, Trial};
 use crate::practice::{Named, Practice};
 use crate::referee::Venue;
+use crate::referee::own::EventPart;
 use crate::report::{Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
@@ -63,6 +64,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         (Some(_), Some(out)) => out.clone(),
         (Some(_), None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
     };
+    if let Some(config) = &config {
+        config.loaded.require_outside(&folder, EventPart::Output)?;
+    }
     let slurm = config.as_ref().map(|config| config.slurm.clone()).unwrap_or_default();
     let (local, file) = (args.playing.local(&venue, &slurm)?, config.as_ref().map(|_| &args.file));
     let (run, lock, local) = match config {

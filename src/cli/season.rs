@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
 use crate::marks::Roster;
 use crate::referee::Venue;
+use crate::referee::own::EventPart;
 use crate::report::{self, Style};
 use crate::sandbox::interrupt;
 use crate::season::{Reading, Round, Season, Wanted, Watched};
@@ -134,6 +135,7 @@ impl Args {
 
     fn step(&self, mut config: Config, venue: &Venue) -> Result<()> {
         let (folder, slurm) = (self.folder(), config.slurm.clone());
+        config.loaded.require_outside(&folder, EventPart::Output)?;
         let stages = playing::stages_to_play(self.through_stage, config.stages.len())?;
         let (local, _lock) = (self.playing.local(venue, &slurm)?, Season::lock(&folder)?);
         note_tournament_file(&folder, &self.file);

@@ -41,6 +41,11 @@ pub trait Rulebook: Send + Sync {
         (self.name().into(), setup.rules.clone())
     }
 
+    /// The `options` of `game` as students may have them, without those that name files which could be secret.
+    fn public_options(&self, _game: &str, options: &Options) -> Result<Options> {
+        Ok(options.clone())
+    }
+
     /// The built-in bots, weakest first. The first is called `random`.
     fn starters(&self) -> &'static [Starter];
 

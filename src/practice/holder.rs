@@ -9,7 +9,8 @@ use crate::bot::{Files, Quota, Runtimes};
 use crate::error::{Error, Result};
 use crate::json;
 use crate::record::{Checksum, Player, Record};
-use crate::referee::{LoadedGame, Venue};
+use crate::referee::{LoadedGame, Venue, own};
+use crate::text;
 use crate::tournament::ruling::Rulings;
 use crate::tournament::run::{self, Run};
 
@@ -55,6 +56,13 @@ impl Holder {
             Self::Nothing => None,
         };
         LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| venue.guarded_runner(&self.runtimes()))
+    }
+
+    /// The same, for bots to play or for someone else to have.
+    pub fn game_to_share(&self, record: &Record, venue: &Venue) -> Result<LoadedGame> {
+        let loaded = self.game(record, venue)?;
+        let Some(run) = self.run() else { return Ok(loaded) };
+        Ok(LoadedGame { misplaced: run.misplaced_in_game(&loaded.kit)?, ..loaded })
     }
 
     /// The frozen files of the bot in a seat, if it holds bots.
@@ -126,7 +134,11 @@ pub fn bundle(record: &Record, loaded: &LoadedGame, bots: Vec<Files>) -> Result<
     ]);
     if let Some(program) = &loaded.rules_program {
         let game = program.files()?;
-        super::pack::require_no_secrets(&game)?;
+        let secrets = [own::event_files(&game.under("src")), loaded.misplaced.clone()].concat();
+        if !secrets.is_empty() {
+            let cause = format!("a bundle would give away {} with the game's folder", text::list(&secrets, 5));
+            return Err(Error::input(cause).remedy("send the whole run to someone who may see it"));
+        }
         files.add_under(GAME, game);
     }
     bots.into_iter().enumerate().for_each(|(seat, bot)| files.add_under(&bot_folder(seat), bot));

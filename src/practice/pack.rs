@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::bot::Files;
+use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
-use crate::input;
 use crate::limits::Limits;
+use crate::referee::{Venue, own};
 use crate::tournament::config::Config;
-use crate::tournament::run;
 
 /// A tournament file without bots, by which a folder is known to be a pack.
 pub const FILE: &str = "pack.toml";
@@ -42,24 +42,45 @@ pub fn file(path: &Path) -> Option<PathBuf> {
     Some(if path.ends_with(FILE) { path.into() } else { path.join(FILE) }).filter(|file| file.is_file())
 }
 
+/// What to do with the VGDL levels that a tournament file names by their path.
+#[derive(Clone, Copy)]
+pub enum NamedLevels {
+    LeaveOut,
+    HandOut,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub files: Files,
+    /// The game's files that stay with the organiser.
+    pub left_out: Vec<String>,
+}
+
 /// The game, its support files, and a tournament file that names them.
-pub fn files(config: &Config, registry: &Registry) -> Result<Files> {
-    let (loaded, mut files) = (&config.loaded, Files::default());
-    let (game, mut rules) = match config.material.last().filter(|_| loaded.rules_program.is_some()) {
-        Some(path) => {
-            let folder = crate::referee::own::folder(path).unwrap_or_else(|| path.clone());
-            let game = Files::of_submission(&folder, &|_| false)?;
-            require_no_secrets(&game)?;
-            require_no_entries(config, &folder)?;
+pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Result<Contents> {
+    let loaded = &config.loaded;
+    let mut files = Files::default();
+    let mut left_out = Vec::new();
+    let (game, mut rules) = match &loaded.folder {
+        Some(folder) => {
+            let mut game = Files::of_submission(folder.path(), &|_| false)?;
+            left_out.extend(game.paths().filter(|path| own::is_private(path)).map(String::from));
+            for path in &left_out {
+                game.remove(path);
+            }
             files.add_under(GAME, game);
             (GAME.into(), loaded.setup.rules.clone())
         }
         None => {
-            files.add_under(
-                GAME,
-                loaded.setup.files.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect(),
-            );
-            registry.rulebook(&loaded.setup.game)?.restate(&loaded.setup, GAME)
+            let setup = match levels {
+                NamedLevels::LeaveOut => config.public_setup(registry)?,
+                NamedLevels::HandOut => loaded.setup.clone(),
+            };
+            let is_left_out = |text: &String| !setup.files.values().any(|public| public == text);
+            left_out
+                .extend(loaded.setup.files.iter().filter(|(_, text)| is_left_out(text)).map(|(name, _)| name.clone()));
+            files.add_under(GAME, setup.files.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect());
+            registry.rulebook(&setup.game)?.restate(&setup, GAME)
         }
     };
     rules.retain(|_, value| !value.is_null());
@@ -71,31 +92,11 @@ pub fn files(config: &Config, registry: &Registry) -> Result<Files> {
     let written =
         written.map_err(|error| Error::input(format!("the game's options cannot be written as TOML: {error}")))?;
     files.insert(FILE.into(), format!("{HEADING}{written}").into());
-    Ok(files)
+    Ok(Contents { files, left_out })
 }
 
-fn apart(cause: String) -> Error {
-    Error::input(cause).remedy("give the game a folder of its own, with nothing else in it")
-}
-
-/// Refuses to hand out a game's folder that has a tournament file or a run in it, and so perhaps a seed.
-pub(super) fn require_no_secrets(game: &Files) -> Result<()> {
-    let is_secret = |(path, bytes): &(&str, &[u8])| {
-        let table = || input::decode(bytes).parse::<toml::Table>().ok();
-        path.ends_with(run::LOCK)
-            || (path.ends_with(".toml") && table().is_some_and(|it| it.contains_key("game") && it.contains_key("seed")))
-    };
-    game.iter().find(is_secret).map_or(Ok(()), |(path, _)| {
-        Err(apart(format!("the game's folder holds {}, and with it a seed", path.trim_start_matches("src/"))))
-    })
-}
-
-fn require_no_entries(config: &Config, folder: &Path) -> Result<()> {
-    let (folder, entries) =
-        (folder.canonicalize().unwrap_or_default(), config.entries().map(|it| it.all).unwrap_or_default());
-    let is_private = |path: &&Path| {
-        path.canonicalize().is_ok_and(|it| it.starts_with(&folder) && !it.starts_with(folder.join("starters")))
-    };
-    let private = entries.iter().filter_map(|entry| entry.source.path()).chain([config.path()]).find(is_private);
-    private.map_or(Ok(()), |path| Err(apart(format!("the game's folder holds {}", path.display()))))
+/// Fails unless a match can start from the pack in `folder`, which lacks the private files of its game.
+pub fn require_playable(folder: &Path, venue: &Venue) -> Result<()> {
+    let loaded = Config::for_practice(&folder.join(FILE), venue, None, &|_| {})?.loaded;
+    loaded.game.start(loaded.usual_seats(), Seed::from_text("pack")).map(drop)
 }

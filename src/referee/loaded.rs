@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Venue, own};
+use super::Venue;
+use super::own::{self, EventPart, GameFolder};
 use crate::bot::{Bot, BotRunner, Files, Kit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Options, Setup};
@@ -16,6 +17,10 @@ pub struct LoadedGame {
     pub kit: Kit,
     /// The frozen folder of an organiser's own game.
     pub rules_program: Option<Bot>,
+    /// Where that was frozen from, unless it came from a run or a record.
+    pub folder: Option<GameFolder>,
+    /// Files of that game which a run has found to be its own submissions, and which no bot may get.
+    pub misplaced: Vec<String>,
     /// Whether bots are sent text, and not JSON.
     pub is_text: bool,
     /// How often bots are started, unless the limits say.
@@ -28,23 +33,39 @@ pub type RunnerSource<'a> = &'a dyn Fn() -> Result<Arc<BotRunner>>;
 impl LoadedGame {
     /// The game that a user named, with paths from `base`.
     pub fn open(venue: &Venue, word: &str, options: &Options, base: &Path, runner: RunnerSource<'_>) -> Result<Self> {
-        let is_named = venue
-            .registry
-            .rulebooks()
-            .any(|rulebook| rulebook.games().iter().any(|name| name.eq_ignore_ascii_case(word)));
-        match own::folder(&base.join(word)) {
-            Some(folder) if !is_named => {
-                let runner = runner()?;
-                own::open(own::freeze(&folder, &runner)?, options, runner)
-            }
-            _ => Self::built_in(venue, venue.registry.setup(word, options, base)?),
+        match Self::own_folder(venue, word, base) {
+            Some(folder) => own::load(folder, options, runner()?),
+            None => Self::built_in(venue, venue.registry.setup(word, options, base)?),
         }
+    }
+
+    /// The folder of the game that a user named, if it is their own.
+    pub fn own_folder(venue: &Venue, word: &str, base: &Path) -> Option<GameFolder> {
+        let mut built_in = venue.registry.rulebooks().flat_map(|rulebook| rulebook.games());
+        if built_in.any(|name| name.eq_ignore_ascii_case(word)) {
+            return None;
+        }
+        own::folder(&base.join(word)).map(|folder| GameFolder::new(&folder))
+    }
+
+    /// Refuses a `path` that lies in the game's own folder.
+    pub fn require_outside(&self, path: &Path, part: EventPart) -> Result<()> {
+        self.folder.as_ref().map_or(Ok(()), |folder| folder.require_outside(path, part))
     }
 
     pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
         let rulebook = venue.registry.rulebook(&setup.game)?;
         let (game, kit) = (rulebook.load(&setup)?, Kit::of(rulebook));
-        Ok(Self { game, kit, setup, rules_program: None, is_text: false, launch: None })
+        Ok(Self {
+            game,
+            kit,
+            setup,
+            rules_program: None,
+            folder: None,
+            misplaced: Vec::new(),
+            is_text: false,
+            launch: None,
+        })
     }
 
     /// The game of a run or a record. An own game is taken from `frozen`, or else from where it was.

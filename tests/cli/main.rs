@@ -49,6 +49,7 @@ mod runtimes;
 mod schemas;
 mod scratch;
 mod season;
+mod secrets;
 mod shards;
 mod simulator;
 mod sizes;

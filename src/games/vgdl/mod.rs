@@ -143,6 +143,26 @@ impl Rulebook for Vgdl {
         (path(&options.remove("file").unwrap_or_default()), options)
     }
 
+    /// Numbered levels are public. One that is named by its path is kept for the contest.
+    fn public_options(&self, game: &str, options: &Options) -> Result<Options> {
+        let mut public = options.clone();
+        let mut levels = match public.remove("levels") {
+            None => return Ok(public),
+            Some(Value::Array(levels)) => levels,
+            Some(level) => vec![level],
+        };
+        levels.retain(Value::is_number);
+        let is_bundled = self.games().iter().any(|name| name.eq_ignore_ascii_case(game.trim()));
+        if !levels.is_empty() {
+            public.insert("levels".into(), levels.into());
+        } else if !is_bundled {
+            return Err(Error::input("every level is named by its path, so none may be handed out").at_key("levels").remedy(
+                "pack a copy of this file that lists practice levels by number, or add --with-levels to hand these out",
+            ));
+        }
+        Ok(public)
+    }
+
     fn starters(&self) -> &'static [Starter] {
         starters::ALL
     }

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::{self, Source};
-use super::{STARTERS, equipped, read_rules};
+use super::{STARTERS, equipped, event_files, is_private, read_rules};
 use crate::bot::{Bot, BotRunner, Files};
 use crate::error::{IoContext, Result};
 use crate::games::{Game, Options};
@@ -19,10 +19,15 @@ pub struct Lent {
     options: Options,
 }
 
-/// A copy of the frozen game without its starter bots, and all that has to be readable for it to run.
+/// A copy of the frozen game without its starter bots and secrets, and all that has to be readable for it to run.
 pub fn lend(program: &Bot, options: &Options, runner: &BotRunner) -> Result<(Lent, Vec<PathBuf>)> {
-    let starters = format!("src/{STARTERS}/");
-    let files = equipped(program.files()?).into_iter().filter(|(path, _)| !path.starts_with(&starters)).collect();
+    let mut files = equipped(program.files()?);
+    let game = files.under("src");
+    let secrets = event_files(&game);
+    let withheld = game.paths().filter(|path| is_private(path) || Path::new(path).starts_with(STARTERS));
+    for path in secrets.iter().map(String::as_str).chain(withheld) {
+        files.remove(&format!("src/{path}"));
+    }
     let program = dialogue::launch(runner, &Bot::of_files(&files, &runner.launcher)?)?;
     let read = program.read.clone();
     Ok((Lent { program, options: options.clone() }, read))

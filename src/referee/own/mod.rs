@@ -1,9 +1,11 @@
 //! An organiser's own game: a folder with a manifest, schemas, and a rules program in any language.
 
 mod dialogue;
+mod layout;
 mod lent;
 mod picture;
 mod position;
+mod public;
 mod rules;
 mod shapes;
 mod simulation;
@@ -22,11 +24,15 @@ use crate::games::{MOST_SEATS, Options, Phase, Setup};
 use crate::input;
 use crate::limits::LaunchPer;
 
+pub use layout::{EventPart, GameFolder};
 pub use lent::{Lent, lend, open_lent};
+pub use public::{event_files, is_private};
 
 pub const MANIFEST: &str = "game.toml";
 const KIT: &str = "kit";
 const STARTERS: &str = "starters";
+/// What only the rules of a real match may read.
+pub const PRIVATE: &str = "private";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,12 +77,25 @@ pub fn name(folder: &Path) -> Option<String> {
     Some(Document::read(&folder.join(MANIFEST)).ok()?.parse::<Manifest>().ok()?.name)
 }
 
+/// Loads the game in `folder`, unless that also holds a tournament.
+pub fn load(folder: GameFolder, options: &Options, runner: Arc<BotRunner>) -> Result<LoadedGame> {
+    folder.require_no_event()?;
+    let program = freeze(folder.path(), &runner)?;
+    let loaded = open(program, options, runner)?;
+    Ok(LoadedGame { folder: Some(folder), ..loaded })
+}
+
 /// Takes in a game's folder like a bot's, compiling its rules program if need be.
 pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
     let files = Files::of_submission(folder, &|_| false).map_err(|error| error.in_file(folder))?;
     let (document, manifest) = read_manifest(&files, folder)?;
     phases(&manifest, &files, &document)?;
     let (source, key) = match (manifest.rules, manifest.command) {
+        (Some(entry), None) if is_private(&entry) => {
+            let error = Error::input(format!("the rules program cannot lie in {PRIVATE}/, since students need it"))
+                .remedy(format!("move it out, and have it read its secrets from {PRIVATE}/"));
+            return Err(document.place(error, "rules"));
+        }
         (Some(entry), None) => {
             (Source::Submission { path: folder.into(), entry: Some(entry), args: Vec::new() }, "rules")
         }
@@ -89,12 +108,13 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
             ));
         }
     };
-    // The bots' files stay out of the rules program's build.
+    // The bots' files stay out of the rules program's build. So do the private ones, since bots get what it makes.
     let is_for_bots = |path: &str| [KIT, STARTERS].iter().any(|part| path.split('/').next() == Some(part));
-    let (for_bots, for_rules): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_for_bots(path));
+    let (unbuilt, for_rules): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(path, _)| is_for_bots(path) || is_private(path));
     let program = Intake { runner, kit: &Kit::default() }.take_files(&source, &for_rules.into_iter().collect());
     let mut frozen = program.map_err(|error| document.place(error.about("the rules program"), key))?.files()?;
-    frozen.add_under("src", for_bots.into_iter().collect());
+    frozen.add_under("src", unbuilt.into_iter().collect());
     Bot::of_files(&frozen, &runner.launcher)
 }
 
@@ -112,6 +132,8 @@ pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<L
         game: Box::new(game),
         kit: kit(&manifest.name, &files, &program),
         rules_program: Some(program),
+        folder: None,
+        misplaced: Vec::new(),
         is_text: manifest.text,
         launch: manifest.launch.or(manifest.text.then_some(LaunchPer::Match)),
     })

@@ -19,7 +19,7 @@ use crate::bot::{Entry, Files, Quota, Runtimes, spelt_path};
 use crate::chance::Seed;
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::games::Options;
+use crate::games::{Options, Registry, Setup};
 use crate::limits::Limits;
 use crate::referee::{LoadedGame, Venue};
 use crate::text;
@@ -127,11 +127,14 @@ impl Config {
         let runner = || if trusted { venue.runner(&runtimes) } else { venue.guarded_runner(&runtimes) };
         let material = written.support.iter().chain([&written.game]).map(|word| base.join(word.replace('\\', "/")));
         let material = material.filter(|path| path.exists()).collect();
-        let mut loaded = LoadedGame::open(venue, &written.game.replace('\\', "/"), &written.rules, base, &runner)
-            .map_err(|error| {
-                let table = if error.key().is_some() { "rules" } else { "game" };
-                document.place(error, table)
-            })?;
+        let game = written.game.replace('\\', "/");
+        if let Some(folder) = LoadedGame::own_folder(venue, &game, base) {
+            folder.require_apart_from(&document)?;
+        }
+        let mut loaded = LoadedGame::open(venue, &game, &written.rules, base, &runner).map_err(|error| {
+            let table = if error.key().is_some() { "rules" } else { "game" };
+            document.place(error, table)
+        })?;
         for (index, word) in written.support.iter().enumerate() {
             let quota = Quota::of(&written.limits).at_least_default();
             let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false, quota);
@@ -175,6 +178,14 @@ impl Config {
 
     pub fn path(&self) -> &Path {
         &self.document.path
+    }
+
+    /// Its built-in game as students may have it, without the files that are kept for the contest.
+    pub fn public_setup(&self, registry: &Registry) -> Result<Setup> {
+        let Written { game, rules, .. } = self.document.parse()?;
+        let options = registry.rulebook(&self.loaded.setup.game)?.public_options(&game, &rules);
+        let options = options.map_err(|error| self.document.place(error, "rules"))?;
+        registry.setup(&game.replace('\\', "/"), &options, self.document.folder())
     }
 
     pub fn entries(&self) -> Result<Entries> {

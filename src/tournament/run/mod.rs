@@ -4,6 +4,7 @@ mod begin;
 mod facts;
 mod index;
 mod listing;
+mod misplaced;
 mod origin;
 mod publish;
 
