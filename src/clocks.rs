@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::limits::{LaunchPer, Limits};
 use crate::units::Time;
 
@@ -14,14 +16,37 @@ pub struct Clocks {
     start_time: u64,
     increment: u64,
     has_bank: bool,
+    keeps_scratch: bool,
+    restart_rule: RestartRule,
     seats: Vec<SeatClock>,
+}
+
+/// How much of `start_time` a long-lived bot gets when it is restarted.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RestartRule {
+    /// All of it, each time. Records that name no rule were played by this one.
+    Each,
+    /// A seat's restarts share one `start_time` between them, so that exiting after each move earns no time.
+    Shared,
+}
+
+/// Which process takes a seat's next turn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum NextProcess {
+    /// The match's first, or a new one for each turn.
+    First,
+    Restarted,
+    Running,
 }
 
 #[derive(Debug, Clone, Copy)]
 struct SeatClock {
     launch: LaunchPer,
     bank: u64,
-    is_fresh: bool,
+    next_process: NextProcess,
+    /// What is left of the `start_time` that its restarts share.
+    restart_time: u64,
 }
 
 fn units(time: Option<Time>) -> u64 {
@@ -30,21 +55,33 @@ fn units(time: Option<Time>) -> u64 {
 
 impl Clocks {
     pub fn new(limits: &Limits, launches: impl IntoIterator<Item = LaunchPer>) -> Self {
-        let seat = |launch| SeatClock { launch, bank: units(limits.time_bank), is_fresh: true };
+        let seat = |launch| SeatClock {
+            launch,
+            bank: units(limits.time_bank),
+            next_process: NextProcess::First,
+            restart_time: units(limits.start_time),
+        };
         Self {
             move_time: units(Some(limits.move_time)),
             start_time: units(limits.start_time),
             increment: units(limits.increment),
             has_bank: limits.time_bank.or(limits.increment).is_some(),
+            keeps_scratch: limits.keep_scratch,
+            restart_rule: RestartRule::Shared,
             seats: launches.into_iter().map(seat).collect(),
         }
+    }
+
+    pub fn set_restart_rule(&mut self, rule: RestartRule) {
+        self.restart_rule = rule;
     }
 
     /// Gives every seat to a new program, which inherits its bank.
     pub fn hand_over(&mut self, launches: &[LaunchPer], move_time: Time) {
         self.move_time = units(Some(move_time));
         for (clock, &launch) in self.seats.iter_mut().zip(launches) {
-            *clock = SeatClock { launch, is_fresh: true, ..*clock };
+            *clock =
+                SeatClock { launch, bank: clock.bank, next_process: NextProcess::First, restart_time: self.start_time };
         }
     }
 
@@ -54,12 +91,18 @@ impl Clocks {
 
     /// Whether the seat's next turn is the first of a process.
     pub fn is_fresh(&self, seat: usize) -> bool {
-        self.seats[seat].is_fresh
+        self.seats[seat].next_process != NextProcess::Running
     }
 
     /// What the seat's next turn may take before it draws on the bank.
     fn free(&self, seat: usize) -> u64 {
-        self.move_time.saturating_add(if self.is_fresh(seat) { self.start_time } else { 0 })
+        let clock = &self.seats[seat];
+        let to_start = match clock.next_process {
+            NextProcess::First => self.start_time,
+            NextProcess::Restarted => clock.restart_time,
+            NextProcess::Running => 0,
+        };
+        self.move_time.saturating_add(to_start)
     }
 
     /// All the time that the seat's next turn may take.
@@ -76,10 +119,21 @@ impl Clocks {
 
     /// Charges a turn of `ms`, which its process may not have `survived`.
     pub fn charge(&mut self, seat: usize, ms: f64, survived: bool) {
-        let overrun = ((ms * UNITS_IN_A_MS as f64).round() as u64).saturating_sub(self.free(seat));
+        let used = (ms * UNITS_IN_A_MS as f64).round() as u64;
+        let overrun = used.saturating_sub(self.free(seat));
         let clock = &mut self.seats[seat];
         clock.bank = clock.bank.saturating_sub(overrun).saturating_add(self.increment);
-        clock.is_fresh = !survived || clock.launch == LaunchPer::Turn;
+        // A process that died and left nothing behind has gained nothing by its time, and the next one needs it.
+        let may_have_gained = survived || self.keeps_scratch;
+        if clock.next_process == NextProcess::Restarted && may_have_gained {
+            clock.restart_time = clock.restart_time.saturating_sub(used.saturating_sub(self.move_time));
+        }
+        clock.next_process = match (clock.launch, self.restart_rule) {
+            (LaunchPer::Turn, _) => NextProcess::First,
+            (LaunchPer::Match, _) if survived => NextProcess::Running,
+            (LaunchPer::Match, RestartRule::Each) => NextProcess::First,
+            (LaunchPer::Match, RestartRule::Shared) => NextProcess::Restarted,
+        };
     }
 
     /// The clocks as a rules program is told them, in whole milliseconds.
@@ -110,5 +164,34 @@ mod tests {
         assert_eq!(allowed, [610_000, 620_000, 429_750, 1_110_000, 120_000]);
         clocks.charge(1, 1200.0, true);
         assert_eq!((clocks.allowed(1).as_millis(), clocks.bank_ms(1)), (1510, Some(410.0)));
+    }
+
+    /// The milliseconds allowed after each of some turns, of which every second one ends the process.
+    fn allowed_with_restarts(rule: RestartRule, times: [f64; 6]) -> [u128; 6] {
+        let limits: Limits = toml::from_str("move_time = '100ms'\nstart_time = '1s'").unwrap();
+        let mut clocks = Clocks::new(&limits, [LaunchPer::Match]);
+        clocks.set_restart_rule(rule);
+        std::array::from_fn(|turn| {
+            clocks.charge(0, times[turn], turn % 2 == 0);
+            clocks.allowed(0).as_millis()
+        })
+    }
+
+    #[test]
+    fn restarts_share_one_start_time_except_in_records_of_the_earlier_rule() {
+        let times = [1100.0, 0.0, 700.0, 0.0, 500.0, 0.0];
+        assert_eq!(allowed_with_restarts(RestartRule::Shared, times), [100, 1100, 100, 500, 100, 100]);
+        assert_eq!(allowed_with_restarts(RestartRule::Each, times), [100, 1100, 100, 1100, 100, 1100]);
+    }
+
+    #[test]
+    fn a_restart_that_times_out_is_free_unless_it_could_save_its_work() {
+        for (limit, left) in [("keep_scratch = false", 1100), ("keep_scratch = true", 100)] {
+            let limits: Limits = toml::from_str(&format!("move_time = '100ms'\nstart_time = '1s'\n{limit}")).unwrap();
+            let mut clocks = Clocks::new(&limits, [LaunchPer::Match]);
+            clocks.charge(0, 1100.0, false);
+            clocks.charge(0, 1100.0, false);
+            assert_eq!(clocks.allowed(0).as_millis(), left);
+        }
     }
 }

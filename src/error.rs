@@ -34,7 +34,7 @@ struct Parts {
     cause: String,
     place: Place,
     remedy: Option<String>,
-    is_passing: bool,
+    is_transient: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -47,7 +47,7 @@ enum Place {
 
 impl Error {
     fn new(kind: ErrorKind, cause: String) -> Self {
-        Self(Box::new(Parts { kind, cause, place: Place::Unknown, remedy: None, is_passing: false }))
+        Self(Box::new(Parts { kind, cause, place: Place::Unknown, remedy: None, is_transient: false }))
     }
 
     /// A mistake in what the user gave.
@@ -60,16 +60,16 @@ impl Error {
         Self::new(ErrorKind::Host, cause.into())
     }
 
-    /// A failure of the machine that has spoilt a match, and may well not come again if the match is played anew.
-    pub(crate) fn passing(cause: String) -> Self {
+    /// A failure of the machine that has spoilt a turn or a match, and that may not recur if that is played again.
+    pub(crate) fn transient(cause: String) -> Self {
         let mut error =
             Self::host(cause).remedy("this is no bot's fault; try again, with fewer --jobs if the machine is busy");
-        error.0.is_passing = true;
+        error.0.is_transient = true;
         error
     }
 
-    pub(crate) fn is_passing(&self) -> bool {
-        self.0.is_passing
+    pub(crate) fn is_transient(&self) -> bool {
+        self.0.is_transient
     }
 
     pub(crate) fn interrupted() -> Self {

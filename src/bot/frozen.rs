@@ -1,6 +1,7 @@
 //! A bot as it is launched: a folder with its sources, its kit, what was compiled, and a manifest.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use super::toolchain::{self, Toolchain};
 use super::{Language, Quota, archive};
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
-use crate::sandbox::Launcher;
+use crate::sandbox::{Launcher, StagedFolder};
 
 const MANIFEST: &str = "bot.json";
 
@@ -67,6 +68,7 @@ pub struct Bot {
     /// Of every file in the folder, the manifest among them.
     pub(crate) hash: String,
     pub(super) folder: PathBuf,
+    staged: Arc<StagedFolder>,
     /// More for its environment.
     pub(super) env: Vec<(String, String)>,
 }
@@ -88,10 +90,23 @@ impl Bot {
         {
             return Err(Error::input("a bot's manifest names an entry point or a library outside its folder"));
         }
-        let folder = launcher.folder("bot")?;
-        files.write(&folder)?;
-        launcher.protect(&folder)?;
-        Ok(Self { manifest, hash: files.hash(""), folder, env: Vec::new() })
+        let staged = launcher.stage("bot", |folder| files.write(folder))?;
+        Ok(Self { manifest, hash: files.hash(""), folder: staged.path().into(), staged, env: Vec::new() })
+    }
+
+    /// Has its files restaged from this frozen folder of a run if the host removes them.
+    pub(crate) fn restage_from(&self, frozen: PathBuf) {
+        let hash = self.hash.clone();
+        self.staged.set_original(move |folder| Files::of_frozen_with(&frozen, &hash)?.write(folder));
+    }
+
+    /// The same from memory, for a program that no run has frozen.
+    pub(crate) fn restage_from_memory(&self) -> Result<()> {
+        if !self.staged.has_original() {
+            let files = self.files()?;
+            self.staged.set_original(move |folder| files.write(folder));
+        }
+        Ok(())
     }
 
     /// The same bot, but started as `launch` says if that is given.
@@ -116,7 +131,7 @@ impl Bot {
 
     /// Its files, to be frozen in a run.
     pub(crate) fn files(&self) -> Result<Files> {
-        Files::of_frozen(&self.folder)
+        self.staged.read(Files::of_frozen)
     }
 
     pub(crate) fn source_file(&self, path: &str) -> PathBuf {
@@ -152,6 +167,13 @@ impl Bot {
 }
 
 impl Files {
+    /// Writes them to a new folder of the workspace, and keeps them in case the host removes it.
+    pub(crate) fn stage(self, purpose: &str, launcher: &Launcher) -> Result<PathBuf> {
+        let staged = launcher.stage(purpose, |folder| self.write(folder))?;
+        staged.set_original(move |folder| self.write(folder));
+        Ok(staged.path().into())
+    }
+
     /// Reads a folder that Botbout wrote.
     pub fn of_frozen(folder: &Path) -> Result<Self> {
         Self::of_folder(folder, Quota::LARGEST.for_frozen(1), &|_| false).map_err(|error| error.in_file(folder))

@@ -11,7 +11,7 @@ use super::toolchain::{self, Form, Plan, make};
 use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Quota, Source, archive, runtime, vouch};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Launch, Mode, Sandbox};
+use crate::sandbox::{Ending, Launch, Sandbox, Start};
 use crate::text;
 use crate::units::Time;
 
@@ -188,7 +188,7 @@ impl BotRunner {
     /// Starts a bot on an empty state, for just long enough to see it load.
     pub(super) fn trial(&self, bot: &Bot) -> Result<Launch> {
         let limits = Limits { move_time: Time(Duration::from_secs(1)), ..Limits::default() };
-        Sandbox::new(&self.launcher, self.program_in(Mode::Cold, bot, &limits)?, limits).launch(b"{}", 0)
+        Sandbox::new(&self.launcher, self.program_started_by(Start::Exec, bot, &limits)?, limits).launch(b"{}", 0)
     }
 
     pub(super) fn check_loads(&self, bot: &Bot) -> Result<()> {

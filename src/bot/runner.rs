@@ -9,7 +9,7 @@ use super::runtime::{Floor, Runtime, SYSTEM_FOLDERS, Tool};
 use super::{Bot, Files, Runtimes, toolchain};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Launch, Launcher, Level, Mode, Program, Sandbox, system_paths};
+use crate::sandbox::{Ending, Launch, Launcher, Level, Lifetime, Program, Sandbox, Start, Stdout, system_paths};
 use crate::text;
 use crate::units::{Size, Time};
 
@@ -54,10 +54,9 @@ impl<T: Clone> Memo<T> {
 
 impl BotRunner {
     pub fn new(launcher: Arc<Launcher>, runtimes: Runtimes, warm: bool) -> Result<Self> {
-        let scripts = launcher.folder("scripts")?;
-        let files = toolchain::all().flat_map(|it| it.probe().scripts);
-        files.map(|&(name, text)| (name.into(), text.into())).collect::<Files>().write(&scripts)?;
-        launcher.protect(&scripts)?;
+        let scripts = toolchain::all().flat_map(|it| it.probe().scripts);
+        let scripts: Files = scripts.map(|&(name, text)| (name.into(), text.into())).collect();
+        let scripts = scripts.stage("scripts", &launcher)?;
         Ok(Self { launcher, runtimes, warm, scripts, found: Memo(Mutex::default()), versions: Memo(Mutex::default()) })
     }
 
@@ -86,18 +85,28 @@ impl BotRunner {
     /// What launches `bot` for a turn.
     pub fn program(&self, bot: &Bot, limits: &Limits) -> Result<Program> {
         let warm = self.warm && bot.toolchain().can_stay_warm();
-        self.program_in(if warm { Mode::Warm } else { Mode::Cold }, bot, limits)
+        self.program_started_by(if warm { Start::WarmFork } else { Start::Exec }, bot, limits)
     }
 
-    pub fn program_in(&self, mode: Mode, bot: &Bot, limits: &Limits) -> Result<Program> {
-        let mut program = bot.toolchain().launch(self, bot, limits, mode)?;
+    /// What launches `bot` to read its turns from stdin. It gets a terminal only if it would buffer a pipe.
+    pub fn long_lived_program(&self, bot: &Bot, limits: &Limits) -> Result<Program> {
+        let mut program = self.program(bot, limits)?;
+        let stdout = if bot.toolchain().buffers_a_pipe(bot) { Stdout::Terminal } else { Stdout::Pipe };
+        if stdout == Stdout::Terminal {
+            toolchain::hide_terminal_from_node(self, &mut program);
+        }
+        Ok(Program { lifetime: Lifetime::LongLived(stdout), ..program })
+    }
+
+    pub fn program_started_by(&self, start: Start, bot: &Bot, limits: &Limits) -> Result<Program> {
+        let mut program = bot.toolchain().launch(self, bot, limits, start)?;
         program.argv.extend(bot.manifest.args.iter().cloned());
         let numbers = bot.manifest.args.iter().filter_map(|arg| {
             let (name, value) = arg.split_once('=').filter(|(_, value)| value.parse().is_ok_and(f64::is_finite))?;
             Some((Bot::param_variable(name)?, value.into()))
         });
         numbers.chain(bot.env.clone()).for_each(|(name, value)| set_env(&mut program, &[(&name, &value)]));
-        Ok(Program { mode, ..bot.furnish(program) })
+        Ok(Program { start, lifetime: Lifetime::Turn, ..bot.furnish(program) })
     }
 
     /// Runs a build or a syntax check once, under limits of its own.

@@ -35,6 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
             [machine]
                 .into_iter()
                 .chain(diagnosis.levels.iter().map(describe))
+                .chain(diagnosis.unfair_clock.map(String::from))
                 .chain([conclusion])
                 .collect::<Vec<_>>()
                 .join("\n\n"),

@@ -42,7 +42,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::bot::STARTER_COMMAND;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
 use crate::referee::simulator::SIMULATOR_COMMAND;
 use crate::sandbox::{self, HELPER_COMMAND, TRIAL_COMMAND};
@@ -98,13 +98,16 @@ enum Command {
 /// program that adds a game calls this as the whole of its `main`.
 pub fn main(registry: Registry) -> ExitCode {
     // These run once for each turn or seat, so they do without the argument parser.
-    let result = match std::env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
-        Some(HELPER_COMMAND) => return sandbox::helper_main(),
-        Some(TRIAL_COMMAND) => return ExitCode::SUCCESS,
-        Some(STARTER_COMMAND) => starter::run(&registry),
-        Some(SIMULATOR_COMMAND) => simulate::run_for_bot(&registry),
-        _ => dispatch(Command::parse(), registry),
-    };
+    let result =
+        match std::env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
+            Some(SIMULATOR_COMMAND) => simulate::run_for_bot(&registry),
+            _ if sandbox::is_inside_a_submission() => Err(Error::input("a bot may use Botbout only as its simulator")
+                .remedy("run the command in BOTBOUT_SIMULATOR")),
+            Some(HELPER_COMMAND) => return sandbox::helper_main(),
+            Some(TRIAL_COMMAND) => return ExitCode::SUCCESS,
+            Some(STARTER_COMMAND) => starter::run(&registry),
+            _ => dispatch(Command::parse(), registry),
+        };
     result.map(ExitCode::from).unwrap_or_else(|error| {
         output::note(error.render(if error.kind() == ErrorKind::Interrupted { "stopped" } else { "error" }));
         ExitCode::from(match error.kind() {

@@ -10,6 +10,7 @@ use crate::record::{Discrepancy, Record};
 use crate::referee::Question;
 use crate::report::site;
 use crate::report::turns::{self, Moment};
+use crate::sandbox::WhichProcess;
 use crate::units::Time;
 
 /// Show a recorded match, turn by turn
@@ -113,7 +114,7 @@ fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> R
             && !turn.absent
             && let Some(question) = Question::next(&in_play, game)?
         {
-            if question.step.fresh && last.is_some() {
+            if question.step.process == WhichProcess::New && last.is_some() {
                 sent.clear();
             }
             sent.extend(question.spoken().iter());

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -15,8 +16,9 @@ use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::Named;
-use crate::practice::compare::{Comparison, Table};
+use crate::practice::compare::{Comparison, Pair, Table};
 use crate::practice::tune::{self, Param, Tuning};
+use crate::record::Record;
 use crate::report::{self, Cell, Style};
 use crate::stats::sprt::{Model, Sprt};
 use crate::stats::spsa::Spsa;
@@ -84,6 +86,33 @@ impl Saved {
     }
 }
 
+/// The records of the first matches with a fault. A rare fault may never come again, so its evidence is kept.
+struct FaultyMatches<'a> {
+    /// They lie beside this file.
+    progress_file: &'a Path,
+    kept: Mutex<Vec<String>>,
+}
+
+impl FaultyMatches<'_> {
+    const MOST: usize = 5;
+
+    fn keep_from(&self, pair: &Pair) -> Result<()> {
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        for record in &pair.records {
+            let has_a_fault = record.turns.iter().any(|turn| turn.fault.is_some());
+            if !has_a_fault || kept.len() == Self::MOST {
+                continue;
+            }
+            let (bytes, checksum) = record.sealed_within_limit()?;
+            let path = self.progress_file.with_extension(format!("fault-{:.8}.json", checksum.to_string()));
+            let is_of_its_kind = &|path: &Path| Record::read(path).is_ok();
+            Destination { path: &path, kind: "a record", is_of_its_kind }.write(&bytes)?;
+            kept.push(path.display().to_string());
+        }
+        Ok(())
+    }
+}
+
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut params = args.params.clone();
     if let Some(twice) = params.iter().find(|it| params.iter().filter(|other| other.name == it.name).count() > 1) {
@@ -125,12 +154,16 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let spelt = |values: &[f64]| {
         Vec::from_iter(params.iter().zip(values).map(|(it, value)| format!("{}={value}", it.name))).join(" ")
     };
+    let faulty = FaultyMatches { progress_file: &path, kept: Mutex::default() };
     let progress = Progress::new("pairs");
     progress.set_total(pairs.saturating_sub(saved.spsa.trials));
     args.jobs.install(|| {
         while saved.spsa.trials < pairs {
             progress.set_message(format!("({})", spelt(&tuning.best(&saved.spsa))));
-            saved.faults += tuning.advance(&mut saved.spsa, || progress.advance(1))?;
+            saved.faults += tuning.advance(&mut saved.spsa, |pair| {
+                progress.advance(1);
+                faulty.keep_from(pair)
+            })?;
             with_file(&|file| file.write(&crate::json::compact(&saved)))?;
         }
         Ok(())
@@ -146,7 +179,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         test: Sprt::new(Model::Logistic, ELOS[0], ELOS[1], 0.05, 0.05)?,
         most_pairs: args.test_pairs.get() as usize,
     };
-    let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, _| Ok(()))?;
+    let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, pair| faulty.keep_from(pair))?;
+    let faulty = faulty.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
     let rows: Vec<_> =
         params.iter().zip(&saved.start).zip(&tuned).map(|((it, start), tuned)| (it, start, tuned)).collect();
     if args.json {
@@ -156,7 +190,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         let test = compared.json(&comparison.seed.to_string());
         return output::json(&json!({
             "params": serde_json::Map::from_iter(each), "pairs": saved.spsa.trials, "faults": saved.faults,
-            "seed": saved.seed, "state": path.display().to_string(), "test": test,
+            "seed": saved.seed, "state": path.display().to_string(), "test": test, "records_with_faults": faulty,
         }))
         .map(|()| Exit::Done);
     }
@@ -171,6 +205,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     advice.extend((saved.faults > 0).then(|| {
         format!("The bot made {} while it was tuned: see `botbout check`.", text::count(saved.faults as usize, "fault"))
     }));
+    advice.extend(
+        faulty.iter().map(|path| format!("To see a match with a fault: botbout show {}", text::shell_word(path))),
+    );
     advice.push(format!(
         "To keep the tuned values, write them into the bot. To try them first, name it {}",
         text::shell_word(format!("{} {}", args.bot, spelt(&tuned)))

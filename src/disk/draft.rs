@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Mode;
@@ -42,11 +42,6 @@ impl Folder {
         let name = new_name()?;
         rustix::fs::mkdirat(&self.descriptor, &name, Mode::from_raw_mode(0o755))?;
         Ok(Draft { folder: self, name, file: None })
-    }
-
-    /// A file without a name, which nothing can find and which ends with this process.
-    pub fn nameless(&self) -> io::Result<File> {
-        self.draft(b"")?.file.take().ok_or(ErrorKind::NotFound.into())
     }
 
     /// Like [`Folder::remove`], but a kill leaves it whole or gone, and the rest as a draft in `drafts`.

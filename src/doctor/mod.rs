@@ -17,6 +17,8 @@ use crate::text;
 pub struct Diagnosis {
     pub platform: String,
     pub cores: usize,
+    /// Why the clock cannot leave out the time that a bot waits for a core, if it cannot.
+    pub unfair_clock: Option<&'static str>,
     /// What `--sandbox auto` takes.
     pub best: Option<Level>,
     pub levels: Vec<LevelReport>,
@@ -50,9 +52,18 @@ pub fn examine(executable: &Path, only: Option<Level>, warm: bool) -> Result<Dia
     Ok(Diagnosis {
         platform: crate::sandbox::machine::platform(),
         cores: crate::sandbox::machine::cores(),
+        unfair_clock: unfair_clock(),
         best,
         levels,
     })
+}
+
+fn unfair_clock() -> Option<&'static str> {
+    let lacks_schedstat = cfg!(target_os = "linux") && !crate::sandbox::machine::reports_run_delay();
+    lacks_schedstat.then_some(
+        "The clock cannot be fair here: the kernel has no /proc/PID/schedstat, as under gVisor, so a bot may be charged \
+         for waiting for a core. Use no more --jobs than there are free cores, or run the event on another machine.",
+    )
 }
 
 fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelReport> {

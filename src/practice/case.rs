@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::games::{Due, Seat};
 use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
 use crate::referee::{Question, read_move, take_turn};
-use crate::sandbox::{Ask, Launch, Step};
+use crate::sandbox::{Exchange, Launch, Step, WhichProcess};
 
 /// How to reach the position of one turn again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ pub fn try_state(
         state: crate::input::decode(state).into(),
         due: Due { seat: Seat(0), phase },
         phase: &game.phases()[phase],
-        step: Step { ask: Ask::Input, seed, time: limits.first_turn().0, fresh: true },
+        step: Step { exchange: Exchange::Move, process: WhichProcess::New, seed, time: limits.first_turn().0 },
         launch: limits.launch.unwrap_or_default(),
     };
     let launch = seated.launch(&question)?;

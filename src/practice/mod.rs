@@ -90,6 +90,7 @@ impl Practice {
     pub fn take(&self, entry: &Entry) -> Result<Named> {
         let intake = Intake { runner: &self.pool.runner, kit: &self.loaded.kit };
         let bot = intake.take(entry, Quota::of(&self.pool.limits))?;
+        bot.restage_from_memory()?;
         Ok(Named::new(&entry.name, bot))
     }
 

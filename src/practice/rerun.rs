@@ -124,6 +124,7 @@ impl<'a> Rerun<'a> {
 
     fn thaw(&self, files: &Files, venue: &Venue) -> Result<Bot> {
         let bot = Bot::of_files(files, &self.practice.pool.runner.launcher)?;
+        bot.restage_from_memory()?;
         if bot.manifest.language == Language::Starter { Ok(bot) } else { venue.require_isolation().map(|()| bot) }
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Named;
-use super::compare::Table;
+use super::compare::{Pair, Table};
 use crate::bot::Bot;
 use crate::chance::Seed;
 use crate::error::Result;
@@ -105,8 +105,8 @@ impl Tuning<'_> {
         self.params.iter().zip(spsa.best()).map(|(param, share)| param.value(share, 0.5)).collect()
     }
 
-    /// Plays the next batch and learns from it. Returns how many faults there were in it.
-    pub fn advance(&self, spsa: &mut Spsa, played: impl Fn() + Sync) -> Result<u64> {
+    /// Plays the next batch and learns from it. `played` is given each pair. Returns how many faults there were.
+    pub fn advance(&self, spsa: &mut Spsa, played: impl Fn(&Pair) -> Result<()> + Sync) -> Result<u64> {
         // Whole numbers must differ between the two sides, or the pair says nothing of them.
         let least: Vec<f64> =
             self.params.iter().map(|it| if it.is_whole { 0.5 / (it.high - it.low) } else { 0.0 }).collect();
@@ -120,7 +120,7 @@ impl Tuning<'_> {
             });
             let pair = self.table.play([&first, &second], self.seed.derive("tuning"), index)?;
             [first, second].iter().for_each(|it| self.table.practice.pool.forget(&it.bot));
-            played();
+            played(&pair)?;
             Ok(((trial, pair.taken.iter().sum::<f64>() / pair.taken.len() as f64), pair.faults.iter().sum::<u64>()))
         };
         let batch = (spsa.trials..self.pairs.min(spsa.trials + BATCH)).into_par_iter().with_max_len(1);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{FaultKind, Leg, MoveSpace, StoredMove};
 use crate::chance::Seed;
-use crate::clocks::Clocks;
+use crate::clocks::{Clocks, RestartRule};
 use crate::error::{Error, Result};
 use crate::games::{Due, Extended, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
 use crate::limits::{LaunchPer, Limits};
@@ -116,6 +116,11 @@ impl MatchInPlay {
 
     pub fn clocks(&self) -> &Clocks {
         &self.clocks
+    }
+
+    /// To be called before the first turn.
+    pub fn set_restart_rule(&mut self, rule: RestartRule) {
+        self.clocks.set_restart_rule(rule);
     }
 
     /// The number of the tick that is due or under way, from 1.

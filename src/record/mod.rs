@@ -21,6 +21,7 @@ pub use replay::Discrepancy;
 pub use space::{MoveSpace, OutputSpace, SHORT_MOVE};
 
 use crate::chance::Seed;
+use crate::clocks::RestartRule;
 use crate::games::{Outcome, Seat, Setup};
 use crate::limits::{LaunchPer, Limits};
 use crate::sandbox::{Level, Rlimits};
@@ -56,6 +57,9 @@ pub struct Head {
     /// The kernel's limits on each of a bot's processes. Botbout 0.1 passed its own on, and recorded none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rlimits: Option<Rlimits>,
+    /// How restarted bots got `start_time`, in a match that has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restart_rule: Option<RestartRule>,
     pub sandbox: Level,
     /// Whether Python bots forked from a warm interpreter.
     pub warm: bool,
@@ -198,6 +202,12 @@ impl Usage {
 }
 
 impl Head {
+    /// The rule by which its clocks replay.
+    pub fn restart_rule(&self) -> RestartRule {
+        let by_default = if self.limits.start_time.is_some() { RestartRule::Each } else { RestartRule::Shared };
+        self.restart_rule.unwrap_or(by_default)
+    }
+
     /// The players' names, safe for a terminal.
     pub fn names(&self) -> Vec<String> {
         self.players.iter().map(|player| crate::text::printable(&player.name)).collect()

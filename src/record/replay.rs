@@ -59,6 +59,7 @@ impl Record {
     pub(crate) fn in_play_after(&self, game: &dyn Game, turns: usize) -> Result<MatchInPlay> {
         let head = &self.head;
         let mut in_play = MatchInPlay::start_after(game, &head.earlier, &self.launches(), head.seed, &head.limits)?;
+        in_play.set_restart_rule(head.restart_rule());
         self.turns
             .iter()
             .take(turns)

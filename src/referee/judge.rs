@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Question;
+use super::{Question, crash};
 use crate::error::Result;
 use crate::games::Phase;
 use crate::limits::Limits;
@@ -115,10 +115,7 @@ fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Resu
     if launch.ending == if stays { Ending::Answered } else { Ending::Exited(0) } {
         return Ok(());
     }
-    let duty = match stays {
-        true => "this bot is started with no argument, and has to stay and read each turn from stdin",
-        false => "a bot must exit with 0",
-    };
+    let duty = "this bot is started with no argument, and has to stay and read each turn from stdin";
     let stderr = text::tail(&launch.stderr, 4000);
     let memory = format!("it needed more than the limit of {} of memory: keep less at once", limits.memory);
     Err(match &launch.ending {
@@ -131,11 +128,12 @@ fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Resu
             let used = rough_millis(launch.time.as_secs_f64() * 1e3);
             let advice = "look for a loop that never ends, or search less; all threads count, and so does sleep";
             let (limit, done) = (Time(question.step.time), if stays { "ended its reply" } else { "finished" });
-            let waits = match stays && launch.spent.is_some_and(|spent| spent.asleep > 9 * spent.cpu) {
-                true => {
-                    ". It was mostly asleep: see that it waits for no more input than one turn's, and that it ends and flushes each line"
-                }
-                false => "",
+            let waits = if launch.left_input_unread {
+                ". It had not read this turn's input, and nothing that it prints before then is a move"
+            } else if stays && launch.spent.is_some_and(|spent| spent.asleep > 9 * spent.cpu) {
+                ". It was mostly asleep: see that it waits for no more input than one turn's, and that it ends and flushes each line"
+            } else {
+                ""
             };
             (
                 FaultKind::Timeout,
@@ -165,18 +163,18 @@ fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Resu
             (FaultKind::Crash, format!("it was ended by {}{}", explain_signal(*signal), explain_block(&stderr)))
         }
         Ending::Exited(code) => {
-            let last_words = stderr
-                .lines()
-                .rfind(|line| !line.trim().is_empty())
-                .map(|line| format!(" after printing \"{}\"", text::clip(line.trim(), 200)));
-            (
-                FaultKind::ExitCode,
-                format!(
-                    "it exited with code {code}{}: {duty}{}",
-                    last_words.unwrap_or_default(),
-                    explain_block(&stderr)
-                ),
-            )
+            let last_line = stderr.lines().rfind(|line| !line.trim().is_empty());
+            let what = match (crash::describe(&stderr), last_line) {
+                (Some(error), _) => format!("it crashed with {error} (exit code {code})"),
+                (None, Some(line)) => {
+                    format!("it exited with code {code} after printing \"{}\"", text::clip(line.trim(), 200))
+                }
+                (None, None) if stays => format!("it exited with code {code}"),
+                (None, None) => format!("it exited with code {code}: a bot must exit with 0"),
+            };
+            let unread =
+                if launch.left_input_unread { format!(". It had not read its turn: {duty}") } else { String::new() };
+            (FaultKind::ExitCode, format!("{what}{unread}{}", explain_block(&stderr)))
         }
         Ending::NotStarted(_) | Ending::Answered | Ending::Printed => {
             (FaultKind::Crash, "it could not be started".into())

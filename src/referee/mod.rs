@@ -1,5 +1,6 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
+mod crash;
 #[cfg(test)]
 mod fuzz;
 mod judge;

@@ -4,13 +4,14 @@ use serde_json::Value;
 
 use super::{LoadedGame, Question, judge};
 use crate::chance::Seed;
+use crate::clocks::RestartRule;
 use crate::error::Result;
 use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
 use crate::record::{
     self, Discrepancy, FaultKind, Head, MatchInPlay, OutputSpace, Player, Record, StoredMove, Turn, Usage,
 };
-use crate::sandbox::{Launch, Level, Rlimits, TRIES};
+use crate::sandbox::{Launch, Level, Rlimits, with_recovery};
 
 /// Something that answers a state: a bot in its sandbox, a person, or a test's stand-in.
 pub trait Contestant {
@@ -19,14 +20,15 @@ pub trait Contestant {
 
     fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer>;
 
-    /// Forgets the match, which the host has now spoilt `attempt` times.
-    fn restart(&mut self, _attempt: u32) {}
+    /// Forgets the match, which the host has now spoilt `failures` times.
+    fn restart(&mut self, _failures: usize) {}
 
     /// Tells a person that the move which they chose is not legal. They are then asked again.
     fn hand_back(&mut self, _why: &Illegal) {}
 }
 
 /// What a contestant gave for a turn.
+#[expect(clippy::large_enum_variant, reason = "nearly every answer is a launch, and none is stored")]
 pub enum Answer {
     /// A program ran, and what it printed is yet to be judged.
     Launched(Launch),
@@ -59,22 +61,20 @@ pub struct MatchToPlay<'a> {
 
 impl MatchToPlay<'_> {
     /// Plays it to the end, whatever the contestants do. Only the host or the rules can make it fail.
-    /// If the host spoils it for a program that stays, it starts again, and `listen` hears turn 1 once more.
+    /// If the host spoils it for a program that remembers earlier turns, it starts again, and `listen` hears turn 1 once more.
     pub fn play(
         self,
         contestants: &mut [impl Contestant],
         mut listen: impl FnMut(Event<'_>) -> Result<()>,
     ) -> Result<Record> {
-        let mut failures = Vec::new();
-        loop {
-            match self.attempt(contestants, &failures, &mut listen) {
-                Err(error) if error.is_passing() && failures.len() + 1 < TRIES as usize => {
-                    failures.push(format!("the match was started again: {}", error.cause()));
-                    contestants.iter_mut().for_each(|it| it.restart(failures.len() as u32));
+        with_recovery(|failures| {
+            if !failures.is_empty() {
+                for contestant in contestants.iter_mut() {
+                    contestant.restart(failures.len());
                 }
-                result => return result,
             }
-        }
+            self.attempt(contestants, failures, &mut listen)
+        })
     }
 
     fn attempt(
@@ -91,6 +91,8 @@ impl MatchToPlay<'_> {
             .map(|(record, turns)| (record.legs_until(turns), record.turns[..turns].to_vec()))
             .unwrap_or_default();
         let mut in_play = MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits)?;
+        let restart_rule = self.opening.map_or(RestartRule::Shared, |(record, _)| record.head.restart_rule());
+        in_play.set_restart_rule(restart_rule);
         turns.iter().try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
         let given = turns.len();
         let mut output_space = vec![OutputSpace::for_one_of(players.len()); players.len()];
@@ -119,7 +121,7 @@ impl MatchToPlay<'_> {
                 }
             };
             if turns.len() == given {
-                turn.retries.splice(..0, failures.iter().cloned());
+                turn.retries.splice(..0, failures.iter().map(|why| format!("the match was started again: {why}")));
             }
             let peak = &mut players[seat.0].peak_memory;
             *peak = (*peak).max(launch.as_ref().map_or(0, |it| it.peak_memory.0));
@@ -141,6 +143,7 @@ impl MatchToPlay<'_> {
             result: in_play.outcome()?,
             limits: self.limits.clone(),
             rlimits: Some(Rlimits::under(self.limits)),
+            restart_rule: self.limits.start_time.map(|_| restart_rule),
             sandbox: self.sandbox,
             warm: self.warm,
             unofficial: given > 0,
@@ -193,8 +196,8 @@ impl<C: Contestant + ?Sized> Contestant for Box<C> {
         (**self).answer(question, in_play)
     }
 
-    fn restart(&mut self, attempt: u32) {
-        (**self).restart(attempt);
+    fn restart(&mut self, failures: usize) {
+        (**self).restart(failures);
     }
 
     fn hand_back(&mut self, why: &Illegal) {

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::games::{Game, Seat};
 use crate::limits::{LaunchPer, Limits};
 use crate::record::{Discrepancy, MatchInPlay, Player, Turn};
-use crate::sandbox::{Ask, Ending, Launch, Program, Sandbox, Step};
+use crate::sandbox::{Ending, Launch, Sandbox};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MOST_IDLE: u64 = 96;
@@ -63,9 +63,14 @@ impl SandboxPool {
             Some((_, sandbox)) => sandbox,
             None => {
                 let limits = Limits { launch: Some(launch), ..self.limits.clone() };
-                let talks = self.is_text || launch == LaunchPer::Match;
-                let mut program = Program { talks, ..self.runner.program(bot, &limits)? };
-                self.simulator.iter().for_each(|offer| offer.grant(&mut program));
+                let mut program = if self.is_text || launch == LaunchPer::Match {
+                    self.runner.long_lived_program(bot, &limits)?
+                } else {
+                    self.runner.program(bot, &limits)?
+                };
+                if let Some(offer) = &self.simulator {
+                    offer.grant(&mut program);
+                }
                 Sandbox::new(&self.runner.launcher, program, limits)
             }
         };
@@ -102,18 +107,11 @@ impl SeatedBot<'_> {
     }
 
     pub fn launch(&mut self, question: &Question<'_>) -> Result<Launch> {
-        let input = if question.is_spoken() { question.spoken() } else { question.state.as_slice().into() };
-        let (step, sandbox) = (&question.step, self.sandbox());
-        let (mut launch, mut chatter) = (sandbox.take(step, if question.is_text() { b"" } else { &input })?, 0);
-        while launch.ending == Ending::Printed {
-            if let Some(end) = judge::end_of_move(&launch.stdout[chatter..], question.phase) {
-                launch.stdout.truncate(chatter + end);
-                launch.ending = Ending::Answered;
-                break;
-            }
-            let time = step.time.saturating_sub(launch.time);
-            chatter = launch.stdout.len();
-            launch.extend(sandbox.take(&Step { ask: Ask::More, seed: step.seed, time, fresh: false }, b"")?);
+        let end_of_move = |lines: &[u8]| judge::end_of_move(lines, question.phase);
+        let mut launch = self.sandbox().take_turn(&question.step, &question.input(), &end_of_move)?;
+        if question.launch == LaunchPer::Turn {
+            // In a text game even such a bot reads stdin, and need not exit.
+            self.sandbox().end_process();
         }
         // It started at intake, so the machine has changed.
         if let Ending::NotStarted(why) = &launch.ending {
@@ -154,9 +152,9 @@ impl Contestant for SeatedBot<'_> {
         self.launch(question).map(Answer::Launched)
     }
 
-    fn restart(&mut self, attempt: u32) {
+    fn restart(&mut self, failures: usize) {
         self.sandbox().end_match();
-        self.sandbox().begin_match(attempt);
+        self.sandbox().begin_match(failures);
     }
 }
 

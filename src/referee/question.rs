@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::games::{Due, Extended, Game, Phase};
 use crate::limits::LaunchPer;
 use crate::record::MatchInPlay;
-use crate::sandbox::{Ask, Step};
+use crate::sandbox::{Exchange, Step, WhichProcess};
 
 pub struct Question<'a> {
     /// JSON, or in a game of text all that is sent.
@@ -25,13 +25,18 @@ impl<'a> Question<'a> {
 
     pub fn of(in_play: &MatchInPlay, game: &'a dyn Game, due: Due) -> Result<Self> {
         let (position, clocks, seat) = (in_play.position(), in_play.clocks(), due.seat.0);
-        let ask = position.extended().map_or(Ok(None), Extended::messages)?.map_or(Ask::Input, Ask::Messages);
-        let step = Step { ask, seed: in_play.bot_seed(), time: clocks.allowed(seat), fresh: clocks.is_fresh(seat) };
+        let messages = position.extended().map_or(Ok(None), Extended::messages)?;
+        let step = Step {
+            exchange: messages.map_or(Exchange::Move, Exchange::Messages),
+            process: if clocks.is_fresh(seat) { WhichProcess::New } else { WhichProcess::Current },
+            seed: in_play.bot_seed(),
+            time: clocks.allowed(seat),
+        };
         Ok(Self { state: position.state()?, due, phase: &game.phases()[due.phase], step, launch: clocks.launch(seat) })
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.step.ask, Ask::Messages(_))
+        matches!(self.step.exchange, Exchange::Messages(_))
     }
 
     /// Whether the bot reads this turn from stdin, and not from a file.
@@ -39,7 +44,16 @@ impl<'a> Question<'a> {
         self.is_text() || self.launch == LaunchPer::Match
     }
 
-    /// What a bot that talks reads for this turn.
+    /// What the sandbox is given beside [`Question::step`].
+    pub fn input(&self) -> Cow<'_, [u8]> {
+        match self.launch {
+            _ if self.is_text() => Cow::Borrowed(&[]),
+            LaunchPer::Match => self.spoken(),
+            LaunchPer::Turn => Cow::Borrowed(&self.state),
+        }
+    }
+
+    /// What a long-lived bot reads for this turn.
     pub fn spoken(&self) -> Cow<'_, [u8]> {
         if self.is_text() {
             return self.state.as_slice().into();

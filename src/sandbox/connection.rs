@@ -8,8 +8,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::wire::{self, HelperFailure, Request, SCRATCH, Spec, WARMING_UP};
-use super::{HELPER_COMMAND, Launch, Launcher, Level, Mode, Program, Step, helper, interrupt, rlimits};
+use super::recovery::HostFailure;
+use super::wire::{self, Reply, Request, SCRATCH, Spec, WARMING_UP};
+use super::{HELPER_COMMAND, Launcher, Level, Program, Start, Step, helper, interrupt, rlimits};
 use crate::limits::Limits;
 
 /// How long a helper may take beyond the turn's wall cap, to copy files or to clear up.
@@ -20,7 +21,7 @@ const TICK: Duration = Duration::from_millis(100);
 pub struct Connection {
     launcher: Arc<Launcher>,
     helper: Option<Child>,
-    replies: BufReader<Patient>,
+    replies: BufReader<TimedReader>,
     /// How long the helper may take beside the time of a step.
     patience: Duration,
     home: PathBuf,
@@ -30,12 +31,11 @@ pub struct Connection {
     pub weight: u64,
     /// Whether a program may be running, so that dropping has to wait for its end.
     busy: bool,
-    leave_to_watch: Option<Arc<()>>,
 }
 
 impl Connection {
-    pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, HelperFailure> {
-        let home = launcher.folder("seat").map_err(|error| HelperFailure::Failed(error.cause().into()))?;
+    pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, HostFailure> {
+        let home = launcher.folder("home").map_err(|error| HostFailure::Other(error.cause().into()))?;
         let (socket, far_end) = UnixStream::pair()?;
         socket.set_write_timeout(Some(GRACE))?;
         // A helper gives up the right to lift a hard limit, so that is done here.
@@ -52,14 +52,13 @@ impl Connection {
         let to_wake = (launcher.level == Level::Basic).then(|| helper.id());
         let mut connection = Self {
             launcher: launcher.clone(),
-            replies: BufReader::new(Patient { socket, to_wake, left: Duration::ZERO }),
+            replies: BufReader::new(TimedReader { socket, to_wake, left: Duration::ZERO }),
             home: home.clone(),
             files: program.files.clone(),
             weight: 0,
             helper: Some(helper),
-            patience: GRACE + if program.mode == Mode::Warm { WARMING_UP } else { Duration::ZERO },
+            patience: GRACE + if program.start == Start::WarmFork { WARMING_UP } else { Duration::ZERO },
             busy: false,
-            leave_to_watch: launcher.leave_to_watch().filter(|_| program.reads_state_file()),
         };
         let spec = Spec {
             level: launcher.level,
@@ -67,16 +66,15 @@ impl Connection {
             limits: limits.clone(),
             home,
             kernel: launcher.kernel,
-            may_watch: connection.leave_to_watch.is_some(),
         };
         let (ready, _): (Result<u64, String>, _) = connection.ask(&spec, &[], GRACE)?;
-        connection.weight = ready.map_err(HelperFailure::Failed)?;
+        connection.weight = ready.map_err(HostFailure::Other)?;
         Ok(connection)
     }
 
-    pub fn launch(&mut self, request: &Request<&Step>, input: &[u8]) -> Result<Launch, HelperFailure> {
-        let (mut reply, bodies): (Result<Launch, HelperFailure>, _) =
-            self.ask(request, &[input], 2 * wire::wall_cap(request.step.time))?;
+    /// Sends a request that lets the program run for `time`.
+    pub fn launch(&mut self, request: &Request<&Step>, input: &[u8], time: Duration) -> Reply {
+        let (mut reply, bodies): (Reply, _) = self.ask(request, &[input], 2 * wire::wall_cap(time))?;
         if let Some(launch) = wire::launch_in(&mut reply) {
             let mut bodies = bodies.into_iter();
             launch.stdout = bodies.next().unwrap_or_default();
@@ -106,13 +104,13 @@ impl Connection {
         head: &impl serde::Serialize,
         bodies: &[&[u8]],
         time: Duration,
-    ) -> Result<(T, Vec<Vec<u8>>), HelperFailure> {
+    ) -> Result<(T, Vec<Vec<u8>>), HostFailure> {
         self.busy = true;
         self.replies.get_mut().left = self.patience + time;
         let reply =
             wire::send(&self.replies.get_ref().socket, head, bodies).and_then(|()| wire::receive(&mut self.replies));
         self.busy = reply.is_err();
-        reply.map_err(|_| HelperFailure::Lost)
+        reply.map_err(|_| HostFailure::HelperDied)
     }
 }
 
@@ -145,22 +143,24 @@ pub fn see_out(mut helper: Child) {
     let _ = helper.wait();
 }
 
-/// A socket whose reads end when its patience does, or at Ctrl-C.
-struct Patient {
+/// A socket whose reads fail when its time is up, or at Ctrl-C.
+struct TimedReader {
     socket: UnixStream,
     to_wake: Option<u32>,
     /// It is counted in ticks, so that time in which the host has Botbout stopped uses up none.
     left: Duration,
 }
 
-impl Read for Patient {
+impl Read for TimedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !wire::has_arrived(self.socket.as_raw_fd(), TICK) {
             self.left = self.left.saturating_sub(TICK);
             if interrupt::check().is_err() || self.left.is_zero() {
                 return Err(ErrorKind::TimedOut.into());
             }
-            self.to_wake.into_iter().for_each(|helper| helper::signal(helper as i32, libc::SIGCONT));
+            if let Some(id) = self.to_wake {
+                helper::signal(id as i32, libc::SIGCONT);
+            }
         }
         self.socket.read(buffer)
     }

@@ -13,3 +13,17 @@ pub fn cores() -> usize {
 pub fn platform() -> String {
     format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)
 }
+
+/// Whether the kernel says how long a thread has waited for a core, which the fair clock needs. gVisor does not.
+pub fn reports_run_delay() -> bool {
+    let figures = std::fs::read_to_string("/proc/self/schedstat").unwrap_or_default();
+    // A kernel that has the file but keeps no figures gives only zeros.
+    let has_figures = figures.split_whitespace().any(|figure| figure != "0");
+    has_figures && !pretends("no-schedstat")
+}
+
+/// Whether `BOTBOUT_KERNEL` lists this restriction, to show how an older machine behaves.
+pub(super) fn pretends(restriction: &str) -> bool {
+    let restrictions = std::env::var("BOTBOUT_KERNEL").unwrap_or_default();
+    restrictions.split(',').any(|listed| listed == restriction)
+}

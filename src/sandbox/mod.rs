@@ -1,25 +1,85 @@
 //! Runs one program under limits. It knows no game and no language, and holds all of the crate's `unsafe`.
 //!
-//! The referee's side is [`Launcher`] and [`Sandbox`]. Each sandbox is a small single-threaded copy of this
-//! binary, the `helper`, which sets up isolation once, starts the program for each turn, and clears up.
+//! # Theory of operation
+//!
+//! Setting up isolation costs more than a launch, and so does forking the large referee. So each [`Sandbox`] has a
+//! small single-threaded copy of this binary, the helper, which isolates itself once and then serves one program for
+//! many turns and matches.
+//!
+//! ```text
+//! referee                   Launcher, Sandbox, Connection
+//!    │ request socket
+//! keeper (jail only)        removes files from the scratch folder
+//!    │ removal socket
+//! helper                    Supervisor
+//!    │ fork socket
+//! interpreter (warm only)   has loaded the program's code, and runs none of it
+//!    │
+//! program                   and its children; stdin, stdout and stderr lead to the helper
+//! ```
+//!
+//! ## Processes
+//!
+//! - The **referee** is Botbout itself. It owns the workspace, a private temporary folder that holds a staged copy of
+//!   each program's files and a home folder for each helper.
+//! - The **helper** starts the program, samples it every 10 ms, freezes or kills it, and restores its scratch folder.
+//!   It is the subreaper of everything below it, and in a jail it is process 1.
+//! - The **keeper** exists only in a jail. It is the process that the referee started, and the helper is its fork. It
+//!   sees the scratch folder and none of the jail's bind mounts, so it is the only one of the two that removes files.
+//! - The **interpreter** exists only for [`Start::WarmFork`]. It forks each process of the program and waits for it.
+//! - The **program** runs in a process group that it cannot leave, so one signal freezes or kills all of it.
+//!
+//! ## Pipes and sockets
+//!
+//! | Name | Between | Carries |
+//! |---|---|---|
+//! | request socket | referee, helper's descriptor 0 | the messages of `wire`. When it closes, the helper kills everything and exits |
+//! | removal socket | helper, keeper | paths to remove, and the result |
+//! | fork socket | helper, interpreter's descriptor 3 | `SEED TIME_MS`, then `WAIT_STATUS CPU_MICROSECONDS MAX_RSS` |
+//! | stdin | helper, program | the turns of a long-lived program, in a pipe. Any other program gets `/dev/null` |
+//! | stdout | program, helper | a pipe, or a raw pseudo-terminal for [`Stdout::Terminal`] |
+//! | stderr | program, helper | a pipe |
+//! | child events | kernel, helper | SIGCHLD, through a signalfd on Linux and a socket pair elsewhere |
+//! | seccomp listener | kernel, helper | the system calls that the filter cannot judge alone |
+//! | inotify | kernel, helper | changes to a large scratch folder. A small one is compared instead |
+//!
+//! The helper's home also holds `state.json` and `deadline`, which the program reads, and a canary that it cannot.
+//!
+//! ## States
+//!
+//! [`Start`] says how a process starts and [`Lifetime`] how long it lives. Both are fixed for a sandbox.
+//! `helper::processes::ProcessState` says what it is doing now. A rules program is an ordinary long-lived program.
+//!
+//! ## When the host fails
+//!
+//! There is one way to recover, in `recovery`. The failure is detected from evidence that an isolated program cannot
+//! forge. The helper is dropped, the next one restages any lost files, and the work is done again. That work is the
+//! turn, or the whole match if the program remembers earlier turns.
 
 #![allow(unsafe_code)]
 
 mod connection;
+mod handle;
 mod helper;
 pub mod interrupt;
+mod launch;
 mod launcher;
 pub mod machine;
 mod program;
-mod retry;
+mod recovery;
 mod rlimits;
-mod spares;
+mod staged;
+mod step;
 mod wire;
 mod workspace;
 
+pub use handle::Sandbox;
 pub use helper::main as helper_main;
+pub use launch::{Ending, Launch, Spent};
 pub use launcher::{HELPER_COMMAND, Launcher, Level, TRIAL_COMMAND};
-pub use program::{Ask, Ending, Launch, Mode, Program, SEED_VARIABLE, Spent, Step, system_paths};
-pub use retry::{Sandbox, TRIES};
-pub use rlimits::Rlimits;
+pub use program::{Lifetime, Program, SEED_VARIABLE, Start, Stdout, system_paths};
+pub use recovery::with_recovery;
+pub use rlimits::{Rlimits, is_inside_a_submission};
+pub use staged::StagedFolder;
+pub use step::{Exchange, Step, WhichProcess};
 pub use workspace::has_room;

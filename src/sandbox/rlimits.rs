@@ -49,6 +49,23 @@ pub fn settings(limits: &Limits) -> Vec<(Resource, u64)> {
     wanted(limits).into_iter().map(|(_, resource, value)| (resource, attainable(resource, value))).collect()
 }
 
+/// Marks this process, and all that it starts, as part of a submission. The mark is a hard limit of 0 on file locks,
+/// which Linux has not enforced since 2.4, and which an isolated process cannot raise.
+pub fn mark_as_submission() -> nix::Result<()> {
+    #[cfg(target_os = "linux")]
+    setrlimit(Resource::RLIMIT_LOCKS, 0, 0)?;
+    Ok(())
+}
+
+/// Whether this process was started by somebody else's program in a sandbox. Bots can run Botbout's executable,
+/// because it is their simulator, and must get nothing else out of it.
+pub fn is_inside_a_submission() -> bool {
+    #[cfg(target_os = "linux")]
+    return !matches!(getrlimit(Resource::RLIMIT_LOCKS), Ok((_, 1..)));
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
 impl Rlimits {
     /// What programs get on this machine.
     pub fn under(limits: &Limits) -> Self {

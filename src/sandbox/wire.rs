@@ -11,6 +11,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::recovery::HostFailure;
 use super::{Launch, Level, Program, Step};
 use crate::limits::Limits;
 
@@ -24,8 +25,6 @@ pub struct Spec {
     /// An empty private folder, for the state and the scratch folder.
     pub home: PathBuf,
     pub kernel: Kernel,
-    /// Whether the kernel may watch even a small scratch folder.
-    pub may_watch: bool,
 }
 
 /// For a type that is written as files hold it.
@@ -62,42 +61,30 @@ pub struct Kernel {
     pub notify: bool,
 }
 
-/// One launch; the state follows as bytes. The helper answers `Result<Launch, HelperFailure>`, then stdout, stderr, and
-/// the name and content of each result.
+/// What the referee asks of a helper. To the first three it answers with a [`Reply`], followed by stdout, stderr, and the
+/// name and content of each result. The other two get no answer.
 #[derive(Serialize, Deserialize)]
-pub struct Request<S = Step> {
-    pub step: S,
-    /// Whether the scratch folder has to be empty even under `keep_scratch`.
-    pub new_match: bool,
+pub enum Request<S = Step> {
+    /// Run a turn, whose input follows as bytes.
+    Turn(S),
+    /// Let a long-lived program go on with its turn, since none of its lines was a move.
+    Resume {
+        time: Duration,
+    },
+    /// Collect what a long-lived program prints before it next waits for input.
+    Leftovers,
+    EndProcess,
+    RestoreScratch,
 }
 
-/// A launch that says nothing about the program.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum HelperFailure {
-    /// The wall cap came before the program had used its time.
-    Starved(Box<Launch>),
-    /// The helper or the warm interpreter went away.
-    Lost,
-    /// The state file or the scratch folder was taken from under it, so this helper can serve no more.
-    Robbed(Box<Launch>),
-    Failed(String),
-}
-
-/// Why a launch is made again when a cleaner of temporary files has been at work.
-pub const FILES_LOST: &str = "temporary files were removed while they were in use";
+pub type Reply = Result<Launch, HostFailure>;
 
 /// The launch that a reply holds, whose output goes beside it.
-pub fn launch_in(reply: &mut Result<Launch, HelperFailure>) -> Option<&mut Launch> {
+pub fn launch_in(reply: &mut Reply) -> Option<&mut Launch> {
     match reply {
         Ok(launch) => Some(launch),
-        Err(HelperFailure::Starved(launch) | HelperFailure::Robbed(launch)) => Some(launch),
+        Err(HostFailure::Starved(launch)) => Some(launch),
         Err(_) => None,
-    }
-}
-
-impl From<io::Error> for HelperFailure {
-    fn from(error: io::Error) -> Self {
-        Self::Failed(crate::text::os_error(&error))
     }
 }
 

@@ -1,13 +1,13 @@
 //! The private temporary folder of one Botbout process.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::machine;
-use super::spares::Spares;
+use super::{StagedFolder, machine};
 use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::error::{Error, IoContext, Result};
 use crate::text;
@@ -18,9 +18,8 @@ const PREFIX: &str = "botbout-work-";
 const OWNER: &str = "owner";
 
 pub struct Workspace {
-    made: AtomicUsize,
-    // Both close before the folder goes: NFS keeps the name of a file that is open.
-    pub spares: Spares,
+    staged: Mutex<HashMap<PathBuf, Arc<StagedFolder>>>,
+    // It closes before the folder goes: NFS keeps the name of a file that is open.
     _owner: File,
     top: Top,
 }
@@ -40,8 +39,7 @@ impl Workspace {
     fn create_in(parent: &Path) -> io::Result<Self> {
         let parent = parent.canonicalize()?;
         sweep(&parent);
-        let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
-        let path = parent.join(format!("{PREFIX}{number:016x}"));
+        let path = parent.join(format!("{PREFIX}{}", random_name()?));
         fs::DirBuilder::new().mode(0o700).create(&path)?;
         let top = Top(path);
         let folder = Folder::open(&top.0)?;
@@ -50,14 +48,32 @@ impl Workspace {
         if owner.try_lock().is_ok() {
             io::Write::write_all(&mut owner, format!("{}\n{}", this_machine(), std::process::id()).as_bytes())?;
         }
-        Ok(Self { made: AtomicUsize::new(0), spares: Spares::new(folder.nameless()?), _owner: owner, top })
+        Ok(Self { staged: Mutex::default(), _owner: owner, top })
     }
 
-    /// A new empty folder.
+    /// A new empty folder. Landlock does not hide the size of a file whose path is known, so its name cannot be guessed.
     pub fn folder(&self, purpose: &str) -> Result<PathBuf> {
-        let path = self.top.0.join(format!("{purpose}-{}", self.made.fetch_add(1, Ordering::Relaxed)));
+        let suffix = random_name().doing("name a folder in", &self.top.0)?;
+        let path = self.top.0.join(format!("{purpose}-{suffix}"));
         self.open().and_then(|_| fs::create_dir(&path)).doing("create", &path)?;
         Ok(path)
+    }
+
+    /// A new folder that `write` fills, and whose files are checked from then on.
+    pub fn stage(&self, purpose: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<Arc<StagedFolder>> {
+        let path = self.folder(purpose)?;
+        write(&path)?;
+        let folder = Arc::new(StagedFolder::list(&path).doing("read", &path)?);
+        self.staged.lock().unwrap_or_else(PoisonError::into_inner).insert(path, folder.clone());
+        Ok(folder)
+    }
+
+    /// The staged folders that hold any of `paths`.
+    pub fn staged_around<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<Arc<StagedFolder>> {
+        let staged = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        let around = |path: &PathBuf| path.ancestors().find_map(|top| staged.get_key_value(top));
+        let distinct: HashMap<_, _> = paths.into_iter().filter_map(around).collect();
+        distinct.into_values().cloned().collect()
     }
 
     /// Removes one of its folders.
@@ -85,6 +101,11 @@ impl Drop for Top {
 pub fn has_room(path: &Path, size: Size) -> bool {
     nix::sys::statvfs::statvfs(path)
         .is_ok_and(|disk| u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()) >= u128::from(size.0))
+}
+
+fn random_name() -> io::Result<String> {
+    let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("{number:016x}"))
 }
 
 fn is_this_users(path: &Path) -> bool {

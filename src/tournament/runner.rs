@@ -226,6 +226,7 @@ impl<'a> Local<'a> {
                 pool.runner.require_runnable(&bot).map_err(|error| error.about(&frozen.name))?;
                 self.bots.insert(frozen.hash.clone(), bot);
             }
+            self.bots[&frozen.hash].restage_from(run.bot_folder(&frozen.folder));
         }
         if self.bots.values().any(|bot| bot.manifest.language != Language::Starter) {
             pool.runner.keep_private(&run.folder)

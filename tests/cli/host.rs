@@ -100,8 +100,8 @@ fn a_fault_says_where_the_time_went() {
 #[test]
 fn a_cleaner_of_temporary_files_costs_no_fault() {
     needs!("python3");
-    let cleaners =
-        ["-name card.txt", "-name card.txt -path '*/scratch/*'", "-name state.json", "-type f", "-mindepth 1"];
+    // The files in a scratch folder are dated 2020, so a cleaner that goes by age takes those alone.
+    let cleaners = ["-name card.txt", "-type f -mtime +30", "-name state.json", "-type f", "-mindepth 1"];
     for (level, cleaner) in levels().iter().flat_map(|level| cleaners.map(|cleaner| (level, cleaner))) {
         let place = solo("move_time = '60s'", 12);
         place.write("bots/reader/bot.sh", "sleep 0.05; cat \"$1\" >&2 && cat card.txt");
@@ -119,6 +119,41 @@ fn a_cleaner_of_temporary_files_costs_no_fault() {
             "{level}, {cleaner}: {turns:?}"
         );
     }
+}
+
+#[test]
+fn a_bot_that_remembers_has_its_whole_match_replayed_after_a_cleaner() {
+    needs!("python3");
+    let long_lived = "n=0; while read -r _; do n=$((n + 1)); sleep 0.02; cat card.txt >&2 || exit 1; echo $n; done";
+    let with_notes = "echo >> notes; sleep 0.02; cat card.txt >&2 && wc -l < notes";
+    for (limit, script) in [("launch = 'match'", long_lived), ("keep_scratch = true", with_notes)] {
+        for level in levels() {
+            let place = Place::tally(&format!("{limit}\nmove_time = '60s'\n[[stage]]\nformat = 'solo'\nmatches = 8"));
+            place.write("bots/reader/bot.sh", script);
+            place.write("bots/reader/card.txt", "7");
+            let run = Running::start(&mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")));
+            eventually("a match has been played", || place.path("runs/cup/matches").exists());
+            run.signal(Signal::SIGSTOP);
+            place.shell("find .tmp -type f -delete");
+            run.signal(Signal::SIGCONT);
+            run.finish().exits(0);
+            let matches: Vec<String> = place.records("runs/cup").iter().map(|it| outcomes(&it["turns"])).collect();
+            assert_eq!(matches, ["1 2 3 4 5"; 8], "{limit} at {level}");
+        }
+    }
+}
+
+#[test]
+fn doctor_says_when_the_kernel_cannot_give_a_fair_clock() {
+    needs!("python3");
+    let place = Place::new();
+    let unfair_clock = |restriction: &str| {
+        // With nothing on the PATH, it has few languages to try.
+        let mut doctor = place.command("doctor --sandbox basic --json");
+        Ran::of(doctor.env("BOTBOUT_KERNEL", restriction).env("PATH", "")).json()["unfair_clock"].take()
+    };
+    assert!(unfair_clock("no-schedstat").as_str().unwrap().contains("cannot be fair"));
+    assert_eq!(unfair_clock("").is_null(), std::path::Path::new("/proc/self/schedstat").exists());
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod common;
 mod support;
 
 mod admission;
+#[cfg(target_os = "linux")]
+mod cheating;
 mod classes;
 mod clock;
 mod containers;
@@ -35,6 +37,8 @@ mod kits;
 mod languages;
 #[cfg(target_os = "linux")]
 mod lifetime;
+#[cfg(target_os = "linux")]
+mod long_lived;
 mod marks;
 mod mistakes;
 mod not_ours;

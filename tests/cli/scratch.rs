@@ -70,12 +70,27 @@ fn a_bot_that_spoils_its_own_program_cannot_stop_the_run() {
         "#include <stdio.h>\nint main(int n, char **words) { remove(words[0]); fopen(words[0], \"w\"); puts(\"1\"); }",
     );
     place.shell("mkdir bots; cc main.c -o bots/spoiler").exits(0);
-    place.write(
-        "cup.toml",
-        "game = 'battleship'\nbots = ['bots/*', 'starter:random']\n[limits]\nkeep_scratch = true\nmax_faults = 3",
-    );
+    for (launch, kind) in [("turn", "schema"), ("match", "no_output")] {
+        let limits = format!("keep_scratch = true\nmax_faults = 3\nlaunch = '{launch}'");
+        place
+            .write("cup.toml", format!("game = 'battleship'\nbots = ['bots/*', 'starter:random']\n[limits]\n{limits}"));
+        for level in levels() {
+            let rows = place.ok(&format!("run cup.toml --out {launch}-{level} --sandbox {level} --json")).json();
+            assert_eq!(rows["standings"][1]["faults_by_kind"], serde_json::json!({kind: 6}), "{launch} at {level}");
+        }
+    }
+}
+
+#[test]
+fn a_python_bot_that_removes_itself_cannot_stop_its_next_interpreter() {
+    needs!("python3");
+    let place = Place::tally("keep_scratch = true\nmove_time = '300ms'");
+    // The timeout takes the warm interpreter with it, and the next one reads the bot's files.
+    let source = "import json, os, sys, time\nif json.load(open(sys.argv[1]))['tick'] == 2:\n  os.remove(__file__)\n  time.sleep(9)\nprint(1)";
+    place.write("bot.py", source);
     for level in levels() {
-        let rows = place.ok(&format!("run cup.toml --out {level} --sandbox {level} --json")).json();
-        assert_eq!(rows["standings"][1]["faults_by_kind"], serde_json::json!({"schema": 6}), "{level}");
+        let turns = place.turns(&format!("bot.py --sandbox {level}"));
+        assert_eq!(outcomes(&turns), "1 timeout 1 1 1", "{level}");
+        assert!(!turns.to_string().contains("retries"), "{level}: {turns}");
     }
 }

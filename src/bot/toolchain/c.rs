@@ -12,7 +12,7 @@ use crate::bot::runtime::{Floor, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 
 pub static CC: Tool = Tool { variable: Some("CC"), ..Tool::new("c", &["cc", "gcc", "clang"]) };
 static CXX: Tool = Tool {
@@ -61,8 +61,12 @@ impl Toolchain for Family {
         Ok(builds.into_iter().map(|build| plain.with(build)).collect())
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         Ok(with_libraries(runner, built_executable(bot)))
+    }
+
+    fn buffers_a_pipe(&self, bot: &Bot) -> bool {
+        !has_the_kits_loop(&built_executable(bot).argv[0])
     }
 
     fn check(&self, _: &BotRunner, _: &Bot) -> Result<()> {
@@ -119,6 +123,13 @@ pub fn with_libraries(runner: &BotRunner, mut program: Program) -> Program {
         runtime.equip(&mut program);
     }
     program
+}
+
+/// Whether an executable takes its turns through the C kit, which flushes each move. The compiler keeps this message
+/// of `botbout_next_turn` only in a program that calls it.
+fn has_the_kits_loop(executable: &str) -> bool {
+    const MESSAGE: &[u8] = b"No state file is named, so turns are read from stdin.";
+    std::fs::read(executable).is_ok_and(|bytes| bytes.windows(MESSAGE.len()).any(|window| window == MESSAGE))
 }
 
 fn has_main(source: &str) -> bool {

@@ -13,7 +13,7 @@ use crate::bot::runtime::Tool;
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 
 static MONO: Tool = Tool {
@@ -98,8 +98,12 @@ impl Toolchain for Mono {
         Ok(plans)
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         runner.installed(MONO.name(), [lossy(&bot.folder.join("build/bot.exe"))])
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
@@ -122,13 +126,17 @@ impl Toolchain for Mono {
 pub struct Dotnet;
 
 impl Toolchain for Dotnet {
-    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Start) -> Result<Program> {
         let [settings, assembly] = ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder.join(it)));
         let mut program =
             runner.installed(DOTNET.name(), ["exec".into(), "--runtimeconfig".into(), settings, assembly])?;
         // It would otherwise size its heap by the machine.
         set_env(&mut program, &[("DOTNET_GCHeapHardLimit", &format!("{:x}", limits.memory.0 / 4 * 3))]);
         Ok(program)
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn describe(&self, manifest: &Manifest) -> String {

@@ -11,7 +11,7 @@ use crate::bot::runtime::{Floor, Shim, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 
 static GO: Tool = Tool {
     shim: Some(Shim { question: &["env", "GOROOT"], then: "/bin/go", heeds_folder: false }),
@@ -65,8 +65,12 @@ impl Toolchain for Go {
         Ok(plans)
     }
 
-    fn launch(&self, _: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, _: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         Ok(built_executable(bot))
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn describe(&self, manifest: &Manifest) -> String {

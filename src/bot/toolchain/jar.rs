@@ -10,7 +10,7 @@ use crate::bot::runner::lossy;
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 
 pub struct Jar;
@@ -27,8 +27,12 @@ impl Toolchain for Jar {
         jars.into_iter().map(recipe).collect()
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Start) -> Result<Program> {
         runner.installed(JAVA.name(), java::options(limits).into_iter().chain(["-jar".into(), lossy(&bot.entry())]))
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn describe(&self, manifest: &Manifest) -> String {

@@ -11,7 +11,7 @@ use crate::bot::runtime::{Floor, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 use crate::units::Size;
 
@@ -65,11 +65,15 @@ impl Toolchain for Java {
         Ok([build(&compiled)].into_iter().chain(alone).collect())
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Start) -> Result<Program> {
         let usual = ["build"].into_iter().chain(USUAL_JARS).map(|part| lossy(&bot.folder.join(part)));
         let class_path = usual.chain(bot.libraries()).collect::<Vec<_>>().join(":");
         let rest = ["-cp".into(), class_path, bot.manifest.entry.clone()];
         runner.installed(JAVA.name(), options(limits).into_iter().chain(rest))
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn describe(&self, manifest: &Manifest) -> String {

@@ -18,6 +18,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use native::STARTER_COMMAND;
+pub use node::hide_terminal_from_node;
 pub use python::PYTHON;
 
 use super::build::Build;
@@ -27,7 +28,7 @@ use super::runtime::Tool;
 use super::{Bot, BotRunner, Files, Manifest};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::{input, text};
 
 macro_rules! languages {
@@ -73,7 +74,7 @@ pub trait Toolchain: Sync {
     }
 
     /// What starts a frozen bot, up to its arguments.
-    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, mode: Mode) -> Result<Program>;
+    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, start: Start) -> Result<Program>;
 
     /// Refuses a new bot that could never play a turn. One that starts and then fails is let through.
     fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
@@ -102,9 +103,14 @@ pub trait Toolchain: Sync {
         Form::Compiled
     }
 
-    /// Whether `launch` heeds [`Mode::Warm`].
+    /// Whether `launch` heeds [`Start::WarmFork`].
     fn can_stay_warm(&self) -> bool {
         false
+    }
+
+    /// Whether `bot` may hold back a line that it prints to a pipe, as C's and Python's libraries do.
+    fn buffers_a_pipe(&self, _bot: &Bot) -> bool {
+        true
     }
 
     /// Adds what its runtime needs to the environment of a bot in any language.

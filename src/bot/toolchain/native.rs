@@ -7,7 +7,7 @@ use crate::bot::runner::direct;
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 
 /// The hidden command by which this binary becomes a built-in starter bot.
@@ -41,7 +41,7 @@ impl Toolchain for Native {
         }
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         Ok(c::with_libraries(runner, direct(&bot.entry())))
     }
 
@@ -58,10 +58,14 @@ impl Toolchain for Native {
 pub struct Starter;
 
 impl Toolchain for Starter {
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         let mut program = direct(runner.launcher.executable());
         program.argv.extend([STARTER_COMMAND.into(), bot.manifest.entry.clone()]);
-        Ok(Program { read: vec![runner.launcher.executable().into()], ..program })
+        Ok(Program { read: vec![runner.launcher.executable().into()], is_botbout: true, ..program })
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn check(&self, _: &BotRunner, _: &Bot) -> Result<()> {

@@ -9,12 +9,12 @@ use super::{Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax
 use super::{scripts, sources, text_of};
 use crate::bot::files::stem_and_extension;
 use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::{lossy, search_first};
+use crate::bot::runner::{lossy, search_first, set_env};
 use crate::bot::runtime::{Shim, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest, archive, build};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 
 static NODE: Tool = Tool {
@@ -23,6 +23,8 @@ static NODE: Tool = Tool {
 };
 
 const PROJECT_FILE: &str = "package.json";
+
+const NO_TERMINAL_SCRIPT: &str = "botbout_no_terminal.cjs";
 
 pub struct Node;
 
@@ -61,7 +63,7 @@ impl Toolchain for Node {
         Ok(vec![plain.with_support_beside()])
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         runner.installed(NODE.name(), [lossy(&bot.entry())])
     }
 
@@ -83,7 +85,10 @@ impl Toolchain for Node {
     }
 
     fn probe(&self) -> Probe {
-        probe!(Node, "Node", "echo.js", [NODE])
+        Probe {
+            scripts: &[(NO_TERMINAL_SCRIPT, include_str!("../botbout_no_terminal.cjs"))],
+            ..probe!(Node, "Node", "echo.js", [NODE])
+        }
     }
 
     fn kit(&self) -> &'static [&'static str] {
@@ -94,8 +99,21 @@ impl Toolchain for Node {
         Form::Interpreted
     }
 
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
+    }
+
     fn environment(&self, bot: &Bot, program: &mut Program) {
         search_first(program, "NODE_PATH", &bot.folder.join("kit"));
+    }
+}
+
+/// A bot with a terminal may start Node from a script, and Node's `readline` echoes its input to a terminal.
+pub fn hide_terminal_from_node(runner: &BotRunner, program: &mut Program) {
+    let script = serde_json::Value::from(lossy(&runner.scripts.join(NO_TERMINAL_SCRIPT)));
+    set_env(program, &[("NODE_OPTIONS", &format!("--require {script}"))]);
+    if !program.read.contains(&runner.scripts) {
+        program.read.push(runner.scripts.clone());
     }
 }
 

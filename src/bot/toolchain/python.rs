@@ -12,7 +12,7 @@ use crate::bot::runtime::{Floor, Shim, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 
 pub static PYTHON: Tool = Tool {
@@ -101,9 +101,9 @@ impl Toolchain for Python {
         Ok(vec![plan])
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, mode: Mode) -> Result<Program> {
-        let mut program = hosted(runner, if mode == Mode::Warm { "warm" } else { "cold" }, bot)?;
-        if mode == Mode::Warm {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, start: Start) -> Result<Program> {
+        let mut program = hosted(runner, if start == Start::WarmFork { "warm" } else { "cold" }, bot)?;
+        if start == Start::WarmFork {
             // Otherwise each fork looks up the same symbols again.
             set_env(&mut program, &[("LD_BIND_NOW", "1")]);
         }

@@ -14,7 +14,7 @@ use crate::bot::runtime::{Floor, Shim, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 
 static RUSTC: Tool = Tool {
     // A `rust-toolchain.toml` can name any folder as the toolchain.
@@ -62,8 +62,12 @@ impl Toolchain for Rust {
         Ok(by_cargo.into_iter().chain([by_rustc]).collect())
     }
 
-    fn launch(&self, _: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, _: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         Ok(built_executable(bot))
+    }
+
+    fn buffers_a_pipe(&self, _: &Bot) -> bool {
+        false
     }
 
     fn describe(&self, manifest: &Manifest) -> String {

@@ -10,7 +10,7 @@ use crate::bot::runtime::{SYSTEM_FOLDERS, Shim, Tool, is_executable};
 use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Mode, Program};
+use crate::sandbox::{Program, Start};
 use crate::text;
 
 static BASH: Tool = Tool::new("bash", &["bash"]);
@@ -82,7 +82,7 @@ impl Toolchain for Script {
         Ok(builds.map(|build| plain.with(build)).chain([plain.clone()]).collect())
     }
 
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         let mut program = start(runner, bot, |word| chosen_by(runner, word))?;
         program.argv.push(lossy(&bot.entry()));
         Ok(program)
@@ -123,7 +123,7 @@ impl Toolchain for Script {
 pub struct Command;
 
 impl Toolchain for Command {
-    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Mode) -> Result<Program> {
+    fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         start(runner, bot, |word| word)
     }
 

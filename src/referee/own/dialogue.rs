@@ -10,10 +10,13 @@ use super::lent::Piped;
 use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::sandbox::{Ending, Mode, Program, Sandbox};
+use crate::limits::{LaunchPer, Limits};
+use crate::sandbox::{Ending, Exchange, Lifetime, Program, Sandbox, Start, Stdout, Step, WhichProcess};
 use crate::text;
 use crate::units::{Size, Time};
+
+/// After this many requests a rules program is replaced between matches, in case it leaks memory.
+const REQUESTS_PER_PROCESS: usize = 10_000;
 
 /// How a rules program is started.
 pub enum Source {
@@ -33,13 +36,16 @@ pub struct Dialogue {
     process: Process,
     /// What Python's `random` starts from. It differs each time, so that `check` catches rules that lean on it.
     noise: u32,
+    requests: usize,
     /// Whether it failed, and so must not be given another match.
     pub broken: bool,
 }
 
 /// What starts the rules `program`.
 pub fn launch(runner: &BotRunner, program: &Bot) -> Result<Program> {
-    let mut launch = runner.program_in(Mode::Dialogue, program, &limits())?;
+    program.restage_from_memory()?;
+    let mut launch = runner.program_started_by(Start::Exec, program, &limits())?;
+    launch.lifetime = Lifetime::LongLived(Stdout::Pipe);
     launch.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
     Ok(launch)
 }
@@ -47,6 +53,7 @@ pub fn launch(runner: &BotRunner, program: &Bot) -> Result<Program> {
 fn limits() -> Limits {
     Limits {
         move_time: Time(Duration::from_secs(10)),
+        launch: Some(LaunchPer::Match),
         clock: crate::limits::Clock::Wall,
         memory: Size::mib(1024),
         output: Size::mib(4),
@@ -63,13 +70,17 @@ impl Dialogue {
             }
             Source::Lent(program) => Process::Child(Piped::start(program)?),
         };
-        Ok(Self { process, noise: Seed::random()?.rng().next_u64() as u32, broken: false })
+        Ok(Self { process, noise: Seed::random()?.rng().next_u64() as u32, requests: 0, broken: false })
     }
 
     pub fn begin_match(&mut self) {
-        if let Process::Sandboxed(sandbox, _) = &mut self.process {
-            sandbox.begin_match(0);
+        let Process::Sandboxed(sandbox, _) = &mut self.process else { return };
+        if self.requests >= REQUESTS_PER_PROCESS {
+            self.requests = 0;
+            sandbox.end_process();
         }
+        sandbox.restore_scratch();
+        sandbox.begin_match(0);
     }
 
     /// Refuses rules that have printed more lines than they were sent, since every later answer is then out of step.
@@ -96,13 +107,20 @@ impl Dialogue {
         accept: impl FnOnce(A) -> Result<T, String>,
     ) -> Result<T> {
         self.broken = true;
-        let (line, limits) = (crate::json::compact(request), limits());
+        self.requests += 1;
+        let limits = limits();
+        let mut line = crate::json::compact(request);
+        line.push(b'\n');
         let (ending, stdout, stderr) = match &mut self.process {
             Process::Sandboxed(sandbox, program) => {
-                let launch = sandbox.launch(&line, self.noise)?;
+                let time = limits.move_time.0;
+                let step = Step { exchange: Exchange::Line, process: WhichProcess::Current, seed: self.noise, time };
+                let launch = sandbox.take_turn(&step, &line, &|_| None)?;
                 (launch.ending, launch.stdout, program.without_its_folder(&launch.stderr))
             }
-            Process::Child(child) => child.ask(line).map(|(ending, stdout)| (ending, stdout, String::new()))?,
+            Process::Child(child) => {
+                child.ask(crate::json::compact(request)).map(|(ending, stdout)| (ending, stdout, String::new()))?
+            }
         };
         let problem = match ending {
             Ending::Answered | Ending::Printed => {

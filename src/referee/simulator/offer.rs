@@ -38,9 +38,8 @@ impl Offer {
             }
             None => (Offered::BuiltIn(simulator.for_bots(&loaded.setup)), Vec::new()),
         };
-        let (folder, executable) = (runner.launcher.folder("simulator")?, runner.launcher.executable());
-        Files::from_iter([(FILE.into(), json::compact(&offered))]).write(&folder)?;
-        runner.launcher.protect(&folder)?;
+        let folder = Files::from_iter([(FILE.into(), json::compact(&offered))]).stage("simulator", &runner.launcher)?;
+        let executable = runner.launcher.executable();
         let [program, file] = [executable, &folder.join(FILE)].map(text::shell_word);
         read.extend([executable.into(), folder]);
         Ok(Some(Self { command: format!("{program} {SIMULATOR_COMMAND} {file}"), read }))

@@ -3,6 +3,10 @@
 //! Wall time that neither CPU time nor the kernel's run-queue delay accounts for was spent asleep. The kernel
 //! keeps that delay for each thread, reports it only when the thread next runs, and forgets it when the thread
 //! ends, so the clock works from samples of all the bot's threads.
+//!
+//! Three other things also leave wall time unaccounted for, and none of them is charged: time that a virtual machine's
+//! host steals from a running thread, time before the program's process exists or after it has ended, and time in which
+//! the program waits for a helper that is itself waiting for a core.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,7 +24,10 @@ pub struct Sample {
     pub cpu: Duration,
     pub cpu_of_ended: Duration,
     pub memory: Size,
+    /// The size of the deleted files that they hold open, where the scratch folder has no size of its own.
+    pub unlinked_files: Size,
     pub processes: Vec<i32>,
+    /// Those that have not ended.
     pub threads: Vec<Thread>,
     /// A count that grows whenever a child is reaped, even one that no sample saw.
     pub reaped: u64,
@@ -30,6 +37,27 @@ pub struct Sample {
     pub crowded: bool,
     /// Whether a signal has stopped any of them.
     pub stopped: bool,
+}
+
+impl Sample {
+    pub fn is_asleep(&self) -> bool {
+        self.threads.iter().all(|thread| thread.state == ThreadState::Blocked)
+    }
+}
+
+/// What all of a program's threads are doing at one moment.
+pub struct Survey {
+    pub busiest: Activity,
+    /// A thread that is blocked on stdin.
+    pub reader: Option<ThreadId>,
+    /// A count that changes whenever one of them gets a core.
+    pub runs: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ThreadId {
+    pub process: i32,
+    pub thread: i32,
 }
 
 /// What a program is doing, from the busiest.
@@ -46,21 +74,34 @@ pub enum Activity {
 #[derive(Debug, Clone, Copy)]
 pub struct Thread {
     pub id: i32,
-    /// On a core, or waiting for one.
-    pub runnable: bool,
+    pub state: ThreadState,
     /// Its time in the run queue so far.
     pub delay: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub enum ThreadState {
+    Blocked,
+    /// On a core, or waiting for one.
+    Runnable {
+        /// How often it has blocked so far, if the kernel says.
+        times_blocked: Option<u64>,
+    },
 }
 
 #[derive(Debug, Default)]
 pub struct FairClock {
     wall: Duration,
     cpu: Duration,
-    delays: HashMap<i32, Duration>,
+    /// As the last sample showed them.
+    threads: HashMap<i32, Thread>,
     reaped: u64,
     page_ins: u64,
     /// Seconds of wall time that nothing accounts for yet.
     unexplained: f64,
+    /// The same, of intervals in which a thread never blocked. They were stolen, or are a delay that is yet to be reported.
+    unexplained_awake: f64,
     /// Whether a wait for a core may yet turn out to account for them.
     waiting: bool,
     asleep: Duration,
@@ -69,36 +110,54 @@ pub struct FairClock {
 impl FairClock {
     /// Takes in a sample from `wall` after the launch, and returns the time charged so far.
     pub fn advance(&mut self, wall: Duration, sample: &Sample) -> Duration {
-        let known = |thread: &&Thread| self.delays.contains_key(&thread.id);
-        let delayed: Duration = sample
-            .threads
-            .iter()
-            .map(|it| it.delay.saturating_sub(self.delays.get(&it.id).copied().unwrap_or_default()))
-            .sum();
+        let delay_before = |thread: &Thread| self.threads.get(&thread.id).map_or(Duration::ZERO, |known| known.delay);
+        let delayed: Duration = sample.threads.iter().map(|it| it.delay.saturating_sub(delay_before(it))).sum();
         let busy = sample.cpu.saturating_sub(self.cpu) + delayed;
-        self.unexplained = (self.unexplained + (wall - self.wall).as_secs_f64() - busy.as_secs_f64()).max(-SLACK);
+        let gap = (wall - self.wall).as_secs_f64() - busy.as_secs_f64();
+        if gap > 0.0 && sample.threads.iter().any(|thread| self.stayed_awake(thread)) {
+            self.unexplained_awake += gap;
+        } else {
+            let repaid = (-gap).clamp(0.0, self.unexplained_awake);
+            self.unexplained_awake -= repaid;
+            self.unexplained = (self.unexplained + gap + repaid).max(-SLACK);
+        }
 
-        let runnable = || sample.threads.iter().filter(|thread| thread.runnable);
+        let is_known = |thread: &&Thread| self.threads.contains_key(&thread.id);
+        let mut runnable = sample.threads.iter().filter(|thread| thread.state != ThreadState::Blocked);
         let some_ended =
-            sample.reaped != self.reaped || sample.threads.iter().filter(known).count() < self.delays.len();
+            sample.reaped != self.reaped || sample.threads.iter().filter(is_known).count() < self.threads.len();
         // A thread that ended took its delay with it. On a quiet host there was none to lose.
-        let delay_lost = some_ended && sample.crowded && (self.waiting || runnable().next().is_some());
-        if delay_lost || sample.page_ins > self.page_ins {
+        let delay_lost = some_ended && sample.crowded && (self.waiting || !sample.is_asleep());
+        let has_no_process = sample.threads.is_empty();
+        if delay_lost || has_no_process || sample.page_ins > self.page_ins {
             self.unexplained = self.unexplained.min(0.0);
         }
-        self.waiting = runnable().any(|thread| sample.crowded || self.wall.is_zero() || known(&thread));
+        self.waiting =
+            has_no_process || runnable.any(|thread| sample.crowded || self.wall.is_zero() || is_known(&thread));
         if !self.waiting && self.unexplained > 0.0 {
             self.asleep += Duration::from_secs_f64(std::mem::take(&mut self.unexplained));
         }
 
-        self.delays = sample.threads.iter().map(|thread| (thread.id, thread.delay)).collect();
-        (self.wall, self.cpu) = (wall, self.cpu.max(sample.cpu));
-        (self.reaped, self.page_ins) = (sample.reaped, sample.page_ins);
+        self.threads = sample.threads.iter().map(|thread| (thread.id, *thread)).collect();
+        self.wall = wall;
+        self.cpu = self.cpu.max(sample.cpu);
+        self.reaped = sample.reaped;
+        self.page_ins = sample.page_ins;
         (self.cpu + self.asleep).min(wall.max(self.cpu))
     }
 
-    /// The same for the sample that follows a reply. Beyond one `interval` it was the helper that was kept waiting.
-    pub fn advance_to_reply(&mut self, wall: Duration, sample: &Sample, interval: Duration) -> Duration {
+    /// Whether `thread` has wanted a core for the whole time since the last sample, or since the start.
+    fn stayed_awake(&self, thread: &Thread) -> bool {
+        let ThreadState::Runnable { times_blocked: Some(times_blocked) } = thread.state else { return false };
+        match self.threads.get(&thread.id) {
+            Some(before) => !self.wall.is_zero() && before.state == thread.state,
+            None => self.threads.is_empty() && times_blocked == 0,
+        }
+    }
+
+    /// The same for a sample that finds the program waiting for the helper, as it is after a reply.
+    /// Beyond one `interval` it was the helper that was kept waiting.
+    pub fn advance_with_late_helper(&mut self, wall: Duration, sample: &Sample, interval: Duration) -> Duration {
         let most = self.asleep + interval;
         let charged = self.advance(wall, sample);
         self.asleep = self.asleep.min(most);
@@ -107,8 +166,8 @@ impl FairClock {
 
     /// Begins another turn of the same processes.
     pub fn restart(&mut self) {
-        let delays = std::mem::take(&mut self.delays);
-        *self = Self { delays, reaped: self.reaped, page_ins: self.page_ins, ..Self::default() };
+        let threads = std::mem::take(&mut self.threads);
+        *self = Self { threads, reaped: self.reaped, page_ins: self.page_ins, ..Self::default() };
     }
 
     /// The wall time of the last sample.
@@ -142,14 +201,46 @@ mod tests {
     }
 
     fn sample(cpu: u64, crowded: bool, threads: impl IntoIterator<Item = (u64, bool, u64)>) -> Sample {
-        let threads =
-            threads.into_iter().map(|(id, runnable, delay)| Thread { id: id as i32, runnable, delay: ms(delay) });
+        let threads = threads.into_iter().map(|(id, is_runnable, delay)| {
+            let state = if is_runnable { ThreadState::Runnable { times_blocked: None } } else { ThreadState::Blocked };
+            Thread { id: id as i32, state, delay: ms(delay) }
+        });
         Sample { cpu: ms(cpu / 10 * 10), crowded, threads: threads.collect(), ..Sample::default() }
     }
 
     #[test]
     fn waiting_for_a_core_is_free_even_when_reported_late() {
         assert_eq!(charged(|now| sample(now / 5, true, [(1, true, now / 200 * 160)])), 600);
+    }
+
+    /// A thread that has a third of the wall time as CPU time and no delay, until it blocks at the very end.
+    fn a_third_of_a_core(times_blocked: impl Fn(u64) -> u64) -> u128 {
+        charged(|now| {
+            let runnable = ThreadState::Runnable { times_blocked: Some(times_blocked(now)) };
+            let state = if now < 3000 { runnable } else { ThreadState::Blocked };
+            Sample { cpu: ms(now / 3), threads: vec![Thread { id: 1, state, delay: ms(0) }], ..Sample::default() }
+        })
+    }
+
+    #[test]
+    fn stolen_time_is_free_but_naps_between_samples_are_not() {
+        assert!((1000..=1010).contains(&a_third_of_a_core(|_| 0)));
+        assert!(a_third_of_a_core(|now| now) >= 2990);
+    }
+
+    #[test]
+    fn a_process_that_is_not_forked_yet_or_has_ended_is_not_asleep() {
+        let late_fork_and_late_report = |now: u64| {
+            let is_alive = (1000..2000).contains(&now);
+            sample(now.clamp(990, 1990) - 990, true, is_alive.then_some((1, true, 0)))
+        };
+        assert_eq!(charged(late_fork_and_late_report), 1000);
+    }
+
+    #[test]
+    fn a_late_helper_costs_one_interval_at_most() {
+        let replied = sample(30, true, [(1, false, 0)]);
+        assert_eq!(FairClock::default().advance_with_late_helper(ms(55), &replied, ms(5)), ms(35));
     }
 
     #[test]

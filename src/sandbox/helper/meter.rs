@@ -24,7 +24,8 @@ impl Meter {
     /// Notes a sample, and leaves in it only this turn's CPU time.
     pub fn take_in(&mut self, sample: &mut Sample) {
         self.living = std::mem::take(&mut sample.processes);
-        (self.ended, self.unsampled) = (sample.cpu_of_ended + self.orphans, Duration::ZERO);
+        self.ended = sample.cpu_of_ended + self.orphans;
+        self.unsampled = Duration::ZERO;
         sample.cpu = self.of_this_turn(sample.cpu);
     }
 

@@ -4,26 +4,29 @@
 //! Its folder is the referee's to remove, so however far set-up gets, failing removes nothing.
 
 mod clock;
+mod conversation;
 mod copy;
+mod home;
+mod interpreter;
 #[cfg(target_os = "linux")]
 mod linux;
 mod meter;
 mod output;
 #[cfg(not(target_os = "linux"))]
 mod portable;
-mod resident;
+mod processes;
+mod readiness;
 mod scratch;
-mod seat;
 mod spawn;
-mod stop;
 mod stopwatch;
-mod talk;
+mod supervisor;
 mod watch;
 
 use std::io::{self, BufReader};
-use std::os::fd::FromRawFd;
+use std::os::fd::{FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
+use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 use linux as os;
@@ -31,48 +34,74 @@ pub use os::kill_session;
 #[cfg(not(target_os = "linux"))]
 use portable as os;
 
-use super::wire::{self, Request, Spec};
-use super::{Ask, Level};
-use seat::Seat;
+use super::Level;
+use super::wire::{self, Reply, Request, Spec};
+use supervisor::Supervisor;
 
-/// The whole life of a helper, whose stdin is the socket to the referee.
+/// The helper's stdin is its socket to the referee.
+const REQUEST_SOCKET: RawFd = 0;
+/// What [`poll`] ignores.
+const NO_DESCRIPTOR: RawFd = -1;
+
+/// The whole life of a helper.
 pub fn main() -> ExitCode {
-    // SAFETY: nothing else in this process uses descriptor 0.
-    let socket = unsafe { UnixStream::from_raw_fd(0) };
+    // SAFETY: nothing else in this process uses that descriptor.
+    let socket = unsafe { UnixStream::from_raw_fd(REQUEST_SOCKET) };
     let mut requests = BufReader::new(&socket);
     let Ok((spec, _)) = wire::receive::<Spec>(&mut requests) else { return ExitCode::FAILURE };
     detach(spec.level);
-    match Seat::new(spec) {
+    match Supervisor::new(spec) {
         Err(error) => drop(wire::send(&socket, &Err::<(), _>(crate::text::os_error(&error)), &[])),
-        Ok(mut seat) => {
-            // Serving ends when the socket does, so its error says nothing.
-            let _ = serve(&mut seat, &mut requests);
-            seat.stop_everything();
+        Ok(mut supervisor) => {
+            // However serving ends, the referee sees the socket close.
+            let _ = serve(&mut supervisor, &mut requests);
+            supervisor.processes.kill_all();
         }
     }
     ExitCode::SUCCESS
 }
 
-fn serve(seat: &mut Seat, requests: &mut BufReader<&UnixStream>) -> io::Result<()> {
+/// Serves requests until the socket closes or the host fails.
+fn serve(supervisor: &mut Supervisor, requests: &mut BufReader<&UnixStream>) -> io::Result<()> {
     let socket = *requests.get_ref();
-    wire::send(socket, &Ok::<u64, String>(seat.weight()), &[])?;
+    wire::send(socket, &Ok::<u64, String>(supervisor.weight()), &[])?;
     loop {
         if requests.buffer().is_empty() {
-            seat.keep_frozen_until_asked();
+            supervisor.await_request();
         }
-        let (request, input) = wire::receive::<Request>(requests)?;
-        if request.step.ask == Ask::End {
-            seat.dismiss();
-            continue;
+        let (request, bodies) = wire::receive::<Request>(requests)?;
+        let reply = match request {
+            Request::Turn(step) => supervisor.run_turn(&step, bodies.first().map_or(&[], Vec::as_slice)),
+            Request::Resume { time } => supervisor.resume_turn(time),
+            Request::Leftovers => Ok(supervisor.leftovers()),
+            Request::EndProcess => {
+                supervisor.end_process()?;
+                continue;
+            }
+            Request::RestoreScratch => {
+                supervisor.restore_scratch()?;
+                continue;
+            }
+        };
+        if reply.is_err() {
+            supervisor.processes.kill_all();
+            return send_reply(socket, reply);
         }
-        let mut reply = seat.launch(&request, input.first().map_or(&[], Vec::as_slice));
-        let mut bodies = Vec::new();
-        if let Some(launch) = wire::launch_in(&mut reply) {
-            bodies.extend([&mut launch.stdout, &mut launch.stderr].map(std::mem::take));
-            bodies.extend(launch.results.drain(..).flat_map(|(name, bytes)| [name.into_bytes(), bytes]));
-        }
-        wire::send(socket, &reply, &bodies.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        send_reply(socket, reply)?;
     }
+}
+
+fn send_reply(socket: &UnixStream, reply: Reply) -> io::Result<()> {
+    let launch = match &reply {
+        Ok(launch) => Some(launch),
+        Err(failure) => failure.launch(),
+    };
+    let mut bodies: Vec<&[u8]> = Vec::new();
+    if let Some(launch) = launch {
+        bodies.extend([&launch.stdout[..], &launch.stderr[..]]);
+        bodies.extend(launch.results.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]));
+    }
+    wire::send(socket, &reply, &bodies)
 }
 
 /// Sheds what the organiser's shell passed down: the terminal, open files, ignored signals and the umask.
@@ -107,11 +136,9 @@ pub fn signal(id: i32, signal: i32) {
 }
 
 /// Which of the descriptors become ready for their events, or closed, within `timeout`. Negative ones are ignored.
-pub fn poll<const N: usize>(descriptors: [(i32, i16); N], timeout: std::time::Duration) -> [bool; N] {
+pub fn poll<const N: usize>(descriptors: [(RawFd, i16); N], timeout: Duration) -> [bool; N] {
     let mut watched = descriptors.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
-    let millis = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(-1);
-    // SAFETY: the array has N entries.
-    unsafe { libc::poll(watched.as_mut_ptr(), N as libc::nfds_t, millis) };
+    os::poll(&mut watched, timeout);
     watched.map(|it| it.revents != 0)
 }
 

@@ -59,9 +59,8 @@ impl Output {
 
     /// Reads once, which is all that a short reply needs.
     pub fn read_some(&mut self) {
-        let mut chunk = [0; 4096];
-        let length = self.reader.read(&mut chunk).unwrap_or(0);
-        self.bytes.extend_from_slice(&chunk[..length]);
+        self.bytes.reserve(1024);
+        let _ = rustix::io::read(&self.reader, rustix::buffer::spare_capacity(&mut self.bytes));
     }
 
     pub fn take(&mut self) -> Vec<u8> {

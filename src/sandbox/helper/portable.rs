@@ -9,14 +9,14 @@ use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::time::Duration;
 
 use super::checked;
-use super::clock::{Activity, Sample};
+use super::clock::{Activity, Sample, Survey, ThreadId};
 use super::scratch::{self, Remover, Scratch};
 use crate::limits::Limits;
 use crate::sandbox::Level;
 use crate::sandbox::wire::Spec;
-use crate::units::Size;
 
 pub const HAS_FAIR_CLOCK: bool = false;
 pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
@@ -47,8 +47,10 @@ impl Confinement {
 
     pub fn begin_process(&mut self) {}
 
-    pub fn activity(&self, _spared: Option<i32>) -> Activity {
-        Activity::Unknown
+    pub fn begin_turn(&mut self) {}
+
+    pub fn survey(&self, _spared: Option<i32>) -> Survey {
+        Survey { busiest: Activity::Unknown, reader: None, runs: 0 }
     }
 
     pub fn calls(&self) -> RawFd {
@@ -73,9 +75,32 @@ impl Confinement {
         Vec::new()
     }
 
-    pub fn sample(&self, _spared: Option<i32>, _limits: &Limits) -> Option<(Sample, Size)> {
-        Some((Sample::default(), Size(0)))
+    pub fn sample(&mut self, _spared: Option<i32>, _limits: &Limits) -> Option<Sample> {
+        Some(Sample::default())
     }
+}
+
+/// What a thread is blocked on cannot be seen here.
+pub enum ReaderThread {}
+
+impl ReaderThread {
+    pub fn open(_id: ThreadId) -> Option<Self> {
+        None
+    }
+
+    pub fn id(&self) -> ThreadId {
+        match *self {}
+    }
+
+    pub fn is_reading(&self) -> bool {
+        match *self {}
+    }
+}
+
+pub fn poll(watched: &mut [libc::pollfd], timeout: Duration) {
+    let millis = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(-1);
+    // SAFETY: the slice has that many entries.
+    unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as libc::nfds_t, millis) };
 }
 
 /// Runs `become_program` in a child, and returns the child's id or the error that it met.
@@ -100,12 +125,12 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
     Err(io::Error::from_raw_os_error(i32::from_le_bytes(number)))
 }
 
-pub fn cpu_time(_process: i32) -> Option<std::time::Duration> {
+pub fn cpu_time(_process: i32) -> Option<Duration> {
     None
 }
 
 /// A descriptor that is readable after each SIGCHLD. Reading it never waits.
-pub fn hear_of_children() -> io::Result<OwnedFd> {
+pub fn child_events() -> io::Result<OwnedFd> {
     let (heard, notifier) = UnixStream::pair()?;
     heard.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;

@@ -7,21 +7,19 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::copy::{self, Kind, Piece};
+use super::copy::{self, Piece, PieceKind};
 use super::os;
 use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::limits::Limits;
 use crate::sandbox::Program;
-use crate::sandbox::program::Results;
+use crate::sandbox::launch::Results;
+use crate::sandbox::recovery::HostFailure;
 use crate::sandbox::wire::{SCRATCH, Spec};
 use crate::units::Size;
 
-/// Up to this many pieces and bytes are compared after each turn. More are left to the kernel to watch, which is as
-/// quick for any number, but of which a user may have only so many.
+/// Up to this many pieces and bytes are compared after each turn. A larger folder is watched with inotify, which is as
+/// quick for any size. But a watcher takes milliseconds to end, and a user may have only so many.
 const COMPARED: (usize, u64) = (24, 128 << 10);
-
-/// Watching is quicker for a small folder too, but ending a watcher takes milliseconds, which a short run would not win back.
-const COMPARISONS_BEFORE_WATCHING: usize = 256;
 
 /// Removes paths, given from the top of the scratch folder.
 pub type Remover = Box<dyn FnMut(Vec<OsString>) -> io::Result<()>>;
@@ -30,20 +28,10 @@ pub struct Scratch {
     pub path: PathBuf,
     /// The first is the folder itself.
     pieces: Vec<Piece>,
+    /// Without one, the pieces are compared.
     watcher: Option<os::Watcher>,
-    /// How many more times it is compared before it is watched, if it may be.
-    comparisons_left: Option<usize>,
-    /// What the watcher has reported since the last reset.
+    /// What the watcher has reported since the last restore.
     touched: HashSet<i32>,
-}
-
-/// Which of the pieces a reset puts back.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reset {
-    /// All that changed, and all else goes.
-    Whole,
-    /// Only those that are gone.
-    Missing,
 }
 
 impl Scratch {
@@ -52,8 +40,7 @@ impl Scratch {
         let path = spec.home.join(SCRATCH);
         fs::create_dir(&path)?;
         let pieces = copy::pieces(&spec.program, &path)?;
-        let comparisons_left = spec.may_watch.then_some(COMPARISONS_BEFORE_WATCHING);
-        let mut scratch = Self { path, pieces, watcher: None, comparisons_left, touched: HashSet::new() };
+        let mut scratch = Self { path, pieces, watcher: None, touched: HashSet::new() };
         if !scratch.is_small() {
             scratch.watcher = os::Watcher::new();
         }
@@ -91,23 +78,13 @@ impl Scratch {
             .any(|piece| fs::symlink_metadata(&piece.path).is_err_and(|it| it.kind() == ErrorKind::NotFound))
     }
 
-    /// Whether it is as the last reset left it.
+    /// Whether it is as the last restore left it.
     pub fn is_untouched(&mut self) -> bool {
+        if self.watcher.is_none() {
+            return self.pieces.iter_mut().all(Piece::is_unchanged);
+        }
         self.hear_watcher();
-        if self.watcher.is_some() {
-            return self.touched.is_empty();
-        }
-        if self.comparisons_left == Some(0) {
-            // Before the last comparison, so that no change falls between the two.
-            self.watcher = os::Watcher::new();
-            (0..self.pieces.len()).for_each(|index| self.watch(index));
-        }
-        self.comparisons_left = self.comparisons_left.and_then(|left| left.checked_sub(1));
-        let is_unchanged = self.pieces.iter().all(Piece::is_unchanged);
-        if !is_unchanged {
-            self.suspect_all();
-        }
-        is_unchanged
+        self.touched.is_empty()
     }
 
     fn watch(&mut self, index: usize) {
@@ -118,49 +95,47 @@ impl Scratch {
         }
     }
 
-    fn suspect_all(&mut self) {
-        self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
-    }
-
     fn hear_watcher(&mut self) {
         let Some(watcher) = &self.watcher else { return };
-        if !watcher.report(&mut self.touched) {
-            self.suspect_all();
+        let has_heard_all = watcher.report(&mut self.touched);
+        if !has_heard_all {
+            self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
         }
     }
 
-    /// Says whether a folder had to be made again, which a program that stays may have been in.
-    pub fn reset(&mut self, reset: Reset, remove: &mut Remover) -> io::Result<bool> {
+    /// Puts back the pieces that changed, and removes everything else. Says whether a folder had to be made again.
+    pub fn restore(&mut self, remove: &mut Remover) -> io::Result<bool> {
+        if !self.is_in_place() {
+            return Err(io::Error::other(HostFailure::FilesLost.to_string()));
+        }
         self.hear_watcher();
-        let (mut stale, mut doomed, mut gone) = (Vec::new(), Vec::new(), None::<&Path>);
+        let mut stale = Vec::new();
+        let mut doomed = Vec::new();
+        let mut last_replaced: Option<PathBuf> = None;
         let mut lost_a_folder = false;
-        for (index, piece) in self.pieces.iter().enumerate() {
-            if gone.is_some_and(|gone| piece.path.starts_with(gone)) {
+        for (index, piece) in self.pieces.iter_mut().enumerate() {
+            if last_replaced.as_ref().is_some_and(|replaced| piece.path.starts_with(replaced)) {
                 stale.push(index);
                 continue;
             }
-            let is_fine = match (reset, piece.watch.filter(|_| self.watcher.is_some())) {
-                (Reset::Missing, _) => fs::symlink_metadata(&piece.path).is_ok_and(|it| {
-                    // What lies below a link is not in this folder.
-                    it.is_dir() || !matches!(piece.kind, Kind::Folder(_))
-                }),
-                (Reset::Whole, Some(watch)) => !self.touched.contains(&watch) && piece.is_in_place(),
-                (Reset::Whole, None) => piece.is_unchanged(),
+            let is_fine = match piece.watch.filter(|_| self.watcher.is_some()) {
+                Some(watch) => !self.touched.contains(&watch) && piece.is_in_place(),
+                None => piece.is_unchanged(),
             };
             if is_fine {
                 continue;
             }
             stale.push(index);
             match &piece.kind {
-                Kind::Folder(names) if piece.is_in_place() => {
+                PieceKind::Folder(names) if piece.is_in_place() => {
                     os::open_up(&piece.path);
                     let listing = fs::read_dir(&piece.path)?.collect::<io::Result<Vec<_>>>()?;
                     let strangers = listing.into_iter().filter(|it| names.binary_search(&it.file_name()).is_err());
                     doomed.extend(strangers.map(|entry| entry.path()));
                 }
                 kind => {
-                    lost_a_folder |= matches!(kind, Kind::Folder(_));
-                    gone = Some(&piece.path);
+                    lost_a_folder |= matches!(kind, PieceKind::Folder(_));
+                    last_replaced = Some(piece.path.clone());
                     doomed.push(piece.path.clone());
                 }
             }
@@ -173,10 +148,6 @@ impl Scratch {
         stale.sort_unstable();
         stale.dedup();
         self.put_back(&stale)?;
-        if reset == Reset::Missing {
-            // Whatever else the program has left is still there.
-            self.suspect_all();
-        }
         Ok(lost_a_folder)
     }
 
@@ -203,6 +174,11 @@ impl Scratch {
         if self.watcher.is_some() && self.is_untouched() {
             return false;
         }
+        // A running program may swap a folder for a link in the middle of one count. A real excess shows in both.
+        self.count_exceeds(room, limits) && self.count_exceeds(room, limits)
+    }
+
+    fn count_exceeds(&self, room: Size, limits: &Limits) -> bool {
         let (own_entries, own_bytes) = self.weight();
         let (mut folders, mut bytes, mut entries) = (vec![self.path.clone()], 0, 1);
         while let Some(folder) = folders.pop() {
@@ -274,32 +250,35 @@ mod tests {
     use crate::sandbox::wire::Kernel;
 
     #[test]
-    fn a_change_is_undone_before_as_and_after_watching_takes_over() {
-        let quiet_turns = (COMPARISONS_BEFORE_WATCHING - 1..).take(3);
-        for (turns, may_watch) in quiet_turns.flat_map(|turns| [(turns, true), (turns, false)]) {
-            let (files, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    fn a_change_is_undone_in_a_folder_of_either_size() {
+        for padding in [0, COMPARED.0] {
+            let files = tempfile::tempdir().unwrap();
+            let home = tempfile::tempdir().unwrap();
             fs::write(files.path().join("book"), "old").unwrap();
+            for number in 0..padding {
+                fs::write(files.path().join(number.to_string()), "").unwrap();
+            }
             let spec = Spec {
                 level: Level::Basic,
                 program: Program { files: Some(files.path().into()), ..Program::default() },
                 limits: Limits::default(),
                 home: home.path().into(),
                 kernel: Kernel { namespaces: false, landlock_abi: 0, notify: false },
-                may_watch,
             };
             let mut scratch = Scratch::create(&spec).unwrap();
             scratch.fill().unwrap();
-            assert!((0..turns).all(|_| scratch.is_untouched()));
-            let (book, extra) = (scratch.path.join("book"), scratch.path.join("extra"));
+            assert!(scratch.is_untouched());
+            let book = scratch.path.join("book");
+            let extra = scratch.path.join("extra");
             let mut remove = remover(&scratch.path).unwrap();
             for changed in [&book, &extra, &book] {
                 fs::write(changed, "new").unwrap();
-                assert!(!scratch.is_untouched(), "{turns}");
-                scratch.reset(Reset::Whole, &mut remove).unwrap();
-                assert_eq!((fs::read_to_string(&book).unwrap(), extra.exists()), ("old".into(), false), "{turns}");
-                assert!(scratch.is_untouched(), "{turns}");
+                assert!(!scratch.is_untouched(), "{padding}");
+                scratch.restore(&mut remove).unwrap();
+                assert_eq!((fs::read_to_string(&book).unwrap(), extra.exists()), ("old".into(), false), "{padding}");
+                assert!(scratch.is_untouched(), "{padding}");
             }
-            assert_eq!(scratch.watcher.is_some(), may_watch);
+            assert_eq!(scratch.watcher.is_some(), padding > 0);
         }
     }
 }

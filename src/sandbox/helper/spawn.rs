@@ -3,15 +3,15 @@
 use std::ffi::{CString, c_char};
 use std::io;
 use std::os::fd::RawFd;
-use std::path::Path;
 use std::time::Duration;
 
 use nix::sys::resource::{Resource, setrlimit};
 
+use super::home::HomeFiles;
 use super::scratch::Scratch;
 use super::{checked, os};
-use crate::limits::Limits;
-use crate::sandbox::{Program, SEED_VARIABLE, Step, rlimits};
+use crate::sandbox::wire::Spec;
+use crate::sandbox::{Level, Lifetime, SEED_VARIABLE, Step, rlimits};
 
 /// The user that a program takes itself for, on any machine.
 const USER: &str = "bot";
@@ -34,19 +34,15 @@ pub struct Exit {
 }
 
 impl Spawner {
-    pub fn new(
-        program: &Program,
-        [state, deadline]: [&Path; 2],
-        scratch: &Scratch,
-        limits: &Limits,
-        more: Vec<(Resource, u64)>,
-    ) -> io::Result<Self> {
+    /// `more` holds the resource limits that only this system has.
+    pub fn new(spec: &Spec, home: &HomeFiles, scratch: &Scratch, more: Vec<(Resource, u64)>) -> io::Result<Self> {
+        let Spec { program, limits, .. } = spec;
         let top = scratch.path.to_string_lossy();
         let files = program.files.as_ref().map(|folder| folder.to_string_lossy());
         let in_the_copy =
             |text: &str| files.as_ref().map_or_else(|| text.to_owned(), |files| text.replace(&**files, &top));
-        let deadline = deadline.to_string_lossy();
-        let basics = [
+        let deadline = home.deadline_path().to_string_lossy();
+        let mut basics = vec![
             ("PATH", "/usr/local/bin:/usr/bin:/bin"),
             ("LANG", "C.UTF-8"),
             ("HOME", &top),
@@ -54,18 +50,26 @@ impl Spawner {
             ("USER", USER),
             ("LOGNAME", USER),
         ];
-        // On a terminal, programs colour what they print unless they are told not to.
-        let of_talk = [("BOTBOUT_LAUNCH", "match"), ("TERM", "dumb"), ("NO_COLOR", "1")];
-        let basics = basics
-            .into_iter()
-            .chain(program.takes_turns().then_some(("BOTBOUT_DEADLINE", &*deadline)))
-            .chain(of_talk.into_iter().filter(|_| program.talks));
+        if program.lifetime != Lifetime::Command {
+            basics.push(("BOTBOUT_DEADLINE", &deadline));
+        }
+        if program.lifetime.is_long() {
+            // On a terminal, programs colour what they print unless they are told not to.
+            basics.extend([("BOTBOUT_LAUNCH", "match"), ("TERM", "dumb"), ("NO_COLOR", "1")]);
+        }
+        basics.retain(|(name, _)| program.env.iter().all(|(own, _)| own != name));
         let own = program.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let basics = basics.filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
-        let env = basics.chain(own).map(|(name, value)| format!("{name}={}", in_the_copy(value)));
-        let state = program.reads_state_file().then(|| state.to_string_lossy().into_owned());
+        let env = basics.into_iter().chain(own).map(|(name, value)| format!("{name}={}", in_the_copy(value)));
+        let state = (program.lifetime == Lifetime::Turn).then(|| home.state_path().to_string_lossy().into_owned());
         let argv = program.argv.iter().map(|word| in_the_copy(word)).chain(state);
 
+        // Not every imitation of Linux has this limit, and the basic level promises no isolation.
+        if !program.is_botbout
+            && let Err(error) = rlimits::mark_as_submission()
+            && spec.level != Level::Basic
+        {
+            return Err(error.into());
+        }
         let mut rlimits = more;
         for (resource, value) in rlimits::settings(limits) {
             match resource {

@@ -1,300 +1,443 @@
-//! Watching one launch until it ends or passes a limit.
+//! Watching one turn until the program replies, ends or passes a limit.
 
-use std::io::Read;
-use std::os::fd::AsRawFd;
 use std::time::Duration;
 
-use super::clock::Activity;
-use super::output::Output;
-use super::seat::Seat;
-use super::spawn::{Exit, Reaped, reap};
-use super::stopwatch::Stopwatch;
-use super::talk::Process;
-use super::{os, poll};
+use super::clock::{Activity, Sample};
+use super::conversation::Conversation;
+use super::processes::ProcessState;
+use super::readiness::ReadinessWait;
+use super::spawn::Exit;
+use super::stopwatch::{SHORTEST_INTERVAL, Stopwatch};
+use super::supervisor::{Stdin, Supervisor};
+use super::{NO_DESCRIPTOR, REQUEST_SOCKET, os, poll};
 use crate::limits::{Clock, Limits};
-use crate::sandbox::wire::{HelperFailure, wall_cap};
-use crate::sandbox::{Ending, Launch, Mode, Spent};
+use crate::sandbox::recovery::HostFailure;
+use crate::sandbox::wire::{Reply, wall_cap};
+use crate::sandbox::{Ending, Launch, Spent};
 use crate::units::Size;
-
-/// How often time, memory, processes and disk are sampled, unless a tenth of the time limit is less.
-const INTERVAL: Duration = Duration::from_millis(10);
-/// The shortest interval. A reply that comes with less than this unaccounted for needs no sample of its own.
-const MOMENT: Duration = Duration::from_millis(1);
 
 /// Why watching stopped.
 enum Stop {
+    /// The program's main process has ended.
     Ended(Exit),
-    With(Ending),
+    /// A long-lived program has printed enough, as [`Ending::Answered`] or [`Ending::Printed`] says.
+    Replied(Ending),
+    PassedLimit(Ending),
+    /// The wall cap came before the program had used its time.
     Starved,
 }
 
-pub struct Watch {
-    limits: Limits,
-    allowed: Duration,
-    stopwatch: Stopwatch,
-    interval: Duration,
-    peak_memory: Size,
-    /// For how many samples on end the program has been waiting for input.
-    idle: usize,
+/// What needs the helper's attention.
+#[derive(Default, PartialEq)]
+struct Events {
+    referee_left: bool,
+    stdout: bool,
+    stderr: bool,
+    child_ended: bool,
+    interpreter_reported: bool,
+    call_waits: bool,
+    stdin_has_room: bool,
 }
 
-impl Watch {
-    pub fn new(limits: &Limits, allowed: Duration) -> Self {
-        let interval = (allowed / 10).clamp(MOMENT, INTERVAL);
-        // How late the helper has to be for a pause. The fair clock would not charge for a mere wait either.
-        let late = if limits.clock == Clock::Fair { 20 } else { 100 };
-        let stopwatch = Stopwatch::start(interval + Duration::from_millis(late));
-        Self { limits: limits.clone(), allowed, stopwatch, interval, peak_memory: Size(0), idle: 0 }
+pub struct Watch<'a> {
+    supervisor: &'a mut Supervisor,
+    stopwatch: Stopwatch,
+    allowed: Duration,
+    is_new_process: bool,
+    /// The stopwatch's reading at which the next sample is due.
+    next_sample: Duration,
+    /// The time charged at the last sample.
+    charged: Duration,
+    peak_memory: Size,
+    /// For how many samples in a row the program has been waiting for input.
+    idle_samples: usize,
+    /// While the input is held back: the wait, and the stopwatch's reading when the program last had other things to do.
+    holding_back: Option<(ReadinessWait, Duration)>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(supervisor: &'a mut Supervisor, stopwatch: Stopwatch, allowed: Duration, is_new_process: bool) -> Self {
+        Self {
+            supervisor,
+            next_sample: stopwatch.interval(),
+            stopwatch,
+            allowed,
+            is_new_process,
+            charged: Duration::ZERO,
+            peak_memory: Size(0),
+            idle_samples: 0,
+            holding_back: None,
+        }
     }
 
-    pub fn run(mut self, seat: &mut Seat) -> Result<Launch, HelperFailure> {
-        let (mut stop, mut cpu) = (self.wait(seat)?, Duration::ZERO);
-        let is_frozen = seat.process().is_some() && matches!(stop, Stop::With(Ending::Answered | Ending::Printed));
-        if is_frozen {
-            seat.signal_all(libc::SIGSTOP);
-            match self.glance(seat) {
+    pub fn run(mut self) -> Reply {
+        let mut stop = self.wait()?;
+        let mut cpu = Duration::ZERO;
+        if let Stop::Replied(_) = stop {
+            self.supervisor.processes.freeze();
+            let known_cpu = match self.supervisor.processes.state {
+                ProcessState::EndedAfterReply(exit) => Some(self.supervisor.processes.meter.of_this_turn(exit.cpu)),
+                _ => self.glance(),
+            };
+            match known_cpu {
                 Some(used) => cpu = used,
-                None => stop = self.sample(seat, true).unwrap_or(stop),
+                None => stop = self.sample(true).unwrap_or(stop),
             }
         }
         let wall = self.stopwatch.read();
-        let mut ending = match &stop {
-            Stop::Ended(exit) => self.after_exit(seat, *exit, &mut cpu)?,
-            Stop::With(ending) => ending.clone(),
+        let ending = match &stop {
+            Stop::Ended(exit) => {
+                let (leftovers, cpu_of_leftovers) = self.supervisor.processes.kill_leftovers();
+                cpu = self.supervisor.processes.meter.of_this_turn(exit.cpu + cpu_of_leftovers);
+                self.ending_of(*exit, leftovers)?
+            }
+            Stop::Replied(ending) | Stop::PassedLimit(ending) => ending.clone(),
             Stop::Starved => Ending::Timeout,
         };
-        let spent = Spent { paused: self.stopwatch.paused(), ..seat.meter.clock.finish(wall, cpu, self.interval) };
-        let time = if self.is_fair() { spent.cpu + spent.asleep } else { self.by_the_wall(wall, spent.cpu) };
-        seat.meter.settle(spent.cpu);
-        if !matches!(stop, Stop::Ended(_) | Stop::With(Ending::Answered | Ending::Printed)) {
-            seat.stop_everything();
+        let mut launch = self.timed_launch(ending, wall, cpu);
+        if matches!(stop, Stop::PassedLimit(_) | Stop::Starved) {
+            self.stop_program(&launch.ending)?;
         }
-        let (mut stdout, reply_ends) = match &mut seat.talk {
-            Some(talk) if is_frozen => talk.take_lines(&mut seat.outputs[0].bytes),
-            _ => (seat.outputs[0].take(), Vec::new()),
-        };
-        let mut stderr = seat.outputs[1].take();
-        let mut printed = (stdout.len() + stderr.len()) as u64;
-        if let Some(talk) = &mut seat.talk {
-            printed += talk.printed;
-            talk.printed = printed;
+        let printed = self.collect_output(&mut launch, matches!(stop, Stop::Replied(_)));
+        // A limit can also be passed between the last sample and the end.
+        if matches!(stop, Stop::Ended(_) | Stop::Replied(_))
+            && let Some(limit) = self.limit_passed_by(&launch, printed)
+        {
+            launch.ending = limit;
+            self.supervisor.processes.kill_program();
         }
-        let passed = [
-            (self.peak_memory > self.limits.memory, Ending::Memory),
-            (printed > self.limits.output.0, Ending::Output),
-            (time > self.allowed, Ending::Timeout),
+        match stop {
+            Stop::Starved => Err(HostFailure::Starved(launch.into())),
+            _ => Ok(launch),
+        }
+    }
+
+    fn limits(&self) -> &Limits {
+        &self.supervisor.spec.limits
+    }
+
+    fn conversation(&mut self) -> Option<&mut Conversation> {
+        match &mut self.supervisor.stdin {
+            Stdin::Pipe(conversation, _) => Some(conversation),
+            Stdin::Null(_) => None,
+        }
+    }
+
+    fn wait(&mut self) -> Result<Stop, HostFailure> {
+        if let ProcessState::EndedAfterReply(exit) = self.supervisor.processes.state {
+            return Ok(Stop::Ended(exit));
+        }
+        self.offer_input();
+        self.supervisor.processes.thaw();
+        loop {
+            if let Some(ending) = self.reply() {
+                return Ok(Stop::Replied(ending));
+            }
+            let mut timeout = self.next_sample.saturating_sub(self.stopwatch.read());
+            if let Some((wait, _)) = &self.holding_back {
+                timeout = timeout.min(wait.until_next_look());
+            }
+            let events = self.poll(timeout);
+            if let Some(stop) = self.handle(&events)? {
+                return Ok(stop);
+            }
+            self.offer_input();
+            if self.stopwatch.read() < self.next_sample {
+                continue;
+            }
+            // A reply that is there already is not charged for how late the helper has come to it.
+            if let Some(ending) = self.reply() {
+                return Ok(Stop::Replied(ending));
+            }
+            if let Some(stop) = self.sample(false).or_else(|| self.has_gone_back_to_reading()) {
+                return Ok(stop);
+            }
+            self.next_sample = self.stopwatch.read() + self.stopwatch.interval();
+        }
+    }
+
+    fn poll(&self, timeout: Duration) -> Events {
+        let Supervisor { processes, stdin, stdout, stderr, .. } = &*self.supervisor;
+        // Most turns end before the first sample, and a pipe holds 64 KiB, so until then stderr need not wake us.
+        // Stdout does: an idle core is slow to wake, and this way it does so while the program is still exiting.
+        let mut reads_stderr = self.next_sample > self.stopwatch.interval();
+        let mut blocked_stdin = None;
+        if let Stdin::Pipe(conversation, _) = stdin {
+            reads_stderr = true;
+            blocked_stdin = conversation.blocked_write_end();
+        }
+        let watched = [
+            (REQUEST_SOCKET, libc::POLLIN),
+            (stdout.read_end(), libc::POLLIN),
+            (if reads_stderr { stderr.read_end() } else { NO_DESCRIPTOR }, libc::POLLIN),
+            (processes.child_events(), libc::POLLIN),
+            (processes.fork_socket().map_or(NO_DESCRIPTOR, |socket| socket.descriptor()), libc::POLLIN),
+            (processes.confinement.calls(), libc::POLLIN),
+            (blocked_stdin.unwrap_or(NO_DESCRIPTOR), libc::POLLOUT),
         ];
-        if let Some((_, limit)) = passed.into_iter().find(|(passed, _)| *passed) {
-            match ending {
-                Ending::Exited(_) | Ending::Signal(_) => ending = limit,
-                Ending::Answered | Ending::Printed if is_frozen => {
-                    ending = limit;
-                    seat.stop_everything();
-                }
-                _ => {}
+        let [referee_left, stdout, stderr, child_ended, interpreter_reported, call_waits, stdin_has_room] =
+            poll(watched, timeout);
+        Events { referee_left, stdout, stderr, child_ended, interpreter_reported, call_waits, stdin_has_room }
+    }
+
+    fn handle(&mut self, events: &Events) -> Result<Option<Stop>, HostFailure> {
+        let supervisor = &mut *self.supervisor;
+        if events.referee_left {
+            return Err(HostFailure::HelperDied);
+        }
+        if events.call_waits {
+            supervisor.vet_call();
+        }
+        if events.interpreter_reported {
+            let report = supervisor.processes.fork_socket().and_then(|socket| socket.read_report());
+            let exit = report.ok_or_else(|| supervisor.interpreter_died())?;
+            return Ok(Some(self.after_exit(exit)));
+        }
+        if events.child_ended
+            && let Some(exit) = supervisor.processes.reap_children()
+        {
+            if supervisor.processes.interpreter().is_some() {
+                return Err(supervisor.interpreter_died());
+            }
+            return Ok(Some(self.after_exit(exit)));
+        }
+        if events.stdout {
+            supervisor.stdout.read_some();
+        }
+        if events.stderr {
+            supervisor.stderr.read_some();
+        }
+        let buffered = (supervisor.stdout.bytes.len() + supervisor.stderr.bytes.len()) as u64;
+        let printed = buffered + self.conversation().map_or(0, |conversation| conversation.earlier_bytes());
+        Ok((printed > self.limits().output.0).then_some(Stop::PassedLimit(Ending::Output)))
+    }
+
+    /// Sends a long-lived program its input if that is still held back, and the program is ready for it.
+    fn offer_input(&mut self) {
+        let Supervisor { stdin: Stdin::Pipe(conversation, readiness), stdout, processes, .. } = self.supervisor else {
+            return;
+        };
+        if !conversation.is_holding_back() {
+            return;
+        }
+        conversation.set_aside(&mut stdout.bytes);
+        // A kit's mark says that its next act is to read.
+        let mut is_ready = conversation.uses_marks() || readiness.is_plainly_ready();
+        if let Some((wait, last_busy)) = &mut self.holding_back {
+            let looked_at = self.stopwatch.read();
+            if !is_ready {
+                let cpu = processes.meter.glance().unwrap_or_default();
+                is_ready = readiness.is_ready(wait, &processes.survey(), cpu, self.charged);
+            }
+            if is_ready || wait.has_asked() {
+                // The program does not pay for waiting on the helper.
+                self.stopwatch.excuse_wait_since(processes.meter.clock.sampled().max(*last_busy));
+            } else {
+                *last_busy = looked_at;
             }
         }
-        for bytes in [&mut stdout, &mut stderr] {
-            bytes.drain(..bytes.len().saturating_sub(self.limits.output.0 as usize));
+        if !is_ready {
+            self.holding_back.get_or_insert_with(|| (ReadinessWait::begin(self.allowed), Duration::ZERO));
+            return;
         }
-        let (spent, peak_memory) = (os::HAS_FAIR_CLOCK.then_some(spent), self.peak_memory);
-        let launch = Launch { spent, peak_memory, stdout, stderr, reply_ends, ..Launch::new(ending, time) };
-        if matches!(stop, Stop::Starved) { Err(HelperFailure::Starved(launch.into())) } else { Ok(launch) }
+        self.holding_back = None;
+        stdout.drain();
+        conversation.set_aside(&mut stdout.bytes);
+        if !self.is_new_process {
+            readiness.note_late_output(conversation.early_output());
+        }
+        conversation.release_input();
+    }
+
+    /// How a long-lived program's step ends, if what it has printed is enough.
+    fn reply(&mut self) -> Option<Ending> {
+        let Stdin::Pipe(conversation, _) = &mut self.supervisor.stdin else { return None };
+        conversation.advance(&mut self.supervisor.stdout.bytes)
+    }
+
+    /// A reply counts even if the program ended before the helper had read it.
+    fn after_exit(&mut self, exit: Exit) -> Stop {
+        if self.conversation().is_none() {
+            return Stop::Ended(exit);
+        }
+        self.supervisor.stdout.drain();
+        let Some(ending) = self.reply() else { return Stop::Ended(exit) };
+        // Now, because the id of its group must not be used once another could have it.
+        let processes = &mut self.supervisor.processes;
+        let (_, cpu_of_leftovers) = processes.kill_leftovers();
+        processes.meter.orphans += cpu_of_leftovers;
+        processes.state = ProcessState::EndedAfterReply(exit);
+        Stop::Replied(ending)
+    }
+
+    /// A program that waits for its next turn has said all that it will. So a bad move is not a timeout.
+    fn has_gone_back_to_reading(&mut self) -> Option<Stop> {
+        let is_idle = self.conversation()?.may_have_finished()
+            && self.supervisor.processes.survey().busiest == Activity::AwaitingInput;
+        self.idle_samples = if is_idle { self.idle_samples + 1 } else { 0 };
+        (self.idle_samples == 2).then_some(Stop::Replied(Ending::Answered))
     }
 
     /// The CPU time of a turn that has its reply, unless it takes a sample to tell where its time went, or one is due.
     /// A sample costs more than all the rest of a short turn. A longer one may have passed the memory limit.
-    fn glance(&mut self, seat: &mut Seat) -> Option<Duration> {
-        let (wall, meter) = (self.stopwatch.read(), &mut seat.meter);
+    fn glance(&mut self) -> Option<Duration> {
+        let wall = self.stopwatch.read();
+        let meter = &mut self.supervisor.processes.meter;
         meter.unsampled += wall.saturating_sub(meter.clock.sampled());
-        meter.glance().filter(|&cpu| meter.unsampled < self.interval && wall < cpu + MOMENT && cpu < MOMENT)
+        let cpu = meter.glance()?;
+        let is_short = cpu < SHORTEST_INTERVAL && wall < cpu + SHORTEST_INTERVAL;
+        (is_short && meter.unsampled < self.stopwatch.interval()).then_some(cpu)
     }
 
-    /// What the wall clock charges. If the program worked through a pause, that counts.
-    fn by_the_wall(&self, wall: Duration, cpu: Duration) -> Duration {
-        wall.max(cpu.min(wall + self.stopwatch.paused()))
-    }
-
-    fn is_fair(&self) -> bool {
-        self.limits.clock == Clock::Fair && os::HAS_FAIR_CLOCK
-    }
-
-    fn wait(&mut self, seat: &mut Seat) -> Result<Stop, HelperFailure> {
-        let (mode, mut next_sample) = (seat.spec.program.mode, self.interval);
-        if let Some(exit) = seat.process().and_then(|process| process.exit.take()) {
-            return Ok(Stop::Ended(exit));
-        }
-        loop {
-            if let Some(ending) = reply(seat) {
-                return Ok(Stop::With(ending));
-            }
-            let interpreter = seat.control.as_ref().filter(|_| mode == Mode::Warm).map_or(-1, AsRawFd::as_raw_fd);
-            let talk = seat.talk.as_ref().filter(|talk| talk.process.is_some());
-            // Most turns end before the first sample, and a pipe holds 64 KiB, so until then stderr need not wake us.
-            // The move does: an idle core is slow to wake, and this way it does so while the program is still exiting.
-            let listens = next_sample > self.interval || mode == Mode::Dialogue || talk.is_some();
-            let (stdout, stderr) = (seat.outputs[0].read_end(), if listens { seat.outputs[1].read_end() } else { -1 });
-            let readable = [0, stdout, stderr, seat.child_ended.as_raw_fd(), interpreter, seat.confinement.calls()];
-            let stdin = (talk.map_or(-1, |talk| talk.write_end()), libc::POLLOUT);
-            let watched = std::array::from_fn(|at| readable.get(at).map_or(stdin, |&it| (it, libc::POLLIN)));
-            let [referee, stdout, stderr, child, answer, call, _] =
-                poll(watched, next_sample.saturating_sub(self.stopwatch.read()));
-            if referee {
-                return Err(HelperFailure::Lost);
-            }
-            if call {
-                seat.confinement.vet_call(seat.spared(), &self.limits);
-            }
-            if answer {
-                return read_answer(seat).map(|exit| ended(seat, exit));
-            }
-            if child && let Some(exit) = self.reap_children(seat) {
-                return if mode == Mode::Warm { Err(interpreter_died(seat)) } else { Ok(ended(seat, exit)) };
-            }
-            let read = if seat.talk.is_some() { Output::read_some } else { Output::drain };
-            seat.outputs
-                .iter_mut()
-                .zip([stdout, stderr])
-                .filter(|(_, ready)| *ready)
-                .for_each(|(output, _)| read(output));
-            if seat.outputs.iter().map(|output| output.bytes.len() as u64).sum::<u64>() > self.limits.output.0 {
-                return Ok(Stop::With(Ending::Output));
-            }
-            if mode == Mode::Dialogue && stdout && seat.outputs[0].bytes.ends_with(b"\n") {
-                return Ok(Stop::With(Ending::Answered));
-            }
-            if self.stopwatch.read() >= next_sample {
-                // A reply that is there already is not charged for how late the helper has come to it.
-                if let Some(ending) = reply(seat) {
-                    return Ok(Stop::With(ending));
-                }
-                if let Some(stop) = self.sample(seat, false).or_else(|| self.has_gone_back_to_reading(seat)) {
-                    return Ok(stop);
-                }
-                next_sample = self.stopwatch.read() + self.interval;
-            }
-        }
-    }
-
-    /// A program that waits for its next turn has said all that it will. So a bad move is no time-out.
-    fn has_gone_back_to_reading(&mut self, seat: &Seat) -> Option<Stop> {
-        let is_idle = seat.talk.as_ref()?.may_have_finished()
-            && seat.confinement.activity(seat.spared()) == Activity::AwaitingInput;
-        self.idle = if is_idle { self.idle + 1 } else { 0 };
-        (self.idle == 2).then_some(Stop::With(Ending::Answered))
-    }
-
-    /// Reaps what has ended, and returns the leader's exit if that is among it.
-    fn reap_children(&mut self, seat: &mut Seat) -> Option<Exit> {
-        let _ = seat.child_ended.read(&mut [0; 256]);
-        while let Reaped::Process(id, exit) = reap() {
-            if Some(id) == seat.leader {
-                return Some(exit);
-            }
-            seat.meter.orphans += exit.cpu;
-        }
-        None
-    }
-
-    fn sample(&mut self, seat: &mut Seat, has_replied: bool) -> Option<Stop> {
-        let Some((mut sample, unlinked)) = seat.confinement.sample(seat.spared(), &self.limits) else {
-            return Some(Stop::With(Ending::Processes));
+    /// Samples the program's processes, and says whether that is a reason to stop.
+    fn sample(&mut self, has_replied: bool) -> Option<Stop> {
+        // Read first: if the helper loses its core while it looks, that time belongs to the next sample.
+        let wall = self.stopwatch.read();
+        let Supervisor { processes, spec, .. } = &mut *self.supervisor;
+        let interpreter = processes.interpreter();
+        let Some(mut sample) = processes.confinement.sample(interpreter, &spec.limits) else {
+            return Some(Stop::PassedLimit(Ending::Processes));
         };
-        seat.meter.take_in(&mut sample);
-        let (clock, mut wall) = (&mut seat.meter.clock, self.stopwatch.read());
-        if sample.stopped && !has_replied && seat.confinement.only_the_host_stopped_it() {
-            wall = clock.sampled();
-            self.stopwatch.rewind(wall);
-        }
-        let fair = if has_replied {
-            clock.advance_to_reply(wall, &sample, self.interval)
-        } else {
-            clock.advance(wall, &sample)
-        };
-        let charged = if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) };
+        processes.meter.take_in(&mut sample);
+        self.charge(wall, &sample, has_replied);
         self.peak_memory = self.peak_memory.max(sample.memory);
-        let room = self.limits.disk.0.checked_sub(unlinked.0);
-        if sample.memory > self.limits.memory {
-            Some(Stop::With(Ending::Memory))
-        } else if room.is_none_or(|room| seat.scratch.exceeds(Size(room), &self.limits)) {
-            Some(Stop::With(Ending::Disk))
-        } else if charged > self.allowed {
-            Some(Stop::With(Ending::Timeout))
+
+        let Supervisor { scratch, spec, home, .. } = &mut *self.supervisor;
+        let room = spec.limits.disk.0.checked_sub(sample.unlinked_files.0);
+        if sample.memory > spec.limits.memory {
+            Some(Stop::PassedLimit(Ending::Memory))
+        } else if room.is_none_or(|room| scratch.exceeds(Size(room), &spec.limits)) {
+            Some(Stop::PassedLimit(Ending::Disk))
+        } else if self.charged > self.allowed {
+            Some(Stop::PassedLimit(Ending::Timeout))
         } else if has_replied {
             None
         } else {
-            seat.tell_time_left(Some(self.allowed - charged));
+            home.set_deadline(self.allowed - self.charged);
             (self.stopwatch.watched() > wall_cap(self.allowed)).then_some(Stop::Starved)
         }
     }
 
-    /// Clears up after the turn's main process. Returns how it ended, and sets the CPU time of the whole turn.
-    fn after_exit(&mut self, seat: &mut Seat, exit: Exit, cpu: &mut Duration) -> Result<Ending, HelperFailure> {
-        let (spared, mut used, mut left) = (seat.spared(), exit.cpu, 0);
-        if spared.is_some() || os::may_have_descendants() {
-            left = seat.confinement.processes(spared).len();
+    /// Brings the charged time up to a sample that was taken at `wall`.
+    fn charge(&mut self, mut wall: Duration, sample: &Sample, has_replied: bool) {
+        // A program that has printed, ended or made a vetted call is asleep only because the helper is late.
+        let waits_for_helper = has_replied || (sample.is_asleep() && self.poll(Duration::ZERO) != Events::default());
+        let processes = &mut self.supervisor.processes;
+        let clock = &mut processes.meter.clock;
+        if sample.stopped && !has_replied && processes.confinement.only_the_host_stopped_it() {
+            wall = clock.sampled();
+            self.stopwatch.excuse_pause_since(wall);
+        }
+        let fair = if waits_for_helper {
+            clock.advance_with_late_helper(wall, sample, self.stopwatch.interval())
         } else {
-            // Its group went with it.
-            seat.leader = None;
-        }
-        match spared {
-            None => used += seat.stop_everything(),
-            Some(interpreter) if left > 0 => used += seat.stop_all_but(interpreter),
-            Some(_) => {}
-        }
-        *cpu = seat.meter.of_this_turn(used);
+            clock.advance(wall, sample)
+        };
+        self.charged = if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) };
+    }
+
+    fn is_fair(&self) -> bool {
+        self.limits().clock == Clock::Fair && os::HAS_FAIR_CLOCK
+    }
+
+    /// What the wall clock charges. If the program worked through time that was excused, that counts.
+    fn by_the_wall(&self, wall: Duration, cpu: Duration) -> Duration {
+        wall.max(cpu.min(wall + self.stopwatch.excused()))
+    }
+
+    /// How a turn ended whose main process did, with so many `leftovers` still running.
+    fn ending_of(&mut self, exit: Exit, leftovers: usize) -> Result<Ending, HostFailure> {
+        let Supervisor { processes, spec, .. } = &mut *self.supervisor;
         self.peak_memory = self.peak_memory.max(Size(exit.max_rss * os::MAX_RSS_UNIT));
-        Ok(match (libc::WIFEXITED(exit.status), libc::WTERMSIG(exit.status)) {
-            _ if left >= self.limits.processes => Ending::Processes,
-            _ if exit.status != 0 && seat.confinement.refused_memory() => Ending::Memory,
-            (true, _) => Ending::Exited(libc::WEXITSTATUS(exit.status)),
-            (false, libc::SIGXFSZ) => Ending::Disk,
-            (false, libc::SIGKILL)
-                if self.peak_memory <= self.limits.memory && seat.confinement.host_ran_out_of_memory() =>
-            {
-                return Err(HelperFailure::Failed("the host ran out of memory".into()));
-            }
-            (false, signal) => Ending::Signal(signal),
-        })
-    }
-}
-
-/// How the step of a program that talks ends, if what it has printed is enough.
-fn reply(seat: &mut Seat) -> Option<Ending> {
-    seat.talk.as_mut().filter(|talk| talk.process.is_some())?.advance(&mut seat.outputs[0].bytes)
-}
-
-/// A reply counts even if the program ended before the helper had read it.
-fn ended(seat: &mut Seat, exit: Exit) -> Stop {
-    if seat.process().is_some() {
-        seat.outputs[0].drain();
-    }
-    let Some(ending) = reply(seat) else { return Stop::Ended(exit) };
-    if seat.spared().is_none() {
-        // The id of its group must not be used once another could have it.
-        seat.stop_everything();
-    }
-    seat.talk.iter_mut().for_each(|talk| talk.process = Some(Process::ended(exit)));
-    Stop::With(ending)
-}
-
-/// Reads the warm interpreter's report on the process that it forked.
-pub fn read_answer(seat: &mut Seat) -> Result<Exit, HelperFailure> {
-    let mut line = [0; 96];
-    let length = seat.control.as_ref().map_or(Ok(0), |mut socket| socket.read(&mut line)).unwrap_or(0);
-    let numbers: Vec<u64> = String::from_utf8_lossy(&line[..length]).split_whitespace().flat_map(str::parse).collect();
-    match numbers[..] {
-        [status, micros, max_rss] => Ok(Exit { status: status as i32, cpu: Duration::from_micros(micros), max_rss }),
-        _ => Err(interpreter_died(seat)),
-    }
-}
-
-fn interpreter_died(seat: &mut Seat) -> HelperFailure {
-    let stderr = seat.outputs[1].take();
-    match String::from_utf8_lossy(&stderr).lines().next_back() {
-        Some(last_words) if seat.spec.level > crate::sandbox::Level::Basic => {
-            HelperFailure::Failed(format!("the warm interpreter died: {}", crate::text::clip(last_words, 200)))
+        if leftovers >= spec.limits.processes {
+            return Ok(Ending::Processes);
         }
-        _ => HelperFailure::Lost,
+        if exit.status != 0 && processes.confinement.refused_memory() {
+            return Ok(Ending::Memory);
+        }
+        if libc::WIFEXITED(exit.status) {
+            return Ok(Ending::Exited(libc::WEXITSTATUS(exit.status)));
+        }
+        let kept_to_its_memory = self.peak_memory <= spec.limits.memory;
+        match libc::WTERMSIG(exit.status) {
+            libc::SIGXFSZ => Ok(Ending::Disk),
+            libc::SIGKILL if kept_to_its_memory && processes.confinement.host_ran_out_of_memory() => {
+                Err(HostFailure::Other("the host ran out of memory".into()))
+            }
+            signal => Ok(Ending::Signal(signal)),
+        }
+    }
+
+    /// Settles the time of a turn that ended after `wall`, with at least `cpu` used.
+    fn timed_launch(&mut self, ending: Ending, wall: Duration, cpu: Duration) -> Launch {
+        let meter = &mut self.supervisor.processes.meter;
+        let spent = meter.clock.finish(wall, cpu, self.stopwatch.interval());
+        let spent = Spent { paused: self.stopwatch.paused(), ..spent };
+        meter.settle(spent.cpu);
+        let time = if self.is_fair() { spent.cpu + spent.asleep } else { self.by_the_wall(wall, spent.cpu) };
+        Launch {
+            spent: os::HAS_FAIR_CLOCK.then_some(spent),
+            peak_memory: self.peak_memory,
+            ..Launch::new(ending, time)
+        }
+    }
+
+    /// Kills a program that has passed a limit. Under `start_time`, one that timed out before it read any input is only
+    /// frozen, and goes on starting in its next turn. Otherwise a slow runtime could never recover once that time is used up.
+    fn stop_program(&mut self, ending: &Ending) -> Result<(), HostFailure> {
+        let Supervisor { processes, stdin, spec, .. } = &mut *self.supervisor;
+        let may_go_on_starting = *ending == Ending::Timeout && spec.limits.start_time.is_some();
+        processes.freeze();
+        if let Stdin::Pipe(conversation, _) = stdin
+            && may_go_on_starting
+            && conversation.is_still_starting()
+        {
+            processes.state = ProcessState::StillStarting;
+            conversation.take_back_input()?;
+        } else {
+            processes.kill_all();
+        }
+        Ok(())
+    }
+
+    /// Moves what was printed into `launch`, and returns how many bytes the whole turn has printed.
+    fn collect_output(&mut self, launch: &mut Launch, has_replied: bool) -> u64 {
+        let Supervisor { stdin, stdout, stderr, spec, .. } = &mut *self.supervisor;
+        launch.stderr = stderr.take();
+        let printed = match stdin {
+            Stdin::Null(_) => {
+                launch.stdout = stdout.take();
+                (launch.stdout.len() + launch.stderr.len()) as u64
+            }
+            Stdin::Pipe(conversation, _) if has_replied => {
+                (launch.stdout, launch.reply_ends) = conversation.take_reply(&mut stdout.bytes);
+                conversation.count_passed_on((launch.stdout.len() + launch.stderr.len()) as u64);
+                conversation.earlier_bytes()
+            }
+            Stdin::Pipe(conversation, _) => {
+                let rest = stdout.take();
+                conversation.count_passed_on((rest.len() + launch.stderr.len()) as u64);
+                launch.stdout = [conversation.early_output(), &rest].concat();
+                launch.left_input_unread = !conversation.has_read_this_turn();
+                conversation.earlier_bytes()
+            }
+        };
+        for bytes in [&mut launch.stdout, &mut launch.stderr] {
+            bytes.drain(..bytes.len().saturating_sub(spec.limits.output.0 as usize));
+        }
+        printed
+    }
+
+    /// The limit that a launch passed, unless it already ended with one.
+    fn limit_passed_by(&self, launch: &Launch, printed: u64) -> Option<Ending> {
+        if !matches!(launch.ending, Ending::Exited(_) | Ending::Signal(_) | Ending::Answered | Ending::Printed) {
+            None
+        } else if launch.peak_memory > self.limits().memory {
+            Some(Ending::Memory)
+        } else if printed > self.limits().output.0 {
+            Some(Ending::Output)
+        } else {
+            (launch.time > self.allowed).then_some(Ending::Timeout)
+        }
     }
 }

@@ -10,6 +10,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 
+use super::bpf::{Assembler, Field};
 use super::{during, pass, proxy};
 use crate::sandbox::helper::checked;
 
@@ -78,11 +79,11 @@ const fn fail(number: c_int) -> u32 {
 
 /// Installs the filter. With `notify`, and a kernel that has it, the returned descriptor delivers the calls
 /// that the helper has to vet. Without, they are refused.
-pub fn install(notify: bool, in_jail: bool, talks: bool) -> io::Result<Option<OwnedFd>> {
+pub fn install(notify: bool, in_jail: bool, is_long_lived: bool) -> io::Result<Option<OwnedFd>> {
     let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("it needs an x86-64 or 64-bit Arm processor"))?;
     let pass = pass::issue()?;
     let load = |flags: c_ulong, vetted: u32| {
-        let mut code = assemble(architecture, pass, vetted, in_jail, talks);
+        let mut code = assemble(architecture, pass, vetted, in_jail, is_long_lived);
         let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
         // SAFETY: `program` points at `code`, which the kernel copies.
         checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
@@ -98,47 +99,26 @@ pub fn install(notify: bool, in_jail: bool, talks: bool) -> io::Result<Option<Ow
     during("install a seccomp filter", load(0, fail(EPERM))).map(|_| None)
 }
 
-fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, talks: bool) -> Vec<sock_filter> {
-    let mut code = Code::default();
-    code.load(4).jump(BPF_JEQ, architecture, 1, 0).answer(SECCOMP_RET_KILL_PROCESS);
-    code.load(0).jump(BPF_JGE, FIRST_UNKNOWN, 0, 1).answer(fail(ENOSYS));
+/// Between rules, the accumulator holds the call's number.
+fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, is_long_lived: bool) -> Vec<sock_filter> {
+    let mut code = Assembler::default();
+    let right_architecture = code.new_label();
+    code.load(Field::Architecture);
+    code.jump_if_equal(architecture, right_architecture);
+    code.answer(SECCOMP_RET_KILL_PROCESS);
+    code.place(right_architecture);
+
+    let known_call = code.new_label();
+    code.load(Field::CallNumber);
+    code.jump_if_below(FIRST_UNKNOWN, known_call);
+    code.answer(fail(ENOSYS));
+    code.place(known_call);
+
     for call in pass::CALLS {
-        code.jump(BPF_JEQ, call as u32, 0, 6);
-        code.load(argument(5)).jump(BPF_JEQ, pass as u32, 0, 3).load(argument(5) + 4).jump(
-            BPF_JEQ,
-            (pass >> 32) as u32,
-            0,
-            1,
-        );
-        code.answer(ALLOW).load(0);
+        allow_with_pass(&mut code, call, pass);
     }
     // These come first, since every program makes them. The kernel remembers the answer for any other that is allowed.
-    code.by_argument(SYS_clone, 0, NEW_NAMESPACES | CLONE_PARENT, &[0], ALLOW, fail(EPERM));
-    // Runtimes pin their own threads. They are told that it worked, and go on wherever a core is free.
-    code.by_argument(SYS_sched_setaffinity, 0, !0, &[0], fail(0), vetted);
-    // Mono asks for the usual policy for each thread, which has it already, and complains if it is refused.
-    code.by_argument(SYS_sched_setscheduler, 1, !0, &[SCHED_OTHER], fail(0), fail(EPERM));
-    code.by_argument(SYS_prlimit64, 0, !0, &[0], ALLOW, fail(EPERM));
-    code.by_argument(SYS_prctl, 0, !0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_PTRACER], fail(EPERM), ALLOW);
-    // Half of a datagram pair can still send to any address.
-    code.by_argument(SYS_socketpair, 1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET], ALLOW, fail(EPERM));
-    // An owner gets signals, and a lease stalls whoever opens the file next.
-    code.by_argument(
-        SYS_fcntl,
-        1,
-        !0,
-        &[F_SETOWN, F_SETOWN_EX, F_SETSIG, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ],
-        fail(EPERM),
-        ALLOW,
-    );
-    code.by_argument(SYS_ioctl, 1, !0, &super::guard::harmless_ioctls(), ALLOW, fail(ENOTTY));
-    // Shared anonymous pages can be dropped from a process's resident set and still take memory.
-    code.by_argument(SYS_mmap, 3, MAP_SHARED | MAP_ANONYMOUS, &[MAP_SHARED | MAP_ANONYMOUS], vetted, ALLOW);
-    // Before ABI 3, Landlock lets a file that is not opened for writing be truncated.
-    let truncating = [O_TRUNC | O_RDONLY, O_TRUNC | O_WRONLY | O_RDWR];
-    code.by_argument(SYS_openat, 2, O_TRUNC | O_WRONLY | O_RDWR, &truncating, fail(EACCES), ALLOW);
-    #[cfg(target_arch = "x86_64")]
-    code.by_argument(SYS_open, 1, O_TRUNC | O_WRONLY | O_RDWR, &truncating, fail(EACCES), ALLOW);
+    add_rules_by_argument(&mut code, vetted);
     for (calls, action) in [
         (REFUSED, fail(EPERM)),
         (REFUSED_LEGACY, fail(EPERM)),
@@ -146,54 +126,94 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, talks: boo
         (UNSUPPORTED, fail(EOPNOTSUPP)),
         (SIGNALS, vetted),
         // Such a timer can send any signal, and SIGCONT would thaw a program between its turns.
-        (&[SYS_timer_create], if talks { fail(ENOSYS) } else { ALLOW }),
+        (&[SYS_timer_create], if is_long_lived { fail(ENOSYS) } else { ALLOW }),
         (proxy::CALLS, if in_jail { ALLOW } else { vetted }),
     ] {
-        code.when_any(calls.iter().map(|&call| call as u32), action);
-    }
-    code.answer(ALLOW);
-    code.0
-}
-
-/// Where the low half of an argument lies in `seccomp_data`.
-const fn argument(index: u32) -> u32 {
-    16 + 8 * index
-}
-
-/// A classic BPF program. Between rules its accumulator holds the call's number.
-#[derive(Default)]
-struct Code(Vec<sock_filter>);
-
-impl Code {
-    fn push(&mut self, code: u32, k: u32, jt: u8, jf: u8) -> &mut Self {
-        self.0.push(sock_filter { code: code as u16, jt, jf, k });
-        self
-    }
-
-    fn load(&mut self, offset: u32) -> &mut Self {
-        self.push(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0)
-    }
-
-    fn jump(&mut self, test: u32, value: u32, skip_if_so: u8, skip_if_not: u8) -> &mut Self {
-        self.push(BPF_JMP | test | BPF_K, value, skip_if_so, skip_if_not)
-    }
-
-    fn answer(&mut self, action: u32) -> &mut Self {
-        self.push(BPF_RET | BPF_K, action, 0, 0)
-    }
-
-    /// Answers `action` if the accumulator is one of `values`.
-    fn when_any(&mut self, values: impl Iterator<Item = u32>, action: u32) {
-        for value in values {
-            self.jump(BPF_JEQ, value, 0, 1).answer(action);
+        for &call in calls {
+            code.answer_if_equal(call as u32, action);
         }
     }
+    code.answer(ALLOW);
+    code.finish()
+}
 
-    /// Answers `call` with `if_so` when its argument, under `mask`, is one of `values`, and otherwise `if_not`.
-    fn by_argument(&mut self, call: c_long, index: u32, mask: c_int, values: &[c_int], if_so: u32, if_not: u32) {
-        self.jump(BPF_JEQ, call as u32, 0, 3 + 2 * values.len() as u8);
-        self.load(argument(index)).push(BPF_ALU | BPF_AND | BPF_K, mask as u32, 0, 0);
-        self.when_any(values.iter().map(|&value| value as u32), if_so);
-        self.answer(if_not);
+fn add_rules_by_argument(code: &mut Assembler, vetted: u32) {
+    const ALL_BITS: c_int = !0;
+    const REFUSE: u32 = fail(EPERM);
+    const PRETEND: u32 = fail(0);
+    const SHARED_ANONYMOUS: c_int = MAP_SHARED | MAP_ANONYMOUS;
+    let allowed_only =
+        |call, index, mask, values| ByArgument { call, index, mask, values, then: ALLOW, otherwise: REFUSE };
+    let refused =
+        |call, index, values| ByArgument { call, index, mask: ALL_BITS, values, then: REFUSE, otherwise: ALLOW };
+    // Before ABI 3, Landlock lets a file that is not opened for writing be truncated.
+    let no_truncating = |call, index| ByArgument {
+        mask: O_TRUNC | O_WRONLY | O_RDWR,
+        then: fail(EACCES),
+        ..refused(call, index, &[O_TRUNC | O_RDONLY, O_TRUNC | O_WRONLY | O_RDWR])
+    };
+    let ioctls = super::guard::harmless_ioctls();
+    let rules = [
+        allowed_only(SYS_clone, 0, NEW_NAMESPACES | CLONE_PARENT, &[0]),
+        // Runtimes pin their own threads. They are told that it worked, and go on wherever a core is free.
+        ByArgument { then: PRETEND, otherwise: vetted, ..allowed_only(SYS_sched_setaffinity, 0, ALL_BITS, &[0]) },
+        // Mono asks for the usual policy for each thread, which has it already, and complains if it is refused.
+        ByArgument { then: PRETEND, ..allowed_only(SYS_sched_setscheduler, 1, ALL_BITS, &[SCHED_OTHER]) },
+        allowed_only(SYS_prlimit64, 0, ALL_BITS, &[0]),
+        refused(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_PTRACER]),
+        // Half of a datagram pair can still send to any address.
+        allowed_only(SYS_socketpair, 1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET]),
+        // An owner gets signals, and a lease stalls whoever opens the file next.
+        refused(SYS_fcntl, 1, &[F_SETOWN, F_SETOWN_EX, F_SETSIG, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ]),
+        ByArgument { otherwise: fail(ENOTTY), ..allowed_only(SYS_ioctl, 1, ALL_BITS, &ioctls) },
+        // Shared anonymous pages can be dropped from a process's resident set and still take memory.
+        ByArgument { mask: SHARED_ANONYMOUS, then: vetted, ..refused(SYS_mmap, 3, &[SHARED_ANONYMOUS]) },
+        no_truncating(SYS_openat, 2),
+        #[cfg(target_arch = "x86_64")]
+        no_truncating(SYS_open, 1),
+    ];
+    for rule in rules {
+        rule.add_to(code);
+    }
+}
+
+/// Allows `call` when its sixth argument is the helper's pass. Otherwise the later rules apply.
+fn allow_with_pass(code: &mut Assembler, call: c_long, pass: u64) {
+    let other_call = code.new_label();
+    let no_pass = code.new_label();
+    code.jump_unless_equal(call as u32, other_call);
+    code.load(Field::Argument(5));
+    code.jump_unless_equal(pass as u32, no_pass);
+    code.load(Field::ArgumentHighHalf(5));
+    code.jump_unless_equal((pass >> 32) as u32, no_pass);
+    code.answer(ALLOW);
+    code.place(no_pass);
+    code.load(Field::CallNumber);
+    code.place(other_call);
+}
+
+/// A rule that depends on one argument of a call.
+struct ByArgument<'a> {
+    call: c_long,
+    index: u32,
+    /// The bits of the argument that count.
+    mask: c_int,
+    /// With one of these values the answer is `then`.
+    values: &'a [c_int],
+    then: u32,
+    otherwise: u32,
+}
+
+impl ByArgument<'_> {
+    fn add_to(&self, code: &mut Assembler) {
+        let other_call = code.new_label();
+        code.jump_unless_equal(self.call as u32, other_call);
+        code.load(Field::Argument(self.index));
+        code.keep_bits(self.mask as u32);
+        for &value in self.values {
+            code.answer_if_equal(value as u32, self.then);
+        }
+        code.answer(self.otherwise);
+        code.place(other_call);
     }
 }

@@ -6,16 +6,16 @@
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::PathBuf;
 
+use super::shared_memory::SharedMemory;
 use super::tree::Tree;
 use super::{pass, proxy};
 use crate::limits::Limits;
-use crate::units::Size;
 
 pub struct Guard {
     listener: OwnedFd,
-    shared_memory: u64,
+    pub shared_memory: SharedMemory,
     refused_memory: bool,
-    /// Whether the program has sent a signal that stops.
+    /// Whether the program has sent a signal that stops, in this turn.
     pub sent_a_stop: bool,
     scratch: PathBuf,
 }
@@ -37,7 +37,7 @@ enum Verdict {
 
 impl Guard {
     pub fn new(listener: OwnedFd, scratch: PathBuf) -> Self {
-        Self { listener, shared_memory: 0, refused_memory: false, sent_a_stop: false, scratch }
+        Self { listener, shared_memory: SharedMemory::default(), refused_memory: false, sent_a_stop: false, scratch }
     }
 
     pub fn descriptor(&self) -> RawFd {
@@ -45,7 +45,12 @@ impl Guard {
     }
 
     pub fn begin_process(&mut self) {
-        (self.shared_memory, self.refused_memory, self.sent_a_stop) = (0, false, false);
+        self.shared_memory = SharedMemory::default();
+    }
+
+    pub fn begin_turn(&mut self) {
+        self.refused_memory = false;
+        self.sent_a_stop = false;
     }
 
     pub fn refused_memory(&self) -> bool {
@@ -59,32 +64,22 @@ impl Guard {
         if unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } < 0 {
             return;
         }
-        let ([first, second, third, ..], number) = (call.data.args, libc::c_long::from(call.data.nr));
-        let is_own = || tree.members(spared, usize::MAX).iter().any(|it| it.threads.contains(&(first as i32)));
-        let verdict = match number {
-            libc::SYS_mmap => self.vet_mapping(second, limits.memory),
-            libc::SYS_sched_setaffinity if is_own() => Verdict::Done,
+        let [first, second, ..] = call.data.args;
+        let verdict = match libc::c_long::from(call.data.nr) {
+            libc::SYS_mmap if self.shared_memory.grant(call.pid as i32, second, tree, spared, limits.memory) => {
+                Verdict::GoOn
+            }
+            libc::SYS_mmap => {
+                self.refused_memory = true;
+                Verdict::Refuse(libc::ENOMEM)
+            }
+            libc::SYS_sched_setaffinity if is_own_thread(tree, spared, first as i32) => Verdict::Done,
             libc::SYS_sched_setaffinity => Verdict::Refuse(libc::EPERM),
-            _ if proxy::CALLS.contains(&number) => match proxy::perform(&call, &self.scratch, limits.capacity()) {
+            number if proxy::CALLS.contains(&number) => match proxy::perform(&call, &self.scratch, limits.capacity()) {
                 Ok(()) => Verdict::Done,
                 Err(error) => Verdict::Refuse(error.raw_os_error().unwrap_or(libc::EINVAL)),
             },
-            _ => {
-                let signal =
-                    if [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&number) { third } else { second };
-                self.sent_a_stop |=
-                    [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&(signal as i32));
-                match number {
-                    libc::SYS_kill if first as i32 <= 0 => signal_group(tree, spared, signal as i32),
-                    // Left to the program, it could be sent a moment after the helper has frozen it.
-                    _ if signal as i32 == libc::SIGCONT && is_own() => {
-                        pass::kill(first as i32, libc::SIGCONT);
-                        Verdict::Done
-                    }
-                    _ if is_own() => Verdict::GoOn,
-                    _ => Verdict::Refuse(libc::EPERM),
-                }
-            }
+            _ => self.vet_signal(&call, tree, spared),
         };
         let (error, flags) = match verdict {
             Verdict::GoOn => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
@@ -96,18 +91,34 @@ impl Guard {
         unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut answer) };
     }
 
-    fn vet_mapping(&mut self, length: u64, memory: Size) -> Verdict {
-        if self.shared_memory.saturating_add(length) > memory.0 {
-            self.refused_memory = true;
-            return Verdict::Refuse(libc::ENOMEM);
+    fn vet_signal(&mut self, call: &libc::seccomp_notif, tree: &Tree, spared: Option<i32>) -> Verdict {
+        let number = libc::c_long::from(call.data.nr);
+        let [target, second, third, ..] = call.data.args.map(|argument| argument as i32);
+        let names_a_thread_too = [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&number);
+        let signal = if names_a_thread_too { third } else { second };
+        self.sent_a_stop |= [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&signal);
+        if number == libc::SYS_kill && target <= 0 {
+            signal_group(tree, spared, signal)
+        } else if !is_own_thread(tree, spared, target) {
+            Verdict::Refuse(libc::EPERM)
+        } else if signal == libc::SIGCONT {
+            // Left to the program, it could be sent a moment after the helper has frozen it.
+            pass::kill(target, libc::SIGCONT);
+            Verdict::Done
+        } else {
+            Verdict::GoOn
         }
-        self.shared_memory += length;
-        Verdict::GoOn
     }
+}
+
+fn is_own_thread(tree: &Tree, spared: Option<i32>, id: i32) -> bool {
+    tree.members(spared, usize::MAX).iter().any(|member| member.threads.contains(&id))
 }
 
 /// A signal to a group, or to everyone, goes to the program's own processes and no further.
 fn signal_group(tree: &Tree, spared: Option<i32>, signal: i32) -> Verdict {
-    tree.members(spared, usize::MAX).iter().for_each(|member| pass::kill(member.id, signal));
+    for member in tree.members(spared, usize::MAX) {
+        pass::kill(member.id, signal);
+    }
     Verdict::Done
 }

@@ -1,15 +1,18 @@
 //! The helper on Linux: isolation, and sight of a program's processes.
 
+mod activity;
+mod bpf;
 mod filter;
 mod grants;
 mod guard;
+mod inotify;
 mod jail;
 mod landlock;
 mod pass;
 mod proxy;
 mod root;
+mod shared_memory;
 mod tree;
-mod watcher;
 
 use std::ffi::c_void;
 use std::fs::File;
@@ -18,6 +21,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::time::Duration;
 
 use nix::sys::prctl;
 use nix::sys::resource::Resource;
@@ -26,18 +30,18 @@ use nix::sys::signalfd::{SfdFlags, SignalFd};
 use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 
 use super::checked;
-use super::clock::{Activity, Sample};
+use super::clock::{Sample, Survey};
 use super::scratch::{self, Remover, Scratch};
 use crate::limits::Limits;
 use crate::sandbox::wire::Spec;
 use crate::sandbox::{Level, rlimits, system_paths};
-use crate::units::Size;
+pub use activity::ReaderThread;
 use grants::Grants;
 use guard::Guard;
+pub use inotify::Watcher;
 pub use pass::{fix_times, kill, open_up, open_up_in};
 use tree::Tree;
 pub use tree::{cpu_time, kill_session};
-pub use watcher::Watcher;
 
 pub const HAS_FAIR_CLOCK: bool = true;
 pub const MAX_RSS_UNIT: u64 = 1024;
@@ -90,14 +94,14 @@ impl Confinement {
             scratch::remover(&scratch.path)?
         };
         prctl::set_child_subreaper(true)?;
-        tree.take_root();
+        tree.set_root(std::process::id());
         let mut guard = None;
         let is_isolated = spec.level != Level::Basic;
         if is_isolated {
             drop_capabilities(spec.level == Level::Landlock)?;
             prctl::set_dumpable(false)?;
             prctl::set_no_new_privs()?;
-            guard = filter::install(spec.kernel.notify, spec.level == Level::Jail, program.talks)?
+            guard = filter::install(spec.kernel.notify, spec.level == Level::Jail, program.lifetime.is_long())?
                 .map(|listener| Guard::new(listener, scratch.path.clone()));
         }
         let mut confinement = Self {
@@ -134,12 +138,20 @@ impl Confinement {
     }
 
     pub fn begin_process(&mut self) {
-        self.guard.iter_mut().for_each(Guard::begin_process);
+        if let Some(guard) = &mut self.guard {
+            guard.begin_process();
+        }
     }
 
-    /// A descriptor that is readable when a system call waits for [`Confinement::vet_call`], or -1.
+    pub fn begin_turn(&mut self) {
+        if let Some(guard) = &mut self.guard {
+            guard.begin_turn();
+        }
+    }
+
+    /// A descriptor that is readable when a system call waits for [`Confinement::vet_call`].
     pub fn calls(&self) -> RawFd {
-        self.guard.as_ref().map_or(-1, Guard::descriptor)
+        self.guard.as_ref().map_or(super::NO_DESCRIPTOR, Guard::descriptor)
     }
 
     pub fn vet_call(&mut self, spared: Option<i32>, limits: &Limits) {
@@ -173,13 +185,17 @@ impl Confinement {
         self.tree.members(spared, usize::MAX).into_iter().map(|member| member.id).collect()
     }
 
-    pub fn activity(&self, spared: Option<i32>) -> Activity {
-        self.tree.activity(spared)
+    pub fn survey(&self, spared: Option<i32>) -> Survey {
+        activity::survey(&self.tree, spared)
     }
 
-    /// Those processes now, and the size of the deleted files that they hold open. `None` if they are too many.
-    pub fn sample(&self, spared: Option<i32>, limits: &Limits) -> Option<(Sample, Size)> {
-        self.tree.sample(spared, limits)
+    /// Those processes now. `None` if they are too many.
+    pub fn sample(&mut self, spared: Option<i32>, limits: &Limits) -> Option<Sample> {
+        let mut sample = self.tree.sample(spared, limits)?;
+        if let Some(guard) = &mut self.guard {
+            sample.memory = sample.memory.max(guard.shared_memory.excess(&self.tree, spared, limits.memory));
+        }
+        Some(sample)
     }
 }
 
@@ -222,10 +238,18 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
 }
 
 /// A descriptor that is readable after each SIGCHLD, which stays blocked. Reading it never waits.
-pub fn hear_of_children() -> io::Result<OwnedFd> {
+pub fn child_events() -> io::Result<OwnedFd> {
     let signals = SigSet::from(Signal::SIGCHLD);
     signals.thread_block()?;
     Ok(SignalFd::with_flags(&signals, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC)?.into())
+}
+
+/// Unlike `poll`, this takes a timeout of less than a millisecond.
+pub fn poll(watched: &mut [libc::pollfd], timeout: Duration) {
+    let seconds = timeout.as_secs().min(i32::MAX as u64);
+    let timeout = libc::timespec { tv_sec: seconds as _, tv_nsec: timeout.subsec_nanos().into() };
+    // SAFETY: the slice has that many entries, and a null signal mask leaves the mask as it is.
+    unsafe { libc::ppoll(watched.as_mut_ptr(), watched.len() as libc::nfds_t, &timeout, std::ptr::null()) };
 }
 
 /// Whether any child is left, running or ended. Orphans become the helper's children.

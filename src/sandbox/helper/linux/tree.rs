@@ -9,7 +9,7 @@ use nix::unistd::{SysconfVar, sysconf};
 
 use super::pass;
 use crate::limits::Limits;
-use crate::sandbox::helper::clock::{Activity, Sample, Thread};
+use crate::sandbox::helper::clock::{Sample, Thread, ThreadState};
 use crate::units::Size;
 
 pub struct Tree {
@@ -51,7 +51,7 @@ impl Stat {
 }
 
 /// A file of `/proc`, or nothing if its process has just gone.
-fn read(path: &str) -> String {
+pub fn read(path: &str) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into()
 }
 
@@ -88,31 +88,21 @@ pub fn cpu_time(process: i32) -> Option<Duration> {
     nix::time::ClockId::from_raw((!process << 3) | 2).now().ok().map(Duration::from)
 }
 
-/// What a thread is doing, by the system call that it is in.
-fn activity(process: i32, thread: i32) -> Activity {
-    #[cfg(target_arch = "x86_64")]
-    const OLDER: [libc::c_long; 2] = [libc::SYS_epoll_wait, libc::SYS_select];
-    #[cfg(not(target_arch = "x86_64"))]
-    const OLDER: [libc::c_long; 2] = [libc::SYS_epoll_pwait, libc::SYS_pselect6];
-    let folder = format!("/proc/{process}/task/{thread}");
-    if Stat::read(&format!("{folder}/stat")).is_some_and(|stat| stat.0.starts_with(['R', 'D'])) {
-        return Activity::Working;
-    }
-    let line = read(&format!("{folder}/syscall"));
-    let words: Vec<&str> = line.split_whitespace().collect();
-    match (words.first().and_then(|number| number.parse().ok()), &words[..]) {
-        (_, ["running"]) => Activity::Working,
-        (Some(libc::SYS_read | libc::SYS_readv), [_, "0x0", ..]) => Activity::AwaitingInput,
-        // An event loop, which has no time-out while it has nothing else to do.
-        (Some(call), [_, _, _, _, timeout, ..])
-            if thread == process && [libc::SYS_epoll_pwait, OLDER[0]].contains(&call) =>
-        {
-            if timeout.ends_with("ffffffff") { Activity::AwaitingInput } else { Activity::Sleeping }
-        }
-        (Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep), _) => Activity::Sleeping,
-        (Some(call), [_, "0x0", ..]) if [libc::SYS_pselect6, OLDER[1]].contains(&call) => Activity::Sleeping,
-        _ => Activity::Unknown,
-    }
+/// The state letter of a thread, such as `R` for runnable, or `None` if it has gone.
+pub fn thread_state(folder: &str) -> Option<char> {
+    Stat::read(&format!("{folder}/stat"))?.0.chars().next()
+}
+
+/// A thread's time in the run queue so far, and how often it has got a core.
+pub fn delay_and_runs(folder: &str) -> (Duration, u64) {
+    let figures = read(&format!("{folder}/schedstat"));
+    let figure = |index| figures.split_whitespace().nth(index).and_then(|it| it.parse().ok()).unwrap_or(0);
+    (Duration::from_nanos(figure(1)), figure(2))
+}
+
+fn times_blocked(folder: &str) -> Option<u64> {
+    let status = read(&format!("{folder}/status"));
+    status.lines().rev().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse().ok())
 }
 
 impl Tree {
@@ -131,9 +121,9 @@ impl Tree {
         }
     }
 
-    /// Makes this process the one whose descendants are meant.
-    pub fn take_root(&mut self) {
-        self.root = std::process::id() as i32;
+    /// Makes `process` the one whose descendants are meant.
+    pub fn set_root(&mut self, process: u32) {
+        self.root = process as i32;
     }
 
     /// How many threads on the whole machine are runnable, and how many there are.
@@ -171,25 +161,7 @@ impl Tree {
         members
     }
 
-    /// What the descendants but `spared` are doing: the busiest of what their threads do.
-    ///
-    /// Threads are looked at one by one, so work that passes between them can escape a look. They count as working
-    /// unless a second look finds the same threads, none of which has run since.
-    pub fn activity(&self, spared: Option<i32>) -> Activity {
-        let look = || -> Vec<(Activity, i32, String)> {
-            let members = self.members(spared, 1024);
-            let threads = members.iter().flat_map(|it| it.threads.iter().map(|&thread| (it.id, thread)));
-            let runs = |id: i32, thread: i32| read(&format!("/proc/{id}/task/{thread}/schedstat"));
-            threads.map(|(id, thread)| (activity(id, thread), thread, runs(id, thread))).collect()
-        };
-        let first = look();
-        match first.iter().map(|(doing, ..)| *doing).min().unwrap_or(Activity::Unknown) {
-            Activity::AwaitingInput | Activity::Unknown if look() != first => Activity::Working,
-            busiest => busiest,
-        }
-    }
-
-    pub fn sample(&self, spared: Option<i32>, limits: &Limits) -> Option<(Sample, Size)> {
+    pub fn sample(&self, spared: Option<i32>, limits: &Limits) -> Option<Sample> {
         let members = self.members(spared, limits.processes);
         if members.iter().map(|member| member.threads.len()).sum::<usize>() > limits.processes {
             return None;
@@ -209,13 +181,17 @@ impl Tree {
             for &thread in threads {
                 let folder = format!("/proc/{id}/task/{thread}");
                 let Some(stat) = Stat::read(&format!("{folder}/stat")) else { continue };
-                let delay =
-                    read(&format!("{folder}/schedstat")).split(' ').nth(1).and_then(|it| it.parse().ok()).unwrap_or(0);
-                sample.threads.push(Thread {
-                    id: thread,
-                    runnable: stat.0.starts_with('R'),
-                    delay: Duration::from_nanos(delay),
-                });
+                let has_ended = stat.0.starts_with(['Z', 'X']);
+                if has_ended {
+                    continue;
+                }
+                let state = if stat.0.starts_with('R') {
+                    ThreadState::Runnable { times_blocked: times_blocked(&folder) }
+                } else {
+                    ThreadState::Blocked
+                };
+                let (delay, _) = delay_and_runs(&folder);
+                sample.threads.push(Thread { id: thread, state, delay });
                 sample.stopped |= stat.0.starts_with('T');
                 largest = largest.max((stat.get(Stat::RESIDENT_PAGES), folder));
             }
@@ -228,10 +204,12 @@ impl Tree {
             sample.memory = Size(living.iter().map(|folder| proportional_memory(folder)).sum());
         }
         // The helper itself is runnable as it looks.
-        let ours = 1 + sample.threads.iter().filter(|thread| thread.runnable).count() as u64;
+        let ours = 1 + sample.threads.iter().filter(|thread| thread.state != ThreadState::Blocked).count() as u64;
         sample.crowded = self.load().is_some_and(|(runnable, _)| runnable >= ours + self.cores);
-        let unlinked = if self.counts_unlinked { unlinked_files(&living) } else { 0 };
-        Some((sample, Size(unlinked)))
+        if self.counts_unlinked {
+            sample.unlinked_files = Size(unlinked_files(&living));
+        }
+        Some(sample)
     }
 }
 
@@ -251,26 +229,4 @@ fn unlinked_files(folders: &[String]) -> u64 {
     let unlinked = open.flat_map(|entry| fs::metadata(entry.path())).filter(|it| it.is_file() && it.nlink() == 0);
     let sizes: std::collections::HashMap<u64, u64> = unlinked.map(|it| (it.ino(), it.blocks() * 512)).collect();
     sizes.values().sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::Read;
-    use std::process::{Command, Stdio};
-
-    use super::*;
-
-    #[test]
-    fn processes_that_hand_work_to_each_other_never_look_idle() {
-        let folder = tempfile::tempdir().unwrap();
-        let relay = "(echo; while [ -d \"$0\" ]; do env true; done) & wait";
-        let mut shell =
-            Command::new("sh").args(["-c", relay]).arg(folder.path()).stdout(Stdio::piped()).spawn().unwrap();
-        shell.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let tree = Tree { root: shell.id() as i32, ..Tree::new(false) };
-        let idle = (0..3000).filter(|_| tree.activity(None) != Activity::Working).count();
-        drop(folder);
-        shell.wait().unwrap();
-        assert_eq!(idle, 0);
-    }
 }

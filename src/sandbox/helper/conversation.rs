@@ -1,0 +1,341 @@
+//! What a long-lived program is sent, and where its replies end.
+//!
+//! What it prints before it has read a turn's input is never its move. So the input is held back until the
+//! program waits for it (see `readiness`), and output is set aside for as long as the input lies unread in the pipe.
+
+use std::collections::{HashMap, VecDeque};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsRawFd, RawFd};
+
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use regex::bytes::Regex;
+
+use crate::message::Message;
+use crate::sandbox::{Ending, Exchange};
+
+/// A kit prints this line once before its first turn, and then after each move. So nothing else that its bot prints
+/// can pass for the move, just as when the bot ends after each turn.
+const MARK: &[u8] = b"\x17\n";
+
+const MOST_PATTERNS: usize = 64;
+
+/// Where the reply to a message ends.
+enum ReplyEnd {
+    /// At a kit's mark. Without a kit, the referee judges each line.
+    Move,
+    /// When the output ends with a line break.
+    LineBreak,
+    AfterLines(usize),
+    At(Regex),
+}
+
+/// How far this turn's input has got.
+#[derive(Clone, Copy, PartialEq)]
+enum Delivery {
+    HeldBack,
+    /// So many bytes of it are in the pipe, and the program is not known to have read any.
+    Unread(u64),
+    /// What the program prints now is its reply.
+    Read,
+}
+
+/// What is known of the current process.
+#[derive(Default)]
+struct Speaker {
+    uses_marks: bool,
+    has_read_input: bool,
+}
+
+pub struct Conversation {
+    /// The helper holds both ends of stdin, so that it can see what is unread and take it back.
+    reader: PipeReader,
+    writer: PipeWriter,
+    patterns: HashMap<String, Regex>,
+    speaker: Speaker,
+    unsent: VecDeque<u8>,
+    delivery: Delivery,
+    reply_end: ReplyEnd,
+    /// This turn's further messages.
+    later: VecDeque<(String, ReplyEnd)>,
+    /// What was printed in this turn before the input was read.
+    early_output: Vec<u8>,
+    /// Whether that is part of the first reply after all.
+    keeps_banner: bool,
+    /// How much of stdout has been looked at.
+    scanned: usize,
+    reply_ends: Vec<usize>,
+    /// Whether the reply has a line that is not blank.
+    has_spoken: bool,
+    /// The bytes of this turn's output that have been passed on to the referee.
+    passed_on: u64,
+}
+
+impl Conversation {
+    pub fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        fcntl(&writer, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+        Ok(Self {
+            reader,
+            writer,
+            patterns: HashMap::new(),
+            speaker: Speaker::default(),
+            unsent: VecDeque::new(),
+            delivery: Delivery::Read,
+            reply_end: ReplyEnd::Move,
+            later: VecDeque::new(),
+            early_output: Vec::new(),
+            keeps_banner: false,
+            scanned: 0,
+            reply_ends: Vec::new(),
+            has_spoken: false,
+            passed_on: 0,
+        })
+    }
+
+    /// The program's stdin.
+    pub fn read_end(&self) -> RawFd {
+        self.reader.as_raw_fd()
+    }
+
+    /// What becomes writable when more can be sent, if there is more to send.
+    pub fn blocked_write_end(&self) -> Option<RawFd> {
+        let is_sending = !self.unsent.is_empty() && !self.is_holding_back();
+        is_sending.then(|| self.writer.as_raw_fd())
+    }
+
+    pub fn uses_marks(&self) -> bool {
+        self.speaker.uses_marks
+    }
+
+    /// Prepares for a process that has read nothing, and leaves it none of the earlier input.
+    pub fn begin_process(&mut self) -> io::Result<()> {
+        self.speaker = Speaker::default();
+        self.take_back_input()
+    }
+
+    pub fn take_back_input(&mut self) -> io::Result<()> {
+        self.unsent.clear();
+        fcntl(&self.reader, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+        let _ = self.reader.read_to_end(&mut Vec::new());
+        fcntl(&self.reader, FcntlArg::F_SETFL(OFlag::empty()))?;
+        Ok(())
+    }
+
+    pub fn begin_turn(&mut self, exchange: &Exchange, input: &[u8]) -> Result<(), String> {
+        self.later.clear();
+        self.early_output.clear();
+        self.reply_ends.clear();
+        self.scanned = 0;
+        self.keeps_banner = false;
+        self.has_spoken = false;
+        self.passed_on = 0;
+        self.delivery = Delivery::HeldBack;
+        match exchange {
+            Exchange::Move => {
+                self.unsent.extend(input);
+                self.reply_end = ReplyEnd::Move;
+            }
+            Exchange::Line => {
+                self.unsent.extend(input);
+                self.reply_end = ReplyEnd::LineBreak;
+                self.note_input_read();
+                self.send();
+            }
+            Exchange::Messages(messages) => {
+                for message in messages {
+                    let end = self.reply_end_of(message)?;
+                    self.later.push_back((message.send.clone(), end));
+                }
+                self.reply_end = ReplyEnd::AfterLines(0);
+                self.next_message();
+                if !self.speaker.has_read_input && expects_a_banner(messages) {
+                    self.keeps_banner = true;
+                    self.release_input();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn reply_end_of(&mut self, message: &Message) -> Result<ReplyEnd, String> {
+        let Some(pattern) = &message.until else { return Ok(ReplyEnd::AfterLines(message.lines.unwrap_or(0))) };
+        if let Some(known) = self.patterns.get(pattern) {
+            return Ok(ReplyEnd::At(known.clone()));
+        }
+        if self.patterns.len() >= MOST_PATTERNS {
+            self.patterns.clear();
+        }
+        let compiled = Message::compile(pattern)?;
+        self.patterns.insert(pattern.clone(), compiled.clone());
+        Ok(ReplyEnd::At(compiled))
+    }
+
+    fn next_message(&mut self) -> bool {
+        let Some((text, end)) = self.later.pop_front() else { return false };
+        self.unsent.extend(text.as_bytes());
+        self.reply_end = end;
+        true
+    }
+
+    pub fn is_holding_back(&self) -> bool {
+        self.delivery == Delivery::HeldBack
+    }
+
+    /// Starts to send the input. The caller has set aside all earlier output.
+    pub fn release_input(&mut self) {
+        self.delivery = Delivery::Unread(0);
+        self.send();
+    }
+
+    /// Sends what fits. A program that does not read holds nobody up.
+    fn send(&mut self) {
+        while !self.unsent.is_empty()
+            && let Ok(length @ 1..) = self.writer.write(self.unsent.as_slices().0)
+        {
+            self.unsent.drain(..length);
+            if let Delivery::Unread(sent) = &mut self.delivery {
+                *sent += length as u64;
+            }
+        }
+    }
+
+    fn bytes_in_pipe(&self) -> u64 {
+        rustix::io::ioctl_fionread(&self.reader).unwrap_or(0)
+    }
+
+    fn note_input_read(&mut self) {
+        self.delivery = Delivery::Read;
+        self.speaker.has_read_input = true;
+    }
+
+    /// Whether the program has begun to read this turn's input.
+    pub fn has_read_this_turn(&mut self) -> bool {
+        if let Delivery::Unread(sent) = self.delivery {
+            let is_empty_turn = sent == 0 && self.unsent.is_empty();
+            if is_empty_turn || self.bytes_in_pipe() < sent {
+                self.note_input_read();
+            }
+        }
+        self.delivery == Delivery::Read
+    }
+
+    /// Whether the process has yet to read any input at all.
+    pub fn is_still_starting(&mut self) -> bool {
+        // A banner that has gone into a reply would be missing from the next turn's.
+        let has_used_its_banner = self.keeps_banner && self.scanned > 0;
+        !self.has_read_this_turn() && !self.speaker.has_read_input && !has_used_its_banner
+    }
+
+    /// Takes what is in `stdout` out of the reply.
+    pub fn set_aside(&mut self, stdout: &mut Vec<u8>) {
+        if stdout.is_empty() {
+            return;
+        }
+        let expects_marks = matches!(self.reply_end, ReplyEnd::Move);
+        for line in stdout.split_inclusive(|&byte| byte == b'\n') {
+            let unmarked = line.strip_suffix(MARK).filter(|_| expects_marks);
+            self.speaker.uses_marks |= unmarked.is_some();
+            self.early_output.extend(unmarked.unwrap_or(line));
+        }
+        stdout.clear();
+    }
+
+    pub fn early_output(&self) -> &[u8] {
+        &self.early_output
+    }
+
+    /// The bytes of this turn's output that are no longer in the helper's buffers.
+    pub fn earlier_bytes(&self) -> u64 {
+        self.passed_on + self.early_output.len() as u64
+    }
+
+    pub fn count_passed_on(&mut self, bytes: u64) {
+        self.passed_on += bytes;
+    }
+
+    /// Goes as far as what the program has printed allows. Says how the step ends, if it does.
+    pub fn advance(&mut self, stdout: &mut Vec<u8>) -> Option<Ending> {
+        loop {
+            if !self.is_holding_back() {
+                self.send();
+            }
+            if !stdout.is_empty() && !self.has_read_this_turn() && !self.keeps_banner {
+                self.set_aside(stdout);
+            }
+            if self.is_holding_back() || !self.unsent.is_empty() {
+                return None;
+            }
+            match &mut self.reply_end {
+                ReplyEnd::Move => return self.find_move(stdout),
+                ReplyEnd::LineBreak => {
+                    stdout.ends_with(b"\n").then_some(())?;
+                    self.scanned = stdout.len();
+                    return Some(Ending::Answered);
+                }
+                ReplyEnd::AfterLines(left) => {
+                    while *left > 0 {
+                        next_line(stdout, &mut self.scanned)?;
+                        *left -= 1;
+                    }
+                }
+                ReplyEnd::At(pattern) => {
+                    while !pattern.is_match(without_line_end(next_line(stdout, &mut self.scanned)?)) {}
+                }
+            }
+            self.reply_ends.push(self.scanned);
+            if !self.next_message() {
+                return Some(Ending::Answered);
+            }
+        }
+    }
+
+    fn find_move(&mut self, stdout: &mut Vec<u8>) -> Option<Ending> {
+        let mut has_new_lines = false;
+        while let Some(line) = next_line(stdout, &mut self.scanned) {
+            if line.ends_with(MARK) {
+                stdout.drain(self.scanned - MARK.len()..self.scanned);
+                self.scanned -= MARK.len();
+                if self.speaker.uses_marks {
+                    return Some(Ending::Answered);
+                }
+                self.speaker.uses_marks = true;
+            } else if !line.trim_ascii().is_empty() {
+                has_new_lines = true;
+                self.has_spoken = true;
+            }
+        }
+        (has_new_lines && !self.speaker.uses_marks).then_some(Ending::Printed)
+    }
+
+    /// Whether it has read its whole turn and printed lines, none of which was a move.
+    pub fn may_have_finished(&self) -> bool {
+        self.has_spoken && !self.speaker.uses_marks && self.unsent.is_empty() && self.bytes_in_pipe() == 0
+    }
+
+    /// Takes the lines that have been looked at, and where the replies among them end.
+    pub fn take_reply(&mut self, stdout: &mut Vec<u8>) -> (Vec<u8>, Vec<usize>) {
+        let rest = stdout.split_off(std::mem::take(&mut self.scanned));
+        let reply = std::mem::replace(stdout, rest);
+        (reply, std::mem::take(&mut self.reply_ends))
+    }
+}
+
+/// Whether what a new process prints unasked belongs to the reply to the first of its `messages`: if that sends
+/// nothing, or is a handshake, which the reply with the move comes after.
+fn expects_a_banner(messages: &[Message]) -> bool {
+    let has_reply = |message: &Message| message.lines != Some(0);
+    let Some((first, later)) = messages.split_first() else { return false };
+    has_reply(first) && (first.send.is_empty() || later.iter().any(has_reply))
+}
+
+/// The whole line that starts at `scanned`, which moves past it.
+fn next_line<'a>(stdout: &'a [u8], scanned: &mut usize) -> Option<&'a [u8]> {
+    let rest = &stdout[*scanned..];
+    let line = &rest[..=rest.iter().position(|&byte| byte == b'\n')?];
+    *scanned += line.len();
+    Some(line)
+}
+
+fn without_line_end(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r\n").unwrap_or(&line[..line.len() - 1])
+}

@@ -1,0 +1,68 @@
+//! The files that a helper keeps beside the scratch folder, where an isolated program cannot change them.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::os;
+use crate::disk::Slate;
+
+pub struct HomeFiles {
+    state: Slate,
+    /// When the turn's time will be up if all of it is charged from now on, in milliseconds since 1970.
+    deadline: Slate,
+    deadline_is_set: bool,
+    /// An empty file that is as old as those in the scratch folder, so that a cleaner which takes them takes it too.
+    /// A file that is missing from the scratch folder proves nothing, since the program may have removed it.
+    canary: PathBuf,
+}
+
+impl HomeFiles {
+    pub fn create(home: &Path) -> io::Result<Self> {
+        let canary = home.join("canary");
+        File::create_new(&canary)?;
+        os::fix_times(&canary);
+        Ok(Self {
+            state: Slate::create(home.join("state.json"))?,
+            deadline: Slate::create(home.join("deadline"))?,
+            deadline_is_set: false,
+            canary,
+        })
+    }
+
+    pub fn state_path(&self) -> &Path {
+        self.state.path()
+    }
+
+    pub fn deadline_path(&self) -> &Path {
+        self.deadline.path()
+    }
+
+    pub fn write_state(&mut self, state: &[u8]) -> io::Result<()> {
+        self.state.write(state)
+    }
+
+    pub fn set_deadline(&mut self, time_left: Duration) {
+        self.deadline_is_set = true;
+        self.write_deadline(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + time_left);
+    }
+
+    /// Until a turn's first sample the deadline is 0, and a kit counts from the start of the turn.
+    pub fn clear_deadline(&mut self) {
+        if self.deadline_is_set {
+            self.deadline_is_set = false;
+            self.write_deadline(Duration::ZERO);
+        }
+    }
+
+    fn write_deadline(&mut self, since_1970: Duration) {
+        // A kit can do without it.
+        let _ = self.deadline.write(format!("{:<15}\n", since_1970.as_millis()).as_bytes());
+    }
+
+    /// Whether the host has left them alone. Only a process outside a jail can tell.
+    pub fn are_in_place(&self) -> bool {
+        self.canary.exists() && self.state.is_in_place()
+    }
+}

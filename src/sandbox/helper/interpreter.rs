@@ -1,0 +1,42 @@
+//! The helper's end of the fork socket to a warm interpreter.
+
+use std::io::{self, Read, Write};
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use super::spawn::Exit;
+use crate::sandbox::Step;
+
+pub struct ForkSocket(UnixStream);
+
+impl ForkSocket {
+    /// The helper's end and the interpreter's.
+    pub fn pair() -> io::Result<(Self, UnixStream)> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_write_timeout(Some(Duration::from_secs(1)))?;
+        ours.set_read_timeout(Some(Duration::from_secs(5)))?;
+        Ok((Self(ours), theirs))
+    }
+
+    /// Readable when a report has come, or the interpreter has died.
+    pub fn descriptor(&self) -> RawFd {
+        self.0.as_raw_fd()
+    }
+
+    pub fn request_fork(&self, step: &Step) {
+        let line = format!("{} {}\n", step.seed, step.time.as_millis());
+        // If the interpreter has died, waiting for its report finds that out.
+        let _ = (&self.0).write_all(line.as_bytes());
+    }
+
+    /// How the forked process ended, or `None` if the interpreter has died. Its first report says that it is ready.
+    pub fn read_report(&self) -> Option<Exit> {
+        let mut line = [0; 96];
+        let length = (&self.0).read(&mut line).ok()?;
+        let line = String::from_utf8_lossy(&line[..length]);
+        let numbers: Vec<u64> = line.split_whitespace().flat_map(str::parse).collect();
+        let [status, micros, max_rss] = numbers[..] else { return None };
+        Some(Exit { status: status as i32, cpu: Duration::from_micros(micros), max_rss })
+    }
+}

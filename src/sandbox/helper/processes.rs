@@ -1,0 +1,266 @@
+//! A program's processes: starting, freezing, thawing, reaping and killing them.
+//!
+//! Freezing is a SIGSTOP to their process group, which an isolated program can neither leave nor wake.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsRawFd, RawFd};
+use std::time::{Duration, Instant};
+
+use super::clock::Survey;
+use super::interpreter::ForkSocket;
+use super::meter::Meter;
+use super::spawn::{Exit, Reaped, Spawner, reap};
+use super::{os, poll, signal};
+use crate::sandbox::Step;
+
+/// How long killed processes may take to go. One that the bot made the interpreter's child goes only with the interpreter.
+const KILL_TIMEOUT: Duration = Duration::from_millis(200);
+const KILL_POLL_INTERVAL: Duration = Duration::from_micros(100);
+
+/// What the program's main process is doing. A warm interpreter is not part of the program.
+#[derive(Debug, Clone, Copy)]
+pub enum ProcessState {
+    /// There is none.
+    Absent,
+    /// It is in a turn.
+    Running,
+    /// It is long-lived, has replied, and waits for its next turn.
+    Frozen,
+    /// It is long-lived, and ran out of time before it read any input. It is frozen, and is as good as a new process.
+    StillStarting,
+    /// It is long-lived, and ended after its reply. Its next turn reports that.
+    EndedAfterReply(Exit),
+}
+
+/// The leader of the process group.
+enum Leader {
+    Program(i32),
+    Interpreter(i32, ForkSocket),
+}
+
+pub struct Processes {
+    pub confinement: os::Confinement,
+    pub state: ProcessState,
+    pub meter: Meter,
+    spawner: Spawner,
+    leader: Option<Leader>,
+    child_events: File,
+}
+
+impl Processes {
+    pub fn new(confinement: os::Confinement, spawner: Spawner) -> io::Result<Self> {
+        let child_events = os::child_events()?.into();
+        ignore_stops_of_children();
+        let state = ProcessState::Absent;
+        Ok(Self { confinement, state, meter: Meter::default(), spawner, leader: None, child_events })
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.state, ProcessState::Absent)
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        matches!(self.state, ProcessState::Frozen | ProcessState::StillStarting)
+    }
+
+    /// The id of the warm interpreter, which samples and limits leave out.
+    pub fn interpreter(&self) -> Option<i32> {
+        match self.leader {
+            Some(Leader::Interpreter(id, _)) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn fork_socket(&self) -> Option<&ForkSocket> {
+        match &self.leader {
+            Some(Leader::Interpreter(_, socket)) => Some(socket),
+            _ => None,
+        }
+    }
+
+    fn leader_id(&self) -> Option<i32> {
+        match self.leader {
+            Some(Leader::Program(id) | Leader::Interpreter(id, _)) => Some(id),
+            None => None,
+        }
+    }
+
+    /// Readable when a child has ended.
+    pub fn child_events(&self) -> RawFd {
+        self.child_events.as_raw_fd()
+    }
+
+    pub fn survey(&self) -> Survey {
+        self.confinement.survey(self.interpreter())
+    }
+
+    /// Executes the warm interpreter, which then has to report that it is ready.
+    pub fn exec_interpreter(&mut self, step: &Step, [stdin, stdout, stderr]: [RawFd; 3]) -> io::Result<()> {
+        let (socket, far_end) = ForkSocket::pair()?;
+        let id = self.spawner.start(step, &[stdin, stdout, stderr, far_end.as_raw_fd()], &self.confinement)?;
+        self.leader = Some(Leader::Interpreter(id, socket));
+        Ok(())
+    }
+
+    /// Starts the program's main process: as a fork if there is a warm interpreter, and otherwise by executing it.
+    pub fn start(&mut self, step: &Step, streams: [RawFd; 3]) -> io::Result<()> {
+        self.meter = Meter::default();
+        self.confinement.begin_process();
+        match self.fork_socket() {
+            Some(socket) => socket.request_fork(step),
+            None => self.leader = Some(Leader::Program(self.spawner.start(step, &streams, &self.confinement)?)),
+        }
+        self.state = ProcessState::Running;
+        Ok(())
+    }
+
+    pub fn thaw(&mut self) {
+        if self.is_frozen() {
+            self.signal_group(libc::SIGCONT);
+            self.state = ProcessState::Running;
+        }
+    }
+
+    pub fn freeze(&mut self) {
+        if let ProcessState::Running = self.state {
+            self.signal_group(libc::SIGSTOP);
+            self.state = ProcessState::Frozen;
+        }
+    }
+
+    /// Freezes them again, since a host that resumes a suspended job wakes every process in it.
+    pub fn refreeze(&mut self) {
+        self.signal_group(libc::SIGSTOP);
+        // They did not wake themselves, so they do not pay.
+        self.meter.settle(self.meter.glance().unwrap_or_default());
+    }
+
+    fn signal_group(&self, number: i32) {
+        if let Some(leader) = self.leader_id() {
+            signal(-leader, number);
+        }
+    }
+
+    /// Says whether a child ends within a millisecond.
+    fn await_child_event(&mut self) -> bool {
+        let [has_ended] = poll([(self.child_events(), libc::POLLIN)], Duration::from_millis(1));
+        self.clear_child_events();
+        has_ended
+    }
+
+    fn clear_child_events(&mut self) {
+        let _ = self.child_events.read(&mut [0; 256]);
+    }
+
+    /// Reaps the children that have ended, and returns the leader's exit if that is among them.
+    pub fn reap_children(&mut self) -> Option<Exit> {
+        self.clear_child_events();
+        while let Reaped::Process(id, exit) = reap() {
+            if Some(id) == self.leader_id() {
+                return Some(exit);
+            }
+            self.meter.orphans += exit.cpu;
+        }
+        None
+    }
+
+    /// Kills what the main process left behind when it ended. Returns how many that were, and their CPU time.
+    pub fn kill_leftovers(&mut self) -> (usize, Duration) {
+        self.state = ProcessState::Absent;
+        match self.interpreter() {
+            Some(interpreter) => match self.confinement.processes(Some(interpreter)).len() {
+                0 => (0, Duration::ZERO),
+                count => (count, self.kill_all_but(interpreter)),
+            },
+            None if os::may_have_descendants() => (self.confinement.processes(None).len(), self.kill_all()),
+            None => {
+                // The group went with its leader, so its id may belong to a stranger by now.
+                self.leader = None;
+                (0, Duration::ZERO)
+            }
+        }
+    }
+
+    /// Kills the program's processes. A warm interpreter, which has run none of its code, is kept if that can be done.
+    pub fn kill_program(&mut self) {
+        if let ProcessState::Absent | ProcessState::EndedAfterReply(_) = self.state {
+            self.state = ProcessState::Absent;
+        } else if let Some(Leader::Interpreter(interpreter, socket)) = &self.leader
+            && self.signal_all_but(*interpreter)
+            && socket.read_report().is_some()
+        {
+            self.kill_leftovers();
+        } else {
+            self.kill_all();
+        }
+    }
+
+    /// Kills every process, a warm interpreter included, and waits until they are gone. Returns their CPU time.
+    pub fn kill_all(&mut self) -> Duration {
+        self.signal_group(libc::SIGKILL);
+        self.leader = None;
+        self.state = ProcessState::Absent;
+        let mut cpu = Duration::ZERO;
+        loop {
+            match reap() {
+                Reaped::Process(_, exit) => cpu += exit.cpu,
+                Reaped::NoChildren => return cpu,
+                Reaped::AllRunning if self.await_child_event() => {}
+                Reaped::AllRunning => {
+                    // Only at the basic level can any have left the group.
+                    for id in self.confinement.processes(None) {
+                        signal(id, libc::SIGKILL);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The same, but keeps `interpreter` if it can, which must have reported on the process that it forked.
+    /// A bot that asks the simulator leaves a process behind in every turn, and warming up can take longer than the turn.
+    fn kill_all_but(&mut self, interpreter: i32) -> Duration {
+        let started = Instant::now();
+        let mut cpu = Duration::ZERO;
+        // Whatever still runs has an ancestor that only the helper can reap, so none is overlooked.
+        while self.signal_all_but(interpreter) {
+            std::thread::sleep(KILL_POLL_INTERVAL);
+            let mut interpreter_ended = false;
+            while let Reaped::Process(id, exit) = reap() {
+                if id == interpreter {
+                    interpreter_ended = true;
+                } else {
+                    cpu += exit.cpu;
+                }
+            }
+            if interpreter_ended || started.elapsed() > KILL_TIMEOUT {
+                self.kill_all();
+                break;
+            }
+        }
+        cpu
+    }
+
+    /// Sends SIGKILL to the others in the group of `interpreter`. Returns whether there were any.
+    fn signal_all_but(&self, interpreter: i32) -> bool {
+        // Frozen, they can neither fork nor free an id for a stranger to take.
+        self.signal_group(libc::SIGSTOP);
+        let others = self.confinement.processes(Some(interpreter));
+        for &id in &others {
+            signal(id, libc::SIGKILL);
+        }
+        signal(interpreter, libc::SIGCONT);
+        !others.is_empty()
+    }
+}
+
+/// Freezing and thawing a child would each send a SIGCHLD.
+fn ignore_stops_of_children() {
+    // SAFETY: the action is the one that is installed, with one more flag.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGCHLD, std::ptr::null(), &raw mut action);
+        action.sa_flags |= libc::SA_NOCLDSTOP;
+        libc::sigaction(libc::SIGCHLD, &raw const action, std::ptr::null_mut());
+    }
+}

@@ -1,0 +1,124 @@
+//! What came of running a program for one turn.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Size;
+
+/// How a launch ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signal(i32),
+    /// A long-lived program has given its whole reply.
+    Answered,
+    /// A long-lived program has printed lines, which may or may not be its reply.
+    Printed,
+    Timeout,
+    Memory,
+    Output,
+    Disk,
+    Processes,
+    /// It could not be executed, for this reason.
+    NotStarted(String),
+}
+
+/// Files, each by its path from the top of the scratch folder.
+pub type Results = Vec<(String, Vec<u8>)>;
+
+/// One launch, from start to clearing up.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Launch {
+    pub ending: Ending,
+    /// The time charged.
+    pub time: Duration,
+    /// Where that time went, on a system that tells.
+    pub spent: Option<Spent>,
+    #[serde(with = "Bytes")]
+    pub peak_memory: Size,
+    #[serde(skip)]
+    pub stdout: Vec<u8>,
+    #[serde(skip)]
+    pub stderr: Vec<u8>,
+    /// The files of [`Program::results`](super::Program::results).
+    #[serde(skip)]
+    pub results: Results,
+    /// Where in stdout the reply to each of [`Exchange::Messages`](super::Exchange::Messages) ends.
+    pub reply_ends: Vec<usize>,
+    /// Whether a long-lived program failed without reading any of this turn's input.
+    pub left_input_unread: bool,
+    /// The host's failures that made earlier tries of this launch void.
+    pub retries: Vec<String>,
+}
+
+/// A size as the number that it is, not as people write it.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Size")]
+struct Bytes(u64);
+
+/// What a launch did with its time.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Spent {
+    /// Of all its threads.
+    pub cpu: Duration,
+    /// While none of them wanted a core.
+    pub asleep: Duration,
+    /// For a core, or for pages from disk.
+    pub waiting: Duration,
+    /// While the host had it or its helper stopped.
+    pub paused: Duration,
+}
+
+impl Launch {
+    pub fn new(ending: Ending, time: Duration) -> Self {
+        Self {
+            ending,
+            time,
+            spent: None,
+            peak_memory: Size(0),
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            results: Vec::new(),
+            reply_ends: Vec::new(),
+            left_input_unread: false,
+            retries: Vec::new(),
+        }
+    }
+
+    /// Adds the next part of the same turn.
+    pub(super) fn extend(&mut self, next: Self) {
+        self.ending = next.ending;
+        self.time += next.time;
+        self.peak_memory = self.peak_memory.max(next.peak_memory);
+        self.spent = self.spent.zip(next.spent).map(|(before, now)| Spent {
+            cpu: before.cpu + now.cpu,
+            asleep: before.asleep + now.asleep,
+            waiting: before.waiting + now.waiting,
+            paused: before.paused + now.paused,
+        });
+        self.stdout.extend(next.stdout);
+        self.stderr.extend(next.stderr);
+    }
+
+    /// The reply to each message, as text.
+    pub fn replies(&self) -> Vec<String> {
+        let mut replies = Vec::new();
+        let mut start = 0;
+        for &end in &self.reply_ends {
+            let reply = self.stdout.get(start..end).unwrap_or_default();
+            replies.push(String::from_utf8_lossy(reply).replace("\r\n", "\n"));
+            start = end;
+        }
+        replies
+    }
+
+    /// Whether it ended as a program would that is missing a file.
+    pub(super) fn may_have_missed_a_file(&self) -> bool {
+        match self.ending {
+            Ending::Exited(0) => self.stdout.is_empty(),
+            Ending::Exited(_) | Ending::Signal(_) | Ending::NotStarted(_) => true,
+            _ => false,
+        }
+    }
+}
