@@ -54,9 +54,10 @@ impl Row {
     }
 }
 
-/// Text as it is compared: whatever its letter case, spacing and form of accents.
+/// Text as it is compared: whatever its letter case, spacing, form of accents, width of letters and final full stop.
 pub fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+    let text = String::from_iter(text.nfkc()).to_lowercase();
+    Vec::from_iter(text.split_whitespace()).join(" ").trim_end_matches('.').into()
 }
 
 /// A heading as it is compared, so that `group_name` is `Group name`.

@@ -55,6 +55,9 @@ fn a_worksheet_loads_in_any_language_and_order_with_a_title_totals_or_a_cell_of_
     let (grades, ran) = fill(&place, &worksheets[1].replace("Ann Ash", "Ann Oak"), "");
     assert_eq!(grades, "|0");
     ran.says(&["Ann Oak (11): the upload with their id has another name, Ann Ash"]);
+    let edited = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ａｎｎ Ash,@,20.00\n\
+        Participant 12,Bob O'Birch,@,#REF!\nParticipant 13,Cy,@,20.00\n";
+    assert_eq!(fill(&place, edited, "--scale").0, "20|0|");
     // Another assignment's worksheet has the same names, and other ids.
     assert_eq!(fill(&place, &worksheets[1].replace("in1", "in2"), "").0, "|");
 }

@@ -61,6 +61,20 @@ fn a_canvas_group_keeps_its_team_under_a_new_representative() {
 }
 
 #[test]
+fn a_student_who_once_played_a_namesakes_bot_is_not_marked_on_it() {
+    needs!("python3");
+    let place = course();
+    round(&place, "doejo_101_501_a=3");
+    hand_in(&place, "doejo_101_502_a=oops");
+    place.ok("season cup.toml --final");
+    // This is the final that 0.2 stored if the refused upload was another student's.
+    place.edit("seasons/cup/rounds/002-final/run.json", "\"101\"", "\"777\"");
+    hand_in(&place, "doejo_777_502_a=oops");
+    place.ok("marks seasons/cup").says(&["doejo: no mark", "the bot of a namesake"]);
+    place.ok("season cup.toml --final --again").says(&["doejo is not playing"]);
+}
+
+#[test]
 fn a_bot_that_points_into_the_download_takes_the_place_of_that_upload() {
     needs!("python3");
     let place = course();

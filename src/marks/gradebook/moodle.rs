@@ -55,7 +55,7 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
         names: Vec::from_iter(name),
         groups,
         grade,
-        maximum: maximum.and_then(|at| worksheet.constant(at)).map(Into::into),
+        maximum: maximum.and_then(|at| worksheet.usual_number(at)).map(Into::into),
     }))
 }
 
@@ -104,8 +104,18 @@ impl<'a> Worksheet<'a> {
         self.cells(column).all(|cell| cell.is_empty() || seen.insert(cell))
     }
 
+    /// The positive number that most students have in a column, as it is written. A cell may have been edited.
+    fn usual_number(&self, column: usize) -> Option<&'a str> {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for cell in self.cells(column) {
+            *counts.entry(cell).or_default() += 1;
+        }
+        let (usual, _) = counts.into_iter().find(|&(_, count)| 2 * count > self.rows.len())?;
+        Number::parse(usual)?.value().is_none_or(|value| value > 0.0).then_some(usual)
+    }
+
     fn could_be_maximum(&self, column: usize) -> bool {
-        self.constant(column).and_then(Number::parse).is_some_and(|it| it.value().is_none_or(|value| value > 0.0))
+        self.usual_number(column).is_some()
     }
 
     fn could_be_grade(&self, column: usize) -> bool {
