@@ -16,10 +16,36 @@ const NAME: &str = "bot.toml";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
+    /// The team's alias.
+    name: Option<String>,
     entry: Option<String>,
     build: Option<Words>,
     run: Option<Words>,
     args: Option<Words>,
+}
+
+impl Written {
+    /// A submission's topmost `bot.toml`, and its path.
+    fn find(files: &Files) -> Result<Option<(String, Self)>> {
+        let depth = |path: &&str| path.matches('/').count();
+        let found: Vec<&str> = files.paths().filter(|path| file_name(path).eq_ignore_ascii_case(NAME)).collect();
+        let Some(path) = found.iter().copied().min_by_key(depth) else { return Ok(None) };
+        if found.iter().filter(|other| depth(other) == depth(&path)).count() > 1 {
+            return Err(Error::input(format!("it has several of {NAME}: {}", text::list(&found, 8)))
+                .remedy("keep one, or put one at the top"));
+        }
+        let document = Document::new(Path::new(path), input::decode(files.get(path).unwrap_or_default()));
+        Ok(Some((path.into(), document.parse().map_err(|error| error.about(path))?)))
+    }
+}
+
+impl Files {
+    /// The alias that a submission asks for in its `bot.toml`.
+    pub fn chosen_alias(&self) -> Option<String> {
+        let name = Written::find(self).ok()??.1.name?;
+        let name = Vec::from_iter(name.split_whitespace()).join(" ");
+        Some(text::clip(&name, 200)).filter(|name| !name.is_empty())
+    }
 }
 
 #[derive(Default)]
@@ -33,22 +59,15 @@ pub struct Directions {
 impl Directions {
     /// Reads a submission's `bot.toml`, if it has one. The folder of that file is then all that counts of `files`.
     pub fn take(files: &mut Files) -> Result<Self> {
-        let depth = |path: &&str| path.matches('/').count();
-        let found: Vec<&str> = files.paths().filter(|path| file_name(path).eq_ignore_ascii_case(NAME)).collect();
-        let Some(path) = found.iter().copied().min_by_key(depth) else { return Ok(Self::default()) };
-        if found.iter().filter(|other| depth(other) == depth(&path)).count() > 1 {
-            return Err(Error::input(format!("it has several of {NAME}: {}", text::list(&found, 8)))
-                .remedy("keep one, or put one at the top"));
-        }
-        let document = Document::new(Path::new(path), input::decode(files.get(path).unwrap_or_default()));
-        let directions = document.parse().and_then(Self::of).map_err(|error| error.about(path))?;
-        if let Some(folder) = folder_of(path).strip_suffix('/') {
+        let Some((path, written)) = Written::find(files)? else { return Ok(Self::default()) };
+        let directions = Self::of(written).map_err(|error| error.about(&path))?;
+        if let Some(folder) = folder_of(&path).strip_suffix('/') {
             *files = files.under(folder);
         }
         Ok(directions)
     }
 
-    fn of(Written { entry, build, run, args }: Written) -> Result<Self> {
+    fn of(Written { entry, build, run, args, .. }: Written) -> Result<Self> {
         if entry.is_some() && run.is_some() {
             return Err(Error::input("it has both `entry` and `run`").remedy("keep one of them"));
         }

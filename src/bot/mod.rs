@@ -39,7 +39,7 @@ pub use git::Revision;
 pub use intake::Intake;
 pub use kinds::is_paperwork;
 pub use kit::Kit;
-pub use own_work::OwnWork;
+pub use own_work::{OwnWork, source_extension};
 pub use owner::{
     CanvasOwner, CourseSite, MoodleOwner, Owner, OwnerId, ParticipantId, Student, StudentId, UserId, private_file_name,
 };

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Kit;
 use super::files::{Files, file_name, stem_and_extension};
-use super::{Kit, kinds};
+use super::kinds::{self, Landmarks, Role};
 
 /// What a submission holds apart from the kit, whatever its files are called.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,13 +17,41 @@ pub enum OwnWork {
 
 impl Kit {
     /// Whether one of its files has this content, whatever the line ends.
-    pub fn has_content(&self, bytes: &[u8]) -> bool {
+    fn has_content(&self, bytes: &[u8]) -> bool {
         let without_returns = |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
         let is_same = |given: &[u8]| {
             let is_near_in_size = given.len() <= 2 * bytes.len() && bytes.len() <= 2 * given.len();
             is_near_in_size && without_returns(given) == without_returns(bytes)
         };
         self.files.iter().any(|file| is_same(&file.bytes)) || self.overrides.iter().any(|(_, given)| is_same(given))
+    }
+
+    /// The source files of a submission, without the kit's, installed packages and build output.
+    pub fn own_source(&self, submission: &Files) -> Files {
+        let mut landmarks = Landmarks::default();
+        for path in submission.paths() {
+            landmarks.note(path);
+        }
+        let is_own = |path: &str| {
+            let is_vendored = path.split('/').any(|name| name == "vendor");
+            // Some projects keep their own scripts in `bin`.
+            !is_vendored && (landmarks.role(path, 0) == Role::Own || path.starts_with("bin/"))
+        };
+        let sources = submission.iter().filter(|(path, _)| source_extension(path).is_some() && is_own(path));
+        sources.filter(|(_, bytes)| !self.has_content(bytes)).map(|(path, bytes)| (path.into(), bytes.into())).collect()
+    }
+
+    /// The source that every team was given, in a folder for each language.
+    pub fn base_code(&self) -> Files {
+        let mut base_code = Files::default();
+        for file in self.files.iter().filter(|file| source_extension(&file.name).is_some()) {
+            let folder = file.language.as_deref().unwrap_or("other");
+            base_code.insert(format!("{folder}/{}", file.name), file.bytes.clone());
+        }
+        for (path, bytes) in self.overrides.iter().filter(|(path, _)| source_extension(path).is_some()) {
+            base_code.insert(format!("support/{path}"), bytes.into());
+        }
+        base_code
     }
 
     pub fn own_work(&self, submission: &Files) -> OwnWork {
@@ -34,6 +63,20 @@ impl Kit {
             return OwnWork::None;
         }
         OwnWork::Files(compared.into_iter().map(|(_, bytes)| blake3::hash(bytes).into()).collect())
+    }
+}
+
+/// The usual extension of the language that a source file is in, or `h` for a header of C or C++.
+pub fn source_extension(path: &str) -> Option<&'static str> {
+    const AS_THEY_ARE: [&str; 21] = [
+        "py", "c", "h", "cpp", "java", "js", "ts", "rs", "go", "cs", "sh", "rb", "pl", "lua", "php", "kt", "scala",
+        "swift", "hs", "r", "jl",
+    ];
+    match stem_and_extension(path).1.as_str() {
+        "cc" | "cxx" | "hpp" | "hh" => Some("cpp"),
+        "mjs" | "cjs" => Some("js"),
+        "bash" => Some("sh"),
+        extension => AS_THEY_ARE.into_iter().find(|known| *known == extension),
     }
 }
 

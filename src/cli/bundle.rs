@@ -63,6 +63,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         let cause = format!("this bundle holds the game's {}/ folder, which replaying the match needs", own::PRIVATE);
         output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));
     }
+    let is_students =
+        |name: &str| holder.run().and_then(|run| run.plan.bots[run.plan.bot(name)?].owner.as_ref()).is_some();
+    if record.head.players.iter().any(|player| is_students(&player.name)) {
+        let warning = Error::input("this bundle has students' real names, which are part of the record");
+        output::warn(&warning.remedy("to send the match with aliases, use `botbout show RECORD --html FILE`"));
+    }
     if args.json {
         return output::json(&json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}))
             .map(|()| Exit::Done);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::aliases::NamingOptions;
 use super::options::{self, Launching};
 use super::output::{self, Exit};
 use crate::bot::CourseSite;
@@ -29,6 +30,8 @@ pub struct Args {
     #[arg(long)]
     moodle: bool,
     #[command(flatten)]
+    naming: NamingOptions,
+    #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
     #[arg(long)]
@@ -50,8 +53,19 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         return Err(Error::input("no team here came from a Moodle download, so none has the id that Moodle needs")
             .remedy("leave out --moodle; a download is entered as `export`"));
     }
-    let letters =
-        feedback::write(run, facts, run.load_game(&venue)?.game.as_ref(), season.as_ref(), &args.to, args.moodle)?;
+    let masks = match &season {
+        Some(season) => args.naming.masks_of(season)?,
+        None => vec![args.naming.mask_of(run)?],
+    };
+    let letters = feedback::write(
+        run,
+        facts,
+        run.load_game(&venue)?.game.as_ref(),
+        season.as_ref(),
+        &masks,
+        &args.to,
+        args.moodle,
+    )?;
     let left_out =
         Vec::from_iter(letters.iter().filter(|it| args.moodle && it.in_moodle().is_empty()).map(|it| &it.name));
     if !left_out.is_empty() {

@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, which parses, calls and prints.
 
+mod aliases;
 mod analyze;
 mod bundle;
 mod check;
@@ -29,6 +30,7 @@ mod season;
 mod serve;
 mod show;
 mod simulate;
+mod sources;
 mod standings;
 mod starter;
 mod tune;
@@ -72,7 +74,9 @@ enum Command {
     Analyze(analyze::Args),
     Pack(pack::Args),
     Feedback(feedback::Args),
+    Aliases(aliases::Args),
     Marks(marks::Args),
+    Sources(sources::Args),
     Work(work::Args),
     Doctor(doctor::Args),
     New(new::Args),
@@ -126,6 +130,8 @@ fn dispatch(command: Command, registry: Registry) -> Result<Exit> {
         Command::Pack(args) => pack::run(args, registry),
         Command::Feedback(args) => feedback::run(args, registry),
         Command::Marks(args) => marks::run(args, registry),
+        Command::Aliases(args) => aliases::run(args),
+        Command::Sources(args) => sources::run(args, registry),
         Command::Bundle(args) => bundle::run(args, registry),
         Command::Standings(args) => standings::run(args),
         Command::Report(args) => report::run(args, registry),

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::aliases::NamingOptions;
 use super::options::{self, Launching};
 use super::output::{self, Exit};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::report::site::{Disclosure, folder};
 use crate::season::Reading;
 use crate::text;
+use crate::tournament::mask::Mask;
 use crate::units::{Size, rough_size};
 
 /// Write a run's or a season's results and replays as a web site, to open from disk or to put on any host
@@ -39,6 +41,8 @@ pub struct SiteOptions {
     #[arg(long)]
     with_output: bool,
     #[command(flatten)]
+    pub naming: NamingOptions,
+    #[command(flatten)]
     pub launching: Launching,
 }
 
@@ -46,16 +50,34 @@ impl SiteOptions {
     pub fn disclosure(&self) -> Disclosure {
         Disclosure { source: self.with_source, output: self.with_output }
     }
+
+    /// Says what could still give a student away, if any of the `masks` has an alias.
+    pub fn warn_of_free_text(&self, masks: &[Mask], has_rulings: bool) {
+        let texts =
+            [("rulings' reasons", has_rulings), ("bots' source", self.with_source), ("bots' output", self.with_output)];
+        let shown = Vec::from_iter(texts.into_iter().filter(|(_, is_shown)| *is_shown).map(|(text, _)| text));
+        if !shown.is_empty() && masks.iter().any(|mask| !mask.names.is_empty()) {
+            let cause =
+                format!("the site shows {}, where only the names that Botbout knows are replaced", shown.join(" and "));
+            output::warn(&Error::input(cause).remedy("read those pages before you publish them"));
+        }
+    }
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (venue, disclosure) = (args.site.launching.venue(registry)?, args.site.disclosure());
     let to = args.to.unwrap_or_else(|| args.dir.join("site"));
     let written = match options::read_season(&args.dir, Reading::EveryRecord)? {
-        Some(season) => folder::write_season(&season, &venue, disclosure, &to)?,
+        Some(season) => {
+            let masks = args.site.naming.masks_of(&season)?;
+            args.site.warn_of_free_text(&masks, season.has_rulings());
+            folder::write_season(&season, &masks, &venue, disclosure, &to)?
+        }
         None => {
             let (run, facts) = options::read_run(&args.dir)?;
-            folder::write(&run, &facts, run.load_game(&venue)?.game.as_ref(), disclosure, &to)?
+            let mask = args.site.naming.mask_of(&run)?;
+            args.site.warn_of_free_text(std::slice::from_ref(&mask), !facts.rulings.is_empty());
+            folder::write(&run, &facts, &mask, run.load_game(&venue)?.game.as_ref(), disclosure, &to)?
         }
     };
     let unreplayable = written.problems.len();

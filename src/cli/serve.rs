@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::path::PathBuf;
 
+use super::aliases::warned;
 use super::options;
 use super::output::{self, Exit};
 use super::report::SiteOptions;
@@ -35,11 +36,17 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.site.launching.venue(registry)?;
-    let serving = Serving { venue: &venue, disclosure: args.site.disclosure(), warn: &output::warn };
+    let naming = args.site.naming.naming(&args.dir)?;
+    let serving = Serving { venue: &venue, disclosure: args.site.disclosure(), naming: &naming, warn: &output::warn };
     let pages: Box<dyn Pages> = match options::read_season(&args.dir, Reading::ByIndex)? {
-        Some(season) => Box::new(SeasonFollower::new(season, serving)?),
+        Some(season) => {
+            args.site.warn_of_free_text(&warned(naming.of_season(&season)), season.has_rulings());
+            Box::new(SeasonFollower::new(season, serving)?)
+        }
         None => {
-            Box::new(options::read_run(&args.dir).and_then(|(run, facts)| Follower::new(run, facts, serving, false))?)
+            let (run, facts) = options::read_run(&args.dir)?;
+            args.site.warn_of_free_text(&warned(naming.of_run(&run)?), !facts.rulings.is_empty());
+            Box::new(Follower::new(run, facts, serving, false)?)
         }
     };
     let server = Server::bind((args.listen, args.port).into())?;

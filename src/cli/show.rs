@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::aliases::NamingOptions;
 use super::options::{self, Launching, RecordArg};
 use super::output::{self, Destination, Exit};
 use crate::error::{Error, Result};
@@ -22,6 +23,7 @@ Examples:
   botbout show match.json --seat 0 --input | python3 my_bot.py
   botbout show match.json --html match.html")]
 #[command(group = clap::ArgGroup::new("whose").args(["seat", "turn"]).multiple(true))]
+#[command(group = clap::ArgGroup::new("on_page").args(["real_names", "roster"]).requires("html"))]
 pub struct Args {
     #[command(flatten)]
     record: RecordArg,
@@ -47,6 +49,8 @@ pub struct Args {
     #[arg(long, requires = "html")]
     with_output: bool,
     #[command(flatten)]
+    naming: NamingOptions,
+    #[command(flatten)]
     launching: Launching,
     /// Print the record, or the one turn, as JSON
     #[arg(long)]
@@ -70,7 +74,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     if let Some(path) = &args.html {
         let page =
             Destination { path, kind: "a match's page that Botbout wrote", is_of_its_kind: &site::is_single_page };
-        return page.write(&site::single_page(&record, game, args.with_output)?).map(|()| Exit::Done);
+        let shown = match holder.run() {
+            Some(run) => site::masked_record(&record, run, &args.naming.mask_of(run)?, args.with_output)?,
+            None => record.clone(),
+        };
+        return page.write(&site::single_page(&shown, game, args.with_output)?).map(|()| Exit::Done);
     }
     if args.input {
         let seat = args.seat.map(Seat).or(only.map(|index| record.turns[index].seat)).expect("clap requires one");

@@ -1,11 +1,13 @@
 //! Marks: from a finished run and a `[marks]` table to a mark for each team, and into a course site's gradebook.
 
+mod aliases;
 mod gradebook;
 mod names;
 mod roster;
 mod sheet;
 mod working;
 
+pub use aliases::AliasRoster;
 pub use gradebook::{Filled, Gradebook};
 pub use roster::Roster;
 pub use working::{Mark, Marks};

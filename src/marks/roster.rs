@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::aliases::ALIAS_HEADINGS;
 use super::names::{GROUP_HEADINGS, group_key};
 use super::sheet::{Row, Sheet, plain, plain_heading};
 use crate::bot::CourseSite;
@@ -49,7 +50,9 @@ impl Roster {
 
     /// Those that may say who a student is.
     pub(super) fn student_columns(&self) -> impl Iterator<Item = usize> {
-        self.sheet.columns().filter(|&at| at != self.team_column && !is_about_the_group(&self.sheet.headings[at]))
+        let alias_column = self.sheet.column_called(&ALIAS_HEADINGS);
+        let columns = self.sheet.columns().filter(move |&at| Some(at) != alias_column);
+        columns.filter(|&at| at != self.team_column && !is_about_the_group(&self.sheet.headings[at]))
     }
 
     pub(super) fn team<'r>(&self, row: &'r Row) -> &'r str {
@@ -77,7 +80,7 @@ impl Roster {
 }
 
 /// A line such as `Group,B` in a title is narrower than the headings below it.
-fn is_header(row: &Row, below: &[Row]) -> bool {
+pub(super) fn is_header(row: &Row, below: &[Row]) -> bool {
     let could_be = |row: &Row| row.filled() > 1 && (row.has_heading(&GROUP_HEADINGS) || row.has_heading(&BOT_HEADING));
     could_be(row) && !below.iter().any(|other| could_be(other) && other.filled() > row.filled())
 }

@@ -1,10 +1,12 @@
 //! Showing results: tables, CSV and the site. It reads runs and records, and decides nothing.
 
+pub mod aliases;
 pub mod analysis;
 pub mod ladder;
 pub mod marks;
 mod prose;
 pub mod site;
+pub mod sources;
 pub mod standings;
 mod table;
 pub mod turns;

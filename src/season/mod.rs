@@ -3,6 +3,7 @@
 //! Its only facts are those runs. Teams, versions, periods and the table are worked out from them each time.
 
 mod identity;
+mod masked;
 mod next;
 mod outdated;
 mod round;
@@ -88,6 +89,10 @@ impl Season {
 
     pub fn last_final(&self) -> Option<&Round> {
         self.rounds.iter().rfind(|round| round.is_final)
+    }
+
+    pub fn has_rulings(&self) -> bool {
+        self.rounds.iter().any(|round| !round.facts.rulings.is_empty())
     }
 
     /// One hash over the digests of all its rounds.

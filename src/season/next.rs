@@ -176,7 +176,13 @@ impl Chooser<'_> {
         let newest = known.unwrap_or_else(|| self.try_out(runner, entry, take_in(intake, entry, files).1?));
         match (newest, team.and_then(|team| Some(&team.versions[team.current?]))) {
             (Err(error), Some(last_good)) if error.kind() == ErrorKind::Input => {
-                let refused = Absentee { name: entry.name.clone(), reason: error.brief(), submission, owner: None };
+                let refused = Absentee {
+                    name: entry.name.clone(),
+                    reason: error.brief(),
+                    submission,
+                    owner: None,
+                    chosen_alias: None,
+                };
                 self.refused.lock().unwrap_or_else(PoisonError::into_inner).push(refused);
                 (last_good.submission.clone(), self.thaw(last_good, runner).map_err(|error| self.stop(error)))
             }

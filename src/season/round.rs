@@ -35,6 +35,8 @@ pub struct Round {
     pub standings: Standings,
     /// One for each row of those.
     pub parts: Vec<Part>,
+    /// The place among the season's teams of each of those and of each entry that is not playing, by its name.
+    pub teams: HashMap<String, usize>,
     /// The results that tell of strength, among the places in `parts`.
     pub(super) pairs: Vec<Pair>,
 }
@@ -91,7 +93,23 @@ impl Round {
             stages => Meetings::of(stages).pairs(&bots),
         };
         pairs.retain(|pair| !parts[pair.a].is_disqualified && !parts[pair.b].is_disqualified);
-        Ok(Self { number, is_final, period: 0, changes: Vec::new(), run, facts, standings, parts, pairs })
+        Ok(Self {
+            number,
+            is_final,
+            period: 0,
+            changes: Vec::new(),
+            run,
+            facts,
+            standings,
+            parts,
+            teams: HashMap::new(),
+            pairs,
+        })
+    }
+
+    /// Whether a round's folder can have this name.
+    pub fn is_name(folder: &str) -> bool {
+        parse(folder).is_some()
     }
 
     /// Of its folder.

@@ -8,7 +8,7 @@ use crate::bot::{Owner, private_file_name};
 use crate::tournament::enrol::folder_name;
 use crate::tournament::plan::Absentee;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Team {
     /// As it was last called.
     pub name: String,
@@ -31,6 +31,7 @@ pub struct Team {
     pub refused: Option<Absentee>,
 }
 
+#[derive(Clone)]
 pub struct Version {
     /// The hash of what was handed in.
     pub submission: String,
@@ -80,7 +81,7 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
     let mut teams = Vec::<Team>::new();
     let mut slugs = HashSet::new();
     let mut private_names = HashSet::new();
-    for (index, Round { run, parts, .. }) in rounds.iter_mut().enumerate() {
+    for (index, Round { run, parts, teams: team_by_name, .. }) in rounds.iter_mut().enumerate() {
         let plan = &run.plan;
         let playing = parts.iter().map(|it| Entrant { name: &it.frozen.name, owner: it.frozen.owner.as_ref() });
         let absent = plan.not_playing.iter().map(|it| Entrant { name: &it.name, owner: it.owner.as_ref() });
@@ -96,6 +97,7 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
             }
             teams[at].enter(entry, index, identified.assignment);
             teams[at].refused = plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == entry.name).cloned();
+            team_by_name.insert(entry.name.into(), at);
             places.push(at);
         }
         for (at, (part, place)) in parts.iter_mut().zip(places).enumerate() {

@@ -82,6 +82,7 @@ impl Config {
                         launch: bot.describe(),
                         commit: entry.commit(),
                         owner: found.owner(entry),
+                        chosen_alias: observed::chosen_alias(&observed, &entry.name),
                     });
                     bots.push(bot);
                 }
@@ -93,6 +94,7 @@ impl Config {
                     reason: error.brief(),
                     submission,
                     owner: found.owner(entry),
+                    chosen_alias: observed::chosen_alias(&observed, &entry.name),
                 }),
                 Err(error) => return Err(error),
             }
@@ -105,6 +107,7 @@ impl Config {
                 .try_for_each(|path| runner.keep_private(path))?;
         }
         let seed = self.seed.map_or_else(Seed::random, Ok)?;
+        let has_students = entries.iter().any(|entry| found.owner(entry).is_some());
         let sharing = (1..).zip(&self.stages).filter(|(_, stage)| stage.kind.shares_seeds);
         let plan = Plan {
             format: Plan::FORMAT,
@@ -123,6 +126,8 @@ impl Config {
             admitted: 0,
             refused: Vec::new(),
             begun: None,
+            alias_seed: has_students.then(Seed::random).transpose()?,
+            masked: None,
         };
         let mut warnings = self.warnings(&plan, has_strangers);
         warnings.extend(observed::warnings(&observed));

@@ -11,7 +11,7 @@ use super::run::{Facts, Lock, Run};
 use super::stage::{Draw, MatchResult, MatchStatus};
 use super::standings::stages_through;
 use super::{MOST_BOTS, MatchId};
-use crate::bot::{Bot, Entry, Intake, Kit, Quota, Source};
+use crate::bot::{Bot, Entry, Files, Intake, Kit, Quota, Source};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::referee::{Venue, now};
@@ -136,6 +136,7 @@ fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry>
 /// Adds an entry to the run's bots, in a free folder that is called after `label`.
 fn freeze(ledger: &Ledger<'_>, run: &Run, intake: Intake<'_>, entry: &Entry, label: &str) -> Result<Frozen> {
     let files = entry.files(intake.kit, Quota::of(&run.plan.settings.limits));
+    let chosen_alias = files.as_ref().ok().and_then(Files::chosen_alias);
     let (submission, bot) = take_in(intake, entry, files);
     let is_free = |name: &String| {
         ledger.rulings.all_entries().all(|it| it.folder != *name) && run.bot_folder(name).symlink_metadata().is_err()
@@ -143,7 +144,7 @@ fn freeze(ledger: &Ledger<'_>, run: &Run, intake: Intake<'_>, entry: &Entry, lab
     let (bot, folder) = (bot?, (1..).map(|n| folder_name(label, n)).find(is_free).unwrap_or_default());
     run.freeze(&bot.files()?, &run.bot_folder(&folder), None)?;
     let (name, launch) = (entry.name.clone(), bot.describe());
-    Ok(Frozen { name, folder, hash: bot.hash, submission, launch, commit: entry.commit(), owner: None })
+    Ok(Frozen { name, folder, hash: bot.hash, submission, launch, commit: entry.commit(), owner: None, chosen_alias })
 }
 
 /// Has `stage`, or else the first bracket with a flagged series, drawn again.

@@ -1,4 +1,4 @@
-//! What the organiser should hear about the submissions, though it keeps none of them from playing.
+//! What is noticed in the submissions, and keeps none of them from playing.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ const MOST_NAMED: usize = 50;
 /// What was seen in one submission.
 pub struct Observed {
     name: String,
+    chosen_alias: Option<String>,
     own_work: OwnWork,
     lfs_pointers: Vec<String>,
     absent_submodules: Vec<String>,
@@ -20,11 +21,17 @@ impl Observed {
     pub fn of(entry: &Entry, files: &Files, kit: &Kit) -> Self {
         Self {
             name: entry.name.clone(),
+            chosen_alias: files.chosen_alias(),
             own_work: kit.own_work(files),
             lfs_pointers: files.lfs_pointers().map(String::from).collect(),
             absent_submodules: entry.revision.as_ref().map(Revision::absent_submodules).unwrap_or_default(),
         }
     }
+}
+
+/// The alias that the submission called `name` asks for.
+pub fn chosen_alias(observed: &[Observed], name: &str) -> Option<String> {
+    observed.iter().find(|it| it.name == name)?.chosen_alias.clone()
 }
 
 /// The names of the submissions that hold the same work, for each such work.

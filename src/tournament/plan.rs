@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::digest::{self, Digested, KeyOrder, Stored};
+use super::mask::Masked;
 use super::summary::{Seated, Summary};
 use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
 use crate::bot::{Owner, Runtimes};
@@ -51,6 +52,12 @@ pub struct Plan {
     /// When it was made, if it is one run among several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub begun: Option<String>,
+    /// What its students' aliases are drawn from. Unlike `seed`, it is always random and never published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias_seed: Option<Seed>,
+    /// Present in a copy whose names have been replaced by aliases.
+    #[serde(skip)]
+    pub masked: Option<Masked>,
 }
 
 impl Digested for Plan {
@@ -92,6 +99,9 @@ pub struct Frozen {
     /// Whose it is, if it came in a course site's download.
     #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
+    /// The `name` in its `bot.toml`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_alias: Option<String>,
 }
 
 /// An entry that could not be taken in.
@@ -103,6 +113,9 @@ pub struct Absentee {
     /// Whose it is, if it came in a course site's download.
     #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
+    /// The `name` in its `bot.toml`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_alias: Option<String>,
 }
 
 impl Plan {
@@ -203,6 +216,9 @@ impl Plan {
 
     /// The bots in the order of a lot that depends on the seed and their names alone.
     pub fn lot(&self) -> Vec<BotId> {
+        if let Some(masked) = &self.masked {
+            return masked.lot.clone();
+        }
         let mut order: Vec<BotId> = self.bot_ids().collect();
         order.sort_by_cached_key(|&bot| self.seed.derive(&format!("lot {}", self.name(bot))).rng().next_u64());
         order
@@ -217,6 +233,9 @@ impl Plan {
     }
 
     pub fn bot(&self, name: &str) -> Option<BotId> {
+        if let Some(masked) = &self.masked {
+            return masked.bots.get(name).copied();
+        }
         let (sorted, late) = self.bots.split_at(self.bots.len() - self.admitted);
         let found = sorted.binary_search_by(|it| it.name.as_str().cmp(name)).ok();
         found.or_else(|| Some(sorted.len() + late.iter().position(|it| it.name == name)?)).map(BotId::at)

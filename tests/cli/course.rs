@@ -74,7 +74,9 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
     assert_eq!((&ladder()["period"], &ladder()["period_since"]), (&2.into(), &3.into()));
     place.ok("rerun seasons/course/rounds/001/matches/stage-1/round-1/s1-r1-p1-m1-a1.json").says(&["identical"]);
     place.shell(publish).exits(0);
-    assert!(place.read("public/team-bo-chen.html").contains("<b>v2</b>"));
+    let alias = place.ok("aliases seasons/course --json").json()["aliases"][1]["alias"].take();
+    let slug = alias.as_str().unwrap().to_lowercase().replace(' ', "-");
+    assert!(place.read(&format!("public/team-{slug}.html")).contains("<b>v2</b>"));
 
     place.shell(finals).exits(0).says(&["Verified", "004-final"]);
     let zipped = place.shell("python3 -m zipfile -l feedback/moodle-feedback.zip").exits(0).stdout;

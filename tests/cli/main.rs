@@ -44,6 +44,7 @@ mod mistakes;
 mod not_ours;
 mod numpy;
 mod own_game;
+mod privacy;
 mod projects;
 mod protocols;
 #[cfg(target_os = "linux")]

@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::games::Game;
 use crate::sandbox::interrupt;
 use crate::season::Season;
+use crate::tournament::mask::Mask;
 use crate::tournament::plan::Absentee;
 use crate::tournament::run::{Facts, Run};
 
@@ -28,6 +29,7 @@ const FEEDBACK: Kind = Kind {
 #[derive(Serialize)]
 pub struct Letter {
     pub name: String,
+    pub alias: Option<String>,
     pub file: String,
     #[serde(rename = "student")]
     pub owner: Option<Owner>,
@@ -54,35 +56,43 @@ fn moodle_path(name: &str, id: &str) -> Option<String> {
     is_number.then(|| format!("{name}_{id}_assignsubmission_file_/botbout-feedback.html"))
 }
 
-/// Feedback on a run, which is the latest of `season` if that is given.
+/// Feedback on a run, which is the latest of `season` if that is given. There is a mask for each round, or for the run.
 pub fn write(
     run: &Run,
     facts: &Facts,
     game: &dyn Game,
     season: Option<&Season>,
+    masks: &[Mask],
     folder: &Path,
     for_moodle: bool,
 ) -> Result<Vec<Letter>> {
-    let (figures, season_site) = (Figures::default(), season.map(SeasonSite::new).transpose()?);
-    let (site, plan) = (Site::new(run, facts, game, &figures, Disclosure::default()), &run.plan);
+    // The real names say whom a page is for. All that it shows comes from the masked copies.
+    let mask = masks.last().expect("a run has a mask");
+    let (masked_run, masked_facts) = mask.apply(run, facts);
+    let season_site = season.map(|season| SeasonSite::new(season.masked(masks)?)).transpose()?;
+    let figures = Figures::default();
+    let site = Site::new(&masked_run, &masked_facts, game, &figures, Disclosure::default());
+    let plan = &run.plan;
     let playing = plan.entered().map(|bot| (plan.name(bot), &plan.bots[bot].owner, Some(bot)));
     let teams = playing.chain(plan.not_playing.iter().map(|it| (&*it.name, &it.owner, None)));
     let mut stems = std::collections::HashSet::new();
     let address = |(name, owner, bot): (_, &Option<Owner>, _)| {
         let refusal =
             plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == name).map(|it: &Absentee| &*it.reason);
-        let season = season.zip(season_site.as_ref()).and_then(|(season, site)| {
+        let in_season = season.zip(season_site.as_ref()).and_then(|(season, site)| {
             let team =
                 season.teams.iter().position(|it| it.name == name && it.last_round + 1 == season.rounds.len())?;
             Some((site.shown(), team, !season.rounds.last()?.is_final))
         });
         // In a season a team keeps its file's name, so that a link to it never comes to show another's.
-        let stem = match season {
-            Some((shown, team, _)) => shown.season.teams[team].private_name.clone(),
+        let stem = match season.zip(in_season) {
+            Some((season, (_, team, _))) => season.teams[team].private_name.clone(),
             None => private_file_name(name, owner.as_ref(), &mut stems),
         };
-        let letter = Letter { name: String::from(name), file: format!("{stem}.html"), owner: owner.clone() };
-        (letter, Addressee { name, bot, refusal, season })
+        let public_name = mask.names.get(name);
+        let alias = public_name.map(|it| it.alias.clone());
+        let letter = Letter { name: String::from(name), alias, file: format!("{stem}.html"), owner: owner.clone() };
+        (letter, Addressee { name, public_name, bot, refusal, season: in_season })
     };
     let all = Vec::from_iter(teams.filter(|(name, ..)| !name.starts_with(STARTER_PREFIX)).map(address));
     let names = all.iter().map(|(letter, _)| letter.file.clone()).chain(for_moodle.then(|| MOODLE_ZIP.into()));

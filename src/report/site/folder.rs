@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::referee::Venue;
 use crate::sandbox::interrupt;
-use crate::season::Season;
+use crate::season::{Round, Season};
+use crate::tournament::mask::Mask;
 use crate::tournament::run::{Facts, ROUNDS, Run};
 
 const SITE: Kind = Kind {
@@ -30,19 +31,35 @@ pub struct Written {
     pub problems: Vec<Error>,
 }
 
-pub fn write(run: &Run, facts: &Facts, game: &dyn Game, disclosure: Disclosure, folder: &Path) -> Result<Written> {
-    write_run(&Site::new(run, facts, game, &Figures::default(), disclosure), folder, None)
+pub fn write(
+    run: &Run,
+    facts: &Facts,
+    mask: &Mask,
+    game: &dyn Game,
+    disclosure: Disclosure,
+    folder: &Path,
+) -> Result<Written> {
+    let (run, facts) = mask.apply(run, facts);
+    write_run(&Site::new(&run, &facts, game, &Figures::default(), disclosure), folder, None)
 }
 
 /// The season's own pages, and each round's site below them. A round that has not changed is not written again.
-pub fn write_season(season: &Season, venue: &Venue, disclosure: Disclosure, folder: &Path) -> Result<Written> {
+pub fn write_season(
+    season: &Season,
+    masks: &[Mask],
+    venue: &Venue,
+    disclosure: Disclosure,
+    folder: &Path,
+) -> Result<Written> {
+    let season = &season.masked(masks)?;
     let site = SeasonSite::new(season)?;
     let pages = site.pages();
     let place = Place::claim(folder, &SITE, &season.folder, pages.iter().map(Address::to_string).collect())?;
+    place.clear_below(ROUNDS, |name| Round::is_name(name) && season.rounds.iter().all(|round| round.name() != name))?;
     let mut written = Written { front_page: folder.join(Address::Front.to_string()), ..Written::default() };
     for round in &season.rounds {
         let below = format!("{ROUNDS}/{}", round.name());
-        let stamp = format!("Made by Botbout {} from {} with {disclosure:?}", crate::VERSION, round.standings.digest);
+        let stamp = stamp(round, disclosure);
         place.make(&below)?;
         if Place::is_finished(&folder.join(&below), &SITE, &stamp) {
             continue;
@@ -64,10 +81,22 @@ pub fn write_season(season: &Season, venue: &Venue, disclosure: Disclosure, fold
     place.finish(None).map(|()| written)
 }
 
+/// A line that changes with all that a masked round's site is made from.
+fn stamp(round: &Round, disclosure: Disclosure) -> String {
+    let plan = &round.run.plan;
+    let bots = Vec::from_iter(plan.bot_ids().map(|bot| [plan.name(bot), plan.slug(bot)]));
+    let absentees = Vec::from_iter(plan.not_playing.iter().map(|it| &it.name));
+    let reasons = Vec::from_iter(round.facts.rulings.iter().map(|it| &it.reason));
+    // The plan's hash is secret, so nobody can try out orders of the aliases.
+    let names = blake3::hash(&crate::json::compact(&(plan.hash(), bots, absentees, reasons)));
+    format!("Made by Botbout {} from {} with {disclosure:?} and names {names}", crate::VERSION, round.standings.digest)
+}
+
 fn write_run(site: &Site<'_>, folder: &Path, stamp: Option<String>) -> Result<Written> {
     let (pages, records) = (site.pages(), &site.ledger.facts.records);
     let all: Vec<Address> = pages.iter().cloned().chain(records.keys().map(|&id| Address::Replay(id))).collect();
     let place = Place::claim(folder, &SITE, &site.run.folder, all.iter().map(Address::to_string).collect())?;
+    place.clear_below(ROUNDS, Round::is_name)?;
     let write_one = |address: &Address| {
         interrupt::check()?;
         let (bytes, problem) = match *address {

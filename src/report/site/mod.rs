@@ -6,6 +6,7 @@ pub mod feedback;
 mod figures;
 mod film;
 pub mod folder;
+mod masking;
 mod pages;
 mod place;
 mod replays;
@@ -14,7 +15,7 @@ mod season;
 pub mod server;
 mod single;
 
-pub use single::{is_single_page, single_page};
+pub use single::{is_single_page, masked_record, single_page};
 
 use std::sync::LazyLock;
 
@@ -38,7 +39,7 @@ pub struct Disclosure {
     pub output: bool,
 }
 
-/// A run as it stands at one moment.
+/// A run as it stands at one moment. Its run and facts are [masked](crate::tournament::mask) copies.
 struct Site<'a> {
     run: &'a Run,
     game: &'a dyn Game,
@@ -66,7 +67,10 @@ impl<'a> Site<'a> {
             pages.extend(has_cross_table(results).then_some(Address::Cross(results.number)));
             pages.extend((1..=results.rounds.len()).map(|round| Address::Round(results.number, round)));
         }
-        pages.extend(self.run.plan.bot_ids().map(|bot| self.bot_page(bot)));
+        // Bots are numbered in the order of their real names, which the files' times must not give away.
+        let mut bots = Vec::from_iter(self.run.plan.bot_ids());
+        bots.sort_by_key(|&bot| self.run.plan.slug(bot));
+        pages.extend(bots.into_iter().map(|bot| self.bot_page(bot)));
         pages
     }
 
@@ -90,12 +94,9 @@ impl<'a> Site<'a> {
             Address::Round(number, round) => stage(number)
                 .filter(|results| (1..=results.rounds.len()).contains(&round))
                 .map(|results| pages::round(self, results, round - 1)),
-            Address::Bot(ref folder) => self
-                .run
-                .plan
-                .bot_ids()
-                .find(|&bot| self.run.plan.bots[bot].folder == *folder)
-                .map(|bot| pages::bot(self, bot)),
+            Address::Bot(ref slug) => {
+                self.run.plan.bot_ids().find(|&bot| self.run.plan.slug(bot) == slug).map(|bot| pages::bot(self, bot))
+            }
             Address::Team(_) => None,
             Address::Replay(id) => {
                 self.ledger.facts.records.contains_key(&id).then(|| Ok(replays::file(self, id)?.bytes))
@@ -113,7 +114,7 @@ impl<'a> Site<'a> {
     }
 
     fn bot_page(&self, bot: BotId) -> Address {
-        Address::Bot(self.run.plan.bots[bot].folder.clone())
+        Address::Bot(self.run.plan.slug(bot).into())
     }
 }
 

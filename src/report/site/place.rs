@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use super::address::REPLAYS;
+use super::address::{Address, REPLAYS};
 use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::error::{Error, IoContext, Result};
 use crate::tournament::run::Run;
@@ -50,16 +50,9 @@ impl<'a> Place<'a> {
         let top = fs::create_dir_all(path)
             .and_then(|()| Folder::open(path))
             .doing(&format!("write {} in", kind.noun), path)?;
-        let marker = fs::read_to_string(path.join(kind.marker)).unwrap_or_default();
         let is_empty = top.list().doing("read", path)?.iter().all(|it| crate::bot::is_litter(&it.to_string_lossy()));
-        let mut earlier: BTreeSet<String> = match marker.strip_prefix(kind.heading) {
-            // Botbout 0.1 kept no list, but each of its pages loads the site's script.
-            Some("") => {
-                let is_page =
-                    |name: &str| fs::read_to_string(path.join(name)).is_ok_and(|it| it.contains("src=\"site.js\""));
-                current.iter().filter(|name| !name.ends_with(".html") || is_page(name)).cloned().collect()
-            }
-            Some(list) => list.lines().filter(|name| (kind.is_its_name)(name)).map(Into::into).collect(),
+        let mut earlier = match listed(path, kind) {
+            Some(names) => names,
             None if is_empty => BTreeSet::new(),
             None => return refuse(&format!("is not empty, and is not {} that Botbout wrote", kind.noun)),
         };
@@ -88,6 +81,28 @@ impl<'a> Place<'a> {
         self.top.make(below).map(drop).doing("create", self.path.join(below))
     }
 
+    /// Removes what Botbout wrote in each of the `unwanted` folders of this kind in `parent`, and then those that are empty.
+    pub fn clear_below(&self, parent: &str, unwanted: impl Fn(&str) -> bool) -> Result<()> {
+        let Ok(folders) = self.top.enter(parent) else { return Ok(()) };
+        let mut has_cleared = false;
+        for name in folders.list().doing("read", self.path.join(parent))? {
+            let path = self.path.join(parent).join(&name);
+            if name.to_str().is_some_and(&unwanted)
+                && let Ok(folder) = folders.enter(&name)
+                && let Some(files) = listed(&path, self.kind)
+            {
+                remove_files(&folder, &files).doing("clear", &path)?;
+                folder.remove(self.kind.marker, &is_no_folder).doing("clear", &path)?;
+                folders.remove_if_empty(&name);
+                has_cleared = true;
+            }
+        }
+        if has_cleared {
+            self.top.remove_if_empty(parent);
+        }
+        Ok(())
+    }
+
     fn locate<'n>(&self, name: &'n str) -> (&Folder, &'n str) {
         self.replays.as_ref().zip(name.split_once('/')).map_or((&self.top, name), |(folder, (_, name))| (folder, name))
     }
@@ -108,13 +123,56 @@ impl<'a> Place<'a> {
     /// Removes what it had before and has no longer. What the organiser added is not on the list.
     /// The `stamp` is a line that says what it was made from.
     pub fn finish(self, stamp: Option<String>) -> Result<()> {
-        for address in &self.stale {
-            let (folder, name) = self.locate(address);
-            folder.remove(name, &is_no_folder).doing("remove", self.path.join(address))?;
-        }
+        remove_files(&self.top, &self.stale).doing("remove earlier files from", self.path)?;
         write_marker(&self.top, self.kind, self.current.iter().chain(&stamp))
             .doing("write", self.path.join(self.kind.marker))
     }
+}
+
+/// The files that Botbout wrote in a folder, if it is of this kind.
+fn listed(path: &Path, kind: &Kind) -> Option<BTreeSet<String>> {
+    let marker = fs::read_to_string(path.join(kind.marker)).ok()?;
+    let list = marker.strip_prefix(kind.heading)?;
+    let names = if list.is_empty() { unlisted_files(path) } else { list.lines().map(Into::into).collect() };
+    Some(names.into_iter().filter(|name| (kind.is_its_name)(name)).collect())
+}
+
+/// The files of a site by Botbout 0.1, which kept no list. They are known by what they hold.
+fn unlisted_files(path: &Path) -> Vec<String> {
+    let names_in = |folder: &Path| {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        Vec::from_iter(entries.filter_map(|it| it.file_name().into_string().ok()))
+    };
+    let is_ours = |name: &String| {
+        let Some(address) = Address::parse(name) else { return false };
+        let text = fs::read_to_string(path.join(name)).unwrap_or_default();
+        let is_page = text.contains("src=\"site.js\"");
+        match address {
+            Address::Style | Address::Script => true,
+            Address::Replay(_) | Address::FinalsData => text.starts_with(&format!("Film.deliver(\"{name}\"")),
+            Address::Bot(_) => is_page && text.contains("<dt>Hash</dt>"),
+            Address::Stage(_) | Address::Cross(_) | Address::Round(..) => is_page && text.contains(name),
+            _ => is_page,
+        }
+    };
+    let replays = names_in(&path.join(REPLAYS)).into_iter().map(|name| format!("{REPLAYS}/{name}"));
+    names_in(path).into_iter().chain(replays).filter(is_ours).collect()
+}
+
+/// Removes files that were on the list, and the folder of replays if that leaves it empty.
+fn remove_files(top: &Folder, addresses: &BTreeSet<String>) -> io::Result<()> {
+    let replays = top.enter(REPLAYS).ok();
+    for address in addresses {
+        match (address.split_once('/'), &replays) {
+            (None, _) => top.remove(address, &is_no_folder)?,
+            (Some((_, name)), Some(replays)) => replays.remove(name, &is_no_folder)?,
+            (Some(_), None) => {}
+        }
+    }
+    if addresses.iter().any(|address| address.contains('/')) {
+        top.remove_if_empty(REPLAYS);
+    }
+    Ok(())
 }
 
 /// What has a name on the list is ours, unless it is a folder.

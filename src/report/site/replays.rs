@@ -3,7 +3,6 @@
 use super::film::{self, Setting};
 use super::{Address, Site, data_file, pages};
 use crate::error::{Error, ErrorKind, Result};
-use crate::record::Record;
 use crate::tournament::MatchId;
 
 pub struct ReplayFile {
@@ -14,9 +13,8 @@ pub struct ReplayFile {
 
 pub fn file(site: &Site<'_>, id: MatchId) -> Result<ReplayFile> {
     let path = site.run.record_path(id);
-    let packed = Record::read(&path).and_then(|(record, _)| {
-        film::pack(&record, site.game, &setting(site, id), film::Output::of_faults_if(site.disclosure.output))
-    });
+    let output = film::Output::of_faults_if(site.disclosure.output);
+    let packed = site.record(id, output).and_then(|record| film::pack(&record, site.game, &setting(site, id), output));
     let (packed, problem) = match packed {
         Ok(packed) => (packed, None),
         // The error itself may name a path of this machine, or quote a move.

@@ -1,5 +1,7 @@
 //! A season's own pages: the ladder, and one for each team.
 
+use std::collections::BTreeSet;
+
 use super::{Address, assets, pages};
 use crate::error::Result;
 use crate::season::{Ladder, Season};
@@ -20,7 +22,8 @@ impl<S: std::borrow::Borrow<Season>> SeasonSite<S> {
     }
 
     pub fn pages(&self) -> Vec<Address> {
-        let teams = self.season.borrow().teams.iter().map(|team| Address::Team(team.slug.clone()));
+        let slugs = BTreeSet::from_iter(self.season.borrow().teams.iter().map(|team| team.slug.clone()));
+        let teams = slugs.into_iter().map(Address::Team);
         [Address::Front, Address::Style, Address::Script].into_iter().chain(teams).collect()
     }
 

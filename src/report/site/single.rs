@@ -4,11 +4,14 @@ use std::path::Path;
 
 use askama::Template;
 
+use super::masking::mask_record;
 use super::{assets, film, html};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::input;
 use crate::record::Record;
+use crate::tournament::mask::Mask;
+use crate::tournament::run::{Facts, Run};
 use crate::units::Size;
 
 #[derive(Template)]
@@ -17,6 +20,25 @@ struct Single {
     title: String,
     packed: String,
     nonce: String,
+}
+
+/// A record of `run` with the aliases of `mask`, for [`single_page`].
+pub fn masked_record(record: &Record, run: &Run, mask: &Mask, with_output: bool) -> Result<Record> {
+    let mut record = record.clone();
+    if mask.names.is_empty() {
+        return Ok(record);
+    }
+    let seats: Option<Vec<_>> = record.head.players.iter().map(|player| run.plan.bot(&player.name)).collect();
+    let seats = seats.ok_or_else(|| {
+        Error::input(format!(
+            "not all of this match's bots are in {}, so their aliases are not known",
+            run.folder.display()
+        ))
+        .remedy("name the right run with --run")
+    })?;
+    let (masked, _) = mask.apply(run, &Facts::default());
+    mask_record(&mut record, &masked.plan, &seats, film::Output::of_faults_if(with_output));
+    Ok(record)
 }
 
 /// The seed is left out: a record does not say whether its run is finished.

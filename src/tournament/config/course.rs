@@ -1,6 +1,6 @@
 //! The tables of a course: `[season]` and `[marks]`. No run stores them, so they may change at any time.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -71,6 +71,14 @@ impl MarksTable {
         })?;
         table.validate().map_err(|error| document.place(error, "marks"))?;
         Ok((table, document))
+    }
+
+    /// The roster that a tournament file names, of which nothing else is read.
+    pub fn roster_in(path: &Path) -> Result<Option<PathBuf>> {
+        let document = Document::read(path)?;
+        let table: toml::Table = document.parse()?;
+        let word = table.get("marks").and_then(|marks| marks.get("roster")?.as_str());
+        Ok(word.map(|word| document.folder().join(word.replace('\\', "/"))))
     }
 
     pub fn out_of(&self) -> f64 {

@@ -47,7 +47,11 @@ impl Field {
             ledger.rulings.disqualification(*bot).is_none()
                 && stages.iter().any(|results| results.field.contains(bot) || results.opponents.contains(bot))
         };
-        let bots: Vec<BotId> = ledger.plan.bot_ids().filter(in_field).collect();
+        let mut bots: Vec<BotId> = ledger.plan.bot_ids().filter(in_field).collect();
+        if ledger.plan.masked.is_some() {
+            // Ties stay in this order, which must not be that of the real names.
+            bots.sort_by_key(|&bot| ledger.plan.name(bot));
+        }
         let scores = Meetings::of(stages).scores(&bots);
         let analysis = analyze(&scores)?;
         let name = |at: usize| ledger.plan.name(bots[at]).to_owned();

@@ -31,7 +31,8 @@ struct Page {
     stages: Vec<StagePart>,
     /// It may quote code, or name the organiser's folders.
     launch: Option<String>,
-    hash: String,
+    /// Anyone who has seen a student's code could work it out.
+    hash: Option<String>,
     sources: Vec<(String, String)>,
 }
 
@@ -115,8 +116,8 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
             .iter()
             .filter_map(|results| stage_part(site, results, bot).transpose())
             .collect::<Result<_>>()?,
-        launch: site.disclosure.source.then(|| entry.launch.clone()),
-        hash: entry.hash.clone(),
+        launch: site.disclosure.source.then(|| site.run.plan.redact_code(&entry.launch)),
+        hash: (!site.run.plan.has_alias(bot)).then(|| entry.hash.clone()),
         sources: if site.disclosure.source { sources(site, bot)? } else { Vec::new() },
     })
 }
@@ -180,5 +181,6 @@ fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
         source if source.contains('\0') => format!("{} that are not text", text::count(bytes.len(), "byte")),
         source => text::printable_lines(&text::clip(&source, LONGEST_SOURCE).replace("\r\n", "\n")),
     };
-    Ok(files.iter().map(|(path, bytes)| (text::printable(path), shown(bytes))).collect())
+    let redacted = |code: String| site.run.plan.redact_code(&code);
+    Ok(files.iter().map(|(path, bytes)| (redacted(text::printable(path)), redacted(shown(bytes)))).collect())
 }

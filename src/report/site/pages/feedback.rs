@@ -14,6 +14,7 @@ use crate::record::{Fault, FaultKind, Record};
 use crate::report::site::film::{self, Output, Setting};
 use crate::report::site::{Site, assets, html};
 use crate::text;
+use crate::tournament::mask::PublicName;
 use crate::tournament::stage::MatchResult;
 use crate::tournament::standings::Standings;
 use crate::tournament::{BotId, MatchId};
@@ -25,7 +26,9 @@ const LONGEST_STATE: usize = 200_000;
 
 /// Whom a page is for.
 pub struct Addressee<'a> {
+    /// Its real name, and the one that others see if that differs.
     pub name: &'a str,
+    pub public_name: Option<&'a PublicName>,
     /// None if it could not play.
     pub bot: Option<BotId>,
     /// Why its newest submission does not.
@@ -38,6 +41,7 @@ pub struct Addressee<'a> {
 #[template(config = "src/report/site/askama.toml", path = "feedback.html")]
 struct Page {
     name: String,
+    public_name: Option<PublicName>,
     contest: String,
     is_complete: bool,
     has_played: bool,
@@ -69,6 +73,7 @@ struct FaultCase {
 pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Vec<u8>> {
     let mut page = Page {
         name: text::printable(to.name),
+        public_name: to.public_name.cloned(),
         contest: text::printable(&site.run.plan.settings.name),
         is_complete: site.ledger.is_complete(),
         has_played: to.bot.is_some(),
@@ -91,7 +96,7 @@ pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Vec<u8>> {
     page.times = Times::new(&career.matches, site.run.plan.settings.limits.first_turn(), false);
     let read = |id: MatchId| {
         let seat = site.ledger.facts.records[&id].seats.iter().position(|it| it.bot == bot).unwrap_or_default();
-        Record::read(&site.run.record_path(id)).map(|(record, _)| (record, Seat(seat)))
+        site.record(id, Output::Of(Seat(seat))).map(|record| (record, Seat(seat)))
     };
     for (&kind, &count) in &career.total.faults {
         let Some(&(id, _)) = career.matches.iter().find(|(_, usage)| usage.faults.contains_key(&kind)) else {

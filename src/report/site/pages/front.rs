@@ -28,7 +28,8 @@ struct Front<'a> {
     rulings: Vec<(&'a RulingRow, Vec<Link>)>,
     not_playing: Vec<(String, String)>,
     facts: Vec<(String, String)>,
-    seed: Option<String>,
+    /// Or why it is left out.
+    seed: Result<String, &'static str>,
 }
 
 pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
@@ -50,8 +51,16 @@ pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
         rulings: standings.rulings.iter().zip(replays).collect(),
         not_playing: standings.not_playing.iter().map(|it| (text::printable(&it.name), reason(site, it))).collect(),
         facts: facts(site, &standings),
-        seed: standings.complete.then(|| plan.seed.to_string()),
+        seed: seed(site, &standings),
     })
+}
+
+fn seed(site: &Site<'_>, standings: &Standings) -> Result<String, &'static str> {
+    if site.run.plan.masked.is_some() {
+        // The draw follows from the seed and the real names, so a class list would tell who is who.
+        return Err("left out, because it would show who is behind each alias");
+    }
+    if standings.complete { Ok(site.run.plan.seed.to_string()) } else { Err("left out until the run is finished") }
 }
 
 fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {

@@ -18,6 +18,8 @@ pub struct Progress {
     rounds: Vec<(u32, String)>,
     periods: Vec<(usize, String)>,
     versions: Vec<VersionRow>,
+    /// A team with an alias has none.
+    has_hashes: bool,
 }
 
 impl askama::filters::HtmlSafe for Progress {}
@@ -77,6 +79,7 @@ impl Progress {
             rounds: labelled.map(|(step, (round, _))| (round.number, across(step as f64))).collect(),
             periods: begins.map(|(step, (round, _))| (round.period, across(step as f64 - 0.5))).collect(),
             versions: versions(season, team),
+            has_hashes: season.teams[team].versions.iter().any(|version| !version.submission.is_empty()),
             points,
         })
     }

@@ -88,7 +88,7 @@ impl Shown<'_> {
         };
         let reasons =
             |all: &[NotPlaying]| all.iter().map(|it| (text::printable(&it.name), discreet(&it.reason))).collect();
-        let lists = [
+        let mut lists: [(_, Vec<_>); 3] = [
             ("Playing an earlier version", reasons(&ladder.refused)),
             ("Not playing", reasons(&ladder.not_playing)),
             (
@@ -96,6 +96,10 @@ impl Shown<'_> {
                 Vec::from_iter(ladder.left.iter().map(|name| (text::printable(name), String::new()))),
             ),
         ];
+        // Teams that joined together are in the order of their real names.
+        for (_, teams) in &mut lists {
+            teams.sort();
+        }
         html(&LadderPage {
             frame: self.frame("Ladder", &Address::Front),
             ladder,
@@ -116,7 +120,7 @@ impl Shown<'_> {
                 true => format!("rank {} of {}", row.rank, round.parts.len()),
                 false => table::record(row),
             };
-            let page = Address::Bot(round.run.plan.bots[row.bot].folder.clone());
+            let page = Address::Bot(round.run.plan.slug(row.bot).into());
             Some((
                 round_link(round, &page),
                 format!("v{} · {result} · {}", part.version + 1, text::count(row.faults as usize, "fault")),

@@ -7,6 +7,7 @@ use super::watch::{Warn, Watch, lock};
 use super::{Body, Pages, STATUS_PATH, VERSION_PATH};
 use crate::error::Result;
 use crate::referee::{LoadedGame, Venue};
+use crate::report::aliases::Naming;
 use crate::report::site::{Address, Disclosure, Figures, Site, finals_stage, version};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
@@ -16,6 +17,7 @@ use crate::tournament::run::{Facts, Run};
 pub struct Serving<'a> {
     pub venue: &'a Venue,
     pub disclosure: Disclosure,
+    pub naming: &'a Naming,
     pub warn: Warn<'a>,
 }
 
@@ -29,6 +31,8 @@ pub struct Follower<'a> {
 
 /// One state of the run.
 struct Moment {
+    /// As it is stored. Pages are made from the masked `run` and `facts`.
+    real: Run,
     run: Run,
     loaded: Arc<LoadedGame>,
     facts: Facts,
@@ -40,17 +44,18 @@ struct Moment {
 type Page = OnceLock<Result<Option<Vec<u8>>>>;
 
 impl Moment {
-    fn of(run: Run, loaded: Arc<LoadedGame>, Facts { pairings, records, rulings, .. }: &Facts) -> Self {
-        let (pairings, records, rulings) = (pairings.clone(), records.clone(), rulings.clone());
-        let facts = Facts { pairings, records, rulings, damaged: Vec::new() };
-        Self { run, loaded, facts, figures: Figures::default(), is_complete: OnceLock::new(), pages: Mutex::default() }
+    fn of(real: Run, loaded: Arc<LoadedGame>, facts: &Facts, serving: Serving<'_>) -> Result<Self> {
+        let mask = serving.naming.of_run(&real)?.masks.remove(0);
+        let (run, facts) = mask.apply(&real, facts);
+        let figures = Figures::default();
+        Ok(Self { real, run, loaded, facts, figures, is_complete: OnceLock::new(), pages: Mutex::default() })
     }
 }
 
 impl<'a> Follower<'a> {
     pub fn new(run: Run, facts: Facts, serving: Serving<'a>, in_season: bool) -> Result<Self> {
         let loaded = Arc::new(run.load_game(serving.venue)?);
-        let watch = Watch::new(Moment::of(run, loaded, &facts), serving.warn);
+        let watch = Watch::new(Moment::of(run, loaded, &facts, serving)?, serving.warn);
         Ok(Self { serving, in_season, facts: Mutex::new(facts), watch })
     }
 
@@ -58,14 +63,14 @@ impl<'a> Follower<'a> {
     fn now(&self) -> Arc<Moment> {
         self.watch.now(|before| {
             let (run, mut facts) = (Run::open(&before.run.folder)?, lock(&self.facts));
-            if run.plan != before.run.plan {
+            if run.plan != before.real.plan {
                 let loaded = Arc::new(run.load_game(self.serving.venue)?);
                 *facts = Facts::read(&run)?;
-                return Ok(Some(Moment::of(run, loaded, &facts)));
+                return Moment::of(run, loaded, &facts, self.serving).map(Some);
             }
             facts.refresh(&run)?;
             let has_changed = version(&run, &facts) != version(&before.run, &before.facts);
-            Ok(has_changed.then(|| Moment::of(run, before.loaded.clone(), &facts)))
+            has_changed.then(|| Moment::of(run, before.loaded.clone(), &facts, self.serving)).transpose()
         })
     }
 

@@ -16,28 +16,35 @@ pub struct SeasonFollower<'a> {
     rounds: Mutex<HashMap<String, Arc<Follower<'a>>>>,
 }
 
-fn live(season: Season) -> Result<SeasonSite<Season>> {
-    let version = Some(season.digest());
-    Ok(SeasonSite { version, ..SeasonSite::new(season)? })
+fn live(season: &Season, serving: Serving<'_>) -> Result<SeasonSite<Season>> {
+    let masked = season.masked(&serving.naming.of_season(season).masks)?;
+    Ok(SeasonSite { version: Some(season.digest()), ..SeasonSite::new(masked)? })
 }
 
 impl<'a> SeasonFollower<'a> {
     pub fn new(season: Season, serving: Serving<'a>) -> Result<Self> {
-        Ok(Self { serving, watch: Watch::new(live(season)?, serving.warn), rounds: Mutex::default() })
+        Ok(Self { serving, watch: Watch::new(live(&season, serving)?, serving.warn), rounds: Mutex::default() })
     }
 
     fn now(&self) -> Arc<SeasonSite<Season>> {
         self.watch.now(|before| {
             let season = Season::open(&before.season.folder, Reading::ByIndex)?;
-            (season.digest() != before.ladder.digest).then(|| live(season)).transpose()
+            if season.digest() == before.ladder.digest {
+                return Ok(None);
+            }
+            if season.rounds.len() != before.season.rounds.len() {
+                // In a new round a team may have chosen another alias, which earlier rounds then show too.
+                lock(&self.rounds).clear();
+            }
+            live(&season, self.serving).map(Some)
         })
     }
 
     fn round(&self, name: &str) -> Result<Option<Arc<Follower<'a>>>> {
+        let site = self.now();
         if let Some(follower) = lock(&self.rounds).get(name) {
             return Ok(Some(follower.clone()));
         }
-        let site = self.now();
         let Some(round) = site.season.rounds.iter().find(|round| round.name() == name) else { return Ok(None) };
         let run = Run::open(&round.run.folder)?;
         let facts = Facts::read(&run)?;

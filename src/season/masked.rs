@@ -1,0 +1,53 @@
+//! A season as it is shown to others: a copy in memory, in which aliases have replaced students' names.
+
+use rayon::prelude::*;
+
+use super::round::Part;
+use super::{Round, Season, Team};
+use crate::error::Result;
+use crate::tournament::ledger::Ledger;
+use crate::tournament::mask::Mask;
+use crate::tournament::standings::Standings;
+
+impl Season {
+    /// The copy under one mask for each round. Rounds, teams and versions keep their places.
+    pub fn masked(&self, masks: &[Mask]) -> Result<Self> {
+        let rounds = self.rounds.par_iter().zip(masks).map(|(round, mask)| round.masked(mask));
+        let teams = self.teams.iter().map(|team| team.masked(&masks[team.last_round]));
+        Ok(Self { folder: self.folder.clone(), rounds: rounds.collect::<Result<_>>()?, teams: teams.collect() })
+    }
+}
+
+impl Round {
+    fn masked(&self, mask: &Mask) -> Result<Self> {
+        let (run, facts) = mask.apply(&self.run, &self.facts);
+        let standings = Standings::rated_by(&Ledger::new(&run.plan, &facts), None, |_| Vec::new())?;
+        Ok(Self {
+            changes: self.changes.clone(),
+            run,
+            facts,
+            standings,
+            parts: self.parts.iter().map(|part| Part { frozen: mask.frozen(&part.frozen), ..*part }).collect(),
+            teams: self.teams.iter().map(|(name, &team)| (mask.name(name), team)).collect(),
+            pairs: self.pairs.clone(),
+            ..*self
+        })
+    }
+}
+
+impl Team {
+    fn masked(&self, mask: &Mask) -> Self {
+        let mut team = self.clone();
+        let Some(public) = mask.names.get(&self.name) else { return team };
+        team.name = public.alias.clone();
+        team.slug = public.slug.clone();
+        team.private_name.clear();
+        team.owner = None;
+        team.refused = self.refused.as_ref().map(|it| mask.absentee(it));
+        // Anyone who has seen a student's code could find its hash.
+        for version in &mut team.versions {
+            version.submission.clear();
+        }
+        team
+    }
+}
