@@ -34,6 +34,8 @@ struct Parts {
     cause: String,
     place: Place,
     remedy: Option<String>,
+    /// If a game's rules failed in one match: the bots whose moves they had just been given.
+    last_movers: Option<Vec<String>>,
     is_transient: bool,
 }
 
@@ -47,7 +49,14 @@ enum Place {
 
 impl Error {
     fn new(kind: ErrorKind, cause: String) -> Self {
-        Self(Box::new(Parts { kind, cause, place: Place::Unknown, remedy: None, is_transient: false }))
+        Self(Box::new(Parts {
+            kind,
+            cause,
+            place: Place::Unknown,
+            remedy: None,
+            last_movers: None,
+            is_transient: false,
+        }))
     }
 
     /// A mistake in what the user gave.
@@ -70,6 +79,19 @@ impl Error {
 
     pub(crate) fn is_transient(&self) -> bool {
         self.0.is_transient
+    }
+
+    /// Marks it as a failure of a game's rules in one match, just after the moves of these bots.
+    pub(crate) fn of_rules(mut self, last_movers: Vec<String>) -> Self {
+        if self.0.kind == ErrorKind::Input {
+            self.0.last_movers = Some(last_movers);
+        }
+        self
+    }
+
+    /// Whether it spoils only one match, in which a game's rules failed.
+    pub(crate) fn is_of_rules(&self) -> bool {
+        self.0.last_movers.is_some()
     }
 
     pub(crate) fn interrupted() -> Self {

@@ -101,6 +101,10 @@ pub fn count(n: usize, noun: &str) -> String {
 
 /// A number with at most two decimals and no trailing zeros: "4", "4.5", "0.33".
 pub fn number(value: f64) -> String {
+    // A score can be any number that a bot printed.
+    if value.abs() >= 1e21 {
+        return format!("{value:e}");
+    }
     format!("{}", (value * 100.0).round() / 100.0 + 0.0)
 }
 

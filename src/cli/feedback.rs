@@ -57,7 +57,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         Some(season) => args.naming.masks_of(season)?,
         None => vec![args.naming.mask_of(run)?],
     };
-    let letters = feedback::write(
+    let feedback::Written { letters, problems } = feedback::write(
         run,
         facts,
         run.load_game(&venue)?.game.as_ref(),
@@ -66,6 +66,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         &args.to,
         args.moodle,
     )?;
+    super::report::warn_of_missing_replays(&problems);
     let left_out =
         Vec::from_iter(letters.iter().filter(|it| args.moodle && it.in_moodle().is_empty()).map(|it| &it.name));
     if !left_out.is_empty() {
@@ -74,7 +75,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
     let zip = args.moodle.then(|| args.to.join(MOODLE_ZIP));
     if args.json {
-        return output::json(&json!({"teams": letters, "moodle": zip.map(|it| it.display().to_string())}))
+        return output::json(&json!({"teams": letters, "unreplayable": problems.len(), "moodle": zip.map(|it| it.display().to_string())}))
             .map(|()| Exit::Done);
     }
     let upload =

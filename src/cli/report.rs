@@ -81,10 +81,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         }
     };
     let unreplayable = written.problems.len();
-    for problem in written.problems.into_iter().take(5) {
-        let records = text::count(unreplayable, "record");
-        output::warn(&problem.remedy(format!("it is one of {records} left without a replay; see `botbout verify`")));
-    }
+    warn_of_missing_replays(&written.problems);
     let front_page = std::path::absolute(&written.front_page).unwrap_or(written.front_page);
     if args.json {
         output::json(&serde_json::json!({
@@ -104,4 +101,14 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         ))
     }
     .map(|()| Exit::Done)
+}
+
+/// Shows the first few reasons why matches have no replay.
+pub(super) fn warn_of_missing_replays(problems: &[Error]) {
+    for problem in problems.iter().take(5) {
+        output::warn(problem);
+    }
+    if !problems.is_empty() {
+        output::note(format!("note: left without a replay: {}", text::count(problems.len(), "match")));
+    }
 }

@@ -6,6 +6,7 @@
 pub(crate) mod battleship;
 mod extended;
 mod game;
+mod guard;
 mod invariants;
 pub(crate) mod pets;
 mod phase;
@@ -17,6 +18,7 @@ pub(crate) mod vgdl;
 pub(crate) use extended::Extended;
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
 pub(crate) use game::{MOST_SEATS, duel, place_points};
+pub(crate) use guard::ask_rules;
 pub(crate) use invariants::MAX_TURNS;
 pub use invariants::check_invariants;
 pub use phase::Phase;

@@ -2,7 +2,7 @@
 
 use super::{FaultKind, MatchInPlay, Record, Turn, Usage};
 use crate::error::{Error, Result};
-use crate::games::{Game, Seat};
+use crate::games::{Game, Outcome, Seat};
 use crate::text;
 use crate::units::Time;
 
@@ -12,8 +12,27 @@ pub struct Discrepancy(pub String);
 
 impl Discrepancy {
     pub fn into_error(self) -> Error {
+        self.into_bare_error().remedy(
+            "either it was edited, or the game's rules are not repeatable, which `botbout check` on the game's folder tests",
+        )
+    }
+
+    /// For a record whose checksum shows that it is as it was written.
+    pub fn blame_rules(self) -> Error {
+        self.into_bare_error().remedy(
+            "the record is unchanged, so the game's rules are not repeatable; `botbout check` on the game's folder tests that",
+        )
+    }
+
+    fn into_bare_error(self) -> Error {
         Error::input(format!("this record does not replay: {}", self.0))
-            .remedy("it was edited or damaged; get a true copy")
+    }
+
+    /// Unless the moves lead to the `stored` result.
+    pub fn of_results(stored: &Outcome, real: &Outcome) -> Option<Self> {
+        let [stored_text, real_text] = [stored, real].map(|it| serde_json::json!(it).to_string());
+        (stored != real)
+            .then(|| Self(format!("the result is given as {stored_text}, but the moves lead to {real_text}")))
     }
 }
 
@@ -98,11 +117,8 @@ impl Record {
         if in_play.due()?.is_some() {
             return wrong(format!("the turns stop after turn {}, but the match is not over", self.turns.len()));
         }
-        let outcome = in_play.outcome()?;
-        if outcome != self.head.result {
-            let [stored, real] =
-                [&self.head.result, &outcome].map(|it| String::from_utf8_lossy(&crate::json::compact(it)).into_owned());
-            return wrong(format!("the result is given as {stored}, but the moves lead to {real}"));
+        if let Some(discrepancy) = Discrepancy::of_results(&self.head.result, &in_play.outcome()?) {
+            return Ok(Err(discrepancy));
         }
         let miscounted = self.head.players.iter().enumerate().find(|(seat, it)| {
             it.usage != Usage::of(Seat(*seat), &self.turns[self.turns_taken_over()..], &self.head.limits)

@@ -10,8 +10,9 @@ use super::ruling::Rulings;
 use super::run::{Facts, Run};
 use super::stage::MatchStatus;
 use crate::bot::Files;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::games::Game;
+use crate::games::ask_rules;
 use crate::record::Record;
 
 /// One thing that is wrong, and where.
@@ -60,14 +61,22 @@ pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Proble
     let ids: Vec<MatchId> = facts.records.keys().copied().collect();
     let findings = ids.par_iter().map(|&id| {
         let path = run.record_path(id);
-        let (record, checksum) = Record::read(&path)?;
+        let (record, checksum) = match Record::read(&path) {
+            Err(error) if error.kind() == ErrorKind::Input => {
+                return Ok(Some(Problem::new(path.display(), error.cause())));
+            }
+            read => read?,
+        };
         let stranger = record.head.players.iter().find(|player| !entries.contains(&(id, player.hash.as_str())));
         let finding = match stranger {
             _ if !known.contains(&id) => {
                 Some("this is an extra match: no pairing or ruling calls for it with these players".into())
             }
             Some(player) => Some(format!("{} is not the bot that was frozen for this match", player.name)),
-            None => check_record(&record, checksum.is_some(), game)?,
+            None => match ask_rules(|| check_record(&record, checksum.is_some(), game)) {
+                Err(error) if error.is_of_rules() => Some(format!("it cannot be replayed: {}", error.cause())),
+                finding => finding?,
+            },
         };
         Ok(finding.map(|finding| Problem::new(path.display(), finding)))
     });

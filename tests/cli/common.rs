@@ -180,6 +180,16 @@ impl Place {
         place
     }
 
+    /// The same, with rules in `game/` that do `mishap` when the Python `condition` holds.
+    pub fn with_bug(cards: &[(&str, &str)], rest: &str, condition: &str, mishap: &str) -> Self {
+        let place = Self::high_card(cards, rest);
+        let game = repository("tests/cli/high-card");
+        place.shell(&format!("cp -r {game:?} game")).exits(0);
+        place.edit("cup.toml", &format!("{game:?}"), "'game'");
+        place.edit("game/rules.py", "        places =", &format!("        if {condition}: {mishap}\n        places ="));
+        place
+    }
+
     /// A place with `count` high-card bots whose cards depend on the turn's seed.
     pub fn lucky(count: usize, rest: &str) -> Self {
         let place = Self::high_card(&[], rest);

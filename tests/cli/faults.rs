@@ -89,3 +89,20 @@ fn no_bot_can_stop_a_match_even_without_isolation() {
         assert_eq!(place.table(level)[0], "fair 8");
     }
 }
+
+#[test]
+fn a_record_that_does_not_replay_costs_only_its_replay() {
+    needs!("python3");
+    let cards = [("one", "1"), ("three", "3"), ("faulty", "oops")];
+    let place =
+        Place::with_bug(&cards, "", "sorted(cards) == [1, 3]", "cards = [card + random.random() for card in cards]");
+    let picture = "        answer = {\"text\"";
+    place.edit("game/rules.py", picture, &format!("        assert sorted(cards) != [0, 3], 'no picture'\n{picture}"));
+    place.ok("run cup.toml");
+    // Feedback has at most three of a team's losses.
+    for (command, lost) in [("feedback runs/cup --to feedback", 3), ("report runs/cup", 4)] {
+        let causes = ["the record is unchanged, so the game's rules are not repeatable", "AssertionError: no picture"];
+        assert_eq!(place.ok(&format!("{command} --json")).says(&causes).json()["unreplayable"], lost, "{command}");
+    }
+    assert!(place.read("feedback/faulty.html").contains("oops") && place.path("feedback/one.html").exists());
+}

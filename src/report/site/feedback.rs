@@ -1,6 +1,8 @@
 //! Writing each team's private page to a folder, and all of them as a ZIP for Moodle.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -9,7 +11,7 @@ use super::pages::{self, Addressee};
 use super::place::{Kind, Place};
 use super::{Disclosure, Figures, SeasonSite, Site};
 use crate::bot::{Files, MoodleOwner, Owner, OwnerId, STARTER_PREFIX, private_file_name};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::sandbox::interrupt;
 use crate::season::Season;
@@ -56,6 +58,12 @@ fn moodle_path(name: &str, id: &str) -> Option<String> {
     is_number.then(|| format!("{name}_{id}_assignsubmission_file_/botbout-feedback.html"))
 }
 
+pub struct Written {
+    pub letters: Vec<Letter>,
+    /// One for each record that a page has no replay of.
+    pub problems: Vec<Error>,
+}
+
 /// Feedback on a run, which is the latest of `season` if that is given. There is a mask for each round, or for the run.
 pub fn write(
     run: &Run,
@@ -65,7 +73,7 @@ pub fn write(
     masks: &[Mask],
     folder: &Path,
     for_moodle: bool,
-) -> Result<Vec<Letter>> {
+) -> Result<Written> {
     // The real names say whom a page is for. All that it shows comes from the masked copies.
     let mask = masks.last().expect("a run has a mask");
     let (masked_run, masked_facts) = mask.apply(run, facts);
@@ -97,15 +105,19 @@ pub fn write(
     let all = Vec::from_iter(teams.filter(|(name, ..)| !name.starts_with(STARTER_PREFIX)).map(address));
     let names = all.iter().map(|(letter, _)| letter.file.clone()).chain(for_moodle.then(|| MOODLE_ZIP.into()));
     let place = Place::claim(folder, &FEEDBACK, season.map_or(&run.folder, |it| &it.folder), names.collect())?;
+    let problems = Mutex::new(BTreeMap::new());
     let write_one = |(letter, to): &(Letter, Addressee<'_>)| {
         let page = interrupt::check().and_then(|()| pages::feedback(&site, to))?;
-        place.put(&letter.file, &page)?;
+        problems.lock().unwrap_or_else(PoisonError::into_inner).extend(page.problems);
+        place.put(&letter.file, &page.html)?;
         let paths = if for_moodle { letter.in_moodle() } else { Vec::new() };
-        Ok(Vec::from_iter(paths.into_iter().map(|path| (path, page.clone()))))
+        Ok(Vec::from_iter(paths.into_iter().map(|path| (path, page.html.clone()))))
     };
     let zipped: Vec<_> = all.par_iter().map(write_one).collect::<Result<_>>()?;
     if for_moodle {
         place.put(MOODLE_ZIP, &Files::from_iter(zipped.into_iter().flatten()).to_zip()?)?;
     }
-    place.finish(None).map(|()| all.into_iter().map(|(letter, _)| letter).collect())
+    place.finish(None)?;
+    let problems = problems.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect();
+    Ok(Written { letters: all.into_iter().map(|(letter, _)| letter).collect(), problems })
 }

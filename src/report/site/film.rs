@@ -112,7 +112,12 @@ impl KeptStates {
 }
 
 /// Replays `record` and packs all that the viewer shows of it.
-pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output) -> Result<String> {
+pub fn pack(
+    record: &Record,
+    game: &dyn Game,
+    setting: &Setting,
+    output: Output,
+) -> Result<Result<String, Discrepancy>> {
     let (head, names) = (&record.head, record.head.names());
     let mut about = About {
         id: text::printable(&head.id),
@@ -146,7 +151,9 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output)
         {
             remark.state = remark.fault.map_or(Ok(None), |kind| states[turn.seat.0].take(kind, in_play.position()))?;
         }
-        in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        if let Err(discrepancy) = in_play.repeat(game, turn)? {
+            return Ok(Err(discrepancy));
+        }
         about
             .remarks
             .extend(remark.map(|it| Remark { forfeits: !turn.absent && in_play.has_forfeited(turn.seat), ..it }));
@@ -157,15 +164,18 @@ pub fn pack(record: &Record, game: &dyn Game, setting: &Setting, output: Output)
             append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
         }
     }
-    if in_play.due()?.is_some() || in_play.outcome()? != head.result {
-        return Err(Discrepancy("its moves do not lead to its result".into()).into_error());
+    if in_play.due()?.is_some() {
+        return Ok(Err(Discrepancy("its turns stop before the match is over".into())));
+    }
+    if let Some(discrepancy) = Discrepancy::of_results(&head.result, &in_play.outcome()?) {
+        return Ok(Err(discrepancy));
     }
     if about.forfeited.contains(&true) {
         let out = names.iter().zip(&about.forfeited).filter(|it| *it.1).map(|it| it.0);
         about.closing =
             Some(format!("The match is over. {} forfeited, with too many faults.", text::list(out, MOST_SEATS)));
     }
-    deflate(&[b"{\"about\":", &crate::json::compact(&about), b",\"steps\":[", steps.as_bytes(), b"]}"])
+    deflate(&[b"{\"about\":", &crate::json::compact(&about), b",\"steps\":[", steps.as_bytes(), b"]}"]).map(Ok)
 }
 
 /// What the viewer shows in place of a match that cannot be replayed.

@@ -2,7 +2,7 @@
 
 use super::Site;
 use super::film::{self, Output};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::record::Record;
 use crate::tournament::plan::Plan;
 use crate::tournament::{BotId, MatchId};
@@ -10,7 +10,10 @@ use crate::tournament::{BotId, MatchId};
 impl Site<'_> {
     /// The record of one of its matches, ready to be shown with this `output`.
     pub(super) fn record(&self, id: MatchId, output: Output) -> Result<Record> {
-        let (mut record, _) = Record::read(&self.run.record_path(id))?;
+        let (mut record, checksum) = Record::read(&self.run.record_path(id))?;
+        if checksum.is_none() {
+            return Err(Error::input("this record was changed after it was written").remedy("get a true copy"));
+        }
         let seats = Vec::from_iter(self.ledger.facts.records[&id].seats.iter().map(|seated| seated.bot));
         mask_record(&mut record, &self.run.plan, &seats, output);
         Ok(record)

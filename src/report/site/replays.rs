@@ -1,8 +1,9 @@
 //! The data file of one of a run's matches: its film, and its place in the tournament.
 
-use super::film::{self, Setting};
+use super::film::{self, Output, Setting};
 use super::{Address, Site, data_file, pages};
 use crate::error::{Error, ErrorKind, Result};
+use crate::games::ask_rules;
 use crate::tournament::MatchId;
 
 pub struct ReplayFile {
@@ -12,18 +13,38 @@ pub struct ReplayFile {
 }
 
 pub fn file(site: &Site<'_>, id: MatchId) -> Result<ReplayFile> {
-    let path = site.run.record_path(id);
-    let output = film::Output::of_faults_if(site.disclosure.output);
-    let packed = site.record(id, output).and_then(|record| film::pack(&record, site.game, &setting(site, id), output));
-    let (packed, problem) = match packed {
-        Ok(packed) => (packed, None),
-        // The error itself may name a path of this machine, or quote a move.
-        Err(error) if error.kind() == ErrorKind::Input => {
-            (film::pack_problem("its record does not replay; `botbout verify` says why")?, Some(error.in_file(path)))
-        }
-        Err(error) => return Err(error),
-    };
+    let Film { packed, problem } =
+        Film::of(site, id, &setting(site, id), Output::of_faults_if(site.disclosure.output))?;
     Ok(ReplayFile { bytes: data_file(&Address::Replay(id), &packed), problem })
+}
+
+/// What the viewer is given for one of a run's matches.
+pub struct Film {
+    pub packed: String,
+    /// Why it holds only an apology.
+    pub problem: Option<Error>,
+}
+
+impl Film {
+    pub fn of(site: &Site<'_>, id: MatchId, setting: &Setting, output: Output) -> Result<Self> {
+        let path = site.run.record_path(id);
+        // The apology is public, and the error itself may name a path of this machine or quote a move.
+        let without_film = |apology: &str, error: Error| match error.kind() {
+            ErrorKind::Input => Ok(Self { packed: film::pack_problem(apology)?, problem: Some(error.in_file(&path)) }),
+            _ => Err(error),
+        };
+        let record = match site.record(id, output) {
+            Ok(record) => record,
+            Err(error) => return without_film("its record is damaged", error),
+        };
+        match ask_rules(|| film::pack(&record, site.game, setting, output)) {
+            Ok(Ok(packed)) => Ok(Self { packed, problem: None }),
+            Ok(Err(discrepancy)) => {
+                without_film("its record does not replay under the game's rules", discrepancy.blame_rules())
+            }
+            Err(error) => without_film("the game's rules failed while replaying it", error),
+        }
+    }
 }
 
 fn setting(site: &Site<'_>, id: MatchId) -> Setting {

@@ -9,7 +9,7 @@ use super::{assets, film, html};
 use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::input;
-use crate::record::Record;
+use crate::record::{Discrepancy, Record};
 use crate::tournament::mask::Mask;
 use crate::tournament::run::{Facts, Run};
 use crate::units::Size;
@@ -44,6 +44,7 @@ pub fn masked_record(record: &Record, run: &Run, mask: &Mask, with_output: bool)
 /// The seed is left out: a record does not say whether its run is finished.
 pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Result<Vec<u8>> {
     let packed = film::pack(record, game, &film::Setting::default(), film::Output::of_faults_if(with_output))?;
+    let packed = packed.map_err(Discrepancy::into_error)?;
     // A hash of all that a bot had a say in, so that nothing which it wrote can hold the nonce.
     let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
     html(&Single { title: record.head.names().join(" v "), packed, nonce })

@@ -8,10 +8,12 @@ use super::sums::Sums;
 use super::times::Times;
 use super::{Shown, table};
 use crate::chance::Seed;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::Seat;
+use crate::games::ask_rules;
 use crate::record::{Fault, FaultKind, Record};
 use crate::report::site::film::{self, Output, Setting};
+use crate::report::site::replays::Film;
 use crate::report::site::{Site, assets, html};
 use crate::text;
 use crate::tournament::mask::PublicName;
@@ -67,10 +69,17 @@ struct FaultCase {
     id: MatchId,
     turn: usize,
     evidence: Option<String>,
-    state: String,
+    /// None if the match does not replay that far.
+    state: Option<String>,
 }
 
-pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Vec<u8>> {
+pub struct Feedback {
+    pub html: Vec<u8>,
+    /// The matches that it has no replay of, and why.
+    pub problems: Vec<(MatchId, Error)>,
+}
+
+pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Feedback> {
     let mut page = Page {
         name: text::printable(to.name),
         public_name: to.public_name.cloned(),
@@ -86,7 +95,7 @@ pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Vec<u8>> {
         (page.tiles, page.progress) = (shown.tiles(*team), Progress::new(shown, *team));
         page.ladder = if is_practice { on_the_ladder(shown, *team) } else { Vec::new() };
     }
-    let Some(bot) = to.bot else { return html(&page) };
+    let Some(bot) = to.bot else { return Ok(Feedback { html: html(&page)?, problems: Vec::new() }) };
     if let Some(row) = standings.standings.iter().find(|row| row.bot == bot && !is_practice) {
         page.tiles.insert(0, ("Rank", row.rank.to_string(), format!("of {}", standings.standings.len())));
         page.stages = Sums::of(site, bot)?;
@@ -94,34 +103,47 @@ pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Vec<u8>> {
     let career = Career::of(site, bot);
     page.tiles.extend(career.tiles(site));
     page.times = Times::new(&career.matches, site.run.plan.settings.limits.first_turn(), false);
-    let read = |id: MatchId| {
-        let seat = site.ledger.facts.records[&id].seats.iter().position(|it| it.bot == bot).unwrap_or_default();
-        site.record(id, Output::Of(Seat(seat))).map(|record| (record, Seat(seat)))
+    let seat_in = |id: MatchId| {
+        Seat(site.ledger.facts.records[&id].seats.iter().position(|it| it.bot == bot).unwrap_or_default())
     };
+    let read =
+        |id: MatchId| unless_bad_input(site.record(id, Output::Of(seat_in(id))).map(|record| (record, seat_in(id))));
+    let mut shown = Vec::new();
     for (&kind, &count) in &career.total.faults {
         let Some(&(id, _)) = career.matches.iter().find(|(_, usage)| usage.faults.contains_key(&kind)) else {
             continue;
         };
-        let (record, seat) = read(id)?;
-        page.faults.extend(fault_case(site, (id, &record, seat), kind, count)?);
+        shown.push(id);
+        if let Some((record, seat)) = read(id)? {
+            page.faults.extend(fault_case(site, (id, &record, seat), kind, count)?);
+        }
     }
     let ladder = to.season.filter(|_| is_practice).map(|it| &it.0.ladder.standings);
     let on_ladder = |name: &str| ladder?.iter().find(|it| it.name == name).map(|it| it.rank);
     page.losses = telling_losses(site, &standings, bot, &on_ladder);
-    let mut shown = Vec::from_iter(page.losses.iter().map(|it| it.0).chain(page.faults.iter().map(|it| it.id)));
+    shown.splice(..0, page.losses.iter().map(|it| it.0));
     for id in shown.iter().copied().chain(career.matches.iter().map(|it| it.0)).take(SEARCHED) {
         if page.printed.is_none() {
-            page.printed = read(id).map(|(record, seat)| printed(&record, seat))?;
+            page.printed = read(id)?.and_then(|(record, seat)| printed(&record, seat));
         }
     }
     shown.sort_unstable();
     shown.dedup();
+    let mut problems = Vec::new();
     for id in shown {
-        let (record, seat) = read(id)?;
-        let packed = film::pack(&record, site.game, &Setting::default(), Output::Of(seat));
-        page.films.push((id, packed.map_err(|error| error.in_file(site.run.record_path(id)))?));
+        let film = Film::of(site, id, &Setting::default(), Output::Of(seat_in(id)))?;
+        page.films.push((id, film.packed));
+        problems.extend(film.problem.map(|problem| (id, problem)));
     }
-    html(&page)
+    Ok(Feedback { html: html(&page)?, problems })
+}
+
+/// Nothing, where a record or the rules are at fault. That is reported with the match's replay.
+fn unless_bad_input<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 fn on_the_ladder(shown: &Shown<'_>, team: usize) -> Vec<String> {
@@ -154,7 +176,7 @@ fn fault_case(
     let own = record.turns.iter().enumerate().filter(|(_, turn)| turn.seat == seat);
     let mut faults = own.filter_map(|(index, turn)| Some((index, turn, turn.fault.as_deref()?)));
     let Some((index, turn, fault)) = faults.find(|it| it.2.kind == kind) else { return Ok(None) };
-    let state = record.in_play_after(site.game, index)?.position().state()?;
+    let state = unless_bad_input(ask_rules(|| record.in_play_after(site.game, index)?.position().state()))?;
     let [message, stdout, stderr] = [&fault.message, &fault.stdout, &fault.stderr].map(|it| text::printable_lines(it));
     Ok(Some(FaultCase {
         fault: Fault { kind, message, stdout, stderr },
@@ -163,7 +185,7 @@ fn fault_case(
         id,
         turn: index + 1,
         evidence: turn.evidence.as_ref().map(ToString::to_string),
-        state: text::printable_lines(&text::clip(&String::from_utf8_lossy(&state), LONGEST_STATE)),
+        state: state.map(|state| text::printable_lines(&text::clip(&String::from_utf8_lossy(&state), LONGEST_STATE))),
     }))
 }
 

@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::watch::{Warn, Watch, lock};
 use super::{Body, Pages, STATUS_PATH, VERSION_PATH};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::referee::{LoadedGame, Venue};
 use crate::report::aliases::Naming;
-use crate::report::site::{Address, Disclosure, Figures, Site, finals_stage, version};
+use crate::report::site::{Address, Disclosure, Figures, Site, finals_stage, replays, version};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
 
@@ -76,16 +76,22 @@ impl<'a> Follower<'a> {
 
     fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
         let moment = self.now();
-        let render = || {
+        let site = || {
             let Moment { run, loaded, facts, figures, .. } = &*moment;
             let site = Site::new(run, facts, loaded.game.as_ref(), figures, self.serving.disclosure);
             Site { live: true, in_season: self.in_season, ..site }
-                .render(address)
-                .inspect_err(|it| self.watch.warn_once(it))
         };
-        if matches!(address, Address::Replay(_)) {
-            return render();
+        let warn = |error: &Error| self.watch.warn_once(error);
+        if let Address::Replay(id) = *address
+            && moment.facts.records.contains_key(&id)
+        {
+            let file = replays::file(&site(), id).inspect_err(warn)?;
+            if let Some(problem) = &file.problem {
+                warn(problem);
+            }
+            return Ok(Some(file.bytes));
         }
+        let render = || site().render(address).inspect_err(warn);
         let page = lock(&moment.pages).entry(address.clone()).or_default().clone();
         let made = page.get_or_init(render).clone();
         // There is no end to the pages that do not exist, and a failure may pass.
