@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::estimate::{FirstFault, Pace, Trial};
 use crate::practice::{Named, Practice};
-use crate::referee::Venue;
 use crate::referee::own::EventPart;
+use crate::referee::{SandboxPool, Venue};
 use crate::report::{Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
@@ -111,6 +111,8 @@ impl Args {
         }
         enrolment.require_field()?;
         let Enrolment { plan, bots, runner, .. } = enrolment;
+        // A simulator that does not work is refused before the run is written.
+        SandboxPool::new(runner.clone(), config.limits.clone(), &config.loaded)?;
         let lock = Lock::take(folder)?;
         let run = Run::create(folder, &lock, plan, &bots, &config.loaded, &[])?;
         let local = local.with(config.loaded, runner, &run, bots)?;

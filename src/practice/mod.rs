@@ -19,6 +19,7 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::record::{MatchInPlay, Record};
+use crate::referee::own::EventPart;
 use crate::referee::{Event, LoadedGame, SandboxPool};
 use crate::units::Time;
 
@@ -68,7 +69,11 @@ impl Practice {
 
     /// That bot, and [`Named::source`].
     fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
-        if let Some(typed) = Typed::read(word) {
+        let typed = Typed::read(word);
+        if !word.starts_with(STARTER_PREFIX) {
+            self.loaded.require_outside(typed.as_ref().map_or(word.as_ref(), |it| &it.path), EventPart::Bot)?;
+        }
+        if let Some(typed) = typed {
             return typed.entry().map(|(entry, source)| (entry, Some(source)));
         }
         let entry = Entry::parse(word, "".as_ref(), &self.loaded.kit)?;

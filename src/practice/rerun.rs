@@ -72,7 +72,7 @@ impl<'a> Rerun<'a> {
         let head = &record.head;
         head.limits.validate()?;
         let runner = venue.runner(&holder.runtimes().with_python(python)?)?;
-        let practice = Practice::new(holder.game(record, venue)?, runner, head.limits.clone(), None)?;
+        let practice = Practice::new(holder.game_to_share(record, venue)?, runner, head.limits.clone(), None)?;
         let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };
         for (seat, player) in head.players.iter().enumerate() {
             let bot = match holder.bot(seat, player)? {

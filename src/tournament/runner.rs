@@ -212,7 +212,7 @@ impl<'a> Local<'a> {
                 ))
                 .remedy(format!("see `botbout doctor`, or accept that with `--sandbox {level}`")));
             }
-            let loaded = run.load_game(self.venue)?;
+            let loaded = run.load_game_to_share(self.venue)?;
             let pool = SandboxPool::new(runner, settings.limits.clone(), &loaded)?;
             self.ready = Some((loaded, pool));
         }

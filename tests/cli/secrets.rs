@@ -71,6 +71,18 @@ fn private_files_reach_the_rules_of_a_real_match_and_no_simulator_or_pack() {
 }
 
 #[test]
+fn rules_that_cannot_do_without_private_files_are_found_before_any_bot_pays() {
+    needs!("python3");
+    let place = guessing_game();
+    place.edit("game/rules.py", "class Guess", "open('private/target.txt')\nclass Guess");
+    place.run("run cup.toml").exits(2).says(&["simulator does not get private/target.txt", "simulator = false"]);
+    assert!(!place.path("runs/cup/run.json").exists());
+    place.write("cup.toml", "game = 'game'\nbots = ['in/*']\nlimits.simulator = false");
+    place.ok("run cup.toml");
+    place.ok("pack cup.toml").says(&["students cannot play from this pack"]);
+}
+
+#[test]
 fn nothing_of_an_event_may_lie_in_its_games_folder() {
     needs!("python3");
     let place = guessing_game();
@@ -97,6 +109,7 @@ fn nothing_of_an_event_may_lie_in_its_games_folder() {
         "run cup.toml --out game/runs/cup",
         "season cup.toml --out game/season",
         "pack cup.toml --to game/pack",
+        "play game in/seven.py game/late/owl.py",
         "new game game/mine",
         "init game --dir game",
     ] {
@@ -116,7 +129,7 @@ fn nothing_of_an_event_may_lie_in_its_games_folder() {
 #[test]
 fn a_released_run_whose_game_holds_its_entries_goes_on_without_showing_them() {
     needs!("python3");
-    for name in ["whole-event-in-game"] {
+    for name in ["whole-event-in-game", "entries-in-game"] {
         let place = Place::new();
         place.shell(&format!("cp -r {:?} run", repository(&format!("tests/cli/unplayed/{name}")))).exits(0);
         assert!(place.read("run/game/src/in/seven.py").contains("SECRET"));

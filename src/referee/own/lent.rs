@@ -3,15 +3,19 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::{self, Source};
 use super::{STARTERS, equipped, event_files, is_private, read_rules};
 use crate::bot::{Bot, BotRunner, Files};
+use crate::chance::Seed;
 use crate::error::{IoContext, Result};
-use crate::games::{Game, Options};
+use crate::games::{Game, Options, Simulator};
+use crate::referee::LoadedGame;
 use crate::sandbox::{Ending, Program, SEED_VARIABLE};
+use crate::text;
 
 #[derive(Serialize, Deserialize)]
 pub struct Lent {
@@ -20,17 +24,34 @@ pub struct Lent {
 }
 
 /// A copy of the frozen game without its starter bots and secrets, and all that has to be readable for it to run.
-pub fn lend(program: &Bot, options: &Options, runner: &BotRunner) -> Result<(Lent, Vec<PathBuf>)> {
+pub fn lend(loaded: &LoadedGame, program: &Bot, runner: &Arc<BotRunner>) -> Result<(Lent, Vec<PathBuf>)> {
     let mut files = equipped(program.files()?);
     let game = files.under("src");
-    let secrets = event_files(&game);
-    let withheld = game.paths().filter(|path| is_private(path) || Path::new(path).starts_with(STARTERS));
-    for path in secrets.iter().map(String::as_str).chain(withheld) {
+    let mut secrets = event_files(&game);
+    secrets.extend(loaded.misplaced.iter().cloned());
+    secrets.extend(game.paths().filter(|path| is_private(path)).map(String::from));
+    let starters = game.paths().filter(|path| Path::new(path).starts_with(STARTERS));
+    for path in secrets.iter().map(String::as_str).chain(starters) {
         files.remove(&format!("src/{path}"));
     }
-    let program = dialogue::launch(runner, &Bot::of_files(&files, &runner.launcher)?)?;
+    let (copy, options) = (Bot::of_files(&files, &runner.launcher)?, loaded.setup.rules.clone());
+    if !secrets.is_empty() {
+        let (public, _) = read_rules(&files.under("src"), &options, Source::Frozen(runner.clone(), copy.clone()))?;
+        require_loading(loaded, &public, &secrets)?;
+    }
+    let program = dialogue::launch(runner, &copy)?;
     let read = program.read.clone();
-    Ok((Lent { program, options: options.clone() }, read))
+    Ok((Lent { program, options }, read))
+}
+
+/// Refuses rules that cannot `load` a state without their `secrets`, which would cost each bot that searches its move.
+fn require_loading(loaded: &LoadedGame, public: &dyn Simulator, secrets: &[String]) -> Result<()> {
+    let seed = Seed::from_text("simulator");
+    let state = loaded.game.start(loaded.usual_seats(), seed)?.state()?;
+    public.load(&state, seed).map(drop).map_err(|error| {
+        let subject = format!("the simulator does not get {}, and fails without", text::list(secrets, 5));
+        error.about(&subject).remedy("read those files only in `start`, or set simulator = false under [limits]")
+    })
 }
 
 pub fn open_lent(Lent { program, options }: Lent) -> Result<Box<dyn Game>> {

@@ -1,6 +1,7 @@
 //! What a bot is given so that it can start a simulator inside its own sandbox: a command, and the game's rules.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -30,12 +31,10 @@ pub struct Offer {
 
 impl Offer {
     /// `None` if the game has no simulator.
-    pub fn new(loaded: &LoadedGame, runner: &BotRunner) -> Result<Option<Self>> {
+    pub fn new(loaded: &LoadedGame, runner: &Arc<BotRunner>) -> Result<Option<Self>> {
         let Some(simulator) = loaded.game.simulator()? else { return Ok(None) };
         let (offered, mut read) = match &loaded.rules_program {
-            Some(program) => {
-                own::lend(program, &loaded.setup.rules, runner).map(|(it, read)| (Offered::Own(it), read))?
-            }
+            Some(program) => own::lend(loaded, program, runner).map(|(it, read)| (Offered::Own(it), read))?,
             None => (Offered::BuiltIn(simulator.for_bots(&loaded.setup)), Vec::new()),
         };
         let folder = Files::from_iter([(FILE.into(), json::compact(&offered))]).stage("simulator", &runner.launcher)?;

@@ -107,6 +107,12 @@ impl Run {
         })
     }
 
+    /// Its game, for bots to play.
+    pub fn load_game_to_share(&self, venue: &Venue) -> Result<LoadedGame> {
+        let loaded = self.load_game(venue)?;
+        Ok(LoadedGame { misplaced: self.misplaced_in_game(&loaded.kit)?, ..loaded })
+    }
+
     /// Its game's kit, with the organiser's support files.
     pub fn kit(&self, venue: &Venue) -> Result<Kit> {
         let mut kit = self.load_game(venue)?.kit;
