@@ -71,6 +71,8 @@ pub struct Bot {
     staged: Arc<StagedFolder>,
     /// More for its environment.
     pub(super) env: Vec<(String, String)>,
+    /// Whether it has just been told from other programs of its submission by making a valid move.
+    is_chosen_by_trial: bool,
 }
 
 impl Bot {
@@ -91,7 +93,14 @@ impl Bot {
             return Err(Error::input("a bot's manifest names an entry point or a library outside its folder"));
         }
         let staged = launcher.stage("bot", |folder| files.write(folder))?;
-        Ok(Self { manifest, hash: files.hash(""), folder: staged.path().into(), staged, env: Vec::new() })
+        Ok(Self {
+            manifest,
+            hash: files.hash(""),
+            folder: staged.path().into(),
+            staged,
+            env: Vec::new(),
+            is_chosen_by_trial: false,
+        })
     }
 
     /// Has its files restaged from this frozen folder of a run if the host removes them.
@@ -109,12 +118,8 @@ impl Bot {
         Ok(())
     }
 
-    /// The same bot, but started as `launch` says if that is given.
-    pub(crate) fn launched(self, launch: Option<LaunchPer>, launcher: &Launcher) -> Result<Self> {
-        if launch.is_none() {
-            return Ok(self);
-        }
-        Self::stage(Manifest { launch, ..self.manifest.clone() }, self.files()?, launcher)
+    pub(super) fn chosen_by_trial(self) -> Self {
+        Self { is_chosen_by_trial: true, ..self }
     }
 
     /// The same files with more in their environment, which makes them another bot.
@@ -146,8 +151,14 @@ impl Bot {
 
     /// How it is launched, in a few words.
     pub(crate) fn describe(&self) -> String {
-        let (program, args) = (self.toolchain().describe(&self.manifest), &self.manifest.args);
-        if args.is_empty() { program } else { format!("{program}, given {}", toolchain::shell_words(args)) }
+        let mut description = self.toolchain().describe(&self.manifest);
+        if !self.manifest.args.is_empty() {
+            description += &format!(", given {}", toolchain::shell_words(&self.manifest.args));
+        }
+        if self.is_chosen_by_trial {
+            description += ", chosen by trial";
+        }
+        description
     }
 
     pub(super) fn toolchain(&self) -> &'static dyn Toolchain {

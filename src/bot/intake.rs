@@ -4,13 +4,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::build::Build;
+use super::choice::{Chooser, FirstTurn, first_that_builds};
 use super::directions::Directions;
 use super::files::file_name;
-use super::recipe::{self, Recipe, Role};
+use super::recipe::{Recipe, Role};
+use super::shortlist::Shortlist;
 use super::toolchain::{self, Form, Plan, make};
 use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Quota, Source, archive, runtime, vouch};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::Limits;
+use crate::error::{Error, Result};
+use crate::limits::{LaunchPer, Limits};
 use crate::sandbox::{Ending, Launch, Sandbox, Start};
 use crate::text;
 use crate::units::Time;
@@ -29,9 +31,18 @@ const CANNOT_LOAD: [&str; 6] = [
 pub struct Intake<'a> {
     pub runner: &'a BotRunner,
     pub kit: &'a Kit,
+    /// Tries a submission's programs, if there is a doubt which is the bot.
+    pub first_turn: Option<&'a dyn FirstTurn>,
+    /// How often the bot is started, if not as the limits say.
+    pub launch: Option<LaunchPer>,
 }
 
-impl Intake<'_> {
+impl<'a> Intake<'a> {
+    /// For a program that is no bot of any game, and whose entry point is known.
+    pub fn without_game(runner: &'a BotRunner, kit: &'a Kit) -> Self {
+        Self { runner, kit, first_turn: None, launch: None }
+    }
+
     /// The bot, ready to launch. An [`ErrorKind::Input`] error is the reason why this entry cannot play.
     pub fn take(self, entry: &Entry, quota: Quota) -> Result<Bot> {
         self.take_files(&entry.source, &entry.files(self.kit, quota)?)
@@ -46,7 +57,7 @@ impl Intake<'_> {
                 return self.finish(self.plain(Manifest::new(Language::Starter, entry), files));
             }
             Source::Submission { path, entry, args } => {
-                let own = Directions::take(&mut files)?;
+                let own = Directions::take(&mut files, self.kit)?;
                 if entry.is_none() && own.entry.is_none() && own.run.is_none() {
                     files = files.within_own(&path.file_stem().unwrap_or_default().to_string_lossy());
                 }
@@ -79,14 +90,15 @@ impl Intake<'_> {
     }
 
     fn follow(self, Directions { entry, build, run, mut args }: Directions, mut files: Files) -> Result<Bot> {
-        let mut recipes = None;
+        let mut shortlist = None;
         if let Some(command) = &build {
-            let likeliest = recipe::find(&files, entry.as_deref(), self.kit).ok().and_then(|it| it.into_iter().min());
-            let support = self.kit.support_for(likeliest.as_ref().map_or(Language::Command, |it| it.language));
+            let before = Shortlist::of(&files, entry.as_deref(), self.kit).ok().filter(|it| it.unbuildable.is_none());
+            let likeliest = before.as_ref().and_then(Shortlist::likeliest);
+            let support = self.kit.support_for(likeliest.map_or(Language::Command, |it| it.language));
             let made = self.build(&make::in_place(&files, "", vec![command.clone()]), &files, &support)?.under("src");
             // What the build made of compiled source is the bot.
-            if likeliest.is_none_or(|it| it.form() == Form::Compiled) {
-                recipes = self.among(&made, entry.as_deref()).ok();
+            if likeliest.is_none_or(|it| it.form() != Form::Interpreted) {
+                shortlist = self.among(&made, entry.as_deref()).ok();
             }
             made.into_iter().for_each(|(path, bytes)| files.insert(path, bytes));
         }
@@ -99,10 +111,11 @@ impl Intake<'_> {
                 let manifest = Manifest { command, args, build, ..Manifest::new(Language::Command, String::new()) };
                 return self.finish(self.plain(manifest, files));
             };
-            (recipes, args) = (Some(vec![recipe]), [own, &args].concat());
+            shortlist = Some(Shortlist::only(recipe.into()));
+            args = [own, &args].concat();
         }
-        let recipes = recipes.map_or_else(|| recipe::find(&files, entry.as_deref(), self.kit), Ok)?;
-        first_that_plays(recipes, |recipe| {
+        let shortlist = shortlist.map_or_else(|| Shortlist::of(&files, entry.as_deref(), self.kit), Ok)?;
+        self.choose(&shortlist, &|recipe| {
             if files.get(&recipe.entry).unwrap_or_default().trim_ascii().is_empty() && recipe.role != Role::Project {
                 return Err(Error::input(format!("{} is empty", recipe.entry)));
             }
@@ -111,44 +124,55 @@ impl Intake<'_> {
                 build: build.clone(),
                 ..Manifest::new(recipe.language, recipe.entry.clone())
             };
-            let plans = recipe.language.toolchain().build(self.runner, &recipe, self.plain(manifest, files.clone()))?;
-            first_that_plays(plans, |plan| self.finish(plan))
+            let plans = recipe.language.toolchain().build(self.runner, recipe, self.plain(manifest, files.clone()))?;
+            first_that_builds(plans, |plan| self.finish(plan))
         })
+    }
+
+    fn choose(self, shortlist: &Shortlist, build: &dyn Fn(&Recipe) -> Result<Bot>) -> Result<Bot> {
+        Chooser { build, first_turn: self.first_turn }.choose(shortlist)
     }
 
     fn plain(self, manifest: Manifest, sources: Files) -> Plan {
         let stock_kit = self.kit.stock && self.kit.overrides.paths().next().is_none();
         let support = self.kit.support_for(manifest.language);
-        Plan { manifest: Manifest { stock_kit, ..manifest }, sources, support, build: None }
+        Plan { manifest: Manifest { stock_kit, launch: self.launch, ..manifest }, sources, support, build: None }
     }
 
     fn build(self, build: &Build, sources: &Files, support: &Files) -> Result<Files> {
         build.run(self.runner, &side_by_side(sources.clone(), support.clone()))
     }
 
-    /// The executable or jar among what a build `made`.
-    fn among(self, made: &Files, named: Option<&str>) -> Result<Vec<Recipe>> {
+    /// The executables and jars among what a build `made`.
+    fn among(self, made: &Files, named: Option<&str>) -> Result<Shortlist> {
         let built = toolchain::all().filter(|it| it.form() == Form::Built).flat_map(|it| it.recognise(made));
         let built: Files = built.filter_map(|it| Some((it.entry.clone(), made.get(&it.entry)?.into()))).collect();
         if built.paths().next().is_none() {
             return Err(Error::input("its build makes no executable").remedy("say how to `run` it in a bot.toml"));
         }
-        recipe::find(&built, named, self.kit)
-            .or_else(|_| recipe::find(&built, None, self.kit))
-            .map_err(|error| error.remedy("say in a bot.toml how to `build` it, and name the right one as `entry`"))
+        Shortlist::of(&built, named, self.kit).or_else(|_| Shortlist::of(&built, None, self.kit))
     }
 
     fn finish(self, Plan { mut manifest, sources, support, build }: Plan) -> Result<Bot> {
         let mut files = side_by_side(sources, support);
-        if let Some(build) = build {
-            let made = build.run(self.runner, &files)?;
-            if manifest.entry.is_empty() {
-                let Recipe { language, entry, .. } = self.among(&made.under("src"), None)?.swap_remove(0);
-                (manifest.language, manifest.entry) = (language, entry);
-            }
-            manifest.build = build.command();
-            made.into_iter().for_each(|(path, bytes)| files.insert(path, bytes));
+        let Some(build) = build else { return self.stage(manifest, files) };
+        let made = build.run(self.runner, &files)?;
+        let made_in_place = made.under("src");
+        manifest.build = build.command();
+        for (path, bytes) in made {
+            files.insert(path, bytes);
         }
+        if !manifest.entry.is_empty() {
+            return self.stage(manifest, files);
+        }
+        self.choose(&self.among(&made_in_place, None)?, &|recipe| {
+            let manifest = Manifest { language: recipe.language, entry: recipe.entry.clone(), ..manifest.clone() };
+            self.stage(manifest, files.clone())
+        })
+    }
+
+    /// Puts a built bot in the workspace, and refuses it if it could never play a turn.
+    fn stage(self, manifest: Manifest, files: Files) -> Result<Bot> {
         let bot = Bot::stage(manifest, files, &self.runner.launcher)?;
         self.runner.runtime_of(&bot)?;
         bot.toolchain().check(self.runner, &bot)?;
@@ -161,18 +185,6 @@ fn side_by_side(sources: Files, support: Files) -> Files {
     files.add_under("src", sources);
     files.add_under("kit", support);
     files
-}
-
-/// The first bot that comes of one of `ways`, or else the reason why none came of the first.
-fn first_that_plays<T>(ways: Vec<T>, take: impl Fn(T) -> Result<Bot>) -> Result<Bot> {
-    let mut reason = None;
-    for way in ways {
-        match take(way) {
-            Err(error) if error.kind() == ErrorKind::Input => reason = reason.or(Some(error)),
-            taken => return taken,
-        }
-    }
-    Err(reason.unwrap_or_else(|| Error::input("no program was found")))
 }
 
 impl BotRunner {

@@ -1,7 +1,7 @@
 //! What a game gives to its bots: support files, and starter bots to play against.
 
 use super::files::{file_name, stem_and_extension};
-use super::{Entry, Files, Language, STARTER_PREFIX, Source, toolchain};
+use super::{BOT_TOML, Entry, Files, Language, STARTER_PREFIX, Source, toolchain};
 use crate::error::{Error, Result};
 use crate::games::{KitLanguage, Rulebook};
 use crate::text;
@@ -122,6 +122,20 @@ impl Kit {
             file.language == bot.language || same_name().all(|it| !others.contains(&&it.language))
         };
         self.files.iter().filter(is_given).map(|file| (file.name.clone(), file.bytes.clone())).collect()
+    }
+
+    /// The same with a `bot.toml` that names `bot`, unless the kit has one of its own.
+    pub fn starting_files(&self, bot: &KitItem) -> Files {
+        let mut files = self.files_around(bot);
+        if !files.paths().any(|path| path.eq_ignore_ascii_case(BOT_TOML)) {
+            files.insert(BOT_TOML.into(), Self::bot_toml(&bot.name).into());
+        }
+        files
+    }
+
+    /// The `bot.toml` that a student starts with. It sets no `name`, which every team would then share.
+    pub fn bot_toml(entry: &str) -> String {
+        include_str!("templates/bot.toml").replace("\"ENTRY\"", &toml::Value::from(entry).to_string())
     }
 
     /// Whether a file has the name of a bot that was made from this kit, and so may lie beside its support files.

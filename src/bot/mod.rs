@@ -1,12 +1,13 @@
 //! Bots: from what a contestant handed in to a frozen folder that can be launched.
 //!
 //! `submission` reads one from its `folder`, `archive`, `export` or `git` commit, taking what `listing` chooses by `kinds`.
-//! `recipe` finds its entry point, `intake` builds and tries it, `frozen` stores the result, and `runner` turns that
+//! `shortlist` and `choice` find its entry point, `intake` builds it, `frozen` stores the result, and `runner` turns that
 //! into a program for the sandbox. What they know of a language comes from its `toolchain`, and of this machine's
 //! programs from `runtime`.
 
 mod archive;
 mod build;
+mod choice;
 mod directions;
 mod export;
 mod files;
@@ -18,20 +19,25 @@ mod kinds;
 mod kit;
 mod lfs;
 mod listing;
+mod names;
 mod own_work;
 mod owner;
 mod quota;
 mod recipe;
 mod runner;
 mod runtime;
+mod shortlist;
 mod source;
 mod submission;
 mod toolchain;
 mod typed;
+mod unbuildable;
 mod vouch;
 mod words;
 
 pub use archive::within;
+pub use choice::FirstTurn;
+pub use directions::BOT_TOML;
 pub use export::{Export, Upload};
 pub use files::{Files, is_litter};
 pub use frozen::{Bot, Manifest};

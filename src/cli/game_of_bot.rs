@@ -55,6 +55,11 @@ pub fn leave_note(folder: &Path, file: &str, word: &str, loaded: &LoadedGame, re
     note.and_then(|mut note| note.write_all(text.as_bytes())).doing("write", &path)
 }
 
+/// Whether `new` has written a bot in `folder` before.
+pub fn has_note(folder: &Path) -> bool {
+    folder.join(NOTE).exists()
+}
+
 /// The name and the text of the note for a bot that lies two folders down in a pack.
 pub fn note_in_pack(file: &str, loaded: &LoadedGame) -> Result<(String, Vec<u8>)> {
     let written = Written { file: file.into(), game: loaded.setup.game.clone(), paths: vec![IN_PACK.into()] };

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::game_of_bot;
 use super::options::{self, Launching};
 use super::output::{self, Exit};
-use crate::bot::Runtimes;
+use crate::bot::{BOT_TOML, Kit, Runtimes};
+use crate::disk::Folder;
+use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
@@ -46,7 +48,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     loaded.require_outside(&args.dir, EventPart::Bot)?;
     let language = if args.search { Some("python") } else { args.lang.as_deref() };
     let bot = loaded.kit.starting_bot(language).map_err(|error| error.about(&args.game))?;
-    let mut files = loaded.kit.files_around(bot);
+    let mut files = loaded.kit.starting_files(bot);
+    let shares_folder = args.dir.join(BOT_TOML).exists() || game_of_bot::has_note(&args.dir);
+    if shares_folder {
+        files.remove(BOT_TOML);
+    }
     if args.search {
         if loaded.game.simulator()?.is_none() || files.get("botbout_simulator.py").is_none() {
             return Err(
@@ -59,6 +65,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let is_there = |name: &str, bytes: &[u8]| std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes);
     let files = files.into_iter().filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
     output::write_new_files(&args.dir, &files.collect())?;
+    if shares_folder {
+        remove_unedited_bot_toml(&args.dir);
+    }
     game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &loaded, &venue.registry)?;
     let (dir, game) = (text::shell_word(&args.dir), text::shell_word(&args.game));
     let rival = loaded.kit.starter_words().take(2).last().unwrap_or_else(|| dir.clone());
@@ -68,4 +77,14 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         args.dir.join(&bot.name).display()
     ))?;
     Ok(Exit::Done)
+}
+
+/// Removes the `bot.toml` that an earlier `new` wrote. It would have the first bot of the folder play every game.
+fn remove_unedited_bot_toml(folder: &Path) {
+    let is_unedited = |path: &Path| {
+        let table: toml::Table = Document::read(path).and_then(|it| it.parse()).unwrap_or_default();
+        let as_written = table.get("entry").and_then(toml::Value::as_str).map(Kit::bot_toml);
+        as_written.is_some_and(|text| std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()))
+    };
+    let _ = Folder::open(folder).and_then(|folder| folder.remove(BOT_TOML, &is_unedited));
 }

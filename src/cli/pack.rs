@@ -54,7 +54,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let kit = &config.loaded.kit;
     let mut languages = Vec::new();
     for bot in kit.bots() {
-        let (language, mut own) = (bot.language.clone().unwrap_or_default(), kit.files_around(bot));
+        let (language, mut own) = (bot.language.clone().unwrap_or_default(), kit.starting_files(bot));
         let (name, bytes) = game_of_bot::note_in_pack(&bot.name, &config.loaded)?;
         own.insert(name, bytes);
         files.add_under(&format!("kits/{language}"), own);

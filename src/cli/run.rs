@@ -7,13 +7,12 @@ use serde_json::json;
 use super::output::{self, Exit};
 use super::playing::{self, Playing};
 use super::progress::Progress;
-use crate::bot::Intake;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::estimate::{FirstFault, Pace, Trial};
 use crate::practice::{Named, Practice};
 use crate::referee::own::EventPart;
-use crate::referee::{SandboxPool, Venue};
+use crate::referee::{Admission, SandboxPool, Venue};
 use crate::report::{Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
@@ -89,7 +88,8 @@ impl Args {
         let entries = config.entries()?;
         let enrolment = self.playing.take_in(&entries, |taken_in| {
             config.enrol(&entries, venue, &|runner, entry, files| {
-                let taken = take_in(Intake { runner, kit: &config.loaded.kit }, entry, files);
+                let admission = Admission { loaded: &config.loaded, runner, limits: &config.limits };
+                let taken = take_in(admission.intake(), entry, files);
                 taken_in();
                 taken
             })

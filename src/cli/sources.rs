@@ -39,7 +39,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         Some(season) => Run::open(&season.latest()?.run.folder)?,
         None => Run::open(&args.dir)?,
     };
-    let sources = Sources::of(&run, &run.kit(&args.launching.venue(registry)?)?)?;
+    let kit = run.load_game_for_entries(&args.launching.venue(registry)?)?.kit;
+    let sources = Sources::of(&run, &kit)?;
     if sources.teams.is_empty() {
         return Err(Error::input(format!("no bot in {} has source of its own", run.folder.display()))
             .remedy("name a run in which submissions played"));

@@ -92,7 +92,7 @@ fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelRep
 /// Takes a one-file program in as a bot and launches it on `state`. Returns it, and what it printed.
 fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
     let files = Files::from_iter([(name.into(), source.into())]);
-    let bot = Intake { runner, kit: &Kit::default() }
+    let bot = Intake::without_game(runner, &Kit::default())
         .take_files(&Source::Submission { path: name.into(), entry: None, args: Vec::new() }, &files)?;
     let limits = Limits::default();
     let launch = Sandbox::new(&runner.launcher, runner.program(&bot, &limits)?, limits).launch(state, 0)?;

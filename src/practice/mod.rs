@@ -14,13 +14,13 @@ pub mod tune;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bot::{Bot, BotRunner, Entry, Intake, Quota, STARTER_PREFIX, Typed};
+use crate::bot::{Bot, BotRunner, Entry, Quota, STARTER_PREFIX, Typed};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::record::{MatchInPlay, Record};
 use crate::referee::own::EventPart;
-use crate::referee::{Event, LoadedGame, SandboxPool};
+use crate::referee::{Admission, Event, LoadedGame, SandboxPool};
 use crate::units::Time;
 
 /// A game under its limits, with nothing at stake.
@@ -93,8 +93,8 @@ impl Practice {
     }
 
     pub fn take(&self, entry: &Entry) -> Result<Named> {
-        let intake = Intake { runner: &self.pool.runner, kit: &self.loaded.kit };
-        let bot = intake.take(entry, Quota::of(&self.pool.limits))?;
+        let admission = Admission { loaded: &self.loaded, runner: &self.pool.runner, limits: &self.pool.limits };
+        let bot = admission.intake().take(entry, Quota::of(&self.pool.limits))?;
         bot.restage_from_memory()?;
         Ok(Named::new(&entry.name, bot))
     }

@@ -1,6 +1,7 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
 mod crash;
+mod first_turn;
 #[cfg(test)]
 mod fuzz;
 mod judge;
@@ -14,6 +15,7 @@ pub mod simulator;
 mod tests;
 mod venue;
 
+pub use first_turn::Admission;
 pub use judge::{read_answer, read_move};
 pub use loaded::LoadedGame;
 pub use play::{Answer, Contestant, Event, MatchToPlay, now, take_turn};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{LoadedGame, SandboxPool};
-use crate::bot::{BotRunner, Entry, Intake, Quota, Runtimes};
+use super::{Admission, LoadedGame, SandboxPool};
+use crate::bot::{BotRunner, Entry, Quota, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
@@ -56,7 +56,7 @@ impl Venue {
         }
         let bots = entries
             .iter()
-            .map(|entry| Intake { runner: &runner, kit: &loaded.kit }.take(entry, Quota::of(limits)))
+            .map(|entry| Admission { loaded: &loaded, runner: &runner, limits }.intake().take(entry, Quota::of(limits)))
             .collect::<Result<Vec<_>>>()?;
         let pool = SandboxPool::new(runner.clone(), limits.clone().or_launch(loaded.launch), &loaded)?;
         let mut seated =

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Round, Season, Team, Version, round};
-use crate::bot::{Bot, BotRunner, Entry, Files, Intake, STARTER_PREFIX};
+use crate::bot::{Bot, BotRunner, Entry, Files, STARTER_PREFIX};
 use crate::error::{Error, ErrorKind, Result};
 use crate::practice::Named;
 use crate::practice::estimate::{FirstFault, try_out};
-use crate::referee::{Venue, now};
+use crate::referee::{Admission, Venue, now};
 use crate::text;
 use crate::tournament::config::{Config, Entries};
 use crate::tournament::enrol::{Enrolment, take_in};
@@ -160,7 +160,8 @@ pub(super) fn belief(rating: f64, error: f64, is_unchanged: bool) -> Belief {
 
 impl Chooser<'_> {
     fn choose(&self, runner: &Arc<BotRunner>, entry: &Entry, files: Result<Files>) -> (String, Result<Bot>) {
-        let intake = Intake { runner, kit: &self.config.loaded.kit };
+        let admission = Admission { loaded: &self.config.loaded, runner, limits: &self.config.limits };
+        let intake = admission.intake();
         let Some(&team) = self.teams.get(&*entry.name) else { return take_in(intake, entry, files) };
         let submission = files.as_ref().map(|files| entry.fingerprint(files)).unwrap_or_default();
         let refused = team.and_then(|team| Some((team.refused.as_ref()?, self.same_rules[team.last_round])));

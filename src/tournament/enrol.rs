@@ -216,7 +216,7 @@ pub fn take_in(intake: Intake<'_>, entry: &Entry, files: Result<Files>) -> (Stri
         Ok(files) => files,
         Err(error) => return (String::new(), Err(error)),
     };
-    let bot = intake.take_files(&entry.source, &files).map_err(|error| {
+    let bot = Intake { launch: entry.launch, ..intake }.take_files(&entry.source, &files).map_err(|error| {
         let labelled = files.paths().filter(|path| path.split('/').next().is_some_and(Export::is_label));
         if labelled.count() > 1 {
             error.remedy("if this is a whole Moodle or Canvas download, enter it as `export`")
@@ -224,7 +224,7 @@ pub fn take_in(intake: Intake<'_>, entry: &Entry, files: Result<Files>) -> (Stri
             error
         }
     });
-    (entry.fingerprint(&files), bot.and_then(|bot| bot.launched(entry.launch, &intake.runner.launcher)))
+    (entry.fingerprint(&files), bot)
 }
 
 /// A folder name that any file system can hold, for the `n`th bot that wants it.

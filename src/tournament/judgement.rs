@@ -14,7 +14,7 @@ use super::{MOST_BOTS, MatchId};
 use crate::bot::{Bot, Entry, Files, Intake, Kit, Quota, Source};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
-use crate::referee::{Venue, now};
+use crate::referee::{Admission, Venue, now};
 use crate::text;
 
 /// The matches that `target` names: a record's path, a match's id, or the start of one, such as a series'.
@@ -83,11 +83,14 @@ pub fn replace(
     entry_point: Option<String>,
 ) -> Result<Action> {
     let original = &run.plan.bots[run.plan.find_bot(bot)?];
-    let (kit, runner) = (run.kit(venue)?, venue.guarded_runner(&run.plan.settings.runtimes)?);
+    let loaded = run.load_game_for_entries(venue)?;
+    let runner = venue.guarded_runner(&run.plan.settings.runtimes)?;
+    let admission = Admission { loaded: &loaded, runner: &runner, limits: &run.plan.settings.limits };
     let launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?.manifest.launch;
-    let entry = Entry { name: original.name.clone(), launch, ..entry_at(path, entry_point, &kit)? };
-    let (intake, folder) = (Intake { runner: &runner, kit: &kit }, format!("{} corrected", original.folder));
-    let bot = freeze(ledger, run, intake, &entry, &folder).map_err(|it| it.about("the corrected entry cannot play"))?;
+    let entry = Entry { name: original.name.clone(), launch, ..entry_at(path, entry_point, &loaded.kit)? };
+    let folder = format!("{} corrected", original.folder);
+    let bot = freeze(ledger, run, admission.intake(), &entry, &folder)
+        .map_err(|it| it.about("the corrected entry cannot play"))?;
     Ok(Action::Replace { bot: Frozen { owner: original.owner.clone(), ..bot } })
 }
 
@@ -110,8 +113,10 @@ pub fn admit(
         return Err(Error::input(format!("every round of stage {stage} is paired, so a late entry would play none"))
             .remedy("start a new run with --out"));
     }
-    let (kit, runner) = (run.kit(venue)?, venue.guarded_runner(&run.plan.settings.runtimes)?);
-    let mut entry = entry_at(path, entry_point, &kit)?;
+    let loaded = run.load_game_for_entries(venue)?;
+    let runner = venue.guarded_runner(&run.plan.settings.runtimes)?;
+    let admission = Admission { loaded: &loaded, runner: &runner, limits: &run.plan.settings.limits };
+    let mut entry = entry_at(path, entry_point, &loaded.kit)?;
     entry.name = name.map_or(Ok(entry.name), Entry::name_from)?;
     if !run.plan.has_room_for(&entry.name) {
         return Err(Error::input(format!("this run has {MOST_BOTS} bots, or one called `{}` already", entry.name))
@@ -120,7 +125,7 @@ pub fn admit(
     // It may be one that could not play at first.
     let absentee = run.plan.not_playing.iter().find(|it| it.name.to_lowercase() == entry.name.to_lowercase());
     entry.name = absentee.map_or(entry.name, |it| it.name.clone());
-    let bot = freeze(ledger, run, Intake { runner: &runner, kit: &kit }, &entry, &entry.name);
+    let bot = freeze(ledger, run, admission.intake(), &entry, &entry.name);
     let bot = bot.map_err(|error| error.about("the late entry cannot play"))?;
     Ok(Action::Admit { bot: Frozen { owner: absentee.and_then(|it| it.owner.clone()), ..bot }, stage })
 }

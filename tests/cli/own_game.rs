@@ -77,7 +77,10 @@ fn a_kit_in_any_language_reaches_the_student_and_the_bots() {
     let helper = "exports.card = require('./book.json');";
     let place = place_with_kit(&[("Bot.java", java), ("Api.java", api), ("helper.js", helper), ("book.json", "7")]);
     place.ok("new game").says(&["my-bot/Bot.java"]);
-    assert_eq!(place.shell("ls my-bot | LC_ALL=C sort | xargs").stdout, "Api.java Bot.java book.json helper.js\n");
+    assert_eq!(
+        place.shell("ls my-bot | LC_ALL=C sort | xargs").stdout,
+        "Api.java Bot.java book.json bot.toml helper.js\n"
+    );
     place.run("new game other --lang python").exits(2).says(&["no kit in that language", "`java`"]);
     place.write("alone/Bot.java", java);
     place.write("alone/owl.js", "console.log(require('./helper.js').card)");

@@ -211,6 +211,89 @@ fn rust_go_and_csharp_projects_are_built_offline() {
 }
 
 #[test]
+fn a_doubt_is_settled_by_which_program_makes_a_valid_move() {
+    needs!("python3", "node", "cc", "make");
+    let chatter = "import sys\nif __name__ == '__main__': print('epoch', sys.argv)";
+    let place = solo(&[
+        ("beside-training/agent.py", "print(7)"),
+        ("beside-training/main.py", chatter),
+        ("beside-training/plots/draw.py", "import no_such_package"),
+        ("beside-a-script/src/owl.c", C),
+        ("beside-a-script/run.sh", "./halite --width 32"),
+        ("called-engine/engine.js", "console.log(7)"),
+        ("called-engine/jest.config.js", "console.log(1)"),
+        ("called-engine/report.js", "console.log('wins', process.argv)"),
+        ("two-made/Makefile", "all: alpha beta"),
+        ("two-made/alpha.c", &C.replace('7', "usage")),
+        ("two-made/beta.c", C),
+        ("x-both-move/alpha.py", "print(1)"),
+        ("x-both-move/beta.py", "print(2)"),
+        ("x-broken/MyBot.py", "print(7"),
+        ("x-broken/v1/MyBot.py", "print(1)"),
+        ("x-broken/random_player.py", "print(1)"),
+        ("x-neither-moves/alpha.py", chatter),
+        ("x-neither-moves/beta.py", chatter),
+    ]);
+    let refused: [(&str, &[&str]); 3] = [
+        ("x-both-move", &["each of alpha.py, beta.py makes a valid move", "bot.toml"]),
+        ("x-broken", &["syntax error", "MyBot.py"]),
+        ("x-neither-moves", &["alpha.py: ", "beta.py: ", "bot.toml"]),
+    ];
+    play(&place, &refused);
+    assert!(place.read("runs/cup/run.json").contains("python3 agent.py, chosen by trial"));
+}
+
+#[test]
+fn a_project_that_cannot_be_built_is_refused_by_its_language() {
+    needs!("python3", "node");
+    let place = solo(&[
+        ("compiled/src/index.ts", "const card: number = 7; console.log(card);"),
+        ("compiled/dist/index.js", "console.log(7)"),
+        ("with-analysis/agent.py", "print(7)"),
+        ("with-analysis/ratings.R", "plot(read.csv('results.csv'))"),
+        ("x-haskell/src/Owl.hs", "main = print 7"),
+        ("x-kotlin/src/MyBot.kt", "fun main() = println(7)"),
+        ("x-kotlin/src/hlt/Log.java", "class Log { /* A long library in another language. */ }"),
+        ("x-kotlin/run_game.sh", "./halite"),
+        ("x-named/bot.toml", "entry = 'Owl.scala'"),
+        ("x-named/Owl.scala", ""),
+        ("x-typescript/src/owl.ts", "const card: number = 7; console.log(card);"),
+        ("x-typescript/jest.config.js", "module.exports = {}"),
+    ]);
+    let refused: [(&str, &[&str]); 4] = [
+        ("x-haskell", &["written in Haskell"]),
+        ("x-kotlin", &["written in Kotlin", "jar"]),
+        ("x-named", &["written in Scala"]),
+        ("x-typescript", &["written in TypeScript", "tsc"]),
+    ];
+    play(&place, &refused);
+}
+
+#[test]
+fn the_bot_toml_of_a_new_bot_names_it_until_its_author_moves_on() {
+    needs!("python3");
+    let place = Place::new();
+    place.write("cup.toml", "game = 'turf'\nbots = ['my-bot', 'starter:random']\nrules.max_ticks = 1");
+    let launched = || column(&place.ok("run cup.toml --dry-run --json").json()["bots"], "launch").remove(0);
+    place.ok("new turf");
+    let written: toml::Table = place.read("my-bot/bot.toml").parse().unwrap();
+    assert_eq!(written.to_string(), "entry = \"vgdl_bot.py\"\n");
+    assert_eq!(launched(), "python3 vgdl_bot.py");
+    place.shell("cd my-bot; (cat vgdl_bot.py; echo '# mine') >my_bot.py").exits(0);
+    assert_eq!(launched(), "python3 my_bot.py");
+    place
+        .shell("echo '# edited' >>my-bot/vgdl_bot.py; mkdir my-bot/src; cp my-bot/my_bot.py my-bot/src/bot.py")
+        .exits(0);
+    assert_eq!(launched(), "python3 vgdl_bot.py");
+    place
+        .shell("mkdir all; mv my-bot/my_bot.py all; botbout new turf all/kit; mv my-bot edited; mv all my-bot")
+        .exits(0);
+    assert_eq!(launched(), "python3 my_bot.py");
+    place.ok("new battleship edited");
+    assert!(!place.path("edited/bot.toml").exists());
+}
+
+#[test]
 fn a_bot_toml_settles_every_doubt_and_the_organiser_has_the_last_word() {
     needs!("python3", "cc");
     // Only an interpreter that has stayed warm has frozen its objects.

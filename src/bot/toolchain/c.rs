@@ -7,7 +7,8 @@ use super::tokens::{self, Tokens};
 use super::{Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, probe, sources};
 use crate::bot::build::Build;
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::names;
+use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runtime::{Floor, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
@@ -54,7 +55,7 @@ impl Toolchain for Family {
         let everything = self.command(recipe, &plain.sources, &|_| true, &[]);
         let own_time_left = plain.sources.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("time_left"));
         // Old versions and tests that lie about would clash with the program, or need what is not here.
-        let near = |path: &str| path.starts_with(folder_of(&recipe.entry)) && !recipe::is_aside(path);
+        let near = |path: &str| path.starts_with(folder_of(&recipe.entry)) && !names::is_aside(path);
         let mut builds = vec![everything, self.command(recipe, &plain.sources, &near, &[])];
         builds.dedup_by_key(|build| build.command());
         builds.extend(own_time_left.then(|| self.command(recipe, &plain.sources, &|_| true, &[OWN_TIME_LEFT])));

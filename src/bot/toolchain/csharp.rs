@@ -7,7 +7,8 @@ use super::tokens::{self, Tokens};
 use super::{Language, Plan, Probe, Toolchain, folder_of, folders_around, probe, sources};
 use crate::bot::build::Build;
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::names;
+use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runner::{lossy, set_env, version_number};
 use crate::bot::runtime::Tool;
 use crate::bot::{Bot, BotRunner, Files, Manifest};
@@ -61,7 +62,7 @@ impl Toolchain for Mono {
         let packages =
             project.after(&["PackageReference", "Include", "="]).filter_map(|it| tokens::literal(it.first()?));
         let downloads = Some((packages.map(String::from).collect(), "hand in their .dll files too, in a folder `lib`"));
-        let is_own = |path: &str| !recipe::is_output(path) && !recipe::is_test(path);
+        let is_own = |path: &str| !names::is_output(path) && !names::is_test(path);
         // Each project of a solution has an `AssemblyInfo.cs`, and they clash.
         let parts = sources(&plain.sources, &["cs"]).filter(|(path, text)| {
             *path == recipe.entry || (is_own(path) && !has_main(text) && file_name(path) != "AssemblyInfo.cs")

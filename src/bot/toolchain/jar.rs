@@ -5,7 +5,8 @@ use std::io::{Cursor, Read};
 use super::java::{self, JAVA};
 use super::{Form, Language, Toolchain};
 use crate::bot::files::stem_and_extension;
-use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::names;
+use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runner::lossy;
 use crate::bot::{Bot, BotRunner, Files, Manifest};
 use crate::error::Result;
@@ -21,7 +22,7 @@ impl Toolchain for Jar {
         let own = if jars.is_empty() { Vec::new() } else { java::main_classes(files) };
         let recipe = |(path, bytes): (&str, &[u8])| {
             // One that starts none of the sources beside it is someone else's program.
-            let is_bot = |class: String| own.is_empty() || own.contains(&class) || recipe::has_a_bots_name(path);
+            let is_bot = |class: String| own.is_empty() || own.contains(&class) || names::has_a_bots_name(path);
             Recipe::new(Language::Jar, path, Role::main_if(main_class(bytes).is_some_and(is_bot)))
         };
         jars.into_iter().map(recipe).collect()

@@ -5,7 +5,8 @@ use super::tokens::{self, Tokens};
 use super::{Language, Plan, Probe, Toolchain, folder_of, nearest, probe, sources, text_of};
 use crate::bot::build::Build;
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::names;
+use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runner::{lossy, tool_limits};
 use crate::bot::runtime::{Floor, Tool};
 use crate::bot::{Bot, BotRunner, Files, Manifest};
@@ -134,7 +135,7 @@ fn name_files(files: &mut Files, entry: &str) -> (String, Vec<String>) {
             // With it, javac would not look at the class path.
             continue;
         }
-        if (path == entry || !(outline.is_test || recipe::is_test(&path))) && !compiled.contains(&renamed) {
+        if (path == entry || !(outline.is_test || names::is_test(&path))) && !compiled.contains(&renamed) {
             compiled.push(renamed.clone());
         }
         files.insert(renamed, bytes);
@@ -149,7 +150,7 @@ fn libraries(files: &Files, root: &str) -> Vec<String> {
     let folders = [root.to_owned(), format!("{outer}resources/"), format!("{outer}res/")];
     let folders = folders.into_iter().filter(|it| files.paths().any(|path| path.starts_with(it) && is_resource(path)));
     let jars = files.paths().filter(|path| {
-        stem_and_extension(path).1 == "jar" && !["", "lib/"].contains(&folder_of(path)) && !recipe::is_output(path)
+        stem_and_extension(path).1 == "jar" && !["", "lib/"].contains(&folder_of(path)) && !names::is_output(path)
     });
     folders.map(|folder| folder.trim_end_matches('/').into()).chain(jars.map(String::from)).collect()
 }

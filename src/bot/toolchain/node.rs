@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::tokens::{self, Tokens};
 use super::{Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, nearest, probe};
-use super::{scripts, sources, text_of};
+use super::{scripts, text_of};
 use crate::bot::files::stem_and_extension;
 use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runner::{lossy, search_first, set_env};
 use crate::bot::runtime::{Shim, Tool};
-use crate::bot::{Bot, BotRunner, Files, Manifest, archive, build};
+use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
@@ -48,18 +48,10 @@ impl Toolchain for Node {
                 recipe.role = Role::Declared;
             }
         }
-        if recipes.is_empty() {
-            let typescript = sources(files, &["ts"]).take(1);
-            recipes.extend(typescript.map(|(path, _)| Recipe::new(Language::Node, path, Role::Foreign)));
-        }
         recipes
     }
 
-    fn build(&self, _: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
-        if recipe.role == Role::Foreign {
-            return Err(build::needs_downloads(&["typescript".into()], "it holds no JavaScript")
-                .remedy("run `tsc`, and hand in what that makes too"));
-        }
+    fn build(&self, _: &BotRunner, _: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
         Ok(vec![plain.with_support_beside()])
     }
 

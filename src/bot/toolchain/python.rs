@@ -44,10 +44,9 @@ pub struct Python;
 impl Toolchain for Python {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let texts = scripts(files, &["py", "pyw"], &PYTHON);
-        let modules: Vec<_> = texts.iter().map(|(path, text)| (*path, Tokens::of(text, &tokens::PYTHON))).collect();
         let imported: HashSet<String> =
             texts.iter().flat_map(|(_, text)| imports(text)).flatten().map(str::to_lowercase).collect();
-        let recipe = |(path, tokens): &(&str, Tokens<'_>)| {
+        let recipe = |(path, text): &(&str, std::borrow::Cow<'_, str>)| {
             let is_sign = |token: &&str| {
                 ["run_bot", "argv", "stdin"].contains(token) || tokens::literal(token) == Some("__main__")
             };
@@ -55,14 +54,15 @@ impl Toolchain for Python {
             let role = match file_name(path) {
                 _ if project.as_ref().is_some_and(|it| declared_function(files, it, path).is_some()) => Role::Declared,
                 "__main__.py" => Role::Main,
-                _ if tokens.0.iter().any(is_sign) => Role::Main,
+                _ if only_defines(text) => Role::Part,
+                _ if Tokens::of(text, &tokens::PYTHON).0.iter().any(is_sign) => Role::Main,
                 "__init__.py" => Role::Part,
                 _ => Role::Statements,
             };
             let is_imported = imported.contains(&stem_and_extension(path).0);
             Recipe { is_imported, ..Recipe::new(Language::Python, path, role).within(project) }
         };
-        modules.iter().map(recipe).collect()
+        texts.iter().map(recipe).collect()
     }
 
     fn build(&self, _: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
@@ -215,6 +215,21 @@ fn imports(source: &str) -> impl Iterator<Item = Vec<&str>> {
         let tokens =
             Tokens::of(statement.strip_prefix("import ").or(statement.strip_prefix("from "))?, &tokens::PYTHON);
         (statement.starts_with('i') || tokens.has(&["import"])).then_some(tokens.0).filter(|names| !names.is_empty())
+    })
+}
+
+/// Whether its top level only imports and defines things, so that running it could print no move.
+fn only_defines(source: &str) -> bool {
+    let mut top_level = source.lines().filter(|line| !line.starts_with([' ', '\t']));
+    top_level.all(|line| {
+        let tokens = Tokens::of(line, &tokens::PYTHON).0;
+        match tokens[..] {
+            _ if tokens.contains(&";") => false,
+            [] | ["import" | "from" | "def" | "async" | "class" | "@" | ")" | "]" | "}", ..] => true,
+            [_, "=", ..] => !tokens.contains(&"("),
+            [docstring] => tokens::literal(docstring).is_some(),
+            _ => false,
+        }
     })
 }
 

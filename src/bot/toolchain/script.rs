@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{Form, Language, Plan, Probe, Toolchain, check_syntax, folder_of, make, probe, shell_words, tool_called};
 use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::recipe::{self, Recipe, Role};
+use crate::bot::names;
+use crate::bot::recipe::{Recipe, Role};
 use crate::bot::runner::{direct, lossy};
 use crate::bot::runtime::{SYSTEM_FOLDERS, Shim, Tool, is_executable};
 use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
@@ -61,8 +62,8 @@ fn start<'a>(runner: &BotRunner, bot: &'a Bot, installed: impl Fn(&'a str) -> &'
 /// A script such as `run_game.sh` starts the student's own trials, and not the bot.
 fn role(path: &str) -> Role {
     const ERRANDS: [&str; 9] = ["game", "games", "match", "local", "release", "zip", "clean", "submit", "package"];
-    let is_errand = recipe::stem_words(path).iter().any(|word| ERRANDS.contains(&word.as_str()));
-    if is_errand && !recipe::has_a_bots_name(path) { Role::Statements } else { Role::Main }
+    let is_errand = names::stem_words(path).iter().any(|word| ERRANDS.contains(&word.as_str()));
+    if is_errand && !names::has_a_bots_name(path) { Role::Statements } else { Role::Main }
 }
 
 pub struct Script;

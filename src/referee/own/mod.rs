@@ -112,7 +112,7 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
     let is_for_bots = |path: &str| [KIT, STARTERS].iter().any(|part| path.split('/').next() == Some(part));
     let (unbuilt, for_rules): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|(path, _)| is_for_bots(path) || is_private(path));
-    let program = Intake { runner, kit: &Kit::default() }.take_files(&source, &for_rules.into_iter().collect());
+    let program = Intake::without_game(runner, &Kit::default()).take_files(&source, &for_rules.into_iter().collect());
     let mut frozen = program.map_err(|error| document.place(error.about("the rules program"), key))?.files()?;
     frozen.add_under("src", unbuilt.into_iter().collect());
     Bot::of_files(&frozen, &runner.launcher)

@@ -18,7 +18,7 @@ pub use origin::{note_tournament_file, tournament_file};
 use super::digest::Stored;
 use super::plan::{Frozen, Plan};
 use super::{MatchId, RoundId};
-use crate::bot::{Files, Kit};
+use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
 use crate::input;
 use crate::referee::{LoadedGame, Venue};
@@ -113,13 +113,13 @@ impl Run {
         Ok(LoadedGame { misplaced: self.misplaced_in_game(&loaded.kit)?, ..loaded })
     }
 
-    /// Its game's kit, with the organiser's support files.
-    pub fn kit(&self, venue: &Venue) -> Result<Kit> {
-        let mut kit = self.load_game(venue)?.kit;
+    /// The same with the organiser's support files, for taking in another entry.
+    pub fn load_game_for_entries(&self, venue: &Venue) -> Result<LoadedGame> {
+        let mut loaded = self.load_game_to_share(venue)?;
         if let Some(hash) = &self.plan.settings.support {
-            kit.overrides = Files::of_frozen_with(&self.support_folder(), hash)?;
+            loaded.kit.overrides = Files::of_frozen_with(&self.support_folder(), hash)?;
         }
-        Ok(kit)
+        Ok(loaded)
     }
 
     pub fn game_folder(&self) -> PathBuf {

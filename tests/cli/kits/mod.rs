@@ -179,7 +179,7 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
     for language in [PYTHON, C, CPP, JAVA, JS, RUST] {
         let place = Place::new();
         place.ok(&format!("new battleship --lang {}", language.name));
-        place.shell("mkdir lone; cp my-bot/*[Bb]ot.* lone").exits(0);
+        place.shell("mkdir lone; cp my-bot/?*[Bb]ot.* lone").exits(0);
         let turn = |bot: &str| Ran::of(&mut place.one_turn(bot, "move_time = '30s'", ""));
         turn(&place.files("lone")[0]).exits(0).says(&["abilitySelect"]);
         // The core stays away, and the bot lies beside its changed copy of the rest.
