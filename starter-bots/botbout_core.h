@@ -17,15 +17,19 @@
 
 typedef const char *BotboutJson;
 
-static inline BotboutJson botbout_json_skip_space(BotboutJson at) { return at + strspn(at, " \t\r\n"); }
+static inline BotboutJson botbout_json_skip_space(BotboutJson at) {
+    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') at++;
+    return at;
+}
 
 /* Where a value ends, or NULL if the text ends inside it. */
 static inline BotboutJson botbout_json_end(BotboutJson at) {
     int depth = 0;
-    if (!strchr("\"[{", *at)) return at + strcspn(at, ",:]} \t\r\n");
+    if (*at && *at != '"' && *at != '[' && *at != '{') return at + strcspn(at, ",:]} \t\r\n");
     do {
         if (*at == '"') {
-            for (at++; *at && *at != '"'; at++) at += *at == '\\' && at[1];
+            for (at++; *at && *at != '"'; at++)
+                if (*at == '\\' && at[1]) at++;
         } else {
             depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
         }
@@ -77,8 +81,9 @@ static inline BotboutJson botbout_json_next(BotboutJson item) {
 
 /* Whether a value is this string, which must need no escapes. */
 static inline int botbout_json_is(BotboutJson value, const char *text) {
-    size_t length = strlen(text);
-    return value && *value == '"' && strncmp(value + 1, text, length) == 0 && value[length + 1] == '"';
+    if (!value || *value++ != '"') return 0;
+    while (*text && *text == *value) text++, value++;
+    return !*text && *value == '"';
 }
 
 static inline BotboutJson botbout_json_get(BotboutJson object, const char *name) {
@@ -227,6 +232,23 @@ static inline void botbout_export(const char *variable, BotboutJson number) {
     setenv(variable, text, 1);
 }
 
+/* Exports a line's seed and time, and returns its state if that is whole. It passes over the state only once. */
+static inline BotboutJson botbout_read_turn(BotboutJson turn) {
+    BotboutJson key = botbout_json_first(turn), state = NULL, seed = NULL, time_ms = NULL;
+    while (key) {
+        BotboutJson value = botbout_json_value(key), end = value ? botbout_json_end(value) : NULL;
+        if (!end) break;
+        if (botbout_json_is(key, "state")) state = value;
+        if (botbout_json_is(key, "seed")) seed = value;
+        if (botbout_json_is(key, "time_ms")) time_ms = value;
+        end = botbout_json_skip_space(end);
+        key = *end == ',' ? botbout_json_skip_space(end + 1) : NULL;
+    }
+    botbout_export("BOTBOUT_SEED", seed);
+    botbout_export("BOTBOUT_TIME_MS", time_ms);
+    return state;
+}
+
 /* The state of the next turn, or NULL after the last. A bot has one turn, in the file named on its command line,
  * or else reads a line for each from stdin. A state lasts until the next. This also seeds botbout_random_below(). */
 static inline BotboutJson botbout_next_turn(int argc, char **argv) {
@@ -236,6 +258,7 @@ static inline BotboutJson botbout_next_turn(int argc, char **argv) {
     if (argc > 1 && !launch) {
         if (!is_first) return NULL;
         state = botbout_json_read_file(argv[argc - 1]);
+        if (!botbout_json_end(state)) state = NULL;
     } else {
         static char buffer[BUFSIZ];
         static BotboutLine line;
@@ -245,11 +268,9 @@ static inline BotboutJson botbout_next_turn(int argc, char **argv) {
         if (launch) puts("\x17"); /* By this line Botbout tells the move from whatever else is printed. */
         fflush(stdout);
         if (!(turn = botbout_read_line(stdin, &line)) && !is_first) return NULL;
-        botbout_export("BOTBOUT_SEED", botbout_json_get(turn, "seed"));
-        botbout_export("BOTBOUT_TIME_MS", botbout_json_get(turn, "time_ms"));
-        state = botbout_json_get(turn, "state");
+        state = botbout_read_turn(turn);
     }
-    if (!state || *state != '{' || !botbout_json_end(state)) {
+    if (!state || *state != '{') {
         fprintf(stderr, "ERROR: that is not a state: give a state file as the one argument\n");
         exit(1);
     }

@@ -61,7 +61,7 @@ static inline CombatMove rapid_fire(Cell first, Cell second) { return (CombatMov
 static inline CombatMove shield(Cell own_cell) { return (CombatMove){SHIELD, own_cell, own_cell}; }
 static inline CombatMove hailstorm(void) { return (CombatMove){HAILSTORM, {0, 0}, {0, 0}}; }
 
-/* Your three strategy functions. Each turn is a new process, so nothing is remembered. */
+/* Your three strategy functions. Unless the bot is long-lived, each turn is a new process that remembers nothing. */
 typedef struct {
     Selection (*ability_selection)(void);
     Placement (*place_ship_strategy)(ShipType ship, const GameState *state);
@@ -136,9 +136,15 @@ static inline Placement random_placement(const GameState *state, ShipType ship) 
 
 /* ---- The JSON reader of botbout_core.h, under this kit's names. An object reads as key, value, key, value. ---- */
 
-static inline const char *bs_trim(const char *at) { return at + strspn(at, " \t\r\n,:"); }
+static inline const char *bs_trim(const char *at) {
+    while (*at == ',' || *at == ':' || *at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') at++;
+    return at;
+}
 static inline const char *bs_skip(const char *at) { return botbout_json_end(at); }
-static inline const char *bs_value(const char *at) { return at && !strchr("]}", *bs_trim(at)) ? bs_trim(at) : NULL; }
+static inline const char *bs_value(const char *at) {
+    at = at ? bs_trim(at) : "";
+    return *at && *at != ']' && *at != '}' ? at : NULL;
+}
 static inline const char *bs_first(const char *list) { return bs_value(botbout_json_first(list)); }
 static inline const char *bs_next(const char *item) { return item ? bs_value(bs_skip(item)) : NULL; }
 static inline bool bs_is(const char *value, const char *text) { return botbout_json_is(value, text); }
@@ -146,7 +152,7 @@ static inline const char *bs_get(const char *object, const char *name) { return 
 
 static inline Cell bs_cell(const char *pair) {
     const char *row = bs_first(pair), *col = bs_next(row);
-    return col ? (Cell){botbout_json_int(row), botbout_json_int(col)} : (Cell){-1, -1};
+    return col ? (Cell){atoi(row), atoi(col)} : (Cell){-1, -1};
 }
 
 /* ---- One turn ---- */
@@ -172,17 +178,25 @@ static inline const char *bs_info(const char *abilities, Ability ability, const 
 }
 
 static inline void bs_read_state(const char *json, GameState *state) {
-    const char *own = bs_get(json, "player_abilities"), *theirs = bs_get(json, "opponent_abilities");
+    const char *ships = NULL, *own_grid = NULL, *opponent_grid = NULL, *own = NULL, *theirs = NULL;
+    for (const char *key = botbout_json_first(json); key; key = botbout_json_next(key)) {
+        const char *value = botbout_json_value(key);
+        if (bs_is(key, "player_ships")) ships = value;
+        if (bs_is(key, "player_grid")) own_grid = value;
+        if (bs_is(key, "opponent_grid")) opponent_grid = value;
+        if (bs_is(key, "player_abilities")) own = value;
+        if (bs_is(key, "opponent_abilities")) theirs = value;
+    }
     memset(state, 0, sizeof *state);
-    const char *entry = bs_first(bs_get(json, "player_ships"));
+    const char *entry = bs_first(ships);
     for (; entry && state->ship_count < SHIP_COUNT; entry = bs_next(entry)) {
         Ship *ship = &state->ships[state->ship_count++];
         const char *cell = bs_first(bs_get(entry, "coordinates"));
         for (; cell && ship->size < MAX_SHIP_CELLS; cell = bs_next(cell)) ship->cells[ship->size++] = bs_cell(cell);
         for (cell = bs_first(bs_get(entry, "hits")); cell; cell = bs_next(cell)) ship->hits++;
     }
-    bs_read_grid(bs_get(json, "player_grid"), state->own_grid);
-    bs_read_grid(bs_get(json, "opponent_grid"), state->opponent_grid);
+    bs_read_grid(own_grid, state->own_grid);
+    bs_read_grid(opponent_grid, state->opponent_grid);
     for (int ability = 0; ability < ABILITY_COUNT; ability++) {
         state->can_use[ability] = bs_info(own, (Ability)ability, "None") != NULL;
         state->opponent_can_use[ability] = bs_info(theirs, (Ability)ability, "None") != NULL;
