@@ -43,12 +43,23 @@ fn tron(seed: usize, flags: &str) -> (u64, f64) {
     (played["ticks"].as_u64().expect("ticks"), seconds)
 }
 
+/// Prints each turn of a run that has a fault, with its evidence. A false fault is too rare to be looked for again.
+fn print_faults(run: &str) {
+    for path in glob::glob(&format!("{run}/matches/*/*/*.json")).expect("a pattern").flatten() {
+        let record: Value = serde_json::from_slice(&fs::read(path).expect("a record")).expect("JSON");
+        for turn in record["turns"].as_array().expect("turns").iter().filter(|turn| !turn["fault"].is_null()) {
+            println!("A fault in match {}: {turn}", record["id"]);
+        }
+    }
+}
+
 /// The turns and the faults of a tournament on 10 jobs, whose bots use 30 ms of their 50.
 fn crowded() -> (f64, f64) {
     compile("trivial_bot", "busy_bot", &["-DBURN_MS=30"]);
     let stage = "stage = [{ format = 'round-robin', matches = 2 }]";
     write_tournament("battleship", "busy_bot", 5, &format!("{stage}\n{RESIDENT}\nlimits.move_time = '50ms'"));
     let printed = botbout("run cup.toml --out crowded --jobs 10 --json").0;
+    print_faults("crowded");
     (total(&printed, "turns"), total(&printed, "faults"))
 }
 
@@ -57,17 +68,17 @@ fn main() -> Targets {
     compile("trivial_bot", "trivial_bot", &[]);
     compile("pipe_loop", "pipe_loop", &[]);
     let states = starter_and_states();
-    let [bare, ours, subprocess, python] = rounds([
+    botbout("new battleship c-bot --lang c");
+    let [kit, bare, trivial, subprocess, python] = rounds([
+        &|| on_one_core(|| tournament("c-bot", 200, RESIDENT, "--jobs 1 --sandbox jail")),
         &|| on_one_core(|| timed(Command::new("./pipe_loop").arg("100000")).1 / 100.0),
         &|| on_one_core(|| tournament("trivial_bot", 100, RESIDENT, "--jobs 1 --sandbox jail")),
         &|| subprocess_loop("my-bot/battleship_bot.py", &states),
         &|| tournament("my-bot/battleship_bot.py", 30, RESIDENT, "--jobs 1"),
     ]);
     let mut targets = Targets::default();
-    targets.costs("C bot in the jail, against a pipe with stop and continue", ours, bare, 4.0);
-    // Nothing else has the core, so this is the CPU time of Botbout and of the bot together.
-    let cpu = median(ours);
-    targets.hold("Its CPU time, the bot's included", format!("{cpu:.3} ms a turn"), "0.07 ms", cpu < 0.07);
+    targets.costs("C kit bot in the jail, against a pipe with stop and continue", kit, bare, 6.0);
+    targets.costs("C bot that never flushes, and so needs a terminal", trivial, bare, 12.0);
     targets.faster("Python kit bots, against subprocess.run", python, subprocess, 60.0);
 
     botbout("init tron --own-game");

@@ -21,6 +21,11 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Counts a process that no sample has seen yet.
+    pub fn note_process(&mut self, id: i32) {
+        self.living.push(id);
+    }
+
     /// Notes a sample, and leaves in it only this turn's CPU time.
     pub fn take_in(&mut self, sample: &mut Sample) {
         self.living = std::mem::take(&mut sample.processes);

@@ -109,7 +109,11 @@ impl Processes {
         self.confinement.begin_process();
         match self.fork_socket() {
             Some(socket) => socket.request_fork(step),
-            None => self.leader = Some(Leader::Program(self.spawner.start(step, &streams, &self.confinement)?)),
+            None => {
+                let id = self.spawner.start(step, &streams, &self.confinement)?;
+                self.leader = Some(Leader::Program(id));
+                self.meter.note_process(id);
+            }
         }
         self.state = ProcessState::Running;
         Ok(())

@@ -9,6 +9,10 @@ use std::time::{Duration, Instant};
 use super::clock::{Activity, Survey};
 use super::os;
 
+/// The shortest and the longest time between two looks at a program's threads.
+const LOOK_INTERVALS: (Duration, Duration) = (Duration::from_micros(50), Duration::from_millis(5));
+/// Few programs start sooner, and a look costs a tenth of this.
+const SHORTEST_START: Duration = Duration::from_millis(1);
 /// The longest that other threads may keep the input waiting once one thread is blocked on stdin.
 const LONGEST_GRACE: Duration = Duration::from_millis(250);
 /// The longest that a program may run without blocking on stdin, before it is suspected of polling instead.
@@ -40,6 +44,7 @@ enum LateOutput {
 pub struct ReadinessWait {
     allowed: Duration,
     started: Instant,
+    next_look: Instant,
     /// When a thread was first seen blocked on stdin, and the turn's CPU time by then.
     reader_seen: Option<(Instant, Duration)>,
     /// The time charged while it ran or kept waking, and no thread was blocked on stdin.
@@ -50,10 +55,12 @@ pub struct ReadinessWait {
 
 impl ReadinessWait {
     /// For a turn that may take `allowed`.
-    pub fn begin(allowed: Duration) -> Self {
+    pub fn begin(allowed: Duration, is_new_process: bool) -> Self {
+        let started = Instant::now();
         Self {
             allowed,
-            started: Instant::now(),
+            started,
+            next_look: started + if is_new_process { SHORTEST_START } else { LOOK_INTERVALS.0 },
             reader_seen: None,
             active: Duration::ZERO,
             last_charged: Duration::ZERO,
@@ -61,9 +68,13 @@ impl ReadinessWait {
         }
     }
 
-    /// How long to leave before the next look. Looking costs more for a large runtime, which is also slower to start.
     pub fn until_next_look(&self) -> Duration {
-        (self.started.elapsed() / 8).clamp(Duration::from_micros(50), Duration::from_millis(5))
+        self.next_look.saturating_duration_since(Instant::now())
+    }
+
+    /// Looking costs more for a large runtime, which is also slower to start, so the looks spread out.
+    fn plan_next_look(&mut self) {
+        self.next_look = Instant::now() + (self.started.elapsed() / 8).clamp(LOOK_INTERVALS.0, LOOK_INTERVALS.1);
     }
 
     /// Whether the program has asked for its input, so that the wait is no longer its own choice.
@@ -102,6 +113,7 @@ impl Readiness {
 
     /// Whether it is ready, given a survey of its threads and the turn's CPU time and charged time so far.
     pub fn is_ready(&mut self, wait: &mut ReadinessWait, survey: &Survey, cpu: Duration, charged: Duration) -> bool {
+        wait.plan_next_look();
         if let Some(thread) = survey.reader {
             if self.reader.as_ref().is_none_or(|known| known.id() != thread) {
                 self.reader = os::ReaderThread::open(thread);
@@ -136,7 +148,7 @@ mod tests {
 
     /// The charged milliseconds at which a process without a reader gets the input of a one-second turn, if it does.
     fn released_at(readiness: &mut Readiness, busiest: Activity, runs: impl Fn(u64) -> u64) -> Option<u64> {
-        let mut wait = ReadinessWait::begin(Duration::from_secs(1));
+        let mut wait = ReadinessWait::begin(Duration::from_secs(1), true);
         (10..=1000).step_by(10).find(|&now| {
             let survey = Survey { busiest, reader: None, runs: runs(now) };
             readiness.is_ready(&mut wait, &survey, Duration::ZERO, Duration::from_millis(now))

@@ -225,6 +225,11 @@ impl<'a> Watch<'a> {
         let mut is_ready = conversation.uses_marks() || readiness.is_plainly_ready();
         if let Some((wait, last_busy)) = &mut self.holding_back {
             let looked_at = self.stopwatch.read();
+            // A sample must not take a wait for its input for sleep, so a look comes before each.
+            let is_due = wait.until_next_look().is_zero() || looked_at >= self.next_sample;
+            if !is_ready && !is_due {
+                return;
+            }
             if !is_ready {
                 let cpu = processes.meter.glance().unwrap_or_default();
                 is_ready = readiness.is_ready(wait, &processes.survey(), cpu, self.charged);
@@ -237,7 +242,8 @@ impl<'a> Watch<'a> {
             }
         }
         if !is_ready {
-            self.holding_back.get_or_insert_with(|| (ReadinessWait::begin(self.allowed), Duration::ZERO));
+            let begin = || (ReadinessWait::begin(self.allowed, self.is_new_process), Duration::ZERO);
+            self.holding_back.get_or_insert_with(begin);
             return;
         }
         self.holding_back = None;
