@@ -4,9 +4,13 @@
 //! keeps that delay for each thread, reports it only when the thread next runs, and forgets it when the thread
 //! ends, so the clock works from samples of all the bot's threads.
 //!
-//! Three other things also leave wall time unaccounted for, and none of them is charged: time that a virtual machine's
-//! host steals from a running thread, time before the program's process exists or after it has ended, and time in which
-//! the program waits for a helper that is itself waiting for a core.
+//! Four other things also leave wall time unaccounted for, and none of them is charged:
+//!
+//! - time that a virtual machine's host steals from a running thread;
+//! - time before the program's process exists, or after it has ended;
+//! - time in which the program waits for a helper that is itself waiting for a core;
+//! - time in which it waits for a kernel lock whose holder is waiting for a core. Processes that map the same library
+//!   share such a lock, and each takes it as it starts and ends.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -16,6 +20,10 @@ use crate::units::Size;
 
 /// The CPU time of ended children comes in 10 ms ticks, so it can seem this far ahead of wall time.
 const SLACK: f64 = 0.02;
+
+/// The seconds of uninterruptible waiting that are excused in a turn. A program can bring such a wait about, so this is
+/// too little to reach the wall cap, where the turn would be played again.
+const MOST_LOCK_WAIT: f64 = 1.0;
 
 /// All the processes of a turn at one moment.
 #[derive(Debug, Default)]
@@ -41,7 +49,7 @@ pub struct Sample {
 
 impl Sample {
     pub fn is_asleep(&self) -> bool {
-        self.threads.iter().all(|thread| thread.state == ThreadState::Blocked)
+        !self.threads.iter().any(Thread::is_runnable)
     }
 }
 
@@ -79,10 +87,18 @@ pub struct Thread {
     pub delay: Duration,
 }
 
+impl Thread {
+    pub fn is_runnable(&self) -> bool {
+        matches!(self.state, ThreadState::Runnable { .. })
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub enum ThreadState {
     Blocked,
+    /// Blocked within the kernel, on a lock or on the disk.
+    Uninterruptible,
     /// On a core, or waiting for one.
     Runnable {
         /// How often it has blocked so far, if the kernel says.
@@ -102,6 +118,10 @@ pub struct FairClock {
     unexplained: f64,
     /// The same, of intervals in which a thread never blocked. They were stolen, or are a delay that is yet to be reported.
     unexplained_awake: f64,
+    /// Whether any sample of this turn has found the host crowded.
+    was_crowded: bool,
+    /// The seconds that were put down to kernel locks.
+    lock_wait: f64,
     /// Whether a wait for a core may yet turn out to account for them.
     waiting: bool,
     asleep: Duration,
@@ -122,8 +142,10 @@ impl FairClock {
             self.unexplained = (self.unexplained + gap + repaid).max(-SLACK);
         }
 
+        self.excuse_lock_wait(sample);
+
         let is_known = |thread: &&Thread| self.threads.contains_key(&thread.id);
-        let mut runnable = sample.threads.iter().filter(|thread| thread.state != ThreadState::Blocked);
+        let mut runnable = sample.threads.iter().filter(|thread| thread.is_runnable());
         let some_ended =
             sample.reaped != self.reaped || sample.threads.iter().filter(is_known).count() < self.threads.len();
         // A thread that ended took its delay with it. On a quiet host there was none to lose.
@@ -146,6 +168,17 @@ impl FairClock {
         (self.cpu + self.asleep).min(wall.max(self.cpu))
     }
 
+    /// On a crowded host, puts unexplained time down to a kernel lock if this sample or the last shows a wait for one.
+    fn excuse_lock_wait(&mut self, sample: &Sample) {
+        self.was_crowded |= sample.crowded;
+        let mut threads = sample.threads.iter().chain(self.threads.values());
+        if self.was_crowded && threads.any(|thread| thread.state == ThreadState::Uninterruptible) {
+            let excused = self.unexplained.min(MOST_LOCK_WAIT - self.lock_wait).max(0.0);
+            self.lock_wait += excused;
+            self.unexplained -= excused;
+        }
+    }
+
     /// Whether `thread` has wanted a core for the whole time since the last sample, or since the start.
     fn stayed_awake(&self, thread: &Thread) -> bool {
         let ThreadState::Runnable { times_blocked: Some(times_blocked) } = thread.state else { return false };
@@ -156,9 +189,9 @@ impl FairClock {
     }
 
     /// The same for a sample that finds the program waiting for the helper, as it is after a reply.
-    /// Beyond one `interval` it was the helper that was kept waiting.
-    pub fn advance_with_late_helper(&mut self, wall: Duration, sample: &Sample, interval: Duration) -> Duration {
-        let most = self.asleep + interval;
+    /// Beyond `most_sleep` it was the helper that was kept waiting.
+    pub fn advance_with_late_helper(&mut self, wall: Duration, sample: &Sample, most_sleep: Duration) -> Duration {
+        let most = self.asleep + most_sleep;
         let charged = self.advance(wall, sample);
         self.asleep = self.asleep.min(most);
         charged.min(self.cpu + self.asleep)
@@ -179,9 +212,10 @@ impl FairClock {
     pub fn finish(&self, wall: Duration, cpu: Duration, interval: Duration) -> Spent {
         let cpu = cpu.max(self.cpu);
         // Beyond one interval it was the helper that was kept waiting.
-        let unsampled = (wall - self.wall).saturating_sub(cpu - self.cpu).min(interval);
+        let unsampled = wall.saturating_sub(self.wall).saturating_sub(cpu - self.cpu).min(interval);
         let idle = wall.saturating_sub(cpu);
-        let asleep = idle.min(self.asleep + if self.waiting { Duration::ZERO } else { unsampled });
+        let was_held_up = self.waiting || self.threads.values().any(|it| it.state == ThreadState::Uninterruptible);
+        let asleep = idle.min(self.asleep + if was_held_up { Duration::ZERO } else { unsampled });
         Spent { cpu, asleep, waiting: idle - asleep, paused: Duration::ZERO }
     }
 }
@@ -235,6 +269,14 @@ mod tests {
             sample(now.clamp(990, 1990) - 990, true, is_alive.then_some((1, true, 0)))
         };
         assert_eq!(charged(late_fork_and_late_report), 1000);
+    }
+
+    #[test]
+    fn up_to_a_second_on_a_kernel_lock_is_free_on_a_crowded_host() {
+        let locked = Thread { id: 1, state: ThreadState::Uninterruptible, delay: ms(0) };
+        let charged_when = |crowded| charged(|_| Sample { crowded, threads: vec![locked], ..Sample::default() });
+        assert!((1999..=2000).contains(&charged_when(true)));
+        assert_eq!(charged_when(false), 3000);
     }
 
     #[test]

@@ -72,6 +72,7 @@ impl<'a> Watch<'a> {
 
     pub fn run(mut self) -> Reply {
         let mut stop = self.wait()?;
+        let wall = self.stopwatch.read();
         let mut cpu = Duration::ZERO;
         if let Stop::Replied(_) = stop {
             self.supervisor.processes.freeze();
@@ -84,7 +85,6 @@ impl<'a> Watch<'a> {
                 None => stop = self.sample(true).unwrap_or(stop),
             }
         }
-        let wall = self.stopwatch.read();
         let ending = match &stop {
             Stop::Ended(exit) => {
                 let (leftovers, cpu_of_leftovers) = self.supervisor.processes.kill_leftovers();
@@ -327,15 +327,17 @@ impl<'a> Watch<'a> {
     /// Brings the charged time up to a sample that was taken at `wall`.
     fn charge(&mut self, mut wall: Duration, sample: &Sample, has_replied: bool) {
         // A program that has printed, ended or made a vetted call is asleep only because the helper is late.
-        let waits_for_helper = has_replied || (sample.is_asleep() && self.poll(Duration::ZERO) != Events::default());
+        let waits_for_helper = sample.is_asleep() && !has_replied && self.poll(Duration::ZERO) != Events::default();
         let processes = &mut self.supervisor.processes;
         let clock = &mut processes.meter.clock;
         if sample.stopped && !has_replied && processes.confinement.only_the_host_stopped_it() {
             wall = clock.sampled();
             self.stopwatch.excuse_pause_since(wall);
         }
-        let fair = if waits_for_helper {
+        let fair = if has_replied {
             clock.advance_with_late_helper(wall, sample, self.stopwatch.interval())
+        } else if waits_for_helper {
+            clock.advance_with_late_helper(wall, sample, Duration::ZERO)
         } else {
             clock.advance(wall, sample)
         };

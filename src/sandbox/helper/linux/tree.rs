@@ -185,10 +185,10 @@ impl Tree {
                 if has_ended {
                     continue;
                 }
-                let state = if stat.0.starts_with('R') {
-                    ThreadState::Runnable { times_blocked: times_blocked(&folder) }
-                } else {
-                    ThreadState::Blocked
+                let state = match stat.0.chars().next() {
+                    Some('R') => ThreadState::Runnable { times_blocked: times_blocked(&folder) },
+                    Some('D') => ThreadState::Uninterruptible,
+                    _ => ThreadState::Blocked,
                 };
                 let (delay, _) = delay_and_runs(&folder);
                 sample.threads.push(Thread { id: thread, state, delay });
@@ -204,7 +204,7 @@ impl Tree {
             sample.memory = Size(living.iter().map(|folder| proportional_memory(folder)).sum());
         }
         // The helper itself is runnable as it looks.
-        let ours = 1 + sample.threads.iter().filter(|thread| thread.state != ThreadState::Blocked).count() as u64;
+        let ours = 1 + sample.threads.iter().filter(|thread| thread.is_runnable()).count() as u64;
         sample.crowded = self.load().is_some_and(|(runnable, _)| runnable >= ours + self.cores);
         if self.counts_unlinked {
             sample.unlinked_files = Size(unlinked_files(&living));
