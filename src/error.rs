@@ -94,6 +94,10 @@ impl Error {
         self.0.last_movers.is_some()
     }
 
+    pub(crate) fn last_movers(&self) -> &[String] {
+        self.0.last_movers.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
     }

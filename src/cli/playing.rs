@@ -11,9 +11,10 @@ use crate::tournament::config::{Entries, Slurm};
 use crate::tournament::enrol::Enrolment;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run};
-use crate::tournament::runner::{self, Local, Workers};
+use crate::tournament::runner::{self, Goal, Local, Workers};
 use crate::tournament::slurm::Cluster;
 use crate::tournament::standings::{Standings, stages_through};
+use crate::tournament::unsettled;
 
 #[derive(clap::Args)]
 pub struct Playing {
@@ -53,8 +54,8 @@ impl Playing {
         self.jobs.install(|| take(&|| progress.advance(1)))
     }
 
-    /// Plays the first `stages` stages.
-    pub fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm, stages: usize) -> Result<Facts> {
+    /// Plays towards `goal`. Outside practice, it fails in the end if a match had to be set aside.
+    pub fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm, goal: Goal) -> Result<Facts> {
         let (mut facts, progress) = (Facts::read(run)?, Progress::new("matches"));
         options::warn_of_cut_rlimits(&run.plan.settings.limits);
         if let Some(error) = run.plan.settings.runtimes.absent() {
@@ -68,7 +69,16 @@ impl Playing {
             Some(Place::Slurm) => Box::new(Cluster::new(run, slurm, &options::executable()?, self.launching.flags())?),
             _ => Box::new(local),
         };
-        runner::play_through(run, lock, &mut facts, stages, workers.as_mut(), &|event| progress.follow(event))?;
+        let set_aside =
+            runner::play_through(run, lock, &mut facts, goal, workers.as_mut(), &|event| progress.follow(event))?;
+        drop(progress);
+        match goal {
+            Goal::Stages(_) => unsettled::require_none(run, &set_aside)?,
+            Goal::Practice if set_aside.is_empty() => {}
+            Goal::Practice => output::warn(&Error::input(unsettled::describe(&set_aside)).remedy(
+                "this is no bot's fault, and those matches count for nobody. Once you fix the rules, the next round starts a new period",
+            )),
+        }
         Ok(facts)
     }
 }

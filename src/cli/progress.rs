@@ -88,6 +88,9 @@ impl Progress {
                 }
                 self.advance(1);
             }
+            Event::SetAside(note) => {
+                self.note(&format!("warning: the game's rules failed in match {}, which is set aside", note.id));
+            }
             Event::Arrived(count) => self.advance(count),
             Event::Warning(warning) => self.note(&warning.render("warning")),
             Event::Note(note) => self.note(&note),

@@ -18,6 +18,7 @@ use crate::tournament::standings::BracketSeries;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A MATCH is a record's file, a match such as s1-r2-p3-m1, or a whole series such as s1-r2-p3.
+The word set-aside names every match in which the game's rules failed.
 
 Examples:
   botbout ruling runs/cup replay s1-r2-p3-m1 --reason 'the laptop slept'
@@ -124,9 +125,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut facts = Facts::read(&run)?;
     let ledger = Ledger::new(&run.plan, &facts);
     let action = match args.action {
-        Action::Void { r#match } => judgement::void(&ledger, &r#match),
-        Action::Replay { r#match } => judgement::replay(&ledger, &r#match),
-        Action::Award { r#match, bot } => judgement::award(&ledger, &r#match, &bot),
+        Action::Void { r#match } => judgement::void(&ledger, &run, &r#match),
+        Action::Replay { r#match } => judgement::replay(&ledger, &run, &r#match),
+        Action::Award { r#match, bot } => judgement::award(&ledger, &run, &r#match, &bot),
         Action::Disqualify { bot } => judgement::disqualify(&ledger, &bot),
         Action::Replace { bot, path, entry, launching } => {
             judgement::replace(&ledger, &run, &launching.venue(registry)?, &bot, &path, entry)

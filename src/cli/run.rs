@@ -19,7 +19,7 @@ use crate::tournament::config::{Config, Slurm};
 use crate::tournament::enrol::{Enrolment, take_in};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
-use crate::tournament::runner::{self, Local};
+use crate::tournament::runner::{self, Goal, Local};
 use crate::units::rough_millis;
 
 /// Play a tournament; the same command resumes it
@@ -141,7 +141,7 @@ impl Args {
             }
             .map(|()| Exit::Done);
         }
-        let facts = self.playing.play(run, lock, local, slurm, stages)?;
+        let facts = self.playing.play(run, lock, local, slurm, Goal::Stages(stages))?;
         playing::print(&Ledger::new(&run.plan, &facts), self.json)?;
         if stages < run.plan.settings.stages.len() {
             output::note(format!("\nStopped after stage {stages}. To go on: botbout run {folder}"));

@@ -18,7 +18,7 @@ use crate::text;
 use crate::tournament::config::{Config, Entries, Slurm};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
-use crate::tournament::runner::Local;
+use crate::tournament::runner::{Goal, Local};
 
 /// How often `--watch` looks. Files have to be the same at two looks, so that one is not taken in half copied.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
@@ -150,15 +150,17 @@ impl Args {
             }
             return self.print_final(
                 &round.run,
-                &self.play(&round.run, &Lock::take(&round.run.folder)?, local, &slurm, stages)?,
+                &self.play(&round.run, &Lock::take(&round.run.folder)?, local, &slurm, Goal::Stages(stages))?,
             );
         }
         // One may have been interrupted, or opened again by a ruling or by damage.
         let open = Vec::from_iter(season.practice().filter(|round| !round.standings.complete && !self.is_final));
         for Round { run, .. } in &open {
-            self.play(run, &Lock::take(&run.folder)?, self.playing.local(venue, &slurm)?, &slurm, 1)?;
+            self.play(run, &Lock::take(&run.folder)?, self.playing.local(venue, &slurm)?, &slurm, Goal::Practice)?;
         }
-        let was_cut_short = open.last().is_some_and(|it| it.number == season.rounds[season.rounds.len() - 1].number);
+        // Finishing the latest round is this start's work, unless new rules call for a new period.
+        let is_latest = |round: &Round| round.number == season.rounds[season.rounds.len() - 1].number;
+        let was_cut_short = open.last().is_some_and(|round| is_latest(round) && round.has_rules_of(&config));
         let season = if open.is_empty() { season } else { Season::open(&folder, Reading::UpdatingIndex)? };
         if was_cut_short && !self.watch {
             return self.print_ladder(&season);
@@ -182,9 +184,13 @@ impl Args {
         }
         let (run, lock, bots, runner) = season.begin(next, &config)?;
         let local = local.with(config.loaded, runner, &run, bots)?;
-        let facts = self.play(&run, &lock, local, &slurm, if self.is_final { stages } else { 1 })?;
+        let goal = if self.is_final { Goal::Stages(stages) } else { Goal::Practice };
+        let facts = self.play(&run, &lock, local, &slurm, goal)?;
         if self.is_final {
             self.print_final(&run, &facts)
+        } else if facts.records.is_empty() {
+            Err(Error::input("the game's rules failed in every match of this round")
+                .remedy("fix them, test them with `botbout check` on the game's folder, and give this command again"))
         } else {
             self.print_ladder(&Season::open(&folder, Reading::UpdatingIndex)?)
         }
@@ -206,9 +212,9 @@ impl Args {
         )))
     }
 
-    fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: &Slurm, stages: usize) -> Result<Facts> {
+    fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: &Slurm, goal: Goal) -> Result<Facts> {
         note_tournament_file(&run.folder, &self.file);
-        self.playing.play(run, lock, local, slurm.clone(), stages).map_err(playing::resumable)
+        self.playing.play(run, lock, local, slurm.clone(), goal).map_err(playing::resumable)
     }
 
     fn print_final(&self, run: &Run, facts: &Facts) -> Result<()> {

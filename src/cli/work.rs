@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::text;
 use crate::tournament::runner::{Event, Local, Shard};
-use crate::tournament::slurm;
+use crate::tournament::{slurm, unsettled};
 use crate::units::Time;
 
 /// Play a share of the matches that are due in a run
@@ -74,16 +74,19 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     slurm::catch_up(&run, &mut facts, args.known, args.file_delay.0)?;
     let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
     let (progress, played) = (Progress::new("matches"), AtomicUsize::new(0));
-    args.shard.work(&run, &mut facts, &mut local, &|event| {
+    let set_aside = args.shard.work(&run, &mut facts, &mut local, &|event| {
         played.fetch_add(usize::from(matches!(event, Event::Played(_))), Ordering::Relaxed);
         progress.follow(event);
     })?;
     drop(progress);
     let (Shard { index, count }, played) = (args.shard, played.into_inner());
     if args.json {
-        output::json(&serde_json::json!({"shard": index, "shards": count, "played": played}))?;
+        output::json(
+            &serde_json::json!({"shard": index, "shards": count, "played": played, "set_aside": set_aside.len()}),
+        )?;
     } else {
         output::say(format!("Shard {index}/{count} played {}", text::count(played, "match")))?;
     }
+    unsettled::require_none(&run, &set_aside)?;
     Ok(Exit::Done)
 }

@@ -10,9 +10,10 @@ use super::{Named, Practice};
 use crate::bot::BotRunner;
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::limits::Limits;
+use crate::games::{Game, ask_rules};
+use crate::limits::{LaunchPer, Limits};
 use crate::record::{Fault, MatchInPlay};
-use crate::referee::{Contestant, LoadedGame, Question, SandboxPool, take_turn};
+use crate::referee::{Contestant, LastMove, LoadedGame, Question, SandboxPool, failed_after, take_turn};
 use crate::sandbox::interrupt;
 
 /// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
@@ -68,6 +69,8 @@ impl Pace {
 }
 
 /// Plays a bot's first turns against random moves. `phases` has the phase of each turn of a typical match.
+///
+/// If the rules fail only when this bot plays, the error has it as its last mover.
 pub fn try_out(
     loaded: &LoadedGame,
     runner: &Arc<BotRunner>,
@@ -77,45 +80,112 @@ pub fn try_out(
     phases: &[usize],
 ) -> Result<Trial> {
     // A pool of its own, since nothing will use this sandbox again.
-    let (game, pool) = (loaded.game.as_ref(), SandboxPool::new(runner.clone(), limits.clone(), loaded)?);
-    let (mut times, mut fault) = (Vec::<(usize, Duration)>::new(), None);
+    let pool = SandboxPool::new(runner.clone(), limits.clone(), loaded)?;
+    let mut trying =
+        Trying { game: loaded.game.as_ref(), pool: &pool, named, seats, phases, times: Vec::new(), fault: None };
+    let mut failures_without_it = Vec::new();
     // Where matches are short it plays several, from one seat after another.
-    'trial: for number in 0..FEWEST_TURNS {
-        let mut seated = pool.seat(&named.name, &named.bot)?;
-        let seed = Seed::from_text("trial").nth(number as u64);
-        let launches = vec![seated.player().launch; seats];
-        let (mut in_play, mut turn) =
-            (MatchInPlay::start_among(game, &launches, seed, &Limits { max_faults: None, ..limits.clone() })?, 0);
-        while let Some(due) = in_play.due()? {
-            interrupt::check()?;
-            if due.seat.0 != number % seats {
-                in_play.fall_back(due.seat, None, 0.0)?;
-                continue;
-            }
-            let (question, started) = (Question::of(&in_play, game, due)?, Instant::now());
-            let launch = seated.launch(&question)?;
-            times.push((due.phase, started.elapsed()));
-            turn += 1;
-            let played = take_turn(&mut in_play, &question, &launch, limits)?;
-            fault = fault.or(played.fault.map(|fault| FirstFault { turn, fault: *fault, state: question.state }));
-            let seen_all = phases.iter().all(|phase| times.iter().any(|(seen, _)| seen == phase));
-            let enough = if fault.is_some() {
-                2
-            } else if seen_all {
-                FEWEST_TURNS
-            } else {
-                MOST_TURNS
-            };
-            if times.len() >= enough {
-                break 'trial;
-            }
+    for number in 0..FEWEST_TURNS {
+        let mut reached = Reached::default();
+        match trying.play_match(number, &mut reached) {
+            Ok(()) if trying.has_seen_enough() => break,
+            Ok(()) => {}
+            Err(error) if error.is_of_rules() && reached.last_move.is_none() => failures_without_it.push(error),
+            Err(error) if error.is_of_rules() => match trying.play_at_random(number, reached.turn) {
+                Ok(()) => return Err(failed_after(error, reached.last_move.as_slice())),
+                Err(error) if error.is_of_rules() => failures_without_it.push(error),
+                Err(error) => return Err(error),
+            },
+            Err(error) => return Err(error),
         }
     }
+    if failures_without_it.len() == FEWEST_TURNS {
+        return Err(failures_without_it.swap_remove(0));
+    }
+    let Trying { times, fault, .. } = trying;
     // The first launch also sets up the sandbox, which a run does seldom.
     let times = &times[usize::from(times.len() > 1)..];
     let overall = mean(times.iter().map(|(_, time)| *time)).unwrap_or_default();
     let of_phase = |phase: &usize| mean(times.iter().filter(|it| it.0 == *phase).map(|it| it.1)).unwrap_or(overall);
     Ok(Trial { turn_time: mean(phases.iter().map(of_phase)).unwrap_or_default(), fault })
+}
+
+/// A trial that is under way.
+struct Trying<'a> {
+    game: &'a dyn Game,
+    pool: &'a SandboxPool,
+    named: &'a Named,
+    seats: usize,
+    phases: &'a [usize],
+    /// The phase and the wall time of each of the bot's turns.
+    times: Vec<(usize, Duration)>,
+    fault: Option<FirstFault>,
+}
+
+/// How far a match of a trial has come.
+#[derive(Default)]
+struct Reached<'a> {
+    turn: usize,
+    /// The bot's.
+    last_move: Option<LastMove<'a>>,
+}
+
+impl<'a> Trying<'a> {
+    fn start(&self, number: usize, launch: LaunchPer) -> Result<MatchInPlay> {
+        let seed = Seed::from_text("trial").nth(number as u64);
+        let limits = Limits { max_faults: None, ..self.pool.limits.clone() };
+        ask_rules(|| MatchInPlay::start_among(self.game, &vec![launch; self.seats], seed, &limits))
+    }
+
+    /// Plays match `number` until it ends, or the bot has shown enough.
+    fn play_match(&mut self, number: usize, reached: &mut Reached<'a>) -> Result<()> {
+        let (name, limits) = (&self.named.name, &self.pool.limits);
+        let mut seated = self.pool.seat(name, &self.named.bot)?;
+        let mut in_play = self.start(number, seated.player().launch)?;
+        let mut own_turns = 0;
+        while let Some(due) = ask_rules(|| in_play.due())?.filter(|_| !self.has_seen_enough()) {
+            interrupt::check()?;
+            reached.turn = in_play.number();
+            if due.seat.0 != number % self.seats {
+                ask_rules(|| in_play.fall_back(due.seat, None, 0.0))?;
+                continue;
+            }
+            let question = ask_rules(|| Question::of(&in_play, self.game, due))?;
+            let started = Instant::now();
+            let launch = seated.launch(&question)?;
+            self.times.push((due.phase, started.elapsed()));
+            own_turns += 1;
+            reached.last_move = Some(LastMove::launched(name, reached.turn, &question, &launch, limits));
+            let played = ask_rules(|| take_turn(&mut in_play, &question, &launch, limits))?;
+            if let Some(fault) = played.fault.filter(|_| self.fault.is_none()) {
+                self.fault = Some(FirstFault { turn: own_turns, fault: *fault, state: question.state });
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the first `turns` turns of match `number` without the bot.
+    fn play_at_random(&self, number: usize, turns: usize) -> Result<()> {
+        let mut in_play = self.start(number, self.pool.limits.launch.unwrap_or_default())?;
+        ask_rules(|| {
+            while let Some(due) = in_play.due()?.filter(|_| in_play.number() <= turns) {
+                in_play.fall_back(due.seat, None, 0.0)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        let has_seen = |phase: &usize| self.times.iter().any(|(seen, _)| seen == phase);
+        let enough = if self.fault.is_some() {
+            2
+        } else if self.phases.iter().all(has_seen) {
+            FEWEST_TURNS
+        } else {
+            MOST_TURNS
+        };
+        self.times.len() >= enough
+    }
 }
 
 fn mean(times: impl Iterator<Item = Duration>) -> Option<Duration> {

@@ -145,10 +145,14 @@ fn built_in(name: &str, options: Value) -> (LoadedGame, Starter) {
 }
 
 fn play(loaded: &LoadedGame, seed: Seed, bots: &mut [impl Contestant]) -> Record {
+    try_to_play(loaded, seed, bots).unwrap()
+}
+
+fn try_to_play(loaded: &LoadedGame, seed: Seed, bots: &mut [impl Contestant]) -> Result<Record> {
     let limits = &Limits::default();
     let to_play =
         MatchToPlay { id: "fuzz".into(), opening: None, loaded, seed, limits, sandbox: Level::Basic, warm: false };
-    to_play.play(bots, |_| Ok(())).unwrap()
+    to_play.play(bots, |_| Ok(()))
 }
 
 fn require_round_trip(record: &Record, game: &dyn Game) {
@@ -190,7 +194,7 @@ fn any_output_gives_a_record_that_reads_back_and_verifies() {
     }
 }
 
-/// Two seats take `turns` turns, and any JSON is a legal move.
+/// Two seats take `turns` turns, and any JSON is a legal move. The move `"panic"` meets a bug.
 struct Anything {
     turns: usize,
     phases: Vec<Phase>,
@@ -221,7 +225,8 @@ impl Match for TurnsLeft {
         Ok(b"{}".into())
     }
 
-    fn play(&mut self, _chosen: &Value) -> Result<Result<(), Illegal>> {
+    fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
+        assert_ne!(chosen, "panic", "a bug in the rules");
         self.0 -= 1;
         Ok(Ok(()))
     }
@@ -272,4 +277,15 @@ fn json_in_strings_under_a_reserved_key_is_not_parsed() {
     let record = play(&anything(2), Seed::from_text("0"), &mut [repeating(nested), repeating("2.0".into())]);
     assert_eq!(record.turns[0].fault.as_ref().unwrap().kind, FaultKind::Schema);
     assert_eq!(record.turns[1].played.text(), "2");
+}
+
+#[test]
+fn a_panic_in_the_rules_spoils_only_its_match_and_names_the_move() {
+    let bots = &mut [repeating("1".into()), repeating("\"panic\"".into())];
+    let error = try_to_play(&anything(2), Seed::from_text("0"), bots).unwrap_err();
+    assert_eq!(error.last_movers(), ["printer"]);
+    assert!(
+        error.cause().starts_with("after printer played \"panic\" in turn 2: the game's rules panicked"),
+        "{error}"
+    );
 }

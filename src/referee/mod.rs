@@ -1,6 +1,7 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
 mod crash;
+mod failure;
 mod first_turn;
 #[cfg(test)]
 mod fuzz;
@@ -15,6 +16,7 @@ pub mod simulator;
 mod tests;
 mod venue;
 
+pub use failure::{LastMove, failed_after};
 pub use first_turn::Admission;
 pub use judge::{read_answer, read_move};
 pub use loaded::LoadedGame;

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use super::{LoadedGame, Question, judge};
+use super::{LastMove, LoadedGame, Question, failed_after, judge};
 use crate::chance::Seed;
 use crate::clocks::RestartRule;
 use crate::error::Result;
+use crate::games::ask_rules;
 use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
 use crate::record::{
@@ -90,24 +91,48 @@ impl MatchToPlay<'_> {
             .opening
             .map(|(record, turns)| (record.legs_until(turns), record.turns[..turns].to_vec()))
             .unwrap_or_default();
-        let mut in_play = MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits)?;
+        let mut in_play = ask_rules(|| MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits))?;
         let restart_rule = self.opening.map_or(RestartRule::Shared, |(record, _)| record.head.restart_rule());
         in_play.set_restart_rule(restart_rule);
         turns.iter().try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
         let given = turns.len();
         let mut output_space = vec![OutputSpace::for_one_of(players.len()); players.len()];
-        while let Some(due) = in_play.due()? {
-            let (seat, tick, was_mid_tick) = (due.seat, in_play.tick(), in_play.is_mid_tick());
-            let question = Question::of(&in_play, game, due)?;
+        let names = Vec::from_iter(players.iter().map(|player| player.name.clone()));
+        // Where the latest tick begins in `turns`. The rules may be given all its moves at once.
+        let mut tick_start = given;
+        let last_moves = |turns: &[Turn], tick_start: usize| {
+            let numbered = (1..).zip(turns).skip(tick_start);
+            Vec::from_iter(numbered.map(|(number, turn)| LastMove::recorded(&names[turn.seat.0], number, turn)))
+        };
+        loop {
+            let next = ask_rules(|| Question::next(&in_play, game));
+            let Some(question) = next.map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))? else {
+                break;
+            };
+            let (seat, tick, was_mid_tick) = (question.due.seat, in_play.tick(), in_play.is_mid_tick());
+            if !was_mid_tick && !in_play.position().awaits_others() {
+                tick_start = turns.len();
+            }
             let (mut turn, launch) = if in_play.has_forfeited(seat) {
-                (
-                    Turn { absent: true, ..untimed_turn(seat, StoredMove::of(&in_play.fall_back(seat, None, 0.0)?)) },
-                    None,
-                )
+                let fallback = ask_rules(|| in_play.fall_back(seat, None, 0.0));
+                let fallback = fallback.map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
+                (Turn { absent: true, ..untimed_turn(seat, StoredMove::of(&fallback)) }, None)
             } else {
                 match contestants[seat.0].answer(&question, &in_play)? {
                     Answer::Launched(launch) => {
-                        (take_turn(&mut in_play, &question, &launch, self.limits)?, Some(launch))
+                        let turn = ask_rules(|| take_turn(&mut in_play, &question, &launch, self.limits));
+                        let turn = turn.map_err(|error| {
+                            let mut moves = last_moves(&turns, tick_start);
+                            moves.push(LastMove::launched(
+                                &names[seat.0],
+                                turns.len() + 1,
+                                &question,
+                                &launch,
+                                self.limits,
+                            ));
+                            failed_after(error, &moves)
+                        })?;
+                        (turn, Some(launch))
                     }
                     Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
                         Ok(played) => {
@@ -133,6 +158,8 @@ impl MatchToPlay<'_> {
         for (seat, player) in players.iter_mut().enumerate() {
             player.usage = Usage::of(Seat(seat), &turns[given..], self.limits);
         }
+        let result =
+            ask_rules(|| in_play.outcome()).map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
         let head = Head {
             format: record::FORMAT,
             id: self.id.clone(),
@@ -140,7 +167,7 @@ impl MatchToPlay<'_> {
             own_game: self.loaded.own_game(),
             seed: self.seed,
             players,
-            result: in_play.outcome()?,
+            result,
             limits: self.limits.clone(),
             rlimits: Some(Rlimits::under(self.limits)),
             restart_rule: self.limits.start_time.map(|_| restart_rule),

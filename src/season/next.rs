@@ -41,7 +41,7 @@ struct Chooser<'a> {
     same_rules: Vec<bool>,
     retry: bool,
     refused: Mutex<Vec<Absentee>>,
-    /// What went wrong in a trial through no fault of the bot, such as an own game's rules.
+    /// What went wrong in a trial through no fault of the bot, such as rules that fail on random moves.
     trouble: Mutex<Option<Error>>,
 }
 
@@ -196,14 +196,25 @@ impl Chooser<'_> {
         Bot::of_files(&run.bot_files(&parts[version.part].frozen)?, &runner.launcher)
     }
 
-    /// The bot, unless it faults in its first turns.
+    /// The bot, unless it faults in its first turns, or they make the rules fail.
     fn try_out(&self, runner: &Arc<BotRunner>, entry: &Entry, bot: Bot) -> Result<Bot> {
         let Config { loaded, limits, stages, .. } = self.config;
         let (named, phases) = (Named::new(&entry.name, bot), Vec::from_iter(0..loaded.game.phases().len()));
         if entry.name.starts_with(STARTER_PREFIX) || !entry.is_foreign() {
             return Ok(named.bot);
         }
-        let trial = try_out(loaded, runner, limits, &named, stages[0].seats, &phases).map_err(|it| self.stop(it))?;
+        // Rules that hang would make every trial wait for nothing.
+        if let Some(trouble) = &*self.trouble.lock().unwrap_or_else(PoisonError::into_inner) {
+            return Err(trouble.clone());
+        }
+        let trial = match try_out(loaded, runner, limits, &named, stages[0].seats, &phases) {
+            Ok(trial) => trial,
+            Err(error) if error.last_movers().is_empty() => return Err(self.stop(error)),
+            Err(error) => {
+                return Err(Error::input(format!("the game's rules failed in its trial, {}", error.cause()))
+                    .remedy("that is a bug in the rules, and this version is tried again when they change"));
+            }
+        };
         let Some(FirstFault { turn, fault, state }) = trial.fault else { return Ok(named.bot) };
         let state = text::clip(&String::from_utf8_lossy(&state), 4000);
         let shown = [("It printed to stderr", &fault.stderr), ("Its state was", &state)];

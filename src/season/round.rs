@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::games::duel;
 use crate::stats::ratings::Pair;
 use crate::tournament::BotId;
+use crate::tournament::config::Config;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::plan::{Frozen, Settings};
 use crate::tournament::run::{Facts, Index, Run};
@@ -120,6 +121,11 @@ impl Round {
     /// "round 3", "the final".
     pub fn title(&self) -> String {
         if self.is_final { "the final".into() } else { format!("round {}", self.number) }
+    }
+
+    /// Whether a round under `config` would be of the same period.
+    pub fn has_rules_of(&self, config: &Config) -> bool {
+        self.rule_changes(&config.settings(config.stages.clone())).is_empty()
     }
 
     /// What differs in the game, its limits or the size of its tables under `now`.

@@ -9,6 +9,7 @@ use super::ledger::Ledger;
 use super::ruling::Rulings;
 use super::run::{Facts, Run};
 use super::stage::MatchStatus;
+use super::unsettled::unsettled;
 use crate::bot::Files;
 use crate::error::{ErrorKind, Result};
 use crate::games::Game;
@@ -87,7 +88,15 @@ pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Proble
     let missing = ledger
         .matches()
         .filter(|entry| entry.status == MatchStatus::Pending && !is_damaged(&run.record_path(entry.id)));
-    problems.extend(missing.map(|entry| Problem::new(entry.id, "this match is missing: it is due, and has no record")));
+    let set_aside: HashSet<MatchId> = unsettled(run, &ledger)?.iter().map(|note| note.id).collect();
+    for entry in missing {
+        let why = if set_aside.contains(&entry.id) {
+            "the game's rules failed in it, and it needs a ruling"
+        } else {
+            "it is due, and has no record"
+        };
+        problems.push(Problem::new(entry.id, format!("this match is missing: {why}")));
+    }
     // A stage that has not begun is no fault, since a run may stop between stages.
     let undrawn = ledger.drafts.iter().filter(|draft| draft.id.round > 1 && !is_damaged(&run.pairing_path(draft.id)));
     problems.extend(

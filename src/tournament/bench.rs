@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::BotId;
 use super::plan::Frozen;
-use super::run::{Facts, Lock, Run};
-use super::runner::{self, Job, Listener, Workers};
+use super::run::{Facts, Lock, Run, SetAside};
+use super::runner::{self, Goal, Job, Listener, Workers};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
 use crate::games::{Registry, Starter};
@@ -73,7 +73,7 @@ struct InProcess {
 }
 
 impl Workers for InProcess {
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, _listen: Listener<'_>) -> Result<()> {
+    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, _listen: Listener<'_>) -> Result<Vec<SetAside>> {
         let play = |job: &Job| {
             let seed = run.plan.match_seed(job.id);
             let seat =
@@ -91,7 +91,8 @@ impl Workers for InProcess {
             run.publish(&run.record_path(job.id), &record.to_json()).map(|_| record.turns.len())
         };
         self.turns += jobs.par_iter().map(play).sum::<Result<usize>>()?;
-        facts.refresh(run)
+        facts.refresh(run)?;
+        Ok(Vec::new())
     }
 }
 
@@ -104,7 +105,8 @@ pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
         (moves == Moves::OfStarters).then(|| two.iter().copied().cycle().take(run.plan.bots.len()).collect());
     let mut workers = InProcess { loaded: run.load_game(&venue)?, starters, turns: 0 };
     let stages = run.plan.settings.stages.len();
-    runner::threads(jobs)?
-        .install(|| runner::play_through(&run, &lock, &mut Facts::read(&run)?, stages, &mut workers, &|_| {}))?;
+    runner::threads(jobs)?.install(|| {
+        runner::play_through(&run, &lock, &mut Facts::read(&run)?, Goal::Stages(stages), &mut workers, &|_| {})
+    })?;
     Ok(workers.turns)
 }

@@ -1,5 +1,6 @@
 //! Making a ruling: holding what the judge asks for against the run, and appending it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::digest::Stored;
@@ -10,6 +11,7 @@ use super::ruling::{Action, Ruling};
 use super::run::{Facts, Lock, Run};
 use super::stage::{Draw, MatchResult, MatchStatus};
 use super::standings::stages_through;
+use super::unsettled::{ALL_SET_ASIDE, unsettled};
 use super::{MOST_BOTS, MatchId};
 use crate::bot::{Bot, Entry, Files, Intake, Kit, Quota, Source};
 use crate::error::{Error, Result};
@@ -18,7 +20,15 @@ use crate::referee::{Admission, Venue, now};
 use crate::text;
 
 /// The matches that `target` names: a record's path, a match's id, or the start of one, such as a series'.
-fn matches<'l, 'a>(ledger: &'l Ledger<'a>, target: &str) -> Result<Vec<&'l MatchResult<'a>>> {
+/// It may also name all that are set aside.
+fn matches<'l, 'a>(ledger: &'l Ledger<'a>, run: &Run, target: &str) -> Result<Vec<&'l MatchResult<'a>>> {
+    if target == ALL_SET_ASIDE {
+        let ids = set_aside(ledger, run)?;
+        if ids.is_empty() {
+            return Err(Error::input("no match of this run is set aside").remedy("name a match or a series"));
+        }
+        return Ok(ledger.matches().filter(|entry| ids.contains(&entry.id)).collect());
+    }
     let prefix = Path::new(target).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let prefix = prefix.trim_end_matches(".json");
     let found: Vec<_> = ledger.matches().filter(|entry| entry.id.is_within(prefix)).collect();
@@ -33,25 +43,30 @@ fn matches<'l, 'a>(ledger: &'l Ledger<'a>, target: &str) -> Result<Vec<&'l Match
     })
 }
 
+fn set_aside(ledger: &Ledger<'_>, run: &Run) -> Result<HashSet<MatchId>> {
+    Ok(unsettled(run, ledger)?.iter().map(|note| note.id).collect())
+}
+
 fn ids(matches: &[&MatchResult<'_>]) -> Vec<MatchId> {
     matches.iter().map(|entry| entry.id).collect()
 }
 
-pub fn void(ledger: &Ledger<'_>, target: &str) -> Result<Action> {
-    Ok(Action::Void { matches: ids(&matches(ledger, target)?) })
+pub fn void(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
+    Ok(Action::Void { matches: ids(&matches(ledger, run, target)?) })
 }
 
-pub fn replay(ledger: &Ledger<'_>, target: &str) -> Result<Action> {
-    let mut found = matches(ledger, target)?;
-    found.retain(|entry| entry.status != MatchStatus::Pending);
+pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
+    let mut found = matches(ledger, run, target)?;
+    let set_aside = set_aside(ledger, run)?;
+    found.retain(|entry| entry.status != MatchStatus::Pending || set_aside.contains(&entry.id));
     if found.is_empty() {
         return Err(Error::input(format!("{target} has not been played yet")).remedy("`botbout run` plays it"));
     }
     Ok(Action::Replay { matches: ids(&found) })
 }
 
-pub fn award(ledger: &Ledger<'_>, target: &str, winner: &str) -> Result<Action> {
-    let (found, winner) = (matches(ledger, target)?, ledger.plan.find_bot(winner)?);
+pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Result<Action> {
+    let (found, winner) = (matches(ledger, run, target)?, ledger.plan.find_bot(winner)?);
     let name = ledger.plan.name(winner);
     if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
         let seated = text::list(other.seats.iter().map(|&bot| ledger.plan.name(bot)), MOST_SEATS);
@@ -186,14 +201,19 @@ pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
     }
 }
 
-/// Appends the ruling to the run and to its facts.
+/// Appends the ruling to the run and to its facts, and adds a late entry to the plan.
 pub fn append(run: &mut Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
+    write(run, lock, facts, action.clone(), reason)?;
+    if let Action::Admit { bot, .. } = action {
+        run.plan.amend().admit(bot);
+    }
+    Ok(())
+}
+
+pub(super) fn write(run: &Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
     let number = facts.rulings.len() + 1;
     let ruling = Ruling { number, action, reason: reason.into(), time: now() }.checked(number, &run.plan)?;
     run.append_ruling(lock, &crate::json::compact(&ruling))?;
-    if let Action::Admit { bot, .. } = &ruling.action {
-        run.plan.amend().admit(bot.clone());
-    }
     facts.rulings.push(Stored::new(ruling));
     Ok(())
 }

@@ -25,6 +25,7 @@ pub mod stage;
 pub mod standings;
 mod summary;
 pub mod tiebreak;
+pub mod unsettled;
 
 pub use id::{BotId, MatchId, RoundId};
 pub use stage::Stage;

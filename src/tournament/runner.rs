@@ -7,11 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::digest::Stored;
+use super::judgement;
 use super::ledger::Ledger;
 use super::plan::Frozen;
-use super::run::{self, Facts, Lock, Run};
+use super::ruling::Action;
+use super::run::{self, Facts, Lock, Run, SetAside};
 use super::stage::MatchResult;
 use super::summary::Summary;
+use super::unsettled::unsettled;
 use super::{BotId, MatchId};
 use crate::bot::{Bot, BotRunner, Language};
 use crate::error::{Error, Result};
@@ -29,6 +32,8 @@ pub enum Event<'a> {
     Played(&'a Record),
     /// This many more were played elsewhere.
     Arrived(usize),
+    /// The rules failed in a match here.
+    SetAside(&'a SetAside),
     Warning(Error),
     Note(String),
 }
@@ -44,11 +49,20 @@ pub struct Job {
 
 /// Where matches are played: here, or on a cluster.
 pub trait Workers {
-    /// Plays some or all of `jobs`, and adds their records to `facts`.
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()>;
+    /// Plays some or all of `jobs`, and adds their records to `facts`. Returns those in which the rules failed.
+    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<Vec<SetAside>>;
 }
 
-/// Sets damaged files aside, so that their rounds and matches are due again. Says whether there were any.
+/// How much of a run to play.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// So many stages. What depends on a match that is set aside waits for a ruling.
+    Stages(usize),
+    /// All of a practice round, in which a match that is set aside is voided.
+    Practice,
+}
+
+/// Moves damaged files away, so that their rounds and matches are due again. Says whether there were any.
 pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<bool> {
     run.sweep(lock);
     let is_misfit = |entry: &&MatchResult<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
@@ -64,7 +78,7 @@ pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> 
     let mut mended = false;
     for (path, damage) in std::mem::take(&mut facts.damaged) {
         // What is not the run's stays where it is, for `verify` to name.
-        let Some(kept) = run.set_aside(&path)? else { continue };
+        let Some(kept) = run.move_to_damaged(&path)? else { continue };
         let again = if path.extension() == Some("json".as_ref()) {
             "what it stood for is done again"
         } else {
@@ -102,30 +116,52 @@ fn due(ledger: &Ledger<'_>) -> Vec<Job> {
     ledger.due().into_iter().map(|entry| Job { id: entry.id, seats: entry.seats.clone() }).collect()
 }
 
-/// Plays the first `stages` stages to their end.
+/// Plays all that can be played towards `goal`. Returns the matches that it set aside.
 pub fn play_through(
     run: &Run,
     lock: &Lock,
     facts: &mut Facts,
-    stages: usize,
+    goal: Goal,
     workers: &mut dyn Workers,
     listen: Listener<'_>,
-) -> Result<()> {
+) -> Result<Vec<SetAside>> {
+    let stages = match goal {
+        Goal::Stages(stages) => stages,
+        Goal::Practice => 1,
+    };
     mend(run, lock, facts, listen)?;
+    // Each start tries these again, since a busy host can make rules time out.
+    for note in unsettled(run, &Ledger::new(&run.plan, facts))? {
+        run.forget_set_aside(lock, note.id)?;
+    }
+    let mut set_aside = Vec::new();
     loop {
-        let jobs = plan_ahead(run, facts, stages, listen)?;
+        let mut jobs = plan_ahead(run, facts, stages, listen)?;
+        skip_set_aside(&mut jobs, &set_aside);
         if jobs.is_empty() {
-            return Ok(());
+            set_aside.retain(|note| !facts.records.contains_key(&note.id));
+            return Ok(set_aside);
         }
         let known = facts.records.len();
-        workers.play(run, &jobs, facts, listen)?;
+        let failed = workers.play(run, &jobs, facts, listen)?;
         // What a shard published in the meantime may be damaged too.
-        let progressed = facts.records.len() > known;
+        let progressed = facts.records.len() > known || !failed.is_empty();
         if !mend(run, lock, facts, listen)? && !progressed {
             let path = run.record_path(jobs[0].id);
             return Err(Error::input(format!("{} is in the way of a record", path.display())).remedy("remove it"));
         }
+        if matches!(goal, Goal::Practice) && !failed.is_empty() {
+            let matches = BTreeSet::from_iter(failed.iter().map(|note| note.id)).into_iter().collect();
+            // The reason is published, so it names no bot and quotes nothing.
+            judgement::write(run, lock, facts, Action::Void { matches }, "the game's rules failed")?;
+        }
+        set_aside.extend(failed);
     }
+}
+
+fn skip_set_aside(jobs: &mut Vec<Job>, set_aside: &[SetAside]) {
+    let ids = BTreeSet::from_iter(set_aside.iter().map(|note| note.id));
+    jobs.retain(|job| !ids.contains(&job.id));
 }
 
 /// One of `count` shares of a run's matches, from 1.
@@ -148,7 +184,15 @@ impl Shard {
     }
 
     /// Plays this shard's share of what is due. It takes no lock, and makes no pairings.
-    pub fn work(self, run: &Run, facts: &mut Facts, local: &mut Local<'_>, listen: Listener<'_>) -> Result<()> {
+    /// Returns the matches that it set aside.
+    pub fn work(
+        self,
+        run: &Run,
+        facts: &mut Facts,
+        local: &mut Local<'_>,
+        listen: Listener<'_>,
+    ) -> Result<Vec<SetAside>> {
+        let mut set_aside = Vec::new();
         let (mut done, mut rounds) = (0, None);
         loop {
             let mut jobs = due(&Ledger::new(&run.plan, facts));
@@ -160,11 +204,12 @@ impl Shard {
                     && Self::of(run, facts, job.id, self.count) == self
                     && !run.record_path(job.id).exists()
             });
+            skip_set_aside(&mut jobs, &set_aside);
             if jobs.is_empty() {
-                return Ok(());
+                return Ok(set_aside);
             }
             listen(Event::Planned { done, total: done + jobs.len() });
-            local.play(run, &jobs, facts, listen)?;
+            set_aside.extend(local.play(run, &jobs, facts, listen)?);
             done += jobs.len();
         }
     }
@@ -236,42 +281,72 @@ impl<'a> Local<'a> {
     }
 }
 
+/// What came of one job.
+enum Attempt {
+    Played(Summary),
+    PlayedElsewhere,
+    SetAside(SetAside),
+}
+
 impl Workers for Local<'_> {
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
+    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<Vec<SetAside>> {
         let rulings = super::ruling::Rulings::new(&run.plan, &facts.rulings);
         let needed: BTreeSet<BotId> = jobs.iter().flat_map(|job| job.seats.iter().copied()).collect();
         self.prepare(run, &needed.into_iter().map(|bot| rulings.entry(bot)).collect::<Vec<_>>())?;
-        let Some((loaded, pool)) = &self.ready else { return Ok(()) };
-        let play = |job: &Job| -> Result<Option<Summary>> {
+        let Some((loaded, pool)) = &self.ready else { return Ok(Vec::new()) };
+        let play = |job: &Job| -> Result<Attempt> {
             let path = run.record_path(job.id);
             if path.exists() {
-                return Ok(None);
+                return Ok(Attempt::PlayedElsewhere);
             }
             let seated =
                 job.seats.iter().map(|&bot| pool.seat(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]));
             let match_to_play = pool.match_to_play(job.id.to_string(), loaded, run.plan.match_seed(job.id));
-            let record = match_to_play
-                .play(&mut seated.collect::<Result<Vec<_>>>()?, |_| Ok(()))
-                .map_err(|error| error.about(&format!("in match {}", job.id)))?;
-            let (bytes, checksum) = record.sealed_within_limit()?;
+            let sealed = match_to_play.play(&mut seated.collect::<Result<Vec<_>>>()?, |_| Ok(())).and_then(|record| {
+                // Bots have only their share of a record, so it is the rules' fallbacks that can overfill one.
+                let (bytes, checksum) = record.sealed_within_limit().map_err(|error| error.of_rules(Vec::new()))?;
+                Ok((record, bytes, checksum))
+            });
+            let (record, bytes, checksum) = match sealed {
+                Ok(sealed) => sealed,
+                Err(error) if error.is_of_rules() => {
+                    let bots = job.seats.iter().map(|&bot| run.plan.name(bot).into()).collect();
+                    let note = SetAside::new(job.id, bots, &error);
+                    run.note_set_aside(&note)?;
+                    listen(Event::SetAside(&note));
+                    return Ok(Attempt::SetAside(note));
+                }
+                Err(error) => return Err(error.about(&format!("in match {}", job.id))),
+            };
             if !run.publish(&path, &bytes)? {
-                return Ok(None);
+                return Ok(Attempt::PlayedElsewhere);
             }
             listen(Event::Played(&record));
-            run.plan.summarise(job.id, record.head, checksum).map(Some)
+            run.plan.summarise(job.id, record.head, checksum).map(Attempt::Played)
         };
-        let (played, stopped) = (Mutex::new(Vec::new()), AtomicBool::new(false));
+        let attempts = Mutex::new(Vec::new());
+        let stopped = AtomicBool::new(false);
         // The bridge hands out matches in order, so that rounds finish one after another.
         let outcome = self.threads.install(|| {
             jobs.iter().take_while(|_| !stopped.load(Ordering::Relaxed)).par_bridge().try_for_each(|job| {
-                let summary = play(job).inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
-                played.lock().unwrap_or_else(PoisonError::into_inner).extend(summary.map(|summary| (job.id, summary)));
+                let attempt = play(job).inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
+                attempts.lock().unwrap_or_else(PoisonError::into_inner).push((job.id, attempt));
                 Ok(())
             })
         });
-        let played = played.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let others_played = played.len() < jobs.len();
-        facts.records.extend(played);
-        outcome.and_then(|()| if others_played { facts.refresh(run) } else { Ok(()) })
+        let mut set_aside = Vec::new();
+        let mut others_played = false;
+        for (id, attempt) in attempts.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            match attempt {
+                Attempt::Played(summary) => drop(facts.records.insert(id, summary)),
+                Attempt::PlayedElsewhere => others_played = true,
+                Attempt::SetAside(note) => set_aside.push(note),
+            }
+        }
+        outcome?;
+        if others_played {
+            facts.refresh(run)?;
+        }
+        Ok(set_aside)
     }
 }

@@ -55,6 +55,7 @@ mod schemas;
 mod scratch;
 mod season;
 mod secrets;
+mod set_aside;
 mod shards;
 mod simulator;
 mod sizes;

@@ -22,7 +22,7 @@ fn the_example_game_works_with_every_command() {
 }
 
 #[test]
-fn broken_rules_stop_the_run_and_no_bot_is_blamed() {
+fn broken_rules_leave_the_run_unfinished_and_no_bot_is_blamed() {
     needs!("python3");
     for (sabotage, words) in [
         ("crash", "RuntimeError: the rules broke"),

@@ -15,7 +15,10 @@ struct Cluster(Place);
 impl Cluster {
     /// A round-robin of two matches, with these lines under `[slurm]`.
     fn new(settings: &str) -> Self {
-        let place = Place::lucky(2, &format!("[slurm]\ntasks = 1\n{settings}"));
+        Self::at(Place::lucky(2, &format!("[slurm]\ntasks = 1\n{settings}")))
+    }
+
+    fn at(place: Place) -> Self {
         place.write("mock/calls", "");
         for name in ["sbatch", "squeue", "scancel"] {
             std::os::unix::fs::symlink(repository("tests/cli/mock-slurm.sh"), place.path("mock").join(name)).unwrap();
@@ -143,4 +146,18 @@ fn what_a_failed_task_left_is_submitted_again_without_that_wait() {
     eventually("it is queued again", || cluster.0.path("mock/home.job").exists());
     cluster.play_job("home");
     running.finish().exits(0).says(&["2 matches that a task left undone"]);
+}
+
+#[test]
+fn a_match_that_a_task_set_aside_is_not_submitted_again() {
+    needs!("python3");
+    let cards = [("one", "1"), ("three", "3"), ("seven", "7")];
+    let cluster = Cluster::at(crate::set_aside::crashing_at_seven(&cards, "[slurm]\ntasks = 1\nfile_delay = '24h'"));
+    let running = cluster.start("home");
+    Ran::of(&mut cluster.task("home")).exits(2).says(&["played 2 matches"]);
+    cluster.end_job("home");
+    running.finish().exits(2).says(&["failed in 4 matches", "seven played 7", "disqualify seven"]);
+    cluster.0.ok("ruling runs/cup disqualify seven --reason test");
+    Ran::of(&mut cluster.command("cup.toml")).exits(0);
+    assert_eq!(cluster.calls("sbatch"), 1);
 }

@@ -7,6 +7,7 @@ mod listing;
 mod misplaced;
 mod origin;
 mod publish;
+mod set_aside;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ pub use begin::Lock;
 pub use facts::{Facts, Pairing, Series, read_pairing, read_rulings};
 pub use index::Index;
 pub use origin::{note_tournament_file, tournament_file};
+pub use set_aside::SetAside;
 
 use super::digest::Stored;
 use super::plan::{Frozen, Plan};
@@ -39,6 +41,7 @@ const MATCHES: &str = "matches";
 const UNFINISHED: &str = "tmp";
 const INDEX: &str = "standings.index";
 const DAMAGED: &str = "damaged";
+const SET_ASIDE: &str = "set-aside";
 
 /// The most that is read of a plan, a pairing or the rulings.
 const LARGEST: Size = Size::mib(64);
@@ -82,8 +85,21 @@ impl Run {
 
     /// Whether `path` is, or would be, where a run has its own files. Anything put there would pass for damage.
     pub fn holds_among_its_facts(path: &Path) -> bool {
-        const OWN: [&str; 12] =
-            [PLAN, LOCK, origin::NOTE, INDEX, RULINGS, BOTS, GAME, SUPPORT, PAIRINGS, MATCHES, UNFINISHED, DAMAGED];
+        const OWN: [&str; 13] = [
+            PLAN,
+            LOCK,
+            origin::NOTE,
+            INDEX,
+            RULINGS,
+            BOTS,
+            GAME,
+            SUPPORT,
+            PAIRINGS,
+            MATCHES,
+            UNFINISHED,
+            DAMAGED,
+            SET_ASIDE,
+        ];
         let whole = std::path::absolute(path).unwrap_or_default();
         let real =
             whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));

@@ -62,7 +62,7 @@ impl Run {
 
     /// Moves what is damaged out of the way, keeping it, and returns where it now is.
     /// A file that has not the name of one of the run's is not Botbout's to move, and gives `None`.
-    pub fn set_aside(&self, path: &Path) -> Result<Option<PathBuf>> {
+    pub fn move_to_damaged(&self, path: &Path) -> Result<Option<PathBuf>> {
         if path == self.folder.join(RULINGS) {
             return self.rewrite_rulings(b"");
         }

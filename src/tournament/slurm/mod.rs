@@ -12,8 +12,9 @@ use client::{Array, Client, Site};
 use super::MatchId;
 use super::config::Slurm;
 use super::ledger::Ledger;
-use super::run::{Facts, Run};
+use super::run::{Facts, Run, SetAside};
 use super::runner::{Event, Job, Listener, Shard, Workers};
+use super::unsettled::unsettled;
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
 use crate::sandbox::interrupt;
@@ -149,7 +150,7 @@ impl Cluster {
                 Err(_) => continue,
             }
             let Some(waited) = emptied.map(|at| at.elapsed()) else { continue };
-            let missing = unplayed(run, jobs, facts);
+            let missing = unplayed(run, jobs, facts)?;
             let all_failed = |batch: &Batch| {
                 let tasks: BTreeSet<u32> =
                     missing.iter().map(|&id| Shard::of(run, facts, id, batch.shards).index).collect();
@@ -219,24 +220,33 @@ impl Cluster {
 }
 
 impl Workers for Cluster {
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
+    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<Vec<SetAside>> {
+        let earlier = unsettled(run, &Ledger::new(&run.plan, facts))?;
+        let is_job = |id: MatchId| jobs.iter().any(|job| job.id == id);
+        // A task from before this start may already have set one of the jobs aside.
+        let reported: HashSet<MatchId> = earlier.iter().map(|note| note.id).filter(|&id| !is_job(id)).collect();
         let played = self.play_all(run, jobs, facts, listen);
         // Ctrl-C also ends whichever Slurm command was running, so the flag counts, not the error.
         if interrupt::check().is_err() {
             self.client.cancel(&self.sites())?;
-            return interrupt::check();
+            interrupt::check()?;
         }
-        played
+        played?;
+        let mut set_aside = unsettled(run, &Ledger::new(&run.plan, facts))?;
+        set_aside.retain(|note| !reported.contains(&note.id));
+        Ok(set_aside)
     }
 }
 
 /// What is due in the series of `jobs`. That may be more than they are, since a task plays a knockout series to its end.
-fn unplayed(run: &Run, jobs: &[Job], facts: &Facts) -> Vec<MatchId> {
+fn unplayed(run: &Run, jobs: &[Job], facts: &Facts) -> Result<Vec<MatchId>> {
     let series = |id: MatchId| (id.stage, id.round, id.series);
     let ours: HashSet<_> = jobs.iter().map(|job| series(job.id)).collect();
     let is_damaged = |id: MatchId| facts.damaged.iter().any(|(path, _)| *path == run.record_path(id));
     let ledger = Ledger::new(&run.plan, facts);
-    ledger.due().into_iter().map(|entry| entry.id).filter(|&id| ours.contains(&series(id)) && !is_damaged(id)).collect()
+    let set_aside: HashSet<_> = unsettled(run, &ledger)?.iter().map(|note| note.id).collect();
+    let due = ledger.due().into_iter().map(|entry| entry.id);
+    Ok(due.filter(|&id| ours.contains(&series(id)) && !is_damaged(id) && !set_aside.contains(&id)).collect())
 }
 
 fn known(facts: &Facts) -> usize {
