@@ -8,7 +8,7 @@ use serde_json::json;
 use super::format::Formatting;
 use super::options;
 use super::output::{self, Exit};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::marks::AliasRoster;
 use crate::report::aliases::{Aliases, Naming};
 use crate::report::{Cell, Table};
@@ -46,12 +46,17 @@ pub struct NamingOptions {
 impl NamingOptions {
     /// How to call the bots of the run or season in `folder`.
     pub fn naming(&self, folder: &Path) -> Result<Naming> {
-        let roster = match &self.roster {
-            Some(path) => Some(AliasRoster::read(path)?),
-            None if self.real_names => None,
-            None => usual_roster(folder),
-        };
-        Ok(Naming { real_names: self.real_names, roster })
+        let mut naming = Naming { real_names: self.real_names, ..Naming::default() };
+        if let Some(path) = &self.roster {
+            naming.roster = Some(AliasRoster::read(path)?);
+        } else if !self.real_names {
+            // An archived run can be shown without its tournament file or its roster.
+            match usual_roster(folder) {
+                Ok(roster) => naming.roster = roster,
+                Err(error) => naming.unread_roster = Some(error),
+            }
+        }
+        Ok(naming)
     }
 
     pub fn mask_of(&self, run: &Run) -> Result<Mask> {
@@ -72,15 +77,10 @@ pub fn warned(aliases: Aliases) -> Vec<Mask> {
     aliases.masks
 }
 
-/// The roster of the tournament file that `folder` was played from. An archived run is shown without it.
-fn usual_roster(folder: &Path) -> Option<AliasRoster> {
-    let file = tournament_file(folder).filter(|file| file.is_file())?;
-    let roster = MarksTable::roster_in(&file).and_then(|path| path.as_deref().map(AliasRoster::read).transpose());
-    roster.unwrap_or_else(|error| {
-        let cause = format!("no aliases are taken from a roster: {}", error.cause());
-        output::warn(&Error::input(cause).remedy("name the roster with --roster"));
-        None
-    })
+/// The roster of the tournament file that `folder` was played from.
+fn usual_roster(folder: &Path) -> Result<Option<AliasRoster>> {
+    let Some(file) = tournament_file(folder) else { return Ok(None) };
+    MarksTable::roster_in(&file)?.as_deref().map(AliasRoster::read).transpose()
 }
 
 pub fn run(args: Args) -> Result<Exit> {

@@ -131,7 +131,8 @@ impl Season {
         let present = |name: &str| teams.get(name).copied().flatten().filter(is_present);
         let (mut joined, mut updated) = (Vec::new(), Vec::new());
         for bot in plan.bots.iter().filter(|bot| teams.contains_key(&*bot.name)) {
-            match present(&bot.name).and_then(|team| Some(&team.versions[team.current?])) {
+            match present(&bot.name).filter(|team| team.is_playing).and_then(|team| Some(&team.versions[team.current?]))
+            {
                 None => joined.push(&bot.name),
                 Some(version) if version.submission != bot.submission => updated.push(&bot.name),
                 Some(_) => {}
@@ -175,7 +176,10 @@ impl Chooser<'_> {
             }
         };
         let newest = known.unwrap_or_else(|| self.try_out(runner, entry, take_in(intake, entry, files).1?));
-        match (newest, team.and_then(|team| Some(&team.versions[team.current?]))) {
+        // A clone without the revision has handed in nothing, so no earlier version stands in.
+        let lacks_revision = entry.revision.is_some() && entry.commit().is_none();
+        let last_good = team.filter(|_| !lacks_revision).and_then(|team| Some(&team.versions[team.current?]));
+        match (newest, last_good) {
             (Err(error), Some(last_good)) if error.kind() == ErrorKind::Input => {
                 let refused = Absentee {
                     name: entry.name.clone(),

@@ -129,7 +129,7 @@ impl Season {
         let (present, left): (Vec<_>, Vec<_>) =
             self.teams.iter().partition(|it| it.last_round + 1 == self.rounds.len());
         let refusals = |is_playing: bool| {
-            let refused = present.iter().filter(|it| it.current.is_some() == is_playing).flat_map(|it| &it.refused);
+            let refused = present.iter().filter(|it| it.is_playing == is_playing).flat_map(|it| &it.refused);
             refused.map(|it| NotPlaying { name: it.name.clone(), reason: it.reason.clone() }).collect()
         };
         let settings = &latest.run.plan.settings;

@@ -29,6 +29,8 @@ pub struct Team {
     /// could not play.
     pub last_round: usize,
     pub refused: Option<Absentee>,
+    /// Whether it played in that round.
+    pub is_playing: bool,
 }
 
 #[derive(Clone)]
@@ -98,6 +100,7 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
             teams[at].enter(entry, index, identified.assignment);
             teams[at].refused = plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == entry.name).cloned();
             team_by_name.insert(entry.name.into(), at);
+            teams[at].is_playing = plan.not_playing.iter().all(|it| it.name != entry.name);
             places.push(at);
         }
         for (at, (part, place)) in parts.iter_mut().zip(places).enumerate() {

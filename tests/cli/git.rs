@@ -142,6 +142,22 @@ fn a_season_records_the_commit_that_played_and_not_the_one_that_was_refused() {
 }
 
 #[test]
+fn a_clone_that_loses_its_tag_sits_out_a_round_and_then_joins_again() {
+    needs!("python3", "git");
+    let place = Place::high_card(&[("a", "1"), ("b", "2")], "[season]\nmatches = 1");
+    place.edit("cup.toml", "bots = [", "bots = ['repos/*@final', ");
+    commit(&place, "repos/ann", "bot.sh", "3");
+    git(&place, "repos/ann", "tag final");
+    place.ok("season cup.toml");
+    git(&place, "repos/ann", "tag -d final");
+    let table = place.ok("season cup.toml --json").json();
+    assert_eq!(column(&table["not_playing"], "name"), ["ann"]);
+    assert_eq!(column(&table["standings"], "name"), ["b", "a"]);
+    git(&place, "repos/ann", "tag final");
+    place.ok("season cup.toml").says(&["Joining: ann"]);
+}
+
+#[test]
 fn the_guide_tags_what_was_pushed_by_the_deadline() {
     needs!("python3", "git");
     let place = entering("repos/*@final");

@@ -197,6 +197,10 @@ fn a_roster_gives_aliases_by_team_name_or_id_and_overrules_a_choice() {
     place.write("other.csv", "First name;Last name;alias\nChidi;Okafor;Elks\n");
     assert_eq!(aliases(&place, "runs/cup --roster other.csv")["Chidi Okafor"], "Elks");
     place.run("report runs/cup --roster missing.csv").exits(2);
+    place
+        .shell("mv cup.toml moved.toml; botbout report runs/cup")
+        .exits(0)
+        .says(&["no aliases are taken from a roster"]);
 }
 
 #[test]

@@ -25,6 +25,8 @@ use crate::tournament::run::Run;
 pub struct Naming {
     pub real_names: bool,
     pub roster: Option<AliasRoster>,
+    /// Why there is none, though there may be one.
+    pub unread_roster: Option<Error>,
 }
 
 pub struct Aliases {
@@ -131,7 +133,12 @@ impl Naming {
             let list = text::list(problems.iter().map(|problem| text::printable(problem)), 20);
             Error::input(format!("these aliases in the roster are not used: {list}"))
         });
-        Aliases { masks: field.rounds.iter().map(mask).collect(), warnings: Vec::from_iter(warning) }
+        let mut warnings = Vec::from_iter(warning);
+        if let Some(error) = self.unread_roster.as_ref().filter(|_| !assigned.names.is_empty()) {
+            let cause = format!("no aliases are taken from a roster: {}", error.cause());
+            warnings.push(Error::input(cause).remedy("if the course has one, name it with --roster"));
+        }
+        Aliases { masks: field.rounds.iter().map(mask).collect(), warnings }
     }
 }
 
