@@ -99,6 +99,20 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+/// The teams with a newer version than the final's, in a later round or among today's submissions.
+fn changed_teams(season: &Season, final_round: &Round, config: Result<Config>) -> BTreeSet<String> {
+    let mut changed = season.changed_since(final_round);
+    match config.and_then(|config| season.handed_in_since(final_round, &config)) {
+        Ok(handed_in) => changed.extend(handed_in),
+        // An archived season can be marked without its submissions.
+        Err(error) => output::warn(&Error::input(format!(
+            "the submissions were not checked for versions newer than the final: {}",
+            error.cause()
+        ))),
+    }
+    changed
+}
+
 fn describe_copy(copy: &Path, filled: &Filled) {
     let count = text::count(filled.filled, "mark");
     let column = text::printable(&filled.column);
@@ -140,7 +154,7 @@ impl Args {
         if let Some(season) = &season
             && let Some(round) = season.rounds.iter().find(|it| it.is_final && it.run.folder == folder)
         {
-            let changed = self.changed_teams(season, round, registry)?;
+            let changed = changed_teams(season, round, self.config_of(season, registry));
             if !changed.is_empty() {
                 output::warn(&outdated_final(round, &changed));
             }
@@ -155,7 +169,11 @@ impl Args {
             Error::input("this season has had no final, and practice is not marked")
                 .remedy("play it with `botbout season FILE --final`")
         })?;
-        let changed = self.changed_teams(season, round, registry)?;
+        let config = self.config_of(season, registry);
+        if let Ok(config) = &config {
+            config.require_sound_download()?;
+        }
+        let changed = changed_teams(season, round, config);
         if changed.is_empty() {
             return Ok(RunToMark::of_final(round, changed));
         }
@@ -171,20 +189,8 @@ impl Args {
         tournament_file(&season.folder).filter(|file| file.is_file()).map_or_else(|| self.marking_scheme(), Ok)
     }
 
-    /// The teams with a newer version than the final's, in a later round or among today's submissions.
-    fn changed_teams(&self, season: &Season, final_round: &Round, registry: Registry) -> Result<BTreeSet<String>> {
-        let mut changed = season.changed_since(final_round);
-        let venue = Launching::default().quiet_venue(registry)?;
-        let config = Config::read(&self.played_from(season)?, &venue);
-        match config.and_then(|config| season.handed_in_since(final_round, &config)) {
-            Ok(handed_in) => changed.extend(handed_in),
-            // An archived season can be marked without its submissions.
-            Err(error) => output::warn(&Error::input(format!(
-                "the submissions were not checked for versions newer than the final: {}",
-                error.cause()
-            ))),
-        }
-        Ok(changed)
+    fn config_of(&self, season: &Season, registry: Registry) -> Result<Config> {
+        Config::read(&self.played_from(season)?, &Launching::default().quiet_venue(registry)?)
     }
 
     fn fill(&self, gradebook: &Path, marks: &Marks, roster: Option<&Roster>) -> Result<(PathBuf, Filled)> {

@@ -198,8 +198,9 @@ impl Args {
 
     /// Refuses to resume a final that lacks a team's current version.
     fn require_current(&self, season: &Season, final_round: &Round, config: &Config) -> Result<()> {
+        config.require_sound_download()?;
         let mut changed = season.changed_since(final_round);
-        // A final can be finished without the submissions, and `compare_with` warns if they cannot be read.
+        // A final can be finished without the submissions, and `compare_with` warns if they are gone.
         changed.extend(season.handed_in_since(final_round, config).unwrap_or_default());
         if changed.is_empty() {
             return Ok(());

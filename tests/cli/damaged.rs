@@ -55,6 +55,20 @@ fn a_damaged_download_is_refused_as_a_whole() {
 }
 
 #[test]
+fn a_damaged_download_does_not_let_an_earlier_final_pass_for_current() {
+    needs!("python3");
+    let place = course("d.zip");
+    place.edit("cup.toml", "[season]", "[marks]\nrank = 10\n[season]");
+    place.write("d.zip", download(1));
+    place.ok("season cup.toml --final");
+    place.write("d.zip", &download(2)[..300]);
+    for command in ["season cup.toml --final", "marks seasons/cup"] {
+        place.run(command).exits(2).says(&["d.zip is damaged"]);
+    }
+    place.ok("marks seasons/cup/rounds/001-final");
+}
+
+#[test]
 fn a_sound_download_opens_whichever_tool_packed_it() {
     needs!("python3", "7z", "tar");
     let place = course("d.zip");

@@ -15,7 +15,7 @@ pub use entries::Entries;
 pub use opponents::Opponents;
 
 use super::Stage;
-use crate::bot::{Entry, Files, Quota, Runtimes, spelt_path};
+use crate::bot::{Entry, Export, Files, Quota, Runtimes, spelt_path};
 use crate::chance::Seed;
 use crate::document::Document;
 use crate::error::{Error, Result};
@@ -200,6 +200,12 @@ impl Config {
 
     pub fn download(&self) -> Option<PathBuf> {
         spelt_path(self.export.as_ref()?, self.document.folder())
+    }
+
+    /// Fails if the download is there and damaged, so that nobody can tell what has been handed in.
+    pub fn require_sound_download(&self) -> Result<()> {
+        let download = self.download().filter(|path| path.is_file());
+        download.map_or(Ok(()), |path| Export::open(&path, Quota::of(&self.limits)).map(drop))
     }
 
     /// Finds the stages' opponents, and adds to `entries` those that are not among them.
