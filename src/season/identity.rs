@@ -147,6 +147,14 @@ pub fn identify(teams: &[Team], entries: &[Entrant<'_>]) -> Identified {
     let mut pairs = Pairs::new(&new, &old, teams);
     let previous = teams.iter().map(|team| team.assignment).max().unwrap_or(0);
 
+    for (entry, candidates) in new.iter().zip(&mut pairs.candidates) {
+        // Two old Moodle groups with the same files may look like one, which must not get the bot of either.
+        let is_its_group = |&&team: &&usize| old[team].is_group() && entry.shares_id_and_name(&old[team]);
+        let rounds = Vec::from_iter(candidates.iter().filter(is_its_group).map(|&team| teams[team].last_round));
+        if matches!(rounds[..], [.., one, other] if one == other) {
+            candidates.clear();
+        }
+    }
     pairs.add(|entry, team| new[entry].shares_id_and_name(&old[team]), last);
     let of_previous = old.iter().zip(teams).filter(|(_, team)| team.assignment == previous).map(|(party, _)| party);
     if is_blind(new.iter()) || is_blind(of_previous) {

@@ -41,6 +41,17 @@ fn a_new_moodle_id_is_another_person_unless_the_assignment_is_new() {
 }
 
 #[test]
+fn two_old_moodle_groups_that_look_like_one_fall_back_on_neithers_bot() {
+    needs!("python3");
+    let place = course();
+    let download = |red: &str, fox: &str| {
+        format!("Blue-Di_14/a=5, Blue-Ed_15/a=5, Red-Ann_11/a={red}, Red-Bob_12/a={red}, Red-Fox-Cy_13/a={fox}")
+    };
+    assert_eq!(round(&place, &download("3", "4")), "Blue v1, Red v1, Red-Fox v1; left []");
+    assert!(round(&place, &download("oops", "oops")).starts_with("Blue v1; left"));
+}
+
+#[test]
 fn students_keep_their_teams_when_moodle_reveals_their_names() {
     needs!("python3");
     let place = course();

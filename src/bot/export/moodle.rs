@@ -59,15 +59,26 @@ fn up_to_next_hyphen(names: &[&str], uploads: &[usize], start: usize) -> Vec<Cop
     by_group.into_iter().map(|(group, uploads)| Copies { group: group.into(), uploads }).collect()
 }
 
-/// The same uploads divided at the next hyphen, if that one seems to be the end of the group's name.
+/// The same uploads divided at the next hyphen, if that one seems to be the end of a group's name.
 fn with_longer_names(names: &[&str], copies: &Copies) -> Option<Vec<Copies>> {
     let prefix = format!("{}-", copies.group);
-    let longer = up_to_next_hyphen(names, &copies.uploads, prefix.len());
+    let mut longer = up_to_next_hyphen(names, &copies.uploads, prefix.len());
     let all_have_another_hyphen = longer.iter().map(|it| it.uploads.len()).sum::<usize>() == copies.uploads.len();
     let others_start_alike = names.iter().filter(|name| name.starts_with(&prefix)).count() > copies.uploads.len();
-    let is_no_given_name =
-        |it: &Copies| it.uploads.len() > 1 || it.group[prefix.len()..].contains(|c: char| c.is_ascii_digit());
-    (all_have_another_hyphen && (others_start_alike || longer.iter().any(is_no_given_name))).then_some(longer)
+    if all_have_another_hyphen && (others_start_alike || longer.iter().any(|it| it.uploads.len() > 1)) {
+        return Some(longer);
+    }
+    // No given name has a digit, so `Red-2` is another group than `Red`, even with the same files.
+    longer.retain(|it| it.group[prefix.len()..].contains(|c: char| c.is_ascii_digit()));
+    if longer.is_empty() {
+        return None;
+    }
+    let mut uploads = copies.uploads.clone();
+    uploads.retain(|upload| !longer.iter().any(|it| it.uploads.contains(upload)));
+    if !uploads.is_empty() {
+        longer.push(Copies { group: copies.group.clone(), uploads });
+    }
+    Some(longer)
 }
 
 #[cfg(test)]
@@ -88,6 +99,7 @@ mod tests {
             ("Team-1-Ann=1, Team-1-Bob=1, Team-2-Cy=1, Team-3-Di=2", "Team-1:2 Team-2:1 Team-3:1"),
             ("Night-Owls-Ann=1, Night-Owls-Bob=1, Red-Jean-Luc=2, Red-Li-Na=2", "Night-Owls:2 Red:2"),
             ("Red-Ann=1, Red-Bob=1, Red-Fox-Cy=2", "Red:2 Red-Fox:1"),
+            ("Red-Ann=1, Red-Bob=1, Red-2-Cy=1", "Red:2 Red-2:1"),
         ];
         for (uploads, expected) in cases {
             assert_eq!(grouped(uploads).unwrap(), expected);

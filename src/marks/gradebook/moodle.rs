@@ -171,7 +171,9 @@ impl<'a> Worksheet<'a> {
         let could_be_name = |cell: &&str| cell.contains(char::is_alphabetic) && !cell.contains(['@', ':']);
         let names = |at: usize| BTreeSet::from_iter(self.cells(at).filter(could_be_name)).len();
         let others = self.sheet.columns().filter(|&at| at != self.id && at != grade && !is_in_place_of_group(at));
-        let candidates = others.filter(|&at| 2 * names(at) > self.rows.len());
+        // Under blind marking only the status and the group come between the identifier and the grade.
+        let is_in_place_of_name = |at: usize| at == self.id + 1 && grade > self.id + 3 && names(at) > 0;
+        let candidates = others.filter(|&at| is_in_place_of_name(at) || 2 * names(at) > self.rows.len());
         candidates.max_by_key(|&at| (at == self.id + 1, names(at), Reverse(at)))
     }
 }
