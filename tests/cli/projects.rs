@@ -192,6 +192,8 @@ fn rust_go_and_csharp_projects_are_built_offline() {
         ("work/owl/main.go", go_main),
         ("work/book/go.mod", "module a.b/book\ngo 1.99.0"),
         ("work/book/book.go", "package book\nconst Card = 7"),
+        ("no-module/main.go", &go_main.replace("a.b/", "./")),
+        ("no-module/book/book.go", "package book\nconst Card = 7"),
         ("needs-module/go.mod", "module owl\ngo 1.16\nrequire example.com/far v1.0.0\n"),
         ("needs-module/main.go", "package main\nimport _ \"example.com/far\"\nfunc main() {}"),
         ("solution/Owl/Owl.csproj", "<Project Sdk=\"Microsoft.NET.Sdk\"/>"),

@@ -16,7 +16,13 @@ use crate::sandbox::{Program, Start};
 static GO: Tool = Tool {
     shim: Some(Shim { question: &["env", "GOROOT"], then: "/bin/go", heeds_folder: false }),
     parts: &["src", "pkg", "VERSION", "go.env"],
-    env: &[("GOPROXY", "off"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0"), ("GOMAXPROCS", "2")],
+    env: &[
+        ("GOPROXY", "off"),
+        ("GOTOOLCHAIN", "local"),
+        ("GO111MODULE", "auto"),
+        ("CGO_ENABLED", "0"),
+        ("GOMAXPROCS", "2"),
+    ],
     version: &["version"],
     floor: Floor::Version(1, 16),
     ..Tool::new("go", &["go"])
@@ -57,6 +63,11 @@ impl Toolchain for Go {
         }
         limit_versions(&mut plan.sources, &installed);
         let mut plans = vec![plan.with(build.clone())];
+        // Only outside a module can a program import a folder by a path such as `./ai`.
+        if recipe.project.is_none() {
+            plan.sources.remove(module_file);
+            plans.push(plan.with(build.clone()));
+        }
         // A workspace may list modules that were not handed in, and that the bot does not need.
         if let Some(workspace_file) = nearest(&plan.sources, &recipe.entry, &[WORKSPACE_FILE]) {
             plan.sources.remove(&workspace_file);
