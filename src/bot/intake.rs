@@ -1,6 +1,6 @@
 //! From a submission to a bot: find its entry point, build it, and see that it starts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::build::Build;
@@ -10,8 +10,8 @@ use super::files::file_name;
 use super::recipe::{Recipe, Role};
 use super::shortlist::Shortlist;
 use super::toolchain::{self, Form, Plan, make};
-use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Quota, Source, archive, runtime, vouch};
-use crate::error::{Error, Result};
+use super::{Bot, BotRunner, Entry, Files, Kit, Language, Manifest, Quota, Runtimes, Source, archive, runtime, vouch};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{LaunchPer, Limits};
 use crate::sandbox::{Ending, Launch, Sandbox, Start};
 use crate::text;
@@ -69,9 +69,14 @@ impl<'a> Intake<'a> {
                     build: own.build,
                 }
             }
-            Source::Command { words, .. } => {
-                let words: Vec<String> = words.iter().map(|word| frozen_word(word, &files)).collect();
-                words.first().and_then(|first| runtime::without_dots(first.as_ref())).inspect(|it| vouch::vouch(it));
+            Source::Command { words, path, base } => {
+                let mut words: Vec<String> = words.iter().map(|word| frozen_word(word, &files)).collect();
+                if let Some(first) = words.first_mut().filter(|first| files.get(first).is_none())
+                    && let Some(program) = path.iter().chain([base]).find_map(|folder| program_from(folder, first))
+                {
+                    vouch::vouch(&program);
+                    *first = program.to_string_lossy().into();
+                }
                 Directions { run: Some(words), ..Directions::default() }
             }
         };
@@ -188,13 +193,26 @@ fn side_by_side(sources: Files, support: Files) -> Files {
 }
 
 impl BotRunner {
-    /// Refuses a frozen bot that this machine lacks the runtime or the libraries for.
-    pub fn require_runnable(&self, bot: &Bot) -> Result<()> {
-        self.runtime_of(bot)?;
-        match bot.toolchain().form() {
-            Form::Interpreted => self.program(bot, &Limits::default()).map(drop),
-            Form::Built | Form::Compiled => self.check_loads(bot),
+    /// Fails as the host if this machine lacks the runtime or the libraries for the frozen bot called `name`.
+    pub fn require_runnable(&self, bot: &Bot, name: &str) -> Result<()> {
+        self.executable_of(bot, name)?;
+        self.runtime_of(bot).map_err(|error| cannot_run(name, error))?;
+        if bot.toolchain().form() == Form::Interpreted {
+            return Ok(());
         }
+        self.check_loads(bot).map_err(|error| cannot_run(name, error))
+    }
+
+    /// What starts the frozen bot called `name`. If this machine lacks that, it fails as the host.
+    pub fn executable_of(&self, bot: &Bot, name: &str) -> Result<PathBuf> {
+        let program = self.program(bot, &Limits::default()).map_err(|error| cannot_run(name, error))?;
+        Ok(program.argv.first().map(PathBuf::from).unwrap_or_default())
+    }
+
+    /// The installed programs that start these bots, each given with its name, for a run to record.
+    pub fn runtimes_of<'a>(&self, bots: impl Iterator<Item = (&'a Bot, &'a str)>) -> Result<Runtimes> {
+        let started = bots.map(|(bot, name)| self.executable_of(bot, name)).collect::<Result<Vec<_>>>()?;
+        Ok(self.runtimes.record(&started))
     }
 
     /// Starts a bot on an empty state, for just long enough to see it load.
@@ -220,6 +238,21 @@ impl BotRunner {
                 .remedy("hand in its source, or build it for this machine"))
         })
     }
+}
+
+/// Makes `error` the host's: a frozen bot has started before, so it is the machine that has changed.
+fn cannot_run(name: &str, error: Error) -> Error {
+    if error.kind() == ErrorKind::Interrupted {
+        return error;
+    }
+    let remedy = error.advice().unwrap_or("see `botbout doctor`");
+    Error::host(format!("cannot run {name}: {}", error.cause())).remedy(remedy)
+}
+
+/// The installed program that the first word of an organiser's command names by a path from `folder`.
+fn program_from(folder: &Path, word: &str) -> Option<PathBuf> {
+    let path = runtime::without_dots(&folder.join(word)).filter(|_| word.contains('/'))?;
+    runtime::is_executable(&path).then_some(path)
 }
 
 /// A lone `GAME_bot` file lies in its author's folder, so a kit beside it is that author's copy and comes along.

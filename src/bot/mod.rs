@@ -19,6 +19,7 @@ mod kinds;
 mod kit;
 mod lfs;
 mod listing;
+mod memo;
 mod names;
 mod own_work;
 mod owner;
@@ -51,7 +52,7 @@ pub use owner::{
 };
 pub use quota::Quota;
 pub use runner::BotRunner;
-pub use runtime::Runtimes;
+pub use runtime::{Installed, Replacements, Runtimes};
 pub use source::{Entry, STARTER_PREFIX, Source, spelt_path};
 pub use toolchain::{Language, STARTER_COMMAND, Sample, samples};
 pub use typed::Typed;

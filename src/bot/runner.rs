@@ -1,12 +1,12 @@
 //! This machine's means of running bots: its sandbox, its runtimes, and what every launch has in common.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::runtime::{Floor, Runtime, SYSTEM_FOLDERS, Tool};
-use super::{Bot, Files, Runtimes, toolchain};
+use super::memo::Memo;
+use super::runtime::{Floor, Installed, Runtime, SYSTEM_FOLDERS, Tool};
+use super::{Bot, Files, toolchain};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Launcher, Level, Lifetime, Program, Sandbox, Start, Stdout, system_paths};
@@ -33,39 +33,25 @@ const THREAD_COUNTS: [&str; 14] = [
 
 pub struct BotRunner {
     pub launcher: Arc<Launcher>,
-    pub(super) runtimes: Runtimes,
+    pub runtimes: Installed,
     /// Whether Python bots fork from a warm interpreter.
     pub warm: bool,
     /// The folder of the toolchains' own scripts.
     pub(super) scripts: PathBuf,
-    found: Memo<Result<Runtime>>,
     versions: Memo<Result<String>>,
 }
 
-/// Answers that are slow to get, each got once however many threads ask.
-struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
-
-impl<T: Clone> Memo<T> {
-    fn get(&self, key: &str, make: impl FnOnce() -> T) -> T {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_default().clone();
-        cell.get_or_init(make).clone()
-    }
-}
-
 impl BotRunner {
-    pub fn new(launcher: Arc<Launcher>, runtimes: Runtimes, warm: bool) -> Result<Self> {
+    pub fn new(launcher: Arc<Launcher>, runtimes: Installed, warm: bool) -> Result<Self> {
         let scripts = toolchain::all().flat_map(|it| it.probe().scripts);
         let scripts: Files = scripts.map(|&(name, text)| (name.into(), text.into())).collect();
         let scripts = scripts.stage("scripts", &launcher)?;
-        Ok(Self { launcher, runtimes, warm, scripts, found: Memo(Mutex::default()), versions: Memo(Mutex::default()) })
+        Ok(Self { launcher, runtimes, warm, scripts, versions: Memo::default() })
     }
 
     /// The installed program that `word` means.
     pub(super) fn find(&self, word: &str) -> Result<Runtime> {
-        match toolchain::tool_called(word) {
-            Some(tool) => self.found.get(tool.name(), || self.runtimes.find(tool)),
-            None => self.found.get(word, || Runtime::named(word)),
-        }
+        self.runtimes.find(word)
     }
 
     /// A program that starts the installed `word` with these arguments.
@@ -164,8 +150,7 @@ impl BotRunner {
             .ancestors()
             .find_map(|path| path.canonicalize().ok())
             .unwrap_or_default();
-        let found = self.found.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let runtimes = found.values().filter_map(|cell| cell.get()?.as_ref().ok()).flat_map(|it| it.read.clone());
+        let runtimes = self.runtimes.readable();
         let mut granted = system_paths().into_iter().chain(runtimes).flat_map(|path| path.canonicalize());
         match granted.find(|folder| folder.is_dir() && existing.starts_with(folder)) {
             Some(folder) if self.launcher.level() > Level::Basic => Err(Error::input(format!(

@@ -47,8 +47,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
     let players = record.head.players.iter().enumerate().filter(|_| args.with_bots);
     let frozen = players.map(|(seat, player)| holder.bot(seat, player)).collect::<Result<Option<Vec<_>>>>()?;
-    let bots =
-        frozen.map_or_else(|| Rerun::new(&record, &holder, &venue, None)?.bots().map(Bot::files).collect(), Ok)?;
+    let bots = frozen.map_or_else(|| Rerun::new(&record, &holder, &venue)?.bots().map(Bot::files).collect(), Ok)?;
     if let Some((_, player)) =
         bots.iter().zip(&record.head.players).find(|(files, player)| files.hash("") != player.hash)
     {
@@ -57,7 +56,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         );
     }
     let loaded = holder.game_to_share(&record, &venue)?;
-    destination.write(&holder::bundle(&record, &loaded, bots)?)?;
+    destination.write(&holder::bundle(&record, &loaded, bots, holder.runtimes())?)?;
     let game = loaded.rules_program.as_ref().map(Bot::files).transpose()?.unwrap_or_default();
     if game.under("src").paths().any(own::is_private) {
         let cause = format!("this bundle holds the game's {}/ folder, which replaying the match needs", own::PRIVATE);

@@ -105,7 +105,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             let seated =
                 table.seated(comparison.bots, loss.seats).into_iter().enumerate().map(|(seat, it)| typed(seat, it));
             let game = if game.is_empty() { &practice.loaded.setup.game } else { &game };
-            let play = ["play".into(), game.clone()].into_iter().chain(seated).chain(args.conditions.flags());
+            let play = ["play".into(), game.clone()]
+                .into_iter()
+                .chain(seated)
+                .chain(args.conditions.flags())
+                .chain(args.launching.flags());
             let words: Vec<String> = match &file {
                 Some(file) => vec!["show".into(), file.clone()],
                 None => play.chain(["--seed".into(), loss.seed.to_string(), "--watch".into()]).collect(),

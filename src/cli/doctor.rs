@@ -20,7 +20,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     interrupt::watch();
-    let diagnosis = doctor::examine(&options::executable()?, args.launching.level(), !args.launching.cold)?;
+    let replacements = args.launching.replacements()?.into();
+    let diagnosis =
+        doctor::examine(&options::executable()?, args.launching.level(), !args.launching.cold, &replacements)?;
     if args.json {
         output::json(&diagnosis)?;
     } else {

@@ -190,7 +190,7 @@ impl Args {
     }
 
     fn config_of(&self, season: &Season, registry: Registry) -> Result<Config> {
-        Config::read(&self.played_from(season)?, &Launching::default().quiet_venue(registry)?)
+        Config::read(&self.played_from(season)?, &Launching::default().quiet_venue(registry)?, None)
     }
 
     fn fill(&self, gradebook: &Path, marks: &Marks, roster: Option<&Roster>) -> Result<(PathBuf, Filled)> {

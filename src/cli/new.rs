@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let loaded = match options::pack_named(&args.game, &venue.registry) {
-        Some(file) => Config::for_practice(&file, &venue, None, &|_| {})?.loaded,
+        Some(file) => Config::for_practice(&file, &venue, &|_| {})?.loaded,
         None => LoadedGame::open(&venue, &args.game, &Options::new(), Path::new(""), &|| {
             venue.runner(&Runtimes::default())
         })?,

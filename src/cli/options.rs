@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::bot::Runtimes;
+use crate::bot::{Replacements, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Options, Registry};
@@ -40,6 +40,17 @@ pub struct Launching {
     /// Start a new Python interpreter for each turn
     #[arg(long)]
     pub cold: bool,
+    /// The Python to run bots and rules with [default: the one that the run or the file names, or python3]
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<PathBuf>,
+    /// The same for another runtime, as in java=/opt/jdk/bin/java; may be repeated
+    #[arg(long = "runtime", value_name = "NAME=PROGRAM", value_parser = named_program)]
+    runtimes: Vec<(String, PathBuf)>,
+}
+
+fn named_program(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, program) = text.split_once('=').ok_or("write it like java=/opt/jdk/bin/java")?;
+    Ok((name.into(), program.into()))
 }
 
 impl Launching {
@@ -60,17 +71,27 @@ impl Launching {
 
     /// The venue of a command that launches at most an own game's rules. Ctrl-C ends it at once.
     pub fn quiet_venue(&self, registry: Registry) -> Result<Venue> {
-        let venue = Venue::new(registry, &executable()?, self.level());
+        let venue = Venue::new(registry, &executable()?, self.level()).replacing(self.replacements()?);
         Ok(if self.cold { venue.cold() } else { venue })
+    }
+
+    pub fn replacements(&self) -> Result<Replacements> {
+        let python = self.python.iter().map(|program| ("python".to_owned(), program.clone()));
+        Replacements::new(python.chain(self.runtimes.clone()), |difference| output::warn(&Error::input(difference)))
     }
 
     /// The same options, for another Botbout's command line.
     pub fn flags(&self) -> Vec<String> {
-        self.level()
-            .map(|level| format!("--sandbox={level}"))
-            .into_iter()
-            .chain(self.cold.then(|| "--cold".into()))
-            .collect()
+        // The other may start in another folder.
+        let whole = |program: &Path| match std::path::absolute(program) {
+            Ok(path) if program.components().count() > 1 => path.display().to_string(),
+            _ => program.display().to_string(),
+        };
+        let mut flags = Vec::from_iter(self.level().map(|level| format!("--sandbox={level}")));
+        flags.extend(self.cold.then(|| "--cold".into()));
+        flags.extend(self.python.iter().map(|program| format!("--python={}", whole(program))));
+        flags.extend(self.runtimes.iter().map(|(name, program)| format!("--runtime={name}={}", whole(program))));
+        flags
     }
 }
 
@@ -134,9 +155,6 @@ pub struct Conditions {
     /// Start each bot for every `turn`, or once for the `match` [default: as the game says, or turn]
     #[arg(long, value_enum, value_name = "PER", hide_possible_values = true)]
     pub launch: Option<LaunchPer>,
-    /// The Python to run bots with [default: python3]
-    #[arg(long, value_name = "PROGRAM")]
-    pub python: Option<PathBuf>,
 }
 
 /// A game, and what its tournament file says of playing it.
@@ -166,7 +184,7 @@ impl Conditions {
                         path.display()
                     ))
                 };
-                let config = Config::for_practice(path, venue, self.python.as_deref(), &missing)?;
+                let config = Config::for_practice(path, venue, &missing)?;
                 let named = venue
                     .registry
                     .setup(game, &Options::new(), Path::new(""))
@@ -181,7 +199,7 @@ impl Conditions {
                 (config.loaded, config.limits, config.runtimes, seats, source)
             }
             None => {
-                let runtimes = Runtimes::default().with_python(self.python.as_deref())?;
+                let runtimes = Runtimes::default();
                 (
                     LoadedGame::open(venue, game, &self.options()?, Path::new(""), &|| venue.runner(&runtimes))?,
                     Limits::default(),
@@ -207,7 +225,7 @@ impl Conditions {
         let setting = Setting {
             loaded: holder.game_to_share(record, venue)?,
             limits: record.head.limits.clone(),
-            runtimes: holder.runtimes().with_python(self.python.as_deref())?,
+            runtimes: holder.runtimes(),
             seats: None,
             source: holder.run().map(Run::game_folder).or(noted),
         };
@@ -238,11 +256,9 @@ impl Conditions {
 
     /// The same options, for a command that is printed.
     pub fn flags(&self) -> Vec<String> {
-        let paths = [("--tournament", &self.tournament), ("--python", &self.python)];
-        let paths =
-            paths.into_iter().filter_map(|(flag, path)| Some([flag.into(), path.as_ref()?.display().to_string()]));
+        let tournament = self.tournament.iter().map(|path| ["--tournament".into(), path.display().to_string()]);
         let rules = self.rules.iter().map(|rule| ["--rule".into(), rule.clone()]);
-        paths
+        tournament
             .chain(rules)
             .chain(self.move_time.map(|time| ["--move-time".into(), time.to_string()]))
             .chain(self.launch.map(|launch| ["--launch".into(), launch.to_string()]))

@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
-    let config = Config::for_practice(&args.file, &venue, None, &|_| {})?;
+    let config = Config::for_practice(&args.file, &venue, &|_| {})?;
     let usual = || format!("{}-pack", args.file.file_stem().unwrap_or_default().display()).into();
     let folder = args.to.clone().unwrap_or_else(usual);
     config.loaded.require_outside(&folder, EventPart::Output)?;

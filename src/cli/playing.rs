@@ -58,9 +58,6 @@ impl Playing {
     pub fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm, goal: Goal) -> Result<Facts> {
         let (mut facts, progress) = (Facts::read(run)?, Progress::new("matches"));
         options::warn_of_cut_rlimits(&run.plan.settings.limits);
-        if let Some(error) = run.plan.settings.runtimes.absent() {
-            output::warn(&error.remedy("the usual one is used in its place, and each record names what ran its bots"));
-        }
         let done = Some(facts.records.len()).filter(|&done| done > 0);
         let done = done.map(|done| format!(", {} played before", text::count(done, "match"))).unwrap_or_default();
         let (bots, folder) = (text::count(run.plan.entered().count(), "bot"), text::shell_word(&run.folder));

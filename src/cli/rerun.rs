@@ -1,7 +1,6 @@
 //! `botbout rerun`.
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -31,9 +30,6 @@ pub struct Args {
     /// Launch that turn this many times, and show the spread of its times
     #[arg(long, value_name = "K", requires = "turn")]
     times: Option<NonZeroU16>,
-    /// The Python to run bots with [default: the run's, or python3]
-    #[arg(long, value_name = "PROGRAM")]
-    python: Option<PathBuf>,
     #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
@@ -46,7 +42,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let only = args.turn.map(|number| options::turn_index(&record, number)).transpose()?;
     let venue = args.launching.venue(registry)?;
     let venue = if record.head.warm { venue } else { venue.cold() };
-    let rerun = Rerun::new(&record, &holder, &venue, args.python.as_deref())?;
+    let rerun = Rerun::new(&record, &holder, &venue)?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
             let (recorded, (limit, answers)) = (

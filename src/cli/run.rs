@@ -53,19 +53,16 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.playing.launching.venue(registry)?;
-    let config = (!args.file.is_dir()).then(|| Config::read(&args.file, &venue)).transpose()?;
-    let folder = match (&config, &args.out) {
-        (None, None) if !args.dry_run => args.file.clone(),
-        (None, _) => {
+    let folder = match (args.file.is_dir(), &args.out) {
+        (true, None) if !args.dry_run => args.file.clone(),
+        (true, _) => {
             return Err(Error::input(format!("{} is a folder", args.file.display()))
                 .remedy("--out and --dry-run go with a tournament file"));
         }
-        (Some(_), Some(out)) => out.clone(),
-        (Some(_), None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
+        (false, Some(out)) => out.clone(),
+        (false, None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
     };
-    if let Some(config) = &config {
-        config.loaded.require_outside(&folder, EventPart::Output)?;
-    }
+    let config = (!args.file.is_dir()).then(|| args.config(&folder, &venue)).transpose()?;
     let slurm = config.as_ref().map(|config| config.slurm.clone()).unwrap_or_default();
     let (local, file) = (args.playing.local(&venue, &slurm)?, config.as_ref().map(|_| &args.file));
     let (run, lock, local) = match config {
@@ -83,6 +80,14 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 impl Args {
+    /// Reads the tournament file, for the run in `folder`.
+    fn config(&self, folder: &Path, venue: &Venue) -> Result<Config> {
+        let resumed = (Run::exists(folder) && !self.dry_run).then(|| Run::open(folder)).transpose()?;
+        let config = Config::read(&self.file, venue, resumed.as_ref().map(|run| &*run.plan))?;
+        config.loaded.require_outside(folder, EventPart::Output)?;
+        Ok(config)
+    }
+
     fn enrol(&self, config: &Config, venue: &Venue) -> Result<Enrolment> {
         playing::stages_to_play(self.through_stage, config.stages.len())?;
         let entries = config.entries()?;

@@ -65,16 +65,14 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .remedy("name the tournament file, and the season's folder with --out"));
     }
     if !args.watch {
-        return args.step(Config::read(&args.file, &venue)?, &venue).map(|()| Exit::Done);
+        return args.step(args.config(&venue)?, &venue).map(|()| Exit::Done);
     }
     // A file that is wrong from the start is no reason to wait.
-    let mut config = Ok(Config::read(&args.file, &venue)?);
+    let mut config = Ok(args.config(&venue)?);
     loop {
         let before = Watched::now(&args.file, config.as_ref().ok());
         let is_busy = Lock::is_held(&args.folder());
-        match Config::read(&args.file, &venue)
-            .and_then(|config| if is_busy { Ok(()) } else { args.step(config, &venue) })
-        {
+        match args.config(&venue).and_then(|config| if is_busy { Ok(()) } else { args.step(config, &venue) }) {
             Err(error) if error.kind() == ErrorKind::Input => output::warn(&error),
             other => other?,
         }
@@ -84,7 +82,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         wait_for_change(Some(before).filter(|_| !is_busy), || Watched::now(&args.file, config.as_ref().ok()))?;
         // What the last round kept in the workspace goes with its venue.
         venue = venue.renewed();
-        config = Config::read(&args.file, &venue);
+        config = args.config(&venue);
     }
 }
 
@@ -131,6 +129,11 @@ fn wait_for_change(before: Option<Watched>, look: impl Fn() -> Watched) -> Resul
 impl Args {
     fn folder(&self) -> PathBuf {
         self.out.clone().unwrap_or_else(|| Path::new("seasons").join(self.file.file_stem().unwrap_or_default()))
+    }
+
+    fn config(&self, venue: &Venue) -> Result<Config> {
+        let latest = Season::latest_run(&self.folder())?;
+        Config::read(&self.file, venue, latest.as_ref().map(|run| &*run.plan))
     }
 
     fn step(&self, mut config: Config, venue: &Venue) -> Result<()> {

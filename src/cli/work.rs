@@ -67,9 +67,6 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             crate::VERSION
         )));
     }
-    if let Some(error) = run.plan.settings.runtimes.absent() {
-        return Err(error.remedy("every machine that plays a share needs the run's [runtimes] at the same paths"));
-    }
     options::warn_of_cut_rlimits(&run.plan.settings.limits);
     slurm::catch_up(&run, &mut facts, args.known, args.file_delay.0)?;
     let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;

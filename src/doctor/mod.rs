@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::bot::{self, Bot, BotRunner, Files, Intake, Kit, Runtimes, Sample, Source};
+use crate::bot::{self, Bot, BotRunner, Files, Installed, Intake, Kit, Replacements, Runtimes, Sample, Source};
 use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::limits::Limits;
@@ -45,9 +46,15 @@ pub struct LanguageReport {
 }
 
 /// Tries `only` that level, or else each.
-pub fn examine(executable: &Path, only: Option<Level>, warm: bool) -> Result<Diagnosis> {
+pub fn examine(
+    executable: &Path,
+    only: Option<Level>,
+    warm: bool,
+    replacements: &Arc<Replacements>,
+) -> Result<Diagnosis> {
     let levels = Level::BEST_FIRST.into_iter().filter(|&level| only.is_none_or(|only| only == level));
-    let levels = levels.map(|level| examine_level(executable, level, warm)).collect::<Result<Vec<_>>>()?;
+    let levels =
+        levels.map(|level| examine_level(executable, level, warm, replacements)).collect::<Result<Vec<_>>>()?;
     let best = levels.iter().find(|report| report.works).map(|report| report.level);
     Ok(Diagnosis {
         platform: crate::sandbox::machine::platform(),
@@ -66,9 +73,9 @@ fn unfair_clock() -> Option<&'static str> {
     )
 }
 
-fn examine_level(executable: &Path, level: Level, warm: bool) -> Result<LevelReport> {
-    let runner =
-        Launcher::new(executable, Some(level)).and_then(|launcher| BotRunner::new(launcher, Runtimes::default(), warm));
+fn examine_level(executable: &Path, level: Level, warm: bool, replacements: &Arc<Replacements>) -> Result<LevelReport> {
+    let installed = Installed::new(Runtimes::default(), replacements.clone());
+    let runner = Launcher::new(executable, Some(level)).and_then(|launcher| BotRunner::new(launcher, installed, warm));
     let mut report = LevelReport {
         level,
         works: false,

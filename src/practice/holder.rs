@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::bot::{Files, Quota, Runtimes};
 use crate::error::{Error, Result};
@@ -19,9 +19,18 @@ const RECORD: &str = "match.json";
 const GAME: &str = "game";
 const FORMAT: u32 = 1;
 
+/// The content of [`MARKER`].
+#[derive(Serialize, Deserialize)]
+struct Marker {
+    format: u32,
+    /// Those of the run that the match was played in.
+    #[serde(default, skip_serializing_if = "Runtimes::is_empty")]
+    runtimes: Runtimes,
+}
+
 pub enum Holder {
     Run(Box<Run>),
-    Bundle(Files),
+    Bundle(Files, Runtimes),
     /// The record says where `play` found them, or else they are not to be had.
     Nothing,
 }
@@ -35,9 +44,9 @@ impl Holder {
             let around = || Ok::<_, Error>(Run::around(path)?.map_or(Self::Nothing, |run| Self::Run(run.into())));
             return Ok((record, checksum, named()?.map_or_else(around, Ok)?));
         }
-        let files = unpack(path).map_err(|error| error.in_file(path))?;
+        let (files, runtimes) = unpack(path).map_err(|error| error.in_file(path))?;
         let (record, checksum) = Record::parse(files.get(RECORD).unwrap_or_default()).map_err(|it| it.in_file(path))?;
-        Ok((record, checksum, named()?.unwrap_or(Self::Bundle(files))))
+        Ok((record, checksum, named()?.unwrap_or(Self::Bundle(files, runtimes))))
     }
 
     pub fn run(&self) -> Option<&Run> {
@@ -45,14 +54,18 @@ impl Holder {
     }
 
     pub fn runtimes(&self) -> Runtimes {
-        self.run().map(|run| run.plan.settings.runtimes.clone()).unwrap_or_default()
+        match self {
+            Self::Run(run) => run.plan.runtimes(),
+            Self::Bundle(_, runtimes) => runtimes.clone(),
+            Self::Nothing => Runtimes::default(),
+        }
     }
 
     pub fn game(&self, record: &Record, venue: &Venue) -> Result<LoadedGame> {
         let own_game = record.head.own_game.as_ref();
         let frozen = match self {
             Self::Run(run) => own_game.map(|it| Files::of_frozen_with(&run.game_folder(), &it.hash)).transpose()?,
-            Self::Bundle(files) => Some(files.under(GAME)),
+            Self::Bundle(files, _) => Some(files.under(GAME)),
             Self::Nothing => None,
         };
         LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| venue.guarded_runner(&self.runtimes()))
@@ -81,7 +94,7 @@ impl Holder {
                 })?;
                 run.bot_files(frozen).map(Some)
             }
-            Self::Bundle(files) => match files.under(&bot_folder(seat)) {
+            Self::Bundle(files, _) => match files.under(&bot_folder(seat)) {
                 bot if bot.paths().next().is_none() => Ok(None),
                 bot if bot.hash("") == player.hash => Ok(Some(bot)),
                 _ => Err(Error::input(format!("the {} in this bundle is not the one that played", player.name))
@@ -113,13 +126,15 @@ fn bundle_quota(path: &Path) -> Quota {
     }
 }
 
-fn unpack(path: &Path) -> Result<Files> {
+fn unpack(path: &Path) -> Result<(Files, Runtimes)> {
     let files = Files::of_zip(path, bundle_quota(path), |_| true)
         .map_err(|error| error.remedy("get a whole copy from whoever made it"))?;
     let marker = files.get(MARKER).ok_or_else(|| {
         Error::input("this is a ZIP archive, but not one that `botbout bundle` wrote").remedy("unpack it first")
     })?;
-    json::require_format(marker, "a Botbout bundle", FORMAT).map_err(json::Unread::into_error).map(|()| files)
+    json::require_format(marker, "a Botbout bundle", FORMAT).map_err(json::Unread::into_error)?;
+    let Marker { runtimes, .. } = json::parse(marker, "a Botbout bundle")?;
+    Ok((files, runtimes))
 }
 
 pub fn is_bundle(path: &Path) -> bool {
@@ -127,9 +142,9 @@ pub fn is_bundle(path: &Path) -> bool {
 }
 
 /// The bundle of a record, with these `bots` by seat if there are any.
-pub fn bundle(record: &Record, loaded: &LoadedGame, bots: Vec<Files>) -> Result<Vec<u8>> {
+pub fn bundle(record: &Record, loaded: &LoadedGame, bots: Vec<Files>, runtimes: Runtimes) -> Result<Vec<u8>> {
     let mut files = Files::from_iter([
-        (MARKER.into(), json::pretty(&json!({"format": FORMAT}))),
+        (MARKER.into(), json::pretty(&Marker { format: FORMAT, runtimes })),
         (RECORD.into(), record.to_json()),
     ]);
     if let Some(program) = &loaded.rules_program {

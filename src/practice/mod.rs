@@ -119,8 +119,9 @@ impl Practice {
 
     pub fn play(&self, seed: Seed, seats: &[&Named], listen: impl FnMut(Event<'_>) -> Result<()>) -> Result<Record> {
         let mut seated = seats.iter().map(|it| self.pool.seat(&it.name, &it.bot)).collect::<Result<Vec<_>>>()?;
-        let record = self.pool.match_to_play("practice".into(), &self.loaded, seed).play(&mut seated, listen)?;
-        Ok(self.with_sources(record, seats.iter().map(|&it| Some(it))))
+        let record = self.pool.match_to_play("practice".into(), &self.loaded, seed).play(&mut seated, listen);
+        self.pool.runner.runtimes.require_unchanged()?;
+        Ok(self.with_sources(record?, seats.iter().map(|&it| Some(it))))
     }
 
     /// A record that says where its game and bots are, so that `rerun` can use it on its own. None is a person.

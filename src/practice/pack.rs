@@ -97,6 +97,6 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
 
 /// Fails unless a match can start from the pack in `folder`, which lacks the private files of its game.
 pub fn require_playable(folder: &Path, venue: &Venue) -> Result<()> {
-    let loaded = Config::for_practice(&folder.join(FILE), venue, None, &|_| {})?.loaded;
+    let loaded = Config::for_practice(&folder.join(FILE), venue, &|_| {})?.loaded;
     loaded.game.start(loaded.usual_seats(), Seed::from_text("pack")).map(drop)
 }

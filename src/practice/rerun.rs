@@ -1,7 +1,5 @@
 //! Launching a record's bots again on the states that they were given, and comparing.
 
-use std::path::Path;
-
 use serde::Serialize;
 use serde_json::Value;
 
@@ -68,23 +66,23 @@ impl Answer {
 
 impl<'a> Rerun<'a> {
     /// Finds the record's bots: frozen in `holder`, or else where `play` found them.
-    pub fn new(record: &'a Record, holder: &Holder, venue: &Venue, python: Option<&Path>) -> Result<Self> {
+    pub fn new(record: &'a Record, holder: &Holder, venue: &Venue) -> Result<Self> {
         let head = &record.head;
         head.limits.validate()?;
-        let runner = venue.runner(&holder.runtimes().with_python(python)?)?;
+        let runner = venue.runner(&holder.runtimes())?;
         let practice = Practice::new(holder.game_to_share(record, venue)?, runner, head.limits.clone(), None)?;
         let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };
         for (seat, player) in head.players.iter().enumerate() {
             let bot = match holder.bot(seat, player)? {
                 Some(files) => rerun.thaw(&files, venue)?,
-                None if matches!(holder, Holder::Bundle(_)) => {
+                None if matches!(holder, Holder::Bundle(..)) => {
                     return Err(Error::input("this bundle holds no bots, so none can be launched")
                         .remedy("ask for one that is made with --with-bots; `verify` and `show` need none"));
                 }
                 None => rerun.take_again(player, venue)?,
             };
             let runner = &rerun.practice.pool.runner;
-            runner.require_runnable(&bot).map_err(|error| error.about(&player.name))?;
+            runner.require_runnable(&bot, &player.name)?;
             let runtime = runner.runtime_of(&bot)?;
             let what =
                 if bot.manifest.language == Language::Starter { "is built in, and was played by" } else { "ran on" };
@@ -114,6 +112,7 @@ impl<'a> Rerun<'a> {
         );
         let cut = head.rlimits.iter().flat_map(|then| then.differences(&Rlimits::under(&head.limits)));
         rerun.notes.extend(cut.map(|(name, then, now)| format!("the limit on {name} was {then}; here it is {now}")));
+        rerun.notes.extend(venue.replacements.differences());
         rerun.notes.dedup();
         Ok(rerun)
     }
@@ -173,6 +172,7 @@ impl<'a> Rerun<'a> {
             in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
             progress();
         }
+        self.practice.pool.runner.runtimes.require_unchanged()?;
         match in_play.due()? {
             Some(_) => Err(Discrepancy("its turns stop before the match is over".into()).into_error()),
             None => Ok(differences),

@@ -44,8 +44,9 @@ impl<'a> SingleMatch<'a> {
             });
         }
         let record =
-            MatchToPlay { opening, ..pool.match_to_play(ID.into(), loaded, seed) }.play(&mut contestants, listen)?;
-        Ok(self.practice.with_sources(record, self.bots.iter().map(Option::as_ref)))
+            MatchToPlay { opening, ..pool.match_to_play(ID.into(), loaded, seed) }.play(&mut contestants, listen);
+        pool.runner.runtimes.require_unchanged()?;
+        Ok(self.practice.with_sources(record?, self.bots.iter().map(Option::as_ref)))
     }
 }
 

@@ -93,6 +93,7 @@ impl LoadedGame {
         if program.hash != wanted.hash {
             return Err(missing("which has changed since"));
         }
+        runner.executable_of(&program, "the game's rules")?;
         own::open(program, &setup.rules, runner)
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Admission, LoadedGame, SandboxPool};
-use crate::bot::{BotRunner, Entry, Quota, Runtimes};
+use crate::bot::{BotRunner, Entry, Installed, Quota, Replacements, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
@@ -18,6 +18,7 @@ pub struct Venue {
     executable: PathBuf,
     level: Option<Level>,
     warm: bool,
+    pub(crate) replacements: Arc<Replacements>,
     /// Made when first needed: reading a record launches nothing.
     launcher: OnceLock<Result<Arc<Launcher>>>,
 }
@@ -28,13 +29,25 @@ impl Venue {
     /// `executable` sets up sandboxes and plays the built-in starters. It is the `botbout` binary, or a program
     /// that passes the same registry to [`crate::main`].
     pub fn new(registry: Registry, executable: &Path, level: Option<Level>) -> Self {
-        Self { registry, executable: executable.into(), level, warm: true, launcher: OnceLock::new() }
+        Self {
+            registry,
+            executable: executable.into(),
+            level,
+            warm: true,
+            replacements: Arc::default(),
+            launcher: OnceLock::new(),
+        }
     }
 
     /// Starts a new Python interpreter for each turn.
     #[must_use]
     pub fn cold(self) -> Self {
         Self { warm: false, ..self }
+    }
+
+    /// Runs bots with these programs, whatever a run or a tournament file names.
+    pub(crate) fn replacing(self, replacements: Replacements) -> Self {
+        Self { replacements: Arc::new(replacements), ..self }
     }
 
     /// The same, with a workspace that holds nothing yet.
@@ -69,7 +82,8 @@ impl Venue {
     }
 
     pub(crate) fn runner(&self, runtimes: &Runtimes) -> Result<Arc<BotRunner>> {
-        BotRunner::new(self.launcher()?, runtimes.clone(), self.warm).map(Arc::new)
+        let installed = Installed::new(runtimes.clone(), self.replacements.clone());
+        BotRunner::new(self.launcher()?, installed, self.warm).map(Arc::new)
     }
 
     /// Whether programs would run without isolation though nobody asked for that.

@@ -64,15 +64,17 @@ impl Season {
         json::require_format(&input::read_bytes(&marker, Size::mib(1))?, "the mark of a Botbout season", FORMAT)
             .map_err(|unread| unread.into_error().in_file(&marker))?;
         let top = folder.join(run::ROUNDS);
-        let names = top.read_dir().into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
-        // One whose start was cut short is no run yet.
-        let mut found =
-            Vec::from_iter(names.filter_map(|it| round::parse(&it).filter(|_| Run::exists(&top.join(&it)))));
-        found.sort_unstable();
+        let found = rounds_in(&top);
         let read = |&(number, is_final): &(u32, bool)| Round::read(&top, number, is_final, reading);
         let mut rounds: Vec<Round> = found.par_iter().map(read).collect::<Result<_>>()?;
         round::divide_into_periods(&mut rounds);
         Ok(Self { folder: folder.into(), teams: teams::trace(&mut rounds), rounds })
+    }
+
+    /// The run of the latest round in `folder`, of which nothing else is read.
+    pub fn latest_run(folder: &Path) -> Result<Option<Run>> {
+        let top = folder.join(run::ROUNDS);
+        rounds_in(&top).pop().map(|(number, is_final)| Run::open(&top.join(round::name(number, is_final)))).transpose()
     }
 
     /// The round that was begun last, or the final if that was.
@@ -108,4 +110,13 @@ impl Season {
         gaps.map(|(before, _)| Problem::new(self.folder.display(), format!("round {} is missing", before + 1)))
             .collect()
     }
+}
+
+/// The number of each round in `top`, in order, and whether it is a final.
+fn rounds_in(top: &Path) -> Vec<(u32, bool)> {
+    let names = top.read_dir().into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
+    // One whose start was cut short is no run yet.
+    let mut found = Vec::from_iter(names.filter_map(|it| round::parse(&it).filter(|_| Run::exists(&top.join(&it)))));
+    found.sort_unstable();
+    found
 }

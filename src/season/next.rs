@@ -76,7 +76,7 @@ impl Season {
             config,
             teams: entries.all.iter().zip(known).map(|(it, at)| (&*it.name, at.map(|at| &self.teams[at]))).collect(),
             same_rules: self.rounds.iter().map(|round| round.rule_changes(&settings).is_empty()).collect(),
-            retry: wanted.retry || wanted.is_final || !same_runtimes,
+            retry: wanted.retry || wanted.is_final || !same_runtimes || !venue.replacements.is_empty(),
             refused: Mutex::default(),
             trouble: Mutex::default(),
         };

@@ -54,8 +54,8 @@ impl Config {
         let opponents = self.opponents(&mut entries)?;
         self.check_field(&entries, &opponents)?;
         let has_strangers = entries.iter().any(Entry::is_foreign);
-        let runner =
-            if has_strangers { venue.guarded_runner(&self.runtimes)? } else { venue.runner(&self.runtimes)? };
+        let runtimes = self.runtimes.or(&self.inherited_runtimes);
+        let runner = if has_strangers { venue.guarded_runner(&runtimes)? } else { venue.runner(&runtimes)? };
         let distinct = distinct_submissions(found);
         let take = |entry: &Entry| {
             let files = found.files(entry, &self.loaded.kit);
@@ -66,6 +66,7 @@ impl Config {
         let (taken, observed): (Vec<_>, Vec<_>) = entries.par_iter().with_max_len(1).map(take).unzip();
         found.require_unchanged()?;
         let observed = Vec::from_iter(observed.into_iter().flatten());
+        runner.runtimes.require_unchanged()?;
         let (mut frozen, mut bots, mut not_playing, mut folders) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
         for (entry, (submission, bot)) in entries.iter().zip(taken) {
             match bot {
@@ -99,6 +100,8 @@ impl Config {
                 Err(error) => return Err(error),
             }
         }
+        let rules = self.loaded.rules_program.iter().map(|program| (program, "the game's rules"));
+        let started = runner.runtimes_of(bots.iter().zip(frozen.iter().map(|it| it.name.as_str())).chain(rules))?;
         if has_strangers {
             entries
                 .iter()
@@ -120,6 +123,7 @@ impl Config {
                 .map(|(number, stage)| (number, shared_seeds(seed, number, stage, self.loaded.game.as_ref())))
                 .collect(),
             sandbox: runner.launcher.level(),
+            found_runtimes: started.only(|key| !self.runtimes.has(key)),
             bots: frozen,
             only_opponents: opponents.added,
             not_playing,

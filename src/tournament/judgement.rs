@@ -99,7 +99,7 @@ pub fn replace(
 ) -> Result<Action> {
     let original = &run.plan.bots[run.plan.find_bot(bot)?];
     let loaded = run.load_game_for_entries(venue)?;
-    let runner = venue.guarded_runner(&run.plan.settings.runtimes)?;
+    let runner = venue.guarded_runner(&run.plan.runtimes())?;
     let admission = Admission { loaded: &loaded, runner: &runner, limits: &run.plan.settings.limits };
     let launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?.manifest.launch;
     let entry = Entry { name: original.name.clone(), launch, ..entry_at(path, entry_point, &loaded.kit)? };
@@ -129,7 +129,7 @@ pub fn admit(
             .remedy("start a new run with --out"));
     }
     let loaded = run.load_game_for_entries(venue)?;
-    let runner = venue.guarded_runner(&run.plan.settings.runtimes)?;
+    let runner = venue.guarded_runner(&run.plan.runtimes())?;
     let admission = Admission { loaded: &loaded, runner: &runner, limits: &run.plan.settings.limits };
     let mut entry = entry_at(path, entry_point, &loaded.kit)?;
     entry.name = name.map_or(Ok(entry.name), Entry::name_from)?;

@@ -37,6 +37,9 @@ pub struct Plan {
     pub shared_seeds: Vec<(u32, Vec<Seed>)>,
     /// The weakest level at which its matches may be played without being asked to.
     pub sandbox: Level,
+    /// The programs that start its bots and rules, other than those in `[runtimes]`.
+    #[serde(default, skip_serializing_if = "Runtimes::is_empty")]
+    pub found_runtimes: Runtimes,
     /// Sorted by name, and then any that rulings have admitted, which `run.json` does not hold.
     pub bots: Vec<Frozen>,
     /// How many those are.
@@ -148,6 +151,11 @@ impl Plan {
             Err(Error::input("this plan's bots or stages are not ones that Botbout writes")
                 .remedy("get a true copy of the run"))
         }
+    }
+
+    /// All the programs that it has recorded.
+    pub fn runtimes(&self) -> Runtimes {
+        self.settings.runtimes.or(&self.found_runtimes)
     }
 
     /// The matches of each stage if every series goes its full length.

@@ -249,7 +249,7 @@ impl<'a> Local<'a> {
     fn prepare(&mut self, run: &Run, needed: &[&Frozen]) -> Result<()> {
         let settings = &run.plan.settings;
         if self.ready.is_none() {
-            let runner = self.venue.runner(&settings.runtimes)?;
+            let runner = self.venue.runner(&run.plan.runtimes())?;
             let (level, wanted) = (runner.launcher.level(), run.plan.sandbox);
             if level < wanted && !self.level_chosen {
                 return Err(Error::input(format!(
@@ -268,7 +268,7 @@ impl<'a> Local<'a> {
                 if bot.manifest.language != Language::Starter {
                     self.venue.require_isolation()?;
                 }
-                pool.runner.require_runnable(&bot).map_err(|error| error.about(&frozen.name))?;
+                pool.runner.require_runnable(&bot, &frozen.name)?;
                 self.bots.insert(frozen.hash.clone(), bot);
             }
             self.bots[&frozen.hash].restage_from(run.bot_folder(&frozen.folder));
@@ -307,6 +307,8 @@ impl Workers for Local<'_> {
                 let (bytes, checksum) = record.sealed_within_limit().map_err(|error| error.of_rules(Vec::new()))?;
                 Ok((record, bytes, checksum))
             });
+            // Neither a bot nor the rules are to blame for a match that lost its runtime.
+            pool.runner.runtimes.require_unchanged()?;
             let (record, bytes, checksum) = match sealed {
                 Ok(sealed) => sealed,
                 Err(error) if error.is_of_rules() => {

@@ -41,6 +41,7 @@ mod lifetime;
 mod long_lived;
 mod marks;
 mod mistakes;
+mod moved_runtimes;
 mod not_ours;
 mod numpy;
 mod own_game;

@@ -68,7 +68,7 @@ fn a_mailed_run_gets_no_program_that_only_its_sender_named() {
     let as_judge = |line: String| Ran::of(place.command(&line).env("XDG_CACHE_HOME", place.path("judge")));
     place.ok(&format!("rerun {}", record_of("command")));
     for name in ["command", "script"] {
-        as_judge(format!("rerun {}", record_of(name))).exits(2).says(&["no `mysh`", "PATH"]);
+        as_judge(format!("rerun {}", record_of(name))).exits(3).says(&["tools/bin/mysh", "not on your PATH"]);
     }
 
     // Nor does its `[runtimes]` get a folder granted by calling it a runtime's.
@@ -83,13 +83,12 @@ fn a_mailed_run_gets_no_program_that_only_its_sender_named() {
     place.ok("run cup.toml --out mailed");
     let record = place.files("mailed/matches").into_iter().find(|it| place.json(it)["players"][0]["name"] == "py");
     let folders = [place.path("notes"), place.path("tools/lib")];
-    for claim in
-        [serde_json::json!(shell), serde_json::json!({"path": python, "libraries": folders, "packages": folders})]
-    {
+    let with_folders = serde_json::json!({"path": python, "libraries": folders, "packages": folders});
+    for (claim, exit) in [(serde_json::json!(shell), 3), (with_folders, 0)] {
         let mut plan = place.json("mailed/run.json");
         plan["runtimes"]["python"] = claim;
         place.write("mailed/run.json", plan.to_string());
-        as_judge(format!("rerun {}", record.as_ref().unwrap())).exits(0);
+        as_judge(format!("rerun {}", record.as_ref().unwrap())).exits(exit);
     }
 }
 

@@ -41,7 +41,7 @@ fn a_machine_that_cannot_play_as_the_run_asks_refuses_the_work() {
     Ran::of(place.command("work cup").env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"))
         .exits(2)
         .says(&["this run asks for the"]);
-    place.shell("mv env gone; botbout work cup").exits(2).says(&["env/bin/python", "not the bot's fault"]);
+    place.shell("mv env gone; botbout work cup").exits(3).says(&["env/bin/python", "no bot's fault"]);
     place.shell("mv gone env").exits(0);
     place.run("work cup --planned-by 0.0.1").exits(2).says(&["one version on every machine"]);
     Ran::of(place.command("run cup --on slurm").env("PATH", "/nowhere")).exits(2).says(&["login node"]);

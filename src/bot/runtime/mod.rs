@@ -4,6 +4,8 @@
 //! ever chooses among installed software.
 
 mod grants;
+mod installed;
+mod replacements;
 mod tool;
 
 use std::collections::BTreeMap;
@@ -16,6 +18,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use installed::Installed;
+pub use replacements::Replacements;
 pub use tool::{Floor, Shim, Tool};
 
 use super::toolchain;
@@ -26,7 +30,8 @@ pub const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// A cluster's file server can take this long to wake.
 const LONGEST_PROBE: Duration = Duration::from_secs(20);
 
-/// The `[runtimes]` table: programs to use in place of those on the `PATH`, by their [`Tool::key`].
+/// Programs to use in place of those on the `PATH`, by their [`Tool::key`]: the `[runtimes]` table, or what a run has
+/// recorded. That may also hold other programs, by their names.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Runtimes(BTreeMap<String, Choice>);
 
@@ -64,10 +69,9 @@ impl Runtimes {
     /// Only this runs a chosen program outside the sandbox, to see through shims. It is for the user's own
     /// settings; those in a run folder were resolved when it was made.
     pub fn resolve(self, base: &Path) -> Result<Self> {
-        let keyed = || toolchain::tools().filter(|tool| tool.beside.is_none());
         let resolve = |(key, choice): (String, Choice)| {
-            let tool = keyed().find(|tool| tool.key == key).ok_or_else(|| {
-                let keys: std::collections::BTreeSet<_> = keyed().map(|tool| tool.key).collect();
+            let tool = keyed_tools().find(|tool| tool.key == key).ok_or_else(|| {
+                let keys: std::collections::BTreeSet<_> = keyed_tools().map(|tool| tool.key).collect();
                 Error::unknown("key", &key, keys).at_key(&key)
             })?;
             let resolved = choice.resolve(tool, base).map_err(|error| error.at_key(&key))?;
@@ -76,74 +80,46 @@ impl Runtimes {
         self.0.into_iter().map(resolve).collect::<Result<_>>().map(Self)
     }
 
-    /// The same for someone else's table, with the user's own `python` if they name one.
+    /// The same for someone else's table.
     /// A program that this machine lacks is left to be the usual one, and its key given to `missing`.
-    pub fn resolve_found(self, base: &Path, python: Option<&Path>, missing: &dyn Fn(&str)) -> Result<Self> {
+    pub fn resolve_found(self, base: &Path, missing: &dyn Fn(&str)) -> Result<Self> {
         let mut found = Self::default();
-        for (key, choice) in self.0.into_iter().filter(|(key, _)| python.is_none() || key != toolchain::PYTHON.key) {
+        for (key, choice) in self.0 {
             match Self([(key.clone(), choice)].into()).resolve(base) {
                 Ok(resolved) => found.0.extend(resolved.0),
-                Err(_) if toolchain::tools().any(|tool| tool.key == key && tool.beside.is_none()) => missing(&key),
+                Err(_) if keyed_tools().any(|tool| tool.key == key) => missing(&key),
                 Err(error) => return Err(error),
             }
         }
-        found.with_python(python)
+        Ok(found)
     }
 
-    /// These, with the Python that the user's `--python` names.
-    pub fn with_python(mut self, python: Option<&Path>) -> Result<Self> {
-        let flag = python.map(|path| (toolchain::PYTHON.key.to_owned(), Choice::Path(path.into())));
-        self.0.extend(Self(flag.into_iter().collect()).resolve(Path::new(""))?.0);
-        Ok(self)
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// An error for the first of these programs that this machine lacks.
-    pub fn absent(&self) -> Option<Error> {
-        let path = self.0.values().map(|choice| choice.installation().path).find(|path| !is_executable(path))?;
-        Some(missing(&path.to_string_lossy()))
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
     }
 
-    /// The program chosen for `tool`, if this machine has it.
-    pub(super) fn chosen(&self, tool: &Tool) -> Option<Runtime> {
-        let installation = self.0.get(tool.key)?.installation();
-        let (chosen, path) = (tool.beside.unwrap_or(tool), without_dots(&installation.path)?);
-        // Or a mailed run could have any executable and its prefix granted, by calling it its Python.
-        if !is_executable(&path) || !(chosen.could_be(&path) || super::vouch::is_vouched(&path)) {
-            return None;
-        }
-        let path = if tool.beside.is_some() { tool.next_to(&path)? } else { path };
-        Some(grants::of(&Installation { path, ..installation }, Some(tool)))
+    /// Those whose keys are wanted.
+    pub fn only(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.clone().into_iter().filter(|(key, _)| is_wanted(key)).collect())
     }
 
-    /// The chosen `tool`, or else the usual one.
-    pub(super) fn find(&self, tool: &Tool) -> Result<Runtime> {
-        if let Some(runtime) = self.chosen(tool) {
-            return Ok(runtime);
-        }
-        if let Some(path) = tool.beside.and_then(|other| tool.next_to(&self.find(other).ok()?.path)) {
-            return Ok(Runtime::at(path, Some(tool)));
-        }
-        for path in tool.names.iter().filter_map(|name| on_path(name.as_ref())) {
-            if let Some(real) = behind_shim(tool, path, &[])? {
-                return Ok(Runtime::at(real, Some(tool)));
-            }
-        }
-        Err(missing(tool.name()))
+    /// These, and those of `others` whose keys these lack.
+    pub fn or(&self, others: &Self) -> Self {
+        Self(others.0.clone().into_iter().chain(self.0.clone()).collect())
+    }
+
+    /// Fails if the program that is recorded under `key` has gone.
+    pub fn require_present(&self, key: &str) -> Result<()> {
+        let Some(choice) = self.0.get(key) else { return Ok(()) };
+        choice.installation().usable(key, keyed_tools().find(|tool| tool.key == key)).map(drop)
     }
 }
 
 impl Runtime {
-    /// The program that a `#!` line or a command means by `word`, where that is none of the toolchains' names.
-    pub(super) fn named(word: &str) -> Result<Self> {
-        let (path, name) = (Path::new(word), super::files::file_name(word));
-        let tool = toolchain::tools().find(|tool| tool.could_be(path));
-        let is_in = |folder: &Path| path.parent() == Some(folder);
-        let installed = searched().iter().any(|folder| is_in(folder)) || tool.is_some();
-        let exact = without_dots(path).filter(|it| is_executable(it) && (installed || super::vouch::is_vouched(it)));
-        let found = exact.or_else(|| on_path(Path::new(name).file_name()?)).ok_or_else(|| missing(name))?;
-        Ok(Self::at(found, tool))
-    }
-
     fn at(path: PathBuf, tool: Option<&Tool>) -> Self {
         grants::of(&Installation { path, ..Installation::default() }, tool)
     }
@@ -171,8 +147,8 @@ impl Choice {
         };
         let mut libraries = folders("libraries", libraries, grants::holds_libraries, "of shared libraries")?;
         let mut packages = folders("packages", packages, grants::holds_packages, "called site-packages")?;
-        let found = if word.components().count() == 1 { on_path(word.as_ref()) } else { from_base(&word) };
-        let real = found.filter(|path| is_executable(path)).map(|path| behind_shim(tool, path, &libraries));
+        let real =
+            locate(&word, base).filter(|path| is_executable(path)).map(|path| behind_shim(tool, path, &libraries));
         let path = real.transpose()?.flatten().ok_or_else(|| {
             Error::input(format!("there is no working `{}` on this machine", word.display()))
                 .remedy("install it, give its full path, or remove this setting to use the usual one")
@@ -198,9 +174,17 @@ impl Choice {
     }
 }
 
-fn missing(name: &str) -> Error {
-    Error::input(format!("this machine has no `{name}`, which is not the bot's fault"))
-        .remedy("install it, or put it on the PATH")
+/// The tools that have a key of their own in `[runtimes]`.
+fn keyed_tools() -> impl Iterator<Item = &'static Tool> {
+    toolchain::tools().filter(|tool| tool.beside.is_none())
+}
+
+/// The program that a user means by a name on the `PATH`, or by a path from `base`.
+fn locate(word: &Path, base: &Path) -> Option<PathBuf> {
+    if word.components().count() == 1 {
+        return on_path(word.as_ref());
+    }
+    without_dots(&std::path::absolute(base.join(word)).ok()?)
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -71,7 +71,10 @@ impl Tool {
     /// Whether the file behind `path` is named as one of its kind, as `x86_64-linux-gnu-gcc-12` and `pypy3.9` are.
     pub(super) fn could_be(&self, path: &Path) -> bool {
         let real = path.canonicalize().ok().filter(|_| path.is_absolute()).unwrap_or_default();
-        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        self.could_be_called(&real.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    pub(super) fn could_be_called(&self, name: &str) -> bool {
         let mut words = name.split(|c: char| !c.is_ascii_alphabetic() && c != '+');
         words.any(|word| self.names.contains(&word) || self.kin.contains(&word))
     }

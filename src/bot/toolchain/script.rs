@@ -104,8 +104,8 @@ impl Toolchain for Script {
         format!("{} {}", shell_words(&manifest.command), text::shell_word(&manifest.entry))
     }
 
-    fn runtime(&self, runner: &BotRunner, bot: &Bot) -> Result<String> {
-        Command.runtime(runner, bot)
+    fn runtime(&self, _: &BotRunner, bot: &Bot) -> Result<String> {
+        Ok(bot.manifest.command.first().cloned().unwrap_or_default())
     }
 
     fn probe(&self) -> Probe {
@@ -132,8 +132,10 @@ impl Toolchain for Command {
         shell_words(&manifest.command)
     }
 
-    fn runtime(&self, _: &BotRunner, bot: &Bot) -> Result<String> {
-        Ok(bot.manifest.command.first().cloned().unwrap_or_default())
+    fn runtime(&self, runner: &BotRunner, bot: &Bot) -> Result<String> {
+        let first = bot.manifest.command.first().cloned().unwrap_or_default();
+        // The user may have named a replacement for it.
+        if Path::new(&first).is_absolute() { Ok(lossy(&runner.find(&first)?.path)) } else { Ok(first) }
     }
 
     /// It may well call Python.

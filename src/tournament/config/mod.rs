@@ -3,6 +3,7 @@
 mod course;
 mod entries;
 mod opponents;
+mod purpose;
 mod stages;
 mod students;
 
@@ -13,8 +14,10 @@ use serde::Deserialize;
 pub use course::{MarksTable, SeasonTable, Threshold};
 pub use entries::Entries;
 pub use opponents::Opponents;
+use purpose::Purpose;
 
 use super::Stage;
+use super::plan::Plan;
 use crate::bot::{Entry, Export, Files, Quota, Runtimes, spelt_path};
 use crate::chance::Seed;
 use crate::document::Document;
@@ -86,6 +89,8 @@ pub struct Config {
     pub seed_is_short: bool,
     pub limits: Limits,
     pub runtimes: Runtimes,
+    /// What the run or round before has recorded, for the keys that `runtimes` lacks.
+    pub inherited_runtimes: Runtimes,
     pub stages: Vec<Stage>,
     pub slurm: Slurm,
     pub season: SeasonTable,
@@ -100,31 +105,27 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads the organiser's tournament file.
-    pub fn read(path: &Path, venue: &Venue) -> Result<Self> {
-        Self::read_with(path, venue, false, &|runtimes, base| runtimes.resolve(base))
+    /// Reads the organiser's tournament file, to go on from an `earlier` run or round if there is one.
+    pub fn read(path: &Path, venue: &Venue, earlier: Option<&Plan>) -> Result<Self> {
+        Self::read_for(Purpose::Event { earlier }, path, venue)
     }
 
     /// Reads one to practise under, on a machine that may lack the organiser's runtimes. `missing` hears of each.
     /// An own game's rules may run without isolation.
-    pub fn for_practice(path: &Path, venue: &Venue, python: Option<&Path>, missing: &dyn Fn(&str)) -> Result<Self> {
-        Self::read_with(path, venue, true, &|runtimes, base| runtimes.resolve_found(base, python, missing))
+    pub fn for_practice(path: &Path, venue: &Venue, missing: &dyn Fn(&str)) -> Result<Self> {
+        Self::read_for(Purpose::Practice { missing }, path, venue)
     }
 
-    fn read_with(
-        path: &Path,
-        venue: &Venue,
-        trusted: bool,
-        resolve: &dyn Fn(Runtimes, &Path) -> Result<Runtimes>,
-    ) -> Result<Self> {
+    fn read_for(purpose: Purpose<'_>, path: &Path, venue: &Venue) -> Result<Self> {
         let document = Document::read(path)?;
         let written: Written = document.parse()?;
         let base = document.folder();
         written.limits.validate().map_err(|error| document.place(error, "limits"))?;
         written.season.validate().map_err(|error| document.place(error, "season"))?;
         written.marks.iter().try_for_each(MarksTable::validate).map_err(|error| document.place(error, "marks"))?;
-        let runtimes = resolve(written.runtimes, base).map_err(|error| document.place(error, "runtimes"))?;
-        let runner = || if trusted { venue.runner(&runtimes) } else { venue.guarded_runner(&runtimes) };
+        let runtimes = purpose.resolve(&written.runtimes, base, venue).map_err(|it| document.place(it, "runtimes"))?;
+        let inherited_runtimes = purpose.inherited_runtimes(venue);
+        let runner = || purpose.runner(&runtimes.or(&inherited_runtimes), venue);
         let material = written.support.iter().chain([&written.game]).map(|word| base.join(word.replace('\\', "/")));
         let material = material.filter(|path| path.exists()).collect();
         let game = written.game.replace('\\', "/");
@@ -165,6 +166,7 @@ impl Config {
             seed_is_short: seed.as_ref().is_some_and(|text| text.len() < SAFE_SEED_LENGTH),
             seed: seed.as_deref().map(Seed::from_text),
             runtimes,
+            inherited_runtimes,
             slurm: written.slurm,
             season: written.season,
             material,

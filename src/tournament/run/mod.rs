@@ -119,7 +119,7 @@ impl Run {
         let settings = &self.plan.settings;
         let frozen = settings.own_game.as_ref().map(|it| Files::of_frozen_with(&self.game_folder(), &it.hash));
         LoadedGame::reopen(venue, &settings.setup, settings.own_game.as_ref(), frozen.transpose()?, &|| {
-            venue.guarded_runner(&settings.runtimes)
+            venue.guarded_runner(&self.plan.runtimes())
         })
     }
 
