@@ -80,6 +80,7 @@ test("a five-seat bot's replays are on a phone's screen, and the organiser's fol
   });
   fs.copyFileSync(`${__dirname}/../../games/tactics/duel.toml`, `${scratch}/own scenario.toml`);
   write("broken.py", "def");
+  fs.chmodSync(`${scratch}/broken.py`, 0o755);
   const entries = `${teams(2)}[[bot]]\nname = "Broken"\npath = "${scratch}/broken.py"\n[[bot]]\nname = "Far"\ncommand = ["${scratch}/broken.py"]\n`;
   tournament("paths", "tactics", [], `${entries}[rules]\nscenario = "${scratch}/own scenario.toml"\n`);
   launch("run", "paths.toml", "--out=paths");

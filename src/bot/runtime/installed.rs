@@ -156,7 +156,11 @@ impl Installation {
         let gone = |path: &Path| {
             refusal(format!("the recorded runtime {} is not on this machine, which is no bot's fault", path.display()))
         };
-        let path = without_dots(&self.path).filter(|path| is_executable(path)).ok_or_else(|| gone(&self.path))?;
+        let path = without_dots(&self.path).filter(|path| path.exists()).ok_or_else(|| gone(&self.path))?;
+        if !is_executable(&path) {
+            let cause = format!("the program {} is not executable, which is no bot's fault", path.display());
+            return Err(Error::host(cause).remedy("make it executable, or start it through its interpreter"));
+        }
         if let Some(folder) = self.libraries.iter().chain(&self.packages).find(|folder| !folder.exists()) {
             return Err(gone(folder));
         }
