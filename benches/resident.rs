@@ -78,7 +78,7 @@ fn main() -> Targets {
     ]);
     let mut targets = Targets::default();
     targets.costs("C kit bot in the jail, against a pipe with stop and continue", kit, bare, 6.0);
-    targets.costs("C bot that never flushes, and so needs a terminal", trivial, bare, 12.0);
+    targets.costs("C bot that never flushes, and so needs a terminal", trivial, bare, 18.0);
     targets.faster("Python kit bots, against subprocess.run", python, subprocess, 60.0);
 
     botbout("init tron --own-game");

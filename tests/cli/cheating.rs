@@ -60,3 +60,13 @@ fn exiting_after_each_move_earns_start_time_only_once_more() {
     assert!(allowed[..2] == [1400, 1400] && allowed[2..].iter().all(|&ms| ms <= 1000), "{turns}");
     assert_eq!(place.json("match.json")["restart_rule"], "shared");
 }
+
+#[test]
+fn a_record_from_when_each_restart_got_start_time_still_verifies() {
+    let place = Place::new();
+    place.write("match.json", include_str!("restarts-0.2.0.json"));
+    let turns = place.json("match.json")["turns"].take();
+    let slow_turns = turns.as_array().unwrap().iter().filter(|turn| turn["ms"].as_f64() > Some(800.0));
+    assert_eq!(slow_turns.count(), 5);
+    place.ok("verify match.json");
+}

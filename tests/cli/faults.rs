@@ -106,3 +106,14 @@ fn a_record_that_does_not_replay_costs_only_its_replay() {
     }
     assert!(place.read("feedback/faulty.html").contains("oops") && place.path("feedback/one.html").exists());
 }
+
+#[test]
+fn tune_keeps_the_records_of_matches_with_a_fault() {
+    needs!("python3");
+    let place = Place::tally("");
+    place.write("bot.sh", "exit 7");
+    let tuned = place.ok("tune bot.sh --game tally --seats 2 --param X=0..5 --pairs 3 --test-pairs 1 --json").json();
+    let records = tuned["records_with_faults"].as_array().unwrap();
+    assert_eq!(records.len(), 5);
+    place.ok(&format!("show {}", records[0])).says(&["exited with code 7", "of CPU time"]);
+}
