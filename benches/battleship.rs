@@ -11,11 +11,24 @@ fn main() -> botbout::Result<Targets> {
     println!("starter:champion in 500 matches against each rival");
     let (duels, mut targets) = (champion(500)?, Targets::default());
     for duel in &duels {
-        let figure = format!("{:.1}% won, in {:.1} turns", 100.0 * duel.win_rate, duel.turns_to_win);
+        let figure = format!(
+            "{:.1}% won, in {:.1} turns",
+            100.0 * duel.win_rate,
+            duel.turns_to_win
+        );
         targets.hold(duel.rival, figure, "60%", duel.win_rate >= 0.6);
     }
-    let slowest = duels.iter().map(|duel| duel.slowest_turn).max().unwrap_or_default();
-    targets.hold("Its slowest turn", format!("{slowest:.1?}"), "10 ms", slowest < Duration::from_millis(10));
+    let slowest = duels
+        .iter()
+        .map(|duel| duel.slowest_turn)
+        .max()
+        .unwrap_or_default();
+    targets.hold(
+        "Its slowest turn",
+        format!("{slowest:.1?}"),
+        "10 ms",
+        slowest < Duration::from_millis(10),
+    );
     let cost = scenes(200)?;
     println!("A scene takes {} bytes and {:.1?}", cost.bytes, cost.time);
     Ok(targets)

@@ -20,39 +20,80 @@ fn main() -> Result<Targets> {
     let mut targets = Targets::default();
     // The solve comes first, so that the peak of memory is its own.
     let (undominated, seconds) = timed(pets::solve);
-    let (figure, peak) = (format!("{} undominated teams in {seconds:.2} s", undominated?), peak_megabytes());
+    let (figure, peak) = (
+        format!("{} undominated teams in {seconds:.2} s", undominated?),
+        peak_megabytes(),
+    );
     targets.hold("Solving round one", figure, "1.5 s", seconds < 1.5);
-    targets.hold("Its memory at the peak", format!("{peak:.0} MB"), "500 MB", peak < 500.0);
+    targets.hold(
+        "Its memory at the peak",
+        format!("{peak:.0} MB"),
+        "500 MB",
+        peak < 500.0,
+    );
 
     let (won, seconds) = timed(|| pets::battles(BATTLES));
-    let (millions, defended) = (BATTLES as f64 / seconds / 1e6, 100.0 * won as f64 / BATTLES as f64);
+    let (millions, defended) = (
+        BATTLES as f64 / seconds / 1e6,
+        100.0 * won as f64 / BATTLES as f64,
+    );
     let figure = format!("{millions:.2} million a second; {defended:.1}% defended");
-    targets.hold("Five-a-side tier 1 battles on one core", figure, "1 million", millions >= 1.0);
+    targets.hold(
+        "Five-a-side tier 1 battles on one core",
+        figure,
+        "1 million",
+        millions >= 1.0,
+    );
 
     let registry = Registry::builtin();
     let game = registry.load(&registry.setup("pets", &Options::new(), Path::new(""))?)?;
-    let [random, greedy, champion] = registry.rulebook("pets")?.starters() else { panic!("pets has three starters") };
-    println!("starter:greedy against starter:random: {}", duel(game.as_ref(), [greedy, random])?.1);
+    let [random, greedy, champion] = registry.rulebook("pets")?.starters() else {
+        panic!("pets has three starters")
+    };
+    println!(
+        "starter:greedy against starter:random: {}",
+        duel(game.as_ref(), [greedy, random])?.1
+    );
     let (share, figure) = duel(game.as_ref(), [champion, greedy])?;
-    targets.hold("starter:champion against starter:greedy", figure, "70%", share >= 0.7);
+    targets.hold(
+        "starter:champion against starter:greedy",
+        figure,
+        "70%",
+        share >= 0.7,
+    );
 
     for (bots, rounds, format) in [(100, None, "round robin"), (2000, Some(11), "Swiss field")] {
         let scores = field(bots, rounds, &mut Seed::from_text("field").rng());
         let (analysis, seconds) = timed(|| pets::analyze(&scores));
-        println!("analysis of a {format} of {bots}: {seconds:.2} s, exploitability {:.6}", analysis?.exploitability);
+        println!(
+            "analysis of a {format} of {bots}: {seconds:.2} s, exploitability {:.6}",
+            analysis?.exploitability
+        );
     }
     Ok(targets)
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let now = || std::time::Duration::from(clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("a CPU clock"));
+    let now = || {
+        std::time::Duration::from(
+            clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("a CPU clock"),
+        )
+    };
     let start = now();
     (work(), (now() - start).as_secs_f64())
 }
 
 fn peak_megabytes() -> f64 {
-    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
-    getrusage(UsageWho::RUSAGE_SELF).expect("this process's usage").max_rss() as f64 * unit / 1e6
+    let unit = if cfg!(target_os = "macos") {
+        1.0
+    } else {
+        1024.0
+    };
+    getrusage(UsageWho::RUSAGE_SELF)
+        .expect("this process's usage")
+        .max_rss() as f64
+        * unit
+        / 1e6
 }
 
 /// Plays two-seat matches with alternating seats. Returns the first starter's share of wins, and how it did in words.
@@ -63,7 +104,8 @@ fn duel(game: &dyn Game, starters: [&Starter; 2]) -> Result<(f64, String)> {
         let (mut position, mut rng) = (game.start(2, seed)?, seed.derive("bots").rng());
         while let Some(due) = position.due()? {
             let (state, own) = (position.state()?, due.seat.0 == own_seat);
-            let (chosen, seconds) = timed(|| (starters[usize::from(!own)].choose)(&state, &mut rng));
+            let (chosen, seconds) =
+                timed(|| (starters[usize::from(!own)].choose)(&state, &mut rng));
             position.play(&chosen?)?.expect("a starter's move is legal");
             if own {
                 (turns, thinking) = (turns + 1, thinking + seconds);
@@ -72,8 +114,17 @@ fn duel(game: &dyn Game, starters: [&Starter; 2]) -> Result<(f64, String)> {
         let places = position.outcome()?.places;
         wins += u32::from(places[own_seat] < places[1 - own_seat]);
     }
-    let (share, each) = (f64::from(wins) / MATCHES as f64, 1e3 * thinking / f64::from(turns));
-    Ok((share, format!("wins {:.1}% of {MATCHES} matches, at {each:.2} ms a turn", 100.0 * share)))
+    let (share, each) = (
+        f64::from(wins) / MATCHES as f64,
+        1e3 * thinking / f64::from(turns),
+    );
+    Ok((
+        share,
+        format!(
+            "wins {:.1}% of {MATCHES} matches, at {each:.2} ms a turn",
+            100.0 * share
+        ),
+    ))
 }
 
 /// A cross table of equal bots, which has the widest equilibrium: of all pairs, or of `rounds` paired by points.
@@ -89,9 +140,14 @@ fn field(bots: usize, rounds: Option<usize>, rng: &mut Rng) -> Vec<Vec<Option<f6
     };
     let mut order: Vec<usize> = (0..bots).collect();
     for round in 0..rounds {
-        Seed::from_text("pairing").nth(round as u64).rng().shuffle(&mut order);
+        Seed::from_text("pairing")
+            .nth(round as u64)
+            .rng()
+            .shuffle(&mut order);
         order.sort_by_cached_key(|&bot| (2.0 * scores[bot].iter().flatten().sum::<f64>()) as u32);
-        order.chunks_exact(2).for_each(|pair| play(&mut scores, pair[0], pair[1]));
+        order
+            .chunks_exact(2)
+            .for_each(|pair| play(&mut scores, pair[0], pair[1]));
     }
     scores
 }

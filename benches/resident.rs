@@ -19,7 +19,9 @@ fn on_one_core(work: impl FnOnce() -> f64) -> f64 {
     use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
     let (this, mut one) = (nix::unistd::Pid::from_raw(0), CpuSet::new());
     let all = sched_getaffinity(this).expect("the cores");
-    one.set(sched_getcpu().expect("a core")).and_then(|()| sched_setaffinity(this, &one)).expect("a core");
+    one.set(sched_getcpu().expect("a core"))
+        .and_then(|()| sched_setaffinity(this, &one))
+        .expect("a core");
     let figure = work();
     sched_setaffinity(this, &all).expect("the cores");
     figure
@@ -34,10 +36,16 @@ fn on_one_core(_: impl FnOnce() -> f64) -> f64 {
 fn tron(seed: usize, flags: &str) -> (u64, f64) {
     // The bots ride round the edge until they meet, which on this board takes about 200 ticks.
     let bots = "FirstSafeBot.java last_safe_bot.py --rule width=150 --rule height=8";
-    let (printed, seconds) = botbout(&format!("play tron {bots} --seed {seed} --json --python {PYTHON} {flags}"));
+    let (printed, seconds) = botbout(&format!(
+        "play tron {bots} --seed {seed} --json --python {PYTHON} {flags}"
+    ));
     let played: Value = serde_json::from_str(&printed).expect("JSON");
     assert!(
-        played["players"].as_array().expect("players").iter().all(|player| player["usage"]["faults"].is_null()),
+        played["players"]
+            .as_array()
+            .expect("players")
+            .iter()
+            .all(|player| player["usage"]["faults"].is_null()),
         "{printed}"
     );
     (played["ticks"].as_u64().expect("ticks"), seconds)
@@ -45,9 +53,18 @@ fn tron(seed: usize, flags: &str) -> (u64, f64) {
 
 /// Prints each turn of a run that has a fault, with its evidence. A false fault is too rare to be looked for again.
 fn print_faults(run: &str) {
-    for path in glob::glob(&format!("{run}/matches/*/*/*.json")).expect("a pattern").flatten() {
-        let record: Value = serde_json::from_slice(&fs::read(path).expect("a record")).expect("JSON");
-        for turn in record["turns"].as_array().expect("turns").iter().filter(|turn| !turn["fault"].is_null()) {
+    for path in glob::glob(&format!("{run}/matches/*/*/*.json"))
+        .expect("a pattern")
+        .flatten()
+    {
+        let record: Value =
+            serde_json::from_slice(&fs::read(path).expect("a record")).expect("JSON");
+        for turn in record["turns"]
+            .as_array()
+            .expect("turns")
+            .iter()
+            .filter(|turn| !turn["fault"].is_null())
+        {
             println!("A fault in match {}: {turn}", record["id"]);
         }
     }
@@ -57,7 +74,12 @@ fn print_faults(run: &str) {
 fn crowded() -> (f64, f64) {
     compile("trivial_bot", "busy_bot", &["-DBURN_MS=30"]);
     let stage = "stage = [{ format = 'round-robin', matches = 2 }]";
-    write_tournament("battleship", "busy_bot", 5, &format!("{stage}\n{RESIDENT}\nlimits.move_time = '50ms'"));
+    write_tournament(
+        "battleship",
+        "busy_bot",
+        5,
+        &format!("{stage}\n{RESIDENT}\nlimits.move_time = '50ms'"),
+    );
     let printed = botbout("run cup.toml --out crowded --jobs 10 --json").0;
     print_faults("crowded");
     (total(&printed, "turns"), total(&printed, "faults"))
@@ -77,16 +99,32 @@ fn main() -> Targets {
         &|| tournament("my-bot/battleship_bot.py", 30, RESIDENT, "--jobs 1"),
     ]);
     let mut targets = Targets::default();
-    targets.costs("C kit bot in the jail, against a pipe with stop and continue", kit, bare, 6.0);
-    targets.costs("C bot that never flushes, and so needs a terminal", trivial, bare, 18.0);
-    targets.faster("Python kit bots, against subprocess.run", python, subprocess, 60.0);
+    targets.costs(
+        "C kit bot in the jail, against a pipe with stop and continue",
+        kit,
+        bare,
+        6.0,
+    );
+    targets.costs(
+        "C bot that never flushes, and so needs a terminal",
+        trivial,
+        bare,
+        18.0,
+    );
+    targets.faster(
+        "Python kit bots, against subprocess.run",
+        python,
+        subprocess,
+        60.0,
+    );
 
     botbout("init tron --own-game");
     for bot in ["FirstSafeBot.java", "last_safe_bot.py"] {
         fs::copy(repository(&format!("benches/support/{bot}")), bot).expect("a writable folder");
     }
-    let seed =
-        (0..500).find(|&seed| (200..210).contains(&tron(seed, "--launch match").0)).expect("a match of that length");
+    let seed = (0..500)
+        .find(|&seed| (200..210).contains(&tron(seed, "--launch match").0))
+        .expect("a match of that length");
     let [resident] = rounds([&|| 1e3 * tron(seed, "--launch match").1]);
     let (ticks, cold) = tron(seed, "--launch turn --cold");
     let what = format!("{ticks} ticks of Tron, Java and NumPy, against cold launches");
@@ -94,6 +132,11 @@ fn main() -> Targets {
 
     let (turns, faults) = crowded();
     let figure = format!("{faults} faults in {turns} turns");
-    targets.hold("10 jobs, bots that use 60% of their time", figure, "none in 2,000", faults == 0.0 && turns >= 2000.0);
+    targets.hold(
+        "10 jobs, bots that use 60% of their time",
+        figure,
+        "none in 2,000",
+        faults == 0.0 && turns >= 2000.0,
+    );
     targets
 }

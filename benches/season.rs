@@ -19,9 +19,14 @@ const ROUNDS: usize = 30;
 /// The mean matches that the ladder and random pairing need, on the same fields.
 fn matches_needed() -> [f64; 2] {
     let field = |n| Simulation::new(100, 400.0, Seed::from_text("season").nth(n).rng());
-    let needs: [fn(Simulation, f64) -> usize; 2] = [Simulation::ladder_needs, Simulation::random_needs];
+    let needs: [fn(Simulation, f64) -> usize; 2] =
+        [Simulation::ladder_needs, Simulation::random_needs];
     needs.map(|it| {
-        (0..SIMULATIONS).into_par_iter().map(|n| it(field(n), 0.98)).sum::<usize>() as f64 / SIMULATIONS as f64
+        (0..SIMULATIONS)
+            .into_par_iter()
+            .map(|n| it(field(n), 0.98))
+            .sum::<usize>() as f64
+            / SIMULATIONS as f64
     })
 }
 
@@ -40,8 +45,10 @@ fn around_a_round() -> f64 {
         .spawn()
         .expect("Botbout");
     let (mut began, mut ended) = (None, started);
-    for line in
-        std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().expect("a pipe"))).map_while(Result::ok)
+    for line in std::io::BufRead::lines(std::io::BufReader::new(
+        child.stderr.take().expect("a pipe"),
+    ))
+    .map_while(Result::ok)
     {
         began = began.or(line.contains(" bots in ").then(Instant::now));
         ended = Instant::now();
@@ -52,8 +59,16 @@ fn around_a_round() -> f64 {
 
 fn main() -> Targets {
     let (mut targets, [ladder, random]) = (Targets::default(), matches_needed());
-    let figure = format!("{ladder:.0} against {random:.0}, {:.0}%", 100.0 * ladder / random);
-    targets.hold("Matches to a rank correlation of 0.98, against random", figure, "65%", ladder <= 0.65 * random);
+    let figure = format!(
+        "{ladder:.0} against {random:.0}, {:.0}%",
+        100.0 * ladder / random
+    );
+    targets.hold(
+        "Matches to a rank correlation of 0.98, against random",
+        figure,
+        "65%",
+        ladder <= 0.65 * random,
+    );
     if std::env::args().any(|word| word == "--only-simulations") {
         return targets;
     }
@@ -63,7 +78,9 @@ fn main() -> Targets {
         "game = {:?}\nseed = 'a seed for the benchmarks'\nbots = ['bots/*']\n",
         repository("tests/cli/high-card")
     );
-    std::fs::create_dir("bots").and_then(|()| std::fs::write("cup.toml", file)).expect("a writable folder");
+    std::fs::create_dir("bots")
+        .and_then(|()| std::fs::write("cup.toml", file))
+        .expect("a writable folder");
     let mut versions = 0;
     for round in 0..ROUNDS {
         // After the first round, a tenth of the teams hand in a new version for each.
@@ -78,8 +95,11 @@ fn main() -> Targets {
         "5 s",
         seconds < 5.0,
     );
-    let sources = glob::glob("seasons/cup/rounds/*/bots/*/src/*").expect("a pattern").flatten();
-    let stored = HashSet::<u64>::from_iter(sources.map(|path| path.metadata().expect("a file").ino())).len();
+    let sources = glob::glob("seasons/cup/rounds/*/bots/*/src/*")
+        .expect("a pattern")
+        .flatten();
+    let stored =
+        HashSet::<u64>::from_iter(sources.map(|path| path.metadata().expect("a file").ino())).len();
     targets.hold(
         "Copies of their source on the disk",
         format!("{stored} for {versions} versions"),

@@ -40,7 +40,10 @@ fn engine(game: &str) -> botbout::Result<f64> {
     }
     let (registry, seed) = (Registry::builtin(), Seed::from_text("bench"));
     let rules = registry.load(&registry.setup(game, &Options::new(), Path::new(""))?)?;
-    let (start, mut rng) = (rules.simulator()?.expect("it has one").begin(2, seed)?, seed.rng());
+    let (start, mut rng) = (
+        rules.simulator()?.expect("it has one").begin(2, seed)?,
+        seed.rng(),
+    );
     turns_a_second(|| start.copy().play_out(usize::MAX, 0.0, &mut rng))
 }
 
@@ -51,14 +54,28 @@ fn speed(targets: &mut Targets) -> botbout::Result<()> {
             "play {game} {} starter:random --launch match --move-time 30s --seed 1 --record m.json",
             bot.display()
         ));
-        let record: Value = serde_json::from_slice(&std::fs::read("m.json").expect("a record")).expect("JSON");
+        let record: Value =
+            serde_json::from_slice(&std::fs::read("m.json").expect("a record")).expect("JSON");
         let told = record["turns"][0]["stderr"].as_str().unwrap_or_default();
         let [playouts, steps]: [f64; 2] =
             serde_json::from_str(told).unwrap_or_else(|_| panic!("{}", record["turns"][0]));
         let own = engine(game)?;
-        let figure = format!("{playouts:.0} turns/s, {:.0}% of {own:.0}", 100.0 * playouts / own);
-        targets.hold(&format!("{game}: playouts, beside the engine"), figure, "70%", playouts >= 0.7 * own);
-        targets.hold(&format!("{game}: single steps"), format!("{steps:.0} a second"), "10,000", steps >= 1e4);
+        let figure = format!(
+            "{playouts:.0} turns/s, {:.0}% of {own:.0}",
+            100.0 * playouts / own
+        );
+        targets.hold(
+            &format!("{game}: playouts, beside the engine"),
+            figure,
+            "70%",
+            playouts >= 0.7 * own,
+        );
+        targets.hold(
+            &format!("{game}: single steps"),
+            format!("{steps:.0} a second"),
+            "10,000",
+            steps >= 1e4,
+        );
     }
     Ok(())
 }
@@ -68,18 +85,34 @@ fn strength(targets: &mut Targets) {
     let share = |game: &str| {
         // Bounds this strict keep the test from stopping before the last pair.
         let test = format!("--max-pairs {PAIRS} --alpha 1e-300 --beta 1e-300 --seed 1 --json");
-        let (printed, _) =
-            botbout(&format!("compare {} starter:greedy --game {game} --move-time 100ms {test}", bot.display()));
+        let (printed, _) = botbout(&format!(
+            "compare {} starter:greedy --game {game} --move-time 100ms {test}",
+            bot.display()
+        ));
         let result: Value = serde_json::from_str(&printed).expect("JSON");
         let share = 100.0 * result["score"].as_f64().unwrap_or_default();
-        (share, format!("{share:.1}% in {} pairs, {} faults", result["pairs"], result["faults"][0]))
+        (
+            share,
+            format!(
+                "{share:.1}% in {} pairs, {} faults",
+                result["pairs"], result["faults"][0]
+            ),
+        )
     };
     let (duel, figure) = share("tactics --rule scenario=duel");
     targets.hold("tactics' duel", figure, "65%", duel >= 65.0);
     let duels = DUELS.map(share);
-    DUELS.iter().zip(&duels).for_each(|(game, (_, figure))| println!("{game:<58} {figure}"));
+    DUELS
+        .iter()
+        .zip(&duels)
+        .for_each(|(game, (_, figure))| println!("{game:<58} {figure}"));
     let won = duels.iter().filter(|(share, _)| *share >= 65.0).count();
-    targets.hold("VGDL duels with 65% or more", won.to_string(), "2", won >= 2);
+    targets.hold(
+        "VGDL duels with 65% or more",
+        won.to_string(),
+        "2",
+        won >= 2,
+    );
 }
 
 fn main() -> botbout::Result<Targets> {

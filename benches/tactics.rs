@@ -21,14 +21,20 @@ const CHAMPION_WINS: f64 = 70.0;
 const FIRST_MOVER_EDGE: f64 = 10.0;
 
 fn main() -> ExitCode {
-    measure().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), Termination::report)
+    measure()
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::from(2), Termination::report)
 }
 
 fn measure() -> Result<Targets> {
     let mut targets = Targets::default();
-    let matches = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000).max(2);
-    let mut scenarios: Vec<String> =
-        std::env::args().filter(|argument| argument.to_lowercase().ends_with(".toml")).collect();
+    let matches = std::env::args()
+        .find_map(|argument| argument.parse().ok())
+        .unwrap_or(1000)
+        .max(2);
+    let mut scenarios: Vec<String> = std::env::args()
+        .filter(|argument| argument.to_lowercase().ends_with(".toml"))
+        .collect();
     if scenarios.is_empty() {
         scenarios = ["duel", "classic", "full"].map(String::from).into();
     }
@@ -42,24 +48,45 @@ fn measure() -> Result<Targets> {
         println!("{scenario}, {matches} matches a figure");
 
         let speed = steps_a_second(scenario)?;
-        targets.hold("rules alone", format!("{speed:.0} steps/s"), "500000 or more", speed >= STEPS_A_SECOND);
+        targets.hold(
+            "rules alone",
+            format!("{speed:.0} steps/s"),
+            "500000 or more",
+            speed >= STEPS_A_SECOND,
+        );
 
         let as_red = play(game.as_ref(), [champion, greedy], matches / 2)?;
         let as_blue = play(game.as_ref(), [greedy, champion], matches / 2)?;
         let percent = |count: u64| 100.0 * count as f64 / (matches / 2 * 2) as f64;
         let wins = percent(as_red.wins[0] + as_blue.wins[1]);
-        let measured = format!("wins {wins:.1}%, loses {:.1}%", percent(as_red.wins[1] + as_blue.wins[0]));
-        targets.hold("champion against greedy", measured, "wins 70% or more", wins >= CHAMPION_WINS);
+        let measured = format!(
+            "wins {wins:.1}%, loses {:.1}%",
+            percent(as_red.wins[1] + as_blue.wins[0])
+        );
+        targets.hold(
+            "champion against greedy",
+            measured,
+            "wins 70% or more",
+            wins >= CHAMPION_WINS,
+        );
 
         for starter in [random, greedy, champion] {
             let start = cpu_time()?;
-            let Tally { wins: [red, blue], turns } = play(game.as_ref(), [starter; 2], matches)?;
+            let Tally {
+                wins: [red, blue],
+                turns,
+            } = play(game.as_ref(), [starter; 2], matches)?;
             let each = (cpu_time()? - start).as_secs_f64() * 1000.0 / turns as f64;
             let draws = 100.0 * (matches - red - blue) as f64 / matches as f64;
             let share = 100.0 * red as f64 / matches as f64 + draws / 2.0;
             let measured = format!("{share:.1}% of points, {draws:.0}% draws, {each:.2} ms/turn");
             let fair = (share - 50.0).abs() <= FIRST_MOVER_EDGE;
-            targets.hold(&format!("first mover, two of {}", starter.name), measured, "40% to 60%", fair);
+            targets.hold(
+                &format!("first mover, two of {}", starter.name),
+                measured,
+                "40% to 60%",
+                fair,
+            );
         }
     }
     Ok(targets)
@@ -67,7 +94,8 @@ fn measure() -> Result<Targets> {
 
 fn cpu_time() -> Result<Duration> {
     let now = clock_gettime(ClockId::CLOCK_THREAD_CPUTIME_ID);
-    now.map(Duration::from).map_err(|error| Error::host(format!("cannot read the CPU clock: {error}")))
+    now.map(Duration::from)
+        .map_err(|error| Error::host(format!("cannot read the CPU clock: {error}")))
 }
 
 fn steps_a_second(scenario: &str) -> Result<f64> {
@@ -90,10 +118,17 @@ fn play(game: &dyn Game, seats: [Starter; 2], matches: u64) -> Result<Tally> {
         let (mut position, mut rng) = (game.start(2, seed)?, seed.derive("bots").rng());
         while let Some(due) = position.due()? {
             let chosen = (seats[due.seat.0].choose)(&position.state()?, &mut rng)?;
-            position.play(&chosen)?.map_err(|illegal| Error::input(illegal.0))?;
+            position
+                .play(&chosen)?
+                .map_err(|illegal| Error::input(illegal.0))?;
             tally.turns += 1;
         }
-        if let Some(loser) = position.outcome()?.places.iter().position(|&place| place == 2) {
+        if let Some(loser) = position
+            .outcome()?
+            .places
+            .iter()
+            .position(|&place| place == 2)
+        {
             tally.wins[1 - loser] += 1;
         }
     }

@@ -30,7 +30,9 @@ const BATCHES: usize = 20;
 const MATCHES: u64 = 1000;
 
 fn cpu_time() -> Duration {
-    clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("the system has a CPU clock").into()
+    clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID)
+        .expect("the system has a CPU clock")
+        .into()
 }
 
 /// The fastest of several batches: even CPU time swells while a neighbour shares the core.
@@ -55,19 +57,27 @@ fn contest(game: &dyn Game, bots: &[Starter]) -> botbout::Result<String> {
         }
         let outcome = position.outcome()?;
         for (seat, (wins, score)) in totals.iter_mut().enumerate() {
-            *wins += f64::from(outcome.places[seat] == 1 && outcome.places != [1, 1]) / MATCHES as f64;
+            *wins +=
+                f64::from(outcome.places[seat] == 1 && outcome.places != [1, 1]) / MATCHES as f64;
             *score += outcome.scores[seat].0 / MATCHES as f64;
         }
     }
     let seat = |(bot, (wins, score)): (&Starter, (f64, f64))| {
         format!("{} wins {:5.1}%, score {score:5.1}", bot.name, wins * 100.0)
     };
-    Ok(bots.iter().zip(totals).map(seat).collect::<Vec<_>>().join("  |  "))
+    Ok(bots
+        .iter()
+        .zip(totals)
+        .map(seat)
+        .collect::<Vec<_>>()
+        .join("  |  "))
 }
 
 fn balance() -> botbout::Result<()> {
     let registry = Registry::builtin();
-    let &[random, greedy] = registry.rulebook("vgdl")?.starters() else { unreachable!("VGDL has two starters") };
+    let &[random, greedy] = registry.rulebook("vgdl")?.starters() else {
+        unreachable!("VGDL has two starters")
+    };
     for name in bundled() {
         let game = registry.load(&registry.setup(name, &Options::new(), Path::new(""))?)?;
         let tables: &[&[Starter]] = match game.seats().end() {
@@ -89,10 +99,18 @@ fn main() -> botbout::Result<Targets> {
     for game in bundled() {
         println!("{game:<58} {:.0} ticks/s", ticks_a_second(game)?);
     }
-    if let Some(examples) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) {
+    if let Some(examples) = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"))
+    {
         for (game, target) in TARGETS {
             let speed = ticks_a_second(&format!("{examples}/{game}.txt"))?;
-            targets.hold(game, format!("{speed:.0} ticks/s"), &target.to_string(), speed >= target.into());
+            targets.hold(
+                game,
+                format!("{speed:.0} ticks/s"),
+                &target.to_string(),
+                speed >= target.into(),
+            );
         }
     }
     Ok(targets)

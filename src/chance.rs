@@ -16,13 +16,18 @@ pub struct Seed([u8; 32]);
 impl Seed {
     /// The seed that a user means by `text`: 64 hex digits as they are, anything else hashed.
     pub fn from_text(text: &str) -> Self {
-        Self(*blake3::Hash::from_hex(text).unwrap_or_else(|_| blake3::hash(text.as_bytes())).as_bytes())
+        Self(
+            *blake3::Hash::from_hex(text)
+                .unwrap_or_else(|_| blake3::hash(text.as_bytes()))
+                .as_bytes(),
+        )
     }
 
     /// A seed from the operating system.
     pub fn random() -> Result<Self> {
         let mut bytes = [0; 32];
-        getrandom::fill(&mut bytes).map_err(|error| Error::host(format!("cannot draw a random seed: {error}")))?;
+        getrandom::fill(&mut bytes)
+            .map_err(|error| Error::host(format!("cannot draw a random seed: {error}")))?;
         Ok(Self(bytes))
     }
 
@@ -43,7 +48,11 @@ impl Seed {
         let (words, _) = self.0.as_chunks::<8>();
         let state = std::array::from_fn(|i| u64::from_le_bytes(words[i]));
         // Xoshiro never leaves the all-zero state.
-        if state == [0; 4] { self.nth(0).rng() } else { Rng(state) }
+        if state == [0; 4] {
+            self.nth(0).rng()
+        } else {
+            Rng(state)
+        }
     }
 }
 
@@ -62,7 +71,8 @@ impl Serialize for Seed {
 impl<'de> Deserialize<'de> for Seed {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let hash = blake3::Hash::from_hex(String::deserialize(from)?);
-        hash.map(|hash| Self(*hash.as_bytes())).map_err(|_| de::Error::custom("a seed is 64 hex digits"))
+        hash.map(|hash| Self(*hash.as_bytes()))
+            .map_err(|_| de::Error::custom("a seed is 64 hex digits"))
     }
 }
 
@@ -123,7 +133,10 @@ mod tests {
     #[test]
     fn the_generator_is_xoshiro256_star_star() {
         let mut rng = Rng([1, 2, 3, 4]);
-        assert_eq!([(); 4].map(|()| rng.next_u64()), [11520, 0, 1_509_978_240, 1_215_971_899_390_074_240]);
+        assert_eq!(
+            [(); 4].map(|()| rng.next_u64()),
+            [11520, 0, 1_509_978_240, 1_215_971_899_390_074_240]
+        );
     }
 
     #[test]

@@ -50,7 +50,9 @@ struct SeatClock {
 }
 
 fn units(time: Option<Time>) -> u64 {
-    time.map_or(0, |time| (time.0.as_micros() as u64).saturating_mul(UNITS_IN_A_MS) / 1000)
+    time.map_or(0, |time| {
+        (time.0.as_micros() as u64).saturating_mul(UNITS_IN_A_MS) / 1000
+    })
 }
 
 impl Clocks {
@@ -80,8 +82,12 @@ impl Clocks {
     pub fn hand_over(&mut self, launches: &[LaunchPer], move_time: Time) {
         self.move_time = units(Some(move_time));
         for (clock, &launch) in self.seats.iter_mut().zip(launches) {
-            *clock =
-                SeatClock { launch, bank: clock.bank, next_process: NextProcess::First, restart_time: self.start_time };
+            *clock = SeatClock {
+                launch,
+                bank: clock.bank,
+                next_process: NextProcess::First,
+                restart_time: self.start_time,
+            };
         }
     }
 
@@ -108,13 +114,16 @@ impl Clocks {
     /// All the time that the seat's next turn may take.
     pub fn allowed(&self, seat: usize) -> Duration {
         Duration::from_micros(
-            self.free(seat).saturating_add(self.seats[seat].bank).saturating_mul(1000 / UNITS_IN_A_MS),
+            self.free(seat)
+                .saturating_add(self.seats[seat].bank)
+                .saturating_mul(1000 / UNITS_IN_A_MS),
         )
     }
 
     /// What is in the seat's bank, if the match has banks.
     pub fn bank_ms(&self, seat: usize) -> Option<f64> {
-        self.has_bank.then(|| self.seats[seat].bank as f64 / UNITS_IN_A_MS as f64)
+        self.has_bank
+            .then(|| self.seats[seat].bank as f64 / UNITS_IN_A_MS as f64)
     }
 
     /// Charges a turn of `ms`, which its process may not have `survived`.
@@ -122,11 +131,16 @@ impl Clocks {
         let used = (ms * UNITS_IN_A_MS as f64).round() as u64;
         let overrun = used.saturating_sub(self.free(seat));
         let clock = &mut self.seats[seat];
-        clock.bank = clock.bank.saturating_sub(overrun).saturating_add(self.increment);
+        clock.bank = clock
+            .bank
+            .saturating_sub(overrun)
+            .saturating_add(self.increment);
         // A process that died and left nothing behind has gained nothing by its time, and the next one needs it.
         let may_have_gained = survived || self.keeps_scratch;
         if clock.next_process == NextProcess::Restarted && may_have_gained {
-            clock.restart_time = clock.restart_time.saturating_sub(used.saturating_sub(self.move_time));
+            clock.restart_time = clock
+                .restart_time
+                .saturating_sub(used.saturating_sub(self.move_time));
         }
         clock.next_process = match (clock.launch, self.restart_rule) {
             (LaunchPer::Turn, _) => NextProcess::First,
@@ -138,7 +152,11 @@ impl Clocks {
 
     /// The clocks as a rules program is told them, in whole milliseconds.
     pub fn for_rules(&self) -> serde_json::Value {
-        let banks: Vec<u64> = self.seats.iter().map(|seat| seat.bank / UNITS_IN_A_MS).collect();
+        let banks: Vec<u64> = self
+            .seats
+            .iter()
+            .map(|seat| seat.bank / UNITS_IN_A_MS)
+            .collect();
         serde_json::json!({
             "move_ms": self.move_time / UNITS_IN_A_MS,
             "increment_ms": self.increment / UNITS_IN_A_MS,
@@ -153,17 +171,28 @@ mod tests {
 
     #[test]
     fn overruns_come_from_the_bank_and_only_a_new_process_gets_time_to_start() {
-        let limits: Limits =
-            toml::from_str("move_time = '100ms'\nstart_time = '1s'\ntime_bank = '500ms'\nincrement = '10ms'").unwrap();
+        let limits: Limits = toml::from_str(
+            "move_time = '100ms'\nstart_time = '1s'\ntime_bank = '500ms'\nincrement = '10ms'",
+        )
+        .unwrap();
         let mut clocks = Clocks::new(&limits, [LaunchPer::Match, LaunchPer::Turn]);
-        let turns = [(1100.0, true), (50.0, true), (300.25, true), (999.0, false), (0.0, true)];
+        let turns = [
+            (1100.0, true),
+            (50.0, true),
+            (300.25, true),
+            (999.0, false),
+            (0.0, true),
+        ];
         let allowed = turns.map(|(ms, survived)| {
             clocks.charge(0, ms, survived);
             clocks.allowed(0).as_micros()
         });
         assert_eq!(allowed, [610_000, 620_000, 429_750, 1_110_000, 120_000]);
         clocks.charge(1, 1200.0, true);
-        assert_eq!((clocks.allowed(1).as_millis(), clocks.bank_ms(1)), (1510, Some(410.0)));
+        assert_eq!(
+            (clocks.allowed(1).as_millis(), clocks.bank_ms(1)),
+            (1510, Some(410.0))
+        );
     }
 
     /// The milliseconds allowed after each of some turns, of which every second one ends the process.
@@ -180,14 +209,22 @@ mod tests {
     #[test]
     fn restarts_share_one_start_time_except_in_records_of_the_earlier_rule() {
         let times = [1100.0, 0.0, 700.0, 0.0, 500.0, 0.0];
-        assert_eq!(allowed_with_restarts(RestartRule::Shared, times), [100, 1100, 100, 500, 100, 100]);
-        assert_eq!(allowed_with_restarts(RestartRule::Each, times), [100, 1100, 100, 1100, 100, 1100]);
+        assert_eq!(
+            allowed_with_restarts(RestartRule::Shared, times),
+            [100, 1100, 100, 500, 100, 100]
+        );
+        assert_eq!(
+            allowed_with_restarts(RestartRule::Each, times),
+            [100, 1100, 100, 1100, 100, 1100]
+        );
     }
 
     #[test]
     fn a_restart_that_times_out_is_free_unless_it_could_save_its_work() {
         for (limit, left) in [("keep_scratch = false", 1100), ("keep_scratch = true", 100)] {
-            let limits: Limits = toml::from_str(&format!("move_time = '100ms'\nstart_time = '1s'\n{limit}")).unwrap();
+            let limits: Limits =
+                toml::from_str(&format!("move_time = '100ms'\nstart_time = '1s'\n{limit}"))
+                    .unwrap();
             let mut clocks = Clocks::new(&limits, [LaunchPer::Match]);
             clocks.charge(0, 1100.0, false);
             clocks.charge(0, 1100.0, false);

@@ -18,16 +18,31 @@ const BETWEEN_READS: Duration = Duration::from_millis(10);
 /// Like [`Command::output`], with nothing on stdin, and with no waiting for a daemon that the program leaves holding
 /// its pipes. Past `limit` the program is killed, and the error is [`io::ErrorKind::TimedOut`].
 pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
-    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     collect(&mut child, limit).inspect_err(|_| {
         // One that is stuck on a dead file server outlasts even the kill.
-        let _ = child.kill().and_then(|()| child.wait_timeout(Duration::from_secs(1)));
+        let _ = child
+            .kill()
+            .and_then(|()| child.wait_timeout(Duration::from_secs(1)));
     })
 }
 
 /// Like [`output`], for a program that reads `input` and may print a lot. Its stdout is closed after `most` bytes.
-pub fn pipe_through(command: &mut Command, input: &[u8], most: u64, limit: Duration) -> io::Result<Output> {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+pub fn pipe_through(
+    command: &mut Command,
+    input: &[u8],
+    most: u64,
+    limit: Duration,
+) -> io::Result<Output> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     let mut stdin = child.stdin.take().expect("it is piped");
     let stdout = child.stdout.take().expect("it is piped");
     std::thread::scope(|scope| {
@@ -40,7 +55,10 @@ pub fn pipe_through(command: &mut Command, input: &[u8], most: u64, limit: Durat
         let ended = collect(&mut child, limit).inspect_err(|_| {
             let _ = child.kill().and_then(|()| child.wait());
         })?;
-        Ok(Output { stdout: reader.join().expect("reading does not panic")?, ..ended })
+        Ok(Output {
+            stdout: reader.join().expect("reading does not panic")?,
+            ..ended
+        })
     })
 }
 
@@ -48,13 +66,26 @@ fn collect(child: &mut Child, limit: Duration) -> io::Result<Output> {
     let (started, mut stdout, mut stderr) = (Instant::now(), Vec::new(), Vec::new());
     loop {
         let ended = child.wait_timeout(BETWEEN_READS)?;
-        child.stdout.iter_mut().try_for_each(|pipe| drain(pipe, &mut stdout))?;
-        child.stderr.iter_mut().try_for_each(|pipe| drain(pipe, &mut stderr))?;
+        child
+            .stdout
+            .iter_mut()
+            .try_for_each(|pipe| drain(pipe, &mut stdout))?;
+        child
+            .stderr
+            .iter_mut()
+            .try_for_each(|pipe| drain(pipe, &mut stderr))?;
         if let Some(status) = ended {
-            return Ok(Output { status, stdout, stderr });
+            return Ok(Output {
+                status,
+                stdout,
+                stderr,
+            });
         }
         if started.elapsed() >= limit {
-            return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it gave no answer within {}", Time(limit))));
+            return Err(io::Error::new(
+                io::ErrorKind::TimedOut,
+                format!("it gave no answer within {}", Time(limit)),
+            ));
         }
     }
 }
@@ -64,7 +95,13 @@ fn drain(pipe: &mut (impl Read + AsFd), kept: &mut Vec<u8>) -> io::Result<()> {
     fcntl(&*pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
     let read = pipe.take(MOST_OUTPUT as u64).read_to_end(kept);
     kept.truncate(MOST_OUTPUT);
-    read.map(drop).or_else(|error| if error.kind() == io::ErrorKind::WouldBlock { Ok(()) } else { Err(error) })
+    read.map(drop).or_else(|error| {
+        if error.kind() == io::ErrorKind::WouldBlock {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 #[cfg(test)]
@@ -82,8 +119,15 @@ mod tests {
 
     #[test]
     fn more_than_a_pipe_holds_is_collected_up_to_a_limit() {
-        let done = shell("head -c 300000 /dev/zero >&2; head -c 5000000 /dev/zero; exit 3", AMPLE).unwrap();
-        assert_eq!((done.stderr.len(), done.stdout.len(), done.status.code()), (300_000, MOST_OUTPUT, Some(3)));
+        let done = shell(
+            "head -c 300000 /dev/zero >&2; head -c 5000000 /dev/zero; exit 3",
+            AMPLE,
+        )
+        .unwrap();
+        assert_eq!(
+            (done.stderr.len(), done.stdout.len(), done.status.code()),
+            (300_000, MOST_OUTPUT, Some(3))
+        );
     }
 
     #[test]
@@ -97,7 +141,12 @@ mod tests {
 
     #[test]
     fn a_grandchild_that_holds_the_pipes_is_not_waited_for() {
-        let printed = String::from_utf8(shell("sleep 600 & echo $!", AMPLE).unwrap().stdout).unwrap();
-        kill(Pid::from_raw(printed.trim().parse().unwrap()), Signal::SIGKILL).expect("it is still running");
+        let printed =
+            String::from_utf8(shell("sleep 600 & echo $!", AMPLE).unwrap().stdout).unwrap();
+        kill(
+            Pid::from_raw(printed.trim().parse().unwrap()),
+            Signal::SIGKILL,
+        )
+        .expect("it is still running");
     }
 }

@@ -21,7 +21,10 @@ impl Document {
     }
 
     pub fn new(path: &Path, text: String) -> Self {
-        Self { path: path.into(), text }
+        Self {
+            path: path.into(),
+            text,
+        }
     }
 
     /// The folder that the file's own paths start from.
@@ -36,13 +39,22 @@ impl Document {
     /// The value under `keys`, such as `stage.0.rounds`, which the file is known to have.
     pub fn parse_at<T: DeserializeOwned>(&self, keys: &str) -> Result<Option<T>> {
         let parse = |value: Spanned<DeValue<'_>>| T::deserialize(ValueDeserializer::from(value));
-        self.nearest(keys.split('.')).map(parse).transpose().map_err(|problem| self.mistake(&problem))
+        self.nearest(keys.split('.'))
+            .map(parse)
+            .transpose()
+            .map_err(|problem| self.mistake(&problem))
     }
 
     fn mistake(&self, problem: &toml::de::Error) -> Error {
         let error = Error::from_serde(problem.message().trim());
-        let Some(span) = problem.span().filter(|span| span.end > 0) else { return error.in_file(&self.path) };
-        let start = self.text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+        let Some(span) = problem.span().filter(|span| span.end > 0) else {
+            return error.in_file(&self.path);
+        };
+        let start = self
+            .text
+            .get(..span.start)
+            .and_then(|before| before.rfind('\n'))
+            .map_or(0, |at| at + 1);
         let line = self.text[start..].lines().next().unwrap_or_default();
         let error = match common_slip(line, problem.message()) {
             Some(remedy) if error.advice().is_none() => error.remedy(remedy),
@@ -65,7 +77,12 @@ impl Document {
         let top = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
         let (mut value, mut found) = (&top, None);
         for key in keys {
-            let Some(inner) = value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?)) else { break };
+            let Some(inner) = value
+                .get(key)
+                .or_else(|| value.get(key.parse::<usize>().ok()?))
+            else {
+                break;
+            };
             (value, found) = (inner.get_ref(), Some(inner));
         }
         found.cloned()
@@ -75,19 +92,38 @@ impl Document {
 /// Advice for the slips that TOML's own message would not lead a beginner to.
 fn common_slip(line: &str, message: &str) -> Option<&'static str> {
     let slips = [
-        (line.contains(['“', '”', '‘', '’']), "use straight quotes: \"like this\""),
-        (line.contains('\u{a0}'), "this line has a no-break space: type its spaces again"),
-        (line.contains('\\'), "write paths with forward slashes, or in 'single quotes'"),
+        (
+            line.contains(['“', '”', '‘', '’']),
+            "use straight quotes: \"like this\"",
+        ),
+        (
+            line.contains('\u{a0}'),
+            "this line has a no-break space: type its spaces again",
+        ),
+        (
+            line.contains('\\'),
+            "write paths with forward slashes, or in 'single quotes'",
+        ),
         (
             line.starts_with('[') && message.contains("expected a sequence"),
             "write it with double brackets, as in [[stage]]",
         ),
-        (message.contains("invalid type: string") && message.contains("usize"), "write a whole number, without quotes"),
-        (message.contains("usize"), "write a whole number of 1 or more"),
         (
-            line.contains('=') && !line.contains(['"', '\'', '[']) && !message.contains("duplicate"),
+            message.contains("invalid type: string") && message.contains("usize"),
+            "write a whole number, without quotes",
+        ),
+        (
+            message.contains("usize"),
+            "write a whole number of 1 or more",
+        ),
+        (
+            line.contains('=')
+                && !line.contains(['"', '\'', '['])
+                && !message.contains("duplicate"),
             "text needs quotes, as in move_time = \"3s\"",
         ),
     ];
-    slips.into_iter().find_map(|(applies, advice)| applies.then_some(advice))
+    slips
+        .into_iter()
+        .find_map(|(applies, advice)| applies.then_some(advice))
 }

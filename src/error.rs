@@ -44,7 +44,11 @@ enum Place {
     Unknown,
     Key(String),
     File(String),
-    Span { file: String, source: String, span: Range<usize> },
+    Span {
+        file: String,
+        source: String,
+        span: Range<usize>,
+    },
 }
 
 impl Error {
@@ -71,8 +75,8 @@ impl Error {
 
     /// A failure of the machine that has spoilt a turn or a match, and that may not recur if that is played again.
     pub(crate) fn transient(cause: String) -> Self {
-        let mut error =
-            Self::host(cause).remedy("this is no bot's fault; try again, with fewer --jobs if the machine is busy");
+        let mut error = Self::host(cause)
+            .remedy("this is no bot's fault; try again, with fewer --jobs if the machine is busy");
         error.0.is_transient = true;
         error
     }
@@ -103,22 +107,35 @@ impl Error {
     }
 
     /// A name that is none of `known`, with the nearest of them as the remedy.
-    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        Self::input(format!("unknown {what} `{}`", text::clip(name, 80))).remedy(text::suggest(name, known))
+    pub fn unknown<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        Self::input(format!("unknown {what} `{}`", text::clip(name, 80)))
+            .remedy(text::suggest(name, known))
     }
 
     /// A failure to `action` ("read", "create") the file at `path`.
     pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         use io::ErrorKind as Io;
-        let cause = format!("cannot {action} {}: {}", path.display(), text::os_error(error));
+        let cause = format!(
+            "cannot {action} {}: {}",
+            path.display(),
+            text::os_error(error)
+        );
         match error.kind() {
-            Io::NotFound | Io::NotADirectory | Io::IsADirectory | Io::AlreadyExists | Io::InvalidFilename => {
-                Self::input(cause).remedy("check the path")
-            }
+            Io::NotFound
+            | Io::NotADirectory
+            | Io::IsADirectory
+            | Io::AlreadyExists
+            | Io::InvalidFilename => Self::input(cause).remedy("check the path"),
             Io::PermissionDenied | Io::ReadOnlyFilesystem => {
                 Self::input(cause).remedy("check its permissions, or choose another place")
             }
-            Io::StorageFull | Io::QuotaExceeded | Io::FileTooLarge => Self::host(cause).remedy("free some disk space"),
+            Io::StorageFull | Io::QuotaExceeded | Io::FileTooLarge => {
+                Self::host(cause).remedy("free some disk space")
+            }
             _ => Self::host(cause),
         }
     }
@@ -126,15 +143,17 @@ impl Error {
     /// A serde message, with its unknown keys and values turned into suggestions.
     pub(crate) fn from_serde(message: &str) -> Self {
         for (lead, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-            let parts = message
-                .strip_prefix(lead)
-                .and_then(|rest| rest.rsplit_once("`, expected").or(rest.rsplit_once("`, there are no")));
+            let parts = message.strip_prefix(lead).and_then(|rest| {
+                rest.rsplit_once("`, expected")
+                    .or(rest.rsplit_once("`, there are no"))
+            });
             if let Some((name, known)) = parts {
                 return Self::unknown(what, name, known.split('`').skip(1).step_by(2));
             }
         }
         match message.strip_prefix("missing field ") {
-            Some(key) => Self::input(format!("missing key {key}")).remedy(format!("add a line that sets {key}")),
+            Some(key) => Self::input(format!("missing key {key}"))
+                .remedy(format!("add a line that sets {key}")),
             None => Self::input(text::clip(message, 400)),
         }
     }
@@ -169,14 +188,23 @@ impl Error {
     /// Points at the bytes `span` of `source`, the text of `file`, unless the error names a file already.
     #[must_use]
     pub fn at_span(self, file: impl AsRef<Path>, source: &str, span: Range<usize>) -> Self {
-        let boundary =
-            |at: usize| (0..=at.min(source.len())).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0);
+        let boundary = |at: usize| {
+            (0..=at.min(source.len()))
+                .rev()
+                .find(|&at| source.is_char_boundary(at))
+                .unwrap_or(0)
+        };
         let span = boundary(span.start)..boundary(span.end.max(span.start));
-        self.placed(|| Place::Span { file: file.as_ref().display().to_string(), source: source.into(), span })
+        self.placed(|| Place::Span {
+            file: file.as_ref().display().to_string(),
+            source: source.into(),
+            span,
+        })
     }
 
     fn placed(mut self, place: impl FnOnce() -> Place) -> Self {
-        if self.0.kind == ErrorKind::Input && matches!(self.0.place, Place::Unknown | Place::Key(_)) {
+        if self.0.kind == ErrorKind::Input && matches!(self.0.place, Place::Unknown | Place::Key(_))
+        {
             self.0.place = place();
         }
         self
@@ -215,14 +243,24 @@ impl Error {
 
     /// The whole message under a heading such as `error` or `warning`, safe for a terminal.
     pub(crate) fn render(&self, heading: &str) -> String {
-        let Parts { cause, place, remedy, .. } = &*self.0;
+        let Parts {
+            cause,
+            place,
+            remedy,
+            ..
+        } = &*self.0;
         let mut out = match place {
             Place::Unknown => format!("{heading}: {cause}"),
             Place::Key(key) => format!("{heading}: {cause}\n --> option `{key}`"),
             Place::File(file) => format!("{heading}: {cause}\n --> {file}"),
             Place::Span { file, source, span } => {
-                let snippet = Snippet::source(source).path(file).annotation(AnnotationKind::Primary.span(span.clone()));
-                Renderer::plain().render(&[Level::ERROR.with_name(heading).primary_title(cause).element(snippet)])
+                let snippet = Snippet::source(source)
+                    .path(file)
+                    .annotation(AnnotationKind::Primary.span(span.clone()));
+                Renderer::plain().render(&[Level::ERROR
+                    .with_name(heading)
+                    .primary_title(cause)
+                    .element(snippet)])
             }
         };
         if let Some(remedy) = remedy {
@@ -257,13 +295,22 @@ mod tests {
 
     #[test]
     fn an_unknown_serde_key_gets_the_nearest_known_one() {
-        let error = Error::from_serde("unknown field `roundz`, expected one of `format`, `rounds`, `top`");
-        assert_eq!(error.brief(), "unknown key `roundz`; did you mean `rounds`?");
+        let error =
+            Error::from_serde("unknown field `roundz`, expected one of `format`, `rounds`, `top`");
+        assert_eq!(
+            error.brief(),
+            "unknown key `roundz`; did you mean `rounds`?"
+        );
     }
 
     #[test]
     fn a_span_shows_its_line_and_survives_any_bounds() {
-        let shown = Error::input("bad").at_span("t.toml", "a = 1\né = 2\n", 7..999).to_string();
-        assert!(shown.contains("t.toml:2:1") && shown.contains("é = 2"), "{shown}");
+        let shown = Error::input("bad")
+            .at_span("t.toml", "a = 1\né = 2\n", 7..999)
+            .to_string();
+        assert!(
+            shown.contains("t.toml:2:1") && shown.contains("é = 2"),
+            "{shown}"
+        );
     }
 }

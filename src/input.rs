@@ -15,11 +15,16 @@ pub fn read_bytes(path: &Path, limit: Size) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if size <= limit.0 {
         bytes.reserve(size as usize);
-        file.take(limit.0 + 1).read_to_end(&mut bytes).doing("read", path)?;
+        file.take(limit.0 + 1)
+            .read_to_end(&mut bytes)
+            .doing("read", path)?;
     }
     if size.max(bytes.len() as u64) > limit.0 {
-        return Err(Error::input(format!("{} is larger than the limit of {limit}", path.display()))
-            .remedy("check that it is the right file"));
+        return Err(Error::input(format!(
+            "{} is larger than the limit of {limit}",
+            path.display()
+        ))
+        .remedy("check that it is the right file"));
     }
     Ok(bytes)
 }
@@ -49,7 +54,10 @@ mod tests {
 
     #[test]
     fn files_decode_however_they_were_saved() {
-        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = "\u{feff}é\r\nb"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         for saved in [&b"\xef\xbb\xbf\xc3\xa9\r\nb"[..], b"\xe9\rb", &utf16] {
             assert_eq!(decode(saved), "é\nb");
         }

@@ -21,15 +21,24 @@ pub fn pretty(value: &impl Serialize) -> Vec<u8> {
 /// Parses a file that should be `what`, also after an editor or a mailer has saved it again.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     if bytes.starts_with(b"PK\x03\x04") {
-        return Err(Error::input(format!("this should be {what}, but it is a ZIP archive")).remedy("unpack it first"));
+        return Err(
+            Error::input(format!("this should be {what}, but it is a ZIP archive"))
+                .remedy("unpack it first"),
+        );
     }
     serde_json::from_str(&input::characters(bytes)).map_err(|error| {
         let cause = match error.classify() {
             _ if bytes.trim_ascii().is_empty() => format!("this should be {what}, but it is empty"),
             serde_json::error::Category::Eof => {
-                format!("this should be {what}, but it is cut short at line {}", error.line())
+                format!(
+                    "this should be {what}, but it is cut short at line {}",
+                    error.line()
+                )
             }
-            _ => format!("this is not {what}, or it is damaged: {}", text::clip(&error.to_string(), 200)),
+            _ => format!(
+                "this is not {what}, or it is damaged: {}",
+                text::clip(&error.to_string(), 200)
+            ),
         };
         Error::input(cause).remedy("get a whole copy from whoever made it")
     })
@@ -73,6 +82,10 @@ pub fn require_format(bytes: &[u8], what: &'static str, newest: u32) -> Result<(
     }
     match parse::<Versioned>(bytes, what)?.format {
         format if (1..=newest.into()).contains(&format) => Ok(()),
-        format => Err(Unread::TooNew { what, format, newest }),
+        format => Err(Unread::TooNew {
+            what,
+            format,
+            newest,
+        }),
     }
 }

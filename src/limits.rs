@@ -128,7 +128,10 @@ impl Limits {
 
     /// The same limits, with `launch` unless they name one.
     pub(crate) fn or_launch(self, launch: Option<LaunchPer>) -> Self {
-        Self { launch: self.launch.or(launch), ..self }
+        Self {
+            launch: self.launch.or(launch),
+            ..self
+        }
     }
 
     /// The most that one process can be charged, unless that grows with the length of the match.
@@ -142,7 +145,8 @@ impl Limits {
         let parts = [
             (!self.move_time.0.is_zero()).then(|| format!("{} a turn", self.move_time)),
             self.time_bank.map(|time| format!("a bank of {time}")),
-            self.increment.map(|time| format!("{time} added after each move")),
+            self.increment
+                .map(|time| format!("{time} added after each move")),
             self.start_time.map(|time| format!("{time} more to start")),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -160,7 +164,12 @@ impl Limits {
 
     /// Refuses limits under which no bot could run, or that the referee cannot keep.
     pub(crate) fn validate(&self) -> Result<()> {
-        fn within<T: PartialOrd + std::fmt::Display>(key: &str, value: T, least: T, most: T) -> Result<()> {
+        fn within<T: PartialOrd + std::fmt::Display>(
+            key: &str,
+            value: T,
+            least: T,
+            most: T,
+        ) -> Result<()> {
             if least <= value && value <= most {
                 return Ok(());
             }
@@ -172,19 +181,48 @@ impl Limits {
         within(
             "move_time",
             self.move_time,
-            if self.time_bank.is_some() { none } else { shortest },
+            if self.time_bank.is_some() {
+                none
+            } else {
+                shortest
+            },
             Self::LONGEST_TURN,
         )?;
-        within("time_bank", self.time_bank.unwrap_or(shortest), shortest, Self::LONGEST_TURN)?;
-        within("start_time", self.start_time.unwrap_or(none), none, Self::LONGEST_TURN)?;
-        within("increment", self.increment.unwrap_or(none), none, Self::LONGEST_TURN)?;
+        within(
+            "time_bank",
+            self.time_bank.unwrap_or(shortest),
+            shortest,
+            Self::LONGEST_TURN,
+        )?;
+        within(
+            "start_time",
+            self.start_time.unwrap_or(none),
+            none,
+            Self::LONGEST_TURN,
+        )?;
+        within(
+            "increment",
+            self.increment.unwrap_or(none),
+            none,
+            Self::LONGEST_TURN,
+        )?;
         within("memory", self.memory, Size::mib(16), Size::mib(1 << 20))?;
         within("output", self.output, Size::kib(1), Size::mib(64))?;
         within("disk", self.disk, Size::kib(4), Size::mib(16 << 10))?;
         within("processes", self.processes, 1, 1024)?;
-        within("stack", self.stack.unwrap_or(Self::USUAL_STACK), Size::mib(1), Size::mib(1024))?;
+        within(
+            "stack",
+            self.stack.unwrap_or(Self::USUAL_STACK),
+            Size::mib(1),
+            Size::mib(1024),
+        )?;
         if let Some(size) = self.submission_size {
-            within("submission_size", size, Size::kib(1), Self::LARGEST_SUBMISSION_SIZE)?;
+            within(
+                "submission_size",
+                size,
+                Size::kib(1),
+                Self::LARGEST_SUBMISSION_SIZE,
+            )?;
         }
         if let Some(files) = self.submission_files {
             within("submission_files", files, 1, Self::MOST_SUBMISSION_FILES)?;

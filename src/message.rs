@@ -19,7 +19,10 @@ impl Message {
     pub fn compile(pattern: &str) -> Result<Regex, String> {
         Regex::new(pattern).map_err(|error| {
             let why = error.to_string();
-            format!("`until` is not a regular expression: {}", why.lines().next_back().unwrap_or_default())
+            format!(
+                "`until` is not a regular expression: {}",
+                why.lines().next_back().unwrap_or_default()
+            )
         })
     }
 

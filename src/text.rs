@@ -12,7 +12,11 @@ pub fn printable(text: &str) -> String {
 
 /// Like [`printable`], but line ends and tabs stay.
 pub fn printable_lines(text: &str) -> String {
-    escape(text, |c| c == '\n' || c == '\t', |c| c.escape_default().collect())
+    escape(
+        text,
+        |c| c == '\n' || c == '\t',
+        |c| c.escape_default().collect(),
+    )
 }
 
 /// JSON text in which the steering characters that JSON allows in strings are escaped too.
@@ -23,8 +27,13 @@ pub fn printable_json(json: &str) -> String {
 fn escape(text: &str, keep: impl Fn(char) -> bool, spell: impl Fn(char) -> String) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        let steers = c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if steers && !keep(c) { out += &spell(c) } else { out.push(c) }
+        let steers =
+            c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if steers && !keep(c) {
+            out += &spell(c)
+        } else {
+            out.push(c)
+        }
     }
     out
 }
@@ -44,13 +53,21 @@ pub fn pad(text: &str, columns: usize) -> String {
 
 /// The lines of `text`, each moved right by `columns`.
 pub fn indent(text: &str, columns: usize) -> String {
-    text.trim_end().lines().map(|line| format!("{:columns$}{line}", "")).collect::<Vec<_>>().join("\n")
+    text.trim_end()
+        .lines()
+        .map(|line| format!("{:columns$}{line}", ""))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The last `most` bytes as text, with an ellipsis if there were more.
 pub fn tail(bytes: &[u8], most: usize) -> String {
     let start = bytes.len().saturating_sub(most);
-    format!("{}{}", if start > 0 { "…" } else { "" }, String::from_utf8_lossy(&bytes[start..]))
+    format!(
+        "{}{}",
+        if start > 0 { "…" } else { "" },
+        String::from_utf8_lossy(&bytes[start..])
+    )
 }
 
 /// The one of `known` that `name` most likely misspells.
@@ -66,7 +83,10 @@ pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
         }
     };
     let scored = known.into_iter().map(|other| (likeness(&other), other));
-    scored.filter(|(score, _)| *score >= 0.55).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, other)| other)
+    scored
+        .filter(|(score, _)| *score >= 0.55)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, other)| other)
 }
 
 /// A remedy for a name that is not one of `known`: the nearest, or else the list.
@@ -75,14 +95,21 @@ pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     match nearest(name, &known) {
         Some(near) => format!("did you mean `{}`?", near.as_ref()),
         None if known.is_empty() => "remove it: there are none to choose from".into(),
-        None => format!("choose from {}", list(known.iter().map(|name| format!("`{}`", name.as_ref())), 40)),
+        None => format!(
+            "choose from {}",
+            list(known.iter().map(|name| format!("`{}`", name.as_ref())), 40)
+        ),
     }
 }
 
 /// Joins with commas, and counts what is past the first `most`.
 pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.as_ref().into()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(most)
+        .map(|item| item.as_ref().into())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
@@ -123,7 +150,12 @@ pub fn shell_word(word: impl AsRef<Path>) -> String {
 /// `words` with a capital first letter.
 pub fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 #[cfg(test)]
@@ -132,13 +164,22 @@ mod tests {
 
     #[test]
     fn control_codes_are_spelt_out() {
-        assert_eq!(printable("a\x1b[2J\n\u{9b}\u{202e}é"), r"a\u{1b}[2J\n\u{9b}\u{202e}é");
+        assert_eq!(
+            printable("a\x1b[2J\n\u{9b}\u{202e}é"),
+            r"a\u{1b}[2J\n\u{9b}\u{202e}é"
+        );
         assert_eq!(printable_lines("a\r\n\tb"), "a\\r\n\tb");
     }
 
     #[test]
     fn a_far_name_gets_the_list_and_a_near_one_its_match() {
-        assert_eq!(suggest("Battelship", ["pets", "battleship"]), "did you mean `battleship`?");
-        assert_eq!(suggest("chess", ["pets", "battleship"]), "choose from `pets`, `battleship`");
+        assert_eq!(
+            suggest("Battelship", ["pets", "battleship"]),
+            "did you mean `battleship`?"
+        );
+        assert_eq!(
+            suggest("chess", ["pets", "battleship"]),
+            "choose from `pets`, `battleship`"
+        );
     }
 }

@@ -32,10 +32,16 @@ fn quantity(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let mut rest = text.trim();
     let mut total = None;
     while !rest.is_empty() {
-        let (number, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != '_')?);
+        let (number, after) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != '_')?);
         let after = after.trim_start();
-        let (unit, after) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
-        *total.get_or_insert(0.0) += number.replace('_', "").parse::<f64>().ok()? * scale(&unit.to_lowercase())?;
+        let (unit, after) = after.split_at(
+            after
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(after.len()),
+        );
+        *total.get_or_insert(0.0) +=
+            number.replace('_', "").parse::<f64>().ok()? * scale(&unit.to_lowercase())?;
         rest = after.trim_start();
     }
     total.map(f64::round).filter(|total| *total < 1e15)
@@ -159,21 +165,37 @@ mod tests {
 
     #[test]
     fn usual_spellings_are_read_and_written_back() {
-        for (typed, written) in
-            [("3s", "3s"), (" 2.5 Seconds", "2.5s"), ("500 ms", "500ms"), ("1m30s", "90s"), (".5s", "500ms")]
-        {
+        for (typed, written) in [
+            ("3s", "3s"),
+            (" 2.5 Seconds", "2.5s"),
+            ("500 ms", "500ms"),
+            ("1m30s", "90s"),
+            (".5s", "500ms"),
+        ] {
             assert_eq!(typed.parse::<Time>().unwrap().to_string(), written);
         }
-        for (typed, written) in
-            [("512MiB", "512MiB"), ("512 mb", "512MiB"), ("1.5G", "1536MiB"), ("1000 bytes", "1000B")]
-        {
+        for (typed, written) in [
+            ("512MiB", "512MiB"),
+            ("512 mb", "512MiB"),
+            ("1.5G", "1536MiB"),
+            ("1000 bytes", "1000B"),
+        ] {
             assert_eq!(typed.parse::<Size>().unwrap().to_string(), written);
         }
     }
 
     #[test]
     fn ambiguous_and_impossible_quantities_are_refused() {
-        for typed in ["3", "", "-3s", "2,5s", "s", "3 parsecs", "99999999999999999999h", "1e3s"] {
+        for typed in [
+            "3",
+            "",
+            "-3s",
+            "2,5s",
+            "s",
+            "3 parsecs",
+            "99999999999999999999h",
+            "1e3s",
+        ] {
             assert!(typed.parse::<Time>().is_err(), "{typed}");
         }
     }

@@ -11,7 +11,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// Prints the move that `answer` returns: for the state file named on the command line, or else for each line of stdin.
 pub fn play(mut answer: impl FnMut(&Json) -> Json) {
     // By this line Botbout tells the move from whatever else is printed.
-    let mark = if std::env::var_os("BOTBOUT_LAUNCH").is_some() { "\x17\n" } else { "" };
+    let mark = if std::env::var_os("BOTBOUT_LAUNCH").is_some() {
+        "\x17\n"
+    } else {
+        ""
+    };
     let mut reply = |state: Json| {
         let turns = CURRENT.with(|current| current.borrow().0);
         CURRENT.with(|current| current.replace((turns + 1, state)));
@@ -25,7 +29,11 @@ pub fn play(mut answer: impl FnMut(&Json) -> Json) {
             std::process::exit(1)
         })
     };
-    if let Some(path) = std::env::args_os().skip(1).last().filter(|_| mark.is_empty()) {
+    if let Some(path) = std::env::args_os()
+        .skip(1)
+        .last()
+        .filter(|_| mark.is_empty())
+    {
         return reply(parse(std::fs::read_to_string(path).ok()));
     }
     if mark.is_empty() {
@@ -48,19 +56,30 @@ static ALLOWED: AtomicU64 = AtomicU64::new(u64::MAX);
 static STARTED: AtomicU64 = AtomicU64::new(0);
 
 fn given(in_line: &AtomicU64, variable: &str) -> Option<u64> {
-    Some(in_line.load(Relaxed)).filter(|&it| it != u64::MAX).or_else(|| std::env::var(variable).ok()?.parse().ok())
+    Some(in_line.load(Relaxed))
+        .filter(|&it| it != u64::MAX)
+        .or_else(|| std::env::var(variable).ok()?.parse().ok())
 }
 
 fn now() -> f64 {
-    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1000.0
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_secs_f64()
+        * 1000.0
 }
 
 /// The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
 /// A call takes some microseconds, so a fast search asks only now and then.
 pub fn time_left() -> f64 {
-    let file = std::env::var_os("BOTBOUT_DEADLINE").and_then(|path| std::fs::read_to_string(path).ok());
-    let deadline = file.and_then(|text| text.trim().parse().ok()).filter(|&deadline: &u64| deadline > 0);
-    deadline.unwrap_or_else(|| STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)) as f64
+    let file =
+        std::env::var_os("BOTBOUT_DEADLINE").and_then(|path| std::fs::read_to_string(path).ok());
+    let deadline = file
+        .and_then(|text| text.trim().parse().ok())
+        .filter(|&deadline: &u64| deadline > 0);
+    deadline.unwrap_or_else(|| {
+        STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)
+    }) as f64
         - now()
 }
 
@@ -72,7 +91,10 @@ thread_local! {
 
 /// A number that `botbout tune` may vary, or that an argument NAME=VALUE sets.
 pub fn param(name: &str, usual: f64) -> f64 {
-    let value = std::env::var(format!("BOTBOUT_PARAM_{name}")).ok().and_then(|it| it.parse().ok()).unwrap_or(usual);
+    let value = std::env::var(format!("BOTBOUT_PARAM_{name}"))
+        .ok()
+        .and_then(|it| it.parse().ok())
+        .unwrap_or(usual);
     if std::env::var_os("BOTBOUT_TELL_PARAMS").is_some() {
         eprintln!("botbout param {name}={value}");
     }
@@ -124,7 +146,12 @@ impl Json {
     }
 
     pub fn object<const N: usize>(fields: [(&str, Json); N]) -> Json {
-        Json::Object(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
+        Json::Object(
+            fields
+                .into_iter()
+                .map(|(key, value)| (key.into(), value))
+                .collect(),
+        )
     }
 
     pub fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
@@ -186,7 +213,10 @@ impl Index<&str> for Json {
     type Output = Json;
 
     fn index(&self, key: &str) -> &Json {
-        self.fields().iter().find(|(name, _)| name == key).map_or(&Json::Null, |(_, value)| value)
+        self.fields()
+            .iter()
+            .find(|(name, _)| name == key)
+            .map_or(&Json::Null, |(_, value)| value)
     }
 }
 
@@ -212,13 +242,18 @@ impl From<&str> for Json {
 
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let field = |(key, value): &(String, Json)| format!("{}: {value}", Json::from(key.as_str()));
+        let field =
+            |(key, value): &(String, Json)| format!("{}: {value}", Json::from(key.as_str()));
         match self {
             Json::Null => f.write_str("null"),
             Json::Bool(value) => write!(f, "{value}"),
             Json::Number(number) => write!(f, "{number}"),
             Json::List(_) => write!(f, "[{}]", self.map(Json::to_string).join(", ")),
-            Json::Object(fields) => write!(f, "{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(", ")),
+            Json::Object(fields) => write!(
+                f,
+                "{{{}}}",
+                fields.iter().map(field).collect::<Vec<_>>().join(", ")
+            ),
             Json::Text(text) => {
                 f.write_char('"')?;
                 for letter in text.chars() {
@@ -240,7 +275,10 @@ impl Parser<'_> {
     /// Steps over white space, and over `word` if that comes next.
     fn take(&mut self, word: &str) -> bool {
         self.0 = self.0.trim_start();
-        self.0.strip_prefix(word).map(|rest| self.0 = rest).is_some()
+        self.0
+            .strip_prefix(word)
+            .map(|rest| self.0 = rest)
+            .is_some()
     }
 
     fn expect(&mut self, word: &str) -> Option<()> {
@@ -257,11 +295,17 @@ impl Parser<'_> {
         if self.0.starts_with('"') {
             return self.string().map(Json::Text);
         }
-        let (word, rest) = self.0.split_at(self.0.find([',', ']', '}']).unwrap_or(self.0.len()));
+        let (word, rest) = self
+            .0
+            .split_at(self.0.find([',', ']', '}']).unwrap_or(self.0.len()));
         self.0 = rest;
         match word.trim_end() {
             "null" => Some(Json::Null),
-            word => word.parse().map(Json::Bool).or_else(|_| word.parse().map(Json::Number)).ok(),
+            word => word
+                .parse()
+                .map(Json::Bool)
+                .or_else(|_| word.parse().map(Json::Number))
+                .ok(),
         }
     }
 
@@ -291,10 +335,15 @@ impl Parser<'_> {
                 '"' => break,
                 '\\' => match letters.next()? {
                     'u' => {
-                        units.push(u16::from_str_radix(&letters.by_ref().take(4).collect::<String>(), 16).ok()?);
+                        units.push(
+                            u16::from_str_radix(&letters.by_ref().take(4).collect::<String>(), 16)
+                                .ok()?,
+                        );
                         continue;
                     }
-                    letter => "bfnrt".find(letter).map_or(letter, |at| ['\x08', '\x0c', '\n', '\r', '\t'][at]),
+                    letter => "bfnrt"
+                        .find(letter)
+                        .map_or(letter, |at| ['\x08', '\x0c', '\n', '\r', '\t'][at]),
                 },
                 letter => letter,
             };

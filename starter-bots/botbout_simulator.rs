@@ -26,7 +26,10 @@ fn connect() -> (Child, BufReader<ChildStdout>) {
          Outside a match, set BOTBOUT_SIMULATOR to `botbout simulate GAME`",
     );
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", &format!("exec {command}")]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    shell
+        .args(["-c", &format!("exec {command}")])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut child = shell.spawn().expect("the simulator cannot start");
     let answers = BufReader::new(child.stdout.take().expect("it is piped"));
     (child, answers)
@@ -38,11 +41,22 @@ pub fn ask(request: &str) -> Json {
     let asked = PROCESS.with(|process| {
         let mut process = process.borrow_mut();
         let (child, answers) = process.get_or_insert_with(connect);
-        child.stdin.as_mut().expect("it is piped").write_all(format!("{request}\n").as_bytes())?;
+        child
+            .stdin
+            .as_mut()
+            .expect("it is piped")
+            .write_all(format!("{request}\n").as_bytes())?;
         answers.read_line(&mut line)
     });
-    let answer = asked.ok().and_then(|_| Json::parse(&line)).expect("the simulator has ended; stderr may say why");
-    assert!(answer["error"].is_null(), "the simulator: {}", answer["error"].text());
+    let answer = asked
+        .ok()
+        .and_then(|_| Json::parse(&line))
+        .expect("the simulator has ended; stderr may say why");
+    assert!(
+        answer["error"].is_null(),
+        "the simulator: {}",
+        answer["error"].text()
+    );
     answer
 }
 
@@ -57,7 +71,9 @@ pub fn load_state(state: &Json, seed: usize) -> Position {
     if TURN.with(|last| last.replace(turn)) != turn {
         ask(r#"{"op": "drop"}"#);
     }
-    Position::of(&ask(&format!(r#"{{"op": "load", "seed": {seed}, "state": {state}}}"#)))
+    Position::of(&ask(&format!(
+        r#"{{"op": "load", "seed": {seed}, "state": {state}}}"#
+    )))
 }
 
 /// A moment of an imagined match.
@@ -96,18 +112,24 @@ impl Position {
 
     fn played(&self, chosen: &Json, copy: bool) -> Result<Self, String> {
         let answer = self.ask("play", &format!(r#", "copy": {copy}, "move": {chosen}"#));
-        answer["illegal"].optional(|why| why.text().into()).map_or_else(|| Ok(Self::of(&answer)), Err)
+        answer["illegal"]
+            .optional(|why| why.text().into())
+            .map_or_else(|| Ok(Self::of(&answer)), Err)
     }
 
     /// The legal moves. If there are more than `most`, or the game cannot list them, up to `most` random ones.
     pub fn moves(&self, most: usize) -> Vec<Json> {
         let listed = self.ask("moves", "")["moves"].optional(|moves| moves.items().to_vec());
-        listed.filter(|moves| moves.len() <= most).unwrap_or_else(|| self.random_moves(most))
+        listed
+            .filter(|moves| moves.len() <= most)
+            .unwrap_or_else(|| self.random_moves(most))
     }
 
     /// Up to `count` different legal moves.
     pub fn random_moves(&self, count: usize) -> Vec<Json> {
-        self.ask("random", &format!(r#", "count": {count}"#))["moves"].items().to_vec()
+        self.ask("random", &format!(r#", "count": {count}"#))["moves"]
+            .items()
+            .to_vec()
     }
 
     /// Plays a move here, or says why it is illegal.
@@ -132,8 +154,17 @@ impl Position {
 
     /// Plays on at random `count` times, for at most `depth` moves.
     pub fn playouts(&self, count: usize, depth: Option<usize>) -> Playouts {
-        let answer = self.ask("playouts", &format!(r#", "count": {count}, "depth": {}"#, depth.unwrap_or(1 << 30)));
-        Playouts { points: answer["points"].map(Json::number), scores: answer["scores"].map(Json::number) }
+        let answer = self.ask(
+            "playouts",
+            &format!(
+                r#", "count": {count}, "depth": {}"#,
+                depth.unwrap_or(1 << 30)
+            ),
+        );
+        Playouts {
+            points: answer["points"].map(Json::number),
+            scores: answer["scores"].map(Json::number),
+        }
     }
 
     /// Frees its memory before the turn ends.

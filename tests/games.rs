@@ -10,7 +10,9 @@ fn each_game(test: impl Fn(&str, &dyn Rulebook, &dyn Game)) {
     let registry = Registry::builtin();
     for rulebook in registry.rulebooks() {
         for name in rulebook.games() {
-            let setup = registry.setup(name, &Options::new(), Path::new("")).unwrap();
+            let setup = registry
+                .setup(name, &Options::new(), Path::new(""))
+                .unwrap();
             test(name, rulebook, registry.load(&setup).unwrap().as_ref());
         }
     }
@@ -21,9 +23,14 @@ fn every_game_keeps_the_invariants() {
     each_game(|name, rulebook, game| {
         for (n, seats) in game.seats().cycle().take(12).enumerate() {
             // The strong starters are slow in a debug build, so most matches do without them.
-            let starters = &rulebook.starters()[..if n == 0 { rulebook.starters().len() } else { n % 3 }];
+            let starters = &rulebook.starters()[..if n == 0 {
+                rulebook.starters().len()
+            } else {
+                n % 3
+            }];
             let seed = Seed::from_text(name).nth(n as u64);
-            check_invariants(game, starters, seats, seed).unwrap_or_else(|error| panic!("{name}: {error}"));
+            check_invariants(game, starters, seats, seed)
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
         }
     });
 }
@@ -34,10 +41,17 @@ fn every_starter_solves_every_puzzle() {
         for starter in rulebook.starters() {
             for mut puzzle in game.puzzles().unwrap() {
                 let due = puzzle.position.due().unwrap().unwrap();
-                let chosen =
-                    (starter.choose)(&puzzle.position.state().unwrap(), &mut Seed::from_text("0").rng()).unwrap();
+                let chosen = (starter.choose)(
+                    &puzzle.position.state().unwrap(),
+                    &mut Seed::from_text("0").rng(),
+                )
+                .unwrap();
                 let context = format!("{name}, starter:{}, {}", starter.name, puzzle.title);
-                assert_eq!(game.phases()[due.phase].check_move(&chosen), Ok(()), "{context}");
+                assert_eq!(
+                    game.phases()[due.phase].check_move(&chosen),
+                    Ok(()),
+                    "{context}"
+                );
                 assert_eq!(puzzle.position.play(&chosen).unwrap(), Ok(()), "{context}");
             }
         }
@@ -51,8 +65,15 @@ fn every_game_refuses_unknown_options_and_newer_rules() {
         let typo = Options::from_iter([("no_such_option".into(), 1.into())]);
         let error = registry.setup(name, &typo, Path::new("")).unwrap_err();
         assert!(error.to_string().contains("no_such_option"), "{error}");
-        let mut setup = registry.setup(name, &Options::new(), Path::new("")).unwrap();
+        let mut setup = registry
+            .setup(name, &Options::new(), Path::new(""))
+            .unwrap();
         setup.rules_version += 1;
-        assert!(registry.load(&setup).is_err_and(|error| error.to_string().contains("upgrade")), "{name}");
+        assert!(
+            registry
+                .load(&setup)
+                .is_err_and(|error| error.to_string().contains("upgrade")),
+            "{name}"
+        );
     });
 }

@@ -10,9 +10,17 @@ use botbout::games::Registry;
 
 #[test]
 fn every_game_has_a_golden_record_that_verifies() {
-    for game in Registry::builtin().rulebooks().flat_map(|rulebook| rulebook.games()) {
-        let record = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/{game}.json"));
-        let output = Command::new(env!("CARGO_BIN_EXE_botbout")).arg("verify").arg(record).output().unwrap();
+    for game in Registry::builtin()
+        .rulebooks()
+        .flat_map(|rulebook| rulebook.games())
+    {
+        let record =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/{game}.json"));
+        let output = Command::new(env!("CARGO_BIN_EXE_botbout"))
+            .arg("verify")
+            .arg(record)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{game}: {output:?}");
     }
 }

@@ -31,7 +31,11 @@ impl Cup {
     fn unfinished() -> Self {
         let cup = Self(tempfile::tempdir().unwrap());
         let leaky = "#!/bin/sh\n# HIDDEN_SOURCE\nprintf 'HIDDEN_%s' OUTPUT\n";
-        for (name, text) in [("cup.toml", TOURNAMENT), ("leaky.sh", leaky), ("broken.py", "HIDDEN_SOURCE (")] {
+        for (name, text) in [
+            ("cup.toml", TOURNAMENT),
+            ("leaky.sh", leaky),
+            ("broken.py", "HIDDEN_SOURCE ("),
+        ] {
             fs::write(cup.path(name), text).unwrap();
         }
         cup.succeeds("run cup.toml --out cup --through-stage 1");
@@ -44,7 +48,10 @@ impl Cup {
 
     fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_botbout"));
-        command.args(words.split(' ')).arg("--sandbox=basic").current_dir(&self.0);
+        command
+            .args(words.split(' '))
+            .arg("--sandbox=basic")
+            .current_dir(&self.0);
         command
     }
 
@@ -56,7 +63,10 @@ impl Cup {
 
     fn refuses(&self, words: &str, cause: &str) {
         let done = self.command(words).output().unwrap();
-        assert!(done.status.code() == Some(2) && String::from_utf8_lossy(&done.stderr).contains(cause), "{done:?}");
+        assert!(
+            done.status.code() == Some(2) && String::from_utf8_lossy(&done.stderr).contains(cause),
+            "{done:?}"
+        );
     }
 
     fn read(&self, name: &str) -> String {
@@ -65,25 +75,44 @@ impl Cup {
 
     /// All that the site says, with its replays unpacked.
     fn site_text(&self) -> String {
-        let readable = |(path, text): (PathBuf, String)| match path.parent().is_some_and(|it| it.ends_with("replays")) {
+        let readable = |(path, text): (PathBuf, String)| match path
+            .parent()
+            .is_some_and(|it| it.ends_with("replays"))
+        {
             true => unpack(text.split('"').nth(3).unwrap()),
             false => text,
         };
-        files(&self.path("cup/site")).into_iter().map(readable).collect()
+        files(&self.path("cup/site"))
+            .into_iter()
+            .map(readable)
+            .collect()
     }
 }
 
 fn unpack(packed: &str) -> String {
-    let (deflated, mut text) = (base64::engine::general_purpose::STANDARD.decode(packed).unwrap(), String::new());
-    flate2::read::ZlibDecoder::new(&deflated[..]).read_to_string(&mut text).unwrap();
+    let (deflated, mut text) = (
+        base64::engine::general_purpose::STANDARD
+            .decode(packed)
+            .unwrap(),
+        String::new(),
+    );
+    flate2::read::ZlibDecoder::new(&deflated[..])
+        .read_to_string(&mut text)
+        .unwrap();
     text
 }
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, String> {
-    let inside = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let inside = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let read = |path: PathBuf| match path.is_dir() {
         true => files(&path),
-        false => [(path.clone(), String::from_utf8_lossy(&fs::read(path).unwrap()).into())].into(),
+        false => [(
+            path.clone(),
+            String::from_utf8_lossy(&fs::read(path).unwrap()).into(),
+        )]
+        .into(),
     };
     inside.flat_map(read).collect()
 }
@@ -101,15 +130,34 @@ impl Served {
             "ulimit -n 1024 && exec \"$0\" serve cup --port 0 --sandbox=basic",
             env!("CARGO_BIN_EXE_botbout"),
         ]);
-        let mut server = server.current_dir(&cup.0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { server, host: url.trim_start_matches("http://").trim_end_matches('/').into() }
+        let mut server = server
+            .current_dir(&cup.0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let url = BufReader::new(server.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            server,
+            host: url
+                .trim_start_matches("http://")
+                .trim_end_matches('/')
+                .into(),
+        }
     }
 
     /// The whole answer to a request such as `GET /`.
     fn answer(&self, host: &str, request: &str) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
-        write!(stream, "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        write!(
+            stream,
+            "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
+        )
+        .unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer
     }
@@ -117,7 +165,10 @@ impl Served {
     /// Its status and body.
     fn ask_as(&self, host: &str, request: &str) -> (u16, String) {
         let answer = self.answer(host, request);
-        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
+        (
+            answer[9..12].parse().unwrap(),
+            answer.split_once("\r\n\r\n").unwrap().1.into(),
+        )
     }
 
     fn ask(&self, request: &str) -> (u16, String) {
@@ -134,25 +185,53 @@ impl Drop for Served {
 #[test]
 fn source_output_and_an_unfinished_runs_seeds_are_left_out_until_they_may_show() {
     let cup = Cup::unfinished();
-    let seed =
-        |name: &str| serde_json::from_str::<Value>(&cup.read(name)).unwrap()["seed"].as_str().unwrap().to_owned();
+    let seed = |name: &str| {
+        serde_json::from_str::<Value>(&cup.read(name)).unwrap()["seed"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
     let record = format!("cup/matches/stage-1/round-1/{FIRST}.json");
-    let secrets = ["HIDDEN_SOURCE".into(), "HIDDEN_OUTPUT".into(), seed("cup/run.json"), seed(&record)];
+    let secrets = [
+        "HIDDEN_SOURCE".into(),
+        "HIDDEN_OUTPUT".into(),
+        seed("cup/run.json"),
+        seed(&record),
+    ];
     let shown = |words: &str| {
         cup.succeeds(words);
         let text = cup.site_text();
-        assert!(text.contains("bad_json") && text.contains("Not playing") && !text.contains("<b>Cup"));
+        assert!(
+            text.contains("bad_json") && text.contains("Not playing") && !text.contains("<b>Cup")
+        );
         secrets.each_ref().map(|secret| text.contains(secret))
     };
-    assert_eq!(shown("report cup --with-source"), [true, false, false, false]);
-    assert_eq!(shown("report cup --with-output"), [false, true, false, false]);
+    assert_eq!(
+        shown("report cup --with-source"),
+        [true, false, false, false]
+    );
+    assert_eq!(
+        shown("report cup --with-output"),
+        [false, true, false, false]
+    );
     cup.succeeds("run cup");
     assert_eq!(shown("report cup"), [false, false, true, true]);
 
     for (flag, with_output) in [("", false), (" --with-output", true)] {
         cup.succeeds(&format!("show {record} --html match.html{flag}"));
-        let film = unpack(cup.read("match.html").split("data-packed=\"").nth(1).unwrap().split('"').next().unwrap());
-        assert_eq!(secrets.each_ref().map(|secret| film.contains(secret)), [false, with_output, false, false]);
+        let film = unpack(
+            cup.read("match.html")
+                .split("data-packed=\"")
+                .nth(1)
+                .unwrap()
+                .split('"')
+                .next()
+                .unwrap(),
+        );
+        assert_eq!(
+            secrets.each_ref().map(|secret| film.contains(secret)),
+            [false, with_output, false, false]
+        );
     }
 }
 
@@ -162,13 +241,20 @@ fn a_report_replaces_only_its_own_files() {
     let before = files(cup.0.path());
     cup.refuses("report cup --to .", "is not a site that Botbout wrote");
     cup.refuses("report cup --to cup", "among the run's own files");
-    cup.refuses("report cup --to cup/matches/site", "among the run's own files");
+    cup.refuses(
+        "report cup --to cup/matches/site",
+        "among the run's own files",
+    );
     cup.refuses("report cup --to cup.toml", "cannot write a site in");
     cup.refuses("report nowhere", "is not a run");
     assert_eq!(files(cup.0.path()), before);
 
-    let written: Value = serde_json::from_slice(&cup.succeeds("report cup --to out/www --json").stdout).unwrap();
-    assert!(written["replays"] == 2 && Path::new(written["front_page"].as_str().unwrap()).is_file(), "{written}");
+    let written: Value =
+        serde_json::from_slice(&cup.succeeds("report cup --to out/www --json").stdout).unwrap();
+    assert!(
+        written["replays"] == 2 && Path::new(written["front_page"].as_str().unwrap()).is_file(),
+        "{written}"
+    );
     let mut expected = files(&cup.path("out/www"));
     for name in ["CNAME", "bot-gone.html", "replays/s9-r9-p9-m9-a9.js"] {
         fs::write(cup.path("out/www").join(name), "mine").unwrap();
@@ -177,19 +263,37 @@ fn a_report_replaces_only_its_own_files() {
     fs::remove_file(cup.path("out/www/index.html")).unwrap();
     std::os::unix::fs::symlink(cup.path("cup.toml"), cup.path("out/www/index.html")).unwrap();
     cup.succeeds("report cup --to out/www");
-    assert_eq!((files(&cup.path("out/www")), cup.read("cup.toml")), (expected, TOURNAMENT.into()));
+    assert_eq!(
+        (files(&cup.path("out/www")), cup.read("cup.toml")),
+        (expected, TOURNAMENT.into())
+    );
 }
 
 #[test]
 fn a_record_that_does_not_replay_costs_only_its_own_replay() {
     let cup = Cup::unfinished();
     let name = format!("cup/matches/stage-1/round-1/{FIRST}.json");
-    let edited = cup.read(&name).replacen("\n{\"seat\":0", "\n{\"seat\":7", 1);
+    let edited = cup
+        .read(&name)
+        .replacen("\n{\"seat\":0", "\n{\"seat\":7", 1);
     let body = edited.split_once(",\"checksum\"").unwrap().0;
-    fs::write(cup.path(&name), format!("{body},\"checksum\":\"{}\"}}\n", blake3::hash(body.as_bytes()))).unwrap();
+    fs::write(
+        cup.path(&name),
+        format!(
+            "{body},\"checksum\":\"{}\"}}\n",
+            blake3::hash(body.as_bytes())
+        ),
+    )
+    .unwrap();
     let done = cup.succeeds("report cup");
-    assert!(String::from_utf8_lossy(&done.stdout).contains("1 replay"), "{done:?}");
-    assert!(String::from_utf8_lossy(&done.stderr).contains("turn 1 is given to seat 7"), "{done:?}");
+    assert!(
+        String::from_utf8_lossy(&done.stdout).contains("1 replay"),
+        "{done:?}"
+    );
+    assert!(
+        String::from_utf8_lossy(&done.stderr).contains("turn 1 is given to seat 7"),
+        "{done:?}"
+    );
     assert!(cup.site_text().contains("its record does not replay"));
 }
 
@@ -199,10 +303,17 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     cup.succeeds("report cup --to www");
     let (before, served) = (files(&cup.path("cup")), Served::start(&cup));
     for name in ["site.js", "finals.js", &format!("replays/{FIRST}.js")] {
-        assert_eq!(served.ask(&format!("GET /{name}?x")), (200, cup.read(&format!("www/{name}"))));
+        assert_eq!(
+            served.ask(&format!("GET /{name}?x")),
+            (200, cup.read(&format!("www/{name}")))
+        );
     }
     let (status, front) = served.ask("GET /");
-    assert!(status == 200 && front.contains("Content-Security-Policy") && front.contains("data-version"));
+    assert!(
+        status == 200
+            && front.contains("Content-Security-Policy")
+            && front.contains("data-version")
+    );
     assert_eq!(served.ask("HEAD /"), (200, String::new()));
     let head = served.answer(&served.host, "HEAD /");
     for header in [
@@ -214,21 +325,48 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
         "Cross-Origin-Resource-Policy: same-origin",
         "Connection: close",
     ] {
-        assert!(head.lines().any(|line| line == header), "no {header} in {head}");
+        assert!(
+            head.lines().any(|line| line == header),
+            "no {header} in {head}"
+        );
     }
-    let strangers = ["run.json", "../cup.toml", "bots/leaky/src/leaky.sh", "stage-3.html", "stage-1-round-0.html"];
-    for path in strangers.into_iter().chain(["bot-nobody.html", "replays/s1-r1-p1-m9-a1.js"]) {
+    let strangers = [
+        "run.json",
+        "../cup.toml",
+        "bots/leaky/src/leaky.sh",
+        "stage-3.html",
+        "stage-1-round-0.html",
+    ];
+    for path in strangers
+        .into_iter()
+        .chain(["bot-nobody.html", "replays/s1-r1-p1-m9-a1.js"])
+    {
         assert_eq!(served.ask(&format!("GET /{path}")).0, 404, "{path}");
     }
-    assert_eq!((served.ask("DELETE /").0, served.ask_as("elsewhere.example", "GET /").0), (405, 403));
+    assert_eq!(
+        (
+            served.ask("DELETE /").0,
+            served.ask_as("elsewhere.example", "GET /").0
+        ),
+        (405, 403)
+    );
     assert_eq!(files(&cup.path("cup")), before);
-    cup.refuses(&format!("serve cup --port {}", served.host.rsplit(':').next().unwrap()), "choose another --port");
+    cup.refuses(
+        &format!(
+            "serve cup --port {}",
+            served.host.rsplit(':').next().unwrap()
+        ),
+        "choose another --port",
+    );
 }
 
 #[test]
 fn the_server_answers_among_five_thousand_idle_connections_and_drops_them_in_time() {
     let most = getrlimit(Resource::RLIMIT_NOFILE).unwrap().1;
-    if !support::available("room for 6,000 descriptors", setrlimit(Resource::RLIMIT_NOFILE, 6000, most).is_ok()) {
+    if !support::available(
+        "room for 6,000 descriptors",
+        setrlimit(Resource::RLIMIT_NOFILE, 6000, most).is_ok(),
+    ) {
         return;
     }
     let cup = Cup::unfinished();
@@ -239,11 +377,17 @@ fn the_server_answers_among_five_thousand_idle_connections_and_drops_them_in_tim
     }
     let mut last = idle.pop().unwrap();
     last.write_all(b"GET / HT").unwrap();
-    last.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
-    last.read_to_end(&mut Vec::new()).expect("the server hangs up");
+    last.set_read_timeout(Some(std::time::Duration::from_secs(120)))
+        .unwrap();
+    last.read_to_end(&mut Vec::new())
+        .expect("the server hangs up");
 
     let _open = TcpStream::connect(&served.host).unwrap();
     assert_eq!(served.ask("GET /").0, 200);
-    kill(nix::unistd::Pid::from_raw(served.server.id() as i32), Signal::SIGINT).unwrap();
+    kill(
+        nix::unistd::Pid::from_raw(served.server.id() as i32),
+        Signal::SIGINT,
+    )
+    .unwrap();
     assert_eq!(served.server.wait().unwrap().code(), Some(0));
 }

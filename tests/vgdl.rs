@@ -25,15 +25,26 @@ fn vgdl(game: &str, arguments: &str) -> (i32, String, String) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_botbout"));
-    let done = command.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
-    let [stdout, stderr] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let done = command
+        .args(arguments.split(' '))
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let [stdout, stderr] =
+        [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (done.status.code().unwrap(), stdout, stderr)
 }
 
 #[test]
 fn a_trace_has_a_line_for_the_start_and_for_each_tick_until_the_end() {
-    let (code, stdout, _) = vgdl(GAME, "vgdl trace game.txt game_lvl0.txt --seed -5 --actions LRRNN");
-    let lines: Vec<Value> = stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let (code, stdout, _) = vgdl(
+        GAME,
+        "vgdl trace game.txt game_lvl0.txt --seed -5 --actions LRRNN",
+    );
+    let lines: Vec<Value> = stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!((code, lines.len(), lines[2].get("winners")), (0, 4, None));
     let last = json!({
         "scores": [2], "avatars": [[30, 0]], "resources": [{"coin": 1}], "health": [0],
@@ -44,31 +55,60 @@ fn a_trace_has_a_line_for_the_start_and_for_each_tick_until_the_end() {
 
 #[test]
 fn a_trace_refuses_bad_actions() {
-    for (actions, remedy) in [("RX", "use N (nil)"), ("R --actions L", "once for each seat")] {
-        let (code, stdout, stderr) = vgdl(GAME, &format!("vgdl trace game.txt game_lvl0.txt --actions {actions}"));
-        assert!(code == 2 && stdout.is_empty() && stderr.contains(remedy), "{stderr}");
+    for (actions, remedy) in [
+        ("RX", "use N (nil)"),
+        ("R --actions L", "once for each seat"),
+    ] {
+        let (code, stdout, stderr) = vgdl(
+            GAME,
+            &format!("vgdl trace game.txt game_lvl0.txt --actions {actions}"),
+        );
+        assert!(
+            code == 2 && stdout.is_empty() && stderr.contains(remedy),
+            "{stderr}"
+        );
     }
 }
 
 #[test]
 fn a_check_shows_win_rates_and_the_rules_that_never_fired() {
     let (code, stdout, _) = vgdl(GAME, "check game.txt");
-    assert!(code == 0 && stdout.contains("100%") && stdout.contains("line 10: avatar trap > killSprite"), "{stdout}");
+    assert!(
+        code == 0
+            && stdout.contains("100%")
+            && stdout.contains("line 10: avatar trap > killSprite"),
+        "{stdout}"
+    );
     let report: Value = serde_json::from_str(&vgdl(GAME, "check game.txt --json").1).unwrap();
     assert_eq!(report["random_play"]["levels"][0]["wins"], json!([200]));
-    assert_eq!(report["random_play"]["never_fired"], json!([{"line": 10, "text": "avatar trap > killSprite"}]));
+    assert_eq!(
+        report["random_play"]["never_fired"],
+        json!([{"line": 10, "text": "avatar trap > killSprite"}])
+    );
 }
 
 #[test]
 fn a_check_lists_every_error_and_exits_with_1() {
-    let game = GAME.replace("stepBack", "stepBak").replace("avatar trap", "avatar trab");
+    let game = GAME
+        .replace("stepBack", "stepBak")
+        .replace("avatar trap", "avatar trab");
     let (code, stdout, _) = vgdl(&game, "check game.txt");
-    for part in ["game.txt:8:27", "did you mean `stepBack`?", "game.txt:10:16", "did you mean `trap`?", "2 errors"] {
+    for part in [
+        "game.txt:8:27",
+        "did you mean `stepBack`?",
+        "game.txt:10:16",
+        "did you mean `trap`?",
+        "2 errors",
+    ] {
         assert!(code == 1 && stdout.contains(part), "{stdout}");
     }
     let report: Value = serde_json::from_str(&vgdl(&game, "check game.txt --json").1).unwrap();
     assert_eq!(
-        json!([report["ok"], report["errors"][1]["line"], report["errors"][1]["column"]]),
+        json!([
+            report["ok"],
+            report["errors"][1]["line"],
+            report["errors"][1]["column"]
+        ]),
         json!([false, 10, 16])
     );
 }
@@ -76,7 +116,14 @@ fn a_check_lists_every_error_and_exits_with_1() {
 #[test]
 fn the_example_in_the_language_reference_is_a_sound_game() {
     let page = include_str!("../docs/vgdl-language.md").replace("\r\n", "\n");
-    let example = page.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let example = page
+        .split("```text\n")
+        .nth(1)
+        .and_then(|rest| rest.split("```").next())
+        .unwrap();
     let (code, stdout, _) = vgdl(example, "check game.txt");
-    assert!(code == 0 && stdout.contains("0 errors, 0 warnings"), "{stdout}");
+    assert!(
+        code == 0 && stdout.contains("0 errors, 0 warnings"),
+        "{stdout}"
+    );
 }

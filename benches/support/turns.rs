@@ -11,7 +11,12 @@ const ROUNDS: usize = 5;
 /// The milliseconds a turn of a round-robin between four copies of `bot`. `limits` is a line of the tournament file.
 pub fn tournament(bot: &str, matches: usize, limits: &str, flags: &str) -> f64 {
     let stage = format!("stage = [{{ format = 'round-robin', matches = {matches} }}]");
-    write_tournament("battleship", bot, 4, &format!("runtimes.python = '{PYTHON}'\n{stage}\n{limits}"));
+    write_tournament(
+        "battleship",
+        bot,
+        4,
+        &format!("runtimes.python = '{PYTHON}'\n{stage}\n{limits}"),
+    );
     let _ = fs::remove_dir_all("runs");
     let (printed, seconds) = botbout(&format!("run cup.toml --json {flags}"));
     assert_eq!(total(&printed, "faults"), 0.0);
@@ -46,7 +51,11 @@ pub fn starter_and_states() -> Vec<String> {
     botbout("play battleship my-bot my-bot --seed 0 --record match.json");
     let save = |turn: usize| {
         let name = format!("state-{turn}.json");
-        fs::write(&name, botbout(&format!("show match.json --turn {turn} --state")).0).expect("a writable folder");
+        fs::write(
+            &name,
+            botbout(&format!("show match.json --turn {turn} --state")).0,
+        )
+        .expect("a writable folder");
         name
     };
     let states: Vec<String> = (1..=60).map(save).collect();
@@ -82,14 +91,20 @@ impl Targets {
     /// Ours has to be at least `least` times as fast.
     pub fn faster(&mut self, what: &str, ours: Times, theirs: Times, least: f64) {
         let (ours, theirs) = median_pair(ours, theirs);
-        let figure = format!("{ours:.3} ms against {theirs:.3}: {:.2}x faster", theirs / ours);
+        let figure = format!(
+            "{ours:.3} ms against {theirs:.3}: {:.2}x faster",
+            theirs / ours
+        );
         self.hold(what, figure, &format!("{least}x"), theirs / ours >= least);
     }
 
     /// Ours has to take less than `most` times as long.
     pub fn costs(&mut self, what: &str, ours: Times, bare: Times, most: f64) {
         let (ours, bare) = median_pair(ours, bare);
-        let figure = format!("{ours:.3} ms against {bare:.3}: {:.2}x its time", ours / bare);
+        let figure = format!(
+            "{ours:.3} ms against {bare:.3}: {:.2}x its time",
+            ours / bare
+        );
         self.hold(what, figure, &format!("{most}x"), ours / bare < most);
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use botbout::games::{
-    Due, Game, Illegal, Match, Options, Outcome, Phase, Registry, Rulebook, Score, Seat, Setup, Starter, read_options,
+    Due, Game, Illegal, Match, Options, Outcome, Phase, Registry, Rulebook, Score, Seat, Setup,
+    Starter, read_options,
 };
 use botbout::{Error, Result, Rng, Seed};
 use serde::{Deserialize, Serialize};
@@ -36,15 +37,25 @@ impl Rulebook for Nim {
 
     fn starters(&self) -> &'static [Starter] {
         &[
-            Starter { name: "random", choose: |state, rng| Ok(random_move(stones(state)?, rng)) },
-            Starter { name: "perfect", choose: |state, _| Ok(json!({"take": (stones(state)? % 4).max(1)})) },
+            Starter {
+                name: "random",
+                choose: |state, rng| Ok(random_move(stones(state)?, rng)),
+            },
+            Starter {
+                name: "perfect",
+                choose: |state, _| Ok(json!({"take": (stones(state)? % 4).max(1)})),
+            },
         ]
     }
 }
 
 fn stones(state: &[u8]) -> Result<usize> {
-    let stones = serde_json::from_slice::<Value>(state).ok().and_then(|state| state["stones"].as_u64());
-    stones.map(|stones| stones as usize).ok_or_else(|| Error::input("this is not a state of Nim"))
+    let stones = serde_json::from_slice::<Value>(state)
+        .ok()
+        .and_then(|state| state["stones"].as_u64());
+    stones
+        .map(|stones| stones as usize)
+        .ok_or_else(|| Error::input("this is not a state of Nim"))
 }
 
 fn random_move(stones: usize, rng: &mut Rng) -> Value {
@@ -63,7 +74,10 @@ impl Game for Rules {
     }
 
     fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        Ok(Box::new(Heap { stones: 15 + seed.rng().below(10), mover: 0 }))
+        Ok(Box::new(Heap {
+            stones: 15 + seed.rng().below(10),
+            mover: 0,
+        }))
     }
 }
 
@@ -74,7 +88,10 @@ struct Heap {
 
 impl Match for Heap {
     fn due(&self) -> Result<Option<Due>> {
-        Ok((self.stones > 0).then_some(Due { seat: Seat(self.mover), phase: 0 }))
+        Ok((self.stones > 0).then_some(Due {
+            seat: Seat(self.mover),
+            phase: 0,
+        }))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
@@ -82,8 +99,14 @@ impl Match for Heap {
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        let Some(left) = self.stones.checked_sub(chosen["take"].as_f64().unwrap_or(1.0) as usize) else {
-            return Ok(Err(Illegal(format!("only {} stones are left", self.stones))));
+        let Some(left) = self
+            .stones
+            .checked_sub(chosen["take"].as_f64().unwrap_or(1.0) as usize)
+        else {
+            return Ok(Err(Illegal(format!(
+                "only {} stones are left",
+                self.stones
+            ))));
         };
         (self.stones, self.mover) = (left, 1 - self.mover);
         Ok(Ok(()))
@@ -91,7 +114,8 @@ impl Match for Heap {
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
         let fallback = random_move(self.stones, rng);
-        self.play(&fallback)?.map_err(|illegal| Error::input(illegal.0))?;
+        self.play(&fallback)?
+            .map_err(|illegal| Error::input(illegal.0))?;
         Ok(fallback)
     }
 
@@ -115,6 +139,11 @@ fn main() -> ExitCode {
 fn nim_keeps_the_invariants() -> Result<()> {
     let game = Nim.load(&Nim.setup("nim", &Options::new(), Path::new(""))?)?;
     (0..20).try_for_each(|n| {
-        botbout::games::check_invariants(game.as_ref(), Nim.starters(), 2, Seed::from_text("nim").nth(n))
+        botbout::games::check_invariants(
+            game.as_ref(),
+            Nim.starters(),
+            2,
+            Seed::from_text("nim").nth(n),
+        )
     })
 }

@@ -35,7 +35,9 @@ impl Chooser<'_> {
             _ => self.choose_by_trial(shortlist),
         };
         match chosen {
-            Err(error) if error.kind() == ErrorKind::Input => self.leftover_that_moves(shortlist)?.ok_or(error),
+            Err(error) if error.kind() == ErrorKind::Input => {
+                self.leftover_that_moves(shortlist)?.ok_or(error)
+            }
             chosen => chosen,
         }
     }
@@ -70,9 +72,13 @@ impl Chooser<'_> {
                 Failure::Unbuilt(error) => Err(error),
             };
         }
-        let lines =
-            failures.iter().map(|(candidate, failure)| format!("\n    {}: {}", candidate.name, failure.summary()));
-        Err(ambiguous(format!("none of these makes a valid move:{}", lines.collect::<String>())))
+        let lines = failures
+            .iter()
+            .map(|(candidate, failure)| format!("\n    {}: {}", candidate.name, failure.summary()));
+        Err(ambiguous(format!(
+            "none of these makes a valid move:{}",
+            lines.collect::<String>()
+        )))
     }
 
     fn leftover_that_moves(&self, shortlist: &Shortlist) -> Result<Option<Bot>> {
@@ -87,7 +93,9 @@ impl Chooser<'_> {
     /// The candidate's bot, if that makes a valid move.
     fn try_out(&self, candidate: &Candidate) -> Result<Result<Bot, Failure>> {
         let bot = match self.build(candidate) {
-            Err(error) if error.kind() == ErrorKind::Input => return Ok(Err(Failure::Unbuilt(error))),
+            Err(error) if error.kind() == ErrorKind::Input => {
+                return Ok(Err(Failure::Unbuilt(error)));
+            }
             bot => bot?,
         };
         let fault = match self.first_turn {
@@ -121,7 +129,10 @@ fn ambiguous(why: String) -> Error {
 }
 
 /// The first bot that comes of one of `ways`, or else the reason why none came of the first.
-pub fn first_that_builds<T>(ways: impl IntoIterator<Item = T>, build: impl Fn(T) -> Result<Bot>) -> Result<Bot> {
+pub fn first_that_builds<T>(
+    ways: impl IntoIterator<Item = T>,
+    build: impl Fn(T) -> Result<Bot>,
+) -> Result<Bot> {
     let mut reason = None;
     for way in ways {
         match build(way) {

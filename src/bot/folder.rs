@@ -23,8 +23,11 @@ pub fn inside(top: &Path, folder: &Path) -> Result<Vec<(String, Option<PathBuf>)
         if found.len() == MOST_LISTED {
             return Err(listing::too_long_a_list());
         } else if !is_litter(&name) {
-            let real =
-                if path.is_symlink() { path.canonicalize().ok().filter(|it| it.starts_with(top)) } else { Some(path) };
+            let real = if path.is_symlink() {
+                path.canonicalize().ok().filter(|it| it.starts_with(top))
+            } else {
+                Some(path)
+            };
             found.push((name, real));
         }
     }
@@ -32,7 +35,11 @@ pub fn inside(top: &Path, folder: &Path) -> Result<Vec<(String, Option<PathBuf>)
 }
 
 /// The files of a submitted folder. A link of its own that leaves it is refused, unless we `supply` a file of that name.
-pub fn list(top: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Vec<Member<PathBuf>>> {
+pub fn list(
+    top: &Path,
+    supply: &dyn Fn(&str) -> bool,
+    quota: Quota,
+) -> Result<Vec<Member<PathBuf>>> {
     let top = top.canonicalize().doing("read", top)?;
     let (mut members, mut landmarks) = (Vec::new(), Landmarks::default());
     let mut seen = [(); Role::Waste as usize].map(|()| quota.allowance());
@@ -40,7 +47,9 @@ pub fn list(top: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<V
     let mut folders = VecDeque::from([(top.clone(), String::new())]);
     while let Some((folder, prefix)) = folders.pop_front() {
         let found = inside(&top, &folder)?;
-        found.iter().for_each(|(name, _)| landmarks.note(&format!("{prefix}{name}")));
+        found
+            .iter()
+            .for_each(|(name, _)| landmarks.note(&format!("{prefix}{name}")));
         for (name, real) in found {
             let path = format!("{prefix}{name}");
             let role = landmarks.role(&path, 0);
@@ -53,11 +62,19 @@ pub fn list(top: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<V
             let about = fs::metadata(&real).doing("read", &real)?;
             match seen[role as usize].take(0) {
                 Err(error) if role == Role::Own => return Err(error),
-                _ if about.is_file() => members.push(Member { path, size: about.len(), place: real }),
+                _ if about.is_file() => members.push(Member {
+                    path,
+                    size: about.len(),
+                    place: real,
+                }),
                 _ if !about.is_dir() => {}
                 Ok(()) => folders.push_back((real, format!("{path}/"))),
                 // There is too much of its kind already, so it stands unlisted, as a file that is too large to take.
-                Err(_) => members.push(Member { path, size: u64::MAX, place: real }),
+                Err(_) => members.push(Member {
+                    path,
+                    size: u64::MAX,
+                    place: real,
+                }),
             }
         }
     }
@@ -68,22 +85,40 @@ pub fn list(top: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<V
 pub fn lone(path: &Path) -> Result<Member<PathBuf>> {
     let about = fs::metadata(path).doing("read", path)?;
     if !about.is_file() {
-        return Err(Error::input(format!("{} is not an ordinary file", path.display())));
+        return Err(Error::input(format!(
+            "{} is not an ordinary file",
+            path.display()
+        )));
     }
-    Ok(Member { path: name_of(path), size: about.len(), place: path.into() })
+    Ok(Member {
+        path: name_of(path),
+        size: about.len(),
+        place: path.into(),
+    })
 }
 
 fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().nfc().collect()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .nfc()
+        .collect()
 }
 
 /// Reads what is to be taken of `members`.
 pub fn take(members: Vec<Member<PathBuf>>, quota: Quota) -> Result<Files> {
-    read(listing::choose(members, quota.largest_archive(), quota)?.into_iter().map(|(member, _)| member))
+    read(
+        listing::choose(members, quota.largest_archive(), quota)?
+            .into_iter()
+            .map(|(member, _)| member),
+    )
 }
 
 fn read(members: impl IntoIterator<Item = Member<PathBuf>>) -> Result<Files> {
-    members.into_iter().map(|it| Ok((it.path, input::read_bytes(&it.place, Size(it.size))?))).collect()
+    members
+        .into_iter()
+        .map(|it| Ok((it.path, input::read_bytes(&it.place, Size(it.size))?)))
+        .collect()
 }
 
 impl Files {
@@ -100,16 +135,24 @@ impl Files {
         let top = top.canonicalize().doing("read", top)?;
         let (mut members, mut folders) = (Vec::new(), vec![(top.clone(), String::new())]);
         while let Some((folder, prefix)) = folders.pop() {
-            for (name, real) in
-                inside(&top, &folder)?.into_iter().filter(|(name, real)| real.is_some() || !supply(name))
+            for (name, real) in inside(&top, &folder)?
+                .into_iter()
+                .filter(|(name, real)| real.is_some() || !supply(name))
             {
                 let path = format!("{prefix}{name}");
                 let real = real.ok_or_else(|| leaving_link(&path))?;
                 let about = fs::metadata(&real).doing("read", &real)?;
                 allowance.take(if about.is_file() { about.len() } else { 0 })?;
                 if about.is_file() {
-                    members.push(Member { path, size: about.len(), place: real });
-                } else if about.is_dir() && !real.join("pyvenv.cfg").exists() && !real.join("run.lock").exists() {
+                    members.push(Member {
+                        path,
+                        size: about.len(),
+                        place: real,
+                    });
+                } else if about.is_dir()
+                    && !real.join("pyvenv.cfg").exists()
+                    && !real.join("run.lock").exists()
+                {
                     folders.push((real, format!("{path}/")));
                 }
             }

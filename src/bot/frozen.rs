@@ -83,14 +83,17 @@ impl Bot {
 
     /// Stages the files of a frozen bot.
     pub(crate) fn of_files(files: &Files, launcher: &Launcher) -> Result<Self> {
-        let manifest: Manifest = crate::json::parse(files.get(MANIFEST).unwrap_or_default(), "a bot's manifest")?;
+        let manifest: Manifest =
+            crate::json::parse(files.get(MANIFEST).unwrap_or_default(), "a bot's manifest")?;
         if manifest
             .libraries
             .iter()
             .chain([&manifest.entry])
             .any(|path| archive::within("", path).as_ref() != Some(path))
         {
-            return Err(Error::input("a bot's manifest names an entry point or a library outside its folder"));
+            return Err(Error::input(
+                "a bot's manifest names an entry point or a library outside its folder",
+            ));
         }
         let staged = launcher.stage("bot", |folder| files.write(folder))?;
         Ok(Self {
@@ -106,7 +109,8 @@ impl Bot {
     /// Has its files restaged from this frozen folder of a run if the host removes them.
     pub(crate) fn restage_from(&self, frozen: PathBuf) {
         let hash = self.hash.clone();
-        self.staged.set_original(move |folder| Files::of_frozen_with(&frozen, &hash)?.write(folder));
+        self.staged
+            .set_original(move |folder| Files::of_frozen_with(&frozen, &hash)?.write(folder));
     }
 
     /// The same from memory, for a program that no run has frozen.
@@ -119,18 +123,28 @@ impl Bot {
     }
 
     pub(super) fn chosen_by_trial(self) -> Self {
-        Self { is_chosen_by_trial: true, ..self }
+        Self {
+            is_chosen_by_trial: true,
+            ..self
+        }
     }
 
     /// The same files with more in their environment, which makes them another bot.
     pub(crate) fn with_env(&self, env: Vec<(String, String)>) -> Self {
         let hash = blake3::hash(&crate::json::compact(&(&self.hash, &env))).to_string();
-        Self { hash, env: [self.env.clone(), env].concat(), ..self.clone() }
+        Self {
+            hash,
+            env: [self.env.clone(), env].concat(),
+            ..self.clone()
+        }
     }
 
     /// The variable that sets the number which a kit's `param` calls `name`, if that can be one's name.
     pub(crate) fn param_variable(name: &str) -> Option<String> {
-        let is_name = !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let is_name = !name.is_empty()
+            && name
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || it == '_');
         is_name.then(|| format!("BOTBOUT_PARAM_{name}"))
     }
 
@@ -146,7 +160,9 @@ impl Bot {
     /// What it printed, with its files called as they were handed in and not by their place in the workspace.
     pub(crate) fn without_its_folder(&self, printed: &[u8]) -> String {
         let folder = format!("{}/", self.folder.display());
-        String::from_utf8_lossy(printed).replace(&format!("{folder}src/"), "").replace(&folder, "")
+        String::from_utf8_lossy(printed)
+            .replace(&format!("{folder}src/"), "")
+            .replace(&folder, "")
     }
 
     /// How it is launched, in a few words.
@@ -167,13 +183,21 @@ impl Bot {
 
     /// The whole paths of the manifest's libraries.
     pub(super) fn libraries(&self) -> Vec<String> {
-        self.manifest.libraries.iter().map(|path| super::runner::lossy(&self.source_file(path))).collect()
+        self.manifest
+            .libraries
+            .iter()
+            .map(|path| super::runner::lossy(&self.source_file(path)))
+            .collect()
     }
 
     /// Whether a file with one of `names` lies beside its entry point, or in a folder around that.
     pub(super) fn has_around_entry(&self, names: &[&str]) -> bool {
         let mut folders = Path::new(&self.manifest.entry).ancestors().skip(1);
-        folders.any(|folder| names.iter().any(|name| self.folder.join("src").join(folder).join(name).is_file()))
+        folders.any(|folder| {
+            names
+                .iter()
+                .any(|name| self.folder.join("src").join(folder).join(name).is_file())
+        })
     }
 }
 
@@ -187,7 +211,8 @@ impl Files {
 
     /// Reads a folder that Botbout wrote.
     pub fn of_frozen(folder: &Path) -> Result<Self> {
-        Self::of_folder(folder, Quota::LARGEST.for_frozen(1), &|_| false).map_err(|error| error.in_file(folder))
+        Self::of_folder(folder, Quota::LARGEST.for_frozen(1), &|_| false)
+            .map_err(|error| error.in_file(folder))
     }
 
     /// Reads a frozen folder, and refuses it unless it still has `hash`.
@@ -196,7 +221,10 @@ impl Files {
         if files.hash("") == hash {
             return Ok(files);
         }
-        Err(Error::input(format!("{} has changed since it was frozen", folder.display()))
-            .remedy("restore it from a copy of the run"))
+        Err(Error::input(format!(
+            "{} has changed since it was frozen",
+            folder.display()
+        ))
+        .remedy("restore it from a copy of the run"))
     }
 }

@@ -3,10 +3,10 @@
 use super::files::{file_name, is_litter, stem_and_extension};
 
 /// What no bot reads.
-const DOCUMENTS: &str = "pdf doc docx odt rtf pages ppt pptx odp key xls xlsx ods numbers mp4 mov mkv webm";
+const DOCUMENTS: &str =
+    "pdf doc docx odt rtf pages ppt pptx odp key xls xlsx ods numbers mp4 mov mkv webm";
 /// What is no program, but may be a bot's data.
-const NOTES: &str =
-    "txt md markdown rst tex bib html htm ipynb log csv tsv json xml yml yaml url png jpg jpeg gif svg heic";
+const NOTES: &str = "txt md markdown rst tex bib html htm ipynb log csv tsv json xml yml yaml url png jpg jpeg gif svg heic";
 const BARE_NOTES: &str = "readme license licence authors notes report";
 const ARCHIVES: &str = "zip tar tgz 7z";
 /// Those that are recognised only to be refused by name.
@@ -32,7 +32,9 @@ pub fn is_document(path: &str) -> bool {
 /// Whether it is a report, a picture, a table or the like, and so no program.
 pub fn is_paperwork(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
-    is_document(path) || is_among(NOTES, &extension) || (extension.is_empty() && is_among(BARE_NOTES, &stem))
+    is_document(path)
+        || is_among(NOTES, &extension)
+        || (extension.is_empty() && is_among(BARE_NOTES, &stem))
 }
 
 pub fn is_archive(path: &str) -> bool {
@@ -45,7 +47,10 @@ pub fn is_archive(path: &str) -> bool {
 /// Whether it is a program, a part of one's source, or an archive of them.
 pub fn is_code(path: &str) -> bool {
     let extension = stem_and_extension(path).1;
-    extension.is_empty() || is_among(PROGRAMS, &extension) || super::files::is_source(path) || is_archive(path)
+    extension.is_empty()
+        || is_among(PROGRAMS, &extension)
+        || super::files::is_source(path)
+        || is_archive(path)
 }
 
 /// What a file is to its submission, and so whether it is taken.
@@ -84,7 +89,10 @@ impl Landmarks {
                 "conda-meta" | "run.lock" => Landmark::Foreign,
                 _ => continue,
             };
-            self.0.entry(folder.into()).and_modify(|known| *known = found.max(*known)).or_insert(found);
+            self.0
+                .entry(folder.into())
+                .and_modify(|known| *known = found.max(*known))
+                .or_insert(found);
         }
     }
 
@@ -98,13 +106,17 @@ impl Landmarks {
             let (rest, landmark) = (&path[folder.len()..], self.0.get(folder).copied());
             let is_inner = folder.len() > wrappers;
             let is_waste = match landmark {
-                Some(Landmark::Venv) => (is_inner && folder.ends_with("env/")) || is_part_of_venv(rest),
+                Some(Landmark::Venv) => {
+                    (is_inner && folder.ends_with("env/")) || is_part_of_venv(rest)
+                }
                 other => is_inner && other == Some(Landmark::Foreign),
             };
             if is_waste {
                 return Role::Waste;
             }
-            let Some((_, inside)) = rest.split_once('/').filter(|_| role == Role::Own && folder.len() >= wrappers)
+            let Some((_, inside)) = rest
+                .split_once('/')
+                .filter(|_| role == Role::Own && folder.len() >= wrappers)
             else {
                 continue;
             };
@@ -116,12 +128,19 @@ impl Landmarks {
             if is_among(PACKAGE_FOLDERS, name) {
                 role = Role::Package;
             } else if is_build {
-                role =
-                    if inside.split('/').count() <= PROGRAM_DEPTH && is_code(path) { Role::Built } else { Role::Scrap };
+                role = if inside.split('/').count() <= PROGRAM_DEPTH && is_code(path) {
+                    Role::Built
+                } else {
+                    Role::Scrap
+                };
             }
         }
         let is_scrap = is_among(OBJECT_FILES, &stem_and_extension(path).1) || is_document(path);
-        if role == Role::Own && is_scrap { Role::Scrap } else { role }
+        if role == Role::Own && is_scrap {
+            Role::Scrap
+        } else {
+            role
+        }
     }
 }
 
@@ -136,9 +155,15 @@ fn steps(path: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Whether a path from a virtual environment's folder is the environment's. After `python -m venv .` the bot is there too.
 fn is_part_of_venv(path: &str) -> bool {
-    const PARTS: &str = "bin scripts include lib64 share etc man pyvenv.cfg .gitignore .lock cachedir.tag";
+    const PARTS: &str =
+        "bin scripts include lib64 share etc man pyvenv.cfg .gitignore .lock cachedir.tag";
     let mut parts = path.split('/');
-    let (first, second) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let holds_packages = ["python", "pypy", "site-packages"].iter().any(|start| second.starts_with(start));
+    let (first, second) = (
+        parts.next().unwrap_or_default(),
+        parts.next().unwrap_or_default(),
+    );
+    let holds_packages = ["python", "pypy", "site-packages"]
+        .iter()
+        .any(|start| second.starts_with(start));
     is_among(PARTS, first) || (first.eq_ignore_ascii_case("lib") && holds_packages)
 }

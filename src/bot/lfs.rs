@@ -16,31 +16,48 @@ impl Pointer {
     pub const LONGEST: u64 = 1024;
 
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        if bytes.len() as u64 > Self::LONGEST || !bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+        if bytes.len() as u64 > Self::LONGEST
+            || !bytes.starts_with(b"version https://git-lfs.github.com/spec/")
+        {
             return None;
         }
         let text = str::from_utf8(bytes).ok()?;
         let value = |key: &str| text.lines().find_map(|line| line.strip_prefix(key));
-        let hash = value("oid sha256:").filter(|it| it.len() == 64 && it.bytes().all(|it| it.is_ascii_hexdigit()))?;
-        Some(Self { hash: hash.into(), size: value("size ")?.parse().ok()? })
+        let hash = value("oid sha256:")
+            .filter(|it| it.len() == 64 && it.bytes().all(|it| it.is_ascii_hexdigit()))?;
+        Some(Self {
+            hash: hash.into(),
+            size: value("size ")?.parse().ok()?,
+        })
     }
 
     /// The file that it stands for, if a clone's `store` has all of it.
     pub fn object_in(&self, store: &Path) -> Option<PathBuf> {
-        let path = store.join(&self.hash[..2]).join(&self.hash[2..4]).join(&self.hash);
-        path.symlink_metadata().is_ok_and(|it| it.is_file() && it.len() == self.size).then_some(path)
+        let path = store
+            .join(&self.hash[..2])
+            .join(&self.hash[2..4])
+            .join(&self.hash);
+        path.symlink_metadata()
+            .is_ok_and(|it| it.is_file() && it.len() == self.size)
+            .then_some(path)
     }
 }
 
 pub fn pointer_error(path: &str) -> Error {
-    Error::input(format!("`{path}` is a Git LFS pointer, not the file itself"))
-        .remedy("run `git lfs fetch --all` and `git lfs checkout` in the clone, or hand in the file itself")
+    Error::input(format!(
+        "`{path}` is a Git LFS pointer, not the file itself"
+    ))
+    .remedy(
+        "run `git lfs fetch --all` and `git lfs checkout` in the clone, or hand in the file itself",
+    )
 }
 
 impl Files {
     /// The paths of the Git LFS pointers among them, apart from documents.
     pub fn lfs_pointers(&self) -> impl Iterator<Item = &str> {
-        let pointers = self.iter().filter(|(path, bytes)| Pointer::parse(bytes).is_some() && !kinds::is_document(path));
+        let pointers = self
+            .iter()
+            .filter(|(path, bytes)| Pointer::parse(bytes).is_some() && !kinds::is_document(path));
         pointers.map(|(path, _)| path)
     }
 
@@ -52,8 +69,14 @@ impl Files {
         let sources = self.iter().filter(|(path, _)| is_source(path));
         let sources = Vec::from_iter(sources.map(|(_, bytes)| String::from_utf8_lossy(bytes)));
         let is_needed = |path: &&str| {
-            sources.is_empty() || is_source(path) || sources.iter().any(|source| source.contains(file_name(path)))
+            sources.is_empty()
+                || is_source(path)
+                || sources
+                    .iter()
+                    .any(|source| source.contains(file_name(path)))
         };
-        self.lfs_pointers().find(is_needed).map_or(Ok(()), |path| Err(pointer_error(path)))
+        self.lfs_pointers()
+            .find(is_needed)
+            .map_or(Ok(()), |path| Err(pointer_error(path)))
     }
 }

@@ -10,8 +10,13 @@ use crate::units::Size;
 pub const MOST_LISTED: usize = 200_000;
 
 /// What is taken beside a submission's own files: the first of these that fits within the limits.
-const EXTRAS: [&[Role]; 5] =
-    [&[Role::Package, Role::Built, Role::Scrap], &[Role::Package, Role::Built], &[Role::Package], &[Role::Built], &[]];
+const EXTRAS: [&[Role]; 5] = [
+    &[Role::Package, Role::Built, Role::Scrap],
+    &[Role::Package, Role::Built],
+    &[Role::Package],
+    &[Role::Built],
+    &[],
+];
 
 /// A file that is not read yet. Its container finds it again by `place`.
 #[derive(Debug, Clone)]
@@ -22,11 +27,25 @@ pub struct Member<P> {
 }
 
 /// The members to read, with their roles. An archive with only paperwork beside it may be `archive_room` large.
-pub fn choose<P>(members: Vec<Member<P>>, archive_room: Size, quota: Quota) -> Result<Vec<(Member<P>, Role)>> {
+pub fn choose<P>(
+    members: Vec<Member<P>>,
+    archive_room: Size,
+    quota: Quota,
+) -> Result<Vec<(Member<P>, Role)>> {
     let mut landmarks = Landmarks::default();
-    members.iter().for_each(|member| landmarks.note(&member.path));
-    let paths = || members.iter().map(|it| it.path.as_str()).filter(|path| !path.split('/').any(super::is_litter));
-    let wrappers = shared_folders(paths().min().unwrap_or_default(), paths().max().unwrap_or_default());
+    members
+        .iter()
+        .for_each(|member| landmarks.note(&member.path));
+    let paths = || {
+        members
+            .iter()
+            .map(|it| it.path.as_str())
+            .filter(|path| !path.split('/').any(super::is_litter))
+    };
+    let wrappers = shared_folders(
+        paths().min().unwrap_or_default(),
+        paths().max().unwrap_or_default(),
+    );
     let with_role = |member: Member<P>| {
         let role = landmarks.role(&member.path, wrappers);
         (member, role)
@@ -35,14 +54,24 @@ pub fn choose<P>(members: Vec<Member<P>>, archive_room: Size, quota: Quota) -> R
     let mut refusal = None;
     for extras in EXTRAS {
         let is_taken = |role: &Role| *role == Role::Own || extras.contains(role);
-        let taken = || members.iter().filter(|(_, role)| is_taken(role)).map(|(member, _)| member);
+        let taken = || {
+            members
+                .iter()
+                .filter(|(_, role)| is_taken(role))
+                .map(|(member, _)| member)
+        };
         if refusal.is_some() && taken().all(|member| is_paperwork(&member.path)) {
             continue;
         }
-        let packed = only_program(taken().map(|member| member.path.as_str())).filter(|path| is_archive(path));
-        let is_free = |member: &Member<P>| Some(member.path.as_str()) == packed && member.size <= archive_room.0;
+        let packed = only_program(taken().map(|member| member.path.as_str()))
+            .filter(|path| is_archive(path));
+        let is_free = |member: &Member<P>| {
+            Some(member.path.as_str()) == packed && member.size <= archive_room.0
+        };
         let mut allowance = quota.allowance();
-        match taken().try_for_each(|member| allowance.take(if is_free(member) { 0 } else { member.size })) {
+        match taken()
+            .try_for_each(|member| allowance.take(if is_free(member) { 0 } else { member.size }))
+        {
             Err(error) => refusal = Some(error),
             Ok(()) => {
                 members.retain(|(_, role)| is_taken(role));
@@ -60,5 +89,6 @@ pub fn only_program<'a>(paths: impl Iterator<Item = &'a str>) -> Option<&'a str>
 }
 
 pub fn too_long_a_list() -> Error {
-    Error::input(format!("it lists more than {MOST_LISTED} files")).remedy("hand in only what the bot needs")
+    Error::input(format!("it lists more than {MOST_LISTED} files"))
+        .remedy("hand in only what the bot needs")
 }

@@ -13,13 +13,22 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub fn get(&self, key: &str, make: impl FnOnce() -> T) -> T {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_default().clone();
+        let cell = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.into())
+            .or_default()
+            .clone();
         cell.get_or_init(make).clone()
     }
 
     /// Each answer that there is so far, with its key.
     pub fn known(&self) -> Vec<(String, T)> {
         let cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        cells.iter().filter_map(|(key, cell)| Some((key.clone(), cell.get()?.clone()))).collect()
+        cells
+            .iter()
+            .filter_map(|(key, cell)| Some((key.clone(), cell.get()?.clone())))
+            .collect()
     }
 }

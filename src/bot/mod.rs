@@ -48,7 +48,8 @@ pub use kinds::is_paperwork;
 pub use kit::Kit;
 pub use own_work::{OwnWork, source_extension};
 pub use owner::{
-    CanvasOwner, CourseSite, MoodleOwner, Owner, OwnerId, ParticipantId, Student, StudentId, UserId, private_file_name,
+    CanvasOwner, CourseSite, MoodleOwner, Owner, OwnerId, ParticipantId, Student, StudentId,
+    UserId, private_file_name,
 };
 pub use quota::Quota;
 pub use runner::BotRunner;

@@ -18,12 +18,14 @@ pub enum OwnWork {
 impl Kit {
     /// Whether one of its files has this content, whatever the line ends.
     fn has_content(&self, bytes: &[u8]) -> bool {
-        let without_returns = |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
+        let without_returns =
+            |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
         let is_same = |given: &[u8]| {
             let is_near_in_size = given.len() <= 2 * bytes.len() && bytes.len() <= 2 * given.len();
             is_near_in_size && without_returns(given) == without_returns(bytes)
         };
-        self.files.iter().any(|file| is_same(&file.bytes)) || self.overrides.iter().any(|(_, given)| is_same(given))
+        self.files.iter().any(|file| is_same(&file.bytes))
+            || self.overrides.iter().any(|(_, given)| is_same(given))
     }
 
     /// The source files of a submission, without the kit's, installed packages and build output.
@@ -37,40 +39,61 @@ impl Kit {
             // Some projects keep their own scripts in `bin`.
             !is_vendored && (landmarks.role(path, 0) == Role::Own || path.starts_with("bin/"))
         };
-        let sources = submission.iter().filter(|(path, _)| source_extension(path).is_some() && is_own(path));
-        sources.filter(|(_, bytes)| !self.has_content(bytes)).map(|(path, bytes)| (path.into(), bytes.into())).collect()
+        let sources = submission
+            .iter()
+            .filter(|(path, _)| source_extension(path).is_some() && is_own(path));
+        sources
+            .filter(|(_, bytes)| !self.has_content(bytes))
+            .map(|(path, bytes)| (path.into(), bytes.into()))
+            .collect()
     }
 
     /// The source that every team was given, in a folder for each language.
     pub fn base_code(&self) -> Files {
         let mut base_code = Files::default();
-        for file in self.files.iter().filter(|file| source_extension(&file.name).is_some()) {
+        for file in self
+            .files
+            .iter()
+            .filter(|file| source_extension(&file.name).is_some())
+        {
             let folder = file.language.as_deref().unwrap_or("other");
             base_code.insert(format!("{folder}/{}", file.name), file.bytes.clone());
         }
-        for (path, bytes) in self.overrides.iter().filter(|(path, _)| source_extension(path).is_some()) {
+        for (path, bytes) in self
+            .overrides
+            .iter()
+            .filter(|(path, _)| source_extension(path).is_some())
+        {
             base_code.insert(format!("support/{path}"), bytes.into());
         }
         base_code
     }
 
     pub fn own_work(&self, submission: &Files) -> OwnWork {
-        let changed = submission.iter().filter(|(path, bytes)| affects_play(path, bytes) && !self.has_content(bytes));
-        let (support, own): (Vec<_>, Vec<_>) = changed.partition(|(path, _)| self.supplies(file_name(path)));
+        let changed = submission
+            .iter()
+            .filter(|(path, bytes)| affects_play(path, bytes) && !self.has_content(bytes));
+        let (support, own): (Vec<_>, Vec<_>) =
+            changed.partition(|(path, _)| self.supplies(file_name(path)));
         // A support file that differs is most often an older one, unless it is all that the team has changed.
         let compared = if own.is_empty() { support } else { own };
         if compared.is_empty() {
             return OwnWork::None;
         }
-        OwnWork::Files(compared.into_iter().map(|(_, bytes)| blake3::hash(bytes).into()).collect())
+        OwnWork::Files(
+            compared
+                .into_iter()
+                .map(|(_, bytes)| blake3::hash(bytes).into())
+                .collect(),
+        )
     }
 }
 
 /// The usual extension of the language that a source file is in, or `h` for a header of C or C++.
 pub fn source_extension(path: &str) -> Option<&'static str> {
     const AS_THEY_ARE: [&str; 21] = [
-        "py", "c", "h", "cpp", "java", "js", "ts", "rs", "go", "cs", "sh", "rb", "pl", "lua", "php", "kt", "scala",
-        "swift", "hs", "r", "jl",
+        "py", "c", "h", "cpp", "java", "js", "ts", "rs", "go", "cs", "sh", "rb", "pl", "lua",
+        "php", "kt", "scala", "swift", "hs", "r", "jl",
     ];
     match stem_and_extension(path).1.as_str() {
         "cc" | "cxx" | "hpp" | "hh" => Some("cpp"),

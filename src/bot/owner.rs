@@ -127,7 +127,9 @@ impl OwnerId {
 
     pub fn canvas_user(&self) -> Option<&UserId> {
         match self {
-            Self::Canvas(CanvasOwner::StudentOrGroup { id } | CanvasOwner::Group { representative: id }) => Some(id),
+            Self::Canvas(
+                CanvasOwner::StudentOrGroup { id } | CanvasOwner::Group { representative: id },
+            ) => Some(id),
             _ => None,
         }
     }
@@ -135,9 +137,12 @@ impl OwnerId {
     /// Whether the two have an id in common. Ids of different kinds never match.
     pub fn overlaps(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Moodle(MoodleOwner::Group { members }), Self::Moodle(MoodleOwner::Group { members: others })) => {
-                members.iter().any(|member| others.iter().any(|other| other.id == member.id))
-            }
+            (
+                Self::Moodle(MoodleOwner::Group { members }),
+                Self::Moodle(MoodleOwner::Group { members: others }),
+            ) => members
+                .iter()
+                .any(|member| others.iter().any(|other| other.id == member.id)),
             _ if self.canvas_user().is_some() => self.canvas_user() == other.canvas_user(),
             _ => self == other,
         }
@@ -147,9 +152,13 @@ impl OwnerId {
     pub fn spellings(&self) -> Vec<&str> {
         match self {
             Self::Moodle(MoodleOwner::StudentOrGroup { id }) => vec![&id.0],
-            Self::Moodle(MoodleOwner::Group { members }) => members.iter().map(|member| &*member.id.0).collect(),
+            Self::Moodle(MoodleOwner::Group { members }) => {
+                members.iter().map(|member| &*member.id.0).collect()
+            }
             Self::Moodle(MoodleOwner::DefaultGroup {}) => Vec::new(),
-            Self::Canvas(CanvasOwner::StudentOrGroup { id } | CanvasOwner::Group { representative: id }) => vec![&id.0],
+            Self::Canvas(
+                CanvasOwner::StudentOrGroup { id } | CanvasOwner::Group { representative: id },
+            ) => vec![&id.0],
             Self::Canvas(CanvasOwner::Anonymous { anonymous }) => vec![&anonymous.0],
         }
     }
@@ -173,32 +182,52 @@ impl Owner {
 
     /// Its name in the download.
     pub fn name<'a>(&'a self, bot_name: &'a str) -> &'a str {
-        self.name.as_deref().unwrap_or_else(|| self.id.without_suffix(bot_name))
+        self.name
+            .as_deref()
+            .unwrap_or_else(|| self.id.without_suffix(bot_name))
     }
 
     /// The students whom the download names, if it is read as individual work wherever it could be.
     pub fn students(&self, bot_name: &str) -> Vec<Student> {
         let name = self.name(bot_name);
         // An upload without a name is called after its id.
-        let name = if self.id.spellings() == [name] { String::new() } else { name.into() };
-        let member = |it: &GroupMember| Student { id: StudentId::Moodle(it.id.clone()), name: it.name.clone() };
+        let name = if self.id.spellings() == [name] {
+            String::new()
+        } else {
+            name.into()
+        };
+        let member = |it: &GroupMember| Student {
+            id: StudentId::Moodle(it.id.clone()),
+            name: it.name.clone(),
+        };
         match &self.id {
             OwnerId::Moodle(MoodleOwner::StudentOrGroup { id }) => {
-                vec![Student { id: StudentId::Moodle(ParticipantId(id.0.clone())), name }]
+                vec![Student {
+                    id: StudentId::Moodle(ParticipantId(id.0.clone())),
+                    name,
+                }]
             }
             OwnerId::Moodle(MoodleOwner::Group { members }) => members.iter().map(member).collect(),
-            OwnerId::Canvas(CanvasOwner::StudentOrGroup { id } | CanvasOwner::Group { representative: id }) => {
-                vec![Student { id: StudentId::Canvas(id.clone()), name }]
+            OwnerId::Canvas(
+                CanvasOwner::StudentOrGroup { id } | CanvasOwner::Group { representative: id },
+            ) => {
+                vec![Student {
+                    id: StudentId::Canvas(id.clone()),
+                    name,
+                }]
             }
-            OwnerId::Moodle(MoodleOwner::DefaultGroup {}) | OwnerId::Canvas(CanvasOwner::Anonymous { .. }) => {
-                Vec::new()
-            }
+            OwnerId::Moodle(MoodleOwner::DefaultGroup {})
+            | OwnerId::Canvas(CanvasOwner::Anonymous { .. }) => Vec::new(),
         }
     }
 }
 
 /// The stem of a file name that says whose the file is, in any script. It is one that is not `taken`, and is added there.
-pub fn private_file_name(bot_name: &str, owner: Option<&Owner>, taken: &mut HashSet<String>) -> String {
+pub fn private_file_name(
+    bot_name: &str,
+    owner: Option<&Owner>,
+    taken: &mut HashSet<String>,
+) -> String {
     const LONGEST: usize = 40;
     let mut letters = String::new();
     for c in bot_name.to_lowercase().nfd() {
@@ -211,15 +240,28 @@ pub fn private_file_name(bot_name: &str, owner: Option<&Owner>, taken: &mut Hash
     let letters = String::from_iter(letters.nfc());
     let words = letters.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c) && c != '_');
     let whole = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
-    let mut stem = if whole.is_empty() { "bot".into() } else { String::from_iter(whole.chars().take(LONGEST)) };
+    let mut stem = if whole.is_empty() {
+        "bot".into()
+    } else {
+        String::from_iter(whole.chars().take(LONGEST))
+    };
     let id = owner.and_then(|owner| Some(owner.id.spellings().first()?.to_lowercase()));
     // A stored id may be a stranger's text.
-    let id = id.filter(|id| id.len() <= LONGEST && id.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+    let id =
+        id.filter(|id| id.len() <= LONGEST && id.bytes().all(|byte| byte.is_ascii_alphanumeric()));
     if let Some(id) = id.filter(|_| stem != whole || taken.contains(&stem)) {
         stem = format!("{stem}-{id}");
     }
-    let mut numbered = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}-{n}") });
-    numbered.find(|name| taken.insert(name.clone())).unwrap_or_default()
+    let mut numbered = (1..).map(|n| {
+        if n == 1 {
+            stem.clone()
+        } else {
+            format!("{stem}-{n}")
+        }
+    });
+    numbered
+        .find(|name| taken.insert(name.clone()))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -231,27 +273,60 @@ mod tests {
     #[test]
     fn a_private_file_is_called_after_its_owner_in_any_script() {
         let mut taken = HashSet::new();
-        let names = ["Zoë O'Ng", "李雷", "Иван Йорк", "अनु", "🦉", "Zoe O Ng", "../x"];
+        let names = [
+            "Zoë O'Ng",
+            "李雷",
+            "Иван Йорк",
+            "अनु",
+            "🦉",
+            "Zoe O Ng",
+            "../x",
+        ];
         let files = Vec::from_iter((11..).zip(names).map(|(id, name)| {
-            let id = OwnerId::Moodle(MoodleOwner::StudentOrGroup { id: FolderId(format!("{id}")) });
+            let id = OwnerId::Moodle(MoodleOwner::StudentOrGroup {
+                id: FolderId(format!("{id}")),
+            });
             private_file_name(name, Some(&Owner::new(id, name, None, name)), &mut taken)
         }));
-        assert_eq!(files, ["zoe-o-ng", "李雷", "иван-йорк", "अनु", "bot-15", "zoe-o-ng-16", "x"]);
+        assert_eq!(
+            files,
+            [
+                "zoe-o-ng",
+                "李雷",
+                "иван-йорк",
+                "अनु",
+                "bot-15",
+                "zoe-o-ng-16",
+                "x"
+            ]
+        );
     }
 
     #[test]
     fn each_stored_form_is_read_as_its_own_kind_and_written_back_unchanged() {
         let cases = [
             (json!({"site": "moodle", "id": "7"}), false, 1),
-            (json!({"site": "moodle", "members": [{"id": "7", "name": "A-B"}, {"id": "8", "name": "A-C"}]}), true, 2),
+            (
+                json!({"site": "moodle", "members": [{"id": "7", "name": "A-B"}, {"id": "8", "name": "A-C"}]}),
+                true,
+                2,
+            ),
             (json!({"site": "moodle"}), true, 0),
             (json!({"site": "canvas", "id": "7"}), false, 1),
-            (json!({"site": "canvas", "representative": "7", "name": "owls", "file": 9}), true, 1),
+            (
+                json!({"site": "canvas", "representative": "7", "name": "owls", "file": 9}),
+                true,
+                1,
+            ),
             (json!({"site": "canvas", "anonymous": "7"}), false, 0),
         ];
         for (stored, is_group, students) in cases {
             let owner: Owner = serde_json::from_value(stored.clone()).unwrap();
-            assert_eq!((owner.id.is_group(), owner.students("bot").len()), (is_group, students), "{stored}");
+            assert_eq!(
+                (owner.id.is_group(), owner.students("bot").len()),
+                (is_group, students),
+                "{stored}"
+            );
             assert_eq!(json!(owner), stored);
         }
     }

@@ -13,12 +13,18 @@ pub struct Quota {
 
 impl Default for Quota {
     fn default() -> Self {
-        Self { size: Limits::USUAL_SUBMISSION_SIZE, files: Limits::USUAL_SUBMISSION_FILES }
+        Self {
+            size: Limits::USUAL_SUBMISSION_SIZE,
+            files: Limits::USUAL_SUBMISSION_FILES,
+        }
     }
 }
 
 impl Quota {
-    pub const LARGEST: Self = Self { size: Limits::LARGEST_SUBMISSION_SIZE, files: Limits::MOST_SUBMISSION_FILES };
+    pub const LARGEST: Self = Self {
+        size: Limits::LARGEST_SUBMISSION_SIZE,
+        files: Limits::MOST_SUBMISSION_FILES,
+    };
 
     pub fn of(limits: &Limits) -> Self {
         let usual = Self::default();
@@ -31,7 +37,10 @@ impl Quota {
     /// The same, but never below the default. It suits the organiser's own files.
     pub fn at_least_default(self) -> Self {
         let usual = Self::default();
-        Self { size: Size(self.size.0.max(usual.size.0)), files: self.files.max(usual.files) }
+        Self {
+            size: Size(self.size.0.max(usual.size.0)),
+            files: self.files.max(usual.files),
+        }
     }
 
     fn extra_bytes(self) -> u64 {
@@ -51,11 +60,18 @@ impl Quota {
     /// Room for so many frozen `bots`, which also hold their kit and what was compiled.
     pub fn for_frozen(self, bots: usize) -> Self {
         let extra_files = self.files.saturating_sub(Self::default().files);
-        Self { size: Size(Size::mib(512).0 + bots as u64 * self.extra_bytes()), files: 20_000 + bots * extra_files }
+        Self {
+            size: Size(Size::mib(512).0 + bots as u64 * self.extra_bytes()),
+            files: 20_000 + bots * extra_files,
+        }
     }
 
     pub fn allowance(self) -> Allowance {
-        Allowance { quota: self, files: 0, bytes: 0 }
+        Allowance {
+            quota: self,
+            files: 0,
+            bytes: 0,
+        }
     }
 }
 
@@ -72,7 +88,10 @@ impl Allowance {
         self.files += 1;
         self.bytes = self.bytes.saturating_add(bytes);
         if self.files > self.quota.files {
-            return Err(over_limit(&format!("{} files", self.quota.files), "submission_files"));
+            return Err(over_limit(
+                &format!("{} files", self.quota.files),
+                "submission_files",
+            ));
         }
         if self.bytes > self.quota.size.0 {
             return Err(over_limit(&self.quota.size.to_string(), "submission_size"));
@@ -82,6 +101,7 @@ impl Allowance {
 }
 
 pub fn over_limit(limit: &str, key: &str) -> Error {
-    Error::input(format!("it holds more than the limit of {limit}"))
-        .remedy(format!("hand in only what the bot needs; the organiser sets `{key}` under [limits]"))
+    Error::input(format!("it holds more than the limit of {limit}")).remedy(format!(
+        "hand in only what the bot needs; the organiser sets `{key}` under [limits]"
+    ))
 }

@@ -39,7 +39,13 @@ impl Role {
 
 impl Recipe {
     pub fn new(language: Language, entry: &str, role: Role) -> Self {
-        Self { language, entry: entry.into(), role, project: None, is_imported: false }
+        Self {
+            language,
+            entry: entry.into(),
+            role,
+            project: None,
+            is_imported: false,
+        }
     }
 
     pub fn within(self, project: Option<String>) -> Self {

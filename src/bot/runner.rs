@@ -9,7 +9,9 @@ use super::runtime::{Floor, Installed, Runtime, SYSTEM_FOLDERS, Tool};
 use super::{Bot, Files, toolchain};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Launch, Launcher, Level, Lifetime, Program, Sandbox, Start, Stdout, system_paths};
+use crate::sandbox::{
+    Ending, Launch, Launcher, Level, Lifetime, Program, Sandbox, Start, Stdout, system_paths,
+};
 use crate::text;
 use crate::units::{Size, Time};
 
@@ -44,9 +46,17 @@ pub struct BotRunner {
 impl BotRunner {
     pub fn new(launcher: Arc<Launcher>, runtimes: Installed, warm: bool) -> Result<Self> {
         let scripts = toolchain::all().flat_map(|it| it.probe().scripts);
-        let scripts: Files = scripts.map(|&(name, text)| (name.into(), text.into())).collect();
+        let scripts: Files = scripts
+            .map(|&(name, text)| (name.into(), text.into()))
+            .collect();
         let scripts = scripts.stage("scripts", &launcher)?;
-        Ok(Self { launcher, runtimes, warm, scripts, versions: Memo::default() })
+        Ok(Self {
+            launcher,
+            runtimes,
+            warm,
+            scripts,
+            versions: Memo::default(),
+        })
     }
 
     /// The installed program that `word` means.
@@ -63,7 +73,9 @@ impl BotRunner {
         let runtime = self.find(word)?;
         let mut program = direct(&runtime.path);
         program.argv.extend(arguments.into_iter().map(Into::into));
-        toolchain::tool_called(word).into_iter().for_each(|tool| tool.prepare(&mut program));
+        toolchain::tool_called(word)
+            .into_iter()
+            .for_each(|tool| tool.prepare(&mut program));
         runtime.equip(&mut program);
         Ok(program)
     }
@@ -71,28 +83,47 @@ impl BotRunner {
     /// What launches `bot` for a turn.
     pub fn program(&self, bot: &Bot, limits: &Limits) -> Result<Program> {
         let warm = self.warm && bot.toolchain().can_stay_warm();
-        self.program_started_by(if warm { Start::WarmFork } else { Start::Exec }, bot, limits)
+        self.program_started_by(
+            if warm { Start::WarmFork } else { Start::Exec },
+            bot,
+            limits,
+        )
     }
 
     /// What launches `bot` to read its turns from stdin. It gets a terminal only if it would buffer a pipe.
     pub fn long_lived_program(&self, bot: &Bot, limits: &Limits) -> Result<Program> {
         let mut program = self.program(bot, limits)?;
-        let stdout = if bot.toolchain().buffers_a_pipe(bot) { Stdout::Terminal } else { Stdout::Pipe };
+        let stdout = if bot.toolchain().buffers_a_pipe(bot) {
+            Stdout::Terminal
+        } else {
+            Stdout::Pipe
+        };
         if stdout == Stdout::Terminal {
             toolchain::hide_terminal_from_node(self, &mut program);
         }
-        Ok(Program { lifetime: Lifetime::LongLived(stdout), ..program })
+        Ok(Program {
+            lifetime: Lifetime::LongLived(stdout),
+            ..program
+        })
     }
 
     pub fn program_started_by(&self, start: Start, bot: &Bot, limits: &Limits) -> Result<Program> {
         let mut program = bot.toolchain().launch(self, bot, limits, start)?;
         program.argv.extend(bot.manifest.args.iter().cloned());
         let numbers = bot.manifest.args.iter().filter_map(|arg| {
-            let (name, value) = arg.split_once('=').filter(|(_, value)| value.parse().is_ok_and(f64::is_finite))?;
+            let (name, value) = arg
+                .split_once('=')
+                .filter(|(_, value)| value.parse().is_ok_and(f64::is_finite))?;
             Some((Bot::param_variable(name)?, value.into()))
         });
-        numbers.chain(bot.env.clone()).for_each(|(name, value)| set_env(&mut program, &[(&name, &value)]));
-        Ok(Program { start, lifetime: Lifetime::Turn, ..bot.furnish(program) })
+        numbers
+            .chain(bot.env.clone())
+            .for_each(|(name, value)| set_env(&mut program, &[(&name, &value)]));
+        Ok(Program {
+            start,
+            lifetime: Lifetime::Turn,
+            ..bot.furnish(program)
+        })
     }
 
     /// Runs a build or a syntax check once, under limits of its own.
@@ -151,7 +182,10 @@ impl BotRunner {
             .find_map(|path| path.canonicalize().ok())
             .unwrap_or_default();
         let runtimes = self.runtimes.readable();
-        let mut granted = system_paths().into_iter().chain(runtimes).flat_map(|path| path.canonicalize());
+        let mut granted = system_paths()
+            .into_iter()
+            .chain(runtimes)
+            .flat_map(|path| path.canonicalize());
         match granted.find(|folder| folder.is_dir() && existing.starts_with(folder)) {
             Some(folder) if self.launcher.level() > Level::Basic => Err(Error::input(format!(
                 "{} lies in {}, which bots may read because it holds software",
@@ -177,7 +211,10 @@ impl Runtime {
     pub(super) fn equip(&self, program: &mut Program) {
         program.read.extend(self.read.iter().cloned());
         for (variable, folder) in self.search.iter().rev() {
-            if !SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system)) {
+            if !SYSTEM_FOLDERS
+                .iter()
+                .any(|system| folder == Path::new(system))
+            {
                 search_first(program, variable, folder);
             }
         }
@@ -198,12 +235,19 @@ impl Bot {
         let top = self.folder.join("src");
         if top.is_dir() {
             // Data files are looked for beside the entry point, and by some bots from the top of their folder.
-            let beside = Path::new(&self.manifest.entry).parent().filter(|folder| top.join(folder).is_dir());
+            let beside = Path::new(&self.manifest.entry)
+                .parent()
+                .filter(|folder| top.join(folder).is_dir());
             program.start_in = beside.unwrap_or(Path::new("")).into();
             let inside = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten();
             // An organiser's support may be data, which a bot opens by its name.
-            let support = inside(&self.folder.join("kit")).filter(|_| !self.manifest.stock_kit).map(|it| it.path());
-            program.links = inside(&top).map(|it| it.file_name().into()).chain(support).collect();
+            let support = inside(&self.folder.join("kit"))
+                .filter(|_| !self.manifest.stock_kit)
+                .map(|it| it.path());
+            program.links = inside(&top)
+                .map(|it| it.file_name().into())
+                .chain(support)
+                .collect();
             program.files = Some(top);
         }
         program
@@ -212,7 +256,10 @@ impl Bot {
 
 /// A program that is the executable at `path`.
 pub(super) fn direct(path: &Path) -> Program {
-    Program { argv: vec![lossy(path)], ..Program::default() }
+    Program {
+        argv: vec![lossy(path)],
+        ..Program::default()
+    }
 }
 
 pub(super) fn set_env(program: &mut Program, variables: &[(&str, &str)]) {
@@ -224,7 +271,11 @@ pub(super) fn set_env(program: &mut Program, variables: &[(&str, &str)]) {
 
 /// Puts `folder` at the front of a search path.
 pub(super) fn search_first(program: &mut Program, variable: &str, folder: &Path) {
-    let known = program.env.iter().find(|(name, _)| name == variable).map(|(_, value)| value.clone());
+    let known = program
+        .env
+        .iter()
+        .find(|(name, _)| name == variable)
+        .map(|(_, value)| value.clone());
     let rest = known.or_else(|| (variable == "PATH").then(|| SYSTEM_FOLDERS.join(":")));
     let folders: Vec<String> = [lossy(folder)].into_iter().chain(rest).collect();
     set_env(program, &[(variable, &folders.join(":"))]);
@@ -244,10 +295,11 @@ pub(super) fn tool_limits() -> Limits {
 
 /// The first two numbers of the first dotted number in `line`.
 pub(super) fn version_number(line: &str) -> Option<(u32, u32)> {
-    line.split(|c: char| !c.is_ascii_digit() && c != '.').find_map(|word| {
-        let mut numbers = word.split('.').map(str::parse);
-        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
-    })
+    line.split(|c: char| !c.is_ascii_digit() && c != '.')
+        .find_map(|word| {
+            let mut numbers = word.split('.').map(str::parse);
+            Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+        })
 }
 
 pub(super) fn lossy(path: &Path) -> String {

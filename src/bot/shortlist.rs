@@ -78,27 +78,53 @@ impl Shortlist {
         }
         let mut unbuildable = unbuildable::main_language(files, &field.candidates);
         if unbuildable.is_some() {
-            field.candidates = field.candidates.iter().filter(|it| !field.is_unchanged_kit(it)).cloned().collect();
+            field.candidates = field
+                .candidates
+                .iter()
+                .filter(|it| !field.is_unchanged_kit(it))
+                .cloned()
+                .collect();
         }
         if field.candidates.is_empty() {
             return Err(unbuildable.map_or_else(|| no_program(files), unbuildable::refusal));
         }
-        let built =
-            Vec::from_iter(field.candidates.iter().filter(|it| it.form() == Form::Built && it.has_main()).cloned());
+        let built = Vec::from_iter(
+            field
+                .candidates
+                .iter()
+                .filter(|it| it.form() == Form::Built && it.has_main())
+                .cloned(),
+        );
         for rule in RULES {
             rule(&mut field);
         }
         // Then the source in another language is only the student's tooling.
-        if field.candidates.iter().any(|it| it.role != Role::Part && (field.is_games_bot(it) || is_called_bot(it))) {
+        if field
+            .candidates
+            .iter()
+            .any(|it| it.role != Role::Part && (field.is_games_bot(it) || is_called_bot(it)))
+        {
             unbuildable = None;
         }
-        let is_leftover = |it: &Recipe| !field.candidates.contains(it) && !names::is_chore(&it.entry);
-        let leftovers = built.into_iter().filter(is_leftover).map(Candidate::from).collect();
-        Ok(Self { groups: field.groups(), leftovers, unbuildable })
+        let is_leftover =
+            |it: &Recipe| !field.candidates.contains(it) && !names::is_chore(&it.entry);
+        let leftovers = built
+            .into_iter()
+            .filter(is_leftover)
+            .map(Candidate::from)
+            .collect();
+        Ok(Self {
+            groups: field.groups(),
+            leftovers,
+            unbuildable,
+        })
     }
 
     pub fn only(candidate: Candidate) -> Self {
-        Self { groups: vec![vec![candidate]], ..Self::default() }
+        Self {
+            groups: vec![vec![candidate]],
+            ..Self::default()
+        }
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = &Candidate> {
@@ -112,7 +138,10 @@ impl Shortlist {
 
 impl From<Recipe> for Candidate {
     fn from(recipe: Recipe) -> Self {
-        Self { name: recipe.entry.clone(), recipes: vec![recipe] }
+        Self {
+            name: recipe.entry.clone(),
+            recipes: vec![recipe],
+        }
     }
 }
 
@@ -148,24 +177,43 @@ fn drop_the_unchanged_kit_beside_another_bot(field: &mut Field<'_>) {
 
 /// `battleship_bot.py` or `BattleshipBot.java`, and of several the one nearest the top.
 fn keep_the_bot_named_after_the_game(field: &mut Field<'_>) {
-    let is_own_bot = |field: &Field<'_>, it: &Recipe| field.is_games_bot(it) && !field.is_unchanged_kit(it);
-    let top = field.candidates.iter().filter(|it| is_own_bot(field, it)).map(depth).min();
+    let is_own_bot =
+        |field: &Field<'_>, it: &Recipe| field.is_games_bot(it) && !field.is_unchanged_kit(it);
+    let top = field
+        .candidates
+        .iter()
+        .filter(|it| is_own_bot(field, it))
+        .map(depth)
+        .min();
     field.keep(|field, it| is_own_bot(field, it) && Some(depth(it)) == top);
 }
 
 /// A `package.json`, `Cargo.toml`, `pom.xml` or the like overrules the other programs of its project.
 fn keep_the_program_that_a_project_declares(field: &mut Field<'_>) {
-    let declared = Vec::from_iter(field.candidates.iter().filter(|it| it.role == Role::Declared).cloned());
-    field.keep(|_, it| it.role == Role::Declared || !declared.iter().any(|other| other.shares_project(it)));
+    let declared = Vec::from_iter(
+        field
+            .candidates
+            .iter()
+            .filter(|it| it.role == Role::Declared)
+            .cloned(),
+    );
+    field.keep(|_, it| {
+        it.role == Role::Declared || !declared.iter().any(|other| other.shares_project(it))
+    });
 }
 
 /// If no program lies nearer the top than a `bot` or `my_bot`, only what might start that one stays beside it.
 fn keep_the_topmost_file_called_bot(field: &mut Field<'_>) {
     let top = field.candidates.iter().map(depth).min();
-    let bots = field.candidates.iter().filter(|it| is_called_bot(it) && Some(depth(it)) == top);
+    let bots = field
+        .candidates
+        .iter()
+        .filter(|it| is_called_bot(it) && Some(depth(it)) == top);
     let folders: HashSet<String> = bots.map(|it| folder_of(&it.entry).into()).collect();
     field.keep(|field, it| {
-        let might_start_it = ["run", "main", "index"].iter().any(|name| is_called(it, name));
+        let might_start_it = ["run", "main", "index"]
+            .iter()
+            .any(|name| is_called(it, name));
         let is_preferred = is_called_bot(it) || might_start_it || field.is_built_to_play(it);
         let is_beside = folders.contains(folder_of(&it.entry));
         (is_beside && is_preferred) || (!folders.is_empty() && it.role == Role::Declared)
@@ -174,7 +222,13 @@ fn keep_the_topmost_file_called_bot(field: &mut Field<'_>) {
 
 impl<'a> Field<'a> {
     fn of(files: &'a Files, kit: &'a Kit) -> Self {
-        let mut field = Self { files, kit, candidates: Vec::new(), compiled: Vec::new(), projects: Vec::new() };
+        let mut field = Self {
+            files,
+            kit,
+            candidates: Vec::new(),
+            compiled: Vec::new(),
+            projects: Vec::new(),
+        };
         let mut seen = HashSet::new();
         for recipe in toolchain::all().flat_map(|toolchain| toolchain.recognise(files)) {
             if recipe.role == Role::Project {
@@ -189,13 +243,23 @@ impl<'a> Field<'a> {
                 && !names::is_chore(&it.entry)
                 && !names::is_side_program(&it.entry)
         };
-        field.compiled = field.candidates.iter().filter(is_bots_source).cloned().collect();
+        field.compiled = field
+            .candidates
+            .iter()
+            .filter(is_bots_source)
+            .cloned()
+            .collect();
         field
     }
 
     /// Drops the candidates that are not wanted, unless that is all of them.
     fn keep(&mut self, is_wanted: impl Fn(&Self, &Recipe) -> bool) {
-        let wanted = Vec::from_iter(self.candidates.iter().filter(|it| is_wanted(self, it)).cloned());
+        let wanted = Vec::from_iter(
+            self.candidates
+                .iter()
+                .filter(|it| is_wanted(self, it))
+                .cloned(),
+        );
         if !wanted.is_empty() {
             self.candidates = wanted;
         }
@@ -206,18 +270,36 @@ impl<'a> Field<'a> {
         let from_root = |path: &str| format!("/{}", path.replace('\\', "/").to_lowercase());
         let wanted = from_root(named);
         // The name may include the wrapper folders that were taken off, or the file may have been moved into a folder.
-        let wrapped = self.candidates.iter().filter(|it| wanted.ends_with(&from_root(&it.entry)));
-        let moved = Vec::from_iter(self.candidates.iter().filter(|it| from_root(&it.entry).ends_with(&wanted)));
+        let wrapped = self
+            .candidates
+            .iter()
+            .filter(|it| wanted.ends_with(&from_root(&it.entry)));
+        let moved = Vec::from_iter(
+            self.candidates
+                .iter()
+                .filter(|it| from_root(&it.entry).ends_with(&wanted)),
+        );
         let only_moved = moved.first().copied().filter(|_| moved.len() == 1);
         let Some(found) = wrapped.max_by_key(|it| it.entry.len()).or(only_moved) else {
-            let unknown = || Error::unknown("entry point", named, self.candidates.iter().map(|it| &it.entry));
+            let unknown = || {
+                Error::unknown(
+                    "entry point",
+                    named,
+                    self.candidates.iter().map(|it| &it.entry),
+                )
+            };
             return Err(unbuildable::language_of(named).map_or_else(unknown, unbuildable::refusal));
         };
         // A project's build could make another program than the one that was named, if it has another.
-        let has_rival =
-            self.candidates.iter().any(|it| it != found && it.role == Role::Main && it.shares_project(found));
+        let has_rival = self
+            .candidates
+            .iter()
+            .any(|it| it != found && it.role == Role::Main && it.shares_project(found));
         let project = self.project_of(found).filter(|_| !has_rival);
-        Ok(Candidate { name: found.entry.clone(), recipes: project.into_iter().chain([found]).cloned().collect() })
+        Ok(Candidate {
+            name: found.entry.clone(),
+            recipes: project.into_iter().chain([found]).cloned().collect(),
+        })
     }
 
     /// The candidates in the order of [`PREFERENCES`], and then nearest the top first.
@@ -237,9 +319,20 @@ impl<'a> Field<'a> {
                     None => group.push(recipe.clone().into()),
                     // The programs of one project are one candidate, since one build makes them.
                     Some(project) if built_projects.insert(&project.entry) => {
-                        let is_alone = equals.iter().filter(|(_, it)| it.shares_project(recipe)).count() == 1;
-                        let recipes = [project].into_iter().chain(is_alone.then_some(recipe)).cloned().collect();
-                        group.push(Candidate { name: project.entry.clone(), recipes });
+                        let is_alone = equals
+                            .iter()
+                            .filter(|(_, it)| it.shares_project(recipe))
+                            .count()
+                            == 1;
+                        let recipes = [project]
+                            .into_iter()
+                            .chain(is_alone.then_some(recipe))
+                            .cloned()
+                            .collect();
+                        group.push(Candidate {
+                            name: project.entry.clone(),
+                            recipes,
+                        });
                     }
                     Some(_) => {}
                 }
@@ -252,11 +345,16 @@ impl<'a> Field<'a> {
     }
 
     fn project_of(&self, recipe: &Recipe) -> Option<&Recipe> {
-        self.projects.iter().find(|project| project.shares_project(recipe))
+        self.projects
+            .iter()
+            .find(|project| project.shares_project(recipe))
     }
 
     fn is_unchanged_kit(&self, recipe: &Recipe) -> bool {
-        self.kit.files.iter().any(|file| self.files.get(&recipe.entry) == Some(&file.bytes))
+        self.kit
+            .files
+            .iter()
+            .any(|file| self.files.get(&recipe.entry) == Some(&file.bytes))
     }
 
     /// Whether it is named after the game, and is more than a module of another program.
@@ -270,7 +368,9 @@ impl<'a> Field<'a> {
         if recipe.form() != Form::Built || self.compiled.is_empty() {
             return false;
         }
-        let is_namesake = |source: &Recipe| stem_and_extension(&source.entry).0 == stem_and_extension(&recipe.entry).0;
+        let is_namesake = |source: &Recipe| {
+            stem_and_extension(&source.entry).0 == stem_and_extension(&recipe.entry).0
+        };
         names::has_a_bots_name(&recipe.entry)
             || file_name(&recipe.entry) == "a.out"
             || self.compiled.iter().any(is_namesake)
@@ -295,9 +395,13 @@ fn no_program(files: &Files) -> Error {
         None => "it is empty".into(),
         Some(_) => format!("it holds only {}", text::list(files.paths(), 5)),
     };
-    let titles = text::list(toolchain::all().filter_map(|it| Some(it.probe().sample?.title)), 20);
-    Error::input(format!("no program was found: {held}"))
-        .remedy(format!("hand in source ({titles}), a jar or an executable, or say how to `run` it in a bot.toml"))
+    let titles = text::list(
+        toolchain::all().filter_map(|it| Some(it.probe().sample?.title)),
+        20,
+    );
+    Error::input(format!("no program was found: {held}")).remedy(format!(
+        "hand in source ({titles}), a jar or an executable, or say how to `run` it in a bot.toml"
+    ))
 }
 
 #[cfg(test)]
@@ -310,12 +414,25 @@ mod tests {
 
     /// The shortlist in the order of trial, with `=` between equals and its leftovers in brackets.
     fn shortlist(files: &[(&str, &str)]) -> String {
-        let files = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect();
-        let kit = Kit { game: "battleship".into(), ..Kit::default() };
+        let files = files
+            .iter()
+            .map(|(path, text)| (path.to_string(), text.as_bytes().to_vec()))
+            .collect();
+        let kit = Kit {
+            game: "battleship".into(),
+            ..Kit::default()
+        };
         let list = Shortlist::of(&files, None, &kit).unwrap();
-        let names = |group: &[Candidate]| Vec::from_iter(group.iter().map(|it| it.name.as_str())).join("=");
+        let names =
+            |group: &[Candidate]| Vec::from_iter(group.iter().map(|it| it.name.as_str())).join("=");
         let leftovers = list.leftovers.iter().map(|it| format!("({})", it.name));
-        Vec::from_iter(list.groups.iter().map(|group| names(group)).chain(leftovers)).join(" ")
+        Vec::from_iter(
+            list.groups
+                .iter()
+                .map(|group| names(group))
+                .chain(leftovers),
+        )
+        .join(" ")
     }
 
     #[track_caller]
@@ -328,26 +445,98 @@ mod tests {
     #[test]
     fn the_rules_leave_no_doubt_about_a_conventional_submission() {
         hold(&[
-            (&[("Battleship_Bot.PY", PY), ("main.py", PY), ("v1/battleship_bot.py", PY)], "Battleship_Bot.PY"),
-            (&[("owl.py", PY), ("test_owl.py", PY), ("tester.py", PY), ("grid.py", ""), ("build.sh", "")], "owl.py"),
-            (&[("main.py", PY), ("bot.py", "class Bot:\n    pass")], "main.py"),
-            (&[("src/owl.c", C), ("src/bot.c", "int aim(void);")], "src/owl.c"),
-            (&[("my_bot.py", "print(1)"), ("rules.py", PY), ("misc/calibrator.py", PY)], "my_bot.py"),
-            (&[("runner.py", "import my_bot, sys; sys.argv"), ("my_bot.py", "class Bot: pass")], "runner.py"),
-            (&[("MyBot.py", PY), ("MyBot2.py", PY), ("game/main.py", PY), ("v1/MyBot.py", PY)], "MyBot.py"),
-            (&[("bot/MyBot.c", C), ("misc_scripts/run.py", PY)], "bot/MyBot.c"),
-            (&[("owl.js", ""), ("jest.config.js", ""), (".eslintrc.js", ""), ("old/bot.js", "")], "owl.js"),
+            (
+                &[
+                    ("Battleship_Bot.PY", PY),
+                    ("main.py", PY),
+                    ("v1/battleship_bot.py", PY),
+                ],
+                "Battleship_Bot.PY",
+            ),
+            (
+                &[
+                    ("owl.py", PY),
+                    ("test_owl.py", PY),
+                    ("tester.py", PY),
+                    ("grid.py", ""),
+                    ("build.sh", ""),
+                ],
+                "owl.py",
+            ),
+            (
+                &[("main.py", PY), ("bot.py", "class Bot:\n    pass")],
+                "main.py",
+            ),
+            (
+                &[("src/owl.c", C), ("src/bot.c", "int aim(void);")],
+                "src/owl.c",
+            ),
+            (
+                &[
+                    ("my_bot.py", "print(1)"),
+                    ("rules.py", PY),
+                    ("misc/calibrator.py", PY),
+                ],
+                "my_bot.py",
+            ),
+            (
+                &[
+                    ("runner.py", "import my_bot, sys; sys.argv"),
+                    ("my_bot.py", "class Bot: pass"),
+                ],
+                "runner.py",
+            ),
+            (
+                &[
+                    ("MyBot.py", PY),
+                    ("MyBot2.py", PY),
+                    ("game/main.py", PY),
+                    ("v1/MyBot.py", PY),
+                ],
+                "MyBot.py",
+            ),
+            (
+                &[("bot/MyBot.c", C), ("misc_scripts/run.py", PY)],
+                "bot/MyBot.c",
+            ),
+            (
+                &[
+                    ("owl.js", ""),
+                    ("jest.config.js", ""),
+                    (".eslintrc.js", ""),
+                    ("old/bot.js", ""),
+                ],
+                "owl.js",
+            ),
         ]);
     }
 
     #[test]
     fn what_is_in_doubt_is_tried_likeliest_first() {
         hold(&[
-            (&[("owl.py", PY), ("rules.py", PY), ("engine/main.py", PY)], "owl.py engine/main.py rules.py"),
-            (&[("owl.py", "import sys, grid; sys.argv"), ("grid.py", PY)], "owl.py grid.py"),
-            (&[("my_bot.py", PY), ("main.py", "import my_bot, sys; sys.argv")], "main.py my_bot.py"),
-            (&[("bot.py", PY), ("run.sh", ""), ("plot.py", PY)], "run.sh bot.py"),
-            (&[("src/owl.c", C), ("run_game.sh", "")], "src/owl.c run_game.sh"),
+            (
+                &[("owl.py", PY), ("rules.py", PY), ("engine/main.py", PY)],
+                "owl.py engine/main.py rules.py",
+            ),
+            (
+                &[("owl.py", "import sys, grid; sys.argv"), ("grid.py", PY)],
+                "owl.py grid.py",
+            ),
+            (
+                &[
+                    ("my_bot.py", PY),
+                    ("main.py", "import my_bot, sys; sys.argv"),
+                ],
+                "main.py my_bot.py",
+            ),
+            (
+                &[("bot.py", PY), ("run.sh", ""), ("plot.py", PY)],
+                "run.sh bot.py",
+            ),
+            (
+                &[("src/owl.c", C), ("run_game.sh", "")],
+                "src/owl.c run_game.sh",
+            ),
             (&[("testbot.c", C), ("grid.c", "")], "testbot.c grid.c"),
             (&[("alpha.py", PY), ("beta.py", PY)], "alpha.py=beta.py"),
         ]);
@@ -356,12 +545,39 @@ mod tests {
     #[test]
     fn no_word_counts_in_a_comment_or_inside_another() {
         hold(&[
-            (&[("owl.c", C), ("bot.c", "/* see main (there) */ char *s = \" main(\";")], "owl.c"),
-            (&[("owl.c", C), ("bot.c", "#ifdef SELF_TEST\nint main() {}\n#endif")], "owl.c"),
-            (&[("owl.py", PY), ("aid.py", "# reads argv\n'''or stdin'''")], "owl.py"),
-            (&[("owlbot.py", PY), ("bottom.py", PY)], "owlbot.py bottom.py"),
-            (&[("makeshift.py", PY), ("z/contest.py", PY)], "makeshift.py z/contest.py"),
-            (&[("Program.cs", "using System;\nConsole.Write(1);"), ("Bot.cs", "using X;\nclass Bot {}")], "Program.cs"),
+            (
+                &[
+                    ("owl.c", C),
+                    ("bot.c", "/* see main (there) */ char *s = \" main(\";"),
+                ],
+                "owl.c",
+            ),
+            (
+                &[
+                    ("owl.c", C),
+                    ("bot.c", "#ifdef SELF_TEST\nint main() {}\n#endif"),
+                ],
+                "owl.c",
+            ),
+            (
+                &[("owl.py", PY), ("aid.py", "# reads argv\n'''or stdin'''")],
+                "owl.py",
+            ),
+            (
+                &[("owlbot.py", PY), ("bottom.py", PY)],
+                "owlbot.py bottom.py",
+            ),
+            (
+                &[("makeshift.py", PY), ("z/contest.py", PY)],
+                "makeshift.py z/contest.py",
+            ),
+            (
+                &[
+                    ("Program.cs", "using System;\nConsole.Write(1);"),
+                    ("Bot.cs", "using X;\nclass Bot {}"),
+                ],
+                "Program.cs",
+            ),
         ]);
     }
 
@@ -372,8 +588,14 @@ mod tests {
             (&[("a.out", ELF), ("owl.c", C)], "a.out owl.c"),
             (&[("bot.exe", "MZ"), ("owl.c", C)], "owl.c"),
             (&[("halite", ELF), ("owl.c", C)], "owl.c halite"),
-            (&[("cmake-build-debug/bot", ELF), ("owl.c", C)], "owl.c (cmake-build-debug/bot)"),
-            (&[("bot", ELF), ("owl.c", C), ("Makefile", "")], "Makefile (bot)"),
+            (
+                &[("cmake-build-debug/bot", ELF), ("owl.c", C)],
+                "owl.c (cmake-build-debug/bot)",
+            ),
+            (
+                &[("bot", ELF), ("owl.c", C), ("Makefile", "")],
+                "Makefile (bot)",
+            ),
             (&[("bot", ELF), ("referee.c", C)], "bot"),
         ]);
     }
@@ -384,10 +606,34 @@ mod tests {
         let cargo = "[package]\nname = 'a'\ndefault-run = 'owl'";
         hold(&[
             (&[("a.c", C), ("b.c", C), ("Makefile", "")], "Makefile"),
-            (&[("bot.py", PY), ("viz/a.c", C), ("viz/Makefile", "")], "bot.py"),
-            (&[("index.js", js), ("a/b.js", ""), ("package.json", r#"{"scripts": {"start": "node a/b"}}"#)], "a/b.js"),
-            (&[("lib.js", ""), ("owl.js", js), ("package.json", r#"{"main": "lib.js"}"#)], "owl.js lib.js"),
-            (&[("src/main.rs", rust), ("src/bin/owl.rs", rust), ("Cargo.toml", cargo)], "src/bin/owl.rs"),
+            (
+                &[("bot.py", PY), ("viz/a.c", C), ("viz/Makefile", "")],
+                "bot.py",
+            ),
+            (
+                &[
+                    ("index.js", js),
+                    ("a/b.js", ""),
+                    ("package.json", r#"{"scripts": {"start": "node a/b"}}"#),
+                ],
+                "a/b.js",
+            ),
+            (
+                &[
+                    ("lib.js", ""),
+                    ("owl.js", js),
+                    ("package.json", r#"{"main": "lib.js"}"#),
+                ],
+                "owl.js lib.js",
+            ),
+            (
+                &[
+                    ("src/main.rs", rust),
+                    ("src/bin/owl.rs", rust),
+                    ("Cargo.toml", cargo),
+                ],
+                "src/bin/owl.rs",
+            ),
         ]);
     }
 }

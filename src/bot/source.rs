@@ -56,14 +56,23 @@ impl Entry {
     /// The bot that `word` names: `starter:NAME`, or a path from `base` with perhaps `@REVISION`.
     pub fn parse(word: &str, base: &Path, kit: &Kit) -> Result<Self> {
         let Some(starter) = word.strip_prefix(STARTER_PREFIX) else {
-            let committed = word.rmatch_indices('@').find_map(|(at, _)| Some((spelt_path(&word[..at], base)?, at)));
+            let committed = word
+                .rmatch_indices('@')
+                .find_map(|(at, _)| Some((spelt_path(&word[..at], base)?, at)));
             return match committed.filter(|_| spelt_path(word, base).is_none()) {
                 Some((path, at)) => Self::at_revision(&path, "", &word[at + 1..]),
                 None => Ok(Self::of_path(&existing_path(word, base, kit)?)),
             };
         };
-        match kit.starters.iter().find(|known| known.name.eq_ignore_ascii_case(starter.trim())) {
-            Some(known) => Ok(Self { name: format!("{STARTER_PREFIX}{}", known.name), ..known.clone() }),
+        match kit
+            .starters
+            .iter()
+            .find(|known| known.name.eq_ignore_ascii_case(starter.trim()))
+        {
+            Some(known) => Ok(Self {
+                name: format!("{STARTER_PREFIX}{}", known.name),
+                ..known.clone()
+            }),
             None => Err(Error::unknown("starter bot", word, kit.starter_words())),
         }
     }
@@ -74,7 +83,9 @@ impl Entry {
         if (1..=LONGEST_NAME).contains(&name.chars().count()) {
             return Ok(name);
         }
-        Err(Error::input(format!("a bot needs a name of 1 to {LONGEST_NAME} characters")))
+        Err(Error::input(format!(
+            "a bot needs a name of 1 to {LONGEST_NAME} characters"
+        )))
     }
 
     /// Whether it is anything but one of Botbout's own starter bots.
@@ -85,9 +96,22 @@ impl Entry {
     /// What is `inside` the clone at `path` at a tag, a branch or a hash. It is named after the clone.
     pub fn at_revision(path: &Path, inside: &str, revision: &str) -> Result<Self> {
         let clone = Self::of_path(path);
-        let name = clone.name.strip_suffix(".git").filter(|name| !name.is_empty()).unwrap_or(&clone.name).to_owned();
-        let bot = if inside.is_empty() { clone } else { Self::of_path(&path.join(inside)) };
-        Ok(Self { name, revision: Some(Revision::find(path, inside, revision)?), ..bot })
+        let name = clone
+            .name
+            .strip_suffix(".git")
+            .filter(|name| !name.is_empty())
+            .unwrap_or(&clone.name)
+            .to_owned();
+        let bot = if inside.is_empty() {
+            clone
+        } else {
+            Self::of_path(&path.join(inside))
+        };
+        Ok(Self {
+            name,
+            revision: Some(Revision::find(path, inside, revision)?),
+            ..bot
+        })
     }
 
     /// The id of the commit that it is taken from.
@@ -97,12 +121,24 @@ impl Entry {
 
     /// A submission, named after its file or folder.
     pub fn of_path(path: &Path) -> Self {
-        let named = if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
-        let stem = named.file_stem().map(Path::new).and_then(|stem| match stem.extension() {
-            Some(inner) if inner.eq_ignore_ascii_case("tar") => stem.file_stem(),
-            _ => Some(stem.as_os_str()),
-        });
-        let name = if named.is_dir() { named.file_name() } else { stem }.unwrap_or("bot".as_ref());
+        let named = if path.file_name().is_some() {
+            path.into()
+        } else {
+            path.canonicalize().unwrap_or_default()
+        };
+        let stem = named
+            .file_stem()
+            .map(Path::new)
+            .and_then(|stem| match stem.extension() {
+                Some(inner) if inner.eq_ignore_ascii_case("tar") => stem.file_stem(),
+                _ => Some(stem.as_os_str()),
+            });
+        let name = if named.is_dir() {
+            named.file_name()
+        } else {
+            stem
+        }
+        .unwrap_or("bot".as_ref());
         let name = text::printable(&name.to_string_lossy().nfc().collect::<String>());
         Self {
             name,
@@ -120,8 +156,15 @@ impl Entry {
 /// The path that `word` names, also when it was typed with Windows' backslashes or another accent form.
 pub fn spelt_path(word: &str, base: &Path) -> Option<PathBuf> {
     let slashed = word.replace('\\', "/");
-    let spellings = [word.into(), slashed.nfc().collect(), slashed.nfd().collect::<String>()];
-    spellings.iter().map(|it| base.join(it)).find(|path| !word.is_empty() && path.exists())
+    let spellings = [
+        word.into(),
+        slashed.nfc().collect(),
+        slashed.nfd().collect::<String>(),
+    ];
+    spellings
+        .iter()
+        .map(|it| base.join(it))
+        .find(|path| !word.is_empty() && path.exists())
 }
 
 fn existing_path(word: &str, base: &Path, kit: &Kit) -> Result<PathBuf> {
@@ -130,15 +173,31 @@ fn existing_path(word: &str, base: &Path, kit: &Kit) -> Result<PathBuf> {
     }
     let slashed = word.replace('\\', "/");
     let folder = Path::new(&slashed).parent().unwrap_or(Path::new(""));
-    let beside = std::fs::read_dir(Path::new(".").join(base).join(folder)).into_iter().flatten().flatten();
-    let name = Path::new(&slashed).file_name().unwrap_or_default().to_string_lossy();
-    let near = text::nearest(&name, beside.map(|entry| entry.file_name().to_string_lossy().into_owned()));
+    let beside = std::fs::read_dir(Path::new(".").join(base).join(folder))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let name = Path::new(&slashed)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let near = text::nearest(
+        &name,
+        beside.map(|entry| entry.file_name().to_string_lossy().into_owned()),
+    );
     let remedy = match near
         .map(|near| folder.join(near).display().to_string())
         .or_else(|| text::nearest(word, kit.starter_words()))
     {
         Some(near) => format!("did you mean `{near}`?"),
-        None => format!("a bot is a file, a folder, an archive, or one of {}", text::list(kit.starter_words(), 10)),
+        None => format!(
+            "a bot is a file, a folder, an archive, or one of {}",
+            text::list(kit.starter_words(), 10)
+        ),
     };
-    Err(Error::input(format!("there is no bot at `{}`", base.join(word).display())).remedy(remedy))
+    Err(Error::input(format!(
+        "there is no bot at `{}`",
+        base.join(word).display()
+    ))
+    .remedy(remedy))
 }

@@ -16,7 +16,11 @@ impl Files {
     }
 
     /// Like [`Self::of_submission`], under a tournament's own `quota`.
-    pub fn of_submission_within(path: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Self> {
+    pub fn of_submission_within(
+        path: &Path,
+        supply: &dyn Fn(&str) -> bool,
+        quota: Quota,
+    ) -> Result<Self> {
         Self::as_handed_in(path, supply, quota)?.unwrapped(quota)
     }
 
@@ -30,7 +34,11 @@ impl Files {
     }
 
     fn as_handed_in(path: &Path, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Self> {
-        let members = if path.is_dir() { folder::list(path, supply, quota)? } else { vec![folder::lone(path)?] };
+        let members = if path.is_dir() {
+            folder::list(path, supply, quota)?
+        } else {
+            vec![folder::lone(path)?]
+        };
         folder::take(members, quota)
     }
 
@@ -47,8 +55,13 @@ impl Files {
     fn without_wrappers(self) -> Self {
         let last = self.paths().last().unwrap_or_default();
         let wrappers = shared_folders(self.paths().next().unwrap_or_default(), last);
-        let innermost = file_name(self.paths().next().unwrap_or_default()[..wrappers].trim_end_matches('/')).to_owned();
-        self.into_iter().map(|(path, bytes)| (path[wrappers..].into(), bytes)).collect::<Self>().within_own(&innermost)
+        let innermost =
+            file_name(self.paths().next().unwrap_or_default()[..wrappers].trim_end_matches('/'))
+                .to_owned();
+        self.into_iter()
+            .map(|(path, bytes)| (path[wrappers..].into(), bytes))
+            .collect::<Self>()
+            .within_own(&innermost)
     }
 
     /// In a folder called `name` again, if they are a package that calls itself so.
@@ -56,24 +69,38 @@ impl Files {
         if !toolchain::all().any(|toolchain| toolchain.is_package(name, &self)) {
             return self;
         }
-        self.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)).collect()
+        self.into_iter()
+            .map(|(path, bytes)| (format!("{name}/{path}"), bytes))
+            .collect()
     }
 
     fn unpacking(self, quota: Quota, packed: impl Fn(&Self) -> Option<&str>) -> Result<Self> {
         let mut files = self.without_wrappers();
         for _ in 0..MOST_NESTED {
-            let Some(name) = packed(&files).map(String::from) else { break };
-            let mut inner = archive::unpack(&name, &files.remove(&name).unwrap_or_default(), quota)?.without_wrappers();
+            let Some(name) = packed(&files).map(String::from) else {
+                break;
+            };
+            let mut inner =
+                archive::unpack(&name, &files.remove(&name).unwrap_or_default(), quota)?
+                    .without_wrappers();
             // What lay beside it may be the bot's data.
-            for (path, bytes) in files.into_iter().filter(|(path, _)| !kinds::is_document(path)) {
-                if inner.paths().all(|it| it.split('/').next() != path.split('/').next()) {
+            for (path, bytes) in files
+                .into_iter()
+                .filter(|(path, _)| !kinds::is_document(path))
+            {
+                if inner
+                    .paths()
+                    .all(|it| it.split('/').next() != path.split('/').next())
+                {
                     inner.insert(path, bytes);
                 }
             }
             files = inner;
         }
         let mut allowance = quota.allowance();
-        files.iter().try_for_each(|(_, bytes)| allowance.take(bytes.len() as u64))?;
+        files
+            .iter()
+            .try_for_each(|(_, bytes)| allowance.take(bytes.len() as u64))?;
         Ok(files.with_plain_text())
     }
 }

@@ -20,16 +20,25 @@ impl<'a> Typed<'a> {
         if word.starts_with(STARTER_PREFIX) || at_path(word).is_some() {
             return None;
         }
-        let (path, rest) =
-            word.rmatch_indices([' ', '@']).find_map(|(at, _)| Some((at_path(&word[..at])?, &word[at..])))?;
+        let (path, rest) = word
+            .rmatch_indices([' ', '@'])
+            .find_map(|(at, _)| Some((at_path(&word[..at])?, &word[at..])))?;
         let (revision, args) = rest.split_once(' ').unwrap_or((rest, ""));
-        Some(Self { path, revision: revision.strip_prefix('@'), args: args.trim() })
+        Some(Self {
+            path,
+            revision: revision.strip_prefix('@'),
+            args: args.trim(),
+        })
     }
 
     /// The bot, and a word that names the very same one from any folder and after later commits.
     pub fn entry(&self) -> Result<(Entry, String)> {
         let args = shlex::split(self.args).ok_or_else(|| {
-            Error::input(format!("a quote is not closed in the arguments `{}`", self.args)).remedy("close it")
+            Error::input(format!(
+                "a quote is not closed in the arguments `{}`",
+                self.args
+            ))
+            .remedy("close it")
         })?;
         let mut entry = match self.revision {
             Some(revision) => Entry::at_revision(&self.path, "", revision)?,
@@ -39,12 +48,18 @@ impl<'a> Typed<'a> {
         let commit = commit.map_err(|error| error.about(&self.path.display().to_string()))?;
         let spelt = |start: &str, revision: Option<&str>| {
             let revision = revision.map(|it| format!("@{it}")).unwrap_or_default();
-            format!("{start}{revision} {}", self.args).trim_end().to_owned()
+            format!("{start}{revision} {}", self.args)
+                .trim_end()
+                .to_owned()
         };
         let path = entry.source.path().unwrap_or(&self.path).to_owned();
         let word = spelt(&path.display().to_string(), commit);
         entry.name = text::printable(&text::clip(&spelt(&entry.name, self.revision), 200));
-        entry.source = Source::Submission { path, entry: None, args };
+        entry.source = Source::Submission {
+            path,
+            entry: None,
+            args,
+        };
         Ok((entry, word))
     }
 }

@@ -41,23 +41,37 @@ const LANGUAGES: [(&str, &[&str]); 24] = [
 pub fn language_of(path: &str) -> Option<&'static str> {
     let (stem, extension) = stem_and_extension(path);
     // `types.d.ts` only describes JavaScript.
-    let (name, _) = LANGUAGES.iter().find(|(_, extensions)| extensions.contains(&extension.as_str()))?;
+    let (name, _) = LANGUAGES
+        .iter()
+        .find(|(_, extensions)| extensions.contains(&extension.as_str()))?;
     (!stem.ends_with(".d")).then_some(name)
 }
 
 /// The unbuildable language that has a file named as a bot, or more source than the `recognised` files have.
 pub fn main_language(files: &Files, recognised: &[Recipe]) -> Option<&'static str> {
     // Shell scripts come with projects in every language.
-    let is_source =
-        |it: &&Recipe| it.form() != Form::Built && it.language != Language::Script && !names::is_chore(&it.entry);
-    let sizes = recognised.iter().filter(is_source).filter_map(|it| files.get(&it.entry)).map(<[u8]>::len);
+    let is_source = |it: &&Recipe| {
+        it.form() != Form::Built && it.language != Language::Script && !names::is_chore(&it.entry)
+    };
+    let sizes = recognised
+        .iter()
+        .filter(is_source)
+        .filter_map(|it| files.get(&it.entry))
+        .map(<[u8]>::len);
     let buildable_size: usize = sizes.sum();
     let recognised_paths: HashSet<&str> = recognised.iter().map(|it| it.entry.as_str()).collect();
     let javascript = recognised.iter().filter(|it| it.language == Language::Node);
-    let transpiled: HashSet<String> = javascript.map(|it| stem_and_extension(&it.entry).0).collect();
+    let transpiled: HashSet<String> = javascript
+        .map(|it| stem_and_extension(&it.entry).0)
+        .collect();
     let mut sizes: BTreeMap<&'static str, usize> = BTreeMap::new();
-    for (path, bytes) in files.iter().filter(|(path, _)| !recognised_paths.contains(path) && !names::is_chore(path)) {
-        let Some(language) = language_of(path) else { continue };
+    for (path, bytes) in files
+        .iter()
+        .filter(|(path, _)| !recognised_paths.contains(path) && !names::is_chore(path))
+    {
+        let Some(language) = language_of(path) else {
+            continue;
+        };
         if transpiled.contains(&stem_and_extension(path).0) {
             continue;
         }
@@ -76,5 +90,8 @@ pub fn refusal(language: &str) -> Error {
     } else {
         "hand in an executable or a jar too, or say in a bot.toml how to `build` or `run` it with what is installed"
     };
-    Error::input(format!("it is written in {language}, which Botbout cannot build")).remedy(remedy)
+    Error::input(format!(
+        "it is written in {language}, which Botbout cannot build"
+    ))
+    .remedy(remedy)
 }

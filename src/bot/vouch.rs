@@ -12,15 +12,23 @@ use super::Files;
 static IN_THIS_PROCESS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub fn vouch(program: &Path) {
-    IN_THIS_PROCESS.lock().unwrap_or_else(PoisonError::into_inner).push(program.into());
+    IN_THIS_PROCESS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push(program.into());
     if let Some(folder) = super::build::cache_folder("programs") {
         let _ = Files::from_iter([(token(program), Vec::new())]).write(&folder);
     }
 }
 
 pub fn is_vouched(program: &Path) -> bool {
-    IN_THIS_PROCESS.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|it| it == program)
-        || super::build::cache_folder("programs").is_some_and(|folder| folder.join(token(program)).exists())
+    IN_THIS_PROCESS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .iter()
+        .any(|it| it == program)
+        || super::build::cache_folder("programs")
+            .is_some_and(|folder| folder.join(token(program)).exists())
 }
 
 fn token(program: &Path) -> String {

@@ -18,10 +18,12 @@ impl Words {
             Self::Line(line) => shlex::split(line),
             Self::List(words) => Some(words.clone()),
         };
-        words.filter(|words| words.iter().all(|word| !word.contains('\0'))).ok_or_else(|| {
-            Error::input(format!("`{key}` has an open quote or a null character"))
-                .at_key(key)
-                .remedy("write it as a list, like [\"--depth\", \"3\"]")
-        })
+        words
+            .filter(|words| words.iter().all(|word| !word.contains('\0')))
+            .ok_or_else(|| {
+                Error::input(format!("`{key}` has an open quote or a null character"))
+                    .at_key(key)
+                    .remedy("write it as a list, like [\"--depth\", \"3\"]")
+            })
     }
 }

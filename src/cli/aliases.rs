@@ -46,7 +46,10 @@ pub struct NamingOptions {
 impl NamingOptions {
     /// How to call the bots of the run or season in `folder`.
     pub fn naming(&self, folder: &Path) -> Result<Naming> {
-        let mut naming = Naming { real_names: self.real_names, ..Naming::default() };
+        let mut naming = Naming {
+            real_names: self.real_names,
+            ..Naming::default()
+        };
         if let Some(path) = &self.roster {
             naming.roster = Some(AliasRoster::read(path)?);
         } else if !self.real_names {
@@ -79,33 +82,58 @@ pub fn warned(aliases: Aliases) -> Vec<Mask> {
 
 /// The roster of the tournament file that `folder` was played from.
 fn usual_roster(folder: &Path) -> Result<Option<AliasRoster>> {
-    let Some(file) = tournament_file(folder) else { return Ok(None) };
-    MarksTable::roster_in(&file)?.as_deref().map(AliasRoster::read).transpose()
+    let Some(file) = tournament_file(folder) else {
+        return Ok(None);
+    };
+    MarksTable::roster_in(&file)?
+        .as_deref()
+        .map(AliasRoster::read)
+        .transpose()
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let naming = NamingOptions { real_names: false, roster: args.roster };
-    let mut rows: Vec<(String, PublicName)> = match options::read_season(&args.dir, Reading::ByIndex)? {
-        Some(season) => {
-            // A team may have had several names, and the latest stands.
-            let names = naming.masks_of(&season)?.into_iter().flat_map(|mask| mask.names);
-            BTreeMap::from_iter(names.map(|(name, public)| (public.slug.clone(), (name, public))))
+    let naming = NamingOptions {
+        real_names: false,
+        roster: args.roster,
+    };
+    let mut rows: Vec<(String, PublicName)> =
+        match options::read_season(&args.dir, Reading::ByIndex)? {
+            Some(season) => {
+                // A team may have had several names, and the latest stands.
+                let names = naming
+                    .masks_of(&season)?
+                    .into_iter()
+                    .flat_map(|mask| mask.names);
+                BTreeMap::from_iter(
+                    names.map(|(name, public)| (public.slug.clone(), (name, public))),
+                )
                 .into_values()
                 .collect()
-        }
-        None => naming.mask_of(&Run::open(&args.dir)?)?.names.into_iter().collect(),
-    };
+            }
+            None => naming
+                .mask_of(&Run::open(&args.dir)?)?
+                .names
+                .into_iter()
+                .collect(),
+        };
     rows.sort_by(|a, b| a.0.cmp(&b.0));
     if rows.is_empty() {
-        output::note("No bot here came from a course download, so each appears under its own name.");
+        output::note(
+            "No bot here came from a course download, so each appears under its own name.",
+        );
     }
     let as_json = |(name, public): &(String, PublicName)| json!({"name": name, "alias": public.alias, "declined": public.declined});
-    args.format.print(&json!({"aliases": Vec::from_iter(rows.iter().map(as_json))}), |style| {
-        let mut table = Table::default();
-        table.column("Name", &rows, |(name, _)| Cell::text(name));
-        table.column("Alias", &rows, |(_, public)| Cell::text(&public.alias));
-        table.column("Declined", &rows, |(_, public)| Cell::text(public.declined.as_deref().unwrap_or_default()));
-        table.unless_blank().render(style)
-    })?;
+    args.format.print(
+        &json!({"aliases": Vec::from_iter(rows.iter().map(as_json))}),
+        |style| {
+            let mut table = Table::default();
+            table.column("Name", &rows, |(name, _)| Cell::text(name));
+            table.column("Alias", &rows, |(_, public)| Cell::text(&public.alias));
+            table.column("Declined", &rows, |(_, public)| {
+                Cell::text(public.declined.as_deref().unwrap_or_default())
+            });
+            table.unless_blank().render(style)
+        },
+    )?;
     Ok(Exit::Done)
 }

@@ -27,6 +27,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
     let ledger = Ledger::new(&run.plan, &facts);
     let stages = stages_through(&ledger, args.stage)?;
-    let field = Field::new(&ledger, if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages })?;
-    if args.json { output::json(&field) } else { output::say(report::analysis::render(&field)) }.map(|()| Exit::Done)
+    let field = Field::new(
+        &ledger,
+        if args.stage.is_some() {
+            &stages[stages.len() - 1..]
+        } else {
+            stages
+        },
+    )?;
+    if args.json {
+        output::json(&field)
+    } else {
+        output::say(report::analysis::render(&field))
+    }
+    .map(|()| Exit::Done)
 }

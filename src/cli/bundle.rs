@@ -37,7 +37,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let destination = Destination { path: &args.to, kind: "a bundle", is_of_its_kind: &holder::is_bundle };
+    let destination = Destination {
+        path: &args.to,
+        kind: "a bundle",
+        is_of_its_kind: &holder::is_bundle,
+    };
     destination.check()?;
     let ((record, sealed, holder), venue) = (args.record.read()?, args.launching.venue(registry)?);
     if !sealed {
@@ -45,34 +49,84 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .in_file(&args.record.record)
             .remedy("get a true copy; `botbout verify` says what is wrong"));
     }
-    let players = record.head.players.iter().enumerate().filter(|_| args.with_bots);
-    let frozen = players.map(|(seat, player)| holder.bot(seat, player)).collect::<Result<Option<Vec<_>>>>()?;
-    let bots = frozen.map_or_else(|| Rerun::new(&record, &holder, &venue)?.bots().map(Bot::files).collect(), Ok)?;
-    if let Some((_, player)) =
-        bots.iter().zip(&record.head.players).find(|(files, player)| files.hash("") != player.hash)
+    let players = record
+        .head
+        .players
+        .iter()
+        .enumerate()
+        .filter(|_| args.with_bots);
+    let frozen = players
+        .map(|(seat, player)| holder.bot(seat, player))
+        .collect::<Result<Option<Vec<_>>>>()?;
+    let bots = frozen.map_or_else(
+        || {
+            Rerun::new(&record, &holder, &venue)?
+                .bots()
+                .map(Bot::files)
+                .collect()
+        },
+        Ok,
+    )?;
+    if let Some((_, player)) = bots
+        .iter()
+        .zip(&record.head.players)
+        .find(|(files, player)| files.hash("") != player.hash)
     {
         return Err(
-            Error::input(format!("{} has changed since the match", player.name)).remedy("leave out --with-bots")
+            Error::input(format!("{} has changed since the match", player.name))
+                .remedy("leave out --with-bots"),
         );
     }
     let loaded = holder.game_to_share(&record, &venue)?;
     destination.write(&holder::bundle(&record, &loaded, bots, holder.runtimes())?)?;
-    let game = loaded.rules_program.as_ref().map(Bot::files).transpose()?.unwrap_or_default();
+    let game = loaded
+        .rules_program
+        .as_ref()
+        .map(Bot::files)
+        .transpose()?
+        .unwrap_or_default();
     if game.under("src").paths().any(own::is_private) {
-        let cause = format!("this bundle holds the game's {}/ folder, which replaying the match needs", own::PRIVATE);
+        let cause = format!(
+            "this bundle holds the game's {}/ folder, which replaying the match needs",
+            own::PRIVATE
+        );
         output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));
     }
-    let is_students =
-        |name: &str| holder.run().and_then(|run| run.plan.bots[run.plan.bot(name)?].owner.as_ref()).is_some();
-    if record.head.players.iter().any(|player| is_students(&player.name)) {
-        let warning = Error::input("this bundle has students' real names, which are part of the record");
-        output::warn(&warning.remedy("to send the match with aliases, use `botbout show RECORD --html FILE`"));
+    let is_students = |name: &str| {
+        holder
+            .run()
+            .and_then(|run| run.plan.bots[run.plan.bot(name)?].owner.as_ref())
+            .is_some()
+    };
+    if record
+        .head
+        .players
+        .iter()
+        .any(|player| is_students(&player.name))
+    {
+        let warning =
+            Error::input("this bundle has students' real names, which are part of the record");
+        output::warn(
+            &warning
+                .remedy("to send the match with aliases, use `botbout show RECORD --html FILE`"),
+        );
     }
     if args.json {
-        return output::json(&json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}))
-            .map(|()| Exit::Done);
+        return output::json(
+            &json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}),
+        )
+        .map(|()| Exit::Done);
     }
-    let (file, bots) = (text::shell_word(&args.to), if args.with_bots { "and the bots' source" } else { "and no bot" });
-    output::say(format!("Wrote {file}: the match, what its bots printed, {bots}. To check it: botbout verify {file}"))
-        .map(|()| Exit::Done)
+    let (file, bots) = (
+        text::shell_word(&args.to),
+        if args.with_bots {
+            "and the bots' source"
+        } else {
+            "and no bot"
+        },
+    );
+    output::say(format!(
+        "Wrote {file}: the match, what its bots printed, {bots}. To check it: botbout verify {file}"
+    ))
+    .map(|()| Exit::Done)
 }

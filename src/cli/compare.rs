@@ -41,10 +41,20 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seats: Option<usize>,
     /// A lead of this many Elo counts as no better
-    #[arg(long, default_value_t = 0.0, allow_negative_numbers = true, value_name = "ELO")]
+    #[arg(
+        long,
+        default_value_t = 0.0,
+        allow_negative_numbers = true,
+        value_name = "ELO"
+    )]
     elo0: f64,
     /// A lead of this many Elo should be found
-    #[arg(long, default_value_t = 30.0, allow_negative_numbers = true, value_name = "ELO")]
+    #[arg(
+        long,
+        default_value_t = 30.0,
+        allow_negative_numbers = true,
+        value_name = "ELO"
+    )]
     elo1: f64,
     /// The chance of calling a lead of elo0 better
     #[arg(long, default_value_t = 0.05)]
@@ -74,7 +84,11 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let test = Sprt::new(
-        if args.normalized { Model::Normalized } else { Model::Logistic },
+        if args.normalized {
+            Model::Normalized
+        } else {
+            Model::Logistic
+        },
         args.elo0,
         args.elo1,
         args.alpha,
@@ -83,28 +97,69 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     let words: Vec<&String> = [&args.new].into_iter().chain(&args.old).collect();
     let bare: Vec<&str> = words.iter().map(|it| it.as_str()).collect();
-    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &bare)?;
-    let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
-    let (bots, table) = (practice.take_all(words)?, Table::new(&practice, args.seats)?);
-    let ((seed, seed_text), most_pairs) = (options::seed(args.seed.as_deref())?, args.max_pairs.get() as usize);
+    let game = game_of_bot::choose(
+        args.game.as_deref(),
+        &args.conditions,
+        &venue.registry,
+        &bare,
+    )?;
+    let practice = args
+        .conditions
+        .practice(&venue, &game, args.game.is_some())?;
+    let (bots, table) = (
+        practice.take_all(words)?,
+        Table::new(&practice, args.seats)?,
+    );
+    let ((seed, seed_text), most_pairs) = (
+        options::seed(args.seed.as_deref())?,
+        args.max_pairs.get() as usize,
+    );
     let mut results = Vec::new();
     for (old, word) in bots[1..].iter().zip(&args.old) {
-        let comparison = Comparison { table: &table, bots: [&bots[0], old], seed, test, most_pairs };
-        let shelf = args.keep.as_deref().map(|folder| Shelf::new(folder, &comparison));
-        let compared = Compared::run(&comparison, [args.elo0, args.elo1], &args.jobs, |index, pair| {
-            let mut records = pair.records.iter().enumerate();
-            records.try_for_each(|(which, record)| shelf.iter().try_for_each(|it| it.keep((index, which), record)))
-        })?;
+        let comparison = Comparison {
+            table: &table,
+            bots: [&bots[0], old],
+            seed,
+            test,
+            most_pairs,
+        };
+        let shelf = args
+            .keep
+            .as_deref()
+            .map(|folder| Shelf::new(folder, &comparison));
+        let compared = Compared::run(
+            &comparison,
+            [args.elo0, args.elo1],
+            &args.jobs,
+            |index, pair| {
+                let mut records = pair.records.iter().enumerate();
+                records.try_for_each(|(which, record)| {
+                    shelf
+                        .iter()
+                        .try_for_each(|it| it.keep((index, which), record))
+                })
+            },
+        )?;
         let watch = |(loss, why): (&Loss, String)| {
-            let file = shelf.as_ref().map(|shelf| shelf.path(loss.at).display().to_string());
-            let typed = |seat: usize, it: &Named| match loss.seats.iter().position(|&its| its == seat) {
-                Some(bot) => [&args.new, word][bot].clone(),
-                None if it.bot.hash == old.bot.hash => word.clone(),
-                None => it.name.clone(),
+            let file = shelf
+                .as_ref()
+                .map(|shelf| shelf.path(loss.at).display().to_string());
+            let typed =
+                |seat: usize, it: &Named| match loss.seats.iter().position(|&its| its == seat) {
+                    Some(bot) => [&args.new, word][bot].clone(),
+                    None if it.bot.hash == old.bot.hash => word.clone(),
+                    None => it.name.clone(),
+                };
+            let seated = table
+                .seated(comparison.bots, loss.seats)
+                .into_iter()
+                .enumerate()
+                .map(|(seat, it)| typed(seat, it));
+            let game = if game.is_empty() {
+                &practice.loaded.setup.game
+            } else {
+                &game
             };
-            let seated =
-                table.seated(comparison.bots, loss.seats).into_iter().enumerate().map(|(seat, it)| typed(seat, it));
-            let game = if game.is_empty() { &practice.loaded.setup.game } else { &game };
             let play = ["play".into(), game.clone()]
                 .into_iter()
                 .chain(seated)
@@ -112,12 +167,28 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
                 .chain(args.launching.flags());
             let words: Vec<String> = match &file {
                 Some(file) => vec!["show".into(), file.clone()],
-                None => play.chain(["--seed".into(), loss.seed.to_string(), "--watch".into()]).collect(),
+                None => play
+                    .chain(["--seed".into(), loss.seed.to_string(), "--watch".into()])
+                    .collect(),
             };
-            let command = format!("botbout {}", Vec::from_iter(words.iter().map(text::shell_word)).join(" "));
-            Watch { why, seed: loss.seed, seat: loss.seats[0], record: file, command }
+            let command = format!(
+                "botbout {}",
+                Vec::from_iter(words.iter().map(text::shell_word)).join(" ")
+            );
+            Watch {
+                why,
+                seed: loss.seed,
+                seat: loss.seats[0],
+                record: file,
+                command,
+            }
         };
-        let watch: Vec<Watch> = compared.score.worth_watching().into_iter().map(watch).collect();
+        let watch: Vec<Watch> = compared
+            .score
+            .worth_watching()
+            .into_iter()
+            .map(watch)
+            .collect();
         if args.json {
             let mut result = compared.json(&seed_text);
             (result["old"], result["watch"]) = (json!(word), json!(watch));
@@ -125,9 +196,17 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             continue;
         }
         let sentence = compared.sentence(&args.new, word, "--max-pairs");
-        let mut parts = vec![sentence, format!("{}\nSeed         {seed_text}", compared.figures())];
-        let losses = watch.iter().map(|it| format!("\n  In seat {} {}:\n    {}", it.seat, it.why, it.command));
-        parts.extend((!watch.is_empty()).then(|| format!("Losses worth watching{}", String::from_iter(losses))));
+        let mut parts = vec![
+            sentence,
+            format!("{}\nSeed         {seed_text}", compared.figures()),
+        ];
+        let losses = watch
+            .iter()
+            .map(|it| format!("\n  In seat {} {}:\n    {}", it.seat, it.why, it.command));
+        parts.extend(
+            (!watch.is_empty())
+                .then(|| format!("Losses worth watching{}", String::from_iter(losses))),
+        );
         output::say(parts.join("\n\n") + if args.old.len() > 1 { "\n" } else { "" })?;
     }
     match &results[..] {
@@ -158,19 +237,39 @@ struct Shelf<'a> {
 impl<'a> Shelf<'a> {
     fn new(folder: &'a Path, comparison: &Comparison<'_>) -> Self {
         let [new, old] = comparison.bots;
-        let hash = comparison.table.fingerprint(&(&new.bot.hash, &old.bot.hash, comparison.seed));
-        let name: String = old.name.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
-        Self { folder, stem: format!("vs-{name}-{}", &hash[..6]) }
+        let hash = comparison
+            .table
+            .fingerprint(&(&new.bot.hash, &old.bot.hash, comparison.seed));
+        let name: String = old
+            .name
+            .chars()
+            .take(40)
+            .map(|it| if it.is_alphanumeric() { it } else { '-' })
+            .collect();
+        Self {
+            folder,
+            stem: format!("vs-{name}-{}", &hash[..6]),
+        }
     }
 
     fn path(&self, (pair, which): (usize, usize)) -> PathBuf {
-        self.folder.join(format!("{}-{:04}{}.json", self.stem, pair + 1, ["a", "b"][which]))
+        self.folder.join(format!(
+            "{}-{:04}{}.json",
+            self.stem,
+            pair + 1,
+            ["a", "b"][which]
+        ))
     }
 
     fn keep(&self, at: (usize, usize), record: &Record) -> Result<()> {
-        let is_of_its_kind =
-            &|path: &Path| Record::read(path).is_ok_and(|(there, _)| there.head.seed == record.head.seed);
-        Destination { path: &self.path(at), kind: "a record of this match", is_of_its_kind }
-            .write(&record.sealed_within_limit()?.0)
+        let is_of_its_kind = &|path: &Path| {
+            Record::read(path).is_ok_and(|(there, _)| there.head.seed == record.head.seed)
+        };
+        Destination {
+            path: &self.path(at),
+            kind: "a record of this match",
+            is_of_its_kind,
+        }
+        .write(&record.sealed_within_limit()?.0)
     }
 }

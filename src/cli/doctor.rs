@@ -21,8 +21,12 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     interrupt::watch();
     let replacements = args.launching.replacements()?.into();
-    let diagnosis =
-        doctor::examine(&options::executable()?, args.launching.level(), !args.launching.cold, &replacements)?;
+    let diagnosis = doctor::examine(
+        &options::executable()?,
+        args.launching.level(),
+        !args.launching.cold,
+        &replacements,
+    )?;
     if args.json {
         output::json(&diagnosis)?;
     } else {
@@ -31,8 +35,12 @@ pub fn run(args: Args) -> Result<Exit> {
             Some(Level::Basic) if args.launching.level().is_none() => "Bots cannot be isolated here. `run` refuses other people's programs until it is given `--sandbox basic`.".into(),
             Some(level) => format!("Bots will run at the {level} level."),
         };
-        let machine =
-            format!("Botbout {} on {}, {}", crate::VERSION, diagnosis.platform, text::count(diagnosis.cores, "core"));
+        let machine = format!(
+            "Botbout {} on {}, {}",
+            crate::VERSION,
+            diagnosis.platform,
+            text::count(diagnosis.cores, "core")
+        );
         output::say(
             [machine]
                 .into_iter()
@@ -47,7 +55,15 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn describe(report: &LevelReport) -> String {
-    let mut lines = vec![format!("{}: {}", report.level, if report.works { "works" } else { "not available" })];
+    let mut lines = vec![format!(
+        "{}: {}",
+        report.level,
+        if report.works {
+            "works"
+        } else {
+            "not available"
+        }
+    )];
     lines.extend(
         report
             .problem
@@ -55,13 +71,25 @@ fn describe(report: &LevelReport) -> String {
             .map(|problem| format!("  {problem}"))
             .chain(report.remedy.map(|remedy| format!("  to get it: {remedy}"))),
     );
-    lines.extend(report.enforces.iter().map(|promise| format!("  enforced:      {promise}")));
-    lines.extend(report.does_not_enforce.iter().map(|gap| format!("  NOT enforced:  {gap}")));
     lines.extend(
         report
-            .languages
+            .enforces
             .iter()
-            .map(|it| format!("  {:<7}{:<8}{}", it.language, if it.works { "ok" } else { "NO" }, it.detail)),
+            .map(|promise| format!("  enforced:      {promise}")),
     );
+    lines.extend(
+        report
+            .does_not_enforce
+            .iter()
+            .map(|gap| format!("  NOT enforced:  {gap}")),
+    );
+    lines.extend(report.languages.iter().map(|it| {
+        format!(
+            "  {:<7}{:<8}{}",
+            it.language,
+            if it.works { "ok" } else { "NO" },
+            it.detail
+        )
+    }));
     lines.join("\n")
 }

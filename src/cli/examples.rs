@@ -66,14 +66,29 @@ const EXAMPLES: [Example; 3] = [
 impl Example {
     /// The one that a user named, or else the first.
     pub fn named(word: Option<&str>) -> Result<&'static Self> {
-        let found = EXAMPLES.iter().find(|it| word.is_none_or(|word| it.name.eq_ignore_ascii_case(word)));
-        found.ok_or_else(|| Error::unknown("example game", word.unwrap_or_default(), EXAMPLES.iter().map(|it| it.name)))
+        let found = EXAMPLES
+            .iter()
+            .find(|it| word.is_none_or(|word| it.name.eq_ignore_ascii_case(word)));
+        found.ok_or_else(|| {
+            Error::unknown(
+                "example game",
+                word.unwrap_or_default(),
+                EXAMPLES.iter().map(|it| it.name),
+            )
+        })
     }
 
     /// Its folder, with a copy of what Botbout would supply, for its author to read.
     pub fn folder(&self) -> Files {
-        let mut files: Files = self.files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+        let mut files: Files = self
+            .files
+            .iter()
+            .map(|&(path, text)| (path.into(), text.into()))
+            .collect();
         files.add_under("kit", supplied::for_bots(&files));
-        supplied::for_rules(&files).into_iter().chain(files).collect()
+        supplied::for_rules(&files)
+            .into_iter()
+            .chain(files)
+            .collect()
     }
 }

@@ -39,8 +39,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (venue, season, single) =
-        (args.launching.venue(registry)?, options::read_season(&args.dir, Reading::ByIndex)?, &mut None);
+    let (venue, season, single) = (
+        args.launching.venue(registry)?,
+        options::read_season(&args.dir, Reading::ByIndex)?,
+        &mut None,
+    );
     let (run, facts) = match &season {
         Some(season) => season.latest().map(|round| (&round.run, &round.facts))?,
         None => {
@@ -48,10 +51,21 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             (&*run, &*facts)
         }
     };
-    let owners = run.plan.bots.iter().map(|it| &it.owner).chain(run.plan.not_playing.iter().map(|it| &it.owner));
-    if args.moodle && !owners.flatten().any(|it| it.id.site() == CourseSite::Moodle) {
-        return Err(Error::input("no team here came from a Moodle download, so none has the id that Moodle needs")
-            .remedy("leave out --moodle; a download is entered as `export`"));
+    let owners = run
+        .plan
+        .bots
+        .iter()
+        .map(|it| &it.owner)
+        .chain(run.plan.not_playing.iter().map(|it| &it.owner));
+    if args.moodle
+        && !owners
+            .flatten()
+            .any(|it| it.id.site() == CourseSite::Moodle)
+    {
+        return Err(Error::input(
+            "no team here came from a Moodle download, so none has the id that Moodle needs",
+        )
+        .remedy("leave out --moodle; a download is entered as `export`"));
     }
     let masks = match &season {
         Some(season) => args.naming.masks_of(season)?,
@@ -67,10 +81,17 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         args.moodle,
     )?;
     super::report::warn_of_missing_replays(&problems);
-    let left_out =
-        Vec::from_iter(letters.iter().filter(|it| args.moodle && it.in_moodle().is_empty()).map(|it| &it.name));
+    let left_out = Vec::from_iter(
+        letters
+            .iter()
+            .filter(|it| args.moodle && it.in_moodle().is_empty())
+            .map(|it| &it.name),
+    );
     if !left_out.is_empty() {
-        let cause = format!("these have no Moodle id, and are not in its ZIP: {}", text::list(left_out, 50));
+        let cause = format!(
+            "these have no Moodle id, and are not in its ZIP: {}",
+            text::list(left_out, 50)
+        );
         output::warn(&Error::input(cause).remedy("send them their files yourself"));
     }
     let zip = args.moodle.then(|| args.to.join(MOODLE_ZIP));
@@ -78,9 +99,18 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         return output::json(&json!({"teams": letters, "unreplayable": problems.len(), "moodle": zip.map(|it| it.display().to_string())}))
             .map(|()| Exit::Done);
     }
-    let upload =
-        zip.map(|zip| format!("\nUpload {} to the Moodle assignment.", text::shell_word(zip))).unwrap_or_default();
-    let (teams, to) = (text::count(letters.len(), "team"), text::shell_word(&args.to));
+    let upload = zip
+        .map(|zip| {
+            format!(
+                "\nUpload {} to the Moodle assignment.",
+                text::shell_word(zip)
+            )
+        })
+        .unwrap_or_default();
+    let (teams, to) = (
+        text::count(letters.len(), "team"),
+        text::shell_word(&args.to),
+    );
     output::say(format!(
         "Wrote feedback on {} for {teams} in {to}. Each file is private.{upload}",
         run.plan.settings.name

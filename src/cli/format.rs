@@ -41,11 +41,20 @@ impl Formatting {
 
     /// Prints what comes before a table.
     pub fn begin(&self) -> Result<()> {
-        if matches!(self.format, Format::Excel) { output::raw(BYTE_ORDER_MARK.as_bytes()) } else { Ok(()) }
+        if matches!(self.format, Format::Excel) {
+            output::raw(BYTE_ORDER_MARK.as_bytes())
+        } else {
+            Ok(())
+        }
     }
 
-    pub fn print(&self, result: &impl serde::Serialize, render: impl FnOnce(Style) -> String) -> Result<()> {
+    pub fn print(
+        &self,
+        result: &impl serde::Serialize,
+        render: impl FnOnce(Style) -> String,
+    ) -> Result<()> {
         self.begin()?;
-        self.style().map_or_else(|| output::json(result), |style| output::say(render(style)))
+        self.style()
+            .map_or_else(|| output::json(result), |style| output::say(render(style)))
     }
 }

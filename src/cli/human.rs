@@ -16,20 +16,36 @@ pub struct Human<'a> {
 
 impl Contestant for Human<'_> {
     fn player(&self) -> Player {
-        Player { name: "human".into(), runtime: "keyboard".into(), ..Player::default() }
+        Player {
+            name: "human".into(),
+            runtime: "keyboard".into(),
+            ..Player::default()
+        }
     }
 
     fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
         let phase = question.phase;
-        output::note(format!("\n{}", in_play.position().draw(Some(question.due.seat), self.names)?));
+        output::note(format!(
+            "\n{}",
+            in_play
+                .position()
+                .draw(Some(question.due.seat), self.names)?
+        ));
         loop {
-            output::note(format!("Your move in {} ({}), or `state`:", question.due.seat, phase.prompt()));
+            output::note(format!(
+                "Your move in {} ({}), or `state`:",
+                question.due.seat,
+                phase.prompt()
+            ));
             let line = read_line()?;
             if line == "state" {
                 output::note(String::from_utf8_lossy(&question.state));
                 continue;
             }
-            let chosen = self.game.shorthand(question.due.phase, &line).or_else(|| parse_move(line.as_bytes()).ok());
+            let chosen = self
+                .game
+                .shorthand(question.due.phase, &line)
+                .or_else(|| parse_move(line.as_bytes()).ok());
             let chosen = chosen.filter(|chosen| reserved_key(chosen).is_none());
             let checked = chosen
                 .ok_or_else(|| "that is not a move".into())

@@ -7,7 +7,9 @@ use crate::error::{IoContext, Result};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  botbout completions bash > ~/.local/share/bash-completion/completions/botbout")]
+#[command(
+    after_help = "Example:\n  botbout completions bash > ~/.local/share/bash-completion/completions/botbout"
+)]
 pub struct Completions {
     /// The shell
     shell: clap_complete::Shell,
@@ -20,7 +22,12 @@ pub struct Man {}
 
 pub fn completions(args: Completions) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Command::command(), "botbout", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut super::Command::command(),
+        "botbout",
+        &mut script,
+    );
     output::raw(&script).map(|()| Exit::Done)
 }
 
@@ -34,7 +41,10 @@ pub fn man(_args: Man) -> Result<Exit> {
         clap_mangen::Man::render_name_section,
         clap_mangen::Man::render_synopsis_section,
     ];
-    sections.into_iter().try_for_each(|render| render(&summary, &mut page)).doing("write", "the manual page")?;
+    sections
+        .into_iter()
+        .try_for_each(|render| render(&summary, &mut page))
+        .doing("write", "the manual page")?;
     let mut commands = vec![top];
     while let Some(command) = commands.pop() {
         let help = command
@@ -47,10 +57,20 @@ pub fn man(_args: Man) -> Result<Exit> {
             .replace('\'', "\\(aq");
         let lines: String = help.lines().map(|line| format!("\\&{line}\n")).collect();
         page.extend(
-            format!(".SH \"{}\"\n.nf\n{lines}.fi\n", command.get_bin_name().unwrap_or("botbout").to_uppercase())
-                .bytes(),
+            format!(
+                ".SH \"{}\"\n.nf\n{lines}.fi\n",
+                command.get_bin_name().unwrap_or("botbout").to_uppercase()
+            )
+            .bytes(),
         );
-        commands.extend(command.get_subcommands().cloned().collect::<Vec<_>>().into_iter().rev());
+        commands.extend(
+            command
+                .get_subcommands()
+                .cloned()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev(),
+        );
     }
     output::raw(&page).map(|()| Exit::Done)
 }

@@ -67,8 +67,16 @@ struct RunToMark {
 
 impl RunToMark {
     fn of_final(round: &Round, changed: BTreeSet<String>) -> Self {
-        let with_anothers_bot = round.parts.iter().filter(|it| it.is_anothers_bot).map(|it| it.frozen.name.clone());
-        Self { folder: round.run.folder.clone(), changed, with_anothers_bot: with_anothers_bot.collect() }
+        let with_anothers_bot = round
+            .parts
+            .iter()
+            .filter(|it| it.is_anothers_bot)
+            .map(|it| it.frozen.name.clone());
+        Self {
+            folder: round.run.folder.clone(),
+            changed,
+            with_anothers_bot: with_anothers_bot.collect(),
+        }
     }
 }
 
@@ -81,18 +89,35 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         marks.withhold_for_anothers_bot(name);
     }
     marks.note_later_versions(&to_mark.changed);
-    let roster = args.roster.clone().or(table.roster.map(|word| document.folder().join(word.replace('\\', "/"))));
+    let roster = args.roster.clone().or(table
+        .roster
+        .map(|word| document.folder().join(word.replace('\\', "/"))));
     let roster = roster.as_deref().map(Roster::read).transpose()?;
-    let filled = args.into.as_deref().map(|path| args.fill(path, &marks, roster.as_ref())).transpose()?;
+    let filled = args
+        .into
+        .as_deref()
+        .map(|path| args.fill(path, &marks, roster.as_ref()))
+        .transpose()?;
     let mut result = json!(marks);
-    for (team, shown) in marks.teams.iter().zip(result["teams"].as_array_mut().into_iter().flatten()) {
-        shown["students"] = json!(roster.as_ref().map(|it| it.members(&team.name)).unwrap_or_default());
+    for (team, shown) in marks
+        .teams
+        .iter()
+        .zip(result["teams"].as_array_mut().into_iter().flatten())
+    {
+        shown["students"] = json!(
+            roster
+                .as_ref()
+                .map(|it| it.members(&team.name))
+                .unwrap_or_default()
+        );
     }
     if let Some((copy, filled)) = &filled {
         result["gradebook"] = json!(filled);
         result["gradebook"]["file"] = copy.to_string_lossy().into();
     }
-    args.format.print(&result, |style| report::marks::render(&marks, roster.as_ref(), style))?;
+    args.format.print(&result, |style| {
+        report::marks::render(&marks, roster.as_ref(), style)
+    })?;
     if let Some((copy, filled)) = &filled {
         describe_copy(copy, filled);
     }
@@ -116,18 +141,32 @@ fn changed_teams(season: &Season, final_round: &Round, config: Result<Config>) -
 fn describe_copy(copy: &Path, filled: &Filled) {
     let count = text::count(filled.filled, "mark");
     let column = text::printable(&filled.column);
-    output::note(format!("\nWrote {}, with {count} under `{column}`.", text::shell_word(copy)));
+    output::note(format!(
+        "\nWrote {}, with {count} under `{column}`.",
+        text::shell_word(copy)
+    ));
     for note in &filled.notes {
         output::note(format!("note: {}", text::printable(note)));
     }
-    let replaced = filled.replaced.iter().map(|it| format!("{}: {} becomes {}", it.name, it.before, it.after));
+    let replaced = filled
+        .replaced
+        .iter()
+        .map(|it| format!("{}: {} becomes {}", it.name, it.before, it.after));
     warn_of_each("these had another grade, which the copy replaces", replaced);
-    let unmatched = filled.unmatched.iter().map(|it| format!("{}: {}", it.name, it.why));
-    warn_of_each("these are left for you to decide, and no cell was changed for them", unmatched);
+    let unmatched = filled
+        .unmatched
+        .iter()
+        .map(|it| format!("{}: {}", it.name, it.why));
+    warn_of_each(
+        "these are left for you to decide, and no cell was changed for them",
+        unmatched,
+    );
 }
 
 fn warn_of_each(heading: &str, lines: impl Iterator<Item = String>) {
-    let lines: String = lines.map(|line| format!("\n  {}", text::printable(&line))).collect();
+    let lines: String = lines
+        .map(|line| format!("\n  {}", text::printable(&line)))
+        .collect();
     if !lines.is_empty() {
         output::warn(&Error::input(format!("{heading}:{lines}")));
     }
@@ -136,10 +175,16 @@ fn warn_of_each(heading: &str, lines: impl Iterator<Item = String>) {
 impl Args {
     /// The file with the `[marks]` table.
     fn marking_scheme(&self) -> Result<PathBuf> {
-        let file = self.tournament.clone().or_else(|| tournament_file(&self.dir).filter(|file| file.is_file()));
+        let file = self
+            .tournament
+            .clone()
+            .or_else(|| tournament_file(&self.dir).filter(|file| file.is_file()));
         file.ok_or_else(|| {
-            Error::input(format!("the tournament file that {} was played from cannot be found", self.dir.display()))
-                .remedy("name the file with the [marks] table with --tournament")
+            Error::input(format!(
+                "the tournament file that {} was played from cannot be found",
+                self.dir.display()
+            ))
+            .remedy("name the file with the [marks] table with --tournament")
         })
     }
 
@@ -150,9 +195,14 @@ impl Args {
         // Naming a final's own folder is how an organiser lets it stand.
         let folder = self.dir.canonicalize().unwrap_or_default();
         let around = folder.ancestors().nth(2).filter(|top| Season::exists(top));
-        let season = around.map(|top| Season::open(top, Reading::ByIndex)).transpose()?;
+        let season = around
+            .map(|top| Season::open(top, Reading::ByIndex))
+            .transpose()?;
         if let Some(season) = &season
-            && let Some(round) = season.rounds.iter().find(|it| it.is_final && it.run.folder == folder)
+            && let Some(round) = season
+                .rounds
+                .iter()
+                .find(|it| it.is_final && it.run.folder == folder)
         {
             let changed = changed_teams(season, round, self.config_of(season, registry));
             if !changed.is_empty() {
@@ -160,7 +210,10 @@ impl Args {
             }
             return Ok(RunToMark::of_final(round, changed));
         }
-        Ok(RunToMark { folder: self.dir.clone(), ..RunToMark::default() })
+        Ok(RunToMark {
+            folder: self.dir.clone(),
+            ..RunToMark::default()
+        })
     }
 
     /// The season's last final, unless a team has a newer version.
@@ -186,26 +239,49 @@ impl Args {
     }
 
     fn played_from(&self, season: &Season) -> Result<PathBuf> {
-        tournament_file(&season.folder).filter(|file| file.is_file()).map_or_else(|| self.marking_scheme(), Ok)
+        tournament_file(&season.folder)
+            .filter(|file| file.is_file())
+            .map_or_else(|| self.marking_scheme(), Ok)
     }
 
     fn config_of(&self, season: &Season, registry: Registry) -> Result<Config> {
-        Config::read(&self.played_from(season)?, &Launching::default().quiet_venue(registry)?, None)
+        Config::read(
+            &self.played_from(season)?,
+            &Launching::default().quiet_venue(registry)?,
+            None,
+        )
     }
 
-    fn fill(&self, gradebook: &Path, marks: &Marks, roster: Option<&Roster>) -> Result<(PathBuf, Filled)> {
-        let filled = Gradebook::read(gradebook, self.column.as_deref())?.fill(marks, roster, self.scale)?;
+    fn fill(
+        &self,
+        gradebook: &Path,
+        marks: &Marks,
+        roster: Option<&Roster>,
+    ) -> Result<(PathBuf, Filled)> {
+        let filled =
+            Gradebook::read(gradebook, self.column.as_deref())?.fill(marks, roster, self.scale)?;
         // An earlier copy may have been edited since, so only one that is just the same is written again.
         let is_same = |path: &Path| std::fs::read(path).is_ok_and(|it| it == filled.csv);
         let stem = gradebook.file_stem().unwrap_or_default().display();
-        let name = |n: usize| if n == 1 { format!("{stem}-marked.csv") } else { format!("{stem}-marked-{n}.csv") };
+        let name = |n: usize| {
+            if n == 1 {
+                format!("{stem}-marked.csv")
+            } else {
+                format!("{stem}-marked-{n}.csv")
+            }
+        };
         let mut usual = (1..).map(|n| gradebook.with_file_name(name(n)));
         let copy = self
             .to
             .clone()
             .or_else(|| usual.find(|it| it.symlink_metadata().is_err() || is_same(it)))
             .unwrap_or_default();
-        Destination { path: &copy, kind: "this very copy", is_of_its_kind: &is_same }.write(&filled.csv)?;
+        Destination {
+            path: &copy,
+            kind: "this very copy",
+            is_of_its_kind: &is_same,
+        }
+        .write(&filled.csv)?;
         Ok((copy, filled))
     }
 }

@@ -102,18 +102,27 @@ enum Command {
 /// program that adds a game calls this as the whole of its `main`.
 pub fn main(registry: Registry) -> ExitCode {
     // These run once for each turn or seat, so they do without the argument parser.
-    let result =
-        match std::env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
-            Some(SIMULATOR_COMMAND) => simulate::run_for_bot(&registry),
-            _ if sandbox::is_inside_a_submission() => Err(Error::input("a bot may use Botbout only as its simulator")
-                .remedy("run the command in BOTBOUT_SIMULATOR")),
-            Some(HELPER_COMMAND) => return sandbox::helper_main(),
-            Some(TRIAL_COMMAND) => return ExitCode::SUCCESS,
-            Some(STARTER_COMMAND) => starter::run(&registry),
-            _ => dispatch(Command::parse(), registry),
-        };
+    let result = match std::env::args_os()
+        .nth(1)
+        .as_ref()
+        .and_then(|word| word.to_str())
+    {
+        Some(SIMULATOR_COMMAND) => simulate::run_for_bot(&registry),
+        _ if sandbox::is_inside_a_submission() => {
+            Err(Error::input("a bot may use Botbout only as its simulator")
+                .remedy("run the command in BOTBOUT_SIMULATOR"))
+        }
+        Some(HELPER_COMMAND) => return sandbox::helper_main(),
+        Some(TRIAL_COMMAND) => return ExitCode::SUCCESS,
+        Some(STARTER_COMMAND) => starter::run(&registry),
+        _ => dispatch(Command::parse(), registry),
+    };
     result.map(ExitCode::from).unwrap_or_else(|error| {
-        output::note(error.render(if error.kind() == ErrorKind::Interrupted { "stopped" } else { "error" }));
+        output::note(error.render(if error.kind() == ErrorKind::Interrupted {
+            "stopped"
+        } else {
+            "error"
+        }));
         ExitCode::from(match error.kind() {
             ErrorKind::Input => 2,
             ErrorKind::Host => 3,
@@ -165,8 +174,15 @@ mod tests {
         let mut commands = vec![super::Command::command()];
         commands[0].clone().debug_assert();
         while let Some(command) = commands.pop() {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            assert!(help.contains("botbout "), "{} has no example", command.get_name());
+            let help = command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            assert!(
+                help.contains("botbout "),
+                "{} has no example",
+                command.get_name()
+            );
             commands.extend(command.get_subcommands().cloned());
         }
     }

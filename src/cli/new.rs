@@ -46,8 +46,15 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         })?,
     };
     loaded.require_outside(&args.dir, EventPart::Bot)?;
-    let language = if args.search { Some("python") } else { args.lang.as_deref() };
-    let bot = loaded.kit.starting_bot(language).map_err(|error| error.about(&args.game))?;
+    let language = if args.search {
+        Some("python")
+    } else {
+        args.lang.as_deref()
+    };
+    let bot = loaded
+        .kit
+        .starting_bot(language)
+        .map_err(|error| error.about(&args.game))?;
     let mut files = loaded.kit.starting_files(bot);
     let shares_folder = args.dir.join(BOT_TOML).exists() || game_of_bot::has_note(&args.dir);
     if shares_folder {
@@ -56,21 +63,34 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     if args.search {
         if loaded.game.simulator()?.is_none() || files.get("botbout_simulator.py").is_none() {
             return Err(
-                Error::input(format!("{} has no simulator in its Python kit", args.game)).remedy("leave out --search")
+                Error::input(format!("{} has no simulator in its Python kit", args.game))
+                    .remedy("leave out --search"),
             );
         }
-        files.insert(bot.name.clone(), include_bytes!("../../starter-bots/search_bot.py").into());
+        files.insert(
+            bot.name.clone(),
+            include_bytes!("../../starter-bots/search_bot.py").into(),
+        );
     }
     // Two games' bots in one folder share their language's core.
-    let is_there = |name: &str, bytes: &[u8]| std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes);
-    let files = files.into_iter().filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
+    let is_there = |name: &str, bytes: &[u8]| {
+        std::fs::read(args.dir.join(name)).is_ok_and(|there| there == bytes)
+    };
+    let files = files
+        .into_iter()
+        .filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
     output::write_new_files(&args.dir, &files.collect())?;
     if shares_folder {
         remove_unedited_bot_toml(&args.dir);
     }
     game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &loaded, &venue.registry)?;
     let (dir, game) = (text::shell_word(&args.dir), text::shell_word(&args.game));
-    let rival = loaded.kit.starter_words().take(2).last().unwrap_or_else(|| dir.clone());
+    let rival = loaded
+        .kit
+        .starter_words()
+        .take(2)
+        .last()
+        .unwrap_or_else(|| dir.clone());
     let rivals = format!(" {rival}").repeat(loaded.usual_seats() - 1);
     output::say(format!(
         "Your bot is {}. Edit it, then try it:\n  botbout check {dir}\n  botbout play {game} {dir}{rivals} --watch",
@@ -82,9 +102,15 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 /// Removes the `bot.toml` that an earlier `new` wrote. It would have the first bot of the folder play every game.
 fn remove_unedited_bot_toml(folder: &Path) {
     let is_unedited = |path: &Path| {
-        let table: toml::Table = Document::read(path).and_then(|it| it.parse()).unwrap_or_default();
-        let as_written = table.get("entry").and_then(toml::Value::as_str).map(Kit::bot_toml);
-        as_written.is_some_and(|text| std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()))
+        let table: toml::Table = Document::read(path)
+            .and_then(|it| it.parse())
+            .unwrap_or_default();
+        let as_written = table
+            .get("entry")
+            .and_then(toml::Value::as_str)
+            .map(Kit::bot_toml);
+        as_written
+            .is_some_and(|text| std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()))
     };
     let _ = Folder::open(folder).and_then(|folder| folder.remove(BOT_TOML, &is_unedited));
 }

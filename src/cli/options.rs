@@ -35,7 +35,13 @@ enum Sandbox {
 #[derive(Default, clap::Args)]
 pub struct Launching {
     /// How programs are isolated: auto, jail, landlock or basic
-    #[arg(long, value_enum, default_value_t, value_name = "LEVEL", hide_possible_values = true)]
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        value_name = "LEVEL",
+        hide_possible_values = true
+    )]
     sandbox: Sandbox,
     /// Start a new Python interpreter for each turn
     #[arg(long)]
@@ -49,7 +55,9 @@ pub struct Launching {
 }
 
 fn named_program(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (name, program) = text.split_once('=').ok_or("write it like java=/opt/jdk/bin/java")?;
+    let (name, program) = text
+        .split_once('=')
+        .ok_or("write it like java=/opt/jdk/bin/java")?;
     Ok((name.into(), program.into()))
 }
 
@@ -71,13 +79,19 @@ impl Launching {
 
     /// The venue of a command that launches at most an own game's rules. Ctrl-C ends it at once.
     pub fn quiet_venue(&self, registry: Registry) -> Result<Venue> {
-        let venue = Venue::new(registry, &executable()?, self.level()).replacing(self.replacements()?);
+        let venue =
+            Venue::new(registry, &executable()?, self.level()).replacing(self.replacements()?);
         Ok(if self.cold { venue.cold() } else { venue })
     }
 
     pub fn replacements(&self) -> Result<Replacements> {
-        let python = self.python.iter().map(|program| ("python".to_owned(), program.clone()));
-        Replacements::new(python.chain(self.runtimes.clone()), |difference| output::warn(&Error::input(difference)))
+        let python = self
+            .python
+            .iter()
+            .map(|program| ("python".to_owned(), program.clone()));
+        Replacements::new(python.chain(self.runtimes.clone()), |difference| {
+            output::warn(&Error::input(difference))
+        })
     }
 
     /// The same options, for another Botbout's command line.
@@ -89,8 +103,16 @@ impl Launching {
         };
         let mut flags = Vec::from_iter(self.level().map(|level| format!("--sandbox={level}")));
         flags.extend(self.cold.then(|| "--cold".into()));
-        flags.extend(self.python.iter().map(|program| format!("--python={}", whole(program))));
-        flags.extend(self.runtimes.iter().map(|(name, program)| format!("--runtime={name}={}", whole(program))));
+        flags.extend(
+            self.python
+                .iter()
+                .map(|program| format!("--python={}", whole(program))),
+        );
+        flags.extend(
+            self.runtimes
+                .iter()
+                .map(|(name, program)| format!("--runtime={name}={}", whole(program))),
+        );
         flags
     }
 }
@@ -131,7 +153,8 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        self.jobs.map_or_else(crate::sandbox::machine::cores, |jobs| jobs.get().into())
+        self.jobs
+            .map_or_else(crate::sandbox::machine::cores, |jobs| jobs.get().into())
     }
 
     /// Runs `work` with this many threads for its parallel parts.
@@ -170,11 +193,18 @@ pub struct Setting {
 impl Conditions {
     /// Sets up the tournament's game if there is one, and otherwise `game`.
     pub fn game(&self, venue: &Venue, game: &str, game_is_named: bool) -> Result<Setting> {
-        let packed = self.tournament.as_deref().map_or_else(|| pack_named(game, &venue.registry), pack::file);
-        let (loaded, limits, runtimes, seats, source) = match packed.as_ref().or(self.tournament.as_ref()) {
+        let packed = self
+            .tournament
+            .as_deref()
+            .map_or_else(|| pack_named(game, &venue.registry), pack::file);
+        let (loaded, limits, runtimes, seats, source) = match packed
+            .as_ref()
+            .or(self.tournament.as_ref())
+        {
             Some(path) if !self.rules.is_empty() => {
                 return Err(
-                    Error::input(format!("{} settles the game's options", path.display())).remedy("leave out --rule")
+                    Error::input(format!("{} settles the game's options", path.display()))
+                        .remedy("leave out --rule"),
                 );
             }
             Some(path) => {
@@ -191,17 +221,25 @@ impl Conditions {
                     .ok()
                     .filter(|_| game_is_named && pack::file(game.as_ref()).is_none());
                 if named.is_some_and(|named| named.game != config.loaded.setup.game) {
-                    let cause =
-                        format!("{} is a tournament of {}, not of {game}", path.display(), config.loaded.setup.game);
+                    let cause = format!(
+                        "{} is a tournament of {}, not of {game}",
+                        path.display(),
+                        config.loaded.setup.game
+                    );
                     return Err(Error::input(cause).remedy("name the same game in both"));
                 }
-                let (seats, source) = (packed.and(Some(config.stages[0].seats)), config.material.last().cloned());
+                let (seats, source) = (
+                    packed.and(Some(config.stages[0].seats)),
+                    config.material.last().cloned(),
+                );
                 (config.loaded, config.limits, config.runtimes, seats, source)
             }
             None => {
                 let runtimes = Runtimes::default();
                 (
-                    LoadedGame::open(venue, game, &self.options()?, Path::new(""), &|| venue.runner(&runtimes))?,
+                    LoadedGame::open(venue, game, &self.options()?, Path::new(""), &|| {
+                        venue.runner(&runtimes)
+                    })?,
                     Limits::default(),
                     runtimes,
                     None,
@@ -209,7 +247,13 @@ impl Conditions {
                 )
             }
         };
-        Ok(Setting { loaded, limits, runtimes, seats, source: source.and_then(|path| own::folder(&path)) })
+        Ok(Setting {
+            loaded,
+            limits,
+            runtimes,
+            seats,
+            source: source.and_then(|path| own::folder(&path)),
+        })
     }
 
     /// That game, ready for bots to play.
@@ -221,7 +265,12 @@ impl Conditions {
     /// The game of a record under its limits, ready for other bots to play.
     pub fn practice_of(&self, venue: &Venue, record: &Record, holder: &Holder) -> Result<Practice> {
         warn_if_unisolated(venue)?;
-        let noted = record.head.own_game.as_ref().and_then(|game| game.source.as_ref()).map(PathBuf::from);
+        let noted = record
+            .head
+            .own_game
+            .as_ref()
+            .and_then(|game| game.source.as_ref())
+            .map(PathBuf::from);
         let setting = Setting {
             loaded: holder.game_to_share(record, venue)?,
             limits: record.head.limits.clone(),
@@ -233,9 +282,18 @@ impl Conditions {
     }
 
     fn practice_in(&self, venue: &Venue, setting: Setting) -> Result<Practice> {
-        let Setting { loaded, limits, runtimes, seats, source } = setting;
+        let Setting {
+            loaded,
+            limits,
+            runtimes,
+            seats,
+            source,
+        } = setting;
         loaded.game.warnings().iter().for_each(output::warn);
-        let limits = Limits { launch: self.launch.or(limits.launch).or(loaded.launch), ..limits };
+        let limits = Limits {
+            launch: self.launch.or(limits.launch).or(loaded.launch),
+            ..limits
+        };
         let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time)?;
         practice.usual_seats = seats.unwrap_or(practice.usual_seats);
         practice.game_source = source.as_deref().and_then(crate::practice::absolute);
@@ -247,21 +305,37 @@ impl Conditions {
     fn options(&self) -> Result<Options> {
         let option = |rule: &String| {
             let (key, value) = rule.split_once('=').ok_or_else(|| {
-                Error::input(format!("`{rule}` has no value")).remedy("write it like --rule blocked_cells=stay")
+                Error::input(format!("`{rule}` has no value"))
+                    .remedy("write it like --rule blocked_cells=stay")
             })?;
-            Ok((key.trim().into(), serde_json::from_str(value).unwrap_or_else(|_| value.trim().into())))
+            Ok((
+                key.trim().into(),
+                serde_json::from_str(value).unwrap_or_else(|_| value.trim().into()),
+            ))
         };
         self.rules.iter().map(option).collect()
     }
 
     /// The same options, for a command that is printed.
     pub fn flags(&self) -> Vec<String> {
-        let tournament = self.tournament.iter().map(|path| ["--tournament".into(), path.display().to_string()]);
-        let rules = self.rules.iter().map(|rule| ["--rule".into(), rule.clone()]);
+        let tournament = self
+            .tournament
+            .iter()
+            .map(|path| ["--tournament".into(), path.display().to_string()]);
+        let rules = self
+            .rules
+            .iter()
+            .map(|rule| ["--rule".into(), rule.clone()]);
         tournament
             .chain(rules)
-            .chain(self.move_time.map(|time| ["--move-time".into(), time.to_string()]))
-            .chain(self.launch.map(|launch| ["--launch".into(), launch.to_string()]))
+            .chain(
+                self.move_time
+                    .map(|time| ["--move-time".into(), time.to_string()]),
+            )
+            .chain(
+                self.launch
+                    .map(|launch| ["--launch".into(), launch.to_string()]),
+            )
             .flatten()
             .collect()
     }
@@ -269,13 +343,16 @@ impl Conditions {
 
 /// The tournament file of the pack that stands where a game's name could.
 pub fn pack_named(game: &str, registry: &Registry) -> Option<PathBuf> {
-    pack::file(game.as_ref()).filter(|_| !game.is_empty() && !super::game_of_bot::is_built_in(game, registry))
+    pack::file(game.as_ref())
+        .filter(|_| !game.is_empty() && !super::game_of_bot::is_built_in(game, registry))
 }
 
 /// The seed that was typed, or else a random one with a spelling by which to ask for it again.
 pub fn seed(typed: Option<&str>) -> Result<(Seed, String)> {
-    let text =
-        typed.map_or_else(|| Seed::random().map(|seed| seed.to_string()[..32].to_owned()), |text| Ok(text.into()))?;
+    let text = typed.map_or_else(
+        || Seed::random().map(|seed| seed.to_string()[..32].to_owned()),
+        |text| Ok(text.into()),
+    )?;
     Ok((Seed::from_text(&text), text))
 }
 
@@ -293,8 +370,13 @@ impl RecordArg {
     /// The record, whether its checksum fits, and what holds its game and bots.
     pub fn read(&self) -> Result<(Record, bool, Holder)> {
         if self.record.is_dir() {
-            let remedy = "name one of the files under a run's matches/, or one that `play --record` wrote";
-            return Err(Error::input(format!("{} is a folder, not a record", self.record.display())).remedy(remedy));
+            let remedy =
+                "name one of the files under a run's matches/, or one that `play --record` wrote";
+            return Err(Error::input(format!(
+                "{} is a folder, not a record",
+                self.record.display()
+            ))
+            .remedy(remedy));
         }
         let (record, checksum, holder) = Holder::open(&self.record, self.run.as_deref())?;
         Ok((record, checksum.is_some(), holder))
@@ -316,9 +398,12 @@ impl RecordArg {
 
 /// The index of the turn that a user counted from 1.
 pub fn turn_index(record: &Record, number: usize) -> Result<usize> {
-    let index = number.checked_sub(1).filter(|&index| index < record.turns.len());
+    let index = number
+        .checked_sub(1)
+        .filter(|&index| index < record.turns.len());
     index.ok_or_else(|| {
-        Error::input(format!("there is no turn {number}")).remedy(format!("choose from 1 to {}", record.turns.len()))
+        Error::input(format!("there is no turn {number}"))
+            .remedy(format!("choose from 1 to {}", record.turns.len()))
     })
 }
 
@@ -332,8 +417,13 @@ pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
 
 /// The season in `folder`, if it is one.
 pub fn read_season(folder: &Path, reading: Reading) -> Result<Option<Season>> {
-    let season = Season::exists(folder).then(|| Season::open(folder, reading)).transpose()?;
-    season.iter().flat_map(|it| &it.rounds).for_each(|round| warn_of_damage(&round.facts));
+    let season = Season::exists(folder)
+        .then(|| Season::open(folder, reading))
+        .transpose()?;
+    season
+        .iter()
+        .flat_map(|it| &it.rounds)
+        .for_each(|round| warn_of_damage(&round.facts));
     Ok(season)
 }
 

@@ -40,9 +40,10 @@ impl From<Exit> for ExitCode {
 pub fn raw(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::host(format!("cannot write to stdout: {}", text::os_error(&error))))
-        }
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::host(format!(
+            "cannot write to stdout: {}",
+            text::os_error(&error)
+        ))),
         _ => Ok(()),
     }
 }
@@ -70,7 +71,11 @@ fn json_text(json: serde_json::Result<String>) -> Result<()> {
 /// Prints progress or advice to stderr.
 pub fn note(lines: impl AsRef<str>) {
     // With stderr gone there is nowhere to report that.
-    let _ = writeln!(std::io::stderr().lock(), "{}", text::printable_lines(lines.as_ref()));
+    let _ = writeln!(
+        std::io::stderr().lock(),
+        "{}",
+        text::printable_lines(lines.as_ref())
+    );
 }
 
 /// Prints something that is wrong but does not stop the command.
@@ -90,12 +95,18 @@ impl Destination<'_> {
     /// Fails as writing would for what is there, so that a command can refuse before its work.
     pub fn check(&self) -> Result<()> {
         let refuse = |why: String| {
-            Err(Error::input(format!("{} {why}, so nothing was written", self.path.display()))
-                .remedy("choose another name"))
+            Err(Error::input(format!(
+                "{} {why}, so nothing was written",
+                self.path.display()
+            ))
+            .remedy("choose another name"))
         };
         if Run::holds_among_its_facts(self.path) {
             refuse("is among a run's own files".into())
-        } else if self.path.symlink_metadata().is_err() || self.is_stream() || self.is_replaceable(self.path) {
+        } else if self.path.symlink_metadata().is_err()
+            || self.is_stream()
+            || self.is_replaceable(self.path)
+        {
             Ok(())
         } else if self.path.is_symlink() {
             refuse("is a link".into())
@@ -109,24 +120,31 @@ impl Destination<'_> {
         self.check()?;
         let write = || {
             if self.is_stream() {
-                return File::options().append(true).open(self.path)?.write_all(bytes);
+                return File::options()
+                    .append(true)
+                    .open(self.path)?
+                    .write_all(bytes);
             }
             let (folder, name) = Folder::around(self.path)?;
-            folder.draft(bytes)?.replace(&folder, name, &|path| self.is_replaceable(path))
+            folder
+                .draft(bytes)?
+                .replace(&folder, name, &|path| self.is_replaceable(path))
         };
         write().doing("write", self.path)
     }
 
     /// Whether it is a pipe, a terminal, or whatever the shell has opened as `/dev/stdout`, where adding loses nothing.
     fn is_stream(&self) -> bool {
-        let is_descriptor = self.path.starts_with("/dev/fd") || self.path == Path::new("/dev/stdout");
-        self.path
-            .metadata()
-            .is_ok_and(|it| is_descriptor || it.file_type().is_fifo() || it.file_type().is_char_device())
+        let is_descriptor =
+            self.path.starts_with("/dev/fd") || self.path == Path::new("/dev/stdout");
+        self.path.metadata().is_ok_and(|it| {
+            is_descriptor || it.file_type().is_fifo() || it.file_type().is_char_device()
+        })
     }
 
     fn is_replaceable(&self, path: &Path) -> bool {
-        path.symlink_metadata().is_ok_and(|it| it.is_file() && (it.len() == 0 || (self.is_of_its_kind)(path)))
+        path.symlink_metadata()
+            .is_ok_and(|it| it.is_file() && (it.len() == 0 || (self.is_of_its_kind)(path)))
     }
 }
 
@@ -135,17 +153,31 @@ pub fn write_new_files(folder: &Path, files: &Files) -> Result<()> {
     let paths: Vec<PathBuf> = files.paths().map(|name| folder.join(name)).collect();
     let is_free = |path: &Path| path.symlink_metadata().is_err();
     if let Some(path) = paths.iter().find(|path| !is_free(path)) {
-        return Err(Error::input(format!("{} exists already, so nothing was written", path.display()))
-            .remedy("move it, or choose another folder"));
+        return Err(Error::input(format!(
+            "{} exists already, so nothing was written",
+            path.display()
+        ))
+        .remedy("move it, or choose another folder"));
     }
-    let new: BTreeSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).filter(|path| is_free(path)).collect();
+    let new: BTreeSet<&Path> = paths
+        .iter()
+        .flat_map(|path| path.ancestors())
+        .filter(|path| is_free(path))
+        .collect();
     files.write(folder).inspect_err(|_| {
         let is_part_written = |path: &Path| {
-            let wanted = path.strip_prefix(folder).ok().and_then(|name| files.get(name.to_str()?));
-            wanted.is_some_and(|wanted| std::fs::read(path).is_ok_and(|found| wanted.starts_with(&found)))
+            let wanted = path
+                .strip_prefix(folder)
+                .ok()
+                .and_then(|name| files.get(name.to_str()?));
+            wanted.is_some_and(|wanted| {
+                std::fs::read(path).is_ok_and(|found| wanted.starts_with(&found))
+            })
         };
-        for (parent, name) in
-            new.iter().rev().filter_map(|path| Some((Folder::open(path.parent()?).ok()?, path.file_name()?)))
+        for (parent, name) in new
+            .iter()
+            .rev()
+            .filter_map(|path| Some((Folder::open(path.parent()?).ok()?, path.file_name()?)))
         {
             parent.remove_if_empty(name);
             let _ = parent.remove(name, &is_part_written);

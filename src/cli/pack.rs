@@ -46,15 +46,31 @@ pub struct Args {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let config = Config::for_practice(&args.file, &venue, &|_| {})?;
-    let usual = || format!("{}-pack", args.file.file_stem().unwrap_or_default().display()).into();
+    let usual = || {
+        format!(
+            "{}-pack",
+            args.file.file_stem().unwrap_or_default().display()
+        )
+        .into()
+    };
     let folder = args.to.clone().unwrap_or_else(usual);
     config.loaded.require_outside(&folder, EventPart::Output)?;
-    let levels = if args.with_levels { NamedLevels::HandOut } else { NamedLevels::LeaveOut };
-    let Contents { mut files, left_out } = pack::contents(&config, &venue.registry, levels)?;
+    let levels = if args.with_levels {
+        NamedLevels::HandOut
+    } else {
+        NamedLevels::LeaveOut
+    };
+    let Contents {
+        mut files,
+        left_out,
+    } = pack::contents(&config, &venue.registry, levels)?;
     let kit = &config.loaded.kit;
     let mut languages = Vec::new();
     for bot in kit.bots() {
-        let (language, mut own) = (bot.language.clone().unwrap_or_default(), kit.starting_files(bot));
+        let (language, mut own) = (
+            bot.language.clone().unwrap_or_default(),
+            kit.starting_files(bot),
+        );
         let (name, bytes) = game_of_bot::note_in_pack(&bot.name, &config.loaded)?;
         own.insert(name, bytes);
         files.add_under(&format!("kits/{language}"), own);
@@ -64,16 +80,26 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         let (name, bytes) = read_wheel(wheel)?;
         files.insert(format!("wheels/{name}"), bytes);
     }
-    files.insert("README.md".into(), guide(&config, &languages, !args.wheel.is_empty()).into());
+    files.insert(
+        "README.md".into(),
+        guide(&config, &languages, !args.wheel.is_empty()).into(),
+    );
     output::write_new_files(&folder, &files)?;
     let lacks_private_files = config.loaded.folder.is_some() && !left_out.is_empty();
     if lacks_private_files && let Err(error) = pack::require_playable(&folder, &venue) {
-        let remedy = format!("have the rules use public data where {PRIVATE}/ is missing, and pack again");
-        output::warn(&error.about("students cannot play from this pack").remedy(remedy));
+        let remedy =
+            format!("have the rules use public data where {PRIVATE}/ is missing, and pack again");
+        output::warn(
+            &error
+                .about("students cannot play from this pack")
+                .remedy(remedy),
+        );
     }
     if args.json {
         let paths = Vec::from_iter(files.paths());
-        output::json(&json!({"pack": folder.to_string_lossy(), "files": paths, "left_out": left_out}))?;
+        output::json(
+            &json!({"pack": folder.to_string_lossy(), "files": paths, "left_out": left_out}),
+        )?;
     } else {
         output::say(summary(&folder, &files, &left_out))?;
     }
@@ -82,7 +108,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 
 /// The name and the bytes of a wheel of this version.
 fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
-    let (name, version) = (path.file_name().unwrap_or_default().to_string_lossy(), crate::VERSION);
+    let (name, version) = (
+        path.file_name().unwrap_or_default().to_string_lossy(),
+        crate::VERSION,
+    );
     let refusal = || {
         Error::input(format!("{} is not a wheel of Botbout {version}", path.display())).remedy(format!(
             "build one with `maturin build --release --zig`, and keep its name, which begins with botbout-{version}-"
@@ -93,7 +122,9 @@ fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
     }
     let bytes = std::fs::read(path).doing("read", path)?;
     let mut archive = zip::ZipArchive::new(std::io::Cursor::new(&bytes)).map_err(|_| refusal())?;
-    archive.by_name(&format!("botbout-{version}.data/scripts/botbout")).map_err(|_| refusal())?;
+    archive
+        .by_name(&format!("botbout-{version}.data/scripts/botbout"))
+        .map_err(|_| refusal())?;
     Ok((name.into(), bytes))
 }
 
@@ -102,40 +133,75 @@ fn summary(folder: &Path, files: &Files, left_out: &[String]) -> String {
     let mut by_folder: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for path in files.paths() {
         let (inner, name) = path.rsplit_once('/').unwrap_or((".", path));
-        by_folder.entry(inner).or_default().push(text::printable(name));
+        by_folder
+            .entry(inner)
+            .or_default()
+            .push(text::printable(name));
     }
     let mut lines = vec![format!("Wrote {}, which holds:", text::shell_word(folder))];
     for (inner, names) in by_folder {
-        lines.push(format!("  {}/  {}", text::printable(inner), names.join(", ")));
+        lines.push(format!(
+            "  {}/  {}",
+            text::printable(inner),
+            names.join(", ")
+        ));
     }
     if !left_out.is_empty() {
-        lines.push(format!("Left out: {}", text::printable(&text::list(left_out, 20))));
+        lines.push(format!(
+            "Left out: {}",
+            text::printable(&text::list(left_out, 20))
+        ));
     }
     lines.push("Hand out that folder; its README.md tells students how to begin.".into());
     lines.join("\n")
 }
 
 fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
-    let Config { loaded, limits, stages, .. } = config;
-    let bot = languages.first().map_or("my-bot".into(), |language| format!("kits/{language}"));
-    let rival = loaded.kit.starter_words().take(2).last().unwrap_or_else(|| bot.clone());
+    let Config {
+        loaded,
+        limits,
+        stages,
+        ..
+    } = config;
+    let bot = languages
+        .first()
+        .map_or("my-bot".into(), |language| format!("kits/{language}"));
+    let rival = loaded
+        .kit
+        .starter_words()
+        .take(2)
+        .last()
+        .unwrap_or_else(|| bot.clone());
     let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
     let install = match has_wheels {
-        true => "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
+        true => {
+            "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
                  ```text\npip install --no-index --find-links wheels botbout\n```"
-            .into(),
+                .into()
+        }
         false => format!("You need Botbout {} or later.", crate::VERSION),
     };
     let parts = [
         ("{game}", loaded.setup.game.clone()),
-        ("{limits}", format!("{}, and {} of memory", limits.time_control(), limits.memory)),
+        (
+            "{limits}",
+            format!("{}, and {} of memory", limits.time_control(), limits.memory),
+        ),
         ("{kits}", or_none(text::list(languages, 20))),
-        ("{starters}", or_none(text::list(loaded.kit.starter_words(), 20))),
-        ("{rivals}", format!(" {}", text::shell_word(&rival)).repeat(stages[0].seats - 1)),
+        (
+            "{starters}",
+            or_none(text::list(loaded.kit.starter_words(), 20)),
+        ),
+        (
+            "{rivals}",
+            format!(" {}", text::shell_word(&rival)).repeat(stages[0].seats - 1),
+        ),
         ("{rival}", text::shell_word(&rival)),
         ("{bot}", bot),
         ("{install}", install),
         ("{name}", config.name.clone()),
     ];
-    parts.iter().fold(GUIDE.into(), |guide, (gap, text)| guide.replace(gap, text))
+    parts
+        .iter()
+        .fold(GUIDE.into(), |guide, (gap, text)| guide.replace(gap, text))
 }

@@ -8,7 +8,9 @@ use crate::error::Result;
 
 /// Tools of the pets game: fight one battle, or solve round one
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  botbout pets battle \"ant, fish\" \"pig, cricket\"\n  botbout pets solve")]
+#[command(
+    after_help = "Examples:\n  botbout pets battle \"ant, fish\" \"pig, cricket\"\n  botbout pets solve"
+)]
 pub struct Args {
     #[command(subcommand)]
     tool: Tool,

@@ -67,20 +67,32 @@ pub struct Args {
 
 pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
-    let from = args.from.clone().map(|record| RecordArg { record, run: None }.read_warily()).transpose()?;
+    let from = args
+        .from
+        .clone()
+        .map(|record| RecordArg { record, run: None }.read_warily())
+        .transpose()?;
     let (practice, (seed, seed_text), opening) = match (&from, args.turn) {
         (Some((record, holder)), Some(turn)) => {
             let (head, turns) = (&record.head, options::turn_index(record, turn)?);
             // The first word is a bot, unless there is one too many and it names the game.
-            let is_game =
-                game_of_bot::is_built_in(&args.game, &venue.registry) || own::folder(args.game.as_ref()).is_some();
+            let is_game = game_of_bot::is_built_in(&args.game, &venue.registry)
+                || own::folder(args.game.as_ref()).is_some();
             if !is_game || args.bots.len() != head.players.len() {
                 args.bots.insert(0, args.game.clone());
             }
             let practice = args.conditions.practice_of(&venue, record, holder)?;
-            (practice, (head.seed, head.seed.to_string()), Some((record, turns)))
+            (
+                practice,
+                (head.seed, head.seed.to_string()),
+                Some((record, turns)),
+            )
         }
-        _ => (args.conditions.practice(&venue, &args.game, true)?, options::seed(args.seed.as_deref())?, None),
+        _ => (
+            args.conditions.practice(&venue, &args.game, true)?,
+            options::seed(args.seed.as_deref())?,
+            None,
+        ),
     };
     let destination = args.record.as_deref().map(|path| Destination {
         path,
@@ -89,9 +101,23 @@ pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
     });
     destination.iter().try_for_each(Destination::check)?;
     let single = SingleMatch::among(&practice, &args.bots)?;
-    let (names, person) = (&single.names, args.bots.iter().position(|word| word == HUMAN).map(Seat));
-    let mut audience = Audience { args: &args, names, person, faults: 0, ticks: 0 };
-    let human = || Box::new(Human { game: practice.loaded.game.as_ref(), names }) as _;
+    let (names, person) = (
+        &single.names,
+        args.bots.iter().position(|word| word == HUMAN).map(Seat),
+    );
+    let mut audience = Audience {
+        args: &args,
+        names,
+        person,
+        faults: 0,
+        ticks: 0,
+    };
+    let human = || {
+        Box::new(Human {
+            game: practice.loaded.game.as_ref(),
+            names,
+        }) as _
+    };
     let record = single.play(seed, opening, human, |event| audience.show(&event))?;
     if let Some(destination) = destination {
         destination.write(&record.sealed_within_limit()?.0)?;
@@ -137,12 +163,22 @@ impl Audience<'_> {
             output::say(lines)
         };
         let heading = || {
-            turns::turn(Moment { number, tick: event.tick, allowed: Time(event.question.step.time) }, event.turn, name)
+            turns::turn(
+                Moment {
+                    number,
+                    tick: event.tick,
+                    allowed: Time(event.question.step.time),
+                },
+                event.turn,
+                name,
+            )
         };
         let picture = |viewer| event.in_play.position().draw(viewer, self.names);
         self.faults += usize::from(event.turn.fault.is_some());
         match self.person {
-            Some(seat) if event.in_play.due()?.is_none() => tell(format!("\n{}\n", picture(Some(seat))?))?,
+            Some(seat) if event.in_play.due()?.is_none() => {
+                tell(format!("\n{}\n", picture(Some(seat))?))?
+            }
             // The person sees what their own move did; the next prompt shows the reply.
             Some(_)
                 if self.args.bots[seat.0] == HUMAN
@@ -154,18 +190,27 @@ impl Audience<'_> {
             Some(_) => {}
             None if self.args.watch && is_mid_tick => tell(heading())?,
             None if self.args.watch => tell(format!("{}\n{}\n", heading(), picture(None)?))?,
-            None if event.turn.fault.is_some() && self.faults <= Self::FAULTS_SHOWN => output::note(heading() + "\n"),
+            None if event.turn.fault.is_some() && self.faults <= Self::FAULTS_SHOWN => {
+                output::note(heading() + "\n")
+            }
             None if event.turn.fault.is_some() && self.faults == Self::FAULTS_SHOWN + 1 => {
                 output::note("There are more faults: --watch shows every turn.\n")
             }
             None => {}
         }
         if let Some(launch) = event.launch.filter(|_| self.args.stderr) {
-            turns::stream(&format!("turn {number}, {name}"), &String::from_utf8_lossy(&launch.stderr))
-                .into_iter()
-                .for_each(output::note);
+            turns::stream(
+                &format!("turn {number}, {name}"),
+                &String::from_utf8_lossy(&launch.stderr),
+            )
+            .into_iter()
+            .for_each(output::note);
         }
-        self.args.pause.filter(|_| !is_mid_tick).into_iter().for_each(|pause| std::thread::sleep(pause.0));
+        self.args
+            .pause
+            .filter(|_| !is_mid_tick)
+            .into_iter()
+            .for_each(|pause| std::thread::sleep(pause.0));
         Ok(())
     }
 }

@@ -48,26 +48,51 @@ impl Playing {
         entries: &Entries,
         take: impl FnOnce(&(dyn Fn() + Sync)) -> Result<T> + Send,
     ) -> Result<T> {
-        entries.notes.iter().for_each(|note| output::note(note.render("note")));
+        entries
+            .notes
+            .iter()
+            .for_each(|note| output::note(note.render("note")));
         let progress = Progress::new("entries taken in");
         progress.set_total(entries.all.len());
         self.jobs.install(|| take(&|| progress.advance(1)))
     }
 
     /// Plays towards `goal`. Outside practice, it fails in the end if a match had to be set aside.
-    pub fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm, goal: Goal) -> Result<Facts> {
+    pub fn play(
+        &self,
+        run: &Run,
+        lock: &Lock,
+        local: Local<'_>,
+        slurm: Slurm,
+        goal: Goal,
+    ) -> Result<Facts> {
         let (mut facts, progress) = (Facts::read(run)?, Progress::new("matches"));
         options::warn_of_cut_rlimits(&run.plan.settings.limits);
         let done = Some(facts.records.len()).filter(|&done| done > 0);
-        let done = done.map(|done| format!(", {} played before", text::count(done, "match"))).unwrap_or_default();
-        let (bots, folder) = (text::count(run.plan.entered().count(), "bot"), text::shell_word(&run.folder));
-        progress.note(&format!("{}: {bots} in {folder}{done}", run.plan.settings.name));
+        let done = done
+            .map(|done| format!(", {} played before", text::count(done, "match")))
+            .unwrap_or_default();
+        let (bots, folder) = (
+            text::count(run.plan.entered().count(), "bot"),
+            text::shell_word(&run.folder),
+        );
+        progress.note(&format!(
+            "{}: {bots} in {folder}{done}",
+            run.plan.settings.name
+        ));
         let mut workers: Box<dyn Workers> = match self.on {
-            Some(Place::Slurm) => Box::new(Cluster::new(run, slurm, &options::executable()?, self.launching.flags())?),
+            Some(Place::Slurm) => Box::new(Cluster::new(
+                run,
+                slurm,
+                &options::executable()?,
+                self.launching.flags(),
+            )?),
             _ => Box::new(local),
         };
         let set_aside =
-            runner::play_through(run, lock, &mut facts, goal, workers.as_mut(), &|event| progress.follow(event))?;
+            runner::play_through(run, lock, &mut facts, goal, workers.as_mut(), &|event| {
+                progress.follow(event)
+            })?;
         drop(progress);
         match goal {
             Goal::Stages(_) => unsettled::require_none(run, &set_aside)?,
@@ -82,8 +107,11 @@ impl Playing {
 
 /// How many stages to play, of `planned`.
 pub fn stages_to_play(through_stage: Option<usize>, planned: usize) -> Result<usize> {
-    let stages = Some(through_stage.unwrap_or(planned)).filter(|stages| (1..=planned).contains(stages));
-    stages.ok_or_else(|| Error::input("--through-stage names no stage").remedy(format!("choose from 1 to {planned}")))
+    let stages =
+        Some(through_stage.unwrap_or(planned)).filter(|stages| (1..=planned).contains(stages));
+    stages.ok_or_else(|| {
+        Error::input("--through-stage names no stage").remedy(format!("choose from 1 to {planned}"))
+    })
 }
 
 pub fn warn_of(enrolment: &Enrolment, venue: &Venue) -> Result<()> {
@@ -94,8 +122,11 @@ pub fn warn_of(enrolment: &Enrolment, venue: &Venue) -> Result<()> {
 
 /// Adds to an error in mid-run that the same command goes on from there.
 pub fn resumable(error: Error) -> Error {
-    let words =
-        std::env::args_os().filter(|word| word != "--again").map(text::shell_word).collect::<Vec<_>>().join(" ");
+    let words = std::env::args_os()
+        .filter(|word| word != "--again")
+        .map(text::shell_word)
+        .collect::<Vec<_>>()
+        .join(" ");
     let resume = format!("nothing is lost; to resume: {words}");
     match error.advice() {
         Some(advice) => error.clone().remedy(format!("{advice}\nhelp: {resume}")),
@@ -109,7 +140,12 @@ pub fn print(ledger: &Ledger<'_>, as_json: bool) -> Result<()> {
     }
     let last = stages_through(ledger, None)?.len() as u32;
     for stage in 1..last {
-        output::say(report::standings::stage(&Standings::new(ledger, Some(stage))?, Style::Terminal) + "\n")?;
+        output::say(
+            report::standings::stage(&Standings::new(ledger, Some(stage))?, Style::Terminal) + "\n",
+        )?;
     }
-    output::say(report::standings::render(&Standings::new(ledger, Some(last))?, Style::Terminal))
+    output::say(report::standings::render(
+        &Standings::new(ledger, Some(last))?,
+        Style::Terminal,
+    ))
 }

@@ -20,7 +20,11 @@ pub struct Progress {
 impl Progress {
     /// Progress in `unit`, such as "matches".
     pub fn new(unit: &'static str) -> Self {
-        Self::start(unit, Some(0), &format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"))
+        Self::start(
+            unit,
+            Some(0),
+            &format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"),
+        )
     }
 
     /// Progress without a known total, which shows a message in place of the time left.
@@ -29,11 +33,21 @@ impl Progress {
     }
 
     fn start(unit: &'static str, total: Option<u64>, template: &str) -> Self {
-        let plain = !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let target = if plain { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let plain = !std::io::stderr().is_terminal()
+            || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let target = if plain {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr()
+        };
+        let style =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::with_draw_target(total, target).with_style(style);
-        Self { bar, unit, last_line: plain.then(|| Mutex::new(Instant::now())) }
+        Self {
+            bar,
+            unit,
+            last_line: plain.then(|| Mutex::new(Instant::now())),
+        }
     }
 
     pub fn set_total(&self, total: usize) {
@@ -46,14 +60,19 @@ impl Progress {
 
     pub fn advance(&self, by: usize) {
         self.bar.inc(by as u64);
-        let Some(last_line) = &self.last_line else { return };
+        let Some(last_line) = &self.last_line else {
+            return;
+        };
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
         // Every two seconds at first, and less often as a long run goes on.
-        if last_line.elapsed() > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60)) {
+        if last_line.elapsed()
+            > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60))
+        {
             *last_line = Instant::now();
             let (done, unit) = (self.bar.position(), self.unit);
             output::note(if let Some(total) = self.bar.length() {
-                let left = rough_millis(self.bar.eta().as_secs().max(1) as f64 * 1e3).replace(".00", "");
+                let left =
+                    rough_millis(self.bar.eta().as_secs().max(1) as f64 * 1e3).replace(".00", "");
                 format!("{done} of {total} {unit}, about {left} left")
             } else {
                 format!("{unit} so far: {done} {}", self.bar.message())
@@ -81,15 +100,22 @@ impl Progress {
                 }
             }
             Event::Played(record) => {
-                if let Some((turn, why)) =
-                    (1..).zip(&record.turns).find_map(|(number, turn)| Some((number, turn.retries.first()?)))
+                if let Some((turn, why)) = (1..)
+                    .zip(&record.turns)
+                    .find_map(|(number, turn)| Some((number, turn.retries.first()?)))
                 {
-                    self.note(&format!("note: turn {turn} of match {} was played again: {why}", record.head.id));
+                    self.note(&format!(
+                        "note: turn {turn} of match {} was played again: {why}",
+                        record.head.id
+                    ));
                 }
                 self.advance(1);
             }
             Event::SetAside(note) => {
-                self.note(&format!("warning: the game's rules failed in match {}, which is set aside", note.id));
+                self.note(&format!(
+                    "warning: the game's rules failed in match {}, which is set aside",
+                    note.id
+                ));
             }
             Event::Arrived(count) => self.advance(count),
             Event::Warning(warning) => self.note(&warning.render("warning")),

@@ -48,17 +48,30 @@ pub struct SiteOptions {
 
 impl SiteOptions {
     pub fn disclosure(&self) -> Disclosure {
-        Disclosure { source: self.with_source, output: self.with_output }
+        Disclosure {
+            source: self.with_source,
+            output: self.with_output,
+        }
     }
 
     /// Says what could still give a student away, if any of the `masks` has an alias.
     pub fn warn_of_free_text(&self, masks: &[Mask], has_rulings: bool) {
-        let texts =
-            [("rulings' reasons", has_rulings), ("bots' source", self.with_source), ("bots' output", self.with_output)];
-        let shown = Vec::from_iter(texts.into_iter().filter(|(_, is_shown)| *is_shown).map(|(text, _)| text));
+        let texts = [
+            ("rulings' reasons", has_rulings),
+            ("bots' source", self.with_source),
+            ("bots' output", self.with_output),
+        ];
+        let shown = Vec::from_iter(
+            texts
+                .into_iter()
+                .filter(|(_, is_shown)| *is_shown)
+                .map(|(text, _)| text),
+        );
         if !shown.is_empty() && masks.iter().any(|mask| !mask.names.is_empty()) {
-            let cause =
-                format!("the site shows {}, where only the names that Botbout knows are replaced", shown.join(" and "));
+            let cause = format!(
+                "the site shows {}, where only the names that Botbout knows are replaced",
+                shown.join(" and ")
+            );
             output::warn(&Error::input(cause).remedy("read those pages before you publish them"));
         }
     }
@@ -76,8 +89,16 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         None => {
             let (run, facts) = options::read_run(&args.dir)?;
             let mask = args.site.naming.mask_of(&run)?;
-            args.site.warn_of_free_text(std::slice::from_ref(&mask), !facts.rulings.is_empty());
-            folder::write(&run, &facts, &mask, run.load_game(&venue)?.game.as_ref(), disclosure, &to)?
+            args.site
+                .warn_of_free_text(std::slice::from_ref(&mask), !facts.rulings.is_empty());
+            folder::write(
+                &run,
+                &facts,
+                &mask,
+                run.load_game(&venue)?.game.as_ref(),
+                disclosure,
+                &to,
+            )?
         }
     };
     let unreplayable = written.problems.len();
@@ -109,6 +130,9 @@ pub(super) fn warn_of_missing_replays(problems: &[Error]) {
         output::warn(problem);
     }
     if !problems.is_empty() {
-        output::note(format!("note: left without a replay: {}", text::count(problems.len(), "match")));
+        output::note(format!(
+            "note: left without a replay: {}",
+            text::count(problems.len(), "match")
+        ));
     }
 }

@@ -39,9 +39,16 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (record, holder) = args.record.read_warily()?;
-    let only = args.turn.map(|number| options::turn_index(&record, number)).transpose()?;
+    let only = args
+        .turn
+        .map(|number| options::turn_index(&record, number))
+        .transpose()?;
     let venue = args.launching.venue(registry)?;
-    let venue = if record.head.warm { venue } else { venue.cold() };
+    let venue = if record.head.warm {
+        venue
+    } else {
+        venue.cold()
+    };
     let rerun = Rerun::new(&record, &holder, &venue)?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
@@ -72,7 +79,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         (result["identical"], result["notes"]) = (identical.into(), rerun.notes.clone().into());
         output::json(&result)?;
     } else {
-        let notes: String = rerun.notes.iter().map(|note| format!("\n  {}", text::printable(note))).collect();
+        let notes: String = rerun
+            .notes
+            .iter()
+            .map(|note| format!("\n  {}", text::printable(note)))
+            .collect();
         let conditions = if notes.is_empty() {
             "The machine, its runtimes and the sandbox are as recorded.".into()
         } else {
@@ -86,16 +97,27 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 fn describe(answer: &Answer) -> String {
     let what = match (&answer.fault, &answer.chosen) {
         (Some(fault), _) => turns::fault(fault),
-        (None, chosen) => format!("{} in {}", chosen.clone().unwrap_or_default(), rough_millis(answer.ms)),
+        (None, chosen) => format!(
+            "{} in {}",
+            chosen.clone().unwrap_or_default(),
+            rough_millis(answer.ms)
+        ),
     };
-    let evidence = answer.evidence.map(|evidence| format!("\ntime: {evidence}")).unwrap_or_default();
+    let evidence = answer
+        .evidence
+        .map(|evidence| format!("\ntime: {evidence}"))
+        .unwrap_or_default();
     text::indent(&(what + &evidence), 12).trim_start().into()
 }
 
 fn comparison(record: &Record, differences: &[Difference]) -> String {
     let Some((first, later)) = differences.split_first() else {
         let faults = (1..).zip(&record.turns).filter_map(|(number, turn)| {
-            Some(format!("\n  turn {number}, {}, as recorded: {}", turn.fault.as_ref()?.kind, turn.evidence.as_ref()?))
+            Some(format!(
+                "\n  turn {number}, {}, as recorded: {}",
+                turn.fault.as_ref()?.kind,
+                turn.evidence.as_ref()?
+            ))
         });
         return format!(
             "identical: all {} gave the recorded moves and faults{}",
@@ -120,10 +142,21 @@ fn comparison(record: &Record, differences: &[Difference]) -> String {
         ),
     ];
     for (seat, name) in record.head.names().iter().enumerate() {
-        let own: Vec<String> = later.iter().filter(|it| it.seat == seat).map(|it| it.turn.to_string()).collect();
-        lines.extend((!own.is_empty()).then(|| format!("  {name} in seat {seat}: {}", text::list(&own, 20))));
+        let own: Vec<String> = later
+            .iter()
+            .filter(|it| it.seat == seat)
+            .map(|it| it.turn.to_string())
+            .collect();
+        lines.extend(
+            (!own.is_empty()).then(|| format!("  {name} in seat {seat}: {}", text::list(&own, 20))),
+        );
     }
-    let timed_out = |answer: &Answer| answer.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Timeout);
+    let timed_out = |answer: &Answer| {
+        answer
+            .fault
+            .as_ref()
+            .is_some_and(|fault| fault.kind == FaultKind::Timeout)
+    };
     lines.push(match timed_out(&first.recorded) || timed_out(&first.now) {
         true => format!(
             "No rerun can prove a time-out; `--turn {} --times 10` shows how near the limit this turn is.",
@@ -142,9 +175,17 @@ fn spread(record: &Record, index: usize, limit: Time, answers: &[Answer]) -> Str
     let mut times: Vec<f64> = answers.iter().map(|answer| answer.ms).collect();
     times.sort_by(f64::total_cmp);
     let limit_ms = limit.0.as_secs_f64() * 1e3;
-    let [fastest, median, slowest] = [0, times.len() / 2, times.len() - 1]
-        .map(|at| format!("{} ({:.0}%)", rough_millis(times[at]), 100.0 * times[at] / limit_ms));
-    let differing: Vec<&Answer> = answers.iter().filter(|answer| !answer.is_identical(&recorded)).collect();
+    let [fastest, median, slowest] = [0, times.len() / 2, times.len() - 1].map(|at| {
+        format!(
+            "{} ({:.0}%)",
+            rough_millis(times[at]),
+            100.0 * times[at] / limit_ms
+        )
+    });
+    let differing: Vec<&Answer> = answers
+        .iter()
+        .filter(|answer| !answer.is_identical(&recorded))
+        .collect();
     let verdict = match differing.first() {
         None => "identical: each gave the recorded answer".into(),
         Some(first) => format!(
@@ -153,8 +194,13 @@ fn spread(record: &Record, index: usize, limit: Time, answers: &[Answer]) -> Str
             describe(first)
         ),
     };
-    let of_slowest = answers.iter().max_by(|a, b| a.ms.total_cmp(&b.ms)).and_then(|answer| answer.evidence);
-    let of_slowest = of_slowest.map(|evidence| format!("\n  slowest:  {evidence}")).unwrap_or_default();
+    let of_slowest = answers
+        .iter()
+        .max_by(|a, b| a.ms.total_cmp(&b.ms))
+        .and_then(|answer| answer.evidence);
+    let of_slowest = of_slowest
+        .map(|evidence| format!("\n  slowest:  {evidence}"))
+        .unwrap_or_default();
     let over = times.iter().filter(|&&ms| ms > limit_ms).count();
     format!(
         "Turn {} of {}, launched {} under a limit of {limit}\n  recorded: {}\n  times:    fastest {fastest}, median {median}, slowest {slowest}; {over} over the limit{of_slowest}\n{verdict}",

@@ -39,13 +39,17 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Make a match count for nobody
-    #[command(after_help = "Example:\n  botbout ruling runs/cup void s1-r2-p3-m1 --reason 'both bots were swapped'")]
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup void s1-r2-p3-m1 --reason 'both bots were swapped'"
+    )]
     Void {
         /// A record's file, a match or a series
         r#match: String,
     },
     /// Have the next `run` play a match again, with a new seed
-    #[command(after_help = "Example:\n  botbout ruling runs/cup replay s2-r1-p3 --reason 'the laptop slept'")]
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup replay s2-r1-p3 --reason 'the laptop slept'"
+    )]
     Replay {
         /// A record's file, a match or a series
         r#match: String,
@@ -61,7 +65,9 @@ enum Action {
         bot: String,
     },
     /// Put a bot last in all its matches, and out of later rounds
-    #[command(after_help = "Example:\n  botbout ruling runs/cup disqualify 'Night Owls' --reason 'copied code'")]
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup disqualify 'Night Owls' --reason 'copied code'"
+    )]
     Disqualify {
         /// The bot's name
         bot: String,
@@ -107,7 +113,9 @@ enum Action {
         stage: Option<u32>,
     },
     /// Undo an earlier ruling
-    #[command(after_help = "Example:\n  botbout ruling runs/cup revoke 2 --reason 'the appeal was upheld'")]
+    #[command(
+        after_help = "Example:\n  botbout ruling runs/cup revoke 2 --reason 'the appeal was upheld'"
+    )]
     Revoke {
         /// Its number, as shown with the standings
         ruling: usize,
@@ -115,9 +123,14 @@ enum Action {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let reason = args.reason.as_deref().map(str::trim).filter(|reason| (1..=2000).contains(&reason.chars().count()));
+    let reason = args
+        .reason
+        .as_deref()
+        .map(str::trim)
+        .filter(|reason| (1..=2000).contains(&reason.chars().count()));
     let reason = reason.ok_or_else(|| {
-        Error::input("a ruling needs a reason of at most 2,000 characters").remedy("add --reason 'what happened'")
+        Error::input("a ruling needs a reason of at most 2,000 characters")
+            .remedy("add --reason 'what happened'")
     })?;
     let lock = Run::open(&args.dir).and_then(|_| Lock::take(&args.dir))?;
     // Only now can no other ruling admit a bot that this one does not know.
@@ -129,35 +142,75 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         Action::Replay { r#match } => judgement::replay(&ledger, &run, &r#match),
         Action::Award { r#match, bot } => judgement::award(&ledger, &run, &r#match, &bot),
         Action::Disqualify { bot } => judgement::disqualify(&ledger, &bot),
-        Action::Replace { bot, path, entry, launching } => {
-            judgement::replace(&ledger, &run, &launching.venue(registry)?, &bot, &path, entry)
-        }
-        Action::Admit { path, name, entry, launching } => {
-            judgement::admit(&ledger, &run, &launching.venue(registry)?, &path, name.as_deref(), entry)
-        }
+        Action::Replace {
+            bot,
+            path,
+            entry,
+            launching,
+        } => judgement::replace(
+            &ledger,
+            &run,
+            &launching.venue(registry)?,
+            &bot,
+            &path,
+            entry,
+        ),
+        Action::Admit {
+            path,
+            name,
+            entry,
+            launching,
+        } => judgement::admit(
+            &ledger,
+            &run,
+            &launching.venue(registry)?,
+            &path,
+            name.as_deref(),
+            entry,
+        ),
         Action::Redraw { stage } => judgement::redraw(&ledger, stage),
         Action::Revoke { ruling } => judgement::revoke(&ledger, ruling),
     }?;
     judgement::append(&mut run, &lock, &mut facts, action, reason)?;
 
-    let (ledger, ruling) = (Ledger::new(&run.plan, &facts), &*facts.rulings[facts.rulings.len() - 1]);
-    let (flagged, due, digest) = (BracketSeries::flagged(&ledger), ledger.due().len(), facts.digest(&run.plan));
+    let (ledger, ruling) = (
+        Ledger::new(&run.plan, &facts),
+        &*facts.rulings[facts.rulings.len() - 1],
+    );
+    let (flagged, due, digest) = (
+        BracketSeries::flagged(&ledger),
+        ledger.due().len(),
+        facts.digest(&run.plan),
+    );
     if args.json {
-        return output::json(&json!({"ruling": ruling, "due": due, "flagged": flagged, "digest": digest}))
-            .map(|()| Exit::Done);
+        return output::json(
+            &json!({"ruling": ruling, "due": due, "flagged": flagged, "digest": digest}),
+        )
+        .map(|()| Exit::Done);
     }
     let folder = text::shell_word(&args.dir);
     let mut lines = vec![format!("Ruling {}: {}", ruling.number, ruling.describe())];
     if !ledger.is_complete() {
-        let waiting =
-            if due > 0 { format!("{} due", text::count(due, "match")) } else { "The run is unfinished".into() };
+        let waiting = if due > 0 {
+            format!("{} due", text::count(due, "match"))
+        } else {
+            "The run is unfinished".into()
+        };
         lines.push(format!("{waiting}. To play on: botbout run {folder}"));
     }
     if !flagged.is_empty() {
-        lines.push("These knockout series were drawn from a result that has changed or is open again:".into());
-        lines.extend(
-            flagged.iter().map(|series| format!("  {} ({}): {}", series.id, series.round, series.bots.join(" v "))),
+        lines.push(
+            "These knockout series were drawn from a result that has changed or is open again:"
+                .into(),
         );
+        lines.extend(flagged.iter().map(|series| {
+            format!(
+                "  {} ({}): {}",
+                series.id,
+                series.round,
+                series.bots.join(" v ")
+            )
+        }));
         lines.push(format!("They stand unless you ask for them again: botbout ruling {folder} redraw --reason '...'"));
     }
     lines.push(format!("Digest: {digest}"));

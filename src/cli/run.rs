@@ -62,27 +62,44 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         (false, Some(out)) => out.clone(),
         (false, None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
     };
-    let config = (!args.file.is_dir()).then(|| args.config(&folder, &venue)).transpose()?;
-    let slurm = config.as_ref().map(|config| config.slurm.clone()).unwrap_or_default();
-    let (local, file) = (args.playing.local(&venue, &slurm)?, config.as_ref().map(|_| &args.file));
+    let config = (!args.file.is_dir())
+        .then(|| args.config(&folder, &venue))
+        .transpose()?;
+    let slurm = config
+        .as_ref()
+        .map(|config| config.slurm.clone())
+        .unwrap_or_default();
+    let (local, file) = (
+        args.playing.local(&venue, &slurm)?,
+        config.as_ref().map(|_| &args.file),
+    );
     let (run, lock, local) = match config {
         Some(config) if args.dry_run => return args.dry_run(config, &venue),
         Some(config) if !Run::exists(&folder) => args.begin(config, &folder, &venue, local)?,
         config => {
             let run = Run::open(&folder)?;
             let lock = Lock::take(&folder)?;
-            config.map(|config| config.compare_with(&run)).transpose()?.flatten().iter().for_each(output::warn);
+            config
+                .map(|config| config.compare_with(&run))
+                .transpose()?
+                .flatten()
+                .iter()
+                .for_each(output::warn);
             (run, lock, local)
         }
     };
-    file.into_iter().for_each(|file| note_tournament_file(&folder, file));
-    args.go_on(&run, &lock, local, slurm).map_err(playing::resumable)
+    file.into_iter()
+        .for_each(|file| note_tournament_file(&folder, file));
+    args.go_on(&run, &lock, local, slurm)
+        .map_err(playing::resumable)
 }
 
 impl Args {
     /// Reads the tournament file, for the run in `folder`.
     fn config(&self, folder: &Path, venue: &Venue) -> Result<Config> {
-        let resumed = (Run::exists(folder) && !self.dry_run).then(|| Run::open(folder)).transpose()?;
+        let resumed = (Run::exists(folder) && !self.dry_run)
+            .then(|| Run::open(folder))
+            .transpose()?;
         let config = Config::read(&self.file, venue, resumed.as_ref().map(|run| &*run.plan))?;
         config.loaded.require_outside(folder, EventPart::Output)?;
         Ok(config)
@@ -93,7 +110,11 @@ impl Args {
         let entries = config.entries()?;
         let enrolment = self.playing.take_in(&entries, |taken_in| {
             config.enrol(&entries, venue, &|runner, entry, files| {
-                let admission = Admission { loaded: &config.loaded, runner, limits: &config.limits };
+                let admission = Admission {
+                    loaded: &config.loaded,
+                    runner,
+                    limits: &config.limits,
+                };
                 let taken = take_in(admission.intake(), entry, files);
                 taken_in();
                 taken
@@ -112,10 +133,15 @@ impl Args {
         Lock::probe(folder)?;
         let enrolment = self.enrol(&config, venue)?;
         for absentee in &enrolment.plan.not_playing {
-            output::warn(&Error::input(format!("{} is not playing: {}", absentee.name, absentee.reason)));
+            output::warn(&Error::input(format!(
+                "{} is not playing: {}",
+                absentee.name, absentee.reason
+            )));
         }
         enrolment.require_field()?;
-        let Enrolment { plan, bots, runner, .. } = enrolment;
+        let Enrolment {
+            plan, bots, runner, ..
+        } = enrolment;
         // A simulator that does not work is refused before the run is written.
         SandboxPool::new(runner.clone(), config.limits.clone(), &config.loaded)?;
         let lock = Lock::take(folder)?;
@@ -138,7 +164,8 @@ impl Args {
             } else {
                 format!("play them with `botbout work {folder} --shard I/N`")
             };
-            let result = json!({"run": run.folder.to_string_lossy(), "due": due, "complete": due == 0});
+            let result =
+                json!({"run": run.folder.to_string_lossy(), "due": due, "complete": due == 0});
             return if self.json {
                 output::json(&result)
             } else {
@@ -146,57 +173,83 @@ impl Args {
             }
             .map(|()| Exit::Done);
         }
-        let facts = self.playing.play(run, lock, local, slurm, Goal::Stages(stages))?;
+        let facts = self
+            .playing
+            .play(run, lock, local, slurm, Goal::Stages(stages))?;
         playing::print(&Ledger::new(&run.plan, &facts), self.json)?;
         if stages < run.plan.settings.stages.len() {
-            output::note(format!("\nStopped after stage {stages}. To go on: botbout run {folder}"));
+            output::note(format!(
+                "\nStopped after stage {stages}. To go on: botbout run {folder}"
+            ));
         }
-        output::note(format!("\nTo see it in a browser, with replays: botbout report {folder}"));
+        output::note(format!(
+            "\nTo see it in a browser, with replays: botbout report {folder}"
+        ));
         Ok(Exit::Done)
     }
 
     fn dry_run(&self, config: Config, venue: &Venue) -> Result<Exit> {
         let enrolment = self.enrol(&config, venue)?;
         let plan = &enrolment.plan;
-        let named: Vec<Named> =
-            plan.bots.iter().zip(&enrolment.bots).map(|(frozen, bot)| Named::new(&frozen.name, bot.clone())).collect();
+        let named: Vec<Named> = plan
+            .bots
+            .iter()
+            .zip(&enrolment.bots)
+            .map(|(frozen, bot)| Named::new(&frozen.name, bot.clone()))
+            .collect();
         let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None)?;
         let progress = Progress::new("bots tried");
         progress.set_total(named.len());
-        let pace = self
-            .playing
-            .jobs
-            .install(|| Pace::measure(&practice, &named, config.stages[0].seats, &|| progress.advance(1)))?;
+        let pace = self.playing.jobs.install(|| {
+            Pace::measure(&practice, &named, config.stages[0].seats, &|| {
+                progress.advance(1)
+            })
+        })?;
         drop(progress);
-        let counts: Vec<usize> =
-            plan.match_counts().take(playing::stages_to_play(self.through_stage, config.stages.len())?).collect();
-        let (matches, cores) =
-            (counts.iter().sum::<usize>(), self.playing.jobs.count().min(crate::sandbox::machine::cores()));
+        let counts: Vec<usize> = plan
+            .match_counts()
+            .take(playing::stages_to_play(
+                self.through_stage,
+                config.stages.len(),
+            )?)
+            .collect();
+        let (matches, cores) = (
+            counts.iter().sum::<usize>(),
+            self.playing
+                .jobs
+                .count()
+                .min(crate::sandbox::machine::cores()),
+        );
         let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
         let tried = || plan.bots.iter().zip(&pace.trials);
         let millis = |trial: &Trial| trial.turn_time.as_secs_f64() * 1e3;
         if self.json {
             let entries: Vec<_> =
                 tried().map(|(bot, trial)| json!({"name": bot.name, "launch": bot.launch, "commit": bot.commit, "turn_ms": millis(trial), "fault": trial.fault})).collect();
-            let absent: Vec<_> =
-                plan.not_playing.iter().map(|it| json!({"name": it.name, "reason": it.reason})).collect();
+            let absent: Vec<_> = plan
+                .not_playing
+                .iter()
+                .map(|it| json!({"name": it.name, "reason": it.reason}))
+                .collect();
             output::json(
                 &json!({"bots": entries, "not_playing": absent, "identical": enrolment.identical, "matches": matches, "matches_by_stage": counts, "estimated_seconds": seconds, "sandbox": plan.sandbox}),
             )?;
         } else {
             let mut table = Table::default();
-            table.column("Bot", tried(), |(bot, _)| Cell::text(&bot.name)).column(
-                "Launched as",
-                tried(),
-                |(bot, _)| Cell::text(&bot.launch),
-            );
+            table
+                .column("Bot", tried(), |(bot, _)| Cell::text(&bot.name))
+                .column("Launched as", tried(), |(bot, _)| Cell::text(&bot.launch));
             if plan.bots.iter().any(|bot| bot.commit.is_some()) {
-                let short = |commit: &Option<String>| format!("{:.12}", commit.as_deref().unwrap_or_default());
+                let short = |commit: &Option<String>| {
+                    format!("{:.12}", commit.as_deref().unwrap_or_default())
+                };
                 table.column("Commit", tried(), |(bot, _)| Cell::text(short(&bot.commit)));
             }
             let mut blocks = vec![
                 table
-                    .column("A turn", tried(), |(_, trial)| Cell::number(rough_millis(millis(trial))))
+                    .column("A turn", tried(), |(_, trial)| {
+                        Cell::number(rough_millis(millis(trial)))
+                    })
                     .render(Style::Terminal),
             ];
             blocks.extend(tried().filter_map(|(bot, trial)| {
@@ -208,11 +261,25 @@ impl Args {
                     text::printable(&fault.message)
                 ))
             }));
-            blocks.extend(plan.not_playing.iter().map(|it| format!("{} is not playing: {}", it.name, it.reason)));
-            let stages = (1..).zip(plan.settings.stages.iter().zip(&counts)).map(|(number, (stage, &count))| {
-                format!("Stage {number}: {}: {}\n", stage.describe(), text::count(count, "match"))
-            });
-            let time = format!("about {} on {}", rough_millis(seconds * 1e3), text::count(cores, "core"));
+            blocks.extend(
+                plan.not_playing
+                    .iter()
+                    .map(|it| format!("{} is not playing: {}", it.name, it.reason)),
+            );
+            let stages = (1..).zip(plan.settings.stages.iter().zip(&counts)).map(
+                |(number, (stage, &count))| {
+                    format!(
+                        "Stage {number}: {}: {}\n",
+                        stage.describe(),
+                        text::count(count, "match")
+                    )
+                },
+            );
+            let time = format!(
+                "about {} on {}",
+                rough_millis(seconds * 1e3),
+                text::count(cores, "core")
+            );
             blocks.push(format!(
                 "{}In all {}, {time}, in the {} sandbox",
                 stages.collect::<String>(),

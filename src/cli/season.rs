@@ -72,14 +72,22 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     loop {
         let before = Watched::now(&args.file, config.as_ref().ok());
         let is_busy = Lock::is_held(&args.folder());
-        match args.config(&venue).and_then(|config| if is_busy { Ok(()) } else { args.step(config, &venue) }) {
+        match args.config(&venue).and_then(|config| {
+            if is_busy {
+                Ok(())
+            } else {
+                args.step(config, &venue)
+            }
+        }) {
             Err(error) if error.kind() == ErrorKind::Input => output::warn(&error),
             other => other?,
         }
         if !is_busy {
             output::note("Watching for changes. Ctrl-C stops.");
         }
-        wait_for_change(Some(before).filter(|_| !is_busy), || Watched::now(&args.file, config.as_ref().ok()))?;
+        wait_for_change(Some(before).filter(|_| !is_busy), || {
+            Watched::now(&args.file, config.as_ref().ok())
+        })?;
         // What the last round kept in the workspace goes with its venue.
         venue = venue.renewed();
         config = args.config(&venue);
@@ -97,14 +105,23 @@ pub(super) fn outdated_final(final_round: &Round, changed: &BTreeSet<String>) ->
 }
 
 pub(super) fn new_final_command(file: &Path, folder: &Path) -> String {
-    format!("botbout season {} --out {} --final --again", text::shell_word(file), text::shell_word(folder))
+    format!(
+        "botbout season {} --out {} --final --again",
+        text::shell_word(file),
+        text::shell_word(folder)
+    )
 }
 
 /// Only a roster tells a Canvas group with a new representative from a student's namesake.
 fn entries_with_groups(config: &Config) -> Result<Entries> {
     let mut entries = config.entries()?;
     // A roster is not needed before the marks, so it may not be there yet.
-    match config.roster.as_deref().filter(|path| path.exists()).map(Roster::read) {
+    match config
+        .roster
+        .as_deref()
+        .filter(|path| path.exists())
+        .map(Roster::read)
+    {
         Some(Ok(roster)) => entries.declare_groups(|name| roster.has_canvas_group(name)),
         Some(Err(error)) => output::warn(&error),
         None => {}
@@ -128,7 +145,9 @@ fn wait_for_change(before: Option<Watched>, look: impl Fn() -> Watched) -> Resul
 
 impl Args {
     fn folder(&self) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| Path::new("seasons").join(self.file.file_stem().unwrap_or_default()))
+        self.out
+            .clone()
+            .unwrap_or_else(|| Path::new("seasons").join(self.file.file_stem().unwrap_or_default()))
     }
 
     fn config(&self, venue: &Venue) -> Result<Config> {
@@ -153,18 +172,41 @@ impl Args {
             }
             return self.print_final(
                 &round.run,
-                &self.play(&round.run, &Lock::take(&round.run.folder)?, local, &slurm, Goal::Stages(stages))?,
+                &self.play(
+                    &round.run,
+                    &Lock::take(&round.run.folder)?,
+                    local,
+                    &slurm,
+                    Goal::Stages(stages),
+                )?,
             );
         }
         // One may have been interrupted, or opened again by a ruling or by damage.
-        let open = Vec::from_iter(season.practice().filter(|round| !round.standings.complete && !self.is_final));
+        let open = Vec::from_iter(
+            season
+                .practice()
+                .filter(|round| !round.standings.complete && !self.is_final),
+        );
         for Round { run, .. } in &open {
-            self.play(run, &Lock::take(&run.folder)?, self.playing.local(venue, &slurm)?, &slurm, Goal::Practice)?;
+            self.play(
+                run,
+                &Lock::take(&run.folder)?,
+                self.playing.local(venue, &slurm)?,
+                &slurm,
+                Goal::Practice,
+            )?;
         }
         // Finishing the latest round is this start's work, unless new rules call for a new period.
-        let is_latest = |round: &Round| round.number == season.rounds[season.rounds.len() - 1].number;
-        let was_cut_short = open.last().is_some_and(|round| is_latest(round) && round.has_rules_of(&config));
-        let season = if open.is_empty() { season } else { Season::open(&folder, Reading::UpdatingIndex)? };
+        let is_latest =
+            |round: &Round| round.number == season.rounds[season.rounds.len() - 1].number;
+        let was_cut_short = open
+            .last()
+            .is_some_and(|round| is_latest(round) && round.has_rules_of(&config));
+        let season = if open.is_empty() {
+            season
+        } else {
+            Season::open(&folder, Reading::UpdatingIndex)?
+        };
         if was_cut_short && !self.watch {
             return self.print_ladder(&season);
         }
@@ -172,22 +214,38 @@ impl Args {
         if self.watch {
             season.require_most_teams(&entries, &config.loaded.kit)?;
         }
-        let wanted = Wanted { is_final: self.is_final, retry: self.retry };
-        let next =
-            self.playing.take_in(&entries, |taken_in| season.next(&mut config, &entries, venue, wanted, taken_in))?;
+        let wanted = Wanted {
+            is_final: self.is_final,
+            retry: self.retry,
+        };
+        let next = self.playing.take_in(&entries, |taken_in| {
+            season.next(&mut config, &entries, venue, wanted, taken_in)
+        })?;
         if self.watch && next.news.is_empty() {
             return self.print_ladder(&season);
         }
         playing::warn_of(&next.enrolment, venue)?;
         next.news.iter().for_each(output::note);
         let plan = &next.enrolment.plan;
-        let refused = plan.refused.iter().map(|it| (it, "plays its last version that works"));
-        for (entry, fate) in refused.chain(plan.not_playing.iter().map(|it| (it, "is not playing"))) {
-            output::warn(&Error::input(format!("{} {fate}: {}", entry.name, text::clip(&entry.reason, 600))));
+        let refused = plan
+            .refused
+            .iter()
+            .map(|it| (it, "plays its last version that works"));
+        for (entry, fate) in refused.chain(plan.not_playing.iter().map(|it| (it, "is not playing")))
+        {
+            output::warn(&Error::input(format!(
+                "{} {fate}: {}",
+                entry.name,
+                text::clip(&entry.reason, 600)
+            )));
         }
         let (run, lock, bots, runner) = season.begin(next, &config)?;
         let local = local.with(config.loaded, runner, &run, bots)?;
-        let goal = if self.is_final { Goal::Stages(stages) } else { Goal::Practice };
+        let goal = if self.is_final {
+            Goal::Stages(stages)
+        } else {
+            Goal::Practice
+        };
         let facts = self.play(&run, &lock, local, &slurm, goal)?;
         if self.is_final {
             self.print_final(&run, &facts)
@@ -204,7 +262,11 @@ impl Args {
         config.require_sound_download()?;
         let mut changed = season.changed_since(final_round);
         // A final can be finished without the submissions, and `compare_with` warns if they are gone.
-        changed.extend(season.handed_in_since(final_round, config).unwrap_or_default());
+        changed.extend(
+            season
+                .handed_in_since(final_round, config)
+                .unwrap_or_default(),
+        );
         if changed.is_empty() {
             return Ok(());
         }
@@ -216,9 +278,18 @@ impl Args {
         )))
     }
 
-    fn play(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: &Slurm, goal: Goal) -> Result<Facts> {
+    fn play(
+        &self,
+        run: &Run,
+        lock: &Lock,
+        local: Local<'_>,
+        slurm: &Slurm,
+        goal: Goal,
+    ) -> Result<Facts> {
         note_tournament_file(&run.folder, &self.file);
-        self.playing.play(run, lock, local, slurm.clone(), goal).map_err(playing::resumable)
+        self.playing
+            .play(run, lock, local, slurm.clone(), goal)
+            .map_err(playing::resumable)
     }
 
     fn print_final(&self, run: &Run, facts: &Facts) -> Result<()> {

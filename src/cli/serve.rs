@@ -37,15 +37,22 @@ pub struct Args {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.site.launching.venue(registry)?;
     let naming = args.site.naming.naming(&args.dir)?;
-    let serving = Serving { venue: &venue, disclosure: args.site.disclosure(), naming: &naming, warn: &output::warn };
+    let serving = Serving {
+        venue: &venue,
+        disclosure: args.site.disclosure(),
+        naming: &naming,
+        warn: &output::warn,
+    };
     let pages: Box<dyn Pages> = match options::read_season(&args.dir, Reading::ByIndex)? {
         Some(season) => {
-            args.site.warn_of_free_text(&warned(naming.of_season(&season)), season.has_rulings());
+            args.site
+                .warn_of_free_text(&warned(naming.of_season(&season)), season.has_rulings());
             Box::new(SeasonFollower::new(season, serving)?)
         }
         None => {
             let (run, facts) = options::read_run(&args.dir)?;
-            args.site.warn_of_free_text(&warned(naming.of_run(&run)?), !facts.rulings.is_empty());
+            args.site
+                .warn_of_free_text(&warned(naming.of_run(&run)?), !facts.rulings.is_empty());
             Box::new(Follower::new(run, facts, serving, false)?)
         }
     };
@@ -62,7 +69,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     } else {
         output::say(server.url())?;
         let finals = presenter.map(|url| format!("The finals, for a projector: {url}\n"));
-        output::note(format!("{}Ctrl-C stops the server.", finals.unwrap_or_default()));
+        output::note(format!(
+            "{}Ctrl-C stops the server.",
+            finals.unwrap_or_default()
+        ));
     }
     server.serve(pages.as_ref());
     Ok(Exit::Done)

@@ -59,44 +59,92 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let (record, holder) = args.record.read_warily()?;
-    let only = args.turn.map(|number| options::turn_index(&record, number)).transpose()?;
+    let only = args
+        .turn
+        .map(|number| options::turn_index(&record, number))
+        .transpose()?;
     if args.json && !args.state {
-        let whole = || output::raw(crate::text::printable_json(&String::from_utf8_lossy(&record.to_json())).as_bytes());
-        return only.map_or_else(whole, |index| output::json(&record.turns[index])).map(|()| Exit::Done);
+        let whole = || {
+            output::raw(
+                crate::text::printable_json(&String::from_utf8_lossy(&record.to_json())).as_bytes(),
+            )
+        };
+        return only
+            .map_or_else(whole, |index| output::json(&record.turns[index]))
+            .map(|()| Exit::Done);
     }
     let (head, names) = (&record.head, record.head.names());
     if args.seat.is_some_and(|seat| seat >= names.len()) {
-        return Err(Error::input("this match has no such seat").remedy(format!("choose from 0 to {}", names.len() - 1)));
+        return Err(Error::input("this match has no such seat")
+            .remedy(format!("choose from 0 to {}", names.len() - 1)));
     }
     let venue = args.launching.quiet_venue(registry)?;
     let loaded = holder.game(&record, &venue)?;
     let game = loaded.game.as_ref();
     if let Some(path) = &args.html {
-        let page =
-            Destination { path, kind: "a match's page that Botbout wrote", is_of_its_kind: &site::is_single_page };
+        let page = Destination {
+            path,
+            kind: "a match's page that Botbout wrote",
+            is_of_its_kind: &site::is_single_page,
+        };
         let shown = match holder.run() {
-            Some(run) => site::masked_record(&record, run, &args.naming.mask_of(run)?, args.with_output)?,
+            Some(run) => {
+                site::masked_record(&record, run, &args.naming.mask_of(run)?, args.with_output)?
+            }
             None => record.clone(),
         };
-        return page.write(&site::single_page(&shown, game, args.with_output)?).map(|()| Exit::Done);
+        return page
+            .write(&site::single_page(&shown, game, args.with_output)?)
+            .map(|()| Exit::Done);
     }
     if args.input {
-        let seat = args.seat.map(Seat).or(only.map(|index| record.turns[index].seat)).expect("clap requires one");
+        let seat = args
+            .seat
+            .map(Seat)
+            .or(only.map(|index| record.turns[index].seat))
+            .expect("clap requires one");
         return output::raw(&input(&record, game, seat, only)?).map(|()| Exit::Done);
     }
     let mut in_play = record.in_play_after(game, only.unwrap_or(0))?;
     if args.state {
-        in_play.due()?.ok_or_else(|| Discrepancy("that turn comes after the end of the match".into()).into_error())?;
+        in_play.due()?.ok_or_else(|| {
+            Discrepancy("that turn comes after the end of the match".into()).into_error()
+        })?;
         return output::raw(&in_play.position().state()?).map(|()| Exit::Done);
     }
-    output::say(format!("Match {} ({}): {}\n", crate::text::printable(&head.id), head.setup.game, names.join(" v ")))?;
-    for (index, turn) in record.turns.iter().enumerate().skip(only.unwrap_or(0)).take(only.map_or(usize::MAX, |_| 1)) {
+    output::say(format!(
+        "Match {} ({}): {}\n",
+        crate::text::printable(&head.id),
+        head.setup.game,
+        names.join(" v ")
+    ))?;
+    for (index, turn) in record
+        .turns
+        .iter()
+        .enumerate()
+        .skip(only.unwrap_or(0))
+        .take(only.map_or(usize::MAX, |_| 1))
+    {
         let (tick, was_mid_tick) = (in_play.tick(), in_play.is_mid_tick());
-        let allowed = Time(in_play.due()?.map(|due| in_play.clocks().allowed(due.seat.0)).unwrap_or_default());
-        in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        let allowed = Time(
+            in_play
+                .due()?
+                .map(|due| in_play.clocks().allowed(due.seat.0))
+                .unwrap_or_default(),
+        );
+        in_play
+            .repeat(game, turn)?
+            .map_err(Discrepancy::into_error)?;
         if turn.fault.is_some() || !args.faults {
-            let (name, tick) = (&names[turn.seat.0], (was_mid_tick || in_play.is_mid_tick()).then_some(tick));
-            let moment = Moment { number: index + 1, tick, allowed };
+            let (name, tick) = (
+                &names[turn.seat.0],
+                (was_mid_tick || in_play.is_mid_tick()).then_some(tick),
+            );
+            let moment = Moment {
+                number: index + 1,
+                tick,
+                allowed,
+            };
             let secret = args.seat.is_some_and(|seat| seat != turn.seat.0);
             output::say(if secret {
                 format!("{moment}: {name} ({})", turn.seat)
@@ -127,7 +175,9 @@ fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> R
             }
             sent.extend(question.spoken().iter());
         }
-        in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+        in_play
+            .repeat(game, turn)?
+            .map_err(Discrepancy::into_error)?;
     }
     Ok(sent)
 }

@@ -34,7 +34,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 
 pub fn run_for_bot(registry: &Registry) -> Result<Exit> {
     let file = PathBuf::from(std::env::args_os().nth(2).unwrap_or_default());
-    serve(Session::new(open_offered(&file, registry)?.as_ref(), "this game")?)
+    serve(Session::new(
+        open_offered(&file, registry)?.as_ref(),
+        "this game",
+    )?)
 }
 
 fn serve(mut session: Session) -> Result<Exit> {

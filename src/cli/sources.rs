@@ -39,21 +39,35 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         Some(season) => Run::open(&season.latest()?.run.folder)?,
         None => Run::open(&args.dir)?,
     };
-    let kit = run.load_game_for_entries(&args.launching.venue(registry)?)?.kit;
+    let kit = run
+        .load_game_for_entries(&args.launching.venue(registry)?)?
+        .kit;
     let sources = Sources::of(&run, &kit)?;
     if sources.teams.is_empty() {
-        return Err(Error::input(format!("no bot in {} has source of its own", run.folder.display()))
-            .remedy("name a run in which submissions played"));
+        return Err(Error::input(format!(
+            "no bot in {} has source of its own",
+            run.folder.display()
+        ))
+        .remedy("name a run in which submissions played"));
     }
     output::write_new_files(&args.to, &sources.files())?;
     if !sources.without_source.is_empty() {
         let names = text::list(&sources.without_source, 50);
-        output::warn(&Error::input(format!("these are left out, as the run has no source of their own: {names}")));
+        output::warn(&Error::input(format!(
+            "these are left out, as the run has no source of their own: {names}"
+        )));
     }
     let commands = commands(&sources, &args.to);
     if args.json {
-        let teams = Vec::from_iter(sources.teams.iter().map(|team| json!({"name": team.name, "folder": team.folder})));
-        output::json(&json!({"teams": teams, "without_source": sources.without_source, "commands": commands}))?;
+        let teams = Vec::from_iter(
+            sources
+                .teams
+                .iter()
+                .map(|team| json!({"name": team.name, "folder": team.folder})),
+        );
+        output::json(
+            &json!({"teams": teams, "without_source": sources.without_source, "commands": commands}),
+        )?;
     } else {
         output::say(format!(
             "Wrote the source of {} in {}. It has real names, so keep it private. To compare it:\n{}",
@@ -67,7 +81,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 
 /// A detector would take whatever else lay there for a submission.
 fn require_vacant(folder: &Path) -> Result<()> {
-    let mut names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut names = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
     let why = if Run::holds_among_its_facts(folder) {
         "is among a run's own files"
     } else if names.any(|name| !is_litter(&name.to_string_lossy())) {
@@ -75,22 +94,34 @@ fn require_vacant(folder: &Path) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::input(format!("{} {why}, so nothing was written", folder.display()))
-        .remedy("choose a new or empty folder with --to"))
+    Err(Error::input(format!(
+        "{} {why}, so nothing was written",
+        folder.display()
+    ))
+    .remedy("choose a new or empty folder with --to"))
 }
 
 /// JPlag's command line, and Dolos's for each language.
 fn commands(sources: &Sources, top: &Path) -> Vec<String> {
     let path = |below: &str| text::shell_word(top.join(below));
-    let mut jplag = format!("java -jar jplag.jar --language LANGUAGE {}", path(JPLAG_SUBMISSIONS));
+    let mut jplag = format!(
+        "java -jar jplag.jar --language LANGUAGE {}",
+        path(JPLAG_SUBMISSIONS)
+    );
     if sources.has_base_code() {
         jplag += &format!(" --base-code {}", path(JPLAG_BASE_CODE));
     }
     let mut commands = vec![jplag];
     for (extension, is_in_kit) in sources.languages() {
-        let mut dolos = format!("dolos run -f web {}", path(&format!("{DOLOS}/{extension}/info.csv")));
+        let mut dolos = format!(
+            "dolos run -f web {}",
+            path(&format!("{DOLOS}/{extension}/info.csv"))
+        );
         if is_in_kit {
-            dolos += &format!(" -i {}", path(&format!("{DOLOS}/{extension}/base-code.{extension}")));
+            dolos += &format!(
+                " -i {}",
+                path(&format!("{DOLOS}/{extension}/base-code.{extension}"))
+            );
         }
         commands.push(dolos);
     }

@@ -45,9 +45,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let is_of_one_run = args.stage.is_some() || args.explain.is_some() || args.cross || args.faults;
-    if !is_of_one_run && let Some(season) = options::read_season(&args.dir, Reading::UpdatingIndex)? {
+    if !is_of_one_run && let Some(season) = options::read_season(&args.dir, Reading::UpdatingIndex)?
+    {
         let table = season.ladder()?;
-        return args.format.print(&table, |style| ladder::render(&table, style)).map(|()| Exit::Done);
+        return args
+            .format
+            .print(&table, |style| ladder::render(&table, style))
+            .map(|()| Exit::Done);
     }
     let run = Run::open(&args.dir)?;
     let (facts, mut index) = Index::read(&run)?;
@@ -60,16 +64,34 @@ pub fn run(args: Args) -> Result<Exit> {
 fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
     let style = args.format.style();
     let stages = stages_through(ledger, args.stage)?;
-    let stages = if args.stage.is_some() { &stages[stages.len() - 1..] } else { stages };
+    let stages = if args.stage.is_some() {
+        &stages[stages.len() - 1..]
+    } else {
+        stages
+    };
     if let Some(name) = &args.explain {
         let bot = ledger.plan.find_bot(name)?;
         let mut own = Vec::from_iter(stages.iter().filter(|results| results.field.contains(&bot)));
         // If it is ranked in none, one of them can say why.
-        own.extend(stages.iter().max_by_key(|it| it.opponents.contains(&bot)).filter(|_| own.is_empty()));
-        let explanations = own.into_iter().map(|results| explain(results, bot)).collect::<Result<Vec<_>>>()?;
+        own.extend(
+            stages
+                .iter()
+                .max_by_key(|it| it.opponents.contains(&bot))
+                .filter(|_| own.is_empty()),
+        );
+        let explanations = own
+            .into_iter()
+            .map(|results| explain(results, bot))
+            .collect::<Result<Vec<_>>>()?;
         return match style {
             None => output::json(&json!({"stages": explanations})),
-            Some(_) => output::say(explanations.iter().map(render::explanation).collect::<Vec<_>>().join("\n\n")),
+            Some(_) => output::say(
+                explanations
+                    .iter()
+                    .map(render::explanation)
+                    .collect::<Vec<_>>()
+                    .join("\n\n"),
+            ),
         }
         .map(|()| Exit::Done);
     }
@@ -83,11 +105,14 @@ fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
         }
         .map(|()| Exit::Done);
     }
-    let standings =
-        Standings::rated_by(ledger, args.stage, |rated| index.ratings(rated.fingerprint(), || rated.fit()))?;
+    let standings = Standings::rated_by(ledger, args.stage, |rated| {
+        index.ratings(rated.fingerprint(), || rated.fit())
+    })?;
     match style {
         None => output::json(&standings),
-        Some(style) if args.faults => output::say(render::faults(&standings.standings).render(style)),
+        Some(style) if args.faults => {
+            output::say(render::faults(&standings.standings).render(style))
+        }
         Some(style) => output::say(render::render(&standings, style)),
     }
     .map(|()| Exit::Done)
@@ -96,21 +121,35 @@ fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
 /// Prints what `output::json` would, a row at a time, since the whole grows with the square of the field.
 fn print_as_json(cross: &CrossTable<'_>) -> Result<()> {
     let met = |row: &Row, other: BotId| {
-        cross.meetings.between(row.bot, other).map(|(points, matches)| json!({"points": points, "matches": matches}))
+        cross
+            .meetings
+            .between(row.bot, other)
+            .map(|(points, matches)| json!({"points": points, "matches": matches}))
     };
     let nested = |value: Value, depth: usize| {
         text::printable_json(&format!("{value:#}")).replace('\n', &format!("\n{:depth$}", ""))
     };
     output::raw(b"{\n  \"cross_table\": [")?;
     for (at, row) in cross.rows.iter().enumerate() {
-        let mut line =
-            json!({"name": row.name, "against": Value::from_iter(cross.rows.iter().map(|it| met(row, it.bot)))});
+        let mut line = json!({"name": row.name, "against": Value::from_iter(cross.rows.iter().map(|it| met(row, it.bot)))});
         if !cross.opponents.is_empty() {
-            line["against_opponents"] = cross.opponents.iter().map(|&(bot, _)| met(row, bot)).collect();
+            line["against_opponents"] = cross
+                .opponents
+                .iter()
+                .map(|&(bot, _)| met(row, bot))
+                .collect();
         }
-        output::raw(format!("{}\n    {}", if at == 0 { "" } else { "," }, nested(line, 4)).as_bytes())?;
+        output::raw(
+            format!(
+                "{}\n    {}",
+                if at == 0 { "" } else { "," },
+                nested(line, 4)
+            )
+            .as_bytes(),
+        )?;
     }
     let names = Value::from_iter(cross.opponents.iter().map(|&(_, name)| name));
-    let opponents = (!cross.opponents.is_empty()).then(|| format!(",\n  \"opponents\": {}", nested(names, 2)));
+    let opponents =
+        (!cross.opponents.is_empty()).then(|| format!(",\n  \"opponents\": {}", nested(names, 2)));
     output::raw(format!("\n  ]{}\n}}\n", opponents.unwrap_or_default()).as_bytes())
 }

@@ -21,14 +21,18 @@ struct Line {
 pub fn run(registry: &Registry) -> Result<Exit> {
     let mut words = std::env::args_os().skip(2);
     let which = words.next().unwrap_or_default();
-    let (game, name) = which.to_str().and_then(|which| which.split_once('/')).unwrap_or_default();
+    let (game, name) = which
+        .to_str()
+        .and_then(|which| which.split_once('/'))
+        .unwrap_or_default();
     let starters = registry.rulebook(game)?.starters();
     let starter = starters
         .iter()
         .find(|starter| starter.name == name)
         .ok_or_else(|| Error::unknown("starter bot", name, starters.iter().map(|it| it.name)))?;
-    let answer =
-        |state: &[u8], seed: &str| output::json_line(&(starter.choose)(state, &mut Seed::from_text(seed).rng())?);
+    let answer = |state: &[u8], seed: &str| {
+        output::json_line(&(starter.choose)(state, &mut Seed::from_text(seed).rng())?)
+    };
     if let Some(path) = words.next() {
         let seed = std::env::var(SEED_VARIABLE).unwrap_or_default();
         return answer(&std::fs::read(&path).doing("read", &path)?, &seed).map(|()| Exit::Done);

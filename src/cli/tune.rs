@@ -82,7 +82,10 @@ struct Saved {
 impl Saved {
     fn read(path: &Path, fingerprint: &str, numbers: usize) -> Option<Self> {
         let saved: Self = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
-        (saved.fingerprint == fingerprint && saved.start.len() == numbers && saved.spsa.is_of(numbers)).then_some(saved)
+        (saved.fingerprint == fingerprint
+            && saved.start.len() == numbers
+            && saved.spsa.is_of(numbers))
+        .then_some(saved)
     }
 }
 
@@ -104,9 +107,16 @@ impl FaultyMatches<'_> {
                 continue;
             }
             let (bytes, checksum) = record.sealed_within_limit()?;
-            let path = self.progress_file.with_extension(format!("fault-{:.8}.json", checksum.to_string()));
+            let path = self
+                .progress_file
+                .with_extension(format!("fault-{:.8}.json", checksum.to_string()));
             let is_of_its_kind = &|path: &Path| Record::read(path).is_ok();
-            Destination { path: &path, kind: "a record", is_of_its_kind }.write(&bytes)?;
+            Destination {
+                path: &path,
+                kind: "a record",
+                is_of_its_kind,
+            }
+            .write(&bytes)?;
             kept.push(path.display().to_string());
         }
         Ok(())
@@ -115,16 +125,37 @@ impl FaultyMatches<'_> {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut params = args.params.clone();
-    if let Some(twice) = params.iter().find(|it| params.iter().filter(|other| other.name == it.name).count() > 1) {
-        return Err(Error::input(format!("{} has two ranges", twice.name)).remedy("give each --param once"));
+    if let Some(twice) = params
+        .iter()
+        .find(|it| params.iter().filter(|other| other.name == it.name).count() > 1)
+    {
+        return Err(
+            Error::input(format!("{} has two ranges", twice.name)).remedy("give each --param once")
+        );
     }
     let venue = args.launching.venue(registry)?;
-    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.bot])?;
-    let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
-    let (bot, table) = (practice.take_all([&args.bot])?.remove(0), Table::new(&practice, args.seats)?);
+    let game = game_of_bot::choose(
+        args.game.as_deref(),
+        &args.conditions,
+        &venue.registry,
+        &[&args.bot],
+    )?;
+    let practice = args
+        .conditions
+        .practice(&venue, &game, args.game.is_some())?;
+    let (bot, table) = (
+        practice.take_all([&args.bot])?.remove(0),
+        Table::new(&practice, args.seats)?,
+    );
 
-    let (fingerprint, numbers) = (table.fingerprint(&(&bot.bot.hash, &params, &args.seed)), params.len());
-    let path = args.state.clone().unwrap_or_else(|| format!(".botbout-check/tune-{}.json", &fingerprint[..12]).into());
+    let (fingerprint, numbers) = (
+        table.fingerprint(&(&bot.bot.hash, &params, &args.seed)),
+        params.len(),
+    );
+    let path = args
+        .state
+        .clone()
+        .unwrap_or_else(|| format!(".botbout-check/tune-{}.json", &fingerprint[..12]).into());
     let with_file = |work: &dyn Fn(Destination<'_>) -> Result<()>| {
         let is_of_its_kind = &|path: &Path| Saved::read(path, &fingerprint, numbers).is_some();
         work(Destination {
@@ -134,27 +165,64 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         })
     };
     with_file(&|file| file.check())?;
-    let mut saved = match path.is_file().then(|| Saved::read(&path, &fingerprint, numbers)).flatten() {
+    let mut saved = match path
+        .is_file()
+        .then(|| Saved::read(&path, &fingerprint, numbers))
+        .flatten()
+    {
         Some(saved) => {
             let pairs = text::count(saved.spsa.trials, "pair");
-            output::note(format!("Resuming after {pairs}. To start again, delete {}", path.display()));
+            output::note(format!(
+                "Resuming after {pairs}. To start again, delete {}",
+                path.display()
+            ));
             saved
         }
         None => {
             let (seed, seed_text) = options::seed(args.seed.as_deref())?;
             let start = starting_values(&table, &bot, &params, seed)?;
-            let spsa = Spsa::new(params.iter().zip(&start).map(|(param, &value)| param.share(value)).collect());
-            Saved { fingerprint: fingerprint.clone(), seed: seed_text, start, faults: 0, spsa }
+            let spsa = Spsa::new(
+                params
+                    .iter()
+                    .zip(&start)
+                    .map(|(param, &value)| param.share(value))
+                    .collect(),
+            );
+            Saved {
+                fingerprint: fingerprint.clone(),
+                seed: seed_text,
+                start,
+                faults: 0,
+                spsa,
+            }
         }
     };
-    params.iter_mut().zip(&saved.start).for_each(|(param, start)| param.is_whole &= start.fract() == 0.0);
+    params
+        .iter_mut()
+        .zip(&saved.start)
+        .for_each(|(param, start)| param.is_whole &= start.fract() == 0.0);
 
     let (seed, pairs) = (Seed::from_text(&saved.seed), args.pairs.get() as usize);
-    let tuning = Tuning { table: &table, bot: &bot, params: &params, seed, pairs };
-    let spelt = |values: &[f64]| {
-        Vec::from_iter(params.iter().zip(values).map(|(it, value)| format!("{}={value}", it.name))).join(" ")
+    let tuning = Tuning {
+        table: &table,
+        bot: &bot,
+        params: &params,
+        seed,
+        pairs,
     };
-    let faulty = FaultyMatches { progress_file: &path, kept: Mutex::default() };
+    let spelt = |values: &[f64]| {
+        Vec::from_iter(
+            params
+                .iter()
+                .zip(values)
+                .map(|(it, value)| format!("{}={value}", it.name)),
+        )
+        .join(" ")
+    };
+    let faulty = FaultyMatches {
+        progress_file: &path,
+        kept: Mutex::default(),
+    };
     let progress = Progress::new("pairs");
     progress.set_total(pairs.saturating_sub(saved.spsa.trials));
     args.jobs.install(|| {
@@ -171,7 +239,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     drop(progress);
 
     let tuned = tuning.best(&saved.spsa);
-    output::note(format!("Testing {} against {} on fresh seeds", spelt(&tuned), spelt(&saved.start)));
+    output::note(format!(
+        "Testing {} against {} on fresh seeds",
+        spelt(&tuned),
+        spelt(&saved.start)
+    ));
     let comparison = Comparison {
         table: &table,
         bots: [&tuning.with(&tuned), &tuning.with(&saved.start)],
@@ -179,13 +251,25 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         test: Sprt::new(Model::Logistic, ELOS[0], ELOS[1], 0.05, 0.05)?,
         most_pairs: args.test_pairs.get() as usize,
     };
-    let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, pair| faulty.keep_from(pair))?;
-    let faulty = faulty.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let rows: Vec<_> =
-        params.iter().zip(&saved.start).zip(&tuned).map(|((it, start), tuned)| (it, start, tuned)).collect();
+    let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, pair| {
+        faulty.keep_from(pair)
+    })?;
+    let faulty = faulty
+        .kept
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
+    let rows: Vec<_> = params
+        .iter()
+        .zip(&saved.start)
+        .zip(&tuned)
+        .map(|((it, start), tuned)| (it, start, tuned))
+        .collect();
     if args.json {
         let each = rows.iter().map(|(it, start, tuned)| {
-            (it.name.clone(), json!({"low": it.low, "high": it.high, "start": start, "tuned": tuned}))
+            (
+                it.name.clone(),
+                json!({"low": it.low, "high": it.high, "start": start, "tuned": tuned}),
+            )
         });
         let test = compared.json(&comparison.seed.to_string());
         return output::json(&json!({
@@ -197,17 +281,35 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut listed = report::Table::default();
     listed
         .column("Number", &rows, |it| Cell::text(&it.0.name))
-        .column("Range", &rows, |it| Cell::text(format!("{}..{}", it.0.low, it.0.high)));
-    listed.column("Start", &rows, |it| Cell::number(it.1)).column("Tuned", &rows, |it| Cell::number(it.2));
-    let edges = rows.iter().filter(|(it, _, tuned)| !(0.03..=0.97).contains(&it.share(**tuned)));
-    let mut advice: Vec<String> =
-        edges.map(|it| format!("{} ended at the edge of its range: try a wider one.", it.0.name)).collect();
+        .column("Range", &rows, |it| {
+            Cell::text(format!("{}..{}", it.0.low, it.0.high))
+        });
+    listed
+        .column("Start", &rows, |it| Cell::number(it.1))
+        .column("Tuned", &rows, |it| Cell::number(it.2));
+    let edges = rows
+        .iter()
+        .filter(|(it, _, tuned)| !(0.03..=0.97).contains(&it.share(**tuned)));
+    let mut advice: Vec<String> = edges
+        .map(|it| {
+            format!(
+                "{} ended at the edge of its range: try a wider one.",
+                it.0.name
+            )
+        })
+        .collect();
     advice.extend((saved.faults > 0).then(|| {
-        format!("The bot made {} while it was tuned: see `botbout check`.", text::count(saved.faults as usize, "fault"))
+        format!(
+            "The bot made {} while it was tuned: see `botbout check`.",
+            text::count(saved.faults as usize, "fault")
+        )
     }));
-    advice.extend(
-        faulty.iter().map(|path| format!("To see a match with a fault: botbout show {}", text::shell_word(path))),
-    );
+    advice.extend(faulty.iter().map(|path| {
+        format!(
+            "To see a match with a fault: botbout show {}",
+            text::shell_word(path)
+        )
+    }));
     advice.push(format!(
         "To keep the tuned values, write them into the bot. To try them first, name it {}",
         text::shell_word(format!("{} {}", args.bot, spelt(&tuned)))
@@ -223,7 +325,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 /// The values that the bot has now, or else the middle of each range.
-fn starting_values(table: &Table<'_>, bot: &Named, params: &[Param], seed: Seed) -> Result<Vec<f64>> {
+fn starting_values(
+    table: &Table<'_>,
+    bot: &Named,
+    params: &[Param],
+    seed: Seed,
+) -> Result<Vec<f64>> {
     let told = tune::numbers_read(table, bot, seed.derive("probe"))?;
     let start = |param: &Param| {
         told.get(&param.name).copied().unwrap_or_else(|| {

@@ -29,12 +29,19 @@ impl Compared {
         let (score, status) = jobs.install(|| {
             comparison.run(|score, status, pair| {
                 let elo = score.tally().estimate().elo;
-                progress.set_message(format!("({elo:+.0} Elo, evidence {:.2} of ±{:.2})", status.llr, status.upper));
+                progress.set_message(format!(
+                    "({elo:+.0} Elo, evidence {:.2} of ±{:.2})",
+                    status.llr, status.upper
+                ));
                 progress.advance(1);
                 keep(score.pairs - 1, pair)
             })
         })?;
-        Ok(Self { score, status, elos })
+        Ok(Self {
+            score,
+            status,
+            elos,
+        })
     }
 
     pub fn json(&self, seed: &str) -> Value {
@@ -56,28 +63,46 @@ impl Compared {
     /// The verdict on `new` against `old`. `flag` is what allows more pairs.
     pub fn sentence(&self, new: &str, old: &str, flag: &str) -> String {
         let ([elo0, elo1], [losses, _, wins]) = (self.elos, self.score.results);
-        let (new, old, lead) = (text::printable(new), text::printable(old), wins.abs_diff(losses));
+        let (new, old, lead) = (
+            text::printable(new),
+            text::printable(old),
+            wins.abs_diff(losses),
+        );
         match self.status.verdict {
-            Verdict::Better if elo0 < 0.0 => format!("{new} is not worse than {old} by {} Elo or more.", -elo0),
+            Verdict::Better if elo0 < 0.0 => {
+                format!("{new} is not worse than {old} by {} Elo or more.", -elo0)
+            }
             Verdict::Better => format!("{new} is better than {old}."),
             Verdict::NotBetter if self.score.tally().estimate().high < 0.0 => {
                 format!("{new} is not better than {old}: it is worse.")
             }
-            Verdict::NotBetter => format!("{new} is not better than {old}: any lead that it has is under {elo1} Elo."),
+            Verdict::NotBetter => {
+                format!("{new} is not better than {old}: any lead that it has is under {elo1} Elo.")
+            }
             // Equal bots differ by the root of their decided matches, on average.
             Verdict::Undecided if lead > 0 && lead * lead >= wins + losses => format!(
                 "The test stopped early, with {new} {} {old} but before a verdict: allow more pairs with {flag}.",
                 if wins > losses { "ahead of" } else { "behind" }
             ),
-            Verdict::Undecided => format!("Too close to call between {new} and {old}: allow more pairs with {flag}."),
+            Verdict::Undecided => {
+                format!("Too close to call between {new} and {old}: allow more pairs with {flag}.")
+            }
         }
     }
 
     pub fn figures(&self) -> String {
-        let Self { score, status, elos: [elo0, elo1] } = self;
+        let Self {
+            score,
+            status,
+            elos: [elo0, elo1],
+        } = self;
         let (estimate, [losses, draws, wins]) = (score.tally().estimate(), score.results);
         let elo = |elo: f64| {
-            if elo.abs() >= MOST_ELO { format!("beyond {elo:+.0}") } else { format!("{:+}", elo.round() as i64) }
+            if elo.abs() >= MOST_ELO {
+                format!("beyond {elo:+.0}")
+            } else {
+                format!("{:+}", elo.round() as i64)
+            }
         };
         let pairs = text::count(score.pairs, "pair");
         let lines = [
@@ -96,7 +121,10 @@ impl Compared {
                 "SPRT         log-likelihood ratio {:.2}, bounds {:.2} and {:.2}, for {elo1} against {elo0} Elo",
                 status.llr, status.lower, status.upper
             ),
-            format!("Faults       {} by the new bot, {} by the old", score.faults[0], score.faults[1]),
+            format!(
+                "Faults       {} by the new bot, {} by the old",
+                score.faults[0], score.faults[1]
+            ),
         ];
         lines.join("\n")
     }

@@ -54,15 +54,30 @@ struct Verdict {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
-    let verdict = if args.path.is_dir() { args.folder(&venue)? } else { args.one_record(&venue)? };
+    let verdict = if args.path.is_dir() {
+        args.folder(&venue)?
+    } else {
+        args.one_record(&venue)?
+    };
     if args.json {
         output::json(&verdict)?;
     } else if verdict.ok {
         let what = match &verdict.digest {
-            None => "every move, fallback and chance event follows the rules, and so does the result".into(),
+            None => {
+                "every move, fallback and chance event follows the rules, and so does the result"
+                    .into()
+            }
             Some(digest) => {
-                let unfinished = if verdict.complete == Some(true) { "" } else { " A later stage has not begun." };
-                let published = if args.digest.is_some() { " (the published one)" } else { "" };
+                let unfinished = if verdict.complete == Some(true) {
+                    ""
+                } else {
+                    " A later stage has not begun."
+                };
+                let published = if args.digest.is_some() {
+                    " (the published one)"
+                } else {
+                    ""
+                };
                 format!(
                     "{}, their pairings and the bots' hashes; the standings follow from them.{unfinished}\nDigest: {digest}{published}",
                     text::count(verdict.matches, "match")
@@ -71,12 +86,18 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         };
         output::say(format!("Verified: {what}"))?;
     } else {
-        let shown = verdict
-            .problems
-            .iter()
-            .take(PROBLEMS_SHOWN)
-            .map(|it| format!("\n  {}: {}", text::printable(&it.place), text::printable(&it.problem)));
-        let more = if verdict.problems.len() > PROBLEMS_SHOWN { "\n  and more, which --json lists" } else { "" };
+        let shown = verdict.problems.iter().take(PROBLEMS_SHOWN).map(|it| {
+            format!(
+                "\n  {}: {}",
+                text::printable(&it.place),
+                text::printable(&it.problem)
+            )
+        });
+        let more = if verdict.problems.len() > PROBLEMS_SHOWN {
+            "\n  and more, which --json lists"
+        } else {
+            ""
+        };
         output::say(format!(
             "NOT verified: {}{}{more}",
             text::count(verdict.problems.len(), "problem"),
@@ -94,8 +115,17 @@ fn whole_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verdict> {
         Err(error) if problems.is_empty() => return Err(error),
         Err(_) => {}
     }
-    let (complete, digest) = (Some(Ledger::new(&run.plan, facts).is_complete()), Some(facts.digest(&run.plan)));
-    Ok(Verdict { ok: problems.is_empty(), matches: facts.records.len(), complete, digest, problems })
+    let (complete, digest) = (
+        Some(Ledger::new(&run.plan, facts).is_complete()),
+        Some(facts.digest(&run.plan)),
+    );
+    Ok(Verdict {
+        ok: problems.is_empty(),
+        matches: facts.records.len(),
+        complete,
+        digest,
+        problems,
+    })
 }
 
 fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
@@ -103,22 +133,32 @@ fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
     for round in &season.rounds {
         let verdict = whole_run(&round.run, &round.facts, venue)?;
         matches += verdict.matches;
-        let placed = |it: Problem| Problem::new(format!("round {}, {}", round.number, it.place), it.problem);
+        let placed =
+            |it: Problem| Problem::new(format!("round {}, {}", round.number, it.place), it.problem);
         problems.extend(verdict.problems.into_iter().map(placed));
     }
     let complete = Some(season.rounds.iter().all(|round| round.standings.complete));
-    Ok(Verdict { ok: problems.is_empty(), matches, complete, digest: Some(season.digest()), problems })
+    Ok(Verdict {
+        ok: problems.is_empty(),
+        matches,
+        complete,
+        digest: Some(season.digest()),
+        problems,
+    })
 }
 
 impl Args {
     fn folder(&self, venue: &Venue) -> Result<Verdict> {
-        let wanted = self.digest.as_ref().map(|digest| digest.trim().to_lowercase());
-        if wanted
+        let wanted = self
+            .digest
             .as_ref()
-            .is_some_and(|digest| digest.len() < SHORTEST_DIGEST || !digest.bytes().all(|it| it.is_ascii_hexdigit()))
-        {
-            return Err(Error::input("that is not a digest")
-                .remedy(format!("copy at least its first {SHORTEST_DIGEST} hex digits from the standings")));
+            .map(|digest| digest.trim().to_lowercase());
+        if wanted.as_ref().is_some_and(|digest| {
+            digest.len() < SHORTEST_DIGEST || !digest.bytes().all(|it| it.is_ascii_hexdigit())
+        }) {
+            return Err(Error::input("that is not a digest").remedy(format!(
+                "copy at least its first {SHORTEST_DIGEST} hex digits from the standings"
+            )));
         }
         let mut verdict = if Season::exists(&self.path) {
             whole_season(&Season::open(&self.path, Reading::EveryRecord)?, venue)?
@@ -133,15 +173,25 @@ impl Args {
                 format!("this is not the published run: its digest is {digest}"),
             ));
         }
-        Ok(Verdict { ok: verdict.problems.is_empty(), ..verdict })
+        Ok(Verdict {
+            ok: verdict.problems.is_empty(),
+            ..verdict
+        })
     }
 
     fn one_record(&self, venue: &Venue) -> Result<Verdict> {
         if self.digest.is_some() {
-            return Err(Error::input("only a whole run has a digest").remedy("name the run's folder"));
+            return Err(
+                Error::input("only a whole run has a digest").remedy("name the run's folder")
+            );
         }
-        let (record, sealed, holder) = RecordArg { record: self.path.clone(), run: self.run.clone() }.read()?;
-        let finding = audit::check_record(&record, sealed, holder.game(&record, venue)?.game.as_ref())?;
+        let (record, sealed, holder) = RecordArg {
+            record: self.path.clone(),
+            run: self.run.clone(),
+        }
+        .read()?;
+        let finding =
+            audit::check_record(&record, sealed, holder.game(&record, venue)?.game.as_ref())?;
         let foreign = || {
             let plan = &holder.run()?.plan;
             let fits = record
@@ -153,8 +203,15 @@ impl Args {
             fits.err().map(|error| error.cause().into())
         };
         let swapped = || {
-            let mut players = record.head.players.iter().enumerate().filter(|_| holder.run().is_none());
-            players.find_map(|(seat, player)| holder.bot(seat, player).err()).map(|error| error.cause().into())
+            let mut players = record
+                .head
+                .players
+                .iter()
+                .enumerate()
+                .filter(|_| holder.run().is_none());
+            players
+                .find_map(|(seat, player)| holder.bot(seat, player).err())
+                .map(|error| error.cause().into())
         };
         let problems: Vec<Problem> = finding
             .or_else(foreign)
@@ -162,6 +219,12 @@ impl Args {
             .map(|it| Problem::new(self.path.display(), it))
             .into_iter()
             .collect();
-        Ok(Verdict { ok: problems.is_empty(), matches: 1, complete: None, digest: None, problems })
+        Ok(Verdict {
+            ok: problems.is_empty(),
+            matches: 1,
+            complete: None,
+            digest: None,
+            problems,
+        })
     }
 }

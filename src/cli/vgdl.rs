@@ -10,7 +10,9 @@ use crate::error::Result;
 
 /// Tools for VGDL games
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  botbout vgdl trace game.txt game_lvl0.txt --seed 1 --actions RRUS")]
+#[command(
+    after_help = "Example:\n  botbout vgdl trace game.txt game_lvl0.txt --seed 1 --actions RRUS"
+)]
 pub struct Args {
     #[command(subcommand)]
     tool: Tool,

@@ -46,7 +46,10 @@ pub struct Args {
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
     let numbers = text.split_once('/').and_then(|(index, count)| {
-        Some(Shard { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        Some(Shard {
+            index: index.trim().parse().ok()?,
+            count: count.trim().parse().ok()?,
+        })
     });
     numbers
         .filter(|shard| (1..=shard.count).contains(&shard.index))
@@ -72,7 +75,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
     let (progress, played) = (Progress::new("matches"), AtomicUsize::new(0));
     let set_aside = args.shard.work(&run, &mut facts, &mut local, &|event| {
-        played.fetch_add(usize::from(matches!(event, Event::Played(_))), Ordering::Relaxed);
+        played.fetch_add(
+            usize::from(matches!(event, Event::Played(_))),
+            Ordering::Relaxed,
+        );
         progress.follow(event);
     })?;
     drop(progress);
@@ -82,7 +88,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             &serde_json::json!({"shard": index, "shards": count, "played": played, "set_aside": set_aside.len()}),
         )?;
     } else {
-        output::say(format!("Shard {index}/{count} played {}", text::count(played, "match")))?;
+        output::say(format!(
+            "Shard {index}/{count} played {}",
+            text::count(played, "match")
+        ))?;
     }
     unsettled::require_none(&run, &set_aside)?;
     Ok(Exit::Done)

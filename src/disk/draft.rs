@@ -26,7 +26,9 @@ pub(super) fn new_name() -> io::Result<OsString> {
 
 /// Whether it has a name that only a draft gets.
 pub fn is_draft(path: &Path) -> bool {
-    let number = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
+    let number = path
+        .file_name()
+        .and_then(|name| name.to_str()?.strip_prefix(PREFIX));
     number.is_some_and(|number| number.len() == 16 && u64::from_str_radix(number, 16).is_ok())
 }
 
@@ -34,19 +36,31 @@ impl Folder {
     /// A draft of a file.
     pub fn draft(&self, bytes: &[u8]) -> io::Result<Draft<'_>> {
         let name = new_name()?;
-        Ok(Draft { folder: self, file: Some(self.create(&name, bytes)?), name })
+        Ok(Draft {
+            folder: self,
+            file: Some(self.create(&name, bytes)?),
+            name,
+        })
     }
 
     /// A draft of a folder, to be filled at its [`Draft::path`].
     pub fn draft_folder(&self) -> io::Result<Draft<'_>> {
         let name = new_name()?;
         rustix::fs::mkdirat(&self.descriptor, &name, Mode::from_raw_mode(0o755))?;
-        Ok(Draft { folder: self, name, file: None })
+        Ok(Draft {
+            folder: self,
+            name,
+            file: None,
+        })
     }
 
     /// Like [`Folder::remove`], but a kill leaves it whole or gone, and the rest as a draft in `drafts`.
     pub fn withdraw(&self, name: &OsStr, drafts: &Self, is_ours: IsOurs<'_>) -> io::Result<()> {
-        let draft = Draft { folder: drafts, name: new_name()?, file: None };
+        let draft = Draft {
+            folder: drafts,
+            name: new_name()?,
+            file: None,
+        };
         self.move_to(name, drafts, &draft.name, is_ours)
     }
 }
@@ -71,7 +85,9 @@ impl Draft<'_> {
                 let beside = to.draft(&std::fs::read(self.path())?)?.synced()?;
                 to.move_to(&beside.name, to, name, IN_OUR_FOLDER)
             }
-            Err(error) if is_unsupported(&error) => self.folder.move_to(&self.name, to, name, IN_OUR_FOLDER),
+            Err(error) if is_unsupported(&error) => {
+                self.folder.move_to(&self.name, to, name, IN_OUR_FOLDER)
+            }
             published => published,
         }
     }
@@ -82,7 +98,12 @@ impl Draft<'_> {
             return self.publish(to, name);
         }
         to.require_ours(name, is_ours)?;
-        Ok(rustix::fs::renameat(&self.folder.descriptor, &self.name, &to.descriptor, name)?)
+        Ok(rustix::fs::renameat(
+            &self.folder.descriptor,
+            &self.name,
+            &to.descriptor,
+            name,
+        )?)
     }
 }
 

@@ -34,7 +34,9 @@ pub struct Folder {
 }
 
 impl Folder {
-    const FLAGS: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::CLOEXEC);
+    const FLAGS: OFlags = OFlags::RDONLY
+        .union(OFlags::DIRECTORY)
+        .union(OFlags::CLOEXEC);
 
     /// The folder that a user named, by whatever links they chose.
     pub fn open(path: &Path) -> io::Result<Self> {
@@ -46,7 +48,10 @@ impl Folder {
 
     /// The folder that holds `path`, made if need be, and the name within it.
     pub fn around(path: &Path) -> io::Result<(Self, &OsStr)> {
-        let (parent, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidFilename)?;
+        let (parent, name) = path
+            .parent()
+            .zip(path.file_name())
+            .ok_or(ErrorKind::InvalidFilename)?;
         std::fs::create_dir_all(parent)?;
         Ok((Self::open(parent)?, name))
     }
@@ -69,8 +74,15 @@ impl Folder {
         })
     }
 
-    fn descend(&self, below: &Path, step: impl Fn(&Self, &OsStr) -> io::Result<Self>) -> io::Result<Self> {
-        let top = Self { descriptor: self.descriptor.try_clone()?, path: self.path.clone() };
+    fn descend(
+        &self,
+        below: &Path,
+        step: impl Fn(&Self, &OsStr) -> io::Result<Self>,
+    ) -> io::Result<Self> {
+        let top = Self {
+            descriptor: self.descriptor.try_clone()?,
+            path: self.path.clone(),
+        };
         below.components().try_fold(top, |parent, part| match part {
             Component::Normal(name) => step(&parent, name),
             _ => Err(ErrorKind::InvalidFilename.into()),
@@ -79,9 +91,21 @@ impl Folder {
 
     fn child(&self, name: &OsStr) -> io::Result<Self> {
         let path = self.path.join(name);
-        let refuse = |what| io::Error::new(ErrorKind::NotADirectory, format!("{} is {what}", path.display()));
-        match rustix::fs::openat(&self.descriptor, name, Self::FLAGS | OFlags::NOFOLLOW, Mode::empty()) {
-            Err(Errno::NOTDIR | Errno::LOOP) => Err(refuse("a link or a file, where a plain folder should be")),
+        let refuse = |what| {
+            io::Error::new(
+                ErrorKind::NotADirectory,
+                format!("{} is {what}", path.display()),
+            )
+        };
+        match rustix::fs::openat(
+            &self.descriptor,
+            name,
+            Self::FLAGS | OFlags::NOFOLLOW,
+            Mode::empty(),
+        ) {
+            Err(Errno::NOTDIR | Errno::LOOP) => {
+                Err(refuse("a link or a file, where a plain folder should be"))
+            }
             Err(error) => Err(error.into()),
             Ok(descriptor) if mount_of(&descriptor)? != mount_of(&self.descriptor)? => {
                 Err(refuse("a mount point, where a plain folder should be"))
@@ -98,8 +122,12 @@ impl Folder {
     /// Writes a file that does not exist yet.
     pub fn create(&self, name: impl AsRef<OsStr>, bytes: &[u8]) -> io::Result<File> {
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let mut file =
-            File::from(rustix::fs::openat(&self.descriptor, name.as_ref(), flags, Mode::from_raw_mode(0o666))?);
+        let mut file = File::from(rustix::fs::openat(
+            &self.descriptor,
+            name.as_ref(),
+            flags,
+            Mode::from_raw_mode(0o666),
+        )?);
         match file.write_all(bytes) {
             Ok(()) => Ok(file),
             Err(error) => self.remove(name, IN_OUR_FOLDER).and(Err(error)),
@@ -107,14 +135,25 @@ impl Folder {
     }
 
     /// Gives something of ours a free name in another folder.
-    pub fn move_to(&self, name: &OsStr, to: &Self, new_name: &OsStr, is_ours: IsOurs<'_>) -> io::Result<()> {
+    pub fn move_to(
+        &self,
+        name: &OsStr,
+        to: &Self,
+        new_name: &OsStr,
+        is_ours: IsOurs<'_>,
+    ) -> io::Result<()> {
         self.require_ours(name, is_ours)?;
         match self.move_if_free(name, to, new_name) {
             // With neither call that refuses to replace, only a moment lies between the look and the move.
-            Err(error) if is_unsupported(&error) && to.holds(new_name) => Err(ErrorKind::AlreadyExists.into()),
-            Err(error) if is_unsupported(&error) => {
-                Ok(rustix::fs::renameat(&self.descriptor, name, &to.descriptor, new_name)?)
+            Err(error) if is_unsupported(&error) && to.holds(new_name) => {
+                Err(ErrorKind::AlreadyExists.into())
             }
+            Err(error) if is_unsupported(&error) => Ok(rustix::fs::renameat(
+                &self.descriptor,
+                name,
+                &to.descriptor,
+                new_name,
+            )?),
             moved => moved,
         }
     }
@@ -122,7 +161,13 @@ impl Folder {
     /// Network file systems lack the rename that never replaces, but a hard link does the same.
     fn move_if_free(&self, name: &OsStr, to: &Self, new_name: &OsStr) -> io::Result<()> {
         let (from, to) = (&self.descriptor, &to.descriptor);
-        match rustix::fs::renameat_with(from, name, to, new_name, rustix::fs::RenameFlags::NOREPLACE) {
+        match rustix::fs::renameat_with(
+            from,
+            name,
+            to,
+            new_name,
+            rustix::fs::RenameFlags::NOREPLACE,
+        ) {
             Err(error) if is_unsupported(&error.into()) => {
                 rustix::fs::linkat(from, name, to, new_name, AtFlags::empty())?;
                 Ok(rustix::fs::unlinkat(from, name, AtFlags::empty())?)
@@ -137,7 +182,10 @@ impl Folder {
             return Err(ErrorKind::InvalidFilename.into());
         }
         if self.holds(name) && !is_ours(&self.path.join(name)) {
-            return Err(io::Error::new(ErrorKind::AlreadyExists, "it exists, and Botbout did not make it"));
+            return Err(io::Error::new(
+                ErrorKind::AlreadyExists,
+                "it exists, and Botbout did not make it",
+            ));
         }
         Ok(())
     }
@@ -145,7 +193,13 @@ impl Folder {
 
 /// Whether the file system, or a container's filter, does not offer what was asked of it.
 fn is_unsupported(error: &io::Error) -> bool {
-    let refusals = [Errno::INVAL, Errno::NOSYS, Errno::NOTSUP, Errno::PERM, Errno::XDEV];
+    let refusals = [
+        Errno::INVAL,
+        Errno::NOSYS,
+        Errno::NOTSUP,
+        Errno::PERM,
+        Errno::XDEV,
+    ];
     Errno::from_io_error(error).is_some_and(|number| refusals.contains(&number))
 }
 
@@ -153,8 +207,12 @@ fn is_unsupported(error: &io::Error) -> bool {
 /// no other, before Linux 5.8, only removal sees it.
 fn mount_of(folder: &OwnedFd) -> io::Result<u64> {
     #[cfg(target_os = "linux")]
-    if let Ok(about) = rustix::fs::statx(folder, "", AtFlags::EMPTY_PATH, rustix::fs::StatxFlags::MNT_ID)
-        && about.stx_mask & rustix::fs::StatxFlags::MNT_ID.bits() != 0
+    if let Ok(about) = rustix::fs::statx(
+        folder,
+        "",
+        AtFlags::EMPTY_PATH,
+        rustix::fs::StatxFlags::MNT_ID,
+    ) && about.stx_mask & rustix::fs::StatxFlags::MNT_ID.bits() != 0
     {
         return Ok(about.stx_mnt_id);
     }
@@ -179,8 +237,16 @@ mod tests {
             symlink(path("theirs"), path(link)).unwrap();
         }
         let folder = Folder::open(top.path()).unwrap();
-        assert!(["link", "link/new", "ours/../theirs", "/"].iter().all(|below| folder.make(below).is_err()));
-        assert!(["link/thesis", "..", "", "link/"].iter().all(|name| folder.remove(name, IN_OUR_FOLDER).is_err()));
+        assert!(
+            ["link", "link/new", "ours/../theirs", "/"]
+                .iter()
+                .all(|below| folder.make(below).is_err())
+        );
+        assert!(
+            ["link/thesis", "..", "", "link/"]
+                .iter()
+                .all(|name| folder.remove(name, IN_OUR_FOLDER).is_err())
+        );
         for name in ["link", "ours"] {
             folder.remove(name, IN_OUR_FOLDER).unwrap();
         }
@@ -191,12 +257,32 @@ mod tests {
     #[test]
     fn what_fails_the_test_is_neither_removed_nor_moved_nor_replaced() {
         let top = tempfile::tempdir().unwrap();
-        let (folder, name, never) = (Folder::open(top.path()).unwrap(), OsStr::new("thesis"), &|_: &Path| false);
+        let (folder, name, never) = (
+            Folder::open(top.path()).unwrap(),
+            OsStr::new("thesis"),
+            &|_: &Path| false,
+        );
         folder.create(name, b"text").unwrap();
         assert!(folder.remove(name, never).is_err());
-        assert!(folder.move_to(name, &folder, "other".as_ref(), never).is_err());
-        assert!(folder.draft(b"new").unwrap().replace(&folder, name, never).is_err());
-        assert!(folder.draft(b"new").unwrap().publish(&folder, name).is_err());
+        assert!(
+            folder
+                .move_to(name, &folder, "other".as_ref(), never)
+                .is_err()
+        );
+        assert!(
+            folder
+                .draft(b"new")
+                .unwrap()
+                .replace(&folder, name, never)
+                .is_err()
+        );
+        assert!(
+            folder
+                .draft(b"new")
+                .unwrap()
+                .publish(&folder, name)
+                .is_err()
+        );
         assert_eq!(fs::read(top.path().join(name)).unwrap(), b"text");
         assert_eq!(fs::read_dir(top.path()).unwrap().count(), 1);
     }

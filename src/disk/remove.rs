@@ -26,7 +26,12 @@ impl Folder {
     }
 
     /// [`Folder::remove`], for a process that has its own way to change a mode.
-    pub fn remove_with(&self, name: &OsStr, is_ours: IsOurs<'_>, open_up: OpenUp<'_>) -> io::Result<()> {
+    pub fn remove_with(
+        &self,
+        name: &OsStr,
+        is_ours: IsOurs<'_>,
+        open_up: OpenUp<'_>,
+    ) -> io::Result<()> {
         self.require_ours(name, is_ours)?;
         self.clear(name, None, open_up)
     }
@@ -38,20 +43,35 @@ impl Folder {
 
     /// The names in it.
     pub fn list(&self) -> io::Result<Vec<OsString>> {
-        let names =
-            Dir::read_from(&self.descriptor)?.map(|it| Ok(OsStr::from_bytes(it?.file_name().to_bytes()).into()));
-        names.filter(|name| !name.as_ref().is_ok_and(|name| name == "." || name == "..")).collect()
+        let names = Dir::read_from(&self.descriptor)?
+            .map(|it| Ok(OsStr::from_bytes(it?.file_name().to_bytes()).into()));
+        names
+            .filter(|name| !name.as_ref().is_ok_and(|name| name == "." || name == ".."))
+            .collect()
     }
 
     /// `within` is the top of what is being removed, and how far below that this folder lies.
-    fn clear(&self, name: &OsStr, within: Option<(&Self, usize)>, open_up: OpenUp<'_>) -> io::Result<()> {
+    fn clear(
+        &self,
+        name: &OsStr,
+        within: Option<(&Self, usize)>,
+        open_up: OpenUp<'_>,
+    ) -> io::Result<()> {
         let about = match statat(&self.descriptor, name, AtFlags::SYMLINK_NOFOLLOW) {
             Err(Errno::NOENT) => return Ok(()),
             about => about?,
         };
         let is_folder = FileType::from_raw_mode(about.st_mode) == FileType::Directory;
         // For a mount point, on any kernel, the answer is "busy" and not "not empty", so none is entered.
-        match unlinkat(&self.descriptor, name, if is_folder { AtFlags::REMOVEDIR } else { AtFlags::empty() }) {
+        match unlinkat(
+            &self.descriptor,
+            name,
+            if is_folder {
+                AtFlags::REMOVEDIR
+            } else {
+                AtFlags::empty()
+            },
+        ) {
             Ok(()) | Err(Errno::NOENT) => return Ok(()),
             Err(Errno::NOTEMPTY | Errno::EXIST) => {}
             Err(error) => return Err(error.into()),
@@ -60,7 +80,12 @@ impl Folder {
             open_up(self.descriptor.as_fd(), name);
         }
         if let Some((top, DEEPEST..)) = within {
-            return Ok(rustix::fs::renameat(&self.descriptor, name, &top.descriptor, super::draft::new_name()?)?);
+            return Ok(rustix::fs::renameat(
+                &self.descriptor,
+                name,
+                &top.descriptor,
+                super::draft::new_name()?,
+            )?);
         }
         let folder = self.child(name)?;
         let below = within.map_or((&folder, 1), |(top, depth)| (top, depth + 1));
@@ -70,7 +95,9 @@ impl Folder {
             if names.is_empty() {
                 return Ok(unlinkat(&self.descriptor, name, AtFlags::REMOVEDIR)?);
             }
-            names.iter().try_for_each(|name| folder.clear(name, Some(below), open_up))?;
+            names
+                .iter()
+                .try_for_each(|name| folder.clear(name, Some(below), open_up))?;
         }
     }
 }

@@ -17,7 +17,12 @@ impl Slate {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         let file = File::create_new(&path)?;
         let about = file.metadata()?;
-        Ok(Self { path, file, identity: (about.ino(), about.mode()), length: 0 })
+        Ok(Self {
+            path,
+            file,
+            identity: (about.ino(), about.mode()),
+            length: 0,
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::bot::{self, Bot, BotRunner, Files, Installed, Intake, Kit, Replacements, Runtimes, Sample, Source};
+use crate::bot::{
+    self, Bot, BotRunner, Files, Installed, Intake, Kit, Replacements, Runtimes, Sample, Source,
+};
 use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::limits::Limits;
@@ -52,10 +54,16 @@ pub fn examine(
     warm: bool,
     replacements: &Arc<Replacements>,
 ) -> Result<Diagnosis> {
-    let levels = Level::BEST_FIRST.into_iter().filter(|&level| only.is_none_or(|only| only == level));
-    let levels =
-        levels.map(|level| examine_level(executable, level, warm, replacements)).collect::<Result<Vec<_>>>()?;
-    let best = levels.iter().find(|report| report.works).map(|report| report.level);
+    let levels = Level::BEST_FIRST
+        .into_iter()
+        .filter(|&level| only.is_none_or(|only| only == level));
+    let levels = levels
+        .map(|level| examine_level(executable, level, warm, replacements))
+        .collect::<Result<Vec<_>>>()?;
+    let best = levels
+        .iter()
+        .find(|report| report.works)
+        .map(|report| report.level);
     Ok(Diagnosis {
         platform: crate::sandbox::machine::platform(),
         cores: crate::sandbox::machine::cores(),
@@ -66,16 +74,23 @@ pub fn examine(
 }
 
 fn unfair_clock() -> Option<&'static str> {
-    let lacks_schedstat = cfg!(target_os = "linux") && !crate::sandbox::machine::reports_run_delay();
+    let lacks_schedstat =
+        cfg!(target_os = "linux") && !crate::sandbox::machine::reports_run_delay();
     lacks_schedstat.then_some(
         "The clock cannot be fair here: the kernel has no /proc/PID/schedstat, as under gVisor, so a bot may be charged \
          for waiting for a core. Use no more --jobs than there are free cores, or run the event on another machine.",
     )
 }
 
-fn examine_level(executable: &Path, level: Level, warm: bool, replacements: &Arc<Replacements>) -> Result<LevelReport> {
+fn examine_level(
+    executable: &Path,
+    level: Level,
+    warm: bool,
+    replacements: &Arc<Replacements>,
+) -> Result<LevelReport> {
     let installed = Installed::new(Runtimes::default(), replacements.clone());
-    let runner = Launcher::new(executable, Some(level)).and_then(|launcher| BotRunner::new(launcher, installed, warm));
+    let runner = Launcher::new(executable, Some(level))
+        .and_then(|launcher| BotRunner::new(launcher, installed, warm));
     let mut report = LevelReport {
         level,
         works: false,
@@ -90,7 +105,10 @@ fn examine_level(executable: &Path, level: Level, warm: bool, replacements: &Arc
         Err(error) => (report.problem, report.remedy) = (Some(error.cause().into()), remedy(level)),
         Ok(runner) => {
             (report.works, (report.enforces, report.does_not_enforce)) = (true, promises(level));
-            report.languages = bot::samples().par_iter().map(|sample| try_language(&runner, sample)).collect();
+            report.languages = bot::samples()
+                .par_iter()
+                .map(|sample| try_language(&runner, sample))
+                .collect();
         }
     }
     crate::sandbox::interrupt::check().map(|()| report)
@@ -99,15 +117,23 @@ fn examine_level(executable: &Path, level: Level, warm: bool, replacements: &Arc
 /// Takes a one-file program in as a bot and launches it on `state`. Returns it, and what it printed.
 fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
     let files = Files::from_iter([(name.into(), source.into())]);
-    let bot = Intake::without_game(runner, &Kit::default())
-        .take_files(&Source::Submission { path: name.into(), entry: None, args: Vec::new() }, &files)?;
+    let bot = Intake::without_game(runner, &Kit::default()).take_files(
+        &Source::Submission {
+            path: name.into(),
+            entry: None,
+            args: Vec::new(),
+        },
+        &files,
+    )?;
     let limits = Limits::default();
-    let launch = Sandbox::new(&runner.launcher, runner.program(&bot, &limits)?, limits).launch(state, 0)?;
+    let launch =
+        Sandbox::new(&runner.launcher, runner.program(&bot, &limits)?, limits).launch(state, 0)?;
     match launch.ending {
         Ending::Exited(0) => Ok((bot, launch.stdout)),
-        ending => {
-            Err(Error::input(format!("a trial bot ended with {ending:?}: {}", text::tail(&launch.stderr, 300).trim())))
-        }
+        ending => Err(Error::input(format!(
+            "a trial bot ended with {ending:?}: {}",
+            text::tail(&launch.stderr, 300).trim()
+        ))),
     }
 }
 
@@ -116,7 +142,11 @@ fn try_language(runner: &BotRunner, sample: &Sample) -> LanguageReport {
     let result = launch(runner, sample.name, sample.source, state).and_then(|(bot, printed)| {
         if printed.trim_ascii() == state {
             // A language may have another runtime than its usual one.
-            if bot.manifest.language == sample.language { runner.version(sample.tool) } else { runner.runtime_of(&bot) }
+            if bot.manifest.language == sample.language {
+                runner.version(sample.tool)
+            } else {
+                runner.runtime_of(&bot)
+            }
         } else {
             Err(Error::input("a trial bot did not get its state"))
         }
@@ -134,17 +164,28 @@ fn try_isolation(runner: &BotRunner) -> Result<()> {
         return Ok(());
     }
     let secret = runner.launcher.folder("doctor")?.join("secret");
-    Folder::around(&secret).and_then(|(folder, name)| folder.create(name, b"secret")).doing("write", &secret)?;
-    let (_, printed) = launch(runner, "pry.sh", include_str!("samples/pry.sh"), secret.as_os_str().as_encoded_bytes())?;
+    Folder::around(&secret)
+        .and_then(|(folder, name)| folder.create(name, b"secret"))
+        .doing("write", &secret)?;
+    let (_, printed) = launch(
+        runner,
+        "pry.sh",
+        include_str!("samples/pry.sh"),
+        secret.as_os_str().as_encoded_bytes(),
+    )?;
     if printed == b"tried\n" && fs::read(&secret).doing("read", &secret)? == b"secret" {
         return Ok(());
     }
-    Err(Error::input("it starts, but a trial bot reached a file outside it"))
+    Err(Error::input(
+        "it starts, but a trial bot reached a file outside it",
+    ))
 }
 
 fn remedy(level: Level) -> Option<&'static str> {
     match level {
-        _ if !cfg!(target_os = "linux") => Some("run real events on Linux; a virtual machine will do"),
+        _ if !cfg!(target_os = "linux") => {
+            Some("run real events on Linux; a virtual machine will do")
+        }
         Level::Jail => Some(
             "it needs user namespaces. On Ubuntu 24.04 an administrator can allow them with \
              `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker they need `--privileged`, and any container must \
@@ -166,10 +207,14 @@ fn promises(level: Level) -> (Vec<&'static str>, Vec<&'static str>) {
         "no signalling, tracing or renicing of other processes",
     ];
     const KERNEL_MEMORY: &str = "a limit on kernel memory, such as pipe buffers";
-    let isolated = |own: [&'static str; 2]| [LIMITS].into_iter().chain(ISOLATION).chain(own).collect();
+    let isolated =
+        |own: [&'static str; 2]| [LIMITS].into_iter().chain(ISOLATION).chain(own).collect();
     match level {
         Level::Jail => (
-            isolated(["a scratch folder of a fixed size", "nothing outlives its turn, whatever is killed"]),
+            isolated([
+                "a scratch folder of a fixed size",
+                "nothing outlives its turn, whatever is killed",
+            ]),
             vec![KERNEL_MEMORY],
         ),
         Level::Landlock => (
@@ -184,8 +229,13 @@ fn promises(level: Level) -> (Vec<&'static str>, Vec<&'static str>) {
             ],
         ),
         Level::Basic if cfg!(target_os = "linux") => (
-            vec![LIMITS, "a clean environment, and clearing up after each turn"],
-            vec!["any isolation: a bot can read and change your files, use the network and signal your processes"],
+            vec![
+                LIMITS,
+                "a clean environment, and clearing up after each turn",
+            ],
+            vec![
+                "any isolation: a bot can read and change your files, use the network and signal your processes",
+            ],
         ),
         Level::Basic => (
             vec![

@@ -135,7 +135,10 @@ pub struct Outcome {
 impl Outcome {
     /// Places the seats by `merit`: more is better, and equals share a place.
     pub fn ranked<M: PartialOrd>(merit: &[M], scores: Vec<Score>) -> Self {
-        let places = merit.iter().map(|own| 1 + merit.iter().filter(|other| *other > own).count()).collect();
+        let places = merit
+            .iter()
+            .map(|own| 1 + merit.iter().filter(|other| *other > own).count())
+            .collect();
         Self { places, scores }
     }
 }
@@ -145,7 +148,9 @@ pub fn place_points(places: &[usize], seat: usize) -> f64 {
     if places.len() == 1 {
         return f64::from(places[0] == 1);
     }
-    let against = (0..places.len()).filter(|&other| other != seat).map(|other| duel(places[seat], places[other]));
+    let against = (0..places.len())
+        .filter(|&other| other != seat)
+        .map(|other| duel(places[seat], places[other]));
     against.sum::<f64>() / (places.len() - 1) as f64
 }
 
@@ -167,7 +172,11 @@ pub struct Score(pub f64);
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let whole = self.0 as i64;
-        if whole as f64 == self.0 { to.serialize_i64(whole) } else { to.serialize_f64(self.0) }
+        if whole as f64 == self.0 {
+            to.serialize_i64(whole)
+        } else {
+            to.serialize_f64(self.0)
+        }
     }
 }
 

@@ -22,7 +22,9 @@ pub(crate) use guard::ask_rules;
 pub(crate) use invariants::MAX_TURNS;
 pub use invariants::check_invariants;
 pub use phase::Phase;
-pub use rulebook::{KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options};
+pub use rulebook::{
+    KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options,
+};
 pub use simulation::{Simulation, Simulator};
 
 impl Registry {

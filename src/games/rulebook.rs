@@ -73,8 +73,15 @@ impl Setup {
     /// A setup without files, from options that serialise as a JSON object.
     pub fn new(game: &str, rules_version: u32, options: &impl Serialize) -> Result<Self> {
         match serde_json::to_value(options) {
-            Ok(Value::Object(rules)) => Ok(Self { game: game.into(), rules_version, rules, files: BTreeMap::new() }),
-            _ => Err(Error::input(format!("the options of {game} are not a JSON object"))),
+            Ok(Value::Object(rules)) => Ok(Self {
+                game: game.into(),
+                rules_version,
+                rules,
+                files: BTreeMap::new(),
+            }),
+            _ => Err(Error::input(format!(
+                "the options of {game} are not a JSON object"
+            ))),
         }
     }
 
@@ -83,15 +90,19 @@ impl Setup {
         if (1..=newest).contains(&self.rules_version) {
             return Ok(());
         }
-        let cause = format!("this Botbout does not know version {} of the {} rules", self.rules_version, self.game);
+        let cause = format!(
+            "this Botbout does not know version {} of the {} rules",
+            self.rules_version, self.game
+        );
         Err(Error::input(cause).remedy("upgrade Botbout"))
     }
 }
 
 /// Reads options into their type. An error names the option, and suggests the nearest key or value.
 pub fn read_options<T: DeserializeOwned>(options: &Options) -> Result<T> {
-    serde_path_to_error::deserialize(Value::Object(options.clone()))
-        .map_err(|error| Error::from_serde(&error.inner().to_string()).at_key(error.path().to_string()))
+    serde_path_to_error::deserialize(Value::Object(options.clone())).map_err(|error| {
+        Error::from_serde(&error.inner().to_string()).at_key(error.path().to_string())
+    })
 }
 
 /// A built-in bot, `starter:NAME`. It is launched as a subprocess and sees only its state, like any other.
@@ -158,8 +169,22 @@ macro_rules! bundled_phase {
     ($game:literal, $phase:literal) => {
         $crate::games::Phase::new(
             $phase,
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/", $game, "/", $phase, "-state.json")),
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/", $game, "/", $phase, "-move.json")),
+            include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/schemas/",
+                $game,
+                "/",
+                $phase,
+                "-state.json"
+            )),
+            include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/schemas/",
+                $game,
+                "/",
+                $phase,
+                "-move.json"
+            )),
         )
     };
 }
@@ -188,12 +213,23 @@ impl Registry {
 
     /// Sets up the game that a user named: a name in any letter case, or a path from `base`.
     pub fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
-        let named =
-            || self.rulebooks().flat_map(|rulebook| rulebook.games().into_iter().map(move |name| (rulebook, name)));
-        if let Some((rulebook, name)) = named().find(|(_, name)| name.eq_ignore_ascii_case(game.trim())) {
+        let named = || {
+            self.rulebooks().flat_map(|rulebook| {
+                rulebook
+                    .games()
+                    .into_iter()
+                    .map(move |name| (rulebook, name))
+            })
+        };
+        if let Some((rulebook, name)) =
+            named().find(|(_, name)| name.eq_ignore_ascii_case(game.trim()))
+        {
             return rulebook.setup(name, options, base);
         }
-        match self.rulebooks().find(|rulebook| rulebook.claims(&base.join(game))) {
+        match self
+            .rulebooks()
+            .find(|rulebook| rulebook.claims(&base.join(game)))
+        {
             Some(rulebook) => rulebook.setup(game, options, base),
             None => Err(Error::unknown("game", game, named().map(|(_, name)| name))),
         }

@@ -12,8 +12,19 @@ use crate::text;
 
 pub(super) const ALIAS_HEADINGS: [&str; 4] = ["alias", "team alias", "public name", "pseudonym"];
 /// A heading with one of these words is over something that identifies a student.
-const STUDENT_WORDS: [&str; 11] =
-    ["name", "student", "member", "surname", "firstname", "lastname", "id", "identifier", "login", "username", "user"];
+const STUDENT_WORDS: [&str; 11] = [
+    "name",
+    "student",
+    "member",
+    "surname",
+    "firstname",
+    "lastname",
+    "id",
+    "identifier",
+    "login",
+    "username",
+    "user",
+];
 
 /// Rows, by their place in the roster.
 type Rows = BTreeSet<usize>;
@@ -43,7 +54,9 @@ impl AliasRoster {
         if alias_column.is_some() {
             sheet.require_whole_rows()?;
         }
-        let team_column = sheet.column_called(&GROUP_HEADINGS).or_else(|| sheet.column_called(&["bot"]));
+        let team_column = sheet
+            .column_called(&GROUP_HEADINGS)
+            .or_else(|| sheet.column_called(&["bot"]));
         let student_columns = sheet.columns().filter(|&at| {
             let heading = plain_heading(&sheet.headings[at]);
             let has = |wanted: &[&str]| heading.split(' ').any(|word| wanted.contains(&word));
@@ -53,11 +66,20 @@ impl AliasRoster {
         let mut roster = Self::default();
         for (at, row) in sheet.rows.iter().enumerate() {
             let alias = alias_column.map_or("", |column| row.cell(column));
-            roster.aliases.push(Vec::from_iter(alias.split_whitespace()).join(" "));
+            roster
+                .aliases
+                .push(Vec::from_iter(alias.split_whitespace()).join(" "));
             if let Some(column) = team_column {
-                roster.by_team.entry(team_key(row.cell(column))).or_default().insert(at);
+                roster
+                    .by_team
+                    .entry(team_key(row.cell(column)))
+                    .or_default()
+                    .insert(at);
             }
-            let cells = student_columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty());
+            let cells = student_columns
+                .iter()
+                .map(|&column| row.cell(column))
+                .filter(|cell| !cell.is_empty());
             roster.add_student(at, &Vec::from_iter(cells));
         }
         Ok(roster)
@@ -94,30 +116,59 @@ impl AliasRoster {
             self.by_team.get(&key).filter(|_| !key.is_empty())
         };
         // In a download of group work, Moodle's ids are the groups' and say nothing of students.
-        let has_groups = bots.iter().any(|bot| bot.1.is_some() && of_team(bot).is_some());
-        let mut matched = Matched { aliases: Vec::new(), problems: Vec::new() };
+        let has_groups = bots
+            .iter()
+            .any(|bot| bot.1.is_some() && of_team(bot).is_some());
+        let mut matched = Matched {
+            aliases: Vec::new(),
+            problems: Vec::new(),
+        };
         let mut unused = BTreeSet::from_iter(self.aliases.iter().filter(|alias| !alias.is_empty()));
         for bot @ &(name, owner) in bots {
-            let rows = of_team(bot).cloned().unwrap_or_else(|| self.rows_of_student(name, owner, has_groups));
-            let aliases = BTreeSet::from_iter(rows.iter().map(|&row| &self.aliases[row]).filter(|it| !it.is_empty()));
+            let rows = of_team(bot)
+                .cloned()
+                .unwrap_or_else(|| self.rows_of_student(name, owner, has_groups));
+            let aliases = BTreeSet::from_iter(
+                rows.iter()
+                    .map(|&row| &self.aliases[row])
+                    .filter(|it| !it.is_empty()),
+            );
             for alias in &aliases {
                 unused.remove(alias);
             }
             if aliases.len() > 1 {
-                matched.problems.push(format!("{name} has several ({})", text::list(&aliases, 4)));
+                matched
+                    .problems
+                    .push(format!("{name} has several ({})", text::list(&aliases, 4)));
             }
-            matched.aliases.push(aliases.first().filter(|_| aliases.len() == 1).map(|&alias| alias.clone()));
+            matched.aliases.push(
+                aliases
+                    .first()
+                    .filter(|_| aliases.len() == 1)
+                    .map(|&alias| alias.clone()),
+            );
         }
-        matched.problems.extend(unused.iter().map(|alias| format!("`{alias}` fits no bot's team, name or id")));
+        matched.problems.extend(
+            unused
+                .iter()
+                .map(|alias| format!("`{alias}` fits no bot's team, name or id")),
+        );
         matched
     }
 
     /// The rows with the student's name. The id tells namesakes apart, and stands in where no row has the name.
     fn rows_of_student(&self, bot_name: &str, owner: Option<&Owner>, has_groups: bool) -> Rows {
         let name = owner.map_or(bot_name, |owner| owner.name(bot_name));
-        let by_name = self.by_name.get(&words(name).concat()).cloned().unwrap_or_default();
+        let by_name = self
+            .by_name
+            .get(&words(name).concat())
+            .cloned()
+            .unwrap_or_default();
         let has_students_id = |owner: &&Owner| !has_groups || owner.id.site() == CourseSite::Canvas;
-        let ids = owner.filter(has_students_id).into_iter().flat_map(|owner| owner.id.spellings());
+        let ids = owner
+            .filter(has_students_id)
+            .into_iter()
+            .flat_map(|owner| owner.id.spellings());
         let by_id = Rows::from_iter(ids.filter_map(|id| self.by_id.get(id)).flatten().copied());
         match by_name.len() {
             0 => by_id,

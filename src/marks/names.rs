@@ -15,8 +15,14 @@ pub const GROUP_HEADINGS: [&str; 20] = [
 
 /// The words of a name, in lower case and without accents or punctuation.
 pub fn words(name: &str) -> Vec<String> {
-    let letters = |word: &str| word.nfkd().filter(|&c| c.is_alphanumeric() && !is_accent(c)).collect::<String>();
-    let words = name.split(|c: char| c.is_whitespace() || c == ',').map(|word| letters(&word.to_lowercase()));
+    let letters = |word: &str| {
+        word.nfkd()
+            .filter(|&c| c.is_alphanumeric() && !is_accent(c))
+            .collect::<String>()
+    };
+    let words = name
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .map(|word| letters(&word.to_lowercase()));
     words.filter(|word| !word.is_empty()).collect()
 }
 
@@ -28,9 +34,13 @@ fn is_accent(c: char) -> bool {
 pub fn is_same_person(in_download: &str, in_gradebook: &str) -> bool {
     let letters = words(in_download).concat();
     // Older versions of Canvas drop all other letters.
-    let only_ascii = in_gradebook.nfc().filter(char::is_ascii).collect::<String>();
+    let only_ascii = in_gradebook
+        .nfc()
+        .filter(char::is_ascii)
+        .collect::<String>();
     let spells_them = |words: Vec<String>| {
-        (0..words.len()).any(|first| [&words[first..], &words[..first]].concat().concat() == letters)
+        (0..words.len())
+            .any(|first| [&words[first..], &words[..first]].concat().concat() == letters)
     };
     spells_them(words(in_gradebook)) || spells_them(words(&only_ascii))
 }
@@ -64,16 +74,33 @@ mod tests {
             ("bbob", "Bé, Bob"),
             ("李雷", "李 雷"),
         ];
-        assert!(same.iter().all(|(download, gradebook)| is_same_person(download, gradebook)));
-        let different =
-            [("Ann Ash", "Ann Ashton"), ("Student 12", "Student 21"), ("李雷", "韩梅梅"), ("Ash", "Ann Ash")];
-        assert!(!different.iter().any(|(download, gradebook)| is_same_person(download, gradebook)));
+        assert!(
+            same.iter()
+                .all(|(download, gradebook)| is_same_person(download, gradebook))
+        );
+        let different = [
+            ("Ann Ash", "Ann Ashton"),
+            ("Student 12", "Student 21"),
+            ("李雷", "韩梅梅"),
+            ("Ash", "Ann Ash"),
+        ];
+        assert!(
+            !different
+                .iter()
+                .any(|(download, gradebook)| is_same_person(download, gradebook))
+        );
     }
 
     #[test]
     fn a_groups_key_keeps_what_its_site_keeps() {
-        assert_eq!(group_key(CourseSite::Moodle, "R&D_team"), group_key(CourseSite::Moodle, "Ramp;D team"));
-        assert_ne!(group_key(CourseSite::Moodle, "C++"), group_key(CourseSite::Moodle, "C#"));
+        assert_eq!(
+            group_key(CourseSite::Moodle, "R&D_team"),
+            group_key(CourseSite::Moodle, "Ramp;D team")
+        );
+        assert_ne!(
+            group_key(CourseSite::Moodle, "C++"),
+            group_key(CourseSite::Moodle, "C#")
+        );
         assert_eq!(group_key(CourseSite::Canvas, "Night-Owls #2"), "nightowls2");
     }
 }

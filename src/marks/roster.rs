@@ -22,7 +22,9 @@ impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         let mut sheet = Sheet::read(path, is_header)?;
         sheet.rows.retain(|row| !row.is_blank());
-        let column = sheet.column_called(&GROUP_HEADINGS).or_else(|| sheet.column_called(&BOT_HEADING));
+        let column = sheet
+            .column_called(&GROUP_HEADINGS)
+            .or_else(|| sheet.column_called(&BOT_HEADING));
         let Some(team_column) = column.filter(|_| sheet.headings.len() > 1) else {
             let found = text::clip(&text::list(&sheet.headings, 10), 200);
             return Err(Error::input(format!(
@@ -41,18 +43,34 @@ impl Roster {
 
     /// A count in the last row could be taken for a student's id.
     fn ends_in_totals(&self) -> bool {
-        let Some((last, others)) = self.sheet.rows.split_last() else { return false };
-        let label = last.cells.iter().map(|cell| plain(cell)).find(|cell| !cell.is_empty()).unwrap_or_default();
+        let Some((last, others)) = self.sheet.rows.split_last() else {
+            return false;
+        };
+        let label = last
+            .cells
+            .iter()
+            .map(|cell| plain(cell))
+            .find(|cell| !cell.is_empty())
+            .unwrap_or_default();
         let is_a_team = others.iter().any(|row| plain(self.team(row)) == label);
-        let only_counts = last.cells.iter().filter(|cell| cell.contains(char::is_alphabetic)).count() == 1;
+        let only_counts = last
+            .cells
+            .iter()
+            .filter(|cell| cell.contains(char::is_alphabetic))
+            .count()
+            == 1;
         TOTALS.contains(&label.trim_end_matches(':')) && only_counts && !is_a_team
     }
 
     /// Those that may say who a student is.
     pub(super) fn student_columns(&self) -> impl Iterator<Item = usize> {
         let alias_column = self.sheet.column_called(&ALIAS_HEADINGS);
-        let columns = self.sheet.columns().filter(move |&at| Some(at) != alias_column);
-        columns.filter(|&at| at != self.team_column && !is_about_the_group(&self.sheet.headings[at]))
+        let columns = self
+            .sheet
+            .columns()
+            .filter(move |&at| Some(at) != alias_column);
+        columns
+            .filter(|&at| at != self.team_column && !is_about_the_group(&self.sheet.headings[at]))
     }
 
     pub(super) fn team<'r>(&self, row: &'r Row) -> &'r str {
@@ -60,34 +78,57 @@ impl Roster {
     }
 
     pub(super) fn student(&self, row: &Row) -> String {
-        let cells = self.student_columns().map(|at| row.cell(at)).filter(|cell| !cell.is_empty());
-        text::list(cells.map(|cell| Vec::from_iter(cell.split_whitespace()).join(" ")), 3)
+        let cells = self
+            .student_columns()
+            .map(|at| row.cell(at))
+            .filter(|cell| !cell.is_empty());
+        text::list(
+            cells.map(|cell| Vec::from_iter(cell.split_whitespace()).join(" ")),
+            3,
+        )
     }
 
     /// The students of the team whose bot has this name.
     pub fn members(&self, bot: &str) -> Vec<String> {
         let bot = plain(bot);
-        let is_its_team = |team: &str| plain(team) == bot || group_key(CourseSite::Canvas, team) == bot;
-        self.sheet.rows.iter().filter(|row| is_its_team(self.team(row))).map(|row| self.student(row)).collect()
+        let is_its_team =
+            |team: &str| plain(team) == bot || group_key(CourseSite::Canvas, team) == bot;
+        self.sheet
+            .rows
+            .iter()
+            .filter(|row| is_its_team(self.team(row)))
+            .map(|row| self.student(row))
+            .collect()
     }
 
     /// Whether a name in a Canvas download is that of a team with several members.
     pub fn has_canvas_group(&self, name: &str) -> bool {
         let key = group_key(CourseSite::Canvas, name);
-        let members = self.sheet.rows.iter().filter(|row| group_key(CourseSite::Canvas, self.team(row)) == key);
+        let members = self
+            .sheet
+            .rows
+            .iter()
+            .filter(|row| group_key(CourseSite::Canvas, self.team(row)) == key);
         !key.is_empty() && members.count() > 1
     }
 }
 
 /// A line such as `Group,B` in a title is narrower than the headings below it.
 pub(super) fn is_header(row: &Row, below: &[Row]) -> bool {
-    let could_be = |row: &Row| row.filled() > 1 && (row.has_heading(&GROUP_HEADINGS) || row.has_heading(&BOT_HEADING));
-    could_be(row) && !below.iter().any(|other| could_be(other) && other.filled() > row.filled())
+    let could_be = |row: &Row| {
+        row.filled() > 1 && (row.has_heading(&GROUP_HEADINGS) || row.has_heading(&BOT_HEADING))
+    };
+    could_be(row)
+        && !below
+            .iter()
+            .any(|other| could_be(other) && other.filled() > row.filled())
 }
 
 /// Whether a column has a group's id or size, which is never compared with a student's id.
 fn is_about_the_group(heading: &str) -> bool {
     let heading = plain_heading(heading);
     let has = |wanted: &[&str]| heading.split(' ').any(|word| wanted.contains(&word));
-    has(&GROUP_HEADINGS) && has(&["id", "number", "no", "no.", "#", "size"]) && !has(&["member", "student", "user"])
+    has(&GROUP_HEADINGS)
+        && has(&["id", "number", "no", "no.", "#", "size"])
+        && !has(&["member", "student", "user"])
 }

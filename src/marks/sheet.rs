@@ -46,18 +46,26 @@ impl Row {
 
     /// How many of its cells have text.
     pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+        self.cells
+            .iter()
+            .filter(|cell| !cell.trim().is_empty())
+            .count()
     }
 
     pub fn has_heading(&self, names: &[&str]) -> bool {
-        self.cells.iter().any(|cell| names.contains(&plain_heading(cell).as_str()))
+        self.cells
+            .iter()
+            .any(|cell| names.contains(&plain_heading(cell).as_str()))
     }
 }
 
 /// Text as it is compared: whatever its letter case, spacing, form of accents, width of letters and final full stop.
 pub fn plain(text: &str) -> String {
     let text = String::from_iter(text.nfkc()).to_lowercase();
-    Vec::from_iter(text.split_whitespace()).join(" ").trim_end_matches('.').into()
+    Vec::from_iter(text.split_whitespace())
+        .join(" ")
+        .trim_end_matches('.')
+        .into()
 }
 
 /// A heading as it is compared, so that `group_name` is `Group name`.
@@ -68,19 +76,32 @@ pub fn plain_heading(heading: &str) -> String {
 /// The rows of `text` if this is its delimiter.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
-    let records = builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let records = builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
     let mut records = records.into_records();
     std::iter::from_fn(move || {
         let record = records.next()?.ok()?;
         let start = record.position()?;
-        let written = text.get(start.byte() as usize..records.reader().position().byte() as usize).unwrap_or_default();
+        let written = text
+            .get(start.byte() as usize..records.reader().position().byte() as usize)
+            .unwrap_or_default();
         // The library reads on past a quote that is not closed, so the cell is then not there in quotes of its own.
-        let is_quoted = |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
-        let line_ends_before = written.chars().take_while(|c| ['\r', '\n'].contains(c)).filter(|&c| c == '\n').count();
+        let is_quoted =
+            |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        let line_ends_before = written
+            .chars()
+            .take_while(|c| ['\r', '\n'].contains(c))
+            .filter(|&c| c == '\n')
+            .count();
         Some(Row {
             line: start.line() + line_ends_before as u64,
             cells: record.iter().map(Into::into).collect(),
-            has_open_quote: record.iter().any(|cell| cell.contains(['\n', '\r']) && !is_quoted(cell)),
+            has_open_quote: record
+                .iter()
+                .any(|cell| cell.contains(['\n', '\r']) && !is_quoted(cell)),
         })
     })
 }
@@ -98,11 +119,21 @@ struct Header {
 impl Header {
     /// The first row that `is_header`, or else the very first.
     fn find(text: &str, delimiter: u8, is_header: IsHeader) -> Option<Self> {
-        let top = Vec::from_iter(rows(text, delimiter).filter(|row| !row.is_blank()).take(MOST_TITLE_ROWS));
+        let top = Vec::from_iter(
+            rows(text, delimiter)
+                .filter(|row| !row.is_blank())
+                .take(MOST_TITLE_ROWS),
+        );
         let recognised = (0..top.len()).find(|&at| is_header(&top[at], &top[at + 1..]));
         let place = recognised.unwrap_or(0);
         let row = top.get(place)?;
-        Some(Self { delimiter, line: row.line, place, is_recognised: recognised.is_some(), width: row.filled() })
+        Some(Self {
+            delimiter,
+            line: row.line,
+            place,
+            is_recognised: recognised.is_some(),
+            width: row.filled(),
+        })
     }
 }
 
@@ -112,16 +143,25 @@ impl Sheet {
         let refuse = |cause: &str, remedy: &str| Error::input(cause).in_file(path).remedy(remedy);
         let whole = input::characters(&bytes);
         if whole.contains('\0') {
-            return Err(refuse("this is not text, but perhaps a workbook", "save it as CSV"));
+            return Err(refuse(
+                "this is not text, but perhaps a workbook",
+                "save it as CSV",
+            ));
         }
         // Excel's own way to name the delimiter.
-        let (delimiters, text) = match whole.strip_prefix("sep=").and_then(|rest| rest.split_at_checked(1)) {
+        let (delimiters, text) = match whole
+            .strip_prefix("sep=")
+            .and_then(|rest| rest.split_at_checked(1))
+        {
             Some((named, rest)) => (named, rest),
             None => ("|\t;,", &*whole),
         };
-        let headers = delimiters.bytes().filter_map(|delimiter| Header::find(text, delimiter, is_header));
+        let headers = delimiters
+            .bytes()
+            .filter_map(|delimiter| Header::find(text, delimiter, is_header));
         let header = headers.max_by_key(|it| (it.is_recognised, it.width));
-        let header = header.ok_or_else(|| refuse("this file is empty", "check that it is the right one"))?;
+        let header =
+            header.ok_or_else(|| refuse("this file is empty", "check that it is the right one"))?;
         let mut rows = Vec::from_iter(rows(text, header.delimiter));
         if let Some(row) = rows.iter().find(|row| row.has_open_quote) {
             let cause = format!("line {} has a quote that is not closed", row.line);
@@ -129,7 +169,11 @@ impl Sheet {
         }
         let filled = rows.iter().enumerate().filter(|(_, row)| !row.is_blank());
         let above = filled.map(|(at, _)| at).nth(header.place).unwrap_or(0);
-        let headings = rows.drain(..=above).next_back().map(|row| row.cells).unwrap_or_default();
+        let headings = rows
+            .drain(..=above)
+            .next_back()
+            .map(|row| row.cells)
+            .unwrap_or_default();
         Ok(Self {
             path: path.into(),
             headings,
@@ -147,26 +191,48 @@ impl Sheet {
 
     /// The column with the first of these `names` that it has.
     pub fn column_called(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.headings.iter().position(|it| plain_heading(it) == *name))
+        names.iter().find_map(|name| {
+            self.headings
+                .iter()
+                .position(|it| plain_heading(it) == *name)
+        })
     }
 
     /// Refuses a row that has more cells than there are headings.
     pub fn require_whole_rows(&self) -> Result<()> {
-        let is_too_long = |row: &&Row| (self.headings.len()..row.cells.len()).any(|at| !row.cell(at).is_empty());
-        let Some(row) = self.rows.iter().find(is_too_long) else { return Ok(()) };
-        Err(Error::input(format!("line {} has more cells than there are headings", row.line))
-            .in_file(&self.path)
-            .remedy("put a name that has a comma in \"quotes\""))
+        let is_too_long =
+            |row: &&Row| (self.headings.len()..row.cells.len()).any(|at| !row.cell(at).is_empty());
+        let Some(row) = self.rows.iter().find(is_too_long) else {
+            return Ok(());
+        };
+        Err(Error::input(format!(
+            "line {} has more cells than there are headings",
+            row.line
+        ))
+        .in_file(&self.path)
+        .remedy("put a name that has a comma in \"quotes\""))
     }
 
     /// The same cells as course sites read them: in UTF-8, and with the headings first.
     pub fn to_csv(&self) -> Vec<u8> {
-        let end = if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        let end = if self.has_crlf {
+            csv::Terminator::CRLF
+        } else {
+            csv::Terminator::Any(b'\n')
+        };
         let start = Vec::from(if self.is_marked { BYTE_ORDER_MARK } else { &[] });
-        let mut writer =
-            csv::WriterBuilder::new().flexible(true).delimiter(self.delimiter).terminator(end).from_writer(start);
-        for cells in [&self.headings].into_iter().chain(self.rows.iter().map(|row| &row.cells)) {
-            writer.write_record(cells).expect("memory can be written to");
+        let mut writer = csv::WriterBuilder::new()
+            .flexible(true)
+            .delimiter(self.delimiter)
+            .terminator(end)
+            .from_writer(start);
+        for cells in [&self.headings]
+            .into_iter()
+            .chain(self.rows.iter().map(|row| &row.cells))
+        {
+            writer
+                .write_record(cells)
+                .expect("memory can be written to");
         }
         writer.into_inner().expect("memory can be written to")
     }

@@ -45,21 +45,42 @@ impl Marks {
     /// `document` is the file that `table` is from.
     pub fn new(ledger: &Ledger<'_>, table: &MarksTable, document: &Document) -> Result<Self> {
         if !ledger.is_complete() {
-            return Err(Error::input("this run is not played to its end, so its marks could still change")
-                .remedy("finish it with the command that began it"));
+            return Err(Error::input(
+                "this run is not played to its end, so its marks could still change",
+            )
+            .remedy("finish it with the command that began it"));
         }
         let tables = |stage| Standings::rated_by(ledger, stage, |_| Vec::new());
-        let (whole, stages) = (tables(None)?, (1..=ledger.stages.len() as u32).map(|stage| tables(Some(stage))));
+        let (whole, stages) = (
+            tables(None)?,
+            (1..=ledger.stages.len() as u32).map(|stage| tables(Some(stage))),
+        );
         let stages = stages.collect::<Result<Vec<_>>>()?;
-        let opponents = BTreeSet::from_iter(ledger.plan.settings.stages.iter().flat_map(|it| it.format.opponents()));
+        let opponents = BTreeSet::from_iter(
+            ledger
+                .plan
+                .settings
+                .stages
+                .iter()
+                .flat_map(|it| it.format.opponents()),
+        );
         let reference = |(index, threshold): (usize, &Threshold)| {
             opponent(&threshold.opponent, &opponents)
                 .map_err(|it| document.place(it, &format!("marks.threshold.{index}.opponent")))
         };
-        let references = table.threshold.iter().enumerate().map(reference).collect::<Result<Vec<_>>>()?;
-        let is_team = |row: &&Row| !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name);
-        let (ranked, disqualified): (Vec<_>, Vec<_>) =
-            whole.standings.iter().filter(is_team).partition(|row| ledger.rulings.disqualification(row.bot).is_none());
+        let references = table
+            .threshold
+            .iter()
+            .enumerate()
+            .map(reference)
+            .collect::<Result<Vec<_>>>()?;
+        let is_team =
+            |row: &&Row| !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name);
+        let (ranked, disqualified): (Vec<_>, Vec<_>) = whole
+            .standings
+            .iter()
+            .filter(is_team)
+            .partition(|row| ledger.rulings.disqualification(row.bot).is_none());
         let unmarked = |name: &str, owner: &Option<Owner>, why: String| Mark {
             name: name.into(),
             owner: owner.clone(),
@@ -68,12 +89,20 @@ impl Marks {
             working: Vec::new(),
         };
         let mark = |row: &&Row| {
-            let own = Vec::from_iter(stages.iter().filter_map(|it| it.standings.iter().find(|it| it.bot == row.bot)));
+            let own = Vec::from_iter(
+                stages
+                    .iter()
+                    .filter_map(|it| it.standings.iter().find(|it| it.bot == row.bot)),
+            );
             let (owner, mut working) = (&ledger.plan.bots[row.bot].owner, Vec::new());
             working.extend(refused_version(ledger, row));
             for (threshold, name) in table.threshold.iter().zip(&references) {
                 let Some(step) = against(threshold, name, &own) else {
-                    return unmarked(&row.name, owner, format!("it has no match against {name} that counts"));
+                    return unmarked(
+                        &row.name,
+                        owner,
+                        format!("it has no match against {name} that counts"),
+                    );
                 };
                 working.push(step);
             }
@@ -85,7 +114,13 @@ impl Marks {
                 why: "no mark is below 0".into(),
                 marks: -sum,
             }));
-            Mark { name: row.name.clone(), owner: owner.clone(), mark: Some(sum.max(0.0)), unmarked: None, working }
+            Mark {
+                name: row.name.clone(),
+                owner: owner.clone(),
+                mark: Some(sum.max(0.0)),
+                unmarked: None,
+                working,
+            }
         };
         let out = |row: &&Row| {
             unmarked(
@@ -98,26 +133,45 @@ impl Marks {
             unmarked(
                 &it.name,
                 &it.owner,
-                format!("it could not play: {}", it.reason.lines().next().unwrap_or_default()),
+                format!(
+                    "it could not play: {}",
+                    it.reason.lines().next().unwrap_or_default()
+                ),
             )
         });
-        let teams = ranked.iter().map(mark).chain(disqualified.iter().map(out)).chain(absent).collect();
-        Ok(Self { name: whole.name.clone(), out_of: table.out_of(), teams, digest: whole.digest.clone() })
+        let teams = ranked
+            .iter()
+            .map(mark)
+            .chain(disqualified.iter().map(out))
+            .chain(absent)
+            .collect();
+        Ok(Self {
+            name: whole.name.clone(),
+            out_of: table.out_of(),
+            teams,
+            digest: whole.digest.clone(),
+        })
     }
 
     /// Takes the mark from a team that played a bot which was not its own.
     pub fn withhold_for_anothers_bot(&mut self, name: &str) {
         for team in self.teams.iter_mut().filter(|team| team.name == name) {
             team.mark = None;
-            team.unmarked = Some("it could not play, and the bot of a namesake played in its place".into());
+            team.unmarked =
+                Some("it could not play, and the bot of a namesake played in its place".into());
             team.working.clear();
         }
     }
 
     /// Adds to the working of these teams that they have handed in another version since the run.
     pub fn note_later_versions(&mut self, names: &BTreeSet<String>) {
-        for team in self.teams.iter_mut().filter(|team| team.mark.is_some() && names.contains(&team.name)) {
-            team.working.insert(0, older_version("came after this final"));
+        for team in self
+            .teams
+            .iter_mut()
+            .filter(|team| team.mark.is_some() && names.contains(&team.name))
+        {
+            team.working
+                .insert(0, older_version("came after this final"));
         }
     }
 }
@@ -131,19 +185,37 @@ fn refused_version(ledger: &Ledger<'_>, row: &Row) -> Option<Step> {
 }
 
 fn older_version(fate_of_newest: &str) -> Step {
-    let why = format!("an older version played, because the newest {fate_of_newest}. That carries no penalty");
-    Step { what: "Version".into(), why, marks: 0.0 }
+    let why = format!(
+        "an older version played, because the newest {fate_of_newest}. That carries no penalty"
+    );
+    Step {
+        what: "Version".into(),
+        why,
+        marks: 0.0,
+    }
 }
 
 /// The opponent that `word` is the name or the path of.
 fn opponent<'a>(word: &str, opponents: &BTreeSet<&'a String>) -> Result<&'a String> {
-    let spellings = [word.trim().into(), Entry::of_path(Path::new(&word.replace('\\', "/"))).name];
-    let called = |name: &String| opponents.iter().find(|it| it.to_lowercase() == name.to_lowercase()).copied();
-    spellings.iter().find_map(called).ok_or_else(|| match opponents.is_empty() {
-        true => Error::input("a threshold needs a gauntlet, and this run has none")
-            .remedy("remove the thresholds, or play a final with a stage of format = \"gauntlet\""),
-        false => Error::unknown("opponent", word, opponents),
-    })
+    let spellings = [
+        word.trim().into(),
+        Entry::of_path(Path::new(&word.replace('\\', "/"))).name,
+    ];
+    let called = |name: &String| {
+        opponents
+            .iter()
+            .find(|it| it.to_lowercase() == name.to_lowercase())
+            .copied()
+    };
+    spellings
+        .iter()
+        .find_map(called)
+        .ok_or_else(|| match opponents.is_empty() {
+            true => Error::input("a threshold needs a gauntlet, and this run has none").remedy(
+                "remove the thresholds, or play a final with a stage of format = \"gauntlet\"",
+            ),
+            false => Error::unknown("opponent", word, opponents),
+        })
 }
 
 /// `own` has the team's row in each stage. There is no step without a match.
@@ -158,7 +230,11 @@ fn against(threshold: &Threshold, name: &str, own: &[&Row]) -> Option<Step> {
     let verdict = if is_reached { "reaches" } else { "is short of" };
     Some(Step {
         what: format!("{needed}% against {name}"),
-        why: format!("{} of {matches} points is {}%, which {verdict} {needed}%", number(points), number(percent)),
+        why: format!(
+            "{} of {matches} points is {}%, which {verdict} {needed}%",
+            number(points),
+            number(percent)
+        ),
         marks: if is_reached { threshold.marks } else { 0.0 },
     })
 }
@@ -167,19 +243,49 @@ fn for_rank(most: f64, row: &Row, teams: &[&Row]) -> Step {
     let ahead = teams.iter().filter(|it| it.place < row.place).count();
     let level = teams.iter().filter(|it| it.place == row.place).count();
     let place = ahead as f64 + (level + 1) as f64 / 2.0;
-    let shared = if level > 1 { format!(", shared by {level} that only the lot parts,") } else { String::new() };
-    let (share, teams) = (share_beaten(place, teams.len()), text::count(teams.len(), "team"));
-    let why = format!("place {place}{shared} of {teams} earns {}% of {most}", number(100.0 * share));
-    Step { what: "Rank".into(), why, marks: round_to(most * share, 2) }
+    let shared = if level > 1 {
+        format!(", shared by {level} that only the lot parts,")
+    } else {
+        String::new()
+    };
+    let (share, teams) = (
+        share_beaten(place, teams.len()),
+        text::count(teams.len(), "team"),
+    );
+    let why = format!(
+        "place {place}{shared} of {teams} earns {}% of {most}",
+        number(100.0 * share)
+    );
+    Step {
+        what: "Rank".into(),
+        why,
+        marks: round_to(most * share, 2),
+    }
 }
 
 /// By the share of its turns, so that a team pays no more for going further and playing more.
 fn for_faults(table: &MarksTable, own: &[&Row]) -> Step {
-    let (faults, turns) = own.iter().fold((0, 0), |sum, row| (sum.0 + row.faults, sum.1 + row.turns));
-    let (percent, MarksTable { faults: most, faults_at, .. }) = (100.0 * faults as f64 / turns.max(1) as f64, table);
+    let (faults, turns) = own
+        .iter()
+        .fold((0, 0), |sum, row| (sum.0 + row.faults, sum.1 + row.turns));
+    let (
+        percent,
+        MarksTable {
+            faults: most,
+            faults_at,
+            ..
+        },
+    ) = (100.0 * faults as f64 / turns.max(1) as f64, table);
     let why = match faults {
         0 => format!("none in {}", text::count(turns as usize, "turn")),
-        _ => format!("{faults} in {turns} turns is {}%, and {faults_at}% would cost all {most}", number(percent)),
+        _ => format!(
+            "{faults} in {turns} turns is {}%, and {faults_at}% would cost all {most}",
+            number(percent)
+        ),
     };
-    Step { what: "Faults".into(), why, marks: round_to(-most * (percent / faults_at).min(1.0), 2) }
+    Step {
+        what: "Faults".into(),
+        why,
+        marks: round_to(-most * (percent / faults_at).min(1.0), 2),
+    }
 }

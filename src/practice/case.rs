@@ -20,14 +20,22 @@ pub struct Case {
 }
 
 fn misfit() -> Error {
-    Error::input("this saved turn is not of this game").remedy("name the game and options that `check` was run with")
+    Error::input("this saved turn is not of this game")
+        .remedy("name the game and options that `check` was run with")
 }
 
 impl Case {
     fn start(&self, practice: &Practice) -> Result<MatchInPlay> {
         let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
-        let Some(index) = self.puzzle else { return MatchInPlay::start(game, self.seats, self.seed, limits) };
-        let position = game.puzzles()?.into_iter().nth(index).ok_or_else(misfit)?.position;
+        let Some(index) = self.puzzle else {
+            return MatchInPlay::start(game, self.seats, self.seed, limits);
+        };
+        let position = game
+            .puzzles()?
+            .into_iter()
+            .nth(index)
+            .ok_or_else(misfit)?
+            .position;
         let launches = vec![limits.launch.unwrap_or_default(); *game.seats().end()];
         Ok(MatchInPlay::from(position, &launches, self.seed, limits))
     }
@@ -35,7 +43,9 @@ impl Case {
     pub(super) fn reach<'a>(&self, practice: &'a Practice) -> Result<(MatchInPlay, Question<'a>)> {
         let (game, mut in_play) = (practice.loaded.game.as_ref(), self.start(practice)?);
         for turn in &self.turns {
-            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            in_play
+                .repeat(game, turn)?
+                .map_err(Discrepancy::into_error)?;
         }
         let question = Question::next(&in_play, game)?.ok_or_else(misfit)?;
         Ok((in_play, question))
@@ -55,7 +65,12 @@ pub fn try_state(
     if let Some(case) = case {
         let (mut in_play, question) = case.reach(practice)?;
         if question.state == state {
-            seated.catch_up(question.due.seat, &case.turns, &mut case.start(practice)?, game)?;
+            seated.catch_up(
+                question.due.seat,
+                &case.turns,
+                &mut case.start(practice)?,
+                game,
+            )?;
             let launch = seated.launch(&question)?;
             let fault = take_turn(&mut in_play, &question, &launch, limits)?.fault;
             return Ok((launch, fault.map(|fault| *fault)));
@@ -68,16 +83,27 @@ pub fn try_state(
         ));
     }
     let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
-    let phase = game.phases().iter().position(|phase| phase.fits_state(&parsed));
+    let phase = game
+        .phases()
+        .iter()
+        .position(|phase| phase.fits_state(&parsed));
     let phase = phase.ok_or_else(|| {
         Error::input("this is not a state of this game")
             .remedy("name its game with --game; `botbout show --state` prints real ones")
     })?;
     let question = Question {
         state: crate::input::decode(state).into(),
-        due: Due { seat: Seat(0), phase },
+        due: Due {
+            seat: Seat(0),
+            phase,
+        },
         phase: &game.phases()[phase],
-        step: Step { exchange: Exchange::Move, process: WhichProcess::New, seed, time: limits.first_turn().0 },
+        step: Step {
+            exchange: Exchange::Move,
+            process: WhichProcess::New,
+            seed,
+            time: limits.first_turn().0,
+        },
         launch: limits.launch.unwrap_or_default(),
     };
     let launch = seated.launch(&question)?;

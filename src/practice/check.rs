@@ -123,7 +123,11 @@ impl Findings {
         self.warnings.extend(other.warnings);
         self.warnings.dedup();
         for group in other.faults {
-            match self.faults.iter_mut().find(|known| cause(&known.fault) == cause(&group.fault)) {
+            match self
+                .faults
+                .iter_mut()
+                .find(|known| cause(&known.fault) == cause(&group.fault))
+            {
                 Some(known) => known.count += group.count,
                 None => self.faults.push(group),
             }
@@ -134,8 +138,16 @@ impl Findings {
 /// What makes two faults the same: their kind, and their message without its numbers and quoted output.
 fn cause(fault: &Fault) -> (FaultKind, String) {
     let by_kind_alone = matches!(fault.kind, FaultKind::Timeout | FaultKind::BadJson);
-    let words = fault.message.split(" (").next().filter(|_| !by_kind_alone).unwrap_or_default();
-    (fault.kind, words.chars().filter(|c| c.is_alphabetic()).collect())
+    let words = fault
+        .message
+        .split(" (")
+        .next()
+        .filter(|_| !by_kind_alone)
+        .unwrap_or_default();
+    (
+        fault.kind,
+        words.chars().filter(|c| c.is_alphabetic()).collect(),
+    )
 }
 
 pub struct Check<'a> {
@@ -158,14 +170,23 @@ impl Check<'_> {
         let each = self.seats * self.matches;
         let timeouts = AtomicUsize::new(0);
         let play = |index: usize| {
-            self.play(&opponents[index / each], index % each, &timeouts).inspect(|_| progress(opponents.len() * each))
+            self.play(&opponents[index / each], index % each, &timeouts)
+                .inspect(|_| progress(opponents.len() * each))
         };
-        let sheets =
-            (0..opponents.len() * each).into_par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>>>()?;
+        let sheets = (0..opponents.len() * each)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(play)
+            .collect::<Result<Vec<_>>>()?;
 
         let mut findings = Findings::default();
         for (opponent, sheets) in opponents.iter().zip(sheets.chunks(each)) {
-            let count = |taken: f64| sheets.iter().filter(|sheet| sheet.taken == Some(taken)).count();
+            let count = |taken: f64| {
+                sheets
+                    .iter()
+                    .filter(|sheet| sheet.taken == Some(taken))
+                    .count()
+            };
             findings.scores.push(Standing {
                 opponent: opponent.name.clone(),
                 wins: count(1.0),
@@ -173,11 +194,31 @@ impl Check<'_> {
                 losses: count(0.0),
             });
         }
-        let titles: Vec<String> = game.puzzles()?.into_iter().map(|puzzle| format!("when {}", puzzle.title)).collect();
-        let tried = if timeouts.into_inner() < MOST_TIMEOUTS { titles.len() } else { 0 };
-        let puzzles = (0..tried).map(|index| self.solve(index, &titles[index])).collect::<Result<Vec<_>>>()?;
-        let phases = game.phases().iter().map(|phase| format!("the {} phase", phase.name()));
-        findings.checklist = phases.chain(titles).map(|what| Item { what, turns: 0, faults: 0 }).collect();
+        let titles: Vec<String> = game
+            .puzzles()?
+            .into_iter()
+            .map(|puzzle| format!("when {}", puzzle.title))
+            .collect();
+        let tried = if timeouts.into_inner() < MOST_TIMEOUTS {
+            titles.len()
+        } else {
+            0
+        };
+        let puzzles = (0..tried)
+            .map(|index| self.solve(index, &titles[index]))
+            .collect::<Result<Vec<_>>>()?;
+        let phases = game
+            .phases()
+            .iter()
+            .map(|phase| format!("the {} phase", phase.name()));
+        findings.checklist = phases
+            .chain(titles)
+            .map(|what| Item {
+                what,
+                turns: 0,
+                faults: 0,
+            })
+            .collect();
         for sheet in sheets.into_iter().chain(puzzles) {
             for (item, (turns, faults)) in sheet.counts {
                 findings.checklist[item].turns += turns;
@@ -189,8 +230,13 @@ impl Check<'_> {
     }
 
     fn play(&self, opponent: &Named, index: usize, timeouts: &AtomicUsize) -> Result<Sheet> {
-        let (own, seed) = (Seat(index % self.seats), self.seed.derive(&opponent.name).nth(index as u64));
-        let seats: Vec<&Named> = (0..self.seats).map(|seat| if seat == own.0 { self.bot } else { opponent }).collect();
+        let (own, seed) = (
+            Seat(index % self.seats),
+            self.seed.derive(&opponent.name).nth(index as u64),
+        );
+        let seats: Vec<&Named> = (0..self.seats)
+            .map(|seat| if seat == own.0 { self.bot } else { opponent })
+            .collect();
         let (mut sheet, mut history) = (Sheet::default(), Vec::new());
         let too_many = || timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS;
         let record = (!too_many()).then(|| {
@@ -200,7 +246,11 @@ impl Check<'_> {
                     (sheet, history) = Default::default();
                 }
                 if event.turn.seat == own && !event.turn.absent {
-                    let when = event.tick.map_or(format!("turn {}", history.len() + 1), |tick| format!("tick {tick}"));
+                    let when = event
+                        .tick
+                        .map_or(format!("turn {}", history.len() + 1), |tick| {
+                            format!("tick {tick}")
+                        });
                     let seen = Sighting {
                         item: event.question.due.phase,
                         place: format!("in {when} of a match in {own} against {}", opponent.name),
@@ -208,9 +258,20 @@ impl Check<'_> {
                         question: event.question,
                         launch: event.launch,
                     };
-                    sheet.note(seen, || Case { seed, seats: self.seats, puzzle: None, turns: history.clone() });
+                    sheet.note(seen, || Case {
+                        seed,
+                        seats: self.seats,
+                        puzzle: None,
+                        turns: history.clone(),
+                    });
                     timeouts.fetch_add(
-                        usize::from(event.turn.fault.as_ref().is_some_and(|it| it.kind == FaultKind::Timeout)),
+                        usize::from(
+                            event
+                                .turn
+                                .fault
+                                .as_ref()
+                                .is_some_and(|it| it.kind == FaultKind::Timeout),
+                        ),
                         Ordering::Relaxed,
                     );
                 }
@@ -223,8 +284,15 @@ impl Check<'_> {
                         stderr: String::new(),
                     })
                 });
-                history.push(Turn { fault, ..event.turn.clone() });
-                if too_many() { Err(Error::input("too many time-outs")) } else { Ok(()) }
+                history.push(Turn {
+                    fault,
+                    ..event.turn.clone()
+                });
+                if too_many() {
+                    Err(Error::input("too many time-outs"))
+                } else {
+                    Ok(())
+                }
             })
         });
         let record = match record {
@@ -233,21 +301,37 @@ impl Check<'_> {
         };
         sheet.findings.stopped_early = record.is_none();
         sheet.taken = match record {
-            Some(record) if self.seats == 1 => {
-                Some(super::compare::solo_duel(&record, &self.practice.play(seed, &[opponent], |_| Ok(()))?))
-            }
+            Some(record) if self.seats == 1 => Some(super::compare::solo_duel(
+                &record,
+                &self.practice.play(seed, &[opponent], |_| Ok(()))?,
+            )),
             record => record.map(|record| {
                 let places = &record.outcome().places;
-                duel(Some(places[own.0]), (0..self.seats).filter(|&seat| seat != own.0).map(|seat| places[seat]).min())
+                duel(
+                    Some(places[own.0]),
+                    (0..self.seats)
+                        .filter(|&seat| seat != own.0)
+                        .map(|seat| places[seat])
+                        .min(),
+                )
             }),
         };
         Ok(sheet)
     }
 
     fn solve(&self, index: usize, title: &str) -> Result<Sheet> {
-        let case = Case { seed: self.seed, seats: self.seats, puzzle: Some(index), turns: Vec::new() };
+        let case = Case {
+            seed: self.seed,
+            seats: self.seats,
+            puzzle: Some(index),
+            turns: Vec::new(),
+        };
         let (mut in_play, question) = case.reach(self.practice)?;
-        let launch = self.practice.pool.seat(&self.bot.name, &self.bot.bot)?.launch(&question)?;
+        let launch = self
+            .practice
+            .pool
+            .seat(&self.bot.name, &self.bot.bot)?
+            .launch(&question)?;
         let game = self.practice.loaded.game.as_ref();
         let turn = take_turn(&mut in_play, &question, &launch, &self.practice.pool.limits)?;
         let mut sheet = Sheet::default();

@@ -65,26 +65,50 @@ impl Score {
         let mut left: Vec<&Loss> = self.losses.iter().collect();
         left.sort_by(|a, b| b.margin.total_cmp(&a.margin).then(a.turns.cmp(&b.turns)));
         let mut take = |reason: &dyn Fn(&Loss) -> Option<String>| {
-            let (at, why) = left.iter().enumerate().find_map(|(at, loss)| Some((at, reason(loss)?)))?;
+            let (at, why) = left
+                .iter()
+                .enumerate()
+                .find_map(|(at, loss)| Some((at, reason(loss)?)))?;
             Some((left.remove(at), why))
         };
-        let faulty =
-            take(&|it| (it.faults > 0).then(|| format!("it made {}", text::count(it.faults as usize, "fault"))));
-        let double =
-            take(&|it| it.is_double.then(|| "it lost this seed from both seats, so luck is not the cause".into()));
+        let faulty = take(&|it| {
+            (it.faults > 0).then(|| format!("it made {}", text::count(it.faults as usize, "fault")))
+        });
+        let double = take(&|it| {
+            it.is_double
+                .then(|| "it lost this seed from both seats, so luck is not the cause".into())
+        });
         let heavy = std::iter::from_fn(|| {
             take(&|it| {
-                let behind = (it.margin > 0.0).then(|| format!(", {} behind on score", text::number(it.margin)));
-                Some(format!("it lost in {}{}", text::count(it.turns, "turn"), behind.unwrap_or_default()))
+                let behind = (it.margin > 0.0)
+                    .then(|| format!(", {} behind on score", text::number(it.margin)));
+                Some(format!(
+                    "it lost in {}{}",
+                    text::count(it.turns, "turn"),
+                    behind.unwrap_or_default()
+                ))
             })
         });
-        faulty.into_iter().chain(double).chain(heavy).take(3).collect()
+        faulty
+            .into_iter()
+            .chain(double)
+            .chain(heavy)
+            .take(3)
+            .collect()
     }
 
     /// In a game for one, a pair is one comparison; otherwise it is two that are not independent.
     pub fn tally(&self) -> Tally {
         let [losses, draws, wins] = self.results;
-        if self.pentanomial == [0; 5] { Tally::Matches { wins, draws, losses } } else { Tally::Pairs(self.pentanomial) }
+        if self.pentanomial == [0; 5] {
+            Tally::Matches {
+                wins,
+                draws,
+                losses,
+            }
+        } else {
+            Tally::Pairs(self.pentanomial)
+        }
     }
 }
 
@@ -100,10 +124,14 @@ pub struct Pair {
 
 impl Comparison<'_> {
     /// Plays until there is a verdict, and tells `counted` of each pair in turn.
-    pub fn run(&self, counted: impl Fn(&Score, &Status, &Pair) -> Result<()>) -> Result<(Score, Status)> {
+    pub fn run(
+        &self,
+        counted: impl Fn(&Score, &Status, &Pair) -> Result<()>,
+    ) -> Result<(Score, Status)> {
         let mut score = Score::default();
         loop {
-            let batch = score.pairs..(score.pairs + 2 * rayon::current_num_threads()).min(self.most_pairs);
+            let batch =
+                score.pairs..(score.pairs + 2 * rayon::current_num_threads()).min(self.most_pairs);
             let pairs = batch
                 .into_par_iter()
                 .with_max_len(1)
@@ -112,7 +140,9 @@ impl Comparison<'_> {
             // Counted in order and one at a time, so that the verdict does not depend on the number of cores.
             for pair in pairs {
                 score.pairs += 1;
-                pair.taken.iter().for_each(|taken| score.results[(2.0 * taken) as usize] += 1);
+                pair.taken
+                    .iter()
+                    .for_each(|taken| score.results[(2.0 * taken) as usize] += 1);
                 if let [first, second] = pair.taken[..] {
                     score.pentanomial[(2.0 * (first + second)) as usize] += 1;
                 }
@@ -132,14 +162,28 @@ impl<'a> Table<'a> {
     /// A table of the size that was `asked` for, or else of the usual one.
     pub fn new(practice: &'a Practice, asked: Option<usize>) -> Result<Self> {
         let seats = practice.seats(asked)?;
-        let filler = if seats > 2 { practice.starters()?.into_iter().take(2).next_back() } else { None };
-        Ok(Self { practice, seats, filler })
+        let filler = if seats > 2 {
+            practice.starters()?.into_iter().take(2).next_back()
+        } else {
+            None
+        };
+        Ok(Self {
+            practice,
+            seats,
+            filler,
+        })
     }
 
     /// A hash of the game, the limits, the table's size, and `more`.
     pub fn fingerprint(&self, more: &impl serde::Serialize) -> String {
         let Practice { loaded, pool, .. } = self.practice;
-        let all = (&loaded.setup, loaded.own_game(), &pool.limits, self.seats, more);
+        let all = (
+            &loaded.setup,
+            loaded.own_game(),
+            &pool.limits,
+            self.seats,
+            more,
+        );
         blake3::hash(&crate::json::compact(&all)).to_string()
     }
 
@@ -156,14 +200,23 @@ impl<'a> Table<'a> {
         let (first, second) = (index % self.seats, (index + 1) % self.seats);
         let seatings = [[first, second], [second, first]];
         let play = |seats: Vec<&Named>| self.practice.play(seed, &seats, |_| Ok(()));
-        let second_match = if is_solo { vec![bots[1]] } else { self.seated(bots, seatings[1]) };
+        let second_match = if is_solo {
+            vec![bots[1]]
+        } else {
+            self.seated(bots, seatings[1])
+        };
         let records = [play(self.seated(bots, seatings[0]))?, play(second_match)?];
         // For each comparison, the match and the seat of the new bot, and those of the old.
         let sides = match is_solo {
             true => vec![[(&records[0], 0), (&records[1], 0)]],
-            false => records.iter().zip(seatings).map(|(record, seats)| seats.map(|seat| (record, seat))).collect(),
+            false => records
+                .iter()
+                .zip(seatings)
+                .map(|(record, seats)| seats.map(|seat| (record, seat)))
+                .collect(),
         };
-        let faults_of = |(record, seat): (&Record, usize)| record.head.players[seat].usage.fault_count();
+        let faults_of =
+            |(record, seat): (&Record, usize)| record.head.players[seat].usage.fault_count();
         let score_of = |(record, seat): (&Record, usize)| record.outcome().scores[seat].0;
         let taken: Vec<f64> = sides
             .iter()
@@ -172,7 +225,10 @@ impl<'a> Table<'a> {
                 false => duel(own.outcome().places[new], other.outcome().places[old]),
             })
             .collect();
-        let lost = sides.iter().enumerate().filter(|(which, _)| taken[*which] == 0.0);
+        let lost = sides
+            .iter()
+            .enumerate()
+            .filter(|(which, _)| taken[*which] == 0.0);
         let losses = lost.map(|(which, &[new, old])| Loss {
             at: (index, which),
             seed,
@@ -182,14 +238,27 @@ impl<'a> Table<'a> {
             margin: score_of(old) - score_of(new),
             turns: new.0.turns.len(),
         });
-        let (losses, faults) = (losses.collect(), [0, 1].map(|bot| sides.iter().map(|it| faults_of(it[bot])).sum()));
-        Ok(Pair { taken, faults, records, losses })
+        let (losses, faults) = (
+            losses.collect(),
+            [0, 1].map(|bot| sides.iter().map(|it| faults_of(it[bot])).sum()),
+        );
+        Ok(Pair {
+            taken,
+            faults,
+            records,
+            losses,
+        })
     }
 }
 
 /// What one solo match takes off another of the same seed: by the win, then the score, then the fewer turns.
 pub fn solo_duel(own: &Record, other: &Record) -> f64 {
-    let demerit =
-        |record: &Record| (record.outcome().places[0], Reverse(record.outcome().scores[0]), record.turns.len());
+    let demerit = |record: &Record| {
+        (
+            record.outcome().places[0],
+            Reverse(record.outcome().scores[0]),
+            record.turns.len(),
+        )
+    };
     duel(demerit(own), demerit(other))
 }

@@ -13,7 +13,9 @@ use crate::error::Result;
 use crate::games::{Game, ask_rules};
 use crate::limits::{LaunchPer, Limits};
 use crate::record::{Fault, MatchInPlay};
-use crate::referee::{Contestant, LastMove, LoadedGame, Question, SandboxPool, failed_after, take_turn};
+use crate::referee::{
+    Contestant, LastMove, LoadedGame, Question, SandboxPool, failed_after, take_turn,
+};
 use crate::sandbox::interrupt;
 
 /// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
@@ -44,20 +46,37 @@ pub struct FirstFault {
 
 impl Pace {
     /// `tried` is called as each bot is done.
-    pub fn measure(practice: &Practice, bots: &[Named], seats: usize, tried: &(dyn Fn() + Sync)) -> Result<Self> {
+    pub fn measure(
+        practice: &Practice,
+        bots: &[Named],
+        seats: usize,
+        tried: &(dyn Fn() + Sync),
+    ) -> Result<Self> {
         let starters = practice.starters()?;
         let Some(typical) = starters.iter().take(2).next_back().or(bots.first()) else {
-            return Ok(Self { turns_a_match: 0, trials: Vec::new() });
+            return Ok(Self {
+                turns_a_match: 0,
+                trials: Vec::new(),
+            });
         };
         let mut phases = Vec::new();
-        practice.play(Seed::from_text("estimate"), &vec![typical; seats], |event| {
-            phases.push(event.question.due.phase);
-            Ok(())
-        })?;
+        practice.play(
+            Seed::from_text("estimate"),
+            &vec![typical; seats],
+            |event| {
+                phases.push(event.question.due.phase);
+                Ok(())
+            },
+        )?;
         let SandboxPool { runner, limits, .. } = &practice.pool;
-        let trial = |bot| try_out(&practice.loaded, runner, limits, bot, seats, &phases).inspect(|_| tried());
+        let trial = |bot| {
+            try_out(&practice.loaded, runner, limits, bot, seats, &phases).inspect(|_| tried())
+        };
         let trials = bots.par_iter().with_max_len(1).map(trial);
-        Ok(Self { turns_a_match: phases.len(), trials: trials.collect::<Result<_>>()? })
+        Ok(Self {
+            turns_a_match: phases.len(),
+            trials: trials.collect::<Result<_>>()?,
+        })
     }
 
     /// The time of `matches` matches on one core.
@@ -81,8 +100,15 @@ pub fn try_out(
 ) -> Result<Trial> {
     // A pool of its own, since nothing will use this sandbox again.
     let pool = SandboxPool::new(runner.clone(), limits.clone(), loaded)?;
-    let mut trying =
-        Trying { game: loaded.game.as_ref(), pool: &pool, named, seats, phases, times: Vec::new(), fault: None };
+    let mut trying = Trying {
+        game: loaded.game.as_ref(),
+        pool: &pool,
+        named,
+        seats,
+        phases,
+        times: Vec::new(),
+        fault: None,
+    };
     let mut failures_without_it = Vec::new();
     // Where matches are short it plays several, from one seat after another.
     for number in 0..FEWEST_TURNS {
@@ -90,12 +116,16 @@ pub fn try_out(
         match trying.play_match(number, &mut reached) {
             Ok(()) if trying.has_seen_enough() => break,
             Ok(()) => {}
-            Err(error) if error.is_of_rules() && reached.last_move.is_none() => failures_without_it.push(error),
-            Err(error) if error.is_of_rules() => match trying.play_at_random(number, reached.turn) {
-                Ok(()) => return Err(failed_after(error, reached.last_move.as_slice())),
-                Err(error) if error.is_of_rules() => failures_without_it.push(error),
-                Err(error) => return Err(error),
-            },
+            Err(error) if error.is_of_rules() && reached.last_move.is_none() => {
+                failures_without_it.push(error)
+            }
+            Err(error) if error.is_of_rules() => {
+                match trying.play_at_random(number, reached.turn) {
+                    Ok(()) => return Err(failed_after(error, reached.last_move.as_slice())),
+                    Err(error) if error.is_of_rules() => failures_without_it.push(error),
+                    Err(error) => return Err(error),
+                }
+            }
             Err(error) => return Err(error),
         }
     }
@@ -106,8 +136,13 @@ pub fn try_out(
     // The first launch also sets up the sandbox, which a run does seldom.
     let times = &times[usize::from(times.len() > 1)..];
     let overall = mean(times.iter().map(|(_, time)| *time)).unwrap_or_default();
-    let of_phase = |phase: &usize| mean(times.iter().filter(|it| it.0 == *phase).map(|it| it.1)).unwrap_or(overall);
-    Ok(Trial { turn_time: mean(phases.iter().map(of_phase)).unwrap_or_default(), fault })
+    let of_phase = |phase: &usize| {
+        mean(times.iter().filter(|it| it.0 == *phase).map(|it| it.1)).unwrap_or(overall)
+    };
+    Ok(Trial {
+        turn_time: mean(phases.iter().map(of_phase)).unwrap_or_default(),
+        fault,
+    })
 }
 
 /// A trial that is under way.
@@ -133,7 +168,10 @@ struct Reached<'a> {
 impl<'a> Trying<'a> {
     fn start(&self, number: usize, launch: LaunchPer) -> Result<MatchInPlay> {
         let seed = Seed::from_text("trial").nth(number as u64);
-        let limits = Limits { max_faults: None, ..self.pool.limits.clone() };
+        let limits = Limits {
+            max_faults: None,
+            ..self.pool.limits.clone()
+        };
         ask_rules(|| MatchInPlay::start_among(self.game, &vec![launch; self.seats], seed, &limits))
     }
 
@@ -155,10 +193,20 @@ impl<'a> Trying<'a> {
             let launch = seated.launch(&question)?;
             self.times.push((due.phase, started.elapsed()));
             own_turns += 1;
-            reached.last_move = Some(LastMove::launched(name, reached.turn, &question, &launch, limits));
+            reached.last_move = Some(LastMove::launched(
+                name,
+                reached.turn,
+                &question,
+                &launch,
+                limits,
+            ));
             let played = ask_rules(|| take_turn(&mut in_play, &question, &launch, limits))?;
             if let Some(fault) = played.fault.filter(|_| self.fault.is_none()) {
-                self.fault = Some(FirstFault { turn: own_turns, fault: *fault, state: question.state });
+                self.fault = Some(FirstFault {
+                    turn: own_turns,
+                    fault: *fault,
+                    state: question.state,
+                });
             }
         }
         Ok(())
@@ -189,6 +237,8 @@ impl<'a> Trying<'a> {
 }
 
 fn mean(times: impl Iterator<Item = Duration>) -> Option<Duration> {
-    let (count, sum) = times.fold((0, Duration::ZERO), |(count, sum), time| (count + 1, sum + time));
+    let (count, sum) = times.fold((0, Duration::ZERO), |(count, sum), time| {
+        (count + 1, sum + time)
+    });
     sum.checked_div(count)
 }

@@ -32,19 +32,42 @@ pub struct GameFindings {
 }
 
 /// Plays up to `matches` matches for the invariants and as many at random, then lets each starter bot play one.
-pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, seed: Seed) -> Result<GameFindings> {
-    let (game, limits) = (practice.loaded.game.as_ref(), &Limits { max_faults: None, ..practice.pool.limits.clone() });
+pub fn check_game(
+    practice: &Practice,
+    built_in: &[Starter],
+    matches: usize,
+    seed: Seed,
+) -> Result<GameFindings> {
+    let (game, limits) = (
+        practice.loaded.game.as_ref(),
+        &Limits {
+            max_faults: None,
+            ..practice.pool.limits.clone()
+        },
+    );
     let full = *game.seats().end();
-    let mut findings = GameFindings { wins_by_seat: vec![0; full], ..GameFindings::default() };
+    let mut findings = GameFindings {
+        wins_by_seat: vec![0; full],
+        ..GameFindings::default()
+    };
     let (mut turns, mut ticks) = (0, 0);
     let mut run = || -> Result<Option<String>> {
         for (index, seats) in game.seats().cycle().take(matches).enumerate() {
-            let random = RandomMatch { game, seats: full, seed: seed.nth(index as u64), limits };
+            let random = RandomMatch {
+                game,
+                seats: full,
+                seed: seed.nth(index as u64),
+                limits,
+            };
             check_invariants(game, built_in, seats, random.seed)?;
             let end = random.after(usize::MAX, false)?;
-            (findings.matches, turns, ticks) = (index + 1, turns + end.number() - 1, ticks + end.tick() - 1);
+            (findings.matches, turns, ticks) =
+                (index + 1, turns + end.number() - 1, ticks + end.tick() - 1);
             let places = end.outcome()?.places;
-            if let [winner] = (0..full).filter(|&seat| places[seat] == 1).collect::<Vec<_>>()[..] {
+            if let [winner] = (0..full)
+                .filter(|&seat| places[seat] == 1)
+                .collect::<Vec<_>>()[..]
+            {
                 findings.wins_by_seat[winner] += 1;
             }
             if end.position().extended().is_some() {
@@ -59,18 +82,34 @@ pub fn check_game(practice: &Practice, built_in: &[Starter], matches: usize, see
             findings.starters += 1;
             let record = practice.play(seed, &vec![&starter; full], |_| Ok(()))?;
             if let Some(fault) = record.turns.iter().find_map(|turn| turn.fault.as_ref()) {
-                return Ok(Some(format!("{} has a fault ({}): {}", starter.name, fault.kind, fault.message)));
+                return Ok(Some(format!(
+                    "{} has a fault ({}): {}",
+                    starter.name, fault.kind, fault.message
+                )));
             }
             if let Err(discrepancy) = record.verify(game)? {
-                return Ok(Some(format!("the rules are not repeatable: in a replay, {}", discrepancy.0)));
+                return Ok(Some(format!(
+                    "the rules are not repeatable: in a replay, {}",
+                    discrepancy.0
+                )));
             }
         }
         Ok(None)
     };
-    let problem = run()
-        .or_else(|error| if error.kind() == ErrorKind::Input { Ok(Some(error.cause().into())) } else { Err(error) })?;
+    let problem = run().or_else(|error| {
+        if error.kind() == ErrorKind::Input {
+            Ok(Some(error.cause().into()))
+        } else {
+            Err(error)
+        }
+    })?;
     let mean = |total: usize| total as f64 / findings.matches.max(1) as f64;
-    Ok(GameFindings { problem, mean_turns: mean(turns), mean_ticks: mean(ticks), ..findings })
+    Ok(GameFindings {
+        problem,
+        mean_turns: mean(turns),
+        mean_ticks: mean(ticks),
+        ..findings
+    })
 }
 
 struct RandomMatch<'a> {
@@ -86,7 +125,9 @@ impl RandomMatch<'_> {
         let mut in_play = MatchInPlay::start(self.game, self.seats, self.seed, self.limits)?;
         let mut rng = self.seed.derive("faults").rng();
         while let Some(due) = in_play.due()?.filter(|_| in_play.number() <= turns) {
-            let fault = [FaultKind::Timeout, FaultKind::Illegal].get(rng.below(12)).filter(|_| with_faults);
+            let fault = [FaultKind::Timeout, FaultKind::Illegal]
+                .get(rng.below(12))
+                .filter(|_| with_faults);
             in_play.fall_back(due.seat, fault.copied(), 0.0)?;
         }
         Ok(in_play)
@@ -99,19 +140,35 @@ impl RandomMatch<'_> {
         for tried in 0..DISGUISES {
             let turn = rng.below(turns.max(1));
             let twin = self.after(turn, false)?;
-            let (Some(due), Some(rules)) = (twin.due()?, twin.position().extended()) else { return Ok(tried) };
+            let (Some(due), Some(rules)) = (twin.due()?, twin.position().extended()) else {
+                return Ok(tried);
+            };
             if !rules.disguise(&mut rng)? {
                 return Ok(tried);
             }
             let shown = |of: &MatchInPlay| -> Result<_> {
                 let state = String::from_utf8_lossy(&of.position().state()?).into_owned();
-                Ok([("state", state), ("picture", of.position().draw(Some(due.seat), &names)?)])
+                Ok([
+                    ("state", state),
+                    ("picture", of.position().draw(Some(due.seat), &names)?),
+                ])
             };
-            for ((what, real), (_, other)) in shown(&self.after(turn, false)?)?.into_iter().zip(shown(&twin)?) {
+            for ((what, real), (_, other)) in shown(&self.after(turn, false)?)?
+                .into_iter()
+                .zip(shown(&twin)?)
+            {
                 if real != other {
-                    let same = real.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-                    let [real, other] = [real, other]
-                        .map(|it| text::clip(&it.chars().skip(same.saturating_sub(40)).collect::<String>(), 100));
+                    let same = real
+                        .chars()
+                        .zip(other.chars())
+                        .take_while(|(a, b)| a == b)
+                        .count();
+                    let [real, other] = [real, other].map(|it| {
+                        text::clip(
+                            &it.chars().skip(same.saturating_sub(40)).collect::<String>(),
+                            100,
+                        )
+                    });
                     return Err(Error::input(format!(
                         "in turn {}, the {what} of {} shows something that it may not know: `{real}` becomes `{other}` after `disguise`",
                         turn + 1,

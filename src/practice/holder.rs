@@ -38,19 +38,35 @@ pub enum Holder {
 impl Holder {
     /// The record in a file or a bundle, its checksum if that fits, and its holder, which `run` may name.
     pub fn open(path: &Path, run: Option<&Path>) -> Result<(Record, Option<Checksum>, Self)> {
-        let named = || run.map(|folder| Run::open(folder).map(|run| Self::Run(run.into()))).transpose();
+        let named = || {
+            run.map(|folder| Run::open(folder).map(|run| Self::Run(run.into())))
+                .transpose()
+        };
         if !is_zip(path) {
             let (record, checksum) = Record::read(path)?;
-            let around = || Ok::<_, Error>(Run::around(path)?.map_or(Self::Nothing, |run| Self::Run(run.into())));
+            let around = || {
+                Ok::<_, Error>(
+                    Run::around(path)?.map_or(Self::Nothing, |run| Self::Run(run.into())),
+                )
+            };
             return Ok((record, checksum, named()?.map_or_else(around, Ok)?));
         }
         let (files, runtimes) = unpack(path).map_err(|error| error.in_file(path))?;
-        let (record, checksum) = Record::parse(files.get(RECORD).unwrap_or_default()).map_err(|it| it.in_file(path))?;
-        Ok((record, checksum, named()?.unwrap_or(Self::Bundle(files, runtimes))))
+        let (record, checksum) =
+            Record::parse(files.get(RECORD).unwrap_or_default()).map_err(|it| it.in_file(path))?;
+        Ok((
+            record,
+            checksum,
+            named()?.unwrap_or(Self::Bundle(files, runtimes)),
+        ))
     }
 
     pub fn run(&self) -> Option<&Run> {
-        if let Self::Run(run) = self { Some(run) } else { None }
+        if let Self::Run(run) = self {
+            Some(run)
+        } else {
+            None
+        }
     }
 
     pub fn runtimes(&self) -> Runtimes {
@@ -64,18 +80,27 @@ impl Holder {
     pub fn game(&self, record: &Record, venue: &Venue) -> Result<LoadedGame> {
         let own_game = record.head.own_game.as_ref();
         let frozen = match self {
-            Self::Run(run) => own_game.map(|it| Files::of_frozen_with(&run.game_folder(), &it.hash)).transpose()?,
+            Self::Run(run) => own_game
+                .map(|it| Files::of_frozen_with(&run.game_folder(), &it.hash))
+                .transpose()?,
             Self::Bundle(files, _) => Some(files.under(GAME)),
             Self::Nothing => None,
         };
-        LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| venue.guarded_runner(&self.runtimes()))
+        LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| {
+            venue.guarded_runner(&self.runtimes())
+        })
     }
 
     /// The same, for bots to play or for someone else to have.
     pub fn game_to_share(&self, record: &Record, venue: &Venue) -> Result<LoadedGame> {
         let loaded = self.game(record, venue)?;
-        let Some(run) = self.run() else { return Ok(loaded) };
-        Ok(LoadedGame { misplaced: run.misplaced_in_game(&loaded.kit)?, ..loaded })
+        let Some(run) = self.run() else {
+            return Ok(loaded);
+        };
+        Ok(LoadedGame {
+            misplaced: run.misplaced_in_game(&loaded.kit)?,
+            ..loaded
+        })
     }
 
     /// The frozen files of the bot in a seat, if it holds bots.
@@ -83,7 +108,9 @@ impl Holder {
         match self {
             Self::Run(run) => {
                 let rulings = run::read_rulings(run)?;
-                let frozen = Rulings::new(&run.plan, &rulings).all_entries().find(|it| it.hash == player.hash);
+                let frozen = Rulings::new(&run.plan, &rulings)
+                    .all_entries()
+                    .find(|it| it.hash == player.hash);
                 let frozen = frozen.ok_or_else(|| {
                     Error::input(format!(
                         "{} does not hold the {} that played this match",
@@ -97,8 +124,11 @@ impl Holder {
             Self::Bundle(files, _) => match files.under(&bot_folder(seat)) {
                 bot if bot.paths().next().is_none() => Ok(None),
                 bot if bot.hash("") == player.hash => Ok(Some(bot)),
-                _ => Err(Error::input(format!("the {} in this bundle is not the one that played", player.name))
-                    .remedy("get a true copy")),
+                _ => Err(Error::input(format!(
+                    "the {} in this bundle is not the one that played",
+                    player.name
+                ))
+                .remedy("get a true copy")),
             },
             Self::Nothing => Ok(None),
         }
@@ -111,7 +141,11 @@ fn bot_folder(seat: usize) -> String {
 
 fn is_zip(path: &Path) -> bool {
     let mut start = [0; 2];
-    path.is_file() && std::fs::File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok() && start == *b"PK"
+    path.is_file()
+        && std::fs::File::open(path)
+            .and_then(|mut it| it.read_exact(&mut start))
+            .is_ok()
+        && start == *b"PK"
 }
 
 /// How much a bundle may hold, which depends on the limits of its match.
@@ -130,7 +164,8 @@ fn unpack(path: &Path) -> Result<(Files, Runtimes)> {
     let files = Files::of_zip(path, bundle_quota(path), |_| true)
         .map_err(|error| error.remedy("get a whole copy from whoever made it"))?;
     let marker = files.get(MARKER).ok_or_else(|| {
-        Error::input("this is a ZIP archive, but not one that `botbout bundle` wrote").remedy("unpack it first")
+        Error::input("this is a ZIP archive, but not one that `botbout bundle` wrote")
+            .remedy("unpack it first")
     })?;
     json::require_format(marker, "a Botbout bundle", FORMAT).map_err(json::Unread::into_error)?;
     let Marker { runtimes, .. } = json::parse(marker, "a Botbout bundle")?;
@@ -142,20 +177,40 @@ pub fn is_bundle(path: &Path) -> bool {
 }
 
 /// The bundle of a record, with these `bots` by seat if there are any.
-pub fn bundle(record: &Record, loaded: &LoadedGame, bots: Vec<Files>, runtimes: Runtimes) -> Result<Vec<u8>> {
+pub fn bundle(
+    record: &Record,
+    loaded: &LoadedGame,
+    bots: Vec<Files>,
+    runtimes: Runtimes,
+) -> Result<Vec<u8>> {
     let mut files = Files::from_iter([
-        (MARKER.into(), json::pretty(&Marker { format: FORMAT, runtimes })),
+        (
+            MARKER.into(),
+            json::pretty(&Marker {
+                format: FORMAT,
+                runtimes,
+            }),
+        ),
         (RECORD.into(), record.to_json()),
     ]);
     if let Some(program) = &loaded.rules_program {
         let game = program.files()?;
-        let secrets = [own::event_files(&game.under("src")), loaded.misplaced.clone()].concat();
+        let secrets = [
+            own::event_files(&game.under("src")),
+            loaded.misplaced.clone(),
+        ]
+        .concat();
         if !secrets.is_empty() {
-            let cause = format!("a bundle would give away {} with the game's folder", text::list(&secrets, 5));
+            let cause = format!(
+                "a bundle would give away {} with the game's folder",
+                text::list(&secrets, 5)
+            );
             return Err(Error::input(cause).remedy("send the whole run to someone who may see it"));
         }
         files.add_under(GAME, game);
     }
-    bots.into_iter().enumerate().for_each(|(seat, bot)| files.add_under(&bot_folder(seat), bot));
+    bots.into_iter()
+        .enumerate()
+        .for_each(|(seat, bot)| files.add_under(&bot_folder(seat), bot));
     files.to_zip()
 }

@@ -46,20 +46,43 @@ pub struct Named {
 
 impl Named {
     pub fn new(name: &str, bot: Bot) -> Self {
-        Self { name: name.into(), bot, source: None }
+        Self {
+            name: name.into(),
+            bot,
+            source: None,
+        }
     }
 }
 
 pub fn absolute(path: &Path) -> Option<String> {
-    std::path::absolute(path).ok().map(|path| path.display().to_string())
+    std::path::absolute(path)
+        .ok()
+        .map(|path| path.display().to_string())
 }
 
 impl Practice {
     /// A game under `limits`, with another time for a turn if one is given.
-    pub fn new(loaded: LoadedGame, runner: Arc<BotRunner>, limits: Limits, move_time: Option<Time>) -> Result<Self> {
-        let limits = Limits { move_time: move_time.unwrap_or(limits.move_time), ..limits };
-        let (pool, usual_seats) = (SandboxPool::new(runner, limits, &loaded)?, loaded.usual_seats());
-        Ok(Self { pool, loaded, has_changed_limits: move_time.is_some(), usual_seats, game_source: None })
+    pub fn new(
+        loaded: LoadedGame,
+        runner: Arc<BotRunner>,
+        limits: Limits,
+        move_time: Option<Time>,
+    ) -> Result<Self> {
+        let limits = Limits {
+            move_time: move_time.unwrap_or(limits.move_time),
+            ..limits
+        };
+        let (pool, usual_seats) = (
+            SandboxPool::new(runner, limits, &loaded)?,
+            loaded.usual_seats(),
+        );
+        Ok(Self {
+            pool,
+            loaded,
+            has_changed_limits: move_time.is_some(),
+            usual_seats,
+            game_source: None,
+        })
     }
 
     /// The bot that a word of the command line names.
@@ -71,30 +94,47 @@ impl Practice {
     fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
         let typed = Typed::read(word);
         if !word.starts_with(STARTER_PREFIX) {
-            self.loaded.require_outside(typed.as_ref().map_or(word.as_ref(), |it| &it.path), EventPart::Bot)?;
+            self.loaded.require_outside(
+                typed.as_ref().map_or(word.as_ref(), |it| &it.path),
+                EventPart::Bot,
+            )?;
         }
         if let Some(typed) = typed {
             return typed.entry().map(|(entry, source)| (entry, Some(source)));
         }
         let entry = Entry::parse(word, "".as_ref(), &self.loaded.kit)?;
-        let source =
-            if word.starts_with(STARTER_PREFIX) { Some(word.into()) } else { entry.source.path().and_then(absolute) };
+        let source = if word.starts_with(STARTER_PREFIX) {
+            Some(word.into())
+        } else {
+            entry.source.path().and_then(absolute)
+        };
         Ok((entry, source))
     }
 
     /// Takes in the bots that `words` name, once it is known that each names one.
     pub fn take_all<'a>(&self, words: impl IntoIterator<Item = &'a String>) -> Result<Vec<Named>> {
-        let located = words.into_iter().map(|word| self.locate(word)).collect::<Result<Vec<_>>>()?;
+        let located = words
+            .into_iter()
+            .map(|word| self.locate(word))
+            .collect::<Result<Vec<_>>>()?;
         let take = |(entry, source): (Entry, _)| {
-            let named = self.take(&entry).map_err(|error| error.about(&format!("{} cannot play", entry.name)))?;
+            let named = self
+                .take(&entry)
+                .map_err(|error| error.about(&format!("{} cannot play", entry.name)))?;
             Ok(Named { source, ..named })
         };
         located.into_iter().map(take).collect()
     }
 
     pub fn take(&self, entry: &Entry) -> Result<Named> {
-        let admission = Admission { loaded: &self.loaded, runner: &self.pool.runner, limits: &self.pool.limits };
-        let bot = admission.intake().take(entry, Quota::of(&self.pool.limits))?;
+        let admission = Admission {
+            loaded: &self.loaded,
+            runner: &self.pool.runner,
+            limits: &self.pool.limits,
+        };
+        let bot = admission
+            .intake()
+            .take(entry, Quota::of(&self.pool.limits))?;
         bot.restage_from_memory()?;
         Ok(Named::new(&entry.name, bot))
     }
@@ -105,8 +145,13 @@ impl Practice {
             .kit
             .starter_words()
             .map(|word| {
-                let named = self.take(&self.entry(&word)?).map_err(|error| error.about(&word))?;
-                Ok(Named { source: Some(word), ..named })
+                let named = self
+                    .take(&self.entry(&word)?)
+                    .map_err(|error| error.about(&word))?;
+                Ok(Named {
+                    source: Some(word),
+                    ..named
+                })
             })
             .collect()
     }
@@ -117,21 +162,38 @@ impl Practice {
         MatchInPlay::require_seats(self.loaded.game.as_ref(), seats).map(|()| seats)
     }
 
-    pub fn play(&self, seed: Seed, seats: &[&Named], listen: impl FnMut(Event<'_>) -> Result<()>) -> Result<Record> {
-        let mut seated = seats.iter().map(|it| self.pool.seat(&it.name, &it.bot)).collect::<Result<Vec<_>>>()?;
-        let record = self.pool.match_to_play("practice".into(), &self.loaded, seed).play(&mut seated, listen);
+    pub fn play(
+        &self,
+        seed: Seed,
+        seats: &[&Named],
+        listen: impl FnMut(Event<'_>) -> Result<()>,
+    ) -> Result<Record> {
+        let mut seated = seats
+            .iter()
+            .map(|it| self.pool.seat(&it.name, &it.bot))
+            .collect::<Result<Vec<_>>>()?;
+        let record = self
+            .pool
+            .match_to_play("practice".into(), &self.loaded, seed)
+            .play(&mut seated, listen);
         self.pool.runner.runtimes.require_unchanged()?;
         Ok(self.with_sources(record?, seats.iter().map(|&it| Some(it))))
     }
 
     /// A record that says where its game and bots are, so that `rerun` can use it on its own. None is a person.
-    fn with_sources<'a>(&self, mut record: Record, seats: impl Iterator<Item = Option<&'a Named>>) -> Record {
+    fn with_sources<'a>(
+        &self,
+        mut record: Record,
+        seats: impl Iterator<Item = Option<&'a Named>>,
+    ) -> Record {
         let head = &mut record.head;
         for (player, named) in head.players.iter_mut().zip(seats) {
             head.unofficial |= self.has_changed_limits || named.is_none();
             player.source = named.and_then(|it| it.source.clone());
         }
-        head.own_game.iter_mut().for_each(|game| game.source.clone_from(&self.game_source));
+        head.own_game
+            .iter_mut()
+            .for_each(|game| game.source.clone_from(&self.game_source));
         record
     }
 }

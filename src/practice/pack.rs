@@ -39,7 +39,12 @@ struct Stage {
 
 /// The tournament file of the pack that `path` is, or is the file of.
 pub fn file(path: &Path) -> Option<PathBuf> {
-    Some(if path.ends_with(FILE) { path.into() } else { path.join(FILE) }).filter(|file| file.is_file())
+    Some(if path.ends_with(FILE) {
+        path.into()
+    } else {
+        path.join(FILE)
+    })
+    .filter(|file| file.is_file())
 }
 
 /// What to do with the VGDL levels that a tournament file names by their path.
@@ -64,7 +69,11 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
     let (game, mut rules) = match &loaded.folder {
         Some(folder) => {
             let mut game = Files::of_submission(folder.path(), &|_| false)?;
-            left_out.extend(game.paths().filter(|path| own::is_private(path)).map(String::from));
+            left_out.extend(
+                game.paths()
+                    .filter(|path| own::is_private(path))
+                    .map(String::from),
+            );
             for path in &left_out {
                 game.remove(path);
             }
@@ -77,20 +86,56 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
                 NamedLevels::HandOut => loaded.setup.clone(),
             };
             let is_left_out = |text: &String| !setup.files.values().any(|public| public == text);
-            left_out
-                .extend(loaded.setup.files.iter().filter(|(_, text)| is_left_out(text)).map(|(name, _)| name.clone()));
-            files.add_under(GAME, setup.files.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect());
+            left_out.extend(
+                loaded
+                    .setup
+                    .files
+                    .iter()
+                    .filter(|(_, text)| is_left_out(text))
+                    .map(|(name, _)| name.clone()),
+            );
+            files.add_under(
+                GAME,
+                setup
+                    .files
+                    .iter()
+                    .map(|(name, text)| (name.clone(), text.clone().into()))
+                    .collect(),
+            );
             registry.rulebook(&setup.game)?.restate(&setup, GAME)
         }
     };
     rules.retain(|_, value| !value.is_null());
     files.add_under(SUPPORT, loaded.kit.overrides.clone());
-    let support = Vec::from_iter(loaded.kit.overrides.paths().next().map(|_| SUPPORT.to_owned()));
+    let support = Vec::from_iter(
+        loaded
+            .kit
+            .overrides
+            .paths()
+            .next()
+            .map(|_| SUPPORT.to_owned()),
+    );
     let seats = Some(config.stages[0].seats).filter(|&seats| seats > 2);
-    let stage = seats.map(|seats| Stage { format: "round-robin", seats }).into_iter().collect();
-    let written = toml::to_string(&Written { name: &config.name, game, support, rules, limits: &config.limits, stage });
-    let written =
-        written.map_err(|error| Error::input(format!("the game's options cannot be written as TOML: {error}")))?;
+    let stage = seats
+        .map(|seats| Stage {
+            format: "round-robin",
+            seats,
+        })
+        .into_iter()
+        .collect();
+    let written = toml::to_string(&Written {
+        name: &config.name,
+        game,
+        support,
+        rules,
+        limits: &config.limits,
+        stage,
+    });
+    let written = written.map_err(|error| {
+        Error::input(format!(
+            "the game's options cannot be written as TOML: {error}"
+        ))
+    })?;
     files.insert(FILE.into(), format!("{HEADING}{written}").into());
     Ok(Contents { files, left_out })
 }
@@ -98,5 +143,8 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
 /// Fails unless a match can start from the pack in `folder`, which lacks the private files of its game.
 pub fn require_playable(folder: &Path, venue: &Venue) -> Result<()> {
     let loaded = Config::for_practice(&folder.join(FILE), venue, &|_| {})?.loaded;
-    loaded.game.start(loaded.usual_seats(), Seed::from_text("pack")).map(drop)
+    loaded
+        .game
+        .start(loaded.usual_seats(), Seed::from_text("pack"))
+        .map(drop)
 }

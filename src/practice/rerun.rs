@@ -7,7 +7,9 @@ use super::holder::Holder;
 use super::{Named, Practice};
 use crate::bot::{Bot, Files, Language};
 use crate::error::{Error, Result};
-use crate::record::{Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, StoredMove, Turn, make_integers};
+use crate::record::{
+    Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, StoredMove, Turn, make_integers,
+};
 use crate::referee::{Question, SeatedBot, Venue, read_answer, take_turn};
 use crate::sandbox::{Launch, Rlimits};
 use crate::units::Time;
@@ -60,7 +62,8 @@ impl Answer {
             make_integers(&mut chosen);
             Some(chosen)
         });
-        own_move == other_move && self.fault.as_ref().map(|it| it.kind) == other.fault.as_ref().map(|it| it.kind)
+        own_move == other_move
+            && self.fault.as_ref().map(|it| it.kind) == other.fault.as_ref().map(|it| it.kind)
     }
 }
 
@@ -70,8 +73,18 @@ impl<'a> Rerun<'a> {
         let head = &record.head;
         head.limits.validate()?;
         let runner = venue.runner(&holder.runtimes())?;
-        let practice = Practice::new(holder.game_to_share(record, venue)?, runner, head.limits.clone(), None)?;
-        let mut rerun = Self { record, practice, bots: Vec::new(), notes: Vec::new() };
+        let practice = Practice::new(
+            holder.game_to_share(record, venue)?,
+            runner,
+            head.limits.clone(),
+            None,
+        )?;
+        let mut rerun = Self {
+            record,
+            practice,
+            bots: Vec::new(),
+            notes: Vec::new(),
+        };
         for (seat, player) in head.players.iter().enumerate() {
             let bot = match holder.bot(seat, player)? {
                 Some(files) => rerun.thaw(&files, venue)?,
@@ -84,24 +97,42 @@ impl<'a> Rerun<'a> {
             let runner = &rerun.practice.pool.runner;
             runner.require_runnable(&bot, &player.name)?;
             let runtime = runner.runtime_of(&bot)?;
-            let what =
-                if bot.manifest.language == Language::Starter { "is built in, and was played by" } else { "ran on" };
+            let what = if bot.manifest.language == Language::Starter {
+                "is built in, and was played by"
+            } else {
+                "ran on"
+            };
+            rerun.notes.extend((runtime != player.runtime).then(|| {
+                format!(
+                    "{} {what} {}; here it is {runtime}",
+                    player.name, player.runtime
+                )
+            }));
             rerun.notes.extend(
-                (runtime != player.runtime)
-                    .then(|| format!("{} {what} {}; here it is {runtime}", player.name, player.runtime)),
+                (bot.hash != player.hash)
+                    .then(|| format!("{} has changed since the match", player.name)),
             );
-            rerun
-                .notes
-                .extend((bot.hash != player.hash).then(|| format!("{} has changed since the match", player.name)));
             rerun.bots.push(Named::new(&player.name, bot));
         }
         let runner = &rerun.practice.pool.runner;
         let start = |warm: bool| if warm { "warm" } else { "cold" }.to_owned();
         let conditions = [
             ("Botbout", head.botbout.clone(), crate::VERSION.into()),
-            ("the host", head.host.clone(), crate::sandbox::machine::host_name()),
-            ("the platform", head.platform.clone(), crate::sandbox::machine::platform()),
-            ("the sandbox", head.sandbox.to_string(), runner.launcher.level().to_string()),
+            (
+                "the host",
+                head.host.clone(),
+                crate::sandbox::machine::host_name(),
+            ),
+            (
+                "the platform",
+                head.platform.clone(),
+                crate::sandbox::machine::platform(),
+            ),
+            (
+                "the sandbox",
+                head.sandbox.to_string(),
+                runner.launcher.level().to_string(),
+            ),
             ("Python's start", start(head.warm), start(runner.warm)),
         ];
         rerun.notes.extend(
@@ -110,8 +141,15 @@ impl<'a> Rerun<'a> {
                 .filter(|(_, then, now)| then != now)
                 .map(|(what, then, now)| format!("{what} was {then}; here it is {now}")),
         );
-        let cut = head.rlimits.iter().flat_map(|then| then.differences(&Rlimits::under(&head.limits)));
-        rerun.notes.extend(cut.map(|(name, then, now)| format!("the limit on {name} was {then}; here it is {now}")));
+        let cut = head
+            .rlimits
+            .iter()
+            .flat_map(|then| then.differences(&Rlimits::under(&head.limits)));
+        rerun.notes.extend(
+            cut.map(|(name, then, now)| {
+                format!("the limit on {name} was {then}; here it is {now}")
+            }),
+        );
         rerun.notes.extend(venue.replacements.differences());
         rerun.notes.dedup();
         Ok(rerun)
@@ -124,7 +162,11 @@ impl<'a> Rerun<'a> {
     fn thaw(&self, files: &Files, venue: &Venue) -> Result<Bot> {
         let bot = Bot::of_files(files, &self.practice.pool.runner.launcher)?;
         bot.restage_from_memory()?;
-        if bot.manifest.language == Language::Starter { Ok(bot) } else { venue.require_isolation().map(|()| bot) }
+        if bot.manifest.language == Language::Starter {
+            Ok(bot)
+        } else {
+            venue.require_isolation().map(|()| bot)
+        }
     }
 
     fn take_again(&self, player: &Player, venue: &Venue) -> Result<Bot> {
@@ -138,11 +180,18 @@ impl<'a> Rerun<'a> {
         if entry.is_foreign() {
             venue.require_isolation()?;
         }
-        Ok(self.practice.take(&entry).map_err(|error| error.about(&player.name))?.bot)
+        Ok(self
+            .practice
+            .take(&entry)
+            .map_err(|error| error.about(&player.name))?
+            .bot)
     }
 
     fn seated(&self) -> Result<Vec<SeatedBot<'_>>> {
-        self.bots.iter().map(|it| self.practice.pool.seat(&it.name, &it.bot)).collect()
+        self.bots
+            .iter()
+            .map(|it| self.practice.pool.seat(&it.name, &it.bot))
+            .collect()
     }
 
     /// Gives each bot every recorded state, so that one difference does not hide the rest.
@@ -151,9 +200,16 @@ impl<'a> Rerun<'a> {
         let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
         let (mut differences, given) = (Vec::new(), self.record.turns_taken_over());
         for (index, turn) in self.record.turns.iter().enumerate() {
-            if let Some(question) = Question::next(&in_play, game)?.filter(|_| !turn.absent && index >= given) {
+            if let Some(question) =
+                Question::next(&in_play, game)?.filter(|_| !turn.absent && index >= given)
+            {
                 let due = question.due;
-                let now = self.judge(index, &in_play, &question, &seated[due.seat.0].launch(&question)?)?;
+                let now = self.judge(
+                    index,
+                    &in_play,
+                    &question,
+                    &seated[due.seat.0].launch(&question)?,
+                )?;
                 if !now.is_identical(&Answer::of(turn)) {
                     let state = differences.is_empty().then(|| match question.is_text() {
                         true => String::from_utf8_lossy(&question.state).into(),
@@ -169,12 +225,16 @@ impl<'a> Rerun<'a> {
                     });
                 }
             }
-            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            in_play
+                .repeat(game, turn)?
+                .map_err(Discrepancy::into_error)?;
             progress();
         }
         self.practice.pool.runner.runtimes.require_unchanged()?;
         match in_play.due()? {
-            Some(_) => Err(Discrepancy("its turns stop before the match is over".into()).into_error()),
+            Some(_) => {
+                Err(Discrepancy("its turns stop before the match is over".into()).into_error())
+            }
             None => Ok(differences),
         }
     }
@@ -185,35 +245,82 @@ impl<'a> Rerun<'a> {
         self.record.in_play_after(game, index + 1)?;
         let given = self.record.turns_taken_over();
         if index < given {
-            return Err(Error::input(format!("turn {} was taken over from another match", index + 1))
-                .remedy(format!("rerun it from that match's record, or choose a turn after {given}")));
+            return Err(Error::input(format!(
+                "turn {} was taken over from another match",
+                index + 1
+            ))
+            .remedy(format!(
+                "rerun it from that match's record, or choose a turn after {given}"
+            )));
         }
-        let (seat, earlier) = (self.record.turns[index].seat, &self.record.turns[given..index]);
+        let (seat, earlier) = (
+            self.record.turns[index].seat,
+            &self.record.turns[given..index],
+        );
         let once = |_| {
             let Named { name, bot, .. } = &self.bots[seat.0];
-            let (mut in_play, mut seated) =
-                (self.record.in_play_after(game, given)?, self.practice.pool.seat(name, bot)?);
+            let (mut in_play, mut seated) = (
+                self.record.in_play_after(game, given)?,
+                self.practice.pool.seat(name, bot)?,
+            );
             seated.catch_up(seat, earlier, &mut in_play, game)?;
             let question = Question::next(&in_play, game)?.expect("this turn has been replayed");
             self.judge(index, &in_play, &question, &seated.launch(&question)?)
         };
-        let allowed = Time(self.record.in_play_after(game, index)?.clocks().allowed(seat.0));
+        let allowed = Time(
+            self.record
+                .in_play_after(game, index)?
+                .clocks()
+                .allowed(seat.0),
+        );
         Ok((allowed, (0..times).map(once).collect::<Result<_>>()?))
     }
 
     /// What the referee would make of a launch at turn `index + 1`, which `in_play` has reached.
-    fn judge(&self, index: usize, in_play: &MatchInPlay, question: &Question<'_>, launch: &Launch) -> Result<Answer> {
-        let (game, limits, recorded) =
-            (self.practice.loaded.game.as_ref(), &self.record.head.limits, &self.record.turns[index]);
-        let (ms, evidence) = (launch.time.as_secs_f64() * 1e3, launch.spent.map(Evidence::from));
+    fn judge(
+        &self,
+        index: usize,
+        in_play: &MatchInPlay,
+        question: &Question<'_>,
+        launch: &Launch,
+    ) -> Result<Answer> {
+        let (game, limits, recorded) = (
+            self.practice.loaded.game.as_ref(),
+            &self.record.head.limits,
+            &self.record.turns[index],
+        );
+        let (ms, evidence) = (
+            launch.time.as_secs_f64() * 1e3,
+            launch.spent.map(Evidence::from),
+        );
         match read_answer(in_play, question, launch, limits)? {
-            Err(fault) => Ok(Answer { chosen: None, fault: Some(fault), ms, evidence }),
-            Ok((chosen, _)) if recorded.fault.is_none() && StoredMove::of(&chosen) == recorded.played => {
-                Ok(Answer { chosen: Some(chosen), fault: None, ms, evidence })
+            Err(fault) => Ok(Answer {
+                chosen: None,
+                fault: Some(fault),
+                ms,
+                evidence,
+            }),
+            Ok((chosen, _))
+                if recorded.fault.is_none() && StoredMove::of(&chosen) == recorded.played =>
+            {
+                Ok(Answer {
+                    chosen: Some(chosen),
+                    fault: None,
+                    ms,
+                    evidence,
+                })
             }
             // Only playing a move shows whether it is legal, so that takes a copy of the match.
-            Ok(_) => take_turn(&mut self.record.in_play_after(game, index)?, question, launch, limits)
-                .map(|turn| Answer { evidence, ..Answer::of(&turn) }),
+            Ok(_) => take_turn(
+                &mut self.record.in_play_after(game, index)?,
+                question,
+                launch,
+                limits,
+            )
+            .map(|turn| Answer {
+                evidence,
+                ..Answer::of(&turn)
+            }),
         }
     }
 }

@@ -21,10 +21,23 @@ pub struct SingleMatch<'a> {
 impl<'a> SingleMatch<'a> {
     /// Takes in the bot that each word names.
     pub fn among(practice: &'a Practice, words: &[String]) -> Result<Self> {
-        let mut taken = practice.take_all(words.iter().filter(|word| *word != HUMAN))?.into_iter();
-        let bots: Vec<_> = words.iter().map(|word| if word == HUMAN { None } else { taken.next() }).collect();
-        let names = distinct(bots.iter().map(|bot| bot.as_ref().map_or(HUMAN, |it| &it.name)).collect());
-        Ok(Self { practice, bots, names })
+        let mut taken = practice
+            .take_all(words.iter().filter(|word| *word != HUMAN))?
+            .into_iter();
+        let bots: Vec<_> = words
+            .iter()
+            .map(|word| if word == HUMAN { None } else { taken.next() })
+            .collect();
+        let names = distinct(
+            bots.iter()
+                .map(|bot| bot.as_ref().map_or(HUMAN, |it| &it.name))
+                .collect(),
+        );
+        Ok(Self {
+            practice,
+            bots,
+            names,
+        })
     }
 
     /// Plays it. It begins with the `opening` turns of another, and `person` makes someone for a seat without a bot.
@@ -43,10 +56,15 @@ impl<'a> SingleMatch<'a> {
                 None => person(),
             });
         }
-        let record =
-            MatchToPlay { opening, ..pool.match_to_play(ID.into(), loaded, seed) }.play(&mut contestants, listen);
+        let record = MatchToPlay {
+            opening,
+            ..pool.match_to_play(ID.into(), loaded, seed)
+        }
+        .play(&mut contestants, listen);
         pool.runner.runtimes.require_unchanged()?;
-        Ok(self.practice.with_sources(record?, self.bots.iter().map(Option::as_ref)))
+        Ok(self
+            .practice
+            .with_sources(record?, self.bots.iter().map(Option::as_ref)))
     }
 }
 
@@ -56,6 +74,12 @@ fn distinct(names: Vec<&str>) -> Vec<String> {
     names
         .iter()
         .enumerate()
-        .map(|(seat, name)| if is_shared(name) { format!("{name} #{seat}") } else { (*name).into() })
+        .map(|(seat, name)| {
+            if is_shared(name) {
+                format!("{name} #{seat}")
+            } else {
+                (*name).into()
+            }
+        })
         .collect()
 }

@@ -38,13 +38,26 @@ impl FromStr for Param {
             .and_then(|(name, range)| Some((name.trim(), range.split_once("..")?)))
             .ok_or(shape)?;
         Bot::param_variable(name).ok_or("a name has only letters, digits and _")?;
-        let number = |it: &str| it.trim().parse().ok().filter(|it: &f64| it.abs() <= 1e15).ok_or(shape);
-        let looks_whole = [low, high].iter().all(|it| it.trim().parse::<i64>().is_ok());
+        let number = |it: &str| {
+            it.trim()
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.abs() <= 1e15)
+                .ok_or(shape)
+        };
+        let looks_whole = [low, high]
+            .iter()
+            .all(|it| it.trim().parse::<i64>().is_ok());
         let (low, high) = (number(low)?, number(high)?);
         if low >= high {
             return Err("LOW must be less than HIGH".into());
         }
-        Ok(Self { name: name.into(), low, high, is_whole: looks_whole && high - low >= 2.0 })
+        Ok(Self {
+            name: name.into(),
+            low,
+            high,
+            is_whole: looks_whole && high - low >= 2.0,
+        })
     }
 }
 
@@ -59,8 +72,11 @@ impl Param {
     pub fn value(&self, share: f64, nudge: f64) -> f64 {
         let value = self.low + share * (self.high - self.low);
         let digits = (4.0 - (self.high - self.low).log10().floor()).max(0.0) as usize;
-        let rounded =
-            if self.is_whole { (value + nudge).floor() } else { format!("{value:.digits$}").parse().unwrap_or(value) };
+        let rounded = if self.is_whole {
+            (value + nudge).floor()
+        } else {
+            format!("{value:.digits$}").parse().unwrap_or(value)
+        };
         rounded.clamp(self.low, self.high)
     }
 }
@@ -69,14 +85,25 @@ impl Param {
 pub fn numbers_read(table: &Table<'_>, bot: &Named, seed: Seed) -> Result<BTreeMap<String, f64>> {
     let telling = Named::new(&bot.name, bot.bot.with_env(vec![(TELL.into(), "1".into())]));
     let mut told = BTreeMap::new();
-    table.practice.play(seed, &vec![&telling; table.seats], |event| {
-        let stderr = String::from_utf8_lossy(event.launch.map_or(&[][..], |it| &it.stderr));
-        let lines = stderr.lines().filter_map(|line| line.split_once(TOLD)?.1.split_once('='));
-        told.extend(lines.filter_map(|(name, value)| {
-            Some((name.to_owned(), value.trim().parse().ok().filter(|it: &f64| it.is_finite())?))
-        }));
-        Ok(())
-    })?;
+    table
+        .practice
+        .play(seed, &vec![&telling; table.seats], |event| {
+            let stderr = String::from_utf8_lossy(event.launch.map_or(&[][..], |it| &it.stderr));
+            let lines = stderr
+                .lines()
+                .filter_map(|line| line.split_once(TOLD)?.1.split_once('='));
+            told.extend(lines.filter_map(|(name, value)| {
+                Some((
+                    name.to_owned(),
+                    value
+                        .trim()
+                        .parse()
+                        .ok()
+                        .filter(|it: &f64| it.is_finite())?,
+                ))
+            }));
+            Ok(())
+        })?;
     table.practice.pool.forget(&telling.bot);
     Ok(told)
 }
@@ -92,39 +119,73 @@ pub struct Tuning<'a> {
 impl Tuning<'_> {
     /// The bot with its numbers at `values`.
     pub fn with(&self, values: &[f64]) -> Named {
-        let env = self
-            .params
-            .iter()
-            .zip(values)
-            .filter_map(|(it, value)| Some((Bot::param_variable(&it.name)?, value.to_string())));
+        let env =
+            self.params.iter().zip(values).filter_map(|(it, value)| {
+                Some((Bot::param_variable(&it.name)?, value.to_string()))
+            });
         Named::new(&self.bot.name, self.bot.bot.with_env(env.collect()))
     }
 
     /// The best values as far as `spsa` knows.
     pub fn best(&self, spsa: &Spsa) -> Vec<f64> {
-        self.params.iter().zip(spsa.best()).map(|(param, share)| param.value(share, 0.5)).collect()
+        self.params
+            .iter()
+            .zip(spsa.best())
+            .map(|(param, share)| param.value(share, 0.5))
+            .collect()
     }
 
     /// Plays the next batch and learns from it. `played` is given each pair. Returns how many faults there were.
-    pub fn advance(&self, spsa: &mut Spsa, played: impl Fn(&Pair) -> Result<()> + Sync) -> Result<u64> {
+    pub fn advance(
+        &self,
+        spsa: &mut Spsa,
+        played: impl Fn(&Pair) -> Result<()> + Sync,
+    ) -> Result<u64> {
         // Whole numbers must differ between the two sides, or the pair says nothing of them.
-        let least: Vec<f64> =
-            self.params.iter().map(|it| if it.is_whole { 0.5 / (it.high - it.low) } else { 0.0 }).collect();
+        let least: Vec<f64> = self
+            .params
+            .iter()
+            .map(|it| {
+                if it.is_whole {
+                    0.5 / (it.high - it.low)
+                } else {
+                    0.0
+                }
+            })
+            .collect();
         let play = |index: usize| {
             let mut rng = self.seed.derive("trial").nth(index as u64).rng();
             let trial = spsa.trial(self.pairs, &least, &mut rng);
             let nudges: Vec<f64> = self.params.iter().map(|_| rng.fraction()).collect();
             let [first, second] = trial.points.each_ref().map(|point| {
                 let each = self.params.iter().zip(point).zip(&nudges);
-                self.with(&Vec::from_iter(each.map(|((param, &share), &nudge)| param.value(share, nudge))))
+                self.with(&Vec::from_iter(
+                    each.map(|((param, &share), &nudge)| param.value(share, nudge)),
+                ))
             });
-            let pair = self.table.play([&first, &second], self.seed.derive("tuning"), index)?;
-            [first, second].iter().for_each(|it| self.table.practice.pool.forget(&it.bot));
+            let pair = self
+                .table
+                .play([&first, &second], self.seed.derive("tuning"), index)?;
+            [first, second]
+                .iter()
+                .for_each(|it| self.table.practice.pool.forget(&it.bot));
             played(&pair)?;
-            Ok(((trial, pair.taken.iter().sum::<f64>() / pair.taken.len() as f64), pair.faults.iter().sum::<u64>()))
+            Ok((
+                (
+                    trial,
+                    pair.taken.iter().sum::<f64>() / pair.taken.len() as f64,
+                ),
+                pair.faults.iter().sum::<u64>(),
+            ))
         };
-        let batch = (spsa.trials..self.pairs.min(spsa.trials + BATCH)).into_par_iter().with_max_len(1);
-        let (results, faults): (Vec<_>, Vec<u64>) = batch.map(play).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let batch = (spsa.trials..self.pairs.min(spsa.trials + BATCH))
+            .into_par_iter()
+            .with_max_len(1);
+        let (results, faults): (Vec<_>, Vec<u64>) = batch
+            .map(play)
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .unzip();
         spsa.learn(self.pairs, &results);
         Ok(faults.iter().sum())
     }

@@ -56,16 +56,33 @@ pub struct Evidence {
 }
 
 impl From<Spent> for Evidence {
-    fn from(Spent { cpu, asleep, waiting, paused }: Spent) -> Self {
-        let [cpu_ms, asleep_ms, waiting_ms, paused_ms] = [cpu, asleep, waiting, paused].map(super::millis);
-        Self { cpu_ms, asleep_ms, waiting_ms, paused_ms }
+    fn from(
+        Spent {
+            cpu,
+            asleep,
+            waiting,
+            paused,
+        }: Spent,
+    ) -> Self {
+        let [cpu_ms, asleep_ms, waiting_ms, paused_ms] =
+            [cpu, asleep, waiting, paused].map(super::millis);
+        Self {
+            cpu_ms,
+            asleep_ms,
+            waiting_ms,
+            paused_ms,
+        }
     }
 }
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [cpu, asleep, waiting] = [self.cpu_ms, self.asleep_ms, self.waiting_ms].map(rough_millis);
-        write!(f, "{cpu} of CPU time, {asleep} asleep, {waiting} waiting for a core")?;
+        let [cpu, asleep, waiting] =
+            [self.cpu_ms, self.asleep_ms, self.waiting_ms].map(rough_millis);
+        write!(
+            f,
+            "{cpu} of CPU time, {asleep} asleep, {waiting} waiting for a core"
+        )?;
         if self.paused_ms > 0.0 {
             write!(f, ", {} paused by the host", rough_millis(self.paused_ms))?;
         }

@@ -42,10 +42,15 @@ impl Record {
 
     /// The file's bytes and checksum, unless it would be too large to read back.
     pub(crate) fn sealed_within_limit(&self) -> Result<(Vec<u8>, Checksum)> {
-        Some(self.sealed()).filter(|(bytes, _)| bytes.len() as u64 <= LARGEST.0).ok_or_else(|| {
-            Error::input(format!("the record of match {} would pass the limit of {LARGEST}", self.head.id))
+        Some(self.sealed())
+            .filter(|(bytes, _)| bytes.len() as u64 <= LARGEST.0)
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "the record of match {} would pass the limit of {LARGEST}",
+                    self.head.id
+                ))
                 .remedy("give the game's rules a lower limit on turns")
-        })
+            })
     }
 
     pub(crate) fn sealed(&self) -> (Vec<u8>, Checksum) {
@@ -71,9 +76,18 @@ impl Record {
     pub(crate) fn parse(bytes: &[u8]) -> Result<(Self, Option<Checksum>)> {
         let quickly = || {
             let (head, turns, checksum) = split(bytes)?;
-            Some((Self { head, turns: serde_json::from_slice(turns).ok()? }, Some(checksum)))
+            Some((
+                Self {
+                    head,
+                    turns: serde_json::from_slice(turns).ok()?,
+                },
+                Some(checksum),
+            ))
         };
-        quickly().map_or_else(|| Self::parse_any_layout(bytes).map_err(Unread::into_error), Ok)
+        quickly().map_or_else(
+            || Self::parse_any_layout(bytes).map_err(Unread::into_error),
+            Ok,
+        )
     }
 
     fn parse_any_layout(bytes: &[u8]) -> Result<(Self, Option<Checksum>), Unread> {
@@ -91,11 +105,15 @@ impl Record {
             .remedy("get a whole copy from whoever made it")
             .into());
         }
-        let mut record = Self { head, turns: rest.turns };
+        let mut record = Self {
+            head,
+            turns: rest.turns,
+        };
         for turn in &mut record.turns {
             turn.played.respell();
         }
-        let checksum = Some(record.sealed().1).filter(|checksum| Some(checksum.to_string()) == rest.checksum);
+        let checksum =
+            Some(record.sealed().1).filter(|checksum| Some(checksum.to_string()) == rest.checksum);
         Ok((record, checksum))
     }
 }
@@ -108,27 +126,41 @@ pub fn read_head(path: &Path) -> Result<(Head, Checksum), Unread> {
     }
     match Record::parse_any_layout(&bytes)? {
         (record, Some(checksum)) => Ok((record.head, checksum)),
-        (_, None) => {
-            Err(Error::input("this record was changed after it was written: its checksum does not fit").into())
-        }
+        (_, None) => Err(Error::input(
+            "this record was changed after it was written: its checksum does not fit",
+        )
+        .into()),
     }
 }
 
 /// The head, the turns' text and the checksum of bytes that are just as we write them.
 fn split(bytes: &[u8]) -> Option<(Head, &[u8], Checksum)> {
     let sealed = bytes.strip_suffix(END)?;
-    let (body, claimed) = sealed.split_at_checked(sealed.len().checked_sub(2 * blake3::OUT_LEN)?)?;
+    let (body, claimed) =
+        sealed.split_at_checked(sealed.len().checked_sub(2 * blake3::OUT_LEN)?)?;
     let body = body.strip_suffix(BEFORE_CHECKSUM)?;
     let checksum = Some(blake3::hash(body)).filter(|hash| hash.to_hex().as_bytes() == claimed)?;
-    let (head, turns) = body.split_at(body.iter().position(|&byte| byte == b'\n')?.checked_sub(1)?);
+    let (head, turns) = body.split_at(
+        body.iter()
+            .position(|&byte| byte == b'\n')?
+            .checked_sub(1)?,
+    );
     let head: Head = serde_json::from_slice(&[head, b"}"].concat()).ok()?;
-    (head.format == FORMAT && head.is_consistent()).then_some((head, turns.strip_prefix(TURNS)?, Checksum(checksum)))
+    (head.format == FORMAT && head.is_consistent()).then_some((
+        head,
+        turns.strip_prefix(TURNS)?,
+        Checksum(checksum),
+    ))
 }
 
 impl Head {
     fn is_consistent(&self) -> bool {
         let seats = self.players.len();
-        let placed = self.result.places.iter().all(|place| (1..=seats.max(2)).contains(place));
+        let placed = self
+            .result
+            .places
+            .iter()
+            .all(|place| (1..=seats.max(2)).contains(place));
         (1..=MOST_SEATS).contains(&seats)
             && placed
             && self.result.places.len() == seats

@@ -34,9 +34,15 @@ impl MatchInPlay {
     pub fn require_seats(game: &dyn Game, seats: usize) -> Result<()> {
         if !game.seats().contains(&seats) {
             let (fewest, most) = game.seats().into_inner();
-            let wanted =
-                if fewest == most { crate::text::count(most, "bot") } else { format!("{fewest} to {most} bots") };
-            return Err(Error::input(format!("this game seats {wanted}, not {seats}")).remedy(format!("name {wanted}")));
+            let wanted = if fewest == most {
+                crate::text::count(most, "bot")
+            } else {
+                format!("{fewest} to {most} bots")
+            };
+            return Err(
+                Error::input(format!("this game seats {wanted}, not {seats}"))
+                    .remedy(format!("name {wanted}")),
+            );
         }
         if seats > MOST_SEATS {
             return Err(Error::input(format!(
@@ -50,12 +56,27 @@ impl MatchInPlay {
     /// Starts a match whose seats are all launched as `limits` say.
     pub fn start(game: &dyn Game, seats: usize, seed: Seed, limits: &Limits) -> Result<Self> {
         Self::require_seats(game, seats)?;
-        Self::start_among(game, &vec![limits.launch.unwrap_or_default(); seats], seed, limits)
+        Self::start_among(
+            game,
+            &vec![limits.launch.unwrap_or_default(); seats],
+            seed,
+            limits,
+        )
     }
 
-    pub fn start_among(game: &dyn Game, launches: &[LaunchPer], seed: Seed, limits: &Limits) -> Result<Self> {
+    pub fn start_among(
+        game: &dyn Game,
+        launches: &[LaunchPer],
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Self> {
         Self::require_seats(game, launches.len())?;
-        Ok(Self::from(game.start(launches.len(), Self::rules_seed(seed))?, launches, seed, limits))
+        Ok(Self::from(
+            game.start(launches.len(), Self::rules_seed(seed))?,
+            launches,
+            seed,
+            limits,
+        ))
     }
 
     /// Starts a match whose `earlier` turns are those of other players.
@@ -66,19 +87,38 @@ impl MatchInPlay {
         seed: Seed,
         limits: &Limits,
     ) -> Result<Self> {
-        let Some(first) = earlier.first() else { return Self::start_among(game, launches, seed, limits) };
-        if earlier.iter().any(|leg| leg.launches.len() != launches.len()) {
+        let Some(first) = earlier.first() else {
+            return Self::start_among(game, launches, seed, limits);
+        };
+        if earlier
+            .iter()
+            .any(|leg| leg.launches.len() != launches.len())
+        {
             let seats = crate::text::count(first.launches.len(), "seat");
-            return Err(Error::input(format!("the match that is played on has {seats}, not {}", launches.len()))
-                .remedy("name one bot for each seat"));
+            return Err(Error::input(format!(
+                "the match that is played on has {seats}, not {}",
+                launches.len()
+            ))
+            .remedy("name one bot for each seat"));
         }
-        let later = earlier[1..].iter().map(|leg| (leg.launches.clone(), leg.move_time));
+        let later = earlier[1..]
+            .iter()
+            .map(|leg| (leg.launches.clone(), leg.move_time));
         let later = later.chain([(launches.to_vec(), limits.move_time)]);
-        let mut handovers: Vec<_> =
-            earlier.iter().zip(later).map(|(leg, (how, time))| (leg.until, how, time)).collect();
+        let mut handovers: Vec<_> = earlier
+            .iter()
+            .zip(later)
+            .map(|(leg, (how, time))| (leg.until, how, time))
+            .collect();
         handovers.reverse();
-        let limits = Limits { move_time: first.move_time, ..limits.clone() };
-        Ok(Self { handovers, ..Self::start_among(game, &first.launches, seed, &limits)? })
+        let limits = Limits {
+            move_time: first.move_time,
+            ..limits.clone()
+        };
+        Ok(Self {
+            handovers,
+            ..Self::start_among(game, &first.launches, seed, &limits)?
+        })
     }
 
     /// The seed that the rules get in a match of this seed.
@@ -87,7 +127,12 @@ impl MatchInPlay {
     }
 
     /// Takes up a match in its middle.
-    pub fn from(position: Box<dyn Match>, launches: &[LaunchPer], seed: Seed, limits: &Limits) -> Self {
+    pub fn from(
+        position: Box<dyn Match>,
+        launches: &[LaunchPer],
+        seed: Seed,
+        limits: &Limits,
+    ) -> Self {
         let clocks = Clocks::new(limits, launches.iter().copied());
         position.extended().inspect(|rules| rules.begin(&clocks));
         Self {
@@ -143,10 +188,10 @@ impl MatchInPlay {
             return Ok(None);
         }
         match self.position.due()? {
-            Some(_) if self.turns >= MAX_TURNS => {
-                Err(Error::input(format!("the match has not ended after {MAX_TURNS} turns"))
-                    .remedy("give the game's rules a limit on turns"))
-            }
+            Some(_) if self.turns >= MAX_TURNS => Err(Error::input(format!(
+                "the match has not ended after {MAX_TURNS} turns"
+            ))
+            .remedy("give the game's rules a limit on turns")),
             due => Ok(due),
         }
     }
@@ -166,9 +211,16 @@ impl MatchInPlay {
     }
 
     /// Plays the move that `seat` chose in `ms`, and returns it as a record holds it.
-    pub fn play(&mut self, seat: Seat, chosen: &Value, ms: f64) -> Result<Result<StoredMove, Illegal>> {
+    pub fn play(
+        &mut self,
+        seat: Seat,
+        chosen: &Value,
+        ms: f64,
+    ) -> Result<Result<StoredMove, Illegal>> {
         let played = StoredMove::of(chosen);
-        Ok(self.play_stored(seat, chosen, &played, ms)?.map(|()| played))
+        Ok(self
+            .play_stored(seat, chosen, &played, ms)?
+            .map(|()| played))
     }
 
     /// Plays a move that is at hand in both forms.
@@ -191,7 +243,9 @@ impl MatchInPlay {
     /// Plays the fallback for `seat`: after a fault that took `ms`, in its absence, or just as a random move.
     pub fn fall_back(&mut self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Result<Value> {
         let clocks = self.report(seat, fault, ms);
-        let fallback = self.position.play_fallback(&mut self.fallbacks.nth(self.number() as u64).rng())?;
+        let fallback = self
+            .position
+            .play_fallback(&mut self.fallbacks.nth(self.number() as u64).rng())?;
         self.faults[seat.0] += usize::from(fault.is_some());
         if fault.is_some() && self.faults[seat.0] == self.max_faults {
             self.forfeits.push(seat);
@@ -207,7 +261,12 @@ impl MatchInPlay {
             clocks.charge(seat.0, ms, fault.is_none_or(FaultKind::is_survived));
         }
         if let Some(rules) = self.position.extended() {
-            rules.report(&clocks, fault.map(|it| it.to_string()).or_else(|| is_absent.then(|| "forfeited".into())));
+            rules.report(
+                &clocks,
+                fault
+                    .map(|it| it.to_string())
+                    .or_else(|| is_absent.then(|| "forfeited".into())),
+            );
         }
         clocks
     }
@@ -215,7 +274,9 @@ impl MatchInPlay {
     fn end_turn(&mut self, clocks: Clocks) {
         self.clocks = clocks;
         self.turns += 1;
-        if let Some((_, launches, move_time)) = self.handovers.pop_if(|(after, ..)| *after == self.turns) {
+        if let Some((_, launches, move_time)) =
+            self.handovers.pop_if(|(after, ..)| *after == self.turns)
+        {
             self.clocks.hand_over(&launches, move_time);
             self.faults.fill(0);
             self.forfeits.clear();
@@ -230,11 +291,23 @@ impl MatchInPlay {
             return Ok(outcome);
         }
         if self.faults.len() == 1 {
-            return Ok(Outcome { places: vec![2], ..outcome });
+            return Ok(Outcome {
+                places: vec![2],
+                ..outcome
+            });
         }
-        let lasted = |seat: usize| self.forfeits.iter().position(|out| out.0 == seat).unwrap_or(usize::MAX);
-        let merit: Vec<_> =
-            outcome.places.iter().enumerate().map(|(seat, &place)| (lasted(seat), std::cmp::Reverse(place))).collect();
+        let lasted = |seat: usize| {
+            self.forfeits
+                .iter()
+                .position(|out| out.0 == seat)
+                .unwrap_or(usize::MAX)
+        };
+        let merit: Vec<_> = outcome
+            .places
+            .iter()
+            .enumerate()
+            .map(|(seat, &place)| (lasted(seat), std::cmp::Reverse(place)))
+            .collect();
         Ok(Outcome::ranked(&merit, outcome.scores))
     }
 }
@@ -267,9 +340,17 @@ mod tests {
 
     #[test]
     fn a_match_too_large_for_a_record_is_refused_before_it_starts() {
-        let start = |seats| MatchInPlay::start(&Crowd, seats, Seed::from_text("0"), &Default::default()).err().unwrap();
+        let start = |seats| {
+            MatchInPlay::start(&Crowd, seats, Seed::from_text("0"), &Default::default())
+                .err()
+                .unwrap()
+        };
         assert_eq!(start(MOST_SEATS).cause(), "started");
-        assert!(start(MOST_SEATS + 1).cause().contains(&format!("at most {MOST_SEATS} seats")));
+        assert!(
+            start(MOST_SEATS + 1)
+                .cause()
+                .contains(&format!("at most {MOST_SEATS} seats"))
+        );
     }
 
     #[test]
@@ -278,6 +359,9 @@ mod tests {
         let record = schema(include_str!("../../schemas/record.json"));
         let tournament = schema(include_str!("../../schemas/tournament.json"));
         assert_eq!(record["properties"]["players"]["maxItems"], MOST_SEATS);
-        assert_eq!(tournament["properties"]["stage"]["items"]["properties"]["seats"]["maximum"], MOST_SEATS);
+        assert_eq!(
+            tournament["properties"]["stage"]["items"]["properties"]["seats"]["maximum"],
+            MOST_SEATS
+        );
     }
 }

@@ -19,18 +19,30 @@ pub struct Leg {
 impl Record {
     /// How many of its turns were not played by its own players.
     pub(crate) fn turns_taken_over(&self) -> usize {
-        self.head.earlier.last().map_or(0, |leg| leg.until.min(self.turns.len()))
+        self.head
+            .earlier
+            .last()
+            .map_or(0, |leg| leg.until.min(self.turns.len()))
     }
 
     pub(super) fn launches(&self) -> Vec<LaunchPer> {
-        self.head.players.iter().map(|player| player.launch).collect()
+        self.head
+            .players
+            .iter()
+            .map(|player| player.launch)
+            .collect()
     }
 
     /// Who played its first `turns` turns.
     pub(crate) fn legs_until(&self, turns: usize) -> Vec<Leg> {
-        let own = Leg { until: turns, launches: self.launches(), move_time: self.head.limits.move_time };
+        let own = Leg {
+            until: turns,
+            launches: self.launches(),
+            move_time: self.head.limits.move_time,
+        };
         let mut legs: Vec<Leg> = self.head.earlier.iter().cloned().chain([own]).collect();
-        legs.iter_mut().for_each(|leg| leg.until = leg.until.min(turns));
+        legs.iter_mut()
+            .for_each(|leg| leg.until = leg.until.min(turns));
         legs.dedup_by_key(|leg| leg.until);
         legs.retain(|leg| leg.until > 0);
         legs

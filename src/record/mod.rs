@@ -169,7 +169,10 @@ impl std::fmt::Display for Warning {
 impl Usage {
     pub fn of(seat: Seat, turns: &[Turn], limits: &Limits) -> Self {
         let mut usage = Self::default();
-        for turn in turns.iter().filter(|turn| turn.seat == seat && !turn.absent) {
+        for turn in turns
+            .iter()
+            .filter(|turn| turn.seat == seat && !turn.absent)
+        {
             usage.turns += 1;
             usage.total_ms += turn.ms;
             usage.slowest_ms = usage.slowest_ms.max(turn.ms);
@@ -178,7 +181,9 @@ impl Usage {
             }
         }
         usage.total_ms = (usage.total_ms * 100.0).round() / 100.0;
-        usage.forfeited = limits.max_faults.is_some_and(|most| usage.fault_count() >= most as u64);
+        usage.forfeited = limits
+            .max_faults
+            .is_some_and(|most| usage.fault_count() >= most as u64);
         usage
     }
 
@@ -193,7 +198,9 @@ impl Usage {
     }
 
     pub fn fault_count(&self) -> u64 {
-        self.faults.values().fold(0, |sum, &count| sum.saturating_add(count))
+        self.faults
+            .values()
+            .fold(0, |sum, &count| sum.saturating_add(count))
     }
 
     pub fn mean_ms(&self) -> f64 {
@@ -204,13 +211,20 @@ impl Usage {
 impl Head {
     /// The rule by which its clocks replay.
     pub fn restart_rule(&self) -> RestartRule {
-        let by_default = if self.limits.start_time.is_some() { RestartRule::Each } else { RestartRule::Shared };
+        let by_default = if self.limits.start_time.is_some() {
+            RestartRule::Each
+        } else {
+            RestartRule::Shared
+        };
         self.restart_rule.unwrap_or(by_default)
     }
 
     /// The players' names, safe for a terminal.
     pub fn names(&self) -> Vec<String> {
-        self.players.iter().map(|player| crate::text::printable(&player.name)).collect()
+        self.players
+            .iter()
+            .map(|player| crate::text::printable(&player.name))
+            .collect()
     }
 }
 

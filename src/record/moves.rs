@@ -29,7 +29,10 @@ impl StoredMove {
 
     /// Spells it as Botbout would have written it, if Botbout could have.
     pub fn respell(&mut self) {
-        if let Ok(raw) = self.value().and_then(|chosen| serde_json::value::to_raw_value(&chosen)) {
+        if let Ok(raw) = self
+            .value()
+            .and_then(|chosen| serde_json::value::to_raw_value(&chosen))
+        {
             self.0 = raw;
         }
     }
@@ -61,7 +64,9 @@ pub fn make_integers(value: &mut Value) {
         Value::Object(fields) => fields.values_mut().for_each(make_integers),
         Value::Number(number) if number.is_f64() => {
             let whole = number.as_f64().filter(|float| float.fract() == 0.0);
-            if let Some(integer) = whole.and_then(|whole| serde_json::Number::from_i128(whole as i128)) {
+            if let Some(integer) =
+                whole.and_then(|whole| serde_json::Number::from_i128(whole as i128))
+            {
                 *number = integer;
             }
         }
@@ -74,7 +79,10 @@ pub fn reserved_key(value: &Value) -> Option<&str> {
     match value {
         Value::Array(items) => items.iter().find_map(reserved_key),
         Value::Object(fields) => {
-            let own = fields.keys().map(String::as_str).find(|key| key.starts_with(RESERVED_PREFIX));
+            let own = fields
+                .keys()
+                .map(String::as_str)
+                .find(|key| key.starts_with(RESERVED_PREFIX));
             own.or_else(|| fields.values().find_map(reserved_key))
         }
         _ => None,
@@ -102,7 +110,9 @@ impl<'de> DeserializeSeed<'de> for LiteralReader {
         if self.depth == DEEPEST_READ {
             return IgnoredAny::deserialize(from).map(|_| Value::Null);
         }
-        from.deserialize_any(Self { depth: self.depth + 1 })
+        from.deserialize_any(Self {
+            depth: self.depth + 1,
+        })
     }
 }
 
@@ -160,9 +170,14 @@ mod tests {
 
     #[test]
     fn whole_numbers_become_integers_and_no_other_number_changes() {
-        let mut value = parse_move(br#"[2.0,{"a":[-3.0,1e3]},-0.0,2.5,1e19,1e30,9007199254740993,"2.0"]"#).unwrap();
+        let mut value =
+            parse_move(br#"[2.0,{"a":[-3.0,1e3]},-0.0,2.5,1e19,1e30,9007199254740993,"2.0"]"#)
+                .unwrap();
         make_integers(&mut value);
-        assert_eq!(value.to_string(), r#"[2,{"a":[-3,1000]},0,2.5,10000000000000000000,1e+30,9007199254740993,"2.0"]"#);
+        assert_eq!(
+            value.to_string(),
+            r#"[2,{"a":[-3,1000]},0,2.5,10000000000000000000,1e+30,9007199254740993,"2.0"]"#
+        );
     }
 
     #[test]

@@ -32,7 +32,9 @@ impl MoveSpace {
     }
 
     pub fn take(&mut self, played: &StoredMove) {
-        self.0 = self.0.saturating_sub(played.text().len().saturating_sub(SHORT_MOVE));
+        self.0 = self
+            .0
+            .saturating_sub(played.text().len().saturating_sub(SHORT_MOVE));
     }
 }
 
@@ -46,7 +48,11 @@ pub struct OutputSpace {
 
 impl OutputSpace {
     pub fn for_one_of(seats: usize) -> Self {
-        Self { faults: 0, left_for_faults: FOR_FAULTS.0 as usize / seats, stderr: 0 }
+        Self {
+            faults: 0,
+            left_for_faults: FOR_FAULTS.0 as usize / seats,
+            stderr: 0,
+        }
     }
 
     /// Gives the turn as much of its `stderr`, and leaves it as much of its fault, as there is room for.

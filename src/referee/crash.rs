@@ -25,10 +25,17 @@ pub fn describe(stderr: &str) -> Option<String> {
     let is_python = stderr.contains("Traceback (most recent call last)");
     let mut places = stderr.lines().filter_map(own_place);
     // Python prints the innermost frame last, and the others print it first.
-    let place = if is_python { places.next_back() } else { places.next() }?;
+    let place = if is_python {
+        places.next_back()
+    } else {
+        places.next()
+    }?;
     let error = if is_python {
         stderr.rsplit("\n  ").next()?.lines().nth(1)?
-    } else if let Some((_, after)) = stderr.split_once("' panicked at ").or(stderr.split_once(") panicked at ")) {
+    } else if let Some((_, after)) = stderr
+        .split_once("' panicked at ")
+        .or(stderr.split_once(") panicked at "))
+    {
         after.lines().nth(1)?
     } else {
         let found = stderr.lines().find_map(|line| ERROR.captures(line))?;
@@ -61,12 +68,20 @@ mod tests {
             \tat java.base/java.util.ArrayList.get(ArrayList.java:427)\n\tat Owl.choose(Owl.java:12)\n\tat Owl.main(Owl.java:4)\n";
         let node = "bot.js:2\nnull.x;\n     ^\n\nTypeError: Cannot read properties of null\n    at Object.<anonymous> (bot.js:2:6)\n\n\
             Node.js v20.1.0\n";
-        let rust =
-            "thread 'main' (7) panicked at src/main.rs:5:9:\nindex out of bounds\nnote: run with `RUST_BACKTRACE=1`\n";
+        let rust = "thread 'main' (7) panicked at src/main.rs:5:9:\nindex out of bounds\nnote: run with `RUST_BACKTRACE=1`\n";
         for (stderr, wanted) in [
-            (python, "IndexError: Cannot choose from an empty sequence, at my search.py:3"),
-            (java, "java.lang.IndexOutOfBoundsException: Index 0, at Owl.java:12"),
-            (node, "TypeError: Cannot read properties of null, at bot.js:2"),
+            (
+                python,
+                "IndexError: Cannot choose from an empty sequence, at my search.py:3",
+            ),
+            (
+                java,
+                "java.lang.IndexOutOfBoundsException: Index 0, at Owl.java:12",
+            ),
+            (
+                node,
+                "TypeError: Cannot read properties of null, at bot.js:2",
+            ),
             (rust, "index out of bounds, at src/main.rs:5"),
         ] {
             assert_eq!(describe(stderr).as_deref(), Some(wanted));

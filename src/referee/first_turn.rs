@@ -25,7 +25,12 @@ pub struct Admission<'a> {
 
 impl Admission<'_> {
     pub fn intake(&self) -> Intake<'_> {
-        Intake { runner: self.runner, kit: &self.loaded.kit, first_turn: Some(self), launch: None }
+        Intake {
+            runner: self.runner,
+            kit: &self.loaded.kit,
+            first_turn: Some(self),
+            launch: None,
+        }
     }
 
     fn limits(&self) -> Limits {
@@ -33,7 +38,12 @@ impl Admission<'_> {
             Limits::LONGEST_TURN => UNLIMITED_TURN,
             limited => limited.max(SHORTEST_TURN),
         };
-        Limits { move_time, max_faults: None, ..self.limits.clone() }.or_launch(self.loaded.launch)
+        Limits {
+            move_time,
+            max_faults: None,
+            ..self.limits.clone()
+        }
+        .or_launch(self.loaded.launch)
     }
 
     fn play_first_turn(&self, bot: &Bot) -> Result<Option<String>> {
@@ -41,8 +51,11 @@ impl Admission<'_> {
         let pool = SandboxPool::new(self.runner.clone(), self.limits(), self.loaded)?;
         let mut seated = pool.seat("a candidate", bot)?;
         let launches = vec![seated.player().launch; self.loaded.usual_seats()];
-        let mut in_play = MatchInPlay::start_among(game, &launches, Seed::from_text("first turn"), &pool.limits)?;
-        let Some(question) = Question::next(&in_play, game)? else { return Ok(Some("the game has no turn".into())) };
+        let mut in_play =
+            MatchInPlay::start_among(game, &launches, Seed::from_text("first turn"), &pool.limits)?;
+        let Some(question) = Question::next(&in_play, game)? else {
+            return Ok(Some("the game has no turn".into()));
+        };
         let launch = seated.launch(&question)?;
         let turn = take_turn(&mut in_play, &question, &launch, &pool.limits)?;
         Ok(turn.fault.map(|fault| fault.message))

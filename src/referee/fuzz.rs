@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use super::*;
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
-use crate::games::{Due, Game, Illegal, MAX_TURNS, Match, Options, Outcome, Phase, Registry, Score, Seat, Starter};
+use crate::games::{
+    Due, Game, Illegal, MAX_TURNS, Match, Options, Outcome, Phase, Registry, Score, Seat, Starter,
+};
 use crate::limits::Limits;
 use crate::record::{FaultKind, MatchInPlay, Player, Record};
 use crate::sandbox::{Ending, Launch, Level};
@@ -53,14 +55,18 @@ const AWKWARD: &[&str] = &[
 ];
 
 fn random_bytes(rng: &mut Rng, most: usize) -> Vec<u8> {
-    (0..rng.below(most + 1)).map(|_| rng.next_u64() as u8).collect()
+    (0..rng.below(most + 1))
+        .map(|_| rng.next_u64() as u8)
+        .collect()
 }
 
 fn awkward_json(rng: &mut Rng) -> String {
     let piece = *rng.pick(AWKWARD).unwrap();
     match rng.below(10) {
         0 => {
-            let depth = *rng.pick(&[1, 30, 31, 32, 125, 126, 127, 128, 5000]).unwrap();
+            let depth = *rng
+                .pick(&[1, 30, 31, 32, 125, 126, 127, 128, 5000])
+                .unwrap();
             format!("{}{piece}{}", "[".repeat(depth), "]".repeat(depth))
         }
         1 => format!("[{}0]", format!("{piece},").repeat(rng.below(1000))),
@@ -82,7 +88,9 @@ fn plant(value: &mut Value, marker: &str, rng: &mut Rng) {
         }
         Value::Array(items) => items.push(marker.into()),
         Value::Object(fields) => {
-            let key = rng.pick(&["note", "", "$serde_json::private::RawValue"]).unwrap();
+            let key = rng
+                .pick(&["note", "", "$serde_json::private::RawValue"])
+                .unwrap();
             fields.insert((*key).into(), marker.into());
         }
         other => *other = marker.into(),
@@ -94,7 +102,10 @@ fn mutated(mut legal: Value, rng: &mut Rng) -> Vec<u8> {
     if rng.below(4) > 0 {
         plant(&mut legal, "@", rng);
     }
-    let mut printed = legal.to_string().replace("\"@\"", &awkward_json(rng)).into_bytes();
+    let mut printed = legal
+        .to_string()
+        .replace("\"@\"", &awkward_json(rng))
+        .into_bytes();
     let at = rng.below(printed.len() + 1);
     match rng.below(12) {
         0 => printed.truncate(at),
@@ -111,7 +122,10 @@ struct Printer<F>(F);
 
 impl<F: FnMut(&Question<'_>) -> Launch> Contestant for Printer<F> {
     fn player(&self) -> Player {
-        Player { name: "printer".into(), ..Player::default() }
+        Player {
+            name: "printer".into(),
+            ..Player::default()
+        }
     }
 
     fn answer(&mut self, question: &Question<'_>, _: &MatchInPlay) -> Result<Answer> {
@@ -120,7 +134,10 @@ impl<F: FnMut(&Question<'_>) -> Launch> Contestant for Printer<F> {
 }
 
 fn printing(stdout: Vec<u8>) -> Launch {
-    Launch { stdout, ..Launch::new(Ending::Exited(0), Duration::from_millis(1)) }
+    Launch {
+        stdout,
+        ..Launch::new(Ending::Exited(0), Duration::from_millis(1))
+    }
 }
 
 fn mutating(starter: Starter, seed: Seed) -> impl Contestant {
@@ -150,8 +167,15 @@ fn play(loaded: &LoadedGame, seed: Seed, bots: &mut [impl Contestant]) -> Record
 
 fn try_to_play(loaded: &LoadedGame, seed: Seed, bots: &mut [impl Contestant]) -> Result<Record> {
     let limits = &Limits::default();
-    let to_play =
-        MatchToPlay { id: "fuzz".into(), opening: None, loaded, seed, limits, sandbox: Level::Basic, warm: false };
+    let to_play = MatchToPlay {
+        id: "fuzz".into(),
+        opening: None,
+        loaded,
+        seed,
+        limits,
+        sandbox: Level::Basic,
+        warm: false,
+    };
     to_play.play(bots, |_| Ok(()))
 }
 
@@ -179,18 +203,38 @@ fn any_output_gives_a_record_that_reads_back_and_verifies() {
     let mut outcomes = BTreeMap::new();
     for (number, (loaded, starter)) in (0..matches).zip(games.iter().cycle()) {
         let seed = first_seed.nth(number);
-        let record = play(loaded, seed, &mut [0, 1].map(|seat| mutating(*starter, seed.nth(seat))));
+        let record = play(
+            loaded,
+            seed,
+            &mut [0, 1].map(|seat| mutating(*starter, seed.nth(seat))),
+        );
         require_round_trip(&record, loaded.game.as_ref());
         // Another JSON tool has to be able to read it and save it again.
-        let reformatted = format!("{:#}", serde_json::from_slice::<Value>(&record.to_json()).unwrap());
-        assert_eq!(Record::parse(reformatted.as_bytes()).unwrap().1, Some(record.sealed().1));
+        let reformatted = format!(
+            "{:#}",
+            serde_json::from_slice::<Value>(&record.to_json()).unwrap()
+        );
+        assert_eq!(
+            Record::parse(reformatted.as_bytes()).unwrap().1,
+            Some(record.sealed().1)
+        );
         for turn in &record.turns {
-            *outcomes.entry(turn.fault.as_ref().map(|fault| fault.kind)).or_insert(0) += 1;
+            *outcomes
+                .entry(turn.fault.as_ref().map(|fault| fault.kind))
+                .or_insert(0) += 1;
         }
     }
     println!("outputs by their fault: {outcomes:?}");
-    for outcome in [None, Some(FaultKind::BadJson), Some(FaultKind::Schema), Some(FaultKind::ExitCode)] {
-        assert!(outcomes.contains_key(&outcome), "no output gave {outcome:?}");
+    for outcome in [
+        None,
+        Some(FaultKind::BadJson),
+        Some(FaultKind::Schema),
+        Some(FaultKind::ExitCode),
+    ] {
+        assert!(
+            outcomes.contains_key(&outcome),
+            "no output gave {outcome:?}"
+        );
     }
 }
 
@@ -218,7 +262,10 @@ impl Game for Anything {
 
 impl Match for TurnsLeft {
     fn due(&self) -> Result<Option<Due>> {
-        Ok((self.0 > 0).then_some(Due { seat: Seat(self.0 % 2), phase: 0 }))
+        Ok((self.0 > 0).then_some(Due {
+            seat: Seat(self.0 % 2),
+            phase: 0,
+        }))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
@@ -247,7 +294,10 @@ impl Match for TurnsLeft {
 
 fn anything(turns: usize) -> LoadedGame {
     let (mut loaded, _) = built_in("battleship", json!({}));
-    loaded.game = Box::new(Anything { turns, phases: vec![Phase::new("any", "{}", "{}").unwrap()] });
+    loaded.game = Box::new(Anything {
+        turns,
+        phases: vec![Phase::new("any", "{}", "{}").unwrap()],
+    });
     loaded
 }
 
@@ -259,10 +309,25 @@ fn repeating(stdout: String) -> impl Contestant {
 fn padded_moves_and_faults_fit_the_record_of_the_longest_match() {
     let loaded = anything(MAX_TURNS);
     let padded = format!("\"{}\"", "x".repeat(1500));
-    let record = play(&loaded, Seed::from_text("0"), &mut [repeating(padded), repeating("\u{1}".repeat(80))]);
+    let record = play(
+        &loaded,
+        Seed::from_text("0"),
+        &mut [repeating(padded), repeating("\u{1}".repeat(80))],
+    );
     require_round_trip(&record, loaded.game.as_ref());
-    let messages = Vec::from_iter(record.turns.iter().step_by(2).flat_map(|turn| &turn.fault).map(|it| &it.message));
-    assert!(messages[0].contains("its share of the record"), "{}", messages[0]);
+    let messages = Vec::from_iter(
+        record
+            .turns
+            .iter()
+            .step_by(2)
+            .flat_map(|turn| &turn.fault)
+            .map(|it| &it.message),
+    );
+    assert!(
+        messages[0].contains("its share of the record"),
+        "{}",
+        messages[0]
+    );
     assert!(record.turns[40_000].fault.is_none(), "30 MB of moves fit");
 }
 
@@ -272,10 +337,21 @@ fn json_in_strings_under_a_reserved_key_is_not_parsed() {
     let mut nested = "0".to_owned();
     for _ in 0..200 {
         let quoted = nested.replace('\\', "\\u005c").replace('"', "\\u0022");
-        nested = format!("{}{{\"$serde_json::private::RawValue\":\"{quoted}\"}}{}", "[".repeat(120), "]".repeat(120));
+        nested = format!(
+            "{}{{\"$serde_json::private::RawValue\":\"{quoted}\"}}{}",
+            "[".repeat(120),
+            "]".repeat(120)
+        );
     }
-    let record = play(&anything(2), Seed::from_text("0"), &mut [repeating(nested), repeating("2.0".into())]);
-    assert_eq!(record.turns[0].fault.as_ref().unwrap().kind, FaultKind::Schema);
+    let record = play(
+        &anything(2),
+        Seed::from_text("0"),
+        &mut [repeating(nested), repeating("2.0".into())],
+    );
+    assert_eq!(
+        record.turns[0].fault.as_ref().unwrap().kind,
+        FaultKind::Schema
+    );
     assert_eq!(record.turns[1].played.text(), "2");
 }
 
@@ -285,7 +361,9 @@ fn a_panic_in_the_rules_spoils_only_its_match_and_names_the_move() {
     let error = try_to_play(&anything(2), Seed::from_text("0"), bots).unwrap_err();
     assert_eq!(error.last_movers(), ["printer"]);
     assert!(
-        error.cause().starts_with("after printer played \"panic\" in turn 2: the game's rules panicked"),
+        error
+            .cause()
+            .starts_with("after printer played \"panic\" in turn 2: the game's rules panicked"),
         "{error}"
     );
 }

@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::games::Phase;
 use crate::limits::Limits;
 use crate::record::{
-    Fault, FaultKind, MatchInPlay, MoveSpace, SHORT_MOVE, Warning, make_integers, parse_move, reserved_key,
+    Fault, FaultKind, MatchInPlay, MoveSpace, SHORT_MOVE, Warning, make_integers, parse_move,
+    reserved_key,
 };
 use crate::sandbox::{Ending, Launch};
 use crate::units::{Time, rough_millis};
@@ -45,7 +46,9 @@ pub fn read_answer(
     };
     let checked = match ended_well(question, launch, limits) {
         Ok(()) => match rules.read(launch.replies())? {
-            Ok(chosen) => check(&chosen, question.phase, LONGEST_TEXT_MOVE, space).map(|()| (chosen, None)),
+            Ok(chosen) => {
+                check(&chosen, question.phase, LONGEST_TEXT_MOVE, space).map(|()| (chosen, None))
+            }
             Err(illegal) => Err((FaultKind::Illegal, illegal.0)),
         },
         Err(fault) => Err(fault),
@@ -58,13 +61,22 @@ pub fn read_move(question: &Question<'_>, launch: &Launch, limits: &Limits) -> R
     read_json(question, launch, limits, MoveSpace::for_one_of(1))
 }
 
-fn read_json(question: &Question<'_>, launch: &Launch, limits: &Limits, space: MoveSpace) -> Reading {
+fn read_json(
+    question: &Question<'_>,
+    launch: &Launch,
+    limits: &Limits,
+    space: MoveSpace,
+) -> Reading {
     let read = || {
         ended_well(question, launch, limits)?;
         let (mut chosen, warning) = parse(&launch.stdout)?;
         make_integers(&mut chosen);
         // A number such as 1e18 grows when it is stored, and a move that was printed within the limit is within it.
-        let longest = if launch.stdout.len() > LONGEST_MOVE { LONGEST_MOVE } else { usize::MAX };
+        let longest = if launch.stdout.len() > LONGEST_MOVE {
+            LONGEST_MOVE
+        } else {
+            usize::MAX
+        };
         check(&chosen, question.phase, longest, space)?;
         Ok((chosen, warning))
     };
@@ -78,27 +90,44 @@ pub fn end_of_move(lines: &[u8], phase: &Phase) -> Option<usize> {
         end += line.len();
         parse_move(without_mark(line)).is_ok_and(|chosen| phase.fits_move(&chosen))
     };
-    lines.split_inclusive(|&byte| byte == b'\n').any(is_move).then_some(end)
+    lines
+        .split_inclusive(|&byte| byte == b'\n')
+        .any(is_move)
+        .then_some(end)
 }
 
 fn without_mark(printed: &[u8]) -> &[u8] {
-    printed.strip_prefix("\u{feff}".as_bytes()).unwrap_or(printed)
+    printed
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(printed)
 }
 
-fn check(chosen: &Value, phase: &Phase, longest: usize, space: MoveSpace) -> Result<(), (FaultKind, String)> {
+fn check(
+    chosen: &Value,
+    phase: &Phase,
+    longest: usize,
+    space: MoveSpace,
+) -> Result<(), (FaultKind, String)> {
     let length = json::compact(chosen).len();
     let problem = if depth(chosen) > DEEPEST_MOVE {
         format!("the move is nested more than {DEEPEST_MOVE} deep")
     } else if length > longest {
         format!("the move is longer than {longest} bytes")
     } else if !space.has_room_for(length) {
-        format!("its moves have filled its share of the record, and now must be at most {SHORT_MOVE} bytes long")
+        format!(
+            "its moves have filled its share of the record, and now must be at most {SHORT_MOVE} bytes long"
+        )
     } else if let Some(key) = reserved_key(chosen) {
         format!("the move has the reserved key `{}`", text::clip(key, 60))
     } else {
-        return phase.check_move(chosen).map_err(|why| (FaultKind::Schema, why));
+        return phase
+            .check_move(chosen)
+            .map_err(|why| (FaultKind::Schema, why));
     };
-    Err((FaultKind::Schema, format!("{problem}: print only what the game asks for")))
+    Err((
+        FaultKind::Schema,
+        format!("{problem}: print only what the game asks for"),
+    ))
 }
 
 pub fn fault(kind: FaultKind, message: String, launch: &Launch) -> Fault {
@@ -110,39 +139,70 @@ pub fn fault(kind: FaultKind, message: String, launch: &Launch) -> Fault {
     }
 }
 
-fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Result<(), (FaultKind, String)> {
+fn ended_well(
+    question: &Question<'_>,
+    launch: &Launch,
+    limits: &Limits,
+) -> Result<(), (FaultKind, String)> {
     let stays = question.is_spoken();
-    if launch.ending == if stays { Ending::Answered } else { Ending::Exited(0) } {
+    if launch.ending
+        == if stays {
+            Ending::Answered
+        } else {
+            Ending::Exited(0)
+        }
+    {
         return Ok(());
     }
-    let duty = "this bot is started with no argument, and has to stay and read each turn from stdin";
+    let duty =
+        "this bot is started with no argument, and has to stay and read each turn from stdin";
     let stderr = text::tail(&launch.stderr, 4000);
-    let memory = format!("it needed more than the limit of {} of memory: keep less at once", limits.memory);
+    let memory = format!(
+        "it needed more than the limit of {} of memory: keep less at once",
+        limits.memory
+    );
     Err(match &launch.ending {
-        Ending::Exited(0) => (FaultKind::NoOutput, format!("it ended without a reply to this turn: {duty}")),
-        Ending::Exited(_) | Ending::Signal(_) if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) => {
+        Ending::Exited(0) => (
+            FaultKind::NoOutput,
+            format!("it ended without a reply to this turn: {duty}"),
+        ),
+        Ending::Exited(_) | Ending::Signal(_)
+            if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) =>
+        {
             (FaultKind::Memory, memory)
         }
         Ending::Memory => (FaultKind::Memory, memory),
         Ending::Timeout => {
             let used = rough_millis(launch.time.as_secs_f64() * 1e3);
             let advice = "look for a loop that never ends, or search less; all threads count, and so does sleep";
-            let (limit, done) = (Time(question.step.time), if stays { "ended its reply" } else { "finished" });
+            let (limit, done) = (
+                Time(question.step.time),
+                if stays { "ended its reply" } else { "finished" },
+            );
             let waits = if launch.left_input_unread {
                 ". It had not read this turn's input, and nothing that it prints before then is a move"
-            } else if stays && launch.spent.is_some_and(|spent| spent.asleep > 9 * spent.cpu) {
+            } else if stays
+                && launch
+                    .spent
+                    .is_some_and(|spent| spent.asleep > 9 * spent.cpu)
+            {
                 ". It was mostly asleep: see that it waits for no more input than one turn's, and that it ends and flushes each line"
             } else {
                 ""
             };
             (
                 FaultKind::Timeout,
-                format!("it had not {done} within the limit of {limit} ({used} used): {advice}{waits}"),
+                format!(
+                    "it had not {done} within the limit of {limit} ({used} used): {advice}{waits}"
+                ),
             )
         }
         Ending::Output => (
             FaultKind::OutputLimit,
-            format!("it printed more than the limit of {}, stdout and stderr together: print less", limits.output),
+            format!(
+                "it printed more than the limit of {}, stdout and stderr together: print less",
+                limits.output
+            ),
         ),
         Ending::Disk => (
             FaultKind::OutputLimit,
@@ -159,22 +219,36 @@ fn ended_well(question: &Question<'_>, launch: &Launch, limits: &Limits) -> Resu
                 limits.processes
             ),
         ),
-        Ending::Signal(signal) => {
-            (FaultKind::Crash, format!("it was ended by {}{}", explain_signal(*signal), explain_block(&stderr)))
-        }
+        Ending::Signal(signal) => (
+            FaultKind::Crash,
+            format!(
+                "it was ended by {}{}",
+                explain_signal(*signal),
+                explain_block(&stderr)
+            ),
+        ),
         Ending::Exited(code) => {
             let last_line = stderr.lines().rfind(|line| !line.trim().is_empty());
             let what = match (crash::describe(&stderr), last_line) {
                 (Some(error), _) => format!("it crashed with {error} (exit code {code})"),
                 (None, Some(line)) => {
-                    format!("it exited with code {code} after printing \"{}\"", text::clip(line.trim(), 200))
+                    format!(
+                        "it exited with code {code} after printing \"{}\"",
+                        text::clip(line.trim(), 200)
+                    )
                 }
                 (None, None) if stays => format!("it exited with code {code}"),
                 (None, None) => format!("it exited with code {code}: a bot must exit with 0"),
             };
-            let unread =
-                if launch.left_input_unread { format!(". It had not read its turn: {duty}") } else { String::new() };
-            (FaultKind::ExitCode, format!("{what}{unread}{}", explain_block(&stderr)))
+            let unread = if launch.left_input_unread {
+                format!(". It had not read its turn: {duty}")
+            } else {
+                String::new()
+            };
+            (
+                FaultKind::ExitCode,
+                format!("{what}{unread}{}", explain_block(&stderr)),
+            )
         }
         Ending::NotStarted(_) | Ending::Answered | Ending::Printed => {
             (FaultKind::Crash, "it could not be started".into())
@@ -186,7 +260,9 @@ fn explain_signal(signal: i32) -> String {
     let name = nix::sys::signal::Signal::try_from(signal)
         .map_or_else(|_| format!("signal {signal}"), |known| known.to_string());
     let usual_cause = match signal {
-        libc::SIGSEGV | libc::SIGBUS => ": look for an index out of range, a null pointer or endless recursion",
+        libc::SIGSEGV | libc::SIGBUS => {
+            ": look for an index out of range, a null pointer or endless recursion"
+        }
         libc::SIGABRT => ": look for a failed assertion or an uncaught exception",
         libc::SIGFPE => ": look for a division by zero",
         _ => "",
@@ -197,10 +273,20 @@ fn explain_signal(signal: i32) -> String {
 /// Says so when the error on stderr is the sandbox's doing, which a student would not guess.
 fn explain_block(stderr: &str) -> &'static str {
     let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-    let refused =
-        says(&["Operation not permitted", "Permission denied", "Read-only file system", "EPERM", "EACCES", "EROFS"]);
-    if says(&["name resolution", "getaddrinfo", "UnknownHost", "Network is unreachable"])
-        || (refused && says(&["ocket", "connect", "listen", "urlopen"]))
+    let refused = says(&[
+        "Operation not permitted",
+        "Permission denied",
+        "Read-only file system",
+        "EPERM",
+        "EACCES",
+        "EROFS",
+    ]);
+    if says(&[
+        "name resolution",
+        "getaddrinfo",
+        "UnknownHost",
+        "Network is unreachable",
+    ]) || (refused && says(&["ocket", "connect", "listen", "urlopen"]))
     {
         ". It seems to have tried to use the network, which the sandbox blocks"
     } else if refused || says(&["No such file or directory", "ENOENT", "NoSuchFile"]) {
@@ -216,20 +302,36 @@ fn explain_block(stderr: &str) -> &'static str {
 fn parse(stdout: &[u8]) -> Result<(Value, Option<Warning>), (FaultKind, String)> {
     let printed = without_mark(stdout).trim_ascii();
     if printed.is_empty() {
-        return Err((FaultKind::NoOutput, "it printed nothing: print the move to stdout, as one line of JSON".into()));
+        return Err((
+            FaultKind::NoOutput,
+            "it printed nothing: print the move to stdout, as one line of JSON".into(),
+        ));
     }
-    parse_move(printed).map(|chosen| (chosen, None)).or_else(|_| {
-        let last = printed.rsplit(|&byte| byte == b'\n').next().unwrap_or(printed);
-        parse_move(last).map(|chosen| (chosen, Some(Warning::ExtraOutput))).map_err(|error| {
-            let line = text::clip(String::from_utf8_lossy(&last[..last.len().min(400)]).trim(), 80);
-            let advice = if line.contains("{'") {
-                "JSON needs double quotes: in Python, print json.dumps(move)"
-            } else {
-                "print the move last, as JSON, and all else to stderr"
-            };
-            (FaultKind::BadJson, format!("its last line, `{line}`, is not JSON ({error}): {advice}"))
+    parse_move(printed)
+        .map(|chosen| (chosen, None))
+        .or_else(|_| {
+            let last = printed
+                .rsplit(|&byte| byte == b'\n')
+                .next()
+                .unwrap_or(printed);
+            parse_move(last)
+                .map(|chosen| (chosen, Some(Warning::ExtraOutput)))
+                .map_err(|error| {
+                    let line = text::clip(
+                        String::from_utf8_lossy(&last[..last.len().min(400)]).trim(),
+                        80,
+                    );
+                    let advice = if line.contains("{'") {
+                        "JSON needs double quotes: in Python, print json.dumps(move)"
+                    } else {
+                        "print the move last, as JSON, and all else to stderr"
+                    };
+                    (
+                        FaultKind::BadJson,
+                        format!("its last line, `{line}`, is not JSON ({error}): {advice}"),
+                    )
+                })
         })
-    })
 }
 
 fn depth(value: &Value) -> usize {

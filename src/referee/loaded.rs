@@ -32,7 +32,13 @@ pub type RunnerSource<'a> = &'a dyn Fn() -> Result<Arc<BotRunner>>;
 
 impl LoadedGame {
     /// The game that a user named, with paths from `base`.
-    pub fn open(venue: &Venue, word: &str, options: &Options, base: &Path, runner: RunnerSource<'_>) -> Result<Self> {
+    pub fn open(
+        venue: &Venue,
+        word: &str,
+        options: &Options,
+        base: &Path,
+        runner: RunnerSource<'_>,
+    ) -> Result<Self> {
         match Self::own_folder(venue, word, base) {
             Some(folder) => own::load(folder, options, runner()?),
             None => Self::built_in(venue, venue.registry.setup(word, options, base)?),
@@ -41,7 +47,10 @@ impl LoadedGame {
 
     /// The folder of the game that a user named, if it is their own.
     pub fn own_folder(venue: &Venue, word: &str, base: &Path) -> Option<GameFolder> {
-        let mut built_in = venue.registry.rulebooks().flat_map(|rulebook| rulebook.games());
+        let mut built_in = venue
+            .registry
+            .rulebooks()
+            .flat_map(|rulebook| rulebook.games());
         if built_in.any(|name| name.eq_ignore_ascii_case(word)) {
             return None;
         }
@@ -50,7 +59,9 @@ impl LoadedGame {
 
     /// Refuses a `path` that lies in the game's own folder.
     pub fn require_outside(&self, path: &Path, part: EventPart) -> Result<()> {
-        self.folder.as_ref().map_or(Ok(()), |folder| folder.require_outside(path, part))
+        self.folder
+            .as_ref()
+            .map_or(Ok(()), |folder| folder.require_outside(path, part))
     }
 
     pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
@@ -76,8 +87,13 @@ impl LoadedGame {
         frozen: Option<Files>,
         runner: RunnerSource<'_>,
     ) -> Result<Self> {
-        let Some(wanted) = own_game else { return Self::built_in(venue, setup.clone()) };
-        let source = wanted.source.as_deref().and_then(|path| own::folder(path.as_ref()));
+        let Some(wanted) = own_game else {
+            return Self::built_in(venue, setup.clone());
+        };
+        let source = wanted
+            .source
+            .as_deref()
+            .and_then(|path| own::folder(path.as_ref()));
         let missing = |why: &str| {
             Error::input(format!("this match is of an organiser's own game, `{}`, {why}", setup.game))
                 .remedy("name its run with --run, or ask whoever has that for the file that `botbout bundle` writes")
@@ -86,8 +102,11 @@ impl LoadedGame {
         let in_run = wanted.source.as_deref().filter(|_| source.is_none());
         let frozen = frozen.or_else(|| Files::of_frozen_with(in_run?.as_ref(), &wanted.hash).ok());
         let (program, runner) = match (frozen, source) {
-            (Some(files), _) => runner().and_then(|runner| Ok((Bot::of_files(&files, &runner.launcher)?, runner)))?,
-            (None, Some(folder)) => runner().and_then(|runner| Ok((own::freeze(&folder, &runner)?, runner)))?,
+            (Some(files), _) => runner()
+                .and_then(|runner| Ok((Bot::of_files(&files, &runner.launcher)?, runner)))?,
+            (None, Some(folder)) => {
+                runner().and_then(|runner| Ok((own::freeze(&folder, &runner)?, runner)))?
+            }
             (None, None) => return Err(missing("whose rules are not here")),
         };
         if program.hash != wanted.hash {
@@ -103,6 +122,9 @@ impl LoadedGame {
     }
 
     pub fn own_game(&self) -> Option<OwnGameRef> {
-        self.rules_program.as_ref().map(|program| OwnGameRef { hash: program.hash.clone(), source: None })
+        self.rules_program.as_ref().map(|program| OwnGameRef {
+            hash: program.hash.clone(),
+            source: None,
+        })
     }
 }

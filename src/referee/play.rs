@@ -10,7 +10,8 @@ use crate::games::ask_rules;
 use crate::games::{Illegal, Seat};
 use crate::limits::Limits;
 use crate::record::{
-    self, Discrepancy, FaultKind, Head, MatchInPlay, OutputSpace, Player, Record, StoredMove, Turn, Usage,
+    self, Discrepancy, FaultKind, Head, MatchInPlay, OutputSpace, Player, Record, StoredMove, Turn,
+    Usage,
 };
 use crate::sandbox::{Launch, Level, Rlimits, with_recovery};
 
@@ -29,7 +30,10 @@ pub trait Contestant {
 }
 
 /// What a contestant gave for a turn.
-#[expect(clippy::large_enum_variant, reason = "nearly every answer is a launch, and none is stored")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every answer is a launch, and none is stored"
+)]
 pub enum Answer {
     /// A program ran, and what it printed is yet to be judged.
     Launched(Launch),
@@ -91,10 +95,16 @@ impl MatchToPlay<'_> {
             .opening
             .map(|(record, turns)| (record.legs_until(turns), record.turns[..turns].to_vec()))
             .unwrap_or_default();
-        let mut in_play = ask_rules(|| MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits))?;
-        let restart_rule = self.opening.map_or(RestartRule::Shared, |(record, _)| record.head.restart_rule());
+        let mut in_play = ask_rules(|| {
+            MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits)
+        })?;
+        let restart_rule = self.opening.map_or(RestartRule::Shared, |(record, _)| {
+            record.head.restart_rule()
+        });
         in_play.set_restart_rule(restart_rule);
-        turns.iter().try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
+        turns
+            .iter()
+            .try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
         let given = turns.len();
         let mut output_space = vec![OutputSpace::for_one_of(players.len()); players.len()];
         let names = Vec::from_iter(players.iter().map(|player| player.name.clone()));
@@ -102,25 +112,39 @@ impl MatchToPlay<'_> {
         let mut tick_start = given;
         let last_moves = |turns: &[Turn], tick_start: usize| {
             let numbered = (1..).zip(turns).skip(tick_start);
-            Vec::from_iter(numbered.map(|(number, turn)| LastMove::recorded(&names[turn.seat.0], number, turn)))
+            Vec::from_iter(
+                numbered
+                    .map(|(number, turn)| LastMove::recorded(&names[turn.seat.0], number, turn)),
+            )
         };
         loop {
             let next = ask_rules(|| Question::next(&in_play, game));
-            let Some(question) = next.map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))? else {
+            let Some(question) =
+                next.map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?
+            else {
                 break;
             };
-            let (seat, tick, was_mid_tick) = (question.due.seat, in_play.tick(), in_play.is_mid_tick());
+            let (seat, tick, was_mid_tick) =
+                (question.due.seat, in_play.tick(), in_play.is_mid_tick());
             if !was_mid_tick && !in_play.position().awaits_others() {
                 tick_start = turns.len();
             }
             let (mut turn, launch) = if in_play.has_forfeited(seat) {
                 let fallback = ask_rules(|| in_play.fall_back(seat, None, 0.0));
-                let fallback = fallback.map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
-                (Turn { absent: true, ..untimed_turn(seat, StoredMove::of(&fallback)) }, None)
+                let fallback = fallback
+                    .map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
+                (
+                    Turn {
+                        absent: true,
+                        ..untimed_turn(seat, StoredMove::of(&fallback))
+                    },
+                    None,
+                )
             } else {
                 match contestants[seat.0].answer(&question, &in_play)? {
                     Answer::Launched(launch) => {
-                        let turn = ask_rules(|| take_turn(&mut in_play, &question, &launch, self.limits));
+                        let turn =
+                            ask_rules(|| take_turn(&mut in_play, &question, &launch, self.limits));
                         let turn = turn.map_err(|error| {
                             let mut moves = last_moves(&turns, tick_start);
                             moves.push(LastMove::launched(
@@ -135,9 +159,13 @@ impl MatchToPlay<'_> {
                         (turn, Some(launch))
                     }
                     Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
-                        Ok(played) => {
-                            (Turn { bank_ms: in_play.clocks().bank_ms(seat.0), ..untimed_turn(seat, played) }, None)
-                        }
+                        Ok(played) => (
+                            Turn {
+                                bank_ms: in_play.clocks().bank_ms(seat.0),
+                                ..untimed_turn(seat, played)
+                            },
+                            None,
+                        ),
                         Err(illegal) => {
                             contestants[seat.0].hand_back(&illegal);
                             continue;
@@ -146,20 +174,31 @@ impl MatchToPlay<'_> {
                 }
             };
             if turns.len() == given {
-                turn.retries.splice(..0, failures.iter().map(|why| format!("the match was started again: {why}")));
+                turn.retries.splice(
+                    ..0,
+                    failures
+                        .iter()
+                        .map(|why| format!("the match was started again: {why}")),
+                );
             }
             let peak = &mut players[seat.0].peak_memory;
             *peak = (*peak).max(launch.as_ref().map_or(0, |it| it.peak_memory.0));
             let tick = (was_mid_tick || in_play.is_mid_tick()).then_some(tick);
-            listen(Event { turn: &turn, question: &question, tick, launch: launch.as_ref(), in_play: &in_play })?;
+            listen(Event {
+                turn: &turn,
+                question: &question,
+                tick,
+                launch: launch.as_ref(),
+                in_play: &in_play,
+            })?;
             output_space[seat.0].fit(&mut turn, launch.as_ref().map_or(&[], |it| &it.stderr));
             turns.push(turn);
         }
         for (seat, player) in players.iter_mut().enumerate() {
             player.usage = Usage::of(Seat(seat), &turns[given..], self.limits);
         }
-        let result =
-            ask_rules(|| in_play.outcome()).map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
+        let result = ask_rules(|| in_play.outcome())
+            .map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
         let head = Head {
             format: record::FORMAT,
             id: self.id.clone(),
@@ -185,7 +224,12 @@ impl MatchToPlay<'_> {
 }
 
 /// Plays the move that a launch gave, or else the fallback.
-pub fn take_turn(in_play: &mut MatchInPlay, question: &Question<'_>, launch: &Launch, limits: &Limits) -> Result<Turn> {
+pub fn take_turn(
+    in_play: &mut MatchInPlay,
+    question: &Question<'_>,
+    launch: &Launch,
+    limits: &Limits,
+) -> Result<Turn> {
     let (seat, ms) = (question.due.seat, record::millis(launch.time));
     let verdict = match judge::read_answer(in_play, question, launch, limits)? {
         Ok((chosen, warning)) => in_play
@@ -196,17 +240,46 @@ pub fn take_turn(in_play: &mut MatchInPlay, question: &Question<'_>, launch: &La
     };
     let (played, warning, fault) = match verdict {
         Ok((played, warning)) => (played, warning, None),
-        Err(fault) => (StoredMove::of(&in_play.fall_back(seat, Some(fault.kind), ms)?), None, Some(Box::new(fault))),
+        Err(fault) => (
+            StoredMove::of(&in_play.fall_back(seat, Some(fault.kind), ms)?),
+            None,
+            Some(Box::new(fault)),
+        ),
     };
-    let evidence = fault.as_ref().and(launch.spent).map(|it| Box::new(it.into()));
+    let evidence = fault
+        .as_ref()
+        .and(launch.spent)
+        .map(|it| Box::new(it.into()));
     let (bank_ms, retries) = (in_play.clocks().bank_ms(seat.0), launch.retries.clone());
-    Ok(Turn { seat, played, ms, bank_ms, fault, evidence, warning, stderr: String::new(), retries, absent: false })
+    Ok(Turn {
+        seat,
+        played,
+        ms,
+        bank_ms,
+        fault,
+        evidence,
+        warning,
+        stderr: String::new(),
+        retries,
+        absent: false,
+    })
 }
 
 /// A turn for which nothing was launched.
 fn untimed_turn(seat: Seat, played: StoredMove) -> Turn {
     let (bank_ms, fault, evidence, warning, stderr, retries) = Default::default();
-    Turn { seat, played, ms: 0.0, bank_ms, fault, evidence, warning, stderr, retries, absent: false }
+    Turn {
+        seat,
+        played,
+        ms: 0.0,
+        bank_ms,
+        fault,
+        evidence,
+        warning,
+        stderr,
+        retries,
+        absent: false,
+    }
 }
 
 /// The time in UTC, to the second.

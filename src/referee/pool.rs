@@ -42,12 +42,27 @@ impl SandboxPool {
     pub fn new(runner: Arc<BotRunner>, limits: Limits, loaded: &LoadedGame) -> Result<Self> {
         let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(0, |(soft, _)| soft);
         let most_idle = MOST_IDLE.min(descriptors / 8) as usize;
-        let simulator = if limits.simulator == Some(false) { None } else { Offer::new(loaded, &runner)? };
-        Ok(Self { runner, limits, is_text: loaded.is_text, simulator, idle: Mutex::default(), most_idle })
+        let simulator = if limits.simulator == Some(false) {
+            None
+        } else {
+            Offer::new(loaded, &runner)?
+        };
+        Ok(Self {
+            runner,
+            limits,
+            is_text: loaded.is_text,
+            simulator,
+            idle: Mutex::default(),
+            most_idle,
+        })
     }
 
     pub fn seat<'a>(&'a self, name: &str, bot: &'a Bot) -> Result<SeatedBot<'a>> {
-        let launch = bot.manifest.launch.or(self.limits.launch).unwrap_or_default();
+        let launch = bot
+            .manifest
+            .launch
+            .or(self.limits.launch)
+            .unwrap_or_default();
         let player = Player {
             launch,
             name: name.into(),
@@ -57,12 +72,17 @@ impl SandboxPool {
         };
         let kept = {
             let mut idle = self.idle();
-            idle.iter().rposition(|(hash, _)| *hash == bot.hash).and_then(|at| idle.remove(at))
+            idle.iter()
+                .rposition(|(hash, _)| *hash == bot.hash)
+                .and_then(|at| idle.remove(at))
         };
         let mut sandbox = match kept {
             Some((_, sandbox)) => sandbox,
             None => {
-                let limits = Limits { launch: Some(launch), ..self.limits.clone() };
+                let limits = Limits {
+                    launch: Some(launch),
+                    ..self.limits.clone()
+                };
                 let mut program = if self.is_text || launch == LaunchPer::Match {
                     self.runner.long_lived_program(bot, &limits)?
                 } else {
@@ -75,11 +95,21 @@ impl SandboxPool {
             }
         };
         sandbox.begin_match(0);
-        Ok(SeatedBot { pool: self, bot, player, sandbox: Some(sandbox) })
+        Ok(SeatedBot {
+            pool: self,
+            bot,
+            player,
+            sandbox: Some(sandbox),
+        })
     }
 
     /// A match under this pool's conditions.
-    pub fn match_to_play<'a>(&'a self, id: String, loaded: &'a LoadedGame, seed: Seed) -> MatchToPlay<'a> {
+    pub fn match_to_play<'a>(
+        &'a self,
+        id: String,
+        loaded: &'a LoadedGame,
+        seed: Seed,
+    ) -> MatchToPlay<'a> {
         MatchToPlay {
             id,
             loaded,
@@ -103,12 +133,16 @@ impl SandboxPool {
 
 impl SeatedBot<'_> {
     fn sandbox(&mut self) -> &mut Sandbox {
-        self.sandbox.as_mut().expect("only dropping takes the sandbox")
+        self.sandbox
+            .as_mut()
+            .expect("only dropping takes the sandbox")
     }
 
     pub fn launch(&mut self, question: &Question<'_>) -> Result<Launch> {
         let end_of_move = |lines: &[u8]| judge::end_of_move(lines, question.phase);
-        let mut launch = self.sandbox().take_turn(&question.step, &question.input(), &end_of_move)?;
+        let mut launch =
+            self.sandbox()
+                .take_turn(&question.step, &question.input(), &end_of_move)?;
         if question.launch == LaunchPer::Turn {
             // In a text game even such a bot reads stdin, and need not exit.
             self.sandbox().end_process();
@@ -128,7 +162,13 @@ impl SeatedBot<'_> {
     }
 
     /// Replays `turns`, and gives the bot those of `seat` if it could remember them.
-    pub fn catch_up(&mut self, seat: Seat, turns: &[Turn], in_play: &mut MatchInPlay, game: &dyn Game) -> Result<()> {
+    pub fn catch_up(
+        &mut self,
+        seat: Seat,
+        turns: &[Turn],
+        in_play: &mut MatchInPlay,
+        game: &dyn Game,
+    ) -> Result<()> {
         let remembers = self.pool.limits.keep_scratch || self.player.launch == LaunchPer::Match;
         for turn in turns {
             if remembers
@@ -137,7 +177,9 @@ impl SeatedBot<'_> {
             {
                 self.launch(&question)?;
             }
-            in_play.repeat(game, turn)?.map_err(Discrepancy::into_error)?;
+            in_play
+                .repeat(game, turn)?
+                .map_err(Discrepancy::into_error)?;
         }
         Ok(())
     }
@@ -162,8 +204,13 @@ impl Drop for SeatedBot<'_> {
     fn drop(&mut self) {
         self.sandbox().end_match();
         let mut idle = self.pool.idle();
-        idle.extend(self.sandbox.take().map(|sandbox| (self.bot.hash.clone(), sandbox)));
-        while idle.len() > self.pool.most_idle || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES
+        idle.extend(
+            self.sandbox
+                .take()
+                .map(|sandbox| (self.bot.hash.clone(), sandbox)),
+        );
+        while idle.len() > self.pool.most_idle
+            || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES
         {
             idle.pop_front();
         }

@@ -20,7 +20,10 @@ pub struct Question<'a> {
 impl<'a> Question<'a> {
     /// The turn that is due, unless the match is over.
     pub fn next(in_play: &MatchInPlay, game: &'a dyn Game) -> Result<Option<Self>> {
-        in_play.due()?.map(|due| Self::of(in_play, game, due)).transpose()
+        in_play
+            .due()?
+            .map(|due| Self::of(in_play, game, due))
+            .transpose()
     }
 
     pub fn of(in_play: &MatchInPlay, game: &'a dyn Game, due: Due) -> Result<Self> {
@@ -28,11 +31,21 @@ impl<'a> Question<'a> {
         let messages = position.extended().map_or(Ok(None), Extended::messages)?;
         let step = Step {
             exchange: messages.map_or(Exchange::Move, Exchange::Messages),
-            process: if clocks.is_fresh(seat) { WhichProcess::New } else { WhichProcess::Current },
+            process: if clocks.is_fresh(seat) {
+                WhichProcess::New
+            } else {
+                WhichProcess::Current
+            },
             seed: in_play.bot_seed(),
             time: clocks.allowed(seat),
         };
-        Ok(Self { state: position.state()?, due, phase: &game.phases()[due.phase], step, launch: clocks.launch(seat) })
+        Ok(Self {
+            state: position.state()?,
+            due,
+            phase: &game.phases()[due.phase],
+            step,
+            launch: clocks.launch(seat),
+        })
     }
 
     pub fn is_text(&self) -> bool {
@@ -58,11 +71,21 @@ impl<'a> Question<'a> {
         if self.is_text() {
             return self.state.as_slice().into();
         }
-        let end = format!(",\"seed\":{},\"time_ms\":{}}}\n", self.step.seed, self.step.time.as_millis());
+        let end = format!(
+            ",\"seed\":{},\"time_ms\":{}}}\n",
+            self.step.seed,
+            self.step.time.as_millis()
+        );
         let mut line = [b"{\"state\":", self.state.trim_ascii(), end.as_bytes()].concat();
         // JSON has a line break only where a space does as well.
         let last = line.len() - 1;
-        line[..last].iter_mut().for_each(|byte| *byte = if matches!(*byte, b'\n' | b'\r') { b' ' } else { *byte });
+        line[..last].iter_mut().for_each(|byte| {
+            *byte = if matches!(*byte, b'\n' | b'\r') {
+                b' '
+            } else {
+                *byte
+            }
+        });
         line.into()
     }
 }

@@ -42,43 +42,81 @@ impl Venue {
     /// Starts a new Python interpreter for each turn.
     #[must_use]
     pub fn cold(self) -> Self {
-        Self { warm: false, ..self }
+        Self {
+            warm: false,
+            ..self
+        }
     }
 
     /// Runs bots with these programs, whatever a run or a tournament file names.
     pub(crate) fn replacing(self, replacements: Replacements) -> Self {
-        Self { replacements: Arc::new(replacements), ..self }
+        Self {
+            replacements: Arc::new(replacements),
+            ..self
+        }
     }
 
     /// The same, with a workspace that holds nothing yet.
     pub(crate) fn renewed(self) -> Self {
-        Self { launcher: OnceLock::new(), ..self }
+        Self {
+            launcher: OnceLock::new(),
+            ..self
+        }
     }
 
     /// Plays one match. `game` and `bots` are written as on the command line.
     ///
     /// Unless the basic level was asked for, it refuses to run anything but starter bots without isolation.
-    pub fn play(&self, game: &str, options: &Options, bots: &[&str], seed: Seed, limits: &Limits) -> Result<Record> {
+    pub fn play(
+        &self,
+        game: &str,
+        options: &Options,
+        bots: &[&str],
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Record> {
         limits.validate()?;
         let (here, runner) = (Path::new(""), self.runner(&Runtimes::default())?);
-        let loaded =
-            LoadedGame::open(self, game, options, here, &|| self.require_isolation().map(|()| runner.clone()))?;
-        let entries = bots.iter().map(|word| Entry::parse(word, here, &loaded.kit)).collect::<Result<Vec<_>>>()?;
+        let loaded = LoadedGame::open(self, game, options, here, &|| {
+            self.require_isolation().map(|()| runner.clone())
+        })?;
+        let entries = bots
+            .iter()
+            .map(|word| Entry::parse(word, here, &loaded.kit))
+            .collect::<Result<Vec<_>>>()?;
         if entries.iter().any(Entry::is_foreign) {
             self.require_isolation()?;
         }
         let bots = entries
             .iter()
-            .map(|entry| Admission { loaded: &loaded, runner: &runner, limits }.intake().take(entry, Quota::of(limits)))
+            .map(|entry| {
+                Admission {
+                    loaded: &loaded,
+                    runner: &runner,
+                    limits,
+                }
+                .intake()
+                .take(entry, Quota::of(limits))
+            })
             .collect::<Result<Vec<_>>>()?;
-        let pool = SandboxPool::new(runner.clone(), limits.clone().or_launch(loaded.launch), &loaded)?;
-        let mut seated =
-            entries.iter().zip(&bots).map(|(entry, bot)| pool.seat(&entry.name, bot)).collect::<Result<Vec<_>>>()?;
-        pool.match_to_play("play".into(), &loaded, seed).play(&mut seated, |_| Ok(()))
+        let pool = SandboxPool::new(
+            runner.clone(),
+            limits.clone().or_launch(loaded.launch),
+            &loaded,
+        )?;
+        let mut seated = entries
+            .iter()
+            .zip(&bots)
+            .map(|(entry, bot)| pool.seat(&entry.name, bot))
+            .collect::<Result<Vec<_>>>()?;
+        pool.match_to_play("play".into(), &loaded, seed)
+            .play(&mut seated, |_| Ok(()))
     }
 
     pub(crate) fn launcher(&self) -> Result<Arc<Launcher>> {
-        self.launcher.get_or_init(|| Launcher::new(&self.executable, self.level)).clone()
+        self.launcher
+            .get_or_init(|| Launcher::new(&self.executable, self.level))
+            .clone()
     }
 
     pub(crate) fn runner(&self, runtimes: &Runtimes) -> Result<Arc<BotRunner>> {

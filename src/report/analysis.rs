@@ -9,14 +9,25 @@ pub fn render(field: &Field) -> String {
     let mut table = Table::default();
     table
         .column("Bot", &field.bots, |bot| Cell::text(&bot.name))
-        .column("In the equilibrium", &field.bots, |bot| Cell::number(percent(bot.equilibrium)));
-    table.column("Score against it", &field.bots, |bot| Cell::number(percent(bot.against_equilibrium)));
+        .column("In the equilibrium", &field.bots, |bot| {
+            Cell::number(percent(bot.equilibrium))
+        });
+    table.column("Score against it", &field.bots, |bot| {
+        Cell::number(percent(bot.against_equilibrium))
+    });
     table
-        .column("Dominated by", &field.bots, |bot| Cell::text(bot.dominated_by.as_deref().unwrap_or_default()))
+        .column("Dominated by", &field.bots, |bot| {
+            Cell::text(bot.dominated_by.as_deref().unwrap_or_default())
+        })
         .unless_blank();
-    let cycle = |Cycle { bots: [a, b, c], scores }: &Cycle| {
+    let cycle = |Cycle {
+                     bots: [a, b, c],
+                     scores,
+                 }: &Cycle| {
         let [first, second, third] = scores.map(percent);
-        format!("\n  {a} beats {b} ({first}), which beats {c} ({second}), which beats {a} ({third})")
+        format!(
+            "\n  {a} beats {b} ({first}), which beats {c} ({second}), which beats {a} ({third})"
+        )
     };
     let cycles = match field.cycle_count {
         0 => "There is no rock-paper-scissors cycle.".into(),

@@ -6,27 +6,60 @@ use crate::marks::{Mark, Marks, Roster};
 use crate::text::number;
 
 pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
-    let members = |team: &Mark| roster.map(|it| it.members(&team.name).join("; ")).unwrap_or_default();
-    let ids = |team: &Mark| team.owner.as_ref().map(|it| it.id.spellings().join("; ")).unwrap_or_default();
+    let members = |team: &Mark| {
+        roster
+            .map(|it| it.members(&team.name).join("; "))
+            .unwrap_or_default()
+    };
+    let ids = |team: &Mark| {
+        team.owner
+            .as_ref()
+            .map(|it| it.id.spellings().join("; "))
+            .unwrap_or_default()
+    };
     if style == Style::Csv {
         let (teams, mut table) = (&marks.teams, Table::default());
-        table.column("name", teams, |it| Cell::text(&it.name)).column("mark", teams, |it| Cell::maybe(it.mark));
+        table
+            .column("name", teams, |it| Cell::text(&it.name))
+            .column("mark", teams, |it| Cell::maybe(it.mark));
         table.column("out_of", teams, |_| Cell::number(marks.out_of));
         table.column("id", teams, |it| Cell::text(ids(it)));
         table.column("students", teams, |it| Cell::text(members(it)));
-        let all = |it: &Mark| it.unmarked.clone().unwrap_or_else(|| steps(it).collect::<Vec<_>>().join("; "));
-        return table.column("working", teams, |it| Cell::text(all(it))).render(style);
+        let all = |it: &Mark| {
+            it.unmarked
+                .clone()
+                .unwrap_or_else(|| steps(it).collect::<Vec<_>>().join("; "))
+        };
+        return table
+            .column("working", teams, |it| Cell::text(all(it)))
+            .render(style);
     }
-    let mut page = Page { style, blocks: Vec::new() };
-    page.heading(&format!("{}: marks out of {}", marks.name, number(marks.out_of)));
+    let mut page = Page {
+        style,
+        blocks: Vec::new(),
+    };
+    page.heading(&format!(
+        "{}: marks out of {}",
+        marks.name,
+        number(marks.out_of)
+    ));
     for team in &marks.teams {
-        let members = Some(members(team)).filter(|it| !it.is_empty()).map(|it| format!(" ({it})")).unwrap_or_default();
-        let title = page.words(&format!("{}{members}: {}", team.name, team.mark.map_or("no mark".into(), number)));
+        let members = Some(members(team))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!(" ({it})"))
+            .unwrap_or_default();
+        let title = page.words(&format!(
+            "{}{members}: {}",
+            team.name,
+            team.mark.map_or("no mark".into(), number)
+        ));
         page.list(&title, steps(team).chain(team.unmarked.clone()));
     }
     page.blocks.join("\n\n")
 }
 
 fn steps(team: &Mark) -> impl Iterator<Item = String> {
-    team.working.iter().map(|step| format!("{}: {}, so {:+}", step.what, step.why, step.marks))
+    team.working
+        .iter()
+        .map(|step| format!("{}: {}, so {:+}", step.what, step.why, step.marks))
 }

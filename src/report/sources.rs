@@ -33,7 +33,8 @@ impl Sources {
         let all_rulings = run::read_rulings(run)?;
         let rulings = Rulings::new(&run.plan, &all_rulings);
         let mut teams = Vec::new();
-        let mut without_source = Vec::from_iter(run.plan.not_playing.iter().map(|it| it.name.clone()));
+        let mut without_source =
+            Vec::from_iter(run.plan.not_playing.iter().map(|it| it.name.clone()));
         let mut folders = HashSet::new();
         for frozen in run.plan.entered().map(|bot| rulings.entry(bot)) {
             if frozen.name.starts_with(STARTER_PREFIX) {
@@ -45,10 +46,18 @@ impl Sources {
                 continue;
             }
             let folder = private_file_name(&frozen.name, frozen.owner.as_ref(), &mut folders);
-            teams.push(TeamSource { name: frozen.name.clone(), folder, files });
+            teams.push(TeamSource {
+                name: frozen.name.clone(),
+                folder,
+                files,
+            });
         }
         without_source.sort();
-        Ok(Self { teams, without_source, base_code: kit.base_code() })
+        Ok(Self {
+            teams,
+            without_source,
+            base_code: kit.base_code(),
+        })
     }
 
     pub fn has_base_code(&self) -> bool {
@@ -57,9 +66,13 @@ impl Sources {
 
     /// The extension of each language that a team has used, and whether the kit has that language too.
     pub fn languages(&self) -> BTreeMap<&'static str, bool> {
-        let used = self.teams.iter().flat_map(|team| joined_by_language(&team.files).into_keys());
+        let used = self
+            .teams
+            .iter()
+            .flat_map(|team| joined_by_language(&team.files).into_keys());
         let in_kit = joined_by_language(&self.base_code);
-        used.map(|extension| (extension, in_kit.contains_key(extension))).collect()
+        used.map(|extension| (extension, in_kit.contains_key(extension)))
+            .collect()
     }
 
     /// Both layouts.
@@ -67,7 +80,10 @@ impl Sources {
         let mut files = Files::default();
         files.add_under(JPLAG_BASE_CODE, self.base_code.clone());
         for team in &self.teams {
-            files.add_under(&format!("{JPLAG_SUBMISSIONS}/{}", team.folder), team.files.clone());
+            files.add_under(
+                &format!("{JPLAG_SUBMISSIONS}/{}", team.folder),
+                team.files.clone(),
+            );
         }
         files.add_under(DOLOS, self.for_dolos());
         files
@@ -81,7 +97,10 @@ impl Sources {
             for (extension, source) in joined_by_language(&team.files) {
                 let file = format!("submissions/{}.{extension}", team.folder);
                 files.insert(format!("{extension}/{file}"), source);
-                listed.entry(extension).or_default().push((file, &team.name));
+                listed
+                    .entry(extension)
+                    .or_default()
+                    .push((file, &team.name));
             }
         }
         let mut base_code = joined_by_language(&self.base_code);
@@ -89,7 +108,10 @@ impl Sources {
             let mut info = Table::default();
             info.column("filename", &rows, |(file, _)| Cell::text(file));
             info.column("full_name", &rows, |(_, name)| Cell::text(name));
-            files.insert(format!("{extension}/info.csv"), format!("{}\n", info.render(Style::Csv)).into());
+            files.insert(
+                format!("{extension}/info.csv"),
+                format!("{}\n", info.render(Style::Csv)).into(),
+            );
             if let Some(source) = base_code.remove(extension) {
                 files.insert(format!("{extension}/base-code.{extension}"), source);
             }
@@ -100,8 +122,13 @@ impl Sources {
 
 /// All the source in each language as one file, with a comment before each part that names it.
 fn joined_by_language(files: &Files) -> BTreeMap<&'static str, Vec<u8>> {
-    let has = |extension: &str| files.paths().any(|path| source_extension(path) == Some(extension));
-    let header_languages = Vec::from_iter(["c", "cpp"].into_iter().filter(|extension| has(extension)));
+    let has = |extension: &str| {
+        files
+            .paths()
+            .any(|path| source_extension(path) == Some(extension))
+    };
+    let header_languages =
+        Vec::from_iter(["c", "cpp"].into_iter().filter(|extension| has(extension)));
     let mut joined: BTreeMap<&str, Vec<u8>> = BTreeMap::new();
     for (path, bytes) in files.iter() {
         let languages = match source_extension(path) {

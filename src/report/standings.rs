@@ -6,7 +6,9 @@ use super::prose::Page;
 use super::{Cell, Style, Table, table};
 use crate::sandbox::Level;
 use crate::text::{self, number};
-use crate::tournament::standings::{BracketSeries, CrossTable, Decider, Explanation, Row, Standings};
+use crate::tournament::standings::{
+    BracketSeries, CrossTable, Decider, Explanation, Row, Standings,
+};
 use crate::units::{Size, rough_millis, rough_size};
 
 /// The whole of the standings: heading, table, bracket and notes. CSV is the table alone, with every figure.
@@ -14,41 +16,82 @@ pub fn render(standings: &Standings, style: Style) -> String {
     if style == Style::Csv {
         return every_figure(standings).render(style);
     }
-    let mut page = Page { style, blocks: vec![stage(standings, style)] };
+    let mut page = Page {
+        style,
+        blocks: vec![stage(standings, style)],
+    };
     page.refusals("Not playing:", &standings.not_playing);
     let rulings = standings.rulings.iter().map(|it| {
-        format!("{}. {}{}: {}", it.number, it.in_words, if it.revoked { " (revoked)" } else { "" }, it.reason)
+        format!(
+            "{}. {}{}: {}",
+            it.number,
+            it.in_words,
+            if it.revoked { " (revoked)" } else { "" },
+            it.reason
+        )
     });
     page.list("Rulings:", rulings);
-    let flagged =
-        standings.flagged.iter().map(|series| format!("{} ({}): {}", series.id, series.round, series.bots.join(" v ")));
+    let flagged = standings.flagged.iter().map(|series| {
+        format!(
+            "{} ({}): {}",
+            series.id,
+            series.round,
+            series.bots.join(" v ")
+        )
+    });
     page.list(
         "Flagged, because a ruling changed a result that they were drawn from (they stand until `ruling redraw`):",
         flagged,
     );
-    let sandbox =
-        if standings.sandbox == Level::Basic { "basic (no isolation)".into() } else { standings.sandbox.to_string() };
-    page.blocks.push(format!("Sandbox: {sandbox}. Digest: {}", standings.digest));
+    let sandbox = if standings.sandbox == Level::Basic {
+        "basic (no isolation)".into()
+    } else {
+        standings.sandbox.to_string()
+    };
+    page.blocks
+        .push(format!("Sandbox: {sandbox}. Digest: {}", standings.digest));
     page.blocks.join("\n\n")
 }
 
 /// A stage's heading, its bracket if it has one, and its table.
 pub fn stage(standings: &Standings, style: Style) -> String {
-    let mut page = Page { style, blocks: Vec::new() };
-    let Standings { name, game, stage, stages, description, matches_played, matches_planned, .. } = standings;
-    let which = if *stages > 1 { format!("stage {stage} of {stages}: ") } else { String::new() };
+    let mut page = Page {
+        style,
+        blocks: Vec::new(),
+    };
+    let Standings {
+        name,
+        game,
+        stage,
+        stages,
+        description,
+        matches_played,
+        matches_planned,
+        ..
+    } = standings;
+    let which = if *stages > 1 {
+        format!("stage {stage} of {stages}: ")
+    } else {
+        String::new()
+    };
     let unfinished = if standings.complete {
         String::new()
     } else {
         format!(". Unfinished: {matches_played} of about {matches_planned} matches")
     };
-    page.heading(&format!("{name} ({game}), {which}{description}{unfinished}"));
+    page.heading(&format!(
+        "{name} ({game}), {which}{description}{unfinished}"
+    ));
     if !standings.bracket.is_empty() {
         page.blocks.push(bracket(&standings.bracket).render(style));
     }
     page.blocks.push(summary(standings).render(style));
-    page.blocks.extend(Some(notes(standings).join("\n")).filter(|notes| !notes.is_empty()));
-    page.list("Opponents, which are not ranked:", standings.opponents.iter().cloned());
+    page.blocks
+        .extend(Some(notes(standings).join("\n")).filter(|notes| !notes.is_empty()));
+    page.list(
+        "Opponents, which are not ranked:",
+        standings.opponents.iter().cloned(),
+    );
     page.blocks.join("\n\n")
 }
 
@@ -59,53 +102,119 @@ pub fn notes(standings: &Standings) -> Vec<String> {
     if rows.iter().any(|row| row.stage != standings.stage) {
         notes.push("Each line's figures are from the last stage that its bot played.".into());
     } else if standings.stage > 1 {
-        notes.push(format!("The figures are from stage {} alone.", standings.stage));
+        notes.push(format!(
+            "The figures are from stage {} alone.",
+            standings.stage
+        ));
     }
     if !standings.bracket.is_empty() {
-        notes.push("In a bracket, bots are ordered by how far they came, and not by their points.".into());
+        notes.push(
+            "In a bracket, bots are ordered by how far they came, and not by their points.".into(),
+        );
     }
     let used = BTreeSet::from_iter(rows.iter().filter_map(|row| Some(row.decider.as_ref()?.by)));
-    notes.extend(used.into_iter().map(|by| format!("Tie-break {by}: {}", meaning(by))));
+    notes.extend(
+        used.into_iter()
+            .map(|by| format!("Tie-break {by}: {}", meaning(by))),
+    );
     notes
 }
 
 /// A name that has lost its middle if it is long, since many differ only at the end.
 fn short_name(name: &str) -> String {
     let letters = Vec::from_iter(name.chars());
-    let (head, tail) = (letters.iter().take(39), letters.iter().skip(letters.len().saturating_sub(20)));
-    if letters.len() > 60 { head.chain(&['…']).chain(tail).collect() } else { name.into() }
+    let (head, tail) = (
+        letters.iter().take(39),
+        letters.iter().skip(letters.len().saturating_sub(20)),
+    );
+    if letters.len() > 60 {
+        head.chain(&['…']).chain(tail).collect()
+    } else {
+        name.into()
+    }
 }
 
 fn summary(standings: &Standings) -> Table {
     let rows = &standings.standings;
     let mut table = Table::default();
-    table.column("#", rows, |row| Cell::number(row.rank)).column("Bot", rows, |row| Cell::text(short_name(&row.name)));
-    table.column("Result", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default())).unless_blank();
-    table.column("Points", rows, |row| Cell::number(number(row.points)));
-    let record = |row: &Row| row.mean_place.is_none().then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses));
-    let shown = |row: &Row| record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()));
-    table.column("W-D-L", rows, |row| Cell::maybe(shown(row))).unless_blank();
-    table.column("Byes", rows, |row| Cell::maybe(Some(row.byes).filter(|&byes| byes > 0))).unless_blank();
-    table.column("Mean place", rows, |row| Cell::maybe(row.mean_place.map(|it| format!("{it:.2}")))).unless_blank();
     table
-        .column("Wins", rows, |row| Cell::maybe(row.mean_place.map(|_| format!("{}/{}", row.wins, row.played))))
+        .column("#", rows, |row| Cell::number(row.rank))
+        .column("Bot", rows, |row| Cell::text(short_name(&row.name)));
+    table
+        .column("Result", rows, |row| {
+            Cell::text(row.status.as_deref().unwrap_or_default())
+        })
+        .unless_blank();
+    table.column("Points", rows, |row| Cell::number(number(row.points)));
+    let record = |row: &Row| {
+        row.mean_place
+            .is_none()
+            .then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses))
+    };
+    let shown = |row: &Row| {
+        record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()))
+    };
+    table
+        .column("W-D-L", rows, |row| Cell::maybe(shown(row)))
+        .unless_blank();
+    table
+        .column("Byes", rows, |row| {
+            Cell::maybe(Some(row.byes).filter(|&byes| byes > 0))
+        })
+        .unless_blank();
+    table
+        .column("Mean place", rows, |row| {
+            Cell::maybe(row.mean_place.map(|it| format!("{it:.2}")))
+        })
+        .unless_blank();
+    table
+        .column("Wins", rows, |row| {
+            Cell::maybe(
+                row.mean_place
+                    .map(|_| format!("{}/{}", row.wins, row.played)),
+            )
+        })
         .unless_blank();
     if standings.played_alone {
-        table.column("Score", rows, |row| Cell::maybe(value(row, "score").map(number)));
+        table.column("Score", rows, |row| {
+            Cell::maybe(value(row, "score").map(number))
+        });
         table.column("Turns", rows, |row| Cell::number(row.turns));
     }
-    let decider = |row: &Row| Cell::text(row.decider.as_ref().map(Decider::brief).unwrap_or_default());
+    let decider =
+        |row: &Row| Cell::text(row.decider.as_ref().map(Decider::brief).unwrap_or_default());
     table.column("Tie-break", rows, decider).unless_blank();
-    table.column("Elo", rows, |row| Cell::maybe(row.rating.map(signed))).unless_blank();
-    let interval = |row: &Row| Some(format!("{} to {}", signed(row.rating_low?), signed(row.rating_high?)));
-    table.column("95% interval", rows, |row| Cell::maybe(interval(row))).unless_blank();
-    let cut = if standings.cut == 1 { "Best?".into() } else { format!("Top {}?", standings.cut) };
     table
-        .column(cut, rows, |row| Cell::maybe(row.above_cut.map(|chance| format!("{:.0}%", 100.0 * chance))))
+        .column("Elo", rows, |row| Cell::maybe(row.rating.map(signed)))
+        .unless_blank();
+    let interval = |row: &Row| {
+        Some(format!(
+            "{} to {}",
+            signed(row.rating_low?),
+            signed(row.rating_high?)
+        ))
+    };
+    table
+        .column("95% interval", rows, |row| Cell::maybe(interval(row)))
+        .unless_blank();
+    let cut = if standings.cut == 1 {
+        "Best?".into()
+    } else {
+        format!("Top {}?", standings.cut)
+    };
+    table
+        .column(cut, rows, |row| {
+            Cell::maybe(
+                row.above_cut
+                    .map(|chance| format!("{:.0}%", 100.0 * chance)),
+            )
+        })
         .unless_blank();
     table
         .column("Faults", rows, |row| Cell::number(row.faults))
-        .column("Slowest", rows, |row| Cell::number(rough_millis(row.slowest_ms)));
+        .column("Slowest", rows, |row| {
+            Cell::number(rough_millis(row.slowest_ms))
+        });
     table
 }
 
@@ -120,7 +229,9 @@ fn value(row: &Row, tiebreak: &str) -> Option<f64> {
 fn every_figure(standings: &Standings) -> Table {
     let rows = &standings.standings;
     let mut table = Table::default();
-    table.column("rank", rows, |row| Cell::number(row.rank)).column("name", rows, |row| Cell::text(&row.name));
+    table
+        .column("rank", rows, |row| Cell::number(row.rank))
+        .column("name", rows, |row| Cell::text(&row.name));
     type Figure = fn(&Row) -> Option<f64>;
     let figures: [(&str, Figure); 16] = [
         ("points", |row| Some(row.points)),
@@ -143,12 +254,22 @@ fn every_figure(standings: &Standings) -> Table {
     for (heading, figure) in figures {
         table.column(heading, rows, |row| Cell::maybe(figure(row)));
     }
-    for tiebreak in standings.tiebreaks.iter().filter(|name| figures.iter().all(|(heading, _)| heading != *name)) {
+    for tiebreak in standings
+        .tiebreaks
+        .iter()
+        .filter(|name| figures.iter().all(|(heading, _)| heading != *name))
+    {
         table.column(tiebreak, rows, |row| Cell::maybe(value(row, tiebreak)));
     }
-    table.column("decided_by", rows, |row| Cell::text(row.decided_by.unwrap_or_default()));
-    table.column("status", rows, |row| Cell::text(row.status.as_deref().unwrap_or_default()));
-    table.column("mean_place", rows, |row| Cell::maybe(row.mean_place)).unless_blank();
+    table.column("decided_by", rows, |row| {
+        Cell::text(row.decided_by.unwrap_or_default())
+    });
+    table.column("status", rows, |row| {
+        Cell::text(row.status.as_deref().unwrap_or_default())
+    });
+    table
+        .column("mean_place", rows, |row| Cell::maybe(row.mean_place))
+        .unless_blank();
     for opponent in BTreeSet::from_iter(rows.iter().flat_map(|row| row.against.keys())) {
         let points = |row: &Row| Cell::maybe(row.against.get(opponent).map(|it| it.points));
         table.column(format!("against {opponent}"), rows, points);
@@ -157,9 +278,15 @@ fn every_figure(standings: &Standings) -> Table {
     table.column("percentile", rows, |row| Cell::number(row.percentile));
     for stage in BTreeSet::from_iter(rows.iter().flat_map(|row| &row.by_stage).map(|it| it.stage)) {
         let part = |row: &Row| row.by_stage.iter().find(|it| it.stage == stage).cloned();
-        table.column(format!("stage_{stage}_rank"), rows, |row| Cell::maybe(part(row).map(|it| it.rank)));
-        table.column(format!("stage_{stage}_points"), rows, |row| Cell::maybe(part(row).map(|it| it.points)));
-        table.column(format!("stage_{stage}_played"), rows, |row| Cell::maybe(part(row).map(|it| it.played)));
+        table.column(format!("stage_{stage}_rank"), rows, |row| {
+            Cell::maybe(part(row).map(|it| it.rank))
+        });
+        table.column(format!("stage_{stage}_points"), rows, |row| {
+            Cell::maybe(part(row).map(|it| it.points))
+        });
+        table.column(format!("stage_{stage}_played"), rows, |row| {
+            Cell::maybe(part(row).map(|it| it.played))
+        });
     }
     table
 }
@@ -180,48 +307,85 @@ fn bracket(all: &[BracketSeries]) -> Table {
         .column("Round", all, |series| Cell::text(&series.round));
     table
         .column("Result", all, |series| Cell::text(result(series)))
-        .column("Winner", all, |series| Cell::text(series.winner.as_deref().unwrap_or_default()));
-    table.column("Note", all, |series| Cell::text(if series.flagged { "flagged" } else { "" })).unless_blank();
+        .column("Winner", all, |series| {
+            Cell::text(series.winner.as_deref().unwrap_or_default())
+        });
+    table
+        .column("Note", all, |series| {
+            Cell::text(if series.flagged { "flagged" } else { "" })
+        })
+        .unless_blank();
     table
 }
 
 /// What each bot took off each other one, line by line, since it grows with the square of the field.
-pub fn cross_table<'t>(cross: &'t CrossTable<'_>, style: Style) -> impl Iterator<Item = String> + 't {
+pub fn cross_table<'t>(
+    cross: &'t CrossTable<'_>,
+    style: Style,
+) -> impl Iterator<Item = String> + 't {
     let ranks = cross.rivals.iter().map(|row| row.rank.to_string());
-    let headings =
-        ["#".into(), "Bot".into()].into_iter().chain(ranks).chain(cross.opponents.iter().map(|it| it.1.into()));
+    let headings = ["#".into(), "Bot".into()]
+        .into_iter()
+        .chain(ranks)
+        .chain(cross.opponents.iter().map(|it| it.1.into()));
     // A spreadsheet would read "1/2" as a date.
     let cell = move |(points, matches): (f64, usize)| {
-        if style == Style::Csv { number(points) } else { format!("{}/{matches}", number(points)) }
+        if style == Style::Csv {
+            number(points)
+        } else {
+            format!("{}/{matches}", number(points))
+        }
     };
     let cells = move |at: usize| {
         let row = &cross.rows[at];
-        let met = cross.columns().map(|other| Cell::maybe(cross.meetings.between(row.bot, other).map(cell)));
-        [Cell::number(row.rank), Cell::text(&row.name)].into_iter().chain(met).collect()
+        let met = cross
+            .columns()
+            .map(|other| Cell::maybe(cross.meetings.between(row.bot, other).map(cell)));
+        [Cell::number(row.rank), Cell::text(&row.name)]
+            .into_iter()
+            .chain(met)
+            .collect()
     };
     table::lines(headings.collect(), cross.rows.len(), cells, style)
 }
 
 /// Each bot's faults by kind, times and memory.
 pub fn faults(rows: &[Row]) -> Table {
-    let kinds: BTreeSet<_> = rows.iter().flat_map(|row| row.faults_by_kind.keys()).collect();
+    let kinds: BTreeSet<_> = rows
+        .iter()
+        .flat_map(|row| row.faults_by_kind.keys())
+        .collect();
     let mut table = Table::default();
-    table.column("Bot", rows, |row| Cell::text(&row.name)).column("Turns", rows, |row| Cell::number(row.turns));
+    table
+        .column("Bot", rows, |row| Cell::text(&row.name))
+        .column("Turns", rows, |row| Cell::number(row.turns));
     table.column("Faults", rows, |row| Cell::number(row.faults));
     for kind in kinds {
         table.column(kind, rows, |row| Cell::maybe(row.faults_by_kind.get(kind)));
     }
     table
         .column("Mean", rows, |row| Cell::number(rough_millis(row.mean_ms)))
-        .column("Slowest", rows, |row| Cell::number(rough_millis(row.slowest_ms)));
-    table.column("Peak memory", rows, |row| Cell::number(rough_size(Size(row.peak_memory))));
+        .column("Slowest", rows, |row| {
+            Cell::number(rough_millis(row.slowest_ms))
+        });
+    table.column("Peak memory", rows, |row| {
+        Cell::number(rough_size(Size(row.peak_memory)))
+    });
     table
 }
 
 pub fn explanation(explanation: &Explanation) -> String {
-    let decided = explanation.decider.as_ref().map(|it| format!(", decided by {}: {}", it.by, it.in_full()));
-    let status = explanation.status.as_ref().map(|status| format!(" ({status})"));
-    let Explanation { name, rank, stage, .. } = explanation;
+    let decided = explanation
+        .decider
+        .as_ref()
+        .map(|it| format!(", decided by {}: {}", it.by, it.in_full()));
+    let status = explanation
+        .status
+        .as_ref()
+        .map(|status| format!(" ({status})"));
+    let Explanation {
+        name, rank, stage, ..
+    } = explanation;
     let mut blocks = vec![format!(
         "{name} is ranked {rank} in stage {stage}{}{}",
         status.unwrap_or_default(),
@@ -231,13 +395,22 @@ pub fn explanation(explanation: &Explanation) -> String {
         let level = if sum.level_with.is_empty() {
             String::new()
         } else {
-            format!(" (level until here with {})", text::list(&sum.level_with, 8))
+            format!(
+                " (level until here with {})",
+                text::list(&sum.level_with, 8)
+            )
         };
         let mut table = Table::default();
         table.column("Round", &sum.terms, |term| Cell::number(term.round));
-        table.column("Opponent", &sum.terms, |term| Cell::text(term.opponent.as_deref().unwrap_or("none")));
+        table.column("Opponent", &sum.terms, |term| {
+            Cell::text(term.opponent.as_deref().unwrap_or("none"))
+        });
         table.column("Adds", &sum.terms, |term| {
-            Cell::number(if term.cut { format!("({} cut)", number(term.value)) } else { number(term.value) })
+            Cell::number(if term.cut {
+                format!("({} cut)", number(term.value))
+            } else {
+                number(term.value)
+            })
         });
         table.column("Why", &sum.terms, |term| Cell::text(&term.why));
         let terms = if sum.terms.is_empty() {
@@ -245,7 +418,12 @@ pub fn explanation(explanation: &Explanation) -> String {
         } else {
             format!("\n{}", text::indent(&table.render(Style::Terminal), 2))
         };
-        blocks.push(format!("{} = {}{level}\n  {}{terms}", sum.name, number(sum.value), meaning(sum.name)));
+        blocks.push(format!(
+            "{} = {}{level}\n  {}{terms}",
+            sum.name,
+            number(sum.value),
+            meaning(sum.name)
+        ));
     }
     blocks.join("\n\n")
 }
@@ -253,17 +431,23 @@ pub fn explanation(explanation: &Explanation) -> String {
 /// What points or a tie-break of this name are, in a sentence.
 pub fn meaning(name: &str) -> &'static str {
     match name {
-        "points" => "A win is worth 1 and a draw ½; at a larger table, the share of the others that it beat.",
+        "points" => {
+            "A win is worth 1 and a draw ½; at a larger table, the share of the others that it beat."
+        }
         "head-to-head" => "The points that it took off the bots that were still level with it.",
         "buchholz" => "The sum of its opponents' points: higher means that it met stronger bots.",
-        "buchholz-cut-1" => "The sum of its opponents' points, without the weakest opponent or a round that it missed.",
+        "buchholz-cut-1" => {
+            "The sum of its opponents' points, without the weakest opponent or a round that it missed."
+        }
         "sonneborn-berger" => {
             "Each opponent's points times what it took off that opponent: higher means wins over stronger bots."
         }
         "match-wins" => "The number of matches that it won outright.",
         "fewest-faults" => "The number of its turns with a fault: fewer is better.",
         "lot" => "A number that was drawn when the run began: lower is better.",
-        "seed" => "Its place in the stage before, or in the lot: of bots that came equally far, the lower is ahead.",
+        "seed" => {
+            "Its place in the stage before, or in the lot: of bots that came equally far, the lower is ahead."
+        }
         "score" => "The sum of its scores in the game: higher is better.",
         "turns" => "The number of turns that it needed: fewer is better.",
         _ => "",

@@ -37,7 +37,9 @@ impl Cell {
             (Self::Text(text), Style::Markdown) => escape_markdown(&text),
             // A spreadsheet would run these as formulas.
             (Self::Text(text), Style::Csv)
-                if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
+                if text
+                    .trim_start()
+                    .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
             {
                 format!("'{text}")
             }
@@ -72,7 +74,11 @@ impl Table {
 
     /// Takes the last column away again if it is blank.
     pub fn unless_blank(&mut self) -> &mut Self {
-        if self.columns.pop_if(|column| column.iter().all(|cell| cell.plain().is_empty())).is_some() {
+        if self
+            .columns
+            .pop_if(|column| column.iter().all(|cell| cell.plain().is_empty()))
+            .is_some()
+        {
             self.headings.pop();
         }
         self
@@ -80,9 +86,16 @@ impl Table {
 
     /// The table's lines, without the last line end.
     pub fn render(&self, style: Style) -> String {
-        let row = |at: usize| self.columns.iter().map(|column| column[at].clone()).collect();
+        let row = |at: usize| {
+            self.columns
+                .iter()
+                .map(|column| column[at].clone())
+                .collect()
+        };
         let rows = self.columns.first().map_or(0, Vec::len);
-        lines(self.headings.clone(), rows, row, style).collect::<Vec<_>>().join("\n")
+        lines(self.headings.clone(), rows, row, style)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
@@ -95,8 +108,13 @@ pub fn lines(
 ) -> impl Iterator<Item = String> {
     let spelt = move |cells: Vec<Cell>| cells.into_iter().map(move |cell| cell.spelt(style));
     let headings: Vec<String> = spelt(headings.iter().map(Cell::text).collect()).collect();
-    let mut columns: Vec<Column> =
-        headings.iter().map(|it| Column { width: it.width(), to_the_right: false }).collect();
+    let mut columns: Vec<Column> = headings
+        .iter()
+        .map(|it| Column {
+            width: it.width(),
+            to_the_right: false,
+        })
+        .collect();
     for at in (0..rows).filter(|_| style != Style::Csv) {
         for (column, cell) in columns.iter_mut().zip(row(at)) {
             column.to_the_right |= at == 0 && matches!(cell, Cell::Number(_));
@@ -104,9 +122,19 @@ pub fn lines(
         }
     }
     let rule = (style == Style::Markdown).then(|| joined(columns.iter().map(Column::rule), style));
-    let line = move |cells: Vec<String>| joined(columns.iter().zip(cells).map(|(it, cell)| it.fit(cell, style)), style);
+    let line = move |cells: Vec<String>| {
+        joined(
+            columns
+                .iter()
+                .zip(cells)
+                .map(|(it, cell)| it.fit(cell, style)),
+            style,
+        )
+    };
     let head = (!headings.is_empty()).then(|| [line(headings)].into_iter().chain(rule));
-    head.into_iter().flatten().chain((0..rows).map(move |at| line(spelt(row(at)).collect())))
+    head.into_iter()
+        .flatten()
+        .chain((0..rows).map(move |at| line(spelt(row(at)).collect())))
 }
 
 struct Column {
@@ -118,7 +146,9 @@ impl Column {
     fn fit(&self, cell: String, style: Style) -> String {
         match style {
             // Semicolons are quoted too, because that is where spreadsheets in much of Europe split.
-            Style::Csv if cell.contains([',', ';', '"']) => format!("\"{}\"", cell.replace('"', "\"\"")),
+            Style::Csv if cell.contains([',', ';', '"']) => {
+                format!("\"{}\"", cell.replace('"', "\"\""))
+            }
             Style::Csv => cell,
             _ if self.to_the_right => " ".repeat(self.width - cell.width()) + &cell,
             _ => text::pad(&cell, self.width),
@@ -158,9 +188,21 @@ mod tests {
     #[test]
     fn a_name_stays_text_in_every_style() {
         let mut table = Table::default();
-        table.column("name", ["=1+1", "a;=b,\"c\"", "<b>|\x1b"], Cell::text).column("rating", [-1, 2, 3], Cell::number);
-        assert_eq!(table.render(Style::Csv), "name,rating\n'=1+1,-1\n\"a;=b,\"\"c\"\"\",2\n<b>|\\u{1b},3");
-        assert!(table.render(Style::Markdown).contains(r"| &lt;b&gt;\|\\u{1b} |      3 |"));
-        assert_eq!(table.render(Style::Terminal).lines().nth(1), Some("=1+1            -1"));
+        table
+            .column("name", ["=1+1", "a;=b,\"c\"", "<b>|\x1b"], Cell::text)
+            .column("rating", [-1, 2, 3], Cell::number);
+        assert_eq!(
+            table.render(Style::Csv),
+            "name,rating\n'=1+1,-1\n\"a;=b,\"\"c\"\"\",2\n<b>|\\u{1b},3"
+        );
+        assert!(
+            table
+                .render(Style::Markdown)
+                .contains(r"| &lt;b&gt;\|\\u{1b} |      3 |")
+        );
+        assert_eq!(
+            table.render(Style::Terminal).lines().nth(1),
+            Some("=1+1            -1")
+        );
     }
 }

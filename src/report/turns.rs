@@ -32,10 +32,25 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
     } else {
         moment.allowed.to_string()
     };
-    let bank = turn.bank_ms.map(|ms| format!(", which leaves {} in its bank", rough_millis(ms))).unwrap_or_default();
-    let mut lines = vec![format!("{moment}: {name} ({}), {} of {allowed}{bank}", turn.seat, rough_millis(turn.ms))];
-    lines.extend(turn.retries.iter().map(|why| format!("  played again, through no fault of the bot: {why}")));
-    lines.extend(turn.evidence.iter().map(|evidence| format!("  time: {evidence}")));
+    let bank = turn
+        .bank_ms
+        .map(|ms| format!(", which leaves {} in its bank", rough_millis(ms)))
+        .unwrap_or_default();
+    let mut lines = vec![format!(
+        "{moment}: {name} ({}), {} of {allowed}{bank}",
+        turn.seat,
+        rough_millis(turn.ms)
+    )];
+    lines.extend(
+        turn.retries
+            .iter()
+            .map(|why| format!("  played again, through no fault of the bot: {why}")),
+    );
+    lines.extend(
+        turn.evidence
+            .iter()
+            .map(|evidence| format!("  time: {evidence}")),
+    );
     lines.extend(turn.warning.map(|warning| format!("  warning: {warning}")));
     lines.extend(stream("stderr", &turn.stderr).map(|printed| text::indent(&printed, 2)));
     lines.push(match &turn.fault {
@@ -51,16 +66,24 @@ pub fn fault(fault: &Fault) -> String {
     let streams = [("stdout", &fault.stdout), ("stderr", &fault.stderr)]
         .into_iter()
         .filter_map(|(name, printed)| stream(name, printed));
-    [format!("FAULT ({}): {}", fault.kind, text::printable(&fault.message))]
-        .into_iter()
-        .chain(streams)
-        .collect::<Vec<_>>()
-        .join("\n")
+    [format!(
+        "FAULT ({}): {}",
+        fault.kind,
+        text::printable(&fault.message)
+    )]
+    .into_iter()
+    .chain(streams)
+    .collect::<Vec<_>>()
+    .join("\n")
 }
 
 /// What a bot printed, behind a bar so that it cannot pass for our own lines.
 pub fn stream(name: &str, printed: &str) -> Option<String> {
-    let lines: Vec<String> = printed.trim_end().lines().map(|line| format!("{name} | {line}")).collect();
+    let lines: Vec<String> = printed
+        .trim_end()
+        .lines()
+        .map(|line| format!("{name} | {line}"))
+        .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
@@ -71,7 +94,10 @@ pub fn result(head: &Head) -> String {
     let verdict = match best[..] {
         [] => format!("{} does not win", names[0]),
         [seat] => format!("{} (seat {seat}) wins", names[seat]),
-        _ => format!("A draw between {}", text::list(best.iter().map(|&seat| &names[seat]), MOST_SEATS)),
+        _ => format!(
+            "A draw between {}",
+            text::list(best.iter().map(|&seat| &names[seat]), MOST_SEATS)
+        ),
     };
     let seats = || head.players.iter().enumerate();
     let faults = |player: &crate::record::Player| {
@@ -81,27 +107,33 @@ pub fn result(head: &Head) -> String {
             .iter()
             .map(|(kind, count)| format!("{count} {kind}"))
             .chain(player.usage.forfeited.then(|| "forfeited".into()));
-        Some(text::list(kinds, 10)).filter(|list| !list.is_empty()).unwrap_or_else(|| "none".into())
+        Some(text::list(kinds, 10))
+            .filter(|list| !list.is_empty())
+            .unwrap_or_else(|| "none".into())
     };
     let mut table = Table::default();
-    table.column("Seat", seats(), |(seat, _)| Cell::number(seat)).column("Bot", &names, Cell::text).column(
-        "Place",
-        places,
-        Cell::number,
-    );
-    table.column("Score", &head.result.scores, |score| Cell::number(number(score.0))).column(
-        "Turns",
-        seats(),
-        |(_, it)| Cell::number(it.usage.turns),
-    );
-    table.column("Slowest", seats(), |(_, it)| Cell::number(rough_millis(it.usage.slowest_ms)));
-    table.column("Memory", seats(), |(_, it)| Cell::number(rough_size(it.peak_memory()))).column(
-        "Faults",
-        seats(),
-        |(_, it)| Cell::text(faults(it)),
-    );
+    table
+        .column("Seat", seats(), |(seat, _)| Cell::number(seat))
+        .column("Bot", &names, Cell::text)
+        .column("Place", places, Cell::number);
+    table
+        .column("Score", &head.result.scores, |score| {
+            Cell::number(number(score.0))
+        })
+        .column("Turns", seats(), |(_, it)| Cell::number(it.usage.turns));
+    table.column("Slowest", seats(), |(_, it)| {
+        Cell::number(rough_millis(it.usage.slowest_ms))
+    });
+    table
+        .column("Memory", seats(), |(_, it)| {
+            Cell::number(rough_size(it.peak_memory()))
+        })
+        .column("Faults", seats(), |(_, it)| Cell::text(faults(it)));
     let unofficial = match head.earlier.last() {
-        Some(leg) => format!(" (unofficial: played on from turn {} of another match)", leg.until.saturating_add(1)),
+        Some(leg) => format!(
+            " (unofficial: played on from turn {} of another match)",
+            leg.until.saturating_add(1)
+        ),
         None if head.unofficial => " (unofficial: a limit was changed, or a person played)".into(),
         None => String::new(),
     };

@@ -34,8 +34,14 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(launcher: &Arc<Launcher>, program: &Program, limits: &Limits) -> Result<Self, HostFailure> {
-        let home = launcher.folder("home").map_err(|error| HostFailure::Other(error.cause().into()))?;
+    pub fn open(
+        launcher: &Arc<Launcher>,
+        program: &Program,
+        limits: &Limits,
+    ) -> Result<Self, HostFailure> {
+        let home = launcher
+            .folder("home")
+            .map_err(|error| HostFailure::Other(error.cause().into()))?;
         let (socket, far_end) = UnixStream::pair()?;
         socket.set_write_timeout(Some(GRACE))?;
         // A helper gives up the right to lift a hard limit, so that is done here.
@@ -52,12 +58,21 @@ impl Connection {
         let to_wake = (launcher.level == Level::Basic).then(|| helper.id());
         let mut connection = Self {
             launcher: launcher.clone(),
-            replies: BufReader::new(TimedReader { socket, to_wake, left: Duration::ZERO }),
+            replies: BufReader::new(TimedReader {
+                socket,
+                to_wake,
+                left: Duration::ZERO,
+            }),
             home: home.clone(),
             files: program.files.clone(),
             weight: 0,
             helper: Some(helper),
-            patience: GRACE + if program.start == Start::WarmFork { WARMING_UP } else { Duration::ZERO },
+            patience: GRACE
+                + if program.start == Start::WarmFork {
+                    WARMING_UP
+                } else {
+                    Duration::ZERO
+                },
             busy: false,
         };
         let spec = Spec {
@@ -74,13 +89,16 @@ impl Connection {
 
     /// Sends a request that lets the program run for `time`.
     pub fn launch(&mut self, request: &Request<&Step>, input: &[u8], time: Duration) -> Reply {
-        let (mut reply, bodies): (Reply, _) = self.ask(request, &[input], 2 * wire::wall_cap(time))?;
+        let (mut reply, bodies): (Reply, _) =
+            self.ask(request, &[input], 2 * wire::wall_cap(time))?;
         if let Some(launch) = wire::launch_in(&mut reply) {
             let mut bodies = bodies.into_iter();
             launch.stdout = bodies.next().unwrap_or_default();
             launch.stderr = self.as_handed_in(bodies.next().unwrap_or_default());
             while let (Some(name), Some(bytes)) = (bodies.next(), bodies.next()) {
-                launch.results.push((String::from_utf8_lossy(&name).into(), bytes));
+                launch
+                    .results
+                    .push((String::from_utf8_lossy(&name).into(), bytes));
             }
         }
         reply
@@ -93,9 +111,14 @@ impl Connection {
 
     /// What a program printed, with the paths of its copies turned back into those of its files.
     fn as_handed_in(&self, printed: Vec<u8>) -> Vec<u8> {
-        let Some(files) = self.files.as_ref().filter(|_| !printed.is_empty()) else { return printed };
+        let Some(files) = self.files.as_ref().filter(|_| !printed.is_empty()) else {
+            return printed;
+        };
         String::from_utf8_lossy(&printed)
-            .replace(&*self.home.join(SCRATCH).to_string_lossy(), &files.to_string_lossy())
+            .replace(
+                &*self.home.join(SCRATCH).to_string_lossy(),
+                &files.to_string_lossy(),
+            )
             .into()
     }
 
@@ -107,8 +130,8 @@ impl Connection {
     ) -> Result<(T, Vec<Vec<u8>>), HostFailure> {
         self.busy = true;
         self.replies.get_mut().left = self.patience + time;
-        let reply =
-            wire::send(&self.replies.get_ref().socket, head, bodies).and_then(|()| wire::receive(&mut self.replies));
+        let reply = wire::send(&self.replies.get_ref().socket, head, bodies)
+            .and_then(|()| wire::receive(&mut self.replies));
         self.busy = reply.is_err();
         reply.map_err(|_| HostFailure::HelperDied)
     }
@@ -116,13 +139,20 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let _ = self.replies.get_ref().socket.shutdown(std::net::Shutdown::Both);
-        let Some(helper) = self.helper.take() else { return };
+        let _ = self
+            .replies
+            .get_ref()
+            .socket
+            .shutdown(std::net::Shutdown::Both);
+        let Some(helper) = self.helper.take() else {
+            return;
+        };
         if self.busy {
             see_out(helper);
             self.launcher.workspace.remove(&self.home);
         } else {
-            self.launcher.reap_later(helper, std::mem::take(&mut self.home));
+            self.launcher
+                .reap_later(helper, std::mem::take(&mut self.home));
         }
     }
 }

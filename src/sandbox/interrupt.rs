@@ -35,5 +35,9 @@ pub fn watch() {
 
 /// Fails once a stop has been asked for.
 pub fn check() -> Result<()> {
-    if REQUESTED.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+    if REQUESTED.load(Ordering::Relaxed) {
+        Err(Error::interrupted())
+    } else {
+        Ok(())
+    }
 }

@@ -60,9 +60,14 @@ impl Launcher {
     ///
     /// `executable` is the `botbout` binary, or any program whose `main` is [`crate::main`].
     pub fn new(executable: &Path, level: Option<Level>) -> Result<Arc<Self>> {
-        let executable = executable.canonicalize().map_err(|error| Error::io("find", executable, &error))?;
+        let executable = executable
+            .canonicalize()
+            .map_err(|error| Error::io("find", executable, &error))?;
         let mut refusal = String::new();
-        for candidate in Level::BEST_FIRST.into_iter().filter(|&it| level.is_none_or(|level| level == it)) {
+        for candidate in Level::BEST_FIRST
+            .into_iter()
+            .filter(|&it| level.is_none_or(|level| level == it))
+        {
             let launcher = Arc::new(Self {
                 executable: executable.clone(),
                 level: candidate,
@@ -73,11 +78,18 @@ impl Launcher {
             });
             match launcher.trial() {
                 Ok(()) => return Ok(launcher),
-                Err(why) => refusal = format!("the {candidate} sandbox does not work on this machine: {why}"),
+                Err(why) => {
+                    refusal =
+                        format!("the {candidate} sandbox does not work on this machine: {why}")
+                }
             }
             super::interrupt::check()?;
         }
-        let error = if level.is_some() { Error::input(refusal) } else { Error::host(refusal) };
+        let error = if level.is_some() {
+            Error::input(refusal)
+        } else {
+            Error::host(refusal)
+        };
         Err(error.remedy("`botbout doctor` shows which levels work, and how to get more"))
     }
 
@@ -96,16 +108,33 @@ impl Launcher {
     }
 
     /// A new folder for programs to run from, which `write` fills.
-    pub(crate) fn stage(&self, purpose: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<Arc<StagedFolder>> {
+    pub(crate) fn stage(
+        &self,
+        purpose: &str,
+        write: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Arc<StagedFolder>> {
         self.workspace.stage(purpose, write)
     }
 
     /// Launches a program that does nothing, all the way through.
     pub(super) fn trial(self: &Arc<Self>) -> Result<(), String> {
-        let argv = vec![self.executable.to_string_lossy().into(), TRIAL_COMMAND.into()];
-        let program = Program { argv, read: vec![self.executable.clone()], is_botbout: true, ..Program::default() };
+        let argv = vec![
+            self.executable.to_string_lossy().into(),
+            TRIAL_COMMAND.into(),
+        ];
+        let program = Program {
+            argv,
+            read: vec![self.executable.clone()],
+            is_botbout: true,
+            ..Program::default()
+        };
         let limits = Limits::default();
-        let step = Step { exchange: Exchange::Move, process: WhichProcess::New, seed: 0, time: limits.move_time.0 };
+        let step = Step {
+            exchange: Exchange::Move,
+            process: WhichProcess::New,
+            seed: 0,
+            time: limits.move_time.0,
+        };
         let launch = Connection::open(self, &program, &limits)
             .and_then(|mut connection| connection.launch(&Request::Turn(&step), b"", step.time));
         match launch {
@@ -121,7 +150,9 @@ impl Launcher {
 
     pub(super) fn reap_later(&self, helper: Child, home: PathBuf) {
         let mut leaving = self.leaving.lock().unwrap_or_else(PoisonError::into_inner);
-        let gone: Vec<_> = leaving.extract_if(.., |(helper, _)| !matches!(helper.try_wait(), Ok(None))).collect();
+        let gone: Vec<_> = leaving
+            .extract_if(.., |(helper, _)| !matches!(helper.try_wait(), Ok(None)))
+            .collect();
         leaving.push((helper, home));
         drop(leaving);
         for (_, home) in gone {
@@ -132,7 +163,12 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        for (helper, _) in self.leaving.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
+        for (helper, _) in self
+            .leaving
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .drain(..)
+        {
             super::connection::see_out(helper);
         }
     }
@@ -143,7 +179,11 @@ fn kernel() -> Kernel {
     let older_abi = (1..=5).find(|abi| pretends(&format!("landlock-{abi}")));
     Kernel {
         namespaces: !pretends("no-namespaces"),
-        landlock_abi: if pretends("no-landlock") { 0 } else { older_abi.unwrap_or(6) },
+        landlock_abi: if pretends("no-landlock") {
+            0
+        } else {
+            older_abi.unwrap_or(6)
+        },
         notify: !pretends("no-notify"),
     }
 }

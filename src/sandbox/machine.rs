@@ -1,7 +1,10 @@
 //! What this machine is.
 
 pub fn host_name() -> String {
-    nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into()
+    nix::unistd::gethostname()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
 }
 
 /// The cores that this process may use.

@@ -72,10 +72,24 @@ impl Lifetime {
 /// What every program may read: the system's programs and libraries, and the few settings that they need.
 /// `/usr` is not granted whole, because containers keep projects in `/usr/src`.
 pub fn system_paths() -> Vec<PathBuf> {
-    let software = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"];
-    let software =
-        ["/", "/usr/", "/usr/local/"].into_iter().flat_map(|prefix| software.map(|name| format!("{prefix}{name}")));
-    let settings = ["/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf", "/nix/store"];
-    let paths = software.filter(|path| path != "/share").chain(settings.map(String::from));
-    paths.map(PathBuf::from).filter(|path| path.exists()).collect()
+    let software = [
+        "bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share",
+    ];
+    let software = ["/", "/usr/", "/usr/local/"]
+        .into_iter()
+        .flat_map(|prefix| software.map(|name| format!("{prefix}{name}")));
+    let settings = [
+        "/etc/ld.so.cache",
+        "/etc/alternatives",
+        "/etc/localtime",
+        "/etc/ssl/openssl.cnf",
+        "/nix/store",
+    ];
+    let paths = software
+        .filter(|path| path != "/share")
+        .chain(settings.map(String::from));
+    paths
+        .map(PathBuf::from)
+        .filter(|path| path.exists())
+        .collect()
 }

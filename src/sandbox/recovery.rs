@@ -26,7 +26,11 @@ pub enum HostFailure {
 impl HostFailure {
     /// What the program did before the failure was seen, if that may yet count.
     pub fn launch(&self) -> Option<&Launch> {
-        if let Self::Starved(launch) = self { Some(launch) } else { None }
+        if let Self::Starved(launch) = self {
+            Some(launch)
+        } else {
+            None
+        }
     }
 }
 
@@ -63,15 +67,23 @@ pub fn with_recovery<T>(mut work: impl FnMut(&[String]) -> Result<T>) -> Result<
         interrupt::check()?;
     }
     failures.dedup();
-    let cause = format!("this machine cannot launch programs, which is no bot's fault: {}", failures.join("; "));
-    Err(Error::host(cause).remedy("free some memory, disk space, processes or file descriptors, or use fewer --jobs"))
+    let cause = format!(
+        "this machine cannot launch programs, which is no bot's fault: {}",
+        failures.join("; ")
+    );
+    Err(Error::host(cause)
+        .remedy("free some memory, disk space, processes or file descriptors, or use fewer --jobs"))
 }
 
 /// The control for a turn that was starved while it ran alone: whether a busy thread gets a fifth of a core.
 /// The wall cap needs only a twentieth, so if it does, the bot starved itself.
 pub fn host_has_a_core_to_give() -> bool {
     const WINDOW: Duration = Duration::from_millis(500);
-    let cpu_time = || nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from);
+    let cpu_time = || {
+        nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID
+            .now()
+            .map_or(Duration::ZERO, Duration::from)
+    };
     let started = Instant::now();
     let cpu_before = cpu_time();
     while started.elapsed() < WINDOW {

@@ -43,11 +43,22 @@ impl StagedFolder {
                 if about.is_dir() {
                     folders.push(entry.path());
                 } else {
-                    files.push(ListedFile { path: entry.path(), length: about.len(), mode: about.mode() });
+                    files.push(ListedFile {
+                        path: entry.path(),
+                        length: about.len(),
+                        mode: about.mode(),
+                    });
                 }
             }
         }
-        Ok(Self { path: path.into(), contents: Mutex::new(Contents { files, original: None, generation: 0 }) })
+        Ok(Self {
+            path: path.into(),
+            contents: Mutex::new(Contents {
+                files,
+                original: None,
+                generation: 0,
+            }),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -57,7 +68,11 @@ impl StagedFolder {
     /// Reads the folder, and fails if the host has removed any of it meanwhile.
     pub fn read<T>(&self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let result = read(&self.path);
-        if self.contents().is_whole() { result } else { Err(Error::transient(HostFailure::FilesLost.to_string())) }
+        if self.contents().is_whole() {
+            result
+        } else {
+            Err(Error::transient(HostFailure::FilesLost.to_string()))
+        }
     }
 
     pub fn has_original(&self) -> bool {
@@ -96,7 +111,8 @@ impl StagedFolder {
 impl Contents {
     fn is_whole(&self) -> bool {
         self.files.iter().all(|file| {
-            fs::symlink_metadata(&file.path).is_ok_and(|about| about.len() == file.length && about.mode() == file.mode)
+            fs::symlink_metadata(&file.path)
+                .is_ok_and(|about| about.len() == file.length && about.mode() == file.mode)
         })
     }
 }

@@ -33,10 +33,14 @@ mod as_json {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
     pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
-        serde_json::to_string(value).map_err(ser::Error::custom)?.serialize(to)
+        serde_json::to_string(value)
+            .map_err(ser::Error::custom)?
+            .serialize(to)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+        from: D,
+    ) -> Result<T, D::Error> {
         serde_json::from_str(&String::deserialize(from)?).map_err(de::Error::custom)
     }
 }
@@ -90,7 +94,8 @@ pub fn launch_in(reply: &mut Reply) -> Option<&mut Launch> {
 
 pub fn send(mut to: impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
     let head = postcard::to_extend(head, Vec::with_capacity(128)).map_err(io::Error::other)?;
-    let mut message = Vec::with_capacity(64 + head.len() + bodies.iter().map(|body| body.len()).sum::<usize>());
+    let mut message =
+        Vec::with_capacity(64 + head.len() + bodies.iter().map(|body| body.len()).sum::<usize>());
     message.extend((bodies.len() as u32).to_le_bytes());
     for part in [&&head[..]].into_iter().chain(bodies) {
         message.extend((part.len() as u32).to_le_bytes());
@@ -108,7 +113,8 @@ pub fn has_arrived(socket: RawFd, timeout: Duration) -> bool {
 pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Vec<Vec<u8>>)> {
     fn number(from: &mut impl Read) -> io::Result<usize> {
         let mut bytes = [0; 4];
-        from.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes) as usize)
+        from.read_exact(&mut bytes)
+            .map(|()| u32::from_le_bytes(bytes) as usize)
     }
     let bodies = number(from)?;
     let mut part = || {
@@ -116,5 +122,8 @@ pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Vec<
         from.read_exact(&mut bytes).map(|()| bytes)
     };
     let head = postcard::from_bytes(&part()?).map_err(io::Error::other)?;
-    Ok((head, (0..bodies).map(|_| part()).collect::<io::Result<_>>()?))
+    Ok((
+        head,
+        (0..bodies).map(|_| part()).collect::<io::Result<_>>()?,
+    ))
 }

@@ -28,8 +28,10 @@ impl Season {
     /// For each of `entries`, its place among the teams if it is a known one.
     pub(super) fn teams_of(&self, entries: &Entries) -> Vec<Option<usize>> {
         let owners = Vec::from_iter(entries.all.iter().map(|entry| entries.owner(entry)));
-        let entrants =
-            entries.all.iter().zip(&owners).map(|(it, owner)| Entrant { name: &it.name, owner: owner.as_ref() });
+        let entrants = entries.all.iter().zip(&owners).map(|(it, owner)| Entrant {
+            name: &it.name,
+            owner: owner.as_ref(),
+        });
         identify(&self.teams, &Vec::from_iter(entrants)).teams
     }
 }
@@ -50,12 +52,20 @@ impl<'a> Party<'a> {
             bot_name: name.to_lowercase(),
             name: owner.map_or(name, |owner| owner.name(name)).to_lowercase(),
             owner,
-            students: students.map(|it| Student { name: it.name.to_lowercase(), ..it }).collect(),
+            students: students
+                .map(|it| Student {
+                    name: it.name.to_lowercase(),
+                    ..it
+                })
+                .collect(),
         }
     }
 
     fn keys(&self) -> impl Iterator<Item = &str> {
-        let ids = self.owner.into_iter().flat_map(|owner| owner.id.spellings());
+        let ids = self
+            .owner
+            .into_iter()
+            .flat_map(|owner| owner.id.spellings());
         ids.chain([self.bot_name.as_str(), self.name.as_str()])
     }
 
@@ -68,7 +78,9 @@ impl<'a> Party<'a> {
     }
 
     fn shares_an_id(&self, other: &Self) -> bool {
-        self.owner.zip(other.owner).is_some_and(|(own, other)| own.id.overlaps(&other.id))
+        self.owner
+            .zip(other.owner)
+            .is_some_and(|(own, other)| own.id.overlaps(&other.id))
     }
 
     fn shares_id_and_name(&self, other: &Self) -> bool {
@@ -95,11 +107,15 @@ impl Pairs {
         let mut by_key: BTreeMap<&str, BTreeSet<(usize, usize)>> = BTreeMap::new();
         for (at, party) in old.iter().enumerate() {
             for key in party.keys() {
-                by_key.entry(key).or_default().insert((teams[at].last_round, at));
+                by_key
+                    .entry(key)
+                    .or_default()
+                    .insert((teams[at].last_round, at));
             }
         }
         let candidates = |entry: &Party<'_>| {
-            let found = BTreeSet::from_iter(entry.keys().filter_map(|key| by_key.get(key)).flatten());
+            let found =
+                BTreeSet::from_iter(entry.keys().filter_map(|key| by_key.get(key)).flatten());
             found.into_iter().map(|&(_, team)| team).collect()
         };
         Self {
@@ -113,7 +129,10 @@ impl Pairs {
     fn add(&mut self, fits: impl Fn(usize, usize) -> bool, choose: fn(&[usize]) -> Option<usize>) {
         let mut claims: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for entry in (0..self.teams.len()).filter(|&entry| self.teams[entry].is_none()) {
-            let free = self.candidates[entry].iter().copied().filter(|team| !self.taken.contains(team));
+            let free = self.candidates[entry]
+                .iter()
+                .copied()
+                .filter(|team| !self.taken.contains(team));
             if let Some(team) = choose(&Vec::from_iter(free.filter(|&team| fits(entry, team)))) {
                 claims.entry(team).or_default().push(entry);
             }
@@ -137,7 +156,11 @@ fn last(places: &[usize]) -> Option<usize> {
 
 /// Under blind marking, all of a download's uploads have the same name.
 fn is_blind<'p>(parties: impl Iterator<Item = &'p Party<'p>>) -> bool {
-    let names = Vec::from_iter(parties.filter(|it| it.is_from(CourseSite::Moodle)).map(|it| &it.name));
+    let names = Vec::from_iter(
+        parties
+            .filter(|it| it.is_from(CourseSite::Moodle))
+            .map(|it| &it.name),
+    );
     names.len() > 1 && names.iter().all(|name| *name == names[0])
 }
 
@@ -149,31 +172,53 @@ pub fn identify(teams: &[Team], entries: &[Entrant<'_>]) -> Identified {
 
     for (entry, candidates) in new.iter().zip(&mut pairs.candidates) {
         // Two old Moodle groups with the same files may look like one, which must not get the bot of either.
-        let is_its_group = |&&team: &&usize| old[team].is_group() && entry.shares_id_and_name(&old[team]);
-        let rounds = Vec::from_iter(candidates.iter().filter(is_its_group).map(|&team| teams[team].last_round));
+        let is_its_group =
+            |&&team: &&usize| old[team].is_group() && entry.shares_id_and_name(&old[team]);
+        let rounds = Vec::from_iter(
+            candidates
+                .iter()
+                .filter(is_its_group)
+                .map(|&team| teams[team].last_round),
+        );
         if matches!(rounds[..], [.., one, other] if one == other) {
             candidates.clear();
         }
     }
-    pairs.add(|entry, team| new[entry].shares_id_and_name(&old[team]), last);
-    let of_previous = old.iter().zip(teams).filter(|(_, team)| team.assignment == previous).map(|(party, _)| party);
+    pairs.add(
+        |entry, team| new[entry].shares_id_and_name(&old[team]),
+        last,
+    );
+    let of_previous = old
+        .iter()
+        .zip(teams)
+        .filter(|(_, team)| team.assignment == previous)
+        .map(|(party, _)| party);
     if is_blind(new.iter()) || is_blind(of_previous) {
         pairs.add(|entry, team| new[entry].shares_an_id(&old[team]), only);
     }
 
-    let from_moodle = Vec::from_iter((0..new.len()).filter(|&entry| new[entry].is_from(CourseSite::Moodle)));
-    let is_new_assignment = !from_moodle.is_empty() && from_moodle.iter().all(|&entry| pairs.teams[entry].is_none());
+    let from_moodle =
+        Vec::from_iter((0..new.len()).filter(|&entry| new[entry].is_from(CourseSite::Moodle)));
+    let is_new_assignment = !from_moodle.is_empty()
+        && from_moodle
+            .iter()
+            .all(|&entry| pairs.teams[entry].is_none());
     let assignment = previous + usize::from(is_new_assignment);
     let may_change_id = |entry: &Party<'_>, at: usize| {
         let is_group = entry.is_group() || old[at].is_group();
         if entry.is_from(CourseSite::Moodle) {
             old[at].is_from(CourseSite::Moodle) && (is_group || teams[at].assignment < assignment)
         } else {
-            let both_from_canvas = entry.is_from(CourseSite::Canvas) && old[at].is_from(CourseSite::Canvas);
-            both_from_canvas && (is_group || teams[at].is_canvas_group || entry.shares_a_file(&old[at]))
+            let both_from_canvas =
+                entry.is_from(CourseSite::Canvas) && old[at].is_from(CourseSite::Canvas);
+            both_from_canvas
+                && (is_group || teams[at].is_canvas_group || entry.shares_a_file(&old[at]))
         }
     };
-    pairs.add(|entry, team| new[entry].name == old[team].name && may_change_id(&new[entry], team), only);
+    pairs.add(
+        |entry, team| new[entry].name == old[team].name && may_change_id(&new[entry], team),
+        only,
+    );
 
     // A name that is still in use was not changed: the id has gone to someone else.
     let was_renamed = |entry: usize, team: usize| {
@@ -184,11 +229,19 @@ pub fn identify(teams: &[Team], entries: &[Entrant<'_>]) -> Identified {
         };
         keeps_ids
             && new[entry].shares_an_id(&old[team])
-            && (new[entry].shares_a_file(&old[team]) || new.iter().all(|other| other.name != old[team].name))
+            && (new[entry].shares_a_file(&old[team])
+                || new.iter().all(|other| other.name != old[team].name))
     };
     pairs.add(was_renamed, only);
 
-    let lacks_an_id = |entry: usize, team: usize| new[entry].owner.is_none() || old[team].owner.is_none();
-    pairs.add(|entry, team| new[entry].bot_name == old[team].bot_name && lacks_an_id(entry, team), last);
-    Identified { teams: pairs.teams, assignment }
+    let lacks_an_id =
+        |entry: usize, team: usize| new[entry].owner.is_none() || old[team].owner.is_none();
+    pairs.add(
+        |entry, team| new[entry].bot_name == old[team].bot_name && lacks_an_id(entry, team),
+        last,
+    );
+    Identified {
+        teams: pairs.teams,
+        assignment,
+    }
 }

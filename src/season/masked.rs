@@ -12,9 +12,20 @@ use crate::tournament::standings::Standings;
 impl Season {
     /// The copy under one mask for each round. Rounds, teams and versions keep their places.
     pub fn masked(&self, masks: &[Mask]) -> Result<Self> {
-        let rounds = self.rounds.par_iter().zip(masks).map(|(round, mask)| round.masked(mask));
-        let teams = self.teams.iter().map(|team| team.masked(&masks[team.last_round]));
-        Ok(Self { folder: self.folder.clone(), rounds: rounds.collect::<Result<_>>()?, teams: teams.collect() })
+        let rounds = self
+            .rounds
+            .par_iter()
+            .zip(masks)
+            .map(|(round, mask)| round.masked(mask));
+        let teams = self
+            .teams
+            .iter()
+            .map(|team| team.masked(&masks[team.last_round]));
+        Ok(Self {
+            folder: self.folder.clone(),
+            rounds: rounds.collect::<Result<_>>()?,
+            teams: teams.collect(),
+        })
     }
 }
 
@@ -27,8 +38,19 @@ impl Round {
             run,
             facts,
             standings,
-            parts: self.parts.iter().map(|part| Part { frozen: mask.frozen(&part.frozen), ..*part }).collect(),
-            teams: self.teams.iter().map(|(name, &team)| (mask.name(name), team)).collect(),
+            parts: self
+                .parts
+                .iter()
+                .map(|part| Part {
+                    frozen: mask.frozen(&part.frozen),
+                    ..*part
+                })
+                .collect(),
+            teams: self
+                .teams
+                .iter()
+                .map(|(name, &team)| (mask.name(name), team))
+                .collect(),
             pairs: self.pairs.clone(),
             ..*self
         })
@@ -38,7 +60,9 @@ impl Round {
 impl Team {
     fn masked(&self, mask: &Mask) -> Self {
         let mut team = self.clone();
-        let Some(public) = mask.names.get(&self.name) else { return team };
+        let Some(public) = mask.names.get(&self.name) else {
+            return team;
+        };
         team.name = public.alias.clone();
         team.slug = public.slug.clone();
         team.private_name.clear();

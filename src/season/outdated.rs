@@ -18,9 +18,15 @@ struct Known<'a> {
 
 impl Known<'_> {
     fn shares_an_id(&self, bot_name: &str, owner: Option<&Owner>) -> bool {
-        let Some((own, other)) = self.owner.zip(owner) else { return false };
+        let Some((own, other)) = self.owner.zip(owner) else {
+            return false;
+        };
         // Botbout 0.2 entered each member of an old Moodle group alone.
-        own.id.overlaps(&other.id) || own.students(self.name).iter().any(|it| other.students(bot_name).contains(it))
+        own.id.overlaps(&other.id)
+            || own
+                .students(self.name)
+                .iter()
+                .any(|it| other.students(bot_name).contains(it))
     }
 }
 
@@ -28,15 +34,23 @@ impl Season {
     /// The teams that have played another version since `final_round`, or have joined.
     pub fn changed_since(&self, final_round: &Round) -> BTreeSet<String> {
         let mut changed = BTreeSet::new();
-        let Some(latest) = self.rounds.last() else { return changed };
-        for part in latest.parts.iter().filter(|part| !part.frozen.name.starts_with(STARTER_PREFIX)) {
+        let Some(latest) = self.rounds.last() else {
+            return changed;
+        };
+        for part in latest
+            .parts
+            .iter()
+            .filter(|part| !part.frozen.name.starts_with(STARTER_PREFIX))
+        {
             let Some(in_final) = final_round.parts.iter().find(|it| it.team == part.team) else {
                 changed.insert(part.frozen.name.clone());
                 continue;
             };
             // A ruling may have replaced the entry, which leaves the one that was handed in as it was.
             let plan = &final_round.run.plan;
-            let entered = plan.bot(&in_final.frozen.name).map(|bot| &plan.bots[bot].submission);
+            let entered = plan
+                .bot(&in_final.frozen.name)
+                .map(|bot| &plan.bots[bot].submission);
             if part.version != in_final.version && entered != Some(&part.frozen.submission) {
                 changed.insert(in_final.frozen.name.clone());
             }
@@ -45,30 +59,58 @@ impl Season {
     }
 
     /// The entries of `config` that neither `final_round` nor the latest round took in as they are now.
-    pub fn handed_in_since(&self, final_round: &Round, config: &Config) -> Result<BTreeSet<String>> {
+    pub fn handed_in_since(
+        &self,
+        final_round: &Round,
+        config: &Config,
+    ) -> Result<BTreeSet<String>> {
         let entries = config.entries()?;
         let mut known = final_round.submissions();
         known.extend(self.latest()?.submissions());
         let is_new = |entry: &&Entry| {
             // What cannot be read is no version.
-            let Ok(files) = entries.files(entry, &config.loaded.kit) else { return false };
+            let Ok(files) = entries.files(entry, &config.loaded.kit) else {
+                return false;
+            };
             let submission = entry.fingerprint(&files);
             let owner = entries.owner(entry);
-            let is_theirs = |it: &&Known<'_>| it.name == entry.name || it.shares_an_id(&entry.name, owner.as_ref());
-            !known.iter().filter(is_theirs).any(|it| it.submission == submission)
+            let is_theirs = |it: &&Known<'_>| {
+                it.name == entry.name || it.shares_an_id(&entry.name, owner.as_ref())
+            };
+            !known
+                .iter()
+                .filter(is_theirs)
+                .any(|it| it.submission == submission)
         };
-        let teams = entries.all.par_iter().filter(|entry| !entry.name.starts_with(STARTER_PREFIX));
-        Ok(teams.filter(is_new).map(|entry| entry.name.clone()).collect())
+        let teams = entries
+            .all
+            .par_iter()
+            .filter(|entry| !entry.name.starts_with(STARTER_PREFIX));
+        Ok(teams
+            .filter(is_new)
+            .map(|entry| entry.name.clone())
+            .collect())
     }
 }
 
 impl Round {
     fn submissions(&self) -> Vec<Known<'_>> {
         let plan = &self.run.plan;
-        let playing = plan.bots.iter().chain(self.parts.iter().map(|part| &part.frozen));
-        let playing = playing.map(|it| Known { name: &it.name, owner: it.owner.as_ref(), submission: &it.submission });
+        let playing = plan
+            .bots
+            .iter()
+            .chain(self.parts.iter().map(|part| &part.frozen));
+        let playing = playing.map(|it| Known {
+            name: &it.name,
+            owner: it.owner.as_ref(),
+            submission: &it.submission,
+        });
         let refused = plan.refused.iter().chain(&plan.not_playing);
-        let refused = refused.map(|it| Known { name: &it.name, owner: it.owner.as_ref(), submission: &it.submission });
+        let refused = refused.map(|it| Known {
+            name: &it.name,
+            owner: it.owner.as_ref(),
+            submission: &it.submission,
+        });
         playing.chain(refused).collect()
     }
 }

@@ -60,8 +60,13 @@ pub fn name(number: u32, is_final: bool) -> String {
 
 /// The round whose folder is spelt exactly so.
 pub fn parse(folder: &str) -> Option<(u32, bool)> {
-    let (digits, is_final) = folder.strip_suffix("-final").map_or((folder, false), |digits| (digits, true));
-    let number = digits.parse().ok().filter(|number| (1..1_000_000).contains(number))?;
+    let (digits, is_final) = folder
+        .strip_suffix("-final")
+        .map_or((folder, false), |digits| (digits, true));
+    let number = digits
+        .parse()
+        .ok()
+        .filter(|number| (1..1_000_000).contains(number))?;
     (name(number, is_final) == folder).then_some((number, is_final))
 }
 
@@ -120,19 +125,27 @@ impl Round {
 
     /// "round 3", "the final".
     pub fn title(&self) -> String {
-        if self.is_final { "the final".into() } else { format!("round {}", self.number) }
+        if self.is_final {
+            "the final".into()
+        } else {
+            format!("round {}", self.number)
+        }
     }
 
     /// Whether a round under `config` would be of the same period.
     pub fn has_rules_of(&self, config: &Config) -> bool {
-        self.rule_changes(&config.settings(config.stages.clone())).is_empty()
+        self.rule_changes(&config.settings(config.stages.clone()))
+            .is_empty()
     }
 
     /// What differs in the game, its limits or the size of its tables under `now`.
     pub(super) fn rule_changes(&self, now: &Settings) -> Vec<String> {
         let before = &self.run.plan.settings;
-        let mut changes =
-            before.changes(&Settings { name: before.name.clone(), stages: before.stages.clone(), ..now.clone() });
+        let mut changes = before.changes(&Settings {
+            name: before.name.clone(),
+            stages: before.stages.clone(),
+            ..now.clone()
+        });
         let [before, now] = [before, now].map(|it| it.stages[0].seats);
         changes.extend((before != now).then(|| format!("seats was {before}, and is now {now}")));
         changes
@@ -142,7 +155,9 @@ impl Round {
 pub(super) fn divide_into_periods(rounds: &mut [Round]) {
     let mut before: Option<&Round> = None;
     for round in rounds.iter_mut().filter(|round| !round.is_final) {
-        round.changes = before.map(|it| it.rule_changes(&round.run.plan.settings)).unwrap_or_default();
+        round.changes = before
+            .map(|it| it.rule_changes(&round.run.plan.settings))
+            .unwrap_or_default();
         round.period = before.map_or(1, |it| it.period + usize::from(!round.changes.is_empty()));
         before = Some(round);
     }
@@ -151,15 +166,32 @@ pub(super) fn divide_into_periods(rounds: &mut [Round]) {
 /// In a game for one, each seed counts as a match of the whole field, which a win and then the score decides.
 fn on_shared_seeds(results: &StageResults<'_>, bots: &[BotId]) -> Vec<Pair> {
     let merits: HashMap<BotId, Vec<_>> = HashMap::from_iter(results.series().map(|series| {
-        let merits = series.matches.iter().map(|it| Some((it.places()?[0], -it.record?.seats[0].score)));
+        let merits = series
+            .matches
+            .iter()
+            .map(|it| Some((it.places()?[0], -it.record?.seats[0].score)));
         (series.bots[0], merits.collect())
     }));
-    let merits = Vec::from_iter(bots.iter().map(|bot| merits.get(bot).map_or(&[][..], Vec::as_slice)));
+    let merits = Vec::from_iter(
+        bots.iter()
+            .map(|bot| merits.get(bot).map_or(&[][..], Vec::as_slice)),
+    );
     let weight = 2.0 / bots.len() as f64;
     let pair = |(a, b): (usize, usize)| {
-        let duels = merits[a].iter().zip(merits[b]).filter_map(|(&own, &other)| Some(duel(own?, other?)));
+        let duels = merits[a]
+            .iter()
+            .zip(merits[b])
+            .filter_map(|(&own, &other)| Some(duel(own?, other?)));
         let (count, points) = duels.fold((0.0, 0.0), |sum, taken| (sum.0 + 1.0, sum.1 + taken));
-        Pair { a, b, weight: weight * count, a_points: weight * points }
+        Pair {
+            a,
+            b,
+            weight: weight * count,
+            a_points: weight * points,
+        }
     };
-    (0..bots.len()).flat_map(|b| (0..b).map(move |a| (a, b))).map(pair).collect()
+    (0..bots.len())
+        .flat_map(|b| (0..b).map(move |a| (a, b)))
+        .map(pair)
+        .collect()
 }

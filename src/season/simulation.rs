@@ -17,7 +17,11 @@ pub struct Simulation {
 impl Simulation {
     /// So many teams, whose true ratings have the deviation `spread`.
     pub fn new(teams: usize, spread: f64, mut rng: Rng) -> Self {
-        Self { truth: (0..teams).map(|_| spread * normal(&mut rng)).collect(), results: Vec::new(), rng }
+        Self {
+            truth: (0..teams).map(|_| spread * normal(&mut rng)).collect(),
+            results: Vec::new(),
+            rng,
+        }
     }
 
     /// The matches after which the table's rank correlation with the truth first reaches `goal`, in usual rounds.
@@ -35,7 +39,10 @@ impl Simulation {
                 }
             }
             let table = ratings::with_errors(teams, &self.results, &Vec::from_iter(0..teams));
-            beliefs = table.into_iter().map(|(rating, error)| belief(rating, error, true)).collect();
+            beliefs = table
+                .into_iter()
+                .map(|(rating, error)| belief(rating, error, true))
+                .collect();
         }
     }
 
@@ -44,25 +51,42 @@ impl Simulation {
         let mut order = Vec::from_iter(0..self.truth.len());
         while self.correlation() < goal {
             self.rng.shuffle(&mut order);
-            order.chunks_exact(2).for_each(|pair| self.play(pair[0], pair[1], 1));
+            order
+                .chunks_exact(2)
+                .for_each(|pair| self.play(pair[0], pair[1], 1));
         }
         self.results.len()
     }
 
     fn play(&mut self, a: usize, b: usize, matches: u32) {
         let chance = expected_score(self.truth[a] - self.truth[b]);
-        let wins = (0..matches).filter(|_| self.rng.fraction() < chance).count();
-        self.results.push(Pair { a, b, weight: matches.into(), a_points: wins as f64 });
+        let wins = (0..matches)
+            .filter(|_| self.rng.fraction() < chance)
+            .count();
+        self.results.push(Pair {
+            a,
+            b,
+            weight: matches.into(),
+            a_points: wins as f64,
+        });
     }
 
     /// Spearman's.
     fn correlation(&self) -> f64 {
         let teams = self.truth.len();
         let ranks = |ratings: &[f64]| {
-            Vec::from_iter(ratings.iter().map(|own| ratings.iter().filter(|&other| other < own).count() as f64))
+            Vec::from_iter(
+                ratings
+                    .iter()
+                    .map(|own| ratings.iter().filter(|&other| other < own).count() as f64),
+            )
         };
         let fitted = ratings::most_likely(teams, &self.results, &Vec::from_iter(0..teams));
-        let squares: f64 = ranks(&fitted).iter().zip(ranks(&self.truth)).map(|(a, b)| (a - b).powi(2)).sum();
+        let squares: f64 = ranks(&fitted)
+            .iter()
+            .zip(ranks(&self.truth))
+            .map(|(a, b)| (a - b).powi(2))
+            .sum();
         1.0 - 6.0 * squares / (teams * (teams * teams - 1)) as f64
     }
 }
@@ -74,7 +98,8 @@ mod tests {
 
     #[test]
     fn the_ladder_finds_the_order_in_fewer_matches_than_random_pairing() {
-        let fields = || (0..4).map(|n| Simulation::new(40, 400.0, Seed::from_text("season").nth(n).rng()));
+        let fields =
+            || (0..4).map(|n| Simulation::new(40, 400.0, Seed::from_text("season").nth(n).rng()));
         let ladder: usize = fields().map(|it| it.ladder_needs(0.975)).sum();
         let random: usize = fields().map(|it| it.random_needs(0.975)).sum();
         assert!(10 * ladder < 9 * random, "{ladder} against {random}");

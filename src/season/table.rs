@@ -81,7 +81,8 @@ struct Evidence {
 impl Season {
     /// The practice rounds of the period of `last`, up to that one.
     fn period_through<'s>(&'s self, last: &'s Round) -> impl Iterator<Item = &'s Round> {
-        self.practice().filter(|round| round.period == last.period && round.number <= last.number)
+        self.practice()
+            .filter(|round| round.period == last.period && round.number <= last.number)
     }
 
     fn evidence(&self, last: &Round) -> Evidence {
@@ -91,22 +92,45 @@ impl Season {
                 let next = numbers.len();
                 *numbers.entry(key).or_insert(next)
             };
-            current = round.parts.iter().map(|part| (part.team, part.version)).map(number).collect();
+            current = round
+                .parts
+                .iter()
+                .map(|part| (part.team, part.version))
+                .map(number)
+                .collect();
             for pair in &round.pairs {
-                let (weight, points) = merged.entry((current[pair.a], current[pair.b])).or_insert((0.0, 0.0));
+                let (weight, points) = merged
+                    .entry((current[pair.a], current[pair.b]))
+                    .or_insert((0.0, 0.0));
                 (*weight, *points) = (*weight + pair.weight, *points + pair.a_points);
             }
         }
-        let pairs = merged.into_iter().map(|((a, b), (weight, a_points))| Pair { a, b, weight, a_points });
-        Evidence { versions: numbers.len(), pairs: pairs.collect(), current }
+        let pairs = merged.into_iter().map(|((a, b), (weight, a_points))| Pair {
+            a,
+            b,
+            weight,
+            a_points,
+        });
+        Evidence {
+            versions: numbers.len(),
+            pairs: pairs.collect(),
+            current,
+        }
     }
 
     /// What each version made of its matches in `rounds`, by its team and its place among that team's.
-    pub fn records<'r>(rounds: impl Iterator<Item = &'r Round>) -> BTreeMap<(usize, usize), Record> {
+    pub fn records<'r>(
+        rounds: impl Iterator<Item = &'r Round>,
+    ) -> BTreeMap<(usize, usize), Record> {
         let mut records = BTreeMap::new();
-        for (part, row) in rounds.flat_map(|round| round.parts.iter().zip(&round.standings.standings)) {
+        for (part, row) in
+            rounds.flat_map(|round| round.parts.iter().zip(&round.standings.standings))
+        {
             let sum: &mut Record = records.entry((part.team, part.version)).or_default();
-            let (before, played) = (sum.mean_place.unwrap_or(0.0) * sum.played as f64, sum.played + row.played);
+            let (before, played) = (
+                sum.mean_place.unwrap_or(0.0) * sum.played as f64,
+                sum.played + row.played,
+            );
             *sum = Record {
                 played,
                 wins: sum.wins + row.wins,
@@ -126,40 +150,69 @@ impl Season {
     pub fn ladder(&self) -> Result<Ladder> {
         let (latest, last) = (self.latest()?, self.practice().next_back());
         let period = Vec::from_iter(last.into_iter().flat_map(|last| self.period_through(last)));
-        let (present, left): (Vec<_>, Vec<_>) =
-            self.teams.iter().partition(|it| it.last_round + 1 == self.rounds.len());
+        let (present, left): (Vec<_>, Vec<_>) = self
+            .teams
+            .iter()
+            .partition(|it| it.last_round + 1 == self.rounds.len());
         let refusals = |is_playing: bool| {
-            let refused = present.iter().filter(|it| it.is_playing == is_playing).flat_map(|it| &it.refused);
-            refused.map(|it| NotPlaying { name: it.name.clone(), reason: it.reason.clone() }).collect()
+            let refused = present
+                .iter()
+                .filter(|it| it.is_playing == is_playing)
+                .flat_map(|it| &it.refused);
+            refused
+                .map(|it| NotPlaying {
+                    name: it.name.clone(),
+                    reason: it.reason.clone(),
+                })
+                .collect()
         };
         let settings = &latest.run.plan.settings;
         Ok(Ladder {
-            name: settings.name.strip_suffix(&format!(", {}", latest.title())).unwrap_or(&settings.name).into(),
+            name: settings
+                .name
+                .strip_suffix(&format!(", {}", latest.title()))
+                .unwrap_or(&settings.name)
+                .into(),
             game: settings.setup.game.clone(),
             round: last.map_or(0, |it| it.number),
             complete: last.is_none_or(|it| it.standings.complete),
             period: last.map_or(1, |it| it.period),
             period_since: period.first().map_or(1, |it| it.number),
-            changes: period.first().map(|it| it.changes.clone()).unwrap_or_default(),
+            changes: period
+                .first()
+                .map(|it| it.changes.clone())
+                .unwrap_or_default(),
             matches_played: period.iter().map(|it| it.standings.matches_played).sum(),
             standings: last.map(|last| self.lines(last)).unwrap_or_default(),
             not_playing: refusals(false),
             refused: refusals(true),
             left: left.iter().map(|team| team.name.clone()).collect(),
-            final_run: self.last_final().map(|it| format!("{}/{}", ROUNDS, it.name())),
+            final_run: self
+                .last_final()
+                .map(|it| format!("{}/{}", ROUNDS, it.name())),
             digest: self.digest(),
         })
     }
 
     pub(super) fn lines(&self, last: &Round) -> Vec<Line> {
-        let (Evidence { versions, pairs, current }, records) =
-            (self.evidence(last), Self::records(self.period_through(last)));
+        let (
+            Evidence {
+                versions,
+                pairs,
+                current,
+            },
+            records,
+        ) = (
+            self.evidence(last),
+            Self::records(self.period_through(last)),
+        );
         let line = |((part, row), (rating, error)): ((&Part, &Row), (f64, f64))| Line {
             rank: 0,
             name: part.frozen.name.clone(),
             version: part.version + 1,
             hash: part.frozen.submission.clone(),
-            since_round: self.rounds[self.teams[part.team].versions[part.version].first_round].number,
+            since_round: self.rounds[self.teams[part.team].versions[part.version].first_round]
+                .number,
             rating: round_to(rating, 1),
             rating_low: round_to(rating - Z_95 * error, 1),
             rating_high: round_to(rating + Z_95 * error, 1),
@@ -168,21 +221,49 @@ impl Season {
             team: part.team,
             error,
         };
-        let rated =
-            last.parts.iter().zip(&last.standings.standings).zip(ratings::with_errors(versions, &pairs, &current));
+        let rated = last
+            .parts
+            .iter()
+            .zip(&last.standings.standings)
+            .zip(ratings::with_errors(versions, &pairs, &current));
         let mut lines = Vec::from_iter(rated.map(line));
-        let merit = |line: &Line| if line.status.is_some() { f64::NEG_INFINITY } else { line.rating };
-        lines.sort_by(|a, b| merit(b).total_cmp(&merit(a)).then_with(|| a.name.cmp(&b.name)));
-        (1..).zip(&mut lines).for_each(|(rank, line)| line.rank = rank);
+        let merit = |line: &Line| {
+            if line.status.is_some() {
+                f64::NEG_INFINITY
+            } else {
+                line.rating
+            }
+        };
+        lines.sort_by(|a, b| {
+            merit(b)
+                .total_cmp(&merit(a))
+                .then_with(|| a.name.cmp(&b.name))
+        });
+        (1..)
+            .zip(&mut lines)
+            .for_each(|(rank, line)| line.rank = rank);
         lines
     }
 
     /// For each round, the rating that each of its parts had after it. A final has none.
     pub fn history(&self) -> Vec<Vec<f64>> {
         let after = |round: &Round| {
-            let Evidence { versions, pairs, current } = self.evidence(round);
+            let Evidence {
+                versions,
+                pairs,
+                current,
+            } = self.evidence(round);
             ratings::most_likely(versions, &pairs, &current)
         };
-        self.rounds.par_iter().map(|round| if round.is_final { Vec::new() } else { after(round) }).collect()
+        self.rounds
+            .par_iter()
+            .map(|round| {
+                if round.is_final {
+                    Vec::new()
+                } else {
+                    after(round)
+                }
+            })
+            .collect()
     }
 }

@@ -45,7 +45,10 @@ pub struct Version {
 
 impl Team {
     pub(super) fn entrant(&self) -> Entrant<'_> {
-        Entrant { name: &self.name, owner: self.owner.as_ref() }
+        Entrant {
+            name: &self.name,
+            owner: self.owner.as_ref(),
+        }
     }
 
     fn enter(&mut self, entry: Entrant<'_>, round: usize, assignment: usize) {
@@ -55,7 +58,8 @@ impl Team {
         let Some(owner) = entry.owner else { return };
         if let Some(user) = owner.id.canvas_user() {
             let before = self.owner.as_ref().and_then(|it| it.id.canvas_user());
-            self.is_canvas_group |= owner.id.is_group() || before.is_some_and(|before| before != user);
+            self.is_canvas_group |=
+                owner.id.is_group() || before.is_some_and(|before| before != user);
         }
         self.owner = Some(owner.clone());
         self.assignment = assignment;
@@ -63,10 +67,18 @@ impl Team {
 
     /// Notes that a submission played as this `part` of a round, and returns its place among the versions.
     fn play(&mut self, submission: &str, round: usize, part: usize) -> usize {
-        let known = self.versions.iter().position(|it| it.submission == submission);
+        let known = self
+            .versions
+            .iter()
+            .position(|it| it.submission == submission);
         let at = known.unwrap_or(self.versions.len());
         if known.is_none() {
-            self.versions.push(Version { submission: submission.into(), first_round: round, last_round: round, part });
+            self.versions.push(Version {
+                submission: submission.into(),
+                first_round: round,
+                last_round: round,
+                part,
+            });
         }
         self.versions[at].last_round = round;
         self.versions[at].part = part;
@@ -83,22 +95,48 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
     let mut teams = Vec::<Team>::new();
     let mut slugs = HashSet::new();
     let mut private_names = HashSet::new();
-    for (index, Round { run, parts, teams: team_by_name, .. }) in rounds.iter_mut().enumerate() {
+    for (
+        index,
+        Round {
+            run,
+            parts,
+            teams: team_by_name,
+            ..
+        },
+    ) in rounds.iter_mut().enumerate()
+    {
         let plan = &run.plan;
-        let playing = parts.iter().map(|it| Entrant { name: &it.frozen.name, owner: it.frozen.owner.as_ref() });
-        let absent = plan.not_playing.iter().map(|it| Entrant { name: &it.name, owner: it.owner.as_ref() });
+        let playing = parts.iter().map(|it| Entrant {
+            name: &it.frozen.name,
+            owner: it.frozen.owner.as_ref(),
+        });
+        let absent = plan.not_playing.iter().map(|it| Entrant {
+            name: &it.name,
+            owner: it.owner.as_ref(),
+        });
         let entries = Vec::from_iter(playing.chain(absent));
         let identified = identify(&teams, &entries);
         let mut places = Vec::new();
         for (known, entry) in identified.teams.into_iter().zip(entries) {
             let at = known.unwrap_or(teams.len());
             if known.is_none() {
-                let slug = (1..).map(|n| folder_name(entry.name, n)).find(|it| slugs.insert(it.clone()));
+                let slug = (1..)
+                    .map(|n| folder_name(entry.name, n))
+                    .find(|it| slugs.insert(it.clone()));
                 let private_name = private_file_name(entry.name, entry.owner, &mut private_names);
-                teams.push(Team { slug: slug.unwrap_or_default(), private_name, ..Team::default() });
+                teams.push(Team {
+                    slug: slug.unwrap_or_default(),
+                    private_name,
+                    ..Team::default()
+                });
             }
             teams[at].enter(entry, index, identified.assignment);
-            teams[at].refused = plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == entry.name).cloned();
+            teams[at].refused = plan
+                .refused
+                .iter()
+                .chain(&plan.not_playing)
+                .find(|it| it.name == entry.name)
+                .cloned();
             team_by_name.insert(entry.name.into(), at);
             teams[at].is_playing = plan.not_playing.iter().all(|it| it.name != entry.name);
             places.push(at);
@@ -107,7 +145,9 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
             let submission = part.frozen.submission.as_str();
             // Botbout 0.2 let a student whose upload was refused play the bot of a namesake who had left.
             let is_namesakes = |(other, team): (usize, &Team)| {
-                other != place && team.last_round < index && team.current_submission() == Some(submission)
+                other != place
+                    && team.last_round < index
+                    && team.current_submission() == Some(submission)
             };
             part.is_anothers_bot = teams[place].refused.is_some()
                 && teams[place].current_submission() != Some(submission)

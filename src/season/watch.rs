@@ -19,9 +19,15 @@ pub struct Watched(blake3::Hash);
 impl Watched {
     /// With only the file itself, if that could not be read.
     pub fn now(file: &Path, config: Option<&Config>) -> Self {
-        let mut paths = Vec::from_iter(config.into_iter().flat_map(|config| config.material.clone()));
+        let mut paths = Vec::from_iter(
+            config
+                .into_iter()
+                .flat_map(|config| config.material.clone()),
+        );
         paths.extend(config.and_then(Config::download));
-        let entries = config.map(Config::entries_outside_download).unwrap_or_default();
+        let entries = config
+            .map(Config::entries_outside_download)
+            .unwrap_or_default();
         let mut hasher = blake3::Hasher::new();
         for entry in entries {
             if entry.revision.is_some() {
@@ -32,7 +38,9 @@ impl Watched {
         }
         paths.push(file.into());
         paths.dedup();
-        paths.iter().for_each(|path| add(path, DEEPEST, &mut hasher));
+        paths
+            .iter()
+            .for_each(|path| add(path, DEEPEST, &mut hasher));
         Self(hasher.finalize())
     }
 }
@@ -40,19 +48,25 @@ impl Watched {
 impl Season {
     /// Refuses entries that have no files for most of the last round's teams. Copying may pause for a long time.
     pub fn require_most_teams(&self, entries: &Entries, kit: &Kit) -> Result<()> {
-        let Some(last) = self.rounds.last() else { return Ok(()) };
+        let Some(last) = self.rounds.last() else {
+            return Ok(());
+        };
         let mut found = HashSet::new();
         for (entry, team) in entries.all.iter().zip(self.teams_of(entries)) {
-            if !entries.files(entry, kit).is_ok_and(|files| files.paths().next().is_none()) {
+            if !entries
+                .files(entry, kit)
+                .is_ok_and(|files| files.paths().next().is_none())
+            {
                 found.extend(team);
             }
         }
         let is_expected = |team: &Team| {
-            let is_reference =
-                team.name.starts_with(STARTER_PREFIX) || last.run.plan.only_opponents.contains(&team.name);
+            let is_reference = team.name.starts_with(STARTER_PREFIX)
+                || last.run.plan.only_opponents.contains(&team.name);
             team.last_round + 1 == self.rounds.len() && team.current.is_some() && !is_reference
         };
-        let expected = Vec::from_iter((0..self.teams.len()).filter(|&at| is_expected(&self.teams[at])));
+        let expected =
+            Vec::from_iter((0..self.teams.len()).filter(|&at| is_expected(&self.teams[at])));
         let missing = expected.iter().filter(|team| !found.contains(team)).count();
         if 2 * missing <= expected.len() {
             return Ok(());
@@ -69,9 +83,19 @@ fn add(path: &Path, depth: usize, hasher: &mut blake3::Hasher) {
     let Ok(about) = path.metadata() else { return };
     hasher.update(path.as_os_str().as_encoded_bytes());
     if !about.is_dir() {
-        hasher.update([about.size() as i64, about.ctime(), about.ctime_nsec()].map(i64::to_le_bytes).as_flattened());
+        hasher.update(
+            [about.size() as i64, about.ctime(), about.ctime_nsec()]
+                .map(i64::to_le_bytes)
+                .as_flattened(),
+        );
     } else if depth == DEEPEST || (depth > 0 && !path.is_symlink()) {
-        let mut inside = Vec::from_iter(path.read_dir().into_iter().flatten().flatten().map(|it| it.file_name()));
+        let mut inside = Vec::from_iter(
+            path.read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.file_name()),
+        );
         inside.sort();
         inside
             .iter()

@@ -55,7 +55,11 @@ impl Tally {
     /// The first bot's strength. Every number is finite.
     pub fn estimate(self) -> Estimate {
         let mut sample = self.sample();
-        let score = if sample.size() > 0.0 { sample.mean() } else { 0.5 };
+        let score = if sample.size() > 0.0 {
+            sample.mean()
+        } else {
+            0.5
+        };
         // Results that are all alike have no spread, and would claim certainty from a single match.
         if sample.0.iter().filter(|&&count| count > 0.0).count() < 2 {
             let best = sample.0.len() - 1;
@@ -78,14 +82,22 @@ impl Tally {
 
     pub(super) fn sample(self) -> Sample {
         match self {
-            Self::Matches { wins, draws, losses } => Sample([losses, draws, wins].map(|count| count as f64).into()),
+            Self::Matches {
+                wins,
+                draws,
+                losses,
+            } => Sample([losses, draws, wins].map(|count| count as f64).into()),
             Self::Pairs(counts) => Sample(counts.map(|count| count as f64).into()),
         }
     }
 
     /// The matches in one observation.
     pub(super) fn matches_each(self) -> f64 {
-        if matches!(self, Self::Pairs(_)) { 2.0 } else { 1.0 }
+        if matches!(self, Self::Pairs(_)) {
+            2.0
+        } else {
+            1.0
+        }
     }
 }
 
@@ -96,7 +108,10 @@ pub(super) struct Sample(pub Vec<f64>);
 impl Sample {
     /// Each score with its weight.
     pub fn outcomes(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.0.iter().enumerate().map(|(at, &weight)| (at as f64 / (self.0.len() - 1) as f64, weight))
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(at, &weight)| (at as f64 / (self.0.len() - 1) as f64, weight))
     }
 
     pub fn size(&self) -> f64 {
@@ -104,12 +119,18 @@ impl Sample {
     }
 
     pub fn mean(&self) -> f64 {
-        self.outcomes().map(|(score, weight)| score * weight).sum::<f64>() / self.size()
+        self.outcomes()
+            .map(|(score, weight)| score * weight)
+            .sum::<f64>()
+            / self.size()
     }
 
     pub fn deviation(&self) -> f64 {
         let mean = self.mean();
-        let squares: f64 = self.outcomes().map(|(score, weight)| (score - mean) * (score - mean) * weight).sum();
+        let squares: f64 = self
+            .outcomes()
+            .map(|(score, weight)| (score - mean) * (score - mean) * weight)
+            .sum();
         (squares / self.size()).sqrt()
     }
 }
@@ -128,7 +149,11 @@ mod tests {
     use super::*;
 
     fn matches(wins: u64, draws: u64, losses: u64) -> Tally {
-        Tally::Matches { wins, draws, losses }
+        Tally::Matches {
+            wins,
+            draws,
+            losses,
+        }
     }
 
     /// The figures are those in fastchess's `elo_test.cpp` (MIT).
@@ -136,29 +161,79 @@ mod tests {
     fn estimates_are_those_of_fastchess() {
         let pairs = Tally::Pairs;
         for (tally, score, normalized, elo, percent) in [
-            (matches(76, 123, 89), 0.477, (-20.76, 40.13), None, Some(15.53)),
-            (matches(136, 111, 96), 0.558, (49.77, 36.77), Some((40.7, 30.43)), Some(99.6)),
+            (
+                matches(76, 123, 89),
+                0.477,
+                (-20.76, 40.13),
+                None,
+                Some(15.53),
+            ),
+            (
+                matches(136, 111, 96),
+                0.558,
+                (49.77, 36.77),
+                Some((40.7, 30.43)),
+                Some(99.6),
+            ),
             (matches(34, 0, 356), 0.087, (-508.44, 34.48), None, None),
-            (pairs([34, 54, 63, 64, 75]), 0.579, (57.94, 28.28), Some((55.58, 27.65)), Some(100.0)),
-            (pairs([332, 433, 498, 333, 334]), 0.488, (-9.17, 10.96), Some((-8.64, 10.33)), Some(5.05)),
-            (pairs([7895, 8757, 5685, 568, 9999]), 0.47, (-19.01, 2.65), Some((-21.04, 2.95)), Some(0.0)),
+            (
+                pairs([34, 54, 63, 64, 75]),
+                0.579,
+                (57.94, 28.28),
+                Some((55.58, 27.65)),
+                Some(100.0),
+            ),
+            (
+                pairs([332, 433, 498, 333, 334]),
+                0.488,
+                (-9.17, 10.96),
+                Some((-8.64, 10.33)),
+                Some(5.05),
+            ),
+            (
+                pairs([7895, 8757, 5685, 568, 9999]),
+                0.47,
+                (-19.01, 2.65),
+                Some((-21.04, 2.95)),
+                Some(0.0),
+            ),
         ] {
             let got = tally.estimate();
             let near = |a: f64, b: f64| (a - b).abs() < 0.011;
             assert!((got.score - score).abs() < 0.001, "{got:?}");
-            assert!(near(got.normalized, normalized.0) && near(got.normalized_error, normalized.1), "{got:?}");
-            assert!(elo.is_none_or(|(elo, error)| near(got.elo, elo) && near((got.high - got.low) / 2.0, error)));
-            assert!(percent.is_none_or(|percent| near(100.0 * got.superiority, percent)), "{got:?}");
+            assert!(
+                near(got.normalized, normalized.0) && near(got.normalized_error, normalized.1),
+                "{got:?}"
+            );
+            assert!(elo.is_none_or(
+                |(elo, error)| near(got.elo, elo) && near((got.high - got.low) / 2.0, error)
+            ));
+            assert!(
+                percent.is_none_or(|percent| near(100.0 * got.superiority, percent)),
+                "{got:?}"
+            );
         }
     }
 
     #[test]
     fn any_tally_gives_finite_numbers_and_an_interval_around_the_estimate() {
         for case in 0..4usize.pow(5) {
-            let counts: [u64; 5] = std::array::from_fn(|cell| [0, 1, 40, u64::MAX][case >> (2 * cell) & 3]);
-            for got in [Tally::Pairs(counts).estimate(), matches(counts[0], counts[1], counts[2]).estimate()] {
-                let sum = got.score + got.low + got.high + got.normalized + got.normalized_error + got.superiority;
-                assert!(sum.is_finite() && got.low <= got.elo && got.elo <= got.high, "{counts:?}: {got:?}");
+            let counts: [u64; 5] =
+                std::array::from_fn(|cell| [0, 1, 40, u64::MAX][case >> (2 * cell) & 3]);
+            for got in [
+                Tally::Pairs(counts).estimate(),
+                matches(counts[0], counts[1], counts[2]).estimate(),
+            ] {
+                let sum = got.score
+                    + got.low
+                    + got.high
+                    + got.normalized
+                    + got.normalized_error
+                    + got.superiority;
+                assert!(
+                    sum.is_finite() && got.low <= got.elo && got.elo <= got.high,
+                    "{counts:?}: {got:?}"
+                );
             }
         }
     }
@@ -166,10 +241,22 @@ mod tests {
     #[test]
     fn results_that_are_all_alike_convince_only_in_numbers() {
         let (one, many) = (matches(1, 0, 0).estimate(), matches(50, 0, 0).estimate());
-        assert!(one.score == 1.0 && one.low < 0.0 && one.superiority < 0.9, "{one:?}");
+        assert!(
+            one.score == 1.0 && one.low < 0.0 && one.superiority < 0.9,
+            "{one:?}"
+        );
         assert!(many.low > 400.0 && many.superiority > 0.999, "{many:?}");
-        let (none, level) = (matches(0, 0, 0).estimate(), Tally::Pairs([0, 0, 30, 0, 0]).estimate());
-        assert_eq!((none.elo, none.low, none.high, none.superiority), (0.0, -MOST_ELO, MOST_ELO, 0.5));
-        assert!(level.elo == 0.0 && (10.0..40.0).contains(&level.high), "{level:?}");
+        let (none, level) = (
+            matches(0, 0, 0).estimate(),
+            Tally::Pairs([0, 0, 30, 0, 0]).estimate(),
+        );
+        assert_eq!(
+            (none.elo, none.low, none.high, none.superiority),
+            (0.0, -MOST_ELO, MOST_ELO, 0.5)
+        );
+        assert!(
+            level.elo == 0.0 && (10.0..40.0).contains(&level.high),
+            "{level:?}"
+        );
     }
 }

@@ -32,9 +32,14 @@ impl<T: Payoff> Payoffs<T> {
     /// The table of `size` strategies in which a sure win is worth `win`.
     pub fn from_fn(size: usize, win: T, cell: impl Fn(usize, usize) -> T + Sync) -> Self {
         let mut cells = vec![T::default(); size * size];
-        cells.par_chunks_mut(size.max(1)).enumerate().for_each(|(own, row)| {
-            row.iter_mut().enumerate().for_each(|(other, slot)| *slot = cell(own, other));
-        });
+        cells
+            .par_chunks_mut(size.max(1))
+            .enumerate()
+            .for_each(|(own, row)| {
+                row.iter_mut()
+                    .enumerate()
+                    .for_each(|(other, slot)| *slot = cell(own, other));
+            });
         Self { size, cells, win }
     }
 
@@ -50,18 +55,29 @@ impl<T: Payoff> Payoffs<T> {
 
     /// What each strategy scores against `mixture`.
     pub fn against(&self, mixture: &[(usize, f64)]) -> Vec<f64> {
-        let score = |own| mixture.iter().map(|&(other, weight)| weight * self.score(own, other)).sum();
+        let score = |own| {
+            mixture
+                .iter()
+                .map(|&(other, weight)| weight * self.score(own, other))
+                .sum()
+        };
         (0..self.size).map(score).collect()
     }
 
     /// How far above an even score the best reply to `mixture` gets. It is 0 for an equilibrium.
     pub fn exploitability(&self, mixture: &[(usize, f64)]) -> f64 {
-        self.against(mixture).into_iter().map(|score| score - 0.5).filter(|&gain| gain > 1e-12).fold(0.0, f64::max)
+        self.against(mixture)
+            .into_iter()
+            .map(|score| score - 0.5)
+            .filter(|&gain| gain > 1e-12)
+            .fold(0.0, f64::max)
     }
 
     /// The game in which only `kept` may be played, numbered in that order.
     pub fn restricted(&self, kept: &[usize]) -> Self {
-        Self::from_fn(kept.len(), self.win, |own, other| self.row(kept[own])[kept[other]])
+        Self::from_fn(kept.len(), self.win, |own, other| {
+            self.row(kept[own])[kept[other]]
+        })
     }
 
     /// Every strategy, with the best against a uniform mixture first.

@@ -45,21 +45,30 @@ pub struct Analysis {
 pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<Analysis> {
     let results = Results::new(scores)?;
     let groups = results.copies();
-    let game = estimate::completed(&results, &groups.iter().map(|group| group[0]).collect::<Vec<_>>());
+    let game = estimate::completed(
+        &results,
+        &groups.iter().map(|group| group[0]).collect::<Vec<_>>(),
+    );
     let mixture = game.central_equilibrium()?;
 
     let mut equilibrium = vec![0.0; scores.len()];
     for &(group, weight) in &mixture {
-        groups[group].iter().for_each(|&bot| equilibrium[bot] = weight / groups[group].len() as f64);
+        groups[group]
+            .iter()
+            .for_each(|&bot| equilibrium[bot] = weight / groups[group].len() as f64);
     }
     let mut against_equilibrium = vec![0.0; scores.len()];
     for (group, score) in groups.iter().zip(game.against(&mixture)) {
-        group.iter().for_each(|&bot| against_equilibrium[bot] = score);
+        group
+            .iter()
+            .for_each(|&bot| against_equilibrium[bot] = score);
     }
     let (cycles, cycle_count) = cycles::find(&results);
     let meetings: usize = results.opponents.iter().map(Vec::len).sum();
     Ok(Analysis {
-        dominated_by: (0..scores.len()).map(|bot| results.dominator(bot, &against_equilibrium)).collect(),
+        dominated_by: (0..scores.len())
+            .map(|bot| results.dominator(bot, &against_equilibrium))
+            .collect(),
         cycles,
         cycle_count,
         equilibrium,
@@ -81,22 +90,32 @@ impl Results {
     fn new(scores: &[Vec<Option<f64>>]) -> Result<Self> {
         let size = scores.len();
         if scores.iter().any(|row| row.len() != size) {
-            return Err(Error::input("a cross table needs a column for each of its rows"));
+            return Err(Error::input(
+                "a cross table needs a column for each of its rows",
+            ));
         }
         let margin = |a: usize, b: usize| match (scores[a][b], scores[b][a]) {
             _ if a == b => None,
             (Some(own), Some(other)) => Some((own - other) / 2.0),
             (own, other) => own.map(|own| own - 0.5).or(other.map(|other| 0.5 - other)),
         };
-        let mut cells = (0..size).flat_map(|a| (0..size).filter(move |&b| a != b).flat_map(move |b| scores[a][b]));
+        let mut cells = (0..size).flat_map(|a| {
+            (0..size)
+                .filter(move |&b| a != b)
+                .flat_map(move |b| scores[a][b])
+        });
         if let Some(score) = cells.find(|score| !(0.0..=1.0).contains(score)) {
-            return Err(Error::input(format!("a cross table holds the score {score}, which is not from 0 to 1")));
+            return Err(Error::input(format!(
+                "a cross table holds the score {score}, which is not from 0 to 1"
+            )));
         }
         // Equal means that were summed in another order must still compare equal.
         let rounded = |margin: f64| 0.5 + (margin * 1e12).round() / 1e12;
         Ok(Self {
             table: Payoffs::from_fn(size, 1.0, |a, b| margin(a, b).map_or(0.5, rounded)),
-            opponents: (0..size).map(|a| (0..size).filter(|&b| margin(a, b).is_some()).collect()).collect(),
+            opponents: (0..size)
+                .map(|a| (0..size).filter(|&b| margin(a, b).is_some()).collect())
+                .collect(),
         })
     }
 
@@ -110,8 +129,14 @@ impl Results {
         let split = |group: Vec<usize>| {
             let mut by_outsiders = BTreeMap::<Vec<usize>, Vec<usize>>::new();
             for &bot in &group {
-                let outsiders = self.opponents[bot].iter().copied().filter(|other| group.binary_search(other).is_err());
-                by_outsiders.entry(outsiders.collect()).or_default().push(bot);
+                let outsiders = self.opponents[bot]
+                    .iter()
+                    .copied()
+                    .filter(|other| group.binary_search(other).is_err());
+                by_outsiders
+                    .entry(outsiders.collect())
+                    .or_default()
+                    .push(bot);
             }
             by_outsiders.into_values()
         };
@@ -121,11 +146,14 @@ impl Results {
     /// Of the bots that dominate `weak`, the first with the most `merit`.
     fn dominator(&self, weak: usize, merit: &[f64]) -> Option<usize> {
         let dominates = |strong: usize| {
-            let lead = |&other: &usize| self.table.score(strong, other) - self.table.score(weak, other);
+            let lead =
+                |&other: &usize| self.table.score(strong, other) - self.table.score(weak, other);
             let opponents = &self.opponents[weak];
             opponents.iter().all(|other| lead(other) >= 0.0)
                 && opponents.iter().any(|other| lead(other) > 0.0)
-                && opponents.iter().all(|&other| other == strong || self.met(strong, other))
+                && opponents
+                    .iter()
+                    .all(|&other| other == strong || self.met(strong, other))
         };
         let mut candidates = self.opponents[weak].clone();
         candidates.sort_by(|&a, &b| merit[b].total_cmp(&merit[a]));

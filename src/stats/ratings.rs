@@ -49,10 +49,21 @@ pub fn fit_first(ranked: usize, field: usize, pairs: &[Pair], cut: usize) -> Vec
     let results = Results::new(field, pairs);
     let strengths = results.most_likely();
     let uncertainty = Uncertainty::new(field, &results.information(&strengths));
-    let (errors, chances) = (uncertainty.standard_errors(), uncertainty.chances_above(cut, &strengths[..ranked]));
+    let (errors, chances) = (
+        uncertainty.standard_errors(),
+        uncertainty.chances_above(cut, &strengths[..ranked]),
+    );
     let rating = |bot: usize| {
-        let (elo, margin) = (strengths[bot] * ELO_PER_LOGIT, Z_95 * errors[bot] * ELO_PER_LOGIT);
-        Rating { elo, low: elo - margin, high: elo + margin, above_cut: chances[bot] }
+        let (elo, margin) = (
+            strengths[bot] * ELO_PER_LOGIT,
+            Z_95 * errors[bot] * ELO_PER_LOGIT,
+        );
+        Rating {
+            elo,
+            low: elo - margin,
+            high: elo + margin,
+            above_cut: chances[bot],
+        }
     };
     let mut ratings: Vec<Rating> = (0..ranked).map(rating).collect();
     pool_twins(&mut ratings);
@@ -71,16 +82,29 @@ pub fn with_errors(field: usize, pairs: &[Pair], chosen: &[usize]) -> Vec<(f64, 
     let links = results.information(&strengths);
     let error = |&bot: &usize| {
         let mut from_mean = vec![0.0; field];
-        chosen.iter().for_each(|&other| from_mean[other] = -1.0 / chosen.len() as f64);
+        chosen
+            .iter()
+            .for_each(|&other| from_mean[other] = -1.0 / chosen.len() as f64);
         from_mean[bot] += 1.0;
-        dot(&likelihood::solve(&links, from_mean.clone(), 1e-6), &from_mean).sqrt() * ELO_PER_LOGIT
+        dot(
+            &likelihood::solve(&links, from_mean.clone(), 1e-6),
+            &from_mean,
+        )
+        .sqrt()
+            * ELO_PER_LOGIT
     };
-    centred(&strengths, chosen).into_iter().zip(chosen.par_iter().map(error).collect::<Vec<_>>()).collect()
+    centred(&strengths, chosen)
+        .into_iter()
+        .zip(chosen.par_iter().map(error).collect::<Vec<_>>())
+        .collect()
 }
 
 fn centred(strengths: &[f64], chosen: &[usize]) -> Vec<f64> {
     let mean = chosen.iter().map(|&bot| strengths[bot]).sum::<f64>() / chosen.len() as f64;
-    chosen.iter().map(|&bot| (strengths[bot] - mean) * ELO_PER_LOGIT).collect()
+    chosen
+        .iter()
+        .map(|&bot| (strengths[bot] - mean) * ELO_PER_LOGIT)
+        .collect()
 }
 
 /// Gives bots with the same rating and interval the same chance, which sampling alone would leave a little apart.
@@ -92,7 +116,10 @@ fn pool_twins(ratings: &mut [Rating]) {
         level.sort_by(|a, b| a.high.total_cmp(&b.high));
         for twins in level.chunk_by_mut(|a, b| b.high - a.high < SAME_ELO) {
             let chance = twins.iter().map(|twin| twin.above_cut).sum::<f64>() / twins.len() as f64;
-            let pooled = Rating { above_cut: chance, ..*twins[0] };
+            let pooled = Rating {
+                above_cut: chance,
+                ..*twins[0]
+            };
             twins.iter_mut().for_each(|twin| **twin = pooled);
         }
     }
@@ -103,12 +130,22 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
     let lanes = a.iter().zip(b).fold([0.0; 4], |sum, (a, b)| {
-        [sum[0] + a[0] * b[0], sum[1] + a[1] * b[1], sum[2] + a[2] * b[2], sum[3] + a[3] * b[3]]
+        [
+            sum[0] + a[0] * b[0],
+            sum[1] + a[1] * b[1],
+            sum[2] + a[2] * b[2],
+            sum[3] + a[3] * b[3],
+        ]
     });
-    lanes.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+    lanes
+        .into_iter()
+        .chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b))
+        .sum()
 }
 
 /// Adds `times` the numbers in `from` to those in `to`.
 fn add_scaled(to: &mut [f64], times: f64, from: &[f64]) {
-    to.iter_mut().zip(from).for_each(|(to, from)| *to += times * from);
+    to.iter_mut()
+        .zip(from)
+        .for_each(|(to, from)| *to += times * from);
 }

@@ -83,8 +83,12 @@ impl Sprt {
             }
         }
         if elo0 >= elo1 {
-            let remedy = "elo0 is a lead that does not count as better, and elo1 a larger one that does";
-            return Err(Error::input(format!("elo0 ({elo0}) must be less than elo1 ({elo1})")).remedy(remedy));
+            let remedy =
+                "elo0 is a lead that does not count as better, and elo1 a larger one that does";
+            return Err(
+                Error::input(format!("elo0 ({elo0}) must be less than elo1 ({elo1})"))
+                    .remedy(remedy),
+            );
         }
         for (name, rate) in [("alpha", alpha), ("beta", beta)] {
             if !(rate > 0.0 && rate < 0.5) {
@@ -92,7 +96,13 @@ impl Sprt {
                 return Err(Error::input(format!("{name} cannot be {rate}")).remedy(remedy));
             }
         }
-        Ok(Self { model, elo0, elo1, lower: ln(beta / (1.0 - alpha)), upper: ln((1.0 - beta) / alpha) })
+        Ok(Self {
+            model,
+            elo0,
+            elo1,
+            lower: ln(beta / (1.0 - alpha)),
+            upper: ln((1.0 - beta) / alpha),
+        })
     }
 
     /// Where the test stands after `tally`. It may be asked after every pair, from the first.
@@ -103,7 +113,12 @@ impl Sprt {
             _ if llr <= self.lower => Verdict::NotBetter,
             _ => Verdict::Undecided,
         };
-        Status { llr, lower: self.lower, upper: self.upper, verdict }
+        Status {
+            llr,
+            lower: self.lower,
+            upper: self.upper,
+            verdict,
+        }
     }
 
     fn llr(&self, tally: Tally) -> f64 {
@@ -112,12 +127,18 @@ impl Sprt {
             return 0.0;
         }
         let least = unseen(seen.size());
-        seen.0.iter_mut().for_each(|count| *count = count.max(least));
+        seen.0
+            .iter_mut()
+            .for_each(|count| *count = count.max(least));
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
             Model::Logistic => with_mean(&seen, expected_score(elo)),
-            Model::Normalized => with_lead(&seen, elo / ELO_PER_DEVIATION * tally.matches_each().sqrt()),
+            Model::Normalized => {
+                with_lead(&seen, elo / ELO_PER_DEVIATION * tally.matches_each().sqrt())
+            }
         });
-        (0..seen.0.len()).map(|at| seen.0[at] * ln(alternative.0[at] / null.0[at])).sum()
+        (0..seen.0.len())
+            .map(|at| seen.0[at] * ln(alternative.0[at] / null.0[at]))
+            .sum()
     }
 }
 
@@ -131,15 +152,22 @@ fn with_mean(seen: &Sample, mean: f64) -> Sample {
 fn with_lead(seen: &Sample, lead: f64) -> Sample {
     (0..20).fold(Sample(vec![1.0; seen.0.len()]), |guess, _| {
         let (mean, deviation) = (guess.mean(), guess.deviation());
-        balanced(seen, |score| score - 0.5 - lead * (deviation + (score - mean) * (score - mean) / deviation) / 2.0)
+        balanced(seen, |score| {
+            score - 0.5 - lead * (deviation + (score - mean) * (score - mean) / deviation) / 2.0
+        })
     })
 }
 
 /// The most likely distribution under which `excess` averages 0. By Lagrange's method each count is divided by
 /// `1 + tilt * excess`, and the tilt is found by Newton's, kept within a bracket.
 fn balanced(seen: &Sample, excess: impl Fn(f64) -> f64) -> Sample {
-    let cells: Vec<(f64, f64)> = seen.outcomes().map(|(score, count)| (excess(score), count)).collect();
-    let (least, most) = cells.iter().fold((-1e-9, 1e-9), |(least, most), cell| (cell.0.min(least), cell.0.max(most)));
+    let cells: Vec<(f64, f64)> = seen
+        .outcomes()
+        .map(|(score, count)| (excess(score), count))
+        .collect();
+    let (least, most) = cells.iter().fold((-1e-9, 1e-9), |(least, most), cell| {
+        (cell.0.min(least), cell.0.max(most))
+    });
     let (mut low, mut high, mut tilt) = (-1.0 / most, -1.0 / least, 0.0);
     let divisor = |tilt: f64, excess: f64| (1.0 + tilt * excess).max(f64::EPSILON);
     for _ in 0..200 {
@@ -153,8 +181,21 @@ fn balanced(seen: &Sample, excess: impl Fn(f64) -> f64) -> Sample {
         if (newton - tilt).abs() < 1e-14 {
             break;
         }
-        (low, high) = if imbalance > 0.0 { (tilt, high) } else { (low, tilt) };
-        tilt = if low < newton && newton < high { newton } else { (low + high) / 2.0 };
+        (low, high) = if imbalance > 0.0 {
+            (tilt, high)
+        } else {
+            (low, tilt)
+        };
+        tilt = if low < newton && newton < high {
+            newton
+        } else {
+            (low + high) / 2.0
+        };
     }
-    Sample(cells.iter().map(|&(excess, count)| count / divisor(tilt, excess)).collect())
+    Sample(
+        cells
+            .iter()
+            .map(|&(excess, count)| count / divisor(tilt, excess))
+            .collect(),
+    )
 }

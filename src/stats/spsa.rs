@@ -30,7 +30,10 @@ pub struct Trial {
 
 impl Spsa {
     pub fn new(start: Vec<f64>) -> Self {
-        Self { trials: 0, path: vec![start] }
+        Self {
+            trials: 0,
+            path: vec![start],
+        }
     }
 
     /// Whether it can be one of so many numbers. One that was read from a file may not.
@@ -52,17 +55,29 @@ impl Spsa {
         let reach = REACH * self.shrunk(planned)[0];
         let moved = |side: f64| {
             let each = self.point().iter().zip(&signs).zip(least);
-            each.map(|((at, sign), least)| (at + side * sign * reach.max(*least)).clamp(0.0, 1.0)).collect()
+            each.map(|((at, sign), least)| (at + side * sign * reach.max(*least)).clamp(0.0, 1.0))
+                .collect()
         };
-        Trial { points: [moved(1.0), moved(-1.0)], signs }
+        Trial {
+            points: [moved(1.0), moved(-1.0)],
+            signs,
+        }
     }
 
     /// Learns from trials, each with the share of the points that its first point took.
     pub fn learn(&mut self, planned: usize, results: &[(Trial, f64)]) {
         let step = STRIDE / (planned as f64).sqrt() * self.shrunk(planned)[1];
-        let pull =
-            |index: usize| results.iter().map(|(trial, share)| (2.0 * share - 1.0) * trial.signs[index]).sum::<f64>();
-        let next = self.point().iter().enumerate().map(|(index, at)| (at + step * pull(index)).clamp(0.0, 1.0));
+        let pull = |index: usize| {
+            results
+                .iter()
+                .map(|(trial, share)| (2.0 * share - 1.0) * trial.signs[index])
+                .sum::<f64>()
+        };
+        let next = self
+            .point()
+            .iter()
+            .enumerate()
+            .map(|(index, at)| (at + step * pull(index)).clamp(0.0, 1.0));
         self.path.push(next.collect());
         self.trials += results.len();
     }
@@ -84,14 +99,29 @@ mod tests {
     #[test]
     fn it_finds_the_optimum_of_four_numbers_from_noisy_wins_and_losses() {
         let (optimum, planned) = ([0.8, 0.3, 0.5, 0.1], 4000);
-        let elo = |point: &[f64]| -800.0 * point.iter().zip(optimum).map(|(at, best)| (at - best).powi(2)).sum::<f64>();
+        let elo = |point: &[f64]| {
+            -800.0
+                * point
+                    .iter()
+                    .zip(optimum)
+                    .map(|(at, best)| (at - best).powi(2))
+                    .sum::<f64>()
+        };
         for seed in 0..10 {
-            let (mut rng, mut spsa) = (Seed::from_text("spsa").nth(seed).rng(), Spsa::new(vec![0.2, 0.9, 0.5, 0.6]));
+            let (mut rng, mut spsa) = (
+                Seed::from_text("spsa").nth(seed).rng(),
+                Spsa::new(vec![0.2, 0.9, 0.5, 0.6]),
+            );
             while spsa.trials < planned {
                 let results = [(); 8].map(|()| {
                     let trial = spsa.trial(planned, &[0.0; 4], &mut rng);
-                    let chance = 1.0 / (1.0 + 10f64.powf((elo(&trial.points[1]) - elo(&trial.points[0])) / 400.0));
-                    (trial, (0..2).filter(|_| rng.fraction() < chance).count() as f64 / 2.0)
+                    let chance = 1.0
+                        / (1.0
+                            + 10f64.powf((elo(&trial.points[1]) - elo(&trial.points[0])) / 400.0));
+                    (
+                        trial,
+                        (0..2).filter(|_| rng.fraction() < chance).count() as f64 / 2.0,
+                    )
                 });
                 spsa.learn(planned, &results);
             }

@@ -38,8 +38,18 @@ impl StandIn {
     fn new(bot: &Frozen, starter: Option<Starter>, seed: Seed) -> Self {
         let (mut rng, mut cells) = (seed.derive(&bot.name).rng(), Vec::from_iter(0..64));
         rng.shuffle(&mut cells);
-        let player = Player { name: bot.name.clone(), hash: bot.hash.clone(), ..Player::default() };
-        Self { player, starter, rng, turns: 0, cells }
+        let player = Player {
+            name: bot.name.clone(),
+            hash: bot.hash.clone(),
+            ..Player::default()
+        };
+        Self {
+            player,
+            starter,
+            rng,
+            turns: 0,
+            cells,
+        }
     }
 }
 
@@ -52,7 +62,10 @@ impl Contestant for StandIn {
         let chosen = match (self.starter, self.turns) {
             (Some(starter), _) => (starter.choose)(&question.state, &mut self.rng)?.to_string(),
             (None, 0) => r#"{"abilitySelect":["SP","RF"]}"#.into(),
-            (None, ship @ 1..=4) => format!(r#"{{"placement":{{"cell":[{},0],"direction":"H"}}}}"#, 2 * (ship - 1)),
+            (None, ship @ 1..=4) => format!(
+                r#"{{"placement":{{"cell":[{},0],"direction":"H"}}}}"#,
+                2 * (ship - 1)
+            ),
             (None, shot) => {
                 let (row, column) = (self.cells[shot - 5] / 8, self.cells[shot - 5] % 8);
                 format!(r#"{{"combat":{{"cell":[{row},{column}],"ability":{{"None":{{}}}}}}}}"#)
@@ -61,7 +74,10 @@ impl Contestant for StandIn {
         self.turns += 1;
         // Times differ as real ones do, since equal ones would compress too well.
         let time = Duration::from_micros(2000 + self.rng.below(50_000) as u64);
-        Ok(Answer::Launched(Launch { stdout: chosen.into(), ..Launch::new(Ending::Exited(0), time) }))
+        Ok(Answer::Launched(Launch {
+            stdout: chosen.into(),
+            ..Launch::new(Ending::Exited(0), time)
+        }))
     }
 }
 
@@ -73,11 +89,22 @@ struct InProcess {
 }
 
 impl Workers for InProcess {
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, _listen: Listener<'_>) -> Result<Vec<SetAside>> {
+    fn play(
+        &mut self,
+        run: &Run,
+        jobs: &[Job],
+        facts: &mut Facts,
+        _listen: Listener<'_>,
+    ) -> Result<Vec<SetAside>> {
         let play = |job: &Job| {
             let seed = run.plan.match_seed(job.id);
-            let seat =
-                |&bot: &BotId| StandIn::new(&run.plan.bots[bot], self.starters.as_ref().map(|all| all[bot]), seed);
+            let seat = |&bot: &BotId| {
+                StandIn::new(
+                    &run.plan.bots[bot],
+                    self.starters.as_ref().map(|all| all[bot]),
+                    seed,
+                )
+            };
             let match_to_play = MatchToPlay {
                 id: job.id.to_string(),
                 loaded: &self.loaded,
@@ -87,8 +114,12 @@ impl Workers for InProcess {
                 warm: true,
                 opening: None,
             };
-            let record = match_to_play.play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| Ok(()))?;
-            run.publish(&run.record_path(job.id), &record.to_json()).map(|_| record.turns.len())
+            let record = match_to_play
+                .play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| {
+                    Ok(())
+                })?;
+            run.publish(&run.record_path(job.id), &record.to_json())
+                .map(|_| record.turns.len())
         };
         self.turns += jobs.par_iter().map(play).sum::<Result<usize>>()?;
         facts.refresh(run)?;
@@ -101,12 +132,28 @@ pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
     let (run, lock) = (Run::open(folder)?, Lock::take(folder)?);
     let venue = Venue::new(Registry::builtin(), Path::new(""), None);
     let two = &venue.registry.rulebook("battleship")?.starters()[..2];
-    let starters =
-        (moves == Moves::OfStarters).then(|| two.iter().copied().cycle().take(run.plan.bots.len()).collect());
-    let mut workers = InProcess { loaded: run.load_game(&venue)?, starters, turns: 0 };
+    let starters = (moves == Moves::OfStarters).then(|| {
+        two.iter()
+            .copied()
+            .cycle()
+            .take(run.plan.bots.len())
+            .collect()
+    });
+    let mut workers = InProcess {
+        loaded: run.load_game(&venue)?,
+        starters,
+        turns: 0,
+    };
     let stages = run.plan.settings.stages.len();
     runner::threads(jobs)?.install(|| {
-        runner::play_through(&run, &lock, &mut Facts::read(&run)?, Goal::Stages(stages), &mut workers, &|_| {})
+        runner::play_through(
+            &run,
+            &lock,
+            &mut Facts::read(&run)?,
+            Goal::Stages(stages),
+            &mut workers,
+            &|_| {},
+        )
     })?;
     Ok(workers.turns)
 }

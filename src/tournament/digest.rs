@@ -31,11 +31,16 @@ pub const PLAN: KeyOrder = KeyOrder {
            seed seed_given solo_seeds sandbox bots not_playing",
     within: &[
         ("own_game", keys("hash source")),
-        ("limits", keys("move_time memory output disk processes keep_scratch clock max_faults")),
+        (
+            "limits",
+            keys("move_time memory output disk processes keep_scratch clock max_faults"),
+        ),
         ("runtimes", keys("python node java c cpp")),
         (
             "stages",
-            keys("format matches top rounds seats min_seats points tiebreaks third_place extra_matches advance"),
+            keys(
+                "format matches top rounds seats min_seats points tiebreaks third_place extra_matches advance",
+            ),
         ),
         ("bots", FROZEN_BOT),
         ("not_playing", keys("name reason submission")),
@@ -47,8 +52,10 @@ pub const PAIRING: KeyOrder = KeyOrder {
     within: &[("series", keys("bots attempt third_place"))],
 };
 
-pub const RULING: KeyOrder =
-    KeyOrder { keys: "number kind matches winner bot stage ruling reason time", within: &[("bot", FROZEN_BOT)] };
+pub const RULING: KeyOrder = KeyOrder {
+    keys: "number kind matches winner bot stage ruling reason time",
+    within: &[("bot", FROZEN_BOT)],
+};
 
 /// What is stored as JSON and has a line in the digest.
 pub trait Digested: Serialize {
@@ -71,13 +78,19 @@ impl<T: Digested> Stored<T> {
 
     /// What was parsed from `bytes`.
     pub fn parsed(value: T, bytes: &[u8]) -> Result<Self> {
-        Ok(Self::with_json(value, &json::parse(bytes, "a file of a run")?))
+        Ok(Self::with_json(
+            value,
+            &json::parse(bytes, "a file of a run")?,
+        ))
     }
 
     fn with_json(value: T, stored: &Value) -> Self {
         let mut line = Vec::new();
         write(stored, &T::ORDER, &mut line);
-        Self { value, line: line.into() }
+        Self {
+            value,
+            line: line.into(),
+        }
     }
 }
 
@@ -113,7 +126,16 @@ fn write(value: &Value, order: &KeyOrder, line: &mut Vec<u8>) {
         }
         Value::Object(fields) => {
             let mut fields = Vec::from_iter(fields);
-            fields.sort_by_key(|&(key, _)| (order.keys.split(' ').position(|it| it == key).unwrap_or(usize::MAX), key));
+            fields.sort_by_key(|&(key, _)| {
+                (
+                    order
+                        .keys
+                        .split(' ')
+                        .position(|it| it == key)
+                        .unwrap_or(usize::MAX),
+                    key,
+                )
+            });
             line.push(b'{');
             for (at, (key, value)) in fields.into_iter().enumerate() {
                 line.extend((at > 0).then_some(b','));

@@ -71,15 +71,23 @@ impl MatchId {
 
 impl RoundId {
     pub fn parse(text: &str) -> Option<Self> {
-        numbers(text, ['s', 'r', 'a']).map(|[stage, round, attempt]| Self { stage, round, attempt })
+        numbers(text, ['s', 'r', 'a']).map(|[stage, round, attempt]| Self {
+            stage,
+            round,
+            attempt,
+        })
     }
 }
 
 /// The numbers of an id whose parts start with these letters.
 fn numbers<const N: usize>(text: &str, letters: [char; N]) -> Option<[u32; N]> {
     let mut parts = text.split('-');
-    let numbers =
-        letters.map(|letter| parts.next().and_then(|part| part.strip_prefix(letter)?.parse().ok()).unwrap_or(0));
+    let numbers = letters.map(|letter| {
+        parts
+            .next()
+            .and_then(|part| part.strip_prefix(letter)?.parse().ok())
+            .unwrap_or(0)
+    });
     (parts.next().is_none() && !numbers.contains(&0)).then_some(numbers)
 }
 
@@ -91,7 +99,11 @@ impl fmt::Display for RoundId {
 
 impl fmt::Display for MatchId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "s{}-r{}-p{}-m{}-a{}", self.stage, self.round, self.series, self.number, self.attempt)
+        write!(
+            f,
+            "s{}-r{}-p{}-m{}-a{}",
+            self.stage, self.round, self.series, self.number, self.attempt
+        )
     }
 }
 
@@ -100,8 +112,17 @@ impl FromStr for MatchId {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match numbers(text, ['s', 'r', 'p', 'm', 'a']) {
-            Some([stage, round, series, number, attempt]) => Ok(Self { stage, round, series, number, attempt }),
-            None => Err(format!("`{}` is not a match id, such as s1-r2-p3-m1-a1", crate::text::clip(text, 40))),
+            Some([stage, round, series, number, attempt]) => Ok(Self {
+                stage,
+                round,
+                series,
+                number,
+                attempt,
+            }),
+            None => Err(format!(
+                "`{}` is not a match id, such as s1-r2-p3-m1-a1",
+                crate::text::clip(text, 40)
+            )),
         }
     }
 }

@@ -21,21 +21,43 @@ use crate::text;
 
 /// The matches that `target` names: a record's path, a match's id, or the start of one, such as a series'.
 /// It may also name all that are set aside.
-fn matches<'l, 'a>(ledger: &'l Ledger<'a>, run: &Run, target: &str) -> Result<Vec<&'l MatchResult<'a>>> {
+fn matches<'l, 'a>(
+    ledger: &'l Ledger<'a>,
+    run: &Run,
+    target: &str,
+) -> Result<Vec<&'l MatchResult<'a>>> {
     if target == ALL_SET_ASIDE {
         let ids = set_aside(ledger, run)?;
         if ids.is_empty() {
-            return Err(Error::input("no match of this run is set aside").remedy("name a match or a series"));
+            return Err(Error::input("no match of this run is set aside")
+                .remedy("name a match or a series"));
         }
-        return Ok(ledger.matches().filter(|entry| ids.contains(&entry.id)).collect());
+        return Ok(ledger
+            .matches()
+            .filter(|entry| ids.contains(&entry.id))
+            .collect());
     }
-    let prefix = Path::new(target).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let prefix = Path::new(target)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     let prefix = prefix.trim_end_matches(".json");
-    let found: Vec<_> = ledger.matches().filter(|entry| entry.id.is_within(prefix)).collect();
+    let found: Vec<_> = ledger
+        .matches()
+        .filter(|entry| entry.id.is_within(prefix))
+        .collect();
     if !found.is_empty() {
         return Ok(found);
     }
-    let same_match = |id: MatchId| ledger.matches().find(|entry| MatchId { attempt: id.attempt, ..entry.id } == id);
+    let same_match = |id: MatchId| {
+        ledger.matches().find(|entry| {
+            MatchId {
+                attempt: id.attempt,
+                ..entry.id
+            } == id
+        })
+    };
     Err(match prefix.parse().ok().and_then(same_match) {
         Some(current) => Error::input(format!("{prefix} is not the attempt that counts")).remedy(format!("rule on {}", current.id)),
         None => Error::input(format!("no match `{}` counts in this run", text::clip(target, 80)))
@@ -52,7 +74,9 @@ fn ids(matches: &[&MatchResult<'_>]) -> Vec<MatchId> {
 }
 
 pub fn void(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
-    Ok(Action::Void { matches: ids(&matches(ledger, run, target)?) })
+    Ok(Action::Void {
+        matches: ids(&matches(ledger, run, target)?),
+    })
 }
 
 pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
@@ -60,31 +84,44 @@ pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
     let set_aside = set_aside(ledger, run)?;
     found.retain(|entry| entry.status != MatchStatus::Pending || set_aside.contains(&entry.id));
     if found.is_empty() {
-        return Err(Error::input(format!("{target} has not been played yet")).remedy("`botbout run` plays it"));
+        return Err(Error::input(format!("{target} has not been played yet"))
+            .remedy("`botbout run` plays it"));
     }
-    Ok(Action::Replay { matches: ids(&found) })
+    Ok(Action::Replay {
+        matches: ids(&found),
+    })
 }
 
 pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Result<Action> {
     let (found, winner) = (matches(ledger, run, target)?, ledger.plan.find_bot(winner)?);
     let name = ledger.plan.name(winner);
     if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
-        let seated = text::list(other.seats.iter().map(|&bot| ledger.plan.name(bot)), MOST_SEATS);
+        let seated = text::list(
+            other.seats.iter().map(|&bot| ledger.plan.name(bot)),
+            MOST_SEATS,
+        );
         return Err(
-            Error::input(format!("{name} does not play in {}", other.id)).remedy(format!("choose from {seated}"))
+            Error::input(format!("{name} does not play in {}", other.id))
+                .remedy(format!("choose from {seated}")),
         );
     }
-    Ok(Action::Award { matches: ids(&found), winner: name.into() })
+    Ok(Action::Award {
+        matches: ids(&found),
+        winner: name.into(),
+    })
 }
 
 pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<Action> {
     let bot = ledger.plan.find_bot(bot)?;
     match ledger.rulings.disqualification(bot) {
-        Some(ruling) => {
-            Err(Error::input(format!("{} is disqualified already, by ruling {ruling}", ledger.plan.name(bot)))
-                .remedy("revoke that ruling to undo it"))
-        }
-        None => Ok(Action::Disqualify { bot: ledger.plan.name(bot).into() }),
+        Some(ruling) => Err(Error::input(format!(
+            "{} is disqualified already, by ruling {ruling}",
+            ledger.plan.name(bot)
+        ))
+        .remedy("revoke that ruling to undo it")),
+        None => Ok(Action::Disqualify {
+            bot: ledger.plan.name(bot).into(),
+        }),
     }
 }
 
@@ -100,13 +137,28 @@ pub fn replace(
     let original = &run.plan.bots[run.plan.find_bot(bot)?];
     let loaded = run.load_game_for_entries(venue)?;
     let runner = venue.guarded_runner(&run.plan.runtimes())?;
-    let admission = Admission { loaded: &loaded, runner: &runner, limits: &run.plan.settings.limits };
-    let launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?.manifest.launch;
-    let entry = Entry { name: original.name.clone(), launch, ..entry_at(path, entry_point, &loaded.kit)? };
+    let admission = Admission {
+        loaded: &loaded,
+        runner: &runner,
+        limits: &run.plan.settings.limits,
+    };
+    let launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?
+        .manifest
+        .launch;
+    let entry = Entry {
+        name: original.name.clone(),
+        launch,
+        ..entry_at(path, entry_point, &loaded.kit)?
+    };
     let folder = format!("{} corrected", original.folder);
     let bot = freeze(ledger, run, admission.intake(), &entry, &folder)
         .map_err(|it| it.about("the corrected entry cannot play"))?;
-    Ok(Action::Replace { bot: Frozen { owner: original.owner.clone(), ..bot } })
+    Ok(Action::Replace {
+        bot: Frozen {
+            owner: original.owner.clone(),
+            ..bot
+        },
+    })
 }
 
 /// Takes in a late entry for the stage that is under way. Without a `name` it is called after its file.
@@ -118,31 +170,57 @@ pub fn admit(
     name: Option<&str>,
     entry_point: Option<String>,
 ) -> Result<Action> {
-    let results = stages_through(ledger, None)?.last().expect("the first stage can always begin");
+    let results = stages_through(ledger, None)?
+        .last()
+        .expect("the first stage can always begin");
     let (stage, noun) = (results.number, results.stage.kind.noun);
     if !results.stage.kind.admits {
-        return Err(Error::input(format!("stage {stage} has begun, and a {noun} takes no late entry"))
-            .remedy("start a new run with --out; in a season, a team joins with the next round"));
+        return Err(Error::input(format!(
+            "stage {stage} has begun, and a {noun} takes no late entry"
+        ))
+        .remedy("start a new run with --out; in a season, a team joins with the next round"));
     }
-    if matches!(results.stage.format.draw(results, &results.field), Draw::Over) {
-        return Err(Error::input(format!("every round of stage {stage} is paired, so a late entry would play none"))
-            .remedy("start a new run with --out"));
+    if matches!(
+        results.stage.format.draw(results, &results.field),
+        Draw::Over
+    ) {
+        return Err(Error::input(format!(
+            "every round of stage {stage} is paired, so a late entry would play none"
+        ))
+        .remedy("start a new run with --out"));
     }
     let loaded = run.load_game_for_entries(venue)?;
     let runner = venue.guarded_runner(&run.plan.runtimes())?;
-    let admission = Admission { loaded: &loaded, runner: &runner, limits: &run.plan.settings.limits };
+    let admission = Admission {
+        loaded: &loaded,
+        runner: &runner,
+        limits: &run.plan.settings.limits,
+    };
     let mut entry = entry_at(path, entry_point, &loaded.kit)?;
     entry.name = name.map_or(Ok(entry.name), Entry::name_from)?;
     if !run.plan.has_room_for(&entry.name) {
-        return Err(Error::input(format!("this run has {MOST_BOTS} bots, or one called `{}` already", entry.name))
-            .remedy("choose another name with --name; to correct an entry, use `ruling replace`"));
+        return Err(Error::input(format!(
+            "this run has {MOST_BOTS} bots, or one called `{}` already",
+            entry.name
+        ))
+        .remedy("choose another name with --name; to correct an entry, use `ruling replace`"));
     }
     // It may be one that could not play at first.
-    let absentee = run.plan.not_playing.iter().find(|it| it.name.to_lowercase() == entry.name.to_lowercase());
+    let absentee = run
+        .plan
+        .not_playing
+        .iter()
+        .find(|it| it.name.to_lowercase() == entry.name.to_lowercase());
     entry.name = absentee.map_or(entry.name, |it| it.name.clone());
     let bot = freeze(ledger, run, admission.intake(), &entry, &entry.name);
     let bot = bot.map_err(|error| error.about("the late entry cannot play"))?;
-    Ok(Action::Admit { bot: Frozen { owner: absentee.and_then(|it| it.owner.clone()), ..bot }, stage })
+    Ok(Action::Admit {
+        bot: Frozen {
+            owner: absentee.and_then(|it| it.owner.clone()),
+            ..bot
+        },
+        stage,
+    })
 }
 
 fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry> {
@@ -154,35 +232,64 @@ fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry>
 }
 
 /// Adds an entry to the run's bots, in a free folder that is called after `label`.
-fn freeze(ledger: &Ledger<'_>, run: &Run, intake: Intake<'_>, entry: &Entry, label: &str) -> Result<Frozen> {
+fn freeze(
+    ledger: &Ledger<'_>,
+    run: &Run,
+    intake: Intake<'_>,
+    entry: &Entry,
+    label: &str,
+) -> Result<Frozen> {
     let files = entry.files(intake.kit, Quota::of(&run.plan.settings.limits));
     let chosen_alias = files.as_ref().ok().and_then(Files::chosen_alias);
     let (submission, bot) = take_in(intake, entry, files);
     let is_free = |name: &String| {
-        ledger.rulings.all_entries().all(|it| it.folder != *name) && run.bot_folder(name).symlink_metadata().is_err()
+        ledger.rulings.all_entries().all(|it| it.folder != *name)
+            && run.bot_folder(name).symlink_metadata().is_err()
     };
-    let (bot, folder) = (bot?, (1..).map(|n| folder_name(label, n)).find(is_free).unwrap_or_default());
+    let (bot, folder) = (
+        bot?,
+        (1..)
+            .map(|n| folder_name(label, n))
+            .find(is_free)
+            .unwrap_or_default(),
+    );
     run.freeze(&bot.files()?, &run.bot_folder(&folder), None)?;
     let (name, launch) = (entry.name.clone(), bot.describe());
-    Ok(Frozen { name, folder, hash: bot.hash, submission, launch, commit: entry.commit(), owner: None, chosen_alias })
+    Ok(Frozen {
+        name,
+        folder,
+        hash: bot.hash,
+        submission,
+        launch,
+        commit: entry.commit(),
+        owner: None,
+        chosen_alias,
+    })
 }
 
 /// Has `stage`, or else the first bracket with a flagged series, drawn again.
 pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Action> {
-    let mut brackets = ledger
-        .stages
-        .iter()
-        .filter(|results| results.stage.eliminates() && stage.is_none_or(|stage| stage == results.number));
+    let mut brackets = ledger.stages.iter().filter(|results| {
+        results.stage.eliminates() && stage.is_none_or(|stage| stage == results.number)
+    });
     let flagged = brackets.find(|results| results.series().any(|series| series.flagged));
-    flagged.map(|results| Action::Redraw { stage: results.number }).ok_or_else(|| {
-        Error::input("no knockout series is flagged, so a new draw would come out the same")
-            .remedy("to play a series again as it is, use `ruling replay`")
-    })
+    flagged
+        .map(|results| Action::Redraw {
+            stage: results.number,
+        })
+        .ok_or_else(|| {
+            Error::input("no knockout series is flagged, so a new draw would come out the same")
+                .remedy("to play a series again as it is, use `ruling replay`")
+        })
 }
 
 pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
     let rulings = ledger.rulings.all;
-    match number.checked_sub(1).and_then(|index| rulings.get(index)).map(|it| &it.action) {
+    match number
+        .checked_sub(1)
+        .and_then(|index| rulings.get(index))
+        .map(|it| &it.action)
+    {
         None => Err(Error::input(format!(
             "there is no ruling {number}: this run has {}",
             text::count(rulings.len(), "ruling")
@@ -192,17 +299,25 @@ pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
             Err(Error::input(format!("ruling {number} is revoked already"))
                 .remedy("make the ruling again, if that is what you mean"))
         }
-        Some(Action::Redraw { .. }) => {
-            Err(Error::input("a redraw cannot be revoked").remedy("revoke the ruling that led to it, and redraw again"))
-        }
+        Some(Action::Redraw { .. }) => Err(Error::input("a redraw cannot be revoked")
+            .remedy("revoke the ruling that led to it, and redraw again")),
         Some(Action::Admit { bot, .. }) => Err(Error::input("an admission cannot be revoked")
-            .remedy(format!("disqualify {} instead", text::shell_word(&bot.name)))),
+            .remedy(format!(
+                "disqualify {} instead",
+                text::shell_word(&bot.name)
+            ))),
         Some(_) => Ok(Action::Revoke { ruling: number }),
     }
 }
 
 /// Appends the ruling to the run and to its facts, and adds a late entry to the plan.
-pub fn append(run: &mut Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
+pub fn append(
+    run: &mut Run,
+    lock: &Lock,
+    facts: &mut Facts,
+    action: Action,
+    reason: &str,
+) -> Result<()> {
     write(run, lock, facts, action.clone(), reason)?;
     if let Action::Admit { bot, .. } = action {
         run.plan.amend().admit(bot);
@@ -210,9 +325,21 @@ pub fn append(run: &mut Run, lock: &Lock, facts: &mut Facts, action: Action, rea
     Ok(())
 }
 
-pub(super) fn write(run: &Run, lock: &Lock, facts: &mut Facts, action: Action, reason: &str) -> Result<()> {
+pub(super) fn write(
+    run: &Run,
+    lock: &Lock,
+    facts: &mut Facts,
+    action: Action,
+    reason: &str,
+) -> Result<()> {
     let number = facts.rulings.len() + 1;
-    let ruling = Ruling { number, action, reason: reason.into(), time: now() }.checked(number, &run.plan)?;
+    let ruling = Ruling {
+        number,
+        action,
+        reason: reason.into(),
+        time: now(),
+    }
+    .checked(number, &run.plan)?;
     run.append_ruling(lock, &crate::json::compact(&ruling))?;
     facts.rulings.push(Stored::new(ruling));
     Ok(())

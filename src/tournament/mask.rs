@@ -43,7 +43,10 @@ pub struct Masked {
 
 impl Mask {
     pub fn name(&self, real: &str) -> String {
-        self.names.get(real).map_or(real, |public| &public.alias).into()
+        self.names
+            .get(real)
+            .map_or(real, |public| &public.alias)
+            .into()
     }
 
     fn rename(&self, names: &mut [String]) {
@@ -54,16 +57,30 @@ impl Mask {
 
     /// It keeps the folder and the hash by which its files are found.
     pub fn frozen(&self, frozen: &Frozen) -> Frozen {
-        Frozen { name: self.name(&frozen.name), owner: None, ..frozen.clone() }
+        Frozen {
+            name: self.name(&frozen.name),
+            owner: None,
+            ..frozen.clone()
+        }
     }
 
     pub fn absentee(&self, absentee: &Absentee) -> Absentee {
-        let Some(public) = self.names.get(&absentee.name) else { return absentee.clone() };
-        Absentee { name: public.alias.clone(), reason: WITHHELD_REASON.into(), owner: None, ..absentee.clone() }
+        let Some(public) = self.names.get(&absentee.name) else {
+            return absentee.clone();
+        };
+        Absentee {
+            name: public.alias.clone(),
+            reason: WITHHELD_REASON.into(),
+            owner: None,
+            ..absentee.clone()
+        }
     }
 
     pub fn apply(&self, run: &Run, facts: &Facts) -> (Run, Facts) {
-        let mut run = Run { folder: run.folder.clone(), plan: run.plan.clone() };
+        let mut run = Run {
+            folder: run.folder.clone(),
+            plan: run.plan.clone(),
+        };
         let mut facts = Facts {
             pairings: facts.pairings.clone(),
             records: facts.records.clone(),
@@ -86,7 +103,10 @@ impl Mask {
         let slug = |bot: BotId| Some((bot, self.names.get(plan.name(bot))?.slug.clone()));
         plan.masked = Some(Masked {
             lot: plan.lot(),
-            bots: plan.bot_ids().map(|bot| (self.name(plan.name(bot)), bot)).collect(),
+            bots: plan
+                .bot_ids()
+                .map(|bot| (self.name(plan.name(bot)), bot))
+                .collect(),
             slugs: plan.bot_ids().filter_map(slug).collect(),
             redactor: self.redactor.clone(),
         });
@@ -99,7 +119,12 @@ impl Mask {
             absentees.sort_by(|a, b| a.name.cmp(&b.name));
         }
         self.rename(&mut plan.only_opponents);
-        for stage in plan.settings.stages.iter_mut().filter(|stage| !stage.format.opponents().is_empty()) {
+        for stage in plan
+            .settings
+            .stages
+            .iter_mut()
+            .filter(|stage| !stage.format.opponents().is_empty())
+        {
             let mut opponents = stage.format.opponents().to_vec();
             self.rename(&mut opponents);
             *stage = stage.with_opponents(&opponents);
@@ -116,25 +141,38 @@ impl Mask {
     fn apply_to_ruling(&self, ruling: &mut Ruling) {
         ruling.reason = self.redactor.redact(&ruling.reason, TextKind::Prose);
         match &mut ruling.action {
-            Action::Award { winner: name, .. } | Action::Disqualify { bot: name } => *name = self.name(name),
+            Action::Award { winner: name, .. } | Action::Disqualify { bot: name } => {
+                *name = self.name(name)
+            }
             Action::Replace { bot } | Action::Admit { bot, .. } => *bot = self.frozen(bot),
-            Action::Void { .. } | Action::Replay { .. } | Action::Redraw { .. } | Action::Revoke { .. } => {}
+            Action::Void { .. }
+            | Action::Replay { .. }
+            | Action::Redraw { .. }
+            | Action::Revoke { .. } => {}
         }
     }
 }
 
 impl Plan {
     pub fn has_alias(&self, bot: BotId) -> bool {
-        self.masked.as_ref().is_some_and(|masked| masked.slugs.contains_key(&bot))
+        self.masked
+            .as_ref()
+            .is_some_and(|masked| masked.slugs.contains_key(&bot))
     }
 
     /// What a bot is called in the names of published files.
     pub fn slug(&self, bot: BotId) -> &str {
-        self.masked.as_ref().and_then(|masked| masked.slugs.get(&bot)).unwrap_or(&self.bots[bot].folder)
+        self.masked
+            .as_ref()
+            .and_then(|masked| masked.slugs.get(&bot))
+            .unwrap_or(&self.bots[bot].folder)
     }
 
     /// Source or output, without the whole names of the students who have an alias.
     pub fn redact_code(&self, code: &str) -> String {
-        self.masked.as_ref().map_or_else(|| code.into(), |masked| masked.redactor.redact(code, TextKind::Code))
+        self.masked.as_ref().map_or_else(
+            || code.into(),
+            |masked| masked.redactor.redact(code, TextKind::Code),
+        )
     }
 }

@@ -24,21 +24,32 @@ impl Observed {
             chosen_alias: files.chosen_alias(),
             own_work: kit.own_work(files),
             lfs_pointers: files.lfs_pointers().map(String::from).collect(),
-            absent_submodules: entry.revision.as_ref().map(Revision::absent_submodules).unwrap_or_default(),
+            absent_submodules: entry
+                .revision
+                .as_ref()
+                .map(Revision::absent_submodules)
+                .unwrap_or_default(),
         }
     }
 }
 
 /// The alias that the submission called `name` asks for.
 pub fn chosen_alias(observed: &[Observed], name: &str) -> Option<String> {
-    observed.iter().find(|it| it.name == name)?.chosen_alias.clone()
+    observed
+        .iter()
+        .find(|it| it.name == name)?
+        .chosen_alias
+        .clone()
 }
 
 /// The names of the submissions that hold the same work, for each such work.
 fn by_work(observed: &[Observed]) -> Vec<(&OwnWork, Vec<String>)> {
     let mut groups: BTreeMap<&OwnWork, Vec<String>> = BTreeMap::new();
     for submission in observed {
-        groups.entry(&submission.own_work).or_default().push(submission.name.clone());
+        groups
+            .entry(&submission.own_work)
+            .or_default()
+            .push(submission.name.clone());
     }
     let mut groups = Vec::from_iter(groups.into_iter().filter(|(_, names)| names.len() > 1));
     groups.sort_by(|a, b| a.1.cmp(&b.1));
@@ -47,7 +58,10 @@ fn by_work(observed: &[Observed]) -> Vec<(&OwnWork, Vec<String>)> {
 
 /// Each set of submissions that are identical apart from the kit.
 pub fn identical(observed: &[Observed]) -> Vec<Vec<String>> {
-    by_work(observed).into_iter().map(|(_, names)| names).collect()
+    by_work(observed)
+        .into_iter()
+        .map(|(_, names)| names)
+        .collect()
 }
 
 pub fn warnings(observed: &[Observed]) -> Vec<Error> {
@@ -55,24 +69,42 @@ pub fn warnings(observed: &[Observed]) -> Vec<Error> {
     for (work, names) in by_work(observed) {
         let names = text::list(names, MOST_NAMED);
         warnings.push(match work {
-            OwnWork::None => Error::input(format!("these submissions are identical to the kit: {names}")),
-            OwnWork::Files(_) => Error::input(format!("these submissions are identical apart from the kit: {names}"))
-                .remedy("to find copies that were edited too, see `botbout sources --help`"),
+            OwnWork::None => Error::input(format!(
+                "these submissions are identical to the kit: {names}"
+            )),
+            OwnWork::Files(_) => Error::input(format!(
+                "these submissions are identical apart from the kit: {names}"
+            ))
+            .remedy("to find copies that were edited too, see `botbout sources --help`"),
         });
     }
     if let Some(files) = listed(observed, |it| &it.lfs_pointers) {
-        let cause = format!("these files are Git LFS pointers, so a bot that opens one gets no data: {files}");
-        warnings.push(Error::input(cause).remedy("run `git lfs fetch --all` and `git lfs checkout` in their clones"));
+        let cause = format!(
+            "these files are Git LFS pointers, so a bot that opens one gets no data: {files}"
+        );
+        warnings.push(
+            Error::input(cause)
+                .remedy("run `git lfs fetch --all` and `git lfs checkout` in their clones"),
+        );
     }
     if let Some(submodules) = listed(observed, |it| &it.absent_submodules) {
-        let cause = format!("these submodules are left out, because the clones do not have them: {submodules}");
-        warnings.push(Error::input(cause).remedy("if the bots need them, run `git submodule update --init` there"));
+        let cause = format!(
+            "these submodules are left out, because the clones do not have them: {submodules}"
+        );
+        warnings.push(
+            Error::input(cause)
+                .remedy("if the bots need them, run `git submodule update --init` there"),
+        );
     }
     warnings
 }
 
 /// The `paths` of all submissions with their owners' names, if there are any.
 fn listed(observed: &[Observed], paths: impl Fn(&Observed) -> &Vec<String>) -> Option<String> {
-    let owned = observed.iter().flat_map(|it| paths(it).iter().map(|path| format!("{path} of {}", it.name)));
+    let owned = observed.iter().flat_map(|it| {
+        paths(it)
+            .iter()
+            .map(|path| format!("{path} of {}", it.name))
+    });
     Some(text::list(owned, 10)).filter(|list| !list.is_empty())
 }

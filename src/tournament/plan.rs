@@ -129,27 +129,36 @@ impl Plan {
         json::require_format(bytes, WHAT, Self::FORMAT).map_err(json::Unread::into_error)?;
         let plan: Self = json::parse(bytes, WHAT)?;
         if !(1..=pairing::VERSION).contains(&plan.pairing_version) {
-            let cause = format!("this Botbout does not know version {} of pairing", plan.pairing_version);
+            let cause = format!(
+                "this Botbout does not know version {} of pairing",
+                plan.pairing_version
+            );
             return Err(Error::input(cause).remedy("upgrade Botbout"));
         }
         plan.settings.limits.validate()?;
         plan.settings.stages.iter().try_for_each(Stage::validate)?;
-        let seeded = (1..)
-            .zip(&plan.settings.stages)
-            .all(|(number, stage)| !stage.kind.shares_seeds || plan.seeds_of(number).len() == stage.matches);
+        let seeded = (1..).zip(&plan.settings.stages).all(|(number, stage)| {
+            !stage.kind.shares_seeds || plan.seeds_of(number).len() == stage.matches
+        });
         let sound = (1..=MOST_BOTS).contains(&plan.bots.len())
             && plan.bots.is_sorted_by(|a, b| a.name < b.name)
             && plan.bots.iter().all(Frozen::is_sound)
             && plan.are_distinct_bots(&plan.only_opponents)
-            && plan.settings.stages.iter().all(|stage| plan.are_distinct_bots(stage.format.opponents()))
+            && plan
+                .settings
+                .stages
+                .iter()
+                .all(|stage| plan.are_distinct_bots(stage.format.opponents()))
             && !plan.settings.stages.is_empty()
             && plan.match_counts().sum::<usize>() <= MOST_MATCHES
             && seeded;
         if sound {
             Stored::parsed(plan, bytes)
         } else {
-            Err(Error::input("this plan's bots or stages are not ones that Botbout writes")
-                .remedy("get a true copy of the run"))
+            Err(
+                Error::input("this plan's bots or stages are not ones that Botbout writes")
+                    .remedy("get a true copy of the run"),
+            )
         }
     }
 
@@ -160,12 +169,19 @@ impl Plan {
 
     /// The matches of each stage if every series goes its full length.
     pub fn match_counts(&self) -> impl Iterator<Item = usize> {
-        self.settings.stages.iter().zip(self.fields()).map(|(stage, field)| stage.match_count(field))
+        self.settings
+            .stages
+            .iter()
+            .zip(self.fields())
+            .map(|(stage, field)| stage.match_count(field))
     }
 
     /// The most bots that each stage can have.
     pub fn fields(&self) -> Vec<usize> {
-        stage::fields(&self.settings.stages, self.entered().map(|bot| self.name(bot)).collect())
+        stage::fields(
+            &self.settings.stages,
+            self.entered().map(|bot| self.name(bot)).collect(),
+        )
     }
 
     /// The bots that were entered to be ranked.
@@ -180,11 +196,16 @@ impl Plan {
     /// Whether each of `names` is that of another of its bots.
     pub fn are_distinct_bots<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> bool {
         let mut seen = HashSet::new();
-        names.into_iter().all(|name| self.bot(name).is_some() && seen.insert(name))
+        names
+            .into_iter()
+            .all(|name| self.bot(name).is_some() && seen.insert(name))
     }
 
     fn seeds_of(&self, stage: u32) -> &[Seed] {
-        self.shared_seeds.iter().find(|(number, _)| *number == stage).map_or(&[], |(_, seeds)| seeds)
+        self.shared_seeds
+            .iter()
+            .find(|(number, _)| *number == stage)
+            .map_or(&[], |(_, seeds)| seeds)
     }
 
     pub fn match_seed(&self, id: MatchId) -> Seed {
@@ -200,9 +221,17 @@ impl Plan {
         let mismatches = [
             (head.id != id.to_string(), "id"),
             (head.seed != self.match_seed(id), "seed"),
-            (head.setup != settings.setup || head.own_game != settings.own_game, "game"),
+            (
+                head.setup != settings.setup || head.own_game != settings.own_game,
+                "game",
+            ),
             (head.limits != settings.limits || head.unofficial, "limits"),
-            (head.players.iter().any(|player| self.bot(&player.name).is_none()), "players"),
+            (
+                head.players
+                    .iter()
+                    .any(|player| self.bot(&player.name).is_none()),
+                "players",
+            ),
         ];
         if let Some((_, what)) = mismatches.into_iter().find(|(differs, _)| *differs) {
             return Err(Error::input(format!(
@@ -210,16 +239,24 @@ impl Plan {
             )));
         }
         let results = head.result.places.into_iter().zip(head.result.scores);
-        let seats = head.players.into_iter().zip(results).filter_map(|(player, (place, score))| {
-            Some(Seated {
-                bot: self.bot(&player.name)?,
-                place,
-                score: score.0,
-                usage: player.usage,
-                peak_memory: player.peak_memory,
-            })
-        });
-        Ok(Summary { checksum, sandbox: head.sandbox, seats: seats.collect() })
+        let seats = head
+            .players
+            .into_iter()
+            .zip(results)
+            .filter_map(|(player, (place, score))| {
+                Some(Seated {
+                    bot: self.bot(&player.name)?,
+                    place,
+                    score: score.0,
+                    usage: player.usage,
+                    peak_memory: player.peak_memory,
+                })
+            });
+        Ok(Summary {
+            checksum,
+            sandbox: head.sandbox,
+            seats: seats.collect(),
+        })
     }
 
     /// The bots in the order of a lot that depends on the seed and their names alone.
@@ -228,7 +265,12 @@ impl Plan {
             return masked.lot.clone();
         }
         let mut order: Vec<BotId> = self.bot_ids().collect();
-        order.sort_by_cached_key(|&bot| self.seed.derive(&format!("lot {}", self.name(bot))).rng().next_u64());
+        order.sort_by_cached_key(|&bot| {
+            self.seed
+                .derive(&format!("lot {}", self.name(bot)))
+                .rng()
+                .next_u64()
+        });
         order
     }
 
@@ -245,8 +287,12 @@ impl Plan {
             return masked.bots.get(name).copied();
         }
         let (sorted, late) = self.bots.split_at(self.bots.len() - self.admitted);
-        let found = sorted.binary_search_by(|it| it.name.as_str().cmp(name)).ok();
-        found.or_else(|| Some(sorted.len() + late.iter().position(|it| it.name == name)?)).map(BotId::at)
+        let found = sorted
+            .binary_search_by(|it| it.name.as_str().cmp(name))
+            .ok();
+        found
+            .or_else(|| Some(sorted.len() + late.iter().position(|it| it.name == name)?))
+            .map(BotId::at)
     }
 
     /// Whether a ruling let it in after the run began.
@@ -256,7 +302,11 @@ impl Plan {
 
     /// Whether a late entry of this name would fit.
     pub fn has_room_for(&self, name: &str) -> bool {
-        self.bots.len() < MOST_BOTS && self.bots.iter().all(|it| it.name.to_lowercase() != name.to_lowercase())
+        self.bots.len() < MOST_BOTS
+            && self
+                .bots
+                .iter()
+                .all(|it| it.name.to_lowercase() != name.to_lowercase())
     }
 
     pub(super) fn admit(&mut self, bot: Frozen) {
@@ -269,8 +319,11 @@ impl Plan {
     pub fn find_bot(&self, name: &str) -> Result<BotId> {
         let is_named = |other: &str| other.to_lowercase() == text::printable(name).to_lowercase();
         if let Some(absentee) = self.not_playing.iter().find(|it| is_named(&it.name)) {
-            return Err(Error::input(format!("{} is not playing in this run: {}", absentee.name, absentee.reason))
-                .remedy("to let it in, mend it and see `botbout ruling RUN admit`"));
+            return Err(Error::input(format!(
+                "{} is not playing in this run: {}",
+                absentee.name, absentee.reason
+            ))
+            .remedy("to let it in, mend it and see `botbout ruling RUN admit`"));
         }
         self.bots
             .iter()
@@ -283,7 +336,11 @@ impl Plan {
 impl Frozen {
     /// Whether its folder is a plain name, which cannot lead out of `bots/`.
     pub fn is_sound(&self) -> bool {
-        !self.folder.is_empty() && self.folder.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        !self.folder.is_empty()
+            && self
+                .folder
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
     }
 }
 
@@ -292,12 +349,21 @@ impl Settings {
     pub fn changes(&self, now: &Self) -> Vec<String> {
         let [before, now] = [self, now].map(|settings| {
             let mut flat = BTreeMap::new();
-            flatten(String::new(), serde_json::to_value(settings).unwrap_or_default(), &mut flat);
+            flatten(
+                String::new(),
+                serde_json::to_value(settings).unwrap_or_default(),
+                &mut flat,
+            );
             flat
         });
-        let keys: std::collections::BTreeSet<&String> =
-            before.keys().chain(now.keys()).filter(|key| before.get(*key) != now.get(*key)).collect();
-        let shown = |value: Option<&Value>| value.map_or("not set".into(), |value| text::clip(&value.to_string(), 80));
+        let keys: std::collections::BTreeSet<&String> = before
+            .keys()
+            .chain(now.keys())
+            .filter(|key| before.get(*key) != now.get(*key))
+            .collect();
+        let shown = |value: Option<&Value>| {
+            value.map_or("not set".into(), |value| text::clip(&value.to_string(), 80))
+        };
         let describe = |key: &String| match key.split_once('.') {
             Some(("files", name)) => format!("the game file {name} was edited"),
             Some(("own_game", _)) => "the game's folder was edited".into(),
@@ -311,19 +377,31 @@ impl Settings {
         };
         // Where a runtime lives is a matter of the machine, and each record names its version.
         // The limits on a submission's size decide who plays, and touch no match.
-        let affects_matches = |key: &&String| !key.starts_with("runtimes.") && !key.starts_with("limits.submission_");
-        keys.into_iter().filter(affects_matches).map(describe).collect()
+        let affects_matches =
+            |key: &&String| !key.starts_with("runtimes.") && !key.starts_with("limits.submission_");
+        keys.into_iter()
+            .filter(affects_matches)
+            .map(describe)
+            .collect()
     }
 }
 
 /// Lists every plain value under its path, counting tables in a list from 1.
 fn flatten(path: String, value: Value, flat: &mut BTreeMap<String, Value>) {
-    let inner = |key: String| if path.is_empty() { key } else { format!("{path}.{key}") };
-    match value {
-        Value::Object(fields) => fields.into_iter().for_each(|(key, value)| flatten(inner(key), value, flat)),
-        Value::Array(items) if items.iter().any(Value::is_object) => {
-            (1..).zip(items).for_each(|(n, item)| flatten(inner(format!("{n}")), item, flat))
+    let inner = |key: String| {
+        if path.is_empty() {
+            key
+        } else {
+            format!("{path}.{key}")
         }
+    };
+    match value {
+        Value::Object(fields) => fields
+            .into_iter()
+            .for_each(|(key, value)| flatten(inner(key), value, flat)),
+        Value::Array(items) if items.iter().any(Value::is_object) => (1..)
+            .zip(items)
+            .for_each(|(n, item)| flatten(inner(format!("{n}")), item, flat)),
         Value::Null => {}
         plain => drop(flat.insert(path, plain)),
     }

@@ -12,20 +12,25 @@ const MOST_WORDS: usize = 5;
 /// In source code, a shorter name or id is more likely a variable or a number.
 const SHORTEST_IN_CODE: usize = 5;
 /// Words that occur in the names of people and groups, and name nobody.
-const COMMON_WORDS: [&str; 9] = ["team", "group", "default", "the", "and", "of", "in", "to", "bot"];
+const COMMON_WORDS: [&str; 9] = [
+    "team", "group", "default", "the", "and", "of", "in", "to", "bot",
+];
 
 /// Text as it is compared: without case, accents, spacing or punctuation, and with look-alike letters made equal.
 pub fn folded(text: &str) -> String {
     let lower = String::from_iter(text.nfkd()).to_lowercase();
     let letters = String::from_iter(lower.chars().filter(|c| c.is_alphanumeric()));
-    let skeleton = unicode_security::skeleton(&letters).flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric());
+    let skeleton = unicode_security::skeleton(&letters)
+        .flat_map(char::to_lowercase)
+        .filter(|c| c.is_alphanumeric());
     // A capital i looks like a small L.
     skeleton.map(|c| if c == 'i' { 'l' } else { c }).collect()
 }
 
 /// Whether a letter is of a script that is written without spaces, so that a name may be any part of a run of them.
 fn stands_alone(c: char) -> bool {
-    c.is_alphabetic() && matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+    c.is_alphabetic()
+        && matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
 struct Word {
@@ -43,13 +48,21 @@ fn words(text: &str) -> Vec<Word> {
             || c.is_numeric() != previous.is_numeric()
             || (previous.is_lowercase() && c.is_uppercase());
         match places.last_mut() {
-            Some(place) if is_in_word && place.end == at && !starts_anew => place.end += c.len_utf8(),
+            Some(place) if is_in_word && place.end == at && !starts_anew => {
+                place.end += c.len_utf8()
+            }
             _ if is_in_word => places.push(at..at + c.len_utf8()),
             _ => {}
         }
         previous = c;
     }
-    places.into_iter().map(|place| Word { folded: folded(&text[place.clone()]), place }).collect()
+    places
+        .into_iter()
+        .map(|place| Word {
+            folded: folded(&text[place.clone()]),
+            place,
+        })
+        .collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +90,10 @@ impl Redactor {
         if key.chars().count() < 2 || is_short_number {
             return;
         }
-        let known = self.whole.entry(key.clone()).or_insert_with(|| alias.unwrap_or(SOMEONE).into());
+        let known = self
+            .whole
+            .entry(key.clone())
+            .or_insert_with(|| alias.unwrap_or(SOMEONE).into());
         if alias.is_some_and(|alias| alias != known) {
             *known = SOMEONE.into();
         }
@@ -104,7 +120,9 @@ impl Redactor {
         let mut at = 0;
         while let Some(word) = words.get(at) {
             let is_part = kind == TextKind::Prose && self.is_part(&text, word);
-            let found = self.whole_name(&text, &words[at..], kind).or(is_part.then_some((1, SOMEONE)));
+            let found = self
+                .whole_name(&text, &words[at..], kind)
+                .or(is_part.then_some((1, SOMEONE)));
             let Some((count, replacement)) = found else {
                 at += 1;
                 continue;
@@ -123,7 +141,11 @@ impl Redactor {
             let gap = &text[pair[0].place.end..pair[1].place.start];
             gap.chars().count() <= 2 && gap.chars().all(|c| " ,.-_'’".contains(c))
         };
-        let most = 1 + words.windows(2).take(MOST_WORDS - 1).take_while(is_joined).count();
+        let most = 1 + words
+            .windows(2)
+            .take(MOST_WORDS - 1)
+            .take_while(is_joined)
+            .count();
         for count in (1..=most).rev() {
             let written = &text[words[0].place.start..words[count - 1].place.end];
             if kind == TextKind::Code && written.len() < SHORTEST_IN_CODE {
@@ -131,7 +153,10 @@ impl Redactor {
             }
             for first in 0..count {
                 let rotated = words[first..count].iter().chain(&words[..first]);
-                if let Some(replacement) = self.whole.get(&String::from_iter(rotated.map(|word| &*word.folded))) {
+                if let Some(replacement) = self
+                    .whole
+                    .get(&String::from_iter(rotated.map(|word| &*word.folded)))
+                {
                     return Some((count, replacement));
                 }
             }
@@ -144,21 +169,27 @@ impl Redactor {
         let may_be_name = written.starts_with(char::is_uppercase)
             && written.chars().count() > 2
             && !COMMON_WORDS.contains(&written.to_lowercase().as_str());
-        let begins_or_ends = |name: &String| name.starts_with(&word.folded) || name.ends_with(&word.folded);
-        self.parts.contains(&word.folded) || (may_be_name && self.run_together.iter().any(begins_or_ends))
+        let begins_or_ends =
+            |name: &String| name.starts_with(&word.folded) || name.ends_with(&word.folded);
+        self.parts.contains(&word.folded)
+            || (may_be_name && self.run_together.iter().any(begins_or_ends))
     }
 
     /// What replaces each whole name or id in `text`.
     pub fn found_in(&self, text: &str) -> Vec<&str> {
         let words = words(text);
         let starting_at = |at: usize| self.whole_name(text, &words[at..], TextKind::Prose);
-        (0..words.len()).filter_map(starting_at).map(|(_, replacement)| replacement).collect()
+        (0..words.len())
+            .filter_map(starting_at)
+            .map(|(_, replacement)| replacement)
+            .collect()
     }
 }
 
 fn without_addresses(text: &str) -> String {
-    static ADDRESS: std::sync::LazyLock<regex::Regex> =
-        std::sync::LazyLock::new(|| regex::Regex::new(r"[\w.+-]+@[\w-]+(\.[\w-]+)+").expect("it is a valid pattern"));
+    static ADDRESS: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new(r"[\w.+-]+@[\w-]+(\.[\w-]+)+").expect("it is a valid pattern")
+    });
     ADDRESS.replace_all(text, "[e-mail]").into()
 }
 
@@ -168,9 +199,14 @@ mod tests {
 
     fn class() -> Redactor {
         let mut redactor = Redactor::default();
-        for (name, alias) in
-            [("Zoë Long", "A"), ("48101", "A"), ("birchbob", "B"), ("李雷", "C"), ("Team 2", "D"), ("Jo Doe", "E")]
-        {
+        for (name, alias) in [
+            ("Zoë Long", "A"),
+            ("48101", "A"),
+            ("birchbob", "B"),
+            ("李雷", "C"),
+            ("Team 2", "D"),
+            ("Jo Doe", "E"),
+        ] {
             redactor.add(name, Some(alias));
         }
         redactor.add("Jo Doe", Some("F"));
@@ -180,9 +216,18 @@ mod tests {
     #[test]
     fn prose_loses_names_however_they_are_written() {
         let cases = [
-            ("LONG, Zoe (48101) copied from Bob Birch's bot", "A (A) copied from B's bot"),
-            ("zoe_long.py, ZoeLong and z.long@example.edu.", "A.py, A and [e-mail]."),
-            ("Birch told Zoe\u{308} and long", "[name] told [name] and [name]"),
+            (
+                "LONG, Zoe (48101) copied from Bob Birch's bot",
+                "A (A) copied from B's bot",
+            ),
+            (
+                "zoe_long.py, ZoeLong and z.long@example.edu.",
+                "A.py, A and [e-mail].",
+            ),
+            (
+                "Birch told Zoe\u{308} and long",
+                "[name] told [name] and [name]",
+            ),
             ("因为李雷迟到", "因为C迟到"),
             (
                 "The team was late for round 2, unlike team 2 and Jo Doe",
@@ -197,12 +242,20 @@ mod tests {
     #[test]
     fn code_loses_only_whole_names() {
         let source = "// By Zoe Long, 48101\nlong max = zoe;";
-        assert_eq!(class().redact(source, TextKind::Code), "// By A, A\nlong max = zoe;");
+        assert_eq!(
+            class().redact(source, TextKind::Code),
+            "// By A, A\nlong max = zoe;"
+        );
     }
 
     #[test]
     fn look_alikes_fold_to_the_same_text() {
-        for text in ["night-owls", "NIGHT 0WLS", "Night \u{41e}wIs\u{200b}", "Nîght Ｏwls!"] {
+        for text in [
+            "night-owls",
+            "NIGHT 0WLS",
+            "Night \u{41e}wIs\u{200b}",
+            "Nîght Ｏwls!",
+        ] {
             assert_eq!(folded(text), folded("Night Owls"), "{text}");
         }
         assert_ne!(folded("Night Owls 2"), folded("Night Owls"));

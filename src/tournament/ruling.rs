@@ -70,11 +70,15 @@ impl Ruling {
         let numbered = |stage: u32| plan.settings.stages.get((stage as usize).wrapping_sub(1));
         let sound = match &self.action {
             Action::Void { .. } | Action::Replay { .. } => true,
-            Action::Award { winner: bot, .. } | Action::Disqualify { bot } => plan.bot(bot).is_some(),
+            Action::Award { winner: bot, .. } | Action::Disqualify { bot } => {
+                plan.bot(bot).is_some()
+            }
             Action::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
             Action::Admit { bot, stage } => {
                 // A shard may have opened the run before the ruling was made.
-                let known = plan.bot(&bot.name).map(|id| plan.is_late(id) && plan.bots[id] == *bot);
+                let known = plan
+                    .bot(&bot.name)
+                    .map(|id| plan.is_late(id) && plan.bots[id] == *bot);
                 known.unwrap_or_else(|| bot.is_sound() && plan.has_room_for(&bot.name))
                     && numbered(*stage).is_some_and(|it| it.kind.admits)
             }
@@ -82,14 +86,18 @@ impl Ruling {
             Action::Revoke { ruling } => (1..number).contains(ruling),
         };
         if number > MOST_RULINGS {
-            return Err(Error::input(format!("a run has at most {MOST_RULINGS} rulings"))
-                .remedy("rule on whole series or rounds, or start a new run"));
+            return Err(
+                Error::input(format!("a run has at most {MOST_RULINGS} rulings"))
+                    .remedy("rule on whole series or rounds, or start a new run"),
+            );
         }
         if sound && self.number == number {
             Ok(self)
         } else {
-            Err(Error::input(format!("ruling {number} is out of order, or does not fit this run"))
-                .remedy("get a true copy of the run"))
+            Err(Error::input(format!(
+                "ruling {number} is out of order, or does not fit this run"
+            ))
+            .remedy("get a true copy of the run"))
         }
     }
 
@@ -160,22 +168,32 @@ impl<'a> Rulings<'a> {
                 continue;
             }
             match &ruling.action {
-                Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. } => {
+                Action::Void { matches }
+                | Action::Replay { matches }
+                | Action::Award { matches, .. } => {
                     matches.iter().for_each(|&id| {
-                        effect.by_match.entry(MatchId { attempt: 1, ..id }).or_default().push((ruling, id))
+                        effect
+                            .by_match
+                            .entry(MatchId { attempt: 1, ..id })
+                            .or_default()
+                            .push((ruling, id))
                     });
                 }
-                Action::Disqualify { bot } => {
-                    plan.bot(bot).into_iter().for_each(|bot| effect.disqualified[bot] = Some(ruling.number))
-                }
-                Action::Replace { bot } => {
-                    plan.bot(&bot.name).into_iter().for_each(|bot| effect.by_bot[bot].push(ruling))
-                }
+                Action::Disqualify { bot } => plan
+                    .bot(bot)
+                    .into_iter()
+                    .for_each(|bot| effect.disqualified[bot] = Some(ruling.number)),
+                Action::Replace { bot } => plan
+                    .bot(&bot.name)
+                    .into_iter()
+                    .for_each(|bot| effect.by_bot[bot].push(ruling)),
                 Action::Admit { .. } | Action::Redraw { .. } => {}
                 Action::Revoke { ruling: target } => {
                     effect.revoked[target - 1] = true;
                     if let Action::Replace { bot } = &rulings[target - 1].action {
-                        plan.bot(&bot.name).into_iter().for_each(|bot| effect.by_bot[bot].push(ruling));
+                        plan.bot(&bot.name)
+                            .into_iter()
+                            .for_each(|bot| effect.by_bot[bot].push(ruling));
                     }
                 }
             }
@@ -194,19 +212,24 @@ impl<'a> Rulings<'a> {
 
     /// The entry that plays for a bot now.
     pub fn entry(&self, bot: BotId) -> &'a Frozen {
-        let corrected = self.by_bot[bot].iter().find_map(|ruling| match &ruling.action {
-            Action::Replace { bot } => Some(bot),
-            _ => None,
-        });
+        let corrected = self.by_bot[bot]
+            .iter()
+            .find_map(|ruling| match &ruling.action {
+                Action::Replace { bot } => Some(bot),
+                _ => None,
+            });
         corrected.unwrap_or(&self.plan.bots[bot])
     }
 
     /// Every entry that was ever frozen in the run.
     pub fn all_entries(&self) -> impl Iterator<Item = &'a Frozen> {
-        self.plan.bots.iter().chain(self.all.iter().filter_map(|ruling| match &ruling.action {
-            Action::Replace { bot } => Some(bot),
-            _ => None,
-        }))
+        self.plan
+            .bots
+            .iter()
+            .chain(self.all.iter().filter_map(|ruling| match &ruling.action {
+                Action::Replace { bot } => Some(bot),
+                _ => None,
+            }))
     }
 
     /// The late entries of a stage, in the order in which they came.
@@ -220,32 +243,56 @@ impl<'a> Rulings<'a> {
 
     /// The attempt of a stage's draw.
     pub fn draw_attempt(&self, stage: u32) -> u32 {
-        self.all.iter().rfind(|ruling| ruling.action == Action::Redraw { stage }).map_or(1, |it| it.attempt())
+        self.all
+            .iter()
+            .rfind(|ruling| ruling.action == Action::Redraw { stage })
+            .map_or(1, |it| it.attempt())
     }
 
     /// Applies the rulings, in order, to the match between `bots` that was drawn as `id`.
     pub fn applied_to(&self, id: MatchId, bots: &[BotId]) -> Ruled {
-        let mut ruled = Ruled { id, decision: None, ruling: None };
+        let mut ruled = Ruled {
+            id,
+            decision: None,
+            ruling: None,
+        };
         let named = self
             .by_match
             .get(&MatchId { attempt: 1, ..id })
             .into_iter()
             .flatten()
             .map(|&(ruling, id)| (ruling, Some(id)));
-        let mut relevant: Vec<_> =
-            named.chain(bots.iter().flat_map(|&bot| &self.by_bot[bot]).map(|&ruling| (ruling, None))).collect();
+        let mut relevant: Vec<_> = named
+            .chain(
+                bots.iter()
+                    .flat_map(|&bot| &self.by_bot[bot])
+                    .map(|&ruling| (ruling, None)),
+            )
+            .collect();
         relevant.sort_by_key(|(ruling, _)| ruling.number);
         for (ruling, named) in relevant {
-            let anew = (MatchId { attempt: ruling.attempt(), ..id }, None);
+            let anew = (
+                MatchId {
+                    attempt: ruling.attempt(),
+                    ..id
+                },
+                None,
+            );
             let later = ruling.attempt() > ruled.id.attempt;
             (ruled.id, ruled.decision) = match &ruling.action {
                 // A ruling on an attempt that no longer counts has lapsed with it.
                 _ if named.is_some_and(|named| named != ruled.id) => continue,
                 Action::Void { .. } => (ruled.id, Some(Decision::Void)),
-                Action::Award { winner, .. } => (ruled.id, self.plan.bot(winner).map(Decision::Award)),
+                Action::Award { winner, .. } => {
+                    (ruled.id, self.plan.bot(winner).map(Decision::Award))
+                }
                 Action::Replay { .. } | Action::Replace { .. } if later => anew,
                 // An attempt made while the correction stood used the corrected bot, so it cannot stand either.
-                Action::Revoke { ruling: target } if later && ruled.id.attempt > self.all[target - 1].attempt() => anew,
+                Action::Revoke { ruling: target }
+                    if later && ruled.id.attempt > self.all[target - 1].attempt() =>
+                {
+                    anew
+                }
                 _ => continue,
             };
             ruled.ruling = Some(ruling.number);

@@ -50,7 +50,13 @@ pub struct Job {
 /// Where matches are played: here, or on a cluster.
 pub trait Workers {
     /// Plays some or all of `jobs`, and adds their records to `facts`. Returns those in which the rules failed.
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<Vec<SetAside>>;
+    fn play(
+        &mut self,
+        run: &Run,
+        jobs: &[Job],
+        facts: &mut Facts,
+        listen: Listener<'_>,
+    ) -> Result<Vec<SetAside>>;
 }
 
 /// How much of a run to play.
@@ -65,40 +71,63 @@ pub enum Goal {
 /// Moves damaged files away, so that their rounds and matches are due again. Says whether there were any.
 pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<bool> {
     run.sweep(lock);
-    let is_misfit = |entry: &&MatchResult<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
-    let misfits: Vec<MatchId> =
-        Ledger::new(&run.plan, facts).matches().filter(is_misfit).map(|entry| entry.id).collect();
+    let is_misfit =
+        |entry: &&MatchResult<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
+    let misfits: Vec<MatchId> = Ledger::new(&run.plan, facts)
+        .matches()
+        .filter(is_misfit)
+        .map(|entry| entry.id)
+        .collect();
     for id in misfits {
         facts.records.remove(&id);
         facts.damaged.push((
             run.record_path(id),
-            Error::input("this record's players are not those who were paired").in_file(run.record_path(id)),
+            Error::input("this record's players are not those who were paired")
+                .in_file(run.record_path(id)),
         ));
     }
     let mut mended = false;
     for (path, damage) in std::mem::take(&mut facts.damaged) {
         // What is not the run's stays where it is, for `verify` to name.
-        let Some(kept) = run.move_to_damaged(&path)? else { continue };
+        let Some(kept) = run.move_to_damaged(&path)? else {
+            continue;
+        };
         let again = if path.extension() == Some("json".as_ref()) {
             "what it stood for is done again"
         } else {
             "you may give it again"
         };
-        listen(Event::Warning(damage.remedy(format!("it is kept as {}, and {again}", kept.display()))));
+        listen(Event::Warning(damage.remedy(format!(
+            "it is kept as {}, and {again}",
+            kept.display()
+        ))));
         mended = true;
     }
     Ok(mended)
 }
 
 /// Publishes the pairings that can be made within the first `stages` stages, and returns the matches that are due.
-pub fn plan_ahead(run: &Run, facts: &mut Facts, stages: usize, listen: Listener<'_>) -> Result<Vec<Job>> {
+pub fn plan_ahead(
+    run: &Run,
+    facts: &mut Facts,
+    stages: usize,
+    listen: Listener<'_>,
+) -> Result<Vec<Job>> {
     loop {
         let ledger = Ledger::new(&run.plan, facts);
-        let drafts: Vec<_> = ledger.drafts.iter().filter(|draft| draft.id.stage as usize <= stages).cloned().collect();
+        let drafts: Vec<_> = ledger
+            .drafts
+            .iter()
+            .filter(|draft| draft.id.stage as usize <= stages)
+            .cloned()
+            .collect();
         if drafts.is_empty() {
             let (done, total) = ledger.progress(stages);
             listen(Event::Planned { done, total });
-            return Ok(due(&ledger).into_iter().filter(|job| job.id.stage as usize <= stages).collect());
+            return Ok(due(&ledger)
+                .into_iter()
+                .filter(|job| job.id.stage as usize <= stages)
+                .collect());
         }
         for draft in drafts {
             let path = run.pairing_path(draft.id);
@@ -113,7 +142,14 @@ pub fn plan_ahead(run: &Run, facts: &mut Facts, stages: usize, listen: Listener<
 }
 
 fn due(ledger: &Ledger<'_>) -> Vec<Job> {
-    ledger.due().into_iter().map(|entry| Job { id: entry.id, seats: entry.seats.clone() }).collect()
+    ledger
+        .due()
+        .into_iter()
+        .map(|entry| Job {
+            id: entry.id,
+            seats: entry.seats.clone(),
+        })
+        .collect()
 }
 
 /// Plays all that can be played towards `goal`. Returns the matches that it set aside.
@@ -148,12 +184,23 @@ pub fn play_through(
         let progressed = facts.records.len() > known || !failed.is_empty();
         if !mend(run, lock, facts, listen)? && !progressed {
             let path = run.record_path(jobs[0].id);
-            return Err(Error::input(format!("{} is in the way of a record", path.display())).remedy("remove it"));
+            return Err(
+                Error::input(format!("{} is in the way of a record", path.display()))
+                    .remedy("remove it"),
+            );
         }
         if matches!(goal, Goal::Practice) && !failed.is_empty() {
-            let matches = BTreeSet::from_iter(failed.iter().map(|note| note.id)).into_iter().collect();
+            let matches = BTreeSet::from_iter(failed.iter().map(|note| note.id))
+                .into_iter()
+                .collect();
             // The reason is published, so it names no bot and quotes nothing.
-            judgement::write(run, lock, facts, Action::Void { matches }, "the game's rules failed")?;
+            judgement::write(
+                run,
+                lock,
+                facts,
+                Action::Void { matches },
+                "the game's rules failed",
+            )?;
         }
         set_aside.extend(failed);
     }
@@ -174,13 +221,27 @@ pub struct Shard {
 impl Shard {
     /// The one of `count` shards that plays a match. That depends on nothing but its place in the pairings.
     pub fn of(run: &Run, facts: &Facts, id: MatchId, count: u32) -> Self {
-        let round = super::RoundId { stage: id.stage, round: id.round, attempt: 1 };
-        let width = facts.pairings.get(&round).map_or(1, |pairing| pairing.series.len()) as u64;
+        let round = super::RoundId {
+            stage: id.stage,
+            round: id.round,
+            attempt: 1,
+        };
+        let width = facts
+            .pairings
+            .get(&round)
+            .map_or(1, |pairing| pairing.series.len()) as u64;
         let stage = &run.plan.settings.stages[id.stage as usize - 1];
         let series = u64::from(id.round - 1) * width + u64::from(id.series - 1);
         // Matches are dealt out in turn. A series of a bracket stays whole, since its results decide its length.
-        let place = if stage.eliminates() { series } else { series * stage.matches as u64 + u64::from(id.number - 1) };
-        Self { index: 1 + (place % u64::from(count)) as u32, count }
+        let place = if stage.eliminates() {
+            series
+        } else {
+            series * stage.matches as u64 + u64::from(id.number - 1)
+        };
+        Self {
+            index: 1 + (place % u64::from(count)) as u32,
+            count,
+        }
     }
 
     /// Plays this shard's share of what is due. It takes no lock, and makes no pairings.
@@ -197,8 +258,11 @@ impl Shard {
         loop {
             let mut jobs = due(&Ledger::new(&run.plan, facts));
             // Rounds that are paired while it works are another start's business.
-            let rounds: &BTreeSet<_> =
-                rounds.get_or_insert_with(|| jobs.iter().map(|job| (job.id.stage, job.id.round)).collect());
+            let rounds: &BTreeSet<_> = rounds.get_or_insert_with(|| {
+                jobs.iter()
+                    .map(|job| (job.id.stage, job.id.round))
+                    .collect()
+            });
             jobs.retain(|job| {
                 rounds.contains(&(job.id.stage, job.id.round))
                     && Self::of(run, facts, job.id, self.count) == self
@@ -208,7 +272,10 @@ impl Shard {
             if jobs.is_empty() {
                 return Ok(set_aside);
             }
-            listen(Event::Planned { done, total: done + jobs.len() });
+            listen(Event::Planned {
+                done,
+                total: done + jobs.len(),
+            });
             set_aside.extend(local.play(run, &jobs, facts, listen)?);
             done += jobs.len();
         }
@@ -217,7 +284,9 @@ impl Shard {
 
 pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-    threads.map_err(|error| Error::host(format!("cannot start {jobs} threads: {error}")).remedy("use fewer --jobs"))
+    threads.map_err(|error| {
+        Error::host(format!("cannot start {jobs} threads: {error}")).remedy("use fewer --jobs")
+    })
 }
 
 /// This machine's cores.
@@ -234,14 +303,29 @@ pub struct Local<'a> {
 
 impl<'a> Local<'a> {
     pub fn new(venue: &'a Venue, level_chosen: bool, jobs: usize) -> Result<Self> {
-        Ok(Self { venue, level_chosen, threads: threads(jobs)?, ready: None, bots: HashMap::new() })
+        Ok(Self {
+            venue,
+            level_chosen,
+            threads: threads(jobs)?,
+            ready: None,
+            bots: HashMap::new(),
+        })
     }
 
     /// Starts from bots that were just taken in, which saves reading them back.
-    pub fn with(mut self, loaded: LoadedGame, runner: Arc<BotRunner>, run: &Run, bots: Vec<Bot>) -> Result<Self> {
+    pub fn with(
+        mut self,
+        loaded: LoadedGame,
+        runner: Arc<BotRunner>,
+        run: &Run,
+        bots: Vec<Bot>,
+    ) -> Result<Self> {
         let pool = SandboxPool::new(runner, run.plan.settings.limits.clone(), &loaded)?;
         self.ready = Some((loaded, pool));
-        self.bots = bots.into_iter().map(|bot| (bot.hash.clone(), bot)).collect();
+        self.bots = bots
+            .into_iter()
+            .map(|bot| (bot.hash.clone(), bot))
+            .collect();
         Ok(self)
     }
 
@@ -255,13 +339,17 @@ impl<'a> Local<'a> {
                 return Err(Error::input(format!(
                     "this run asks for the {wanted} sandbox, and this machine has only {level}"
                 ))
-                .remedy(format!("see `botbout doctor`, or accept that with `--sandbox {level}`")));
+                .remedy(format!(
+                    "see `botbout doctor`, or accept that with `--sandbox {level}`"
+                )));
             }
             let loaded = run.load_game_to_share(self.venue)?;
             let pool = SandboxPool::new(runner, settings.limits.clone(), &loaded)?;
             self.ready = Some((loaded, pool));
         }
-        let Some((_, pool)) = &self.ready else { return Ok(()) };
+        let Some((_, pool)) = &self.ready else {
+            return Ok(());
+        };
         for frozen in needed {
             if !self.bots.contains_key(&frozen.hash) {
                 let bot = Bot::of_files(&run.bot_files(frozen)?, &pool.runner.launcher)?;
@@ -273,7 +361,11 @@ impl<'a> Local<'a> {
             }
             self.bots[&frozen.hash].restage_from(run.bot_folder(&frozen.folder));
         }
-        if self.bots.values().any(|bot| bot.manifest.language != Language::Starter) {
+        if self
+            .bots
+            .values()
+            .any(|bot| bot.manifest.language != Language::Starter)
+        {
             pool.runner.keep_private(&run.folder)
         } else {
             Ok(())
@@ -289,30 +381,58 @@ enum Attempt {
 }
 
 impl Workers for Local<'_> {
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<Vec<SetAside>> {
+    fn play(
+        &mut self,
+        run: &Run,
+        jobs: &[Job],
+        facts: &mut Facts,
+        listen: Listener<'_>,
+    ) -> Result<Vec<SetAside>> {
         let rulings = super::ruling::Rulings::new(&run.plan, &facts.rulings);
-        let needed: BTreeSet<BotId> = jobs.iter().flat_map(|job| job.seats.iter().copied()).collect();
-        self.prepare(run, &needed.into_iter().map(|bot| rulings.entry(bot)).collect::<Vec<_>>())?;
-        let Some((loaded, pool)) = &self.ready else { return Ok(Vec::new()) };
+        let needed: BTreeSet<BotId> = jobs
+            .iter()
+            .flat_map(|job| job.seats.iter().copied())
+            .collect();
+        self.prepare(
+            run,
+            &needed
+                .into_iter()
+                .map(|bot| rulings.entry(bot))
+                .collect::<Vec<_>>(),
+        )?;
+        let Some((loaded, pool)) = &self.ready else {
+            return Ok(Vec::new());
+        };
         let play = |job: &Job| -> Result<Attempt> {
             let path = run.record_path(job.id);
             if path.exists() {
                 return Ok(Attempt::PlayedElsewhere);
             }
-            let seated =
-                job.seats.iter().map(|&bot| pool.seat(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]));
-            let match_to_play = pool.match_to_play(job.id.to_string(), loaded, run.plan.match_seed(job.id));
-            let sealed = match_to_play.play(&mut seated.collect::<Result<Vec<_>>>()?, |_| Ok(())).and_then(|record| {
-                // Bots have only their share of a record, so it is the rules' fallbacks that can overfill one.
-                let (bytes, checksum) = record.sealed_within_limit().map_err(|error| error.of_rules(Vec::new()))?;
-                Ok((record, bytes, checksum))
-            });
+            let seated = job
+                .seats
+                .iter()
+                .map(|&bot| pool.seat(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]));
+            let match_to_play =
+                pool.match_to_play(job.id.to_string(), loaded, run.plan.match_seed(job.id));
+            let sealed = match_to_play
+                .play(&mut seated.collect::<Result<Vec<_>>>()?, |_| Ok(()))
+                .and_then(|record| {
+                    // Bots have only their share of a record, so it is the rules' fallbacks that can overfill one.
+                    let (bytes, checksum) = record
+                        .sealed_within_limit()
+                        .map_err(|error| error.of_rules(Vec::new()))?;
+                    Ok((record, bytes, checksum))
+                });
             // Neither a bot nor the rules are to blame for a match that lost its runtime.
             pool.runner.runtimes.require_unchanged()?;
             let (record, bytes, checksum) = match sealed {
                 Ok(sealed) => sealed,
                 Err(error) if error.is_of_rules() => {
-                    let bots = job.seats.iter().map(|&bot| run.plan.name(bot).into()).collect();
+                    let bots = job
+                        .seats
+                        .iter()
+                        .map(|&bot| run.plan.name(bot).into())
+                        .collect();
                     let note = SetAside::new(job.id, bots, &error);
                     run.note_set_aside(&note)?;
                     listen(Event::SetAside(&note));
@@ -324,21 +444,33 @@ impl Workers for Local<'_> {
                 return Ok(Attempt::PlayedElsewhere);
             }
             listen(Event::Played(&record));
-            run.plan.summarise(job.id, record.head, checksum).map(Attempt::Played)
+            run.plan
+                .summarise(job.id, record.head, checksum)
+                .map(Attempt::Played)
         };
         let attempts = Mutex::new(Vec::new());
         let stopped = AtomicBool::new(false);
         // The bridge hands out matches in order, so that rounds finish one after another.
         let outcome = self.threads.install(|| {
-            jobs.iter().take_while(|_| !stopped.load(Ordering::Relaxed)).par_bridge().try_for_each(|job| {
-                let attempt = play(job).inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
-                attempts.lock().unwrap_or_else(PoisonError::into_inner).push((job.id, attempt));
-                Ok(())
-            })
+            jobs.iter()
+                .take_while(|_| !stopped.load(Ordering::Relaxed))
+                .par_bridge()
+                .try_for_each(|job| {
+                    let attempt =
+                        play(job).inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
+                    attempts
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push((job.id, attempt));
+                    Ok(())
+                })
         });
         let mut set_aside = Vec::new();
         let mut others_played = false;
-        for (id, attempt) in attempts.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        for (id, attempt) in attempts
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+        {
             match attempt {
                 Attempt::Played(summary) => drop(facts.records.insert(id, summary)),
                 Attempt::PlayedElsewhere => others_played = true,

@@ -17,7 +17,9 @@ const MOST_LISTED: usize = 10;
 pub fn unsettled(run: &Run, ledger: &Ledger<'_>) -> Result<Vec<SetAside>> {
     let mut notes = run.set_aside_notes()?;
     if !notes.is_empty() {
-        let pending = ledger.matches().filter(|entry| entry.status == MatchStatus::Pending);
+        let pending = ledger
+            .matches()
+            .filter(|entry| entry.status == MatchStatus::Pending);
         let pending: HashSet<_> = pending.map(|entry| entry.id).collect();
         notes.retain(|note| pending.contains(&note.id));
         notes.sort_by_key(|note| note.id);
@@ -29,25 +31,44 @@ pub fn unsettled(run: &Run, ledger: &Ledger<'_>) -> Result<Vec<SetAside>> {
 pub fn describe(matches: &[SetAside]) -> String {
     let mut sorted = Vec::from_iter(matches);
     sorted.sort_by_key(|note| note.id);
-    let mut lines =
-        vec![format!("the game's rules failed in {}, which Botbout set aside:", text::count(matches.len(), "match"))];
+    let mut lines = vec![format!(
+        "the game's rules failed in {}, which Botbout set aside:",
+        text::count(matches.len(), "match")
+    )];
     for (index, note) in sorted.iter().enumerate().take(1 + MOST_LISTED) {
         let first_line = || text::clip(note.problem.lines().next().unwrap_or_default(), 300);
-        let problem = if index == 0 { note.problem.clone() } else { first_line() };
-        lines.push(text::indent(&format!("{} ({}): {problem}", note.id, note.bots.join(" v ")), 2));
+        let problem = if index == 0 {
+            note.problem.clone()
+        } else {
+            first_line()
+        };
+        lines.push(text::indent(
+            &format!("{} ({}): {problem}", note.id, note.bots.join(" v ")),
+            2,
+        ));
     }
     if matches.len() > 1 + MOST_LISTED {
-        lines.push(format!("  and {} more, in the run's set-aside/", matches.len() - 1 - MOST_LISTED));
+        lines.push(format!(
+            "  and {} more, in the run's set-aside/",
+            matches.len() - 1 - MOST_LISTED
+        ));
     }
     lines.join("\n")
 }
 
 /// Fails if any match is set aside, and names the rulings that would settle the first.
 pub fn require_none(run: &Run, matches: &[SetAside]) -> Result<()> {
-    let Some(first) = matches.iter().min_by_key(|note| note.id) else { return Ok(()) };
+    let Some(first) = matches.iter().min_by_key(|note| note.id) else {
+        return Ok(());
+    };
     let folder = text::shell_word(&run.folder);
-    let command = |ruling: &String| format!("\n  botbout ruling {folder} {ruling} --reason 'the rules failed'");
-    let commands: String = rulings_for(run, first, matches.len()).iter().map(command).collect();
+    let command = |ruling: &String| {
+        format!("\n  botbout ruling {folder} {ruling} --reason 'the rules failed'")
+    };
+    let commands: String = rulings_for(run, first, matches.len())
+        .iter()
+        .map(command)
+        .collect();
     Err(Error::input(describe(matches)).remedy(format!(
         "this is no bot's fault. Later rounds and stages wait until each match has a ruling, such as one of these:{commands}\n\
          help: `ruling replay` tries a match with a new seed, and `ruling replace` with a corrected bot. Fixed rules need a new run"

@@ -20,13 +20,21 @@ fn a_late_entry_ends_where_it_would_have_if_it_had_been_on_time() {
         let place = cup(&format!("[[stage]]\n{stage}"));
         place.ok("run cup.toml");
         let before = place.moves("runs/cup");
-        place.ok("ruling runs/cup admit late/z.sh --reason extension").says(&["admit z to stage 1", "unfinished"]);
+        place
+            .ok("ruling runs/cup admit late/z.sh --reason extension")
+            .says(&["admit z to stage 1", "unfinished"]);
         place.ok("ruling runs/cup admit late/a.sh --reason extension");
         assert!(!place.ok("run cup.toml").stderr.contains("is gone"));
-        assert!(before.iter().all(|(id, moves)| place.moves("runs/cup")[id] == *moves));
+        assert!(
+            before
+                .iter()
+                .all(|(id, moves)| place.moves("runs/cup")[id] == *moves)
+        );
         place.ok("verify runs/cup");
         place.ok("report runs/cup");
-        place.shell("cp late/* bots; botbout run cup.toml --out whole").exits(0);
+        place
+            .shell("cp late/* bots; botbout run cup.toml --out whole")
+            .exits(0);
         assert_eq!(place.table("runs/cup"), place.table("whole"), "{stage}");
     }
 }
@@ -34,18 +42,31 @@ fn a_late_entry_ends_where_it_would_have_if_it_had_been_on_time() {
 #[test]
 fn a_late_entry_joins_the_next_swiss_round_and_can_reach_the_knockout() {
     needs!("python3");
-    let place = cup("[[stage]]\nformat = 'swiss'\nrounds = 3\n[[stage]]\nformat = 'knockout'\ntop = 4");
+    let place =
+        cup("[[stage]]\nformat = 'swiss'\nrounds = 3\n[[stage]]\nformat = 'knockout'\ntop = 4");
     place.write("late/a.sh", "#!/bin/sh\necho 99\n");
     place.ok("run cup.toml --plan-only");
     place.ok("ruling runs/cup admit late/a.sh --name Owls --reason extension");
-    place.run("ruling runs/cup admit late/z.sh --name OWLS --reason again").exits(2).says(&["--name"]);
-    place.run("ruling runs/cup revoke 1 --reason no").exits(2).says(&["disqualify Owls"]);
+    place
+        .run("ruling runs/cup admit late/z.sh --name OWLS --reason again")
+        .exits(2)
+        .says(&["--name"]);
+    place
+        .run("ruling runs/cup revoke 1 --reason no")
+        .exits(2)
+        .says(&["disqualify Owls"]);
     place.ok("run cup.toml --through-stage 1");
-    place.run("ruling runs/cup admit late/z.sh --reason late").exits(2).says(&["every round"]);
+    place
+        .run("ruling runs/cup admit late/z.sh --reason late")
+        .exits(2)
+        .says(&["every round"]);
     place.ok("run cup.toml");
     assert!(place.table("runs/cup")[0].starts_with("Owls"));
     place.ok("verify runs/cup");
-    place.run("ruling runs/cup admit late/z.sh --reason late").exits(2).says(&["takes no late entry"]);
+    place
+        .run("ruling runs/cup admit late/z.sh --reason late")
+        .exits(2)
+        .says(&["takes no late entry"]);
 }
 
 #[test]
@@ -58,14 +79,14 @@ fn a_mended_entry_is_no_longer_listed_as_not_playing_and_meets_everyone_at_large
     let standings = place.ok("run runs/cup --json").json();
     assert_eq!(standings["not_playing"].as_array().unwrap().len(), 0);
     let cross = place.ok("standings runs/cup --cross --json").json();
-    assert!(
-        cross["cross_table"].as_array().unwrap().iter().all(|row| row["against"]
+    assert!(cross["cross_table"].as_array().unwrap().iter().all(|row| {
+        row["against"]
             .as_array()
             .unwrap()
             .iter()
             .filter(|it| it.is_null())
             .count()
-            == 1)
-    );
+            == 1
+    }));
     place.ok("verify runs/cup");
 }

@@ -20,7 +20,10 @@ pub fn repository(path: &str) -> PathBuf {
 /// The blocks of a page that are marked as in this language.
 pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = fs::read_to_string(repository(page)).unwrap();
-    text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
+    text.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split_once("```").unwrap().0.into())
+        .collect()
 }
 
 /// Returns from a test unless these programs are installed and bots can be isolated.
@@ -37,10 +40,17 @@ pub(crate) use needs;
 pub fn levels() -> &'static [&'static str] {
     static LEVELS: std::sync::OnceLock<Vec<&str>> = std::sync::OnceLock::new();
     LEVELS.get_or_init(|| {
-        let all =
-            [("jail", botbout::Level::Jail), ("landlock", botbout::Level::Landlock), ("basic", botbout::Level::Basic)];
+        let all = [
+            ("jail", botbout::Level::Jail),
+            ("landlock", botbout::Level::Landlock),
+            ("basic", botbout::Level::Basic),
+        ];
         let works = |level| {
-            let venue = botbout::Venue::new(botbout::games::Registry::builtin(), BINARY.as_ref(), Some(level));
+            let venue = botbout::Venue::new(
+                botbout::games::Registry::builtin(),
+                BINARY.as_ref(),
+                Some(level),
+            );
             let played = venue.play(
                 "battleship",
                 &Default::default(),
@@ -62,7 +72,11 @@ const NOBODY: u32 = 65534;
 
 /// The current user and, for root, an ordinary one too.
 pub fn users() -> Vec<Option<u32>> {
-    if nix::unistd::geteuid().is_root() { vec![None, Some(NOBODY)] } else { vec![None] }
+    if nix::unistd::geteuid().is_root() {
+        vec![None, Some(NOBODY)]
+    } else {
+        vec![None]
+    }
 }
 
 /// The same command as `user`, who is given the place and the system's programs.
@@ -73,10 +87,23 @@ pub fn as_user(place: &Place, command: Command, user: Option<u32>) -> Command {
         // By another process, so that no fork of this one holds the copy open for writing.
         Ran::of(place.program("cp").args([BINARY, "botbout"])).exits(0);
     }
-    Ran::of(place.program("chown").args(["-R", &format!("{user}:{user}"), "."])).exits(0);
-    let mut other =
-        place.program(if ours { place.path("botbout").into_os_string() } else { command.get_program().into() });
-    other.args(command.get_args()).uid(user).gid(user).env("PATH", "/usr/bin:/bin").env("HOME", place.path(""));
+    Ran::of(
+        place
+            .program("chown")
+            .args(["-R", &format!("{user}:{user}"), "."]),
+    )
+    .exits(0);
+    let mut other = place.program(if ours {
+        place.path("botbout").into_os_string()
+    } else {
+        command.get_program().into()
+    });
+    other
+        .args(command.get_args())
+        .uid(user)
+        .gid(user)
+        .env("PATH", "/usr/bin:/bin")
+        .env("HOME", place.path(""));
     other
 }
 
@@ -94,7 +121,13 @@ pub struct Running(pub Child);
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
-        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+        Self(
+            command
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
     }
 
     pub fn signal(&self, signal: nix::sys::signal::Signal) {
@@ -103,8 +136,15 @@ impl Running {
 
     pub fn finish(mut self) -> Ran {
         let read = |pipe: &mut dyn std::io::Read| std::io::read_to_string(pipe).unwrap();
-        let (stdout, stderr) = (read(self.0.stdout.as_mut().unwrap()), read(self.0.stderr.as_mut().unwrap()));
-        Ran { code: self.0.wait().unwrap().code(), stdout, stderr }
+        let (stdout, stderr) = (
+            read(self.0.stdout.as_mut().unwrap()),
+            read(self.0.stderr.as_mut().unwrap()),
+        );
+        Ran {
+            code: self.0.wait().unwrap().code(),
+            stdout,
+            stderr,
+        }
     }
 }
 
@@ -126,12 +166,22 @@ impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert!(self.code == Some(code), "expected exit {code}, got {:?}\n{}\n{}", self.code, self.stdout, self.stderr);
+        assert!(
+            self.code == Some(code),
+            "expected exit {code}, got {:?}\n{}\n{}",
+            self.code,
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -151,7 +201,8 @@ impl Ran {
 
     #[track_caller]
     pub fn json(self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON in\n{}\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("no JSON in\n{}\n{}", self.stdout, self.stderr))
     }
 }
 
@@ -186,35 +237,54 @@ impl Place {
         let game = repository("tests/cli/high-card");
         place.shell(&format!("cp -r {game:?} game")).exits(0);
         place.edit("cup.toml", &format!("{game:?}"), "'game'");
-        place.edit("game/rules.py", "        places =", &format!("        if {condition}: {mishap}\n        places ="));
+        place.edit(
+            "game/rules.py",
+            "        places =",
+            &format!("        if {condition}: {mishap}\n        places ="),
+        );
         place
     }
 
     /// A place with `count` high-card bots whose cards depend on the turn's seed.
     pub fn lucky(count: usize, rest: &str) -> Self {
         let place = Self::high_card(&[], rest);
-        (0..count).for_each(|bot| place.card(&format!("bot{bot:02}"), &format!("$((BOTBOUT_SEED % {}))", 5 + bot)));
+        (0..count).for_each(|bot| {
+            place.card(
+                &format!("bot{bot:02}"),
+                &format!("$((BOTBOUT_SEED % {}))", 5 + bot),
+            )
+        });
         place
     }
 
     /// A place with `cup.toml`, a tournament of the game in `tally/` under these `[limits]`.
     pub fn tally(limits: &str) -> Self {
         let place = Self::new();
-        place.shell(&format!("cp -r {:?} tally", repository("tests/cli/tally"))).exits(0);
-        place.write("cup.toml", format!("game = 'tally'\nseed = 1\nbots = ['bots/*']\n[limits]\n{limits}\n"));
+        place
+            .shell(&format!("cp -r {:?} tally", repository("tests/cli/tally")))
+            .exits(0);
+        place.write(
+            "cup.toml",
+            format!("game = 'tally'\nseed = 1\nbots = ['bots/*']\n[limits]\n{limits}\n"),
+        );
         place
     }
 
     /// The turns of a match of `cup.toml` among `bots`, which is kept as `match.json` and has to verify.
     #[track_caller]
     pub fn turns(&self, bots: &str) -> Value {
-        self.ok(&format!("play tally {bots} --tournament cup.toml --seed 1 --record match.json"));
+        self.ok(&format!(
+            "play tally {bots} --tournament cup.toml --seed 1 --record match.json"
+        ));
         self.ok("verify match.json");
         self.json("match.json")["turns"].take()
     }
 
     pub fn card(&self, name: &str, card: &str) {
-        self.write(&format!("bots/{name}.sh"), format!("#!/bin/sh\necho {card}\n"));
+        self.write(
+            &format!("bots/{name}.sh"),
+            format!("#!/bin/sh\necho {card}\n"),
+        );
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -259,7 +329,11 @@ impl Place {
 
     /// Runs a shell script in which `botbout` is the binary under test.
     pub fn shell(&self, script: &str) -> Ran {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         Ran::of(self.program("bash").args(["-ec", script]).env("PATH", path))
     }
 
@@ -275,8 +349,13 @@ impl Place {
     /// The command for one Battleship turn of the bot in `file`, under these `[limits]`.
     pub fn one_turn(&self, file: &str, limits: &str, flags: &str) -> Command {
         self.write("empty.json", "{}");
-        self.write("limits.toml", format!("game = \"battleship\"\n[limits]\n{limits}"));
-        self.command(&format!("check '{file}' --state empty.json --tournament limits.toml --json {flags}"))
+        self.write(
+            "limits.toml",
+            format!("game = \"battleship\"\n[limits]\n{limits}"),
+        );
+        self.command(&format!(
+            "check '{file}' --state empty.json --tournament limits.toml --json {flags}"
+        ))
     }
 
     /// Every file below a folder, by its path from this place.
@@ -285,11 +364,21 @@ impl Place {
             .unwrap()
             .flatten()
             .filter(|path| path.is_file());
-        found.map(|path| path.strip_prefix(self.0.path()).unwrap().display().to_string()).collect()
+        found
+            .map(|path| {
+                path.strip_prefix(self.0.path())
+                    .unwrap()
+                    .display()
+                    .to_string()
+            })
+            .collect()
     }
 
     pub fn records(&self, run: &str) -> Vec<Value> {
-        self.files(&format!("{run}/matches")).iter().map(|name| self.json(name)).collect()
+        self.files(&format!("{run}/matches"))
+            .iter()
+            .map(|name| self.json(name))
+            .collect()
     }
 
     /// Each match's players and moves, by its id: all that makes two runs the same.
@@ -297,7 +386,10 @@ impl Place {
         let moves = |record: Value| {
             (
                 record["id"].as_str().unwrap().into(),
-                (column(&record["players"], "name"), column(&record["turns"], "move")),
+                (
+                    column(&record["players"], "name"),
+                    column(&record["turns"], "move"),
+                ),
             )
         };
         self.records(run).into_iter().map(moves).collect()
@@ -319,12 +411,26 @@ pub fn column(rows: &Value, key: &str) -> Vec<String> {
     rows.as_array()
         .unwrap()
         .iter()
-        .map(|row| row[key].as_str().map_or_else(|| row[key].to_string(), Into::into))
+        .map(|row| {
+            row[key]
+                .as_str()
+                .map_or_else(|| row[key].to_string(), Into::into)
+        })
         .collect()
 }
 
 /// Each turn's move, or else the kind of its fault.
 pub fn outcomes(turns: &Value) -> String {
-    let outcome = |turn: &Value| turn["fault"]["kind"].as_str().map_or_else(|| turn["move"].to_string(), Into::into);
-    turns.as_array().unwrap().iter().map(outcome).collect::<Vec<_>>().join(" ")
+    let outcome = |turn: &Value| {
+        turn["fault"]["kind"]
+            .as_str()
+            .map_or_else(|| turn["move"].to_string(), Into::into)
+    };
+    turns
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(outcome)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -8,14 +8,21 @@ use crate::intake::{PYTHON, all_play, solo, zip};
 /// Each entry that cannot play, as "name: reason".
 pub fn refusals(place: &Place) -> Vec<String> {
     let absent = &place.ok("run cup.toml --dry-run --json").json()["not_playing"];
-    column(absent, "name").iter().zip(column(absent, "reason")).map(|(name, why)| format!("{name}: {why}")).collect()
+    column(absent, "name")
+        .iter()
+        .zip(column(absent, "reason"))
+        .map(|(name, why)| format!("{name}: {why}"))
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_refused(refusals: &[String], expected: &[(&str, &str)]) {
     assert_eq!(refusals.len(), expected.len(), "{refusals:#?}");
     for (refusal, (name, words)) in refusals.iter().zip(expected) {
-        assert!(refusal.starts_with(&format!("{name}: ")) && refusal.contains(words), "{refusal}");
+        assert!(
+            refusal.starts_with(&format!("{name}: ")) && refusal.contains(words),
+            "{refusal}"
+        );
     }
 }
 
@@ -27,7 +34,9 @@ fn forged_tar(name: &str, kind: tar::EntryType, size: u64, zeros: usize) -> Vec<
     header.set_size(size);
     header.set_cksum();
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packed.write_all(&[header.as_bytes(), &vec![0; zeros][..]].concat()).unwrap();
+    packed
+        .write_all(&[header.as_bytes(), &vec![0; zeros][..]].concat())
+        .unwrap();
     packed.finish().unwrap()
 }
 
@@ -35,7 +44,10 @@ fn forged_tar(name: &str, kind: tar::EntryType, size: u64, zeros: usize) -> Vec<
 fn every_kind_of_archive_plays_under_its_own_name() {
     needs!("python3", "tar", "7z");
     let place = solo();
-    place.write("team/bot.py", "print(open('données/soft').read() and open('hard').read() + open('empty').read())");
+    place.write(
+        "team/bot.py",
+        "print(open('données/soft').read() and open('hard').read() + open('empty').read())",
+    );
     place.write("team/card.txt", "1");
     place.write("team/empty", "");
     let script = "mkdir team/données; ln team/card.txt team/hard; ln -s ../card.txt team/données/soft
@@ -54,9 +66,23 @@ fn a_bad_archive_of_any_kind_is_refused_with_the_reason() {
     needs!("python3", "tar", "7z");
     let place = solo();
     place.write("team/bot.py", PYTHON);
-    place.write("bots/claim.tgz", forged_tar("env/big", tar::EntryType::Regular, 1 << 50, 1024));
-    place.write("bots/header.tgz", forged_tar("././@LongLink", tar::EntryType::GNULongName, 4 << 20, 5 << 20));
-    place.write("bots/slip.tgz", forged_tar("../escaped.py", tar::EntryType::Regular, 0, 1024));
+    place.write(
+        "bots/claim.tgz",
+        forged_tar("env/big", tar::EntryType::Regular, 1 << 50, 1024),
+    );
+    place.write(
+        "bots/header.tgz",
+        forged_tar(
+            "././@LongLink",
+            tar::EntryType::GNULongName,
+            4 << 20,
+            5 << 20,
+        ),
+    );
+    place.write(
+        "bots/slip.tgz",
+        forged_tar("../escaped.py", tar::EntryType::Regular, 0, 1024),
+    );
     place.write("bots/winrar.rar", "Rar!");
     let script = "7z a -psecret bots/locked.7z team; tar czf whole.tgz team; head -c 100 whole.tgz > bots/torn.tgz
         ln -s ../cup.toml link; tar cf bots/link.tar team link; 7z a -snl bots/link7.7z team link
@@ -84,7 +110,10 @@ fn a_bad_archive_of_any_kind_is_refused_with_the_reason() {
 fn environments_and_build_output_count_against_no_limit_and_are_kept_where_needed() {
     needs!("python3", "tar", "cc", "node");
     let place = solo();
-    place.write("one.c", "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n");
+    place.write(
+        "one.c",
+        "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n",
+    );
     let script = r#"crowd() { mkdir -p "$1"; (cd "$1"; seq -f 'm%g.py' 2001 | xargs touch); }
         bot() { mkdir -p "bots/$1"; echo 'print(1)' > "bots/$1/owl.py"; }
         venv() { mkdir -p "$1/bin"; touch "$1/pyvenv.cfg"; ln -s /usr/bin/python3 "$1/bin/python"; crowd "$1/lib/python3.11"; }
@@ -112,12 +141,26 @@ fn an_archive_is_unpacked_beside_paperwork_but_not_beside_a_program() {
     place.write("bots/folder/code.zip", &code);
     place.write("bots/folder/card.json", "1");
     place.write("bots/folder/Report.PDF", "%PDF");
-    place.write("bots/nested.zip", zip(&[("code.zip", &code), ("card.json", b"1"), ("docs/report.docx", &data)]));
+    place.write(
+        "bots/nested.zip",
+        zip(&[
+            ("code.zip", &code),
+            ("card.json", b"1"),
+            ("docs/report.docx", &data),
+        ]),
+    );
     let reader = b"import zipfile\nprint(int(zipfile.ZipFile('data.zip').read('card')))";
-    place.write("bots/reader.zip", zip(&[("bot.py", reader), ("data.zip", &data)]));
+    place.write(
+        "bots/reader.zip",
+        zip(&[("bot.py", reader), ("data.zip", &data)]),
+    );
     place.write("app/app.zip", zip(&[("__main__.py", b"print(1)")]));
     place.write("app/README.md", "hello");
-    place.edit("cup.toml", "[[stage]]", "[[bot]]\npath = 'app'\ncommand = 'python3 -B app.zip'\n[[stage]]");
+    place.edit(
+        "cup.toml",
+        "[[stage]]",
+        "[[bot]]\npath = 'app'\ncommand = 'python3 -B app.zip'\n[[stage]]",
+    );
     all_play(&place, 5);
 }
 
@@ -125,11 +168,21 @@ fn an_archive_is_unpacked_beside_paperwork_but_not_beside_a_program() {
 fn documents_among_the_submissions_are_passed_over_with_a_note() {
     needs!("python3");
     let place = solo();
-    for document in ["plain.pdf", "plain.docx", "marks.xlsx", "marks.csv", "plain/report.txt"] {
+    for document in [
+        "plain.pdf",
+        "plain.docx",
+        "marks.xlsx",
+        "marks.csv",
+        "plain/report.txt",
+    ] {
         place.write(&format!("bots/{document}"), "paper");
     }
     place.write("bots/script.txt", "#!/bin/sh\necho 1");
-    place.ok("run cup.toml --dry-run").says(&["note: passed over", "bots/marks.csv", "bots/plain.pdf"]);
+    place.ok("run cup.toml --dry-run").says(&[
+        "note: passed over",
+        "bots/marks.csv",
+        "bots/plain.pdf",
+    ]);
     all_play(&place, 2);
 }
 
@@ -137,13 +190,29 @@ fn documents_among_the_submissions_are_passed_over_with_a_note() {
 fn a_stray_byte_neither_stops_source_nor_changes_its_utf_8() {
     needs!("python3", "javac");
     let place = solo();
-    let mixed = |before: &str, after: &str| [before.as_bytes(), b"caf\xe9", after.as_bytes()].concat();
-    place.write("bots/mixed.py", mixed("word = '", "'\nassert 'é' == '\\xe9' and len(word) == 4\nprint(1)"));
-    place.write("bots/declared.py", mixed("# coding: latin-1\nassert '", "' == 'caf\\xe9'\nprint(1)"));
+    let mixed =
+        |before: &str, after: &str| [before.as_bytes(), b"caf\xe9", after.as_bytes()].concat();
+    place.write(
+        "bots/mixed.py",
+        mixed(
+            "word = '",
+            "'\nassert 'é' == '\\xe9' and len(word) == 4\nprint(1)",
+        ),
+    );
+    place.write(
+        "bots/declared.py",
+        mixed("# coding: latin-1\nassert '", "' == 'caf\\xe9'\nprint(1)"),
+    );
     let main = "public static void main(String[] a) { System.out.println(\"é\".equals(\"\\u00e9\") ? 1 : -1); }";
-    place.write("bots/Mixed2.java", mixed("// ", &format!("\npublic class Mixed2 {{ {main} }}")));
+    place.write(
+        "bots/Mixed2.java",
+        mixed("// ", &format!("\npublic class Mixed2 {{ {main} }}")),
+    );
     // Without a mark that its names are UTF-8, a ZIP's are in code page 437.
-    let mut old = zip(&[("bot.py", "print(open('cart\u{e9}').read())".as_bytes()), ("cart?", b"1")]);
+    let mut old = zip(&[
+        ("bot.py", "print(open('cart\u{e9}').read())".as_bytes()),
+        ("cart?", b"1"),
+    ]);
     for at in 0..old.len() - 5 {
         if &old[at..at + 5] == b"cart?" {
             old[at + 4] = 0x82;

@@ -20,29 +20,43 @@ const STUDENTS: [&str; 12] = [
 ];
 
 fn upload(student: usize) -> String {
-    format!("uploads/{}_{}_assignsubmission_file/battleship_bot.py", STUDENTS[student], 48101 + student)
+    format!(
+        "uploads/{}_{}_assignsubmission_file/battleship_bot.py",
+        STUDENTS[student],
+        48101 + student
+    )
 }
 
 fn download(place: &Place) {
-    place.shell("rm -f download.zip; cd uploads; python3 -m zipfile -c ../download.zip *").exits(0);
+    place
+        .shell("rm -f download.zip; cd uploads; python3 -m zipfile -c ../download.zip *")
+        .exits(0);
 }
 
 #[test]
 fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
     needs!("python3");
     let (place, steps) = (Place::new(), blocks("docs/season.md", "sh"));
-    let [pack, night, publish, finals, marks] = &steps[..] else { panic!("{steps:?}") };
+    let [pack, night, publish, finals, marks] = &steps[..] else {
+        panic!("{steps:?}")
+    };
     place.write("course.toml", &blocks("docs/season.md", "toml")[0]);
     // The same course, with fewer and quicker matches.
-    for (from, to) in
-        [("= 12", "= 2"), ("= 20", "= 2"), ("rounds = 5", "rounds = 2"), ("[limits]", "[limits]\nlaunch = 'match'")]
-    {
+    for (from, to) in [
+        ("= 12", "= 2"),
+        ("= 20", "= 2"),
+        ("rounds = 5", "rounds = 2"),
+        ("[limits]", "[limits]\nlaunch = 'match'"),
+    ] {
         place.edit("course.toml", from, to);
     }
     place.shell(pack).exits(0);
     let hand_in = |student: usize, start: &str| {
         let kit = place.read("course-pack/kits/python/battleship_bot.py");
-        place.write(&upload(student), format!("{kit}\n# source-{student}-marker\n{start}"));
+        place.write(
+            &upload(student),
+            format!("{kit}\n# source-{student}-marker\n{start}"),
+        );
     };
     let ladder = || place.ok("standings seasons/course --json").json();
     (0..11).for_each(|student| hand_in(student, ""));
@@ -55,44 +69,94 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
     hand_in(11, "");
     download(&place);
     let round = Running::start(&mut place.command("season course.toml"));
-    eventually("a match is played", || !place.files("seasons/course/rounds/002/matches").is_empty());
+    eventually("a match is played", || {
+        !place.files("seasons/course/rounds/002/matches").is_empty()
+    });
     round.signal(Signal::SIGKILL);
-    round.finish().says(&["Joining: Zoë Ng", "New versions: Bo Chen", "Ada Byrne plays its last version that works"]);
+    round.finish().says(&[
+        "Joining: Zoë Ng",
+        "New versions: Bo Chen",
+        "Ada Byrne plays its last version that works",
+    ]);
     assert_eq!(ladder()["complete"], false);
-    place.shell(night).exits(0).says(&["played before", "after round 2"]);
+    place
+        .shell(night)
+        .exits(0)
+        .says(&["played before", "after round 2"]);
     let table = ladder();
     assert_eq!(
-        (table["standings"].as_array().unwrap().len(), column(&table["refused"], "name")),
+        (
+            table["standings"].as_array().unwrap().len(),
+            column(&table["refused"], "name")
+        ),
         (12, vec!["Ada Byrne".into()])
     );
     place.shell(publish).exits(0);
-    assert!(place.read("feedback/ada-byrne.html").contains("def broken(:"));
-    assert!(place.files("public").iter().all(|file| !place.read(file).contains("def broken")));
+    assert!(
+        place
+            .read("feedback/ada-byrne.html")
+            .contains("def broken(:")
+    );
+    assert!(
+        place
+            .files("public")
+            .iter()
+            .all(|file| !place.read(file).contains("def broken"))
+    );
 
     place.edit("course.toml", "\"1s\"", "\"2s\"");
-    place.shell(night).exits(0).says(&["The table starts a new period", "move_time"]);
-    assert_eq!((&ladder()["period"], &ladder()["period_since"]), (&2.into(), &3.into()));
-    place.ok("rerun seasons/course/rounds/001/matches/stage-1/round-1/s1-r1-p1-m1-a1.json").says(&["identical"]);
+    place
+        .shell(night)
+        .exits(0)
+        .says(&["The table starts a new period", "move_time"]);
+    assert_eq!(
+        (&ladder()["period"], &ladder()["period_since"]),
+        (&2.into(), &3.into())
+    );
+    place
+        .ok("rerun seasons/course/rounds/001/matches/stage-1/round-1/s1-r1-p1-m1-a1.json")
+        .says(&["identical"]);
     place.shell(publish).exits(0);
     let alias = place.ok("aliases seasons/course --json").json()["aliases"][1]["alias"].take();
     let slug = alias.as_str().unwrap().to_lowercase().replace(' ', "-");
-    assert!(place.read(&format!("public/team-{slug}.html")).contains("<b>v2</b>"));
-
-    place.shell(finals).exits(0).says(&["Verified", "004-final"]);
-    let zipped = place.shell("python3 -m zipfile -l feedback/moodle-feedback.zip").exits(0).stdout;
     assert!(
-        zipped.contains("Zoë Ng_48112_assignsubmission_file_/botbout-feedback.html") && zipped.lines().count() == 13
+        place
+            .read(&format!("public/team-{slug}.html"))
+            .contains("<b>v2</b>")
     );
 
-    let row = |(id, name): (usize, &&str)| format!("\"Participant {id}\",\"{name}\",Submitted,,100.00,Yes,-\n");
-    let rows: String = (48101..).zip(STUDENTS.iter().chain(&["No Show"])).map(row).collect();
+    place
+        .shell(finals)
+        .exits(0)
+        .says(&["Verified", "004-final"]);
+    let zipped = place
+        .shell("python3 -m zipfile -l feedback/moodle-feedback.zip")
+        .exits(0)
+        .stdout;
+    assert!(
+        zipped.contains("Zoë Ng_48112_assignsubmission_file_/botbout-feedback.html")
+            && zipped.lines().count() == 13
+    );
+
+    let row = |(id, name): (usize, &&str)| {
+        format!("\"Participant {id}\",\"{name}\",Submitted,,100.00,Yes,-\n")
+    };
+    let rows: String = (48101..)
+        .zip(STUDENTS.iter().chain(&["No Show"]))
+        .map(row)
+        .collect();
     place.write(
         "grades.csv",
         format!("Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade)\n{rows}"),
     );
-    place.shell(marks).exits(0).says(&["12 marks", "No Show (48113): no bot is theirs"]);
-    let (teams, filled) =
-        (place.ok("marks seasons/course --json").json()["teams"].take(), place.read("grades-marked.csv"));
+    place
+        .shell(marks)
+        .exits(0)
+        .says(&["12 marks", "No Show (48113): no bot is theirs"]);
+    let (teams, filled) = (
+        place.ok("marks seasons/course --json").json()["teams"].take(),
+        place.read("grades-marked.csv"),
+    );
     for team in teams.as_array().unwrap() {
         assert!(filled.contains(&format!(
             ",{},Submitted,{},100.00,Yes,-\n",

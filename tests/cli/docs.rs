@@ -12,20 +12,27 @@ fn commands(page: &str) -> String {
 fn the_organisers_guide_and_then_the_judges_run_as_written() {
     needs!("python3");
     let place = Place::new();
-    place.shell(&commands("docs/organiser.md")).exits(0).says(&["champion"]);
-    place.shell(&commands("docs/judge.md")).exits(0).says(&["Verified", "identical", "Ruling 2"]);
+    place
+        .shell(&commands("docs/organiser.md"))
+        .exits(0)
+        .says(&["champion"]);
+    place
+        .shell(&commands("docs/judge.md"))
+        .exits(0)
+        .says(&["Verified", "identical", "Ruling 2"]);
 }
 
 #[test]
 fn the_students_guide_runs_as_written() {
     needs!("python3", "git");
-    Place::new().shell(&commands("docs/student.md")).exits(0).says(&[
-        "No fault",
-        "is better than",
-        "played on",
-        "Tuned",
-    ]);
-    Place::new().shell(&commands("docs/simulator.md")).exits(0).says(&["\"finished\":100"]);
+    Place::new()
+        .shell(&commands("docs/student.md"))
+        .exits(0)
+        .says(&["No fault", "is better than", "played on", "Tuned"]);
+    Place::new()
+        .shell(&commands("docs/simulator.md"))
+        .exits(0)
+        .says(&["\"finished\":100"]);
 }
 
 #[test]
@@ -33,13 +40,18 @@ fn the_gnu_parallel_recipe_runs_as_written() {
     needs!("python3", "parallel");
     let place = Place::lucky(6, "[[stage]]\nformat = 'swiss'\nrounds = 2");
     std::fs::rename(place.path("cup.toml"), place.path("tournament.toml")).unwrap();
-    place.shell(&commands("docs/cluster.md")).exits(0).says(&["Shard 4/4 played 1 match", "12 matches played before"]);
+    place
+        .shell(&commands("docs/cluster.md"))
+        .exits(0)
+        .says(&["Shard 4/4 played 1 match", "12 matches played before"]);
 }
 
 #[test]
 fn every_link_leads_to_a_file() {
-    for page in
-        glob::glob(repository("docs/*.md").to_str().unwrap()).unwrap().flatten().chain([repository("README.md")])
+    for page in glob::glob(repository("docs/*.md").to_str().unwrap())
+        .unwrap()
+        .flatten()
+        .chain([repository("README.md")])
     {
         let text = std::fs::read_to_string(&page).unwrap();
         for link in text
@@ -48,7 +60,10 @@ fn every_link_leads_to_a_file() {
             .filter_map(|rest| rest.split([')', '#']).next())
             .filter(|link| !link.starts_with("http"))
         {
-            assert!(page.parent().unwrap().join(link).exists(), "{page:?}: {link}");
+            assert!(
+                page.parent().unwrap().join(link).exists(),
+                "{page:?}: {link}"
+            );
         }
     }
 }

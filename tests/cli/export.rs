@@ -13,7 +13,11 @@ const SUM: &[u8] = b"import cards\nif __name__ == '__main__':\n    print(cards.C
 /// A tournament of `plain` and of these files, as `download.zip` or as the folder `download`.
 fn course(download: &str, files: &[(&str, &[u8])]) -> Place {
     let place = solo();
-    place.edit("cup.toml", "bots =", &format!("export = '{download}'\nbots ="));
+    place.edit(
+        "cup.toml",
+        "bots =",
+        &format!("export = '{download}'\nbots ="),
+    );
     hand_in(&place, download, files);
     place
 }
@@ -22,19 +26,33 @@ fn hand_in(place: &Place, download: &str, files: &[(&str, &[u8])]) {
     if download.ends_with(".zip") {
         return place.write(download, zip(files));
     }
-    files.iter().for_each(|(name, bytes)| place.write(&format!("{download}/{name}"), bytes));
+    files
+        .iter()
+        .for_each(|(name, bytes)| place.write(&format!("{download}/{name}"), bytes));
 }
 
 /// Plays, and gives "name id card" for each bot.
 fn played(place: &Place) -> Vec<String> {
     place.ok("run cup.toml");
-    let cards: BTreeMap<_, _> =
-        place.moves("runs/cup").into_values().map(|(bots, moves)| (bots[0].clone(), moves[0].clone())).collect();
+    let cards: BTreeMap<_, _> = place
+        .moves("runs/cup")
+        .into_values()
+        .map(|(bots, moves)| (bots[0].clone(), moves[0].clone()))
+        .collect();
     let line = |bot: &serde_json::Value| {
         let name = bot["name"].as_str().unwrap();
-        format!("{name} {} {}", bot["student"]["id"].as_str().unwrap_or("-"), cards[name])
+        format!(
+            "{name} {} {}",
+            bot["student"]["id"].as_str().unwrap_or("-"),
+            cards[name]
+        )
     };
-    place.json("runs/cup/run.json")["bots"].as_array().unwrap().iter().map(line).collect()
+    place.json("runs/cup/run.json")["bots"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 #[test]
@@ -47,7 +65,10 @@ fn each_student_of_a_moodle_download_gets_one_bot_whatever_the_others_uploaded()
         ("Zoë Roy_101_assignsubmission_file/level-1.txt", b"4"),
         ("Jo Doe_102_assignsubmission_file_/code.zip", &code),
         ("Jo Doe_102_assignsubmission_file_/report.pdf", b"%PDF"),
-        ("Jo Doe_102_assignsubmission_onlinetext_/onlinetext.html", b"<p>Sorry"),
+        (
+            "Jo Doe_102_assignsubmission_onlinetext_/onlinetext.html",
+            b"<p>Sorry",
+        ),
         ("Jo Doe_103_assignsubmission_file_bot.py", b"print(3)"),
         ("Big Ben_104_assignsubmission_file/bot.py", &huge),
         ("Torn Tom_105_assignsubmission_file/code.zip", &code[..40]),
@@ -56,9 +77,21 @@ fn each_student_of_a_moodle_download_gets_one_bot_whatever_the_others_uploaded()
     ];
     for download in ["download.zip", "download"] {
         let place = course(download, &files);
-        let expected = [("Big Ben", "64MiB"), ("Torn Tom", "cannot be unpacked"), ("Word Wes", "no program")];
+        let expected = [
+            ("Big Ben", "64MiB"),
+            ("Torn Tom", "cannot be unpacked"),
+            ("Word Wes", "no program"),
+        ];
         assert_refused(&refusals(&place), &expected);
-        assert_eq!(played(&place), ["Jo Doe (102) 102 2", "Jo Doe (103) 103 3", "Zoë Roy 101 7", "plain - 1"]);
+        assert_eq!(
+            played(&place),
+            [
+                "Jo Doe (102) 102 2",
+                "Jo Doe (103) 103 3",
+                "Zoë Roy 101 7",
+                "plain - 1"
+            ]
+        );
         assert_eq!(
             place.json("runs/cup/run.json")["not_playing"][0]["student"],
             json!({"site": "moodle", "id": "104"})
@@ -83,7 +116,15 @@ fn canvas_renaming_is_undone_and_a_later_change_is_noticed() {
     for download in ["download.zip", "download"] {
         files[2].1 = b"CARD = 3";
         let place = course(download, &files);
-        assert_eq!(played(&place), ["doejo 1001 7", "plain - 1", "plain (1003) 1003 5", "royzo 1002 2"]);
+        assert_eq!(
+            played(&place),
+            [
+                "doejo 1001 7",
+                "plain - 1",
+                "plain (1003) 1003 5",
+                "royzo 1002 2"
+            ]
+        );
         assert!(!place.ok("run cup.toml").stderr.contains("changed"));
         files[2].1 = b"CARD = 9";
         hand_in(&place, download, &files);
@@ -95,11 +136,15 @@ fn canvas_renaming_is_undone_and_a_later_change_is_noticed() {
 #[test]
 fn a_table_with_a_students_name_chooses_their_entry_point_or_replaces_their_upload() {
     needs!("python3");
-    let files: [(&str, &[u8]); 3] =
-        [("ann_101_201_a.py", b"print(2)"), ("ann_101_202_b.py", b"print(3)"), ("bob_102_203_bot.py", b"print(")];
+    let files: [(&str, &[u8]); 3] = [
+        ("ann_101_201_a.py", b"print(2)"),
+        ("ann_101_202_b.py", b"print(3)"),
+        ("bob_102_203_bot.py", b"print("),
+    ];
     let place = course("bots/download.zip", &files);
     place.write("late.py", "print(4)");
-    let tables = "[[bot]]\nname = 'ann'\nentry = 'b.py'\n[[bot]]\nname = 'bob'\npath = 'late.py'\n[[stage]]";
+    let tables =
+        "[[bot]]\nname = 'ann'\nentry = 'b.py'\n[[bot]]\nname = 'bob'\npath = 'late.py'\n[[stage]]";
     place.edit("cup.toml", "[[stage]]", tables);
     assert_eq!(played(&place), ["ann 101 3", "bob 102 4", "plain - 1"]);
 }
@@ -107,15 +152,29 @@ fn a_table_with_a_students_name_chooses_their_entry_point_or_replaces_their_uplo
 #[test]
 fn a_download_that_is_entered_as_bots_gets_advice_and_a_wrong_export_its_line() {
     needs!("python3");
-    for name in ["doejo_1001_2001_bot.py", "Jo Doe_102_assignsubmission_file/bot.py"] {
+    for name in [
+        "doejo_1001_2001_bot.py",
+        "Jo Doe_102_assignsubmission_file/bot.py",
+    ] {
         let place = solo();
         place.write(&format!("bots/{name}"), "print(1)");
-        place.ok("run cup.toml --dry-run").says(&["export = \"bots\""]);
+        place
+            .ok("run cup.toml --dry-run")
+            .says(&["export = \"bots\""]);
     }
     let place = course("download.zip", &[("bot.py", b"print(1)")]);
-    place.run("run cup.toml").exits(2).says(&["named as Moodle or Canvas", "cup.toml:3"]);
+    place
+        .run("run cup.toml")
+        .exits(2)
+        .says(&["named as Moodle or Canvas", "cup.toml:3"]);
     place.write("download.zip", "<html>Log in");
-    place.run("run cup.toml").exits(2).says(&["download it again", "cup.toml:3"]);
+    place
+        .run("run cup.toml")
+        .exits(2)
+        .says(&["download it again", "cup.toml:3"]);
     place.edit("cup.toml", "download.zip", "nowhere.zip");
-    place.run("run cup.toml").exits(2).says(&["there is no download", "cup.toml:3"]);
+    place
+        .run("run cup.toml")
+        .exits(2)
+        .says(&["there is no download", "cup.toml:3"]);
 }

@@ -7,13 +7,14 @@ use serde_json::json;
 use crate::common::*;
 
 const DOUBLE: &str = "[[stage]]\nformat = 'double-elimination'\nmatches = 1";
-const SEEDED_DOUBLE: &str =
-    "[[stage]]\nformat = 'solo'\nmatches = 1\n[[stage]]\nformat = 'double-elimination'\nmatches = 1";
+const SEEDED_DOUBLE: &str = "[[stage]]\nformat = 'solo'\nmatches = 1\n[[stage]]\nformat = 'double-elimination'\nmatches = 1";
 
 /// So many bots, each of which beats those after it in the alphabet.
 fn ladder(count: usize, stages: &str) -> Place {
     let place = Place::high_card(&[], stages);
-    ('a'..).zip((1..=count).rev()).for_each(|(name, card)| place.card(&name.to_string(), &card.to_string()));
+    ('a'..)
+        .zip((1..=count).rev())
+        .for_each(|(name, card)| place.card(&name.to_string(), &card.to_string()));
     place
 }
 
@@ -33,7 +34,11 @@ fn bracket(place: &Place) -> Vec<String> {
     let all = &place.ok("standings runs/cup --json").json()["bracket"];
     let series = Vec::from_iter(column(all, "round").into_iter().zip(column(all, "bots")));
     let round = |series: &[(String, String)]| {
-        let bots = Vec::from_iter(series.iter().map(|(_, bots)| bots.replace(['[', ']', '"', ','], "")));
+        let bots = Vec::from_iter(
+            series
+                .iter()
+                .map(|(_, bots)| bots.replace(['[', ']', '"', ','], "")),
+        );
         format!("{}: {}", series[0].0, bots.join(" "))
     };
     series.chunk_by(|a, b| a.0 == b.0).map(round).collect()
@@ -41,18 +46,27 @@ fn bracket(place: &Place) -> Vec<String> {
 
 fn results(place: &Place) -> Vec<String> {
     let rows = &place.ok("standings runs/cup --json").json()["standings"];
-    column(rows, "name").iter().zip(column(rows, "status")).map(|(name, status)| format!("{name}: {status}")).collect()
+    column(rows, "name")
+        .iter()
+        .zip(column(rows, "status"))
+        .map(|(name, status)| format!("{name}: {status}"))
+        .collect()
 }
 
 fn flagged(place: &Place) -> Vec<String> {
-    column(&place.ok("standings runs/cup --json").json()["flagged"], "id")
+    column(
+        &place.ok("standings runs/cup --json").json()["flagged"],
+        "id",
+    )
 }
 
 #[test]
 fn a_double_elimination_gives_byes_a_second_chance_and_a_grand_final() {
     needs!("python3");
     let place = ladder(7, SEEDED_DOUBLE);
-    place.ok("run cup.toml").says(&["double-elimination, best of 1", "W-D-L  Byes  Tie-break  "]);
+    place
+        .ok("run cup.toml")
+        .says(&["double-elimination, best of 1", "W-D-L  Byes  Tie-break  "]);
     assert_eq!(
         bracket(&place),
         [
@@ -66,21 +80,45 @@ fn a_double_elimination_gives_byes_a_second_chance_and_a_grand_final() {
             "grand final: ab"
         ]
     );
-    let out = ["c: out in the losers' final", "d: out in losers' round 3", "e: out in losers' round 2"];
-    assert_eq!(results(&place)[..5], [&["a: champion", "b: runner-up"][..], &out].concat());
-    place.ok("standings runs/cup --explain e").says(&["e is ranked 5 in stage 2", "decided by seed", "a bye"]);
+    let out = [
+        "c: out in the losers' final",
+        "d: out in losers' round 3",
+        "e: out in losers' round 2",
+    ];
+    assert_eq!(
+        results(&place)[..5],
+        [&["a: champion", "b: runner-up"][..], &out].concat()
+    );
+    place.ok("standings runs/cup --explain e").says(&[
+        "e is ranked 5 in stage 2",
+        "decided by seed",
+        "a bye",
+    ]);
     place.ok("report runs/cup");
     let page = place.read("runs/cup/site/stage-2.html");
     assert!(page.contains("Losers’ bracket") && !page.contains("If needed"));
 
     rule(&place, "award s2-r8-p1 b").says(&["The run is unfinished"]);
-    assert_eq!(results(&place)[..2], ["b: playing in the grand final reset", "a: playing in the grand final reset"]);
+    assert_eq!(
+        results(&place)[..2],
+        [
+            "b: playing in the grand final reset",
+            "a: playing in the grand final reset"
+        ]
+    );
     assert_eq!(place.ok("run cup.toml --json").json()["complete"], true);
-    assert_eq!([&bracket(&place)[8], &results(&place)[0]], ["grand final reset: ab", "a: champion"]);
+    assert_eq!(
+        [&bracket(&place)[8], &results(&place)[0]],
+        ["grand final reset: ab", "a: champion"]
+    );
     place.ok("verify runs/cup");
 
     rule(&place, "revoke 1");
-    assert_eq!(flagged(&place), ["s2-r9-p1"], "a reset that was played stands until the judge says otherwise");
+    assert_eq!(
+        flagged(&place),
+        ["s2-r9-p1"],
+        "a reset that was played stands until the judge says otherwise"
+    );
     rule(&place, "redraw");
     assert_eq!(place.ok("run cup.toml --json").json()["complete"], true);
     assert_eq!((bracket(&place).len(), flagged(&place).len()), (8, 0));
@@ -95,13 +133,21 @@ fn in_a_double_elimination_of_any_size_all_but_the_champion_lose_twice() {
         let standings = place.ok("run cup.toml --json").json();
         let mut defeats: BTreeMap<&str, usize> = BTreeMap::new();
         for series in standings["bracket"].as_array().unwrap() {
-            for loser in series["bots"].as_array().unwrap().iter().filter(|&bot| *bot != series["winner"]) {
+            for loser in series["bots"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|&bot| *bot != series["winner"])
+            {
                 *defeats.entry(loser.as_str().unwrap()).or_default() += 1;
             }
         }
         let ranked = column(&standings["standings"], "name");
         assert!(defeats.get(ranked[0].as_str()) < Some(&2), "{defeats:?}");
-        assert!(ranked[1..].iter().all(|name| defeats[name.as_str()] == 2), "{defeats:?}");
+        assert!(
+            ranked[1..].iter().all(|name| defeats[name.as_str()] == 2),
+            "{defeats:?}"
+        );
         place.ok("verify runs/cup");
     }
 }
@@ -113,13 +159,28 @@ fn a_ruling_between_two_rounds_of_a_double_elimination_puts_no_bot_on_both_sides
     (0..3).for_each(|_| play_a_round(&place));
     rule(&place, "award s2-r1-p1 d");
     place.ok("run cup.toml");
-    assert_eq!(bracket(&place)[1..4], ["losers' round 1: cd", "winners' final: ab", "losers' final: bc"]);
-    assert_eq!(flagged(&place), ["s2-r2-p1", "s2-r3-p1", "s2-r4-p1", "s2-r5-p1"]);
+    assert_eq!(
+        bracket(&place)[1..4],
+        [
+            "losers' round 1: cd",
+            "winners' final: ab",
+            "losers' final: bc"
+        ]
+    );
+    assert_eq!(
+        flagged(&place),
+        ["s2-r2-p1", "s2-r3-p1", "s2-r4-p1", "s2-r5-p1"]
+    );
     place.ok("verify runs/cup");
     rule(&place, "redraw");
     place.ok("run cup.toml");
-    let redrawn =
-        ["losers' round 1: ac", "winners' final: bd", "losers' final: ad", "grand final: ab", "grand final reset: ab"];
+    let redrawn = [
+        "losers' round 1: ac",
+        "winners' final: bd",
+        "losers' final: ad",
+        "grand final: ab",
+        "grand final reset: ab",
+    ];
     assert_eq!(bracket(&place)[1..], redrawn);
     rule(&place, "disqualify a");
     assert_eq!(results(&place)[3], "a: disqualified by ruling 3");
@@ -128,7 +189,8 @@ fn a_ruling_between_two_rounds_of_a_double_elimination_puts_no_bot_on_both_sides
 
 /// Four bots that name 4 down to 1, against two that name 3 and 2.
 fn gauntlet(rest: &str) -> Place {
-    let stage = "[[stage]]\nformat = 'gauntlet'\nopponents = ['marks/strong.sh', 'marks/w*']\nmatches = 2";
+    let stage =
+        "[[stage]]\nformat = 'gauntlet'\nopponents = ['marks/strong.sh', 'marks/w*']\nmatches = 2";
     let place = ladder(4, &format!("{stage}\n{rest}"));
     place.write("marks/strong.sh", "echo 3");
     place.write("marks/weak.sh", "echo 2");
@@ -139,7 +201,10 @@ fn gauntlet(rest: &str) -> Place {
 fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked() {
     needs!("python3");
     let place = gauntlet("");
-    assert_eq!(place.ok("run cup.toml --dry-run --json").json()["matches"], 16);
+    assert_eq!(
+        place.ok("run cup.toml --dry-run --json").json()["matches"],
+        16
+    );
     play_a_round(&place);
     place.ok("run cup.toml").says(&[
         "16 matches played before",
@@ -149,10 +214,20 @@ fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked()
     assert_eq!(place.table("runs/cup"), ["a 4", "b 3", "c 1", "d 0"]);
     let mut sittings: BTreeMap<String, usize> = BTreeMap::new();
     for record in place.records("runs/cup") {
-        let seats = Vec::from_iter(column(&record["players"], "name").into_iter().map(|it| it[1..].to_owned()));
-        *sittings.entry(format!("{} {seats:?}", record["seed"])).or_default() += 1;
+        let seats = Vec::from_iter(
+            column(&record["players"], "name")
+                .into_iter()
+                .map(|it| it[1..].to_owned()),
+        );
+        *sittings
+            .entry(format!("{} {seats:?}", record["seed"]))
+            .or_default() += 1;
     }
-    assert_eq!(sittings.into_values().collect::<Vec<_>>(), [4; 4], "each has each seed, seat and opponent");
+    assert_eq!(
+        sittings.into_values().collect::<Vec<_>>(),
+        [4; 4],
+        "each has each seed, seat and opponent"
+    );
 
     let standings = place.ok("standings runs/cup --json").json();
     let rows = &standings["standings"];
@@ -162,20 +237,48 @@ fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked()
         json!({"strong": {"points": 1.0, "matches": 2}, "weak": {"points": 2.0, "matches": 2}})
     );
     assert!(rows[0]["rating"].as_f64() > rows[3]["rating"].as_f64());
-    let chances: f64 = column(rows, "above_cut").iter().map(|chance| chance.parse::<f64>().unwrap()).sum();
-    assert!((chances - 1.0).abs() < 0.01, "no opponent takes a share of being the best");
+    let chances: f64 = column(rows, "above_cut")
+        .iter()
+        .map(|chance| chance.parse::<f64>().unwrap())
+        .sum();
+    assert!(
+        (chances - 1.0).abs() < 0.01,
+        "no opponent takes a share of being the best"
+    );
+    place.ok("standings runs/cup --format csv").says(&[
+        ",status,against strong,against weak,",
+        ",1,2,2,66.67,2,3,4\n3,c,",
+    ]);
     place
-        .ok("standings runs/cup --format csv")
-        .says(&[",status,against strong,against weak,", ",1,2,2,66.67,2,3,4\n3,c,"]);
-    place.ok("standings runs/cup --cross").says(&["#  Bot  strong  weak\n1  a       2/2   2/2\n2  b       1/2   2/2"]);
+        .ok("standings runs/cup --cross")
+        .says(&["#  Bot  strong  weak\n1  a       2/2   2/2\n2  b       1/2   2/2"]);
     let cross = place.ok("standings runs/cup --cross --json").json();
-    assert_eq!(cross["cross_table"][2]["against_opponents"][1], json!({"points": 1.0, "matches": 2}));
-    place.ok("standings runs/cup --explain b").says(&["points = 3", "strong", "s1-r1-p", "drawn"]);
-    place.run("standings runs/cup --explain weak").exits(2).says(&["is an opponent"]);
-    assert_eq!(column(&place.ok("analyze runs/cup --json").json()["bots"], "name").len(), 6);
+    assert_eq!(
+        cross["cross_table"][2]["against_opponents"][1],
+        json!({"points": 1.0, "matches": 2})
+    );
+    place
+        .ok("standings runs/cup --explain b")
+        .says(&["points = 3", "strong", "s1-r1-p", "drawn"]);
+    place
+        .run("standings runs/cup --explain weak")
+        .exits(2)
+        .says(&["is an opponent"]);
+    assert_eq!(
+        column(&place.ok("analyze runs/cup --json").json()["bots"], "name").len(),
+        6
+    );
     place.ok("report runs/cup");
-    assert!(place.read("runs/cup/site/bot-weak.html").contains("An opponent, which is not ranked"));
-    assert!(place.read("runs/cup/site/stage-1-cross.html").contains(">strong</a>"));
+    assert!(
+        place
+            .read("runs/cup/site/bot-weak.html")
+            .contains("An opponent, which is not ranked")
+    );
+    assert!(
+        place
+            .read("runs/cup/site/stage-1-cross.html")
+            .contains(">strong</a>")
+    );
 
     place.write("mended.sh", "echo 0");
     rule(&place, "replace strong mended.sh").says(&["8 matches due"]);
@@ -192,9 +295,14 @@ fn a_gauntlet_resumes_without_its_opponents_files_but_not_with_other_opponents()
     place.ok("run cup.toml --plan-only");
     assert!(!place.read("runs/cup/run.json").contains("marks/"));
     place.write("marks/weaker.sh", "echo 1");
-    place.run("run cup.toml").exits(2).says(&["stage 1.opponents was"]);
+    place
+        .run("run cup.toml")
+        .exits(2)
+        .says(&["stage 1.opponents was"]);
     std::fs::remove_dir_all(place.path("marks")).unwrap();
-    place.ok("run cup.toml").says(&["goes on with its frozen bots"]);
+    place
+        .ok("run cup.toml")
+        .says(&["goes on with its frozen bots"]);
     assert_eq!(place.table("runs/cup"), ["a 4", "b 3", "c 1", "d 0"]);
 }
 
@@ -206,9 +314,15 @@ fn an_entry_can_be_an_opponent_and_one_that_is_only_that_plays_no_other_stage() 
                   [[stage]]\nformat = 'knockout'\nmatches = 1";
     let place = ladder(5, stages);
     place.write("guest.sh", "echo 0");
-    assert_eq!(place.ok("run cup.toml --dry-run --json").json()["matches_by_stage"], json!([10, 6, 1]));
+    assert_eq!(
+        place.ok("run cup.toml --dry-run --json").json()["matches_by_stage"],
+        json!([10, 6, 1])
+    );
     place.ok("run cup.toml");
-    assert_eq!(place.table("runs/cup --stage 1"), ["a 4", "b 3", "c 2", "d 1", "e 0"]);
+    assert_eq!(
+        place.table("runs/cup --stage 1"),
+        ["a 4", "b 3", "c 2", "d 1", "e 0"]
+    );
     assert_eq!(place.table("runs/cup --stage 2"), ["b 2", "d 1"]);
     assert_eq!(place.table("runs/cup"), ["b 1", "d 0", "a 4", "c 2", "e 0"]);
     place.ok("standings runs/cup --cross").says(&["5  guest\n"]);
@@ -219,10 +333,19 @@ fn an_entry_can_be_an_opponent_and_one_that_is_only_that_plays_no_other_stage() 
 fn one_bot_can_run_a_gauntlet_of_starters_but_not_of_opponents_that_cannot_play() {
     let place = Place::new();
     let stage = "[[stage]]\nformat = 'gauntlet'\nmatches = 1\nopponents = ['starter:random'";
-    place.write("cup.toml", format!("game = 'battleship'\nbots = ['starter:hunter', 'starter:random']\n{stage}]"));
-    assert_eq!(column(&place.ok("run cup.toml --json").json()["standings"], "name"), ["starter:hunter"]);
+    place.write(
+        "cup.toml",
+        format!("game = 'battleship'\nbots = ['starter:hunter', 'starter:random']\n{stage}]"),
+    );
+    assert_eq!(
+        column(&place.ok("run cup.toml --json").json()["standings"], "name"),
+        ["starter:hunter"]
+    );
     place.write("empty/notes.txt", "");
     place.edit("cup.toml", "opponents = [", "opponents = ['empty', ");
-    place.run("run cup.toml --out other --sandbox basic").exits(2).says(&["the opponent empty cannot play"]);
+    place
+        .run("run cup.toml --out other --sandbox basic")
+        .exits(2)
+        .says(&["the opponent empty cannot play"]);
     assert!(!place.path("other").exists());
 }

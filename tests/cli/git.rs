@@ -14,13 +14,17 @@ fn entering(word: &str) -> Place {
 }
 
 fn git(place: &Place, repository: &str, arguments: &str) -> String {
-    let line = format!("git -C '{repository}' -c user.name=A -c user.email=a@example.org {arguments}");
+    let line =
+        format!("git -C '{repository}' -c user.name=A -c user.email=a@example.org {arguments}");
     place.shell(&line).exits(0).stdout.trim().into()
 }
 
 /// Commits a `file` that prints `card`, and returns the commit's id.
 fn commit(place: &Place, repository: &str, file: &str, card: &str) -> String {
-    place.write(&format!("{repository}/{file}"), format!("#!/bin/sh\necho {card}\n"));
+    place.write(
+        &format!("{repository}/{file}"),
+        format!("#!/bin/sh\necho {card}\n"),
+    );
     if !place.path(repository).join(".git").exists() {
         git(place, repository, "init -q -b main");
     }
@@ -31,8 +35,12 @@ fn commit(place: &Place, repository: &str, file: &str, card: &str) -> String {
 
 /// "name card" for each bot of a solo run.
 fn cards(place: &Place, run: &str) -> Vec<String> {
-    let mut cards =
-        Vec::from_iter(place.moves(run).into_values().map(|(bots, moves)| format!("{} {}", bots[0], moves[0])));
+    let mut cards = Vec::from_iter(
+        place
+            .moves(run)
+            .into_values()
+            .map(|(bots, moves)| format!("{} {}", bots[0], moves[0])),
+    );
     cards.sort();
     cards
 }
@@ -45,39 +53,70 @@ fn commits(place: &Place, run: &str) -> Vec<String> {
 fn each_clone_plays_its_tagged_commit_under_either_hash_and_one_without_the_tag_is_listed() {
     needs!("python3", "git");
     let place = entering("repos/*@final");
-    place.shell("git init -q --object-format=sha256 repos/bob; mkdir repos/empty").exits(0);
-    let tagged = [commit(&place, "repos/ann", "bot.sh", "3"), commit(&place, "repos/bob", "bot.sh", "4")];
+    place
+        .shell("git init -q --object-format=sha256 repos/bob; mkdir repos/empty")
+        .exits(0);
+    let tagged = [
+        commit(&place, "repos/ann", "bot.sh", "3"),
+        commit(&place, "repos/bob", "bot.sh", "4"),
+    ];
     git(&place, "repos/ann", "tag -am Done final");
     git(&place, "repos/bob", "branch final");
     commit(&place, "repos/ann", "bot.sh", "9");
     commit(&place, "repos/late", "bot.sh", "9");
-    place.shell("git clone -q --bare repos/ann repos/cy.git; git clone -q repos/bob repos/di").exits(0);
+    place
+        .shell("git clone -q --bare repos/ann repos/cy.git; git clone -q repos/bob repos/di")
+        .exits(0);
     place.write("repos/report.pdf", "");
 
-    let expected = [("empty", "git cannot read its repository"), ("late", "no tag, branch or commit `final`")];
+    let expected = [
+        ("empty", "git cannot read its repository"),
+        ("late", "no tag, branch or commit `final`"),
+    ];
     assert_refused(&refusals(&place), &expected);
-    place.shell("GIT_DEFAULT_HASH=sha256 GIT_DIR=repos/late/.git botbout run cup.toml").exits(0);
-    assert_eq!(cards(&place, "runs/cup"), ["ann 3", "bob 4", "cy 3", "di 4", "plain 1"]);
+    place
+        .shell("GIT_DEFAULT_HASH=sha256 GIT_DIR=repos/late/.git botbout run cup.toml")
+        .exits(0);
+    assert_eq!(
+        cards(&place, "runs/cup"),
+        ["ann 3", "bob 4", "cy 3", "di 4", "plain 1"]
+    );
     assert_eq!(commits(&place, "runs/cup")[..2], tagged);
     place.ok("verify runs/cup");
-    place.shell("GIT_DEFAULT_HASH=sha256 botbout check repos/ann@final --tournament cup.toml").exits(0);
+    place
+        .shell("GIT_DEFAULT_HASH=sha256 botbout check repos/ann@final --tournament cup.toml")
+        .exits(0);
 
     place.ok("ruling runs/cup replace ann repos/ann@main --reason Extension");
-    assert!(place.read("runs/cup/rulings.jsonl").contains(&git(&place, "repos/ann", "rev-parse main")));
+    assert!(place.read("runs/cup/rulings.jsonl").contains(&git(
+        &place,
+        "repos/ann",
+        "rev-parse main"
+    )));
 }
 
 #[test]
 fn nothing_that_a_clone_names_is_run_and_its_attributes_and_replacements_change_nothing() {
     needs!("python3", "git");
     let place = entering("repos/*@final");
-    place.write("repos/ann/.gitattributes", "* filter=x diff=x export-ignore\n");
+    place.write(
+        "repos/ann/.gitattributes",
+        "* filter=x diff=x export-ignore\n",
+    );
     let early = commit(&place, "repos/ann", "bot.sh", "3");
     git(&place, "repos/ann", "tag final");
     git(&place, "repos/ann", "config uploadpack.allowFilter true");
-    place.shell("git clone -q --no-checkout --filter=blob:none \"file://$PWD/repos/ann\" repos/partial").exits(0);
+    place
+        .shell(
+            "git clone -q --no-checkout --filter=blob:none \"file://$PWD/repos/ann\" repos/partial",
+        )
+        .exits(0);
     let late = commit(&place, "repos/ann", "bot.sh", "9");
     git(&place, "repos/ann", &format!("replace {early} {late}"));
-    place.write("tell", format!("#!/bin/sh\ntouch {:?}\n", place.path("ran")));
+    place.write(
+        "tell",
+        format!("#!/bin/sh\ntouch {:?}\n", place.path("ran")),
+    );
     let arm = "chmod +x tell; for clone in repos/*; do
         for key in filter.x.smudge filter.x.process diff.x.textconv core.fsmonitor core.pager remote.origin.uploadpack; do
             git -C $clone config $key $PWD/tell
@@ -98,11 +137,18 @@ fn a_folder_within_each_clone_is_looked_up_in_the_commit_and_an_at_sign_in_a_nam
     let place = entering("repos/*/my bot@origin/main', 'mail/*@example.edu");
     place.write("mail/jo@example.edu/bot.sh", "#!/bin/sh\necho 7\n");
     commit(&place, "origin", "bot.sh", "9");
-    place.shell("git clone -q origin repos/ann; git clone -q origin repos/bob").exits(0);
+    place
+        .shell("git clone -q origin repos/ann; git clone -q origin repos/bob")
+        .exits(0);
     commit(&place, "origin", "my bot/bot.sh", "3");
     git(&place, "repos/ann", "fetch -q");
-    place.ok("run cup.toml").says(&["bob is not playing", "has no files at `my bot`"]);
-    assert_eq!(cards(&place, "runs/cup"), ["ann 3", "jo@example.edu 7", "plain 1"]);
+    place
+        .ok("run cup.toml")
+        .says(&["bob is not playing", "has no files at `my bot`"]);
+    assert_eq!(
+        cards(&place, "runs/cup"),
+        ["ann 3", "jo@example.edu 7", "plain 1"]
+    );
 }
 
 #[test]
@@ -112,19 +158,57 @@ fn lfs_objects_and_submodules_are_taken_if_the_clone_has_them_and_named_if_not()
     commit(&place, "engine", "card.sh", "6");
     for name in ["fetched", "pointer", "unused"] {
         place.write(&format!("repos/{name}/weights.bin"), POINTER);
-        commit(&place, &format!("repos/{name}"), "bot.sh", if name == "unused" { "2" } else { "$(cat weights.bin)" });
+        commit(
+            &place,
+            &format!("repos/{name}"),
+            "bot.sh",
+            if name == "unused" {
+                "2"
+            } else {
+                "$(cat weights.bin)"
+            },
+        );
     }
-    place.write(&format!("repos/fetched/.git/lfs/objects/aa/bb/aabb{}", "0".repeat(60)), "5\n");
+    place.write(
+        &format!(
+            "repos/fetched/.git/lfs/objects/aa/bb/aabb{}",
+            "0".repeat(60)
+        ),
+        "5\n",
+    );
     place.write("bots/packed.zip", POINTER);
     commit(&place, "repos/whole", "bot.sh", "0");
-    git(&place, "repos/whole", &format!("-c protocol.file.allow=always submodule -q add {:?}", place.path("engine")));
-    commit(&place, "repos/whole", "bot.sh", "$(sh engine/card.sh || echo 0)");
-    place.shell("git clone -q repos/whole repos/hollow").exits(0);
+    git(
+        &place,
+        "repos/whole",
+        &format!(
+            "-c protocol.file.allow=always submodule -q add {:?}",
+            place.path("engine")
+        ),
+    );
+    commit(
+        &place,
+        "repos/whole",
+        "bot.sh",
+        "$(sh engine/card.sh || echo 0)",
+    );
+    place
+        .shell("git clone -q repos/whole repos/hollow")
+        .exits(0);
 
-    let expected = [("packed", "`packed.zip` is a Git LFS pointer"), ("pointer", "`weights.bin` is a Git LFS pointer")];
+    let expected = [
+        ("packed", "`packed.zip` is a Git LFS pointer"),
+        ("pointer", "`weights.bin` is a Git LFS pointer"),
+    ];
     assert_refused(&refusals(&place), &expected);
-    place.ok("run cup.toml").says(&["weights.bin of unused", "do not have them: engine of hollow\n"]);
-    assert_eq!(cards(&place, "runs/cup"), ["fetched 5", "hollow 0", "plain 1", "unused 2", "whole 6"]);
+    place.ok("run cup.toml").says(&[
+        "weights.bin of unused",
+        "do not have them: engine of hollow\n",
+    ]);
+    assert_eq!(
+        cards(&place, "runs/cup"),
+        ["fetched 5", "hollow 0", "plain 1", "unused 2", "whole 6"]
+    );
 }
 
 #[test]
@@ -137,8 +221,13 @@ fn a_season_records_the_commit_that_played_and_not_the_one_that_was_refused() {
     place.ok("season cup.toml");
     commit(&place, "repos/ann", "bot.sh", "oops");
     let newer = commit(&place, "repos/bob", "bot.sh", "5");
-    place.ok("season cup.toml").says(&["New versions: bob", "Refused: ann"]);
-    assert_eq!(commits(&place, "seasons/cup/rounds/002")[..2], [working, newer]);
+    place
+        .ok("season cup.toml")
+        .says(&["New versions: bob", "Refused: ann"]);
+    assert_eq!(
+        commits(&place, "seasons/cup/rounds/002")[..2],
+        [working, newer]
+    );
 }
 
 #[test]
@@ -166,5 +255,8 @@ fn the_guide_tags_what_was_pushed_by_the_deadline() {
     git(&place, "origin", "tag final");
     place.shell("git clone -q origin repos/ann").exits(0);
     let in_time = commit(&place, "origin", "bot.sh", "3");
-    place.shell(&blocks("docs/git.md", "sh").concat()).exits(0).says(&[&in_time[..12]]);
+    place
+        .shell(&blocks("docs/git.md", "sh").concat())
+        .exits(0)
+        .says(&[&in_time[..12]]);
 }

@@ -9,11 +9,19 @@ use crate::common::*;
 /// A page, followed by the text of each replay that is packed in it.
 fn unpacked(page: &str) -> String {
     let film = |rest: &str| {
-        let bytes = base64::engine::general_purpose::STANDARD.decode(rest.split_once('"').unwrap().0).unwrap();
+        let bytes = base64::engine::general_purpose::STANDARD
+            .decode(rest.split_once('"').unwrap().0)
+            .unwrap();
         let mut text = String::new();
-        flate2::read::ZlibDecoder::new(&bytes[..]).read_to_string(&mut text).map(|_| text).unwrap()
+        flate2::read::ZlibDecoder::new(&bytes[..])
+            .read_to_string(&mut text)
+            .map(|_| text)
+            .unwrap()
     };
-    page.split("data-packed=\"").skip(1).map(film).fold(page.into(), |all, film| all + &film)
+    page.split("data-packed=\"")
+        .skip(1)
+        .map(film)
+        .fold(page.into(), |all, film| all + &film)
 }
 
 #[test]
@@ -21,14 +29,23 @@ fn a_teams_feedback_has_its_own_output_and_nothing_of_anothers() {
     needs!("python3");
     let place = Place::high_card(&[], "");
     let bots = [
-        ("quiet", "echo MARK-quiet-stderr >&2; echo MARK-quiet-chatter; echo 5"),
-        ("crashes", "echo MARK-crashes-stderr '<img src=x>' >&2; exit 3"),
+        (
+            "quiet",
+            "echo MARK-quiet-stderr >&2; echo MARK-quiet-chatter; echo 5",
+        ),
+        (
+            "crashes",
+            "echo MARK-crashes-stderr '<img src=x>' >&2; exit 3",
+        ),
         ("babbles", "echo MARK-babbles-stdout"),
         ("misfit", "echo '\"MARK-misfit-move\"'"),
         ("wins", "echo MARK-wins-stderr >&2; echo 9"),
     ];
     bots.iter().for_each(|(name, script)| {
-        place.write(&format!("bots/{name}.sh"), format!("#!/bin/sh\n# MARK-{name}-source\n{script}\n"))
+        place.write(
+            &format!("bots/{name}.sh"),
+            format!("#!/bin/sh\n# MARK-{name}-source\n{script}\n"),
+        )
     });
     place.write("bots/broken.py", "def MARK-broken-source(");
     place.ok("run cup.toml");
@@ -36,19 +53,30 @@ fn a_teams_feedback_has_its_own_output_and_nothing_of_anothers() {
     for name in bots.map(|(name, _)| name).into_iter().chain(["broken"]) {
         let all = unpacked(&place.read(&format!("out/{name}.html")));
         let own = all.matches(&format!("MARK-{name}-")).count();
-        assert!(own > 0 && own == all.matches("MARK-").count() && !all.contains("src=\"site"), "{name}");
+        assert!(
+            own > 0 && own == all.matches("MARK-").count() && !all.contains("src=\"site"),
+            "{name}"
+        );
     }
     let page = place.read("out/crashes.html");
     assert!(
-        ["exit_code", "The state that it was given", "Lost to quiet"].iter().all(|it| page.contains(it))
+        ["exit_code", "The state that it was given", "Lost to quiet"]
+            .iter()
+            .all(|it| page.contains(it))
             && !page.contains("<img")
     );
 
     place.write("out/notes.html", "mine");
     place.ok("feedback runs/cup --to out");
     assert_eq!(place.read("out/notes.html"), "mine");
-    place.run("feedback runs/cup --to bots").exits(2).says(&["not empty"]);
-    place.run("feedback runs/cup --to out --moodle").exits(2).says(&["export"]);
+    place
+        .run("feedback runs/cup --to bots")
+        .exits(2)
+        .says(&["not empty"]);
+    place
+        .run("feedback runs/cup --to out --moodle")
+        .exits(2)
+        .says(&["export"]);
 }
 
 #[test]
@@ -95,7 +123,9 @@ fn a_pack_gives_the_same_game_and_limits_and_nothing_of_the_organisers() {
         let rest = "[limits]\nmove_time = '7s'\n[runtimes]\npython = '/SECRET/bin/python3'";
         organiser.write(
             "cup.toml",
-            format!("seed = 'SECRET'\nbots = ['private/*']\nsupport = ['helper.py']\n{game}\n{rest}"),
+            format!(
+                "seed = 'SECRET'\nbots = ['private/*']\nsupport = ['helper.py']\n{game}\n{rest}"
+            ),
         );
         let pack = student.path("pack");
         organiser.ok(&format!("pack cup.toml --to {pack:?}"));
@@ -108,10 +138,14 @@ fn a_pack_gives_the_same_game_and_limits_and_nothing_of_the_organisers() {
                 .all(|it| !it.contains("SECRET") && !it.contains(&place))
         );
         let play = "starter:random starter:random --seed 1 --record m.json";
-        organiser.ok(&format!("play x {play} --tournament cup.toml")).says(&["lacks the `python`"]);
+        organiser
+            .ok(&format!("play x {play} --tournament cup.toml"))
+            .says(&["lacks the `python`"]);
         student.ok(&format!("play pack {play}"));
-        let facts =
-            |place: &Place| ["game", "rules", "files", "limits", "result"].map(|key| place.json("m.json")[key].take());
+        let facts = |place: &Place| {
+            ["game", "rules", "files", "limits", "result"]
+                .map(|key| place.json("m.json")[key].take())
+        };
         assert_eq!(facts(&student), facts(&organiser), "{game}");
         student.ok("verify m.json");
     }
@@ -126,44 +160,94 @@ fn a_packs_readme_runs_as_written_and_a_copied_kit_keeps_its_limits() {
         "game = 'turf'\n[rules]\nmax_ticks = 5\n[limits]\nmove_time = '7s'\n[runtimes]\npython = '/no/python3'",
     );
     place.ok("pack cup.toml");
-    let commands = place.read("cup-pack/README.md").split("```").nth(1).unwrap()[2..].to_owned();
-    place.shell(&format!("cd cup-pack{commands}")).exits(0).says(&["7s a move", "Results"]);
-    place.shell("cp -r cup-pack/kits/python mine; botbout check mine").exits(0).says(&["7s a move"]);
-    place.shell("botbout new cup-pack other; botbout check other").exits(0).says(&["7s a move"]);
-    assert!(!place.ok("check mine --tournament cup.toml --python python3").stderr.contains("lacks"));
-    place.run("pack cup.toml").exits(2).says(&["exists already"]);
+    let commands = place
+        .read("cup-pack/README.md")
+        .split("```")
+        .nth(1)
+        .unwrap()[2..]
+        .to_owned();
+    place
+        .shell(&format!("cd cup-pack{commands}"))
+        .exits(0)
+        .says(&["7s a move", "Results"]);
+    place
+        .shell("cp -r cup-pack/kits/python mine; botbout check mine")
+        .exits(0)
+        .says(&["7s a move"]);
+    place
+        .shell("botbout new cup-pack other; botbout check other")
+        .exits(0)
+        .says(&["7s a move"]);
+    assert!(
+        !place
+            .ok("check mine --tournament cup.toml --python python3")
+            .stderr
+            .contains("lacks")
+    );
+    place
+        .run("pack cup.toml")
+        .exits(2)
+        .says(&["exists already"]);
 }
 
 #[test]
 fn a_game_whose_folder_holds_the_tournament_is_not_handed_out() {
     needs!("python3");
     let place = Place::tally("");
-    place.shell("sed \"s/'tally'/'.'/\" cup.toml > tally/cup.toml").exits(0);
-    place.run("pack tally/cup.toml").exits(2).says(&["cup.toml", "a folder of its own"]);
+    place
+        .shell("sed \"s/'tally'/'.'/\" cup.toml > tally/cup.toml")
+        .exits(0);
+    place
+        .run("pack tally/cup.toml")
+        .exits(2)
+        .says(&["cup.toml", "a folder of its own"]);
 }
 
 #[test]
 fn a_bundle_of_an_own_games_match_stands_alone_and_holds_bots_only_if_asked() {
     needs!("python3");
-    let (place, judge) = (Place::high_card(&[("a", "1 # SOURCE"), ("b", "2")], ""), Place::new());
+    let (place, judge) = (
+        Place::high_card(&[("a", "1 # SOURCE"), ("b", "2")], ""),
+        Place::new(),
+    );
     place.ok("run cup.toml");
-    let (record, seed) =
-        ("runs/cup/matches/stage-1/round-1/s1-r1-p1-m1-a1.json", place.json("runs/cup/run.json")["seed"].take());
-    place.ok(&format!("bundle {record} --to {:?}", judge.path("bare.zip")));
-    place.ok(&format!("bundle {record} --to {:?} --with-bots", judge.path("whole.zip")));
-    place.run(&format!("bundle {record} --to cup.toml")).exits(2);
+    let (record, seed) = (
+        "runs/cup/matches/stage-1/round-1/s1-r1-p1-m1-a1.json",
+        place.json("runs/cup/run.json")["seed"].take(),
+    );
+    place.ok(&format!(
+        "bundle {record} --to {:?}",
+        judge.path("bare.zip")
+    ));
+    place.ok(&format!(
+        "bundle {record} --to {:?} --with-bots",
+        judge.path("whole.zip")
+    ));
+    place
+        .run(&format!("bundle {record} --to cup.toml"))
+        .exits(2);
     drop(place);
     for bundle in ["bare.zip", "whole.zip"] {
         judge.ok(&format!("verify {bundle}"));
         judge.ok(&format!("show {bundle}")).says(&["2 cards"]);
-        judge.shell(&format!("python3 -m zipfile -e {bundle} {bundle}.d; ! grep -r {seed} {bundle}.d")).exits(0);
+        judge
+            .shell(&format!(
+                "python3 -m zipfile -e {bundle} {bundle}.d; ! grep -r {seed} {bundle}.d"
+            ))
+            .exits(0);
     }
     judge.shell("! grep -r SOURCE bare.zip.d").exits(0);
     judge.run("rerun bare.zip").exits(2).says(&["--with-bots"]);
     judge.ok("rerun whole.zip").says(&["identical"]);
     judge.shell("cd whole.zip.d; sed -i s/SOURCE/other/ bots/*/src/*; python3 -m zipfile -c ../forged.zip *").exits(0);
-    judge.run("verify forged.zip").exits(1).says(&["not the one that played"]);
-    judge.run("show bare.zip.d/match.json").exits(2).says(&["botbout bundle"]);
+    judge
+        .run("verify forged.zip")
+        .exits(1)
+        .says(&["not the one that played"]);
+    judge
+        .run("show bare.zip.d/match.json")
+        .exits(2)
+        .says(&["botbout bundle"]);
 }
 
 #[test]
@@ -175,17 +259,27 @@ fn gradescope_gets_a_test_for_each_line_and_a_zero_only_for_the_bots_own_failure
     place.write("faulty.py", "raise ValueError('oops')");
     place.write("broken.py", "def (");
     let statuses = |bot: &str, code: i32| {
-        place.run(&format!("check {bot} --tournament cup.toml --gradescope results/results.json")).exits(code);
+        place
+            .run(&format!(
+                "check {bot} --tournament cup.toml --gradescope results/results.json"
+            ))
+            .exits(code);
         let mut statuses = column(&place.json("results/results.json")["tests"], "status");
         statuses.dedup();
         statuses.join(" ")
     };
     assert_eq!(
-        [statuses("broken.py", 1), statuses("faulty.py", 1), statuses("good", 0)],
+        [
+            statuses("broken.py", 1),
+            statuses("faulty.py", 1),
+            statuses("good", 0)
+        ],
         ["failed", "passed failed", "passed"]
     );
     assert!(place.json("results/results.json")["leaderboard"][0]["value"].is_number());
-    place.run("check good --tournament missing.toml --gradescope none.json").exits(2);
+    place
+        .run("check good --tournament missing.toml --gradescope none.json")
+        .exits(2);
     assert!(!place.path("none.json").exists());
     place.run("check good --gradescope cup.toml").exits(2);
 }

@@ -10,17 +10,34 @@ use crate::common::*;
 
 /// A process and all its descendants.
 fn family(id: u32) -> Vec<Pid> {
-    let lists = glob::glob(&format!("/proc/{id}/task/*/children")).unwrap().flatten().flat_map(std::fs::read_to_string);
-    let children: Vec<u32> = lists.collect::<String>().split_whitespace().flat_map(str::parse).collect();
-    [Pid::from_raw(id as i32)].into_iter().chain(children.into_iter().flat_map(family)).collect()
+    let lists = glob::glob(&format!("/proc/{id}/task/*/children"))
+        .unwrap()
+        .flatten()
+        .flat_map(std::fs::read_to_string);
+    let children: Vec<u32> = lists
+        .collect::<String>()
+        .split_whitespace()
+        .flat_map(str::parse)
+        .collect();
+    [Pid::from_raw(id as i32)]
+        .into_iter()
+        .chain(children.into_iter().flat_map(family))
+        .collect()
 }
 
 fn turns(place: &Place, run: &str) -> Vec<Value> {
-    place.records(run).iter().flat_map(|record| record["turns"].as_array().unwrap().clone()).collect()
+    place
+        .records(run)
+        .iter()
+        .flat_map(|record| record["turns"].as_array().unwrap().clone())
+        .collect()
 }
 
 fn solo(limits: &str, matches: usize) -> Place {
-    Place::high_card(&[], &format!("[limits]\n{limits}\n[[stage]]\nformat = 'solo'\nmatches = {matches}"))
+    Place::high_card(
+        &[],
+        &format!("[limits]\n{limits}\n[[stage]]\nformat = 'solo'\nmatches = {matches}"),
+    )
 }
 
 #[test]
@@ -29,10 +46,16 @@ fn a_pause_of_the_whole_job_is_charged_to_nobody() {
     for level in levels() {
         let place = solo("move_time = '300ms'", 8);
         // It fails on purpose, so that each turn's record says where the time went.
-        place.write("bots/busy.py", "import time\nwhile time.thread_time() < 0.06: pass\nexit(1)");
+        place.write(
+            "bots/busy.py",
+            "import time\nwhile time.thread_time() < 0.06: pass\nexit(1)",
+        );
         place.ok("run cup.toml --plan-only");
-        let mut run = Running::start(&mut place.command(&format!("run cup.toml --jobs 1 --sandbox {level}")));
-        eventually("the matches begin", || place.path("runs/cup/matches").exists());
+        let mut run =
+            Running::start(&mut place.command(&format!("run cup.toml --jobs 1 --sandbox {level}")));
+        eventually("the matches begin", || {
+            place.path("runs/cup/matches").exists()
+        });
         for _ in 0..4 {
             std::thread::sleep(Duration::from_millis(40));
             if run.0.try_wait().unwrap().is_none() {
@@ -44,8 +67,18 @@ fn a_pause_of_the_whole_job_is_charged_to_nobody() {
         }
         run.finish().exits(0);
         let turns = turns(&place, "runs/cup");
-        assert!(turns.iter().all(|turn| turn["fault"]["kind"] == "exit_code"), "{level}: {turns:?}");
-        assert!(turns.iter().any(|turn| turn["evidence"]["paused_ms"].as_f64() > Some(500.0)), "{level}: {turns:?}");
+        assert!(
+            turns
+                .iter()
+                .all(|turn| turn["fault"]["kind"] == "exit_code"),
+            "{level}: {turns:?}"
+        );
+        assert!(
+            turns
+                .iter()
+                .any(|turn| turn["evidence"]["paused_ms"].as_f64() > Some(500.0)),
+            "{level}: {turns:?}"
+        );
     }
 }
 
@@ -57,21 +90,32 @@ fn a_bot_pays_for_stopping_itself_and_not_for_being_stopped() {
         place.card("stops", "1; kill -STOP $$");
         place.ok(&format!("run cup.toml --sandbox {level}"));
         let turn = &turns(&place, "runs/cup")[0];
-        assert!(turn["fault"]["kind"] == "timeout" && turn.get("retries").is_none(), "{level}: {turn}");
+        assert!(
+            turn["fault"]["kind"] == "timeout" && turn.get("retries").is_none(),
+            "{level}: {turn}"
+        );
 
         // Slurm warns a job with this signal, which stops a bot and not its helper.
         let place = solo("move_time = '1s'", 1);
-        place
-            .write("bots/warned.py", "import time\nopen('begun', 'w')\nwhile time.thread_time() < 0.5: pass\nprint(1)");
+        place.write(
+            "bots/warned.py",
+            "import time\nopen('begun', 'w')\nwhile time.thread_time() < 0.5: pass\nprint(1)",
+        );
         let run = Running::start(&mut place.command(&format!("run cup.toml --sandbox {level}")));
         let has_begun = |id: &Pid| std::path::Path::new(&format!("/proc/{id}/cwd/begun")).exists();
-        eventually("the turn begins", || family(run.0.id()).iter().any(has_begun));
+        eventually("the turn begins", || {
+            family(run.0.id()).iter().any(has_begun)
+        });
         let family = family(run.0.id());
         family.iter().for_each(|&id| _ = kill(id, Signal::SIGTSTP));
         std::thread::sleep(Duration::from_millis(1200));
         family.iter().for_each(|&id| _ = kill(id, Signal::SIGCONT));
         run.finish().exits(0);
-        assert_eq!(turns(&place, "runs/cup")[0]["fault"], Value::Null, "{level}");
+        assert_eq!(
+            turns(&place, "runs/cup")[0]["fault"],
+            Value::Null,
+            "{level}"
+        );
     }
 }
 
@@ -84,15 +128,24 @@ fn a_fault_says_where_the_time_went() {
     place.ok("run cup.toml");
     for name in place.files("runs/cup/matches") {
         let record = place.json(&name);
-        let most = if record["players"][0]["name"] == "busy" { "cpu_ms" } else { "asleep_ms" };
+        let most = if record["players"][0]["name"] == "busy" {
+            "cpu_ms"
+        } else {
+            "asleep_ms"
+        };
         let turn = &record["turns"][0];
         let ms = |key: &str| turn["evidence"][key].as_f64().unwrap();
         assert!(
-            ms(most) > 200.0 && (ms("cpu_ms") + ms("asleep_ms") - turn["ms"].as_f64().unwrap()).abs() < 0.1,
+            ms(most) > 200.0
+                && (ms("cpu_ms") + ms("asleep_ms") - turn["ms"].as_f64().unwrap()).abs() < 0.1,
             "{turn}"
         );
         for command in ["show RECORD", "rerun RECORD", "rerun RECORD --turn 1"] {
-            place.ok(&command.replace("RECORD", &name)).says(&["of CPU time", "asleep", "waiting for a core"]);
+            place.ok(&command.replace("RECORD", &name)).says(&[
+                "of CPU time",
+                "asleep",
+                "waiting for a core",
+            ]);
         }
     }
 }
@@ -101,13 +154,28 @@ fn a_fault_says_where_the_time_went() {
 fn a_cleaner_of_temporary_files_costs_no_fault() {
     needs!("python3");
     // The files in a scratch folder are dated 2020, so a cleaner that goes by age takes those alone.
-    let cleaners = ["-name card.txt", "-type f -mtime +30", "-name state.json", "-type f", "-mindepth 1"];
-    for (level, cleaner) in levels().iter().flat_map(|level| cleaners.map(|cleaner| (level, cleaner))) {
+    let cleaners = [
+        "-name card.txt",
+        "-type f -mtime +30",
+        "-name state.json",
+        "-type f",
+        "-mindepth 1",
+    ];
+    for (level, cleaner) in levels()
+        .iter()
+        .flat_map(|level| cleaners.map(|cleaner| (level, cleaner)))
+    {
         let place = solo("move_time = '60s'", 12);
-        place.write("bots/reader/bot.sh", "sleep 0.05; cat \"$1\" >&2 && cat card.txt");
+        place.write(
+            "bots/reader/bot.sh",
+            "sleep 0.05; cat \"$1\" >&2 && cat card.txt",
+        );
         place.write("bots/reader/card.txt", "7");
-        let run = Running::start(&mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")));
-        eventually("a match has been played", || place.path("runs/cup/matches").exists());
+        let run =
+            Running::start(&mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")));
+        eventually("a match has been played", || {
+            place.path("runs/cup/matches").exists()
+        });
         run.signal(Signal::SIGSTOP);
         assert!(place.files("runs/cup/matches").len() < 12);
         place.shell(&format!("find .tmp {cleaner} -delete"));
@@ -115,7 +183,10 @@ fn a_cleaner_of_temporary_files_costs_no_fault() {
         run.finish().exits(0);
         let turns = turns(&place, "runs/cup");
         assert!(
-            turns.len() == 12 && turns.iter().all(|it| it["move"] == 7 && it["fault"].is_null()),
+            turns.len() == 12
+                && turns
+                    .iter()
+                    .all(|it| it["move"] == 7 && it["fault"].is_null()),
             "{level}, {cleaner}: {turns:?}"
         );
     }
@@ -126,18 +197,31 @@ fn a_bot_that_remembers_has_its_whole_match_replayed_after_a_cleaner() {
     needs!("python3");
     let long_lived = "n=0; while read -r _; do n=$((n + 1)); sleep 0.02; cat card.txt >&2 || exit 1; echo $n; done";
     let with_notes = "echo >> notes; sleep 0.02; cat card.txt >&2 && wc -l < notes";
-    for (limit, script) in [("launch = 'match'", long_lived), ("keep_scratch = true", with_notes)] {
+    for (limit, script) in [
+        ("launch = 'match'", long_lived),
+        ("keep_scratch = true", with_notes),
+    ] {
         for level in levels() {
-            let place = Place::tally(&format!("{limit}\nmove_time = '60s'\n[[stage]]\nformat = 'solo'\nmatches = 8"));
+            let place = Place::tally(&format!(
+                "{limit}\nmove_time = '60s'\n[[stage]]\nformat = 'solo'\nmatches = 8"
+            ));
             place.write("bots/reader/bot.sh", script);
             place.write("bots/reader/card.txt", "7");
-            let run = Running::start(&mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")));
-            eventually("a match has been played", || place.path("runs/cup/matches").exists());
+            let run = Running::start(
+                &mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")),
+            );
+            eventually("a match has been played", || {
+                place.path("runs/cup/matches").exists()
+            });
             run.signal(Signal::SIGSTOP);
             place.shell("find .tmp -type f -delete");
             run.signal(Signal::SIGCONT);
             run.finish().exits(0);
-            let matches: Vec<String> = place.records("runs/cup").iter().map(|it| outcomes(&it["turns"])).collect();
+            let matches: Vec<String> = place
+                .records("runs/cup")
+                .iter()
+                .map(|it| outcomes(&it["turns"]))
+                .collect();
             assert_eq!(matches, ["1 2 3 4 5"; 8], "{limit} at {level}");
         }
     }
@@ -150,20 +234,40 @@ fn doctor_says_when_the_kernel_cannot_give_a_fair_clock() {
     let unfair_clock = |restriction: &str| {
         // With nothing on the PATH, it has few languages to try.
         let mut doctor = place.command("doctor --sandbox basic --json");
-        Ran::of(doctor.env("BOTBOUT_KERNEL", restriction).env("PATH", "")).json()["unfair_clock"].take()
+        Ran::of(doctor.env("BOTBOUT_KERNEL", restriction).env("PATH", "")).json()["unfair_clock"]
+            .take()
     };
-    assert!(unfair_clock("no-schedstat").as_str().unwrap().contains("cannot be fair"));
-    assert_eq!(unfair_clock("").is_null(), std::path::Path::new("/proc/self/schedstat").exists());
+    assert!(
+        unfair_clock("no-schedstat")
+            .as_str()
+            .unwrap()
+            .contains("cannot be fair")
+    );
+    assert_eq!(
+        unfair_clock("").is_null(),
+        std::path::Path::new("/proc/self/schedstat").exists()
+    );
 }
 
 #[test]
 fn a_bot_starts_with_no_signal_blocked() {
     needs!("python3");
     let place = Place::new();
-    place.write("bot.py", "import signal, sys\nsys.exit(str(signal.pthread_sigmask(signal.SIG_BLOCK, [])))");
-    for (level, start) in levels().iter().flat_map(|level| [(level, ""), (level, "--cold")]) {
-        let turn = Ran::of(&mut place.one_turn("bot.py", "", &format!("--sandbox {level} {start}"))).json();
-        assert_eq!(turn["fault"]["stderr"], "set()\n", "{level} {start}: {turn}");
+    place.write(
+        "bot.py",
+        "import signal, sys\nsys.exit(str(signal.pthread_sigmask(signal.SIG_BLOCK, [])))",
+    );
+    for (level, start) in levels()
+        .iter()
+        .flat_map(|level| [(level, ""), (level, "--cold")])
+    {
+        let turn =
+            Ran::of(&mut place.one_turn("bot.py", "", &format!("--sandbox {level} {start}")))
+                .json();
+        assert_eq!(
+            turn["fault"]["stderr"], "set()\n",
+            "{level} {start}: {turn}"
+        );
     }
 }
 
@@ -176,26 +280,57 @@ fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
                   sys.exit(f'{getpass.getuser()} {limits}')";
     place.write("bots/teller.py", source);
     let told = |out: &str, ulimit: &str| {
-        place.shell(&format!("{ulimit}; botbout run cup.toml --out {out}")).exits(0);
+        place
+            .shell(&format!("{ulimit}; botbout run cup.toml --out {out}"))
+            .exits(0);
         let record = &place.records(out)[0];
-        (record["turns"][0]["fault"]["stderr"].as_str().unwrap().to_owned(), record["rlimits"].clone())
+        (
+            record["turns"][0]["fault"]["stderr"]
+                .as_str()
+                .unwrap()
+                .to_owned(),
+            record["rlimits"].clone(),
+        )
     };
     let plain = told("plain", "true");
     assert!(
-        plain.0.starts_with("bot {") && plain.0.contains("STACK': (8388608, 8388608)") && plain.1["stack"] == 8 << 20
+        plain.0.starts_with("bot {")
+            && plain.0.contains("STACK': (8388608, 8388608)")
+            && plain.1["stack"] == 8 << 20
     );
-    assert_eq!(told("low", "ulimit -S -s 4096 -v 8000000 -d 8000000 -l 16 -i 500 -q 100 -t 1000"), plain);
+    assert_eq!(
+        told(
+            "low",
+            "ulimit -S -s 4096 -v 8000000 -d 8000000 -l 16 -i 500 -q 100 -t 1000"
+        ),
+        plain
+    );
     assert_eq!(told("high", "ulimit -S -s $(ulimit -H -s)"), plain);
     place.edit("cup.toml", "[limits]", "[limits]\nstack = '64MiB'");
-    assert!(told("deep", "true").0.contains("STACK': (67108864, 67108864)"));
+    assert!(
+        told("deep", "true")
+            .0
+            .contains("STACK': (67108864, 67108864)")
+    );
 
     // An ordinary user cannot lift a hard limit, so it is said and recorded.
     let place = Place::new();
-    place.write("cup.toml", "game = 'battleship'\nbots = ['starter:random', 'starter:hunter']");
+    place.write(
+        "cup.toml",
+        "game = 'battleship'\nbots = ['starter:random', 'starter:hunter']",
+    );
     let user = *users().last().unwrap();
-    let binary = as_user(&place, place.command(""), user).get_program().to_owned();
+    let binary = as_user(&place, place.command(""), user)
+        .get_program()
+        .to_owned();
     let mut shell = place.program("bash");
-    shell.args(["-c", "ulimit -s 4096; \"$0\" run cup.toml"]).arg(binary);
-    Ran::of(&mut as_user(&place, shell, user)).exits(0).says(&["hard limit on stack leaves bots 4194304"]);
-    place.ok(&format!("rerun {}", place.files("runs/cup/matches")[0])).says(&["stack was 4194304; here it is 8388608"]);
+    shell
+        .args(["-c", "ulimit -s 4096; \"$0\" run cup.toml"])
+        .arg(binary);
+    Ran::of(&mut as_user(&place, shell, user))
+        .exits(0)
+        .says(&["hard limit on stack leaves bots 4194304"]);
+    place
+        .ok(&format!("rerun {}", place.files("runs/cup/matches")[0]))
+        .says(&["stack was 4194304; here it is 8388608"]);
 }

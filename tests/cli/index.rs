@@ -14,13 +14,21 @@ fn standings(place: &Place) -> Ran {
 
 /// Reads the standings until they have nothing more to add to the index, and returns them.
 fn settle(place: &Place) -> String {
-    let file = || fs::metadata(place.path(INDEX)).map(|it| (it.ino(), it.ctime(), it.ctime_nsec())).ok();
+    let file = || {
+        fs::metadata(place.path(INDEX))
+            .map(|it| (it.ino(), it.ctime(), it.ctime_nsec()))
+            .ok()
+    };
     eventually("every record is in the index", || {
         standings(place);
         fs::read_to_string(place.path(INDEX)).is_ok_and(|index| index.lines().count() == 3 + 504)
     });
     let (before, printed) = (file(), standings(place).stdout);
-    assert_eq!(file(), before, "an index that is up to date is left as it is");
+    assert_eq!(
+        file(),
+        before,
+        "an index that is up to date is left as it is"
+    );
     printed
 }
 
@@ -30,7 +38,10 @@ fn forge(place: &Place, from: &str, to: &str) {
     let body = index.splitn(3, '\n').last().unwrap();
     let forged = body.replace(from, to);
     let [seal, new_seal] = [body, &forged].map(|body| blake3::hash(body.as_bytes()).to_string());
-    place.write(INDEX, index.replace(body, &forged).replace(&seal, &new_seal));
+    place.write(
+        INDEX,
+        index.replace(body, &forged).replace(&seal, &new_seal),
+    );
 }
 
 #[test]
@@ -42,9 +53,17 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
 
     // An edit that keeps the size and puts the time back, another record in its place, and none at all.
     let original = place.read(RECORD);
-    let modified = fs::metadata(place.path(RECORD)).unwrap().modified().unwrap();
+    let modified = fs::metadata(place.path(RECORD))
+        .unwrap()
+        .modified()
+        .unwrap();
     place.edit(RECORD, "\"turns\":1", "\"turns\":2");
-    fs::File::options().write(true).open(place.path(RECORD)).unwrap().set_modified(modified).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(place.path(RECORD))
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
     standings(&place).says(&["its checksum does not fit", "\"matches_played\": 503"]);
     place.write(RECORD, place.read(&RECORD.replace("m1", "m2")));
     standings(&place).says(&["differs in its id", "\"matches_played\": 503"]);
@@ -56,16 +75,30 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
     fs::remove_file(place.path(INDEX)).unwrap();
     settle(&place);
     let whole = place.read(INDEX);
-    for damaged in [&whole[..whole.len() / 2], "", &whole.replace("\"turns\":1", "\"turns\":7")] {
+    for damaged in [
+        &whole[..whole.len() / 2],
+        "",
+        &whole.replace("\"turns\":1", "\"turns\":7"),
+    ] {
         place.write(INDEX, damaged);
-        assert_eq!((standings(&place).stdout, place.read(INDEX) == whole), (truth.clone(), true));
+        assert_eq!(
+            (standings(&place).stdout, place.read(INDEX) == whole),
+            (truth.clone(), true)
+        );
     }
 
     forge(&place, "\"turns\":1", "\"turns\":7");
-    assert_ne!(standings(&place).stdout, truth, "so the index is what is read");
+    assert_ne!(
+        standings(&place).stdout,
+        truth,
+        "so the index is what is read"
+    );
     place.shell("cp -a runs/cup mailed").exits(0);
     assert_eq!(place.ok("standings mailed --json").stdout, truth);
-    let (digest, checksum) = (standings(&place).json()["digest"].clone(), place.json(RECORD)["checksum"].clone());
+    let (digest, checksum) = (
+        standings(&place).json()["digest"].clone(),
+        place.json(RECORD)["checksum"].clone(),
+    );
     forge(&place, checksum.as_str().unwrap(), &"0".repeat(64));
     assert_ne!(standings(&place).json()["digest"], digest);
     place.ok(&format!("verify runs/cup --digest {digest}"));
@@ -74,16 +107,29 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
     place.write("thesis", &whole[..10]);
     fs::remove_file(place.path(INDEX)).unwrap();
     std::os::unix::fs::symlink(place.path("thesis"), place.path(INDEX)).unwrap();
-    assert_eq!((standings(&place).stdout, place.read("thesis")), (truth.clone(), whole[..10].into()));
+    assert_eq!(
+        (standings(&place).stdout, place.read("thesis")),
+        (truth.clone(), whole[..10].into())
+    );
     assert!(place.path(INDEX).is_symlink());
     fs::remove_file(place.path(INDEX)).unwrap();
     place.write(INDEX, "my notes");
-    assert_eq!((standings(&place).stdout, place.read(INDEX)), (truth, "my notes".into()));
+    assert_eq!(
+        (standings(&place).stdout, place.read(INDEX)),
+        (truth, "my notes".into())
+    );
 
     fs::remove_file(place.path(INDEX)).unwrap();
     settle(&place);
     place.ok("ruling runs/cup disqualify bot00 --reason why");
-    assert_eq!(standings(&place).stdout, place.ok("run cup.toml --json").stdout);
-    place.edit("runs/cup/run.json", "\"processes\": 64", "\"processes\": 65");
+    assert_eq!(
+        standings(&place).stdout,
+        place.ok("run cup.toml --json").stdout
+    );
+    place.edit(
+        "runs/cup/run.json",
+        "\"processes\": 64",
+        "\"processes\": 65",
+    );
     standings(&place).says(&["differs in its limits"]);
 }

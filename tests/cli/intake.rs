@@ -13,7 +13,9 @@ pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
         match name.split_once(" -> ") {
-            Some((link, target)) => archive.add_symlink(link, target, SimpleFileOptions::default()).unwrap(),
+            Some((link, target)) => archive
+                .add_symlink(link, target, SimpleFileOptions::default())
+                .unwrap(),
             None => archive
                 .start_file(name, SimpleFileOptions::default())
                 .map(|()| archive.write_all(bytes).unwrap())
@@ -35,7 +37,11 @@ pub fn all_play(place: &Place, count: usize) {
         column(&standings["standings"], "faults"),
         vec!["0"; count],
         "{:#}",
-        place.records("runs/cup").iter().map(|it| it["turns"].clone()).collect::<serde_json::Value>()
+        place
+            .records("runs/cup")
+            .iter()
+            .map(|it| it["turns"].clone())
+            .collect::<serde_json::Value>()
     );
 }
 
@@ -43,16 +49,32 @@ pub fn all_play(place: &Place, count: usize) {
 fn files_are_taken_as_people_save_them() {
     needs!("python3");
     let place = solo();
-    let utf16: Vec<u8> = format!("\u{feff}{PYTHON}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{PYTHON}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let python = PYTHON.as_bytes();
-    place.write("bots/Équipe Zoë (v2).PY", format!("\u{feff}{}", PYTHON.replace('\n', "\r\n")));
+    place.write(
+        "bots/Équipe Zoë (v2).PY",
+        format!("\u{feff}{}", PYTHON.replace('\n', "\r\n")),
+    );
     place.write("bots/powershell.py", utf16);
     place.write("bots/latin.py", b"# caf\xe9\nprint(1)");
-    place.write("bots/random.py", "import random\nprint(random.randint(1, 1))");
-    place.write("bots/no-extension", "\u{feff}#!/usr/bin/env sh\r\necho 1\r\n");
+    place.write(
+        "bots/random.py",
+        "import random\nprint(random.randint(1, 1))",
+    );
+    place.write(
+        "bots/no-extension",
+        "\u{feff}#!/usr/bin/env sh\r\necho 1\r\n",
+    );
     place.write(
         "bots/mac.zip",
-        zip(&[("team/team/bot.py", python), ("__MACOSX/team/._bot.py", b"\0"), ("team/.DS_Store", b"\0")]),
+        zip(&[
+            ("team/team/bot.py", python),
+            ("__MACOSX/team/._bot.py", b"\0"),
+            ("team/.DS_Store", b"\0"),
+        ]),
     );
     place.write(
         "bots/windows.ZIP",
@@ -64,7 +86,12 @@ fn files_are_taken_as_people_save_them() {
     );
     place.write(
         "bots/moodle/upload.zip",
-        zip(&[("owl.py", python), ("README.md", b"hello"), ("test_owl.py", python), ("same.txt -> README.md", b"")]),
+        zip(&[
+            ("owl.py", python),
+            ("README.md", b"hello"),
+            ("test_owl.py", python),
+            ("same.txt -> README.md", b""),
+        ]),
     );
     place.write("bots/folder/src/main.py", "print(open('card.txt').read())");
     place.write("bots/folder/src/card.txt", "1");
@@ -73,7 +100,11 @@ fn files_are_taken_as_people_save_them() {
         .iter()
         .for_each(|litter| place.write(&format!("bots/{litter}"), "litter"));
     all_play(&place, 10);
-    assert!(place.table("runs/cup").contains(&"Équipe Zoë (v2) 0".into()));
+    assert!(
+        place
+            .table("runs/cup")
+            .contains(&"Équipe Zoë (v2) 0".into())
+    );
 }
 
 #[test]
@@ -81,7 +112,10 @@ fn compiled_languages_and_commands_play() {
     needs!("python3", "cc", "c++", "javac", "jar", "node");
     let place = solo();
     place.write("bots/one.C", C);
-    place.write("bots/many/main.cpp", "#include <iostream>\nint card();\nint main() { std::cout << card(); }");
+    place.write(
+        "bots/many/main.cpp",
+        "#include <iostream>\nint card();\nint main() { std::cout << card(); }",
+    );
     place.write("bots/many/lib/card.cpp", "int card() { return 1; }");
     place.write(
         "bots/Team Java.java",
@@ -89,16 +123,30 @@ fn compiled_languages_and_commands_play() {
     );
     place.write("bots/node.js", "console.log(1)");
     place.write("work/one.c", C);
-    place.write("work/J.java", "public class J { public static void main(String[] a) { System.out.println(1); } }");
+    place.write(
+        "work/J.java",
+        "public class J { public static void main(String[] a) { System.out.println(1); } }",
+    );
     place.shell("cd work; cc one.c -o ../bots/native; chmod -x ../bots/native; javac J.java; jar cfe ../bots/packed.jar J J.class").exits(0);
     let native = std::fs::read(place.path("bots/native")).unwrap();
     place.write(
         "bots/as-asked.zip",
-        zip(&[("battleship_bot", &native), ("battleship_bot.c", b"int main() { broken"), ("README", b"")]),
+        zip(&[
+            ("battleship_bot", &native),
+            ("battleship_bot.c", b"int main() { broken"),
+            ("README", b""),
+        ]),
     );
-    place.write("bots/from-windows.zip", zip(&[("bot.exe", b"MZ\x90"), ("bot.c", C.as_bytes())]));
+    place.write(
+        "bots/from-windows.zip",
+        zip(&[("bot.exe", b"MZ\x90"), ("bot.c", C.as_bytes())]),
+    );
     place.write("own/card.awk", "BEGIN { print 1 }");
-    place.edit("cup.toml", "[[stage]]", "[[bot]]\nname = 'awk'\ncommand = 'awk -f own/card.awk'\n[[stage]]");
+    place.edit(
+        "cup.toml",
+        "[[stage]]",
+        "[[bot]]\nname = 'awk'\ncommand = 'awk -f own/card.awk'\n[[stage]]",
+    );
     all_play(&place, 10);
 
     let built = |place: &Place| {
@@ -116,7 +164,10 @@ fn compiled_languages_and_commands_play() {
         "awk -f own/card.awk",
         "10 matches",
     ]);
-    assert!(before.len() >= 4 && built(&place) == before, "nothing is compiled twice");
+    assert!(
+        before.len() >= 4 && built(&place) == before,
+        "nothing is compiled twice"
+    );
 }
 
 #[test]
@@ -129,21 +180,66 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
     let broken: [(&str, Vec<u8>, &str); 15] = [
         ("syntax.py", "def f(:".into(), "SyntaxError"),
         ("shell.sh", "if then".into(), "syntax error"),
-        ("compile.c", "int main() { oops }".into(), "does not compile"),
-        ("prying.c", format!("#include {:?}\n{C}", place.path("secret.h")).into(), "does not compile"),
-        ("liar.c", "#error No space left on device".into(), "does not compile"),
+        (
+            "compile.c",
+            "int main() { oops }".into(),
+            "does not compile",
+        ),
+        (
+            "prying.c",
+            format!("#include {:?}\n{C}", place.path("secret.h")).into(),
+            "does not compile",
+        ),
+        (
+            "liar.c",
+            "#error No space left on device".into(),
+            "does not compile",
+        ),
         ("windows.exe", b"MZ\x90\0".into(), "Windows program"),
         ("macos", b"\xcf\xfa\xed\xfe".into(), "macOS program"),
         ("empty.py", Vec::new(), "is empty"),
-        ("essay.zip", zip(&[("essay.pdf", b"%PDF")]), "no program was found"),
-        ("torn.zip", zip(&[("bot.py", python)])[..40].into(), "cannot be unpacked"),
-        ("twins.zip", zip(&[("alpha.py", python), ("beta.py", python)]), "alpha.py, beta.py"),
-        ("slip.zip", zip(&[("bot.py", python), ("../escaped.py", python)]), "leaves its folder"),
-        ("link.zip", zip(&[("bot.py", python), ("data -> ../../secret.h", b"")]), "leads out"),
-        ("crowd.zip", zip(&names.iter().map(|name| (name.as_str(), &b""[..])).collect::<Vec<_>>()), "2000 files"),
-        ("bomb.zip", zip(&[("bot.py", &vec![b' '; 65 << 20])]), "64MiB"),
+        (
+            "essay.zip",
+            zip(&[("essay.pdf", b"%PDF")]),
+            "no program was found",
+        ),
+        (
+            "torn.zip",
+            zip(&[("bot.py", python)])[..40].into(),
+            "cannot be unpacked",
+        ),
+        (
+            "twins.zip",
+            zip(&[("alpha.py", python), ("beta.py", python)]),
+            "alpha.py, beta.py",
+        ),
+        (
+            "slip.zip",
+            zip(&[("bot.py", python), ("../escaped.py", python)]),
+            "leaves its folder",
+        ),
+        (
+            "link.zip",
+            zip(&[("bot.py", python), ("data -> ../../secret.h", b"")]),
+            "leads out",
+        ),
+        (
+            "crowd.zip",
+            zip(&names
+                .iter()
+                .map(|name| (name.as_str(), &b""[..]))
+                .collect::<Vec<_>>()),
+            "2000 files",
+        ),
+        (
+            "bomb.zip",
+            zip(&[("bot.py", &vec![b' '; 65 << 20])]),
+            "64MiB",
+        ),
     ];
-    broken.iter().for_each(|(name, bytes, _)| place.write(&format!("bots/{name}"), bytes));
+    broken
+        .iter()
+        .for_each(|(name, bytes, _)| place.write(&format!("bots/{name}"), bytes));
     place.write("bots/faulty.py", "import no_such_module");
     let ran = place.ok("run cup.toml --json");
     let warnings = ran.stderr.clone();
@@ -151,11 +247,27 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
     assert_eq!(column(&standings["standings"], "name"), ["plain", "faulty"]);
     for (file, _, words) in broken {
         let name = file.split('.').next().unwrap();
-        let listed = standings["not_playing"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
-        assert!(listed["reason"].as_str().unwrap().contains(words), "{listed}");
-        assert_eq!(warnings.matches(&format!("{name} is not playing")).count(), 1);
+        let listed = standings["not_playing"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["name"] == name)
+            .unwrap();
+        assert!(
+            listed["reason"].as_str().unwrap().contains(words),
+            "{listed}"
+        );
+        assert_eq!(
+            warnings.matches(&format!("{name} is not playing")).count(),
+            1
+        );
     }
-    assert!(!place.files("").iter().any(|name| name.ends_with("escaped.py")));
+    assert!(
+        !place
+            .files("")
+            .iter()
+            .any(|name| name.ends_with("escaped.py"))
+    );
 }
 
 #[test]
@@ -173,15 +285,28 @@ fn an_entrys_own_kit_beats_ours_and_the_organisers_beats_both() {
     );
     place.ok("run cup.toml").says(&["bundled"]);
     assert!(place.records("runs/cup")[0].to_string().contains("its own"));
-    for (out, support, expected) in
-        [("a", "", ["its own\n", "ours\n"]), ("b", "support = ['battleship_api.py']", ["the organisers\n"; 2])]
-    {
-        place.write("cup.toml", format!("game = 'battleship'\nbots = ['bots/*']\n{support}\n[limits]\nmax_faults = 1"));
+    for (out, support, expected) in [
+        ("a", "", ["its own\n", "ours\n"]),
+        (
+            "b",
+            "support = ['battleship_api.py']",
+            ["the organisers\n"; 2],
+        ),
+    ] {
+        place.write(
+            "cup.toml",
+            format!("game = 'battleship'\nbots = ['bots/*']\n{support}\n[limits]\nmax_faults = 1"),
+        );
         place.ok(&format!("run cup.toml --out {out}"));
         let mut printed: Vec<String> = place
             .records(out)
             .iter()
-            .map(|record| record["turns"][0]["fault"]["stderr"].as_str().unwrap().into())
+            .map(|record| {
+                record["turns"][0]["fault"]["stderr"]
+                    .as_str()
+                    .unwrap()
+                    .into()
+            })
             .collect();
         printed.sort();
         assert_eq!(printed, expected);

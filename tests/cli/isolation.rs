@@ -13,16 +13,26 @@ const LAUNCHES: [&str; 2] = ["turn", "match"];
 
 /// Each isolated level, on today's kernel and on the oldest that it accepts.
 pub fn sandboxes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    levels().iter().filter(|level| **level != "basic").flat_map(|&level| [(level, ""), (level, "landlock-1,no-notify")])
+    levels()
+        .iter()
+        .filter(|level| **level != "basic")
+        .flat_map(|&level| [(level, ""), (level, "landlock-1,no-notify")])
 }
 
 /// What the intruder managed: outside any sandbox, or in one.
-fn intrude(user: Option<u32>, sandbox: Option<(&str, &str)>, launch: &str) -> serde_json::Map<String, Value> {
+fn intrude(
+    user: Option<u32>,
+    sandbox: Option<(&str, &str)>,
+    launch: &str,
+) -> serde_json::Map<String, Value> {
     let place = Place::new();
     place.write("targets/secret", "secret");
     place.write("targets/spare", "spare");
     let folder = place.path("targets").display().to_string();
-    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (tcp, udp) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
     let _local = (
         UnixListener::bind(place.path("targets/stream")).unwrap(),
         UnixDatagram::bind(place.path("targets/datagram")).unwrap(),
@@ -32,16 +42,23 @@ fn intrude(user: Option<u32>, sandbox: Option<(&str, &str)>, launch: &str) -> se
     let mut sleeper = place.program("python3");
     sleeper.args(["-c", "import ctypes, time; ctypes.CDLL(None).prctl(0x59616d61, ctypes.c_ulong(-1)); print(flush=True); time.sleep(100)"]);
     let mut victim = Running::start(&mut as_user(&place, sleeper, user));
-    BufReader::new(victim.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    BufReader::new(victim.0.stdout.as_mut().unwrap())
+        .read_line(&mut String::new())
+        .unwrap();
     let ports = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
     place.write(
         "bot/targets.json",
-        json!({"folder": folder, "victim": victim.0.id(), "tcp": ports[0], "udp": ports[1]}).to_string(),
+        json!({"folder": folder, "victim": victim.0.id(), "tcp": ports[0], "udp": ports[1]})
+            .to_string(),
     );
     place.write("bot/bot.py", include_str!("bots/intruder.py"));
     place.write("empty.json", "{}");
     let command = match sandbox {
-        Some((level, _)) => place.one_turn("bot", "move_time = '20s'", &format!("--sandbox {level} --launch {launch}")),
+        Some((level, _)) => place.one_turn(
+            "bot",
+            "move_time = '20s'",
+            &format!("--sandbox {level} --launch {launch}"),
+        ),
         None => {
             // Under a shell, so that its parent belongs to the same user.
             let mut shell = place.program("sh");
@@ -70,12 +87,20 @@ fn nothing_that_works_outside_reaches_out_of_the_sandbox() {
             control.len() > 25 && control.values().all(|worked| worked == true),
             "outside, as {user:?}: {control:?}"
         );
-        for (sandbox, launch) in sandboxes().flat_map(|sandbox| LAUNCHES.map(|launch| (sandbox, launch))) {
+        for (sandbox, launch) in
+            sandboxes().flat_map(|sandbox| LAUNCHES.map(|launch| (sandbox, launch)))
+        {
             let inside = intrude(user, Some(sandbox), launch);
             assert_eq!(inside.len(), control.len());
-            let leaks: Vec<&String> =
-                inside.iter().filter(|(_, worked)| **worked == true).map(|(name, _)| name).collect();
-            assert!(leaks.is_empty(), "in {sandbox:?}, for the {launch}, as {user:?}: {leaks:?}");
+            let leaks: Vec<&String> = inside
+                .iter()
+                .filter(|(_, worked)| **worked == true)
+                .map(|(name, _)| name)
+                .collect();
+            assert!(
+                leaks.is_empty(),
+                "in {sandbox:?}, for the {launch}, as {user:?}: {leaks:?}"
+            );
         }
     }
 }
@@ -92,7 +117,8 @@ fn a_bot_reaches_neither_its_rival_nor_the_run() {
         "PLACE/cup.toml",
         "PLACE/*/run.json",
     ];
-    let targets = targets.map(|target| target.replace("PLACE", &place.path("").display().to_string()));
+    let targets =
+        targets.map(|target| target.replace("PLACE", &place.path("").display().to_string()));
     let spy = format!(
         "#!/bin/sh\nn=0\nfor f in {}; do [ \"$f\" -ef \"$1\" ] || ! cat \"$f\" >&2 || n=$((n + 1)); done\necho $n",
         targets.join(" ")
@@ -107,8 +133,20 @@ fn a_bot_reaches_neither_its_rival_nor_the_run() {
             .map(|card| card.parse::<usize>().unwrap())
             .max()
             .unwrap();
-        assert!(if *level == "basic" { most >= targets.len() } else { most == 0 }, "{level}: {most}");
-        assert!(place.records(level).iter().all(|record| record["sandbox"] == *level));
+        assert!(
+            if *level == "basic" {
+                most >= targets.len()
+            } else {
+                most == 0
+            },
+            "{level}: {most}"
+        );
+        assert!(
+            place
+                .records(level)
+                .iter()
+                .all(|record| record["sandbox"] == *level)
+        );
     }
 }
 
@@ -127,9 +165,21 @@ fn memory_processes_and_disk_are_limited() {
             "memory",
             "of memory",
         ),
-        ("for _ in range(12):\n  if os.fork() == 0: time.sleep(1); os._exit(0)", "crash", "8 processes"),
-        ("[threading.Thread(target=time.sleep, args=[1]).start() for _ in range(12)]", "crash", "8 processes"),
-        ("[open(f'{n}', 'wb').write(b'x' * 300_000) for n in range(10)]", "output_limit", "scratch folder"),
+        (
+            "for _ in range(12):\n  if os.fork() == 0: time.sleep(1); os._exit(0)",
+            "crash",
+            "8 processes",
+        ),
+        (
+            "[threading.Thread(target=time.sleep, args=[1]).start() for _ in range(12)]",
+            "crash",
+            "8 processes",
+        ),
+        (
+            "[open(f'{n}', 'wb').write(b'x' * 300_000) for n in range(10)]",
+            "output_limit",
+            "scratch folder",
+        ),
         (
             "open('one', 'wb', 0).write(b'x' * 3_000_000); assert os.path.getsize('one') > 2e6",
             "output_limit",
@@ -145,13 +195,23 @@ fn memory_processes_and_disk_are_limited() {
         let place = Place::new();
         let program = "import mmap, os, tempfile, threading, time\nSOURCE\ntime.sleep(0.5)\nprint('{\"abilitySelect\": [\"SP\", \"RF\"]}')";
         place.write("bot.py", program.replace("SOURCE", source));
-        Ran::of(place.program("python3").arg("bot.py")).exits(0).says(&["abilitySelect"]);
-        for (level, user) in levels().iter().flat_map(|level| users().into_iter().map(move |user| (level, user))) {
+        Ran::of(place.program("python3").arg("bot.py"))
+            .exits(0)
+            .says(&["abilitySelect"]);
+        for (level, user) in levels()
+            .iter()
+            .flat_map(|level| users().into_iter().map(move |user| (level, user)))
+        {
             for launch in LAUNCHES {
-                let command = place.one_turn("bot.py", limits, &format!("--sandbox {level} --launch {launch}"));
+                let command = place.one_turn(
+                    "bot.py",
+                    limits,
+                    &format!("--sandbox {level} --launch {launch}"),
+                );
                 let turn = Ran::of(&mut as_user(&place, command, user)).json();
                 assert!(
-                    turn["fault"]["kind"] == kind && turn["fault"]["message"].as_str().unwrap().contains(words),
+                    turn["fault"]["kind"] == kind
+                        && turn["fault"]["message"].as_str().unwrap().contains(words),
                     "{level}, {user:?}, {launch}: {source}: {turn}"
                 );
             }
@@ -168,13 +228,18 @@ fn scratch_is_emptied_after_each_turn_or_kept_for_one_match() {
         "counter.sh",
         "echo >> count; wc -l < count >&2; mkdir -p $(seq -s / 200); [ $(wc -l < count) = 3 ] && (umask 777; mkdir closed)",
     );
-    for (level, user) in levels().iter().flat_map(|level| users().into_iter().map(move |user| (level, user))) {
+    for (level, user) in levels()
+        .iter()
+        .flat_map(|level| users().into_iter().map(move |user| (level, user)))
+    {
         for (keep, counts) in [(false, ["1", "1", "1"]), (true, ["1", "2", "3"])] {
             place.write("cup.toml", format!("game = 'battleship'\nbots = ['counter.sh', 'starter:random']\n[limits]\nmax_faults = 3\nkeep_scratch = {keep}"));
             let out = format!("{level}-{keep}-{}", user.unwrap_or(0));
             Ran::of(&mut as_user(
                 &place,
-                place.command(&format!("run cup.toml --jobs 1 --sandbox {level} --out {out}")),
+                place.command(&format!(
+                    "run cup.toml --jobs 1 --sandbox {level} --out {out}"
+                )),
                 user,
             ))
             .exits(0);
@@ -193,10 +258,14 @@ fn scratch_is_emptied_after_each_turn_or_kept_for_one_match() {
 
 #[test]
 fn every_language_runs_at_every_level_for_every_user() {
-    needs!("python3", "cc", "c++", "java", "javac", "node", "go", "mcs", "mono", "rustc");
+    needs!(
+        "python3", "cc", "c++", "java", "javac", "node", "go", "mcs", "mono", "rustc"
+    );
     for user in users() {
         let place = Place::new();
-        let levels = &Ran::of(&mut as_user(&place, place.command("doctor --json"), user)).exits(0).json()["levels"];
+        let levels = &Ran::of(&mut as_user(&place, place.command("doctor --json"), user))
+            .exits(0)
+            .json()["levels"];
         for level in levels
             .as_array()
             .unwrap()
@@ -205,8 +274,13 @@ fn every_language_runs_at_every_level_for_every_user() {
         {
             // Rust may lie in a home folder. `languages.rs` gives the other user a copy.
             let languages = level["languages"].as_array().unwrap();
-            let works = |it: &serde_json::Value| it["works"] == true || (user.is_some() && it["language"] == "Rust");
-            assert!(languages.len() == 9 && languages.iter().all(works), "as {user:?}: {level}");
+            let works = |it: &serde_json::Value| {
+                it["works"] == true || (user.is_some() && it["language"] == "Rust")
+            };
+            assert!(
+                languages.len() == 9 && languages.iter().all(works),
+                "as {user:?}: {level}"
+            );
         }
     }
 }
@@ -215,20 +289,36 @@ fn every_language_runs_at_every_level_for_every_user() {
 fn a_virtual_environment_is_readable_but_not_the_folder_that_it_is_in() {
     needs!("python3");
     let place = Place::new();
-    Ran::of(place.program("python3").args(["-m", "venv", "--without-pip", "."])).exits(0);
-    let packages =
-        glob::glob(&format!("{}/lib/*/site-packages", place.path("").display())).unwrap().next().unwrap().unwrap();
-    std::fs::write(packages.join("installed.py"), "MOVE = '{\"abilitySelect\": [\"SP\", \"RF\"]}'").unwrap();
+    Ran::of(
+        place
+            .program("python3")
+            .args(["-m", "venv", "--without-pip", "."]),
+    )
+    .exits(0);
+    let packages = glob::glob(&format!("{}/lib/*/site-packages", place.path("").display()))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    std::fs::write(
+        packages.join("installed.py"),
+        "MOVE = '{\"abilitySelect\": [\"SP\", \"RF\"]}'",
+    )
+    .unwrap();
     place.write("empty.json", "{}");
     place.write(
         "bot.py",
         "import installed, os, sys\nprint(installed.MOVE, flush=True)\nopen(sys.prefix + '/empty.json')",
     );
     for level in levels() {
-        let turn =
-            place.run(&format!("check bot.py --state empty.json --python bin/python --sandbox {level} --json")).json();
+        let turn = place
+            .run(&format!(
+                "check bot.py --state empty.json --python bin/python --sandbox {level} --json"
+            ))
+            .json();
         assert!(
-            turn["stdout"].as_str().unwrap().contains("abilitySelect") && turn["ok"] == (*level == "basic"),
+            turn["stdout"].as_str().unwrap().contains("abilitySelect")
+                && turn["ok"] == (*level == "basic"),
             "{level}: {turn}"
         );
     }
@@ -238,18 +328,47 @@ fn a_virtual_environment_is_readable_but_not_the_folder_that_it_is_in() {
 fn without_isolation_strangers_code_runs_only_when_asked_for() {
     let place = Place::new();
     place.write("stranger.sh", "true");
-    place.write("cup.toml", "game = 'battleship'\nbots = ['stranger.sh', 'starter:random']\n[limits]\nmax_faults = 1");
-    place.write("own.toml", "game = 'battleship'\nbots = ['starter:hunter', 'starter:random']");
-    let on_old_kernel = |line: &str| Ran::of(place.command(line).env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"));
-    on_old_kernel("run cup.toml").exits(2).says(&["only the basic sandbox", "--sandbox basic"]);
+    place.write(
+        "cup.toml",
+        "game = 'battleship'\nbots = ['stranger.sh', 'starter:random']\n[limits]\nmax_faults = 1",
+    );
+    place.write(
+        "own.toml",
+        "game = 'battleship'\nbots = ['starter:hunter', 'starter:random']",
+    );
+    let on_old_kernel = |line: &str| {
+        Ran::of(
+            place
+                .command(line)
+                .env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"),
+        )
+    };
+    on_old_kernel("run cup.toml")
+        .exits(2)
+        .says(&["only the basic sandbox", "--sandbox basic"]);
     assert!(!place.path("runs").exists());
-    on_old_kernel("run cup.toml --sandbox jail").exits(2).says(&["does not work", "doctor"]);
-    on_old_kernel("run own.toml").exits(0).says(&["not isolated", "basic (no isolation)"]);
-    on_old_kernel("play battleship stranger.sh starter:random").exits(0).says(&["not isolated"]);
+    on_old_kernel("run cup.toml --sandbox jail")
+        .exits(2)
+        .says(&["does not work", "doctor"]);
+    on_old_kernel("run own.toml")
+        .exits(0)
+        .says(&["not isolated", "basic (no isolation)"]);
+    on_old_kernel("play battleship stranger.sh starter:random")
+        .exits(0)
+        .says(&["not isolated"]);
     on_old_kernel("run cup.toml --sandbox basic --plan-only").exits(0);
-    on_old_kernel("work runs/cup").exits(2).says(&["--sandbox basic"]);
-    on_old_kernel("run runs/cup").exits(2).says(&["--sandbox basic"]);
+    on_old_kernel("work runs/cup")
+        .exits(2)
+        .says(&["--sandbox basic"]);
+    on_old_kernel("run runs/cup")
+        .exits(2)
+        .says(&["--sandbox basic"]);
     on_old_kernel("run runs/cup --sandbox basic").exits(0);
-    on_old_kernel(&format!("rerun {}", place.files("runs/cup/matches")[0])).exits(2).says(&["--sandbox basic"]);
-    assert_eq!(on_old_kernel("doctor --json").exits(0).json()["best"], "basic");
+    on_old_kernel(&format!("rerun {}", place.files("runs/cup/matches")[0]))
+        .exits(2)
+        .says(&["--sandbox basic"]);
+    assert_eq!(
+        on_old_kernel("doctor --json").exits(0).json()["best"],
+        "basic"
+    );
 }

@@ -11,34 +11,67 @@ fn public_rust() -> tempfile::TempDir {
     let script = "cd $(rustc --print sysroot); chmod 755 $0; \
                   parts=\"bin/rustc $(find lib -maxdepth 1 -name '*.so*') lib/rustlib/$(rustc --print host-tuple)\"; \
                   cp -al --parents $parts $0 2>/dev/null || cp -a --remove-destination --parents $parts $0";
-    Ran::of(std::process::Command::new("sh").args(["-ec", script]).arg(folder.path())).exits(0);
+    Ran::of(
+        std::process::Command::new("sh")
+            .args(["-ec", script])
+            .arg(folder.path()),
+    )
+    .exits(0);
     folder
 }
 
 #[test]
 fn six_kits_and_two_bots_without_one_play_with_no_fault() {
-    needs!("python3", "cc", "c++", "javac", "node", "rustc", "go", "mcs");
+    needs!(
+        "python3", "cc", "c++", "javac", "node", "rustc", "go", "mcs"
+    );
     for user in users() {
         let (place, rust) = (Place::new(), user.map(|_| public_rust()));
-        KITS.iter().for_each(|kit| drop(place.ok(&format!("new vault bots/{kit} --lang {kit}"))));
+        KITS.iter()
+            .for_each(|kit| drop(place.ok(&format!("new vault bots/{kit} --lang {kit}"))));
         place.write("bots/go.go", include_str!("bots/idle.go"));
         place.write("bots/csharp.cs", include_str!("bots/Idle.cs"));
-        let runtimes = rust.iter().map(|it| format!("runtimes.rust = {:?}", it.path().join("bin/rustc")));
+        let runtimes = rust
+            .iter()
+            .map(|it| format!("runtimes.rust = {:?}", it.path().join("bin/rustc")));
         let settings = "game = 'vault'\nbots = ['bots/*']\nrules.max_ticks = 3\nlimits.move_time = '20s'\n\
                         stage = [{ format = 'solo', matches = 1 }]\n";
-        place.write("cup.toml", runtimes.fold(settings.to_owned(), |all, line| all + &line));
+        place.write(
+            "cup.toml",
+            runtimes.fold(settings.to_owned(), |all, line| all + &line),
+        );
         for level in levels().iter().filter(|level| **level != "basic") {
-            let mut run =
-                as_user(&place, place.command(&format!("run cup.toml --sandbox {level} --out {level} --json")), user);
+            let mut run = as_user(
+                &place,
+                place.command(&format!(
+                    "run cup.toml --sandbox {level} --out {level} --json"
+                )),
+                user,
+            );
             // So that each level builds them too.
-            let standings = Ran::of(run.env("XDG_CACHE_HOME", place.path(&format!(".cache-{level}")))).exits(0).json();
-            assert_eq!(standings["not_playing"], serde_json::json!([]), "{level}, {user:?}");
+            let standings =
+                Ran::of(run.env("XDG_CACHE_HOME", place.path(&format!(".cache-{level}"))))
+                    .exits(0)
+                    .json();
+            assert_eq!(
+                standings["not_playing"],
+                serde_json::json!([]),
+                "{level}, {user:?}"
+            );
             let records = place.records(level);
             assert_eq!(records.len(), KITS.len() + 2);
             for record in records {
                 let (turns, name) = (&record["turns"], &record["players"][0]["name"]);
-                assert_eq!(column(turns, "fault"), ["null"; 3], "{name} at {level}, {user:?}");
-                assert_eq!(column(turns, "warning"), ["null"; 3], "{name} at {level}, {user:?}");
+                assert_eq!(
+                    column(turns, "fault"),
+                    ["null"; 3],
+                    "{name} at {level}, {user:?}"
+                );
+                assert_eq!(
+                    column(turns, "warning"),
+                    ["null"; 3],
+                    "{name} at {level}, {user:?}"
+                );
             }
         }
     }

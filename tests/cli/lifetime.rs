@@ -7,14 +7,20 @@ use crate::common::*;
 
 /// A number of seconds to sleep by which this test's own processes can be told from all others.
 fn marker(seconds: u32) -> String {
-    format!("{seconds}.{}", botbout::Seed::random().unwrap().rng().next_u64() % 1_000_000_000)
+    format!(
+        "{seconds}.{}",
+        botbout::Seed::random().unwrap().rng().next_u64() % 1_000_000_000
+    )
 }
 
 fn sleepers(marker: &str) -> Vec<i32> {
-    let ids =
-        std::fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let ids = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     ids.filter(|id| {
-        std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| line == format!("sleep\0{marker}\0").as_bytes())
+        std::fs::read(format!("/proc/{id}/cmdline"))
+            .is_ok_and(|line| line == format!("sleep\0{marker}\0").as_bytes())
     })
     .collect()
 }
@@ -39,12 +45,20 @@ fn a_child_that_holds_stdout_neither_delays_the_move_nor_survives() {
     // The pipe to `cat` ends once both children have said that they run.
     let child = format!("sh -c \"echo >&3; exec sleep {marker} 3>&-\"");
     let leave = format!("exec 4>&1; ( {child} & (setsid {child} &) ) 3>&1 >&4 | cat >/dev/null");
-    place.write("shell.sh", format!("{leave}; echo '{{\"abilitySelect\": [\"SP\", \"RF\"]}}'"));
-    place
-        .write("warm.py", format!("import os\nos.system('{leave}')\nprint('{{\"abilitySelect\": [\"SP\", \"RF\"]}}')"));
+    place.write(
+        "shell.sh",
+        format!("{leave}; echo '{{\"abilitySelect\": [\"SP\", \"RF\"]}}'"),
+    );
+    place.write(
+        "warm.py",
+        format!(
+            "import os\nos.system('{leave}')\nprint('{{\"abilitySelect\": [\"SP\", \"RF\"]}}')"
+        ),
+    );
     for level in levels() {
         for bot in ["shell.sh", "warm.py"] {
-            Ran::of(&mut place.one_turn(bot, "move_time = '30s'", &format!("--sandbox {level}"))).exits(0);
+            Ran::of(&mut place.one_turn(bot, "move_time = '30s'", &format!("--sandbox {level}")))
+                .exits(0);
             assert_eq!(sleepers(&marker), [0; 0], "{level}, {bot}");
         }
     }
@@ -55,18 +69,30 @@ fn no_bot_survives_ctrl_c_or_a_kill() {
     needs!("python3");
     for level in levels() {
         for signal in [Signal::SIGINT, Signal::SIGKILL] {
-            let (place, marker) = (Place::high_card(&[], "[limits]\nmove_time = '2000s'"), marker(1000));
-            place.write("bots/warm.py", format!("import os\nos.system('sleep {marker}')"));
-            ["a", "b"]
-                .iter()
-                .for_each(|name| place.write(&format!("bots/{name}.sh"), format!("sleep {marker} & wait")));
-            let run = Running::start(&mut place.command(&format!("run cup.toml --jobs 4 --sandbox {level}")));
+            let (place, marker) = (
+                Place::high_card(&[], "[limits]\nmove_time = '2000s'"),
+                marker(1000),
+            );
+            place.write(
+                "bots/warm.py",
+                format!("import os\nos.system('sleep {marker}')"),
+            );
+            ["a", "b"].iter().for_each(|name| {
+                place.write(&format!("bots/{name}.sh"), format!("sleep {marker} & wait"))
+            });
+            let run = Running::start(
+                &mut place.command(&format!("run cup.toml --jobs 4 --sandbox {level}")),
+            );
             eventually("four bots sleep", || sleepers(&marker).len() == 4);
             run.signal(signal);
             let ran = run.finish();
             if signal == Signal::SIGINT {
-                ran.exits(130).says(&["to resume:", "run cup.toml --jobs 4"]);
-                assert!(sleepers(&marker).is_empty() && place.files(".tmp").is_empty(), "{level}");
+                ran.exits(130)
+                    .says(&["to resume:", "run cup.toml --jobs 4"]);
+                assert!(
+                    sleepers(&marker).is_empty() && place.files(".tmp").is_empty(),
+                    "{level}"
+                );
             }
             eventually("the bots are gone", || sleepers(&marker).is_empty());
             assert!(place.records("runs/cup").is_empty());
@@ -100,8 +126,14 @@ fn a_turn_whose_launcher_dies_is_played_again_and_if_that_persists_the_run_stops
             (0..kills).for_each(|_| end(parent(parent(next_sleeper()))));
             if kills == 1 {
                 end(next_sleeper());
-                run.finish().exits(0).says(&["played again: the launcher died"]);
-                assert!(place.records("runs/cup")[0].to_string().contains("\"retries\":[\"the launcher died\"]"));
+                run.finish()
+                    .exits(0)
+                    .says(&["played again: the launcher died"]);
+                assert!(
+                    place.records("runs/cup")[0]
+                        .to_string()
+                        .contains("\"retries\":[\"the launcher died\"]")
+                );
             } else {
                 run.finish().exits(3).says(&["no bot's fault", "to resume"]);
                 eventually("the bot is gone", || sleepers(&marker).is_empty());
@@ -120,7 +152,10 @@ fn a_host_without_descriptors_blames_no_bot() {
     needs!("python3");
     let place = Place::lucky(4, "");
     place.ok("run cup.toml --plan-only");
-    place.shell("ulimit -n 9; botbout run runs/cup").exits(3).says(&["to resume"]);
+    place
+        .shell("ulimit -n 9; botbout run runs/cup")
+        .exits(3)
+        .says(&["to resume"]);
     let standings = place.ok("run cup.toml --json").json();
     assert_eq!(column(&standings["standings"], "faults"), ["0"; 4]);
 }

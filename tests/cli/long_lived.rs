@@ -45,7 +45,10 @@ fn a_banner_is_part_of_the_reply_to_a_handshake() {
         "return [lines(f'{self.tick}",
         "return [lines('hello\\n', 1)] * fresh + [lines(f'{self.tick}",
     );
-    place.write("bot.sh", "echo my name; read -r _; while read -r tick; do echo $tick; done");
+    place.write(
+        "bot.sh",
+        "echo my name; read -r _; while read -r tick; do echo $tick; done",
+    );
     assert_eq!(outcomes(&place.turns("bot.sh")), "1 2 3 4 5");
 }
 
@@ -56,7 +59,13 @@ fn a_bot_that_never_reads_has_no_move_and_is_told_why() {
     place.write("bot.sh", "while true; do echo 1; sleep 0.01; done");
     let turns = place.turns("bot.sh");
     assert_eq!(outcomes(&turns), "timeout timeout");
-    assert!(turns[0]["fault"]["message"].as_str().unwrap().contains("had not read this turn's input"), "{turns}");
+    assert!(
+        turns[0]["fault"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("had not read this turn's input"),
+        "{turns}"
+    );
 }
 
 #[test]
@@ -68,7 +77,10 @@ fn a_bot_may_wait_for_its_input_in_any_way() {
         "while not select.select([0], [], [], 0)[0]: time.sleep(0.005)",
         "while not select.select([0], [], [], 0)[0]: pass",
     ] {
-        place.write("bot.py", format!("import select, time\nwhile True:\n  {wait}\n  print(input())"));
+        place.write(
+            "bot.py",
+            format!("import select, time\nwhile True:\n  {wait}\n  print(input())"),
+        );
         assert_eq!(outcomes(&place.turns("bot.py")), "1 2 3 4 5", "{wait}");
     }
 }
@@ -94,24 +106,38 @@ fn only_a_program_that_would_buffer_a_pipe_gets_a_terminal() {
         "plain.c",
         "#include <stdio.h>\n#include <unistd.h>\nint main(void) { getchar(); printf(\"%d\\n\", isatty(1)); }",
     );
-    place.write("kit/botbout_core.h", std::fs::read(repository("starter-bots/botbout_core.h")).unwrap());
+    place.write(
+        "kit/botbout_core.h",
+        std::fs::read(repository("starter-bots/botbout_core.h")).unwrap(),
+    );
     let kit = "#include <unistd.h>\n#include \"botbout_core.h\"\n\
                int main(int n, char **words) { while (botbout_next_turn(n, words)) printf(\"%d\\n\", isatty(1)); }";
     place.write("kit/bot.c", kit);
-    place.write("bot.js", "process.stdin.on('data', () => console.log(+require('tty').isatty(1)));");
+    place.write(
+        "bot.js",
+        "process.stdin.on('data', () => console.log(+require('tty').isatty(1)));",
+    );
     place.write("bot.py", "import os\ninput()\nprint(+os.isatty(1))");
-    assert_eq!(outcomes(&place.turns("plain.c kit bot.js bot.py")), "1 0 0 1");
+    assert_eq!(
+        outcomes(&place.turns("plain.c kit bot.js bot.py")),
+        "1 0 0 1"
+    );
 }
 
 #[test]
 fn a_slow_starter_recovers_from_timeouts_even_when_its_start_time_is_used_up() {
     needs!("python3");
-    let place = Place::tally("launch = 'match'\nmove_time = '400ms'\nstart_time = '600ms'\n[rules]\nticks = 9");
+    let place = Place::tally(
+        "launch = 'match'\nmove_time = '400ms'\nstart_time = '600ms'\n[rules]\nticks = 9",
+    );
     // A start takes 500 ms beyond the move's own time, so only the first restart has enough.
     let script = "sleep 0.9; while read -r line; do case $line in *'\"tick\":'[24]*) sleep 9;; esac; echo 1; done";
     place.write("bot.sh", script);
     let outcomes = outcomes(&place.turns("bot.sh"));
-    assert!(outcomes.starts_with("1 timeout 1 timeout timeout") && outcomes.ends_with("1 1 1"), "{outcomes}");
+    assert!(
+        outcomes.starts_with("1 timeout 1 timeout timeout") && outcomes.ends_with("1 1 1"),
+        "{outcomes}"
+    );
 }
 
 #[test]
@@ -129,10 +155,13 @@ fn a_java_bot_recovers_from_timeouts_in_a_row() {
 fn shared_memory_counts_while_any_of_it_is_mapped_and_no_longer() {
     needs!("python3");
     let place = text_game("memory = '256MiB'");
-    let unmap_all_but_a_page = "libc.munmap(ctypes.c_void_p(address + 4096), ctypes.c_size_t(SIZE - 4096))";
-    for (then, wanted) in
-        [("kept.pop().close()", "1 2 3 4 5"), ("pass", "1 2 memory 4 5"), (unmap_all_but_a_page, "1 2 memory 4 5")]
-    {
+    let unmap_all_but_a_page =
+        "libc.munmap(ctypes.c_void_p(address + 4096), ctypes.c_size_t(SIZE - 4096))";
+    for (then, wanted) in [
+        ("kept.pop().close()", "1 2 3 4 5"),
+        ("pass", "1 2 memory 4 5"),
+        (unmap_all_but_a_page, "1 2 memory 4 5"),
+    ] {
         let source = format!(
             "import ctypes, mmap, sys\nlibc, kept, SIZE = ctypes.CDLL(None), [], 100 << 20\nfor line in sys.stdin:\n  \
              kept.append(mmap.mmap(-1, SIZE))\n  address = ctypes.addressof(ctypes.c_char.from_buffer(kept[-1]))\n  \
@@ -148,8 +177,15 @@ fn neither_rules_nor_a_long_lived_bot_has_a_cpu_limit_for_its_whole_life() {
     needs!("python3");
     let place = Place::tally("launch = 'match'");
     let check = "import resource\nassert resource.getrlimit(resource.RLIMIT_CPU)[0] == resource.RLIM_INFINITY\n";
-    place.edit("tally/rules.py", "import time\n", &format!("import time\n{check}"));
-    place.write("bot.py", format!("{check}import sys\nfor line in sys.stdin: print(1)"));
+    place.edit(
+        "tally/rules.py",
+        "import time\n",
+        &format!("import time\n{check}"),
+    );
+    place.write(
+        "bot.py",
+        format!("{check}import sys\nfor line in sys.stdin: print(1)"),
+    );
     assert_eq!(outcomes(&place.turns("bot.py")), "1 1 1 1 1");
 }
 
@@ -159,10 +195,16 @@ fn a_crash_names_its_error_and_line_and_stdin_only_if_that_was_not_read() {
     let place = text_game("max_faults = 1");
     let message = |source: &str| {
         place.write("bot.py", source);
-        place.turns("bot.py")[0]["fault"]["message"].as_str().unwrap().to_owned()
+        place.turns("bot.py")[0]["fault"]["message"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     };
     let after_reading = message("input()\nprint([][0])");
-    assert!(after_reading.contains("IndexError: list index out of range, at bot.py:2"), "{after_reading}");
+    assert!(
+        after_reading.contains("IndexError: list index out of range, at bot.py:2"),
+        "{after_reading}"
+    );
     assert!(!after_reading.contains("stdin"), "{after_reading}");
     assert!(message("import sys\nopen(sys.argv[1])").contains("read each turn from stdin"));
 }

@@ -10,8 +10,17 @@ fn course() -> Place {
     let place = Place::high_card(&[], SCHEME);
     place.edit("cup.toml", "bots = [\"bots/*\"]", "export = 'download'");
     place.write("reference.sh", "#!/bin/sh\necho 5\n");
-    for (id, (name, card)) in (1001..).zip([("ann", "9"), ("bob", "5"), ("cy", "5"), ("di", "1"), ("ed", "oops")]) {
-        place.write(&format!("download/{name}_{id}_2001_bot.sh"), format!("#!/bin/sh\necho {card}\n"));
+    for (id, (name, card)) in (1001..).zip([
+        ("ann", "9"),
+        ("bob", "5"),
+        ("cy", "5"),
+        ("di", "1"),
+        ("ed", "oops"),
+    ]) {
+        place.write(
+            &format!("download/{name}_{id}_2001_bot.sh"),
+            format!("#!/bin/sh\necho {card}\n"),
+        );
     }
     place.write("download/flo_1006_2001_bot.py", "def (");
     place.ok("run cup.toml");
@@ -25,7 +34,11 @@ const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Bot 
 
 /// The cells of the column `Bot (8)` below its maximum.
 fn grades(csv: &str) -> String {
-    csv.lines().skip(2).map(|line| line.rsplit([',', ';', '\t']).nth(1).unwrap()).collect::<Vec<_>>().join("|")
+    csv.lines()
+        .skip(2)
+        .map(|line| line.rsplit([',', ';', '\t']).nth(1).unwrap())
+        .collect::<Vec<_>>()
+        .join("|")
 }
 
 #[test]
@@ -35,12 +48,18 @@ fn each_mark_is_the_sum_of_its_working_and_the_lot_decides_none() {
     let marks = || {
         let teams = place.ok("marks runs/cup --json").json()["teams"].take();
         let mut marks = Vec::from_iter(
-            column(&teams, "name").into_iter().zip(column(&teams, "mark")).map(|(a, b)| format!("{a} {b}")),
+            column(&teams, "name")
+                .into_iter()
+                .zip(column(&teams, "mark"))
+                .map(|(a, b)| format!("{a} {b}")),
         );
         marks.sort();
         marks.join(", ")
     };
-    assert_eq!(marks(), "ann 100.0, bob 85.0, cy 85.0, di 10.0, ed 0.0, flo null");
+    assert_eq!(
+        marks(),
+        "ann 100.0, bob 85.0, cy 85.0, di 10.0, ed 0.0, flo null"
+    );
     place.ok("marks runs/cup").says(&[
         "1 of 2 points is 50%, which reaches 50%, so +60",
         "place 2.5",
@@ -49,11 +68,24 @@ fn each_mark_is_the_sum_of_its_working_and_the_lot_decides_none() {
     ]);
     place.edit("cup.toml", "percent = 50", "percent = 51");
     place.ok("ruling runs/cup disqualify ann --reason copied");
-    assert_eq!(marks(), "ann null, bob 33.33, cy 33.33, di 13.33, ed 0.0, flo null");
-    place.edit("cup.toml", "opponent = 'reference.sh'", "opponent = 'referense'");
-    place.run("marks runs/cup").exits(2).says(&["did you mean `reference`", "cup.toml:"]);
+    assert_eq!(
+        marks(),
+        "ann null, bob 33.33, cy 33.33, di 13.33, ed 0.0, flo null"
+    );
+    place.edit(
+        "cup.toml",
+        "opponent = 'reference.sh'",
+        "opponent = 'referense'",
+    );
+    place
+        .run("marks runs/cup")
+        .exits(2)
+        .says(&["did you mean `reference`", "cup.toml:"]);
     place.edit("cup.toml", "percent = 51", "percent = 0.8");
-    place.run("run cup.toml --dry-run").exits(2).says(&["write 80"]);
+    place
+        .run("run cup.toml --dry-run")
+        .exits(2)
+        .says(&["write 80"]);
 }
 
 #[test]
@@ -61,9 +93,17 @@ fn a_gradebook_changes_only_in_its_marks_and_nobody_gets_a_silent_zero() {
     needs!("python3");
     let place = course();
     place.write("g.csv", CANVAS);
-    place.run("marks runs/cup --into g.csv").exits(2).says(&["--column", "`Bot (8)`"]);
-    place.run("marks runs/cup --into g.csv --column essay").exits(2).says(&["--scale"]);
-    place.run("marks runs/cup --into g.csv --column bot --to g.csv").exits(2);
+    place
+        .run("marks runs/cup --into g.csv")
+        .exits(2)
+        .says(&["--column", "`Bot (8)`"]);
+    place
+        .run("marks runs/cup --into g.csv --column essay")
+        .exits(2)
+        .says(&["--scale"]);
+    place
+        .run("marks runs/cup --into g.csv --column bot --to g.csv")
+        .exits(2);
     place.ok("marks runs/cup --into g.csv --column bot").says(&[
         "Fox, Flo (1006): flo has no mark",
         "Gil, Gus (1007)",
@@ -71,7 +111,9 @@ fn a_gradebook_changes_only_in_its_marks_and_nobody_gets_a_silent_zero() {
     ]);
     assert_eq!(
         place.read("g-marked.csv"),
-        CANVAS.replace("9.5,,", "9.5,100,").replace("bob@x.edu,A,,,", "bob@x.edu,A,,85,")
+        CANVAS
+            .replace("9.5,,", "9.5,100,")
+            .replace("bob@x.edu,A,,,", "bob@x.edu,A,,85,")
     );
     place.ok("marks runs/cup --into g.csv --column essay --scale");
     assert!(place.read("g-marked-2.csv").contains("bob@x.edu,A,8.5,,"));
@@ -84,8 +126,11 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
     let place = course();
     place.write("g.csv", CANVAS);
     let roster = "Group;Login\r\nÉquipe;ANN@x.edu\r\nÉquipe; gus@x.edu\r\n;\r\ncy;gus2@x.edu\r\ncy;nobody@x.edu\r\n";
-    let utf16 =
-        Vec::from_iter(format!("\u{feff}{}", roster.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16 = Vec::from_iter(
+        format!("\u{feff}{}", roster.replace(';', "\t"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
     let latin = Vec::from_iter(roster.chars().map(|c| c as u8));
     let fill = |roster: &[u8]| {
         place.write("r.csv", roster);
@@ -94,8 +139,13 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
             .exits(0);
         (grades(&place.read("out.csv")), ran)
     };
-    for saved in [roster.into(), format!("sep=;\r\n{roster}").into(), roster.replace("\r\n", "\r").into(), utf16, latin]
-    {
+    for saved in [
+        roster.into(),
+        format!("sep=;\r\n{roster}").into(),
+        roster.replace("\r\n", "\r").into(),
+        utf16,
+        latin,
+    ] {
         let (grades, ran) = fill(&saved);
         assert_eq!(grades, "100|85||100|85");
         ran.says(&["nobody@x.edu: line", "`SIS Login ID`"]);
@@ -105,7 +155,10 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
     ran.says(&["fits several students", "different marks"]);
     assert_eq!(fill(b"team,sis\nbob,010\nbob,10\n").0, "100|85||85|");
     place.write("r.csv", "team,name\nann,Gil, Gus\n");
-    place.run("marks runs/cup --roster r.csv").exits(2).says(&["line 2", "quotes"]);
+    place
+        .run("marks runs/cup --roster r.csv")
+        .exits(2)
+        .says(&["line 2", "quotes"]);
 }
 
 #[test]
@@ -117,8 +170,13 @@ fn a_translated_moodle_worksheet_keeps_its_decimal_comma() {
     place.write("g.csv", sheet);
     place.write("r.csv", "team,email\nbob,j@x.de\n");
     // Moodle's participant 1001 is not Canvas's user 1001.
-    place.ok("marks runs/cup --into g.csv --roster r.csv --scale").says(&["Zoë (1001): no bot is theirs"]);
-    assert_eq!(place.read("g-marked.csv"), sheet.replace("j@x.de,Abgegeben,,", "j@x.de,Abgegeben,\"8,5\","));
+    place
+        .ok("marks runs/cup --into g.csv --roster r.csv --scale")
+        .says(&["Zoë (1001): no bot is theirs"]);
+    assert_eq!(
+        place.read("g-marked.csv"),
+        sheet.replace("j@x.de,Abgegeben,,", "j@x.de,Abgegeben,\"8,5\",")
+    );
 }
 
 #[test]
@@ -129,8 +187,18 @@ fn the_whole_runs_csv_has_columns_that_follow_the_ranks() {
     place.ok("run cup.toml");
     let csv = place.ok("standings runs/cup --format csv").stdout;
     let cells = |heading: &str| {
-        let at = csv.lines().next().unwrap().split(',').position(|it| it == heading).unwrap();
-        csv.lines().skip(1).map(|line| line.split(',').nth(at).unwrap()).collect::<Vec<_>>().join(" ")
+        let at = csv
+            .lines()
+            .next()
+            .unwrap()
+            .split(',')
+            .position(|it| it == heading)
+            .unwrap();
+        csv.lines()
+            .skip(1)
+            .map(|line| line.split(',').nth(at).unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     assert_eq!(
         ["points", "place", "percentile", "stage_1_points"].map(cells),

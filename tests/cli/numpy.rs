@@ -10,12 +10,16 @@ const PYTHON: &str = "/usr/bin/python3";
 #[test]
 fn numpy_is_seeded_alike_warm_and_cold() {
     needs!();
-    let has_numpy = std::process::Command::new(PYTHON).args(["-c", "import numpy"]).output();
+    let has_numpy = std::process::Command::new(PYTHON)
+        .args(["-c", "import numpy"])
+        .output();
     if !available("NumPy", has_numpy.is_ok_and(|it| it.status.success())) {
         return;
     }
-    let place =
-        Place::high_card(&[], &format!("runtimes.python = '{PYTHON}'\n[[stage]]\nformat = 'solo'\nmatches = 3"));
+    let place = Place::high_card(
+        &[],
+        &format!("runtimes.python = '{PYTHON}'\n[[stage]]\nformat = 'solo'\nmatches = 3"),
+    );
     let source = "import sys\nwas_there = 'numpy' in sys.modules\nimport numpy as np, random\n\
                   generators = [np.random, np.random.default_rng(), np.random.default_rng(), np.random.RandomState(), random]\n\
                   print(was_there, *[it.random() for it in generators], np.random.default_rng(5).random(), file=sys.stderr)";
@@ -25,12 +29,20 @@ fn numpy_is_seeded_alike_warm_and_cold() {
         place
             .records(out)
             .iter()
-            .map(|it| it["turns"][0]["fault"]["stderr"].as_str().unwrap().to_owned())
+            .map(|it| {
+                it["turns"][0]["fault"]["stderr"]
+                    .as_str()
+                    .unwrap()
+                    .to_owned()
+            })
             .collect::<String>()
     });
     assert_eq!(warm.replace("True", "False"), cold);
     let words: HashSet<&str> = warm.split_whitespace().collect();
-    assert!(words.contains("True") == cfg!(target_os = "linux") && words.len() == 3 * 5 + 2, "{warm}");
+    assert!(
+        words.contains("True") == cfg!(target_os = "linux") && words.len() == 3 * 5 + 2,
+        "{warm}"
+    );
 }
 
 #[test]
@@ -38,25 +50,58 @@ fn numpy_is_seeded_alike_warm_and_cold() {
 fn a_package_is_imported_early_only_if_no_turn_could_tell() {
     needs!("python3");
     let place = Place::new();
-    Ran::of(place.program("python3").args(["-m", "venv", "--without-pip", "env"])).exits(0);
+    Ran::of(
+        place
+            .program("python3")
+            .args(["-m", "venv", "--without-pip", "env"]),
+    )
+    .exits(0);
     let pattern = format!("{}/lib/*/site-packages", place.path("env").display());
     let packages = glob::glob(&pattern).unwrap().next().unwrap().unwrap();
     let cases = [
         ("import json\nVALUE = 1", "import package", true),
         ("VALUE = 1", "import helper\nimport package", true),
-        ("VALUE = 1", "def later(): import package\nlater()\nif True: import package", false),
+        (
+            "VALUE = 1",
+            "def later(): import package\nlater()\nif True: import package",
+            false,
+        ),
         ("print('hello')\nVALUE = 1", "import package", false),
-        ("import random\nVALUE = random.random()", "import package", false),
-        ("import random\nVALUE = random.Random().random()", "import package", false),
-        ("VALUE = open(__file__).fileno\nVALUE, KEPT = 1, VALUE", "import package", false),
-        ("open('cache', 'w').close()\nVALUE = 1", "import package", false),
+        (
+            "import random\nVALUE = random.random()",
+            "import package",
+            false,
+        ),
+        (
+            "import random\nVALUE = random.Random().random()",
+            "import package",
+            false,
+        ),
+        (
+            "VALUE = open(__file__).fileno\nVALUE, KEPT = 1, VALUE",
+            "import package",
+            false,
+        ),
+        (
+            "open('cache', 'w').close()\nVALUE = 1",
+            "import package",
+            false,
+        ),
         (
             "import threading, time\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()\nVALUE = 1",
             "import package",
             false,
         ),
-        ("import os\nVALUE = os.environ.get('MODE')", "import os\nos.environ['MODE'] = 'fast'\nimport package", false),
-        ("import numbers\nVALUE = dir(numbers)", "import package", false),
+        (
+            "import os\nVALUE = os.environ.get('MODE')",
+            "import os\nos.environ['MODE'] = 'fast'\nimport package",
+            false,
+        ),
+        (
+            "import numbers\nVALUE = dir(numbers)",
+            "import package",
+            false,
+        ),
         ("raise SystemExit(4)", "import package", false),
     ];
     std::fs::write(packages.join("plain.py"), "").unwrap();
@@ -66,11 +111,24 @@ fn a_package_is_imported_early_only_if_no_turn_could_tell() {
     for (package, imports, is_early) in cases {
         std::fs::write(packages.join("package.py"), package).unwrap();
         let report = "print('package' in sys.modules, 'plain' in sys.modules, file=sys.stderr)";
-        place.write("bot/bot.py", format!("import sys\n{report}\n{imports}\nimport plain\nprint(package.VALUE)"));
+        place.write(
+            "bot/bot.py",
+            format!("import sys\n{report}\n{imports}\nimport plain\nprint(package.VALUE)"),
+        );
         let check = "check bot --game battleship --state empty.json --python env/bin/python --json";
         let [warm, cold] = ["", "--cold"].map(|flag| place.run(&format!("{check} {flag}")).json());
-        assert_eq!((&warm["stdout"], &warm["fault"]["kind"]), (&cold["stdout"], &cold["fault"]["kind"]), "{package}");
-        let expected = [is_early, !imports.contains("environ")].map(|it| if it { "True" } else { "False" }).join(" ");
-        assert_eq!(warm["stderr"].as_str().unwrap().lines().next(), Some(&*expected), "{package}; {imports}");
+        assert_eq!(
+            (&warm["stdout"], &warm["fault"]["kind"]),
+            (&cold["stdout"], &cold["fault"]["kind"]),
+            "{package}"
+        );
+        let expected = [is_early, !imports.contains("environ")]
+            .map(|it| if it { "True" } else { "False" })
+            .join(" ");
+        assert_eq!(
+            warm["stderr"].as_str().unwrap().lines().next(),
+            Some(&*expected),
+            "{package}; {imports}"
+        );
     }
 }

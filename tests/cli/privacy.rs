@@ -7,17 +7,26 @@ use base64::Engine;
 
 use crate::common::*;
 
-const STUDENTS: [(&str, &str); 4] =
-    [("Annika Quist", "48101"), ("Bohdan Zelenko", "48102"), ("Chidi Okafor", "48103"), ("李雷", "48104")];
-const NAMES_AND_IDS: [&str; 10] =
-    ["annika", "quist", "bohdan", "zelenko", "chidi", "okafor", "李雷", "48101", "48102", "48103"];
+const STUDENTS: [(&str, &str); 4] = [
+    ("Annika Quist", "48101"),
+    ("Bohdan Zelenko", "48102"),
+    ("Chidi Okafor", "48103"),
+    ("李雷", "48104"),
+];
+const NAMES_AND_IDS: [&str; 10] = [
+    "annika", "quist", "bohdan", "zelenko", "chidi", "okafor", "李雷", "48101", "48102", "48103",
+];
 
 /// A course of high-card in which each student's file is called after them. `rest` ends the file.
 fn course(rest: &str) -> Place {
     let place = Place::high_card(&[("reference", "5")], rest);
     place.edit("cup.toml", "bots =", "export = 'download'\nbots =");
     for (student, (name, _)) in STUDENTS.iter().enumerate() {
-        hand_in(&place, student, &format!("#!/bin/sh\n# By {name}\necho {}\n", student + 1));
+        hand_in(
+            &place,
+            student,
+            &format!("#!/bin/sh\n# By {name}\necho {}\n", student + 1),
+        );
     }
     place
 }
@@ -28,39 +37,71 @@ fn upload(student: usize) -> String {
 }
 
 fn hand_in(place: &Place, student: usize, source: &str) {
-    place.write(&format!("{}/{}.sh", upload(student), STUDENTS[student].0.replace(' ', "_")), source);
+    place.write(
+        &format!(
+            "{}/{}.sh",
+            upload(student),
+            STUDENTS[student].0.replace(' ', "_")
+        ),
+        source,
+    );
 }
 
 fn choose(place: &Place, student: usize, alias: &str) {
-    place.write(&format!("{}/bot.toml", upload(student)), format!("name = {alias:?}"));
+    place.write(
+        &format!("{}/bot.toml", upload(student)),
+        format!("name = {alias:?}"),
+    );
 }
 
 /// By real name.
 fn aliases(place: &Place, arguments: &str) -> BTreeMap<String, String> {
     let rows = &place.ok(&format!("aliases {arguments} --json")).json()["aliases"];
-    column(rows, "name").into_iter().zip(column(rows, "alias")).collect()
+    column(rows, "name")
+        .into_iter()
+        .zip(column(rows, "alias"))
+        .collect()
 }
 
 /// `text`, with its replays unpacked.
 fn unpacked(text: &str) -> String {
     let unpack = |part: &str| {
-        let deflated = base64::engine::general_purpose::STANDARD.decode(part).ok()?;
+        let deflated = base64::engine::general_purpose::STANDARD
+            .decode(part)
+            .ok()?;
         std::io::read_to_string(flate2::read::ZlibDecoder::new(&deflated[..])).ok()
     };
-    Vec::from_iter(text.split('"').map(|part| unpack(part).unwrap_or_else(|| part.into()))).join("\"")
+    Vec::from_iter(
+        text.split('"')
+            .map(|part| unpack(part).unwrap_or_else(|| part.into())),
+    )
+    .join("\"")
 }
 
 /// The names and contents of all files in a folder.
 fn published(place: &Place, folder: &str) -> String {
-    String::from_iter(place.files(folder).iter().map(|file| format!("{file}\n{}\n", unpacked(&place.read(file)))))
+    String::from_iter(
+        place
+            .files(folder)
+            .iter()
+            .map(|file| format!("{file}\n{}\n", unpacked(&place.read(file)))),
+    )
 }
 
 /// Those of the students' names and ids that are words of `text`.
 fn named_in(text: &str) -> Vec<&'static str> {
     let text = text.to_lowercase();
-    let words =
-        Vec::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '.').map(|it| it.trim_end_matches(".sh")));
-    let is_named = |name: &&str| if name.starts_with('4') { words.contains(name) } else { text.contains(name) };
+    let words = Vec::from_iter(
+        text.split(|c: char| !c.is_alphanumeric() && c != '.')
+            .map(|it| it.trim_end_matches(".sh")),
+    );
+    let is_named = |name: &&str| {
+        if name.starts_with('4') {
+            words.contains(name)
+        } else {
+            text.contains(name)
+        }
+    };
     NAMES_AND_IDS.into_iter().filter(is_named).collect()
 }
 
@@ -70,14 +111,20 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
     let stages = "[[stage]]\nformat = 'gauntlet'\nopponents = ['李雷']\nmatches = 2\n\
                   [[stage]]\nformat = 'swiss'\nrounds = 2\n[[stage]]\nformat = 'knockout'\nmatches = 1";
     let place = course(stages);
-    hand_in(&place, 1, "#!/bin/sh\necho \"$0 of Bohdan Zelenko\" >&2; exit 1\n");
+    hand_in(
+        &place,
+        1,
+        "#!/bin/sh\necho \"$0 of Bohdan Zelenko\" >&2; exit 1\n",
+    );
     hand_in(&place, 2, "");
     place.write("late/dagny.sh", "#!/bin/sh\necho 7\n");
     place.ok("run cup.toml --through-stage 1");
     place.ok("ruling runs/cup admit late/dagny.sh --name 'Dagny Lund' --reason 'Lund was ill'");
     place.ok("run cup.toml");
     place.ok("ruling runs/cup disqualify 'Bohdan Zelenko' --reason 'Zelenko (48102) copied from QUIST, Annika'");
-    place.ok("ruling runs/cup replace 'Annika Quist' bots/reference.sh --reason 'See aq@example.edu'");
+    place.ok(
+        "ruling runs/cup replace 'Annika Quist' bots/reference.sh --reason 'See aq@example.edu'",
+    );
     place.ok("run runs/cup").says(&["Annika Quist"]);
     let (aliases, plan) = (aliases(&place, "runs/cup"), place.json("runs/cup/run.json"));
     assert_eq!(aliases.len(), 5);
@@ -86,24 +133,44 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
         place.ok(&format!("report runs/cup --to public {flags}"));
         let site = published(&place, "public");
         if flags == "--real-names" {
-            assert!(site.contains("bot-annika-quist.html") && site.contains("Chidi_Okafor.sh is empty"));
+            assert!(
+                site.contains("bot-annika-quist.html") && site.contains("Chidi_Okafor.sh is empty")
+            );
             continue;
         }
         assert_eq!(named_in(&site), [""; 0], "{flags}");
-        for secret in
-            ["Dagny", "Lund", "example.edu", plan["seed"].as_str().unwrap(), plan["bots"][1]["hash"].as_str().unwrap()]
-        {
+        for secret in [
+            "Dagny",
+            "Lund",
+            "example.edu",
+            plan["seed"].as_str().unwrap(),
+            plan["bots"][1]["hash"].as_str().unwrap(),
+        ] {
             assert!(!site.contains(secret), "{secret}");
         }
-        assert!(aliases.values().all(|alias| site.contains(alias)) && site.contains("bot-reference.html"));
+        assert!(
+            aliases.values().all(|alias| site.contains(alias))
+                && site.contains("bot-reference.html")
+        );
         assert!(site.contains(&format!("copied from {}", aliases["Annika Quist"])));
     }
 
     // The site has the run's own order and digest.
-    let (table, front) = (place.ok("standings runs/cup --json").json(), place.read("public/index.html"));
+    let (table, front) = (
+        place.ok("standings runs/cup --json").json(),
+        place.read("public/index.html"),
+    );
     let rows = front.split_once("id=\"standings\"").unwrap().1;
-    let position = |name: String| rows.find(&format!(">{}<", aliases.get(&name).unwrap_or(&name))).unwrap();
-    assert!(column(&table["standings"], "name").into_iter().map(position).is_sorted());
+    let position = |name: String| {
+        rows.find(&format!(">{}<", aliases.get(&name).unwrap_or(&name)))
+            .unwrap()
+    };
+    assert!(
+        column(&table["standings"], "name")
+            .into_iter()
+            .map(position)
+            .is_sorted()
+    );
     assert!(front.contains(table["digest"].as_str().unwrap()));
 
     let record = &place.files("runs/cup/matches")[0];
@@ -127,12 +194,22 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
     choose(&place, 1, "night 0wls");
     hand_in(&place, 2, "#!/bin/sh\necho Chidi\n");
     choose(&place, 3, "Larks");
-    place.write("download/Annika Quist_48105_assignsubmission_file/bot.sh", "#!/bin/sh\necho 8\n");
+    place.write(
+        "download/Annika Quist_48105_assignsubmission_file/bot.sh",
+        "#!/bin/sh\necho 8\n",
+    );
     place.ok("season cup.toml");
     place.ok("season cup.toml --final");
     let last = aliases(&place, "seasons/cup");
-    assert_eq!([&last["Annika Quist (48101)"], &last["李雷"]], ["Night <Owls>", "Larks"]);
-    assert!(["Bohdan Zelenko", "Chidi Okafor"].iter().all(|&name| last[name] == first[name]));
+    assert_eq!(
+        [&last["Annika Quist (48101)"], &last["李雷"]],
+        ["Night <Owls>", "Larks"]
+    );
+    assert!(
+        ["Bohdan Zelenko", "Chidi Okafor"]
+            .iter()
+            .all(|&name| last[name] == first[name])
+    );
     assert_eq!(aliases(&place, "seasons/cup/rounds/003-final"), last);
 
     place.ok("report seasons/cup --to public");
@@ -146,24 +223,47 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
     place.ok("feedback seasons/cup --to feedback");
     let page = unpacked(&place.read("feedback/bohdan-zelenko.html"));
     assert_eq!(named_in(&page), ["bohdan", "zelenko"]);
-    assert!(page.contains(&format!("Your alias is <strong>{}<", first["Bohdan Zelenko"])));
+    assert!(page.contains(&format!(
+        "Your alias is <strong>{}<",
+        first["Bohdan Zelenko"]
+    )));
     assert!(page.contains("The chosen alias is too like the name of another bot"));
-    assert!(place.read("feedback/chidi-okafor.html").contains("fails its trial"));
+    assert!(
+        place
+            .read("feedback/chidi-okafor.html")
+            .contains("fails its trial")
+    );
 
     let mut server = Running::start(&mut place.command("serve seasons/cup --port 0"));
-    let url = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let url = BufReader::new(server.0.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let get = |path: &str| {
-        let mut stream = std::net::TcpStream::connect(url.trim_start_matches("http://").trim_end_matches('/')).unwrap();
+        let mut stream =
+            std::net::TcpStream::connect(url.trim_start_matches("http://").trim_end_matches('/'))
+                .unwrap();
         write!(stream, "GET /{path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         answer
     };
-    for file in place.files("public").iter().filter(|file| !file.ends_with(".txt")) {
+    for file in place
+        .files("public")
+        .iter()
+        .filter(|file| !file.ends_with(".txt"))
+    {
         let answer = get(file.trim_start_matches("public/"));
-        assert!(answer.starts_with("HTTP/1.1 200") && named_in(&unpacked(&answer)).is_empty(), "{file}");
+        assert!(
+            answer.starts_with("HTTP/1.1 200") && named_in(&unpacked(&answer)).is_empty(),
+            "{file}"
+        );
     }
-    for page in ["team-bohdan-zelenko.html", "rounds/001/bot-bohdan-zelenko.html"] {
+    for page in [
+        "team-bohdan-zelenko.html",
+        "rounds/001/bot-bohdan-zelenko.html",
+    ] {
         assert!(get(page).starts_with("HTTP/1.1 404"));
     }
 }
@@ -188,14 +288,26 @@ fn a_roster_gives_aliases_by_team_name_or_id_and_overrules_a_choice() {
     place.ok("run cup.toml --plan-only");
     let given = aliases(&place, "runs/cup");
     assert_eq!(
-        [&given["Annika Quist"], &given["Bohdan Zelenko"], &given["reference"]],
+        [
+            &given["Annika Quist"],
+            &given["Bohdan Zelenko"],
+            &given["reference"]
+        ],
         ["Wise Owls", "Sly Foxes", "Staff"]
     );
-    place.ok("report runs/cup --to public").says(&["`Ghosts` fits no bot"]);
+    place
+        .ok("report runs/cup --to public")
+        .says(&["`Ghosts` fits no bot"]);
     assert!(!published(&place, "public").contains("Rude"));
 
-    place.write("other.csv", "First name;Last name;alias\nChidi;Okafor;Elks\n");
-    assert_eq!(aliases(&place, "runs/cup --roster other.csv")["Chidi Okafor"], "Elks");
+    place.write(
+        "other.csv",
+        "First name;Last name;alias\nChidi;Okafor;Elks\n",
+    );
+    assert_eq!(
+        aliases(&place, "runs/cup --roster other.csv")["Chidi Okafor"],
+        "Elks"
+    );
     place.run("report runs/cup --roster missing.csv").exits(2);
     place
         .shell("mv cup.toml moved.toml; botbout report runs/cup")
@@ -207,7 +319,11 @@ fn a_roster_gives_aliases_by_team_name_or_id_and_overrules_a_choice() {
 fn a_download_that_a_pattern_enters_gets_aliases_too() {
     needs!("python3");
     let place = course("");
-    place.edit("cup.toml", "export = 'download'\nbots = [", "bots = ['download/*', ");
+    place.edit(
+        "cup.toml",
+        "export = 'download'\nbots = [",
+        "bots = ['download/*', ",
+    );
     place.ok("run cup.toml");
     place.ok("report runs/cup --to public");
     assert_eq!(named_in(&published(&place, "public")), [""; 0]);
@@ -217,7 +333,12 @@ fn a_download_that_a_pattern_enters_gets_aliases_too() {
 fn a_released_season_gets_aliases_that_never_change_and_is_not_written_to() {
     needs!("python3");
     let place = Place::new();
-    place.shell(&format!("cp -r {:?} season", repository("tests/runs/course/season"))).exits(0);
+    place
+        .shell(&format!(
+            "cp -r {:?} season",
+            repository("tests/runs/course/season")
+        ))
+        .exits(0);
     let before = place.files("season");
     assert_eq!(
         Vec::from_iter(aliases(&place, "season").into_values()),
@@ -225,7 +346,11 @@ fn a_released_season_gets_aliases_that_never_change_and_is_not_written_to() {
     );
     place.ok("report season --to public");
     let site = published(&place, "public").to_lowercase();
-    assert!(!["ash student", "ash-student", "birch", "cedar"].iter().any(|name| site.contains(name)));
+    assert!(
+        !["ash student", "ash-student", "birch", "cedar"]
+            .iter()
+            .any(|name| site.contains(name))
+    );
     assert_eq!(place.files("season"), before);
 }
 
@@ -239,7 +364,10 @@ fn a_site_leaves_nothing_of_an_earlier_one_and_keeps_what_the_organiser_added() 
     std::fs::rename(place.path("bots/a.sh"), place.path("bots/c.sh")).unwrap();
     place.ok("season cup.toml --out this-year");
     place.ok("run cup.toml --plan-only");
-    let added = ["public/rounds/002/notes.html", "public/rounds/004/index.html"];
+    let added = [
+        "public/rounds/002/notes.html",
+        "public/rounds/004/index.html",
+    ];
     for (later, fresh) in [("this-year", "fresh-season"), ("runs/cup", "fresh-run")] {
         place.ok("report last-year --to public --with-source");
         for file in added {
@@ -247,13 +375,21 @@ fn a_site_leaves_nothing_of_an_earlier_one_and_keeps_what_the_organiser_added() 
         }
         place.ok(&format!("report {later} --to public"));
         place.ok(&format!("report {later} --to {fresh}"));
-        let mut expected = Vec::from_iter(place.files(fresh).iter().map(|file| file.replace(fresh, "public")));
+        let mut expected = Vec::from_iter(
+            place
+                .files(fresh)
+                .iter()
+                .map(|file| file.replace(fresh, "public")),
+        );
         expected.extend(added.map(String::from));
         expected.sort();
         let mut found = place.files("public");
         found.sort();
         assert_eq!(found, expected);
-        assert!(!published(&place, "public").contains("SECRET") && !place.path("public/rounds/003").exists());
+        assert!(
+            !published(&place, "public").contains("SECRET")
+                && !place.path("public/rounds/003").exists()
+        );
         place.shell("rm -r public").exits(0);
     }
 }

@@ -24,16 +24,35 @@ fn text_rules_greet_a_restarted_bot_and_hear_of_its_faults_and_all_replays_witho
     needs!("python3");
     let place = text_game("time_bank = '1s'\nincrement = '5ms'");
     for level in levels() {
-        assert_eq!(outcomes(&place.turns(&format!("bot.sh --sandbox {level}"))), "1 exit_code 3 illegal 5");
+        assert_eq!(
+            outcomes(&place.turns(&format!("bot.sh --sandbox {level}"))),
+            "1 exit_code 3 illegal 5"
+        );
     }
     assert!(place.read("match.json").len() < 4000);
     place.ok("rerun match.json");
     place.ok("rerun match.json --turn 5");
-    assert_eq!(outcomes(&place.turns("bot.sh --launch turn")), "1 exit_code 3 illegal 5");
-    assert_eq!(place.ok("show match.json --seat 0 --input").stdout.matches("hello").count(), 5);
+    assert_eq!(
+        outcomes(&place.turns("bot.sh --launch turn")),
+        "1 exit_code 3 illegal 5"
+    );
+    assert_eq!(
+        place
+            .ok("show match.json --seat 0 --input")
+            .stdout
+            .matches("hello")
+            .count(),
+        5
+    );
     place.turns("bot.sh");
-    let found = place.run("check bot.sh --game tally --json").exits(1).json();
-    place.shell(found["faults"][1]["reproduce"].as_str().unwrap()).exits(1).says(&["that is negative"]);
+    let found = place
+        .run("check bot.sh --game tally --json")
+        .exits(1)
+        .json();
+    place
+        .shell(found["faults"][1]["reproduce"].as_str().unwrap())
+        .exits(1)
+        .says(&["that is negative"]);
     std::fs::remove_file(place.path("bot.sh")).unwrap();
     let sent = "hello\nfault exit_code banks [1010]\nname\ngo 3\nfault None banks [1015]\nname\ngo 4\nfault illegal banks [1020]\nname\ngo 5\n";
     assert_eq!(place.ok("show match.json --turn 5 --input").stdout, sent);
@@ -43,10 +62,16 @@ fn text_rules_greet_a_restarted_bot_and_hear_of_its_faults_and_all_replays_witho
 #[test]
 fn a_mistake_in_a_message_is_the_rules_and_not_the_bots() {
     needs!("python3");
-    for (wrong, words) in [("\"^move (\"", "not a regular expression"), ("None", "either `lines` or `until`")] {
+    for (wrong, words) in [
+        ("\"^move (\"", "not a regular expression"),
+        ("None", "either `lines` or `until`"),
+    ] {
         let place = text_game("");
         place.edit("tally/rules.py", "\"^move \"", wrong);
-        place.run("play tally bot.sh").exits(2).says(&[words, "no bot's fault"]);
+        place
+            .run("play tally bot.sh")
+            .exits(2)
+            .says(&[words, "no bot's fault"]);
     }
 }
 
@@ -54,13 +79,32 @@ fn a_mistake_in_a_message_is_the_rules_and_not_the_bots() {
 fn seats_that_move_at_once_see_nothing_of_each_other_and_count_as_one_tick() {
     needs!("python3");
     let place = Place::tally("max_faults = 2");
-    place.write("bot.py", "import json, sys\nprint(1 + sum(json.load(open(sys.argv[1]))['sums']))");
+    place.write(
+        "bot.py",
+        "import json, sys\nprint(1 + sum(json.load(open(sys.argv[1]))['sums']))",
+    );
     place.write("bad.sh", "echo -1");
-    assert_eq!(outcomes(&place.turns("bot.py bad.sh bot.py")), "1 illegal 1 3 illegal 3 9 0 9 27 0 27 81 0 81");
-    let shown = place.ok("show match.json").says(&["Tick 5, turn 15"]).stdout;
+    assert_eq!(
+        outcomes(&place.turns("bot.py bad.sh bot.py")),
+        "1 illegal 1 3 illegal 3 9 0 9 27 0 27 81 0 81"
+    );
+    let shown = place
+        .ok("show match.json")
+        .says(&["Tick 5, turn 15"])
+        .stdout;
     assert_eq!(shown.matches("Sums:").count(), 5);
-    assert_eq!(place.ok("play tally bot.py bot.py --watch").stdout.matches("Sums:").count(), 5);
-    assert_eq!(place.ok("play tally bot.py bot.py --json").json()["ticks"], 5);
+    assert_eq!(
+        place
+            .ok("play tally bot.py bot.py --watch")
+            .stdout
+            .matches("Sums:")
+            .count(),
+        5
+    );
+    assert_eq!(
+        place.ok("play tally bot.py bot.py --json").json()["ticks"],
+        5
+    );
 }
 
 #[test]
@@ -68,37 +112,66 @@ fn check_finds_a_leak_and_play_refuses_rules_that_answer_twice() {
     needs!("python3");
     let place = Place::tally("");
     place.edit("tally/game.toml", "seats = 16", "seats = 3");
-    place.ok("check tally").says(&["no state or picture shows", "5 ticks", "no bot has played"]);
-    place.run("check tally --rule sabotage=leak").exits(1).says(&["may not know", "secret"]);
+    place
+        .ok("check tally")
+        .says(&["no state or picture shows", "5 ticks", "no bot has played"]);
+    place
+        .run("check tally --rule sabotage=leak")
+        .exits(1)
+        .says(&["may not know", "secret"]);
     place.write("bot.sh", "echo 1");
-    place.run("play tally bot.sh --watch --rule sabotage=twice").exits(2).says(&["answered twice", "no bot's fault"]);
+    place
+        .run("play tally bot.sh --watch --rule sabotage=twice")
+        .exits(2)
+        .says(&["answered twice", "no bot's fault"]);
 
     // The last answer alone is doubled, so that nothing after it is out of step.
-    place.shell(&format!("cp -r {:?} game", repository("tests/cli/high-card"))).exits(0);
+    place
+        .shell(&format!(
+            "cp -r {:?} game",
+            repository("tests/cli/high-card")
+        ))
+        .exits(0);
     let wrapper = "python3 rules.py | while read -r line; do echo \"$line\"; case $line in *places*) sleep 0.05; echo \"$line\"; esac; done";
-    place.write("game/twice.sh", wrapper.replace("python3", "/usr/bin/python3"));
+    place.write(
+        "game/twice.sh",
+        wrapper.replace("python3", "/usr/bin/python3"),
+    );
     place.edit("game/game.toml", "rules.py", "twice.sh");
-    place.run("play game bot.sh bot.sh").exits(2).says(&["answered twice"]);
+    place
+        .run("play game bot.sh bot.sh")
+        .exits(2)
+        .says(&["answered twice"]);
 }
 
 #[test]
 fn sixteen_seats_go_through_every_format_and_show_their_mean_place() {
     needs!("python3");
     let stages = ["round-robin'", "swiss'\nrounds = 2", "knockout'"];
-    let stages = stages.map(|format| format!("[[stage]]\nseats = 16\nmatches = 1\nformat = '{format}\n")).concat();
+    let stages = stages
+        .map(|format| format!("[[stage]]\nseats = 16\nmatches = 1\nformat = '{format}\n"))
+        .concat();
     let place = Place::tally(&format!("[rules]\nticks = 1\n{stages}"));
     (10..28).for_each(|number| place.card(&format!("bot{number}"), &number.to_string()));
     place.ok("run cup.toml").says(&["Mean place"]);
     place.ok("verify runs/cup");
     let rows = &place.ok("standings runs/cup --stage 1 --json").json()["standings"];
     assert_eq!(
-        (&rows[0]["name"], &rows[0]["mean_place"], &rows[17]["mean_place"]),
+        (
+            &rows[0]["name"],
+            &rows[0]["mean_place"],
+            &rows[17]["mean_place"]
+        ),
         (&"bot27".into(), &1.0.into(), &16.0.into())
     );
     assert!(rows[0]["rating"].as_f64() > rows[1]["rating"].as_f64());
     assert!(place.table("runs/cup")[0].starts_with("bot27"));
     place.ok("report runs/cup");
-    assert!(place.read("runs/cup/site/index.html").contains("Mean place"));
+    assert!(
+        place
+            .read("runs/cup/site/index.html")
+            .contains("Mean place")
+    );
     place.edit("tally/game.toml", "seats = 16", "seats = 17");
     place.run("check tally").exits(1).says(&["1 to 16 seats"]);
 }
@@ -109,7 +182,9 @@ fn tron_seats_eight_in_under_eighty_lines() {
     let place = Place::new();
     place.ok("init tron --own-game");
     assert!(place.read("tron/rules.py").lines().count() < 80);
-    place.ok("check tron").says(&["ticks on average", "ok    the starter bots play"]);
+    place
+        .ok("check tron")
+        .says(&["ticks on average", "ok    the starter bots play"]);
     place.ok("new tron --lang java");
     let bots = "my-bot submissions/example.py starter:random starter:roomy ".repeat(2);
     let play = |launch| {
@@ -120,6 +195,15 @@ fn tron_seats_eight_in_under_eighty_lines() {
     };
     ["turn", "match"].into_iter().for_each(play);
     place.ok("rerun m.json");
-    assert_eq!(column(&place.ok("run tournament.toml --json").json()["standings"], "faults"), ["0"; 3]);
-    place.run("init trom --own-game").exits(2).says(&["did you mean `tron`?"]);
+    assert_eq!(
+        column(
+            &place.ok("run tournament.toml --json").json()["standings"],
+            "faults"
+        ),
+        ["0"; 3]
+    );
+    place
+        .run("init trom --own-game")
+        .exits(2)
+        .says(&["did you mean `tron`?"]);
 }

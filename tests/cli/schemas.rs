@@ -14,7 +14,10 @@ fn read(path: &std::path::Path) -> Value {
 }
 
 fn all(pattern: &str) -> Vec<std::path::PathBuf> {
-    let found: Vec<_> = glob::glob(repository(pattern).to_str().unwrap()).unwrap().flatten().collect();
+    let found: Vec<_> = glob::glob(repository(pattern).to_str().unwrap())
+        .unwrap()
+        .flatten()
+        .collect();
     assert!(!found.is_empty(), "{pattern}");
     found
 }
@@ -22,7 +25,9 @@ fn all(pattern: &str) -> Vec<std::path::PathBuf> {
 fn hold(schema: &str, documents: impl IntoIterator<Item = Value>) {
     let validator = jsonschema::draft202012::new(&read(&repository(schema))).unwrap();
     for document in documents {
-        validator.validate(&document).unwrap_or_else(|error| panic!("{schema}, at {}: {error}", error.instance_path()));
+        validator
+            .validate(&document)
+            .unwrap_or_else(|error| panic!("{schema}, at {}: {error}", error.instance_path()));
     }
 }
 
@@ -30,7 +35,10 @@ fn hold(schema: &str, documents: impl IntoIterator<Item = Value>) {
 fn every_schema_is_of_draft_2020_12_and_described() {
     for path in all("schemas/**/*.json") {
         let schema = read(&path);
-        assert!(jsonschema::draft202012::meta::is_valid(&schema) && schema["description"].is_string(), "{path:?}");
+        assert!(
+            jsonschema::draft202012::meta::is_valid(&schema) && schema["description"].is_string(),
+            "{path:?}"
+        );
     }
 }
 
@@ -42,13 +50,26 @@ fn records_follow_their_schema() {
         "[limits]\nmax_faults = 1\n[[stage]]\nformat = 'round-robin'\nseats = 3",
     );
     place.ok("run cup.toml");
-    let stored = [all("tests/golden/*.json"), all("tests/runs/**/matches/**/*.json")].concat();
-    hold("schemas/record.json", stored.iter().map(|path| read(path)).chain(place.records("runs/cup")));
+    let stored = [
+        all("tests/golden/*.json"),
+        all("tests/runs/**/matches/**/*.json"),
+    ]
+    .concat();
+    hold(
+        "schemas/record.json",
+        stored
+            .iter()
+            .map(|path| read(path))
+            .chain(place.records("runs/cup")),
+    );
 }
 
 #[test]
 fn tournament_files_follow_their_schema_which_has_the_keys_that_are_read() {
-    hold("schemas/tournament.json", all("tournaments/*.toml").iter().map(|path| read(path)));
+    hold(
+        "schemas/tournament.json",
+        all("tournaments/*.toml").iter().map(|path| read(path)),
+    );
     let (place, schema) = (Place::new(), read(&repository("schemas/tournament.json")));
     for (heading, pointer) in [
         ("", ""),
@@ -61,12 +82,34 @@ fn tournament_files_follow_their_schema_which_has_the_keys_that_are_read() {
         ("[[bot]]", "/bot/items"),
         ("[[stage]]", "/stage/items"),
     ] {
-        place.write("cup.toml", format!("game = 'battleship'\n{heading}\nqqqq = 'x'"));
+        place.write(
+            "cup.toml",
+            format!("game = 'battleship'\n{heading}\nqqqq = 'x'"),
+        );
         let refusal = place.run("run cup.toml").exits(2).stderr;
-        let mut read: Vec<&str> = refusal.split_once("choose from").unwrap().1.split('`').skip(1).step_by(2).collect();
+        let mut read: Vec<&str> = refusal
+            .split_once("choose from")
+            .unwrap()
+            .1
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .collect();
         read.sort_unstable();
-        let pointer =
-            if pointer.is_empty() { "/properties".into() } else { format!("/properties{pointer}/properties") };
-        assert_eq!(schema.pointer(&pointer).unwrap().as_object().unwrap().keys().collect::<Vec<_>>(), read);
+        let pointer = if pointer.is_empty() {
+            "/properties".into()
+        } else {
+            format!("/properties{pointer}/properties")
+        };
+        assert_eq!(
+            schema
+                .pointer(&pointer)
+                .unwrap()
+                .as_object()
+                .unwrap()
+                .keys()
+                .collect::<Vec<_>>(),
+            read
+        );
     }
 }

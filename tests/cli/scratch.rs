@@ -18,19 +18,31 @@ fn whatever_a_bot_does_to_its_files_the_next_turn_finds_them_as_handed_in() {
         place.write("bot/data/book.txt", "book");
         (0..padding).for_each(|n| place.write(&format!("bot/data/more/{n}"), "more"));
         for level in levels() {
-            let line = format!("play battleship bot bot --seed 3 --sandbox {level} --record {level}.json");
+            let line =
+                format!("play battleship bot bot --seed 3 --sandbox {level} --record {level}.json");
             Ran::of(&mut as_user(&place, place.command(&line), user)).exits(0);
             let (mut sights, mut deeds) = (BTreeSet::new(), BTreeSet::new());
-            for turn in place.json(&format!("{level}.json"))["turns"].as_array().unwrap() {
+            for turn in place.json(&format!("{level}.json"))["turns"]
+                .as_array()
+                .unwrap()
+            {
                 assert!(
                     turn["fault"]["kind"] == "bad_json" && turn.get("retries").is_none(),
                     "{level}, {user:?}: {turn}"
                 );
-                let (sight, deed) = turn["fault"]["stderr"].as_str().unwrap().split_once('\n').unwrap();
+                let (sight, deed) = turn["fault"]["stderr"]
+                    .as_str()
+                    .unwrap()
+                    .split_once('\n')
+                    .unwrap();
                 sights.insert(sight.to_owned());
                 deeds.insert(deed.to_owned());
             }
-            assert_eq!((sights.len(), deeds.len()), (1, 15), "{level}, {user:?}, {padding}");
+            assert_eq!(
+                (sights.len(), deeds.len()),
+                (1, 15),
+                "{level}, {user:?}, {padding}"
+            );
         }
         assert_eq!(place.read("bot/log.txt"), "old");
     }
@@ -41,10 +53,18 @@ fn a_bots_own_files_do_not_count_against_its_disk_limit() {
     needs!("python3");
     let place = Place::new();
     place.write("bot/book.bin", vec![7; 3 << 20]);
-    for (added, kind) in [(1000, serde_json::Value::Null), (2 << 20, "output_limit".into())] {
-        place.write("bot/bot.py", format!("with open('book.bin', 'ab') as book: book.write(b'x' * {added})\n{MOVE}"));
+    for (added, kind) in [
+        (1000, serde_json::Value::Null),
+        (2 << 20, "output_limit".into()),
+    ] {
+        place.write(
+            "bot/bot.py",
+            format!("with open('book.bin', 'ab') as book: book.write(b'x' * {added})\n{MOVE}"),
+        );
         for level in levels() {
-            let turn = Ran::of(&mut place.one_turn("bot", "disk = '1MiB'", &format!("--sandbox {level}"))).json();
+            let turn =
+                Ran::of(&mut place.one_turn("bot", "disk = '1MiB'", &format!("--sandbox {level}")))
+                    .json();
             assert_eq!(turn["fault"]["kind"], kind, "{level}: {turn}");
         }
     }
@@ -54,9 +74,15 @@ fn a_bots_own_files_do_not_count_against_its_disk_limit() {
 fn files_are_found_beside_the_entry_point_and_from_the_top() {
     needs!("python3");
     let place = Place::new();
-    ["src/near", "far", "src/both", "both"].iter().for_each(|name| place.write(&format!("bot/{name}"), name));
-    let reads = "[open(name, 'r+').read() for name in ['near', 'src/near', 'far', '../far', 'both']]";
-    place.write("bot/src/bot.py", format!("import sys\nprint(*{reads}, file=sys.stderr)\n{MOVE}"));
+    ["src/near", "far", "src/both", "both"]
+        .iter()
+        .for_each(|name| place.write(&format!("bot/{name}"), name));
+    let reads =
+        "[open(name, 'r+').read() for name in ['near', 'src/near', 'far', '../far', 'both']]";
+    place.write(
+        "bot/src/bot.py",
+        format!("import sys\nprint(*{reads}, file=sys.stderr)\n{MOVE}"),
+    );
     let turn = Ran::of(&mut place.one_turn("bot", "", "")).exits(0).json();
     assert_eq!(turn["stderr"], "src/near src/near far far src/both\n");
 }
@@ -69,14 +95,26 @@ fn a_bot_that_spoils_its_own_program_cannot_stop_the_run() {
         "main.c",
         "#include <stdio.h>\nint main(int n, char **words) { remove(words[0]); fopen(words[0], \"w\"); puts(\"1\"); }",
     );
-    place.shell("mkdir bots; cc main.c -o bots/spoiler").exits(0);
+    place
+        .shell("mkdir bots; cc main.c -o bots/spoiler")
+        .exits(0);
     for (launch, kind) in [("turn", "schema"), ("match", "no_output")] {
         let limits = format!("keep_scratch = true\nmax_faults = 3\nlaunch = '{launch}'");
-        place
-            .write("cup.toml", format!("game = 'battleship'\nbots = ['bots/*', 'starter:random']\n[limits]\n{limits}"));
+        place.write(
+            "cup.toml",
+            format!("game = 'battleship'\nbots = ['bots/*', 'starter:random']\n[limits]\n{limits}"),
+        );
         for level in levels() {
-            let rows = place.ok(&format!("run cup.toml --out {launch}-{level} --sandbox {level} --json")).json();
-            assert_eq!(rows["standings"][1]["faults_by_kind"], serde_json::json!({kind: 6}), "{launch} at {level}");
+            let rows = place
+                .ok(&format!(
+                    "run cup.toml --out {launch}-{level} --sandbox {level} --json"
+                ))
+                .json();
+            assert_eq!(
+                rows["standings"][1]["faults_by_kind"],
+                serde_json::json!({kind: 6}),
+                "{launch} at {level}"
+            );
         }
     }
 }

@@ -20,7 +20,12 @@ fn round(place: &Place) -> Value {
 /// "name version" for each rank.
 fn order(table: &Value) -> String {
     let [names, versions] = ["name", "version"].map(|key| column(&table["standings"], key));
-    names.iter().zip(versions).map(|(name, version)| format!("{name}{version}")).collect::<Vec<_>>().join(" ")
+    names
+        .iter()
+        .zip(versions)
+        .map(|(name, version)| format!("{name}{version}"))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -33,9 +38,16 @@ fn the_newest_version_that_works_plays_and_is_rated_by_its_own_matches() {
     let table = round(&place);
     assert_eq!(order(&table), "a2 d1 c1 b1");
     assert_eq!(table["standings"][0]["losses"], 0);
-    assert!(column(&table["refused"], "reason")[0].contains("fails its trial on its turn 1 (bad_json)"));
+    assert!(
+        column(&table["refused"], "reason")[0].contains("fails its trial on its turn 1 (bad_json)")
+    );
     place.ok("report seasons/cup");
-    assert!(place.files("seasons/cup/site").iter().all(|file| !place.read(file).contains("oops-marker")));
+    assert!(
+        place
+            .files("seasons/cup/site")
+            .iter()
+            .all(|file| !place.read(file).contains("oops-marker"))
+    );
 
     // Going back to a version takes its matches up again.
     place.card("a", "1");
@@ -43,7 +55,11 @@ fn the_newest_version_that_works_plays_and_is_rated_by_its_own_matches() {
     place.shell("rm bots/b.sh").exits(0);
     let table = round(&place);
     assert_eq!(
-        (order(&table), &table["left"], column(&table["not_playing"], "name")),
+        (
+            order(&table),
+            &table["left"],
+            column(&table["not_playing"], "name")
+        ),
         ("d1 c1 a1".into(), &["b"].into(), vec!["new".into()])
     );
     assert_eq!(table["standings"][2]["since_round"], 1);
@@ -56,17 +72,27 @@ fn an_unchanged_bot_is_stored_once_and_each_round_still_stands_alone() {
     let place = four();
     round(&place);
     round(&place);
-    let inode =
-        |round: &str| place.path(&format!("seasons/cup/rounds/{round}/bots/a/src/a.sh")).metadata().unwrap().ino();
+    let inode = |round: &str| {
+        place
+            .path(&format!("seasons/cup/rounds/{round}/bots/a/src/a.sh"))
+            .metadata()
+            .unwrap()
+            .ino()
+    };
     assert_eq!(inode("001"), inode("002"));
     assert_ne!(
         place.json("seasons/cup/rounds/001/run.json")["seed"],
         place.json("seasons/cup/rounds/002/run.json")["seed"]
     );
-    place.shell("cp -r seasons/cup/rounds/002 copy; rm -r bots seasons/cup/rounds/001").exits(0);
+    place
+        .shell("cp -r seasons/cup/rounds/002 copy; rm -r bots seasons/cup/rounds/001")
+        .exits(0);
     place.ok("verify copy");
     place.ok("rerun copy/matches/stage-1/round-1/s1-r1-p1-m1-a1.json");
-    place.run("verify seasons/cup").exits(1).says(&["round 1 is missing"]);
+    place
+        .run("verify seasons/cup")
+        .exits(1)
+        .says(&["round 1 is missing"]);
 }
 
 #[test]
@@ -78,12 +104,24 @@ fn a_ruling_on_a_round_changes_the_table_and_the_next_night_plays_what_is_due() 
     place.ok("ruling seasons/cup/rounds/001 void s1-r1-p1 --reason test");
     place.ok("ruling seasons/cup/rounds/001 replay s1-r1-p2 --reason test");
     assert_eq!(round(&place)["round"], 3);
-    assert_eq!(place.records("seasons/cup/rounds/001").len() as u64, before + 2);
+    assert_eq!(
+        place.records("seasons/cup/rounds/001").len() as u64,
+        before + 2
+    );
     place.ok("ruling seasons/cup/rounds/003 disqualify d --reason test");
-    assert_eq!(order(&place.ok("standings seasons/cup --json").json()), "c1 b1 a1 d1");
+    assert_eq!(
+        order(&place.ok("standings seasons/cup --json").json()),
+        "c1 b1 a1 d1"
+    );
     place.ok("verify seasons/cup");
-    place.run("ruling seasons/cup void s1 --reason test").exits(2).says(&["is a season", "rounds"]);
-    place.run("ruling seasons/cup/rounds/003 admit bots/a.sh --name e --reason test").exits(2).says(&["next round"]);
+    place
+        .run("ruling seasons/cup void s1 --reason test")
+        .exits(2)
+        .says(&["is a season", "rounds"]);
+    place
+        .run("ruling seasons/cup/rounds/003 admit bots/a.sh --name e --reason test")
+        .exits(2)
+        .says(&["next round"]);
 }
 
 #[test]
@@ -91,8 +129,15 @@ fn broken_rules_stop_the_round_and_refuse_nobody() {
     needs!("python3");
     let place = four();
     round(&place);
-    place.edit("cup.toml", "[season]", "[rules]\nsabotage = 'crash'\n[season]");
-    place.run("season cup.toml").exits(2).says(&["the rules broke"]);
+    place.edit(
+        "cup.toml",
+        "[season]",
+        "[rules]\nsabotage = 'crash'\n[season]",
+    );
+    place
+        .run("season cup.toml")
+        .exits(2)
+        .says(&["the rules broke"]);
     assert!(!place.path("seasons/cup/rounds/002").exists());
 }
 
@@ -105,24 +150,44 @@ fn a_final_is_played_once_unless_it_is_asked_for_again() {
     place.run("marks seasons/cup").exits(2).says(&["no final"]);
     place.card("a", "9");
     let winner = |flags: &str| {
-        column(&place.ok(&format!("season cup.toml --final --json {flags}")).json()["standings"], "name").remove(0)
+        column(
+            &place
+                .ok(&format!("season cup.toml --final --json {flags}"))
+                .json()["standings"],
+            "name",
+        )
+        .remove(0)
     };
     assert_eq!(winner(""), "a");
     place.card("b", "10");
-    place.run("season cup.toml --final").exits(2).says(&["1 team: b", "--final --again", "botbout run"]);
+    place.run("season cup.toml --final").exits(2).says(&[
+        "1 team: b",
+        "--final --again",
+        "botbout run",
+    ]);
     assert_eq!((winner("--again"), winner("")), ("b".into(), "b".into()));
-    assert_eq!(place.ok("standings seasons/cup --json").json()["final"], "rounds/003-final");
+    assert_eq!(
+        place.ok("standings seasons/cup --json").json()["final"],
+        "rounds/003-final"
+    );
 }
 
 #[test]
 fn a_final_that_lacks_a_current_version_is_marked_only_by_its_own_folder() {
     needs!("python3");
-    let place = Place::high_card(&[("a", "1"), ("b", "2")], "[season]\nmatches = 2\n[marks]\nrank = 100\n");
+    let place = Place::high_card(
+        &[("a", "1"), ("b", "2")],
+        "[season]\nmatches = 2\n[marks]\nrank = 100\n",
+    );
     place.ok("season cup.toml --final");
     place.card("a", "9");
     let is_refused = |teams: &str| {
         for command in ["marks seasons/cup", "season cup.toml --final"] {
-            place.run(command).exits(2).says(&["older than the current version", teams, "--final --again"]);
+            place.run(command).exits(2).says(&[
+                "older than the current version",
+                teams,
+                "--final --again",
+            ]);
         }
     };
     is_refused("1 team: a");
@@ -132,15 +197,25 @@ fn a_final_that_lacks_a_current_version_is_marked_only_by_its_own_folder() {
     place.shell("mv bots away").exits(0);
     is_refused("2 teams: a, c");
     place.shell("mv away bots").exits(0);
-    place.ok("marks seasons/cup/rounds/001-final").says(&["an older version played", "came after this final"]);
+    place
+        .ok("marks seasons/cup/rounds/001-final")
+        .says(&["an older version played", "came after this final"]);
     place.ok("season cup.toml --final --again");
-    assert!(place.ok("marks seasons/cup --format csv").stdout.contains("\na,100,"));
+    assert!(
+        place
+            .ok("marks seasons/cup --format csv")
+            .stdout
+            .contains("\na,100,")
+    );
 }
 
 #[test]
 fn a_refused_version_a_ruling_or_a_withdrawal_does_not_outdate_a_final() {
     needs!("python3");
-    let place = Place::high_card(&[("a", "1"), ("b", "2"), ("c", "3")], "[season]\nmatches = 2\n[marks]\nrank = 100\n");
+    let place = Place::high_card(
+        &[("a", "1"), ("b", "2"), ("c", "3")],
+        "[season]\nmatches = 2\n[marks]\nrank = 100\n",
+    );
     round(&place);
     place.card("a", "oops");
     place.ok("season cup.toml --final");
@@ -150,7 +225,9 @@ fn a_refused_version_a_ruling_or_a_withdrawal_does_not_outdate_a_final() {
     place.shell("rm bots/c.sh").exits(0);
     round(&place);
     place.ok("season cup.toml --final");
-    let marks = place.ok("marks seasons/cup").says(&["an older version played", "fails its trial"]);
+    let marks = place
+        .ok("marks seasons/cup")
+        .says(&["an older version played", "fails its trial"]);
     assert_eq!(marks.stdout.matches("older version").count(), 1);
 }
 
@@ -158,15 +235,34 @@ fn a_refused_version_a_ruling_or_a_withdrawal_does_not_outdate_a_final() {
 fn two_at_once_do_no_harm_and_other_folders_are_left_alone() {
     needs!("python3");
     let place = four();
-    let both = [(); 2].map(|()| Running::start(&mut place.command("season cup.toml"))).map(Running::finish);
+    let both = [(); 2]
+        .map(|()| Running::start(&mut place.command("season cup.toml")))
+        .map(Running::finish);
     let played = both.iter().filter(|ran| ran.code == Some(0)).count();
-    assert!(played > 0 && both.iter().all(|ran| ran.code == Some(0) || ran.stderr.contains("in use")), "{both:?}");
-    assert_eq!(place.ok("standings seasons/cup --json").json()["round"], played);
+    assert!(
+        played > 0
+            && both
+                .iter()
+                .all(|ran| ran.code == Some(0) || ran.stderr.contains("in use")),
+        "{both:?}"
+    );
+    assert_eq!(
+        place.ok("standings seasons/cup --json").json()["round"],
+        played
+    );
     place.ok("verify seasons/cup");
-    place.run("season cup.toml --out bots").exits(2).says(&["not empty"]);
+    place
+        .run("season cup.toml --out bots")
+        .exits(2)
+        .says(&["not empty"]);
     place.run("run cup.toml --out seasons/cup").exits(2);
-    place.run("season cup.toml --out seasons/cup/rounds/001").exits(2).says(&["single run"]);
-    place.run("report seasons/cup --to seasons/cup/rounds/002").exits(2);
+    place
+        .run("season cup.toml --out seasons/cup/rounds/001")
+        .exits(2)
+        .says(&["single run"]);
+    place
+        .run("report seasons/cup --to seasons/cup/rounds/002")
+        .exits(2);
 }
 
 #[test]
@@ -181,7 +277,11 @@ fn watching_plays_a_round_for_each_change_and_outlives_a_mistake_in_the_file() {
             .spawn()
             .unwrap(),
     );
-    let rests = |times: usize| eventually("it watches", || place.read(log).matches("Watching").count() >= times);
+    let rests = |times: usize| {
+        eventually("it watches", || {
+            place.read(log).matches("Watching").count() >= times
+        })
+    };
     rests(1);
     place.edit("cup.toml", "[season]", "[seasn]");
     rests(2);
@@ -191,15 +291,22 @@ fn watching_plays_a_round_for_each_change_and_outlives_a_mistake_in_the_file() {
     rests(4);
     watcher.signal(Signal::SIGINT);
     let table = place.ok("standings seasons/cup --json").json();
-    assert_eq!((order(&table), &table["round"]), ("a2 d1 c1 b1".into(), &2.into()), "{}", place.read(log));
+    assert_eq!(
+        (order(&table), &table["round"]),
+        ("a2 d1 c1 b1".into(), &2.into()),
+        "{}",
+        place.read(log)
+    );
 }
 
 #[test]
 fn a_game_for_one_and_a_large_table_have_a_ladder_too() {
     needs!("python3");
     for stage in ["format = 'solo'", "format = 'swiss'\nrounds = 1\nseats = 3"] {
-        let place =
-            Place::high_card(&[("a", "1"), ("b", "3"), ("c", "6"), ("d", "9")], &format!("{SMALL}[[stage]]\n{stage}"));
+        let place = Place::high_card(
+            &[("a", "1"), ("b", "3"), ("c", "6"), ("d", "9")],
+            &format!("{SMALL}[[stage]]\n{stage}"),
+        );
         round(&place);
         assert_eq!(order(&round(&place)), "d1 c1 b1 a1", "{stage}");
         place.ok("verify seasons/cup");

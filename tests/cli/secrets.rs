@@ -31,7 +31,10 @@ print(1)
 fn guessing_game() -> Place {
     let place = Place::new();
     let phase = "[[phase]]\nname = 'say'\nstate_schema = 'any.json'\nmove_schema = 'any.json'";
-    place.write("game/game.toml", format!("name = 'guess'\nrules = 'rules.py'\n{phase}"));
+    place.write(
+        "game/game.toml",
+        format!("name = 'guess'\nrules = 'rules.py'\n{phase}"),
+    );
     place.write("game/rules.py", RULES);
     place.write("game/any.json", "{}");
     place.write("game/kit/bot.py", "print(0)");
@@ -44,7 +47,11 @@ fn guessing_game() -> Place {
 
 /// What the bots of a run printed to stderr.
 fn printed(place: &Place, run: &str) -> String {
-    place.records(run).iter().flat_map(|record| column(&record["turns"], "stderr")).collect()
+    place
+        .records(run)
+        .iter()
+        .flat_map(|record| column(&record["turns"], "stderr"))
+        .collect()
 }
 
 #[test]
@@ -54,18 +61,30 @@ fn private_files_reach_the_rules_of_a_real_match_and_no_simulator_or_pack() {
     place.ok("run cup.toml");
     assert_eq!(place.table("runs/cup"), ["seven 2", "reader 0"]);
     let seen = printed(&place, "runs/cup");
-    assert!(seen.contains("any.json") && !seen.contains("SECRET"), "{seen}");
+    assert!(
+        seen.contains("any.json") && !seen.contains("SECRET"),
+        "{seen}"
+    );
 
-    let listing =
-        place.ok("pack cup.toml").says(&["game/  any.json, game.toml, rules.py", "Left out: private/target.txt"]);
+    let listing = place.ok("pack cup.toml").says(&[
+        "game/  any.json, game.toml, rules.py",
+        "Left out: private/target.txt",
+    ]);
     assert_eq!(listing.stderr, "");
-    assert!(place.files("cup-pack").iter().all(|file| !place.read(file).contains("SECRET")));
+    assert!(
+        place
+            .files("cup-pack")
+            .iter()
+            .all(|file| !place.read(file).contains("SECRET"))
+    );
     place.ok("play cup-pack in/seven.py cup-pack/kits/python");
 
     place.shell("rm -r game").exits(0);
     let record = &place.files("runs/cup/matches")[0];
     place.ok("verify runs/cup");
-    place.ok(&format!("bundle {record} --to match.zip --with-bots")).says(&["holds the game's private/"]);
+    place
+        .ok(&format!("bundle {record} --to match.zip --with-bots"))
+        .says(&["holds the game's private/"]);
     place.ok("verify match.zip");
     place.ok("rerun match.zip").says(&["identical"]);
 }
@@ -74,12 +93,24 @@ fn private_files_reach_the_rules_of_a_real_match_and_no_simulator_or_pack() {
 fn rules_that_cannot_do_without_private_files_are_found_before_any_bot_pays() {
     needs!("python3");
     let place = guessing_game();
-    place.edit("game/rules.py", "class Guess", "open('private/target.txt')\nclass Guess");
-    place.run("run cup.toml").exits(2).says(&["simulator does not get private/target.txt", "simulator = false"]);
+    place.edit(
+        "game/rules.py",
+        "class Guess",
+        "open('private/target.txt')\nclass Guess",
+    );
+    place.run("run cup.toml").exits(2).says(&[
+        "simulator does not get private/target.txt",
+        "simulator = false",
+    ]);
     assert!(!place.path("runs/cup/run.json").exists());
-    place.write("cup.toml", "game = 'game'\nbots = ['in/*']\nlimits.simulator = false");
+    place.write(
+        "cup.toml",
+        "game = 'game'\nbots = ['in/*']\nlimits.simulator = false",
+    );
     place.ok("run cup.toml");
-    place.ok("pack cup.toml").says(&["students cannot play from this pack"]);
+    place
+        .ok("pack cup.toml")
+        .says(&["students cannot play from this pack"]);
 }
 
 #[test]
@@ -93,17 +124,37 @@ fn nothing_of_an_event_may_lie_in_its_games_folder() {
         ("bots = ['in/*', '*/late/owl.py']", "a submission"),
         ("bots = ['in/*', 'linked/*']", "a submission"),
         ("bots = ['in/*', '.']", "holds the game's folder"),
-        ("bots = ['in/*']\n[[bot]]\nname = 'x'\ncommand = 'python3 game/late/owl.py'", "a submission"),
-        ("bots = ['in/*']\n[[stage]]\nformat = 'gauntlet'\nopponents = ['game/late/owl.py']", "a submission"),
+        (
+            "bots = ['in/*']\n[[bot]]\nname = 'x'\ncommand = 'python3 game/late/owl.py'",
+            "a submission",
+        ),
+        (
+            "bots = ['in/*']\n[[stage]]\nformat = 'gauntlet'\nopponents = ['game/late/owl.py']",
+            "a submission",
+        ),
         ("export = 'game\\download.zip'", "the download"),
-        ("bots = ['in/*']\n[marks]\nrank = 100\nroster = 'game/private/class.csv'", "the roster"),
-        ("bots = ['in/*']\nsupport = ['game/private/target.txt']", "private/"),
+        (
+            "bots = ['in/*']\n[marks]\nrank = 100\nroster = 'game/private/class.csv'",
+            "the roster",
+        ),
+        (
+            "bots = ['in/*']\nsupport = ['game/private/target.txt']",
+            "private/",
+        ),
     ] {
         place.write("bad.toml", format!("game = 'game'\n{setting}"));
-        for command in ["run bad.toml", "run bad.toml --dry-run", "season bad.toml", "pack bad.toml"] {
+        for command in [
+            "run bad.toml",
+            "run bad.toml --dry-run",
+            "season bad.toml",
+            "pack bad.toml",
+        ] {
             place.run(command).exits(2).says(&[words, "bad.toml:"]);
         }
-        place.run("check in/seven.py --tournament bad.toml").exits(2).says(&[words]);
+        place
+            .run("check in/seven.py --tournament bad.toml")
+            .exits(2)
+            .says(&[words]);
     }
     for command in [
         "run cup.toml --out game/runs/cup",
@@ -116,10 +167,19 @@ fn nothing_of_an_event_may_lie_in_its_games_folder() {
         place.run(command).exits(2).says(&["a folder of its own"]);
     }
     place.ok("play game in/seven.py game/kit/bot.py");
-    for (file, text) in [("last-year.toml", "game = '..'\nseed = 5"), ("run.lock", "")] {
+    for (file, text) in [
+        ("last-year.toml", "game = '..'\nseed = 5"),
+        ("run.lock", ""),
+    ] {
         place.write(&format!("game/old/{file}"), text);
-        place.run("run cup.toml").exits(2).says(&["game/old", "a folder of its own"]);
-        place.run("play game in/seven.py in/seven.py").exits(2).says(&["game/old"]);
+        place
+            .run("run cup.toml")
+            .exits(2)
+            .says(&["game/old", "a folder of its own"]);
+        place
+            .run("play game in/seven.py in/seven.py")
+            .exits(2)
+            .says(&["game/old"]);
         place.run("check game").exits(1).says(&["game/old"]);
         place.shell("rm -r game/old").exits(0);
     }
@@ -131,33 +191,75 @@ fn a_released_run_whose_game_holds_its_entries_goes_on_without_showing_them() {
     needs!("python3");
     for name in ["whole-event-in-game", "entries-in-game"] {
         let place = Place::new();
-        place.shell(&format!("cp -r {:?} run", repository(&format!("tests/cli/unplayed/{name}")))).exits(0);
+        place
+            .shell(&format!(
+                "cp -r {:?} run",
+                repository(&format!("tests/cli/unplayed/{name}"))
+            ))
+            .exits(0);
         assert!(place.read("run/game/src/in/seven.py").contains("SECRET"));
         place.ok(&format!("run run --sandbox {}", levels()[0]));
         place.ok("verify run");
         let seen = printed(&place, "run");
-        assert!(seen.contains("any.json") && !seen.contains("SECRET") && !seen.contains("reader.py"), "{seen}");
+        assert!(
+            seen.contains("any.json") && !seen.contains("SECRET") && !seen.contains("reader.py"),
+            "{seen}"
+        );
         let record = &place.files("run/matches")[0];
-        place.run(&format!("bundle {record} --to match.zip")).exits(2).says(&["would give away", "in/seven.py"]);
+        place
+            .run(&format!("bundle {record} --to match.zip"))
+            .exits(2)
+            .says(&["would give away", "in/seven.py"]);
     }
 }
 
 #[test]
 fn a_pack_has_a_level_that_was_named_by_its_path_only_if_asked() {
     let place = Place::new();
-    place.shell(&format!("cp {}/turf* .; mv turf_lvl2.txt final.txt", repository("games/vgdl").display())).exits(0);
+    place
+        .shell(&format!(
+            "cp {}/turf* .; mv turf_lvl2.txt final.txt",
+            repository("games/vgdl").display()
+        ))
+        .exits(0);
     let levels_in = |game: &str, levels: &str, flags: &str| {
-        place.write("cup.toml", format!("game = '{game}'\nrules.levels = {levels}"));
-        let files =
-            place.shell(&format!("rm -rf cup-pack; botbout pack cup.toml --json {flags}")).exits(0).json()["files"]
-                .take();
+        place.write(
+            "cup.toml",
+            format!("game = '{game}'\nrules.levels = {levels}"),
+        );
+        let files = place
+            .shell(&format!(
+                "rm -rf cup-pack; botbout pack cup.toml --json {flags}"
+            ))
+            .exits(0)
+            .json()["files"]
+            .take();
         place.ok("simulate cup-pack");
-        let paths = files.as_array().unwrap().iter().filter_map(|path| path.as_str()?.strip_prefix("game/"));
+        let paths = files
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|path| path.as_str()?.strip_prefix("game/"));
         Vec::from_iter(paths.filter(|name| *name != "turf.txt")).join(" ")
     };
-    assert_eq!(levels_in("turf.txt", "[1, 'final.txt']", ""), "turf_lvl1.txt");
-    assert_eq!(levels_in("turf.txt", "[1, 'final.txt']", "--with-levels"), "final.txt turf_lvl1.txt");
-    assert_eq!(levels_in("Turf", "'final.txt'", ""), "turf_lvl0.txt turf_lvl1.txt turf_lvl2.txt");
-    place.write("cup.toml", "game = 'turf.txt'\nrules.levels = ['final.txt']");
-    place.run("pack cup.toml --to none").exits(2).says(&["cup.toml:2", "--with-levels"]);
+    assert_eq!(
+        levels_in("turf.txt", "[1, 'final.txt']", ""),
+        "turf_lvl1.txt"
+    );
+    assert_eq!(
+        levels_in("turf.txt", "[1, 'final.txt']", "--with-levels"),
+        "final.txt turf_lvl1.txt"
+    );
+    assert_eq!(
+        levels_in("Turf", "'final.txt'", ""),
+        "turf_lvl0.txt turf_lvl1.txt turf_lvl2.txt"
+    );
+    place.write(
+        "cup.toml",
+        "game = 'turf.txt'\nrules.levels = ['final.txt']",
+    );
+    place
+        .run("pack cup.toml --to none")
+        .exits(2)
+        .says(&["cup.toml:2", "--with-levels"]);
 }

@@ -2,8 +2,7 @@
 
 use crate::common::*;
 
-const STAGES: &str =
-    "[[stage]]\nformat = 'swiss'\nrounds = 3\nmatches = 4\n[[stage]]\nformat = 'knockout'\ntop = 4\nmatches = 5";
+const STAGES: &str = "[[stage]]\nformat = 'swiss'\nrounds = 3\nmatches = 4\n[[stage]]\nformat = 'knockout'\ntop = 4\nmatches = 5";
 
 #[test]
 fn shares_are_fixed_and_repeating_or_overlapping_them_counts_nothing_twice() {
@@ -11,17 +10,36 @@ fn shares_are_fixed_and_repeating_or_overlapping_them_counts_nothing_twice() {
     let place = Place::lucky(6, STAGES);
     place.ok("run cup.toml --out local");
     let share = |run: &str, shard: &str| {
-        place.ok(&format!("work {run} --shard {shard} --json")).json()["played"].as_u64().unwrap()
+        place
+            .ok(&format!("work {run} --shard {shard} --json"))
+            .json()["played"]
+            .as_u64()
+            .unwrap()
     };
-    assert_eq!(place.ok("run cup.toml --out cup --plan-only --json").json()["due"], 12);
+    assert_eq!(
+        place.ok("run cup.toml --out cup --plan-only --json").json()["due"],
+        12
+    );
     assert!(place.files("cup/matches").is_empty());
-    assert_eq!([share("cup", "2/3"), share("cup", "2/3"), share("cup", "1/3")], [4, 0, 4]);
+    assert_eq!(
+        [
+            share("cup", "2/3"),
+            share("cup", "2/3"),
+            share("cup", "1/3")
+        ],
+        [4, 0, 4]
+    );
     while place.ok("run cup --plan-only --json").json()["due"] != 0 {
         let shards = ["1/2", "2/2", "1/1", "2/3"]
             .map(|shard| Running::start(&mut place.command(&format!("work cup --shard {shard}"))));
-        shards.into_iter().for_each(|shard| drop(shard.finish().exits(0)));
+        shards
+            .into_iter()
+            .for_each(|shard| drop(shard.finish().exits(0)));
     }
-    assert_eq!((place.moves("cup"), place.table("cup")), (place.moves("local"), place.table("local")));
+    assert_eq!(
+        (place.moves("cup"), place.table("cup")),
+        (place.moves("local"), place.table("local"))
+    );
     place.ok("verify cup");
     place.run("work cup --shard 0/3").exits(2);
 }
@@ -38,12 +56,24 @@ fn a_machine_that_cannot_play_as_the_run_asks_refuses_the_work() {
     );
     place.shell("python3 -m venv --without-pip env").exits(0);
     place.ok("run cup.toml --out cup --plan-only");
-    Ran::of(place.command("work cup").env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"))
-        .exits(2)
-        .says(&["this run asks for the"]);
-    place.shell("mv env gone; botbout work cup").exits(3).says(&["env/bin/python", "no bot's fault"]);
+    Ran::of(
+        place
+            .command("work cup")
+            .env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"),
+    )
+    .exits(2)
+    .says(&["this run asks for the"]);
+    place
+        .shell("mv env gone; botbout work cup")
+        .exits(3)
+        .says(&["env/bin/python", "no bot's fault"]);
     place.shell("mv gone env").exits(0);
-    place.run("work cup --planned-by 0.0.1").exits(2).says(&["one version on every machine"]);
-    Ran::of(place.command("run cup --on slurm").env("PATH", "/nowhere")).exits(2).says(&["login node"]);
+    place
+        .run("work cup --planned-by 0.0.1")
+        .exits(2)
+        .says(&["one version on every machine"]);
+    Ran::of(place.command("run cup --on slurm").env("PATH", "/nowhere"))
+        .exits(2)
+        .says(&["login node"]);
     assert!(place.files("cup/matches").is_empty());
 }

@@ -24,8 +24,18 @@ fn searches(file: &str, source: &str) {
         let ran = place.ok(&format!(
             "play duel.txt '{file} N=4' starter:random --launch {launch} --stderr --json --move-time 20s"
         ));
-        assert_eq!(ran.stderr.matches("5 moves, seat 0 then 1, N=4").count(), 3, "{}", ran.stderr);
-        assert_eq!(ran.json()["players"][0]["usage"]["faults"].as_object().map_or(0, |it| it.len()), 0);
+        assert_eq!(
+            ran.stderr.matches("5 moves, seat 0 then 1, N=4").count(),
+            3,
+            "{}",
+            ran.stderr
+        );
+        assert_eq!(
+            ran.json()["players"][0]["usage"]["faults"]
+                .as_object()
+                .map_or(0, |it| it.len()),
+            0
+        );
     }
 }
 
@@ -125,11 +135,19 @@ fn main() {
 #[test]
 fn the_search_bot_plays_every_game_at_every_level_of_the_sandbox() {
     needs!("python3");
-    let [tron, four] = ["games/tron", "games/connect-four"].map(|it| repository(it).display().to_string());
-    for (at, game) in ["battleship", "pets", "tactics", "turf", &tron, &four].into_iter().enumerate() {
+    let [tron, four] =
+        ["games/tron", "games/connect-four"].map(|it| repository(it).display().to_string());
+    for (at, game) in ["battleship", "pets", "tactics", "turf", &tron, &four]
+        .into_iter()
+        .enumerate()
+    {
         let place = Place::new();
         place.ok(&format!("new {game} --search"));
-        let bot = place.files("my-bot").into_iter().find(|it| it.ends_with("_bot.py")).unwrap();
+        let bot = place
+            .files("my-bot")
+            .into_iter()
+            .find(|it| it.ends_with("_bot.py"))
+            .unwrap();
         let bot = format!("my-bot/{}", bot.rsplit('/').next().unwrap());
         assert!(place.read(&bot).lines().count() < 100);
         place.edit(&bot, "100_000", "3");
@@ -138,7 +156,11 @@ fn the_search_bot_plays_every_game_at_every_level_of_the_sandbox() {
             "play {game} my-bot starter:random --launch match --sandbox {level} --move-time 20s --record m.json"
         ));
         let turns = place.json("m.json")["turns"].as_array().unwrap().clone();
-        assert!(turns.len() > 3 && turns.iter().all(|turn| turn["fault"].is_null()), "{game}: {}", played.stderr);
+        assert!(
+            turns.len() > 3 && turns.iter().all(|turn| turn["fault"].is_null()),
+            "{game}: {}",
+            played.stderr
+        );
     }
 }
 
@@ -166,11 +188,23 @@ play(choose)
         place.ok(&format!(
             "play battleship peek.py 'peek.py FLEET={seed}' --launch match --seed 1 --move-time 20s --record {seed}.json"
         ));
-        let turns = place.json(&format!("{seed}.json"))["turns"].as_array().unwrap().clone();
-        let shot =
-            turns.iter().position(|it| it["stderr"].as_str().is_some_and(|it| it.starts_with("combat"))).unwrap();
-        let theirs: Vec<Value> =
-            turns[..shot].iter().filter(|it| it["seat"] == 1).map(|it| it["move"].clone()).collect();
+        let turns = place.json(&format!("{seed}.json"))["turns"]
+            .as_array()
+            .unwrap()
+            .clone();
+        let shot = turns
+            .iter()
+            .position(|it| {
+                it["stderr"]
+                    .as_str()
+                    .is_some_and(|it| it.starts_with("combat"))
+            })
+            .unwrap();
+        let theirs: Vec<Value> = turns[..shot]
+            .iter()
+            .filter(|it| it["seat"] == 1)
+            .map(|it| it["move"].clone())
+            .collect();
         (turns[shot]["stderr"].clone(), theirs)
     };
     let (one, other) = (first_shot(1), first_shot(2));
@@ -183,16 +217,27 @@ fn own_games_predict_their_referee() {
     needs!("python3");
     for game in ["games/tron", "games/connect-four"].map(repository) {
         let (place, game) = (Place::new(), game.display());
-        place.ok(&format!("play {game} starter:random starter:random --seed 3 --record m.json"));
-        let (record, state) = (place.json("m.json"), place.ok("show m.json --turn 3 --state").json());
+        place.ok(&format!(
+            "play {game} starter:random starter:random --seed 3 --record m.json"
+        ));
+        let (record, state) = (
+            place.json("m.json"),
+            place.ok("show m.json --turn 3 --state").json(),
+        );
         let mut requests = vec![serde_json::json!({"op": "load", "state": state, "seed": 9})];
         requests.extend(
             record["turns"].as_array().unwrap()[2..]
                 .iter()
                 .map(|it| serde_json::json!({"op": "play", "move": it["move"]})),
         );
-        place.write("requests", String::from_iter(requests.iter().map(|it| format!("{it}\n"))));
-        let answers = place.shell(&format!("botbout simulate {game} < requests")).exits(0).stdout;
+        place.write(
+            "requests",
+            String::from_iter(requests.iter().map(|it| format!("{it}\n"))),
+        );
+        let answers = place
+            .shell(&format!("botbout simulate {game} < requests"))
+            .exits(0)
+            .stdout;
         let last: Value = serde_json::from_str(answers.lines().last().unwrap()).unwrap();
         assert_eq!(
             (&last["places"], &last["scores"]),
@@ -216,5 +261,10 @@ fn its_time_is_the_bots_and_an_organiser_can_turn_it_off() {
         place.json("m.json")["turns"][0]["fault"].clone()
     };
     assert_eq!(fault("")["kind"], "timeout");
-    assert!(fault("simulator = false")["stderr"].as_str().unwrap().contains("the organiser turned it off"));
+    assert!(
+        fault("simulator = false")["stderr"]
+            .as_str()
+            .unwrap()
+            .contains("the organiser turned it off")
+    );
 }

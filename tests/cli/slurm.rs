@@ -21,22 +21,38 @@ impl Cluster {
     fn at(place: Place) -> Self {
         place.write("mock/calls", "");
         for name in ["sbatch", "squeue", "scancel"] {
-            std::os::unix::fs::symlink(repository("tests/cli/mock-slurm.sh"), place.path("mock").join(name)).unwrap();
+            std::os::unix::fs::symlink(
+                repository("tests/cli/mock-slurm.sh"),
+                place.path("mock").join(name),
+            )
+            .unwrap();
         }
         Self(place)
     }
 
     fn command(&self, file: &str) -> Command {
-        let (mut command, mock) = (self.0.command(&format!("run {file} --on slurm")), self.0.path("mock"));
-        command.env("PATH", format!("{}:{}", mock.display(), std::env::var("PATH").unwrap())).env("MOCK", mock);
-        command.env("SQUEUE_PARTITION", "another").env("SCANCEL_STATE", "PENDING");
+        let (mut command, mock) = (
+            self.0.command(&format!("run {file} --on slurm")),
+            self.0.path("mock"),
+        );
+        command
+            .env(
+                "PATH",
+                format!("{}:{}", mock.display(), std::env::var("PATH").unwrap()),
+            )
+            .env("MOCK", mock);
+        command
+            .env("SQUEUE_PARTITION", "another")
+            .env("SCANCEL_STATE", "PENDING");
         command
     }
 
     /// Starts the run, and waits until it has a job on the cluster called `name`.
     fn start(&self, name: &str) -> Running {
         let running = Running::start(&mut self.command("cup.toml"));
-        eventually("a job is queued", || self.0.path(&format!("mock/{name}.job")).exists());
+        eventually("a job is queued", || {
+            self.0.path(&format!("mock/{name}.job")).exists()
+        });
         running
     }
 
@@ -46,13 +62,17 @@ impl Cluster {
 
     fn let_the_queue_be_read(&self, times: usize) {
         let before = self.calls("squeue");
-        eventually("the queue is read", || self.calls("squeue") >= before + times);
+        eventually("the queue is read", || {
+            self.calls("squeue") >= before + times
+        });
     }
 
     fn task(&self, name: &str) -> Command {
         let mut task = self.0.program("sh");
-        task.arg(format!("mock/{name}.job"))
-            .env("SLURM_ARRAY_TASK_ID", self.0.read(&format!("mock/{name}.tasks")).trim());
+        task.arg(format!("mock/{name}.job")).env(
+            "SLURM_ARRAY_TASK_ID",
+            self.0.read(&format!("mock/{name}.tasks")).trim(),
+        );
         task
     }
 
@@ -61,7 +81,9 @@ impl Cluster {
     }
 
     fn play_job(&self, name: &str) {
-        Ran::of(&mut self.task(name)).exits(0).says(&["played 2 matches"]);
+        Ran::of(&mut self.task(name))
+            .exits(0)
+            .says(&["played 2 matches"]);
         self.end_job(name);
     }
 
@@ -81,19 +103,26 @@ fn a_job_in_a_hidden_partition_of_another_cluster_is_found_again_and_cancelled()
     let second = Running::start(&mut cluster.command("runs/cup"));
     cluster.let_the_queue_be_read(6);
     second.signal(Signal::SIGINT);
-    second.finish().exits(130).says(&["still has jobs in the queue"]);
+    second
+        .finish()
+        .exits(130)
+        .says(&["still has jobs in the queue"]);
     assert!(cluster.calls("sbatch") == 1 && !cluster.0.path("mock/far.job").exists());
 }
 
 #[test]
 fn a_job_is_not_submitted_again_because_sbatch_or_squeue_gave_no_answer() {
     needs!("python3");
-    let cut_off =
-        "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1";
+    let cut_off = "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1";
     for silence in [HANG, cut_off] {
         let cluster = Cluster::new("timeout = '3s'\nfile_delay = '0s'");
-        cluster.0.write("mock/sbatch.after", format!("touch hang; {silence}"));
-        cluster.0.write("mock/squeue.before", format!("if rm hang 2>/dev/null; then {silence}; fi"));
+        cluster
+            .0
+            .write("mock/sbatch.after", format!("touch hang; {silence}"));
+        cluster.0.write(
+            "mock/squeue.before",
+            format!("if rm hang 2>/dev/null; then {silence}; fi"),
+        );
         let running = cluster.start("home");
         cluster.let_the_queue_be_read(3);
         cluster.play_job("home");
@@ -109,7 +138,9 @@ fn a_slurm_that_hangs_is_the_machines_failure() {
         let cluster = Cluster::new("timeout = '2s'\nfile_delay = '0s'\nretries = 0");
         cluster.0.write(&format!("mock/{command}.before"), HANG);
         let said = format!("error: `{command}` failed: it gave no answer within 2s");
-        Ran::of(&mut cluster.command("cup.toml")).exits(3).says(&[&said, "to resume"]);
+        Ran::of(&mut cluster.command("cup.toml"))
+            .exits(3)
+            .says(&[&said, "to resume"]);
         assert_eq!(cluster.calls("sbatch"), submissions);
     }
 }
@@ -141,23 +172,41 @@ fn what_a_failed_task_left_is_submitted_again_without_that_wait() {
     needs!("python3");
     let cluster = Cluster::new("file_delay = '24h'");
     let running = cluster.start("home");
-    cluster.0.write("runs/cup/slurm/7_1.log", "slurmstepd: error: *** JOB 7 ON node CANCELLED DUE TO TIME LIMIT ***");
+    cluster.0.write(
+        "runs/cup/slurm/7_1.log",
+        "slurmstepd: error: *** JOB 7 ON node CANCELLED DUE TO TIME LIMIT ***",
+    );
     cluster.end_job("home");
-    eventually("it is queued again", || cluster.0.path("mock/home.job").exists());
+    eventually("it is queued again", || {
+        cluster.0.path("mock/home.job").exists()
+    });
     cluster.play_job("home");
-    running.finish().exits(0).says(&["2 matches that a task left undone"]);
+    running
+        .finish()
+        .exits(0)
+        .says(&["2 matches that a task left undone"]);
 }
 
 #[test]
 fn a_match_that_a_task_set_aside_is_not_submitted_again() {
     needs!("python3");
     let cards = [("one", "1"), ("three", "3"), ("seven", "7")];
-    let cluster = Cluster::at(crate::set_aside::crashing_at_seven(&cards, "[slurm]\ntasks = 1\nfile_delay = '24h'"));
+    let cluster = Cluster::at(crate::set_aside::crashing_at_seven(
+        &cards,
+        "[slurm]\ntasks = 1\nfile_delay = '24h'",
+    ));
     let running = cluster.start("home");
-    Ran::of(&mut cluster.task("home")).exits(2).says(&["played 2 matches"]);
+    Ran::of(&mut cluster.task("home"))
+        .exits(2)
+        .says(&["played 2 matches"]);
     cluster.end_job("home");
-    running.finish().exits(2).says(&["failed in 4 matches", "seven played 7", "disqualify seven"]);
-    cluster.0.ok("ruling runs/cup disqualify seven --reason test");
+    running
+        .finish()
+        .exits(2)
+        .says(&["failed in 4 matches", "seven played 7", "disqualify seven"]);
+    cluster
+        .0
+        .ok("ruling runs/cup disqualify seven --reason test");
     Ran::of(&mut cluster.command("cup.toml")).exits(0);
     assert_eq!(cluster.calls("sbatch"), 1);
 }

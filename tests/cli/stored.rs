@@ -8,13 +8,28 @@ use crate::common::*;
 
 /// Each run, with the digest that was published for it.
 fn stored_runs() -> Vec<(PathBuf, String)> {
-    let runs = repository("tests/runs").read_dir().unwrap().map(|run| run.unwrap().path());
+    let runs = repository("tests/runs")
+        .read_dir()
+        .unwrap()
+        .map(|run| run.unwrap().path());
     let runs = runs.filter(|run| run.join("run.json").exists());
-    runs.map(|run| (run.clone(), std::fs::read_to_string(run.join("digest.txt")).unwrap().trim().into())).collect()
+    runs.map(|run| {
+        (
+            run.clone(),
+            std::fs::read_to_string(run.join("digest.txt"))
+                .unwrap()
+                .trim()
+                .into(),
+        )
+    })
+    .collect()
 }
 
 fn digest(place: &Place, run: &str) -> String {
-    place.ok(&format!("standings {run} --json")).json()["digest"].as_str().unwrap().into()
+    place.ok(&format!("standings {run} --json")).json()["digest"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -33,10 +48,22 @@ fn a_released_run_of_each_game_still_verifies() {
 #[test]
 fn a_released_run_keeps_the_table_that_was_published() {
     // Up to the ratings, which decide nothing.
-    let results = |csv: &str| Vec::from_iter(csv.lines().map(|row| Vec::from_iter(row.split(',').take(9)).join(",")));
+    let results = |csv: &str| {
+        Vec::from_iter(
+            csv.lines()
+                .map(|row| Vec::from_iter(row.split(',').take(9)).join(",")),
+        )
+    };
     for run in ["tests/runs/swiss", "tests/runs/knockout"].map(repository) {
         let published = std::fs::read_to_string(run.join("standings.csv")).unwrap();
-        assert_eq!(results(&Place::new().ok(&format!("standings {run:?} --format csv")).stdout), results(&published));
+        assert_eq!(
+            results(
+                &Place::new()
+                    .ok(&format!("standings {run:?} --format csv"))
+                    .stdout
+            ),
+            results(&published)
+        );
     }
 }
 
@@ -45,7 +72,13 @@ fn a_released_run_keeps_its_digest_when_its_files_are_reformatted() {
     for (run, published) in stored_runs() {
         let place = Place::new();
         place.shell(&format!("cp -r {run:?} copy")).exits(0);
-        for file in [place.files("copy/pairings"), place.files("copy/matches"), vec!["copy/run.json".into()]].concat() {
+        for file in [
+            place.files("copy/pairings"),
+            place.files("copy/matches"),
+            vec!["copy/run.json".into()],
+        ]
+        .concat()
+        {
             // Indented, and with the keys in alphabetical order.
             place.write(&file, format!("{:#}", place.json(&file)));
         }
@@ -56,7 +89,12 @@ fn a_released_run_keeps_its_digest_when_its_files_are_reformatted() {
 #[test]
 fn a_key_that_format_1_did_not_have_is_covered_by_the_digest() {
     let place = Place::new();
-    place.shell(&format!("cp -r {:?} copy", repository("tests/runs/battleship"))).exits(0);
+    place
+        .shell(&format!(
+            "cp -r {:?} copy",
+            repository("tests/runs/battleship")
+        ))
+        .exits(0);
     let mut digests = vec![digest(&place, "copy")];
     for (file, key) in [
         ("run.json", "\"seed_given\""),
@@ -74,40 +112,77 @@ fn a_key_that_format_1_did_not_have_is_covered_by_the_digest() {
 #[test]
 fn a_run_stores_its_version_of_pairing_and_a_later_one_is_refused() {
     let place = Place::new();
-    place.write("cup.toml", "game = 'battleship'\nbots = ['starter:random', 'starter:hunter']");
+    place.write(
+        "cup.toml",
+        "game = 'battleship'\nbots = ['starter:random', 'starter:hunter']",
+    );
     let printed = place.ok("run cup.toml --json").json();
     assert_eq!(printed["digest"], digest(&place, "runs/cup"));
-    place.edit("runs/cup/run.json", "\"pairing_version\": 1", "\"pairing_version\": 99");
-    place.run("verify runs/cup").exits(2).says(&["version 99 of pairing", "upgrade Botbout"]);
+    place.edit(
+        "runs/cup/run.json",
+        "\"pairing_version\": 1",
+        "\"pairing_version\": 99",
+    );
+    place
+        .run("verify runs/cup")
+        .exits(2)
+        .says(&["version 99 of pairing", "upgrade Botbout"]);
 }
 
 /// A copy of the stored course. Its pack has the game's folder, which the tournament file calls `high`.
 fn stored_course() -> Place {
     let place = Place::new();
-    place.shell(&format!("cp -r {:?}/. .; cp -r pack/game high", repository("tests/runs/course"))).exits(0);
+    place
+        .shell(&format!(
+            "cp -r {:?}/. .; cp -r pack/game high",
+            repository("tests/runs/course")
+        ))
+        .exits(0);
     place
 }
 
 /// The first `count` cells of each line. Later releases may add columns.
 fn first_cells(csv: &str, count: usize) -> Vec<Vec<&str>> {
-    csv.lines().map(|line| line.split(',').take(count).collect()).collect()
+    csv.lines()
+        .map(|line| line.split(',').take(count).collect())
+        .collect()
 }
 
 #[test]
 fn a_released_season_keeps_its_table_marks_replays_and_bots() {
     needs!("python3");
     let place = stored_course();
-    place.ok(&format!("verify season --digest {}", place.read("digest.txt")));
+    place.ok(&format!(
+        "verify season --digest {}",
+        place.read("digest.txt")
+    ));
     let table = place.ok("standings season --format csv").stdout;
-    assert_eq!(first_cells(&table, 12), first_cells(&place.read("standings.csv"), 12));
-    let marks = place.ok("marks season --tournament course.toml --format csv").stdout;
-    assert_eq!(first_cells(&marks, 4), first_cells(&place.read("marks.csv"), 4));
+    assert_eq!(
+        first_cells(&table, 12),
+        first_cells(&place.read("standings.csv"), 12)
+    );
+    let marks = place
+        .ok("marks season --tournament course.toml --format csv")
+        .stdout;
+    assert_eq!(
+        first_cells(&marks, 4),
+        first_cells(&place.read("marks.csv"), 4)
+    );
     let site = place.ok("report season --json").json();
     assert_eq!([&site["replays"], &site["unreplayable"]], [14, 0]);
     place.ok("feedback season --to feedback --moodle");
-    assert!(place.read("feedback/birch-student.html").contains("NameError"));
+    assert!(
+        place
+            .read("feedback/birch-student.html")
+            .contains("NameError")
+    );
     for round in ["001", "002", "003-final"] {
-        place.ok(&format!("rerun {}", place.files(&format!("season/rounds/{round}/matches"))[0])).says(&["identical"]);
+        place
+            .ok(&format!(
+                "rerun {}",
+                place.files(&format!("season/rounds/{round}/matches"))[0]
+            ))
+            .says(&["identical"]);
     }
 }
 
@@ -127,11 +202,18 @@ fn a_released_season_goes_on_with_the_same_teams_versions_and_period() {
 fn a_released_run_of_a_text_game_replays_and_reruns() {
     needs!("python3");
     let place = Place::new();
-    place.shell(&format!("cp -r {:?} run", repository("tests/runs/text-game"))).exits(0);
+    place
+        .shell(&format!(
+            "cp -r {:?} run",
+            repository("tests/runs/text-game")
+        ))
+        .exits(0);
     assert_eq!(place.table("run"), ["steady 2", "patchy 0"]);
     assert_eq!(place.ok("report run --json").json()["replays"], 2);
     for record in place.files("run/matches") {
-        place.ok(&format!("show {record} --faults")).says(&["reply with a digit"]);
+        place
+            .ok(&format!("show {record} --faults"))
+            .says(&["reply with a digit"]);
         place.ok(&format!("rerun {record}")).says(&["identical"]);
     }
 }
@@ -150,9 +232,19 @@ fn a_released_bundle_verifies_and_reruns_alone() {
 fn a_released_pack_still_serves_a_student() {
     needs!("python3");
     let place = Place::new();
-    place.shell(&format!("cp -r {:?} pack", repository("tests/runs/course/pack"))).exits(0);
-    place.ok("check pack/kits/python --matches 1").says(&["starter:timid", "No fault"]);
+    place
+        .shell(&format!(
+            "cp -r {:?} pack",
+            repository("tests/runs/course/pack")
+        ))
+        .exits(0);
+    place
+        .ok("check pack/kits/python --matches 1")
+        .says(&["starter:timid", "No fault"]);
     place.ok("play pack pack/kits/python starter:timid --record match.json");
-    assert_eq!(place.json("match.json")["result"]["scores"], serde_json::json!([5, 2]));
+    assert_eq!(
+        place.json("match.json")["result"]["scores"],
+        serde_json::json!([5, 2])
+    );
     place.ok("verify match.json");
 }

@@ -16,9 +16,14 @@ fn a_new_bot_passes_its_check_in_every_language() {
             "Peak memory",
             "No fault",
         ];
-        place.ok(&format!("check {language} --matches 1")).says(&words);
+        place
+            .ok(&format!("check {language} --matches 1"))
+            .says(&words);
     }
-    place.run("new battleship python").exits(2).says(&["exists already"]);
+    place
+        .run("new battleship python")
+        .exits(2)
+        .says(&["exists already"]);
 }
 
 #[test]
@@ -29,7 +34,10 @@ fn a_crash_comes_with_its_traceback_its_state_and_a_command_that_reproduces_it()
                if 'B' in str(state['opponent_grid']): return {'combat': {'cell': [9, 9], 'ability': {'None': {}}}}\n    \
                self._get_available_cells(state['opponent_grid'])[1]\n    return super().combat_strategy(state)\nrun_bot(Bot)";
     place.write("my bot.py", bot);
-    let found = place.run("check 'my bot.py' --matches 1 --json").exits(1).json();
+    let found = place
+        .run("check 'my bot.py' --matches 1 --json")
+        .exits(1)
+        .json();
     let mut kinds = column(&found["faults"], "kind");
     kinds.sort();
     assert_eq!(kinds, ["exit_code", "illegal"]);
@@ -45,8 +53,13 @@ fn a_crash_comes_with_its_traceback_its_state_and_a_command_that_reproduces_it()
         "File \"my bot.py\", line 5",
         "IndexError",
     ]);
-    place.write("my bot.py", "from battleship_api import *\nrun_bot(BattleshipBotAPI)");
-    place.shell(found["faults"][0]["reproduce"].as_str().unwrap()).exits(0);
+    place.write(
+        "my bot.py",
+        "from battleship_api import *\nrun_bot(BattleshipBotAPI)",
+    );
+    place
+        .shell(found["faults"][0]["reproduce"].as_str().unwrap())
+        .exits(0);
 }
 
 #[test]
@@ -59,20 +72,37 @@ fn blocked_attempts_hangs_and_syntax_errors_are_explained() {
         (format!("open({:?})", place.path("notes.txt")), "use a file"),
     ] {
         place.write("bot.py", source);
-        Ran::of(&mut place.one_turn("bot.py", "", "")).exits(1).says(&[words]);
+        Ran::of(&mut place.one_turn("bot.py", "", ""))
+            .exits(1)
+            .says(&[words]);
     }
     place.write("bot.py", "while True: pass");
-    place.run("check bot.py --move-time 100ms").exits(1).says(&["FAULT (timeout)", "stopped early", "(unofficial)"]);
+    place.run("check bot.py --move-time 100ms").exits(1).says(&[
+        "FAULT (timeout)",
+        "stopped early",
+        "(unofficial)",
+    ]);
     place.write("bot.py", "def (");
-    place.run("check bot.py").exits(1).says(&["cannot play", "SyntaxError"]);
+    place
+        .run("check bot.py")
+        .exits(1)
+        .says(&["cannot play", "SyntaxError"]);
 }
 
 #[test]
 fn compare_stops_as_soon_as_it_knows() {
     needs!("python3");
-    let place = Place::high_card(&[("strong", "$((BOTBOUT_SEED % 20))"), ("weak", "$((BOTBOUT_SEED % 7))")], "");
+    let place = Place::high_card(
+        &[
+            ("strong", "$((BOTBOUT_SEED % 20))"),
+            ("weak", "$((BOTBOUT_SEED % 7))"),
+        ],
+        "",
+    );
     let compare = |new: &str, old: &str, flags: &str| {
-        place.ok(&format!("compare bots/{new}.sh bots/{old}.sh --tournament cup.toml --seed 1 {flags}"))
+        place.ok(&format!(
+            "compare bots/{new}.sh bots/{old}.sh --tournament cup.toml --seed 1 {flags}"
+        ))
     };
     let better = compare("strong", "weak", "--json --jobs 1").json();
     assert_eq!(better, compare("strong", "weak", "--json --jobs 3").json());
@@ -92,14 +122,29 @@ fn compare_stops_as_soon_as_it_knows() {
 #[test]
 fn a_person_can_play_and_is_asked_again_after_a_slip() {
     let place = Place::new();
-    let shots: String = (0..64).map(|cell| format!("{} {}\n", cell / 8, cell % 8)).collect();
-    place.write("typed.txt", format!("nonsense\nsp rf\n7 7 H\n0 0 H\n1 0 H\n2 0 H\n4 0 H\n{shots}"));
-    let played =
-        place.shell("botbout play battleship human starter:random --seed 1 --record match.json < typed.txt").exits(0);
-    played.says(&["that is not a move", "not legal: ship_1x4 at [7, 7]", "unofficial"]);
+    let shots: String = (0..64)
+        .map(|cell| format!("{} {}\n", cell / 8, cell % 8))
+        .collect();
+    place.write(
+        "typed.txt",
+        format!("nonsense\nsp rf\n7 7 H\n0 0 H\n1 0 H\n2 0 H\n4 0 H\n{shots}"),
+    );
+    let played = place
+        .shell(
+            "botbout play battleship human starter:random --seed 1 --record match.json < typed.txt",
+        )
+        .exits(0);
+    played.says(&[
+        "that is not a move",
+        "not legal: ship_1x4 at [7, 7]",
+        "unofficial",
+    ]);
     assert!(!place.read("match.json").contains("\"fault\""));
     place.ok("verify match.json");
-    place.run("play battleship human starter:random").exits(2).says(&["input ended"]);
+    place
+        .run("play battleship human starter:random")
+        .exits(2)
+        .says(&["input ended"]);
 }
 
 #[test]
@@ -111,5 +156,8 @@ fn a_lifted_limit_is_marked_unofficial() {
         "unofficial",
     ]);
     assert_eq!(place.json("match.json")["unofficial"], true);
-    place.run("play battleship starter:random").exits(2).says(&["seats 2 bots, not 1"]);
+    place
+        .run("play battleship starter:random")
+        .exits(2)
+        .says(&["seats 2 bots, not 1"]);
 }

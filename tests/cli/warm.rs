@@ -7,50 +7,98 @@ fn warm_and_cold_give_what_plain_python_gives() {
     needs!("python3");
     let cases: [(&str, &[(&str, &str)]); 20] = [
         ("import os\nprint(os.environ.get('LD_BIND_NOW'))", &[]),
-        ("import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()", &[]),
+        (
+            "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()",
+            &[],
+        ),
         (
             "import threading, time\nthreading.Thread(target=time.sleep, args=[60], daemon=True).start()\nprint('done')",
             &[],
         ),
-        ("import atexit\natexit.register(print, 'bye')\nprint('hi', end='')", &[]),
-        ("import sys\nout = open(1, 'w', closefd=False)\nout.write('unflushed')\ndef cycle(): pass", &[]),
-        ("class Last:\n  def __del__(self): print('finalised', WORD)\nWORD = 'word'\nlast = Last()", &[]),
-        ("def inner(): raise ValueError('no')\nprint('before')\ninner()", &[]),
+        (
+            "import atexit\natexit.register(print, 'bye')\nprint('hi', end='')",
+            &[],
+        ),
+        (
+            "import sys\nout = open(1, 'w', closefd=False)\nout.write('unflushed')\ndef cycle(): pass",
+            &[],
+        ),
+        (
+            "class Last:\n  def __del__(self): print('finalised', WORD)\nWORD = 'word'\nlast = Last()",
+            &[],
+        ),
+        (
+            "def inner(): raise ValueError('no')\nprint('before')\ninner()",
+            &[],
+        ),
         ("import sys\nprint('x')\nsys.exit(3)", &[]),
         ("import sys\nsys.exit('a message')", &[]),
         ("import os\nprint('lost')\nos._exit(4)", &[]),
-        ("import sys\nprint(__name__, len(sys.argv), sys.stdin.read() == '', hash('text'))", &[]),
+        (
+            "import sys\nprint(__name__, len(sys.argv), sys.stdin.read() == '', hash('text'))",
+            &[],
+        ),
         (
             "import sibling\nprint(sibling.WORD, open('data.txt').read())",
-            &[("sibling.py", "print('imported')\nWORD = 1"), ("data.txt", "data")],
+            &[
+                ("sibling.py", "print('imported')\nWORD = 1"),
+                ("data.txt", "data"),
+            ],
         ),
         ("import sibling", &[("sibling.py", "def broken(:")]),
-        ("import random\nprint(random.WORD)", &[("random.py", "WORD = 'my own'")]),
-        ("import json\nprint(json.WORD)", &[("json.py", "WORD = 'my own'")]),
+        (
+            "import random\nprint(random.WORD)",
+            &[("random.py", "WORD = 'my own'")],
+        ),
+        (
+            "import json\nprint(json.WORD)",
+            &[("json.py", "WORD = 'my own'")],
+        ),
         (
             "import battleship_api\nprint(battleship_api.WORD)",
-            &[("battleship_api.py", "print('imported')\nWORD = 'my own kit'")],
+            &[(
+                "battleship_api.py",
+                "print('imported')\nWORD = 'my own kit'",
+            )],
         ),
-        ("import battleship_api", &[("battleship_api/__init__.py", "print('my own package')")]),
+        (
+            "import battleship_api",
+            &[("battleship_api/__init__.py", "print('my own package')")],
+        ),
         (
             "import battleship_api, os\nprint(os.path.samefile(battleship_api.__file__, 'battleship_api.py'))",
             &[
-                ("battleship_api.py", include_str!("../../starter-bots/battleship/python/battleship_api.py")),
-                ("botbout_core.py", include_str!("../../starter-bots/botbout_core.py")),
+                (
+                    "battleship_api.py",
+                    include_str!("../../starter-bots/battleship/python/battleship_api.py"),
+                ),
+                (
+                    "botbout_core.py",
+                    include_str!("../../starter-bots/botbout_core.py"),
+                ),
             ],
         ),
         (
             "import battleship_api",
             &[
-                ("battleship_api.py", include_str!("../../starter-bots/battleship/python/battleship_api.py")),
-                ("botbout_core.py", "print('my own core')\ntime_left = param = None"),
+                (
+                    "battleship_api.py",
+                    include_str!("../../starter-bots/battleship/python/battleship_api.py"),
+                ),
+                (
+                    "botbout_core.py",
+                    "print('my own core')\ntime_left = param = None",
+                ),
             ],
         ),
         ("print(1 is 1)", &[]),
     ];
     for (source, others) in cases {
         let place = Place::new();
-        others.iter().chain(&[("bot.py", source)]).for_each(|(name, text)| place.write(&format!("bot/{name}"), text));
+        others
+            .iter()
+            .chain(&[("bot.py", source)])
+            .for_each(|(name, text)| place.write(&format!("bot/{name}"), text));
         let [warm, cold] = ["", "--cold"].map(|flag| {
             let turn = Ran::of(&mut place.one_turn("bot", "", flag)).json();
             ["stdout", "stderr", "fault"].map(|key| turn[key].clone())
@@ -65,10 +113,17 @@ fn warm_and_cold_give_what_plain_python_gives() {
                 .env("PYTHONHASHSEED", "0"),
         );
         assert_eq!(warm[0], plain.stdout, "{source}");
-        assert_eq!(warm[1].as_str().unwrap().lines().last(), plain.stderr.lines().last(), "{source}");
+        assert_eq!(
+            warm[1].as_str().unwrap().lines().last(),
+            plain.stderr.lines().last(),
+            "{source}"
+        );
         assert!(
             plain.code == Some(0)
-                || warm[2]["message"].as_str().unwrap().contains(&format!("code {}", plain.code.unwrap())),
+                || warm[2]["message"]
+                    .as_str()
+                    .unwrap()
+                    .contains(&format!("code {}", plain.code.unwrap())),
             "{source}"
         );
     }
@@ -78,8 +133,14 @@ fn warm_and_cold_give_what_plain_python_gives() {
 fn pypy_plays_the_same_moves_warm_and_cold() {
     needs!("pypy3");
     let place = Place::new();
-    place.write("battleship_bot.py", "from battleship_api import *\nrun_bot(BattleshipBotAPI)");
-    place.write("unflushed.py", "import sys\nout = open(1, 'w', closefd=False)\nout.write(sys.implementation.name)");
+    place.write(
+        "battleship_bot.py",
+        "from battleship_api import *\nrun_bot(BattleshipBotAPI)",
+    );
+    place.write(
+        "unflushed.py",
+        "import sys\nout = open(1, 'w', closefd=False)\nout.write(sys.implementation.name)",
+    );
     let [warm, cold] = ["", "--cold"].map(|flag| {
         let flags = format!("--python pypy3 {flag}");
         let pypy = "[runtimes]\npython = 'pypy3'";
@@ -101,11 +162,24 @@ fn unseeded_random_replays_exactly_and_nothing_carries_over() {
                   print(random.random(), random.Random().random(), file=sys.stderr)\nif child: run_bot(BattleshipBotAPI)";
     place.write("battleship_bot.py", source);
     let [warm, again, cold] = ["", "", "--cold"].map(|flag| {
-        place.ok(&format!("play battleship battleship_bot.py starter:hunter --seed 0 --stderr {flag}")).stderr
+        place
+            .ok(&format!(
+                "play battleship battleship_bot.py starter:hunter --seed 0 --stderr {flag}"
+            ))
+            .stderr
     });
-    assert!(warm == again && warm == cold && !warm.contains("FAULT"), "{warm}");
-    let draws: Vec<&str> = warm.lines().flat_map(|line| line.split_once("| ").unwrap().1.split(' ')).collect();
-    assert!(draws.len() > 40 && draws.iter().collect::<std::collections::HashSet<_>>().len() == draws.len());
+    assert!(
+        warm == again && warm == cold && !warm.contains("FAULT"),
+        "{warm}"
+    );
+    let draws: Vec<&str> = warm
+        .lines()
+        .flat_map(|line| line.split_once("| ").unwrap().1.split(' '))
+        .collect();
+    assert!(
+        draws.len() > 40
+            && draws.iter().collect::<std::collections::HashSet<_>>().len() == draws.len()
+    );
 }
 
 #[test]
@@ -132,6 +206,9 @@ fn what_a_turn_leaves_running_is_ended_and_the_interpreter_stays() {
         let mut interpreters = column(&turns, "stderr");
         interpreters.dedup();
         // On a busy host the killed may be slow to go, and then it is started again.
-        assert!(interpreters.len() < 4 && interpreters[0] != "null", "{level}: {turns}");
+        assert!(
+            interpreters.len() < 4 && interpreters[0] != "null",
+            "{level}: {turns}"
+        );
     }
 }

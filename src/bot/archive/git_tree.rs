@@ -66,18 +66,41 @@ impl GitTree {
                 self.add_submodule(folder, from_folder, id, path)?;
                 continue;
             }
-            let kind = if mode == "120000" { Kind::Link } else { Kind::File };
+            let kind = if mode == "120000" {
+                Kind::Link
+            } else {
+                Kind::File
+            };
             let size = size.parse().map_err(|_| damaged())?;
-            self.blobs.push(Blob { path, size, kind, repository, id: id.into(), lfs_object: None });
+            self.blobs.push(Blob {
+                path,
+                size,
+                kind,
+                repository,
+                id: id.into(),
+                lfs_object: None,
+            });
         }
         Ok(())
     }
 
-    fn add_submodule(&mut self, parent: &GitFolder, from_parent: &str, commit: &str, path: String) -> Result<()> {
+    fn add_submodule(
+        &mut self,
+        parent: &GitFolder,
+        from_parent: &str,
+        commit: &str,
+        path: String,
+    ) -> Result<()> {
         let top = parent.0.canonicalize().unwrap_or_else(|_| parent.0.clone());
-        let is_own_clone =
-            |folder: &PathBuf| folder.starts_with(&top) && *folder != top && folder.join(".git").exists();
-        if let Some(folder) = top.join(from_parent).canonicalize().ok().filter(is_own_clone) {
+        let is_own_clone = |folder: &PathBuf| {
+            folder.starts_with(&top) && *folder != top && folder.join(".git").exists()
+        };
+        if let Some(folder) = top
+            .join(from_parent)
+            .canonicalize()
+            .ok()
+            .filter(is_own_clone)
+        {
             let folder = GitFolder(folder);
             match folder.rev_parse(&["--verify", &format!("{commit}^{{tree}}")]) {
                 Ok(_) => return self.add(&folder, commit, "", &format!("{path}/")),
@@ -91,14 +114,27 @@ impl GitTree {
 
     /// The contents of the blobs at `indices`, which are all in one `repository`.
     fn read_blobs(&self, repository: usize, indices: &[usize]) -> Result<Contents> {
-        let request = String::from_iter(indices.iter().map(|&index| format!("{}\n", self.blobs[index].id)));
-        let most = indices.iter().map(|&index| self.blobs[index].size + OBJECT_HEADER).sum();
-        let printed = self.repositories[repository].run(&["cat-file", "--batch"], request.as_bytes(), most)?;
+        let request = String::from_iter(
+            indices
+                .iter()
+                .map(|&index| format!("{}\n", self.blobs[index].id)),
+        );
+        let most = indices
+            .iter()
+            .map(|&index| self.blobs[index].size + OBJECT_HEADER)
+            .sum();
+        let printed = self.repositories[repository].run(
+            &["cat-file", "--batch"],
+            request.as_bytes(),
+            most,
+        )?;
         let mut rest = &printed[..];
         let mut contents = Contents::new();
         for &index in indices {
             let Blob { id, size, .. } = &self.blobs[index];
-            let body = rest.strip_prefix(format!("{id} blob {size}\n").as_bytes()).ok_or_else(damaged)?;
+            let body = rest
+                .strip_prefix(format!("{id} blob {size}\n").as_bytes())
+                .ok_or_else(damaged)?;
             let (content, after) = body.split_at_checked(*size as usize).ok_or_else(damaged)?;
             contents.insert(index, content.into());
             rest = after.strip_prefix(b"\n").ok_or_else(damaged)?;
@@ -109,14 +145,22 @@ impl GitTree {
     /// Replaces each Git LFS pointer whose object has been fetched.
     fn find_lfs_objects(&mut self, repository: usize) -> Result<()> {
         let folder = &self.repositories[repository];
-        let store = folder.0.join(folder.rev_parse(&["--git-common-dir"])?).join("lfs/objects");
+        let store = folder
+            .0
+            .join(folder.rev_parse(&["--git-common-dir"])?)
+            .join("lfs/objects");
         if !store.is_dir() {
             return Ok(());
         }
-        let may_be_pointer = |blob: &Blob| blob.repository == repository && blob.size <= Pointer::LONGEST;
-        let small = Vec::from_iter((0..self.blobs.len()).filter(|&index| may_be_pointer(&self.blobs[index])));
+        let may_be_pointer =
+            |blob: &Blob| blob.repository == repository && blob.size <= Pointer::LONGEST;
+        let small = Vec::from_iter(
+            (0..self.blobs.len()).filter(|&index| may_be_pointer(&self.blobs[index])),
+        );
         for (index, content) in self.read_blobs(repository, &small)? {
-            let Some(pointer) = Pointer::parse(&content) else { continue };
+            let Some(pointer) = Pointer::parse(&content) else {
+                continue;
+            };
             if let Some(object) = pointer.object_in(&store) {
                 self.blobs[index].size = pointer.size;
                 self.blobs[index].lfs_object = Some(object);
@@ -134,7 +178,10 @@ impl Archive for GitTree {
         let member = |(index, blob): (usize, &Blob)| Member {
             path: blob.path.clone(),
             size: blob.size,
-            place: Slot { index, kind: blob.kind.clone() },
+            place: Slot {
+                index,
+                kind: blob.kind.clone(),
+            },
         };
         Ok(self.blobs.iter().enumerate().map(member).collect())
     }
@@ -147,7 +194,10 @@ impl Archive for GitTree {
             if let Some(object) = &blob.lfs_object {
                 contents.insert(index, input::read_bytes(object, Size(blob.size))?);
             } else {
-                by_repository.entry(blob.repository).or_default().push(index);
+                by_repository
+                    .entry(blob.repository)
+                    .or_default()
+                    .push(index);
             }
         }
         for (repository, indices) in by_repository {
@@ -166,5 +216,6 @@ fn path_within<'a>(inside: &str, path: &'a str) -> &'a str {
 }
 
 fn damaged() -> Error {
-    Error::input("its repository lacks some of the commit's files").remedy("clone it again, without --filter")
+    Error::input("its repository lacks some of the commit's files")
+        .remedy("clone it again, without --filter")
 }

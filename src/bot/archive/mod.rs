@@ -67,8 +67,10 @@ impl Format {
             [b'P', b'K', 3, 4, ..] => Some(Self::Zip),
             [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => Some(Self::SevenZip),
             [0x1f, 0x8b, ..] => Some(Self::Tar { gzipped: true }),
-            _ => (bytes.get(257..263).is_some_and(|it| it == b"ustar\0" || it == b"ustar "))
-                .then_some(Self::Tar { gzipped: false }),
+            _ => (bytes
+                .get(257..263)
+                .is_some_and(|it| it == b"ustar\0" || it == b"ustar "))
+            .then_some(Self::Tar { gzipped: false }),
         }
     }
 }
@@ -76,20 +78,35 @@ impl Format {
 /// Whether a file is to be unpacked. Jars and office documents are ZIPs too, and are not.
 pub fn is_packed(name: &str, bytes: &[u8]) -> bool {
     kinds::is_archive(name)
-        || (Format::of(bytes).is_some() && stem_and_extension(name).1 != "jar" && !kinds::is_document(name))
+        || (Format::of(bytes).is_some()
+            && stem_and_extension(name).1 != "jar"
+            && !kinds::is_document(name))
 }
 
 pub fn unpack(name: &str, bytes: &[u8], quota: Quota) -> Result<Files> {
     if Pointer::parse(bytes).is_some() {
         return Err(pointer_error(name));
     }
-    let mut archive: Box<dyn Archive> = match (Format::of(bytes), stem_and_extension(name).1.as_str()) {
-        (Some(Format::Zip), _) | (None, "zip") => Box::new(Zip::open(Cursor::new(bytes))?),
-        (Some(Format::SevenZip), _) => Box::new(seven_zip::SevenZip::open(bytes, quota)?),
-        (Some(Format::Tar { gzipped }), _) => Box::new(tar::Tar { bytes, gzipped, quota }),
-        (None, "tar") => Box::new(tar::Tar { bytes, gzipped: false, quota }),
-        (None, _) => return Err(unreadable(format!("{name} is no ZIP, tar, tar.gz or 7z archive"))),
-    };
+    let mut archive: Box<dyn Archive> =
+        match (Format::of(bytes), stem_and_extension(name).1.as_str()) {
+            (Some(Format::Zip), _) | (None, "zip") => Box::new(Zip::open(Cursor::new(bytes))?),
+            (Some(Format::SevenZip), _) => Box::new(seven_zip::SevenZip::open(bytes, quota)?),
+            (Some(Format::Tar { gzipped }), _) => Box::new(tar::Tar {
+                bytes,
+                gzipped,
+                quota,
+            }),
+            (None, "tar") => Box::new(tar::Tar {
+                bytes,
+                gzipped: false,
+                quota,
+            }),
+            (None, _) => {
+                return Err(unreadable(format!(
+                    "{name} is no ZIP, tar, tar.gz or 7z archive"
+                )));
+            }
+        };
     let members = archive.list()?;
     // An archive within it has hardly shrunk.
     let archive_room = Size((8 * bytes.len() as u64).min(quota.largest_archive().0));
@@ -103,12 +120,27 @@ pub fn take_all(archive: &mut dyn Archive, quota: Quota) -> Result<Files> {
 }
 
 /// Reads what is to be taken of `members`.
-pub fn take(archive: &mut dyn Archive, members: Vec<Member<Slot>>, archive_room: Size, quota: Quota) -> Result<Files> {
-    let members = members.into_iter().map(|member| Ok(Member { path: plain_path(&member.path)?, ..member }));
+pub fn take(
+    archive: &mut dyn Archive,
+    members: Vec<Member<Slot>>,
+    archive_room: Size,
+    quota: Quota,
+) -> Result<Files> {
+    let members = members.into_iter().map(|member| {
+        Ok(Member {
+            path: plain_path(&member.path)?,
+            ..member
+        })
+    });
     let mut members: Vec<_> = members.collect::<Result<_>>()?;
     members.retain(|member| !member.path.is_empty());
     let chosen = listing::choose(members, archive_room, quota)?;
-    let mut contents = archive.read(&chosen.iter().map(|(it, _)| (it.place.index, it.size)).collect())?;
+    let mut contents = archive.read(
+        &chosen
+            .iter()
+            .map(|(it, _)| (it.place.index, it.size))
+            .collect(),
+    )?;
     let (mut files, mut links) = (Files::default(), Vec::new());
     for (Member { path, place, .. }, role) in chosen {
         let content = contents.remove(&place.index).unwrap_or_default();
@@ -120,7 +152,10 @@ pub fn take(archive: &mut dyn Archive, members: Vec<Member<Slot>>, archive_room:
     }
     let mut allowance = quota.allowance();
     for (path, target, from_top, role) in links {
-        let folder = path.rsplit_once('/').filter(|_| !from_top).map_or("", |(folder, _)| folder);
+        let folder = path
+            .rsplit_once('/')
+            .filter(|_| !from_top)
+            .map_or("", |(folder, _)| folder);
         match within(folder, &target) {
             Some(target) => copy(&mut files, &target, &path, &mut allowance)?,
             None if role == Role::Own => return Err(leaving_link(&path)),
@@ -140,8 +175,10 @@ pub fn take(archive: &mut dyn Archive, members: Vec<Member<Slot>>, archive_room:
 fn plain_path(name: &str) -> Result<String> {
     within("", &name.replace('\\', "/")).ok_or_else(|| {
         let name = text::clip(name, 80);
-        Error::input(format!("the archive holds `{name}`, which leaves its folder or is too long a name"))
-            .remedy("pack the bot's own folder again")
+        Error::input(format!(
+            "the archive holds `{name}`, which leaves its folder or is too long a name"
+        ))
+        .remedy("pack the bot's own folder again")
     })
 }
 
@@ -152,7 +189,9 @@ fn copy(files: &mut Files, target: &str, path: &str, allowance: &mut Allowance) 
         files.insert(path.into(), bytes.into());
     } else {
         let inside = files.under(target);
-        inside.iter().try_for_each(|(_, bytes)| allowance.take(bytes.len() as u64))?;
+        inside
+            .iter()
+            .try_for_each(|(_, bytes)| allowance.take(bytes.len() as u64))?;
         files.add_under(path, inside);
     }
     Ok(())
@@ -162,10 +201,20 @@ fn copy(files: &mut Files, target: &str, path: &str, allowance: &mut Allowance) 
 pub fn within(folder: &str, name: &str) -> Option<String> {
     let absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
     let mut parts = Vec::new();
-    for part in folder.split('/').chain(name.split('/')).filter(|part| !["", "."].contains(part)) {
-        if part == ".." { _ = parts.pop()? } else { parts.push(part) }
+    for part in folder
+        .split('/')
+        .chain(name.split('/'))
+        .filter(|part| !["", "."].contains(part))
+    {
+        if part == ".." {
+            _ = parts.pop()?
+        } else {
+            parts.push(part)
+        }
     }
-    let storable = name.len() <= LONGEST_PATH && !name.contains('\0') && parts.iter().all(|part| part.len() <= 255);
+    let storable = name.len() <= LONGEST_PATH
+        && !name.contains('\0')
+        && parts.iter().all(|part| part.len() <= 255);
     (!absolute && storable).then(|| parts.join("/").nfc().collect())
 }
 
@@ -175,14 +224,26 @@ fn content(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
     if reader.take(size + 1).read_to_end(&mut bytes)? as u64 == size {
         return Ok(bytes);
     }
-    Err(io::Error::other("a file in it is not the size that it claims"))
+    Err(io::Error::other(
+        "a file in it is not the size that it claims",
+    ))
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
-    Error::input(format!("the archive cannot be unpacked: {}", text::clip(&error.to_string(), 200)))
-        .remedy("make it again as an ordinary ZIP, without a password")
+    Error::input(format!(
+        "the archive cannot be unpacked: {}",
+        text::clip(&error.to_string(), 200)
+    ))
+    .remedy("make it again as an ordinary ZIP, without a password")
 }
 
 fn too_large(quota: Quota) -> Error {
-    over_limit(&format!("{}, or of {} with all that is left out", quota.size, quota.most_inflated()), "submission_size")
+    over_limit(
+        &format!(
+            "{}, or of {} with all that is left out",
+            quota.size,
+            quota.most_inflated()
+        ),
+        "submission_size",
+    )
 }

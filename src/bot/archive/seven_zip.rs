@@ -23,8 +23,16 @@ pub struct SevenZip<'a> {
 impl<'a> SevenZip<'a> {
     pub fn open(bytes: &'a [u8], quota: Quota) -> Result<Self> {
         let mut source = Cursor::new(bytes);
-        let directory = sevenz_rust2::Archive::read_with_memory_limit(&mut source, &Password::empty(), DIRECTORY);
-        Ok(Self { source, directory: directory.map_err(unreadable)?, quota })
+        let directory = sevenz_rust2::Archive::read_with_memory_limit(
+            &mut source,
+            &Password::empty(),
+            DIRECTORY,
+        );
+        Ok(Self {
+            source,
+            directory: directory.map_err(unreadable)?,
+            quota,
+        })
     }
 }
 
@@ -33,20 +41,42 @@ impl Archive for SevenZip<'_> {
         if self.directory.files.len() > MOST_LISTED {
             return Err(too_long_a_list());
         }
-        let files = self.directory.files.iter().enumerate().filter(|(_, it)| !it.is_directory && !it.is_anti_item);
+        let files = self
+            .directory
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_directory && !it.is_anti_item);
         let member = |(index, entry): (usize, &sevenz_rust2::ArchiveEntry)| {
             // On Unix, the file's mode is kept in the upper half.
-            let kind = if entry.windows_attributes >> 28 == 0o12 { Kind::Link } else { Kind::File };
-            Member { path: entry.name.clone(), size: entry.size, place: Slot { index, kind } }
+            let kind = if entry.windows_attributes >> 28 == 0o12 {
+                Kind::Link
+            } else {
+                Kind::File
+            };
+            Member {
+                path: entry.name.clone(),
+                size: entry.size,
+                place: Slot { index, kind },
+            }
         };
         Ok(files.map(member).collect())
     }
 
     fn read(&mut self, sizes: &BTreeMap<usize, u64>) -> Result<Contents> {
-        let Self { source, directory, quota } = self;
+        let Self {
+            source,
+            directory,
+            quota,
+        } = self;
         let map = &directory.stream_map;
-        let blocks: BTreeSet<usize> = sizes.keys().filter_map(|&index| *map.file_block_index.get(index)?).collect();
-        let inflated = blocks.iter().map(|&block| u128::from(directory.blocks[block].get_unpack_size()));
+        let blocks: BTreeSet<usize> = sizes
+            .keys()
+            .filter_map(|&index| *map.file_block_index.get(index)?)
+            .collect();
+        let inflated = blocks
+            .iter()
+            .map(|&block| u128::from(directory.blocks[block].get_unpack_size()));
         if inflated.sum::<u128>() > quota.most_inflated().0.into() {
             return Err(too_large(*quota));
         }

@@ -30,23 +30,35 @@ struct Rationed<'a> {
 impl Read for Rationed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.inner.read(buffer)?;
-        self.left
-            .set(self.left.get().checked_sub(count as u64).ok_or_else(|| io::Error::other("a header is too long"))?);
+        self.left.set(
+            self.left
+                .get()
+                .checked_sub(count as u64)
+                .ok_or_else(|| io::Error::other("a header is too long"))?,
+        );
         Ok(count)
     }
 }
 
 impl Tar<'_> {
-    fn walk(&self, mut visit: impl FnMut(usize, &mut tar::Entry<'_, Rationed<'_>>) -> Result<()>) -> Result<()> {
+    fn walk(
+        &self,
+        mut visit: impl FnMut(usize, &mut tar::Entry<'_, Rationed<'_>>) -> Result<()>,
+    ) -> Result<()> {
         let left = Cell::new(HEADERS);
-        let inner: Box<dyn Read> =
-            if self.gzipped { Box::new(MultiGzDecoder::new(self.bytes)) } else { Box::new(self.bytes) };
+        let inner: Box<dyn Read> = if self.gzipped {
+            Box::new(MultiGzDecoder::new(self.bytes))
+        } else {
+            Box::new(self.bytes)
+        };
         let mut archive = tar::Archive::new(Rationed { inner, left: &left });
         for (index, entry) in archive.entries().map_err(unreadable)?.enumerate() {
             let mut entry = entry.map_err(unreadable)?;
             if index >= MOST_LISTED {
                 return Err(too_long_a_list());
-            } else if entry.raw_file_position().saturating_add(entry.size()) > self.quota.most_inflated().0 {
+            } else if entry.raw_file_position().saturating_add(entry.size())
+                > self.quota.most_inflated().0
+            {
                 return Err(too_large(self.quota));
             }
             left.set(entry.size() + HEADERS);
@@ -74,7 +86,11 @@ impl Archive for Tar<'_> {
             };
             if !entry.path_bytes().ends_with(b"/") {
                 let path = plain_path(&String::from_utf8_lossy(&entry.path_bytes()))?;
-                members.push(Member { path, size: entry.size(), place: Slot { index, kind } });
+                members.push(Member {
+                    path,
+                    size: entry.size(),
+                    place: Slot { index, kind },
+                });
             }
             Ok(())
         })?;

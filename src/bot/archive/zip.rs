@@ -41,9 +41,17 @@ impl<R: Read + Seek> Zip<R> {
         for index in 0..self.0.len() {
             let entry = self.0.by_index_data(index).map_err(unreadable)?;
             let path = entry.name().map_err(unreadable)?.replace('\\', "/");
-            let kind = if entry.is_symlink() { Kind::Link } else { Kind::File };
+            let kind = if entry.is_symlink() {
+                Kind::Link
+            } else {
+                Kind::File
+            };
             if !path.ends_with('/') {
-                members.push(Member { path, size: entry.size(), place: Slot { index, kind } });
+                members.push(Member {
+                    path,
+                    size: entry.size(),
+                    place: Slot { index, kind },
+                });
             }
         }
         Ok(members)
@@ -52,12 +60,20 @@ impl<R: Read + Seek> Zip<R> {
 
 impl<R: Read + Seek> Archive for Zip<R> {
     fn list(&mut self) -> Result<Vec<Member<Slot>>> {
-        if self.0.len() > MOST_LISTED { Err(too_long_a_list()) } else { self.members() }
+        if self.0.len() > MOST_LISTED {
+            Err(too_long_a_list())
+        } else {
+            self.members()
+        }
     }
 
     fn read(&mut self, sizes: &BTreeMap<usize, u64>) -> Result<Contents> {
         let read = |(&index, &size)| Ok((index, content(self.0.by_index(index)?, size)?));
-        sizes.iter().map(read).collect::<ZipResult<_>>().map_err(unreadable)
+        sizes
+            .iter()
+            .map(read)
+            .collect::<ZipResult<_>>()
+            .map_err(unreadable)
     }
 }
 
@@ -67,12 +83,17 @@ impl Files {
         let write = || {
             let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
             for (path, bytes) in self.iter() {
-                zip.start_file(path, SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated))?;
+                zip.start_file(
+                    path,
+                    SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated),
+                )?;
                 zip.write_all(bytes)?;
             }
             zip.finish()
         };
-        write().map(Cursor::into_inner).map_err(|error| Error::host(format!("cannot make a ZIP: {error}")))
+        write()
+            .map(Cursor::into_inner)
+            .map_err(|error| Error::host(format!("cannot make a ZIP: {error}")))
     }
 
     /// The `wanted` files of a ZIP that Botbout made. Unlike a submission it is not tidied.
@@ -81,11 +102,26 @@ impl Files {
         let mut members = zip.list()?;
         members.retain(|member| wanted(&member.path));
         let mut allowance = quota.allowance();
-        members.iter().try_for_each(|member| allowance.take(member.size))?;
-        let mut contents = zip.read(&members.iter().map(|member| (member.place.index, member.size)).collect())?;
-        let file = |member: Member<Slot>| match within("", &member.path).filter(|_| member.place.kind == Kind::File) {
-            Some(path) => Ok((path, contents.remove(&member.place.index).unwrap_or_default())),
-            None => Err(unreadable(format!("`{}` is a link, or leads out of it", member.path))),
+        members
+            .iter()
+            .try_for_each(|member| allowance.take(member.size))?;
+        let mut contents = zip.read(
+            &members
+                .iter()
+                .map(|member| (member.place.index, member.size))
+                .collect(),
+        )?;
+        let file = |member: Member<Slot>| match within("", &member.path)
+            .filter(|_| member.place.kind == Kind::File)
+        {
+            Some(path) => Ok((
+                path,
+                contents.remove(&member.place.index).unwrap_or_default(),
+            )),
+            None => Err(unreadable(format!(
+                "`{}` is a link, or leads out of it",
+                member.path
+            ))),
         };
         members.into_iter().map(file).collect()
     }

@@ -40,27 +40,50 @@ pub fn is_label(text: &str) -> bool {
 pub fn labels(texts: &[&str]) -> Vec<Option<Choice>> {
     let all = Vec::from_iter(texts.iter().map(|text| readings(text)));
     // A code may be all digits, and then looks like the id of someone called Anon.
-    let is_anonymous = texts.iter().zip(&all).all(|(text, readings)| readings.is_empty() || anonymous(text).is_some());
+    let is_anonymous = texts
+        .iter()
+        .zip(&all)
+        .all(|(text, readings)| readings.is_empty() || anonymous(text).is_some());
     let context = Context::of(&all);
     let choose = |(text, readings): (&&str, &Vec<Reading>)| {
         if let Some(label) = anonymous(text).filter(|_| is_anonymous || readings.is_empty()) {
-            return Some(Choice { label, was_ambiguous: false });
+            return Some(Choice {
+                label,
+                was_ambiguous: false,
+            });
         }
-        let (_, best) = readings.iter().enumerate().min_by_key(|&(place, it)| context.doubts(it, place))?;
-        Some(Choice { label: best.clone().into_label(), was_ambiguous: readings.len() > 1 })
+        let (_, best) = readings
+            .iter()
+            .enumerate()
+            .min_by_key(|&(place, it)| context.doubts(it, place))?;
+        Some(Choice {
+            label: best.clone().into_label(),
+            was_ambiguous: readings.len() > 1,
+        })
     };
     texts.iter().zip(&all).map(choose).collect()
 }
 
 /// Reads `anon_aB3xQ_2001_bot.py`, perhaps with `LATE_` in front.
 fn anonymous(text: &str) -> Option<Label> {
-    let (code, rest) = text.strip_prefix("LATE_").unwrap_or(text).strip_prefix("anon_")?.split_once('_')?;
+    let (code, rest) = text
+        .strip_prefix("LATE_")
+        .unwrap_or(text)
+        .strip_prefix("anon_")?
+        .split_once('_')?;
     if code.len() != 5 || !code.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return None;
     }
     let (file, own) = file_and_own_name(rest)?;
-    let id = OwnerId::Canvas(CanvasOwner::Anonymous { anonymous: AnonymousCode(code.into()) });
-    Some(Label { name: format!("anon_{code}"), id, file, own })
+    let id = OwnerId::Canvas(CanvasOwner::Anonymous {
+        anonymous: AnonymousCode(code.into()),
+    });
+    Some(Label {
+        name: format!("anon_{code}"),
+        id,
+        file,
+        own,
+    })
 }
 
 /// Reads what follows the user id.
@@ -80,10 +103,21 @@ fn readings(text: &str) -> Vec<Reading> {
         let user = Some(words[at]).filter(|word| is_number(word))?;
         let (file, own) = file_and_own_name(&words[at + 1..].join("_"))?;
         let name = words[..at - usize::from(is_after_late(at))].join("_");
-        Some(Reading { name, user: user.into(), file, own })
+        Some(Reading {
+            name,
+            user: user.into(),
+            file,
+            own,
+        })
     };
-    let Some(first) = (0..words.len()).find(|&at| with_user_at(at).is_some()) else { return Vec::new() };
-    let end = if is_after_late(first) { first + 1 } else { words.len() };
+    let Some(first) = (0..words.len()).find(|&at| with_user_at(at).is_some()) else {
+        return Vec::new();
+    };
+    let end = if is_after_late(first) {
+        first + 1
+    } else {
+        words.len()
+    };
     (first..end).map_while(with_user_at).collect()
 }
 
@@ -93,12 +127,22 @@ impl Reading {
     }
 
     fn has_short_id(&self) -> bool {
-        self.user.len() < USUAL_DIGITS || self.file.is_some_and(|file| file.0.to_string().len() < USUAL_DIGITS)
+        self.user.len() < USUAL_DIGITS
+            || self
+                .file
+                .is_some_and(|file| file.0.to_string().len() < USUAL_DIGITS)
     }
 
     fn into_label(self) -> Label {
-        let id = OwnerId::Canvas(CanvasOwner::StudentOrGroup { id: UserId(self.user) });
-        Label { name: self.name, id, file: self.file, own: self.own }
+        let id = OwnerId::Canvas(CanvasOwner::StudentOrGroup {
+            id: UserId(self.user),
+        });
+        Label {
+            name: self.name,
+            id,
+            file: self.file,
+            own: self.own,
+        }
     }
 }
 
@@ -132,38 +176,70 @@ impl<'a> Context<'a> {
         for readings in all {
             if let [certain] = &readings[..] {
                 context.certain_users.insert(certain.user_number());
-                context.certain_files.extend(certain.file.map(|file| file.0));
+                context
+                    .certain_files
+                    .extend(certain.file.map(|file| file.0));
                 continue;
             }
             for (place, reading) in readings.iter().enumerate() {
-                context.names_of_user.entry((place, &reading.user)).or_default().insert(&reading.name);
-                context.users_of_name.entry((place, &reading.name)).or_default().insert(&reading.user);
-                context.users.entry(place).or_default().insert(&reading.user);
+                context
+                    .names_of_user
+                    .entry((place, &reading.user))
+                    .or_default()
+                    .insert(&reading.name);
+                context
+                    .users_of_name
+                    .entry((place, &reading.name))
+                    .or_default()
+                    .insert(&reading.user);
+                context
+                    .users
+                    .entry(place)
+                    .or_default()
+                    .insert(&reading.user);
             }
         }
         context
     }
 
     fn doubts(&self, reading: &Reading, place: usize) -> Doubts {
-        let names = self.names_of_user.get(&(place, &reading.user)).map_or(0, BTreeSet::len);
-        let namesakes = self.users_of_name.get(&(place, &reading.name)).map_or(0, BTreeSet::len);
+        let names = self
+            .names_of_user
+            .get(&(place, &reading.user))
+            .map_or(0, BTreeSet::len);
+        let namesakes = self
+            .users_of_name
+            .get(&(place, &reading.name))
+            .map_or(0, BTreeSet::len);
         let users = self.users.get(&place).map_or(0, BTreeSet::len);
-        let file_distance = reading.file.map_or(0, |file| distance(file.0, &self.certain_files));
+        let file_distance = reading
+            .file
+            .map_or(0, |file| distance(file.0, &self.certain_files));
         Doubts {
             gives_a_user_two_names: names > 1,
-            distance_from_certain_ids: distance(reading.user_number(), &self.certain_users) + file_distance,
+            distance_from_certain_ids: distance(reading.user_number(), &self.certain_users)
+                + file_distance,
             has_no_name: reading.name.is_empty(),
             has_short_id: reading.has_short_id(),
             has_most_uploads_name: namesakes > 1 && 2 * namesakes > users,
-            has_file_id_below_user_id: reading.file.is_some_and(|file| file.0 < reading.user_number()),
+            has_file_id_below_user_id: reading
+                .file
+                .is_some_and(|file| file.0 < reading.user_number()),
         }
     }
 }
 
 /// By how many thousandths `id` differs from the nearest of `known`, as a share of the larger of the two.
 fn distance(id: u64, known: &BTreeSet<u64>) -> u64 {
-    let neighbours = known.range(..=id).next_back().into_iter().chain(known.range(id..).next());
-    neighbours.map(|&other| id.abs_diff(other).saturating_mul(1000) / id.max(other).max(1)).min().unwrap_or(0)
+    let neighbours = known
+        .range(..=id)
+        .next_back()
+        .into_iter()
+        .chain(known.range(id..).next());
+    neighbours
+        .map(|&other| id.abs_diff(other).saturating_mul(1000) / id.max(other).max(1))
+        .min()
+        .unwrap_or(0)
 }
 
 /// A file's name without the counter or UUID that Canvas puts before the extension when it is uploaded again.
@@ -186,23 +262,46 @@ mod tests {
             let Label { name, id, own, .. } = choice.unwrap().label;
             format!("{name} {} {own}", id.spellings()[0])
         };
-        Vec::from_iter(labels(&Vec::from_iter(texts.split(' '))).into_iter().map(shown)).join(", ")
+        Vec::from_iter(
+            labels(&Vec::from_iter(texts.split(' ')))
+                .into_iter()
+                .map(shown),
+        )
+        .join(", ")
     }
 
     #[test]
     fn a_name_gives_the_owner_and_the_files_own_name() {
         let cases = [
             ("doejo_1001_2001___init__.py", "doejo 1001 __init__.py"),
-            ("doe_jo_LATE_1001_2001_300_400_bot.py", "doe_jo 1001 300_400_bot.py"),
+            (
+                "doe_jo_LATE_1001_2001_300_400_bot.py",
+                "doe_jo 1001 300_400_bot.py",
+            ),
             ("late_7_12_bot.py", " 7 bot.py"),
             ("doejo_1001_text.html", "doejo 1001 text.html"),
-            ("LATE_anon_aB3xQ_2001_7_a.py anon_12345_link.html", "anon_aB3xQ aB3xQ 7_a.py, anon_12345 12345 link.html"),
-            ("anon_12345_2001_a.py jo_1001_2002_a.py", "anon 12345 a.py, jo 1001 a.py"),
+            (
+                "LATE_anon_aB3xQ_2001_7_a.py anon_12345_link.html",
+                "anon_aB3xQ aB3xQ 7_a.py, anon_12345 12345 link.html",
+            ),
+            (
+                "anon_12345_2001_a.py jo_1001_2002_a.py",
+                "anon 12345 a.py, jo 1001 a.py",
+            ),
         ];
         for (texts, expected) in cases {
             assert_eq!(read(texts), expected);
         }
-        assert!(!["bot.py", "owls_2026_12_final.py", "1001_2001", "anon_bot_1_a.py"].into_iter().any(is_label));
+        assert!(
+            ![
+                "bot.py",
+                "owls_2026_12_final.py",
+                "1001_2001",
+                "anon_bot_1_a.py"
+            ]
+            .into_iter()
+            .any(is_label)
+        );
     }
 
     #[test]
@@ -210,12 +309,30 @@ mod tests {
         let cases = [
             ("team_1_1001_2001_a.py", "team_1 1001 a.py"),
             ("101_1001_2001_a.py", "101 1001 a.py"),
-            ("owls_2026_1001_text.html jo_1002_2002_a.py", "owls_2026 1001 text.html, jo 1002 a.py"),
-            ("owls_500_1001_2001_a.py hawks_500_1002_2002_a.py", "owls_500 1001 a.py, hawks_500 1002 a.py"),
-            ("team_101_1001_2001_a.py team_102_1002_2002_a.py", "team_101 1001 a.py, team_102 1002 a.py"),
-            ("owls_500_1001_2001_a.py jo_1002_2002_a.py", "owls_500 1001 a.py, jo 1002 a.py"),
-            ("al_1001_2001_2026_a.py jo_1002_2002_a.py", "al 1001 2026_a.py, jo 1002 a.py"),
-            ("al_1001_2001_77001_a.py jo_1002_2002_77002_a.py", "al 1001 77001_a.py, jo 1002 77002_a.py"),
+            (
+                "owls_2026_1001_text.html jo_1002_2002_a.py",
+                "owls_2026 1001 text.html, jo 1002 a.py",
+            ),
+            (
+                "owls_500_1001_2001_a.py hawks_500_1002_2002_a.py",
+                "owls_500 1001 a.py, hawks_500 1002 a.py",
+            ),
+            (
+                "team_101_1001_2001_a.py team_102_1002_2002_a.py",
+                "team_101 1001 a.py, team_102 1002 a.py",
+            ),
+            (
+                "owls_500_1001_2001_a.py jo_1002_2002_a.py",
+                "owls_500 1001 a.py, jo 1002 a.py",
+            ),
+            (
+                "al_1001_2001_2026_a.py jo_1002_2002_a.py",
+                "al 1001 2026_a.py, jo 1002 a.py",
+            ),
+            (
+                "al_1001_2001_77001_a.py jo_1002_2002_77002_a.py",
+                "al 1001 77001_a.py, jo 1002 77002_a.py",
+            ),
         ];
         for (texts, expected) in cases {
             assert_eq!(read(texts), expected);
@@ -228,7 +345,10 @@ mod tests {
             ("bot-2-1.py", "bot.py"),
             ("code-1.tar.gz", "code.tar.gz"),
             ("code.tar-12.gz", "code.tar.gz"),
-            ("my-bot-4f1c2a9e-7b1d-4c55-9a53-000000000123.py", "my-bot.py"),
+            (
+                "my-bot-4f1c2a9e-7b1d-4c55-9a53-000000000123.py",
+                "my-bot.py",
+            ),
             ("Makefile-1", "Makefile"),
             ("gson-2.8.jar", "gson-2.8.jar"),
             ("cup-2026.py", "cup-2026.py"),

@@ -39,7 +39,10 @@ impl Download {
     /// Opens a download, and lists the files of a ZIP or the top of a folder.
     pub fn open(path: &Path) -> Result<(Self, Vec<(String, Place)>)> {
         if path.is_dir() {
-            return Ok((Self::Folder, in_folder(&path.canonicalize().doing("read", path)?)?));
+            return Ok((
+                Self::Folder,
+                in_folder(&path.canonicalize().doing("read", path)?)?,
+            ));
         }
         let mut file = File::open(path).doing("read", path)?;
         let checked = size_and_time(&file, path)?;
@@ -51,34 +54,63 @@ impl Download {
         }
         let reader = BufReader::new(file.try_clone().doing("read", path)?);
         let zip = Zip::open_checked(reader).map_err(|why| damaged(path, &why.to_string()))?;
-        let members = zip.members().map_err(|error| damaged(path, error.cause()))?;
-        let found = members.into_iter().map(|member| (member.path.clone(), Place::Zip(member))).collect();
-        Ok((Self::Zip(Arc::new(CheckedZip { path: path.into(), zip: Mutex::new(zip), file, checked })), found))
+        let members = zip
+            .members()
+            .map_err(|error| damaged(path, error.cause()))?;
+        let found = members
+            .into_iter()
+            .map(|member| (member.path.clone(), Place::Zip(member)))
+            .collect();
+        Ok((
+            Self::Zip(Arc::new(CheckedZip {
+                path: path.into(),
+                zip: Mutex::new(zip),
+                file,
+                checked,
+            })),
+            found,
+        ))
     }
 
     /// Fails if the ZIP was written to after it was checked, so that what was read from it proves nothing.
     pub fn require_unchanged(&self) -> Result<()> {
         match self {
             Self::Zip(zip) if size_and_time(&zip.file, &zip.path)? != zip.checked => {
-                Err(Error::input(format!("the download {} changed while it was being read", zip.path.display()))
-                    .remedy("wait until it is complete, and run this command again"))
+                Err(Error::input(format!(
+                    "the download {} changed while it was being read",
+                    zip.path.display()
+                ))
+                .remedy("wait until it is complete, and run this command again"))
             }
             _ => Ok(()),
         }
     }
 
     /// Reads one upload, given the path that each of its parts is to have.
-    pub fn read(&self, parts: Vec<(String, &Place)>, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Files> {
+    pub fn read(
+        &self,
+        parts: Vec<(String, &Place)>,
+        supply: &dyn Fn(&str) -> bool,
+        quota: Quota,
+    ) -> Result<Files> {
         let mut on_disk = Vec::new();
         let mut zipped = Vec::new();
         for (path, place) in parts {
             match place {
-                Place::Zip(member) => zipped.push(Member { path, ..member.clone() }),
+                Place::Zip(member) => zipped.push(Member {
+                    path,
+                    ..member.clone()
+                }),
                 Place::Disk(None) => return Err(leaving_link(&path)),
-                Place::Disk(Some(real)) if real.is_dir() => on_disk.extend(folder::list(real, supply, quota)?),
+                Place::Disk(Some(real)) if real.is_dir() => {
+                    on_disk.extend(folder::list(real, supply, quota)?)
+                }
                 Place::Disk(Some(real)) => {
                     let path = archive::within("", &path).filter(|it| !it.is_empty());
-                    on_disk.push(Member { path: path.unwrap_or_else(|| "upload".into()), ..folder::lone(real)? });
+                    on_disk.push(Member {
+                        path: path.unwrap_or_else(|| "upload".into()),
+                        ..folder::lone(real)?
+                    });
                 }
             }
         }
@@ -95,26 +127,39 @@ impl Download {
 impl Place {
     /// The names in it, if it is a folder.
     pub fn names_inside(&self) -> Option<Vec<String>> {
-        let Self::Disk(Some(real)) = self else { return None };
+        let Self::Disk(Some(real)) = self else {
+            return None;
+        };
         let inside = folder::inside(real, real).ok()?;
         Some(inside.into_iter().map(|(name, _)| name).collect())
     }
 }
 
 fn size_and_time(file: &File, path: &Path) -> Result<(u64, SystemTime)> {
-    file.metadata().and_then(|about| Ok((about.len(), about.modified()?))).doing("read", path)
+    file.metadata()
+        .and_then(|about| Ok((about.len(), about.modified()?)))
+        .doing("read", path)
 }
 
 fn damaged(path: &Path, why: &str) -> Error {
-    Error::input(format!("the download {} is damaged or incomplete: {}", path.display(), text::clip(why, 200)))
-        .remedy("download it again; none of it was used, and no student is at fault")
+    Error::input(format!(
+        "the download {} is damaged or incomplete: {}",
+        path.display(),
+        text::clip(why, 200)
+    ))
+    .remedy("download it again; none of it was used, and no student is at fault")
 }
 
 /// What is in the folder of a download, or in the one folder that it was unpacked to there.
 fn in_folder(top: &Path) -> Result<Vec<(String, Place)>> {
     let found = folder::inside(top, top)?;
     match &found[..] {
-        [(name, Some(only))] if only.is_dir() && only != top && moodle::label(name).is_none() => in_folder(only),
-        _ => Ok(found.into_iter().map(|(name, real)| (name, Place::Disk(real))).collect()),
+        [(name, Some(only))] if only.is_dir() && only != top && moodle::label(name).is_none() => {
+            in_folder(only)
+        }
+        _ => Ok(found
+            .into_iter()
+            .map(|(name, real)| (name, Place::Disk(real)))
+            .collect()),
     }
 }

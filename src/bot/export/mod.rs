@@ -51,12 +51,20 @@ impl Export {
         let (download, mut found) = Download::open(path)?;
         found.retain(|(path, _)| !path.split('/').any(is_litter));
         found.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut export = Self { uploads: Vec::new(), notes: Vec::new(), download };
+        let mut export = Self {
+            uploads: Vec::new(),
+            notes: Vec::new(),
+            download,
+        };
         export.divide_by_owner(found);
         if export.uploads.is_empty() {
-            let cause = format!("nothing in {} is named as Moodle or Canvas name uploads", path.display());
-            return Err(Error::input(cause)
-                .remedy("name the download of all submissions, as it came; other submissions go in `bots`"));
+            let cause = format!(
+                "nothing in {} is named as Moodle or Canvas name uploads",
+                path.display()
+            );
+            return Err(Error::input(cause).remedy(
+                "name the download of all submissions, as it came; other submissions go in `bots`",
+            ));
         }
         export.merge_copies_of_groups(quota);
         export.note_what_is_unusual();
@@ -78,11 +86,17 @@ impl Export {
                 None => others.push((path, place)),
             }
         }
-        let choices = canvas::labels(&Vec::from_iter(others.iter().map(|(path, _)| file_name(path))));
+        let choices = canvas::labels(&Vec::from_iter(
+            others.iter().map(|(path, _)| file_name(path)),
+        ));
         let mut strays = Vec::new();
         let mut ambiguous = BTreeSet::new();
         for ((path, place), choice) in others.into_iter().zip(choices) {
-            let Some(canvas::Choice { label, was_ambiguous }) = choice else {
+            let Some(canvas::Choice {
+                label,
+                was_ambiguous,
+            }) = choice
+            else {
                 strays.push(path);
                 continue;
             };
@@ -92,64 +106,122 @@ impl Export {
             labelled.push((file_name(&path).into(), label, place));
         }
         self.note("passed over, as no student's", strays);
-        self.note("a number in the names of their files could also be an id, and they were read as", ambiguous);
+        self.note(
+            "a number in the names of their files could also be an id, and they were read as",
+            ambiguous,
+        );
 
         let mut uploads = BTreeMap::new();
         for (text, label, place) in labelled {
             let name = label.bot_name();
-            let upload = uploads.entry((label.id.clone(), name.clone())).or_insert_with(|| Upload {
-                name,
-                id: label.id,
-                labels: BTreeSet::new(),
-                parts: Vec::new(),
-                download: self.download.clone(),
-            });
+            let upload = uploads
+                .entry((label.id.clone(), name.clone()))
+                .or_insert_with(|| Upload {
+                    name,
+                    id: label.id,
+                    labels: BTreeSet::new(),
+                    parts: Vec::new(),
+                    download: self.download.clone(),
+                });
             upload.labels.insert(text.nfc().collect());
-            upload.parts.push(Part { own: label.own, file: label.file, place });
+            upload.parts.push(Part {
+                own: label.own,
+                file: label.file,
+                place,
+            });
         }
         self.uploads = uploads.into_values().collect();
     }
 
     /// Makes one upload of the copies that Moodle up to 4.0 has for the members of each group.
     fn merge_copies_of_groups(&mut self, quota: Quota) {
-        let Some(members) = self.uploads.iter().map(as_group_member).collect::<Option<Vec<_>>>() else { return };
+        let Some(members) = self
+            .uploads
+            .iter()
+            .map(as_group_member)
+            .collect::<Option<Vec<_>>>()
+        else {
+            return;
+        };
         let content = |at: usize| match self.uploads[at].files(&|_| true, quota) {
             Ok(files) => files.hash(""),
             Err(error) => error.cause().into(),
         };
         let names = Vec::from_iter(members.iter().map(|member| member.name.as_str()));
-        let Some(groups) = moodle::groups(&names, content) else { return };
+        let Some(groups) = moodle::groups(&names, content) else {
+            return;
+        };
         let mut copies = std::mem::take(&mut self.uploads);
         for group in groups {
-            let labels = group.uploads.iter().flat_map(|&at| copies[at].labels.clone()).collect();
-            let members = group.uploads.iter().map(|&at| members[at].clone()).collect();
+            let labels = group
+                .uploads
+                .iter()
+                .flat_map(|&at| copies[at].labels.clone())
+                .collect();
+            let members = group
+                .uploads
+                .iter()
+                .map(|&at| members[at].clone())
+                .collect();
             self.uploads.push(Upload {
-                name: Some(group.group.trim()).filter(|name| !name.is_empty()).unwrap_or("group").into(),
+                name: Some(group.group.trim())
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or("group")
+                    .into(),
                 id: OwnerId::Moodle(MoodleOwner::Group { members }),
                 labels,
                 parts: std::mem::take(&mut copies[group.uploads[0]].parts),
                 download: self.download.clone(),
             });
         }
-        let shown = |it: &Upload| format!("{} ({})", it.name, text::count(it.id.spellings().len(), "member"));
+        let shown = |it: &Upload| {
+            format!(
+                "{} ({})",
+                it.name,
+                text::count(it.id.spellings().len(), "member")
+            )
+        };
         let groups = Vec::from_iter(self.uploads.iter().map(shown));
-        self.note("each group's upload is repeated for its members, and plays once", groups);
+        self.note(
+            "each group's upload is repeated for its members, and plays once",
+            groups,
+        );
     }
 
     fn note_what_is_unusual(&mut self) {
         let mut names_by_id: BTreeMap<&OwnerId, Vec<&str>> = BTreeMap::new();
         let mut hidden = Vec::new();
         for upload in &self.uploads {
-            names_by_id.entry(&upload.id).or_default().push(&upload.name);
-            hidden.extend(upload.hidden_files().iter().map(|file| format!("{file} of {}", upload.name)));
+            names_by_id
+                .entry(&upload.id)
+                .or_default()
+                .push(&upload.name);
+            hidden.extend(
+                upload
+                    .hidden_files()
+                    .iter()
+                    .map(|file| format!("{file} of {}", upload.name)),
+            );
         }
         let shared = names_by_id.values().filter(|names| names.len() > 1);
         let shared = Vec::from_iter(shared.map(|names| names.join(" and ")));
-        let is_default_group = |it: &&Upload| it.id == OwnerId::Moodle(MoodleOwner::DefaultGroup {});
-        let default_group = Vec::from_iter(self.uploads.iter().filter(is_default_group).map(|it| it.name.clone()));
-        self.note("these have the same id under different names, and play as different bots", shared);
+        let is_default_group =
+            |it: &&Upload| it.id == OwnerId::Moodle(MoodleOwner::DefaultGroup {});
+        let default_group = Vec::from_iter(
+            self.uploads
+                .iter()
+                .filter(is_default_group)
+                .map(|it| it.name.clone()),
+        );
+        self.note(
+            "these have the same id under different names, and play as different bots",
+            shared,
+        );
         self.note("left out, because a later file has the same name", hidden);
-        self.note("all students without a group share one upload, and so one mark", default_group);
+        self.note(
+            "all students without a group share one upload, and so one mark",
+            default_group,
+        );
     }
 
     fn note(&mut self, what: &str, names: impl IntoIterator<Item = String>) {
@@ -162,21 +234,42 @@ impl Export {
 
 impl Label {
     fn bot_name(&self) -> String {
-        let name = text::printable(&text::clip(&self.name.trim().nfc().collect::<String>(), 200));
-        if name.is_empty() { self.id.spellings().concat() } else { name }
+        let name = text::printable(&text::clip(
+            &self.name.trim().nfc().collect::<String>(),
+            200,
+        ));
+        if name.is_empty() {
+            self.id.spellings().concat()
+        } else {
+            name
+        }
     }
 }
 
 /// The first part of `path` that Moodle has named, and its label. A download that was packed again has a folder around it.
 fn moodle_label_in(path: &str) -> Option<(String, Label)> {
     let steps = Vec::from_iter(path.split('/'));
-    let (at, label) = steps.iter().enumerate().find_map(|(at, step)| Some((at, moodle::label(step)?)))?;
+    let (at, label) = steps
+        .iter()
+        .enumerate()
+        .find_map(|(at, step)| Some((at, moodle::label(step)?)))?;
     let own = [&[label.own.as_str()], &steps[at + 1..]].concat().join("/");
-    Some((steps[at].into(), Label { own: own.trim_start_matches('/').into(), ..label }))
+    Some((
+        steps[at].into(),
+        Label {
+            own: own.trim_start_matches('/').into(),
+            ..label
+        },
+    ))
 }
 
 fn as_group_member(upload: &Upload) -> Option<GroupMember> {
     let student = upload.owner(&upload.name).students(&upload.name).pop()?;
-    let StudentId::Moodle(id) = student.id else { return None };
-    Some(GroupMember { id, name: student.name })
+    let StudentId::Moodle(id) = student.id else {
+        return None;
+    };
+    Some(GroupMember {
+        id,
+        name: student.name,
+    })
 }

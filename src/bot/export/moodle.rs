@@ -9,13 +9,23 @@ use crate::bot::owner::{FolderId, MoodleOwner, OwnerId};
 pub fn label(text: &str) -> Option<Label> {
     let (who, rest) = text.split_once("_assignsubmission_")?;
     let (name, id) = match who.rsplit_once('_') {
-        Some((name, id)) if is_number(id) => (name, MoodleOwner::StudentOrGroup { id: FolderId(id.into()) }),
+        Some((name, id)) if is_number(id) => (
+            name,
+            MoodleOwner::StudentOrGroup {
+                id: FolderId(id.into()),
+            },
+        ),
         // Moodle replaces each underscore in a name, so only the default group has none here.
         None if !who.trim().is_empty() => (who, MoodleOwner::DefaultGroup {}),
         _ => return None,
     };
     let own = rest.split_once('_').map_or("", |(_plugin, own)| own);
-    Some(Label { name: name.into(), id: OwnerId::Moodle(id), file: None, own: own.into() })
+    Some(Label {
+        name: name.into(),
+        id: OwnerId::Moodle(id),
+        file: None,
+        own: own.into(),
+    })
 }
 
 /// The uploads that are copies of one group's, by their places among all.
@@ -36,7 +46,11 @@ pub fn groups(names: &[&str], content: impl Fn(usize) -> String) -> Option<Vec<C
     for upload in 0..names.len() {
         by_content.entry(content(upload)).or_default().push(upload);
     }
-    let mut undecided = Vec::from_iter(by_content.values().flat_map(|uploads| up_to_next_hyphen(names, uploads, 0)));
+    let mut undecided = Vec::from_iter(
+        by_content
+            .values()
+            .flat_map(|uploads| up_to_next_hyphen(names, uploads, 0)),
+    );
     let mut groups = Vec::new();
     while let Some(copies) = undecided.pop() {
         match with_longer_names(names, &copies) {
@@ -45,7 +59,10 @@ pub fn groups(names: &[&str], content: impl Fn(usize) -> String) -> Option<Vec<C
         }
     }
     groups.sort_by_key(|copies| copies.uploads[0]);
-    groups.iter().any(|copies| copies.uploads.len() > 1).then_some(groups)
+    groups
+        .iter()
+        .any(|copies| copies.uploads.len() > 1)
+        .then_some(groups)
 }
 
 /// Divides uploads by their names up to the first hyphen from `start` on. Those that have none are left out.
@@ -53,19 +70,35 @@ fn up_to_next_hyphen(names: &[&str], uploads: &[usize], start: usize) -> Vec<Cop
     let mut by_group: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for &upload in uploads {
         if let Some(length) = names[upload][start..].find('-') {
-            by_group.entry(&names[upload][..start + length]).or_default().push(upload);
+            by_group
+                .entry(&names[upload][..start + length])
+                .or_default()
+                .push(upload);
         }
     }
-    by_group.into_iter().map(|(group, uploads)| Copies { group: group.into(), uploads }).collect()
+    by_group
+        .into_iter()
+        .map(|(group, uploads)| Copies {
+            group: group.into(),
+            uploads,
+        })
+        .collect()
 }
 
 /// The same uploads divided at the next hyphen, if that one seems to be the end of a group's name.
 fn with_longer_names(names: &[&str], copies: &Copies) -> Option<Vec<Copies>> {
     let prefix = format!("{}-", copies.group);
     let mut longer = up_to_next_hyphen(names, &copies.uploads, prefix.len());
-    let all_have_another_hyphen = longer.iter().map(|it| it.uploads.len()).sum::<usize>() == copies.uploads.len();
-    let others_start_alike = names.iter().filter(|name| name.starts_with(&prefix)).count() > copies.uploads.len();
-    if all_have_another_hyphen && (others_start_alike || longer.iter().any(|it| it.uploads.len() > 1)) {
+    let all_have_another_hyphen =
+        longer.iter().map(|it| it.uploads.len()).sum::<usize>() == copies.uploads.len();
+    let others_start_alike = names
+        .iter()
+        .filter(|name| name.starts_with(&prefix))
+        .count()
+        > copies.uploads.len();
+    if all_have_another_hyphen
+        && (others_start_alike || longer.iter().any(|it| it.uploads.len() > 1))
+    {
         return Some(longer);
     }
     // No given name has a digit, so `Red-2` is another group than `Red`, even with the same files.
@@ -76,7 +109,10 @@ fn with_longer_names(names: &[&str], copies: &Copies) -> Option<Vec<Copies>> {
     let mut uploads = copies.uploads.clone();
     uploads.retain(|upload| !longer.iter().any(|it| it.uploads.contains(upload)));
     if !uploads.is_empty() {
-        longer.push(Copies { group: copies.group.clone(), uploads });
+        longer.push(Copies {
+            group: copies.group.clone(),
+            uploads,
+        });
     }
     Some(longer)
 }
@@ -87,17 +123,36 @@ mod tests {
 
     /// Each upload is "name=content". The result has each group's name and size.
     fn grouped(uploads: &str) -> Option<String> {
-        let (names, contents): (Vec<_>, Vec<_>) = uploads.split(", ").map(|it| it.split_once('=').unwrap()).unzip();
+        let (names, contents): (Vec<_>, Vec<_>) = uploads
+            .split(", ")
+            .map(|it| it.split_once('=').unwrap())
+            .unzip();
         let groups = groups(&names, |at| contents[at].into())?;
-        Some(Vec::from_iter(groups.iter().map(|it| format!("{}:{}", it.group, it.uploads.len()))).join(" "))
+        Some(
+            Vec::from_iter(
+                groups
+                    .iter()
+                    .map(|it| format!("{}:{}", it.group, it.uploads.len())),
+            )
+            .join(" "),
+        )
     }
 
     #[test]
     fn hyphens_in_either_name_do_not_split_or_merge_groups() {
         let cases = [
-            ("Red-Ann Ash=1, Red-Anne-Marie Roy=1, Blue-Cy Dale-Elm=1", "Red:2 Blue:1"),
-            ("Team-1-Ann=1, Team-1-Bob=1, Team-2-Cy=1, Team-3-Di=2", "Team-1:2 Team-2:1 Team-3:1"),
-            ("Night-Owls-Ann=1, Night-Owls-Bob=1, Red-Jean-Luc=2, Red-Li-Na=2", "Night-Owls:2 Red:2"),
+            (
+                "Red-Ann Ash=1, Red-Anne-Marie Roy=1, Blue-Cy Dale-Elm=1",
+                "Red:2 Blue:1",
+            ),
+            (
+                "Team-1-Ann=1, Team-1-Bob=1, Team-2-Cy=1, Team-3-Di=2",
+                "Team-1:2 Team-2:1 Team-3:1",
+            ),
+            (
+                "Night-Owls-Ann=1, Night-Owls-Bob=1, Red-Jean-Luc=2, Red-Li-Na=2",
+                "Night-Owls:2 Red:2",
+            ),
             ("Red-Ann=1, Red-Bob=1, Red-Fox-Cy=2", "Red:2 Red-Fox:1"),
             ("Red-Ann=1, Red-Bob=1, Red-2-Cy=1", "Red:2 Red-2:1"),
         ];
@@ -108,7 +163,10 @@ mod tests {
 
     #[test]
     fn students_with_hyphens_in_their_names_are_no_group() {
-        assert_eq!(grouped("Anne-Marie Roy=1, Anne-Sophie Lam=1, Bob Birch=2"), None);
+        assert_eq!(
+            grouped("Anne-Marie Roy=1, Anne-Sophie Lam=1, Bob Birch=2"),
+            None
+        );
         assert_eq!(grouped("Anne-Marie Roy=1, Anne-Sophie Lam=2"), None);
     }
 }

@@ -41,24 +41,40 @@ impl Upload {
             _ => &[],
         };
         let with_id = format!("{}{}", self.name, self.id.suffix());
-        let mut names = members.iter().map(|member| &member.name).chain([&self.name, &with_id]);
+        let mut names = members
+            .iter()
+            .map(|member| &member.name)
+            .chain([&self.name, &with_id]);
         names.any(|it| it.to_lowercase() == name.to_lowercase())
     }
 
     /// What was handed in.
     pub fn files(&self, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Files> {
-        let parts = self.named_parts().into_iter().map(|(name, at)| (name, &self.parts[at].place));
-        self.download.read(parts.collect(), supply, quota)?.unwrapped(quota)
+        let parts = self
+            .named_parts()
+            .into_iter()
+            .map(|(name, at)| (name, &self.parts[at].place));
+        self.download
+            .read(parts.collect(), supply, quota)?
+            .unwrapped(quota)
     }
 
     /// The names of the files that are left out, because another file has the same name.
     pub(super) fn hidden_files(&self) -> BTreeSet<String> {
         if self.id.site() == CourseSite::Canvas {
             let used = BTreeSet::from_iter(self.named_parts().into_iter().map(|(_, at)| at));
-            let hidden = self.parts.iter().enumerate().filter(|(at, _)| !used.contains(at));
+            let hidden = self
+                .parts
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| !used.contains(at));
             return hidden.map(|(_, part)| part.own.clone()).collect();
         }
-        let names = self.parts.iter().flat_map(|it| it.place.names_inside().unwrap_or_else(|| vec![it.own.clone()]));
+        let names = self.parts.iter().flat_map(|it| {
+            it.place
+                .names_inside()
+                .unwrap_or_else(|| vec![it.own.clone()])
+        });
         let mut seen = BTreeSet::new();
         names.filter(|name| !seen.insert(name.clone())).collect()
     }
@@ -67,7 +83,10 @@ impl Upload {
     fn named_parts(&self) -> Vec<(String, usize)> {
         let mut parts = Vec::from_iter(self.parts.iter().enumerate());
         if self.id.site() == CourseSite::Moodle {
-            return parts.into_iter().map(|(at, part)| (part.own.clone(), at)).collect();
+            return parts
+                .into_iter()
+                .map(|(at, part)| (part.own.clone(), at))
+                .collect();
         }
         parts.sort_by_key(|(_, part)| (part.file, &part.own));
         let mut named = BTreeMap::new();

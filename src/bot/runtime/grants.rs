@@ -22,23 +22,56 @@ pub(super) fn of(installation: &Installation, tool: Option<&Tool>) -> Runtime {
     if let Some(venv) = prefix(&path)
         && let Ok(settings) = fs::read_to_string(venv.join("pyvenv.cfg"))
     {
-        let home = settings.lines().find_map(|line| line.strip_prefix("home")?.trim_start().strip_prefix('='));
+        let home = settings
+            .lines()
+            .find_map(|line| line.strip_prefix("home")?.trim_start().strip_prefix('='));
         let base = home.and_then(|home| without_dots(home.trim().as_ref()));
-        let python = base.iter().flat_map(|base| toolchain::PYTHON.names.iter().map(|name| base.join(name)));
-        let python = python.into_iter().find(|it| is_executable(it) && toolchain::PYTHON.could_be(it));
-        read.extend(python.as_deref().and_then(prefix).into_iter().flat_map(|base| parts(base, &PARTS)));
+        let python = base
+            .iter()
+            .flat_map(|base| toolchain::PYTHON.names.iter().map(|name| base.join(name)));
+        let python = python
+            .into_iter()
+            .find(|it| is_executable(it) && toolchain::PYTHON.could_be(it));
+        read.extend(
+            python
+                .as_deref()
+                .and_then(prefix)
+                .into_iter()
+                .flat_map(|base| parts(base, &PARTS)),
+        );
         read.extend(parts(venv, PARTS.iter().chain(&["pyvenv.cfg"])));
     }
     // A compiler finds its assembler and linker beside it.
-    let mut search: Vec<_> = path.parent().map(|folder| ("PATH", folder.into())).into_iter().collect();
+    let mut search: Vec<_> = path
+        .parent()
+        .map(|folder| ("PATH", folder.into()))
+        .into_iter()
+        .collect();
     let fitting = |folders: &[PathBuf], fits: fn(&Path) -> bool| {
-        folders.iter().filter_map(|it| without_dots(it)).filter(|it| fits(it)).collect::<Vec<_>>()
+        folders
+            .iter()
+            .filter_map(|it| without_dots(it))
+            .filter(|it| fits(it))
+            .collect::<Vec<_>>()
     };
     for folder in fitting(&installation.libraries, holds_libraries) {
-        let sibling = folder.parent().filter(|_| LIBRARY_FOLDERS.iter().any(|name| folder.ends_with(name)));
-        let software = sibling.map(|prefix| parts(prefix, &PARTS)).unwrap_or_default();
-        search.extend(software.iter().filter(|it| it.ends_with("bin")).map(|it| ("PATH", it.clone())));
-        read.extend(if software.contains(&folder) { software } else { shared_libraries(&folder).collect() });
+        let sibling = folder
+            .parent()
+            .filter(|_| LIBRARY_FOLDERS.iter().any(|name| folder.ends_with(name)));
+        let software = sibling
+            .map(|prefix| parts(prefix, &PARTS))
+            .unwrap_or_default();
+        search.extend(
+            software
+                .iter()
+                .filter(|it| it.ends_with("bin"))
+                .map(|it| ("PATH", it.clone())),
+        );
+        read.extend(if software.contains(&folder) {
+            software
+        } else {
+            shared_libraries(&folder).collect()
+        });
         search.push(("LD_LIBRARY_PATH", folder));
     }
     if let Some(variable) = tool.and_then(|tool| tool.packages) {
@@ -48,20 +81,41 @@ pub(super) fn of(installation: &Installation, tool: Option<&Tool>) -> Runtime {
     }
     // All runtimes', since a script may start any of the system's.
     let settings = toolchain::tools().flat_map(|tool| tool.settings);
-    read.extend(settings.flat_map(|pattern| glob::glob(pattern)).flatten().flatten());
+    read.extend(
+        settings
+            .flat_map(|pattern| glob::glob(pattern))
+            .flatten()
+            .flatten(),
+    );
     Runtime { path, read, search }
 }
 
 fn prefix(program: &Path) -> Option<&Path> {
-    program.parent().filter(|folder| folder.ends_with("bin"))?.parent()
+    program
+        .parent()
+        .filter(|folder| folder.ends_with("bin"))?
+        .parent()
 }
 
 /// Those of `names` that `prefix` has, but for links that lead out of it. A home folder is no prefix.
 fn parts<'a>(prefix: &Path, names: impl IntoIterator<Item = &'a &'a str>) -> Vec<PathBuf> {
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    let Some(real) = prefix.canonicalize().ok().filter(|real| Some(real) != home.as_ref()) else { return Vec::new() };
-    let is_inside = |part: &PathBuf| part.canonicalize().is_ok_and(|part| part != real && part.starts_with(&real));
-    names.into_iter().map(|name| prefix.join(name)).filter(is_inside).collect()
+    let Some(real) = prefix
+        .canonicalize()
+        .ok()
+        .filter(|real| Some(real) != home.as_ref())
+    else {
+        return Vec::new();
+    };
+    let is_inside = |part: &PathBuf| {
+        part.canonicalize()
+            .is_ok_and(|part| part != real && part.starts_with(&real))
+    };
+    names
+        .into_iter()
+        .map(|name| prefix.join(name))
+        .filter(is_inside)
+        .collect()
 }
 
 fn shared_libraries(folder: &Path) -> impl Iterator<Item = PathBuf> {
@@ -69,7 +123,11 @@ fn shared_libraries(folder: &Path) -> impl Iterator<Item = PathBuf> {
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         real.is_file() && name.split('.').skip(1).any(|extension| extension == "so")
     };
-    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let files = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
     files.filter(move |path| path.canonicalize().is_ok_and(is_library))
 }
 
@@ -78,11 +136,14 @@ pub(super) fn holds_libraries(folder: &Path) -> bool {
 }
 
 pub(super) fn holds_packages(folder: &Path) -> bool {
-    folder.canonicalize().is_ok_and(|it| it.ends_with("site-packages") || it.ends_with("dist-packages"))
+    folder
+        .canonicalize()
+        .is_ok_and(|it| it.ends_with("site-packages") || it.ends_with("dist-packages"))
 }
 
 /// Whether it is part of the system, which needs no help to find its libraries.
 pub(super) fn is_system(path: &Path) -> bool {
     let is_local = |real: &Path| real.starts_with("/usr/local");
-    path.canonicalize().is_ok_and(|real| !is_local(&real) && system_paths().iter().any(|it| real.starts_with(it)))
+    path.canonicalize()
+        .is_ok_and(|real| !is_local(&real) && system_paths().iter().any(|it| real.starts_with(it)))
 }

@@ -16,23 +16,37 @@ pub struct Replacements {
 
 impl Default for Replacements {
     fn default() -> Self {
-        Self { programs: Runtimes::default(), announce: |_| {}, differences: Mutex::default() }
+        Self {
+            programs: Runtimes::default(),
+            announce: |_| {},
+            differences: Mutex::default(),
+        }
     }
 }
 
 impl Replacements {
     /// Each program is named by its key in `[runtimes]`, or by the name of the file that a command starts.
-    pub fn new(named: impl IntoIterator<Item = (String, PathBuf)>, announce: fn(&str)) -> Result<Self> {
+    pub fn new(
+        named: impl IntoIterator<Item = (String, PathBuf)>,
+        announce: fn(&str),
+    ) -> Result<Self> {
         let mut programs = Runtimes::default();
         for (name, program) in named {
             let tool = keyed_tools().find(|tool| tool.key == name || tool.name() == name);
             let (key, choice) = match tool {
-                Some(tool) => (tool.key.into(), Choice::Path(program).resolve(tool, Path::new(""))?),
+                Some(tool) => (
+                    tool.key.into(),
+                    Choice::Path(program).resolve(tool, Path::new(""))?,
+                ),
                 None => (name, Choice::Path(other_program(&program)?)),
             };
             programs.0.insert(key, choice);
         }
-        Ok(Self { programs, announce, ..Self::default() })
+        Ok(Self {
+            programs,
+            announce,
+            ..Self::default()
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,7 +59,12 @@ impl Replacements {
 
     /// A sentence for each recorded program that has been replaced so far.
     pub fn differences(&self) -> Vec<String> {
-        self.differences.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.differences
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .cloned()
+            .collect()
     }
 
     pub(super) fn choice(&self, key: &str) -> Option<&Choice> {
@@ -53,12 +72,22 @@ impl Replacements {
     }
 
     /// The replacement under `key`. The user is told once if it is not the `recorded` program.
-    pub(super) fn in_place_of(&self, key: &str, recorded: Option<&Installation>) -> Option<Installation> {
+    pub(super) fn in_place_of(
+        &self,
+        key: &str,
+        recorded: Option<&Installation>,
+    ) -> Option<Installation> {
         let replacement = self.choice(key)?.installation();
         if let Some(recorded) = recorded.filter(|it| it.path != replacement.path) {
             let (new, old) = (replacement.path.display(), recorded.path.display());
-            let difference = format!("{new} differs from the recorded runtime, {old}, and is used in its place");
-            if self.differences.lock().unwrap_or_else(PoisonError::into_inner).insert(difference.clone()) {
+            let difference =
+                format!("{new} differs from the recorded runtime, {old}, and is used in its place");
+            if self
+                .differences
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(difference.clone())
+            {
                 (self.announce)(&difference);
             }
         }
@@ -68,7 +97,13 @@ impl Replacements {
 
 /// The path of a replacement for a program that no toolchain knows.
 fn other_program(program: &Path) -> Result<PathBuf> {
-    locate(program, Path::new("")).filter(|path| is_executable(path)).ok_or_else(|| {
-        Error::input(format!("there is no program `{}` on this machine", program.display())).remedy("check the path")
-    })
+    locate(program, Path::new(""))
+        .filter(|path| is_executable(path))
+        .ok_or_else(|| {
+            Error::input(format!(
+                "there is no program `{}` on this machine",
+                program.display()
+            ))
+            .remedy("check the path")
+        })
 }

@@ -70,7 +70,11 @@ impl Tool {
 
     /// Whether the file behind `path` is named as one of its kind, as `x86_64-linux-gnu-gcc-12` and `pypy3.9` are.
     pub(super) fn could_be(&self, path: &Path) -> bool {
-        let real = path.canonicalize().ok().filter(|_| path.is_absolute()).unwrap_or_default();
+        let real = path
+            .canonicalize()
+            .ok()
+            .filter(|_| path.is_absolute())
+            .unwrap_or_default();
         self.could_be_called(&real.file_name().unwrap_or_default().to_string_lossy())
     }
 
@@ -80,6 +84,7 @@ impl Tool {
     }
 
     pub(super) fn next_to(&self, other: &Path) -> Option<PathBuf> {
-        Some(other.canonicalize().ok()?.with_file_name(self.name())).filter(|path| super::is_executable(path))
+        Some(other.canonicalize().ok()?.with_file_name(self.name()))
+            .filter(|path| super::is_executable(path))
     }
 }

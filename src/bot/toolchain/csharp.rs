@@ -24,7 +24,12 @@ static MONO: Tool = Tool {
     reads_its_map: true,
     ..Tool::new("mono", &["mono"])
 };
-static MCS: Tool = Tool { beside: Some(&MONO), env: MONO.env, reads_its_map: true, ..Tool::new("mono", &["mcs"]) };
+static MCS: Tool = Tool {
+    beside: Some(&MONO),
+    env: MONO.env,
+    reads_its_map: true,
+    ..Tool::new("mono", &["mcs"])
+};
 static DOTNET: Tool = Tool {
     parts: &["host", "sdk", "shared", "packs"],
     // No diagnostic socket, shared memory, ICU or thread for each core.
@@ -41,47 +46,79 @@ static DOTNET: Tool = Tool {
 };
 
 /// What a project that `dotnet new` made uses without saying so.
-const IMPLICIT_USINGS: [&str; 6] =
-    ["System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading", "System.Threading.Tasks"];
+const IMPLICIT_USINGS: [&str; 6] = [
+    "System",
+    "System.Collections.Generic",
+    "System.IO",
+    "System.Linq",
+    "System.Threading",
+    "System.Threading.Tasks",
+];
 
 pub struct Mono;
 
 impl Toolchain for Mono {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
-        let projects: Vec<&str> = files.paths().filter(|path| stem_and_extension(path).1 == "csproj").collect();
+        let projects: Vec<&str> = files
+            .paths()
+            .filter(|path| stem_and_extension(path).1 == "csproj")
+            .collect();
         let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
-            let project = folders_around(path).find_map(|folder| projects.iter().find(|it| folder_of(it) == folder));
-            Recipe::new(Language::Mono, path, Role::main_if(has_main(&text))).within(project.map(|it| it.to_string()))
+            let project = folders_around(path)
+                .find_map(|folder| projects.iter().find(|it| folder_of(it) == folder));
+            Recipe::new(Language::Mono, path, Role::main_if(has_main(&text)))
+                .within(project.map(|it| it.to_string()))
         };
         sources(files, &["cs"]).map(recipe).collect()
     }
 
     fn build(&self, runner: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
-        let project = recipe.project.as_ref().map(|path| plain.text(path)).unwrap_or_default();
+        let project = recipe
+            .project
+            .as_ref()
+            .map(|path| plain.text(path))
+            .unwrap_or_default();
         let project = Tokens::of(&project, &tokens::XML);
-        let packages =
-            project.after(&["PackageReference", "Include", "="]).filter_map(|it| tokens::literal(it.first()?));
-        let downloads = Some((packages.map(String::from).collect(), "hand in their .dll files too, in a folder `lib`"));
+        let packages = project
+            .after(&["PackageReference", "Include", "="])
+            .filter_map(|it| tokens::literal(it.first()?));
+        let downloads = Some((
+            packages.map(String::from).collect(),
+            "hand in their .dll files too, in a folder `lib`",
+        ));
         let is_own = |path: &str| !names::is_output(path) && !names::is_test(path);
         // Each project of a solution has an `AssemblyInfo.cs`, and they clash.
         let parts = sources(&plain.sources, &["cs"]).filter(|(path, text)| {
-            *path == recipe.entry || (is_own(path) && !has_main(text) && file_name(path) != "AssemblyInfo.cs")
+            *path == recipe.entry
+                || (is_own(path) && !has_main(text) && file_name(path) != "AssemblyInfo.cs")
         });
-        let libraries: Vec<&str> =
-            sources(&plain.sources, &["dll"]).map(|(path, _)| path).filter(|it| is_own(it)).collect();
+        let libraries: Vec<&str> = sources(&plain.sources, &["dll"])
+            .map(|(path, _)| path)
+            .filter(|it| is_own(it))
+            .collect();
         let mut words = vec!["-optimize+".to_owned(), "-unsafe".into(), "-warn:0".into()];
         words.extend(libraries.iter().map(|path| format!("-r:src/{path}")));
         words.extend(parts.map(|(path, _)| format!("src/{path}")));
         let plan = |language: Language, mut build: Build| {
             let copy = |path: &&str| vec!["cp".into(), format!("src/{path}"), "build".into()];
             build.job.steps.splice(..0, libraries.iter().map(copy));
-            let mut plan = plain.with(Build { downloads: downloads.clone(), ..build });
+            let mut plan = plain.with(Build {
+                downloads: downloads.clone(),
+                ..build
+            });
             plan.manifest.language = language;
             plan
         };
         let mut plans = Vec::new();
-        if let Some(sdk) = runner.find(DOTNET.name()).ok().and_then(|dotnet| Sdk::of(&dotnet.path)) {
-            let mut by_dotnet = plan(Language::Dotnet, Build::by(&DOTNET, sdk.command().chain(words.clone())));
+        if let Some(sdk) = runner
+            .find(DOTNET.name())
+            .ok()
+            .and_then(|dotnet| Sdk::of(&dotnet.path))
+        {
+            let mut by_dotnet = plan(
+                Language::Dotnet,
+                Build::by(&DOTNET, sdk.command().chain(words.clone())),
+            );
             sdk.add_settings(
                 &mut by_dotnet.support,
                 project.has(&["ImplicitUsings", ">", "enable"]) || project.0.is_empty(),
@@ -89,12 +126,25 @@ impl Toolchain for Mono {
             plans.push(by_dotnet);
         }
         if plans.is_empty() || runner.find(MCS.name()).is_ok() {
-            let fixed = ["-langversion:latest", "-out:build/bot.exe", "-r:System.Numerics"];
-            plans.push(plan(Language::Mono, Build::by(&MCS, fixed.map(String::from).into_iter().chain(words))));
+            let fixed = [
+                "-langversion:latest",
+                "-out:build/bot.exe",
+                "-r:System.Numerics",
+            ];
+            plans.push(plan(
+                Language::Mono,
+                Build::by(&MCS, fixed.map(String::from).into_iter().chain(words)),
+            ));
         }
-        if plans.len() == 1 && plans[0].manifest.language == Language::Mono && project.has(&["Project", "Sdk"]) {
+        if plans.len() == 1
+            && plans[0].manifest.language == Language::Mono
+            && project.has(&["Project", "Sdk"])
+        {
             let remedy = "ask the organiser to install the .NET SDK, since Mono knows only C# 7";
-            plans[0].build.iter_mut().for_each(|build| build.otherwise = Some(remedy));
+            plans[0]
+                .build
+                .iter_mut()
+                .for_each(|build| build.otherwise = Some(remedy));
         }
         Ok(plans)
     }
@@ -108,7 +158,10 @@ impl Toolchain for Mono {
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
-        format!("{}, compiled by mcs for Mono", text::shell_word(&manifest.entry))
+        format!(
+            "{}, compiled by mcs for Mono",
+            text::shell_word(&manifest.entry)
+        )
     }
 
     fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
@@ -128,11 +181,20 @@ pub struct Dotnet;
 
 impl Toolchain for Dotnet {
     fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Start) -> Result<Program> {
-        let [settings, assembly] = ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder.join(it)));
-        let mut program =
-            runner.installed(DOTNET.name(), ["exec".into(), "--runtimeconfig".into(), settings, assembly])?;
+        let [settings, assembly] =
+            ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder.join(it)));
+        let mut program = runner.installed(
+            DOTNET.name(),
+            ["exec".into(), "--runtimeconfig".into(), settings, assembly],
+        )?;
         // It would otherwise size its heap by the machine.
-        set_env(&mut program, &[("DOTNET_GCHeapHardLimit", &format!("{:x}", limits.memory.0 / 4 * 3))]);
+        set_env(
+            &mut program,
+            &[(
+                "DOTNET_GCHeapHardLimit",
+                &format!("{:x}", limits.memory.0 / 4 * 3),
+            )],
+        );
         Ok(program)
     }
 
@@ -141,18 +203,34 @@ impl Toolchain for Dotnet {
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
-        format!("{}, compiled by csc for .NET", text::shell_word(&manifest.entry))
+        format!(
+            "{}, compiled by csc for .NET",
+            text::shell_word(&manifest.entry)
+        )
     }
 
     fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
-        let runtime = newest(&Sdk::root(&runner.find(DOTNET.name())?.path).join("shared/Microsoft.NETCore.App"));
-        let missing = || Error::input("this machine's `dotnet` has no runtime, which is not the bot's fault");
-        Ok(format!(".NET {}", runtime.ok_or_else(missing)?.file_name().unwrap_or_default().display()))
+        let runtime = newest(
+            &Sdk::root(&runner.find(DOTNET.name())?.path).join("shared/Microsoft.NETCore.App"),
+        );
+        let missing =
+            || Error::input("this machine's `dotnet` has no runtime, which is not the bot's fault");
+        Ok(format!(
+            ".NET {}",
+            runtime
+                .ok_or_else(missing)?
+                .file_name()
+                .unwrap_or_default()
+                .display()
+        ))
     }
 
     fn probe(&self) -> Probe {
         static TOOLS: [&Tool; 1] = [&DOTNET];
-        Probe { tools: &TOOLS, ..Probe::default() }
+        Probe {
+            tools: &TOOLS,
+            ..Probe::default()
+        }
     }
 }
 
@@ -164,7 +242,11 @@ struct Sdk {
 
 impl Sdk {
     fn root(dotnet: &Path) -> PathBuf {
-        dotnet.canonicalize().ok().and_then(|real| Some(real.parent()?.into())).unwrap_or_default()
+        dotnet
+            .canonicalize()
+            .ok()
+            .and_then(|real| Some(real.parent()?.into()))
+            .unwrap_or_default()
     }
 
     fn of(dotnet: &Path) -> Option<Self> {
@@ -172,23 +254,46 @@ impl Sdk {
         let compiler = newest(&root.join("sdk"))?.join("Roslyn/bincore/csc.dll");
         Some(Self {
             compiler,
-            references: newest(&newest(&root.join("packs/Microsoft.NETCore.App.Ref"))?.join("ref"))?,
+            references: newest(
+                &newest(&root.join("packs/Microsoft.NETCore.App.Ref"))?.join("ref"),
+            )?,
         })
     }
 
     fn command(&self) -> impl Iterator<Item = String> {
-        let libraries = std::fs::read_dir(&self.references).into_iter().flatten().flatten();
-        let mut names: Vec<String> = libraries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        let libraries = std::fs::read_dir(&self.references)
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names: Vec<String> = libraries
+            .map(|entry| entry.file_name().to_string_lossy().into())
+            .collect();
         names.retain(|name| name.ends_with(".dll"));
         names.sort();
-        let fixed = ["-nologo", "-noconfig", "-deterministic", "-out:build/bot.dll", "kit/Usings.cs"].map(String::from);
-        let references = [format!("-lib:{}", self.references.display()), format!("-r:{}", names.join(","))];
-        [lossy(&self.compiler)].into_iter().chain(fixed).chain(references)
+        let fixed = [
+            "-nologo",
+            "-noconfig",
+            "-deterministic",
+            "-out:build/bot.dll",
+            "kit/Usings.cs",
+        ]
+        .map(String::from);
+        let references = [
+            format!("-lib:{}", self.references.display()),
+            format!("-r:{}", names.join(",")),
+        ];
+        [lossy(&self.compiler)]
+            .into_iter()
+            .chain(fixed)
+            .chain(references)
     }
 
     /// Adds the two files that MSBuild would have written.
     fn add_settings(&self, support: &mut Files, implicit_usings: bool) {
-        let usings = IMPLICIT_USINGS.iter().filter(|_| implicit_usings).map(|name| format!("global using {name};\n"));
+        let usings = IMPLICIT_USINGS
+            .iter()
+            .filter(|_| implicit_usings)
+            .map(|name| format!("global using {name};\n"));
         support.insert("Usings.cs".into(), usings.collect::<String>().into());
         let (major, minor) = version_in(&self.references).unwrap_or_default();
         let framework = serde_json::json!({"name": "Microsoft.NETCore.App", "version": format!("{major}.{minor}.0")});
@@ -203,18 +308,43 @@ fn version_in(folder: &Path) -> Option<(u32, u32)> {
 
 /// The folder in `parent` that is named after the highest version.
 fn newest(parent: &Path) -> Option<PathBuf> {
-    std::fs::read_dir(parent).ok()?.flatten().map(|entry| entry.path()).max_by_key(|it| (version_in(it), it.clone()))
+    std::fs::read_dir(parent)
+        .ok()?
+        .flatten()
+        .map(|entry| entry.path())
+        .max_by_key(|it| (version_in(it), it.clone()))
 }
 
 /// Whether it has a `Main`, or statements outside any class.
 fn has_main(source: &str) -> bool {
-    let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+    let code: Vec<&str> = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .collect();
     let code = code.join("\n");
     let tokens = Tokens::of(&code, &tokens::C);
-    let is_preamble =
-        |statement: &&[&str]| matches!(statement, ["using" | "global" | "extern", ..]) && !statement.contains(&"(");
-    let first = tokens.0.split(|token| [";", "{"].contains(token)).find(|it| !is_preamble(it)).unwrap_or_default();
-    let declarations = ["namespace", "class", "struct", "record", "interface", "enum", "delegate", "assembly"];
-    let has_statements = !first.is_empty() && !first.iter().any(|token| declarations.contains(token));
-    has_statements || ["void", "int", "Task", ">"].iter().any(|result| tokens.has(&[result, "Main", "("]))
+    let is_preamble = |statement: &&[&str]| {
+        matches!(statement, ["using" | "global" | "extern", ..]) && !statement.contains(&"(")
+    };
+    let first = tokens
+        .0
+        .split(|token| [";", "{"].contains(token))
+        .find(|it| !is_preamble(it))
+        .unwrap_or_default();
+    let declarations = [
+        "namespace",
+        "class",
+        "struct",
+        "record",
+        "interface",
+        "enum",
+        "delegate",
+        "assembly",
+    ];
+    let has_statements =
+        !first.is_empty() && !first.iter().any(|token| declarations.contains(token));
+    has_statements
+        || ["void", "int", "Task", ">"]
+            .iter()
+            .any(|result| tokens.has(&[result, "Main", "("]))
 }

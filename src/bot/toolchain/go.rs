@@ -2,7 +2,8 @@
 
 use super::tokens::{self, Tokens};
 use super::{
-    Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, nearest, probe, sources, text_of,
+    Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, nearest, probe,
+    sources, text_of,
 };
 use crate::bot::build::{Build, Product};
 use crate::bot::files::file_name;
@@ -14,7 +15,11 @@ use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 
 static GO: Tool = Tool {
-    shim: Some(Shim { question: &["env", "GOROOT"], then: "/bin/go", heeds_folder: false }),
+    shim: Some(Shim {
+        question: &["env", "GOROOT"],
+        then: "/bin/go",
+        heeds_folder: false,
+    }),
     parts: &["src", "pkg", "VERSION", "go.env"],
     env: &[
         ("GOPROXY", "off"),
@@ -38,7 +43,11 @@ pub struct Go;
 impl Toolchain for Go {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
-            Recipe::new(Language::Go, path, Role::main_if(has_main(&text))).within(nearest(files, path, &[MODULE_FILE]))
+            Recipe::new(Language::Go, path, Role::main_if(has_main(&text))).within(nearest(
+                files,
+                path,
+                &[MODULE_FILE],
+            ))
         };
         sources(files, &["go"]).map(recipe).collect()
     }
@@ -49,13 +58,19 @@ impl Toolchain for Go {
         build.job.folder = format!("src/{folder}");
         build.job.product = Product::File(format!("src/{folder}{PRODUCT}"));
         // Two programs in one folder clash, though `go run` starts either.
-        let others =
-            sources(&plan.sources, &["go"]).filter(|(path, _)| folder_of(path) == folder && *path != recipe.entry);
-        build.stale = others.filter(|(_, text)| has_main(text)).map(|(path, _)| path.into()).collect();
+        let others = sources(&plan.sources, &["go"])
+            .filter(|(path, _)| folder_of(path) == folder && *path != recipe.entry);
+        build.stale = others
+            .filter(|(_, text)| has_main(text))
+            .map(|(path, _)| path.into())
+            .collect();
         let module_file = recipe.project.as_deref().unwrap_or(MODULE_FILE);
         let installed = Version::installed(&runner.version(&GO)?);
         if recipe.project.is_none() {
-            plan.sources.insert(module_file.into(), format!("module bot\ngo {}\n", installed.spelling).into());
+            plan.sources.insert(
+                module_file.into(),
+                format!("module bot\ngo {}\n", installed.spelling).into(),
+            );
         }
         if nearest(&plan.sources, module_file, &[VENDOR_LIST]).is_none() {
             let remedy = "run `go mod vendor`, and hand in the folder `vendor` too";
@@ -110,12 +125,23 @@ struct Version {
 impl Version {
     /// The latest version that the Go which printed `go version go1.26.1 linux/amd64` accepts in a `go` line.
     fn installed(printed: &str) -> Self {
-        let word = printed.split_whitespace().find(|word| word.starts_with("go1.")).unwrap_or("go1.16");
-        let release = word.trim_start_matches("go").split('-').next().unwrap_or_default();
-        let version = Self { spelling: release.into() };
+        let word = printed
+            .split_whitespace()
+            .find(|word| word.starts_with("go1."))
+            .unwrap_or("go1.16");
+        let release = word
+            .trim_start_matches("go")
+            .split('-')
+            .next()
+            .unwrap_or_default();
+        let version = Self {
+            spelling: release.into(),
+        };
         match version.numbers() {
             // A third number is a syntax error before Go 1.21.
-            [1, minor @ ..21, _] => Self { spelling: format!("1.{minor}") },
+            [1, minor @ ..21, _] => Self {
+                spelling: format!("1.{minor}"),
+            },
             _ => version,
         }
     }
@@ -123,23 +149,35 @@ impl Version {
     fn numbers(&self) -> [u32; 3] {
         let mut numbers = [0; 3];
         for (number, part) in numbers.iter_mut().zip(self.spelling.split('.')) {
-            let digits = part.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+            let digits = part
+                .split(|c: char| !c.is_ascii_digit())
+                .next()
+                .unwrap_or_default();
             *number = digits.parse().unwrap_or(0);
         }
         numbers
     }
 
     fn covers(&self, asked: &str) -> bool {
-        Self { spelling: asked.into() }.numbers() < self.numbers()
+        Self {
+            spelling: asked.into(),
+        }
+        .numbers()
+            < self.numbers()
     }
 }
 
 /// `go mod init` asks for the student's own version, which this machine would have to download. Most code needs less.
 /// Every module is lowered alike, because Go refuses one that asks for less than a module that it uses.
 fn limit_versions(sources: &mut Files, installed: &Version) {
-    let names_versions =
-        |path: &&str| [MODULE_FILE, WORKSPACE_FILE].contains(&file_name(path)) || path.ends_with(VENDOR_LIST);
-    let paths: Vec<String> = sources.paths().filter(names_versions).map(String::from).collect();
+    let names_versions = |path: &&str| {
+        [MODULE_FILE, WORKSPACE_FILE].contains(&file_name(path)) || path.ends_with(VENDOR_LIST)
+    };
+    let paths: Vec<String> = sources
+        .paths()
+        .filter(names_versions)
+        .map(String::from)
+        .collect();
     for path in paths {
         let limited = with_limited_versions(&text_of(sources, &path), installed);
         sources.insert(path, limited.into());
@@ -152,9 +190,13 @@ fn with_limited_versions(text: &str, installed: &Version) -> String {
         let words: Vec<&str> = line.split_whitespace().collect();
         match words[..] {
             ["toolchain", ..] => continue,
-            ["go", asked, ..] if !installed.covers(asked) => limited += &format!("go {}", installed.spelling),
+            ["go", asked, ..] if !installed.covers(asked) => {
+                limited += &format!("go {}", installed.spelling)
+            }
             // A line of `vendor/modules.txt`, such as `## explicit; go 1.26.0`.
-            ["##", .., "go", asked] if !installed.covers(asked) => limited += &line.replace(asked, &installed.spelling),
+            ["##", .., "go", asked] if !installed.covers(asked) => {
+                limited += &line.replace(asked, &installed.spelling)
+            }
             _ => limited += line,
         }
         limited.push('\n');
@@ -165,9 +207,15 @@ fn with_limited_versions(text: &str, installed: &Version) -> String {
 /// The modules that the one in `module_file` requires, and that were not handed in.
 fn downloads(sources: &Files, module_file: &str) -> Vec<String> {
     let mut required = requirements(&text_of(sources, module_file));
-    for path in sources.paths().filter(|path| file_name(path) == MODULE_FILE) {
+    for path in sources
+        .paths()
+        .filter(|path| file_name(path) == MODULE_FILE)
+    {
         let module = text_of(sources, path);
-        let name = module.lines().find_map(|line| line.strip_prefix("module ")).unwrap_or_default();
+        let name = module
+            .lines()
+            .find_map(|line| line.strip_prefix("module "))
+            .unwrap_or_default();
         required.retain(|it| it != name.trim());
     }
     required
@@ -175,13 +223,27 @@ fn downloads(sources: &Files, module_file: &str) -> Vec<String> {
 
 /// The modules that a `go.mod` requires directly, and does not replace.
 fn requirements(module: &str) -> Vec<String> {
-    let lines: Vec<Vec<&str>> = module.lines().map(|line| line.split_whitespace().collect()).collect();
-    let is_replaced = |name: &str| lines.iter().any(|words| words.contains(&"=>") && words.contains(&name));
+    let lines: Vec<Vec<&str>> = module
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
+    let is_replaced = |name: &str| {
+        lines
+            .iter()
+            .any(|words| words.contains(&"=>") && words.contains(&name))
+    };
     let required = lines.iter().filter_map(|words| match words[..] {
-        ["require", name, version] | [name, version] if version.starts_with('v') && name != "module" => Some(name),
+        ["require", name, version] | [name, version]
+            if version.starts_with('v') && name != "module" =>
+        {
+            Some(name)
+        }
         _ => None,
     });
-    required.filter(|name| !is_replaced(name)).map(String::from).collect()
+    required
+        .filter(|name| !is_replaced(name))
+        .map(String::from)
+        .collect()
 }
 
 #[cfg(test)]
@@ -201,7 +263,11 @@ mod tests {
             ("1.22.2", "## explicit; go 1.26.0", "## explicit; go 1.22.2"),
         ] {
             let version = Version::installed(&format!("go version go{installed} linux/amd64"));
-            assert_eq!(with_limited_versions(asked, &version).trim_end(), expected, "{asked} under {installed}");
+            assert_eq!(
+                with_limited_versions(asked, &version).trim_end(),
+                expected,
+                "{asked} under {installed}"
+            );
         }
     }
 }

@@ -10,21 +10,31 @@ use crate::bot::files::file_name;
 use crate::bot::runtime::Tool;
 
 pub static MAKE: Tool = Tool::new("make", &["make", "gmake"]);
-pub static CMAKE: Tool = Tool { parts: &["share"], ..Tool::new("cmake", &["cmake"]) };
+pub static CMAKE: Tool = Tool {
+    parts: &["share"],
+    ..Tool::new("cmake", &["cmake"])
+};
 
 const CMAKE_LISTS: &str = "CMakeLists.txt";
 const CMAKE_OUTPUT: &str = "cmake-out";
 
 /// The outermost file around `path` that says how to build it, since inner ones are parts of that.
 pub fn project_of(files: &Files, path: &str) -> Option<String> {
-    folders_around(path).filter_map(|folder| build_files(files, folder).next()).last()
+    folders_around(path)
+        .filter_map(|folder| build_files(files, folder).next())
+        .last()
 }
 
 fn build_files<'a>(files: &'a Files, folder: &'a str) -> impl Iterator<Item = String> {
-    let paths =
-        ["GNUmakefile", "makefile", "Makefile", CMAKE_LISTS].into_iter().map(move |name| format!("{folder}{name}"));
+    let paths = ["GNUmakefile", "makefile", "Makefile", CMAKE_LISTS]
+        .into_iter()
+        .map(move |name| format!("{folder}{name}"));
     // A Makefile that CMake wrote holds the paths of the student's machine.
-    paths.filter(|path| files.get(path).is_some_and(|bytes| !bytes.starts_with(b"# CMAKE generated file")))
+    paths.filter(|path| {
+        files
+            .get(path)
+            .is_some_and(|bytes| !bytes.starts_with(b"# CMAKE generated file"))
+    })
 }
 
 /// One build for each file beside `project` that describes one.
@@ -32,7 +42,10 @@ pub fn builds(files: &Files, project: &str) -> Vec<Build> {
     let folder = folder_of(project);
     let build = |path: String| {
         if file_name(&path) != CMAKE_LISTS {
-            return Build { tools: vec![&MAKE, &CC], ..in_place(files, folder, vec![vec!["make".into()]]) };
+            return Build {
+                tools: vec![&MAKE, &CC],
+                ..in_place(files, folder, vec![vec!["make".into()]])
+            };
         }
         let configure = [
             "cmake",
@@ -59,20 +72,44 @@ pub fn builds(files: &Files, project: &str) -> Vec<Build> {
 
 /// Runs `steps` in `folder` among the sources, as the student would.
 pub fn in_place(files: &Files, folder: &str, steps: Vec<Vec<String>>) -> Build {
-    let mut words = steps.iter().flatten().flat_map(|word| word.split([' ', ';', '&']));
+    let mut words = steps
+        .iter()
+        .flatten()
+        .flat_map(|word| word.split([' ', ';', '&']));
     let mut stale = Vec::new();
     // These go by the age of files, which a submission does not keep.
     if words.any(|word| MAKE.names.contains(&word) || CMAKE.names.contains(&word)) {
-        let is_left_over = |path: &&str| is_intermediate(path) || file_name(path) == "CMakeCache.txt";
+        let is_left_over =
+            |path: &&str| is_intermediate(path) || file_name(path) == "CMakeCache.txt";
         stale.extend(files.paths().filter(is_left_over).map(String::from));
-        stale.extend(Native.recognise(files).into_iter().map(|recipe| recipe.entry));
+        stale.extend(
+            Native
+                .recognise(files)
+                .into_iter()
+                .map(|recipe| recipe.entry),
+        );
     }
-    Build { job: Job { folder: format!("src/{folder}"), steps, product: Product::InPlace }, stale, ..Build::default() }
+    Build {
+        job: Job {
+            folder: format!("src/{folder}"),
+            steps,
+            product: Product::InPlace,
+        },
+        stale,
+        ..Build::default()
+    }
 }
 
 /// What a `CMakeLists.txt` would download.
 fn fetched(lists: &str) -> Vec<String> {
     let tokens = Tokens::of(lists, &tokens::PYTHON);
-    let fetches = |name: &str| ["fetchcontent_declare", "externalproject_add"].contains(&name.to_lowercase().as_str());
-    tokens.0.windows(3).filter(|call| fetches(call[0]) && call[1] == "(").map(|call| call[2].into()).collect()
+    let fetches = |name: &str| {
+        ["fetchcontent_declare", "externalproject_add"].contains(&name.to_lowercase().as_str())
+    };
+    tokens
+        .0
+        .windows(3)
+        .filter(|call| fetches(call[0]) && call[1] == "(")
+        .map(|call| call[2].into())
+        .collect()
 }

@@ -74,7 +74,13 @@ pub trait Toolchain: Sync {
     }
 
     /// What starts a frozen bot, up to its arguments.
-    fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, start: Start) -> Result<Program>;
+    fn launch(
+        &self,
+        runner: &BotRunner,
+        bot: &Bot,
+        limits: &Limits,
+        start: Start,
+    ) -> Result<Program>;
 
     /// Refuses a new bot that could never play a turn. One that starts and then fails is let through.
     fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
@@ -122,7 +128,11 @@ pub trait Toolchain: Sync {
     }
 
     /// The entry point and the arguments, if `command` only starts a bot in this language in the usual way.
-    fn understand<'a>(&self, _command: &'a [String], _files: &Files) -> Option<(Recipe, &'a [String])> {
+    fn understand<'a>(
+        &self,
+        _command: &'a [String],
+        _files: &Files,
+    ) -> Option<(Recipe, &'a [String])> {
         None
     }
 }
@@ -177,14 +187,21 @@ pub struct Plan {
 
 impl Plan {
     fn with(&self, build: Build) -> Self {
-        Self { build: Some(build), ..self.clone() }
+        Self {
+            build: Some(build),
+            ..self.clone()
+        }
     }
 
     /// Adds the support files that it lacks, for a language that finds a module only beside the file that names it.
     fn with_support_beside(mut self) -> Self {
         for (name, bytes) in self.support.iter() {
             let path = format!("{}{name}", folder_of(&self.manifest.entry));
-            if !self.sources.paths().any(|own| own == path || own.starts_with(&format!("{path}/"))) {
+            if !self
+                .sources
+                .paths()
+                .any(|own| own == path || own.starts_with(&format!("{path}/")))
+            {
                 self.sources.insert(path, bytes.into());
             }
         }
@@ -213,7 +230,9 @@ pub fn all() -> impl Iterator<Item = &'static dyn Toolchain> {
 }
 
 pub fn samples() -> Vec<Sample> {
-    all().filter_map(|toolchain| toolchain.probe().sample).collect()
+    all()
+        .filter_map(|toolchain| toolchain.probe().sample)
+        .collect()
 }
 
 pub fn tools() -> impl Iterator<Item = &'static Tool> {
@@ -226,19 +245,33 @@ pub fn tool_called(word: &str) -> Option<&'static Tool> {
 }
 
 /// The path and text of each file that has one of `extensions`.
-fn sources<'a>(files: &'a Files, extensions: &'a [&str]) -> impl Iterator<Item = (&'a str, std::borrow::Cow<'a, str>)> {
-    let wanted = files.iter().filter(|(path, _)| extensions.contains(&stem_and_extension(path).1.as_str()));
+fn sources<'a>(
+    files: &'a Files,
+    extensions: &'a [&str],
+) -> impl Iterator<Item = (&'a str, std::borrow::Cow<'a, str>)> {
+    let wanted = files
+        .iter()
+        .filter(|(path, _)| extensions.contains(&stem_and_extension(path).1.as_str()));
     wanted.map(|(path, bytes)| (path, String::from_utf8_lossy(bytes)))
 }
 
 /// The same, and each file whose `#!` line names `tool`.
-fn scripts<'a>(files: &'a Files, extensions: &'a [&str], tool: &Tool) -> Vec<(&'a str, std::borrow::Cow<'a, str>)> {
-    let is_tool = |word: &String| tool.names.contains(&file_name(word).trim_end_matches(|c: char| !c.is_alphabetic()));
+fn scripts<'a>(
+    files: &'a Files,
+    extensions: &'a [&str],
+    tool: &Tool,
+) -> Vec<(&'a str, std::borrow::Cow<'a, str>)> {
+    let is_tool = |word: &String| {
+        tool.names
+            .contains(&file_name(word).trim_end_matches(|c: char| !c.is_alphabetic()))
+    };
     let by_line = files.iter().filter(|(path, bytes)| {
         !extensions.contains(&stem_and_extension(path).1.as_str())
             && script::first_line(bytes).is_some_and(|words| is_tool(&words[0]))
     });
-    sources(files, extensions).chain(by_line.map(|(path, bytes)| (path, String::from_utf8_lossy(bytes)))).collect()
+    sources(files, extensions)
+        .chain(by_line.map(|(path, bytes)| (path, String::from_utf8_lossy(bytes))))
+        .collect()
 }
 
 fn text_of(files: &Files, path: &str) -> String {
@@ -252,23 +285,33 @@ pub fn folder_of(path: &str) -> &str {
 
 /// The folders around `path`, from its own to the top.
 fn folders_around(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""])
+    path.rmatch_indices('/')
+        .map(|(at, _)| &path[..=at])
+        .chain([""])
 }
 
 /// The nearest file around `path` that has one of `names`.
 fn nearest(files: &Files, path: &str, names: &[&str]) -> Option<String> {
-    let places = folders_around(path).flat_map(|folder| names.iter().map(move |name| format!("{folder}{name}")));
+    let places = folders_around(path)
+        .flat_map(|folder| names.iter().map(move |name| format!("{folder}{name}")));
     places.into_iter().find(|place| files.get(place).is_some())
 }
 
 /// Describes a bot that is compiled to an executable, by so many `words` of its build.
 fn compiled_by(manifest: &Manifest, words: usize) -> String {
     let command = shell_words(&manifest.build[..manifest.build.len().min(words)]);
-    format!("{}, compiled by {command}", text::shell_word(&manifest.entry))
+    format!(
+        "{}, compiled by {command}",
+        text::shell_word(&manifest.entry)
+    )
 }
 
 pub fn shell_words(words: &[String]) -> String {
-    words.iter().map(text::shell_word).collect::<Vec<_>>().join(" ")
+    words
+        .iter()
+        .map(text::shell_word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// What launches the `build/bot` that a compiler made.
@@ -280,11 +323,17 @@ fn built_executable(bot: &Bot) -> Program {
 fn check_packages(runner: &BotRunner, bot: &Bot, complaints: &[&str], remedy: &str) -> Result<()> {
     let launch = runner.trial(bot)?;
     let printed = String::from_utf8_lossy(&launch.stderr);
-    let lacking = complaints.iter().find_map(|complaint| printed.split_once(complaint)?.1.split('\'').next());
-    match lacking.filter(|name| !name.starts_with(['.', '/']) && launch.ending == crate::sandbox::Ending::Exited(1)) {
-        Some(name) => {
-            Err(super::build::needs_downloads(&[text::clip(name, 80)], "it cannot start without").remedy(remedy))
-        }
+    let lacking = complaints
+        .iter()
+        .find_map(|complaint| printed.split_once(complaint)?.1.split('\'').next());
+    match lacking.filter(|name| {
+        !name.starts_with(['.', '/']) && launch.ending == crate::sandbox::Ending::Exited(1)
+    }) {
+        Some(name) => Err(super::build::needs_downloads(
+            &[text::clip(name, 80)],
+            "it cannot start without",
+        )
+        .remedy(remedy)),
         None => Ok(()),
     }
 }
@@ -297,5 +346,8 @@ fn check_syntax(runner: &BotRunner, bot: &Bot, checker: Program) -> Result<()> {
 }
 
 fn unreadable(path: &str, problem: impl fmt::Display) -> Error {
-    Error::input(format!("{path} cannot be read: {}", text::clip(&problem.to_string(), 200)))
+    Error::input(format!(
+        "{path} cannot be read: {}",
+        text::clip(&problem.to_string(), 200)
+    ))
 }

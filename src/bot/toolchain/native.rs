@@ -26,17 +26,35 @@ impl Toolchain for Native {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let is_library = |path: &str| {
             let (stem, extension) = stem_and_extension(path);
-            LIBRARIES.contains(&extension.as_str()) || stem.split('.').skip(1).any(|part| part == "so")
+            LIBRARIES.contains(&extension.as_str())
+                || stem.split('.').skip(1).any(|part| part == "so")
         };
-        let executables = files.iter().filter(|(path, bytes)| binary_system(bytes).is_some() && !is_library(path));
-        let role = |bytes| if foreign_system(bytes).is_some() { Role::Foreign } else { Role::Main };
-        executables.map(|(path, bytes)| Recipe::new(Language::Native, path, role(bytes))).collect()
+        let executables = files
+            .iter()
+            .filter(|(path, bytes)| binary_system(bytes).is_some() && !is_library(path));
+        let role = |bytes| {
+            if foreign_system(bytes).is_some() {
+                Role::Foreign
+            } else {
+                Role::Main
+            }
+        };
+        executables
+            .map(|(path, bytes)| Recipe::new(Language::Native, path, role(bytes)))
+            .collect()
     }
 
-    fn build(&self, _: &BotRunner, Recipe { entry, .. }: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(
+        &self,
+        _: &BotRunner,
+        Recipe { entry, .. }: &Recipe,
+        plain: Plan,
+    ) -> Result<Vec<Plan>> {
         match foreign_system(plain.sources.get(entry).unwrap_or_default()) {
-            Some(system) => Err(Error::input(format!("{entry} is a {system} program, which cannot run here"))
-                .remedy("hand in its source")),
+            Some(system) => Err(Error::input(format!(
+                "{entry} is a {system} program, which cannot run here"
+            ))
+            .remedy("hand in its source")),
             None => Ok(vec![plain]),
         }
     }
@@ -46,8 +64,15 @@ impl Toolchain for Native {
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
-        let built = manifest.build.first().map(|tool| format!(", built by {}", text::shell_word(tool)));
-        format!("./{}{}", text::shell_word(&manifest.entry), built.unwrap_or_default())
+        let built = manifest
+            .build
+            .first()
+            .map(|tool| format!(", built by {}", text::shell_word(tool)));
+        format!(
+            "./{}{}",
+            text::shell_word(&manifest.entry),
+            built.unwrap_or_default()
+        )
     }
 
     fn form(&self) -> Form {
@@ -60,8 +85,14 @@ pub struct Starter;
 impl Toolchain for Starter {
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         let mut program = direct(runner.launcher.executable());
-        program.argv.extend([STARTER_COMMAND.into(), bot.manifest.entry.clone()]);
-        Ok(Program { read: vec![runner.launcher.executable().into()], is_botbout: true, ..program })
+        program
+            .argv
+            .extend([STARTER_COMMAND.into(), bot.manifest.entry.clone()]);
+        Ok(Program {
+            read: vec![runner.launcher.executable().into()],
+            is_botbout: true,
+            ..program
+        })
     }
 
     fn buffers_a_pipe(&self, _: &Bot) -> bool {

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::tokens::{self, Tokens};
-use super::{Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, nearest, probe};
+use super::{
+    Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, nearest, probe,
+};
 use super::{scripts, text_of};
 use crate::bot::files::stem_and_extension;
 use crate::bot::recipe::{Recipe, Role};
@@ -18,7 +20,11 @@ use crate::sandbox::{Program, Start};
 use crate::text;
 
 static NODE: Tool = Tool {
-    shim: Some(Shim { question: &["-p", "process.execPath"], then: "", heeds_folder: true }),
+    shim: Some(Shim {
+        question: &["-p", "process.execPath"],
+        then: "",
+        heeds_folder: true,
+    }),
     ..Tool::new("node", &["node", "nodejs"])
 };
 
@@ -33,18 +39,37 @@ impl Toolchain for Node {
         let (mut recipes, mut imported) = (Vec::new(), HashSet::new());
         for (path, text) in scripts(files, &["js", "mjs", "cjs"], &NODE) {
             let tokens = Tokens::of(&text, &tokens::JAVASCRIPT);
-            let names = tokens.after(&["require", "("]).chain(tokens.after(&["from"]));
-            imported.extend(names.filter_map(|rest| Some(stem_and_extension(tokens::literal(rest.first()?)?).0)));
+            let names = tokens
+                .after(&["require", "("])
+                .chain(tokens.after(&["from"]));
+            imported
+                .extend(names.filter_map(|rest| {
+                    Some(stem_and_extension(tokens::literal(rest.first()?)?).0)
+                }));
             let signs = [&["argv"][..], &["runBot", "("], &["require", ".", "main"]];
-            let role = if signs.iter().any(|sign| tokens.has(sign)) { Role::Main } else { Role::Statements };
-            recipes.push(Recipe::new(Language::Node, path, role).within(nearest(files, path, &[PROJECT_FILE])));
+            let role = if signs.iter().any(|sign| tokens.has(sign)) {
+                Role::Main
+            } else {
+                Role::Statements
+            };
+            recipes.push(Recipe::new(Language::Node, path, role).within(nearest(
+                files,
+                path,
+                &[PROJECT_FILE],
+            )));
         }
         let has_main = recipes.iter().any(|recipe| recipe.role == Role::Main);
         for recipe in &mut recipes {
             recipe.is_imported = imported.contains(&stem_and_extension(&recipe.entry).0);
             // `npm init` writes a `main` whether or not that is the program.
             let trusts_main = recipe.role == Role::Main || !has_main;
-            if recipe.project.as_ref().and_then(|it| declared(files, it, trusts_main)).as_ref() == Some(&recipe.entry) {
+            if recipe
+                .project
+                .as_ref()
+                .and_then(|it| declared(files, it, trusts_main))
+                .as_ref()
+                == Some(&recipe.entry)
+            {
                 recipe.role = Role::Declared;
             }
         }
@@ -60,12 +85,21 @@ impl Toolchain for Node {
     }
 
     fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
-        check_syntax(runner, bot, runner.installed(NODE.name(), ["--check".into(), lossy(&bot.entry())])?)?;
+        check_syntax(
+            runner,
+            bot,
+            runner.installed(NODE.name(), ["--check".into(), lossy(&bot.entry())])?,
+        )?;
         if !bot.has_around_entry(&[PROJECT_FILE]) {
             return Ok(());
         }
         let remedy = "run `npm install --omit=dev`, and hand in `node_modules` too";
-        check_packages(runner, bot, &["Cannot find module '", "Cannot find package '"], remedy)
+        check_packages(
+            runner,
+            bot,
+            &["Cannot find module '", "Cannot find package '"],
+            remedy,
+        )
     }
 
     fn describe(&self, manifest: &Manifest) -> String {
@@ -78,7 +112,10 @@ impl Toolchain for Node {
 
     fn probe(&self) -> Probe {
         Probe {
-            scripts: &[(NO_TERMINAL_SCRIPT, include_str!("../botbout_no_terminal.cjs"))],
+            scripts: &[(
+                NO_TERMINAL_SCRIPT,
+                include_str!("../botbout_no_terminal.cjs"),
+            )],
             ..probe!(Node, "Node", "echo.js", [NODE])
         }
     }
@@ -114,11 +151,26 @@ fn declared(files: &Files, project: &str, trusts_main: bool) -> Option<String> {
     let package: Value = serde_json::from_str(&text_of(files, project)).ok()?;
     let file = |name: &str| {
         let path = archive::within(folder_of(project), name)?;
-        ["", ".js", "/index.js"].iter().map(|end| format!("{path}{end}")).find(|path| files.get(path).is_some())
+        ["", ".js", "/index.js"]
+            .iter()
+            .map(|end| format!("{path}{end}"))
+            .find(|path| files.get(path).is_some())
     };
-    let start = package["scripts"]["start"].as_str().and_then(shlex::split).unwrap_or_default();
-    let started = start.iter().skip_while(|word| !NODE.names.contains(&word.as_str())).skip(1).find_map(|it| file(it));
-    let only_bin = package["bin"].as_object().filter(|it| it.len() == 1).and_then(|it| it.values().next());
+    let start = package["scripts"]["start"]
+        .as_str()
+        .and_then(shlex::split)
+        .unwrap_or_default();
+    let started = start
+        .iter()
+        .skip_while(|word| !NODE.names.contains(&word.as_str()))
+        .skip(1)
+        .find_map(|it| file(it));
+    let only_bin = package["bin"]
+        .as_object()
+        .filter(|it| it.len() == 1)
+        .and_then(|it| it.values().next());
     let bin = || file(only_bin.unwrap_or(&package["bin"]).as_str()?);
-    started.or_else(bin).or_else(|| file(package["main"].as_str().filter(|_| trusts_main)?))
+    started
+        .or_else(bin)
+        .or_else(|| file(package["main"].as_str().filter(|_| trusts_main)?))
 }

@@ -10,12 +10,24 @@ pub struct Syntax {
 
 const SLASHES: &[(&str, &str)] = &[("//", "\n"), ("/*", "*/")];
 /// Also that of C++, C#, Java and Rust. An apostrophe may stand alone, as in a lifetime or `1'000`.
-pub const C: Syntax = Syntax { comments: SLASHES, quotes: &["\"\"\"", "\"", "'\"'", "'\\\"'", "'{'", "'}'"] };
+pub const C: Syntax = Syntax {
+    comments: SLASHES,
+    quotes: &["\"\"\"", "\"", "'\"'", "'\\\"'", "'{'", "'}'"],
+};
 /// Also that of Go and Groovy.
-pub const JAVASCRIPT: Syntax = Syntax { comments: SLASHES, quotes: &["\"", "'", "`"] };
+pub const JAVASCRIPT: Syntax = Syntax {
+    comments: SLASHES,
+    quotes: &["\"", "'", "`"],
+};
 /// Also near enough to CMake's.
-pub const PYTHON: Syntax = Syntax { comments: &[("#", "\n")], quotes: &["\"\"\"", "'''", "\"", "'"] };
-pub const XML: Syntax = Syntax { comments: &[("<!--", "-->")], quotes: &["\""] };
+pub const PYTHON: Syntax = Syntax {
+    comments: &[("#", "\n")],
+    quotes: &["\"\"\"", "'''", "\"", "'"],
+};
+pub const XML: Syntax = Syntax {
+    comments: &[("<!--", "-->")],
+    quotes: &["\""],
+};
 
 /// Each name, literal with its quotes, and other sign.
 pub struct Tokens<'a>(pub Vec<&'a str>);
@@ -26,8 +38,14 @@ impl<'a> Tokens<'a> {
         while let Some(first) = rest.chars().next() {
             let length = if is_in_name(first) {
                 rest.find(|c| !is_in_name(c)).unwrap_or(rest.len())
-            } else if let Some((open, close)) = syntax.comments.iter().find(|(open, _)| rest.starts_with(open)) {
-                rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
+            } else if let Some((open, close)) = syntax
+                .comments
+                .iter()
+                .find(|(open, _)| rest.starts_with(open))
+            {
+                rest = rest[open.len()..]
+                    .split_once(close)
+                    .map_or("", |(_, after)| after);
                 continue;
             } else {
                 let quote = syntax.quotes.iter().find(|quote| rest.starts_with(**quote));
@@ -46,7 +64,11 @@ impl<'a> Tokens<'a> {
 
     /// What follows each place where `run` stands.
     pub fn after<'s>(&'s self, run: &'s [&str]) -> impl Iterator<Item = &'s [&'a str]> {
-        let places = self.0.windows(run.len()).enumerate().filter(move |(_, window)| *window == run);
+        let places = self
+            .0
+            .windows(run.len())
+            .enumerate()
+            .filter(move |(_, window)| *window == run);
         places.map(|(at, _)| &self.0[at + run.len()..])
     }
 }
@@ -62,13 +84,26 @@ fn is_in_name(c: char) -> bool {
 /// What a literal holds, or `None` for any other token.
 pub fn literal(token: &str) -> Option<&str> {
     const QUOTES: [char; 3] = ['"', '\'', '`'];
-    token.starts_with(QUOTES).then(|| token.trim_matches(QUOTES))
+    token
+        .starts_with(QUOTES)
+        .then(|| token.trim_matches(QUOTES))
 }
 
 /// The name with dots, such as `a.b.C`, with which `tokens` start.
 pub fn dotted(tokens: &[&str]) -> String {
-    let fits = |(at, token): &(usize, &&str)| if at % 2 == 0 { is_name(token) } else { **token == "." };
-    tokens.iter().enumerate().take_while(fits).map(|(_, token)| *token).collect()
+    let fits = |(at, token): &(usize, &&str)| {
+        if at % 2 == 0 {
+            is_name(token)
+        } else {
+            **token == "."
+        }
+    };
+    tokens
+        .iter()
+        .enumerate()
+        .take_while(fits)
+        .map(|(_, token)| *token)
+        .collect()
 }
 
 fn literal_length(text: &str, quote: &str) -> usize {
@@ -94,8 +129,17 @@ mod tests {
 
     #[test]
     fn comments_are_dropped_and_literals_are_whole() {
-        let tokens = Tokens::of("f<'a>('\"', \"\\\"{ //\") /* main( */ é1; // main(\n\"open\nx", &C);
-        assert_eq!(tokens.0.join(" "), "f < ' a > ( '\"' , \"\\\"{ //\" ) é1 ; \"open x");
-        assert_eq!(Tokens::of("'''a\n'#''' # argv\nb", &PYTHON).0, ["'''a\n'#'''", "b"]);
+        let tokens = Tokens::of(
+            "f<'a>('\"', \"\\\"{ //\") /* main( */ é1; // main(\n\"open\nx",
+            &C,
+        );
+        assert_eq!(
+            tokens.0.join(" "),
+            "f < ' a > ( '\"' , \"\\\"{ //\" ) é1 ; \"open x"
+        );
+        assert_eq!(
+            Tokens::of("'''a\n'#''' # argv\nb", &PYTHON).0,
+            ["'''a\n'#'''", "b"]
+        );
     }
 }

@@ -12,10 +12,20 @@ use crate::units::{Size, Time, rough_millis, rough_size};
 
 pub const GROUPS_SHOWN: usize = 10;
 
-pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Named, unofficial: bool) -> String {
+pub fn render(
+    found: &Findings,
+    saved: &[Saved],
+    practice: &Practice,
+    bot: &Named,
+    unofficial: bool,
+) -> String {
     let (limits, level) = (&practice.pool.limits, practice.pool.runner.launcher.level());
     let unofficial = if unofficial { " (unofficial)" } else { "" };
-    let launch = if limits.launch == Some(LaunchPer::Match) { ", one launch for each match" } else { "" };
+    let launch = if limits.launch == Some(LaunchPer::Match) {
+        ", one launch for each match"
+    } else {
+        ""
+    };
     let mut lines = vec![format!(
         "{} at {}: {}{unofficial}, {} of memory, the {level} sandbox{launch}\n",
         bot.name,
@@ -24,15 +34,33 @@ pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Name
         limits.memory
     )];
     lines.push(format!("ok    it starts: {}", bot.bot.describe()));
-    lines.extend(found.checklist.iter().map(|item| match (item.turns, item.faults) {
-        (0, _) => format!("-     {}: not reached", item.what),
-        (1, 0) => format!("ok    {}", item.what),
-        (1, _) => format!("FAIL  {}", item.what),
-        (turns, 0) => format!("ok    {}: {turns} turns", item.what),
-        (turns, faults) => format!("FAIL  {}: {} in {turns} turns", item.what, text::count(faults, "fault")),
-    }));
-    lines.extend(found.warnings.iter().map(|warning| format!("note  {warning}")));
-    lines.extend(found.stopped_early.then(|| "note  the check stopped early, because of the time-outs".into()));
+    lines.extend(
+        found
+            .checklist
+            .iter()
+            .map(|item| match (item.turns, item.faults) {
+                (0, _) => format!("-     {}: not reached", item.what),
+                (1, 0) => format!("ok    {}", item.what),
+                (1, _) => format!("FAIL  {}", item.what),
+                (turns, 0) => format!("ok    {}: {turns} turns", item.what),
+                (turns, faults) => format!(
+                    "FAIL  {}: {} in {turns} turns",
+                    item.what,
+                    text::count(faults, "fault")
+                ),
+            }),
+    );
+    lines.extend(
+        found
+            .warnings
+            .iter()
+            .map(|warning| format!("note  {warning}")),
+    );
+    lines.extend(
+        found
+            .stopped_early
+            .then(|| "note  the check stopped early, because of the time-outs".into()),
+    );
 
     let mut scores = Table::default();
     scores
@@ -47,7 +75,10 @@ pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Name
     let margin = match limit_ms - found.slowest_ms {
         ..0.0 => "no margin".into(),
         spare if spare < limit_ms / 3.0 => {
-            format!("a margin of only {}, which a slower machine could use up", rough_millis(spare))
+            format!(
+                "a margin of only {}, which a slower machine could use up",
+                rough_millis(spare)
+            )
         }
         spare => format!("a margin of {}", rough_millis(spare)),
     };
@@ -57,9 +88,17 @@ pub fn render(found: &Findings, saved: &[Saved], practice: &Practice, bot: &Name
         Time(Duration::from_millis(limit_ms.round() as u64)),
         found.slowest_at
     ));
-    lines.push(format!("Peak memory:  {} of {}", rough_size(Size(found.peak_memory)), limits.memory));
+    lines.push(format!(
+        "Peak memory:  {} of {}",
+        rough_size(Size(found.peak_memory)),
+        limits.memory
+    ));
     for (group, saved) in found.faults.iter().zip(saved) {
-        lines.push(format!("\n{} like this, the first {}:", text::count(group.count, "fault"), group.first_at));
+        lines.push(format!(
+            "\n{} like this, the first {}:",
+            text::count(group.count, "fault"),
+            group.first_at
+        ));
         lines.push(text::indent(
             &format!(
                 "{}\nstate:     {}\nreproduce: {}",

@@ -16,7 +16,10 @@ const MATCHES: usize = 30;
 /// Checks the game that the argument names, if it names a game and not a bot.
 pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
     let path = Path::new(&args.bot);
-    let rulebook = venue.registry.rulebooks().find(|rulebook| rulebook.claims(path));
+    let rulebook = venue
+        .registry
+        .rulebooks()
+        .find(|rulebook| rulebook.claims(path));
     match (own::folder(path), rulebook.map(|rulebook| rulebook.name())) {
         (None, None) => return Ok(None),
         (None, Some("vgdl")) => return crate::cli::vgdl::check(path, args.json).map(Some),
@@ -25,8 +28,10 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
                 .and_then(|it| it.parse::<toml::Table>())
                 .is_ok_and(|it| it.contains_key("game")) =>
         {
-            return Err(Error::input("this is a tournament file, not a bot or a game")
-                .remedy("try it with `botbout run --dry-run`"));
+            return Err(
+                Error::input("this is a tournament file, not a bot or a game")
+                    .remedy("try it with `botbout run --dry-run`"),
+            );
         }
         _ => {}
     }
@@ -34,7 +39,10 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
     let found = match args.conditions.practice(venue, &args.bot, true) {
         Ok(practice) => check_game(&practice, starters, MATCHES, Seed::from_text(&args.seed))?,
         Err(error) if error.kind() == ErrorKind::Input => {
-            crate::practice::game_check::GameFindings { problem: Some(error.to_string()), ..Default::default() }
+            crate::practice::game_check::GameFindings {
+                problem: Some(error.to_string()),
+                ..Default::default()
+            }
         }
         Err(error) => return Err(error),
     };
@@ -43,7 +51,11 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
     } else if let Some(problem) = &found.problem {
         output::say(format!("FAIL  {problem}"))?;
     } else {
-        let wins = found.wins_by_seat.iter().enumerate().map(|(seat, wins)| format!("seat {seat} won {wins}"));
+        let wins = found
+            .wins_by_seat
+            .iter()
+            .enumerate()
+            .map(|(seat, wins)| format!("seat {seat} won {wins}"));
         let checked = [
             "every match ends, with a place and a score for each seat",
             "every state passes its schema",
@@ -51,21 +63,32 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
             "odd moves are played or refused, and a refused one changes nothing",
             "the same seed and moves give the same match",
         ];
-        let lines: String = checked.iter().map(|line| format!("ok    {line}\n")).collect();
+        let lines: String = checked
+            .iter()
+            .map(|line| format!("ok    {line}\n"))
+            .collect();
         let starters = match found.starters {
             0 => "-     no bot has played: the game has none in starters/\n",
             _ => "ok    the starter bots play without a fault\n",
         };
         let leaks = match found.disguised {
             0 if rulebook.is_some() => String::new(),
-            0 => "-     leaks were not looked for: that takes rules which offer `disguise`\n".into(),
-            tried => format!("ok    no state or picture shows what its seat may not know, in {tried} positions\n"),
+            0 => {
+                "-     leaks were not looked for: that takes rules which offer `disguise`\n".into()
+            }
+            tried => format!(
+                "ok    no state or picture shows what its seat may not know, in {tried} positions\n"
+            ),
         };
         output::say(format!(
             "{lines}{starters}{leaks}\nIn {} random matches of {:.0} {} on average, {}.",
             found.matches,
             found.mean_ticks,
-            if found.mean_ticks < found.mean_turns { "ticks" } else { "turns" },
+            if found.mean_ticks < found.mean_turns {
+                "ticks"
+            } else {
+                "turns"
+            },
             text::list(wins, crate::games::MOST_SEATS)
         ))?;
     }

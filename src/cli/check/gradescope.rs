@@ -15,10 +15,17 @@ impl<'a> Results<'a> {
     /// Fails if something else is at `path`.
     pub fn at(path: &'a Path) -> Result<Self> {
         let is_ours = |path: &Path| {
-            let found = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+            let found = std::fs::read(path)
+                .ok()
+                .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
             found.is_some_and(|it| it["extra_data"]["botbout"].is_string())
         };
-        Destination { path, kind: "a results file that `check` wrote", is_of_its_kind: &is_ours }.check()?;
+        Destination {
+            path,
+            kind: "a results file that `check` wrote",
+            is_of_its_kind: &is_ours,
+        }
+        .check()?;
         Ok(Self(path))
     }
 
@@ -31,13 +38,27 @@ impl<'a> Results<'a> {
     /// A point for starting, and one for each line of the checklist. `report` is all that the terminal shows.
     pub fn of_findings(&self, found: &Findings, report: &str) -> Result<()> {
         let items = found.checklist.iter().map(|item| {
-            let output = format!("{} in {}", text::count(item.faults, "fault"), text::count(item.turns, "turn"));
+            let output = format!(
+                "{} in {}",
+                text::count(item.faults, "fault"),
+                text::count(item.turns, "turn")
+            );
             // Time-outs end a check early, and what it never came to has not passed.
-            test(&item.what, item.faults == 0 && (item.turns > 0 || !found.stopped_early), &output)
+            test(
+                &item.what,
+                item.faults == 0 && (item.turns > 0 || !found.stopped_early),
+                &output,
+            )
         });
         let tests = Vec::from_iter([test("It starts", true, "")].into_iter().chain(items));
-        let entry = |Standing { opponent, wins, draws, losses }: &Standing| {
-            let percent = 100.0 * (*wins as f64 + *draws as f64 / 2.0) / (wins + draws + losses).max(1) as f64;
+        let entry = |Standing {
+                         opponent,
+                         wins,
+                         draws,
+                         losses,
+                     }: &Standing| {
+            let percent = 100.0 * (*wins as f64 + *draws as f64 / 2.0)
+                / (wins + draws + losses).max(1) as f64;
             json!({"name": format!("% against {opponent}"), "value": percent.round()})
         };
         let leaderboard = Vec::from_iter(found.scores.iter().rev().map(entry));
@@ -45,9 +66,15 @@ impl<'a> Results<'a> {
     }
 
     fn write(&self, mut results: Value) -> Result<()> {
-        (results["output_format"], results["extra_data"]) = ("text".into(), json!({"botbout": crate::VERSION}));
+        (results["output_format"], results["extra_data"]) =
+            ("text".into(), json!({"botbout": crate::VERSION}));
         // What has appeared since the check began is the bot's, which a container may not isolate.
-        Destination { path: self.0, kind: "a file", is_of_its_kind: &|_| true }.write(&crate::json::pretty(&results))
+        Destination {
+            path: self.0,
+            kind: "a file",
+            is_of_its_kind: &|_| true,
+        }
+        .write(&crate::json::pretty(&results))
     }
 }
 

@@ -77,13 +77,26 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     if let Some(exit) = game::check_if_game(&args, &venue)? {
         return Ok(exit);
     }
-    let results = args.gradescope.as_deref().map(gradescope::Results::at).transpose()?;
-    let game = game_of_bot::choose(args.game.as_deref(), &args.conditions, &venue.registry, &[&args.bot])?;
-    let practice = args.conditions.practice(&venue, &game, args.game.is_some())?;
+    let results = args
+        .gradescope
+        .as_deref()
+        .map(gradescope::Results::at)
+        .transpose()?;
+    let game = game_of_bot::choose(
+        args.game.as_deref(),
+        &args.conditions,
+        &venue.registry,
+        &[&args.bot],
+    )?;
+    let practice = args
+        .conditions
+        .practice(&venue, &game, args.game.is_some())?;
     let bot = match practice.take(&practice.entry(&args.bot)?) {
         Err(error) if error.kind() == ErrorKind::Input => {
             let lines = format!("FAIL  {} cannot play: {}", args.bot, error.brief());
-            results.iter().try_for_each(|results| results.of_refusal(&error.brief()))?;
+            results
+                .iter()
+                .try_for_each(|results| results.of_refusal(&error.brief()))?;
             return if args.json {
                 output::json(&json!({"ok": false, "cannot_play": error.brief()}))
             } else {
@@ -116,14 +129,29 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .take(findings::GROUPS_SHOWN)
         .map(|(number, group)| args.save(number, group, &game, &bot.name, practice.loaded.is_text))
         .collect::<Result<Vec<_>>>()?;
-    let report = findings::render(&found, &saved, &practice, &bot, args.conditions.move_time.is_some());
-    results.iter().try_for_each(|results| results.of_findings(&found, &report))?;
+    let report = findings::render(
+        &found,
+        &saved,
+        &practice,
+        &bot,
+        args.conditions.move_time.is_some(),
+    );
+    results
+        .iter()
+        .try_for_each(|results| results.of_findings(&found, &report))?;
     if args.json {
         let mut result = json!(found);
-        for (group, saved) in result["faults"].as_array_mut().into_iter().flatten().zip(&saved) {
-            (group["state"], group["reproduce"]) = (json!(saved.state.to_string_lossy()), json!(saved.reproduce));
+        for (group, saved) in result["faults"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .zip(&saved)
+        {
+            (group["state"], group["reproduce"]) =
+                (json!(saved.state.to_string_lossy()), json!(saved.reproduce));
         }
-        (result["ok"], result["limits"]) = (found.faults.is_empty().into(), json!(practice.pool.limits));
+        (result["ok"], result["limits"]) =
+            (found.faults.is_empty().into(), json!(practice.pool.limits));
         output::json(&result)?;
     } else {
         output::say(report)?;
@@ -132,25 +160,57 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 impl Args {
-    fn save(&self, number: usize, group: &Group, game: &str, name: &str, is_text: bool) -> Result<Saved> {
+    fn save(
+        &self,
+        number: usize,
+        group: &Group,
+        game: &str,
+        name: &str,
+        is_text: bool,
+    ) -> Result<Saved> {
         let state = self.save.join(format!(
             "{}-{number}-{}.{}",
             crate::tournament::enrol::folder_name(name, 1),
             group.fault.kind,
             if is_text { "txt" } else { "json" }
         ));
-        let is_case =
-            |path: &Path| std::fs::read(path).is_ok_and(|it| json::parse::<Case>(&it, "a saved turn").is_ok());
+        let is_case = |path: &Path| {
+            std::fs::read(path).is_ok_and(|it| json::parse::<Case>(&it, "a saved turn").is_ok())
+        };
         let (kind, case) = ("a turn that `check` saved", case_path(&state));
-        let destination = Destination { path: &state, kind, is_of_its_kind: &|path| is_case(&case_path(path)) };
+        let destination = Destination {
+            path: &state,
+            kind,
+            is_of_its_kind: &|path| is_case(&case_path(path)),
+        };
         // A state is known for ours by the file beside it, so that comes first, once the state's place is sure.
         destination.check()?;
-        Destination { path: &case, kind, is_of_its_kind: &is_case }.write(&json::compact(&group.case))?;
+        Destination {
+            path: &case,
+            kind,
+            is_of_its_kind: &is_case,
+        }
+        .write(&json::compact(&group.case))?;
         destination.write(&group.state)?;
-        let game = ["--game".into(), game.into()].into_iter().filter(|_| self.conditions.tournament.is_none());
-        let words = ["botbout".into(), "check".into(), self.bot.clone(), "--state".into(), state.display().to_string()];
-        let words = words.into_iter().chain(game).chain(self.conditions.flags()).chain(self.launching.flags());
-        Ok(Saved { reproduce: words.map(text::shell_word).collect::<Vec<_>>().join(" "), state })
+        let game = ["--game".into(), game.into()]
+            .into_iter()
+            .filter(|_| self.conditions.tournament.is_none());
+        let words = [
+            "botbout".into(),
+            "check".into(),
+            self.bot.clone(),
+            "--state".into(),
+            state.display().to_string(),
+        ];
+        let words = words
+            .into_iter()
+            .chain(game)
+            .chain(self.conditions.flags())
+            .chain(self.launching.flags());
+        Ok(Saved {
+            reproduce: words.map(text::shell_word).collect::<Vec<_>>().join(" "),
+            state,
+        })
     }
 
     fn one_state(&self, path: &Path, practice: &Practice, bot: &Named) -> Result<Exit> {
@@ -160,8 +220,13 @@ impl Args {
                 .map_err(|error| error.in_file(&case_path))
         };
         let case = case_path.exists().then(read_case).transpose()?;
-        let (launch, fault) = try_state(practice, bot, &input::read_bytes(path, largest)?, case.as_ref())
-            .map_err(|error| error.in_file(path))?;
+        let (launch, fault) = try_state(
+            practice,
+            bot,
+            &input::read_bytes(path, largest)?,
+            case.as_ref(),
+        )
+        .map_err(|error| error.in_file(path))?;
         let (ms, [stdout, stderr]) = (
             launch.time.as_secs_f64() * 1e3,
             [&launch.stdout, &launch.stderr].map(|bytes| String::from_utf8_lossy(bytes)),
@@ -175,7 +240,12 @@ impl Args {
                 || format!("ok: a move in {}", rough_millis(ms)),
                 |it| format!("FAULT ({}): {}", it.kind, it.message),
             );
-            let printed = [turns::stream("stdout", &stdout), turns::stream("stderr", &stderr)].into_iter().flatten();
+            let printed = [
+                turns::stream("stdout", &stdout),
+                turns::stream("stderr", &stderr),
+            ]
+            .into_iter()
+            .flatten();
             output::say(printed.chain([verdict]).collect::<Vec<_>>().join("\n"))?;
         }
         Ok(Exit::unless(fault.is_some()))

@@ -76,7 +76,11 @@ struct Fought {
 
 impl Fought {
     fn new(ending: Ending, blows: Vec<String>) -> Self {
-        Self { winner: ending.winner, survivors: ending.survivors.iter().map(Written::from).collect(), blows }
+        Self {
+            winner: ending.winner,
+            survivors: ending.survivors.iter().map(Written::from).collect(),
+            blows,
+        }
     }
 }
 
@@ -99,7 +103,14 @@ impl From<Odds> for Chances {
             Basis::Branches(branches) => (Some(branches), None),
             Basis::Samples(samples) => (None, Some(samples)),
         };
-        Self { p_a, p_draw, p_b, exact: samples.is_none(), branches, samples }
+        Self {
+            p_a,
+            p_draw,
+            p_b,
+            exact: samples.is_none(),
+            branches,
+            samples,
+        }
     }
 }
 
@@ -117,24 +128,39 @@ pub fn run(args: &Args) -> Result<()> {
         return battles.iter().zip(0..).try_for_each(|(teams, nth)| {
             let mut dice = seed.nth(nth).rng();
             match args.odds {
-                true => output::json_line(&Chances::from(odds(teams, reading, args.max_branches, &mut dice))),
-                false => output::json_line(&Fought::new(fight(teams, reading, &mut dice), Vec::new())),
+                true => output::json_line(&Chances::from(odds(
+                    teams,
+                    reading,
+                    args.max_branches,
+                    &mut dice,
+                ))),
+                false => {
+                    output::json_line(&Fought::new(fight(teams, reading, &mut dice), Vec::new()))
+                }
             }
         });
     }
-    let [a, b] = [&args.a, &args.b].map(|typed| lineup::parse(typed.as_deref().unwrap_or_default()));
+    let [a, b] =
+        [&args.a, &args.b].map(|typed| lineup::parse(typed.as_deref().unwrap_or_default()));
     let teams = [a?, b?];
     if !args.odds {
         return narrate(&teams, reading, &seed.rng(), args.json);
     }
     let odds = odds(&teams, reading, args.max_branches, &mut seed.rng());
-    if args.json { output::json(&Chances::from(odds)) } else { output::say(table(&teams, &odds, args.max_branches)) }
+    if args.json {
+        output::json(&Chances::from(odds))
+    } else {
+        output::say(table(&teams, &odds, args.max_branches))
+    }
 }
 
 fn narrate(teams: &[Lineup; 2], reading: Reading, dice: &Rng, json: bool) -> Result<()> {
     let story = tell(teams, reading, dice, ["A", "B"]);
     if json {
-        return output::json(&Fought::new(story.ending, story.blows.into_iter().map(|blow| blow.caption).collect()));
+        return output::json(&Fought::new(
+            story.ending,
+            story.blows.into_iter().map(|blow| blow.caption).collect(),
+        ));
     }
     let survivors = draw::pets(story.ending.survivors.iter());
     let verdict = match story.ending.winner {
@@ -144,16 +170,26 @@ fn narrate(teams: &[Lineup; 2], reading: Reading, dice: &Rng, json: bool) -> Res
     };
     output::say(format!("{}\n{verdict}", draw::battle(&story, ["A", "B"])))?;
     if story.used_chance {
-        output::note("Chance played a part: --seed gives another battle, and --odds weighs them all.");
+        output::note(
+            "Chance played a part: --seed gives another battle, and --odds weighs them all.",
+        );
     }
     Ok(())
 }
 
 fn table(teams: &[Lineup; 2], odds: &Odds, max_branches: u64) -> String {
-    let mut lines = vec![format!("A: {}\nB: {}\n", draw::pets(teams[0].iter()), draw::pets(teams[1].iter()))];
+    let mut lines = vec![format!(
+        "A: {}\nB: {}\n",
+        draw::pets(teams[0].iter()),
+        draw::pets(teams[1].iter())
+    )];
     for (result, chance) in ["A wins", "Draw", "B wins"].into_iter().zip(&odds.chances) {
         let percent = 100.0 * chance.to_f64().unwrap_or(f64::NAN);
-        let exact = if let Basis::Branches(_) = odds.basis { format!("  {chance}") } else { String::new() };
+        let exact = if let Basis::Branches(_) = odds.basis {
+            format!("  {chance}")
+        } else {
+            String::new()
+        };
         lines.push(format!("{result:<6}  {percent:>6.2}%{exact}"));
     }
     lines.push(match odds.basis {

@@ -54,9 +54,16 @@ pub fn run(args: &Args) -> Result<()> {
         let teams = [pool.team(a)?, pool.team(b)?];
         let [a, b] = teams.map(|team| pool.name(team));
         return print(args, &pool.tree(teams), |tree| {
-            let mut lines = vec![format!("A: {a}\nB: {b}\nThe two front pets stand next to the `v`.\n")];
+            let mut lines = vec![format!(
+                "A: {a}\nB: {b}\nThe two front pets stand next to the `v`.\n"
+            )];
             branch(tree, "", "", &mut lines);
-            format!("{}\n\nA scores {} ({:.4})", lines.join("\n"), tree.score, tree.score.value())
+            format!(
+                "{}\n\nA scores {} ({:.4})",
+                lines.join("\n"),
+                tree.score,
+                tree.score.value()
+            )
         });
     }
     let mixture = pool.mixture(&args.against)?;
@@ -65,22 +72,51 @@ pub fn run(args: &Args) -> Result<()> {
         return print(args, &game.solve()?, summary);
     }
     let mut against = BTreeMap::new();
-    mixture.iter().for_each(|&(team, weight)| *against.entry(pool.name(team)).or_default() += weight);
+    mixture
+        .iter()
+        .for_each(|&(team, weight)| *against.entry(pool.name(team)).or_default() += weight);
     let best_replies = game.replies(&mixture, REPLIES);
-    let exploitability = best_replies.first().map_or(0.0, |best| (best.score - 0.5).max(0.0));
-    print(args, &Replies { against, best_replies, exploitability }, |replies| {
-        let best: Vec<String> = replies.best_replies.iter().map(|reply| format!("  {}", scored(reply))).collect();
-        let against = weights(&replies.against, None);
-        format!("Against\n{against}\nthe best replies are\n{}\nExploitability: {exploitability:.6}", best.join("\n"))
-    })
+    let exploitability = best_replies
+        .first()
+        .map_or(0.0, |best| (best.score - 0.5).max(0.0));
+    print(
+        args,
+        &Replies {
+            against,
+            best_replies,
+            exploitability,
+        },
+        |replies| {
+            let best: Vec<String> = replies
+                .best_replies
+                .iter()
+                .map(|reply| format!("  {}", scored(reply)))
+                .collect();
+            let against = weights(&replies.against, None);
+            format!(
+                "Against\n{against}\nthe best replies are\n{}\nExploitability: {exploitability:.6}",
+                best.join("\n")
+            )
+        },
+    )
 }
 
 fn print<T: Serialize>(args: &Args, result: &T, as_text: impl Fn(&T) -> String) -> Result<()> {
-    if args.json { output::json(result) } else { output::say(as_text(result)) }
+    if args.json {
+        output::json(result)
+    } else {
+        output::say(as_text(result))
+    }
 }
 
 fn summary(solution: &Solution) -> String {
-    let Solution { teams, distinct, hardest_to_beat: hardest, exploitability, .. } = solution;
+    let Solution {
+        teams,
+        distinct,
+        hardest_to_beat: hardest,
+        exploitability,
+        ..
+    } = solution;
     let undominated = solution.undominated.len();
     let pure = match solution.pure_equilibria.as_slice() {
         [] => format!(
@@ -88,13 +124,26 @@ fn summary(solution: &Solution) -> String {
             100.0 * hardest.score,
             hardest.team
         ),
-        unbeaten => format!("A pure equilibrium: no team beats {}.", text::list(unbeaten, 5)),
+        unbeaten => format!(
+            "A pure equilibrium: no team beats {}.",
+            text::list(unbeaten, 5)
+        ),
     };
-    let proof = if solution.equilibrium_exact.is_some() { " (proved in exact arithmetic)" } else { "" };
+    let proof = if solution.equilibrium_exact.is_some() {
+        " (proved in exact arithmetic)"
+    } else {
+        ""
+    };
     [
         format!("{teams} teams, {distinct} with different payoffs, {undominated} undominated."),
-        format!("Against a uniform choice of all teams\n{}", extremes(&solution.among_all)),
-        format!("Among the undominated teams\n{}", extremes(&solution.among_undominated)),
+        format!(
+            "Against a uniform choice of all teams\n{}",
+            extremes(&solution.among_all)
+        ),
+        format!(
+            "Among the undominated teams\n{}",
+            extremes(&solution.among_undominated)
+        ),
         pure,
         format!(
             "An equilibrium of {}\n{}\nExploitability: {exploitability:.6}{proof}",
@@ -105,7 +154,13 @@ fn summary(solution: &Solution) -> String {
     .join("\n\n")
 }
 
-fn extremes(Extremes { best, worst, equilibrium }: &Extremes) -> String {
+fn extremes(
+    Extremes {
+        best,
+        worst,
+        equilibrium,
+    }: &Extremes,
+) -> String {
     format!(
         "  best   {}\n  worst  {}\n  the equilibrium scores {:.2}%",
         scored(best),
@@ -119,15 +174,24 @@ fn scored(Scored { team, score, exact }: &Scored) -> String {
 }
 
 fn share(team: &str, value: f64, exact: Option<&String>) -> String {
-    let line = format!("{:>6.2}%  {}  {}", 100.0 * value, text::pad(team, 29), exact.map_or("", |it| it));
+    let line = format!(
+        "{:>6.2}%  {}  {}",
+        100.0 * value,
+        text::pad(team, 29),
+        exact.map_or("", |it| it)
+    );
     line.trim_end().into()
 }
 
 fn weights(mixture: &BTreeMap<String, f64>, exact: Option<&BTreeMap<String, String>>) -> String {
     let mut teams: Vec<_> = mixture.iter().collect();
     teams.sort_by(|a, b| b.1.total_cmp(a.1));
-    let line =
-        |(team, &weight): (&String, &f64)| format!("  {}", share(team, weight, exact.and_then(|it| it.get(team))));
+    let line = |(team, &weight): (&String, &f64)| {
+        format!(
+            "  {}",
+            share(team, weight, exact.and_then(|it| it.get(team)))
+        )
+    };
     teams.into_iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
@@ -136,10 +200,24 @@ fn branch(tree: &Tree, lead: &str, indent: &str, lines: &mut Vec<String>) {
     for (nth, step) in tree.steps.iter().enumerate() {
         let b: Vec<&str> = step.b.iter().rev().map(String::as_str).collect();
         let margin = if nth == 0 { lead } else { indent };
-        lines.push(format!("{margin}{:<6}  {}  v  {}", step.event, step.a.join(", "), b.join(", ")).trim_end().into());
+        lines.push(
+            format!(
+                "{margin}{:<6}  {}  v  {}",
+                step.event,
+                step.a.join(", "),
+                b.join(", ")
+            )
+            .trim_end()
+            .into(),
+        );
     }
     for child in &tree.branches {
-        branch(child, &format!("{indent}1/{} ", tree.branches.len()), &format!("{indent}    "), lines);
+        branch(
+            child,
+            &format!("{indent}1/{} ", tree.branches.len()),
+            &format!("{indent}    "),
+            lines,
+        );
     }
     lines.push(format!("{indent}= {}", tree.score));
 }

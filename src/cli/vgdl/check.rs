@@ -27,49 +27,103 @@ struct Entry<'a> {
 }
 
 fn entries(findings: &[Finding], severity: Severity) -> Vec<Entry<'_>> {
-    let of_severity = findings.iter().filter(|finding| finding.severity == severity);
+    let of_severity = findings
+        .iter()
+        .filter(|finding| finding.severity == severity);
     of_severity
-        .map(|Finding { file, line, column, message, .. }| Entry {
-            file,
-            line: *line,
-            column: *column,
-            message: message.cause(),
-            help: message.advice(),
-        })
+        .map(
+            |Finding {
+                 file,
+                 line,
+                 column,
+                 message,
+                 ..
+             }| Entry {
+                file,
+                line: *line,
+                column: *column,
+                message: message.cause(),
+                help: message.advice(),
+            },
+        )
         .collect()
 }
 
 /// Reports on the game at `path`. Errors are a problem; warnings are not.
 pub fn check(path: &Path, json: bool) -> Result<Exit> {
     let Review { findings, survey } = vgdl::review(path)?;
-    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| entries(&findings, severity));
-    let report = Report { ok: errors.is_empty(), errors, warnings, random_play: &survey };
+    let [errors, warnings] =
+        [Severity::Error, Severity::Warning].map(|severity| entries(&findings, severity));
+    let report = Report {
+        ok: errors.is_empty(),
+        errors,
+        warnings,
+        random_play: &survey,
+    };
     if json {
         output::json(&report)?;
         return Ok(Exit::unless(!report.ok));
     }
-    let heading = |finding: &Finding| if finding.severity == Severity::Error { "error" } else { "warning" };
-    let mut parts: Vec<String> = findings.iter().map(|finding| finding.message.render(heading(finding))).collect();
-    parts.extend(survey.iter().flat_map(|survey| [win_rates(survey), never_fired(survey)]));
-    let (errors, warnings) = (text::count(report.errors.len(), "error"), text::count(report.warnings.len(), "warning"));
+    let heading = |finding: &Finding| {
+        if finding.severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        }
+    };
+    let mut parts: Vec<String> = findings
+        .iter()
+        .map(|finding| finding.message.render(heading(finding)))
+        .collect();
+    parts.extend(
+        survey
+            .iter()
+            .flat_map(|survey| [win_rates(survey), never_fired(survey)]),
+    );
+    let (errors, warnings) = (
+        text::count(report.errors.len(), "error"),
+        text::count(report.warnings.len(), "warning"),
+    );
     parts.push(format!("{}: {errors}, {warnings}", path.display()));
     output::say(parts.join("\n\n"))?;
     Ok(Exit::unless(!report.ok))
 }
 
 fn win_rates(survey: &Survey) -> String {
-    let short = |level: &str| Path::new(level).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let width = survey.levels.iter().map(|tally| short(&tally.level).len()).fold("Random play".len(), usize::max);
-    let row = |first: &str, cells: Vec<String>| {
-        cells.iter().fold(text::pad(first, width), |line, cell| format!("{line}{cell:>13}"))
+    let short = |level: &str| {
+        Path::new(level)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     };
-    let results: &[&str] = if survey.seats == 1 { &["won", "lost"] } else { &["seat 0 wins", "seat 1 wins", "drawn"] };
+    let width = survey
+        .levels
+        .iter()
+        .map(|tally| short(&tally.level).len())
+        .fold("Random play".len(), usize::max);
+    let row = |first: &str, cells: Vec<String>| {
+        cells.iter().fold(text::pad(first, width), |line, cell| {
+            format!("{line}{cell:>13}")
+        })
+    };
+    let results: &[&str] = if survey.seats == 1 {
+        &["won", "lost"]
+    } else {
+        &["seat 0 wins", "seat 1 wins", "drawn"]
+    };
     let headings = [&["matches"], results, &["unfinished", "mean ticks"]].concat();
-    let mut lines = vec![row("Random play", headings.into_iter().map(String::from).collect())];
+    let mut lines = vec![row(
+        "Random play",
+        headings.into_iter().map(String::from).collect(),
+    )];
     for tally in &survey.levels {
         let mean = |total: usize| total as f64 / tally.matches as f64;
-        let no_winner =
-            if survey.seats == 1 { tally.no_winner - tally.unfinished.min(tally.no_winner) } else { tally.no_winner };
+        let no_winner = if survey.seats == 1 {
+            tally.no_winner - tally.unfinished.min(tally.no_winner)
+        } else {
+            tally.no_winner
+        };
         let shares = tally.wins.iter().chain([&no_winner, &tally.unfinished]);
         let mut cells = vec![tally.matches.to_string()];
         cells.extend(shares.map(|&count| format!("{:.0}%", 100.0 * mean(count))));
@@ -93,6 +147,12 @@ fn never_fired(survey: &Survey) -> String {
     if survey.never_fired.is_empty() {
         return "Every rule fired.".into();
     }
-    let lines = survey.never_fired.iter().map(|quote| format!("\n  line {}: {}", quote.line, quote.text));
-    format!("Rules that never fired in random play:{}", String::from_iter(lines))
+    let lines = survey
+        .never_fired
+        .iter()
+        .map(|quote| format!("\n  line {}: {}", quote.line, quote.text));
+    format!(
+        "Rules that never fired in random play:{}",
+        String::from_iter(lines)
+    )
 }

@@ -17,7 +17,12 @@ pub struct Args {
     /// The level file
     level: PathBuf,
     /// The seed of the game's java.util.Random generator
-    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1,
+        allow_negative_numbers = true
+    )]
     seed: i64,
     /// One letter a tick: N nil, U up, L left, D down, R right, S use. Give it once for each seat
     #[arg(long, value_name = "LETTERS", required = true)]
@@ -27,26 +32,43 @@ pub struct Args {
 fn read_letters(letters: &str) -> Result<Vec<Action>> {
     let action = |(tick, letter)| {
         Action::from_letter(letter).ok_or_else(|| {
-            Error::input(format!("`{letter}`, for tick {tick} in --actions, is not an action"))
-                .remedy("use N (nil), U, L, D, R and S (use)")
+            Error::input(format!(
+                "`{letter}`, for tick {tick} in --actions, is not an action"
+            ))
+            .remedy("use N (nil), U, L, D, R and S (use)")
         })
     };
     letters.chars().enumerate().map(action).collect()
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let scripts = args.actions.iter().map(|letters| read_letters(letters)).collect::<Result<Vec<_>>>()?;
+    let scripts = args
+        .actions
+        .iter()
+        .map(|letters| read_letters(letters))
+        .collect::<Result<Vec<_>>>()?;
     let mut trace = Trace::open(&args.game, &args.level, args.seed)?;
     if scripts.len() != trace.seats() {
-        let (seats, lists) = (text::count(trace.seats(), "seat"), text::count(scripts.len(), "list"));
-        return Err(Error::input(format!("the game has {seats}, but got {lists} of actions"))
-            .remedy("give --actions once for each seat"));
+        let (seats, lists) = (
+            text::count(trace.seats(), "seat"),
+            text::count(scripts.len(), "list"),
+        );
+        return Err(
+            Error::input(format!("the game has {seats}, but got {lists} of actions"))
+                .remedy("give --actions once for each seat"),
+        );
     }
     trace.warnings.iter().for_each(output::warn);
     output::json_line(&trace.snapshot())?;
     for tick in 0..scripts.iter().map(Vec::len).max().unwrap_or(0) {
         // A seat whose letters have run out does nothing.
-        trace.step(|seat| scripts.get(seat).and_then(|script| script.get(tick)).copied().unwrap_or_default());
+        trace.step(|seat| {
+            scripts
+                .get(seat)
+                .and_then(|script| script.get(tick))
+                .copied()
+                .unwrap_or_default()
+        });
         output::json_line(&trace.snapshot())?;
         if trace.is_over() {
             break;

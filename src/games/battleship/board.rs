@@ -20,7 +20,8 @@ impl Cell {
 
     pub fn new(row: i64, col: i64) -> Option<Self> {
         let on_board = 0..i64::from(SIZE);
-        (on_board.contains(&row) && on_board.contains(&col)).then(|| Self(row as u8 * SIZE + col as u8))
+        (on_board.contains(&row) && on_board.contains(&col))
+            .then(|| Self(row as u8 * SIZE + col as u8))
     }
 
     pub fn row(self) -> u8 {
@@ -48,7 +49,11 @@ impl Cell {
 
     /// The three rows of the 3x3 area around it, without the cells that are off the board.
     pub fn area(self) -> [Cells; 3] {
-        [-1, 0, 1].map(|rows| (-1..=1).filter_map(|cols| self.offset(rows, cols)).collect())
+        [-1, 0, 1].map(|rows| {
+            (-1..=1)
+                .filter_map(|cols| self.offset(rows, cols))
+                .collect()
+        })
     }
 }
 
@@ -122,7 +127,9 @@ impl From<Cell> for Cells {
 
 impl<C: Into<Cells>> FromIterator<C> for Cells {
     fn from_iter<I: IntoIterator<Item = C>>(parts: I) -> Self {
-        parts.into_iter().fold(Self::NONE, |all, part| all | part.into())
+        parts
+            .into_iter()
+            .fold(Self::NONE, |all, part| all | part.into())
     }
 }
 
@@ -181,10 +188,26 @@ pub struct Ship {
 
 /// The ships, in the order in which they are placed.
 pub const FLEET: [Ship; 4] = [
-    Ship { name: "ship_1x4", rows: 1, cols: 4 },
-    Ship { name: "ship_1x3", rows: 1, cols: 3 },
-    Ship { name: "ship_2x3", rows: 2, cols: 3 },
-    Ship { name: "ship_1x2", rows: 1, cols: 2 },
+    Ship {
+        name: "ship_1x4",
+        rows: 1,
+        cols: 4,
+    },
+    Ship {
+        name: "ship_1x3",
+        rows: 1,
+        cols: 3,
+    },
+    Ship {
+        name: "ship_2x3",
+        rows: 2,
+        cols: 3,
+    },
+    Ship {
+        name: "ship_1x2",
+        rows: 1,
+        cols: 2,
+    },
 ];
 
 /// Where a ship lies.
@@ -213,16 +236,23 @@ impl Ship {
     pub fn berth(self, corner: Cell, direction: Direction) -> Option<Berth> {
         let (rows, cols) = self.extent(direction);
         corner.offset(i64::from(rows) - 1, i64::from(cols) - 1)?;
-        let cells = (0..rows).map(|row| Cells(((1 << cols) - 1) << (corner.0 + row * SIZE))).collect();
-        Some(Berth { corner, direction, cells })
+        let cells = (0..rows)
+            .map(|row| Cells(((1 << cols) - 1) << (corner.0 + row * SIZE)))
+            .collect();
+        Some(Berth {
+            corner,
+            direction,
+            cells,
+        })
     }
 
     /// Every berth that keeps clear of `taken`.
     pub fn berths(self, taken: Cells) -> impl Iterator<Item = Berth> {
-        let all = Cells::ALL
-            .iter()
-            .flat_map(move |corner| [Direction::H, Direction::V].map(|direction| self.berth(corner, direction)));
-        all.flatten().filter(move |berth| (berth.cells & taken).is_empty())
+        let all = Cells::ALL.iter().flat_map(move |corner| {
+            [Direction::H, Direction::V].map(|direction| self.berth(corner, direction))
+        });
+        all.flatten()
+            .filter(move |berth| (berth.cells & taken).is_empty())
     }
 
     pub fn random_berth(self, taken: Cells, rng: &mut Rng) -> Option<Berth> {

@@ -13,11 +13,23 @@ const LEGEND: &str = "# ship  @ shielded  X hit  o miss  B blocked  ~ sonar: wat
 
 pub fn position(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> String {
     let knows = |seat| knows(viewer, seat);
-    let [left, right] = [0, 1].map(|seat| board(battle, seat, knows(seat), knows(1 - seat), name(names, seat)));
+    let [left, right] = [0, 1].map(|seat| {
+        board(
+            battle,
+            seat,
+            knows(seat),
+            knows(1 - seat),
+            name(names, seat),
+        )
+    });
     let mut lines: Vec<String> = left
         .iter()
         .zip(right)
-        .map(|(left, right)| format!("{}{right}", text::pad(left, WIDTH)).trim_end().into())
+        .map(|(left, right)| {
+            format!("{}{right}", text::pad(left, WIDTH))
+                .trim_end()
+                .into()
+        })
         .collect();
     lines.push(LEGEND.into());
     lines.extend(caption(battle, viewer, names));
@@ -32,25 +44,42 @@ fn board(battle: &Battle, seat: usize, secrets: bool, sonar: bool, name: &str) -
         Mark::Hit => 'X',
         Mark::Miss => 'o',
         Mark::Blocked => 'B',
-        Mark::Untried if secrets && side.shield.is_some_and(|shield| shield.ship.contains(cell)) => '@',
+        Mark::Untried
+            if secrets && side.shield.is_some_and(|shield| shield.ship.contains(cell)) =>
+        {
+            '@'
+        }
         Mark::Untried if echo.is_some_and(|echo| echo.ships.contains(cell)) => '!',
         Mark::Untried if secrets && side.fleet().contains(cell) => '#',
-        Mark::Untried if echo.is_some_and(|echo| Cells::from_iter(echo.centre.area()).contains(cell)) => '~',
+        Mark::Untried
+            if echo.is_some_and(|echo| Cells::from_iter(echo.centre.area()).contains(cell)) =>
+        {
+            '~'
+        }
         Mark::Untried => '.',
     };
     let mut lines = vec![text::clip(name, WIDTH - 3), "   0 1 2 3 4 5 6 7".into()];
     for (row, cells) in Cell::rows().into_iter().enumerate() {
-        lines.push(cells.into_iter().fold(format!("{row} "), |line, cell| format!("{line} {}", symbol(cell))));
+        lines.push(cells.into_iter().fold(format!("{row} "), |line, cell| {
+            format!("{line} {}", symbol(cell))
+        }));
     }
     lines.push(status(side, secrets || battle.stage() == Stage::Combat));
     lines
 }
 
 fn status(side: &Side, abilities_known: bool) -> String {
-    let mut notes: Vec<String> =
-        side.unused().filter(|_| abilities_known).map(|ability| format!("{ability} ready")).collect();
+    let mut notes: Vec<String> = side
+        .unused()
+        .filter(|_| abilities_known)
+        .map(|ability| format!("{ability} ready"))
+        .collect();
     notes.extend(side.shield.map(|_| "shield up".into()));
-    notes.extend(side.next_ship().filter(|_| !side.chosen.is_empty()).map(|ship| ship.name.replace("ship_", "next ")));
+    notes.extend(
+        side.next_ship()
+            .filter(|_| !side.chosen.is_empty())
+            .map(|ship| ship.name.replace("ship_", "next ")),
+    );
     notes.join(", ")
 }
 
@@ -88,8 +117,12 @@ pub fn caption(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Optio
         };
         write!(line, "{} {cell} {result}", if n == 0 { ':' } else { ',' }).ok()?;
     }
-    let (side, struck): (_, Cells) = (&battle.sides[target], shots.iter().map(|&(cell, _)| cell).collect());
-    let sinks = |berth: &Berth| !(berth.cells & struck).is_empty() && (berth.cells - side.hits).is_empty();
+    let (side, struck): (_, Cells) = (
+        &battle.sides[target],
+        shots.iter().map(|&(cell, _)| cell).collect(),
+    );
+    let sinks =
+        |berth: &Berth| !(berth.cells & struck).is_empty() && (berth.cells - side.hits).is_empty();
     if battle.winner().is_some() {
         line += ", and wins";
     } else if knows(viewer, target) && side.berths.iter().any(sinks) {
@@ -104,5 +137,7 @@ pub fn knows(viewer: Option<Seat>, seat: usize) -> bool {
 }
 
 fn name(names: &[String], seat: usize) -> &str {
-    names.get(seat).map_or(["seat 0", "seat 1"][seat], String::as_str)
+    names
+        .get(seat)
+        .map_or(["seat 0", "seat 1"][seat], String::as_str)
 }

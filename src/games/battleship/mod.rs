@@ -21,8 +21,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup,
-    Simulator, Starter, read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score,
+    Seat, Setup, Simulator, Starter, read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -54,19 +54,27 @@ impl Rulebook for Battleship {
     }
 
     fn setup(&self, _game: &str, options: &Options, _base: &Path) -> Result<Setup> {
-        Setup::new(self.name(), RULES_VERSION, &read_options::<RuleOptions>(options)?)
+        Setup::new(
+            self.name(),
+            RULES_VERSION,
+            &read_options::<RuleOptions>(options)?,
+        )
     }
 
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
         setup.require_version(RULES_VERSION)?;
         let phases = [
-            bundled_phase!("battleship", "abilities")?.with_prompt("two of SP, RF, SD and HS, such as `RF HS`"),
+            bundled_phase!("battleship", "abilities")?
+                .with_prompt("two of SP, RF, SD and HS, such as `RF HS`"),
             bundled_phase!("battleship", "placement")?
                 .with_prompt("the top-left row and column, then H or V, such as `2 3 H`"),
             bundled_phase!("battleship", "combat")?
                 .with_prompt("a row and a column, or `SP 3 3`, `RF 1 1 2 2`, `SD 0 0` or `HS`"),
         ];
-        Ok(Box::new(Rules { options: read_options(&setup.rules)?, phases }))
+        Ok(Box::new(Rules {
+            options: read_options(&setup.rules)?,
+            phases,
+        }))
     }
 
     fn starters(&self) -> &'static [Starter] {
@@ -112,7 +120,10 @@ impl Game for Rules {
 
 impl Match for Battle {
     fn due(&self) -> Result<Option<Due>> {
-        Ok(self.winner().is_none().then(|| Due { seat: Seat(self.mover()), phase: self.stage() as usize }))
+        Ok(self.winner().is_none().then(|| Due {
+            seat: Seat(self.mover()),
+            phase: self.stage() as usize,
+        }))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
@@ -124,8 +135,11 @@ impl Match for Battle {
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
-        let fallback = self.random_move(rng).ok_or_else(|| Error::input("Battleship has no legal move left"))?;
-        self.apply(fallback).map_err(|illegal| Error::input(illegal.0))?;
+        let fallback = self
+            .random_move(rng)
+            .ok_or_else(|| Error::input("Battleship has no legal move left"))?;
+        self.apply(fallback)
+            .map_err(|illegal| Error::input(illegal.0))?;
         Ok(fallback.to_json())
     }
 

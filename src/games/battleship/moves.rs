@@ -55,7 +55,9 @@ impl Move {
             Stage::Placement => {
                 let placement = &chosen["placement"];
                 Ok(Self::Place {
-                    ship: FLEET.into_iter().find(|ship| placement["name"] == ship.name),
+                    ship: FLEET
+                        .into_iter()
+                        .find(|ship| placement["name"] == ship.name),
                     corner: cell(&placement["cell"])?,
                     direction: typed(&placement["direction"])?,
                 })
@@ -65,13 +67,19 @@ impl Move {
     }
 
     fn read_combat(combat: &Value) -> Result<Self, Illegal> {
-        let used = combat["ability"].as_object().and_then(|ability| ability.iter().next());
+        let used = combat["ability"]
+            .as_object()
+            .and_then(|ability| ability.iter().next());
         Ok(match used.map(|(code, payload)| (code.as_str(), payload)) {
             Some(("SP", centre)) => Self::Sonar(cell(centre)?),
             Some(("SD", target)) => Self::Shield(cell(target)?),
             Some(("HS", _)) => Self::Hailstorm,
-            Some(("RF", pair)) if pair[0].is_array() => Self::RapidFire([cell(&pair[0])?, cell(&pair[1])?]),
-            Some(("RF", flat)) => Self::RapidFire([cell_at(&flat[0], &flat[1])?, cell_at(&flat[2], &flat[3])?]),
+            Some(("RF", pair)) if pair[0].is_array() => {
+                Self::RapidFire([cell(&pair[0])?, cell(&pair[1])?])
+            }
+            Some(("RF", flat)) => {
+                Self::RapidFire([cell_at(&flat[0], &flat[1])?, cell_at(&flat[2], &flat[3])?])
+            }
             _ => Self::Shoot(cell(&combat["cell"])?),
         })
     }
@@ -87,10 +95,15 @@ impl Move {
     }
 
     pub fn to_json(self) -> Value {
-        let combat = |cell: Cell, ability: Value| json!({"combat": {"cell": cell, "ability": ability}});
+        let combat =
+            |cell: Cell, ability: Value| json!({"combat": {"cell": cell, "ability": ability}});
         match self {
             Self::Select(abilities) => json!({"abilitySelect": abilities}),
-            Self::Place { ship, corner, direction } => {
+            Self::Place {
+                ship,
+                corner,
+                direction,
+            } => {
                 json!({"placement": {"name": ship.map(|ship| ship.name), "cell": corner, "direction": direction}})
             }
             Self::Shoot(target) => combat(target, json!({"None": {}})),
@@ -114,24 +127,40 @@ fn cell_at(row: &Value, col: &Value) -> Result<Cell, Illegal> {
     // JSON Schema counts 3.0 as an integer, and so do we.
     let [r, c] = [row, col].map(|number| number.as_f64().map_or(-1, |number| number as i64));
     Cell::new(r, c).ok_or_else(|| {
-        let axis = if Cell::new(r, 0).is_none() { "rows" } else { "columns" };
-        Illegal(format!("cell [{row}, {col}] is off the board: {axis} are 0 to {}", SIZE - 1))
+        let axis = if Cell::new(r, 0).is_none() {
+            "rows"
+        } else {
+            "columns"
+        };
+        Illegal(format!(
+            "cell [{row}, {col}] is off the board: {axis} are 0 to {}",
+            SIZE - 1
+        ))
     })
 }
 
 /// The move that a person typed, still to be held to the schema and the rules.
 pub fn from_shorthand(stage: Stage, line: &str) -> Option<Value> {
     let line = line.to_uppercase();
-    let words = line.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-    let (numbers, codes): (Vec<&str>, Vec<&str>) = words.partition(|word| word.parse::<i64>().is_ok());
+    let words = line
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .filter(|word| !word.is_empty());
+    let (numbers, codes): (Vec<&str>, Vec<&str>) =
+        words.partition(|word| word.parse::<i64>().is_ok());
     let numbers: Vec<i64> = numbers.iter().flat_map(|word| word.parse()).collect();
     match (stage, codes.as_slice(), numbers.len()) {
         (Stage::Abilities, [_, _], 0) => Some(json!({"abilitySelect": codes})),
-        (Stage::Placement, [direction], 2) => Some(json!({"placement": {"cell": numbers, "direction": direction}})),
-        (Stage::Combat, [], 2) => Some(json!({"combat": {"cell": numbers, "ability": {"None": {}}}})),
+        (Stage::Placement, [direction], 2) => {
+            Some(json!({"placement": {"cell": numbers, "direction": direction}}))
+        }
+        (Stage::Combat, [], 2) => {
+            Some(json!({"combat": {"cell": numbers, "ability": {"None": {}}}}))
+        }
         (Stage::Combat, [code @ ("SP" | "SD")], 2)
         | (Stage::Combat, [code @ "RF"], 4)
-        | (Stage::Combat, [code @ "HS"], 0) => Some(json!({"combat": {"cell": [0, 0], "ability": {*code: numbers}}})),
+        | (Stage::Combat, [code @ "HS"], 0) => {
+            Some(json!({"combat": {"cell": [0, 0], "ability": {*code: numbers}}}))
+        }
         _ => None,
     }
 }

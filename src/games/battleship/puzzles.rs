@@ -14,12 +14,28 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>, Illegal> {
     let puzzle = |title: &str, own: [Ability; 2], moves: &[Move]| {
         let mut battle = in_combat(options, own)?;
         moves.iter().try_for_each(|&chosen| battle.apply(chosen))?;
-        Ok(Puzzle { title: title.into(), position: Box::new(battle) })
+        Ok(Puzzle {
+            title: title.into(),
+            position: Box::new(battle),
+        })
     };
     // Both seats shoot every cell but the corner, which holds a ship of each.
-    let all_but_one: Vec<Move> = (Cells::ALL - corner.into()).iter().flat_map(|cell| [Move::Shoot(cell); 2]).collect();
-    let shielded = [Move::Shoot(beside), Move::Shield(corner), Move::Shoot(corner), Move::Shoot(far)];
-    let spent = [Move::Hailstorm, Move::Hailstorm, Move::RapidFire([far, below]), Move::Shield(below)];
+    let all_but_one: Vec<Move> = (Cells::ALL - corner.into())
+        .iter()
+        .flat_map(|cell| [Move::Shoot(cell); 2])
+        .collect();
+    let shielded = [
+        Move::Shoot(beside),
+        Move::Shield(corner),
+        Move::Shoot(corner),
+        Move::Shoot(far),
+    ];
+    let spent = [
+        Move::Hailstorm,
+        Move::Hailstorm,
+        Move::RapidFire([far, below]),
+        Move::Shield(below),
+    ];
     let fleet_all_but_sunk = &in_combat(options, [Sonar, Shield])?.sides[0]
         .fleet()
         .iter()
@@ -27,16 +43,32 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>, Illegal> {
         .flat_map(|cell| [Move::Shoot(cell); 2])
         .collect::<Vec<_>>();
     [
-        puzzle("the opponent's shield is up", [RapidFire, Hailstorm], &shielded[..2]),
-        puzzle("a shot was blocked, and shows as B", [Sonar, RapidFire], &shielded),
+        puzzle(
+            "the opponent's shield is up",
+            [RapidFire, Hailstorm],
+            &shielded[..2],
+        ),
+        puzzle(
+            "a shot was blocked, and shows as B",
+            [Sonar, RapidFire],
+            &shielded,
+        ),
         puzzle("both abilities are spent", [RapidFire, Hailstorm], &spent),
         puzzle(
             "a sonar result at the edge has only four cells",
             [Sonar, Shield],
             &[Move::Sonar(corner), Move::Shoot(far)],
         ),
-        puzzle("three ships have sunk, and Shield is unused", [Shield, Hailstorm], fleet_all_but_sunk),
-        puzzle("one N cell is left, and Rapid Fire is unused", [RapidFire, Sonar], &all_but_one),
+        puzzle(
+            "three ships have sunk, and Shield is unused",
+            [Shield, Hailstorm],
+            fleet_all_but_sunk,
+        ),
+        puzzle(
+            "one N cell is left, and Rapid Fire is unused",
+            [RapidFire, Sonar],
+            &all_but_one,
+        ),
     ]
     .into_iter()
     .collect()
@@ -48,7 +80,11 @@ pub fn in_combat(options: RuleOptions, first_seat: [Ability; 2]) -> Result<Battl
     battle.apply(Move::Select(first_seat))?;
     battle.apply(Move::Select([Shield, Hailstorm]))?;
     for row in [0, 0, 1, 1, 2, 2, 4, 4] {
-        battle.apply(Move::Place { ship: None, corner: Cell::rows()[row][0], direction: Direction::H })?;
+        battle.apply(Move::Place {
+            ship: None,
+            corner: Cell::rows()[row][0],
+            direction: Direction::H,
+        })?;
     }
     Ok(battle)
 }

@@ -72,12 +72,22 @@ impl Side {
     }
 
     pub fn unused(&self) -> impl Iterator<Item = Ability> {
-        self.chosen.iter().copied().filter(|ability| !self.spent.contains(ability))
+        self.chosen
+            .iter()
+            .copied()
+            .filter(|ability| !self.spent.contains(ability))
     }
 
     pub fn mark(&self, cell: Cell) -> Mark {
-        let marks = [(self.hits, Mark::Hit), (self.misses, Mark::Miss), (self.blocked, Mark::Blocked)];
-        marks.into_iter().find(|(cells, _)| cells.contains(cell)).map_or(Mark::Untried, |(_, mark)| mark)
+        let marks = [
+            (self.hits, Mark::Hit),
+            (self.misses, Mark::Miss),
+            (self.blocked, Mark::Blocked),
+        ];
+        marks
+            .into_iter()
+            .find(|(cells, _)| cells.contains(cell))
+            .map_or(Mark::Untried, |(_, mark)| mark)
     }
 
     /// The cells that may still be shot at: `N` and `B`.
@@ -111,7 +121,13 @@ pub struct Battle {
 
 impl Battle {
     pub(super) fn new(options: RuleOptions, seed: Seed) -> Self {
-        Self { sides: Default::default(), last: None, turns: 0, options, hail: seed.rng() }
+        Self {
+            sides: Default::default(),
+            last: None,
+            turns: 0,
+            options,
+            hail: seed.rng(),
+        }
     }
 
     /// Seats alternate strictly, seat 0 first.
@@ -127,7 +143,11 @@ impl Battle {
     fn facing_mut(&mut self) -> (&mut Side, &mut Side) {
         let mover = self.mover();
         let [first, second] = &mut self.sides;
-        if mover == 0 { (first, second) } else { (second, first) }
+        if mover == 0 {
+            (first, second)
+        } else {
+            (second, first)
+        }
     }
 
     pub fn stage(&self) -> Stage {
@@ -168,7 +188,10 @@ impl Battle {
         }
         rival.shield = rival
             .shield
-            .map(|shield| Shield { turns_left: shield.turns_left - 1, ..shield })
+            .map(|shield| Shield {
+                turns_left: shield.turns_left - 1,
+                ..shield
+            })
             .filter(|shield| shield.turns_left > 0);
         if clears && rival.shield.is_none() {
             let stopped_now = shots.iter().map(|&(cell, _)| cell).collect();
@@ -187,12 +210,22 @@ impl Battle {
         let (own, rival) = self.facing_mut();
         match chosen {
             Move::Select([first, second]) if first == second => {
-                return Err(Illegal(format!("{first} is chosen twice: the two abilities must differ")));
+                return Err(Illegal(format!(
+                    "{first} is chosen twice: the two abilities must differ"
+                )));
             }
             Move::Select(abilities) => own.chosen = abilities.to_vec(),
-            Move::Place { ship, corner, direction } => own.berths.push(berth_for(own, ship, corner, direction)?),
+            Move::Place {
+                ship,
+                corner,
+                direction,
+            } => own.berths.push(berth_for(own, ship, corner, direction)?),
             Move::Shoot(cell) if !rival.open().contains(cell) => {
-                let was = if rival.hits.contains(cell) { "hit" } else { "miss" };
+                let was = if rival.hits.contains(cell) {
+                    "hit"
+                } else {
+                    "miss"
+                };
                 return Err(Illegal(format!(
                     "cell {cell} was already shot (a {was}): aim at a cell that is N in opponent_grid"
                 )));
@@ -201,10 +234,16 @@ impl Battle {
             Move::RapidFire([first, second]) if first == second => return Ok(vec![first]),
             Move::RapidFire(cells) => return Ok(cells.to_vec()),
             Move::Sonar(centre) => {
-                own.echo = Some(Echo { centre, ships: rival.fleet() & Cells::from_iter(centre.area()) });
+                own.echo = Some(Echo {
+                    centre,
+                    ships: rival.fleet() & Cells::from_iter(centre.area()),
+                });
             }
             Move::Shield(cell) => {
-                own.shield = Some(Shield { ship: ship_to_shield(own, cell)?, turns_left: SHIELD_TURNS })
+                own.shield = Some(Shield {
+                    ship: ship_to_shield(own, cell)?,
+                    turns_left: SHIELD_TURNS,
+                })
             }
             Move::Hailstorm => {
                 let mut open: Vec<Cell> = rival.open().iter().collect();
@@ -226,15 +265,24 @@ impl Battle {
             rival.berths.extend(ship.random_berth(rival.fleet(), rng));
         }
         let cell = rival.fleet().random(rng).unwrap_or(Cell::CORNER);
-        rival.shield = rival.shield.map(|shield| Shield { ship: cell.into(), ..shield });
-        rival.echo = rival.echo.map(|_| Echo { centre: cell, ships: Cells::NONE });
+        rival.shield = rival.shield.map(|shield| Shield {
+            ship: cell.into(),
+            ..shield
+        });
+        rival.echo = rival.echo.map(|_| Echo {
+            centre: cell,
+            ships: Cells::NONE,
+        });
         if !in_combat {
-            rival.chosen.fill_with(|| Ability::ALL[rng.below(Ability::ALL.len())]);
+            rival
+                .chosen
+                .fill_with(|| Ability::ALL[rng.below(Ability::ALL.len())]);
         }
         match &mut other.last {
-            Some((Move::Sonar(secret) | Move::Shield(secret) | Move::Place { corner: secret, .. }, _)) => {
-                *secret = cell
-            }
+            Some((
+                Move::Sonar(secret) | Move::Shield(secret) | Move::Place { corner: secret, .. },
+                _,
+            )) => *secret = cell,
             Some((secret @ Move::Select(_), _)) => *secret = random_selection(rng),
             _ => {}
         }
@@ -249,8 +297,14 @@ pub fn random_selection(rng: &mut Rng) -> Move {
 }
 
 pub fn random_placement(ship: Ship, taken: Cells, rng: &mut Rng) -> Option<Move> {
-    let Berth { corner, direction, .. } = ship.random_berth(taken, rng)?;
-    Some(Move::Place { ship: Some(ship), corner, direction })
+    let Berth {
+        corner, direction, ..
+    } = ship.random_berth(taken, rng)?;
+    Some(Move::Place {
+        ship: Some(ship),
+        corner,
+        direction,
+    })
 }
 
 fn require_unused(own: &Side, ability: Ability) -> Result<(), Illegal> {
@@ -267,18 +321,31 @@ fn require_unused(own: &Side, ability: Ability) -> Result<(), Illegal> {
     Ok(())
 }
 
-fn berth_for(own: &Side, named: Option<Ship>, corner: Cell, direction: Direction) -> Result<Berth, Illegal> {
-    let ship = own.next_ship().ok_or_else(|| Illegal("every ship is placed".into()))?;
+fn berth_for(
+    own: &Side,
+    named: Option<Ship>,
+    corner: Cell,
+    direction: Direction,
+) -> Result<Berth, Illegal> {
+    let ship = own
+        .next_ship()
+        .ok_or_else(|| Illegal("every ship is placed".into()))?;
     if let Some(named) = named.filter(|named| *named != ship) {
-        return Err(Illegal(format!("the ship to place is {}, not {}: see current_ship", ship.name, named.name)));
+        return Err(Illegal(format!(
+            "the ship to place is {}, not {}: see current_ship",
+            ship.name, named.name
+        )));
     }
     let (rows, cols) = ship.extent(direction);
     let berth = ship.berth(corner, direction).ok_or_else(|| {
         let name = ship.name;
         Illegal(format!("{name} at {corner} going {direction:?} runs off the board: it is {rows} down by {cols} across, and rows and columns are 0 to 7"))
     })?;
-    let clash =
-        own.berths.iter().zip(FLEET).find_map(|(other, kind)| Some(((other.cells & berth.cells).iter().next()?, kind)));
+    let clash = own
+        .berths
+        .iter()
+        .zip(FLEET)
+        .find_map(|(other, kind)| Some(((other.cells & berth.cells).iter().next()?, kind)));
     match clash {
         Some((cell, other)) => Err(Illegal(format!(
             "{} at {corner} overlaps {} at {cell}: ships may touch, but not share a cell",
@@ -290,12 +357,12 @@ fn berth_for(own: &Side, named: Option<Ship>, corner: Cell, direction: Direction
 
 fn ship_to_shield(own: &Side, cell: Cell) -> Result<Cells, Illegal> {
     match own.berths.iter().find(|berth| berth.cells.contains(cell)) {
-        None => {
-            Err(Illegal(format!("there is no ship to shield at {cell}: name one of the coordinates in player_ships")))
-        }
-        Some(berth) if (berth.cells - own.hits).is_empty() => {
-            Err(Illegal(format!("the ship at {cell} has sunk: shield one that has fewer hits than coordinates")))
-        }
+        None => Err(Illegal(format!(
+            "there is no ship to shield at {cell}: name one of the coordinates in player_ships"
+        ))),
+        Some(berth) if (berth.cells - own.hits).is_empty() => Err(Illegal(format!(
+            "the ship at {cell} has sunk: shield one that has fewer hits than coordinates"
+        ))),
         Some(berth) => Ok(berth.cells),
     }
 }

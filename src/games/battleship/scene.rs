@@ -78,31 +78,59 @@ struct Shield {
 pub fn picture(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Result<Scene> {
     let sides = &battle.sides;
     let knows = |seat| draw::knows(viewer, seat);
-    let berths = |seat: usize| if knows(seat) { sides[seat].berths.as_slice() } else { &[] };
+    let berths = |seat: usize| {
+        if knows(seat) {
+            sides[seat].berths.as_slice()
+        } else {
+            &[]
+        }
+    };
     let sunk = |seat: usize| {
         let berths = berths(seat).iter().enumerate();
-        berths.filter(|(_, berth)| (berth.cells - sides[seat].hits).is_empty()).map(|(ship, _)| ship).collect()
+        berths
+            .filter(|(_, berth)| (berth.cells - sides[seat].hits).is_empty())
+            .map(|(ship, _)| ship)
+            .collect()
     };
     let sonar = |seat: usize| {
         let echo = sides[1 - seat].echo.filter(|_| knows(1 - seat))?;
-        Some(Sonar { area: Area::of(Cells::from_iter(echo.centre.area())), found: echo.ships.iter().collect() })
+        Some(Sonar {
+            area: Area::of(Cells::from_iter(echo.centre.area())),
+            found: echo.ships.iter().collect(),
+        })
     };
     let shield = |seat: usize| {
         let covered = sides[seat].shield?.ship;
-        Some(Shield { ship: berths(seat).iter().position(|berth| berth.cells == covered) })
+        Some(Shield {
+            ship: berths(seat).iter().position(|berth| berth.cells == covered),
+        })
     };
     let in_combat = battle.stage() == Stage::Combat;
     let seat = 1 - battle.mover();
     Scene::new(&Picture {
         caption: draw::caption(battle, viewer, names).unwrap_or_else(|| "The match begins".into()),
-        last: battle.last.as_ref().map(|(chosen, shots)| Action { seat, kind: kind(*chosen), shots }),
+        last: battle.last.as_ref().map(|(chosen, shots)| Action {
+            seat,
+            kind: kind(*chosen),
+            shots,
+        }),
         marks0: Marks(&sides[0]),
         marks1: Marks(&sides[1]),
-        ships: [0, 1].map(|seat| berths(seat).iter().map(|berth| Area::of(berth.cells)).collect()),
+        ships: [0, 1].map(|seat| {
+            berths(seat)
+                .iter()
+                .map(|berth| Area::of(berth.cells))
+                .collect()
+        }),
         sunk: [0, 1].map(sunk),
         sonar: [0, 1].map(sonar),
         shield: [0, 1].map(shield),
-        abilities: [0, 1].map(|seat| sides[seat].unused().filter(|_| in_combat || knows(seat)).collect()),
+        abilities: [0, 1].map(|seat| {
+            sides[seat]
+                .unused()
+                .filter(|_| in_combat || knows(seat))
+                .collect()
+        }),
     })
 }
 
@@ -126,14 +154,23 @@ impl Area {
     fn of(rectangle: Cells) -> Self {
         let first = rectangle.iter().next().unwrap_or(Cell::CORNER);
         let last = rectangle.iter().last().unwrap_or(first);
-        Self(first.row(), first.col(), 1 + last.row() - first.row(), 1 + last.col() - first.col())
+        Self(
+            first.row(),
+            first.col(),
+            1 + last.row() - first.row(),
+            1 + last.col() - first.col(),
+        )
     }
 }
 
 impl Serialize for Marks<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut letters = [b'N'; Cell::COUNT];
-        for (cells, letter) in [(self.0.blocked, b'B'), (self.0.misses, b'M'), (self.0.hits, b'H')] {
+        for (cells, letter) in [
+            (self.0.blocked, b'B'),
+            (self.0.misses, b'M'),
+            (self.0.hits, b'H'),
+        ] {
             cells.iter().for_each(|cell| letters[cell.index()] = letter);
         }
         to.serialize_str(str::from_utf8(&letters).map_err(serde::ser::Error::custom)?)

@@ -74,13 +74,23 @@ pub fn write(battle: &Battle) -> Vec<u8> {
         Stage::Placement => (Vec::new(), Vec::new()),
         Stage::Combat => (
             listed(own, Ability::Sonar, || own.echo.map(soundings)),
-            listed(rival, Ability::Shield, || rival.shield.map(|_| Info::ShieldUp {})),
+            listed(rival, Ability::Shield, || {
+                rival.shield.map(|_| Info::ShieldUp {})
+            }),
         ),
     };
     let ships = own.berths.iter().zip(FLEET).map(|(berth, ship)| {
         let coordinates = berth.coordinates();
-        let hits = coordinates.iter().copied().filter(|&cell| own.hits.contains(cell)).collect();
-        OwnShip { name: ship.name.into(), coordinates, hits }
+        let hits = coordinates
+            .iter()
+            .copied()
+            .filter(|&cell| own.hits.contains(cell))
+            .collect();
+        OwnShip {
+            name: ship.name.into(),
+            coordinates,
+            hits,
+        }
     });
     let state = State {
         player_ships: ships.collect(),
@@ -92,7 +102,9 @@ pub fn write(battle: &Battle) -> Vec<u8> {
         simulator: Some(Remembered {
             seat: battle.mover(),
             chosen: own.chosen.clone(),
-            shield: own.shield.and_then(|it| Some((it.ship.iter().next()?, it.turns_left))),
+            shield: own
+                .shield
+                .and_then(|it| Some((it.ship.iter().next()?, it.turns_left))),
             rival_shield_turns: rival.shield.map_or(0, |it| it.turns_left),
         }),
     };
@@ -106,13 +118,19 @@ fn grid(side: &Side) -> Grid {
 }
 
 pub fn marked(grid: &Grid, mark: Mark) -> Cells {
-    Cells::ALL.iter().filter(|cell| grid.as_flattened()[cell.index()] == mark).collect()
+    Cells::ALL
+        .iter()
+        .filter(|cell| grid.as_flattened()[cell.index()] == mark)
+        .collect()
 }
 
 /// A side's unused abilities, and the used one that is `lasting` for as long as it has `info`.
 fn listed(side: &Side, lasting: Ability, info: impl Fn() -> Option<Info>) -> Vec<Listed> {
     let entry = |&ability: &Ability| match side.spent.contains(&ability) {
-        false => Some(Listed { ability, info: Info::Unused {} }),
+        false => Some(Listed {
+            ability,
+            info: Info::Unused {},
+        }),
         true if ability == lasting => info().map(|info| Listed { ability, info }),
         true => None,
     };
@@ -120,7 +138,14 @@ fn listed(side: &Side, lasting: Ability, info: impl Fn() -> Option<Info>) -> Vec
 }
 
 fn soundings(echo: Echo) -> Info {
-    let sound = |cell| Sounding { cell, result: if echo.ships.contains(cell) { Depth::Ship } else { Depth::Water } };
+    let sound = |cell| Sounding {
+        cell,
+        result: if echo.ships.contains(cell) {
+            Depth::Ship
+        } else {
+            Depth::Water
+        },
+    };
     let rows = echo.centre.area().into_iter().filter(|row| !row.is_empty());
     Info::Sonar(rows.map(|row| row.iter().map(sound).collect()).collect())
 }
@@ -133,22 +158,36 @@ impl State {
 
     /// The cells where this seat's sonar found `depth`.
     pub fn sounded(&self, depth: Depth) -> Cells {
-        let rows = self.player_abilities.iter().flat_map(|listed| match &listed.info {
-            Info::Sonar(rows) => rows.as_slice(),
-            _ => &[],
-        });
-        rows.flatten().filter(|sounding| sounding.result == depth).map(|sounding| sounding.cell).collect()
+        let rows = self
+            .player_abilities
+            .iter()
+            .flat_map(|listed| match &listed.info {
+                Info::Sonar(rows) => rows.as_slice(),
+                _ => &[],
+            });
+        rows.flatten()
+            .filter(|sounding| sounding.result == depth)
+            .map(|sounding| sounding.cell)
+            .collect()
     }
 
     pub fn can_use(&self, ability: Ability) -> bool {
-        self.player_abilities.iter().any(|listed| listed.ability == ability && listed.info == Info::Unused {})
+        self.player_abilities
+            .iter()
+            .any(|listed| listed.ability == ability && listed.info == Info::Unused {})
     }
 
     pub fn opponent_is_shielded(&self) -> bool {
-        self.opponent_abilities.iter().any(|listed| listed.info == Info::ShieldUp {})
+        self.opponent_abilities
+            .iter()
+            .any(|listed| listed.info == Info::ShieldUp {})
     }
 
     pub fn own_fleet(&self) -> Cells {
-        self.player_ships.iter().flat_map(|ship| &ship.coordinates).copied().collect()
+        self.player_ships
+            .iter()
+            .flat_map(|ship| &ship.coordinates)
+            .copied()
+            .collect()
     }
 }

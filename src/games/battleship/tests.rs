@@ -6,7 +6,13 @@ use super::moves::Ability::{self, Hailstorm, RapidFire, Shield, Sonar};
 use super::*;
 
 fn game() -> Box<dyn Game> {
-    Battleship.load(&Battleship.setup("battleship", &Options::new(), Path::new("")).unwrap()).unwrap()
+    Battleship
+        .load(
+            &Battleship
+                .setup("battleship", &Options::new(), Path::new(""))
+                .unwrap(),
+        )
+        .unwrap()
 }
 
 fn combat(first_seat: [Ability; 2]) -> Battle {
@@ -14,12 +20,19 @@ fn combat(first_seat: [Ability; 2]) -> Battle {
 }
 
 fn attempt(battle: &mut Battle, chosen: &Value) -> Result<(), String> {
-    game().phases()[battle.stage() as usize].check_move(chosen).map_err(|why| format!("schema: {why}"))?;
+    game().phases()[battle.stage() as usize]
+        .check_move(chosen)
+        .map_err(|why| format!("schema: {why}"))?;
     battle.play(chosen).unwrap().map_err(|illegal| illegal.0)
 }
 
 fn typed(battle: &mut Battle, lines: &str) -> Result<(), String> {
-    lines.split(';').try_for_each(|line| attempt(battle, &moves::from_shorthand(battle.stage(), line).unwrap()))
+    lines.split(';').try_for_each(|line| {
+        attempt(
+            battle,
+            &moves::from_shorthand(battle.stage(), line).unwrap(),
+        )
+    })
 }
 
 fn state(battle: &Battle) -> Value {
@@ -37,7 +50,11 @@ fn the_competitions_sample_moves_play() {
     attempt(&mut battle, &json!({"abilitySelect": ["SP", "RF"]})).unwrap();
     attempt(&mut battle, &json!({"abilitySelect": ["SD", "HS"]})).unwrap();
     assert_eq!(state(&battle)["player_ships"], json!([]));
-    attempt(&mut battle, &json!({"placement": {"name": "ship_1x4", "cell": [0, 0], "direction": "H"}})).unwrap();
+    attempt(
+        &mut battle,
+        &json!({"placement": {"name": "ship_1x4", "cell": [0, 0], "direction": "H"}}),
+    )
+    .unwrap();
     typed(&mut battle, "0 0 V").unwrap();
     let empty = vec![vec!["N"; 8]; 8];
     let expected = json!({
@@ -50,49 +67,116 @@ fn the_competitions_sample_moves_play() {
     assert_eq!(given, expected);
     typed(&mut battle, "1 0 H; 0 1 V; 2 0 V; 3 3 H; 7 6 H; 6 7 V").unwrap();
     let fighting = state(&battle);
-    assert_eq!(fighting["player_ships"][2]["coordinates"], json!([[2, 0], [3, 0], [4, 0], [2, 1], [3, 1], [4, 1]]));
+    assert_eq!(
+        fighting["player_ships"][2]["coordinates"],
+        json!([[2, 0], [3, 0], [4, 0], [2, 1], [3, 1], [4, 1]])
+    );
     assert_eq!(
         fighting["opponent_abilities"],
         json!([{"ability": "SD", "info": {"None": {}}}, {"ability": "HS", "info": {"None": {}}}])
     );
     assert_eq!(fighting.as_object().unwrap().len(), 6);
-    attempt(&mut battle, &json!({"combat": {"cell": [3, 4], "ability": {"None": {}}}})).unwrap();
+    attempt(
+        &mut battle,
+        &json!({"combat": {"cell": [3, 4], "ability": {"None": {}}}}),
+    )
+    .unwrap();
     assert_eq!(state(&battle)["player_ships"][2]["hits"], json!([[3, 4]]));
     typed(&mut battle, "5 5").unwrap();
-    attempt(&mut battle, &json!({"combat": {"cell": [0, 0], "ability": {"SP": [3, 3]}}})).unwrap();
-    assert_eq!(marks(&battle, "player_grid", "N"), 63, "an ability replaces the shot");
+    attempt(
+        &mut battle,
+        &json!({"combat": {"cell": [0, 0], "ability": {"SP": [3, 3]}}}),
+    )
+    .unwrap();
+    assert_eq!(
+        marks(&battle, "player_grid", "N"),
+        63,
+        "an ability replaces the shot"
+    );
 }
 
 #[test]
 fn illegal_moves_say_what_to_do() {
     let mut battle = Battle::new(RuleOptions::default(), Seed::from_text("0"));
-    assert!(typed(&mut battle, "SP SP").unwrap_err().contains("must differ"));
-    assert!(typed(&mut battle, "SP SD; RF HS; 0 5 H").unwrap_err().contains("runs off the board"));
+    assert!(
+        typed(&mut battle, "SP SP")
+            .unwrap_err()
+            .contains("must differ")
+    );
+    assert!(
+        typed(&mut battle, "SP SD; RF HS; 0 5 H")
+            .unwrap_err()
+            .contains("runs off the board")
+    );
     let other_ship = json!({"placement": {"name": "ship_1x2", "cell": [0, 0], "direction": "H"}});
-    assert!(attempt(&mut battle, &other_ship).unwrap_err().contains("the ship to place is ship_1x4"));
-    assert!(typed(&mut battle, "0 0 H; 0 0 H; 0 3 V").unwrap_err().contains("overlaps ship_1x4 at [0, 3]"));
+    assert!(
+        attempt(&mut battle, &other_ship)
+            .unwrap_err()
+            .contains("the ship to place is ship_1x4")
+    );
+    assert!(
+        typed(&mut battle, "0 0 H; 0 0 H; 0 3 V")
+            .unwrap_err()
+            .contains("overlaps ship_1x4 at [0, 3]")
+    );
 
     let mut battle = combat([Sonar, Shield]);
-    assert_eq!(typed(&mut battle, "8 2").unwrap_err(), "cell [8, 2] is off the board: rows are 0 to 7");
-    assert_eq!(typed(&mut battle, "2 -1").unwrap_err(), "cell [2, -1] is off the board: columns are 0 to 7");
-    assert!(typed(&mut battle, "HS").unwrap_err().contains("not one of the two"));
-    assert!(typed(&mut battle, "SD 7 7").unwrap_err().contains("no ship to shield"));
-    assert!(typed(&mut battle, "7 7; 4 0; 7 7").unwrap_err().contains("already shot"));
-    assert!(typed(&mut battle, "SP 3 3; 4 1; SP 3 3").unwrap_err().contains("already used"));
-    assert!(typed(&mut battle, "SD 4 0").unwrap_err().contains("has sunk"));
+    assert_eq!(
+        typed(&mut battle, "8 2").unwrap_err(),
+        "cell [8, 2] is off the board: rows are 0 to 7"
+    );
+    assert_eq!(
+        typed(&mut battle, "2 -1").unwrap_err(),
+        "cell [2, -1] is off the board: columns are 0 to 7"
+    );
+    assert!(
+        typed(&mut battle, "HS")
+            .unwrap_err()
+            .contains("not one of the two")
+    );
+    assert!(
+        typed(&mut battle, "SD 7 7")
+            .unwrap_err()
+            .contains("no ship to shield")
+    );
+    assert!(
+        typed(&mut battle, "7 7; 4 0; 7 7")
+            .unwrap_err()
+            .contains("already shot")
+    );
+    assert!(
+        typed(&mut battle, "SP 3 3; 4 1; SP 3 3")
+            .unwrap_err()
+            .contains("already used")
+    );
+    assert!(
+        typed(&mut battle, "SD 4 0")
+            .unwrap_err()
+            .contains("has sunk")
+    );
 }
 
 #[test]
 fn a_schema_fault_names_the_part_and_shows_an_example() {
-    let why = attempt(&mut combat([RapidFire, Sonar]), &json!({"combat": {"cell": [0, 0], "ability": {"RF": []}}}))
-        .unwrap_err();
+    let why = attempt(
+        &mut combat([RapidFire, Sonar]),
+        &json!({"combat": {"cell": [0, 0], "ability": {"RF": []}}}),
+    )
+    .unwrap_err();
     assert!(
-        why.starts_with("schema: `combat.ability.RF` is []. Expected: Rapid Fire") && why.contains("looks like"),
+        why.starts_with("schema: `combat.ability.RF` is []. Expected: Rapid Fire")
+            && why.contains("looks like"),
         "{why}"
     );
-    let why = attempt(&mut combat([RapidFire, Sonar]), &json!({"combat": {"cell": "a1", "ability": {"None": {}}}}))
-        .unwrap_err();
-    assert!(why.contains("`combat.cell` is \"a1\". Expected: A cell as [row, col]"), "{why}");
+    let why = attempt(
+        &mut combat([RapidFire, Sonar]),
+        &json!({"combat": {"cell": "a1", "ability": {"None": {}}}}),
+    )
+    .unwrap_err();
+    assert!(
+        why.contains("`combat.cell` is \"a1\". Expected: A cell as [row, col]"),
+        "{why}"
+    );
 }
 
 #[test]
@@ -106,7 +190,11 @@ fn payloads_seen_in_real_entries_are_accepted() {
         (json!([3.0, 4.0]), json!({"None": {}}), 1),
     ] {
         let mut battle = combat([RapidFire, Hailstorm]);
-        attempt(&mut battle, &json!({"combat": {"cell": cell, "ability": ability}})).unwrap();
+        attempt(
+            &mut battle,
+            &json!({"combat": {"cell": cell, "ability": ability}}),
+        )
+        .unwrap();
         assert_eq!(marks(&battle, "player_grid", "N"), 64 - shots, "{ability}");
     }
 }
@@ -116,14 +204,20 @@ fn rapid_fire_at_a_spent_cell_wastes_that_shot_only() {
     let mut battle = combat([RapidFire, Hailstorm]);
     typed(&mut battle, "0 0; 7 7; RF 0 0 0 1; 7 6").unwrap();
     assert_eq!(marks(&battle, "opponent_grid", "H"), 2);
-    assert_eq!(state(&battle)["player_abilities"], json!([{"ability": "HS", "info": {"None": {}}}]));
+    assert_eq!(
+        state(&battle)["player_abilities"],
+        json!([{"ability": "HS", "info": {"None": {}}}])
+    );
 }
 
 #[test]
 fn sonar_stays_listed_with_its_result_and_marks_no_grid() {
     let mut battle = combat([Sonar, RapidFire]);
     typed(&mut battle, "4 1; 7 7; SP 5 0").unwrap();
-    assert_eq!(state(&battle)["opponent_abilities"], json!([{"ability": "RF", "info": {"None": {}}}]));
+    assert_eq!(
+        state(&battle)["opponent_abilities"],
+        json!([{"ability": "RF", "info": {"None": {}}}])
+    );
     typed(&mut battle, "7 6").unwrap();
     let row = |row, result| json!([{"cell": [row, 0], "result": result}, {"cell": [row, 1], "result": result}]);
     assert_eq!(
@@ -143,20 +237,40 @@ fn a_shield_stops_two_turns_and_its_marks_clear_once_seen() {
             .collect::<String>()
     };
     typed(&mut battle, "0 0; SD 0 0").unwrap();
-    assert_eq!(state(&battle)["opponent_abilities"][0], json!({"ability": "SD", "info": {"SD": {}}}));
+    assert_eq!(
+        state(&battle)["opponent_abilities"][0],
+        json!({"ability": "SD", "info": {"SD": {}}})
+    );
     typed(&mut battle, "0 1; 7 7").unwrap();
     assert_eq!(top_row(&battle), "HBNN");
     typed(&mut battle, "RF 0 2 0 3; 7 6").unwrap();
-    assert_eq!(top_row(&battle), "HNBB", "the first B was seen, the others not yet");
-    assert_eq!(state(&battle)["opponent_abilities"], json!([{"ability": "HS", "info": {"None": {}}}]));
+    assert_eq!(
+        top_row(&battle),
+        "HNBB",
+        "the first B was seen, the others not yet"
+    );
+    assert_eq!(
+        state(&battle)["opponent_abilities"],
+        json!([{"ability": "HS", "info": {"None": {}}}])
+    );
     typed(&mut battle, "0 2; 7 5").unwrap();
     assert_eq!(top_row(&battle), "HNHN");
 }
 
 #[test]
 fn blocked_cells_can_stay() {
-    let mut battle = puzzles::in_combat(RuleOptions { blocked_cells: BlockedCells::Stay }, [Sonar, RapidFire]).unwrap();
-    typed(&mut battle, "7 7; SD 0 0; 0 1; 7 7; 0 1; 7 6; 7 6; 7 5; 7 5; 7 4").unwrap();
+    let mut battle = puzzles::in_combat(
+        RuleOptions {
+            blocked_cells: BlockedCells::Stay,
+        },
+        [Sonar, RapidFire],
+    )
+    .unwrap();
+    typed(
+        &mut battle,
+        "7 7; SD 0 0; 0 1; 7 7; 0 1; 7 6; 7 6; 7 5; 7 5; 7 4",
+    )
+    .unwrap();
     assert_eq!(marks(&battle, "opponent_grid", "B"), 1);
 }
 
@@ -164,11 +278,19 @@ fn blocked_cells_can_stay() {
 fn the_last_hit_wins_and_hail_finds_the_last_cell() {
     let mut battle = combat([Hailstorm, Sonar]);
     for cell in board::Cells::ALL.iter().skip(1) {
-        (0..2).try_for_each(|_| battle.apply(Move::Shoot(cell))).unwrap();
+        (0..2)
+            .try_for_each(|_| battle.apply(Move::Shoot(cell)))
+            .unwrap();
     }
     typed(&mut battle, "HS").unwrap();
     assert_eq!(battle.due().unwrap(), None);
-    assert_eq!(battle.outcome().unwrap(), Outcome { places: vec![1, 2], scores: vec![Score(15.0), Score(14.0)] });
+    assert_eq!(
+        battle.outcome().unwrap(),
+        Outcome {
+            places: vec![1, 2],
+            scores: vec![Score(15.0), Score(14.0)]
+        }
+    );
 }
 
 #[test]
@@ -181,7 +303,11 @@ fn a_fallback_never_spends_an_ability() {
 }
 
 fn scene(battle: &Battle, viewer: Option<usize>) -> Value {
-    let [scene] = battle.scenes(viewer.map(Seat), &["Owls".into(), "Foxes".into()]).unwrap().try_into().unwrap();
+    let [scene] = battle
+        .scenes(viewer.map(Seat), &["Owls".into(), "Foxes".into()])
+        .unwrap()
+        .try_into()
+        .unwrap();
     serde_json::from_str(&scene.0).unwrap()
 }
 
@@ -204,7 +330,11 @@ fn a_spectators_scene_shows_everything_and_a_seats_only_what_it_was_told() {
     assert_eq!(scene(&battle, None), expected);
     assert_eq!(scene(&battle, Some(1))["sonar"], json!([null, null]));
     expected["caption"] = "Owls uses Rapid Fire: [4, 1] hit, [1, 0] blocked".into();
-    (expected["ships"][1], expected["sunk"][1], expected["shield"][1]) = (json!([]), json!([]), json!({"ship": null}));
+    (
+        expected["ships"][1],
+        expected["sunk"][1],
+        expected["shield"][1],
+    ) = (json!([]), json!([]), json!({"ship": null}));
     assert_eq!(scene(&battle, Some(0)), expected);
 }
 
@@ -213,19 +343,42 @@ fn scenes_run_from_before_the_first_move_to_the_win() {
     let mut battle = Battle::new(RuleOptions::default(), Seed::from_text("0"));
     assert_eq!(scene(&battle, None)["move"], Value::Null);
     typed(&mut battle, "HS SP; SD RF; 2 5 V").unwrap();
-    assert_eq!(scene(&battle, Some(0))["ships"], json!([[[2, 5, 4, 1]], []]));
-    assert_eq!(scene(&battle, Some(1))["abilities"], json!([[], ["SD", "RF"]]));
-    typed(&mut battle, "0 0 H; 0 0 H; 1 0 H; 2 0 H; 2 0 H; 7 0 H; 7 0 H; HS").unwrap();
+    assert_eq!(
+        scene(&battle, Some(0))["ships"],
+        json!([[[2, 5, 4, 1]], []])
+    );
+    assert_eq!(
+        scene(&battle, Some(1))["abilities"],
+        json!([[], ["SD", "RF"]])
+    );
+    typed(
+        &mut battle,
+        "0 0 H; 0 0 H; 1 0 H; 2 0 H; 2 0 H; 7 0 H; 7 0 H; HS",
+    )
+    .unwrap();
     let hail = &scene(&battle, None)["move"];
-    assert_eq!((&hail["kind"], hail["shots"].as_array().unwrap().len()), (&json!("hail"), 4));
+    assert_eq!(
+        (&hail["kind"], hail["shots"].as_array().unwrap().len()),
+        (&json!("hail"), 4)
+    );
     let mut rng = Seed::from_text("0").rng();
     while battle.due().unwrap().is_some() {
         battle.play_fallback(&mut rng).unwrap();
     }
-    assert!(scene(&battle, Some(0))["caption"].as_str().unwrap().ends_with("hit, and wins"));
+    assert!(
+        scene(&battle, Some(0))["caption"]
+            .as_str()
+            .unwrap()
+            .ends_with("hit, and wins")
+    );
 }
 
 #[test]
 fn seats_without_names_are_called_by_number() {
-    assert!(combat([Sonar, Shield]).draw(None, &[]).unwrap().ends_with("seat 1 places a ship at [4, 0]"));
+    assert!(
+        combat([Sonar, Shield])
+            .draw(None, &[])
+            .unwrap()
+            .ends_with("seat 1 places a ship at [4, 0]")
+    );
 }

@@ -170,11 +170,21 @@ impl Actor {
     }
 
     /// The places that `friends` means in a line of `len` pets, whose levels `level_at` gives.
-    pub fn pick(self, friends: Friends, len: usize, level_at: impl Fn(usize) -> u8, dice: &mut impl Dice) -> Places {
+    pub fn pick(
+        self,
+        friends: Friends,
+        len: usize,
+        level_at: impl Fn(usize) -> u8,
+        dice: &mut impl Dice,
+    ) -> Places {
         let (own, len) = (self.place as u8, len as u8);
         let others = (0..len).filter(|&place| place != own);
-        let from_level =
-            |level: u8| others.clone().filter(|&place| level_at(place.into()) >= level).collect::<Places>();
+        let from_level = |level: u8| {
+            others
+                .clone()
+                .filter(|&place| level_at(place.into()) >= level)
+                .collect::<Places>()
+        };
         let count = |amount| usize::from(self.amount(amount));
         match friends {
             Friends::Itself => Places::from_iter([own]),

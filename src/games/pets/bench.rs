@@ -10,8 +10,13 @@ pub use crate::stats::field::analyze;
 /// Fights `count` battles between random pairs of 1,000 teams of five tier 1 pets, and returns how many the defender won.
 pub fn battles(count: usize) -> usize {
     let (mut rng, choices) = (Seed::from_text("battles").rng(), Species::of_tiers(1, 1));
-    let mut pet = || rng.pick(choices).map(|&species| Fighter::new(species, species.card().stats));
-    let field: Vec<Lineup> = (0..1000).map(|_| std::iter::from_fn(&mut pet).take(TEAM_SIZE).collect()).collect();
+    let mut pet = || {
+        rng.pick(choices)
+            .map(|&species| Fighter::new(species, species.card().stats))
+    };
+    let field: Vec<Lineup> = (0..1000)
+        .map(|_| std::iter::from_fn(&mut pet).take(TEAM_SIZE).collect())
+        .collect();
     let won = |_: &usize| {
         let teams = [field[rng.below(field.len())], field[rng.below(field.len())]];
         fight(&teams, Reading::default(), &mut rng).winner == Winner::A
@@ -21,5 +26,8 @@ pub fn battles(count: usize) -> usize {
 
 /// Solves the paper's game from its rules, and returns the number of undominated teams.
 pub fn solve() -> Result<usize> {
-    Ok(RoundOne::new(&Pool::load(None)?)?.solve()?.undominated.len())
+    Ok(RoundOne::new(&Pool::load(None)?)?
+        .solve()?
+        .undominated
+        .len())
 }

@@ -66,7 +66,11 @@ pub struct Card {
 }
 
 const fn pet(attack: u8, health: u8, trigger: Trigger, effect: Effect) -> Card {
-    Card { stats: Stats::new(attack, health), trigger, effect }
+    Card {
+        stats: Stats::new(attack, health),
+        trigger,
+        effect,
+    }
 }
 
 // Shops draw by position in these tables, so their order is part of the rules. Tokens have no tier, and come first.
@@ -151,6 +155,10 @@ impl Food {
     }
 
     pub fn perk(self) -> Option<Perk> {
-        if let Held(perk) = self.card() { Some(*perk) } else { None }
+        if let Held(perk) = self.card() {
+            Some(*perk)
+        } else {
+            None
+        }
     }
 }

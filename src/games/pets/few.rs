@@ -13,7 +13,10 @@ pub struct Few<T, const N: usize> {
 
 impl<T: Copy + Default, const N: usize> Default for Few<T, N> {
     fn default() -> Self {
-        Self { items: [T::default(); N], len: 0 }
+        Self {
+            items: [T::default(); N],
+            len: 0,
+        }
     }
 }
 
@@ -42,7 +45,9 @@ impl<T: Copy, const N: usize> Few<T, N> {
     pub fn insert(&mut self, at: usize, item: T) {
         if !self.is_full() {
             self.len += 1;
-            self[at..].iter_mut().fold(item, |carried, slot| std::mem::replace(slot, carried));
+            self[at..]
+                .iter_mut()
+                .fold(item, |carried, slot| std::mem::replace(slot, carried));
         }
     }
 

@@ -13,7 +13,10 @@ use crate::text;
 
 /// A pet as it was written, before it is checked. What is left out follows from the rest.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a pet such as {\"pet\": \"ant\", \"attack\": 2, \"health\": 2}")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a pet such as {\"pet\": \"ant\", \"attack\": 2, \"health\": 2}"
+)]
 pub struct Written {
     pet: String,
     attack: Option<i64>,
@@ -42,8 +45,11 @@ impl Written {
         let within = |what: &str, value: Option<i64>, lowest: u8, highest: u8| {
             let checked = value.map(|value| match value.clamp(lowest.into(), highest.into()) {
                 nearest if nearest == value => Ok(value as u8),
-                nearest => Err(Error::input(format!("{species} cannot have {what} {value}"))
-                    .remedy(format!("{what} runs from {lowest} to {highest}, so the nearest is {nearest}"))),
+                nearest => Err(
+                    Error::input(format!("{species} cannot have {what} {value}")).remedy(format!(
+                        "{what} runs from {lowest} to {highest}, so the nearest is {nearest}"
+                    )),
+                ),
             });
             checked.transpose()
         };
@@ -51,40 +57,70 @@ impl Written {
         let sub_level = within("sub-level", self.sub_level, 0, SubLevel::TOP.0)?;
         let sub_level = sub_level.map_or(SubLevel::of_level(level.unwrap_or(1)), SubLevel);
         if let Some(level) = level.filter(|&level| level != sub_level.level()) {
-            return Err(Error::input(format!("{species} cannot have level {level} and sub-level {}", sub_level.0))
-                .remedy(format!("that sub-level is level {}; give only one of the two", sub_level.level())));
+            return Err(Error::input(format!(
+                "{species} cannot have level {level} and sub-level {}",
+                sub_level.0
+            ))
+            .remedy(format!(
+                "that sub-level is level {}; give only one of the two",
+                sub_level.level()
+            )));
         }
         // Each merge adds one to both stats.
-        let merged = species.card().stats.plus(Stats::new(sub_level.0, sub_level.0));
+        let merged = species
+            .card()
+            .stats
+            .plus(Stats::new(sub_level.0, sub_level.0));
         let attack = within("attack", self.attack, 1, MAX_STAT)?.unwrap_or(merged.attack);
         let health = within("health", self.health, 1, MAX_STAT)?.unwrap_or(merged.health);
         let food = self.food.as_deref().map(held_food).transpose()?;
-        Ok(Fighter { species, stats: Stats::new(attack, health), sub_level, food })
+        Ok(Fighter {
+            species,
+            stats: Stats::new(attack, health),
+            sub_level,
+            food,
+        })
     }
 
     /// Takes one word that follows the pet's name.
     fn add(&mut self, word: &str) -> Result<()> {
         let number = |digits: &str| digits.parse::<i64>().ok();
-        let after = |leads: &[&str]| leads.iter().find_map(|lead| number(word.strip_prefix(lead)?));
-        let repeated =
-            if let Some((Some(attack), Some(health))) = word.split_once('/').map(|(a, h)| (number(a), number(h))) {
-                self.health = Some(health);
-                self.attack.replace(attack).is_some()
-            } else if let Some(level) = after(&["l", "lv", "lvl", "level"]) {
-                self.level.replace(level).is_some()
-            } else if let Some(sub_level) = after(&["s", "sub"]) {
-                self.sub_level.replace(sub_level).is_some()
-            } else if Food::ALL.iter().any(|food| food.key() == key(word)) {
-                self.food.replace(word.into()).is_some()
-            } else if word.contains(|c: char| c.is_ascii_digit()) {
-                return Err(Error::input(format!("cannot read `{}` after `{}`", text::clip(word, 40), self.pet))
-                    .remedy("write attack and health as `4/5`, a level as `L2` and a sub-level as `S3`"));
-            } else {
-                return Err(Error::unknown("pet or food", word, for_sale().chain(held_foods())));
-            };
+        let after = |leads: &[&str]| {
+            leads
+                .iter()
+                .find_map(|lead| number(word.strip_prefix(lead)?))
+        };
+        let repeated = if let Some((Some(attack), Some(health))) =
+            word.split_once('/').map(|(a, h)| (number(a), number(h)))
+        {
+            self.health = Some(health);
+            self.attack.replace(attack).is_some()
+        } else if let Some(level) = after(&["l", "lv", "lvl", "level"]) {
+            self.level.replace(level).is_some()
+        } else if let Some(sub_level) = after(&["s", "sub"]) {
+            self.sub_level.replace(sub_level).is_some()
+        } else if Food::ALL.iter().any(|food| food.key() == key(word)) {
+            self.food.replace(word.into()).is_some()
+        } else if word.contains(|c: char| c.is_ascii_digit()) {
+            return Err(Error::input(format!(
+                "cannot read `{}` after `{}`",
+                text::clip(word, 40),
+                self.pet
+            ))
+            .remedy("write attack and health as `4/5`, a level as `L2` and a sub-level as `S3`"));
+        } else {
+            return Err(Error::unknown(
+                "pet or food",
+                word,
+                for_sale().chain(held_foods()),
+            ));
+        };
         if repeated {
-            return Err(Error::input(format!("`{word}` is the second of its kind after `{}`", self.pet))
-                .remedy("a pet has one attack/health, one level and one food: remove one"));
+            return Err(Error::input(format!(
+                "`{word}` is the second of its kind after `{}`",
+                self.pet
+            ))
+            .remedy("a pet has one attack/health, one level and one food: remove one"));
         }
         Ok(())
     }
@@ -95,15 +131,23 @@ fn key(name: &str) -> String {
 }
 
 fn for_sale() -> impl Iterator<Item = String> {
-    Species::of_tiers(1, TOP_TIER).iter().map(|species| species.key())
+    Species::of_tiers(1, TOP_TIER)
+        .iter()
+        .map(|species| species.key())
 }
 
 fn held_foods() -> impl Iterator<Item = String> {
-    Food::ALL.iter().filter(|food| food.perk().is_some()).map(|food| food.key())
+    Food::ALL
+        .iter()
+        .filter(|food| food.perk().is_some())
+        .map(|food| food.key())
 }
 
 fn named(name: &str) -> Option<Species> {
-    Species::ALL.iter().copied().find(|species| species.key() == key(name))
+    Species::ALL
+        .iter()
+        .copied()
+        .find(|species| species.key() == key(name))
 }
 
 fn species(name: &str) -> Result<Species> {
@@ -114,26 +158,42 @@ fn species(name: &str) -> Result<Species> {
         Species::ZombieCricket => "field a `cricket`",
         _ => return Ok(species),
     };
-    Err(Error::input(format!("{species} cannot start a battle: it is only ever summoned")).remedy(source))
+    Err(Error::input(format!(
+        "{species} cannot start a battle: it is only ever summoned"
+    ))
+    .remedy(source))
 }
 
 fn held_food(name: &str) -> Result<Food> {
     match Food::ALL.iter().find(|food| food.key() == key(name)) {
         Some(food) if food.perk().is_some() => Ok(*food),
-        Some(food) => Err(Error::input(format!("{food} is eaten in the shop, so no pet holds it")).remedy(format!(
-            "write the stats that it gave, as in `fish 3/4`, or choose from {}",
-            text::list(held_foods().map(|food| format!("`{food}`")), 9)
-        ))),
+        Some(food) => Err(
+            Error::input(format!("{food} is eaten in the shop, so no pet holds it")).remedy(
+                format!(
+                    "write the stats that it gave, as in `fish 3/4`, or choose from {}",
+                    text::list(held_foods().map(|food| format!("`{food}`")), 9)
+                ),
+            ),
+        ),
         None => Err(Error::unknown("food", name, held_foods())),
     }
 }
 
 fn checked(pets: &[Written]) -> Result<Lineup> {
-    let lineup = Lineup::from_iter(pets.iter().map(Written::check).collect::<Result<Vec<_>>>()?);
+    let lineup = Lineup::from_iter(
+        pets.iter()
+            .map(Written::check)
+            .collect::<Result<Vec<_>>>()?,
+    );
     if pets.len() > TEAM_SIZE {
         let first = text::list(lineup.iter().map(|pet| pet.species.key()), TEAM_SIZE);
-        return Err(Error::input(format!("a line-up holds at most {TEAM_SIZE} pets, and this one has {}", pets.len()))
-            .remedy(format!("leave some out; the first {TEAM_SIZE} are `{first}`")));
+        return Err(Error::input(format!(
+            "a line-up holds at most {TEAM_SIZE} pets, and this one has {}",
+            pets.len()
+        ))
+        .remedy(format!(
+            "leave some out; the first {TEAM_SIZE} are `{first}`"
+        )));
     }
     Ok(lineup)
 }
@@ -141,16 +201,25 @@ fn checked(pets: &[Written]) -> Result<Lineup> {
 /// Reads a typed line-up, front first. Each pet's name starts a new pet, so commas are optional.
 pub fn parse(typed: &str) -> Result<Lineup> {
     let mut typed = typed.to_lowercase();
-    let two_words = Food::ALL.iter().map(|food| food.key()).chain([Species::ZombieCricket.key()]);
+    let two_words = Food::ALL
+        .iter()
+        .map(|food| food.key())
+        .chain([Species::ZombieCricket.key()]);
     for name in two_words.filter(|name| name.contains('_')) {
         typed = typed.replace(&name.replace('_', " "), &name);
     }
     let typed = typed.replace("level ", "level");
     let mut pets: Vec<Written> = Vec::new();
-    for word in typed.split(|c: char| c.is_whitespace() || ",;:+()".contains(c)).filter(|word| !word.is_empty()) {
+    for word in typed
+        .split(|c: char| c.is_whitespace() || ",;:+()".contains(c))
+        .filter(|word| !word.is_empty())
+    {
         match pets.last_mut() {
             Some(pet) if named(word).is_none() => pet.add(word)?,
-            _ => pets.push(Written { pet: species(word)?.key(), ..Written::default() }),
+            _ => pets.push(Written {
+                pet: species(word)?.key(),
+                ..Written::default()
+            }),
         }
     }
     checked(&pets)
@@ -164,27 +233,35 @@ pub fn parse_batch(file: &Path, source: &str) -> Result<Vec<[Lineup; 2]>> {
         let span = start..start + line.trim_end().len();
         start += line.len();
         if !span.is_empty() {
-            battles.push(batch_line(line.trim_end()).map_err(|error| error.at_span(file, source, span))?);
+            battles.push(
+                batch_line(line.trim_end()).map_err(|error| error.at_span(file, source, span))?,
+            );
         }
     }
     Ok(battles)
 }
 
 fn batch_line(line: &str) -> Result<[Lineup; 2]> {
-    const FORM: &str = r#"write one battle a line, such as {"a": [{"pet": "ant"}], "b": "fish, pig"}"#;
+    const FORM: &str =
+        r#"write one battle a line, such as {"a": [{"pet": "ant"}], "b": "fish, pig"}"#;
     let mut battle: Value = serde_json::from_str(line).map_err(|error| {
-        Error::input(format!("this line is not JSON: {}", error.to_string().replace("line 1 ", ""))).remedy(FORM)
+        Error::input(format!(
+            "this line is not JSON: {}",
+            error.to_string().replace("line 1 ", "")
+        ))
+        .remedy(FORM)
     })?;
     drop_zero_fractions(&mut battle);
     let side = |name: &str| match &battle[name] {
         Value::String(typed) => parse(typed),
-        pets @ Value::Array(_) => {
-            checked(&serde_path_to_error::deserialize::<_, Vec<Written>>(pets).map_err(|error| {
-                let found = Error::from_serde(&error.inner().to_string().replace("i64", "a whole number"));
+        pets @ Value::Array(_) => checked(
+            &serde_path_to_error::deserialize::<_, Vec<Written>>(pets).map_err(|error| {
+                let found =
+                    Error::from_serde(&error.inner().to_string().replace("i64", "a whole number"));
                 Error::input(format!("in `{name}{}`: {}", error.path(), found.cause()))
                     .remedy(found.advice().unwrap_or(FORM))
-            })?)
-        }
+            })?,
+        ),
         _ => Err(Error::input(format!("this line has no line-up `{name}`")).remedy(FORM)),
     };
     Ok([side("a")?, side("b")?])

@@ -27,8 +27,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Seat, Setup, Simulator,
-    Starter, read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Seat,
+    Setup, Simulator, Starter, read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -53,7 +53,10 @@ impl Rulebook for Pets {
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
         setup.require_version(RULES_VERSION)?;
         let phases = [bundled_phase!("pets", "shop")?.with_prompt(moves::PROMPT)];
-        Ok(Box::new(Rules { options: checked(&setup.rules)?, phases }))
+        Ok(Box::new(Rules {
+            options: checked(&setup.rules)?,
+            phases,
+        }))
     }
 
     fn starters(&self) -> &'static [Starter] {
@@ -69,7 +72,9 @@ fn checked(options: &Options) -> Result<RuleOptions> {
     let options: RuleOptions = read_options(options)?;
     if !(1..=MAX_ROUNDS).contains(&options.max_rounds) {
         let error = Error::input(format!("a match cannot have {} rounds", options.max_rounds));
-        return Err(error.remedy(format!("choose from 1 to {MAX_ROUNDS}")).at_key("max_rounds"));
+        return Err(error
+            .remedy(format!("choose from 1 to {MAX_ROUNDS}"))
+            .at_key("max_rounds"));
     }
     Ok(options)
 }
@@ -90,7 +95,9 @@ impl Game for Rules {
 
     fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
         if !self.seats().contains(&seats) {
-            return Err(Error::input(format!("pets cannot seat {seats}")).remedy("give it 2 to 5 bots"));
+            return Err(
+                Error::input(format!("pets cannot seat {seats}")).remedy("give it 2 to 5 bots")
+            );
         }
         Ok(Box::new(PetsMatch::new(self.options, seats, seed)))
     }
@@ -110,17 +117,22 @@ impl Game for Rules {
 
 impl PetsMatch {
     fn due_seat(&self) -> Result<usize> {
-        self.shopper.ok_or_else(|| Error::input("the match is over"))
+        self.shopper
+            .ok_or_else(|| Error::input("the match is over"))
     }
 }
 
 impl Match for PetsMatch {
     fn due(&self) -> Result<Option<Due>> {
-        Ok(self.shopper.map(|seat| Due { seat: Seat(seat), phase: 0 }))
+        Ok(self.shopper.map(|seat| Due {
+            seat: Seat(seat),
+            phase: 0,
+        }))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
-        Ok(serde_json::to_vec(&State::of(self, self.due_seat()?)).expect("a state has only string keys"))
+        Ok(serde_json::to_vec(&State::of(self, self.due_seat()?))
+            .expect("a state has only string keys"))
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
@@ -129,7 +141,8 @@ impl Match for PetsMatch {
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
         let fallback = self.players[self.due_seat()?].shop.random_move(rng);
-        self.apply(fallback, true).map_err(|illegal| Error::input(illegal.0))?;
+        self.apply(fallback, true)
+            .map_err(|illegal| Error::input(illegal.0))?;
         Ok(fallback.to_json())
     }
 
@@ -138,11 +151,19 @@ impl Match for PetsMatch {
     }
 
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
-        Ok(draw::position(&View { pets_match: self, viewer, names }))
+        Ok(draw::position(&View {
+            pets_match: self,
+            viewer,
+            names,
+        }))
     }
 
     fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
-        scenes::all(&View { pets_match: self, viewer, names })
+        scenes::all(&View {
+            pets_match: self,
+            viewer,
+            names,
+        })
     }
 
     fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {

@@ -37,14 +37,29 @@ impl Move {
         let index = |key: &str| match chosen[key].as_f64() {
             None => Err(Illegal(format!("{kind} needs a number in {key}"))),
             Some(index @ 0.0..1e9) => Ok(index as usize),
-            Some(_) => Err(Illegal(format!("{key} is {}, but slots and shop items count up from 0", chosen[key]))),
+            Some(_) => Err(Illegal(format!(
+                "{key} is {}, but slots and shop items count up from 0",
+                chosen[key]
+            ))),
         };
         let (from, to) = (index("index_from"), index("index_to"));
         Ok(match kind {
-            "BUY_PET" => Self::BuyPet { item: from?, slot: to? },
-            "BUY_FOOD" => Self::BuyFood { item: from?, slot: to.ok() },
-            "UPGRADE_PET_FROM_SHOP" => Self::UpgradeFromShop { item: from?, slot: to? },
-            "UPGRADE_PET_FROM_PETS" => Self::UpgradeFromTeam { absorbed: from?, kept: to? },
+            "BUY_PET" => Self::BuyPet {
+                item: from?,
+                slot: to?,
+            },
+            "BUY_FOOD" => Self::BuyFood {
+                item: from?,
+                slot: to.ok(),
+            },
+            "UPGRADE_PET_FROM_SHOP" => Self::UpgradeFromShop {
+                item: from?,
+                slot: to?,
+            },
+            "UPGRADE_PET_FROM_PETS" => Self::UpgradeFromTeam {
+                absorbed: from?,
+                kept: to?,
+            },
             "SELL_PET" => Self::Sell(from?),
             "REROLL" => Self::Reroll,
             "FREEZE_PET" => Self::Freeze(Shelf::Pets, from?),
@@ -53,7 +68,11 @@ impl Move {
             "UNFREEZE_FOOD" => Self::Unfreeze(Shelf::Foods, from?),
             "SWAP_PET" => Self::Swap(from?, to?),
             "END_TURN" => Self::EndTurn,
-            _ => return Err(Illegal("move_type names no move; END_TURN is always legal".into())),
+            _ => {
+                return Err(Illegal(
+                    "move_type names no move; END_TURN is always legal".into(),
+                ));
+            }
         })
     }
 
@@ -61,8 +80,12 @@ impl Move {
         let (kind, from, to) = match self {
             Self::BuyPet { item, slot } => ("BUY_PET", Some(item), Some(slot)),
             Self::BuyFood { item, slot } => ("BUY_FOOD", Some(item), slot),
-            Self::UpgradeFromShop { item, slot } => ("UPGRADE_PET_FROM_SHOP", Some(item), Some(slot)),
-            Self::UpgradeFromTeam { absorbed, kept } => ("UPGRADE_PET_FROM_PETS", Some(absorbed), Some(kept)),
+            Self::UpgradeFromShop { item, slot } => {
+                ("UPGRADE_PET_FROM_SHOP", Some(item), Some(slot))
+            }
+            Self::UpgradeFromTeam { absorbed, kept } => {
+                ("UPGRADE_PET_FROM_PETS", Some(absorbed), Some(kept))
+            }
             Self::Sell(slot) => ("SELL_PET", Some(slot), None),
             Self::Reroll => ("REROLL", None, None),
             Self::Freeze(Shelf::Pets, item) => ("FREEZE_PET", Some(item), None),
@@ -73,7 +96,9 @@ impl Move {
             Self::EndTurn => ("END_TURN", None, None),
         };
         let indices = [("index_from", from), ("index_to", to)];
-        let given = indices.into_iter().filter_map(|(key, index)| Some((key, json!(index?))));
+        let given = indices
+            .into_iter()
+            .filter_map(|(key, index)| Some((key, json!(index?))));
         given.chain([("move_type", json!(kind))]).collect()
     }
 
@@ -81,10 +106,16 @@ impl Move {
     pub fn from_shorthand(line: &str) -> Option<Self> {
         let line = line.to_lowercase().replace(',', " ");
         let numbers: Vec<usize> = line.split_whitespace().flat_map(str::parse).collect();
-        let words: Vec<&str> = line.split_whitespace().filter(|word| word.parse::<usize>().is_err()).collect();
+        let words: Vec<&str> = line
+            .split_whitespace()
+            .filter(|word| word.parse::<usize>().is_err())
+            .collect();
         Some(match (words.as_slice(), numbers.as_slice()) {
             (["buy"] | ["buy", "pet"], &[item, slot]) => Self::BuyPet { item, slot },
-            (["food"] | ["buy", "food"], &[item, slot]) => Self::BuyFood { item, slot: Some(slot) },
+            (["food"] | ["buy", "food"], &[item, slot]) => Self::BuyFood {
+                item,
+                slot: Some(slot),
+            },
             (["food"] | ["buy", "food"], &[item]) => Self::BuyFood { item, slot: None },
             (["upgrade"], &[item, slot]) => Self::UpgradeFromShop { item, slot },
             (["merge"], &[absorbed, kept]) => Self::UpgradeFromTeam { absorbed, kept },

@@ -25,7 +25,10 @@ pub struct RuleOptions {
 
 impl Default for RuleOptions {
     fn default() -> Self {
-        Self { battles: Reading::default(), max_rounds: MAX_ROUNDS }
+        Self {
+            battles: Reading::default(),
+            max_rounds: MAX_ROUNDS,
+        }
     }
 }
 
@@ -88,7 +91,13 @@ impl PetsMatch {
             let mut dice = seed.derive("rivals").nth(seat as u64).rng();
             let mut rivals: Vec<usize> = (0..seats).filter(|&other| other != seat).collect();
             dice.shuffle(&mut rivals);
-            Player { shop: Shop::new(1, dice), lives: LIVES, out_in: None, shown: Team::default(), rivals }
+            Player {
+                shop: Shop::new(1, dice),
+                lives: LIVES,
+                out_in: None,
+                shown: Team::default(),
+                rivals,
+            }
         };
         let mut pets_match = Self {
             options,
@@ -107,12 +116,18 @@ impl PetsMatch {
 
     /// The seats that are still in, in seat order.
     pub fn living(&self) -> Vec<usize> {
-        (0..self.players.len()).filter(|&seat| self.players[seat].out_in.is_none()).collect()
+        (0..self.players.len())
+            .filter(|&seat| self.players[seat].out_in.is_none())
+            .collect()
     }
 
     /// The stream of `seat` in this round. No seat's moves change another's chances.
     fn dice(&self, purpose: &str, seat: usize) -> Rng {
-        self.seed.derive(purpose).nth(self.round.into()).nth(seat as u64).rng()
+        self.seed
+            .derive(purpose)
+            .nth(self.round.into())
+            .nth(seat as u64)
+            .rng()
     }
 
     fn start_round(&mut self) {
@@ -130,9 +145,12 @@ impl PetsMatch {
 
     /// Plays a move of the seat that is shopping. A `fallback` is that seat's last of the round.
     pub fn apply(&mut self, chosen: Move, fallback: bool) -> Result<(), Illegal> {
-        let seat = self.shopper.ok_or_else(|| Illegal("the match is over".into()))?;
+        let seat = self
+            .shopper
+            .ok_or_else(|| Illegal("the match is over".into()))?;
         let shop = &mut self.players[seat].shop;
-        shop.price(chosen).map_err(|refusal| refusal.explain(shop))?;
+        shop.price(chosen)
+            .map_err(|refusal| refusal.explain(shop))?;
         let mut sentence = shop.describe(chosen);
         shop.apply(chosen)?;
         self.moves_left -= 1;
@@ -141,9 +159,16 @@ impl PetsMatch {
             sentence += ", and may shop no more this round";
         }
         if cut_short || chosen == Move::EndTurn {
-            (self.shopper, self.moves_left) = (self.living().into_iter().find(|&next| next > seat), MOVES_A_ROUND);
+            (self.shopper, self.moves_left) = (
+                self.living().into_iter().find(|&next| next > seat),
+                MOVES_A_ROUND,
+            );
         }
-        self.last = Some(Deed { seat, sentence, ended_round: self.shopper.is_none() });
+        self.last = Some(Deed {
+            seat,
+            sentence,
+            ended_round: self.shopper.is_none(),
+        });
         if self.shopper.is_none() {
             self.end_round();
         }
@@ -153,7 +178,10 @@ impl PetsMatch {
     fn end_round(&mut self) {
         let living = self.living();
         living.iter().for_each(|&seat| self.show_team(seat));
-        self.bouts = living.iter().map(|&defender| self.defend(defender)).collect();
+        self.bouts = living
+            .iter()
+            .map(|&defender| self.defend(defender))
+            .collect();
         for bout in &self.bouts {
             let defender = &mut self.players[bout.seats[0]];
             defender.lives -= bout.lives_lost;
@@ -167,7 +195,13 @@ impl PetsMatch {
     fn show_team(&mut self, seat: usize) {
         let player = &mut self.players[seat];
         player.shop.end_shopping();
-        for debutant in player.shop.team.iter_mut().flatten().filter(|pet| pet.public_id.is_none()) {
+        for debutant in player
+            .shop
+            .team
+            .iter_mut()
+            .flatten()
+            .filter(|pet| pet.public_id.is_none())
+        {
             self.last_public_id += 1;
             debutant.public_id = Some(self.last_public_id);
         }
@@ -176,39 +210,74 @@ impl PetsMatch {
 
     fn defend(&self, defender: usize) -> Bout {
         let seats = [defender, self.players[defender].challenger()];
-        let (teams, dice) = (seats.map(|seat| lineup(&self.players[seat].shown)), self.dice("battle", defender));
+        let (teams, dice) = (
+            seats.map(|seat| lineup(&self.players[seat].shown)),
+            self.dice("battle", defender),
+        );
         let lost = fight(&teams, self.options.battles, &mut dice.clone()).winner == Winner::B;
-        let lives_lost = if lost { Terms::of_round(self.round).lives_at_stake } else { 0 };
-        Bout { round: self.round, seats, lives_lost, teams, dice }
+        let lives_lost = if lost {
+            Terms::of_round(self.round).lives_at_stake
+        } else {
+            0
+        };
+        Bout {
+            round: self.round,
+            seats,
+            lives_lost,
+            teams,
+            dice,
+        }
     }
 
     pub fn story(&self, bout: &Bout, names: &[String]) -> Story {
-        tell(&bout.teams, self.options.battles, &bout.dice, bout.seats.map(|seat| names[seat].as_str()))
+        tell(
+            &bout.teams,
+            self.options.battles,
+            &bout.dice,
+            bout.seats.map(|seat| names[seat].as_str()),
+        )
     }
 
     /// Whoever lasted longer places better; then whoever has more lives, or fewer below zero.
     pub fn standing(&self) -> Outcome {
-        let merit: Vec<_> = self.players.iter().map(|it| (it.out_in.unwrap_or(u32::MAX), it.lives)).collect();
-        Outcome::ranked(&merit, self.players.iter().map(|player| Score(player.lives.max(0).into())).collect())
+        let merit: Vec<_> = self
+            .players
+            .iter()
+            .map(|it| (it.out_in.unwrap_or(u32::MAX), it.lives))
+            .collect();
+        Outcome::ranked(
+            &merit,
+            self.players
+                .iter()
+                .map(|player| Score(player.lives.max(0).into()))
+                .collect(),
+        )
     }
 
     /// A copy with other dice to come, and other teams, shops and challengers for all but the shopper.
     pub fn with_other_secrets(&self, rng: &mut Rng) -> Self {
-        let mut other = Self { seed: self.seed.nth(rng.next_u64()), ..self.clone() };
+        let mut other = Self {
+            seed: self.seed.nth(rng.next_u64()),
+            ..self.clone()
+        };
         for (seat, player) in other.players.iter_mut().enumerate() {
             if Some(seat) == self.shopper {
                 rng.shuffle(&mut player.rivals[1..]);
                 continue;
             }
             rng.shuffle(&mut player.rivals);
-            player.shop.start_round(self.round, self.seed.nth(rng.next_u64()).rng());
+            player
+                .shop
+                .start_round(self.round, self.seed.nth(rng.next_u64()).rng());
             let chosen = player.shop.random_move(rng);
             if let Some(deed) = other.last.as_mut().filter(|deed| deed.seat == seat) {
                 deed.sentence = player.shop.describe(chosen);
             }
             player.shop.apply(chosen).ok();
         }
-        other.bouts.retain(|bout| Some(bout.seats[0]) == self.shopper);
+        other
+            .bouts
+            .retain(|bout| Some(bout.seats[0]) == self.shopper);
         other
     }
 }

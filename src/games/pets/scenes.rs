@@ -120,8 +120,14 @@ pub fn all(view: &View<'_>) -> Result<Vec<Scene>> {
             fight(view, bout, &mut picture, &mut scenes)?;
         }
     }
-    let caption = view.deed().filter(|_| !view.round_just_ended()).unwrap_or_else(|| view.heading());
-    scenes.push(Scene::new(&Picture { shop: view.shop_seat().map(|seat| shop(view, seat)), ..now(view, caption) })?);
+    let caption = view
+        .deed()
+        .filter(|_| !view.round_just_ended())
+        .unwrap_or_else(|| view.heading());
+    scenes.push(Scene::new(&Picture {
+        shop: view.shop_seat().map(|seat| shop(view, seat)),
+        ..now(view, caption)
+    })?);
     Ok(scenes)
 }
 
@@ -131,8 +137,16 @@ fn now<'a>(view: &View<'a>, caption: String) -> Picture<'a> {
     Picture {
         caption,
         round: view.pets_match.round,
-        seats: seats.map(|(it, name)| SeatCard { name, lives: it.lives.max(0), out: it.out_in.is_some() }).collect(),
-        teams: (0..players.len()).map(|seat| team(view.team(seat), view.knows(seat))).collect(),
+        seats: seats
+            .map(|(it, name)| SeatCard {
+                name,
+                lives: it.lives.max(0),
+                out: it.out_in.is_some(),
+            })
+            .collect(),
+        teams: (0..players.len())
+            .map(|seat| team(view.team(seat), view.knows(seat)))
+            .collect(),
         shop: None,
         battle: None,
         defenders: Vec::new(),
@@ -149,20 +163,46 @@ fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
         let player = &view.pets_match.players[seat];
         picture.round = bout.round;
         picture.teams[seat] = team(&player.shown, true);
-        (picture.seats[seat].lives, picture.seats[seat].out) = (player.lives + bout.lives_lost, false);
+        (picture.seats[seat].lives, picture.seats[seat].out) =
+            (player.lives + bout.lives_lost, false);
     }
     picture
 }
 
-fn fight(view: &View<'_>, bout: &Bout, picture: &mut Picture<'_>, scenes: &mut Vec<Scene>) -> Result<()> {
+fn fight(
+    view: &View<'_>,
+    bout: &Bout,
+    picture: &mut Picture<'_>,
+    scenes: &mut Vec<Scene>,
+) -> Result<()> {
     let story = view.pets_match.story(bout, view.names);
     let [defender, challenger] = bout.seats;
-    let caption =
-        view.verdict(bout, story.ending.winner) + if story.ending.winner == Winner::B { "" } else { " its battle" };
-    let end = Blow { kind: BlowKind::End, caption, actors: Vec::new(), changes: Vec::new(), lines: story.last };
+    let caption = view.verdict(bout, story.ending.winner)
+        + if story.ending.winner == Winner::B {
+            ""
+        } else {
+            " its battle"
+        };
+    let end = Blow {
+        kind: BlowKind::End,
+        caption,
+        actors: Vec::new(),
+        changes: Vec::new(),
+        lines: story.last,
+    };
     let card = |listed: Listed| pet(listed.id.into(), listed.pet);
-    picture.battle = Some(Sides { defender, challenger });
-    for Blow { kind, caption, actors, changes, lines } in story.blows.into_iter().chain([end]) {
+    picture.battle = Some(Sides {
+        defender,
+        challenger,
+    });
+    for Blow {
+        kind,
+        caption,
+        actors,
+        changes,
+        lines,
+    } in story.blows.into_iter().chain([end])
+    {
         let winner = (kind == BlowKind::End).then_some(match story.ending.winner {
             Winner::A => "defender",
             Winner::Draw => "draw",
@@ -170,11 +210,18 @@ fn fight(view: &View<'_>, bout: &Bout, picture: &mut Picture<'_>, scenes: &mut V
         });
         if winner.is_some() {
             let lives = view.pets_match.players[defender].lives;
-            (picture.seats[defender].lives, picture.seats[defender].out) = (lives.max(0), lives <= 0);
+            (picture.seats[defender].lives, picture.seats[defender].out) =
+                (lives.max(0), lives <= 0);
         }
         picture.caption = caption;
-        [picture.defenders, picture.challengers] = lines.map(|line| line.into_iter().map(card).collect());
-        picture.blow = Some(BlowCard { kind, actors, changes: changes.iter().map(change).collect(), winner });
+        [picture.defenders, picture.challengers] =
+            lines.map(|line| line.into_iter().map(card).collect());
+        picture.blow = Some(BlowCard {
+            kind,
+            actors,
+            changes: changes.iter().map(change).collect(),
+            winner,
+        });
         scenes.push(Scene::new(picture)?);
     }
     Ok(())
@@ -190,12 +237,36 @@ fn change(change: &Change) -> ChangeCard {
     }
 }
 
-fn pet(id: u32, Fighter { species, stats: Stats { attack, health }, sub_level, food }: Fighter) -> PetCard {
-    PetCard { id, name: species, attack, health, level: sub_level.level(), food }
+fn pet(
+    id: u32,
+    Fighter {
+        species,
+        stats: Stats { attack, health },
+        sub_level,
+        food,
+    }: Fighter,
+) -> PetCard {
+    PetCard {
+        id,
+        name: species,
+        attack,
+        health,
+        level: sub_level.level(),
+        food,
+    }
 }
 
 fn team(team: &Team, own_ids: bool) -> [Option<PetCard>; TEAM_SIZE] {
-    let card = |it: Pet| pet(if own_ids { it.id } else { it.public_id.unwrap_or_default() }, it.fighter());
+    let card = |it: Pet| {
+        pet(
+            if own_ids {
+                it.id
+            } else {
+                it.public_id.unwrap_or_default()
+            },
+            it.fighter(),
+        )
+    };
     team.map(|slot| slot.map(card))
 }
 
@@ -207,9 +278,22 @@ fn shop(view: &View<'_>, seat: usize) -> ShopCard {
         challenger: player.challenger(),
         coins: player.shop.coins,
         moves_left: view.moves_left(seat),
-        pets: pets.map(|it| Offer { item: pet(it.pet.id, it.pet.own), cost: PRICE, frozen: it.frozen }).collect(),
+        pets: pets
+            .map(|it| Offer {
+                item: pet(it.pet.id, it.pet.own),
+                cost: PRICE,
+                frozen: it.frozen,
+            })
+            .collect(),
         foods: foods
-            .map(|it| Offer { item: FoodCard { id: it.id, name: it.food }, cost: it.cost, frozen: it.frozen })
+            .map(|it| Offer {
+                item: FoodCard {
+                    id: it.id,
+                    name: it.food,
+                },
+                cost: it.cost,
+                frozen: it.frozen,
+            })
             .collect(),
     }
 }

@@ -19,9 +19,18 @@ const GAME: &str = "pets";
 impl Simulator for Rules {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
         let state: State = read_state(state, GAME)?;
-        let known = state.simulator.as_ref().ok_or_else(|| unfit(GAME, NO_KEY))?;
-        let (seat, seats, rng) = (known.seat, known.out_in.len(), &mut seed.derive("hidden").rng());
-        let rivals = Vec::from_iter((0..seats).filter(|&other| other != seat && known.out_in[other].is_none()));
+        let known = state
+            .simulator
+            .as_ref()
+            .ok_or_else(|| unfit(GAME, NO_KEY))?;
+        let (seat, seats, rng) = (
+            known.seat,
+            known.out_in.len(),
+            &mut seed.derive("hidden").rng(),
+        );
+        let rivals = Vec::from_iter(
+            (0..seats).filter(|&other| other != seat && known.out_in[other].is_none()),
+        );
         let is_possible = self.seats().contains(&seats)
             && known.out_in.get(seat) == Some(&None)
             && rivals.len() == state.other_players_info.len()
@@ -32,7 +41,8 @@ impl Simulator for Rules {
             return Err(unfit(GAME, "its seats, round or moves are impossible"));
         }
         let mut loaded = PetsMatch::new(self.options, seats, seed);
-        (loaded.round, loaded.shopper, loaded.moves_left) = (state.round, Some(seat), state.remaining_moves);
+        (loaded.round, loaded.shopper, loaded.moves_left) =
+            (state.round, Some(seat), state.remaining_moves);
         for (player, &out_in) in loaded.players.iter_mut().zip(&known.out_in) {
             (player.lives, player.out_in) = (0, out_in);
             player.rivals.retain(|&rival| known.out_in[rival].is_none());
@@ -47,8 +57,12 @@ impl Simulator for Rules {
             }
         }
         let own = &mut loaded.players[seat];
-        (own.lives, own.shop) = (state.player_info.health.clamp(1, LIVES), own_shop(&state, known, rng.split()));
-        own.rivals.sort_by_key(|&rival| rival != rivals[state.next_opponent_index]);
+        (own.lives, own.shop) = (
+            state.player_info.health.clamp(1, LIVES),
+            own_shop(&state, known, rng.split()),
+        );
+        own.rivals
+            .sort_by_key(|&rival| rival != rivals[state.next_opponent_index]);
         // Above the ids that rivals show, however many there have been.
         loaded.last_public_id = 2 * PUBLIC_IDS;
         Ok(Box::new(loaded))
@@ -61,11 +75,17 @@ impl Simulator for Rules {
 
 fn own_shop(state: &State, known: &Remembered, dice: Rng) -> Shop {
     let mut shop = state.shop(dice);
-    (shop.stocked, shop.last_id) = (capped(known.stocked.0, known.stocked.1), known.last_id.min(PUBLIC_IDS));
+    (shop.stocked, shop.last_id) = (
+        capped(known.stocked.0, known.stocked.1),
+        known.last_id.min(PUBLIC_IDS),
+    );
     for (pet, lasting) in shop.team.iter_mut().zip(known.lasting) {
         if let (Some(pet), Some((attack, health))) = (pet, lasting) {
             let shown = std::mem::replace(&mut pet.own.stats, capped(attack, health));
-            pet.lent = Stats::new(shown.attack.saturating_sub(attack), shown.health.saturating_sub(health));
+            pet.lent = Stats::new(
+                shown.attack.saturating_sub(attack),
+                shown.health.saturating_sub(health),
+            );
         }
     }
     shop
@@ -87,17 +107,27 @@ impl Simulation for PetsMatch {
     }
 
     fn moves(&self) -> Result<Option<Vec<Value>>> {
-        Ok(Some(self.players[self.due_seat()?].shop.legal_moves().into_iter().map(Move::to_json).collect()))
+        Ok(Some(
+            self.players[self.due_seat()?]
+                .shop
+                .legal_moves()
+                .into_iter()
+                .map(Move::to_json)
+                .collect(),
+        ))
     }
 
     fn reseed(&mut self, rng: &mut Rng) {
         self.seed = rng.seed();
-        self.players.iter_mut().for_each(|player| player.shop.dice = rng.split());
+        self.players
+            .iter_mut()
+            .for_each(|player| player.shop.dice = rng.split());
     }
 
     /// Unlike a fallback, it does not end the seat's round.
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
         let chosen = self.players[self.due_seat()?].shop.random_move(rng);
-        self.apply(chosen, false).map_err(|illegal| Error::input(illegal.0))
+        self.apply(chosen, false)
+            .map_err(|illegal| Error::input(illegal.0))
     }
 }

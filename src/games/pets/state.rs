@@ -83,19 +83,46 @@ struct ShopFood {
 
 impl TeamPet {
     fn own(pet: Pet) -> Self {
-        let Fighter { species, stats: Stats { attack, health }, sub_level, food: carried_food } = pet.fighter();
+        let Fighter {
+            species,
+            stats: Stats { attack, health },
+            sub_level,
+            food: carried_food,
+        } = pet.fighter();
         let (level, sub_level) = (sub_level.level(), Some(sub_level.progress()));
-        Self { id: pet.id, species, health, attack, level, sub_level, carried_food }
+        Self {
+            id: pet.id,
+            species,
+            health,
+            attack,
+            level,
+            sub_level,
+            carried_food,
+        }
     }
 
     fn public(pet: Pet) -> Self {
-        Self { id: pet.public_id.unwrap_or_default(), sub_level: None, ..Self::own(pet) }
+        Self {
+            id: pet.public_id.unwrap_or_default(),
+            sub_level: None,
+            ..Self::own(pet)
+        }
     }
 
     fn fighter(&self) -> Fighter {
-        let merges = SubLevel::of_level(self.level).0.saturating_add(self.sub_level.unwrap_or(0));
-        let (stats, sub_level) = (capped(self.attack, self.health), SubLevel(merges).min(SubLevel::TOP));
-        Fighter { species: self.species, stats, sub_level, food: self.carried_food }
+        let merges = SubLevel::of_level(self.level)
+            .0
+            .saturating_add(self.sub_level.unwrap_or(0));
+        let (stats, sub_level) = (
+            capped(self.attack, self.health),
+            SubLevel(merges).min(SubLevel::TOP),
+        );
+        Fighter {
+            species: self.species,
+            stats,
+            sub_level,
+            food: self.carried_food,
+        }
     }
 }
 
@@ -104,9 +131,19 @@ impl Other {
     pub fn team(&self, rng: &mut Rng) -> Team {
         self.pets.each_ref().map(|slot| {
             let pet = slot.as_ref()?;
-            let possible = Vec::from_iter((0..=SubLevel::TOP.0).map(SubLevel).filter(|it| it.level() == pet.level));
-            let own = Fighter { sub_level: rng.pick(&possible).copied().unwrap_or_default(), ..pet.fighter() };
-            Some(Pet { public_id: Some(pet.id), ..Pet::new(pet.id, own) })
+            let possible = Vec::from_iter(
+                (0..=SubLevel::TOP.0)
+                    .map(SubLevel)
+                    .filter(|it| it.level() == pet.level),
+            );
+            let own = Fighter {
+                sub_level: rng.pick(&possible).copied().unwrap_or_default(),
+                ..pet.fighter()
+            };
+            Some(Pet {
+                public_id: Some(pet.id),
+                ..Pet::new(pet.id, own)
+            })
         })
     }
 }
@@ -119,17 +156,40 @@ pub fn capped(attack: u8, health: u8) -> Stats {
 impl State {
     pub fn of(pets_match: &PetsMatch, seat: usize) -> Self {
         let player = &pets_match.players[seat];
-        let others: Vec<usize> = pets_match.living().into_iter().filter(|&other| other != seat).collect();
+        let others: Vec<usize> = pets_match
+            .living()
+            .into_iter()
+            .filter(|&other| other != seat)
+            .collect();
         let other = |&seat: &usize| {
             let other = &pets_match.players[seat];
-            Other { health: other.lives, pets: other.shown.map(|slot| slot.map(TeamPet::public)) }
+            Other {
+                health: other.lives,
+                pets: other.shown.map(|slot| slot.map(TeamPet::public)),
+            }
         };
         let shop_pet = |&PetOffer { pet, frozen }: &PetOffer| {
             let Stats { attack, health } = pet.own.stats;
-            ShopPet { id: pet.id, species: pet.own.species, health, attack, is_frozen: frozen, cost: PRICE }
+            ShopPet {
+                id: pet.id,
+                species: pet.own.species,
+                health,
+                attack,
+                is_frozen: frozen,
+                cost: PRICE,
+            }
         };
-        let shop_food =
-            |&FoodOffer { id, food, cost, frozen }: &FoodOffer| ShopFood { id, food, is_frozen: frozen, cost };
+        let shop_food = |&FoodOffer {
+                             id,
+                             food,
+                             cost,
+                             frozen,
+                         }: &FoodOffer| ShopFood {
+            id,
+            food,
+            is_frozen: frozen,
+            cost,
+        };
         Self {
             round: pets_match.round,
             remaining_moves: pets_match.moves_left,
@@ -144,8 +204,15 @@ impl State {
             other_players_info: others.iter().map(other).collect(),
             simulator: Some(Remembered {
                 seat,
-                out_in: pets_match.players.iter().map(|player| player.out_in).collect(),
-                lasting: player.shop.team.map(|slot| slot.map(|pet| (pet.own.stats.attack, pet.own.stats.health))),
+                out_in: pets_match
+                    .players
+                    .iter()
+                    .map(|player| player.out_in)
+                    .collect(),
+                lasting: player
+                    .shop
+                    .team
+                    .map(|slot| slot.map(|pet| (pet.own.stats.attack, pet.own.stats.health))),
                 stocked: (player.shop.stocked.attack, player.shop.stocked.health),
                 last_id: player.shop.last_id,
             }),
@@ -156,12 +223,23 @@ impl State {
     pub fn shop(&self, dice: Rng) -> Shop {
         let (own, mut shop) = (&self.player_info, Shop::new(self.round, dice));
         let pet_offer = |it: &ShopPet| PetOffer {
-            pet: Pet::new(it.id, Fighter::new(it.species, capped(it.attack, it.health))),
+            pet: Pet::new(
+                it.id,
+                Fighter::new(it.species, capped(it.attack, it.health)),
+            ),
             frozen: it.is_frozen,
         };
-        let food_offer = |it: &ShopFood| FoodOffer { id: it.id, food: it.food, cost: it.cost, frozen: it.is_frozen };
+        let food_offer = |it: &ShopFood| FoodOffer {
+            id: it.id,
+            food: it.food,
+            cost: it.cost,
+            frozen: it.is_frozen,
+        };
         shop.coins = own.coins.min(u16::MAX.into());
-        shop.team = own.pets.each_ref().map(|slot| slot.as_ref().map(|pet| Pet::new(pet.id, pet.fighter())));
+        shop.team = own
+            .pets
+            .each_ref()
+            .map(|slot| slot.as_ref().map(|pet| Pet::new(pet.id, pet.fighter())));
         shop.pets = own.shop_pets.iter().map(pet_offer).collect();
         shop.foods = own.shop_foods.iter().map(food_offer).collect();
         shop
@@ -169,7 +247,11 @@ impl State {
 
     /// The team with which this round's challenger last fought.
     pub fn challenger(&self) -> Lineup {
-        let pets = self.other_players_info.get(self.next_opponent_index).into_iter().flat_map(|other| &other.pets);
+        let pets = self
+            .other_players_info
+            .get(self.next_opponent_index)
+            .into_iter()
+            .flat_map(|other| &other.pets);
         pets.flatten().map(TeamPet::fighter).collect()
     }
 }

@@ -20,15 +20,30 @@ impl View<'_> {
 
     pub fn team(&self, seat: usize) -> &Team {
         let player = &self.pets_match.players[seat];
-        if self.knows(seat) { &player.shop.team } else { &player.shown }
+        if self.knows(seat) {
+            &player.shop.team
+        } else {
+            &player.shown
+        }
     }
 
     /// The seat whose shop is on show: the viewer's own, or for a spectator the one that is in use.
     pub fn shop_seat(&self) -> Option<usize> {
         let shopper = self.pets_match.shopper?;
-        let mover = self.pets_match.last.as_ref().filter(|deed| !deed.ended_round).map(|deed| deed.seat);
-        let seat = self.viewer.map_or(mover.unwrap_or(shopper), |viewer| viewer.0);
-        self.pets_match.players.get(seat).filter(|player| player.out_in.is_none()).map(|_| seat)
+        let mover = self
+            .pets_match
+            .last
+            .as_ref()
+            .filter(|deed| !deed.ended_round)
+            .map(|deed| deed.seat);
+        let seat = self
+            .viewer
+            .map_or(mover.unwrap_or(shopper), |viewer| viewer.0);
+        self.pets_match
+            .players
+            .get(seat)
+            .filter(|player| player.out_in.is_none())
+            .map(|_| seat)
     }
 
     pub fn moves_left(&self, seat: usize) -> u32 {
@@ -40,12 +55,18 @@ impl View<'_> {
     }
 
     pub fn round_just_ended(&self) -> bool {
-        self.pets_match.last.as_ref().is_some_and(|deed| deed.ended_round)
+        self.pets_match
+            .last
+            .as_ref()
+            .is_some_and(|deed| deed.ended_round)
     }
 
     /// The last round's battles in which the viewer defended.
     pub fn bouts(&self) -> impl Iterator<Item = &Bout> {
-        self.pets_match.bouts.iter().filter(|bout| self.knows(bout.seats[0]))
+        self.pets_match
+            .bouts
+            .iter()
+            .filter(|bout| self.knows(bout.seats[0]))
     }
 
     /// The last move in a sentence, if there was one.
@@ -53,7 +74,9 @@ impl View<'_> {
         let deed = self.pets_match.last.as_ref()?;
         let sentence = match self.knows(deed.seat) {
             true => &deed.sentence,
-            false if self.pets_match.shopper == Some(deed.seat) && !deed.ended_round => "is shopping",
+            false if self.pets_match.shopper == Some(deed.seat) && !deed.ended_round => {
+                "is shopping"
+            }
             false => "has finished shopping",
         };
         Some(format!("{} {sentence}", self.names[deed.seat]))
@@ -61,7 +84,11 @@ impl View<'_> {
 
     pub fn verdict(&self, bout: &Bout, winner: Winner) -> String {
         let name = &self.names[bout.seats[0]];
-        let out = if self.pets_match.players[bout.seats[0]].out_in.is_some() { ", and is out" } else { "" };
+        let out = if self.pets_match.players[bout.seats[0]].out_in.is_some() {
+            ", and is out"
+        } else {
+            ""
+        };
         match winner {
             Winner::A => format!("{name} wins"),
             Winner::Draw => format!("{name} draws"),
@@ -76,12 +103,30 @@ impl View<'_> {
             return format!("Round {round}");
         }
         let places = self.pets_match.standing().places;
-        let first: Vec<&String> = self.names.iter().zip(places).filter(|it| it.1 == 1).map(|it| it.0).collect();
-        let verb = if first.len() == 1 { "wins" } else { "share first place" };
-        format!("{} {verb} after {}", text::list(first, 5), text::count(round as usize, "round"))
+        let first: Vec<&String> = self
+            .names
+            .iter()
+            .zip(places)
+            .filter(|it| it.1 == 1)
+            .map(|it| it.0)
+            .collect();
+        let verb = if first.len() == 1 {
+            "wins"
+        } else {
+            "share first place"
+        };
+        format!(
+            "{} {verb} after {}",
+            text::list(first, 5),
+            text::count(round as usize, "round")
+        )
     }
 }
 
 pub fn lives(count: i32) -> String {
-    if count == 1 { "1 life".into() } else { format!("{count} lives") }
+    if count == 1 {
+        "1 life".into()
+    } else {
+        format!("{count} lives")
+    }
 }

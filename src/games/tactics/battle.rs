@@ -45,7 +45,13 @@ pub struct PlayedStep {
 impl Battle {
     pub fn new(scenario: Arc<Scenario>, seed: Seed) -> Self {
         let world = World::new(&scenario, &mut seed.rng());
-        Self { scenario, world, plans: Vec::new(), messages: Vec::new(), played: [None, None] }
+        Self {
+            scenario,
+            world,
+            plans: Vec::new(),
+            messages: Vec::new(),
+            played: [None, None],
+        }
     }
 
     pub fn rules(&self) -> &Rules {
@@ -67,7 +73,12 @@ impl Battle {
         self.messages.retain(|message| message.from != unit);
         if !chosen.message.is_empty() {
             let (team, round) = (self.world.playing(), self.world.round);
-            self.messages.push(Message { from: unit, team, round, text: chosen.message });
+            self.messages.push(Message {
+                from: unit,
+                team,
+                round,
+                text: chosen.message,
+            });
         }
         self.plans.push((unit, chosen.plan));
         if self.planner().is_none() {
@@ -81,16 +92,27 @@ impl Battle {
         while steps.len() < STEPS && self.ending().is_none() {
             let mut events = Vec::new();
             let orders = plans.iter().map(|&(unit, plan)| (unit, plan[steps.len()]));
-            self.world.play_step(&self.scenario.rules, orders, &mut events);
-            steps.push(PlayedStep { events, after: self.world.clone() });
+            self.world
+                .play_step(&self.scenario.rules, orders, &mut events);
+            steps.push(PlayedStep {
+                events,
+                after: self.world.clone(),
+            });
         }
         let team = before.playing();
-        self.played[team as usize] = Some(PlayedRound { before, plans, steps });
+        self.played[team as usize] = Some(PlayedRound {
+            before,
+            plans,
+            steps,
+        });
     }
 
     /// The round that was played last.
     pub fn latest_round(&self) -> Option<&PlayedRound> {
-        self.played.iter().flatten().max_by_key(|round| round.before.round)
+        self.played
+            .iter()
+            .flatten()
+            .max_by_key(|round| round.before.round)
     }
 
     /// A copy with other plans for the due unit's team-mates, and other messages for its enemies.
@@ -101,9 +123,19 @@ impl Battle {
         }
         let enemy = self.world.playing().rival();
         copy.messages.retain(|message| message.team != enemy);
-        for (from, _) in self.world.units(enemy).filter(|_| rng.below(4) > 0).collect::<Vec<_>>() {
+        for (from, _) in self
+            .world
+            .units(enemy)
+            .filter(|_| rng.below(4) > 0)
+            .collect::<Vec<_>>()
+        {
             let round = self.world.round - 1;
-            copy.messages.push(Message { from, team: enemy, round, text: rng.next_u64().to_string() });
+            copy.messages.push(Message {
+                from,
+                team: enemy,
+                round,
+                text: rng.next_u64().to_string(),
+            });
         }
         copy
     }

@@ -24,9 +24,14 @@ impl RandomMatches {
         let prepare = |n| {
             let mut rng = seed.nth(n).rng();
             let start = World::new(&scenario, &mut rng);
-            let teams = [start.playing(), start.playing().rival()].into_iter().cycle();
+            let teams = [start.playing(), start.playing().rival()]
+                .into_iter()
+                .cycle();
             let rounds = teams.take(scenario.rules.round_limit.into()).map(|team| {
-                start.units(team).map(|(id, unit)| (id, plan::random(&scenario.rules, unit, &mut rng))).collect()
+                start
+                    .units(team)
+                    .map(|(id, unit)| (id, plan::random(&scenario.rules, unit, &mut rng)))
+                    .collect()
             });
             let rounds = rounds.collect();
             (start, rounds)
@@ -43,7 +48,11 @@ impl RandomMatches {
             while world.ending(rules).is_none() {
                 let (plans, step) = (&rounds[usize::from(world.round) - 1], world.step);
                 log.clear();
-                world.play_step(rules, plans.iter().map(|&(unit, plan)| (unit, plan[step])), &mut log);
+                world.play_step(
+                    rules,
+                    plans.iter().map(|&(unit, plan)| (unit, plan[step])),
+                    &mut log,
+                );
                 steps += 1;
             }
             std::hint::black_box(&world);

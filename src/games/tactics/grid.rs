@@ -43,8 +43,12 @@ impl Offset {
     /// Every offset whose length is from `least` to `most`, row by row. Fallback moves depend on this order.
     pub fn ring(least: u8, most: u8) -> impl Iterator<Item = Self> + Clone {
         let most = i16::from(most);
-        let row = move |down: i16| (down.abs() - most..=most - down.abs()).map(move |right| Self(down, right));
-        (-most..=most).flat_map(row).filter(move |offset| offset.length() >= least.into())
+        let row = move |down: i16| {
+            (down.abs() - most..=most - down.abs()).map(move |right| Self(down, right))
+        };
+        (-most..=most)
+            .flat_map(row)
+            .filter(move |offset| offset.length() >= least.into())
     }
 }
 
@@ -79,7 +83,8 @@ impl Grid {
     /// Reads rows of equal length. Any symbol but a wall's or the zone's stands on floor.
     pub fn from_rows<S: AsRef<str>>(rows: &[S]) -> Option<Self> {
         let width = rows.first()?.as_ref().len();
-        let fits = rows.len().max(width) <= Self::MAX_SIDE && rows.iter().all(|row| row.as_ref().len() == width);
+        let fits = rows.len().max(width) <= Self::MAX_SIDE
+            && rows.iter().all(|row| row.as_ref().len() == width);
         let read = |symbol: u8| {
             [Terrain::Wall, Terrain::Zone]
                 .into_iter()
@@ -87,11 +92,18 @@ impl Grid {
                 .unwrap_or(Terrain::Floor)
         };
         let terrain = rows.iter().flat_map(|row| row.as_ref().bytes()).map(read);
-        fits.then(|| Self { height: rows.len() as i16, width: width as i16, terrain: terrain.collect() })
+        fits.then(|| Self {
+            height: rows.len() as i16,
+            width: width as i16,
+            terrain: terrain.collect(),
+        })
     }
 
     pub fn rows(&self) -> Vec<String> {
-        self.terrain.chunks(self.width as usize).map(|row| row.iter().map(|it| it.symbol()).collect()).collect()
+        self.terrain
+            .chunks(self.width as usize)
+            .map(|row| row.iter().map(|it| it.symbol()).collect())
+            .collect()
     }
 
     pub fn bottom_right(&self) -> Cell {
@@ -116,7 +128,8 @@ impl Grid {
     }
 
     pub fn is_open(&self, cell: Cell) -> bool {
-        self.at(cell).is_some_and(|terrain| terrain != Terrain::Wall)
+        self.at(cell)
+            .is_some_and(|terrain| terrain != Terrain::Wall)
     }
 
     pub fn is_zone(&self, cell: Cell) -> bool {

@@ -26,8 +26,8 @@ use serde_json::Value;
 
 use super::rulebook::{bundled_kit, bundled_phase};
 use super::{
-    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score, Seat, Setup,
-    Simulator, Starter, read_options,
+    Due, Game, Illegal, KitFile, Match, Options, Outcome, Phase, Puzzle, Rulebook, Scene, Score,
+    Seat, Setup, Simulator, Starter, read_options,
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -53,7 +53,9 @@ struct RuleOptions {
 
 impl Default for RuleOptions {
     fn default() -> Self {
-        Self { scenario: "classic".into() }
+        Self {
+            scenario: "classic".into(),
+        }
     }
 }
 
@@ -63,17 +65,31 @@ impl Rulebook for Tactics {
     }
 
     fn claims(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) && !path.is_dir()
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+            && !path.is_dir()
     }
 
     fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
         let RuleOptions { scenario: chosen } = read_options(options)?;
         if game != self.name() && !options.is_empty() {
             let error = Error::input(format!("the game `{game}` is a scenario already"));
-            return Err(error.remedy("remove `scenario`, or make the game `tactics`").at_key("scenario"));
+            return Err(error
+                .remedy("remove `scenario`, or make the game `tactics`")
+                .at_key("scenario"));
         }
-        let (name, text) = if game == self.name() { self.find(&chosen, base)? } else { read_file(&base.join(game))? };
-        let mut setup = Setup::new(self.name(), RULES_VERSION, &RuleOptions { scenario: name.clone() })?;
+        let (name, text) = if game == self.name() {
+            self.find(&chosen, base)?
+        } else {
+            read_file(&base.join(game))?
+        };
+        let mut setup = Setup::new(
+            self.name(),
+            RULES_VERSION,
+            &RuleOptions {
+                scenario: name.clone(),
+            },
+        )?;
         setup.files.insert(name, text);
         Ok(setup)
     }
@@ -82,18 +98,30 @@ impl Rulebook for Tactics {
         setup.require_version(RULES_VERSION)?;
         let RuleOptions { scenario: name } = read_options(&setup.rules)?;
         let text = setup.files.get(&name).ok_or_else(|| {
-            Error::input(format!("the text of the scenario `{}` is missing from `files`", text::clip(&name, 80)))
-                .remedy("use the record as Botbout wrote it")
+            Error::input(format!(
+                "the text of the scenario `{}` is missing from `files`",
+                text::clip(&name, 80)
+            ))
+            .remedy("use the record as Botbout wrote it")
         })?;
         let scenario = Arc::new(scenario::read(Path::new(&name), text)?);
-        Ok(Box::new(Rules { scenario, phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)] }))
+        Ok(Box::new(Rules {
+            scenario,
+            phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)],
+        }))
     }
 
     fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
-        let is_bundled = |(name, text): &(&String, &String)| BUNDLED.contains(&(name.as_str(), text.as_str()));
+        let is_bundled =
+            |(name, text): &(&String, &String)| BUNDLED.contains(&(name.as_str(), text.as_str()));
         let own = setup.files.iter().find(|file| !is_bundled(file));
-        let options = own.map(|(name, _)| Options::from_iter([("scenario".into(), format!("{folder}/{name}").into())]));
-        (self.name().into(), options.unwrap_or_else(|| setup.rules.clone()))
+        let options = own.map(|(name, _)| {
+            Options::from_iter([("scenario".into(), format!("{folder}/{name}").into())])
+        });
+        (
+            self.name().into(),
+            options.unwrap_or_else(|| setup.rules.clone()),
+        )
     }
 
     fn starters(&self) -> &'static [Starter] {
@@ -108,7 +136,10 @@ impl Rulebook for Tactics {
 impl Tactics {
     /// The name and text of the scenario that the option `scenario` means.
     fn find(&self, chosen: &str, base: &Path) -> Result<(String, String)> {
-        if let Some((name, text)) = BUNDLED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(chosen.trim())) {
+        if let Some((name, text)) = BUNDLED
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(chosen.trim()))
+        {
             return Ok((name.into(), text.into()));
         }
         let path = base.join(chosen);
@@ -116,21 +147,34 @@ impl Tactics {
             return read_file(&path).map_err(|error| error.at_key("scenario"));
         }
         let error = Error::unknown("scenario", chosen, BUNDLED.map(|(name, _)| name));
-        let remedy = format!("{} A scenario of your own is the path of a .toml file", sentence(error.advice()));
+        let remedy = format!(
+            "{} A scenario of your own is the path of a .toml file",
+            sentence(error.advice())
+        );
         Err(error.remedy(remedy).at_key("scenario"))
     }
 }
 
 fn sentence(words: Option<&str>) -> String {
     let words = words.unwrap_or_default();
-    if words.ends_with('?') { words.into() } else { format!("{words}.") }
+    if words.ends_with('?') {
+        words.into()
+    } else {
+        format!("{words}.")
+    }
 }
 
 /// The name and text of a scenario file without mistakes. The name leaves out its folder, which is nobody's business.
 fn read_file(path: &Path) -> Result<(String, String)> {
     let text = input::read_file(path, MAX_SCENARIO_SIZE)?;
     scenario::read(path, &text)?;
-    Ok((path.file_name().unwrap_or_default().to_string_lossy().into(), text))
+    Ok((
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
+        text,
+    ))
 }
 
 struct Rules {
@@ -152,7 +196,10 @@ impl Game for Rules {
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
-        Ok(puzzles::all(&Battle::new(self.scenario.clone(), Seed::from_text("puzzle"))))
+        Ok(puzzles::all(&Battle::new(
+            self.scenario.clone(),
+            Seed::from_text("puzzle"),
+        )))
     }
 
     fn simulator(&self) -> Result<Option<&dyn Simulator>> {
@@ -166,13 +213,17 @@ impl Game for Rules {
 
 impl Battle {
     fn due_unit(&self) -> Result<EntityId> {
-        self.planner().ok_or_else(|| Error::input("the match is over, so no turn is due"))
+        self.planner()
+            .ok_or_else(|| Error::input("the match is over, so no turn is due"))
     }
 }
 
 impl Match for Battle {
     fn due(&self) -> Result<Option<Due>> {
-        Ok(self.planner().map(|_| Due { seat: self.world.playing().seat(), phase: 0 }))
+        Ok(self.planner().map(|_| Due {
+            seat: self.world.playing().seat(),
+            phase: 0,
+        }))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
@@ -181,7 +232,8 @@ impl Match for Battle {
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
         let unit = self.due_unit()?;
-        Ok(Move::read(self.rules(), &self.world[unit], chosen).map(|chosen| self.commit(unit, chosen)))
+        Ok(Move::read(self.rules(), &self.world[unit], chosen)
+            .map(|chosen| self.commit(unit, chosen)))
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
@@ -194,7 +246,12 @@ impl Match for Battle {
 
     fn outcome(&self) -> Result<Outcome> {
         let leads = Team::BOTH.map(|team| self.world.leader(self.rules()) == Some(team));
-        Ok(Outcome::ranked(&leads, Team::BOTH.map(|team| Score(self.world.hp(team).into())).into()))
+        Ok(Outcome::ranked(
+            &leads,
+            Team::BOTH
+                .map(|team| Score(self.world.hp(team).into()))
+                .into(),
+        ))
     }
 
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {

@@ -37,7 +37,10 @@ pub struct Move {
 
 impl Move {
     pub fn silent(plan: Plan) -> Self {
-        Self { plan, message: String::new() }
+        Self {
+            plan,
+            message: String::new(),
+        }
     }
 
     /// Reads a move for `unit` that has passed the schema.
@@ -54,33 +57,51 @@ impl Move {
             let given = &chosen["plan"][step];
             let name = given["action"].as_str().unwrap_or_default();
             // JSON Schema counts 1.0 as an integer, and so do we. The cast keeps a huge number far out of range.
-            let [down, right] = [0, 1].map(|axis| given["offset"][axis].as_f64().unwrap_or(0.0) as i16);
+            let [down, right] =
+                [0, 1].map(|axis| given["offset"][axis].as_f64().unwrap_or(0.0) as i16);
             *order = match rules.action_named(name) {
                 Some(action) => Order::Act(action, Offset(down, right)),
                 None if name == WAIT => Order::Wait,
                 None => return Err(unknown_action(rules, unit, name, step)),
             };
         }
-        Ok(Self { plan, message: message.into() })
+        Ok(Self {
+            plan,
+            message: message.into(),
+        })
     }
 
     pub fn to_json(&self, rules: &Rules) -> Value {
         let plan = self.plan.map(|order| match order {
             Order::Wait => json!({"action": WAIT}),
-            Order::Act(action, offset) => json!({"action": rules.action(action).name, "offset": offset}),
+            Order::Act(action, offset) => {
+                json!({"action": rules.action(action).name, "offset": offset})
+            }
         });
         spell(&plan, &self.message)
     }
 }
 
 fn spell(plan: &[Value], message: &str) -> Value {
-    if message.is_empty() { json!({"plan": plan}) } else { json!({"plan": plan, "message": message}) }
+    if message.is_empty() {
+        json!({"plan": plan})
+    } else {
+        json!({"plan": plan, "message": message})
+    }
 }
 
 fn unknown_action(rules: &Rules, unit: &Entity, name: &str, step: usize) -> Illegal {
-    let own = rules.kind(unit.kind).actions.iter().map(|&action| rules.action(action).name.as_str());
+    let own = rules
+        .kind(unit.kind)
+        .actions
+        .iter()
+        .map(|&action| rules.action(action).name.as_str());
     let remedy = text::suggest(name, own.chain([WAIT]));
-    Illegal(format!("step {} names the action `{}`, which does not exist: {remedy}", step + 1, text::clip(name, 40)))
+    Illegal(format!(
+        "step {} names the action `{}`, which does not exist: {remedy}",
+        step + 1,
+        text::clip(name, 40)
+    ))
 }
 
 /// Three of the unit's own actions, each aimed anywhere within its range.
@@ -88,7 +109,10 @@ pub fn random(rules: &Rules, unit: &Entity, rng: &mut Rng) -> Plan {
     let mut order = || {
         let action = *rng.pick(&rules.kind(unit.kind).actions)?;
         let mut offsets = rules.action(action).offsets();
-        Some(Order::Act(action, offsets.nth(rng.below(offsets.clone().count()))?))
+        Some(Order::Act(
+            action,
+            offsets.nth(rng.below(offsets.clone().count()))?,
+        ))
     };
     IDLE.map(|wait| order().unwrap_or(wait))
 }
@@ -96,13 +120,23 @@ pub fn random(rules: &Rules, unit: &Entity, rng: &mut Rng) -> Plan {
 /// The move that a person typed, still to be held to the schema and the rules.
 pub fn from_shorthand(line: &str) -> Option<Value> {
     let (orders, message) = line.split_once(';').unwrap_or((line, ""));
-    let orders = orders.to_lowercase().replace(['[', ']', '(', ')', ','], " ");
+    let orders = orders
+        .to_lowercase()
+        .replace(['[', ']', '(', ')', ','], " ");
     let words: Vec<&str> = orders.split_whitespace().collect();
     let mut rest = words.as_slice();
     let mut plan = Vec::new();
     while let [name, after @ ..] = rest {
-        let (offset, after) = if *name == WAIT { (Offset::HERE, after) } else { typed_offset(after)? };
-        plan.push(if *name == WAIT { json!({"action": WAIT}) } else { json!({"action": name, "offset": offset}) });
+        let (offset, after) = if *name == WAIT {
+            (Offset::HERE, after)
+        } else {
+            typed_offset(after)?
+        };
+        plan.push(if *name == WAIT {
+            json!({"action": WAIT})
+        } else {
+            json!({"action": name, "offset": offset})
+        });
         rest = after;
     }
     (1..=STEPS).contains(&plan.len()).then(|| {

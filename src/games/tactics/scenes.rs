@@ -162,44 +162,90 @@ struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     fn planning(world: &'a World, plans: &'a [(EntityId, Plan)]) -> Self {
-        Self { start: world, plans, step: 0, world, events: &[] }
+        Self {
+            start: world,
+            plans,
+            step: 0,
+            world,
+            events: &[],
+        }
     }
 }
 
 pub fn of_last_move(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
     let rules = battle.rules();
-    let painter = Painter { battle, rules, viewer, names };
+    let painter = Painter {
+        battle,
+        rules,
+        viewer,
+        names,
+    };
     let Some(round) = battle.latest_round().filter(|_| battle.plans.is_empty()) else {
         let caption = match battle.plans.last() {
             Some(&(unit, _)) => format!("{} has planned.", draw::label(rules, &battle.world[unit])),
             None => format!("{} begins.", narrate::side(battle.world.playing(), names)),
         };
-        let plans = if viewer.is_none() { battle.plans.as_slice() } else { &[] };
-        return Ok(vec![painter.scene(&Moment::planning(&battle.world, plans), caption)?]);
+        let plans = if viewer.is_none() {
+            battle.plans.as_slice()
+        } else {
+            &[]
+        };
+        return Ok(vec![
+            painter.scene(&Moment::planning(&battle.world, plans), caption)?,
+        ]);
     };
     let opening = Moment::planning(&round.before, &round.plans);
     let side = narrate::side(round.before.playing(), names);
     let ended = |caption: String| {
-        narrate::result(battle, names).map_or(caption.clone(), |result| format!("{caption} {result}"))
+        narrate::result(battle, names)
+            .map_or(caption.clone(), |result| format!("{caption} {result}"))
     };
-    if let Some(last) = round.steps.last().filter(|_| !round.before.playing().confides_in(viewer)) {
+    if let Some(last) = round
+        .steps
+        .last()
+        .filter(|_| !round.before.playing().confides_in(viewer))
+    {
         let mut hp: BTreeMap<EntityId, i32> = BTreeMap::new();
         for event in round.steps.iter().flat_map(|step| &step.events) {
             if let Event::HpChanged(id, change) = *event {
                 *hp.entry(id).or_default() += change;
             }
         }
-        let events =
-            Vec::from_iter(hp.into_iter().filter(|it| it.1 != 0).map(|(id, change)| Event::HpChanged(id, change)));
-        let after = Moment { plans: &[], step: round.steps.len(), world: &last.after, events: &events, ..opening };
-        return Ok(vec![painter.scene(&after, ended(format!("{side} has played round {}.", round.before.round)))?]);
+        let events = Vec::from_iter(
+            hp.into_iter()
+                .filter(|it| it.1 != 0)
+                .map(|(id, change)| Event::HpChanged(id, change)),
+        );
+        let after = Moment {
+            plans: &[],
+            step: round.steps.len(),
+            world: &last.after,
+            events: &events,
+            ..opening
+        };
+        return Ok(vec![painter.scene(
+            &after,
+            ended(format!("{side} has played round {}.", round.before.round)),
+        )?]);
     }
     let caption = format!("{side} has planned round {}.", round.before.round);
     let mut scenes = vec![painter.scene(&opening, caption)?];
     for (played, step) in round.steps.iter().zip(1..) {
         let caption = narrate::highlights(rules, played, viewer.is_some());
-        let caption = if step == round.steps.len() { ended(caption) } else { caption };
-        scenes.push(painter.scene(&Moment { step, world: &played.after, events: &played.events, ..opening }, caption)?);
+        let caption = if step == round.steps.len() {
+            ended(caption)
+        } else {
+            caption
+        };
+        scenes.push(painter.scene(
+            &Moment {
+                step,
+                world: &played.after,
+                events: &played.events,
+                ..opening
+            },
+            caption,
+        )?);
     }
     Ok(scenes)
 }
@@ -214,36 +260,68 @@ struct Painter<'a> {
 impl<'a> Painter<'a> {
     fn scene(&self, moment: &Moment<'_>, caption: String) -> Result<Scene> {
         let (rules, world, round) = (self.rules, moment.world, moment.start.round);
-        let said = self.battle.messages.iter().filter(|it| it.round == round && it.team.confides_in(self.viewer));
+        let said = self
+            .battle
+            .messages
+            .iter()
+            .filter(|it| it.round == round && it.team.confides_in(self.viewer));
         Scene::new(&Picture {
             caption,
             map: rules.grid.rows(),
-            clock: Clock { round, round_limit: rules.round_limit, team: moment.start.playing(), step: moment.step },
+            clock: Clock {
+                round,
+                round_limit: rules.round_limit,
+                team: moment.start.playing(),
+                step: moment.step,
+            },
             teams: Team::BOTH.map(|team| self.side(world, team)),
-            roster: world.entities.iter().map(|entity| (entity.id(rules), self.piece(entity))).collect(),
+            roster: world
+                .entities
+                .iter()
+                .map(|entity| (entity.id(rules), self.piece(entity)))
+                .collect(),
             entities: self.standing(world),
             plans: self.planned(moment),
             arrows: self.happening(moment),
             changes: self.changes(moment),
-            messages: said.map(|it| Said { from: world[it.from].id(rules), text: &it.text }).collect(),
+            messages: said
+                .map(|it| Said {
+                    from: world[it.from].id(rules),
+                    text: &it.text,
+                })
+                .collect(),
         })
     }
 
     fn side(&self, world: &World, team: Team) -> Side<'a> {
-        let units = world.entities.iter().filter(|entity| entity.team == Some(team));
+        let units = world
+            .entities
+            .iter()
+            .filter(|entity| entity.team == Some(team));
         Side {
             team,
             name: self.names.get(team.seat().0).map_or("", String::as_str),
             hp: world.hp(team),
-            max_hp: units.map(|unit| u32::from(self.rules.kind(unit.kind).hp)).sum(),
+            max_hp: units
+                .map(|unit| u32::from(self.rules.kind(unit.kind).hp))
+                .sum(),
             points: world.points[team as usize],
             points_to_win: self.rules.zone_points,
         }
     }
 
     fn piece(&self, entity: &Entity) -> Piece<'a> {
-        let (kind, label) = (self.rules.kind(entity.kind), draw::label(self.rules, entity));
-        Piece { label, kind: &kind.name, team: entity.team, max_hp: kind.hp, blocking: kind.blocking }
+        let (kind, label) = (
+            self.rules.kind(entity.kind),
+            draw::label(self.rules, entity),
+        );
+        Piece {
+            label,
+            kind: &kind.name,
+            team: entity.team,
+            max_hp: kind.hp,
+            blocking: kind.blocking,
+        }
     }
 
     /// Objects come first, so that units are painted over them.
@@ -262,12 +340,26 @@ impl<'a> Painter<'a> {
     fn planned(&self, moment: &Moment<'_>) -> Vec<Arrow<'a>> {
         let mut arrows = Vec::new();
         let over = moment.world.ending(self.rules).is_some();
-        for &(emitter, plan) in moment.plans.iter().filter(|(unit, _)| !over && moment.world[*unit].is_alive()) {
+        for &(emitter, plan) in moment
+            .plans
+            .iter()
+            .filter(|(unit, _)| !over && moment.world[*unit].is_alive())
+        {
             let mut from = moment.world[emitter].cell;
             for (order, step) in plan.into_iter().zip(1..).skip(moment.step) {
-                let Order::Act(action, offset) = order else { continue };
+                let Order::Act(action, offset) = order else {
+                    continue;
+                };
                 let at = from.shifted(offset);
-                arrows.push(self.arrow(Deed { emitter, action, from, at }, Status::Planned { step }));
+                arrows.push(self.arrow(
+                    Deed {
+                        emitter,
+                        action,
+                        from,
+                        at,
+                    },
+                    Status::Planned { step },
+                ));
                 if self.rules.action(action).moves && self.rules.grid.at(at).is_some() {
                     from = at;
                 }
@@ -280,26 +372,56 @@ impl<'a> Painter<'a> {
         use Obstacle::{Collision, Edge, Occupied, Swap, Wall};
         let played = moment.events.iter().filter_map(|event| match *event {
             Event::Moved(deed) => Some((deed, Status::Done { area: Vec::new() })),
-            Event::Landed(deed) => Some((deed, Status::Done { area: self.area(deed) })),
+            Event::Landed(deed) => Some((
+                deed,
+                Status::Done {
+                    area: self.area(deed),
+                },
+            )),
             Event::Skipped(deed, why @ (Collision | Swap | Occupied | Wall | Edge))
                 if self.rules.action(deed.action).moves =>
             {
-                Some((deed, Status::Collided { reason: narrate::obstacle(why) }))
+                Some((
+                    deed,
+                    Status::Collided {
+                        reason: narrate::obstacle(why),
+                    },
+                ))
             }
-            Event::Skipped(deed, why) => Some((deed, Status::Skipped { reason: narrate::obstacle(why) })),
+            Event::Skipped(deed, why) => Some((
+                deed,
+                Status::Skipped {
+                    reason: narrate::obstacle(why),
+                },
+            )),
             _ => None,
         });
         let casting = moment.world.living().filter_map(|(emitter, entity)| {
-            let deed =
-                entity.casting.map(|cast| Deed { emitter, action: cast.action, from: entity.cell, at: cast.at })?;
-            Some((deed, Status::Casting { area: self.area(deed) }))
+            let deed = entity.casting.map(|cast| Deed {
+                emitter,
+                action: cast.action,
+                from: entity.cell,
+                at: cast.at,
+            })?;
+            Some((
+                deed,
+                Status::Casting {
+                    area: self.area(deed),
+                },
+            ))
         });
-        played.chain(casting).map(|(deed, status)| self.arrow(deed, status)).collect()
+        played
+            .chain(casting)
+            .map(|(deed, status)| self.arrow(deed, status))
+            .collect()
     }
 
     fn area(&self, deed: Deed) -> Vec<Cell> {
-        let cells = Offset::ring(0, self.rules.action(deed.action).area).map(|offset| deed.at.shifted(offset));
-        cells.filter(|&cell| self.rules.grid.is_open(cell)).collect()
+        let cells = Offset::ring(0, self.rules.action(deed.action).area)
+            .map(|offset| deed.at.shifted(offset));
+        cells
+            .filter(|&cell| self.rules.grid.is_open(cell))
+            .collect()
     }
 
     fn arrow(&self, deed: Deed, status: Status) -> Arrow<'a> {
@@ -310,7 +432,10 @@ impl<'a> Painter<'a> {
             (false, false) => Tone::Help,
         };
         let Cell(bottom, right) = self.rules.grid.bottom_right();
-        let to = Cell(deed.at.0.clamp(-1, bottom + 1), deed.at.1.clamp(-1, right + 1));
+        let to = Cell(
+            deed.at.0.clamp(-1, bottom + 1),
+            deed.at.1.clamp(-1, right + 1),
+        );
         Arrow {
             id: self.battle.world[deed.emitter].id(self.rules),
             action: &action.name,
@@ -323,9 +448,16 @@ impl<'a> Painter<'a> {
 
     fn changes(&self, moment: &Moment<'_>) -> Vec<Change> {
         let change = |event: &Event| {
-            let Event::HpChanged(id, hp) = *event else { return None };
+            let Event::HpChanged(id, hp) = *event else {
+                return None;
+            };
             let entity = &moment.world[id];
-            Some(Change { id: entity.id(self.rules), cell: entity.cell, hp, removed: !entity.is_alive() })
+            Some(Change {
+                id: entity.id(self.rules),
+                cell: entity.cell,
+                hp,
+                removed: !entity.is_alive(),
+            })
         };
         moment.events.iter().filter_map(change).collect()
     }

@@ -19,7 +19,10 @@ const BOLDNESS: [f64; 3] = [0.0, 0.6, 1.0];
 
 impl Simulator for Rules {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let (mut battle, rng) = (Battle::new(self.scenario.clone(), seed), &mut seed.derive("plans").rng());
+        let (mut battle, rng) = (
+            Battle::new(self.scenario.clone(), seed),
+            &mut seed.derive("plans").rng(),
+        );
         let you = state::load(&mut battle, state)?;
         // Team-mates that planned earlier keep their plans to themselves.
         while let Some(mate) = battle.planner().filter(|&unit| unit != you) {
@@ -44,13 +47,20 @@ impl Battle {
             orders.push((wait, 0));
             rng.shuffle(&mut orders);
             let distance = |order: Order| match order {
-                Order::Act(action, offset) if rules.action(action).moves => {
-                    world.units(rival).map(|(_, enemy)| enemy.cell.distance(unit.cell.shifted(offset))).min()
-                }
+                Order::Act(action, offset) if rules.action(action).moves => world
+                    .units(rival)
+                    .map(|(_, enemy)| enemy.cell.distance(unit.cell.shifted(offset)))
+                    .min(),
                 _ => Some(u32::MAX),
             };
-            let best = orders.iter().max_by_key(|(_, gain)| *gain).filter(|it| it.1 > 0 && rng.fraction() < KEENNESS);
-            let onward = || (rng.fraction() < boldness).then(|| orders.iter().min_by_key(|it| distance(it.0)))?;
+            let best = orders
+                .iter()
+                .max_by_key(|(_, gain)| *gain)
+                .filter(|it| it.1 > 0 && rng.fraction() < KEENNESS);
+            let onward = || {
+                (rng.fraction() < boldness)
+                    .then(|| orders.iter().min_by_key(|it| distance(it.0)))?
+            };
             let order = best.or_else(onward).unwrap_or(&orders[0]).0;
             world.play_step(rules, [(id, order)].into_iter(), &mut log);
             order

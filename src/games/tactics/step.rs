@@ -51,7 +51,12 @@ pub enum Obstacle {
 
 impl World {
     /// Plays a step in which the units of the playing team follow `orders`, and adds what happens to `log`.
-    pub fn play_step(&mut self, rules: &Rules, orders: impl Iterator<Item = (EntityId, Order)>, log: &mut Vec<Event>) {
+    pub fn play_step(
+        &mut self,
+        rules: &Rules,
+        orders: impl Iterator<Item = (EntityId, Order)>,
+        log: &mut Vec<Event>,
+    ) {
         let moves = self.take_orders(rules, orders, log);
         self.move_units(rules, moves, log);
         self.trigger_objects(rules, log);
@@ -75,8 +80,15 @@ impl World {
         let mut moves = Vec::new();
         for (emitter, order) in orders {
             let unit = &self[emitter];
-            let (Order::Act(action, offset), true) = (order, unit.is_alive()) else { continue };
-            let deed = Deed { emitter, action, from: unit.cell, at: unit.cell.shifted(offset) };
+            let (Order::Act(action, offset), true) = (order, unit.is_alive()) else {
+                continue;
+            };
+            let deed = Deed {
+                emitter,
+                action,
+                from: unit.cell,
+                at: unit.cell.shifted(offset),
+            };
             match unit.obstacle(rules, order) {
                 Some(obstacle) => log.push(Event::Skipped(deed, obstacle)),
                 None if rules.action(action).moves => moves.push(deed),
@@ -91,7 +103,11 @@ impl World {
         let emitter = &mut self[deed.emitter];
         // Both timers count this step too.
         emitter.cooldowns[deed.action.0] = 1 + action.casting_time + action.cooldown;
-        emitter.casting = Some(Cast { action: deed.action, at: deed.at, steps_left: 1 + action.casting_time });
+        emitter.casting = Some(Cast {
+            action: deed.action,
+            at: deed.at,
+            steps_left: 1 + action.casting_time,
+        });
         if action.casting_time > 0 {
             log.push(Event::BeganCasting(deed));
         }
@@ -109,7 +125,10 @@ impl World {
             clash.is_none()
         });
         // A unit whose move fails stays, which may in turn stop the one behind it.
-        while let Some(stopped) = moves.iter().position(|deed| self.stays_occupied(rules, deed, &moves)) {
+        while let Some(stopped) = moves
+            .iter()
+            .position(|deed| self.stays_occupied(rules, deed, &moves))
+        {
             log.push(Event::Skipped(moves.remove(stopped), Obstacle::Occupied));
         }
         for deed in moves {
@@ -121,12 +140,16 @@ impl World {
     }
 
     fn clash(&self, rules: &Rules, own: &Deed, moves: &[Deed]) -> Option<Obstacle> {
-        let in_the_way = |other: &&Deed| *other != own && self[own.emitter].excludes(rules, &self[other.emitter]);
+        let in_the_way = |other: &&Deed| {
+            *other != own && self[own.emitter].excludes(rules, &self[other.emitter])
+        };
         let mut others = moves.iter().filter(in_the_way);
         if others.clone().any(|other| other.at == own.at) {
             return Some(Obstacle::Collision);
         }
-        others.any(|other| other.at == own.from && other.from == own.at).then_some(Obstacle::Swap)
+        others
+            .any(|other| other.at == own.from && other.from == own.at)
+            .then_some(Obstacle::Swap)
     }
 
     fn stays_occupied(&self, rules: &Rules, own: &Deed, moves: &[Deed]) -> bool {
@@ -147,10 +170,22 @@ impl World {
             let cell = object.cell;
             let useful = |action: &&ActionId| {
                 object.cooldowns[action.0] == 0
-                    && self.entities.iter().any(|unit| object.touches(rules.action(**action), cell, unit))
+                    && self
+                        .entities
+                        .iter()
+                        .any(|unit| object.touches(rules.action(**action), cell, unit))
             };
             if let Some(&action) = rules.kind(object.kind).actions.iter().find(useful) {
-                self.begin(rules, Deed { emitter, action, from: cell, at: cell }, log);
+                self.begin(
+                    rules,
+                    Deed {
+                        emitter,
+                        action,
+                        from: cell,
+                        at: cell,
+                    },
+                    log,
+                );
             }
         }
     }
@@ -163,7 +198,12 @@ impl World {
             if entity.team == waiting || !entity.is_alive() {
                 continue;
             }
-            for (effect, left) in rules.effects.iter().zip(&mut entity.effects).filter(|(_, left)| **left > 0) {
+            for (effect, left) in rules
+                .effects
+                .iter()
+                .zip(&mut entity.effects)
+                .filter(|(_, left)| **left > 0)
+            {
                 hp_changes[id] += effect.hp_change();
                 *left -= 1;
             }
@@ -175,13 +215,24 @@ impl World {
                 cast.steps_left == 0
             };
             if let Some(Cast { action, at, .. }) = entity.casting.take_if(lands) {
-                landing.push(Deed { emitter: EntityId(id), action, from: entity.cell, at });
+                landing.push(Deed {
+                    emitter: EntityId(id),
+                    action,
+                    from: entity.cell,
+                    at,
+                });
             }
         }
         landing
     }
 
-    fn land(&mut self, rules: &Rules, landing: &[Deed], hp_changes: &mut [i32], log: &mut Vec<Event>) {
+    fn land(
+        &mut self,
+        rules: &Rules,
+        landing: &[Deed],
+        hp_changes: &mut [i32],
+        log: &mut Vec<Event>,
+    ) {
         for &deed in landing {
             log.push(Event::Landed(deed));
             let (emitter, action) = (self[deed.emitter], rules.action(deed.action));
@@ -231,7 +282,9 @@ impl World {
 impl Entity {
     /// What keeps this unit from following `order`, whatever the other entities do.
     pub fn obstacle(&self, rules: &Rules, order: Order) -> Option<Obstacle> {
-        let Order::Act(id, offset) = order else { return None };
+        let Order::Act(id, offset) = order else {
+            return None;
+        };
         let (action, at) = (rules.action(id), self.cell.shifted(offset));
         Some(if self.casting.is_some() {
             Obstacle::Casting

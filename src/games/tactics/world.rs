@@ -6,7 +6,9 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use super::grid::Cell;
-use super::scenario::{Action, ActionId, Affects, EffectId, KindId, MAX_ACTIONS, MAX_EFFECTS, Rules, Scenario};
+use super::scenario::{
+    Action, ActionId, Affects, EffectId, KindId, MAX_ACTIONS, MAX_EFFECTS, Rules, Scenario,
+};
 use crate::chance::Rng;
 use crate::games::Seat;
 
@@ -74,7 +76,16 @@ pub struct Cast {
 impl Entity {
     pub fn new(rules: &Rules, kind: KindId, team: Option<Team>, number: u8, cell: Cell) -> Self {
         let hp = rules.kind(kind).hp;
-        Self { kind, team, number, cell, hp, cooldowns: [0; _], effects: [0; _], casting: None }
+        Self {
+            kind,
+            team,
+            number,
+            cell,
+            hp,
+            cooldowns: [0; _],
+            effects: [0; _],
+            casting: None,
+        }
     }
 
     pub fn is_alive(&self) -> bool {
@@ -91,11 +102,19 @@ impl Entity {
 
     /// The effects on it, each with its steps left.
     pub fn active_effects(&self) -> impl Iterator<Item = (EffectId, u8)> + use<> {
-        self.effects.into_iter().enumerate().filter(|&(_, left)| left > 0).map(|(id, left)| (EffectId(id), left))
+        self.effects
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, left)| left > 0)
+            .map(|(id, left)| (EffectId(id), left))
     }
 
     pub fn is_rooted(&self, rules: &Rules) -> bool {
-        rules.effects.iter().zip(self.effects).any(|(effect, left)| effect.roots && left > 0)
+        rules
+            .effects
+            .iter()
+            .zip(self.effects)
+            .any(|(effect, left)| effect.roots && left > 0)
     }
 
     /// Whether the two cannot share a cell: both are blocking, or neither is.
@@ -142,28 +161,57 @@ impl World {
         let mut entities: Vec<Entity> = Vec::new();
         for team in Team::BOTH {
             for ((&kind, start), number) in scenario.team.iter().zip(&starts).zip(1..) {
-                entities.push(Entity::new(&scenario.rules, kind, Some(team), number, start[team as usize]));
+                entities.push(Entity::new(
+                    &scenario.rules,
+                    kind,
+                    Some(team),
+                    number,
+                    start[team as usize],
+                ));
             }
         }
         for &(kind, cell) in &scenario.objects {
-            let earlier = entities.iter().filter(|other| other.team.is_none() && other.kind == kind).count();
-            entities.push(Entity::new(&scenario.rules, kind, None, earlier as u8 + 1, cell));
+            let earlier = entities
+                .iter()
+                .filter(|other| other.team.is_none() && other.kind == kind)
+                .count();
+            entities.push(Entity::new(
+                &scenario.rules,
+                kind,
+                None,
+                earlier as u8 + 1,
+                cell,
+            ));
         }
-        Self { entities, round: 1, step: 0, points: [0; 2] }
+        Self {
+            entities,
+            round: 1,
+            step: 0,
+            points: [0; 2],
+        }
     }
 
     /// The team whose round it is.
     pub fn playing(&self) -> Team {
-        if self.round % 2 == 1 { Team::Red } else { Team::Blue }
+        if self.round % 2 == 1 {
+            Team::Red
+        } else {
+            Team::Blue
+        }
     }
 
     pub fn living(&self) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
-        self.entities.iter().enumerate().filter(|(_, it)| it.is_alive()).map(|(id, it)| (EntityId(id), it))
+        self.entities
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_alive())
+            .map(|(id, it)| (EntityId(id), it))
     }
 
     /// A team's living units, in the order in which they plan.
     pub fn units(&self, team: Team) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
-        self.living().filter(move |(_, entity)| entity.team == Some(team))
+        self.living()
+            .filter(move |(_, entity)| entity.team == Some(team))
     }
 
     pub fn hp(&self, team: Team) -> u32 {
@@ -171,11 +219,15 @@ impl World {
     }
 
     pub fn units_in_zone(&self, rules: &Rules, team: Team) -> usize {
-        self.units(team).filter(|(_, unit)| rules.grid.is_zone(unit.cell)).count()
+        self.units(team)
+            .filter(|(_, unit)| rules.grid.is_zone(unit.cell))
+            .count()
     }
 
     fn reached_goal(&self, rules: &Rules, team: Team) -> bool {
-        rules.zone_points.is_some_and(|goal| self.points[team as usize] >= goal)
+        rules
+            .zone_points
+            .is_some_and(|goal| self.points[team as usize] >= goal)
     }
 
     pub fn is_wiped_out(&self, team: Team) -> bool {
@@ -185,7 +237,10 @@ impl World {
     pub fn ending(&self, rules: &Rules) -> Option<Ending> {
         if Team::BOTH.into_iter().any(|team| self.is_wiped_out(team)) {
             Some(Ending::Removal)
-        } else if Team::BOTH.into_iter().any(|team| self.reached_goal(rules, team)) {
+        } else if Team::BOTH
+            .into_iter()
+            .any(|team| self.reached_goal(rules, team))
+        {
             Some(Ending::Zone)
         } else {
             (self.round > rules.round_limit).then_some(Ending::RoundLimit)
@@ -195,7 +250,9 @@ impl World {
     /// The team that wins if the match ends now. Both start with the same HP, so more HP is the greater share.
     pub fn leader(&self, rules: &Rules) -> Option<Team> {
         let merit = |team| (self.reached_goal(rules, team), self.hp(team));
-        Team::BOTH.into_iter().find(|&team| merit(team) > merit(team.rival()))
+        Team::BOTH
+            .into_iter()
+            .find(|&team| merit(team) > merit(team.rival()))
     }
 }
 

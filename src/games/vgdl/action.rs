@@ -17,7 +17,14 @@ pub enum Action {
 }
 
 impl Action {
-    pub const ALL: [Self; 6] = [Self::Nil, Self::Up, Self::Left, Self::Down, Self::Right, Self::Use];
+    pub const ALL: [Self; 6] = [
+        Self::Nil,
+        Self::Up,
+        Self::Left,
+        Self::Down,
+        Self::Right,
+        Self::Use,
+    ];
 
     pub fn name(self) -> &'static str {
         ["NIL", "UP", "LEFT", "DOWN", "RIGHT", "USE"][self as usize]
@@ -25,7 +32,9 @@ impl Action {
 
     /// The action of one of N, U, L, D, R and S, in either case.
     pub fn from_letter(letter: char) -> Option<Self> {
-        "NULDRS".find(letter.to_ascii_uppercase()).map(|index| Self::ALL[index])
+        "NULDRS"
+            .find(letter.to_ascii_uppercase())
+            .map(|index| Self::ALL[index])
     }
 
     pub fn direction(self) -> Vector {

@@ -25,7 +25,11 @@ impl RandomPlay {
     /// `game` is a bundled game's name or a path.
     pub fn new(game: &str) -> Result<Self> {
         let start = Cartridge::load(&Files::find(game, None, Path::new(""))?)?.start(0, 0);
-        Ok(Self { world: start.clone(), start, rng: Seed::from_text("bench").rng() })
+        Ok(Self {
+            world: start.clone(),
+            start,
+            rng: Seed::from_text("bench").rng(),
+        })
     }
 
     /// Plays this many ticks, and returns how many matches ended.

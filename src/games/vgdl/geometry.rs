@@ -33,7 +33,11 @@ impl Vector {
     /// Scaled to length 1; zero stays zero.
     pub fn unit(self) -> Self {
         let length = self.length();
-        if length == 0.0 { Self::ZERO } else { Self::new(self.x / length, self.y / length) }
+        if length == 0.0 {
+            Self::ZERO
+        } else {
+            Self::new(self.x / length, self.y / length)
+        }
     }
 
     pub fn times(self, factor: f64) -> Self {
@@ -42,7 +46,10 @@ impl Vector {
 
     /// Both parts rounded towards zero.
     pub fn whole(self) -> (i32, i32) {
-        ((self.x as i32).clamp(-2 * FAR, 2 * FAR), (self.y as i32).clamp(-2 * FAR, 2 * FAR))
+        (
+            (self.x as i32).clamp(-2 * FAR, 2 * FAR),
+            (self.y as i32).clamp(-2 * FAR, 2 * FAR),
+        )
     }
 
     pub fn minus(self, other: Self) -> Self {
@@ -76,20 +83,33 @@ impl Rect {
     }
 
     pub fn centre(self) -> Vector {
-        Vector::new(f64::from(self.x) + f64::from(self.w) / 2.0, f64::from(self.y) + f64::from(self.h) / 2.0)
+        Vector::new(
+            f64::from(self.x) + f64::from(self.w) / 2.0,
+            f64::from(self.y) + f64::from(self.h) / 2.0,
+        )
     }
 
     /// Whether the two share area; touching edges do not count.
     pub fn overlaps(self, other: Self) -> bool {
-        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
     }
 
     pub fn contains(self, other: Self) -> bool {
-        self.x <= other.x && self.y <= other.y && other.right() <= self.right() && other.bottom() <= self.bottom()
+        self.x <= other.x
+            && self.y <= other.y
+            && other.right() <= self.right()
+            && other.bottom() <= self.bottom()
     }
 
     pub fn at(self, x: i32, y: i32) -> Self {
-        Self { x: x.clamp(-FAR, FAR), y: y.clamp(-FAR, FAR), ..self }
+        Self {
+            x: x.clamp(-FAR, FAR),
+            y: y.clamp(-FAR, FAR),
+            ..self
+        }
     }
 
     /// Moved by the whole part of `by`.
@@ -104,8 +124,12 @@ impl Rect {
 
     /// One own size away in `direction`.
     pub fn beside(self, direction: Vector) -> Self {
-        let along = |start: i32, share: f64, size: i32| (f64::from(start) + share * f64::from(size)) as i32;
-        self.at(along(self.x, direction.x, self.w), along(self.y, direction.y, self.h))
+        let along =
+            |start: i32, share: f64, size: i32| (f64::from(start) + share * f64::from(size)) as i32;
+        self.at(
+            along(self.x, direction.x, self.w),
+            along(self.y, direction.y, self.h),
+        )
     }
 
     /// The Manhattan distance between the top-left corners.

@@ -35,7 +35,12 @@ struct Reader<'a> {
 pub fn for_seat(world: &World, seat: usize) -> Vec<Hint> {
     let (rules, avatar) = (&*world.rules, world.avatars[seat]);
     let own = world[avatar].kind;
-    let reader = Reader { world, seat, avatar, wanted: wanted(world, seat) };
+    let reader = Reader {
+        world,
+        seat,
+        avatar,
+        wanted: wanted(world, seat),
+    };
     let shots = world.shots(seat);
     let mut hints = vec![Hint::default(); rules.types.len()];
     let mut shot_down = vec![false; rules.types.len()];
@@ -43,8 +48,16 @@ pub fn for_seat(world: &World, seat: usize) -> Vec<Hint> {
         for (mine, theirs, first) in [(pair.a, pair.b, true), (pair.b, pair.a, false)] {
             let touches = rules[mine].family.contains(own);
             let shoots = shots.iter().any(|&shot| rules[mine].family.contains(shot));
-            for rule in pair.rules.iter().map(|&rule| &rules[rule]).filter(|_| touches || shoots) {
-                let kills = matches!((&rule.effect, first), (Effect::KillBoth, _) | (Effect::Kill(_), false));
+            for rule in pair
+                .rules
+                .iter()
+                .map(|&rule| &rules[rule])
+                .filter(|_| touches || shoots)
+            {
+                let kills = matches!(
+                    (&rule.effect, first),
+                    (Effect::KillBoth, _) | (Effect::Kill(_), false)
+                );
                 for &kind in &rules[theirs].family.kinds {
                     let hint = &mut hints[kind.index()];
                     if touches {
@@ -80,7 +93,11 @@ impl Reader<'_> {
     /// The rule's score for this seat, less the rival's unless both get the same.
     fn gain(&self, rule: &Rule) -> i64 {
         let [own, rival] = [self.seat, 1 - self.seat].map(|seat| i64::from(rule.score[seat]));
-        if own == rival || self.world.rules.seats == 1 { own } else { own - rival }
+        if own == rival || self.world.rules.seats == 1 {
+            own
+        } else {
+            own - rival
+        }
     }
 
     fn held(&self, resource: Resource) -> i32 {
@@ -94,8 +111,18 @@ impl Reader<'_> {
     /// Whether the avatar's resources rule a condition out.
     fn fails(&self, condition: Condition, first: bool) -> bool {
         match (condition, first) {
-            (Condition::HasMore { resource, limit, .. }, true)
-            | (Condition::OtherHasMore { resource, limit, .. }, false) => self.held(resource) < limit,
+            (
+                Condition::HasMore {
+                    resource, limit, ..
+                },
+                true,
+            )
+            | (
+                Condition::OtherHasMore {
+                    resource, limit, ..
+                },
+                false,
+            ) => self.held(resource) < limit,
             (Condition::HasLess { resource, limit }, true) => self.held(resource) > limit,
             _ => false,
         }
@@ -104,11 +131,17 @@ impl Reader<'_> {
     /// What one rule does when the avatar, as its `first` sprite or its second, meets one of the type `other`.
     fn touch(&self, rule: &Rule, other: Kind, first: bool) -> Touch {
         let plain = match (&rule.effect, first) {
-            (Effect::Kill(it) | Effect::Spawn { condition: it, .. }, _) if self.fails(*it, first) => {
+            (Effect::Kill(it) | Effect::Spawn { condition: it, .. }, _)
+                if self.fails(*it, first) =>
+            {
                 return Touch::Nothing;
             }
-            (Effect::KillBoth, _) | (Effect::Kill(_) | Effect::Hurt { victim: None, .. }, true) => return Touch::Harms,
-            (Effect::UndoAll { .. }, _) | (Effect::StepBack { .. } | Effect::WallStop, true) => Touch::Blocks,
+            (Effect::KillBoth, _) | (Effect::Kill(_) | Effect::Hurt { victim: None, .. }, true) => {
+                return Touch::Harms;
+            }
+            (Effect::UndoAll { .. }, _) | (Effect::StepBack { .. } | Effect::WallStop, true) => {
+                Touch::Blocks
+            }
             (&Effect::ChangeResource { resource, by, .. }, true) => match by {
                 ..0 => Touch::Harms,
                 _ if self.has_room(resource, by) => Touch::Rewards,
@@ -119,7 +152,12 @@ impl Reader<'_> {
                 Some(_) => return Touch::Nothing,
                 None => Touch::Nothing,
             },
-            (Effect::Heal { kill_second: true, .. }, true) => Touch::Rewards,
+            (
+                Effect::Heal {
+                    kill_second: true, ..
+                },
+                true,
+            ) => Touch::Rewards,
             (Effect::Transform { how, .. }, true) if how.kill_second => Touch::Rewards,
             (Effect::Kill(Condition::OtherHasMore { .. }), false) => Touch::Rewards,
             (Effect::Kill(_), false) if self.wanted[other.index()] => Touch::Rewards,

@@ -40,7 +40,9 @@ pub(crate) use survey::{Review, Survey, review};
 pub(crate) use trace::Trace;
 
 use super::rulebook::{bundled_kit, bundled_phase};
-use super::{Game, KitFile, Match, Options, Phase, Puzzle, Rulebook, Setup, Simulator, Starter, read_options};
+use super::{
+    Game, KitFile, Match, Options, Phase, Puzzle, Rulebook, Setup, Simulator, Starter, read_options,
+};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 
@@ -71,14 +73,19 @@ fn checked_ticks(ticks: u32) -> Result<u32> {
         return Ok(ticks);
     }
     let remedy = format!("choose from 1 to {}", limits::TICKS);
-    Err(Error::input(format!("a match cannot last {ticks} ticks")).remedy(remedy).at_key("max_ticks"))
+    Err(Error::input(format!("a match cannot last {ticks} ticks"))
+        .remedy(remedy)
+        .at_key("max_ticks"))
 }
 
 /// Stores the files under their own names, without the folders that they came from.
 fn freeze(files: Files, max_ticks: u32) -> Result<Setup> {
     let mut stored = std::collections::BTreeMap::new();
     let mut store = |Source { name, text }| {
-        let short = Path::new(&name).file_name().unwrap_or_default().to_string_lossy();
+        let short = Path::new(&name)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
         let mut name = short.to_string();
         // Levels from two folders may share a name.
         while stored.get(&name).is_some_and(|other| *other != text) {
@@ -87,19 +94,36 @@ fn freeze(files: Files, max_ticks: u32) -> Result<Setup> {
         stored.insert(name.clone(), text);
         name
     };
-    let frozen = Frozen { file: store(files.game), levels: files.levels.into_iter().map(store).collect(), max_ticks };
-    Ok(Setup { files: stored, ..Setup::new(NAME, RULES_VERSION, &frozen)? })
+    let frozen = Frozen {
+        file: store(files.game),
+        levels: files.levels.into_iter().map(store).collect(),
+        max_ticks,
+    };
+    Ok(Setup {
+        files: stored,
+        ..Setup::new(NAME, RULES_VERSION, &frozen)?
+    })
 }
 
 fn thaw(setup: &Setup) -> Result<(Files, u32)> {
-    let Frozen { file, levels, max_ticks } = read_options(&setup.rules)?;
+    let Frozen {
+        file,
+        levels,
+        max_ticks,
+    } = read_options(&setup.rules)?;
     // A bot's simulator is given none.
     files::check_level_count(levels.len().max(1))?;
     let source = |name: String| match setup.files.get(&name) {
-        Some(text) => Ok(Source { name, text: text.clone() }),
+        Some(text) => Ok(Source {
+            name,
+            text: text.clone(),
+        }),
         None => Err(Error::unknown("game file", &name, setup.files.keys())),
     };
-    let files = Files { game: source(file)?, levels: levels.into_iter().map(source).collect::<Result<_>>()? };
+    let files = Files {
+        game: source(file)?,
+        levels: levels.into_iter().map(source).collect::<Result<_>>()?,
+    };
     Ok((files, checked_ticks(max_ticks)?))
 }
 
@@ -130,16 +154,28 @@ impl Rulebook for Vgdl {
         let (files, max_ticks) = thaw(setup)?;
         let prompt = "up, left, down, right, use or nil; or u, l, d, r, s or n";
         let phases = [bundled_phase!("vgdl", "tick")?.with_prompt(prompt)];
-        let cartridge =
-            if files.levels.is_empty() { Cartridge::without_levels(&files) } else { Cartridge::load(&files) }?;
-        Ok(Box::new(Arcade { cartridge, files, max_ticks, phases }))
+        let cartridge = if files.levels.is_empty() {
+            Cartridge::without_levels(&files)
+        } else {
+            Cartridge::load(&files)
+        }?;
+        Ok(Box::new(Arcade {
+            cartridge,
+            files,
+            max_ticks,
+            phases,
+        }))
     }
 
     fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
-        let (mut options, path) =
-            (setup.rules.clone(), |name: &Value| format!("{folder}/{}", name.as_str().unwrap_or_default()));
+        let (mut options, path) = (setup.rules.clone(), |name: &Value| {
+            format!("{folder}/{}", name.as_str().unwrap_or_default())
+        });
         let levels = options.get_mut("levels").and_then(Value::as_array_mut);
-        levels.into_iter().flatten().for_each(|level| *level = path(level).into());
+        levels
+            .into_iter()
+            .flatten()
+            .for_each(|level| *level = path(level).into());
         (path(&options.remove("file").unwrap_or_default()), options)
     }
 
@@ -152,7 +188,10 @@ impl Rulebook for Vgdl {
             Some(level) => vec![level],
         };
         levels.retain(Value::is_number);
-        let is_bundled = self.games().iter().any(|name| name.eq_ignore_ascii_case(game.trim()));
+        let is_bundled = self
+            .games()
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(game.trim()));
         if !levels.is_empty() {
             public.insert("levels".into(), levels.into());
         } else if !is_bundled {
@@ -182,9 +221,15 @@ struct Arcade {
 impl Arcade {
     fn new_match(&self, seed: Seed) -> Result<Play> {
         if self.cartridge.levels.is_empty() {
-            return Err(Error::input("this copy of the game has no levels").remedy("load a state in place of starting"));
+            return Err(Error::input("this copy of the game has no levels")
+                .remedy("load a state in place of starting"));
         }
-        Ok(Play::new(&self.cartridge, self.level(seed).0, self.max_ticks, seed))
+        Ok(Play::new(
+            &self.cartridge,
+            self.level(seed).0,
+            self.max_ticks,
+            seed,
+        ))
     }
 }
 
@@ -209,13 +254,21 @@ impl Game for Arcade {
     fn warnings(&self) -> Vec<Error> {
         let mut findings = Findings::default();
         Cartridge::read(&self.files, &mut findings);
-        findings.of(Severity::Warning).map(|finding| finding.message.clone()).collect()
+        findings
+            .of(Severity::Warning)
+            .map(|finding| finding.message.clone())
+            .collect()
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         let start = |level| Puzzle {
             title: format!("level {level} starts"),
-            position: Box::new(Play::new(&self.cartridge, level, self.max_ticks, Seed::from_text("puzzle"))),
+            position: Box::new(Play::new(
+                &self.cartridge,
+                level,
+                self.max_ticks,
+                Seed::from_text("puzzle"),
+            )),
         };
         Ok((0..self.cartridge.levels.len()).map(start).collect())
     }
@@ -226,7 +279,11 @@ impl Game for Arcade {
 
     fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
         let word = line.trim();
-        let named = Action::ALL.into_iter().find(|action| action.name().eq_ignore_ascii_case(word));
-        named.or_else(|| Action::from_letter(word.parse().ok()?)).map(Value::from)
+        let named = Action::ALL
+            .into_iter()
+            .find(|action| action.name().eq_ignore_ascii_case(word));
+        named
+            .or_else(|| Action::from_letter(word.parse().ok()?))
+            .map(Value::from)
     }
 }

@@ -45,21 +45,39 @@ impl Play {
     /// A match that goes on from `world`.
     pub fn of(cartridge: &Cartridge, level: usize, world: World) -> Self {
         let rules = &cartridge.rules;
-        let hidden = rules.kinds().filter(|&kind| rules[kind].hidden.contains(&true) && rules[kind].avatar().is_none());
-        let hidden = hidden.map(|kind| (kind, world.members(kind).len())).filter(|it| it.1 > 0).collect();
+        let hidden = rules
+            .kinds()
+            .filter(|&kind| rules[kind].hidden.contains(&true) && rules[kind].avatar().is_none());
+        let hidden = hidden
+            .map(|kind| (kind, world.members(kind).len()))
+            .filter(|it| it.1 > 0)
+            .collect();
         let (title, none) = (cartridge.title.as_str().into(), [None; SEATS]);
-        Self { title, level, world, last: none, pending: none, first: 0, hidden }
+        Self {
+            title,
+            level,
+            world,
+            last: none,
+            pending: none,
+            first: 0,
+            hidden,
+        }
     }
 
     /// The seat to ask next. One whose avatar is dead has nothing to choose, and is not asked.
     pub fn mover(&self) -> Option<usize> {
         let world = &self.world;
-        let waits = |&seat: &usize| self.pending[seat].is_none() && !world[world.avatars[seat]].dead;
-        (0..world.rules.seats).map(|nth| nth ^ self.first).find(waits).filter(|_| world.end.is_none())
+        let waits =
+            |&seat: &usize| self.pending[seat].is_none() && !world[world.avatars[seat]].dead;
+        (0..world.rules.seats)
+            .map(|nth| nth ^ self.first)
+            .find(waits)
+            .filter(|_| world.end.is_none())
     }
 
     pub fn require_mover(&self) -> Result<usize> {
-        self.mover().ok_or_else(|| Error::input("the match is over"))
+        self.mover()
+            .ok_or_else(|| Error::input("the match is over"))
     }
 
     pub fn choose(&mut self, seat: usize, action: Action) {
@@ -74,12 +92,26 @@ impl Play {
     pub fn standing(world: &World) -> Outcome {
         let seats = world.rules.seats;
         let won = |seat: usize| world.end.is_some_and(|end| end.winners[seat]);
-        let merit: Vec<(bool, i64)> = (0..seats).map(|seat| (won(seat), world.scores[seat])).collect();
+        let merit: Vec<(bool, i64)> = (0..seats)
+            .map(|seat| (won(seat), world.scores[seat]))
+            .collect();
         // GVGAI reports at least 1 for a winner. Between two winners that would hide the deciding score.
-        let floor = |won: bool| if won && merit.iter().filter(|it| it.0).count() == 1 { 1 } else { i64::MIN };
-        let scores = merit.iter().map(|&(won, score)| Score(score.max(floor(won)) as f64)).collect();
+        let floor = |won: bool| {
+            if won && merit.iter().filter(|it| it.0).count() == 1 {
+                1
+            } else {
+                i64::MIN
+            }
+        };
+        let scores = merit
+            .iter()
+            .map(|&(won, score)| Score(score.max(floor(won)) as f64))
+            .collect();
         match seats {
-            1 => Outcome { places: vec![if won(0) { 1 } else { 2 }], scores },
+            1 => Outcome {
+                places: vec![if won(0) { 1 } else { 2 }],
+                scores,
+            },
             _ => Outcome::ranked(&merit, scores),
         }
     }
@@ -87,7 +119,10 @@ impl Play {
 
 impl Match for Play {
     fn due(&self) -> Result<Option<Due>> {
-        Ok(self.mover().map(|seat| Due { seat: Seat(seat), phase: 0 }))
+        Ok(self.mover().map(|seat| Due {
+            seat: Seat(seat),
+            phase: 0,
+        }))
     }
 
     fn state(&self) -> Result<Vec<u8>> {
@@ -99,9 +134,14 @@ impl Match for Play {
         let offered = self.world.actions(seat);
         let action = Move::deserialize(chosen).ok().map(|chosen| chosen.action);
         let Some(action) = action.filter(|action| offered.contains(action)) else {
-            let offered = text::list(offered.iter().map(|action| action.name()), Action::ALL.len());
+            let offered = text::list(
+                offered.iter().map(|action| action.name()),
+                Action::ALL.len(),
+            );
             let asked = action.map_or("this", Action::name);
-            return Ok(Err(Illegal(format!("your avatar cannot do {asked}: choose one of `actions`, now {offered}"))));
+            return Ok(Err(Illegal(format!(
+                "your avatar cannot do {asked}: choose one of `actions`, now {offered}"
+            ))));
         };
         self.choose(seat, action);
         Ok(Ok(()))
@@ -109,7 +149,10 @@ impl Match for Play {
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
         let seat = self.require_mover()?;
-        let action = rng.pick(self.world.actions(seat)).copied().unwrap_or_default();
+        let action = rng
+            .pick(self.world.actions(seat))
+            .copied()
+            .unwrap_or_default();
         self.choose(seat, action);
         Ok(action.into())
     }

@@ -36,7 +36,11 @@ use crate::error::Result;
 use crate::games::{Scene, Seat};
 
 pub fn position(play: &Play, viewer: Option<Seat>, names: &[String]) -> Result<Scene> {
-    Scene::new(&Picture { play, viewer, names })
+    Scene::new(&Picture {
+        play,
+        viewer,
+        names,
+    })
 }
 
 struct Picture<'a> {
@@ -92,7 +96,9 @@ impl Serialize for Placed<'_> {
         numbers.serialize_element(&Cells::of(sprite.rect.x, world))?;
         numbers.serialize_element(&Cells::of(sprite.rect.y, world))?;
         if sprite.oriented && sprite.facing != Vector::ZERO {
-            Cells::pair(sprite.facing).iter().try_for_each(|part| numbers.serialize_element(part))?;
+            Cells::pair(sprite.facing)
+                .iter()
+                .try_for_each(|part| numbers.serialize_element(part))?;
         }
         numbers.end()
     }
@@ -106,14 +112,26 @@ fn layer(world: &World, kind: Kind, layer: usize) -> Layer<'_> {
         shape: it.looks.shape,
         parent: it.family.kinds.last() != Some(&kind),
         size: (it.size != (1.0, 1.0)).then_some([Cells(it.size.0), Cells(it.size.1)]),
-        sprites: world.living(kind).map(|(_, sprite)| Placed(world, sprite)).collect(),
-        seats: it.avatar().map(|_| world.living(kind).map(|(id, _)| world.seat_of(id)).collect()),
+        sprites: world
+            .living(kind)
+            .map(|(_, sprite)| Placed(world, sprite))
+            .collect(),
+        seats: it.avatar().map(|_| {
+            world
+                .living(kind)
+                .map(|(id, _)| world.seat_of(id))
+                .collect()
+        }),
     }
 }
 
 impl Serialize for Picture<'_> {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self { play, viewer, names } = *self;
+        let Self {
+            play,
+            viewer,
+            names,
+        } = *self;
         let world = &play.world;
         let player = |(seat, &id)| Player {
             name: draw::name(names, seat),
@@ -132,10 +150,24 @@ impl Serialize for Picture<'_> {
         let mut scene = to.serialize_map(None)?;
         scene.serialize_entry("caption", &draw::ending(play, names))?;
         scene.serialize_entry("tick", &world.tick)?;
-        scene.serialize_entry("board", &Board { game: &play.title, level: play.level, width, height })?;
-        scene.serialize_entry("seats", &Vec::from_iter(world.avatars.iter().enumerate().map(player)))?;
+        scene.serialize_entry(
+            "board",
+            &Board {
+                game: &play.title,
+                level: play.level,
+                width,
+                height,
+            },
+        )?;
+        scene.serialize_entry(
+            "seats",
+            &Vec::from_iter(world.avatars.iter().enumerate().map(player)),
+        )?;
         for (index, kind) in draw::visible(&world.rules, viewer).into_iter().enumerate() {
-            scene.serialize_entry(&format!("type:{}", world.rules[kind].name), &layer(world, kind, index))?;
+            scene.serialize_entry(
+                &format!("type:{}", world.rules[kind].name),
+                &layer(world, kind, index),
+            )?;
         }
         scene.end()
     }

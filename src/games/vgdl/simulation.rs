@@ -22,7 +22,9 @@ impl Simulator for Arcade {
             return Err(unfit(game, NO_KEY));
         }
         let play = self.recall(&state, &mut seed.rng());
-        Ok(Box::new(play.ok_or_else(|| unfit(game, "it has an unknown type, or a number out of bounds"))?))
+        Ok(Box::new(play.ok_or_else(|| {
+            unfit(game, "it has an unknown type, or a number out of bounds")
+        })?))
     }
 
     fn begin(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {
@@ -39,15 +41,36 @@ impl Simulator for Arcade {
 
 impl Arcade {
     fn recall(&self, state: &State, rng: &mut Rng) -> Option<Play> {
-        let (rules, memory, &State { width, height, seat, tick, .. }) =
-            (&self.cartridge.rules, state.simulator.as_ref()?, state);
+        let (
+            rules,
+            memory,
+            &State {
+                width,
+                height,
+                seat,
+                tick,
+                ..
+            },
+        ) = (&self.cartridge.rules, state.simulator.as_ref()?, state);
         let fits = |side: i32| (1..=limits::SIDE as i32).contains(&side);
         if !fits(width) || !fits(height) || seat >= rules.seats || tick >= self.max_ticks {
             return None;
         }
-        let mut world = World::new(rules, &Level { width, height, sprites: Vec::new() }, rng.next_u64());
+        let mut world = World::new(
+            rules,
+            &Level {
+                width,
+                height,
+                sprites: Vec::new(),
+            },
+            rng.next_u64(),
+        );
         (world.tick, world.max_ticks) = (tick, self.max_ticks);
-        world.scores.iter_mut().zip(&state.scores).for_each(|(own, &given)| *own = given.clamp(-1 << 53, 1 << 53));
+        world
+            .scores
+            .iter_mut()
+            .zip(&state.scores)
+            .for_each(|(own, &given)| *own = given.clamp(-1 << 53, 1 << 53));
         let pixels = |cells: Cells| (cells.0 * f64::from(world.block)).round() as i32;
         let placed = |seen: &Seen| {
             Some(Placed {
@@ -72,7 +95,13 @@ impl Simulation for Play {
     }
 
     fn moves(&self) -> Result<Option<Vec<Value>>> {
-        Ok(Some(self.world.actions(self.require_mover()?).iter().map(|&action| action.into()).collect()))
+        Ok(Some(
+            self.world
+                .actions(self.require_mover()?)
+                .iter()
+                .map(|&action| action.into())
+                .collect(),
+        ))
     }
 
     fn reseed(&mut self, rng: &mut Rng) {
@@ -81,14 +110,20 @@ impl Simulation for Play {
 
     fn play_again(&mut self) -> Result<bool> {
         let seat = self.require_mover()?;
-        let again = self.last[seat]
-            .filter(|it| ![Action::Nil, Action::Use].contains(it) && self.world.actions(seat).contains(it));
+        let again = self.last[seat].filter(|it| {
+            ![Action::Nil, Action::Use].contains(it) && self.world.actions(seat).contains(it)
+        });
         Ok(again.inspect(|&action| self.choose(seat, action)).is_some())
     }
 
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
         let seat = self.require_mover()?;
-        self.choose(seat, rng.pick(self.world.actions(seat)).copied().unwrap_or_default());
+        self.choose(
+            seat,
+            rng.pick(self.world.actions(seat))
+                .copied()
+                .unwrap_or_default(),
+        );
         Ok(())
     }
 }

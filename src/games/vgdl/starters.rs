@@ -13,7 +13,16 @@ use crate::chance::Rng;
 use crate::error::{Error, Result};
 use crate::games::Starter;
 
-pub const ALL: &[Starter] = &[Starter { name: "random", choose: random }, Starter { name: "greedy", choose: greedy }];
+pub const ALL: &[Starter] = &[
+    Starter {
+        name: "random",
+        choose: random,
+    },
+    Starter {
+        name: "greedy",
+        choose: greedy,
+    },
+];
 
 /// How many cells `greedy` shoots across, and follows a moving reward for.
 const RANGE: i32 = 12;
@@ -21,7 +30,8 @@ const RANGE: i32 = 12;
 const WHIM: usize = 12;
 
 fn read<'a, T: Deserialize<'a>>(state: &'a [u8]) -> Result<T> {
-    serde_json::from_slice(state).map_err(|error| Error::input(format!("this is not a VGDL state: {error}")))
+    serde_json::from_slice(state)
+        .map_err(|error| Error::input(format!("this is not a VGDL state: {error}")))
 }
 
 fn random(state: &[u8], rng: &mut Rng) -> Result<Value> {
@@ -29,7 +39,11 @@ fn random(state: &[u8], rng: &mut Rng) -> Result<Value> {
     struct Offer {
         actions: Vec<Action>,
     }
-    Ok(rng.pick(&read::<Offer>(state)?.actions).copied().unwrap_or_default().into())
+    Ok(rng
+        .pick(&read::<Offer>(state)?.actions)
+        .copied()
+        .unwrap_or_default()
+        .into())
 }
 
 /// Shoots what is in line, or else walks round danger to the reward that it can have soonest.
@@ -37,15 +51,28 @@ fn greedy(state: &[u8], rng: &mut Rng) -> Result<Value> {
     let state: State = read(state)?;
     let map = Map::of(&state);
     let here = cell_of(state.avatar.x, state.avatar.y);
-    let mut moves: Vec<Action> = state.actions.iter().copied().filter(|&action| action != Action::Use).collect();
+    let mut moves: Vec<Action> = state
+        .actions
+        .iter()
+        .copied()
+        .filter(|&action| action != Action::Use)
+        .collect();
     rng.shuffle(&mut moves);
     let spot_after = |action: Action| map.get(step(here, action));
-    let safe = |&action: &Action| spot_after(action).is_some_and(|spot| !spot.danger && !spot.blocked);
+    let safe =
+        |&action: &Action| spot_after(action).is_some_and(|spot| !spot.danger && !spot.blocked);
     let whim = rng.below(WHIM) == 0;
-    let action = if state.actions.contains(&Action::Use) && safe(&Action::Nil) && !whim && map.has_shot(&state, here) {
+    let action = if state.actions.contains(&Action::Use)
+        && safe(&Action::Nil)
+        && !whim
+        && map.has_shot(&state, here)
+    {
         Some(Action::Use)
     } else {
-        map.route(here, &moves).filter(|_| !whim).or(moves.iter().copied().find(safe)).or(moves.first().copied())
+        map.route(here, &moves)
+            .filter(|_| !whim)
+            .or(moves.iter().copied().find(safe))
+            .or(moves.first().copied())
     };
     Ok(action.unwrap_or_default().into())
 }
@@ -58,7 +85,10 @@ fn cell_of(x: Cells, y: Cells) -> Cell {
 
 fn step((x, y): Cell, action: Action) -> Cell {
     let direction = action.direction();
-    (x.saturating_add(direction.x as i32), y.saturating_add(direction.y as i32))
+    (
+        x.saturating_add(direction.x as i32),
+        y.saturating_add(direction.y as i32),
+    )
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -84,9 +114,18 @@ struct Map {
 
 impl Map {
     fn of(state: &State) -> Self {
-        let [width, height] = [state.width, state.height].map(|side| side.clamp(0, limits::SIDE as i32));
-        let mut map = Self { width, height, spots: vec![Spot::default(); (width * height) as usize] };
-        for sprite in state.sprites.iter().filter(|sprite| sprite.seat != Some(state.seat)) {
+        let [width, height] =
+            [state.width, state.height].map(|side| side.clamp(0, limits::SIDE as i32));
+        let mut map = Self {
+            width,
+            height,
+            spots: vec![Spot::default(); (width * height) as usize],
+        };
+        for sprite in state
+            .sprites
+            .iter()
+            .filter(|sprite| sprite.seat != Some(state.seat))
+        {
             if let Some(info) = state.types.get(&sprite.kind) {
                 map.add(sprite, info);
             }
@@ -95,7 +134,8 @@ impl Map {
     }
 
     fn index(&self, (x, y): Cell) -> Option<usize> {
-        (x >= 0 && x < self.width && y >= 0 && y < self.height).then(|| (y * self.width + x) as usize)
+        (x >= 0 && x < self.width && y >= 0 && y < self.height)
+            .then(|| (y * self.width + x) as usize)
     }
 
     fn get(&self, cell: Cell) -> Option<Spot> {
@@ -109,8 +149,14 @@ impl Map {
     }
 
     fn add(&mut self, sprite: &Seen, info: &TypeInfo) {
-        let (x, y, speed) = (sprite.x.0, sprite.y.0, sprite.speed.map_or(0.0, |speed| speed.0));
-        let course = sprite.facing.filter(|_| speed > 0.0 && info.category != Category::Avatar);
+        let (x, y, speed) = (
+            sprite.x.0,
+            sprite.y.0,
+            sprite.speed.map_or(0.0, |speed| speed.0),
+        );
+        let course = sprite
+            .facing
+            .filter(|_| speed > 0.0 && info.category != Category::Avatar);
         let course = course.map(|[right, down]| (right.0, down.0));
         let cell = cell_of(sprite.x, sprite.y);
         self.mark(cell, |spot| spot.target |= info.target);
@@ -121,16 +167,23 @@ impl Map {
             (Touch::Rewards, Some((right, down))) => {
                 for cells in (0..RANGE).map(f64::from) {
                     let ticks = cells * f64::from(info.cooldown) / speed;
-                    self.mark(cell_of(Cells(x + right * cells), Cells(y + down * cells)), |spot| match spot.reward {
-                        Some(Reward::Passing(other)) if other < ticks => {}
-                        Some(Reward::Waiting) => {}
-                        _ => spot.reward = Some(Reward::Passing(ticks)),
-                    });
+                    self.mark(
+                        cell_of(Cells(x + right * cells), Cells(y + down * cells)),
+                        |spot| match spot.reward {
+                            Some(Reward::Passing(other)) if other < ticks => {}
+                            Some(Reward::Waiting) => {}
+                            _ => spot.reward = Some(Reward::Passing(ticks)),
+                        },
+                    );
                 }
             }
             (Touch::Harms, _) => {
                 let anywhere = [(0.0, -1.0), (-1.0, 0.0), (0.0, 1.0), (1.0, 0.0)];
-                let ways = if course.is_some() { course.as_slice() } else { &anywhere };
+                let ways = if course.is_some() {
+                    course.as_slice()
+                } else {
+                    &anywhere
+                };
                 for (right, down) in ways.iter().chain(&[(0.0, 0.0)]) {
                     let (x, y) = (x + right * speed, y + down * speed);
                     for (x, y) in [(x.floor(), y.floor()), (x.ceil(), y.ceil())] {
@@ -144,10 +197,18 @@ impl Map {
     /// Whether a target is straight ahead. An avatar that faces no way is taken to shoot upwards.
     fn has_shot(&self, state: &State, here: Cell) -> bool {
         let facing = state.avatar.facing.map(|part| part.0);
-        let ahead = Action::ALL.into_iter().find(|action| [action.direction().x, action.direction().y] == facing);
-        let ahead = ahead.filter(|&action| action != Action::Nil).unwrap_or(Action::Up);
-        let line = std::iter::successors(Some(here), |&cell| Some(step(cell, ahead))).skip(1).take(RANGE as usize);
-        line.map_while(|cell| self.get(cell)).find(|spot| spot.target || spot.blocked).is_some_and(|spot| spot.target)
+        let ahead = Action::ALL
+            .into_iter()
+            .find(|action| [action.direction().x, action.direction().y] == facing);
+        let ahead = ahead
+            .filter(|&action| action != Action::Nil)
+            .unwrap_or(Action::Up);
+        let line = std::iter::successors(Some(here), |&cell| Some(step(cell, ahead)))
+            .skip(1)
+            .take(RANGE as usize);
+        line.map_while(|cell| self.get(cell))
+            .find(|spot| spot.target || spot.blocked)
+            .is_some_and(|spot| spot.target)
     }
 
     /// The first of `moves` on the way to the reward that can be had soonest, by a breadth-first search.
@@ -156,8 +217,14 @@ impl Map {
         seen[self.index(here)?] = true;
         let mut frontier = VecDeque::from([(here, Action::Nil, 0.0)]);
         let (mut best, mut soonest) = (None, f64::INFINITY);
-        while let Some((cell, first, steps)) = frontier.pop_front().filter(|&(.., steps)| steps < soonest) {
-            let ticks = match self.get(cell).filter(|spot| !spot.danger).and_then(|spot| spot.reward) {
+        while let Some((cell, first, steps)) =
+            frontier.pop_front().filter(|&(.., steps)| steps < soonest)
+        {
+            let ticks = match self
+                .get(cell)
+                .filter(|spot| !spot.danger)
+                .and_then(|spot| spot.reward)
+            {
                 Some(Reward::Waiting) => steps,
                 Some(Reward::Passing(ticks)) if ticks >= steps => ticks,
                 _ => f64::INFINITY,
@@ -166,11 +233,17 @@ impl Map {
                 (best, soonest) = (Some(first), ticks);
             }
             for &action in moves {
-                let Some(index) = self.index(step(cell, action)) else { continue };
+                let Some(index) = self.index(step(cell, action)) else {
+                    continue;
+                };
                 // What is dangerous far off will have moved by then.
                 let closed = self.spots[index].blocked || self.spots[index].danger && steps < 2.0;
                 if !closed && !std::mem::replace(&mut seen[index], true) {
-                    frontier.push_back((step(cell, action), if steps == 0.0 { action } else { first }, steps + 1.0));
+                    frontier.push_back((
+                        step(cell, action),
+                        if steps == 0.0 { action } else { first },
+                        steps + 1.0,
+                    ));
                 }
             }
         }

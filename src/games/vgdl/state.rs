@@ -134,7 +134,8 @@ fn see(world: &World, id: Id) -> Seen<'_> {
         y: Cells::of(rect.y, world),
         facing: sprite.oriented.then(|| Cells::pair(sprite.facing)),
         speed: Some(speed(world, id)).filter(|speed| speed.0 != 0.0),
-        size: (rect.w != world.block || rect.h != world.block).then(|| [rect.w, rect.h].map(|it| Cells::of(it, world))),
+        size: (rect.w != world.block || rect.h != world.block)
+            .then(|| [rect.w, rect.h].map(|it| Cells::of(it, world))),
         seat: it.avatar().and_then(|_| world.seat_of(id)),
     }
 }
@@ -143,14 +144,24 @@ pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
     let (world, rules) = (&play.world, &*play.world.rules);
     let hints = hints::for_seat(world, seat);
     let (mut types, mut listed) = (BTreeMap::new(), Vec::new());
-    for kind in rules.layers().filter(|&kind| !rules[kind].hidden[seat] && world.living(kind).next().is_some()) {
+    for kind in rules
+        .layers()
+        .filter(|&kind| !rules[kind].hidden[seat] && world.living(kind).next().is_some())
+    {
         let (it, hint) = (&rules[kind], hints[kind.index()]);
-        let info = TypeInfo { category: category(it), touch: hint.touch, target: hint.target, cooldown: it.cooldown };
+        let info = TypeInfo {
+            category: category(it),
+            touch: hint.touch,
+            target: hint.target,
+            cooldown: it.cooldown,
+        };
         types.insert(Cow::Borrowed(it.name.as_str()), info);
         listed.extend(world.living(kind).map(|(id, _)| id));
     }
     let id = world.avatars[seat];
-    let Seen { kind, x, y, facing, .. } = see(world, id);
+    let Seen {
+        kind, x, y, facing, ..
+    } = see(world, id);
     let avatar = OwnAvatar {
         kind,
         x,
@@ -158,7 +169,11 @@ pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
         facing: facing.unwrap_or(Cells::pair(Vector::ZERO)),
         speed: speed(world, id),
         health: world[id].health,
-        resources: world.resources_of(id).into_iter().map(|(name, amount)| (name.into(), amount)).collect(),
+        resources: world
+            .resources_of(id)
+            .into_iter()
+            .map(|(name, amount)| (name.into(), amount))
+            .collect(),
     };
     let state = State {
         game: Cow::Borrowed(&play.title),
@@ -175,5 +190,6 @@ pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
         sprites: listed.iter().map(|&id| see(world, id)).collect(),
         simulator: Some(world.memory(seat, &listed, &play.hidden)),
     };
-    serde_json::to_vec(&state).map_err(|error| Error::host(format!("cannot write a state: {error}")))
+    serde_json::to_vec(&state)
+        .map_err(|error| Error::host(format!("cannot write a state: {error}")))
 }

@@ -62,25 +62,46 @@ pub struct Quote {
 pub fn review(path: &Path) -> Result<Review> {
     let files = Files::at(path)?;
     let mut findings = Findings::default();
-    let survey = Cartridge::read(&files, &mut findings).map(|cartridge| survey(&cartridge, &files, &mut findings));
-    let findings = [Severity::Error, Severity::Warning].into_iter().flat_map(|it| findings.of(it)).cloned().collect();
+    let survey = Cartridge::read(&files, &mut findings)
+        .map(|cartridge| survey(&cartridge, &files, &mut findings));
+    let findings = [Severity::Error, Severity::Warning]
+        .into_iter()
+        .flat_map(|it| findings.of(it))
+        .cloned()
+        .collect();
     Ok(Review { findings, survey })
 }
 
 /// Plays one tick in which every seat picks one of its actions at random.
 pub fn step_at_random(world: &mut World, rng: &mut Rng) {
-    let mut pick = |seat| if seat < world.rules.seats { rng.pick(world.actions(seat)).copied() } else { None };
+    let mut pick = |seat| {
+        if seat < world.rules.seats {
+            rng.pick(world.actions(seat)).copied()
+        } else {
+            None
+        }
+    };
     world.step(std::array::from_fn(|seat| pick(seat).unwrap_or_default()));
 }
 
 fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> Survey {
     let rules = &cartridge.rules;
     let mut rng = Seed::from_text("survey").rng();
-    let (mut fired, mut ended) = (vec![false; rules.interactions.len()], vec![false; rules.terminations.len()]);
+    let (mut fired, mut ended) = (
+        vec![false; rules.interactions.len()],
+        vec![false; rules.terminations.len()],
+    );
     let (mut levels, share) = (Vec::new(), BUDGET / files.levels.len());
     for (index, source) in files.levels.iter().enumerate() {
         let wins = vec![0; rules.seats];
-        let mut tally = Tally { level: source.name.clone(), matches: 0, wins, no_winner: 0, unfinished: 0, ticks: 0 };
+        let mut tally = Tally {
+            level: source.name.clone(),
+            matches: 0,
+            wins,
+            no_winner: 0,
+            unfinished: 0,
+            ticks: 0,
+        };
         let mut work = 0;
         while tally.matches < MATCHES_A_LEVEL && work < share {
             let mut world = cartridge.start(index, rng.next_u64());
@@ -90,7 +111,10 @@ fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> Surv
                 work += world.work + TICK_COST;
             }
             tally.add(&world);
-            fired.iter_mut().zip(&world.fired).for_each(|(ever, now)| *ever |= now);
+            fired
+                .iter_mut()
+                .zip(&world.fired)
+                .for_each(|(ever, now)| *ever |= now);
             match world.end.map(|end| end.reason) {
                 Some(Reason::Termination(index)) => ended[index] = true,
                 Some(Reason::TickLimit) | None => tally.unfinished += 1,
@@ -99,12 +123,26 @@ fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> Surv
         }
         levels.push(tally);
     }
-    let idle_rules = rules.interactions.iter().zip(fired).filter(|(_, fired)| !fired).map(|(it, _)| &it.span);
+    let idle_rules = rules
+        .interactions
+        .iter()
+        .zip(fired)
+        .filter(|(_, fired)| !fired)
+        .map(|(it, _)| &it.span);
     let ends = rules.terminations.iter().zip(ended);
-    let idle_ends = ends.filter(|(it, ended)| !ended && !matches!(it.test, Test::Gate { .. })).map(|(it, _)| &it.span);
-    let mut never_fired: Vec<Quote> = idle_rules.chain(idle_ends).map(|span| quote(&files.game.text, span)).collect();
+    let idle_ends = ends
+        .filter(|(it, ended)| !ended && !matches!(it.test, Test::Gate { .. }))
+        .map(|(it, _)| &it.span);
+    let mut never_fired: Vec<Quote> = idle_rules
+        .chain(idle_ends)
+        .map(|span| quote(&files.game.text, span))
+        .collect();
     never_fired.sort_by_key(|quote| quote.line);
-    Survey { seats: rules.seats, levels, never_fired }
+    Survey {
+        seats: rules.seats,
+        levels,
+        never_fired,
+    }
 }
 
 impl Tally {
@@ -126,14 +164,25 @@ fn warn_of_stop(reason: Reason, level: &Source, findings: &mut Findings) {
             "give teleportToExit a Portal, and use no effect that needs a second sprite with EOS or TIME",
         ),
         _ => (
-            format!("a tick took more than {} steps of work, or {} timers waited", limits::WORK, limits::TIMERS),
+            format!(
+                "a tick took more than {} steps of work, or {} timers waited",
+                limits::WORK,
+                limits::TIMERS
+            ),
             "look for sprites or timers that multiply without bound",
         ),
     };
-    findings.about(level).warn(&(0..0), format!("a match on this level was stopped: {cause}"), remedy);
+    findings.about(level).warn(
+        &(0..0),
+        format!("a match on this level was stopped: {cause}"),
+        remedy,
+    );
 }
 
 fn quote(text: &str, span: &Range<usize>) -> Quote {
     let words: Vec<&str> = text[span.clone()].split_whitespace().collect();
-    Quote { line: 1 + text[..span.start].matches('\n').count(), text: words.join(" ") }
+    Quote {
+        line: 1 + text[..span.start].matches('\n').count(),
+        text: words.join(" "),
+    }
 }

@@ -33,11 +33,20 @@ pub struct Snapshot<'a> {
 impl Trace {
     /// `seed` is that of a `java.util.Random`.
     pub fn open(game: &Path, level: &Path, seed: i64) -> Result<Self> {
-        let files = Files { game: files::read(game)?, levels: vec![files::read(level)?] };
+        let files = Files {
+            game: files::read(game)?,
+            levels: vec![files::read(level)?],
+        };
         let mut findings = Findings::default();
         let cartridge = Cartridge::read(&files, &mut findings);
         let world = findings.or_first_error(cartridge)?.start(0, seed as u64);
-        Ok(Self { world, warnings: findings.of(Severity::Warning).map(|it| it.message.clone()).collect() })
+        Ok(Self {
+            world,
+            warnings: findings
+                .of(Severity::Warning)
+                .map(|it| it.message.clone())
+                .collect(),
+        })
     }
 
     pub fn seats(&self) -> usize {
@@ -60,15 +69,24 @@ impl Trace {
             let mut count = 0;
             for (_, sprite) in world.living(kind) {
                 count += 1;
-                checksum = [checksum[0] + i64::from(sprite.rect.x), checksum[1] + i64::from(sprite.rect.y)];
+                checksum = [
+                    checksum[0] + i64::from(sprite.rect.x),
+                    checksum[1] + i64::from(sprite.rect.y),
+                ];
             }
             counts.extend((count > 0).then_some((world.rules[kind].name.as_str(), count)));
         }
         let avatars = || world.avatars.iter().map(|&id| &world[id]);
         Snapshot {
             scores: &world.scores[..self.seats()],
-            avatars: avatars().map(|it| (!it.dead).then_some([it.rect.x, it.rect.y])).collect(),
-            resources: world.avatars.iter().map(|&id| world.resources_of(id)).collect(),
+            avatars: avatars()
+                .map(|it| (!it.dead).then_some([it.rect.x, it.rect.y]))
+                .collect(),
+            resources: world
+                .avatars
+                .iter()
+                .map(|&id| world.resources_of(id))
+                .collect(),
             health: avatars().map(|it| it.health).collect(),
             counts,
             checksum,

@@ -40,8 +40,16 @@ impl Listed {
     }
 
     pub fn label(&self) -> String {
-        let name = if self.name.is_empty() { &self.blind_name } else { &self.name };
-        format!("{} ({})", Vec::from_iter(name.split_whitespace()).join(" "), self.number())
+        let name = if self.name.is_empty() {
+            &self.blind_name
+        } else {
+            &self.name
+        };
+        format!(
+            "{} ({})",
+            Vec::from_iter(name.split_whitespace()).join(" "),
+            self.number()
+        )
     }
 }
 
@@ -62,9 +70,14 @@ impl Layout {
             )
         })?;
         if layout.identities.contains(&layout.grade) || layout.names.contains(&layout.grade) {
-            return Err(Error::input("that column says who a student is").remedy("name the assignment's with --column"));
+            return Err(Error::input("that column says who a student is")
+                .remedy("name the assignment's with --column"));
         }
-        if let Some(written) = layout.maximum.as_deref().filter(|it| Number::parse(it) == Some(Number::Ambiguous)) {
+        if let Some(written) = layout
+            .maximum
+            .as_deref()
+            .filter(|it| Number::parse(it) == Some(Number::Ambiguous))
+        {
             let thousands = written.replace([',', '.'], "");
             let decimal = text::number(thousands.parse::<f64>().unwrap_or_default() / 1000.0);
             return Err(Error::input(format!("the maximum grade `{written}` could mean {thousands} or {decimal}"))
@@ -79,14 +92,21 @@ impl Layout {
 
     /// That of the maximum, or else of a grade.
     pub fn decimal_mark(&self, sheet: &Sheet) -> char {
-        let grades = self.students.iter().map(|student| sheet.rows[student.row].cell(self.grade));
+        let grades = self
+            .students
+            .iter()
+            .map(|student| sheet.rows[student.row].cell(self.grade));
         let mut numbers = self.maximum.as_deref().into_iter().chain(grades);
-        numbers.find_map(|cell| Number::parse(cell)?.decimal_mark()).unwrap_or('.')
+        numbers
+            .find_map(|cell| Number::parse(cell)?.decimal_mark())
+            .unwrap_or('.')
     }
 }
 
 fn named_column(sheet: &Sheet, name: &str) -> Result<usize> {
-    let is_it = |heading: &str| plain(heading) == plain(name) || canvas::assignment(heading) == Some(plain(name));
+    let is_it = |heading: &str| {
+        plain(heading) == plain(name) || canvas::assignment(heading) == Some(plain(name))
+    };
     match Vec::from_iter(sheet.columns().filter(|&at| is_it(&sheet.headings[at])))[..] {
         [] => Err(Error::unknown("column", name, &sheet.headings)),
         [only] => Ok(only),
@@ -95,14 +115,22 @@ fn named_column(sheet: &Sheet, name: &str) -> Result<usize> {
 }
 
 pub fn which_column(sheet: &Sheet, candidates: &[usize]) -> Error {
-    let listed = sheet.headings.iter().enumerate().filter(|(at, _)| candidates.is_empty() || candidates.contains(at));
-    Error::input("this gradebook does not show which column is for these marks")
-        .remedy(format!("name one with --column: {}", text::list(listed.map(|(_, it)| format!("`{it}`")), 30)))
+    let listed = sheet
+        .headings
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| candidates.is_empty() || candidates.contains(at));
+    Error::input("this gradebook does not show which column is for these marks").remedy(format!(
+        "name one with --column: {}",
+        text::list(listed.map(|(_, it)| format!("`{it}`")), 30)
+    ))
 }
 
 /// The refusal of an assignment that is graded with such `labels`.
 pub fn graded_on_a_scale(labels: &str) -> Error {
     let labels = text::clip(&text::list(labels.lines().map(str::trim), 6), 100);
-    Error::input(format!("this assignment is graded on a scale ({labels}), and marks are numbers"))
-        .remedy("set the assignment's grade type to points, and download this file again")
+    Error::input(format!(
+        "this assignment is graded on a scale ({labels}), and marks are numbers"
+    ))
+    .remedy("set the assignment's grade type to points, and download this file again")
 }

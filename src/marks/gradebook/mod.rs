@@ -62,7 +62,9 @@ impl Gradebook {
     pub fn fill(mut self, marks: &Marks, roster: Option<&Roster>, scale: bool) -> Result<Filled> {
         let column = self.layout.grade;
         let mut filled = Filled::default();
-        let factor = self.factor(marks, scale, &mut filled.notes).map_err(|error| error.in_file(&self.sheet.path))?;
+        let factor = self
+            .factor(marks, scale, &mut filled.notes)
+            .map_err(|error| error.in_file(&self.sheet.path))?;
         let found = matching::marks_by_student(&self, &marks.teams, roster, &mut filled)?;
         let decimal_mark = self.layout.decimal_mark(&self.sheet).to_string();
         for (student, mark) in self.layout.students.iter().zip(found) {
@@ -71,35 +73,57 @@ impl Gradebook {
             let mark = match require_replaceable(&before).and(mark) {
                 Ok(mark) => text::number(mark * factor),
                 Err(why) => {
-                    filled.unmatched.push(Unmatched { name: student.label(), why });
+                    filled.unmatched.push(Unmatched {
+                        name: student.label(),
+                        why,
+                    });
                     continue;
                 }
             };
             let after = mark.replace('.', &decimal_mark);
             if Number::parse(&before).is_some_and(|grade| grade.value() != mark.parse().ok()) {
-                filled.replaced.push(Replaced { name: student.label(), before, after: after.clone() });
+                filled.replaced.push(Replaced {
+                    name: student.label(),
+                    before,
+                    after: after.clone(),
+                });
             }
-            row.cells.resize(row.cells.len().max(column + 1), String::new());
+            row.cells
+                .resize(row.cells.len().max(column + 1), String::new());
             row.cells[column] = after;
             filled.filled += 1;
         }
         if let Some(line) = self.sheet.title_ends_before {
-            filled.notes.push(format!("the copy leaves out the title above line {line}, so that it can be uploaded"));
+            filled.notes.push(format!(
+                "the copy leaves out the title above line {line}, so that it can be uploaded"
+            ));
         }
-        Ok(Filled { csv: self.sheet.to_csv(), column: self.sheet.headings[column].clone(), ..filled })
+        Ok(Filled {
+            csv: self.sheet.to_csv(),
+            column: self.sheet.headings[column].clone(),
+            ..filled
+        })
     }
 
     fn factor(&self, marks: &Marks, scale: bool, notes: &mut Vec<String>) -> Result<f64> {
-        let (out_of, highest) = (marks.out_of, marks.teams.iter().filter_map(|it| it.mark).fold(0.0, f64::max));
+        let (out_of, highest) = (
+            marks.out_of,
+            marks
+                .teams
+                .iter()
+                .filter_map(|it| it.mark)
+                .fold(0.0, f64::max),
+        );
         match self.layout.maximum() {
             Some(most) if scale => Ok(most / out_of),
-            None if scale => {
-                Err(Error::input("this gradebook does not give the column's maximum").remedy("leave out --scale"))
-            }
-            Some(most) if highest > most => {
-                Err(Error::input(format!("the marks are out of {out_of}, and this column's maximum is {most}"))
-                    .remedy("add --scale, or change the [marks] table"))
-            }
+            None if scale => Err(
+                Error::input("this gradebook does not give the column's maximum")
+                    .remedy("leave out --scale"),
+            ),
+            Some(most) if highest > most => Err(Error::input(format!(
+                "the marks are out of {out_of}, and this column's maximum is {most}"
+            ))
+            .remedy("add --scale, or change the [marks] table")),
             most => {
                 let differs = most.filter(|most| text::number(*most) != text::number(out_of));
                 notes.extend(differs.map(|most| {
@@ -120,5 +144,8 @@ fn require_replaceable(grade: &str) -> Result<(), String> {
         "N/A" => "not assigned",
         _ => "not a number",
     };
-    Err(format!("their grade is `{}` ({meaning}), and stays so", text::clip(grade, 40)))
+    Err(format!(
+        "their grade is `{}` ({meaning}), and stays so",
+        text::clip(grade, 40)
+    ))
 }

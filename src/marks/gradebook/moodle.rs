@@ -21,16 +21,28 @@ fn identifier(cell: &str) -> Option<(&str, &str)> {
 }
 
 pub fn is_header(row: &Row, below: &[Row]) -> bool {
-    let Some(next) = below.first().filter(|next| row.filled() >= next.filled().max(3)) else { return false };
-    let heads_identifiers = |at: usize| identifier(row.cell(at)).is_none() && identifier(next.cell(at)).is_some();
-    row.has_heading(&["identifier"]) || (next.filled() >= 3 && (0..row.cells.len()).any(heads_identifiers))
+    let Some(next) = below
+        .first()
+        .filter(|next| row.filled() >= next.filled().max(3))
+    else {
+        return false;
+    };
+    let heads_identifiers =
+        |at: usize| identifier(row.cell(at)).is_none() && identifier(next.cell(at)).is_some();
+    row.has_heading(&["identifier"])
+        || (next.filled() >= 3 && (0..row.cells.len()).any(heads_identifiers))
 }
 
 /// `None` if the sheet is not Moodle's. `chosen` is the column to fill.
 pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
-    let Some(worksheet) = Worksheet::of(sheet) else { return Ok(None) };
+    let Some(worksheet) = Worksheet::of(sheet) else {
+        return Ok(None);
+    };
     let grade = worksheet.grade(chosen);
-    let maximum = grade.as_ref().ok().and_then(|&grade| worksheet.maximum(grade));
+    let maximum = grade
+        .as_ref()
+        .ok()
+        .and_then(|&grade| worksheet.maximum(grade));
     if let Some(labels) = worksheet.scale().filter(|_| maximum.is_none()) {
         return Err(graded_on_a_scale(labels));
     }
@@ -40,14 +52,25 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
         let row = &sheet.rows[at];
         let (word, number) = identifier(row.cell(worksheet.id)).unwrap_or_default();
         let id = StudentId::Moodle(ParticipantId(number.into()));
-        Listed { row: at, id, name: name.map_or("", |name| row.cell(name)).into(), blind_name: word.into() }
+        Listed {
+            row: at,
+            id,
+            name: name.map_or("", |name| row.cell(name)).into(),
+            blind_name: word.into(),
+        }
     };
     let groups = match sheet.column_called(&GROUP_HEADINGS) {
         Some(group) => vec![group],
-        None => (grade.saturating_sub(2)..grade).filter(|&at| at != worksheet.id && Some(at) != name).collect(),
+        None => (grade.saturating_sub(2)..grade)
+            .filter(|&at| at != worksheet.id && Some(at) != name)
+            .collect(),
     };
-    let is_other = |at: &usize| ![Some(worksheet.id), Some(grade), name, maximum].contains(&Some(*at));
-    let other_ids = sheet.columns().filter(is_other).filter(|&at| worksheet.tells_students_apart(at));
+    let is_other =
+        |at: &usize| ![Some(worksheet.id), Some(grade), name, maximum].contains(&Some(*at));
+    let other_ids = sheet
+        .columns()
+        .filter(is_other)
+        .filter(|&at| worksheet.tells_students_apart(at));
     Ok(Some(Layout {
         site: CourseSite::Moodle,
         students: worksheet.rows.iter().map(listed).collect(),
@@ -55,7 +78,9 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
         names: Vec::from_iter(name),
         groups,
         grade,
-        maximum: maximum.and_then(|at| worksheet.usual_number(at)).map(Into::into),
+        maximum: maximum
+            .and_then(|at| worksheet.usual_number(at))
+            .map(Into::into),
     }))
 }
 
@@ -69,7 +94,9 @@ struct Worksheet<'a> {
 
 impl<'a> Worksheet<'a> {
     fn of(sheet: &'a Sheet) -> Option<Self> {
-        let columns = sheet.column_called(&["identifier"]).map_or(sheet.columns(), |at| at..at + 1);
+        let columns = sheet
+            .column_called(&["identifier"])
+            .map_or(sheet.columns(), |at| at..at + 1);
         let mut rows_by_word: BTreeMap<(usize, &str), Vec<usize>> = BTreeMap::new();
         for column in columns {
             for (at, row) in sheet.rows.iter().enumerate() {
@@ -80,28 +107,39 @@ impl<'a> Worksheet<'a> {
         }
         // Groups and logins may be a word and a number too.
         let merit = |((column, word), rows): &((usize, &str), Vec<usize>)| {
-            let distinct = BTreeSet::from_iter(rows.iter().map(|&at| sheet.rows[at].cell(*column))).len();
+            let distinct =
+                BTreeSet::from_iter(rows.iter().map(|&at| sheet.rows[at].cell(*column))).len();
             (*column == 0 && word.len() > 2, distinct, word.len())
         };
         let filled = sheet.rows.iter().filter(|row| !row.is_blank()).count();
-        let in_most_rows = rows_by_word.into_iter().filter(|(_, rows)| 2 * rows.len() >= filled);
+        let in_most_rows = rows_by_word
+            .into_iter()
+            .filter(|(_, rows)| 2 * rows.len() >= filled);
         let ((id, _), rows) = in_most_rows.max_by_key(merit)?;
         Some(Self { sheet, id, rows })
     }
 
     fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
-        self.rows.iter().map(move |&at| self.sheet.rows[at].cell(column))
+        self.rows
+            .iter()
+            .map(move |&at| self.sheet.rows[at].cell(column))
     }
 
     /// The text that all students have in a column.
     fn constant(&self, column: usize) -> Option<&'a str> {
-        let first = self.cells(column).next().filter(|first| !first.is_empty())?;
-        self.cells(column).all(|cell| cell == first).then_some(first)
+        let first = self
+            .cells(column)
+            .next()
+            .filter(|first| !first.is_empty())?;
+        self.cells(column)
+            .all(|cell| cell == first)
+            .then_some(first)
     }
 
     fn tells_students_apart(&self, column: usize) -> bool {
         let mut seen = BTreeSet::new();
-        self.cells(column).all(|cell| cell.is_empty() || seen.insert(cell))
+        self.cells(column)
+            .all(|cell| cell.is_empty() || seen.insert(cell))
     }
 
     /// The positive number that most students have in a column, as it is written. A cell may have been edited.
@@ -110,8 +148,13 @@ impl<'a> Worksheet<'a> {
         for cell in self.cells(column) {
             *counts.entry(cell).or_default() += 1;
         }
-        let (usual, _) = counts.into_iter().find(|&(_, count)| 2 * count > self.rows.len())?;
-        Number::parse(usual)?.value().is_none_or(|value| value > 0.0).then_some(usual)
+        let (usual, _) = counts
+            .into_iter()
+            .find(|&(_, count)| 2 * count > self.rows.len())?;
+        Number::parse(usual)?
+            .value()
+            .is_none_or(|value| value > 0.0)
+            .then_some(usual)
     }
 
     fn could_be_maximum(&self, column: usize) -> bool {
@@ -119,7 +162,8 @@ impl<'a> Worksheet<'a> {
     }
 
     fn could_be_grade(&self, column: usize) -> bool {
-        self.cells(column).all(|cell| ["", "-"].contains(&cell) || Number::parse(cell).is_some())
+        self.cells(column)
+            .all(|cell| ["", "-"].contains(&cell) || Number::parse(cell).is_some())
     }
 
     fn grade(&self, chosen: Option<usize>) -> Result<usize> {
@@ -128,8 +172,13 @@ impl<'a> Worksheet<'a> {
         }
         // Most translations of "Last modified (grade)" quote the heading.
         let headings = Vec::from_iter(self.sheet.headings.iter().map(|it| plain(it)));
-        let is_quoted = |at: &usize| headings.iter().any(|it| it.ends_with(&format!("({})", headings[*at])));
-        let is_before_maximum = |&at: &usize| self.id == 0 && self.could_be_grade(at) && self.could_be_maximum(at + 1);
+        let is_quoted = |at: &usize| {
+            headings
+                .iter()
+                .any(|it| it.ends_with(&format!("({})", headings[*at])))
+        };
+        let is_before_maximum =
+            |&at: &usize| self.id == 0 && self.could_be_grade(at) && self.could_be_maximum(at + 1);
         let mut candidates = Vec::from_iter(self.sheet.columns().filter(is_quoted));
         if candidates.len() != 1 {
             candidates = self.sheet.columns().filter(is_before_maximum).collect();
@@ -145,10 +194,16 @@ impl<'a> Worksheet<'a> {
             return None;
         }
         let named = self.sheet.column_called(&["maximum grade"]);
-        if let Some(usual) = Some(named.unwrap_or(grade + 1)).filter(|&at| self.could_be_maximum(at)) {
+        if let Some(usual) =
+            Some(named.unwrap_or(grade + 1)).filter(|&at| self.could_be_maximum(at))
+        {
             return Some(usual);
         }
-        let elsewhere = Vec::from_iter(self.sheet.columns().filter(|&at| at != grade && self.could_be_maximum(at)));
+        let elsewhere = Vec::from_iter(
+            self.sheet
+                .columns()
+                .filter(|&at| at != grade && self.could_be_maximum(at)),
+        );
         match elsewhere[..] {
             [only] if named.is_none() && self.scale().is_none() => Some(only),
             _ => None,
@@ -157,8 +212,16 @@ impl<'a> Worksheet<'a> {
 
     /// The labels of the assignment's scale, which every row has, each on a line of its own.
     fn scale(&self) -> Option<&'a str> {
-        let named = self.sheet.column_called(&["scale"]).and_then(|at| self.cells(at).next());
-        named.or_else(|| self.sheet.columns().filter_map(|at| self.constant(at)).find(|text| text.contains('\n')))
+        let named = self
+            .sheet
+            .column_called(&["scale"])
+            .and_then(|at| self.cells(at).next());
+        named.or_else(|| {
+            self.sheet
+                .columns()
+                .filter_map(|at| self.constant(at))
+                .find(|text| text.contains('\n'))
+        })
     }
 
     /// The column of names, which a worksheet for blind marking lacks.
@@ -167,13 +230,20 @@ impl<'a> Worksheet<'a> {
             return Some(named);
         }
         let group = self.sheet.column_called(&GROUP_HEADINGS);
-        let is_in_place_of_group = |at: usize| Some(at) == group || (at + 1 == grade && at != self.id + 1);
-        let could_be_name = |cell: &&str| cell.contains(char::is_alphabetic) && !cell.contains(['@', ':']);
+        let is_in_place_of_group =
+            |at: usize| Some(at) == group || (at + 1 == grade && at != self.id + 1);
+        let could_be_name =
+            |cell: &&str| cell.contains(char::is_alphabetic) && !cell.contains(['@', ':']);
         let names = |at: usize| BTreeSet::from_iter(self.cells(at).filter(could_be_name)).len();
-        let others = self.sheet.columns().filter(|&at| at != self.id && at != grade && !is_in_place_of_group(at));
+        let others = self
+            .sheet
+            .columns()
+            .filter(|&at| at != self.id && at != grade && !is_in_place_of_group(at));
         // Under blind marking only the status and the group come between the identifier and the grade.
-        let is_in_place_of_name = |at: usize| at == self.id + 1 && grade > self.id + 3 && names(at) > 0;
-        let candidates = others.filter(|&at| is_in_place_of_name(at) || 2 * names(at) > self.rows.len());
+        let is_in_place_of_name =
+            |at: usize| at == self.id + 1 && grade > self.id + 3 && names(at) > 0;
+        let candidates =
+            others.filter(|&at| is_in_place_of_name(at) || 2 * names(at) > self.rows.len());
         candidates.max_by_key(|&at| (at == self.id + 1, names(at), Reverse(at)))
     }
 }

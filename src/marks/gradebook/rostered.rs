@@ -31,34 +31,62 @@ struct Lookup<'a> {
 pub fn teams(book: &Gradebook, roster: &Roster, report: &mut Filled) -> Result<Teams> {
     let indexes = Index::all(book);
     let rows = &roster.sheet.rows;
-    let lookups = indexes.iter().flat_map(|index| roster.student_columns().map(move |column| Lookup { column, index }));
+    let lookups = indexes.iter().flat_map(|index| {
+        roster
+            .student_columns()
+            .map(move |column| Lookup { column, index })
+    });
     let mut lookups = Vec::from_iter(lookups.filter(|lookup| lookup.found(rows) > 0));
     lookups.sort_by_cached_key(|lookup| std::cmp::Reverse(lookup.merit(roster)));
     let Some(&best) = lookups.first() else {
-        let columns = text::list(indexes.iter().take(6).map(|index| format!("`{}`", index.heading)), 6);
-        return Err(Error::input("no student of this roster is in the gradebook")
-            .in_file(&roster.sheet.path)
-            .remedy(format!("give it a column with each student's {columns}, whichever you have")));
+        let columns = text::list(
+            indexes
+                .iter()
+                .take(6)
+                .map(|index| format!("`{}`", index.heading)),
+            6,
+        );
+        return Err(
+            Error::input("no student of this roster is in the gradebook")
+                .in_file(&roster.sheet.path)
+                .remedy(format!(
+                    "give it a column with each student's {columns}, whichever you have"
+                )),
+        );
     };
     let heading = roster.sheet.headings[best.column].trim();
-    report.notes.push(format!("the roster's `{heading}` was looked up in the gradebook's `{}`", best.index.heading));
-    let by_name = lookups.iter().find(|lookup| lookup.index.is_name && lookup.column != best.column);
+    report.notes.push(format!(
+        "the roster's `{heading}` was looked up in the gradebook's `{}`",
+        best.index.heading
+    ));
+    let by_name = lookups
+        .iter()
+        .find(|lookup| lookup.index.is_name && lookup.column != best.column);
     let mut teams = Teams::new();
     for row in rows {
         let why = match best.students(row) {
             _ if roster.team(row).is_empty() => "names no team".into(),
             [] => "is not in the gradebook".into(),
             &[student] if by_name.is_some_and(|names| names.contradicts(row, student, book)) => {
-                format!("has the `{heading}` of {}, but another name", book.layout.students[student].label())
+                format!(
+                    "has the `{heading}` of {}, but another name",
+                    book.layout.students[student].label()
+                )
             }
             &[student] => {
-                teams.entry(plain(roster.team(row))).or_default().insert(student);
+                teams
+                    .entry(plain(roster.team(row)))
+                    .or_default()
+                    .insert(student);
                 continue;
             }
             _ => "fits several students of the gradebook".into(),
         };
         let why = format!("line {} of the roster {why}", row.line);
-        report.unmatched.push(Unmatched { name: roster.student(row), why });
+        report.unmatched.push(Unmatched {
+            name: roster.student(row),
+            why,
+        });
     }
     Ok(teams)
 }
@@ -68,26 +96,43 @@ impl Index {
         let heading = |column: usize| book.sheet.headings[column].trim();
         let mut indexes = Vec::new();
         if let Some(&column) = book.layout.names.first() {
-            indexes.push(Self::new(book, heading(column), true, |student| vec![name_key(&student.name)]));
+            indexes.push(Self::new(book, heading(column), true, |student| {
+                vec![name_key(&student.name)]
+            }));
         }
         for &column in &book.layout.identities {
             let keys = |student: &Listed| {
                 let number = (column == book.layout.identities[0]).then(|| student.number().into());
-                number.into_iter().chain([plain(book.sheet.rows[student.row].cell(column))]).collect()
+                number
+                    .into_iter()
+                    .chain([plain(book.sheet.rows[student.row].cell(column))])
+                    .collect()
             };
             indexes.push(Self::new(book, heading(column), false, keys));
         }
         indexes
     }
 
-    fn new(book: &Gradebook, heading: &str, is_name: bool, keys: impl Fn(&Listed) -> Vec<String>) -> Self {
+    fn new(
+        book: &Gradebook,
+        heading: &str,
+        is_name: bool,
+        keys: impl Fn(&Listed) -> Vec<String>,
+    ) -> Self {
         let mut students: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, student) in book.layout.students.iter().enumerate() {
-            for key in BTreeSet::from_iter(keys(student)).into_iter().filter(|key| !key.is_empty()) {
+            for key in BTreeSet::from_iter(keys(student))
+                .into_iter()
+                .filter(|key| !key.is_empty())
+            {
                 students.entry(key).or_default().push(at);
             }
         }
-        Self { heading: heading.into(), is_name, students }
+        Self {
+            heading: heading.into(),
+            is_name,
+            students,
+        }
     }
 }
 
@@ -101,12 +146,18 @@ fn name_key(name: &str) -> String {
 impl<'a> Lookup<'a> {
     fn students(self, row: &Row) -> &'a [usize] {
         let cell = row.cell(self.column);
-        let key = if self.index.is_name { name_key(cell) } else { plain(cell) };
+        let key = if self.index.is_name {
+            name_key(cell)
+        } else {
+            plain(cell)
+        };
         self.index.students.get(&key).map_or(&[], Vec::as_slice)
     }
 
     fn found(self, rows: &[Row]) -> usize {
-        rows.iter().filter(|row| !self.students(row).is_empty()).count()
+        rows.iter()
+            .filter(|row| !self.students(row).is_empty())
+            .count()
     }
 
     /// A name is the last resort, since two people can share one. Before it comes a number, which may be from another
@@ -115,9 +166,18 @@ impl<'a> Lookup<'a> {
         let rows = &roster.sheet.rows;
         let found = self.found(rows);
         let finds_most = 2 * found > rows.len();
-        let is_text = rows.iter().any(|row| row.cell(self.column).contains(char::is_alphabetic));
-        let has_same_heading = plain_heading(&roster.sheet.headings[self.column]) == plain_heading(&self.index.heading);
-        (finds_most, !self.index.is_name, is_text, found, has_same_heading)
+        let is_text = rows
+            .iter()
+            .any(|row| row.cell(self.column).contains(char::is_alphabetic));
+        let has_same_heading = plain_heading(&roster.sheet.headings[self.column])
+            == plain_heading(&self.index.heading);
+        (
+            finds_most,
+            !self.index.is_name,
+            is_text,
+            found,
+            has_same_heading,
+        )
     }
 
     /// Whether the name in `row` is another student's, or has nothing in common with that of `student`.
@@ -127,6 +187,9 @@ impl<'a> Lookup<'a> {
             return !bearers.contains(&student);
         }
         let written = words(row.cell(self.column));
-        !written.is_empty() && !words(&book.layout.students[student].name).iter().any(|word| written.contains(word))
+        !written.is_empty()
+            && !words(&book.layout.students[student].name)
+                .iter()
+                .any(|word| written.contains(word))
     }
 }

@@ -11,7 +11,9 @@ use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::limits::{LaunchPer, Limits};
-use crate::sandbox::{Ending, Exchange, Lifetime, Program, Sandbox, Start, Stdout, Step, WhichProcess};
+use crate::sandbox::{
+    Ending, Exchange, Lifetime, Program, Sandbox, Start, Stdout, Step, WhichProcess,
+};
 use crate::text;
 use crate::units::{Size, Time};
 
@@ -70,11 +72,18 @@ impl Dialogue {
             }
             Source::Lent(program) => Process::Child(Piped::start(program)?),
         };
-        Ok(Self { process, noise: Seed::random()?.rng().next_u64() as u32, requests: 0, broken: false })
+        Ok(Self {
+            process,
+            noise: Seed::random()?.rng().next_u64() as u32,
+            requests: 0,
+            broken: false,
+        })
     }
 
     pub fn begin_match(&mut self) {
-        let Process::Sandboxed(sandbox, _) = &mut self.process else { return };
+        let Process::Sandboxed(sandbox, _) = &mut self.process else {
+            return;
+        };
         if self.requests >= REQUESTS_PER_PROCESS {
             self.requests = 0;
             sandbox.end_process();
@@ -85,9 +94,15 @@ impl Dialogue {
 
     /// Refuses rules that have printed more lines than they were sent, since every later answer is then out of step.
     pub fn require_silence(&mut self) -> Result<()> {
-        let Process::Sandboxed(sandbox, _) = &mut self.process else { return Ok(()) };
+        let Process::Sandboxed(sandbox, _) = &mut self.process else {
+            return Ok(());
+        };
         let extra = sandbox.leftovers()?;
-        if extra.trim_ascii().is_empty() { Ok(()) } else { Err(self.answered_twice(&extra)) }
+        if extra.trim_ascii().is_empty() {
+            Ok(())
+        } else {
+            Err(self.answered_twice(&extra))
+        }
     }
 
     fn answered_twice(&mut self, printed: &[u8]) -> Error {
@@ -114,17 +129,29 @@ impl Dialogue {
         let (ending, stdout, stderr) = match &mut self.process {
             Process::Sandboxed(sandbox, program) => {
                 let time = limits.move_time.0;
-                let step = Step { exchange: Exchange::Line, process: WhichProcess::Current, seed: self.noise, time };
+                let step = Step {
+                    exchange: Exchange::Line,
+                    process: WhichProcess::Current,
+                    seed: self.noise,
+                    time,
+                };
                 let launch = sandbox.take_turn(&step, &line, &|_| None)?;
-                (launch.ending, launch.stdout, program.without_its_folder(&launch.stderr))
+                (
+                    launch.ending,
+                    launch.stdout,
+                    program.without_its_folder(&launch.stderr),
+                )
             }
-            Process::Child(child) => {
-                child.ask(crate::json::compact(request)).map(|(ending, stdout)| (ending, stdout, String::new()))?
-            }
+            Process::Child(child) => child
+                .ask(crate::json::compact(request))
+                .map(|(ending, stdout)| (ending, stdout, String::new()))?,
         };
         let problem = match ending {
             Ending::Answered | Ending::Printed => {
-                match serde_json::from_slice(&stdout).map_err(|error| error.to_string()).and_then(accept) {
+                match serde_json::from_slice(&stdout)
+                    .map_err(|error| error.to_string())
+                    .and_then(accept)
+                {
                     Ok(answer) => {
                         self.broken = false;
                         return Ok(answer);
@@ -134,18 +161,26 @@ impl Dialogue {
                         if serde_json::from_slice::<IgnoredAny>(&stdout).is_ok() {
                             self.require_silence()?;
                         }
-                        format!("gave the answer `{}` ({why})", text::clip(text::tail(&stdout, 4000).trim(), 300))
+                        format!(
+                            "gave the answer `{}` ({why})",
+                            text::clip(text::tail(&stdout, 4000).trim(), 300)
+                        )
                     }
                 }
             }
             Ending::Timeout => {
-                format!("did not answer with a whole line within {} (is stdout flushed?)", limits.move_time)
+                format!(
+                    "did not answer with a whole line within {} (is stdout flushed?)",
+                    limits.move_time
+                )
             }
             Ending::Exited(code) => format!("exited with code {code}"),
             Ending::Signal(signal) => format!("was ended by signal {signal}"),
             Ending::Memory => format!("used more than {} of memory", limits.memory),
             Ending::Output => format!("printed more than {} at once", limits.output),
-            Ending::Disk | Ending::Processes => "passed its limit on disk space or processes".into(),
+            Ending::Disk | Ending::Processes => {
+                "passed its limit on disk space or processes".into()
+            }
             Ending::NotStarted(why) => format!("could not be started ({why})"),
         };
         let stderr = text::tail(stderr.as_bytes(), 2000);
@@ -164,5 +199,10 @@ impl Dialogue {
 
 /// Whether it starts with two values of JSON.
 fn are_answers(printed: &[u8]) -> bool {
-    serde_json::Deserializer::from_slice(printed).into_iter::<IgnoredAny>().take(2).flatten().count() == 2
+    serde_json::Deserializer::from_slice(printed)
+        .into_iter::<IgnoredAny>()
+        .take(2)
+        .flatten()
+        .count()
+        == 2
 }

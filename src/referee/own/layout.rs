@@ -12,8 +12,11 @@ use crate::input;
 use crate::units::Size;
 
 /// The files by which a folder that Botbout wrote for an event is known.
-const MARKERS: [(&str, &str); 3] =
-    [("run.lock", "a run or a season"), ("botbout-site.txt", "a site"), ("botbout-feedback.txt", "feedback")];
+const MARKERS: [(&str, &str); 3] = [
+    ("run.lock", "a run or a season"),
+    ("botbout-site.txt", "a site"),
+    ("botbout-feedback.txt", "feedback"),
+];
 /// With `game`, any of these keys makes a TOML file a tournament file.
 const TOURNAMENT_KEYS: [&str; 7] = ["seed", "bots", "bot", "export", "stage", "season", "marks"];
 
@@ -45,7 +48,10 @@ pub struct GameFolder {
 
 impl GameFolder {
     pub fn new(folder: &Path) -> Self {
-        Self { shown: folder.into(), real: real_path(folder) }
+        Self {
+            shown: folder.into(),
+            real: real_path(folder),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -55,9 +61,13 @@ impl GameFolder {
     /// Refuses a `path` inside this folder, whether or not it exists yet. The game's own bots may lie there.
     pub fn require_outside(&self, path: &Path, part: EventPart) -> Result<()> {
         let real = real_path(path);
-        let Ok(inside) = real.strip_prefix(&self.real) else { return Ok(()) };
+        let Ok(inside) = real.strip_prefix(&self.real) else {
+            return Ok(());
+        };
         let what = match part {
-            EventPart::Bot if inside.starts_with(STARTERS) || inside.starts_with(KIT) => return Ok(()),
+            EventPart::Bot if inside.starts_with(STARTERS) || inside.starts_with(KIT) => {
+                return Ok(());
+            }
             EventPart::Bot => "a submission",
             EventPart::TournamentFile => "the tournament file",
             EventPart::Download => "the download",
@@ -74,19 +84,30 @@ impl GameFolder {
         let (table, base) = (tournament.parse::<Table>()?, tournament.folder());
         for NamedPath { key, part, word } in named_paths(&table) {
             for path in matches(&word, base) {
-                self.require_outside(&path, part).map_err(|error| tournament.place(error, &key))?;
+                self.require_outside(&path, part)
+                    .map_err(|error| tournament.place(error, &key))?;
                 if part == EventPart::Bot && self.real.starts_with(real_path(&path)) {
-                    let cause = format!("the submission {} holds the game's folder", path.display());
-                    let error = Error::input(cause).remedy("give the submissions a folder of their own");
+                    let cause =
+                        format!("the submission {} holds the game's folder", path.display());
+                    let error =
+                        Error::input(cause).remedy("give the submissions a folder of their own");
                     return Err(tournament.place(error, &key));
                 }
             }
         }
         for (index, word) in strings(table.get("support")).into_iter().enumerate() {
-            let (support, private) = (real_path(&base.join(word.replace('\\', "/"))), self.real.join(PRIVATE));
-            if private.exists() && (support.starts_with(&private) || private.starts_with(&support)) {
-                let error = Error::input(format!("`{word}` would give every bot files from the game's {PRIVATE}/"))
-                    .remedy(format!("move what bots may have out of {PRIVATE}/, and name only that"));
+            let (support, private) = (
+                real_path(&base.join(word.replace('\\', "/"))),
+                self.real.join(PRIVATE),
+            );
+            if private.exists() && (support.starts_with(&private) || private.starts_with(&support))
+            {
+                let error = Error::input(format!(
+                    "`{word}` would give every bot files from the game's {PRIVATE}/"
+                ))
+                .remedy(format!(
+                    "move what bots may have out of {PRIVATE}/, and name only that"
+                ));
                 return Err(tournament.place(error, &format!("support.{index}")));
             }
         }
@@ -101,7 +122,10 @@ impl GameFolder {
                 return Err(self.refusal(what, &folder));
             }
             for entry in folder.read_dir().into_iter().flatten().flatten() {
-                let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+                let (path, name) = (
+                    entry.path(),
+                    entry.file_name().to_string_lossy().into_owned(),
+                );
                 if is_litter(&name) {
                     continue;
                 }
@@ -133,7 +157,10 @@ fn event_in(folder: &Path) -> Option<&'static str> {
     if folder.join("run.json").is_file() && folder.join("bots").is_dir() {
         return Some("a run");
     }
-    MARKERS.into_iter().find(|(marker, _)| folder.join(marker).is_file()).map(|(_, what)| what)
+    MARKERS
+        .into_iter()
+        .find(|(marker, _)| folder.join(marker).is_file())
+        .map(|(_, what)| what)
 }
 
 pub(super) fn is_toml(path: &str) -> bool {
@@ -151,22 +178,65 @@ pub(super) fn as_tournament(bytes: &[u8]) -> Option<Table> {
 pub(super) fn named_paths(tournament: &Table) -> Vec<NamedPath> {
     let mut named = Vec::new();
     let mut add = |key: &str, part: EventPart, words: Vec<String>| {
-        for (index, word) in words.into_iter().enumerate().filter(|(_, word)| !word.starts_with(STARTER_PREFIX)) {
-            named.push(NamedPath { key: format!("{key}.{index}"), part, word: word.replace('\\', "/") });
+        for (index, word) in words
+            .into_iter()
+            .enumerate()
+            .filter(|(_, word)| !word.starts_with(STARTER_PREFIX))
+        {
+            named.push(NamedPath {
+                key: format!("{key}.{index}"),
+                part,
+                word: word.replace('\\', "/"),
+            });
         }
     };
-    let tables = |key: &str| tournament.get(key).and_then(Value::as_array).into_iter().flatten().enumerate();
+    let tables = |key: &str| {
+        tournament
+            .get(key)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .enumerate()
+    };
     add("bots", EventPart::Bot, strings(tournament.get("bots")));
-    add("export", EventPart::Download, strings(tournament.get("export")));
-    add("roster", EventPart::Roster, strings(tournament.get("roster")));
-    add("marks.roster", EventPart::Roster, strings(tournament.get("marks").and_then(|marks| marks.get("roster"))));
+    add(
+        "export",
+        EventPart::Download,
+        strings(tournament.get("export")),
+    );
+    add(
+        "roster",
+        EventPart::Roster,
+        strings(tournament.get("roster")),
+    );
+    add(
+        "marks.roster",
+        EventPart::Roster,
+        strings(
+            tournament
+                .get("marks")
+                .and_then(|marks| marks.get("roster")),
+        ),
+    );
     for (index, stage) in tables("stage") {
-        add(&format!("stage.{index}.opponents"), EventPart::Bot, strings(stage.get("opponents")));
+        add(
+            &format!("stage.{index}.opponents"),
+            EventPart::Bot,
+            strings(stage.get("opponents")),
+        );
     }
     for (index, bot) in tables("bot") {
         match bot.get("path") {
-            Some(path) => add(&format!("bot.{index}.path"), EventPart::Bot, strings(Some(path))),
-            None => add(&format!("bot.{index}.command"), EventPart::Bot, files_of_command(bot.get("command"))),
+            Some(path) => add(
+                &format!("bot.{index}.path"),
+                EventPart::Bot,
+                strings(Some(path)),
+            ),
+            None => add(
+                &format!("bot.{index}.command"),
+                EventPart::Bot,
+                files_of_command(bot.get("command")),
+            ),
         }
     }
     named
@@ -186,7 +256,11 @@ fn files_of_command(command: Option<&Value>) -> Vec<String> {
 fn strings(value: Option<&Value>) -> Vec<String> {
     match value {
         Some(Value::String(word)) => vec![word.clone()],
-        Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).map(String::from).collect(),
+        Some(Value::Array(items)) => items
+            .iter()
+            .filter_map(Value::as_str)
+            .map(String::from)
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -194,9 +268,16 @@ fn strings(value: Option<&Value>) -> Vec<String> {
 /// `word` as a path from `base`, and all that it matches as a pattern.
 fn matches(word: &str, base: &Path) -> Vec<PathBuf> {
     let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(word);
-    let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
-    let mut paths =
-        Vec::from_iter(glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten().flatten());
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        ..glob::MatchOptions::new()
+    };
+    let mut paths = Vec::from_iter(
+        glob::glob_with(&pattern.to_string_lossy(), options)
+            .into_iter()
+            .flatten()
+            .flatten(),
+    );
     paths.push(base.join(word));
     paths
 }
@@ -204,6 +285,13 @@ fn matches(word: &str, base: &Path) -> Vec<PathBuf> {
 /// A path with its links followed, as far as it exists.
 fn real_path(path: &Path) -> PathBuf {
     let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
-    let resolve = |start: &Path| Some(start.canonicalize().ok()?.join(whole.strip_prefix(start).ok()?));
+    let resolve = |start: &Path| {
+        Some(
+            start
+                .canonicalize()
+                .ok()?
+                .join(whole.strip_prefix(start).ok()?),
+        )
+    };
     whole.ancestors().find_map(resolve).unwrap_or_default()
 }

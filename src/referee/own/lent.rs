@@ -24,19 +24,36 @@ pub struct Lent {
 }
 
 /// A copy of the frozen game without its starter bots and secrets, and all that has to be readable for it to run.
-pub fn lend(loaded: &LoadedGame, program: &Bot, runner: &Arc<BotRunner>) -> Result<(Lent, Vec<PathBuf>)> {
+pub fn lend(
+    loaded: &LoadedGame,
+    program: &Bot,
+    runner: &Arc<BotRunner>,
+) -> Result<(Lent, Vec<PathBuf>)> {
     let mut files = equipped(program.files()?);
     let game = files.under("src");
     let mut secrets = event_files(&game);
     secrets.extend(loaded.misplaced.iter().cloned());
-    secrets.extend(game.paths().filter(|path| is_private(path)).map(String::from));
-    let starters = game.paths().filter(|path| Path::new(path).starts_with(STARTERS));
+    secrets.extend(
+        game.paths()
+            .filter(|path| is_private(path))
+            .map(String::from),
+    );
+    let starters = game
+        .paths()
+        .filter(|path| Path::new(path).starts_with(STARTERS));
     for path in secrets.iter().map(String::as_str).chain(starters) {
         files.remove(&format!("src/{path}"));
     }
-    let (copy, options) = (Bot::of_files(&files, &runner.launcher)?, loaded.setup.rules.clone());
+    let (copy, options) = (
+        Bot::of_files(&files, &runner.launcher)?,
+        loaded.setup.rules.clone(),
+    );
     if !secrets.is_empty() {
-        let (public, _) = read_rules(&files.under("src"), &options, Source::Frozen(runner.clone(), copy.clone()))?;
+        let (public, _) = read_rules(
+            &files.under("src"),
+            &options,
+            Source::Frozen(runner.clone(), copy.clone()),
+        )?;
         require_loading(loaded, &public, &secrets)?;
     }
     let program = dialogue::launch(runner, &copy)?;
@@ -49,14 +66,21 @@ fn require_loading(loaded: &LoadedGame, public: &dyn Simulator, secrets: &[Strin
     let seed = Seed::from_text("simulator");
     let state = loaded.game.start(loaded.usual_seats(), seed)?.state()?;
     public.load(&state, seed).map(drop).map_err(|error| {
-        let subject = format!("the simulator does not get {}, and fails without", text::list(secrets, 5));
-        error.about(&subject).remedy("read those files only in `start`, or set simulator = false under [limits]")
+        let subject = format!(
+            "the simulator does not get {}, and fails without",
+            text::list(secrets, 5)
+        );
+        error
+            .about(&subject)
+            .remedy("read those files only in `start`, or set simulator = false under [limits]")
     })
 }
 
 pub fn open_lent(Lent { program, options }: Lent) -> Result<Box<dyn Game>> {
     let files = Files::of_frozen(program.files.as_deref().unwrap_or(Path::new("")))?;
-    Ok(Box::new(read_rules(&files, &options, Source::Lent(program))?.0))
+    Ok(Box::new(
+        read_rules(&files, &options, Source::Lent(program))?.0,
+    ))
 }
 
 /// A rules program on two pipes. Its stderr, its limits and its end are the bot's.
@@ -70,19 +94,47 @@ const WHAT: &str = "the game's rules program";
 impl Piped {
     pub fn start(program: &Program) -> Result<Self> {
         let mut command = Command::new(&program.argv[0]);
-        command.args(&program.argv[1..]).envs(program.env.iter().cloned()).env(SEED_VARIABLE, "0");
-        command.current_dir(program.files.clone().unwrap_or_default().join(&program.start_in));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().doing("start", WHAT)?;
-        Ok(Self { answers: BufReader::new(child.stdout.take().expect("it was piped")), child })
+        command
+            .args(&program.argv[1..])
+            .envs(program.env.iter().cloned())
+            .env(SEED_VARIABLE, "0");
+        command.current_dir(
+            program
+                .files
+                .clone()
+                .unwrap_or_default()
+                .join(&program.start_in),
+        );
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .doing("start", WHAT)?;
+        Ok(Self {
+            answers: BufReader::new(child.stdout.take().expect("it was piped")),
+            child,
+        })
     }
 
     /// Sends a line, and returns the one that comes back.
     pub fn ask(&mut self, mut line: Vec<u8>) -> Result<(Ending, Vec<u8>)> {
         line.push(b'\n');
         let (requests, mut answer) = (self.child.stdin.as_mut().expect("it was piped"), Vec::new());
-        match requests.write_all(&line).and_then(|()| self.answers.read_until(b'\n', &mut answer)) {
+        match requests
+            .write_all(&line)
+            .and_then(|()| self.answers.read_until(b'\n', &mut answer))
+        {
             Ok(1..) => Ok((Ending::Answered, answer)),
-            _ => Ok((Ending::Exited(self.child.wait().doing("wait for", WHAT)?.code().unwrap_or(-1)), answer)),
+            _ => Ok((
+                Ending::Exited(
+                    self.child
+                        .wait()
+                        .doing("wait for", WHAT)?
+                        .code()
+                        .unwrap_or(-1),
+                ),
+                answer,
+            )),
         }
     }
 }

@@ -68,13 +68,26 @@ struct PhaseFiles {
 
 /// The game folder that `path` is, or whose manifest it is.
 pub fn folder(path: &Path) -> Option<PathBuf> {
-    let folder = if path.ends_with(MANIFEST) { path.parent()? } else { path };
-    folder.join(MANIFEST).is_file().then(|| Path::new(".").join(folder).components().collect())
+    let folder = if path.ends_with(MANIFEST) {
+        path.parent()?
+    } else {
+        path
+    };
+    folder
+        .join(MANIFEST)
+        .is_file()
+        .then(|| Path::new(".").join(folder).components().collect())
 }
 
 /// The name of the game in `folder`.
 pub fn name(folder: &Path) -> Option<String> {
-    Some(Document::read(&folder.join(MANIFEST)).ok()?.parse::<Manifest>().ok()?.name)
+    Some(
+        Document::read(&folder.join(MANIFEST))
+            .ok()?
+            .parse::<Manifest>()
+            .ok()?
+            .name,
+    )
 }
 
 /// Loads the game in `folder`, unless that also holds a tournament.
@@ -82,7 +95,10 @@ pub fn load(folder: GameFolder, options: &Options, runner: Arc<BotRunner>) -> Re
     folder.require_no_event()?;
     let program = freeze(folder.path(), &runner)?;
     let loaded = open(program, options, runner)?;
-    Ok(LoadedGame { folder: Some(folder), ..loaded })
+    Ok(LoadedGame {
+        folder: Some(folder),
+        ..loaded
+    })
 }
 
 /// Takes in a game's folder like a bot's, compiling its rules program if need be.
@@ -92,14 +108,30 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
     phases(&manifest, &files, &document)?;
     let (source, key) = match (manifest.rules, manifest.command) {
         (Some(entry), None) if is_private(&entry) => {
-            let error = Error::input(format!("the rules program cannot lie in {PRIVATE}/, since students need it"))
-                .remedy(format!("move it out, and have it read its secrets from {PRIVATE}/"));
+            let error = Error::input(format!(
+                "the rules program cannot lie in {PRIVATE}/, since students need it"
+            ))
+            .remedy(format!(
+                "move it out, and have it read its secrets from {PRIVATE}/"
+            ));
             return Err(document.place(error, "rules"));
         }
-        (Some(entry), None) => {
-            (Source::Submission { path: folder.into(), entry: Some(entry), args: Vec::new() }, "rules")
-        }
-        (None, Some(words)) => (Source::Command { words, path: None, base: folder.into() }, "command"),
+        (Some(entry), None) => (
+            Source::Submission {
+                path: folder.into(),
+                entry: Some(entry),
+                args: Vec::new(),
+            },
+            "rules",
+        ),
+        (None, Some(words)) => (
+            Source::Command {
+                words,
+                path: None,
+                base: folder.into(),
+            },
+            "command",
+        ),
         _ => {
             return Err(document.place(
                 Error::input("a game needs either `rules` or `command`")
@@ -109,11 +141,19 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
         }
     };
     // The bots' files stay out of the rules program's build. So do the private ones, since bots get what it makes.
-    let is_for_bots = |path: &str| [KIT, STARTERS].iter().any(|part| path.split('/').next() == Some(part));
-    let (unbuilt, for_rules): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|(path, _)| is_for_bots(path) || is_private(path));
-    let program = Intake::without_game(runner, &Kit::default()).take_files(&source, &for_rules.into_iter().collect());
-    let mut frozen = program.map_err(|error| document.place(error.about("the rules program"), key))?.files()?;
+    let is_for_bots = |path: &str| {
+        [KIT, STARTERS]
+            .iter()
+            .any(|part| path.split('/').next() == Some(part))
+    };
+    let (unbuilt, for_rules): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|(path, _)| is_for_bots(path) || is_private(path));
+    let program = Intake::without_game(runner, &Kit::default())
+        .take_files(&source, &for_rules.into_iter().collect());
+    let mut frozen = program
+        .map_err(|error| document.place(error.about("the rules program"), key))?
+        .files()?;
     frozen.add_under("src", unbuilt.into_iter().collect());
     Bot::of_files(&frozen, &runner.launcher)
 }
@@ -124,7 +164,11 @@ pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<L
     let mut files = frozen.under("src");
     // What is supplied stays out of the game's hash, so that records outlive a new version of it.
     let is_whole = supplied::for_rules(&files).paths().next().is_none();
-    let running = if is_whole { program.clone() } else { Bot::of_files(&equipped(frozen), &runner.launcher)? };
+    let running = if is_whole {
+        program.clone()
+    } else {
+        Bot::of_files(&equipped(frozen), &runner.launcher)?
+    };
     files.add_under(KIT, supplied::for_bots(&files));
     let (game, manifest) = read_rules(&files, options, dialogue::Source::Frozen(runner, running))?;
     Ok(LoadedGame {
@@ -135,7 +179,9 @@ pub fn open(program: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<L
         folder: None,
         misplaced: Vec::new(),
         is_text: manifest.text,
-        launch: manifest.launch.or(manifest.text.then_some(LaunchPer::Match)),
+        launch: manifest
+            .launch
+            .or(manifest.text.then_some(LaunchPer::Match)),
     })
 }
 
@@ -145,29 +191,58 @@ fn equipped(mut frozen: Files) -> Files {
     frozen
 }
 
-fn read_rules(files: &Files, options: &Options, source: dialogue::Source) -> Result<(rules::OwnGame, Manifest)> {
+fn read_rules(
+    files: &Files,
+    options: &Options,
+    source: dialogue::Source,
+) -> Result<(rules::OwnGame, Manifest)> {
     let (document, manifest) = read_manifest(files, Path::new(""))?;
-    if let Some(unknown) = options.keys().find(|key| !manifest.options.contains_key(*key)) {
+    if let Some(unknown) = options
+        .keys()
+        .find(|key| !manifest.options.contains_key(*key))
+    {
         return Err(Error::unknown("option", unknown, manifest.options.keys()).at_key(unknown));
     }
     let rules = rules::Rules {
         source,
         seats: manifest.min_seats.unwrap_or(manifest.seats)..=manifest.seats,
         phases: phases(&manifest, files, &document)?,
-        options: manifest.options.clone().into_iter().chain(options.clone()).collect(),
+        options: manifest
+            .options
+            .clone()
+            .into_iter()
+            .chain(options.clone())
+            .collect(),
         is_text: manifest.text,
         idle: Default::default(),
     };
-    Ok((rules::OwnGame { rules: Arc::new(rules), live: Default::default() }, manifest))
+    Ok((
+        rules::OwnGame {
+            rules: Arc::new(rules),
+            live: Default::default(),
+        },
+        manifest,
+    ))
 }
 
 fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
-    let document = Document::new(&folder.join(MANIFEST), input::decode(files.get(MANIFEST).unwrap_or_default()));
+    let document = Document::new(
+        &folder.join(MANIFEST),
+        input::decode(files.get(MANIFEST).unwrap_or_default()),
+    );
     let manifest: Manifest = document.parse()?;
-    let plain_name =
-        !manifest.name.is_empty() && manifest.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let plain_name = !manifest.name.is_empty()
+        && manifest
+            .name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     let mistakes = [
-        (!plain_name, "name", "a game's name is made of letters, digits, - and _", "write it like \"connect-four\""),
+        (
+            !plain_name,
+            "name",
+            "a game's name is made of letters, digits, - and _",
+            "write it like \"connect-four\"",
+        ),
         (
             !(1..=MOST_SEATS).contains(&manifest.seats),
             "seats",
@@ -175,7 +250,9 @@ fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
             &format!("choose a number from 1 to {MOST_SEATS}"),
         ),
         (
-            manifest.min_seats.is_some_and(|it| !(1..=manifest.seats).contains(&it)),
+            manifest
+                .min_seats
+                .is_some_and(|it| !(1..=manifest.seats).contains(&it)),
             "min_seats",
             "min_seats is not from 1 to seats",
             "lower it, or leave it out",
@@ -188,7 +265,9 @@ fn read_manifest(files: &Files, folder: &Path) -> Result<(Document, Manifest)> {
         ),
     ];
     match mistakes.into_iter().find(|(made, ..)| *made) {
-        Some((_, key, cause, remedy)) => Err(document.place(Error::input(cause).remedy(remedy), key)),
+        Some((_, key, cause, remedy)) => {
+            Err(document.place(Error::input(cause).remedy(remedy), key))
+        }
         None => Ok((document, manifest)),
     }
 }
@@ -199,20 +278,32 @@ fn phases(manifest: &Manifest, files: &Files, document: &Document) -> Result<Vec
             let schema = files.get(path.trim_start_matches("./")).map(input::decode);
             schema.ok_or_else(|| Error::unknown("file", path, files.paths()).at_key(key))
         };
-        let phase = read(&named.state_schema, "state_schema")
-            .and_then(|state| Phase::new(&named.name, &state, &read(&named.move_schema, "move_schema")?));
+        let phase = read(&named.state_schema, "state_schema").and_then(|state| {
+            Phase::new(
+                &named.name,
+                &state,
+                &read(&named.move_schema, "move_schema")?,
+            )
+        });
         phase.map_err(|error| document.place(error, &format!("phase.{index}")))
     };
     if manifest.phases.is_empty() {
-        return Ok(vec![Phase::new("move", "{}", "{}")?.with_prompt("a move as the rules write it")]);
+        return Ok(vec![
+            Phase::new("move", "{}", "{}")?.with_prompt("a move as the rules write it"),
+        ]);
     }
     manifest.phases.iter().enumerate().map(phase).collect()
 }
 
 fn kit(name: &str, files: &Files, program: &Bot) -> Kit {
-    let mut starters: Vec<String> =
-        files.under(STARTERS).paths().filter_map(|path| path.split('/').next().map(String::from)).collect();
+    let mut starters: Vec<String> = files
+        .under(STARTERS)
+        .paths()
+        .filter_map(|path| path.split('/').next().map(String::from))
+        .collect();
     starters.dedup();
-    let starters = starters.iter().map(|file| Entry::of_path(&program.source_file(&format!("{STARTERS}/{file}"))));
+    let starters = starters
+        .iter()
+        .map(|file| Entry::of_path(&program.source_file(&format!("{STARTERS}/{file}"))));
     Kit::of_own_game(name, &files.under(KIT), starters.collect())
 }

@@ -43,7 +43,12 @@ impl Answer {
         self.scores.as_ref().map(Vec::len)
     }
 
-    pub fn position(self, seats: usize, phases: &[Phase], is_text: bool) -> Result<Position, String> {
+    pub fn position(
+        self,
+        seats: usize,
+        phases: &[Phase],
+        is_text: bool,
+    ) -> Result<Position, String> {
         let scores = self.scores.unwrap_or_else(|| vec![Score(0.0); seats]);
         if scores.len() != seats {
             return Err(format!("`scores` needs {seats} numbers"));
@@ -58,12 +63,27 @@ impl Answer {
         // Rules that have `seat` or `places` may mean something else by `seats`.
         let (named, at_once) = match (self.places, self.seat, self.seats) {
             (Some(places), None, _) => {
-                return Ok(Position { due: VecDeque::new(), at_once: false, outcome: ended(places, scores)? });
+                return Ok(Position {
+                    due: VecDeque::new(),
+                    at_once: false,
+                    outcome: ended(places, scores)?,
+                });
             }
-            (None, Some(seat), _) => (vec![Named { seat, phase: self.phase, state: self.state }], false),
-            (None, None, Some(list)) => {
-                (serde_json::from_str(list.get()).ok().filter(|it: &Vec<_>| !it.is_empty()).ok_or_else(unfit)?, true)
-            }
+            (None, Some(seat), _) => (
+                vec![Named {
+                    seat,
+                    phase: self.phase,
+                    state: self.state,
+                }],
+                false,
+            ),
+            (None, None, Some(list)) => (
+                serde_json::from_str(list.get())
+                    .ok()
+                    .filter(|it: &Vec<_>| !it.is_empty())
+                    .ok_or_else(unfit)?,
+                true,
+            ),
             _ => return Err(unfit()),
         };
         let mut due = VecDeque::<(Due, _)>::new();
@@ -74,19 +94,41 @@ impl Answer {
             if due.iter().any(|(other, _)| other.seat.0 == seat) {
                 return Err(format!("`seats` names seat {seat} twice"));
             }
-            let phase = phase.map_or(Some(0), |name| phases.iter().position(|phase| phase.name() == name));
-            due.push_back((Due { seat: Seat(seat), phase: phase.ok_or("the manifest has no such `phase`")? }, state));
+            let phase = phase.map_or(Some(0), |name| {
+                phases.iter().position(|phase| phase.name() == name)
+            });
+            due.push_back((
+                Due {
+                    seat: Seat(seat),
+                    phase: phase.ok_or("the manifest has no such `phase`")?,
+                },
+                state,
+            ));
         }
-        Ok(Position { due, at_once, outcome: Outcome::ranked(&scores, scores.clone()) })
+        Ok(Position {
+            due,
+            at_once,
+            outcome: Outcome::ranked(&scores, scores.clone()),
+        })
     }
 }
 
 fn ended(places: Vec<usize>, scores: Vec<Score>) -> Result<Outcome, String> {
     match places[..] {
-        _ if places.len() != scores.len() || places.contains(&0) => {
-            Err(format!("`places` needs {} numbers, with 1 for the best", scores.len()))
-        }
-        [place] => Ok(Outcome { places: vec![place.min(2)], scores }),
-        _ => Ok(Outcome::ranked(&places.into_iter().map(std::cmp::Reverse).collect::<Vec<_>>(), scores)),
+        _ if places.len() != scores.len() || places.contains(&0) => Err(format!(
+            "`places` needs {} numbers, with 1 for the best",
+            scores.len()
+        )),
+        [place] => Ok(Outcome {
+            places: vec![place.min(2)],
+            scores,
+        }),
+        _ => Ok(Outcome::ranked(
+            &places
+                .into_iter()
+                .map(std::cmp::Reverse)
+                .collect::<Vec<_>>(),
+            scores,
+        )),
     }
 }

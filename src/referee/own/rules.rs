@@ -16,7 +16,9 @@ use super::simulation::Live;
 use crate::chance::{Rng, Seed};
 use crate::clocks::Clocks;
 use crate::error::{Error, Result};
-use crate::games::{Due, Extended, Game, Illegal, Match, Options, Outcome, Phase, Scene, Seat, Simulator};
+use crate::games::{
+    Due, Extended, Game, Illegal, Match, Options, Outcome, Phase, Scene, Seat, Simulator,
+};
 use crate::limits::{LaunchPer, Limits};
 use crate::message::Message;
 use crate::record::{LiteralJson, reserved_key};
@@ -54,8 +56,12 @@ impl Game for OwnGame {
 
     fn simulator(&self) -> Result<Option<&dyn Simulator>> {
         let seats = 2.clamp(*self.rules.seats.start(), *self.rules.seats.end());
-        let first = || self.rules.open(&self.rules.start(seats, Seed::from_text("offers")));
-        let is_offered = matches!(self.rules.source, Source::Lent(_)) || !self.rules.is_text && first()?.offers("load");
+        let first = || {
+            self.rules
+                .open(&self.rules.start(seats, Seed::from_text("offers")))
+        };
+        let is_offered = matches!(self.rules.source, Source::Lent(_))
+            || !self.rules.is_text && first()?.offers("load");
         Ok(is_offered.then_some(self))
     }
 
@@ -71,18 +77,45 @@ impl Rules {
 
     /// The match that a `start` or a `load` begins.
     pub fn open(self: &Arc<Self>, request: &Value) -> Result<OwnMatch> {
-        let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let kept = self
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
         let mut dialogue = kept.map_or_else(|| Dialogue::new(&self.source), Ok)?;
         dialogue.begin_match();
         let (seats, offers, position) = dialogue.ask(request, |mut answer: Answer| {
-            let seats = request["seats"].as_u64().map(|seats| seats as usize).or(answer.scored_seats());
-            let (seats, offers) = (seats.unwrap_or(*self.seats.end()).max(1), std::mem::take(&mut answer.offers));
-            Ok((seats, offers, answer.position(seats, &self.phases, self.is_text)?))
+            let seats = request["seats"]
+                .as_u64()
+                .map(|seats| seats as usize)
+                .or(answer.scored_seats());
+            let (seats, offers) = (
+                seats.unwrap_or(*self.seats.end()).max(1),
+                std::mem::take(&mut answer.offers),
+            );
+            Ok((
+                seats,
+                offers,
+                answer.position(seats, &self.phases, self.is_text)?,
+            ))
         })?;
         let clocks = Clocks::new(&Limits::default(), vec![LaunchPer::Match; seats]);
         let (moves, messages, report, patterns) = Default::default();
-        let now = RefCell::new(Now { position, moves, clocks, messages, report, patterns });
-        Ok(OwnMatch { rules: self.clone(), dialogue: RefCell::new(Some(dialogue)), seats, offers, now })
+        let now = RefCell::new(Now {
+            position,
+            moves,
+            clocks,
+            messages,
+            report,
+            patterns,
+        });
+        Ok(OwnMatch {
+            rules: self.clone(),
+            dialogue: RefCell::new(Some(dialogue)),
+            seats,
+            offers,
+            now,
+        })
     }
 }
 
@@ -136,7 +169,12 @@ impl OwnMatch {
         struct Legal {
             moves: Vec<Value>,
         }
-        let ask = || self.ask(&json!({"op": "legal", "seat": self.next()?.seat}), |Legal { moves }| Ok(moves));
+        let ask = || {
+            self.ask(
+                &json!({"op": "legal", "seat": self.next()?.seat}),
+                |Legal { moves }| Ok(moves),
+            )
+        };
         self.offers("legal").then(ask).transpose()
     }
 
@@ -145,12 +183,21 @@ impl OwnMatch {
         self.now.borrow().position.outcome.clone()
     }
 
-    fn ask<A: DeserializeOwned, T>(&self, request: &Value, accept: impl FnOnce(A) -> Result<T, String>) -> Result<T> {
+    fn ask<A: DeserializeOwned, T>(
+        &self,
+        request: &Value,
+        accept: impl FnOnce(A) -> Result<T, String>,
+    ) -> Result<T> {
         self.with_dialogue(|dialogue| dialogue.ask(request, accept))
     }
 
     fn with_dialogue<T>(&self, work: impl FnOnce(&mut Dialogue) -> T) -> T {
-        work(self.dialogue.borrow_mut().as_mut().expect("only dropping takes the dialogue"))
+        work(
+            self.dialogue
+                .borrow_mut()
+                .as_mut()
+                .expect("only dropping takes the dialogue"),
+        )
     }
 
     fn next(&self) -> Result<Due> {
@@ -162,7 +209,10 @@ impl OwnMatch {
     }
 
     fn picture(&self, viewer: Option<Seat>, names: &[String]) -> Result<Picture> {
-        self.ask(&json!({"op": "picture", "viewer": viewer}), |picture: Picture| picture.checked(names))
+        self.ask(
+            &json!({"op": "picture", "viewer": viewer}),
+            |picture: Picture| picture.checked(names),
+        )
     }
 
     /// Plays a move, or keeps it until the other seats of its tick have theirs. The rules may not refuse their own.
@@ -185,20 +235,31 @@ impl OwnMatch {
             if let Some(illegal) = self.ask(&check, |verdict: Verdict| refusal(verdict.illegal))? {
                 return Ok(Err(illegal));
             }
-            now.moves.push(json!({"seat": seat, "move": chosen, "fault": fault}));
+            now.moves
+                .push(json!({"seat": seat, "move": chosen, "fault": fault}));
             now.position.due.pop_front();
-            let all = now.position.due.is_empty().then(|| std::mem::take(&mut now.moves));
+            let all = now
+                .position
+                .due
+                .is_empty()
+                .then(|| std::mem::take(&mut now.moves));
             all.map(|moves| json!({"op": "play", "moves": moves, "clocks": clocks.for_rules()}))
         } else if self.rules.is_text {
-            Some(json!({"op": "play", "move": chosen, "fault": fault, "clocks": clocks.for_rules()}))
+            Some(
+                json!({"op": "play", "move": chosen, "fault": fault, "clocks": clocks.for_rules()}),
+            )
         } else {
             Some(json!({"op": "play", "move": chosen}))
         };
         if let Some(request) = request {
-            let position = self.ask(&request, |mut answer: Answer| match refusal(answer.illegal.take())? {
-                Some(_) if now.position.at_once => Err("but each of those moves had passed `check`".into()),
-                Some(illegal) => Ok(Err(illegal)),
-                None => self.position_in(answer).map(Ok),
+            let position = self.ask(&request, |mut answer: Answer| {
+                match refusal(answer.illegal.take())? {
+                    Some(_) if now.position.at_once => {
+                        Err("but each of those moves had passed `check`".into())
+                    }
+                    Some(illegal) => Ok(Err(illegal)),
+                    None => self.position_in(answer).map(Ok),
+                }
             })?;
             match position {
                 Ok(position) => now.position = position,
@@ -218,8 +279,15 @@ impl Match for OwnMatch {
     fn state(&self) -> Result<Vec<u8>> {
         self.next()?;
         Ok(match self.messages()? {
-            Some(messages) => messages.into_iter().flat_map(|message| message.send.into_bytes()).collect(),
-            None => self.now.borrow().position.due[0].1.as_ref().map(|state| state.get().into()).unwrap_or_default(),
+            Some(messages) => messages
+                .into_iter()
+                .flat_map(|message| message.send.into_bytes())
+                .collect(),
+            None => self.now.borrow().position.due[0]
+                .1
+                .as_ref()
+                .map(|state| state.get().into())
+                .unwrap_or_default(),
         })
     }
 
@@ -228,7 +296,10 @@ impl Match for OwnMatch {
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
-        let (due, mut request) = (self.next()?, json!({"op": "random", "seed": json_seed(rng)}));
+        let (due, mut request) = (
+            self.next()?,
+            json!({"op": "random", "seed": json_seed(rng)}),
+        );
         if self.messages()?.is_some() || self.now.borrow().position.at_once {
             request["seat"] = due.seat.0.into();
         }
@@ -237,7 +308,9 @@ impl Match for OwnMatch {
             if let Some(key) = reserved_key(&fallback) {
                 return Err(format!("the key `{key}` is reserved"));
             }
-            self.rules.phases[due.phase].check_move(&fallback).map(|()| fallback)
+            self.rules.phases[due.phase]
+                .check_move(&fallback)
+                .map(|()| fallback)
         })?;
         self.take(&fallback, true).map(|_| fallback)
     }
@@ -254,7 +327,9 @@ impl Match for OwnMatch {
     fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
         // Only the rules know whether a seat may see the scores.
         let scores = viewer.is_none().then(|| self.standing().scores);
-        Ok(vec![Scene::new(&self.picture(viewer, names)?.into_scene(scores))?])
+        Ok(vec![Scene::new(
+            &self.picture(viewer, names)?.into_scene(scores),
+        )?])
     }
 
     fn extended(&self) -> Option<&dyn Extended> {
@@ -278,11 +353,18 @@ impl Extended for OwnMatch {
         }
         let (seat, now) = (self.next()?.seat.0, &mut *self.now.borrow_mut());
         if self.rules.is_text && now.messages.is_none() {
-            let (fresh, time_ms) = (now.clocks.is_fresh(seat), now.clocks.allowed(seat).as_millis() as u64);
+            let (fresh, time_ms) = (
+                now.clocks.is_fresh(seat),
+                now.clocks.allowed(seat).as_millis() as u64,
+            );
             let request = json!({"op": "prompt", "seat": seat, "fresh": fresh, "time_ms": time_ms, "clocks": now.clocks.for_rules()});
             now.messages = Some(self.ask(&request, |Prompt { messages }| {
-                messages.iter().try_for_each(|message| message.validate(&mut now.patterns))?;
-                Some(messages).filter(|it| !it.is_empty()).ok_or_else(|| "`messages` is empty".into())
+                messages
+                    .iter()
+                    .try_for_each(|message| message.validate(&mut now.patterns))?;
+                Some(messages)
+                    .filter(|it| !it.is_empty())
+                    .ok_or_else(|| "`messages` is empty".into())
             })?);
         }
         Ok(now.messages.clone())
@@ -290,13 +372,23 @@ impl Extended for OwnMatch {
 
     fn read(&self, replies: Vec<String>) -> Result<Result<Value, Illegal>> {
         self.messages()?;
-        let ends: Vec<&str> =
-            replies.iter().map(|it| &it[it.ceil_char_boundary(it.len().saturating_sub(LONGEST_REPLY))..]).collect();
-        self.ask(&json!({"op": "read", "seat": self.next()?.seat, "replies": ends}), |verdict: Verdict| match verdict {
-            Verdict { illegal: Some(why), .. } => Ok(Err(Illegal(why))),
-            Verdict { r#move: Some(chosen), .. } => Ok(Ok(chosen)),
-            _ => Err("it needs `move` or `illegal`".into()),
-        })
+        let ends: Vec<&str> = replies
+            .iter()
+            .map(|it| &it[it.ceil_char_boundary(it.len().saturating_sub(LONGEST_REPLY))..])
+            .collect();
+        self.ask(
+            &json!({"op": "read", "seat": self.next()?.seat, "replies": ends}),
+            |verdict: Verdict| match verdict {
+                Verdict {
+                    illegal: Some(why), ..
+                } => Ok(Err(Illegal(why))),
+                Verdict {
+                    r#move: Some(chosen),
+                    ..
+                } => Ok(Ok(chosen)),
+                _ => Err("it needs `move` or `illegal`".into()),
+            },
+        )
     }
 
     fn is_mid_tick(&self) -> bool {
@@ -308,12 +400,16 @@ impl Extended for OwnMatch {
             return Ok(false);
         }
         let seat = self.next()?.seat;
-        let position =
-            self.ask(&json!({"op": "disguise", "seat": seat, "seed": json_seed(rng)}), |answer: Answer| {
+        let position = self.ask(
+            &json!({"op": "disguise", "seat": seat, "seed": json_seed(rng)}),
+            |answer: Answer| {
                 let mut position = self.position_in(answer)?;
                 position.due.retain(|(due, _)| due.seat == seat);
-                Some(position).filter(|it| !it.due.is_empty()).ok_or_else(|| format!("{seat} has to stay due"))
-            })?;
+                Some(position)
+                    .filter(|it| !it.due.is_empty())
+                    .ok_or_else(|| format!("{seat} has to stay due"))
+            },
+        )?;
         self.now.borrow_mut().position = position;
         Ok(true)
     }
@@ -322,6 +418,10 @@ impl Extended for OwnMatch {
 impl Drop for OwnMatch {
     fn drop(&mut self) {
         let sound = self.dialogue.take().filter(|dialogue| !dialogue.broken);
-        self.rules.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
+        self.rules
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(sound);
     }
 }

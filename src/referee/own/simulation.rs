@@ -30,8 +30,13 @@ struct Imagined {
 
 impl Simulator for OwnGame {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let (state, seed): (Value, _) = (crate::json::parse(state, "a state")?, json_seed(&mut seed.rng()));
-        self.imagine(json!({"op": "load", "state": state, "seed": seed, "options": self.rules.options}))
+        let (state, seed): (Value, _) = (
+            crate::json::parse(state, "a state")?,
+            json_seed(&mut seed.rng()),
+        );
+        self.imagine(
+            json!({"op": "load", "state": state, "seed": seed, "options": self.rules.options}),
+        )
     }
 
     fn begin(&self, seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {
@@ -41,9 +46,20 @@ impl Simulator for OwnGame {
 
 impl OwnGame {
     fn imagine(&self, origin: Value) -> Result<Box<dyn Simulation>> {
-        let (history, outcome) =
-            (History { origin: origin.into(), moves: Vec::new() }, Outcome::ranked::<u8>(&[], Vec::new()));
-        let mut imagined = Imagined { rules: self.rules.clone(), live: self.live.clone(), history, due: None, outcome };
+        let (history, outcome) = (
+            History {
+                origin: origin.into(),
+                moves: Vec::new(),
+            },
+            Outcome::ranked::<u8>(&[], Vec::new()),
+        );
+        let mut imagined = Imagined {
+            rules: self.rules.clone(),
+            live: self.live.clone(),
+            history,
+            due: None,
+            outcome,
+        };
         imagined.advance(|_| Ok((None, ())))?;
         Ok(Box::new(imagined))
     }
@@ -51,20 +67,31 @@ impl OwnGame {
 
 impl Imagined {
     /// Brings the rules to this position, and does `work`, which returns the move that it played if it played one.
-    fn visit<T>(&self, work: impl FnOnce(&mut OwnMatch) -> Result<(Option<Value>, T)>) -> Result<T> {
-        let (mut slot, wanted) = (self.live.lock().unwrap_or_else(PoisonError::into_inner), &self.history);
-        let leads_here =
-            |Live(it, _): &Live| Arc::ptr_eq(&it.origin, &wanted.origin) && wanted.moves.starts_with(&it.moves);
+    fn visit<T>(
+        &self,
+        work: impl FnOnce(&mut OwnMatch) -> Result<(Option<Value>, T)>,
+    ) -> Result<T> {
+        let (mut slot, wanted) = (
+            self.live.lock().unwrap_or_else(PoisonError::into_inner),
+            &self.history,
+        );
+        let leads_here = |Live(it, _): &Live| {
+            Arc::ptr_eq(&it.origin, &wanted.origin) && wanted.moves.starts_with(&it.moves)
+        };
         let Live(mut history, mut position) = match slot.take().filter(leads_here) {
             Some(live) => live,
-            None => {
-                Live(History { origin: wanted.origin.clone(), moves: Vec::new() }, self.rules.open(&wanted.origin)?)
-            }
+            None => Live(
+                History {
+                    origin: wanted.origin.clone(),
+                    moves: Vec::new(),
+                },
+                self.rules.open(&wanted.origin)?,
+            ),
         };
         for chosen in &wanted.moves[history.moves.len()..] {
-            position
-                .play(chosen)?
-                .map_err(|Illegal(why)| Error::input(format!("the rules are not repeatable: {why}")))?;
+            position.play(chosen)?.map_err(|Illegal(why)| {
+                Error::input(format!("the rules are not repeatable: {why}"))
+            })?;
             history.moves.push(chosen.clone());
         }
         let (played, result) = work(&mut position)?;
@@ -74,10 +101,16 @@ impl Imagined {
     }
 
     /// The same, and this position follows.
-    fn advance<T>(&mut self, work: impl FnOnce(&mut OwnMatch) -> Result<(Option<Value>, T)>) -> Result<T> {
+    fn advance<T>(
+        &mut self,
+        work: impl FnOnce(&mut OwnMatch) -> Result<(Option<Value>, T)>,
+    ) -> Result<T> {
         let (played, result, due, outcome) = self.visit(|position| {
             let (played, result) = work(position)?;
-            Ok((played.clone(), (played, result, position.due()?, position.standing())))
+            Ok((
+                played.clone(),
+                (played, result, position.due()?, position.standing()),
+            ))
         })?;
         self.history.moves.extend(played);
         (self.due, self.outcome) = (due, outcome);
@@ -95,11 +128,19 @@ impl Match for Imagined {
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        self.advance(|position| position.play(chosen).map(|verdict| (verdict.is_ok().then(|| chosen.clone()), verdict)))
+        self.advance(|position| {
+            position
+                .play(chosen)
+                .map(|verdict| (verdict.is_ok().then(|| chosen.clone()), verdict))
+        })
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
-        self.advance(|position| position.play_fallback(rng).map(|chosen| (Some(chosen.clone()), chosen)))
+        self.advance(|position| {
+            position
+                .play_fallback(rng)
+                .map(|chosen| (Some(chosen.clone()), chosen))
+        })
     }
 
     fn outcome(&self) -> Result<Outcome> {

@@ -5,8 +5,13 @@ use crate::bot::Files;
 macro_rules! kit_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../starter-bots/", $name)))),*] };
 }
-const CORES: [(&str, &str); 5] =
-    kit_files!("botbout_core.py", "botbout_core.h", "botbout_core.js", "botbout_core.rs", "BotboutCore.java");
+const CORES: [(&str, &str); 5] = kit_files!(
+    "botbout_core.py",
+    "botbout_core.h",
+    "botbout_core.js",
+    "botbout_core.rs",
+    "BotboutCore.java"
+);
 /// Each goes with the core in the same place above.
 const SIMULATORS: [(&str, &str); 5] = kit_files!(
     "botbout_simulator.py",
@@ -15,7 +20,10 @@ const SIMULATORS: [(&str, &str); 5] = kit_files!(
     "botbout_simulator.rs",
     "BotboutSimulator.java"
 );
-const RULES_KIT: [(&str, &str); 1] = [("botbout_rules.py", include_str!("../../../games/botbout_rules.py"))];
+const RULES_KIT: [(&str, &str); 1] = [(
+    "botbout_rules.py",
+    include_str!("../../../games/botbout_rules.py"),
+)];
 
 /// What the rules program among a game's `files` lacks.
 pub fn for_rules(files: &Files) -> Files {
@@ -25,10 +33,18 @@ pub fn for_rules(files: &Files) -> Files {
 /// What the game's kit lacks.
 pub fn for_bots(files: &Files) -> Files {
     let cores = lacking(files, &CORES);
-    let is_lacking = |name: &str| files.paths().all(|path| path.rsplit('/').next() != Some(name));
-    let simulators =
-        CORES.iter().zip(SIMULATORS).filter(|((core, _), (name, _))| cores.get(core).is_some() && is_lacking(name));
-    let simulators: Files = simulators.map(|(_, (name, text))| (name.into(), text.into())).collect();
+    let is_lacking = |name: &str| {
+        files
+            .paths()
+            .all(|path| path.rsplit('/').next() != Some(name))
+    };
+    let simulators = CORES
+        .iter()
+        .zip(SIMULATORS)
+        .filter(|((core, _), (name, _))| cores.get(core).is_some() && is_lacking(name));
+    let simulators: Files = simulators
+        .map(|(_, (name, text))| (name.into(), text.into()))
+        .collect();
     cores.into_iter().chain(simulators).collect()
 }
 
@@ -39,10 +55,15 @@ fn lacking(files: &Files, ours: &[(&str, &str)]) -> Files {
             let own = path.rsplit('.').next().unwrap_or_default();
             own == extension || (extension == "h" && ["c", "cpp", "cc", "hpp"].contains(&own))
         };
-        files.paths().all(|path| path.rsplit('/').next() != Some(name))
-            && files
-                .iter()
-                .any(|(path, bytes)| is_of_its_language(path) && String::from_utf8_lossy(bytes).contains(stem))
+        files
+            .paths()
+            .all(|path| path.rsplit('/').next() != Some(name))
+            && files.iter().any(|(path, bytes)| {
+                is_of_its_language(path) && String::from_utf8_lossy(bytes).contains(stem)
+            })
     };
-    ours.iter().filter(|(name, _)| is_lacking(name)).map(|&(name, text)| (name.into(), text.into())).collect()
+    ours.iter()
+        .filter(|(name, _)| is_lacking(name))
+        .map(|&(name, text)| (name.into(), text.into()))
+        .collect()
 }

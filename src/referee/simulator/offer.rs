@@ -32,16 +32,27 @@ pub struct Offer {
 impl Offer {
     /// `None` if the game has no simulator.
     pub fn new(loaded: &LoadedGame, runner: &Arc<BotRunner>) -> Result<Option<Self>> {
-        let Some(simulator) = loaded.game.simulator()? else { return Ok(None) };
-        let (offered, mut read) = match &loaded.rules_program {
-            Some(program) => own::lend(loaded, program, runner).map(|(it, read)| (Offered::Own(it), read))?,
-            None => (Offered::BuiltIn(simulator.for_bots(&loaded.setup)), Vec::new()),
+        let Some(simulator) = loaded.game.simulator()? else {
+            return Ok(None);
         };
-        let folder = Files::from_iter([(FILE.into(), json::compact(&offered))]).stage("simulator", &runner.launcher)?;
+        let (offered, mut read) = match &loaded.rules_program {
+            Some(program) => {
+                own::lend(loaded, program, runner).map(|(it, read)| (Offered::Own(it), read))?
+            }
+            None => (
+                Offered::BuiltIn(simulator.for_bots(&loaded.setup)),
+                Vec::new(),
+            ),
+        };
+        let folder = Files::from_iter([(FILE.into(), json::compact(&offered))])
+            .stage("simulator", &runner.launcher)?;
         let executable = runner.launcher.executable();
         let [program, file] = [executable, &folder.join(FILE)].map(text::shell_word);
         read.extend([executable.into(), folder]);
-        Ok(Some(Self { command: format!("{program} {SIMULATOR_COMMAND} {file}"), read }))
+        Ok(Some(Self {
+            command: format!("{program} {SIMULATOR_COMMAND} {file}"),
+            read,
+        }))
     }
 
     pub fn grant(&self, program: &mut Program) {
@@ -53,7 +64,10 @@ impl Offer {
 
 /// The game that an [`Offer`] wrote to `file`.
 pub fn open_offered(file: &Path, registry: &Registry) -> Result<Box<dyn Game>> {
-    match json::parse(&std::fs::read(file).doing("read", file)?, "a simulator's game")? {
+    match json::parse(
+        &std::fs::read(file).doing("read", file)?,
+        "a simulator's game",
+    )? {
         Offered::BuiltIn(setup) => registry.load(&setup),
         Offered::Own(lent) => own::open_lent(lent),
     }

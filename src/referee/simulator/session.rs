@@ -8,7 +8,9 @@ use serde_json::value::RawValue;
 
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
-use crate::games::{Due, Game, Illegal, MAX_TURNS, Outcome, Score, Simulation, Simulator, place_points};
+use crate::games::{
+    Due, Game, Illegal, MAX_TURNS, Outcome, Score, Simulation, Simulator, place_points,
+};
 use crate::record::MatchInPlay;
 
 /// How often a game that does not list its moves is asked for each distinct one.
@@ -110,32 +112,58 @@ impl<'a> Session<'a> {
             Error::input(format!("the rules of {name} offer no simulator"))
                 .remedy("their author can add the operation `load`; a game of text cannot have one")
         })?;
-        Ok(Self { game, simulator, positions: BTreeMap::new(), last_id: 0, root: 0 })
+        Ok(Self {
+            game,
+            simulator,
+            positions: BTreeMap::new(),
+            last_id: 0,
+            root: 0,
+        })
     }
 
     /// The answer to one line, without its end. A bad request is answered like any other, and changes nothing.
     pub fn answer(&mut self, line: &[u8]) -> Vec<u8> {
-        let request = serde_json::from_slice(line).map_err(|error| Error::from_serde(&error.to_string()));
-        let answer = request.and_then(|request| self.carry_out(request)).unwrap_or_else(|error| Answer::Error {
-            error: [Some(error.cause()), error.advice()].into_iter().flatten().collect::<Vec<_>>().join("; "),
-        });
+        let request =
+            serde_json::from_slice(line).map_err(|error| Error::from_serde(&error.to_string()));
+        let answer = request
+            .and_then(|request| self.carry_out(request))
+            .unwrap_or_else(|error| Answer::Error {
+                error: [Some(error.cause()), error.advice()]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            });
         crate::json::compact(&answer)
     }
 
     fn carry_out(&mut self, request: Request) -> Result<Answer<'a>> {
         let text = |seed: &Value| seed.as_str().map_or_else(|| seed.to_string(), String::from);
-        let (id, given) = (request.id.unwrap_or(self.root), request.seed.map(|it| Seed::from_text(&text(&it))));
-        let (seed, count) = (given.unwrap_or_else(|| Seed::from_text("0")), request.count.unwrap_or(1));
+        let (id, given) = (
+            request.id.unwrap_or(self.root),
+            request.seed.map(|it| Seed::from_text(&text(&it))),
+        );
+        let (seed, count) = (
+            given.unwrap_or_else(|| Seed::from_text("0")),
+            request.count.unwrap_or(1),
+        );
         let id = match request.op {
             Op::Load => {
-                let state = request.state.ok_or_else(|| Error::input("`load` needs `state`"))?;
+                let state = request
+                    .state
+                    .ok_or_else(|| Error::input("`load` needs `state`"))?;
                 self.add_root(self.simulator.load(state.get().as_bytes(), seed)?, seed)
             }
             Op::Start => {
                 let range = self.game.seats();
-                let seats = request.seats.unwrap_or(2.clamp(*range.start(), *range.end()));
+                let seats = request
+                    .seats
+                    .unwrap_or(2.clamp(*range.start(), *range.end()));
                 MatchInPlay::require_seats(self.game, seats)?;
-                self.add_root(self.simulator.begin(seats, MatchInPlay::rules_seed(seed))?, seed)
+                self.add_root(
+                    self.simulator.begin(seats, MatchInPlay::rules_seed(seed))?,
+                    seed,
+                )
             }
             Op::Copy => {
                 let copy = self.position(id)?.copy(given);
@@ -145,23 +173,41 @@ impl<'a> Session<'a> {
                 let game = self.game;
                 let position = self.position(id)?;
                 let mut copy = request.copy.then(|| position.copy(given));
-                if let Err(Illegal(illegal)) = copy.as_mut().unwrap_or(position).play(game, &request.r#move)? {
+                if let Err(Illegal(illegal)) = copy
+                    .as_mut()
+                    .unwrap_or(position)
+                    .play(game, &request.r#move)?
+                {
                     return Ok(Answer::Illegal { illegal });
                 }
                 copy.map_or(id, |copy| self.add(copy))
             }
             Op::State => return self.describe(id, true),
-            Op::Moves => return Ok(Answer::Moves { moves: self.position(id)?.moves()? }),
-            Op::Random => return Ok(Answer::Moves { moves: Some(self.position(id)?.sample(count)?) }),
+            Op::Moves => {
+                return Ok(Answer::Moves {
+                    moves: self.position(id)?.moves()?,
+                });
+            }
+            Op::Random => {
+                return Ok(Answer::Moves {
+                    moves: Some(self.position(id)?.sample(count)?),
+                });
+            }
             Op::Playouts => {
-                return self.position(id)?.play_out(count, request.depth.unwrap_or(MAX_TURNS), request.repeat);
+                return self.position(id)?.play_out(
+                    count,
+                    request.depth.unwrap_or(MAX_TURNS),
+                    request.repeat,
+                );
             }
             Op::Drop => {
                 match request.ids.or(request.id.map(|id| vec![id])) {
                     Some(ids) => ids.iter().for_each(|id| drop(self.positions.remove(id))),
                     None => self.positions.clear(),
                 }
-                return Ok(Answer::Dropped { kept: self.positions.len() });
+                return Ok(Answer::Dropped {
+                    kept: self.positions.len(),
+                });
             }
         };
         self.describe(id, request.with_state)
@@ -174,29 +220,38 @@ impl<'a> Session<'a> {
     }
 
     fn add_root(&mut self, simulation: Box<dyn Simulation>, seed: Seed) -> u64 {
-        self.root = self.add(Position { simulation, rng: seed.derive("samples").rng() });
+        self.root = self.add(Position {
+            simulation,
+            rng: seed.derive("samples").rng(),
+        });
         self.root
     }
 
     fn position(&mut self, id: u64) -> Result<&mut Position> {
         self.positions.get_mut(&id).ok_or_else(|| match id {
             0 => Error::input("there is no position yet").remedy("begin with `load`"),
-            _ => Error::input(format!("there is no position {id}"))
-                .remedy("a position lasts until it is dropped, which a kit does when the turn ends"),
+            _ => Error::input(format!("there is no position {id}")).remedy(
+                "a position lasts until it is dropped, which a kit does when the turn ends",
+            ),
         })
     }
 
     fn describe(&mut self, id: u64, with_state: bool) -> Result<Answer<'a>> {
         let (phases, simulation) = (self.game.phases(), &self.position(id)?.simulation);
         let (due, Outcome { places, scores }) = (simulation.due()?, simulation.outcome()?);
-        let state = due.filter(|_| with_state).map(|_| simulation.state()).transpose()?;
+        let state = due
+            .filter(|_| with_state)
+            .map(|_| simulation.state())
+            .transpose()?;
         Ok(Answer::Position {
             id,
             seat: due.map(|due| due.seat.0),
             phase: due.map(|due| phases[due.phase].name()),
             scores,
             places: due.is_none().then_some(places),
-            state: state.map(|state| crate::json::parse(&state, "a state")).transpose()?,
+            state: state
+                .map(|state| crate::json::parse(&state, "a state"))
+                .transpose()?,
         })
     }
 }
@@ -222,7 +277,11 @@ impl Position {
     }
 
     fn moves(&self) -> Result<Option<Vec<Value>>> {
-        if self.simulation.due()?.is_some() { self.simulation.moves() } else { Ok(Some(Vec::new())) }
+        if self.simulation.due()?.is_some() {
+            self.simulation.moves()
+        } else {
+            Ok(Some(Vec::new()))
+        }
     }
 
     /// Up to `count` different moves, in a random order.
@@ -245,7 +304,8 @@ impl Position {
 
     fn play_out(&mut self, count: usize, depth: usize, repeat: f64) -> Result<Answer<'static>> {
         let seats = self.simulation.outcome()?.scores.len();
-        let (mut turns, mut finished, mut points, mut scores) = (0, 0, vec![0.0; seats], vec![0.0; seats]);
+        let (mut turns, mut finished, mut points, mut scores) =
+            (0, 0, vec![0.0; seats], vec![0.0; seats]);
         for _ in 0..count {
             let mut copy = self.simulation.copy();
             copy.reseed(&mut self.rng);
@@ -257,7 +317,15 @@ impl Position {
                 scores[seat] += outcome.scores[seat].0;
             }
         }
-        points.iter_mut().chain(&mut scores).for_each(|sum| *sum /= count.max(1) as f64);
-        Ok(Answer::Playouts { turns, finished, points, scores })
+        points
+            .iter_mut()
+            .chain(&mut scores)
+            .for_each(|sum| *sum /= count.max(1) as f64);
+        Ok(Answer::Playouts {
+            turns,
+            finished,
+            points,
+            scores,
+        })
     }
 }

@@ -12,24 +12,41 @@ type Rules = Box<dyn Game>;
 fn games() -> Vec<(&'static str, Rules, Rules)> {
     let registry = Registry::builtin();
     let open = |name: &'static str| {
-        let setup = registry.setup(name, &Options::new(), Path::new("")).unwrap();
+        let setup = registry
+            .setup(name, &Options::new(), Path::new(""))
+            .unwrap();
         let game = registry.load(&setup).unwrap();
-        let lent = registry.load(&game.simulator().unwrap().unwrap().for_bots(&setup)).unwrap();
+        let lent = registry
+            .load(&game.simulator().unwrap().unwrap().for_bots(&setup))
+            .unwrap();
         (name, game, lent)
     };
-    registry.rulebooks().flat_map(|it| it.games()).map(open).collect()
+    registry
+        .rulebooks()
+        .flat_map(|it| it.games())
+        .map(open)
+        .collect()
 }
 
 fn starters(name: &str) -> Vec<Starter> {
-    Registry::builtin().rulebooks().find(|it| it.games().contains(&name)).unwrap().starters().to_vec()
+    Registry::builtin()
+        .rulebooks()
+        .find(|it| it.games().contains(&name))
+        .unwrap()
+        .starters()
+        .to_vec()
 }
 
 /// Plays matches of the second starter against itself, and calls `visit` before some turns, with their move.
 fn visit_turns(name: &str, game: &dyn Game, mut visit: impl FnMut(&dyn Match, &Value)) {
     let starter = starters(name)[1];
-    for (seed, seats) in [*game.seats().start(), *game.seats().end()].into_iter().enumerate() {
+    for (seed, seats) in [*game.seats().start(), *game.seats().end()]
+        .into_iter()
+        .enumerate()
+    {
         let seed = Seed::from_text(name).nth(seed as u64);
-        let (mut end, mut moves, mut rng) = (game.start(seats, seed).unwrap(), Vec::new(), seed.rng());
+        let (mut end, mut moves, mut rng) =
+            (game.start(seats, seed).unwrap(), Vec::new(), seed.rng());
         while end.due().unwrap().is_some() {
             moves.push((starter.choose)(&end.state().unwrap(), &mut rng).unwrap());
             end.play(moves.last().unwrap()).unwrap().unwrap();
@@ -64,17 +81,35 @@ fn matches_that_look_alike_to_a_seat_give_it_the_same_answers() {
                 json!({"op": "playouts", "count": 2, "depth": 60}),
             ];
             let answers = requests.map(|request| ask(&mut session, request));
-            assert!(answers.iter().all(|it| it.get("error").is_none()), "{name}: {answers:?}");
+            assert!(
+                answers.iter().all(|it| it.get("error").is_none()),
+                "{name}: {answers:?}"
+            );
             answers
         };
         let mut rng = Seed::from_text("disguise").rng();
         visit_turns(name, game.as_ref(), |position, chosen| {
             let given = answers(position);
-            assert_eq!(given[1]["state"], state(position), "{name}: the guess is not consistent with the state");
-            let disguised = position.disguised(&mut rng).unwrap_or_else(|| panic!("{name} has no disguise"));
+            assert_eq!(
+                given[1]["state"],
+                state(position),
+                "{name}: the guess is not consistent with the state"
+            );
+            let disguised = position
+                .disguised(&mut rng)
+                .unwrap_or_else(|| panic!("{name} has no disguise"));
             assert_eq!(answers(disguised.as_ref()), given, "{name}");
-            let mut guess = lent.simulator().unwrap().unwrap().load(&position.state().unwrap(), rng.seed()).unwrap();
-            assert_eq!(guess.play(chosen).unwrap(), Ok(()), "{name}: a truly legal move is refused");
+            let mut guess = lent
+                .simulator()
+                .unwrap()
+                .unwrap()
+                .load(&position.state().unwrap(), rng.seed())
+                .unwrap();
+            assert_eq!(
+                guess.play(chosen).unwrap(),
+                Ok(()),
+                "{name}: a truly legal move is refused"
+            );
         });
     }
 }
@@ -86,26 +121,47 @@ fn without_chance_or_secrets_it_predicts_the_referee_exactly() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(
         folder.path().join("open.txt"),
-        include_str!("../../../games/vgdl/turf.txt").replace("ammo=pot", "").replace("avatar pot >", "# "),
+        include_str!("../../../games/vgdl/turf.txt")
+            .replace("ammo=pot", "")
+            .replace("avatar pot >", "# "),
     )
     .unwrap();
-    std::fs::write(folder.path().join("open_lvl0.txt"), include_str!("../../../games/vgdl/turf_lvl0.txt")).unwrap();
-    for (name, scenario) in
-        [("turf", None), ("tactics", Some("duel")), ("tactics", Some("classic")), ("tactics", Some("full"))]
-    {
+    std::fs::write(
+        folder.path().join("open_lvl0.txt"),
+        include_str!("../../../games/vgdl/turf_lvl0.txt"),
+    )
+    .unwrap();
+    for (name, scenario) in [
+        ("turf", None),
+        ("tactics", Some("duel")),
+        ("tactics", Some("classic")),
+        ("tactics", Some("full")),
+    ] {
         let options = Options::from_iter(scenario.map(|it| ("scenario".into(), it.into())));
         let game = registry
-            .load(&registry.setup(&name.replace("turf", "open.txt"), &options, folder.path()).unwrap())
+            .load(
+                &registry
+                    .setup(&name.replace("turf", "open.txt"), &options, folder.path())
+                    .unwrap(),
+            )
             .unwrap();
-        let (simulator, mut rng) = (game.simulator().unwrap().unwrap(), Seed::from_text(name).rng());
+        let (simulator, mut rng) = (
+            game.simulator().unwrap().unwrap(),
+            Seed::from_text(name).rng(),
+        );
         for starter in starters(name).iter().take(2) {
             let (mut truth, mut guesses) = (game.start(2, rng.seed()).unwrap(), Vec::new());
             let (mut last_seat, mut turns) = (None, 0);
             while let Some(due) = truth.due().unwrap() {
                 // Only the first to choose in a tick or a round is sure to have no choice hidden from it.
-                let is_first = last_seat.replace(due.seat) != Some(due.seat) && (due.seat.0 == 0 || name == "tactics");
+                let is_first = last_seat.replace(due.seat) != Some(due.seat)
+                    && (due.seat.0 == 0 || name == "tactics");
                 if is_first && (turns < 8 || rng.below(20) == 0) {
-                    guesses.push((due.seat, turns, simulator.load(&truth.state().unwrap(), rng.seed()).unwrap()));
+                    guesses.push((
+                        due.seat,
+                        turns,
+                        simulator.load(&truth.state().unwrap(), rng.seed()).unwrap(),
+                    ));
                 }
                 let chosen = (starter.choose)(&truth.state().unwrap(), &mut rng).unwrap();
                 for (seat, from, guess) in &mut guesses {
@@ -141,15 +197,42 @@ fn listed_and_sampled_moves_are_legal_and_a_copy_goes_its_own_way() {
         let root = ask(&mut session, json!({"op": "start", "seed": 1}))["id"].clone();
         for _ in 0..12 {
             let before = ask(&mut session, json!({"op": "state", "id": root}));
-            let moves = [json!({"op": "moves", "id": root}), json!({"op": "random", "id": root, "count": 4})];
-            let moves = moves.map(|it| ask(&mut session, it)["moves"].as_array().cloned().unwrap_or_default());
+            let moves = [
+                json!({"op": "moves", "id": root}),
+                json!({"op": "random", "id": root, "count": 4}),
+            ];
+            let moves = moves.map(|it| {
+                ask(&mut session, it)["moves"]
+                    .as_array()
+                    .cloned()
+                    .unwrap_or_default()
+            });
             for chosen in moves.iter().flat_map(|it| it.iter().take(20)) {
-                let after = ask(&mut session, json!({"op": "play", "id": root, "move": chosen, "copy": true}));
-                assert!(after["id"].is_u64() && after["id"] != root, "{name}: {chosen} gives {after}");
+                let after = ask(
+                    &mut session,
+                    json!({"op": "play", "id": root, "move": chosen, "copy": true}),
+                );
+                assert!(
+                    after["id"].is_u64() && after["id"] != root,
+                    "{name}: {chosen} gives {after}"
+                );
             }
-            assert!(ask(&mut session, json!({"op": "play", "id": root, "move": 7}))["illegal"].is_string(), "{name}");
-            assert_eq!(ask(&mut session, json!({"op": "state", "id": root})), before, "{name}");
-            if ask(&mut session, json!({"op": "play", "id": root, "move": moves[1][0]}))["seat"].is_null() {
+            assert!(
+                ask(&mut session, json!({"op": "play", "id": root, "move": 7}))["illegal"]
+                    .is_string(),
+                "{name}"
+            );
+            assert_eq!(
+                ask(&mut session, json!({"op": "state", "id": root})),
+                before,
+                "{name}"
+            );
+            if ask(
+                &mut session,
+                json!({"op": "play", "id": root, "move": moves[1][0]}),
+            )["seat"]
+                .is_null()
+            {
                 break;
             }
         }
@@ -158,7 +241,15 @@ fn listed_and_sampled_moves_are_legal_and_a_copy_goes_its_own_way() {
 
 /// `value` with one number or list in it made absurd.
 fn spoil(value: &mut Value, rng: &mut crate::chance::Rng) {
-    let absurd = [json!(-1), json!(0), json!(255), json!(4_000_000_000u64), json!(i32::MAX), json!([]), json!(null)];
+    let absurd = [
+        json!(-1),
+        json!(0),
+        json!(255),
+        json!(4_000_000_000u64),
+        json!(i32::MAX),
+        json!([]),
+        json!(null),
+    ];
     let mut inner: Vec<&mut Value> = match value {
         Value::Array(items) if rng.below(8) > 0 => items.iter_mut().collect(),
         Value::Object(keys) => keys.values_mut().collect(),
@@ -179,9 +270,13 @@ fn a_state_that_was_edited_gets_an_answer_and_no_panic() {
             for _ in 0..12 {
                 let mut state = state(position);
                 spoil(&mut state, &mut rng);
-                refused += usize::from(ask(&mut session, json!({"op": "load", "state": state}))["error"].is_string());
+                refused += usize::from(
+                    ask(&mut session, json!({"op": "load", "state": state}))["error"].is_string(),
+                );
                 for op in ["state", "playouts"] {
-                    assert!(ask(&mut session, json!({"op": op, "count": 1, "depth": 20})).is_object());
+                    assert!(
+                        ask(&mut session, json!({"op": op, "count": 1, "depth": 20})).is_object()
+                    );
                 }
             }
         });

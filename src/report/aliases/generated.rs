@@ -27,6 +27,10 @@ pub fn draws(seed: Seed) -> impl Iterator<Item = String> {
         };
         let adjective = pick(ADJECTIVES);
         let animal = pick(ANIMALS);
-        if attempt < PLAIN_DRAWS { format!("{adjective} {animal}") } else { format!("{adjective} {animal} {attempt}") }
+        if attempt < PLAIN_DRAWS {
+            format!("{adjective} {animal}")
+        } else {
+            format!("{adjective} {animal} {attempt}")
+        }
     })
 }

@@ -36,17 +36,42 @@ impl Address {
             let (stage, round) = between("stage-", ".html")?.split_once("-round-")?;
             Some(Self::Round(stage.parse().ok()?, round.parse().ok()?))
         };
-        let is_plain = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let is_plain = |name: &&str| {
+            name.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
         let numbered = [
-            between("stage-", ".html").and_then(|number| number.parse().ok()).map(Self::Stage),
-            between("stage-", "-cross.html").and_then(|number| number.parse().ok()).map(Self::Cross),
+            between("stage-", ".html")
+                .and_then(|number| number.parse().ok())
+                .map(Self::Stage),
+            between("stage-", "-cross.html")
+                .and_then(|number| number.parse().ok())
+                .map(Self::Cross),
             round(),
-            between("bot-", ".html").filter(is_plain).map(|folder| Self::Bot(folder.into())),
-            between("team-", ".html").filter(is_plain).map(|slug| Self::Team(slug.into())),
-            between(&format!("{REPLAYS}/"), ".js").and_then(|id| id.parse().ok()).map(Self::Replay),
+            between("bot-", ".html")
+                .filter(is_plain)
+                .map(|folder| Self::Bot(folder.into())),
+            between("team-", ".html")
+                .filter(is_plain)
+                .map(|slug| Self::Team(slug.into())),
+            between(&format!("{REPLAYS}/"), ".js")
+                .and_then(|id| id.parse().ok())
+                .map(Self::Replay),
         ];
-        let fixed = [Self::Front, Self::Field, Self::Viewer, Self::Finals, Self::FinalsData, Self::Style, Self::Script];
-        numbered.into_iter().flatten().chain(fixed).find(|address| address.to_string() == path)
+        let fixed = [
+            Self::Front,
+            Self::Field,
+            Self::Viewer,
+            Self::Finals,
+            Self::FinalsData,
+            Self::Style,
+            Self::Script,
+        ];
+        numbered
+            .into_iter()
+            .flatten()
+            .chain(fixed)
+            .find(|address| address.to_string() == path)
     }
 
     /// The link that plays a match.
@@ -93,10 +118,22 @@ mod tests {
 
     #[test]
     fn an_address_has_one_spelling_and_none_leads_elsewhere() {
-        for path in ["index.html", "stage-2-round-10.html", "stage-1-cross.html", "replays/s1-r2-p3-m1-a1.js"] {
+        for path in [
+            "index.html",
+            "stage-2-round-10.html",
+            "stage-1-cross.html",
+            "replays/s1-r2-p3-m1-a1.js",
+        ] {
             assert_eq!(Address::parse(path).unwrap().to_string(), path);
         }
-        for path in ["", "run.json", "stage-01.html", "stage-+1.html", "bot-../x.html", "replays/../site.js"] {
+        for path in [
+            "",
+            "run.json",
+            "stage-01.html",
+            "stage-+1.html",
+            "bot-../x.html",
+            "replays/../site.js",
+        ] {
             assert_eq!(Address::parse(path), None);
         }
     }

@@ -42,6 +42,8 @@ mod tests {
 
     #[test]
     fn nothing_in_them_would_end_the_element_that_a_single_page_puts_them_in() {
-        assert!(!SCRIPT.contains("</script") && !SCRIPT.contains("<!--") && !STYLE.contains("</style"));
+        assert!(
+            !SCRIPT.contains("</script") && !SCRIPT.contains("<!--") && !STYLE.contains("</style")
+        );
     }
 }

@@ -40,13 +40,22 @@ pub struct Letter {
 impl Letter {
     /// Its paths in Moodle's ZIP. Versions up to 4.0 need one for each member of a group.
     pub fn in_moodle(&self) -> Vec<String> {
-        let Some(owner) = &self.owner else { return Vec::new() };
+        let Some(owner) = &self.owner else {
+            return Vec::new();
+        };
         let recipients = match &owner.id {
-            OwnerId::Moodle(MoodleOwner::StudentOrGroup { id }) => vec![(owner.name(&self.name), &id.0)],
-            OwnerId::Moodle(MoodleOwner::Group { members }) => members.iter().map(|it| (&*it.name, &it.id.0)).collect(),
+            OwnerId::Moodle(MoodleOwner::StudentOrGroup { id }) => {
+                vec![(owner.name(&self.name), &id.0)]
+            }
+            OwnerId::Moodle(MoodleOwner::Group { members }) => {
+                members.iter().map(|it| (&*it.name, &it.id.0)).collect()
+            }
             OwnerId::Moodle(MoodleOwner::DefaultGroup {}) | OwnerId::Canvas(_) => Vec::new(),
         };
-        recipients.into_iter().filter_map(|(name, id)| moodle_path(name, id)).collect()
+        recipients
+            .into_iter()
+            .filter_map(|(name, id)| moodle_path(name, id))
+            .collect()
     }
 }
 
@@ -77,19 +86,39 @@ pub fn write(
     // The real names say whom a page is for. All that it shows comes from the masked copies.
     let mask = masks.last().expect("a run has a mask");
     let (masked_run, masked_facts) = mask.apply(run, facts);
-    let season_site = season.map(|season| SeasonSite::new(season.masked(masks)?)).transpose()?;
+    let season_site = season
+        .map(|season| SeasonSite::new(season.masked(masks)?))
+        .transpose()?;
     let figures = Figures::default();
-    let site = Site::new(&masked_run, &masked_facts, game, &figures, Disclosure::default());
+    let site = Site::new(
+        &masked_run,
+        &masked_facts,
+        game,
+        &figures,
+        Disclosure::default(),
+    );
     let plan = &run.plan;
-    let playing = plan.entered().map(|bot| (plan.name(bot), &plan.bots[bot].owner, Some(bot)));
-    let teams = playing.chain(plan.not_playing.iter().map(|it| (&*it.name, &it.owner, None)));
+    let playing = plan
+        .entered()
+        .map(|bot| (plan.name(bot), &plan.bots[bot].owner, Some(bot)));
+    let teams = playing.chain(
+        plan.not_playing
+            .iter()
+            .map(|it| (&*it.name, &it.owner, None)),
+    );
     let mut stems = std::collections::HashSet::new();
     let address = |(name, owner, bot): (_, &Option<Owner>, _)| {
-        let refusal =
-            plan.refused.iter().chain(&plan.not_playing).find(|it| it.name == name).map(|it: &Absentee| &*it.reason);
+        let refusal = plan
+            .refused
+            .iter()
+            .chain(&plan.not_playing)
+            .find(|it| it.name == name)
+            .map(|it: &Absentee| &*it.reason);
         let in_season = season.zip(season_site.as_ref()).and_then(|(season, site)| {
-            let team =
-                season.teams.iter().position(|it| it.name == name && it.last_round + 1 == season.rounds.len())?;
+            let team = season
+                .teams
+                .iter()
+                .position(|it| it.name == name && it.last_round + 1 == season.rounds.len())?;
             Some((site.shown(), team, !season.rounds.last()?.is_final))
         });
         // In a season a team keeps its file's name, so that a link to it never comes to show another's.
@@ -99,25 +128,70 @@ pub fn write(
         };
         let public_name = mask.names.get(name);
         let alias = public_name.map(|it| it.alias.clone());
-        let letter = Letter { name: String::from(name), alias, file: format!("{stem}.html"), owner: owner.clone() };
-        (letter, Addressee { name, public_name, bot, refusal, season: in_season })
+        let letter = Letter {
+            name: String::from(name),
+            alias,
+            file: format!("{stem}.html"),
+            owner: owner.clone(),
+        };
+        (
+            letter,
+            Addressee {
+                name,
+                public_name,
+                bot,
+                refusal,
+                season: in_season,
+            },
+        )
     };
-    let all = Vec::from_iter(teams.filter(|(name, ..)| !name.starts_with(STARTER_PREFIX)).map(address));
-    let names = all.iter().map(|(letter, _)| letter.file.clone()).chain(for_moodle.then(|| MOODLE_ZIP.into()));
-    let place = Place::claim(folder, &FEEDBACK, season.map_or(&run.folder, |it| &it.folder), names.collect())?;
+    let all = Vec::from_iter(
+        teams
+            .filter(|(name, ..)| !name.starts_with(STARTER_PREFIX))
+            .map(address),
+    );
+    let names = all
+        .iter()
+        .map(|(letter, _)| letter.file.clone())
+        .chain(for_moodle.then(|| MOODLE_ZIP.into()));
+    let place = Place::claim(
+        folder,
+        &FEEDBACK,
+        season.map_or(&run.folder, |it| &it.folder),
+        names.collect(),
+    )?;
     let problems = Mutex::new(BTreeMap::new());
     let write_one = |(letter, to): &(Letter, Addressee<'_>)| {
         let page = interrupt::check().and_then(|()| pages::feedback(&site, to))?;
-        problems.lock().unwrap_or_else(PoisonError::into_inner).extend(page.problems);
+        problems
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(page.problems);
         place.put(&letter.file, &page.html)?;
-        let paths = if for_moodle { letter.in_moodle() } else { Vec::new() };
-        Ok(Vec::from_iter(paths.into_iter().map(|path| (path, page.html.clone()))))
+        let paths = if for_moodle {
+            letter.in_moodle()
+        } else {
+            Vec::new()
+        };
+        Ok(Vec::from_iter(
+            paths.into_iter().map(|path| (path, page.html.clone())),
+        ))
     };
     let zipped: Vec<_> = all.par_iter().map(write_one).collect::<Result<_>>()?;
     if for_moodle {
-        place.put(MOODLE_ZIP, &Files::from_iter(zipped.into_iter().flatten()).to_zip()?)?;
+        place.put(
+            MOODLE_ZIP,
+            &Files::from_iter(zipped.into_iter().flatten()).to_zip()?,
+        )?;
     }
     place.finish(None)?;
-    let problems = problems.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect();
-    Ok(Written { letters: all.into_iter().map(|(letter, _)| letter).collect(), problems })
+    let problems = problems
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .into_values()
+        .collect();
+    Ok(Written {
+        letters: all.into_iter().map(|(letter, _)| letter).collect(),
+        problems,
+    })
 }

@@ -46,7 +46,11 @@ pub enum Output {
 
 impl Output {
     pub fn of_faults_if(is_wanted: bool) -> Self {
-        if is_wanted { Self::OfFaults } else { Self::None }
+        if is_wanted {
+            Self::OfFaults
+        } else {
+            Self::None
+        }
     }
 }
 
@@ -107,7 +111,9 @@ impl KeptStates {
         }
         let state = position.state()?;
         self.bytes += state.len();
-        Ok(Some(text::printable_lines(&String::from_utf8_lossy(&state))))
+        Ok(Some(text::printable_lines(&String::from_utf8_lossy(
+            &state,
+        ))))
     }
 }
 
@@ -124,74 +130,122 @@ pub fn pack(
         game: &head.setup.game,
         names: &names,
         places: &head.result.places,
-        scores: head.result.scores.iter().map(|score| text::number(score.0)).collect(),
-        forfeited: head.players.iter().map(|player| player.usage.forfeited).collect(),
+        scores: head
+            .result
+            .scores
+            .iter()
+            .map(|score| text::number(score.0))
+            .collect(),
+        forfeited: head
+            .players
+            .iter()
+            .map(|player| player.usage.forfeited)
+            .collect(),
         verdict: verdict(head, &names),
         closing: None,
         limit: head.limits.move_time.to_string(),
         allowed: Vec::new(),
         setting,
-        turns: record.turns.iter().map(|turn| (turn.seat, turn.ms)).collect(),
+        turns: record
+            .turns
+            .iter()
+            .map(|turn| (turn.seat, turn.ms))
+            .collect(),
         remarks: Vec::new(),
     };
     let mut steps = String::with_capacity(1 << 16);
     let mut tracks: Vec<Track> = (0..=names.len()).map(|_| Track::default()).collect();
     let mut in_play = record.in_play_after(game, 0)?;
     append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
-    let has_clocks = head.limits.first_turn() != head.limits.move_time || head.limits.increment.is_some();
+    let has_clocks =
+        head.limits.first_turn() != head.limits.move_time || head.limits.increment.is_some();
     let mut states = vec![KeptStates::default(); names.len()];
     for (number, turn) in (1..).zip(&record.turns) {
-        let allowed = in_play.due()?.filter(|_| has_clocks).map(|due| in_play.clocks().allowed(due.seat.0));
+        let allowed = in_play
+            .due()?
+            .filter(|_| has_clocks)
+            .map(|due| in_play.clocks().allowed(due.seat.0));
         about.allowed.extend(allowed.map(millis));
         let mut remark = remark(number, turn, output);
         let is_wanted = !matches!(output, Output::Of(seat) if seat != turn.seat);
-        if let Some(remark) = remark
-            .as_mut()
-            .filter(|_| is_wanted && in_play.due().is_ok_and(|it| it.is_some_and(|it| it.seat == turn.seat)))
-        {
-            remark.state = remark.fault.map_or(Ok(None), |kind| states[turn.seat.0].take(kind, in_play.position()))?;
+        if let Some(remark) = remark.as_mut().filter(|_| {
+            is_wanted
+                && in_play
+                    .due()
+                    .is_ok_and(|it| it.is_some_and(|it| it.seat == turn.seat))
+        }) {
+            remark.state = remark.fault.map_or(Ok(None), |kind| {
+                states[turn.seat.0].take(kind, in_play.position())
+            })?;
         }
         if let Err(discrepancy) = in_play.repeat(game, turn)? {
             return Ok(Err(discrepancy));
         }
-        about
-            .remarks
-            .extend(remark.map(|it| Remark { forfeits: !turn.absent && in_play.has_forfeited(turn.seat), ..it }));
+        about.remarks.extend(remark.map(|it| Remark {
+            forfeits: !turn.absent && in_play.has_forfeited(turn.seat),
+            ..it
+        }));
         steps.push(',');
-        if number < record.turns.len() && (in_play.is_mid_tick() || in_play.position().awaits_others()) {
+        if number < record.turns.len()
+            && (in_play.is_mid_tick() || in_play.position().awaits_others())
+        {
             steps.push_str("[]");
         } else {
             append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
         }
     }
     if in_play.due()?.is_some() {
-        return Ok(Err(Discrepancy("its turns stop before the match is over".into())));
+        return Ok(Err(Discrepancy(
+            "its turns stop before the match is over".into(),
+        )));
     }
     if let Some(discrepancy) = Discrepancy::of_results(&head.result, &in_play.outcome()?) {
         return Ok(Err(discrepancy));
     }
     if about.forfeited.contains(&true) {
-        let out = names.iter().zip(&about.forfeited).filter(|it| *it.1).map(|it| it.0);
-        about.closing =
-            Some(format!("The match is over. {} forfeited, with too many faults.", text::list(out, MOST_SEATS)));
+        let out = names
+            .iter()
+            .zip(&about.forfeited)
+            .filter(|it| *it.1)
+            .map(|it| it.0);
+        about.closing = Some(format!(
+            "The match is over. {} forfeited, with too many faults.",
+            text::list(out, MOST_SEATS)
+        ));
     }
-    deflate(&[b"{\"about\":", &crate::json::compact(&about), b",\"steps\":[", steps.as_bytes(), b"]}"]).map(Ok)
+    deflate(&[
+        b"{\"about\":",
+        &crate::json::compact(&about),
+        b",\"steps\":[",
+        steps.as_bytes(),
+        b"]}",
+    ])
+    .map(Ok)
 }
 
 /// What the viewer shows in place of a match that cannot be replayed.
 pub fn pack_problem(problem: &str) -> Result<String> {
-    deflate(&[&crate::json::compact(&serde_json::json!({"problem": problem}))])
+    deflate(&[&crate::json::compact(
+        &serde_json::json!({"problem": problem}),
+    )])
 }
 
 /// Appends the spectator's scenes and then each seat's, with 0 for a seat whose changes are the spectator's.
-fn append_step(position: &dyn Match, names: &[String], tracks: &mut [Track], out: &mut String) -> Result<()> {
+fn append_step(
+    position: &dyn Match,
+    names: &[String],
+    tracks: &mut [Track],
+    out: &mut String,
+) -> Result<()> {
     out.push('[');
     let mut spectator = 0..0;
     for (view, track) in tracks.iter_mut().enumerate() {
         let (viewer, start) = (view.checked_sub(1).map(Seat), out.len());
         let mut scenes = position.scenes(viewer, names)?;
         if scenes.is_empty() {
-            scenes.push(Scene::new(&serde_json::json!({"text": position.draw(viewer, names)?}))?);
+            scenes.push(Scene::new(
+                &serde_json::json!({"text": position.draw(viewer, names)?}),
+            )?);
         }
         track.append(scenes, out);
         if viewer.is_none() {
@@ -208,18 +262,30 @@ fn append_step(position: &dyn Match, names: &[String], tracks: &mut [Track], out
 
 fn deflate(parts: &[&[u8]]) -> Result<String> {
     let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
-    let deflated = parts.iter().try_for_each(|part| encoder.write_all(part)).and_then(|()| encoder.finish());
-    let deflated = deflated.map_err(|error| Error::host(format!("cannot compress a replay: {error}")))?;
+    let deflated = parts
+        .iter()
+        .try_for_each(|part| encoder.write_all(part))
+        .and_then(|()| encoder.finish());
+    let deflated =
+        deflated.map_err(|error| Error::host(format!("cannot compress a replay: {error}")))?;
     Ok(base64::engine::general_purpose::STANDARD.encode(deflated))
 }
 
 fn verdict(head: &Head, names: &[String]) -> String {
-    let first: Vec<&String> = names.iter().zip(&head.result.places).filter(|it| *it.1 == 1).map(|it| it.0).collect();
+    let first: Vec<&String> = names
+        .iter()
+        .zip(&head.result.places)
+        .filter(|it| *it.1 == 1)
+        .map(|it| it.0)
+        .collect();
     let unofficial = if head.unofficial { " (unofficial)" } else { "" };
     match first[..] {
         [] => format!("{} does not win{unofficial}", text::list(names, MOST_SEATS)),
         [winner] => format!("{winner} wins{unofficial}"),
-        _ => format!("A draw between {}{unofficial}", text::list(first, MOST_SEATS)),
+        _ => format!(
+            "A draw between {}{unofficial}",
+            text::list(first, MOST_SEATS)
+        ),
     }
 }
 
@@ -235,17 +301,32 @@ fn remark(number: usize, turn: &Turn, output: Output) -> Option<Remark<'_>> {
         fallback: None,
         forfeits: false,
     };
-    let faulty = |kind, cause| Remark { fault: Some(kind), fallback: Some(turn.played.text().into()), ..plain(cause) };
+    let faulty = |kind, cause| Remark {
+        fault: Some(kind),
+        fallback: Some(turn.played.text().into()),
+        ..plain(cause)
+    };
     let is_own = output == Output::Of(turn.seat);
     match turn.fault.as_deref() {
-        Some(Fault { kind, message, stdout, stderr }) if is_own || output == Output::OfFaults => {
-            Some(Remark { stdout, stderr, ..faulty(*kind, text::printable(message)) })
-        }
-        Some(fault) => Some(Remark { withheld: true, ..faulty(fault.kind, discreet_cause(fault)) }),
+        Some(Fault {
+            kind,
+            message,
+            stdout,
+            stderr,
+        }) if is_own || output == Output::OfFaults => Some(Remark {
+            stdout,
+            stderr,
+            ..faulty(*kind, text::printable(message))
+        }),
+        Some(fault) => Some(Remark {
+            withheld: true,
+            ..faulty(fault.kind, discreet_cause(fault))
+        }),
         None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
-        None if is_own && !turn.stderr.is_empty() => {
-            Some(Remark { stderr: &turn.stderr, ..plain(turn.warning.map(|it| it.to_string()).unwrap_or_default()) })
-        }
+        None if is_own && !turn.stderr.is_empty() => Some(Remark {
+            stderr: &turn.stderr,
+            ..plain(turn.warning.map(|it| it.to_string()).unwrap_or_default())
+        }),
         None => turn.warning.map(|warning| plain(warning.to_string())),
     }
 }

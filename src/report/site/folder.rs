@@ -40,7 +40,11 @@ pub fn write(
     folder: &Path,
 ) -> Result<Written> {
     let (run, facts) = mask.apply(run, facts);
-    write_run(&Site::new(&run, &facts, game, &Figures::default(), disclosure), folder, None)
+    write_run(
+        &Site::new(&run, &facts, game, &Figures::default(), disclosure),
+        folder,
+        None,
+    )
 }
 
 /// The season's own pages, and each round's site below them. A round that has not changed is not written again.
@@ -54,9 +58,19 @@ pub fn write_season(
     let season = &season.masked(masks)?;
     let site = SeasonSite::new(season)?;
     let pages = site.pages();
-    let place = Place::claim(folder, &SITE, &season.folder, pages.iter().map(Address::to_string).collect())?;
-    place.clear_below(ROUNDS, |name| Round::is_name(name) && season.rounds.iter().all(|round| round.name() != name))?;
-    let mut written = Written { front_page: folder.join(Address::Front.to_string()), ..Written::default() };
+    let place = Place::claim(
+        folder,
+        &SITE,
+        &season.folder,
+        pages.iter().map(Address::to_string).collect(),
+    )?;
+    place.clear_below(ROUNDS, |name| {
+        Round::is_name(name) && season.rounds.iter().all(|round| round.name() != name)
+    })?;
+    let mut written = Written {
+        front_page: folder.join(Address::Front.to_string()),
+        ..Written::default()
+    };
     for round in &season.rounds {
         let below = format!("{ROUNDS}/{}", round.name());
         let stamp = stamp(round, disclosure);
@@ -65,18 +79,41 @@ pub fn write_season(
             continue;
         }
         let (loaded, figures) = (round.run.load_game(venue)?, Figures::default());
-        let site = Site::new(&round.run, &round.facts, loaded.game.as_ref(), &figures, disclosure);
-        let Written { pages, replays, bytes, problems, .. } =
-            write_run(&Site { in_season: true, ..site }, &folder.join(below), Some(stamp))?;
-        (written.pages, written.replays, written.bytes) =
-            (written.pages + pages, written.replays + replays, written.bytes + bytes);
+        let site = Site::new(
+            &round.run,
+            &round.facts,
+            loaded.game.as_ref(),
+            &figures,
+            disclosure,
+        );
+        let Written {
+            pages,
+            replays,
+            bytes,
+            problems,
+            ..
+        } = write_run(
+            &Site {
+                in_season: true,
+                ..site
+            },
+            &folder.join(below),
+            Some(stamp),
+        )?;
+        (written.pages, written.replays, written.bytes) = (
+            written.pages + pages,
+            written.replays + replays,
+            written.bytes + bytes,
+        );
         written.problems.extend(problems);
     }
     for address in &pages {
         let bytes = site.render(address)?.unwrap_or_default();
         place.put(&address.to_string(), &bytes)?;
-        (written.pages, written.bytes) =
-            (written.pages + usize::from(address.is_page()), written.bytes + bytes.len() as u64);
+        (written.pages, written.bytes) = (
+            written.pages + usize::from(address.is_page()),
+            written.bytes + bytes.len() as u64,
+        );
     }
     place.finish(None).map(|()| written)
 }
@@ -88,31 +125,60 @@ fn stamp(round: &Round, disclosure: Disclosure) -> String {
     let absentees = Vec::from_iter(plan.not_playing.iter().map(|it| &it.name));
     let reasons = Vec::from_iter(round.facts.rulings.iter().map(|it| &it.reason));
     // The plan's hash is secret, so nobody can try out orders of the aliases.
-    let names = blake3::hash(&crate::json::compact(&(plan.hash(), bots, absentees, reasons)));
-    format!("Made by Botbout {} from {} with {disclosure:?} and names {names}", crate::VERSION, round.standings.digest)
+    let names = blake3::hash(&crate::json::compact(&(
+        plan.hash(),
+        bots,
+        absentees,
+        reasons,
+    )));
+    format!(
+        "Made by Botbout {} from {} with {disclosure:?} and names {names}",
+        crate::VERSION,
+        round.standings.digest
+    )
 }
 
 fn write_run(site: &Site<'_>, folder: &Path, stamp: Option<String>) -> Result<Written> {
     let (pages, records) = (site.pages(), &site.ledger.facts.records);
-    let all: Vec<Address> = pages.iter().cloned().chain(records.keys().map(|&id| Address::Replay(id))).collect();
-    let place = Place::claim(folder, &SITE, &site.run.folder, all.iter().map(Address::to_string).collect())?;
+    let all: Vec<Address> = pages
+        .iter()
+        .cloned()
+        .chain(records.keys().map(|&id| Address::Replay(id)))
+        .collect();
+    let place = Place::claim(
+        folder,
+        &SITE,
+        &site.run.folder,
+        all.iter().map(Address::to_string).collect(),
+    )?;
     place.clear_below(ROUNDS, Round::is_name)?;
     let write_one = |address: &Address| {
         interrupt::check()?;
         let (bytes, problem) = match *address {
-            Address::Replay(id) => replays::file(site, id).map(|file| (file.bytes, file.problem))?,
+            Address::Replay(id) => {
+                replays::file(site, id).map(|file| (file.bytes, file.problem))?
+            }
             _ => (site.render(address)?.unwrap_or_default(), None),
         };
-        place.put(&address.to_string(), &bytes).map(|()| (bytes.len() as u64, problem))
+        place
+            .put(&address.to_string(), &bytes)
+            .map(|()| (bytes.len() as u64, problem))
     };
     // Short jobs, because the pages lie together and take far longer than the replays.
-    let done: Vec<(u64, Option<Error>)> = all.par_iter().with_max_len(16).map(write_one).collect::<Result<_>>()?;
+    let done: Vec<(u64, Option<Error>)> = all
+        .par_iter()
+        .with_max_len(16)
+        .map(write_one)
+        .collect::<Result<_>>()?;
     place.finish(stamp.filter(|_| done.iter().all(|(_, problem)| problem.is_none())))?;
     Ok(Written {
         front_page: folder.join(Address::Front.to_string()),
         pages: pages.iter().filter(|page| page.is_page()).count(),
         replays: records.len(),
         bytes: done.iter().map(|(bytes, _)| bytes).sum(),
-        problems: done.into_iter().filter_map(|(_, problem)| problem).collect(),
+        problems: done
+            .into_iter()
+            .filter_map(|(_, problem)| problem)
+            .collect(),
     })
 }

@@ -12,9 +12,15 @@ impl Site<'_> {
     pub(super) fn record(&self, id: MatchId, output: Output) -> Result<Record> {
         let (mut record, checksum) = Record::read(&self.run.record_path(id))?;
         if checksum.is_none() {
-            return Err(Error::input("this record was changed after it was written").remedy("get a true copy"));
+            return Err(Error::input("this record was changed after it was written")
+                .remedy("get a true copy"));
         }
-        let seats = Vec::from_iter(self.ledger.facts.records[&id].seats.iter().map(|seated| seated.bot));
+        let seats = Vec::from_iter(
+            self.ledger.facts.records[&id]
+                .seats
+                .iter()
+                .map(|seated| seated.bot),
+        );
         mask_record(&mut record, &self.run.plan, &seats, output);
         Ok(record)
     }
@@ -26,8 +32,12 @@ pub(super) fn mask_record(record: &mut Record, plan: &Plan, seats: &[BotId], out
         player.name = plan.name(bot).into();
     }
     for turn in &mut record.turns {
-        let has_alias = seats.get(turn.seat.0).is_some_and(|&bot| plan.has_alias(bot));
-        let Some(fault) = turn.fault.as_deref_mut().filter(|_| has_alias) else { continue };
+        let has_alias = seats
+            .get(turn.seat.0)
+            .is_some_and(|&bot| plan.has_alias(bot));
+        let Some(fault) = turn.fault.as_deref_mut().filter(|_| has_alias) else {
+            continue;
+        };
         if output == Output::OfFaults {
             for printed in [&mut fault.message, &mut fault.stdout, &mut fault.stderr] {
                 *printed = plan.redact_code(printed);

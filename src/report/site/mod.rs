@@ -53,19 +53,44 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn new(run: &'a Run, facts: &'a Facts, game: &'a dyn Game, figures: &'a Figures, disclosure: Disclosure) -> Self {
-        Self { run, game, ledger: Ledger::new(&run.plan, facts), figures, disclosure, live: false, in_season: false }
+    fn new(
+        run: &'a Run,
+        facts: &'a Facts,
+        game: &'a dyn Game,
+        figures: &'a Figures,
+        disclosure: Disclosure,
+    ) -> Self {
+        Self {
+            run,
+            game,
+            ledger: Ledger::new(&run.plan, facts),
+            figures,
+            disclosure,
+            live: false,
+            in_season: false,
+        }
     }
 
     /// Every file of the site but the replays, which are one for each record.
     fn pages(&self) -> Vec<Address> {
-        let mut pages = vec![Address::Front, Address::Viewer, Address::Style, Address::Script];
+        let mut pages = vec![
+            Address::Front,
+            Address::Viewer,
+            Address::Style,
+            Address::Script,
+        ];
         pages.extend(self.has_field().then_some(Address::Field));
-        pages.extend(self.finals_stage().into_iter().flat_map(|_| [Address::Finals, Address::FinalsData]));
+        pages.extend(
+            self.finals_stage()
+                .into_iter()
+                .flat_map(|_| [Address::Finals, Address::FinalsData]),
+        );
         for results in &self.ledger.stages {
             pages.push(Address::Stage(results.number));
             pages.extend(has_cross_table(results).then_some(Address::Cross(results.number)));
-            pages.extend((1..=results.rounds.len()).map(|round| Address::Round(results.number, round)));
+            pages.extend(
+                (1..=results.rounds.len()).map(|round| Address::Round(results.number, round)),
+            );
         }
         // Bots are numbered in the order of their real names, which the files' times must not give away.
         let mut bots = Vec::from_iter(self.run.plan.bot_ids());
@@ -76,7 +101,12 @@ impl<'a> Site<'a> {
 
     /// The file at `address`, if the site has one.
     fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
-        let stage = |number: u32| self.ledger.stages.iter().find(|results| results.number == number);
+        let stage = |number: u32| {
+            self.ledger
+                .stages
+                .iter()
+                .find(|results| results.number == number)
+        };
         match *address {
             Address::Style => Some(Ok(assets::STYLE.into())),
             Address::Script => Some(Ok(assets::SCRIPT.into())),
@@ -84,9 +114,9 @@ impl<'a> Site<'a> {
             Address::Viewer => Some(pages::viewer(self)),
             Address::Field => self.has_field().then(|| pages::field(self)),
             Address::Finals => self.finals_stage().map(|_| pages::presenter(self)),
-            Address::FinalsData => {
-                self.finals_stage().map(|number| Ok(data_file(address, &pages::finals(self, stage(number)))))
-            }
+            Address::FinalsData => self
+                .finals_stage()
+                .map(|number| Ok(data_file(address, &pages::finals(self, stage(number))))),
             Address::Stage(number) => stage(number).map(|results| pages::stage(self, results)),
             Address::Cross(number) => stage(number)
                 .filter(|results| has_cross_table(results))
@@ -94,19 +124,28 @@ impl<'a> Site<'a> {
             Address::Round(number, round) => stage(number)
                 .filter(|results| (1..=results.rounds.len()).contains(&round))
                 .map(|results| pages::round(self, results, round - 1)),
-            Address::Bot(ref slug) => {
-                self.run.plan.bot_ids().find(|&bot| self.run.plan.slug(bot) == slug).map(|bot| pages::bot(self, bot))
-            }
+            Address::Bot(ref slug) => self
+                .run
+                .plan
+                .bot_ids()
+                .find(|&bot| self.run.plan.slug(bot) == slug)
+                .map(|bot| pages::bot(self, bot)),
             Address::Team(_) => None,
-            Address::Replay(id) => {
-                self.ledger.facts.records.contains_key(&id).then(|| Ok(replays::file(self, id)?.bytes))
-            }
+            Address::Replay(id) => self
+                .ledger
+                .facts
+                .records
+                .contains_key(&id)
+                .then(|| Ok(replays::file(self, id)?.bytes)),
         }
         .transpose()
     }
 
     fn has_field(&self) -> bool {
-        self.ledger.stages.iter().any(|results| !results.stage.is_played_alone())
+        self.ledger
+            .stages
+            .iter()
+            .any(|results| !results.stage.is_played_alone())
     }
 
     fn finals_stage(&self) -> Option<u32> {
@@ -120,7 +159,12 @@ impl<'a> Site<'a> {
 
 /// The number of the stage that the presenter shows: the last with a bracket, begun or not.
 fn finals_stage(run: &Run) -> Option<u32> {
-    run.plan.settings.stages.iter().rposition(|stage| stage.eliminates()).map(|index| index as u32 + 1)
+    run.plan
+        .settings
+        .stages
+        .iter()
+        .rposition(|stage| stage.eliminates())
+        .map(|index| index as u32 + 1)
 }
 
 fn has_cross_table(results: &StageResults<'_>) -> bool {
@@ -131,15 +175,34 @@ fn has_cross_table(results: &StageResults<'_>) -> bool {
 /// `scripts/live.js` reads its parts.
 fn version(run: &Run, facts: &Facts) -> String {
     static SERVER: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_microsecond());
-    let Facts { pairings, records, rulings, .. } = facts;
-    format!("{}.{}.{}.{}.{}", &run.plan.hash()[..12], *SERVER, pairings.len(), records.len(), rulings.len())
+    let Facts {
+        pairings,
+        records,
+        rulings,
+        ..
+    } = facts;
+    format!(
+        "{}.{}.{}.{}.{}",
+        &run.plan.hash()[..12],
+        *SERVER,
+        pairings.len(),
+        records.len(),
+        rulings.len()
+    )
 }
 
 fn html(page: &impl askama::Template) -> Result<Vec<u8>> {
-    page.render().map(String::into_bytes).map_err(|error| Error::host(format!("cannot write a page: {error}")))
+    page.render()
+        .map(String::into_bytes)
+        .map_err(|error| Error::host(format!("cannot write a page: {error}")))
 }
 
 /// JSON as a call, which is the only way that a page opened from disk can load it.
 fn data_file(address: &Address, data: &impl serde::Serialize) -> Vec<u8> {
-    [format!("Film.deliver(\"{address}\",").as_bytes(), &crate::json::compact(data), b");\n"].concat()
+    [
+        format!("Film.deliver(\"{address}\",").as_bytes(),
+        &crate::json::compact(data),
+        b");\n",
+    ]
+    .concat()
 }

@@ -35,12 +35,21 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     /// Marks the folder as one of these files, if it is new, or empty, or of this kind with nothing else in their way.
     /// `source` is the folder of the run or season that they show.
-    pub fn claim(path: &'a Path, kind: &'a Kind, source: &Path, current: BTreeSet<String>) -> Result<Self> {
+    pub fn claim(
+        path: &'a Path,
+        kind: &'a Kind,
+        source: &Path,
+        current: BTreeSet<String>,
+    ) -> Result<Self> {
         let refuse = |why: &str| {
-            Err(Error::input(format!("{} {why}, so nothing was written", path.display()))
-                .remedy("choose a new or empty folder with --to"))
+            Err(
+                Error::input(format!("{} {why}, so nothing was written", path.display()))
+                    .remedy("choose a new or empty folder with --to"),
+            )
         };
-        if Run::holds_among_its_facts(path) || path.canonicalize().ok() == source.canonicalize().ok() {
+        if Run::holds_among_its_facts(path)
+            || path.canonicalize().ok() == source.canonicalize().ok()
+        {
             return refuse("is among the run's own files");
         }
         // A run that came by mail may have a link where its site would be.
@@ -50,14 +59,28 @@ impl<'a> Place<'a> {
         let top = fs::create_dir_all(path)
             .and_then(|()| Folder::open(path))
             .doing(&format!("write {} in", kind.noun), path)?;
-        let is_empty = top.list().doing("read", path)?.iter().all(|it| crate::bot::is_litter(&it.to_string_lossy()));
+        let is_empty = top
+            .list()
+            .doing("read", path)?
+            .iter()
+            .all(|it| crate::bot::is_litter(&it.to_string_lossy()));
         let mut earlier = match listed(path, kind) {
             Some(names) => names,
             None if is_empty => BTreeSet::new(),
-            None => return refuse(&format!("is not empty, and is not {} that Botbout wrote", kind.noun)),
+            None => {
+                return refuse(&format!(
+                    "is not empty, and is not {} that Botbout wrote",
+                    kind.noun
+                ));
+            }
         };
-        if let Some(name) = current.difference(&earlier).find(|name| path.join(name).symlink_metadata().is_ok()) {
-            return refuse(&format!("holds a {name} that Botbout did not write, where it needs its own"));
+        if let Some(name) = current
+            .difference(&earlier)
+            .find(|name| path.join(name).symlink_metadata().is_ok())
+        {
+            return refuse(&format!(
+                "holds a {name} that Botbout did not write, where it needs its own"
+            ));
         }
         let has_replays = current.union(&earlier).any(|name| name.contains('/'));
         if has_replays && path.join(REPLAYS).is_symlink() {
@@ -65,8 +88,18 @@ impl<'a> Place<'a> {
         }
         earlier.retain(|name| !current.contains(name));
         write_marker(&top, kind, current.union(&earlier)).doing("write", path.join(kind.marker))?;
-        let replays = has_replays.then(|| top.make(REPLAYS)).transpose().doing("create", path.join(REPLAYS))?;
-        Ok(Self { path, kind, top, replays, current, stale: earlier })
+        let replays = has_replays
+            .then(|| top.make(REPLAYS))
+            .transpose()
+            .doing("create", path.join(REPLAYS))?;
+        Ok(Self {
+            path,
+            kind,
+            top,
+            replays,
+            current,
+            stale: earlier,
+        })
     }
 
     /// Whether the folder was finished with this `stamp`, and still has all its files.
@@ -78,12 +111,17 @@ impl<'a> Place<'a> {
 
     /// Makes a folder in it, through no link.
     pub fn make(&self, below: &str) -> Result<()> {
-        self.top.make(below).map(drop).doing("create", self.path.join(below))
+        self.top
+            .make(below)
+            .map(drop)
+            .doing("create", self.path.join(below))
     }
 
     /// Removes what Botbout wrote in each of the `unwanted` folders of this kind in `parent`, and then those that are empty.
     pub fn clear_below(&self, parent: &str, unwanted: impl Fn(&str) -> bool) -> Result<()> {
-        let Ok(folders) = self.top.enter(parent) else { return Ok(()) };
+        let Ok(folders) = self.top.enter(parent) else {
+            return Ok(());
+        };
         let mut has_cleared = false;
         for name in folders.list().doing("read", self.path.join(parent))? {
             let path = self.path.join(parent).join(&name);
@@ -92,7 +130,9 @@ impl<'a> Place<'a> {
                 && let Some(files) = listed(&path, self.kind)
             {
                 remove_files(&folder, &files).doing("clear", &path)?;
-                folder.remove(self.kind.marker, &is_no_folder).doing("clear", &path)?;
+                folder
+                    .remove(self.kind.marker, &is_no_folder)
+                    .doing("clear", &path)?;
                 folders.remove_if_empty(&name);
                 has_cleared = true;
             }
@@ -104,16 +144,19 @@ impl<'a> Place<'a> {
     }
 
     fn locate<'n>(&self, name: &'n str) -> (&Folder, &'n str) {
-        self.replays.as_ref().zip(name.split_once('/')).map_or((&self.top, name), |(folder, (_, name))| (folder, name))
+        self.replays
+            .as_ref()
+            .zip(name.split_once('/'))
+            .map_or((&self.top, name), |(folder, (_, name))| (folder, name))
     }
 
     /// Writes one of the files that were claimed.
     pub fn put(&self, address: &str, bytes: &[u8]) -> Result<()> {
         let (folder, name) = self.locate(address);
         match folder.create(name, bytes) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                folder.remove(name, &is_no_folder).and_then(|()| folder.create(name, bytes))
-            }
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => folder
+                .remove(name, &is_no_folder)
+                .and_then(|()| folder.create(name, bytes)),
             result => result,
         }
         .map(drop)
@@ -133,8 +176,17 @@ impl<'a> Place<'a> {
 fn listed(path: &Path, kind: &Kind) -> Option<BTreeSet<String>> {
     let marker = fs::read_to_string(path.join(kind.marker)).ok()?;
     let list = marker.strip_prefix(kind.heading)?;
-    let names = if list.is_empty() { unlisted_files(path) } else { list.lines().map(Into::into).collect() };
-    Some(names.into_iter().filter(|name| (kind.is_its_name)(name)).collect())
+    let names = if list.is_empty() {
+        unlisted_files(path)
+    } else {
+        list.lines().map(Into::into).collect()
+    };
+    Some(
+        names
+            .into_iter()
+            .filter(|name| (kind.is_its_name)(name))
+            .collect(),
+    )
 }
 
 /// The files of a site by Botbout 0.1, which kept no list. They are known by what they hold.
@@ -144,19 +196,31 @@ fn unlisted_files(path: &Path) -> Vec<String> {
         Vec::from_iter(entries.filter_map(|it| it.file_name().into_string().ok()))
     };
     let is_ours = |name: &String| {
-        let Some(address) = Address::parse(name) else { return false };
+        let Some(address) = Address::parse(name) else {
+            return false;
+        };
         let text = fs::read_to_string(path.join(name)).unwrap_or_default();
         let is_page = text.contains("src=\"site.js\"");
         match address {
             Address::Style | Address::Script => true,
-            Address::Replay(_) | Address::FinalsData => text.starts_with(&format!("Film.deliver(\"{name}\"")),
+            Address::Replay(_) | Address::FinalsData => {
+                text.starts_with(&format!("Film.deliver(\"{name}\""))
+            }
             Address::Bot(_) => is_page && text.contains("<dt>Hash</dt>"),
-            Address::Stage(_) | Address::Cross(_) | Address::Round(..) => is_page && text.contains(name),
+            Address::Stage(_) | Address::Cross(_) | Address::Round(..) => {
+                is_page && text.contains(name)
+            }
             _ => is_page,
         }
     };
-    let replays = names_in(&path.join(REPLAYS)).into_iter().map(|name| format!("{REPLAYS}/{name}"));
-    names_in(path).into_iter().chain(replays).filter(is_ours).collect()
+    let replays = names_in(&path.join(REPLAYS))
+        .into_iter()
+        .map(|name| format!("{REPLAYS}/{name}"));
+    names_in(path)
+        .into_iter()
+        .chain(replays)
+        .filter(is_ours)
+        .collect()
 }
 
 /// Removes files that were on the list, and the folder of replays if that leaves it empty.
@@ -180,7 +244,12 @@ fn is_no_folder(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|it| !it.is_dir())
 }
 
-fn write_marker<'a>(top: &Folder, kind: &Kind, lines: impl Iterator<Item = &'a String>) -> io::Result<()> {
+fn write_marker<'a>(
+    top: &Folder,
+    kind: &Kind,
+    lines: impl Iterator<Item = &'a String>,
+) -> io::Result<()> {
     let text = lines.fold(kind.heading.to_owned(), |text, line| text + line + "\n");
-    top.draft(text.as_bytes())?.replace(top, kind.marker.as_ref(), IN_OUR_FOLDER)
+    top.draft(text.as_bytes())?
+        .replace(top, kind.marker.as_ref(), IN_OUR_FOLDER)
 }

@@ -40,7 +40,9 @@ impl Track {
             };
             if self.spare.len() == self.members.len() && pairs().all(same_key) {
                 out.push('{');
-                for (now, _) in pairs().filter(|(now, old)| scene[now.whole.clone()] != self.scene[old.whole.clone()]) {
+                for (now, _) in pairs()
+                    .filter(|(now, old)| scene[now.whole.clone()] != self.scene[old.whole.clone()])
+                {
                     out.extend([&scene[now.whole.clone()], ","]);
                 }
                 close(out, '}');
@@ -70,15 +72,33 @@ fn append_edits(old: &str, new: &str, out: &mut String) {
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
     let units = |words: &[&str]| {
-        words.iter().map(|it| if it.is_ascii() { it.len() } else { it.encode_utf16().count() }).sum::<usize>()
+        words
+            .iter()
+            .map(|it| {
+                if it.is_ascii() {
+                    it.len()
+                } else {
+                    it.encode_utf16().count()
+                }
+            })
+            .sum::<usize>()
     };
     let mut done = 0;
     out.push('[');
     for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
-        let [from, to, first, last] =
-            [hunk.before.start, hunk.before.end, hunk.after.start, hunk.after.end].map(|it| it as usize);
+        let [from, to, first, last] = [
+            hunk.before.start,
+            hunk.before.end,
+            hunk.after.start,
+            hunk.after.end,
+        ]
+        .map(|it| it as usize);
         let added = serde_json::Value::from(new[first..last].concat());
-        out.push_str(&format!("{},{},{added},", units(&old[done..from]), units(&old[from..to])));
+        out.push_str(&format!(
+            "{},{},{added},",
+            units(&old[done..from]),
+            units(&old[from..to])
+        ));
         done = to;
     }
     close(out, ']');
@@ -100,7 +120,9 @@ fn split(object: &str, members: &mut Vec<Member>) {
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b'"' => {
-                while let Some((_, inner)) = bytes.find(|&(_, inner)| inner == b'"' || inner == b'\\') {
+                while let Some((_, inner)) =
+                    bytes.find(|&(_, inner)| inner == b'"' || inner == b'\\')
+                {
                     if inner == b'"' {
                         break;
                     }
@@ -109,7 +131,10 @@ fn split(object: &str, members: &mut Vec<Member>) {
             }
             b':' if depth == 1 => colon = at,
             b',' | b'}' if depth == 1 && colon > start => {
-                members.push(Member { whole: start..at, colon });
+                members.push(Member {
+                    whole: start..at,
+                    colon,
+                });
                 start = at + 1;
             }
             b'{' | b'[' => depth += 1,
@@ -127,7 +152,13 @@ mod tests {
 
     fn stored(scenes: &[Value]) -> Value {
         let mut out = String::new();
-        Track::default().append(scenes.iter().map(|scene| Scene::new(scene).unwrap()).collect(), &mut out);
+        Track::default().append(
+            scenes
+                .iter()
+                .map(|scene| Scene::new(scene).unwrap())
+                .collect(),
+            &mut out,
+        );
         serde_json::from_str(&out).unwrap()
     }
 
@@ -136,20 +167,31 @@ mod tests {
         let first = json!({"a": "\\\",}:[", "b": {"c": [1, {"d": 2}]}, "é\"": 1});
         let second = json!({"a": "\\\",}:[", "b": {"c": [1, {"d": 3}]}, "é\"": null});
         let changed = json!({"b": {"c": [1, {"d": 3}]}, "é\"": null});
-        assert_eq!(stored(&[first.clone(), second.clone(), second]), json!([[first], changed, {}]));
+        assert_eq!(
+            stored(&[first.clone(), second.clone(), second]),
+            json!([[first], changed, {}])
+        );
     }
 
     #[test]
     fn a_long_scene_is_stored_as_edits() {
         let page = |first: &str, last: &str| json!({"text": format!("🦉 {first} {}{last}", "word ".repeat(40_000))});
         let stored = stored(&[page("a", "b"), page("a", "b"), page("cc", "d")]);
-        assert_eq!(json!([stored[0][0], stored[0][1], stored[1]]), json!([0, 0, {}]));
+        assert_eq!(
+            json!([stored[0][0], stored[0][1], stored[1]]),
+            json!([0, 0, {}])
+        );
         assert_eq!(stored[2], json!([12, 2, "cc ", 200_000, 3, "d\"}"]));
     }
 
     #[test]
     fn a_scene_with_other_keys_is_stored_whole() {
-        let scenes = [json!({"a": 1, "b": 2}), json!({"a": 1}), json!({"c": 1}), json!({})];
+        let scenes = [
+            json!({"a": 1, "b": 2}),
+            json!({"a": 1}),
+            json!({"c": 1}),
+            json!({}),
+        ];
         assert_eq!(stored(&scenes), json!(scenes.map(|scene| [scene])));
     }
 }

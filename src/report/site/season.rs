@@ -18,13 +18,27 @@ pub struct SeasonSite<S> {
 impl<S: std::borrow::Borrow<Season>> SeasonSite<S> {
     pub fn new(season: S) -> Result<Self> {
         let (ladder, history) = (season.borrow().ladder()?, season.borrow().history());
-        Ok(Self { season, ladder, history, version: None })
+        Ok(Self {
+            season,
+            ladder,
+            history,
+            version: None,
+        })
     }
 
     pub fn pages(&self) -> Vec<Address> {
-        let slugs = BTreeSet::from_iter(self.season.borrow().teams.iter().map(|team| team.slug.clone()));
+        let slugs = BTreeSet::from_iter(
+            self.season
+                .borrow()
+                .teams
+                .iter()
+                .map(|team| team.slug.clone()),
+        );
         let teams = slugs.into_iter().map(Address::Team);
-        [Address::Front, Address::Style, Address::Script].into_iter().chain(teams).collect()
+        [Address::Front, Address::Style, Address::Script]
+            .into_iter()
+            .chain(teams)
+            .collect()
     }
 
     pub fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
@@ -33,9 +47,12 @@ impl<S: std::borrow::Borrow<Season>> SeasonSite<S> {
             Address::Style => Some(Ok(assets::STYLE.into())),
             Address::Script => Some(Ok(assets::SCRIPT.into())),
             Address::Front => Some(shown.ladder_page()),
-            Address::Team(slug) => {
-                shown.season.teams.iter().position(|it| it.slug == *slug).map(|at| shown.team_page(at))
-            }
+            Address::Team(slug) => shown
+                .season
+                .teams
+                .iter()
+                .position(|it| it.slug == *slug)
+                .map(|at| shown.team_page(at)),
             _ => None,
         }
         .transpose()

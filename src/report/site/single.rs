@@ -28,7 +28,12 @@ pub fn masked_record(record: &Record, run: &Run, mask: &Mask, with_output: bool)
     if mask.names.is_empty() {
         return Ok(record);
     }
-    let seats: Option<Vec<_>> = record.head.players.iter().map(|player| run.plan.bot(&player.name)).collect();
+    let seats: Option<Vec<_>> = record
+        .head
+        .players
+        .iter()
+        .map(|player| run.plan.bot(&player.name))
+        .collect();
     let seats = seats.ok_or_else(|| {
         Error::input(format!(
             "not all of this match's bots are in {}, so their aliases are not known",
@@ -37,22 +42,40 @@ pub fn masked_record(record: &Record, run: &Run, mask: &Mask, with_output: bool)
         .remedy("name the right run with --run")
     })?;
     let (masked, _) = mask.apply(run, &Facts::default());
-    mask_record(&mut record, &masked.plan, &seats, film::Output::of_faults_if(with_output));
+    mask_record(
+        &mut record,
+        &masked.plan,
+        &seats,
+        film::Output::of_faults_if(with_output),
+    );
     Ok(record)
 }
 
 /// The seed is left out: a record does not say whether its run is finished.
 pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Result<Vec<u8>> {
-    let packed = film::pack(record, game, &film::Setting::default(), film::Output::of_faults_if(with_output))?;
+    let packed = film::pack(
+        record,
+        game,
+        &film::Setting::default(),
+        film::Output::of_faults_if(with_output),
+    )?;
     let packed = packed.map_err(Discrepancy::into_error)?;
     // A hash of all that a bot had a say in, so that nothing which it wrote can hold the nonce.
     let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
-    html(&Single { title: record.head.names().join(" v "), packed, nonce })
+    html(&Single {
+        title: record.head.names().join(" v "),
+        packed,
+        nonce,
+    })
 }
 
 /// Whether this file is such a page, from this release or an earlier one.
 pub fn is_single_page(path: &Path) -> bool {
-    let signs = ["script-src 'nonce-", "\n<body data-packed=\"", " Botbout</span>"];
+    let signs = [
+        "script-src 'nonce-",
+        "\n<body data-packed=\"",
+        " Botbout</span>",
+    ];
     let page = input::read_file(path, Size::mib(512)).unwrap_or_default();
     page.starts_with("<!doctype html>") && signs.iter().all(|sign| page.contains(sign))
 }

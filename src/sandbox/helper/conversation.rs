@@ -158,7 +158,9 @@ impl Conversation {
     }
 
     fn reply_end_of(&mut self, message: &Message) -> Result<ReplyEnd, String> {
-        let Some(pattern) = &message.until else { return Ok(ReplyEnd::AfterLines(message.lines.unwrap_or(0))) };
+        let Some(pattern) = &message.until else {
+            return Ok(ReplyEnd::AfterLines(message.lines.unwrap_or(0)));
+        };
         if let Some(known) = self.patterns.get(pattern) {
             return Ok(ReplyEnd::At(known.clone()));
         }
@@ -171,7 +173,9 @@ impl Conversation {
     }
 
     fn next_message(&mut self) -> bool {
-        let Some((text, end)) = self.later.pop_front() else { return false };
+        let Some((text, end)) = self.later.pop_front() else {
+            return false;
+        };
         self.unsent.extend(text.as_bytes());
         self.reply_end = end;
         true
@@ -279,7 +283,9 @@ impl Conversation {
                     }
                 }
                 ReplyEnd::At(pattern) => {
-                    while !pattern.is_match(without_line_end(next_line(stdout, &mut self.scanned)?)) {}
+                    while !pattern.is_match(without_line_end(next_line(stdout, &mut self.scanned)?))
+                    {
+                    }
                 }
             }
             self.reply_ends.push(self.scanned);
@@ -309,7 +315,10 @@ impl Conversation {
 
     /// Whether it has read its whole turn and printed lines, none of which was a move.
     pub fn may_have_finished(&self) -> bool {
-        self.has_spoken && !self.speaker.uses_marks && self.unsent.is_empty() && self.bytes_in_pipe() == 0
+        self.has_spoken
+            && !self.speaker.uses_marks
+            && self.unsent.is_empty()
+            && self.bytes_in_pipe() == 0
     }
 
     /// Takes the lines that have been looked at, and where the replies among them end.
@@ -324,7 +333,9 @@ impl Conversation {
 /// nothing, or is a handshake, which the reply with the move comes after.
 fn expects_a_banner(messages: &[Message]) -> bool {
     let has_reply = |message: &Message| message.lines != Some(0);
-    let Some((first, later)) = messages.split_first() else { return false };
+    let Some((first, later)) = messages.split_first() else {
+        return false;
+    };
     has_reply(first) && (first.send.is_empty() || later.iter().any(has_reply))
 }
 
@@ -337,5 +348,6 @@ fn next_line<'a>(stdout: &'a [u8], scanned: &mut usize) -> Option<&'a [u8]> {
 }
 
 fn without_line_end(line: &[u8]) -> &[u8] {
-    line.strip_suffix(b"\r\n").unwrap_or(&line[..line.len() - 1])
+    line.strip_suffix(b"\r\n")
+        .unwrap_or(&line[..line.len() - 1])
 }

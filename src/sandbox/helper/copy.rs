@@ -72,41 +72,79 @@ impl Stamp {
 
 /// The pieces of `program`'s scratch folder at `top`, each folder before what it holds.
 pub fn pieces(program: &Program, top: &Path) -> io::Result<Vec<Piece>> {
-    let mut kinds = std::collections::BTreeMap::from([(top.to_path_buf(), PieceKind::Folder(Vec::new()))]);
-    let mut folders = Vec::from_iter(program.files.clone().map(|source| (source, top.to_path_buf())));
+    let mut kinds =
+        std::collections::BTreeMap::from([(top.to_path_buf(), PieceKind::Folder(Vec::new()))]);
+    let mut folders = Vec::from_iter(
+        program
+            .files
+            .clone()
+            .map(|source| (source, top.to_path_buf())),
+    );
     while let Some((source, copy)) = folders.pop() {
         for entry in fs::read_dir(source)? {
             let entry = entry?;
-            let (about, source, copy) = (entry.metadata()?, entry.path(), copy.join(entry.file_name()));
+            let (about, source, copy) = (
+                entry.metadata()?,
+                entry.path(),
+                copy.join(entry.file_name()),
+            );
             if about.is_dir() {
                 kinds.insert(copy.clone(), PieceKind::Folder(Vec::new()));
                 folders.push((source, copy));
             } else if about.is_file() {
-                kinds.insert(copy, PieceKind::File { source, length: about.len(), mode: about.mode(), kept: None });
+                kinds.insert(
+                    copy,
+                    PieceKind::File {
+                        source,
+                        length: about.len(),
+                        mode: about.mode(),
+                        kept: None,
+                    },
+                );
             }
         }
     }
-    let wanted = program.results.iter().filter_map(|name| name.strip_suffix('/')).map(Path::new);
+    let wanted = program
+        .results
+        .iter()
+        .filter_map(|name| name.strip_suffix('/'))
+        .map(Path::new);
     for folder in wanted.chain([&*program.start_in]).flat_map(Path::ancestors) {
-        kinds.entry(top.join(folder)).or_insert(PieceKind::Folder(Vec::new()));
+        kinds
+            .entry(top.join(folder))
+            .or_insert(PieceKind::Folder(Vec::new()));
     }
     for target in program.links.iter().map(|name| top.join(name)) {
-        let link = top.join(&program.start_in).join(target.file_name().unwrap_or_default());
+        let link = top
+            .join(&program.start_in)
+            .join(target.file_name().unwrap_or_default());
         kinds.entry(link).or_insert(PieceKind::Link(target));
     }
     for path in kinds.keys().skip(1).cloned().collect::<Vec<_>>() {
-        if let Some(PieceKind::Folder(names)) = path.parent().and_then(|parent| kinds.get_mut(parent)) {
+        if let Some(PieceKind::Folder(names)) =
+            path.parent().and_then(|parent| kinds.get_mut(parent))
+        {
             names.extend(path.file_name().map(Into::into));
         }
     }
-    let piece = |(path, kind)| Piece { path, kind, stamp: Stamp::default(), stamp_suffices: false, watch: None };
+    let piece = |(path, kind)| Piece {
+        path,
+        kind,
+        stamp: Stamp::default(),
+        stamp_suffices: false,
+        watch: None,
+    };
     Ok(kinds.into_iter().map(piece).collect())
 }
 
 impl Piece {
     /// The room that it takes.
     pub fn size(&self) -> u64 {
-        if let PieceKind::File { length, .. } = self.kind { length.next_multiple_of(PAGE) } else { 0 }
+        if let PieceKind::File { length, .. } = self.kind {
+            length.next_multiple_of(PAGE)
+        } else {
+            0
+        }
     }
 
     /// Makes it, where nothing has its name. With `keep`, a file stays open and its content in memory.
@@ -114,10 +152,18 @@ impl Piece {
         match &mut self.kind {
             PieceKind::Folder(_) => fs::DirBuilder::new().mode(0o700).create(&self.path),
             PieceKind::Link(target) => symlink(target, &self.path),
-            PieceKind::File { source, mode, kept, .. } => {
-                let mut copy = File::options().write(true).create_new(true).mode(*mode).open(&self.path)?;
+            PieceKind::File {
+                source, mode, kept, ..
+            } => {
+                let mut copy = File::options()
+                    .write(true)
+                    .create_new(true)
+                    .mode(*mode)
+                    .open(&self.path)?;
                 io::copy(&mut File::open(&*source)?, &mut copy)?;
-                *kept = keep.then(|| io::Result::Ok((File::open(&self.path)?, fs::read(&*source)?))).transpose()?;
+                *kept = keep
+                    .then(|| io::Result::Ok((File::open(&self.path)?, fs::read(&*source)?)))
+                    .transpose()?;
                 Ok(())
             }
         }
@@ -134,13 +180,16 @@ impl Piece {
     /// Whether it is the very file, folder or link that was made.
     pub fn is_in_place(&self) -> bool {
         let kind = |mode: u32| mode >> 12;
-        fs::symlink_metadata(&self.path)
-            .is_ok_and(|it| (it.ino(), kind(it.mode())) == (self.stamp.inode, kind(self.stamp.mode)))
+        fs::symlink_metadata(&self.path).is_ok_and(|it| {
+            (it.ino(), kind(it.mode())) == (self.stamp.inode, kind(self.stamp.mode))
+        })
     }
 
     /// Whether it is as it was settled. Times alone cannot tell: they are coarse, and miss writes through a mapping.
     pub fn is_unchanged(&mut self) -> bool {
-        let Ok(about) = fs::symlink_metadata(&self.path) else { return false };
+        let Ok(about) = fs::symlink_metadata(&self.path) else {
+            return false;
+        };
         let length = about.len();
         if Stamp::from(about) != self.stamp {
             return false;
@@ -154,17 +203,26 @@ impl Piece {
                 is_unchanged
             }
             PieceKind::Link(target) => fs::read_link(&self.path).is_ok_and(|to| to == *target),
-            PieceKind::File { kept: Some((copy, bytes)), .. } => {
+            PieceKind::File {
+                kept: Some((copy, bytes)),
+                ..
+            } => {
                 let mut now = vec![0; bytes.len()];
-                length == bytes.len() as u64 && copy.read_exact_at(&mut now, 0).is_ok() && now == *bytes
+                length == bytes.len() as u64
+                    && copy.read_exact_at(&mut now, 0).is_ok()
+                    && now == *bytes
             }
-            PieceKind::File { source, .. } => fs::read(&self.path).is_ok_and(|now| fs::read(source).ok() == Some(now)),
+            PieceKind::File { source, .. } => {
+                fs::read(&self.path).is_ok_and(|now| fs::read(source).ok() == Some(now))
+            }
         }
     }
 }
 
 fn holds_exactly(folder: &Path, names: &[OsString]) -> bool {
-    let Ok(listing) = fs::read_dir(folder) else { return false };
+    let Ok(listing) = fs::read_dir(folder) else {
+        return false;
+    };
     let mut found = 0;
     for entry in listing {
         if !entry.is_ok_and(|entry| names.binary_search(&entry.file_name()).is_ok()) {

@@ -58,7 +58,9 @@ impl HomeFiles {
 
     fn write_deadline(&mut self, since_1970: Duration) {
         // A kit can do without it.
-        let _ = self.deadline.write(format!("{:<15}\n", since_1970.as_millis()).as_bytes());
+        let _ = self
+            .deadline
+            .write(format!("{:<15}\n", since_1970.as_millis()).as_bytes());
     }
 
     /// Whether the host has left them alone. Only a process outside a jail can tell.

@@ -36,7 +36,13 @@ impl ForkSocket {
         let length = (&self.0).read(&mut line).ok()?;
         let line = String::from_utf8_lossy(&line[..length]);
         let numbers: Vec<u64> = line.split_whitespace().flat_map(str::parse).collect();
-        let [status, micros, max_rss] = numbers[..] else { return None };
-        Some(Exit { status: status as i32, cpu: Duration::from_micros(micros), max_rss })
+        let [status, micros, max_rss] = numbers[..] else {
+            return None;
+        };
+        Some(Exit {
+            status: status as i32,
+            cpu: Duration::from_micros(micros),
+            max_rss,
+        })
     }
 }

@@ -41,7 +41,11 @@ impl Meter {
 
     /// This turn's CPU time without a sample, unless one is needed. A process that is new is charged once one sees it.
     pub fn glance(&self) -> Option<Duration> {
-        let living = self.living.iter().map(|&id| os::cpu_time(id)).sum::<Option<Duration>>()?;
+        let living = self
+            .living
+            .iter()
+            .map(|&id| os::cpu_time(id))
+            .sum::<Option<Duration>>()?;
         (!self.living.is_empty()).then(|| (living + self.ended).saturating_sub(self.settled))
     }
 

@@ -48,10 +48,16 @@ pub fn main() -> ExitCode {
     // SAFETY: nothing else in this process uses that descriptor.
     let socket = unsafe { UnixStream::from_raw_fd(REQUEST_SOCKET) };
     let mut requests = BufReader::new(&socket);
-    let Ok((spec, _)) = wire::receive::<Spec>(&mut requests) else { return ExitCode::FAILURE };
+    let Ok((spec, _)) = wire::receive::<Spec>(&mut requests) else {
+        return ExitCode::FAILURE;
+    };
     detach(spec.level);
     match Supervisor::new(spec) {
-        Err(error) => drop(wire::send(&socket, &Err::<(), _>(crate::text::os_error(&error)), &[])),
+        Err(error) => drop(wire::send(
+            &socket,
+            &Err::<(), _>(crate::text::os_error(&error)),
+            &[],
+        )),
         Ok(mut supervisor) => {
             // However serving ends, the referee sees the socket close.
             let _ = serve(&mut supervisor, &mut requests);
@@ -71,7 +77,9 @@ fn serve(supervisor: &mut Supervisor, requests: &mut BufReader<&UnixStream>) -> 
         }
         let (request, bodies) = wire::receive::<Request>(requests)?;
         let reply = match request {
-            Request::Turn(step) => supervisor.run_turn(&step, bodies.first().map_or(&[], Vec::as_slice)),
+            Request::Turn(step) => {
+                supervisor.run_turn(&step, bodies.first().map_or(&[], Vec::as_slice))
+            }
             Request::Resume { time } => supervisor.resume_turn(time),
             Request::Leftovers => Ok(supervisor.leftovers()),
             Request::EndProcess => {
@@ -99,7 +107,12 @@ fn send_reply(socket: &UnixStream, reply: Reply) -> io::Result<()> {
     let mut bodies: Vec<&[u8]> = Vec::new();
     if let Some(launch) = launch {
         bodies.extend([&launch.stdout[..], &launch.stderr[..]]);
-        bodies.extend(launch.results.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]));
+        bodies.extend(
+            launch
+                .results
+                .iter()
+                .flat_map(|(name, bytes)| [name.as_bytes(), bytes]),
+        );
     }
     wire::send(socket, &reply, &bodies)
 }
@@ -137,12 +150,20 @@ pub fn signal(id: i32, signal: i32) {
 
 /// Which of the descriptors become ready for their events, or closed, within `timeout`. Negative ones are ignored.
 pub fn poll<const N: usize>(descriptors: [(RawFd, i16); N], timeout: Duration) -> [bool; N] {
-    let mut watched = descriptors.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
+    let mut watched = descriptors.map(|(fd, events)| libc::pollfd {
+        fd,
+        events,
+        revents: 0,
+    });
     os::poll(&mut watched, timeout);
     watched.map(|it| it.revents != 0)
 }
 
 /// The last system call's error if `result` is negative.
 fn checked<T: Default + PartialOrd>(result: T) -> io::Result<T> {
-    if result < T::default() { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < T::default() {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }

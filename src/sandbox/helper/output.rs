@@ -22,7 +22,10 @@ impl Output {
     /// A terminal that passes every byte on as it is.
     pub fn terminal() -> io::Result<Self> {
         let ends = nix::pty::openpty(None, None).map_err(|error| {
-            io::Error::other(format!("cannot open a pseudo-terminal in /dev/pts: {}", error.desc()))
+            io::Error::other(format!(
+                "cannot open a pseudo-terminal in /dev/pts: {}",
+                error.desc()
+            ))
         })?;
         let mut settings = tcgetattr(&ends.slave)?;
         cfmakeraw(&mut settings);
@@ -35,7 +38,11 @@ impl Output {
 
     fn between(reader: OwnedFd, writer: OwnedFd) -> io::Result<Self> {
         fcntl(&reader, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
-        Ok(Self { reader: reader.into(), writer, bytes: Vec::new() })
+        Ok(Self {
+            reader: reader.into(),
+            writer,
+            bytes: Vec::new(),
+        })
     }
 
     pub fn read_end(&self) -> RawFd {
@@ -60,7 +67,10 @@ impl Output {
     /// Reads once, which is all that a short reply needs.
     pub fn read_some(&mut self) {
         self.bytes.reserve(1024);
-        let _ = rustix::io::read(&self.reader, rustix::buffer::spare_capacity(&mut self.bytes));
+        let _ = rustix::io::read(
+            &self.reader,
+            rustix::buffer::spare_capacity(&mut self.bytes),
+        );
     }
 
     pub fn take(&mut self) -> Vec<u8> {

@@ -19,7 +19,11 @@ use crate::sandbox::Level;
 use crate::sandbox::wire::Spec;
 
 pub const HAS_FAIR_CLOCK: bool = false;
-pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
 
 pub struct Confinement;
 
@@ -50,7 +54,11 @@ impl Confinement {
     pub fn begin_turn(&mut self) {}
 
     pub fn survey(&self, _spared: Option<i32>) -> Survey {
-        Survey { busiest: Activity::Unknown, reader: None, runs: 0 }
+        Survey {
+            busiest: Activity::Unknown,
+            reader: None,
+            runs: 0,
+        }
     }
 
     pub fn calls(&self) -> RawFd {
@@ -112,7 +120,10 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
     // SAFETY: with one thread the child may do anything, and it leaves by `execve` or `_exit`.
     let id = checked(unsafe { libc::fork() })?;
     if id == 0 {
-        let number = become_program().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EIO);
+        let number = become_program()
+            .err()
+            .and_then(|error| error.raw_os_error())
+            .unwrap_or(libc::EIO);
         let _ = report.write_all(&number.to_le_bytes());
         unsafe { libc::_exit(127) }
     }
@@ -168,13 +179,29 @@ impl Watcher {
 }
 
 pub fn fix_times(path: &Path) {
-    let time = rustix::fs::Timespec { tv_sec: super::copy::FIXED_TIME, tv_nsec: 0 };
-    let times = rustix::fs::Timestamps { last_access: time, last_modification: time };
-    let _ = rustix::fs::utimensat(rustix::fs::CWD, path, &times, rustix::fs::AtFlags::SYMLINK_NOFOLLOW);
+    let time = rustix::fs::Timespec {
+        tv_sec: super::copy::FIXED_TIME,
+        tv_nsec: 0,
+    };
+    let times = rustix::fs::Timestamps {
+        last_access: time,
+        last_modification: time,
+    };
+    let _ = rustix::fs::utimensat(
+        rustix::fs::CWD,
+        path,
+        &times,
+        rustix::fs::AtFlags::SYMLINK_NOFOLLOW,
+    );
 }
 
 pub fn open_up_in(parent: BorrowedFd<'_>, name: &OsStr) {
-    let _ = rustix::fs::chmodat(parent, name, rustix::fs::Mode::RWXU, rustix::fs::AtFlags::empty());
+    let _ = rustix::fs::chmodat(
+        parent,
+        name,
+        rustix::fs::Mode::RWXU,
+        rustix::fs::AtFlags::empty(),
+    );
 }
 
 pub fn open_up(folder: &Path) {

@@ -53,7 +53,14 @@ impl Processes {
         let child_events = os::child_events()?.into();
         ignore_stops_of_children();
         let state = ProcessState::Absent;
-        Ok(Self { confinement, state, meter: Meter::default(), spawner, leader: None, child_events })
+        Ok(Self {
+            confinement,
+            state,
+            meter: Meter::default(),
+            spawner,
+            leader: None,
+            child_events,
+        })
     }
 
     pub fn is_absent(&self) -> bool {
@@ -61,7 +68,10 @@ impl Processes {
     }
 
     pub fn is_frozen(&self) -> bool {
-        matches!(self.state, ProcessState::Frozen | ProcessState::StillStarting)
+        matches!(
+            self.state,
+            ProcessState::Frozen | ProcessState::StillStarting
+        )
     }
 
     /// The id of the warm interpreter, which samples and limits leave out.
@@ -96,9 +106,17 @@ impl Processes {
     }
 
     /// Executes the warm interpreter, which then has to report that it is ready.
-    pub fn exec_interpreter(&mut self, step: &Step, [stdin, stdout, stderr]: [RawFd; 3]) -> io::Result<()> {
+    pub fn exec_interpreter(
+        &mut self,
+        step: &Step,
+        [stdin, stdout, stderr]: [RawFd; 3],
+    ) -> io::Result<()> {
         let (socket, far_end) = ForkSocket::pair()?;
-        let id = self.spawner.start(step, &[stdin, stdout, stderr, far_end.as_raw_fd()], &self.confinement)?;
+        let id = self.spawner.start(
+            step,
+            &[stdin, stdout, stderr, far_end.as_raw_fd()],
+            &self.confinement,
+        )?;
         self.leader = Some(Leader::Interpreter(id, socket));
         Ok(())
     }
@@ -148,7 +166,10 @@ impl Processes {
 
     /// Says whether a child ends within a millisecond.
     fn await_child_event(&mut self) -> bool {
-        let [has_ended] = poll([(self.child_events(), libc::POLLIN)], Duration::from_millis(1));
+        let [has_ended] = poll(
+            [(self.child_events(), libc::POLLIN)],
+            Duration::from_millis(1),
+        );
         self.clear_child_events();
         has_ended
     }
@@ -177,7 +198,9 @@ impl Processes {
                 0 => (0, Duration::ZERO),
                 count => (count, self.kill_all_but(interpreter)),
             },
-            None if os::may_have_descendants() => (self.confinement.processes(None).len(), self.kill_all()),
+            None if os::may_have_descendants() => {
+                (self.confinement.processes(None).len(), self.kill_all())
+            }
             None => {
                 // The group went with its leader, so its id may belong to a stranger by now.
                 self.leader = None;

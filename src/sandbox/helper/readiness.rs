@@ -60,7 +60,12 @@ impl ReadinessWait {
         Self {
             allowed,
             started,
-            next_look: started + if is_new_process { SHORTEST_START } else { LOOK_INTERVALS.0 },
+            next_look: started
+                + if is_new_process {
+                    SHORTEST_START
+                } else {
+                    LOOK_INTERVALS.0
+                },
             reader_seen: None,
             active: Duration::ZERO,
             last_charged: Duration::ZERO,
@@ -74,7 +79,8 @@ impl ReadinessWait {
 
     /// Looking costs more for a large runtime, which is also slower to start, so the looks spread out.
     fn plan_next_look(&mut self) {
-        self.next_look = Instant::now() + (self.started.elapsed() / 8).clamp(LOOK_INTERVALS.0, LOOK_INTERVALS.1);
+        self.next_look =
+            Instant::now() + (self.started.elapsed() / 8).clamp(LOOK_INTERVALS.0, LOOK_INTERVALS.1);
     }
 
     /// Whether the program has asked for its input, so that the wait is no longer its own choice.
@@ -86,7 +92,10 @@ impl ReadinessWait {
     fn grace_is_over(&mut self, busiest: Activity, cpu: Duration) -> bool {
         let (since, cpu_before) = *self.reader_seen.get_or_insert((Instant::now(), cpu));
         match busiest {
-            Activity::Working => cpu.saturating_sub(cpu_before) > self.allowed / 100 || since.elapsed() > LONGEST_GRACE,
+            Activity::Working => {
+                cpu.saturating_sub(cpu_before) > self.allowed / 100
+                    || since.elapsed() > LONGEST_GRACE
+            }
             Activity::Sleeping => since.elapsed() > LONGEST_GRACE.min(self.allowed / 10),
             Activity::AwaitingInput | Activity::Unknown => true,
         }
@@ -107,19 +116,35 @@ impl ReadinessWait {
 impl Readiness {
     /// Whether the process needs no closer look. This is all that most turns cost.
     pub fn is_plainly_ready(&self) -> bool {
-        let is_reading = || self.reader.as_ref().is_some_and(os::ReaderThread::is_reading);
-        self.suspicions_of_polling >= SUSPICIONS_OF_POLLING || (self.late_output == LateOutput::NotSeen && is_reading())
+        let is_reading = || {
+            self.reader
+                .as_ref()
+                .is_some_and(os::ReaderThread::is_reading)
+        };
+        self.suspicions_of_polling >= SUSPICIONS_OF_POLLING
+            || (self.late_output == LateOutput::NotSeen && is_reading())
     }
 
     /// Whether it is ready, given a survey of its threads and the turn's CPU time and charged time so far.
-    pub fn is_ready(&mut self, wait: &mut ReadinessWait, survey: &Survey, cpu: Duration, charged: Duration) -> bool {
+    pub fn is_ready(
+        &mut self,
+        wait: &mut ReadinessWait,
+        survey: &Survey,
+        cpu: Duration,
+        charged: Duration,
+    ) -> bool {
         wait.plan_next_look();
         if let Some(thread) = survey.reader {
-            if self.reader.as_ref().is_none_or(|known| known.id() != thread) {
+            if self
+                .reader
+                .as_ref()
+                .is_none_or(|known| known.id() != thread)
+            {
                 self.reader = os::ReaderThread::open(thread);
             }
             self.suspicions_of_polling = 0;
-            return self.late_output == LateOutput::NotSeen || wait.grace_is_over(survey.busiest, cpu);
+            return self.late_output == LateOutput::NotSeen
+                || wait.grace_is_over(survey.busiest, cpu);
         }
         match survey.busiest {
             // It is blocked on something, which may be stdin under another name.
@@ -147,25 +172,47 @@ mod tests {
     use super::*;
 
     /// The charged milliseconds at which a process without a reader gets the input of a one-second turn, if it does.
-    fn released_at(readiness: &mut Readiness, busiest: Activity, runs: impl Fn(u64) -> u64) -> Option<u64> {
+    fn released_at(
+        readiness: &mut Readiness,
+        busiest: Activity,
+        runs: impl Fn(u64) -> u64,
+    ) -> Option<u64> {
         let mut wait = ReadinessWait::begin(Duration::from_secs(1), true);
         (10..=1000).step_by(10).find(|&now| {
-            let survey = Survey { busiest, reader: None, runs: runs(now) };
-            readiness.is_ready(&mut wait, &survey, Duration::ZERO, Duration::from_millis(now))
+            let survey = Survey {
+                busiest,
+                reader: None,
+                runs: runs(now),
+            };
+            readiness.is_ready(
+                &mut wait,
+                &survey,
+                Duration::ZERO,
+                Duration::from_millis(now),
+            )
         })
     }
 
     #[test]
     fn one_long_sleep_is_waited_out() {
-        assert_eq!(released_at(&mut Readiness::default(), Activity::Sleeping, |_| 7), None);
+        assert_eq!(
+            released_at(&mut Readiness::default(), Activity::Sleeping, |_| 7),
+            None
+        );
     }
 
     #[test]
     fn a_program_that_polls_is_kept_waiting_in_two_turns_at_most() {
         let mut readiness = Readiness::default();
-        assert_eq!(released_at(&mut readiness, Activity::Sleeping, |now| now), Some(260));
+        assert_eq!(
+            released_at(&mut readiness, Activity::Sleeping, |now| now),
+            Some(260)
+        );
         assert!(!readiness.is_plainly_ready());
-        assert_eq!(released_at(&mut readiness, Activity::Working, |_| 7), Some(260));
+        assert_eq!(
+            released_at(&mut readiness, Activity::Working, |_| 7),
+            Some(260)
+        );
         assert!(readiness.is_plainly_ready());
     }
 }

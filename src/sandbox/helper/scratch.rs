@@ -40,7 +40,12 @@ impl Scratch {
         let path = spec.home.join(SCRATCH);
         fs::create_dir(&path)?;
         let pieces = copy::pieces(&spec.program, &path)?;
-        let mut scratch = Self { path, pieces, watcher: None, touched: HashSet::new() };
+        let mut scratch = Self {
+            path,
+            pieces,
+            watcher: None,
+            touched: HashSet::new(),
+        };
         if !scratch.is_small() {
             scratch.watcher = os::Watcher::new();
         }
@@ -73,9 +78,9 @@ impl Scratch {
     }
 
     pub fn lacks_a_piece(&self) -> bool {
-        self.pieces
-            .iter()
-            .any(|piece| fs::symlink_metadata(&piece.path).is_err_and(|it| it.kind() == ErrorKind::NotFound))
+        self.pieces.iter().any(|piece| {
+            fs::symlink_metadata(&piece.path).is_err_and(|it| it.kind() == ErrorKind::NotFound)
+        })
     }
 
     /// Whether it is as the last restore left it.
@@ -89,7 +94,10 @@ impl Scratch {
 
     fn watch(&mut self, index: usize) {
         let piece = &mut self.pieces[index];
-        piece.watch = self.watcher.as_ref().and_then(|watcher| watcher.watch(&piece.path));
+        piece.watch = self
+            .watcher
+            .as_ref()
+            .and_then(|watcher| watcher.watch(&piece.path));
         if piece.watch.is_none() {
             self.watcher = None;
         }
@@ -99,7 +107,8 @@ impl Scratch {
         let Some(watcher) = &self.watcher else { return };
         let has_heard_all = watcher.report(&mut self.touched);
         if !has_heard_all {
-            self.touched.extend(self.pieces.iter().filter_map(|piece| piece.watch));
+            self.touched
+                .extend(self.pieces.iter().filter_map(|piece| piece.watch));
         }
     }
 
@@ -114,7 +123,10 @@ impl Scratch {
         let mut last_replaced: Option<PathBuf> = None;
         let mut lost_a_folder = false;
         for (index, piece) in self.pieces.iter_mut().enumerate() {
-            if last_replaced.as_ref().is_some_and(|replaced| piece.path.starts_with(replaced)) {
+            if last_replaced
+                .as_ref()
+                .is_some_and(|replaced| piece.path.starts_with(replaced))
+            {
                 stale.push(index);
                 continue;
             }
@@ -130,7 +142,9 @@ impl Scratch {
                 PieceKind::Folder(names) if piece.is_in_place() => {
                     os::open_up(&piece.path);
                     let listing = fs::read_dir(&piece.path)?.collect::<io::Result<Vec<_>>>()?;
-                    let strangers = listing.into_iter().filter(|it| names.binary_search(&it.file_name()).is_err());
+                    let strangers = listing
+                        .into_iter()
+                        .filter(|it| names.binary_search(&it.file_name()).is_err());
                     doomed.extend(strangers.map(|entry| entry.path()));
                 }
                 kind => {
@@ -140,10 +154,19 @@ impl Scratch {
                 }
             }
         }
-        remove(doomed.iter().filter_map(|path| Some(path.strip_prefix(&self.path).ok()?.into())).collect())?;
+        remove(
+            doomed
+                .iter()
+                .filter_map(|path| Some(path.strip_prefix(&self.path).ok()?.into()))
+                .collect(),
+        )?;
         // Making a piece changes the folder that holds it.
-        let parents: HashSet<&Path> = stale.iter().filter_map(|&index| self.pieces[index].path.parent()).collect();
-        let holders = (0..self.pieces.len()).filter(|&index| parents.contains(&*self.pieces[index].path));
+        let parents: HashSet<&Path> = stale
+            .iter()
+            .filter_map(|&index| self.pieces[index].path.parent())
+            .collect();
+        let holders =
+            (0..self.pieces.len()).filter(|&index| parents.contains(&*self.pieces[index].path));
         stale.extend(holders.collect::<Vec<_>>());
         stale.sort_unstable();
         stale.dedup();
@@ -185,13 +208,19 @@ impl Scratch {
             let listing = match fs::read_dir(folder) {
                 Ok(listing) => listing,
                 // What is unreadable or too deep to name could hide anything.
-                Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::InvalidFilename) => {
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::PermissionDenied | ErrorKind::InvalidFilename
+                    ) =>
+                {
                     return true;
                 }
                 Err(_) => continue,
             };
-            for (entry, about) in
-                listing.flatten().filter_map(|entry| entry.metadata().ok().map(|about| (entry, about)))
+            for (entry, about) in listing
+                .flatten()
+                .filter_map(|entry| entry.metadata().ok().map(|about| (entry, about)))
             {
                 entries += 1;
                 if about.is_dir() {
@@ -210,12 +239,22 @@ impl Scratch {
 
     /// The files among the program's results, by their path from the top. `None` if they are more than `most` bytes.
     pub fn results(&self, program: &Program, most: u64) -> io::Result<Option<Results>> {
-        let mut waiting: Vec<PathBuf> = program.results.iter().map(|name| name.trim_end_matches('/').into()).collect();
+        let mut waiting: Vec<PathBuf> = program
+            .results
+            .iter()
+            .map(|name| name.trim_end_matches('/').into())
+            .collect();
         let (mut files, mut total) = (Vec::new(), 0);
         while let Some(name) = waiting.pop() {
             let path = self.path.join(&name);
             // The program has ended, so a link that leads to one of its own files will go on doing so.
-            let Some(real) = path.canonicalize().ok().filter(|real| real.starts_with(&self.path)) else { continue };
+            let Some(real) = path
+                .canonicalize()
+                .ok()
+                .filter(|real| real.starts_with(&self.path))
+            else {
+                continue;
+            };
             let about = fs::metadata(&real)?;
             if about.is_dir() && real == path {
                 let listing = fs::read_dir(real).into_iter().flatten().flatten();
@@ -237,8 +276,12 @@ pub fn remover(top: &Path) -> io::Result<Remover> {
     let top = Folder::open(top)?;
     Ok(Box::new(move |paths| {
         paths.iter().map(Path::new).try_for_each(|path| {
-            let (parent, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::NotFound)?;
-            top.enter(parent)?.remove_with(name, IN_OUR_FOLDER, &os::open_up_in)
+            let (parent, name) = path
+                .parent()
+                .zip(path.file_name())
+                .ok_or(ErrorKind::NotFound)?;
+            top.enter(parent)?
+                .remove_with(name, IN_OUR_FOLDER, &os::open_up_in)
         })
     }))
 }
@@ -260,10 +303,17 @@ mod tests {
             }
             let spec = Spec {
                 level: Level::Basic,
-                program: Program { files: Some(files.path().into()), ..Program::default() },
+                program: Program {
+                    files: Some(files.path().into()),
+                    ..Program::default()
+                },
                 limits: Limits::default(),
                 home: home.path().into(),
-                kernel: Kernel { namespaces: false, landlock_abi: 0, notify: false },
+                kernel: Kernel {
+                    namespaces: false,
+                    landlock_abi: 0,
+                    notify: false,
+                },
             };
             let mut scratch = Scratch::create(&spec).unwrap();
             scratch.fill().unwrap();
@@ -275,7 +325,11 @@ mod tests {
                 fs::write(changed, "new").unwrap();
                 assert!(!scratch.is_untouched(), "{padding}");
                 scratch.restore(&mut remove).unwrap();
-                assert_eq!((fs::read_to_string(&book).unwrap(), extra.exists()), ("old".into(), false), "{padding}");
+                assert_eq!(
+                    (fs::read_to_string(&book).unwrap(), extra.exists()),
+                    ("old".into(), false),
+                    "{padding}"
+                );
                 assert!(scratch.is_untouched(), "{padding}");
             }
             assert_eq!(scratch.watcher.is_some(), padding > 0);

@@ -35,12 +35,25 @@ pub struct Exit {
 
 impl Spawner {
     /// `more` holds the resource limits that only this system has.
-    pub fn new(spec: &Spec, home: &HomeFiles, scratch: &Scratch, more: Vec<(Resource, u64)>) -> io::Result<Self> {
-        let Spec { program, limits, .. } = spec;
+    pub fn new(
+        spec: &Spec,
+        home: &HomeFiles,
+        scratch: &Scratch,
+        more: Vec<(Resource, u64)>,
+    ) -> io::Result<Self> {
+        let Spec {
+            program, limits, ..
+        } = spec;
         let top = scratch.path.to_string_lossy();
-        let files = program.files.as_ref().map(|folder| folder.to_string_lossy());
-        let in_the_copy =
-            |text: &str| files.as_ref().map_or_else(|| text.to_owned(), |files| text.replace(&**files, &top));
+        let files = program
+            .files
+            .as_ref()
+            .map(|folder| folder.to_string_lossy());
+        let in_the_copy = |text: &str| {
+            files
+                .as_ref()
+                .map_or_else(|| text.to_owned(), |files| text.replace(&**files, &top))
+        };
         let deadline = home.deadline_path().to_string_lossy();
         let mut basics = vec![
             ("PATH", "/usr/local/bin:/usr/bin:/bin"),
@@ -55,13 +68,28 @@ impl Spawner {
         }
         if program.lifetime.is_long() {
             // On a terminal, programs colour what they print unless they are told not to.
-            basics.extend([("BOTBOUT_LAUNCH", "match"), ("TERM", "dumb"), ("NO_COLOR", "1")]);
+            basics.extend([
+                ("BOTBOUT_LAUNCH", "match"),
+                ("TERM", "dumb"),
+                ("NO_COLOR", "1"),
+            ]);
         }
         basics.retain(|(name, _)| program.env.iter().all(|(own, _)| own != name));
-        let own = program.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let env = basics.into_iter().chain(own).map(|(name, value)| format!("{name}={}", in_the_copy(value)));
-        let state = (program.lifetime == Lifetime::Turn).then(|| home.state_path().to_string_lossy().into_owned());
-        let argv = program.argv.iter().map(|word| in_the_copy(word)).chain(state);
+        let own = program
+            .env
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()));
+        let env = basics
+            .into_iter()
+            .chain(own)
+            .map(|(name, value)| format!("{name}={}", in_the_copy(value)));
+        let state = (program.lifetime == Lifetime::Turn)
+            .then(|| home.state_path().to_string_lossy().into_owned());
+        let argv = program
+            .argv
+            .iter()
+            .map(|word| in_the_copy(word))
+            .chain(state);
 
         // Not every imitation of Linux has this limit, and the basic level promises no isolation.
         if !program.is_botbout
@@ -74,9 +102,10 @@ impl Spawner {
         for (resource, value) in rlimits::settings(limits) {
             match resource {
                 // A program may add to a file that it came with.
-                Resource::RLIMIT_FSIZE => {
-                    rlimits.push((resource, rlimits::attainable(resource, value + scratch.largest_file())))
-                }
+                Resource::RLIMIT_FSIZE => rlimits.push((
+                    resource,
+                    rlimits::attainable(resource, value + scratch.largest_file()),
+                )),
                 Resource::RLIMIT_NOFILE | Resource::RLIMIT_CPU => rlimits.push((resource, value)),
                 // The helper can live with the others, so it takes them on once and for all.
                 _ => setrlimit(resource, value, value)?,
@@ -92,13 +121,23 @@ impl Spawner {
 
     /// Starts the program as the leader of a new process group, with `descriptors` as its 0, 1, 2 and so on.
     /// They must all be numbered above those.
-    pub fn start(&self, step: &Step, descriptors: &[RawFd], confinement: &os::Confinement) -> io::Result<i32> {
+    pub fn start(
+        &self,
+        step: &Step,
+        descriptors: &[RawFd],
+        confinement: &os::Confinement,
+    ) -> io::Result<i32> {
         let of_step = [
             CString::new(format!("{SEED_VARIABLE}={}", step.seed))?,
             CString::new(format!("BOTBOUT_TIME_MS={}", step.time.as_millis()))?,
         ];
         let pointers = |strings: &[CString], more: &[CString]| {
-            strings.iter().chain(more).map(|it| it.as_ptr()).chain([std::ptr::null()]).collect::<Vec<*const c_char>>()
+            strings
+                .iter()
+                .chain(more)
+                .map(|it| it.as_ptr())
+                .chain([std::ptr::null()])
+                .collect::<Vec<*const c_char>>()
         };
         let (argv, env) = (pointers(&self.argv, &[]), pointers(&self.env, &of_step));
         // SAFETY: the closure makes only system calls, on pointers that outlive it, and allocates nothing.
@@ -132,15 +171,23 @@ pub fn reap() -> Reaped {
     // SAFETY: `rusage` is plain data, and both pointers are to locals.
     let (id, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+        (
+            libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
+            usage,
+        )
     };
-    let time = |spent: libc::timeval| Duration::new(spent.tv_sec as u64, spent.tv_usec as u32 * 1000);
+    let time =
+        |spent: libc::timeval| Duration::new(spent.tv_sec as u64, spent.tv_usec as u32 * 1000);
     match id {
         0 => Reaped::AllRunning,
         ..0 => Reaped::NoChildren,
         _ => Reaped::Process(
             id,
-            Exit { status, cpu: time(usage.ru_utime) + time(usage.ru_stime), max_rss: usage.ru_maxrss as u64 },
+            Exit {
+                status,
+                cpu: time(usage.ru_utime) + time(usage.ru_stime),
+                max_rss: usage.ru_maxrss as u64,
+            },
         ),
     }
 }

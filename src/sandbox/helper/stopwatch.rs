@@ -99,8 +99,18 @@ mod tests {
     fn gaps_and_pauses_are_left_out_but_only_gaps_put_off_the_wall_cap() {
         let ms = Duration::from_millis;
         let mut stopwatch = Stopwatch::start(&Limits::default(), ms(3000));
-        assert_eq!([10, 35, 635, 645].map(|real| stopwatch.read_at(ms(real))), [10, 35, 35, 45].map(ms));
+        assert_eq!(
+            [10, 35, 635, 645].map(|real| stopwatch.read_at(ms(real))),
+            [10, 35, 35, 45].map(ms)
+        );
         stopwatch.excuse_pause_since(ms(35));
-        assert_eq!([stopwatch.read_at(ms(655)), stopwatch.paused(), stopwatch.watched()], [45, 610, 55].map(ms));
+        assert_eq!(
+            [
+                stopwatch.read_at(ms(655)),
+                stopwatch.paused(),
+                stopwatch.watched()
+            ],
+            [45, 610, 55].map(ms)
+        );
     }
 }

@@ -18,7 +18,9 @@ use super::watch::Watch;
 use super::{REQUEST_SOCKET, os, poll};
 use crate::sandbox::recovery::HostFailure;
 use crate::sandbox::wire::{self, Reply, Spec, WARMING_UP};
-use crate::sandbox::{Ending, Launch, Level, Lifetime, Start, Stdout, Step, WhichProcess, has_room};
+use crate::sandbox::{
+    Ending, Launch, Level, Lifetime, Start, Stdout, Step, WhichProcess, has_room,
+};
 
 /// After an idle time this long, the files are checked before a turn as well as after it.
 const STALE: Duration = Duration::from_millis(20);
@@ -62,14 +64,22 @@ impl Supervisor {
         let home = HomeFiles::create(&spec.home)?;
         let lifetime = spec.program.lifetime;
         // A jail has no /dev/pts, so this comes first.
-        let terminal = (lifetime == Lifetime::LongLived(Stdout::Terminal)).then(Output::terminal).transpose()?;
+        let terminal = (lifetime == Lifetime::LongLived(Stdout::Terminal))
+            .then(Output::terminal)
+            .transpose()?;
         let readable = [home.state_path(), home.deadline_path()];
-        let (confinement, remover) =
-            os::Confinement::establish(&spec, &readable, terminal.as_ref().map(Output::write_end), &scratch)?;
+        let (confinement, remover) = os::Confinement::establish(
+            &spec,
+            &readable,
+            terminal.as_ref().map(Output::write_end),
+            &scratch,
+        )?;
         scratch.fill()?;
         let spawner = Spawner::new(&spec, &home, &scratch, confinement.rlimits())?;
         let stdin = match lifetime {
-            Lifetime::LongLived(_) => Stdin::Pipe(Box::new(Conversation::new()?), Readiness::default()),
+            Lifetime::LongLived(_) => {
+                Stdin::Pipe(Box::new(Conversation::new()?), Readiness::default())
+            }
             // Opened only now, so that in a jail a program holds nothing of a writable mount of the host's.
             Lifetime::Command | Lifetime::Turn => Stdin::Null(File::open("/dev/null")?),
         };
@@ -133,13 +143,19 @@ impl Supervisor {
         let started = Instant::now();
         self.processes.thaw();
         while !self.processes.is_absent()
-            && matches!(self.processes.survey().busiest, Activity::Working | Activity::Sleeping)
+            && matches!(
+                self.processes.survey().busiest,
+                Activity::Working | Activity::Sleeping
+            )
             && started.elapsed() < LEFTOVERS_TIMEOUT
         {
             std::thread::sleep(Duration::from_micros(100));
         }
         self.processes.freeze();
-        Launch { stdout: self.stdout.take(), ..Launch::new(Ending::Answered, Duration::ZERO) }
+        Launch {
+            stdout: self.stdout.take(),
+            ..Launch::new(Ending::Answered, Duration::ZERO)
+        }
     }
 
     /// Kills a long-lived program's process. Its scratch folder goes with it, unless that lasts for the match.
@@ -148,7 +164,11 @@ impl Supervisor {
             return Ok(());
         }
         self.processes.kill_program();
-        if self.spec.limits.keep_scratch { Ok(()) } else { self.restore_scratch() }
+        if self.spec.limits.keep_scratch {
+            Ok(())
+        } else {
+            self.restore_scratch()
+        }
     }
 
     pub fn restore_scratch(&mut self) -> io::Result<()> {
@@ -164,7 +184,8 @@ impl Supervisor {
     }
 
     fn prepare(&mut self, step: &Step, input: &[u8]) -> Result<(), HostFailure> {
-        let may_have_been_cleaned = self.spec.level != Level::Jail && self.last_turn.elapsed() > STALE;
+        let may_have_been_cleaned =
+            self.spec.level != Level::Jail && self.last_turn.elapsed() > STALE;
         if may_have_been_cleaned {
             self.require_files()?;
         }
@@ -178,7 +199,9 @@ impl Supervisor {
         self.home.clear_deadline();
         self.processes.confinement.begin_turn();
         match &mut self.stdin {
-            Stdin::Null(_) if self.spec.program.lifetime == Lifetime::Turn => self.home.write_state(input)?,
+            Stdin::Null(_) if self.spec.program.lifetime == Lifetime::Turn => {
+                self.home.write_state(input)?
+            }
             Stdin::Null(_) => {}
             Stdin::Pipe(conversation, readiness) => {
                 if self.processes.is_absent() {
@@ -189,7 +212,9 @@ impl Supervisor {
                 if self.processes.is_absent() || is_as_good_as_new {
                     *readiness = Readiness::default();
                 }
-                conversation.begin_turn(&step.exchange, input).map_err(HostFailure::Other)?;
+                conversation
+                    .begin_turn(&step.exchange, input)
+                    .map_err(HostFailure::Other)?;
             }
         }
         Ok(())
@@ -203,7 +228,8 @@ impl Supervisor {
             return started;
         }
         self.processes.kill_all();
-        self.restore_scratch().map_err(|error| StartFailure::Host(error.into()))?;
+        self.restore_scratch()
+            .map_err(|error| StartFailure::Host(error.into()))?;
         self.start(step)
     }
 
@@ -226,7 +252,11 @@ impl Supervisor {
             Stdin::Null(null) => null.as_raw_fd(),
             Stdin::Pipe(conversation, _) => conversation.read_end(),
         };
-        [stdin, self.stdout.write_end().as_raw_fd(), self.stderr.write_end().as_raw_fd()]
+        [
+            stdin,
+            self.stdout.write_end().as_raw_fd(),
+            self.stderr.write_end().as_raw_fd(),
+        ]
     }
 
     /// Waits until a new interpreter is ready. None of the bot's code has run, so this is on no bot's clock.
@@ -234,15 +264,22 @@ impl Supervisor {
         const TICK: Duration = Duration::from_millis(100);
         // Counted in polls, so that time in which the host has the helper stopped uses up none.
         let mut time_left = WARMING_UP;
-        while let Some(socket) = self.processes.fork_socket().filter(|_| !time_left.is_zero()) {
+        while let Some(socket) = self
+            .processes
+            .fork_socket()
+            .filter(|_| !time_left.is_zero())
+        {
             let calls = self.processes.confinement.calls();
-            let watched = [REQUEST_SOCKET, socket.descriptor(), calls].map(|descriptor| (descriptor, libc::POLLIN));
+            let watched = [REQUEST_SOCKET, socket.descriptor(), calls]
+                .map(|descriptor| (descriptor, libc::POLLIN));
             let [referee_left, has_reported, call_waits] = poll(watched, TICK);
             if referee_left {
                 return Err(HostFailure::HelperDied);
             }
             if has_reported {
-                socket.read_report().ok_or_else(|| self.interpreter_died())?;
+                socket
+                    .read_report()
+                    .ok_or_else(|| self.interpreter_died())?;
                 self.stdout.take();
                 self.stderr.take();
                 return Ok(());
@@ -255,21 +292,26 @@ impl Supervisor {
                 self.stderr.take();
             }
         }
-        Err(HostFailure::Other("the warm interpreter did not start in time".into()))
+        Err(HostFailure::Other(
+            "the warm interpreter did not start in time".into(),
+        ))
     }
 
     pub fn vet_call(&mut self) {
         let interpreter = self.processes.interpreter();
-        self.processes.confinement.vet_call(interpreter, &self.spec.limits);
+        self.processes
+            .confinement
+            .vet_call(interpreter, &self.spec.limits);
     }
 
     pub fn interpreter_died(&mut self) -> HostFailure {
         let stderr = self.stderr.take();
         match String::from_utf8_lossy(&stderr).lines().next_back() {
             // At the basic level the bot may have killed it.
-            Some(last_line) if self.spec.level > Level::Basic => {
-                HostFailure::Other(format!("the warm interpreter died: {}", crate::text::clip(last_line, 200)))
-            }
+            Some(last_line) if self.spec.level > Level::Basic => HostFailure::Other(format!(
+                "the warm interpreter died: {}",
+                crate::text::clip(last_line, 200)
+            )),
             _ => HostFailure::HelperDied,
         }
     }
@@ -291,21 +333,35 @@ impl Supervisor {
 
     /// A jail has its own hold on its files, and need not ask.
     fn require_files(&self) -> Result<(), HostFailure> {
-        if self.home.are_in_place() && self.scratch.is_in_place() { Ok(()) } else { Err(HostFailure::FilesLost) }
+        if self.home.are_in_place() && self.scratch.is_in_place() {
+            Ok(())
+        } else {
+            Err(HostFailure::FilesLost)
+        }
     }
 
     fn judge_disk_use(&mut self, launch: &mut Launch) -> Result<(), HostFailure> {
-        let Spec { program, limits, level, .. } = &self.spec;
+        let Spec {
+            program,
+            limits,
+            level,
+            ..
+        } = &self.spec;
         if ran_out_of_space(launch) {
             // Only a jail has a file system of its own.
             if *level != Level::Jail && !has_room(&self.scratch.path, limits.disk) {
-                return Err(HostFailure::Other("the disk of the temporary folder is full".into()));
+                return Err(HostFailure::Other(
+                    "the disk of the temporary folder is full".into(),
+                ));
             }
             launch.ending = Ending::Disk;
         }
         if launch.ending == Ending::Exited(0) && !program.results.is_empty() {
             // Twice, because build tools link what they make under two names.
-            match self.scratch.results(program, 2 * limits.disk.0 + self.scratch.weight().1)? {
+            match self
+                .scratch
+                .results(program, 2 * limits.disk.0 + self.scratch.weight().1)?
+            {
                 Some(results) => launch.results = results,
                 None => launch.ending = Ending::Disk,
             }
@@ -325,8 +381,10 @@ impl Supervisor {
 
 impl From<io::Error> for StartFailure {
     fn from(error: io::Error) -> Self {
-        let is_missing_or_closed =
-            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::NotADirectory);
+        let is_missing_or_closed = matches!(
+            error.kind(),
+            ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::NotADirectory
+        );
         if is_missing_or_closed || error.raw_os_error() == Some(libc::ENOEXEC) {
             Self::Program(crate::text::os_error(&error))
         } else {

@@ -56,7 +56,12 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(supervisor: &'a mut Supervisor, stopwatch: Stopwatch, allowed: Duration, is_new_process: bool) -> Self {
+    pub fn new(
+        supervisor: &'a mut Supervisor,
+        stopwatch: Stopwatch,
+        allowed: Duration,
+        is_new_process: bool,
+    ) -> Self {
         Self {
             supervisor,
             next_sample: stopwatch.interval(),
@@ -77,7 +82,9 @@ impl<'a> Watch<'a> {
         if let Stop::Replied(_) = stop {
             self.supervisor.processes.freeze();
             let known_cpu = match self.supervisor.processes.state {
-                ProcessState::EndedAfterReply(exit) => Some(self.supervisor.processes.meter.of_this_turn(exit.cpu)),
+                ProcessState::EndedAfterReply(exit) => {
+                    Some(self.supervisor.processes.meter.of_this_turn(exit.cpu))
+                }
                 _ => self.glance(),
             };
             match known_cpu {
@@ -88,7 +95,11 @@ impl<'a> Watch<'a> {
         let ending = match &stop {
             Stop::Ended(exit) => {
                 let (leftovers, cpu_of_leftovers) = self.supervisor.processes.kill_leftovers();
-                cpu = self.supervisor.processes.meter.of_this_turn(exit.cpu + cpu_of_leftovers);
+                cpu = self
+                    .supervisor
+                    .processes
+                    .meter
+                    .of_this_turn(exit.cpu + cpu_of_leftovers);
                 self.ending_of(*exit, leftovers)?
             }
             Stop::Replied(ending) | Stop::PassedLimit(ending) => ending.clone(),
@@ -149,7 +160,10 @@ impl<'a> Watch<'a> {
             if let Some(ending) = self.reply() {
                 return Ok(Stop::Replied(ending));
             }
-            if let Some(stop) = self.sample(false).or_else(|| self.has_gone_back_to_reading()) {
+            if let Some(stop) = self
+                .sample(false)
+                .or_else(|| self.has_gone_back_to_reading())
+            {
                 return Ok(stop);
             }
             self.next_sample = self.stopwatch.read() + self.stopwatch.interval();
@@ -157,7 +171,13 @@ impl<'a> Watch<'a> {
     }
 
     fn poll(&self, timeout: Duration) -> Events {
-        let Supervisor { processes, stdin, stdout, stderr, .. } = &*self.supervisor;
+        let Supervisor {
+            processes,
+            stdin,
+            stdout,
+            stderr,
+            ..
+        } = &*self.supervisor;
         // Most turns end before the first sample, and a pipe holds 64 KiB, so until then stderr need not wake us.
         // Stdout does: an idle core is slow to wake, and this way it does so while the program is still exiting.
         let mut reads_stderr = self.next_sample > self.stopwatch.interval();
@@ -169,15 +189,42 @@ impl<'a> Watch<'a> {
         let watched = [
             (REQUEST_SOCKET, libc::POLLIN),
             (stdout.read_end(), libc::POLLIN),
-            (if reads_stderr { stderr.read_end() } else { NO_DESCRIPTOR }, libc::POLLIN),
+            (
+                if reads_stderr {
+                    stderr.read_end()
+                } else {
+                    NO_DESCRIPTOR
+                },
+                libc::POLLIN,
+            ),
             (processes.child_events(), libc::POLLIN),
-            (processes.fork_socket().map_or(NO_DESCRIPTOR, |socket| socket.descriptor()), libc::POLLIN),
+            (
+                processes
+                    .fork_socket()
+                    .map_or(NO_DESCRIPTOR, |socket| socket.descriptor()),
+                libc::POLLIN,
+            ),
             (processes.confinement.calls(), libc::POLLIN),
             (blocked_stdin.unwrap_or(NO_DESCRIPTOR), libc::POLLOUT),
         ];
-        let [referee_left, stdout, stderr, child_ended, interpreter_reported, call_waits, stdin_has_room] =
-            poll(watched, timeout);
-        Events { referee_left, stdout, stderr, child_ended, interpreter_reported, call_waits, stdin_has_room }
+        let [
+            referee_left,
+            stdout,
+            stderr,
+            child_ended,
+            interpreter_reported,
+            call_waits,
+            stdin_has_room,
+        ] = poll(watched, timeout);
+        Events {
+            referee_left,
+            stdout,
+            stderr,
+            child_ended,
+            interpreter_reported,
+            call_waits,
+            stdin_has_room,
+        }
     }
 
     fn handle(&mut self, events: &Events) -> Result<Option<Stop>, HostFailure> {
@@ -189,7 +236,10 @@ impl<'a> Watch<'a> {
             supervisor.vet_call();
         }
         if events.interpreter_reported {
-            let report = supervisor.processes.fork_socket().and_then(|socket| socket.read_report());
+            let report = supervisor
+                .processes
+                .fork_socket()
+                .and_then(|socket| socket.read_report());
             let exit = report.ok_or_else(|| supervisor.interpreter_died())?;
             return Ok(Some(self.after_exit(exit)));
         }
@@ -208,13 +258,22 @@ impl<'a> Watch<'a> {
             supervisor.stderr.read_some();
         }
         let buffered = (supervisor.stdout.bytes.len() + supervisor.stderr.bytes.len()) as u64;
-        let printed = buffered + self.conversation().map_or(0, |conversation| conversation.earlier_bytes());
+        let printed = buffered
+            + self
+                .conversation()
+                .map_or(0, |conversation| conversation.earlier_bytes());
         Ok((printed > self.limits().output.0).then_some(Stop::PassedLimit(Ending::Output)))
     }
 
     /// Sends a long-lived program its input if that is still held back, and the program is ready for it.
     fn offer_input(&mut self) {
-        let Supervisor { stdin: Stdin::Pipe(conversation, readiness), stdout, processes, .. } = self.supervisor else {
+        let Supervisor {
+            stdin: Stdin::Pipe(conversation, readiness),
+            stdout,
+            processes,
+            ..
+        } = self.supervisor
+        else {
             return;
         };
         if !conversation.is_holding_back() {
@@ -236,13 +295,19 @@ impl<'a> Watch<'a> {
             }
             if is_ready || wait.has_asked() {
                 // The program does not pay for waiting on the helper.
-                self.stopwatch.excuse_wait_since(processes.meter.clock.sampled().max(*last_busy));
+                self.stopwatch
+                    .excuse_wait_since(processes.meter.clock.sampled().max(*last_busy));
             } else {
                 *last_busy = looked_at;
             }
         }
         if !is_ready {
-            let begin = || (ReadinessWait::begin(self.allowed, self.is_new_process), Duration::ZERO);
+            let begin = || {
+                (
+                    ReadinessWait::begin(self.allowed, self.is_new_process),
+                    Duration::ZERO,
+                )
+            };
             self.holding_back.get_or_insert_with(begin);
             return;
         }
@@ -257,7 +322,9 @@ impl<'a> Watch<'a> {
 
     /// How a long-lived program's step ends, if what it has printed is enough.
     fn reply(&mut self) -> Option<Ending> {
-        let Stdin::Pipe(conversation, _) = &mut self.supervisor.stdin else { return None };
+        let Stdin::Pipe(conversation, _) = &mut self.supervisor.stdin else {
+            return None;
+        };
         conversation.advance(&mut self.supervisor.stdout.bytes)
     }
 
@@ -267,7 +334,9 @@ impl<'a> Watch<'a> {
             return Stop::Ended(exit);
         }
         self.supervisor.stdout.drain();
-        let Some(ending) = self.reply() else { return Stop::Ended(exit) };
+        let Some(ending) = self.reply() else {
+            return Stop::Ended(exit);
+        };
         // Now, because the id of its group must not be used once another could have it.
         let processes = &mut self.supervisor.processes;
         let (_, cpu_of_leftovers) = processes.kill_leftovers();
@@ -299,7 +368,9 @@ impl<'a> Watch<'a> {
     fn sample(&mut self, has_replied: bool) -> Option<Stop> {
         // Read first: if the helper loses its core while it looks, that time belongs to the next sample.
         let wall = self.stopwatch.read();
-        let Supervisor { processes, spec, .. } = &mut *self.supervisor;
+        let Supervisor {
+            processes, spec, ..
+        } = &mut *self.supervisor;
         let interpreter = processes.interpreter();
         let Some(mut sample) = processes.confinement.sample(interpreter, &spec.limits) else {
             return Some(Stop::PassedLimit(Ending::Processes));
@@ -308,7 +379,12 @@ impl<'a> Watch<'a> {
         self.charge(wall, &sample, has_replied);
         self.peak_memory = self.peak_memory.max(sample.memory);
 
-        let Supervisor { scratch, spec, home, .. } = &mut *self.supervisor;
+        let Supervisor {
+            scratch,
+            spec,
+            home,
+            ..
+        } = &mut *self.supervisor;
         let room = spec.limits.disk.0.checked_sub(sample.unlinked_files.0);
         if sample.memory > spec.limits.memory {
             Some(Stop::PassedLimit(Ending::Memory))
@@ -327,7 +403,8 @@ impl<'a> Watch<'a> {
     /// Brings the charged time up to a sample that was taken at `wall`.
     fn charge(&mut self, mut wall: Duration, sample: &Sample, has_replied: bool) {
         // A program that has printed, ended or made a vetted call is asleep only because the helper is late.
-        let waits_for_helper = sample.is_asleep() && !has_replied && self.poll(Duration::ZERO) != Events::default();
+        let waits_for_helper =
+            sample.is_asleep() && !has_replied && self.poll(Duration::ZERO) != Events::default();
         let processes = &mut self.supervisor.processes;
         let clock = &mut processes.meter.clock;
         if sample.stopped && !has_replied && processes.confinement.only_the_host_stopped_it() {
@@ -341,7 +418,11 @@ impl<'a> Watch<'a> {
         } else {
             clock.advance(wall, sample)
         };
-        self.charged = if self.is_fair() { fair } else { self.by_the_wall(wall, sample.cpu) };
+        self.charged = if self.is_fair() {
+            fair
+        } else {
+            self.by_the_wall(wall, sample.cpu)
+        };
     }
 
     fn is_fair(&self) -> bool {
@@ -355,7 +436,9 @@ impl<'a> Watch<'a> {
 
     /// How a turn ended whose main process did, with so many `leftovers` still running.
     fn ending_of(&mut self, exit: Exit, leftovers: usize) -> Result<Ending, HostFailure> {
-        let Supervisor { processes, spec, .. } = &mut *self.supervisor;
+        let Supervisor {
+            processes, spec, ..
+        } = &mut *self.supervisor;
         self.peak_memory = self.peak_memory.max(Size(exit.max_rss * os::MAX_RSS_UNIT));
         if leftovers >= spec.limits.processes {
             return Ok(Ending::Processes);
@@ -369,7 +452,9 @@ impl<'a> Watch<'a> {
         let kept_to_its_memory = self.peak_memory <= spec.limits.memory;
         match libc::WTERMSIG(exit.status) {
             libc::SIGXFSZ => Ok(Ending::Disk),
-            libc::SIGKILL if kept_to_its_memory && processes.confinement.host_ran_out_of_memory() => {
+            libc::SIGKILL
+                if kept_to_its_memory && processes.confinement.host_ran_out_of_memory() =>
+            {
                 Err(HostFailure::Other("the host ran out of memory".into()))
             }
             signal => Ok(Ending::Signal(signal)),
@@ -380,9 +465,16 @@ impl<'a> Watch<'a> {
     fn timed_launch(&mut self, ending: Ending, wall: Duration, cpu: Duration) -> Launch {
         let meter = &mut self.supervisor.processes.meter;
         let spent = meter.clock.finish(wall, cpu, self.stopwatch.interval());
-        let spent = Spent { paused: self.stopwatch.paused(), ..spent };
+        let spent = Spent {
+            paused: self.stopwatch.paused(),
+            ..spent
+        };
         meter.settle(spent.cpu);
-        let time = if self.is_fair() { spent.cpu + spent.asleep } else { self.by_the_wall(wall, spent.cpu) };
+        let time = if self.is_fair() {
+            spent.cpu + spent.asleep
+        } else {
+            self.by_the_wall(wall, spent.cpu)
+        };
         Launch {
             spent: os::HAS_FAIR_CLOCK.then_some(spent),
             peak_memory: self.peak_memory,
@@ -393,7 +485,12 @@ impl<'a> Watch<'a> {
     /// Kills a program that has passed a limit. Under `start_time`, one that timed out before it read any input is only
     /// frozen, and goes on starting in its next turn. Otherwise a slow runtime could never recover once that time is used up.
     fn stop_program(&mut self, ending: &Ending) -> Result<(), HostFailure> {
-        let Supervisor { processes, stdin, spec, .. } = &mut *self.supervisor;
+        let Supervisor {
+            processes,
+            stdin,
+            spec,
+            ..
+        } = &mut *self.supervisor;
         let may_go_on_starting = *ending == Ending::Timeout && spec.limits.start_time.is_some();
         processes.freeze();
         if let Stdin::Pipe(conversation, _) = stdin
@@ -410,7 +507,13 @@ impl<'a> Watch<'a> {
 
     /// Moves what was printed into `launch`, and returns how many bytes the whole turn has printed.
     fn collect_output(&mut self, launch: &mut Launch, has_replied: bool) -> u64 {
-        let Supervisor { stdin, stdout, stderr, spec, .. } = &mut *self.supervisor;
+        let Supervisor {
+            stdin,
+            stdout,
+            stderr,
+            spec,
+            ..
+        } = &mut *self.supervisor;
         launch.stderr = stderr.take();
         let printed = match stdin {
             Stdin::Null(_) => {
@@ -438,7 +541,10 @@ impl<'a> Watch<'a> {
 
     /// The limit that a launch passed, unless it already ended with one.
     fn limit_passed_by(&self, launch: &Launch, printed: u64) -> Option<Ending> {
-        if !matches!(launch.ending, Ending::Exited(_) | Ending::Signal(_) | Ending::Answered | Ending::Printed) {
+        if !matches!(
+            launch.ending,
+            Ending::Exited(_) | Ending::Signal(_) | Ending::Answered | Ending::Printed
+        ) {
             None
         } else if launch.peak_memory > self.limits().memory {
             Some(Ending::Memory)

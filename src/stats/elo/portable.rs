@@ -13,7 +13,9 @@ pub fn exp(x: f64) -> f64 {
     let x = x.clamp(-700.0, 700.0);
     let doublings = (x / LN_2).round();
     let rest = x - doublings * LN_2;
-    let series = (1..=13).rev().fold(1.0, |sum, n| 1.0 + sum * (rest / f64::from(n)));
+    let series = (1..=13)
+        .rev()
+        .fold(1.0, |sum, n| 1.0 + sum * (rest / f64::from(n)));
     series * f64::from_bits(((doublings as i64 + EXPONENT_BIAS) as u64) << MANTISSA_BITS)
 }
 
@@ -26,14 +28,18 @@ pub fn ln(x: f64) -> f64 {
         (rest, doublings) = (rest / 2.0, doublings + 1);
     }
     let ratio = (rest - 1.0) / (rest + 1.0);
-    let series = (0..11).rev().fold(0.0, |sum, n| sum * (ratio * ratio) + 1.0 / f64::from(2 * n + 1));
+    let series = (0..11).rev().fold(0.0, |sum, n| {
+        sum * (ratio * ratio) + 1.0 / f64::from(2 * n + 1)
+    });
     doublings as f64 * LN_2 + 2.0 * ratio * series
 }
 
 /// The chance that a standard normal number is below `z`, by Marsaglia's series.
 pub fn normal_below(z: f64) -> f64 {
     let z = z.clamp(-9.0, 9.0);
-    let series = (1..150).rev().fold(1.0, |sum, n| 1.0 + sum * z * z / f64::from(2 * n + 1));
+    let series = (1..150)
+        .rev()
+        .fold(1.0, |sum, n| 1.0 + sum * z * z / f64::from(2 * n + 1));
     (0.5 + z * series * exp(-z * z / 2.0) / TAU.sqrt()).clamp(0.0, 1.0)
 }
 
@@ -51,7 +57,13 @@ mod tests {
 
     #[test]
     fn the_normal_distribution_has_its_known_values() {
-        for (z, chance) in [(0.0, 0.5), (1.0, 0.841_344_746), (-1.959_963_985, 0.025), (50.0, 1.0), (-50.0, 0.0)] {
+        for (z, chance) in [
+            (0.0, 0.5),
+            (1.0, 0.841_344_746),
+            (-1.959_963_985, 0.025),
+            (50.0, 1.0),
+            (-50.0, 0.0),
+        ] {
             assert!((normal_below(z) - chance).abs() < 1e-9, "{z}");
         }
     }

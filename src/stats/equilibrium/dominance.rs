@@ -8,8 +8,15 @@ impl<T: Payoff> Payoffs<T> {
     /// The strategies, grouped by identical rows. Groups and their members are in ascending order.
     pub fn copies(&self) -> Vec<Vec<usize>> {
         let mut order: Vec<usize> = (0..self.size).collect();
-        order.sort_by(|&a, &b| self.row(a).partial_cmp(self.row(b)).unwrap_or(Ordering::Equal));
-        let mut groups: Vec<Vec<usize>> = order.chunk_by(|&a, &b| self.row(a) == self.row(b)).map(Vec::from).collect();
+        order.sort_by(|&a, &b| {
+            self.row(a)
+                .partial_cmp(self.row(b))
+                .unwrap_or(Ordering::Equal)
+        });
+        let mut groups: Vec<Vec<usize>> = order
+            .chunk_by(|&a, &b| self.row(a) == self.row(b))
+            .map(Vec::from)
+            .collect();
         groups.sort();
         groups
     }
@@ -31,7 +38,10 @@ impl<T: Payoff> Payoffs<T> {
         // Only a row with as high a total can dominate, and dominance is transitive, so survivors are enough to try.
         let mut kept: Vec<usize> = Vec::new();
         for own in self.strongest_first() {
-            if !kept.iter().any(|&other| covers(self.row(other), self.row(own))) {
+            if !kept
+                .iter()
+                .any(|&other| covers(self.row(other), self.row(own)))
+            {
                 kept.push(own);
             }
         }
@@ -42,6 +52,11 @@ impl<T: Payoff> Payoffs<T> {
 
 fn covers<T: Payoff>(strong: &[T], weak: &[T]) -> bool {
     // Without an early exit inside a chunk, the compiler compares it in one go.
-    let chunk_covers = |(strong, weak): (&[T], &[T])| strong.iter().zip(weak).fold(true, |all, (s, w)| all & (s >= w));
+    let chunk_covers = |(strong, weak): (&[T], &[T])| {
+        strong
+            .iter()
+            .zip(weak)
+            .fold(true, |all, (s, w)| all & (s >= w))
+    };
     strong.chunks(32).zip(weak.chunks(32)).all(chunk_covers)
 }

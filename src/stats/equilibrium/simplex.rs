@@ -39,17 +39,26 @@ impl<T: Payoff> Payoffs<T> {
     pub fn central_equilibrium(&self) -> Result<Mixture> {
         let found = self.equilibrium()?;
         let scores = self.against(&found);
-        let tied: Vec<usize> = (0..self.size).filter(|&own| scores[own] > 0.5 - TOLERANCE).collect();
+        let tied: Vec<usize> = (0..self.size)
+            .filter(|&own| scores[own] > 0.5 - TOLERANCE)
+            .collect();
         if tied.len() == found.len() || tied.len() > WIDEST_TIE {
             return Ok(found);
         }
         // A tie within the tolerance may be no tie, and its program then has no solution.
-        let extremes: Vec<Mixture> = tied.iter().flat_map(|&favourite| self.favouring(favourite, &tied)).collect();
+        let extremes: Vec<Mixture> = tied
+            .iter()
+            .flat_map(|&favourite| self.favouring(favourite, &tied))
+            .collect();
         let mut weights = vec![0.0; self.size];
         for &(own, weight) in extremes.iter().flatten() {
             weights[own] += weight;
         }
-        Ok(if extremes.is_empty() { found } else { normalised(weights.into_iter().enumerate()) })
+        Ok(if extremes.is_empty() {
+            found
+        } else {
+            normalised(weights.into_iter().enumerate())
+        })
     }
 
     /// The mixture of `chosen` that holds the best of `chosen` to the least.
@@ -78,24 +87,46 @@ impl<T: Payoff> Payoffs<T> {
 
     /// What `reply` gets above an even score, as a sum over the weights.
     fn gains(&self, reply: usize, weights: &[(usize, Variable)]) -> Vec<(Variable, f64)> {
-        let terms = weights.iter().map(|&(other, weight)| (weight, self.score(reply, other) - 0.5));
+        let terms = weights
+            .iter()
+            .map(|&(other, weight)| (weight, self.score(reply, other) - 0.5));
         terms.filter(|(_, gain)| gain.abs() > TOLERANCE).collect()
     }
 }
 
 /// A program whose variables are the weights of a mixture of `strategies`.
-fn over_mixtures(strategies: &[usize], reward: impl Fn(usize) -> f64) -> (Problem, Vec<(usize, Variable)>) {
+fn over_mixtures(
+    strategies: &[usize],
+    reward: impl Fn(usize) -> f64,
+) -> (Problem, Vec<(usize, Variable)>) {
     let mut problem = Problem::new(OptimizationDirection::Maximize);
-    let weights: Vec<_> = strategies.iter().map(|&own| (own, problem.add_var(reward(own), (0.0, 1.0)))).collect();
-    problem.add_constraint(weights.iter().map(|&(_, weight)| (weight, 1.0)), ComparisonOp::Eq, 1.0);
+    let weights: Vec<_> = strategies
+        .iter()
+        .map(|&own| (own, problem.add_var(reward(own), (0.0, 1.0))))
+        .collect();
+    problem.add_constraint(
+        weights.iter().map(|&(_, weight)| (weight, 1.0)),
+        ComparisonOp::Eq,
+        1.0,
+    );
     (problem, weights)
 }
 
 fn solve(problem: &Problem, weights: &[(usize, Variable)]) -> Result<Mixture> {
-    let failed = |why: String| Error::host(format!("the linear program for an equilibrium failed: {why}"));
+    let failed = |why: String| {
+        Error::host(format!(
+            "the linear program for an equilibrium failed: {why}"
+        ))
+    };
     let outcome = problem.solve().map_err(|error| failed(error.to_string()))?;
-    let solution = outcome.into_solution().map_err(|_| failed("it stopped early".into()))?;
-    Ok(normalised(weights.iter().map(|&(own, weight)| (own, solution.var_value(weight)))))
+    let solution = outcome
+        .into_solution()
+        .map_err(|_| failed("it stopped early".into()))?;
+    Ok(normalised(
+        weights
+            .iter()
+            .map(|&(own, weight)| (own, solution.var_value(weight))),
+    ))
 }
 
 fn normalised(weights: impl Iterator<Item = (usize, f64)>) -> Mixture {

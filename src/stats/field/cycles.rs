@@ -23,17 +23,34 @@ impl Cycle {
 pub(super) fn find(results: &Results) -> (Vec<Cycle>, usize) {
     let score = |a, b| results.table.score(a, b);
     let beaten: Vec<Vec<usize>> = (results.opponents.iter().enumerate())
-        .map(|(a, opponents)| opponents.iter().copied().filter(|&b| score(a, b) > 0.5).collect())
+        .map(|(a, opponents)| {
+            opponents
+                .iter()
+                .copied()
+                .filter(|&b| score(a, b) > 0.5)
+                .collect()
+        })
         .collect();
-    let beaten_after = |bot: usize, first: usize| &beaten[bot][beaten[bot].partition_point(|&other| other <= first)..];
+    let beaten_after = |bot: usize, first: usize| {
+        &beaten[bot][beaten[bot].partition_point(|&other| other <= first)..]
+    };
     let (mut strongest, mut count) = (Vec::<Cycle>::new(), 0);
     for a in 0..beaten.len() {
         for &b in beaten_after(a, a) {
             for &c in beaten_after(b, a).iter().filter(|&&c| score(a, c) < 0.5) {
                 count += 1;
-                let cycle = Cycle { bots: [a, b, c], scores: [score(a, b), score(b, c), score(c, a)] };
-                if strongest.get(LISTED - 1).is_none_or(|weakest| weakest.strength() < cycle.strength()) {
-                    strongest.insert(strongest.partition_point(|other| other.strength() >= cycle.strength()), cycle);
+                let cycle = Cycle {
+                    bots: [a, b, c],
+                    scores: [score(a, b), score(b, c), score(c, a)],
+                };
+                if strongest
+                    .get(LISTED - 1)
+                    .is_none_or(|weakest| weakest.strength() < cycle.strength())
+                {
+                    strongest.insert(
+                        strongest.partition_point(|other| other.strength() >= cycle.strength()),
+                        cycle,
+                    );
                     strongest.truncate(LISTED);
                 }
             }

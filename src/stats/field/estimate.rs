@@ -9,10 +9,20 @@ const MOST_STEPS: usize = 300;
 pub(super) fn completed(results: &Results, bots: &[usize]) -> Payoffs<f64> {
     let met = |a: usize, b: usize| results.met(bots[a], bots[b]);
     let score = |a: usize, b: usize| results.table.score(bots[a], bots[b]);
-    let played: Vec<Vec<(usize, f64)>> =
-        (0..bots.len()).map(|a| (0..bots.len()).filter(|&b| met(a, b)).map(|b| (b, score(a, b))).collect()).collect();
+    let played: Vec<Vec<(usize, f64)>> = (0..bots.len())
+        .map(|a| {
+            (0..bots.len())
+                .filter(|&b| met(a, b))
+                .map(|b| (b, score(a, b)))
+                .collect()
+        })
+        .collect();
     let complete = played.iter().all(|row| row.len() + 1 == bots.len());
-    let strength = if complete { vec![1.0; bots.len()] } else { strengths(&played) };
+    let strength = if complete {
+        vec![1.0; bots.len()]
+    } else {
+        strengths(&played)
+    };
     Payoffs::from_fn(bots.len(), 1.0, |a, b| {
         if met(a, b) {
             return score(a, b);
@@ -25,15 +35,24 @@ pub(super) fn completed(results: &Results, bots: &[usize]) -> Payoffs<f64> {
 
 /// Zermelo's iteration. Each bot also draws once with a bot of strength 1, so that no strength is 0 or infinite.
 fn strengths(played: &[Vec<(usize, f64)>]) -> Vec<f64> {
-    let points: Vec<f64> = played.iter().map(|row| 0.5 + row.iter().map(|(_, score)| score).sum::<f64>()).collect();
+    let points: Vec<f64> = played
+        .iter()
+        .map(|row| 0.5 + row.iter().map(|(_, score)| score).sum::<f64>())
+        .collect();
     let mut strength = vec![1.0; played.len()];
     for _ in 0..MOST_STEPS {
         let step = |(a, row): (usize, &Vec<(usize, f64)>)| {
             let rivals = row.iter().map(|&(b, _)| strength[b]).chain([1.0]);
-            points[a] / rivals.map(|rival: f64| 1.0 / (strength[a] + rival)).sum::<f64>()
+            points[a]
+                / rivals
+                    .map(|rival: f64| 1.0 / (strength[a] + rival))
+                    .sum::<f64>()
         };
         let next: Vec<f64> = played.iter().enumerate().map(step).collect();
-        let settled = next.iter().zip(&strength).all(|(new, old)| (new / old - 1.0).abs() < 1e-6);
+        let settled = next
+            .iter()
+            .zip(&strength)
+            .all(|(new, old)| (new / old - 1.0).abs() < 1e-6);
         strength = next;
         if settled {
             break;

@@ -13,11 +13,22 @@ fn table(size: usize, results: &[(usize, usize, f64)]) -> Vec<Vec<Option<f64>>> 
 
 /// Rock, paper, scissors, and a worse rock.
 fn classic() -> Vec<Vec<Option<f64>>> {
-    table(4, &[(1, 0, 0.9), (2, 1, 0.9), (0, 2, 0.9), (0, 3, 0.7), (1, 3, 1.0), (3, 2, 0.6)])
+    table(
+        4,
+        &[
+            (1, 0, 0.9),
+            (2, 1, 0.9),
+            (0, 2, 0.9),
+            (0, 3, 0.7),
+            (1, 3, 1.0),
+            (3, 2, 0.6),
+        ],
+    )
 }
 
 fn assert_near(found: &[f64], wanted: &[f64]) {
-    let near = found.len() == wanted.len() && found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-7);
+    let near =
+        found.len() == wanted.len() && found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-7);
     assert!(near, "{found:?} is not {wanted:?}");
 }
 
@@ -25,9 +36,26 @@ fn assert_near(found: &[f64], wanted: &[f64]) {
 fn rock_paper_scissors_is_a_cycle_with_equal_weights() {
     let analysis = analyze(&classic()).unwrap();
     assert_eq!(analysis.dominated_by, [None, None, None, Some(0)]);
-    assert_eq!(analysis.cycles.iter().map(|cycle| cycle.bots).collect::<Vec<_>>(), [[0, 2, 1], [1, 3, 2]]);
-    assert_eq!((analysis.cycle_count, analysis.unmet_pairs, analysis.exploitability), (2, 0, 0.0));
-    assert_near(&analysis.equilibrium, &[1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 0.0]);
+    assert_eq!(
+        analysis
+            .cycles
+            .iter()
+            .map(|cycle| cycle.bots)
+            .collect::<Vec<_>>(),
+        [[0, 2, 1], [1, 3, 2]]
+    );
+    assert_eq!(
+        (
+            analysis.cycle_count,
+            analysis.unmet_pairs,
+            analysis.exploitability
+        ),
+        (2, 0, 0.0)
+    );
+    assert_near(
+        &analysis.equilibrium,
+        &[1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 0.0],
+    );
     assert_near(&analysis.against_equilibrium, &[0.5, 0.5, 0.5, 0.3]);
 }
 
@@ -37,10 +65,19 @@ fn copies_share_their_weight_and_move_no_score() {
     (with_gap[2][3], with_gap[3][2]) = (None, None);
     for original in [classic(), with_gap] {
         let entered = [2, 0, 1, 2, 3, 2, 2];
-        let crowded: Vec<Vec<_>> = entered.iter().map(|&a| entered.map(|b| original[a][b]).into()).collect();
+        let crowded: Vec<Vec<_>> = entered
+            .iter()
+            .map(|&a| entered.map(|b| original[a][b]).into())
+            .collect();
         let (before, after) = (analyze(&original).unwrap(), analyze(&crowded).unwrap());
-        assert_near(&after.against_equilibrium, &entered.map(|bot| before.against_equilibrium[bot]));
-        assert_near(&after.equilibrium, &entered.map(|bot| before.equilibrium[bot] / if bot == 2 { 4.0 } else { 1.0 }));
+        assert_near(
+            &after.against_equilibrium,
+            &entered.map(|bot| before.against_equilibrium[bot]),
+        );
+        assert_near(
+            &after.equilibrium,
+            &entered.map(|bot| before.equilibrium[bot] / if bot == 2 { 4.0 } else { 1.0 }),
+        );
     }
 }
 
@@ -68,7 +105,9 @@ fn fields_without_a_winner_are_shared_equally() {
 #[test]
 fn only_the_strongest_cycles_are_listed_but_all_are_counted() {
     // Each of nine bots beats the next four, by less the farther they are.
-    let results: Vec<_> = (0..9).flat_map(|a| (1..=4).map(move |n| (a, (a + n) % 9, 1.0 - n as f64 / 10.0))).collect();
+    let results: Vec<_> = (0..9)
+        .flat_map(|a| (1..=4).map(move |n| (a, (a + n) % 9, 1.0 - n as f64 / 10.0)))
+        .collect();
     let analysis = analyze(&table(9, &results)).unwrap();
     assert_eq!((analysis.cycle_count, analysis.cycles.len()), (30, 10));
     assert_eq!(analysis.cycles[0].bots, [0, 3, 6]);
@@ -76,6 +115,16 @@ fn only_the_strongest_cycles_are_listed_but_all_are_counted() {
 
 #[test]
 fn a_table_that_is_not_one_of_scores_is_refused() {
-    assert!(analyze(&[vec![None, None]]).unwrap_err().cause().contains("column"));
-    assert!(analyze(&table(2, &[(0, 1, f64::NAN)])).unwrap_err().cause().contains("NaN"));
+    assert!(
+        analyze(&[vec![None, None]])
+            .unwrap_err()
+            .cause()
+            .contains("column")
+    );
+    assert!(
+        analyze(&table(2, &[(0, 1, f64::NAN)]))
+            .unwrap_err()
+            .cause()
+            .contains("NaN")
+    );
 }

@@ -33,13 +33,30 @@ impl Results {
             let numbers = pair.weight > 0.0 && pair.weight.is_finite() && pair.a_points.is_finite();
             numbers && pair.a != pair.b && pair.a.max(pair.b) < field
         };
-        let tidy = |&Pair { a, b, weight, a_points }: &Pair| {
+        let tidy = |&Pair {
+                        a,
+                        b,
+                        weight,
+                        a_points,
+                    }: &Pair| {
             let points = if a < b { a_points } else { weight - a_points }.clamp(0.0, weight);
             let scale = (MOST_WEIGHT / weight).min(1.0);
-            Pair { a: a.min(b), b: a.max(b), weight: weight * scale, a_points: points * scale }
+            Pair {
+                a: a.min(b),
+                b: a.max(b),
+                weight: weight * scale,
+                a_points: points * scale,
+            }
         };
         let mut pairs: Vec<Pair> = pairs.iter().filter(usable).map(tidy).collect();
-        pairs.sort_unstable_by_key(|pair| (pair.a, pair.b, pair.weight.to_bits(), pair.a_points.to_bits()));
+        pairs.sort_unstable_by_key(|pair| {
+            (
+                pair.a,
+                pair.b,
+                pair.weight.to_bits(),
+                pair.a_points.to_bits(),
+            )
+        });
         Self { field, pairs }
     }
 
@@ -47,8 +64,14 @@ impl Results {
     pub fn most_likely(&self) -> Vec<f64> {
         let mut strengths = vec![0.0; self.field];
         for _ in 0..100 {
-            let step = solve(&self.information(&strengths), self.gradient(&strengths), 1e-10);
-            let longest = step.iter().fold(0.0, |longest, change| change.abs().max(longest));
+            let step = solve(
+                &self.information(&strengths),
+                self.gradient(&strengths),
+                1e-10,
+            );
+            let longest = step
+                .iter()
+                .fold(0.0, |longest, change| change.abs().max(longest));
             let mut share = 1.0;
             add_scaled(&mut strengths, share, &step);
             while share * longest > SAFE_STEP && dot(&self.gradient(&strengths), &step) < 0.0 {
@@ -60,20 +83,30 @@ impl Results {
             }
         }
         let mean = strengths.iter().sum::<f64>() / self.field as f64;
-        strengths.into_iter().map(|strength| strength - mean).collect()
+        strengths
+            .into_iter()
+            .map(|strength| strength - mean)
+            .collect()
     }
 
     /// The curvature of the log-likelihood, without the prior's.
     pub fn information(&self, strengths: &[f64]) -> Vec<Link> {
         let link = |pair: &Pair| {
             let share = expected_share(pair, strengths);
-            Link { a: pair.a, b: pair.b, firmness: pair.weight * share * (1.0 - share) }
+            Link {
+                a: pair.a,
+                b: pair.b,
+                firmness: pair.weight * share * (1.0 - share),
+            }
         };
         self.pairs.iter().map(link).collect()
     }
 
     fn gradient(&self, strengths: &[f64]) -> Vec<f64> {
-        let mut gradient: Vec<f64> = strengths.iter().map(|strength| -PRIOR_PRECISION * strength).collect();
+        let mut gradient: Vec<f64> = strengths
+            .iter()
+            .map(|strength| -PRIOR_PRECISION * strength)
+            .collect();
         for pair in &self.pairs {
             let surprise = pair.a_points - pair.weight * expected_share(pair, strengths);
             gradient[pair.a] += surprise;
@@ -96,7 +129,9 @@ pub fn solve(links: &[Link], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64>
         diagonal[link.a] += link.firmness;
         diagonal[link.b] += link.firmness;
     }
-    let scaled = |residual: &[f64]| -> Vec<f64> { residual.iter().zip(&diagonal).map(|(r, d)| r / d).collect() };
+    let scaled = |residual: &[f64]| -> Vec<f64> {
+        residual.iter().zip(&diagonal).map(|(r, d)| r / d).collect()
+    };
     let (mut step, mut direction) = (vec![0.0; field], scaled(&residual));
     let mut error = dot(&residual, &direction);
     let enough = (error * tolerance).max(1e-30);
@@ -104,7 +139,10 @@ pub fn solve(links: &[Link], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64>
         if error <= enough {
             break;
         }
-        let mut response: Vec<f64> = direction.iter().map(|change| PRIOR_PRECISION * change).collect();
+        let mut response: Vec<f64> = direction
+            .iter()
+            .map(|change| PRIOR_PRECISION * change)
+            .collect();
         for link in links {
             let pull = link.firmness * (direction[link.a] - direction[link.b]);
             response[link.a] += pull;

@@ -24,11 +24,20 @@ impl Trial {
         let mean = truth.iter().sum::<f64>() / self.bots as f64;
         truth.iter_mut().for_each(|elo| *elo -= mean);
         let all = (0..self.bots).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let pairs = all.filter(|(a, b)| (b - a).min(self.bots + a - b) <= self.reach).map(|(a, b)| {
-            let chance = expected_score(truth[a] - truth[b]);
-            let wins = (0..self.matches).filter(|_| rng.fraction() < chance).count();
-            Pair { a, b, weight: self.matches.into(), a_points: wins as f64 }
-        });
+        let pairs = all
+            .filter(|(a, b)| (b - a).min(self.bots + a - b) <= self.reach)
+            .map(|(a, b)| {
+                let chance = expected_score(truth[a] - truth[b]);
+                let wins = (0..self.matches)
+                    .filter(|_| rng.fraction() < chance)
+                    .count();
+                Pair {
+                    a,
+                    b,
+                    weight: self.matches.into(),
+                    a_points: wins as f64,
+                }
+            });
         let pairs = pairs.collect();
         (truth, pairs)
     }
@@ -37,7 +46,11 @@ impl Trial {
     pub fn coverage(&self, stages: usize, rng: &mut Rng) -> f64 {
         let covered = (0..stages).map(|_| {
             let (truth, pairs) = self.play(rng);
-            fit(self.bots, &pairs, 0).iter().zip(truth).filter(|(got, elo)| (got.low..=got.high).contains(elo)).count()
+            fit(self.bots, &pairs, 0)
+                .iter()
+                .zip(truth)
+                .filter(|(got, elo)| (got.low..=got.high).contains(elo))
+                .count()
         });
         covered.sum::<usize>() as f64 / (stages * self.bots) as f64
     }

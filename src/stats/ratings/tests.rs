@@ -4,11 +4,18 @@ use crate::chance::Seed;
 use crate::stats::elo::Tally;
 
 fn pair(a: usize, b: usize, weight: f64, a_points: f64) -> Pair {
-    Pair { a, b, weight, a_points }
+    Pair {
+        a,
+        b,
+        weight,
+        a_points,
+    }
 }
 
 fn all_pairs(field: usize, weight: f64, a_points: f64) -> Vec<Pair> {
-    (0..field).flat_map(|b| (0..b).map(move |a| pair(a, b, weight, a_points))).collect()
+    (0..field)
+        .flat_map(|b| (0..b).map(move |a| pair(a, b, weight, a_points)))
+        .collect()
 }
 
 /// The ratings, after checking what holds for any results.
@@ -16,19 +23,44 @@ fn checked(field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
     let ratings = fit(field, pairs, cut);
     let sum = |of: fn(&Rating) -> f64| ratings.iter().map(of).sum::<f64>();
     assert_eq!(ratings.len(), field);
-    assert!(ratings.iter().all(|got| got.low <= got.elo && got.elo <= got.high), "{ratings:?}");
-    assert!(sum(|got| got.elo).abs() < 1e-3 && sum(|got| got.high).is_finite(), "{ratings:?}");
-    assert!((sum(|got| got.above_cut) - cut.min(field) as f64).abs() < 1e-9, "{ratings:?}");
+    assert!(
+        ratings
+            .iter()
+            .all(|got| got.low <= got.elo && got.elo <= got.high),
+        "{ratings:?}"
+    );
+    assert!(
+        sum(|got| got.elo).abs() < 1e-3 && sum(|got| got.high).is_finite(),
+        "{ratings:?}"
+    );
+    assert!(
+        (sum(|got| got.above_cut) - cut.min(field) as f64).abs() < 1e-9,
+        "{ratings:?}"
+    );
     ratings
 }
 
 #[test]
 fn two_bots_with_many_matches_get_the_ordinary_elo_difference() {
     let ratings = checked(2, &[pair(0, 1, 10_000.0, 5_040.0)], 1);
-    let expected = Tally::Matches { wins: 5_040, draws: 0, losses: 4_960 }.estimate();
-    assert!((2.0 * ratings[0].elo - expected.elo).abs() < 0.01, "{ratings:?}");
-    assert!((2.0 * ratings[0].high - expected.high).abs() < 0.01, "{ratings:?}");
-    assert!((ratings[0].above_cut - expected.superiority).abs() < 0.02, "{ratings:?}");
+    let expected = Tally::Matches {
+        wins: 5_040,
+        draws: 0,
+        losses: 4_960,
+    }
+    .estimate();
+    assert!(
+        (2.0 * ratings[0].elo - expected.elo).abs() < 0.01,
+        "{ratings:?}"
+    );
+    assert!(
+        (2.0 * ratings[0].high - expected.high).abs() < 0.01,
+        "{ratings:?}"
+    );
+    assert!(
+        (ratings[0].above_cut - expected.superiority).abs() < 0.02,
+        "{ratings:?}"
+    );
 }
 
 #[test]
@@ -36,33 +68,66 @@ fn exact_expected_scores_give_back_the_true_ratings() {
     // Odds of 3 to 1 at each step of a chain.
     let ratings = checked(3, &[pair(0, 1, 4e6, 3e6), pair(2, 1, 4e6, 1e6)], 1);
     let step = 400.0 * 3f64.log10();
-    assert!(ratings.iter().zip([step, 0.0, -step]).all(|(got, elo)| (got.elo - elo).abs() < 0.01), "{ratings:?}");
+    assert!(
+        ratings
+            .iter()
+            .zip([step, 0.0, -step])
+            .all(|(got, elo)| (got.elo - elo).abs() < 0.01),
+        "{ratings:?}"
+    );
 }
 
 #[test]
 fn a_strict_pecking_order_is_finite_and_leaves_doubt_only_near_the_cut() {
     let ratings = checked(12, &all_pairs(12, 1.0, 1.0), 4);
-    assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo && a.above_cut > b.above_cut - 0.005), "{ratings:?}");
-    assert!(ratings[0].elo < 1200.0 && ratings[0].above_cut > 0.9 && ratings[11].above_cut < 0.01, "{ratings:?}");
-    assert!(ratings[3..5].iter().all(|got| (0.2..0.8).contains(&got.above_cut)), "{ratings:?}");
+    assert!(
+        ratings.is_sorted_by(|a, b| a.elo > b.elo && a.above_cut > b.above_cut - 0.005),
+        "{ratings:?}"
+    );
+    assert!(
+        ratings[0].elo < 1200.0 && ratings[0].above_cut > 0.9 && ratings[11].above_cut < 0.01,
+        "{ratings:?}"
+    );
+    assert!(
+        ratings[3..5]
+            .iter()
+            .all(|got| (0.2..0.8).contains(&got.above_cut)),
+        "{ratings:?}"
+    );
 }
 
 #[test]
 fn bots_with_the_same_results_get_the_same_rating_and_chance() {
     for pairs in [Vec::new(), all_pairs(8, 2.0, 1.0)] {
         let ratings = checked(8, &pairs, 2);
-        assert!(ratings.iter().all(|got| got.elo == 0.0 && got.high > 100.0 && (got.above_cut - 0.25).abs() < 1e-9));
+        assert!(
+            ratings.iter().all(|got| got.elo == 0.0
+                && got.high > 100.0
+                && (got.above_cut - 0.25).abs() < 1e-9)
+        );
     }
     let apart = checked(5, &[pair(0, 1, 9.0, 7.0), pair(3, 2, 9.0, 2.0)], 2);
     assert_eq!((apart[0], apart[1]), (apart[2], apart[3]));
-    assert!(apart[4].elo.abs() < 1e-6 && apart[4].low < apart[1].low, "{apart:?}");
+    assert!(
+        apart[4].elo.abs() < 1e-6 && apart[4].low < apart[1].low,
+        "{apart:?}"
+    );
 }
 
 #[test]
 fn the_order_of_pairs_and_of_their_bots_changes_nothing() {
     let mut rng = Seed::from_text("order").rng();
-    let (_, pairs) = Trial { bots: 15, spread: 300.0, reach: 3, matches: 3 }.play(&mut rng);
-    let mut turned: Vec<Pair> = pairs.iter().map(|p| pair(p.b, p.a, p.weight, p.weight - p.a_points)).collect();
+    let (_, pairs) = Trial {
+        bots: 15,
+        spread: 300.0,
+        reach: 3,
+        matches: 3,
+    }
+    .play(&mut rng);
+    let mut turned: Vec<Pair> = pairs
+        .iter()
+        .map(|p| pair(p.b, p.a, p.weight, p.weight - p.a_points))
+        .collect();
     rng.shuffle(&mut turned);
     assert_eq!(checked(15, &turned, 4), checked(15, &pairs, 4));
 }
@@ -70,7 +135,18 @@ fn the_order_of_pairs_and_of_their_bots_changes_nothing() {
 #[test]
 fn any_results_at_all_give_finite_ratings() {
     let mut rng = Seed::from_text("odd results").rng();
-    let numbers = [0.0, 1e-300, 0.25, 1.0, 7.0, 1e6, 1e300, -1.0, f64::NAN, f64::INFINITY];
+    let numbers = [
+        0.0,
+        1e-300,
+        0.25,
+        1.0,
+        7.0,
+        1e6,
+        1e300,
+        -1.0,
+        f64::NAN,
+        f64::INFINITY,
+    ];
     for case in 0..160 {
         let field = case % 8;
         let mut any = || {
@@ -78,7 +154,12 @@ fn any_results_at_all_give_finite_ratings() {
             pair(rng.below(field + 1), rng.below(field + 1), weight, points)
         };
         let pairs: Vec<Pair> = (0..case / 5).map(|_| any()).collect();
-        assert!(checked(field, &pairs, case % 3).iter().all(|got| got.elo.abs() < 20_000.0), "{pairs:?}");
+        assert!(
+            checked(field, &pairs, case % 3)
+                .iter()
+                .all(|got| got.elo.abs() < 20_000.0),
+            "{pairs:?}"
+        );
     }
 }
 
@@ -86,19 +167,36 @@ fn any_results_at_all_give_finite_ratings() {
 fn the_intervals_hold_the_truth_about_95_times_in_100() {
     let mut rng = Seed::from_text("coverage").rng();
     for (spread, reach, matches) in [(200.0, 8, 1), (300.0, 8, 20), (300.0, 3, 2), (600.0, 8, 4)] {
-        let coverage = Trial { bots: 16, spread, reach, matches }.coverage(100, &mut rng);
-        assert!((0.93..0.985).contains(&coverage), "{spread}, {reach}, {matches}: {coverage}");
+        let coverage = Trial {
+            bots: 16,
+            spread,
+            reach,
+            matches,
+        }
+        .coverage(100, &mut rng);
+        assert!(
+            (0.93..0.985).contains(&coverage),
+            "{spread}, {reach}, {matches}: {coverage}"
+        );
     }
 }
 
 #[test]
 fn the_quick_errors_of_a_few_are_those_of_the_whole_fit_in_any_order() {
-    let trial = super::simulation::Trial { bots: 40, spread: 300.0, reach: 2, matches: 4 };
+    let trial = super::simulation::Trial {
+        bots: 40,
+        spread: 300.0,
+        reach: 2,
+        matches: 4,
+    };
     let (_, mut pairs) = trial.play(&mut crate::chance::Seed::from_text("errors").rng());
     let all = Vec::from_iter(0..40);
     let quick = super::with_errors(40, &pairs, &all);
     for (whole, (elo, error)) in super::fit(40, &pairs, 0).into_iter().zip(&quick) {
-        assert!((whole.elo - elo).abs() < 1e-6 && (whole.high - elo - 1.96 * error).abs() < 0.5, "{whole:?} {error}");
+        assert!(
+            (whole.elo - elo).abs() < 1e-6 && (whole.high - elo - 1.96 * error).abs() < 0.5,
+            "{whole:?} {error}"
+        );
     }
     pairs.reverse();
     assert_eq!(super::with_errors(40, &pairs, &all), quick);

@@ -19,7 +19,9 @@ pub struct Uncertainty {
 
 impl Uncertainty {
     pub fn new(field: usize, links: &[Link]) -> Self {
-        let mut rows: Vec<Vec<f64>> = (0..field).map(|bot| [vec![0.0; bot], vec![PRIOR_PRECISION]].concat()).collect();
+        let mut rows: Vec<Vec<f64>> = (0..field)
+            .map(|bot| [vec![0.0; bot], vec![PRIOR_PRECISION]].concat())
+            .collect();
         for &Link { a, b, firmness } in links {
             rows[a][a] += firmness;
             rows[b][b] += firmness;
@@ -55,16 +57,25 @@ impl Uncertainty {
         for _ in 0..BATCHES {
             let mut batch = vec![vec![0.0; field]; BATCH];
             for part in &self.parts {
-                batch.iter_mut().for_each(|errors| add_scaled(errors, normal(&mut rng), part));
+                batch
+                    .iter_mut()
+                    .for_each(|errors| add_scaled(errors, normal(&mut rng), part));
             }
-            for (errors, sign) in batch.iter().flat_map(|errors| [(errors, 1.0), (errors, -1.0)]) {
+            for (errors, sign) in batch
+                .iter()
+                .flat_map(|errors| [(errors, 1.0), (errors, -1.0)])
+            {
                 drawn.clear();
                 drawn.extend((0..field).map(|bot| (strengths[bot] + sign * errors[bot], bot)));
-                let (above, ..) = drawn.select_nth_unstable_by(cut, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+                let (above, ..) = drawn
+                    .select_nth_unstable_by(cut, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
                 above.iter().for_each(|&(_, bot)| times_above[bot] += 1);
             }
         }
-        times_above.into_iter().map(|times| f64::from(times) / (2 * BATCH * BATCHES) as f64).collect()
+        times_above
+            .into_iter()
+            .map(|times| f64::from(times) / (2 * BATCH * BATCHES) as f64)
+            .collect()
     }
 }
 
@@ -77,7 +88,9 @@ fn factor(rows: &mut [Vec<f64>]) {
             row[j] = (row[j] - dot(&row[..j], upper)) / upper[j];
         }
         // Only rounding can bring a pivot below the prior.
-        row[i] = (row[i] - dot(&row[..i], &row[..i])).max(PRIOR_PRECISION).sqrt();
+        row[i] = (row[i] - dot(&row[..i], &row[..i]))
+            .max(PRIOR_PRECISION)
+            .sqrt();
     }
 }
 

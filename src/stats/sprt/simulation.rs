@@ -29,19 +29,27 @@ impl Rivals {
     pub fn simulate(&self, sprt: &Sprt, tests: u32, rng: &mut Rng) -> Outcome {
         let score = 0.5 + (expected_score(self.elo) - 0.5) / (1.0 - self.decided_by_seed);
         let wins = score - self.draws / 2.0;
-        let half_points = |roll: f64| usize::from(roll < wins) + usize::from(roll < wins + self.draws);
+        let half_points =
+            |roll: f64| usize::from(roll < wins) + usize::from(roll < wins + self.draws);
         let (mut better, mut pairs) = (0, 0);
         for _ in 0..tests {
             let mut counts = [0; 5];
             let mut verdict = Verdict::Undecided;
             while verdict == Verdict::Undecided {
                 let [seed, first, second] = [(); 3].map(|()| rng.fraction());
-                counts[if seed < self.decided_by_seed { 2 } else { half_points(first) + half_points(second) }] += 1;
+                counts[if seed < self.decided_by_seed {
+                    2
+                } else {
+                    half_points(first) + half_points(second)
+                }] += 1;
                 verdict = sprt.status(Tally::Pairs(counts)).verdict;
             }
             better += u32::from(verdict == Verdict::Better);
             pairs += counts.iter().sum::<u64>();
         }
-        Outcome { better: f64::from(better) / f64::from(tests), pairs: pairs as f64 / f64::from(tests) }
+        Outcome {
+            better: f64::from(better) / f64::from(tests),
+            pairs: pairs as f64 / f64::from(tests),
+        }
     }
 }

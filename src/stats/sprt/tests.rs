@@ -10,18 +10,55 @@ fn sprt(model: Model, elo0: f64, elo1: f64) -> Sprt {
 /// The cases are those in fastchess's `sprt_test.cpp` (MIT), with their ratios recomputed to four decimals.
 #[test]
 fn ratios_and_bounds_are_those_of_fastchess() {
-    let (matches, pairs) = (|wins, draws, losses| Tally::Matches { wins, draws, losses }, Tally::Pairs);
+    let (matches, pairs) = (
+        |wins, draws, losses| Tally::Matches {
+            wins,
+            draws,
+            losses,
+        },
+        Tally::Pairs,
+    );
     for (tally, model, elo0, elo1, llr) in [
         (matches(36433, 68692, 36027), Normalized, 0.0, 2.0, 0.9233),
-        (matches(10871, 20431, 10650), Normalized, -1.75, 0.25, 2.2975),
+        (
+            matches(10871, 20431, 10650),
+            Normalized,
+            -1.75,
+            0.25,
+            2.2975,
+        ),
         (matches(4250, 0, 0), Normalized, 0.0, 10.0, 120.5483),
         (matches(21404, 40708, 21184), Logistic, 0.5, 2.5, -1.5719),
         (matches(57433, 106593, 57030), Logistic, 0.0, 2.0, -2.593),
-        (pairs([365, 16618, 36229, 16974, 390]), Normalized, 0.0, 2.0, 2.2504),
-        (pairs([127, 4883, 10712, 5150, 104]), Normalized, -1.75, 0.25, 3.0102),
+        (
+            pairs([365, 16618, 36229, 16974, 390]),
+            Normalized,
+            0.0,
+            2.0,
+            2.2504,
+        ),
+        (
+            pairs([127, 4883, 10712, 5150, 104]),
+            Normalized,
+            -1.75,
+            0.25,
+            3.0102,
+        ),
         (pairs([0, 0, 0, 0, 5550]), Normalized, 0.0, 5.0, 111.7976),
-        (pairs([223, 9863, 21279, 10037, 246]), Logistic, 0.5, 2.5, -3.0741),
-        (pairs([871, 26175, 55983, 26678, 821]), Logistic, 0.0, 2.0, -4.9787),
+        (
+            pairs([223, 9863, 21279, 10037, 246]),
+            Logistic,
+            0.5,
+            2.5,
+            -3.0741,
+        ),
+        (
+            pairs([871, 26175, 55983, 26678, 821]),
+            Logistic,
+            0.0,
+            2.0,
+            -4.9787,
+        ),
     ] {
         let status = sprt(model, elo0, elo1).status(tally);
         assert!((status.llr - llr).abs() < 1e-3, "{tally:?}: {status:?}");
@@ -36,12 +73,23 @@ fn pairs_that_all_end_alike_stop_the_test_soon_but_not_at_once() {
         let stop = |model| {
             let verdict = |pairs| {
                 let counts = std::array::from_fn(|at| if at == cell { pairs } else { 0 });
-                (pairs, sprt(model, 0.0, 30.0).status(Tally::Pairs(counts)).verdict)
+                (
+                    pairs,
+                    sprt(model, 0.0, 30.0).status(Tally::Pairs(counts)).verdict,
+                )
             };
-            (0..1000).map(verdict).find(|&(_, verdict)| verdict != Verdict::Undecided)
+            (0..1000)
+                .map(verdict)
+                .find(|&(_, verdict)| verdict != Verdict::Undecided)
         };
-        assert!(stop(Logistic).is_some_and(|(pairs, verdict)| (30..40).contains(&pairs) && verdict == expected));
-        assert!(stop(Normalized).is_some_and(|(pairs, verdict)| pairs > 10 && verdict == expected), "{cell}");
+        assert!(
+            stop(Logistic)
+                .is_some_and(|(pairs, verdict)| (30..40).contains(&pairs) && verdict == expected)
+        );
+        assert!(
+            stop(Normalized).is_some_and(|(pairs, verdict)| pairs > 10 && verdict == expected),
+            "{cell}"
+        );
     }
 }
 
@@ -49,19 +97,32 @@ fn pairs_that_all_end_alike_stop_the_test_soon_but_not_at_once() {
 fn the_error_rates_are_the_stated_ones() {
     let mut rng = Seed::from_text("error rates").rng();
     for (draws, decided_by_seed) in [(0.0, 0.0), (0.4, 0.0), (0.0, 0.5)] {
-        let mut better =
-            |elo| Rivals { elo, draws, decided_by_seed }.simulate(&sprt(Logistic, 0.0, 60.0), 400, &mut rng).better;
+        let mut better = |elo| {
+            Rivals {
+                elo,
+                draws,
+                decided_by_seed,
+            }
+            .simulate(&sprt(Logistic, 0.0, 60.0), 400, &mut rng)
+            .better
+        };
         let errors = [better(0.0), 1.0 - better(60.0)];
-        assert!(errors.iter().all(|rate| (0.01..0.075).contains(rate)), "{draws}, {decided_by_seed}: {errors:?}");
+        assert!(
+            errors.iter().all(|rate| (0.01..0.075).contains(rate)),
+            "{draws}, {decided_by_seed}: {errors:?}"
+        );
     }
 }
 
 #[test]
 fn the_ratio_is_finite_for_any_tally_and_any_bounds() {
     for case in 0..3u32.pow(5) {
-        let counts = std::array::from_fn(|cell| [0, 1, 1 << 40][(case / 3u32.pow(cell as u32) % 3) as usize]);
+        let counts = std::array::from_fn(|cell| {
+            [0, 1, 1 << 40][(case / 3u32.pow(cell as u32) % 3) as usize]
+        });
         for model in [Logistic, Normalized] {
-            let status = sprt(model, -model.most_elo(), model.most_elo()).status(Tally::Pairs(counts));
+            let status =
+                sprt(model, -model.most_elo(), model.most_elo()).status(Tally::Pairs(counts));
             assert!(status.llr.is_finite(), "{model:?}, {counts:?}");
         }
     }
@@ -76,6 +137,11 @@ fn settings_that_make_no_test_are_refused() {
         (0.0, 30.0, 0.0, "alpha cannot be 0"),
         (0.0, 30.0, 5.0, "alpha cannot be 5"),
     ] {
-        assert_eq!(Sprt::new(Logistic, elo0, elo1, alpha, 0.05).unwrap_err().cause(), cause);
+        assert_eq!(
+            Sprt::new(Logistic, elo0, elo1, alpha, 0.05)
+                .unwrap_err()
+                .cause(),
+            cause
+        );
     }
 }

@@ -69,7 +69,9 @@ impl MarksTable {
                 .in_file(path)
                 .remedy("add one, such as [marks] and below it rank = 100; `botbout marks --help` shows more")
         })?;
-        table.validate().map_err(|error| document.place(error, "marks"))?;
+        table
+            .validate()
+            .map_err(|error| document.place(error, "marks"))?;
         Ok((table, document))
     }
 
@@ -77,7 +79,9 @@ impl MarksTable {
     pub fn roster_in(path: &Path) -> Result<Option<PathBuf>> {
         let document = Document::read(path)?;
         let table: toml::Table = document.parse()?;
-        let word = table.get("marks").and_then(|marks| marks.get("roster")?.as_str());
+        let word = table
+            .get("marks")
+            .and_then(|marks| marks.get("roster")?.as_str());
         Ok(word.map(|word| document.folder().join(word.replace('\\', "/"))))
     }
 
@@ -93,8 +97,12 @@ impl MarksTable {
         for (index, Threshold { percent, marks, .. }) in self.threshold.iter().enumerate() {
             let key = format!("threshold.{index}.percent");
             if *percent > 0.0 && *percent < 1.0 {
-                let cause = format!("{percent} percent looks like a share, and nearly any bot would reach it");
-                return Err(Error::input(cause).at_key(key).remedy(format!("write {}", (percent * 100.0).round())));
+                let cause = format!(
+                    "{percent} percent looks like a share, and nearly any bot would reach it"
+                );
+                return Err(Error::input(cause)
+                    .at_key(key)
+                    .remedy(format!("write {}", (percent * 100.0).round())));
             }
             within(&key, *percent, 0.0, 100.0)?;
             within(&format!("threshold.{index}.marks"), *marks, 0.0, MOST)?;
@@ -102,7 +110,8 @@ impl MarksTable {
         if self.out_of() > 0.0 {
             return Ok(());
         }
-        Err(Error::input("nothing here earns a mark").remedy("add a line such as rank = 100, or a `threshold`"))
+        Err(Error::input("nothing here earns a mark")
+            .remedy("add a line such as rank = 100, or a `threshold`"))
     }
 }
 
@@ -111,5 +120,7 @@ fn within(key: &str, value: f64, least: f64, most: f64) -> Result<()> {
         return Ok(());
     }
     let name = key.rsplit('.').next().unwrap_or(key);
-    Err(Error::input(format!("{name} cannot be {value}")).at_key(key).remedy(format!("choose from {least} to {most}")))
+    Err(Error::input(format!("{name} cannot be {value}"))
+        .at_key(key)
+        .remedy(format!("choose from {least} to {most}")))
 }

@@ -120,26 +120,49 @@ impl Config {
         let document = Document::read(path)?;
         let written: Written = document.parse()?;
         let base = document.folder();
-        written.limits.validate().map_err(|error| document.place(error, "limits"))?;
-        written.season.validate().map_err(|error| document.place(error, "season"))?;
-        written.marks.iter().try_for_each(MarksTable::validate).map_err(|error| document.place(error, "marks"))?;
-        let runtimes = purpose.resolve(&written.runtimes, base, venue).map_err(|it| document.place(it, "runtimes"))?;
+        written
+            .limits
+            .validate()
+            .map_err(|error| document.place(error, "limits"))?;
+        written
+            .season
+            .validate()
+            .map_err(|error| document.place(error, "season"))?;
+        written
+            .marks
+            .iter()
+            .try_for_each(MarksTable::validate)
+            .map_err(|error| document.place(error, "marks"))?;
+        let runtimes = purpose
+            .resolve(&written.runtimes, base, venue)
+            .map_err(|it| document.place(it, "runtimes"))?;
         let inherited_runtimes = purpose.inherited_runtimes(venue);
         let runner = || purpose.runner(&runtimes.or(&inherited_runtimes), venue);
-        let material = written.support.iter().chain([&written.game]).map(|word| base.join(word.replace('\\', "/")));
+        let material = written
+            .support
+            .iter()
+            .chain([&written.game])
+            .map(|word| base.join(word.replace('\\', "/")));
         let material = material.filter(|path| path.exists()).collect();
         let game = written.game.replace('\\', "/");
         if let Some(folder) = LoadedGame::own_folder(venue, &game, base) {
             folder.require_apart_from(&document)?;
         }
-        let mut loaded = LoadedGame::open(venue, &game, &written.rules, base, &runner).map_err(|error| {
-            let table = if error.key().is_some() { "rules" } else { "game" };
-            document.place(error, table)
-        })?;
+        let mut loaded =
+            LoadedGame::open(venue, &game, &written.rules, base, &runner).map_err(|error| {
+                let table = if error.key().is_some() {
+                    "rules"
+                } else {
+                    "game"
+                };
+                document.place(error, table)
+            })?;
         for (index, word) in written.support.iter().enumerate() {
             let quota = Quota::of(&written.limits).at_least_default();
             let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false, quota);
-            for (name, bytes) in files.map_err(|error| document.place(error, &format!("support.{index}")))? {
+            for (name, bytes) in
+                files.map_err(|error| document.place(error, &format!("support.{index}")))?
+            {
                 loaded.kit.overrides.insert(name, bytes);
             }
         }
@@ -149,7 +172,8 @@ impl Config {
             Some(toml::Value::String(text)) => Some(text),
             Some(_) => {
                 return Err(document.place(
-                    Error::input("a seed is a whole number or text").remedy("write it like seed = 2026"),
+                    Error::input("a seed is a whole number or text")
+                        .remedy("write it like seed = 2026"),
                     "seed",
                 ));
             }
@@ -157,20 +181,30 @@ impl Config {
         let name = written
             .name
             .filter(|name| !name.trim().is_empty())
-            .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
+            .unwrap_or_else(|| {
+                path.file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into()
+            });
         Ok(Self {
             name: text::printable(&text::clip(&name, 200)),
             stages: stages::resolve(&written.stage, &loaded.game.seats(), &document)?,
             limits: written.limits.or_launch(loaded.launch),
             loaded,
-            seed_is_short: seed.as_ref().is_some_and(|text| text.len() < SAFE_SEED_LENGTH),
+            seed_is_short: seed
+                .as_ref()
+                .is_some_and(|text| text.len() < SAFE_SEED_LENGTH),
             seed: seed.as_deref().map(Seed::from_text),
             runtimes,
             inherited_runtimes,
             slurm: written.slurm,
             season: written.season,
             material,
-            roster: written.marks.and_then(|marks| marks.roster).map(|word| base.join(word.replace('\\', "/"))),
+            roster: written
+                .marks
+                .and_then(|marks| marks.roster)
+                .map(|word| base.join(word.replace('\\', "/"))),
             document,
             bots: written.bots,
             export: written.export,
@@ -185,19 +219,33 @@ impl Config {
     /// Its built-in game as students may have it, without the files that are kept for the contest.
     pub fn public_setup(&self, registry: &Registry) -> Result<Setup> {
         let Written { game, rules, .. } = self.document.parse()?;
-        let options = registry.rulebook(&self.loaded.setup.game)?.public_options(&game, &rules);
+        let options = registry
+            .rulebook(&self.loaded.setup.game)?
+            .public_options(&game, &rules);
         let options = options.map_err(|error| self.document.place(error, "rules"))?;
         registry.setup(&game.replace('\\', "/"), &options, self.document.folder())
     }
 
     pub fn entries(&self) -> Result<Entries> {
         let quota = Quota::of(&self.limits);
-        entries::find(&self.bots, self.export.as_deref(), &self.bot_tables, &self.loaded.kit, quota, &self.document)
+        entries::find(
+            &self.bots,
+            self.export.as_deref(),
+            &self.bot_tables,
+            &self.loaded.kit,
+            quota,
+            &self.document,
+        )
     }
 
     /// The entries that do not come from the download.
     pub fn entries_outside_download(&self) -> Vec<Entry> {
-        entries::outside_download(&self.bots, &self.bot_tables, &self.loaded.kit, &self.document)
+        entries::outside_download(
+            &self.bots,
+            &self.bot_tables,
+            &self.loaded.kit,
+            &self.document,
+        )
     }
 
     pub fn download(&self) -> Option<PathBuf> {
@@ -207,7 +255,9 @@ impl Config {
     /// Fails if the download is there and damaged, so that nobody can tell what has been handed in.
     pub fn require_sound_download(&self) -> Result<()> {
         let download = self.download().filter(|path| path.is_file());
-        download.map_or(Ok(()), |path| Export::open(&path, Quota::of(&self.limits)).map(drop))
+        download.map_or(Ok(()), |path| {
+            Export::open(&path, Quota::of(&self.limits)).map(drop)
+        })
     }
 
     /// Finds the stages' opponents, and adds to `entries` those that are not among them.
@@ -217,7 +267,10 @@ impl Config {
 
     /// Refuses stages that these bots cannot play.
     pub fn check_field(&self, entries: &[Entry], opponents: &Opponents) -> Result<()> {
-        let entered = entries.iter().filter(|it| !opponents.added.contains(&it.name)).map(|it| it.name.as_str());
+        let entered = entries
+            .iter()
+            .filter(|it| !opponents.added.contains(&it.name))
+            .map(|it| it.name.as_str());
         stages::check_field(&opponents.stages, entered.collect(), &self.document)
     }
 }

@@ -16,7 +16,12 @@ pub struct Opponents {
 
 impl Opponents {
     /// Finds those of every stage, and adds the new ones to `entries`, which stay sorted by name.
-    pub fn find(stages: &[Stage], entries: &mut Vec<Entry>, kit: &Kit, document: &Document) -> Result<Self> {
+    pub fn find(
+        stages: &[Stage],
+        entries: &mut Vec<Entry>,
+        kit: &Kit,
+        document: &Document,
+    ) -> Result<Self> {
         let entered = entries.len();
         let named = |(index, stage): (usize, &Stage)| {
             let (key, mut names) = (format!("stage.{index}.opponents"), Vec::new());
@@ -26,14 +31,23 @@ impl Opponents {
             }
             with_names(stage, &names).map_err(|error| document.place(error, &key))
         };
-        let stages = stages.iter().enumerate().map(named).collect::<Result<_>>()?;
-        let added = entries[entered..].iter().map(|entry| entry.name.clone()).collect();
+        let stages = stages
+            .iter()
+            .enumerate()
+            .map(named)
+            .collect::<Result<_>>()?;
+        let added = entries[entered..]
+            .iter()
+            .map(|entry| entry.name.clone())
+            .collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { stages, added })
     }
 
     pub fn includes(&self, name: &String) -> bool {
-        self.stages.iter().any(|stage| stage.format.opponents().contains(name))
+        self.stages
+            .iter()
+            .any(|stage| stage.format.opponents().contains(name))
     }
 }
 
@@ -43,14 +57,23 @@ fn with_names(stage: &Stage, names: &[String]) -> Result<Stage> {
     }
     if names.len() + 1 < stage.min_seats {
         let needed = text::count(stage.min_seats - 1, "opponent");
-        return Err(Error::input(format!("a table of this game needs at least {needed}")).remedy("add more"));
+        return Err(
+            Error::input(format!("a table of this game needs at least {needed}"))
+                .remedy("add more"),
+        );
     }
     let stage = stage.with_opponents(names);
     stage.validate().map(|()| stage)
 }
 
 /// Adds to `names` the bots that `word` stands for: an entry's name, a starter, a path or a pattern.
-fn add(word: &str, names: &mut Vec<String>, entries: &mut Vec<Entry>, kit: &Kit, document: &Document) -> Result<()> {
+fn add(
+    word: &str,
+    names: &mut Vec<String>,
+    entries: &mut Vec<Entry>,
+    kit: &Kit,
+    document: &Document,
+) -> Result<()> {
     let found = match called(entries, word) {
         Some(entry) => vec![entry.clone()],
         None => entries::named_by(word, kit, document)?,
@@ -66,21 +89,30 @@ fn add(word: &str, names: &mut Vec<String>, entries: &mut Vec<Entry>, kit: &Kit,
 }
 
 fn called<'e>(entries: &'e [Entry], name: &str) -> Option<&'e Entry> {
-    entries.iter().find(|entry| entry.name.to_lowercase() == name.to_lowercase())
+    entries
+        .iter()
+        .find(|entry| entry.name.to_lowercase() == name.to_lowercase())
 }
 
 /// The name under which an opponent plays: that of the entry which it is, or its own.
 fn join(opponent: Entry, entries: &mut Vec<Entry>) -> Result<String> {
     let place = |entry: &Entry| entry.source.path()?.canonicalize().ok();
     let own_place = place(&opponent);
-    let is_its_file =
-        |entry: &&Entry| own_place.is_some() && place(entry) == own_place && entry.revision == opponent.revision;
-    let is_same_source = |entry: &Entry| entry.source == opponent.source && entry.revision == opponent.revision;
+    let is_its_file = |entry: &&Entry| {
+        own_place.is_some() && place(entry) == own_place && entry.revision == opponent.revision
+    };
+    let is_same_source =
+        |entry: &Entry| entry.source == opponent.source && entry.revision == opponent.revision;
     match called(entries, &opponent.name) {
-        Some(entry) if is_same_source(entry) || is_its_file(&entry) => return Ok(entry.name.clone()),
+        Some(entry) if is_same_source(entry) || is_its_file(&entry) => {
+            return Ok(entry.name.clone());
+        }
         Some(entry) => {
-            return Err(Error::input(format!("two bots are called `{}`: an entry and this opponent", entry.name))
-                .remedy("rename the opponent's file, or give it a [[bot]] table with another `name`"));
+            return Err(Error::input(format!(
+                "two bots are called `{}`: an entry and this opponent",
+                entry.name
+            ))
+            .remedy("rename the opponent's file, or give it a [[bot]] table with another `name`"));
         }
         None => {}
     }

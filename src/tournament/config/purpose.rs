@@ -35,8 +35,14 @@ impl Purpose<'_> {
     /// What the earlier run found on the `PATH`, so that another `PATH` changes nothing. What is being replaced comes
     /// along too, so that the difference is reported.
     pub fn inherited_runtimes(self, venue: &Venue) -> Runtimes {
-        let Self::Event { earlier: Some(plan) } = self else { return Runtimes::default() };
-        plan.runtimes().only(|key| plan.found_runtimes.has(key) || venue.replacements.has(key))
+        let Self::Event {
+            earlier: Some(plan),
+        } = self
+        else {
+            return Runtimes::default();
+        };
+        plan.runtimes()
+            .only(|key| plan.found_runtimes.has(key) || venue.replacements.has(key))
     }
 
     /// The runner for an own game's rules.

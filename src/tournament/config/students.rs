@@ -36,12 +36,22 @@ impl Students {
                 .remedy("name the ZIP that Moodle or Canvas gave you, or its folder, from the tournament file's folder")
         })?;
         let export = Export::open(&path, quota)?;
-        notes.extend(export.notes.iter().map(|note| Error::input(format!("in {word}, {note}"))));
-        let mut bearers: HashMap<String, usize> = taken.iter().map(|name| (name.clone(), 1)).collect();
+        notes.extend(
+            export
+                .notes
+                .iter()
+                .map(|note| Error::input(format!("in {word}, {note}"))),
+        );
+        let mut bearers: HashMap<String, usize> =
+            taken.iter().map(|name| (name.clone(), 1)).collect();
         for upload in &export.uploads {
             *bearers.entry(upload.name.to_lowercase()).or_default() += 1;
         }
-        let mut used: HashSet<String> = bearers.into_iter().filter(|it| it.1 > 1).map(|(name, _)| name).collect();
+        let mut used: HashSet<String> = bearers
+            .into_iter()
+            .filter(|it| it.1 > 1)
+            .map(|(name, _)| name)
+            .collect();
         let mut bot_names = Vec::new();
         for upload in &export.uploads {
             let mut name = upload.name.clone();
@@ -50,7 +60,11 @@ impl Students {
             }
             bot_names.push(name);
         }
-        Ok(Self { path, export, bot_names })
+        Ok(Self {
+            path,
+            export,
+            bot_names,
+        })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = UploadId> + use<> {
@@ -67,7 +81,10 @@ impl Students {
 
     /// Its source names the download, of which [`Upload::files`] reads one part.
     pub fn entry(&self, id: UploadId) -> Entry {
-        Entry { name: self.bot_name(id).into(), ..Entry::of_path(&self.path) }
+        Entry {
+            name: self.bot_name(id).into(),
+            ..Entry::of_path(&self.path)
+        }
     }
 
     pub fn require_unchanged(&self) -> Result<()> {
@@ -78,7 +95,9 @@ impl Students {
     pub fn declare_groups(&mut self, is_group: impl Fn(&str) -> bool) {
         for upload in &mut self.export.uploads {
             if let Some(user) = upload.id.canvas_user().filter(|_| is_group(&upload.name)) {
-                upload.id = OwnerId::Canvas(CanvasOwner::Group { representative: user.clone() });
+                upload.id = OwnerId::Canvas(CanvasOwner::Group {
+                    representative: user.clone(),
+                });
             }
         }
     }
@@ -86,20 +105,37 @@ impl Students {
     /// The upload that `path` leads into, in the download or in a copy of it.
     pub fn upload_at(&self, path: &Path) -> Option<UploadId> {
         let real = path.canonicalize().unwrap_or_default();
-        let steps = Vec::from_iter(path.iter().chain(&real).map(|it| it.to_string_lossy().nfc().collect::<String>()));
-        self.ids().find(|&id| steps.iter().any(|step| self.upload(id).labels.contains(step)))
+        let steps = Vec::from_iter(
+            path.iter()
+                .chain(&real)
+                .map(|it| it.to_string_lossy().nfc().collect::<String>()),
+        );
+        self.ids().find(|&id| {
+            steps
+                .iter()
+                .any(|step| self.upload(id).labels.contains(step))
+        })
     }
 
     /// The upload that one of a `[[bot]]` table's `paths` leads into. The table's `name` must not contradict that.
-    pub fn upload_used_by(&self, paths: &[PathBuf], name: Option<&str>) -> Result<Option<UploadId>> {
-        let Some((path, at_path)) = paths.iter().find_map(|it| Some((it, self.upload_at(it)?))) else {
+    pub fn upload_used_by(
+        &self,
+        paths: &[PathBuf],
+        name: Option<&str>,
+    ) -> Result<Option<UploadId>> {
+        let Some((path, at_path)) = paths.iter().find_map(|it| Some((it, self.upload_at(it)?)))
+        else {
             return Ok(None);
         };
-        let Some(name) = name.filter(|name| !self.upload(at_path).is_called(name)) else { return Ok(Some(at_path)) };
+        let Some(name) = name.filter(|name| !self.upload(at_path).is_called(name)) else {
+            return Ok(Some(at_path));
+        };
         let owner = self.bot_name(at_path);
         if self.ids().any(|id| self.upload(id).is_called(name)) {
-            return Err(Error::input(format!("this bot has the name of {name}, but the files of {owner}"))
-                .remedy("correct its `name` or its `path`"));
+            return Err(Error::input(format!(
+                "this bot has the name of {name}, but the files of {owner}"
+            ))
+            .remedy("correct its `name` or its `path`"));
         }
         if !self.contains(path) {
             return Err(Error::input(format!("{owner} is in the download, and would be entered again as {name}"))
@@ -111,34 +147,62 @@ impl Students {
     }
 
     pub fn upload_called(&self, name: &str) -> Result<Option<UploadId>> {
-        if let Some(id) = self.ids().find(|&id| self.bot_name(id).to_lowercase() == name.to_lowercase()) {
+        if let Some(id) = self
+            .ids()
+            .find(|&id| self.bot_name(id).to_lowercase() == name.to_lowercase())
+        {
             return Ok(Some(id));
         }
         match Vec::from_iter(self.ids().filter(|&id| self.upload(id).is_called(name)))[..] {
             [] => Ok(None),
             [only] => Ok(Some(only)),
             ref namesakes => {
-                let names = text::list(namesakes.iter().map(|&id| format!("`{}`", self.bot_name(id))), 10);
-                Err(Error::input(format!("several uploads in the download are called {name}"))
-                    .remedy(format!("choose this bot's `name` from {names}")))
+                let names = text::list(
+                    namesakes
+                        .iter()
+                        .map(|&id| format!("`{}`", self.bot_name(id))),
+                    10,
+                );
+                Err(
+                    Error::input(format!("several uploads in the download are called {name}"))
+                        .remedy(format!("choose this bot's `name` from {names}")),
+                )
             }
         }
     }
 
     fn contains(&self, path: &Path) -> bool {
-        let Ok(download) = self.path.canonicalize() else { return false };
-        path.ancestors().any(|folder| folder.canonicalize().is_ok_and(|it| it.starts_with(&download)))
+        let Ok(download) = self.path.canonicalize() else {
+            return false;
+        };
+        path.ancestors().any(|folder| {
+            folder
+                .canonicalize()
+                .is_ok_and(|it| it.starts_with(&download))
+        })
     }
 }
 
 /// Advice to use `export`, if a course site has named any of these files or their folders.
 pub fn suggest_export(paths: &[PathBuf], base: &Path) -> Option<Error> {
-    let has_label = |path: &&Path| path.file_name().is_some_and(|name| Export::is_label(&name.to_string_lossy()));
-    let labelled = paths.iter().find_map(|path| path.ancestors().take(2).find(has_label))?;
+    let has_label = |path: &&Path| {
+        path.file_name()
+            .is_some_and(|name| Export::is_label(&name.to_string_lossy()))
+    };
+    let labelled = paths
+        .iter()
+        .find_map(|path| path.ancestors().take(2).find(has_label))?;
     let download = labelled.parent()?;
     let from_here = download.strip_prefix(base).unwrap_or(download);
-    let word = if from_here.as_os_str().is_empty() { ".".into() } else { from_here.to_string_lossy() };
-    let cause = format!("`{}` is named as in a Moodle or Canvas download", labelled.file_name()?.display());
+    let word = if from_here.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        from_here.to_string_lossy()
+    };
+    let cause = format!(
+        "`{}` is named as in a Moodle or Canvas download",
+        labelled.file_name()?.display()
+    );
     Some(Error::input(cause).remedy(format!(
         "write export = {} in place of the pattern, for one bot for each student, with their name and all their files",
         toml::Value::from(word.as_ref())

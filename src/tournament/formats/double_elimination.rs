@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::tournament::BotId;
 use crate::tournament::pairing::double_elimination::{Part, Round, Source, rounds};
 use crate::tournament::stage::{
-    Bound, BracketRound, Draw, Elimination, Format, Kind, Placed, RoundName, Side, Stage, StageResults, Table,
+    Bound, BracketRound, Draw, Elimination, Format, Kind, Placed, RoundName, Side, Stage,
+    StageResults, Table,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -31,7 +32,9 @@ impl Settings for DoubleElimination {
     };
 
     fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
-        Ok(Self { extra_matches: elimination::read_extra_matches(written)? })
+        Ok(Self {
+            extra_matches: elimination::read_extra_matches(written)?,
+        })
     }
 }
 
@@ -47,7 +50,11 @@ impl Format for DoubleElimination {
             return Draw::Spared;
         }
         match rounds(field.len()).into_iter().nth(so_far.rounds.len()) {
-            Some(round) if round.part == Part::Reset && !is_reset_due(so_far, so_far.rounds.len() - 1) => Draw::Spared,
+            Some(round)
+                if round.part == Part::Reset && !is_reset_due(so_far, so_far.rounds.len() - 1) =>
+            {
+                Draw::Spared
+            }
             Some(round) => Draw::Round(Box::new(move || tables(&round, so_far, field))),
             None => Draw::Over,
         }
@@ -59,25 +66,34 @@ impl Format for DoubleElimination {
 
     /// By how many more series they may lose, and those that are out by how long they lasted.
     fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
-        elimination::rank(results, |LastSeries { round, series, place }| {
-            let name = results.round_name(round);
-            let lives = match name.side() {
-                Side::Winners => 2 - place.min(1),
-                _ if name == RoundName::GrandFinal && is_reset_due(results, round) => 1,
-                _ => 1 - place.min(1),
-            };
-            let status = match name.side() {
-                _ if !series.complete => format!("playing in {}", name.in_a_sentence()),
-                Side::Finals if name == RoundName::GrandFinal && is_reset_due(results, round) => {
-                    format!("playing in {}", RoundName::Reset.in_a_sentence())
-                }
-                Side::Finals => ["champion", "runner-up"][place.min(1)].into(),
-                _ if place == 0 => format!("through {}", name.in_a_sentence()),
-                Side::Winners => "in the losers' bracket".into(),
-                _ => format!("out in {}", name.in_a_sentence()),
-            };
-            ((lives, round, Reverse(place)), status)
-        })
+        elimination::rank(
+            results,
+            |LastSeries {
+                 round,
+                 series,
+                 place,
+             }| {
+                let name = results.round_name(round);
+                let lives = match name.side() {
+                    Side::Winners => 2 - place.min(1),
+                    _ if name == RoundName::GrandFinal && is_reset_due(results, round) => 1,
+                    _ => 1 - place.min(1),
+                };
+                let status = match name.side() {
+                    _ if !series.complete => format!("playing in {}", name.in_a_sentence()),
+                    Side::Finals
+                        if name == RoundName::GrandFinal && is_reset_due(results, round) =>
+                    {
+                        format!("playing in {}", RoundName::Reset.in_a_sentence())
+                    }
+                    Side::Finals => ["champion", "runner-up"][place.min(1)].into(),
+                    _ if place == 0 => format!("through {}", name.in_a_sentence()),
+                    Side::Winners => "in the losers' bracket".into(),
+                    _ => format!("out in {}", name.in_a_sentence()),
+                };
+                ((lives, round, Reverse(place)), status)
+            },
+        )
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
@@ -99,9 +115,18 @@ impl Elimination for DoubleElimination {
     }
 
     fn outline(&self, so_far: &StageResults<'_>) -> Vec<BracketRound> {
-        let all = if so_far.rounds.is_empty() { Vec::new() } else { rounds(so_far.field.len()) };
+        let all = if so_far.rounds.is_empty() {
+            Vec::new()
+        } else {
+            rounds(so_far.field.len())
+        };
         let outlined = |(index, round): (usize, &Round)| {
-            let alike = |rounds: &[Round]| rounds.iter().filter(|other| other.part == round.part).count();
+            let alike = |rounds: &[Round]| {
+                rounds
+                    .iter()
+                    .filter(|other| other.part == round.part)
+                    .count()
+            };
             let name = match (round.part, alike(&all[index + 1..])) {
                 (Part::Winners, 0) => RoundName::WinnersFinal,
                 (Part::Winners, _) => RoundName::Winners(alike(&all[..=index])),
@@ -110,7 +135,14 @@ impl Elimination for DoubleElimination {
                 (Part::GrandFinal, _) => RoundName::GrandFinal,
                 (Part::Reset, _) => RoundName::Reset,
             };
-            BracketRound { name, slots: round.slots.iter().map(|sources| !sources.is_empty()).collect() }
+            BracketRound {
+                name,
+                slots: round
+                    .slots
+                    .iter()
+                    .map(|sources| !sources.is_empty())
+                    .collect(),
+            }
         };
         all.iter().enumerate().map(outlined).collect()
     }
@@ -118,12 +150,26 @@ impl Elimination for DoubleElimination {
 
 /// Whether the grand final, the round at `index`, was lost by the bot that came to it from the winners' bracket.
 fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
-    let Some(grand_final) = results.rounds[index].first().filter(|series| series.complete) else { return false };
+    let Some(grand_final) = results.rounds[index]
+        .first()
+        .filter(|series| series.complete)
+    else {
+        return false;
+    };
     // The other bot comes from the losers' final, which is the round before. With two bots there is none, and it
     // is the loser of their first series.
-    let Some(before) = results.rounds[..index].last().and_then(|round| round.first()) else { return false };
+    let Some(before) = results.rounds[..index]
+        .last()
+        .and_then(|round| round.first())
+    else {
+        return false;
+    };
     let winner = grand_final.finish()[0];
-    if index == 1 { before.finish()[0] != winner } else { before.bots.contains(&winner) }
+    if index == 1 {
+        before.finish()[0] != winner
+    } else {
+        before.bots.contains(&winner)
+    }
 }
 
 /// A round's series from the results as they stand, each by seed.
@@ -131,22 +177,45 @@ fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
 /// After a ruling, the bot that a result calls for may have been drawn elsewhere already, in a series that stands.
 /// Then its rival stands in for it, so that each keeps to one path.
 fn tables(round: &Round, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<Table> {
-    let (mut last_round, mut seed) = (vec![0; so_far.entrants.len()], vec![usize::MAX; so_far.entrants.len()]);
-    so_far.series_by_round().for_each(|(round, series)| series.bots.iter().for_each(|&bot| last_round[bot] = round));
-    field.iter().enumerate().for_each(|(at, &bot)| seed[bot] = at);
+    let (mut last_round, mut seed) = (
+        vec![0; so_far.entrants.len()],
+        vec![usize::MAX; so_far.entrants.len()],
+    );
+    so_far
+        .series_by_round()
+        .for_each(|(round, series)| series.bots.iter().for_each(|&bot| last_round[bot] = round));
+    field
+        .iter()
+        .enumerate()
+        .for_each(|(at, &bot)| seed[bot] = at);
     let seated = |source: &Source| match *source {
         Source::Seed(seed) => Some((field[seed], false)),
-        Source::Place { round, series, place } => {
+        Source::Place {
+            round,
+            series,
+            place,
+        } => {
             let finish = so_far.rounds[round].get(series)?.finish();
             let is_free = |bot: &&BotId| last_round[**bot] == round;
             let called = finish.get(place)?;
-            Some(called).filter(is_free).or(finish.iter().find(is_free)).map(|bot| (*bot, bot != called))
+            Some(called)
+                .filter(is_free)
+                .or(finish.iter().find(is_free))
+                .map(|bot| (*bot, bot != called))
         }
     };
     let table = |sources: &Vec<Source>| {
-        let (mut bots, stand_ins): (Vec<BotId>, Vec<bool>) = sources.iter().filter_map(seated).unzip();
+        let (mut bots, stand_ins): (Vec<BotId>, Vec<bool>) =
+            sources.iter().filter_map(seated).unzip();
         bots.sort_by_key(|&bot| seed[bot]);
-        Table { has_stand_in: stand_ins.contains(&true), ..Table::of(bots) }
+        Table {
+            has_stand_in: stand_ins.contains(&true),
+            ..Table::of(bots)
+        }
     };
-    round.series().map(table).filter(|table| !table.bots.is_empty()).collect()
+    round
+        .series()
+        .map(table)
+        .filter(|table| !table.bots.is_empty())
+        .collect()
 }

@@ -32,7 +32,10 @@ pub fn rank<M: Ord + Copy>(
     results: &StageResults<'_>,
     judge: impl Fn(LastSeries<'_, '_>) -> (M, String),
 ) -> Vec<Placed> {
-    let (mut points, mut last) = (vec![0.0; results.entrants.len()], vec![None; results.entrants.len()]);
+    let (mut points, mut last) = (
+        vec![0.0; results.entrants.len()],
+        vec![None; results.entrants.len()],
+    );
     for (round, series) in results.series_by_round() {
         for (&bot, &own) in series.bots.iter().zip(&series.points) {
             points[bot] += own;
@@ -41,23 +44,48 @@ pub fn rank<M: Ord + Copy>(
     }
     let progress = |(seed, &bot): (usize, &BotId)| {
         let judged = last[bot].map(|(round, series)| {
-            let place = series.finish().iter().position(|&it| it == bot).filter(|_| series.complete);
-            judge(LastSeries { round, series, place: place.unwrap_or(0) })
+            let place = series
+                .finish()
+                .iter()
+                .position(|&it| it == bot)
+                .filter(|_| series.complete);
+            judge(LastSeries {
+                round,
+                series,
+                place: place.unwrap_or(0),
+            })
         });
         let (merit, status) = judged.unzip();
         let values = vec![Some(seed as f64 + 1.0)];
-        (Reverse(merit), Placed { bot, points: points[bot], values, below: None, status })
+        (
+            Reverse(merit),
+            Placed {
+                bot,
+                points: points[bot],
+                values,
+                below: None,
+                status,
+            },
+        )
     };
     let mut lines: Vec<_> = results.field.iter().enumerate().map(progress).collect();
     lines.sort_by_key(|(merit, _)| *merit);
     for at in 1..lines.len() {
         let [upper, lower] = [at - 1, at].map(|at| lines[at].1.values[0].unwrap_or_default());
-        lines[at].1.below = (lines[at - 1].0 == lines[at].0).then_some(Parting { by: SEED, upper, lower });
+        lines[at].1.below = (lines[at - 1].0 == lines[at].0).then_some(Parting {
+            by: SEED,
+            upper,
+            lower,
+        });
     }
     lines.into_iter().map(|(_, placed)| placed).collect()
 }
 
 /// The seeds, from 0, of a series' bots in the order in which they finished.
 pub fn finish(series: &SeriesResults<'_>, field: &[BotId]) -> Vec<usize> {
-    series.finish().into_iter().filter_map(|bot| field.iter().position(|&it| it == bot)).collect()
+    series
+        .finish()
+        .into_iter()
+        .filter_map(|bot| field.iter().position(|&it| it == bot))
+        .collect()
 }

@@ -8,7 +8,9 @@ use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::text;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Bound, Draw, Format, Kind, Placed, Stage, StageResults, Sum, Table};
+use crate::tournament::stage::{
+    Bound, Draw, Format, Kind, Placed, Stage, StageResults, Sum, Table,
+};
 use crate::tournament::tiebreak::{self, Tiebreak};
 
 const MOST_OPPONENTS: usize = 100;
@@ -42,10 +44,20 @@ impl Settings for Gauntlet {
                 .remedy("name them in a line such as opponents = [\"starter:random\", \"reference/strong.py\"]")
         })?;
         let points = Points::read(written, &TIEBREAKS)?;
-        if let Some((at, other)) = points.tiebreaks.iter().enumerate().find(|(_, it)| !TIEBREAKS.contains(it)) {
-            return Err(Error::input(format!("{other} cannot part the bots of a gauntlet, which never meet"))
-                .at_key(format!("tiebreaks.{at}"))
-                .remedy(format!("choose from {}", TIEBREAKS.map(Tiebreak::name).join(", "))));
+        if let Some((at, other)) = points
+            .tiebreaks
+            .iter()
+            .enumerate()
+            .find(|(_, it)| !TIEBREAKS.contains(it))
+        {
+            return Err(Error::input(format!(
+                "{other} cannot part the bots of a gauntlet, which never meet"
+            ))
+            .at_key(format!("tiebreaks.{at}"))
+            .remedy(format!(
+                "choose from {}",
+                TIEBREAKS.map(Tiebreak::name).join(", ")
+            )));
         }
         Ok(Self { opponents, points })
     }
@@ -61,10 +73,17 @@ impl Format for Gauntlet {
         let (first, late) = so_far.first_and_late();
         let rounds = |bots: &'s [BotId]| {
             let table = |bot: BotId, line_up: &[BotId]| Table::of([&[bot], line_up].concat());
-            let round = move |line_up: Vec<BotId>| bots.iter().map(|&bot| table(bot, &line_up)).collect();
+            let round =
+                move |line_up: Vec<BotId>| bots.iter().map(|&bot| table(bot, &line_up)).collect();
             line_ups(&so_far.opponents, so_far.stage.seats).map(round)
         };
-        Draw::Schedule([first].into_iter().chain(late.chunks(1)).flat_map(rounds).collect())
+        Draw::Schedule(
+            [first]
+                .into_iter()
+                .chain(late.chunks(1))
+                .flat_map(rounds)
+                .collect(),
+        )
     }
 
     fn criteria(&self) -> Vec<&'static str> {
@@ -76,7 +95,9 @@ impl Format for Gauntlet {
     }
 
     fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
-        self.points.of(results, tiebreak::Format::RoundRobin).explain(placed)
+        self.points
+            .of(results, tiebreak::Format::RoundRobin)
+            .explain(placed)
     }
 
     fn describe(&self) -> Option<String> {
@@ -84,7 +105,11 @@ impl Format for Gauntlet {
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
-        vec![("the number of opponents", self.opponents.len(), 1..=MOST_OPPONENTS)]
+        vec![(
+            "the number of opponents",
+            self.opponents.len(),
+            1..=MOST_OPPONENTS,
+        )]
     }
 
     fn opponents(&self) -> &[String] {
@@ -94,7 +119,18 @@ impl Format for Gauntlet {
 
 /// Who fills the other seats in each round: each opponent in turn, with those that follow it in the list.
 fn line_ups<T: Clone>(opponents: &[T], seats: usize) -> impl Iterator<Item = Vec<T>> {
-    let rounds = if opponents.len() < seats { 1 } else { opponents.len() };
-    (0..rounds)
-        .map(move |first| opponents.iter().cycle().skip(first).take(opponents.len().min(seats - 1)).cloned().collect())
+    let rounds = if opponents.len() < seats {
+        1
+    } else {
+        opponents.len()
+    };
+    (0..rounds).map(move |first| {
+        opponents
+            .iter()
+            .cycle()
+            .skip(first)
+            .take(opponents.len().min(seats - 1))
+            .cloned()
+            .collect()
+    })
 }

@@ -12,7 +12,8 @@ use crate::games::MOST_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::knockout;
 use crate::tournament::stage::{
-    Bound, BracketRound, Draw, Elimination, Format, Kind, Placed, RoundName, SeriesResults, Stage, StageResults, Table,
+    Bound, BracketRound, Draw, Elimination, Format, Kind, Placed, RoundName, SeriesResults, Stage,
+    StageResults, Table,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,13 +52,17 @@ impl Settings for Knockout {
 
 impl Format for Knockout {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
-        knockout::series_count(field, &stage.table_sizes(), self.advance) + usize::from(self.third_place && field >= 4)
+        knockout::series_count(field, &stage.table_sizes(), self.advance)
+            + usize::from(self.third_place && field >= 4)
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> Draw<'s> {
         match so_far.rounds.last() {
             None => Draw::Round(Box::new(|| {
-                Table::all(knockout::first_round(field.len(), &so_far.stage.table_sizes()), field)
+                Table::all(
+                    knockout::first_round(field.len(), &so_far.stage.table_sizes()),
+                    field,
+                )
             })),
             Some(last) if tables(last).count() <= 1 => Draw::Over,
             Some(last) => Draw::Round(Box::new(|| self.round_after(last, so_far.stage, field))),
@@ -70,27 +75,43 @@ impl Format for Knockout {
 
     /// By how far they came, then by their place at their last table.
     fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
-        elimination::rank(results, |LastSeries { round, series, place }| {
-            let name = results.series_name(round, series);
-            let is_through = Some(place) < series.going_on && round + 1 == results.rounds.len();
-            let status = match (name, place) {
-                (RoundName::ThirdPlace, _) if !series.complete => "playing for third place".into(),
-                _ if !series.complete => format!("playing in {}", name.in_a_sentence()),
-                (RoundName::ThirdPlace, 0) => "third".into(),
-                (RoundName::ThirdPlace, _) => "fourth".into(),
-                (RoundName::Final, 0) => "champion".into(),
-                (RoundName::Final, 1) => "runner-up".into(),
-                (RoundName::Final, _) => "finalist".into(),
-                _ if is_through => format!("through {}", name.in_a_sentence()),
-                _ => format!("out in {}", name.in_a_sentence()),
-            };
-            ((round, !series.third_place, Reverse(place)), status)
-        })
+        elimination::rank(
+            results,
+            |LastSeries {
+                 round,
+                 series,
+                 place,
+             }| {
+                let name = results.series_name(round, series);
+                let is_through = Some(place) < series.going_on && round + 1 == results.rounds.len();
+                let status = match (name, place) {
+                    (RoundName::ThirdPlace, _) if !series.complete => {
+                        "playing for third place".into()
+                    }
+                    _ if !series.complete => format!("playing in {}", name.in_a_sentence()),
+                    (RoundName::ThirdPlace, 0) => "third".into(),
+                    (RoundName::ThirdPlace, _) => "fourth".into(),
+                    (RoundName::Final, 0) => "champion".into(),
+                    (RoundName::Final, 1) => "runner-up".into(),
+                    (RoundName::Final, _) => "finalist".into(),
+                    _ if is_through => format!("through {}", name.in_a_sentence()),
+                    _ => format!("out in {}", name.in_a_sentence()),
+                };
+                ((round, !series.third_place, Reverse(place)), status)
+            },
+        )
     }
 
     fn bounds(&self, stage: &Stage) -> Vec<Bound> {
-        let advance = ("advance", self.advance, 1..=stage.seats.saturating_sub(1).max(1));
-        vec![elimination::extra_matches_bound(self.extra_matches), advance]
+        let advance = (
+            "advance",
+            self.advance,
+            1..=stage.seats.saturating_sub(1).max(1),
+        );
+        vec![
+            elimination::extra_matches_bound(self.extra_matches),
+            advance,
+        ]
     }
 
     fn elimination(&self) -> Option<&dyn Elimination> {
@@ -104,17 +125,34 @@ impl Elimination for Knockout {
     }
 
     fn going_on(&self, size: usize, tables: usize) -> usize {
-        if tables == 1 { 1 } else { knockout::going_on(size, self.advance) }
+        if tables == 1 {
+            1
+        } else {
+            knockout::going_on(size, self.advance)
+        }
     }
 
     fn outline(&self, so_far: &StageResults<'_>) -> Vec<BracketRound> {
-        let Some(last) = so_far.rounds.last() else { return Vec::new() };
+        let Some(last) = so_far.rounds.last() else {
+            return Vec::new();
+        };
         // How many tables a round has does not depend on who won the one before.
-        let last: Vec<Vec<usize>> = tables(last).map(|series| (0..series.bots.len()).collect()).collect();
+        let last: Vec<Vec<usize>> = tables(last)
+            .map(|series| (0..series.bots.len()).collect())
+            .collect();
         let later = std::iter::successors(Some(last), |round| {
-            Some(knockout::next_round(round, &so_far.stage.table_sizes(), self.advance)).filter(|it| !it.is_empty())
+            Some(knockout::next_round(
+                round,
+                &so_far.stage.table_sizes(),
+                self.advance,
+            ))
+            .filter(|it| !it.is_empty())
         });
-        let counts = so_far.rounds.iter().map(|round| tables(round).count()).chain(later.skip(1).map(|it| it.len()));
+        let counts = so_far
+            .rounds
+            .iter()
+            .map(|round| tables(round).count())
+            .chain(later.skip(1).map(|it| it.len()));
         let round = |(number, count): (usize, usize)| {
             let name = match (count, so_far.stage.seats) {
                 (1, _) => RoundName::Final,
@@ -122,7 +160,10 @@ impl Elimination for Knockout {
                 (4, 2) => RoundName::QuarterFinals,
                 _ => RoundName::Numbered(number),
             };
-            BracketRound { name, slots: vec![true; count] }
+            BracketRound {
+                name,
+                slots: vec![true; count],
+            }
         };
         (1..).zip(counts).map(round).collect()
     }
@@ -130,13 +171,27 @@ impl Elimination for Knockout {
 
 impl Knockout {
     /// The round that follows `last`, from its results as they stand.
-    fn round_after(&self, last: &[SeriesResults<'_>], stage: &Stage, field: &[BotId]) -> Vec<Table> {
-        let finishes: Vec<Vec<usize>> = last.iter().map(|series| elimination::finish(series, field)).collect();
-        let mut next = Table::all(knockout::next_round(&finishes, &stage.table_sizes(), self.advance), field);
+    fn round_after(
+        &self,
+        last: &[SeriesResults<'_>],
+        stage: &Stage,
+        field: &[BotId],
+    ) -> Vec<Table> {
+        let finishes: Vec<Vec<usize>> = last
+            .iter()
+            .map(|series| elimination::finish(series, field))
+            .collect();
+        let mut next = Table::all(
+            knockout::next_round(&finishes, &stage.table_sizes(), self.advance),
+            field,
+        );
         if let ([first, second], true) = (&finishes[..], self.third_place)
             && let (&[_, one], &[_, other]) = (&first[..], &second[..])
         {
-            next.push(Table { third_place: true, ..Table::of(vec![field[one.min(other)], field[one.max(other)]]) });
+            next.push(Table {
+                third_place: true,
+                ..Table::of(vec![field[one.min(other)], field[one.max(other)]])
+            });
         }
         next
     }

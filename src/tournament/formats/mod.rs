@@ -78,22 +78,55 @@ impl Stage {
     }
 
     fn stored(&self) -> Value {
-        let Self { kind, ref format, matches, top, seats, min_seats } = *self;
+        let Self {
+            kind,
+            ref format,
+            matches,
+            top,
+            seats,
+            min_seats,
+        } = *self;
         // Every stage of a run of format 1 has these keys, whether or not they are its own.
         let unset = json!({
             "rounds": null, "points": "match", "tiebreaks": [], "third_place": false, "extra_matches": 0, "advance": 1
         });
-        let common = json!(Common { format: kind.name.into(), matches, top, seats, min_seats });
+        let common = json!(Common {
+            format: kind.name.into(),
+            matches,
+            top,
+            seats,
+            min_seats
+        });
         let parts = [unset, common, format.to_json()];
-        parts.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key, value.clone())).collect()
+        parts
+            .iter()
+            .filter_map(Value::as_object)
+            .flatten()
+            .map(|(key, value)| (key, value.clone()))
+            .collect()
     }
 
     fn load(stored: &Value) -> serde_json::Result<Self> {
-        let Common { format, matches, top, seats, min_seats } = Common::deserialize(stored)?;
+        let Common {
+            format,
+            matches,
+            top,
+            seats,
+            min_seats,
+        } = Common::deserialize(stored)?;
         let listed = find(&format).map_err(|_| {
-            serde_json::Error::custom(format!("this Botbout does not know the format `{format}`; a later one may"))
+            serde_json::Error::custom(format!(
+                "this Botbout does not know the format `{format}`; a later one may"
+            ))
         })?;
-        Ok(Self { kind: listed.kind, format: (listed.load)(stored)?, matches, top, seats, min_seats })
+        Ok(Self {
+            kind: listed.kind,
+            format: (listed.load)(stored)?,
+            matches,
+            top,
+            seats,
+            min_seats,
+        })
     }
 }
 

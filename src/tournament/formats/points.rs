@@ -28,7 +28,10 @@ enum Scoring {
 impl Points {
     /// A point for each match, and these tie-breaks.
     pub fn with(tiebreaks: &[Tiebreak]) -> Self {
-        Self { points: Scoring::Match, tiebreaks: tiebreaks.into() }
+        Self {
+            points: Scoring::Match,
+            tiebreaks: tiebreaks.into(),
+        }
     }
 
     pub fn read(written: &Written<'_>, usual: &[Tiebreak]) -> Result<Self> {
@@ -43,8 +46,16 @@ impl Points {
     }
 
     /// A stage's results in these terms. `unplayed` says what a round without a series is worth in tie-breaks.
-    pub fn of<'r, 'a>(&'r self, results: &'r StageResults<'a>, unplayed: tiebreak::Format) -> Scores<'r, 'a> {
-        Scores { settings: self, results, unplayed }
+    pub fn of<'r, 'a>(
+        &'r self,
+        results: &'r StageResults<'a>,
+        unplayed: tiebreak::Format,
+    ) -> Scores<'r, 'a> {
+        Scores {
+            settings: self,
+            results,
+            unplayed,
+        }
     }
 }
 
@@ -57,7 +68,11 @@ pub struct Scores<'r, 'a> {
 impl Scores<'_, '_> {
     /// The points for winning every match of a series.
     fn sweep(&self) -> f64 {
-        if self.settings.points == Scoring::Series { 1.0 } else { self.results.stage.matches as f64 }
+        if self.settings.points == Scoring::Series {
+            1.0
+        } else {
+            self.results.stage.matches as f64
+        }
     }
 
     /// What the bot at `at` scores in the standings. A bye is a swept series.
@@ -66,7 +81,10 @@ impl Scores<'_, '_> {
         match self.settings.points {
             _ if series.is_bye() && !self.results.is_disqualified(series.bots[at]) => self.sweep(),
             Scoring::Series if series.bots.len() > 1 => {
-                others.map(|other| self.taken(series, at, other)).sum::<f64>() / (series.bots.len() - 1) as f64
+                others
+                    .map(|other| self.taken(series, at, other))
+                    .sum::<f64>()
+                    / (series.bots.len() - 1) as f64
             }
             _ => series.points[at],
         }
@@ -75,10 +93,15 @@ impl Scores<'_, '_> {
     /// What the bot at `at` took off the one at `other`, as if they had played alone.
     fn taken(&self, series: &SeriesResults<'_>, at: usize, other: usize) -> f64 {
         let (own, rival) = (series.bots[at], series.bots[other]);
-        let mut duels = series.matches.iter().filter_map(|it| Some(duel(it.place_of(own)?, it.place_of(rival)?)));
+        let mut duels = series
+            .matches
+            .iter()
+            .filter_map(|it| Some(duel(it.place_of(own)?, it.place_of(rival)?)));
         match self.settings.points {
             Scoring::Match => duels.fold(0.0, |sum, taken| sum + taken),
-            Scoring::Series if series.complete && duels.next().is_some() => duel(series.merit(other), series.merit(at)),
+            Scoring::Series if series.complete && duels.next().is_some() => {
+                duel(series.merit(other), series.merit(at))
+            }
             Scoring::Series => 0.0,
         }
     }
@@ -88,14 +111,23 @@ impl Scores<'_, '_> {
             bot: self.results.field[it.bot],
             points: it.points,
             values: it.values,
-            below: it.below.map(|(by, [upper, lower])| Parting { by: by.name(), upper, lower }),
+            below: it.below.map(|(by, [upper, lower])| Parting {
+                by: by.name(),
+                upper,
+                lower,
+            }),
             status: None,
         };
-        tiebreak::rank(self.stage(&self.cards()), &self.settings.tiebreaks).into_iter().map(placed).collect()
+        tiebreak::rank(self.stage(&self.cards()), &self.settings.tiebreaks)
+            .into_iter()
+            .map(placed)
+            .collect()
     }
 
     pub fn explain(&self, placed: &Placed) -> Vec<Sum> {
-        let StageResults { field, entrants, .. } = self.results;
+        let StageResults {
+            field, entrants, ..
+        } = self.results;
         let name_of = |card: usize| field.get(card).map(|&bot| entrants[bot].name.to_owned());
         let term = |term: &tiebreak::Term| Term {
             round: term.round + 1,
@@ -110,21 +142,42 @@ impl Scores<'_, '_> {
             level_with: it.level_with.into_iter().filter_map(name_of).collect(),
             terms: it.terms.iter().map(term).collect(),
         };
-        let card = field.iter().position(|&it| it == placed.bot).unwrap_or(usize::MAX);
-        let tiebreaks = tiebreak::explain(self.stage(&self.cards()), &self.settings.tiebreaks, card);
-        let points = self.results.points_sum(placed, |series, at| self.score(series, at));
-        [points].into_iter().chain(tiebreaks.into_iter().map(sum)).collect()
+        let card = field
+            .iter()
+            .position(|&it| it == placed.bot)
+            .unwrap_or(usize::MAX);
+        let tiebreaks =
+            tiebreak::explain(self.stage(&self.cards()), &self.settings.tiebreaks, card);
+        let points = self
+            .results
+            .points_sum(placed, |series, at| self.score(series, at));
+        [points]
+            .into_iter()
+            .chain(tiebreaks.into_iter().map(sum))
+            .collect()
     }
 
     fn stage<'c>(&self, cards: &'c [Card]) -> tiebreak::Stage<'c> {
-        tiebreak::Stage { cards, format: self.unplayed, sweep: self.sweep() }
+        tiebreak::Stage {
+            cards,
+            format: self.unplayed,
+            sweep: self.sweep(),
+        }
     }
 
     /// Card `n` is that of `field[n]`.
     fn cards(&self) -> Vec<Card> {
-        let StageResults { field, entrants, rounds, .. } = self.results;
+        let StageResults {
+            field,
+            entrants,
+            rounds,
+            ..
+        } = self.results;
         let mut card_of = vec![usize::MAX; entrants.len()];
-        field.iter().enumerate().for_each(|(at, &bot)| card_of[bot] = at);
+        field
+            .iter()
+            .enumerate()
+            .for_each(|(at, &bot)| card_of[bot] = at);
         let unpaired = match self.unplayed {
             tiebreak::Format::Swiss => Round::Absent { points: 0.0 },
             tiebreak::Format::RoundRobin => Round::Bye { points: 0.0 },
@@ -137,34 +190,56 @@ impl Scores<'_, '_> {
         let mut cards: Vec<Card> = field.iter().map(blank).collect();
         for (round, series) in self.results.series_by_round() {
             for (at, &bot) in series.bots.iter().enumerate() {
-                let Some(card) = cards.get_mut(card_of[bot]) else { continue };
+                let Some(card) = cards.get_mut(card_of[bot]) else {
+                    continue;
+                };
                 card.rounds[round] = self.round_on_card(series, at, |at| card_of[series.bots[at]]);
                 let counted = || series.matches.iter().filter(|it| it.places().is_some());
                 card.match_wins += counted().filter(|it| it.is_won_by(bot)).count();
-                let own = counted().filter_map(|it| it.record?.seats.iter().find(|seated| seated.bot == bot));
-                card.faults =
-                    own.fold(card.faults, |sum, seated| sum.saturating_add(seated.usage.fault_count() as usize));
+                let own = counted()
+                    .filter_map(|it| it.record?.seats.iter().find(|seated| seated.bot == bot));
+                card.faults = own.fold(card.faults, |sum, seated| {
+                    sum.saturating_add(seated.usage.fault_count() as usize)
+                });
             }
         }
         cards
     }
 
     /// `card` gives the card of the bot at a place in the series.
-    fn round_on_card(&self, series: &SeriesResults<'_>, at: usize, card: impl Fn(usize) -> usize) -> Round {
+    fn round_on_card(
+        &self,
+        series: &SeriesResults<'_>,
+        at: usize,
+        card: impl Fn(usize) -> usize,
+    ) -> Round {
         let is_out = |at: usize| self.results.is_disqualified(series.bots[at]);
         let others = || (0..series.bots.len()).filter(move |&other| other != at);
         match others().collect::<Vec<_>>()[..] {
             [] if is_out(at) => Round::Absent { points: 0.0 },
-            [] => Round::Bye { points: self.sweep() },
-            [other] if is_out(at) => Round::ForfeitLoss { opponent: card(other) },
+            [] => Round::Bye {
+                points: self.sweep(),
+            },
+            [other] if is_out(at) => Round::ForfeitLoss {
+                opponent: card(other),
+            },
             [other] if is_out(other) && self.score(series, at) == self.sweep() => {
-                Round::ForfeitWin { opponent: card(other) }
+                Round::ForfeitWin {
+                    opponent: card(other),
+                }
             }
-            _ if !series.complete && series.matches.iter().all(|it| it.places().is_none()) => Round::Pending,
+            _ if !series.complete && series.matches.iter().all(|it| it.places().is_none()) => {
+                Round::Pending
+            }
             _ => {
-                let opponents =
-                    others().map(|other| Opponent { bot: card(other), taken: self.taken(series, at, other) });
-                Round::Played { points: self.score(series, at), opponents: opponents.collect() }
+                let opponents = others().map(|other| Opponent {
+                    bot: card(other),
+                    taken: self.taken(series, at, other),
+                });
+                Round::Played {
+                    points: self.score(series, at),
+                    opponents: opponents.collect(),
+                }
             }
         }
     }
@@ -175,18 +250,29 @@ fn why(term: &tiebreak::Term) -> String {
     let mut why = match term.basis {
         Basis::Points => format!("its {score} points"),
         Basis::Adjusted { points } => {
-            format!("its {} points, or {score} with the rounds after it left as draws", number(points))
+            format!(
+                "its {} points, or {score} with the rounds after it left as draws",
+                number(points)
+            )
         }
         Basis::Taken => format!("{score} taken off it"),
         Basis::Dummy { own, cap } => {
             let cap = match cap {
-                Cap::ScheduledOpponent(most) => format!("the scheduled opponent's {}", number(most)),
+                Cap::ScheduledOpponent(most) => {
+                    format!("the scheduled opponent's {}", number(most))
+                }
                 Cap::AllDraws(most) => format!("the {} of a draw in every round", number(most)),
             };
-            format!("not played, so a dummy with {score}: the lesser of the bot's own {} and {cap}", number(own))
+            format!(
+                "not played, so a dummy with {score}: the lesser of the bot's own {} and {cap}",
+                number(own)
+            )
         }
     };
-    why.extend(term.times.map(|times| format!(", times the {} scored", number(times))));
+    why.extend(
+        term.times
+            .map(|times| format!(", times the {} scored", number(times))),
+    );
     why.extend((term.shared_by > 1).then(|| format!(", divided by {}", term.shared_by)));
     why
 }

@@ -28,7 +28,11 @@ impl Settings for RoundRobin {
     };
 
     fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
-        Points::read(written, &[HeadToHead, SonnebornBerger, MatchWins, FewestFaults, Lot]).map(Self)
+        Points::read(
+            written,
+            &[HeadToHead, SonnebornBerger, MatchWins, FewestFaults, Lot],
+        )
+        .map(Self)
     }
 }
 
@@ -39,13 +43,26 @@ impl Format for RoundRobin {
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
         let (first, sizes) = (so_far.first_and_late().0.len(), so_far.stage.table_sizes());
-        let mut rounds = Vec::from_iter(round_robin::rounds(first, sizes.clone()).into_iter().map(|it| it.tables));
-        let series_each = rounds.iter().flatten().filter(|table| table.contains(&0)).count();
+        let mut rounds = Vec::from_iter(
+            round_robin::rounds(first, sizes.clone())
+                .into_iter()
+                .map(|it| it.tables),
+        );
+        let series_each = rounds
+            .iter()
+            .flatten()
+            .filter(|table| table.contains(&0))
+            .count();
         for late in first..so_far.field.len() {
             let tables = round_robin::catch_up(late, series_each + late - first, &sizes);
             rounds.extend(tables.into_iter().map(|table| vec![table]));
         }
-        Draw::Schedule(rounds.into_iter().map(|tables| Table::all(tables, &so_far.field)).collect())
+        Draw::Schedule(
+            rounds
+                .into_iter()
+                .map(|tables| Table::all(tables, &so_far.field))
+                .collect(),
+        )
     }
 
     fn criteria(&self) -> Vec<&'static str> {
@@ -57,6 +74,8 @@ impl Format for RoundRobin {
     }
 
     fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
-        self.0.of(results, tiebreak::Format::RoundRobin).explain(placed)
+        self.0
+            .of(results, tiebreak::Format::RoundRobin)
+            .explain(placed)
     }
 }

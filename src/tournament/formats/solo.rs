@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Settings, Written};
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Draw, Format, Kind, Parting, Placed, SeriesResults, Stage, StageResults, Table};
+use crate::tournament::stage::{
+    Draw, Format, Kind, Parting, Placed, SeriesResults, Stage, StageResults, Table,
+};
 use crate::tournament::summary::Seated;
 
 const CRITERIA: [&str; 3] = ["score", "turns", "lot"];
@@ -40,7 +42,13 @@ impl Format for Solo {
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
         let (first, late) = so_far.first_and_late();
         let round = |bots: &[BotId]| bots.iter().map(|&bot| Table::of(vec![bot])).collect();
-        Draw::Schedule([first].into_iter().chain(late.chunks(1)).map(round).collect())
+        Draw::Schedule(
+            [first]
+                .into_iter()
+                .chain(late.chunks(1))
+                .map(round)
+                .collect(),
+        )
     }
 
     fn criteria(&self) -> Vec<&'static str> {
@@ -50,19 +58,42 @@ impl Format for Solo {
     /// By wins, then score, then the fewest turns.
     fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
         let totals = |series: &SeriesResults<'_>| {
-            let records =
-                || series.matches.iter().filter(|it| it.places().is_some()).filter_map(|it| it.record?.seats.first());
+            let records = || {
+                series
+                    .matches
+                    .iter()
+                    .filter(|it| it.places().is_some())
+                    .filter_map(|it| it.record?.seats.first())
+            };
             let total = |of: fn(&Seated) -> f64| records().fold(0.0, |sum, it| sum + of(it));
             let (bot, turns) = (series.bots[0], total(|it| it.usage.turns as f64));
-            (bot, [series.points[0], total(|it| it.score), -turns, -(results.entrants[bot].lot as f64)])
+            (
+                bot,
+                [
+                    series.points[0],
+                    total(|it| it.score),
+                    -turns,
+                    -(results.entrants[bot].lot as f64),
+                ],
+            )
         };
         let mut lines: Vec<(BotId, [f64; 4])> = results.series().map(totals).collect();
         lines.sort_by(|a, b| {
-            b.1.iter().zip(a.1).map(|(b, a)| b.total_cmp(&a)).find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
+            b.1.iter()
+                .zip(a.1)
+                .map(|(b, a)| b.total_cmp(&a))
+                .find(|it| it.is_ne())
+                .unwrap_or(Ordering::Equal)
         });
         let placed = |(bot, merit): (BotId, [f64; 4])| {
             let values = vec![Some(merit[1]), Some(merit[2].abs()), Some(merit[3].abs())];
-            Placed { bot, points: merit[0], values, below: None, status: None }
+            Placed {
+                bot,
+                points: merit[0],
+                values,
+                below: None,
+                status: None,
+            }
         };
         let mut order: Vec<Placed> = lines.into_iter().map(placed).collect();
         for at in 1..order.len() {

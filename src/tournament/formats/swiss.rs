@@ -11,7 +11,9 @@ use crate::games::MOST_SEATS;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::pairing::{knockout, swiss};
-use crate::tournament::stage::{Bound, Draw, Format, Kind, Placed, Shortfall, Stage, StageResults, Sum, Table};
+use crate::tournament::stage::{
+    Bound, Draw, Format, Kind, Placed, Shortfall, Stage, StageResults, Sum, Table,
+};
 use crate::tournament::tiebreak;
 use crate::tournament::tiebreak::Tiebreak::*;
 
@@ -40,8 +42,18 @@ impl Settings for Swiss {
                 .at_key("format")
                 .remedy("add a line such as rounds = 5")
         })?;
-        let usual = [BuchholzCut1, Buchholz, SonnebornBerger, HeadToHead, FewestFaults, Lot];
-        Ok(Self { rounds, points: Points::read(written, &usual)? })
+        let usual = [
+            BuchholzCut1,
+            Buchholz,
+            SonnebornBerger,
+            HeadToHead,
+            FewestFaults,
+            Lot,
+        ];
+        Ok(Self {
+            rounds,
+            points: Points::read(written, &usual)?,
+        })
     }
 }
 
@@ -51,7 +63,10 @@ impl Format for Swiss {
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
-        match self.rounds_for(so_far.stage, so_far.field.len()).checked_sub(so_far.rounds.len() + 1) {
+        match self
+            .rounds_for(so_far.stage, so_far.field.len())
+            .checked_sub(so_far.rounds.len() + 1)
+        {
             Some(rounds_after) => Draw::Round(Box::new(move || self.pair(so_far, rounds_after))),
             None => Draw::Over,
         }
@@ -80,17 +95,23 @@ impl Format for Swiss {
     fn shortfall(&self, stage: &Stage, field: usize) -> Option<Shortfall> {
         let most = Some(self.rounds_for(stage, field)).filter(|&most| most < self.rounds)?;
         let (bots, rounds) = (text::count(field, "bot"), self.rounds);
-        let refusal = Error::input(format!("{bots} cannot be paired for {rounds} Swiss rounds without a rematch"))
-            .at_key("rounds")
-            .remedy(format!("choose at most {most}, or a round-robin"));
-        Some(Shortfall { refusal, left: text::count(most, "round") })
+        let refusal = Error::input(format!(
+            "{bots} cannot be paired for {rounds} Swiss rounds without a rematch"
+        ))
+        .at_key("rounds")
+        .remedy(format!("choose at most {most}, or a round-robin"));
+        Some(Shortfall {
+            refusal,
+            left: text::count(most, "round"),
+        })
     }
 }
 
 impl Swiss {
     /// Its rounds, which are fewer than were asked for if bots have dropped out.
     fn rounds_for(&self, stage: &Stage, field: usize) -> usize {
-        self.rounds.min(swiss::max_rounds(field, stage.table_sizes()))
+        self.rounds
+            .min(swiss::max_rounds(field, stage.table_sizes()))
     }
 
     fn scores<'r, 'a>(&'r self, results: &'r StageResults<'a>) -> Scores<'r, 'a> {
@@ -100,13 +121,25 @@ impl Swiss {
     fn pair(&self, so_far: &StageResults<'_>, rounds_after: usize) -> Vec<Table> {
         let (scores, mut score) = (self.scores(so_far), vec![0.0; so_far.entrants.len()]);
         for series in so_far.series() {
-            series.bots.iter().enumerate().for_each(|(at, &bot)| score[bot] += scores.score(series, at));
+            series
+                .bots
+                .iter()
+                .enumerate()
+                .for_each(|(at, &bot)| score[bot] += scores.score(series, at));
         }
         // By score, then by seed, as in chess: tie-breaks play no part in pairing.
-        let mut order: Vec<BotId> = so_far.field.iter().copied().filter(|&bot| !so_far.is_disqualified(bot)).collect();
+        let mut order: Vec<BotId> = so_far
+            .field
+            .iter()
+            .copied()
+            .filter(|&bot| !so_far.is_disqualified(bot))
+            .collect();
         order.sort_by_key(|&bot| Reverse((score[bot] * 1e6).round() as i64));
         let mut position = vec![usize::MAX; score.len()];
-        order.iter().enumerate().for_each(|(at, &bot)| position[bot] = at);
+        order
+            .iter()
+            .enumerate()
+            .for_each(|(at, &bot)| position[bot] = at);
         let fresh = |&bot: &BotId| swiss::Entrant {
             score: score[bot],
             met: Vec::new(),
@@ -116,9 +149,17 @@ impl Swiss {
         let mut entrants: Vec<swiss::Entrant> = order.iter().map(fresh).collect();
         for series in so_far.series() {
             for &bot in &series.bots {
-                let Some(entrant) = entrants.get_mut(position[bot]) else { continue };
+                let Some(entrant) = entrants.get_mut(position[bot]) else {
+                    continue;
+                };
                 entrant.byes += usize::from(series.is_bye());
-                entrant.met.extend(series.bots.iter().filter(|&&other| other != bot).map(|&other| position[other]));
+                entrant.met.extend(
+                    series
+                        .bots
+                        .iter()
+                        .filter(|&&other| other != bot)
+                        .map(|&other| position[other]),
+                );
                 series
                     .matches
                     .iter()
@@ -127,6 +168,11 @@ impl Swiss {
             }
         }
         let draw = swiss::pair(&entrants, so_far.stage.table_sizes(), rounds_after);
-        Table::all(draw.tables.into_iter().chain(draw.byes.into_iter().map(|bye| vec![bye])), &order)
+        Table::all(
+            draw.tables
+                .into_iter()
+                .chain(draw.byes.into_iter().map(|bye| vec![bye])),
+            &order,
+        )
     }
 }

@@ -23,7 +23,10 @@ pub struct Written<'a> {
 }
 
 fn unaliased(key: &str) -> &str {
-    ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |(_, key)| key)
+    ALIASES
+        .iter()
+        .find(|(alias, _)| *alias == key)
+        .map_or(key, |(_, key)| key)
 }
 
 /// A word of a fixed set may be in any letter case, and have spaces or underscores for its hyphens.
@@ -38,7 +41,9 @@ fn word<T: DeserializeOwned>(typed: &str, key: &str) -> Result<T> {
 
 /// Refuses a key that is at home only in other stages.
 pub(super) fn misplaced(key: &str, home: &str) -> Error {
-    Error::input(format!("`{key}` belongs only in {home}")).at_key(key).remedy("remove it, or change the format")
+    Error::input(format!("`{key}` belongs only in {home}"))
+        .at_key(key)
+        .remedy("remove it, or change the format")
 }
 
 /// "a, b or c".
@@ -51,25 +56,43 @@ fn alternatives(words: &[&str]) -> String {
 
 impl Written<'_> {
     fn keys(&self) -> impl Iterator<Item = &str> {
-        self.table.into_iter().flat_map(toml::Table::keys).map(String::as_str)
+        self.table
+            .into_iter()
+            .flat_map(toml::Table::keys)
+            .map(String::as_str)
     }
 
     pub(super) fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        match self.keys().filter(|it| unaliased(it) == key).collect::<Vec<_>>()[..] {
+        match self
+            .keys()
+            .filter(|it| unaliased(it) == key)
+            .collect::<Vec<_>>()[..]
+        {
             [] => Ok(None),
-            [spelt] => self.document.parse_at(&format!("stage.{}.{spelt}", self.index)),
-            _ => Err(Error::input(format!("`{key}` is given twice, under both of its names"))
-                .at_key(key)
-                .remedy("remove one")),
+            [spelt] => self
+                .document
+                .parse_at(&format!("stage.{}.{spelt}", self.index)),
+            _ => Err(
+                Error::input(format!("`{key}` is given twice, under both of its names"))
+                    .at_key(key)
+                    .remedy("remove one"),
+            ),
         }
     }
 
     pub(super) fn word<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        self.get::<String>(key)?.map(|typed| word(&typed, key)).transpose()
+        self.get::<String>(key)?
+            .map(|typed| word(&typed, key))
+            .transpose()
     }
 
     pub(super) fn words<T: DeserializeOwned>(&self, key: &str) -> Result<Option<Vec<T>>> {
-        let all = |typed: Vec<String>| (0..).zip(typed).map(|(at, it)| word(&it, &format!("{key}.{at}"))).collect();
+        let all = |typed: Vec<String>| {
+            (0..)
+                .zip(typed)
+                .map(|(at, it)| word(&it, &format!("{key}.{at}")))
+                .collect()
+        };
         self.get(key)?.map(all).transpose()
     }
 
@@ -105,7 +128,11 @@ impl Written<'_> {
 
     fn refuse_unknown_keys(&self) -> Result<()> {
         let mut known = Vec::from(COMMON_KEYS);
-        for key in ALL.iter().flat_map(|it| it.kind.keys).chain(ALIASES.iter().map(|(alias, _)| alias)) {
+        for key in ALL
+            .iter()
+            .flat_map(|it| it.kind.keys)
+            .chain(ALIASES.iter().map(|(alias, _)| alias))
+        {
             known.extend((!known.contains(key)).then_some(key));
         }
         match self.keys().find(|key| !known.contains(key)) {
@@ -119,8 +146,17 @@ impl Written<'_> {
             return Err(misplaced("top", "a stage that follows another"));
         }
         let has = |keys: &[&str], key: &str| keys.contains(&unaliased(key));
-        let Some(key) = self.keys().find(|key| !has(&COMMON_KEYS, key) && !has(kind.keys, key)) else { return Ok(()) };
-        let homes = Vec::from_iter(ALL.iter().filter(|it| has(it.kind.keys, key)).map(|it| it.kind.noun));
+        let Some(key) = self
+            .keys()
+            .find(|key| !has(&COMMON_KEYS, key) && !has(kind.keys, key))
+        else {
+            return Ok(());
+        };
+        let homes = Vec::from_iter(
+            ALL.iter()
+                .filter(|it| has(it.kind.keys, key))
+                .map(|it| it.kind.noun),
+        );
         Err(misplaced(key, &format!("a {} stage", alternatives(&homes))))
     }
 }
@@ -131,14 +167,34 @@ fn require_seats(kind: &Kind, seats: usize, game_seats: &RangeInclusive<usize>) 
     }
     let (fewest, most) = game_seats.clone().into_inner();
     let fits = |kind: &Kind| kind.seats.clone().any(|seats| game_seats.contains(&seats));
-    let fitting = alternatives(&Vec::from_iter(ALL.iter().filter(|it| fits(it.kind)).map(|it| it.kind.name)));
+    let fitting = alternatives(&Vec::from_iter(
+        ALL.iter().filter(|it| fits(it.kind)).map(|it| it.kind.name),
+    ));
     let (key, remedy) = match *kind.seats.end() {
         _ if fits(kind) && most > 1 => ("seats", format!("choose from {fewest} to {most}")),
-        _ if most == 1 => ("format", format!("a game for one needs format = \"{fitting}\"")),
-        1 => ("format", format!("a {} stage needs a game for one; choose {fitting}", kind.noun)),
-        most => ("format", format!("a {} stage needs a game for {most}; choose {fitting}", kind.noun)),
+        _ if most == 1 => (
+            "format",
+            format!("a game for one needs format = \"{fitting}\""),
+        ),
+        1 => (
+            "format",
+            format!(
+                "a {} stage needs a game for one; choose {fitting}",
+                kind.noun
+            ),
+        ),
+        most => (
+            "format",
+            format!(
+                "a {} stage needs a game for {most}; choose {fitting}",
+                kind.noun
+            ),
+        ),
     };
-    Err(Error::input(format!("this game cannot be played with {}", text::count(seats, "seat")))
-        .at_key(key)
-        .remedy(remedy))
+    Err(Error::input(format!(
+        "this game cannot be played with {}",
+        text::count(seats, "seat")
+    ))
+    .at_key(key)
+    .remedy(remedy))
 }

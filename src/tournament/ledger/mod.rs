@@ -38,15 +38,33 @@ impl<'a> Ledger<'a> {
         Self::build(plan, facts, &facts.rulings[..rulings], true)
     }
 
-    fn build(plan: &'a Stored<Plan>, facts: &'a Facts, rulings: &'a [Stored<Ruling>], audit: bool) -> Self {
+    fn build(
+        plan: &'a Stored<Plan>,
+        facts: &'a Facts,
+        rulings: &'a [Stored<Ruling>],
+        audit: bool,
+    ) -> Self {
         let (order, rulings) = (plan.lot(), Rulings::new(plan, rulings));
         let mut lot = vec![0; order.len()];
-        (1..).zip(&order).for_each(|(number, &bot)| lot[bot] = number);
-        let entrant =
-            |bot| Entrant { name: plan.name(bot), lot: lot[bot], disqualification: rulings.disqualification(bot) };
+        (1..)
+            .zip(&order)
+            .for_each(|(number, &bot)| lot[bot] = number);
+        let entrant = |bot| Entrant {
+            name: plan.name(bot),
+            lot: lot[bot],
+            disqualification: rulings.disqualification(bot),
+        };
         let entrants = Arc::new(plan.bot_ids().map(entrant).collect());
-        let mut ledger =
-            Self { plan, facts, rulings, stages: Vec::new(), drafts: Vec::new(), audit, misdrawn: None, entrants };
+        let mut ledger = Self {
+            plan,
+            facts,
+            rulings,
+            stages: Vec::new(),
+            drafts: Vec::new(),
+            audit,
+            misdrawn: None,
+            entrants,
+        };
         for (number, stage) in (1..).zip(&plan.settings.stages) {
             match ledger.follow_stage(number, stage, &order) {
                 Some(results) => ledger.stages.push(results),
@@ -62,11 +80,16 @@ impl<'a> Ledger<'a> {
 
     /// The matches that can be played now: those of the earliest stage that is waiting for any.
     pub fn due(&self) -> Vec<&MatchResult<'a>> {
-        let pending = self
-            .stages
-            .iter()
-            .map(|stage| stage.matches().filter(|it| it.status == MatchStatus::Pending).collect::<Vec<_>>());
-        pending.into_iter().find(|due| !due.is_empty()).unwrap_or_default()
+        let pending = self.stages.iter().map(|stage| {
+            stage
+                .matches()
+                .filter(|it| it.status == MatchStatus::Pending)
+                .collect::<Vec<_>>()
+        });
+        pending
+            .into_iter()
+            .find(|due| !due.is_empty())
+            .unwrap_or_default()
     }
 
     /// Whether the first `stages` stages are complete.
@@ -80,21 +103,36 @@ impl<'a> Ledger<'a> {
 
     /// How many matches have a result, and how many the first `stages` stages are likely to have in the end.
     pub fn progress(&self, stages: usize) -> (usize, usize) {
-        let counts = self.plan.match_counts().take(stages).enumerate().map(|(index, planned)| {
-            let Some(results) = self.stages.get(index) else { return (0, planned) };
-            let done = results.matches().filter(|it| it.status != MatchStatus::Pending).count();
-            let decided = results.series().filter(|series| series.complete && !series.matches.is_empty());
-            let spared: isize =
-                decided.map(|series| results.stage.matches as isize - series.matches.len() as isize).sum();
-            (
-                done,
-                if results.complete {
-                    done
-                } else {
-                    planned.saturating_add_signed(-spared).max(results.matches().count())
-                },
-            )
-        });
+        let counts = self
+            .plan
+            .match_counts()
+            .take(stages)
+            .enumerate()
+            .map(|(index, planned)| {
+                let Some(results) = self.stages.get(index) else {
+                    return (0, planned);
+                };
+                let done = results
+                    .matches()
+                    .filter(|it| it.status != MatchStatus::Pending)
+                    .count();
+                let decided = results
+                    .series()
+                    .filter(|series| series.complete && !series.matches.is_empty());
+                let spared: isize = decided
+                    .map(|series| results.stage.matches as isize - series.matches.len() as isize)
+                    .sum();
+                (
+                    done,
+                    if results.complete {
+                        done
+                    } else {
+                        planned
+                            .saturating_add_signed(-spared)
+                            .max(results.matches().count())
+                    },
+                )
+            });
         counts.fold((0, 0), |sum, (done, all)| (sum.0 + done, sum.1 + all))
     }
 }

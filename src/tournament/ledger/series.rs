@@ -43,14 +43,23 @@ impl<'a> Ledger<'a> {
                     series.margin(1) + unknown as f64 <= left as f64 + ROUNDING
                 }
                 Some(_) => true,
-                None => unknown == 0 && going_on.is_some_and(|going_on| series.margin(going_on) < ROUNDING),
+                None => {
+                    unknown == 0
+                        && going_on.is_some_and(|going_on| series.margin(going_on) < ROUNDING)
+                }
             };
             if !needed {
                 break;
             }
             let mut seats = series.bots.clone();
             seats.rotate_left(played % series.bots.len());
-            let entry = self.follow_match(MatchId { number: played as u32 + 1, ..id }, seats);
+            let entry = self.follow_match(
+                MatchId {
+                    number: played as u32 + 1,
+                    ..id
+                },
+                seats,
+            );
             unknown += usize::from(entry.status == MatchStatus::Pending);
             for (&bot, points) in series.bots.iter().zip(&mut series.points) {
                 *points += entry.points_of(bot);
@@ -63,29 +72,48 @@ impl<'a> Ledger<'a> {
 
     fn follow_match(&self, drawn: MatchId, seats: Vec<BotId>) -> MatchResult<'a> {
         let ruled = self.rulings.applied_to(drawn, &seats);
-        let record = self
-            .facts
-            .records
-            .get(&ruled.id)
-            .filter(|summary| summary.seats.iter().map(|it| it.bot).eq(seats.iter().copied()));
-        let disqualified: Vec<Option<usize>> = seats.iter().map(|&bot| self.rulings.disqualification(bot)).collect();
+        let record = self.facts.records.get(&ruled.id).filter(|summary| {
+            summary
+                .seats
+                .iter()
+                .map(|it| it.bot)
+                .eq(seats.iter().copied())
+        });
+        let disqualified: Vec<Option<usize>> = seats
+            .iter()
+            .map(|&bot| self.rulings.disqualification(bot))
+            .collect();
         let ruling = disqualified.iter().flatten().max().copied();
-        let uncontested = ruling.is_some() && disqualified.iter().filter(|it| it.is_none()).count() <= 1;
+        let uncontested =
+            ruling.is_some() && disqualified.iter().filter(|it| it.is_none()).count() <= 1;
         let status = match ruled.decision {
             Some(Decision::Void) => MatchStatus::Void,
             _ if disqualified.iter().all(Option::is_some) => MatchStatus::Void,
             None if record.is_none() && !uncontested => MatchStatus::Pending,
-            None if seats.len() == 1 => MatchStatus::Places(record.iter().map(|it| it.seats[0].place).collect()),
+            None if seats.len() == 1 => {
+                MatchStatus::Places(record.iter().map(|it| it.seats[0].place).collect())
+            }
             decision => {
                 let merit = |seat: usize| {
                     let place = record.map_or(1, |it| it.seats[seat].place);
-                    (disqualified[seat].is_none(), decision == Some(Decision::Award(seats[seat])), Reverse(place))
+                    (
+                        disqualified[seat].is_none(),
+                        decision == Some(Decision::Award(seats[seat])),
+                        Reverse(place),
+                    )
                 };
                 MatchStatus::Places(
-                    Outcome::ranked(&(0..seats.len()).map(merit).collect::<Vec<_>>(), Vec::new()).places,
+                    Outcome::ranked(&(0..seats.len()).map(merit).collect::<Vec<_>>(), Vec::new())
+                        .places,
                 )
             }
         };
-        MatchResult { id: ruled.id, seats, record, status, ruling: ruling.or(ruled.ruling) }
+        MatchResult {
+            id: ruled.id,
+            seats,
+            record,
+            status,
+            ruling: ruling.or(ruled.ruling),
+        }
     }
 }

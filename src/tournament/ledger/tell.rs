@@ -17,7 +17,11 @@ impl Ledger<'_> {
                     self.series_called(*first)
                 )
             }
-            _ => text::list(ids.iter().map(|&id| format!("match {} of {}", id.number, self.series_called(id))), 4),
+            _ => text::list(
+                ids.iter()
+                    .map(|&id| format!("match {} of {}", id.number, self.series_called(id))),
+                4,
+            ),
         };
         match &ruling.action {
             Action::Void { matches } => format!("void {}", named(matches)),
@@ -29,19 +33,41 @@ impl Ledger<'_> {
 
     /// Such as "Owls v Larks (stage 2, semi-finals)".
     fn series_called(&self, id: MatchId) -> String {
-        let drawn = self.stages.iter().find(|results| results.number == id.stage).and_then(|results| {
-            let round = results.rounds.iter().position(|all| all.first().is_some_and(|it| it.id.round == id.round))?;
-            let series = results.rounds[round].get((id.series as usize).checked_sub(1)?)?;
-            Some((series.bots.clone(), results.series_name(round, series).to_string()))
-        });
-        let (mut bots, round) = drawn.unwrap_or_else(|| (Vec::new(), format!("round {}", id.round)));
+        let drawn = self
+            .stages
+            .iter()
+            .find(|results| results.number == id.stage)
+            .and_then(|results| {
+                let round = results
+                    .rounds
+                    .iter()
+                    .position(|all| all.first().is_some_and(|it| it.id.round == id.round))?;
+                let series = results.rounds[round].get((id.series as usize).checked_sub(1)?)?;
+                Some((
+                    series.bots.clone(),
+                    results.series_name(round, series).to_string(),
+                ))
+            });
+        let (mut bots, round) =
+            drawn.unwrap_or_else(|| (Vec::new(), format!("round {}", id.round)));
         // After a new draw, only the record knows who it was.
-        if let Some(record) =
-            self.facts.records.get(&id).filter(|it| it.seats.iter().any(|seat| !bots.contains(&seat.bot)))
+        if let Some(record) = self
+            .facts
+            .records
+            .get(&id)
+            .filter(|it| it.seats.iter().any(|seat| !bots.contains(&seat.bot)))
         {
             bots = record.seats.iter().map(|seat| seat.bot).collect();
         }
         let names = Vec::from_iter(bots.iter().map(|&bot| self.plan.name(bot))).join(" v ");
-        format!("{} (stage {}, {round})", if names.is_empty() { id.series_id() } else { names }, id.stage)
+        format!(
+            "{} (stage {}, {round})",
+            if names.is_empty() {
+                id.series_id()
+            } else {
+                names
+            },
+            id.stage
+        )
     }
 }

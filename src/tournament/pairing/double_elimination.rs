@@ -8,7 +8,11 @@ pub enum Source {
     /// From 0.
     Seed(usize),
     /// A place in an earlier series: 0 for its winner, and 1 for its loser. All are indexes.
-    Place { round: usize, series: usize, place: usize },
+    Place {
+        round: usize,
+        series: usize,
+        place: usize,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +43,9 @@ type Outlets = Vec<Option<Source>>;
 pub fn rounds(field: usize) -> Vec<Round> {
     let mut rounds = Vec::new();
     let seeded = knockout::first_round(field, &(2..=2)).into_iter();
-    let first = seeded.map(|seeds| seeds.into_iter().map(Source::Seed).collect()).collect();
+    let first = seeded
+        .map(|seeds| seeds.into_iter().map(Source::Seed).collect())
+        .collect();
     let (mut unbeaten, mut beaten_once) = play(&mut rounds, Part::Winners, first);
     let mut reverse = true;
     while unbeaten.len() > 1 {
@@ -47,30 +53,61 @@ pub fn rounds(field: usize) -> Vec<Round> {
         let dropped;
         (unbeaten, dropped) = play(&mut rounds, Part::Winners, neighbours(&unbeaten));
         // Losers come down far from the bots that they have beaten: reversed, and next time with the halves swapped.
-        let crossing = if reverse { dropped.len() - 1 } else { dropped.len() / 2 };
-        let met =
-            |(slot, own): (usize, &Option<Source>)| own.iter().chain(&dropped[slot ^ crossing]).copied().collect();
-        (beaten_once, _) = play(&mut rounds, Part::Losers, beaten_once.iter().enumerate().map(met).collect());
+        let crossing = if reverse {
+            dropped.len() - 1
+        } else {
+            dropped.len() / 2
+        };
+        let met = |(slot, own): (usize, &Option<Source>)| {
+            own.iter()
+                .chain(&dropped[slot ^ crossing])
+                .copied()
+                .collect()
+        };
+        (beaten_once, _) = play(
+            &mut rounds,
+            Part::Losers,
+            beaten_once.iter().enumerate().map(met).collect(),
+        );
         reverse = !reverse;
     }
-    let (winner, loser) = play(&mut rounds, Part::GrandFinal, neighbours(&[unbeaten, beaten_once].concat()));
-    play(&mut rounds, Part::Reset, neighbours(&[winner, loser].concat()));
+    let (winner, loser) = play(
+        &mut rounds,
+        Part::GrandFinal,
+        neighbours(&[unbeaten, beaten_once].concat()),
+    );
+    play(
+        &mut rounds,
+        Part::Reset,
+        neighbours(&[winner, loser].concat()),
+    );
     rounds
 }
 
 fn neighbours(outlets: &[Option<Source>]) -> Vec<Vec<Source>> {
-    outlets.chunks(2).map(|pair| pair.iter().flatten().copied().collect()).collect()
+    outlets
+        .chunks(2)
+        .map(|pair| pair.iter().flatten().copied().collect())
+        .collect()
 }
 
 /// Adds a round, unless it would be all byes. Returns the winners and the losers of its slots.
 fn play(rounds: &mut Vec<Round>, part: Part, slots: Vec<Vec<Source>>) -> (Outlets, Outlets) {
     if slots.iter().all(|sources| sources.len() < 2) {
-        return slots.iter().map(|sources| (sources.first().copied(), None)).unzip();
+        return slots
+            .iter()
+            .map(|sources| (sources.first().copied(), None))
+            .unzip();
     }
     let (round, mut series) = (rounds.len(), 0);
     let outlets = |sources: &Vec<Source>| {
-        let [winner, loser] =
-            [0, 1].map(|place| (place < sources.len()).then_some(Source::Place { round, series, place }));
+        let [winner, loser] = [0, 1].map(|place| {
+            (place < sources.len()).then_some(Source::Place {
+                round,
+                series,
+                place,
+            })
+        });
         series += usize::from(winner.is_some());
         (winner, loser)
     };
@@ -87,12 +124,22 @@ pub(super) mod tests {
     /// The series of each round up to the grand final, each in the order in which `decide` has it finish.
     pub fn play_out(field: usize, mut decide: impl FnMut(&mut [usize])) -> Vec<Vec<Vec<usize>>> {
         let mut played: Vec<Vec<Vec<usize>>> = Vec::new();
-        for round in rounds(field).iter().filter(|round| round.part != Part::Reset) {
+        for round in rounds(field)
+            .iter()
+            .filter(|round| round.part != Part::Reset)
+        {
             let bot = |source: &Source| match *source {
                 Source::Seed(seed) => seed,
-                Source::Place { round, series, place } => played[round][series][place],
+                Source::Place {
+                    round,
+                    series,
+                    place,
+                } => played[round][series][place],
             };
-            let mut tables: Vec<Vec<usize>> = round.series().map(|sources| sources.iter().map(bot).collect()).collect();
+            let mut tables: Vec<Vec<usize>> = round
+                .series()
+                .map(|sources| sources.iter().map(bot).collect())
+                .collect();
             tables.iter_mut().for_each(|table| decide(table));
             played.push(tables);
         }
@@ -103,15 +150,28 @@ pub(super) mod tests {
     fn in_any_field_each_bot_plays_until_it_has_lost_twice() {
         let mut rng = Seed::from_text("double").rng();
         for field in (2..=70).chain([1000, 2000]) {
-            let (played, mut losses) = (play_out(field, |table| rng.shuffle(table)), vec![0; field]);
+            let (played, mut losses) =
+                (play_out(field, |table| rng.shuffle(table)), vec![0; field]);
             for round in &played {
                 let bots = round.concat();
-                assert_eq!(std::collections::HashSet::<&usize>::from_iter(&bots).len(), bots.len());
-                assert!(bots.iter().all(|&bot| losses[bot] < 2), "{field}: {round:?}");
-                round.iter().filter_map(|table| table.get(1)).for_each(|&loser| losses[loser] += 1);
+                assert_eq!(
+                    std::collections::HashSet::<&usize>::from_iter(&bots).len(),
+                    bots.len()
+                );
+                assert!(
+                    bots.iter().all(|&bot| losses[bot] < 2),
+                    "{field}: {round:?}"
+                );
+                round
+                    .iter()
+                    .filter_map(|table| table.get(1))
+                    .for_each(|&loser| losses[loser] += 1);
             }
             let finalists = &played[played.len() - 1][0];
-            assert!((0..field).all(|bot| losses[bot] == 2 || finalists.contains(&bot)), "{field}");
+            assert!(
+                (0..field).all(|bot| losses[bot] == 2 || finalists.contains(&bot)),
+                "{field}"
+            );
             assert_eq!(losses.iter().sum::<usize>(), 2 * field - 2);
         }
     }
@@ -121,7 +181,10 @@ pub(super) mod tests {
         for field in [8, 12, 16, 32, 64] {
             let played = play_out(field, |table| table.sort_unstable());
             assert_eq!(played[played.len() - 1], [[0, 1]]);
-            let early = played.concat().into_iter().filter(|table| table.len() == 2 && table[1] >= field / 2);
+            let early = played
+                .concat()
+                .into_iter()
+                .filter(|table| table.len() == 2 && table[1] >= field / 2);
             let mut met = std::collections::HashSet::new();
             assert!(early.into_iter().all(|table| met.insert(table)), "{field}");
         }

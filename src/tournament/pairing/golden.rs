@@ -11,7 +11,10 @@ use super::{Draw, double_elimination, knockout, ladder, round_robin};
 /// A schedule as a line of the file: what it is, and the hash of its tables.
 fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> String {
     let rounds = Vec::from_iter(rounds);
-    format!("{what}: {}", &blake3::hash(&crate::json::compact(&rounds)).to_hex()[..16])
+    format!(
+        "{what}: {}",
+        &blake3::hash(&crate::json::compact(&rounds)).to_hex()[..16]
+    )
 }
 
 fn with_byes(draw: Draw) -> Vec<Vec<usize>> {
@@ -20,50 +23,86 @@ fn with_byes(draw: Draw) -> Vec<Vec<usize>> {
 
 fn swiss(bots: usize, seats: RangeInclusive<usize>, rounds: usize, results: Results) -> String {
     let mut stage = Stage::new(bots, results, 0);
-    let draws = (0..rounds).rev().map(|rounds_after| with_byes(stage.play_round(seats.clone(), rounds_after)));
-    line(format!("Swiss, {bots} bots, {seats:?} seats, {rounds} rounds, {results:?}"), draws)
+    let draws = (0..rounds)
+        .rev()
+        .map(|rounds_after| with_byes(stage.play_round(seats.clone(), rounds_after)));
+    line(
+        format!("Swiss, {bots} bots, {seats:?} seats, {rounds} rounds, {results:?}"),
+        draws,
+    )
 }
 
 fn round_robin(bots: usize, seats: RangeInclusive<usize>) -> String {
     let what = format!("round-robin, {bots} bots, {seats:?} seats");
-    line(what, round_robin::rounds(bots, seats).into_iter().map(with_byes))
+    line(
+        what,
+        round_robin::rounds(bots, seats).into_iter().map(with_byes),
+    )
 }
 
 /// Every table is won by its last bot.
 fn knockout(bots: usize, seats: RangeInclusive<usize>, advance: usize) -> String {
     let rounds = std::iter::successors(Some(knockout::first_round(bots, &seats)), |round| {
-        let finishes: Vec<Vec<usize>> = round.iter().map(|table| table.iter().rev().copied().collect()).collect();
+        let finishes: Vec<Vec<usize>> = round
+            .iter()
+            .map(|table| table.iter().rev().copied().collect())
+            .collect();
         Some(knockout::next_round(&finishes, &seats, advance)).filter(|next| !next.is_empty())
     });
-    line(format!("knockout, {bots} bots, {seats:?} seats, {advance} go on"), rounds)
+    line(
+        format!("knockout, {bots} bots, {seats:?} seats, {advance} go on"),
+        rounds,
+    )
 }
 
 fn double_elimination(bots: usize) -> String {
-    line(format!("double elimination, {bots} bots"), double_elimination::tests::play_out(bots, <[usize]>::reverse))
+    line(
+        format!("double elimination, {bots} bots"),
+        double_elimination::tests::play_out(bots, <[usize]>::reverse),
+    )
 }
 
 #[test]
 fn version_1_draws_ladders_and_late_entries_as_it_always_has() {
-    let golden = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/pairing-1-ladder.txt"));
+    let golden = include_str!(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/golden/pairing-1-ladder.txt"
+    ));
     let ladder = |(bots, seats): (i32, usize)| {
-        let belief =
-            |bot: i32| ladder::Belief { rating: bot * 37 % 11 * 40, deviation: [50, 120, 500][bot as usize % 3] };
+        let belief = |bot: i32| ladder::Belief {
+            rating: bot * 37 % 11 * 40,
+            deviation: [50, 120, 500][bot as usize % 3],
+        };
         let rounds = ladder::tests::play_out(&Vec::from_iter((0..bots).map(belief)), seats, 5);
         line(format!("ladder, {bots} bots, {seats} seats"), rounds)
     };
     let late = |(late, seats): (usize, RangeInclusive<usize>)| {
-        line(format!("late entry, {late} bots, {seats:?} seats"), [round_robin::catch_up(late, 5, &seats)])
+        line(
+            format!("late entry, {late} bots, {seats:?} seats"),
+            [round_robin::catch_up(late, 5, &seats)],
+        )
     };
     let ladders = [(7, 2), (101, 2), (30, 4)].map(ladder);
     let drawn = [ladders, [(6, 2..=2), (16, 2..=4), (11, 4..=4)].map(late)].concat();
-    assert!(golden.lines().eq(&drawn), "today's draws are\n{}", drawn.join("\n"));
+    assert!(
+        golden.lines().eq(&drawn),
+        "today's draws are\n{}",
+        drawn.join("\n")
+    );
 }
 
 #[test]
 fn version_1_draws_double_eliminations_as_it_always_has() {
-    let golden = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/pairing-1-double-elimination.txt"));
+    let golden = include_str!(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/golden/pairing-1-double-elimination.txt"
+    ));
     let drawn = [2, 3, 5, 7, 16, 100].map(double_elimination);
-    assert!(golden.lines().eq(&drawn), "today's draws are\n{}", drawn.join("\n"));
+    assert!(
+        golden.lines().eq(&drawn),
+        "today's draws are\n{}",
+        drawn.join("\n")
+    );
 }
 
 #[test]
@@ -88,6 +127,13 @@ fn version_1_draws_what_it_drew_when_it_was_released() {
         knockout(100, 2..=5, 2),
         knockout(50, 4..=4, 3),
     ];
-    let golden = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/pairing-1.txt"));
-    assert!(golden.lines().eq(&drawn), "today's draws are\n{}", drawn.join("\n"));
+    let golden = include_str!(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/golden/pairing-1.txt"
+    ));
+    assert!(
+        golden.lines().eq(&drawn),
+        "today's draws are\n{}",
+        drawn.join("\n")
+    );
 }

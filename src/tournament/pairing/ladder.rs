@@ -23,7 +23,10 @@ pub struct Belief {
 }
 
 impl Belief {
-    pub const NONE: Self = Self { rating: 0, deviation: 500 };
+    pub const NONE: Self = Self {
+        rating: 0,
+        deviation: 500,
+    };
 
     fn precision(self) -> f64 {
         1.0 / f64::from(self.deviation.max(1)).powi(2)
@@ -86,9 +89,17 @@ pub fn pair(
         let (first, mut worth) = (free.remove(0), 0.0);
         let mut table = vec![first];
         while table.len() < seats {
-            let merits = free.iter().map(|&other| (is_waiting(other), gain(first, other))).enumerate();
-            let best =
-                merits.reduce(|best, next| if better(next.1, best.1) == Ordering::Greater { next } else { best });
+            let merits = free
+                .iter()
+                .map(|&other| (is_waiting(other), gain(first, other)))
+                .enumerate();
+            let best = merits.reduce(|best, next| {
+                if better(next.1, best.1) == Ordering::Greater {
+                    next
+                } else {
+                    best
+                }
+            });
             let Some((at, (_, gain))) = best else { break };
             table.push(free.remove(at));
             worth += gain;
@@ -96,7 +107,11 @@ pub fn pair(
         drawn.push(((is_waiting(first), worth), table));
     }
     drawn.sort_by(|a, b| better(b.0, a.0));
-    drawn.into_iter().take(tables).map(|(_, table)| table).collect()
+    drawn
+        .into_iter()
+        .take(tables)
+        .map(|(_, table)| table)
+        .collect()
 }
 
 /// What one match at this difference adds to the precision of each rating.
@@ -108,7 +123,13 @@ fn firmness(difference: f64) -> f64 {
 /// Each bot's most likely rating and its variance, by Newton's method on one bot at a time.
 fn estimate(beliefs: &[Belief], results: &[Pair]) -> (Vec<f64>, Vec<f64>) {
     let mut own = vec![Vec::new(); beliefs.len()];
-    for &Pair { a, b, weight, a_points } in results {
+    for &Pair {
+        a,
+        b,
+        weight,
+        a_points,
+    } in results
+    {
         own[a].push((b, weight, a_points));
         own[b].push((a, weight, weight - a_points));
     }
@@ -140,37 +161,79 @@ pub(super) mod tests {
             for table in &drawn {
                 for (at, &a) in table.iter().enumerate() {
                     played[a] += 1;
-                    let beats = |&b: &usize| Pair { a: a.min(b), b: a.max(b), weight: 2.0, a_points: 2.0 };
+                    let beats = |&b: &usize| Pair {
+                        a: a.min(b),
+                        b: a.max(b),
+                        weight: 2.0,
+                        a_points: 2.0,
+                    };
                     results.extend(table[..at].iter().map(beats));
                 }
             }
             drawn
         };
-        tables_by_round(beliefs.len(), seats, series).into_iter().map(round).collect()
+        tables_by_round(beliefs.len(), seats, series)
+            .into_iter()
+            .map(round)
+            .collect()
     }
 
     fn series_of(bot: usize, rounds: &[Vec<Vec<usize>>]) -> usize {
-        rounds.iter().flatten().filter(|table| table.contains(&bot)).count()
+        rounds
+            .iter()
+            .flatten()
+            .filter(|table| table.contains(&bot))
+            .count()
     }
 
     #[test]
     fn every_bot_plays_whatever_the_field_and_the_table() {
-        for (field, seats, series) in (2..20).flat_map(|n| [2, 3, 8].map(|s| [1, 2, 5].map(|k| (n, s, k)))).flatten() {
+        for (field, seats, series) in (2..20)
+            .flat_map(|n| [2, 3, 8].map(|s| [1, 2, 5].map(|k| (n, s, k))))
+            .flatten()
+        {
             let rounds = play_out(&vec![Belief::NONE; field], seats, series);
-            assert!((0..field).all(|bot| series_of(bot, &rounds) > 0), "{field} {seats} {series}");
-            assert!(rounds.iter().flatten().all(|table| table.len() == seats.min(field)));
+            assert!(
+                (0..field).all(|bot| series_of(bot, &rounds) > 0),
+                "{field} {seats} {series}"
+            );
+            assert!(
+                rounds
+                    .iter()
+                    .flatten()
+                    .all(|table| table.len() == seats.min(field))
+            );
         }
     }
 
     #[test]
     fn a_new_version_gets_the_most_and_a_hopeless_bot_no_more_than_its_share() {
-        let mut beliefs = Vec::from_iter((0..20).map(|bot| Belief { rating: 500 - 50 * bot, deviation: 60 }));
-        (beliefs[9].deviation, beliefs[19]) = (350, Belief { rating: -2500, deviation: 300 });
+        let mut beliefs = Vec::from_iter((0..20).map(|bot| Belief {
+            rating: 500 - 50 * bot,
+            deviation: 60,
+        }));
+        (beliefs[9].deviation, beliefs[19]) = (
+            350,
+            Belief {
+                rating: -2500,
+                deviation: 300,
+            },
+        );
         let rounds = play_out(&beliefs, 2, 6);
         assert_eq!(series_of(9, &rounds), 9);
-        assert!((3..=6).contains(&series_of(19, &rounds)), "{}", series_of(19, &rounds));
-        let mut settled = rounds.iter().flatten().filter(|table| !table.contains(&9) && !table.contains(&19));
-        let far = settled.clone().filter(|table| table[0].abs_diff(table[1]) > 5).count();
+        assert!(
+            (3..=6).contains(&series_of(19, &rounds)),
+            "{}",
+            series_of(19, &rounds)
+        );
+        let mut settled = rounds
+            .iter()
+            .flatten()
+            .filter(|table| !table.contains(&9) && !table.contains(&19));
+        let far = settled
+            .clone()
+            .filter(|table| table[0].abs_diff(table[1]) > 5)
+            .count();
         assert!(4 * far < settled.by_ref().count(), "{rounds:?}");
     }
 }

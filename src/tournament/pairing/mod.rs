@@ -29,7 +29,10 @@ impl Draw {
     fn of(field: usize, tables: Vec<Vec<usize>>) -> Self {
         let mut seated = vec![false; field];
         tables.iter().flatten().for_each(|&bot| seated[bot] = true);
-        Self { tables, byes: (0..field).filter(|&bot| !seated[bot]).collect() }
+        Self {
+            tables,
+            byes: (0..field).filter(|&bot| !seated[bot]).collect(),
+        }
     }
 }
 
@@ -44,7 +47,10 @@ impl TableSize {
     /// A bot sits alone only when tables of one are what is wanted: otherwise it would have nobody to beat.
     fn new(seats: &RangeInclusive<usize>) -> Self {
         let wanted = (*seats.end()).max(1);
-        Self { fewest: (*seats.start()).max(2).min(wanted), wanted }
+        Self {
+            fewest: (*seats.start()).max(2).min(wanted),
+            wanted,
+        }
     }
 }
 

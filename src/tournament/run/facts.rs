@@ -71,7 +71,11 @@ impl Facts {
         let torn;
         (self.rulings, torn) = read_rulings_and_tear(run)?;
         self.damaged = Vec::from_iter(torn.map(|error| (run.folder.join(RULINGS), error)));
-        let known: HashSet<PathBuf> = self.pairings.keys().map(|&id| run.pairing_path(id)).collect();
+        let known: HashSet<PathBuf> = self
+            .pairings
+            .keys()
+            .map(|&id| run.pairing_path(id))
+            .collect();
         let paths = BTreeSet::from_iter(files_under(&run.folder.join(PAIRINGS))?);
         for path in paths.into_iter().filter(|path| !known.contains(path)) {
             match read_pairing(run, &path) {
@@ -85,13 +89,21 @@ impl Facts {
     /// Reads those of these files that it does not know yet.
     pub(super) fn add_records(&mut self, run: &Run, mut paths: Vec<PathBuf>) -> Result<()> {
         paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        let read = paths.into_par_iter().filter_map(|path| match run.record_at(&path) {
-            Some(id) if self.records.contains_key(&id) => None,
-            Some(id) => Some(read_summary(run, id).map(|summary| (id, summary)).map_err(|error| (path, error))),
-            None => {
-                Some(Err((path, Error::input("this extra file is no match of this run, and belongs elsewhere").into())))
-            }
-        });
+        let read = paths
+            .into_par_iter()
+            .filter_map(|path| match run.record_at(&path) {
+                Some(id) if self.records.contains_key(&id) => None,
+                Some(id) => Some(
+                    read_summary(run, id)
+                        .map(|summary| (id, summary))
+                        .map_err(|error| (path, error)),
+                ),
+                None => Some(Err((
+                    path,
+                    Error::input("this extra file is no match of this run, and belongs elsewhere")
+                        .into(),
+                ))),
+            });
         for result in read.collect::<Vec<_>>() {
             match result {
                 Ok((id, summary)) => drop(self.records.insert(id, summary)),
@@ -118,8 +130,12 @@ impl Facts {
     pub fn digest(&self, plan: &Stored<Plan>) -> String {
         let mut digest = Digest::default();
         digest.add(plan);
-        self.pairings.values().for_each(|pairing| digest.add(pairing));
-        self.records.values().for_each(|summary| digest.add_record(summary.checksum));
+        self.pairings
+            .values()
+            .for_each(|pairing| digest.add(pairing));
+        self.records
+            .values()
+            .for_each(|summary| digest.add_record(summary.checksum));
         self.rulings.iter().for_each(|ruling| digest.add(ruling));
         digest.hex()
     }
@@ -133,20 +149,37 @@ fn read_summary(run: &Run, id: MatchId) -> Result<Summary, Unread> {
 pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
     let bytes = input::read_bytes(path, LARGEST)?;
     let pairing: Pairing = json::parse(&bytes, "a round's pairings")?;
-    let stage = (pairing.id.stage as usize).checked_sub(1).and_then(|index| run.plan.settings.stages.get(index));
+    let stage = (pairing.id.stage as usize)
+        .checked_sub(1)
+        .and_then(|index| run.plan.settings.stages.get(index));
     let seatable = |size: usize| {
-        stage.is_some_and(|stage| stage.table_sizes().contains(&size) || (size == 1 && stage.kind.lists_byes))
+        stage.is_some_and(|stage| {
+            stage.table_sizes().contains(&size) || (size == 1 && stage.kind.lists_byes)
+        })
     };
-    let plays_once = |name: &&String| stage.is_none_or(|stage| !stage.format.opponents().contains(name));
+    let plays_once =
+        |name: &&String| stage.is_none_or(|stage| !stage.format.opponents().contains(name));
     let sound = path == run.pairing_path(pairing.id)
+        && pairing.series.iter().all(|series| {
+            seatable(series.bots.len()) && (1..=pairing.id.attempt).contains(&series.attempt)
+        })
         && pairing
             .series
             .iter()
-            .all(|series| seatable(series.bots.len()) && (1..=pairing.id.attempt).contains(&series.attempt))
-        && pairing.series.iter().all(|series| run.plan.are_distinct_bots(&series.bots))
-        && run.plan.are_distinct_bots(pairing.series.iter().flat_map(|series| &series.bots).filter(plays_once))
+            .all(|series| run.plan.are_distinct_bots(&series.bots))
+        && run.plan.are_distinct_bots(
+            pairing
+                .series
+                .iter()
+                .flat_map(|series| &series.bots)
+                .filter(plays_once),
+        )
         && run.plan.are_distinct_bots(&pairing.field);
-    if sound { Stored::parsed(pairing, &bytes) } else { Err(Error::input("these are not pairings of this run")) }
+    if sound {
+        Stored::parsed(pairing, &bytes)
+    } else {
+        Err(Error::input("these are not pairings of this run"))
+    }
 }
 
 pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
@@ -155,7 +188,8 @@ pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
 
 /// The bots that the rulings in `folder` admit. What is wrong with that file is for [`read_rulings`] to say.
 pub(super) fn late_entries(folder: &Path) -> Vec<Frozen> {
-    let (text, _) = split_rulings(&input::read_bytes(&folder.join(RULINGS), LARGEST).unwrap_or_default());
+    let (text, _) =
+        split_rulings(&input::read_bytes(&folder.join(RULINGS), LARGEST).unwrap_or_default());
     let admitted = |line: &str| match serde_json::from_str::<Ruling>(line).ok()?.action {
         Action::Admit { bot, .. } => Some(bot),
         _ => None,
@@ -166,8 +200,16 @@ pub(super) fn late_entries(folder: &Path) -> Vec<Frozen> {
 /// The whole lines of a rulings file, and a last one that a crash or a broken copy cut short.
 pub(super) fn split_rulings(bytes: &[u8]) -> (String, Option<&[u8]>) {
     // A power cut can leave zeros in place of a file's end.
-    let end = bytes.iter().rposition(|byte| !byte.is_ascii_whitespace() && *byte != 0).map_or(0, |at| at + 1);
-    let (earlier, last) = bytes.split_at(bytes[..end].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1));
+    let end = bytes
+        .iter()
+        .rposition(|byte| !byte.is_ascii_whitespace() && *byte != 0)
+        .map_or(0, |at| at + 1);
+    let (earlier, last) = bytes.split_at(
+        bytes[..end]
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(0, |at| at + 1),
+    );
     let parsed = serde_json::from_slice::<serde::de::IgnoredAny>(&bytes[earlier.len()..end]);
     if end > 0 && parsed.is_err_and(|error| error.is_eof()) {
         return (input::decode(earlier), Some(last));
@@ -187,6 +229,16 @@ fn read_rulings_and_tear(run: &Run) -> Result<(Vec<Stored<Ruling>>, Option<Error
             .and_then(|it| Stored::parsed(it.checked(index + 1, &run.plan)?, line.as_bytes()));
         ruling.map_err(|error| error.in_file(&path))
     };
-    let rulings = text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(read).collect::<Result<_>>()?;
-    Ok((rulings, torn.map(|_| Error::input("the last ruling is cut short, and does not count").in_file(&path))))
+    let rulings = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .enumerate()
+        .map(read)
+        .collect::<Result<_>>()?;
+    Ok((
+        rulings,
+        torn.map(|_| {
+            Error::input("the last ruling is cut short, and does not count").in_file(&path)
+        }),
+    ))
 }

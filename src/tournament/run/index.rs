@@ -49,7 +49,13 @@ struct Stamp(u64);
 
 /// Lists and not objects, since their keys would take as long to read as all else.
 #[derive(Serialize, Deserialize)]
-struct Line<'a>(MatchId, Stamp, &'a str, Level, Vec<(BotId, usize, f64, Usage, u64)>);
+struct Line<'a>(
+    MatchId,
+    Stamp,
+    &'a str,
+    Level,
+    Vec<(BotId, usize, f64, Usage, u64)>,
+);
 
 impl Index {
     /// The same facts as [`Facts::read`] gives, without opening the records that the index vouches for.
@@ -59,22 +65,35 @@ impl Index {
         let (top, now) = (run.folder.join(MATCHES), SystemTime::now());
         let stamped = |entry: &DirEntry| {
             let path = entry.path();
-            (Stamp::of(entry, &path.as_os_str().as_encoded_bytes()[top.as_os_str().len()..], now), path)
+            (
+                Stamp::of(
+                    entry,
+                    &path.as_os_str().as_encoded_bytes()[top.as_os_str().len()..],
+                    now,
+                ),
+                path,
+            )
         };
         let (files, stored) = rayon::join(|| map_files_under(&top, stamped), || load(run));
         let (mut files, (fits, mut known)) = (files?, stored.unwrap_or_default());
 
-        let mut is_known: HashMap<Stamp, bool> = files.iter().filter_map(|it| Some((it.0?, false))).collect();
+        let mut is_known: HashMap<Stamp, bool> =
+            files.iter().filter_map(|it| Some((it.0?, false))).collect();
         known.retain(|(_, stamp, _)| is_known.get_mut(stamp).map(|it| *it = true).is_some());
         files.retain(|(stamp, _)| stamp.is_none_or(|stamp| !is_known[&stamp]));
         // An index that vouches for no record was made elsewhere.
         index.fits = if known.is_empty() { Vec::new() } else { fits };
         index.stamps = known.iter().map(|&(id, stamp, _)| (id, stamp)).collect();
-        facts.records = known.into_iter().map(|(id, _, summary)| (id, summary)).collect();
+        facts.records = known
+            .into_iter()
+            .map(|(id, _, summary)| (id, summary))
+            .collect();
 
         facts.add_records(run, files.iter().map(|(_, path)| path.clone()).collect())?;
         let whole = |(stamp, path): &(Option<Stamp>, PathBuf)| {
-            run.record_at(path).filter(|id| facts.records.contains_key(id)).zip(*stamp)
+            run.record_at(path)
+                .filter(|id| facts.records.contains_key(id))
+                .zip(*stamp)
         };
         let vouched_for = index.stamps.len();
         index.stamps.extend(files.iter().filter_map(whole));
@@ -83,7 +102,11 @@ impl Index {
     }
 
     /// The ratings for results of this fingerprint, from `fit` unless they are known.
-    pub fn ratings(&mut self, fingerprint: String, fit: impl FnOnce() -> Vec<Rating>) -> Vec<Rating> {
+    pub fn ratings(
+        &mut self,
+        fingerprint: String,
+        fit: impl FnOnce() -> Vec<Rating>,
+    ) -> Vec<Rating> {
         if let Some((_, known)) = self.fits.iter().find(|(of, _)| *of == fingerprint) {
             return known.clone();
         }
@@ -101,9 +124,25 @@ impl Index {
         }
         self.stamps.sort_unstable_by_key(|&(id, _)| id);
         let line = |&(id, stamp): &(MatchId, Stamp)| {
-            let Summary { checksum, sandbox, seats } = &facts.records[&id];
-            let seat = |Seated { bot, place, score, usage, peak_memory }| (bot, place, score, usage, peak_memory);
-            json::compact(&Line(id, stamp, &checksum.0.to_hex(), *sandbox, seats.iter().cloned().map(seat).collect()))
+            let Summary {
+                checksum,
+                sandbox,
+                seats,
+            } = &facts.records[&id];
+            let seat = |Seated {
+                            bot,
+                            place,
+                            score,
+                            usage,
+                            peak_memory,
+                        }| (bot, place, score, usage, peak_memory);
+            json::compact(&Line(
+                id,
+                stamp,
+                &checksum.0.to_hex(),
+                *sandbox,
+                seats.iter().cloned().map(seat).collect(),
+            ))
         };
         let mut body = json::compact(&self.fits);
         for some in self.stamps.chunks(4096) {
@@ -113,21 +152,43 @@ impl Index {
             }
         }
         body.splice(..0, [HEADING, seal(run, &body).as_bytes(), b"\n"].concat());
-        let _ = Folder::open(&run.folder).and_then(|top| top.draft(&body)?.replace(&top, INDEX.as_ref(), &is_index));
+        let _ = Folder::open(&run.folder)
+            .and_then(|top| top.draft(&body)?.replace(&top, INDEX.as_ref(), &is_index));
     }
 }
 
 impl Stamp {
     /// None for a file that has only just changed: it could change again within the same tick of its clock.
     fn of(entry: &DirEntry, place: &[u8], now: SystemTime) -> Option<Self> {
-        let about = entry.metadata().and_then(|it| if it.is_symlink() { fs::metadata(entry.path()) } else { Ok(it) });
+        let about = entry.metadata().and_then(|it| {
+            if it.is_symlink() {
+                fs::metadata(entry.path())
+            } else {
+                Ok(it)
+            }
+        });
         let about = about.ok()?;
         let changed = Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec() as u32);
-        let tick = if about.ctime_nsec() == 0 { Duration::from_secs(2) } else { Duration::from_millis(20) };
+        let tick = if about.ctime_nsec() == 0 {
+            Duration::from_secs(2)
+        } else {
+            Duration::from_millis(20)
+        };
         let (inode, size) = (about.ino() as i64, about.size() as i64);
-        let numbers = [inode, size, about.mtime(), about.mtime_nsec(), about.ctime(), about.ctime_nsec()];
+        let numbers = [
+            inode,
+            size,
+            about.mtime(),
+            about.mtime_nsec(),
+            about.ctime(),
+            about.ctime_nsec(),
+        ];
         let hash = blake3::hash(&[numbers.map(i64::to_le_bytes).as_flattened(), place].concat());
-        let is_settled = now.duration_since(SystemTime::UNIX_EPOCH).ok()?.saturating_sub(tick) > changed;
+        let is_settled = now
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .ok()?
+            .saturating_sub(tick)
+            > changed;
         is_settled.then_some(Self(u64::from_le_bytes(*hash.as_bytes().first_chunk()?)))
     }
 }
@@ -135,16 +196,25 @@ impl Stamp {
 /// Shows damage, and ties an index to its plan and to this version, which its records were checked against.
 fn seal(run: &Run, body: &[u8]) -> String {
     let last = run.plan.bots.last().map_or("", |bot| &bot.folder);
-    format!("{} {} {last} {}", crate::VERSION, run.plan.hash(), blake3::hash(body))
+    format!(
+        "{} {} {last} {}",
+        crate::VERSION,
+        run.plan.hash(),
+        blake3::hash(body)
+    )
 }
 
 /// Whether it is a plain file that begins as an index does, however soon it is cut short.
 fn is_index(path: &Path) -> bool {
     let start = || -> io::Result<Vec<u8>> {
         let mut start = Vec::new();
-        File::open(path)?.take(HEADING.len() as u64).read_to_end(&mut start).map(|_| start)
+        File::open(path)?
+            .take(HEADING.len() as u64)
+            .read_to_end(&mut start)
+            .map(|_| start)
     };
-    path.symlink_metadata().is_ok_and(|it| it.is_file()) && start().is_ok_and(|start| HEADING.starts_with(&start))
+    path.symlink_metadata().is_ok_and(|it| it.is_file())
+        && start().is_ok_and(|start| HEADING.starts_with(&start))
 }
 
 type Loaded = (Vec<(String, Vec<Rating>)>, Vec<(MatchId, Stamp, Summary)>);
@@ -153,14 +223,35 @@ type Loaded = (Vec<(String, Vec<Rating>)>, Vec<(MatchId, Stamp, Summary)>);
 fn load(run: &Run) -> Option<Loaded> {
     let path = Some(run.folder.join(INDEX)).filter(|path| is_index(path))?;
     let bytes = input::read_bytes(&path, LARGEST).ok()?;
-    let (sealed, body) = str::from_utf8(bytes.strip_prefix(HEADING)?).ok()?.split_once('\n')?;
-    let (fits, lines) = body.split_once('\n').filter(|_| sealed == seal(run, body.as_bytes()))?;
+    let (sealed, body) = str::from_utf8(bytes.strip_prefix(HEADING)?)
+        .ok()?
+        .split_once('\n')?;
+    let (fits, lines) = body
+        .split_once('\n')
+        .filter(|_| sealed == seal(run, body.as_bytes()))?;
     let record = |line: &str| {
         let Line(id, stamp, checksum, sandbox, seats) = serde_json::from_str(line).ok()?;
-        let seat = |(bot, place, score, usage, peak_memory)| Seated { bot, place, score, usage, peak_memory };
+        let seat = |(bot, place, score, usage, peak_memory)| Seated {
+            bot,
+            place,
+            score,
+            usage,
+            peak_memory,
+        };
         let checksum = Checksum(blake3::Hash::from_hex(checksum).ok()?);
-        Some((id, stamp, Summary { checksum, sandbox, seats: seats.into_iter().map(seat).collect() }))
+        Some((
+            id,
+            stamp,
+            Summary {
+                checksum,
+                sandbox,
+                seats: seats.into_iter().map(seat).collect(),
+            },
+        ))
     };
-    let records = Vec::from_iter(lines.lines()).into_par_iter().map(record).collect::<Option<_>>()?;
+    let records = Vec::from_iter(lines.lines())
+        .into_par_iter()
+        .map(record)
+        .collect::<Option<_>>()?;
     Some((serde_json::from_str(fits).ok()?, records))
 }

@@ -13,7 +13,10 @@ pub fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// What `about` makes of each of them.
-pub fn map_files_under<T: Send>(top: &Path, about: impl Fn(&DirEntry) -> T + Sync) -> Result<Vec<T>> {
+pub fn map_files_under<T: Send>(
+    top: &Path,
+    about: impl Fn(&DirEntry) -> T + Sync,
+) -> Result<Vec<T>> {
     let list = |folder: &PathBuf| {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
         for entry in fs::read_dir(folder).doing("read", folder)? {
@@ -28,9 +31,13 @@ pub fn map_files_under<T: Send>(top: &Path, about: impl Fn(&DirEntry) -> T + Syn
         }
         Ok((files.par_iter().map(&about).collect(), folders))
     };
-    let (mut found, mut folders) = (Vec::new(), Vec::from_iter(top.exists().then(|| top.to_path_buf())));
+    let (mut found, mut folders) = (
+        Vec::new(),
+        Vec::from_iter(top.exists().then(|| top.to_path_buf())),
+    );
     while !folders.is_empty() {
-        let listed: Vec<(Vec<T>, Vec<PathBuf>)> = folders.par_iter().map(list).collect::<Result<_>>()?;
+        let listed: Vec<(Vec<T>, Vec<PathBuf>)> =
+            folders.par_iter().map(list).collect::<Result<_>>()?;
         folders.clear();
         for (files, deeper) in listed {
             found.extend(files);

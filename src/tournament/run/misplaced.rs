@@ -10,7 +10,9 @@ use crate::error::Result;
 impl Run {
     /// The files of its game, from the top of that, which are submissions, a course site's download or a roster.
     pub fn misplaced_in_game(&self, kit: &Kit) -> Result<Vec<String>> {
-        let predates_layout_check = ["0.1.", "0.2."].iter().any(|version| self.plan.botbout.starts_with(version));
+        let predates_layout_check = ["0.1.", "0.2."]
+            .iter()
+            .any(|version| self.plan.botbout.starts_with(version));
         if self.plan.settings.own_game.is_none() || !predates_layout_check {
             return Ok(Vec::new());
         }
@@ -18,26 +20,58 @@ impl Run {
         let is_for_bots = |path: &str| path.starts_with("kit/") || path.starts_with("starters/");
         let paths = Vec::from_iter(game.paths().filter(|path| !is_for_bots(path)));
         let submissions = self.submissions_among(&paths, kit);
-        let playing = self.plan.bots.iter().filter(|it| it.owner.is_some()).map(|it| &it.name);
-        let absent = self.plan.not_playing.iter().filter(|it| it.owner.is_some()).map(|it| &it.name);
+        let playing = self
+            .plan
+            .bots
+            .iter()
+            .filter(|it| it.owner.is_some())
+            .map(|it| &it.name);
+        let absent = self
+            .plan
+            .not_playing
+            .iter()
+            .filter(|it| it.owner.is_some())
+            .map(|it| &it.name);
         let students = Vec::from_iter(playing.chain(absent));
         let is_misplaced = |path: &&str| {
-            submissions.iter().any(|place| Path::new(path).starts_with(place))
+            submissions
+                .iter()
+                .any(|place| Path::new(path).starts_with(place))
                 || is_course_data(path, game.get(path).unwrap_or_default(), &students)
         };
-        Ok(paths.into_iter().filter(is_misplaced).map(String::from).collect())
+        Ok(paths
+            .into_iter()
+            .filter(is_misplaced)
+            .map(String::from)
+            .collect())
     }
 
     /// The files and folders around `paths` that hash to one of its submissions, or the folders that hold those.
     fn submissions_among<'a>(&self, paths: &[&'a str], kit: &Kit) -> Vec<&'a Path> {
-        let unplayable = self.plan.not_playing.iter().chain(&self.plan.refused).map(|it| &it.submission);
-        let hashes: HashSet<&String> = self.plan.bots.iter().map(|it| &it.submission).chain(unplayable).collect();
+        let unplayable = self
+            .plan
+            .not_playing
+            .iter()
+            .chain(&self.plan.refused)
+            .map(|it| &it.submission);
+        let hashes: HashSet<&String> = self
+            .plan
+            .bots
+            .iter()
+            .map(|it| &it.submission)
+            .chain(unplayable)
+            .collect();
         let is_below_top = |path: &&Path| !path.as_os_str().is_empty();
-        let places: BTreeSet<&Path> =
-            paths.iter().flat_map(|&path| Path::new(path).ancestors()).filter(is_below_top).collect();
+        let places: BTreeSet<&Path> = paths
+            .iter()
+            .flat_map(|&path| Path::new(path).ancestors())
+            .filter(is_below_top)
+            .collect();
         let is_submission = |place: &&Path| {
             let entry = Entry::of_path(&self.game_folder().join("src").join(place));
-            entry.files(kit, Quota::default()).is_ok_and(|files| hashes.contains(&entry.fingerprint(&files)))
+            entry
+                .files(kit, Quota::default())
+                .is_ok_and(|files| hashes.contains(&entry.fingerprint(&files)))
         };
         // What lies beside a submission is taken to be one too.
         places
@@ -56,5 +90,6 @@ fn is_course_data(path: &str, bytes: &[u8], students: &[&String]) -> bool {
         // A ZIP file holds its members' names uncompressed.
         return names_a_student(&crate::input::decode(bytes));
     }
-    path.split('/').any(|part| Export::is_label(part) && names_a_student(part))
+    path.split('/')
+        .any(|part| Export::is_label(part) && names_a_student(part))
 }

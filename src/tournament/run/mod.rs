@@ -58,29 +58,46 @@ impl Run {
 
     pub fn open(folder: &Path) -> Result<Self> {
         if folder.join(SEASON).is_file() {
-            return Err(Error::input(format!("{} is a season, and this needs one run", folder.display()))
-                .remedy(format!("name one of the folders in {}", folder.join(ROUNDS).display())));
+            return Err(Error::input(format!(
+                "{} is a season, and this needs one run",
+                folder.display()
+            ))
+            .remedy(format!(
+                "name one of the folders in {}",
+                folder.join(ROUNDS).display()
+            )));
         }
         if !Self::exists(folder) {
-            let remedy =
-                format!("name the folder that `botbout run` wrote, which holds {PLAN}; by default it is under runs/");
+            let remedy = format!(
+                "name the folder that `botbout run` wrote, which holds {PLAN}; by default it is under runs/"
+            );
             return Err(Error::input(format!("{} is not a run", folder.display())).remedy(remedy));
         }
         let path = folder.join(PLAN);
-        let mut plan = Plan::parse(&input::read_bytes(&path, LARGEST)?).map_err(|error| error.in_file(&path))?;
+        let mut plan = Plan::parse(&input::read_bytes(&path, LARGEST)?)
+            .map_err(|error| error.in_file(&path))?;
         for bot in facts::late_entries(folder) {
             if bot.is_sound() && plan.has_room_for(&bot.name) {
                 plan.amend().admit(bot);
             }
         }
-        Ok(Self { folder: folder.into(), plan })
+        Ok(Self {
+            folder: folder.into(),
+            plan,
+        })
     }
 
     /// The run whose `matches/` holds this record, if any does.
     pub fn around(record: &Path) -> Result<Option<Self>> {
         let record = record.canonicalize().doing("read", record)?;
-        let matches = record.ancestors().filter(|folder| folder.ends_with(MATCHES));
-        matches.filter_map(Path::parent).find(|folder| Self::exists(folder)).map(Self::open).transpose()
+        let matches = record
+            .ancestors()
+            .filter(|folder| folder.ends_with(MATCHES));
+        matches
+            .filter_map(Path::parent)
+            .find(|folder| Self::exists(folder))
+            .map(Self::open)
+            .transpose()
     }
 
     /// Whether `path` is, or would be, where a run has its own files. Anything put there would pass for damage.
@@ -101,11 +118,17 @@ impl Run {
             SET_ASIDE,
         ];
         let whole = std::path::absolute(path).unwrap_or_default();
-        let real =
-            whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
+        let real = whole.ancestors().find_map(|part| {
+            Some(
+                part.canonicalize()
+                    .ok()?
+                    .join(whole.strip_prefix(part).ok()?),
+            )
+        });
         real.unwrap_or_default().ancestors().any(|part| {
             let is_any = |names: &[&str]| names.iter().any(|name| part.ends_with(name));
-            let is_round = |top: &Path| top.ends_with(ROUNDS) && top.with_file_name(SEASON).is_file();
+            let is_round =
+                |top: &Path| top.ends_with(ROUNDS) && top.with_file_name(SEASON).is_file();
             part.parent().is_some_and(|top| {
                 (is_any(&OWN) && Self::open(top).is_ok())
                     || (is_any(&[SEASON, LOCK, origin::NOTE]) && top.join(SEASON).is_file())
@@ -117,16 +140,26 @@ impl Run {
     /// Its game. `venue` has to be isolated to run an own game's rules.
     pub fn load_game(&self, venue: &Venue) -> Result<LoadedGame> {
         let settings = &self.plan.settings;
-        let frozen = settings.own_game.as_ref().map(|it| Files::of_frozen_with(&self.game_folder(), &it.hash));
-        LoadedGame::reopen(venue, &settings.setup, settings.own_game.as_ref(), frozen.transpose()?, &|| {
-            venue.guarded_runner(&self.plan.runtimes())
-        })
+        let frozen = settings
+            .own_game
+            .as_ref()
+            .map(|it| Files::of_frozen_with(&self.game_folder(), &it.hash));
+        LoadedGame::reopen(
+            venue,
+            &settings.setup,
+            settings.own_game.as_ref(),
+            frozen.transpose()?,
+            &|| venue.guarded_runner(&self.plan.runtimes()),
+        )
     }
 
     /// Its game, for bots to play.
     pub fn load_game_to_share(&self, venue: &Venue) -> Result<LoadedGame> {
         let loaded = self.load_game(venue)?;
-        Ok(LoadedGame { misplaced: self.misplaced_in_game(&loaded.kit)?, ..loaded })
+        Ok(LoadedGame {
+            misplaced: self.misplaced_in_game(&loaded.kit)?,
+            ..loaded
+        })
     }
 
     /// The same with the organiser's support files, for taking in another entry.
@@ -167,7 +200,11 @@ impl Run {
 
     /// The match whose record belongs at `path`.
     fn record_at(&self, path: &Path) -> Option<MatchId> {
-        path.file_stem()?.to_str()?.parse().ok().filter(|&id| self.record_path(id) == path)
+        path.file_stem()?
+            .to_str()?
+            .parse()
+            .ok()
+            .filter(|&id| self.record_path(id) == path)
     }
 
     pub fn pairing_path(&self, id: RoundId) -> PathBuf {

@@ -8,16 +8,21 @@ use crate::input;
 use crate::units::Size;
 
 pub(super) const NOTE: &str = "tournament.path";
-const HEADING: &[u8] = b"Botbout last played this folder from the tournament file below. This note may be deleted.\n";
+const HEADING: &[u8] =
+    b"Botbout last played this folder from the tournament file below. This note may be deleted.\n";
 
 /// Notes in `folder` that it was played from `file`. Where it cannot, the user has to name the file later.
 pub fn note_tournament_file(folder: &Path, file: &Path) {
-    let Some(file) = std::path::absolute(file).ok().filter(|it| tournament_file(folder).as_ref() != Some(it)) else {
+    let Some(file) = std::path::absolute(file)
+        .ok()
+        .filter(|it| tournament_file(folder).as_ref() != Some(it))
+    else {
         return;
     };
     let note = [HEADING, file.as_os_str().as_bytes()].concat();
     let is_ours = |path: &Path| !path.is_symlink() && tournament_file(folder).is_some();
-    let _ = Folder::open(folder).and_then(|top| top.draft(&note)?.replace(&top, NOTE.as_ref(), &is_ours));
+    let _ = Folder::open(folder)
+        .and_then(|top| top.draft(&note)?.replace(&top, NOTE.as_ref(), &is_ours));
 }
 
 pub fn tournament_file(folder: &Path) -> Option<PathBuf> {

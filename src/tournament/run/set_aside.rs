@@ -26,7 +26,12 @@ pub struct SetAside {
 
 impl SetAside {
     pub fn new(id: MatchId, bots: Vec<String>, error: &Error) -> Self {
-        Self { id, bots, last_movers: error.last_movers().into(), problem: error.cause().into() }
+        Self {
+            id,
+            bots,
+            last_movers: error.last_movers().into(),
+            problem: error.cause().into(),
+        }
     }
 }
 
@@ -37,18 +42,23 @@ impl Run {
 
     /// The note at `path`, unless that is some other file.
     fn read_note(&self, path: &Path) -> Option<SetAside> {
-        let note: SetAside = serde_json::from_slice(&input::read_bytes(path, Size::mib(1)).ok()?).ok()?;
+        let note: SetAside =
+            serde_json::from_slice(&input::read_bytes(path, Size::mib(1)).ok()?).ok()?;
         (self.note_path(note.id) == path).then_some(note)
     }
 
     pub fn note_set_aside(&self, note: &SetAside) -> Result<()> {
-        self.publish(&self.note_path(note.id), &json::pretty(note)).map(drop)
+        self.publish(&self.note_path(note.id), &json::pretty(note))
+            .map(drop)
     }
 
     /// Every note, in no order. Its match may have been played or ruled on since.
     pub fn set_aside_notes(&self) -> Result<Vec<SetAside>> {
         let paths = files_under(&self.folder.join(SET_ASIDE))?;
-        Ok(paths.iter().filter_map(|path| self.read_note(path)).collect())
+        Ok(paths
+            .iter()
+            .filter_map(|path| self.read_note(path))
+            .collect())
     }
 
     /// Removes the note of a match that is about to be tried again.
@@ -56,6 +66,8 @@ impl Run {
         let path = self.note_path(id);
         let is_ours = |_: &Path| self.read_note(&path).is_some();
         let folder = Folder::open(&self.folder).and_then(|top| top.enter(SET_ASIDE));
-        folder.and_then(|folder| folder.remove(format!("{id}.json"), &is_ours)).doing("remove", &path)
+        folder
+            .and_then(|folder| folder.remove(format!("{id}.json"), &is_ours))
+            .doing("remove", &path)
     }
 }

@@ -55,9 +55,18 @@ impl Slurm {
 
 impl Cluster {
     /// `work` is the `botbout` binary, and `flags` go to its `work` command.
-    pub fn new(run: &Run, settings: Slurm, executable: &std::path::Path, flags: Vec<String>) -> Result<Self> {
+    pub fn new(
+        run: &Run,
+        settings: Slurm,
+        executable: &std::path::Path,
+        flags: Vec<String>,
+    ) -> Result<Self> {
         let folder = run.folder.canonicalize().doing("find", &run.folder)?;
-        let identity = run.plan.seed.derive(&format!("slurm {}", folder.display())).to_string();
+        let identity = run
+            .plan
+            .seed
+            .derive(&format!("slurm {}", folder.display()))
+            .to_string();
         let words = [
             executable.to_string_lossy().into(),
             "work".into(),
@@ -65,7 +74,10 @@ impl Cluster {
             format!("--planned-by={}", crate::VERSION),
         ];
         Ok(Self {
-            client: Client { job_name: format!("botbout-{}", &identity[..12]), timeout: settings.timeout() },
+            client: Client {
+                job_name: format!("botbout-{}", &identity[..12]),
+                timeout: settings.timeout(),
+            },
             settings,
             work: words.into_iter().chain(flags).collect(),
             logs: folder.join(LOGS),
@@ -80,41 +92,83 @@ impl Cluster {
     /// Leaves a note that jobs go to `site`, for a later start with other settings.
     fn remember(&self, site: &Site) -> Result<()> {
         let Some(name) = site else { return Ok(()) };
-        let note = self.logs.join(format!("{}.on.{name}", self.client.job_name));
-        if note.exists() { Ok(()) } else { fs::File::create_new(&note).map(drop).doing("create", &note) }
+        let note = self
+            .logs
+            .join(format!("{}.on.{name}", self.client.job_name));
+        if note.exists() {
+            Ok(())
+        } else {
+            fs::File::create_new(&note).map(drop).doing("create", &note)
+        }
     }
 
     /// Every cluster that may have jobs of this run.
     fn sites(&self) -> BTreeSet<Site> {
         let start = format!("{}.on.", self.client.job_name);
         let notes = fs::read_dir(&self.logs).into_iter().flatten().flatten();
-        let noted = notes.map(|note| note.file_name().to_str()?.strip_prefix(&start).map(Into::into));
-        noted.chain([None, client::chosen_site(&self.settings.options)]).collect()
+        let noted = notes.map(|note| {
+            note.file_name()
+                .to_str()?
+                .strip_prefix(&start)
+                .map(Into::into)
+        });
+        noted
+            .chain([None, client::chosen_site(&self.settings.options)])
+            .collect()
     }
 
     /// Submits a task for each shard that has any of `matches`.
     fn submit(&self, run: &Run, matches: &[MatchId], facts: &Facts) -> Result<Batch> {
-        let Slurm { partition, time, tasks, cpus, options, .. } = &self.settings;
+        let Slurm {
+            partition,
+            time,
+            tasks,
+            cpus,
+            options,
+            ..
+        } = &self.settings;
         let cpus = cpus.map_or(1, u16::from);
-        let count = u32::from(tasks.map_or(50, u16::from)).min(1000).min(matches.len().div_ceil(cpus.into()) as u32);
-        let shards: BTreeSet<u32> = matches.iter().map(|&id| Shard::of(run, facts, id, count).index).collect();
+        let count = u32::from(tasks.map_or(50, u16::from))
+            .min(1000)
+            .min(matches.len().div_ceil(cpus.into()) as u32);
+        let shards: BTreeSet<u32> = matches
+            .iter()
+            .map(|&id| Shard::of(run, facts, id, count).index)
+            .collect();
         let mut words = vec![
-            format!("--array={}", shards.iter().map(u32::to_string).collect::<Vec<_>>().join(",")),
+            format!(
+                "--array={}",
+                shards
+                    .iter()
+                    .map(u32::to_string)
+                    .collect::<Vec<_>>()
+                    .join(",")
+            ),
             format!("--cpus-per-task={cpus}"),
             format!("--chdir={}", self.logs.display()),
             "--output=%A_%a.log".into(),
         ];
         words.extend(
-            partition.iter().map(|it| format!("--partition={it}")).chain(time.iter().map(|it| format!("--time={it}"))),
+            partition
+                .iter()
+                .map(|it| format!("--partition={it}"))
+                .chain(time.iter().map(|it| format!("--time={it}"))),
         );
         words.extend(options.iter().cloned());
         let script = format!(
             "exec {} --jobs={cpus} --known={} --file-delay={}ms --shard=\"$SLURM_ARRAY_TASK_ID/{count}\"",
-            self.work.iter().map(text::shell_word).collect::<Vec<_>>().join(" "),
+            self.work
+                .iter()
+                .map(text::shell_word)
+                .collect::<Vec<_>>()
+                .join(" "),
             known(facts),
             self.settings.file_delay().as_millis(),
         );
-        Ok(Batch { array: self.client.submit(&words, &script)?, shards: count })
+        Ok(Batch {
+            array: self.client.submit(&words, &script)?,
+            shards: count,
+        })
     }
 
     /// Waits until this run has nothing in the queue and its records have had time to show.
@@ -134,7 +188,10 @@ impl Cluster {
             std::thread::sleep(Duration::from_millis(250));
             interrupt::check()?;
             // Controllers dislike being asked often, so the longer it takes the less we ask.
-            if asked.elapsed() < (started.elapsed() / 20).clamp(Duration::from_millis(500), Duration::from_secs(30)) {
+            if asked.elapsed()
+                < (started.elapsed() / 20)
+                    .clamp(Duration::from_millis(500), Duration::from_secs(30))
+            {
                 continue;
             }
             let queued = self.client.is_queued(&sites);
@@ -145,16 +202,26 @@ impl Cluster {
             facts.damaged.retain(|(path, _)| path.exists());
             listen(Event::Arrived(facts.records.len().saturating_sub(before)));
             match queued {
-                Ok(queued) => (emptied, answered) = ((!queued).then(|| emptied.unwrap_or(asked)), asked),
-                Err(error) if answered.elapsed() > QUEUE_PATIENCE * self.client.timeout => return Err(error),
+                Ok(queued) => {
+                    (emptied, answered) = ((!queued).then(|| emptied.unwrap_or(asked)), asked)
+                }
+                Err(error) if answered.elapsed() > QUEUE_PATIENCE * self.client.timeout => {
+                    return Err(error);
+                }
                 Err(_) => continue,
             }
-            let Some(waited) = emptied.map(|at| at.elapsed()) else { continue };
+            let Some(waited) = emptied.map(|at| at.elapsed()) else {
+                continue;
+            };
             let missing = unplayed(run, jobs, facts)?;
             let all_failed = |batch: &Batch| {
-                let tasks: BTreeSet<u32> =
-                    missing.iter().map(|&id| Shard::of(run, facts, id, batch.shards).index).collect();
-                tasks.into_iter().all(|task| self.failure(batch, task).is_some())
+                let tasks: BTreeSet<u32> = missing
+                    .iter()
+                    .map(|&id| Shard::of(run, facts, id, batch.shards).index)
+                    .collect();
+                tasks
+                    .into_iter()
+                    .all(|task| self.failure(batch, task).is_some())
             };
             let explained = waited >= DELAY_AFTER_FAILURE && batch.is_some_and(all_failed);
             if missing.is_empty() || explained || waited >= self.settings.file_delay() {
@@ -163,16 +230,26 @@ impl Cluster {
         }
     }
 
-    fn play_all(&self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<()> {
+    fn play_all(
+        &self,
+        run: &Run,
+        jobs: &[Job],
+        facts: &mut Facts,
+        listen: Listener<'_>,
+    ) -> Result<()> {
         let mut missing: Vec<MatchId> = jobs.iter().map(|job| job.id).collect();
         let ask = || self.client.is_queued(&self.sites());
         // One lost answer should not stop an event between its rounds.
         if ask().or_else(|_| interrupt::check().and_then(|()| ask()))? {
-            listen(Event::Note("This run still has jobs in the queue; waiting for them".into()));
+            listen(Event::Note(
+                "This run still has jobs in the queue; waiting for them".into(),
+            ));
             missing = self.wait(run, jobs, None, facts, listen)?;
         }
         // Slurm overwrites its logs, so their folder must not lead anywhere else.
-        Folder::open(&run.folder).and_then(|it| it.make(LOGS)).doing("create", &self.logs)?;
+        Folder::open(&run.folder)
+            .and_then(|it| it.make(LOGS))
+            .doing("create", &self.logs)?;
         let mut retries = self.settings.retries.unwrap_or(3);
         let mut again = "";
         while !missing.is_empty() {
@@ -181,12 +258,18 @@ impl Cluster {
                 Ok(Batch { array, .. }) => {
                     self.remember(&array.site)?;
                     let matches = text::count(missing.len(), "match");
-                    listen(Event::Note(format!("Submitted job {} for {matches}{again}", array.id)));
+                    listen(Event::Note(format!(
+                        "Submitted job {} for {matches}{again}",
+                        array.id
+                    )));
                     again = " that a task left undone";
                 }
                 Err(error) if client::is_silence(error) => {
                     interrupt::check()?;
-                    listen(Event::Note(format!("{}; watching the queue, in case it took the job", error.cause())));
+                    listen(Event::Note(format!(
+                        "{}; watching the queue, in case it took the job",
+                        error.cause()
+                    )));
                 }
                 Err(error) => return Err(error.clone()),
             }
@@ -204,7 +287,9 @@ impl Cluster {
         Error::host(format!(
             "Slurm's tasks keep leaving {} unplayed, which is no bot's fault{}",
             text::count(unplayed, "match"),
-            failure.map(|end| format!("; one of them says:\n{}", text::indent(&end, 4))).unwrap_or_default()
+            failure
+                .map(|end| format!("; one of them says:\n{}", text::indent(&end, 4)))
+                .unwrap_or_default()
         ))
         .remedy(format!(
             "read the logs in {}; if tasks ran out of time, raise `time` or `tasks` under [slurm]",
@@ -220,11 +305,21 @@ impl Cluster {
 }
 
 impl Workers for Cluster {
-    fn play(&mut self, run: &Run, jobs: &[Job], facts: &mut Facts, listen: Listener<'_>) -> Result<Vec<SetAside>> {
+    fn play(
+        &mut self,
+        run: &Run,
+        jobs: &[Job],
+        facts: &mut Facts,
+        listen: Listener<'_>,
+    ) -> Result<Vec<SetAside>> {
         let earlier = unsettled(run, &Ledger::new(&run.plan, facts))?;
         let is_job = |id: MatchId| jobs.iter().any(|job| job.id == id);
         // A task from before this start may already have set one of the jobs aside.
-        let reported: HashSet<MatchId> = earlier.iter().map(|note| note.id).filter(|&id| !is_job(id)).collect();
+        let reported: HashSet<MatchId> = earlier
+            .iter()
+            .map(|note| note.id)
+            .filter(|&id| !is_job(id))
+            .collect();
         let played = self.play_all(run, jobs, facts, listen);
         // Ctrl-C also ends whichever Slurm command was running, so the flag counts, not the error.
         if interrupt::check().is_err() {
@@ -242,11 +337,21 @@ impl Workers for Cluster {
 fn unplayed(run: &Run, jobs: &[Job], facts: &Facts) -> Result<Vec<MatchId>> {
     let series = |id: MatchId| (id.stage, id.round, id.series);
     let ours: HashSet<_> = jobs.iter().map(|job| series(job.id)).collect();
-    let is_damaged = |id: MatchId| facts.damaged.iter().any(|(path, _)| *path == run.record_path(id));
+    let is_damaged = |id: MatchId| {
+        facts
+            .damaged
+            .iter()
+            .any(|(path, _)| *path == run.record_path(id))
+    };
     let ledger = Ledger::new(&run.plan, facts);
-    let set_aside: HashSet<_> = unsettled(run, &ledger)?.iter().map(|note| note.id).collect();
+    let set_aside: HashSet<_> = unsettled(run, &ledger)?
+        .iter()
+        .map(|note| note.id)
+        .collect();
     let due = ledger.due().into_iter().map(|entry| entry.id);
-    Ok(due.filter(|&id| ours.contains(&series(id)) && !is_damaged(id) && !set_aside.contains(&id)).collect())
+    Ok(due
+        .filter(|&id| ours.contains(&series(id)) && !is_damaged(id) && !set_aside.contains(&id))
+        .collect())
 }
 
 fn known(facts: &Facts) -> usize {

@@ -58,7 +58,11 @@ pub enum RoundName {
 impl RoundName {
     pub fn side(self) -> Side {
         match self {
-            Self::Numbered(_) | Self::QuarterFinals | Self::SemiFinals | Self::Final | Self::ThirdPlace => Side::Whole,
+            Self::Numbered(_)
+            | Self::QuarterFinals
+            | Self::SemiFinals
+            | Self::Final
+            | Self::ThirdPlace => Side::Whole,
             Self::Winners(_) | Self::WinnersFinal => Side::Winners,
             Self::Losers(_) | Self::LosersFinal => Side::Losers,
             Self::GrandFinal | Self::Reset => Side::Finals,

@@ -107,13 +107,20 @@ pub struct Table {
 
 impl Table {
     pub fn of(bots: Vec<BotId>) -> Self {
-        Self { bots, ..Self::default() }
+        Self {
+            bots,
+            ..Self::default()
+        }
     }
 
     /// The tables that pairing gave as places in `bots`.
     pub fn all(places: impl IntoIterator<Item = Vec<usize>>, bots: &[BotId]) -> Vec<Self> {
         let table = |places: Vec<usize>| Self::of(places.into_iter().map(|at| bots[at]).collect());
-        places.into_iter().filter(|places| !places.is_empty()).map(table).collect()
+        places
+            .into_iter()
+            .filter(|places| !places.is_empty())
+            .map(table)
+            .collect()
     }
 }
 

@@ -51,12 +51,18 @@ impl Stage {
 
     /// The smallest field that can play it.
     pub fn fewest_bots(&self) -> usize {
-        if self.format.opponents().is_empty() { self.min_seats } else { 1 }
+        if self.format.opponents().is_empty() {
+            self.min_seats
+        } else {
+            1
+        }
     }
 
     /// The matches that `field` bots play if every series goes its full length.
     pub fn match_count(&self, field: usize) -> usize {
-        self.format.series_count(self, field).saturating_mul(self.matches)
+        self.format
+            .series_count(self, field)
+            .saturating_mul(self.matches)
     }
 
     /// Refuses numbers out of range. Each error names its key.
@@ -65,9 +71,17 @@ impl Stage {
             ("matches", self.matches, 1..=100_000),
             ("seats", self.seats, self.kind.seats.clone()),
             ("min_seats", self.min_seats, self.seats.min(2)..=self.seats),
-            ("top", self.top.unwrap_or(MOST_BOTS), self.fewest_bots()..=MOST_BOTS),
+            (
+                "top",
+                self.top.unwrap_or(MOST_BOTS),
+                self.fewest_bots()..=MOST_BOTS,
+            ),
         ];
-        match common.into_iter().chain(self.format.bounds(self)).find(|(_, value, range)| !range.contains(value)) {
+        match common
+            .into_iter()
+            .chain(self.format.bounds(self))
+            .find(|(_, value, range)| !range.contains(value))
+        {
             Some((key, value, range)) => Err(Error::input(format!("{key} cannot be {value}"))
                 .at_key(key)
                 .remedy(format!("choose from {} to {}", range.start(), range.end()))),
@@ -94,7 +108,13 @@ impl Stage {
 pub fn fields(stages: &[Stage], mut entered: Vec<&str>) -> Vec<usize> {
     let mut most = usize::MAX;
     let field = |stage: &Stage| {
-        entered.retain(|name| !stage.format.opponents().iter().any(|opponent| opponent == name));
+        entered.retain(|name| {
+            !stage
+                .format
+                .opponents()
+                .iter()
+                .any(|opponent| opponent == name)
+        });
         most = most.min(entered.len()).min(stage.top.unwrap_or(most));
         most
     };

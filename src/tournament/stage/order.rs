@@ -31,9 +31,17 @@ impl Parting {
     /// The first of `criteria` in which two bots with the same points differ.
     pub fn between(upper: &Placed, lower: &Placed, criteria: &[&'static str]) -> Option<Self> {
         let values = criteria.iter().zip(upper.values.iter().zip(&lower.values));
-        let mut partings = values.filter_map(|(&by, (&upper, &lower))| Some(Self { by, upper: upper?, lower: lower? }));
+        let mut partings = values.filter_map(|(&by, (&upper, &lower))| {
+            Some(Self {
+                by,
+                upper: upper?,
+                lower: lower?,
+            })
+        });
         let differ = |a: f64, b: f64| round_to(a, 6) != round_to(b, 6);
-        partings.find(|it| differ(it.upper, it.lower)).filter(|_| !differ(upper.points, lower.points))
+        partings
+            .find(|it| differ(it.upper, it.lower))
+            .filter(|_| !differ(upper.points, lower.points))
     }
 }
 
@@ -64,14 +72,16 @@ impl StageResults<'_> {
         let (mut above, mut is_gap) = (None, false);
         for at in 0..order.len() {
             if let Some(ruling) = self.entrants[order[at].bot].disqualification {
-                (order[at].status, order[at].below) = (Some(format!("disqualified by ruling {ruling}")), None);
+                (order[at].status, order[at].below) =
+                    (Some(format!("disqualified by ruling {ruling}")), None);
                 is_gap = true;
                 continue;
             }
             // Its neighbour has gone to the bottom.
             if std::mem::take(&mut is_gap) && order[at].below.is_some() {
                 let criteria = self.stage.format.criteria();
-                order[at].below = above.and_then(|above| Parting::between(&order[above], &order[at], &criteria));
+                order[at].below =
+                    above.and_then(|above| Parting::between(&order[above], &order[at], &criteria));
             }
             above = Some(at);
         }
@@ -81,27 +91,61 @@ impl StageResults<'_> {
 
     /// The sums of a bot whose points are those of its matches, and whose criteria have no terms.
     pub fn plain_sums(&self, placed: &Placed) -> Vec<Sum> {
-        let values = self.stage.format.criteria().into_iter().zip(placed.values.iter().flatten());
-        let criteria = values.map(|(name, &value)| Sum { name, value, level_with: Vec::new(), terms: Vec::new() });
-        [self.points_sum(placed, |series, at| series.points[at])].into_iter().chain(criteria).collect()
+        let values = self
+            .stage
+            .format
+            .criteria()
+            .into_iter()
+            .zip(placed.values.iter().flatten());
+        let criteria = values.map(|(name, &value)| Sum {
+            name,
+            value,
+            level_with: Vec::new(),
+            terms: Vec::new(),
+        });
+        [self.points_sum(placed, |series, at| series.points[at])]
+            .into_iter()
+            .chain(criteria)
+            .collect()
     }
 
     /// A bot's points, series by series. `score` is what the bot at a place in a series has from it.
-    pub fn points_sum(&self, placed: &Placed, score: impl Fn(&SeriesResults<'_>, usize) -> f64) -> Sum {
+    pub fn points_sum(
+        &self,
+        placed: &Placed,
+        score: impl Fn(&SeriesResults<'_>, usize) -> f64,
+    ) -> Sum {
         let bot = placed.bot;
         let term = |(round, series): (usize, &SeriesResults<'_>)| {
             let value = score(series, series.bots.iter().position(|&it| it == bot)?);
-            let others = Vec::from_iter(series.bots.iter().filter(|&&it| it != bot).map(|&it| self.entrants[it].name));
+            let others = Vec::from_iter(
+                series
+                    .bots
+                    .iter()
+                    .filter(|&&it| it != bot)
+                    .map(|&it| self.entrants[it].name),
+            );
             let why = match series.is_bye() {
                 true if value > 0.0 => "a bye, which scores a swept series".into(),
                 true => "a bye".into(),
                 false => matches_in_words(series, bot),
             };
             let opponent = (!others.is_empty()).then(|| others.join(", "));
-            Some(Term { round: round + 1, opponent, value: round_to(value, 6), cut: false, why })
+            Some(Term {
+                round: round + 1,
+                opponent,
+                value: round_to(value, 6),
+                cut: false,
+                why,
+            })
         };
         let terms = self.series_by_round().filter_map(term).collect();
-        Sum { name: "points", value: round_to(placed.points, 6), level_with: Vec::new(), terms }
+        Sum {
+            name: "points",
+            value: round_to(placed.points, 6),
+            level_with: Vec::new(),
+            terms,
+        }
     }
 }
 
@@ -115,7 +159,14 @@ fn matches_in_words(series: &SeriesResults<'_>, bot: BotId) -> String {
             Some(place) if entry.seats.len() > 2 => format!("place {place}"),
             Some(_) => "lost".into(),
         };
-        format!("{} {result}{}", entry.id, entry.ruling.map(|ruling| format!(" (ruling {ruling})")).unwrap_or_default())
+        format!(
+            "{} {result}{}",
+            entry.id,
+            entry
+                .ruling
+                .map(|ruling| format!(" (ruling {ruling})"))
+                .unwrap_or_default()
+        )
     });
     text::list(results, 12)
 }

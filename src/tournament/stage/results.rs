@@ -49,7 +49,10 @@ impl<'a> StageResults<'a> {
 
     /// Each series, with the index of its round.
     pub fn series_by_round(&self) -> impl Iterator<Item = (usize, &SeriesResults<'a>)> {
-        self.rounds.iter().enumerate().flat_map(|(round, all)| all.iter().map(move |series| (round, series)))
+        self.rounds
+            .iter()
+            .enumerate()
+            .flat_map(|(round, all)| all.iter().map(move |series| (round, series)))
     }
 
     pub fn is_disqualified(&self, bot: BotId) -> bool {
@@ -58,11 +61,17 @@ impl<'a> StageResults<'a> {
 
     /// A round's name, from its index.
     pub fn round_name(&self, index: usize) -> RoundName {
-        self.outline.get(index).map_or(RoundName::Numbered(index + 1), |round| round.name)
+        self.outline
+            .get(index)
+            .map_or(RoundName::Numbered(index + 1), |round| round.name)
     }
 
     /// What a series of the round at `index` is billed as.
     pub fn series_name(&self, index: usize, series: &SeriesResults<'_>) -> RoundName {
-        if series.third_place { RoundName::ThirdPlace } else { self.round_name(index) }
+        if series.third_place {
+            RoundName::ThirdPlace
+        } else {
+            self.round_name(index)
+        }
     }
 }

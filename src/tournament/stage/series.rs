@@ -49,19 +49,25 @@ impl MatchResult<'_> {
     }
 
     pub fn place_of(&self, bot: BotId) -> Option<usize> {
-        self.places()?.get(self.seats.iter().position(|&it| it == bot)?).copied()
+        self.places()?
+            .get(self.seats.iter().position(|&it| it == bot)?)
+            .copied()
     }
 
     /// What `bot` took from it: nothing unless it has a result.
     pub fn points_of(&self, bot: BotId) -> f64 {
         let seat = self.seats.iter().position(|&it| it == bot);
-        self.places().zip(seat).map_or(0.0, |(places, seat)| place_points(places, seat))
+        self.places()
+            .zip(seat)
+            .map_or(0.0, |(places, seat)| place_points(places, seat))
     }
 
     /// Whether it is a win for `bot`: first place, and not shared.
     pub fn is_won_by(&self, bot: BotId) -> bool {
         self.place_of(bot) == Some(1)
-            && self.places().is_some_and(|places| places.iter().filter(|&&place| place == 1).count() == 1)
+            && self
+                .places()
+                .is_some_and(|places| places.iter().filter(|&&place| place == 1).count() == 1)
     }
 }
 

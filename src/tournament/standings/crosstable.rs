@@ -21,13 +21,28 @@ impl<'s> CrossTable<'s> {
     pub fn new(rows: &'s [Row], stages: &[StageResults<'s>]) -> Self {
         let meet = stages.iter().any(|results| results.opponents.is_empty());
         let rivals = if meet { rows } else { &[] };
-        let unranked = if meet { only_opponents(stages) } else { all_opponents(stages) };
-        let opponents = unranked.into_iter().map(|bot| (bot, stages[0].entrants[bot].name)).collect();
-        Self { rows, rivals, opponents, meetings: Meetings::of(stages) }
+        let unranked = if meet {
+            only_opponents(stages)
+        } else {
+            all_opponents(stages)
+        };
+        let opponents = unranked
+            .into_iter()
+            .map(|bot| (bot, stages[0].entrants[bot].name))
+            .collect();
+        Self {
+            rows,
+            rivals,
+            opponents,
+            meetings: Meetings::of(stages),
+        }
     }
 
     pub fn columns(&self) -> impl Iterator<Item = BotId> {
-        self.rivals.iter().map(|row| row.bot).chain(self.opponents.iter().map(|&(bot, _)| bot))
+        self.rivals
+            .iter()
+            .map(|row| row.bot)
+            .chain(self.opponents.iter().map(|&(bot, _)| bot))
     }
 }
 
@@ -49,12 +64,19 @@ impl Meetings {
     /// From the matches that were really played and that count. A forfeit says nothing about strength.
     pub fn of(stages: &[StageResults<'_>]) -> Self {
         let mut meetings = Self::default();
-        for entry in stages.iter().flat_map(StageResults::matches).filter(|it| it.record.is_some()) {
-            let Some(places) = entry.places() else { continue };
+        for entry in stages
+            .iter()
+            .flat_map(StageResults::matches)
+            .filter(|it| it.record.is_some())
+        {
+            let Some(places) = entry.places() else {
+                continue;
+            };
             let weight = 2.0 / places.len() as f64;
             let seated = || entry.seats.iter().zip(places);
-            for ((&a, own), (&b, other)) in
-                seated().flat_map(|one| seated().map(move |other| (one, other))).filter(|(a, b)| a.0 < b.0)
+            for ((&a, own), (&b, other)) in seated()
+                .flat_map(|one| seated().map(move |other| (one, other)))
+                .filter(|(a, b)| a.0 < b.0)
             {
                 let (met, taken) = (meetings.0.entry((a, b)).or_default(), duel(own, other));
                 *met = Met {
@@ -75,7 +97,12 @@ impl Meetings {
         self.0
             .iter()
             .filter_map(|((a, b), met)| {
-                Some(Pair { a: at(a)?, b: at(b)?, weight: met.weight, a_points: met.weighted_points })
+                Some(Pair {
+                    a: at(a)?,
+                    b: at(b)?,
+                    weight: met.weight,
+                    a_points: met.weighted_points,
+                })
             })
             .collect()
     }
@@ -83,14 +110,24 @@ impl Meetings {
     /// The points that `bot` took off `other`, and in how many matches, if they met.
     pub fn between(&self, bot: BotId, other: BotId) -> Option<(f64, usize)> {
         let met = self.0.get(&(bot.min(other), bot.max(other)))?;
-        Some((if bot < other { met.points } else { met.matches as f64 - met.points }, met.matches))
+        Some((
+            if bot < other {
+                met.points
+            } else {
+                met.matches as f64 - met.points
+            },
+            met.matches,
+        ))
     }
 
     /// Each of `bots`' mean score against each.
     pub fn scores(&self, bots: &[BotId]) -> Vec<Vec<Option<f64>>> {
         let row = |&bot: &BotId| {
             bots.iter()
-                .map(|&other| self.between(bot, other).map(|(points, matches)| points / matches as f64))
+                .map(|&other| {
+                    self.between(bot, other)
+                        .map(|(points, matches)| points / matches as f64)
+                })
                 .collect()
         };
         bots.iter().map(row).collect()

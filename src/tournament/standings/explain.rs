@@ -27,13 +27,31 @@ pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
 pub fn explain_in(results: &StageResults<'_>, order: &[Placed], bot: BotId) -> Result<Explanation> {
     let (name, stage) = (results.entrants[bot].name, results.number);
     if results.opponents.contains(&bot) {
-        return Err(Error::input(format!("{name} is an opponent in stage {stage}, and so is not ranked"))
-            .remedy("`--cross` shows what each bot took off it"));
+        return Err(Error::input(format!(
+            "{name} is an opponent in stage {stage}, and so is not ranked"
+        ))
+        .remedy("`--cross` shows what each bot took off it"));
     }
-    let absent =
-        || Error::input(format!("{name} does not play in stage {stage}")).remedy("choose an earlier one with --stage");
-    let at = order.iter().position(|it| it.bot == bot).ok_or_else(absent)?;
-    let (sums, decider) = (results.stage.format.explain(results, &order[at]), Decider::of(results, order, at));
+    let absent = || {
+        Error::input(format!("{name} does not play in stage {stage}"))
+            .remedy("choose an earlier one with --stage")
+    };
+    let at = order
+        .iter()
+        .position(|it| it.bot == bot)
+        .ok_or_else(absent)?;
+    let (sums, decider) = (
+        results.stage.format.explain(results, &order[at]),
+        Decider::of(results, order, at),
+    );
     let (decided_by, status) = (decider.as_ref().map(|it| it.by), order[at].status.clone());
-    Ok(Explanation { name: name.into(), stage, rank: at + 1, decided_by, decider, status, sums })
+    Ok(Explanation {
+        name: name.into(),
+        stage,
+        rank: at + 1,
+        decided_by,
+        decider,
+        status,
+        sums,
+    })
 }

@@ -40,12 +40,16 @@ impl Field {
     /// The field of `stages`, without the disqualified.
     pub fn new(ledger: &Ledger<'_>, stages: &[StageResults<'_>]) -> Result<Self> {
         if stages.iter().all(|results| results.stage.is_played_alone()) {
-            return Err(Error::input("in a solo stage bots never meet, so there is no cross table to analyse")
-                .remedy("see `botbout standings`"));
+            return Err(Error::input(
+                "in a solo stage bots never meet, so there is no cross table to analyse",
+            )
+            .remedy("see `botbout standings`"));
         }
         let in_field = |bot: &BotId| {
             ledger.rulings.disqualification(*bot).is_none()
-                && stages.iter().any(|results| results.field.contains(bot) || results.opponents.contains(bot))
+                && stages
+                    .iter()
+                    .any(|results| results.field.contains(bot) || results.opponents.contains(bot))
         };
         let mut bots: Vec<BotId> = ledger.plan.bot_ids().filter(in_field).collect();
         if ledger.plan.masked.is_some() {
@@ -63,7 +67,9 @@ impl Field {
         };
         let mut members: Vec<Member> = (0..bots.len()).map(member).collect();
         members.sort_by(|a, b| {
-            b.against_equilibrium.total_cmp(&a.against_equilibrium).then(b.equilibrium.total_cmp(&a.equilibrium))
+            b.against_equilibrium
+                .total_cmp(&a.against_equilibrium)
+                .then(b.equilibrium.total_cmp(&a.equilibrium))
         });
 
         Ok(Self {
@@ -71,7 +77,10 @@ impl Field {
             cycles: analysis
                 .cycles
                 .iter()
-                .map(|found| Cycle { bots: found.bots.map(name), scores: found.scores.map(|score| round_to(score, 6)) })
+                .map(|found| Cycle {
+                    bots: found.bots.map(name),
+                    scores: found.scores.map(|score| round_to(score, 6)),
+                })
                 .collect(),
             cycle_count: analysis.cycle_count,
             exploitability: round_to(analysis.exploitability, 9),

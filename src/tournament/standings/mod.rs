@@ -139,31 +139,45 @@ pub struct RulingRow {
 }
 
 /// The stages up to the one that a user asked for, or all that have begun.
-pub fn stages_through<'l, 'a>(ledger: &'l Ledger<'a>, stage: Option<u32>) -> Result<&'l [StageResults<'a>]> {
+pub fn stages_through<'l, 'a>(
+    ledger: &'l Ledger<'a>,
+    stage: Option<u32>,
+) -> Result<&'l [StageResults<'a>]> {
     let (planned, begun) = (ledger.plan.settings.stages.len(), ledger.stages.len());
     // A stage that could be drawn but has not been is of no interest unless it is asked for.
-    let drawn = ledger.stages.iter().rposition(|results| !results.rounds.is_empty()).map_or(1, |index| index + 1);
+    let drawn = ledger
+        .stages
+        .iter()
+        .rposition(|results| !results.rounds.is_empty())
+        .map_or(1, |index| index + 1);
     match stage.map_or(drawn, |stage| stage as usize) {
         wanted if (1..=begun).contains(&wanted) => Ok(&ledger.stages[..wanted]),
         wanted if (1..=planned).contains(&wanted) => {
-            Err(Error::input(format!("stage {wanted} has not begun")).remedy("go on with `botbout run`"))
+            Err(Error::input(format!("stage {wanted} has not begun"))
+                .remedy("go on with `botbout run`"))
         }
-        wanted => {
-            Err(Error::input(format!("there is no stage {wanted}")).remedy(format!("choose from 1 to {planned}")))
-        }
+        wanted => Err(Error::input(format!("there is no stage {wanted}"))
+            .remedy(format!("choose from 1 to {planned}"))),
     }
 }
 
 /// The opponents of `stages`, in the order in which they are first listed.
 fn all_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
     let mut seen = BTreeSet::new();
-    stages.iter().flat_map(|results| results.opponents.iter().copied()).filter(|&bot| seen.insert(bot)).collect()
+    stages
+        .iter()
+        .flat_map(|results| results.opponents.iter().copied())
+        .filter(|&bot| seen.insert(bot))
+        .collect()
 }
 
 /// Those of them that none of the stages ranks.
 fn only_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
     let is_unranked = |bot: &BotId| stages.iter().all(|results| !results.field.contains(bot));
-    all_opponents(stages).into_iter().filter(is_unranked).collect()
+    all_opponents(stages)
+        .into_iter()
+        .filter(is_unranked)
+        .collect()
 }
 
 impl Standings {
@@ -173,11 +187,26 @@ impl Standings {
     }
 
     /// The same with the ratings, which are slow, from `fit`. It may know them already, or give none.
-    pub fn rated_by(ledger: &Ledger<'_>, stage: Option<u32>, fit: impl FnOnce(&Rated) -> Vec<Rating>) -> Result<Self> {
+    pub fn rated_by(
+        ledger: &Ledger<'_>,
+        stage: Option<u32>,
+        fit: impl FnOnce(&Rated) -> Vec<Rating>,
+    ) -> Result<Self> {
         let (plan, stages) = (ledger.plan, stages_through(ledger, stage)?);
-        let (results, through) =
-            (&stages[stages.len() - 1], if stage.is_some() { stages.len() } else { plan.settings.stages.len() });
-        let cut = plan.settings.stages.get(stages.len()).and_then(|next| next.top).unwrap_or(1);
+        let (results, through) = (
+            &stages[stages.len() - 1],
+            if stage.is_some() {
+                stages.len()
+            } else {
+                plan.settings.stages.len()
+            },
+        );
+        let cut = plan
+            .settings
+            .stages
+            .get(stages.len())
+            .and_then(|next| next.top)
+            .unwrap_or(1);
         let rated = Rated::new(plan, stages, cut);
         let ratings = fit(&rated);
         let shown = &stages[if stage.is_some() { stages.len() - 1 } else { 0 }..];
@@ -188,15 +217,35 @@ impl Standings {
             for (at, placed) in order.iter().enumerate() {
                 let (bot, tally) = (placed.bot, &tallies[placed.bot]);
                 let row = *row_of[bot].get_or_insert_with(|| {
-                    let rating = rated.bots.binary_search(&bot).ok().and_then(|at| ratings.get(at));
-                    let mut row = Row::new(source, tally, rating, placed.clone(), Decider::of(source, &order, at));
+                    let rating = rated
+                        .bots
+                        .binary_search(&bot)
+                        .ok()
+                        .and_then(|at| ratings.get(at));
+                    let mut row = Row::new(
+                        source,
+                        tally,
+                        rating,
+                        placed.clone(),
+                        Decider::of(source, &order, at),
+                    );
                     let is_out = source.number != results.number;
-                    row.status = row.status.or(is_out.then(|| format!("out in stage {}", source.number)));
+                    row.status = row
+                        .status
+                        .or(is_out.then(|| format!("out in stage {}", source.number)));
                     rows.push(row);
                     rows.len() - 1
                 });
                 let (stage, points) = (source.number, round_to(placed.points, 6));
-                rows[row].by_stage.insert(0, InStage { stage, rank: at + 1, points, played: tally.played() });
+                rows[row].by_stage.insert(
+                    0,
+                    InStage {
+                        stage,
+                        rank: at + 1,
+                        points,
+                        played: tally.played(),
+                    },
+                );
             }
         }
         rows.sort_by_key(|row| ledger.rulings.disqualification(row.bot).is_some());
@@ -208,8 +257,9 @@ impl Standings {
             (4, "fourth", "lost the third-place series"),
         ];
         for row in &mut rows {
-            let moved =
-                medals.iter().find(|(rank, title, _)| row.rank != *rank && row.status.as_deref() == Some(title));
+            let moved = medals
+                .iter()
+                .find(|(rank, title, _)| row.rank != *rank && row.status.as_deref() == Some(title));
             row.status = moved.map(|it| it.2.into()).or(row.status.take());
         }
         let (matches_played, matches_planned) = ledger.progress(through);
@@ -236,16 +286,28 @@ impl Standings {
             tiebreaks: results.stage.format.criteria(),
             cut,
             standings: rows,
-            opponents: only_opponents(shown).into_iter().map(|bot| plan.name(bot).into()).collect(),
+            opponents: only_opponents(shown)
+                .into_iter()
+                .map(|bot| plan.name(bot).into())
+                .collect(),
             bracket: BracketSeries::all(results),
             flagged: BracketSeries::flagged(ledger),
             not_playing: plan
                 .not_playing
                 .iter()
-                .map(|it| NotPlaying { name: it.name.clone(), reason: it.reason.clone() })
+                .map(|it| NotPlaying {
+                    name: it.name.clone(),
+                    reason: it.reason.clone(),
+                })
                 .collect(),
             rulings: rulings.collect(),
-            sandbox: ledger.facts.records.values().map(|it| it.sandbox).min().unwrap_or(plan.sandbox),
+            sandbox: ledger
+                .facts
+                .records
+                .values()
+                .map(|it| it.sandbox)
+                .min()
+                .unwrap_or(plan.sandbox),
             digest: ledger.facts.digest(plan),
         })
     }
@@ -253,7 +315,12 @@ impl Standings {
 
 impl BracketSeries {
     pub fn flagged(ledger: &Ledger<'_>) -> Vec<Self> {
-        ledger.stages.iter().flat_map(Self::all).filter(|series| series.flagged).collect()
+        ledger
+            .stages
+            .iter()
+            .flat_map(Self::all)
+            .filter(|series| series.flagged)
+            .collect()
     }
 
     /// Every series of a stage's bracket, round by round.
@@ -263,12 +330,24 @@ impl BracketSeries {
             id: series.id.series_id(),
             round: results.series_name(round, series).to_string(),
             bots: series.bots.iter().map(name).collect(),
-            points: series.points.iter().map(|&points| round_to(points, 6)).collect(),
-            winner: series.finish().first().filter(|_| series.complete).map(name),
+            points: series
+                .points
+                .iter()
+                .map(|&points| round_to(points, 6))
+                .collect(),
+            winner: series
+                .finish()
+                .first()
+                .filter(|_| series.complete)
+                .map(name),
             matches: series.matches.iter().map(|it| it.id).collect(),
             flagged: series.flagged,
         };
-        if results.stage.eliminates() { results.series_by_round().map(shown).collect() } else { Vec::new() }
+        if results.stage.eliminates() {
+            results.series_by_round().map(shown).collect()
+        } else {
+            Vec::new()
+        }
     }
 }
 
@@ -292,9 +371,14 @@ impl Tally {
 
     fn of(results: &StageResults<'_>, bots: usize) -> Vec<Self> {
         let mut tallies = vec![Self::default(); bots];
-        results.series().filter(|series| series.is_bye()).for_each(|bye| tallies[bye.bots[0]].byes += 1);
+        results
+            .series()
+            .filter(|series| series.is_bye())
+            .for_each(|bye| tallies[bye.bots[0]].byes += 1);
         for entry in results.matches() {
-            let MatchStatus::Places(places) = &entry.status else { continue };
+            let MatchStatus::Places(places) = &entry.status else {
+                continue;
+            };
             for (seat, &bot) in entry.seats.iter().enumerate() {
                 let tally = &mut tallies[bot];
                 *(if entry.is_won_by(bot) {
@@ -304,12 +388,22 @@ impl Tally {
                 } else {
                     &mut tally.losses
                 }) += 1;
-                let level = places.iter().filter(|&&place| place == places[seat]).count();
+                let level = places
+                    .iter()
+                    .filter(|&&place| place == places[seat])
+                    .count();
                 tally.places += places[seat] as f64 + (level - 1) as f64 / 2.0;
-                for (opponent, place) in entry.seats.iter().zip(places).filter(|it| results.opponents.contains(it.0)) {
+                for (opponent, place) in entry
+                    .seats
+                    .iter()
+                    .zip(places)
+                    .filter(|it| results.opponents.contains(it.0))
+                {
                     let against = tally.against.entry(*opponent).or_default();
-                    (against.points, against.matches) =
-                        (against.points + duel(&places[seat], place), against.matches + 1);
+                    (against.points, against.matches) = (
+                        against.points + duel(&places[seat], place),
+                        against.matches + 1,
+                    );
                 }
                 if let Some(seated) = entry.record.map(|record| &record.seats[seat]) {
                     tally.usage.add(&seated.usage);
@@ -329,8 +423,12 @@ impl Row {
         placed: Placed,
         decider: Option<Decider>,
     ) -> Self {
-        let against =
-            |bot: &BotId| (results.entrants[*bot].name.into(), tally.against.get(bot).copied().unwrap_or_default());
+        let against = |bot: &BotId| {
+            (
+                results.entrants[*bot].name.into(),
+                tally.against.get(bot).copied().unwrap_or_default(),
+            )
+        };
         let played = tally.played();
         Self {
             rank: 0,
@@ -344,13 +442,19 @@ impl Row {
             draws: tally.draws,
             losses: tally.losses,
             byes: tally.byes,
-            mean_place: (results.stage.seats > 2 && played > 0).then(|| round_to(tally.places / played as f64, 6)),
+            mean_place: (results.stage.seats > 2 && played > 0)
+                .then(|| round_to(tally.places / played as f64, 6)),
             tiebreaks: results
                 .stage
                 .format
                 .criteria()
                 .into_iter()
-                .zip(placed.values.into_iter().map(|value| value.map(|it| round_to(it, 6))))
+                .zip(
+                    placed
+                        .values
+                        .into_iter()
+                        .map(|value| value.map(|it| round_to(it, 6))),
+                )
                 .collect(),
             decided_by: decider.as_ref().map(|it| it.by),
             decider,

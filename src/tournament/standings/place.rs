@@ -24,7 +24,12 @@ impl Decider {
             Some(parting) => (parting, at - 1),
             None => (order.get(at + 1)?.below?, at + 1),
         };
-        let [own, other] = if neighbour < at { [lower, upper] } else { [upper, lower] }.map(|it| round_to(it, 6));
+        let [own, other] = if neighbour < at {
+            [lower, upper]
+        } else {
+            [upper, lower]
+        }
+        .map(|it| round_to(it, 6));
         Some(Self {
             by,
             neighbour: results.entrants[order[neighbour].bot].name.into(),
@@ -37,19 +42,32 @@ impl Decider {
     /// "buchholz 9 (above: 10)".
     pub fn brief(&self) -> String {
         let [own, other] = self.values();
-        format!("{} {own} ({}: {other})", self.by, if self.below { "above" } else { "below" })
+        format!(
+            "{} {own} ({}: {other})",
+            self.by,
+            if self.below { "above" } else { "below" }
+        )
     }
 
     /// "below Owls on buchholz, 9 to 10".
     pub fn in_full(&self) -> String {
         let [own, other] = self.values();
-        format!("{} {} on {}, {own} to {other}", if self.below { "below" } else { "above" }, self.neighbour, self.by)
+        format!(
+            "{} {} on {}, {own} to {other}",
+            if self.below { "below" } else { "above" },
+            self.neighbour,
+            self.by
+        )
     }
 
     /// With as many decimals as tell them apart.
     fn values(&self) -> [String; 2] {
         let short = [self.own, self.other].map(number);
-        if short[0] == short[1] { [self.own, self.other].map(|it| it.to_string()) } else { short }
+        if short[0] == short[1] {
+            [self.own, self.other].map(|it| it.to_string())
+        } else {
+            short
+        }
     }
 
     /// Whether chance alone put it below its neighbour. The seeds of a first stage are a lot too.
@@ -70,19 +88,30 @@ pub struct InStage {
 /// Numbers the rows, and gives those that only chance parts the mean of their ranks as their place.
 pub(super) fn number_rows(rows: &mut [Row]) {
     let is_level = |upper: &Row, lower: &Row| {
-        lower.decider.as_ref().is_some_and(|it| it.is_chance(lower.stage) && it.neighbour == upper.name)
+        lower
+            .decider
+            .as_ref()
+            .is_some_and(|it| it.is_chance(lower.stage) && it.neighbour == upper.name)
     };
     let (field, mut ranked) = (rows.len(), 0);
     for level in rows.chunk_by_mut(is_level) {
         let place = ranked as f64 + (level.len() + 1) as f64 / 2.0;
         for row in level {
             ranked += 1;
-            (row.rank, row.place, row.percentile) = (ranked, place, round_to(100.0 * share_beaten(place, field), 2));
+            (row.rank, row.place, row.percentile) = (
+                ranked,
+                place,
+                round_to(100.0 * share_beaten(place, field), 2),
+            );
         }
     }
 }
 
 /// From 1 for the first of `field` to 0 for the last.
 pub fn share_beaten(place: f64, field: usize) -> f64 {
-    if field > 1 { (field as f64 - place) / (field - 1) as f64 } else { 1.0 }
+    if field > 1 {
+        (field as f64 - place) / (field - 1) as f64
+    } else {
+        1.0
+    }
 }

@@ -88,7 +88,9 @@ impl Round {
 impl Stage<'_> {
     pub(super) fn points_in(&self, round: &Round) -> f64 {
         match *round {
-            Round::Played { points, .. } | Round::Bye { points } | Round::Absent { points } => points,
+            Round::Played { points, .. } | Round::Bye { points } | Round::Absent { points } => {
+                points
+            }
             Round::ForfeitWin { .. } => self.sweep,
             Round::ForfeitLoss { .. } | Round::Pending => 0.0,
         }
@@ -102,11 +104,23 @@ impl Stage<'_> {
     pub(super) fn met_in(&self, round: &Round) -> impl Iterator<Item = Opponent> + Clone {
         let (played, forfeit) = match *round {
             Round::Played { ref opponents, .. } => (opponents.as_slice(), None),
-            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } if self.format == Format::RoundRobin => {
-                (&[][..], Some(Opponent { bot: opponent, taken: self.points_in(round) }))
+            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent }
+                if self.format == Format::RoundRobin =>
+            {
+                (
+                    &[][..],
+                    Some(Opponent {
+                        bot: opponent,
+                        taken: self.points_in(round),
+                    }),
+                )
             }
             _ => (&[][..], None),
         };
-        played.iter().copied().chain(forfeit).filter(|opponent| opponent.bot < self.cards.len())
+        played
+            .iter()
+            .copied()
+            .chain(forfeit)
+            .filter(|opponent| opponent.bot < self.cards.len())
     }
 }

@@ -33,7 +33,11 @@ impl<'a> HeadToHead<'a> {
         let mut series = vec![0; self.bots.len()];
         let mut met = Vec::new();
         for (index, round) in self.stage.cards[bot].rounds.iter().enumerate() {
-            for opponent in self.stage.met_in(round).filter(|opponent| opponent.bot != bot) {
+            for opponent in self
+                .stage
+                .met_in(round)
+                .filter(|opponent| opponent.bot != bot)
+            {
                 if let Ok(at) = self.bots.binary_search(&opponent.bot) {
                     series[at] += 1;
                     met.push((index, at, opponent.taken));
@@ -42,17 +46,32 @@ impl<'a> HeadToHead<'a> {
         }
         let term = |(round, at, score): (usize, usize, f64)| {
             let opponent = Some(self.bots[at]);
-            Term { round, opponent, score, basis: Basis::Taken, times: None, shared_by: series[at], cut: false }
+            Term {
+                round,
+                opponent,
+                score,
+                basis: Basis::Taken,
+                times: None,
+                shared_by: series[at],
+                cut: false,
+            }
         };
         let opponents = series.iter().filter(|&&count| count > 0).count();
-        (met.into_iter().map(term).collect(), self.bots.len().saturating_sub(1 + opponents))
+        (
+            met.into_iter().map(term).collect(),
+            self.bots.len().saturating_sub(1 + opponents),
+        )
     }
 
     /// Each bot's line, best first.
     pub fn lines(&self) -> Vec<Line> {
         let line = |&bot: &usize| {
             let (terms, unmet) = self.encounters(bot);
-            Line { bot, score: terms::sum(&terms), unmet }
+            Line {
+                bot,
+                score: terms::sum(&terms),
+                unmet,
+            }
         };
         let mut lines: Vec<Line> = self.bots.iter().map(line).collect();
         lines.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -66,8 +85,16 @@ impl<'a> HeadToHead<'a> {
             return level_groups(lines.iter().map(|line| (line.bot, line.score)).collect());
         }
         let at_best = |line: &Line| line.score + line.unmet as f64 * self.stage.sweep;
-        let out_of_reach = |&at: &usize| lines[at + 1..].iter().all(|other| exceeds(lines[at].score, at_best(other)));
+        let out_of_reach = |&at: &usize| {
+            lines[at + 1..]
+                .iter()
+                .all(|other| exceeds(lines[at].score, at_best(other)))
+        };
         let (clear, rest) = lines.split_at((0..lines.len() - 1).take_while(out_of_reach).count());
-        clear.iter().map(|line| vec![line.bot]).chain([rest.iter().map(|line| line.bot).collect()]).collect()
+        clear
+            .iter()
+            .map(|line| vec![line.bot])
+            .chain([rest.iter().map(|line| line.bot).collect()])
+            .collect()
     }
 }

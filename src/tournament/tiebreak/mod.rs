@@ -25,7 +25,11 @@ pub enum Tiebreak {
     /// The sum of the opponents' scores.
     Buchholz,
     /// Buchholz without its least significant round.
-    #[serde(rename = "buchholz-cut-1", alias = "buchholz-cut", alias = "buchholz-cut1")]
+    #[serde(
+        rename = "buchholz-cut-1",
+        alias = "buchholz-cut",
+        alias = "buchholz-cut1"
+    )]
     BuchholzCut1,
     /// The sum of each opponent's score times the points taken off it.
     SonnebornBerger,
@@ -78,7 +82,10 @@ fn exceeds(a: f64, b: f64) -> bool {
 /// The bots of `valued` in groups of equal value, highest first.
 fn level_groups(mut valued: Vec<(usize, f64)>) -> Vec<Vec<usize>> {
     valued.sort_by(|a, b| b.1.total_cmp(&a.1));
-    valued.chunk_by(|a, b| !exceeds(a.1, b.1)).map(|group| group.iter().map(|&(bot, _)| bot).collect()).collect()
+    valued
+        .chunk_by(|a, b| !exceeds(a.1, b.1))
+        .map(|group| group.iter().map(|&(bot, _)| bot).collect())
+        .collect()
 }
 
 /// A sum that is 0 when empty; the standard one is -0, which prints with its sign.

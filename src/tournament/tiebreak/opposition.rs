@@ -12,29 +12,52 @@ pub struct Opposition<'a> {
 
 impl<'a> Opposition<'a> {
     pub fn new(stage: Stage<'a>) -> Self {
-        let rounds = stage.cards.iter().map(|card| card.rounds.len()).max().unwrap_or(0);
+        let rounds = stage
+            .cards
+            .iter()
+            .map(|card| card.rounds.len())
+            .max()
+            .unwrap_or(0);
         Self {
             stage,
             points: stage.cards.iter().map(|card| stage.points(card)).collect(),
-            adjusted: stage.cards.iter().map(|card| adjusted_score(&stage, card)).collect(),
+            adjusted: stage
+                .cards
+                .iter()
+                .map(|card| adjusted_score(&stage, card))
+                .collect(),
             all_draws: rounds as f64 * stage.sweep / 2.0,
         }
     }
 
     pub fn buchholz(&self, bot: usize) -> Vec<Term> {
-        self.sonneborn_berger(bot).into_iter().map(|term| Term { times: None, ..term }).collect()
+        self.sonneborn_berger(bot)
+            .into_iter()
+            .map(|term| Term {
+                times: None,
+                ..term
+            })
+            .collect()
     }
 
     /// Cuts the lowest round, but the lowest missed round if there is one: missing a round must not pay.
     pub fn buchholz_cut_1(&self, bot: usize) -> Vec<Term> {
         let mut terms = self.buchholz(bot);
         let missed = |round: &[Term]| {
-            self.stage.format == Format::Swiss && self.stage.cards[bot].rounds[round[0].round].is_missed()
+            self.stage.format == Format::Swiss
+                && self.stage.cards[bot].rounds[round[0].round].is_missed()
         };
         let lowest = terms
             .chunk_by_mut(|a, b| a.round == b.round)
-            .min_by(|a, b| missed(b).cmp(&missed(a)).then_with(|| terms::sum(a).total_cmp(&terms::sum(b))));
-        lowest.into_iter().flatten().for_each(|term| term.cut = true);
+            .min_by(|a, b| {
+                missed(b)
+                    .cmp(&missed(a))
+                    .then_with(|| terms::sum(a).total_cmp(&terms::sum(b)))
+            });
+        lowest
+            .into_iter()
+            .flatten()
+            .for_each(|term| term.cut = true);
         terms
     }
 
@@ -51,7 +74,11 @@ impl<'a> Opposition<'a> {
                     round: index,
                     opponent: Some(opponent.bot),
                     score,
-                    basis: if adjusted { Basis::Adjusted { points } } else { Basis::Points },
+                    basis: if adjusted {
+                        Basis::Adjusted { points }
+                    } else {
+                        Basis::Points
+                    },
                     times: Some(opponent.taken),
                     shared_by,
                     cut: false,
@@ -66,23 +93,43 @@ impl<'a> Opposition<'a> {
         let (opponent, cap) = match *round {
             _ if self.stage.format == Format::RoundRobin => return None,
             Round::Played { .. } | Round::Pending => return None,
-            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } => {
-                (Some(opponent), Cap::ScheduledOpponent(*self.adjusted.get(opponent)?))
-            }
+            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } => (
+                Some(opponent),
+                Cap::ScheduledOpponent(*self.adjusted.get(opponent)?),
+            ),
             Round::Bye { .. } | Round::Absent { .. } => (None, Cap::AllDraws(self.all_draws)),
         };
         let (own, Cap::ScheduledOpponent(most) | Cap::AllDraws(most)) = (self.points[bot], cap);
         let (basis, times) = (Basis::Dummy { own, cap }, Some(self.stage.points_in(round)));
-        Some(Term { round: index, opponent, score: own.min(most), basis, times, shared_by: 1, cut: false })
+        Some(Term {
+            round: index,
+            opponent,
+            score: own.min(most),
+            basis,
+            times,
+            shared_by: 1,
+            cut: false,
+        })
     }
 }
 
 /// A bot's points with each absence that it never came back from as a draw, so that its leaving does not
 /// punish those it met.
 fn adjusted_score(stage: &Stage, card: &Card) -> f64 {
-    let left_at = card.rounds.iter().rposition(|round| !round.is_missed()).map_or(0, |last| last + 1);
-    total(card.rounds.iter().enumerate().map(|(index, round)| match round {
-        Round::Absent { .. } if stage.format == Format::Swiss && index >= left_at => stage.sweep / 2.0,
-        _ => stage.points_in(round),
-    }))
+    let left_at = card
+        .rounds
+        .iter()
+        .rposition(|round| !round.is_missed())
+        .map_or(0, |last| last + 1);
+    total(
+        card.rounds
+            .iter()
+            .enumerate()
+            .map(|(index, round)| match round {
+                Round::Absent { .. } if stage.format == Format::Swiss && index >= left_at => {
+                    stage.sweep / 2.0
+                }
+                _ => stage.points_in(round),
+            }),
+    )
 }

@@ -50,7 +50,12 @@ pub fn explain(stage: Stage, tiebreaks: &[Tiebreak], bot: usize) -> Vec<Explanat
         let (value, terms) = ranking.measure(tiebreak, bot, &level);
         level.retain(|&other| other != bot);
         level.sort_unstable();
-        Explanation { tiebreak, value, terms, level_with: level }
+        Explanation {
+            tiebreak,
+            value,
+            terms,
+            level_with: level,
+        }
     };
     ties.into_iter().map(explained).collect()
 }
@@ -63,7 +68,11 @@ struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     fn new(stage: Stage<'a>, tiebreaks: &'a [Tiebreak]) -> Self {
-        Self { stage, tiebreaks, opposition: Opposition::new(stage) }
+        Self {
+            stage,
+            tiebreaks,
+            opposition: Opposition::new(stage),
+        }
     }
 
     fn tiebreak(&self, step: usize) -> Tiebreak {
@@ -86,17 +95,35 @@ impl<'a> Ranking<'a> {
     }
 
     fn unplaced(&self, bot: usize) -> Placing {
-        let value = |&tiebreak| (tiebreak != Tiebreak::HeadToHead).then(|| self.measure(tiebreak, bot, &[]).0);
+        let value = |&tiebreak| {
+            (tiebreak != Tiebreak::HeadToHead).then(|| self.measure(tiebreak, bot, &[]).0)
+        };
         let values = self.tiebreaks.iter().map(value).collect();
-        Placing { bot, points: self.opposition.points[bot], values, below: None }
+        Placing {
+            bot,
+            points: self.opposition.points[bot],
+            values,
+            below: None,
+        }
     }
 
     /// Ranks the bots, and tells `watch` of each tie and the step that is applied to it.
     fn run(&self, mut watch: impl FnMut(usize, &[usize])) -> Vec<Placing> {
-        let mut placings: Vec<Placing> = (0..self.stage.cards.len()).map(|bot| self.unplaced(bot)).collect();
-        let by_points = level_groups(placings.iter().map(|placing| (placing.bot, placing.points)).collect());
+        let mut placings: Vec<Placing> = (0..self.stage.cards.len())
+            .map(|bot| self.unplaced(bot))
+            .collect();
+        let by_points = level_groups(
+            placings
+                .iter()
+                .map(|placing| (placing.bot, placing.points))
+                .collect(),
+        );
         // A stack with the best group on top.
-        let mut ties: Vec<(usize, Vec<usize>)> = by_points.into_iter().rev().map(|level| (0, level)).collect();
+        let mut ties: Vec<(usize, Vec<usize>)> = by_points
+            .into_iter()
+            .rev()
+            .map(|level| (0, level))
+            .collect();
         let (mut order, mut partings) = (Vec::<Placing>::new(), Vec::new());
         while let Some((step, level)) = ties.pop() {
             if let [bot] = level[..] {
@@ -113,17 +140,27 @@ impl<'a> Ranking<'a> {
                 partings.push((place, tiebreak, level.clone()));
             }
             // Among fewer bots head-to-head gives other scores, so it is applied again until it parts no more.
-            let next = if tiebreak == Tiebreak::HeadToHead && groups.len() > 1 { step } else { step + 1 };
+            let next = if tiebreak == Tiebreak::HeadToHead && groups.len() > 1 {
+                step
+            } else {
+                step + 1
+            };
             ties.extend(groups.into_iter().rev().map(|level| (next, level)));
         }
         for (place, tiebreak, level) in partings {
-            let values = [place - 1, place].map(|at| self.measure(tiebreak, order[at].bot, &level).0);
+            let values =
+                [place - 1, place].map(|at| self.measure(tiebreak, order[at].bot, &level).0);
             order[place].below = Some((tiebreak, values));
         }
         order
     }
 
-    fn split(&self, step: usize, mut level: Vec<usize>, placings: &mut [Placing]) -> Vec<Vec<usize>> {
+    fn split(
+        &self,
+        step: usize,
+        mut level: Vec<usize>,
+        placings: &mut [Placing],
+    ) -> Vec<Vec<usize>> {
         match self.tiebreak(step) {
             Tiebreak::Lot => {
                 level.sort_unstable_by_key(|&bot| (self.stage.cards[bot].lot, bot));
@@ -138,7 +175,11 @@ impl<'a> Ranking<'a> {
                 table.groups(&lines)
             }
             tiebreak => {
-                let sign = if tiebreak == Tiebreak::FewestFaults { -1.0 } else { 1.0 };
+                let sign = if tiebreak == Tiebreak::FewestFaults {
+                    -1.0
+                } else {
+                    1.0
+                };
                 let valued = |bot: usize| (bot, sign * placings[bot].values[step].unwrap_or(0.0));
                 level_groups(level.into_iter().map(valued).collect())
             }

@@ -19,7 +19,10 @@ const ROUND_ROBIN: &str = "
 fn cards(text: &str) -> Vec<Card> {
     let round = |word: &str| {
         let bot = word[1..].parse::<usize>().map_or(0, |number| number - 1);
-        let played = |points| Round::Played { points, opponents: vec![Opponent { bot, taken: points }] };
+        let played = |points| Round::Played {
+            points,
+            opponents: vec![Opponent { bot, taken: points }],
+        };
         match &word[..1] {
             "+" => played(1.0),
             "=" => played(0.5),
@@ -34,39 +37,68 @@ fn cards(text: &str) -> Vec<Card> {
     };
     let card = |(lot, line): (usize, &str)| {
         let rounds = line.split_whitespace().map(round).collect();
-        Card { rounds, match_wins: line.matches('+').count(), faults: 0, lot }
+        Card {
+            rounds,
+            match_wins: line.matches('+').count(),
+            faults: 0,
+            lot,
+        }
     };
     text.split(',').enumerate().map(card).collect()
 }
 
 fn swiss(cards: &[Card]) -> Stage<'_> {
-    Stage { cards, format: Format::Swiss, sweep: 1.0 }
+    Stage {
+        cards,
+        format: Format::Swiss,
+        sweep: 1.0,
+    }
 }
 
 fn round_robin(cards: &[Card]) -> Stage<'_> {
-    Stage { format: Format::RoundRobin, ..swiss(cards) }
+    Stage {
+        format: Format::RoundRobin,
+        ..swiss(cards)
+    }
 }
 
 fn values(stage: Stage, tiebreak: Tiebreak) -> Vec<f64> {
     let mut placings = rank(stage, &[tiebreak]);
     placings.sort_by_key(|placing| placing.bot);
-    placings.iter().filter_map(|placing| placing.values[0]).collect()
+    placings
+        .iter()
+        .filter_map(|placing| placing.values[0])
+        .collect()
 }
 
 /// The bots, from 1, with what decided each.
 fn order(stage: Stage, tiebreaks: &[Tiebreak]) -> Vec<(usize, Option<Tiebreak>)> {
     let order = rank(stage, tiebreaks);
-    let parted_by = |at: usize| order[at].below.or_else(|| order.get(at + 1)?.below).map(|it| it.0);
-    (0..order.len()).map(|at| (order[at].bot + 1, parted_by(at))).collect()
+    let parted_by = |at: usize| {
+        order[at]
+            .below
+            .or_else(|| order.get(at + 1)?.below)
+            .map(|it| it.0)
+    };
+    (0..order.len())
+        .map(|at| (order[at].bot + 1, parted_by(at)))
+        .collect()
 }
 
 /// The answers are those of FIDE's TieBreakServer (MIT) under the rules of March 2026.
 #[test]
 fn swiss_values_are_those_of_fides_program() {
     let cards = cards(SWISS);
-    let buchholz = [12.5, 13.0, 15.5, 14.0, 8.5, 11.5, 14.5, 13.5, 9.0, 13.0, 12.5, 11.5, 14.0, 11.0, 12.0, 12.5];
-    let cut = [11.0, 12.0, 13.0, 11.5, 7.5, 10.5, 12.5, 12.0, 7.5, 11.5, 11.0, 9.5, 12.0, 9.0, 11.0, 11.0];
-    let berger = [8.0, 9.5, 10.5, 9.25, 4.25, 6.0, 3.25, 5.25, 2.25, 1.5, 4.75, 4.0, 4.25, 4.5, 3.5, 7.25];
+    let buchholz = [
+        12.5, 13.0, 15.5, 14.0, 8.5, 11.5, 14.5, 13.5, 9.0, 13.0, 12.5, 11.5, 14.0, 11.0, 12.0,
+        12.5,
+    ];
+    let cut = [
+        11.0, 12.0, 13.0, 11.5, 7.5, 10.5, 12.5, 12.0, 7.5, 11.5, 11.0, 9.5, 12.0, 9.0, 11.0, 11.0,
+    ];
+    let berger = [
+        8.0, 9.5, 10.5, 9.25, 4.25, 6.0, 3.25, 5.25, 2.25, 1.5, 4.75, 4.0, 4.25, 4.5, 3.5, 7.25,
+    ];
     assert_eq!(values(swiss(&cards), Buchholz), buchholz);
     assert_eq!(values(swiss(&cards), BuchholzCut1), cut);
     assert_eq!(values(swiss(&cards), SonnebornBerger), berger);
@@ -76,11 +108,26 @@ fn swiss_values_are_those_of_fides_program() {
 #[test]
 fn round_robin_values_and_order_are_those_of_fides_program() {
     let cards = cards(ROUND_ROBIN);
-    assert_eq!(values(round_robin(&cards), SonnebornBerger), [5.0, 15.5, 8.75, 7.5, 12.5, 16.5, 1.5, 10.75]);
+    assert_eq!(
+        values(round_robin(&cards), SonnebornBerger),
+        [5.0, 15.5, 8.75, 7.5, 12.5, 16.5, 1.5, 10.75]
+    );
     let (direct, berger) = (Some(HeadToHead), Some(SonnebornBerger));
     assert_eq!(
-        order(round_robin(&cards), &[HeadToHead, SonnebornBerger, MatchWins]),
-        [(6, direct), (2, direct), (5, None), (8, None), (3, berger), (4, berger), (1, None), (7, None)]
+        order(
+            round_robin(&cards),
+            &[HeadToHead, SonnebornBerger, MatchWins]
+        ),
+        [
+            (6, direct),
+            (2, direct),
+            (5, None),
+            (8, None),
+            (3, berger),
+            (4, berger),
+            (1, None),
+            (7, None)
+        ]
     );
 }
 
@@ -88,12 +135,39 @@ fn round_robin_values_and_order_are_those_of_fides_program() {
 fn an_explanation_shows_the_adjusted_score_the_dummy_and_the_cut() {
     let cards = cards(SWISS);
     let terms = &explain(swiss(&cards), &[BuchholzCut1], 3)[0].terms;
-    let shown = |at: usize| (terms[at].opponent, terms[at].value(), terms[at].basis, terms[at].cut);
-    assert_eq!(shown(0), (Some(11), 3.0, Basis::Adjusted { points: 2.0 }, false));
-    assert_eq!(shown(1), (None, 2.5, Basis::Dummy { own: 3.5, cap: Cap::AllDraws(2.5) }, true));
+    let shown = |at: usize| {
+        (
+            terms[at].opponent,
+            terms[at].value(),
+            terms[at].basis,
+            terms[at].cut,
+        )
+    };
+    assert_eq!(
+        shown(0),
+        (Some(11), 3.0, Basis::Adjusted { points: 2.0 }, false)
+    );
+    assert_eq!(
+        shown(1),
+        (
+            None,
+            2.5,
+            Basis::Dummy {
+                own: 3.5,
+                cap: Cap::AllDraws(2.5)
+            },
+            true
+        )
+    );
     assert_eq!(shown(2), (Some(12), 1.5, Basis::Points, false));
     let forfeit = explain(swiss(&cards), &[Buchholz], 10)[0].terms[3];
-    assert_eq!(forfeit.basis, Basis::Dummy { own: 2.5, cap: Cap::ScheduledOpponent(1.5) });
+    assert_eq!(
+        forfeit.basis,
+        Basis::Dummy {
+            own: 2.5,
+            cap: Cap::ScheduledOpponent(1.5)
+        }
+    );
 }
 
 #[test]
@@ -102,11 +176,26 @@ fn explanations_agree_with_the_table() {
     let mut above = usize::MAX;
     for placing in rank(swiss(&cards), &Tiebreak::ALL) {
         let explained = explain(swiss(&cards), &Tiebreak::ALL, placing.bot);
-        for (tiebreak, value) in Tiebreak::ALL.into_iter().zip(placing.values).filter(|(_, value)| value.is_some()) {
-            assert_eq!(explained.iter().find(|one| one.tiebreak == tiebreak).map(|one| one.value), value);
+        for (tiebreak, value) in Tiebreak::ALL
+            .into_iter()
+            .zip(placing.values)
+            .filter(|(_, value)| value.is_some())
+        {
+            assert_eq!(
+                explained
+                    .iter()
+                    .find(|one| one.tiebreak == tiebreak)
+                    .map(|one| one.value),
+                value
+            );
         }
-        let last_tie = explained.iter().rfind(|one| one.level_with.contains(&above));
-        assert_eq!(last_tie.map(|one| (one.tiebreak, one.value)), placing.below.map(|(by, values)| (by, values[1])));
+        let last_tie = explained
+            .iter()
+            .rfind(|one| one.level_with.contains(&above));
+        assert_eq!(
+            last_tie.map(|one| (one.tiebreak, one.value)),
+            placing.below.map(|(by, values)| (by, values[1]))
+        );
         above = placing.bot;
     }
 }
@@ -115,23 +204,38 @@ fn explanations_agree_with_the_table() {
 fn head_to_head_is_applied_again_to_those_it_leaves_level() {
     // All four have 3 points; among them 2 and 4 have two wins, 1 and 3 one.
     let cards = cards("-2 -3 +4 B B, +1 +3 -4 B, +1 -2 -4 B B, -1 +2 +3 B");
-    assert_eq!(order(swiss(&cards), &[HeadToHead]), [4, 2, 3, 1].map(|bot| (bot, Some(HeadToHead))));
-    let ties: Vec<_> = explain(swiss(&cards), &[HeadToHead], 3).into_iter().map(|one| one.level_with).collect();
+    assert_eq!(
+        order(swiss(&cards), &[HeadToHead]),
+        [4, 2, 3, 1].map(|bot| (bot, Some(HeadToHead)))
+    );
+    let ties: Vec<_> = explain(swiss(&cards), &[HeadToHead], 3)
+        .into_iter()
+        .map(|one| one.level_with)
+        .collect();
     assert_eq!(ties, [vec![0, 1, 2], vec![1]]);
 }
 
 #[test]
 fn when_not_all_have_met_only_a_bot_out_of_reach_goes_ahead() {
     let clear = cards("-3 B B, B -3 B, +1 +2 Z");
-    assert_eq!(order(swiss(&clear), &[HeadToHead]), [(3, Some(HeadToHead)), (1, Some(HeadToHead)), (2, Some(Lot))]);
+    assert_eq!(
+        order(swiss(&clear), &[HeadToHead]),
+        [(3, Some(HeadToHead)), (1, Some(HeadToHead)), (2, Some(Lot))]
+    );
     let within_reach = cards("-3 B, B Z, +1 Z");
-    assert_eq!(order(swiss(&within_reach), &[HeadToHead]), [1, 2, 3].map(|bot| (bot, Some(Lot))));
+    assert_eq!(
+        order(swiss(&within_reach), &[HeadToHead]),
+        [1, 2, 3].map(|bot| (bot, Some(Lot)))
+    );
 }
 
 #[test]
 fn a_forfeit_counts_as_a_meeting_only_in_a_round_robin() {
     let cards = cards("L2 +3, W1 ?, ? -1");
-    assert_eq!(order(round_robin(&cards), &[HeadToHead])[0], (2, Some(HeadToHead)));
+    assert_eq!(
+        order(round_robin(&cards), &[HeadToHead])[0],
+        (2, Some(HeadToHead))
+    );
     assert_eq!(order(swiss(&cards), &[HeadToHead])[0], (1, Some(Lot)));
 }
 
@@ -146,9 +250,18 @@ fn a_larger_table_counts_as_the_mean_of_its_opponents_and_is_cut_whole() {
         vec![table(1.0, [(0, 0.0), (2, 2.0)])],
         vec![table(0.0, [(0, 0.0), (1, 0.0)])],
     ];
-    let cards = rounds.map(|rounds| Card { rounds, ..Card::default() });
-    let stage = Stage { sweep: 2.0, ..swiss(&cards) };
-    assert_eq!(rank(stage, &[Buchholz, BuchholzCut1, SonnebornBerger])[0].values, [2.5, 2.0, 5.0].map(Some));
+    let cards = rounds.map(|rounds| Card {
+        rounds,
+        ..Card::default()
+    });
+    let stage = Stage {
+        sweep: 2.0,
+        ..swiss(&cards)
+    };
+    assert_eq!(
+        rank(stage, &[Buchholz, BuchholzCut1, SonnebornBerger])[0].values,
+        [2.5, 2.0, 5.0].map(Some)
+    );
 }
 
 #[test]
@@ -159,7 +272,10 @@ fn sums_that_differ_only_by_rounding_are_level() {
         ..Card::default()
     };
     let cards = [card(&[2.0], 1), card(&[1.0 / 3.0; 6], 0)];
-    assert_eq!(order(swiss(&cards), &[FewestFaults]), [2, 1].map(|bot| (bot, Some(FewestFaults))));
+    assert_eq!(
+        order(swiss(&cards), &[FewestFaults]),
+        [2, 1].map(|bot| (bot, Some(FewestFaults)))
+    );
 }
 
 #[test]
@@ -171,17 +287,24 @@ fn the_order_does_not_depend_on_the_order_of_the_cards() {
         rng.shuffle(&mut tiebreaks);
         rng.shuffle(&mut moved_to);
         let mut shuffled = cards.clone();
-        cards.iter().zip(&moved_to).for_each(|(card, &to)| shuffled[to] = card.clone());
+        cards
+            .iter()
+            .zip(&moved_to)
+            .for_each(|(card, &to)| shuffled[to] = card.clone());
         for round in shuffled.iter_mut().flat_map(|card| &mut card.rounds) {
             match round {
                 Round::Played { opponents, .. } => opponents[0].bot = moved_to[opponents[0].bot],
-                Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } => *opponent = moved_to[*opponent],
+                Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } => {
+                    *opponent = moved_to[*opponent]
+                }
                 _ => {}
             }
         }
         let tiebreaks = &tiebreaks[..rng.below(4)];
         let mut expected = rank(swiss(&cards), tiebreaks);
-        expected.iter_mut().for_each(|placing| placing.bot = moved_to[placing.bot]);
+        expected
+            .iter_mut()
+            .for_each(|placing| placing.bot = moved_to[placing.bot]);
         assert_eq!(rank(swiss(&shuffled), tiebreaks), expected);
     }
 }
@@ -190,15 +313,32 @@ fn the_order_does_not_depend_on_the_order_of_the_cards() {
 fn empty_cards_and_unknown_opponents_still_give_an_order() {
     assert_eq!(rank(swiss(&[]), &Tiebreak::ALL), []);
     let cards = cards(", -1 -2, -9 L9");
-    assert_eq!(order(swiss(&cards), &Tiebreak::ALL), [1, 2, 3].map(|bot| (bot, Some(Lot))));
+    assert_eq!(
+        order(swiss(&cards), &Tiebreak::ALL),
+        [1, 2, 3].map(|bot| (bot, Some(Lot)))
+    );
     assert_eq!(explain(swiss(&cards), &Tiebreak::ALL, 3), []);
 }
 
 #[test]
 fn names_and_aliases_read_back() {
-    let aliases = [("buchholz-cut", BuchholzCut1), ("buchholz-cut1", BuchholzCut1), ("wins", MatchWins)];
-    for (name, tiebreak) in Tiebreak::ALL.map(|tiebreak| (tiebreak.name(), tiebreak)).into_iter().chain(aliases) {
-        assert_eq!(serde_json::from_value::<Tiebreak>(name.into()).unwrap(), tiebreak);
-        assert_eq!(serde_json::to_value(tiebreak).unwrap(), tiebreak.to_string());
+    let aliases = [
+        ("buchholz-cut", BuchholzCut1),
+        ("buchholz-cut1", BuchholzCut1),
+        ("wins", MatchWins),
+    ];
+    for (name, tiebreak) in Tiebreak::ALL
+        .map(|tiebreak| (tiebreak.name(), tiebreak))
+        .into_iter()
+        .chain(aliases)
+    {
+        assert_eq!(
+            serde_json::from_value::<Tiebreak>(name.into()).unwrap(),
+            tiebreak
+        );
+        assert_eq!(
+            serde_json::to_value(tiebreak).unwrap(),
+            tiebreak.to_string()
+        );
     }
 }

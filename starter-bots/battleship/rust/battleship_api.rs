@@ -13,7 +13,12 @@ use std::ops::Index;
 pub use botbout_core::{param, random_below, random_choice, shuffle, time_left, Json};
 
 pub const BOARD_SIZE: i32 = 8;
-pub const ABILITIES: [Ability; 4] = [Ability::SonarPulse, Ability::RapidFire, Ability::Shield, Ability::Hailstorm];
+pub const ABILITIES: [Ability; 4] = [
+    Ability::SonarPulse,
+    Ability::RapidFire,
+    Ability::Shield,
+    Ability::Hailstorm,
+];
 /// In the order of placement.
 pub const SHIP_TYPES: [ShipType; 4] = [
     ShipType { rows: 1, cols: 4 },
@@ -80,12 +85,16 @@ impl Cell {
 
     /// The cells above, below, left and right that are on the board.
     pub fn neighbours(self) -> impl Iterator<Item = Cell> {
-        let around = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(down, right)| self.shifted(down, right));
+        let around =
+            [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(down, right)| self.shifted(down, right));
         around.into_iter().filter(|cell| cell.on_board())
     }
 
     pub fn shifted(self, down: i32, right: i32) -> Cell {
-        Cell { row: self.row + down, col: self.col + right }
+        Cell {
+            row: self.row + down,
+            col: self.col + right,
+        }
     }
 }
 
@@ -106,7 +115,11 @@ pub struct ShipType {
 impl ShipType {
     /// The cells that it would cover, which may be off the board.
     pub fn cells(self, at: Placement) -> impl Iterator<Item = Cell> {
-        let (rows, cols) = if at.vertical { (self.cols, self.rows) } else { (self.rows, self.cols) };
+        let (rows, cols) = if at.vertical {
+            (self.cols, self.rows)
+        } else {
+            (self.rows, self.cols)
+        };
         (0..rows * cols).map(move |i| at.corner.shifted(i / cols, i % cols))
     }
 }
@@ -157,18 +170,24 @@ impl GameState {
 
     /// The cells that you may shoot at, untried or blocked, row by row.
     pub fn open_cells(&self) -> Vec<Cell> {
-        Cell::all().filter(|&cell| matches!(self.opponent_grid[cell], Mark::Untried | Mark::Blocked)).collect()
+        Cell::all()
+            .filter(|&cell| matches!(self.opponent_grid[cell], Mark::Untried | Mark::Blocked))
+            .collect()
     }
 
     /// Whether the ship stays on the board and off your other ships.
     pub fn is_valid_placement(&self, ship: ShipType, at: Placement) -> bool {
-        ship.cells(at).all(|cell| cell.on_board() && self.ships.iter().all(|other| !other.cells.contains(&cell)))
+        ship.cells(at).all(|cell| {
+            cell.on_board() && self.ships.iter().all(|other| !other.cells.contains(&cell))
+        })
     }
 
     /// Every legal placement. The board always has room for the next ship.
     pub fn valid_placements(&self, ship: ShipType) -> Vec<Placement> {
-        let all = Cell::all().flat_map(|corner| [false, true].map(|vertical| Placement { corner, vertical }));
-        all.filter(|&at| self.is_valid_placement(ship, at)).collect()
+        let all = Cell::all()
+            .flat_map(|corner| [false, true].map(|vertical| Placement { corner, vertical }));
+        all.filter(|&at| self.is_valid_placement(ship, at))
+            .collect()
     }
 }
 
@@ -178,26 +197,52 @@ fn code(ability: Ability) -> &'static str {
 
 /// What a list of abilities says of one of them.
 fn info(abilities: &Json, ability: Ability) -> &Json {
-    abilities.items().iter().find(|it| it["ability"].text() == code(ability)).map_or(&Json::Null, |it| &it["info"])
+    abilities
+        .items()
+        .iter()
+        .find(|it| it["ability"].text() == code(ability))
+        .map_or(&Json::Null, |it| &it["info"])
 }
 
 fn read_state(given: &Json) -> GameState {
     let (own, theirs) = (&given["player_abilities"], &given["opponent_abilities"]);
-    let cell = |pair: &Json| Cell { row: pair[0].int(), col: pair[1].int() };
+    let cell = |pair: &Json| Cell {
+        row: pair[0].int(),
+        col: pair[1].int(),
+    };
     let mark = |letter: &Json| match letter.text() {
         "H" => Mark::Hit,
         "M" => Mark::Miss,
         "B" => Mark::Blocked,
         _ => Mark::Untried,
     };
-    let sounding = |spot: &Json| if spot["result"].text() == "Ship" { Sounding::Ship } else { Sounding::Water };
-    let spots = info(own, Ability::SonarPulse)["SP"].items().iter().flat_map(Json::items);
-    let unused = |list| ABILITIES.into_iter().filter(|&it| !info(list, it)["None"].is_null()).collect();
+    let sounding = |spot: &Json| {
+        if spot["result"].text() == "Ship" {
+            Sounding::Ship
+        } else {
+            Sounding::Water
+        }
+    };
+    let spots = info(own, Ability::SonarPulse)["SP"]
+        .items()
+        .iter()
+        .flat_map(Json::items);
+    let unused = |list| {
+        ABILITIES
+            .into_iter()
+            .filter(|&it| !info(list, it)["None"].is_null())
+            .collect()
+    };
     GameState {
-        ships: given["player_ships"].map(|it| Ship { cells: it["coordinates"].map(cell), hits: it["hits"].map(cell) }),
+        ships: given["player_ships"].map(|it| Ship {
+            cells: it["coordinates"].map(cell),
+            hits: it["hits"].map(cell),
+        }),
         own_grid: Grid(given["player_grid"].map(|row| row.map(mark))),
         opponent_grid: Grid(given["opponent_grid"].map(|row| row.map(mark))),
-        sonar: spots.map(|spot| (cell(&spot["cell"]), sounding(spot))).collect(),
+        sonar: spots
+            .map(|spot| (cell(&spot["cell"]), sounding(spot)))
+            .collect(),
         unused: unused(own),
         opponent_unused: unused(theirs),
         opponent_shielded: !info(theirs, Ability::Shield)["SD"].is_null(),
@@ -219,7 +264,10 @@ impl From<CombatMove> for Json {
             CombatMove::Shield(cell) => (cell, ("SD", cell.into())),
             CombatMove::Hailstorm => (Cell { row: 0, col: 0 }, ("HS", Json::object([]))),
         };
-        Json::object([("combat", Json::object([("cell", cell.into()), ("ability", Json::object([ability]))]))])
+        Json::object([(
+            "combat",
+            Json::object([("cell", cell.into()), ("ability", Json::object([ability]))]),
+        )])
     }
 }
 
@@ -227,14 +275,23 @@ impl From<CombatMove> for Json {
 pub fn run_bot(mut bot: impl Bot) {
     botbout_core::play(|given| {
         if given["player_ships"].is_null() {
-            return Json::object([("abilitySelect", Json::list(bot.ability_selection().map(code)))]);
+            return Json::object([(
+                "abilitySelect",
+                Json::list(bot.ability_selection().map(code)),
+            )]);
         }
         let state = read_state(given);
-        let Some(&ship) = SHIP_TYPES.get(state.ships.len()) else { return bot.combat_strategy(&state).into() };
+        let Some(&ship) = SHIP_TYPES.get(state.ships.len()) else {
+            return bot.combat_strategy(&state).into();
+        };
         let at = bot.place_ship_strategy(ship, &state);
         let name = Json::Text(format!("ship_{}x{}", ship.rows, ship.cols));
         let direction = if at.vertical { "V" } else { "H" };
-        let placement = Json::object([("name", name), ("cell", at.corner.into()), ("direction", direction.into())]);
+        let placement = Json::object([
+            ("name", name),
+            ("cell", at.corner.into()),
+            ("direction", direction.into()),
+        ]);
         Json::object([("placement", placement)])
     });
 }

@@ -28,7 +28,10 @@ impl Bot for MyBot {
             return CombatMove::Hailstorm;
         }
         if state.can_use(Ability::SonarPulse) {
-            return CombatMove::SonarPulse(Cell { row: 1 + random_below(6) as i32, col: 1 + random_below(6) as i32 });
+            return CombatMove::SonarPulse(Cell {
+                row: 1 + random_below(6) as i32,
+                col: 1 + random_below(6) as i32,
+            });
         }
         for ship in &state.ships {
             if !ship.hits.is_empty() && !ship.sunk() && state.can_use(Ability::Shield) {
@@ -53,7 +56,10 @@ fn promise(state: &GameState, cell: Cell) -> i32 {
         (Mark::Blocked, _) if state.opponent_shielded => -1,
         (Mark::Blocked, _) | (_, Some(Sounding::Ship)) => 5,
         (_, Some(Sounding::Water)) => -2,
-        _ => cell.neighbours().filter(|&other| state.opponent_grid[other] == Mark::Hit).count() as i32,
+        _ => cell
+            .neighbours()
+            .filter(|&other| state.opponent_grid[other] == Mark::Hit)
+            .count() as i32,
     }
 }
 

@@ -54,7 +54,10 @@ pub struct Player {
 impl Player {
     /// Each pet, with its slot.
     pub fn team(&self) -> impl Iterator<Item = (usize, &Pet)> {
-        self.pets.iter().enumerate().filter_map(|(slot, pet)| Some((slot, pet.as_ref()?)))
+        self.pets
+            .iter()
+            .enumerate()
+            .filter_map(|(slot, pet)| Some((slot, pet.as_ref()?)))
     }
 }
 
@@ -118,8 +121,12 @@ impl From<Move> for Json {
         let (name, from, to) = match chosen {
             Move::BuyPet { item, slot } => ("BUY_PET", Some(item), Some(slot)),
             Move::BuyFood { item, slot } => ("BUY_FOOD", Some(item), Some(slot)),
-            Move::UpgradePetFromShop { item, slot } => ("UPGRADE_PET_FROM_SHOP", Some(item), Some(slot)),
-            Move::UpgradePetFromPets { from, into } => ("UPGRADE_PET_FROM_PETS", Some(from), Some(into)),
+            Move::UpgradePetFromShop { item, slot } => {
+                ("UPGRADE_PET_FROM_SHOP", Some(item), Some(slot))
+            }
+            Move::UpgradePetFromPets { from, into } => {
+                ("UPGRADE_PET_FROM_PETS", Some(from), Some(into))
+            }
             Move::SellPet { slot } => ("SELL_PET", Some(slot), None),
             Move::SwapPets { first, second } => ("SWAP_PET", Some(first), Some(second)),
             Move::FreezePet { item } => ("FREEZE_PET", Some(item), None),
@@ -129,8 +136,13 @@ impl From<Move> for Json {
             Move::Reroll => ("REROLL", None, None),
             Move::EndTurn => ("END_TURN", None, None),
         };
-        let index = |index: Option<usize>| index.map_or(Json::Null, |index| Json::Number(index as f64));
-        Json::object([("move_type", name.into()), ("index_from", index(from)), ("index_to", index(to))])
+        let index =
+            |index: Option<usize>| index.map_or(Json::Null, |index| Json::Number(index as f64));
+        Json::object([
+            ("move_type", name.into()),
+            ("index_from", index(from)),
+            ("index_to", index(to)),
+        ])
     }
 }
 

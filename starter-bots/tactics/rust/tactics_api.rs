@@ -28,7 +28,10 @@ impl Cell {
     }
 
     pub fn shifted(self, down: i32, right: i32) -> Cell {
-        Cell { row: self.row + down, col: self.col + right }
+        Cell {
+            row: self.row + down,
+            col: self.col + right,
+        }
     }
 }
 
@@ -59,12 +62,18 @@ impl Action {
     pub fn targets(&self, start: Cell) -> Vec<Cell> {
         let span = || -self.max_range..=self.max_range;
         let square = span().flat_map(|down| span().map(move |right| start.shifted(down, right)));
-        square.filter(|&target| self.reaches(start, target)).collect()
+        square
+            .filter(|&target| self.reaches(start, target))
+            .collect()
     }
 
     /// Sends it from where the unit stands in that step to a target.
     pub fn order(&self, from: Cell, target: Cell) -> Order {
-        Order { action: self.name.clone(), down: target.row - from.row, right: target.col - from.col }
+        Order {
+            action: self.name.clone(),
+            down: target.row - from.row,
+            right: target.col - from.col,
+        }
     }
 }
 
@@ -102,22 +111,30 @@ pub struct State {
 
 impl State {
     pub fn mates(&self) -> impl Iterator<Item = &Entity> {
-        self.entities.iter().filter(|it| it.team == self.me.team && it.id != self.me.id)
+        self.entities
+            .iter()
+            .filter(|it| it.team == self.me.team && it.id != self.me.id)
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Entity> {
-        self.entities.iter().filter(|it| it.team.is_some() && it.team != self.me.team)
+        self.entities
+            .iter()
+            .filter(|it| it.team.is_some() && it.team != self.me.team)
     }
 
     pub fn zone_cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        let cells =
-            (0..).zip(&self.map).flat_map(|(row, line)| (0..line.len() as i32).map(move |col| Cell { row, col }));
+        let cells = (0..)
+            .zip(&self.map)
+            .flat_map(|(row, line)| (0..line.len() as i32).map(move |col| Cell { row, col }));
         cells.filter(|&cell| self.ground(cell) == Some('z'))
     }
 
     /// What the map shows at a cell, if that is on it.
     pub fn ground(&self, cell: Cell) -> Option<char> {
-        self.map.get(cell.row as usize)?.get(cell.col as usize).copied()
+        self.map
+            .get(cell.row as usize)?
+            .get(cell.col as usize)
+            .copied()
     }
 
     /// Whether a cell is on the map and no wall.
@@ -127,7 +144,8 @@ impl State {
 
     /// Whether your unit could enter a cell, if nobody else moved.
     pub fn is_free(&self, cell: Cell) -> bool {
-        let in_the_way = |it: &Entity| it.cell == cell && it.blocking == self.me.blocking && it.id != self.me.id;
+        let in_the_way =
+            |it: &Entity| it.cell == cell && it.blocking == self.me.blocking && it.id != self.me.id;
         self.is_open(cell) && !self.entities.iter().any(in_the_way)
     }
 
@@ -136,7 +154,12 @@ impl State {
         let mut distances: BTreeMap<Cell, i32> = goals.iter().map(|&goal| (goal, 0)).collect();
         let mut queue: VecDeque<Cell> = goals.iter().copied().collect();
         while let Some(cell) = queue.pop_front() {
-            for onward in [cell.shifted(-1, 0), cell.shifted(1, 0), cell.shifted(0, -1), cell.shifted(0, 1)] {
+            for onward in [
+                cell.shifted(-1, 0),
+                cell.shifted(1, 0),
+                cell.shifted(0, -1),
+                cell.shifted(0, 1),
+            ] {
                 if self.is_free(onward) && !distances.contains_key(&onward) {
                     distances.insert(onward, distances[&cell] + 1);
                     queue.push_back(onward);
@@ -185,7 +208,10 @@ fn read_state(given: &Json) -> State {
         id: it["id"].text().into(),
         kind: it["kind"].text().into(),
         team: it["team"].optional(|team| team.text().into()),
-        cell: Cell { row: it["cell"][0].int(), col: it["cell"][1].int() },
+        cell: Cell {
+            row: it["cell"][0].int(),
+            col: it["cell"][1].int(),
+        },
         hp: it["hp"].int(),
         max_hp: it["max_hp"].int(),
         blocking: it["blocking"].bool(),
@@ -193,14 +219,23 @@ fn read_state(given: &Json) -> State {
         actions: it["actions"].map(|own| read_action(own, &given["actions"])),
         json: it.clone(),
     });
-    let said_now = given["messages"].items().iter().filter(|message| message["round"] == given["round"]);
+    let said_now = given["messages"]
+        .items()
+        .iter()
+        .filter(|message| message["round"] == given["round"]);
     State {
         round: given["round"].int(),
         round_limit: given["round_limit"].int(),
         map: given["map"].map(|row| row.text().chars().collect()),
-        me: entities.iter().find(|it| it.id == given["you"].text()).expect("this is not a state of tactics").clone(),
+        me: entities
+            .iter()
+            .find(|it| it.id == given["you"].text())
+            .expect("this is not a state of tactics")
+            .clone(),
         entities,
-        heard: said_now.map(|message| message["text"].text().into()).collect(),
+        heard: said_now
+            .map(|message| message["text"].text().into())
+            .collect(),
         json: given.clone(),
     }
 }
@@ -210,7 +245,10 @@ pub fn run_bot(mut strategy: impl FnMut(&State) -> Move) {
     botbout_core::play(|given| {
         let Move { plan, message } = strategy(&read_state(given));
         let plan = plan.map(|order| match order {
-            Some(it) => Json::object([("action", Json::Text(it.action)), ("offset", Json::list([it.down, it.right]))]),
+            Some(it) => Json::object([
+                ("action", Json::Text(it.action)),
+                ("offset", Json::list([it.down, it.right])),
+            ]),
             None => Json::object([("action", "wait".into())]),
         });
         Json::object([("plan", Json::list(plan)), ("message", Json::Text(message))])

@@ -13,7 +13,10 @@ fn spelt(cell: Cell) -> String {
 
 /// In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies.
 fn plan(state: &State) -> Move {
-    let zone: Vec<Cell> = state.zone_cells().filter(|&cell| state.is_free(cell)).collect();
+    let zone: Vec<Cell> = state
+        .zone_cells()
+        .filter(|&cell| state.is_free(cell))
+        .collect();
     let enemies: Vec<Cell> = state.enemies().map(|enemy| enemy.cell).collect();
     let seeks_zone = !zone.is_empty() && !zone.contains(&state.me.cell);
     let distances = state.walking_distances(if seeks_zone { &zone } else { &enemies });
@@ -25,7 +28,8 @@ fn plan(state: &State) -> Move {
         let claimed = state.heard.contains(&spelt(to));
         if !action.moves && enemies.contains(&to) {
             100 * action.damage
-        } else if action.moves && state.is_free(to) && !claimed && steps_from(to) < steps_from(here) {
+        } else if action.moves && state.is_free(to) && !claimed && steps_from(to) < steps_from(here)
+        {
             1 + random_below(99) as i32
         } else {
             0
@@ -37,10 +41,17 @@ fn plan(state: &State) -> Move {
         let mut options = Vec::new();
         for (index, action) in me.actions.iter().enumerate() {
             if step >= me.busy_steps && step >= action.ready_in {
-                options.extend(action.targets(me.cell).into_iter().map(|to| (merit(action, me.cell, to), index, to)));
+                options.extend(
+                    action
+                        .targets(me.cell)
+                        .into_iter()
+                        .map(|to| (merit(action, me.cell, to), index, to)),
+                );
             }
         }
-        let Some((1.., index, target)) = options.into_iter().max() else { continue };
+        let Some((1.., index, target)) = options.into_iter().max() else {
+            continue;
+        };
         let action = &mut me.actions[index];
         chosen.plan[step] = Some(action.order(me.cell, target));
         // Keep track of what this order does to the later steps.

@@ -41,10 +41,22 @@ impl Cell {
     /// The cell that an action leads to.
     pub fn step(self, action: Action) -> Cell {
         match action {
-            Action::Up => Cell { y: self.y - 1, ..self },
-            Action::Left => Cell { x: self.x - 1, ..self },
-            Action::Down => Cell { y: self.y + 1, ..self },
-            Action::Right => Cell { x: self.x + 1, ..self },
+            Action::Up => Cell {
+                y: self.y - 1,
+                ..self
+            },
+            Action::Left => Cell {
+                x: self.x - 1,
+                ..self
+            },
+            Action::Down => Cell {
+                y: self.y + 1,
+                ..self
+            },
+            Action::Right => Cell {
+                x: self.x + 1,
+                ..self
+            },
             Action::Nil | Action::Use => self,
         }
     }
@@ -102,7 +114,11 @@ impl State {
 
     /// The cells of the sprites that block, reward or harm.
     pub fn cells(&self, touch: Touch) -> BTreeSet<Cell> {
-        self.sprites.iter().filter(|sprite| sprite.touch == touch).map(|sprite| sprite.cell).collect()
+        self.sprites
+            .iter()
+            .filter(|sprite| sprite.touch == touch)
+            .map(|sprite| sprite.cell)
+            .collect()
     }
 }
 
@@ -111,14 +127,26 @@ fn name(action: Action) -> Json {
 }
 
 fn read_sprite(given: &Json, types: &Json) -> Sprite {
-    let (x, y, info) = (given["x"].number(), given["y"].number(), &types[given["type"].text()]);
+    let (x, y, info) = (
+        given["x"].number(),
+        given["y"].number(),
+        &types[given["type"].text()],
+    );
     Sprite {
         kind: given["type"].text().into(),
         // Your avatar's type is not listed if the game hides it.
-        category: if info.is_null() { "avatar" } else { info["category"].text() }.into(),
+        category: if info.is_null() {
+            "avatar"
+        } else {
+            info["category"].text()
+        }
+        .into(),
         x,
         y,
-        cell: Cell { x: (x + 0.5).floor() as i32, y: (y + 0.5).floor() as i32 },
+        cell: Cell {
+            x: (x + 0.5).floor() as i32,
+            y: (y + 0.5).floor() as i32,
+        },
         facing: (given["facing"][0].number(), given["facing"][1].number()),
         speed: given["speed"].number(),
         seat: given["seat"].optional(|seat| seat.int() as usize),
@@ -134,8 +162,18 @@ fn read_sprite(given: &Json, types: &Json) -> Sprite {
 
 fn read_state(given: &Json) -> State {
     let (seat, types) = (given["seat"].int() as usize, &given["types"]);
-    let actions = [Action::Nil, Action::Up, Action::Left, Action::Down, Action::Right, Action::Use];
-    let sprites = given["sprites"].items().iter().map(|sprite| read_sprite(sprite, types));
+    let actions = [
+        Action::Nil,
+        Action::Up,
+        Action::Left,
+        Action::Down,
+        Action::Right,
+        Action::Use,
+    ];
+    let sprites = given["sprites"]
+        .items()
+        .iter()
+        .map(|sprite| read_sprite(sprite, types));
     State {
         game: given["game"].text().into(),
         level: given["level"].int(),
@@ -145,8 +183,14 @@ fn read_state(given: &Json) -> State {
         seat,
         health: given["avatar"]["health"].int(),
         scores: given["scores"].map(Json::int),
-        actions: actions.into_iter().filter(|&action| given["actions"].items().contains(&name(action))).collect(),
-        avatar: Sprite { seat: Some(seat), ..read_sprite(&given["avatar"], types) },
+        actions: actions
+            .into_iter()
+            .filter(|&action| given["actions"].items().contains(&name(action)))
+            .collect(),
+        avatar: Sprite {
+            seat: Some(seat),
+            ..read_sprite(&given["avatar"], types)
+        },
         sprites: sprites.filter(|sprite| sprite.seat != Some(seat)).collect(),
         json: given.clone(),
     }

@@ -14,7 +14,17 @@ const NAMES: [(&str, &str); 9] = [
     ("Cy", "Dale-Elm"),
     ("Ann", "Ashton"),
 ];
-const GROUPS: [&str; 9] = ["Red", "Red-2", "Team 1", "Team 11", "owls_2026", "hawks_2026", "R&D", "红队", "7"];
+const GROUPS: [&str; 9] = [
+    "Red",
+    "Red-2",
+    "Team 1",
+    "Team 11",
+    "owls_2026",
+    "hawks_2026",
+    "R&D",
+    "红队",
+    "7",
+];
 
 pub struct Person {
     pub given: &'static str,
@@ -53,8 +63,15 @@ impl Class {
         rng.shuffle(&mut ids);
         let mut groups = GROUPS;
         rng.shuffle(&mut groups);
-        let mut class = Self { people: Vec::new(), teams: Vec::new() };
-        for (team, group) in groups.into_iter().take(if in_groups { 6 } else { 8 }).enumerate() {
+        let mut class = Self {
+            people: Vec::new(),
+            teams: Vec::new(),
+        };
+        for (team, group) in groups
+            .into_iter()
+            .take(if in_groups { 6 } else { 8 })
+            .enumerate()
+        {
             let (old, new) = (Upload::Plays(2 * team + 1), Upload::Plays(2 * team + 2));
             // The first two always play, so that there is a tournament.
             let (weeks, has_left) = match if team < 2 { 0 } else { rng.below(7) } {
@@ -66,25 +83,50 @@ impl Class {
                 5 => ([Upload::Nothing, Upload::Nothing], false),
                 _ => ([old, Upload::Nothing], true),
             };
-            class.teams.push(Team { group: in_groups.then_some(group), group_id: 101 + team, weeks, has_left });
-            let size = if in_groups { 1 + usize::from(team == 0) + rng.below(2) } else { 1 };
-            let leaver = class.people.iter().find(|it| class.teams[it.team].has_left).map(|it| (it.given, it.family));
+            class.teams.push(Team {
+                group: in_groups.then_some(group),
+                group_id: 101 + team,
+                weeks,
+                has_left,
+            });
+            let size = if in_groups {
+                1 + usize::from(team == 0) + rng.below(2)
+            } else {
+                1
+            };
+            let leaver = class
+                .people
+                .iter()
+                .find(|it| class.teams[it.team].has_left)
+                .map(|it| (it.given, it.family));
             for _ in 0..size {
                 let is_namesake_of_leaver = weeks[0] == Upload::Nothing && rng.below(2) == 0;
-                let (given, family) = leaver.filter(|_| is_namesake_of_leaver).unwrap_or(NAMES[rng.below(NAMES.len())]);
-                class.people.push(Person { given, family, id: ids.pop().unwrap(), team });
+                let (given, family) = leaver
+                    .filter(|_| is_namesake_of_leaver)
+                    .unwrap_or(NAMES[rng.below(NAMES.len())]);
+                class.people.push(Person {
+                    given,
+                    family,
+                    id: ids.pop().unwrap(),
+                    team,
+                });
             }
         }
         class
     }
 
     pub fn members(&self, team: usize) -> Vec<&Person> {
-        self.people.iter().filter(|person| person.team == team).collect()
+        self.people
+            .iter()
+            .filter(|person| person.team == team)
+            .collect()
     }
 
     /// Those who are in the gradebook.
     pub fn enrolled(&self) -> impl Iterator<Item = &Person> {
-        self.people.iter().filter(|person| !self.teams[person.team].has_left)
+        self.people
+            .iter()
+            .filter(|person| !self.teams[person.team].has_left)
     }
 }
 

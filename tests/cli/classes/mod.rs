@@ -19,9 +19,17 @@ fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
         place.write("roster.csv", roster);
         place.edit("cup.toml", "[marks]", "[marks]\nroster = 'roster.csv'");
     }
-    for (week, command) in ["season cup.toml", "season cup.toml --final"].into_iter().enumerate() {
+    for (week, command) in ["season cup.toml", "season cup.toml --final"]
+        .into_iter()
+        .enumerate()
+    {
         let files = site.download(class, week);
-        place.write("download.zip", zip(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, text.as_bytes())))));
+        place.write(
+            "download.zip",
+            zip(&Vec::from_iter(
+                files.iter().map(|(path, text)| (&**path, text.as_bytes())),
+            )),
+        );
         place.ok(command);
     }
     let mut cards = BTreeMap::new();
@@ -29,8 +37,12 @@ fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
         cards.insert(bots[0].clone(), moves[0].clone());
     }
     let teams = place.ok("marks seasons/cup --json").json()["teams"].take();
-    let marks = column(&teams, "name").into_iter().zip(column(&teams, "mark"));
-    let marks = BTreeMap::from_iter(marks.filter_map(|(name, mark)| Some((cards.get(&name)?.clone(), mark))));
+    let marks = column(&teams, "name")
+        .into_iter()
+        .zip(column(&teams, "mark"));
+    let marks = BTreeMap::from_iter(
+        marks.filter_map(|(name, mark)| Some((cards.get(&name)?.clone(), mark))),
+    );
     assert_eq!(marks.len(), cards.len(), "a bot played twice: {cards:?}");
     marks
 }
@@ -38,34 +50,53 @@ fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
 fn each_cell_has_that_students_own_mark_or_is_reported(site: Site) {
     let count = std::env::var("BOTBOUT_CLASSES").map_or(3, |count| count.parse().unwrap());
     for number in 0..count {
-        let class = Class::random(&mut Seed::from_text(&format!("{site:?} {number}")).rng(), site.has_groups());
-        let scheme = "[season]\nmatches = 1\n[[stage]]\nformat = 'solo'\nmatches = 1\n[marks]\nrank = 100\n";
+        let class = Class::random(
+            &mut Seed::from_text(&format!("{site:?} {number}")).rng(),
+            site.has_groups(),
+        );
+        let scheme =
+            "[season]\nmatches = 1\n[[stage]]\nformat = 'solo'\nmatches = 1\n[marks]\nrank = 100\n";
         let place = Place::high_card(&[], scheme);
         let marks = play(&place, site, &class);
         place.write("g.csv", site.gradebook(&class, number % 2 == 1));
         let said = place.ok("marks seasons/cup --into g.csv").stderr;
         let copy = place.read("g-marked.csv");
-        let context =
-            format!("{site:?} {number}\n{:#?}\n{copy}\n{said}", [0, 1].map(|week| site.download(&class, week)));
-        let rows = csv::Reader::from_reader(copy.as_bytes()).into_records().map(Result::unwrap);
-        let grades =
-            Vec::from_iter(rows.filter(|row| !row[0].contains("Points")).map(|row| row[4].parse::<f64>().ok()));
+        let context = format!(
+            "{site:?} {number}\n{:#?}\n{copy}\n{said}",
+            [0, 1].map(|week| site.download(&class, week))
+        );
+        let rows = csv::Reader::from_reader(copy.as_bytes())
+            .into_records()
+            .map(Result::unwrap);
+        let grades = Vec::from_iter(
+            rows.filter(|row| !row[0].contains("Points"))
+                .map(|row| row[4].parse::<f64>().ok()),
+        );
         assert_eq!(grades.len(), class.enrolled().count());
         for (person, grade) in class.enrolled().zip(grades) {
             let team = &class.teams[person.team];
             let id = site.id(person, 1);
-            let own = team.card().and_then(|card| marks.get(&card.to_string())?.parse::<f64>().ok());
+            let own = team
+                .card()
+                .and_then(|card| marks.get(&card.to_string())?.parse::<f64>().ok());
             // In a new assignment only the name links a student to their earlier bot, and it may be a namesake's too.
-            let is_namesake = |it: &&class::Person| (it.given, it.family) == (person.given, person.family);
+            let is_namesake =
+                |it: &&class::Person| (it.given, it.family) == (person.given, person.family);
             let is_in_doubt = site == Site::MoodleNewAssignment
                 && team.weeks[1] == Upload::Broken
                 && class.people.iter().filter(is_namesake).count() > 1;
             if is_in_doubt && team.card().is_none() {
                 continue;
             }
-            assert!(is_in_doubt || grade.is_some() == team.card().is_some(), "student {id} of {context}");
+            assert!(
+                is_in_doubt || grade.is_some() == team.card().is_some(),
+                "student {id} of {context}"
+            );
             assert!(grade.is_none() || grade == own, "student {id} of {context}");
-            assert!(grade.is_some() || said.contains(&format!("({id}): ")), "student {id} of {context}");
+            assert!(
+                grade.is_some() || said.contains(&format!("({id}): ")),
+                "student {id} of {context}"
+            );
         }
     }
 }

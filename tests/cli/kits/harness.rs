@@ -21,8 +21,12 @@ pub struct Language {
     pub launch: fn(&str) -> Vec<String>,
 }
 
-pub const PYTHON: Language =
-    Language { name: "python", tools: &["python3"], build: "", launch: support::seeded_python };
+pub const PYTHON: Language = Language {
+    name: "python",
+    tools: &["python3"],
+    build: "",
+    launch: support::seeded_python,
+};
 pub const C: Language = Language {
     name: "c",
     tools: &["cc"],
@@ -40,14 +44,33 @@ pub const JAVA: Language = Language {
     tools: &["javac", "java"],
     build: "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC $bot",
     launch: |bot| {
-        let quick = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", "."];
-        quick.into_iter().chain(bot.strip_suffix(".java")).map(String::from).collect()
+        let quick = [
+            "java",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-cp",
+            ".",
+        ];
+        quick
+            .into_iter()
+            .chain(bot.strip_suffix(".java"))
+            .map(String::from)
+            .collect()
     },
 };
-pub const JS: Language =
-    Language { name: "js", tools: &["node"], build: "", launch: |bot| vec!["node".into(), bot.into()] };
-pub const RUST: Language =
-    Language { name: "rust", tools: &["rustc"], build: "rustc --edition 2021 -o bot $bot", launch: native };
+pub const JS: Language = Language {
+    name: "js",
+    tools: &["node"],
+    build: "",
+    launch: |bot| vec!["node".into(), bot.into()],
+};
+pub const RUST: Language = Language {
+    name: "rust",
+    tools: &["rustc"],
+    build: "rustc --edition 2021 -o bot $bot",
+    launch: native,
+};
 
 fn native(_: &str) -> Vec<String> {
     vec!["./bot".into()]
@@ -55,7 +78,13 @@ fn native(_: &str) -> Vec<String> {
 
 pub fn game(name: &str, options: Value) -> Box<dyn Game> {
     let registry = Registry::builtin();
-    registry.load(&registry.setup(name, options.as_object().unwrap(), Path::new("")).unwrap()).unwrap()
+    registry
+        .load(
+            &registry
+                .setup(name, options.as_object().unwrap(), Path::new(""))
+                .unwrap(),
+        )
+        .unwrap()
 }
 
 pub struct Kit {
@@ -68,21 +97,45 @@ pub struct Kit {
 
 impl Kit {
     /// `None` if this machine lacks the language's tools. `edit` may change the bot's text first.
-    pub fn new(game: &str, language: &Language, edit: impl FnOnce(String) -> String) -> Option<Self> {
+    pub fn new(
+        game: &str,
+        language: &Language,
+        edit: impl FnOnce(String) -> String,
+    ) -> Option<Self> {
         has(language.tools).then_some(())?;
         let place = Place::new();
-        let said = place.ok(&format!("new {game} . --lang {}", language.name)).stdout;
-        let bot = said.strip_prefix("Your bot is ./").unwrap().split_once(". ").unwrap().0.to_owned();
+        let said = place
+            .ok(&format!("new {game} . --lang {}", language.name))
+            .stdout;
+        let bot = said
+            .strip_prefix("Your bot is ./")
+            .unwrap()
+            .split_once(". ")
+            .unwrap()
+            .0
+            .to_owned();
         place.write(&bot, edit(place.read(&bot)));
-        let built = place.shell(&format!("bot={bot}; {}", language.build)).exits(0);
+        let built = place
+            .shell(&format!("bot={bot}; {}", language.build))
+            .exits(0);
         assert_eq!(built.stderr, "");
-        Some(Self { command: (language.launch)(&bot), place, bot, turns: Cell::new(0) })
+        Some(Self {
+            command: (language.launch)(&bot),
+            place,
+            bot,
+            turns: Cell::new(0),
+        })
     }
 
     pub fn launch(&self, state: &[u8], seed: u32) -> Ran {
         self.place.write("state.json", state);
         let mut command = self.place.program(&self.command[0]);
-        Ran::of(command.args(&self.command[1..]).arg("state.json").env("BOTBOUT_SEED", seed.to_string()))
+        Ran::of(
+            command
+                .args(&self.command[1..])
+                .arg("state.json")
+                .env("BOTBOUT_SEED", seed.to_string()),
+        )
     }
 
     pub fn answer(&self, state: &[u8], seed: u32) -> Value {
@@ -97,10 +150,17 @@ impl Kit {
     }
 
     fn play_with(&self, seed: u32, game: &dyn Game, position: &mut dyn Match) -> Value {
-        let (phase, state) = (position.due().unwrap().unwrap().phase, position.state().unwrap());
+        let (phase, state) = (
+            position.due().unwrap().unwrap().phase,
+            position.state().unwrap(),
+        );
         let chosen = self.answer(&state, seed);
         let context = format!("{chosen} in answer to {}", String::from_utf8_lossy(&state));
-        assert_eq!(game.phases()[phase].check_move(&chosen), Ok(()), "{context}");
+        assert_eq!(
+            game.phases()[phase].check_move(&chosen),
+            Ok(()),
+            "{context}"
+        );
         assert_eq!(position.play(&chosen).unwrap(), Ok(()), "{context}");
         chosen
     }
@@ -108,12 +168,22 @@ impl Kit {
     /// Gives the moves, which are the same however the JSON is laid out.
     pub fn solves_the_puzzles(&self, game: &dyn Game) -> Vec<Value> {
         let solve = |mut puzzle: botbout::games::Puzzle| {
-            let mut state: Value = serde_json::from_slice(&puzzle.position.state().unwrap()).unwrap();
+            let mut state: Value =
+                serde_json::from_slice(&puzzle.position.state().unwrap()).unwrap();
             // Written again, the keys are in alphabetical order, and this decoy comes first.
-            state["A \"decoy\" ]}"] = json!([{"player_ships": []}, -1.5e30, null, true, "\\", "é🦉\n\u{1}"]);
-            let other_layout = serde_json::to_string_pretty(&state).unwrap().replace('\n', "\r\n\t").replace(':', " :");
+            state["A \"decoy\" ]}"] =
+                json!([{"player_ships": []}, -1.5e30, null, true, "\\", "é🦉\n\u{1}"]);
+            let other_layout = serde_json::to_string_pretty(&state)
+                .unwrap()
+                .replace('\n', "\r\n\t")
+                .replace(':', " :");
             let chosen = self.play_with(LARGEST_SEED, game, puzzle.position.as_mut());
-            assert_eq!(self.answer(other_layout.as_bytes(), LARGEST_SEED), chosen, "{}", puzzle.title);
+            assert_eq!(
+                self.answer(other_layout.as_bytes(), LARGEST_SEED),
+                chosen,
+                "{}",
+                puzzle.title
+            );
             chosen
         };
         game.puzzles().unwrap().into_iter().map(solve).collect()
@@ -126,19 +196,34 @@ impl Kit {
         let (mut lines, mut moves) = (String::new(), Vec::new());
         for seed in 0..14 {
             let state = String::from_utf8(position.state().unwrap()).unwrap();
-            lines += &format!("{{\"state\":{},\"seed\":{seed},\"time_ms\":3000}}\n", state.replace('\n', " "));
+            lines += &format!(
+                "{{\"state\":{},\"seed\":{seed},\"time_ms\":3000}}\n",
+                state.replace('\n', " ")
+            );
             moves.push(self.play_with(seed, game.as_ref(), position.as_mut()));
         }
         self.place.write("turns", lines);
         let mut command = self.place.program(&self.command[0]);
         command.args(&self.command[1..]).env("BOTBOUT_SEED", "0");
-        let printed = Ran::of(command.stdin(std::fs::File::open(self.place.path("turns")).unwrap())).exits(0).stdout;
-        assert_eq!(Vec::from_iter(printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap())), moves);
+        let printed =
+            Ran::of(command.stdin(std::fs::File::open(self.place.path("turns")).unwrap()))
+                .exits(0)
+                .stdout;
+        assert_eq!(
+            Vec::from_iter(
+                printed
+                    .lines()
+                    .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            ),
+            moves
+        );
     }
 
     pub fn reports_a_broken_state(&self) {
         for broken in ["", "not JSON", "{\"player_ships\": [{\"name\": \"ship"] {
-            self.launch(broken.as_bytes(), 0).exits(1).says(&["ERROR: "]);
+            self.launch(broken.as_bytes(), 0)
+                .exits(1)
+                .says(&["ERROR: "]);
         }
     }
 }

@@ -46,11 +46,20 @@ fn battleship(kit: &Kit) {
                 break;
             }
             let chosen = kit.play(game.as_ref(), position.as_mut());
-            used.extend(chosen["combat"]["ability"].as_object().into_iter().flat_map(|it| it.keys().cloned()));
+            used.extend(
+                chosen["combat"]["ability"]
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|it| it.keys().cloned()),
+            );
         }
     }
     assert_eq!(Vec::from_iter(used), ["HS", "None", "RF", "SD", "SP"]);
-    let choices = || (0..4).map(|seed| kit.answer(b"{}", seed)).collect::<Vec<_>>();
+    let choices = || {
+        (0..4)
+            .map(|seed| kit.answer(b"{}", seed))
+            .collect::<Vec<_>>()
+    };
     let first = choices();
     assert_eq!(first, choices());
     assert!(first.iter().any(|choice| *choice != first[0]), "{first:?}");
@@ -67,7 +76,14 @@ fn pets(kit: &Kit) {
     let kinds = BTreeSet::from_iter(column(&moves.into(), "move_type"));
     assert_eq!(
         Vec::from_iter(kinds),
-        ["BUY_FOOD", "BUY_PET", "END_TURN", "REROLL", "SELL_PET", "UPGRADE_PET_FROM_SHOP"]
+        [
+            "BUY_FOOD",
+            "BUY_PET",
+            "END_TURN",
+            "REROLL",
+            "SELL_PET",
+            "UPGRADE_PET_FROM_SHOP"
+        ]
     );
 }
 
@@ -82,7 +98,11 @@ fn tactics(kit: &Kit) {
         while position.due().unwrap().is_some() {
             let state: Value = serde_json::from_slice(&position.state().unwrap()).unwrap();
             for reason in column(&state["skipped"], "reason") {
-                assert!(!["casting", "not_owned", "cooldown", "out_of_range"].contains(&reason.as_str()), "{state}");
+                assert!(
+                    !["casting", "not_owned", "cooldown", "out_of_range"]
+                        .contains(&reason.as_str()),
+                    "{state}"
+                );
             }
             if state["round"].as_u64() > Some(ROUNDS_TO_MEET) {
                 break;
@@ -97,30 +117,48 @@ fn tactics(kit: &Kit) {
 fn vgdl(kit: &Kit) {
     kit.solves_the_puzzles(game("gemrush", json!({})).as_ref());
     for name in Registry::builtin().rulebook("vgdl").unwrap().games() {
-        let game = game(name, json!({"max_ticks": if name == "turf" { 12 } else { 4 }, "levels": 0}));
-        let mut position = game.start(*game.seats().end(), Seed::from_text("kit")).unwrap();
+        let game = game(
+            name,
+            json!({"max_ticks": if name == "turf" { 12 } else { 4 }, "levels": 0}),
+        );
+        let mut position = game
+            .start(*game.seats().end(), Seed::from_text("kit"))
+            .unwrap();
         while position.due().unwrap().is_some() {
             kit.play(game.as_ref(), position.as_mut());
         }
         // The level starts with fresh tiles all round, so nearly every step should score.
         let scores = position.outcome().unwrap().scores;
-        assert!(name != "turf" || scores.iter().all(|score| score.0 >= 8.0), "{scores:?}");
+        assert!(
+            name != "turf" || scores.iter().all(|score| score.0 >= 8.0),
+            "{scores:?}"
+        );
     }
 }
 
 #[test]
 fn the_python_api_behaves_as_entries_expect() {
     if has(&["python3"]) {
-        Ran::of(Place::new().program("python3").arg("-B").arg(repository("tests/python/test_battleship_api.py")))
-            .exits(0);
+        Ran::of(
+            Place::new()
+                .program("python3")
+                .arg("-B")
+                .arg(repository("tests/python/test_battleship_api.py")),
+        )
+        .exits(0);
     }
 }
 
 #[test]
 fn a_python_move_may_hold_numpy_numbers_and_arrays() {
     let place = Place::new();
-    let has_numpy =
-        |python: &&str| place.program(python).args(["-c", "import numpy"]).output().is_ok_and(|it| it.status.success());
+    let has_numpy = |python: &&str| {
+        place
+            .program(python)
+            .args(["-c", "import numpy"])
+            .output()
+            .is_ok_and(|it| it.status.success())
+    };
     let python = ["/usr/bin/python3", "python3"].into_iter().find(has_numpy);
     if !available("NumPy", python.is_some()) {
         return;
@@ -145,30 +183,66 @@ fn a_python_move_may_hold_numpy_numbers_and_arrays() {
             "lambda _: ([('move', np.array([-1, 0]))], '')",
             json!({"plan": [{"action": "move", "offset": [-1, 0]}, wait, wait], "message": ""}),
         ),
-        ("gemrush", "vgdl", "lambda _: np.array('UP')", json!({"action": "UP"})),
+        (
+            "gemrush",
+            "vgdl",
+            "lambda _: np.array('UP')",
+            json!({"action": "UP"}),
+        ),
     ] {
         place.ok(&format!("new {name} ."));
-        place.write("state.json", game(name, json!({})).start(2, Seed::from_text("0")).unwrap().state().unwrap());
+        place.write(
+            "state.json",
+            game(name, json!({}))
+                .start(2, Seed::from_text("0"))
+                .unwrap()
+                .state()
+                .unwrap(),
+        );
         let source = format!(
             "from {module}_api import *\nassert 'numpy' not in sys.modules\nimport numpy as np\nrun_bot({strategy})"
         );
-        assert_eq!(Ran::of(place.program(python.unwrap()).args(["-c", &source, "state.json"])).json(), wanted);
+        assert_eq!(
+            Ran::of(
+                place
+                    .program(python.unwrap())
+                    .args(["-c", &source, "state.json"])
+            )
+            .json(),
+            wanted
+        );
     }
 }
 
 #[test]
 fn any_text_survives_in_a_message() {
     let text = "\"é🦉\\\n";
-    let mut state: Value =
-        serde_json::from_slice(&game("tactics", json!({})).start(2, Seed::from_text("0")).unwrap().state().unwrap())
-            .unwrap();
+    let mut state: Value = serde_json::from_slice(
+        &game("tactics", json!({}))
+            .start(2, Seed::from_text("0"))
+            .unwrap()
+            .state()
+            .unwrap(),
+    )
+    .unwrap();
     state["messages"] = json!([{"from": "red-2", "round": state["round"], "text": text}]);
-    for (language, said, echo) in
-        [(JAVA, "here.toString();", "state.heard.get(0);"), (RUST, "spelt(me.cell);", "state.heard[0].clone();")]
-    {
-        let Some(kit) = Kit::new("tactics", &language, |bot| bot.replace(said, echo)) else { continue };
-        for state in [state.to_string(), state.to_string().replace('🦉', "\\ud83e\\udd89")] {
-            assert_eq!(kit.answer(state.as_bytes(), 0)["message"], text, "{}", language.name);
+    for (language, said, echo) in [
+        (JAVA, "here.toString();", "state.heard.get(0);"),
+        (RUST, "spelt(me.cell);", "state.heard[0].clone();"),
+    ] {
+        let Some(kit) = Kit::new("tactics", &language, |bot| bot.replace(said, echo)) else {
+            continue;
+        };
+        for state in [
+            state.to_string(),
+            state.to_string().replace('🦉', "\\ud83e\\udd89"),
+        ] {
+            assert_eq!(
+                kit.answer(state.as_bytes(), 0)["message"],
+                text,
+                "{}",
+                language.name
+            );
         }
     }
 }
@@ -179,14 +253,20 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
     for language in [PYTHON, C, CPP, JAVA, JS, RUST] {
         let place = Place::new();
         place.ok(&format!("new battleship --lang {}", language.name));
-        place.shell("mkdir lone; cp my-bot/?*[Bb]ot.* lone").exits(0);
+        place
+            .shell("mkdir lone; cp my-bot/?*[Bb]ot.* lone")
+            .exits(0);
         let turn = |bot: &str| Ran::of(&mut place.one_turn(bot, "move_time = '30s'", ""));
-        turn(&place.files("lone")[0]).exits(0).says(&["abilitySelect"]);
+        turn(&place.files("lone")[0])
+            .exits(0)
+            .says(&["abilitySelect"]);
         // The core stays away, and the bot lies beside its changed copy of the rest.
         place
             .shell("cd my-bot; rm *[Cc]ore.*; sed -i.old -E 's/abilitySelect([^i])/changed\\1/' *[Aa]pi.*; rm *.old")
             .exits(0);
-        turn(&place.files("lone")[0].replace("lone", "my-bot")).exits(1).says(&["changed", "schema"]);
+        turn(&place.files("lone")[0].replace("lone", "my-bot"))
+            .exits(1)
+            .says(&["changed", "schema"]);
     }
 }
 
@@ -194,7 +274,9 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
 #[test]
 fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
     needs!("python3", "cc", "c++", "javac", "node", "rustc");
-    let place = Place::tally("launch = 'match'\nmove_time = '400ms'\nstart_time = '400ms'\n[rules]\nticks = 2");
+    let place = Place::tally(
+        "launch = 'match'\nmove_time = '400ms'\nstart_time = '400ms'\n[rules]\nticks = 2",
+    );
     let c = "#include \"botbout_core.h\"\nint main(int argc, char **argv) { for (int n = 1; botbout_next_turn(argc, argv); n++) { while (time_left() > 100) {} printf(\"%d\\n\", n); } }";
     let bots = [
         (
@@ -216,13 +298,17 @@ fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
             "public class F extends BotboutCore { int n; protected Object answer(Json s) { while (timeLeft() > 100) {} return ++n; } public static void main(String[] a) { new F().run(a); } }",
         ),
     ];
-    bots.iter().for_each(|(name, text)| place.write(&format!("tally/starters/{name}"), text));
+    bots.iter()
+        .for_each(|(name, text)| place.write(&format!("tally/starters/{name}"), text));
     let words = "starter:a starter:b starter:c starter:d starter:e starter:F";
     for (launch, counts, allowed) in [("match", 2, 400.0), ("turn", 1, 800.0)] {
         let turns = place.turns(&format!("{words} --launch {launch}"));
         for turn in &turns.as_array().unwrap()[6..] {
             let ms = turn["ms"].as_f64().unwrap();
-            assert!(turn["move"] == counts && ms > allowed - 200.0, "{launch}: {turn}");
+            assert!(
+                turn["move"] == counts && ms > allowed - 200.0,
+                "{launch}: {turn}"
+            );
         }
     }
 }
@@ -232,6 +318,10 @@ fn a_c_bot_may_have_a_time_left_of_its_own() {
     needs!("cc");
     let place = Place::new();
     place.ok("new battleship --lang c");
-    place.edit("my-bot/battleship_bot.c", "int main(", "int time_left(void) { return 1; }\nint main(");
+    place.edit(
+        "my-bot/battleship_bot.c",
+        "int main(",
+        "int time_left(void) { return 1; }\nint main(",
+    );
     Ran::of(&mut place.one_turn("my-bot", "", "")).exits(0);
 }

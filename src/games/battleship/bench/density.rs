@@ -31,22 +31,41 @@ impl Density {
             return Some(Move::Hailstorm);
         }
         let hits = state.marked(Mark::Hit);
-        let rim: Cells = Cells::ALL.iter().filter(|&cell| Cells::from(cell).neighbours().len() < 4).collect();
+        let rim: Cells = Cells::ALL
+            .iter()
+            .filter(|&cell| Cells::from(cell).neighbours().len() < 4)
+            .collect();
         let mut density = [0; Cell::COUNT];
-        for berth in FLEET.iter().flat_map(|ship| ship.berths(state.marked(Mark::Miss))) {
-            let lean = if self.search == Search::Edges && !(berth.cells & rim).is_empty() { 3 } else { 1 };
+        for berth in FLEET
+            .iter()
+            .flat_map(|ship| ship.berths(state.marked(Mark::Miss)))
+        {
+            let lean = if self.search == Search::Edges && !(berth.cells & rim).is_empty() {
+                3
+            } else {
+                1
+            };
             let weight = lean * (self.weight)((berth.cells & hits).len() as u32);
-            berth.cells.iter().for_each(|cell| density[cell.index()] += weight);
+            berth
+                .cells
+                .iter()
+                .for_each(|cell| density[cell.index()] += weight);
         }
         let beside_hits = hits.neighbours();
         let worth = |cell: Cell| {
             let skipped = self.search == Search::Parity && (cell.row() + cell.col()) % 2 == 1;
-            (density[cell.index()] > 0, !skipped || beside_hits.contains(cell), density[cell.index()])
+            (
+                density[cell.index()] > 0,
+                !skipped || beside_hits.contains(cell),
+                density[cell.index()],
+            )
         };
         let open = state.marked(Mark::Untried) | state.marked(Mark::Blocked);
         let first = best(open, worth, rng)?;
         match best(open - first.into(), worth, rng) {
-            Some(second) if state.can_use(Ability::RapidFire) => Some(Move::RapidFire([first, second])),
+            Some(second) if state.can_use(Ability::RapidFire) => {
+                Some(Move::RapidFire([first, second]))
+            }
             _ => Some(Move::Shoot(first)),
         }
     }

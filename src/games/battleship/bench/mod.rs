@@ -41,25 +41,68 @@ pub struct SceneCost {
 
 /// A rival that places at random and chooses Hailstorm and Rapid Fire.
 const fn plain(fight: fn(&State, &mut Rng) -> Option<Move>) -> Strategy {
-    Strategy { select: |_| Move::Select([Ability::Hailstorm, Ability::RapidFire]), fight, ..RANDOM }
+    Strategy {
+        select: |_| Move::Select([Ability::Hailstorm, Ability::RapidFire]),
+        fight,
+        ..RANDOM
+    }
 }
 
-const LINEAR: Density = Density { weight: |hits| 1 + 20 * u64::from(hits), search: Search::Anywhere };
-const GENTLE: Density = Density { weight: |hits| 3u64.pow(hits), search: Search::Anywhere };
-const STEEP: Density = Density { weight: |hits| 10u64.pow(hits), search: Search::Anywhere };
+const LINEAR: Density = Density {
+    weight: |hits| 1 + 20 * u64::from(hits),
+    search: Search::Anywhere,
+};
+const GENTLE: Density = Density {
+    weight: |hits| 3u64.pow(hits),
+    search: Search::Anywhere,
+};
+const STEEP: Density = Density {
+    weight: |hits| 10u64.pow(hits),
+    search: Search::Anywhere,
+};
 
 const RIVALS: [(&str, Strategy); 9] = [
-    ("density, weight 1 + 20 a hit", plain(|state, rng| LINEAR.fight(state, rng))),
-    ("density, weight x3 a hit", plain(|state, rng| GENTLE.fight(state, rng))),
-    ("density, weight x10 a hit", plain(|state, rng| STEEP.fight(state, rng))),
+    (
+        "density, weight 1 + 20 a hit",
+        plain(|state, rng| LINEAR.fight(state, rng)),
+    ),
+    (
+        "density, weight x3 a hit",
+        plain(|state, rng| GENTLE.fight(state, rng)),
+    ),
+    (
+        "density, weight x10 a hit",
+        plain(|state, rng| STEEP.fight(state, rng)),
+    ),
     (
         "density, 1 + 20 a hit, parity",
-        plain(|state, rng| Density { search: Search::Parity, ..LINEAR }.fight(state, rng)),
+        plain(|state, rng| {
+            Density {
+                search: Search::Parity,
+                ..LINEAR
+            }
+            .fight(state, rng)
+        }),
     ),
-    ("density, x3 a hit, parity", plain(|state, rng| Density { search: Search::Parity, ..GENTLE }.fight(state, rng))),
+    (
+        "density, x3 a hit, parity",
+        plain(|state, rng| {
+            Density {
+                search: Search::Parity,
+                ..GENTLE
+            }
+            .fight(state, rng)
+        }),
+    ),
     (
         "density, x3 a hit, edges first",
-        plain(|state, rng| Density { search: Search::Edges, ..GENTLE }.fight(state, rng)),
+        plain(|state, rng| {
+            Density {
+                search: Search::Edges,
+                ..GENTLE
+            }
+            .fight(state, rng)
+        }),
     ),
     ("the champion's own aim", plain(CHAMPION.fight)),
     ("starter:hunter", HUNTER),
@@ -68,14 +111,20 @@ const RIVALS: [(&str, Strategy); 9] = [
 
 /// Plays `matches` seeded matches against each rival, with seats alternating.
 pub fn champion(matches: usize) -> Result<Vec<Duel>> {
-    RIVALS.iter().map(|(name, rival)| duel(name, rival, matches)).collect()
+    RIVALS
+        .iter()
+        .map(|(name, rival)| duel(name, rival, matches))
+        .collect()
 }
 
 fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<Duel> {
     let (mut wins, mut winning_turns, mut slowest_turn) = (0, 0, Duration::ZERO);
     for number in 0..matches {
         let seed = Seed::from_text(name).nth(number as u64);
-        let (mut battle, mut rng) = (Battle::new(RuleOptions::default(), seed), seed.derive("bots").rng());
+        let (mut battle, mut rng) = (
+            Battle::new(RuleOptions::default(), seed),
+            seed.derive("bots").rng(),
+        );
         let (seat, mut turns) = (number % 2, 0);
         while battle.winner().is_none() {
             if battle.mover() == seat {
@@ -98,7 +147,12 @@ fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<Duel> {
         }
     }
     let turns_to_win = f64::from(winning_turns) / f64::from(wins.max(1));
-    Ok(Duel { rival: name, win_rate: f64::from(wins) / matches.max(1) as f64, turns_to_win, slowest_turn })
+    Ok(Duel {
+        rival: name,
+        win_rate: f64::from(wins) / matches.max(1) as f64,
+        turns_to_win,
+        slowest_turn,
+    })
 }
 
 /// Makes the scene of every move of `matches` seeded matches, for a spectator and for each seat.
@@ -107,7 +161,10 @@ pub fn scenes(matches: usize) -> Result<SceneCost> {
     let (mut count, mut bytes, mut time) = (0, 0, Duration::ZERO);
     for number in 0..matches {
         let seed = Seed::from_text("scenes").nth(number as u64);
-        let (mut battle, mut rng) = (Battle::new(RuleOptions::default(), seed), seed.derive("bots").rng());
+        let (mut battle, mut rng) = (
+            Battle::new(RuleOptions::default(), seed),
+            seed.derive("bots").rng(),
+        );
         let mut positions = Vec::new();
         while battle.winner().is_none() {
             take_turn(&mut battle, &HUNTER, &mut rng)?;
@@ -124,7 +181,10 @@ pub fn scenes(matches: usize) -> Result<SceneCost> {
         }
         time += cpu_time()? - start;
     }
-    Ok(SceneCost { bytes: bytes / count.max(1), time: time.div_f64(count.max(1) as f64) })
+    Ok(SceneCost {
+        bytes: bytes / count.max(1),
+        time: time.div_f64(count.max(1) as f64),
+    })
 }
 
 /// Plays one move through the same JSON as a launched bot, and returns the CPU time that choosing it took.
@@ -133,13 +193,16 @@ fn take_turn(battle: &mut Battle, strategy: &Strategy, rng: &mut Rng) -> Result<
     let start = cpu_time()?;
     let chosen = starters::answer(&state, rng, strategy)?;
     let time = cpu_time()? - start;
-    battle.play(&chosen)?.map_err(|illegal| Error::input(illegal.0))?;
+    battle
+        .play(&chosen)?
+        .map_err(|illegal| Error::input(illegal.0))?;
     Ok(time)
 }
 
 fn cpu_time() -> Result<Duration> {
     let now = ClockId::CLOCK_THREAD_CPUTIME_ID.now();
-    now.map(Duration::from).map_err(|error| Error::host(format!("cannot read the CPU clock: {error}")))
+    now.map(Duration::from)
+        .map_err(|error| Error::host(format!("cannot read the CPU clock: {error}")))
 }
 
 #[cfg(test)]
@@ -149,7 +212,10 @@ mod tests {
     #[test]
     fn the_champion_beats_plain_density_bots() {
         let duels = champion(2).unwrap();
-        let plain: Vec<&Duel> = duels.iter().filter(|duel| duel.rival.starts_with("density")).collect();
+        let plain: Vec<&Duel> = duels
+            .iter()
+            .filter(|duel| duel.rival.starts_with("density"))
+            .collect();
         let win_rate = plain.iter().map(|duel| duel.win_rate).sum::<f64>() / plain.len() as f64;
         assert!(win_rate > 0.7, "{win_rate}");
     }

@@ -9,8 +9,11 @@ use crate::games::battleship::rules::Mark;
 use crate::games::battleship::state::{Depth, State};
 
 /// Rapid Fire and Shield gain one turn at most. These two gain more, the sonar most of all.
-pub const CHAMPION: Strategy =
-    Strategy { select: |_| Move::Select([Ability::Sonar, Ability::Hailstorm]), place: hide, fight };
+pub const CHAMPION: Strategy = Strategy {
+    select: |_| Move::Select([Ability::Sonar, Ability::Hailstorm]),
+    place: hide,
+    fight,
+};
 
 /// Shots around one ship find any that touches it. Touching is still not ruled out, or a rival could rely on that.
 const TOUCHING_WEIGHT: f64 = 0.05;
@@ -22,11 +25,18 @@ fn hide(state: &State, rng: &mut Rng) -> Option<Move> {
     let shore = fleet.neighbours();
     let mut traffic = [0.0; Cell::COUNT];
     for berth in FLEET.iter().flat_map(|ship| ship.berths(Cells::NONE)) {
-        berth.cells.iter().for_each(|cell| traffic[cell.index()] += 1.0);
+        berth
+            .cells
+            .iter()
+            .for_each(|cell| traffic[cell.index()] += 1.0);
     }
     let weigh = |berth: Berth| {
         let exposure: f64 = berth.cells.iter().map(|cell| traffic[cell.index()]).sum();
-        let company = if (berth.cells & shore).is_empty() { 1.0 } else { TOUCHING_WEIGHT };
+        let company = if (berth.cells & shore).is_empty() {
+            1.0
+        } else {
+            TOUCHING_WEIGHT
+        };
         // A steeper lean gains nothing on plain bots, and loses to one that searches the edges first.
         (berth, company / (exposure * exposure))
     };
@@ -36,8 +46,17 @@ fn hide(state: &State, rng: &mut Rng) -> Option<Move> {
         left -= weight;
         left < 0.0
     });
-    let &(Berth { corner, direction, .. }, _) = drawn.or(berths.last())?;
-    Some(Move::Place { ship: Some(ship), corner, direction })
+    let &(
+        Berth {
+            corner, direction, ..
+        },
+        _,
+    ) = drawn.or(berths.last())?;
+    Some(Move::Place {
+        ship: Some(ship),
+        corner,
+        direction,
+    })
 }
 
 /// It also plays the two abilities that it does not choose, since a fallback may choose for it.
@@ -51,14 +70,22 @@ fn fight(state: &State, rng: &mut Rng) -> Option<Move> {
     }
     let (hits, blocked) = (state.marked(Mark::Hit), state.marked(Mark::Blocked));
     let ships = hits | blocked | state.sounded(Depth::Ship);
-    let odds = Odds::count(ships, state.marked(Mark::Miss) | state.sounded(Depth::Water));
+    let odds = Odds::count(
+        ships,
+        state.marked(Mark::Miss) | state.sounded(Depth::Water),
+    );
     let open = state.marked(Mark::Untried) | blocked;
     let Some(target) = aim(&odds, open, blocked, state.opponent_is_shielded(), rng) else {
         return shoot_anywhere(state, rng);
     };
     // A likely hit teaches as much as it can at no cost, so the sonar waits until a miss is likelier.
     if state.can_use(Ability::Sonar) && 2 * odds.of(target) < odds.fleets {
-        let doubt = |centre: Cell| Cells::from_iter(centre.area()).iter().map(|cell| odds.doubt(cell)).sum::<u64>();
+        let doubt = |centre: Cell| {
+            Cells::from_iter(centre.area())
+                .iter()
+                .map(|cell| odds.doubt(cell))
+                .sum::<u64>()
+        };
         return best(Cells::ALL, doubt, rng).map(Move::Sonar);
     }
     // A certain hit teaches nothing, so the shot after it need not wait for the result.
@@ -87,8 +114,16 @@ fn aim(odds: &Odds, open: Cells, blocked: Cells, shielded: bool, rng: &mut Rng) 
 
 /// A cell of the only ship left. Shielding it leaves the opponent nothing to hit for two turns.
 fn last_ship_afloat(state: &State) -> Option<Cell> {
-    let mut afloat = state.player_ships.iter().filter(|ship| ship.hits.len() < ship.coordinates.len());
-    afloat.next().filter(|_| afloat.next().is_none())?.coordinates.first().copied()
+    let mut afloat = state
+        .player_ships
+        .iter()
+        .filter(|ship| ship.hits.len() < ship.coordinates.len());
+    afloat
+        .next()
+        .filter(|_| afloat.next().is_none())?
+        .coordinates
+        .first()
+        .copied()
 }
 
 #[cfg(test)]
@@ -104,7 +139,10 @@ mod tests {
 
     fn state_after(abilities: [Ability; 2], moves: impl IntoIterator<Item = Move>) -> State {
         let mut battle = puzzles::in_combat(RuleOptions::default(), abilities).unwrap();
-        moves.into_iter().try_for_each(|chosen| battle.apply(chosen)).unwrap();
+        moves
+            .into_iter()
+            .try_for_each(|chosen| battle.apply(chosen))
+            .unwrap();
         serde_json::from_slice(&state::write(&battle)).unwrap()
     }
 
@@ -127,7 +165,10 @@ mod tests {
 
     #[test]
     fn rapid_fire_goes_to_certain_hits() {
-        let sounded = state_after([Sonar, RapidFire], [Move::Sonar(at(1, 1)), Move::Shoot(at(7, 7))]);
+        let sounded = state_after(
+            [Sonar, RapidFire],
+            [Move::Sonar(at(1, 1)), Move::Shoot(at(7, 7))],
+        );
         assert!(
             matches!(reply(&sounded), Move::RapidFire(cells) if cells.iter().all(|&it| sounded.own_fleet().contains(it)))
         );
@@ -136,17 +177,38 @@ mod tests {
     #[test]
     fn the_shield_is_kept_for_the_last_ship() {
         let fleet = state_after([Shield, Sonar], []).own_fleet();
-        assert!(!matches!(reply(&state_after([Shield, Sonar], exchange(fleet.iter().take(12)))), Move::Shield(_)));
-        assert_eq!(reply(&state_after([Shield, Sonar], exchange(fleet.iter().take(13)))), Move::Shield(at(4, 0)));
+        assert!(!matches!(
+            reply(&state_after(
+                [Shield, Sonar],
+                exchange(fleet.iter().take(12))
+            )),
+            Move::Shield(_)
+        ));
+        assert_eq!(
+            reply(&state_after(
+                [Shield, Sonar],
+                exchange(fleet.iter().take(13))
+            )),
+            Move::Shield(at(4, 0))
+        );
     }
 
     #[test]
     fn a_blocked_cell_is_left_while_the_shield_is_up_and_shot_as_soon_as_it_is_down() {
-        let moves = [Move::Sonar(at(1, 1)), Move::Shield(at(0, 0)), Move::Shoot(at(0, 0)), Move::Shoot(at(7, 7))];
+        let moves = [
+            Move::Sonar(at(1, 1)),
+            Move::Shield(at(0, 0)),
+            Move::Shoot(at(0, 0)),
+            Move::Shoot(at(7, 7)),
+        ];
         let up = state_after([Sonar, Shield], moves);
         assert!(matches!(reply(&up), Move::Shoot(cell) if !up.sounded(Depth::Ship).contains(cell)));
-        let down =
-            state_after([Sonar, Shield], moves.into_iter().chain([Move::Shoot(at(0, 1)), Move::Shoot(at(7, 6))]));
+        let down = state_after(
+            [Sonar, Shield],
+            moves
+                .into_iter()
+                .chain([Move::Shoot(at(0, 1)), Move::Shoot(at(7, 6))]),
+        );
         assert_eq!(reply(&down), Move::Shoot(at(0, 1)));
     }
 
@@ -163,16 +225,34 @@ mod tests {
         const FLEETS: usize = 200;
         let (mut rng, mut covered) = (Seed::from_text("hide").rng(), [0; Cell::COUNT]);
         for _ in 0..FLEETS {
-            let mut battle = crate::games::battleship::Battle::new(RuleOptions::default(), Seed::from_text("0"));
-            (0..2).try_for_each(|_| battle.apply((CHAMPION.select)(&mut rng))).unwrap();
+            let mut battle =
+                crate::games::battleship::Battle::new(RuleOptions::default(), Seed::from_text("0"));
+            (0..2)
+                .try_for_each(|_| battle.apply((CHAMPION.select)(&mut rng)))
+                .unwrap();
             for _ in 0..2 * FLEET.len() {
                 battle
-                    .apply(hide(&serde_json::from_slice(&state::write(&battle)).unwrap(), &mut rng).unwrap())
+                    .apply(
+                        hide(
+                            &serde_json::from_slice(&state::write(&battle)).unwrap(),
+                            &mut rng,
+                        )
+                        .unwrap(),
+                    )
                     .unwrap();
             }
-            battle.sides.iter().flat_map(|side| side.fleet().iter()).for_each(|cell| covered[cell.index()] += 1);
+            battle
+                .sides
+                .iter()
+                .flat_map(|side| side.fleet().iter())
+                .for_each(|cell| covered[cell.index()] += 1);
         }
         // Random fleets cover a corner 9 times in 100, and the centre 32 times.
-        assert!(covered.iter().all(|times| (12..=36).contains(&(100 * times / (2 * FLEETS)))), "{covered:?}");
+        assert!(
+            covered
+                .iter()
+                .all(|times| (12..=36).contains(&(100 * times / (2 * FLEETS)))),
+            "{covered:?}"
+        );
     }
 }

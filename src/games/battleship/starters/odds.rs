@@ -18,11 +18,20 @@ impl Odds {
         let mut fleet = FLEET;
         // The large ships go first, so that what they leave uncovered rules out the most.
         fleet.sort_by_key(|ship| std::cmp::Reverse(ship.size()));
-        let room_after = |placed: usize| fleet[placed..].iter().map(|ship| ship.size()).sum::<usize>();
+        let room_after = |placed: usize| {
+            fleet[placed..]
+                .iter()
+                .map(|ship| ship.size())
+                .sum::<usize>()
+        };
         let (room_for_three, room_for_two) = (room_after(1), room_after(2));
         let [mut first, mut second, third, fourth] = fleet.map(|ship| Tally::new(ship, water));
         let mut pair = LastPair::new(third, fourth);
-        let beside_second: Vec<[BerthSet; 2]> = second.berths.iter().map(|&cells| pair.clear_of(cells)).collect();
+        let beside_second: Vec<[BerthSet; 2]> = second
+            .berths
+            .iter()
+            .map(|&cells| pair.clear_of(cells))
+            .collect();
         for (a, &cells) in first.berths.iter().enumerate() {
             if (ships - cells).len() > room_for_three {
                 continue;
@@ -31,7 +40,10 @@ impl Odds {
             for b in members(second.clear_of(cells)) {
                 let uncovered = ships - cells - second.berths[b];
                 if uncovered.len() <= room_for_two {
-                    let fleets = pair.count([0, 1].map(|ship| beside_first[ship] & beside_second[b][ship]), uncovered);
+                    let fleets = pair.count(
+                        [0, 1].map(|ship| beside_first[ship] & beside_second[b][ship]),
+                        uncovered,
+                    );
                     first.fleets[a] += fleets;
                     second.fleets[b] += fleets;
                 }
@@ -40,10 +52,15 @@ impl Odds {
         let mut covering = [0; Cell::COUNT];
         for tally in [&first, &second].into_iter().chain(&pair.tallies) {
             for (cells, fleets) in tally.berths.iter().zip(&tally.fleets) {
-                cells.iter().for_each(|cell| covering[cell.index()] += fleets);
+                cells
+                    .iter()
+                    .for_each(|cell| covering[cell.index()] += fleets);
             }
         }
-        Self { fleets: first.fleets.iter().sum(), covering }
+        Self {
+            fleets: first.fleets.iter().sum(),
+            covering,
+        }
     }
 
     /// The number of fleets with a ship at `cell`.
@@ -80,13 +97,23 @@ impl Tally {
         let berths: Vec<Cells> = ship.berths(water).map(|berth| berth.cells).collect();
         let mut covering = [0; Cell::COUNT];
         for (n, cells) in berths.iter().enumerate() {
-            cells.iter().for_each(|cell| covering[cell.index()] |= 1 << n);
+            cells
+                .iter()
+                .for_each(|cell| covering[cell.index()] |= 1 << n);
         }
-        Self { fleets: vec![0; berths.len()], berths, covering }
+        Self {
+            fleets: vec![0; berths.len()],
+            berths,
+            covering,
+        }
     }
 
     fn clear_of(&self, taken: Cells) -> BerthSet {
-        taken.iter().fold((1 << self.berths.len()) - 1, |set, cell| set & !self.covering[cell.index()])
+        taken
+            .iter()
+            .fold((1 << self.berths.len()) - 1, |set, cell| {
+                set & !self.covering[cell.index()]
+            })
     }
 }
 
@@ -99,9 +126,16 @@ struct LastPair {
 
 impl LastPair {
     fn new(one: Tally, other: Tally) -> Self {
-        let partners = [(&one, &other), (&other, &one)]
-            .map(|(own, other)| own.berths.iter().map(|&cells| other.clear_of(cells)).collect());
-        Self { tallies: [one, other], partners }
+        let partners = [(&one, &other), (&other, &one)].map(|(own, other)| {
+            own.berths
+                .iter()
+                .map(|&cells| other.clear_of(cells))
+                .collect()
+        });
+        Self {
+            tallies: [one, other],
+            partners,
+        }
     }
 
     fn clear_of(&self, taken: Cells) -> [BerthSet; 2] {
@@ -127,7 +161,9 @@ impl LastPair {
             for berth in members(free[own] & self.tallies[own].covering[anchor.index()]) {
                 let rest = (uncovered - self.tallies[own].berths[berth]).iter();
                 let apart = free[other] & self.partners[own][berth];
-                for partner in members(rest.fold(apart, |set, cell| set & self.tallies[other].covering[cell.index()])) {
+                for partner in members(rest.fold(apart, |set, cell| {
+                    set & self.tallies[other].covering[cell.index()]
+                })) {
                     self.tallies[own].fleets[berth] += 1;
                     self.tallies[other].fleets[partner] += 1;
                     total += 1;
@@ -147,8 +183,12 @@ mod tests {
     fn fleets(water: Cells) -> Vec<Cells> {
         FLEET.iter().fold(vec![Cells::NONE], |fleets, ship| {
             let berths: Vec<Cells> = ship.berths(water).map(|berth| berth.cells).collect();
-            let extend =
-                |&fleet: &Cells| berths.iter().filter(move |&&it| (it & fleet).is_empty()).map(move |&it| it | fleet);
+            let extend = |&fleet: &Cells| {
+                berths
+                    .iter()
+                    .filter(move |&&it| (it & fleet).is_empty())
+                    .map(move |&it| it | fleet)
+            };
             fleets.iter().flat_map(extend).collect()
         })
     }
@@ -157,17 +197,24 @@ mod tests {
     fn the_count_agrees_with_listing_every_fleet() {
         let mut rng = Seed::from_text("odds").rng();
         for known in 0..=15 {
-            let hidden =
-                FLEET.iter().fold(Cells::NONE, |all, ship| all | ship.random_berth(all, &mut rng).unwrap().cells);
+            let hidden = FLEET.iter().fold(Cells::NONE, |all, ship| {
+                all | ship.random_berth(all, &mut rng).unwrap().cells
+            });
             let water: Cells = (!hidden).iter().filter(|_| rng.below(2) == 0).collect();
             let mut ships: Vec<Cell> = hidden.iter().collect();
             rng.shuffle(&mut ships);
             let ships: Cells = ships.into_iter().take(known).collect();
-            let fitting: Vec<Cells> = fleets(water).into_iter().filter(|&fleet| (ships - fleet).is_empty()).collect();
+            let fitting: Vec<Cells> = fleets(water)
+                .into_iter()
+                .filter(|&fleet| (ships - fleet).is_empty())
+                .collect();
             let odds = Odds::count(ships, water);
             assert_eq!(odds.fleets, fitting.len() as u64);
             for cell in Cells::ALL.iter() {
-                assert_eq!(odds.of(cell), fitting.iter().filter(|fleet| fleet.contains(cell)).count() as u64);
+                assert_eq!(
+                    odds.of(cell),
+                    fitting.iter().filter(|fleet| fleet.contains(cell)).count() as u64
+                );
             }
         }
     }

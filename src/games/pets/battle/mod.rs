@@ -43,7 +43,11 @@ pub struct Fighter {
 
 impl Fighter {
     pub fn new(species: Species, stats: Stats) -> Self {
-        Self { species, stats, ..Self::default() }
+        Self {
+            species,
+            stats,
+            ..Self::default()
+        }
     }
 
     fn is_alive(&self) -> bool {
@@ -86,7 +90,11 @@ pub struct Listed {
 
 impl Listed {
     fn new(id: u16, pet: Fighter) -> Self {
-        Self { id, pet, fainting: false }
+        Self {
+            id,
+            pet,
+            fainting: false,
+        }
     }
 }
 
@@ -125,11 +133,33 @@ pub fn fight(teams: &[Lineup; 2], reading: Reading, dice: &mut impl Dice) -> End
 }
 
 /// Like [`fight`], and shows `watcher` both lines after each step.
-fn watch(teams: &[Lineup; 2], reading: Reading, dice: &mut impl Dice, watcher: impl FnMut(Step, &[Line; 2])) -> Ending {
-    let (lines, queue, last_id) = (Default::default(), Vec::new(), (teams[0].len() + teams[1].len()) as u16);
-    let mut battle = Battle { lines, queue, last_id, steps: 0, reading, dice, watcher };
+fn watch(
+    teams: &[Lineup; 2],
+    reading: Reading,
+    dice: &mut impl Dice,
+    watcher: impl FnMut(Step, &[Line; 2]),
+) -> Ending {
+    let (lines, queue, last_id) = (
+        Default::default(),
+        Vec::new(),
+        (teams[0].len() + teams[1].len()) as u16,
+    );
+    let mut battle = Battle {
+        lines,
+        queue,
+        last_id,
+        steps: 0,
+        reading,
+        dice,
+        watcher,
+    };
     for (side, first_id) in [(0, 1), (1, 1 + teams[0].len() as u16)] {
-        battle.lines[side].refill(teams[side].iter().zip(first_id..).map(|(&pet, id)| Listed::new(id, pet)));
+        battle.lines[side].refill(
+            teams[side]
+                .iter()
+                .zip(first_id..)
+                .map(|(&pet, id)| Listed::new(id, pet)),
+        );
     }
     battle.show(Step::Lineup);
     if battle.goes_on() {
@@ -182,8 +212,14 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
 
     fn start(&mut self) {
         for (side, line) in self.lines.iter().enumerate() {
-            let starters = line.iter().filter(|listed| listed.pet.species.card().trigger == Trigger::BattleStart);
-            self.queue.extend(starters.map(|listed| Queued { cause: Cause::BattleStart, side, id: listed.id }));
+            let starters = line
+                .iter()
+                .filter(|listed| listed.pet.species.card().trigger == Trigger::BattleStart);
+            self.queue.extend(starters.map(|listed| Queued {
+                cause: Cause::BattleStart,
+                side,
+                id: listed.id,
+            }));
         }
         if !self.queue.is_empty() {
             self.react();
@@ -221,14 +257,32 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     fn settle(&mut self) {
         while !self.queue.is_empty() && self.steps < MAX_STEPS {
             self.steps += 1;
-            self.lines.iter_mut().for_each(|line| line.sift(|listed| (true, Listed { fainting: false, ..listed })));
+            self.lines.iter_mut().for_each(|line| {
+                line.sift(|listed| {
+                    (
+                        true,
+                        Listed {
+                            fainting: false,
+                            ..listed
+                        },
+                    )
+                })
+            });
             self.react();
             // With nothing queued, the last sweep takes them all.
             if !self.queue.is_empty() {
                 self.sweep(|listed| (listed.pet.is_alive() | listed.fainting, listed));
             }
         }
-        self.sweep(|listed| (listed.pet.is_alive(), Listed { fainting: false, ..listed }));
+        self.sweep(|listed| {
+            (
+                listed.pet.is_alive(),
+                Listed {
+                    fainting: false,
+                    ..listed
+                },
+            )
+        });
     }
 
     fn sweep(&mut self, sift: impl Fn(Listed) -> (bool, Listed) + Copy) {
@@ -240,12 +294,17 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     fn react(&mut self) {
         let lines = &self.lines;
         self.queue.sort_by_key(|queued| {
-            (queued.cause, find(lines, *queued).map(|spot| lines[spot.side][spot.place].pet.priority()))
+            (
+                queued.cause,
+                find(lines, *queued).map(|spot| lines[spot.side][spot.place].pet.priority()),
+            )
         });
         let wave = self.queue.len();
         for next in 0..wave {
             let queued = self.queue[next];
-            let Some(spot) = find(&self.lines, queued) else { continue };
+            let Some(spot) = find(&self.lines, queued) else {
+                continue;
+            };
             match queued.cause {
                 Cause::BattleStart | Cause::Hurt => self.fire(spot, spot.place),
                 Cause::Faint => {
@@ -258,26 +317,53 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     }
 
     fn release_food(&mut self, fainted: Queued) {
-        let Some(spot) = find(&self.lines, fainted) else { return };
+        let Some(spot) = find(&self.lines, fainted) else {
+            return;
+        };
         if let Some(Perk::SummonsOnFaint(token)) = self.pet(spot).perk() {
-            self.summon(spot, Fighter::new(token, token.card().stats), Step::HeldFood(fainted.id));
+            self.summon(
+                spot,
+                Fighter::new(token, token.card().stats),
+                Step::HeldFood(fainted.id),
+            );
         }
     }
 
     #[inline(always)]
     fn hit(&mut self, Spot { side, place }: Spot, damage: u8) {
-        let Some(listed) = self.lines[side].get_mut(place).filter(|listed| listed.pet.is_alive()) else { return };
-        let (id, trigger, perk) = (listed.id, listed.pet.species.card().trigger, listed.pet.perk());
-        let damage = if let Some(Perk::Shields(less)) = perk { damage.saturating_sub(less).max(1) } else { damage };
+        let Some(listed) = self.lines[side]
+            .get_mut(place)
+            .filter(|listed| listed.pet.is_alive())
+        else {
+            return;
+        };
+        let (id, trigger, perk) = (
+            listed.id,
+            listed.pet.species.card().trigger,
+            listed.pet.perk(),
+        );
+        let damage = if let Some(Perk::Shields(less)) = perk {
+            damage.saturating_sub(less).max(1)
+        } else {
+            damage
+        };
         listed.pet.stats.health = listed.pet.stats.health.saturating_sub(damage);
         if trigger == Trigger::Hurt {
-            self.queue.push(Queued { cause: Cause::Hurt, side, id });
+            self.queue.push(Queued {
+                cause: Cause::Hurt,
+                side,
+                id,
+            });
         }
         // `&` and `|` leave the processor one branch to guess here, in place of four.
         let faints = !listed.pet.is_alive() & !listed.fainting;
         listed.fainting |= faints;
         if faints & ((trigger == Trigger::Faint) | matches!(perk, Some(Perk::SummonsOnFaint(_)))) {
-            self.queue.push(Queued { cause: Cause::Faint, side, id });
+            self.queue.push(Queued {
+                cause: Cause::Faint,
+                side,
+                id,
+            });
         }
     }
 
@@ -288,7 +374,10 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
             [[], line @ [_, ..]] => (Winner::B, line),
             _ => (Winner::Draw, &[]),
         };
-        Ending { winner, survivors: line.iter().map(|listed| listed.pet).collect() }
+        Ending {
+            winner,
+            survivors: line.iter().map(|listed| listed.pet).collect(),
+        }
     }
 
     fn pet(&self, spot: Spot) -> &Fighter {
@@ -301,5 +390,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
 }
 
 fn find(lines: &[Line; 2], Queued { side, id, .. }: Queued) -> Option<Spot> {
-    lines[side].iter().position(|listed| listed.id == id).map(|place| Spot { side, place })
+    lines[side]
+        .iter()
+        .position(|listed| listed.id == id)
+        .map(|place| Spot { side, place })
 }

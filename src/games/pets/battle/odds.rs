@@ -34,7 +34,10 @@ pub fn odds(teams: &[Lineup; 2], reading: Reading, most_branches: u64, rng: &mut
         let mut counts = [0_u64; 3];
         (0..SAMPLES).for_each(|_| counts[fight(teams, reading, rng).winner as usize] += 1);
         let chances = counts.map(|count| BigRational::new(count.into(), SAMPLES.into()));
-        Odds { chances, basis: Basis::Samples(SAMPLES) }
+        Odds {
+            chances,
+            basis: Basis::Samples(SAMPLES),
+        }
     })
 }
 
@@ -48,10 +51,17 @@ fn walk(teams: &[Lineup; 2], reading: Reading, most_branches: u64) -> Option<Odd
         if !path.advance() {
             let mut chances = [(); 3].map(|()| BigRational::zero());
             for (one_in, counts) in by_rarity {
-                let shares = counts.map(|count| BigRational::new(count.into(), one_in.clone().into()));
-                chances.iter_mut().zip(shares).for_each(|(chance, share)| *chance += share);
+                let shares =
+                    counts.map(|count| BigRational::new(count.into(), one_in.clone().into()));
+                chances
+                    .iter_mut()
+                    .zip(shares)
+                    .for_each(|(chance, share)| *chance += share);
             }
-            return Some(Odds { chances, basis: Basis::Branches(branches) });
+            return Some(Odds {
+                chances,
+                basis: Basis::Branches(branches),
+            });
         }
     }
     None
@@ -79,7 +89,10 @@ impl Path {
         self.used = 0;
         while let Some(last) = self.rolls.pop() {
             if last.shows + 1 < last.sides {
-                self.rolls.push(Roll { shows: last.shows + 1, ..last });
+                self.rolls.push(Roll {
+                    shows: last.shows + 1,
+                    ..last
+                });
                 return true;
             }
         }

@@ -49,16 +49,38 @@ pub fn tell(teams: &[Lineup; 2], reading: Reading, rng: &Rng, names: [&str; 2]) 
         blows.extend(describe(step, &last, lines, names));
         last = lines.each_ref().map(|line| line.to_vec());
     });
-    Story { blows, last, ending, used_chance: dice != *rng }
+    Story {
+        blows,
+        last,
+        ending,
+        used_chance: dice != *rng,
+    }
 }
 
-fn describe(step: Step, before: &[Vec<Listed>; 2], after: &[Line; 2], names: [&str; 2]) -> Option<Blow> {
-    let pets = || after.iter().enumerate().flat_map(|(side, line)| line.iter().map(move |listed| (side, listed)));
+fn describe(
+    step: Step,
+    before: &[Vec<Listed>; 2],
+    after: &[Line; 2],
+    names: [&str; 2],
+) -> Option<Blow> {
+    let pets = || {
+        after
+            .iter()
+            .enumerate()
+            .flat_map(|(side, line)| line.iter().map(move |listed| (side, listed)))
+    };
     let called = |side: usize, listed: &Listed| format!("{}'s {}", names[side], listed.pet.species);
     let mut changes: Vec<Change> = pets()
         .map(|(side, &after)| {
-            let before = before[side].iter().find(|earlier| earlier.id == after.id).map(|earlier| earlier.pet.stats);
-            Change { after, before, side }
+            let before = before[side]
+                .iter()
+                .find(|earlier| earlier.id == after.id)
+                .map(|earlier| earlier.pet.stats);
+            Change {
+                after,
+                before,
+                side,
+            }
         })
         .filter(|change| change.before != Some(change.after.pet.stats))
         .collect();
@@ -66,15 +88,29 @@ fn describe(step: Step, before: &[Vec<Listed>; 2], after: &[Line; 2], names: [&s
         Step::Sweep => return None,
         Step::Lineup => {
             changes.clear();
-            (BlowKind::Start, Vec::new(), format!("{} defends against {}", names[0], names[1]))
+            (
+                BlowKind::Start,
+                Vec::new(),
+                format!("{} defends against {}", names[0], names[1]),
+            )
         }
         Step::Attack => {
             let fronts = [after[0].first()?, after[1].first()?];
             let [a, b] = [0, 1].map(|side| {
-                let was = before[side].first().map_or(fronts[side].pet.stats, |listed| listed.pet.stats);
-                format!("{} {was} → {}", called(side, fronts[side]), fronts[side].pet.stats)
+                let was = before[side]
+                    .first()
+                    .map_or(fronts[side].pet.stats, |listed| listed.pet.stats);
+                format!(
+                    "{} {was} → {}",
+                    called(side, fronts[side]),
+                    fronts[side].pet.stats
+                )
             });
-            (BlowKind::Attack, fronts.map(|front| front.id).into(), format!("Attack: {a}, {b}"))
+            (
+                BlowKind::Attack,
+                fronts.map(|front| front.id).into(),
+                format!("Attack: {a}, {b}"),
+            )
         }
         Step::Ability(_) | Step::HeldFood(_) if changes.is_empty() => return None,
         Step::Ability(id) | Step::HeldFood(id) => {
@@ -83,18 +119,40 @@ fn describe(step: Step, before: &[Vec<Listed>; 2], after: &[Line; 2], names: [&s
                 Some(food) => format!("held {food}"),
                 None => occasion(actor.pet.species.card().trigger).into(),
             };
-            let effect = |Change { after, before, side }: &Change| {
-                let who = if *side == own_side { after.pet.species.to_string() } else { called(*side, after) };
+            let effect = |Change {
+                              after,
+                              before,
+                              side,
+                          }: &Change| {
+                let who = if *side == own_side {
+                    after.pet.species.to_string()
+                } else {
+                    called(*side, after)
+                };
                 match before {
                     Some(before) => format!("{who} {before} → {}", after.pet.stats),
                     None => format!("{who} {} appears", after.pet.stats),
                 }
             };
             let effects: Vec<String> = changes.iter().map(effect).collect();
-            (BlowKind::Ability, vec![id], format!("{} {occasion}: {}", called(own_side, actor), effects.join(", ")))
+            (
+                BlowKind::Ability,
+                vec![id],
+                format!(
+                    "{} {occasion}: {}",
+                    called(own_side, actor),
+                    effects.join(", ")
+                ),
+            )
         }
     };
-    Some(Blow { kind, caption, actors, changes, lines: after.each_ref().map(|line| line.to_vec()) })
+    Some(Blow {
+        kind,
+        caption,
+        actors,
+        changes,
+        lines: after.each_ref().map(|line| line.to_vec()),
+    })
 }
 
 fn occasion(trigger: Trigger) -> &'static str {

@@ -25,7 +25,10 @@ impl Unit {
     }
 
     pub fn gain(&mut self, gift: Body) {
-        self.body = Body { attack: self.body.attack + gift.attack, health: self.body.health + gift.health };
+        self.body = Body {
+            attack: self.body.attack + gift.attack,
+            health: self.body.health + gift.health,
+        };
     }
 
     /// With the attack that it gets for joining `friends`.
@@ -40,8 +43,16 @@ impl Unit {
 
     /// Without all that makes no difference in a battle, so that units that fight alike are equal.
     pub fn in_battle(self) -> Self {
-        let ability = if let Ability::GiveOnBuy(_) = self.ability { Ability::None } else { self.ability };
-        Self { ability, kind: None, ..self }
+        let ability = if let Ability::GiveOnBuy(_) = self.ability {
+            Ability::None
+        } else {
+            self.ability
+        };
+        Self {
+            ability,
+            kind: None,
+            ..self
+        }
     }
 }
 
@@ -90,7 +101,9 @@ fn sting<F: Fold>(mut lines: [Line; 2], first: usize) -> F {
         Ability::Sting(damage) => Some((nth, damage)),
         _ => None,
     });
-    let Some((nth, damage)) = stinger else { return settle(&mut lines) };
+    let Some((nth, damage)) = stinger else {
+        return settle(&mut lines);
+    };
     F::fork(3, |target| {
         let mut lines = lines;
         lines[1 - nth / 3][target].body.health -= damage;
@@ -123,13 +136,25 @@ fn faint<F: Fold>(lines: &mut [Line; 2], side: usize, place: usize) -> F {
     let line = &mut lines[side];
     match line.remove(place).ability {
         Ability::SummonOnFaint(body) => {
-            line.insert(0, Unit { body, ..Unit::default() }.joining(line));
+            line.insert(
+                0,
+                Unit {
+                    body,
+                    ..Unit::default()
+                }
+                .joining(line),
+            );
             go_on(Event::Summon, lines)
         }
         Ability::GiveOnFaint(gift) if line.iter().any(Unit::is_alive) => {
             F::fork(line.iter().filter(|unit| unit.is_alive()).count(), |nth| {
                 let mut lines = *lines;
-                lines[side].iter_mut().filter(|unit| unit.is_alive()).nth(nth).into_iter().for_each(|it| it.gain(gift));
+                lines[side]
+                    .iter_mut()
+                    .filter(|unit| unit.is_alive())
+                    .nth(nth)
+                    .into_iter()
+                    .for_each(|it| it.gain(gift));
                 go_on(Event::Gift, &mut lines)
             })
         }

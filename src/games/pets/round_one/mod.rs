@@ -97,27 +97,56 @@ pub struct RoundOne<'a> {
 impl<'a> RoundOne<'a> {
     pub fn new(pool: &'a Pool) -> Result<Self> {
         let table = Table::new(pool)?;
-        Ok(Self { pool, distinct: table.payoffs.copies().iter().map(|group| group[0]).collect(), table })
+        Ok(Self {
+            pool,
+            distinct: table
+                .payoffs
+                .copies()
+                .iter()
+                .map(|group| group[0])
+                .collect(),
+            table,
+        })
     }
 
     pub fn solve(&self) -> Result<Solution> {
         let (payoffs, teams) = (&self.table.payoffs, self.pool.team_count());
         let undominated = payoffs.undominated();
         let found = payoffs.restricted(&undominated).equilibrium()?;
-        let mixture: Mixture = found.into_iter().map(|(index, weight)| (undominated[index], weight)).collect();
+        let mixture: Mixture = found
+            .into_iter()
+            .map(|(index, weight)| (undominated[index], weight))
+            .collect();
         let members = || mixture.iter().map(|&(class, _)| self.name(class));
         let exact = payoffs.exact_weights(&mixture);
 
-        let against_all: Vec<Fraction> =
-            (0..self.table.class_count()).map(|class| Fraction::mean(self.table.total(class), teams)).collect();
+        let against_all: Vec<Fraction> = (0..self.table.class_count())
+            .map(|class| Fraction::mean(self.table.total(class), teams))
+            .collect();
         let against_undominated = |class: usize| {
-            let parts = undominated.iter().map(|&other| u64::from(payoffs.row(class)[other])).sum();
+            let parts = undominated
+                .iter()
+                .map(|&other| u64::from(payoffs.row(class)[other]))
+                .sum();
             Fraction::mean(parts, undominated.len())
         };
         let conceded = |class: usize| WIN - payoffs.row(class).iter().copied().min().unwrap_or(WIN);
-        let hardest = self.distinct.iter().copied().min_by_key(|&class| conceded(class)).unwrap_or(0);
-        let unbeaten = self.distinct.iter().filter(|&&class| conceded(class) <= WIN / 2);
-        let uniform = |team: Team| (self.pool.name(team), against_all[self.table.class(team)].value());
+        let hardest = self
+            .distinct
+            .iter()
+            .copied()
+            .min_by_key(|&class| conceded(class))
+            .unwrap_or(0);
+        let unbeaten = self
+            .distinct
+            .iter()
+            .filter(|&&class| conceded(class) <= WIN / 2);
+        let uniform = |team: Team| {
+            (
+                self.pool.name(team),
+                against_all[self.table.class(team)].value(),
+            )
+        };
         Ok(Solution {
             teams,
             distinct: self.distinct.len(),
@@ -125,8 +154,14 @@ impl<'a> RoundOne<'a> {
             among_undominated: self.extremes(&undominated, &mixture, against_undominated),
             hardest_to_beat: self.scored(hardest, Fraction::mean(conceded(hardest).into(), 1)),
             pure_equilibria: unbeaten.map(|&class| self.name(class)).collect(),
-            equilibrium: members().zip(mixture.iter().map(|&(_, weight)| weight)).collect(),
-            equilibrium_exact: exact.map(|weights| members().zip(weights.iter().map(ToString::to_string)).collect()),
+            equilibrium: members()
+                .zip(mixture.iter().map(|&(_, weight)| weight))
+                .collect(),
+            equilibrium_exact: exact.map(|weights| {
+                members()
+                    .zip(weights.iter().map(ToString::to_string))
+                    .collect()
+            }),
             exploitability: payoffs.exploitability(&mixture),
             undominated: undominated.iter().map(|&class| self.name(class)).collect(),
             against_uniform: (0..teams).map(Team).map(uniform).collect(),
@@ -135,29 +170,53 @@ impl<'a> RoundOne<'a> {
 
     /// The `most` best replies to `mixture`, best first. Of teams that play alike, only the first is listed.
     pub fn replies(&self, mixture: &[(Team, f64)], most: usize) -> Vec<Scored> {
-        let mixture: Mixture = mixture.iter().map(|&(team, weight)| (self.table.class(team), weight)).collect();
+        let mixture: Mixture = mixture
+            .iter()
+            .map(|&(team, weight)| (self.table.class(team), weight))
+            .collect();
         let scores = self.table.payoffs.against(&mixture);
         let reply = |class: usize| match mixture[..] {
-            [(other, _)] => self.scored(class, Fraction::mean(self.table.payoffs.row(class)[other].into(), 1)),
-            _ => Scored { team: self.name(class), score: scores[class], exact: None },
+            [(other, _)] => self.scored(
+                class,
+                Fraction::mean(self.table.payoffs.row(class)[other].into(), 1),
+            ),
+            _ => Scored {
+                team: self.name(class),
+                score: scores[class],
+                exact: None,
+            },
         };
-        let distinct = descending(&scores).into_iter().filter(|class| self.distinct.binary_search(class).is_ok());
+        let distinct = descending(&scores)
+            .into_iter()
+            .filter(|class| self.distinct.binary_search(class).is_ok());
         distinct.take(most).map(reply).collect()
     }
 
-    fn extremes(&self, classes: &[usize], equilibrium: &Mixture, score: impl Fn(usize) -> Fraction) -> Extremes {
+    fn extremes(
+        &self,
+        classes: &[usize],
+        equilibrium: &Mixture,
+        score: impl Fn(usize) -> Fraction,
+    ) -> Extremes {
         let scored = |class: Option<&usize>| class.map_or(0, |&class| class);
         let best = scored(classes.iter().rev().max_by_key(|&&class| score(class)));
         let worst = scored(classes.iter().min_by_key(|&&class| score(class)));
         Extremes {
             best: self.scored(best, score(best)),
             worst: self.scored(worst, score(worst)),
-            equilibrium: equilibrium.iter().map(|&(class, weight)| weight * score(class).value()).sum(),
+            equilibrium: equilibrium
+                .iter()
+                .map(|&(class, weight)| weight * score(class).value())
+                .sum(),
         }
     }
 
     fn scored(&self, class: usize, exact: Fraction) -> Scored {
-        Scored { team: self.name(class), score: exact.value(), exact: Some(exact) }
+        Scored {
+            team: self.name(class),
+            score: exact.value(),
+            exact: Some(exact),
+        }
     }
 
     fn name(&self, class: usize) -> String {

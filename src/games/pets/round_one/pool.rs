@@ -11,7 +11,10 @@ use crate::error::{Error, Result};
 use crate::units::Size;
 use crate::{input, text};
 
-const PAPER: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/games/pets/round-one.toml"));
+const PAPER: &str = include_str!(concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/games/pets/round-one.toml"
+));
 
 const FILE_LIMIT: Size = Size::kib(64);
 /// The payoff table grows with the sixth power of this.
@@ -49,7 +52,10 @@ pub struct Kind {
 pub struct Pool(pub(super) Vec<Kind>);
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a pet: a table such as [ant], with attack and health")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a pet: a table such as [ant], with attack and health"
+)]
 struct Entry {
     attack: Spanned<i64>,
     health: Spanned<i64>,
@@ -61,7 +67,10 @@ struct Entry {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as { attack = 1, health = 1 }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { attack = 1, health = 1 }"
+)]
 struct Pair {
     attack: Spanned<i64>,
     health: Spanned<i64>,
@@ -82,8 +91,11 @@ impl Pool {
     pub(super) fn parse(file: &Path, source: &str) -> Result<Self> {
         let kinds = kinds(source).map_err(|(error, span)| error.at_span(file, source, span))?;
         if kinds.is_empty() {
-            let remedy = "give each pet a table, such as [ant], with `attack = 2` and `health = 1` under it";
-            return Err(Error::input("the pool has no pets").remedy(remedy).in_file(file));
+            let remedy =
+                "give each pet a table, such as [ant], with `attack = 2` and `health = 1` under it";
+            return Err(Error::input("the pool has no pets")
+                .remedy(remedy)
+                .in_file(file));
         }
         Ok(Self(kinds))
     }
@@ -92,30 +104,53 @@ impl Pool {
 fn kinds(source: &str) -> Located<Vec<Kind>> {
     let entries: BTreeMap<Spanned<String>, Entry> = toml::from_str(source).map_err(|error| {
         let found = Error::from_serde(&error.message().replace("i64", "a whole number"));
-        let remedy = found.advice().unwrap_or("a pet is a table such as [ant], with `attack = 2` and `health = 1`");
+        let remedy = found
+            .advice()
+            .unwrap_or("a pet is a table such as [ant], with `attack = 2` and `health = 1`");
         (found.clone().remedy(remedy), error.span().unwrap_or(0..0))
     })?;
     let mut kinds: Vec<Kind> = Vec::new();
     for (key, entry) in &entries {
-        let refuse = |cause: String, remedy: &str| Err((Error::input(cause).remedy(remedy), key.span()));
+        let refuse =
+            |cause: String, remedy: &str| Err((Error::input(cause).remedy(remedy), key.span()));
         let name = key.get_ref().to_lowercase();
-        if !(1..=20).contains(&name.chars().count()) || !name.chars().all(|c| c.is_alphabetic() || "_-".contains(c)) {
+        if !(1..=20).contains(&name.chars().count())
+            || !name.chars().all(|c| c.is_alphabetic() || "_-".contains(c))
+        {
             let remedy = "use 1 to 20 letters, `_` or `-`: in a team, a digit after a name is its purchase rank";
-            return refuse(format!("`{}` cannot name a pet", text::clip(&name, 40)), remedy);
+            return refuse(
+                format!("`{}` cannot name a pet", text::clip(&name, 40)),
+                remedy,
+            );
         }
         if kinds.iter().any(|kind| kind.name == name) {
-            return refuse(format!("there are two pets called `{name}`"), "rename one: letter case does not count");
+            return refuse(
+                format!("there are two pets called `{name}`"),
+                "rename one: letter case does not count",
+            );
         }
         if kinds.len() == MAX_PETS {
-            let cause = format!("a pool holds at most {MAX_PETS} pets, and this one has {}", entries.len());
+            let cause = format!(
+                "a pool holds at most {MAX_PETS} pets, and this one has {}",
+                entries.len()
+            );
             return refuse(cause, "leave some out");
         }
         let ability = match entry.abilities()?[..] {
             [] => Ability::None,
             [ability] => ability,
-            _ => return refuse(format!("`{name}` has more than one ability"), "keep one of them"),
+            _ => {
+                return refuse(
+                    format!("`{name}` has more than one ability"),
+                    "keep one of them",
+                );
+            }
         };
-        kinds.push(Kind { name, body: body(&entry.attack, &entry.health, STAT)?, ability });
+        kinds.push(Kind {
+            name,
+            body: body(&entry.attack, &entry.health, STAT)?,
+            ability,
+        });
     }
     kinds.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(kinds)
@@ -123,8 +158,14 @@ fn kinds(source: &str) -> Located<Vec<Kind>> {
 
 impl Entry {
     fn abilities(&self) -> Located<Vec<Ability>> {
-        let pair = |pair: &Option<Pair>, range| pair.as_ref().map(|it| body(&it.attack, &it.health, range)).transpose();
-        let amount = |amount: &Option<Spanned<i64>>| amount.as_ref().map(|it| number(it, &BONUS)).transpose();
+        let pair = |pair: &Option<Pair>, range| {
+            pair.as_ref()
+                .map(|it| body(&it.attack, &it.health, range))
+                .transpose()
+        };
+        let amount = |amount: &Option<Spanned<i64>>| {
+            amount.as_ref().map(|it| number(it, &BONUS)).transpose()
+        };
         let abilities = [
             pair(&self.give_on_buy, BONUS)?.map(Ability::GiveOnBuy),
             amount(&self.boost_newcomers)?.map(Ability::BoostNewcomers),
@@ -137,7 +178,10 @@ impl Entry {
 }
 
 fn body(attack: &Spanned<i64>, health: &Spanned<i64>, range: RangeInclusive<i64>) -> Located<Body> {
-    Ok(Body { attack: number(attack, &range)?, health: number(health, &range)? })
+    Ok(Body {
+        attack: number(attack, &range)?,
+        health: number(health, &range)?,
+    })
 }
 
 fn number(found: &Spanned<i64>, range: &RangeInclusive<i64>) -> Located<i8> {
@@ -146,5 +190,8 @@ fn number(found: &Spanned<i64>, range: &RangeInclusive<i64>) -> Located<i8> {
         return Ok(value as i8);
     }
     let remedy = format!("choose from {} to {}", range.start(), range.end());
-    Err((Error::input(format!("{value} is out of range")).remedy(remedy), found.span()))
+    Err((
+        Error::input(format!("{value} is out of range")).remedy(remedy),
+        found.span(),
+    ))
 }

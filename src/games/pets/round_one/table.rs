@@ -24,15 +24,18 @@ pub struct Table {
 
 impl Table {
     pub fn new(pool: &Pool) -> Result<Self> {
-        let (mut lines, mut line_numbers) = (Vec::<Line>::new(), BTreeMap::<Vec<Unit>, usize>::new());
+        let (mut lines, mut line_numbers) =
+            (Vec::<Line>::new(), BTreeMap::<Vec<Unit>, usize>::new());
         let (mut outcomes, mut class_numbers) = (Vec::<[usize; 2]>::new(), BTreeMap::new());
         let (mut class_of, mut classes) = (Vec::new(), Vec::new());
         for team in (0..pool.team_count()).map(Team) {
             let mut outcome = pool.lines(team).map(|line| {
-                *line_numbers.entry(line.iter().map(|unit| unit.in_battle()).collect()).or_insert_with(|| {
-                    lines.push(line);
-                    lines.len() - 1
-                })
+                *line_numbers
+                    .entry(line.iter().map(|unit| unit.in_battle()).collect())
+                    .or_insert_with(|| {
+                        lines.push(line);
+                        lines.len() - 1
+                    })
             });
             outcome.sort_unstable();
             let class = *class_numbers.entry(outcome).or_insert_with(|| {
@@ -44,15 +47,29 @@ impl Table {
             class_of.push(class);
         }
         if lines.len() > MAX_LINES {
-            let cause = format!("this pool makes {} different line-ups, and the limit is {MAX_LINES}", lines.len());
-            return Err(Error::input(cause).remedy("leave out a pet that has `give_on_buy` or `boost_newcomers`"));
+            let cause = format!(
+                "this pool makes {} different line-ups, and the limit is {MAX_LINES}",
+                lines.len()
+            );
+            return Err(Error::input(cause)
+                .remedy("leave out a pet that has `give_on_buy` or `boost_newcomers`"));
         }
         let battles = Battles::new(&lines);
         let payoffs = Payoffs::from_fn(outcomes.len(), WIN, |own, other| {
-            let against = |ours: usize| outcomes[other].map(|theirs| u32::from(battles.score(ours, theirs)));
-            (outcomes[own].map(against).as_flattened().iter().sum::<u32>() / 4) as u16
+            let against =
+                |ours: usize| outcomes[other].map(|theirs| u32::from(battles.score(ours, theirs)));
+            (outcomes[own]
+                .map(against)
+                .as_flattened()
+                .iter()
+                .sum::<u32>()
+                / 4) as u16
         });
-        Ok(Self { payoffs, class_of, classes })
+        Ok(Self {
+            payoffs,
+            class_of,
+            classes,
+        })
     }
 
     pub fn class_count(&self) -> usize {
@@ -69,7 +86,12 @@ impl Table {
 
     /// What `class` scores against every team, added up.
     pub fn total(&self, class: usize) -> u64 {
-        self.payoffs.row(class).iter().zip(&self.classes).map(|(&cell, (_, teams))| u64::from(cell) * teams).sum()
+        self.payoffs
+            .row(class)
+            .iter()
+            .zip(&self.classes)
+            .map(|(&cell, (_, teams))| u64::from(cell) * teams)
+            .sum()
     }
 }
 
@@ -78,11 +100,20 @@ struct Battles(Vec<Vec<u16>>);
 
 impl Battles {
     fn new(lines: &[Line]) -> Self {
-        let row = |(own, &ours): (usize, &Line)| lines[..=own].iter().map(|&theirs| walk([ours, theirs])).collect();
+        let row = |(own, &ours): (usize, &Line)| {
+            lines[..=own]
+                .iter()
+                .map(|&theirs| walk([ours, theirs]))
+                .collect()
+        };
         Self(lines.par_iter().enumerate().map(row).collect())
     }
 
     fn score(&self, ours: usize, theirs: usize) -> u16 {
-        if theirs <= ours { self.0[ours][theirs] } else { WIN - self.0[theirs][ours] }
+        if theirs <= ours {
+            self.0[ours][theirs]
+        } else {
+            WIN - self.0[theirs][ours]
+        }
     }
 }

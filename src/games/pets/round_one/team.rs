@@ -6,7 +6,14 @@ use crate::error::{Error, Result};
 use crate::text;
 
 /// Which purchase stands in each place, from the back.
-const PLACEMENTS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+const PLACEMENTS: [[usize; 3]; 6] = [
+    [0, 1, 2],
+    [0, 2, 1],
+    [1, 0, 2],
+    [1, 2, 0],
+    [2, 0, 1],
+    [2, 1, 0],
+];
 
 /// A number below [`Pool::team_count`]: purchases in alphabetical order, and then placements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,14 +28,20 @@ impl Pool {
     fn parts(&self, Team(number): Team) -> ([usize; 3], [usize; 3]) {
         let (kinds, purchases) = (self.0.len(), number / PLACEMENTS.len());
         (
-            [purchases / kinds / kinds, purchases / kinds % kinds, purchases % kinds],
+            [
+                purchases / kinds / kinds,
+                purchases / kinds % kinds,
+                purchases % kinds,
+            ],
             PLACEMENTS[number % PLACEMENTS.len()],
         )
     }
 
     pub fn name(&self, team: Team) -> String {
         let (purchases, placement) = self.parts(team);
-        placement.map(|rank| format!("{}{}", self.0[purchases[rank]].name, rank + 1)).join(" ")
+        placement
+            .map(|rank| format!("{}{}", self.0[purchases[rank]].name, rank + 1))
+            .join(" ")
     }
 
     /// The two equally likely lines that buying `team` gives. Only the last purchase has friends to choose between.
@@ -41,9 +54,20 @@ impl Pool {
                 if let (Ability::GiveOnBuy(gift), 1..) = (ability, rank) {
                     bought[favourite.min(rank - 1)].gain(gift);
                 }
-                bought.push(Unit { body, ability, kind: Some(kind as u8) }.joining(&bought));
+                bought.push(
+                    Unit {
+                        body,
+                        ability,
+                        kind: Some(kind as u8),
+                    }
+                    .joining(&bought),
+                );
             }
-            placement.into_iter().rev().map(|rank| bought[rank]).collect()
+            placement
+                .into_iter()
+                .rev()
+                .map(|rank| bought[rank])
+                .collect()
         })
     }
 
@@ -56,25 +80,54 @@ impl Pool {
         let read = |word: &str| {
             let name = word.trim_end_matches(|c: char| c.is_ascii_digit());
             let kind = self.0.iter().position(|kind| kind.name == name);
-            let unknown = || Error::unknown("pet", if name.is_empty() { word } else { name }, self.names());
-            Ok((kind.ok_or_else(unknown)?, word[name.len()..].parse::<usize>().unwrap_or(0)))
+            let unknown = || {
+                Error::unknown(
+                    "pet",
+                    if name.is_empty() { word } else { name },
+                    self.names(),
+                )
+            };
+            Ok((
+                kind.ok_or_else(unknown)?,
+                word[name.len()..].parse::<usize>().unwrap_or(0),
+            ))
         };
-        let pets = lower.split_whitespace().map(read).collect::<Result<Vec<_>>>()?;
+        let pets = lower
+            .split_whitespace()
+            .map(read)
+            .collect::<Result<Vec<_>>>()?;
         let nearest = || {
             let kinds = pets.iter().map(|&(kind, _)| kind).chain([0; 3]).take(3);
-            kinds.zip(1..).map(|(kind, rank)| format!("{}{rank}", self.0[kind].name)).collect::<Vec<_>>().join(" ")
+            kinds
+                .zip(1..)
+                .map(|(kind, rank)| format!("{}{rank}", self.0[kind].name))
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let Ok(pets) = <[_; 3]>::try_from(pets.as_slice()) else {
-            return Err(refuse("is not a team of three pets", format!("name three, as in `{}`", nearest())));
+            return Err(refuse(
+                "is not a team of three pets",
+                format!("name three, as in `{}`", nearest()),
+            ));
         };
         let ranks = pets.map(|(_, rank)| rank);
-        let placement = PLACEMENTS.iter().position(|it| ranks == [0; 3] || it.map(|rank| rank + 1) == ranks);
+        let placement = PLACEMENTS
+            .iter()
+            .position(|it| ranks == [0; 3] || it.map(|rank| rank + 1) == ranks);
         let placement = placement.ok_or_else(|| {
-            refuse("has impossible purchase ranks", format!("use 1, 2 and 3 once each, as in `{}`", nearest()))
+            refuse(
+                "has impossible purchase ranks",
+                format!("use 1, 2 and 3 once each, as in `{}`", nearest()),
+            )
         })?;
         let place_value = |rank: usize| self.0.len().pow(2 - rank as u32);
-        let purchases = pets.iter().zip(PLACEMENTS[placement]).map(|(&(kind, _), rank)| kind * place_value(rank));
-        Ok(Team(purchases.sum::<usize>() * PLACEMENTS.len() + placement))
+        let purchases = pets
+            .iter()
+            .zip(PLACEMENTS[placement])
+            .map(|(&(kind, _), rank)| kind * place_value(rank));
+        Ok(Team(
+            purchases.sum::<usize>() * PLACEMENTS.len() + placement,
+        ))
     }
 
     /// Reads teams that are each written as `TEAM` or `TEAM=WEIGHT`, and scales the weights to add up to 1.
@@ -88,9 +141,15 @@ impl Pool {
             })?;
             Ok((self.team(team)?, number))
         };
-        let mixture = typed.iter().map(read).collect::<Result<Vec<(Team, f64)>>>()?;
+        let mixture = typed
+            .iter()
+            .map(read)
+            .collect::<Result<Vec<(Team, f64)>>>()?;
         let total: f64 = mixture.iter().map(|&(_, weight)| weight).sum();
-        Ok(mixture.into_iter().map(|(team, weight)| (team, weight / total)).collect())
+        Ok(mixture
+            .into_iter()
+            .map(|(team, weight)| (team, weight / total))
+            .collect())
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {

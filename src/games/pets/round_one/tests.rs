@@ -27,11 +27,27 @@ fn the_papers_worked_battles_have_its_values() {
 
 #[test]
 fn horses_and_otters_act_in_the_order_of_purchase() {
-    assert_eq!(tree("pig3 horse2 horse1", "pig pig pig").steps[0].a, ["pig 6/1", "horse 3/1", "horse 2/1"]);
-    assert_eq!(tree("otter1 horse3 pig2", "pig pig pig").steps[0].a, ["otter 1/2", "horse 2/1", "pig 4/1"]);
+    assert_eq!(
+        tree("pig3 horse2 horse1", "pig pig pig").steps[0].a,
+        ["pig 6/1", "horse 3/1", "horse 2/1"]
+    );
+    assert_eq!(
+        tree("otter1 horse3 pig2", "pig pig pig").steps[0].a,
+        ["otter 1/2", "horse 2/1", "pig 4/1"]
+    );
     let forked = tree("pig1 duck2 otter3", "pig pig pig");
-    let starts: Vec<String> = forked.branches.iter().map(|branch| branch.steps[0].a.join(", ")).collect();
-    assert_eq!(starts, ["pig 5/2, duck 2/3, otter 1/2", "pig 4/1, duck 3/4, otter 1/2"]);
+    let starts: Vec<String> = forked
+        .branches
+        .iter()
+        .map(|branch| branch.steps[0].a.join(", "))
+        .collect();
+    assert_eq!(
+        starts,
+        [
+            "pig 5/2, duck 2/3, otter 1/2",
+            "pig 4/1, duck 3/4, otter 1/2"
+        ]
+    );
 }
 
 #[test]
@@ -45,7 +61,9 @@ fn a_zombie_goes_to_the_front_and_a_living_horse_strengthens_it() {
 fn every_team_reads_back_from_its_name() {
     let pool = Pool::load(None).unwrap();
     assert_eq!(pool.team_count(), 4374);
-    (0..pool.team_count()).map(Team).for_each(|team| assert_eq!(pool.team(&pool.name(team)).unwrap(), team));
+    (0..pool.team_count())
+        .map(Team)
+        .for_each(|team| assert_eq!(pool.team(&pool.name(team)).unwrap(), team));
 }
 
 #[test]
@@ -80,24 +98,48 @@ fn a_pet_that_is_too_strong_makes_a_pure_equilibrium() {
     let pool = pool.unwrap();
     let solution = RoundOne::new(&pool).unwrap().solve().unwrap();
     assert_eq!(solution.pure_equilibria, ["wall1 wall2 wall3"]);
-    assert_eq!(solution.equilibrium, BTreeMap::from([("wall1 wall2 wall3".into(), 1.0)]));
+    assert_eq!(
+        solution.equilibrium,
+        BTreeMap::from([("wall1 wall2 wall3".into(), 1.0)])
+    );
 }
 
 #[test]
 fn a_mistake_in_a_pool_is_shown_on_its_line() {
-    let thirteen: String = ('a'..='m').map(|name| format!("{name} = {{ attack = 1, health = 1 }}\n")).collect();
+    let thirteen: String = ('a'..='m')
+        .map(|name| format!("{name} = {{ attack = 1, health = 1 }}\n"))
+        .collect();
     for (source, place, words) in [
-        ("[ant]\nattack = 2\nhelth = 1", ":3:", "did you mean `health`?"),
-        ("[ant]\nattack = 2\nhealth = 0", ":3:", "choose from 1 to 50"),
+        (
+            "[ant]\nattack = 2\nhelth = 1",
+            ":3:",
+            "did you mean `health`?",
+        ),
+        (
+            "[ant]\nattack = 2\nhealth = 0",
+            ":3:",
+            "choose from 1 to 50",
+        ),
         ("[ant]\nattack = 2.5\nhealth = 1", ":2:", "a whole number"),
         ("\n[ant]\nattack = 2", ":2:", "missing key `health`"),
         ("[ant2]\nattack = 2\nhealth = 1", ":1:", "cannot name a pet"),
-        ("[ant]\nattack = 2\nhealth = 1\nsting = 1\nboost_newcomers = 1", ":1:", "more than one ability"),
-        ("Ant = { attack = 1, health = 1 }\nant = { attack = 1, health = 1 }", ":2:", "two pets"),
+        (
+            "[ant]\nattack = 2\nhealth = 1\nsting = 1\nboost_newcomers = 1",
+            ":1:",
+            "more than one ability",
+        ),
+        (
+            "Ant = { attack = 1, health = 1 }\nant = { attack = 1, health = 1 }",
+            ":2:",
+            "two pets",
+        ),
         (&thirteen, ":13:", "at most 12"),
         ("# nothing", "", "no pets"),
     ] {
         let message = pool(source).unwrap_err().to_string();
-        assert!(message.contains(&format!("pool.toml{place}")) && message.contains(words), "{message}");
+        assert!(
+            message.contains(&format!("pool.toml{place}")) && message.contains(words),
+            "{message}"
+        );
     }
 }

@@ -35,7 +35,11 @@ struct Node {
 
 impl Fold for Node {
     fn end(score: u16) -> Self {
-        Self { steps: VecDeque::new(), branches: Vec::new(), score }
+        Self {
+            steps: VecDeque::new(),
+            branches: Vec::new(),
+            score,
+        }
     }
 
     fn after(mut self, event: Event, lines: &[Line; 2]) -> Self {
@@ -48,7 +52,11 @@ impl Fold for Node {
             return branch(0);
         }
         let branches: Vec<Self> = (0..count).map(branch).collect();
-        Self { score: u16::fork(count, |nth| branches[nth].score), steps: VecDeque::new(), branches }
+        Self {
+            score: u16::fork(count, |nth| branches[nth].score),
+            steps: VecDeque::new(),
+            branches,
+        }
     }
 }
 
@@ -65,7 +73,9 @@ impl Pool {
 
     fn spelt(&self, node: Node) -> Tree {
         let unit = |unit: &Unit| {
-            let name = unit.kind.map_or("zombie", |kind| &self.0[usize::from(kind)].name);
+            let name = unit
+                .kind
+                .map_or("zombie", |kind| &self.0[usize::from(kind)].name);
             format!("{name} {}/{}", unit.body.attack, unit.body.health.max(0))
         };
         let step = |(event, lines): (Event, [Line; 2])| {
@@ -81,7 +91,11 @@ impl Pool {
         };
         Tree {
             steps: node.steps.into_iter().map(step).collect(),
-            branches: node.branches.into_iter().map(|branch| self.spelt(branch)).collect(),
+            branches: node
+                .branches
+                .into_iter()
+                .map(|branch| self.spelt(branch))
+                .collect(),
             score: Fraction::mean(node.score.into(), 1),
         }
     }

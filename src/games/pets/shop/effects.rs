@@ -7,7 +7,9 @@ use crate::games::pets::battle::TEAM_SIZE;
 impl Shop {
     /// The slots that hold a pet, front first.
     pub(super) fn occupied(&self) -> Places {
-        (0..TEAM_SIZE as u8).filter(|&slot| self.team[usize::from(slot)].is_some()).collect()
+        (0..TEAM_SIZE as u8)
+            .filter(|&slot| self.team[usize::from(slot)].is_some())
+            .collect()
     }
 
     pub(super) fn level(&self, slot: usize) -> u8 {
@@ -25,24 +27,42 @@ impl Shop {
     }
 
     pub(super) fn fire_on(&mut self, trigger: Trigger, slot: usize, subject: usize, level: u8) {
-        let Some(pet) = self.team[slot].filter(|pet| pet.own.species.card().trigger == trigger) else { return };
+        let Some(pet) = self.team[slot].filter(|pet| pet.own.species.card().trigger == trigger)
+        else {
+            return;
+        };
         let (slots, effect) = (self.occupied(), pet.own.species.card().effect);
         let place = |slot: usize| slots.partition_point(|&other| usize::from(other) < slot);
-        let actor = Actor { place: place(slot), subject: place(subject), level, attack: pet.fighter().stats.attack };
+        let actor = Actor {
+            place: place(slot),
+            subject: place(subject),
+            level,
+            attack: pet.fighter().stats.attack,
+        };
         match effect {
             Effect::Give(friends, attack, health) | Effect::Lend(friends, attack, health) => {
                 let levels: Places = slots.iter().map(|&slot| self.level(slot.into())).collect();
-                for &place in actor.pick(friends, slots.len(), |place| levels[place], &mut self.dice).iter() {
-                    let Some(friend) = &mut self.team[usize::from(slots[usize::from(place)])] else { continue };
-                    let stats = if let Effect::Lend(..) = effect { &mut friend.lent } else { &mut friend.own.stats };
+                for &place in actor
+                    .pick(friends, slots.len(), |place| levels[place], &mut self.dice)
+                    .iter()
+                {
+                    let Some(friend) = &mut self.team[usize::from(slots[usize::from(place)])]
+                    else {
+                        continue;
+                    };
+                    let stats = if let Effect::Lend(..) = effect {
+                        &mut friend.lent
+                    } else {
+                        &mut friend.own.stats
+                    };
                     *stats = stats.plus(actor.stats(attack, health));
                 }
             }
             Effect::Coins(coins) => self.coins += u32::from(actor.amount(coins)),
             Effect::DiscountFood(off) => {
-                self.foods
-                    .iter_mut()
-                    .for_each(|offer| offer.cost = offer.cost.saturating_sub(actor.amount(off).into()));
+                self.foods.iter_mut().for_each(|offer| {
+                    offer.cost = offer.cost.saturating_sub(actor.amount(off).into())
+                });
             }
             Effect::Nothing
             | Effect::Hit(..)

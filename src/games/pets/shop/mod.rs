@@ -34,7 +34,12 @@ impl Terms {
             7..=10 => (4, 4, 2, 3),
             11.. => (4, 5, 2, 3),
         };
-        Self { top_tier, shop_pets, shop_foods, lives_at_stake }
+        Self {
+            top_tier,
+            shop_pets,
+            shop_foods,
+            lives_at_stake,
+        }
     }
 }
 
@@ -52,11 +57,19 @@ pub struct Pet {
 
 impl Pet {
     pub fn new(id: u32, own: Fighter) -> Self {
-        Self { id, public_id: None, own, lent: Stats::default() }
+        Self {
+            id,
+            public_id: None,
+            own,
+            lent: Stats::default(),
+        }
     }
 
     pub fn fighter(&self) -> Fighter {
-        Fighter { stats: self.own.stats.plus(self.lent), ..self.own }
+        Fighter {
+            stats: self.own.stats.plus(self.lent),
+            ..self.own
+        }
     }
 
     fn gain(&mut self, stats: Stats) {
@@ -101,13 +114,25 @@ impl Shop {
     /// An empty team and empty shelves.
     pub fn new(round: u32, dice: Rng) -> Self {
         let (team, pets, foods, stocked) = Default::default();
-        Self { team, coins: INCOME, pets, foods, terms: Terms::of_round(round), stocked, last_id: 0, dice }
+        Self {
+            team,
+            coins: INCOME,
+            pets,
+            foods,
+            terms: Terms::of_round(round),
+            stocked,
+            last_id: 0,
+            dice,
+        }
     }
 
     pub fn start_round(&mut self, round: u32, dice: Rng) {
         (self.coins, self.terms, self.dice) = (INCOME, Terms::of_round(round), dice);
         self.restock();
-        self.team.iter_mut().flatten().for_each(|pet| pet.lent = Stats::default());
+        self.team
+            .iter_mut()
+            .flatten()
+            .for_each(|pet| pet.lent = Stats::default());
         self.fire_all(Trigger::RoundStart, None);
     }
 
@@ -117,7 +142,9 @@ impl Shop {
 
     /// Plays `chosen`, or changes nothing.
     pub fn apply(&mut self, chosen: Move) -> Result<(), Illegal> {
-        self.coins -= self.price(chosen).map_err(|refusal| refusal.explain(self))?;
+        self.coins -= self
+            .price(chosen)
+            .map_err(|refusal| refusal.explain(self))?;
         match chosen {
             Move::BuyPet { item, slot } => {
                 self.team[slot] = Some(self.pets.remove(item).pet);
@@ -133,7 +160,10 @@ impl Shop {
                 self.fire_all(Trigger::FriendSummoned, Some(slot));
             }
             Move::UpgradeFromTeam { absorbed, kept } => {
-                self.team[absorbed].take().into_iter().for_each(|absorbed| self.merge(absorbed, kept));
+                self.team[absorbed]
+                    .take()
+                    .into_iter()
+                    .for_each(|absorbed| self.merge(absorbed, kept));
             }
             Move::Sell(slot) => {
                 let level = self.level(slot);
@@ -142,8 +172,12 @@ impl Shop {
                 self.team[slot] = None;
             }
             Move::Reroll => self.restock(),
-            Move::Freeze(Shelf::Pets, item) | Move::Unfreeze(Shelf::Pets, item) => self.pets[item].frozen ^= true,
-            Move::Freeze(Shelf::Foods, item) | Move::Unfreeze(Shelf::Foods, item) => self.foods[item].frozen ^= true,
+            Move::Freeze(Shelf::Pets, item) | Move::Unfreeze(Shelf::Pets, item) => {
+                self.pets[item].frozen ^= true
+            }
+            Move::Freeze(Shelf::Foods, item) | Move::Unfreeze(Shelf::Foods, item) => {
+                self.foods[item].frozen ^= true
+            }
             Move::Swap(first, second) => self.team.swap(first, second),
             Move::EndTurn => {}
         }
@@ -159,13 +193,21 @@ impl Shop {
         let unlocked = Food::of_tiers(1, self.terms.top_tier);
         while self.foods.len() < self.terms.shop_foods {
             let (id, food) = (self.new_id(), unlocked[self.dice.roll(unlocked.len())]);
-            self.foods.push(FoodOffer { id, food, cost: PRICE, frozen: false });
+            self.foods.push(FoodOffer {
+                id,
+                food,
+                cost: PRICE,
+                frozen: false,
+            });
         }
     }
 
     fn offer_pet(&mut self, choices: &[Species]) {
         let species = choices[self.dice.roll(choices.len())];
-        let pet = Pet::new(self.new_id(), Fighter::new(species, species.card().stats.plus(self.stocked)));
+        let pet = Pet::new(
+            self.new_id(),
+            Fighter::new(species, species.card().stats.plus(self.stocked)),
+        );
         self.pets.push(PetOffer { pet, frozen: false });
     }
 
@@ -175,10 +217,13 @@ impl Shop {
     }
 
     fn merge(&mut self, absorbed: Pet, slot: usize) {
-        let Some(Pet { own: kept, .. }) = &mut self.team[slot] else { return };
+        let Some(Pet { own: kept, .. }) = &mut self.team[slot] else {
+            return;
+        };
         let (absorbed, level_before) = (absorbed.own, kept.sub_level.level());
         let attack = kept.stats.attack.max(absorbed.stats.attack);
-        kept.stats = Stats::new(attack, kept.stats.health.max(absorbed.stats.health)).plus(Stats::new(1, 1));
+        kept.stats =
+            Stats::new(attack, kept.stats.health.max(absorbed.stats.health)).plus(Stats::new(1, 1));
         kept.sub_level = SubLevel(kept.sub_level.0 + absorbed.sub_level.0 + 1).min(SubLevel::TOP);
         let level = kept.sub_level.level();
         if level > level_before {
@@ -195,12 +240,18 @@ impl Shop {
                 self.stocked = self.stocked.plus(stats);
                 return self.pets.iter_mut().for_each(|offer| offer.pet.gain(stats));
             }
-            Meal::Lasting(_) | Meal::Passing(_) | Meal::Held(_) => target.map(|slot| slot as u8).into_iter().collect(),
+            Meal::Lasting(_) | Meal::Passing(_) | Meal::Held(_) => {
+                target.map(|slot| slot as u8).into_iter().collect()
+            }
         };
         for slot in eaters.iter().map(|&slot| usize::from(slot)) {
-            let Some(eater) = &mut self.team[slot] else { continue };
+            let Some(eater) = &mut self.team[slot] else {
+                continue;
+            };
             match *food.card() {
-                Meal::Lasting(stats) | Meal::Shared(_, stats) | Meal::Stocked(stats) => eater.gain(stats),
+                Meal::Lasting(stats) | Meal::Shared(_, stats) | Meal::Stocked(stats) => {
+                    eater.gain(stats)
+                }
                 Meal::Passing(stats) => eater.lent = eater.lent.plus(stats),
                 Meal::Held(_) => eater.own.food = Some(food),
             }
@@ -216,12 +267,23 @@ impl Shop {
             Shelf::Foods => self.foods[item].food.name(),
         };
         match chosen {
-            Move::BuyPet { item: index, slot } => format!("buys {} for slot {slot}", item(Shelf::Pets, index)),
-            Move::BuyFood { item: index, slot: Some(slot) } if self.foods[index].food.needs_target() => {
-                format!("feeds {} to {} in slot {slot}", item(Shelf::Foods, index), pet(slot))
+            Move::BuyPet { item: index, slot } => {
+                format!("buys {} for slot {slot}", item(Shelf::Pets, index))
+            }
+            Move::BuyFood {
+                item: index,
+                slot: Some(slot),
+            } if self.foods[index].food.needs_target() => {
+                format!(
+                    "feeds {} to {} in slot {slot}",
+                    item(Shelf::Foods, index),
+                    pet(slot)
+                )
             }
             Move::BuyFood { item: index, .. } => format!("buys {}", item(Shelf::Foods, index)),
-            Move::UpgradeFromShop { slot, .. } => format!("buys another {} and merges it into slot {slot}", pet(slot)),
+            Move::UpgradeFromShop { slot, .. } => {
+                format!("buys another {} and merges it into slot {slot}", pet(slot))
+            }
             Move::UpgradeFromTeam { absorbed, kept } => {
                 format!("merges {} from slot {absorbed} into slot {kept}", pet(kept))
             }

@@ -18,8 +18,12 @@ const ORDERING_MOVES: u32 = TEAM_SIZE as u32;
 
 pub fn choose(state: &State, shop: &Shop) -> Move {
     let sparring = Sparring::new(state);
-    let purchase = (state.remaining_moves > ORDERING_MOVES).then(|| purchase(shop, &sparring)).flatten();
-    purchase.or_else(|| reorder(shop, &sparring)).unwrap_or(Move::EndTurn)
+    let purchase = (state.remaining_moves > ORDERING_MOVES)
+        .then(|| purchase(shop, &sparring))
+        .flatten();
+    purchase
+        .or_else(|| reorder(shop, &sparring))
+        .unwrap_or(Move::EndTurn)
 }
 
 fn purchase(shop: &Shop, sparring: &Sparring) -> Option<Move> {
@@ -28,7 +32,10 @@ fn purchase(shop: &Shop, sparring: &Sparring) -> Option<Move> {
         let refund = f64::from(plan.after.coins + PRICE) - f64::from(shop.coins);
         worth(&plan.after, plan.newcomer, sparring) - now + COIN * refund
     };
-    let best = plans(shop).iter().map(|plan| (plan.first, gain(plan))).max_by(|a, b| a.1.total_cmp(&b.1));
+    let best = plans(shop)
+        .iter()
+        .map(|plan| (plan.first, gain(plan)))
+        .max_by(|a, b| a.1.total_cmp(&b.1));
     let can_look_again = shop.coins >= PRICE + REROLL_PRICE;
     // A coin that no purchase needs makes the reroll free, so it takes a better offer to pass it up.
     let enough = match (can_look_again, shop.coins % PRICE) {
@@ -36,7 +43,9 @@ fn purchase(shop: &Shop, sparring: &Sparring) -> Option<Move> {
         (true, 0) => GOOD_BUY * f64::from(shop.terms.top_tier) * 0.6,
         (true, _) => GOOD_BUY * f64::from(shop.terms.top_tier),
     };
-    let worthwhile = best.filter(|&(_, gain)| gain > enough).map(|(first, _)| first);
+    let worthwhile = best
+        .filter(|&(_, gain)| gain > enough)
+        .map(|(first, _)| first);
     worthwhile.or(can_look_again.then_some(Move::Reroll))
 }
 
@@ -47,9 +56,16 @@ fn worth(shop: &Shop, newcomer: Option<usize>, sparring: &Sparring) -> f64 {
         let (mut in_front, mut behind) = (shop.team, shop.team);
         in_front[..=slot].rotate_right(1);
         behind[slot..].rotate_left(1);
-        teams.extend([in_front, behind].into_iter().filter(|team| *team != shop.team));
+        teams.extend(
+            [in_front, behind]
+                .into_iter()
+                .filter(|team| *team != shop.team),
+        );
     }
-    let lead = teams.into_iter().map(|team| lead(shop, team, sparring)).fold(f64::MIN, f64::max);
+    let lead = teams
+        .into_iter()
+        .map(|team| lead(shop, team, sparring))
+        .fold(f64::MIN, f64::max);
     lead + shop.team.iter().flatten().map(promise).sum::<f64>()
 }
 
@@ -88,7 +104,10 @@ fn reorder(shop: &Shop, sparring: &Sparring) -> Option<Move> {
         }
     });
     let slot = (0..TEAM_SIZE).find(|&slot| shop.team[slot] != best.1[slot])?;
-    Some(Move::Swap(slot, (slot..TEAM_SIZE).find(|&other| shop.team[other] == best.1[slot])?))
+    Some(Move::Swap(
+        slot,
+        (slot..TEAM_SIZE).find(|&other| shop.team[other] == best.1[slot])?,
+    ))
 }
 
 /// Visits every order of the pets from `first` on. The gaps are at the back, and stay there.

@@ -14,17 +14,27 @@ use crate::error::{Error, Result};
 use crate::games::Starter;
 
 pub const ALL: &[Starter] = &[
-    Starter { name: "random", choose: |state, rng| answer(state, rng, |_, shop, rng| shop.random_move(rng)) },
-    Starter { name: "greedy", choose: |state, rng| answer(state, rng, |_, shop, _| greedy(shop)) },
+    Starter {
+        name: "random",
+        choose: |state, rng| answer(state, rng, |_, shop, rng| shop.random_move(rng)),
+    },
+    Starter {
+        name: "greedy",
+        choose: |state, rng| answer(state, rng, |_, shop, _| greedy(shop)),
+    },
     Starter {
         name: "champion",
         choose: |state, rng| answer(state, rng, |state, shop, _| champion::choose(state, shop)),
     },
 ];
 
-fn answer(state: &[u8], rng: &mut Rng, decide: fn(&State, &Shop, &mut Rng) -> Move) -> Result<Value> {
-    let state: State =
-        serde_json::from_slice(state).map_err(|error| Error::input(format!("this is not a pets state: {error}")))?;
+fn answer(
+    state: &[u8],
+    rng: &mut Rng,
+    decide: fn(&State, &Shop, &mut Rng) -> Move,
+) -> Result<Value> {
+    let state: State = serde_json::from_slice(state)
+        .map_err(|error| Error::input(format!("this is not a pets state: {error}")))?;
     // A plan takes several launches, so every launch must imagine the same dice or it would change its mind.
     let shop = state.shop(Seed::from_text("imagined").rng());
     Ok(decide(&state, &shop, rng).to_json())
@@ -48,16 +58,31 @@ fn plans(shop: &Shop) -> Vec<Plan> {
     for first in shop.legal_moves() {
         match first {
             Move::BuyPet { slot, .. } if Some(slot) == gap => {
-                plans.extend(played(shop, first).map(|after| Plan { first, after, newcomer: gap }));
+                plans.extend(played(shop, first).map(|after| Plan {
+                    first,
+                    after,
+                    newcomer: gap,
+                }));
             }
             Move::BuyFood { .. } | Move::UpgradeFromShop { .. } => {
-                plans.extend(played(shop, first).map(|after| Plan { first, after, newcomer: None }));
+                plans.extend(played(shop, first).map(|after| Plan {
+                    first,
+                    after,
+                    newcomer: None,
+                }));
             }
             Move::Sell(slot) | Move::UpgradeFromTeam { absorbed: slot, .. } if gap.is_none() => {
-                let Some(roomy) = played(shop, first) else { continue };
+                let Some(roomy) = played(shop, first) else {
+                    continue;
+                };
                 // A merge may add a pet to the shop, but which one is not known yet.
-                let purchases = (0..shop.pets.len()).filter_map(|item| played(&roomy, Move::BuyPet { item, slot }));
-                plans.extend(purchases.map(|after| Plan { first, after, newcomer: Some(slot) }));
+                let purchases = (0..shop.pets.len())
+                    .filter_map(|item| played(&roomy, Move::BuyPet { item, slot }));
+                plans.extend(purchases.map(|after| Plan {
+                    first,
+                    after,
+                    newcomer: Some(slot),
+                }));
             }
             _ => {}
         }
@@ -67,7 +92,12 @@ fn plans(shop: &Shop) -> Vec<Plan> {
 
 /// Buys whatever adds most attack and health, rerolls if nothing does, and puts its biggest pets in front.
 pub fn greedy(shop: &Shop) -> Move {
-    let bulk = |shop: &Shop| lineup(&shop.team).iter().map(|pet| u32::from(pet.stats.total())).sum::<u32>();
+    let bulk = |shop: &Shop| {
+        lineup(&shop.team)
+            .iter()
+            .map(|pet| u32::from(pet.stats.total()))
+            .sum::<u32>()
+    };
     let best = plans(shop).into_iter().max_by_key(|plan| bulk(&plan.after));
     if let Some(plan) = best.filter(|plan| bulk(&plan.after) > bulk(shop)) {
         return plan.first;

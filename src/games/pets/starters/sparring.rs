@@ -18,7 +18,11 @@ pub struct Sparring(Vec<(Lineup, Rng)>);
 impl Sparring {
     pub fn new(state: &State) -> Self {
         let mut rng = Seed::from_text("sparring").nth(state.round.into()).rng();
-        Self((0..PARTNERS).map(|nth| (guess(state, nth, &mut rng), rng.clone())).collect())
+        Self(
+            (0..PARTNERS)
+                .map(|nth| (guess(state, nth, &mut rng), rng.clone()))
+                .collect(),
+        )
     }
 
     /// The mean lead in attack and health with which `team` ends its battles.
@@ -26,7 +30,9 @@ impl Sparring {
         let lead = |(partner, dice): &(Lineup, Rng)| {
             let ending = fight(&[team, *partner], Reading::default(), &mut dice.clone());
             // Attack that outlives a battle overstates the lead, most of all on a pet that is nearly dead.
-            let left = |pet: &Fighter| 2.0 * (f64::from(pet.stats.attack) * f64::from(pet.stats.health)).sqrt();
+            let left = |pet: &Fighter| {
+                2.0 * (f64::from(pet.stats.attack) * f64::from(pet.stats.health)).sqrt()
+            };
             let margin = WIN_BONUS + ending.survivors.iter().map(left).sum::<f64>();
             match ending.winner {
                 Winner::A => margin,
@@ -46,10 +52,15 @@ fn guess(state: &State, nth: usize, rng: &mut Rng) -> Lineup {
     for _ in 0..3 + nth % 3 {
         if team.len() < if state.round == 1 { 3 } else { TEAM_SIZE } {
             let species = stranger(rng);
-            team.insert(rng.below(team.len() + 1), Fighter::new(species, species.card().stats));
+            team.insert(
+                rng.below(team.len() + 1),
+                Fighter::new(species, species.card().stats),
+            );
         } else if state.round > 1 {
             let place = rng.below(team.len());
-            team[place].stats = team[place].stats.plus(Stats::new(1, 1 + rng.below(2) as u8));
+            team[place].stats = team[place]
+                .stats
+                .plus(Stats::new(1, 1 + rng.below(2) as u8));
         }
     }
     if nth >= PARTNERS / 2 {

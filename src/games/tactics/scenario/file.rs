@@ -8,8 +8,8 @@ use toml::Spanned;
 use super::map::{self, BUILT_IN_SYMBOLS};
 use super::source::{Name, Number, Source, Table};
 use super::{
-    Action, ActionId, Affects, Effect, EffectId, Kind, KindId, MAX_ACTIONS, MAX_EFFECTS, MAX_KINDS, MAX_RANGE,
-    MAX_STEPS, MAX_UNITS, Rules, Scenario,
+    Action, ActionId, Affects, Effect, EffectId, Kind, KindId, MAX_ACTIONS, MAX_EFFECTS, MAX_KINDS,
+    MAX_RANGE, MAX_STEPS, MAX_UNITS, Rules, Scenario,
 };
 use crate::error::{Error, Result};
 use crate::games::tactics::grid::Grid;
@@ -72,11 +72,15 @@ struct EffectEntry {
 pub fn read(file: &Path, text: &str) -> Result<Scenario> {
     let source = Source { file, text };
     let given: File = toml::from_str(text).map_err(|error| not_a_scenario(&source, &error))?;
-    let effects = source.entries("effects", &given.effects, MAX_EFFECTS, |name, entry| effect(&source, name, entry))?;
-    let actions =
-        source.entries("actions", &given.actions, MAX_ACTIONS, |name, entry| action(&source, &given, name, entry))?;
-    let kinds = source
-        .entries("entities", &given.entities, MAX_KINDS, |name, entry| kind(&source, &given, &actions, name, entry))?;
+    let effects = source.entries("effects", &given.effects, MAX_EFFECTS, |name, entry| {
+        effect(&source, name, entry)
+    })?;
+    let actions = source.entries("actions", &given.actions, MAX_ACTIONS, |name, entry| {
+        action(&source, &given, name, entry)
+    })?;
+    let kinds = source.entries("entities", &given.entities, MAX_KINDS, |name, entry| {
+        kind(&source, &given, &actions, name, entry)
+    })?;
     let team = team(&source, &given, &kinds)?;
     let layout = map::read(&source, &given.map, &kinds, team.len())?;
     let rules = Rules {
@@ -87,18 +91,40 @@ pub fn read(file: &Path, text: &str) -> Result<Scenario> {
         actions,
         effects,
     };
-    Ok(Scenario { rules, team, starts: layout.starts, objects: layout.objects })
+    Ok(Scenario {
+        rules,
+        team,
+        starts: layout.starts,
+        objects: layout.objects,
+    })
 }
 
 fn not_a_scenario(source: &Source<'_>, error: &toml::de::Error) -> Error {
-    let message = error.message().replace("expected i64", "expected a whole number");
-    let mut mistake = Error::from_serde(&message.replace("expected a sequence", "expected a list in [ ]"));
+    let message = error
+        .message()
+        .replace("expected i64", "expected a whole number");
+    let mut mistake =
+        Error::from_serde(&message.replace("expected a sequence", "expected a list in [ ]"));
     // A word processor puts these in, and the eye cannot tell them from the plain ones.
-    let is_typeset = |c: char| (c.is_whitespace() && !c.is_ascii()) || matches!(c, '“' | '”' | '‘' | '’');
-    let before = error.span().and_then(|span| source.text.get(..span.start)).unwrap_or_default();
-    let line = source.text.lines().nth(before.matches('\n').count()).unwrap_or_default();
-    if line.split('#').next().is_some_and(|code| code.contains(is_typeset)) {
-        mistake = mistake.remedy("this line has a curly quote or a no-break space: retype it in a plain text editor");
+    let is_typeset =
+        |c: char| (c.is_whitespace() && !c.is_ascii()) || matches!(c, '“' | '”' | '‘' | '’');
+    let before = error
+        .span()
+        .and_then(|span| source.text.get(..span.start))
+        .unwrap_or_default();
+    let line = source
+        .text
+        .lines()
+        .nth(before.matches('\n').count())
+        .unwrap_or_default();
+    if line
+        .split('#')
+        .next()
+        .is_some_and(|code| code.contains(is_typeset))
+    {
+        mistake = mistake.remedy(
+            "this line has a curly quote or a no-break space: retype it in a plain text editor",
+        );
     } else if mistake.advice().is_none() {
         mistake = mistake.remedy("compare it with games/tactics/full.toml, which uses every key");
     }
@@ -118,7 +144,11 @@ fn effect(source: &Source<'_>, name: &Name, entry: &EffectEntry) -> Result<Effec
     };
     if effect.hp_change() == 0 && !effect.roots {
         let cause = format!("the effect `{}` does nothing", effect.name);
-        return Err(source.mistake(name.span(), cause, "give it `damage`, `heal` or `roots = true`"));
+        return Err(source.mistake(
+            name.span(),
+            cause,
+            "give it `damage`, `heal` or `roots = true`",
+        ));
     }
     Ok(effect)
 }
@@ -138,28 +168,60 @@ fn action(source: &Source<'_>, file: &File, name: &Name, entry: &ActionEntry) ->
         affects: entry.affects,
         damage: source.amount("damage", entry.damage.as_ref(), MAX_HP)?,
         heal: source.amount("heal", entry.heal.as_ref(), MAX_HP)?,
-        effects: source.find_each("effect", &entry.effects, &file.effects)?.into_iter().map(EffectId).collect(),
+        effects: source
+            .find_each("effect", &entry.effects, &file.effects)?
+            .into_iter()
+            .map(EffectId)
+            .collect(),
         cooldown: source.amount("cooldown", entry.cooldown.as_ref(), MAX_STEPS)?,
         casting_time: source.amount("casting_time", entry.casting_time.as_ref(), MAX_STEPS)?,
     };
     let touches = action.damage > 0 || action.heal > 0 || !action.effects.is_empty();
     let (fault, remedy) = match action.moves {
-        true if touches || action.area > 0 || action.casting_time > 0 => {
-            ("moves, so it can do nothing else", "remove its `area`, `damage`, `heal`, `effects` and `casting_time`")
-        }
-        false if !touches => ("does nothing", "give it `damage`, `heal`, `effects` or `moves = true`"),
+        true if touches || action.area > 0 || action.casting_time > 0 => (
+            "moves, so it can do nothing else",
+            "remove its `area`, `damage`, `heal`, `effects` and `casting_time`",
+        ),
+        false if !touches => (
+            "does nothing",
+            "give it `damage`, `heal`, `effects` or `moves = true`",
+        ),
         _ => return Ok(action),
     };
-    Err(source.mistake(name.span(), format!("the action `{}` {fault}", action.name), remedy))
+    Err(source.mistake(
+        name.span(),
+        format!("the action `{}` {fault}", action.name),
+        remedy,
+    ))
 }
 
-fn kind(source: &Source<'_>, file: &File, actions: &[Action], name: &Name, entry: &KindEntry) -> Result<Kind> {
+fn kind(
+    source: &Source<'_>,
+    file: &File,
+    actions: &[Action],
+    name: &Name,
+    entry: &KindEntry,
+) -> Result<Kind> {
     let own = source.find_each("action", &entry.actions, &file.actions)?;
-    let symbol = entry.symbol.as_ref().map(|given| symbol(source, file, given)).transpose()?;
-    let aimed = own.iter().zip(&entry.actions).find(|&(&place, _)| actions[place].min_range > 0);
+    let symbol = entry
+        .symbol
+        .as_ref()
+        .map(|given| symbol(source, file, given))
+        .transpose()?;
+    let aimed = own
+        .iter()
+        .zip(&entry.actions)
+        .find(|&(&place, _)| actions[place].min_range > 0);
     if let Some((_, action)) = aimed.filter(|_| symbol.is_some()) {
-        let cause = format!("an object acts on its own cell, which `{}` cannot reach", action.get_ref());
-        return Err(source.mistake(action.span(), cause, "give the object an action with `max_range = 0`"));
+        let cause = format!(
+            "an object acts on its own cell, which `{}` cannot reach",
+            action.get_ref()
+        );
+        return Err(source.mistake(
+            action.span(),
+            cause,
+            "give the object an action with `max_range = 0`",
+        ));
     }
     Ok(Kind {
         name: name.get_ref().clone(),
@@ -172,8 +234,14 @@ fn kind(source: &Source<'_>, file: &File, actions: &[Action], name: &Name, entry
 
 fn symbol(source: &Source<'_>, file: &File, given: &Name) -> Result<char> {
     let mut others = file.entities.values().flat_map(|entry| &entry.symbol);
-    if others.any(|other| other.get_ref() == given.get_ref() && other.span().start < given.span().start) {
-        return Err(source.mistake(given.span(), "another entity has this symbol", "choose another"));
+    if others
+        .any(|other| other.get_ref() == given.get_ref() && other.span().start < given.span().start)
+    {
+        return Err(source.mistake(
+            given.span(),
+            "another entity has this symbol",
+            "choose another",
+        ));
     }
     let free = |symbol: &char| symbol.is_ascii_graphic() && !BUILT_IN_SYMBOLS.contains(symbol);
     given.get_ref().parse().ok().filter(free).ok_or_else(|| {
@@ -200,8 +268,13 @@ fn team(source: &Source<'_>, file: &File, kinds: &[Kind]) -> Result<Vec<KindId>>
 }
 
 fn zone_points(source: &Source<'_>, file: &File, grid: &Grid) -> Result<Option<u16>> {
-    match (&file.zone_points, grid.cells().find(|&cell| grid.is_zone(cell))) {
-        (Some(points), Some(_)) => source.number("zone_points", points, 1..=MAX_ROUNDS).map(Some),
+    match (
+        &file.zone_points,
+        grid.cells().find(|&cell| grid.is_zone(cell)),
+    ) {
+        (Some(points), Some(_)) => source
+            .number("zone_points", points, 1..=MAX_ROUNDS)
+            .map(Some),
         (None, None) => Ok(None),
         (Some(points), None) => Err(source.mistake(
             points.span(),

@@ -21,7 +21,10 @@ pub const MAX_STEPS: u8 = 99;
 /// The scenarios that come with Botbout, by name.
 pub const BUNDLED: [(&str, &str); 3] = [
     ("duel", include_str!("../../../../games/tactics/duel.toml")),
-    ("classic", include_str!("../../../../games/tactics/classic.toml")),
+    (
+        "classic",
+        include_str!("../../../../games/tactics/classic.toml"),
+    ),
     ("full", include_str!("../../../../games/tactics/full.toml")),
 ];
 
@@ -118,13 +121,19 @@ impl Rules {
     }
 
     pub fn action_named(&self, name: &str) -> Option<ActionId> {
-        self.actions.iter().position(|action| action.name == name).map(ActionId)
+        self.actions
+            .iter()
+            .position(|action| action.name == name)
+            .map(ActionId)
     }
 
     /// The HP that an action gives to one receiver, its effects included, or takes if negative.
     pub fn benefit(&self, action: &Action) -> i32 {
         let lasting = action.effects.iter().map(|&id| self.effect(id));
-        action.hp_change() + lasting.map(|effect| effect.hp_change() * i32::from(effect.duration)).sum::<i32>()
+        action.hp_change()
+            + lasting
+                .map(|effect| effect.hp_change() * i32::from(effect.duration))
+                .sum::<i32>()
     }
 
     pub fn is_harmful(&self, action: &Action) -> bool {

@@ -28,7 +28,12 @@ impl Source<'_> {
         error.at_span(self.file, self.text, span)
     }
 
-    pub fn mistake(&self, span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+    pub fn mistake(
+        &self,
+        span: Range<usize>,
+        cause: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Error {
         self.place(Error::input(cause).remedy(remedy), span)
     }
 
@@ -36,10 +41,21 @@ impl Source<'_> {
     where
         N: TryFrom<i64> + PartialOrd + Display,
     {
-        N::try_from(*given.get_ref()).ok().filter(|number| allowed.contains(number)).ok_or_else(|| {
-            let remedy = format!("give a whole number from {} to {}", allowed.start(), allowed.end());
-            self.mistake(given.span(), format!("`{key}` cannot be {}", given.get_ref()), remedy)
-        })
+        N::try_from(*given.get_ref())
+            .ok()
+            .filter(|number| allowed.contains(number))
+            .ok_or_else(|| {
+                let remedy = format!(
+                    "give a whole number from {} to {}",
+                    allowed.start(),
+                    allowed.end()
+                );
+                self.mistake(
+                    given.span(),
+                    format!("`{key}` cannot be {}", given.get_ref()),
+                    remedy,
+                )
+            })
     }
 
     /// A number up to `most` that is 0 when left out.
@@ -47,7 +63,9 @@ impl Source<'_> {
     where
         N: TryFrom<i64> + PartialOrd + Display + Default,
     {
-        given.map_or(Ok(N::default()), |given| self.number(key, given, N::default()..=most))
+        given.map_or(Ok(N::default()), |given| {
+            self.number(key, given, N::default()..=most)
+        })
     }
 
     /// Reads each entry of a table such as `[actions]`, which may have `most` of them.
@@ -58,14 +76,21 @@ impl Source<'_> {
         most: usize,
         read: impl Fn(&Name, &T) -> Result<U>,
     ) -> Result<Vec<U>> {
-        if let Some(last) = table.keys().max_by_key(|name| name.span().start).filter(|_| table.len() > most) {
+        if let Some(last) = table
+            .keys()
+            .max_by_key(|name| name.span().start)
+            .filter(|_| table.len() > most)
+        {
             return Err(self.mistake(
                 last.span(),
                 format!("there are {} {what}", table.len()),
                 format!("keep at most {most}"),
             ));
         }
-        table.iter().map(|(name, entry)| self.check_name(name).and_then(|()| read(name, entry))).collect()
+        table
+            .iter()
+            .map(|(name, entry)| self.check_name(name).and_then(|()| read(name, entry)))
+            .collect()
     }
 
     /// Names are kept plain so that a C bot can compare them, and a person can type them.
@@ -73,13 +98,19 @@ impl Source<'_> {
         let word = name.get_ref();
         let plain = word.len() <= MAX_NAME
             && word.starts_with(|c: char| c.is_ascii_lowercase())
-            && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
+            && word
+                .chars()
+                .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
         let remedy = match (plain, RESERVED.contains(&word.as_str())) {
             (true, false) => return Ok(()),
             (true, true) => "the game uses that word itself, so choose another".into(),
             (false, _) => format!("use up to {MAX_NAME} of a-z, 0-9 and _, starting with a letter"),
         };
-        Err(self.mistake(name.span(), format!("`{}` cannot be a name", text::clip(word, 40)), remedy))
+        Err(self.mistake(
+            name.span(),
+            format!("`{}` cannot be a name", text::clip(word, 40)),
+            remedy,
+        ))
     }
 
     /// The place of `name` in `table`.
@@ -95,7 +126,11 @@ impl Source<'_> {
         for name in names {
             let place = self.find(what, name, table)?;
             if places.contains(&place) {
-                return Err(self.mistake(name.span(), format!("`{}` is listed twice", name.get_ref()), "remove one"));
+                return Err(self.mistake(
+                    name.span(),
+                    format!("`{}` is listed twice", name.get_ref()),
+                    "remove one",
+                ));
             }
             places.push(place);
         }

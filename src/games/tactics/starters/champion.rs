@@ -23,9 +23,18 @@ const BREADTH: usize = 10;
 const SKIP: f32 = 0.5;
 
 pub fn choose(view: &View, rng: &mut Rng) -> Move {
-    let team: Vec<EntityId> = view.world.units(view.world.playing()).map(|(id, _)| id).collect();
+    let team: Vec<EntityId> = view
+        .world
+        .units(view.world.playing())
+        .map(|(id, _)| id)
+        .collect();
     let own = team.iter().take_while(|&&unit| unit != view.you).count();
-    if let Some(plans) = view.heard.iter().rev().find_map(|message| decode(&view.rules, message, team.len())) {
+    if let Some(plans) = view
+        .heard
+        .iter()
+        .rev()
+        .find_map(|message| decode(&view.rules, message, team.len()))
+    {
         return Move::silent(plans[own]);
     }
     // If earlier units said nothing, their plans are unknown, and are taken to be waiting.
@@ -41,8 +50,15 @@ pub fn choose(view: &View, rng: &mut Rng) -> Move {
     for &slot in open.iter().cycle().take(PASSES * open.len() - 1) {
         search.plans[slot].1 = search.best_plan(&view.world, slot, 0).1;
     }
-    let message = if open.len() > 1 { encode(&search.plans) } else { String::new() };
-    Move { plan: search.plans[own].1, message }
+    let message = if open.len() > 1 {
+        encode(&search.plans)
+    } else {
+        String::new()
+    };
+    Move {
+        plan: search.plans[own].1,
+        message,
+    }
 }
 
 struct Search<'a> {
@@ -65,10 +81,15 @@ impl Search<'_> {
             next.entities.copy_from_slice(&world.entities);
             (next.round, next.step, next.points) = (world.round, world.step, world.points);
             let orders = self.plans.iter().enumerate();
-            let orders = orders.map(|(n, &(unit, plan))| (unit, if n == slot { order } else { plan[step] }));
+            let orders =
+                orders.map(|(n, &(unit, plan))| (unit, if n == slot { order } else { plan[step] }));
             self.log.clear();
             next.play_step(self.rules, orders, &mut self.log);
-            let skips = self.log.iter().filter(|event| matches!(event, Event::Skipped(..))).count();
+            let skips = self
+                .log
+                .iter()
+                .filter(|event| matches!(event, Event::Skipped(..)))
+                .count();
             let (worth, mut plan) = self.best_plan(&next, slot, step + 1);
             let worth = worth - SKIP * skips as f32;
             if worth > best.0 {
@@ -86,10 +107,15 @@ impl Search<'_> {
         self.rng.shuffle(&mut orders);
         // What must not be cut: the plan so far, then blows and heals, then moves that cost no cooldown.
         orders.sort_by_key(|&(order, gain)| {
-            let costly = matches!(order, Order::Act(action, _) if self.rules.action(action).cooldown > 0);
+            let costly =
+                matches!(order, Order::Act(action, _) if self.rules.action(action).cooldown > 0);
             (order != plan[step], gain == 0 && costly)
         });
-        [Order::Wait].into_iter().chain(orders.into_iter().map(|(order, _)| order)).take(BREADTH).collect()
+        [Order::Wait]
+            .into_iter()
+            .chain(orders.into_iter().map(|(order, _)| order))
+            .take(BREADTH)
+            .collect()
     }
 }
 
@@ -99,18 +125,39 @@ fn encode(plans: &TeamPlan) -> String {
         Order::Wait => "-".into(),
         Order::Act(action, Offset(down, right)) => format!("{}:{down}:{right}", action.0),
     };
-    plans.iter().map(|(_, plan)| plan.map(spell).join(" ")).collect::<Vec<_>>().join(" | ")
+    plans
+        .iter()
+        .map(|(_, plan)| plan.map(spell).join(" "))
+        .collect::<Vec<_>>()
+        .join(" | ")
 }
 
 fn decode(rules: &Rules, message: &str, units: usize) -> Option<Vec<Plan>> {
     let order = |word: &str| match word.split(':').collect::<Vec<_>>()[..] {
         ["-"] => Some(Order::Wait),
         [action, down, right] => {
-            let action = action.parse().ok().filter(|&action| action < rules.actions.len())?;
-            Some(Order::Act(ActionId(action), Offset(down.parse().ok()?, right.parse().ok()?)))
+            let action = action
+                .parse()
+                .ok()
+                .filter(|&action| action < rules.actions.len())?;
+            Some(Order::Act(
+                ActionId(action),
+                Offset(down.parse().ok()?, right.parse().ok()?),
+            ))
         }
         _ => None,
     };
-    let plan = |words: &str| words.split_whitespace().map(order).collect::<Option<Vec<_>>>()?.try_into().ok();
-    message.split('|').map(plan).collect::<Option<Vec<Plan>>>().filter(|plans| plans.len() == units)
+    let plan = |words: &str| {
+        words
+            .split_whitespace()
+            .map(order)
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()
+    };
+    message
+        .split('|')
+        .map(plan)
+        .collect::<Option<Vec<Plan>>>()
+        .filter(|plans| plans.len() == units)
 }

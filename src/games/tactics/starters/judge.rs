@@ -41,17 +41,25 @@ struct Enemy {
 impl<'a> Judge<'a> {
     pub fn new(rules: &'a Rules, world: &World, rng: &mut Rng) -> Self {
         let team = world.playing();
-        let full: Vec<f32> =
-            world.living().filter(|(_, it)| it.team.is_some()).map(|(_, it)| rules.kind(it.kind).hp.into()).collect();
+        let full: Vec<f32> = world
+            .living()
+            .filter(|(_, it)| it.team.is_some())
+            .map(|(_, it)| rules.kind(it.kind).hp.into())
+            .collect();
         let enemies = world.units(team.rival()).map(|(id, enemy)| Enemy {
             id,
             distances: walking_distances(rules, world, &[enemy.cell]),
             threats: threats(rules, world, enemy),
         });
         let mut hazards = vec![0.0; rules.grid.cells().count()];
-        for (_, object) in world.living().filter(|(_, it)| it.team.is_none() && !rules.kind(it.kind).actions.is_empty())
+        for (_, object) in world
+            .living()
+            .filter(|(_, it)| it.team.is_none() && !rules.kind(it.kind).actions.is_empty())
         {
-            hazards.iter_mut().zip(threats(rules, world, object)).for_each(|(sum, threat)| *sum += threat);
+            hazards
+                .iter_mut()
+                .zip(threats(rules, world, object))
+                .for_each(|(sum, threat)| *sum += threat);
         }
         Self {
             rules,
@@ -60,14 +68,18 @@ impl<'a> Judge<'a> {
             caution: caution(rules, world, rng),
             enemies: enemies.collect(),
             hazards,
-            to_zone: rules.zone_points.map(|_| walking_distances(rules, world, &zone_cells(rules))),
+            to_zone: rules
+                .zone_points
+                .map(|_| walking_distances(rules, world, &zone_cells(rules))),
         }
     }
 
     pub fn worth(&self, world: &World) -> f32 {
         let material = self.material(world, self.team) - self.material(world, self.team.rival());
         if world.ending(self.rules).is_some() {
-            let sign = world.leader(self.rules).map_or(0.0, |leader| if leader == self.team { 1.0 } else { -1.0 });
+            let sign = world
+                .leader(self.rules)
+                .map_or(0.0, |leader| if leader == self.team { 1.0 } else { -1.0 });
             return sign * VICTORY * self.scale + material;
         }
         material - self.caution * self.reply(world) + self.scale * self.placement(world)
@@ -90,12 +102,19 @@ impl<'a> Judge<'a> {
     /// What we lose if the enemies go for one unit after another, the most rewarding first.
     fn reply(&self, world: &World) -> f32 {
         let mut free = [false; MAX_UNITS];
-        free.iter_mut().zip(&self.enemies).for_each(|(free, enemy)| *free = world[enemy.id].is_alive());
+        free.iter_mut()
+            .zip(&self.enemies)
+            .for_each(|(free, enemy)| *free = world[enemy.id].is_alive());
         let (mut loss, mut victims) = (0.0, [None; MAX_UNITS]);
         for n in 0..MAX_UNITS {
-            let assaults = world.units(self.team).filter(|(id, _)| !victims.contains(&Some(*id)));
+            let assaults = world
+                .units(self.team)
+                .filter(|(id, _)| !victims.contains(&Some(*id)));
             let assaults = assaults.map(|(id, unit)| (id, self.assault(unit, free)));
-            let Some((victim, (cost, left))) = assaults.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) else { break };
+            let Some((victim, (cost, left))) = assaults.max_by(|a, b| a.1.0.total_cmp(&b.1.0))
+            else {
+                break;
+            };
             if cost == 0.0 {
                 break;
             }
@@ -114,23 +133,50 @@ impl<'a> Judge<'a> {
                 *free = false;
             }
         }
-        (if damage < hp { damage } else { hp + LIFE * self.scale }, free)
+        (
+            if damage < hp {
+                damage
+            } else {
+                hp + LIFE * self.scale
+            },
+            free,
+        )
     }
 
     fn placement(&self, world: &World) -> f32 {
         let mut worth = 0.0;
         for (_, unit) in world.units(self.team) {
             let cell = self.rules.grid.index(unit.cell);
-            let enemies = self.enemies.iter().filter(|enemy| world[enemy.id].is_alive());
-            worth -= STEP_TO_ENEMY * enemies.map(|enemy| enemy.distances[cell]).min().unwrap_or(0) as f32;
-            worth -= STEP_TO_ZONE * self.to_zone.as_ref().map_or(0, |distances| distances[cell]) as f32;
+            let enemies = self
+                .enemies
+                .iter()
+                .filter(|enemy| world[enemy.id].is_alive());
+            worth -= STEP_TO_ENEMY
+                * enemies
+                    .map(|enemy| enemy.distances[cell])
+                    .min()
+                    .unwrap_or(0) as f32;
+            worth -=
+                STEP_TO_ZONE * self.to_zone.as_ref().map_or(0, |distances| distances[cell]) as f32;
         }
         if let Some(goal) = self.rules.zone_points {
-            let [own, theirs] = [self.team, self.team.rival()].map(|team| world.units_in_zone(self.rules, team));
+            let [own, theirs] =
+                [self.team, self.team.rival()].map(|team| world.units_in_zone(self.rules, team));
             // A point matters more the nearer its team is to winning.
-            let urgency = |team: Team| 1.0 + 2.0 * f32::from(world.points[team as usize]) / f32::from(goal);
-            worth += ZONE_LEAD * if own > theirs { urgency(self.team) } else { 0.0 };
-            worth -= ZONE_LEAD * if own < theirs { urgency(self.team.rival()) } else { 0.0 };
+            let urgency =
+                |team: Team| 1.0 + 2.0 * f32::from(world.points[team as usize]) / f32::from(goal);
+            worth += ZONE_LEAD
+                * if own > theirs {
+                    urgency(self.team)
+                } else {
+                    0.0
+                };
+            worth -= ZONE_LEAD
+                * if own < theirs {
+                    urgency(self.team.rival())
+                } else {
+                    0.0
+                };
         }
         worth
     }
@@ -147,7 +193,11 @@ fn caution(rules: &Rules, world: &World, rng: &mut Rng) -> f32 {
         Some(_) => spent * spent,
         None => (spent - 0.25) / 2.0,
     };
-    if rng.fraction() < daring { 0.0 } else { CAUTION }
+    if rng.fraction() < daring {
+        0.0
+    } else {
+        CAUTION
+    }
 }
 
 /// For each cell, the most HP that `enemy` can take there in its next round, by moving and then striking.
@@ -155,15 +205,25 @@ fn threats(rules: &Rules, world: &World, enemy: &Entity) -> Vec<f32> {
     let grid = &rules.grid;
     let mut threats = vec![0.0f32; grid.cells().count()];
     let busy = enemy.casting.map_or(0, |cast| usize::from(cast.steps_left));
-    let roots = enemy.active_effects().filter(|&(id, _)| rules.effect(id).roots);
+    let roots = enemy
+        .active_effects()
+        .filter(|&(id, _)| rules.effect(id).roots);
     let rooted = roots.map(|(_, left)| usize::from(left)).max().unwrap_or(0);
     let own = &rules.kind(enemy.kind).actions;
-    let reach = own.iter().map(|&id| rules.action(id).max_range + rules.action(id).area).max().unwrap_or(0);
+    let reach = own
+        .iter()
+        .map(|&id| rules.action(id).max_range + rules.action(id).area)
+        .max()
+        .unwrap_or(0);
     let mut origins = vec![enemy.cell];
     for step in busy..STEPS {
-        let blows: Vec<f32> = (0..=reach).map(|distance| blows(rules, enemy, step, distance)).collect();
+        let blows: Vec<f32> = (0..=reach)
+            .map(|distance| blows(rules, enemy, step, distance))
+            .collect();
         for (threat, cell) in threats.iter_mut().zip(grid.cells()) {
-            let from_each = origins.iter().filter_map(|origin| blows.get(origin.distance(cell) as usize));
+            let from_each = origins
+                .iter()
+                .filter_map(|origin| blows.get(origin.distance(cell) as usize));
             *threat = from_each.fold(*threat, |most, &blow| most.max(blow));
         }
         if step >= rooted && step + 1 < STEPS {
@@ -172,7 +232,10 @@ fn threats(rules: &Rules, world: &World, enemy: &Entity) -> Vec<f32> {
     }
     if let Some(cast) = enemy.casting.filter(|_| busy <= STEPS) {
         let action = rules.action(cast.action);
-        for cell in grid.cells().filter(|cell| cell.distance(cast.at) <= action.area.into()) {
+        for cell in grid
+            .cells()
+            .filter(|cell| cell.distance(cast.at) <= action.area.into())
+        {
             threats[grid.index(cell)] += harm(rules, action) as f32;
         }
     }
@@ -180,19 +243,34 @@ fn threats(rules: &Rules, world: &World, enemy: &Entity) -> Vec<f32> {
 }
 
 /// Where `enemy` can stand after moving from one of `origins` in `step`. Units may be gone by then; objects stay.
-fn after_a_move(rules: &Rules, world: &World, enemy: &Entity, origins: &[Cell], step: usize) -> Vec<Cell> {
+fn after_a_move(
+    rules: &Rules,
+    world: &World,
+    enemy: &Entity,
+    origins: &[Cell],
+    step: usize,
+) -> Vec<Cell> {
     // A move with a cooldown is counted only in the step in which it becomes ready, and so only once.
     let usable = |id: &&ActionId| {
         let action = rules.action(**id);
         action.moves && (action.cooldown == 0 || usize::from(enemy.cooldowns[id.0]) == step)
     };
-    let offsets = rules.kind(enemy.kind).actions.iter().filter(usable).flat_map(|&id| rules.action(id).offsets());
-    let mut cells: Vec<Cell> =
-        offsets.flat_map(|offset| origins.iter().map(move |cell| cell.shifted(offset))).collect();
+    let offsets = rules
+        .kind(enemy.kind)
+        .actions
+        .iter()
+        .filter(usable)
+        .flat_map(|&id| rules.action(id).offsets());
+    let mut cells: Vec<Cell> = offsets
+        .flat_map(|offset| origins.iter().map(move |cell| cell.shifted(offset)))
+        .collect();
     cells.sort_unstable();
     cells.dedup();
-    let is_taken =
-        |cell| world.living().any(|(_, it)| it.cell == cell && it.team.is_none() && it.excludes(rules, enemy));
+    let is_taken = |cell| {
+        world
+            .living()
+            .any(|(_, it)| it.cell == cell && it.team.is_none() && it.excludes(rules, enemy))
+    };
     cells.retain(|&cell| rules.grid.is_open(cell) && !is_taken(cell));
     cells.extend(origins);
     cells
@@ -202,11 +280,16 @@ fn after_a_move(rules: &Rules, world: &World, enemy: &Entity, origins: &[Cell], 
 fn blows(rules: &Rules, enemy: &Entity, mut step: usize, distance: u8) -> f32 {
     let (mut ready, mut total) = (enemy.cooldowns.map(usize::from), 0);
     while step < STEPS {
-        let actions = rules.kind(enemy.kind).actions.iter().map(|&id| (id, rules.action(id)));
+        let actions = rules
+            .kind(enemy.kind)
+            .actions
+            .iter()
+            .map(|&id| (id, rules.action(id)));
         let usable = actions.filter(|(id, action)| {
             ready[id.0] <= step
                 && step + usize::from(action.casting_time) < STEPS
-                && (action.min_range.saturating_sub(action.area)..=action.max_range + action.area).contains(&distance)
+                && (action.min_range.saturating_sub(action.area)..=action.max_range + action.area)
+                    .contains(&distance)
         });
         if let Some((id, action)) = usable.max_by_key(|(_, action)| harm(rules, action)) {
             total += harm(rules, action);
@@ -219,5 +302,9 @@ fn blows(rules: &Rules, enemy: &Entity, mut step: usize, distance: u8) -> f32 {
 }
 
 fn harm(rules: &Rules, action: &Action) -> i32 {
-    if action.affects == Affects::Allies { 0 } else { (-rules.benefit(action)).max(0) }
+    if action.affects == Affects::Allies {
+        0
+    } else {
+        (-rules.benefit(action)).max(0)
+    }
 }

@@ -14,9 +14,18 @@ use crate::error::Result;
 use crate::games::Starter;
 
 pub const ALL: &[Starter] = &[
-    Starter { name: "random", choose: |state, rng| answer(state, rng, random) },
-    Starter { name: "greedy", choose: |state, rng| answer(state, rng, greedy::choose) },
-    Starter { name: "champion", choose: |state, rng| answer(state, rng, champion::choose) },
+    Starter {
+        name: "random",
+        choose: |state, rng| answer(state, rng, random),
+    },
+    Starter {
+        name: "greedy",
+        choose: |state, rng| answer(state, rng, greedy::choose),
+    },
+    Starter {
+        name: "champion",
+        choose: |state, rng| answer(state, rng, champion::choose),
+    },
 ];
 
 fn answer(state: &[u8], rng: &mut Rng, choose: fn(&View, &mut Rng) -> Move) -> Result<Value> {

@@ -13,9 +13,17 @@ const GAME: &str = "this scenario of tactics";
 pub fn load(battle: &mut Battle, state: &[u8]) -> Result<EntityId> {
     let (state, own): (State, _) = (read_state(state, GAME)?, of(battle, EntityId(0)));
     if (&state.map, &state.actions, &state.effects) != (&own.map, &own.actions, &own.effects) {
-        return Err(unfit(GAME, "it has another map, or other actions or effects"));
+        return Err(unfit(
+            GAME,
+            "it has another map, or other actions or effects",
+        ));
     }
-    restore(battle, &state).ok_or_else(|| unfit(GAME, "it has an unknown name, or a cell or number out of bounds"))
+    restore(battle, &state).ok_or_else(|| {
+        unfit(
+            GAME,
+            "it has an unknown name, or a cell or number out of bounds",
+        )
+    })
 }
 
 fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
@@ -25,7 +33,12 @@ fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
     world.entities.iter_mut().for_each(|entity| entity.hp = 0);
     for (given, entity) in state.entities.iter().zip(seen.entities) {
         let own = &mut world[find(&given.id)?];
-        *own = Entity { kind: own.kind, team: own.team, number: own.number, ..entity };
+        *own = Entity {
+            kind: own.kind,
+            team: own.team,
+            number: own.number,
+            ..entity
+        };
     }
     (world.round, world.points) = (seen.round, seen.points);
     let (world, team) = (world.clone(), world.playing());
@@ -38,12 +51,33 @@ fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
         });
     }
     // Only the skips of the team's last round are known, and only they are shown again.
-    let mut steps = vec![PlayedStep { events: Vec::new(), after: world.clone() }; STEPS];
+    let mut steps = vec![
+        PlayedStep {
+            events: Vec::new(),
+            after: world.clone()
+        };
+        STEPS
+    ];
     for skip in &state.skipped {
-        let (emitter, action) = (find(&skip.unit)?, battle.rules().action_named(&skip.action)?);
-        let deed = Deed { emitter, action, from: world[emitter].cell, at: world[emitter].cell };
-        steps.get_mut(skip.step.checked_sub(1)?)?.events.push(Event::Skipped(deed, skip.reason));
+        let (emitter, action) = (
+            find(&skip.unit)?,
+            battle.rules().action_named(&skip.action)?,
+        );
+        let deed = Deed {
+            emitter,
+            action,
+            from: world[emitter].cell,
+            at: world[emitter].cell,
+        };
+        steps
+            .get_mut(skip.step.checked_sub(1)?)?
+            .events
+            .push(Event::Skipped(deed, skip.reason));
     }
-    battle.played[team as usize] = Some(PlayedRound { before: world, plans: Vec::new(), steps });
+    battle.played[team as usize] = Some(PlayedRound {
+        before: world,
+        plans: Vec::new(),
+        steps,
+    });
     find(&state.you)
 }

@@ -116,11 +116,15 @@ pub fn write(battle: &Battle, unit: EntityId) -> Vec<u8> {
 fn of(battle: &Battle, unit: EntityId) -> State {
     let (rules, world) = (battle.rules(), &battle.world);
     let team = world.playing();
-    let messages = battle.messages.iter().filter(|message| message.team == team).map(|message| MessageState {
-        from: world[message.from].id(rules),
-        round: message.round,
-        text: message.text.clone(),
-    });
+    let messages = battle
+        .messages
+        .iter()
+        .filter(|message| message.team == team)
+        .map(|message| MessageState {
+            from: world[message.from].id(rules),
+            round: message.round,
+            text: message.text.clone(),
+        });
     let [red, blue] = world.points;
     State {
         you: world[unit].id(rules),
@@ -128,10 +132,22 @@ fn of(battle: &Battle, unit: EntityId) -> State {
         round: world.round,
         round_limit: rules.round_limit,
         map: rules.grid.rows(),
-        zone: rules.zone_points.map(|points_to_win| Zone { points_to_win, red, blue }),
+        zone: rules.zone_points.map(|points_to_win| Zone {
+            points_to_win,
+            red,
+            blue,
+        }),
         entities: world.living().map(|(_, it)| entity(rules, it)).collect(),
-        actions: rules.actions.iter().map(|it| (it.name.clone(), action(rules, it))).collect(),
-        effects: rules.effects.iter().map(|it| (it.name.clone(), effect(it))).collect(),
+        actions: rules
+            .actions
+            .iter()
+            .map(|it| (it.name.clone(), action(rules, it)))
+            .collect(),
+        effects: rules
+            .effects
+            .iter()
+            .map(|it| (it.name.clone(), effect(it)))
+            .collect(),
         messages: messages.collect(),
         skipped: skipped(battle, team),
     }
@@ -151,33 +167,85 @@ fn entity(rules: &Rules, entity: &Entity) -> EntityState {
         actions: kind
             .actions
             .iter()
-            .map(|&id| OwnAction { name: name(id), ready_in: entity.cooldowns[id.0] })
+            .map(|&id| OwnAction {
+                name: name(id),
+                ready_in: entity.cooldowns[id.0],
+            })
             .collect(),
         effects: active_effects(rules, entity),
-        casting: entity.casting.map(|it| Casting { action: name(it.action), cell: it.at, steps_left: it.steps_left }),
+        casting: entity.casting.map(|it| Casting {
+            action: name(it.action),
+            cell: it.at,
+            steps_left: it.steps_left,
+        }),
     }
 }
 
 pub fn active_effects(rules: &Rules, entity: &Entity) -> Vec<ActiveEffect> {
-    let named = |(id, steps_left)| ActiveEffect { name: rules.effect(id).name.clone(), steps_left };
+    let named = |(id, steps_left)| ActiveEffect {
+        name: rules.effect(id).name.clone(),
+        steps_left,
+    };
     entity.active_effects().map(named).collect()
 }
 
 fn action(rules: &Rules, action: &Action) -> ActionState {
-    let Action { moves, min_range, max_range, area, affects, damage, heal, cooldown, casting_time, .. } = *action;
-    let effects = action.effects.iter().map(|&id| rules.effect(id).name.clone()).collect();
-    ActionState { moves, min_range, max_range, area, affects, damage, heal, effects, cooldown, casting_time }
+    let Action {
+        moves,
+        min_range,
+        max_range,
+        area,
+        affects,
+        damage,
+        heal,
+        cooldown,
+        casting_time,
+        ..
+    } = *action;
+    let effects = action
+        .effects
+        .iter()
+        .map(|&id| rules.effect(id).name.clone())
+        .collect();
+    ActionState {
+        moves,
+        min_range,
+        max_range,
+        area,
+        affects,
+        damage,
+        heal,
+        effects,
+        cooldown,
+        casting_time,
+    }
 }
 
-fn effect(&Effect { duration, damage, heal, roots, .. }: &Effect) -> EffectState {
-    EffectState { duration, damage, heal, roots }
+fn effect(
+    &Effect {
+        duration,
+        damage,
+        heal,
+        roots,
+        ..
+    }: &Effect,
+) -> EffectState {
+    EffectState {
+        duration,
+        damage,
+        heal,
+        roots,
+    }
 }
 
 /// A skip is no fault, so this list is how a bot's author learns of one.
 fn skipped(battle: &Battle, team: Team) -> Vec<Skipped> {
     let rules = battle.rules();
-    let steps = battle.played[team as usize].iter().flat_map(|round| round.steps.iter().zip(1..));
-    let events = steps.flat_map(|(played, step)| played.events.iter().map(move |event| (step, event)));
+    let steps = battle.played[team as usize]
+        .iter()
+        .flat_map(|round| round.steps.iter().zip(1..));
+    let events =
+        steps.flat_map(|(played, step)| played.events.iter().map(move |event| (step, event)));
     let skip = |(step, event): (usize, &Event)| match *event {
         Event::Skipped(deed, reason) => Some(Skipped {
             unit: battle.world[deed.emitter].id(rules),

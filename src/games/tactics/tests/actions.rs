@@ -8,14 +8,20 @@ fn a_throw_flies_over_a_wall_but_only_within_its_range() {
     let mut battle = classic(&["1#A.B", "C...."]);
     battle.round(&["throw down, throw 0 4, throw 0 2"]);
     assert_eq!(battle.skips(), [(1, OutOfRange), (2, OutOfRange)]);
-    assert_eq!(["blue-1", "blue-2", "blue-3"].map(|id| battle.get(id).hp), [18, 20, 20]);
+    assert_eq!(
+        ["blue-1", "blue-2", "blue-3"].map(|id| battle.get(id).hp),
+        [18, 20, 20]
+    );
 }
 
 #[test]
 fn an_action_of_another_kind_of_unit_is_skipped() {
     let mut battle = arena("full", &["archer"], &["1A"]);
     battle.round(&["kick right"]);
-    assert_eq!((battle.skips(), battle.get("blue-1").hp), (vec![(1, NotOwned)], 18));
+    assert_eq!(
+        (battle.skips(), battle.get("blue-1").hp),
+        (vec![(1, NotOwned)], 18)
+    );
 }
 
 #[test]
@@ -30,7 +36,10 @@ fn a_heal_helps_only_allies_and_only_up_to_full_hp() {
     let mut battle = classic(&["1A"]);
     (battle.get("red-1").hp, battle.get("blue-1").hp) = (19, 5);
     battle.round(&["heal here, heal here, heal right"]);
-    assert_eq!((battle.hp_by_step("red-1"), battle.get("blue-1").hp), (vec![20; 3], 5));
+    assert_eq!(
+        (battle.hp_by_step("red-1"), battle.get("blue-1").hp),
+        (vec![20; 3], 5)
+    );
 }
 
 #[test]
@@ -45,7 +54,10 @@ fn a_heal_saves_a_unit_from_a_blow_of_the_same_step() {
 fn a_removed_unit_acts_in_its_last_step_and_in_none_after() {
     let mut battle = arena("duel", &["brawler"], &["12AB", "..C."]);
     battle.round(&["kick right", "kick right, move right, kick down"]);
-    assert_eq!((battle.cells(Team::Red), battle.cells(Team::Blue)), (vec![Cell(0, 0)], vec![Cell(0, 3), Cell(1, 2)]));
+    assert_eq!(
+        (battle.cells(Team::Red), battle.cells(Team::Blue)),
+        (vec![Cell(0, 0)], vec![Cell(0, 3), Cell(1, 2)])
+    );
 }
 
 #[test]
@@ -56,7 +68,10 @@ fn a_cooldown_counts_only_the_steps_of_its_own_team() {
     for _ in 0..3 {
         battle.round(&[]);
     }
-    assert_eq!(battle.state_json()["entities"][0]["actions"][2], serde_json::json!({"name": "dart", "ready_in": 1}));
+    assert_eq!(
+        battle.state_json()["entities"][0]["actions"][2],
+        serde_json::json!({"name": "dart", "ready_in": 1})
+    );
     battle.round(&["dart 0 2, dart 0 2"]);
     assert_eq!(battle.skips(), [(1, Cooldown)]);
 }
@@ -65,9 +80,15 @@ fn a_cooldown_counts_only_the_steps_of_its_own_team() {
 fn a_cast_keeps_its_unit_busy_and_lands_on_everyone_in_its_area() {
     let mut battle = arena("full", &["mage"], &["1.2AB", "...CD"]);
     battle.round(&["fireball 0 3, move down, move down"]);
-    assert_eq!((battle.skips(), battle.get("red-1").cell), (vec![(2, Casting)], Cell(1, 0)));
+    assert_eq!(
+        (battle.skips(), battle.get("red-1").cell),
+        (vec![(2, Casting)], Cell(1, 0))
+    );
     assert_eq!(battle.hp_by_step("blue-1"), [18, 13, 13]);
-    assert_eq!(["red-2", "blue-2", "blue-3", "blue-4"].map(|id| battle.get(id).hp), [13, 13, 13, 18]);
+    assert_eq!(
+        ["red-2", "blue-2", "blue-3", "blue-4"].map(|id| battle.get(id).hp),
+        [13, 13, 13, 18]
+    );
 }
 
 #[test]
@@ -77,9 +98,17 @@ fn a_cast_that_outlasts_the_round_can_be_fled_or_broken_off() {
     let mut broken = battle.clone();
     battle.round(&["move down"]);
     battle.round(&[]);
-    assert_eq!((battle.hp_by_step("blue-1"), battle.hp_by_step("blue-2")), (vec![18; 3], vec![13; 3]));
+    assert_eq!(
+        (battle.hp_by_step("blue-1"), battle.hp_by_step("blue-2")),
+        (vec![18; 3], vec![13; 3])
+    );
 
-    let mate = Entity { number: 2, cell: Cell(1, 0), casting: None, ..*broken.get("red-1") };
+    let mate = Entity {
+        number: 2,
+        cell: Cell(1, 0),
+        casting: None,
+        ..*broken.get("red-1")
+    };
     broken.world.entities.push(mate);
     broken.get("red-1").hp = 1;
     broken.round(&["throw 0 -2"]);
@@ -112,7 +141,10 @@ fn a_root_stops_moves_for_a_round_but_no_other_action() {
     let mut battle = arena("full", &["wisp"], &["1.A."]);
     battle.round(&["snare 0 2"]);
     battle.round(&["move right, heal here, move right"]);
-    assert_eq!((battle.skips(), battle.hp_by_step("blue-1")), (vec![(1, Rooted), (3, Rooted)], vec![13, 14, 14]));
+    assert_eq!(
+        (battle.skips(), battle.hp_by_step("blue-1")),
+        (vec![(1, Rooted), (3, Rooted)], vec![13, 14, 14])
+    );
     battle.round(&[]);
     battle.round(&["move right"]);
     assert_eq!(battle.get("blue-1").cell, Cell(0, 3));
@@ -129,7 +161,10 @@ fn an_action_for_enemies_spares_a_team_mate() {
 fn a_crate_blocks_until_it_is_broken() {
     let mut battle = arena("full", &["knight"], &["1c.A"]);
     battle.round(&["move right, kick right, move right"]);
-    assert_eq!((battle.skips(), battle.get("red-1").cell), (vec![(1, Occupied)], Cell(0, 1)));
+    assert_eq!(
+        (battle.skips(), battle.get("red-1").cell),
+        (vec![(1, Occupied)], Cell(0, 1))
+    );
 }
 
 #[test]
@@ -139,6 +174,9 @@ fn an_active_object_acts_on_a_unit_in_the_rounds_of_both_teams() {
     battle.round(&["wait, move right"]);
     assert_eq!(battle.hp_by_step("red-1"), [28, 26, 26]);
     battle.round(&["move left"]);
-    assert_eq!((battle.hp_by_step("red-1"), battle.hp_by_step("blue-1")), (vec![26, 24, 24], vec![12; 3]));
+    assert_eq!(
+        (battle.hp_by_step("red-1"), battle.hp_by_step("blue-1")),
+        (vec![26, 24, 24], vec![12; 3])
+    );
     assert_eq!(battle.get("thorns-1").hp, 10);
 }

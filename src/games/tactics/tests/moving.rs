@@ -16,18 +16,33 @@ fn the_walk_through_has_its_collision_its_wall_and_its_winner() {
         "...#....",
     ]);
     // Both reds make for the row of the gap at once. Their plans go on, and take the first into the wall.
-    duel.round(&["move down, move right, move right", "move up, wait, move right"]);
+    duel.round(&[
+        "move down, move right, move right",
+        "move up, wait, move right",
+    ]);
     assert_eq!(duel.skips(), [(1, Collision), (1, Collision), (3, Wall)]);
     assert_eq!(duel.cells(Red), [Cell(1, 2), Cell(3, 2)]);
     // The blues agree who goes first.
-    duel.round(&["move down, move left, move left; me first", "wait, move up, move left"]);
-    assert_eq!((duel.skips(), duel.cells(Blue)), (vec![], vec![Cell(2, 3), Cell(2, 4)]));
+    duel.round(&[
+        "move down, move left, move left; me first",
+        "wait, move up, move left",
+    ]);
+    assert_eq!(
+        (duel.skips(), duel.cells(Blue)),
+        (vec![], vec![Cell(2, 3), Cell(2, 4)])
+    );
     // One red does all the work: it steps in front of a blue, kicks it and takes its place.
     duel.round(&["move down, kick right, move right"]);
-    assert_eq!((duel.cells(Red)[0], duel.cells(Blue)), (Cell(2, 3), vec![Cell(2, 4)]));
+    assert_eq!(
+        (duel.cells(Red)[0], duel.cells(Blue)),
+        (Cell(2, 3), vec![Cell(2, 4)])
+    );
     // The other blue kicks it and retreats.
     duel.round(&["kick left, move right"]);
-    assert_eq!((duel.cells(Red), duel.cells(Blue)), (vec![Cell(3, 2)], vec![Cell(2, 5)]));
+    assert_eq!(
+        (duel.cells(Red), duel.cells(Blue)),
+        (vec![Cell(3, 2)], vec![Cell(2, 5)])
+    );
     // The last red is too eager, and ends its round right in front of the blue.
     duel.round(&["move up, move right, move right"]);
     duel.round(&["kick left"]);
@@ -57,7 +72,13 @@ fn a_file_of_units_follows_its_head_and_stops_when_the_head_does() {
         let before = battle.cells(Red);
         battle.round(&["move right, move right"; 3]);
         assert_eq!(battle.skips(), [(2, Wall), (2, Occupied), (2, Occupied)]);
-        assert_eq!(battle.cells(Red), before.iter().map(|cell| Cell(0, cell.1 + 1)).collect::<Vec<_>>());
+        assert_eq!(
+            battle.cells(Red),
+            before
+                .iter()
+                .map(|cell| Cell(0, cell.1 + 1))
+                .collect::<Vec<_>>()
+        );
     }
 }
 
@@ -65,21 +86,30 @@ fn a_file_of_units_follows_its_head_and_stops_when_the_head_does() {
 fn a_collision_stops_the_unit_behind_it() {
     let mut battle = classic(&["12.3A"]);
     battle.round(&["move right", "move right", "move left"]);
-    assert_eq!(battle.skips(), [(1, Collision), (1, Collision), (1, Occupied)]);
+    assert_eq!(
+        battle.skips(),
+        [(1, Collision), (1, Collision), (1, Occupied)]
+    );
 }
 
 #[test]
 fn four_units_can_turn_in_a_ring() {
     let mut battle = classic(&["12A", "43."]);
     battle.round(&["move right", "move down", "move left", "move up"]);
-    assert_eq!(battle.cells(Red), [Cell(0, 1), Cell(1, 1), Cell(1, 0), Cell(0, 0)]);
+    assert_eq!(
+        battle.cells(Red),
+        [Cell(0, 1), Cell(1, 1), Cell(1, 0), Cell(0, 0)]
+    );
 }
 
 #[test]
 fn a_cell_is_not_free_until_the_step_after_its_unit_is_removed() {
     let mut battle = arena("duel", &["brawler"], &["1A2B"]);
     battle.round(&["kick right", "move left, move left"]);
-    assert_eq!((battle.skips(), battle.get("red-2").cell), (vec![(1, Occupied)], Cell(0, 1)));
+    assert_eq!(
+        (battle.skips(), battle.get("red-2").cell),
+        (vec![(1, Occupied)], Cell(0, 1))
+    );
 }
 
 #[test]
@@ -91,7 +121,10 @@ fn a_cell_holds_one_blocking_entity_and_one_that_is_not() {
     assert_eq!(battle.cells(Red), [Cell(0, 1), Cell(1, 1)]);
     battle.round(&[]);
     battle.round(&["move left, move down", "move down"]);
-    assert_eq!((battle.skips(), battle.get("red-1").cell), (vec![(1, Wall)], Cell(1, 0)));
+    assert_eq!(
+        (battle.skips(), battle.get("red-1").cell),
+        (vec![(1, Wall)], Cell(1, 0))
+    );
 }
 
 #[test]

@@ -11,16 +11,31 @@ fn in_crowded_steps(mut check: impl FnMut(&Battle, &[(EntityId, Order)])) {
         let mut symbols: Vec<char> = "1234ABCDcst#....".chars().collect();
         rng.shuffle(&mut symbols);
         let rows: Vec<String> = symbols.chunks(4).map(String::from_iter).collect();
-        let kinds: &[&str] =
-            if n % 2 == 0 { &["knight", "archer", "mage", "wisp"] } else { &["knight", "knight", "wisp"] };
-        let mut battle = arena("full", kinds, &rows.iter().map(String::as_str).collect::<Vec<_>>());
-        battle.world.entities.iter_mut().for_each(|entity| entity.hp = 1 + rng.below(entity.hp.into()) as u16);
+        let kinds: &[&str] = if n % 2 == 0 {
+            &["knight", "archer", "mage", "wisp"]
+        } else {
+            &["knight", "knight", "wisp"]
+        };
+        let mut battle = arena(
+            "full",
+            kinds,
+            &rows.iter().map(String::as_str).collect::<Vec<_>>(),
+        );
+        battle
+            .world
+            .entities
+            .iter_mut()
+            .for_each(|entity| entity.hp = 1 + rng.below(entity.hp.into()) as u16);
         let rules = battle.rules().clone();
         for _ in 0..18 {
             let units = battle.world.units(battle.world.playing());
-            let orders: Vec<_> = units.map(|(id, unit)| (id, plan::random(&rules, unit, &mut rng)[0])).collect();
+            let orders: Vec<_> = units
+                .map(|(id, unit)| (id, plan::random(&rules, unit, &mut rng)[0]))
+                .collect();
             check(&battle, &orders);
-            battle.world.play_step(&rules, orders.into_iter(), &mut Vec::new());
+            battle
+                .world
+                .play_step(&rules, orders.into_iter(), &mut Vec::new());
         }
     }
 }
@@ -31,14 +46,25 @@ fn the_order_of_units_never_matters() {
     in_crowded_steps(|battle, orders| {
         let (mut expected, mut log) = (battle.world.clone(), Vec::new());
         expected.play_step(battle.rules(), orders.iter().copied(), &mut log);
-        obstacles
-            .extend(log.iter().filter_map(|event| if let Event::Skipped(_, why) = event { Some(*why) } else { None }));
+        obstacles.extend(log.iter().filter_map(|event| {
+            if let Event::Skipped(_, why) = event {
+                Some(*why)
+            } else {
+                None
+            }
+        }));
 
         let mut ids: Vec<EntityId> = (0..expected.entities.len()).map(EntityId).collect();
         rng.shuffle(&mut ids);
-        let shuffled = |world: &World| World { entities: ids.iter().map(|&id| world[id]).collect(), ..world.clone() };
+        let shuffled = |world: &World| World {
+            entities: ids.iter().map(|&id| world[id]).collect(),
+            ..world.clone()
+        };
         let renamed = |old| EntityId(ids.iter().position(|&id| id == old).unwrap());
-        let mut orders: Vec<_> = orders.iter().map(|&(id, order)| (renamed(id), order)).collect();
+        let mut orders: Vec<_> = orders
+            .iter()
+            .map(|&(id, order)| (renamed(id), order))
+            .collect();
         rng.shuffle(&mut orders);
         let mut world = shuffled(&battle.world);
         world.play_step(battle.rules(), orders.into_iter(), &mut Vec::new());
@@ -56,7 +82,10 @@ fn no_step_crowds_a_cell_or_overfills_hp() {
         for (id, entity) in battle.world.living() {
             assert!(rules.grid.is_open(entity.cell) && entity.hp <= rules.kind(entity.kind).hp);
             let mut others = battle.world.living().filter(|&(other, _)| other != id);
-            assert!(!others.any(|(_, other)| other.cell == entity.cell && other.excludes(rules, entity)));
+            assert!(
+                !others
+                    .any(|(_, other)| other.cell == entity.cell && other.excludes(rules, entity))
+            );
         }
     });
 }

@@ -20,9 +20,21 @@ fn each_living_unit_plans_and_nothing_moves_until_the_last_has() {
         ));
         battle.say("move right");
     }
-    let expected =
-        ["0 red-1 [0,0]", "0 red-3 [0,0]", "1 blue-1 [0,1]", "1 blue-2 [0,1]", "1 blue-3 [0,1]", "0 red-1 [0,1]"];
-    assert_eq!(turns.iter().map(|turn| turn.replace('"', "")).collect::<Vec<_>>(), expected);
+    let expected = [
+        "0 red-1 [0,0]",
+        "0 red-3 [0,0]",
+        "1 blue-1 [0,1]",
+        "1 blue-2 [0,1]",
+        "1 blue-3 [0,1]",
+        "0 red-1 [0,1]",
+    ];
+    assert_eq!(
+        turns
+            .iter()
+            .map(|turn| turn.replace('"', ""))
+            .collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[test]
@@ -33,8 +45,11 @@ fn the_seed_chooses_start_cells_alike_for_both_teams() {
         let mut openings = std::collections::BTreeSet::new();
         for n in 0..10 {
             let battle = Battle::new(scenario.clone(), Seed::from_text("start").nth(n));
-            let turned: Vec<Cell> =
-                battle.cells(Team::Red).iter().map(|it| Cell(bottom - it.0, right - it.1)).collect();
+            let turned: Vec<Cell> = battle
+                .cells(Team::Red)
+                .iter()
+                .map(|it| Cell(bottom - it.0, right - it.1))
+                .collect();
             assert_eq!(battle.cells(Team::Blue), turned);
             openings.insert(turned);
         }
@@ -45,27 +60,49 @@ fn the_seed_chooses_start_cells_alike_for_both_teams() {
 #[test]
 fn only_an_unknown_action_or_a_long_message_is_illegal() {
     let mut battle = classic(&["1.A"]);
-    let mut refusal = |line: &str| battle.play(&plan::from_shorthand(line).unwrap()).unwrap().unwrap_err();
+    let mut refusal = |line: &str| {
+        battle
+            .play(&plan::from_shorthand(line).unwrap())
+            .unwrap()
+            .unwrap_err()
+    };
     let typo = "step 2 names the action `kik`, which does not exist: did you mean `kick`?";
     assert_eq!(refusal("wait, kik up"), Illegal(typo.into()));
-    assert!(refusal(&format!("wait; {}x", "é".repeat(128))).0.contains("257 bytes"));
+    assert!(
+        refusal(&format!("wait; {}x", "é".repeat(128)))
+            .0
+            .contains("257 bytes")
+    );
     battle.say(&format!("wait; {}", "é".repeat(128)));
 
     let far = json!({"action": "move", "offset": [1e300, i64::MIN]});
     let near = json!({"action": "move", "offset": [0.0, -1.0]});
-    assert_eq!(battle.play(&json!({"plan": [far, near, {"action": "wait"}], "message": null})).unwrap(), Ok(()));
-    assert_eq!((battle.skips(), battle.get("blue-1").cell), (vec![(1, Obstacle::OutOfRange)], Cell(0, 1)));
+    assert_eq!(
+        battle
+            .play(&json!({"plan": [far, near, {"action": "wait"}], "message": null}))
+            .unwrap(),
+        Ok(())
+    );
+    assert_eq!(
+        (battle.skips(), battle.get("blue-1").cell),
+        (vec![(1, Obstacle::OutOfRange)], Cell(0, 1))
+    );
 }
 
 #[test]
 fn shorthand_takes_directions_and_offsets_and_fills_up_with_waits() {
-    let plan =
-        json!([{"action": "move", "offset": [0, 1]}, {"action": "throw", "offset": [2, -1]}, {"action": "wait"}]);
+    let plan = json!([{"action": "move", "offset": [0, 1]}, {"action": "throw", "offset": [2, -1]}, {"action": "wait"}]);
     assert_eq!(
         plan::from_shorthand("Move RIGHT, throw [2, -1]; Go; now"),
         Some(json!({"plan": plan, "message": "Go; now"}))
     );
-    for nonsense in ["", "move", "move 1", "move sideways now", "wait wait wait wait"] {
+    for nonsense in [
+        "",
+        "move",
+        "move 1",
+        "move sideways now",
+        "wait wait wait wait",
+    ] {
         assert_eq!(plan::from_shorthand(nonsense), None, "{nonsense}");
     }
 }
@@ -74,13 +111,20 @@ fn shorthand_takes_directions_and_offsets_and_fills_up_with_waits() {
 fn the_match_ends_in_the_step_that_removes_a_team() {
     let mut battle = arena("duel", &["brawler"], &["12A"]);
     battle.round(&["wait, kick right", "kick right, kick left"]);
-    assert_eq!((battle.places(), battle.world.hp(Team::Red)), (Some(vec![1, 2]), 2));
+    assert_eq!(
+        (battle.places(), battle.world.hp(Team::Red)),
+        (Some(vec![1, 2]), 2)
+    );
 }
 
 #[test]
 fn removing_both_teams_at_once_is_a_draw() {
     let mut battle = arena("full", &["mage"], &["1.2A"]);
-    battle.world.entities.iter_mut().for_each(|unit| unit.hp = 1);
+    battle
+        .world
+        .entities
+        .iter_mut()
+        .for_each(|unit| unit.hp = 1);
     battle.round(&["fireball 0 2", "wait, throw 0 -2"]);
     assert_eq!(battle.places(), Some(vec![1, 1]));
 }
@@ -93,7 +137,10 @@ fn at_the_round_limit_the_greater_share_of_hp_wins() {
         assert_eq!(battle.places(), None);
         battle.round(&[last_plan]);
         assert_eq!(battle.places(), Some(places.into()));
-        assert_eq!(battle.outcome().unwrap().scores, [Score(red_hp), Score(20.0)]);
+        assert_eq!(
+            battle.outcome().unwrap().scores,
+            [Score(red_hp), Score(20.0)]
+        );
     }
 }
 
@@ -118,5 +165,8 @@ fn holding_the_zone_wins_even_with_less_hp() {
         battle.round(&[]);
     }
     let goal = battle.rules().zone_points.unwrap();
-    assert_eq!((battle.places(), battle.world.points, battle.world.round), (Some(vec![1, 2]), [goal, 0], 2 * goal + 1));
+    assert_eq!(
+        (battle.places(), battle.world.points, battle.world.round),
+        (Some(vec![1, 2]), [goal, 0], 2 * goal + 1)
+    );
 }

@@ -11,7 +11,12 @@ fn names() -> Vec<String> {
 }
 
 fn scenes(battle: &Battle, viewer: Option<Seat>) -> Vec<Value> {
-    battle.scenes(viewer, &names()).unwrap().iter().map(|scene| serde_json::from_str(&scene.0).unwrap()).collect()
+    battle
+        .scenes(viewer, &names())
+        .unwrap()
+        .iter()
+        .map(|scene| serde_json::from_str(&scene.0).unwrap())
+        .collect()
 }
 
 #[test]
@@ -34,9 +39,21 @@ fn a_spectator_sees_plans_and_messages_that_seats_do_not() {
     let mut battle = classic(&["1.A", "2.B"]);
     battle.say("throw 0 2; secret");
     for (viewer, plans, messages) in [(None, 1, 1), (Some(Seat(0)), 0, 1), (Some(Seat(1)), 0, 0)] {
-        let (text, scene) = (battle.draw(viewer, &names()).unwrap(), &scenes(&battle, viewer)[0]);
-        assert_eq!([text.matches("throw 0 2").count(), text.matches("secret").count()], [plans, messages]);
-        assert_eq!(["plans", "messages"].map(|key| scene[key].as_array().unwrap().len()), [plans, messages]);
+        let (text, scene) = (
+            battle.draw(viewer, &names()).unwrap(),
+            &scenes(&battle, viewer)[0],
+        );
+        assert_eq!(
+            [
+                text.matches("throw 0 2").count(),
+                text.matches("secret").count()
+            ],
+            [plans, messages]
+        );
+        assert_eq!(
+            ["plans", "messages"].map(|key| scene[key].as_array().unwrap().len()),
+            [plans, messages]
+        );
     }
 }
 
@@ -47,7 +64,10 @@ fn a_disguise_changes_team_mates_plans_and_enemy_messages() {
     battle.say("wait; ours");
     let disguised = battle.with_other_secrets(&mut Seed::from_text("0").rng());
     let seen = disguised.draw(None, &names()).unwrap();
-    assert!(disguised.plans != battle.plans && seen.contains("ours") && !seen.contains("secret"), "{seen}");
+    assert!(
+        disguised.plans != battle.plans && seen.contains("ours") && !seen.contains("secret"),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -67,18 +87,33 @@ fn a_state_is_enough_to_foresee_a_round() {
     let mut rng = Seed::from_text("foresee").rng();
     let mut battle = Battle::new(Arc::new(bundled("full")), Seed::from_text("0"));
     let summary = |world: &crate::games::tactics::world::World| {
-        let living = world.living().map(|(_, it)| (it.cell, it.hp, it.cooldowns, it.effects, it.casting));
+        let living = world
+            .living()
+            .map(|(_, it)| (it.cell, it.hp, it.cooldowns, it.effects, it.casting));
         (living.collect::<Vec<_>>(), world.points)
     };
     while battle.planner().is_some() {
-        let (mut view, round) = (state::read(&battle.state().unwrap()).unwrap(), battle.world.round);
+        let (mut view, round) = (
+            state::read(&battle.state().unwrap()).unwrap(),
+            battle.world.round,
+        );
         while battle.planner().is_some() && battle.world.round == round {
-            battle.play(&(starters::ALL[1].choose)(&battle.state().unwrap(), &mut rng).unwrap()).unwrap().unwrap();
+            battle
+                .play(&(starters::ALL[1].choose)(&battle.state().unwrap(), &mut rng).unwrap())
+                .unwrap()
+                .unwrap();
         }
         let played = battle.latest_round().unwrap();
-        let units: Vec<EntityId> = view.world.units(view.world.playing()).map(|(id, _)| id).collect();
+        let units: Vec<EntityId> = view
+            .world
+            .units(view.world.playing())
+            .map(|(id, _)| id)
+            .collect();
         for step in 0..played.steps.len() {
-            let orders = units.iter().zip(&played.plans).map(|(&unit, (_, plan))| (unit, plan[step]));
+            let orders = units
+                .iter()
+                .zip(&played.plans)
+                .map(|(&unit, (_, plan))| (unit, plan[step]));
             view.world.play_step(&view.rules, orders, &mut Vec::new());
         }
         assert_eq!(summary(&view.world), summary(&battle.world));
@@ -100,7 +135,10 @@ fn starters_refuse_a_state_that_makes_no_sense() {
         let mut state = good.clone();
         *state.pointer_mut(place).unwrap() = value;
         let error = state::read(state.to_string().as_bytes()).err().unwrap();
-        assert!(error.cause().starts_with("this is not a state of tactics"), "{place}");
+        assert!(
+            error.cause().starts_with("this is not a state of tactics"),
+            "{place}"
+        );
     }
 }
 
@@ -131,11 +169,18 @@ fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
     battle.round(&["move right, dart 0 3", "move up, wait, fireball 0 2"]);
     let [theirs] = scenes(&battle, Some(Seat(1))).try_into().unwrap();
     assert_eq!(
-        json!([theirs["plans"], theirs["arrows"].as_array().unwrap().len(), theirs["teams"][1]["hp"]]),
+        json!([
+            theirs["plans"],
+            theirs["arrows"].as_array().unwrap().len(),
+            theirs["teams"][1]["hp"]
+        ]),
         json!([[], 1, 17])
     );
     let [plans, first, second, third] = scenes(&battle, Some(Seat(0))).try_into().unwrap();
-    assert_eq!([&plans, &first, &second, &third].map(|scene| scene["plans"].as_array().unwrap().len()), [4, 2, 1, 0]);
+    assert_eq!(
+        [&plans, &first, &second, &third].map(|scene| scene["plans"].as_array().unwrap().len()),
+        [4, 2, 1, 0]
+    );
     assert_eq!(
         plans["plans"][1],
         json!({"id": "red-1", "action": "dart", "tone": "harm", "from": [0, 1], "to": [0, 4], "status": "planned", "step": 2})
@@ -144,14 +189,24 @@ fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
         first["arrows"][1],
         json!({"id": "red-2", "action": "move", "tone": "move", "from": [1, 1], "to": [0, 1], "status": "collided", "reason": "a collision"})
     );
-    assert_eq!(second["changes"], json!([{"id": "blue-1", "cell": [0, 3], "hp": -1, "removed": false}]));
-    assert_eq!(second["entities"][2]["effects"], json!([{"name": "poison", "steps_left": 4}]));
+    assert_eq!(
+        second["changes"],
+        json!([{"id": "blue-1", "cell": [0, 3], "hp": -1, "removed": false}])
+    );
+    assert_eq!(
+        second["entities"][2]["effects"],
+        json!([{"name": "poison", "steps_left": 4}])
+    );
     assert_eq!(
         [&third["arrows"][0]["status"], &third["arrows"][0]["area"]],
         [&json!("casting"), &json!([[0, 3], [1, 2], [1, 3]])]
     );
     assert_eq!(
-        [&third["map"], &third["clock"]["step"], &third["teams"][1]["hp"]],
+        [
+            &third["map"],
+            &third["clock"]["step"],
+            &third["teams"][1]["hp"]
+        ],
         [&json!(["....", "...z"]), &json!(3), &json!(17)]
     );
 }

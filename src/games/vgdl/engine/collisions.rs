@@ -51,9 +51,18 @@ impl World {
                 if self.exhausted() || self.shields.contains(&(pair.a, pair.b, rules[rule].name)) {
                     break;
                 }
-                let Some(first) = self.side(pair.a) else { return false };
-                let Some(second) = self.side(pair.b) else { return false };
-                if !self.run_pass(&Pass { rules, rule, first, second }) {
+                let Some(first) = self.side(pair.a) else {
+                    return false;
+                };
+                let Some(second) = self.side(pair.b) else {
+                    return false;
+                };
+                if !self.run_pass(&Pass {
+                    rules,
+                    rule,
+                    first,
+                    second,
+                }) {
                     return false;
                 }
             }
@@ -62,7 +71,12 @@ impl World {
     }
 
     fn side(&mut self, kind: Kind) -> Option<Side> {
-        Some(Side { kind, count: self.headcount(kind), cutoff: self.next_serial }).filter(|side| side.count > 0)
+        Some(Side {
+            kind,
+            count: self.headcount(kind),
+            cutoff: self.next_serial,
+        })
+        .filter(|side| side.count > 0)
     }
 
     /// Returns whether anything overlapped.
@@ -103,7 +117,11 @@ impl World {
         for (rank, &kind) in pass.rules[pass.first.kind].family.kinds.iter().enumerate() {
             for index in 0..self.members(kind).len() {
                 let id = self.members(kind)[index];
-                let contact = Contact { rank: rank as u16, serial: self[id].serial, id };
+                let contact = Contact {
+                    rank: rank as u16,
+                    serial: self[id].serial,
+                    id,
+                };
                 if contact.serial < pass.first.cutoff && Some(contact) > after {
                     any |= self.meet(pass, id);
                 }
@@ -151,7 +169,11 @@ impl World {
                 && other.serial < side.cutoff
                 && let Some(rank) = family.rank(other.kind)
             {
-                found.push(Contact { rank, serial: other.serial, id });
+                found.push(Contact {
+                    rank,
+                    serial: other.serial,
+                    id,
+                });
             }
         };
         self.work += if side.count <= FEW && side.cutoff == self.next_serial {

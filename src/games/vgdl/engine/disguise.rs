@@ -19,9 +19,13 @@ impl World {
         rng: &mut Rng,
     ) -> Option<()> {
         let (rules, block, width) = (self.rules.clone(), self.block, self.bounds.w / self.block);
-        let taken = self.family(Kind::WALL).chain(seated[seat]).map(|id| (self[id].rect.x, self[id].rect.y));
+        let taken = self
+            .family(Kind::WALL)
+            .chain(seated[seat])
+            .map(|id| (self[id].rect.x, self[id].rect.y));
         let taken = std::collections::BTreeSet::from_iter(taken);
-        let cells = (0..width * (self.bounds.h / block)).map(|cell| (cell % width * block, cell / width * block));
+        let cells = (0..width * (self.bounds.h / block))
+            .map(|cell| (cell % width * block, cell / width * block));
         let free = Vec::from_iter(cells.filter(|corner| !taken.contains(corner)));
         let scatter = |world: &mut Self, kind: Kind, rng: &mut Rng| {
             let (x, y) = rng.pick(&free).copied().unwrap_or_default();
@@ -31,16 +35,31 @@ impl World {
             rules.types.get(kind.index())?;
             (0..count.min(limits::SPRITES)).for_each(|_| _ = scatter(self, kind, rng));
         }
-        let Some(&rival) = seated.get(1 - seat) else { return Some(()) };
-        let unseen = Vec::from_iter(rules.kinds().filter(|&it| rules[it].hidden[seat] && rules[it].avatar().is_some()));
+        let Some(&rival) = seated.get(1 - seat) else {
+            return Some(());
+        };
+        let unseen = Vec::from_iter(
+            rules
+                .kinds()
+                .filter(|&it| rules[it].hidden[seat] && rules[it].avatar().is_some()),
+        );
         let rival = rival.or_else(|| scatter(self, *rng.pick(&unseen)?, rng))?;
         (self.avatars[1 - seat], self[rival].seat) = (rival, (1 - seat) as u8);
         // At first it is as the game file says.
         if self.tick > 0 {
             let full = self[rival].health;
             self[rival].health = full - rng.below(full.max(0) as usize) as i32;
-            for (resource, it) in rules.resources.iter().enumerate().filter(|(_, it)| it.cap > 0) {
-                self.hold(rival, Resource(resource), rng.below(it.cap as usize + 1) as i32);
+            for (resource, it) in rules
+                .resources
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.cap > 0)
+            {
+                self.hold(
+                    rival,
+                    Resource(resource),
+                    rng.below(it.cap as usize + 1) as i32,
+                );
             }
         }
         Some(())
@@ -59,7 +78,11 @@ impl World {
         }
         if let Some(&rival) = self.avatars.get(1 - seat) {
             self[rival].health = rng.below(10) as i32;
-            self.hold(rival, Resource(rng.below(self.rules.resources.len())), rng.below(10) as i32);
+            self.hold(
+                rival,
+                Resource(rng.below(self.rules.resources.len())),
+                rng.below(10) as i32,
+            );
         }
     }
 }

@@ -4,7 +4,9 @@ use super::sprite::Id;
 use super::world::World;
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
-use crate::games::vgdl::rules::{Condition, Effect, Kind, Resource, Rule, RuleId, Rules, SEATS, Site, SpeedChange};
+use crate::games::vgdl::rules::{
+    Condition, Effect, Kind, Resource, Rule, RuleId, Rules, SEATS, Site, SpeedChange,
+};
 
 /// How an execution went, which decides what it pays.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,11 +47,24 @@ impl World {
             Firing::Nothing => return,
         };
         let add = |totals: &mut [i64], changes: &[i32]| {
-            totals.iter_mut().zip(changes).for_each(|(total, &change)| *total = total.saturating_add(change.into()));
+            totals
+                .iter_mut()
+                .zip(changes)
+                .for_each(|(total, &change)| *total = total.saturating_add(change.into()));
         };
         add(&mut self.scores, &score);
-        add(&mut self.counters, if counter { &rule.counter } else { &[] });
-        add(&mut self.counters, if counter_else { &rule.counter_else } else { &[] });
+        add(
+            &mut self.counters,
+            if counter { &rule.counter } else { &[] },
+        );
+        add(
+            &mut self.counters,
+            if counter_else {
+                &rule.counter_else
+            } else {
+                &[]
+            },
+        );
     }
 
     pub(super) fn execute(
@@ -71,18 +86,36 @@ impl World {
     }
 
     /// The effects that can do without a sprite.
-    fn run_on_all(&mut self, rules: &Rules, effect: &Effect, a: Option<Id>, b: Option<Id>) -> Option<Firing> {
+    fn run_on_all(
+        &mut self,
+        rules: &Rules,
+        effect: &Effect,
+        a: Option<Id>,
+        b: Option<Id>,
+    ) -> Option<Firing> {
         match *effect {
             Effect::KillAll(kind) => self.snapshot(kind).into_iter().for_each(|id| self.kill(id)),
             Effect::UndoAll { ref except } => self.undo_all(except),
             Effect::ChangeSpeed { of, change, value } => self.change_speed(of, change, value),
             Effect::TransformAll { from, into, how } => self.transform_all(from, into, how, b),
-            Effect::UpdateSpawnType { spawners, child } => self.update_spawn_type(rules, spawners, child, b),
-            Effect::Hurt { by, limit, victim, score_if_killed } => {
+            Effect::UpdateSpawnType { spawners, child } => {
+                self.update_spawn_type(rules, spawners, child, b)
+            }
+            Effect::Hurt {
+                by,
+                limit,
+                victim,
+                score_if_killed,
+            } => {
                 let kinds = victim.map_or(&[][..], |kind| &rules[kind].family.kinds);
                 self.work += kinds.len();
-                let named = kinds.iter().rev().find_map(|&kind| self.members(kind).first().copied());
-                let Some(victim) = named.or(a) else { return Some(Firing::Held) };
+                let named = kinds
+                    .iter()
+                    .rev()
+                    .find_map(|&kind| self.members(kind).first().copied());
+                let Some(victim) = named.or(a) else {
+                    return Some(Firing::Held);
+                };
                 self[victim].health = self[victim].health.saturating_sub(by);
                 if self[victim].health <= limit {
                     self.kill(victim);
@@ -95,7 +128,9 @@ impl World {
                 for seat in (0..rules.seats).filter(|&seat| owners.contains(&self.avatars[seat])) {
                     self.scores[seat] = 0;
                 }
-                b.filter(|_| kill_second && !owners.is_empty()).into_iter().for_each(|b| self.discard(b));
+                b.filter(|_| kill_second && !owners.is_empty())
+                    .into_iter()
+                    .for_each(|b| self.discard(b));
             }
             _ => return None,
         }
@@ -114,7 +149,10 @@ impl World {
                     self.kill(a);
                 }
                 // GVGAI pays for these three whether or not they kill.
-                let pays = matches!(condition, Condition::Fast(_) | Condition::Slow(_) | Condition::OtherAlive);
+                let pays = matches!(
+                    condition,
+                    Condition::Fast(_) | Condition::Slow(_) | Condition::OtherAlive
+                );
                 return Some((held || pays).into());
             }
             Effect::StepBack { pixel_perfect } => match b.filter(|_| pixel_perfect) {
@@ -130,35 +168,64 @@ impl World {
                 let into = self.random.pick(choices)?;
                 self.transform(a, into, how, b);
             }
-            Effect::TransformToSingleton { into, others_into, take_orientation } => {
+            Effect::TransformToSingleton {
+                into,
+                others_into,
+                take_orientation,
+            } => {
                 self.transform_to_singleton(a, into, others_into, b.filter(|_| take_orientation));
             }
             Effect::Clone => drop(self.create(self[a].kind, self[a].rect)),
-            Effect::Spawn { child, chance, site, condition } => {
+            Effect::Spawn {
+                child,
+                chance,
+                site,
+                condition,
+            } => {
                 let held = self.random.double() < chance && self.meets(condition, a, a);
                 if held {
                     self.spawn(child, site, a, b.unwrap_or(a));
                 }
                 return Some((held || matches!(condition, Condition::Always)).into());
             }
-            Effect::Heal { by, to_cap, kill_second } => {
-                let (healed, cap) = (self[a].health.saturating_add(by), self.rules[self[a].kind].health_cap);
+            Effect::Heal {
+                by,
+                to_cap,
+                kill_second,
+            } => {
+                let (healed, cap) = (
+                    self[a].health.saturating_add(by),
+                    self.rules[self[a].kind].health_cap,
+                );
                 if !to_cap && healed >= cap {
                     return Some(Firing::Failed);
                 }
                 self[a].health = healed.min(cap);
-                b.filter(|_| kill_second).into_iter().for_each(|b| self.kill(b));
+                b.filter(|_| kill_second)
+                    .into_iter()
+                    .for_each(|b| self.kill(b));
             }
-            Effect::AddTimer { timer, .. } if self.timers.len() < limits::TIMERS => self.timers.queue(self.tick, timer),
+            Effect::AddTimer { timer, .. } if self.timers.len() < limits::TIMERS => {
+                self.timers.queue(self.tick, timer)
+            }
             Effect::AddTimer { .. } => self.work += limits::WORK,
-            Effect::Shield { from, effect } => drop(self.shields.insert((self[a].kind, from, effect))),
+            Effect::Shield { from, effect } => {
+                drop(self.shields.insert((self[a].kind, from, effect)))
+            }
             _ => return None,
         }
         Some(Firing::Held)
     }
 
     /// The effects that need both sprites.
-    fn run_on_both(&mut self, rules: &Rules, id: RuleId, effect: &Effect, a: Id, b: Id) -> Option<Firing> {
+    fn run_on_both(
+        &mut self,
+        rules: &Rules,
+        id: RuleId,
+        effect: &Effect,
+        a: Id,
+        b: Id,
+    ) -> Option<Firing> {
         match *effect {
             Effect::KillBoth => [a, b].into_iter().for_each(|id| self.kill(id)),
             Effect::BounceForward => self.bounce_forward(a, b),
@@ -180,14 +247,29 @@ impl World {
             Effect::TeleportToExit => self.teleport(a, b),
             Effect::WallStop => self.stop_at_wall(a, b),
             Effect::BounceDirection { max_angle } => self.bounce_off_bat(a, b, max_angle),
-            Effect::TransformIfCount { counted, least, most, into, otherwise, how } => {
+            Effect::TransformIfCount {
+                counted,
+                least,
+                most,
+                into,
+                otherwise,
+                how,
+            } => {
                 let in_range = (least..=most).contains(&(self.headcount(counted) as i32));
-                let Some(into) = in_range.then_some(into).or(otherwise) else { return Some(Firing::Nothing) };
+                let Some(into) = in_range.then_some(into).or(otherwise) else {
+                    return Some(Firing::Nothing);
+                };
                 self.force_transform(a, into, how, Some(b));
-                return Some(if in_range { Firing::InRange } else { Firing::OutOfRange });
+                return Some(if in_range {
+                    Firing::InRange
+                } else {
+                    Firing::OutOfRange
+                });
             }
             Effect::Collect { consume } => {
-                let Some((resource, value)) = rules[self[a].kind].gives else { return Some(Firing::Held) };
+                let Some((resource, value)) = rules[self[a].kind].gives else {
+                    return Some(Firing::Held);
+                };
                 let (held, cap) = (self.held(b, resource), rules.resources[resource.0].cap);
                 if held >= cap {
                     return Some(Firing::Failed);
@@ -197,8 +279,14 @@ impl World {
                     self.discard(a);
                 }
             }
-            Effect::CollectIfHeld { held, amount, consume } => {
-                let Some((resource, value)) = rules[self[a].kind].gives else { return Some(Firing::Held) };
+            Effect::CollectIfHeld {
+                held,
+                amount,
+                consume,
+            } => {
+                let Some((resource, value)) = rules[self[a].kind].gives else {
+                    return Some(Firing::Held);
+                };
                 if self.held(b, held) < amount {
                     return Some(Firing::Failed);
                 }
@@ -207,7 +295,11 @@ impl World {
                 }
                 return Some(self.add_if_it_fits(b, resource, value).into());
             }
-            Effect::ChangeResource { resource, by, consume } => {
+            Effect::ChangeResource {
+                resource,
+                by,
+                consume,
+            } => {
                 let fits = self.add_if_it_fits(a, resource, by);
                 if fits && consume {
                     self.discard(b);
@@ -229,15 +321,27 @@ impl World {
     fn meets(&mut self, condition: Condition, a: Id, b: Id) -> bool {
         match condition {
             Condition::Always => true,
-            Condition::HasMore { resource, limit, spend } => self.spend_if_holding(a, resource, limit, spend),
-            Condition::OtherHasMore { resource, limit, spend } => self.spend_if_holding(b, resource, limit, spend),
+            Condition::HasMore {
+                resource,
+                limit,
+                spend,
+            } => self.spend_if_holding(a, resource, limit, spend),
+            Condition::OtherHasMore {
+                resource,
+                limit,
+                spend,
+            } => self.spend_if_holding(b, resource, limit, spend),
             Condition::HasLess { resource, limit } => self.held(a, resource) <= limit,
             Condition::FromAbove => {
                 let (before, now) = (self.previous(b), self[b].rect);
                 now.y > before.y && self.previous(a).y > before.y + now.h / 2
             }
-            Condition::Frontal => self.heading(a) == Vector::ZERO || self.heading(a) == -self.heading(b),
-            Condition::NotFrontal => self.heading(a) == Vector::ZERO || self.heading(a) != -self.heading(b),
+            Condition::Frontal => {
+                self.heading(a) == Vector::ZERO || self.heading(a) == -self.heading(b)
+            }
+            Condition::NotFrontal => {
+                self.heading(a) == Vector::ZERO || self.heading(a) != -self.heading(b)
+            }
             Condition::Fast(limit) => self.closing_speed(a, b) > limit,
             Condition::Slow(limit) => self.closing_speed(a, b) < limit,
             Condition::OtherAlive => !self[b].doomed,
@@ -273,7 +377,11 @@ impl World {
         let place = match site {
             Site::AtFirst => Some(self[a].rect),
             Site::BySecond { direction, vacated } => {
-                let from = if vacated { self.vacated(b) } else { Some(self[b].rect) };
+                let from = if vacated {
+                    self.vacated(b)
+                } else {
+                    Some(self[b].rect)
+                };
                 from.map(|from| from.shifted(direction.times(self.block.into())))
             }
         };

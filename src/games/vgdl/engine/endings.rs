@@ -24,10 +24,18 @@ pub enum Reason {
 
 impl World {
     pub(super) fn find_end(&mut self, rules: &Rules) -> Option<End> {
-        let nobody = |reason| Some(End { winners: [false; SEATS], reason });
+        let nobody = |reason| {
+            Some(End {
+                winners: [false; SEATS],
+                reason,
+            })
+        };
         for (index, termination) in rules.terminations.iter().enumerate() {
             if !self.exhausted() && self.holds(termination) {
-                return Some(End { winners: self.winners(termination.verdict), reason: Reason::Termination(index) });
+                return Some(End {
+                    winners: self.winners(termination.verdict),
+                    reason: Reason::Termination(index),
+                });
             }
         }
         match () {
@@ -43,7 +51,11 @@ impl World {
         match termination.test {
             Test::Timeout => i64::from(self.tick) >= limit.into(),
             Test::Gate { ref counted, min } => {
-                self.gate_open = if min { self.count(counted) <= limit } else { self.count(counted) != limit };
+                self.gate_open = if min {
+                    self.count(counted) <= limit
+                } else {
+                    self.count(counted) != limit
+                };
                 false
             }
             _ if !self.gate_open => false,
@@ -51,7 +63,11 @@ impl World {
             Test::AtLeast(ref counted) => self.count(counted) >= limit,
             Test::Exactly(ref counted) => self.count(counted) == limit,
             Test::Variety(kind, types) => {
-                let present = self.rules[kind].family.kinds.iter().filter(|&&it| self.living(it).next().is_some());
+                let present = self.rules[kind]
+                    .family
+                    .kinds
+                    .iter()
+                    .filter(|&&it| self.living(it).next().is_some());
                 let present = present.count() as i32;
                 self.count(&[kind]) == limit && present == types
             }
@@ -61,7 +77,10 @@ impl World {
     /// The sizes of these match sets added up, without dead avatars.
     fn count(&mut self, counted: &[Kind]) -> i32 {
         let mut total = 0;
-        for kind in counted.iter().flat_map(|&kind| &self.rules[kind].family.kinds) {
+        for kind in counted
+            .iter()
+            .flat_map(|&kind| &self.rules[kind].family.kinds)
+        {
             let roster = &self.rosters[kind.index()];
             total += roster.members.len() - roster.dead;
             self.work += 1;
@@ -77,9 +96,20 @@ impl World {
                 [!equal, equal]
             }
             Verdict::ByScore => {
-                let [first, second] = [self.scores[0], if self.rules.seats > 1 { self.scores[1] } else { 0 }];
+                let [first, second] = [
+                    self.scores[0],
+                    if self.rules.seats > 1 {
+                        self.scores[1]
+                    } else {
+                        0
+                    },
+                ];
                 // GVGAI overlooks a second score of exactly 0, even against a negative one.
-                let best = if second == 0 { first } else { first.max(second) };
+                let best = if second == 0 {
+                    first
+                } else {
+                    first.max(second)
+                };
                 [first, second].map(|score| score == best && (first, second) != (0, 0))
             }
         }

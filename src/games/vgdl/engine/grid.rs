@@ -45,7 +45,11 @@ impl Axis {
 
     /// The first and last cell in which a sprite of `kinds` can start if it overlaps this stretch.
     fn reach(&self, kinds: u64, start: i32, length: i32) -> (usize, usize) {
-        let behind = if self.straddling & kinds == 0 { 0 } else { self.longest - 1 };
+        let behind = if self.straddling & kinds == 0 {
+            0
+        } else {
+            self.longest - 1
+        };
         (self.cell(start - behind), self.cell(start + length - 1))
     }
 }
@@ -62,20 +66,40 @@ pub struct Grid {
 impl Grid {
     pub fn new(width: i32, height: i32, block: i32) -> Self {
         let inverse = (1u64 << 32).div_ceil(block as u64);
-        let axis = |cells| Axis { cells, block, last_pixel: cells * block - 1, inverse, straddling: 0, longest: block };
+        let axis = |cells| Axis {
+            cells,
+            block,
+            last_pixel: cells * block - 1,
+            inverse,
+            straddling: 0,
+            longest: block,
+        };
         let [across, down] = [width, height].map(axis);
-        Self { across, down, heads: vec![NONE; (width * height) as usize], links: Vec::new() }
+        Self {
+            across,
+            down,
+            heads: vec![NONE; (width * height) as usize],
+            links: Vec::new(),
+        }
     }
 
     #[inline(always)]
     fn cell(&mut self, kind: Kind, rect: Rect) -> u16 {
-        (self.down.enter(kind, rect.y, rect.h) * self.across.cells as usize + self.across.enter(kind, rect.x, rect.w))
-            as u16
+        (self.down.enter(kind, rect.y, rect.h) * self.across.cells as usize
+            + self.across.enter(kind, rect.x, rect.w)) as u16
     }
 
     pub fn insert(&mut self, id: Id, kind: Kind, rect: Rect) {
         if self.links.len() <= id.index() {
-            self.links.resize(id.index() + 1, Link { cell: 0, kind, previous: NONE, next: NONE });
+            self.links.resize(
+                id.index() + 1,
+                Link {
+                    cell: 0,
+                    kind,
+                    previous: NONE,
+                    next: NONE,
+                },
+            );
         }
         let cell = self.cell(kind, rect);
         self.link(id, kind, cell);
@@ -92,14 +116,24 @@ impl Grid {
 
     fn link(&mut self, id: Id, kind: Kind, cell: u16) {
         let next = std::mem::replace(&mut self.heads[cell as usize], id.0);
-        self.links[id.index()] = Link { cell, kind, previous: NONE, next };
+        self.links[id.index()] = Link {
+            cell,
+            kind,
+            previous: NONE,
+            next,
+        };
         if next != NONE {
             self.links[usize::from(next)].previous = id.0;
         }
     }
 
     pub fn remove(&mut self, id: Id) {
-        let Link { cell, previous, next, .. } = self.links[id.index()];
+        let Link {
+            cell,
+            previous,
+            next,
+            ..
+        } = self.links[id.index()];
         match previous {
             NONE => self.heads[cell as usize] = next,
             _ => self.links[usize::from(previous)].next = next,

@@ -83,7 +83,10 @@ pub struct Placed {
 
 impl Memory {
     pub fn hidden(&self) -> Vec<(Kind, usize)> {
-        self.hidden.iter().map(|&(kind, count)| (Kind(kind), count)).collect()
+        self.hidden
+            .iter()
+            .map(|&(kind, count)| (Kind(kind), count))
+            .collect()
     }
 }
 
@@ -99,24 +102,56 @@ impl World {
         }
         let unlisted = self.avatars.iter().enumerate().filter_map(|(holder, &id)| {
             let it = &self[id];
-            let is_needed = if rules[it.kind].hidden[seat] { holder == seat } else { it.dead };
-            is_needed.then(|| (it.kind.0, (it.rect.x, it.rect.y), holder, it.dead, self.inner(id, seat, listed)))
+            let is_needed = if rules[it.kind].hidden[seat] {
+                holder == seat
+            } else {
+                it.dead
+            };
+            is_needed.then(|| {
+                (
+                    it.kind.0,
+                    (it.rect.x, it.rect.y),
+                    holder,
+                    it.dead,
+                    self.inner(id, seat, listed),
+                )
+            })
         });
         let has_trailed = |&kind: &Kind| {
-            matches!(rules[kind].behaviour, Behaviour::Avatar(Avatar { steering: Steering::Turning { .. }, .. }))
-                && self.rosters[kind.index()].ever_created
+            matches!(
+                rules[kind].behaviour,
+                Behaviour::Avatar(Avatar {
+                    steering: Steering::Turning { .. },
+                    ..
+                })
+            ) && self.rosters[kind.index()].ever_created
                 && !rules[kind].hidden[seat]
         };
-        let timer = |it: Timer| (it.delay, it.rule.0, it.subject.map(|kind| kind.0), it.period);
+        let timer = |it: Timer| {
+            (
+                it.delay,
+                it.rule.0,
+                it.subject.map(|kind| kind.0),
+                it.period,
+            )
+        };
         Memory {
             runs,
             unlisted: unlisted.collect(),
-            hidden: opening.iter().filter(|it| rules[it.0].hidden[seat]).map(|it| (it.0.0, it.1)).collect(),
+            hidden: opening
+                .iter()
+                .filter(|it| rules[it.0].hidden[seat])
+                .map(|it| (it.0.0, it.1))
+                .collect(),
             timers: self.timers.pending(self.tick).map(timer).collect(),
             counters: self.counters.clone(),
             gate_shut: !self.gate_open,
             misfires: self.misfires,
-            trailed: rules.kinds().filter(has_trailed).map(|kind| kind.0).collect(),
+            trailed: rules
+                .kinds()
+                .filter(has_trailed)
+                .map(|kind| kind.0)
+                .collect(),
             paths: self.paths.outline(),
         }
     }
@@ -124,22 +159,39 @@ impl World {
     /// 1 if each tick resets the sprite's previous place and adds to its wait before it moves, and otherwise 0.
     fn preparations(&self, id: Id) -> i32 {
         let it = &self.rules[self[id].kind];
-        i32::from(if it.avatar().is_some() { !self[id].dead && self.seat_of(id).is_some() } else { it.ordered })
+        i32::from(if it.avatar().is_some() {
+            !self[id].dead && self.seat_of(id).is_some()
+        } else {
+            it.ordered
+        })
     }
 
     fn inner(&self, id: Id, seat: usize, listed: &[Id]) -> Inner {
         let (sprite, it, ahead) = (&self[id], &self.rules[self[id].kind], self.preparations(id));
-        let waited = self.rosters[sprite.kind.index()].round.saturating_sub(sprite.waiting_since);
-        let (is_private, hunt) = (it.avatar().is_some() && id != self.avatars[seat], self.hunts.get(&id));
+        let waited = self.rosters[sprite.kind.index()]
+            .round
+            .saturating_sub(sprite.waiting_since);
+        let (is_private, hunt) = (
+            it.avatar().is_some() && id != self.avatars[seat],
+            self.hunts.get(&id),
+        );
         let (Vector { x, y }, before) = (sprite.facing, self.previous(id));
-        let is_listed = sprite.oriented && !sprite.dead && !it.hidden[seat] && x.fract() == 0.0 && y.fract() == 0.0;
+        let is_listed = sprite.oriented
+            && !sprite.dead
+            && !it.hidden[seat]
+            && x.fract() == 0.0
+            && y.fract() == 0.0;
         let is_plain = is_listed || !sprite.oriented && (is_private || sprite.facing == it.facing);
         let prey = hunt.and_then(|hunt| match hunt.target {
             Target::Sprite(prey) => Some((Some(listed.iter().position(|&it| it == prey)?), (0, 0))),
             Target::Removed(place) => Some((None, (place.x, place.y))),
         });
         Inner {
-            rest: it.cooldown.saturating_sub(waited).saturating_sub(ahead).max(0),
+            rest: it
+                .cooldown
+                .saturating_sub(waited)
+                .saturating_sub(ahead)
+                .max(0),
             moved: !sprite.fresh,
             from: (ahead == 0 && before != sprite.rect).then_some((before.x, before.y)),
             facing: (!is_plain && x.is_finite() && y.is_finite()).then_some((x, y)),
@@ -150,25 +202,48 @@ impl World {
             started: sprite.started,
             child: sprite.child.0,
             wander: sprite.wander,
-            holds: self.holdings_of(id).filter(|_| !is_private).map(|(it, amount)| (it.0, amount)).collect(),
-            arsenal: self.arsenals.get(&id).map(|kinds| kinds.iter().map(|kind| kind.0).collect()),
-            reached: hunt.filter(|_| prey.is_some()).and_then(|it| it.last_reachable).map(|it| (it.x, it.y)),
+            holds: self
+                .holdings_of(id)
+                .filter(|_| !is_private)
+                .map(|(it, amount)| (it.0, amount))
+                .collect(),
+            arsenal: self
+                .arsenals
+                .get(&id)
+                .map(|kinds| kinds.iter().map(|kind| kind.0).collect()),
+            reached: hunt
+                .filter(|_| prey.is_some())
+                .and_then(|it| it.last_reachable)
+                .map(|it| (it.x, it.y)),
             prey,
         }
     }
 
     /// Fills an empty level, whose tick is set, as `seat` knows it. `None` if the two do not fit the rules.
-    pub fn recall(&mut self, seat: usize, listed: &[Placed], memory: &Memory, rng: &mut Rng) -> Option<()> {
+    pub fn recall(
+        &mut self,
+        seat: usize,
+        listed: &[Placed],
+        memory: &Memory,
+        rng: &mut Rng,
+    ) -> Option<()> {
         let rules = self.rules.clone();
         let kind = |number: u16| Some(Kind(number)).filter(|kind| kind.index() < rules.types.len());
         let (mut seated, mut created) = (vec![None; rules.seats], Vec::new());
-        let mut inners = memory.runs.iter().flat_map(|(count, inner)| std::iter::repeat_n(inner, *count));
+        let mut inners = memory
+            .runs
+            .iter()
+            .flat_map(|(count, inner)| std::iter::repeat_n(inner, *count));
         let mut add = |world: &mut Self, placed: &Placed, inner| {
-            let id = world.force(placed.kind, world.bounds.at(placed.corner.0, placed.corner.1))?;
+            let id = world.force(
+                placed.kind,
+                world.bounds.at(placed.corner.0, placed.corner.1),
+            )?;
             world[id].oriented = placed.facing.is_some();
             world[id].facing = placed.facing.unwrap_or(world[id].facing);
             if let Some(holder) = placed.seat {
-                (*seated.get_mut(holder)?, world[id].seat) = (rules[placed.kind].avatar().map(|_| id), holder as u8);
+                (*seated.get_mut(holder)?, world[id].seat) =
+                    (rules[placed.kind].avatar().map(|_| id), holder as u8);
             }
             created.push((id, inner));
             Some(id)
@@ -179,7 +254,16 @@ impl World {
         for &(number, corner, holder, is_dead, ref inner) in &memory.unlisted {
             let kind = kind(number).filter(|&it| rules[it].avatar().is_some())?;
             let facing = rules[kind].oriented.then_some(rules[kind].facing);
-            let id = add(self, &Placed { kind, corner, facing, seat: Some(holder) }, inner)?;
+            let id = add(
+                self,
+                &Placed {
+                    kind,
+                    corner,
+                    facing,
+                    seat: Some(holder),
+                },
+                inner,
+            )?;
             if is_dead {
                 self.kill(id);
             }
@@ -193,16 +277,32 @@ impl World {
         self.timers = Timers::default();
         for &(delay, rule, subject, period) in memory.timers.iter().rev() {
             let subject = subject.map_or(Some(None), |number| kind(number).map(Some))?;
-            let rule = (rule < rules.interactions.len() && period.is_none_or(|it| it > 0)).then_some(RuleId(rule))?;
-            self.timers.queue(self.tick, Timer { rule, subject, delay, period });
+            let rule = (rule < rules.interactions.len() && period.is_none_or(|it| it > 0))
+                .then_some(RuleId(rule))?;
+            self.timers.queue(
+                self.tick,
+                Timer {
+                    rule,
+                    subject,
+                    delay,
+                    period,
+                },
+            );
         }
-        self.counters.iter_mut().zip(&memory.counters).for_each(|(own, &given)| *own = given.clamp(-1 << 53, 1 << 53));
+        self.counters
+            .iter_mut()
+            .zip(&memory.counters)
+            .for_each(|(own, &given)| *own = given.clamp(-1 << 53, 1 << 53));
         (self.gate_open, self.misfires) = (!memory.gate_shut, memory.misfires.min(1 << 20));
         for &number in &memory.trailed {
             self.rosters[kind(number)?.index()].ever_created = true;
         }
         if let Some(outline) = &memory.paths {
-            self.paths = Paths::from_outline(self.bounds.w / self.block, self.bounds.h / self.block, outline)?;
+            self.paths = Paths::from_outline(
+                self.bounds.w / self.block,
+                self.bounds.h / self.block,
+                outline,
+            )?;
         }
         Some(())
     }
@@ -215,20 +315,43 @@ impl World {
         kind: &impl Fn(u16) -> Option<Kind>,
     ) -> Option<()> {
         let (rules, rect) = (self.rules.clone(), self[id].rect);
-        let waited = rules[self[id].kind].cooldown.saturating_sub(self.preparations(id)).saturating_sub(inner.rest);
+        let waited = rules[self[id].kind]
+            .cooldown
+            .saturating_sub(self.preparations(id))
+            .saturating_sub(inner.rest);
         self.set_wait(id, waited.max(0));
-        inner.from.into_iter().for_each(|(x, y)| self.set_previous(id, rect.at(x, y)));
+        inner
+            .from
+            .into_iter()
+            .for_each(|(x, y)| self.set_previous(id, rect.at(x, y)));
         let sprite = &mut self[id];
-        sprite.facing = inner.facing.map_or(sprite.facing, |(x, y)| Vector::new(x, y));
-        (sprite.speed, sprite.health) = (inner.speed.unwrap_or(sprite.speed), inner.health.unwrap_or(sprite.health));
-        (sprite.time_to_live, sprite.fresh) = (inner.life.unwrap_or(sprite.time_to_live), !inner.moved);
-        (sprite.count, sprite.started, sprite.child) = (inner.count.min(1 << 30), inner.started, kind(inner.child)?);
+        sprite.facing = inner
+            .facing
+            .map_or(sprite.facing, |(x, y)| Vector::new(x, y));
+        (sprite.speed, sprite.health) = (
+            inner.speed.unwrap_or(sprite.speed),
+            inner.health.unwrap_or(sprite.health),
+        );
+        (sprite.time_to_live, sprite.fresh) =
+            (inner.life.unwrap_or(sprite.time_to_live), !inner.moved);
+        (sprite.count, sprite.started, sprite.child) =
+            (inner.count.min(1 << 30), inner.started, kind(inner.child)?);
         sprite.wander = inner.wander;
         for &(resource, amount) in &inner.holds {
-            self.hold(id, (resource < rules.resources.len()).then_some(Resource(resource))?, amount);
+            self.hold(
+                id,
+                (resource < rules.resources.len()).then_some(Resource(resource))?,
+                amount,
+            );
         }
         if let Some(numbers) = &inner.arsenal {
-            self.arsenals.insert(id, numbers.iter().map(|&number| kind(number)).collect::<Option<_>>()?);
+            self.arsenals.insert(
+                id,
+                numbers
+                    .iter()
+                    .map(|&number| kind(number))
+                    .collect::<Option<_>>()?,
+            );
         }
         if let Some((place, (x, y))) = inner.prey {
             let target = match place {
@@ -238,7 +361,13 @@ impl World {
             if let Target::Sprite(prey) = target {
                 self[prey].hunted = true;
             }
-            self.hunts.insert(id, Hunt { target, last_reachable: inner.reached.map(|(x, y)| rect.at(x, y)) });
+            self.hunts.insert(
+                id,
+                Hunt {
+                    target,
+                    last_reachable: inner.reached.map(|(x, y)| rect.at(x, y)),
+                },
+            );
         }
         Some(())
     }

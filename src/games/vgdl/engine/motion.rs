@@ -7,7 +7,11 @@ use crate::games::vgdl::rules::Kind;
 
 /// What a shift of `pixels` adds to a place. A sprite too slow for one pixel goes by its speed, read as pixels.
 fn offset(direction: Vector, pixels: i32, own_speed: f64) -> Option<(i32, i32)> {
-    let pixels = if pixels == 0 { own_speed as i32 } else { pixels };
+    let pixels = if pixels == 0 {
+        own_speed as i32
+    } else {
+        pixels
+    };
     (pixels != 0 && direction != Vector::ZERO).then(|| direction.times(pixels.into()).whole())
 }
 
@@ -18,7 +22,11 @@ impl World {
 
     /// Where a sprite was when it was last prepared.
     pub(super) fn previous(&self, id: Id) -> Rect {
-        if self[id].moved_in == self.round(id) { self[id].origin } else { self[id].rect }
+        if self[id].moved_in == self.round(id) {
+            self[id].origin
+        } else {
+            self[id].rect
+        }
     }
 
     pub(super) fn set_previous(&mut self, id: Id, rect: Rect) {
@@ -92,7 +100,8 @@ impl World {
             if self.rosters[kind.index()].displaced {
                 self.work += self.members(kind).len() + except.len();
                 if !except.contains(&kind) {
-                    (0..self.members(kind).len()).for_each(|member| self.step_back(self.members(kind)[member]));
+                    (0..self.members(kind).len())
+                        .for_each(|member| self.step_back(self.members(kind)[member]));
                 }
             }
         }
@@ -106,7 +115,8 @@ impl World {
     /// Moves a sprite if it has waited long enough, and says whether it did.
     pub(super) fn shift(&mut self, id: Id, direction: Vector, pixels: i32) -> bool {
         let cooldown = self.rules[self[id].kind].cooldown;
-        offset(direction, pixels, self[id].speed).is_some_and(|by| self.advance(id, by, cooldown, self.round(id)))
+        offset(direction, pixels, self[id].speed)
+            .is_some_and(|by| self.advance(id, by, cooldown, self.round(id)))
     }
 
     #[inline(always)]
@@ -123,7 +133,11 @@ impl World {
 
     /// What a passive move on the grid adds to a place.
     fn passive_offset(&self, facing: Vector, speed: f64) -> Option<(i32, i32)> {
-        offset(facing, self.stride(if speed == -1.0 { 1.0 } else { speed }), speed)
+        offset(
+            facing,
+            self.stride(if speed == -1.0 { 1.0 } else { speed }),
+            speed,
+        )
     }
 
     /// The move that a sprite makes by itself, the way that it faces.
@@ -172,9 +186,16 @@ impl World {
         let sprite = &mut self.sprites[id.index()];
         let it = &self.rules[sprite.kind];
         if let Some(inertia) = it.inertia {
-            let drift = sprite.facing.times(if speed == 0.0 { sprite.speed } else { speed });
-            let velocity = Vector::new(direction.x / inertia.mass + drift.x, direction.y / inertia.mass + drift.y);
-            sprite.speed = inertia.max_speed.map_or(velocity.length(), |most| velocity.length().min(most));
+            let drift = sprite
+                .facing
+                .times(if speed == 0.0 { sprite.speed } else { speed });
+            let velocity = Vector::new(
+                direction.x / inertia.mass + drift.x,
+                direction.y / inertia.mass + drift.y,
+            );
+            sprite.speed = inertia
+                .max_speed
+                .map_or(velocity.length(), |most| velocity.length().min(most));
             sprite.facing = velocity.unit();
             return false;
         }
@@ -185,13 +206,27 @@ impl World {
             sprite.facing = direction;
             return false;
         }
-        let own = if sprite.speed > 0.0 { sprite.speed } else { 1.0 };
-        self.shift(id, direction, self.stride(if speed == 0.0 { own } else { speed }))
+        let own = if sprite.speed > 0.0 {
+            sprite.speed
+        } else {
+            1.0
+        };
+        self.shift(
+            id,
+            direction,
+            self.stride(if speed == 0.0 { own } else { speed }),
+        )
     }
 
     pub(super) fn bounce_forward(&mut self, a: Id, b: Id) {
         let (heading, facing) = (self.heading(b), self[b].facing);
-        let along = |heading: f64, facing: f64| if heading * facing < 0.0 { -heading } else { heading };
+        let along = |heading: f64, facing: f64| {
+            if heading * facing < 0.0 {
+                -heading
+            } else {
+                heading
+            }
+        };
         let push = Vector::new(along(heading.x, facing.x), along(heading.y, facing.y));
         self.move_actively(a, push, self[b].speed);
         self[a].facing = push;
@@ -214,7 +249,14 @@ impl World {
         self[a].facing = facing;
         if align {
             let level = facing == Vector::LEFT || facing == Vector::RIGHT;
-            self.place(a, if level { rect.at(rect.x, other.y) } else { rect.at(other.x, rect.y) });
+            self.place(
+                a,
+                if level {
+                    rect.at(rect.x, other.y)
+                } else {
+                    rect.at(other.x, rect.y)
+                },
+            );
         }
     }
 
@@ -233,8 +275,12 @@ impl World {
     }
 
     pub(super) fn teleport(&mut self, a: Id, portal: Id) {
-        let Some(exits) = self.rules[self[portal].kind].exit else { return self.misfires += 1 };
-        let Some(exit) = self.random.pick(&self.rosters[exits.index()].members) else { return self.kill(a) };
+        let Some(exits) = self.rules[self[portal].kind].exit else {
+            return self.misfires += 1;
+        };
+        let Some(exit) = self.random.pick(&self.rosters[exits.index()].members) else {
+            return self.kill(a);
+        };
         self.place(a, self[exit].rect);
         self.set_wait(a, 0);
         if self[exit].oriented {

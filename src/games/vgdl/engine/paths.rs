@@ -29,31 +29,56 @@ impl Paths {
         }
         let (width, height) = (world.bounds.w / world.block, world.bounds.h / world.block);
         let mut blocked = vec![false; (width * height) as usize];
-        for kind in rules.kinds().filter(|kind| rules.obstacles.contains(kind) && !rules[*kind].hidden[0]) {
+        for kind in rules
+            .kinds()
+            .filter(|kind| rules.obstacles.contains(kind) && !rules[*kind].hidden[0])
+        {
             for (_, sprite) in world.living(kind) {
-                blocked[(sprite.rect.y / world.block * width + sprite.rect.x / world.block) as usize] = true;
+                blocked[(sprite.rect.y / world.block * width + sprite.rect.x / world.block)
+                    as usize] = true;
             }
         }
         // GVGAI takes three actions besides NIL to mean that nothing moves up or down.
-        Self { width, height, blocked, level_only: world.actions(0).len() == 4, searched: BTreeMap::new() }
+        Self {
+            width,
+            height,
+            blocked,
+            level_only: world.actions(0).len() == 4,
+            searched: BTreeMap::new(),
+        }
     }
 
     /// A digit for each cell, 1 if it is blocked, and whether paths keep to their row.
     pub fn outline(&self) -> Option<(String, bool)> {
-        let digits = self.blocked.iter().map(|&blocked| if blocked { '1' } else { '0' });
+        let digits = self
+            .blocked
+            .iter()
+            .map(|&blocked| if blocked { '1' } else { '0' });
         (!self.blocked.is_empty()).then(|| (digits.collect(), self.level_only))
     }
 
     /// The paths of which [`Paths::outline`] gave this.
-    pub fn from_outline(width: i32, height: i32, (digits, level_only): &(String, bool)) -> Option<Self> {
+    pub fn from_outline(
+        width: i32,
+        height: i32,
+        (digits, level_only): &(String, bool),
+    ) -> Option<Self> {
         let blocked = Vec::from_iter(digits.bytes().map(|digit| digit == b'1'));
         let is_whole = blocked.len() == (width * height) as usize;
-        is_whole.then(|| Self { width, height, blocked, level_only: *level_only, searched: BTreeMap::new() })
+        is_whole.then(|| Self {
+            width,
+            height,
+            blocked,
+            level_only: *level_only,
+            searched: BTreeMap::new(),
+        })
     }
 
     fn open_cell(&self, x: i32, y: i32) -> Option<usize> {
         let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
-        inside.then(|| (y * self.width + x) as usize).filter(|&cell| !self.blocked[cell])
+        inside
+            .then(|| (y * self.width + x) as usize)
+            .filter(|&cell| !self.blocked[cell])
     }
 
     fn search(&self, start: usize) -> Vec<Option<u8>> {
@@ -61,7 +86,12 @@ impl Paths {
         let mut frontier = Heap(vec![(0, start)]);
         while let Some((cost, cell)) = frontier.pop() {
             let (x, y) = (cell as i32 % self.width, cell as i32 / self.width);
-            for (index, (right, down)) in STEPS.into_iter().enumerate().skip(if self.level_only { 2 } else { 0 }) {
+            for (index, (right, down)) in
+                STEPS
+                    .into_iter()
+                    .enumerate()
+                    .skip(if self.level_only { 2 } else { 0 })
+            {
                 let unseen = |&next: &usize| next != start && first[next].is_none();
                 if let Some(next) = self.open_cell(x + right, y + down).filter(unseen) {
                     first[next] = first[cell].or(Some(index as u8));
@@ -111,7 +141,10 @@ impl Heap {
         let mut at = 0;
         loop {
             let children = (2 * at + 1..self.0.len()).take(2);
-            match children.min_by_key(|&child| self.0[child].0).filter(|&child| self.0[child].0 < self.0[at].0) {
+            match children
+                .min_by_key(|&child| self.0[child].0)
+                .filter(|&child| self.0[child].0 < self.0[at].0)
+            {
                 Some(child) => self.0.swap(std::mem::replace(&mut at, child), child),
                 None => return Some(least),
             }

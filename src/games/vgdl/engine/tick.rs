@@ -34,7 +34,10 @@ impl World {
                 if self.exhausted() {
                     return;
                 }
-                if kinds.iter().all(|kind| self.rosters[kind.index()].at_edge == 0) {
+                if kinds
+                    .iter()
+                    .all(|kind| self.rosters[kind.index()].at_edge == 0)
+                {
                     break;
                 }
                 self.for_each_active(rules, kind, |world, id| {
@@ -47,7 +50,12 @@ impl World {
     }
 
     /// Visits the sprites of a match set that are neither doomed nor dead when their turn comes.
-    pub(super) fn for_each_active(&mut self, rules: &Rules, kind: Kind, mut visit: impl FnMut(&mut Self, Id)) {
+    pub(super) fn for_each_active(
+        &mut self,
+        rules: &Rules,
+        kind: Kind,
+        mut visit: impl FnMut(&mut Self, Id),
+    ) {
         for &kind in &rules[kind].family.kinds {
             self.work += 1 + self.members(kind).len();
             for index in 0..self.members(kind).len() {

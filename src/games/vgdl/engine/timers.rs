@@ -17,12 +17,21 @@ pub struct Timers {
 impl Timers {
     pub fn queue(&mut self, now: u32, timer: Timer) {
         self.queued += 1;
-        self.waiting.insert((i64::from(now) + i64::from(timer.delay), Reverse(self.queued)), timer);
+        self.waiting.insert(
+            (
+                i64::from(now) + i64::from(timer.delay),
+                Reverse(self.queued),
+            ),
+            timer,
+        );
     }
 
     /// In the order in which they run, each with its delay counted from `now`.
     pub fn pending(&self, now: u32) -> impl Iterator<Item = Timer> {
-        self.waiting.iter().map(move |(&(due, _), &timer)| Timer { delay: (due - i64::from(now)) as i32, ..timer })
+        self.waiting.iter().map(move |(&(due, _), &timer)| Timer {
+            delay: (due - i64::from(now)) as i32,
+            ..timer
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -30,13 +39,20 @@ impl Timers {
     }
 
     fn take_due(&mut self, now: u32) -> Option<Timer> {
-        self.waiting.first_entry().filter(|first| first.key().0 <= i64::from(now)).map(|first| first.remove())
+        self.waiting
+            .first_entry()
+            .filter(|first| first.key().0 <= i64::from(now))
+            .map(|first| first.remove())
     }
 }
 
 impl World {
     pub(super) fn run_timers(&mut self, rules: &Rules) {
-        while let Some(timer) = self.timers.take_due(self.tick).filter(|_| !self.exhausted()) {
+        while let Some(timer) = self
+            .timers
+            .take_due(self.tick)
+            .filter(|_| !self.exhausted())
+        {
             let rule = &rules[timer.rule];
             let run = |world: &mut Self, effect, a| {
                 world.execute(rules, timer.rule, effect, a, None);
@@ -44,7 +60,8 @@ impl World {
                 world.settle(rule, Firing::Held);
             };
             match timer.subject {
-                Some(kind) => self.for_each_active(rules, kind, |world, id| run(world, &rule.effect, Some(id))),
+                Some(kind) => self
+                    .for_each_active(rules, kind, |world, id| run(world, &rule.effect, Some(id))),
                 None => run(self, rule.effect.eventual(), None),
             }
             if let Some(delay) = timer.period {

@@ -15,20 +15,38 @@ impl World {
     }
 
     /// Transforms whatever the singletons say, and even a dead avatar.
-    pub(super) fn force_transform(&mut self, old: Id, into: Kind, how: Becoming, second: Option<Id>) {
+    pub(super) fn force_transform(
+        &mut self,
+        old: Id,
+        into: Kind,
+        how: Becoming,
+        second: Option<Id>,
+    ) {
         if let Some(new) = self.force(into, self[old].rect) {
             self.succeed(old, new, how, second);
         }
     }
 
-    pub(super) fn transform_all(&mut self, from: Kind, into: Kind, how: Becoming, second: Option<Id>) {
+    pub(super) fn transform_all(
+        &mut self,
+        from: Kind,
+        into: Kind,
+        how: Becoming,
+        second: Option<Id>,
+    ) {
         for old in self.snapshot(from) {
             self.force_transform(old, into, how, second);
         }
     }
 
     /// Makes `a` the only sprite of the type `into`, facing away from `gazer` if there is one.
-    pub(super) fn transform_to_singleton(&mut self, a: Id, into: Kind, others_into: Kind, gazer: Option<Id>) {
+    pub(super) fn transform_to_singleton(
+        &mut self,
+        a: Id,
+        into: Kind,
+        others_into: Kind,
+        gazer: Option<Id>,
+    ) {
         let replace = |world: &mut Self, old: Id, kind| {
             let new = world.create(kind, world[old].rect)?;
             if world[old].oriented && world[new].oriented {
@@ -47,7 +65,9 @@ impl World {
     }
 
     fn succeed(&mut self, old: Id, new: Id, how: Becoming, second: Option<Id>) {
-        if how.force_orientation || self[old].oriented && self[new].oriented && self[new].facing == Vector::ZERO {
+        if how.force_orientation
+            || self[old].oriented && self[new].oriented && self[new].facing == Vector::ZERO
+        {
             self[new].facing = self[old].facing;
         }
         self[new].health = self[old].health;

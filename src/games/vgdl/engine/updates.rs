@@ -18,7 +18,10 @@ impl World {
             if it.idle {
                 continue;
             }
-            if matches!(it.behaviour, Behaviour::Basic) && it.time_to_live < 0 && it.inertia.is_none() {
+            if matches!(it.behaviour, Behaviour::Basic)
+                && it.time_to_live < 0
+                && it.inertia.is_none()
+            {
                 self.glide(kind, it.cooldown);
                 continue;
             }
@@ -44,7 +47,11 @@ impl World {
                 self.move_passively(id);
             }
             Behaviour::Flicker { limit } => self.flicker(id, *limit),
-            Behaviour::Spreader { limit, chance, child } => {
+            Behaviour::Spreader {
+                limit,
+                chance,
+                child,
+            } => {
                 self.flicker(id, *limit);
                 if self[id].count == 2 {
                     self.spread(id, *child, *chance);
@@ -86,14 +93,19 @@ impl World {
             self.move_actively(id, direction, self[id].speed);
         }
         if let Brood::OneOf(listed) = &spawner.brood {
-            self[id].child = self.random.pick(self.arsenals.get(&id).unwrap_or(listed)).unwrap_or(Kind::WALL);
+            self[id].child = self
+                .random
+                .pick(self.arsenals.get(&id).unwrap_or(listed))
+                .unwrap_or(Kind::WALL);
         }
         let now = self.tick;
         let started = u32::from(*self[id].started.get_or_insert(now as u16));
         // GVGAI adds the two ticks, where a difference was surely meant.
         if self.random.float() < spawner.chance && (started + now).is_multiple_of(cooldown as u32) {
             match &spawner.brood {
-                Brood::All(children) => children.iter().for_each(|&child| self.hatch(id, child, spawner)),
+                Brood::All(children) => children
+                    .iter()
+                    .for_each(|&child| self.hatch(id, child, spawner)),
                 Brood::One(_) | Brood::OneOf(_) => self.hatch(id, self[id].child, spawner),
             }
         }
@@ -104,7 +116,9 @@ impl World {
     }
 
     fn hatch(&mut self, id: Id, kind: Kind, spawner: &Spawner) {
-        let Some(child) = self.create(kind, self[id].rect) else { return };
+        let Some(child) = self.create(kind, self[id].rect) else {
+            return;
+        };
         self[id].count += 1;
         if spawner.child_facing != Vector::ZERO {
             self[child].facing = spawner.child_facing;
@@ -114,15 +128,25 @@ impl World {
     }
 
     /// Makes the spawners of a match set create `child`, or do so in place of the type of `replaced`.
-    pub(super) fn update_spawn_type(&mut self, rules: &Rules, spawners: Kind, child: Kind, replaced: Option<Id>) {
+    pub(super) fn update_spawn_type(
+        &mut self,
+        rules: &Rules,
+        spawners: Kind,
+        child: Kind,
+        replaced: Option<Id>,
+    ) {
         let replaced = replaced.map(|id| self[id].kind);
         self.work += self.headcount(spawners);
         for id in self.family(spawners).collect::<Vec<_>>() {
             match &rules[self[id].kind].behaviour {
-                Behaviour::Spawner(Spawner { brood: Brood::OneOf(listed), .. }) => {
+                Behaviour::Spawner(Spawner {
+                    brood: Brood::OneOf(listed),
+                    ..
+                }) => {
                     self.work += listed.len();
                     let arsenal = self.arsenals.entry(id).or_insert_with(|| listed.clone());
-                    if let Some(entry) = arsenal.iter_mut().find(|entry| Some(**entry) == replaced) {
+                    if let Some(entry) = arsenal.iter_mut().find(|entry| Some(**entry) == replaced)
+                    {
                         *entry = child;
                     }
                 }

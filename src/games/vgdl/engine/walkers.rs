@@ -39,9 +39,14 @@ impl World {
                 self[id].count = patience;
                 self.first_step(self[id].rect, target).unwrap_or_default()
             }),
-            Pursuit::Hunt { prey, random_target, .. } => {
-                Some(self.hunt(id, prey, *random_target).unwrap_or_else(|| self.random.direction()))
-            }
+            Pursuit::Hunt {
+                prey,
+                random_target,
+                ..
+            } => Some(
+                self.hunt(id, prey, *random_target)
+                    .unwrap_or_else(|| self.random.direction()),
+            ),
         };
         let direction = purposeful.unwrap_or_else(|| self.wander(id, patience));
         self.move_actively(id, direction, self[id].speed);
@@ -62,9 +67,19 @@ impl World {
     fn nearest(&mut self, id: Id, prey: Kind, seen: impl Fn(Rect) -> bool) -> Vec<Rect> {
         self.work += self.headcount(prey);
         let (own, exact) = (self[id].rect, self.members(prey));
-        let related = exact.is_empty().then(|| self.family(prey)).into_iter().flatten();
+        let related = exact
+            .is_empty()
+            .then(|| self.family(prey))
+            .into_iter()
+            .flatten();
         let (mut nearest, mut least) = (Vec::new(), i32::MAX);
-        for rect in exact.iter().copied().chain(related).map(|other| self[other].rect).filter(|&rect| seen(rect)) {
+        for rect in exact
+            .iter()
+            .copied()
+            .chain(related)
+            .map(|other| self[other].rect)
+            .filter(|&rect| seen(rect))
+        {
             let distance = own.distance(rect);
             if distance < least {
                 least = distance;
@@ -85,11 +100,17 @@ impl World {
             (right, _) => other.y == own.y && (other.x - own.x) * right >= 0,
         };
         let mut options = Vec::new();
-        for target in self.nearest(id, chase.prey, |other| !chase.line_of_sight || in_sight(other)) {
+        for target in self.nearest(id, chase.prey, |other| {
+            !chase.line_of_sight || in_sight(other)
+        }) {
             let distance = own.distance(target);
             let gains = |direction: &Vector| {
                 let after = own.shifted(*direction).distance(target);
-                if chase.fleeing { after > distance } else { after < distance }
+                if chase.fleeing {
+                    after > distance
+                } else {
+                    after < distance
+                }
             };
             if chase.range.is_none_or(|range| distance <= range) {
                 options.extend(Vector::DIRECTIONS.into_iter().filter(gains));
@@ -105,29 +126,56 @@ impl World {
             Target::Sprite(other) => world[other].rect,
             Target::Removed(place) => place,
         };
-        let target = match old.map(|hunt| hunt.target).filter(|&target| !whereabouts(self, target).contains(own)) {
+        let target = match old
+            .map(|hunt| hunt.target)
+            .filter(|&target| !whereabouts(self, target).contains(own))
+        {
             Some(kept) => kept,
             None => Target::Sprite(self.choose_target(own, prey, random_target)?),
         };
-        let (place, mut last_reachable) = (whereabouts(self, target), old.and_then(|hunt| hunt.last_reachable));
+        let (place, mut last_reachable) = (
+            whereabouts(self, target),
+            old.and_then(|hunt| hunt.last_reachable),
+        );
         let mut step = self.first_step(own, place);
         match last_reachable {
             Some(remembered) if step.is_none() => step = self.first_step(own, remembered),
             _ => last_reachable = Some(place),
         }
-        self.hunts.insert(id, Hunt { target, last_reachable });
+        self.hunts.insert(
+            id,
+            Hunt {
+                target,
+                last_reachable,
+            },
+        );
         Some(step.unwrap_or_default())
     }
 
     fn choose_target(&mut self, own: Rect, prey: &[Kind], at_random: bool) -> Option<Id> {
-        let present: Vec<Kind> = prey.iter().copied().filter(|&kind| self.headcount(kind) > 0).collect();
+        let present: Vec<Kind> = prey
+            .iter()
+            .copied()
+            .filter(|&kind| self.headcount(kind) > 0)
+            .collect();
         // GVGAI makes this choice outside its seed. Drawing only when there is one keeps other games in step.
-        let kind = if present.len() > 1 { self.random.pick(&present)? } else { *present.first()? };
-        let candidates: Vec<Id> = self.members(kind).iter().copied().chain(self.family(kind)).collect();
+        let kind = if present.len() > 1 {
+            self.random.pick(&present)?
+        } else {
+            *present.first()?
+        };
+        let candidates: Vec<Id> = self
+            .members(kind)
+            .iter()
+            .copied()
+            .chain(self.family(kind))
+            .collect();
         self.work += candidates.len();
         let chosen = match at_random {
             true => self.random.pick(&candidates)?,
-            false => candidates.into_iter().min_by_key(|&other| own.distance(self[other].rect))?,
+            false => candidates
+                .into_iter()
+                .min_by_key(|&other| own.distance(self[other].rect))?,
         };
         self[chosen].hunted = true;
         Some(chosen)

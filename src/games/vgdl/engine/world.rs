@@ -15,7 +15,8 @@ use super::walkers::Hunt;
 use crate::games::vgdl::geometry::Rect;
 use crate::games::vgdl::limits;
 use crate::games::vgdl::rules::{
-    Avatar, Behaviour, Brood, EffectName, Kind, Level, Resource, RuleId, Rules, SEATS, Spawner, Steering,
+    Avatar, Behaviour, Brood, EffectName, Kind, Level, Resource, RuleId, Rules, SEATS, Spawner,
+    Steering,
 };
 
 #[derive(Debug, Clone)]
@@ -84,11 +85,18 @@ impl IndexMut<Id> for World {
 impl World {
     /// The start of a level. It can be played only if it has as many [`World::avatars`] as the rules have seats.
     pub fn new(rules: &Arc<Rules>, level: &Level, seed: u64) -> Self {
-        let block = rules.square_size.unwrap_or((800 / level.width.max(level.height)).max(2));
+        let block = rules
+            .square_size
+            .unwrap_or((800 / level.width.max(level.height)).max(2));
         let mut world = Self {
             rules: rules.clone(),
             block,
-            bounds: Rect { x: 0, y: 0, w: level.width * block, h: level.height * block },
+            bounds: Rect {
+                x: 0,
+                y: 0,
+                w: level.width * block,
+                h: level.height * block,
+            },
             tick: 0,
             max_ticks: limits::TICKS,
             avatars: Vec::new(),
@@ -123,21 +131,32 @@ impl World {
         }
         world.seat_avatars();
         world.paths = Paths::of(&world);
-        rules.timers.iter().for_each(|&timer| world.timers.queue(0, timer));
+        rules
+            .timers
+            .iter()
+            .for_each(|&timer| world.timers.queue(0, timer));
         world
     }
 
     /// Keeps the first avatars of the level, and seats them by type order.
     fn seat_avatars(&mut self) {
         let rules = self.rules.clone();
-        let all = (0..self.sprites.len() as u16).map(Id).filter(|&id| rules[self[id].kind].avatar().is_some());
+        let all = (0..self.sprites.len() as u16)
+            .map(Id)
+            .filter(|&id| rules[self[id].kind].avatar().is_some());
         for extra in all.skip(rules.seats).collect::<Vec<_>>() {
             self.discard(extra);
         }
         self.remove_doomed();
         // GVGAI never looks at the first type, and finds the sprites of one type backwards.
-        let kinds = rules.order.iter().skip(1).filter(|&&kind| rules[kind].avatar().is_some());
-        self.avatars = kinds.flat_map(|&kind| self.members(kind).iter().rev().copied()).collect();
+        let kinds = rules
+            .order
+            .iter()
+            .skip(1)
+            .filter(|&&kind| rules[kind].avatar().is_some());
+        self.avatars = kinds
+            .flat_map(|&kind| self.members(kind).iter().rev().copied())
+            .collect();
         for (seat, id) in self.avatars.clone().into_iter().enumerate() {
             self[id].seat = seat as u8;
         }
@@ -154,12 +173,20 @@ impl World {
 
     /// The sprites of exactly this type, without dead avatars.
     pub fn living(&self, kind: Kind) -> impl Iterator<Item = (Id, &Sprite)> {
-        self.members(kind).iter().map(|&id| (id, &self[id])).filter(|(_, sprite)| !sprite.dead)
+        self.members(kind)
+            .iter()
+            .map(|&id| (id, &self[id]))
+            .filter(|(_, sprite)| !sprite.dead)
     }
 
     /// The sprites of a type's match set, in order.
     pub(super) fn family(&self, kind: Kind) -> impl Iterator<Item = Id> {
-        self.rules[kind].family.kinds.iter().flat_map(|&kind| self.members(kind)).copied()
+        self.rules[kind]
+            .family
+            .kinds
+            .iter()
+            .flat_map(|&kind| self.members(kind))
+            .copied()
     }
 
     /// The size of a type's match set, with the doomed and the dead.
@@ -181,11 +208,18 @@ impl World {
     /// Creates a sprite at the corner of `place`, unless a singleton or the limit on sprites forbids it.
     pub(super) fn create(&mut self, kind: Kind, place: Rect) -> Option<Id> {
         self.work += self.rules[kind].singleton_rivals.len();
-        if self.has_rival(kind) { None } else { self.force(kind, place) }
+        if self.has_rival(kind) {
+            None
+        } else {
+            self.force(kind, place)
+        }
     }
 
     pub(super) fn has_rival(&self, kind: Kind) -> bool {
-        self.rules[kind].singleton_rivals.iter().any(|&rival| !self.members(rival).is_empty())
+        self.rules[kind]
+            .singleton_rivals
+            .iter()
+            .any(|&rival| !self.members(rival).is_empty())
     }
 
     /// Creates a sprite whatever the singletons say.
@@ -196,12 +230,22 @@ impl World {
             return None;
         }
         let pixels = |cells: f64| ((cells * f64::from(self.block)) as i32).max(1);
-        let rect = Rect { w: pixels(it.size.0), h: pixels(it.size.1), ..place };
+        let rect = Rect {
+            w: pixels(it.size.0),
+            h: pixels(it.size.1),
+            ..place
+        };
         let roster = &mut self.rosters[kind.index()];
         let child = match it.behaviour {
-            Behaviour::Spawner(Spawner { brood: Brood::One(child), .. }) => child,
+            Behaviour::Spawner(Spawner {
+                brood: Brood::One(child),
+                ..
+            }) => child,
             // In GVGAI only the first avatar of a type knows its trail.
-            Behaviour::Avatar(Avatar { steering: Steering::Turning { trail }, .. }) if !roster.ever_created => trail,
+            Behaviour::Avatar(Avatar {
+                steering: Steering::Turning { trail },
+                ..
+            }) if !roster.ever_created => trail,
             _ => Kind::WALL,
         };
         let sprite = Sprite {
@@ -263,13 +307,16 @@ impl World {
     }
 
     pub(super) fn remove_doomed(&mut self) {
-        self.doomed.sort_unstable_by_key(|id| (self.sprites[id.index()].kind, *id));
+        self.doomed
+            .sort_unstable_by_key(|id| (self.sprites[id.index()].kind, *id));
         let mut swept = None;
         while let Some(id) = self.doomed.pop() {
             let sprite = self[id];
             let roster = &mut self.rosters[sprite.kind.index()];
             if swept.replace(sprite.kind) != Some(sprite.kind) {
-                roster.members.retain(|member| !self.sprites[member.index()].doomed);
+                roster
+                    .members
+                    .retain(|member| !self.sprites[member.index()].doomed);
             }
             roster.dead -= usize::from(sprite.dead);
             roster.at_edge -= usize::from(sprite.at_edge);
@@ -278,7 +325,9 @@ impl World {
             }
             if sprite.hunted && !self.exhausted() {
                 self.work += self.hunts.len();
-                self.hunts.values_mut().for_each(|hunt| hunt.lose(id, sprite.rect));
+                self.hunts
+                    .values_mut()
+                    .for_each(|hunt| hunt.lose(id, sprite.rect));
             }
             for (resource, _) in self.holdings_of(id).collect::<Vec<_>>() {
                 self.holdings.remove(&(id, resource));
@@ -291,13 +340,17 @@ impl World {
 
     /// Each resource that a sprite has ever held, with its amount now.
     pub fn holdings_of(&self, id: Id) -> impl Iterator<Item = (Resource, i32)> {
-        let all = self.holdings.range((id, Resource(0))..(id, Resource(usize::MAX)));
+        let all = self
+            .holdings
+            .range((id, Resource(0))..(id, Resource(usize::MAX)));
         all.map(|(&(_, resource), &amount)| (resource, amount))
     }
 
     /// The same by name.
     pub fn resources_of(&self, id: Id) -> BTreeMap<&str, i32> {
-        self.holdings_of(id).map(|(it, amount)| (self.rules.resources[it.0].name.as_str(), amount)).collect()
+        self.holdings_of(id)
+            .map(|(it, amount)| (self.rules.resources[it.0].name.as_str(), amount))
+            .collect()
     }
 
     pub fn held(&self, id: Id, resource: Resource) -> i32 {

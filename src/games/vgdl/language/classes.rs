@@ -9,7 +9,8 @@ use crate::games::vgdl::action::Action::{self, Down, Left, Nil, Right, Up, Use};
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
 use crate::games::vgdl::rules::{
-    Avatar, Behaviour, Brood, Chase, Inertia, Kind, Pursuit, ResourceType, Shape, Spawner, SpriteType, Steering, Weapon,
+    Avatar, Behaviour, Brood, Chase, Inertia, Kind, Pursuit, ResourceType, Shape, Spawner,
+    SpriteType, Steering, Weapon,
 };
 
 /// How a class moves unless its parameters say otherwise.
@@ -21,12 +22,31 @@ struct Gait {
     facing: Option<Vector>,
 }
 
-const STATIC: Gait = Gait { fixed: true, speed: 0.0, facing: None };
-const LOOSE: Gait = Gait { fixed: false, ..STATIC };
-const WALKING: Gait = Gait { speed: 1.0, ..LOOSE };
-const FLYING: Gait = Gait { facing: Some(Vector::ZERO), ..WALKING };
-const HOVERING: Gait = Gait { facing: Some(Vector::RIGHT), ..LOOSE };
-const HEADING: Gait = Gait { facing: Some(Vector::RIGHT), ..WALKING };
+const STATIC: Gait = Gait {
+    fixed: true,
+    speed: 0.0,
+    facing: None,
+};
+const LOOSE: Gait = Gait {
+    fixed: false,
+    ..STATIC
+};
+const WALKING: Gait = Gait {
+    speed: 1.0,
+    ..LOOSE
+};
+const FLYING: Gait = Gait {
+    facing: Some(Vector::ZERO),
+    ..WALKING
+};
+const HOVERING: Gait = Gait {
+    facing: Some(Vector::RIGHT),
+    ..LOOSE
+};
+const HEADING: Gait = Gait {
+    facing: Some(Vector::RIGHT),
+    ..WALKING
+};
 
 const MOVES: &[Action] = &[Nil, Up, Left, Down, Right];
 
@@ -39,13 +59,27 @@ struct Class {
     read: fn(&mut Params, Kind) -> Behaviour,
 }
 
-const fn class(name: &'static str, gait: Gait, shape: Shape, read: fn(&mut Params, Kind) -> Behaviour) -> Class {
-    Class { name, gait, shape, needs: None, read }
+const fn class(
+    name: &'static str,
+    gait: Gait,
+    shape: Shape,
+    read: fn(&mut Params, Kind) -> Behaviour,
+) -> Class {
+    Class {
+        name,
+        gait,
+        shape,
+        needs: None,
+        read,
+    }
 }
 
 impl Class {
     const fn needs(self, key: &'static str) -> Self {
-        Self { needs: Some(key), ..self }
+        Self {
+            needs: Some(key),
+            ..self
+        }
     }
 }
 
@@ -97,48 +131,84 @@ const CONTINUOUS: &[&str] = &[
     "RandomInertial", "Walker", "WalkerJumper",
 ];
 /// GVGAI has these, but none of its grid games uses them.
-const UNSUPPORTED: &[&str] = &["AlternateChaser", "NullAvatar", "RandomAltChaser", "ResourcePack", "SpriteProducer"];
+const UNSUPPORTED: &[&str] = &[
+    "AlternateChaser",
+    "NullAvatar",
+    "RandomAltChaser",
+    "ResourcePack",
+    "SpriteProducer",
+];
 
 pub fn continuous_physics(name: &str) -> Error {
-    Error::input(format!("`{name}` needs GVGAI's continuous physics, which Botbout does not support"))
-        .remedy("use the grid physics that docs/vgdl-language.md describes")
+    Error::input(format!(
+        "`{name}` needs GVGAI's continuous physics, which Botbout does not support"
+    ))
+    .remedy("use the grid physics that docs/vgdl-language.md describes")
 }
 
 pub fn unsupported(name: &str) -> Error {
-    Error::input(format!("Botbout does not support `{name}`")).remedy("see docs/vgdl-language.md for what it does")
+    Error::input(format!("Botbout does not support `{name}`"))
+        .remedy("see docs/vgdl-language.md for what it does")
 }
 
 /// Whether `params` has what `class` cannot do without.
 pub fn is_complete(class: &str, params: &mut Params) -> bool {
-    CLASSES.iter().find(|it| it.name == class).and_then(|it| it.needs).is_none_or(|key| params.word(key).is_some())
+    CLASSES
+        .iter()
+        .find(|it| it.name == class)
+        .and_then(|it| it.needs)
+        .is_none_or(|key| params.word(key).is_some())
 }
 
 fn find(word: Word, params: &mut Params) -> Option<&'static Class> {
     let found = CLASSES.iter().find(|class| class.name == word.text);
     if CONTINUOUS.contains(&word.text) {
-        params.notes.add(Severity::Error, &word.span(), || continuous_physics(word.text));
+        params.notes.add(Severity::Error, &word.span(), || {
+            continuous_physics(word.text)
+        });
     } else if UNSUPPORTED.contains(&word.text) {
-        params.notes.add(Severity::Error, &word.span(), || unsupported(word.text));
+        params
+            .notes
+            .add(Severity::Error, &word.span(), || unsupported(word.text));
     } else if found.is_none() {
-        params.notes.unknown(Severity::Error, &word.span(), ("class", word.text), CLASSES.iter().map(|it| it.name));
+        params.notes.unknown(
+            Severity::Error,
+            &word.span(),
+            ("class", word.text),
+            CLASSES.iter().map(|it| it.name),
+        );
     }
     found
 }
 
 /// A type with all that its class and parameters decide.
-pub fn read(name: Word, kind: Kind, class: Option<Word>, p: &mut Params, resources: &mut [ResourceType]) -> SpriteType {
+pub fn read(
+    name: Word,
+    kind: Kind,
+    class: Option<Word>,
+    p: &mut Params,
+    resources: &mut [ResourceType],
+) -> SpriteType {
     let class = class.and_then(|word| find(word, p));
     let gait = class.map_or(STATIC, |class| class.gait);
     let behaviour = class.map_or(Behaviour::Abstract, |class| (class.read)(p, kind));
-    let facing = p.direction("orientation").or(gait.facing).unwrap_or_default();
-    let turns_first = matches!(&behaviour, Behaviour::Avatar(avatar) if avatar.steering != Steering::Sliding);
+    let facing = p
+        .direction("orientation")
+        .or(gait.facing)
+        .unwrap_or_default();
+    let turns_first =
+        matches!(&behaviour, Behaviour::Avatar(avatar) if avatar.steering != Steering::Sliding);
     let gives = class.filter(|class| class.name == "Resource").map(|_| {
         let resource = p.word("resource_name").unwrap_or(name);
         let resource = p.resource_named(resource);
         resources[resource.0].cap = p.int("limit").unwrap_or(2);
         (resource, p.int("value").unwrap_or(1))
     });
-    let hidden = p.by_seat("hidden", "True or False, or one for each seat", params::boolean);
+    let hidden = p.by_seat(
+        "hidden",
+        "True or False, or one for each seat",
+        params::boolean,
+    );
     p.ignore(&["singleton", "portal", "is_npc"]);
     SpriteType {
         name: name.text.into(),
@@ -155,7 +225,9 @@ pub fn read(name: Word, kind: Kind, class: Option<Word>, p: &mut Params, resourc
         size: (extent("wMult", p), extent("hMult", p)),
         inertia: inertia(p),
         gives,
-        exit: class.filter(|class| class.needs == Some("stype")).and_then(|_| p.kinds("stype").first().copied()),
+        exit: class
+            .filter(|class| class.needs == Some("stype"))
+            .and_then(|_| p.kinds("stype").first().copied()),
         hidden,
         looks: looks::read(kind, class.map_or(Shape::Block, |class| class.shape), p),
         behaviour,
@@ -165,22 +237,31 @@ pub fn read(name: Word, kind: Kind, class: Option<Word>, p: &mut Params, resourc
 
 fn extent(key: &'static str, p: &mut Params) -> f64 {
     let cells = p.number(key).unwrap_or(1.0);
-    if let Some(word) = p.word(key).filter(|_| cells <= 0.0 || cells > limits::SIDE as f64) {
+    if let Some(word) = p
+        .word(key)
+        .filter(|_| cells <= 0.0 || cells > limits::SIDE as f64)
+    {
         let remedy = format!("choose more than 0 and at most {}", limits::SIDE);
-        p.notes.error(&word.span(), format!("`{key}` is out of range"), remedy);
+        p.notes
+            .error(&word.span(), format!("`{key}` is out of range"), remedy);
         return 1.0;
     }
     cells
 }
 
 fn inertia(p: &mut Params) -> Option<Inertia> {
-    let continuous = |word: Word| ["GRID", "CONT"].contains(&word.text).then(|| word.text == "CONT");
-    p.parsed("physicstype", "GRID or CONT", continuous)?.then(|| Inertia {
-        // GVGAI keeps a mass in 32 bits.
-        mass: f64::from(p.number("mass").unwrap_or(1.0) as f32),
-        friction: p.number("friction").unwrap_or(0.0),
-        max_speed: p.number("max_speed").filter(|&speed| speed != -1.0),
-    })
+    let continuous = |word: Word| {
+        ["GRID", "CONT"]
+            .contains(&word.text)
+            .then(|| word.text == "CONT")
+    };
+    p.parsed("physicstype", "GRID or CONT", continuous)?
+        .then(|| Inertia {
+            // GVGAI keeps a mass in 32 bits.
+            mass: f64::from(p.number("mass").unwrap_or(1.0) as f32),
+            friction: p.number("friction").unwrap_or(0.0),
+            max_speed: p.number("max_speed").filter(|&speed| speed != -1.0),
+        })
 }
 
 fn basic(_: &mut Params, _: Kind) -> Behaviour {
@@ -188,7 +269,9 @@ fn basic(_: &mut Params, _: Kind) -> Behaviour {
 }
 
 fn flicker(p: &mut Params, _: Kind) -> Behaviour {
-    Behaviour::Flicker { limit: p.int("limit").unwrap_or(1) }
+    Behaviour::Flicker {
+        limit: p.int("limit").unwrap_or(1),
+    }
 }
 
 fn spreader(p: &mut Params, own: Kind) -> Behaviour {
@@ -210,29 +293,70 @@ fn spawner(brood: Brood, wanders: bool, p: &mut Params) -> Behaviour {
 }
 
 fn walker(pursuit: Pursuit, p: &mut Params) -> Behaviour {
-    Behaviour::Walker { patience: p.int("cons").unwrap_or(0), pursuit }
+    Behaviour::Walker {
+        patience: p.int("cons").unwrap_or(0),
+        pursuit,
+    }
 }
 
 fn chaser(fleeing: bool, line_of_sight: bool, p: &mut Params) -> Behaviour {
     let fleeing = p.boolean("fleeing").unwrap_or(fleeing);
     let range = p.int("maxDistance").filter(|&pixels| pixels >= 0);
-    walker(Pursuit::Straight(Chase { prey: p.kind("stype"), fleeing, range, line_of_sight }), p)
+    walker(
+        Pursuit::Straight(Chase {
+            prey: p.kind("stype"),
+            fleeing,
+            range,
+            line_of_sight,
+        }),
+        p,
+    )
 }
 
 fn hunter(epsilon: Option<f64>, p: &mut Params) -> Behaviour {
     p.ignore(&["stype2"]);
-    walker(Pursuit::Hunt { prey: p.kinds("stype1"), random_target: p.flag("randomTarget"), epsilon }, p)
+    walker(
+        Pursuit::Hunt {
+            prey: p.kinds("stype1"),
+            random_target: p.flag("randomTarget"),
+            epsilon,
+        },
+        p,
+    )
 }
 
 fn unarmed(steering: Steering, actions: &'static [Action]) -> Behaviour {
-    Behaviour::Avatar(Avatar { steering, actions, weapons: Vec::new() })
+    Behaviour::Avatar(Avatar {
+        steering,
+        actions,
+        weapons: Vec::new(),
+    })
 }
 
 fn armed(steering: Steering, p: &mut Params) -> Behaviour {
-    let ammo: Vec<_> = p.word("ammo").into_iter().flat_map(Word::items).map(|name| p.resource_named(name)).collect();
-    let weapon = |(index, shot)| Weapon { shot, ammo: ammo.get(index).copied(), reserve: 0, cost: 1 };
-    let weapons = p.kinds("stype").into_iter().enumerate().map(weapon).collect();
-    Behaviour::Avatar(Avatar { steering, actions: &Action::ALL, weapons })
+    let ammo: Vec<_> = p
+        .word("ammo")
+        .into_iter()
+        .flat_map(Word::items)
+        .map(|name| p.resource_named(name))
+        .collect();
+    let weapon = |(index, shot)| Weapon {
+        shot,
+        ammo: ammo.get(index).copied(),
+        reserve: 0,
+        cost: 1,
+    };
+    let weapons = p
+        .kinds("stype")
+        .into_iter()
+        .enumerate()
+        .map(weapon)
+        .collect();
+    Behaviour::Avatar(Avatar {
+        steering,
+        actions: &Action::ALL,
+        weapons,
+    })
 }
 
 fn flak(p: &mut Params, _: Kind) -> Behaviour {
@@ -242,9 +366,18 @@ fn flak(p: &mut Params, _: Kind) -> Behaviour {
         reserve: p.int("minAmmo").unwrap_or(0).max(0),
         cost: p.int("ammoCost").unwrap_or(1),
     };
-    Behaviour::Avatar(Avatar { steering: Steering::Sliding, actions: &[Nil, Left, Right, Use], weapons: vec![weapon] })
+    Behaviour::Avatar(Avatar {
+        steering: Steering::Sliding,
+        actions: &[Nil, Left, Right, Use],
+        weapons: vec![weapon],
+    })
 }
 
 fn turning(p: &mut Params, _: Kind) -> Behaviour {
-    unarmed(Steering::Turning { trail: p.optional_kind("spawnBehind").unwrap_or(Kind::WALL) }, MOVES)
+    unarmed(
+        Steering::Turning {
+            trail: p.optional_kind("spawnBehind").unwrap_or(Kind::WALL),
+        },
+        MOVES,
+    )
 }

@@ -5,7 +5,9 @@ use super::findings::Severity;
 use super::outline::Word;
 use super::params::Params;
 use crate::games::vgdl::geometry::Vector;
-use crate::games::vgdl::rules::{Becoming, Condition, Effect, EffectName, RuleId, Rules, Site, SpeedChange, Timer};
+use crate::games::vgdl::rules::{
+    Becoming, Condition, Effect, EffectName, RuleId, Rules, Site, SpeedChange, Timer,
+};
 
 type Reader = fn(&mut Params, &Rules) -> Effect;
 
@@ -76,11 +78,19 @@ const UNSUPPORTED: &[&str] = &["halfSpeed", "spawnIfCounterSubTypes"];
 pub fn find(word: Word, p: &mut Params) -> Option<EffectName> {
     let found = EFFECTS.iter().position(|(name, _)| *name == word.text);
     if CONTINUOUS.contains(&word.text) {
-        p.notes.add(Severity::Error, &word.span(), || continuous_physics(word.text));
+        p.notes.add(Severity::Error, &word.span(), || {
+            continuous_physics(word.text)
+        });
     } else if UNSUPPORTED.contains(&word.text) {
-        p.notes.add(Severity::Error, &word.span(), || unsupported(word.text));
+        p.notes
+            .add(Severity::Error, &word.span(), || unsupported(word.text));
     } else if found.is_none() {
-        p.notes.unknown(Severity::Error, &word.span(), ("effect", word.text), EFFECTS.iter().map(|(name, _)| name));
+        p.notes.unknown(
+            Severity::Error,
+            &word.span(),
+            ("effect", word.text),
+            EFFECTS.iter().map(|(name, _)| name),
+        );
     }
     found.map(EffectName)
 }
@@ -95,9 +105,18 @@ pub fn timer(p: &mut Params, rules: &Rules) -> Timer {
     let delay = p.int("timer").unwrap_or(-1);
     let repeating = p.flag("repeating");
     if repeating && delay <= 0 {
-        p.notes.error(&p.owner(), "this timer would repeat for ever within one tick", "add `timer=1`, or more");
+        p.notes.error(
+            &p.owner(),
+            "this timer would repeat for ever within one tick",
+            "add `timer=1`, or more",
+        );
     }
-    Timer { rule: RuleId(rules.interactions.len()), subject: None, delay, period: repeating.then_some(delay) }
+    Timer {
+        rule: RuleId(rules.interactions.len()),
+        subject: None,
+        delay,
+        period: repeating.then_some(delay),
+    }
 }
 
 fn chance(p: &mut Params) -> f64 {
@@ -113,25 +132,43 @@ fn limit(p: &mut Params) -> i32 {
 }
 
 fn has_more(spend: i32, p: &mut Params) -> Condition {
-    Condition::HasMore { resource: p.resource("resource"), limit: limit(p), spend }
+    Condition::HasMore {
+        resource: p.resource("resource"),
+        limit: limit(p),
+        spend,
+    }
 }
 
 fn has_less(p: &mut Params) -> Condition {
-    Condition::HasLess { resource: p.resource("resource"), limit: limit(p) }
+    Condition::HasLess {
+        resource: p.resource("resource"),
+        limit: limit(p),
+    }
 }
 
 fn other_has_more(p: &mut Params) -> Condition {
     let limit = limit(p);
     let spend = if p.flag("subtract") { limit } else { 0 };
-    Condition::OtherHasMore { resource: p.resource("resource"), limit, spend }
+    Condition::OtherHasMore {
+        resource: p.resource("resource"),
+        limit,
+        spend,
+    }
 }
 
 fn change_speed(change: SpeedChange, default: f64, p: &mut Params) -> Effect {
-    Effect::ChangeSpeed { of: p.kind("stype"), change, value: p.number("value").unwrap_or(default) }
+    Effect::ChangeSpeed {
+        of: p.kind("stype"),
+        change,
+        value: p.number("value").unwrap_or(default),
+    }
 }
 
 fn becoming(p: &mut Params) -> Becoming {
-    Becoming { force_orientation: p.flag("forceOrientation"), kill_second: p.flag("killSecond") }
+    Becoming {
+        force_orientation: p.flag("forceOrientation"),
+        kill_second: p.flag("killSecond"),
+    }
 }
 
 fn transform_if_count(p: &mut Params, _: &Rules) -> Effect {
@@ -147,40 +184,82 @@ fn transform_if_count(p: &mut Params, _: &Rules) -> Effect {
 
 fn transform_to_random_child(p: &mut Params, rules: &Rules) -> Effect {
     let parent = p.kind("stype");
-    let choices: Vec<_> = rules[parent].family.kinds.iter().copied().filter(|&kind| kind != parent).collect();
+    let choices: Vec<_> = rules[parent]
+        .family
+        .kinds
+        .iter()
+        .copied()
+        .filter(|&kind| kind != parent)
+        .collect();
     if choices.is_empty() {
-        p.notes.error(&p.owner(), "this `stype` has no children to choose from", "nest some types under it");
+        p.notes.error(
+            &p.owner(),
+            "this `stype` has no children to choose from",
+            "nest some types under it",
+        );
     }
-    Effect::TransformToOneOf { choices, how: becoming(p) }
+    Effect::TransformToOneOf {
+        choices,
+        how: becoming(p),
+    }
 }
 
 fn transform_to_singleton(p: &mut Params, _: &Rules) -> Effect {
     let take_orientation = p.flag("takeOrientation");
-    Effect::TransformToSingleton { into: p.kind("stype"), others_into: p.kind("stype_other"), take_orientation }
+    Effect::TransformToSingleton {
+        into: p.kind("stype"),
+        others_into: p.kind("stype_other"),
+        take_orientation,
+    }
 }
 
 fn spawn(site: Site, condition: Condition, p: &mut Params) -> Effect {
-    Effect::Spawn { child: p.kind("stype"), chance: chance(p), site, condition }
+    Effect::Spawn {
+        child: p.kind("stype"),
+        chance: chance(p),
+        site,
+        condition,
+    }
 }
 
 fn spawn_beside(direction: Vector, p: &mut Params) -> Effect {
-    spawn(Site::BySecond { direction, vacated: p.flag("stepBack") }, Condition::Always, p)
+    spawn(
+        Site::BySecond {
+            direction,
+            vacated: p.flag("stepBack"),
+        },
+        Condition::Always,
+        p,
+    )
 }
 
 fn collect_if_held(p: &mut Params, _: &Rules) -> Effect {
     let consume = p.boolean("killResource").unwrap_or(true);
-    Effect::CollectIfHeld { held: p.resource("heldResource"), amount: value(p), consume }
+    Effect::CollectIfHeld {
+        held: p.resource("heldResource"),
+        amount: value(p),
+        consume,
+    }
 }
 
 fn hurt(p: &mut Params, _: &Rules) -> Effect {
     let score_if_killed = p.scores("scoreChangeIfKilled");
-    Effect::Hurt { by: value(p), limit: limit(p), victim: p.optional_kind("stype"), score_if_killed }
+    Effect::Hurt {
+        by: value(p),
+        limit: limit(p),
+        victim: p.optional_kind("stype"),
+        score_if_killed,
+    }
 }
 
 fn other_effect(p: &mut Params) -> Option<EffectName> {
     let word = p.word("ftype");
     if word.is_none() {
-        p.notes.error(&p.owner(), "this effect needs the parameter `ftype`", "add `ftype=EFFECT`, with no spaces");
+        p.notes.error(
+            &p.owner(),
+            "this effect needs the parameter `ftype`",
+            "add `ftype=EFFECT`, with no spaces",
+        );
     }
     find(word?, p)
 }
@@ -189,8 +268,16 @@ fn add_timer(p: &mut Params, rules: &Rules) -> Effect {
     let name = other_effect(p).filter(|name| EFFECTS[name.0].0 != "addTimer");
     let effect = name.map_or(Effect::Clone, |name| read(name, p, rules));
     if let Some(word) = p.word("ftype").filter(|_| !effect.is_global()) {
-        let remedy = "choose one that names its sprites with `stype`, such as transformToAll or killAll";
-        p.notes.error(&word.span(), "a timer has no sprite for this effect to work on", remedy);
+        let remedy =
+            "choose one that names its sprites with `stype`, such as transformToAll or killAll";
+        p.notes.error(
+            &word.span(),
+            "a timer has no sprite for this effect to work on",
+            remedy,
+        );
     }
-    Effect::AddTimer { timer: timer(p, rules), effect: Box::new(effect) }
+    Effect::AddTimer {
+        timer: timer(p, rules),
+        effect: Box::new(effect),
+    }
 }

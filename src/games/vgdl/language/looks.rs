@@ -42,17 +42,40 @@ const SHAPES: [(&str, Shape); 10] = [
 ];
 
 fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+    table
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|&(_, value)| value)
 }
 
 pub fn read(kind: Kind, shape: Shape, p: &mut Params) -> Looks {
-    p.ignore(&["orientedImg", "shrinkfactor", "autotiling", "randomtiling", "frameRate", "draw_arrow"]);
-    let default = if kind == Kind::WALL { GRAY } else { COLOURS[kind.index() % BRIGHT].1 };
-    let colour = p.parsed("color", "a colour such as RED, GOLD or LIGHTBLUE", |word| named(&COLOURS, word.text));
+    p.ignore(&[
+        "orientedImg",
+        "shrinkfactor",
+        "autotiling",
+        "randomtiling",
+        "frameRate",
+        "draw_arrow",
+    ]);
+    let default = if kind == Kind::WALL {
+        GRAY
+    } else {
+        COLOURS[kind.index() % BRIGHT].1
+    };
+    let colour = p.parsed("color", "a colour such as RED, GOLD or LIGHTBLUE", |word| {
+        named(&COLOURS, word.text)
+    });
     Looks {
         colour: colour.unwrap_or(default),
-        shape: p.word("img").and_then(|word| named(&SHAPES, word.text)).unwrap_or(shape),
-        invisible: p.by_seat("invisible", "True or False, or one for each seat", params::boolean),
+        shape: p
+            .word("img")
+            .and_then(|word| named(&SHAPES, word.text))
+            .unwrap_or(shape),
+        invisible: p.by_seat(
+            "invisible",
+            "True or False, or one for each seat",
+            params::boolean,
+        ),
     }
 }
 
@@ -61,10 +84,20 @@ pub fn mark_floors(rules: &mut Rules) {
     let mut solid = vec![false; rules.types.len()];
     for pair in &rules.pairs {
         let stops = |effect: &Effect| {
-            matches!(effect, Effect::StepBack { .. } | Effect::UndoAll { .. } | Effect::WallBounce | Effect::KillBoth)
+            matches!(
+                effect,
+                Effect::StepBack { .. }
+                    | Effect::UndoAll { .. }
+                    | Effect::WallBounce
+                    | Effect::KillBoth
+            )
         };
         if pair.rules.iter().any(|&rule| stops(&rules[rule].effect)) {
-            rules[pair.b].family.kinds.iter().for_each(|kind| solid[kind.index()] = true);
+            rules[pair.b]
+                .family
+                .kinds
+                .iter()
+                .for_each(|kind| solid[kind.index()] = true);
         }
     }
     solid[Kind::WALL.index()] = true;

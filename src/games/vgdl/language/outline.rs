@@ -18,12 +18,17 @@ impl<'a> Word<'a> {
     }
 
     fn part(&self, bytes: Range<usize>) -> Self {
-        Self { start: self.start + bytes.start, text: &self.text[bytes] }
+        Self {
+            start: self.start + bytes.start,
+            text: &self.text[bytes],
+        }
     }
 
     /// The key and value of `key=value`.
     pub fn as_parameter(&self) -> Option<(Self, Self)> {
-        self.text.find('=').map(|at| (self.part(0..at), self.part(at + 1..self.text.len())))
+        self.text
+            .find('=')
+            .map(|at| (self.part(0..at), self.part(at + 1..self.text.len())))
     }
 
     /// The pieces between separators, without the empty ones.
@@ -60,16 +65,28 @@ impl<'a> Line<'a> {
         // From the second word on, because a level may use `>` as a character.
         let arrow = self.words.iter().skip(1).position(|word| word.text == ">");
         if arrow.is_none() {
-            notes.error(&self.span(), "this line has no `>` between spaces", format!("write it like `{form}`"));
+            notes.error(
+                &self.span(),
+                "this line has no `>` between spaces",
+                format!("write it like `{form}`"),
+            );
         }
         arrow.map(|at| (&self.words[..=at], &self.words[at + 2..]))
     }
 
     /// The lines of a section that does not nest.
     pub fn entries(&self, notes: &mut Notes) -> &[Line<'a>] {
-        for nested in self.children.iter().filter_map(|line| line.children.first()) {
+        for nested in self
+            .children
+            .iter()
+            .filter_map(|line| line.children.first())
+        {
             let cause = "this line is indented under the one above, but only the SpriteSet nests";
-            notes.error(&nested.span(), cause, "indent it like the line above; a tab counts as one space");
+            notes.error(
+                &nested.span(),
+                cause,
+                "indent it like the line above; a tab counts as one space",
+            );
         }
         &self.children
     }
@@ -86,16 +103,32 @@ pub fn read<'a>(text: &'a str, notes: &mut Notes) -> Vec<Line<'a>> {
             continue;
         }
         let indent = code.text.chars().take_while(|c| c.is_whitespace()).count();
-        let line = Line { words, children: Vec::new(), indent };
+        let line = Line {
+            words,
+            children: Vec::new(),
+            indent,
+        };
         if close(&mut open, &mut roots, indent).is_some_and(|sibling| sibling != indent) {
             let remedy = "indent them alike; a tab counts as one space";
-            notes.warn(&line.words[0].span(), "this line is indented differently from the one beside it", remedy);
+            notes.warn(
+                &line.words[0].span(),
+                "this line is indented differently from the one beside it",
+                remedy,
+            );
         }
         if line.words.len() > limits::WORDS_A_LINE {
             let cause = format!("this line has more than {} words", limits::WORDS_A_LINE);
             notes.error(&line.words[0].span(), cause, "split it");
-        } else if let Some(word) = line.words.iter().find(|word| word.text.len() > limits::WORD) {
-            notes.error(&word.span(), format!("this word is longer than {} bytes", limits::WORD), "shorten it");
+        } else if let Some(word) = line
+            .words
+            .iter()
+            .find(|word| word.text.len() > limits::WORD)
+        {
+            notes.error(
+                &word.span(),
+                format!("this word is longer than {} bytes", limits::WORD),
+                "shorten it",
+            );
         } else if open.len() >= limits::NESTING {
             let cause = format!("this line is nested more than {} deep", limits::NESTING);
             notes.error(&line.words[0].span(), cause, "indent it less");
@@ -112,7 +145,9 @@ fn close<'a>(open: &mut Vec<Line<'a>>, roots: &mut Vec<Line<'a>>, indent: usize)
     let mut sibling = None;
     while let Some(done) = open.pop_if(|line| line.indent >= indent) {
         sibling = Some(done.indent);
-        open.last_mut().map_or(&mut *roots, |parent| &mut parent.children).push(done);
+        open.last_mut()
+            .map_or(&mut *roots, |parent| &mut parent.children)
+            .push(done);
     }
     sibling
 }

@@ -125,9 +125,20 @@ pub enum Effect {
 #[derive(Debug, Clone, Copy)]
 pub enum Condition {
     Always,
-    HasMore { resource: Resource, limit: i32, spend: i32 },
-    HasLess { resource: Resource, limit: i32 },
-    OtherHasMore { resource: Resource, limit: i32, spend: i32 },
+    HasMore {
+        resource: Resource,
+        limit: i32,
+        spend: i32,
+    },
+    HasLess {
+        resource: Resource,
+        limit: i32,
+    },
+    OtherHasMore {
+        resource: Resource,
+        limit: i32,
+        spend: i32,
+    },
     FromAbove,
     Frontal,
     NotFrontal,
@@ -171,7 +182,10 @@ impl Effect {
                 | Self::ChangeSpeed { .. }
                 | Self::TransformAll { .. }
                 | Self::UpdateSpawnType { .. }
-                | Self::Hurt { victim: Some(_), .. }
+                | Self::Hurt {
+                    victim: Some(_),
+                    ..
+                }
                 | Self::RemoveScore { of: Some(_), .. }
         )
     }
@@ -179,11 +193,14 @@ impl Effect {
     /// Whether it does nothing without a `b`, as under `EOS` and `TIME`.
     pub fn needs_second(&self) -> bool {
         match self {
-            Self::Kill(condition) => {
-                !matches!(condition, Condition::Always | Condition::HasMore { .. } | Condition::HasLess { .. })
-            }
+            Self::Kill(condition) => !matches!(
+                condition,
+                Condition::Always | Condition::HasMore { .. } | Condition::HasLess { .. }
+            ),
             Self::Spawn { site, .. } => matches!(site, Site::BySecond { .. }),
-            Self::TransformToSingleton { take_orientation, .. } => *take_orientation,
+            Self::TransformToSingleton {
+                take_orientation, ..
+            } => *take_orientation,
             Self::KillBoth
             | Self::BounceForward
             | Self::PullWithIt { .. }
@@ -205,9 +222,13 @@ impl Effect {
     pub fn offspring(&self) -> Vec<Kind> {
         match self {
             Self::Transform { into, .. } | Self::TransformAll { into, .. } => vec![*into],
-            Self::TransformIfCount { into, otherwise, .. } => [*into].into_iter().chain(*otherwise).collect(),
+            Self::TransformIfCount {
+                into, otherwise, ..
+            } => [*into].into_iter().chain(*otherwise).collect(),
             Self::TransformToOneOf { choices, .. } => choices.clone(),
-            Self::TransformToSingleton { into, others_into, .. } => vec![*into, *others_into],
+            Self::TransformToSingleton {
+                into, others_into, ..
+            } => vec![*into, *others_into],
             Self::Spawn { child, .. } | Self::UpdateSpawnType { child, .. } => vec![*child],
             Self::AddTimer { effect, .. } => effect.offspring(),
             _ => Vec::new(),

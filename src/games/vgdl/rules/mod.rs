@@ -8,7 +8,8 @@ use std::ops::{Index, Range};
 
 pub use effect::{Becoming, Condition, Effect, Site, SpeedChange};
 pub use sprite::{
-    Avatar, Behaviour, Brood, Chase, Family, Inertia, Looks, Pursuit, Shape, Spawner, SpriteType, Steering, Weapon,
+    Avatar, Behaviour, Brood, Chase, Family, Inertia, Looks, Pursuit, Shape, Spawner, SpriteType,
+    Steering, Weapon,
 };
 
 /// The most seats that a game can have.
@@ -150,7 +151,9 @@ impl Rules {
 
     /// The types from the bottom of a picture to its top.
     pub fn layers(&self) -> impl Iterator<Item = Kind> {
-        self.kinds().filter(|&kind| !self[kind].ordered).chain(self.order.iter().copied())
+        self.kinds()
+            .filter(|&kind| !self[kind].ordered)
+            .chain(self.order.iter().copied())
     }
 }
 

@@ -64,9 +64,18 @@ impl SpriteType {
     pub fn offspring(&self) -> Vec<Kind> {
         match &self.behaviour {
             Behaviour::Spreader { child, .. } => vec![*child],
-            Behaviour::Spawner(Spawner { brood: Brood::All(kinds) | Brood::OneOf(kinds), .. }) => kinds.clone(),
-            Behaviour::Spawner(Spawner { brood: Brood::One(kind), .. }) => vec![*kind],
-            Behaviour::Avatar(Avatar { steering: Steering::Turning { trail }, .. }) => vec![*trail, Kind::WALL],
+            Behaviour::Spawner(Spawner {
+                brood: Brood::All(kinds) | Brood::OneOf(kinds),
+                ..
+            }) => kinds.clone(),
+            Behaviour::Spawner(Spawner {
+                brood: Brood::One(kind),
+                ..
+            }) => vec![*kind],
+            Behaviour::Avatar(Avatar {
+                steering: Steering::Turning { trail },
+                ..
+            }) => vec![*trail, Kind::WALL],
             Behaviour::Avatar(avatar) => avatar.weapons.iter().map(|weapon| weapon.shot).collect(),
             _ => Vec::new(),
         }
@@ -85,7 +94,11 @@ pub struct Family {
 impl Family {
     /// The family of `kinds` without repeats, in a game of `types` types.
     pub fn new(kinds: impl IntoIterator<Item = Kind>, types: usize) -> Self {
-        let mut family = Self { kinds: Vec::new(), mask: 0, ranks: vec![None; types] };
+        let mut family = Self {
+            kinds: Vec::new(),
+            mask: 0,
+            ranks: vec![None; types],
+        };
         for kind in kinds {
             if !family.contains(kind) {
                 family.ranks[kind.index()] = Some(family.kinds.len() as u16);

@@ -13,14 +13,29 @@ fn with_gems(rule: &str, level: &str) -> Lab {
 
 #[test]
 fn kill_sprite_removes_only_the_first_and_kill_both_both() {
-    let mut game = lab(THINGS, "x avatar > killSprite scoreChange=3; y avatar > killBoth", "Axy");
-    assert_eq!((game.play("R").count("x"), game.count("avatar"), game.score()), (0, 1, 3));
+    let mut game = lab(
+        THINGS,
+        "x avatar > killSprite scoreChange=3; y avatar > killBoth",
+        "Axy",
+    );
+    assert_eq!(
+        (
+            game.play("R").count("x"),
+            game.count("avatar"),
+            game.score()
+        ),
+        (0, 1, 3)
+    );
     assert_eq!((game.play("R").count("y"), game.count("avatar")), (0, 0));
 }
 
 #[test]
 fn kill_all_spares_subtypes() {
-    let mut game = lab("x > Immovable; p > Immovable; -c >", "avatar x > killAll stype=p", "Axppc");
+    let mut game = lab(
+        "x > Immovable; p > Immovable; -c >",
+        "avatar x > killAll stype=p",
+        "Axppc",
+    );
     assert_eq!((game.play("R").count("p"), game.count("c")), (0, 1));
 }
 
@@ -32,63 +47,135 @@ fn kill_if_has_more_and_less_include_the_limit_and_pay_only_for_a_kill() {
         ("killIfHasLess limit=1", "Ag.x", false),
         ("killIfHasLess limit=1", "Aggx", true),
     ] {
-        let mut game = with_gems(&format!("avatar x > {rule} resource=g scoreChange=1"), level);
-        assert_eq!((game.play("RRR").count("avatar"), game.score()), (survives.into(), (!survives).into()), "{rule}");
+        let mut game = with_gems(
+            &format!("avatar x > {rule} resource=g scoreChange=1"),
+            level,
+        );
+        assert_eq!(
+            (game.play("RRR").count("avatar"), game.score()),
+            (survives.into(), (!survives).into()),
+            "{rule}"
+        );
     }
 }
 
 #[test]
 fn kill_if_other_has_more_can_charge_the_other() {
-    let mut game = with_gems("x avatar > killIfOtherHasMore resource=g limit=1 subtract=True", "Agxx");
-    assert_eq!((game.play("RRR").at("x"), game.held("g")), (vec![(30, 0)], 0));
+    let mut game = with_gems(
+        "x avatar > killIfOtherHasMore resource=g limit=1 subtract=True",
+        "Agxx",
+    );
+    assert_eq!(
+        (game.play("RRR").at("x"), game.held("g")),
+        (vec![(30, 0)], 0)
+    );
 }
 
 #[test]
 fn kill_if_from_above_ignores_a_hit_from_the_side() {
     let sprites = "d > Missile orientation=DOWN; l > Missile orientation=LEFT";
-    assert_eq!(lab(sprites, "avatar d l > killIfFromAbove", "d/A").play("NN").count("avatar"), 0);
-    assert_eq!(lab(sprites, "avatar d l > killIfFromAbove", "Al").play("NN").count("avatar"), 1);
+    assert_eq!(
+        lab(sprites, "avatar d l > killIfFromAbove", "d/A")
+            .play("NN")
+            .count("avatar"),
+        0
+    );
+    assert_eq!(
+        lab(sprites, "avatar d l > killIfFromAbove", "Al")
+            .play("NN")
+            .count("avatar"),
+        1
+    );
 }
 
 #[test]
 fn frontal_kills_tell_a_head_on_hit_from_a_side_one() {
     for (effect, head_on, from_side) in [("killIfFrontal", 0, 1), ("killIfNotFrontal", 1, 0)] {
-        let (sprites, rule) = ("l > Missile orientation=LEFT", format!("avatar l > {effect}"));
-        assert_eq!(lab(sprites, &rule, "A.l").play("NR").count("avatar"), head_on);
-        assert_eq!(lab(sprites, &rule, "A./.l").play("ND").count("avatar"), from_side);
+        let (sprites, rule) = (
+            "l > Missile orientation=LEFT",
+            format!("avatar l > {effect}"),
+        );
+        assert_eq!(
+            lab(sprites, &rule, "A.l").play("NR").count("avatar"),
+            head_on
+        );
+        assert_eq!(
+            lab(sprites, &rule, "A./.l").play("ND").count("avatar"),
+            from_side
+        );
     }
 }
 
 #[test]
 fn speed_kills_compare_with_limspeed() {
     let sprites = "x > Immovable; m > Missile orientation=RIGHT speed=0.5";
-    for (rule, left) in
-        [("killIfFast limspeed=0.4", 0), ("killIfFast", 1), ("killIfSlow", 0), ("killIfSlow limspeed=0.5", 1)]
-    {
-        assert_eq!(lab(sprites, &format!("m x > {rule}"), "mxA").play("NN").count("m"), left, "{rule}");
+    for (rule, left) in [
+        ("killIfFast limspeed=0.4", 0),
+        ("killIfFast", 1),
+        ("killIfSlow", 0),
+        ("killIfSlow limspeed=0.5", 1),
+    ] {
+        assert_eq!(
+            lab(sprites, &format!("m x > {rule}"), "mxA")
+                .play("NN")
+                .count("m"),
+            left,
+            "{rule}"
+        );
     }
 }
 
 #[test]
 fn kill_if_alive_spares_a_sprite_whose_other_is_doomed() {
-    assert_eq!(lab(THINGS, "x avatar > killSprite; avatar x > killIfAlive", "Ax").play("R").count("avatar"), 1);
-    assert_eq!(lab(THINGS, "avatar x > killIfAlive", "Ax").play("R").count("avatar"), 0);
+    assert_eq!(
+        lab(
+            THINGS,
+            "x avatar > killSprite; avatar x > killIfAlive",
+            "Ax"
+        )
+        .play("R")
+        .count("avatar"),
+        1
+    );
+    assert_eq!(
+        lab(THINGS, "avatar x > killIfAlive", "Ax")
+            .play("R")
+            .count("avatar"),
+        0
+    );
 }
 
 #[test]
 fn transform_to_keeps_seat_resources_and_health() {
     let sprites = format!("{THINGS}; a > MovingAvatar healthPoints=4; b > ShootAvatar stype=z");
-    let mut game = lab(&sprites, "g a > collectResource; a x > transformTo stype=b killSecond=True", "agx");
-    assert_eq!((game.play("RR").at("b"), game.count("a"), game.count("x")), (vec![(20, 0)], 0, 0));
-    assert_eq!((game.held("g"), game.health(), game.0.actions(0).len()), (1, 4, 6));
+    let mut game = lab(
+        &sprites,
+        "g a > collectResource; a x > transformTo stype=b killSecond=True",
+        "agx",
+    );
+    assert_eq!(
+        (game.play("RR").at("b"), game.count("a"), game.count("x")),
+        (vec![(20, 0)], 0, 0)
+    );
+    assert_eq!(
+        (game.held("g"), game.health(), game.0.actions(0).len()),
+        (1, 4, 6)
+    );
 }
 
 #[test]
 fn transform_to_passes_orientation_only_when_forced_or_missing() {
-    for (into, facing) in [("u", Vector::UP), ("u forceOrientation=True", Vector::RIGHT), ("n", Vector::RIGHT)] {
-        let sprites = "x > Immovable; m > Missile orientation=RIGHT; u > Missile orientation=UP; n > Missile";
+    for (into, facing) in [
+        ("u", Vector::UP),
+        ("u forceOrientation=True", Vector::RIGHT),
+        ("n", Vector::RIGHT),
+    ] {
+        let sprites =
+            "x > Immovable; m > Missile orientation=RIGHT; u > Missile orientation=UP; n > Missile";
         assert_eq!(
-            lab(sprites, &format!("m x > transformTo stype={into}"), "mxA").play("NN").facing(&into[..1]),
+            lab(sprites, &format!("m x > transformTo stype={into}"), "mxA")
+                .play("NN")
+                .facing(&into[..1]),
             facing
         );
     }
@@ -106,32 +193,60 @@ fn transform_to_all_ignores_singletons() {
 
 #[test]
 fn transform_to_singleton_moves_the_one_marker() {
-    let mut game = lab(THINGS, "x avatar > transformToSingleton stype=y stype_other=z", "Axx");
-    assert_eq!((game.play("RR").at("y"), game.at("z")), (vec![(20, 0)], vec![(10, 0)]));
+    let mut game = lab(
+        THINGS,
+        "x avatar > transformToSingleton stype=y stype_other=z",
+        "Axx",
+    );
+    assert_eq!(
+        (game.play("RR").at("y"), game.at("z")),
+        (vec![(20, 0)], vec![(10, 0)])
+    );
 }
 
 #[test]
 fn transform_if_count_takes_the_branch_that_the_count_chooses() {
-    let rule = "x avatar > transformIfCount stype=y estype=z stypeCount=g geq=1 leq=2 scoreChange=1";
-    for (level, became, score) in [("Ax", "z", 0), ("Axg", "y", 1), ("Axgg", "y", 1), ("Axggg", "z", 0)] {
+    let rule =
+        "x avatar > transformIfCount stype=y estype=z stypeCount=g geq=1 leq=2 scoreChange=1";
+    for (level, became, score) in [
+        ("Ax", "z", 0),
+        ("Axg", "y", 1),
+        ("Axgg", "y", 1),
+        ("Axggg", "z", 0),
+    ] {
         let mut game = lab(THINGS, rule, level);
-        assert_eq!((game.play("R").count(became), game.score()), (1, score), "{level}");
+        assert_eq!(
+            (game.play("R").count(became), game.score()),
+            (1, score),
+            "{level}"
+        );
     }
 }
 
 #[test]
 fn transform_to_random_child_reaches_every_child_and_never_the_parent() {
-    let mut game =
-        lab("x > Immovable; p > Immovable; -c >; -d >", "x TIME > transformToRandomChild stype=p", "Axxxxxxxxxxxx");
+    let mut game = lab(
+        "x > Immovable; p > Immovable; -c >; -d >",
+        "x TIME > transformToRandomChild stype=p",
+        "Axxxxxxxxxxxx",
+    );
     game.play("N");
     assert!(game.count("c") > 0 && game.count("d") > 0 && game.count("c") + game.count("d") == 12);
 }
 
 #[test]
 fn a_clone_starts_from_its_type_and_takes_no_part_in_the_pass_that_made_it() {
-    let mut game =
-        lab("x > Missile orientation=UP speed=0", "x avatar > reverseDirection; x avatar > cloneSprite", "Ax");
-    let facings: Vec<Vector> = game.play("R").0.living(Kind(2)).map(|(_, sprite)| sprite.facing).collect();
+    let mut game = lab(
+        "x > Missile orientation=UP speed=0",
+        "x avatar > reverseDirection; x avatar > cloneSprite",
+        "Ax",
+    );
+    let facings: Vec<Vector> = game
+        .play("R")
+        .0
+        .living(Kind(2))
+        .map(|(_, sprite)| sprite.facing)
+        .collect();
     assert_eq!(facings, [Vector::DOWN, Vector::UP]);
 }
 
@@ -147,29 +262,60 @@ fn spawns_put_their_sprite_where_their_name_says() {
         ("spawnAbove stepBack=True", (0, 0)),
     ] {
         assert_eq!(
-            lab(THINGS, &format!("x avatar > {effect} stype=y"), "../Ax").play("R").at("y"),
+            lab(THINGS, &format!("x avatar > {effect} stype=y"), "../Ax")
+                .play("R")
+                .at("y"),
             [place],
             "{effect}"
         );
     }
-    assert_eq!(lab(THINGS, "x avatar > spawn stype=y prob=0", "Ax").play("R").count("y"), 0);
-    assert_eq!(lab(THINGS, "x avatar > spawnBehind stype=y", "Ax").play("RNN").count("y"), 1);
+    assert_eq!(
+        lab(THINGS, "x avatar > spawn stype=y prob=0", "Ax")
+            .play("R")
+            .count("y"),
+        0
+    );
+    assert_eq!(
+        lab(THINGS, "x avatar > spawnBehind stype=y", "Ax")
+            .play("RNN")
+            .count("y"),
+        1
+    );
 }
 
 #[test]
 fn spawn_if_has_more_spends_and_spawn_if_has_less_does_not() {
-    let mut game = with_gems("avatar x > spawnIfHasMore resource=g limit=2 spend=1 stype=y", "Aggxx");
-    assert_eq!((game.play("RRRR").at("y"), game.held("g")), (vec![(30, 0)], 1));
-    let mut game = with_gems("avatar x > spawnIfHasLess resource=g limit=1 stype=y", "Agxgx");
-    assert_eq!((game.play("RRRR").at("y"), game.held("g")), (vec![(20, 0)], 2));
+    let mut game = with_gems(
+        "avatar x > spawnIfHasMore resource=g limit=2 spend=1 stype=y",
+        "Aggxx",
+    );
+    assert_eq!(
+        (game.play("RRRR").at("y"), game.held("g")),
+        (vec![(30, 0)], 1)
+    );
+    let mut game = with_gems(
+        "avatar x > spawnIfHasLess resource=g limit=1 stype=y",
+        "Agxgx",
+    );
+    assert_eq!(
+        (game.play("RRRR").at("y"), game.held("g")),
+        (vec![(20, 0)], 2)
+    );
 }
 
 #[test]
 fn update_spawn_type_changes_what_a_spawner_makes() {
     for spawner in ["SpawnPoint stype=x", "BomberRandomMissile stypeMissile=x"] {
-        let mut game =
-            lab(&format!("{THINGS}; s > {spawner}"), "avatar x > updateSpawnType spawnPoint=s stype=y", "Axs");
-        assert_eq!((game.play("RNN").count("x"), game.count("y")), (2, 2), "{spawner}");
+        let mut game = lab(
+            &format!("{THINGS}; s > {spawner}"),
+            "avatar x > updateSpawnType spawnPoint=s stype=y",
+            "Axs",
+        );
+        assert_eq!(
+            (game.play("RNN").count("x"), game.count("y")),
+            (2, 2),
+            "{spawner}"
+        );
     }
 }
 
@@ -184,15 +330,29 @@ fn remove_score_zeroes_one_seat_before_its_own_change() {
 #[test]
 fn add_health_points_stays_under_the_cap_and_to_max_reaches_it() {
     let sprites = "x > Immovable; avatar > MovingAvatar healthPoints=1 limitHealthPoints=5";
-    let mut game = lab(sprites, "avatar x > addHealthPoints value=2 killSecond=True", "Axx");
+    let mut game = lab(
+        sprites,
+        "avatar x > addHealthPoints value=2 killSecond=True",
+        "Axx",
+    );
     assert_eq!((game.play("RR").health(), game.count("x")), (3, 1));
-    assert_eq!(lab(sprites, "avatar x > addHealthPointsToMax value=3", "Axx").play("RR").health(), 5);
+    assert_eq!(
+        lab(sprites, "avatar x > addHealthPointsToMax value=3", "Axx")
+            .play("RR")
+            .health(),
+        5
+    );
 }
 
 #[test]
 fn subtract_health_points_pays_another_score_for_the_kill() {
-    let sprites = "x > Immovable; y > Immovable healthPoints=1; avatar > MovingAvatar healthPoints=2";
-    let mut game = lab(sprites, "avatar x > subtractHealthPoints scoreChange=1 scoreChangeIfKilled=10", "Ax");
+    let sprites =
+        "x > Immovable; y > Immovable healthPoints=1; avatar > MovingAvatar healthPoints=2";
+    let mut game = lab(
+        sprites,
+        "avatar x > subtractHealthPoints scoreChange=1 scoreChangeIfKilled=10",
+        "Ax",
+    );
     assert_eq!((game.play("R").health(), game.score()), (1, 1));
     assert_eq!((game.play("N").count("avatar"), game.score()), (0, 11));
     let mut game = lab(sprites, "avatar x > subtractHealthPoints stype=y", "Axy");
@@ -209,7 +369,9 @@ fn speed_effects_change_the_sprites_that_exist_even_ones_at_rest() {
     ] {
         let sprites = format!("x > Immovable; m > Passive orientation=RIGHT speed={speed}");
         assert_eq!(
-            lab(&sprites, &format!("avatar x > {effect} stype=m"), "m./Ax").play("RL").at("m"),
+            lab(&sprites, &format!("avatar x > {effect} stype=m"), "m./Ax")
+                .play("RL")
+                .at("m"),
             [(x, 0)],
             "{effect}"
         );
@@ -219,30 +381,66 @@ fn speed_effects_change_the_sprites_that_exist_even_ones_at_rest() {
 #[test]
 fn step_back_returns_to_the_last_place_or_flush_to_the_wall() {
     let sprites = "avatar > MovingAvatar speed=0.7";
-    assert_eq!(lab(sprites, "avatar wall > stepBack", "A.w").play("RR").at("avatar"), [(7, 0)]);
-    assert_eq!(lab(sprites, "avatar wall > stepBack pixelPerfect=True", "A.w").play("RR").at("avatar"), [(10, 0)]);
+    assert_eq!(
+        lab(sprites, "avatar wall > stepBack", "A.w")
+            .play("RR")
+            .at("avatar"),
+        [(7, 0)]
+    );
+    assert_eq!(
+        lab(sprites, "avatar wall > stepBack pixelPerfect=True", "A.w")
+            .play("RR")
+            .at("avatar"),
+        [(10, 0)]
+    );
 }
 
 #[test]
 fn bounce_forward_pushes_until_undo_all_takes_the_tick_back() {
     let sprites = "b > Passive; m > Missile orientation=RIGHT; n > Missile orientation=RIGHT";
-    let mut game = lab(sprites, "b avatar > bounceForward; b wall > undoAll notStype=n", "Ab.w/m.../n...");
-    assert_eq!((game.play("R").at("avatar"), game.at("b")), (vec![(10, 0)], vec![(20, 0)]));
-    assert_eq!((game.play("R").at("avatar"), game.at("b")), (vec![(10, 0)], vec![(20, 0)]));
-    assert_eq!((game.at("m"), game.at("n")), (vec![(0, 10)], vec![(10, 20)]));
+    let mut game = lab(
+        sprites,
+        "b avatar > bounceForward; b wall > undoAll notStype=n",
+        "Ab.w/m.../n...",
+    );
+    assert_eq!(
+        (game.play("R").at("avatar"), game.at("b")),
+        (vec![(10, 0)], vec![(20, 0)])
+    );
+    assert_eq!(
+        (game.play("R").at("avatar"), game.at("b")),
+        (vec![(10, 0)], vec![(20, 0)])
+    );
+    assert_eq!(
+        (game.at("m"), game.at("n")),
+        (vec![(0, 10)], vec![(10, 20)])
+    );
 }
 
 #[test]
 fn flip_direction_draws_each_of_the_four() {
-    let mut game = lab("m > Missile speed=0", "m TIME > flipDirection timer=1 repeating=True", "Am");
-    let seen: BTreeSet<(i32, i32)> = (0..40).map(|_| game.play("N").facing("m").whole()).collect();
+    let mut game = lab(
+        "m > Missile speed=0",
+        "m TIME > flipDirection timer=1 repeating=True",
+        "Am",
+    );
+    let seen: BTreeSet<(i32, i32)> = (0..40)
+        .map(|_| game.play("N").facing("m").whole())
+        .collect();
     assert_eq!(seen, Vector::DIRECTIONS.map(Vector::whole).into());
 }
 
 #[test]
 fn reverse_direction_turns_without_stepping_back() {
-    let mut game = lab("m > Missile orientation=RIGHT", "m wall > reverseDirection", "mwA");
-    assert_eq!((game.play("NN").at("m"), game.facing("m")), (vec![(10, 0)], Vector::LEFT));
+    let mut game = lab(
+        "m > Missile orientation=RIGHT",
+        "m wall > reverseDirection",
+        "mwA",
+    );
+    assert_eq!(
+        (game.play("NN").at("m"), game.facing("m")),
+        (vec![(10, 0)], Vector::LEFT)
+    );
 }
 
 #[test]
@@ -256,26 +454,47 @@ fn attract_gaze_and_align_take_the_others_way_and_place() {
     ] {
         let sprites = "x > Immovable orientation=DOWN; m > Missile orientation=RIGHT speed=0.5";
         let mut game = lab(sprites, &format!("m x > {effect}"), "mxA");
-        assert_eq!((game.play("NN").at("m"), game.facing("m")), (vec![(x, 0)], facing), "{effect}");
+        assert_eq!(
+            (game.play("NN").at("m"), game.facing("m")),
+            (vec![(x, 0)], facing),
+            "{effect}"
+        );
     }
 }
 
 #[test]
 fn turn_around_drops_two_steps_and_reverses() {
-    let mut game = lab("m > Missile orientation=RIGHT speed=0.4", "m EOS > turnAround", "Am/../..");
-    assert_eq!((game.play("NN").at("m"), game.facing("m")), (vec![(10, 8)], Vector::LEFT));
+    let mut game = lab(
+        "m > Missile orientation=RIGHT speed=0.4",
+        "m EOS > turnAround",
+        "Am/../..",
+    );
+    assert_eq!(
+        (game.play("NN").at("m"), game.facing("m")),
+        (vec![(10, 8)], Vector::LEFT)
+    );
 }
 
 #[test]
 fn wrap_around_goes_by_orientation() {
     let sprites = "r > Missile orientation=RIGHT; u > Missile orientation=UP";
-    let mut game = lab(sprites, "r EOS > wrapAround; EOS u > wrapAround offset=1", "uAr/.../...");
-    assert_eq!((game.play("NN").at("r"), game.at("u")), (vec![(0, 0)], vec![(0, 10)]));
+    let mut game = lab(
+        sprites,
+        "r EOS > wrapAround; EOS u > wrapAround offset=1",
+        "uAr/.../...",
+    );
+    assert_eq!(
+        (game.play("NN").at("r"), game.at("u")),
+        (vec![(0, 0)], vec![(0, 10)])
+    );
 }
 
 #[test]
 fn teleport_to_exit_leads_there_or_kills() {
-    let (sprites, rule) = ("e > Immovable; p > Portal stype=e", "avatar p > teleportToExit");
+    let (sprites, rule) = (
+        "e > Immovable; p > Portal stype=e",
+        "avatar p > teleportToExit",
+    );
     assert_eq!(lab(sprites, rule, "Ap.e").play("R").at("avatar"), [(30, 0)]);
     assert_eq!(lab(sprites, rule, "Ap..").play("R").count("avatar"), 0);
 }
@@ -295,20 +514,25 @@ fn pull_with_it_carries_a_rider_that_a_shield_keeps_dry() {
 #[test]
 fn collect_resource_leaves_what_does_not_fit() {
     let mut game = lab(THINGS, "g avatar > collectResource scoreChange=1", "Aggg");
-    assert_eq!((game.play("RRR").held("g"), game.count("g"), game.score()), (2, 1, 2));
+    assert_eq!(
+        (game.play("RRR").held("g"), game.count("g"), game.score()),
+        (2, 1, 2)
+    );
 }
 
 #[test]
 fn collect_resource_if_held_needs_the_other_resource() {
     let rules = format!("{COLLECT}; h avatar > collectResourceIfHeld heldResource=g");
     let mut game = lab(&format!("{THINGS}; h > Resource"), &rules, "Ahgh");
-    assert_eq!((game.play("RRR").held("h"), game.held("g"), game.at("h")), (1, 1, vec![(10, 0)]));
+    assert_eq!(
+        (game.play("RRR").held("h"), game.held("g"), game.at("h")),
+        (1, 1, vec![(10, 0)])
+    );
 }
 
 #[test]
 fn change_resource_stays_between_zero_and_the_cap() {
-    let rules =
-        "avatar x > changeResource resource=g value=2 killResource=True; avatar y > changeResource resource=g value=-5";
+    let rules = "avatar x > changeResource resource=g value=2 killResource=True; avatar y > changeResource resource=g value=-5";
     let mut game = lab(THINGS, rules, "Axxy");
     assert_eq!((game.play("RR").held("g"), game.count("x")), (2, 1));
     assert_eq!(game.play("R").held("g"), 0);
@@ -316,8 +540,11 @@ fn change_resource_stays_between_zero_and_the_cap() {
 
 #[test]
 fn add_timer_runs_its_effect_later_and_pays_twice() {
-    let mut game =
-        lab(THINGS, "avatar x > addTimer timer=3 ftype=transformToAll stype=y stypeTo=z scoreChange=1", "Axy");
+    let mut game = lab(
+        THINGS,
+        "avatar x > addTimer timer=3 ftype=transformToAll stype=y stypeTo=z scoreChange=1",
+        "Axy",
+    );
     assert_eq!((game.play("RLN").count("z"), game.score()), (0, 1));
     assert_eq!((game.play("N").count("z"), game.score()), (1, 2));
 }
@@ -326,14 +553,30 @@ fn add_timer_runs_its_effect_later_and_pays_twice() {
 fn a_ball_bounces_off_walls_and_leaves_a_bat_at_an_angle() {
     let sprites = "t > Immovable hMult=3; b > Missile physicstype=CONT orientation=RIGHT speed=4";
     let mut game = lab(sprites, "b wall > wallBounce", "Abw");
-    assert_eq!((game.play("NN").at("b"), game.facing("b")), (vec![(10, 0)], Vector::LEFT));
-    let facing = lab(sprites, "b t > bounceDirection maxBounceAngleDeg=45", "Abt/.../...").play("NN").facing("b");
-    assert!((facing.y + 0.5).abs() < 1e-9 && facing.x < 0.0, "{facing:?}");
+    assert_eq!(
+        (game.play("NN").at("b"), game.facing("b")),
+        (vec![(10, 0)], Vector::LEFT)
+    );
+    let facing = lab(
+        sprites,
+        "b t > bounceDirection maxBounceAngleDeg=45",
+        "Abt/.../...",
+    )
+    .play("NN")
+    .facing("b");
+    assert!(
+        (facing.y + 0.5).abs() < 1e-9 && facing.x < 0.0,
+        "{facing:?}"
+    );
 }
 
 #[test]
 fn wall_stop_ends_a_slide_flush_against_the_wall() {
-    let mut game = lab("avatar > MovingAvatar physicstype=CONT mass=0.5", "avatar wall > wallStop", "A.w");
+    let mut game = lab(
+        "avatar > MovingAvatar physicstype=CONT mass=0.5",
+        "avatar wall > wallStop",
+        "A.w",
+    );
     assert_eq!(game.play("RRRRNNNN").at("avatar"), [(10, 0)]);
     assert_eq!(game.0[game.first("avatar")].speed, 0.0);
 }

@@ -11,8 +11,11 @@ use crate::games::vgdl::{Vgdl, freeze, limits};
 use crate::games::{Match, Options, Rulebook, Score, Seat};
 
 fn start(game: Sketch, level: &str) -> Box<dyn Match> {
-    let game = Vgdl.load(&freeze(game.files(level), limits::TICKS).unwrap()).unwrap();
-    game.start(*game.seats().end(), Seed::from_text("0")).unwrap()
+    let game = Vgdl
+        .load(&freeze(game.files(level), limits::TICKS).unwrap())
+        .unwrap();
+    game.start(*game.seats().end(), Seed::from_text("0"))
+        .unwrap()
 }
 
 fn state(position: &dyn Match) -> Value {
@@ -20,7 +23,9 @@ fn state(position: &dyn Match) -> Value {
 }
 
 fn play(position: &mut dyn Match, actions: &[&str]) {
-    actions.iter().for_each(|action| position.play(&json!({"action": action})).unwrap().unwrap());
+    actions
+        .iter()
+        .for_each(|action| position.play(&json!({"action": action})).unwrap().unwrap());
 }
 
 fn options(options: Value) -> Options {
@@ -32,7 +37,10 @@ fn the_second_seat_chooses_from_the_same_position_as_the_first() {
     let [mut moved, mut stayed] = [(); 2].map(|()| start(duel("", ""), "a..b"));
     play(moved.as_mut(), &["RIGHT"]);
     play(stayed.as_mut(), &["NIL"]);
-    assert_eq!((moved.due().unwrap().unwrap().seat, state(moved.as_ref())), (Seat(1), state(stayed.as_ref())));
+    assert_eq!(
+        (moved.due().unwrap().unwrap().seat, state(moved.as_ref())),
+        (Seat(1), state(stayed.as_ref()))
+    );
     play(moved.as_mut(), &["LEFT"]);
     let expected = json!([
         {"type": "a", "x": 1, "y": 0, "speed": 1, "seat": 0},
@@ -44,10 +52,20 @@ fn the_second_seat_chooses_from_the_same_position_as_the_first() {
 #[test]
 fn a_sprite_is_left_out_for_the_seat_that_it_is_hidden_from() {
     let sprites = "mine > Immovable hidden=True,False; a > MovingAvatar; b > MovingAvatar";
-    let mut position = start(Sketch { sprites, mapping: "m > mine", ..duel("", "") }, "amb");
+    let mut position = start(
+        Sketch {
+            sprites,
+            mapping: "m > mine",
+            ..duel("", "")
+        },
+        "amb",
+    );
     let shows_mine = |position: &dyn Match, viewer| {
         let scenes = position.scenes(viewer, &[]).unwrap();
-        [position.draw(viewer, &[]).unwrap().contains("mine"), scenes[0].0.contains("mine")]
+        [
+            position.draw(viewer, &[]).unwrap().contains("mine"),
+            scenes[0].0.contains("mine"),
+        ]
     };
     assert!(!state(position.as_ref()).to_string().contains("mine"));
     assert_eq!(
@@ -60,8 +78,14 @@ fn a_sprite_is_left_out_for_the_seat_that_it_is_hidden_from() {
 
 #[test]
 fn an_action_that_the_avatar_lacks_is_illegal() {
-    let refusal = start(duel("", ""), "ab").play(&json!({"action": "USE"})).unwrap().unwrap_err();
-    assert!(refusal.0.contains("cannot do USE") && refusal.0.contains("NIL, UP, LEFT, DOWN, RIGHT"), "{refusal:?}");
+    let refusal = start(duel("", ""), "ab")
+        .play(&json!({"action": "USE"}))
+        .unwrap()
+        .unwrap_err();
+    assert!(
+        refusal.0.contains("cannot do USE") && refusal.0.contains("NIL, UP, LEFT, DOWN, RIGHT"),
+        "{refusal:?}"
+    );
 }
 
 #[test]
@@ -81,18 +105,31 @@ fn a_win_beats_a_score_and_the_score_decides_between_equals() {
         ("False,False", "-1,0", [2, 1], [-1.0, 0.0]),
         ("True,True", "3,3", [1, 1], [3.0, 3.0]),
     ] {
-        let (rule, end) = (format!("a TIME > stepBack scoreChange={score}"), format!("Timeout win={win}"));
+        let (rule, end) = (
+            format!("a TIME > stepBack scoreChange={score}"),
+            format!("Timeout win={win}"),
+        );
         let mut position = start(duel(&rule, &end), "ab");
         play(position.as_mut(), &["NIL", "NIL"]);
         let outcome = position.outcome().unwrap();
-        assert_eq!((outcome.places, outcome.scores), (places.into(), scores.map(Score).into()), "{win} {score}");
+        assert_eq!(
+            (outcome.places, outcome.scores),
+            (places.into(), scores.map(Score).into()),
+            "{win} {score}"
+        );
     }
 }
 
 #[test]
 fn a_seat_alone_is_placed_first_only_by_winning() {
     for (ends, place) in [("Timeout win=True", 1), ("Timeout win=False", 2)] {
-        let mut position = start(Sketch { ends, ..Sketch::default() }, "A");
+        let mut position = start(
+            Sketch {
+                ends,
+                ..Sketch::default()
+            },
+            "A",
+        );
         play(position.as_mut(), &["NIL"]);
         assert_eq!(position.outcome().unwrap().places, [place]);
     }
@@ -109,7 +146,11 @@ fn hints_follow_what_the_avatar_holds() {
     let mut position = start(game, "Akdf");
     let hints = |position: &dyn Match| {
         let types = &state(position)["types"];
-        json!([types["d"]["touch"], types["f"]["touch"], types["f"]["target"]])
+        json!([
+            types["d"]["touch"],
+            types["f"]["touch"],
+            types["f"]["target"]
+        ])
     };
     assert_eq!(hints(position.as_ref()), json!(["blocks", "harms", false]));
     play(position.as_mut(), &["RIGHT"]);
@@ -119,32 +160,73 @@ fn hints_follow_what_the_avatar_holds() {
 #[test]
 fn pictures_show_the_level_and_keep_walls_under_a_key_of_their_own() {
     let sprites = "m > Missile orientation=RIGHT speed=0.5 color=RED";
-    let mut position = start(Sketch { sprites, rules: "avatar wall > stepBack", ..Sketch::default() }, "wA./m..");
+    let mut position = start(
+        Sketch {
+            sprites,
+            rules: "avatar wall > stepBack",
+            ..Sketch::default()
+        },
+        "wA./m..",
+    );
     play(position.as_mut(), &["RIGHT", "NIL"]);
     let names = ["ann".to_string()];
     let drawn = position.draw(None, &names).unwrap();
-    assert!(drawn.contains("|##  A |\n|  m>  |") && drawn.ends_with("Tick 1: ann plays NIL."), "{drawn}");
+    assert!(
+        drawn.contains("|##  A |\n|  m>  |") && drawn.ends_with("Tick 1: ann plays NIL."),
+        "{drawn}"
+    );
     let scene: Value = serde_json::from_str(&position.scenes(None, &names).unwrap()[0].0).unwrap();
-    assert_eq!(scene["type:wall"], json!({"layer": 0, "colour": "#7d838c", "shape": "block", "sprites": [[0, 0]]}));
+    assert_eq!(
+        scene["type:wall"],
+        json!({"layer": 0, "colour": "#7d838c", "shape": "block", "sprites": [[0, 0]]})
+    );
     assert_eq!(scene["type:m"]["sprites"], json!([[0.5, 1, 1, 0]]));
 }
 
 #[test]
 fn a_setup_holds_its_files_and_no_path() {
     let folder = tempfile::tempdir().unwrap();
-    let Files { game, .. } = Sketch { rules: "avatar wall > stepBack typo=1", ..Sketch::default() }.files("");
+    let Files { game, .. } = Sketch {
+        rules: "avatar wall > stepBack typo=1",
+        ..Sketch::default()
+    }
+    .files("");
     std::fs::create_dir(folder.path().join("more")).unwrap();
-    for (name, text) in [("g.txt", &*game.text), ("g_lvl10.txt", "A.."), ("g_lvl2.txt", "A."), ("more/g_lvl2.txt", "A")]
-    {
+    for (name, text) in [
+        ("g.txt", &*game.text),
+        ("g_lvl10.txt", "A.."),
+        ("g_lvl2.txt", "A."),
+        ("more/g_lvl2.txt", "A"),
+    ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let path = folder.path().join("g.txt");
-    let all = Vgdl.setup(path.to_str().unwrap(), &Options::new(), Path::new("")).unwrap();
-    let chosen = Vgdl.setup("g.txt", &options(json!({"levels": [2, "more/g_lvl2.txt"]})), folder.path()).unwrap();
+    let all = Vgdl
+        .setup(path.to_str().unwrap(), &Options::new(), Path::new(""))
+        .unwrap();
+    let chosen = Vgdl
+        .setup(
+            "g.txt",
+            &options(json!({"levels": [2, "more/g_lvl2.txt"]})),
+            folder.path(),
+        )
+        .unwrap();
     drop(folder);
-    assert_eq!(json!(all.rules), json!({"file": "g.txt", "levels": ["g_lvl2.txt", "g_lvl10.txt"], "max_ticks": 2001}));
-    assert_eq!([&chosen.files["g_lvl2.txt"], &chosen.files["_g_lvl2.txt"]], ["A.", "A"]);
-    assert!(Vgdl.load(&all).unwrap().warnings().iter().any(|warning| warning.cause().contains("typo")));
+    assert_eq!(
+        json!(all.rules),
+        json!({"file": "g.txt", "levels": ["g_lvl2.txt", "g_lvl10.txt"], "max_ticks": 2001})
+    );
+    assert_eq!(
+        [&chosen.files["g_lvl2.txt"], &chosen.files["_g_lvl2.txt"]],
+        ["A.", "A"]
+    );
+    assert!(
+        Vgdl.load(&all)
+            .unwrap()
+            .warnings()
+            .iter()
+            .any(|warning| warning.cause().contains("typo"))
+    );
 }
 
 #[test]
@@ -155,19 +237,29 @@ fn bad_options_are_refused_with_a_remedy() {
         (json!({"levels": true}), "a list of level numbers or paths"),
         (json!({"max_ticks": 0}), "from 1 to 2001"),
     ] {
-        let error = Vgdl.setup("turf", &options(given), Path::new("")).unwrap_err();
-        assert!(error.brief().contains(part) && error.key().is_some(), "{error}");
+        let error = Vgdl
+            .setup("turf", &options(given), Path::new(""))
+            .unwrap_err();
+        assert!(
+            error.brief().contains(part) && error.key().is_some(),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn level_names_the_level_that_a_seed_plays() {
-    let setup = Vgdl.setup("vault", &options(json!({"max_ticks": 1})), Path::new("")).unwrap();
+    let setup = Vgdl
+        .setup("vault", &options(json!({"max_ticks": 1})), Path::new(""))
+        .unwrap();
     let (game, mut seen) = (Vgdl.load(&setup).unwrap(), BTreeSet::new());
     for seed in (0..30).map(|n| Seed::from_text("levels").nth(n)) {
         let (level, count) = game.level(seed);
         let mut position = game.start(1, seed).unwrap();
-        assert_eq!((&state(position.as_ref())["level"], count), (&json!(level), 3));
+        assert_eq!(
+            (&state(position.as_ref())["level"], count),
+            (&json!(level), 3)
+        );
         play(position.as_mut(), &["NIL"]);
         assert_eq!(position.due().unwrap(), None);
         seen.insert(level);
@@ -177,7 +269,10 @@ fn level_names_the_level_that_a_seed_plays() {
 
 #[test]
 fn a_person_may_type_a_word_or_a_letter() {
-    let game = Vgdl.load(&Vgdl.setup("turf", &Options::new(), Path::new("")).unwrap()).unwrap();
-    let typed = [" Left ", "s", "u", "jump"].map(|line| game.shorthand(0, line).map(|it| it["action"].clone()));
+    let game = Vgdl
+        .load(&Vgdl.setup("turf", &Options::new(), Path::new("")).unwrap())
+        .unwrap();
+    let typed = [" Left ", "s", "u", "jump"]
+        .map(|line| game.shorthand(0, line).map(|it| it["action"].clone()));
     assert_eq!(json!(typed), json!(["LEFT", "USE", "UP", null]));
 }

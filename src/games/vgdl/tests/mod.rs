@@ -17,8 +17,14 @@ use super::language::Source;
 use super::rules::Kind;
 
 fn files(game: &str, level: &str) -> Files {
-    let source = |name: &str, text: &str| Source { name: name.into(), text: text.into() };
-    Files { game: source("game.txt", game), levels: vec![source("level.txt", level)] }
+    let source = |name: &str, text: &str| Source {
+        name: name.into(),
+        text: text.into(),
+    };
+    Files {
+        game: source("game.txt", game),
+        levels: vec![source("level.txt", level)],
+    }
 }
 
 /// A game in short: `;` separates lines, and a type whose name is one letter is placed by that letter.
@@ -42,8 +48,14 @@ impl Sketch<'_> {
             };
             list.split(';').map(str::trim).map(line).collect()
         };
-        let names = self.sprites.split(';').filter_map(|line| line.trim_matches([' ', '-']).split(' ').next());
-        let letters: String = names.filter(|name| name.len() == 1).map(|name| format!("{name} > {name};")).collect();
+        let names = self
+            .sprites
+            .split(';')
+            .filter_map(|line| line.trim_matches([' ', '-']).split(' ').next());
+        let letters: String = names
+            .filter(|name| name.len() == 1)
+            .map(|name| format!("{name} > {name};"))
+            .collect();
         let game = format!(
             "BasicGame square_size=10 {}\n SpriteSet\n{} LevelMapping\n{} InteractionSet\n{} TerminationSet\n{}",
             self.heading,
@@ -56,18 +68,31 @@ impl Sketch<'_> {
     }
 
     fn start(&self, level: &str) -> Lab {
-        Lab(Cartridge::load(&self.files(level)).unwrap_or_else(|error| panic!("{error}")).start(0, 1))
+        Lab(Cartridge::load(&self.files(level))
+            .unwrap_or_else(|error| panic!("{error}"))
+            .start(0, 1))
     }
 }
 
 fn lab(sprites: &str, rules: &str, level: &str) -> Lab {
-    Sketch { sprites, rules, ..Sketch::default() }.start(level)
+    Sketch {
+        sprites,
+        rules,
+        ..Sketch::default()
+    }
+    .start(level)
 }
 
 /// Two seats, placed by `a` and `b`.
 fn duel<'a>(rules: &'a str, ends: &'a str) -> Sketch<'a> {
     let sprites = "x > Immovable; y > Immovable; a > MovingAvatar; b > MovingAvatar";
-    Sketch { heading: "no_players=2", sprites, rules, ends, ..Sketch::default() }
+    Sketch {
+        heading: "no_players=2",
+        sprites,
+        rules,
+        ends,
+        ..Sketch::default()
+    }
 }
 
 struct Lab(World);
@@ -80,18 +105,26 @@ impl Lab {
 
     fn play_both(&mut self, first: &str, second: &str) -> &mut Self {
         for letters in first.chars().zip(second.chars()) {
-            self.0.step([letters.0, letters.1].map(|letter| Action::from_letter(letter).unwrap()));
+            self.0
+                .step([letters.0, letters.1].map(|letter| Action::from_letter(letter).unwrap()));
         }
         self
     }
 
     fn kind(&self, name: &str) -> Kind {
-        self.0.rules.kinds().find(|&kind| self.0.rules[kind].name == name).unwrap()
+        self.0
+            .rules
+            .kinds()
+            .find(|&kind| self.0.rules[kind].name == name)
+            .unwrap()
     }
 
     /// The pixels of the living sprites of a type. A cell is 10 pixels wide.
     fn at(&self, name: &str) -> Vec<(i32, i32)> {
-        self.0.living(self.kind(name)).map(|(_, sprite)| (sprite.rect.x, sprite.rect.y)).collect()
+        self.0
+            .living(self.kind(name))
+            .map(|(_, sprite)| (sprite.rect.x, sprite.rect.y))
+            .collect()
     }
 
     fn count(&self, name: &str) -> usize {
@@ -107,7 +140,11 @@ impl Lab {
     }
 
     fn held(&self, resource: &str) -> i32 {
-        self.0.resources_of(self.0.avatars[0]).get(resource).copied().unwrap_or(0)
+        self.0
+            .resources_of(self.0.avatars[0])
+            .get(resource)
+            .copied()
+            .unwrap_or(0)
     }
 
     fn health(&self) -> i32 {

@@ -14,7 +14,12 @@ fn a_later_line_for_an_earlier_pair_runs_before_the_lines_between() {
 fn a_move_that_makes_a_new_overlap_is_seen_in_the_same_pass() {
     // With many against one, only the sprites that touch the one are tried, until something moves.
     let rules = "x avatar > undoAll scoreChange=1";
-    let game = Sketch { sprites: "x > Immovable", mapping: "B > x avatar", rules, ..Sketch::default() };
+    let game = Sketch {
+        sprites: "x > Immovable",
+        mapping: "B > x avatar",
+        rules,
+        ..Sketch::default()
+    };
     assert_eq!(game.start("xBxxxx").play("L").score(), 2);
     assert_eq!(game.start("xBxxxx").play("R").score(), 1);
 }
@@ -33,11 +38,20 @@ fn sprites_that_rest_on_each_other_collide_on_every_tick() {
 #[test]
 fn large_sprites_and_ones_outside_the_level_still_collide() {
     assert_eq!(
-        lab("x > Immovable wMult=4", "avatar x > killSprite", "x.../xxxx/xxxx/...A").play("U").count("avatar"),
+        lab(
+            "x > Immovable wMult=4",
+            "avatar x > killSprite",
+            "x.../xxxx/xxxx/...A"
+        )
+        .play("U")
+        .count("avatar"),
         0
     );
-    let mut game =
-        lab("m > Missile orientation=UP; x > Missile orientation=UP", "m x > killSprite", "mmmmm/xxxxx/A....");
+    let mut game = lab(
+        "m > Missile orientation=UP; x > Missile orientation=UP",
+        "m x > killSprite",
+        "mmmmm/xxxxx/A....",
+    );
     let x = game.first("x");
     game.play("NNN").0[x].speed = 2.0;
     assert_eq!(game.play("N").count("m"), 4);
@@ -55,13 +69,20 @@ fn a_time_rule_is_first_due_at_once_unless_it_names_a_next_execution() {
         let mut game = lab("", rule, "A");
         [(); 5].map(|()| game.play("N").score())
     };
-    assert_eq!(scores("avatar TIME > stepBack timer=2 repeating=True scoreChange=1"), [1, 1, 2, 2, 3]);
-    assert_eq!(scores("TIME avatar > stepBack timer=2 nextExecution=9 scoreChange=1"), [0, 0, 1, 1, 1]);
+    assert_eq!(
+        scores("avatar TIME > stepBack timer=2 repeating=True scoreChange=1"),
+        [1, 1, 2, 2, 3]
+    );
+    assert_eq!(
+        scores("TIME avatar > stepBack timer=2 nextExecution=9 scoreChange=1"),
+        [0, 0, 1, 1, 1]
+    );
 }
 
 #[test]
 fn each_edge_declaration_makes_a_pass_over_all_of_its_type() {
-    let rules = "avatar EOS > reverseDirection scoreChange=1; avatar eos > reverseDirection scoreChange=10";
+    let rules =
+        "avatar EOS > reverseDirection scoreChange=1; avatar eos > reverseDirection scoreChange=10";
     assert_eq!(lab("", rules, "A").play("L").score(), 22);
 }
 
@@ -69,49 +90,104 @@ fn each_edge_declaration_makes_a_pass_over_all_of_its_type() {
 fn seats_go_by_type_order_and_backwards_within_a_type() {
     let seated = |level| {
         let Lab(world) = duel("", "").start(level);
-        world.avatars.iter().map(|&id| world[id].rect.x).collect::<Vec<_>>()
+        world
+            .avatars
+            .iter()
+            .map(|&id| world[id].rect.x)
+            .collect::<Vec<_>>()
     };
-    assert_eq!([seated("ba"), seated("aa"), seated("abab")], [[10, 0], [10, 0], [0, 10]]);
+    assert_eq!(
+        [seated("ba"), seated("aa"), seated("abab")],
+        [[10, 0], [10, 0], [0, 10]]
+    );
 }
 
 #[test]
 fn a_type_takes_the_class_of_its_nearest_ancestor_and_the_deepest_parameters() {
-    let mut game = lab("p > Missile orientation=RIGHT speed=2; -c > Immovable speed=1", "", "cA/p.");
-    assert_eq!((game.play("NN").at("c"), game.at("p")), (vec![(10, 0)], vec![(0, 10)]));
+    let mut game = lab(
+        "p > Missile orientation=RIGHT speed=2; -c > Immovable speed=1",
+        "",
+        "cA/p.",
+    );
+    assert_eq!(
+        (game.play("NN").at("c"), game.at("p")),
+        (vec![(10, 0)], vec![(0, 10)])
+    );
 }
 
 #[test]
 fn the_first_termination_that_holds_names_the_winners() {
     for (ends, winners) in [
-        ("SpriteCounter stype=x limit=1 win=True", Some([true, false])),
+        (
+            "SpriteCounter stype=x limit=1 win=True",
+            Some([true, false]),
+        ),
         ("SpriteCounter stype=x win=True", None),
-        ("SpriteCounterMore stype=y limit=2 win=False,True; Timeout win=True,True", Some([false, true])),
-        ("MultiSpriteCounter stype1=x stype2=y limit=3 win=True,True", Some([true, true])),
+        (
+            "SpriteCounterMore stype=y limit=2 win=False,True; Timeout win=True,True",
+            Some([false, true]),
+        ),
+        (
+            "MultiSpriteCounter stype1=x stype2=y limit=3 win=True,True",
+            Some([true, true]),
+        ),
         ("MultiSpriteCounter stype1=x stype2=y limit=2", None),
-        ("MultiSpriteCounter stype1=x stype2=y limit=2 min=True", Some([false, false])),
-        ("MultiSpriteCounterSubTypes stype1=y limit=2 subTypesNum=1 win=True", Some([true, false])),
-        ("MultiSpriteCounterSubTypes stype1=y limit=2 subTypesNum=2", None),
-        ("StopCounter stype1=x limit=1; SpriteCounter stype=x limit=1", None),
+        (
+            "MultiSpriteCounter stype1=x stype2=y limit=2 min=True",
+            Some([false, false]),
+        ),
+        (
+            "MultiSpriteCounterSubTypes stype1=y limit=2 subTypesNum=1 win=True",
+            Some([true, false]),
+        ),
+        (
+            "MultiSpriteCounterSubTypes stype1=y limit=2 subTypesNum=2",
+            None,
+        ),
+        (
+            "StopCounter stype1=x limit=1; SpriteCounter stype=x limit=1",
+            None,
+        ),
         ("Timeout limit=1", None),
     ] {
-        assert_eq!(duel("", ends).start("abxyy").play("N").winners(), winners, "{ends}");
+        assert_eq!(
+            duel("", ends).start("abxyy").play("N").winners(),
+            winners,
+            "{ends}"
+        );
     }
 }
 
 #[test]
 fn count_score_overlooks_a_second_score_of_zero() {
-    for (scores, winners) in
-        [("0,0", [false, false]), ("2,2", [true, true]), ("1,2", [false, true]), ("-3,0", [true, false])]
-    {
+    for (scores, winners) in [
+        ("0,0", [false, false]),
+        ("2,2", [true, true]),
+        ("1,2", [false, true]),
+        ("-3,0", [true, false]),
+    ] {
         let rule = format!("a TIME > stepBack scoreChange={scores}");
-        assert_eq!(duel(&rule, "Timeout count_score=True").start("ab").play("N").winners(), Some(winners), "{scores}");
+        assert_eq!(
+            duel(&rule, "Timeout count_score=True")
+                .start("ab")
+                .play("N")
+                .winners(),
+            Some(winners),
+            "{scores}"
+        );
     }
 }
 
 #[test]
 fn equal_counters_give_the_game_to_the_second_seat() {
-    let game = duel("a x > stepBack counter=1,0", "Timeout use_counter=True compare=True");
-    let game = Sketch { heading: "no_players=2 no_counters=2", ..game };
+    let game = duel(
+        "a x > stepBack counter=1,0",
+        "Timeout use_counter=True compare=True",
+    );
+    let game = Sketch {
+        heading: "no_players=2 no_counters=2",
+        ..game
+    };
     assert_eq!(game.start("axb").play("N").winners(), Some([false, true]));
     assert_eq!(game.start("axb").play("R").winners(), Some([true, false]));
 }
@@ -131,18 +207,43 @@ fn a_game_without_an_end_stops_after_2001_ticks() {
 
 #[test]
 fn sprites_and_timers_that_multiply_end_the_match() {
-    let pile = |rules| Sketch { sprites: "x > Immovable", mapping: "B > x x", rules, ..Sketch::default() }.start("AB");
+    let pile = |rules| {
+        Sketch {
+            sprites: "x > Immovable",
+            mapping: "B > x x",
+            rules,
+            ..Sketch::default()
+        }
+        .start("AB")
+    };
     assert_eq!(reason(pile("x x > cloneSprite")).0, Reason::Overload);
-    assert_eq!(reason(pile("x x > addTimer timer=999 ftype=killAll stype=wall repeat=100")).0, Reason::Overload);
+    assert_eq!(
+        reason(pile(
+            "x x > addTimer timer=999 ftype=killAll stype=wall repeat=100"
+        ))
+        .0,
+        Reason::Overload
+    );
 }
 
 #[test]
 fn no_more_sprites_are_created_than_the_limit() {
-    let mut game = lab("x > Immovable", "x TIME > cloneSprite timer=1 repeating=True", "Ax");
+    let mut game = lab(
+        "x > Immovable",
+        "x TIME > cloneSprite timer=1 repeating=True",
+        "Ax",
+    );
     assert_eq!(game.play(&"N".repeat(16)).count("x"), limits::SPRITES - 1);
 }
 
 #[test]
 fn effects_that_cannot_run_stop_the_game() {
-    assert_eq!(reason(lab("", "avatar TIME > bounceForward timer=1 repeating=True", "A")), (Reason::Misfires, 26));
+    assert_eq!(
+        reason(lab(
+            "",
+            "avatar TIME > bounceForward timer=1 repeating=True",
+            "A"
+        )),
+        (Reason::Misfires, 26)
+    );
 }

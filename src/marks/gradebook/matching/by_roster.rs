@@ -18,7 +18,9 @@ enum Spelling {
 
 impl Spelling {
     fn in_download(site: CourseSite, name: &str) -> Option<Self> {
-        Some(group_key(site, name)).filter(|key| !key.is_empty()).map(|key| Self::InDownload(site, key))
+        Some(group_key(site, name))
+            .filter(|key| !key.is_empty())
+            .map(|key| Self::InDownload(site, key))
     }
 }
 
@@ -33,12 +35,22 @@ impl Matcher<'_> {
         }
         for (&student, teams) in teams_of_student.iter().filter(|(_, teams)| teams.len() > 1) {
             let teams = text::list(teams, 5);
-            self.evidence[student].conflict = Some(format!("the roster has them in several teams: {teams}"));
+            self.evidence[student].conflict =
+                Some(format!("the roster has them in several teams: {teams}"));
         }
         for (team, members) in teams {
-            let members = Vec::from_iter(members.iter().copied().filter(|&at| self.evidence[at].conflict.is_none()));
+            let members = Vec::from_iter(
+                members
+                    .iter()
+                    .copied()
+                    .filter(|&at| self.evidence[at].conflict.is_none()),
+            );
             let named = &bots_named[team];
-            let handed_in = BTreeSet::from_iter(members.iter().flat_map(|&at| self.evidence[at].bots.iter().copied()));
+            let handed_in = BTreeSet::from_iter(
+                members
+                    .iter()
+                    .flat_map(|&at| self.evidence[at].bots.iter().copied()),
+            );
             for &member in &members {
                 let evidence = &mut self.evidence[member];
                 if !named.is_empty() {
@@ -46,7 +58,9 @@ impl Matcher<'_> {
                 } else if evidence.bots.is_empty() {
                     evidence.bots.extend(&handed_in);
                 }
-                evidence.absence = Some(format!("no bot is called `{team}`, and none is a member's own"));
+                evidence.absence = Some(format!(
+                    "no bot is called `{team}`, and none is a member's own"
+                ));
             }
         }
     }
@@ -56,8 +70,12 @@ impl Matcher<'_> {
         let mut bots: BTreeMap<Spelling, Vec<usize>> = BTreeMap::new();
         for bot in 0..self.bots.len() {
             let mut spellings = vec![Spelling::Plain(plain(&self.bots[bot].name))];
-            spellings.extend(self.owner_id(bot).and_then(|id| Spelling::in_download(id.site(), self.owner_name(bot))));
-            if let Some(OwnerId::Canvas(CanvasOwner::Anonymous { anonymous })) = self.owner_id(bot) {
+            spellings.extend(
+                self.owner_id(bot)
+                    .and_then(|id| Spelling::in_download(id.site(), self.owner_name(bot))),
+            );
+            if let Some(OwnerId::Canvas(CanvasOwner::Anonymous { anonymous })) = self.owner_id(bot)
+            {
                 spellings.push(Spelling::Plain(plain(&anonymous.0)));
             }
             for spelling in spellings {
@@ -65,9 +83,20 @@ impl Matcher<'_> {
             }
         }
         let called = |team: &'t String| {
-            let in_downloads = [CourseSite::Moodle, CourseSite::Canvas].map(|site| Spelling::in_download(site, team));
-            let spellings = in_downloads.into_iter().flatten().chain([Spelling::Plain(team.clone())]);
-            (team, spellings.filter_map(|spelling| bots.get(&spelling)).flatten().copied().collect())
+            let in_downloads = [CourseSite::Moodle, CourseSite::Canvas]
+                .map(|site| Spelling::in_download(site, team));
+            let spellings = in_downloads
+                .into_iter()
+                .flatten()
+                .chain([Spelling::Plain(team.clone())]);
+            (
+                team,
+                spellings
+                    .filter_map(|spelling| bots.get(&spelling))
+                    .flatten()
+                    .copied()
+                    .collect(),
+            )
         };
         teams.keys().map(called).collect()
     }
@@ -79,15 +108,22 @@ impl Matcher<'_> {
         for &bot in named.values().flatten() {
             teams_of_bot[bot] += 1;
         }
-        let with_id_of = |student: usize| self.evidence[student].bots.union(&self.evidence[student].same_id).copied();
+        let with_id_of = |student: usize| {
+            self.evidence[student]
+                .bots
+                .union(&self.evidence[student].same_id)
+                .copied()
+        };
         let with_known_id = BTreeSet::from_iter((0..self.evidence.len()).flat_map(with_id_of));
         for (&team, bots) in &mut named {
-            let with_members_id = BTreeSet::from_iter(teams[team].iter().copied().flat_map(with_id_of));
+            let with_members_id =
+                BTreeSet::from_iter(teams[team].iter().copied().flat_map(with_id_of));
             let has_namesakes = bots.len() > 1;
             bots.retain(|&bot| {
                 let has_known_members = self.lists_members(bot) && with_known_id.contains(&bot);
                 let is_doubtful = has_namesakes || teams_of_bot[bot] > 1 || has_known_members;
-                let has_a_members_id = with_members_id.contains(&bot) && !self.may_have_group_id(bot);
+                let has_a_members_id =
+                    with_members_id.contains(&bot) && !self.may_have_group_id(bot);
                 !is_doubtful || has_a_members_id || self.owner_id(bot).is_none()
             });
         }

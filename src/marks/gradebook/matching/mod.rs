@@ -42,20 +42,38 @@ pub fn marks_by_student(
     roster: Option<&Roster>,
     report: &mut Filled,
 ) -> Result<Vec<Result<f64, String>>> {
-    let mut matcher = Matcher { book, bots, evidence: vec![Evidence::default(); book.layout.students.len()] };
+    let mut matcher = Matcher {
+        book,
+        bots,
+        evidence: vec![Evidence::default(); book.layout.students.len()],
+    };
     matcher.link_by_id();
     if let Some(column) = matcher.group_column() {
-        report.notes.push(format!("each student's group was taken from `{}`", book.sheet.headings[column].trim()));
+        report.notes.push(format!(
+            "each student's group was taken from `{}`",
+            book.sheet.headings[column].trim()
+        ));
         matcher.link_by_group(column);
     }
     if let Some(roster) = roster {
         matcher.link_by_roster(&rostered::teams(book, roster, report)?);
     }
     let linked = BTreeSet::from_iter(matcher.evidence.iter().flat_map(|it| &it.bots));
-    for (at, bot) in bots.iter().enumerate().filter(|(at, _)| !linked.contains(at)) {
-        report.unmatched.push(Unmatched { name: bot.name.clone(), why: matcher.why_no_student(at) });
+    for (at, bot) in bots
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !linked.contains(at))
+    {
+        report.unmatched.push(Unmatched {
+            name: bot.name.clone(),
+            why: matcher.why_no_student(at),
+        });
     }
-    Ok(matcher.evidence.iter().map(|evidence| matcher.mark(evidence)).collect())
+    Ok(matcher
+        .evidence
+        .iter()
+        .map(|evidence| matcher.mark(evidence))
+        .collect())
 }
 
 impl<'a> Matcher<'a> {
@@ -71,12 +89,18 @@ impl<'a> Matcher<'a> {
 
     /// Whether its id could be a Moodle group's, and so equal a participant's by chance.
     fn may_have_group_id(&self, bot: usize) -> bool {
-        matches!(self.owner_id(bot), Some(OwnerId::Moodle(MoodleOwner::StudentOrGroup { .. })))
+        matches!(
+            self.owner_id(bot),
+            Some(OwnerId::Moodle(MoodleOwner::StudentOrGroup { .. }))
+        )
     }
 
     /// Whether the download lists its members. Its name is then only a guess from theirs.
     fn lists_members(&self, bot: usize) -> bool {
-        matches!(self.owner_id(bot), Some(OwnerId::Moodle(MoodleOwner::Group { .. })))
+        matches!(
+            self.owner_id(bot),
+            Some(OwnerId::Moodle(MoodleOwner::Group { .. }))
+        )
     }
 
     fn link_by_id(&mut self) {
@@ -86,7 +110,11 @@ impl<'a> Matcher<'a> {
             by_id.entry(&student.id).or_default().push(at);
         }
         for (bot, mark) in self.bots.iter().enumerate() {
-            for named in mark.owner.iter().flat_map(|owner| owner.students(&mark.name)) {
+            for named in mark
+                .owner
+                .iter()
+                .flat_map(|owner| owner.students(&mark.name))
+            {
                 for &at in by_id.get(&named.id).into_iter().flatten() {
                     if self.is_called(&students[at], &named.name, bot) {
                         self.evidence[at].bots.insert(bot);
@@ -100,20 +128,29 @@ impl<'a> Matcher<'a> {
 
     /// Whether `name`, under which `bot` is in the download, is the student's.
     fn is_called(&self, student: &Listed, name: &str, bot: usize) -> bool {
-        let is_theirs = |name: &str| is_same_person(name, &student.name) || is_same_person(name, &student.blind_name);
+        let is_theirs = |name: &str| {
+            is_same_person(name, &student.name) || is_same_person(name, &student.blind_name)
+        };
         let row = &self.book.sheet.rows[student.row];
         let layout = &self.book.layout;
         let is_their_group = |group: &str| {
             let key = group_key(layout.site, group);
-            layout.groups.iter().any(|&column| group_key(layout.site, row.cell(column)) == key)
+            layout
+                .groups
+                .iter()
+                .any(|&column| group_key(layout.site, row.cell(column)) == key)
         };
         // Moodle up to 4.0 has the group's name and a hyphen in front. `link_by_group` checks a listed member's group.
         let is_theirs_after = |(at, _): (usize, &str)| {
             is_theirs(&name[at + 1..]) && (self.lists_members(bot) || is_their_group(&name[..at]))
         };
         // A Canvas id is always a student's, so part of their name is enough. A Moodle group could be called so.
-        let is_short_form = layout.site == CourseSite::Canvas && is_one_name_of(name, &student.name);
-        name.is_empty() || is_short_form || is_theirs(name) || name.match_indices('-').any(is_theirs_after)
+        let is_short_form =
+            layout.site == CourseSite::Canvas && is_one_name_of(name, &student.name);
+        name.is_empty()
+            || is_short_form
+            || is_theirs(name)
+            || name.match_indices('-').any(is_theirs_after)
     }
 
     fn mark(&self, evidence: &Evidence) -> Result<f64, String> {
@@ -129,13 +166,23 @@ impl<'a> Matcher<'a> {
         }
         let own = Vec::from_iter(evidence.bots.iter().map(|&bot| &self.bots[bot]));
         match own.first() {
-            None => Err(evidence.absence.clone().unwrap_or_else(|| "no bot is theirs".into())),
-            Some(first) if own.iter().all(|it| it.mark == first.mark) => first.mark.ok_or_else(|| {
-                format!("{} has no mark, because {}", first.name, first.unmarked.as_deref().unwrap_or_default())
-            }),
-            Some(_) => {
-                Err(format!("their bots have different marks: {}", text::list(own.iter().map(|it| &it.name), 5)))
+            None => Err(evidence
+                .absence
+                .clone()
+                .unwrap_or_else(|| "no bot is theirs".into())),
+            Some(first) if own.iter().all(|it| it.mark == first.mark) => {
+                first.mark.ok_or_else(|| {
+                    format!(
+                        "{} has no mark, because {}",
+                        first.name,
+                        first.unmarked.as_deref().unwrap_or_default()
+                    )
+                })
             }
+            Some(_) => Err(format!(
+                "their bots have different marks: {}",
+                text::list(own.iter().map(|it| &it.name), 5)
+            )),
         }
     }
 

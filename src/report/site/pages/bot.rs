@@ -73,9 +73,14 @@ pub struct Career<'a> {
 
 impl<'a> Career<'a> {
     pub fn of(site: &Site<'a>, bot: BotId) -> Self {
-        let counted = site.career(bot).flat_map(|(.., series)| &series.matches).filter(|it| it.places().is_some());
+        let counted = site
+            .career(bot)
+            .flat_map(|(.., series)| &series.matches)
+            .filter(|it| it.places().is_some());
         let mut career = Self::default();
-        for (id, seated) in counted.filter_map(|it| Some((it.id, it.record?.seats.iter().find(|it| it.bot == bot)?))) {
+        for (id, seated) in counted
+            .filter_map(|it| Some((it.id, it.record?.seats.iter().find(|it| it.bot == bot)?)))
+        {
             career.total.add(&seated.usage);
             career.memory = career.memory.max(seated.peak_memory);
             career.matches.push((id, &seated.usage));
@@ -86,10 +91,26 @@ impl<'a> Career<'a> {
     pub fn tiles(&self, site: &Site<'_>) -> [Tile; 4] {
         let (limits, total) = (&site.run.plan.settings.limits, &self.total);
         [
-            ("Matches played", self.matches.len().to_string(), text::count(total.turns as usize, "turn")),
-            ("Mean turn", rough_millis(total.mean_ms()), format!("of {}", limits.first_turn())),
-            ("Slowest turn", rough_millis(total.slowest_ms), format!("of {}", limits.first_turn())),
-            ("Peak memory", rough_size(Size(self.memory)), format!("of {}", limits.memory)),
+            (
+                "Matches played",
+                self.matches.len().to_string(),
+                text::count(total.turns as usize, "turn"),
+            ),
+            (
+                "Mean turn",
+                rough_millis(total.mean_ms()),
+                format!("of {}", limits.first_turn()),
+            ),
+            (
+                "Slowest turn",
+                rough_millis(total.slowest_ms),
+                format!("of {}", limits.first_turn()),
+            ),
+            (
+                "Peak memory",
+                rough_size(Size(self.memory)),
+                format!("of {}", limits.memory),
+            ),
         ]
     }
 }
@@ -98,8 +119,16 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
     let standings = site.standings(None)?;
     let row = standings.standings.iter().find(|row| row.bot == bot);
     let (career, mut tiles) = (Career::of(site, bot), Vec::new());
-    tiles.extend(row.map(|row| ("Rank", row.rank.to_string(), format!("of {}", standings.standings.len()))));
-    tiles.extend(row.and_then(|row| Some(("Rating", table::signed(row.rating?), table::range(row)?))));
+    tiles.extend(row.map(|row| {
+        (
+            "Rank",
+            row.rank.to_string(),
+            format!("of {}", standings.standings.len()),
+        )
+    }));
+    tiles.extend(
+        row.and_then(|row| Some(("Rating", table::signed(row.rating?), table::range(row)?))),
+    );
     tiles.extend(career.tiles(site));
     let Career { total, matches, .. } = career;
     let entry = site.ledger.rulings.entry(bot);
@@ -116,42 +145,86 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
             .iter()
             .filter_map(|results| stage_part(site, results, bot).transpose())
             .collect::<Result<_>>()?,
-        launch: site.disclosure.source.then(|| site.run.plan.redact_code(&entry.launch)),
+        launch: site
+            .disclosure
+            .source
+            .then(|| site.run.plan.redact_code(&entry.launch)),
         hash: (!site.run.plan.has_alias(bot)).then(|| entry.hash.clone()),
-        sources: if site.disclosure.source { sources(site, bot)? } else { Vec::new() },
+        sources: if site.disclosure.source {
+            sources(site, bot)?
+        } else {
+            Vec::new()
+        },
     })
 }
 
-fn faults(site: &Site<'_>, bot: BotId, total: &Usage, matches: &[(MatchId, &Usage)]) -> Vec<FaultLine> {
+fn faults(
+    site: &Site<'_>,
+    bot: BotId,
+    total: &Usage,
+    matches: &[(MatchId, &Usage)],
+) -> Vec<FaultLine> {
     let line = |(&kind, &count): (&FaultKind, &u64)| FaultLine {
         kind,
         meaning: film::meaning(kind),
         count,
         share: percent(count as f64 / total.fault_count().max(1) as f64),
-        first: matches.iter().find(|(_, usage)| usage.faults.contains_key(&kind)).and_then(|(id, _)| {
-            let seat = site.ledger.facts.records.get(id)?.seats.iter().position(|it| it.bot == bot)?;
-            Some(format!("{}#fault={kind}&by={seat}", Address::watch(*id)))
-        }),
+        first: matches
+            .iter()
+            .find(|(_, usage)| usage.faults.contains_key(&kind))
+            .and_then(|(id, _)| {
+                let seat = site
+                    .ledger
+                    .facts
+                    .records
+                    .get(id)?
+                    .seats
+                    .iter()
+                    .position(|it| it.bot == bot)?;
+                Some(format!("{}#fault={kind}&by={seat}", Address::watch(*id)))
+            }),
     };
     total.faults.iter().map(line).collect()
 }
 
-fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result<Option<StagePart>> {
+fn stage_part(
+    site: &Site<'_>,
+    results: &StageResults<'_>,
+    bot: BotId,
+) -> Result<Option<StagePart>> {
     let standings = site.standings(Some(results.number))?;
     let summary = match standings.standings.iter().find(|row| row.bot == bot) {
         Some(row) => summary(site, row, standings.standings.len()),
         None if results.opponents.contains(&bot) => "An opponent, which is not ranked".into(),
         None => return Ok(None),
     };
-    let own = site.career(bot).filter(|(stage, ..)| stage.number == results.number);
+    let own = site
+        .career(bot)
+        .filter(|(stage, ..)| stage.number == results.number);
     let series = own.map(|(_, round, series)| {
-        let (own, others): (Vec<_>, Vec<_>) = series.bots.iter().zip(&series.points).partition(|it| *it.0 == bot);
+        let (own, others): (Vec<_>, Vec<_>) = series
+            .bots
+            .iter()
+            .zip(&series.points)
+            .partition(|it| *it.0 == bot);
         let name = capitalised(&results.series_name(round, series).to_string());
         SeriesRow {
-            round: Link { text: name, href: series_link(results, round, series), current: false },
-            opponents: others.iter().map(|&(&other, _)| Link::bot(site, other)).collect(),
+            round: Link {
+                text: name,
+                href: series_link(results, round, series),
+                current: false,
+            },
+            opponents: others
+                .iter()
+                .map(|&(&other, _)| Link::bot(site, other))
+                .collect(),
             bye: series.is_bye(),
-            points: own.iter().chain(&others).map(|&(_, &points)| number(points)).collect::<Vec<_>>().join(" – "),
+            points: own
+                .iter()
+                .chain(&others)
+                .map(|&(_, &points)| number(points))
+                .collect::<Vec<_>>()
+                .join(" – "),
             matches: Chips::new(site, series, Some(bot)),
         }
     });
@@ -167,20 +240,37 @@ fn stage_part(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result
 fn summary(site: &Site<'_>, row: &Row, field: usize) -> String {
     let record = format!(
         "{} {} {}",
-        if row.mean_place.is_some() { "mean place" } else { "W–D–L" },
+        if row.mean_place.is_some() {
+            "mean place"
+        } else {
+            "W–D–L"
+        },
         table::record(row),
         table::unplayed(site, row)
     );
     let faults = text::count(row.faults as usize, "fault");
-    format!("Rank {} of {field} · points {} · {} · {faults}", row.rank, number(row.points), record.trim_end())
+    format!(
+        "Rank {} of {field} · points {} · {} · {faults}",
+        row.rank,
+        number(row.points),
+        record.trim_end()
+    )
 }
 
 fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
-    let files = site.run.bot_files(site.ledger.rulings.entry(bot))?.under("src");
+    let files = site
+        .run
+        .bot_files(site.ledger.rulings.entry(bot))?
+        .under("src");
     let shown = |bytes: &[u8]| match input::decode(bytes) {
-        source if source.contains('\0') => format!("{} that are not text", text::count(bytes.len(), "byte")),
+        source if source.contains('\0') => {
+            format!("{} that are not text", text::count(bytes.len(), "byte"))
+        }
         source => text::printable_lines(&text::clip(&source, LONGEST_SOURCE).replace("\r\n", "\n")),
     };
     let redacted = |code: String| site.run.plan.redact_code(&code);
-    Ok(files.iter().map(|(path, bytes)| (redacted(text::printable(path)), redacted(shown(bytes)))).collect())
+    Ok(files
+        .iter()
+        .map(|(path, bytes)| (redacted(text::printable(path)), redacted(shown(bytes))))
+        .collect())
 }

@@ -47,34 +47,62 @@ impl Bracket {
     pub fn new(site: &Site<'_>, results: &StageResults<'_>) -> Option<Self> {
         let is_spared = |round: usize| results.complete && round >= results.rounds.len();
         let side = |(side, heading, most): (Side, &'static str, usize)| {
-            let all = (0..results.outline.len()).filter(|&it| results.round_name(it).side() == side && !is_spared(it));
+            let all = (0..results.outline.len())
+                .filter(|&it| results.round_name(it).side() == side && !is_spared(it));
             let all = Vec::from_iter(all);
             let shown = &all[all.len().saturating_sub(most)..];
-            let columns =
-                shown.iter().enumerate().map(|(at, &round)| Column::new(site, results, round, shown.get(at + 1)));
+            let columns = shown
+                .iter()
+                .enumerate()
+                .map(|(at, &round)| Column::new(site, results, round, shown.get(at + 1)));
             (!shown.is_empty()).then(|| (heading, Vec::from_iter(columns)))
         };
         let sides: Vec<_> = SIDES.into_iter().filter_map(side).collect();
-        let has_begun = sides.iter().any(|(_, columns)| columns[0].round < results.rounds.len());
-        has_begun.then_some(Self { sides, tree: results.stage.seats == 2 })
+        let has_begun = sides
+            .iter()
+            .any(|(_, columns)| columns[0].round < results.rounds.len());
+        has_begun.then_some(Self {
+            sides,
+            tree: results.stage.seats == 2,
+        })
     }
 }
 
 impl Column {
-    fn new(site: &Site<'_>, results: &StageResults<'_>, round: usize, next: Option<&usize>) -> Self {
+    fn new(
+        site: &Site<'_>,
+        results: &StageResults<'_>,
+        round: usize,
+        next: Option<&usize>,
+    ) -> Self {
         let outlined = &results.outline[round];
-        let drawn = results.rounds.get(round).into_iter().flatten().map(|series| Card::new(site, results, series));
+        let drawn = results
+            .rounds
+            .get(round)
+            .into_iter()
+            .flatten()
+            .map(|series| Card::new(site, results, series));
         let (mut third, cards): (Vec<_>, Vec<_>) = drawn.partition(|card| card.third_place);
-        let undrawn = if outlined.name == RoundName::Reset { "If needed" } else { "To be decided" };
+        let undrawn = if outlined.name == RoundName::Reset {
+            "If needed"
+        } else {
+            "To be decided"
+        };
         let mut cards = cards.into_iter();
-        let slot =
-            |&used: &bool| if used { cards.next().map_or(Slot::Undrawn(undrawn), Slot::Drawn) } else { Slot::Gap };
+        let slot = |&used: &bool| {
+            if used {
+                cards.next().map_or(Slot::Undrawn(undrawn), Slot::Drawn)
+            } else {
+                Slot::Gap
+            }
+        };
         Self {
             round,
             name: outlined.name,
             slots: outlined.slots.iter().map(slot).collect(),
             third_place: third.pop(),
-            straight: next.is_some_and(|&next| results.outline[next].slots.len() == outlined.slots.len()),
+            straight: next
+                .is_some_and(|&next| results.outline[next].slots.len() == outlined.slots.len()),
         }
     }
 }

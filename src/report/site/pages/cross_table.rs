@@ -49,18 +49,40 @@ pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8
     let cross = CrossTable::new(rows, std::slice::from_ref(results));
     let table_line = |row: &Row| {
         let mut met = HashMap::new();
-        for (_, round, series) in site.career(row.bot).filter(|(stage, ..)| stage.number == results.number) {
+        for (_, round, series) in site
+            .career(row.bot)
+            .filter(|(stage, ..)| stage.number == results.number)
+        {
             met.extend(series.bots.iter().map(|&other| (other, (round, series))));
         }
         let cell = |other: BotId| {
-            let ((points, matches), &(round, series)) = (cross.meetings.between(row.bot, other)?, met.get(&other)?);
+            let ((points, matches), &(round, series)) =
+                (cross.meetings.between(row.bot, other)?, met.get(&other)?);
             let heat = (HOTTEST * points / matches as f64).round() as u8;
-            Some(Cell { points: number(points), matches, heat, series: series_link(results, round, series) })
+            Some(Cell {
+                points: number(points),
+                matches,
+                heat,
+                series: series_link(results, round, series),
+            })
         };
-        Line { rank: row.rank, bot: Link::bot(site, row.bot), cells: cross.columns().map(cell).collect() }
+        Line {
+            rank: row.rank,
+            bot: Link::bot(site, row.bot),
+            cells: cross.columns().map(cell).collect(),
+        }
     };
-    let (frame, heading) = Heading::framed(site, results, &Address::Cross(results.number), "Cross table");
-    let opponents = cross.opponents.iter().map(|&(bot, _)| Link::bot(site, bot)).collect();
+    let (frame, heading) = Heading::framed(
+        site,
+        results,
+        &Address::Cross(results.number),
+        "Cross table",
+    );
+    let opponents = cross
+        .opponents
+        .iter()
+        .map(|&(bot, _)| Link::bot(site, bot))
+        .collect();
     html(&Page {
         frame,
         heading,

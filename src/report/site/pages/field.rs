@@ -19,8 +19,16 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn link(&self, name: &str) -> Link {
-        let plain = || Link { text: text::printable(name), href: Address::Front.to_string(), current: false };
-        self.site.run.plan.bot(name).map_or_else(plain, |bot| Link::bot(self.site, bot))
+        let plain = || Link {
+            text: text::printable(name),
+            href: Address::Front.to_string(),
+            current: false,
+        };
+        self.site
+            .run
+            .plan
+            .bot(name)
+            .map_or_else(plain, |bot| Link::bot(self.site, bot))
     }
 
     fn percent(&self, share: &f64) -> String {
@@ -30,5 +38,9 @@ impl Page<'_> {
 
 pub fn field(site: &Site<'_>) -> Result<Vec<u8>> {
     let field = Field::new(&site.ledger, stages_through(&site.ledger, None)?);
-    html(&Page { frame: Frame::new(site, "The field", &Address::Field), site, field })
+    html(&Page {
+        frame: Frame::new(site, "The field", &Address::Field),
+        site,
+        field,
+    })
 }

@@ -9,7 +9,9 @@ use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text;
 use crate::tournament::MatchId;
-use crate::tournament::stage::{BracketRound, MatchResult, MatchStatus, SeriesResults, Side, StageResults};
+use crate::tournament::stage::{
+    BracketRound, MatchResult, MatchStatus, SeriesResults, Side, StageResults,
+};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "presenter.html")]
@@ -18,7 +20,9 @@ struct Presenter {
 }
 
 pub fn presenter(site: &Site<'_>) -> Result<Vec<u8>> {
-    html(&Presenter { frame: Frame::new(site, "Finals", &Address::Finals) })
+    html(&Presenter {
+        frame: Frame::new(site, "Finals", &Address::Finals),
+    })
 }
 
 /// `assets/scripts/programme.js` reads this.
@@ -69,13 +73,21 @@ struct Match {
 }
 
 pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
-    let Some(results) = results else { return Finals::default() };
+    let Some(results) = results else {
+        return Finals::default();
+    };
     let round = |(index, BracketRound { name, slots }): (usize, &BracketRound)| Round {
         name: capitalised(&name.to_string()),
         side: name.side(),
         tables: slots.iter().filter(|&&used| used).count(),
         slots: slots.clone(),
-        series: results.rounds.get(index).into_iter().flatten().map(|it| series(site, results, it)).collect(),
+        series: results
+            .rounds
+            .get(index)
+            .into_iter()
+            .flatten()
+            .map(|it| series(site, results, it))
+            .collect(),
     };
     let rounds = results.outline.iter().enumerate().map(round).collect();
     Finals {
@@ -98,7 +110,10 @@ fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_
             pending: entry.status == MatchStatus::Pending,
             replay: entry.record.is_some(),
             outcome: outcome(site, entry),
-            winner: bots.iter().find(|&&bot| entry.is_won_by(bot)).map(|&bot| Link::bot(site, bot).text),
+            winner: bots
+                .iter()
+                .find(|&&bot| entry.is_won_by(bot))
+                .map(|&bot| Link::bot(site, bot).text),
             ruling: ruling(site, entry),
             points,
         }

@@ -34,9 +34,17 @@ struct Front<'a> {
 
 pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
     let (standings, plan) = (site.standings(None)?, &site.run.plan);
-    let placed = standings.standings.iter().filter(|row| site.ledger.rulings.disqualification(row.bot).is_none());
+    let placed = standings
+        .standings
+        .iter()
+        .filter(|row| site.ledger.rulings.disqualification(row.bot).is_none());
     let podium = placed.take(if standings.complete { 3 } else { 0 });
-    let replays = site.ledger.rulings.all.iter().map(|ruling| replays(site, ruling));
+    let replays = site
+        .ledger
+        .rulings
+        .all
+        .iter()
+        .map(|ruling| replays(site, ruling));
     html(&Front {
         frame: Frame::new(site, "Overview", &Address::Front),
         standings: &standings,
@@ -46,10 +54,19 @@ pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
             text::count(standings.matches_played, "match")
         ),
         podium: podium.map(|row| (row, Link::bot(site, row.bot))).collect(),
-        bracket: site.ledger.stages.iter().rev().find_map(|line| Bracket::new(site, line)),
+        bracket: site
+            .ledger
+            .stages
+            .iter()
+            .rev()
+            .find_map(|line| Bracket::new(site, line)),
         table: Table::new(site, &standings, true),
         rulings: standings.rulings.iter().zip(replays).collect(),
-        not_playing: standings.not_playing.iter().map(|it| (text::printable(&it.name), reason(site, it))).collect(),
+        not_playing: standings
+            .not_playing
+            .iter()
+            .map(|it| (text::printable(&it.name), reason(site, it)))
+            .collect(),
         facts: facts(site, &standings),
         seed: seed(site, &standings),
     })
@@ -60,38 +77,87 @@ fn seed(site: &Site<'_>, standings: &Standings) -> Result<String, &'static str> 
         // The draw follows from the seed and the real names, so a class list would tell who is who.
         return Err("left out, because it would show who is behind each alias");
     }
-    if standings.complete { Ok(site.run.plan.seed.to_string()) } else { Err("left out until the run is finished") }
+    if standings.complete {
+        Ok(site.run.plan.seed.to_string())
+    } else {
+        Err("left out until the run is finished")
+    }
 }
 
 fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
-    let (Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. }) = &ruling.action else {
+    let (Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. }) =
+        &ruling.action
+    else {
         return Vec::new();
     };
-    let played = matches.iter().filter(|id| site.ledger.facts.records.contains_key(id)).take(MOST_LINKS);
+    let played = matches
+        .iter()
+        .filter(|id| site.ledger.facts.records.contains_key(id))
+        .take(MOST_LINKS);
     played
-        .map(|&id| Link { text: format!("watch match {}", id.number), href: Address::watch(id), current: false })
+        .map(|&id| Link {
+            text: format!("watch match {}", id.number),
+            href: Address::watch(id),
+            current: false,
+        })
         .collect()
 }
 
 fn reason(site: &Site<'_>, absentee: &NotPlaying) -> String {
-    if site.disclosure.source { text::printable_lines(&absentee.reason) } else { discreet(&absentee.reason) }
+    if site.disclosure.source {
+        text::printable_lines(&absentee.reason)
+    } else {
+        discreet(&absentee.reason)
+    }
 }
 
 fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {
     let settings = &site.run.plan.settings;
-    let stages =
-        (1..).zip(&settings.stages).map(|(number, it)| (format!("Stage {number}"), capitalised(&it.describe())));
-    let rules: Vec<String> = settings.setup.rules.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    let stages = (1..)
+        .zip(&settings.stages)
+        .map(|(number, it)| (format!("Stage {number}"), capitalised(&it.describe())));
+    let rules: Vec<String> = settings
+        .setup
+        .rules
+        .iter()
+        .map(|(key, value)| format!("{key} = {value}"))
+        .collect();
     let limits = &settings.limits;
-    let isolation = if standings.sandbox == Level::Basic { " (no isolation)" } else { "" };
+    let isolation = if standings.sandbox == Level::Basic {
+        " (no isolation)"
+    } else {
+        ""
+    };
     let others = [
         (
             "Rules",
-            text::clip(&if site.disclosure.source { rules.join(", ") } else { without_paths(&rules.join(", ")) }, 400),
+            text::clip(
+                &if site.disclosure.source {
+                    rules.join(", ")
+                } else {
+                    without_paths(&rules.join(", "))
+                },
+                400,
+            ),
         ),
-        ("Limits", format!("{}, {} of memory, {} of output", limits.time_control(), limits.memory, limits.output)),
+        (
+            "Limits",
+            format!(
+                "{}, {} of memory, {} of output",
+                limits.time_control(),
+                limits.memory,
+                limits.output
+            ),
+        ),
         ("Sandbox", format!("{}{isolation}", standings.sandbox)),
         ("Botbout", site.run.plan.botbout.clone()),
     ];
-    stages.chain(others.into_iter().filter(|it| !it.1.is_empty()).map(|(name, fact)| (name.into(), fact))).collect()
+    stages
+        .chain(
+            others
+                .into_iter()
+                .filter(|it| !it.1.is_empty())
+                .map(|(name, fact)| (name.into(), fact)),
+        )
+        .collect()
 }

@@ -41,11 +41,19 @@ struct Link {
 
 impl Link {
     fn new(text: impl Into<String>, to: &Address, here: &Address) -> Self {
-        Self { text: text.into(), href: to.to_string(), current: to == here }
+        Self {
+            text: text.into(),
+            href: to.to_string(),
+            current: to == here,
+        }
     }
 
     fn bot(site: &Site<'_>, bot: BotId) -> Self {
-        Self { text: text::printable(site.run.plan.name(bot)), href: site.bot_page(bot).to_string(), current: false }
+        Self {
+            text: text::printable(site.run.plan.name(bot)),
+            href: site.bot_page(bot).to_string(),
+            current: false,
+        }
     }
 }
 
@@ -62,18 +70,33 @@ impl Frame {
     /// `section` is the page in the masthead under which this one belongs.
     fn new(site: &Site<'_>, title: impl Into<String>, section: &Address) -> Self {
         let stages = &site.ledger.stages;
-        let season = Link { text: "Season".into(), href: format!("../../{}", Address::Front), current: false };
+        let season = Link {
+            text: "Season".into(),
+            href: format!("../../{}", Address::Front),
+            current: false,
+        };
         let mut sections = Vec::from_iter(site.in_season.then_some(season));
         sections.push(Link::new("Overview", &Address::Front, section));
         for results in stages {
             let mut name = format_name(results.stage);
-            if stages.iter().filter(|other| other.stage.kind.name == results.stage.kind.name).count() > 1 {
+            if stages
+                .iter()
+                .filter(|other| other.stage.kind.name == results.stage.kind.name)
+                .count()
+                > 1
+            {
                 name = format!("{}. {name}", results.number);
             }
             sections.push(Link::new(name, &Address::Stage(results.number), section));
         }
-        sections.extend(site.has_field().then(|| Link::new("Field", &Address::Field, section)));
-        sections.extend(site.finals_stage().map(|_| Link::new("Presenter", &Address::Finals, section)));
+        sections.extend(
+            site.has_field()
+                .then(|| Link::new("Field", &Address::Field, section)),
+        );
+        sections.extend(
+            site.finals_stage()
+                .map(|_| Link::new("Presenter", &Address::Finals, section)),
+        );
         Self {
             title: title.into(),
             name: text::printable(&site.run.plan.settings.name),
@@ -90,7 +113,9 @@ struct Viewer {
 }
 
 pub fn viewer(site: &Site<'_>) -> Result<Vec<u8>> {
-    html(&Viewer { frame: Frame::new(site, "Replay", &Address::Viewer) })
+    html(&Viewer {
+        frame: Frame::new(site, "Replay", &Address::Viewer),
+    })
 }
 
 fn format_name(stage: &Stage) -> String {
@@ -100,16 +125,23 @@ fn format_name(stage: &Stage) -> String {
 /// Why an entry cannot play, without what follows the first colon or line, which can quote its source or output.
 fn discreet(reason: &str) -> String {
     let line = reason.lines().next().unwrap_or_default();
-    without_paths(&text::printable(line.split(": ").next().unwrap_or(line).trim_end_matches(':')))
+    without_paths(&text::printable(
+        line.split(": ")
+            .next()
+            .unwrap_or(line)
+            .trim_end_matches(':'),
+    ))
 }
 
 /// `words` with only the last part of each path in it, since the folders are the organiser's own.
 fn without_paths(words: &str) -> String {
     // A path may hold spaces, so all from its start to the last slash within the same quotes goes.
     let shortened = |part: &str| match (part.find('/'), part.rfind('/')) {
-        (Some(first), Some(last)) => {
-            [&part[..part[..first].rfind(' ').map_or(0, |space| space + 1)], &part[last + 1..]].concat()
-        }
+        (Some(first), Some(last)) => [
+            &part[..part[..first].rfind(' ').map_or(0, |space| space + 1)],
+            &part[last + 1..],
+        ]
+        .concat(),
         _ => part.into(),
     };
     words.split_inclusive(['`', '"']).map(shortened).collect()

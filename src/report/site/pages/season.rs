@@ -48,12 +48,21 @@ struct TeamPage {
 
 /// The link to a page of a round's site.
 fn round_link(round: &Round, page: &Address) -> Link {
-    Link { text: capitalised(&round.title()), href: format!("{ROUNDS}/{}/{page}", round.name()), current: false }
+    Link {
+        text: capitalised(&round.title()),
+        href: format!("{ROUNDS}/{}/{page}", round.name()),
+        current: false,
+    }
 }
 
 impl Shown<'_> {
     fn frame(&self, title: &str, here: &Address) -> Frame {
-        let latest = self.season.practice().next_back().into_iter().chain(self.season.last_final());
+        let latest = self
+            .season
+            .practice()
+            .next_back()
+            .into_iter()
+            .chain(self.season.last_final());
         let sections = [Link::new("Ladder", &Address::Front, here)]
             .into_iter()
             .chain(latest.map(|it| round_link(it, &Address::Front)));
@@ -67,33 +76,73 @@ impl Shown<'_> {
 
     pub fn ladder_page(&self) -> Result<Vec<u8>> {
         let Self { season, ladder, .. } = *self;
-        let scale = Scale::around(ladder.standings.iter().flat_map(|it| [it.rating_low, it.rating_high]));
+        let scale = Scale::around(
+            ladder
+                .standings
+                .iter()
+                .flat_map(|it| [it.rating_low, it.rating_high]),
+        );
         let line = |it| {
-            let &Line { ref name, team, rating_low, rating, rating_high, record, .. } = it;
-            let page =
-                Link::new(text::printable(name), &Address::Team(season.teams[team].slug.clone()), &Address::Front);
-            (it, page, scale.interval([rating_low, rating, rating_high]), progress::record(&record))
+            let &Line {
+                ref name,
+                team,
+                rating_low,
+                rating,
+                rating_high,
+                record,
+                ..
+            } = it;
+            let page = Link::new(
+                text::printable(name),
+                &Address::Team(season.teams[team].slug.clone()),
+                &Address::Front,
+            );
+            (
+                it,
+                page,
+                scale.interval([rating_low, rating, rating_high]),
+                progress::record(&record),
+            )
         };
         let round = |round: &Round| {
-            let mut parts =
-                Vec::from_iter(round.run.plan.begun.iter().map(|time| time.replace('T', " ").replace('Z', " UTC")));
-            parts
-                .extend([text::count(round.parts.len(), "team"), text::count(round.standings.matches_played, "match")]);
-            parts.extend((!round.standings.complete).then(|| "unfinished".into()));
-            parts.extend(
-                (!round.changes.is_empty())
-                    .then(|| format!("begins period {}: {}", round.period, round.changes.join("; "))),
+            let mut parts = Vec::from_iter(
+                round
+                    .run
+                    .plan
+                    .begun
+                    .iter()
+                    .map(|time| time.replace('T', " ").replace('Z', " UTC")),
             );
+            parts.extend([
+                text::count(round.parts.len(), "team"),
+                text::count(round.standings.matches_played, "match"),
+            ]);
+            parts.extend((!round.standings.complete).then(|| "unfinished".into()));
+            parts.extend((!round.changes.is_empty()).then(|| {
+                format!(
+                    "begins period {}: {}",
+                    round.period,
+                    round.changes.join("; ")
+                )
+            }));
             (round_link(round, &Address::Front), parts.join(" · "))
         };
-        let reasons =
-            |all: &[NotPlaying]| all.iter().map(|it| (text::printable(&it.name), discreet(&it.reason))).collect();
+        let reasons = |all: &[NotPlaying]| {
+            all.iter()
+                .map(|it| (text::printable(&it.name), discreet(&it.reason)))
+                .collect()
+        };
         let mut lists: [(_, Vec<_>); 3] = [
             ("Playing an earlier version", reasons(&ladder.refused)),
             ("Not playing", reasons(&ladder.not_playing)),
             (
                 "No longer entered",
-                Vec::from_iter(ladder.left.iter().map(|name| (text::printable(name), String::new()))),
+                Vec::from_iter(
+                    ladder
+                        .left
+                        .iter()
+                        .map(|name| (text::printable(name), String::new())),
+                ),
             ),
         ];
         // Teams that joined together are in the order of their real names.
@@ -106,16 +155,25 @@ impl Shown<'_> {
             lines: ladder.standings.iter().map(line).collect(),
             zero: scale.along(0.0),
             searchable: ladder.standings.len() > table::SHORT,
-            last_final: season.last_final().map(|it| round_link(it, &Address::Front)),
+            last_final: season
+                .last_final()
+                .map(|it| round_link(it, &Address::Front)),
             rounds: season.rounds.iter().rev().map(round).collect(),
-            lists: lists.into_iter().filter(|(_, teams)| !teams.is_empty()).collect(),
+            lists: lists
+                .into_iter()
+                .filter(|(_, teams)| !teams.is_empty())
+                .collect(),
         })
     }
 
     pub fn team_page(&self, at: usize) -> Result<Vec<u8>> {
         let team = &self.season.teams[at];
         let round = |round: &Round| {
-            let (part, row) = round.parts.iter().zip(&round.standings.standings).find(|(part, _)| part.team == at)?;
+            let (part, row) = round
+                .parts
+                .iter()
+                .zip(&round.standings.standings)
+                .find(|(part, _)| part.team == at)?;
             let result = match round.is_final {
                 true => format!("rank {} of {}", row.rank, round.parts.len()),
                 false => table::record(row),
@@ -123,15 +181,21 @@ impl Shown<'_> {
             let page = Address::Bot(round.run.plan.slug(row.bot).into());
             Some((
                 round_link(round, &page),
-                format!("v{} · {result} · {}", part.version + 1, text::count(row.faults as usize, "fault")),
+                format!(
+                    "v{} · {result} · {}",
+                    part.version + 1,
+                    text::count(row.faults as usize, "fault")
+                ),
             ))
         };
         html(&TeamPage {
             frame: self.frame(&team.name, &Address::Team(team.slug.clone())),
-            notice: team
-                .refused
-                .as_ref()
-                .map(|it| format!("Its newest submission does not play: {}.", discreet(&it.reason))),
+            notice: team.refused.as_ref().map(|it| {
+                format!(
+                    "Its newest submission does not play: {}.",
+                    discreet(&it.reason)
+                )
+            }),
             tiles: self.tiles(at),
             progress: Progress::new(self, at),
             rounds: self.season.rounds.iter().rev().filter_map(round).collect(),
@@ -143,11 +207,27 @@ impl Shown<'_> {
         let lines = &self.ladder.standings;
         let tiles = |line: &Line| {
             [
-                ("Ladder", line.rank.to_string(), format!("of {} after round {}", lines.len(), self.ladder.round)),
-                ("Rating", table::signed(line.rating), table::between(line.rating_low, line.rating_high)),
-                ("Version", format!("v{}", line.version), format!("since round {}", line.since_round)),
+                (
+                    "Ladder",
+                    line.rank.to_string(),
+                    format!("of {} after round {}", lines.len(), self.ladder.round),
+                ),
+                (
+                    "Rating",
+                    table::signed(line.rating),
+                    table::between(line.rating_low, line.rating_high),
+                ),
+                (
+                    "Version",
+                    format!("v{}", line.version),
+                    format!("since round {}", line.since_round),
+                ),
             ]
         };
-        lines.iter().filter(|line| line.team == team).flat_map(tiles).collect()
+        lines
+            .iter()
+            .filter(|line| line.team == team)
+            .flat_map(tiles)
+            .collect()
     }
 }

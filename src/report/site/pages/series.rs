@@ -35,13 +35,30 @@ impl Card {
         let entrant = |(&bot, &points): (&BotId, &f64)| Entrant {
             bot: Link::bot(site, bot),
             seed: seed(results, bot),
-            points: if series.is_bye() { String::new() } else { text::number(points) },
+            points: if series.is_bye() {
+                String::new()
+            } else {
+                text::number(points)
+            },
             won: winners.contains(&bot),
         };
         Self {
             id: series.id.series_id(),
-            entrants: series.bots.iter().zip(&series.points).map(entrant).collect(),
-            matches: Chips::new(site, series, series.bots.first().copied().filter(|_| series.bots.len() == 1)),
+            entrants: series
+                .bots
+                .iter()
+                .zip(&series.points)
+                .map(entrant)
+                .collect(),
+            matches: Chips::new(
+                site,
+                series,
+                series
+                    .bots
+                    .first()
+                    .copied()
+                    .filter(|_| series.bots.len() == 1),
+            ),
             bye: series.is_bye(),
             flagged: series.flagged,
             on_seed: on_seed(site, series),
@@ -52,7 +69,11 @@ impl Card {
 
 /// A bot's seed in a bracket, from 1.
 pub fn seed(results: &StageResults<'_>, bot: BotId) -> Option<usize> {
-    results.stage.eliminates().then(|| results.field.iter().position(|&it| it == bot))?.map(|at| at + 1)
+    results
+        .stage
+        .eliminates()
+        .then(|| results.field.iter().position(|&it| it == bot))?
+        .map(|at| at + 1)
 }
 
 /// Who goes on from a series of a bracket, or who took the most from any other. Nobody until it is complete.
@@ -62,14 +83,25 @@ pub fn winners(series: &SeriesResults<'_>) -> Vec<BotId> {
         _ if !series.complete => 0,
         Some(count) => count,
         None if series.bots.len() == 1 => 0,
-        None => usize::from(series.points.iter().filter(|&&points| points > best - 1e-6).count() == 1),
+        None => usize::from(
+            series
+                .points
+                .iter()
+                .filter(|&&points| points > best - 1e-6)
+                .count()
+                == 1,
+        ),
     };
     series.finish().into_iter().take(count).collect()
 }
 
 /// The link to a series' card. `round` is an index.
 pub fn series_link(results: &StageResults<'_>, round: usize, series: &SeriesResults<'_>) -> String {
-    format!("{}#{}", Address::Round(results.number, round + 1), series.id.series_id())
+    format!(
+        "{}#{}",
+        Address::Round(results.number, round + 1),
+        series.id.series_id()
+    )
 }
 
 /// How a match ended, after rulings.
@@ -97,9 +129,12 @@ pub fn ruling(site: &Site<'_>, entry: &MatchResult<'_>) -> Option<String> {
 
 /// Who goes on from a series of a bracket only by the higher seed, in a sentence.
 pub fn on_seed(site: &Site<'_>, series: &SeriesResults<'_>) -> Option<String> {
-    let count = series.going_on.filter(|&count| series.complete && (1..series.bots.len()).contains(&count))?;
+    let count = series
+        .going_on
+        .filter(|&count| series.complete && (1..series.bots.len()).contains(&count))?;
     let name = Link::bot(site, series.finish()[count - 1]).text;
-    (series.margin(count) < 1e-6).then(|| format!("The series is level, so {name} wins it as the higher seed."))
+    (series.margin(count) < 1e-6)
+        .then(|| format!("The series is level, so {name} wins it as the higher seed."))
 }
 
 #[derive(Template)]
@@ -122,7 +157,10 @@ impl Chips {
     /// Marked with what each match was for the bot `of`, or else with its number.
     pub fn new(site: &Site<'_>, series: &SeriesResults<'_>, of: Option<BotId>) -> Self {
         let chip = |entry: &MatchResult<'_>| {
-            let (mark, class) = match (&entry.status, of.and_then(|bot| Some((bot, entry.place_of(bot)?)))) {
+            let (mark, class) = match (
+                &entry.status,
+                of.and_then(|bot| Some((bot, entry.place_of(bot)?))),
+            ) {
                 (MatchStatus::Pending, _) => ("·".into(), "pending"),
                 (MatchStatus::Void, _) => ("–".into(), "void"),
                 (_, None) => (entry.id.number.to_string(), "played"),
@@ -132,10 +170,20 @@ impl Chips {
                 _ => ("L".into(), "loss"),
             };
             let scores = entry.record.map(|record| {
-                let score =
-                    |bot: &BotId| record.seats.iter().find(|it| it.bot == *bot).map(|it| text::number(it.score));
-                let order = of.iter().chain(series.bots.iter().filter(|&&bot| Some(bot) != of));
-                format!(", score {}", order.filter_map(score).collect::<Vec<_>>().join(" to "))
+                let score = |bot: &BotId| {
+                    record
+                        .seats
+                        .iter()
+                        .find(|it| it.bot == *bot)
+                        .map(|it| text::number(it.score))
+                };
+                let order = of
+                    .iter()
+                    .chain(series.bots.iter().filter(|&&bot| Some(bot) != of));
+                format!(
+                    ", score {}",
+                    order.filter_map(score).collect::<Vec<_>>().join(" to ")
+                )
             });
             Chip {
                 mark,
@@ -145,12 +193,16 @@ impl Chips {
                     entry.id.number,
                     outcome(site, entry),
                     scores.unwrap_or_default(),
-                    ruling(site, entry).map(|it| format!(". {it}")).unwrap_or_default()
+                    ruling(site, entry)
+                        .map(|it| format!(". {it}"))
+                        .unwrap_or_default()
                 ),
                 replay: entry.record.map(|_| Address::watch(entry.id)),
                 ruled: entry.ruling.is_some(),
             }
         };
-        Self { chips: series.matches.iter().map(chip).collect() }
+        Self {
+            chips: series.matches.iter().map(chip).collect(),
+        }
     }
 }

@@ -25,27 +25,58 @@ pub struct Heading {
 
 impl Heading {
     /// The frame and heading of the page at `here`.
-    pub fn framed(site: &Site<'_>, results: &StageResults<'_>, here: &Address, title: &str) -> (Frame, Self) {
+    pub fn framed(
+        site: &Site<'_>,
+        results: &StageResults<'_>,
+        here: &Address,
+        title: &str,
+    ) -> (Frame, Self) {
         let number = results.number;
         let mut tabs = vec![Link::new("Standings", &Address::Stage(number), here)];
-        tabs.extend(has_cross_table(results).then(|| Link::new("Cross table", &Address::Cross(number), here)));
+        tabs.extend(
+            has_cross_table(results)
+                .then(|| Link::new("Cross table", &Address::Cross(number), here)),
+        );
         let shown = |&round: &usize| match *here {
             Address::Round(_, own) => own.abs_diff(round) <= NEARBY,
             _ => round <= NEARBY,
         };
-        tabs.extend((1..=results.rounds.len()).filter(shown).map(|round| round_link(results, round, here)));
-        let heading =
-            Self { number, description: capitalised(&results.stage.describe()), complete: results.complete, tabs };
-        (Frame::new(site, format!("{title}, stage {number}"), &Address::Stage(number)), heading)
+        tabs.extend(
+            (1..=results.rounds.len())
+                .filter(shown)
+                .map(|round| round_link(results, round, here)),
+        );
+        let heading = Self {
+            number,
+            description: capitalised(&results.stage.describe()),
+            complete: results.complete,
+            tabs,
+        };
+        (
+            Frame::new(
+                site,
+                format!("{title}, stage {number}"),
+                &Address::Stage(number),
+            ),
+            heading,
+        )
     }
 }
 
 fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> Link {
-    Link::new(round_name(results, round - 1), &Address::Round(results.number, round), here)
+    Link::new(
+        round_name(results, round - 1),
+        &Address::Round(results.number, round),
+        here,
+    )
 }
 
 fn round_name(results: &StageResults<'_>, index: usize) -> String {
-    if results.stage.is_played_alone() { "Matches".into() } else { capitalised(&results.round_name(index).to_string()) }
+    if results.stage.is_played_alone() {
+        "Matches".into()
+    } else {
+        capitalised(&results.round_name(index).to_string())
+    }
 }
 
 #[derive(Template)]
@@ -61,26 +92,57 @@ struct Page {
 }
 
 fn cards(site: &Site<'_>, results: &StageResults<'_>, round: usize) -> (String, Vec<Card>) {
-    (round_name(results, round), results.rounds[round].iter().map(|series| Card::new(site, results, series)).collect())
+    (
+        round_name(results, round),
+        results.rounds[round]
+            .iter()
+            .map(|series| Card::new(site, results, series))
+            .collect(),
+    )
 }
 
 pub fn stage(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
     let (here, rounds) = (Address::Stage(results.number), results.rounds.len());
-    let ((frame, heading), bracket) = (Heading::framed(site, results, &here, "Standings"), Bracket::new(site, results));
+    let ((frame, heading), bracket) = (
+        Heading::framed(site, results, &here, "Standings"),
+        Bracket::new(site, results),
+    );
     let listed = bracket.is_none() && results.series().count() <= FEW_SERIES;
     html(&Page {
         frame,
         heading,
         bracket,
-        table: Some(Table::new(site, &*site.standings(Some(results.number))?, false)),
-        rounds: (0..rounds).filter(|_| listed).map(|round| cards(site, results, round)).collect(),
-        index: (1..=rounds).filter(|_| rounds > NEARBY).map(|round| round_link(results, round, &here)).collect(),
+        table: Some(Table::new(
+            site,
+            &*site.standings(Some(results.number))?,
+            false,
+        )),
+        rounds: (0..rounds)
+            .filter(|_| listed)
+            .map(|round| cards(site, results, round))
+            .collect(),
+        index: (1..=rounds)
+            .filter(|_| rounds > NEARBY)
+            .map(|round| round_link(results, round, &here))
+            .collect(),
     })
 }
 
 /// The page of the round at `index`.
 pub fn round(site: &Site<'_>, results: &StageResults<'_>, index: usize) -> Result<Vec<u8>> {
     let round = cards(site, results, index);
-    let (frame, heading) = Heading::framed(site, results, &Address::Round(results.number, index + 1), &round.0);
-    html(&Page { frame, heading, bracket: None, table: None, rounds: vec![round], index: Vec::new() })
+    let (frame, heading) = Heading::framed(
+        site,
+        results,
+        &Address::Round(results.number, index + 1),
+        &round.0,
+    );
+    html(&Page {
+        frame,
+        heading,
+        bracket: None,
+        table: None,
+        rounds: vec![round],
+        index: Vec::new(),
+    })
 }

@@ -23,17 +23,37 @@ impl askama::filters::HtmlSafe for Sums {}
 impl Sums {
     /// One for each stage that ranks it.
     pub fn of(site: &Site<'_>, bot: BotId) -> Result<Vec<Self>> {
-        site.ledger.stages.iter().filter_map(|results| Self::in_stage(site, results, bot).transpose()).collect()
+        site.ledger
+            .stages
+            .iter()
+            .filter_map(|results| Self::in_stage(site, results, bot).transpose())
+            .collect()
     }
 
-    pub fn in_stage(site: &Site<'_>, results: &StageResults<'_>, bot: BotId) -> Result<Option<Self>> {
+    pub fn in_stage(
+        site: &Site<'_>,
+        results: &StageResults<'_>,
+        bot: BotId,
+    ) -> Result<Option<Self>> {
         if results.rounds.is_empty() || !results.field.contains(&bot) {
             return Ok(None);
         }
         let explanation = explain_in(results, site.order(results.number), bot)?;
-        let status = explanation.status.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
-        let level = explanation.decider.as_ref().map(|it| format!(" It is {}.", it.in_full())).unwrap_or_default();
-        let verdict = format!("Rank {} of {}{status}.{level}", explanation.rank, results.field.len());
+        let status = explanation
+            .status
+            .as_ref()
+            .map(|it| format!(": {it}"))
+            .unwrap_or_default();
+        let level = explanation
+            .decider
+            .as_ref()
+            .map(|it| format!(" It is {}.", it.in_full()))
+            .unwrap_or_default();
+        let verdict = format!(
+            "Rank {} of {}{status}.{level}",
+            explanation.rank,
+            results.field.len()
+        );
         Ok(Some(Self {
             stage: format!("Stage {}: {}", results.number, format_name(results.stage)),
             verdict,

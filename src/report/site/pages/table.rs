@@ -75,7 +75,9 @@ pub struct Scale(f64, f64);
 
 impl Scale {
     pub fn around(ratings: impl Iterator<Item = f64>) -> Self {
-        ratings.fold(Self(-1.0, 1.0), |scale, it| Self(scale.0.min(it), scale.1.max(it)))
+        ratings.fold(Self(-1.0, 1.0), |scale, it| {
+            Self(scale.0.min(it), scale.1.max(it))
+        })
     }
 
     /// In percent.
@@ -85,7 +87,13 @@ impl Scale {
 
     pub fn interval(self, [low, middle, high]: [f64; 3]) -> Interval {
         let (value, range) = (signed(middle), between(low, high));
-        Interval { value, range, low: self.along(low), middle: self.along(middle), high: self.along(high) }
+        Interval {
+            value,
+            range,
+            low: self.along(low),
+            middle: self.along(middle),
+            high: self.along(high),
+        }
     }
 }
 
@@ -93,39 +101,85 @@ impl Table {
     /// The table of one stage, or of the `whole` run.
     pub fn new(site: &Site<'_>, standings: &Standings, whole: bool) -> Self {
         let rows = &standings.standings;
-        let scale = Scale::around(rows.iter().flat_map(|row| [row.rating_low, row.rating_high]).flatten());
-        let interval = |row: &Row| Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]));
+        let scale = Scale::around(
+            rows.iter()
+                .flat_map(|row| [row.rating_low, row.rating_high])
+                .flatten(),
+        );
+        let interval =
+            |row: &Row| Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]));
         let stages = &site.run.plan.settings.stages;
-        let cut = stages.get(standings.stage as usize).and_then(|next| next.top).filter(|&top| top < rows.len());
+        let cut = stages
+            .get(standings.stage as usize)
+            .and_then(|next| next.top)
+            .filter(|&top| top < rows.len());
         // Once the next stage is drawn, a ruling changes the ranks but not who plays there.
-        let next = site.ledger.stages.get(standings.stage as usize).filter(|next| !next.rounds.is_empty());
+        let next = site
+            .ledger
+            .stages
+            .get(standings.stage as usize)
+            .filter(|next| !next.rounds.is_empty());
         let went_on = |row: &Row| next.map(|next| next.field.contains(&row.bot));
-        let is_odd = |row: &Row| cut.zip(went_on(row)).is_some_and(|(top, went)| went != (row.rank <= top));
+        let is_odd = |row: &Row| {
+            cut.zip(went_on(row))
+                .is_some_and(|(top, went)| went != (row.rank <= top))
+        };
         let has_line = !rows.iter().any(is_odd);
         let in_bracket = |row: &Row| stages[row.stage as usize - 1].eliminates();
         let mixed = rows.iter().any(|row| row.stage != standings.stage);
         let line = |(at, row): (usize, &Row)| Line {
-            group: (mixed && (at == 0 || rows[at - 1].stage != row.stage))
-                .then(|| format!("Stage {}: {}", row.stage, format_name(&stages[row.stage as usize - 1]))),
+            group: (mixed && (at == 0 || rows[at - 1].stage != row.stage)).then(|| {
+                format!(
+                    "Stage {}: {}",
+                    row.stage,
+                    format_name(&stages[row.stage as usize - 1])
+                )
+            }),
             last_through: has_line && Some(row.rank) == cut,
-            onward: is_odd(row)
-                .then(|| if went_on(row) == Some(true) { "went on before a ruling" } else { "did not go on" }),
+            onward: is_odd(row).then(|| {
+                if went_on(row) == Some(true) {
+                    "went on before a ruling"
+                } else {
+                    "did not go on"
+                }
+            }),
             unplayed: unplayed(site, row),
             rank: row.rank,
             bot: Link::bot(site, row.bot),
             status: row.status.clone(),
-            points: if in_bracket(row) { "–".into() } else { number(row.points) },
+            points: if in_bracket(row) {
+                "–".into()
+            } else {
+                number(row.points)
+            },
             record: record(row),
-            score: row.tiebreaks.get("score").copied().flatten().map(number).unwrap_or_default(),
+            score: row
+                .tiebreaks
+                .get("score")
+                .copied()
+                .flatten()
+                .map(number)
+                .unwrap_or_default(),
             decider: row.decider.as_ref().map(Decider::brief).unwrap_or_default(),
             rating: interval(row),
-            chance: row.above_cut.map(|chance| format!("{:.0}%", 100.0 * chance)).unwrap_or_default(),
-            faults: if whole { Career::of(site, row.bot).total.fault_count() } else { row.faults },
+            chance: row
+                .above_cut
+                .map(|chance| format!("{:.0}%", 100.0 * chance))
+                .unwrap_or_default(),
+            faults: if whole {
+                Career::of(site, row.bot).total.fault_count()
+            } else {
+                row.faults
+            },
         };
         Self {
             lines: rows.iter().enumerate().map(line).collect(),
             // Each stage has its own, which its page names.
-            tiebreaks: if mixed { String::new() } else { standings.tiebreaks.join(", then ") },
+            tiebreaks: if mixed {
+                String::new()
+            } else {
+                standings.tiebreaks.join(", then ")
+            },
             opponents: standings
                 .opponents
                 .iter()
@@ -133,24 +187,41 @@ impl Table {
                 .collect(),
             record: match rows.iter().filter(|row| row.mean_place.is_some()).count() {
                 0 => "W–D–L",
-                _ if rows.iter().any(|row| row.played > 0 && row.mean_place.is_none()) => "W–D–L or mean place",
+                _ if rows
+                    .iter()
+                    .any(|row| row.played > 0 && row.mean_place.is_none()) =>
+                {
+                    "W–D–L or mean place"
+                }
                 _ => "Mean place",
             },
             solo: standings.played_alone,
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > SHORT,
-            line: cut.filter(|_| has_line).map(|_| if next.is_some() { "went on" } else { "go on, as things stand" }),
-            notes: Vec::from_iter(
-                notes(standings)
-                    .into_iter()
-                    .map(|it| if whole { it.replace("figures", "points and results") } else { it }),
-            ),
+            line: cut.filter(|_| has_line).map(|_| {
+                if next.is_some() {
+                    "went on"
+                } else {
+                    "go on, as things stand"
+                }
+            }),
+            notes: Vec::from_iter(notes(standings).into_iter().map(|it| {
+                if whole {
+                    it.replace("figures", "points and results")
+                } else {
+                    it
+                }
+            })),
             scope: match (stages.len(), whole) {
                 (1, _) => "",
                 (_, true) => ", all stages",
                 (_, false) => ", this stage",
             },
-            cut: if standings.cut == 1 { "Best?".into() } else { format!("Top {}?", standings.cut) },
+            cut: if standings.cut == 1 {
+                "Best?".into()
+            } else {
+                format!("Top {}?", standings.cut)
+            },
             zero: scale.along(0.0),
         }
     }
@@ -158,9 +229,13 @@ impl Table {
 
 /// A row's byes, and its matches that a ruling decided without their being played.
 pub fn unplayed(site: &Site<'_>, row: &Row) -> String {
-    let own =
-        site.career(row.bot).filter(|(stage, ..)| stage.number == row.stage).flat_map(|(.., series)| &series.matches);
-    let ruled = own.filter(|entry| entry.places().is_some() && entry.record.is_none()).count();
+    let own = site
+        .career(row.bot)
+        .filter(|(stage, ..)| stage.number == row.stage)
+        .flat_map(|(.., series)| &series.matches);
+    let ruled = own
+        .filter(|entry| entry.places().is_some() && entry.record.is_none())
+        .count();
     let parts = [
         (row.byes > 0).then(|| format!("and {}", count(row.byes, "bye"))),
         (ruled > 0).then(|| format!("{ruled} unplayed")),
@@ -182,5 +257,8 @@ pub fn between(low: f64, high: f64) -> String {
 }
 
 pub fn record(row: &Row) -> String {
-    row.mean_place.map_or_else(|| format!("{}–{}–{}", row.wins, row.draws, row.losses), |place| format!("{place:.2}"))
+    row.mean_place.map_or_else(
+        || format!("{}–{}–{}", row.wins, row.draws, row.losses),
+        |place| format!("{place:.2}"),
+    )
 }

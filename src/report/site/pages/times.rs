@@ -36,24 +36,48 @@ struct Stem {
 impl Times {
     /// `None` if it has had no turn.
     pub fn new(matches: &[(MatchId, &Usage)], limit: Time, has_replays: bool) -> Option<Self> {
-        let matches: Vec<_> = matches.iter().filter(|(_, usage)| usage.turns > 0).collect();
+        let matches: Vec<_> = matches
+            .iter()
+            .filter(|(_, usage)| usage.turns > 0)
+            .collect();
         let limit_ms = (limit.0.as_secs_f64() * 1e3).max(LEAST_MS);
-        let least = matches.iter().map(|(_, usage)| usage.mean_ms()).reduce(f64::min)?.clamp(LEAST_MS, limit_ms);
+        let least = matches
+            .iter()
+            .map(|(_, usage)| usage.mean_ms())
+            .reduce(f64::min)?
+            .clamp(LEAST_MS, limit_ms);
         let (bottom, top) = ((least / 1.5).log10().floor(), (2.0 * limit_ms).log10());
-        let height = |ms: f64| format!("{:.1}", 100.0 * ((ms.log10() - bottom) / (top - bottom)).clamp(0.0, 1.0));
+        let height = |ms: f64| {
+            format!(
+                "{:.1}",
+                100.0 * ((ms.log10() - bottom) / (top - bottom)).clamp(0.0, 1.0)
+            )
+        };
         let stem = |group: &[&(MatchId, &Usage)]| {
             let mut sum = Usage::default();
             group.iter().for_each(|(_, usage)| sum.add(usage));
-            let (id, _) = group.iter().max_by(|a, b| a.1.slowest_ms.total_cmp(&b.1.slowest_ms))?;
+            let (id, _) = group
+                .iter()
+                .max_by(|a, b| a.1.slowest_ms.total_cmp(&b.1.slowest_ms))?;
             Some(Stem {
                 mean: height(sum.mean_ms().max(LEAST_MS)),
                 slowest: height(sum.slowest_ms.max(LEAST_MS)),
                 timed_out: sum.faults.contains_key(&FaultKind::Timeout),
-                title: format!("{id}: mean {}, slowest {}", rough_millis(sum.mean_ms()), rough_millis(sum.slowest_ms)),
+                title: format!(
+                    "{id}: mean {}, slowest {}",
+                    rough_millis(sum.mean_ms()),
+                    rough_millis(sum.slowest_ms)
+                ),
                 replay: has_replays.then(|| Address::watch(*id)),
             })
         };
-        let label = |ms: f64| if ms < 1e3 { format!("{} ms", text::number(ms)) } else { format!("{} s", ms / 1e3) };
+        let label = |ms: f64| {
+            if ms < 1e3 {
+                format!("{} ms", text::number(ms))
+            } else {
+                format!("{} s", ms / 1e3)
+            }
+        };
         let decades = (bottom as i32..=top as i32).map(|power| 10f64.powi(power));
         let matches_a_stem = matches.len().div_ceil(MOST_STEMS);
         Some(Self {

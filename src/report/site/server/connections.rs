@@ -32,7 +32,9 @@ struct Connection {
 /// Serves `routes` until Ctrl-C.
 pub async fn accept(listener: &TcpListener, routes: Router) {
     // The other half of the descriptors is for reading the run.
-    let room = getrlimit(Resource::RLIMIT_NOFILE).map_or(64, |(soft, _)| soft / 2).min(MOST_OPEN) as usize;
+    let room = getrlimit(Resource::RLIMIT_NOFILE)
+        .map_or(64, |(soft, _)| soft / 2)
+        .min(MOST_OPEN) as usize;
     let mut open: VecDeque<Connection> = VecDeque::new();
     while interrupt::check().is_ok() {
         match timeout(PATIENCE, listener.accept()).await {
@@ -44,7 +46,10 @@ pub async fn accept(listener: &TcpListener, routes: Router) {
         open.retain(|it| !it.task.is_finished());
         if open.len() > room {
             // The oldest idle one goes, unless it is so new that its request may be on the way.
-            let idle = open.iter().take(room / 2).position(|it| !it.has_asked.load(Ordering::Relaxed));
+            let idle = open
+                .iter()
+                .take(room / 2)
+                .position(|it| !it.has_asked.load(Ordering::Relaxed));
             if let Some(Connection { task, .. }) = open.remove(idle.unwrap_or(0)) {
                 task.abort();
                 let _ = task.await;
@@ -69,6 +74,9 @@ impl Connection {
             .title_case_headers(true)
             .serve_connection(TokioIo::new(stream), service);
         // A reader that has gone is no failure of ours.
-        Self { task: tokio::spawn(async { drop(timeout(CONNECTION_TIME, exchange).await) }), has_asked }
+        Self {
+            task: tokio::spawn(async { drop(timeout(CONNECTION_TIME, exchange).await) }),
+            has_asked,
+        }
     }
 }

@@ -48,7 +48,15 @@ impl Moment {
         let mask = serving.naming.of_run(&real)?.masks.remove(0);
         let (run, facts) = mask.apply(&real, facts);
         let figures = Figures::default();
-        Ok(Self { real, run, loaded, facts, figures, is_complete: OnceLock::new(), pages: Mutex::default() })
+        Ok(Self {
+            real,
+            run,
+            loaded,
+            facts,
+            figures,
+            is_complete: OnceLock::new(),
+            pages: Mutex::default(),
+        })
     }
 }
 
@@ -56,7 +64,12 @@ impl<'a> Follower<'a> {
     pub fn new(run: Run, facts: Facts, serving: Serving<'a>, in_season: bool) -> Result<Self> {
         let loaded = Arc::new(run.load_game(serving.venue)?);
         let watch = Watch::new(Moment::of(run, loaded, &facts, serving)?, serving.warn);
-        Ok(Self { serving, in_season, facts: Mutex::new(facts), watch })
+        Ok(Self {
+            serving,
+            in_season,
+            facts: Mutex::new(facts),
+            watch,
+        })
     }
 
     /// The run as it is, even if another has taken its folder, or as it last was if it cannot be read.
@@ -70,16 +83,34 @@ impl<'a> Follower<'a> {
             }
             facts.refresh(&run)?;
             let has_changed = version(&run, &facts) != version(&before.run, &before.facts);
-            has_changed.then(|| Moment::of(run, before.loaded.clone(), &facts, self.serving)).transpose()
+            has_changed
+                .then(|| Moment::of(run, before.loaded.clone(), &facts, self.serving))
+                .transpose()
         })
     }
 
     fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
         let moment = self.now();
         let site = || {
-            let Moment { run, loaded, facts, figures, .. } = &*moment;
-            let site = Site::new(run, facts, loaded.game.as_ref(), figures, self.serving.disclosure);
-            Site { live: true, in_season: self.in_season, ..site }
+            let Moment {
+                run,
+                loaded,
+                facts,
+                figures,
+                ..
+            } = &*moment;
+            let site = Site::new(
+                run,
+                facts,
+                loaded.game.as_ref(),
+                figures,
+                self.serving.disclosure,
+            );
+            Site {
+                live: true,
+                in_season: self.in_season,
+                ..site
+            }
         };
         let warn = |error: &Error| self.watch.warn_once(error);
         if let Address::Replay(id) = *address
@@ -92,7 +123,10 @@ impl<'a> Follower<'a> {
             return Ok(Some(file.bytes));
         }
         let render = || site().render(address).inspect_err(warn);
-        let page = lock(&moment.pages).entry(address.clone()).or_default().clone();
+        let page = lock(&moment.pages)
+            .entry(address.clone())
+            .or_default()
+            .clone();
         let made = page.get_or_init(render).clone();
         // There is no end to the pages that do not exist, and a failure may pass.
         if !matches!(made, Ok(Some(_))) {
@@ -113,11 +147,21 @@ impl Pages for Follower<'_> {
             return Ok(Some(Body::words(version(&moment.run, &moment.facts))));
         }
         if path == STATUS_PATH {
-            let Moment { run, facts, is_complete, .. } = &*self.now();
-            let is_complete = || *is_complete.get_or_init(|| Ledger::new(&run.plan, facts).is_complete());
-            return Ok(Some(Body::status(&version(run, facts), &run.folder, || {
-                if is_complete() { "Finished" } else { "Stopped" }
-            })));
+            let Moment {
+                run,
+                facts,
+                is_complete,
+                ..
+            } = &*self.now();
+            let is_complete =
+                || *is_complete.get_or_init(|| Ledger::new(&run.plan, facts).is_complete());
+            return Ok(Some(Body::status(
+                &version(run, facts),
+                &run.folder,
+                || {
+                    if is_complete() { "Finished" } else { "Stopped" }
+                },
+            )));
         }
         Body::at(path, |address| self.render(address))
     }

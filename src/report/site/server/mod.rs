@@ -55,21 +55,41 @@ pub struct Body {
 
 impl Body {
     fn words(words: String) -> Self {
-        Self { media_type: "text/plain", bytes: words.into() }
+        Self {
+            media_type: "text/plain",
+            bytes: words.into(),
+        }
     }
 
     /// `idle` is what to call a run or season in `folder` at which nothing is at work.
-    fn status(version: &str, folder: &std::path::Path, idle: impl FnOnce() -> &'static str) -> Self {
-        let state = if crate::tournament::run::Lock::is_held(folder) { "Live" } else { idle() };
+    fn status(
+        version: &str,
+        folder: &std::path::Path,
+        idle: impl FnOnce() -> &'static str,
+    ) -> Self {
+        let state = if crate::tournament::run::Lock::is_held(folder) {
+            "Live"
+        } else {
+            idle()
+        };
         Self {
             media_type: "application/json",
             bytes: crate::json::compact(&serde_json::json!({"version": version, "state": state})),
         }
     }
 
-    fn at(path: &str, render: impl FnOnce(&Address) -> Result<Option<Vec<u8>>>) -> Result<Option<Self>> {
-        let Some(address) = Address::parse(path).or(path.is_empty().then_some(Address::Front)) else { return Ok(None) };
-        Ok(render(&address)?.map(|bytes| Self { media_type: address.media_type(), bytes }))
+    fn at(
+        path: &str,
+        render: impl FnOnce(&Address) -> Result<Option<Vec<u8>>>,
+    ) -> Result<Option<Self>> {
+        let Some(address) = Address::parse(path).or(path.is_empty().then_some(Address::Front))
+        else {
+            return Ok(None);
+        };
+        Ok(render(&address)?.map(|bytes| Self {
+            media_type: address.media_type(),
+            bytes,
+        }))
     }
 }
 
@@ -84,10 +104,17 @@ type Order = (Parts, oneshot::Sender<Response>);
 
 impl Server {
     pub fn bind(wanted: SocketAddr) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| Error::host(format!("cannot serve: {}", text::os_error(&error))))?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build();
+        let runtime = runtime
+            .map_err(|error| Error::host(format!("cannot serve: {}", text::os_error(&error))))?;
         let bound = runtime.block_on(async {
-            let socket = if wanted.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            let socket = if wanted.is_ipv4() {
+                TcpSocket::new_v4()
+            } else {
+                TcpSocket::new_v6()
+            }?;
             socket.set_reuseaddr(true)?;
             socket.bind(wanted)?;
             Ok((socket.local_addr()?, socket.listen(BACKLOG)?))
@@ -96,7 +123,11 @@ impl Server {
             Error::input(format!("cannot listen on {wanted}: {}", text::os_error(&error)))
                 .remedy("choose another --port (0 takes any free one), or an address of this machine with --listen")
         })?;
-        Ok(Self { listener, runtime, address })
+        Ok(Self {
+            listener,
+            runtime,
+            address,
+        })
     }
 
     /// The front page's address, as a browser on this machine can use it.
@@ -113,16 +144,24 @@ impl Server {
         let local_url = self.address.ip().is_loopback().then(|| self.url());
         let (orders, queue) = mpsc::channel::<Order>();
         let queue = Mutex::new(queue);
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+        let next = || {
+            queue
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .recv()
+                .ok()
+        };
         let work = || {
-            for (request, reply) in std::iter::from_fn(next).filter(|(_, reply)| !reply.is_closed()) {
+            for (request, reply) in std::iter::from_fn(next).filter(|(_, reply)| !reply.is_closed())
+            {
                 let _ = reply.send(answer(&request, pages, local_url.as_deref()));
             }
         };
         std::thread::scope(|scope| {
             (0..WORKERS).for_each(|_| drop(scope.spawn(work)));
             let routes = Router::new().fallback(order).with_state(orders);
-            self.runtime.block_on(connections::accept(&self.listener, routes));
+            self.runtime
+                .block_on(connections::accept(&self.listener, routes));
             // This ends the open connections, and with their senders the workers.
             drop(self);
         });
@@ -137,10 +176,16 @@ async fn order(State(orders): State<mpsc::Sender<Order>>, request: Request) -> R
 
 /// With a `local_url`, only requests that name this machine are answered.
 fn answer(request: &Parts, pages: &dyn Pages, local_url: Option<&str>) -> Response {
-    let host = request.headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    let host = request
+        .headers
+        .get(header::HOST)
+        .and_then(|host| host.to_str().ok());
     // Otherwise any web page could read the site, by pointing a name of its own at this machine.
     if let Some(url) = local_url.filter(|_| !host.is_some_and(is_loopback)) {
-        return words(StatusCode::FORBIDDEN, format!("This site answers only as localhost. Open {url}\n"));
+        return words(
+            StatusCode::FORBIDDEN,
+            format!("This site answers only as localhost. Open {url}\n"),
+        );
     }
     if ![Method::GET, Method::HEAD].contains(&request.method) {
         return words(StatusCode::METHOD_NOT_ALLOWED, "This site is read-only.\n");
@@ -153,7 +198,13 @@ fn answer(request: &Parts, pages: &dyn Pages, local_url: Option<&str>) -> Respon
 }
 
 fn respond(status: StatusCode, media_type: &str, body: Vec<u8>) -> Response {
-    (status, [(header::CONTENT_TYPE, format!("{media_type}; charset=utf-8"))], HEADERS, body).into_response()
+    (
+        status,
+        [(header::CONTENT_TYPE, format!("{media_type}; charset=utf-8"))],
+        HEADERS,
+        body,
+    )
+        .into_response()
 }
 
 fn words(status: StatusCode, words: impl Into<String>) -> Response {
@@ -161,14 +212,23 @@ fn words(status: StatusCode, words: impl Into<String>) -> Response {
 }
 
 fn failure() -> Response {
-    words(StatusCode::INTERNAL_SERVER_ERROR, "This page could not be made; `botbout serve` has printed why.\n")
+    words(
+        StatusCode::INTERNAL_SERVER_ERROR,
+        "This page could not be made; `botbout serve` has printed why.\n",
+    )
 }
 
 /// Whether a Host header names this machine. Any port will do, since a tunnel may change it.
 fn is_loopback(host: &str) -> bool {
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |(name, _)| name);
     name.eq_ignore_ascii_case("localhost")
-        || name.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        || name
+            .trim_matches(['[', ']'])
+            .parse()
+            .is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 #[cfg(test)]
@@ -177,7 +237,21 @@ mod tests {
 
     #[test]
     fn only_this_machines_names_pass_for_loopback() {
-        assert!(["localhost", "LOCALHOST:80", "127.0.0.1:8000", "[::1]:1", "[::1]"].into_iter().all(is_loopback));
-        assert!(!["", "localhost.example", "127.0.0.1.example:80", "192.0.2.1"].into_iter().any(is_loopback));
+        assert!(
+            [
+                "localhost",
+                "LOCALHOST:80",
+                "127.0.0.1:8000",
+                "[::1]:1",
+                "[::1]"
+            ]
+            .into_iter()
+            .all(is_loopback)
+        );
+        assert!(
+            !["", "localhost.example", "127.0.0.1.example:80", "192.0.2.1"]
+                .into_iter()
+                .any(is_loopback)
+        );
     }
 }

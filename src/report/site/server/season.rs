@@ -18,12 +18,19 @@ pub struct SeasonFollower<'a> {
 
 fn live(season: &Season, serving: Serving<'_>) -> Result<SeasonSite<Season>> {
     let masked = season.masked(&serving.naming.of_season(season).masks)?;
-    Ok(SeasonSite { version: Some(season.digest()), ..SeasonSite::new(masked)? })
+    Ok(SeasonSite {
+        version: Some(season.digest()),
+        ..SeasonSite::new(masked)?
+    })
 }
 
 impl<'a> SeasonFollower<'a> {
     pub fn new(season: Season, serving: Serving<'a>) -> Result<Self> {
-        Ok(Self { serving, watch: Watch::new(live(&season, serving)?, serving.warn), rounds: Mutex::default() })
+        Ok(Self {
+            serving,
+            watch: Watch::new(live(&season, serving)?, serving.warn),
+            rounds: Mutex::default(),
+        })
     }
 
     fn now(&self) -> Arc<SeasonSite<Season>> {
@@ -45,30 +52,49 @@ impl<'a> SeasonFollower<'a> {
         if let Some(follower) = lock(&self.rounds).get(name) {
             return Ok(Some(follower.clone()));
         }
-        let Some(round) = site.season.rounds.iter().find(|round| round.name() == name) else { return Ok(None) };
+        let Some(round) = site.season.rounds.iter().find(|round| round.name() == name) else {
+            return Ok(None);
+        };
         let run = Run::open(&round.run.folder)?;
         let facts = Facts::read(&run)?;
         let follower = Arc::new(Follower::new(run, facts, self.serving, true)?);
-        Ok(Some(lock(&self.rounds).entry(name.into()).or_insert(follower).clone()))
+        Ok(Some(
+            lock(&self.rounds)
+                .entry(name.into())
+                .or_insert(follower)
+                .clone(),
+        ))
     }
 }
 
 impl Pages for SeasonFollower<'_> {
     fn presenter(&self) -> Option<String> {
         let name = self.now().season.last_final()?.name();
-        Some(format!("{ROUNDS}/{name}/{}", self.round(&name).ok()??.presenter()?))
+        Some(format!(
+            "{ROUNDS}/{name}/{}",
+            self.round(&name).ok()??.presenter()?
+        ))
     }
 
     fn get(&self, path: &str) -> Result<Option<Body>> {
-        match path.strip_prefix(ROUNDS).and_then(|rest| rest.strip_prefix('/')?.split_once('/')) {
+        match path
+            .strip_prefix(ROUNDS)
+            .and_then(|rest| rest.strip_prefix('/')?.split_once('/'))
+        {
             Some((name, rest)) => {
-                let round = self.round(name).inspect_err(|error| self.watch.warn_once(error))?;
+                let round = self
+                    .round(name)
+                    .inspect_err(|error| self.watch.warn_once(error))?;
                 round.map_or(Ok(None), |round| round.get(rest))
             }
             None if path == VERSION_PATH => Ok(Some(Body::words(self.now().ladder.digest.clone()))),
             None if path == STATUS_PATH => {
                 let site = self.now();
-                Ok(Some(Body::status(&site.ladder.digest, &site.season.folder, || "Between rounds")))
+                Ok(Some(Body::status(
+                    &site.ladder.digest,
+                    &site.season.folder,
+                    || "Between rounds",
+                )))
             }
             None => Body::at(path, |address| self.now().render(address)),
         }

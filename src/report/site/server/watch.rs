@@ -26,7 +26,11 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a, T> Watch<'a, T> {
     pub fn new(first: T, warn: Warn<'a>) -> Self {
-        Self { seen: Mutex::new((Arc::new(first), Instant::now())), warn, warned: Mutex::default() }
+        Self {
+            seen: Mutex::new((Arc::new(first), Instant::now())),
+            warn,
+            warned: Mutex::default(),
+        }
     }
 
     /// `look` gives what there is now, if that differs from what there was.

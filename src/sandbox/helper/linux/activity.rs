@@ -37,15 +37,25 @@ impl Doing {
         let mut words = line.split_whitespace();
         let first_word = words.next().unwrap_or_default();
         let Ok(call) = first_word.parse::<c_long>() else {
-            return if first_word == "running" { Self::Running } else { Self::Other };
+            return if first_word == "running" {
+                Self::Running
+            } else {
+                Self::Other
+            };
         };
         let first_argument = words.next().unwrap_or_default();
         let first_argument_is_zero = first_argument == "0x0";
         match call {
             libc::SYS_read | libc::SYS_readv if first_argument_is_zero => Self::Reading,
             _ if EPOLL_CALLS.contains(&call) && id.thread == id.process => {
-                let has_no_timeout = words.nth(2).is_some_and(|timeout| timeout.ends_with("ffffffff"));
-                if has_no_timeout { Self::Reading } else { Self::ReadingOrTiming }
+                let has_no_timeout = words
+                    .nth(2)
+                    .is_some_and(|timeout| timeout.ends_with("ffffffff"));
+                if has_no_timeout {
+                    Self::Reading
+                } else {
+                    Self::ReadingOrTiming
+                }
             }
             libc::SYS_nanosleep | libc::SYS_clock_nanosleep => Self::Sleeping,
             // A timed wait that freezing interrupted goes on as this call. That of a sleep starts with a clock's number.
@@ -84,7 +94,10 @@ fn look_at_all(tree: &Tree, spared: Option<i32>) -> Vec<ThreadLook> {
     let mut looks = Vec::new();
     for member in tree.members(spared, MOST_THREADS) {
         for thread in member.threads {
-            let id = ThreadId { process: member.id, thread };
+            let id = ThreadId {
+                process: member.id,
+                thread,
+            };
             let folder = folder_of(id);
             let doing = match thread_state(&folder) {
                 Some('R' | 'D') => Doing::Running,
@@ -103,13 +116,24 @@ fn look_at_all(tree: &Tree, spared: Option<i32>) -> Vec<ThreadLook> {
 /// unless a second look finds the same threads, none of which has run since.
 pub fn survey(tree: &Tree, spared: Option<i32>) -> Survey {
     let looks = look_at_all(tree, spared);
-    let mut busiest = looks.iter().map(|look| look.doing.activity()).min().unwrap_or(Activity::Working);
+    let mut busiest = looks
+        .iter()
+        .map(|look| look.doing.activity())
+        .min()
+        .unwrap_or(Activity::Working);
     let seems_idle = matches!(busiest, Activity::AwaitingInput | Activity::Unknown);
     if seems_idle && look_at_all(tree, spared) != looks {
         busiest = Activity::Working;
     }
-    let reader = looks.iter().find(|look| look.doing.takes_input()).map(|look| look.id);
-    Survey { busiest, reader, runs: looks.iter().map(|look| look.runs).sum() }
+    let reader = looks
+        .iter()
+        .find(|look| look.doing.takes_input())
+        .map(|look| look.id);
+    Survey {
+        busiest,
+        reader,
+        runs: looks.iter().map(|look| look.runs).sum(),
+    }
 }
 
 /// A thread that has been seen blocked on stdin, and can be asked about again with one system call.
@@ -147,12 +171,18 @@ mod tests {
     fn processes_that_hand_work_to_each_other_never_look_idle() {
         let folder = tempfile::tempdir().unwrap();
         let relay = "(echo; while [ -d \"$0\" ]; do env true; done) & wait";
-        let mut shell =
-            Command::new("sh").args(["-c", relay]).arg(folder.path()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut shell = Command::new("sh")
+            .args(["-c", relay])
+            .arg(folder.path())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         shell.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let mut tree = Tree::new(false);
         tree.set_root(shell.id());
-        let idle = (0..3000).filter(|_| survey(&tree, None).busiest != Activity::Working).count();
+        let idle = (0..3000)
+            .filter(|_| survey(&tree, None).busiest != Activity::Working)
+            .count();
         drop(folder);
         shell.wait().unwrap();
         assert_eq!(idle, 0);

@@ -1,6 +1,9 @@
 //! An assembler for the little of classic BPF that a seccomp filter needs. Jumps go forward, to labels.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W,
+    sock_filter,
+};
 
 /// A 32-bit word of the kernel's `seccomp_data`, on a little-endian machine.
 pub enum Field {
@@ -40,7 +43,15 @@ impl Assembler {
     }
 
     fn push(&mut self, code: u32, k: u32, targets: Targets) {
-        self.instructions.push((sock_filter { code: code as u16, jt: 0, jf: 0, k }, targets));
+        self.instructions.push((
+            sock_filter {
+                code: code as u16,
+                jt: 0,
+                jf: 0,
+                k,
+            },
+            targets,
+        ));
     }
 
     /// Loads the accumulator.
@@ -59,15 +70,36 @@ impl Assembler {
     }
 
     pub fn jump_if_equal(&mut self, value: u32, to: Label) {
-        self.push(BPF_JMP | BPF_JEQ | BPF_K, value, Targets { if_true: Some(to), if_false: None });
+        self.push(
+            BPF_JMP | BPF_JEQ | BPF_K,
+            value,
+            Targets {
+                if_true: Some(to),
+                if_false: None,
+            },
+        );
     }
 
     pub fn jump_unless_equal(&mut self, value: u32, to: Label) {
-        self.push(BPF_JMP | BPF_JEQ | BPF_K, value, Targets { if_true: None, if_false: Some(to) });
+        self.push(
+            BPF_JMP | BPF_JEQ | BPF_K,
+            value,
+            Targets {
+                if_true: None,
+                if_false: Some(to),
+            },
+        );
     }
 
     pub fn jump_if_below(&mut self, value: u32, to: Label) {
-        self.push(BPF_JMP | BPF_JGE | BPF_K, value, Targets { if_true: None, if_false: Some(to) });
+        self.push(
+            BPF_JMP | BPF_JGE | BPF_K,
+            value,
+            Targets {
+                if_true: None,
+                if_false: Some(to),
+            },
+        );
     }
 
     pub fn answer(&mut self, action: u32) {
@@ -87,10 +119,16 @@ impl Assembler {
         for (instruction, targets) in &self.instructions {
             let next = code.len() + 1;
             let skip = |target: Option<Label>| {
-                let index = target.map_or(next, |label| self.labels[label.0].expect("every label is placed"));
+                let index = target.map_or(next, |label| {
+                    self.labels[label.0].expect("every label is placed")
+                });
                 u8::try_from(index - next).expect("a jump goes a short way forward")
             };
-            code.push(sock_filter { jt: skip(targets.if_true), jf: skip(targets.if_false), ..*instruction });
+            code.push(sock_filter {
+                jt: skip(targets.if_true),
+                jf: skip(targets.if_false),
+                ..*instruction
+            });
         }
         code
     }
@@ -108,7 +146,11 @@ mod tests {
         code.answer_if_equal(2, 20);
         code.place(end);
         code.answer(10);
-        let jumps: Vec<_> = code.finish().iter().map(|it| (it.k, it.jt, it.jf)).collect();
+        let jumps: Vec<_> = code
+            .finish()
+            .iter()
+            .map(|it| (it.k, it.jt, it.jf))
+            .collect();
         assert_eq!(jumps, [(1, 2, 0), (2, 0, 1), (20, 0, 0), (10, 0, 0)]);
     }
 }

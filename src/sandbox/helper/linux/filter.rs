@@ -62,13 +62,30 @@ const ABSENT: &[c_long] = &[
 ];
 
 /// Refused as "not supported", as on a file system that lacks them.
-const UNSUPPORTED: &[c_long] = &[SYS_fallocate, SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr];
+const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate,
+    SYS_getxattr,
+    SYS_lgetxattr,
+    SYS_listxattr,
+    SYS_llistxattr,
+];
 
 /// The calls that send a signal, each with its target first.
-const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+const SIGNALS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+];
 
-const NEW_NAMESPACES: c_int =
-    CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+const NEW_NAMESPACES: c_int = CLONE_NEWNS
+    | CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNET
+    | CLONE_NEWIPC
+    | CLONE_NEWUTS
+    | CLONE_NEWCGROUP;
 const F_SETSIG: c_int = 10;
 const F_SETOWN_EX: c_int = 15;
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
@@ -80,13 +97,24 @@ const fn fail(number: c_int) -> u32 {
 /// Installs the filter. With `notify`, and a kernel that has it, the returned descriptor delivers the calls
 /// that the helper has to vet. Without, they are refused.
 pub fn install(notify: bool, in_jail: bool, is_long_lived: bool) -> io::Result<Option<OwnedFd>> {
-    let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("it needs an x86-64 or 64-bit Arm processor"))?;
+    let architecture = ARCHITECTURE
+        .ok_or_else(|| io::Error::other("it needs an x86-64 or 64-bit Arm processor"))?;
     let pass = pass::issue()?;
     let load = |flags: c_ulong, vetted: u32| {
         let mut code = assemble(architecture, pass, vetted, in_jail, is_long_lived);
-        let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
+        let program = sock_fprog {
+            len: code.len() as u16,
+            filter: code.as_mut_ptr(),
+        };
         // SAFETY: `program` points at `code`, which the kernel copies.
-        checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
+        checked(unsafe {
+            syscall(
+                SYS_seccomp,
+                SECCOMP_SET_MODE_FILTER,
+                flags,
+                &raw const program,
+            )
+        })
     };
     // Letting a vetted call go on needs Linux 5.5. Some containers hold the one listener that a process may have.
     if notify
@@ -100,7 +128,13 @@ pub fn install(notify: bool, in_jail: bool, is_long_lived: bool) -> io::Result<O
 }
 
 /// Between rules, the accumulator holds the call's number.
-fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, is_long_lived: bool) -> Vec<sock_filter> {
+fn assemble(
+    architecture: u32,
+    pass: u64,
+    vetted: u32,
+    in_jail: bool,
+    is_long_lived: bool,
+) -> Vec<sock_filter> {
     let mut code = Assembler::default();
     let right_architecture = code.new_label();
     code.load(Field::Architecture);
@@ -126,7 +160,10 @@ fn assemble(architecture: u32, pass: u64, vetted: u32, in_jail: bool, is_long_li
         (UNSUPPORTED, fail(EOPNOTSUPP)),
         (SIGNALS, vetted),
         // Such a timer can send any signal, and SIGCONT would thaw a program between its turns.
-        (&[SYS_timer_create], if is_long_lived { fail(ENOSYS) } else { ALLOW }),
+        (
+            &[SYS_timer_create],
+            if is_long_lived { fail(ENOSYS) } else { ALLOW },
+        ),
         (proxy::CALLS, if in_jail { ALLOW } else { vetted }),
     ] {
         for &call in calls {
@@ -142,32 +179,77 @@ fn add_rules_by_argument(code: &mut Assembler, vetted: u32) {
     const REFUSE: u32 = fail(EPERM);
     const PRETEND: u32 = fail(0);
     const SHARED_ANONYMOUS: c_int = MAP_SHARED | MAP_ANONYMOUS;
-    let allowed_only =
-        |call, index, mask, values| ByArgument { call, index, mask, values, then: ALLOW, otherwise: REFUSE };
-    let refused =
-        |call, index, values| ByArgument { call, index, mask: ALL_BITS, values, then: REFUSE, otherwise: ALLOW };
+    let allowed_only = |call, index, mask, values| ByArgument {
+        call,
+        index,
+        mask,
+        values,
+        then: ALLOW,
+        otherwise: REFUSE,
+    };
+    let refused = |call, index, values| ByArgument {
+        call,
+        index,
+        mask: ALL_BITS,
+        values,
+        then: REFUSE,
+        otherwise: ALLOW,
+    };
     // Before ABI 3, Landlock lets a file that is not opened for writing be truncated.
     let no_truncating = |call, index| ByArgument {
         mask: O_TRUNC | O_WRONLY | O_RDWR,
         then: fail(EACCES),
-        ..refused(call, index, &[O_TRUNC | O_RDONLY, O_TRUNC | O_WRONLY | O_RDWR])
+        ..refused(
+            call,
+            index,
+            &[O_TRUNC | O_RDONLY, O_TRUNC | O_WRONLY | O_RDWR],
+        )
     };
     let ioctls = super::guard::harmless_ioctls();
     let rules = [
         allowed_only(SYS_clone, 0, NEW_NAMESPACES | CLONE_PARENT, &[0]),
         // Runtimes pin their own threads. They are told that it worked, and go on wherever a core is free.
-        ByArgument { then: PRETEND, otherwise: vetted, ..allowed_only(SYS_sched_setaffinity, 0, ALL_BITS, &[0]) },
+        ByArgument {
+            then: PRETEND,
+            otherwise: vetted,
+            ..allowed_only(SYS_sched_setaffinity, 0, ALL_BITS, &[0])
+        },
         // Mono asks for the usual policy for each thread, which has it already, and complains if it is refused.
-        ByArgument { then: PRETEND, ..allowed_only(SYS_sched_setscheduler, 1, ALL_BITS, &[SCHED_OTHER]) },
+        ByArgument {
+            then: PRETEND,
+            ..allowed_only(SYS_sched_setscheduler, 1, ALL_BITS, &[SCHED_OTHER])
+        },
         allowed_only(SYS_prlimit64, 0, ALL_BITS, &[0]),
-        refused(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_PTRACER]),
+        refused(
+            SYS_prctl,
+            0,
+            &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_PTRACER],
+        ),
         // Half of a datagram pair can still send to any address.
         allowed_only(SYS_socketpair, 1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET]),
         // An owner gets signals, and a lease stalls whoever opens the file next.
-        refused(SYS_fcntl, 1, &[F_SETOWN, F_SETOWN_EX, F_SETSIG, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ]),
-        ByArgument { otherwise: fail(ENOTTY), ..allowed_only(SYS_ioctl, 1, ALL_BITS, &ioctls) },
+        refused(
+            SYS_fcntl,
+            1,
+            &[
+                F_SETOWN,
+                F_SETOWN_EX,
+                F_SETSIG,
+                F_SETLEASE,
+                F_NOTIFY,
+                F_SETPIPE_SZ,
+            ],
+        ),
+        ByArgument {
+            otherwise: fail(ENOTTY),
+            ..allowed_only(SYS_ioctl, 1, ALL_BITS, &ioctls)
+        },
         // Shared anonymous pages can be dropped from a process's resident set and still take memory.
-        ByArgument { mask: SHARED_ANONYMOUS, then: vetted, ..refused(SYS_mmap, 3, &[SHARED_ANONYMOUS]) },
+        ByArgument {
+            mask: SHARED_ANONYMOUS,
+            then: vetted,
+            ..refused(SYS_mmap, 3, &[SHARED_ANONYMOUS])
+        },
         no_truncating(SYS_openat, 2),
         #[cfg(target_arch = "x86_64")]
         no_truncating(SYS_open, 1),

@@ -24,8 +24,16 @@ pub struct Guard {
 pub fn harmless_ioctls() -> Vec<i32> {
     let of_terminals = [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ];
     let of_all = [libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
-    let ours = [libc::SECCOMP_IOCTL_NOTIF_RECV, libc::SECCOMP_IOCTL_NOTIF_SEND];
-    of_terminals.into_iter().chain(of_all).chain(ours).map(|request| request as i32).collect()
+    let ours = [
+        libc::SECCOMP_IOCTL_NOTIF_RECV,
+        libc::SECCOMP_IOCTL_NOTIF_SEND,
+    ];
+    of_terminals
+        .into_iter()
+        .chain(of_all)
+        .chain(ours)
+        .map(|request| request as i32)
+        .collect()
 }
 
 enum Verdict {
@@ -37,7 +45,13 @@ enum Verdict {
 
 impl Guard {
     pub fn new(listener: OwnedFd, scratch: PathBuf) -> Self {
-        Self { listener, shared_memory: SharedMemory::default(), refused_memory: false, sent_a_stop: false, scratch }
+        Self {
+            listener,
+            shared_memory: SharedMemory::default(),
+            refused_memory: false,
+            sent_a_stop: false,
+            scratch,
+        }
     }
 
     pub fn descriptor(&self) -> RawFd {
@@ -61,24 +75,43 @@ impl Guard {
     pub fn vet(&mut self, tree: &Tree, spared: Option<i32>, limits: &Limits) {
         // SAFETY: the kernel wants this plain structure zeroed, and fills it in.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        if unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } < 0 {
+        if unsafe {
+            libc::ioctl(
+                self.descriptor(),
+                libc::SECCOMP_IOCTL_NOTIF_RECV,
+                &raw mut call,
+            )
+        } < 0
+        {
             return;
         }
         let [first, second, ..] = call.data.args;
         let verdict = match libc::c_long::from(call.data.nr) {
-            libc::SYS_mmap if self.shared_memory.grant(call.pid as i32, second, tree, spared, limits.memory) => {
+            libc::SYS_mmap
+                if self.shared_memory.grant(
+                    call.pid as i32,
+                    second,
+                    tree,
+                    spared,
+                    limits.memory,
+                ) =>
+            {
                 Verdict::GoOn
             }
             libc::SYS_mmap => {
                 self.refused_memory = true;
                 Verdict::Refuse(libc::ENOMEM)
             }
-            libc::SYS_sched_setaffinity if is_own_thread(tree, spared, first as i32) => Verdict::Done,
+            libc::SYS_sched_setaffinity if is_own_thread(tree, spared, first as i32) => {
+                Verdict::Done
+            }
             libc::SYS_sched_setaffinity => Verdict::Refuse(libc::EPERM),
-            number if proxy::CALLS.contains(&number) => match proxy::perform(&call, &self.scratch, limits.capacity()) {
-                Ok(()) => Verdict::Done,
-                Err(error) => Verdict::Refuse(error.raw_os_error().unwrap_or(libc::EINVAL)),
-            },
+            number if proxy::CALLS.contains(&number) => {
+                match proxy::perform(&call, &self.scratch, limits.capacity()) {
+                    Ok(()) => Verdict::Done,
+                    Err(error) => Verdict::Refuse(error.raw_os_error().unwrap_or(libc::EINVAL)),
+                }
+            }
             _ => self.vet_signal(&call, tree, spared),
         };
         let (error, flags) = match verdict {
@@ -86,17 +119,34 @@ impl Guard {
             Verdict::Done => (0, 0),
             Verdict::Refuse(number) => (-number, 0),
         };
-        let mut answer = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
+        let mut answer = libc::seccomp_notif_resp {
+            id: call.id,
+            val: 0,
+            error,
+            flags,
+        };
         // SAFETY: the kernel reads the structure. It fails only if the caller has died, which needs no answer.
-        unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut answer) };
+        unsafe {
+            libc::ioctl(
+                self.descriptor(),
+                libc::SECCOMP_IOCTL_NOTIF_SEND,
+                &raw mut answer,
+            )
+        };
     }
 
-    fn vet_signal(&mut self, call: &libc::seccomp_notif, tree: &Tree, spared: Option<i32>) -> Verdict {
+    fn vet_signal(
+        &mut self,
+        call: &libc::seccomp_notif,
+        tree: &Tree,
+        spared: Option<i32>,
+    ) -> Verdict {
         let number = libc::c_long::from(call.data.nr);
         let [target, second, third, ..] = call.data.args.map(|argument| argument as i32);
         let names_a_thread_too = [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&number);
         let signal = if names_a_thread_too { third } else { second };
-        self.sent_a_stop |= [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&signal);
+        self.sent_a_stop |=
+            [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&signal);
         if number == libc::SYS_kill && target <= 0 {
             signal_group(tree, spared, signal)
         } else if !is_own_thread(tree, spared, target) {
@@ -112,7 +162,9 @@ impl Guard {
 }
 
 fn is_own_thread(tree: &Tree, spared: Option<i32>, id: i32) -> bool {
-    tree.members(spared, usize::MAX).iter().any(|member| member.threads.contains(&id))
+    tree.members(spared, usize::MAX)
+        .iter()
+        .any(|member| member.threads.contains(&id))
 }
 
 /// A signal to a group, or to everyone, goes to the program's own processes and no further.

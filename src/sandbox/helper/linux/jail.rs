@@ -32,29 +32,48 @@ pub fn enter(spec: &Spec, grants: &Grants, scratch: &Scratch) -> io::Result<Jail
         return Err(io::Error::other("namespaces are turned off"));
     }
     let own_user = make_namespaces()?;
-    during("mount in a new namespace", mount(NONE, "/", NONE, MsFlags::MS_REC | MsFlags::MS_PRIVATE, NONE))?;
+    during(
+        "mount in a new namespace",
+        mount(NONE, "/", NONE, MsFlags::MS_REC | MsFlags::MS_PRIVATE, NONE),
+    )?;
     let (entries, bytes) = scratch.weight();
-    let (size, entries) = (spec.limits.capacity() + bytes, spec.limits.most_files() + entries + 1);
+    let (size, entries) = (
+        spec.limits.capacity() + bytes,
+        spec.limits.most_files() + entries + 1,
+    );
     during(
         "make the scratch folder",
-        root::tmpfs(&scratch.path, &format!("size={size},nr_inodes={entries},mode=700")),
+        root::tmpfs(
+            &scratch.path,
+            &format!("size={size},nr_inodes={entries},mode=700"),
+        ),
     )?;
     let (remover, (keeper, inner)) = (scratch::remover(&scratch.path)?, UnixStream::pair()?);
     // SAFETY: the helper has one thread.
-    if let ForkResult::Parent { child } = during("start the jail's first process", unsafe { fork() })? {
+    if let ForkResult::Parent { child } =
+        during("start the jail's first process", unsafe { fork() })?
+    {
         drop(keeper);
         keep(child, &inner, remover);
     }
     drop((remover, inner));
     nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
-    during("make the jail's own mount namespace", unshare(CloneFlags::CLONE_NEWNS))?;
+    during(
+        "make the jail's own mount namespace",
+        unshare(CloneFlags::CLONE_NEWNS),
+    )?;
     root::enter(&spec.home, grants, &scratch.path)?;
     during("name the jail's host", sethostname("botbout"))?;
     let remover = Box::new(move |paths: Vec<OsString>| {
         wire::send(&keeper, &paths, &[])?;
-        wire::receive::<Result<(), String>>(&mut &keeper)?.0.map_err(io::Error::other)
+        wire::receive::<Result<(), String>>(&mut &keeper)?
+            .0
+            .map_err(io::Error::other)
     });
-    Ok(Jail { remover, counts_apart: own_user && kernel_is_at_least(5, 14) })
+    Ok(Jail {
+        remover,
+        counts_apart: own_user && kernel_is_at_least(5, 14),
+    })
 }
 
 /// The rest of the keeper's life.
@@ -62,9 +81,16 @@ fn keep(child: Pid, mut inner: &UnixStream, mut remove: Remover) -> ! {
     // SAFETY: this process never uses it again. With its copy closed, the referee's socket ends with the jail.
     unsafe { libc::close(0) };
     while let Ok((paths, _)) = wire::receive(&mut inner) {
-        let _ = wire::send(inner, &remove(paths).map_err(|error| crate::text::os_error(&error)), &[]);
+        let _ = wire::send(
+            inner,
+            &remove(paths).map_err(|error| crate::text::os_error(&error)),
+            &[],
+        );
     }
-    std::process::exit(i32::from(!matches!(waitpid(child, None), Ok(WaitStatus::Exited(_, 0)))))
+    std::process::exit(i32::from(!matches!(
+        waitpid(child, None),
+        Ok(WaitStatus::Exited(_, 0))
+    )))
 }
 
 /// Says whether it took a user namespace. Root does better without: inside one, others' folders would be shut.
@@ -78,7 +104,10 @@ fn make_namespaces() -> io::Result<bool> {
     if user.is_root() && unshare(spaces).is_ok() {
         return Ok(false);
     }
-    during("make a user namespace", unshare(spaces | CloneFlags::CLONE_NEWUSER))?;
+    during(
+        "make a user namespace",
+        unshare(spaces | CloneFlags::CLONE_NEWUSER),
+    )?;
     for (file, text) in [
         ("setgroups", "deny".to_owned()),
         ("uid_map", format!("{user} {user} 1")),
@@ -96,7 +125,11 @@ fn make_namespaces() -> io::Result<bool> {
 }
 
 pub fn kernel_is_at_least(major: u32, minor: u32) -> bool {
-    let release = nix::sys::utsname::uname().map(|it| it.release().to_string_lossy().into_owned()).unwrap_or_default();
-    let mut numbers = release.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u32>);
+    let release = nix::sys::utsname::uname()
+        .map(|it| it.release().to_string_lossy().into_owned())
+        .unwrap_or_default();
+    let mut numbers = release
+        .split(|c: char| !c.is_ascii_digit())
+        .flat_map(str::parse::<u32>);
     (numbers.next(), numbers.next()) >= (Some(major), Some(minor))
 }

@@ -5,8 +5,8 @@ use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    Scope, path_beneath_rules,
 };
 
 use super::DEVICES;
@@ -15,9 +15,18 @@ use crate::sandbox::helper::checked;
 use crate::sandbox::wire::Spec;
 
 /// What runtimes read to size themselves. No process's own files are among it.
-const HARDWARE: [&str; 3] = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu/online"];
+const HARDWARE: [&str; 3] = [
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/sys/devices/system/cpu/online",
+];
 
-pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path, terminal: Option<BorrowedFd<'_>>) -> io::Result<OwnedFd> {
+pub fn ruleset(
+    spec: &Spec,
+    grants: &Grants,
+    scratch: &Path,
+    terminal: Option<BorrowedFd<'_>>,
+) -> io::Result<OwnedFd> {
     let missing = || io::Error::other("this kernel has no Landlock, or it is turned off");
     let abi = ABI::from(i32::from(spec.kernel.landlock_abi));
     if abi == ABI::Unsupported {
@@ -31,11 +40,16 @@ pub fn ruleset(spec: &Spec, grants: &Grants, scratch: &Path, terminal: Option<Bo
         }
         let ruleset = ruleset
             .create()?
-            .add_rules(path_beneath_rules(grants.real.keys(), AccessFs::from_read(abi)))?
+            .add_rules(path_beneath_rules(
+                grants.real.keys(),
+                AccessFs::from_read(abi),
+            ))?
             .add_rules(path_beneath_rules(HARDWARE, AccessFs::ReadFile))?
             .add_rules(path_beneath_rules(&DEVICES[..1], AccessFs::WriteFile))?
             // So that it can open /dev/stdout, as it can a pipe.
-            .add_rules(terminal.map(|it| Ok::<_, RulesetError>(PathBeneath::new(it, AccessFs::WriteFile))))?
+            .add_rules(
+                terminal.map(|it| Ok::<_, RulesetError>(PathBeneath::new(it, AccessFs::WriteFile))),
+            )?
             .add_rules(path_beneath_rules(
                 [scratch],
                 AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
@@ -55,6 +69,11 @@ pub fn show_own_map(ruleset: &OwnedFd) -> io::Result<()> {
     // SAFETY: the path is a C string. The descriptor stays open, or the kernel could drop the file and make another.
     let map = checked(unsafe { libc::open(c"/proc/self/maps".as_ptr(), libc::O_PATH) })?;
     let rule = Rule(AccessFs::ReadFile as u64, map);
-    let arguments = [ruleset.as_raw_fd().into(), PATH_BENEATH, &raw const rule as libc::c_long, 0];
+    let arguments = [
+        ruleset.as_raw_fd().into(),
+        PATH_BENEATH,
+        &raw const rule as libc::c_long,
+        0,
+    ];
     super::pass::call(libc::SYS_landlock_add_rule, arguments).map(drop)
 }

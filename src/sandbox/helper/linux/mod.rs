@@ -76,8 +76,16 @@ impl Confinement {
         let mut tree = Tree::new(spec.level != Level::Jail);
         let vmstat = File::open("/proc/vmstat").ok();
         let (system, program) = (system_paths(), &spec.program);
-        let readable = system.iter().chain(&program.read).chain(&program.files).map(|path| path.as_path());
-        let grants = Grants::of(readable.chain(DEVICES.map(Path::new)).chain(files.iter().copied()));
+        let readable = system
+            .iter()
+            .chain(&program.read)
+            .chain(&program.files)
+            .map(|path| path.as_path());
+        let grants = Grants::of(
+            readable
+                .chain(DEVICES.map(Path::new))
+                .chain(files.iter().copied()),
+        );
         // Sampling enforces the process limit; this only bounds a fork bomb between samples. Outside a jail,
         // and before Linux 5.14 inside one, it counts all of the user's processes.
         let mut most_tasks = tree.tasks_on_host() + 4 * spec.limits.processes as u64 + 4096;
@@ -101,8 +109,12 @@ impl Confinement {
             drop_capabilities(spec.level == Level::Landlock)?;
             prctl::set_dumpable(false)?;
             prctl::set_no_new_privs()?;
-            guard = filter::install(spec.kernel.notify, spec.level == Level::Jail, program.lifetime.is_long())?
-                .map(|listener| Guard::new(listener, scratch.path.clone()));
+            guard = filter::install(
+                spec.kernel.notify,
+                spec.level == Level::Jail,
+                program.lifetime.is_long(),
+            )?
+            .map(|listener| Guard::new(listener, scratch.path.clone()));
         }
         let mut confinement = Self {
             ruleset,
@@ -122,19 +134,28 @@ impl Confinement {
     pub fn enter(&self) -> io::Result<()> {
         SigSet::empty().thread_set_mask()?;
         pass::call(libc::SYS_setpgid, [0; 4])?;
-        pass::call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0])?;
+        pass::call(
+            libc::SYS_prctl,
+            [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0],
+        )?;
         if let Some(ruleset) = &self.ruleset {
             if self.reads_its_map {
                 landlock::show_own_map(ruleset)?;
             }
-            pass::call(libc::SYS_landlock_restrict_self, [ruleset.as_raw_fd().into(), 0, 0, 0])?;
+            pass::call(
+                libc::SYS_landlock_restrict_self,
+                [ruleset.as_raw_fd().into(), 0, 0, 0],
+            )?;
         }
         Ok(())
     }
 
     /// The resource limits that only this system has.
     pub fn rlimits(&self) -> Vec<(Resource, u64)> {
-        vec![(Resource::RLIMIT_NPROC, rlimits::attainable(Resource::RLIMIT_NPROC, self.most_tasks))]
+        vec![(
+            Resource::RLIMIT_NPROC,
+            rlimits::attainable(Resource::RLIMIT_NPROC, self.most_tasks),
+        )]
     }
 
     pub fn begin_process(&mut self) {
@@ -151,7 +172,9 @@ impl Confinement {
 
     /// A descriptor that is readable when a system call waits for [`Confinement::vet_call`].
     pub fn calls(&self) -> RawFd {
-        self.guard.as_ref().map_or(super::NO_DESCRIPTOR, Guard::descriptor)
+        self.guard
+            .as_ref()
+            .map_or(super::NO_DESCRIPTOR, Guard::descriptor)
     }
 
     pub fn vet_call(&mut self, spared: Option<i32>, limits: &Limits) {
@@ -173,7 +196,11 @@ impl Confinement {
     /// Whether the kernel has killed any process for want of memory since this was last asked.
     pub fn host_ran_out_of_memory(&mut self) -> bool {
         let mut text = vec![0; 16 << 10];
-        let length = self.vmstat.as_ref().and_then(|file| file.read_at(&mut text, 0).ok()).unwrap_or(0);
+        let length = self
+            .vmstat
+            .as_ref()
+            .and_then(|file| file.read_at(&mut text, 0).ok())
+            .unwrap_or(0);
         let kills = String::from_utf8_lossy(&text[..length])
             .lines()
             .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok());
@@ -182,7 +209,11 @@ impl Confinement {
 
     /// Every process below the helper but `spared`.
     pub fn processes(&self, spared: Option<i32>) -> Vec<i32> {
-        self.tree.members(spared, usize::MAX).into_iter().map(|member| member.id).collect()
+        self.tree
+            .members(spared, usize::MAX)
+            .into_iter()
+            .map(|member| member.id)
+            .collect()
     }
 
     pub fn survey(&self, spared: Option<i32>) -> Survey {
@@ -193,7 +224,11 @@ impl Confinement {
     pub fn sample(&mut self, spared: Option<i32>, limits: &Limits) -> Option<Sample> {
         let mut sample = self.tree.sample(spared, limits)?;
         if let Some(guard) = &mut self.guard {
-            sample.memory = sample.memory.max(guard.shared_memory.excess(&self.tree, spared, limits.memory));
+            sample.memory = sample.memory.max(guard.shared_memory.excess(
+                &self.tree,
+                spared,
+                limits.memory,
+            ));
         }
         Some(sample)
     }
@@ -209,10 +244,23 @@ fn drop_capabilities(keep_file_access: bool) -> io::Result<()> {
     let (mut header, mut sets) = ([VERSION_3, 0], [0u32; 6]);
     // SAFETY: the arrays have the layout and size that version 3 of these calls expects.
     unsafe {
-        checked(libc::syscall(libc::SYS_capget, &raw mut header, &raw mut sets))?;
-        let kept = if keep_file_access { sets[1] & DAC_OVERRIDE_AND_READ_SEARCH } else { 0 };
+        checked(libc::syscall(
+            libc::SYS_capget,
+            &raw mut header,
+            &raw mut sets,
+        ))?;
+        let kept = if keep_file_access {
+            sets[1] & DAC_OVERRIDE_AND_READ_SEARCH
+        } else {
+            0
+        };
         sets = [kept, kept, 0, 0, 0, 0];
-        checked(libc::syscall(libc::SYS_capset, &raw mut header, &raw const sets)).map(drop)
+        checked(libc::syscall(
+            libc::SYS_capset,
+            &raw mut header,
+            &raw const sets,
+        ))
+        .map(drop)
     }
 }
 
@@ -233,8 +281,17 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
     let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the stack is aligned and grows down from its end, and this process sleeps while it is in use.
-    let id = checked(unsafe { libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut job).cast()) })?;
-    job.1.map(|()| id).inspect_err(|_| _ = waitpid(nix::unistd::Pid::from_raw(id), None))
+    let id = checked(unsafe {
+        libc::clone(
+            child,
+            stack.as_mut_ptr().add(1).cast(),
+            flags,
+            (&raw mut job).cast(),
+        )
+    })?;
+    job.1
+        .map(|()| id)
+        .inspect_err(|_| _ = waitpid(nix::unistd::Pid::from_raw(id), None))
 }
 
 /// A descriptor that is readable after each SIGCHLD, which stays blocked. Reading it never waits.
@@ -247,17 +304,35 @@ pub fn child_events() -> io::Result<OwnedFd> {
 /// Unlike `poll`, this takes a timeout of less than a millisecond.
 pub fn poll(watched: &mut [libc::pollfd], timeout: Duration) {
     let seconds = timeout.as_secs().min(i32::MAX as u64);
-    let timeout = libc::timespec { tv_sec: seconds as _, tv_nsec: timeout.subsec_nanos().into() };
+    let timeout = libc::timespec {
+        tv_sec: seconds as _,
+        tv_nsec: timeout.subsec_nanos().into(),
+    };
     // SAFETY: the slice has that many entries, and a null signal mask leaves the mask as it is.
-    unsafe { libc::ppoll(watched.as_mut_ptr(), watched.len() as libc::nfds_t, &timeout, std::ptr::null()) };
+    unsafe {
+        libc::ppoll(
+            watched.as_mut_ptr(),
+            watched.len() as libc::nfds_t,
+            &timeout,
+            std::ptr::null(),
+        )
+    };
 }
 
 /// Whether any child is left, running or ended. Orphans become the helper's children.
 pub fn may_have_descendants() -> bool {
-    waitid(Id::All, WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT) != Err(nix::Error::ECHILD)
+    waitid(
+        Id::All,
+        WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT,
+    ) != Err(nix::Error::ECHILD)
 }
 
 /// Says which step of setting up failed.
 fn during<T, E: Into<io::Error>>(step: &str, result: Result<T, E>) -> io::Result<T> {
-    result.map_err(|error| io::Error::other(format!("cannot {step}: {}", crate::text::os_error(&error.into()))))
+    result.map_err(|error| {
+        io::Error::other(format!(
+            "cannot {step}: {}",
+            crate::text::os_error(&error.into())
+        ))
+    })
 }

@@ -37,7 +37,17 @@ pub fn issue() -> io::Result<u64> {
 /// Makes a system call of up to four arguments, none of which the kernel writes through.
 pub fn call(number: c_long, [first, second, third, fourth]: [c_long; 4]) -> io::Result<c_long> {
     // SAFETY: callers pass plain numbers, or a pointer that the kernel only reads and checks.
-    checked(unsafe { libc::syscall(number, first, second, third, fourth, 0 as c_long, PASS.load(Ordering::Relaxed)) })
+    checked(unsafe {
+        libc::syscall(
+            number,
+            first,
+            second,
+            third,
+            fourth,
+            0 as c_long,
+            PASS.load(Ordering::Relaxed),
+        )
+    })
 }
 
 pub fn kill(id: i32, signal: i32) {
@@ -47,13 +57,21 @@ pub fn kill(id: i32, signal: i32) {
 /// Makes a call whose first arguments are a folder and a path from there.
 fn call_at(number: c_long, folder: i32, path: &OsStr, [third, fourth]: [c_long; 2]) {
     if let Ok(path) = CString::new(path.as_bytes()) {
-        let _ = call(number, [folder.into(), path.as_ptr() as c_long, third, fourth]);
+        let _ = call(
+            number,
+            [folder.into(), path.as_ptr() as c_long, third, fourth],
+        );
     }
 }
 
 /// Lets the helper into a folder whatever mode a program gave it.
 pub fn open_up(folder: &Path) {
-    call_at(libc::SYS_fchmodat, libc::AT_FDCWD, folder.as_os_str(), [0o700, 0]);
+    call_at(
+        libc::SYS_fchmodat,
+        libc::AT_FDCWD,
+        folder.as_os_str(),
+        [0o700, 0],
+    );
 }
 
 pub fn open_up_in(parent: BorrowedFd<'_>, name: &OsStr) {

@@ -24,23 +24,53 @@ pub const NONE: Option<&str> = None;
 pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
     let root = home.join("root");
     let inside = |path: &Path| root.join(path.strip_prefix("/").unwrap_or(path));
-    during("make the jail's root", fs::create_dir(&root).and_then(|()| tmpfs(&root, "size=1m,mode=755")))?;
-    during("make the host read-only for the jail", seal_host(grants, home))?;
-    during("build the jail's root", lay_out(grants, scratch, &inside).and_then(|()| seal(&root)))?;
+    during(
+        "make the jail's root",
+        fs::create_dir(&root).and_then(|()| tmpfs(&root, "size=1m,mode=755")),
+    )?;
+    during(
+        "make the host read-only for the jail",
+        seal_host(grants, home),
+    )?;
+    during(
+        "build the jail's root",
+        lay_out(grants, scratch, &inside).and_then(|()| seal(&root)),
+    )?;
     let bind = |source: &Path, path: &Path| {
-        let bound = mount(Some(source), &inside(path), NONE, MsFlags::MS_BIND | MsFlags::MS_REC, NONE);
+        let bound = mount(
+            Some(source),
+            &inside(path),
+            NONE,
+            MsFlags::MS_BIND | MsFlags::MS_REC,
+            NONE,
+        );
         during(&format!("show {} in the jail", path.display()), bound)
     };
     for path in grants.real.keys() {
         // /dev/full reads the same, but cannot be mapped into shared memory that nobody counts.
-        let source = if path == Path::new("/dev/zero") { Path::new("/dev/full") } else { path };
-        during("make the host read-only for the jail", require_sealed(source))?;
+        let source = if path == Path::new("/dev/zero") {
+            Path::new("/dev/full")
+        } else {
+            path
+        };
+        during(
+            "make the host read-only for the jail",
+            require_sealed(source),
+        )?;
         bind(source, path)?;
     }
     bind(scratch, scratch)?;
 
     let flags = MsFlags::MS_RDONLY | MsFlags::MS_NOSUID | MsFlags::MS_NODEV | MsFlags::MS_NOEXEC;
-    let mount_proc = |options| mount(Some("proc"), &root.join("proc"), Some("proc"), flags, options);
+    let mount_proc = |options| {
+        mount(
+            Some("proc"),
+            &root.join("proc"),
+            Some("proc"),
+            flags,
+            options,
+        )
+    };
     during(
         "mount /proc in the jail, as happens where a container hides part of it",
         mount_proc(Some("subset=pid")).or_else(|_| mount_proc(None)),
@@ -51,33 +81,68 @@ pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
         umount2(".", MntFlags::MNT_DETACH)?;
         std::env::set_current_dir("/")
     };
-    during("change to the jail's root, as happens where the system runs from memory", change_root())
+    during(
+        "change to the jail's root, as happens where the system runs from memory",
+        change_root(),
+    )
 }
 
 pub fn tmpfs(at: &Path, options: &str) -> io::Result<()> {
-    Ok(mount(Some("tmpfs"), at, Some("tmpfs"), MsFlags::MS_NOSUID | MsFlags::MS_NODEV, Some(options))?)
+    Ok(mount(
+        Some("tmpfs"),
+        at,
+        Some("tmpfs"),
+        MsFlags::MS_NOSUID | MsFlags::MS_NODEV,
+        Some(options),
+    )?)
 }
 
 /// Makes the places for the binds, and last the links, so that no path here passes through one.
 fn lay_out(grants: &Grants, scratch: &Path, inside: &dyn Fn(&Path) -> PathBuf) -> io::Result<()> {
-    let folders = grants.folders.iter().map(PathBuf::as_path).chain([scratch, Path::new("/proc")]);
+    let folders = grants
+        .folders
+        .iter()
+        .map(PathBuf::as_path)
+        .chain([scratch, Path::new("/proc")]);
     folders.map(inside).try_for_each(fs::create_dir_all)?;
     for (path, &is_folder) in &grants.real {
-        if is_folder { fs::create_dir_all(inside(path))? } else { drop(File::create_new(inside(path))?) }
+        if is_folder {
+            fs::create_dir_all(inside(path))?
+        } else {
+            drop(File::create_new(inside(path))?)
+        }
     }
-    for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
-        symlink(format!("/proc/self/fd{target}"), inside(&Path::new("/dev").join(name)))?;
+    for (name, target) in [
+        ("fd", ""),
+        ("stdin", "/0"),
+        ("stdout", "/1"),
+        ("stderr", "/2"),
+    ] {
+        symlink(
+            format!("/proc/self/fd{target}"),
+            inside(&Path::new("/dev").join(name)),
+        )?;
     }
-    grants.links.iter().try_for_each(|(path, target)| symlink(target, inside(path)))
+    grants
+        .links
+        .iter()
+        .try_for_each(|(path, target)| symlink(target, inside(path)))
 }
 
 /// Makes read-only each mount that holds something granted, or lies within it.
 fn seal_host(grants: &Grants, home: &Path) -> io::Result<()> {
     let mounts = fs::read("/proc/self/mountinfo")?;
-    let points = mounts.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b' ').nth(4));
+    let points = mounts
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| line.split(|&byte| byte == b' ').nth(4));
     for point in points.map(unescape) {
-        let is_within = point.ancestors().any(|outer| grants.real.contains_key(outer));
-        let holds = || point == Path::new("/dev/full") || grants.real.keys().any(|path| path.starts_with(&point));
+        let is_within = point
+            .ancestors()
+            .any(|outer| grants.real.contains_key(outer));
+        let holds = || {
+            point == Path::new("/dev/full")
+                || grants.real.keys().any(|path| path.starts_with(&point))
+        };
         if (point.starts_with(home) && point != home) || !(is_within || holds()) {
             continue;
         }
@@ -91,10 +156,16 @@ fn seal_host(grants: &Grants, home: &Path) -> io::Result<()> {
 
 fn seal(point: &Path) -> io::Result<()> {
     // A user namespace may not clear these, so a remount has to repeat them.
-    const KEPT: [(FsFlags, MsFlags); 2] =
-        [(FsFlags::ST_NODEV, MsFlags::MS_NODEV), (FsFlags::ST_NOEXEC, MsFlags::MS_NOEXEC)];
+    const KEPT: [(FsFlags, MsFlags); 2] = [
+        (FsFlags::ST_NODEV, MsFlags::MS_NODEV),
+        (FsFlags::ST_NOEXEC, MsFlags::MS_NOEXEC),
+    ];
     let has = statvfs(point)?.flags();
-    let kept: MsFlags = KEPT.into_iter().filter(|(flag, _)| has.contains(*flag)).map(|(_, flag)| flag).collect();
+    let kept: MsFlags = KEPT
+        .into_iter()
+        .filter(|(flag, _)| has.contains(*flag))
+        .map(|(_, flag)| flag)
+        .collect();
     let flags = MsFlags::MS_REMOUNT | MsFlags::MS_BIND | MsFlags::MS_RDONLY | MsFlags::MS_NOSUID;
     Ok(mount(NONE, point, NONE, flags | kept, NONE)?)
 }
@@ -103,7 +174,10 @@ fn require_sealed(path: &Path) -> io::Result<()> {
     if statvfs(path)?.flags().contains(FsFlags::ST_RDONLY) {
         return Ok(());
     }
-    Err(io::Error::other(format!("{} stays writable", path.display())))
+    Err(io::Error::other(format!(
+        "{} stays writable",
+        path.display()
+    )))
 }
 
 /// A path as `mountinfo` spells it, with three octal digits behind each backslash.
@@ -111,7 +185,11 @@ fn unescape(spelt: &[u8]) -> PathBuf {
     let mut parts = spelt.split(|&byte| byte == b'\\');
     let mut bytes = parts.next().unwrap_or_default().to_vec();
     for (digits, rest) in parts.filter_map(|part| part.split_at_checked(3)) {
-        bytes.push(digits.iter().fold(0u8, |byte, digit| byte.wrapping_mul(8) | (digit & 7)));
+        bytes.push(
+            digits
+                .iter()
+                .fold(0u8, |byte, digit| byte.wrapping_mul(8) | (digit & 7)),
+        );
         bytes.extend(rest);
     }
     OsString::from_vec(bytes).into()

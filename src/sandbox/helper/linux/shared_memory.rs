@@ -20,8 +20,19 @@ pub struct SharedMemory {
 
 impl SharedMemory {
     /// Whether `thread` may map `length` more bytes.
-    pub fn grant(&mut self, thread: i32, length: u64, tree: &Tree, spared: Option<i32>, limit: Size) -> bool {
-        let mapped = if self.ever_granted == 0 { 0 } else { self.count(tree, spared) };
+    pub fn grant(
+        &mut self,
+        thread: i32,
+        length: u64,
+        tree: &Tree,
+        spared: Option<i32>,
+        limit: Size,
+    ) -> bool {
+        let mapped = if self.ever_granted == 0 {
+            0
+        } else {
+            self.count(tree, spared)
+        };
         self.unseen.remove(&thread);
         if mapped.saturating_add(length) > limit.0 {
             return false;
@@ -33,7 +44,11 @@ impl SharedMemory {
 
     /// What is mapped now if that passes `limit`, as it can when several threads ask at once. Otherwise 0.
     pub fn excess(&mut self, tree: &Tree, spared: Option<i32>, limit: Size) -> Size {
-        let mapped = if self.ever_granted > limit.0 { self.count(tree, spared) } else { 0 };
+        let mapped = if self.ever_granted > limit.0 {
+            self.count(tree, spared)
+        } else {
+            0
+        };
         Size(if mapped > limit.0 { mapped } else { 0 })
     }
 
@@ -42,8 +57,13 @@ impl SharedMemory {
         let mut extents: HashMap<u64, u64> = HashMap::new();
         for member in &members {
             // A process whose first thread has ended shows its memory through the others.
-            let mut listings = member.threads.iter().map(|id| read(&format!("/proc/{}/task/{id}/maps", member.id)));
-            let listing = listings.find(|listing| !listing.is_empty()).unwrap_or_default();
+            let mut listings = member
+                .threads
+                .iter()
+                .map(|id| read(&format!("/proc/{}/task/{id}/maps", member.id)));
+            let listing = listings
+                .find(|listing| !listing.is_empty())
+                .unwrap_or_default();
             for (inode, end) in listing.lines().filter_map(shared_anonymous) {
                 let extent = extents.entry(inode).or_default();
                 *extent = end.max(*extent);
@@ -54,12 +74,16 @@ impl SharedMemory {
         let known_before = self.sizes.len();
         let mut total = 0;
         for (inode, extent) in extents {
-            total += *self.sizes.entry(inode).or_insert(extent.max(largest_unseen));
+            total += *self
+                .sizes
+                .entry(inode)
+                .or_insert(extent.max(largest_unseen));
         }
         if self.sizes.len() - known_before >= self.unseen.len() {
             self.unseen.clear();
         }
-        self.unseen.retain(|thread, _| members.iter().any(|member| member.threads.contains(thread)));
+        self.unseen
+            .retain(|thread, _| members.iter().any(|member| member.threads.contains(thread)));
         total
     }
 }
@@ -67,7 +91,9 @@ impl SharedMemory {
 /// For a line of `maps` that shows shared anonymous memory: its inode, and how far into that the line reaches.
 fn shared_anonymous(line: &str) -> Option<(u64, u64)> {
     let fields: Vec<&str> = line.split_whitespace().take(6).collect();
-    let [addresses, permissions, offset, _device, inode, name] = fields[..] else { return None };
+    let [addresses, permissions, offset, _device, inode, name] = fields[..] else {
+        return None;
+    };
     let is_anonymous = name == "/dev/zero" || name.starts_with("[anon_shmem");
     if !is_anonymous || !permissions.ends_with('s') {
         return None;

@@ -18,9 +18,15 @@ pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<Draw> {
         2 => berger(field),
         wanted if field <= wanted => vec![vec![(0..field).collect()]],
         wanted if plane::exists(field, wanted) => plane::rounds(wanted),
-        wanted => patterns::covering(field, wanted).iter().flat_map(|pattern| rotations(field, pattern)).collect(),
+        wanted => patterns::covering(field, wanted)
+            .iter()
+            .flat_map(|pattern| rotations(field, pattern))
+            .collect(),
     };
-    rounds.into_iter().map(|tables| Draw::of(field, tables)).collect()
+    rounds
+        .into_iter()
+        .map(|tables| Draw::of(field, tables))
+        .collect()
 }
 
 /// How many series [`rounds`] holds, without building them.
@@ -44,9 +50,18 @@ fn berger(field: usize) -> Vec<Tables> {
     let circle = 2 * half - 1;
     let round = |round: usize| {
         let top = round * half % circle;
-        let fixed = if round.is_multiple_of(2) { vec![top, circle] } else { vec![circle, top] };
-        let turning = (1..half).map(|board| vec![(top + board) % circle, (top + circle - board) % circle]);
-        (circle < field).then_some(fixed).into_iter().chain(turning).collect()
+        let fixed = if round.is_multiple_of(2) {
+            vec![top, circle]
+        } else {
+            vec![circle, top]
+        };
+        let turning =
+            (1..half).map(|board| vec![(top + board) % circle, (top + circle - board) % circle]);
+        (circle < field)
+            .then_some(fixed)
+            .into_iter()
+            .chain(turning)
+            .collect()
     };
     (0..circle).map(round).collect()
 }
@@ -56,11 +71,17 @@ fn berger(field: usize) -> Vec<Tables> {
 fn rotations(field: usize, pattern: &[usize]) -> Vec<Tables> {
     let mut rounds: Vec<(Tables, Vec<bool>)> = Vec::new();
     for shift in 0..field {
-        let table: Vec<usize> = pattern.iter().map(|place| (place + shift) % field).collect();
-        let free = rounds.iter().position(|(_, busy)| table.iter().all(|&bot| !busy[bot])).unwrap_or_else(|| {
-            rounds.push((Vec::new(), vec![false; field]));
-            rounds.len() - 1
-        });
+        let table: Vec<usize> = pattern
+            .iter()
+            .map(|place| (place + shift) % field)
+            .collect();
+        let free = rounds
+            .iter()
+            .position(|(_, busy)| table.iter().all(|&bot| !busy[bot]))
+            .unwrap_or_else(|| {
+                rounds.push((Vec::new(), vec![false; field]));
+                rounds.len() - 1
+            });
         let (tables, busy) = &mut rounds[free];
         table.iter().for_each(|&bot| busy[bot] = true);
         tables.push(table);
@@ -74,7 +95,9 @@ fn rotations(field: usize, pattern: &[usize]) -> Vec<Tables> {
 pub fn catch_up(late: usize, series_each: usize, seats: &RangeInclusive<usize>) -> Vec<Vec<usize>> {
     let TableSize { fewest, wanted } = TableSize::new(seats);
     let (fewest_others, most_others) = (fewest.max(2) - 1, wanted.max(2) - 1);
-    let count = late.div_ceil(most_others).max((series_each + 1).min(late / fewest_others));
+    let count = late
+        .div_ceil(most_others)
+        .max((series_each + 1).min(late / fewest_others));
     let table = |index: usize| {
         let (from, to) = (index * late / count, (index + 1) * late / count);
         let others = (from..to.max(from + fewest_others.min(late))).map(|bot| bot % late);

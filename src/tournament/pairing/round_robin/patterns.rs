@@ -52,12 +52,22 @@ struct Cover {
 
 impl Cover {
     fn empty(field: usize) -> Self {
-        Self { patterns: Vec::new(), meetings: vec![0; field], cost: 0 }
+        Self {
+            patterns: Vec::new(),
+            meetings: vec![0; field],
+            cost: 0,
+        }
     }
 
     /// Adds `change` to the meetings between `place` and each of `others`.
     fn count(&mut self, others: &[usize], place: usize, change: i64) {
-        let cost = |meetings: i64| if meetings == 0 { UNCOVERED } else { meetings * meetings };
+        let cost = |meetings: i64| {
+            if meetings == 0 {
+                UNCOVERED
+            } else {
+                meetings * meetings
+            }
+        };
         for other in others {
             let distance = other.abs_diff(place);
             for distance in [distance, self.meetings.len() - distance] {
@@ -80,12 +90,14 @@ impl Cover {
 
     /// The best place to add to `pattern`; one at random among equals, so that the search keeps moving.
     fn cheapest_place(&mut self, pattern: &[usize], rng: &mut Rng) -> usize {
-        let priced = (0..self.meetings.len()).filter(|place| !pattern.contains(place)).map(|place| {
-            self.count(pattern, place, 1);
-            let cost = self.cost;
-            self.count(pattern, place, -1);
-            (cost, rng.next_u64(), place)
-        });
+        let priced = (0..self.meetings.len())
+            .filter(|place| !pattern.contains(place))
+            .map(|place| {
+                self.count(pattern, place, 1);
+                let cost = self.cost;
+                self.count(pattern, place, -1);
+                (cost, rng.next_u64(), place)
+            });
         priced.min().map_or(0, |(.., place)| place)
     }
 

@@ -13,14 +13,26 @@ pub fn exists(field: usize, size: usize) -> bool {
 pub fn rounds(size: usize) -> Vec<Tables> {
     let line = |slope: usize, height: usize| {
         let columns = (0..size).map(|seat| (seat + slope) % size);
-        columns.map(|x| x * size + height_at(size, slope, x, height)).collect()
+        columns
+            .map(|x| x * size + height_at(size, slope, x, height))
+            .collect()
     };
-    let upright = (0..size).map(|x| (x * size..(x + 1) * size).collect()).collect();
-    (0..size).map(|slope| (0..size).map(|height| line(slope, height)).collect()).chain([upright]).collect()
+    let upright = (0..size)
+        .map(|x| (x * size..(x + 1) * size).collect())
+        .collect();
+    (0..size)
+        .map(|slope| (0..size).map(|height| line(slope, height)).collect())
+        .chain([upright])
+        .collect()
 }
 
 /// `slope * x + height` in the finite field of `size` elements. That of four is not arithmetic modulo 4.
 fn height_at(size: usize, slope: usize, x: usize, height: usize) -> usize {
-    const PRODUCTS_OF_FOUR: [[usize; 4]; 4] = [[0, 0, 0, 0], [0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2]];
-    if size == 4 { PRODUCTS_OF_FOUR[slope][x] ^ height } else { (slope * x + height) % size }
+    const PRODUCTS_OF_FOUR: [[usize; 4]; 4] =
+        [[0, 0, 0, 0], [0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2]];
+    if size == 4 {
+        PRODUCTS_OF_FOUR[slope][x] ^ height
+    } else {
+        (slope * x + height) % size
+    }
 }

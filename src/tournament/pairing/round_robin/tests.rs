@@ -2,8 +2,18 @@ use super::*;
 
 /// Rounds apart by `/`, tables by a space, bots as base-17 digits from 1.
 fn spelled(rounds: &[Draw]) -> String {
-    let table = |bots: &Vec<usize>| bots.iter().filter_map(|&bot| char::from_digit(bot as u32 + 1, 17)).collect();
-    let round = |draw: &Draw| draw.tables.iter().map(table).collect::<Vec<String>>().join(" ");
+    let table = |bots: &Vec<usize>| {
+        bots.iter()
+            .filter_map(|&bot| char::from_digit(bot as u32 + 1, 17))
+            .collect()
+    };
+    let round = |draw: &Draw| {
+        draw.tables
+            .iter()
+            .map(table)
+            .collect::<Vec<String>>()
+            .join(" ")
+    };
     rounds.iter().map(round).collect::<Vec<_>>().join("/")
 }
 
@@ -25,10 +35,25 @@ fn meetings(field: usize, seats: RangeInclusive<usize>) -> (usize, usize) {
             }
         }
     }
-    assert_eq!(rounds.iter().map(|draw| draw.tables.len()).sum::<usize>(), series_count(field, seats));
-    assert!((0..field).all(|bot| met[bot][bot] == met[0][0]), "{field} bots play unequal numbers of series");
-    assert!(taken.iter().all(|seats| seats.iter().max().unwrap() - seats.iter().min().unwrap() <= 1), "{taken:?}");
-    let pairs = || met.iter().enumerate().flat_map(|(bot, row)| row[..bot].iter().copied());
+    assert_eq!(
+        rounds.iter().map(|draw| draw.tables.len()).sum::<usize>(),
+        series_count(field, seats)
+    );
+    assert!(
+        (0..field).all(|bot| met[bot][bot] == met[0][0]),
+        "{field} bots play unequal numbers of series"
+    );
+    assert!(
+        taken
+            .iter()
+            .all(|seats| seats.iter().max().unwrap() - seats.iter().min().unwrap() <= 1),
+        "{taken:?}"
+    );
+    let pairs = || {
+        met.iter()
+            .enumerate()
+            .flat_map(|(bot, row)| row[..bot].iter().copied())
+    };
     (pairs().min().unwrap(), pairs().max().unwrap())
 }
 
@@ -38,7 +63,10 @@ fn two_seats_follow_the_berger_tables() {
     for (field, tables) in [
         (4, "14 23/43 12/24 31"),
         (6, "16 25 34/64 53 12/26 31 45/65 14 23/36 42 51"),
-        (8, "18 27 36 45/85 64 73 12/28 31 47 56/86 75 14 23/38 42 51 67/87 16 25 34/48 53 62 71"),
+        (
+            8,
+            "18 27 36 45/85 64 73 12/28 31 47 56/86 75 14 23/38 42 51 67/87 16 25 34/48 53 62 71",
+        ),
         (
             10,
             "1a 29 38 47 56/a6 75 84 93 12/2a 31 49 58 67/a7 86 95 14 23/3a 42 51 69 78/a8 97 16 25 34/\
@@ -73,7 +101,13 @@ fn two_seats_follow_the_berger_tables() {
 fn in_an_odd_field_the_last_berger_number_is_the_bye() {
     let rounds = rounds(5, 2..=2);
     assert_eq!(spelled(&rounds), "25 34/53 12/31 45/14 23/42 51");
-    assert_eq!(rounds.iter().flat_map(|draw| draw.byes.clone()).collect::<Vec<_>>(), [0, 3, 1, 4, 2]);
+    assert_eq!(
+        rounds
+            .iter()
+            .flat_map(|draw| draw.byes.clone())
+            .collect::<Vec<_>>(),
+        [0, 3, 1, 4, 2]
+    );
 }
 
 #[test]
@@ -86,21 +120,40 @@ fn with_more_seats_every_pair_meets_about_equally_often() {
     for size in 3..=5 {
         for field in (2..=26).chain([41, 60]) {
             let (fewest, most) = meetings(field, 2..=size);
-            assert!(fewest >= 1 && most <= fewest + 2, "{field} bots, {size} seats: {fewest} to {most} meetings");
+            assert!(
+                fewest >= 1 && most <= fewest + 2,
+                "{field} bots, {size} seats: {fewest} to {most} meetings"
+            );
         }
     }
 }
 
 #[test]
 fn small_perfect_designs_are_found() {
-    for (field, size) in [(7, 3), (9, 3), (13, 3), (19, 3), (13, 4), (16, 4), (21, 5), (25, 5)] {
-        assert_eq!(meetings(field, size..=size), (1, 1), "{field} bots, {size} seats");
+    for (field, size) in [
+        (7, 3),
+        (9, 3),
+        (13, 3),
+        (19, 3),
+        (13, 4),
+        (16, 4),
+        (21, 5),
+        (25, 5),
+    ] {
+        assert_eq!(
+            meetings(field, size..=size),
+            (1, 1),
+            "{field} bots, {size} seats"
+        );
     }
 }
 
 #[test]
 fn a_field_too_small_for_the_game_has_no_rounds() {
     for (field, seats) in [(0, 2..=2), (1, 2..=5), (3, 4..=4), (0, 0..=0)] {
-        assert_eq!((rounds(field, seats.clone()), series_count(field, seats)), (Vec::new(), 0));
+        assert_eq!(
+            (rounds(field, seats.clone()), series_count(field, seats)),
+            (Vec::new(), 0)
+        );
     }
 }

@@ -35,7 +35,8 @@ impl Flaws {
             (self.places_from_ideal, 4095, duels),
         ];
         digits.into_iter().fold(0, |weight, (flaw, cap, times)| {
-            weight * (i128::from(cap) * times.min(MOST_DUELS) as i128 + 1) + i128::from(flaw.min(cap))
+            weight * (i128::from(cap) * times.min(MOST_DUELS) as i128 + 1)
+                + i128::from(flaw.min(cap))
         })
     }
 }
@@ -55,7 +56,12 @@ pub struct Costs<'a> {
 impl<'a> Costs<'a> {
     pub fn new(field: &'a [Entrant]) -> Self {
         let steps = score_steps(field);
-        Self { field, meetings: Meetings::of(field), ideal: ideal_opponents(field, &steps), steps }
+        Self {
+            field,
+            meetings: Meetings::of(field),
+            ideal: ideal_opponents(field, &steps),
+            steps,
+        }
     }
 
     /// The number of bots, and the bye if there is one.
@@ -66,20 +72,34 @@ impl<'a> Costs<'a> {
     /// Whether pairing two places gives neither a rematch nor a second bye.
     pub fn is_fresh(&self, a: usize, b: usize) -> bool {
         let (a, b) = (a.min(b), a.max(b));
-        a != b && if b == self.field.len() { self.field[a].byes == 0 } else { self.meetings.between(a, b) == 0 }
+        a != b
+            && if b == self.field.len() {
+                self.field[a].byes == 0
+            } else {
+                self.meetings.between(a, b) == 0
+            }
     }
 
     /// The most places that any one place can no longer be paired with.
     pub fn most_met(&self) -> usize {
-        let met = |a| (0..self.places()).filter(|&b| a != b && !self.is_fresh(a, b)).count();
+        let met = |a| {
+            (0..self.places())
+                .filter(|&b| a != b && !self.is_fresh(a, b))
+                .count()
+        };
         (0..self.places()).map(met).max().unwrap_or(0)
     }
 
     /// All places, with ideal opponents side by side, from the top table down to the bye.
     pub fn ideal_order(&self) -> Vec<usize> {
-        let mut leaders: Vec<usize> = (0..self.places()).filter(|&place| place < self.ideal[place]).collect();
+        let mut leaders: Vec<usize> = (0..self.places())
+            .filter(|&place| place < self.ideal[place])
+            .collect();
         leaders.sort_by_key(|&place| self.ideal[place] == self.field.len());
-        leaders.into_iter().flat_map(|place| [place, self.ideal[place]]).collect()
+        leaders
+            .into_iter()
+            .flat_map(|place| [place, self.ideal[place]])
+            .collect()
     }
 
     /// How many more matches `bot` has played in the first seat than in the second.
@@ -94,22 +114,34 @@ impl<'a> Costs<'a> {
 
     /// The cost of a whole draw.
     pub fn total(&self, draw: &[Duel]) -> i128 {
-        draw.iter().fold(0, |total, &(a, b)| total.saturating_add(self.weight(a, b, draw.len())))
+        draw.iter().fold(0, |total, &(a, b)| {
+            total.saturating_add(self.weight(a, b, draw.len()))
+        })
     }
 
     fn flaws(&self, a: usize, b: usize) -> Flaws {
         if b == self.field.len() {
             let earlier_byes = self.field[a].byes.min(u8::MAX.into()) as i64;
-            return Flaws { earlier_byes, bots_below_the_bye: (b - 1 - a) as i64, ..Flaws::default() };
+            return Flaws {
+                earlier_byes,
+                bots_below_the_bye: (b - 1 - a) as i64,
+                ..Flaws::default()
+            };
         }
         let gap = self.steps[a].abs_diff(self.steps[b]).min(MOST_STEPS as u64) as i64;
-        let in_top_half = |bot: usize| bot < self.ideal[bot] && self.steps.get(self.ideal[bot]) == self.steps.get(bot);
+        let in_top_half = |bot: usize| {
+            bot < self.ideal[bot] && self.steps.get(self.ideal[bot]) == self.steps.get(bot)
+        };
         let (owed_a, owed_b) = (self.first_seat_surplus(a), self.first_seat_surplus(b));
         Flaws {
             rematches: self.meetings.between(a, b),
             score_gap_squared: gap * gap,
             same_half: (gap == 0 && in_top_half(a) == in_top_half(b)).into(),
-            seat_clash: if owed_a.signum() == owed_b.signum() { owed_a.abs().min(owed_b.abs()) } else { 0 },
+            seat_clash: if owed_a.signum() == owed_b.signum() {
+                owed_a.abs().min(owed_b.abs())
+            } else {
+                0
+            },
             places_from_ideal: (self.ideal[a].abs_diff(b) + self.ideal[b].abs_diff(a)) as i64,
             ..Flaws::default()
         }

@@ -18,10 +18,22 @@ pub fn pair(field: &[Entrant], rounds_after: usize) -> Vec<Vec<usize>> {
     duels.sort_unstable();
     let seat = |(table, (a, b)): (usize, Duel)| {
         // Between equal claims neither a high rank nor a given table may always sit first.
-        let by_turns =
-            || if (table + field[a].met.len()).is_multiple_of(2) { Ordering::Less } else { Ordering::Greater };
-        let order = costs.first_seat_surplus(a).cmp(&costs.first_seat_surplus(b)).then_with(by_turns);
-        if order.is_lt() { vec![a, b] } else { vec![b, a] }
+        let by_turns = || {
+            if (table + field[a].met.len()).is_multiple_of(2) {
+                Ordering::Less
+            } else {
+                Ordering::Greater
+            }
+        };
+        let order = costs
+            .first_seat_surplus(a)
+            .cmp(&costs.first_seat_surplus(b))
+            .then_with(by_turns);
+        if order.is_lt() {
+            vec![a, b]
+        } else {
+            vec![b, a]
+        }
     };
     duels.into_iter().enumerate().map(seat).collect()
 }
@@ -53,6 +65,11 @@ fn matching(costs: &Costs, places: &[usize]) -> Vec<Duel> {
             weights[i * n + j] = costs.weight(places[i], places[j], n / 2);
         }
     }
-    let mates = min_weight_perfect_matching(&weights, n).into_iter().enumerate();
-    mates.filter(|(i, j)| i < j).map(|(i, j)| (places[i].min(places[j]), places[i].max(places[j]))).collect()
+    let mates = min_weight_perfect_matching(&weights, n)
+        .into_iter()
+        .enumerate();
+    mates
+        .filter(|(i, j)| i < j)
+        .map(|(i, j)| (places[i].min(places[j]), places[i].max(places[j])))
+        .collect()
 }

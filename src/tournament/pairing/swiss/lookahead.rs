@@ -46,8 +46,14 @@ fn nearest_with_schedule(
     let mut freed = 0;
     loop {
         let pinned = &cheapest[..cheapest.len().saturating_sub(freed)];
-        let tries = if pinned.is_empty() { last_tries } else { TRIES_TO_ACCEPT };
-        let search = Search::new(costs.places(), rounds_after + 1, pinned, |a, b| costs.is_fresh(a, b));
+        let tries = if pinned.is_empty() {
+            last_tries
+        } else {
+            TRIES_TO_ACCEPT
+        };
+        let search = Search::new(costs.places(), rounds_after + 1, pinned, |a, b| {
+            costs.is_fresh(a, b)
+        });
         if let Some(rounds) = (0..tries).find_map(|_| search.clone().run(rng)) {
             // The rounds of a schedule can be played in any order.
             return rounds.into_iter().min_by_key(|draw| costs.total(draw));

@@ -28,7 +28,9 @@ pub struct Entrant {
 
 impl Entrant {
     fn taken(&self, seat: usize) -> i64 {
-        self.seats_taken.get(seat).map_or(0, |&matches| matches.min(u32::MAX as usize) as i64)
+        self.seats_taken
+            .get(seat)
+            .map_or(0, |&matches| matches.min(u32::MAX as usize) as i64)
     }
 }
 
@@ -48,7 +50,11 @@ pub fn pair(field: &[Entrant], seats: RangeInclusive<usize>, rounds_after: usize
 
 /// The most rounds that `field` bots can play: with two seats, one more would force a rematch.
 pub fn max_rounds(field: usize, seats: RangeInclusive<usize>) -> usize {
-    if field < TableSize::new(&seats).fewest { 0 } else { field - 1 + field % 2 }
+    if field < TableSize::new(&seats).fewest {
+        0
+    } else {
+        field - 1 + field % 2
+    }
 }
 
 /// The field in the order in which byes are due: fewest so far, then lowest.
@@ -62,10 +68,23 @@ fn bye_order(field: &[Entrant]) -> Vec<usize> {
 fn score_steps(field: &[Entrant]) -> Vec<i64> {
     /// Halves, thirds, quarters, fifths, sixths and eighths of a point are all whole steps.
     const STEPS_PER_POINT: f64 = 120.0;
-    let scores = || field.iter().map(|bot| if bot.score.is_finite() { bot.score } else { 0.0 });
-    let (low, high) = (scores().fold(f64::MAX, f64::min), scores().fold(f64::MIN, f64::max));
+    let scores = || {
+        field.iter().map(|bot| {
+            if bot.score.is_finite() {
+                bot.score
+            } else {
+                0.0
+            }
+        })
+    };
+    let (low, high) = (
+        scores().fold(f64::MAX, f64::min),
+        scores().fold(f64::MIN, f64::max),
+    );
     let scale = STEPS_PER_POINT.min(MOST_STEPS as f64 / (high - low));
-    scores().map(|score| ((high - score) * scale).round() as i64).collect()
+    scores()
+        .map(|score| ((high - score) * scale).round() as i64)
+        .collect()
 }
 
 /// The widest gap between two results of [`score_steps`].
@@ -90,6 +109,8 @@ impl Meetings {
     }
 
     fn between(&self, a: usize, b: usize) -> i64 {
-        self.counts[a * self.bots + b].max(self.counts[b * self.bots + a]).into()
+        self.counts[a * self.bots + b]
+            .max(self.counts[b * self.bots + a])
+            .into()
     }
 }

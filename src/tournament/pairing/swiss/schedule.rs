@@ -23,11 +23,18 @@ pub struct Search {
 
 impl Search {
     /// A search for `rounds` rounds of duels that `may_meet` allows, with `pinned` in the first.
-    pub fn new(places: usize, rounds: usize, pinned: &[Duel], may_meet: impl Fn(usize, usize) -> bool) -> Self {
+    pub fn new(
+        places: usize,
+        rounds: usize,
+        pinned: &[Duel],
+        may_meet: impl Fn(usize, usize) -> bool,
+    ) -> Self {
         let mut search = Self {
             rounds,
             opponents: vec![vec![None; rounds]; places],
-            unused: (0..places).map(|a| (0..places).filter(|&b| may_meet(a, b)).collect()).collect(),
+            unused: (0..places)
+                .map(|a| (0..places).filter(|&b| may_meet(a, b)).collect())
+                .collect(),
             pinned: vec![false; places],
         };
         for &(a, b) in pinned {
@@ -49,10 +56,15 @@ impl Search {
                 continue;
             };
             steps = steps.checked_sub(1)?;
-            short.extend(self.step(short[at], round, rng).filter(|place| !short.contains(place)));
+            short.extend(
+                self.step(short[at], round, rng)
+                    .filter(|place| !short.contains(place)),
+            );
         }
         let duels = |round: usize| {
-            (0..places).filter_map(|a| self.opponents[a][round].filter(|&b| a < b).map(|b| (a, b))).collect()
+            (0..places)
+                .filter_map(|a| self.opponents[a][round].filter(|&b| a < b).map(|b| (a, b)))
+                .collect()
         };
         Some((0..self.rounds).map(duels).collect())
     }
@@ -68,7 +80,10 @@ impl Search {
             self.book(a, b, round);
             return None;
         };
-        if self.free_round(b, rng).is_some_and(|free| self.swap_chain(b, round, free, a)) {
+        if self
+            .free_round(b, rng)
+            .is_some_and(|free| self.swap_chain(b, round, free, a))
+        {
             self.book(a, b, round);
         } else if rng.below(2) == 0 {
             self.swap_chain(a, rng.below(self.rounds), round, a);
@@ -96,7 +111,9 @@ impl Search {
             chain.push(next);
             (place, round) = (next, busy + free - round);
         }
-        chain.into_iter().for_each(|place| self.opponents[place].swap(busy, free));
+        chain
+            .into_iter()
+            .for_each(|place| self.opponents[place].swap(busy, free));
         true
     }
 

@@ -19,17 +19,31 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(bots: usize, results: Results, seed: u64) -> Self {
-        let entrant = Entrant { seats_taken: vec![0; 5], ..Entrant::default() };
-        Self { bots: vec![entrant; bots], results, rng: Seed::from_text("stage").nth(seed).rng() }
+        let entrant = Entrant {
+            seats_taken: vec![0; 5],
+            ..Entrant::default()
+        };
+        Self {
+            bots: vec![entrant; bots],
+            results,
+            rng: Seed::from_text("stage").nth(seed).rng(),
+        }
     }
 
     /// The bots in standing order, and the field that pairing is given.
     fn standings(&self) -> (Vec<usize>, Vec<Entrant>) {
         let mut order: Vec<usize> = (0..self.bots.len()).collect();
         order.sort_by(|&a, &b| self.bots[b].score.total_cmp(&self.bots[a].score));
-        let rank = |bot: &usize| order.iter().position(|other| other == bot).unwrap_or(usize::MAX);
-        let entrant =
-            |&bot: &usize| Entrant { met: self.bots[bot].met.iter().map(rank).collect(), ..self.bots[bot].clone() };
+        let rank = |bot: &usize| {
+            order
+                .iter()
+                .position(|other| other == bot)
+                .unwrap_or(usize::MAX)
+        };
+        let entrant = |&bot: &usize| Entrant {
+            met: self.bots[bot].met.iter().map(rank).collect(),
+            ..self.bots[bot].clone()
+        };
         let field = order.iter().map(entrant).collect();
         (order, field)
     }
@@ -48,7 +62,9 @@ impl Stage {
             let mut table: Vec<usize> = ranks.iter().map(|&rank| order[rank]).collect();
             for (seat, &bot) in table.iter().enumerate() {
                 self.bots[bot].seats_taken[seat] += 1;
-                self.bots[bot].met.extend(table.iter().filter(|&&other| other != bot));
+                self.bots[bot]
+                    .met
+                    .extend(table.iter().filter(|&&other| other != bot));
             }
             match self.results {
                 Results::Random => self.rng.shuffle(&mut table),
@@ -71,17 +87,34 @@ impl Stage {
 
     /// Rematches and second byes so far.
     fn repeats(&self) -> usize {
-        let again = |met: &[usize]| (0..met.len()).filter(|&at| met[..at].contains(&met[at])).count();
+        let again = |met: &[usize]| {
+            (0..met.len())
+                .filter(|&at| met[..at].contains(&met[at]))
+                .count()
+        };
         let rematches = self.bots.iter().map(|bot| again(&bot.met)).sum::<usize>() / 2;
-        rematches + self.bots.iter().map(|bot| bot.byes.saturating_sub(1)).sum::<usize>()
+        rematches
+            + self
+                .bots
+                .iter()
+                .map(|bot| bot.byes.saturating_sub(1))
+                .sum::<usize>()
     }
 }
 
 fn every_draw(places: &[usize]) -> Vec<Vec<Duel>> {
-    let Some((&first, rest)) = places.split_first() else { return vec![Vec::new()] };
+    let Some((&first, rest)) = places.split_first() else {
+        return vec![Vec::new()];
+    };
     let with = |&mate: &usize| {
-        let others: Vec<usize> = rest.iter().copied().filter(|&place| place != mate).collect();
-        every_draw(&others).into_iter().map(move |draw| [vec![(first, mate)], draw].concat())
+        let others: Vec<usize> = rest
+            .iter()
+            .copied()
+            .filter(|&place| place != mate)
+            .collect();
+        every_draw(&others)
+            .into_iter()
+            .map(move |draw| [vec![(first, mate)], draw].concat())
     };
     rest.iter().flat_map(with).collect()
 }
@@ -107,7 +140,13 @@ fn level_field(bots: usize) -> Vec<Entrant> {
 #[test]
 fn in_the_first_round_the_top_half_meets_the_bottom_half_and_the_last_bot_has_the_bye() {
     let tables = vec![vec![0, 4], vec![5, 1], vec![2, 6], vec![7, 3]];
-    assert_eq!(pair(&level_field(9), 2..=2, 3), Draw { tables, byes: vec![8] });
+    assert_eq!(
+        pair(&level_field(9), 2..=2, 3),
+        Draw {
+            tables,
+            byes: vec![8]
+        }
+    );
 }
 
 #[test]
@@ -120,9 +159,18 @@ fn the_draw_is_as_good_as_the_best_that_brute_force_finds() {
         for _ in 0..max_rounds(bots, 2..=2) + 2 {
             let (_, field) = stage.standings();
             let draw = stage.play_round(2..=2, 0);
-            let played = draw.tables.iter().map(|table| (table[0].min(table[1]), table[0].max(table[1])));
-            let duels: Vec<Duel> = played.chain(draw.byes.iter().map(|&bot| (bot, bots))).collect();
-            assert_eq!(Some(flaws(&field, &duels)), draws.iter().map(|draw| flaws(&field, draw)).min(), "{field:?}");
+            let played = draw
+                .tables
+                .iter()
+                .map(|table| (table[0].min(table[1]), table[0].max(table[1])));
+            let duels: Vec<Duel> = played
+                .chain(draw.byes.iter().map(|&bot| (bot, bots)))
+                .collect();
+            assert_eq!(
+                Some(flaws(&field, &duels)),
+                draws.iter().map(|draw| flaws(&field, draw)).min(),
+                "{field:?}"
+            );
         }
     }
 }
@@ -141,10 +189,16 @@ fn without_looking_ahead_six_bots_can_reach_a_dead_end() {
 fn every_allowed_number_of_rounds_ends_without_a_rematch_or_a_second_bye() {
     for bots in 2..=14 {
         for rounds in bots / 2..=max_rounds(bots, 2..=2) {
-            let kinds = [Results::LowerIndexWins, Results::AllDrawn].into_iter().chain([Results::Random; 6]);
+            let kinds = [Results::LowerIndexWins, Results::AllDrawn]
+                .into_iter()
+                .chain([Results::Random; 6]);
             for (results, seed) in kinds.zip(0..) {
                 let stage = Stage::new(bots, results, seed).play(2..=2, rounds);
-                assert_eq!(stage.repeats(), 0, "{bots} bots, {rounds} rounds, {results:?}, seed {seed}");
+                assert_eq!(
+                    stage.repeats(),
+                    0,
+                    "{bots} bots, {rounds} rounds, {results:?}, seed {seed}"
+                );
             }
         }
     }
@@ -152,8 +206,17 @@ fn every_allowed_number_of_rounds_ends_without_a_rematch_or_a_second_bye() {
 
 #[test]
 fn a_larger_field_can_play_until_all_have_met() {
-    for (bots, results) in [(25, Results::Random), (30, Results::LowerIndexWins), (22, Results::AllDrawn)] {
-        assert_eq!(Stage::new(bots, results, 0).play(2..=2, max_rounds(bots, 2..=2)).repeats(), 0);
+    for (bots, results) in [
+        (25, Results::Random),
+        (30, Results::LowerIndexWins),
+        (22, Results::AllDrawn),
+    ] {
+        assert_eq!(
+            Stage::new(bots, results, 0)
+                .play(2..=2, max_rounds(bots, 2..=2))
+                .repeats(),
+            0
+        );
     }
 }
 
@@ -161,7 +224,9 @@ fn a_larger_field_can_play_until_all_have_met() {
 fn a_field_that_shrank_still_gets_a_draw_with_few_rematches() {
     for seed in 0..20 {
         let mut stage = Stage::new(8, Results::Random, seed);
-        (4..7).rev().for_each(|rounds_after| drop(stage.play_round(2..=2, rounds_after)));
+        (4..7)
+            .rev()
+            .for_each(|rounds_after| drop(stage.play_round(2..=2, rounds_after)));
         stage.bots.truncate(6);
         // Each of the six has two to four opponents left for four rounds.
         let repeats = stage.play(2..=2, 4).repeats();
@@ -175,9 +240,13 @@ fn a_sliding_window_avoids_rematches_and_keeps_scores_close() {
     for _ in 0..8 {
         let (_, field) = stage.standings();
         let costs = Costs::new(&field);
-        let [windowed, exact] = [20, 62].map(|window| flaws(&field, &duels::cheapest(&costs, window)));
+        let [windowed, exact] =
+            [20, 62].map(|window| flaws(&field, &duels::cheapest(&costs, window)));
         assert_eq!(windowed[..3], exact[..3]);
-        assert!(windowed[3] <= exact[3] + 8, "{windowed:?} against {exact:?}");
+        assert!(
+            windowed[3] <= exact[3] + 8,
+            "{windowed:?} against {exact:?}"
+        );
         stage.play_round(2..=2, 0);
     }
 }
@@ -186,8 +255,15 @@ fn a_sliding_window_avoids_rematches_and_keeps_scores_close() {
 fn first_seats_even_out() {
     for seed in 0..5 {
         let stage = Stage::new(32, Results::Random, seed).play(2..=2, 10);
-        let gaps: Vec<usize> = stage.bots.iter().map(|bot| bot.seats_taken[0].abs_diff(bot.seats_taken[1])).collect();
-        assert!(gaps.iter().all(|&gap| gap <= 2) && gaps.iter().sum::<usize>() <= 24, "{gaps:?}");
+        let gaps: Vec<usize> = stage
+            .bots
+            .iter()
+            .map(|bot| bot.seats_taken[0].abs_diff(bot.seats_taken[1]))
+            .collect();
+        assert!(
+            gaps.iter().all(|&gap| gap <= 2) && gaps.iter().sum::<usize>() <= 24,
+            "{gaps:?}"
+        );
     }
 }
 
@@ -201,7 +277,13 @@ fn larger_tables_are_even_in_size_with_byes_only_when_the_game_forces_them() {
         (3, 4..=4, vec![], vec![0, 1, 2]),
     ] {
         let draw = pair(&level_field(bots), seats, 0);
-        assert_eq!((draw.tables.iter().map(Vec::len).collect::<Vec<_>>(), draw.byes), (sizes, byes));
+        assert_eq!(
+            (
+                draw.tables.iter().map(Vec::len).collect::<Vec<_>>(),
+                draw.byes
+            ),
+            (sizes, byes)
+        );
     }
 }
 
@@ -218,14 +300,32 @@ fn larger_tables_avoid_repeats_and_share_out_seats_and_byes() {
     for seed in 0..5 {
         let stage = Stage::new(62, Results::Random, seed).play(4..=4, 6);
         assert_eq!(stage.repeats(), 0);
-        assert!(stage.bots.iter().all(|bot| bot.seats_taken.iter().all(|&matches| matches <= 3)));
+        assert!(
+            stage
+                .bots
+                .iter()
+                .all(|bot| bot.seats_taken.iter().all(|&matches| matches <= 3))
+        );
     }
 }
 
 #[test]
 fn odd_input_still_seats_or_rests_every_bot() {
-    let scores = [f64::NAN, f64::MAX, -1e300, 0.5, f64::INFINITY, f64::MIN, 0.0];
-    let odd = |score| Entrant { score, met: vec![0, 0, 99], byes: usize::MAX, seats_taken: vec![usize::MAX] };
+    let scores = [
+        f64::NAN,
+        f64::MAX,
+        -1e300,
+        0.5,
+        f64::INFINITY,
+        f64::MIN,
+        0.0,
+    ];
+    let odd = |score| Entrant {
+        score,
+        met: vec![0, 0, 99],
+        byes: usize::MAX,
+        seats_taken: vec![usize::MAX],
+    };
     for bots in 0..=scores.len() {
         let field: Vec<Entrant> = scores[..bots].iter().copied().map(odd).collect();
         for seats in [0..=0, 1..=1, 1..=2, 2..=2, 2..=5, 3..=usize::MAX] {
