@@ -9,7 +9,8 @@ use support::Targets;
 
 fn main() -> botbout::Result<Targets> {
     println!("starter:champion in 500 matches against each rival");
-    let (duels, mut targets) = (champion(500)?, Targets::default());
+    let duels = champion(500)?;
+    let mut targets = Targets::default();
     for duel in &duels {
         let figure = format!(
             "{:.1}% won, in {:.1} turns",

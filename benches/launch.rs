@@ -96,7 +96,8 @@ fn main() -> Targets {
         10.0,
     );
     targets.faster("NumPy bots, against subprocess.run", numpy, numpy_loop, 8.0);
-    let (moves, cold_moves) = (numpy_moves(""), numpy_moves(" --cold"));
+    let moves = numpy_moves("");
+    let cold_moves = numpy_moves(" --cold");
     let alike = moves
         .iter()
         .zip(&cold_moves)

@@ -63,7 +63,8 @@ fn swiss_stage(bots: usize, seats: usize, rounds: usize, luck: f64, rng: &mut Rn
     ];
     let mut order: Vec<usize> = (0..bots).collect();
     rng.shuffle(&mut order);
-    let (mut slowest, mut repeats) = (0f64, 0);
+    let mut slowest = 0f64;
+    let mut repeats = 0;
     for rounds_after in (0..rounds).rev() {
         order.sort_by(|&a, &b| entrants[b].score.total_cmp(&entrants[a].score));
         let mut ranks = vec![0; bots];
@@ -128,12 +129,16 @@ fn swiss_rounds(rng: &mut Rng, targets: &mut Targets) {
 /// Stages of the most rounds allowed, or nearly, which only looking ahead can finish.
 fn lookahead(rng: &mut Rng, targets: &mut Targets) {
     for (fields, stages) in [(3..=16, 600), (17..=40, 24), (99..=102, 3), (150..=150, 3)] {
-        let (mut slowest, mut repeats, mut played) = (0f64, 0, 0);
+        let mut slowest = 0f64;
+        let mut repeats = 0;
+        let mut played = 0;
         for bots in fields.clone() {
             for stage in 0..stages {
                 let rounds = (swiss::max_rounds(bots, 2..=2) - stage / 3 % 2).min(100);
                 let (time, more) = swiss_stage(bots, 2, rounds, (stage % 3) as f64 / 2.0, rng);
-                (slowest, repeats, played) = (slowest.max(time), repeats + more, played + 1);
+                slowest = slowest.max(time);
+                repeats = repeats + more;
+                played = played + 1;
             }
         }
         let figure = format!("slowest {slowest:.0} ms, {repeats} repeats");
@@ -258,7 +263,8 @@ fn error_rates(rng: &mut Rng, targets: &mut Targets) {
             }
             .simulate(&sprt, TESTS, rng)
         });
-        let (alpha, beta) = (100.0 * level.better, 100.0 * (1.0 - ahead.better));
+        let alpha = 100.0 * level.better;
+        let beta = 100.0 * (1.0 - ahead.better);
         targets.hold(
             &format!("  elo1 {elo1}, draws {draws}, decided by seed {decided_by_seed}"),
             format!(

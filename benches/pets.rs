@@ -20,10 +20,8 @@ fn main() -> Result<Targets> {
     let mut targets = Targets::default();
     // The solve comes first, so that the peak of memory is its own.
     let (undominated, seconds) = timed(pets::solve);
-    let (figure, peak) = (
-        format!("{} undominated teams in {seconds:.2} s", undominated?),
-        peak_megabytes(),
-    );
+    let figure = format!("{} undominated teams in {seconds:.2} s", undominated?);
+    let peak = peak_megabytes();
     targets.hold("Solving round one", figure, "1.5 s", seconds < 1.5);
     targets.hold(
         "Its memory at the peak",
@@ -33,10 +31,8 @@ fn main() -> Result<Targets> {
     );
 
     let (won, seconds) = timed(|| pets::battles(BATTLES));
-    let (millions, defended) = (
-        BATTLES as f64 / seconds / 1e6,
-        100.0 * won as f64 / BATTLES as f64,
-    );
+    let millions = BATTLES as f64 / seconds / 1e6;
+    let defended = 100.0 * won as f64 / BATTLES as f64;
     let figure = format!("{millions:.2} million a second; {defended:.1}% defended");
     targets.hold(
         "Five-a-side tier 1 battles on one core",
@@ -98,26 +94,30 @@ fn peak_megabytes() -> f64 {
 
 /// Plays two-seat matches with alternating seats. Returns the first starter's share of wins, and how it did in words.
 fn duel(game: &dyn Game, starters: [&Starter; 2]) -> Result<(f64, String)> {
-    let (mut wins, mut turns, mut thinking) = (0, 0, 0.0);
+    let mut wins = 0;
+    let mut turns = 0;
+    let mut thinking = 0.0;
     for number in 0..MATCHES {
-        let (seed, own_seat) = (Seed::from_text("duel").nth(number), number as usize % 2);
-        let (mut position, mut rng) = (game.start(2, seed)?, seed.derive("bots").rng());
+        let seed = Seed::from_text("duel").nth(number);
+        let own_seat = number as usize % 2;
+        let mut position = game.start(2, seed)?;
+        let mut rng = seed.derive("bots").rng();
         while let Some(due) = position.due()? {
-            let (state, own) = (position.state()?, due.seat.0 == own_seat);
+            let state = position.state()?;
+            let own = due.seat.0 == own_seat;
             let (chosen, seconds) =
                 timed(|| (starters[usize::from(!own)].choose)(&state, &mut rng));
             position.play(&chosen?)?.expect("a starter's move is legal");
             if own {
-                (turns, thinking) = (turns + 1, thinking + seconds);
+                turns = turns + 1;
+                thinking = thinking + seconds;
             }
         }
         let places = position.outcome()?.places;
         wins += u32::from(places[own_seat] < places[1 - own_seat]);
     }
-    let (share, each) = (
-        f64::from(wins) / MATCHES as f64,
-        1e3 * thinking / f64::from(turns),
-    );
+    let share = f64::from(wins) / MATCHES as f64;
+    let each = 1e3 * thinking / f64::from(turns);
     Ok((
         share,
         format!(
@@ -132,7 +132,8 @@ fn field(bots: usize, rounds: Option<usize>, rng: &mut Rng) -> Vec<Vec<Option<f6
     let mut scores = vec![vec![None; bots]; bots];
     let mut play = |scores: &mut [Vec<Option<f64>>], a: usize, b: usize| {
         let score = (rng.below(2) + rng.below(2)) as f64 / 2.0;
-        (scores[a][b], scores[b][a]) = (Some(score), Some(1.0 - score));
+        scores[a][b] = Some(score);
+        scores[b][a] = Some(1.0 - score);
     };
     let Some(rounds) = rounds else {
         (0..bots).for_each(|a| (0..a).for_each(|b| play(&mut scores, a, b)));

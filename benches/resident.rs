@@ -17,7 +17,8 @@ const RESIDENT: &str = "limits.launch = 'match'";
 #[cfg(target_os = "linux")]
 fn on_one_core(work: impl FnOnce() -> f64) -> f64 {
     use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-    let (this, mut one) = (nix::unistd::Pid::from_raw(0), CpuSet::new());
+    let this = nix::unistd::Pid::from_raw(0);
+    let mut one = CpuSet::new();
     let all = sched_getaffinity(this).expect("the cores");
     one.set(sched_getcpu().expect("a core"))
         .and_then(|()| sched_setaffinity(this, &one))

@@ -128,7 +128,8 @@ fn main() -> Targets {
         println!("{}", serde_json::json!(Cost::measure(&line)));
         return targets;
     }
-    let (small, large) = (large_run(10, 2), large_run(10, 20));
+    let small = large_run(10, 2);
+    let large = large_run(10, 20);
     let [first, repeat, resume, verify] = large;
     targets.hold(
         "Standings of 100,000 matches, without the index",
@@ -174,7 +175,8 @@ fn main() -> Targets {
         megabytes < 300.0,
     );
 
-    let (cross, most) = (cross_table(), CROSS_TABLE_MEGABYTES / 10.0);
+    let cross = cross_table();
+    let most = CROSS_TABLE_MEGABYTES / 10.0;
     let figure = format!("{cross:.0} MB against {CROSS_TABLE_MEGABYTES}");
     targets.hold(
         "The cross table of 2,000 bots",

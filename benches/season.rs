@@ -44,7 +44,8 @@ fn around_a_round() -> f64 {
         .stderr(Stdio::piped())
         .spawn()
         .expect("Botbout");
-    let (mut began, mut ended) = (None, started);
+    let mut began = None;
+    let mut ended = started;
     for line in std::io::BufRead::lines(std::io::BufReader::new(
         child.stderr.take().expect("a pipe"),
     ))
@@ -58,7 +59,8 @@ fn around_a_round() -> f64 {
 }
 
 fn main() -> Targets {
-    let (mut targets, [ladder, random]) = (Targets::default(), matches_needed());
+    let mut targets = Targets::default();
+    let [ladder, random] = matches_needed();
     let figure = format!(
         "{ladder:.0} against {random:.0}, {:.0}%",
         100.0 * ladder / random

@@ -23,7 +23,8 @@ const PAIRS: usize = 20;
 fn turns_a_second(mut work: impl FnMut() -> botbout::Result<usize>) -> botbout::Result<f64> {
     let mut best = 0.0f64;
     for _ in 0..ROUNDS {
-        let (started, mut turns) = (Instant::now(), 0);
+        let started = Instant::now();
+        let mut turns = 0;
         while started.elapsed().as_secs_f64() < SECONDS {
             turns += work()?;
         }
@@ -38,12 +39,11 @@ fn engine(game: &str) -> botbout::Result<f64> {
         let mut play = RandomPlay::new(game)?;
         return turns_a_second(|| Ok(std::hint::black_box((play.run(1000), 2000)).1));
     }
-    let (registry, seed) = (Registry::builtin(), Seed::from_text("bench"));
+    let registry = Registry::builtin();
+    let seed = Seed::from_text("bench");
     let rules = registry.load(&registry.setup(game, &Options::new(), Path::new(""))?)?;
-    let (start, mut rng) = (
-        rules.simulator()?.expect("it has one").begin(2, seed)?,
-        seed.rng(),
-    );
+    let start = rules.simulator()?.expect("it has one").begin(2, seed)?;
+    let mut rng = seed.rng();
     turns_a_second(|| start.copy().play_out(usize::MAX, 0.0, &mut rng))
 }
 
@@ -116,7 +116,8 @@ fn strength(targets: &mut Targets) {
 }
 
 fn main() -> botbout::Result<Targets> {
-    let (_scratch, mut targets) = (enter_scratch(), Targets::default());
+    let _scratch = enter_scratch();
+    let mut targets = Targets::default();
     if std::env::args().any(|argument| argument == "--strength") {
         strength(&mut targets);
     } else {

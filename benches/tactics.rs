@@ -115,7 +115,8 @@ fn play(game: &dyn Game, seats: [Starter; 2], matches: u64) -> Result<Tally> {
     let mut tally = Tally::default();
     for n in 0..matches {
         let seed = Seed::from_text("bench").nth(n);
-        let (mut position, mut rng) = (game.start(2, seed)?, seed.derive("bots").rng());
+        let mut position = game.start(2, seed)?;
+        let mut rng = seed.derive("bots").rng();
         while let Some(due) = position.due()? {
             let chosen = (seats[due.seat.0].choose)(&position.state()?, &mut rng)?;
             position

@@ -50,7 +50,8 @@ fn ticks_a_second(game: &str) -> botbout::Result<f64> {
 fn contest(game: &dyn Game, bots: &[Starter]) -> botbout::Result<String> {
     let mut totals = vec![(0.0, 0.0); bots.len()];
     for seed in (0..MATCHES).map(|n| Seed::from_text("balance").nth(n)) {
-        let (mut position, mut rng) = (game.start(bots.len(), seed)?, seed.derive("bots").rng());
+        let mut position = game.start(bots.len(), seed)?;
+        let mut rng = seed.derive("bots").rng();
         while let Some(due) = position.due()? {
             let chosen = (bots[due.seat.0].choose)(&position.state()?, &mut rng)?;
             position.play(&chosen)?.expect("a starter's move is legal");

@@ -85,7 +85,8 @@ impl Rng {
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
         let [a, b, c, d] = self.0;
-        let (c, d) = (c ^ a, d ^ b);
+        let c = c ^ a;
+        let d = d ^ b;
         self.0 = [a ^ d, b ^ c, c ^ (b << 17), d.rotate_left(45)];
         b.wrapping_mul(5).rotate_left(7).wrapping_mul(9)
     }

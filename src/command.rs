@@ -63,7 +63,9 @@ pub fn pipe_through(
 }
 
 fn collect(child: &mut Child, limit: Duration) -> io::Result<Output> {
-    let (started, mut stdout, mut stderr) = (Instant::now(), Vec::new(), Vec::new());
+    let started = Instant::now();
+    let mut stdout = Vec::new();
+    let mut stderr = Vec::new();
     loop {
         let ended = child.wait_timeout(BETWEEN_READS)?;
         child

@@ -75,7 +75,8 @@ impl Document {
 
     fn nearest<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Option<Spanned<DeValue<'_>>> {
         let top = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
-        let (mut value, mut found) = (&top, None);
+        let mut value = &top;
+        let mut found = None;
         for key in keys {
             let Some(inner) = value
                 .get(key)
@@ -83,7 +84,8 @@ impl Document {
             else {
                 break;
             };
-            (value, found) = (inner.get_ref(), Some(inner));
+            value = inner.get_ref();
+            found = Some(inner);
         }
         found.cloned()
     }

@@ -177,7 +177,8 @@ impl Limits {
                 .at_key(key)
                 .remedy(format!("choose from {least} to {most}")))
         }
-        let (none, shortest) = (Time(Duration::ZERO), Time(Duration::from_millis(10)));
+        let none = Time(Duration::ZERO);
+        let shortest = Time(Duration::from_millis(10));
         within(
             "move_time",
             self.move_time,

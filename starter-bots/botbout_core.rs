@@ -329,7 +329,8 @@ impl Parser<'_> {
     fn string(&mut self) -> Option<String> {
         self.expect("\"")?;
         // In UTF-16, because one letter may be spelt as two escapes.
-        let (mut letters, mut units) = (self.0.chars(), Vec::new());
+        let mut letters = self.0.chars();
+        let mut units = Vec::new();
         loop {
             let letter = match letters.next()? {
                 '"' => break,

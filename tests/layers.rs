@@ -88,7 +88,8 @@ fn the_table_lists_every_module() {
 
 #[test]
 fn a_module_uses_only_those_below_it() {
-    let (layers, mut wrong) = (layers(), Vec::new());
+    let layers = layers();
+    let mut wrong = Vec::new();
     for (height, module) in layers.iter().enumerate() {
         for file in files_of(module) {
             let used = names_after(&fs::read_to_string(&file).unwrap(), "crate::");

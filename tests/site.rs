@@ -90,12 +90,10 @@ impl Cup {
 }
 
 fn unpack(packed: &str) -> String {
-    let (deflated, mut text) = (
-        base64::engine::general_purpose::STANDARD
-            .decode(packed)
-            .unwrap(),
-        String::new(),
-    );
+    let deflated = base64::engine::general_purpose::STANDARD
+        .decode(packed)
+        .unwrap();
+    let mut text = String::new();
     flate2::read::ZlibDecoder::new(&deflated[..])
         .read_to_string(&mut text)
         .unwrap();
@@ -152,7 +150,8 @@ impl Served {
 
     /// The whole answer to a request such as `GET /`.
     fn answer(&self, host: &str, request: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let mut answer = String::new();
         write!(
             stream,
             "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
@@ -301,7 +300,8 @@ fn a_record_that_does_not_replay_costs_only_its_own_replay() {
 fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     let cup = Cup::unfinished();
     cup.succeeds("report cup --to www");
-    let (before, served) = (files(&cup.path("cup")), Served::start(&cup));
+    let before = files(&cup.path("cup"));
+    let served = Served::start(&cup);
     for name in ["site.js", "finals.js", &format!("replays/{FIRST}.js")] {
         assert_eq!(
             served.ask(&format!("GET /{name}?x")),
@@ -370,7 +370,8 @@ fn the_server_answers_among_five_thousand_idle_connections_and_drops_them_in_tim
         return;
     }
     let cup = Cup::unfinished();
-    let (mut served, mut idle) = (Served::start(&cup), Vec::new());
+    let mut served = Served::start(&cup);
+    let mut idle = Vec::new();
     for _ in 0..5 {
         idle.extend((0..1000).map(|_| TcpStream::connect(&served.host).unwrap()));
         assert_eq!(served.ask(&format!("GET /replays/{FIRST}.js")).0, 200);

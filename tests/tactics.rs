@@ -44,8 +44,9 @@ fn starters() -> [Starter; 3] {
 /// The places, and each turn's state and move.
 fn play(game: &dyn Game, seats: [Starter; 2], n: u64) -> (Vec<usize>, Vec<(Value, Value)>) {
     let seed = Seed::from_text("tactics").nth(n);
-    let (mut position, mut rng, mut turns) =
-        (game.start(2, seed).unwrap(), seed.nth(0).rng(), Vec::new());
+    let mut position = game.start(2, seed).unwrap();
+    let mut rng = seed.nth(0).rng();
+    let mut turns = Vec::new();
     while let Some(due) = position.due().unwrap() {
         let state = position.state().unwrap();
         let chosen = (seats[due.seat.0].choose)(&state, &mut rng).unwrap();
@@ -120,7 +121,8 @@ fn each_starter_beats_the_one_before_it() {
 #[test]
 fn the_champions_messages_spare_it_the_collisions_that_greedy_has() {
     let [_, greedy, champion] = starters();
-    let (game, mut clashes) = (game("classic"), [0, 0]);
+    let game = game("classic");
+    let mut clashes = [0, 0];
     for (state, _) in (0..3).flat_map(|n| play(game.as_ref(), [champion, greedy], n).1) {
         let skipped = state["skipped"].as_array().unwrap().iter();
         clashes[usize::from(state["team"] == "blue")] +=
@@ -131,7 +133,8 @@ fn the_champions_messages_spare_it_the_collisions_that_greedy_has() {
 
 #[test]
 fn matches_differ_from_seed_to_seed() {
-    let (game, [_, greedy, _]) = (game("classic"), starters());
+    let game = game("classic");
+    let [_, greedy, _] = starters();
     let moves = |n| {
         play(game.as_ref(), [greedy; 2], n)
             .1
@@ -339,10 +342,8 @@ fn a_map_must_fit_the_limits_the_team_and_the_goal() {
             &FULL[FULL.find("# Units").unwrap()..]
         ))
     };
-    let (wide, crates) = (
-        format!("r{}b", ".".repeat(31)),
-        format!("r{}b", "c".repeat(30)),
-    );
+    let wide = format!("r{}b", ".".repeat(31));
+    let crates = format!("r{}b", "c".repeat(30));
     let mistakes: [(&str, &[&str], &str); 6] = [
         ("", &[], "the map is empty"),
         ("", &[&wide], "the map is too large"),

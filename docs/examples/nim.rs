@@ -108,7 +108,8 @@ impl Match for Heap {
                 self.stones
             ))));
         };
-        (self.stones, self.mover) = (left, 1 - self.mover);
+        self.stones = left;
+        self.mover = 1 - self.mover;
         Ok(Ok(()))
     }
 

@@ -281,7 +281,8 @@ fn read_cache(place: &Path) -> Option<Files> {
 fn write_cache(files: &Files, place: &Path) -> Result<()> {
     // A folder of this name is there only if it is damaged.
     let (cache, key) = Folder::around(place).doing("create", place)?;
-    let (folder, hash) = (cache.make(key).doing("create", place)?, files.hash(""));
+    let folder = cache.make(key).doing("create", place)?;
+    let hash = files.hash("");
     folder.remove(&hash, IN_OUR_FOLDER).doing("remove", place)?;
     files.write(&place.join(hash))
 }

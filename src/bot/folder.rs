@@ -41,7 +41,8 @@ pub fn list(
     quota: Quota,
 ) -> Result<Vec<Member<PathBuf>>> {
     let top = top.canonicalize().doing("read", top)?;
-    let (mut members, mut landmarks) = (Vec::new(), Landmarks::default());
+    let mut members = Vec::new();
+    let mut landmarks = Landmarks::default();
     let mut seen = [(); Role::Waste as usize].map(|()| quota.allowance());
     // Breadth first, since programs lie near the top of a build's output.
     let mut folders = VecDeque::from([(top.clone(), String::new())]);
@@ -133,7 +134,8 @@ impl Files {
     pub fn of_folder(top: &Path, quota: Quota, supply: &dyn Fn(&str) -> bool) -> Result<Self> {
         let mut allowance = quota.allowance();
         let top = top.canonicalize().doing("read", top)?;
-        let (mut members, mut folders) = (Vec::new(), vec![(top.clone(), String::new())]);
+        let mut members = Vec::new();
+        let mut folders = vec![(top.clone(), String::new())];
         while let Some((folder, prefix)) = folders.pop() {
             for (name, real) in inside(&top, &folder)?
                 .into_iter()

@@ -101,9 +101,11 @@ impl Landmarks {
         if path.split('/').any(is_litter) || file_name(path) == "run.lock" {
             return Role::Waste;
         }
-        let (mut role, mut in_source) = (Role::Own, false);
+        let mut role = Role::Own;
+        let mut in_source = false;
         for (folder, name) in steps(path) {
-            let (rest, landmark) = (&path[folder.len()..], self.0.get(folder).copied());
+            let rest = &path[folder.len()..];
+            let landmark = self.0.get(folder).copied();
             let is_inner = folder.len() > wrappers;
             let is_waste = match landmark {
                 Some(Landmark::Venv) => {
@@ -158,10 +160,8 @@ fn is_part_of_venv(path: &str) -> bool {
     const PARTS: &str =
         "bin scripts include lib64 share etc man pyvenv.cfg .gitignore .lock cachedir.tag";
     let mut parts = path.split('/');
-    let (first, second) = (
-        parts.next().unwrap_or_default(),
-        parts.next().unwrap_or_default(),
-    );
+    let first = parts.next().unwrap_or_default();
+    let second = parts.next().unwrap_or_default();
     let holds_packages = ["python", "pypy", "site-packages"]
         .iter()
         .any(|start| second.starts_with(start));

@@ -139,7 +139,8 @@ impl Kit {
 
     /// The bot to start from in the language that a user typed, or else in the first that has one.
     pub fn starting_bot(&self, language: Option<&str>) -> Result<&KitItem> {
-        let (bots, wanted) = (self.bots(), language.map(language_called));
+        let bots = self.bots();
+        let wanted = language.map(language_called);
         if bots.is_empty() {
             return Err(
                 Error::input("it has no kit with a bot to start from").remedy(

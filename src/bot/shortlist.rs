@@ -602,7 +602,8 @@ mod tests {
 
     #[test]
     fn a_project_settles_which_of_its_programs_is_meant() {
-        let (js, rust) = ("process.argv", "fn main() {}");
+        let js = "process.argv";
+        let rust = "fn main() {}";
         let cargo = "[package]\nname = 'a'\ndefault-run = 'owl'";
         hold(&[
             (&[("a.c", C), ("b.c", C), ("Makefile", "")], "Makefile"),

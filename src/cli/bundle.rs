@@ -43,7 +43,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         is_of_its_kind: &holder::is_bundle,
     };
     destination.check()?;
-    let ((record, sealed, holder), venue) = (args.record.read()?, args.launching.venue(registry)?);
+    let (record, sealed, holder) = args.record.read()?;
+    let venue = args.launching.venue(registry)?;
     if !sealed {
         return Err(Error::input("this record was changed after it was written")
             .in_file(&args.record.record)
@@ -117,14 +118,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         )
         .map(|()| Exit::Done);
     }
-    let (file, bots) = (
-        text::shell_word(&args.to),
-        if args.with_bots {
-            "and the bots' source"
-        } else {
-            "and no bot"
-        },
-    );
+    let file = text::shell_word(&args.to);
+    let bots = if args.with_bots {
+        "and the bots' source"
+    } else {
+        "and no bot"
+    };
     output::say(format!(
         "Wrote {file}: the match, what its bots printed, {bots}. To check it: botbout verify {file}"
     ))

@@ -106,14 +106,10 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let practice = args
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
-    let (bots, table) = (
-        practice.take_all(words)?,
-        Table::new(&practice, args.seats)?,
-    );
-    let ((seed, seed_text), most_pairs) = (
-        options::seed(args.seed.as_deref())?,
-        args.max_pairs.get() as usize,
-    );
+    let bots = practice.take_all(words)?;
+    let table = Table::new(&practice, args.seats)?;
+    let (seed, seed_text) = options::seed(args.seed.as_deref())?;
+    let most_pairs = args.max_pairs.get() as usize;
     let mut results = Vec::new();
     for (old, word) in bots[1..].iter().zip(&args.old) {
         let comparison = Comparison {
@@ -191,7 +187,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .collect();
         if args.json {
             let mut result = compared.json(&seed_text);
-            (result["old"], result["watch"]) = (json!(word), json!(watch));
+            result["old"] = json!(word);
+            result["watch"] = json!(watch);
             results.push(result);
             continue;
         }

@@ -39,11 +39,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (venue, season, single) = (
-        args.launching.venue(registry)?,
-        options::read_season(&args.dir, Reading::ByIndex)?,
-        &mut None,
-    );
+    let venue = args.launching.venue(registry)?;
+    let season = options::read_season(&args.dir, Reading::ByIndex)?;
+    let single = &mut None;
     let (run, facts) = match &season {
         Some(season) => season.latest().map(|round| (&round.run, &round.facts))?,
         None => {
@@ -107,10 +105,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             )
         })
         .unwrap_or_default();
-    let (teams, to) = (
-        text::count(letters.len(), "team"),
-        text::shell_word(&args.to),
-    );
+    let teams = text::count(letters.len(), "team");
+    let to = text::shell_word(&args.to);
     output::say(format!(
         "Wrote feedback on {} for {teams} in {to}. Each file is private.{upload}",
         run.plan.settings.name

@@ -54,10 +54,8 @@ pub fn leave_note(
         }
     } else {
         let game = own::folder(word.as_ref()).unwrap_or_else(|| word.into());
-        let (from, to) = (
-            folder.canonicalize().doing("find", folder)?,
-            game.canonicalize().doing("find", &game)?,
-        );
+        let from = folder.canonicalize().doing("find", folder)?;
+        let to = game.canonicalize().doing("find", &game)?;
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
         let relative: PathBuf = from
             .iter()
@@ -72,7 +70,8 @@ pub fn leave_note(
             paths,
         }
     };
-    let (path, text) = (folder.join(NOTE), written.into_note()?);
+    let path = folder.join(NOTE);
+    let text = written.into_note()?;
     let note = std::fs::File::options()
         .append(true)
         .create(true)

@@ -67,7 +67,8 @@ impl Contestant for Human<'_> {
 
 /// One line from the keyboard. `read_line` would sit out a Ctrl-C.
 fn read_line() -> Result<String> {
-    let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
+    let mut stdin = std::io::stdin().lock();
+    let mut line = Vec::new();
     while line.last() != Some(&b'\n') {
         interrupt::check()?;
         match stdin.fill_buf().map(|bytes| bytes.first().copied()) {

@@ -50,10 +50,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let blanks = match example {
         Some(example) => {
             files.add_under(example.name, example.folder());
-            let (game, starters) = (
-                example.name.into(),
-                example.starters.map(String::from).into(),
-            );
+            let game = example.name.into();
+            let starters = example.starters.map(String::from).into();
             Blanks {
                 game,
                 starters,

@@ -35,7 +35,8 @@ pub fn completions(args: Completions) -> Result<Exit> {
 pub fn man(_args: Man) -> Result<Exit> {
     let mut top = super::Command::command().disable_help_subcommand(true);
     top.build();
-    let (mut page, summary) = (Vec::new(), clap_mangen::Man::new(top.clone()));
+    let mut page = Vec::new();
+    let summary = clap_mangen::Man::new(top.clone());
     let sections = [
         clap_mangen::Man::render_title,
         clap_mangen::Man::render_name_section,

@@ -84,7 +84,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         remove_unedited_bot_toml(&args.dir);
     }
     game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &loaded, &venue.registry)?;
-    let (dir, game) = (text::shell_word(&args.dir), text::shell_word(&args.game));
+    let dir = text::shell_word(&args.dir);
+    let game = text::shell_word(&args.game);
     let rival = loaded
         .kit
         .starter_words()

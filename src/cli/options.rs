@@ -228,10 +228,8 @@ impl Conditions {
                     );
                     return Err(Error::input(cause).remedy("name the same game in both"));
                 }
-                let (seats, source) = (
-                    packed.and(Some(config.stages[0].seats)),
-                    config.material.last().cloned(),
-                );
+                let seats = packed.and(Some(config.stages[0].seats));
+                let source = config.material.last().cloned();
                 (config.loaded, config.limits, config.runtimes, seats, source)
             }
             None => {

@@ -67,10 +67,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let kit = &config.loaded.kit;
     let mut languages = Vec::new();
     for bot in kit.bots() {
-        let (language, mut own) = (
-            bot.language.clone().unwrap_or_default(),
-            kit.starting_files(bot),
-        );
+        let language = bot.language.clone().unwrap_or_default();
+        let mut own = kit.starting_files(bot);
         let (name, bytes) = game_of_bot::note_in_pack(&bot.name, &config.loaded)?;
         own.insert(name, bytes);
         files.add_under(&format!("kits/{language}"), own);
@@ -108,10 +106,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 
 /// The name and the bytes of a wheel of this version.
 fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
-    let (name, version) = (
-        path.file_name().unwrap_or_default().to_string_lossy(),
-        crate::VERSION,
-    );
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let version = crate::VERSION;
     let refusal = || {
         Error::input(format!("{} is not a wheel of Botbout {version}", path.display())).remedy(format!(
             "build one with `maturin build --release --zig`, and keep its name, which begins with botbout-{version}-"

@@ -74,7 +74,8 @@ pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
         .transpose()?;
     let (practice, (seed, seed_text), opening) = match (&from, args.turn) {
         (Some((record, holder)), Some(turn)) => {
-            let (head, turns) = (&record.head, options::turn_index(record, turn)?);
+            let head = &record.head;
+            let turns = options::turn_index(record, turn)?;
             // The first word is a bot, unless there is one too many and it names the game.
             let is_game = game_of_bot::is_built_in(&args.game, &venue.registry)
                 || own::folder(args.game.as_ref()).is_some();
@@ -101,10 +102,8 @@ pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
     });
     destination.iter().try_for_each(Destination::check)?;
     let single = SingleMatch::among(&practice, &args.bots)?;
-    let (names, person) = (
-        &single.names,
-        args.bots.iter().position(|word| word == HUMAN).map(Seat),
-    );
+    let names = &single.names;
+    let person = args.bots.iter().position(|word| word == HUMAN).map(Seat);
     let mut audience = Audience {
         args: &args,
         names,
@@ -152,8 +151,10 @@ impl Audience<'_> {
     const FAULTS_SHOWN: usize = 3;
 
     fn show(&mut self, event: &Event<'_>) -> Result<()> {
-        let (number, name) = (event.in_play.number() - 1, &self.names[event.turn.seat.0]);
-        let (seat, is_mid_tick) = (event.turn.seat, event.in_play.is_mid_tick());
+        let number = event.in_play.number() - 1;
+        let name = &self.names[event.turn.seat.0];
+        let seat = event.turn.seat;
+        let is_mid_tick = event.in_play.is_mid_tick();
         self.ticks = event.in_play.tick() - 1;
         let tell = |lines: String| {
             if self.args.json {

@@ -66,16 +66,15 @@ impl Playing {
         slurm: Slurm,
         goal: Goal,
     ) -> Result<Facts> {
-        let (mut facts, progress) = (Facts::read(run)?, Progress::new("matches"));
+        let mut facts = Facts::read(run)?;
+        let progress = Progress::new("matches");
         options::warn_of_cut_rlimits(&run.plan.settings.limits);
         let done = Some(facts.records.len()).filter(|&done| done > 0);
         let done = done
             .map(|done| format!(", {} played before", text::count(done, "match")))
             .unwrap_or_default();
-        let (bots, folder) = (
-            text::count(run.plan.entered().count(), "bot"),
-            text::shell_word(&run.folder),
-        );
+        let bots = text::count(run.plan.entered().count(), "bot");
+        let folder = text::shell_word(&run.folder);
         progress.note(&format!(
             "{}: {bots} in {folder}{done}",
             run.plan.settings.name

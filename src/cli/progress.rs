@@ -69,7 +69,8 @@ impl Progress {
             > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60))
         {
             *last_line = Instant::now();
-            let (done, unit) = (self.bar.position(), self.unit);
+            let done = self.bar.position();
+            let unit = self.unit;
             output::note(if let Some(total) = self.bar.length() {
                 let left =
                     rough_millis(self.bar.eta().as_secs().max(1) as f64 * 1e3).replace(".00", "");

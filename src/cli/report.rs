@@ -78,7 +78,8 @@ impl SiteOptions {
 }
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (venue, disclosure) = (args.site.launching.venue(registry)?, args.site.disclosure());
+    let venue = args.site.launching.venue(registry)?;
+    let disclosure = args.site.disclosure();
     let to = args.to.unwrap_or_else(|| args.dir.join("site"));
     let written = match options::read_season(&args.dir, Reading::EveryRecord)? {
         Some(season) => {

@@ -52,10 +52,9 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let rerun = Rerun::new(&record, &holder, &venue)?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
-            let (recorded, (limit, answers)) = (
-                Answer::of(&record.turns[index]),
-                rerun.repeat_turn(index, args.times.map_or(1, |times| times.get().into()))?,
-            );
+            let recorded = Answer::of(&record.turns[index]);
+            let (limit, answers) =
+                rerun.repeat_turn(index, args.times.map_or(1, |times| times.get().into()))?;
             let identical = answers.iter().all(|answer| answer.is_identical(&recorded));
             let limit_ms = limit.0.as_millis() as u64;
             (
@@ -76,7 +75,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         }
     };
     if args.json {
-        (result["identical"], result["notes"]) = (identical.into(), rerun.notes.clone().into());
+        result["identical"] = identical.into();
+        result["notes"] = rerun.notes.clone().into();
         output::json(&result)?;
     } else {
         let notes: String = rerun

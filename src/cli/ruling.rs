@@ -173,15 +173,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }?;
     judgement::append(&mut run, &lock, &mut facts, action, reason)?;
 
-    let (ledger, ruling) = (
-        Ledger::new(&run.plan, &facts),
-        &*facts.rulings[facts.rulings.len() - 1],
-    );
-    let (flagged, due, digest) = (
-        BracketSeries::flagged(&ledger),
-        ledger.due().len(),
-        facts.digest(&run.plan),
-    );
+    let ledger = Ledger::new(&run.plan, &facts);
+    let ruling = &*facts.rulings[facts.rulings.len() - 1];
+    let flagged = BracketSeries::flagged(&ledger);
+    let due = ledger.due().len();
+    let digest = facts.digest(&run.plan);
     if args.json {
         return output::json(
             &json!({"ruling": ruling, "due": due, "flagged": flagged, "digest": digest}),

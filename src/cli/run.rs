@@ -69,10 +69,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .as_ref()
         .map(|config| config.slurm.clone())
         .unwrap_or_default();
-    let (local, file) = (
-        args.playing.local(&venue, &slurm)?,
-        config.as_ref().map(|_| &args.file),
-    );
+    let local = args.playing.local(&venue, &slurm)?;
+    let file = config.as_ref().map(|_| &args.file);
     let (run, lock, local) = match config {
         Some(config) if args.dry_run => return args.dry_run(config, &venue),
         Some(config) if !Run::exists(&folder) => args.begin(config, &folder, &venue, local)?,
@@ -154,7 +152,8 @@ impl Args {
         let stages = playing::stages_to_play(self.through_stage, run.plan.settings.stages.len())?;
         let folder = text::shell_word(&run.folder);
         if self.plan_only {
-            let (mut facts, progress) = (Facts::read(run)?, Progress::new("matches"));
+            let mut facts = Facts::read(run)?;
+            let progress = Progress::new("matches");
             let listen = |event: runner::Event<'_>| progress.follow(event);
             runner::mend(run, lock, &mut facts, &listen)?;
             let due = runner::plan_ahead(run, &mut facts, stages, &listen)?.len();
@@ -213,13 +212,12 @@ impl Args {
                 config.stages.len(),
             )?)
             .collect();
-        let (matches, cores) = (
-            counts.iter().sum::<usize>(),
-            self.playing
-                .jobs
-                .count()
-                .min(crate::sandbox::machine::cores()),
-        );
+        let matches = counts.iter().sum::<usize>();
+        let cores = self
+            .playing
+            .jobs
+            .count()
+            .min(crate::sandbox::machine::cores());
         let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
         let tried = || plan.bots.iter().zip(&pace.trials);
         let millis = |trial: &Trial| trial.turn_time.as_secs_f64() * 1e3;

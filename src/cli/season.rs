@@ -156,10 +156,12 @@ impl Args {
     }
 
     fn step(&self, mut config: Config, venue: &Venue) -> Result<()> {
-        let (folder, slurm) = (self.folder(), config.slurm.clone());
+        let folder = self.folder();
+        let slurm = config.slurm.clone();
         config.loaded.require_outside(&folder, EventPart::Output)?;
         let stages = playing::stages_to_play(self.through_stage, config.stages.len())?;
-        let (local, _lock) = (self.playing.local(venue, &slurm)?, Season::lock(&folder)?);
+        let local = self.playing.local(venue, &slurm)?;
+        let _lock = Season::lock(&folder)?;
         note_tournament_file(&folder, &self.file);
         let season = Season::open(&folder, Reading::UpdatingIndex)?;
         if let Some(round) = season.last_final().filter(|_| self.is_final && !self.again) {

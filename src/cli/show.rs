@@ -73,7 +73,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .map_or_else(whole, |index| output::json(&record.turns[index]))
             .map(|()| Exit::Done);
     }
-    let (head, names) = (&record.head, record.head.names());
+    let head = &record.head;
+    let names = record.head.names();
     if args.seat.is_some_and(|seat| seat >= names.len()) {
         return Err(Error::input("this match has no such seat")
             .remedy(format!("choose from 0 to {}", names.len() - 1)));
@@ -125,7 +126,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .skip(only.unwrap_or(0))
         .take(only.map_or(usize::MAX, |_| 1))
     {
-        let (tick, was_mid_tick) = (in_play.tick(), in_play.is_mid_tick());
+        let tick = in_play.tick();
+        let was_mid_tick = in_play.is_mid_tick();
         let allowed = Time(
             in_play
                 .due()?
@@ -136,10 +138,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .repeat(game, turn)?
             .map_err(Discrepancy::into_error)?;
         if turn.fault.is_some() || !args.faults {
-            let (name, tick) = (
-                &names[turn.seat.0],
-                (was_mid_tick || in_play.is_mid_tick()).then_some(tick),
-            );
+            let name = &names[turn.seat.0];
+            let tick = (was_mid_tick || in_play.is_mid_tick()).then_some(tick);
             let moment = Moment {
                 number: index + 1,
                 tick,
@@ -164,7 +164,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 
 /// What `seat` was sent: in the whole match, or from the start of its process up to the turn at index `last`.
 fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> Result<Vec<u8>> {
-    let (mut in_play, mut sent) = (record.in_play_after(game, 0)?, Vec::new());
+    let mut in_play = record.in_play_after(game, 0)?;
+    let mut sent = Vec::new();
     for turn in &record.turns[..last.map_or(record.turns.len(), |index| index + 1)] {
         if turn.seat == seat
             && !turn.absent

@@ -143,15 +143,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let practice = args
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
-    let (bot, table) = (
-        practice.take_all([&args.bot])?.remove(0),
-        Table::new(&practice, args.seats)?,
-    );
+    let bot = practice.take_all([&args.bot])?.remove(0);
+    let table = Table::new(&practice, args.seats)?;
 
-    let (fingerprint, numbers) = (
-        table.fingerprint(&(&bot.bot.hash, &params, &args.seed)),
-        params.len(),
-    );
+    let fingerprint = table.fingerprint(&(&bot.bot.hash, &params, &args.seed));
+    let numbers = params.len();
     let path = args
         .state
         .clone()
@@ -202,7 +198,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .zip(&saved.start)
         .for_each(|(param, start)| param.is_whole &= start.fract() == 0.0);
 
-    let (seed, pairs) = (Seed::from_text(&saved.seed), args.pairs.get() as usize);
+    let seed = Seed::from_text(&saved.seed);
+    let pairs = args.pairs.get() as usize;
     let tuning = Tuning {
         table: &table,
         bot: &bot,

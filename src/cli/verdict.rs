@@ -46,7 +46,8 @@ impl Compared {
 
     pub fn json(&self, seed: &str) -> Value {
         let Self { score, status, .. } = self;
-        let (estimate, [losses, draws, wins]) = (score.tally().estimate(), score.results);
+        let estimate = score.tally().estimate();
+        let [losses, draws, wins] = score.results;
         let verdict = match status.verdict {
             Verdict::Better => "better",
             Verdict::NotBetter => "not_better",
@@ -62,12 +63,11 @@ impl Compared {
 
     /// The verdict on `new` against `old`. `flag` is what allows more pairs.
     pub fn sentence(&self, new: &str, old: &str, flag: &str) -> String {
-        let ([elo0, elo1], [losses, _, wins]) = (self.elos, self.score.results);
-        let (new, old, lead) = (
-            text::printable(new),
-            text::printable(old),
-            wins.abs_diff(losses),
-        );
+        let [elo0, elo1] = self.elos;
+        let [losses, _, wins] = self.score.results;
+        let new = text::printable(new);
+        let old = text::printable(old);
+        let lead = wins.abs_diff(losses);
         match self.status.verdict {
             Verdict::Better if elo0 < 0.0 => {
                 format!("{new} is not worse than {old} by {} Elo or more.", -elo0)
@@ -96,7 +96,8 @@ impl Compared {
             status,
             elos: [elo0, elo1],
         } = self;
-        let (estimate, [losses, draws, wins]) = (score.tally().estimate(), score.results);
+        let estimate = score.tally().estimate();
+        let [losses, draws, wins] = score.results;
         let elo = |elo: f64| {
             if elo.abs() >= MOST_ELO {
                 format!("beyond {elo:+.0}")

@@ -115,10 +115,8 @@ fn whole_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verdict> {
         Err(error) if problems.is_empty() => return Err(error),
         Err(_) => {}
     }
-    let (complete, digest) = (
-        Some(Ledger::new(&run.plan, facts).is_complete()),
-        Some(facts.digest(&run.plan)),
-    );
+    let complete = Some(Ledger::new(&run.plan, facts).is_complete());
+    let digest = Some(facts.digest(&run.plan));
     Ok(Verdict {
         ok: problems.is_empty(),
         matches: facts.records.len(),
@@ -129,7 +127,8 @@ fn whole_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verdict> {
 }
 
 fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
-    let (mut matches, mut problems) = (0, season.gaps());
+    let mut matches = 0;
+    let mut problems = season.gaps();
     for round in &season.rounds {
         let verdict = whole_run(&round.run, &round.facts, venue)?;
         matches += verdict.matches;

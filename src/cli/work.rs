@@ -73,7 +73,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     options::warn_of_cut_rlimits(&run.plan.settings.limits);
     slurm::catch_up(&run, &mut facts, args.known, args.file_delay.0)?;
     let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
-    let (progress, played) = (Progress::new("matches"), AtomicUsize::new(0));
+    let progress = Progress::new("matches");
+    let played = AtomicUsize::new(0);
     let set_aside = args.shard.work(&run, &mut facts, &mut local, &|event| {
         played.fetch_add(
             usize::from(matches!(event, Event::Played(_))),
@@ -82,7 +83,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         progress.follow(event);
     })?;
     drop(progress);
-    let (Shard { index, count }, played) = (args.shard, played.into_inner());
+    let Shard { index, count } = args.shard;
+    let played = played.into_inner();
     if args.json {
         output::json(
             &serde_json::json!({"shard": index, "shards": count, "played": played, "set_aside": set_aside.len()}),

@@ -160,7 +160,8 @@ impl Folder {
 
     /// Network file systems lack the rename that never replaces, but a hard link does the same.
     fn move_if_free(&self, name: &OsStr, to: &Self, new_name: &OsStr) -> io::Result<()> {
-        let (from, to) = (&self.descriptor, &to.descriptor);
+        let from = &self.descriptor;
+        let to = &to.descriptor;
         match rustix::fs::renameat_with(
             from,
             name,
@@ -257,11 +258,9 @@ mod tests {
     #[test]
     fn what_fails_the_test_is_neither_removed_nor_moved_nor_replaced() {
         let top = tempfile::tempdir().unwrap();
-        let (folder, name, never) = (
-            Folder::open(top.path()).unwrap(),
-            OsStr::new("thesis"),
-            &|_: &Path| false,
-        );
+        let folder = Folder::open(top.path()).unwrap();
+        let name = OsStr::new("thesis");
+        let never = &|_: &Path| false;
         folder.create(name, b"text").unwrap();
         assert!(folder.remove(name, never).is_err());
         assert!(

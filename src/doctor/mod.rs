@@ -104,7 +104,8 @@ fn examine_level(
         Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
         Err(error) => (report.problem, report.remedy) = (Some(error.cause().into()), remedy(level)),
         Ok(runner) => {
-            (report.works, (report.enforces, report.does_not_enforce)) = (true, promises(level));
+            report.works = true;
+            (report.enforces, report.does_not_enforce) = promises(level);
             report.languages = bot::samples()
                 .par_iter()
                 .map(|sample| try_language(&runner, sample))

@@ -25,7 +25,8 @@ impl Phase {
         let parse = |schema| {
             serde_json::from_str::<Value>(schema).map_err(|error| bad_schema(name, &error))
         };
-        let (state_schema, move_schema) = (parse(state_schema)?, parse(move_schema)?);
+        let state_schema = parse(state_schema)?;
+        let move_schema = parse(move_schema)?;
         let moves =
             jsonschema::draft202012::new(&move_schema).map_err(|error| bad_schema(name, &error))?;
         let prompt = format!(

@@ -51,10 +51,8 @@ impl Marks {
             .remedy("finish it with the command that began it"));
         }
         let tables = |stage| Standings::rated_by(ledger, stage, |_| Vec::new());
-        let (whole, stages) = (
-            tables(None)?,
-            (1..=ledger.stages.len() as u32).map(|stage| tables(Some(stage))),
-        );
+        let whole = tables(None)?;
+        let stages = (1..=ledger.stages.len() as u32).map(|stage| tables(Some(stage)));
         let stages = stages.collect::<Result<Vec<_>>>()?;
         let opponents = BTreeSet::from_iter(
             ledger
@@ -94,7 +92,8 @@ impl Marks {
                     .iter()
                     .filter_map(|it| it.standings.iter().find(|it| it.bot == row.bot)),
             );
-            let (owner, mut working) = (&ledger.plan.bots[row.bot].owner, Vec::new());
+            let owner = &ledger.plan.bots[row.bot].owner;
+            let mut working = Vec::new();
             working.extend(refused_version(ledger, row));
             for (threshold, name) in table.threshold.iter().zip(&references) {
                 let Some(step) = against(threshold, name, &own) else {
@@ -226,7 +225,8 @@ fn against(threshold: &Threshold, name: &str, own: &[&Row]) -> Option<Step> {
         matches: sum.matches + it.matches,
     });
     let percent = (matches > 0).then(|| round_to(100.0 * points / matches as f64, 6))?;
-    let (is_reached, needed) = (percent >= threshold.percent, threshold.percent);
+    let is_reached = percent >= threshold.percent;
+    let needed = threshold.percent;
     let verdict = if is_reached { "reaches" } else { "is short of" };
     Some(Step {
         what: format!("{needed}% against {name}"),
@@ -248,10 +248,8 @@ fn for_rank(most: f64, row: &Row, teams: &[&Row]) -> Step {
     } else {
         String::new()
     };
-    let (share, teams) = (
-        share_beaten(place, teams.len()),
-        text::count(teams.len(), "team"),
-    );
+    let share = share_beaten(place, teams.len());
+    let teams = text::count(teams.len(), "team");
     let why = format!(
         "place {place}{shared} of {teams} earns {}% of {most}",
         number(100.0 * share)
@@ -268,14 +266,12 @@ fn for_faults(table: &MarksTable, own: &[&Row]) -> Step {
     let (faults, turns) = own
         .iter()
         .fold((0, 0), |sum, row| (sum.0 + row.faults, sum.1 + row.turns));
-    let (
-        percent,
-        MarksTable {
-            faults: most,
-            faults_at,
-            ..
-        },
-    ) = (100.0 * faults as f64 / turns.max(1) as f64, table);
+    let percent = 100.0 * faults as f64 / turns.max(1) as f64;
+    let MarksTable {
+        faults: most,
+        faults_at,
+        ..
+    } = table;
     let why = match faults {
         0 => format!("none in {}", text::count(turns as usize, "turn")),
         _ => format!(

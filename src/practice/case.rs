@@ -26,7 +26,8 @@ fn misfit() -> Error {
 
 impl Case {
     fn start(&self, practice: &Practice) -> Result<MatchInPlay> {
-        let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
+        let game = practice.loaded.game.as_ref();
+        let limits = &practice.pool.limits;
         let Some(index) = self.puzzle else {
             return MatchInPlay::start(game, self.seats, self.seed, limits);
         };
@@ -41,7 +42,8 @@ impl Case {
     }
 
     pub(super) fn reach<'a>(&self, practice: &'a Practice) -> Result<(MatchInPlay, Question<'a>)> {
-        let (game, mut in_play) = (practice.loaded.game.as_ref(), self.start(practice)?);
+        let game = practice.loaded.game.as_ref();
+        let mut in_play = self.start(practice)?;
         for turn in &self.turns {
             in_play
                 .repeat(game, turn)?
@@ -60,8 +62,10 @@ pub fn try_state(
     state: &[u8],
     case: Option<&Case>,
 ) -> Result<(Launch, Option<Fault>)> {
-    let (game, limits) = (practice.loaded.game.as_ref(), &practice.pool.limits);
-    let (mut seated, mut seed) = (practice.pool.seat(&bot.name, &bot.bot)?, 0);
+    let game = practice.loaded.game.as_ref();
+    let limits = &practice.pool.limits;
+    let mut seated = practice.pool.seat(&bot.name, &bot.bot)?;
+    let mut seed = 0;
     if let Some(case) = case {
         let (mut in_play, question) = case.reach(practice)?;
         if question.state == state {

@@ -87,7 +87,8 @@ struct Sighting<'a> {
 impl Sheet {
     fn note(&mut self, seen: Sighting<'_>, case: impl FnOnce() -> Case) {
         let (turns, faults) = self.counts.entry(seen.item).or_default();
-        (*turns, *faults) = (*turns + 1, *faults + usize::from(seen.turn.fault.is_some()));
+        *turns = *turns + 1;
+        *faults = *faults + usize::from(seen.turn.fault.is_some());
         let group = |fault: &Fault| Group {
             count: 1,
             first_at: seen.place.clone(),
@@ -115,7 +116,8 @@ impl Findings {
     fn merge(&mut self, other: Self) {
         self.turns += other.turns;
         if other.slowest_ms > self.slowest_ms {
-            (self.slowest_ms, self.slowest_at) = (other.slowest_ms, other.slowest_at);
+            self.slowest_ms = other.slowest_ms;
+            self.slowest_at = other.slowest_at;
             self.slowest_limit_ms = other.slowest_limit_ms;
         }
         self.peak_memory = self.peak_memory.max(other.peak_memory);
@@ -230,14 +232,13 @@ impl Check<'_> {
     }
 
     fn play(&self, opponent: &Named, index: usize, timeouts: &AtomicUsize) -> Result<Sheet> {
-        let (own, seed) = (
-            Seat(index % self.seats),
-            self.seed.derive(&opponent.name).nth(index as u64),
-        );
+        let own = Seat(index % self.seats);
+        let seed = self.seed.derive(&opponent.name).nth(index as u64);
         let seats: Vec<&Named> = (0..self.seats)
             .map(|seat| if seat == own.0 { self.bot } else { opponent })
             .collect();
-        let (mut sheet, mut history) = (Sheet::default(), Vec::new());
+        let mut sheet = Sheet::default();
+        let mut history = Vec::new();
         let too_many = || timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS;
         let record = (!too_many()).then(|| {
             self.practice.play(seed, &seats, |event| {

@@ -196,8 +196,10 @@ impl<'a> Table<'a> {
 
     /// Plays pair number `index` of the series that `seed` gives.
     pub fn play(&self, bots: [&Named; 2], seed: Seed, index: usize) -> Result<Pair> {
-        let (seed, is_solo) = (seed.nth(index as u64), self.seats == 1);
-        let (first, second) = (index % self.seats, (index + 1) % self.seats);
+        let seed = seed.nth(index as u64);
+        let is_solo = self.seats == 1;
+        let first = index % self.seats;
+        let second = (index + 1) % self.seats;
         let seatings = [[first, second], [second, first]];
         let play = |seats: Vec<&Named>| self.practice.play(seed, &seats, |_| Ok(()));
         let second_match = if is_solo {
@@ -238,10 +240,8 @@ impl<'a> Table<'a> {
             margin: score_of(old) - score_of(new),
             turns: new.0.turns.len(),
         });
-        let (losses, faults) = (
-            losses.collect(),
-            [0, 1].map(|bot| sides.iter().map(|it| faults_of(it[bot])).sum()),
-        );
+        let losses = losses.collect();
+        let faults = [0, 1].map(|bot| sides.iter().map(|it| faults_of(it[bot])).sum());
         Ok(Pair {
             taken,
             faults,

@@ -177,7 +177,8 @@ impl<'a> Trying<'a> {
 
     /// Plays match `number` until it ends, or the bot has shown enough.
     fn play_match(&mut self, number: usize, reached: &mut Reached<'a>) -> Result<()> {
-        let (name, limits) = (&self.named.name, &self.pool.limits);
+        let name = &self.named.name;
+        let limits = &self.pool.limits;
         let mut seated = self.pool.seat(name, &self.named.bot)?;
         let mut in_play = self.start(number, seated.player().launch)?;
         let mut own_turns = 0;

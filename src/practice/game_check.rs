@@ -38,19 +38,18 @@ pub fn check_game(
     matches: usize,
     seed: Seed,
 ) -> Result<GameFindings> {
-    let (game, limits) = (
-        practice.loaded.game.as_ref(),
-        &Limits {
-            max_faults: None,
-            ..practice.pool.limits.clone()
-        },
-    );
+    let game = practice.loaded.game.as_ref();
+    let limits = &Limits {
+        max_faults: None,
+        ..practice.pool.limits.clone()
+    };
     let full = *game.seats().end();
     let mut findings = GameFindings {
         wins_by_seat: vec![0; full],
         ..GameFindings::default()
     };
-    let (mut turns, mut ticks) = (0, 0);
+    let mut turns = 0;
+    let mut ticks = 0;
     let mut run = || -> Result<Option<String>> {
         for (index, seats) in game.seats().cycle().take(matches).enumerate() {
             let random = RandomMatch {
@@ -61,8 +60,9 @@ pub fn check_game(
             };
             check_invariants(game, built_in, seats, random.seed)?;
             let end = random.after(usize::MAX, false)?;
-            (findings.matches, turns, ticks) =
-                (index + 1, turns + end.number() - 1, ticks + end.tick() - 1);
+            findings.matches = index + 1;
+            turns = turns + end.number() - 1;
+            ticks = ticks + end.tick() - 1;
             let places = end.outcome()?.places;
             if let [winner] = (0..full)
                 .filter(|&seat| places[seat] == 1)

@@ -72,10 +72,8 @@ impl Practice {
             move_time: move_time.unwrap_or(limits.move_time),
             ..limits
         };
-        let (pool, usual_seats) = (
-            SandboxPool::new(runner, limits, &loaded)?,
-            loaded.usual_seats(),
-        );
+        let pool = SandboxPool::new(runner, limits, &loaded)?;
+        let usual_seats = loaded.usual_seats();
         Ok(Self {
             pool,
             loaded,

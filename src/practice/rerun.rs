@@ -197,8 +197,10 @@ impl<'a> Rerun<'a> {
     /// Gives each bot every recorded state, so that one difference does not hide the rest.
     pub fn compare_all(&self, progress: impl Fn()) -> Result<Vec<Difference>> {
         let game = self.practice.loaded.game.as_ref();
-        let (mut in_play, mut seated) = (self.record.in_play_after(game, 0)?, self.seated()?);
-        let (mut differences, given) = (Vec::new(), self.record.turns_taken_over());
+        let mut in_play = self.record.in_play_after(game, 0)?;
+        let mut seated = self.seated()?;
+        let mut differences = Vec::new();
+        let given = self.record.turns_taken_over();
         for (index, turn) in self.record.turns.iter().enumerate() {
             if let Some(question) =
                 Question::next(&in_play, game)?.filter(|_| !turn.absent && index >= given)
@@ -253,16 +255,12 @@ impl<'a> Rerun<'a> {
                 "rerun it from that match's record, or choose a turn after {given}"
             )));
         }
-        let (seat, earlier) = (
-            self.record.turns[index].seat,
-            &self.record.turns[given..index],
-        );
+        let seat = self.record.turns[index].seat;
+        let earlier = &self.record.turns[given..index];
         let once = |_| {
             let Named { name, bot, .. } = &self.bots[seat.0];
-            let (mut in_play, mut seated) = (
-                self.record.in_play_after(game, given)?,
-                self.practice.pool.seat(name, bot)?,
-            );
+            let mut in_play = self.record.in_play_after(game, given)?;
+            let mut seated = self.practice.pool.seat(name, bot)?;
             seated.catch_up(seat, earlier, &mut in_play, game)?;
             let question = Question::next(&in_play, game)?.expect("this turn has been replayed");
             self.judge(index, &in_play, &question, &seated.launch(&question)?)
@@ -284,15 +282,11 @@ impl<'a> Rerun<'a> {
         question: &Question<'_>,
         launch: &Launch,
     ) -> Result<Answer> {
-        let (game, limits, recorded) = (
-            self.practice.loaded.game.as_ref(),
-            &self.record.head.limits,
-            &self.record.turns[index],
-        );
-        let (ms, evidence) = (
-            launch.time.as_secs_f64() * 1e3,
-            launch.spent.map(Evidence::from),
-        );
+        let game = self.practice.loaded.game.as_ref();
+        let limits = &self.record.head.limits;
+        let recorded = &self.record.turns[index];
+        let ms = launch.time.as_secs_f64() * 1e3;
+        let evidence = launch.spent.map(Evidence::from);
         match read_answer(in_play, question, launch, limits)? {
             Err(fault) => Ok(Answer {
                 chosen: None,

@@ -48,7 +48,8 @@ impl FromStr for Param {
         let looks_whole = [low, high]
             .iter()
             .all(|it| it.trim().parse::<i64>().is_ok());
-        let (low, high) = (number(low)?, number(high)?);
+        let low = number(low)?;
+        let high = number(high)?;
         if low >= high {
             return Err("LOW must be less than HIGH".into());
         }

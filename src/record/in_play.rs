@@ -256,7 +256,8 @@ impl MatchInPlay {
 
     /// The clocks as they will be after this turn, which rules that care are told.
     fn report(&self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Clocks {
-        let (mut clocks, is_absent) = (self.clocks.clone(), self.has_forfeited(seat));
+        let mut clocks = self.clocks.clone();
+        let is_absent = self.has_forfeited(seat);
         if !is_absent {
             clocks.charge(seat.0, ms, fault.is_none_or(FaultKind::is_survived));
         }

@@ -175,10 +175,8 @@ fn ended_well(
         Ending::Timeout => {
             let used = rough_millis(launch.time.as_secs_f64() * 1e3);
             let advice = "look for a loop that never ends, or search less; all threads count, and so does sleep";
-            let (limit, done) = (
-                Time(question.step.time),
-                if stays { "ended its reply" } else { "finished" },
-            );
+            let limit = Time(question.step.time);
+            let done = if stays { "ended its reply" } else { "finished" };
             let waits = if launch.left_input_unread {
                 ". It had not read this turn's input, and nothing that it prints before then is a move"
             } else if stays

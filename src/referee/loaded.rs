@@ -66,7 +66,8 @@ impl LoadedGame {
 
     pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
         let rulebook = venue.registry.rulebook(&setup.game)?;
-        let (game, kit) = (rulebook.load(&setup)?, Kit::of(rulebook));
+        let game = rulebook.load(&setup)?;
+        let kit = Kit::of(rulebook);
         Ok(Self {
             game,
             kit,

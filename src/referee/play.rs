@@ -88,7 +88,8 @@ impl MatchToPlay<'_> {
         failures: &[String],
         listen: &mut impl FnMut(Event<'_>) -> Result<()>,
     ) -> Result<Record> {
-        let (game, started) = (self.loaded.game.as_ref(), now());
+        let game = self.loaded.game.as_ref();
+        let started = now();
         let mut players: Vec<Player> = contestants.iter().map(Contestant::player).collect();
         let launches: Vec<_> = players.iter().map(|player| player.launch).collect();
         let (earlier, mut turns) = self
@@ -124,8 +125,9 @@ impl MatchToPlay<'_> {
             else {
                 break;
             };
-            let (seat, tick, was_mid_tick) =
-                (question.due.seat, in_play.tick(), in_play.is_mid_tick());
+            let seat = question.due.seat;
+            let tick = in_play.tick();
+            let was_mid_tick = in_play.is_mid_tick();
             if !was_mid_tick && !in_play.position().awaits_others() {
                 tick_start = turns.len();
             }
@@ -230,7 +232,8 @@ pub fn take_turn(
     launch: &Launch,
     limits: &Limits,
 ) -> Result<Turn> {
-    let (seat, ms) = (question.due.seat, record::millis(launch.time));
+    let seat = question.due.seat;
+    let ms = record::millis(launch.time);
     let verdict = match judge::read_answer(in_play, question, launch, limits)? {
         Ok((chosen, warning)) => in_play
             .play(seat, &chosen, ms)?
@@ -250,7 +253,8 @@ pub fn take_turn(
         .as_ref()
         .and(launch.spent)
         .map(|it| Box::new(it.into()));
-    let (bank_ms, retries) = (in_play.clocks().bank_ms(seat.0), launch.retries.clone());
+    let bank_ms = in_play.clocks().bank_ms(seat.0);
+    let retries = launch.retries.clone();
     Ok(Turn {
         seat,
         played,

@@ -27,7 +27,9 @@ impl<'a> Question<'a> {
     }
 
     pub fn of(in_play: &MatchInPlay, game: &'a dyn Game, due: Due) -> Result<Self> {
-        let (position, clocks, seat) = (in_play.position(), in_play.clocks(), due.seat.0);
+        let position = in_play.position();
+        let clocks = in_play.clocks();
+        let seat = due.seat.0;
         let messages = position.extended().map_or(Ok(None), Extended::messages)?;
         let step = Step {
             exchange: messages.map_or(Exchange::Move, Exchange::Messages),

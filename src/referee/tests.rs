@@ -194,7 +194,8 @@ fn a_reformatted_record_keeps_its_checksum() {
 #[test]
 fn a_damaged_record_never_panics_and_never_passes_for_the_true_one() {
     let (loaded, record) = with_faults();
-    let (bytes, mut rng) = (record.to_json(), Seed::from_text("damage").rng());
+    let bytes = record.to_json();
+    let mut rng = Seed::from_text("damage").rng();
     let splices = [
         "",
         "0",
@@ -210,10 +211,8 @@ fn a_damaged_record_never_panics_and_never_passes_for_the_true_one() {
         "\0",
     ];
     for _ in 0..400 {
-        let (mut damaged, at) = (
-            bytes.clone(),
-            rng.below(bytes.len()).min(rng.below(bytes.len())),
-        );
+        let mut damaged = bytes.clone();
+        let at = rng.below(bytes.len()).min(rng.below(bytes.len()));
         let end = if rng.below(10) == 0 {
             bytes.len()
         } else {

@@ -76,7 +76,8 @@ impl Venue {
         limits: &Limits,
     ) -> Result<Record> {
         limits.validate()?;
-        let (here, runner) = (Path::new(""), self.runner(&Runtimes::default())?);
+        let here = Path::new("");
+        let runner = self.runner(&Runtimes::default())?;
         let loaded = LoadedGame::open(self, game, options, here, &|| {
             self.require_isolation().map(|()| runner.clone())
         })?;

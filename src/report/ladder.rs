@@ -25,10 +25,8 @@ pub fn render(ladder: &Ladder, style: Style) -> String {
     if ladder.standings.is_empty() {
         page.heading(&format!("{name} ({game}) has had no practice round"));
     } else {
-        let (when, matches) = (
-            if ladder.complete { "after" } else { "during" },
-            text::count(ladder.matches_played, "match"),
-        );
+        let when = if ladder.complete { "after" } else { "during" };
+        let matches = text::count(ladder.matches_played, "match");
         page.heading(&format!(
             "{name} ({game}), the ladder {when} round {round}: {matches} since round {period_since}"
         ));

@@ -18,7 +18,8 @@ pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
             .unwrap_or_default()
     };
     if style == Style::Csv {
-        let (teams, mut table) = (&marks.teams, Table::default());
+        let teams = &marks.teams;
+        let mut table = Table::default();
         table
             .column("name", teams, |it| Cell::text(&it.name))
             .column("mark", teams, |it| Cell::maybe(it.mark));

@@ -123,10 +123,8 @@ pub fn notes(standings: &Standings) -> Vec<String> {
 /// A name that has lost its middle if it is long, since many differ only at the end.
 fn short_name(name: &str) -> String {
     let letters = Vec::from_iter(name.chars());
-    let (head, tail) = (
-        letters.iter().take(39),
-        letters.iter().skip(letters.len().saturating_sub(20)),
-    );
+    let head = letters.iter().take(39);
+    let tail = letters.iter().skip(letters.len().saturating_sub(20));
     if letters.len() > 60 {
         head.chain(&['…']).chain(tail).collect()
     } else {

@@ -89,7 +89,8 @@ pub fn stream(name: &str, printed: &str) -> Option<String> {
 
 /// Who won, and each seat's figures.
 pub fn result(head: &Head) -> String {
-    let (names, places) = (head.names(), &head.result.places);
+    let names = head.names();
+    let places = &head.result.places;
     let best: Vec<usize> = (0..names.len()).filter(|&seat| places[seat] == 1).collect();
     let verdict = match best[..] {
         [] => format!("{} does not win", names[0]),

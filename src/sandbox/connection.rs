@@ -159,7 +159,8 @@ impl Drop for Connection {
 
 /// Waits for a helper whose socket is closed. If it died or hangs, ends what it could not.
 pub fn see_out(mut helper: Child) {
-    let (id, deadline) = (helper.id(), Instant::now() + Duration::from_secs(5));
+    let id = helper.id();
+    let deadline = Instant::now() + Duration::from_secs(5);
     while Instant::now() < deadline {
         match helper.try_wait() {
             Ok(Some(status)) if status.success() => return,

@@ -57,10 +57,8 @@ impl Season {
         if Self::exists(folder) {
             return Lock::hold(folder);
         }
-        let (lock, marker) = (
-            Lock::take(folder)?,
-            json::pretty(&json!({"format": FORMAT})),
-        );
+        let lock = Lock::take(folder)?;
+        let marker = json::pretty(&json!({"format": FORMAT}));
         let mark = |top: Folder| {
             top.draft(&marker)?
                 .synced()?

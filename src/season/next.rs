@@ -118,10 +118,8 @@ impl Season {
             .unwrap_or_else(PoisonError::into_inner)
             .map_or(enrolled, Err)?;
         let plan = &mut enrolment.plan;
-        (plan.refused, plan.begun) = (
-            refused.into_inner().unwrap_or_else(PoisonError::into_inner),
-            Some(now()),
-        );
+        plan.refused = refused.into_inner().unwrap_or_else(PoisonError::into_inner);
+        plan.begun = Some(now());
         plan.refused.sort_by(|a, b| a.name.cmp(&b.name));
         self.restore_commits(plan, &teams);
         if !wanted.is_final {
@@ -144,16 +142,12 @@ impl Season {
         config: &Config,
     ) -> Result<(Run, Lock, Vec<Bot>, Arc<BotRunner>)> {
         next.enrolment.require_field()?;
-        let (
-            folder,
-            Enrolment {
-                plan, bots, runner, ..
-            },
-        ) = (self.folder.join(ROUNDS).join(next.name), next.enrolment);
-        let (lock, earlier) = (
-            Lock::take(&folder)?,
-            Vec::from_iter(self.rounds.iter().map(|round| &round.run)),
-        );
+        let folder = self.folder.join(ROUNDS).join(next.name);
+        let Enrolment {
+            plan, bots, runner, ..
+        } = next.enrolment;
+        let lock = Lock::take(&folder)?;
+        let earlier = Vec::from_iter(self.rounds.iter().map(|round| &round.run));
         Ok((
             Run::create(&folder, &lock, plan, &bots, &config.loaded, &earlier)?,
             lock,
@@ -188,10 +182,8 @@ impl Season {
         let Some(last) = self.practice().next_back() else {
             return BTreeMap::new();
         };
-        let (lines, same_rules) = (
-            self.lines(last),
-            last.rule_changes(&plan.settings).is_empty(),
-        );
+        let lines = self.lines(last);
+        let same_rules = last.rule_changes(&plan.settings).is_empty();
         let lines: HashMap<&str, _> = lines
             .iter()
             .map(|line| (&*self.teams[line.team].slug, line))
@@ -218,7 +210,8 @@ impl Season {
     ) -> Vec<String> {
         let is_present = |team: &&Team| team.last_round + 1 == self.rounds.len();
         let present = |name: &str| teams.get(name).copied().flatten().filter(is_present);
-        let (mut joined, mut updated) = (Vec::new(), Vec::new());
+        let mut joined = Vec::new();
+        let mut updated = Vec::new();
         for bot in plan
             .bots
             .iter()
@@ -373,10 +366,8 @@ impl Chooser<'_> {
             stages,
             ..
         } = self.config;
-        let (named, phases) = (
-            Named::new(&entry.name, bot),
-            Vec::from_iter(0..loaded.game.phases().len()),
-        );
+        let named = Named::new(&entry.name, bot);
+        let phases = Vec::from_iter(0..loaded.game.phases().len());
         if entry.name.starts_with(STARTER_PREFIX) || !entry.is_foreign() {
             return Ok(named.bot);
         }

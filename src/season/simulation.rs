@@ -26,9 +26,11 @@ impl Simulation {
 
     /// The matches after which the table's rank correlation with the truth first reaches `goal`, in usual rounds.
     pub fn ladder_needs(mut self, goal: f64) -> usize {
-        let (teams, mut beliefs) = (self.truth.len(), vec![Belief::NONE; self.truth.len()]);
+        let teams = self.truth.len();
+        let mut beliefs = vec![Belief::NONE; self.truth.len()];
         loop {
-            let (start, mut played) = (self.results.len(), vec![0; teams]);
+            let start = self.results.len();
+            let mut played = vec![0; teams];
             for tables in ladder::tables_by_round(teams, 2, SeasonTable::default().matches / 2) {
                 for table in ladder::pair(&beliefs, &self.results[start..], &played, 2, tables) {
                     table.iter().for_each(|&team| played[team] += 1);

@@ -86,7 +86,9 @@ impl Season {
     }
 
     fn evidence(&self, last: &Round) -> Evidence {
-        let (mut numbers, mut merged, mut current) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        let mut numbers = BTreeMap::new();
+        let mut merged = BTreeMap::new();
+        let mut current = Vec::new();
         for round in self.period_through(last) {
             let number = |key| {
                 let next = numbers.len();
@@ -102,7 +104,8 @@ impl Season {
                 let (weight, points) = merged
                     .entry((current[pair.a], current[pair.b]))
                     .or_insert((0.0, 0.0));
-                (*weight, *points) = (*weight + pair.weight, *points + pair.a_points);
+                *weight = *weight + pair.weight;
+                *points = *points + pair.a_points;
             }
         }
         let pairs = merged.into_iter().map(|((a, b), (weight, a_points))| Pair {
@@ -127,10 +130,8 @@ impl Season {
             rounds.flat_map(|round| round.parts.iter().zip(&round.standings.standings))
         {
             let sum: &mut Record = records.entry((part.team, part.version)).or_default();
-            let (before, played) = (
-                sum.mean_place.unwrap_or(0.0) * sum.played as f64,
-                sum.played + row.played,
-            );
+            let before = sum.mean_place.unwrap_or(0.0) * sum.played as f64;
+            let played = sum.played + row.played;
             *sum = Record {
                 played,
                 wins: sum.wins + row.wins,
@@ -148,7 +149,8 @@ impl Season {
 
     /// The table after the last practice round. It has no lines if there has only been a final.
     pub fn ladder(&self) -> Result<Ladder> {
-        let (latest, last) = (self.latest()?, self.practice().next_back());
+        let latest = self.latest()?;
+        let last = self.practice().next_back();
         let period = Vec::from_iter(last.into_iter().flat_map(|last| self.period_through(last)));
         let (present, left): (Vec<_>, Vec<_>) = self
             .teams
@@ -195,17 +197,12 @@ impl Season {
     }
 
     pub(super) fn lines(&self, last: &Round) -> Vec<Line> {
-        let (
-            Evidence {
-                versions,
-                pairs,
-                current,
-            },
-            records,
-        ) = (
-            self.evidence(last),
-            Self::records(self.period_through(last)),
-        );
+        let Evidence {
+            versions,
+            pairs,
+            current,
+        } = self.evidence(last);
+        let records = Self::records(self.period_through(last));
         let line = |((part, row), (rating, error)): ((&Part, &Row), (f64, f64))| Line {
             rank: 0,
             name: part.frozen.name.clone(),

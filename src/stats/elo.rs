@@ -66,7 +66,8 @@ impl Tally {
             sample.0[0] += 0.5;
             sample.0[best] += 0.5;
         }
-        let (mean, deviation) = (sample.mean(), sample.deviation());
+        let mean = sample.mean();
+        let deviation = sample.deviation();
         let error = deviation / sample.size().sqrt();
         let normalize = ELO_PER_DEVIATION / (deviation * self.matches_each().sqrt());
         Estimate {
@@ -240,16 +241,15 @@ mod tests {
 
     #[test]
     fn results_that_are_all_alike_convince_only_in_numbers() {
-        let (one, many) = (matches(1, 0, 0).estimate(), matches(50, 0, 0).estimate());
+        let one = matches(1, 0, 0).estimate();
+        let many = matches(50, 0, 0).estimate();
         assert!(
             one.score == 1.0 && one.low < 0.0 && one.superiority < 0.9,
             "{one:?}"
         );
         assert!(many.low > 400.0 && many.superiority > 0.999, "{many:?}");
-        let (none, level) = (
-            matches(0, 0, 0).estimate(),
-            Tally::Pairs([0, 0, 30, 0, 0]).estimate(),
-        );
+        let none = matches(0, 0, 0).estimate();
+        let level = Tally::Pairs([0, 0, 30, 0, 0]).estimate();
         assert_eq!(
             (none.elo, none.low, none.high, none.superiority),
             (0.0, -MOST_ELO, MOST_ELO, 0.5)

@@ -49,15 +49,11 @@ pub fn fit_first(ranked: usize, field: usize, pairs: &[Pair], cut: usize) -> Vec
     let results = Results::new(field, pairs);
     let strengths = results.most_likely();
     let uncertainty = Uncertainty::new(field, &results.information(&strengths));
-    let (errors, chances) = (
-        uncertainty.standard_errors(),
-        uncertainty.chances_above(cut, &strengths[..ranked]),
-    );
+    let errors = uncertainty.standard_errors();
+    let chances = uncertainty.chances_above(cut, &strengths[..ranked]);
     let rating = |bot: usize| {
-        let (elo, margin) = (
-            strengths[bot] * ELO_PER_LOGIT,
-            Z_95 * errors[bot] * ELO_PER_LOGIT,
-        );
+        let elo = strengths[bot] * ELO_PER_LOGIT;
+        let margin = Z_95 * errors[bot] * ELO_PER_LOGIT;
         Rating {
             elo,
             low: elo - margin,
@@ -128,7 +124,8 @@ fn pool_twins(ratings: &mut [Rating]) {
 /// The sum of the products, in four lanes that the compiler can keep in vector registers.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
+    let (a, a_rest) = a[..length].as_chunks::<4>();
+    let (b, b_rest) = b[..length].as_chunks::<4>();
     let lanes = a.iter().zip(b).fold([0.0; 4], |sum, (a, b)| {
         [
             sum[0] + a[0] * b[0],

@@ -151,7 +151,8 @@ fn with_mean(seen: &Sample, mean: f64) -> Sample {
 /// linear, so it is linearised around each answer in turn.
 fn with_lead(seen: &Sample, lead: f64) -> Sample {
     (0..20).fold(Sample(vec![1.0; seen.0.len()]), |guess, _| {
-        let (mean, deviation) = (guess.mean(), guess.deviation());
+        let mean = guess.mean();
+        let deviation = guess.deviation();
         balanced(seen, |score| {
             score - 0.5 - lead * (deviation + (score - mean) * (score - mean) / deviation) / 2.0
         })
@@ -168,10 +169,13 @@ fn balanced(seen: &Sample, excess: impl Fn(f64) -> f64) -> Sample {
     let (least, most) = cells.iter().fold((-1e-9, 1e-9), |(least, most), cell| {
         (cell.0.min(least), cell.0.max(most))
     });
-    let (mut low, mut high, mut tilt) = (-1.0 / most, -1.0 / least, 0.0);
+    let mut low = -1.0 / most;
+    let mut high = -1.0 / least;
+    let mut tilt = 0.0;
     let divisor = |tilt: f64, excess: f64| (1.0 + tilt * excess).max(f64::EPSILON);
     for _ in 0..200 {
-        let (mut imbalance, mut slope) = (0.0, 0.0);
+        let mut imbalance = 0.0;
+        let mut slope = 0.0;
         for &(excess, count) in &cells {
             let pull = excess / divisor(tilt, excess);
             imbalance += count * pull;

@@ -98,7 +98,8 @@ mod tests {
 
     #[test]
     fn it_finds_the_optimum_of_four_numbers_from_noisy_wins_and_losses() {
-        let (optimum, planned) = ([0.8, 0.3, 0.5, 0.1], 4000);
+        let optimum = [0.8, 0.3, 0.5, 0.1];
+        let planned = 4000;
         let elo = |point: &[f64]| {
             -800.0
                 * point
@@ -108,10 +109,8 @@ mod tests {
                     .sum::<f64>()
         };
         for seed in 0..10 {
-            let (mut rng, mut spsa) = (
-                Seed::from_text("spsa").nth(seed).rng(),
-                Spsa::new(vec![0.2, 0.9, 0.5, 0.6]),
-            );
+            let mut rng = Seed::from_text("spsa").nth(seed).rng();
+            let mut spsa = Spsa::new(vec![0.2, 0.9, 0.5, 0.6]);
             while spsa.trials < planned {
                 let results = [(); 8].map(|()| {
                     let trial = spsa.trial(planned, &[0.0; 4], &mut rng);

@@ -165,7 +165,9 @@ fn check_history<'a>(
     facts: &'a Facts,
     problems: &mut Vec<Problem>,
 ) -> (HashSet<MatchId>, HashSet<(MatchId, &'a str)>) {
-    let (mut known, mut entries, mut followed) = (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut known = HashSet::new();
+    let mut entries = HashSet::new();
+    let mut followed = HashSet::new();
     for rulings in 0..=facts.rulings.len() {
         let ledger = Ledger::audited(&run.plan, facts, rulings);
         let misdrawn = ledger.misdrawn.map(|pairing| run.pairing_path(pairing.id));

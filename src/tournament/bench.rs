@@ -36,7 +36,8 @@ struct StandIn {
 
 impl StandIn {
     fn new(bot: &Frozen, starter: Option<Starter>, seed: Seed) -> Self {
-        let (mut rng, mut cells) = (seed.derive(&bot.name).rng(), Vec::from_iter(0..64));
+        let mut rng = seed.derive(&bot.name).rng();
+        let mut cells = Vec::from_iter(0..64);
         rng.shuffle(&mut cells);
         let player = Player {
             name: bot.name.clone(),
@@ -67,7 +68,8 @@ impl Contestant for StandIn {
                 2 * (ship - 1)
             ),
             (None, shot) => {
-                let (row, column) = (self.cells[shot - 5] / 8, self.cells[shot - 5] % 8);
+                let row = self.cells[shot - 5] / 8;
+                let column = self.cells[shot - 5] % 8;
                 format!(r#"{{"combat":{{"cell":[{row},{column}],"ability":{{"None":{{}}}}}}}}"#)
             }
         };
@@ -129,7 +131,8 @@ impl Workers for InProcess {
 
 /// Plays a planned Battleship run to its end, records and all, on `jobs` threads. Returns the number of turns.
 pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
-    let (run, lock) = (Run::open(folder)?, Lock::take(folder)?);
+    let run = Run::open(folder)?;
+    let lock = Lock::take(folder)?;
     let venue = Venue::new(Registry::builtin(), Path::new(""), None);
     let two = &venue.registry.rulebook("battleship")?.starters()[..2];
     let starters = (moves == Moves::OfStarters).then(|| {

@@ -76,8 +76,10 @@ impl Config {
         found.require_unchanged()?;
         let observed = Vec::from_iter(observed.into_iter().flatten());
         runner.runtimes.require_unchanged()?;
-        let (mut frozen, mut bots, mut not_playing, mut folders) =
-            (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
+        let mut frozen = Vec::new();
+        let mut bots = Vec::new();
+        let mut not_playing = Vec::new();
+        let mut folders = HashSet::new();
         for (entry, (submission, bot)) in entries.iter().zip(taken) {
             match bot {
                 Ok(bot) => {
@@ -196,7 +198,8 @@ impl Config {
 
     /// Refuses to go on with a run whose settings the file no longer has. Returns a warning if only bots differ.
     pub fn compare_with(&self, run: &Run) -> Result<Option<Error>> {
-        let (plan, folder) = (&run.plan, text::shell_word(&run.folder));
+        let plan = &run.plan;
+        let folder = text::shell_word(&run.folder);
         let found = self
             .entries()
             .and_then(|mut entries| Ok((self.opponents(&mut entries.all)?.stages, entries)));

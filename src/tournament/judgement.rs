@@ -93,7 +93,8 @@ pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
 }
 
 pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Result<Action> {
-    let (found, winner) = (matches(ledger, run, target)?, ledger.plan.find_bot(winner)?);
+    let found = matches(ledger, run, target)?;
+    let winner = ledger.plan.find_bot(winner)?;
     let name = ledger.plan.name(winner);
     if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
         let seated = text::list(
@@ -173,7 +174,8 @@ pub fn admit(
     let results = stages_through(ledger, None)?
         .last()
         .expect("the first stage can always begin");
-    let (stage, noun) = (results.number, results.stage.kind.noun);
+    let stage = results.number;
+    let noun = results.stage.kind.noun;
     if !results.stage.kind.admits {
         return Err(Error::input(format!(
             "stage {stage} has begun, and a {noun} takes no late entry"
@@ -246,15 +248,14 @@ fn freeze(
         ledger.rulings.all_entries().all(|it| it.folder != *name)
             && run.bot_folder(name).symlink_metadata().is_err()
     };
-    let (bot, folder) = (
-        bot?,
-        (1..)
-            .map(|n| folder_name(label, n))
-            .find(is_free)
-            .unwrap_or_default(),
-    );
+    let bot = bot?;
+    let folder = (1..)
+        .map(|n| folder_name(label, n))
+        .find(is_free)
+        .unwrap_or_default();
     run.freeze(&bot.files()?, &run.bot_folder(&folder), None)?;
-    let (name, launch) = (entry.name.clone(), bot.describe());
+    let name = entry.name.clone();
+    let launch = bot.describe();
     Ok(Frozen {
         name,
         folder,

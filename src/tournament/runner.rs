@@ -254,7 +254,8 @@ impl Shard {
         listen: Listener<'_>,
     ) -> Result<Vec<SetAside>> {
         let mut set_aside = Vec::new();
-        let (mut done, mut rounds) = (0, None);
+        let mut done = 0;
+        let mut rounds = None;
         loop {
             let mut jobs = due(&Ledger::new(&run.plan, facts));
             // Rounds that are paired while it works are another start's business.
@@ -334,7 +335,8 @@ impl<'a> Local<'a> {
         let settings = &run.plan.settings;
         if self.ready.is_none() {
             let runner = self.venue.runner(&run.plan.runtimes())?;
-            let (level, wanted) = (runner.launcher.level(), run.plan.sandbox);
+            let level = runner.launcher.level();
+            let wanted = run.plan.sandbox;
             if level < wanted && !self.level_chosen {
                 return Err(Error::input(format!(
                     "this run asks for the {wanted} sandbox, and this machine has only {level}"

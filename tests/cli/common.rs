@@ -136,10 +136,8 @@ impl Running {
 
     pub fn finish(mut self) -> Ran {
         let read = |pipe: &mut dyn std::io::Read| std::io::read_to_string(pipe).unwrap();
-        let (stdout, stderr) = (
-            read(self.0.stdout.as_mut().unwrap()),
-            read(self.0.stderr.as_mut().unwrap()),
-        );
+        let stdout = read(self.0.stdout.as_mut().unwrap());
+        let stderr = read(self.0.stderr.as_mut().unwrap());
         Ran {
             code: self.0.wait().unwrap().code(),
             stdout,

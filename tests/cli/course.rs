@@ -36,7 +36,8 @@ fn download(place: &Place) {
 #[test]
 fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
     needs!("python3");
-    let (place, steps) = (Place::new(), blocks("docs/season.md", "sh"));
+    let place = Place::new();
+    let steps = blocks("docs/season.md", "sh");
     let [pack, night, publish, finals, marks] = &steps[..] else {
         panic!("{steps:?}")
     };
@@ -153,10 +154,8 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
         .shell(marks)
         .exits(0)
         .says(&["12 marks", "No Show (48113): no bot is theirs"]);
-    let (teams, filled) = (
-        place.ok("marks seasons/course --json").json()["teams"].take(),
-        place.read("grades-marked.csv"),
-    );
+    let teams = place.ok("marks seasons/course --json").json()["teams"].take();
+    let filled = place.read("grades-marked.csv");
     for team in teams.as_array().unwrap() {
         assert!(filled.contains(&format!(
             ",{},Submitted,{},100.00,Yes,-\n",

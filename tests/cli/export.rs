@@ -58,7 +58,8 @@ fn played(place: &Place) -> Vec<String> {
 #[test]
 fn each_student_of_a_moodle_download_gets_one_bot_whatever_the_others_uploaded() {
     needs!("python3");
-    let (code, huge) = (zip(&[("team/bot.py", b"print(2)")]), vec![b' '; 65 << 20]);
+    let code = zip(&[("team/bot.py", b"print(2)")]);
+    let huge = vec![b' '; 65 << 20];
     let files: [(&str, &[u8]); 11] = [
         ("Zoë Roy_101_assignsubmission_file/owl.py", SUM),
         ("Zoë Roy_101_assignsubmission_file/cards.py", b"CARD = 3"),

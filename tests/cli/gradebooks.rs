@@ -41,7 +41,8 @@ fn fill(place: &Place, gradebook: &str, flags: &str) -> (String, Ran) {
                 .flat_map(|row| Vec::from_iter(row.unwrap().iter().map(String::from))),
         )
     };
-    let (before, after) = (cells(gradebook), cells(&place.read("out.csv")));
+    let before = cells(gradebook);
+    let after = cells(&place.read("out.csv"));
     // The copy has no title.
     let mut grades = Vec::new();
     for (before, after) in before[before.len() - after.len()..].iter().zip(after) {

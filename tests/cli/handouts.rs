@@ -110,7 +110,8 @@ fn a_pack_gives_the_same_game_and_limits_and_nothing_of_the_organisers() {
         "game = 'own/four'".into(),
     ];
     for game in games {
-        let (organiser, student) = (Place::new(), Place::new());
+        let organiser = Place::new();
+        let student = Place::new();
         organiser
             .shell(&format!(
                 "mkdir own; cp -rL {:?} own/four; cp {:?} own",
@@ -206,15 +207,11 @@ fn a_game_whose_folder_holds_the_tournament_is_not_handed_out() {
 #[test]
 fn a_bundle_of_an_own_games_match_stands_alone_and_holds_bots_only_if_asked() {
     needs!("python3");
-    let (place, judge) = (
-        Place::high_card(&[("a", "1 # SOURCE"), ("b", "2")], ""),
-        Place::new(),
-    );
+    let place = Place::high_card(&[("a", "1 # SOURCE"), ("b", "2")], "");
+    let judge = Place::new();
     place.ok("run cup.toml");
-    let (record, seed) = (
-        "runs/cup/matches/stage-1/round-1/s1-r1-p1-m1-a1.json",
-        place.json("runs/cup/run.json")["seed"].take(),
-    );
+    let record = "runs/cup/matches/stage-1/round-1/s1-r1-p1-m1-a1.json";
+    let seed = place.json("runs/cup/run.json")["seed"].take();
     place.ok(&format!(
         "bundle {record} --to {:?}",
         judge.path("bare.zip")

@@ -23,7 +23,8 @@ fn settle(place: &Place) -> String {
         standings(place);
         fs::read_to_string(place.path(INDEX)).is_ok_and(|index| index.lines().count() == 3 + 504)
     });
-    let (before, printed) = (file(), standings(place).stdout);
+    let before = file();
+    let printed = standings(place).stdout;
     assert_eq!(
         file(),
         before,
@@ -95,10 +96,8 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
     );
     place.shell("cp -a runs/cup mailed").exits(0);
     assert_eq!(place.ok("standings mailed --json").stdout, truth);
-    let (digest, checksum) = (
-        standings(&place).json()["digest"].clone(),
-        place.json(RECORD)["checksum"].clone(),
-    );
+    let digest = standings(&place).json()["digest"].clone();
+    let checksum = place.json(RECORD)["checksum"].clone();
     forge(&place, checksum.as_str().unwrap(), &"0".repeat(64));
     assert_ne!(standings(&place).json()["digest"], digest);
     place.ok(&format!("verify runs/cup --digest {digest}"));

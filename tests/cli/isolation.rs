@@ -29,10 +29,8 @@ fn intrude(
     place.write("targets/secret", "secret");
     place.write("targets/spare", "spare");
     let folder = place.path("targets").display().to_string();
-    let (tcp, udp) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-    );
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     let _local = (
         UnixListener::bind(place.path("targets/stream")).unwrap(),
         UnixDatagram::bind(place.path("targets/datagram")).unwrap(),

@@ -29,7 +29,8 @@ impl<'a> Shelter<'a> {
             .arg(repository("tests/cli/bots/read_only_root.sh"))
             .arg(mounts)
             .stdin(Stdio::piped());
-        let (mut holder, mut line) = (Running::start(&mut unshare), String::new());
+        let mut holder = Running::start(&mut unshare);
+        let mut line = String::new();
         BufReader::new(holder.0.stdout.as_mut().unwrap())
             .read_line(&mut line)
             .unwrap();
@@ -104,10 +105,8 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
     }
     for user in users() {
         let place = place_for(user);
-        let (shelter, length) = (
-            Shelter::new(&place, GRANTED),
-            place.path("botbout").metadata().unwrap().len(),
-        );
+        let shelter = Shelter::new(&place, GRANTED);
+        let length = place.path("botbout").metadata().unwrap().len();
         let strace = "strace --follow-forks --seccomp-bpf --output=trace";
         shelter
             .run(user, &format!("{strace} --trace={STEPS} {ONE_TURN}"))
@@ -117,7 +116,8 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
             .into_values()
             .filter(|calls| calls.iter().any(|it| it.starts_with("unshare")));
         let helpers: Vec<Vec<&str>> = helpers.collect();
-        let (mut tried, mut stopped) = (0, 0);
+        let mut tried = 0;
+        let mut stopped = 0;
         for step in STEPS.split(',') {
             let count = |calls: &Vec<&str>| {
                 calls
@@ -155,7 +155,8 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
                     "{case}"
                 );
                 assert!(ran.code != Some(1), "the bot was blamed: {case}");
-                (tried, stopped) = (tried + 1, stopped + usize::from(ran.code != Some(0)));
+                tried = tried + 1;
+                stopped = stopped + usize::from(ran.code != Some(0));
             }
         }
         assert!(
@@ -244,10 +245,8 @@ fn a_runtime_that_is_named_through_another_folder_is_neither_emptied_nor_missed(
     place
         .shell("mkdir -p tools/bin; cp -L /bin/sh tools/bin/mysh")
         .exits(0);
-    let (shell, bytes) = (
-        place.path("a/../tools/bin/mysh"),
-        std::fs::read(place.path("tools/bin/mysh")).unwrap(),
-    );
+    let shell = place.path("a/../tools/bin/mysh");
+    let bytes = std::fs::read(place.path("tools/bin/mysh")).unwrap();
     place.write("own.sh", MOVE);
     place.write("stranger.sh", format!("#!{}\n{MOVE}", shell.display()));
     place.write("cup.toml", format!("game = 'battleship'\nbots = ['stranger.sh', 'starter:random']\n[[bot]]\nname = 'own'\ncommand = [{shell:?}, 'own.sh']"));

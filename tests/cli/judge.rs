@@ -131,7 +131,8 @@ fn a_mailed_run_reruns_anywhere_and_is_never_changed() {
             .map(|name| (std::fs::read(place.path(&name)).unwrap(), name))
             .collect::<Vec<_>>()
     };
-    let (before, record) = (contents(), format!("far away/{FIRST}"));
+    let before = contents();
+    let record = format!("far away/{FIRST}");
     place
         .ok(&format!("rerun '{record}'"))
         .says(&["identical", "as recorded"]);
@@ -191,9 +192,11 @@ fn show_gives_the_very_bytes_that_the_bot_got() {
 fn results_follow_rulings_and_revoking_restores_them() {
     needs!("python3");
     let place = cup();
-    let (league, original) = (place.table("cup --stage 1"), place.read(FIRST));
+    let league = place.table("cup --stage 1");
+    let original = place.read(FIRST);
     let players = column(&place.json(FIRST)["players"], "name");
-    let (winner, loser) = (players.iter().min().unwrap(), players.iter().max().unwrap());
+    let winner = players.iter().min().unwrap();
+    let loser = players.iter().max().unwrap();
     let points = |name: &str| {
         place
             .table("cup --stage 1")
@@ -283,7 +286,8 @@ fn a_corrected_entry_replays_only_its_own_matches_and_swiss_rounds_stand() {
         "[[stage]]\nformat = 'swiss'\nrounds = 2\nmatches = 1",
     );
     place.ok("run cup.toml --out cup");
-    let (before, pairings) = (place.table("cup"), place.read("cup/pairings/s1-r2-a1.json"));
+    let before = place.table("cup");
+    let pairings = place.read("cup/pairings/s1-r2-a1.json");
     place.write("broken.py", "def (");
     place
         .run("ruling cup replace d broken.py --reason x")

@@ -26,7 +26,8 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
         "python3", "cc", "c++", "javac", "node", "rustc", "go", "mcs"
     );
     for user in users() {
-        let (place, rust) = (Place::new(), user.map(|_| public_rust()));
+        let place = Place::new();
+        let rust = user.map(|_| public_rust());
         KITS.iter()
             .for_each(|kit| drop(place.ok(&format!("new vault bots/{kit} --lang {kit}"))));
         place.write("bots/go.go", include_str!("bots/idle.go"));
@@ -61,7 +62,8 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
             let records = place.records(level);
             assert_eq!(records.len(), KITS.len() + 2);
             for record in records {
-                let (turns, name) = (&record["turns"], &record["players"][0]["name"]);
+                let turns = &record["turns"];
+                let name = &record["players"][0]["name"];
                 assert_eq!(
                     column(turns, "fault"),
                     ["null"; 3],

@@ -41,7 +41,8 @@ fn parent(id: i32) -> i32 {
 #[test]
 fn a_child_that_holds_stdout_neither_delays_the_move_nor_survives() {
     needs!("python3");
-    let (place, marker) = (Place::new(), marker(1000));
+    let place = Place::new();
+    let marker = marker(1000);
     // The pipe to `cat` ends once both children have said that they run.
     let child = format!("sh -c \"echo >&3; exec sleep {marker} 3>&-\"");
     let leave = format!("exec 4>&1; ( {child} & (setsid {child} &) ) 3>&1 >&4 | cat >/dev/null");
@@ -69,10 +70,8 @@ fn no_bot_survives_ctrl_c_or_a_kill() {
     needs!("python3");
     for level in levels() {
         for signal in [Signal::SIGINT, Signal::SIGKILL] {
-            let (place, marker) = (
-                Place::high_card(&[], "[limits]\nmove_time = '2000s'"),
-                marker(1000),
-            );
+            let place = Place::high_card(&[], "[limits]\nmove_time = '2000s'");
+            let marker = marker(1000);
             place.write(
                 "bots/warm.py",
                 format!("import os\nos.system('sleep {marker}')"),
@@ -105,17 +104,16 @@ fn a_turn_whose_launcher_dies_is_played_again_and_if_that_persists_the_run_stops
     needs!("python3");
     for level in levels().iter().filter(|level| **level != "basic") {
         for kills in [1, 4] {
-            let (place, marker) = (
-                Place::high_card(
-                    &[("low", "1")],
-                    "[limits]\nmove_time = '2000s'\n[[stage]]\nformat = 'round-robin'\nmatches = 1",
-                ),
-                marker(1000),
+            let place = Place::high_card(
+                &[("low", "1")],
+                "[limits]\nmove_time = '2000s'\n[[stage]]\nformat = 'round-robin'\nmatches = 1",
             );
+            let marker = marker(1000);
             // It answers only when this test ends its sleep.
             place.write("bots/slow.sh", format!("sleep {marker}; echo 2"));
             let line = format!("run cup.toml --sandbox {level}");
-            let (run, mut seen) = (Running::start(&mut place.command(&line)), Vec::new());
+            let run = Running::start(&mut place.command(&line));
+            let mut seen = Vec::new();
             let mut next_sleeper = || {
                 let fresh = || sleepers(&marker).into_iter().find(|id| !seen.contains(id));
                 eventually("the bot sleeps", || fresh().is_some());

@@ -65,7 +65,8 @@ fn a_page_or_a_record_takes_the_place_only_of_an_earlier_one() {
     place.run(&format!("{PLAY} --record m.html")).exits(2);
     assert!(contents(&place, "") == before);
 
-    let (record, page) = (place.read("m.json"), place.read("m.html"));
+    let record = place.read("m.json");
+    let page = place.read("m.html");
     place.ok(&format!(
         "{} --record m.json",
         PLAY.replace("seed 1", "seed 2")
@@ -290,10 +291,8 @@ fn a_torn_last_ruling_blocks_nothing_and_is_kept() {
     let place = cup();
     place.ok("run cup.toml");
     place.ok("ruling runs/cup void s1-r1-p1-m1 --reason 'Zoë asked'");
-    let (first, table) = (
-        place.read("runs/cup/rulings.jsonl"),
-        place.table("runs/cup"),
-    );
+    let first = place.read("runs/cup/rulings.jsonl");
+    let table = place.table("runs/cup");
     let in_the_accent = first.find('ë').unwrap() + 1;
     for (number, tear) in [
         &first.as_bytes()[..1],

@@ -126,7 +126,8 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
         "ruling runs/cup replace 'Annika Quist' bots/reference.sh --reason 'See aq@example.edu'",
     );
     place.ok("run runs/cup").says(&["Annika Quist"]);
-    let (aliases, plan) = (aliases(&place, "runs/cup"), place.json("runs/cup/run.json"));
+    let aliases = aliases(&place, "runs/cup");
+    let plan = place.json("runs/cup/run.json");
     assert_eq!(aliases.len(), 5);
 
     for flags in ["--real-names", "--with-source --with-output", ""] {
@@ -156,10 +157,8 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
     }
 
     // The site has the run's own order and digest.
-    let (table, front) = (
-        place.ok("standings runs/cup --json").json(),
-        place.read("public/index.html"),
-    );
+    let table = place.ok("standings runs/cup --json").json();
+    let front = place.read("public/index.html");
     let rows = front.split_once("id=\"standings\"").unwrap().1;
     let position = |name: String| {
         rows.find(&format!(">{}<", aliases.get(&name).unwrap_or(&name)))

@@ -43,11 +43,9 @@ fn damaged_files_are_kept_aside_and_made_again() {
     needs!("python3");
     let place = Place::lucky(6, &STAGES.replace("20", "2"));
     place.ok("run cup.toml");
-    let (moves, table, records) = (
-        place.moves("runs/cup"),
-        place.table("runs/cup"),
-        place.files("runs/cup/matches"),
-    );
+    let moves = place.moves("runs/cup");
+    let table = place.table("runs/cup");
+    let records = place.files("runs/cup/matches");
     place.write(&records[0], "");
     place.write(&records[7], &place.read(&records[7])[..300]);
     place.edit(&records[9], "\"turns\":1", "\"turns\":2");

@@ -70,7 +70,8 @@ fn tournament_files_follow_their_schema_which_has_the_keys_that_are_read() {
         "schemas/tournament.json",
         all("tournaments/*.toml").iter().map(|path| read(path)),
     );
-    let (place, schema) = (Place::new(), read(&repository("schemas/tournament.json")));
+    let place = Place::new();
+    let schema = read(&repository("schemas/tournament.json"));
     for (heading, pointer) in [
         ("", ""),
         ("[limits]", "/limits"),

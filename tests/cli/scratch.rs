@@ -21,7 +21,8 @@ fn whatever_a_bot_does_to_its_files_the_next_turn_finds_them_as_handed_in() {
             let line =
                 format!("play battleship bot bot --seed 3 --sandbox {level} --record {level}.json");
             Ran::of(&mut as_user(&place, place.command(&line), user)).exits(0);
-            let (mut sights, mut deeds) = (BTreeSet::new(), BTreeSet::new());
+            let mut sights = BTreeSet::new();
+            let mut deeds = BTreeSet::new();
             for turn in place.json(&format!("{level}.json"))["turns"]
                 .as_array()
                 .unwrap()

@@ -268,7 +268,8 @@ fn two_at_once_do_no_harm_and_other_folders_are_left_alone() {
 #[test]
 fn watching_plays_a_round_for_each_change_and_outlives_a_mistake_in_the_file() {
     needs!("python3");
-    let (place, log) = (four(), "log.txt");
+    let place = four();
+    let log = "log.txt";
     let mut command = place.command("season cup.toml --watch");
     let watcher = Running(
         command

@@ -119,7 +119,8 @@ use vgdl_api::*;
 fn main() {
     run_bot(|_| {
         let root = simulator::load(1);
-        let (mut copy, moves) = (root.copy(), root.moves(10));
+        let mut copy = root.copy();
+        let moves = root.moves(10);
         assert!(copy.play(&copy.state()).is_err());
         copy.play(&root.random_moves(1)[0]).unwrap();
         eprintln!("{} moves, seat {} then {}, N={}", moves.len(), root.seat, copy.seat, param("N", 1.0));
@@ -207,7 +208,8 @@ play(choose)
             .collect();
         (turns[shot]["stderr"].clone(), theirs)
     };
-    let (one, other) = (first_shot(1), first_shot(2));
+    let one = first_shot(1);
+    let other = first_shot(2);
     assert_ne!(one.1, other.1, "the fleets lie elsewhere");
     assert_eq!(one.0, other.0);
 }
@@ -216,14 +218,13 @@ play(choose)
 fn own_games_predict_their_referee() {
     needs!("python3");
     for game in ["games/tron", "games/connect-four"].map(repository) {
-        let (place, game) = (Place::new(), game.display());
+        let place = Place::new();
+        let game = game.display();
         place.ok(&format!(
             "play {game} starter:random starter:random --seed 3 --record m.json"
         ));
-        let (record, state) = (
-            place.json("m.json"),
-            place.ok("show m.json --turn 3 --state").json(),
-        );
+        let record = place.json("m.json");
+        let state = place.ok("show m.json --turn 3 --state").json();
         let mut requests = vec![serde_json::json!({"op": "load", "state": state, "seed": 9})];
         requests.extend(
             record["turns"].as_array().unwrap()[2..]

@@ -31,10 +31,8 @@ impl Cluster {
     }
 
     fn command(&self, file: &str) -> Command {
-        let (mut command, mock) = (
-            self.0.command(&format!("run {file} --on slurm")),
-            self.0.path("mock"),
-        );
+        let mut command = self.0.command(&format!("run {file} --on slurm"));
+        let mock = self.0.path("mock");
         command
             .env(
                 "PATH",

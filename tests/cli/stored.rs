@@ -35,7 +35,8 @@ fn digest(place: &Place, run: &str) -> String {
 #[test]
 fn a_released_run_of_each_game_still_verifies() {
     needs!("python3");
-    let (place, runs) = (Place::new(), stored_runs());
+    let place = Place::new();
+    let runs = stored_runs();
     assert!(
         runs.len() > botbout::games::Registry::builtin().rulebooks().count(),
         "one for each rulebook, and an own game"

@@ -222,7 +222,8 @@ fn checking_a_solo_game_says_how_random_play_ended() {
 #[test]
 fn a_pack_takes_only_wheels_of_this_version() {
     needs!("python3");
-    let (place, version) = (Place::new(), env!("CARGO_PKG_VERSION"));
+    let place = Place::new();
+    let version = env!("CARGO_PKG_VERSION");
     place.ok("init turf");
     let wheel = format!("botbout-{version}-py3-none-any.whl");
     place.write(

@@ -141,7 +141,8 @@ pub fn take(
             .map(|(it, _)| (it.place.index, it.size))
             .collect(),
     )?;
-    let (mut files, mut links) = (Files::default(), Vec::new());
+    let mut files = Files::default();
+    let mut links = Vec::new();
     for (Member { path, place, .. }, role) in chosen {
         let content = contents.remove(&place.index).unwrap_or_default();
         match place.kind {

@@ -80,7 +80,8 @@ impl Archive for SevenZip<'_> {
         if inflated.sum::<u128>() > quota.most_inflated().0.into() {
             return Err(too_large(*quota));
         }
-        let (mut contents, password) = (Contents::new(), Password::empty());
+        let mut contents = Contents::new();
+        let password = Password::empty();
         for block in blocks {
             let mut index = map.block_first_file_index[block];
             BlockDecoder::new_with_memory_limit(1, DICTIONARY, block, directory, &password, source)

@@ -79,7 +79,8 @@ impl Replacements {
     ) -> Option<Installation> {
         let replacement = self.choice(key)?.installation();
         if let Some(recorded) = recorded.filter(|it| it.path != replacement.path) {
-            let (new, old) = (replacement.path.display(), recorded.path.display());
+            let new = replacement.path.display();
+            let old = recorded.path.display();
             let difference =
                 format!("{new} differs from the recorded runtime, {old}, and is used in its place");
             if self

@@ -71,7 +71,8 @@ impl Toolchain for Family {
     fn build(&self, _: &BotRunner, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
         if recipe.role == Role::Project {
             let builds = make::builds(&plain.sources, &recipe.entry);
-            (plain.manifest.language, plain.manifest.entry) = (Language::Native, String::new());
+            plain.manifest.language = Language::Native;
+            plain.manifest.entry = String::new();
             return Ok(builds.into_iter().map(|build| plain.with(build)).collect());
         }
         let everything = self.command(recipe, &plain.sources, &|_| true, &[]);
@@ -207,7 +208,9 @@ fn has_main(source: &str) -> bool {
 
 /// Without what stands under `#if 0`, or under `#ifdef` of a name that only a command line could define.
 fn without_unused_blocks(source: &str) -> String {
-    let (mut kept, mut defined, mut open) = (String::new(), HashSet::new(), Vec::new());
+    let mut kept = String::new();
+    let mut defined = HashSet::new();
+    let mut open = Vec::new();
     for line in source.lines() {
         let directive = line
             .trim_start()

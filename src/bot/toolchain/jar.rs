@@ -68,7 +68,8 @@ impl Toolchain for Jar {
 }
 
 fn main_class(jar: &[u8]) -> Option<String> {
-    let (mut archive, mut manifest) = (zip::ZipArchive::new(Cursor::new(jar)).ok()?, Vec::new());
+    let mut archive = zip::ZipArchive::new(Cursor::new(jar)).ok()?;
+    let mut manifest = Vec::new();
     archive
         .by_name("META-INF/MANIFEST.MF")
         .ok()?

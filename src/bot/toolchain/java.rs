@@ -41,10 +41,8 @@ pub struct Java;
 impl Toolchain for Java {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
-            let (project, class) = (
-                nearest(files, path, &PROJECT_FILES),
-                Outline::of(path, &text).main_class,
-            );
+            let project = nearest(files, path, &PROJECT_FILES);
+            let class = Outline::of(path, &text).main_class;
             let is_declared = |project: &String| {
                 class.is_some() && Project::of(files, project).main_class == class
             };
@@ -184,7 +182,8 @@ fn name_files(files: &mut Files, entry: &str) -> (String, Vec<String>) {
     let outlines: Vec<_> = sources(files, &["java"])
         .map(|(path, text)| (path.to_owned(), Outline::of(path, &text)))
         .collect();
-    let (mut new_entry, mut compiled) = (entry.to_owned(), Vec::new());
+    let mut new_entry = entry.to_owned();
+    let mut compiled = Vec::new();
     for (path, outline) in outlines {
         let renamed = format!("{}{}.java", folder_of(&path), outline.class);
         // A spare copy, such as `Bot (1).java`, does not take the place of the file that has the name.
@@ -259,8 +258,11 @@ impl Outline {
         let name = file_name(path)
             .rsplit_once('.')
             .map_or(path, |(stem, _)| stem);
-        let (mut depth, mut public, mut class, mut public_class, mut main) =
-            (0, false, name, None, None);
+        let mut depth = 0;
+        let mut public = false;
+        let mut class = name;
+        let mut public_class = None;
+        let mut main = None;
         for (previous, &token) in [""].iter().chain(&tokens.0).zip(&tokens.0) {
             match (*previous, token) {
                 (_, "{") => depth += 1,

@@ -36,7 +36,8 @@ pub struct Node;
 
 impl Toolchain for Node {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
-        let (mut recipes, mut imported) = (Vec::new(), HashSet::new());
+        let mut recipes = Vec::new();
+        let mut imported = HashSet::new();
         for (path, text) in scripts(files, &["js", "mjs", "cjs"], &NODE) {
             let tokens = Tokens::of(&text, &tokens::JAVASCRIPT);
             let names = tokens

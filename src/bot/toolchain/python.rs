@@ -93,7 +93,8 @@ impl Toolchain for Python {
     }
 
     fn build(&self, _: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
-        let (source, mut entry) = (plan.text(&recipe.entry), recipe.entry.clone());
+        let source = plan.text(&recipe.entry);
+        let mut entry = recipe.entry.clone();
         let function = recipe
             .project
             .as_ref()
@@ -280,19 +281,15 @@ impl Toolchain for Python {
 
 /// Python, running our host script in `role` on a bot.
 fn hosted(runner: &BotRunner, role: &str, bot: &Bot) -> Result<Program> {
-    let (script, stock) = (
-        runner.scripts.join(HOST_SCRIPT),
-        if bot.manifest.stock_kit {
-            "stock"
-        } else {
-            "other"
-        },
-    );
-    let (kit, package, roots) = (
-        bot.folder.join("kit"),
-        bot.manifest.package.clone(),
-        bot.libraries().join(":"),
-    );
+    let script = runner.scripts.join(HOST_SCRIPT);
+    let stock = if bot.manifest.stock_kit {
+        "stock"
+    } else {
+        "other"
+    };
+    let kit = bot.folder.join("kit");
+    let package = bot.manifest.package.clone();
+    let roots = bot.libraries().join(":");
     let arguments = [
         lossy(&script),
         role.into(),

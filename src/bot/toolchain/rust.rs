@@ -261,7 +261,8 @@ impl<'a> Package<'a> {
     }
 
     fn plan(self, entry: &str, mut plan: Plan) -> Option<Plan> {
-        let (binary, folder) = (self.binary(entry)?, folder_of(self.path));
+        let binary = self.binary(entry)?;
+        let folder = folder_of(self.path);
         let words = [
             "build",
             "--release",

@@ -19,7 +19,8 @@ pub fn render(
     bot: &Named,
     unofficial: bool,
 ) -> String {
-    let (limits, level) = (&practice.pool.limits, practice.pool.runner.launcher.level());
+    let limits = &practice.pool.limits;
+    let level = practice.pool.runner.launcher.level();
     let unofficial = if unofficial { " (unofficial)" } else { "" };
     let launch = if limits.launch == Some(LaunchPer::Match) {
         ", one launch for each match"

@@ -66,8 +66,8 @@ impl<'a> Results<'a> {
     }
 
     fn write(&self, mut results: Value) -> Result<()> {
-        (results["output_format"], results["extra_data"]) =
-            ("text".into(), json!({"botbout": crate::VERSION}));
+        results["output_format"] = "text".into();
+        results["extra_data"] = json!({"botbout": crate::VERSION});
         // What has appeared since the check began is the bot's, which a container may not isolate.
         Destination {
             path: self.0,

@@ -147,11 +147,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .flatten()
             .zip(&saved)
         {
-            (group["state"], group["reproduce"]) =
-                (json!(saved.state.to_string_lossy()), json!(saved.reproduce));
+            group["state"] = json!(saved.state.to_string_lossy());
+            group["reproduce"] = json!(saved.reproduce);
         }
-        (result["ok"], result["limits"]) =
-            (found.faults.is_empty().into(), json!(practice.pool.limits));
+        result["ok"] = found.faults.is_empty().into();
+        result["limits"] = json!(practice.pool.limits);
         output::json(&result)?;
     } else {
         output::say(report)?;
@@ -177,7 +177,8 @@ impl Args {
         let is_case = |path: &Path| {
             std::fs::read(path).is_ok_and(|it| json::parse::<Case>(&it, "a saved turn").is_ok())
         };
-        let (kind, case) = ("a turn that `check` saved", case_path(&state));
+        let kind = "a turn that `check` saved";
+        let case = case_path(&state);
         let destination = Destination {
             path: &state,
             kind,
@@ -214,7 +215,8 @@ impl Args {
     }
 
     fn one_state(&self, path: &Path, practice: &Practice, bot: &Named) -> Result<Exit> {
-        let (largest, case_path) = (Size::mib(128), case_path(path));
+        let largest = Size::mib(128);
+        let case_path = case_path(path);
         let read_case = || {
             json::parse(&input::read_bytes(&case_path, largest)?, "a saved turn")
                 .map_err(|error| error.in_file(&case_path))
@@ -227,10 +229,9 @@ impl Args {
             case.as_ref(),
         )
         .map_err(|error| error.in_file(path))?;
-        let (ms, [stdout, stderr]) = (
-            launch.time.as_secs_f64() * 1e3,
-            [&launch.stdout, &launch.stderr].map(|bytes| String::from_utf8_lossy(bytes)),
-        );
+        let ms = launch.time.as_secs_f64() * 1e3;
+        let [stdout, stderr] =
+            [&launch.stdout, &launch.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         if self.json {
             output::json(
                 &json!({"ok": fault.is_none(), "fault": fault, "ms": ms, "stdout": stdout, "stderr": stderr}),

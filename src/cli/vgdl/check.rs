@@ -80,10 +80,8 @@ pub fn check(path: &Path, json: bool) -> Result<Exit> {
             .iter()
             .flat_map(|survey| [win_rates(survey), never_fired(survey)]),
     );
-    let (errors, warnings) = (
-        text::count(report.errors.len(), "error"),
-        text::count(report.warnings.len(), "warning"),
-    );
+    let errors = text::count(report.errors.len(), "error");
+    let warnings = text::count(report.warnings.len(), "warning");
     parts.push(format!("{}: {errors}, {warnings}", path.display()));
     output::say(parts.join("\n\n"))?;
     Ok(Exit::unless(!report.ok))

@@ -49,10 +49,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         .collect::<Result<Vec<_>>>()?;
     let mut trace = Trace::open(&args.game, &args.level, args.seed)?;
     if scripts.len() != trace.seats() {
-        let (seats, lists) = (
-            text::count(trace.seats(), "seat"),
-            text::count(scripts.len(), "list"),
-        );
+        let seats = text::count(trace.seats(), "seat");
+        let lists = text::count(scripts.len(), "list");
         return Err(
             Error::input(format!("the game has {seats}, but got {lists} of actions"))
                 .remedy("give --actions once for each seat"),

@@ -86,7 +86,8 @@ fn status(side: &Side, abilities_known: bool) -> String {
 /// A sentence on the last move, if there was one.
 pub fn caption(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Option<String> {
     let (chosen, shots) = battle.last.as_ref()?;
-    let (seat, target) = (1 - battle.mover(), battle.mover());
+    let seat = 1 - battle.mover();
+    let target = battle.mover();
     let secrets = knows(viewer, seat);
     // Every scene has a caption, so it is built in one buffer.
     let mut line = String::with_capacity(128);

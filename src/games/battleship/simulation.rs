@@ -81,7 +81,8 @@ fn own_side(state: &State, known: &Remembered) -> Option<Side> {
             turns,
         );
     }
-    let (ships, water) = (state.sounded(Depth::Ship), state.sounded(Depth::Water));
+    let ships = state.sounded(Depth::Ship);
+    let water = state.sounded(Depth::Water);
     let centre = Cells::ALL
         .iter()
         .find(|cell| Cells::from_iter(cell.area()) == ships | water);
@@ -141,10 +142,8 @@ fn draw_fleet(
     rng: &mut Rng,
 ) -> bool {
     let taken: Cells = fleet.iter().flatten().map(|berth| berth.cells).collect();
-    let (bare, gaps) = (
-        found - taken,
-        Vec::from_iter((0..fleet.len()).filter(|&ship| fleet[ship].is_none())),
-    );
+    let bare = found - taken;
+    let gaps = Vec::from_iter((0..fleet.len()).filter(|&ship| fleet[ship].is_none()));
     if bare.len() > gaps.iter().map(|&ship| FLEET[ship].size()).sum() {
         return false;
     }
@@ -188,7 +187,8 @@ impl Simulation for Battle {
     }
 
     fn moves(&self) -> Result<Option<Vec<Value>>> {
-        let ((own, rival), mut moves) = (self.facing(), Vec::new());
+        let (own, rival) = self.facing();
+        let mut moves = Vec::new();
         match (self.stage(), own.next_ship()) {
             (Stage::Abilities, _) => moves.extend(pairs(&Ability::ALL).map(Move::Select)),
             (_, ship @ Some(next)) => moves.extend(next.berths(own.fleet()).map(

@@ -295,7 +295,8 @@ fn the_last_hit_wins_and_hail_finds_the_last_cell() {
 
 #[test]
 fn a_fallback_never_spends_an_ability() {
-    let (mut battle, mut rng) = (combat([Hailstorm, RapidFire]), Seed::from_text("1").rng());
+    let mut battle = combat([Hailstorm, RapidFire]);
+    let mut rng = Seed::from_text("1").rng();
     while battle.due().unwrap().is_some() {
         battle.play_fallback(&mut rng).unwrap();
     }
@@ -330,11 +331,9 @@ fn a_spectators_scene_shows_everything_and_a_seats_only_what_it_was_told() {
     assert_eq!(scene(&battle, None), expected);
     assert_eq!(scene(&battle, Some(1))["sonar"], json!([null, null]));
     expected["caption"] = "Owls uses Rapid Fire: [4, 1] hit, [1, 0] blocked".into();
-    (
-        expected["ships"][1],
-        expected["sunk"][1],
-        expected["shield"][1],
-    ) = (json!([]), json!([]), json!({"ship": null}));
+    expected["ships"][1] = json!([]);
+    expected["sunk"][1] = json!([]);
+    expected["shield"][1] = json!({"ship": null});
     assert_eq!(scene(&battle, Some(0)), expected);
 }
 

@@ -177,7 +177,8 @@ impl Actor {
         level_at: impl Fn(usize) -> u8,
         dice: &mut impl Dice,
     ) -> Places {
-        let (own, len) = (self.place as u8, len as u8);
+        let own = self.place as u8;
+        let len = len as u8;
         let others = (0..len).filter(|&place| place != own);
         let from_level = |level: u8| {
             others

@@ -9,7 +9,8 @@ pub use crate::stats::field::analyze;
 
 /// Fights `count` battles between random pairs of 1,000 teams of five tier 1 pets, and returns how many the defender won.
 pub fn battles(count: usize) -> usize {
-    let (mut rng, choices) = (Seed::from_text("battles").rng(), Species::of_tiers(1, 1));
+    let mut rng = Seed::from_text("battles").rng();
+    let choices = Species::of_tiers(1, 1);
     let mut pet = || {
         rng.pick(choices)
             .map(|&species| Fighter::new(species, species.card().stats))

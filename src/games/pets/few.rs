@@ -65,7 +65,8 @@ impl<T: Copy, const N: usize> Few<T, N> {
 
     /// Replaces each item with what `sift` makes of it, and keeps it only if `sift` says so.
     pub fn sift(&mut self, sift: impl Fn(T) -> (bool, T)) {
-        let (len, mut kept) = (self.len(), 0);
+        let len = self.len();
+        let mut kept = 0;
         // Running on past a short list is cheaper than mispredicting where the loop ends.
         for index in 0..len.max(USUAL_LEN).min(N) {
             let (keep, item) = sift(self.items[index]);

@@ -42,7 +42,8 @@ impl Move {
                 chosen[key]
             ))),
         };
-        let (from, to) = (index("index_from"), index("index_to"));
+        let from = index("index_from");
+        let to = index("index_to");
         Ok(match kind {
             "BUY_PET" => Self::BuyPet {
                 item: from?,

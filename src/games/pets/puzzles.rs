@@ -49,7 +49,9 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
             "swan L3, pig, crab",
             |pets_match| {
                 let shop = &mut pets_match.players[0].shop;
-                (shop.pets, shop.foods, shop.coins) = (Vec::new(), Vec::new(), 1);
+                shop.pets = Vec::new();
+                shop.foods = Vec::new();
+                shop.coins = 1;
                 shop.team.swap(0, 4);
             },
         ),
@@ -66,7 +68,8 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
                 let shop = &mut pets_match.players[0].shop;
                 shop.coins = 0;
                 for (offer, food) in shop.foods.iter_mut().zip([Food::SaladBowl, Food::Can]) {
-                    (offer.food, offer.cost) = (food, 0);
+                    offer.food = food;
+                    offer.cost = 0;
                 }
             },
         ),

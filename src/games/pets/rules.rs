@@ -140,7 +140,8 @@ impl PetsMatch {
             player.rivals.rotate_left(1);
             player.rivals.retain(|rival| living.contains(rival));
         }
-        (self.shopper, self.moves_left) = (living.first().copied(), MOVES_A_ROUND);
+        self.shopper = living.first().copied();
+        self.moves_left = MOVES_A_ROUND;
     }
 
     /// Plays a move of the seat that is shopping. A `fallback` is that seat's last of the round.
@@ -159,10 +160,8 @@ impl PetsMatch {
             sentence += ", and may shop no more this round";
         }
         if cut_short || chosen == Move::EndTurn {
-            (self.shopper, self.moves_left) = (
-                self.living().into_iter().find(|&next| next > seat),
-                MOVES_A_ROUND,
-            );
+            self.shopper = self.living().into_iter().find(|&next| next > seat);
+            self.moves_left = MOVES_A_ROUND;
         }
         self.last = Some(Deed {
             seat,
@@ -210,10 +209,8 @@ impl PetsMatch {
 
     fn defend(&self, defender: usize) -> Bout {
         let seats = [defender, self.players[defender].challenger()];
-        let (teams, dice) = (
-            seats.map(|seat| lineup(&self.players[seat].shown)),
-            self.dice("battle", defender),
-        );
+        let teams = seats.map(|seat| lineup(&self.players[seat].shown));
+        let dice = self.dice("battle", defender);
         let lost = fight(&teams, self.options.battles, &mut dice.clone()).winner == Winner::B;
         let lives_lost = if lost {
             Terms::of_round(self.round).lives_at_stake

@@ -163,8 +163,8 @@ fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
         let player = &view.pets_match.players[seat];
         picture.round = bout.round;
         picture.teams[seat] = team(&player.shown, true);
-        (picture.seats[seat].lives, picture.seats[seat].out) =
-            (player.lives + bout.lives_lost, false);
+        picture.seats[seat].lives = player.lives + bout.lives_lost;
+        picture.seats[seat].out = false;
     }
     picture
 }
@@ -228,7 +228,8 @@ fn fight(
 }
 
 fn change(change: &Change) -> ChangeCard {
-    let (before, after) = (change.before.unwrap_or_default(), change.after.pet.stats);
+    let before = change.before.unwrap_or_default();
+    let after = change.after.pet.stats;
     ChangeCard {
         id: change.after.id,
         attack: i16::from(after.attack) - i16::from(before.attack),
@@ -272,7 +273,8 @@ fn team(team: &Team, own_ids: bool) -> [Option<PetCard>; TEAM_SIZE] {
 
 fn shop(view: &View<'_>, seat: usize) -> ShopCard {
     let player = &view.pets_match.players[seat];
-    let (pets, foods) = (player.shop.pets.iter(), player.shop.foods.iter());
+    let pets = player.shop.pets.iter();
+    let foods = player.shop.foods.iter();
     ShopCard {
         seat,
         challenger: player.challenger(),

@@ -23,11 +23,9 @@ impl Simulator for Rules {
             .simulator
             .as_ref()
             .ok_or_else(|| unfit(GAME, NO_KEY))?;
-        let (seat, seats, rng) = (
-            known.seat,
-            known.out_in.len(),
-            &mut seed.derive("hidden").rng(),
-        );
+        let seat = known.seat;
+        let seats = known.out_in.len();
+        let rng = &mut seed.derive("hidden").rng();
         let rivals = Vec::from_iter(
             (0..seats).filter(|&other| other != seat && known.out_in[other].is_none()),
         );
@@ -41,15 +39,18 @@ impl Simulator for Rules {
             return Err(unfit(GAME, "its seats, round or moves are impossible"));
         }
         let mut loaded = PetsMatch::new(self.options, seats, seed);
-        (loaded.round, loaded.shopper, loaded.moves_left) =
-            (state.round, Some(seat), state.remaining_moves);
+        loaded.round = state.round;
+        loaded.shopper = Some(seat);
+        loaded.moves_left = state.remaining_moves;
         for (player, &out_in) in loaded.players.iter_mut().zip(&known.out_in) {
-            (player.lives, player.out_in) = (0, out_in);
+            player.lives = 0;
+            player.out_in = out_in;
             player.rivals.retain(|&rival| known.out_in[rival].is_none());
         }
         for (&rival, other) in rivals.iter().zip(&state.other_players_info) {
             let player = &mut loaded.players[rival];
-            (player.lives, player.shown) = (other.health.clamp(1, LIVES), other.team(rng));
+            player.lives = other.health.clamp(1, LIVES);
+            player.shown = other.team(rng);
             player.shop.team = player.shown;
             player.shop.start_round(state.round, rng.split());
             if rival < seat {
@@ -57,10 +58,8 @@ impl Simulator for Rules {
             }
         }
         let own = &mut loaded.players[seat];
-        (own.lives, own.shop) = (
-            state.player_info.health.clamp(1, LIVES),
-            own_shop(&state, known, rng.split()),
-        );
+        own.lives = state.player_info.health.clamp(1, LIVES);
+        own.shop = own_shop(&state, known, rng.split());
         own.rivals
             .sort_by_key(|&rival| rival != rivals[state.next_opponent_index]);
         // Above the ids that rivals show, however many there have been.
@@ -75,10 +74,8 @@ impl Simulator for Rules {
 
 fn own_shop(state: &State, known: &Remembered, dice: Rng) -> Shop {
     let mut shop = state.shop(dice);
-    (shop.stocked, shop.last_id) = (
-        capped(known.stocked.0, known.stocked.1),
-        known.last_id.min(PUBLIC_IDS),
-    );
+    shop.stocked = capped(known.stocked.0, known.stocked.1);
+    shop.last_id = known.last_id.min(PUBLIC_IDS);
     for (pet, lasting) in shop.team.iter_mut().zip(known.lasting) {
         if let (Some(pet), Some((attack, health))) = (pet, lasting) {
             let shown = std::mem::replace(&mut pet.own.stats, capped(attack, health));

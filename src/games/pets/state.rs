@@ -89,7 +89,8 @@ impl TeamPet {
             sub_level,
             food: carried_food,
         } = pet.fighter();
-        let (level, sub_level) = (sub_level.level(), Some(sub_level.progress()));
+        let level = sub_level.level();
+        let sub_level = Some(sub_level.progress());
         Self {
             id: pet.id,
             species,
@@ -113,10 +114,8 @@ impl TeamPet {
         let merges = SubLevel::of_level(self.level)
             .0
             .saturating_add(self.sub_level.unwrap_or(0));
-        let (stats, sub_level) = (
-            capped(self.attack, self.health),
-            SubLevel(merges).min(SubLevel::TOP),
-        );
+        let stats = capped(self.attack, self.health);
+        let sub_level = SubLevel(merges).min(SubLevel::TOP);
         Fighter {
             species: self.species,
             stats,
@@ -221,7 +220,8 @@ impl State {
 
     /// The shop as far as the state shows it, for trying moves. What was lent counts as the pet's own.
     pub fn shop(&self, dice: Rng) -> Shop {
-        let (own, mut shop) = (&self.player_info, Shop::new(self.round, dice));
+        let own = &self.player_info;
+        let mut shop = Shop::new(self.round, dice);
         let pet_offer = |it: &ShopPet| PetOffer {
             pet: Pet::new(
                 it.id,

@@ -89,11 +89,9 @@ fn each_seat_meets_every_living_rival_in_a_cycle() {
 #[test]
 fn seats_that_go_out_together_are_placed_by_lives_and_then_share() {
     let mut pets_match = pets_match(&["", "", "", "fish"]);
-    (
-        pets_match.players[0].lives,
-        pets_match.players[1].lives,
-        pets_match.players[2].lives,
-    ) = (0, -1, 0);
+    pets_match.players[0].lives = 0;
+    pets_match.players[1].lives = -1;
+    pets_match.players[2].lives = 0;
     pets_match.players[3].lives = 5;
     // Against the fish a seat loses a life; give the others the same loss.
     for seat in 0..3 {

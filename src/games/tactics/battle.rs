@@ -72,7 +72,8 @@ impl Battle {
     pub fn commit(&mut self, unit: EntityId, chosen: Move) {
         self.messages.retain(|message| message.from != unit);
         if !chosen.message.is_empty() {
-            let (team, round) = (self.world.playing(), self.world.round);
+            let team = self.world.playing();
+            let round = self.world.round;
             self.messages.push(Message {
                 from: unit,
                 team,
@@ -87,7 +88,8 @@ impl Battle {
     }
 
     fn play_round(&mut self) {
-        let (before, plans) = (self.world.clone(), std::mem::take(&mut self.plans));
+        let before = self.world.clone();
+        let plans = std::mem::take(&mut self.plans);
         let mut steps = Vec::new();
         while steps.len() < STEPS && self.ending().is_none() {
             let mut events = Vec::new();

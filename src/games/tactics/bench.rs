@@ -42,11 +42,14 @@ impl RandomMatches {
 
     /// Plays each to its end, and returns the number of steps.
     pub fn play(&self) -> u64 {
-        let (rules, mut steps, mut log) = (&self.scenario.rules, 0, Vec::new());
+        let rules = &self.scenario.rules;
+        let mut steps = 0;
+        let mut log = Vec::new();
         for (start, rounds) in &self.matches {
             let mut world = start.clone();
             while world.ending(rules).is_none() {
-                let (plans, step) = (&rounds[usize::from(world.round) - 1], world.step);
+                let plans = &rounds[usize::from(world.round) - 1];
+                let step = world.step;
                 log.clear();
                 world.play_step(
                     rules,

@@ -9,7 +9,8 @@ use crate::games::Seat;
 use crate::text;
 
 pub fn position(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> String {
-    let (rules, world) = (battle.rules(), &battle.world);
+    let rules = battle.rules();
+    let world = &battle.world;
     let mut lines = map(battle);
     for team in Team::BOTH {
         let points = rules

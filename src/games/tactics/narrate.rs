@@ -183,10 +183,8 @@ pub fn result(battle: &Battle, names: &[String]) -> Option<String> {
         (Ending::Removal, None) => "neither team has a unit left".into(),
         (Ending::Zone, _) => "it has held the zone".into(),
         (Ending::RoundLimit, _) => {
-            let (first, rounds) = (
-                winner.unwrap_or(Team::Red),
-                text::count(battle.rules().round_limit.into(), "round"),
-            );
+            let first = winner.unwrap_or(Team::Red);
+            let rounds = text::count(battle.rules().round_limit.into(), "round");
             format!(
                 "{} HP against {} after {rounds}",
                 world.hp(first),

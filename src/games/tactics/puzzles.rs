@@ -106,7 +106,8 @@ fn every_effect(battle: &mut Battle) -> Option<()> {
 }
 
 fn cooling_down(battle: &mut Battle) -> Option<()> {
-    let (rules, mut unit) = (battle.rules(), battle.world[FIRST]);
+    let rules = battle.rules();
+    let mut unit = battle.world[FIRST];
     for &action in &rules.kind(unit.kind).actions {
         unit.cooldowns[action.0] = rules.action(action).cooldown;
     }

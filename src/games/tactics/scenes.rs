@@ -259,7 +259,9 @@ struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     fn scene(&self, moment: &Moment<'_>, caption: String) -> Result<Scene> {
-        let (rules, world, round) = (self.rules, moment.world, moment.start.round);
+        let rules = self.rules;
+        let world = moment.world;
+        let round = moment.start.round;
         let said = self
             .battle
             .messages
@@ -311,10 +313,8 @@ impl<'a> Painter<'a> {
     }
 
     fn piece(&self, entity: &Entity) -> Piece<'a> {
-        let (kind, label) = (
-            self.rules.kind(entity.kind),
-            draw::label(self.rules, entity),
-        );
+        let kind = self.rules.kind(entity.kind);
+        let label = draw::label(self.rules, entity);
         Piece {
             label,
             kind: &kind.name,

@@ -19,10 +19,8 @@ const BOLDNESS: [f64; 3] = [0.0, 0.6, 1.0];
 
 impl Simulator for Rules {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let (mut battle, rng) = (
-            Battle::new(self.scenario.clone(), seed),
-            &mut seed.derive("plans").rng(),
-        );
+        let mut battle = Battle::new(self.scenario.clone(), seed);
+        let rng = &mut seed.derive("plans").rng();
         let you = state::load(&mut battle, state)?;
         // Team-mates that planned earlier keep their plans to themselves.
         while let Some(mate) = battle.planner().filter(|&unit| unit != you) {
@@ -39,8 +37,11 @@ impl Simulator for Rules {
 impl Battle {
     /// A random plan whose orders could all be carried out if the unit acted alone.
     fn sensible_plan(&self, id: EntityId, rng: &mut Rng) -> Plan {
-        let (rules, mut world, mut log) = (self.rules(), self.world.clone(), Vec::new());
-        let (boldness, rival) = (BOLDNESS[rng.below(BOLDNESS.len())], world.playing().rival());
+        let rules = self.rules();
+        let mut world = self.world.clone();
+        let mut log = Vec::new();
+        let boldness = BOLDNESS[rng.below(BOLDNESS.len())];
+        let rival = world.playing().rival();
         IDLE.map(|wait| {
             let unit = world[id];
             let mut orders = sensible_orders(rules, &world, &unit, 1);

@@ -235,7 +235,8 @@ impl World {
     ) {
         for &deed in landing {
             log.push(Event::Landed(deed));
-            let (emitter, action) = (self[deed.emitter], rules.action(deed.action));
+            let emitter = self[deed.emitter];
+            let action = rules.action(deed.action);
             for (id, receiver) in self.entities.iter_mut().enumerate() {
                 if !emitter.touches(action, deed.at, receiver) {
                     continue;
@@ -285,7 +286,8 @@ impl Entity {
         let Order::Act(id, offset) = order else {
             return None;
         };
-        let (action, at) = (rules.action(id), self.cell.shifted(offset));
+        let action = rules.action(id);
+        let at = self.cell.shifted(offset);
         Some(if self.casting.is_some() {
             Obstacle::Casting
         } else if !rules.kind(self.kind).actions.contains(&id) {

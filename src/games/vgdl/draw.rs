@@ -38,14 +38,17 @@ pub fn name(names: &[String], seat: usize) -> String {
 
 pub fn position(play: &Play, viewer: Option<Seat>, names: &[String]) -> String {
     let world = &play.world;
-    let (width, height) = (world.bounds.w / world.block, world.bounds.h / world.block);
+    let width = world.bounds.w / world.block;
+    let height = world.bounds.h / world.block;
     let mut rows = vec![vec![[' '; 2]; width as usize]; height as usize];
-    let (symbols, mut legend) = (symbols(&world.rules), Vec::new());
+    let symbols = symbols(&world.rules);
+    let mut legend = Vec::new();
     for kind in visible(&world.rules, viewer)
         .into_iter()
         .filter(|&kind| world.living(kind).next().is_some())
     {
-        let (symbol, it) = (symbols[kind.index()], &world.rules[kind]);
+        let symbol = symbols[kind.index()];
+        let it = &world.rules[kind];
         legend.push(format!("{symbol} {}", it.name));
         for (_, sprite) in world.living(kind) {
             let cells = |start: i32, length: i32, most: i32| {

@@ -33,7 +33,8 @@ struct Reader<'a> {
 
 /// A hint for each type.
 pub fn for_seat(world: &World, seat: usize) -> Vec<Hint> {
-    let (rules, avatar) = (&*world.rules, world.avatars[seat]);
+    let rules = &*world.rules;
+    let avatar = world.avatars[seat];
     let own = world[avatar].kind;
     let reader = Reader {
         world,

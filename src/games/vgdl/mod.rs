@@ -168,9 +168,8 @@ impl Rulebook for Vgdl {
     }
 
     fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
-        let (mut options, path) = (setup.rules.clone(), |name: &Value| {
-            format!("{folder}/{}", name.as_str().unwrap_or_default())
-        });
+        let mut options = setup.rules.clone();
+        let path = |name: &Value| format!("{folder}/{}", name.as_str().unwrap_or_default());
         let levels = options.get_mut("levels").and_then(Value::as_array_mut);
         levels
             .into_iter()

@@ -52,7 +52,8 @@ impl Play {
             .map(|kind| (kind, world.members(kind).len()))
             .filter(|it| it.1 > 0)
             .collect();
-        let (title, none) = (cartridge.title.as_str().into(), [None; SEATS]);
+        let title = cartridge.title.as_str().into();
+        let none = [None; SEATS];
         Self {
             title,
             level,

@@ -146,7 +146,8 @@ impl Serialize for Picture<'_> {
                 }
             }),
         };
-        let (width, height) = (world.bounds.w / world.block, world.bounds.h / world.block);
+        let width = world.bounds.w / world.block;
+        let height = world.bounds.h / world.block;
         let mut scene = to.serialize_map(None)?;
         scene.serialize_entry("caption", &draw::ending(play, names))?;
         scene.serialize_entry("tick", &world.tick)?;

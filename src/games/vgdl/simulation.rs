@@ -41,17 +41,15 @@ impl Simulator for Arcade {
 
 impl Arcade {
     fn recall(&self, state: &State, rng: &mut Rng) -> Option<Play> {
-        let (
-            rules,
-            memory,
-            &State {
-                width,
-                height,
-                seat,
-                tick,
-                ..
-            },
-        ) = (&self.cartridge.rules, state.simulator.as_ref()?, state);
+        let rules = &self.cartridge.rules;
+        let memory = state.simulator.as_ref()?;
+        let &State {
+            width,
+            height,
+            seat,
+            tick,
+            ..
+        } = state;
         let fits = |side: i32| (1..=limits::SIDE as i32).contains(&side);
         if !fits(width) || !fits(height) || seat >= rules.seats || tick >= self.max_ticks {
             return None;
@@ -65,7 +63,8 @@ impl Arcade {
             },
             rng.next_u64(),
         );
-        (world.tick, world.max_ticks) = (tick, self.max_ticks);
+        world.tick = tick;
+        world.max_ticks = self.max_ticks;
         world
             .scores
             .iter_mut()
@@ -84,7 +83,8 @@ impl Arcade {
         world.recall(seat, &listed, memory, rng)?;
         let mut play = Play::of(&self.cartridge, state.level, world);
         // The rival may have chosen already, but the seat cannot tell that from its choosing next.
-        (play.first, play.hidden) = (seat, memory.hidden());
+        play.first = seat;
+        play.hidden = memory.hidden();
         Some(play)
     }
 }

@@ -149,11 +149,9 @@ impl Map {
     }
 
     fn add(&mut self, sprite: &Seen, info: &TypeInfo) {
-        let (x, y, speed) = (
-            sprite.x.0,
-            sprite.y.0,
-            sprite.speed.map_or(0.0, |speed| speed.0),
-        );
+        let x = sprite.x.0;
+        let y = sprite.y.0;
+        let speed = sprite.speed.map_or(0.0, |speed| speed.0);
         let course = sprite
             .facing
             .filter(|_| speed > 0.0 && info.category != Category::Avatar);
@@ -185,7 +183,8 @@ impl Map {
                     &anywhere
                 };
                 for (right, down) in ways.iter().chain(&[(0.0, 0.0)]) {
-                    let (x, y) = (x + right * speed, y + down * speed);
+                    let x = x + right * speed;
+                    let y = y + down * speed;
                     for (x, y) in [(x.floor(), y.floor()), (x.ceil(), y.ceil())] {
                         self.mark((x as i32, y as i32), |spot| spot.danger = true);
                     }
@@ -216,7 +215,8 @@ impl Map {
         let mut seen = vec![false; self.spots.len()];
         seen[self.index(here)?] = true;
         let mut frontier = VecDeque::from([(here, Action::Nil, 0.0)]);
-        let (mut best, mut soonest) = (None, f64::INFINITY);
+        let mut best = None;
+        let mut soonest = f64::INFINITY;
         while let Some((cell, first, steps)) =
             frontier.pop_front().filter(|&(.., steps)| steps < soonest)
         {
@@ -230,7 +230,8 @@ impl Map {
                 _ => f64::INFINITY,
             };
             if ticks < soonest {
-                (best, soonest) = (Some(first), ticks);
+                best = Some(first);
+                soonest = ticks;
             }
             for &action in moves {
                 let Some(index) = self.index(step(cell, action)) else {

@@ -117,7 +117,8 @@ fn category(it: &SpriteType) -> Category {
 
 /// In cells a move, as it is after rounding to pixels.
 fn speed(world: &World, id: Id) -> Cells {
-    let (sprite, block) = (&world[id], f64::from(world.block));
+    let sprite = &world[id];
+    let block = f64::from(world.block);
     match &world.rules[sprite.kind] {
         it if it.fixed => Cells(0.0),
         it if it.inertia.is_some() => Cells(sprite.speed / block),
@@ -127,7 +128,8 @@ fn speed(world: &World, id: Id) -> Cells {
 
 fn see(world: &World, id: Id) -> Seen<'_> {
     let sprite = &world[id];
-    let (rect, it) = (sprite.rect, &world.rules[sprite.kind]);
+    let rect = sprite.rect;
+    let it = &world.rules[sprite.kind];
     Seen {
         kind: Cow::Borrowed(&it.name),
         x: Cells::of(rect.x, world),
@@ -141,14 +143,17 @@ fn see(world: &World, id: Id) -> Seen<'_> {
 }
 
 pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
-    let (world, rules) = (&play.world, &*play.world.rules);
+    let world = &play.world;
+    let rules = &*play.world.rules;
     let hints = hints::for_seat(world, seat);
-    let (mut types, mut listed) = (BTreeMap::new(), Vec::new());
+    let mut types = BTreeMap::new();
+    let mut listed = Vec::new();
     for kind in rules
         .layers()
         .filter(|&kind| !rules[kind].hidden[seat] && world.living(kind).next().is_some())
     {
-        let (it, hint) = (&rules[kind], hints[kind.index()]);
+        let it = &rules[kind];
+        let hint = hints[kind.index()];
         let info = TypeInfo {
             category: category(it),
             touch: hint.touch,

@@ -87,11 +87,10 @@ pub fn step_at_random(world: &mut World, rng: &mut Rng) {
 fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> Survey {
     let rules = &cartridge.rules;
     let mut rng = Seed::from_text("survey").rng();
-    let (mut fired, mut ended) = (
-        vec![false; rules.interactions.len()],
-        vec![false; rules.terminations.len()],
-    );
-    let (mut levels, share) = (Vec::new(), BUDGET / files.levels.len());
+    let mut fired = vec![false; rules.interactions.len()];
+    let mut ended = vec![false; rules.terminations.len()];
+    let mut levels = Vec::new();
+    let share = BUDGET / files.levels.len();
     for (index, source) in files.levels.iter().enumerate() {
         let wins = vec![0; rules.seats];
         let mut tally = Tally {

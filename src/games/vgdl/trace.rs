@@ -64,7 +64,8 @@ impl Trace {
 
     pub fn snapshot(&self) -> Snapshot<'_> {
         let world = &self.world;
-        let (mut counts, mut checksum) = (BTreeMap::new(), [0; 2]);
+        let mut counts = BTreeMap::new();
+        let mut checksum = [0; 2];
         for kind in world.rules.kinds() {
             let mut count = 0;
             for (_, sprite) in world.living(kind) {

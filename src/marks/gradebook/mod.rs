@@ -106,14 +106,12 @@ impl Gradebook {
     }
 
     fn factor(&self, marks: &Marks, scale: bool, notes: &mut Vec<String>) -> Result<f64> {
-        let (out_of, highest) = (
-            marks.out_of,
-            marks
-                .teams
-                .iter()
-                .filter_map(|it| it.mark)
-                .fold(0.0, f64::max),
-        );
+        let out_of = marks.out_of;
+        let highest = marks
+            .teams
+            .iter()
+            .filter_map(|it| it.mark)
+            .fold(0.0, f64::max);
         match self.layout.maximum() {
             Some(most) if scale => Ok(most / out_of),
             None if scale => Err(

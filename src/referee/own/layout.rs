@@ -81,7 +81,8 @@ impl GameFolder {
     pub fn require_apart_from(&self, tournament: &Document) -> Result<()> {
         self.require_outside(&tournament.path, EventPart::TournamentFile)
             .map_err(|error| tournament.place(error, "game"))?;
-        let (table, base) = (tournament.parse::<Table>()?, tournament.folder());
+        let table = tournament.parse::<Table>()?;
+        let base = tournament.folder();
         for NamedPath { key, part, word } in named_paths(&table) {
             for path in matches(&word, base) {
                 self.require_outside(&path, part)
@@ -96,10 +97,8 @@ impl GameFolder {
             }
         }
         for (index, word) in strings(table.get("support")).into_iter().enumerate() {
-            let (support, private) = (
-                real_path(&base.join(word.replace('\\', "/"))),
-                self.real.join(PRIVATE),
-            );
+            let support = real_path(&base.join(word.replace('\\', "/")));
+            let private = self.real.join(PRIVATE);
             if private.exists() && (support.starts_with(&private) || private.starts_with(&support))
             {
                 let error = Error::input(format!(
@@ -122,10 +121,8 @@ impl GameFolder {
                 return Err(self.refusal(what, &folder));
             }
             for entry in folder.read_dir().into_iter().flatten().flatten() {
-                let (path, name) = (
-                    entry.path(),
-                    entry.file_name().to_string_lossy().into_owned(),
-                );
+                let path = entry.path();
+                let name = entry.file_name().to_string_lossy().into_owned();
                 if is_litter(&name) {
                     continue;
                 }

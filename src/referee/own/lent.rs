@@ -44,10 +44,8 @@ pub fn lend(
     for path in secrets.iter().map(String::as_str).chain(starters) {
         files.remove(&format!("src/{path}"));
     }
-    let (copy, options) = (
-        Bot::of_files(&files, &runner.launcher)?,
-        loaded.setup.rules.clone(),
-    );
+    let copy = Bot::of_files(&files, &runner.launcher)?;
+    let options = loaded.setup.rules.clone();
     if !secrets.is_empty() {
         let (public, _) = read_rules(
             &files.under("src"),
@@ -119,7 +117,8 @@ impl Piped {
     /// Sends a line, and returns the one that comes back.
     pub fn ask(&mut self, mut line: Vec<u8>) -> Result<(Ending, Vec<u8>)> {
         line.push(b'\n');
-        let (requests, mut answer) = (self.child.stdin.as_mut().expect("it was piped"), Vec::new());
+        let requests = self.child.stdin.as_mut().expect("it was piped");
+        let mut answer = Vec::new();
         match requests
             .write_all(&line)
             .and_then(|()| self.answers.read_until(b'\n', &mut answer))

@@ -73,7 +73,8 @@ impl Picture {
     /// For the viewer. Without a graph of its own it has that of the `scores`, if those may be shown.
     pub fn into_scene(mut self, scores: Option<Vec<Score>>) -> Self {
         if self.shapes.is_some() || self.svg.is_some() {
-            (self.text, self.grid) = (None, None);
+            self.text = None;
+            self.grid = None;
         }
         Self {
             graph: self

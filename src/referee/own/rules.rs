@@ -89,10 +89,8 @@ impl Rules {
                 .as_u64()
                 .map(|seats| seats as usize)
                 .or(answer.scored_seats());
-            let (seats, offers) = (
-                seats.unwrap_or(*self.seats.end()).max(1),
-                std::mem::take(&mut answer.offers),
-            );
+            let seats = seats.unwrap_or(*self.seats.end()).max(1);
+            let offers = std::mem::take(&mut answer.offers);
             Ok((
                 seats,
                 offers,
@@ -266,7 +264,8 @@ impl OwnMatch {
                 Err(illegal) => return Ok(Err(illegal)),
             }
         }
-        (now.clocks, now.messages) = (clocks, None);
+        now.clocks = clocks;
+        now.messages = None;
         Ok(Ok(()))
     }
 }
@@ -296,10 +295,8 @@ impl Match for OwnMatch {
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
-        let (due, mut request) = (
-            self.next()?,
-            json!({"op": "random", "seed": json_seed(rng)}),
-        );
+        let due = self.next()?;
+        let mut request = json!({"op": "random", "seed": json_seed(rng)});
         if self.messages()?.is_some() || self.now.borrow().position.at_once {
             request["seat"] = due.seat.0.into();
         }
@@ -351,12 +348,11 @@ impl Extended for OwnMatch {
         struct Prompt {
             messages: Vec<Message>,
         }
-        let (seat, now) = (self.next()?.seat.0, &mut *self.now.borrow_mut());
+        let seat = self.next()?.seat.0;
+        let now = &mut *self.now.borrow_mut();
         if self.rules.is_text && now.messages.is_none() {
-            let (fresh, time_ms) = (
-                now.clocks.is_fresh(seat),
-                now.clocks.allowed(seat).as_millis() as u64,
-            );
+            let fresh = now.clocks.is_fresh(seat);
+            let time_ms = now.clocks.allowed(seat).as_millis() as u64;
             let request = json!({"op": "prompt", "seat": seat, "fresh": fresh, "time_ms": time_ms, "clocks": now.clocks.for_rules()});
             now.messages = Some(self.ask(&request, |Prompt { messages }| {
                 messages

@@ -46,13 +46,11 @@ impl Simulator for OwnGame {
 
 impl OwnGame {
     fn imagine(&self, origin: Value) -> Result<Box<dyn Simulation>> {
-        let (history, outcome) = (
-            History {
-                origin: origin.into(),
-                moves: Vec::new(),
-            },
-            Outcome::ranked::<u8>(&[], Vec::new()),
-        );
+        let history = History {
+            origin: origin.into(),
+            moves: Vec::new(),
+        };
+        let outcome = Outcome::ranked::<u8>(&[], Vec::new());
         let mut imagined = Imagined {
             rules: self.rules.clone(),
             live: self.live.clone(),
@@ -71,10 +69,8 @@ impl Imagined {
         &self,
         work: impl FnOnce(&mut OwnMatch) -> Result<(Option<Value>, T)>,
     ) -> Result<T> {
-        let (mut slot, wanted) = (
-            self.live.lock().unwrap_or_else(PoisonError::into_inner),
-            &self.history,
-        );
+        let mut slot = self.live.lock().unwrap_or_else(PoisonError::into_inner);
+        let wanted = &self.history;
         let leads_here = |Live(it, _): &Live| {
             Arc::ptr_eq(&it.origin, &wanted.origin) && wanted.moves.starts_with(&it.moves)
         };
@@ -113,7 +109,8 @@ impl Imagined {
             ))
         })?;
         self.history.moves.extend(played);
-        (self.due, self.outcome) = (due, outcome);
+        self.due = due;
+        self.outcome = outcome;
         Ok(result)
     }
 }

@@ -139,14 +139,10 @@ impl<'a> Session<'a> {
 
     fn carry_out(&mut self, request: Request) -> Result<Answer<'a>> {
         let text = |seed: &Value| seed.as_str().map_or_else(|| seed.to_string(), String::from);
-        let (id, given) = (
-            request.id.unwrap_or(self.root),
-            request.seed.map(|it| Seed::from_text(&text(&it))),
-        );
-        let (seed, count) = (
-            given.unwrap_or_else(|| Seed::from_text("0")),
-            request.count.unwrap_or(1),
-        );
+        let id = request.id.unwrap_or(self.root);
+        let given = request.seed.map(|it| Seed::from_text(&text(&it)));
+        let seed = given.unwrap_or_else(|| Seed::from_text("0"));
+        let count = request.count.unwrap_or(1);
         let id = match request.op {
             Op::Load => {
                 let state = request
@@ -237,8 +233,10 @@ impl<'a> Session<'a> {
     }
 
     fn describe(&mut self, id: u64, with_state: bool) -> Result<Answer<'a>> {
-        let (phases, simulation) = (self.game.phases(), &self.position(id)?.simulation);
-        let (due, Outcome { places, scores }) = (simulation.due()?, simulation.outcome()?);
+        let phases = self.game.phases();
+        let simulation = &self.position(id)?.simulation;
+        let due = simulation.due()?;
+        let Outcome { places, scores } = simulation.outcome()?;
         let state = due
             .filter(|_| with_state)
             .map(|_| simulation.state())
@@ -291,7 +289,8 @@ impl Position {
             moves.truncate(count);
             return Ok(moves);
         }
-        let (mut moves, mut tries) = (Vec::new(), count.saturating_mul(TRIES_A_MOVE));
+        let mut moves = Vec::new();
+        let mut tries = count.saturating_mul(TRIES_A_MOVE);
         while moves.len() < count && tries > 0 {
             let chosen = self.simulation.sample(&mut self.rng)?;
             if !moves.contains(&chosen) {
@@ -304,8 +303,10 @@ impl Position {
 
     fn play_out(&mut self, count: usize, depth: usize, repeat: f64) -> Result<Answer<'static>> {
         let seats = self.simulation.outcome()?.scores.len();
-        let (mut turns, mut finished, mut points, mut scores) =
-            (0, 0, vec![0.0; seats], vec![0.0; seats]);
+        let mut turns = 0;
+        let mut finished = 0;
+        let mut points = vec![0.0; seats];
+        let mut scores = vec![0.0; seats];
         for _ in 0..count {
             let mut copy = self.simulation.copy();
             copy.reseed(&mut self.rng);

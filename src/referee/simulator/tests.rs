@@ -45,8 +45,9 @@ fn visit_turns(name: &str, game: &dyn Game, mut visit: impl FnMut(&dyn Match, &V
         .enumerate()
     {
         let seed = Seed::from_text(name).nth(seed as u64);
-        let (mut end, mut moves, mut rng) =
-            (game.start(seats, seed).unwrap(), Vec::new(), seed.rng());
+        let mut end = game.start(seats, seed).unwrap();
+        let mut moves = Vec::new();
+        let mut rng = seed.rng();
         while end.due().unwrap().is_some() {
             moves.push((starter.choose)(&end.state().unwrap(), &mut rng).unwrap());
             end.play(moves.last().unwrap()).unwrap().unwrap();
@@ -145,13 +146,13 @@ fn without_chance_or_secrets_it_predicts_the_referee_exactly() {
                     .unwrap(),
             )
             .unwrap();
-        let (simulator, mut rng) = (
-            game.simulator().unwrap().unwrap(),
-            Seed::from_text(name).rng(),
-        );
+        let simulator = game.simulator().unwrap().unwrap();
+        let mut rng = Seed::from_text(name).rng();
         for starter in starters(name).iter().take(2) {
-            let (mut truth, mut guesses) = (game.start(2, rng.seed()).unwrap(), Vec::new());
-            let (mut last_seat, mut turns) = (None, 0);
+            let mut truth = game.start(2, rng.seed()).unwrap();
+            let mut guesses = Vec::new();
+            let mut last_seat = None;
+            let mut turns = 0;
             while let Some(due) = truth.due().unwrap() {
                 // Only the first to choose in a tick or a round is sure to have no choice hidden from it.
                 let is_first = last_seat.replace(due.seat) != Some(due.seat)
@@ -263,7 +264,8 @@ fn spoil(value: &mut Value, rng: &mut crate::chance::Rng) {
 
 #[test]
 fn a_state_that_was_edited_gets_an_answer_and_no_panic() {
-    let (mut rng, mut refused) = (Seed::from_text("spoil").rng(), 0);
+    let mut rng = Seed::from_text("spoil").rng();
+    let mut refused = 0;
     for (name, game, lent) in games() {
         let mut session = Session::new(lent.as_ref(), name).unwrap();
         visit_turns(name, game.as_ref(), |position, _| {

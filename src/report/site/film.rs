@@ -124,7 +124,8 @@ pub fn pack(
     setting: &Setting,
     output: Output,
 ) -> Result<Result<String, Discrepancy>> {
-    let (head, names) = (&record.head, record.head.names());
+    let head = &record.head;
+    let names = record.head.names();
     let mut about = About {
         id: text::printable(&head.id),
         game: &head.setup.game,
@@ -240,7 +241,8 @@ fn append_step(
     out.push('[');
     let mut spectator = 0..0;
     for (view, track) in tracks.iter_mut().enumerate() {
-        let (viewer, start) = (view.checked_sub(1).map(Seat), out.len());
+        let viewer = view.checked_sub(1).map(Seat);
+        let start = out.len();
         let mut scenes = position.scenes(viewer, names)?;
         if scenes.is_empty() {
             scenes.push(Scene::new(

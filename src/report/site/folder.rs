@@ -78,7 +78,8 @@ pub fn write_season(
         if Place::is_finished(&folder.join(&below), &SITE, &stamp) {
             continue;
         }
-        let (loaded, figures) = (round.run.load_game(venue)?, Figures::default());
+        let loaded = round.run.load_game(venue)?;
+        let figures = Figures::default();
         let site = Site::new(
             &round.run,
             &round.facts,
@@ -139,7 +140,8 @@ fn stamp(round: &Round, disclosure: Disclosure) -> String {
 }
 
 fn write_run(site: &Site<'_>, folder: &Path, stamp: Option<String>) -> Result<Written> {
-    let (pages, records) = (site.pages(), &site.ledger.facts.records);
+    let pages = site.pages();
+    let records = &site.ledger.facts.records;
     let all: Vec<Address> = pages
         .iter()
         .cloned()

@@ -115,7 +115,9 @@ pub fn close(out: &mut String, bracket: char) {
 /// Finds the members of a JSON object. A `Scene` is known to be valid, so this does not parse it again.
 fn split(object: &str, members: &mut Vec<Member>) {
     members.clear();
-    let (mut depth, mut start, mut colon) = (0, 1, 0);
+    let mut depth = 0;
+    let mut start = 1;
+    let mut colon = 0;
     let mut bytes = object.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {

@@ -17,7 +17,8 @@ pub struct SeasonSite<S> {
 
 impl<S: std::borrow::Borrow<Season>> SeasonSite<S> {
     pub fn new(season: S) -> Result<Self> {
-        let (ladder, history) = (season.borrow().ladder()?, season.borrow().history());
+        let ladder = season.borrow().ladder()?;
+        let history = season.borrow().history();
         Ok(Self {
             season,
             ladder,

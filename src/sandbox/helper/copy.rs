@@ -83,11 +83,9 @@ pub fn pieces(program: &Program, top: &Path) -> io::Result<Vec<Piece>> {
     while let Some((source, copy)) = folders.pop() {
         for entry in fs::read_dir(source)? {
             let entry = entry?;
-            let (about, source, copy) = (
-                entry.metadata()?,
-                entry.path(),
-                copy.join(entry.file_name()),
-            );
+            let about = entry.metadata()?;
+            let source = entry.path();
+            let copy = copy.join(entry.file_name());
             if about.is_dir() {
                 kinds.insert(copy.clone(), PieceKind::Folder(Vec::new()));
                 folders.push((source, copy));

@@ -203,7 +203,9 @@ impl Scratch {
 
     fn count_exceeds(&self, room: Size, limits: &Limits) -> bool {
         let (own_entries, own_bytes) = self.weight();
-        let (mut folders, mut bytes, mut entries) = (vec![self.path.clone()], 0, 1);
+        let mut folders = vec![self.path.clone()];
+        let mut bytes = 0;
+        let mut entries = 1;
         while let Some(folder) = folders.pop() {
             let listing = match fs::read_dir(folder) {
                 Ok(listing) => listing,
@@ -244,7 +246,8 @@ impl Scratch {
             .iter()
             .map(|name| name.trim_end_matches('/').into())
             .collect();
-        let (mut files, mut total) = (Vec::new(), 0);
+        let mut files = Vec::new();
+        let mut total = 0;
         while let Some(name) = waiting.pop() {
             let path = self.path.join(&name);
             // The program has ended, so a link that leads to one of its own files will go on doing so.

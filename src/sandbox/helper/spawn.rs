@@ -139,7 +139,8 @@ impl Spawner {
                 .chain([std::ptr::null()])
                 .collect::<Vec<*const c_char>>()
         };
-        let (argv, env) = (pointers(&self.argv, &[]), pointers(&self.env, &of_step));
+        let argv = pointers(&self.argv, &[]);
+        let env = pointers(&self.env, &of_step);
         // SAFETY: the closure makes only system calls, on pointers that outlive it, and allocates nothing.
         unsafe {
             os::fork_exec(&mut || {

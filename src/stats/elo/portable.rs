@@ -25,7 +25,8 @@ pub fn ln(x: f64) -> f64 {
     let mut doublings = (bits >> MANTISSA_BITS) as i64 - EXPONENT_BIAS;
     let mut rest = f64::from_bits(bits & ((1 << MANTISSA_BITS) - 1) | 1f64.to_bits());
     if rest > SQRT_2 {
-        (rest, doublings) = (rest / 2.0, doublings + 1);
+        rest = rest / 2.0;
+        doublings = doublings + 1;
     }
     let ratio = (rest - 1.0) / (rest + 1.0);
     let series = (0..11).rev().fold(0.0, |sum, n| {

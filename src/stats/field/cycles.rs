@@ -34,7 +34,8 @@ pub(super) fn find(results: &Results) -> (Vec<Cycle>, usize) {
     let beaten_after = |bot: usize, first: usize| {
         &beaten[bot][beaten[bot].partition_point(|&other| other <= first)..]
     };
-    let (mut strongest, mut count) = (Vec::<Cycle>::new(), 0);
+    let mut strongest = Vec::<Cycle>::new();
+    let mut count = 0;
     for a in 0..beaten.len() {
         for &b in beaten_after(a, a) {
             for &c in beaten_after(b, a).iter().filter(|&&c| score(a, c) < 0.5) {

@@ -6,7 +6,8 @@ use super::*;
 fn table(size: usize, results: &[(usize, usize, f64)]) -> Vec<Vec<Option<f64>>> {
     let mut scores = vec![vec![None; size]; size];
     for &(a, b, score) in results {
-        (scores[a][b], scores[b][a]) = (Some(score), Some(1.0 - score));
+        scores[a][b] = Some(score);
+        scores[b][a] = Some(1.0 - score);
     }
     scores
 }
@@ -62,14 +63,16 @@ fn rock_paper_scissors_is_a_cycle_with_equal_weights() {
 #[test]
 fn copies_share_their_weight_and_move_no_score() {
     let mut with_gap = classic();
-    (with_gap[2][3], with_gap[3][2]) = (None, None);
+    with_gap[2][3] = None;
+    with_gap[3][2] = None;
     for original in [classic(), with_gap] {
         let entered = [2, 0, 1, 2, 3, 2, 2];
         let crowded: Vec<Vec<_>> = entered
             .iter()
             .map(|&a| entered.map(|b| original[a][b]).into())
             .collect();
-        let (before, after) = (analyze(&original).unwrap(), analyze(&crowded).unwrap());
+        let before = analyze(&original).unwrap();
+        let after = analyze(&crowded).unwrap();
         assert_near(
             &after.against_equilibrium,
             &entered.map(|bot| before.against_equilibrium[bot]),

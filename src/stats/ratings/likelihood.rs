@@ -132,7 +132,8 @@ pub fn solve(links: &[Link], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64>
     let scaled = |residual: &[f64]| -> Vec<f64> {
         residual.iter().zip(&diagonal).map(|(r, d)| r / d).collect()
     };
-    let (mut step, mut direction) = (vec![0.0; field], scaled(&residual));
+    let mut step = vec![0.0; field];
+    let mut direction = scaled(&residual);
     let mut error = dot(&residual, &direction);
     let enough = (error * tolerance).max(1e-30);
     for _ in 0..2 * field + 10 {
@@ -154,7 +155,8 @@ pub fn solve(links: &[Link], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64>
         let mut next = scaled(&residual);
         let next_error = dot(&residual, &next);
         add_scaled(&mut next, next_error / error, &direction);
-        (direction, error) = (next, next_error);
+        direction = next;
+        error = next_error;
     }
     step
 }

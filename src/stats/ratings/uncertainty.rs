@@ -109,7 +109,8 @@ fn invert(rows: &mut [Vec<f64>]) {
 /// A standard normal number, by Marsaglia's polar method.
 pub fn normal(rng: &mut Rng) -> f64 {
     loop {
-        let (x, y) = (2.0 * rng.fraction() - 1.0, 2.0 * rng.fraction() - 1.0);
+        let x = 2.0 * rng.fraction() - 1.0;
+        let y = 2.0 * rng.fraction() - 1.0;
         let square = x * x + y * y;
         if square > 0.0 && square < 1.0 {
             return x * (-2.0 * ln(square) / square).sqrt();

@@ -31,7 +31,8 @@ impl Rivals {
         let wins = score - self.draws / 2.0;
         let half_points =
             |roll: f64| usize::from(roll < wins) + usize::from(roll < wins + self.draws);
-        let (mut better, mut pairs) = (0, 0);
+        let mut better = 0;
+        let mut pairs = 0;
         for _ in 0..tests {
             let mut counts = [0; 5];
             let mut verdict = Verdict::Undecided;

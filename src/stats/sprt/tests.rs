@@ -68,7 +68,8 @@ fn ratios_and_bounds_are_those_of_fastchess() {
 
 #[test]
 fn pairs_that_all_end_alike_stop_the_test_soon_but_not_at_once() {
-    let (better, not_better) = (Verdict::Better, Verdict::NotBetter);
+    let better = Verdict::Better;
+    let not_better = Verdict::NotBetter;
     for (cell, expected) in [(0, not_better), (2, not_better), (4, better)] {
         let stop = |model| {
             let verdict = |pairs| {

@@ -93,7 +93,8 @@ pub fn find(
     quota: Quota,
     document: &Document,
 ) -> Result<Entries> {
-    let (base, mut notes) = (document.folder(), Vec::new());
+    let base = document.folder();
+    let mut notes = Vec::new();
     let mut found = listed(words, export, tables, kit, document, &mut notes)?;
     let taken = found
         .iter()
@@ -193,7 +194,8 @@ fn listed(
     document: &Document,
     notes: &mut Vec<Error>,
 ) -> Result<Vec<Found>> {
-    let (base, mut found) = (document.folder(), Vec::new());
+    let base = document.folder();
+    let mut found = Vec::new();
     let (patterns, plain): (Vec<_>, Vec<_>) = words
         .iter()
         .enumerate()

@@ -24,7 +24,8 @@ impl Opponents {
     ) -> Result<Self> {
         let entered = entries.len();
         let named = |(index, stage): (usize, &Stage)| {
-            let (key, mut names) = (format!("stage.{index}.opponents"), Vec::new());
+            let key = format!("stage.{index}.opponents");
+            let mut names = Vec::new();
             for (at, word) in stage.format.opponents().iter().enumerate() {
                 add(word, &mut names, entries, kit, document)
                     .map_err(|error| document.place(error, &format!("{key}.{at}")))?;

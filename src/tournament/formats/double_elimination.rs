@@ -177,10 +177,8 @@ fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
 /// After a ruling, the bot that a result calls for may have been drawn elsewhere already, in a series that stands.
 /// Then its rival stands in for it, so that each keeps to one path.
 fn tables(round: &Round, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<Table> {
-    let (mut last_round, mut seed) = (
-        vec![0; so_far.entrants.len()],
-        vec![usize::MAX; so_far.entrants.len()],
-    );
+    let mut last_round = vec![0; so_far.entrants.len()];
+    let mut seed = vec![usize::MAX; so_far.entrants.len()];
     so_far
         .series_by_round()
         .for_each(|(round, series)| series.bots.iter().for_each(|&bot| last_round[bot] = round));

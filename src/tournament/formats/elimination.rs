@@ -32,10 +32,8 @@ pub fn rank<M: Ord + Copy>(
     results: &StageResults<'_>,
     judge: impl Fn(LastSeries<'_, '_>) -> (M, String),
 ) -> Vec<Placed> {
-    let (mut points, mut last) = (
-        vec![0.0; results.entrants.len()],
-        vec![None; results.entrants.len()],
-    );
+    let mut points = vec![0.0; results.entrants.len()];
+    let mut last = vec![None; results.entrants.len()];
     for (round, series) in results.series_by_round() {
         for (&bot, &own) in series.bots.iter().zip(&series.points) {
             points[bot] += own;

@@ -92,7 +92,8 @@ impl Scores<'_, '_> {
 
     /// What the bot at `at` took off the one at `other`, as if they had played alone.
     fn taken(&self, series: &SeriesResults<'_>, at: usize, other: usize) -> f64 {
-        let (own, rival) = (series.bots[at], series.bots[other]);
+        let own = series.bots[at];
+        let rival = series.bots[other];
         let mut duels = series
             .matches
             .iter()

@@ -42,7 +42,8 @@ impl Format for RoundRobin {
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
-        let (first, sizes) = (so_far.first_and_late().0.len(), so_far.stage.table_sizes());
+        let first = so_far.first_and_late().0.len();
+        let sizes = so_far.stage.table_sizes();
         let mut rounds = Vec::from_iter(
             round_robin::rounds(first, sizes.clone())
                 .into_iter()

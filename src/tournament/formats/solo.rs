@@ -66,7 +66,8 @@ impl Format for Solo {
                     .filter_map(|it| it.record?.seats.first())
             };
             let total = |of: fn(&Seated) -> f64| records().fold(0.0, |sum, it| sum + of(it));
-            let (bot, turns) = (series.bots[0], total(|it| it.usage.turns as f64));
+            let bot = series.bots[0];
+            let turns = total(|it| it.usage.turns as f64);
             (
                 bot,
                 [

@@ -94,7 +94,8 @@ impl Format for Swiss {
 
     fn shortfall(&self, stage: &Stage, field: usize) -> Option<Shortfall> {
         let most = Some(self.rounds_for(stage, field)).filter(|&most| most < self.rounds)?;
-        let (bots, rounds) = (text::count(field, "bot"), self.rounds);
+        let bots = text::count(field, "bot");
+        let rounds = self.rounds;
         let refusal = Error::input(format!(
             "{bots} cannot be paired for {rounds} Swiss rounds without a rematch"
         ))
@@ -119,7 +120,8 @@ impl Swiss {
     }
 
     fn pair(&self, so_far: &StageResults<'_>, rounds_after: usize) -> Vec<Table> {
-        let (scores, mut score) = (self.scores(so_far), vec![0.0; so_far.entrants.len()]);
+        let scores = self.scores(so_far);
+        let mut score = vec![0.0; so_far.entrants.len()];
         for series in so_far.series() {
             series
                 .bots

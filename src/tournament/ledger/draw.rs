@@ -64,7 +64,9 @@ impl<'a> Ledger<'a> {
         called: &[BotId],
         may_begin: bool,
     ) -> bool {
-        let (stage, mut decided, mut in_doubt) = (results.stage, may_begin, BTreeSet::new());
+        let stage = results.stage;
+        let mut decided = may_begin;
+        let mut in_doubt = BTreeSet::new();
         let schedule = loop {
             let id = self.round_id(results.number, results.rounds.len());
             let field = if results.rounds.is_empty() {

@@ -44,7 +44,8 @@ impl<'a> Ledger<'a> {
         rulings: &'a [Stored<Ruling>],
         audit: bool,
     ) -> Self {
-        let (order, rulings) = (plan.lot(), Rulings::new(plan, rulings));
+        let order = plan.lot();
+        let rulings = Rulings::new(plan, rulings);
         let mut lot = vec![0; order.len()];
         (1..)
             .zip(&order)

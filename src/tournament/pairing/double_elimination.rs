@@ -99,7 +99,8 @@ fn play(rounds: &mut Vec<Round>, part: Part, slots: Vec<Vec<Source>>) -> (Outlet
             .map(|sources| (sources.first().copied(), None))
             .unzip();
     }
-    let (round, mut series) = (rounds.len(), 0);
+    let round = rounds.len();
+    let mut series = 0;
     let outlets = |sources: &Vec<Source>| {
         let [winner, loser] = [0, 1].map(|place| {
             (place < sources.len()).then_some(Source::Place {
@@ -150,8 +151,8 @@ pub(super) mod tests {
     fn in_any_field_each_bot_plays_until_it_has_lost_twice() {
         let mut rng = Seed::from_text("double").rng();
         for field in (2..=70).chain([1000, 2000]) {
-            let (played, mut losses) =
-                (play_out(field, |table| rng.shuffle(table)), vec![0; field]);
+            let played = play_out(field, |table| rng.shuffle(table));
+            let mut losses = vec![0; field];
             for round in &played {
                 let bots = round.concat();
                 assert_eq!(

@@ -39,7 +39,8 @@ impl Belief {
 /// average, or more than one and a half times it.
 pub fn tables_by_round(field: usize, seats: usize, series: usize) -> Vec<usize> {
     let full = (field / seats.max(1)).max(1);
-    let (mut rounds, mut left) = (vec![full; series.div_ceil(2)], full * (series / 2));
+    let mut rounds = vec![full; series.div_ceil(2)];
+    let mut left = full * (series / 2);
     left = left.max(usize::from(field > full * seats));
     while left > 0 {
         rounds.push(full.div_ceil(2).min(left));
@@ -56,7 +57,8 @@ pub fn pair(
     seats: usize,
     tables: usize,
 ) -> Vec<Vec<usize>> {
-    let (field, (ratings, variances)) = (beliefs.len(), estimate(beliefs, results));
+    let field = beliefs.len();
+    let (ratings, variances) = estimate(beliefs, results);
     let mut met = vec![Vec::new(); field];
     for &Pair { a, b, .. } in results {
         met[a].push(b);
@@ -84,9 +86,11 @@ pub fn pair(
     let better = |a: (bool, f64), b: (bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
     let mut free = Vec::from_iter(0..field);
     free.sort_by(|&a, &b| better((is_waiting(b), doubts[b]), (is_waiting(a), doubts[a])));
-    let (seats, mut drawn) = (seats.min(field), Vec::new());
+    let seats = seats.min(field);
+    let mut drawn = Vec::new();
     while seats > 0 && free.len() >= seats {
-        let (first, mut worth) = (free.remove(0), 0.0);
+        let first = free.remove(0);
+        let mut worth = 0.0;
         let mut table = vec![first];
         while table.len() < seats {
             let merits = free
@@ -155,7 +159,8 @@ pub(super) mod tests {
 
     /// Every round of a stage in which the lower number always wins.
     pub fn play_out(beliefs: &[Belief], seats: usize, series: usize) -> Vec<Vec<Vec<usize>>> {
-        let (mut results, mut played) = (Vec::new(), vec![0; beliefs.len()]);
+        let mut results = Vec::new();
+        let mut played = vec![0; beliefs.len()];
         let round = |tables: usize| {
             let drawn = pair(beliefs, &results, &played, seats, tables);
             for table in &drawn {

@@ -60,9 +60,11 @@ struct Line<'a>(
 impl Index {
     /// The same facts as [`Facts::read`] gives, without opening the records that the index vouches for.
     pub fn read(run: &Run) -> Result<(Facts, Self)> {
-        let (mut facts, mut index) = (Facts::default(), Self::default());
+        let mut facts = Facts::default();
+        let mut index = Self::default();
         facts.refresh_all_but_records(run)?;
-        let (top, now) = (run.folder.join(MATCHES), SystemTime::now());
+        let top = run.folder.join(MATCHES);
+        let now = SystemTime::now();
         let stamped = |entry: &DirEntry| {
             let path = entry.path();
             (
@@ -75,7 +77,8 @@ impl Index {
             )
         };
         let (files, stored) = rayon::join(|| map_files_under(&top, stamped), || load(run));
-        let (mut files, (fits, mut known)) = (files?, stored.unwrap_or_default());
+        let mut files = files?;
+        let (fits, mut known) = stored.unwrap_or_default();
 
         let mut is_known: HashMap<Stamp, bool> =
             files.iter().filter_map(|it| Some((it.0?, false))).collect();
@@ -174,7 +177,8 @@ impl Stamp {
         } else {
             Duration::from_millis(20)
         };
-        let (inode, size) = (about.ino() as i64, about.size() as i64);
+        let inode = about.ino() as i64;
+        let size = about.size() as i64;
         let numbers = [
             inode,
             size,

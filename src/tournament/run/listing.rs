@@ -18,7 +18,8 @@ pub fn map_files_under<T: Send>(
     about: impl Fn(&DirEntry) -> T + Sync,
 ) -> Result<Vec<T>> {
     let list = |folder: &PathBuf| {
-        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut folders = Vec::new();
         for entry in fs::read_dir(folder).doing("read", folder)? {
             let entry = entry.doing("read", folder)?;
             let kind = entry.file_type().doing("read", folder)?;
@@ -31,10 +32,8 @@ pub fn map_files_under<T: Send>(
         }
         Ok((files.par_iter().map(&about).collect(), folders))
     };
-    let (mut found, mut folders) = (
-        Vec::new(),
-        Vec::from_iter(top.exists().then(|| top.to_path_buf())),
-    );
+    let mut found = Vec::new();
+    let mut folders = Vec::from_iter(top.exists().then(|| top.to_path_buf()));
     while !folders.is_empty() {
         let listed: Vec<(Vec<T>, Vec<PathBuf>)> =
             folders.par_iter().map(list).collect::<Result<_>>()?;

@@ -182,7 +182,9 @@ impl Cluster {
         listen: Listener<'_>,
     ) -> Result<Vec<MatchId>> {
         let sites = batch.map_or_else(|| self.sites(), |batch| [batch.array.site.clone()].into());
-        let (started, mut asked, mut answered) = (Instant::now(), Instant::now(), Instant::now());
+        let started = Instant::now();
+        let mut asked = Instant::now();
+        let mut answered = Instant::now();
         let mut emptied: Option<Instant> = None;
         loop {
             std::thread::sleep(Duration::from_millis(250));

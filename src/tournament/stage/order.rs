@@ -69,11 +69,12 @@ impl StageResults<'_> {
     /// The stage's bots as they stand, best first, and the disqualified last.
     pub fn order(&self) -> Vec<Placed> {
         let mut order = self.stage.format.rank(self);
-        let (mut above, mut is_gap) = (None, false);
+        let mut above = None;
+        let mut is_gap = false;
         for at in 0..order.len() {
             if let Some(ruling) = self.entrants[order[at].bot].disqualification {
-                (order[at].status, order[at].below) =
-                    (Some(format!("disqualified by ruling {ruling}")), None);
+                order[at].status = Some(format!("disqualified by ruling {ruling}"));
+                order[at].below = None;
                 is_gap = true;
                 continue;
             }

@@ -78,7 +78,8 @@ impl Meetings {
                 .flat_map(|one| seated().map(move |other| (one, other)))
                 .filter(|(a, b)| a.0 < b.0)
             {
-                let (met, taken) = (meetings.0.entry((a, b)).or_default(), duel(own, other));
+                let met = meetings.0.entry((a, b)).or_default();
+                let taken = duel(own, other);
                 *met = Met {
                     matches: met.matches + 1,
                     points: met.points + taken,

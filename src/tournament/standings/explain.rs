@@ -25,7 +25,8 @@ pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
 
 /// The same for one of many bots, with the stage's `order` worked out once.
 pub fn explain_in(results: &StageResults<'_>, order: &[Placed], bot: BotId) -> Result<Explanation> {
-    let (name, stage) = (results.entrants[bot].name, results.number);
+    let name = results.entrants[bot].name;
+    let stage = results.number;
     if results.opponents.contains(&bot) {
         return Err(Error::input(format!(
             "{name} is an opponent in stage {stage}, and so is not ranked"
@@ -40,11 +41,10 @@ pub fn explain_in(results: &StageResults<'_>, order: &[Placed], bot: BotId) -> R
         .iter()
         .position(|it| it.bot == bot)
         .ok_or_else(absent)?;
-    let (sums, decider) = (
-        results.stage.format.explain(results, &order[at]),
-        Decider::of(results, order, at),
-    );
-    let (decided_by, status) = (decider.as_ref().map(|it| it.by), order[at].status.clone());
+    let sums = results.stage.format.explain(results, &order[at]);
+    let decider = Decider::of(results, order, at);
+    let decided_by = decider.as_ref().map(|it| it.by);
+    let status = order[at].status.clone();
     Ok(Explanation {
         name: name.into(),
         stage,

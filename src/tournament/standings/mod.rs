@@ -143,7 +143,8 @@ pub fn stages_through<'l, 'a>(
     ledger: &'l Ledger<'a>,
     stage: Option<u32>,
 ) -> Result<&'l [StageResults<'a>]> {
-    let (planned, begun) = (ledger.plan.settings.stages.len(), ledger.stages.len());
+    let planned = ledger.plan.settings.stages.len();
+    let begun = ledger.stages.len();
     // A stage that could be drawn but has not been is of no interest unless it is asked for.
     let drawn = ledger
         .stages
@@ -192,15 +193,14 @@ impl Standings {
         stage: Option<u32>,
         fit: impl FnOnce(&Rated) -> Vec<Rating>,
     ) -> Result<Self> {
-        let (plan, stages) = (ledger.plan, stages_through(ledger, stage)?);
-        let (results, through) = (
-            &stages[stages.len() - 1],
-            if stage.is_some() {
-                stages.len()
-            } else {
-                plan.settings.stages.len()
-            },
-        );
+        let plan = ledger.plan;
+        let stages = stages_through(ledger, stage)?;
+        let results = &stages[stages.len() - 1];
+        let through = if stage.is_some() {
+            stages.len()
+        } else {
+            plan.settings.stages.len()
+        };
         let cut = plan
             .settings
             .stages
@@ -213,9 +213,11 @@ impl Standings {
         let mut rows: Vec<Row> = Vec::new();
         let mut row_of: Vec<Option<usize>> = vec![None; plan.bots.len()];
         for source in shown.iter().rev() {
-            let (tallies, order) = (Tally::of(source, plan.bots.len()), source.order());
+            let tallies = Tally::of(source, plan.bots.len());
+            let order = source.order();
             for (at, placed) in order.iter().enumerate() {
-                let (bot, tally) = (placed.bot, &tallies[placed.bot]);
+                let bot = placed.bot;
+                let tally = &tallies[placed.bot];
                 let row = *row_of[bot].get_or_insert_with(|| {
                     let rating = rated
                         .bots
@@ -236,7 +238,8 @@ impl Standings {
                     rows.push(row);
                     rows.len() - 1
                 });
-                let (stage, points) = (source.number, round_to(placed.points, 6));
+                let stage = source.number;
+                let points = round_to(placed.points, 6);
                 rows[row].by_stage.insert(
                     0,
                     InStage {

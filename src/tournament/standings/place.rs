@@ -93,7 +93,8 @@ pub(super) fn number_rows(rows: &mut [Row]) {
             .as_ref()
             .is_some_and(|it| it.is_chance(lower.stage) && it.neighbour == upper.name)
     };
-    let (field, mut ranked) = (rows.len(), 0);
+    let field = rows.len();
+    let mut ranked = 0;
     for level in rows.chunk_by_mut(is_level) {
         let place = ranked as f64 + (level.len() + 1) as f64 / 2.0;
         for row in level {

@@ -68,7 +68,8 @@ impl<'a> Opposition<'a> {
             let met = self.stage.met_in(round);
             let shared_by = met.clone().count();
             terms.extend(met.map(|opponent| {
-                let (points, score) = (self.points[opponent.bot], self.adjusted[opponent.bot]);
+                let points = self.points[opponent.bot];
+                let score = self.adjusted[opponent.bot];
                 let adjusted = exceeds(score, points) || exceeds(points, score);
                 Term {
                     round: index,
@@ -100,7 +101,8 @@ impl<'a> Opposition<'a> {
             Round::Bye { .. } | Round::Absent { .. } => (None, Cap::AllDraws(self.all_draws)),
         };
         let (own, Cap::ScheduledOpponent(most) | Cap::AllDraws(most)) = (self.points[bot], cap);
-        let (basis, times) = (Basis::Dummy { own, cap }, Some(self.stage.points_in(round)));
+        let basis = Basis::Dummy { own, cap };
+        let times = Some(self.stage.points_in(round));
         Some(Term {
             round: index,
             opponent,

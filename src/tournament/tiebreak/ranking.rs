@@ -124,7 +124,8 @@ impl<'a> Ranking<'a> {
             .rev()
             .map(|level| (0, level))
             .collect();
-        let (mut order, mut partings) = (Vec::<Placing>::new(), Vec::new());
+        let mut order = Vec::<Placing>::new();
+        let mut partings = Vec::new();
         while let Some((step, level)) = ties.pop() {
             if let [bot] = level[..] {
                 order.push(placings[bot].clone());

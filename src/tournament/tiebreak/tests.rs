@@ -112,7 +112,8 @@ fn round_robin_values_and_order_are_those_of_fides_program() {
         values(round_robin(&cards), SonnebornBerger),
         [5.0, 15.5, 8.75, 7.5, 12.5, 16.5, 1.5, 10.75]
     );
-    let (direct, berger) = (Some(HeadToHead), Some(SonnebornBerger));
+    let direct = Some(HeadToHead);
+    let berger = Some(SonnebornBerger);
     assert_eq!(
         order(
             round_robin(&cards),
@@ -283,7 +284,8 @@ fn the_order_does_not_depend_on_the_order_of_the_cards() {
     let mut rng = Seed::from_text("cards").rng();
     let cards = cards(SWISS);
     for _ in 0..100 {
-        let (mut tiebreaks, mut moved_to) = (Tiebreak::ALL, Vec::from_iter(0..cards.len()));
+        let mut tiebreaks = Tiebreak::ALL;
+        let mut moved_to = Vec::from_iter(0..cards.len());
         rng.shuffle(&mut tiebreaks);
         rng.shuffle(&mut moved_to);
         let mut shuffled = cards.clone();

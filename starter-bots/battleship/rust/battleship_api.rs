@@ -205,7 +205,8 @@ fn info(abilities: &Json, ability: Ability) -> &Json {
 }
 
 fn read_state(given: &Json) -> GameState {
-    let (own, theirs) = (&given["player_abilities"], &given["opponent_abilities"]);
+    let own = &given["player_abilities"];
+    let theirs = &given["opponent_abilities"];
     let cell = |pair: &Json| Cell {
         row: pair[0].int(),
         col: pair[1].int(),

@@ -36,7 +36,8 @@ fn plan(state: &State) -> Move {
         }
     };
 
-    let (mut me, mut chosen) = (state.me.clone(), Move::default());
+    let mut me = state.me.clone();
+    let mut chosen = Move::default();
     for step in 0..STEPS {
         let mut options = Vec::new();
         for (index, action) in me.actions.iter().enumerate() {

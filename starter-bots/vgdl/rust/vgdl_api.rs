@@ -127,11 +127,9 @@ fn name(action: Action) -> Json {
 }
 
 fn read_sprite(given: &Json, types: &Json) -> Sprite {
-    let (x, y, info) = (
-        given["x"].number(),
-        given["y"].number(),
-        &types[given["type"].text()],
-    );
+    let x = given["x"].number();
+    let y = given["y"].number();
+    let info = &types[given["type"].text()];
     Sprite {
         kind: given["type"].text().into(),
         // Your avatar's type is not listed if the game hides it.
@@ -161,7 +159,8 @@ fn read_sprite(given: &Json, types: &Json) -> Sprite {
 }
 
 fn read_state(given: &Json) -> State {
-    let (seat, types) = (given["seat"].int() as usize, &given["types"]);
+    let seat = given["seat"].int() as usize;
+    let types = &given["types"];
     let actions = [
         Action::Nil,
         Action::Up,

@@ -72,7 +72,8 @@ impl Class {
             .take(if in_groups { 6 } else { 8 })
             .enumerate()
         {
-            let (old, new) = (Upload::Plays(2 * team + 1), Upload::Plays(2 * team + 2));
+            let old = Upload::Plays(2 * team + 1);
+            let new = Upload::Plays(2 * team + 2);
             // The first two always play, so that there is a tournament.
             let (weeks, has_left) = match if team < 2 { 0 } else { rng.below(7) } {
                 0 => ([old, old], false),

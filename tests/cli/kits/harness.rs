@@ -150,10 +150,8 @@ impl Kit {
     }
 
     fn play_with(&self, seed: u32, game: &dyn Game, position: &mut dyn Match) -> Value {
-        let (phase, state) = (
-            position.due().unwrap().unwrap().phase,
-            position.state().unwrap(),
-        );
+        let phase = position.due().unwrap().unwrap().phase;
+        let state = position.state().unwrap();
         let chosen = self.answer(&state, seed);
         let context = format!("{chosen} in answer to {}", String::from_utf8_lossy(&state));
         assert_eq!(
@@ -193,7 +191,8 @@ impl Kit {
     pub fn plays_alike_under_both_launches(&self, name: &str) {
         let game = game(name, json!({}));
         let mut position = game.start(2, botbout::Seed::from_text("launches")).unwrap();
-        let (mut lines, mut moves) = (String::new(), Vec::new());
+        let mut lines = String::new();
+        let mut moves = Vec::new();
         for seed in 0..14 {
             let state = String::from_utf8(position.state().unwrap()).unwrap();
             lines += &format!(

@@ -118,14 +118,15 @@ pub fn champion(matches: usize) -> Result<Vec<Duel>> {
 }
 
 fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<Duel> {
-    let (mut wins, mut winning_turns, mut slowest_turn) = (0, 0, Duration::ZERO);
+    let mut wins = 0;
+    let mut winning_turns = 0;
+    let mut slowest_turn = Duration::ZERO;
     for number in 0..matches {
         let seed = Seed::from_text(name).nth(number as u64);
-        let (mut battle, mut rng) = (
-            Battle::new(RuleOptions::default(), seed),
-            seed.derive("bots").rng(),
-        );
-        let (seat, mut turns) = (number % 2, 0);
+        let mut battle = Battle::new(RuleOptions::default(), seed);
+        let mut rng = seed.derive("bots").rng();
+        let seat = number % 2;
+        let mut turns = 0;
         while battle.winner().is_none() {
             if battle.mover() == seat {
                 turns += u32::from(battle.stage() == Stage::Combat);
@@ -158,13 +159,13 @@ fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<Duel> {
 /// Makes the scene of every move of `matches` seeded matches, for a spectator and for each seat.
 pub fn scenes(matches: usize) -> Result<SceneCost> {
     let names = ["Night Owls", "starter:hunter"].map(String::from);
-    let (mut count, mut bytes, mut time) = (0, 0, Duration::ZERO);
+    let mut count = 0;
+    let mut bytes = 0;
+    let mut time = Duration::ZERO;
     for number in 0..matches {
         let seed = Seed::from_text("scenes").nth(number as u64);
-        let (mut battle, mut rng) = (
-            Battle::new(RuleOptions::default(), seed),
-            seed.derive("bots").rng(),
-        );
+        let mut battle = Battle::new(RuleOptions::default(), seed);
+        let mut rng = seed.derive("bots").rng();
         let mut positions = Vec::new();
         while battle.winner().is_none() {
             take_turn(&mut battle, &HUNTER, &mut rng)?;

@@ -68,7 +68,8 @@ fn fight(state: &State, rng: &mut Rng) -> Option<Move> {
     if let Some(cell) = last_ship_afloat(state).filter(|_| state.can_use(Ability::Shield)) {
         return Some(Move::Shield(cell));
     }
-    let (hits, blocked) = (state.marked(Mark::Hit), state.marked(Mark::Blocked));
+    let hits = state.marked(Mark::Hit);
+    let blocked = state.marked(Mark::Blocked);
     let ships = hits | blocked | state.sounded(Depth::Ship);
     let odds = Odds::count(
         ships,
@@ -223,7 +224,8 @@ mod tests {
     #[test]
     fn no_cell_is_a_safe_bet_for_the_opponent() {
         const FLEETS: usize = 200;
-        let (mut rng, mut covered) = (Seed::from_text("hide").rng(), [0; Cell::COUNT]);
+        let mut rng = Seed::from_text("hide").rng();
+        let mut covered = [0; Cell::COUNT];
         for _ in 0..FLEETS {
             let mut battle =
                 crate::games::battleship::Battle::new(RuleOptions::default(), Seed::from_text("0"));

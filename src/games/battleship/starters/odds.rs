@@ -24,7 +24,8 @@ impl Odds {
                 .map(|ship| ship.size())
                 .sum::<usize>()
         };
-        let (room_for_three, room_for_two) = (room_after(1), room_after(2));
+        let room_for_three = room_after(1);
+        let room_for_two = room_after(2);
         let [mut first, mut second, third, fourth] = fleet.map(|ship| Tally::new(ship, water));
         let mut pair = LastPair::new(third, fourth);
         let beside_second: Vec<[BerthSet; 2]> = second

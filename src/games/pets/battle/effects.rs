@@ -22,7 +22,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
 
     pub(super) fn fire(&mut self, spot: Spot, subject: usize) {
         let listed = self.lines[spot.side][spot.place];
-        let (pet, step) = (listed.pet, Step::Ability(listed.id));
+        let pet = listed.pet;
+        let step = Step::Ability(listed.id);
         let actor = Actor {
             place: spot.place,
             subject,
@@ -62,14 +63,13 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     }
 
     fn strike(&mut self, Spot { side, place }: Spot, actor: Actor, victims: Victims, damage: u8) {
-        let (friend, enemy) = (
-            |place| Spot { side, place },
-            |place| Spot {
-                side: 1 - side,
-                place,
-            },
-        );
-        let (friends, enemies) = (self.lines[side].len(), self.lines[1 - side].len());
+        let friend = |place| Spot { side, place };
+        let enemy = |place| Spot {
+            side: 1 - side,
+            place,
+        };
+        let friends = self.lines[side].len();
+        let enemies = self.lines[1 - side].len();
         match victims {
             Victims::RandomEnemies(most) => {
                 let chosen = self
@@ -139,7 +139,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         let Some(most) = others.map(|(_, listed)| listed.pet.stats.health).max() else {
             return;
         };
-        let (stats, share) = (&mut line[place].pet.stats, most * level / 2);
+        let stats = &mut line[place].pet.stats;
+        let share = most * level / 2;
         match self.reading {
             Reading::Page => *stats = stats.plus(Stats::new(0, share)),
             Reading::Original => stats.health = share.min(MAX_STAT),

@@ -139,11 +139,9 @@ fn watch(
     dice: &mut impl Dice,
     watcher: impl FnMut(Step, &[Line; 2]),
 ) -> Ending {
-    let (lines, queue, last_id) = (
-        Default::default(),
-        Vec::new(),
-        (teams[0].len() + teams[1].len()) as u16,
-    );
+    let lines = Default::default();
+    let queue = Vec::new();
+    let last_id = (teams[0].len() + teams[1].len()) as u16;
     let mut battle = Battle {
         lines,
         queue,
@@ -337,11 +335,9 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         else {
             return;
         };
-        let (id, trigger, perk) = (
-            listed.id,
-            listed.pet.species.card().trigger,
-            listed.pet.perk(),
-        );
+        let id = listed.id;
+        let trigger = listed.pet.species.card().trigger;
+        let perk = listed.pet.perk();
         let damage = if let Some(Perk::Shields(less)) = perk {
             damage.saturating_sub(less).max(1)
         } else {

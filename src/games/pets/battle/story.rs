@@ -44,7 +44,9 @@ pub struct Change {
 
 /// Fights a battle and tells it, calling the sides by `names`.
 pub fn tell(teams: &[Lineup; 2], reading: Reading, rng: &Rng, names: [&str; 2]) -> Story {
-    let (mut blows, mut last, mut dice) = (Vec::new(), [Vec::new(), Vec::new()], rng.clone());
+    let mut blows = Vec::new();
+    let mut last = [Vec::new(), Vec::new()];
+    let mut dice = rng.clone();
     let ending = watch(teams, reading, &mut dice, |step, lines| {
         blows.extend(describe(step, &last, lines, names));
         last = lines.each_ref().map(|line| line.to_vec());

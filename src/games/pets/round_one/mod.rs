@@ -110,7 +110,8 @@ impl<'a> RoundOne<'a> {
     }
 
     pub fn solve(&self) -> Result<Solution> {
-        let (payoffs, teams) = (&self.table.payoffs, self.pool.team_count());
+        let payoffs = &self.table.payoffs;
+        let teams = self.pool.team_count();
         let undominated = payoffs.undominated();
         let found = payoffs.restricted(&undominated).equilibrium()?;
         let mixture: Mixture = found

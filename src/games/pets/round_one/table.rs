@@ -26,8 +26,10 @@ impl Table {
     pub fn new(pool: &Pool) -> Result<Self> {
         let (mut lines, mut line_numbers) =
             (Vec::<Line>::new(), BTreeMap::<Vec<Unit>, usize>::new());
-        let (mut outcomes, mut class_numbers) = (Vec::<[usize; 2]>::new(), BTreeMap::new());
-        let (mut class_of, mut classes) = (Vec::new(), Vec::new());
+        let mut outcomes = Vec::<[usize; 2]>::new();
+        let mut class_numbers = BTreeMap::new();
+        let mut class_of = Vec::new();
+        let mut classes = Vec::new();
         for team in (0..pool.team_count()).map(Team) {
             let mut outcome = pool.lines(team).map(|line| {
                 *line_numbers

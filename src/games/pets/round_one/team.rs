@@ -26,7 +26,8 @@ impl Pool {
 
     /// The kinds in the order of purchase, and the placement.
     fn parts(&self, Team(number): Team) -> ([usize; 3], [usize; 3]) {
-        let (kinds, purchases) = (self.0.len(), number / PLACEMENTS.len());
+        let kinds = self.0.len();
+        let purchases = number / PLACEMENTS.len();
         (
             [
                 purchases / kinds / kinds,
@@ -50,7 +51,8 @@ impl Pool {
         [0, 1].map(|favourite| {
             let mut bought = Line::default();
             for (rank, kind) in purchases.into_iter().enumerate() {
-                let (body, ability) = (self.0[kind].body, self.0[kind].ability);
+                let body = self.0[kind].body;
+                let ability = self.0[kind].ability;
                 if let (Ability::GiveOnBuy(gift), 1..) = (ability, rank) {
                     bought[favourite.min(rank - 1)].gain(gift);
                 }

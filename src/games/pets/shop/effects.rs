@@ -31,7 +31,8 @@ impl Shop {
         else {
             return;
         };
-        let (slots, effect) = (self.occupied(), pet.own.species.card().effect);
+        let slots = self.occupied();
+        let effect = pet.own.species.card().effect;
         let place = |slot: usize| slots.partition_point(|&other| usize::from(other) < slot);
         let actor = Actor {
             place: place(slot),

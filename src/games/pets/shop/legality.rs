@@ -140,7 +140,8 @@ impl Shop {
 }
 
 fn mergeable(absorbed: &Pet, kept: &Pet) -> Result<(), Refusal> {
-    let (absorbed, kept) = (absorbed.own, kept.own);
+    let absorbed = absorbed.own;
+    let kept = kept.own;
     if absorbed.species != kept.species {
         Err(Refusal::OtherSpecies(absorbed.species, kept.species))
     } else if absorbed.sub_level.max(kept.sub_level) == SubLevel::TOP {

@@ -127,7 +127,9 @@ impl Shop {
     }
 
     pub fn start_round(&mut self, round: u32, dice: Rng) {
-        (self.coins, self.terms, self.dice) = (INCOME, Terms::of_round(round), dice);
+        self.coins = INCOME;
+        self.terms = Terms::of_round(round);
+        self.dice = dice;
         self.restock();
         self.team
             .iter_mut()
@@ -192,7 +194,8 @@ impl Shop {
         }
         let unlocked = Food::of_tiers(1, self.terms.top_tier);
         while self.foods.len() < self.terms.shop_foods {
-            let (id, food) = (self.new_id(), unlocked[self.dice.roll(unlocked.len())]);
+            let id = self.new_id();
+            let food = unlocked[self.dice.roll(unlocked.len())];
             self.foods.push(FoodOffer {
                 id,
                 food,
@@ -220,7 +223,8 @@ impl Shop {
         let Some(Pet { own: kept, .. }) = &mut self.team[slot] else {
             return;
         };
-        let (absorbed, level_before) = (absorbed.own, kept.sub_level.level());
+        let absorbed = absorbed.own;
+        let level_before = kept.sub_level.level();
         let attack = kept.stats.attack.max(absorbed.stats.attack);
         kept.stats =
             Stats::new(attack, kept.stats.health.max(absorbed.stats.health)).plus(Stats::new(1, 1));

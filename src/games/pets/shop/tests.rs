@@ -10,7 +10,8 @@ fn dice() -> Rng {
 
 /// A shop in round 1 with this team, and these pets and foods on offer.
 fn shop(team: &str, offers: &str, foods: &[Food]) -> Shop {
-    let (mut shop, team) = (Shop::new(1, dice()), parse(team).unwrap());
+    let mut shop = Shop::new(1, dice());
+    let team = parse(team).unwrap();
     shop.team = std::array::from_fn(|slot| team.get(slot).map(|&pet| Pet::new(shop.new_id(), pet)));
     for &pet in parse(offers).unwrap().iter() {
         let pet = Pet::new(shop.new_id(), pet);
@@ -63,7 +64,8 @@ fn shops_grow_and_unlock_tiers_with_the_rounds() {
         (11, 4, 5, 2),
     ] {
         let mut shop = shop("", "", &[]).in_round(round);
-        let (mut species, mut menu) = (Vec::new(), Vec::new());
+        let mut species = Vec::new();
+        let mut menu = Vec::new();
         for _ in 0..100 {
             shop.restock();
             assert_eq!((shop.pets.len(), shop.foods.len()), (pets, foods));

@@ -53,7 +53,8 @@ fn purchase(shop: &Shop, sparring: &Sparring) -> Option<Move> {
 fn worth(shop: &Shop, newcomer: Option<usize>, sparring: &Sparring) -> f64 {
     let mut teams = vec![shop.team];
     if let Some(slot) = newcomer {
-        let (mut in_front, mut behind) = (shop.team, shop.team);
+        let mut in_front = shop.team;
+        let mut behind = shop.team;
         in_front[..=slot].rotate_right(1);
         behind[slot..].rotate_left(1);
         teams.extend(

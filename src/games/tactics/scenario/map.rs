@@ -132,7 +132,8 @@ fn rectangle(source: &Source<'_>, map: &Spanned<Vec<Name>>, kinds: &[Kind]) -> R
         .chain(kinds.iter().filter_map(|kind| kind.symbol))
         .collect();
     for row in rows {
-        let (cells, width) = (row.get_ref(), rows[0].get_ref().len());
+        let cells = row.get_ref();
+        let width = rows[0].get_ref().len();
         if let Some((col, symbol)) = cells
             .char_indices()
             .find(|(_, symbol)| !known.contains(symbol))

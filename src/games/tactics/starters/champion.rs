@@ -79,7 +79,9 @@ impl Search<'_> {
         let mut next = world.clone();
         for order in self.candidates(world, slot, step) {
             next.entities.copy_from_slice(&world.entities);
-            (next.round, next.step, next.points) = (world.round, world.step, world.points);
+            next.round = world.round;
+            next.step = world.step;
+            next.points = world.points;
             let orders = self.plans.iter().enumerate();
             let orders =
                 orders.map(|(n, &(unit, plan))| (unit, if n == slot { order } else { plan[step] }));

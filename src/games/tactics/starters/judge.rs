@@ -87,7 +87,8 @@ impl<'a> Judge<'a> {
 
     fn material(&self, world: &World, team: Team) -> f32 {
         let worth = |(_, unit): (EntityId, &Entity)| {
-            let (mut hp, mut rooted) = (i32::from(unit.hp), 0);
+            let mut hp = i32::from(unit.hp);
+            let mut rooted = 0;
             for (effect, &left) in self.rules.effects.iter().zip(&unit.effects) {
                 hp += effect.hp_change() * i32::from(left);
                 rooted = rooted.max(if effect.roots { left } else { 0 });
@@ -105,7 +106,8 @@ impl<'a> Judge<'a> {
         free.iter_mut()
             .zip(&self.enemies)
             .for_each(|(free, enemy)| *free = world[enemy.id].is_alive());
-        let (mut loss, mut victims) = (0.0, [None; MAX_UNITS]);
+        let mut loss = 0.0;
+        let mut victims = [None; MAX_UNITS];
         for n in 0..MAX_UNITS {
             let assaults = world
                 .units(self.team)
@@ -118,14 +120,17 @@ impl<'a> Judge<'a> {
             if cost == 0.0 {
                 break;
             }
-            (loss, free, victims[n]) = (loss + cost, left, Some(victim));
+            loss = loss + cost;
+            free = left;
+            victims[n] = Some(victim);
         }
         loss
     }
 
     /// What the `free` enemies can do to `unit`, and which of them are not needed for that.
     fn assault(&self, unit: &Entity, mut free: [bool; MAX_UNITS]) -> (f32, [bool; MAX_UNITS]) {
-        let (cell, hp) = (self.rules.grid.index(unit.cell), f32::from(unit.hp));
+        let cell = self.rules.grid.index(unit.cell);
+        let hp = f32::from(unit.hp);
         let mut damage = self.hazards[cell];
         for (enemy, free) in self.enemies.iter().zip(&mut free) {
             if *free && damage < hp && enemy.threats[cell] > 0.0 {
@@ -278,7 +283,8 @@ fn after_a_move(
 
 /// The HP that `enemy` takes from a unit `distance` away, if it strikes as hard as it can from `step` on.
 fn blows(rules: &Rules, enemy: &Entity, mut step: usize, distance: u8) -> f32 {
-    let (mut ready, mut total) = (enemy.cooldowns.map(usize::from), 0);
+    let mut ready = enemy.cooldowns.map(usize::from);
+    let mut total = 0;
     while step < STEPS {
         let actions = rules
             .kind(enemy.kind)

@@ -55,7 +55,8 @@ pub fn zone_cells(rules: &Rules) -> Vec<Cell> {
 /// The HP that `unit` takes from its enemies and gives to its team by sending `action` to the cell `at`.
 pub fn gain(rules: &Rules, world: &World, unit: &Entity, action: &Action, at: Cell) -> i32 {
     let worth = |other: &Entity| {
-        let (hp, max_hp) = (i32::from(other.hp), i32::from(rules.kind(other.kind).hp));
+        let hp = i32::from(other.hp);
+        let max_hp = i32::from(rules.kind(other.kind).hp);
         let change = (hp + rules.benefit(action)).clamp(0, max_hp) - hp;
         // A root takes no HP, but is worth having.
         let change = if change == 0 && rules.is_harmful(action) {

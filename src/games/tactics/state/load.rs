@@ -29,7 +29,8 @@ pub fn load(battle: &mut Battle, state: &[u8]) -> Result<EntityId> {
 fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
     let ids = Vec::from_iter(battle.world.entities.iter().map(|it| it.id(battle.rules())));
     let find = |id: &String| ids.iter().position(|known| known == id).map(EntityId);
-    let (seen, world) = (read::view(state)?.world, &mut battle.world);
+    let seen = read::view(state)?.world;
+    let world = &mut battle.world;
     world.entities.iter_mut().for_each(|entity| entity.hp = 0);
     for (given, entity) in state.entities.iter().zip(seen.entities) {
         let own = &mut world[find(&given.id)?];
@@ -40,7 +41,8 @@ fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
             ..entity
         };
     }
-    (world.round, world.points) = (seen.round, seen.points);
+    world.round = seen.round;
+    world.points = seen.points;
     let (world, team) = (world.clone(), world.playing());
     for message in &state.messages {
         battle.messages.push(Message {
@@ -59,10 +61,8 @@ fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
         STEPS
     ];
     for skip in &state.skipped {
-        let (emitter, action) = (
-            find(&skip.unit)?,
-            battle.rules().action_named(&skip.action)?,
-        );
+        let emitter = find(&skip.unit)?;
+        let action = battle.rules().action_named(&skip.action)?;
         let deed = Deed {
             emitter,
             action,

@@ -114,7 +114,8 @@ pub fn write(battle: &Battle, unit: EntityId) -> Vec<u8> {
 }
 
 fn of(battle: &Battle, unit: EntityId) -> State {
-    let (rules, world) = (battle.rules(), &battle.world);
+    let rules = battle.rules();
+    let world = &battle.world;
     let team = world.playing();
     let messages = battle
         .messages

@@ -34,7 +34,8 @@ fn actions_land_after_moves_and_hit_team_mates_too() {
 #[test]
 fn a_heal_helps_only_allies_and_only_up_to_full_hp() {
     let mut battle = classic(&["1A"]);
-    (battle.get("red-1").hp, battle.get("blue-1").hp) = (19, 5);
+    battle.get("red-1").hp = 19;
+    battle.get("blue-1").hp = 5;
     battle.round(&["heal here, heal here, heal right"]);
     assert_eq!(
         (battle.hp_by_step("red-1"), battle.get("blue-1").hp),

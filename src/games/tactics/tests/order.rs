@@ -42,9 +42,11 @@ fn in_crowded_steps(mut check: impl FnMut(&Battle, &[(EntityId, Order)])) {
 
 #[test]
 fn the_order_of_units_never_matters() {
-    let (mut rng, mut obstacles) = (Seed::from_text("order").rng(), Vec::new());
+    let mut rng = Seed::from_text("order").rng();
+    let mut obstacles = Vec::new();
     in_crowded_steps(|battle, orders| {
-        let (mut expected, mut log) = (battle.world.clone(), Vec::new());
+        let mut expected = battle.world.clone();
+        let mut log = Vec::new();
         expected.play_step(battle.rules(), orders.iter().copied(), &mut log);
         obstacles.extend(log.iter().filter_map(|event| {
             if let Event::Skipped(_, why) = event {

@@ -39,10 +39,8 @@ fn a_spectator_sees_plans_and_messages_that_seats_do_not() {
     let mut battle = classic(&["1.A", "2.B"]);
     battle.say("throw 0 2; secret");
     for (viewer, plans, messages) in [(None, 1, 1), (Some(Seat(0)), 0, 1), (Some(Seat(1)), 0, 0)] {
-        let (text, scene) = (
-            battle.draw(viewer, &names()).unwrap(),
-            &scenes(&battle, viewer)[0],
-        );
+        let text = battle.draw(viewer, &names()).unwrap();
+        let scene = &scenes(&battle, viewer)[0];
         assert_eq!(
             [
                 text.matches("throw 0 2").count(),
@@ -93,10 +91,8 @@ fn a_state_is_enough_to_foresee_a_round() {
         (living.collect::<Vec<_>>(), world.points)
     };
     while battle.planner().is_some() {
-        let (mut view, round) = (
-            state::read(&battle.state().unwrap()).unwrap(),
-            battle.world.round,
-        );
+        let mut view = state::read(&battle.state().unwrap()).unwrap();
+        let round = battle.world.round;
         while battle.planner().is_some() && battle.world.round == round {
             battle
                 .play(&(starters::ALL[1].choose)(&battle.state().unwrap(), &mut rng).unwrap())

@@ -14,10 +14,8 @@ impl World {
 
     pub(super) fn stop_at_wall(&mut self, a: Id, wall: Id) {
         self.step_back_to(a, wall);
-        let (gap, facing) = (
-            self[a].rect.centre().minus(self[wall].rect.centre()),
-            self[a].facing,
-        );
+        let gap = self[a].rect.centre().minus(self[wall].rect.centre());
+        let facing = self[a].facing;
         let along = if gap.x.abs() > gap.y.abs() {
             Vector::new(0.0, facing.y)
         } else {
@@ -66,7 +64,9 @@ impl World {
 
     /// Whether `a` hit a side of the obstacle, and whether its top or bottom.
     fn struck_faces(&self, a: Id, obstacle: Rect) -> (bool, bool) {
-        let (now, before, velocity) = (self[a].rect, self.previous(a), self.velocity(a));
+        let now = self[a].rect;
+        let before = self.previous(a);
+        let velocity = self.velocity(a);
         let side = obstacle.y <= now.y && now.bottom() <= obstacle.bottom();
         let top = obstacle.x <= now.x && now.right() <= obstacle.right();
         if side || top {
@@ -96,7 +96,9 @@ impl World {
 
     /// Sends `a` off at an angle that grows with its distance from the middle of the bat.
     pub(super) fn bounce_off_bat(&mut self, a: Id, bat: Id, max_degrees: f64) {
-        let (before, bat, velocity) = (self.previous(a), self[bat].rect, self.velocity(a));
+        let before = self.previous(a);
+        let bat = self[bat].rect;
+        let velocity = self.velocity(a);
         let time = |one: i32, other: i32, velocity: f64| {
             f64::from(one.abs().min(other.abs())) / velocity.abs()
         };

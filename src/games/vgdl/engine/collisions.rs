@@ -161,7 +161,8 @@ impl World {
     /// Adds the other sprites of `side` that overlap `own`, in any order.
     #[inline(always)]
     fn find_overlaps(&mut self, own: Id, side: Side, found: &mut Vec<Contact>) {
-        let (rect, family) = (self[own].rect, &self.rules[side.kind].family);
+        let rect = self[own].rect;
+        let family = &self.rules[side.kind].family;
         let consider = |id: Id| {
             let other = &self[id];
             if rect.overlaps(other.rect)

@@ -18,7 +18,9 @@ impl World {
         hidden: &[(Kind, usize)],
         rng: &mut Rng,
     ) -> Option<()> {
-        let (rules, block, width) = (self.rules.clone(), self.block, self.bounds.w / self.block);
+        let rules = self.rules.clone();
+        let block = self.block;
+        let width = self.bounds.w / self.block;
         let taken = self
             .family(Kind::WALL)
             .chain(seated[seat])

@@ -193,10 +193,8 @@ impl World {
                 to_cap,
                 kill_second,
             } => {
-                let (healed, cap) = (
-                    self[a].health.saturating_add(by),
-                    self.rules[self[a].kind].health_cap,
-                );
+                let healed = self[a].health.saturating_add(by);
+                let cap = self.rules[self[a].kind].health_cap;
                 if !to_cap && healed >= cap {
                     return Some(Firing::Failed);
                 }
@@ -270,7 +268,8 @@ impl World {
                 let Some((resource, value)) = rules[self[a].kind].gives else {
                     return Some(Firing::Held);
                 };
-                let (held, cap) = (self.held(b, resource), rules.resources[resource.0].cap);
+                let held = self.held(b, resource);
+                let cap = rules.resources[resource.0].cap;
                 if held >= cap {
                     return Some(Firing::Failed);
                 }
@@ -333,7 +332,8 @@ impl World {
             } => self.spend_if_holding(b, resource, limit, spend),
             Condition::HasLess { resource, limit } => self.held(a, resource) <= limit,
             Condition::FromAbove => {
-                let (before, now) = (self.previous(b), self[b].rect);
+                let before = self.previous(b);
+                let now = self[b].rect;
                 now.y > before.y && self.previous(a).y > before.y + now.h / 2
             }
             Condition::Frontal => {

@@ -93,7 +93,8 @@ impl Memory {
 impl World {
     /// What `seat` needs beside the `listed` sprites. `opening` counts the hidden types at the level's start.
     pub fn memory(&self, seat: usize, listed: &[Id], opening: &[(Kind, usize)]) -> Memory {
-        let (rules, mut runs) = (&*self.rules, Vec::<(usize, Inner)>::new());
+        let rules = &*self.rules;
+        let mut runs = Vec::<(usize, Inner)>::new();
         for inner in listed.iter().map(|&id| self.inner(id, seat, listed)) {
             match runs.last_mut() {
                 Some((count, last)) if *last == inner => *count += 1,
@@ -167,15 +168,16 @@ impl World {
     }
 
     fn inner(&self, id: Id, seat: usize, listed: &[Id]) -> Inner {
-        let (sprite, it, ahead) = (&self[id], &self.rules[self[id].kind], self.preparations(id));
+        let sprite = &self[id];
+        let it = &self.rules[self[id].kind];
+        let ahead = self.preparations(id);
         let waited = self.rosters[sprite.kind.index()]
             .round
             .saturating_sub(sprite.waiting_since);
-        let (is_private, hunt) = (
-            it.avatar().is_some() && id != self.avatars[seat],
-            self.hunts.get(&id),
-        );
-        let (Vector { x, y }, before) = (sprite.facing, self.previous(id));
+        let is_private = it.avatar().is_some() && id != self.avatars[seat];
+        let hunt = self.hunts.get(&id);
+        let Vector { x, y } = sprite.facing;
+        let before = self.previous(id);
         let is_listed = sprite.oriented
             && !sprite.dead
             && !it.hidden[seat]
@@ -229,7 +231,8 @@ impl World {
     ) -> Option<()> {
         let rules = self.rules.clone();
         let kind = |number: u16| Some(Kind(number)).filter(|kind| kind.index() < rules.types.len());
-        let (mut seated, mut created) = (vec![None; rules.seats], Vec::new());
+        let mut seated = vec![None; rules.seats];
+        let mut created = Vec::new();
         let mut inners = memory
             .runs
             .iter()
@@ -293,7 +296,8 @@ impl World {
             .iter_mut()
             .zip(&memory.counters)
             .for_each(|(own, &given)| *own = given.clamp(-1 << 53, 1 << 53));
-        (self.gate_open, self.misfires) = (!memory.gate_shut, memory.misfires.min(1 << 20));
+        self.gate_open = !memory.gate_shut;
+        self.misfires = memory.misfires.min(1 << 20);
         for &number in &memory.trailed {
             self.rosters[kind(number)?.index()].ever_created = true;
         }
@@ -314,7 +318,8 @@ impl World {
         all: &[(Id, &Inner)],
         kind: &impl Fn(u16) -> Option<Kind>,
     ) -> Option<()> {
-        let (rules, rect) = (self.rules.clone(), self[id].rect);
+        let rules = self.rules.clone();
+        let rect = self[id].rect;
         let waited = rules[self[id].kind]
             .cooldown
             .saturating_sub(self.preparations(id))
@@ -332,10 +337,11 @@ impl World {
             inner.speed.unwrap_or(sprite.speed),
             inner.health.unwrap_or(sprite.health),
         );
-        (sprite.time_to_live, sprite.fresh) =
-            (inner.life.unwrap_or(sprite.time_to_live), !inner.moved);
-        (sprite.count, sprite.started, sprite.child) =
-            (inner.count.min(1 << 30), inner.started, kind(inner.child)?);
+        sprite.time_to_live = inner.life.unwrap_or(sprite.time_to_live);
+        sprite.fresh = !inner.moved;
+        sprite.count = inner.count.min(1 << 30);
+        sprite.started = inner.started;
+        sprite.child = kind(inner.child)?;
         sprite.wander = inner.wander;
         for &(resource, amount) in &inner.holds {
             self.hold(

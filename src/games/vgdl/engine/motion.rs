@@ -41,7 +41,8 @@ impl World {
     }
 
     pub(super) fn heading(&self, id: Id) -> Vector {
-        let (now, before) = (self[id].rect, self.previous(id));
+        let now = self[id].rect;
+        let before = self.previous(id);
         Vector::new(f64::from(now.x - before.x), f64::from(now.y - before.y)).unit()
     }
 
@@ -63,12 +64,14 @@ impl World {
         }
         let roster = &mut self.rosters[sprite.kind.index()];
         if sprite.moved_in != roster.round {
-            (sprite.origin, sprite.moved_in) = (sprite.rect, roster.round);
+            sprite.origin = sprite.rect;
+            sprite.moved_in = roster.round;
         }
         let at_edge = !self.bounds.contains(rect);
         roster.at_edge = roster.at_edge + usize::from(at_edge) - usize::from(sprite.at_edge);
         roster.displaced = true;
-        (sprite.rect, sprite.at_edge) = (rect, at_edge);
+        sprite.rect = rect;
+        sprite.at_edge = at_edge;
         if self.rules[sprite.kind].collides {
             self.grid.relocate(id, sprite.kind, rect);
         }
@@ -82,7 +85,8 @@ impl World {
 
     /// Puts `a` flush against the side of `b` that it came from, or else back where it was.
     pub(super) fn step_back_to(&mut self, a: Id, b: Id) {
-        let (rect, other) = (self[a].rect, self[b].rect);
+        let rect = self[a].rect;
+        let other = self[b].rect;
         let flush = match self.heading(a) {
             Vector::UP => rect.at(rect.x, other.bottom()),
             Vector::DOWN => rect.at(rect.x, other.y - rect.h),
@@ -147,7 +151,8 @@ impl World {
         if it.fixed || std::mem::take(&mut sprite.fresh) || sprite.speed == 0.0 {
             return;
         }
-        let (facing, speed) = (sprite.facing, sprite.speed);
+        let facing = sprite.facing;
+        let speed = sprite.speed;
         if let Some(inertia) = it.inertia {
             self.shift(id, facing, speed as i32);
             self[id].speed *= 1.0 - inertia.friction;
@@ -163,7 +168,8 @@ impl World {
     pub(super) fn glide(&mut self, kind: Kind, cooldown: i32) {
         let members = std::mem::take(&mut self.rosters[kind.index()].members);
         let round = self.rosters[kind.index()].round;
-        let (mut course, mut step) = ((Vector::ZERO, 0.0), None);
+        let mut course = (Vector::ZERO, 0.0);
+        let mut step = None;
         for &id in &members {
             let sprite = &mut self[id];
             if std::mem::take(&mut sprite.fresh) || !sprite.oriented {
@@ -219,7 +225,8 @@ impl World {
     }
 
     pub(super) fn bounce_forward(&mut self, a: Id, b: Id) {
-        let (heading, facing) = (self.heading(b), self[b].facing);
+        let heading = self.heading(b);
+        let facing = self[b].facing;
         let along = |heading: f64, facing: f64| {
             if heading * facing < 0.0 {
                 -heading
@@ -245,7 +252,9 @@ impl World {
         if !(self[a].oriented && self[b].oriented && self.random.double() < chance) {
             return;
         }
-        let (rect, other, facing) = (self[a].rect, self[b].rect, self[b].facing);
+        let rect = self[a].rect;
+        let other = self[b].rect;
+        let facing = self[b].facing;
         self[a].facing = facing;
         if align {
             let level = facing == Vector::LEFT || facing == Vector::RIGHT;
@@ -261,7 +270,8 @@ impl World {
     }
 
     pub(super) fn wrap_around(&mut self, a: Id, offset: f64) {
-        let (rect, facing) = (self[a].rect, self[a].facing);
+        let rect = self[a].rect;
+        let facing = self[a].facing;
         let wrapped = |facing: f64, own: i32, level: i32| match facing > 0.0 {
             true => (offset * f64::from(own)) as i32,
             false => (f64::from(level) - f64::from(own) * (1.0 + offset)) as i32,

@@ -27,7 +27,8 @@ impl Paths {
         if rules.obstacles.is_empty() || world.avatars.is_empty() {
             return Self::default();
         }
-        let (width, height) = (world.bounds.w / world.block, world.bounds.h / world.block);
+        let width = world.bounds.w / world.block;
+        let height = world.bounds.h / world.block;
         let mut blocked = vec![false; (width * height) as usize];
         for kind in rules
             .kinds()
@@ -85,7 +86,8 @@ impl Paths {
         let mut first = vec![None; self.blocked.len()];
         let mut frontier = Heap(vec![(0, start)]);
         while let Some((cost, cell)) = frontier.pop() {
-            let (x, y) = (cell as i32 % self.width, cell as i32 / self.width);
+            let x = cell as i32 % self.width;
+            let y = cell as i32 / self.width;
             for (index, (right, down)) in
                 STEPS
                     .into_iter()

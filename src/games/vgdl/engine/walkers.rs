@@ -66,13 +66,15 @@ impl World {
     /// Where the nearest of the `prey` that pass `seen` are: those of the exact type, or else of its match set.
     fn nearest(&mut self, id: Id, prey: Kind, seen: impl Fn(Rect) -> bool) -> Vec<Rect> {
         self.work += self.headcount(prey);
-        let (own, exact) = (self[id].rect, self.members(prey));
+        let own = self[id].rect;
+        let exact = self.members(prey);
         let related = exact
             .is_empty()
             .then(|| self.family(prey))
             .into_iter()
             .flatten();
-        let (mut nearest, mut least) = (Vec::new(), i32::MAX);
+        let mut nearest = Vec::new();
+        let mut least = i32::MAX;
         for rect in exact
             .iter()
             .copied()
@@ -93,7 +95,8 @@ impl World {
     }
 
     fn chase(&mut self, id: Id, chase: &Chase) -> Option<Vector> {
-        let (own, gaze) = (self[id].rect, self[id].wander);
+        let own = self[id].rect;
+        let gaze = self[id].wander;
         let in_sight = |other: Rect| match (i32::from(gaze.0), i32::from(gaze.1)) {
             (0, 0) => false,
             (0, down) => other.x == own.x && (other.y - own.y) * down >= 0,
@@ -121,7 +124,8 @@ impl World {
 
     /// The step towards the target that a `PathAltChaser` keeps, or `None` if it finds none.
     fn hunt(&mut self, id: Id, prey: &[Kind], random_target: bool) -> Option<Vector> {
-        let (own, old) = (self[id].rect, self.hunts.get(&id).copied());
+        let own = self[id].rect;
+        let old = self.hunts.get(&id).copied();
         let whereabouts = |world: &Self, target| match target {
             Target::Sprite(other) => world[other].rect,
             Target::Removed(place) => place,
@@ -133,10 +137,8 @@ impl World {
             Some(kept) => kept,
             None => Target::Sprite(self.choose_target(own, prey, random_target)?),
         };
-        let (place, mut last_reachable) = (
-            whereabouts(self, target),
-            old.and_then(|hunt| hunt.last_reachable),
-        );
+        let place = whereabouts(self, target);
+        let mut last_reachable = old.and_then(|hunt| hunt.last_reachable);
         let mut step = self.first_step(own, place);
         match last_reachable {
             Some(remembered) if step.is_none() => step = self.first_step(own, remembered),

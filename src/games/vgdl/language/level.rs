@@ -13,10 +13,8 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
         return None;
     }
     let text = &notes.source.text;
-    let (width, height) = (
-        text.lines().next().map_or(0, |row| row.chars().count()),
-        text.lines().count(),
-    );
+    let width = text.lines().next().map_or(0, |row| row.chars().count());
+    let height = text.lines().count();
     if width == 0 {
         notes.error(
             &(0..0),
@@ -47,7 +45,8 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
         height: height as i32,
         sprites: Vec::new(),
     };
-    let (mut start, mut seen) = (0, BTreeSet::new());
+    let mut start = 0;
+    let mut seen = BTreeSet::new();
     for (y, row) in text.split_inclusive('\n').enumerate() {
         for (x, (offset, character)) in row
             .char_indices()

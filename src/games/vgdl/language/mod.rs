@@ -168,10 +168,8 @@ fn read_mapping(line: &Line, names: &Names, rules: &mut Rules, notes: &mut Notes
 
 /// Finds the types whose update can never do anything, which is what makes walls and floors free.
 fn mark_idle_types(rules: &mut Rules) {
-    let (mut accelerated, mut turned) = (
-        vec![false; rules.types.len()],
-        vec![false; rules.types.len()],
-    );
+    let mut accelerated = vec![false; rules.types.len()];
+    let mut turned = vec![false; rules.types.len()];
     for rule in &rules.interactions {
         match *rule.effect.eventual() {
             Effect::ChangeSpeed { of, .. } => rules[of]

@@ -90,7 +90,8 @@ impl<'a> Tree<'a> {
         class: Option<Word<'a>>,
         notes: &mut Notes,
     ) {
-        let (name, right) = (line.words[0], &line.words[2..]);
+        let name = line.words[0];
+        let right = &line.words[2..];
         if name.text.chars().count() > limits::NAME {
             let cause = format!("a sprite's name has at most {} characters", limits::NAME);
             return notes.error(&name.span(), cause, "rename it");
@@ -158,7 +159,8 @@ impl<'a> Tree<'a> {
             .map_or_else(Default::default, |it| {
                 ([&it.ancestors[..], &[it.kind]].concat(), it.words.clone())
             });
-        let (inherited, index) = (words.len(), self.definitions.len());
+        let inherited = words.len();
+        let index = self.definitions.len();
         words.extend(own);
         self.definitions.push(Definition {
             name,
@@ -201,7 +203,8 @@ impl<'a> Tree<'a> {
         self.name_resources(rules);
         let count = self.names.kinds.len();
         rules.types.resize_with(count, SpriteType::default);
-        let (mut asked, source) = (Vec::new(), notes.source);
+        let mut asked = Vec::new();
+        let source = notes.source;
         let mentioned = mentions(&source.text);
         let named = self
             .names

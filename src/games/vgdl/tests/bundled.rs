@@ -45,7 +45,8 @@ fn without_chance_the_two_seats_are_exact_mirror_images() {
                     *rng.pick(&[&Action::ALL[..], &[Action::Right, Action::Down]].concat())
                         .unwrap()
                 };
-                let (own, rival) = (pick(), pick());
+                let own = pick();
+                let rival = pick();
                 straight.step([own, mirror(rival).unwrap_or(rival)]);
                 swapped.step([rival, mirror(own).unwrap_or(own)]);
                 assert_eq!(
@@ -69,7 +70,8 @@ fn contest(name: &str, bots: &[Starter], seed: u64) -> Outcome {
         .load(&Vgdl.setup(name, &Options::new(), Path::new("")).unwrap())
         .unwrap();
     let seed = Seed::from_text(name).nth(seed);
-    let (mut position, mut rng) = (game.start(bots.len(), seed).unwrap(), seed.rng());
+    let mut position = game.start(bots.len(), seed).unwrap();
+    let mut rng = seed.rng();
     while let Some(due) = position.due().unwrap() {
         let chosen = (bots[due.seat.0].choose)(&position.state().unwrap(), &mut rng).unwrap();
         position.play(&chosen).unwrap().unwrap();

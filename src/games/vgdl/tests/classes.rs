@@ -72,7 +72,8 @@ fn a_bomber_drops_before_it_moves_and_a_multi_spawner_makes_all() {
 fn random_movers_keep_the_direction_that_they_draw() {
     let mut game = lab("n > RandomNPC cons=3; m > RandomMissile", "", "nA/m.");
     assert_eq!(game.play("NNN").at("n"), [(0, 0)]);
-    let (walker, missile) = (game.play("NNNN").at("n")[0], game.at("m")[0]);
+    let walker = game.play("NNNN").at("n")[0];
+    let missile = game.at("m")[0];
     assert_eq!(
         [
             walker.0.abs().max(walker.1.abs()),

@@ -91,10 +91,8 @@ fn kill_if_from_above_ignores_a_hit_from_the_side() {
 #[test]
 fn frontal_kills_tell_a_head_on_hit_from_a_side_one() {
     for (effect, head_on, from_side) in [("killIfFrontal", 0, 1), ("killIfNotFrontal", 1, 0)] {
-        let (sprites, rule) = (
-            "l > Missile orientation=LEFT",
-            format!("avatar l > {effect}"),
-        );
+        let sprites = "l > Missile orientation=LEFT";
+        let rule = format!("avatar l > {effect}");
         assert_eq!(
             lab(sprites, &rule, "A.l").play("NR").count("avatar"),
             head_on
@@ -491,10 +489,8 @@ fn wrap_around_goes_by_orientation() {
 
 #[test]
 fn teleport_to_exit_leads_there_or_kills() {
-    let (sprites, rule) = (
-        "e > Immovable; p > Portal stype=e",
-        "avatar p > teleportToExit",
-    );
+    let sprites = "e > Immovable; p > Portal stype=e";
+    let rule = "avatar p > teleportToExit";
     assert_eq!(lab(sprites, rule, "Ap.e").play("R").at("avatar"), [(30, 0)]);
     assert_eq!(lab(sprites, rule, "Ap..").play("R").count("avatar"), 0);
 }

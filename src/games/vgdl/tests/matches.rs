@@ -105,10 +105,8 @@ fn a_win_beats_a_score_and_the_score_decides_between_equals() {
         ("False,False", "-1,0", [2, 1], [-1.0, 0.0]),
         ("True,True", "3,3", [1, 1], [3.0, 3.0]),
     ] {
-        let (rule, end) = (
-            format!("a TIME > stepBack scoreChange={score}"),
-            format!("Timeout win={win}"),
-        );
+        let rule = format!("a TIME > stepBack scoreChange={score}");
+        let end = format!("Timeout win={win}");
         let mut position = start(duel(&rule, &end), "ab");
         play(position.as_mut(), &["NIL", "NIL"]);
         let outcome = position.outcome().unwrap();
@@ -252,7 +250,8 @@ fn level_names_the_level_that_a_seed_plays() {
     let setup = Vgdl
         .setup("vault", &options(json!({"max_ticks": 1})), Path::new(""))
         .unwrap();
-    let (game, mut seen) = (Vgdl.load(&setup).unwrap(), BTreeSet::new());
+    let game = Vgdl.load(&setup).unwrap();
+    let mut seen = BTreeSet::new();
     for seed in (0..30).map(|n| Seed::from_text("levels").nth(n)) {
         let (level, count) = game.level(seed);
         let mut position = game.start(1, seed).unwrap();

@@ -59,7 +59,8 @@ fn random_game(rng: &mut Rng) -> Files {
     ];
     let sprites = types.map(class).concat();
     let rule = |_| {
-        let (first, second) = (word(NAMES, rng), word("p q r s a b wall EOS TIME", rng));
+        let first = word(NAMES, rng);
+        let second = word("p q r s a b wall EOS TIME", rng);
         format!(
             "{first} {second} > {}{};",
             word(EFFECTS, rng),
@@ -121,7 +122,8 @@ fn random_games_keep_the_invariants_of_every_game() {
 
 #[test]
 fn damaged_files_are_played_or_refused_with_a_finding() {
-    let (mut rng, mut played) = (Seed::from_text("damage").rng(), 0);
+    let mut rng = Seed::from_text("damage").rng();
+    let mut played = 0;
     for name in bundled_names().into_iter().cycle().take(300) {
         let mut files = Files::find(name, None, Path::new("")).unwrap();
         files.levels.truncate(1);

@@ -89,7 +89,8 @@ impl<'a> Career<'a> {
     }
 
     pub fn tiles(&self, site: &Site<'_>) -> [Tile; 4] {
-        let (limits, total) = (&site.run.plan.settings.limits, &self.total);
+        let limits = &site.run.plan.settings.limits;
+        let total = &self.total;
         [
             (
                 "Matches played",
@@ -118,7 +119,8 @@ impl<'a> Career<'a> {
 pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
     let standings = site.standings(None)?;
     let row = standings.standings.iter().find(|row| row.bot == bot);
-    let (career, mut tiles) = (Career::of(site, bot), Vec::new());
+    let career = Career::of(site, bot);
+    let mut tiles = Vec::new();
     tiles.extend(row.map(|row| {
         (
             "Rank",

@@ -56,8 +56,8 @@ pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8
             met.extend(series.bots.iter().map(|&other| (other, (round, series))));
         }
         let cell = |other: BotId| {
-            let ((points, matches), &(round, series)) =
-                (cross.meetings.between(row.bot, other)?, met.get(&other)?);
+            let (points, matches) = cross.meetings.between(row.bot, other)?;
+            let &(round, series) = met.get(&other)?;
             let heat = (HOTTEST * points / matches as f64).round() as u8;
             Some(Cell {
                 points: number(points),

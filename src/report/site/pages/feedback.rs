@@ -90,9 +90,11 @@ pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Feedback> {
         nonce: Seed::random()?.to_string(),
         ..Page::default()
     };
-    let (standings, is_practice) = (site.standings(None)?, to.season.is_some_and(|it| it.2));
+    let standings = site.standings(None)?;
+    let is_practice = to.season.is_some_and(|it| it.2);
     if let Some((shown, team, _)) = &to.season {
-        (page.tiles, page.progress) = (shown.tiles(*team), Progress::new(shown, *team));
+        page.tiles = shown.tiles(*team);
+        page.progress = Progress::new(shown, *team);
         page.ladder = if is_practice {
             on_the_ladder(shown, *team)
         } else {

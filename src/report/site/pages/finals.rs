@@ -99,7 +99,8 @@ pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
 }
 
 fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Series {
-    let (bots, mut points) = (&series.bots, vec![0.0; series.bots.len()]);
+    let bots = &series.bots;
+    let mut points = vec![0.0; series.bots.len()];
     let tally = |entry: &MatchResult<'_>| {
         for (&bot, sum) in bots.iter().zip(&mut points) {
             *sum += entry.points_of(bot);

@@ -33,7 +33,8 @@ struct Front<'a> {
 }
 
 pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
-    let (standings, plan) = (site.standings(None)?, &site.run.plan);
+    let standings = site.standings(None)?;
+    let plan = &site.run.plan;
     let placed = standings
         .standings
         .iter()

@@ -79,10 +79,8 @@ impl Progress {
             .into_iter()
             .find(|step| most - least < 4.0 * step)
             .unwrap_or(1000.0);
-        let (bottom, top) = (
-            (least / step - 0.3).floor() as i32,
-            (most / step + 0.3).ceil() as i32,
-        );
+        let bottom = (least / step - 0.3).floor() as i32;
+        let top = (most / step + 0.3).ceil() as i32;
         let up = |rating: f64| {
             format!(
                 "{:.1}",

@@ -102,11 +102,10 @@ fn cards(site: &Site<'_>, results: &StageResults<'_>, round: usize) -> (String, 
 }
 
 pub fn stage(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
-    let (here, rounds) = (Address::Stage(results.number), results.rounds.len());
-    let ((frame, heading), bracket) = (
-        Heading::framed(site, results, &here, "Standings"),
-        Bracket::new(site, results),
-    );
+    let here = Address::Stage(results.number);
+    let rounds = results.rounds.len();
+    let (frame, heading) = Heading::framed(site, results, &here, "Standings");
+    let bracket = Bracket::new(site, results);
     let listed = bracket.is_none() && results.series().count() <= FEW_SERIES;
     html(&Page {
         frame,

@@ -86,7 +86,8 @@ impl Scale {
     }
 
     pub fn interval(self, [low, middle, high]: [f64; 3]) -> Interval {
-        let (value, range) = (signed(middle), between(low, high));
+        let value = signed(middle);
+        let range = between(low, high);
         Interval {
             value,
             range,

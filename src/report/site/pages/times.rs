@@ -46,7 +46,8 @@ impl Times {
             .map(|(_, usage)| usage.mean_ms())
             .reduce(f64::min)?
             .clamp(LEAST_MS, limit_ms);
-        let (bottom, top) = ((least / 1.5).log10().floor(), (2.0 * limit_ms).log10());
+        let bottom = (least / 1.5).log10().floor();
+        let top = (2.0 * limit_ms).log10();
         let height = |ms: f64| {
             format!(
                 "{:.1}",

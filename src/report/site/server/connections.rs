@@ -61,7 +61,8 @@ pub async fn accept(listener: &TcpListener, routes: Router) {
 impl Connection {
     fn start(stream: TcpStream, routes: Router) -> Self {
         let has_asked = Arc::new(AtomicBool::new(false));
-        let (routes, flag) = (TowerToHyperService::new(routes), has_asked.clone());
+        let routes = TowerToHyperService::new(routes);
+        let flag = has_asked.clone();
         let service = service_fn(move |request| {
             flag.store(true, Ordering::Relaxed);
             routes.call(request)

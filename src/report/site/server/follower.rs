@@ -75,7 +75,8 @@ impl<'a> Follower<'a> {
     /// The run as it is, even if another has taken its folder, or as it last was if it cannot be read.
     fn now(&self) -> Arc<Moment> {
         self.watch.now(|before| {
-            let (run, mut facts) = (Run::open(&before.run.folder)?, lock(&self.facts));
+            let run = Run::open(&before.run.folder)?;
+            let mut facts = lock(&self.facts);
             if run.plan != before.real.plan {
                 let loaded = Arc::new(run.load_game(self.serving.venue)?);
                 *facts = Facts::read(&run)?;

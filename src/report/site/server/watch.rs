@@ -35,7 +35,8 @@ impl<'a, T> Watch<'a, T> {
 
     /// `look` gives what there is now, if that differs from what there was.
     pub fn now(&self, look: impl FnOnce(&T) -> Result<Option<T>>) -> Arc<T> {
-        let (mut seen, start) = (lock(&self.seen), Instant::now());
+        let mut seen = lock(&self.seen);
+        let start = Instant::now();
         if start >= seen.1 {
             if let Ok(Some(changed)) = look(&seen.0).inspect_err(|error| self.warn_once(error)) {
                 seen.0 = Arc::new(changed);

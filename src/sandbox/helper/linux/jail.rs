@@ -37,10 +37,8 @@ pub fn enter(spec: &Spec, grants: &Grants, scratch: &Scratch) -> io::Result<Jail
         mount(NONE, "/", NONE, MsFlags::MS_REC | MsFlags::MS_PRIVATE, NONE),
     )?;
     let (entries, bytes) = scratch.weight();
-    let (size, entries) = (
-        spec.limits.capacity() + bytes,
-        spec.limits.most_files() + entries + 1,
-    );
+    let size = spec.limits.capacity() + bytes;
+    let entries = spec.limits.most_files() + entries + 1;
     during(
         "make the scratch folder",
         root::tmpfs(
@@ -48,7 +46,8 @@ pub fn enter(spec: &Spec, grants: &Grants, scratch: &Scratch) -> io::Result<Jail
             &format!("size={size},nr_inodes={entries},mode=700"),
         ),
     )?;
-    let (remover, (keeper, inner)) = (scratch::remover(&scratch.path)?, UnixStream::pair()?);
+    let remover = scratch::remover(&scratch.path)?;
+    let (keeper, inner) = UnixStream::pair()?;
     // SAFETY: the helper has one thread.
     if let ForkResult::Parent { child } =
         during("start the jail's first process", unsafe { fork() })?
@@ -100,7 +99,8 @@ fn make_namespaces() -> io::Result<bool> {
         | CloneFlags::CLONE_NEWNET
         | CloneFlags::CLONE_NEWIPC
         | CloneFlags::CLONE_NEWUTS;
-    let (user, group) = (geteuid(), getegid());
+    let user = geteuid();
+    let group = getegid();
     if user.is_root() && unshare(spaces).is_ok() {
         return Ok(false);
     }

@@ -75,7 +75,8 @@ impl Confinement {
         prctl::set_name(c"bout-helper")?;
         let mut tree = Tree::new(spec.level != Level::Jail);
         let vmstat = File::open("/proc/vmstat").ok();
-        let (system, program) = (system_paths(), &spec.program);
+        let system = system_paths();
+        let program = &spec.program;
         let readable = system
             .iter()
             .chain(&program.read)
@@ -241,7 +242,8 @@ impl Confinement {
 fn drop_capabilities(keep_file_access: bool) -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     const DAC_OVERRIDE_AND_READ_SEARCH: u32 = 0b110;
-    let (mut header, mut sets) = ([VERSION_3, 0], [0u32; 6]);
+    let mut header = [VERSION_3, 0];
+    let mut sets = [0u32; 6];
     // SAFETY: the arrays have the layout and size that version 3 of these calls expects.
     unsafe {
         checked(libc::syscall(

@@ -36,10 +36,8 @@ enum Change {
 
 /// Does one of [`CALLS`] for the thread that made it. No file is made longer than `longest`.
 pub fn perform(call: &libc::seccomp_notif, scratch: &Path, longest: u64) -> io::Result<()> {
-    let (process, here) = (
-        PathBuf::from(format!("/proc/{}", call.pid)),
-        AT_FDCWD as u64,
-    );
+    let process = PathBuf::from(format!("/proc/{}", call.pid));
+    let here = AT_FDCWD as u64;
     let (folder, path, flags, change) = match (c_long::from(call.data.nr), call.data.args) {
         (libc::SYS_fchmod, [file, mode, ..]) => (file, 0, 0, Change::Mode(mode)),
         (libc::SYS_fchmodat, [folder, path, mode, ..]) => (folder, path, 0, Change::Mode(mode)),
@@ -81,8 +79,10 @@ pub fn perform(call: &libc::seccomp_notif, scratch: &Path, longest: u64) -> io::
     if !fs::read_link(&opened)?.starts_with(scratch) {
         return Err(io::Error::from_raw_os_error(EPERM));
     }
-    let (opened, mut times) = (CString::new(opened)?, [0; 32]);
-    let (here, opened) = (AT_FDCWD.into(), opened.as_ptr() as c_long);
+    let opened = CString::new(opened)?;
+    let mut times = [0; 32];
+    let here = AT_FDCWD.into();
+    let opened = opened.as_ptr() as c_long;
     match change {
         Change::Mode(mode) => pass::call(SYS_fchmodat, [here, opened, mode as c_long & 0o777, 0]),
         Change::Times(0) => pass::call(SYS_utimensat, [here, opened, 0, 0]),

@@ -169,7 +169,9 @@ impl Tree {
 
     /// The descendants but `spared`. It stops looking once they have more than `most` threads.
     pub fn members(&self, spared: Option<i32>, most: usize) -> Vec<Member> {
-        let (mut members, mut count, mut waiting) = (Vec::new(), 0, vec![self.root]);
+        let mut members = Vec::new();
+        let mut count = 0;
+        let mut waiting = vec![self.root];
         while let Some(id) = waiting.pop().filter(|_| count <= most) {
             let ours = id == self.root || Some(id) == spared;
             let threads = if ours {

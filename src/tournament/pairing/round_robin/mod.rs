@@ -94,12 +94,14 @@ fn rotations(field: usize, pattern: &[usize]) -> Vec<Tables> {
 /// They each gain a series, so it gets that many too where the game allows smaller tables.
 pub fn catch_up(late: usize, series_each: usize, seats: &RangeInclusive<usize>) -> Vec<Vec<usize>> {
     let TableSize { fewest, wanted } = TableSize::new(seats);
-    let (fewest_others, most_others) = (fewest.max(2) - 1, wanted.max(2) - 1);
+    let fewest_others = fewest.max(2) - 1;
+    let most_others = wanted.max(2) - 1;
     let count = late
         .div_ceil(most_others)
         .max((series_each + 1).min(late / fewest_others));
     let table = |index: usize| {
-        let (from, to) = (index * late / count, (index + 1) * late / count);
+        let from = index * late / count;
+        let to = (index + 1) * late / count;
         let others = (from..to.max(from + fewest_others.min(late))).map(|bot| bot % late);
         [late].into_iter().chain(others).collect()
     };

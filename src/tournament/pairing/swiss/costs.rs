@@ -132,7 +132,8 @@ impl<'a> Costs<'a> {
         let in_top_half = |bot: usize| {
             bot < self.ideal[bot] && self.steps.get(self.ideal[bot]) == self.steps.get(bot)
         };
-        let (owed_a, owed_b) = (self.first_seat_surplus(a), self.first_seat_surplus(b));
+        let owed_a = self.first_seat_surplus(a);
+        let owed_b = self.first_seat_surplus(b);
         Flaws {
             rematches: self.meetings.between(a, b),
             score_gap_squared: gap * gap,

@@ -77,10 +77,8 @@ fn score_steps(field: &[Entrant]) -> Vec<i64> {
             }
         })
     };
-    let (low, high) = (
-        scores().fold(f64::MAX, f64::min),
-        scores().fold(f64::MIN, f64::max),
-    );
+    let low = scores().fold(f64::MAX, f64::min);
+    let high = scores().fold(f64::MIN, f64::max);
     let scale = STEPS_PER_POINT.min(MOST_STEPS as f64 / (high - low));
     scores()
         .map(|score| ((high - score) * scale).round() as i64)

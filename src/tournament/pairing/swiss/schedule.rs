@@ -39,7 +39,8 @@ impl Search {
         };
         for &(a, b) in pinned {
             search.book(a, b, 0);
-            (search.pinned[a], search.pinned[b]) = (true, true);
+            search.pinned[a] = true;
+            search.pinned[b] = true;
         }
         search
     }
@@ -103,13 +104,15 @@ impl Search {
     /// there. Refuses if the chain reaches `spared` or a pinned duel.
     fn swap_chain(&mut self, start: usize, busy: usize, free: usize, spared: usize) -> bool {
         let mut chain = vec![start];
-        let (mut place, mut round) = (start, busy);
+        let mut place = start;
+        let mut round = busy;
         while let Some(next) = self.opponents[place][round] {
             if next == spared || (round == 0 && self.pinned[next]) {
                 return false;
             }
             chain.push(next);
-            (place, round) = (next, busy + free - round);
+            place = next;
+            round = busy + free - round;
         }
         chain
             .into_iter()

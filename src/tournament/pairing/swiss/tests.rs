@@ -127,7 +127,8 @@ fn flaws(field: &[Entrant], draw: &[Duel]) -> [usize; 4] {
             flaws[0] += field[a].met.iter().filter(|&&met| met == b).count();
             flaws[3] += (2.0 * (field[a].score - other.score)).powi(2) as usize;
         } else {
-            (flaws[1], flaws[2]) = (field[a].byes, b - 1 - a);
+            flaws[1] = field[a].byes;
+            flaws[2] = b - 1 - a;
         }
     }
     flaws
