@@ -6,7 +6,7 @@ mod support;
 
 use std::hint::black_box;
 
-use botbout::bench::pairing::ratings::simulation::Trial;
+use botbout::bench::pairing::ratings::simulation::SimulatedStage;
 use botbout::bench::pairing::sprt::simulation::Rivals;
 use botbout::bench::pairing::sprt::{Model, Sprt};
 use botbout::bench::pairing::swiss::Entrant;
@@ -205,7 +205,7 @@ fn tiebreaks(rng: &mut Rng, _: &mut Targets) {
 
 fn rating_fits(rng: &mut Rng, targets: &mut Targets) {
     for (bots, reach) in [(60, 30), (1000, 100), (2000, 500)] {
-        let (_, pairs) = Trial {
+        let (_, pairs) = SimulatedStage {
             bots,
             spread: 300.0,
             reach,
@@ -220,7 +220,7 @@ fn rating_fits(rng: &mut Rng, targets: &mut Targets) {
     }
     for (bots, reach, matches) in [(8, 4, 2), (60, 3, 2), (60, 30, 1), (20, 10, 50)] {
         let coverage = [100.0, 300.0, 600.0].map(|spread| {
-            Trial {
+            SimulatedStage {
                 bots,
                 spread,
                 reach,

@@ -14,7 +14,7 @@ use crate::games::Registry;
 use crate::practice::Named;
 use crate::practice::compare::{Comparison, Loss, Table};
 use crate::record::Record;
-use crate::stats::sprt::{Model, Sprt};
+use crate::stats::sprt::{EloModel, Sprt};
 use crate::text;
 
 /// Find out whether a new bot is better than old ones
@@ -85,9 +85,9 @@ pub struct Args {
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let test = Sprt::new(
         if args.normalized {
-            Model::Normalized
+            EloModel::Normalized
         } else {
-            Model::Logistic
+            EloModel::Logistic
         },
         args.elo0,
         args.elo1,

@@ -11,7 +11,7 @@ use super::output::{self, Destination, Exit};
 use super::season::{new_final_command, outdated_final};
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::marks::{Filled, Gradebook, Marks, Roster};
+use crate::marks::{FilledGradebook, Gradebook, Marks, Roster};
 use crate::report;
 use crate::season::{Reading, Round, Season};
 use crate::text;
@@ -138,7 +138,7 @@ fn changed_teams(season: &Season, final_round: &Round, config: Result<Config>) -
     changed
 }
 
-fn describe_copy(copy: &Path, filled: &Filled) {
+fn describe_copy(copy: &Path, filled: &FilledGradebook) {
     let count = text::count(filled.filled, "mark");
     let column = text::printable(&filled.column);
     output::note(format!(
@@ -257,7 +257,7 @@ impl Args {
         gradebook: &Path,
         marks: &Marks,
         roster: Option<&Roster>,
-    ) -> Result<(PathBuf, Filled)> {
+    ) -> Result<(PathBuf, FilledGradebook)> {
         let filled =
             Gradebook::read(gradebook, self.column.as_deref())?.fill(marks, roster, self.scale)?;
         // An earlier copy may have been edited since, so only one that is just the same is written again.

@@ -20,7 +20,7 @@ use crate::practice::compare::{Comparison, Pair, Table};
 use crate::practice::tune::{self, Param, Tuning};
 use crate::record::Record;
 use crate::report::{self, Cell, Style};
-use crate::stats::sprt::{Model, Sprt};
+use crate::stats::sprt::{EloModel, Sprt};
 use crate::stats::spsa::Spsa;
 use crate::text;
 
@@ -84,7 +84,7 @@ impl Saved {
         let saved: Self = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
         (saved.fingerprint == fingerprint
             && saved.start.len() == numbers
-            && saved.spsa.is_of(numbers))
+            && saved.spsa.has_dimension(numbers))
         .then_some(saved)
     }
 }
@@ -245,7 +245,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         table: &table,
         bots: [&tuning.with(&tuned), &tuning.with(&saved.start)],
         seed: seed.derive("test").nth(saved.spsa.trials as u64),
-        test: Sprt::new(Model::Logistic, ELOS[0], ELOS[1], 0.05, 0.05)?,
+        test: Sprt::new(EloModel::Logistic, ELOS[0], ELOS[1], 0.05, 0.05)?,
         most_pairs: args.test_pairs.get() as usize,
     };
     let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, pair| {

@@ -6,13 +6,13 @@ use super::options::Jobs;
 use super::progress::Progress;
 use crate::error::Result;
 use crate::practice::compare::{Comparison, Pair, Score};
-use crate::stats::elo::MOST_ELO;
-use crate::stats::sprt::{Status, Verdict};
+use crate::stats::elo::MAX_ELO;
+use crate::stats::sprt::{SprtStatus, SprtVerdict};
 use crate::text;
 
 pub struct Compared {
     pub score: Score,
-    status: Status,
+    status: SprtStatus,
     /// The leads that the test tells apart.
     elos: [f64; 2],
 }
@@ -49,9 +49,9 @@ impl Compared {
         let estimate = score.tally().estimate();
         let [losses, draws, wins] = score.results;
         let verdict = match status.verdict {
-            Verdict::Better => "better",
-            Verdict::NotBetter => "not_better",
-            Verdict::Undecided => "undecided",
+            SprtVerdict::Better => "better",
+            SprtVerdict::NotBetter => "not_better",
+            SprtVerdict::Undecided => "undecided",
         };
         json!({
             "verdict": verdict, "pairs": score.pairs, "wins": wins, "draws": draws, "losses": losses, "pentanomial": score.pentanomial,
@@ -69,22 +69,22 @@ impl Compared {
         let old = text::printable(old);
         let lead = wins.abs_diff(losses);
         match self.status.verdict {
-            Verdict::Better if elo0 < 0.0 => {
+            SprtVerdict::Better if elo0 < 0.0 => {
                 format!("{new} is not worse than {old} by {} Elo or more.", -elo0)
             }
-            Verdict::Better => format!("{new} is better than {old}."),
-            Verdict::NotBetter if self.score.tally().estimate().high < 0.0 => {
+            SprtVerdict::Better => format!("{new} is better than {old}."),
+            SprtVerdict::NotBetter if self.score.tally().estimate().high < 0.0 => {
                 format!("{new} is not better than {old}: it is worse.")
             }
-            Verdict::NotBetter => {
+            SprtVerdict::NotBetter => {
                 format!("{new} is not better than {old}: any lead that it has is under {elo1} Elo.")
             }
             // Equal bots differ by the root of their decided matches, on average.
-            Verdict::Undecided if lead > 0 && lead * lead >= wins + losses => format!(
+            SprtVerdict::Undecided if lead > 0 && lead * lead >= wins + losses => format!(
                 "The test stopped early, with {new} {} {old} but before a verdict: allow more pairs with {flag}.",
                 if wins > losses { "ahead of" } else { "behind" }
             ),
-            Verdict::Undecided => {
+            SprtVerdict::Undecided => {
                 format!("Too close to call between {new} and {old}: allow more pairs with {flag}.")
             }
         }
@@ -99,7 +99,7 @@ impl Compared {
         let estimate = score.tally().estimate();
         let [losses, draws, wins] = score.results;
         let elo = |elo: f64| {
-            if elo.abs() >= MOST_ELO {
+            if elo.abs() >= MAX_ELO {
                 format!("beyond {elo:+.0}")
             } else {
                 format!("{:+}", elo.round() as i64)

@@ -8,6 +8,6 @@ mod sheet;
 mod working;
 
 pub use aliases::AliasRoster;
-pub use gradebook::{Filled, Gradebook};
+pub use gradebook::{FilledGradebook, Gradebook};
 pub use roster::Roster;
-pub use working::{Mark, Marks};
+pub use working::{Marks, TeamMark};

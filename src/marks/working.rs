@@ -19,12 +19,12 @@ pub struct Marks {
     pub name: String,
     pub out_of: f64,
     /// By rank, and then those that could not play.
-    pub teams: Vec<Mark>,
+    pub teams: Vec<TeamMark>,
     pub digest: String,
 }
 
 #[derive(Serialize)]
-pub struct Mark {
+pub struct TeamMark {
     pub name: String,
     #[serde(rename = "student")]
     pub owner: Option<Owner>,
@@ -79,7 +79,7 @@ impl Marks {
             .iter()
             .filter(is_team)
             .partition(|row| ledger.rulings.disqualification(row.bot).is_none());
-        let unmarked = |name: &str, owner: &Option<Owner>, why: String| Mark {
+        let unmarked = |name: &str, owner: &Option<Owner>, why: String| TeamMark {
             name: name.into(),
             owner: owner.clone(),
             mark: None,
@@ -113,7 +113,7 @@ impl Marks {
                 why: "no mark is below 0".into(),
                 marks: -sum,
             }));
-            Mark {
+            TeamMark {
                 name: row.name.clone(),
                 owner: owner.clone(),
                 mark: Some(sum.max(0.0)),

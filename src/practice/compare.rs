@@ -9,8 +9,8 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::duel;
 use crate::record::Record;
-use crate::stats::elo::Tally;
-use crate::stats::sprt::{Sprt, Status, Verdict};
+use crate::stats::elo::MatchTally;
+use crate::stats::sprt::{Sprt, SprtStatus, SprtVerdict};
 use crate::text;
 
 pub struct Comparison<'a> {
@@ -98,16 +98,16 @@ impl Score {
     }
 
     /// In a game for one, a pair is one comparison; otherwise it is two that are not independent.
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> MatchTally {
         let [losses, draws, wins] = self.results;
         if self.pentanomial == [0; 5] {
-            Tally::Matches {
+            MatchTally::Matches {
                 wins,
                 draws,
                 losses,
             }
         } else {
-            Tally::Pairs(self.pentanomial)
+            MatchTally::Pairs(self.pentanomial)
         }
     }
 }
@@ -126,8 +126,8 @@ impl Comparison<'_> {
     /// Plays until there is a verdict, and tells `counted` of each pair in turn.
     pub fn run(
         &self,
-        counted: impl Fn(&Score, &Status, &Pair) -> Result<()>,
-    ) -> Result<(Score, Status)> {
+        counted: impl Fn(&Score, &SprtStatus, &Pair) -> Result<()>,
+    ) -> Result<(Score, SprtStatus)> {
         let mut score = Score::default();
         loop {
             let batch =
@@ -150,7 +150,7 @@ impl Comparison<'_> {
                 score.losses.extend(pair.losses.iter().cloned());
                 let status = self.test.status(score.tally());
                 counted(&score, &status, &pair)?;
-                if status.verdict != Verdict::Undecided || score.pairs >= self.most_pairs {
+                if status.verdict != SprtVerdict::Undecided || score.pairs >= self.most_pairs {
                     return Ok((score, status));
                 }
             }

@@ -2,16 +2,16 @@
 
 use super::prose::Page;
 use super::{Cell, Style, Table};
-use crate::marks::{Mark, Marks, Roster};
+use crate::marks::{Marks, Roster, TeamMark};
 use crate::text::number;
 
 pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
-    let members = |team: &Mark| {
+    let members = |team: &TeamMark| {
         roster
             .map(|it| it.members(&team.name).join("; "))
             .unwrap_or_default()
     };
-    let ids = |team: &Mark| {
+    let ids = |team: &TeamMark| {
         team.owner
             .as_ref()
             .map(|it| it.id.spellings().join("; "))
@@ -26,7 +26,7 @@ pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
         table.column("out_of", teams, |_| Cell::number(marks.out_of));
         table.column("id", teams, |it| Cell::text(ids(it)));
         table.column("students", teams, |it| Cell::text(members(it)));
-        let all = |it: &Mark| {
+        let all = |it: &TeamMark| {
             it.unmarked
                 .clone()
                 .unwrap_or_else(|| steps(it).collect::<Vec<_>>().join("; "))
@@ -59,7 +59,7 @@ pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
     page.blocks.join("\n\n")
 }
 
-fn steps(team: &Mark) -> impl Iterator<Item = String> {
+fn steps(team: &TeamMark) -> impl Iterator<Item = String> {
     team.working
         .iter()
         .map(|step| format!("{}: {}, so {:+}", step.what, step.why, step.marks))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::games::duel;
-use crate::stats::ratings::Pair;
+use crate::stats::ratings::PairResults;
 use crate::tournament::BotId;
 use crate::tournament::config::Config;
 use crate::tournament::ledger::Ledger;
@@ -39,7 +39,7 @@ pub struct Round {
     /// The place among the season's teams of each of those and of each entry that is not playing, by its name.
     pub teams: HashMap<String, usize>,
     /// The results that tell of strength, among the places in `parts`.
-    pub(super) pairs: Vec<Pair>,
+    pub(super) pairs: Vec<PairResults>,
 }
 
 /// A team's part in a round.
@@ -164,7 +164,7 @@ pub(super) fn divide_into_periods(rounds: &mut [Round]) {
 }
 
 /// In a game for one, each seed counts as a match of the whole field, which a win and then the score decides.
-fn on_shared_seeds(results: &StageResults<'_>, bots: &[BotId]) -> Vec<Pair> {
+fn on_shared_seeds(results: &StageResults<'_>, bots: &[BotId]) -> Vec<PairResults> {
     let merits: HashMap<BotId, Vec<_>> = HashMap::from_iter(results.series().map(|series| {
         let merits = series
             .matches
@@ -183,7 +183,7 @@ fn on_shared_seeds(results: &StageResults<'_>, bots: &[BotId]) -> Vec<Pair> {
             .zip(merits[b])
             .filter_map(|(&own, &other)| Some(duel(own?, other?)));
         let (count, points) = duels.fold((0.0, 0.0), |sum, taken| (sum.0 + 1.0, sum.1 + taken));
-        Pair {
+        PairResults {
             a,
             b,
             weight: weight * count,

@@ -3,14 +3,14 @@
 use super::next::belief;
 use crate::chance::Rng;
 use crate::stats::elo::expected_score;
-use crate::stats::ratings::{self, Pair, normal};
+use crate::stats::ratings::{self, PairResults, normal};
 use crate::tournament::config::SeasonTable;
 use crate::tournament::pairing::ladder::{self, Belief};
 
 /// A field of teams that never change their bots, in a game for two without draws.
 pub struct Simulation {
     truth: Vec<f64>,
-    results: Vec<Pair>,
+    results: Vec<PairResults>,
     rng: Rng,
 }
 
@@ -65,7 +65,7 @@ impl Simulation {
         let wins = (0..matches)
             .filter(|_| self.rng.fraction() < chance)
             .count();
-        self.results.push(Pair {
+        self.results.push(PairResults {
             a,
             b,
             weight: matches.into(),

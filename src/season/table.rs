@@ -9,7 +9,7 @@ use super::round::Part;
 use super::{Round, Season};
 use crate::error::Result;
 use crate::stats::elo::Z_95;
-use crate::stats::ratings::{self, Pair};
+use crate::stats::ratings::{self, PairResults};
 use crate::tournament::run::ROUNDS;
 use crate::tournament::stage::round_to;
 use crate::tournament::standings::{NotPlaying, Row};
@@ -73,7 +73,7 @@ pub struct Record {
 /// What a fit is made from: the results of a period up to one of its rounds.
 struct Evidence {
     versions: usize,
-    pairs: Vec<Pair>,
+    pairs: Vec<PairResults>,
     /// For each part in that round, its version's number in `pairs`.
     current: Vec<usize>,
 }
@@ -108,12 +108,14 @@ impl Season {
                 *points = *points + pair.a_points;
             }
         }
-        let pairs = merged.into_iter().map(|((a, b), (weight, a_points))| Pair {
-            a,
-            b,
-            weight,
-            a_points,
-        });
+        let pairs = merged
+            .into_iter()
+            .map(|((a, b), (weight, a_points))| PairResults {
+                a,
+                b,
+                weight,
+                a_points,
+            });
         Evidence {
             versions: numbers.len(),
             pairs: pairs.collect(),

@@ -7,7 +7,7 @@ use std::f64::consts::LN_10;
 use portable::{exp, ln, normal_below};
 
 /// The largest difference that is reported. A bound that reaches it means that the results set no bound.
-pub const MOST_ELO: f64 = 1200.0;
+pub const MAX_ELO: f64 = 1200.0;
 
 /// Elo points to one unit of log-odds.
 pub(crate) const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
@@ -18,7 +18,7 @@ pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The results of one bot against another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tally {
+pub enum MatchTally {
     /// Independent matches.
     Matches {
         /// Matches won.
@@ -32,9 +32,9 @@ pub enum Tally {
     Pairs([u64; 5]),
 }
 
-/// What a [`Tally`] says of the first bot's strength.
+/// What a [`MatchTally`] says of the first bot's strength.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Estimate {
+pub struct EloEstimate {
     /// Its share of the points, from 0 to 1; a half if nothing was played.
     pub score: f64,
     /// Its lead in logistic Elo.
@@ -51,9 +51,9 @@ pub struct Estimate {
     pub superiority: f64,
 }
 
-impl Tally {
+impl MatchTally {
     /// The first bot's strength. Every number is finite.
-    pub fn estimate(self) -> Estimate {
+    pub fn estimate(self) -> EloEstimate {
         let mut sample = self.sample();
         let score = if sample.size() > 0.0 {
             sample.mean()
@@ -70,7 +70,7 @@ impl Tally {
         let deviation = sample.deviation();
         let error = deviation / sample.size().sqrt();
         let normalize = ELO_PER_DEVIATION / (deviation * self.matches_each().sqrt());
-        Estimate {
+        EloEstimate {
             score,
             elo: elo_of(mean),
             low: elo_of(mean - Z_95 * error),
@@ -81,14 +81,14 @@ impl Tally {
         }
     }
 
-    pub(super) fn sample(self) -> Sample {
+    pub(super) fn sample(self) -> ScoreSample {
         match self {
             Self::Matches {
                 wins,
                 draws,
                 losses,
-            } => Sample([losses, draws, wins].map(|count| count as f64).into()),
-            Self::Pairs(counts) => Sample(counts.map(|count| count as f64).into()),
+            } => ScoreSample([losses, draws, wins].map(|count| count as f64).into()),
+            Self::Pairs(counts) => ScoreSample(counts.map(|count| count as f64).into()),
         }
     }
 
@@ -104,9 +104,9 @@ impl Tally {
 
 /// The weights of evenly spaced scores from 0 to 1.
 #[derive(Debug, Clone)]
-pub(super) struct Sample(pub Vec<f64>);
+pub(super) struct ScoreSample(pub Vec<f64>);
 
-impl Sample {
+impl ScoreSample {
     /// Each score with its weight.
     pub fn outcomes(&self) -> impl Iterator<Item = (f64, f64)> {
         self.0
@@ -142,15 +142,15 @@ pub fn expected_score(elo: f64) -> f64 {
 }
 
 fn elo_of(score: f64) -> f64 {
-    (ELO_PER_LOGIT * (ln(score) - ln(1.0 - score))).clamp(-MOST_ELO, MOST_ELO)
+    (ELO_PER_LOGIT * (ln(score) - ln(1.0 - score))).clamp(-MAX_ELO, MAX_ELO)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn matches(wins: u64, draws: u64, losses: u64) -> Tally {
-        Tally::Matches {
+    fn matches(wins: u64, draws: u64, losses: u64) -> MatchTally {
+        MatchTally::Matches {
             wins,
             draws,
             losses,
@@ -160,7 +160,7 @@ mod tests {
     /// The figures are those in fastchess's `elo_test.cpp` (MIT).
     #[test]
     fn estimates_are_those_of_fastchess() {
-        let pairs = Tally::Pairs;
+        let pairs = MatchTally::Pairs;
         for (tally, score, normalized, elo, percent) in [
             (
                 matches(76, 123, 89),
@@ -222,7 +222,7 @@ mod tests {
             let counts: [u64; 5] =
                 std::array::from_fn(|cell| [0, 1, 40, u64::MAX][case >> (2 * cell) & 3]);
             for got in [
-                Tally::Pairs(counts).estimate(),
+                MatchTally::Pairs(counts).estimate(),
                 matches(counts[0], counts[1], counts[2]).estimate(),
             ] {
                 let sum = got.score
@@ -249,10 +249,10 @@ mod tests {
         );
         assert!(many.low > 400.0 && many.superiority > 0.999, "{many:?}");
         let none = matches(0, 0, 0).estimate();
-        let level = Tally::Pairs([0, 0, 30, 0, 0]).estimate();
+        let level = MatchTally::Pairs([0, 0, 30, 0, 0]).estimate();
         assert_eq!(
             (none.elo, none.low, none.high, none.superiority),
-            (0.0, -MOST_ELO, MOST_ELO, 0.5)
+            (0.0, -MAX_ELO, MAX_ELO, 0.5)
         );
         assert!(
             level.elo == 0.0 && (10.0..40.0).contains(&level.high),

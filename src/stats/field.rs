@@ -7,19 +7,19 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-pub use cycles::Cycle;
+pub use cycles::ThreeCycle;
 
 use super::equilibrium::Payoffs;
 use crate::error::{Error, Result};
 
 /// What [`analyze`] finds. Bots are indices into its table.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Analysis {
+pub struct FieldAnalysis {
     /// For each bot, one that did at least as well against each of its opponents and head to head, and better
     /// somewhere. Of several, it is the one with the best score against the equilibrium.
     pub dominated_by: Vec<Option<usize>>,
     /// The strongest rock-paper-scissors cycles, strongest first: ten at most.
-    pub cycles: Vec<Cycle>,
+    pub cycles: Vec<ThreeCycle>,
     /// How many cycles of three there are in all.
     pub cycle_count: usize,
     /// Each bot's weight in a mixture that no bot beats. They add up to 1, and copies share theirs equally.
@@ -42,8 +42,8 @@ pub struct Analysis {
 ///
 /// **Copies** are bots with the same results against everyone else, and no winner between them. They count as one
 /// bot in the fit and in the equilibrium, so that entering more of them moves nobody's score.
-pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<Analysis> {
-    let results = Results::new(scores)?;
+pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<FieldAnalysis> {
+    let results = ScoreTable::new(scores)?;
     let groups = results.copies();
     let game = estimate::completed(
         &results,
@@ -65,7 +65,7 @@ pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<Analysis> {
     }
     let (cycles, cycle_count) = cycles::find(&results);
     let meetings: usize = results.opponents.iter().map(Vec::len).sum();
-    Ok(Analysis {
+    Ok(FieldAnalysis {
         dominated_by: (0..scores.len())
             .map(|bot| results.dominator(bot, &against_equilibrium))
             .collect(),
@@ -79,14 +79,14 @@ pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<Analysis> {
 }
 
 /// A cross table that has been checked, and in which the two scores of a pair agree.
-struct Results {
+struct ScoreTable {
     /// A half for pairs that never met.
     table: Payoffs<f64>,
     /// Whom each bot has met, in ascending order.
     opponents: Vec<Vec<usize>>,
 }
 
-impl Results {
+impl ScoreTable {
     fn new(scores: &[Vec<Option<f64>>]) -> Result<Self> {
         let size = scores.len();
         if scores.iter().any(|row| row.len() != size) {

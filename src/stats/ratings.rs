@@ -9,13 +9,13 @@ mod uncertainty;
 use rayon::prelude::*;
 
 use super::elo::{ELO_PER_LOGIT, Z_95};
-use likelihood::Results;
+use likelihood::Likelihood;
 use uncertainty::Uncertainty;
 pub use uncertainty::normal;
 
 /// All the matches between two bots.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Pair {
+pub struct PairResults {
     /// One bot.
     pub a: usize,
     /// The other.
@@ -40,13 +40,13 @@ pub struct Rating {
 }
 
 /// The rating of each of `field` bots. Pairs that name no two bots of the field, or have no weight, are ignored.
-pub fn fit(field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
+pub fn fit(field: usize, pairs: &[PairResults], cut: usize) -> Vec<Rating> {
     fit_first(field, field, pairs, cut)
 }
 
 /// The same for only the first `ranked` of the field. The others tell of their strength, but take no place in the cut.
-pub fn fit_first(ranked: usize, field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
-    let results = Results::new(field, pairs);
+pub fn fit_first(ranked: usize, field: usize, pairs: &[PairResults], cut: usize) -> Vec<Rating> {
+    let results = Likelihood::new(field, pairs);
     let strengths = results.most_likely();
     let uncertainty = Uncertainty::new(field, &results.information(&strengths));
     let errors = uncertainty.standard_errors();
@@ -67,13 +67,13 @@ pub fn fit_first(ranked: usize, field: usize, pairs: &[Pair], cut: usize) -> Vec
 }
 
 /// The most likely ratings of the `chosen` among a field, whose own mean is 0.
-pub fn most_likely(field: usize, pairs: &[Pair], chosen: &[usize]) -> Vec<f64> {
-    centred(&Results::new(field, pairs).most_likely(), chosen)
+pub fn most_likely(field: usize, pairs: &[PairResults], chosen: &[usize]) -> Vec<f64> {
+    centred(&Likelihood::new(field, pairs).most_likely(), chosen)
 }
 
 /// The same, each with its standard error. A field of thousands is quick if few are chosen.
-pub fn with_errors(field: usize, pairs: &[Pair], chosen: &[usize]) -> Vec<(f64, f64)> {
-    let results = Results::new(field, pairs);
+pub fn with_errors(field: usize, pairs: &[PairResults], chosen: &[usize]) -> Vec<(f64, f64)> {
+    let results = Likelihood::new(field, pairs);
     let strengths = results.most_likely();
     let links = results.information(&strengths);
     let error = |&bot: &usize| {

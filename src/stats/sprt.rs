@@ -8,7 +8,7 @@ pub mod simulation;
 mod tests;
 
 use super::elo::portable::ln;
-use super::elo::{ELO_PER_DEVIATION, Sample, Tally, expected_score};
+use super::elo::{ELO_PER_DEVIATION, MatchTally, ScoreSample, expected_score};
 use crate::error::{Error, Result};
 
 /// What a result that has not occurred counts as, so that a hypothesis can still give it weight.
@@ -21,14 +21,14 @@ fn unseen(observations: f64) -> f64 {
 
 /// The scale of a test's Elo bounds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Model {
+pub enum EloModel {
     /// Ordinary Elo, which fixes the expected score.
     Logistic,
     /// Normalised Elo, which fixes the lead in standard deviations, so a test is as long in any game.
     Normalized,
 }
 
-impl Model {
+impl EloModel {
     /// The largest bound for which the fit is reliable.
     fn most_elo(self) -> f64 {
         match self {
@@ -41,7 +41,7 @@ impl Model {
 /// A test between a lead of `elo0` and a lead of `elo1`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Sprt {
-    model: Model,
+    model: EloModel,
     elo0: f64,
     elo1: f64,
     lower: f64,
@@ -50,7 +50,7 @@ pub struct Sprt {
 
 /// Where a test stands.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Status {
+pub struct SprtStatus {
     /// The log-likelihood ratio of `elo1` to `elo0`.
     pub llr: f64,
     /// The ratio at or below which the test accepts `elo0`.
@@ -58,12 +58,12 @@ pub struct Status {
     /// The ratio at or above which it accepts `elo1`.
     pub upper: f64,
     /// What follows from them.
-    pub verdict: Verdict,
+    pub verdict: SprtVerdict,
 }
 
 /// What a test has found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum SprtVerdict {
     /// The lead is more than `elo0`.
     Better,
     /// The lead is less than `elo1`.
@@ -74,7 +74,7 @@ pub enum Verdict {
 
 impl Sprt {
     /// A test that calls a lead of `elo0` better with chance `alpha`, and misses one of `elo1` with chance `beta`.
-    pub fn new(model: Model, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
+    pub fn new(model: EloModel, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
         let most = model.most_elo();
         for (name, elo) in [("elo0", elo0), ("elo1", elo1)] {
             if !(-most..=most).contains(&elo) {
@@ -106,14 +106,14 @@ impl Sprt {
     }
 
     /// Where the test stands after `tally`. It may be asked after every pair, from the first.
-    pub fn status(&self, tally: Tally) -> Status {
+    pub fn status(&self, tally: MatchTally) -> SprtStatus {
         let llr = self.llr(tally);
         let verdict = match llr {
-            _ if llr >= self.upper => Verdict::Better,
-            _ if llr <= self.lower => Verdict::NotBetter,
-            _ => Verdict::Undecided,
+            _ if llr >= self.upper => SprtVerdict::Better,
+            _ if llr <= self.lower => SprtVerdict::NotBetter,
+            _ => SprtVerdict::Undecided,
         };
-        Status {
+        SprtStatus {
             llr,
             lower: self.lower,
             upper: self.upper,
@@ -121,7 +121,7 @@ impl Sprt {
         }
     }
 
-    fn llr(&self, tally: Tally) -> f64 {
+    fn llr(&self, tally: MatchTally) -> f64 {
         let mut seen = tally.sample();
         if seen.size() == 0.0 {
             return 0.0;
@@ -131,8 +131,8 @@ impl Sprt {
             .iter_mut()
             .for_each(|count| *count = count.max(least));
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
-            Model::Logistic => with_mean(&seen, expected_score(elo)),
-            Model::Normalized => {
+            EloModel::Logistic => with_mean(&seen, expected_score(elo)),
+            EloModel::Normalized => {
                 with_lead(&seen, elo / ELO_PER_DEVIATION * tally.matches_each().sqrt())
             }
         });
@@ -143,14 +143,14 @@ impl Sprt {
 }
 
 /// The most likely distribution whose mean score is `mean`.
-fn with_mean(seen: &Sample, mean: f64) -> Sample {
+fn with_mean(seen: &ScoreSample, mean: f64) -> ScoreSample {
     balanced(seen, |score| score - mean)
 }
 
 /// The most likely distribution whose mean is `lead` standard deviations above a half. The condition is not
 /// linear, so it is linearised around each answer in turn.
-fn with_lead(seen: &Sample, lead: f64) -> Sample {
-    (0..20).fold(Sample(vec![1.0; seen.0.len()]), |guess, _| {
+fn with_lead(seen: &ScoreSample, lead: f64) -> ScoreSample {
+    (0..20).fold(ScoreSample(vec![1.0; seen.0.len()]), |guess, _| {
         let mean = guess.mean();
         let deviation = guess.deviation();
         balanced(seen, |score| {
@@ -161,7 +161,7 @@ fn with_lead(seen: &Sample, lead: f64) -> Sample {
 
 /// The most likely distribution under which `excess` averages 0. By Lagrange's method each count is divided by
 /// `1 + tilt * excess`, and the tilt is found by Newton's, kept within a bracket.
-fn balanced(seen: &Sample, excess: impl Fn(f64) -> f64) -> Sample {
+fn balanced(seen: &ScoreSample, excess: impl Fn(f64) -> f64) -> ScoreSample {
     let cells: Vec<(f64, f64)> = seen
         .outcomes()
         .map(|(score, count)| (excess(score), count))
@@ -196,7 +196,7 @@ fn balanced(seen: &Sample, excess: impl Fn(f64) -> f64) -> Sample {
             (low + high) / 2.0
         };
     }
-    Sample(
+    ScoreSample(
         cells
             .iter()
             .map(|&(excess, count)| count / divisor(tilt, excess))

@@ -23,7 +23,7 @@ pub struct Spsa {
 }
 
 /// Two points to play against each other.
-pub struct Trial {
+pub struct SpsaTrial {
     pub points: [Vec<f64>; 2],
     signs: Vec<f64>,
 }
@@ -37,7 +37,7 @@ impl Spsa {
     }
 
     /// Whether it can be one of so many numbers. One that was read from a file may not.
-    pub fn is_of(&self, numbers: usize) -> bool {
+    pub fn has_dimension(&self, numbers: usize) -> bool {
         !self.path.is_empty() && self.path.iter().all(|point| point.len() == numbers)
     }
 
@@ -50,7 +50,7 @@ impl Spsa {
     }
 
     /// A trial around the present point, in a run of `planned` trials. It strays at least as far as `least` says.
-    pub fn trial(&self, planned: usize, least: &[f64], rng: &mut Rng) -> Trial {
+    pub fn trial(&self, planned: usize, least: &[f64], rng: &mut Rng) -> SpsaTrial {
         let signs: Vec<f64> = least.iter().map(|_| [-1.0, 1.0][rng.below(2)]).collect();
         let reach = REACH * self.shrunk(planned)[0];
         let moved = |side: f64| {
@@ -58,14 +58,14 @@ impl Spsa {
             each.map(|((at, sign), least)| (at + side * sign * reach.max(*least)).clamp(0.0, 1.0))
                 .collect()
         };
-        Trial {
+        SpsaTrial {
             points: [moved(1.0), moved(-1.0)],
             signs,
         }
     }
 
     /// Learns from trials, each with the share of the points that its first point took.
-    pub fn learn(&mut self, planned: usize, results: &[(Trial, f64)]) {
+    pub fn learn(&mut self, planned: usize, results: &[(SpsaTrial, f64)]) {
         let step = STRIDE / (planned as f64).sqrt() * self.shrunk(planned)[1];
         let pull = |index: usize| {
             results

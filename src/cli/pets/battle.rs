@@ -8,11 +8,11 @@ use serde::Serialize;
 use crate::chance::{Rng, Seed};
 use crate::cli::output;
 use crate::error::{Error, Result};
-use crate::games::pets::battle::odds::{Basis, Odds, odds};
+use crate::games::pets::battle::odds::{BattleOdds, OddsBasis, odds};
 use crate::games::pets::battle::story::tell;
-use crate::games::pets::battle::{Ending, Lineup, Reading, Winner, fight};
+use crate::games::pets::battle::{BattleVariant, FightEnding, Lineup, Winner, fight};
 use crate::games::pets::draw;
-use crate::games::pets::lineup::{self, Written};
+use crate::games::pets::lineup::{self, PetSpec};
 use crate::units::Size;
 use crate::{input, text};
 
@@ -69,16 +69,16 @@ enum Rules {
 #[derive(Serialize)]
 struct Fought {
     winner: Winner,
-    survivors: Vec<Written>,
+    survivors: Vec<PetSpec>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     blows: Vec<String>,
 }
 
 impl Fought {
-    fn new(ending: Ending, blows: Vec<String>) -> Self {
+    fn new(ending: FightEnding, blows: Vec<String>) -> Self {
         Self {
             winner: ending.winner,
-            survivors: ending.survivors.iter().map(Written::from).collect(),
+            survivors: ending.survivors.iter().map(PetSpec::from).collect(),
             blows,
         }
     }
@@ -96,12 +96,12 @@ struct Chances {
     samples: Option<u64>,
 }
 
-impl From<Odds> for Chances {
-    fn from(odds: Odds) -> Self {
+impl From<BattleOdds> for Chances {
+    fn from(odds: BattleOdds) -> Self {
         let [p_a, p_draw, p_b] = odds.chances.map(|chance| chance.to_string());
         let (branches, samples) = match odds.basis {
-            Basis::Branches(branches) => (Some(branches), None),
-            Basis::Samples(samples) => (None, Some(samples)),
+            OddsBasis::Branches(branches) => (Some(branches), None),
+            OddsBasis::Samples(samples) => (None, Some(samples)),
         };
         Self {
             p_a,
@@ -116,8 +116,8 @@ impl From<Odds> for Chances {
 
 pub fn run(args: &Args) -> Result<()> {
     let reading = match args.rules {
-        Rules::Page => Reading::Page,
-        Rules::Original => Reading::Original,
+        Rules::Page => BattleVariant::Page,
+        Rules::Original => BattleVariant::Original,
     };
     let seed = Seed::from_text(&args.seed);
     if let Some(file) = &args.batch {
@@ -154,7 +154,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn narrate(teams: &[Lineup; 2], reading: Reading, dice: &Rng, json: bool) -> Result<()> {
+fn narrate(teams: &[Lineup; 2], reading: BattleVariant, dice: &Rng, json: bool) -> Result<()> {
     let story = tell(teams, reading, dice, ["A", "B"]);
     if json {
         return output::json(&Fought::new(
@@ -177,7 +177,7 @@ fn narrate(teams: &[Lineup; 2], reading: Reading, dice: &Rng, json: bool) -> Res
     Ok(())
 }
 
-fn table(teams: &[Lineup; 2], odds: &Odds, max_branches: u64) -> String {
+fn table(teams: &[Lineup; 2], odds: &BattleOdds, max_branches: u64) -> String {
     let mut lines = vec![format!(
         "A: {}\nB: {}\n",
         draw::pets(teams[0].iter()),
@@ -185,7 +185,7 @@ fn table(teams: &[Lineup; 2], odds: &Odds, max_branches: u64) -> String {
     )];
     for (result, chance) in ["A wins", "Draw", "B wins"].into_iter().zip(&odds.chances) {
         let percent = 100.0 * chance.to_f64().unwrap_or(f64::NAN);
-        let exact = if let Basis::Branches(_) = odds.basis {
+        let exact = if let OddsBasis::Branches(_) = odds.basis {
             format!("  {chance}")
         } else {
             String::new()
@@ -193,8 +193,8 @@ fn table(teams: &[Lineup; 2], odds: &Odds, max_branches: u64) -> String {
         lines.push(format!("{result:<6}  {percent:>6.2}%{exact}"));
     }
     lines.push(match odds.basis {
-        Basis::Branches(branches) => format!("Exact, from {}.", text::count(branches as usize, "branch")),
-        Basis::Samples(samples) => format!(
+        OddsBasis::Branches(branches) => format!("Exact, from {}.", text::count(branches as usize, "branch")),
+        OddsBasis::Samples(samples) => format!(
             "Sampled from {samples} battles, because there are more than {max_branches} branches (--max-branches). \
              Each figure is within {:.2} points, 19 times in 20.",
             98.0 / (samples as f64).sqrt()

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use crate::cli::output;
 use crate::error::Result;
-use crate::games::pets::round_one::{Extremes, Pool, RoundOne, Scored, Solution, Tree};
+use crate::games::pets::round_one::{
+    BattleTree, Extremes, PetPool, RoundOne, ScoredTeam, Solution,
+};
 use crate::text;
 
 const REPLIES: usize = 5;
@@ -44,12 +46,12 @@ pub struct Args {
 #[derive(Serialize)]
 struct Replies {
     against: BTreeMap<String, f64>,
-    best_replies: Vec<Scored>,
+    best_replies: Vec<ScoredTeam>,
     exploitability: f64,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let pool = Pool::load(args.pool.as_deref())?;
+    let pool = PetPool::load(args.pool.as_deref())?;
     if let [a, b] = args.tree.as_slice() {
         let teams = [pool.team(a)?, pool.team(b)?];
         let [a, b] = teams.map(|team| pool.name(team));
@@ -169,7 +171,7 @@ fn extremes(
     )
 }
 
-fn scored(Scored { team, score, exact }: &Scored) -> String {
+fn scored(ScoredTeam { team, score, exact }: &ScoredTeam) -> String {
     share(team, *score, exact.map(|exact| exact.to_string()).as_ref())
 }
 
@@ -196,7 +198,7 @@ fn weights(mixture: &BTreeMap<String, f64>, exact: Option<&BTreeMap<String, Stri
 }
 
 /// Adds the lines of `tree`: the first after `lead`, and the others after `indent`.
-fn branch(tree: &Tree, lead: &str, indent: &str, lines: &mut Vec<String>) {
+fn branch(tree: &BattleTree, lead: &str, indent: &str, lines: &mut Vec<String>) {
     for (nth, step) in tree.steps.iter().enumerate() {
         let b: Vec<&str> = step.b.iter().rev().map(String::as_str).collect();
         let margin = if nth == 0 { lead } else { indent };

@@ -1,8 +1,8 @@
 //! What `benches/pets.rs` measures.
 
-use super::battle::{Fighter, Lineup, Reading, TEAM_SIZE, Winner, fight};
+use super::battle::{BattleVariant, Fighter, Lineup, TEAM_SIZE, Winner, fight};
 use super::catalogue::Species;
-use super::round_one::{Pool, RoundOne};
+use super::round_one::{PetPool, RoundOne};
 use crate::chance::Seed;
 use crate::error::Result;
 pub use crate::stats::field::analyze;
@@ -20,14 +20,14 @@ pub fn battles(count: usize) -> usize {
         .collect();
     let won = |_: &usize| {
         let teams = [field[rng.below(field.len())], field[rng.below(field.len())]];
-        fight(&teams, Reading::default(), &mut rng).winner == Winner::A
+        fight(&teams, BattleVariant::default(), &mut rng).winner == Winner::A
     };
     (0..count).filter(won).count()
 }
 
 /// Solves the paper's game from its rules, and returns the number of undominated teams.
 pub fn solve() -> Result<usize> {
-    Ok(RoundOne::new(&Pool::load(None)?)?
+    Ok(RoundOne::new(&PetPool::load(None)?)?
         .solve()?
         .undominated
         .len())

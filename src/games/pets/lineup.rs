@@ -17,7 +17,7 @@ use crate::text;
     deny_unknown_fields,
     expecting = "a pet such as {\"pet\": \"ant\", \"attack\": 2, \"health\": 2}"
 )]
-pub struct Written {
+pub struct PetSpec {
     pet: String,
     attack: Option<i64>,
     health: Option<i64>,
@@ -26,7 +26,7 @@ pub struct Written {
     food: Option<String>,
 }
 
-impl From<&Fighter> for Written {
+impl From<&Fighter> for PetSpec {
     fn from(pet: &Fighter) -> Self {
         Self {
             pet: pet.species.key(),
@@ -39,7 +39,7 @@ impl From<&Fighter> for Written {
     }
 }
 
-impl Written {
+impl PetSpec {
     fn check(&self) -> Result<Fighter> {
         let species = species(&self.pet)?;
         let within = |what: &str, value: Option<i64>, lowest: u8, highest: u8| {
@@ -179,10 +179,10 @@ fn held_food(name: &str) -> Result<Food> {
     }
 }
 
-fn checked(pets: &[Written]) -> Result<Lineup> {
+fn checked(pets: &[PetSpec]) -> Result<Lineup> {
     let lineup = Lineup::from_iter(
         pets.iter()
-            .map(Written::check)
+            .map(PetSpec::check)
             .collect::<Result<Vec<_>>>()?,
     );
     if pets.len() > TEAM_SIZE {
@@ -209,16 +209,16 @@ pub fn parse(typed: &str) -> Result<Lineup> {
         typed = typed.replace(&name.replace('_', " "), &name);
     }
     let typed = typed.replace("level ", "level");
-    let mut pets: Vec<Written> = Vec::new();
+    let mut pets: Vec<PetSpec> = Vec::new();
     for word in typed
         .split(|c: char| c.is_whitespace() || ",;:+()".contains(c))
         .filter(|word| !word.is_empty())
     {
         match pets.last_mut() {
             Some(pet) if named(word).is_none() => pet.add(word)?,
-            _ => pets.push(Written {
+            _ => pets.push(PetSpec {
                 pet: species(word)?.key(),
-                ..Written::default()
+                ..PetSpec::default()
             }),
         }
     }
@@ -255,7 +255,7 @@ fn batch_line(line: &str) -> Result<[Lineup; 2]> {
     let side = |name: &str| match &battle[name] {
         Value::String(typed) => parse(typed),
         pets @ Value::Array(_) => checked(
-            &serde_path_to_error::deserialize::<_, Vec<Written>>(pets).map_err(|error| {
+            &serde_path_to_error::deserialize::<_, Vec<PetSpec>>(pets).map_err(|error| {
                 let found =
                     Error::from_serde(&error.inner().to_string().replace("i64", "a whole number"));
                 Error::input(format!("in `{name}{}`: {}", error.path(), found.cause()))

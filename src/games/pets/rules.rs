@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::battle::story::{Story, tell};
-use super::battle::{Lineup, Reading, Winner, fight};
+use super::battle::{BattleVariant, Lineup, Winner, fight};
 use super::moves::Move;
 use super::shop::{Shop, Team, Terms, lineup};
 use crate::chance::{Rng, Seed};
@@ -19,14 +19,14 @@ pub const PUBLIC_IDS: u32 = 1_000_000;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RuleOptions {
-    pub battles: Reading,
+    pub battles: BattleVariant,
     pub max_rounds: u32,
 }
 
 impl Default for RuleOptions {
     fn default() -> Self {
         Self {
-            battles: Reading::default(),
+            battles: BattleVariant::default(),
             max_rounds: MAX_ROUNDS,
         }
     }

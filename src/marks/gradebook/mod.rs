@@ -24,7 +24,7 @@ pub struct Gradebook {
 }
 
 #[derive(Default, Serialize)]
-pub struct Filled {
+pub struct FilledGradebook {
     #[serde(skip)]
     pub csv: Vec<u8>,
     pub column: String,
@@ -59,9 +59,14 @@ impl Gradebook {
     }
 
     /// With `scale`, full marks become the column's maximum.
-    pub fn fill(mut self, marks: &Marks, roster: Option<&Roster>, scale: bool) -> Result<Filled> {
+    pub fn fill(
+        mut self,
+        marks: &Marks,
+        roster: Option<&Roster>,
+        scale: bool,
+    ) -> Result<FilledGradebook> {
         let column = self.layout.grade;
-        let mut filled = Filled::default();
+        let mut filled = FilledGradebook::default();
         let factor = self
             .factor(marks, scale, &mut filled.notes)
             .map_err(|error| error.in_file(&self.sheet.path))?;
@@ -98,7 +103,7 @@ impl Gradebook {
                 "the copy leaves out the title above line {line}, so that it can be uploaded"
             ));
         }
-        Ok(Filled {
+        Ok(FilledGradebook {
             csv: self.sheet.to_csv(),
             column: self.sheet.headings[column].clone(),
             ..filled

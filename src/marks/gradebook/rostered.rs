@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::layout::Listed;
-use super::{Filled, Gradebook, Unmatched};
+use super::{FilledGradebook, Gradebook, Unmatched};
 use crate::error::{Error, Result};
 use crate::marks::Roster;
 use crate::marks::names::words;
@@ -28,7 +28,7 @@ struct Lookup<'a> {
 }
 
 /// Uses the pair of columns in which most of the roster's lines are found. Those that are not go to `report`.
-pub fn teams(book: &Gradebook, roster: &Roster, report: &mut Filled) -> Result<Teams> {
+pub fn teams(book: &Gradebook, roster: &Roster, report: &mut FilledGradebook) -> Result<Teams> {
     let indexes = Index::all(book);
     let rows = &roster.sheet.rows;
     let lookups = indexes.iter().flat_map(|index| {

@@ -1,12 +1,12 @@
 //! Filling the gaps in a cross table from Bradley-Terry strengths.
 
-use super::Results;
+use super::ScoreTable;
 use crate::stats::equilibrium::Payoffs;
 
 const MOST_STEPS: usize = 300;
 
 /// The game among `bots`, with an estimate for each pair that never met.
-pub(super) fn completed(results: &Results, bots: &[usize]) -> Payoffs<f64> {
+pub(super) fn completed(results: &ScoreTable, bots: &[usize]) -> Payoffs<f64> {
     let met = |a: usize, b: usize| results.met(bots[a], bots[b]);
     let score = |a: usize, b: usize| results.table.score(bots[a], bots[b]);
     let played: Vec<Vec<(usize, f64)>> = (0..bots.len())

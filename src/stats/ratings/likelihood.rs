@@ -1,6 +1,6 @@
 //! Finds the most likely strengths, in log-odds, by Newton's method.
 
-use super::{Pair, add_scaled, dot};
+use super::{PairResults, add_scaled, dot};
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
 
 /// The spread of strengths that is assumed before any match. It keeps an unbeaten bot finite, and relates
@@ -14,41 +14,41 @@ const MOST_WEIGHT: f64 = 1e9;
 const SAFE_STEP: f64 = 0.25;
 
 /// The usable pairs, in an order that does not depend on the one they came in.
-pub struct Results {
+pub struct Likelihood {
     field: usize,
-    pairs: Vec<Pair>,
+    pairs: Vec<PairResults>,
 }
 
 /// How firmly the results tie the strengths of two bots together.
-pub struct Link {
+pub struct PairInformation {
     /// The lower index.
     pub a: usize,
     pub b: usize,
     pub firmness: f64,
 }
 
-impl Results {
-    pub fn new(field: usize, pairs: &[Pair]) -> Self {
-        let usable = |pair: &&Pair| {
+impl Likelihood {
+    pub fn new(field: usize, pairs: &[PairResults]) -> Self {
+        let usable = |pair: &&PairResults| {
             let numbers = pair.weight > 0.0 && pair.weight.is_finite() && pair.a_points.is_finite();
             numbers && pair.a != pair.b && pair.a.max(pair.b) < field
         };
-        let tidy = |&Pair {
+        let tidy = |&PairResults {
                         a,
                         b,
                         weight,
                         a_points,
-                    }: &Pair| {
+                    }: &PairResults| {
             let points = if a < b { a_points } else { weight - a_points }.clamp(0.0, weight);
             let scale = (MOST_WEIGHT / weight).min(1.0);
-            Pair {
+            PairResults {
                 a: a.min(b),
                 b: a.max(b),
                 weight: weight * scale,
                 a_points: points * scale,
             }
         };
-        let mut pairs: Vec<Pair> = pairs.iter().filter(usable).map(tidy).collect();
+        let mut pairs: Vec<PairResults> = pairs.iter().filter(usable).map(tidy).collect();
         pairs.sort_unstable_by_key(|pair| {
             (
                 pair.a,
@@ -90,10 +90,10 @@ impl Results {
     }
 
     /// The curvature of the log-likelihood, without the prior's.
-    pub fn information(&self, strengths: &[f64]) -> Vec<Link> {
-        let link = |pair: &Pair| {
+    pub fn information(&self, strengths: &[f64]) -> Vec<PairInformation> {
+        let link = |pair: &PairResults| {
             let share = expected_share(pair, strengths);
-            Link {
+            PairInformation {
                 a: pair.a,
                 b: pair.b,
                 firmness: pair.weight * share * (1.0 - share),
@@ -116,13 +116,13 @@ impl Results {
     }
 }
 
-fn expected_share(pair: &Pair, strengths: &[f64]) -> f64 {
+fn expected_share(pair: &PairResults, strengths: &[f64]) -> f64 {
     expected_score((strengths[pair.a] - strengths[pair.b]) * ELO_PER_LOGIT)
 }
 
 /// Newton's step for a gradient, by conjugate gradients, which visit only the pairs that met.
 /// It stops when the squared error has shrunk to the share `tolerance`.
-pub fn solve(links: &[Link], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64> {
+pub fn solve(links: &[PairInformation], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64> {
     let field = residual.len();
     let mut diagonal = vec![PRIOR_PRECISION; field];
     for link in links {

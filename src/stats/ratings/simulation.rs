@@ -1,12 +1,12 @@
 //! Rates made-up fields of known strength, to measure how often the intervals hold the truth.
 
-use super::{Pair, fit, normal};
+use super::{PairResults, fit, normal};
 use crate::chance::Rng;
 use crate::stats::elo::expected_score;
 
 /// The shape of a made-up stage without draws.
 #[derive(Debug, Clone, Copy)]
-pub struct Trial {
+pub struct SimulatedStage {
     /// The size of the field.
     pub bots: usize,
     /// The standard deviation of its true ratings.
@@ -17,9 +17,9 @@ pub struct Trial {
     pub matches: u32,
 }
 
-impl Trial {
+impl SimulatedStage {
     /// True ratings with a mean of 0, and results that follow from them.
-    pub fn play(&self, rng: &mut Rng) -> (Vec<f64>, Vec<Pair>) {
+    pub fn play(&self, rng: &mut Rng) -> (Vec<f64>, Vec<PairResults>) {
         let mut truth: Vec<f64> = (0..self.bots).map(|_| self.spread * normal(rng)).collect();
         let mean = truth.iter().sum::<f64>() / self.bots as f64;
         truth.iter_mut().for_each(|elo| *elo -= mean);
@@ -31,7 +31,7 @@ impl Trial {
                 let wins = (0..self.matches)
                     .filter(|_| rng.fraction() < chance)
                     .count();
-                Pair {
+                PairResults {
                     a,
                     b,
                     weight: self.matches.into(),

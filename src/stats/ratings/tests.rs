@@ -1,10 +1,10 @@
-use super::simulation::Trial;
+use super::simulation::SimulatedStage;
 use super::*;
 use crate::chance::Seed;
-use crate::stats::elo::Tally;
+use crate::stats::elo::MatchTally;
 
-fn pair(a: usize, b: usize, weight: f64, a_points: f64) -> Pair {
-    Pair {
+fn pair(a: usize, b: usize, weight: f64, a_points: f64) -> PairResults {
+    PairResults {
         a,
         b,
         weight,
@@ -12,14 +12,14 @@ fn pair(a: usize, b: usize, weight: f64, a_points: f64) -> Pair {
     }
 }
 
-fn all_pairs(field: usize, weight: f64, a_points: f64) -> Vec<Pair> {
+fn all_pairs(field: usize, weight: f64, a_points: f64) -> Vec<PairResults> {
     (0..field)
         .flat_map(|b| (0..b).map(move |a| pair(a, b, weight, a_points)))
         .collect()
 }
 
 /// The ratings, after checking what holds for any results.
-fn checked(field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
+fn checked(field: usize, pairs: &[PairResults], cut: usize) -> Vec<Rating> {
     let ratings = fit(field, pairs, cut);
     let sum = |of: fn(&Rating) -> f64| ratings.iter().map(of).sum::<f64>();
     assert_eq!(ratings.len(), field);
@@ -43,7 +43,7 @@ fn checked(field: usize, pairs: &[Pair], cut: usize) -> Vec<Rating> {
 #[test]
 fn two_bots_with_many_matches_get_the_ordinary_elo_difference() {
     let ratings = checked(2, &[pair(0, 1, 10_000.0, 5_040.0)], 1);
-    let expected = Tally::Matches {
+    let expected = MatchTally::Matches {
         wins: 5_040,
         draws: 0,
         losses: 4_960,
@@ -117,14 +117,14 @@ fn bots_with_the_same_results_get_the_same_rating_and_chance() {
 #[test]
 fn the_order_of_pairs_and_of_their_bots_changes_nothing() {
     let mut rng = Seed::from_text("order").rng();
-    let (_, pairs) = Trial {
+    let (_, pairs) = SimulatedStage {
         bots: 15,
         spread: 300.0,
         reach: 3,
         matches: 3,
     }
     .play(&mut rng);
-    let mut turned: Vec<Pair> = pairs
+    let mut turned: Vec<PairResults> = pairs
         .iter()
         .map(|p| pair(p.b, p.a, p.weight, p.weight - p.a_points))
         .collect();
@@ -153,7 +153,7 @@ fn any_results_at_all_give_finite_ratings() {
             let [weight, points] = [(); 2].map(|()| numbers[rng.below(numbers.len())]);
             pair(rng.below(field + 1), rng.below(field + 1), weight, points)
         };
-        let pairs: Vec<Pair> = (0..case / 5).map(|_| any()).collect();
+        let pairs: Vec<PairResults> = (0..case / 5).map(|_| any()).collect();
         assert!(
             checked(field, &pairs, case % 3)
                 .iter()
@@ -167,7 +167,7 @@ fn any_results_at_all_give_finite_ratings() {
 fn the_intervals_hold_the_truth_about_95_times_in_100() {
     let mut rng = Seed::from_text("coverage").rng();
     for (spread, reach, matches) in [(200.0, 8, 1), (300.0, 8, 20), (300.0, 3, 2), (600.0, 8, 4)] {
-        let coverage = Trial {
+        let coverage = SimulatedStage {
             bots: 16,
             spread,
             reach,
@@ -183,7 +183,7 @@ fn the_intervals_hold_the_truth_about_95_times_in_100() {
 
 #[test]
 fn the_quick_errors_of_a_few_are_those_of_the_whole_fit_in_any_order() {
-    let trial = super::simulation::Trial {
+    let trial = super::simulation::SimulatedStage {
         bots: 40,
         spread: 300.0,
         reach: 2,

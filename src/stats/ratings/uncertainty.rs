@@ -1,6 +1,6 @@
 //! How far the true strengths may be from the fitted ones, in the normal approximation around the fit.
 
-use super::likelihood::{Link, PRIOR_PRECISION};
+use super::likelihood::{PRIOR_PRECISION, PairInformation};
 use super::{add_scaled, dot};
 use crate::chance::{Rng, Seed};
 use crate::stats::elo::portable::ln;
@@ -18,11 +18,11 @@ pub struct Uncertainty {
 }
 
 impl Uncertainty {
-    pub fn new(field: usize, links: &[Link]) -> Self {
+    pub fn new(field: usize, links: &[PairInformation]) -> Self {
         let mut rows: Vec<Vec<f64>> = (0..field)
             .map(|bot| [vec![0.0; bot], vec![PRIOR_PRECISION]].concat())
             .collect();
-        for &Link { a, b, firmness } in links {
+        for &PairInformation { a, b, firmness } in links {
             rows[a][a] += firmness;
             rows[b][b] += firmness;
             rows[b][a] -= firmness;

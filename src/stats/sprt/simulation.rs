@@ -1,8 +1,8 @@
 //! Runs the sequential test on made-up matches, to measure its real error rates.
 
-use super::{Sprt, Verdict};
+use super::{Sprt, SprtVerdict};
 use crate::chance::Rng;
-use crate::stats::elo::{Tally, expected_score};
+use crate::stats::elo::{MatchTally, expected_score};
 
 /// Two bots of known strength.
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct Rivals {
 
 /// How a number of tests ended.
 #[derive(Debug, Clone, Copy)]
-pub struct Outcome {
+pub struct SimulatedTests {
     /// The share that found the first bot better.
     pub better: f64,
     /// The mean number of pairs in a test.
@@ -26,7 +26,7 @@ pub struct Outcome {
 
 impl Rivals {
     /// Runs `sprt` to its verdict `tests` times.
-    pub fn simulate(&self, sprt: &Sprt, tests: u32, rng: &mut Rng) -> Outcome {
+    pub fn simulate(&self, sprt: &Sprt, tests: u32, rng: &mut Rng) -> SimulatedTests {
         let score = 0.5 + (expected_score(self.elo) - 0.5) / (1.0 - self.decided_by_seed);
         let wins = score - self.draws / 2.0;
         let half_points =
@@ -35,20 +35,20 @@ impl Rivals {
         let mut pairs = 0;
         for _ in 0..tests {
             let mut counts = [0; 5];
-            let mut verdict = Verdict::Undecided;
-            while verdict == Verdict::Undecided {
+            let mut verdict = SprtVerdict::Undecided;
+            while verdict == SprtVerdict::Undecided {
                 let [seed, first, second] = [(); 3].map(|()| rng.fraction());
                 counts[if seed < self.decided_by_seed {
                     2
                 } else {
                     half_points(first) + half_points(second)
                 }] += 1;
-                verdict = sprt.status(Tally::Pairs(counts)).verdict;
+                verdict = sprt.status(MatchTally::Pairs(counts)).verdict;
             }
-            better += u32::from(verdict == Verdict::Better);
+            better += u32::from(verdict == SprtVerdict::Better);
             pairs += counts.iter().sum::<u64>();
         }
-        Outcome {
+        SimulatedTests {
             better: f64::from(better) / f64::from(tests),
             pairs: pairs as f64 / f64::from(tests),
         }

@@ -1,9 +1,9 @@
-use super::Model::{Logistic, Normalized};
+use super::EloModel::{Logistic, Normalized};
 use super::simulation::Rivals;
 use super::*;
 use crate::chance::Seed;
 
-fn sprt(model: Model, elo0: f64, elo1: f64) -> Sprt {
+fn sprt(model: EloModel, elo0: f64, elo1: f64) -> Sprt {
     Sprt::new(model, elo0, elo1, 0.05, 0.05).unwrap()
 }
 
@@ -11,12 +11,12 @@ fn sprt(model: Model, elo0: f64, elo1: f64) -> Sprt {
 #[test]
 fn ratios_and_bounds_are_those_of_fastchess() {
     let (matches, pairs) = (
-        |wins, draws, losses| Tally::Matches {
+        |wins, draws, losses| MatchTally::Matches {
             wins,
             draws,
             losses,
         },
-        Tally::Pairs,
+        MatchTally::Pairs,
     );
     for (tally, model, elo0, elo1, llr) in [
         (matches(36433, 68692, 36027), Normalized, 0.0, 2.0, 0.9233),
@@ -68,20 +68,22 @@ fn ratios_and_bounds_are_those_of_fastchess() {
 
 #[test]
 fn pairs_that_all_end_alike_stop_the_test_soon_but_not_at_once() {
-    let better = Verdict::Better;
-    let not_better = Verdict::NotBetter;
+    let better = SprtVerdict::Better;
+    let not_better = SprtVerdict::NotBetter;
     for (cell, expected) in [(0, not_better), (2, not_better), (4, better)] {
         let stop = |model| {
             let verdict = |pairs| {
                 let counts = std::array::from_fn(|at| if at == cell { pairs } else { 0 });
                 (
                     pairs,
-                    sprt(model, 0.0, 30.0).status(Tally::Pairs(counts)).verdict,
+                    sprt(model, 0.0, 30.0)
+                        .status(MatchTally::Pairs(counts))
+                        .verdict,
                 )
             };
             (0..1000)
                 .map(verdict)
-                .find(|&(_, verdict)| verdict != Verdict::Undecided)
+                .find(|&(_, verdict)| verdict != SprtVerdict::Undecided)
         };
         assert!(
             stop(Logistic)
@@ -123,7 +125,7 @@ fn the_ratio_is_finite_for_any_tally_and_any_bounds() {
         });
         for model in [Logistic, Normalized] {
             let status =
-                sprt(model, -model.most_elo(), model.most_elo()).status(Tally::Pairs(counts));
+                sprt(model, -model.most_elo(), model.most_elo()).status(MatchTally::Pairs(counts));
             assert!(status.llr.is_finite(), "{model:?}, {counts:?}");
         }
     }

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
-use crate::stats::ratings::Pair;
+use crate::stats::ratings::PairResults;
 
 /// The least distance in Elo over which bots count as neighbours.
 const NEIGHBOURHOOD: f64 = 200.0;
@@ -52,7 +52,7 @@ pub fn tables_by_round(field: usize, seats: usize, series: usize) -> Vec<usize> 
 /// The next round's `tables` tables, from the `results` so far, in which each bot has had `series_played`.
 pub fn pair(
     beliefs: &[Belief],
-    results: &[Pair],
+    results: &[PairResults],
     series_played: &[usize],
     seats: usize,
     tables: usize,
@@ -60,7 +60,7 @@ pub fn pair(
     let field = beliefs.len();
     let (ratings, variances) = estimate(beliefs, results);
     let mut met = vec![Vec::new(); field];
-    for &Pair { a, b, .. } in results {
+    for &PairResults { a, b, .. } in results {
         met[a].push(b);
         met[b].push(a);
     }
@@ -125,9 +125,9 @@ fn firmness(difference: f64) -> f64 {
 }
 
 /// Each bot's most likely rating and its variance, by Newton's method on one bot at a time.
-fn estimate(beliefs: &[Belief], results: &[Pair]) -> (Vec<f64>, Vec<f64>) {
+fn estimate(beliefs: &[Belief], results: &[PairResults]) -> (Vec<f64>, Vec<f64>) {
     let mut own = vec![Vec::new(); beliefs.len()];
-    for &Pair {
+    for &PairResults {
         a,
         b,
         weight,
@@ -166,7 +166,7 @@ pub(super) mod tests {
             for table in &drawn {
                 for (at, &a) in table.iter().enumerate() {
                     played[a] += 1;
-                    let beats = |&b: &usize| Pair {
+                    let beats = |&b: &usize| PairResults {
                         a: a.min(b),
                         b: a.max(b),
                         weight: 2.0,

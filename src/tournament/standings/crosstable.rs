@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Row, all_opponents, only_opponents};
 use crate::games::duel;
-use crate::stats::ratings::Pair;
+use crate::stats::ratings::PairResults;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
 
@@ -92,13 +92,13 @@ impl Meetings {
     }
 
     /// The pairs among `bots`, by their places in that list.
-    pub fn pairs(&self, bots: &[BotId]) -> Vec<Pair> {
+    pub fn pairs(&self, bots: &[BotId]) -> Vec<PairResults> {
         let places: BTreeMap<&BotId, usize> = bots.iter().zip(0..).collect();
         let at = |bot| places.get(bot).copied();
         self.0
             .iter()
             .filter_map(|((a, b), met)| {
-                Some(Pair {
+                Some(PairResults {
                     a: at(a)?,
                     b: at(b)?,
                     weight: met.weight,

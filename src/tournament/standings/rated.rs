@@ -1,7 +1,7 @@
 //! Which bots the ratings of a table are fitted to, and from what.
 
 use super::Meetings;
-use crate::stats::ratings::{self, Pair, Rating};
+use crate::stats::ratings::{self, PairResults, Rating};
 use crate::tournament::BotId;
 use crate::tournament::plan::Plan;
 use crate::tournament::stage::StageResults;
@@ -11,7 +11,7 @@ pub struct Rated {
     /// Those that get a rating, in order. `pairs` also has the opponents, which come after them.
     pub(super) bots: Vec<BotId>,
     opponents: usize,
-    pairs: Vec<Pair>,
+    pairs: Vec<PairResults>,
     cut: usize,
 }
 
@@ -40,13 +40,14 @@ impl Rated {
     /// The same for any two that have the same fit.
     pub fn fingerprint(&self) -> String {
         let sizes = [self.bots.len(), self.opponents, self.cut].map(|size| size as u64);
-        let pair =
-            |&Pair {
-                 a,
-                 b,
-                 weight,
-                 a_points,
-             }: &Pair| [a as u64, b as u64, weight.to_bits(), a_points.to_bits()];
+        let pair = |&PairResults {
+                        a,
+                        b,
+                        weight,
+                        a_points,
+                    }: &PairResults| {
+            [a as u64, b as u64, weight.to_bits(), a_points.to_bits()]
+        };
         let numbers = sizes.into_iter().chain(self.pairs.iter().flat_map(pair));
         blake3::hash(&Vec::from_iter(numbers.flat_map(u64::to_le_bytes))).to_string()
     }

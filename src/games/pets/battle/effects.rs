@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Battle, Fighter, Line, Listed, Reading, Spot, Step, TEAM_SIZE};
+use super::{Battle, BattleVariant, Fighter, Line, Listed, Spot, Step, TEAM_SIZE};
 use crate::games::pets::ability::{
     Actor, Dice, Effect, MAX_STAT, Stats, Summoned, Trigger, Victims,
 };
@@ -104,8 +104,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     fn species(&mut self, summoned: Summoned) -> Species {
         let choices = match (summoned, self.reading) {
             (Summoned::Token(token), _) => return token,
-            (Summoned::Stranger, Reading::Page) => Species::of_tiers(3, 3),
-            (Summoned::Stranger, Reading::Original) => Species::of_tiers(4, 4),
+            (Summoned::Stranger, BattleVariant::Page) => Species::of_tiers(3, 3),
+            (Summoned::Stranger, BattleVariant::Original) => Species::of_tiers(4, 4),
         };
         choices[self.dice.roll(choices.len())]
     }
@@ -142,8 +142,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         let stats = &mut line[place].pet.stats;
         let share = most * level / 2;
         match self.reading {
-            Reading::Page => *stats = stats.plus(Stats::new(0, share)),
-            Reading::Original => stats.health = share.min(MAX_STAT),
+            BattleVariant::Page => *stats = stats.plus(Stats::new(0, share)),
+            BattleVariant::Original => stats.health = share.min(MAX_STAT),
         }
     }
 

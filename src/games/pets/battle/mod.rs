@@ -24,7 +24,7 @@ const MAX_STEPS: u32 = 1000;
 /// Which reading to follow where the competition's rules page and its engine differ.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Reading {
+pub enum BattleVariant {
     /// A spider summons from tier 3, and a crab gains health.
     #[default]
     Page,
@@ -111,7 +111,7 @@ pub enum Winner {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Ending {
+pub struct FightEnding {
     pub winner: Winner,
     /// The winner's line.
     pub survivors: Lineup,
@@ -128,17 +128,17 @@ pub enum Step {
 }
 
 /// Fights the defender `teams[0]` against the challenger `teams[1]`.
-pub fn fight(teams: &[Lineup; 2], reading: Reading, dice: &mut impl Dice) -> Ending {
+pub fn fight(teams: &[Lineup; 2], reading: BattleVariant, dice: &mut impl Dice) -> FightEnding {
     watch(teams, reading, dice, |_, _| {})
 }
 
 /// Like [`fight`], and shows `watcher` both lines after each step.
 fn watch(
     teams: &[Lineup; 2],
-    reading: Reading,
+    reading: BattleVariant,
     dice: &mut impl Dice,
     watcher: impl FnMut(Step, &[Line; 2]),
-) -> Ending {
+) -> FightEnding {
     let lines = Default::default();
     let queue = Vec::new();
     let last_id = (teams[0].len() + teams[1].len()) as u16;
@@ -198,7 +198,7 @@ struct Battle<'a, D, W> {
     queue: Vec<Queued>,
     last_id: u16,
     steps: u32,
-    reading: Reading,
+    reading: BattleVariant,
     dice: &'a mut D,
     watcher: W,
 }
@@ -363,14 +363,14 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         }
     }
 
-    fn ending(&self) -> Ending {
+    fn ending(&self) -> FightEnding {
         let (winner, line): (_, &[Listed]) = match [&self.lines[0][..], &self.lines[1][..]] {
             _ if self.steps >= MAX_STEPS => (Winner::Draw, &[]),
             [line @ [_, ..], []] => (Winner::A, line),
             [[], line @ [_, ..]] => (Winner::B, line),
             _ => (Winner::Draw, &[]),
         };
-        Ending {
+        FightEnding {
             winner,
             survivors: line.iter().map(|listed| listed.pet).collect(),
         }

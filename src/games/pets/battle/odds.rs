@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use super::{Lineup, Reading, fight};
+use super::{BattleVariant, Lineup, fight};
 use crate::chance::Rng;
 use crate::games::pets::ability::Dice;
 
@@ -14,14 +14,14 @@ use crate::games::pets::ability::Dice;
 pub const SAMPLES: u64 = 200_000;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Odds {
+pub struct BattleOdds {
     /// In the order of [`Winner`](super::Winner).
     pub chances: [BigRational; 3],
-    pub basis: Basis,
+    pub basis: OddsBasis,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Basis {
+pub enum OddsBasis {
     /// Exact, from all of so many branches.
     Branches(u64),
     /// Estimated from so many random battles.
@@ -29,19 +29,24 @@ pub enum Basis {
 }
 
 /// Walks up to `most_branches`, and samples with `rng` if there are more.
-pub fn odds(teams: &[Lineup; 2], reading: Reading, most_branches: u64, rng: &mut Rng) -> Odds {
+pub fn odds(
+    teams: &[Lineup; 2],
+    reading: BattleVariant,
+    most_branches: u64,
+    rng: &mut Rng,
+) -> BattleOdds {
     walk(teams, reading, most_branches).unwrap_or_else(|| {
         let mut counts = [0_u64; 3];
         (0..SAMPLES).for_each(|_| counts[fight(teams, reading, rng).winner as usize] += 1);
         let chances = counts.map(|count| BigRational::new(count.into(), SAMPLES.into()));
-        Odds {
+        BattleOdds {
             chances,
-            basis: Basis::Samples(SAMPLES),
+            basis: OddsBasis::Samples(SAMPLES),
         }
     })
 }
 
-fn walk(teams: &[Lineup; 2], reading: Reading, most_branches: u64) -> Option<Odds> {
+fn walk(teams: &[Lineup; 2], reading: BattleVariant, most_branches: u64) -> Option<BattleOdds> {
     let mut path = Path::default();
     // Few different probabilities occur, so counting by them saves a sum of fractions for each branch.
     let mut by_rarity = BTreeMap::<BigUint, [u64; 3]>::new();
@@ -58,9 +63,9 @@ fn walk(teams: &[Lineup; 2], reading: Reading, most_branches: u64) -> Option<Odd
                     .zip(shares)
                     .for_each(|(chance, share)| *chance += share);
             }
-            return Some(Odds {
+            return Some(BattleOdds {
                 chances,
-                basis: Basis::Branches(branches),
+                basis: OddsBasis::Branches(branches),
             });
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Ending, Line, Lineup, Listed, Reading, Step, watch};
+use super::{BattleVariant, FightEnding, Line, Lineup, Listed, Step, watch};
 use crate::chance::Rng;
 use crate::games::pets::ability::{Stats, Trigger};
 
@@ -11,7 +11,7 @@ pub struct Story {
     pub blows: Vec<Blow>,
     /// The lines at the end.
     pub last: [Vec<Listed>; 2],
-    pub ending: Ending,
+    pub ending: FightEnding,
     pub used_chance: bool,
 }
 
@@ -43,7 +43,7 @@ pub struct Change {
 }
 
 /// Fights a battle and tells it, calling the sides by `names`.
-pub fn tell(teams: &[Lineup; 2], reading: Reading, rng: &Rng, names: [&str; 2]) -> Story {
+pub fn tell(teams: &[Lineup; 2], reading: BattleVariant, rng: &Rng, names: [&str; 2]) -> Story {
     let mut blows = Vec::new();
     let mut last = [Vec::new(), Vec::new()];
     let mut dice = rng.clone();

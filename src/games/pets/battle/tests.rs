@@ -1,6 +1,6 @@
 //! Each battle ability and held food, and the order in which they act.
 
-use super::odds::{Basis, SAMPLES, odds};
+use super::odds::{OddsBasis, SAMPLES, odds};
 use super::story::tell;
 use super::*;
 use crate::chance::{Rng, Seed};
@@ -14,7 +14,7 @@ fn dice() -> Rng {
     Seed::from_text("battle").rng()
 }
 
-fn told(a: &str, b: &str, reading: Reading) -> Vec<String> {
+fn told(a: &str, b: &str, reading: BattleVariant) -> Vec<String> {
     let story = tell(&teams(a, b), reading, &dice(), ["A", "B"]);
     story
         .blows
@@ -27,7 +27,7 @@ fn told(a: &str, b: &str, reading: Reading) -> Vec<String> {
 /// Asserts that these blows are struck one after the other.
 #[track_caller]
 fn assert_blows(a: &str, b: &str, wanted: &[&str]) {
-    let blows = told(a, b, Reading::Page);
+    let blows = told(a, b, BattleVariant::Page);
     assert!(
         blows.windows(wanted.len()).any(|window| window == wanted),
         "{wanted:#?} is not in {blows:#?}"
@@ -35,12 +35,12 @@ fn assert_blows(a: &str, b: &str, wanted: &[&str]) {
 }
 
 fn result(a: &str, b: &str) -> (Winner, String) {
-    let ending = fight(&teams(a, b), Reading::Page, &mut dice());
+    let ending = fight(&teams(a, b), BattleVariant::Page, &mut dice());
     (ending.winner, draw::pets(ending.survivors.iter()))
 }
 
 fn chances(a: &str, b: &str) -> [String; 3] {
-    odds(&teams(a, b), Reading::Page, 1000, &mut dice())
+    odds(&teams(a, b), BattleVariant::Page, 1000, &mut dice())
         .chances
         .map(|chance| chance.to_string())
 }
@@ -106,10 +106,10 @@ fn a_crab_gains_health_but_under_the_original_rules_has_it_replaced() {
         &["A's Crab opens: Crab 4/6 → 4/10"],
     );
     assert_eq!(
-        told("crab 4/6, fish 2/9", "pig", Reading::Original)[0],
+        told("crab 4/6, fish 2/9", "pig", BattleVariant::Original)[0],
         "A's Crab opens: Crab 4/6 → 4/4"
     );
-    let vanished = told("crab honey, pig", "fish", Reading::Original);
+    let vanished = told("crab honey, pig", "fish", BattleVariant::Original);
     assert_eq!(
         vanished[1..],
         ["Attack: A's Pig 4/1 → 4/0, B's Fish 2/3 → 2/0"]
@@ -150,7 +150,7 @@ fn a_peacock_gains_attack_for_each_hit_up_to_the_cap() {
 
 #[test]
 fn a_spider_summons_from_tier_3_but_under_the_original_rules_from_tier_4() {
-    for (reading, tier) in [(Reading::Page, 3), (Reading::Original, 4)] {
+    for (reading, tier) in [(BattleVariant::Page, 3), (BattleVariant::Original, 4)] {
         let mut dice = dice();
         for _ in 0..20 {
             let summoned = fight(&teams("spider L2", "pig"), reading, &mut dice).survivors[0];
@@ -234,7 +234,7 @@ fn a_skunk_withers_the_frontmost_healthiest_enemy_past_garlic_without_hurting_it
     let blows = told(
         "skunk L2",
         "pig, peacock 2/50 garlic, fish 2/50",
-        Reading::Page,
+        BattleVariant::Page,
     );
     assert_eq!(blows[0], "A's Skunk opens: B's Peacock 2/50 → 2/17");
     assert!(blows[1].starts_with("Attack"), "{blows:?}");
@@ -275,7 +275,7 @@ fn garlic_takes_two_off_each_hit_but_lets_one_through() {
 
 #[test]
 fn a_higher_sub_level_acts_first_then_higher_stats_then_the_defender() {
-    let first = |a, b| told(a, b, Reading::Page)[0].chars().next();
+    let first = |a, b| told(a, b, BattleVariant::Page)[0].chars().next();
     assert_eq!(first("mosquito 9/9", "mosquito 2/2 S1"), Some('B'));
     assert_eq!(first("mosquito 2/2", "mosquito 2/3"), Some('B'));
     assert_eq!(first("mosquito", "mosquito"), Some('A'));
@@ -300,7 +300,7 @@ fn a_fainted_pet_still_opens_and_can_be_brought_back() {
 fn a_battle_that_would_never_end_is_a_draw() {
     let harmless = Lineup::from_iter([Fighter::new(Species::Fish, Stats::new(0, 1))]);
     assert_eq!(
-        fight(&[harmless; 2], Reading::Page, &mut dice()).winner,
+        fight(&[harmless; 2], BattleVariant::Page, &mut dice()).winner,
         Winner::Draw
     );
 }
@@ -308,10 +308,10 @@ fn a_battle_that_would_never_end_is_a_draw() {
 #[test]
 fn odds_are_sampled_past_the_limit_of_branches() {
     let teams = teams("mosquito 1/1", "pig, pig, pig");
-    let exact = odds(&teams, Reading::Page, 3, &mut dice());
-    assert_eq!(exact.basis, Basis::Branches(3));
+    let exact = odds(&teams, BattleVariant::Page, 3, &mut dice());
+    assert_eq!(exact.basis, OddsBasis::Branches(3));
     assert_eq!(
-        odds(&teams, Reading::Page, 2, &mut dice()).basis,
-        Basis::Samples(SAMPLES)
+        odds(&teams, BattleVariant::Page, 2, &mut dice()).basis,
+        OddsBasis::Samples(SAMPLES)
     );
 }

@@ -17,10 +17,10 @@ use serde::{Serialize, Serializer};
 use crate::error::Result;
 use crate::stats::equilibrium::{Mixture, descending};
 use battle::WIN;
-pub use pool::Pool;
+pub use pool::PetPool;
 use table::Table;
 pub use team::Team;
-pub use tree::Tree;
+pub use tree::BattleTree;
 
 /// An exact score from 0 to 1, where a draw counts a half. JSON has it as text, such as `"7/12"`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +51,7 @@ impl Serialize for Fraction {
 
 /// A team with a score. Of teams that score alike, it is the first.
 #[derive(Debug, Clone, Serialize)]
-pub struct Scored {
+pub struct ScoredTeam {
     pub team: String,
     pub score: f64,
     /// `None` against a mixture, whose weights are not exact.
@@ -61,8 +61,8 @@ pub struct Scored {
 /// How teams do against an opponent who picks uniformly from some set of teams.
 #[derive(Debug, Serialize)]
 pub struct Extremes {
-    pub best: Scored,
-    pub worst: Scored,
+    pub best: ScoredTeam,
+    pub worst: ScoredTeam,
     /// The score of the equilibrium.
     pub equilibrium: f64,
 }
@@ -75,7 +75,7 @@ pub struct Solution {
     pub among_all: Extremes,
     pub among_undominated: Extremes,
     /// The team whose best reply scores least, with that reply's score.
-    pub hardest_to_beat: Scored,
+    pub hardest_to_beat: ScoredTeam,
     /// Teams that no team beats, without those that play the same as an earlier one.
     pub pure_equilibria: Vec<String>,
     pub equilibrium: BTreeMap<String, f64>,
@@ -88,14 +88,14 @@ pub struct Solution {
 
 /// A pool with its payoffs worked out.
 pub struct RoundOne<'a> {
-    pool: &'a Pool,
+    pool: &'a PetPool,
     table: Table,
     /// The first class of each group with the same payoffs.
     distinct: Vec<usize>,
 }
 
 impl<'a> RoundOne<'a> {
-    pub fn new(pool: &'a Pool) -> Result<Self> {
+    pub fn new(pool: &'a PetPool) -> Result<Self> {
         let table = Table::new(pool)?;
         Ok(Self {
             pool,
@@ -170,7 +170,7 @@ impl<'a> RoundOne<'a> {
     }
 
     /// The `most` best replies to `mixture`, best first. Of teams that play alike, only the first is listed.
-    pub fn replies(&self, mixture: &[(Team, f64)], most: usize) -> Vec<Scored> {
+    pub fn replies(&self, mixture: &[(Team, f64)], most: usize) -> Vec<ScoredTeam> {
         let mixture: Mixture = mixture
             .iter()
             .map(|&(team, weight)| (self.table.class(team), weight))
@@ -181,7 +181,7 @@ impl<'a> RoundOne<'a> {
                 class,
                 Fraction::mean(self.table.payoffs.row(class)[other].into(), 1),
             ),
-            _ => Scored {
+            _ => ScoredTeam {
                 team: self.name(class),
                 score: scores[class],
                 exact: None,
@@ -212,8 +212,8 @@ impl<'a> RoundOne<'a> {
         }
     }
 
-    fn scored(&self, class: usize, exact: Fraction) -> Scored {
-        Scored {
+    fn scored(&self, class: usize, exact: Fraction) -> ScoredTeam {
+        ScoredTeam {
             team: self.name(class),
             score: exact.value(),
             exact: Some(exact),

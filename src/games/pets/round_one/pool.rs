@@ -49,7 +49,7 @@ pub struct Kind {
 
 /// From 1 to [`MAX_PETS`] kinds of pet, in alphabetical order.
 #[derive(Debug, Clone)]
-pub struct Pool(pub(super) Vec<Kind>);
+pub struct PetPool(pub(super) Vec<Kind>);
 
 #[derive(Deserialize)]
 #[serde(
@@ -79,7 +79,7 @@ struct Pair {
 /// An error, and the bytes of the file that it is about.
 type Located<T> = Result<T, (Error, Range<usize>)>;
 
-impl Pool {
+impl PetPool {
     /// The pool in `file`, or without one the paper's.
     pub fn load(file: Option<&Path>) -> Result<Self> {
         match file {

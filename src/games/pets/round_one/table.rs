@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Team;
 use super::battle::{Line, Unit, WIN, walk};
-use super::pool::Pool;
+use super::pool::PetPool;
 use crate::error::{Error, Result};
 use crate::stats::equilibrium::Payoffs;
 
@@ -23,7 +23,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(pool: &Pool) -> Result<Self> {
+    pub fn new(pool: &PetPool) -> Result<Self> {
         let (mut lines, mut line_numbers) =
             (Vec::<Line>::new(), BTreeMap::<Vec<Unit>, usize>::new());
         let mut outcomes = Vec::<[usize; 2]>::new();

@@ -1,7 +1,7 @@
 //! A team: three purchases and where each stands. It is written back to front, with each pet's purchase rank.
 
 use super::battle::{Line, Unit};
-use super::pool::{Ability, Pool};
+use super::pool::{Ability, PetPool};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -15,11 +15,11 @@ const PLACEMENTS: [[usize; 3]; 6] = [
     [2, 1, 0],
 ];
 
-/// A number below [`Pool::team_count`]: purchases in alphabetical order, and then placements.
+/// A number below [`PetPool::team_count`]: purchases in alphabetical order, and then placements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Team(pub(super) usize);
 
-impl Pool {
+impl PetPool {
     pub fn team_count(&self) -> usize {
         self.0.len().pow(3) * PLACEMENTS.len()
     }

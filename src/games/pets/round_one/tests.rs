@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::*;
 
-fn pool(source: &str) -> Result<Pool> {
-    Pool::parse(Path::new("pool.toml"), source)
+fn pool(source: &str) -> Result<PetPool> {
+    PetPool::parse(Path::new("pool.toml"), source)
 }
 
-fn tree(a: &str, b: &str) -> Tree {
-    let pool = Pool::load(None).unwrap();
+fn tree(a: &str, b: &str) -> BattleTree {
+    let pool = PetPool::load(None).unwrap();
     pool.tree([a, b].map(|team| pool.team(team).unwrap()))
 }
 
@@ -59,7 +59,7 @@ fn a_zombie_goes_to_the_front_and_a_living_horse_strengthens_it() {
 
 #[test]
 fn every_team_reads_back_from_its_name() {
-    let pool = Pool::load(None).unwrap();
+    let pool = PetPool::load(None).unwrap();
     assert_eq!(pool.team_count(), 4374);
     (0..pool.team_count())
         .map(Team)

@@ -5,15 +5,15 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use super::battle::{Event, Fold, Line, Unit, walk};
-use super::pool::Pool;
+use super::pool::PetPool;
 use super::{Fraction, Team};
 
 /// A stretch of a battle without chance, and the equally likely ways in which it goes on.
 #[derive(Debug, Serialize)]
-pub struct Tree {
+pub struct BattleTree {
     pub steps: Vec<Step>,
     /// Empty where the battle is over.
-    pub branches: Vec<Tree>,
+    pub branches: Vec<BattleTree>,
     /// The first team's score from here.
     pub score: Fraction,
 }
@@ -26,7 +26,7 @@ pub struct Step {
     pub b: Vec<String>,
 }
 
-/// A [`Tree`] while it grows from its leaves.
+/// A [`BattleTree`] while it grows from its leaves.
 struct Node {
     steps: VecDeque<(Event, [Line; 2])>,
     branches: Vec<Node>,
@@ -60,8 +60,8 @@ impl Fold for Node {
     }
 }
 
-impl Pool {
-    pub fn tree(&self, teams: [Team; 2]) -> Tree {
+impl PetPool {
+    pub fn tree(&self, teams: [Team; 2]) -> BattleTree {
         let [ours, theirs] = teams.map(|team| {
             let mut lines = self.lines(team).to_vec();
             lines.dedup_by(|a, b| a[..] == b[..]);
@@ -71,7 +71,7 @@ impl Pool {
         self.spelt(Node::fork(ours.len() * theirs.len(), start))
     }
 
-    fn spelt(&self, node: Node) -> Tree {
+    fn spelt(&self, node: Node) -> BattleTree {
         let unit = |unit: &Unit| {
             let name = unit
                 .kind
@@ -89,7 +89,7 @@ impl Pool {
             };
             Step { event, a, b }
         };
-        Tree {
+        BattleTree {
             steps: node.steps.into_iter().map(step).collect(),
             branches: node
                 .branches

@@ -2,7 +2,7 @@
 
 use crate::chance::{Rng, Seed};
 use crate::games::pets::ability::Stats;
-use crate::games::pets::battle::{Fighter, Lineup, Reading, TEAM_SIZE, Winner, fight};
+use crate::games::pets::battle::{BattleVariant, Fighter, Lineup, TEAM_SIZE, Winner, fight};
 use crate::games::pets::catalogue::Species;
 use crate::games::pets::shop::Terms;
 use crate::games::pets::state::State;
@@ -28,7 +28,11 @@ impl Sparring {
     /// The mean lead in attack and health with which `team` ends its battles.
     pub fn lead(&self, team: Lineup) -> f64 {
         let lead = |(partner, dice): &(Lineup, Rng)| {
-            let ending = fight(&[team, *partner], Reading::default(), &mut dice.clone());
+            let ending = fight(
+                &[team, *partner],
+                BattleVariant::default(),
+                &mut dice.clone(),
+            );
             // Attack that outlives a battle overstates the lead, most of all on a pet that is nearly dead.
             let left = |pet: &Fighter| {
                 2.0 * (f64::from(pet.stats.attack) * f64::from(pet.stats.health)).sqrt()

@@ -9,11 +9,11 @@ mod by_roster;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::Listed;
-use super::{Filled, Gradebook, Unmatched, rostered};
+use super::{FilledGradebook, Gradebook, Unmatched, rostered};
 use crate::bot::{CanvasOwner, CourseSite, MoodleOwner, OwnerId, StudentId};
 use crate::error::Result;
 use crate::marks::names::{group_key, is_one_name_of, is_same_person};
-use crate::marks::{Mark, Roster};
+use crate::marks::{Roster, TeamMark};
 use crate::text;
 
 /// What links one student to bots, which are known by their places among the marks.
@@ -30,7 +30,7 @@ struct Evidence {
 
 struct Matcher<'a> {
     book: &'a Gradebook,
-    bots: &'a [Mark],
+    bots: &'a [TeamMark],
     /// For each student of the gradebook.
     evidence: Vec<Evidence>,
 }
@@ -38,9 +38,9 @@ struct Matcher<'a> {
 /// For each student of the gradebook their mark, or why they have none. Bots without a student go to `report`.
 pub fn marks_by_student(
     book: &Gradebook,
-    bots: &[Mark],
+    bots: &[TeamMark],
     roster: Option<&Roster>,
-    report: &mut Filled,
+    report: &mut FilledGradebook,
 ) -> Result<Vec<Result<f64, String>>> {
     let mut matcher = Matcher {
         book,
@@ -83,7 +83,7 @@ impl<'a> Matcher<'a> {
 
     /// The name that the download has for a bot, or else its own.
     fn owner_name(&self, bot: usize) -> &'a str {
-        let Mark { name, owner, .. } = &self.bots[bot];
+        let TeamMark { name, owner, .. } = &self.bots[bot];
         owner.as_ref().map_or(name, |owner| owner.name(name))
     }
 
