@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cli::output::{self, Exit};
 use crate::error::Result;
-use crate::games::vgdl::{self, Finding, Review, Severity, Survey};
+use crate::games::vgdl::{self, Finding, RandomPlayReport, Review, Severity};
 use crate::text;
 
 #[derive(Serialize)]
@@ -14,7 +14,7 @@ struct Report<'a> {
     ok: bool,
     errors: Vec<Entry<'a>>,
     warnings: Vec<Entry<'a>>,
-    random_play: &'a Option<Survey>,
+    random_play: &'a Option<RandomPlayReport>,
 }
 
 #[derive(Serialize)]
@@ -87,7 +87,7 @@ pub fn check(path: &Path, json: bool) -> Result<Exit> {
     Ok(Exit::unless(!report.ok))
 }
 
-fn win_rates(survey: &Survey) -> String {
+fn win_rates(survey: &RandomPlayReport) -> String {
     let short = |level: &str| {
         Path::new(level)
             .file_name()
@@ -141,7 +141,7 @@ fn win_rates(survey: &Survey) -> String {
     lines.join("\n")
 }
 
-fn never_fired(survey: &Survey) -> String {
+fn never_fired(survey: &RandomPlayReport) -> String {
     if survey.never_fired.is_empty() {
         return "Every rule fired.".into();
     }

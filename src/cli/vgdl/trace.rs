@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::output::{self, Exit};
 use crate::error::{Error, Result};
-use crate::games::vgdl::{Action, Trace};
+use crate::games::vgdl::{AvatarAction, Trace};
 use crate::text;
 
 /// Play given actions, and print a line of JSON for the start and for each tick
@@ -29,9 +29,9 @@ pub struct Args {
     actions: Vec<String>,
 }
 
-fn read_letters(letters: &str) -> Result<Vec<Action>> {
+fn read_letters(letters: &str) -> Result<Vec<AvatarAction>> {
     let action = |(tick, letter)| {
-        Action::from_letter(letter).ok_or_else(|| {
+        AvatarAction::from_letter(letter).ok_or_else(|| {
             Error::input(format!(
                 "`{letter}`, for tick {tick} in --actions, is not an action"
             ))

@@ -6,7 +6,7 @@ use super::geometry::Vector;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Action {
+pub enum AvatarAction {
     #[default]
     Nil,
     Up,
@@ -16,7 +16,7 @@ pub enum Action {
     Use,
 }
 
-impl Action {
+impl AvatarAction {
     pub const ALL: [Self; 6] = [
         Self::Nil,
         Self::Up,
@@ -51,11 +51,11 @@ impl Action {
 /// A bot's move.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Move {
-    pub action: Action,
+    pub action: AvatarAction,
 }
 
-impl From<Action> for serde_json::Value {
-    fn from(action: Action) -> Self {
+impl From<AvatarAction> for serde_json::Value {
+    fn from(action: AvatarAction) -> Self {
         serde_json::json!({"action": action.name()})
     }
 }

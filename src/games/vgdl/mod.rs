@@ -30,13 +30,13 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use action::Action;
+pub(crate) use action::AvatarAction;
 use cartridge::Cartridge;
 use files::{Files, LevelChoice};
 pub(crate) use language::{Finding, Severity};
 use language::{Findings, Source};
 use play::Play;
-pub(crate) use survey::{Review, Survey, review};
+pub(crate) use survey::{RandomPlayReport, Review, review};
 pub(crate) use trace::Trace;
 
 use super::rulebook::{bundled_kit, bundled_phase};
@@ -278,11 +278,11 @@ impl Game for Arcade {
 
     fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
         let word = line.trim();
-        let named = Action::ALL
+        let named = AvatarAction::ALL
             .into_iter()
             .find(|action| action.name().eq_ignore_ascii_case(word));
         named
-            .or_else(|| Action::from_letter(word.parse().ok()?))
+            .or_else(|| AvatarAction::from_letter(word.parse().ok()?))
             .map(Value::from)
     }
 }

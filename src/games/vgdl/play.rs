@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::action::{Action, Move};
+use super::action::{AvatarAction, Move};
 use super::cartridge::Cartridge;
 use super::engine::World;
 use super::rules::{Kind, SEATS};
@@ -26,9 +26,9 @@ pub struct Play {
     pub level: usize,
     pub world: World,
     /// What each seat did in the last tick.
-    pub last: [Option<Action>; SEATS],
+    pub last: [Option<AvatarAction>; SEATS],
     /// The actions chosen for the coming tick, which no other seat may see.
-    pending: [Option<Action>; SEATS],
+    pending: [Option<AvatarAction>; SEATS],
     /// The seat that is asked first in each tick.
     pub first: usize,
     /// How many sprites the level began with, of each type that is hidden from a seat and is no avatar.
@@ -81,7 +81,7 @@ impl Play {
             .ok_or_else(|| Error::input("the match is over"))
     }
 
-    pub fn choose(&mut self, seat: usize, action: Action) {
+    pub fn choose(&mut self, seat: usize, action: AvatarAction) {
         self.pending[seat] = Some(action);
         while self.world.end.is_none() && self.mover().is_none() {
             self.last = std::mem::take(&mut self.pending);
@@ -137,9 +137,9 @@ impl Match for Play {
         let Some(action) = action.filter(|action| offered.contains(action)) else {
             let offered = text::list(
                 offered.iter().map(|action| action.name()),
-                Action::ALL.len(),
+                AvatarAction::ALL.len(),
             );
-            let asked = action.map_or("this", Action::name);
+            let asked = action.map_or("this", AvatarAction::name);
             return Ok(Err(Illegal(format!(
                 "your avatar cannot do {asked}: choose one of `actions`, now {offered}"
             ))));
@@ -179,7 +179,7 @@ impl Match for Play {
         let mut other = self.clone();
         other.world.disguise(seat, rng);
         for secret in [&mut other.pending[1 - seat], &mut other.last[1 - seat]] {
-            *secret = secret.and(rng.pick(&Action::ALL).copied());
+            *secret = secret.and(rng.pick(&AvatarAction::ALL).copied());
         }
         Some(Box::new(other))
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::action::Action;
+use super::action::AvatarAction;
 use super::engine::{Placed, World};
 use super::geometry::Vector;
 use super::play::Play;
@@ -111,7 +111,8 @@ impl Simulation for Play {
     fn play_again(&mut self) -> Result<bool> {
         let seat = self.require_mover()?;
         let again = self.last[seat].filter(|it| {
-            ![Action::Nil, Action::Use].contains(it) && self.world.actions(seat).contains(it)
+            ![AvatarAction::Nil, AvatarAction::Use].contains(it)
+                && self.world.actions(seat).contains(it)
         });
         Ok(again.inspect(|&action| self.choose(seat, action)).is_some())
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::action::Action;
+use super::action::AvatarAction;
 use super::hints::Touch;
 use super::limits;
 use super::state::{Category, Cells, Seen, State, TypeInfo};
@@ -37,7 +37,7 @@ fn read<'a, T: Deserialize<'a>>(state: &'a [u8]) -> Result<T> {
 fn random(state: &[u8], rng: &mut Rng) -> Result<Value> {
     #[derive(Deserialize)]
     struct Offer {
-        actions: Vec<Action>,
+        actions: Vec<AvatarAction>,
     }
     Ok(rng
         .pick(&read::<Offer>(state)?.actions)
@@ -51,23 +51,24 @@ fn greedy(state: &[u8], rng: &mut Rng) -> Result<Value> {
     let state: State = read(state)?;
     let map = Map::of(&state);
     let here = cell_of(state.avatar.x, state.avatar.y);
-    let mut moves: Vec<Action> = state
+    let mut moves: Vec<AvatarAction> = state
         .actions
         .iter()
         .copied()
-        .filter(|&action| action != Action::Use)
+        .filter(|&action| action != AvatarAction::Use)
         .collect();
     rng.shuffle(&mut moves);
-    let spot_after = |action: Action| map.get(step(here, action));
-    let safe =
-        |&action: &Action| spot_after(action).is_some_and(|spot| !spot.danger && !spot.blocked);
+    let spot_after = |action: AvatarAction| map.get(step(here, action));
+    let safe = |&action: &AvatarAction| {
+        spot_after(action).is_some_and(|spot| !spot.danger && !spot.blocked)
+    };
     let whim = rng.below(WHIM) == 0;
-    let action = if state.actions.contains(&Action::Use)
-        && safe(&Action::Nil)
+    let action = if state.actions.contains(&AvatarAction::Use)
+        && safe(&AvatarAction::Nil)
         && !whim
         && map.has_shot(&state, here)
     {
-        Some(Action::Use)
+        Some(AvatarAction::Use)
     } else {
         map.route(here, &moves)
             .filter(|_| !whim)
@@ -83,7 +84,7 @@ fn cell_of(x: Cells, y: Cells) -> Cell {
     (x.0.round() as i32, y.0.round() as i32)
 }
 
-fn step((x, y): Cell, action: Action) -> Cell {
+fn step((x, y): Cell, action: AvatarAction) -> Cell {
     let direction = action.direction();
     (
         x.saturating_add(direction.x as i32),
@@ -196,12 +197,12 @@ impl Map {
     /// Whether a target is straight ahead. An avatar that faces no way is taken to shoot upwards.
     fn has_shot(&self, state: &State, here: Cell) -> bool {
         let facing = state.avatar.facing.map(|part| part.0);
-        let ahead = Action::ALL
+        let ahead = AvatarAction::ALL
             .into_iter()
             .find(|action| [action.direction().x, action.direction().y] == facing);
         let ahead = ahead
-            .filter(|&action| action != Action::Nil)
-            .unwrap_or(Action::Up);
+            .filter(|&action| action != AvatarAction::Nil)
+            .unwrap_or(AvatarAction::Up);
         let line = std::iter::successors(Some(here), |&cell| Some(step(cell, ahead)))
             .skip(1)
             .take(RANGE as usize);
@@ -211,10 +212,10 @@ impl Map {
     }
 
     /// The first of `moves` on the way to the reward that can be had soonest, by a breadth-first search.
-    fn route(&self, here: Cell, moves: &[Action]) -> Option<Action> {
+    fn route(&self, here: Cell, moves: &[AvatarAction]) -> Option<AvatarAction> {
         let mut seen = vec![false; self.spots.len()];
         seen[self.index(here)?] = true;
-        let mut frontier = VecDeque::from([(here, Action::Nil, 0.0)]);
+        let mut frontier = VecDeque::from([(here, AvatarAction::Nil, 0.0)]);
         let mut best = None;
         let mut soonest = f64::INFINITY;
         while let Some((cell, first, steps)) =

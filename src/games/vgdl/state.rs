@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::action::Action;
+use super::action::AvatarAction;
 use super::engine::{Id, Memory, World};
 use super::geometry::Vector;
 use super::hints::{self, Touch};
@@ -23,7 +23,7 @@ pub struct State<'a> {
     pub height: i32,
     pub seat: usize,
     pub scores: Vec<i64>,
-    pub actions: Vec<Action>,
+    pub actions: Vec<AvatarAction>,
     pub avatar: OwnAvatar<'a>,
     pub types: BTreeMap<Cow<'a, str>, TypeInfo>,
     #[serde(borrow)]

@@ -26,11 +26,11 @@ pub struct Review {
     /// The errors, then the warnings.
     pub findings: Vec<Finding>,
     /// `None` if there are errors.
-    pub survey: Option<Survey>,
+    pub survey: Option<RandomPlayReport>,
 }
 
 #[derive(Serialize)]
-pub struct Survey {
+pub struct RandomPlayReport {
     pub seats: usize,
     pub levels: Vec<Tally>,
     /// The rules and terminations that never took effect.
@@ -84,7 +84,7 @@ pub fn step_at_random(world: &mut World, rng: &mut Rng) {
     world.step(std::array::from_fn(|seat| pick(seat).unwrap_or_default()));
 }
 
-fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> Survey {
+fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> RandomPlayReport {
     let rules = &cartridge.rules;
     let mut rng = Seed::from_text("survey").rng();
     let mut fired = vec![false; rules.interactions.len()];
@@ -137,7 +137,7 @@ fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> Surv
         .map(|span| quote(&files.game.text, span))
         .collect();
     never_fired.sort_by_key(|quote| quote.line);
-    Survey {
+    RandomPlayReport {
         seats: rules.seats,
         levels,
         never_fired,

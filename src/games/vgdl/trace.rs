@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::action::Action;
+use super::action::AvatarAction;
 use super::cartridge::Cartridge;
 use super::engine::World;
 use super::files::{self, Files};
@@ -58,7 +58,7 @@ impl Trace {
     }
 
     /// Plays a tick in which each seat does what `action` says.
-    pub fn step(&mut self, action: impl Fn(usize) -> Action) {
+    pub fn step(&mut self, action: impl Fn(usize) -> AvatarAction) {
         self.world.step(std::array::from_fn(action));
     }
 

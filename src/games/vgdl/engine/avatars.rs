@@ -2,28 +2,28 @@
 
 use super::sprite::Id;
 use super::world::World;
-use crate::games::vgdl::action::Action;
+use crate::games::vgdl::action::AvatarAction;
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::rules::{Avatar, Kind, Rules, Steering, Weapon};
 
 /// The actions that fire a turret's weapons, in their order.
-const TRIGGERS: [Action; 5] = [
-    Action::Left,
-    Action::Up,
-    Action::Right,
-    Action::Down,
-    Action::Use,
+const TRIGGERS: [AvatarAction; 5] = [
+    AvatarAction::Left,
+    AvatarAction::Up,
+    AvatarAction::Right,
+    AvatarAction::Down,
+    AvatarAction::Use,
 ];
 
 impl World {
     /// The actions that a seat's avatar offers now.
-    pub fn actions(&self, seat: usize) -> &'static [Action] {
+    pub fn actions(&self, seat: usize) -> &'static [AvatarAction] {
         self.rules[self[self.avatars[seat]].kind]
             .avatar()
-            .map_or(&[Action::Nil], |avatar| avatar.actions)
+            .map_or(&[AvatarAction::Nil], |avatar| avatar.actions)
     }
 
-    pub(super) fn act(&mut self, rules: &Rules, id: Id, action: Action) {
+    pub(super) fn act(&mut self, rules: &Rules, id: Id, action: AvatarAction) {
         let it = &rules[self[id].kind];
         let Some(avatar) = it.avatar().filter(|_| !self[id].dead) else {
             return;
@@ -34,7 +34,7 @@ impl World {
         let action = if avatar.actions.contains(&action) {
             action
         } else {
-            Action::Nil
+            AvatarAction::Nil
         };
         self.steer(
             id,
@@ -100,14 +100,14 @@ impl World {
         loaded.filter(|&shot| !self.has_rival(shot)).collect()
     }
 
-    fn weapon_for(&self, id: Id, avatar: &Avatar, action: Action) -> Option<Weapon> {
+    fn weapon_for(&self, id: Id, avatar: &Avatar, action: AvatarAction) -> Option<Weapon> {
         let loaded = |weapon: &&Weapon| self.is_loaded(id, weapon);
         match avatar.steering {
             Steering::Turret => avatar
                 .weapons
                 .get(TRIGGERS.iter().position(|&it| it == action)?)
                 .filter(loaded),
-            _ if action == Action::Use => avatar.weapons.iter().find(loaded),
+            _ if action == AvatarAction::Use => avatar.weapons.iter().find(loaded),
             _ => None,
         }
         .copied()

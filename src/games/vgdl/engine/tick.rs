@@ -2,12 +2,12 @@
 
 use super::sprite::Id;
 use super::world::World;
-use crate::games::vgdl::action::Action;
+use crate::games::vgdl::action::AvatarAction;
 use crate::games::vgdl::rules::{Kind, Rules, SEATS};
 
 impl World {
     /// Plays one tick. An action that a seat's avatar does not offer counts as `NIL`.
-    pub fn step(&mut self, actions: [Action; SEATS]) {
+    pub fn step(&mut self, actions: [AvatarAction; SEATS]) {
         let rules = &*self.rules.clone();
         self.work = 0;
         self.stirred = [0, self.stirred[0]];

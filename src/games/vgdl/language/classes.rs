@@ -5,7 +5,7 @@ use super::looks;
 use super::outline::Word;
 use super::params::{self, Params};
 use crate::error::Error;
-use crate::games::vgdl::action::Action::{self, Down, Left, Nil, Right, Up, Use};
+use crate::games::vgdl::action::AvatarAction::{self, Down, Left, Nil, Right, Up, Use};
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
 use crate::games::vgdl::rules::{
@@ -48,7 +48,7 @@ const HEADING: Gait = Gait {
     ..WALKING
 };
 
-const MOVES: &[Action] = &[Nil, Up, Left, Down, Right];
+const MOVES: &[AvatarAction] = &[Nil, Up, Left, Down, Right];
 
 struct Class {
     name: &'static str,
@@ -325,7 +325,7 @@ fn hunter(epsilon: Option<f64>, p: &mut Params) -> Behaviour {
     )
 }
 
-fn unarmed(steering: Steering, actions: &'static [Action]) -> Behaviour {
+fn unarmed(steering: Steering, actions: &'static [AvatarAction]) -> Behaviour {
     Behaviour::Avatar(Avatar {
         steering,
         actions,
@@ -354,7 +354,7 @@ fn armed(steering: Steering, p: &mut Params) -> Behaviour {
         .collect();
     Behaviour::Avatar(Avatar {
         steering,
-        actions: &Action::ALL,
+        actions: &AvatarAction::ALL,
         weapons,
     })
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Kind, Resource, RuleId, SEATS};
-use crate::games::vgdl::action::Action;
+use crate::games::vgdl::action::AvatarAction;
 use crate::games::vgdl::geometry::Vector;
 
 #[derive(Debug, Default)]
@@ -189,7 +189,7 @@ pub struct Chase {
 #[derive(Debug)]
 pub struct Avatar {
     pub steering: Steering,
-    pub actions: &'static [Action],
+    pub actions: &'static [AvatarAction],
     pub weapons: Vec<Weapon>,
 }
 

@@ -22,10 +22,10 @@ fn no_bundled_game_has_a_warning() {
 /// Each level looks the same to both seats after half a turn, so swapping their play must swap their scores.
 #[test]
 fn without_chance_the_two_seats_are_exact_mirror_images() {
-    let mirror = |action: Action| {
-        Action::ALL
+    let mirror = |action: AvatarAction| {
+        AvatarAction::ALL
             .into_iter()
-            .find(|it| action != Action::Use && it.direction() == -action.direction())
+            .find(|it| action != AvatarAction::Use && it.direction() == -action.direction())
     };
     let mut rng = Seed::from_text("mirror").rng();
     for name in ["gemrush", "turf", "beacon"] {
@@ -42,8 +42,14 @@ fn without_chance_the_two_seats_are_exact_mirror_images() {
             while straight.end.is_none() {
                 // Leaning towards the middle makes the seats meet.
                 let mut pick = || {
-                    *rng.pick(&[&Action::ALL[..], &[Action::Right, Action::Down]].concat())
-                        .unwrap()
+                    *rng.pick(
+                        &[
+                            &AvatarAction::ALL[..],
+                            &[AvatarAction::Right, AvatarAction::Down],
+                        ]
+                        .concat(),
+                    )
+                    .unwrap()
                 };
                 let own = pick();
                 let rival = pick();

@@ -8,7 +8,7 @@ mod matches;
 mod properties;
 mod ticks;
 
-use super::action::Action;
+use super::action::AvatarAction;
 use super::cartridge::Cartridge;
 use super::engine::{Id, World};
 use super::files::Files;
@@ -105,8 +105,9 @@ impl Lab {
 
     fn play_both(&mut self, first: &str, second: &str) -> &mut Self {
         for letters in first.chars().zip(second.chars()) {
-            self.0
-                .step([letters.0, letters.1].map(|letter| Action::from_letter(letter).unwrap()));
+            self.0.step(
+                [letters.0, letters.1].map(|letter| AvatarAction::from_letter(letter).unwrap()),
+            );
         }
         self
     }
