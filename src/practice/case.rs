@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::games::{Due, Seat};
 use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
 use crate::referee::{Question, read_move, take_turn};
-use crate::sandbox::{Exchange, Launch, Step, WhichProcess};
+use crate::sandbox::{Exchange, Launch, TurnRequest, WhichProcess};
 
 /// How to reach the position of one turn again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -102,7 +102,7 @@ pub fn try_state(
             phase,
         },
         phase: &game.phases()[phase],
-        step: Step {
+        step: TurnRequest {
             exchange: Exchange::Move,
             process: WhichProcess::New,
             seed,

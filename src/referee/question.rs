@@ -6,14 +6,14 @@ use crate::error::Result;
 use crate::games::{Due, Extended, Game, Phase};
 use crate::limits::LaunchPer;
 use crate::record::MatchInPlay;
-use crate::sandbox::{Exchange, Step, WhichProcess};
+use crate::sandbox::{Exchange, TurnRequest, WhichProcess};
 
 pub struct Question<'a> {
     /// JSON, or in a game of text all that is sent.
     pub state: Vec<u8>,
     pub due: Due,
     pub phase: &'a Phase,
-    pub step: Step,
+    pub step: TurnRequest,
     pub launch: LaunchPer,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Question<'a> {
         let clocks = in_play.clocks();
         let seat = due.seat.0;
         let messages = position.extended().map_or(Ok(None), Extended::messages)?;
-        let step = Step {
+        let step = TurnRequest {
             exchange: messages.map_or(Exchange::Move, Exchange::Messages),
             process: if clocks.is_fresh(seat) {
                 WhichProcess::New

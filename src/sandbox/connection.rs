@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use super::recovery::HostFailure;
 use super::wire::{self, Reply, Request, SCRATCH, Spec, WARMING_UP};
-use super::{HELPER_COMMAND, Launcher, Level, Program, Start, Step, helper, interrupt, rlimits};
+use super::{
+    HELPER_COMMAND, Launcher, Level, Program, Start, TurnRequest, helper, interrupt, rlimits,
+};
 use crate::limits::Limits;
 
 /// How long a helper may take beyond the turn's wall cap, to copy files or to clear up.
@@ -88,7 +90,12 @@ impl Connection {
     }
 
     /// Sends a request that lets the program run for `time`.
-    pub fn launch(&mut self, request: &Request<&Step>, input: &[u8], time: Duration) -> Reply {
+    pub fn launch(
+        &mut self,
+        request: &Request<&TurnRequest>,
+        input: &[u8],
+        time: Duration,
+    ) -> Reply {
         let (mut reply, bodies): (Reply, _) =
             self.ask(request, &[input], 2 * wire::wall_cap(time))?;
         if let Some(launch) = wire::launch_in(&mut reply) {
@@ -105,7 +112,7 @@ impl Connection {
     }
 
     /// Sends a request that gets no answer.
-    pub fn tell(&mut self, request: &Request<&Step>) -> io::Result<()> {
+    pub fn tell(&mut self, request: &Request<&TurnRequest>) -> io::Result<()> {
         wire::send(&self.replies.get_ref().socket, request, &[])
     }
 

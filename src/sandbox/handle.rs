@@ -7,7 +7,8 @@ use super::connection::Connection;
 use super::recovery::{HostFailure, TRIES, host_has_a_core_to_give, with_recovery};
 use super::wire::Request;
 use super::{
-    Ending, Exchange, Launch, Launcher, Level, Program, StagedFolder, Step, WhichProcess, interrupt,
+    Ending, Exchange, Launch, Launcher, Level, Program, StagedFolder, TurnRequest, WhichProcess,
+    interrupt,
 };
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -95,7 +96,7 @@ impl Sandbox {
     }
 
     /// A helper that has died is found out at the next launch.
-    fn tell(&mut self, request: &Request<&Step>) {
+    fn tell(&mut self, request: &Request<&TurnRequest>) {
         if let Some(helper) = &mut self.helper {
             let _ = helper.connection.tell(request);
         }
@@ -103,13 +104,18 @@ impl Sandbox {
 
     /// Runs a new process on `input`, with `move_time` to deal with it.
     pub fn launch(&mut self, input: &[u8], seed: u32) -> Result<Launch> {
-        let step = Step {
+        let step = TurnRequest {
             exchange: Exchange::Move,
             process: WhichProcess::New,
             seed,
             time: self.limits.move_time.0,
         };
-        self.take_turn(&step, input, &|_| None)
+        self.exchange(&step, input)
+    }
+
+    /// Like [`Sandbox::take_turn`], for a turn in which no printed line has to be judged as a move.
+    pub fn exchange(&mut self, step: &TurnRequest, input: &[u8]) -> Result<Launch> {
+        self.take_turn(step, input, &|_| None)
     }
 
     /// What a long-lived program prints before it next waits for input.
@@ -132,7 +138,7 @@ impl Sandbox {
     /// cannot retry just one, so then the error is [transient](Error::transient), and the caller replays the match.
     pub fn take_turn(
         &mut self,
-        step: &Step,
+        step: &TurnRequest,
         input: &[u8],
         end_of_move: EndOfMove<'_>,
     ) -> Result<Launch> {
@@ -161,7 +167,7 @@ impl Sandbox {
 
     fn try_turn(
         &mut self,
-        step: &Step,
+        step: &TurnRequest,
         input: &[u8],
         end_of_move: EndOfMove<'_>,
         failures: usize,
@@ -193,7 +199,7 @@ impl Sandbox {
 
     fn run_in_helper(
         &mut self,
-        step: &Step,
+        step: &TurnRequest,
         input: &[u8],
         end_of_move: EndOfMove<'_>,
     ) -> Result<Launch, HostFailure> {

@@ -11,7 +11,7 @@ use super::connection::Connection;
 use super::machine::pretends;
 use super::wire::{Kernel, Request};
 use super::workspace::Workspace;
-use super::{Ending, Exchange, Program, StagedFolder, Step, WhichProcess};
+use super::{Ending, Exchange, Program, StagedFolder, TurnRequest, WhichProcess};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
@@ -129,7 +129,7 @@ impl Launcher {
             ..Program::default()
         };
         let limits = Limits::default();
-        let step = Step {
+        let step = TurnRequest {
             exchange: Exchange::Move,
             process: WhichProcess::New,
             seed: 0,

@@ -69,7 +69,7 @@ mod program;
 mod recovery;
 mod rlimits;
 mod staged;
-mod step;
+mod turn_request;
 mod wire;
 mod workspace;
 
@@ -81,5 +81,5 @@ pub use program::{Lifetime, Program, SEED_VARIABLE, Start, Stdout, system_paths}
 pub use recovery::with_recovery;
 pub use rlimits::{Rlimits, is_inside_a_submission};
 pub use staged::StagedFolder;
-pub use step::{Exchange, Step, WhichProcess};
+pub use turn_request::{Exchange, TurnRequest, WhichProcess};
 pub use workspace::has_room;

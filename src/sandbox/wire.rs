@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::recovery::HostFailure;
-use super::{Launch, Level, Program, Step};
+use super::{Launch, Level, Program, TurnRequest};
 use crate::limits::Limits;
 
 /// The first message. The helper answers `Result<u64, String>`: about how many bytes it holds on to.
@@ -68,7 +68,7 @@ pub struct Kernel {
 /// What the referee asks of a helper. To the first three it answers with a [`Reply`], followed by stdout, stderr, and the
 /// name and content of each result. The other two get no answer.
 #[derive(Serialize, Deserialize)]
-pub enum Request<S = Step> {
+pub enum Request<S = TurnRequest> {
     /// Run a turn, whose input follows as bytes.
     Turn(S),
     /// Let a long-lived program go on with its turn, since none of its lines was a move.

@@ -12,7 +12,7 @@ use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::limits::{LaunchPer, Limits};
 use crate::sandbox::{
-    Ending, Exchange, Lifetime, Program, Sandbox, Start, Stdout, Step, WhichProcess,
+    Ending, Exchange, Lifetime, Program, Sandbox, Start, Stdout, TurnRequest, WhichProcess,
 };
 use crate::text;
 use crate::units::{Size, Time};
@@ -129,13 +129,13 @@ impl Dialogue {
         let (ending, stdout, stderr) = match &mut self.process {
             Process::Sandboxed(sandbox, program) => {
                 let time = limits.move_time.0;
-                let step = Step {
+                let step = TurnRequest {
                     exchange: Exchange::Line,
                     process: WhichProcess::Current,
                     seed: self.noise,
                     time,
                 };
-                let launch = sandbox.take_turn(&step, &line, &|_| None)?;
+                let launch = sandbox.exchange(&step, &line)?;
                 (
                     launch.ending,
                     launch.stdout,

@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use super::spawn::Exit;
-use crate::sandbox::Step;
+use crate::sandbox::TurnRequest;
 
 pub struct ForkSocket(UnixStream);
 
@@ -24,7 +24,7 @@ impl ForkSocket {
         self.0.as_raw_fd()
     }
 
-    pub fn request_fork(&self, step: &Step) {
+    pub fn request_fork(&self, step: &TurnRequest) {
         let line = format!("{} {}\n", step.seed, step.time.as_millis());
         // If the interpreter has died, waiting for its report finds that out.
         let _ = (&self.0).write_all(line.as_bytes());

@@ -12,7 +12,7 @@ use super::interpreter::ForkSocket;
 use super::meter::Meter;
 use super::spawn::{Exit, Reaped, Spawner, reap};
 use super::{os, poll, signal};
-use crate::sandbox::Step;
+use crate::sandbox::TurnRequest;
 
 /// How long killed processes may take to go. One that the bot made the interpreter's child goes only with the interpreter.
 const KILL_TIMEOUT: Duration = Duration::from_millis(200);
@@ -108,7 +108,7 @@ impl Processes {
     /// Executes the warm interpreter, which then has to report that it is ready.
     pub fn exec_interpreter(
         &mut self,
-        step: &Step,
+        step: &TurnRequest,
         [stdin, stdout, stderr]: [RawFd; 3],
     ) -> io::Result<()> {
         let (socket, far_end) = ForkSocket::pair()?;
@@ -122,7 +122,7 @@ impl Processes {
     }
 
     /// Starts the program's main process: as a fork if there is a warm interpreter, and otherwise by executing it.
-    pub fn start(&mut self, step: &Step, streams: [RawFd; 3]) -> io::Result<()> {
+    pub fn start(&mut self, step: &TurnRequest, streams: [RawFd; 3]) -> io::Result<()> {
         self.meter = Meter::default();
         self.confinement.begin_process();
         match self.fork_socket() {

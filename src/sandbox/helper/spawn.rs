@@ -11,7 +11,7 @@ use super::home::HomeFiles;
 use super::scratch::Scratch;
 use super::{checked, os};
 use crate::sandbox::wire::Spec;
-use crate::sandbox::{Level, Lifetime, SEED_VARIABLE, Step, rlimits};
+use crate::sandbox::{Level, Lifetime, SEED_VARIABLE, TurnRequest, rlimits};
 
 /// The user that a program takes itself for, on any machine.
 const USER: &str = "bot";
@@ -123,7 +123,7 @@ impl Spawner {
     /// They must all be numbered above those.
     pub fn start(
         &self,
-        step: &Step,
+        step: &TurnRequest,
         descriptors: &[RawFd],
         confinement: &os::Confinement,
     ) -> io::Result<i32> {

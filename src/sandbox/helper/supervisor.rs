@@ -19,7 +19,7 @@ use super::{REQUEST_SOCKET, os, poll};
 use crate::sandbox::recovery::HostFailure;
 use crate::sandbox::wire::{self, Reply, Spec, WARMING_UP};
 use crate::sandbox::{
-    Ending, Launch, Level, Lifetime, Start, Stdout, Step, WhichProcess, has_room,
+    Ending, Launch, Level, Lifetime, Start, Stdout, TurnRequest, WhichProcess, has_room,
 };
 
 /// After an idle time this long, the files are checked before a turn as well as after it.
@@ -113,7 +113,7 @@ impl Supervisor {
         }
     }
 
-    pub fn run_turn(&mut self, step: &Step, input: &[u8]) -> Reply {
+    pub fn run_turn(&mut self, step: &TurnRequest, input: &[u8]) -> Reply {
         self.prepare(step, input)?;
         let is_new_process = !matches!(self.processes.state, ProcessState::Frozen);
         let stopwatch = if self.processes.is_absent() {
@@ -183,7 +183,7 @@ impl Supervisor {
         Ok(())
     }
 
-    fn prepare(&mut self, step: &Step, input: &[u8]) -> Result<(), HostFailure> {
+    fn prepare(&mut self, step: &TurnRequest, input: &[u8]) -> Result<(), HostFailure> {
         let may_have_been_cleaned =
             self.spec.level != Level::Jail && self.last_turn.elapsed() > STALE;
         if may_have_been_cleaned {
@@ -222,7 +222,7 @@ impl Supervisor {
 
     /// With a scratch folder that lasts, a program can spoil the very files that it starts from. They are then restored.
     /// That gives it no second try, since none of its code has run in this turn.
-    fn start_from_sound_files(&mut self, step: &Step) -> Result<Stopwatch, StartFailure> {
+    fn start_from_sound_files(&mut self, step: &TurnRequest) -> Result<Stopwatch, StartFailure> {
         let started = self.start(step);
         if started.is_ok() || self.scratch.is_untouched() {
             return started;
@@ -234,7 +234,7 @@ impl Supervisor {
     }
 
     /// Starts the program's process, and returns the stopwatch that was started with it.
-    fn start(&mut self, step: &Step) -> Result<Stopwatch, StartFailure> {
+    fn start(&mut self, step: &TurnRequest) -> Result<Stopwatch, StartFailure> {
         self.stdout.make_blocking();
         self.stderr.make_blocking();
         if self.spec.program.start == Start::WarmFork && self.processes.interpreter().is_none() {

@@ -8,7 +8,7 @@ use crate::message::Message;
 
 /// One turn of a program.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Step {
+pub struct TurnRequest {
     pub exchange: Exchange,
     pub process: WhichProcess,
     pub seed: u32,
