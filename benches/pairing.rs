@@ -9,8 +9,10 @@ use std::hint::black_box;
 use botbout::bench::pairing::ratings::simulation::SimulatedStage;
 use botbout::bench::pairing::sprt::simulation::Rivals;
 use botbout::bench::pairing::sprt::{Model, Sprt};
-use botbout::bench::pairing::swiss::Entrant;
-use botbout::bench::pairing::tiebreak::{Card, Format, Opponent, Round, Stage, Tiebreak};
+use botbout::bench::pairing::swiss::SwissEntrant;
+use botbout::bench::pairing::tiebreak::{
+    CardRound, Opponent, PairingSystem, ResultCard, StageCards, Tiebreak,
+};
 use botbout::bench::pairing::{ratings, round_robin, swiss, tiebreak};
 use botbout::{Rng, Seed};
 use nix::time::ClockId;
@@ -55,9 +57,9 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 /// the milliseconds of its slowest pairing, and its rematches and second byes.
 fn swiss_stage(bots: usize, seats: usize, rounds: usize, luck: f64, rng: &mut Rng) -> (f64, usize) {
     let mut entrants = vec![
-        Entrant {
+        SwissEntrant {
             seats_taken: vec![0; seats],
-            ..Entrant::default()
+            ..SwissEntrant::default()
         };
         bots
     ];
@@ -72,7 +74,7 @@ fn swiss_stage(bots: usize, seats: usize, rounds: usize, luck: f64, rng: &mut Rn
             .iter()
             .enumerate()
             .for_each(|(rank, &bot)| ranks[bot] = rank);
-        let mut field: Vec<Entrant> = order.iter().map(|&bot| entrants[bot].clone()).collect();
+        let mut field: Vec<SwissEntrant> = order.iter().map(|&bot| entrants[bot].clone()).collect();
         field
             .iter_mut()
             .flat_map(|entrant| &mut entrant.met)
@@ -170,10 +172,10 @@ fn tiebreaks(rng: &mut Rng, _: &mut Targets) {
         ("random results", &[0.0, 0.5, 1.0][..]),
         ("all drawn", &[0.5]),
     ] {
-        let mut cards: Vec<Card> = (0..2000)
-            .map(|lot| Card {
+        let mut cards: Vec<ResultCard> = (0..2000)
+            .map(|lot| ResultCard {
                 lot,
-                ..Card::default()
+                ..ResultCard::default()
             })
             .collect();
         for table in round_robin::rounds(2000, 2..=2)
@@ -190,12 +192,14 @@ fn tiebreaks(rng: &mut Rng, _: &mut Targets) {
                     bot: other,
                     taken: points,
                 }];
-                cards[bot].rounds.push(Round::Played { points, opponents });
+                cards[bot]
+                    .rounds
+                    .push(CardRound::Played { points, opponents });
             }
         }
-        let stage = Stage {
+        let stage = StageCards {
             cards: &cards,
-            format: Format::RoundRobin,
+            format: PairingSystem::RoundRobin,
             sweep: 1.0,
         };
         let (_, time) = timed(|| tiebreak::rank(stage, &Tiebreak::ALL));

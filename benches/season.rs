@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use botbout::Seed;
-use botbout::bench::season::Simulation;
+use botbout::bench::season::SeasonSimulation;
 use rayon::prelude::*;
 use support::*;
 
@@ -18,9 +18,11 @@ const ROUNDS: usize = 30;
 
 /// The mean matches that the ladder and random pairing need, on the same fields.
 fn matches_needed() -> [f64; 2] {
-    let field = |n| Simulation::new(100, 400.0, Seed::from_text("season").nth(n).rng());
-    let needs: [fn(Simulation, f64) -> usize; 2] =
-        [Simulation::ladder_needs, Simulation::random_needs];
+    let field = |n| SeasonSimulation::new(100, 400.0, Seed::from_text("season").nth(n).rng());
+    let needs: [fn(SeasonSimulation, f64) -> usize; 2] = [
+        SeasonSimulation::ladder_needs,
+        SeasonSimulation::random_needs,
+    ];
     needs.map(|it| {
         (0..SIMULATIONS)
             .into_par_iter()

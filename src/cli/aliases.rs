@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::marks::AliasRoster;
 use crate::report::aliases::{Aliases, Naming};
 use crate::report::{Cell, Table};
-use crate::season::{Reading, Season};
+use crate::season::{IndexUse, Season};
 use crate::tournament::config::MarksTable;
 use crate::tournament::mask::{Mask, PublicName};
 use crate::tournament::run::{Run, tournament_file};
@@ -97,7 +97,7 @@ pub fn run(args: Args) -> Result<Exit> {
         roster: args.roster,
     };
     let mut rows: Vec<(String, PublicName)> =
-        match options::read_season(&args.dir, Reading::ByIndex)? {
+        match options::read_season(&args.dir, IndexUse::ByIndex)? {
             Some(season) => {
                 // A team may have had several names, and the latest stands.
                 let names = naming

@@ -7,7 +7,7 @@ use super::output::{self, Exit};
 use crate::error::Result;
 use crate::report;
 use crate::tournament::ledger::Ledger;
-use crate::tournament::standings::{Field, stages_through};
+use crate::tournament::standings::{FieldAnalysis, stages_through};
 
 /// Find a run's dominated bots, its rock-paper-scissors cycles and the equilibrium of its field
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
     let ledger = Ledger::new(&run.plan, &facts);
     let stages = stages_through(&ledger, args.stage)?;
-    let field = Field::new(
+    let field = FieldAnalysis::new(
         &ledger,
         if args.stage.is_some() {
             &stages[stages.len() - 1..]

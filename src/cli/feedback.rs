@@ -11,7 +11,7 @@ use crate::bot::CourseSite;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::report::site::feedback::{self, MOODLE_ZIP};
-use crate::season::Reading;
+use crate::season::IndexUse;
 use crate::text;
 
 /// Write a private page for each team: its place, errors, faults, times and losses
@@ -40,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
-    let season = options::read_season(&args.dir, Reading::ByIndex)?;
+    let season = options::read_season(&args.dir, IndexUse::ByIndex)?;
     let single = &mut None;
     let (run, facts) = match &season {
         Some(season) => season.latest().map(|round| (&round.run, &round.facts))?,

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::marks::{FilledGradebook, Gradebook, Marks, Roster};
 use crate::report;
-use crate::season::{Reading, Round, Season};
+use crate::season::{IndexUse, Season, SeasonRound};
 use crate::text;
 use crate::tournament::config::{Config, MarksTable};
 use crate::tournament::ledger::Ledger;
@@ -66,11 +66,11 @@ struct RunToMark {
 }
 
 impl RunToMark {
-    fn of_final(round: &Round, changed: BTreeSet<String>) -> Self {
+    fn of_final(round: &SeasonRound, changed: BTreeSet<String>) -> Self {
         let with_anothers_bot = round
             .parts
             .iter()
-            .filter(|it| it.is_anothers_bot)
+            .filter(|it| it.is_namesakes_bot)
             .map(|it| it.frozen.name.clone());
         Self {
             folder: round.run.folder.clone(),
@@ -125,9 +125,13 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 /// The teams with a newer version than the final's, in a later round or among today's submissions.
-fn changed_teams(season: &Season, final_round: &Round, config: Result<Config>) -> BTreeSet<String> {
+fn changed_teams(
+    season: &Season,
+    final_round: &SeasonRound,
+    config: Result<Config>,
+) -> BTreeSet<String> {
     let mut changed = season.changed_since(final_round);
-    match config.and_then(|config| season.handed_in_since(final_round, &config)) {
+    match config.and_then(|config| season.submitted_since(final_round, &config)) {
         Ok(handed_in) => changed.extend(handed_in),
         // An archived season can be marked without its submissions.
         Err(error) => output::warn(&Error::input(format!(
@@ -189,14 +193,14 @@ impl Args {
     }
 
     fn run_to_mark(&self, registry: Registry) -> Result<RunToMark> {
-        if let Some(season) = options::read_season(&self.dir, Reading::ByIndex)? {
+        if let Some(season) = options::read_season(&self.dir, IndexUse::ByIndex)? {
             return self.current_final(&season, registry);
         }
         // Naming a final's own folder is how an organiser lets it stand.
         let folder = self.dir.canonicalize().unwrap_or_default();
         let around = folder.ancestors().nth(2).filter(|top| Season::exists(top));
         let season = around
-            .map(|top| Season::open(top, Reading::ByIndex))
+            .map(|top| Season::open(top, IndexUse::ByIndex))
             .transpose()?;
         if let Some(season) = &season
             && let Some(round) = season
@@ -224,7 +228,7 @@ impl Args {
         })?;
         let config = self.config_of(season, registry);
         if let Ok(config) = &config {
-            config.require_sound_download()?;
+            config.require_valid_download()?;
         }
         let changed = changed_teams(season, round, config);
         if changed.is_empty() {

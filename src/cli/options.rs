@@ -14,7 +14,7 @@ use crate::practice::{Practice, pack};
 use crate::record::Record;
 use crate::referee::{LoadedGame, Venue, own};
 use crate::sandbox::{Level, Rlimits, interrupt};
-use crate::season::{Reading, Season};
+use crate::season::{IndexUse, Season};
 use crate::tournament::config::Config;
 use crate::tournament::run::{Facts, Run};
 use crate::units::Time;
@@ -414,7 +414,7 @@ pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
 }
 
 /// The season in `folder`, if it is one.
-pub fn read_season(folder: &Path, reading: Reading) -> Result<Option<Season>> {
+pub fn read_season(folder: &Path, reading: IndexUse) -> Result<Option<Season>> {
     let season = Season::exists(folder)
         .then(|| Season::open(folder, reading))
         .transpose()?;

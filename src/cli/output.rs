@@ -101,7 +101,7 @@ impl Destination<'_> {
             ))
             .remedy("choose another name"))
         };
-        if Run::holds_among_its_facts(self.path) {
+        if Run::is_reserved_path(self.path) {
             refuse("is among a run's own files".into())
         } else if self.path.symlink_metadata().is_err()
             || self.is_stream()

@@ -11,7 +11,7 @@ use crate::tournament::config::{Entries, Slurm};
 use crate::tournament::enrol::Enrolment;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run};
-use crate::tournament::runner::{self, Goal, Local, Workers};
+use crate::tournament::runner::{self, Goal, LocalWorkers, Workers};
 use crate::tournament::slurm::Cluster;
 use crate::tournament::standings::{Standings, stages_through};
 use crate::tournament::unsettled;
@@ -29,17 +29,17 @@ pub struct Playing {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Place {
-    Local,
+    LocalWorkers,
     Slurm,
 }
 
 impl Playing {
     /// This machine's workers. It fails early if the matches are for a cluster that does not answer.
-    pub fn local<'v>(&self, venue: &'v Venue, slurm: &Slurm) -> Result<Local<'v>> {
+    pub fn local<'v>(&self, venue: &'v Venue, slurm: &Slurm) -> Result<LocalWorkers<'v>> {
         if self.on == Some(Place::Slurm) {
             Cluster::probe(slurm)?;
         }
-        Local::new(venue, self.launching.level().is_some(), self.jobs.count())
+        LocalWorkers::new(venue, self.launching.level().is_some(), self.jobs.count())
     }
 
     /// Has `take` take in the file's entries on all threads. It is to call its last argument as each is done.
@@ -62,7 +62,7 @@ impl Playing {
         &self,
         run: &Run,
         lock: &Lock,
-        local: Local<'_>,
+        local: LocalWorkers<'_>,
         slurm: Slurm,
         goal: Goal,
     ) -> Result<Facts> {

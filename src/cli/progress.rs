@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::output;
-use crate::tournament::runner::Event;
+use crate::tournament::runner::RunEvent;
 use crate::units::rough_millis;
 
 pub struct Progress {
@@ -86,9 +86,9 @@ impl Progress {
     }
 
     /// Shows what happens in a run.
-    pub fn follow(&self, event: Event<'_>) {
+    pub fn follow(&self, event: RunEvent<'_>) {
         match event {
-            Event::Planned { done, total } => {
+            RunEvent::Planned { done, total } => {
                 if self.last_line.is_some() && done == total && self.bar.position() > 0 {
                     output::note(format!("{done} of {total} {}", self.unit));
                 }
@@ -100,7 +100,7 @@ impl Progress {
                     self.bar.reset_eta();
                 }
             }
-            Event::Played(record) => {
+            RunEvent::Played(record) => {
                 if let Some((turn, why)) = (1..)
                     .zip(&record.turns)
                     .find_map(|(number, turn)| Some((number, turn.retries.first()?)))
@@ -112,15 +112,15 @@ impl Progress {
                 }
                 self.advance(1);
             }
-            Event::SetAside(note) => {
+            RunEvent::SetAside(note) => {
                 self.note(&format!(
                     "warning: the game's rules failed in match {}, which is set aside",
                     note.id
                 ));
             }
-            Event::Arrived(count) => self.advance(count),
-            Event::Warning(warning) => self.note(&warning.render("warning")),
-            Event::Note(note) => self.note(&note),
+            RunEvent::Arrived(count) => self.advance(count),
+            RunEvent::Warning(warning) => self.note(&warning.render("warning")),
+            RunEvent::Note(note) => self.note(&note),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::report::site::{Disclosure, folder};
-use crate::season::Reading;
+use crate::season::IndexUse;
 use crate::text;
 use crate::tournament::mask::Mask;
 use crate::units::{Size, rough_size};
@@ -81,7 +81,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     let venue = args.site.launching.venue(registry)?;
     let disclosure = args.site.disclosure();
     let to = args.to.unwrap_or_else(|| args.dir.join("site"));
-    let written = match options::read_season(&args.dir, Reading::EveryRecord)? {
+    let written = match options::read_season(&args.dir, IndexUse::EveryRecord)? {
         Some(season) => {
             let masks = args.site.naming.masks_of(&season)?;
             args.site.warn_of_free_text(&masks, season.has_rulings());

@@ -16,10 +16,10 @@ use crate::referee::{Admission, SandboxPool, Venue};
 use crate::report::{Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
-use crate::tournament::enrol::{Enrolment, take_in};
+use crate::tournament::enrol::{Enrolment, import_entry};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
-use crate::tournament::runner::{self, Goal, Local};
+use crate::tournament::runner::{self, Goal, LocalWorkers};
 use crate::units::rough_millis;
 
 /// Play a tournament; the same command resumes it
@@ -113,7 +113,7 @@ impl Args {
                     runner,
                     limits: &config.limits,
                 };
-                let taken = take_in(admission.intake(), entry, files);
+                let taken = import_entry(admission.intake(), entry, files);
                 taken_in();
                 taken
             })
@@ -126,8 +126,8 @@ impl Args {
         config: Config,
         folder: &Path,
         venue: &Venue,
-        local: Local<'v>,
-    ) -> Result<(Run, Lock, Local<'v>)> {
+        local: LocalWorkers<'v>,
+    ) -> Result<(Run, Lock, LocalWorkers<'v>)> {
         Lock::probe(folder)?;
         let enrolment = self.enrol(&config, venue)?;
         for absentee in &enrolment.plan.not_playing {
@@ -148,14 +148,14 @@ impl Args {
         Ok((run, lock, local))
     }
 
-    fn go_on(&self, run: &Run, lock: &Lock, local: Local<'_>, slurm: Slurm) -> Result<Exit> {
+    fn go_on(&self, run: &Run, lock: &Lock, local: LocalWorkers<'_>, slurm: Slurm) -> Result<Exit> {
         let stages = playing::stages_to_play(self.through_stage, run.plan.settings.stages.len())?;
         let folder = text::shell_word(&run.folder);
         if self.plan_only {
             let mut facts = Facts::read(run)?;
             let progress = Progress::new("matches");
-            let listen = |event: runner::Event<'_>| progress.follow(event);
-            runner::mend(run, lock, &mut facts, &listen)?;
+            let listen = |event: runner::RunEvent<'_>| progress.follow(event);
+            runner::repair(run, lock, &mut facts, &listen)?;
             let due = runner::plan_ahead(run, &mut facts, stages, &listen)?.len();
             drop(progress);
             let advice = if due == 0 {

@@ -13,12 +13,12 @@ use crate::referee::Venue;
 use crate::referee::own::EventPart;
 use crate::report::{self, Style};
 use crate::sandbox::interrupt;
-use crate::season::{Reading, Round, Season, Wanted, Watched};
+use crate::season::{IndexUse, RoundRequest, Season, SeasonRound, WatchedFiles};
 use crate::text;
 use crate::tournament::config::{Config, Entries, Slurm};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
-use crate::tournament::runner::{Goal, Local};
+use crate::tournament::runner::{Goal, LocalWorkers};
 
 /// How often `--watch` looks. Files have to be the same at two looks, so that one is not taken in half copied.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
@@ -70,7 +70,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     // A file that is wrong from the start is no reason to wait.
     let mut config = Ok(args.config(&venue)?);
     loop {
-        let before = Watched::now(&args.file, config.as_ref().ok());
+        let before = WatchedFiles::now(&args.file, config.as_ref().ok());
         let is_busy = Lock::is_held(&args.folder());
         match args.config(&venue).and_then(|config| {
             if is_busy {
@@ -86,7 +86,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             output::note("Watching for changes. Ctrl-C stops.");
         }
         wait_for_change(Some(before).filter(|_| !is_busy), || {
-            Watched::now(&args.file, config.as_ref().ok())
+            WatchedFiles::now(&args.file, config.as_ref().ok())
         })?;
         // What the last round kept in the workspace goes with its venue.
         venue = venue.renewed();
@@ -95,7 +95,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 }
 
 /// Says that `final_round` lacks the current versions of the `changed` teams.
-pub(super) fn outdated_final(final_round: &Round, changed: &BTreeSet<String>) -> Error {
+pub(super) fn outdated_final(final_round: &SeasonRound, changed: &BTreeSet<String>) -> Error {
     Error::input(format!(
         "the final in {} is older than the current version of {}: {}",
         final_round.run.folder.display(),
@@ -129,7 +129,7 @@ fn entries_with_groups(config: &Config) -> Result<Entries> {
     Ok(entries)
 }
 
-fn wait_for_change(before: Option<Watched>, look: impl Fn() -> Watched) -> Result<()> {
+fn wait_for_change(before: Option<WatchedFiles>, look: impl Fn() -> WatchedFiles) -> Result<()> {
     let mut last = before;
     loop {
         for _ in 0..20 {
@@ -163,7 +163,7 @@ impl Args {
         let local = self.playing.local(venue, &slurm)?;
         let _lock = Season::lock(&folder)?;
         note_tournament_file(&folder, &self.file);
-        let season = Season::open(&folder, Reading::UpdatingIndex)?;
+        let season = Season::open(&folder, IndexUse::UpdatingIndex)?;
         if let Some(round) = season.last_final().filter(|_| self.is_final && !self.again) {
             Season::adapt(&mut config, round.number, true);
             let anew = |warning: Error| warning.remedy("to play a new final, add --again");
@@ -189,7 +189,7 @@ impl Args {
                 .practice()
                 .filter(|round| !round.standings.complete && !self.is_final),
         );
-        for Round { run, .. } in &open {
+        for SeasonRound { run, .. } in &open {
             self.play(
                 run,
                 &Lock::take(&run.folder)?,
@@ -200,14 +200,14 @@ impl Args {
         }
         // Finishing the latest round is this start's work, unless new rules call for a new period.
         let is_latest =
-            |round: &Round| round.number == season.rounds[season.rounds.len() - 1].number;
+            |round: &SeasonRound| round.number == season.rounds[season.rounds.len() - 1].number;
         let was_cut_short = open
             .last()
             .is_some_and(|round| is_latest(round) && round.has_rules_of(&config));
         let season = if open.is_empty() {
             season
         } else {
-            Season::open(&folder, Reading::UpdatingIndex)?
+            Season::open(&folder, IndexUse::UpdatingIndex)?
         };
         if was_cut_short && !self.watch {
             return self.print_ladder(&season);
@@ -216,7 +216,7 @@ impl Args {
         if self.watch {
             season.require_most_teams(&entries, &config.loaded.kit)?;
         }
-        let wanted = Wanted {
+        let wanted = RoundRequest {
             is_final: self.is_final,
             retry: self.retry,
         };
@@ -255,18 +255,23 @@ impl Args {
             Err(Error::input("the game's rules failed in every match of this round")
                 .remedy("fix them, test them with `botbout check` on the game's folder, and give this command again"))
         } else {
-            self.print_ladder(&Season::open(&folder, Reading::UpdatingIndex)?)
+            self.print_ladder(&Season::open(&folder, IndexUse::UpdatingIndex)?)
         }
     }
 
     /// Refuses to resume a final that lacks a team's current version.
-    fn require_current(&self, season: &Season, final_round: &Round, config: &Config) -> Result<()> {
-        config.require_sound_download()?;
+    fn require_current(
+        &self,
+        season: &Season,
+        final_round: &SeasonRound,
+        config: &Config,
+    ) -> Result<()> {
+        config.require_valid_download()?;
         let mut changed = season.changed_since(final_round);
         // A final can be finished without the submissions, and `compare_with` warns if they are gone.
         changed.extend(
             season
-                .handed_in_since(final_round, config)
+                .submitted_since(final_round, config)
                 .unwrap_or_default(),
         );
         if changed.is_empty() {
@@ -284,7 +289,7 @@ impl Args {
         &self,
         run: &Run,
         lock: &Lock,
-        local: Local<'_>,
+        local: LocalWorkers<'_>,
         slurm: &Slurm,
         goal: Goal,
     ) -> Result<Facts> {

@@ -10,7 +10,7 @@ use super::report::SiteOptions;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::report::site::server::{Follower, Pages, SeasonFollower, Server, Serving};
-use crate::season::Reading;
+use crate::season::IndexUse;
 
 /// Serve the site of a run or a season, follow it as it is played, and present its finals
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         naming: &naming,
         warn: &output::warn,
     };
-    let pages: Box<dyn Pages> = match options::read_season(&args.dir, Reading::ByIndex)? {
+    let pages: Box<dyn Pages> = match options::read_season(&args.dir, IndexUse::ByIndex)? {
         Some(season) => {
             args.site
                 .warn_of_free_text(&warned(naming.of_season(&season)), season.has_rulings());

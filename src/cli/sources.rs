@@ -10,7 +10,7 @@ use crate::bot::is_litter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::report::sources::{DOLOS, JPLAG_BASE_CODE, JPLAG_SUBMISSIONS, Sources};
-use crate::season::Reading;
+use crate::season::IndexUse;
 use crate::text;
 use crate::tournament::run::Run;
 
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     require_vacant(&args.to)?;
-    let run = match options::read_season(&args.dir, Reading::ByIndex)? {
+    let run = match options::read_season(&args.dir, IndexUse::ByIndex)? {
         Some(season) => Run::open(&season.latest()?.run.folder)?,
         None => Run::open(&args.dir)?,
     };
@@ -87,7 +87,7 @@ fn require_vacant(folder: &Path) -> Result<()> {
         .flatten()
         .flatten()
         .map(|entry| entry.file_name());
-    let why = if Run::holds_among_its_facts(folder) {
+    let why = if Run::is_reserved_path(folder) {
         "is among a run's own files"
     } else if names.any(|name| !is_litter(&name.to_string_lossy())) {
         "is not empty"

@@ -9,12 +9,12 @@ use super::options;
 use super::output::{self, Exit};
 use crate::error::Result;
 use crate::report::{ladder, standings as render};
-use crate::season::Reading;
+use crate::season::IndexUse;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
-use crate::tournament::run::{Index, Run};
-use crate::tournament::standings::{CrossTable, Row, Standings, explain, stages_through};
+use crate::tournament::run::{RecordIndex, Run};
+use crate::tournament::standings::{CrossTable, Standings, StandingsRow, explain, stages_through};
 
 /// Print a run's standings, or a season's ladder
 #[derive(clap::Args)]
@@ -45,7 +45,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let is_of_one_run = args.stage.is_some() || args.explain.is_some() || args.cross || args.faults;
-    if !is_of_one_run && let Some(season) = options::read_season(&args.dir, Reading::UpdatingIndex)?
+    if !is_of_one_run
+        && let Some(season) = options::read_season(&args.dir, IndexUse::UpdatingIndex)?
     {
         let table = season.ladder()?;
         return args
@@ -54,14 +55,14 @@ pub fn run(args: Args) -> Result<Exit> {
             .map(|()| Exit::Done);
     }
     let run = Run::open(&args.dir)?;
-    let (facts, mut index) = Index::read(&run)?;
+    let (facts, mut index) = RecordIndex::read(&run)?;
     options::warn_of_damage(&facts);
     let printed = print(&args, &Ledger::new(&run.plan, &facts), &mut index);
     index.save(&run, &facts);
     printed
 }
 
-fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
+fn print(args: &Args, ledger: &Ledger<'_>, index: &mut RecordIndex) -> Result<Exit> {
     let style = args.format.style();
     let stages = stages_through(ledger, args.stage)?;
     let stages = if args.stage.is_some() {
@@ -120,7 +121,7 @@ fn print(args: &Args, ledger: &Ledger<'_>, index: &mut Index) -> Result<Exit> {
 
 /// Prints what `output::json` would, a row at a time, since the whole grows with the square of the field.
 fn print_as_json(cross: &CrossTable<'_>) -> Result<()> {
-    let met = |row: &Row, other: BotId| {
+    let met = |row: &StandingsRow, other: BotId| {
         cross
             .meetings
             .between(row.bot, other)

@@ -9,7 +9,7 @@ use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::referee::Venue;
-use crate::season::{Reading, Season};
+use crate::season::{IndexUse, Season};
 use crate::text;
 use crate::tournament::audit::{self, Problem};
 use crate::tournament::ledger::Ledger;
@@ -160,7 +160,7 @@ impl Args {
             )));
         }
         let mut verdict = if Season::exists(&self.path) {
-            whole_season(&Season::open(&self.path, Reading::EveryRecord)?, venue)?
+            whole_season(&Season::open(&self.path, IndexUse::EveryRecord)?, venue)?
         } else {
             let run = Run::open(&self.path)?;
             whole_run(&run, &Facts::read(&run)?, venue)?

@@ -9,7 +9,7 @@ use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::text;
-use crate::tournament::runner::{Event, Local, Shard};
+use crate::tournament::runner::{LocalWorkers, RunEvent, Shard};
 use crate::tournament::{slurm, unsettled};
 use crate::units::Time;
 
@@ -72,12 +72,12 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     }
     options::warn_of_cut_rlimits(&run.plan.settings.limits);
     slurm::catch_up(&run, &mut facts, args.known, args.file_delay.0)?;
-    let mut local = Local::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
+    let mut local = LocalWorkers::new(&venue, args.launching.level().is_some(), args.jobs.count())?;
     let progress = Progress::new("matches");
     let played = AtomicUsize::new(0);
     let set_aside = args.shard.work(&run, &mut facts, &mut local, &|event| {
         played.fetch_add(
-            usize::from(matches!(event, Event::Played(_))),
+            usize::from(matches!(event, RunEvent::Played(_))),
             Ordering::Relaxed,
         );
         progress.follow(event);

@@ -11,8 +11,8 @@ use crate::error::{Error, Result};
 use crate::text::{self, number};
 use crate::tournament::config::{MarksTable, Threshold};
 use crate::tournament::ledger::Ledger;
-use crate::tournament::stage::round_to;
-use crate::tournament::standings::{Against, Row, Standings, share_beaten};
+use crate::tournament::stage::{BotStatus, round_to};
+use crate::tournament::standings::{Against, Standings, StandingsRow, share_beaten};
 
 #[derive(Serialize)]
 pub struct Marks {
@@ -72,8 +72,9 @@ impl Marks {
             .enumerate()
             .map(reference)
             .collect::<Result<Vec<_>>>()?;
-        let is_team =
-            |row: &&Row| !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name);
+        let is_team = |row: &&StandingsRow| {
+            !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name)
+        };
         let (ranked, disqualified): (Vec<_>, Vec<_>) = whole
             .standings
             .iter()
@@ -86,7 +87,7 @@ impl Marks {
             unmarked: Some(why),
             working: Vec::new(),
         };
-        let mark = |row: &&Row| {
+        let mark = |row: &&StandingsRow| {
             let own = Vec::from_iter(
                 stages
                     .iter()
@@ -121,11 +122,11 @@ impl Marks {
                 working,
             }
         };
-        let out = |row: &&Row| {
+        let out = |row: &&StandingsRow| {
             unmarked(
                 &row.name,
                 &ledger.plan.bots[row.bot].owner,
-                format!("it was {}", row.status.as_deref().unwrap_or_default()),
+                format!("it was {}", BotStatus::text(row.status)),
             )
         };
         let absent = ledger.plan.not_playing.iter().map(|it| {
@@ -176,7 +177,7 @@ impl Marks {
 }
 
 /// The step for a team that played an older version because its newest could not play.
-fn refused_version(ledger: &Ledger<'_>, row: &Row) -> Option<Step> {
+fn refused_version(ledger: &Ledger<'_>, row: &StandingsRow) -> Option<Step> {
     let refusal = ledger.plan.refused.iter().find(|it| it.name == row.name)?;
     let was_replaced = *ledger.rulings.entry(row.bot) != ledger.plan.bots[row.bot];
     let reason = text::clip(refusal.reason.lines().next().unwrap_or_default(), 200);
@@ -218,7 +219,7 @@ fn opponent<'a>(word: &str, opponents: &BTreeSet<&'a String>) -> Result<&'a Stri
 }
 
 /// `own` has the team's row in each stage. There is no step without a match.
-fn against(threshold: &Threshold, name: &str, own: &[&Row]) -> Option<Step> {
+fn against(threshold: &Threshold, name: &str, own: &[&StandingsRow]) -> Option<Step> {
     let met = own.iter().filter_map(|row| row.against.get(name));
     let Against { points, matches } = met.fold(Against::default(), |sum, it| Against {
         points: sum.points + it.points,
@@ -239,7 +240,7 @@ fn against(threshold: &Threshold, name: &str, own: &[&Row]) -> Option<Step> {
     })
 }
 
-fn for_rank(most: f64, row: &Row, teams: &[&Row]) -> Step {
+fn for_rank(most: f64, row: &StandingsRow, teams: &[&StandingsRow]) -> Step {
     let ahead = teams.iter().filter(|it| it.place < row.place).count();
     let level = teams.iter().filter(|it| it.place == row.place).count();
     let place = ahead as f64 + (level + 1) as f64 / 2.0;
@@ -262,7 +263,7 @@ fn for_rank(most: f64, row: &Row, teams: &[&Row]) -> Step {
 }
 
 /// By the share of its turns, so that a team pays no more for going further and playing more.
-fn for_faults(table: &MarksTable, own: &[&Row]) -> Step {
+fn for_faults(table: &MarksTable, own: &[&StandingsRow]) -> Step {
     let (faults, turns) = own
         .iter()
         .fold((0, 0), |sum, row| (sum.0 + row.faults, sum.1 + row.turns));

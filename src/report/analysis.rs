@@ -2,9 +2,9 @@
 
 use super::{Cell, Style, Table};
 use crate::text;
-use crate::tournament::standings::{Cycle, Field};
+use crate::tournament::standings::{FieldAnalysis, NamedCycle};
 
-pub fn render(field: &Field) -> String {
+pub fn render(field: &FieldAnalysis) -> String {
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     let mut table = Table::default();
     table
@@ -20,10 +20,10 @@ pub fn render(field: &Field) -> String {
             Cell::text(bot.dominated_by.as_deref().unwrap_or_default())
         })
         .unless_blank();
-    let cycle = |Cycle {
+    let cycle = |NamedCycle {
                      bots: [a, b, c],
                      scores,
-                 }: &Cycle| {
+                 }: &NamedCycle| {
         let [first, second, third] = scores.map(percent);
         format!(
             "\n  {a} beats {b} ({first}), which beats {c} ({second}), which beats {a} ({third})"

@@ -3,14 +3,15 @@
 use super::prose::Page;
 use super::standings::signed;
 use super::{Cell, Style, Table};
-use crate::season::{Ladder, Line, Record};
+use crate::season::{LadderRow, SeasonLadder, VersionTotals};
 use crate::text;
+use crate::tournament::stage::BotStatus;
 
-pub fn render(ladder: &Ladder, style: Style) -> String {
+pub fn render(ladder: &SeasonLadder, style: Style) -> String {
     if style == Style::Csv {
         return every_figure(&ladder.standings).render(style);
     }
-    let Ladder {
+    let SeasonLadder {
         name,
         game,
         round,
@@ -50,8 +51,8 @@ pub fn render(ladder: &Ladder, style: Style) -> String {
     page.blocks.join("\n\n")
 }
 
-fn summary(lines: &[Line]) -> Table {
-    let record = |it: &Record| {
+fn summary(lines: &[LadderRow]) -> Table {
+    let record = |it: &VersionTotals| {
         it.mean_place
             .is_none()
             .then(|| format!("{}-{}-{}", it.wins, it.draws, it.losses))
@@ -61,9 +62,7 @@ fn summary(lines: &[Line]) -> Table {
         .column("#", lines, |it| Cell::number(it.rank))
         .column("Team", lines, |it| Cell::text(text::clip(&it.name, 60)));
     table
-        .column("Note", lines, |it| {
-            Cell::text(it.status.as_deref().unwrap_or_default())
-        })
+        .column("Note", lines, |it| Cell::text(BotStatus::text(it.status)))
         .unless_blank();
     table.column("Version", lines, |it| Cell::number(it.version));
     table.column("Elo", lines, |it| Cell::number(signed(it.rating)));
@@ -87,8 +86,8 @@ fn summary(lines: &[Line]) -> Table {
     table
 }
 
-fn every_figure(lines: &[Line]) -> Table {
-    type Figure = fn(&Line) -> f64;
+fn every_figure(lines: &[LadderRow]) -> Table {
+    type Figure = fn(&LadderRow) -> f64;
     let figures: [(&str, Figure); 10] = [
         ("version", |it| it.version as f64),
         ("since_round", |it| it.since_round.into()),
@@ -110,8 +109,6 @@ fn every_figure(lines: &[Line]) -> Table {
     }
     table.column("mean_place", lines, |it| Cell::maybe(it.record.mean_place));
     table.column("hash", lines, |it| Cell::text(&it.hash));
-    table.column("status", lines, |it| {
-        Cell::text(it.status.as_deref().unwrap_or_default())
-    });
+    table.column("status", lines, |it| Cell::text(BotStatus::text(it.status)));
     table
 }

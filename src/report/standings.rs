@@ -6,9 +6,11 @@ use super::prose::Page;
 use super::{Cell, Style, Table, table};
 use crate::sandbox::Level;
 use crate::text::{self, number};
+use crate::tournament::stage::{BotStatus, Criterion};
 use crate::tournament::standings::{
-    BracketSeries, CrossTable, Decider, Explanation, Row, Standings,
+    BracketSeries, CrossTable, Decider, RankExplanation, Standings, StandingsRow,
 };
+use crate::tournament::tiebreak::Tiebreak;
 use crate::units::{Size, rough_millis, rough_size};
 
 /// The whole of the standings: heading, table, bracket and notes. CSV is the table alone, with every figure.
@@ -112,7 +114,9 @@ pub fn notes(standings: &Standings) -> Vec<String> {
             "In a bracket, bots are ordered by how far they came, and not by their points.".into(),
         );
     }
-    let used = BTreeSet::from_iter(rows.iter().filter_map(|row| Some(row.decider.as_ref()?.by)));
+    let mut used: Vec<Criterion> = rows.iter().filter_map(|row| row.decided_by).collect();
+    used.sort_by_key(|criterion| criterion.name());
+    used.dedup();
     notes.extend(
         used.into_iter()
             .map(|by| format!("Tie-break {by}: {}", meaning(by))),
@@ -140,16 +144,16 @@ fn summary(standings: &Standings) -> Table {
         .column("Bot", rows, |row| Cell::text(short_name(&row.name)));
     table
         .column("Result", rows, |row| {
-            Cell::text(row.status.as_deref().unwrap_or_default())
+            Cell::text(BotStatus::text(row.status))
         })
         .unless_blank();
     table.column("Points", rows, |row| Cell::number(number(row.points)));
-    let record = |row: &Row| {
+    let record = |row: &StandingsRow| {
         row.mean_place
             .is_none()
             .then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses))
     };
-    let shown = |row: &Row| {
+    let shown = |row: &StandingsRow| {
         record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()))
     };
     table
@@ -179,13 +183,14 @@ fn summary(standings: &Standings) -> Table {
         });
         table.column("Turns", rows, |row| Cell::number(row.turns));
     }
-    let decider =
-        |row: &Row| Cell::text(row.decider.as_ref().map(Decider::brief).unwrap_or_default());
+    let decider = |row: &StandingsRow| {
+        Cell::text(row.decider.as_ref().map(Decider::brief).unwrap_or_default())
+    };
     table.column("Tie-break", rows, decider).unless_blank();
     table
         .column("Elo", rows, |row| Cell::maybe(row.rating.map(signed)))
         .unless_blank();
-    let interval = |row: &Row| {
+    let interval = |row: &StandingsRow| {
         Some(format!(
             "{} to {}",
             signed(row.rating_low?),
@@ -220,7 +225,7 @@ pub(super) fn signed(elo: f64) -> String {
     format!("{:+}", elo.round() as i64)
 }
 
-fn value(row: &Row, tiebreak: &str) -> Option<f64> {
+fn value(row: &StandingsRow, tiebreak: &str) -> Option<f64> {
     *row.tiebreaks.get(tiebreak)?
 }
 
@@ -230,7 +235,7 @@ fn every_figure(standings: &Standings) -> Table {
     table
         .column("rank", rows, |row| Cell::number(row.rank))
         .column("name", rows, |row| Cell::text(&row.name));
-    type Figure = fn(&Row) -> Option<f64>;
+    type Figure = fn(&StandingsRow) -> Option<f64>;
     let figures: [(&str, Figure); 16] = [
         ("points", |row| Some(row.points)),
         ("stage", |row| Some(row.stage.into())),
@@ -260,22 +265,23 @@ fn every_figure(standings: &Standings) -> Table {
         table.column(tiebreak, rows, |row| Cell::maybe(value(row, tiebreak)));
     }
     table.column("decided_by", rows, |row| {
-        Cell::text(row.decided_by.unwrap_or_default())
+        Cell::text(row.decided_by.map_or("", Criterion::name))
     });
     table.column("status", rows, |row| {
-        Cell::text(row.status.as_deref().unwrap_or_default())
+        Cell::text(BotStatus::text(row.status))
     });
     table
         .column("mean_place", rows, |row| Cell::maybe(row.mean_place))
         .unless_blank();
     for opponent in BTreeSet::from_iter(rows.iter().flat_map(|row| row.against.keys())) {
-        let points = |row: &Row| Cell::maybe(row.against.get(opponent).map(|it| it.points));
+        let points =
+            |row: &StandingsRow| Cell::maybe(row.against.get(opponent).map(|it| it.points));
         table.column(format!("against {opponent}"), rows, points);
     }
     table.column("place", rows, |row| Cell::number(row.place));
     table.column("percentile", rows, |row| Cell::number(row.percentile));
     for stage in BTreeSet::from_iter(rows.iter().flat_map(|row| &row.by_stage).map(|it| it.stage)) {
-        let part = |row: &Row| row.by_stage.iter().find(|it| it.stage == stage).cloned();
+        let part = |row: &StandingsRow| row.by_stage.iter().find(|it| it.stage == stage).cloned();
         table.column(format!("stage_{stage}_rank"), rows, |row| {
             Cell::maybe(part(row).map(|it| it.rank))
         });
@@ -348,7 +354,7 @@ pub fn cross_table<'t>(
 }
 
 /// Each bot's faults by kind, times and memory.
-pub fn faults(rows: &[Row]) -> Table {
+pub fn faults(rows: &[StandingsRow]) -> Table {
     let kinds: BTreeSet<_> = rows
         .iter()
         .flat_map(|row| row.faults_by_kind.keys())
@@ -372,7 +378,7 @@ pub fn faults(rows: &[Row]) -> Table {
     table
 }
 
-pub fn explanation(explanation: &Explanation) -> String {
+pub fn explanation(explanation: &RankExplanation) -> String {
     let decided = explanation
         .decider
         .as_ref()
@@ -381,7 +387,7 @@ pub fn explanation(explanation: &Explanation) -> String {
         .status
         .as_ref()
         .map(|status| format!(" ({status})"));
-    let Explanation {
+    let RankExplanation {
         name, rank, stage, ..
     } = explanation;
     let mut blocks = vec![format!(
@@ -426,28 +432,35 @@ pub fn explanation(explanation: &Explanation) -> String {
     blocks.join("\n\n")
 }
 
-/// What points or a tie-break of this name are, in a sentence.
-pub fn meaning(name: &str) -> &'static str {
-    match name {
-        "points" => {
+/// What a criterion measures, in a sentence.
+pub fn meaning(criterion: Criterion) -> &'static str {
+    match criterion {
+        Criterion::Points => {
             "A win is worth 1 and a draw ½; at a larger table, the share of the others that it beat."
         }
-        "head-to-head" => "The points that it took off the bots that were still level with it.",
-        "buchholz" => "The sum of its opponents' points: higher means that it met stronger bots.",
-        "buchholz-cut-1" => {
+        Criterion::Tiebreak(Tiebreak::HeadToHead) => {
+            "The points that it took off the bots that were still level with it."
+        }
+        Criterion::Tiebreak(Tiebreak::Buchholz) => {
+            "The sum of its opponents' points: higher means that it met stronger bots."
+        }
+        Criterion::Tiebreak(Tiebreak::BuchholzCut1) => {
             "The sum of its opponents' points, without the weakest opponent or a round that it missed."
         }
-        "sonneborn-berger" => {
+        Criterion::Tiebreak(Tiebreak::SonnebornBerger) => {
             "Each opponent's points times what it took off that opponent: higher means wins over stronger bots."
         }
-        "match-wins" => "The number of matches that it won outright.",
-        "fewest-faults" => "The number of its turns with a fault: fewer is better.",
-        "lot" => "A number that was drawn when the run began: lower is better.",
-        "seed" => {
+        Criterion::Tiebreak(Tiebreak::MatchWins) => "The number of matches that it won outright.",
+        Criterion::Tiebreak(Tiebreak::FewestFaults) => {
+            "The number of its turns with a fault: fewer is better."
+        }
+        Criterion::Tiebreak(Tiebreak::Lot) => {
+            "A number that was drawn when the run began: lower is better."
+        }
+        Criterion::Seed => {
             "Its place in the stage before, or in the lot: of bots that came equally far, the lower is ahead."
         }
-        "score" => "The sum of its scores in the game: higher is better.",
-        "turns" => "The number of turns that it needed: fewer is better.",
-        _ => "",
+        Criterion::Score => "The sum of its scores in the game: higher is better.",
+        Criterion::Turns => "The number of turns that it needed: fewer is better.",
     }
 }

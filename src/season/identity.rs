@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Season, Team};
+use super::{Season, SeasonTeam};
 use crate::bot::{CourseSite, Owner, Student};
 use crate::tournament::config::Entries;
 
 /// An entry of a round, or a team as it was last entered.
 #[derive(Clone, Copy)]
-pub struct Entrant<'a> {
+pub struct EntryIdentity<'a> {
     /// The bot's.
     pub name: &'a str,
     pub owner: Option<&'a Owner>,
@@ -28,16 +28,20 @@ impl Season {
     /// For each of `entries`, its place among the teams if it is a known one.
     pub(super) fn teams_of(&self, entries: &Entries) -> Vec<Option<usize>> {
         let owners = Vec::from_iter(entries.all.iter().map(|entry| entries.owner(entry)));
-        let entrants = entries.all.iter().zip(&owners).map(|(it, owner)| Entrant {
-            name: &it.name,
-            owner: owner.as_ref(),
-        });
+        let entrants = entries
+            .all
+            .iter()
+            .zip(&owners)
+            .map(|(it, owner)| EntryIdentity {
+                name: &it.name,
+                owner: owner.as_ref(),
+            });
         identify(&self.teams, &Vec::from_iter(entrants)).teams
     }
 }
 
 /// What is compared of an entrant.
-struct Party<'a> {
+struct IdentityKeys<'a> {
     bot_name: String,
     /// In the download, or else the bot's.
     name: String,
@@ -45,8 +49,8 @@ struct Party<'a> {
     students: Vec<Student>,
 }
 
-impl<'a> Party<'a> {
-    fn of(Entrant { name, owner }: Entrant<'a>) -> Self {
+impl<'a> IdentityKeys<'a> {
+    fn of(EntryIdentity { name, owner }: EntryIdentity<'a>) -> Self {
         let students = owner.into_iter().flat_map(|owner| owner.students(name));
         Self {
             bot_name: name.to_lowercase(),
@@ -94,7 +98,7 @@ impl<'a> Party<'a> {
     }
 }
 
-struct Pairs {
+struct TeamMatcher {
     /// For each entry, the teams that have one of its names or ids, in the order in which they were last entered.
     candidates: Vec<Vec<usize>>,
     /// For each entry.
@@ -102,8 +106,8 @@ struct Pairs {
     taken: BTreeSet<usize>,
 }
 
-impl Pairs {
-    fn new(entries: &[Party<'_>], old: &[Party<'_>], teams: &[Team]) -> Self {
+impl TeamMatcher {
+    fn new(entries: &[IdentityKeys<'_>], old: &[IdentityKeys<'_>], teams: &[SeasonTeam]) -> Self {
         let mut by_key: BTreeMap<&str, BTreeSet<(usize, usize)>> = BTreeMap::new();
         for (at, party) in old.iter().enumerate() {
             for key in party.keys() {
@@ -113,7 +117,7 @@ impl Pairs {
                     .insert((teams[at].last_round, at));
             }
         }
-        let candidates = |entry: &Party<'_>| {
+        let candidates = |entry: &IdentityKeys<'_>| {
             let found =
                 BTreeSet::from_iter(entry.keys().filter_map(|key| by_key.get(key)).flatten());
             found.into_iter().map(|&(_, team)| team).collect()
@@ -155,7 +159,7 @@ fn last(places: &[usize]) -> Option<usize> {
 }
 
 /// Under blind marking, all of a download's uploads have the same name.
-fn is_blind<'p>(parties: impl Iterator<Item = &'p Party<'p>>) -> bool {
+fn is_blind<'p>(parties: impl Iterator<Item = &'p IdentityKeys<'p>>) -> bool {
     let names = Vec::from_iter(
         parties
             .filter(|it| it.is_from(CourseSite::Moodle))
@@ -164,10 +168,10 @@ fn is_blind<'p>(parties: impl Iterator<Item = &'p Party<'p>>) -> bool {
     names.len() > 1 && names.iter().all(|name| *name == names[0])
 }
 
-pub fn identify(teams: &[Team], entries: &[Entrant<'_>]) -> Identified {
-    let old = Vec::from_iter(teams.iter().map(|team| Party::of(team.entrant())));
-    let new = Vec::from_iter(entries.iter().copied().map(Party::of));
-    let mut pairs = Pairs::new(&new, &old, teams);
+pub fn identify(teams: &[SeasonTeam], entries: &[EntryIdentity<'_>]) -> Identified {
+    let old = Vec::from_iter(teams.iter().map(|team| IdentityKeys::of(team.entrant())));
+    let new = Vec::from_iter(entries.iter().copied().map(IdentityKeys::of));
+    let mut pairs = TeamMatcher::new(&new, &old, teams);
     let previous = teams.iter().map(|team| team.assignment).max().unwrap_or(0);
 
     for (entry, candidates) in new.iter().zip(&mut pairs.candidates) {
@@ -204,7 +208,7 @@ pub fn identify(teams: &[Team], entries: &[Entrant<'_>]) -> Identified {
             .iter()
             .all(|&entry| pairs.teams[entry].is_none());
     let assignment = previous + usize::from(is_new_assignment);
-    let may_change_id = |entry: &Party<'_>, at: usize| {
+    let may_change_id = |entry: &IdentityKeys<'_>, at: usize| {
         let is_group = entry.is_group() || old[at].is_group();
         if entry.is_from(CourseSite::Moodle) {
             old[at].is_from(CourseSite::Moodle) && (is_group || teams[at].assignment < assignment)

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::round::Part;
-use super::{Round, Season, Team};
+use super::round::Participant;
+use super::{Season, SeasonRound, SeasonTeam};
 use crate::error::Result;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::mask::Mask;
@@ -29,7 +29,7 @@ impl Season {
     }
 }
 
-impl Round {
+impl SeasonRound {
     fn masked(&self, mask: &Mask) -> Result<Self> {
         let (run, facts) = mask.apply(&self.run, &self.facts);
         let standings = Standings::rated_by(&Ledger::new(&run.plan, &facts), None, |_| Vec::new())?;
@@ -41,7 +41,7 @@ impl Round {
             parts: self
                 .parts
                 .iter()
-                .map(|part| Part {
+                .map(|part| Participant {
                     frozen: mask.frozen(&part.frozen),
                     ..*part
                 })
@@ -57,7 +57,7 @@ impl Round {
     }
 }
 
-impl Team {
+impl SeasonTeam {
     fn masked(&self, mask: &Mask) -> Self {
         let mut team = self.clone();
         let Some(public) = mask.names.get(&self.name) else {

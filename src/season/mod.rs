@@ -17,11 +17,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
-pub use next::Wanted;
-pub use round::{Reading, Round};
-pub use table::{Ladder, Line, Record};
-pub use teams::{Team, Version};
-pub use watch::Watched;
+pub use next::RoundRequest;
+pub use round::{IndexUse, SeasonRound};
+pub use table::{LadderRow, SeasonLadder, VersionTotals};
+pub use teams::{SeasonTeam, TeamVersion};
+pub use watch::WatchedFiles;
 
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
@@ -35,9 +35,9 @@ const FORMAT: u32 = 1;
 pub struct Season {
     pub folder: PathBuf,
     /// In the order of play, finals among them.
-    pub rounds: Vec<Round>,
+    pub rounds: Vec<SeasonRound>,
     /// In the order in which they joined.
-    pub teams: Vec<Team>,
+    pub teams: Vec<SeasonTeam>,
 }
 
 impl Season {
@@ -70,7 +70,7 @@ impl Season {
             .map(|()| lock)
     }
 
-    pub fn open(folder: &Path, reading: Reading) -> Result<Self> {
+    pub fn open(folder: &Path, reading: IndexUse) -> Result<Self> {
         let marker = folder.join(run::SEASON);
         json::require_format(
             &input::read_bytes(&marker, Size::mib(1))?,
@@ -80,8 +80,9 @@ impl Season {
         .map_err(|unread| unread.into_error().in_file(&marker))?;
         let top = folder.join(run::ROUNDS);
         let found = rounds_in(&top);
-        let read = |&(number, is_final): &(u32, bool)| Round::read(&top, number, is_final, reading);
-        let mut rounds: Vec<Round> = found.par_iter().map(read).collect::<Result<_>>()?;
+        let read =
+            |&(number, is_final): &(u32, bool)| SeasonRound::read(&top, number, is_final, reading);
+        let mut rounds: Vec<SeasonRound> = found.par_iter().map(read).collect::<Result<_>>()?;
         round::divide_into_periods(&mut rounds);
         Ok(Self {
             folder: folder.into(),
@@ -100,7 +101,7 @@ impl Season {
     }
 
     /// The round that was begun last, or the final if that was.
-    pub fn latest(&self) -> Result<&Round> {
+    pub fn latest(&self) -> Result<&SeasonRound> {
         self.rounds.last().ok_or_else(|| {
             Error::input(format!(
                 "the season in {} has had no round yet",
@@ -110,11 +111,11 @@ impl Season {
         })
     }
 
-    pub fn practice(&self) -> impl DoubleEndedIterator<Item = &Round> {
+    pub fn practice(&self) -> impl DoubleEndedIterator<Item = &SeasonRound> {
         self.rounds.iter().filter(|round| !round.is_final)
     }
 
-    pub fn last_final(&self) -> Option<&Round> {
+    pub fn last_final(&self) -> Option<&SeasonRound> {
         self.rounds.iter().rfind(|round| round.is_final)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Round, Season, Team, Version, round};
+use super::{Season, SeasonRound, SeasonTeam, TeamVersion, round};
 use crate::bot::{Bot, BotRunner, Entry, Files, STARTER_PREFIX};
 use crate::error::{Error, ErrorKind, Result};
 use crate::practice::Named;
@@ -11,20 +11,20 @@ use crate::practice::estimate::{FirstFault, try_out};
 use crate::referee::{Admission, Venue, now};
 use crate::text;
 use crate::tournament::config::{Config, Entries};
-use crate::tournament::enrol::{Enrolment, take_in};
+use crate::tournament::enrol::{Enrolment, import_entry};
 use crate::tournament::pairing::ladder::Belief;
 use crate::tournament::plan::{Absentee, Plan};
 use crate::tournament::run::{Lock, ROUNDS, Run};
 
 #[derive(Clone, Copy)]
-pub struct Wanted {
+pub struct RoundRequest {
     pub is_final: bool,
     /// Whether to try again what was refused before and has not changed.
     pub retry: bool,
 }
 
 /// A round whose entries are taken in, with nothing written yet.
-pub struct Next {
+pub struct NextRound {
     pub enrolment: Enrolment,
     /// Who has joined, left or changed, and what else has, a line for each.
     pub news: Vec<String>,
@@ -32,11 +32,11 @@ pub struct Next {
 }
 
 /// Chooses each team's version: the newest that works.
-struct Chooser<'a> {
+struct VersionChooser<'a> {
     season: &'a Season,
     config: &'a Config,
     /// By the name of their entry. A new team has none, and an opponent is not listed.
-    teams: HashMap<&'a str, Option<&'a Team>>,
+    teams: HashMap<&'a str, Option<&'a SeasonTeam>>,
     /// For each round, whether it was played under today's rules.
     same_rules: Vec<bool>,
     retry: bool,
@@ -70,9 +70,9 @@ impl Season {
         config: &mut Config,
         entries: &Entries,
         venue: &Venue,
-        wanted: Wanted,
+        wanted: RoundRequest,
         taken_in: &(dyn Fn() + Sync),
-    ) -> Result<Next> {
+    ) -> Result<NextRound> {
         let number = self.rounds.last().map_or(1, |round| round.number + 1);
         Self::adapt(config, number, wanted.is_final);
         let known = self.teams_of(entries);
@@ -81,7 +81,7 @@ impl Season {
             .rounds
             .last()
             .is_some_and(|it| it.run.plan.settings.runtimes == config.runtimes);
-        let chooser = Chooser {
+        let chooser = VersionChooser {
             season: self,
             config,
             teams: entries
@@ -107,7 +107,7 @@ impl Season {
             taken_in();
             chosen
         });
-        let Chooser {
+        let VersionChooser {
             teams,
             refused,
             trouble,
@@ -128,7 +128,7 @@ impl Season {
             ];
         }
         let news = self.news(plan, &teams, wanted.is_final);
-        Ok(Next {
+        Ok(NextRound {
             enrolment,
             news,
             name: round::name(number, wanted.is_final),
@@ -138,7 +138,7 @@ impl Season {
     /// Writes the round, which is then a run like any other.
     pub fn begin(
         &self,
-        next: Next,
+        next: NextRound,
         config: &Config,
     ) -> Result<(Run, Lock, Vec<Bot>, Arc<BotRunner>)> {
         next.enrolment.require_field()?;
@@ -157,7 +157,7 @@ impl Season {
     }
 
     /// A team whose new commit was refused plays the one that it played last.
-    fn restore_commits(&self, plan: &mut Plan, teams: &HashMap<&str, Option<&Team>>) {
+    fn restore_commits(&self, plan: &mut Plan, teams: &HashMap<&str, Option<&SeasonTeam>>) {
         for bot in plan
             .bots
             .iter_mut()
@@ -177,7 +177,7 @@ impl Season {
     fn beliefs(
         &self,
         plan: &Plan,
-        teams: &HashMap<&str, Option<&Team>>,
+        teams: &HashMap<&str, Option<&SeasonTeam>>,
     ) -> BTreeMap<String, Belief> {
         let Some(last) = self.practice().next_back() else {
             return BTreeMap::new();
@@ -205,10 +205,10 @@ impl Season {
     fn news(
         &self,
         plan: &Plan,
-        teams: &HashMap<&str, Option<&Team>>,
+        teams: &HashMap<&str, Option<&SeasonTeam>>,
         is_final: bool,
     ) -> Vec<String> {
-        let is_present = |team: &&Team| team.last_round + 1 == self.rounds.len();
+        let is_present = |team: &&SeasonTeam| team.last_round + 1 == self.rounds.len();
         let present = |name: &str| teams.get(name).copied().flatten().filter(is_present);
         let mut joined = Vec::new();
         let mut updated = Vec::new();
@@ -283,7 +283,7 @@ pub(super) fn belief(rating: f64, error: f64, is_unchanged: bool) -> Belief {
     }
 }
 
-impl Chooser<'_> {
+impl VersionChooser<'_> {
     fn choose(
         &self,
         runner: &Arc<BotRunner>,
@@ -297,7 +297,7 @@ impl Chooser<'_> {
         };
         let intake = admission.intake();
         let Some(&team) = self.teams.get(&*entry.name) else {
-            return take_in(intake, entry, files);
+            return import_entry(intake, entry, files);
         };
         let submission = files
             .as_ref()
@@ -320,8 +320,8 @@ impl Chooser<'_> {
                         .filter(Result::is_ok)
                 }
             };
-        let newest =
-            known.unwrap_or_else(|| self.try_out(runner, entry, take_in(intake, entry, files).1?));
+        let newest = known
+            .unwrap_or_else(|| self.try_out(runner, entry, import_entry(intake, entry, files).1?));
         // A clone without the revision has handed in nothing, so no earlier version stands in.
         let lacks_revision = entry.revision.is_some() && entry.commit().is_none();
         let last_good = team
@@ -350,8 +350,8 @@ impl Chooser<'_> {
         }
     }
 
-    fn thaw(&self, version: &Version, runner: &BotRunner) -> Result<Bot> {
-        let Round { run, parts, .. } = &self.season.rounds[version.last_round];
+    fn thaw(&self, version: &TeamVersion, runner: &BotRunner) -> Result<Bot> {
+        let SeasonRound { run, parts, .. } = &self.season.rounds[version.last_round];
         Bot::of_files(
             &run.bot_files(&parts[version.part].frozen)?,
             &runner.launcher,

@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::{Round, Season};
+use super::{Season, SeasonRound};
 use crate::bot::{Entry, Owner, STARTER_PREFIX};
 use crate::error::Result;
 use crate::tournament::config::Config;
 
 /// A submission that a round took in, whether or not it could play.
-struct Known<'a> {
+struct KnownSubmission<'a> {
     name: &'a str,
     owner: Option<&'a Owner>,
     submission: &'a str,
 }
 
-impl Known<'_> {
+impl KnownSubmission<'_> {
     fn shares_an_id(&self, bot_name: &str, owner: Option<&Owner>) -> bool {
         let Some((own, other)) = self.owner.zip(owner) else {
             return false;
@@ -32,7 +32,7 @@ impl Known<'_> {
 
 impl Season {
     /// The teams that have played another version since `final_round`, or have joined.
-    pub fn changed_since(&self, final_round: &Round) -> BTreeSet<String> {
+    pub fn changed_since(&self, final_round: &SeasonRound) -> BTreeSet<String> {
         let mut changed = BTreeSet::new();
         let Some(latest) = self.rounds.last() else {
             return changed;
@@ -59,9 +59,9 @@ impl Season {
     }
 
     /// The entries of `config` that neither `final_round` nor the latest round took in as they are now.
-    pub fn handed_in_since(
+    pub fn submitted_since(
         &self,
-        final_round: &Round,
+        final_round: &SeasonRound,
         config: &Config,
     ) -> Result<BTreeSet<String>> {
         let entries = config.entries()?;
@@ -74,7 +74,7 @@ impl Season {
             };
             let submission = entry.fingerprint(&files);
             let owner = entries.owner(entry);
-            let is_theirs = |it: &&Known<'_>| {
+            let is_theirs = |it: &&KnownSubmission<'_>| {
                 it.name == entry.name || it.shares_an_id(&entry.name, owner.as_ref())
             };
             !known
@@ -93,20 +93,20 @@ impl Season {
     }
 }
 
-impl Round {
-    fn submissions(&self) -> Vec<Known<'_>> {
+impl SeasonRound {
+    fn submissions(&self) -> Vec<KnownSubmission<'_>> {
         let plan = &self.run.plan;
         let playing = plan
             .bots
             .iter()
             .chain(self.parts.iter().map(|part| &part.frozen));
-        let playing = playing.map(|it| Known {
+        let playing = playing.map(|it| KnownSubmission {
             name: &it.name,
             owner: it.owner.as_ref(),
             submission: &it.submission,
         });
         let refused = plan.refused.iter().chain(&plan.not_playing);
-        let refused = refused.map(|it| Known {
+        let refused = refused.map(|it| KnownSubmission {
             name: &it.name,
             owner: it.owner.as_ref(),
             submission: &it.submission,

@@ -9,21 +9,21 @@ use crate::stats::ratings::PairResults;
 use crate::tournament::BotId;
 use crate::tournament::config::Config;
 use crate::tournament::ledger::Ledger;
-use crate::tournament::plan::{Frozen, Settings};
-use crate::tournament::run::{Facts, Index, Run};
+use crate::tournament::plan::{FrozenEntry, TournamentSettings};
+use crate::tournament::run::{Facts, RecordIndex, Run};
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{Meetings, Standings};
 
 /// How far a round's index is relied on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum IndexUse {
     EveryRecord,
     /// Nothing is written.
     ByIndex,
     UpdatingIndex,
 }
 
-pub struct Round {
+pub struct SeasonRound {
     /// From 1. Finals are counted too.
     pub number: u32,
     pub is_final: bool,
@@ -35,7 +35,7 @@ pub struct Round {
     /// Without ratings.
     pub standings: Standings,
     /// One for each row of those.
-    pub parts: Vec<Part>,
+    pub parts: Vec<Participant>,
     /// The place among the season's teams of each of those and of each entry that is not playing, by its name.
     pub teams: HashMap<String, usize>,
     /// The results that tell of strength, among the places in `parts`.
@@ -43,12 +43,12 @@ pub struct Round {
 }
 
 /// A team's part in a round.
-pub struct Part {
+pub struct Participant {
     /// The entry that played, after rulings.
-    pub frozen: Frozen,
+    pub frozen: FrozenEntry,
     pub is_disqualified: bool,
     /// Whether it is the bot of a namesake who had left.
-    pub is_anothers_bot: bool,
+    pub is_namesakes_bot: bool,
     /// Its place among the season's teams, and among that team's versions.
     pub team: usize,
     pub version: usize,
@@ -70,14 +70,14 @@ pub fn parse(folder: &str) -> Option<(u32, bool)> {
     (name(number, is_final) == folder).then_some((number, is_final))
 }
 
-impl Round {
-    pub(super) fn read(top: &Path, number: u32, is_final: bool, reading: Reading) -> Result<Self> {
+impl SeasonRound {
+    pub(super) fn read(top: &Path, number: u32, is_final: bool, reading: IndexUse) -> Result<Self> {
         let run = Run::open(&top.join(name(number, is_final)))?;
-        let facts = if reading == Reading::EveryRecord {
+        let facts = if reading == IndexUse::EveryRecord {
             Facts::read(&run)?
         } else {
-            let (facts, index) = Index::read(&run)?;
-            if reading == Reading::UpdatingIndex {
+            let (facts, index) = RecordIndex::read(&run)?;
+            if reading == IndexUse::UpdatingIndex {
                 index.save(&run, &facts);
             }
             facts
@@ -85,17 +85,17 @@ impl Round {
         let ledger = Ledger::new(&run.plan, &facts);
         let standings = Standings::rated_by(&ledger, None, |_| Vec::new())?;
         let bots = Vec::from_iter(standings.standings.iter().map(|row| row.bot));
-        let part = |&bot: &BotId| Part {
+        let part = |&bot: &BotId| Participant {
             frozen: ledger.rulings.entry(bot).clone(),
             is_disqualified: ledger.rulings.disqualification(bot).is_some(),
-            is_anothers_bot: false,
+            is_namesakes_bot: false,
             team: 0,
             version: 0,
         };
         let parts = Vec::from_iter(bots.iter().map(part));
         let mut pairs = match &ledger.stages[..] {
             _ if is_final => Vec::new(),
-            [alone] if alone.stage.is_played_alone() => on_shared_seeds(alone, &bots),
+            [alone] if alone.stage.is_solo() => on_shared_seeds(alone, &bots),
             stages => Meetings::of(stages).pairs(&bots),
         };
         pairs.retain(|pair| !parts[pair.a].is_disqualified && !parts[pair.b].is_disqualified);
@@ -139,9 +139,9 @@ impl Round {
     }
 
     /// What differs in the game, its limits or the size of its tables under `now`.
-    pub(super) fn rule_changes(&self, now: &Settings) -> Vec<String> {
+    pub(super) fn rule_changes(&self, now: &TournamentSettings) -> Vec<String> {
         let before = &self.run.plan.settings;
-        let mut changes = before.changes(&Settings {
+        let mut changes = before.changes(&TournamentSettings {
             name: before.name.clone(),
             stages: before.stages.clone(),
             ..now.clone()
@@ -152,8 +152,8 @@ impl Round {
     }
 }
 
-pub(super) fn divide_into_periods(rounds: &mut [Round]) {
-    let mut before: Option<&Round> = None;
+pub(super) fn divide_into_periods(rounds: &mut [SeasonRound]) {
+    let mut before: Option<&SeasonRound> = None;
     for round in rounds.iter_mut().filter(|round| !round.is_final) {
         round.changes = before
             .map(|it| it.rule_changes(&round.run.plan.settings))

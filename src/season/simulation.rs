@@ -8,13 +8,13 @@ use crate::tournament::config::SeasonTable;
 use crate::tournament::pairing::ladder::{self, Belief};
 
 /// A field of teams that never change their bots, in a game for two without draws.
-pub struct Simulation {
+pub struct SeasonSimulation {
     truth: Vec<f64>,
     results: Vec<PairResults>,
     rng: Rng,
 }
 
-impl Simulation {
+impl SeasonSimulation {
     /// So many teams, whose true ratings have the deviation `spread`.
     pub fn new(teams: usize, spread: f64, mut rng: Rng) -> Self {
         Self {
@@ -100,8 +100,9 @@ mod tests {
 
     #[test]
     fn the_ladder_finds_the_order_in_fewer_matches_than_random_pairing() {
-        let fields =
-            || (0..4).map(|n| Simulation::new(40, 400.0, Seed::from_text("season").nth(n).rng()));
+        let fields = || {
+            (0..4).map(|n| SeasonSimulation::new(40, 400.0, Seed::from_text("season").nth(n).rng()))
+        };
         let ladder: usize = fields().map(|it| it.ladder_needs(0.975)).sum();
         let random: usize = fields().map(|it| it.random_needs(0.975)).sum();
         assert!(10 * ladder < 9 * random, "{ladder} against {random}");

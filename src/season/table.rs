@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::round::Part;
-use super::{Round, Season};
+use super::round::Participant;
+use super::{Season, SeasonRound};
 use crate::error::Result;
 use crate::stats::elo::Z_95;
 use crate::stats::ratings::{self, PairResults};
 use crate::tournament::run::ROUNDS;
-use crate::tournament::stage::round_to;
-use crate::tournament::standings::{NotPlaying, Row};
+use crate::tournament::stage::{BotStatus, round_to};
+use crate::tournament::standings::{NotPlaying, StandingsRow};
 
 #[derive(Serialize)]
-pub struct Ladder {
+pub struct SeasonLadder {
     pub name: String,
     pub game: String,
     /// The number of the last practice round, and whether that is played to its end.
@@ -26,7 +26,7 @@ pub struct Ladder {
     pub period_since: u32,
     pub changes: Vec<String>,
     pub matches_played: usize,
-    pub standings: Vec<Line>,
+    pub standings: Vec<LadderRow>,
     /// Teams that have no version that works, and those whose newest does not.
     pub not_playing: Vec<NotPlaying>,
     pub refused: Vec<NotPlaying>,
@@ -38,7 +38,7 @@ pub struct Ladder {
 }
 
 #[derive(Serialize)]
-pub struct Line {
+pub struct LadderRow {
     pub rank: usize,
     pub name: String,
     /// From 1, with its hash and the round in which it first played.
@@ -50,8 +50,8 @@ pub struct Line {
     pub rating_high: f64,
     /// Of that version, in this period.
     #[serde(flatten)]
-    pub record: Record,
-    pub status: Option<String>,
+    pub record: VersionTotals,
+    pub status: Option<BotStatus>,
     #[serde(skip)]
     pub team: usize,
     #[serde(skip)]
@@ -59,7 +59,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Record {
+pub struct VersionTotals {
     pub played: usize,
     pub wins: usize,
     pub draws: usize,
@@ -71,7 +71,7 @@ pub struct Record {
 }
 
 /// What a fit is made from: the results of a period up to one of its rounds.
-struct Evidence {
+struct PeriodResults {
     versions: usize,
     pairs: Vec<PairResults>,
     /// For each part in that round, its version's number in `pairs`.
@@ -80,12 +80,15 @@ struct Evidence {
 
 impl Season {
     /// The practice rounds of the period of `last`, up to that one.
-    fn period_through<'s>(&'s self, last: &'s Round) -> impl Iterator<Item = &'s Round> {
+    fn period_through<'s>(
+        &'s self,
+        last: &'s SeasonRound,
+    ) -> impl Iterator<Item = &'s SeasonRound> {
         self.practice()
             .filter(|round| round.period == last.period && round.number <= last.number)
     }
 
-    fn evidence(&self, last: &Round) -> Evidence {
+    fn evidence(&self, last: &SeasonRound) -> PeriodResults {
         let mut numbers = BTreeMap::new();
         let mut merged = BTreeMap::new();
         let mut current = Vec::new();
@@ -116,7 +119,7 @@ impl Season {
                 weight,
                 a_points,
             });
-        Evidence {
+        PeriodResults {
             versions: numbers.len(),
             pairs: pairs.collect(),
             current,
@@ -125,16 +128,16 @@ impl Season {
 
     /// What each version made of its matches in `rounds`, by its team and its place among that team's.
     pub fn records<'r>(
-        rounds: impl Iterator<Item = &'r Round>,
-    ) -> BTreeMap<(usize, usize), Record> {
+        rounds: impl Iterator<Item = &'r SeasonRound>,
+    ) -> BTreeMap<(usize, usize), VersionTotals> {
         let mut records = BTreeMap::new();
         for (part, row) in
             rounds.flat_map(|round| round.parts.iter().zip(&round.standings.standings))
         {
-            let sum: &mut Record = records.entry((part.team, part.version)).or_default();
+            let sum: &mut VersionTotals = records.entry((part.team, part.version)).or_default();
             let before = sum.mean_place.unwrap_or(0.0) * sum.played as f64;
             let played = sum.played + row.played;
-            *sum = Record {
+            *sum = VersionTotals {
                 played,
                 wins: sum.wins + row.wins,
                 draws: sum.draws + row.draws,
@@ -150,7 +153,7 @@ impl Season {
     }
 
     /// The table after the last practice round. It has no lines if there has only been a final.
-    pub fn ladder(&self) -> Result<Ladder> {
+    pub fn ladder(&self) -> Result<SeasonLadder> {
         let latest = self.latest()?;
         let last = self.practice().next_back();
         let period = Vec::from_iter(last.into_iter().flat_map(|last| self.period_through(last)));
@@ -171,7 +174,7 @@ impl Season {
                 .collect()
         };
         let settings = &latest.run.plan.settings;
-        Ok(Ladder {
+        Ok(SeasonLadder {
             name: settings
                 .name
                 .strip_suffix(&format!(", {}", latest.title()))
@@ -198,27 +201,29 @@ impl Season {
         })
     }
 
-    pub(super) fn lines(&self, last: &Round) -> Vec<Line> {
-        let Evidence {
+    pub(super) fn lines(&self, last: &SeasonRound) -> Vec<LadderRow> {
+        let PeriodResults {
             versions,
             pairs,
             current,
         } = self.evidence(last);
         let records = Self::records(self.period_through(last));
-        let line = |((part, row), (rating, error)): ((&Part, &Row), (f64, f64))| Line {
-            rank: 0,
-            name: part.frozen.name.clone(),
-            version: part.version + 1,
-            hash: part.frozen.submission.clone(),
-            since_round: self.rounds[self.teams[part.team].versions[part.version].first_round]
-                .number,
-            rating: round_to(rating, 1),
-            rating_low: round_to(rating - Z_95 * error, 1),
-            rating_high: round_to(rating + Z_95 * error, 1),
-            record: records[&(part.team, part.version)],
-            status: row.status.clone(),
-            team: part.team,
-            error,
+        let line = |((part, row), (rating, error)): ((&Participant, &StandingsRow), (f64, f64))| {
+            LadderRow {
+                rank: 0,
+                name: part.frozen.name.clone(),
+                version: part.version + 1,
+                hash: part.frozen.submission.clone(),
+                since_round: self.rounds[self.teams[part.team].versions[part.version].first_round]
+                    .number,
+                rating: round_to(rating, 1),
+                rating_low: round_to(rating - Z_95 * error, 1),
+                rating_high: round_to(rating + Z_95 * error, 1),
+                record: records[&(part.team, part.version)],
+                status: row.status,
+                team: part.team,
+                error,
+            }
         };
         let rated = last
             .parts
@@ -226,7 +231,7 @@ impl Season {
             .zip(&last.standings.standings)
             .zip(ratings::with_errors(versions, &pairs, &current));
         let mut lines = Vec::from_iter(rated.map(line));
-        let merit = |line: &Line| {
+        let merit = |line: &LadderRow| {
             if line.status.is_some() {
                 f64::NEG_INFINITY
             } else {
@@ -246,8 +251,8 @@ impl Season {
 
     /// For each round, the rating that each of its parts had after it. A final has none.
     pub fn history(&self) -> Vec<Vec<f64>> {
-        let after = |round: &Round| {
-            let Evidence {
+        let after = |round: &SeasonRound| {
+            let PeriodResults {
                 versions,
                 pairs,
                 current,

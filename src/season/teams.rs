@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::Round;
-use super::identity::{Entrant, identify};
+use super::SeasonRound;
+use super::identity::{EntryIdentity, identify};
 use crate::bot::{Owner, private_file_name};
 use crate::tournament::enrol::folder_name;
 use crate::tournament::plan::Absentee;
 
 #[derive(Clone, Default)]
-pub struct Team {
+pub struct SeasonTeam {
     /// As it was last called.
     pub name: String,
     /// For file names. It never changes.
@@ -22,7 +22,7 @@ pub struct Team {
     /// Whether a roster, or a change of representative, has shown that its Canvas upload is a group's.
     pub(super) is_canvas_group: bool,
     /// Those that have played, oldest first.
-    pub versions: Vec<Version>,
+    pub versions: Vec<TeamVersion>,
     /// The last of its own that did.
     pub current: Option<usize>,
     /// The last round that it was entered in, by its place in the season, and what it handed in for that if it
@@ -34,7 +34,7 @@ pub struct Team {
 }
 
 #[derive(Clone)]
-pub struct Version {
+pub struct TeamVersion {
     /// The hash of what was handed in.
     pub submission: String,
     /// The first and the last round that it played in, by their places in the season, and its part in the last.
@@ -43,15 +43,15 @@ pub struct Version {
     pub part: usize,
 }
 
-impl Team {
-    pub(super) fn entrant(&self) -> Entrant<'_> {
-        Entrant {
+impl SeasonTeam {
+    pub(super) fn entrant(&self) -> EntryIdentity<'_> {
+        EntryIdentity {
             name: &self.name,
             owner: self.owner.as_ref(),
         }
     }
 
-    fn enter(&mut self, entry: Entrant<'_>, round: usize, assignment: usize) {
+    fn enter(&mut self, entry: EntryIdentity<'_>, round: usize, assignment: usize) {
         self.name = entry.name.into();
         self.last_round = round;
         // A bot that the organiser enters by hand leaves the team's id as it was.
@@ -73,7 +73,7 @@ impl Team {
             .position(|it| it.submission == submission);
         let at = known.unwrap_or(self.versions.len());
         if known.is_none() {
-            self.versions.push(Version {
+            self.versions.push(TeamVersion {
                 submission: submission.into(),
                 first_round: round,
                 last_round: round,
@@ -91,13 +91,13 @@ impl Team {
 }
 
 /// Every team, with each round's parts pointed at theirs.
-pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
-    let mut teams = Vec::<Team>::new();
+pub(super) fn trace(rounds: &mut [SeasonRound]) -> Vec<SeasonTeam> {
+    let mut teams = Vec::<SeasonTeam>::new();
     let mut slugs = HashSet::new();
     let mut private_names = HashSet::new();
     for (
         index,
-        Round {
+        SeasonRound {
             run,
             parts,
             teams: team_by_name,
@@ -106,11 +106,11 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
     ) in rounds.iter_mut().enumerate()
     {
         let plan = &run.plan;
-        let playing = parts.iter().map(|it| Entrant {
+        let playing = parts.iter().map(|it| EntryIdentity {
             name: &it.frozen.name,
             owner: it.frozen.owner.as_ref(),
         });
-        let absent = plan.not_playing.iter().map(|it| Entrant {
+        let absent = plan.not_playing.iter().map(|it| EntryIdentity {
             name: &it.name,
             owner: it.owner.as_ref(),
         });
@@ -124,10 +124,10 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
                     .map(|n| folder_name(entry.name, n))
                     .find(|it| slugs.insert(it.clone()));
                 let private_name = private_file_name(entry.name, entry.owner, &mut private_names);
-                teams.push(Team {
+                teams.push(SeasonTeam {
                     slug: slug.unwrap_or_default(),
                     private_name,
-                    ..Team::default()
+                    ..SeasonTeam::default()
                 });
             }
             teams[at].enter(entry, index, identified.assignment);
@@ -144,17 +144,17 @@ pub(super) fn trace(rounds: &mut [Round]) -> Vec<Team> {
         for (at, (part, place)) in parts.iter_mut().zip(places).enumerate() {
             let submission = part.frozen.submission.as_str();
             // Botbout 0.2 let a student whose upload was refused play the bot of a namesake who had left.
-            let is_namesakes = |(other, team): (usize, &Team)| {
+            let is_namesakes = |(other, team): (usize, &SeasonTeam)| {
                 other != place
                     && team.last_round < index
                     && team.current_submission() == Some(submission)
             };
-            part.is_anothers_bot = teams[place].refused.is_some()
+            part.is_namesakes_bot = teams[place].refused.is_some()
                 && teams[place].current_submission() != Some(submission)
                 && teams.iter().enumerate().any(is_namesakes);
             part.team = place;
             part.version = teams[place].play(submission, index, at);
-            if !part.is_anothers_bot {
+            if !part.is_namesakes_bot {
                 teams[place].current = Some(part.version);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{Season, Team};
+use super::{Season, SeasonTeam};
 use crate::bot::{Kit, STARTER_PREFIX, is_litter};
 use crate::error::{Error, Result};
 use crate::tournament::config::{Config, Entries};
@@ -14,9 +14,9 @@ const DEEPEST: usize = 12;
 
 /// The names, sizes and times of a tournament file and of all that it names, and the commits that it names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Watched(blake3::Hash);
+pub struct WatchedFiles(blake3::Hash);
 
-impl Watched {
+impl WatchedFiles {
     /// With only the file itself, if that could not be read.
     pub fn now(file: &Path, config: Option<&Config>) -> Self {
         let mut paths = Vec::from_iter(
@@ -60,7 +60,7 @@ impl Season {
                 found.extend(team);
             }
         }
-        let is_expected = |team: &Team| {
+        let is_expected = |team: &SeasonTeam| {
             let is_reference = team.name.starts_with(STARTER_PREFIX)
                 || last.run.plan.only_opponents.contains(&team.name);
             team.last_round + 1 == self.rounds.len() && team.current.is_some() && !is_reference

@@ -7,9 +7,9 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::BotId;
-use super::plan::Frozen;
+use super::plan::FrozenEntry;
 use super::run::{Facts, Lock, Run, SetAside};
-use super::runner::{self, Goal, Job, Listener, Workers};
+use super::runner::{self, Goal, Listener, MatchJob, Workers};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
 use crate::games::{Registry, Starter};
@@ -35,7 +35,7 @@ struct StandIn {
 }
 
 impl StandIn {
-    fn new(bot: &Frozen, starter: Option<Starter>, seed: Seed) -> Self {
+    fn new(bot: &FrozenEntry, starter: Option<Starter>, seed: Seed) -> Self {
         let mut rng = seed.derive(&bot.name).rng();
         let mut cells = Vec::from_iter(0..64);
         rng.shuffle(&mut cells);
@@ -94,11 +94,11 @@ impl Workers for InProcess {
     fn play(
         &mut self,
         run: &Run,
-        jobs: &[Job],
+        jobs: &[MatchJob],
         facts: &mut Facts,
         _listen: Listener<'_>,
     ) -> Result<Vec<SetAside>> {
-        let play = |job: &Job| {
+        let play = |job: &MatchJob| {
             let seed = run.plan.match_seed(job.id);
             let seat = |&bot: &BotId| {
                 StandIn::new(

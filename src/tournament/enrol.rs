@@ -8,8 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Stage;
 use super::config::{Config, Entries};
-use super::observed::{self, Observed};
-use super::plan::{Absentee, Frozen, Plan, Settings};
+use super::observed::{self, Observations};
+use super::plan::{Absentee, FrozenEntry, Plan, TournamentSettings};
 use super::run::Run;
 use crate::bot::{Bot, BotRunner, Entry, Export, Files, Intake, Kit, STARTER_PREFIX};
 use crate::chance::Seed;
@@ -30,13 +30,13 @@ pub struct Enrolment {
     pub identical: Vec<Vec<String>>,
 }
 
-/// Does for an entry and its files what [`take_in`] does.
-pub type Taker<'a> =
+/// Does for an entry and its files what [`import_entry`] does.
+pub type Importer<'a> =
     &'a (dyn Fn(&Arc<BotRunner>, &Entry, Result<Files>) -> (String, Result<Bot>) + Sync);
 
 impl Config {
-    pub fn settings(&self, stages: Vec<Stage>) -> Settings {
-        Settings {
+    pub fn settings(&self, stages: Vec<Stage>) -> TournamentSettings {
+        TournamentSettings {
             name: self.name.clone(),
             setup: self.loaded.setup.clone(),
             own_game: self.loaded.own_game(),
@@ -50,7 +50,7 @@ impl Config {
     }
 
     /// Has `take` take in every entry, in parallel. One that cannot play is listed, and stops nothing.
-    pub fn enrol(&self, found: &Entries, venue: &Venue, take: Taker<'_>) -> Result<Enrolment> {
+    pub fn enrol(&self, found: &Entries, venue: &Venue, take: Importer<'_>) -> Result<Enrolment> {
         let mut entries = found.all.clone();
         let opponents = self.opponents(&mut entries)?;
         self.check_field(&entries, &opponents)?;
@@ -68,7 +68,7 @@ impl Config {
                 .as_ref()
                 .ok()
                 .filter(|_| distinct.contains(entry.name.as_str()));
-            let observed = submitted.map(|files| Observed::of(entry, files, &self.loaded.kit));
+            let observed = submitted.map(|files| Observations::of(entry, files, &self.loaded.kit));
             (take(&runner, entry, files), observed)
         };
         let (taken, observed): (Vec<_>, Vec<_>) =
@@ -87,7 +87,7 @@ impl Config {
                         .map(|n| folder_name(&entry.name, n))
                         .find(|name| folders.insert(name.clone()))
                         .unwrap_or_default();
-                    frozen.push(Frozen {
+                    frozen.push(FrozenEntry {
                         name: entry.name.clone(),
                         folder,
                         hash: bot.hash.clone(),
@@ -285,7 +285,11 @@ fn distinct_submissions(found: &Entries) -> HashSet<&str> {
 }
 
 /// The hash of what an entry handed in, and the bot made of it.
-pub fn take_in(intake: Intake<'_>, entry: &Entry, files: Result<Files>) -> (String, Result<Bot>) {
+pub fn import_entry(
+    intake: Intake<'_>,
+    entry: &Entry,
+    files: Result<Files>,
+) -> (String, Result<Bot>) {
     let files = match files {
         Ok(files) => files,
         Err(error) => return (String::new(), Err(error)),

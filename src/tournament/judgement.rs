@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::digest::Stored;
-use super::enrol::{folder_name, take_in};
+use super::enrol::{folder_name, import_entry};
 use super::ledger::Ledger;
-use super::plan::Frozen;
-use super::ruling::{Action, Ruling};
+use super::plan::FrozenEntry;
+use super::ruling::{Ruling, RulingAction};
 use super::run::{Facts, Lock, Run};
-use super::stage::{Draw, MatchResult, MatchStatus};
+use super::stage::{MatchResult, MatchStatus, NextDraw};
 use super::standings::stages_through;
 use super::unsettled::{ALL_SET_ASIDE, unsettled};
 use super::{MOST_BOTS, MatchId};
@@ -73,13 +73,13 @@ fn ids(matches: &[&MatchResult<'_>]) -> Vec<MatchId> {
     matches.iter().map(|entry| entry.id).collect()
 }
 
-pub fn void(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
-    Ok(Action::Void {
+pub fn void(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<RulingAction> {
+    Ok(RulingAction::Void {
         matches: ids(&matches(ledger, run, target)?),
     })
 }
 
-pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
+pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<RulingAction> {
     let mut found = matches(ledger, run, target)?;
     let set_aside = set_aside(ledger, run)?;
     found.retain(|entry| entry.status != MatchStatus::Pending || set_aside.contains(&entry.id));
@@ -87,12 +87,12 @@ pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<Action> {
         return Err(Error::input(format!("{target} has not been played yet"))
             .remedy("`botbout run` plays it"));
     }
-    Ok(Action::Replay {
+    Ok(RulingAction::Replay {
         matches: ids(&found),
     })
 }
 
-pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Result<Action> {
+pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Result<RulingAction> {
     let found = matches(ledger, run, target)?;
     let winner = ledger.plan.find_bot(winner)?;
     let name = ledger.plan.name(winner);
@@ -106,13 +106,13 @@ pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Resu
                 .remedy(format!("choose from {seated}")),
         );
     }
-    Ok(Action::Award {
+    Ok(RulingAction::Award {
         matches: ids(&found),
         winner: name.into(),
     })
 }
 
-pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<Action> {
+pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<RulingAction> {
     let bot = ledger.plan.find_bot(bot)?;
     match ledger.rulings.disqualification(bot) {
         Some(ruling) => Err(Error::input(format!(
@@ -120,7 +120,7 @@ pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<Action> {
             ledger.plan.name(bot)
         ))
         .remedy("revoke that ruling to undo it")),
-        None => Ok(Action::Disqualify {
+        None => Ok(RulingAction::Disqualify {
             bot: ledger.plan.name(bot).into(),
         }),
     }
@@ -134,7 +134,7 @@ pub fn replace(
     bot: &str,
     path: &str,
     entry_point: Option<String>,
-) -> Result<Action> {
+) -> Result<RulingAction> {
     let original = &run.plan.bots[run.plan.find_bot(bot)?];
     let loaded = run.load_game_for_entries(venue)?;
     let runner = venue.guarded_runner(&run.plan.runtimes())?;
@@ -154,8 +154,8 @@ pub fn replace(
     let folder = format!("{} corrected", original.folder);
     let bot = freeze(ledger, run, admission.intake(), &entry, &folder)
         .map_err(|it| it.about("the corrected entry cannot play"))?;
-    Ok(Action::Replace {
-        bot: Frozen {
+    Ok(RulingAction::Replace {
+        bot: FrozenEntry {
             owner: original.owner.clone(),
             ..bot
         },
@@ -170,7 +170,7 @@ pub fn admit(
     path: &str,
     name: Option<&str>,
     entry_point: Option<String>,
-) -> Result<Action> {
+) -> Result<RulingAction> {
     let results = stages_through(ledger, None)?
         .last()
         .expect("the first stage can always begin");
@@ -184,7 +184,7 @@ pub fn admit(
     }
     if matches!(
         results.stage.format.draw(results, &results.field),
-        Draw::Over
+        NextDraw::Over
     ) {
         return Err(Error::input(format!(
             "every round of stage {stage} is paired, so a late entry would play none"
@@ -216,8 +216,8 @@ pub fn admit(
     entry.name = absentee.map_or(entry.name, |it| it.name.clone());
     let bot = freeze(ledger, run, admission.intake(), &entry, &entry.name);
     let bot = bot.map_err(|error| error.about("the late entry cannot play"))?;
-    Ok(Action::Admit {
-        bot: Frozen {
+    Ok(RulingAction::Admit {
+        bot: FrozenEntry {
             owner: absentee.and_then(|it| it.owner.clone()),
             ..bot
         },
@@ -240,10 +240,10 @@ fn freeze(
     intake: Intake<'_>,
     entry: &Entry,
     label: &str,
-) -> Result<Frozen> {
+) -> Result<FrozenEntry> {
     let files = entry.files(intake.kit, Quota::of(&run.plan.settings.limits));
     let chosen_alias = files.as_ref().ok().and_then(Files::chosen_alias);
-    let (submission, bot) = take_in(intake, entry, files);
+    let (submission, bot) = import_entry(intake, entry, files);
     let is_free = |name: &String| {
         ledger.rulings.all_entries().all(|it| it.folder != *name)
             && run.bot_folder(name).symlink_metadata().is_err()
@@ -256,7 +256,7 @@ fn freeze(
     run.freeze(&bot.files()?, &run.bot_folder(&folder), None)?;
     let name = entry.name.clone();
     let launch = bot.describe();
-    Ok(Frozen {
+    Ok(FrozenEntry {
         name,
         folder,
         hash: bot.hash,
@@ -269,13 +269,13 @@ fn freeze(
 }
 
 /// Has `stage`, or else the first bracket with a flagged series, drawn again.
-pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Action> {
+pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<RulingAction> {
     let mut brackets = ledger.stages.iter().filter(|results| {
-        results.stage.eliminates() && stage.is_none_or(|stage| stage == results.number)
+        results.stage.has_bracket() && stage.is_none_or(|stage| stage == results.number)
     });
     let flagged = brackets.find(|results| results.series().any(|series| series.flagged));
     flagged
-        .map(|results| Action::Redraw {
+        .map(|results| RulingAction::Redraw {
             stage: results.number,
         })
         .ok_or_else(|| {
@@ -284,7 +284,7 @@ pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Action> {
         })
 }
 
-pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
+pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<RulingAction> {
     let rulings = ledger.rulings.all;
     match number
         .checked_sub(1)
@@ -300,14 +300,16 @@ pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<Action> {
             Err(Error::input(format!("ruling {number} is revoked already"))
                 .remedy("make the ruling again, if that is what you mean"))
         }
-        Some(Action::Redraw { .. }) => Err(Error::input("a redraw cannot be revoked")
+        Some(RulingAction::Redraw { .. }) => Err(Error::input("a redraw cannot be revoked")
             .remedy("revoke the ruling that led to it, and redraw again")),
-        Some(Action::Admit { bot, .. }) => Err(Error::input("an admission cannot be revoked")
-            .remedy(format!(
-                "disqualify {} instead",
-                text::shell_word(&bot.name)
-            ))),
-        Some(_) => Ok(Action::Revoke { ruling: number }),
+        Some(RulingAction::Admit { bot, .. }) => Err(Error::input(
+            "an admission cannot be revoked",
+        )
+        .remedy(format!(
+            "disqualify {} instead",
+            text::shell_word(&bot.name)
+        ))),
+        Some(_) => Ok(RulingAction::Revoke { ruling: number }),
     }
 }
 
@@ -316,11 +318,11 @@ pub fn append(
     run: &mut Run,
     lock: &Lock,
     facts: &mut Facts,
-    action: Action,
+    action: RulingAction,
     reason: &str,
 ) -> Result<()> {
     write(run, lock, facts, action.clone(), reason)?;
-    if let Action::Admit { bot, .. } = action {
+    if let RulingAction::Admit { bot, .. } = action {
         run.plan.amend().admit(bot);
     }
     Ok(())
@@ -330,7 +332,7 @@ pub(super) fn write(
     run: &Run,
     lock: &Lock,
     facts: &mut Facts,
-    action: Action,
+    action: RulingAction,
     reason: &str,
 ) -> Result<()> {
     let number = facts.rulings.len() + 1;

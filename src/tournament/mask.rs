@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::BotId;
-use super::plan::{Absentee, Frozen, Plan};
+use super::plan::{Absentee, FrozenEntry, Plan};
 use super::redact::{Redactor, TextKind};
-use super::ruling::{Action, Ruling};
+use super::ruling::{Ruling, RulingAction};
 use super::run::{Facts, Pairing, Run};
 
 /// A refusal can quote a file's name or its source.
@@ -33,7 +33,7 @@ pub struct Mask {
 
 /// What a masked plan can no longer work out from its names.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Masked {
+pub struct MaskedPlanData {
     pub(super) lot: Vec<BotId>,
     pub(super) bots: HashMap<String, BotId>,
     /// Of the bots that have an alias.
@@ -56,8 +56,8 @@ impl Mask {
     }
 
     /// It keeps the folder and the hash by which its files are found.
-    pub fn frozen(&self, frozen: &Frozen) -> Frozen {
-        Frozen {
+    pub fn frozen(&self, frozen: &FrozenEntry) -> FrozenEntry {
+        FrozenEntry {
             name: self.name(&frozen.name),
             owner: None,
             ..frozen.clone()
@@ -101,7 +101,7 @@ impl Mask {
 
     fn apply_to_plan(&self, plan: &mut Plan) {
         let slug = |bot: BotId| Some((bot, self.names.get(plan.name(bot))?.slug.clone()));
-        plan.masked = Some(Masked {
+        plan.masked = Some(MaskedPlanData {
             lot: plan.lot(),
             bots: plan
                 .bot_ids()
@@ -141,14 +141,16 @@ impl Mask {
     fn apply_to_ruling(&self, ruling: &mut Ruling) {
         ruling.reason = self.redactor.redact(&ruling.reason, TextKind::Prose);
         match &mut ruling.action {
-            Action::Award { winner: name, .. } | Action::Disqualify { bot: name } => {
+            RulingAction::Award { winner: name, .. } | RulingAction::Disqualify { bot: name } => {
                 *name = self.name(name)
             }
-            Action::Replace { bot } | Action::Admit { bot, .. } => *bot = self.frozen(bot),
-            Action::Void { .. }
-            | Action::Replay { .. }
-            | Action::Redraw { .. }
-            | Action::Revoke { .. } => {}
+            RulingAction::Replace { bot } | RulingAction::Admit { bot, .. } => {
+                *bot = self.frozen(bot)
+            }
+            RulingAction::Void { .. }
+            | RulingAction::Replay { .. }
+            | RulingAction::Redraw { .. }
+            | RulingAction::Revoke { .. } => {}
         }
     }
 }

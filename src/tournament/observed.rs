@@ -9,7 +9,7 @@ use crate::text;
 const MOST_NAMED: usize = 50;
 
 /// What was seen in one submission.
-pub struct Observed {
+pub struct Observations {
     name: String,
     chosen_alias: Option<String>,
     own_work: OwnWork,
@@ -17,7 +17,7 @@ pub struct Observed {
     absent_submodules: Vec<String>,
 }
 
-impl Observed {
+impl Observations {
     pub fn of(entry: &Entry, files: &Files, kit: &Kit) -> Self {
         Self {
             name: entry.name.clone(),
@@ -34,7 +34,7 @@ impl Observed {
 }
 
 /// The alias that the submission called `name` asks for.
-pub fn chosen_alias(observed: &[Observed], name: &str) -> Option<String> {
+pub fn chosen_alias(observed: &[Observations], name: &str) -> Option<String> {
     observed
         .iter()
         .find(|it| it.name == name)?
@@ -43,7 +43,7 @@ pub fn chosen_alias(observed: &[Observed], name: &str) -> Option<String> {
 }
 
 /// The names of the submissions that hold the same work, for each such work.
-fn by_work(observed: &[Observed]) -> Vec<(&OwnWork, Vec<String>)> {
+fn by_work(observed: &[Observations]) -> Vec<(&OwnWork, Vec<String>)> {
     let mut groups: BTreeMap<&OwnWork, Vec<String>> = BTreeMap::new();
     for submission in observed {
         groups
@@ -57,14 +57,14 @@ fn by_work(observed: &[Observed]) -> Vec<(&OwnWork, Vec<String>)> {
 }
 
 /// Each set of submissions that are identical apart from the kit.
-pub fn identical(observed: &[Observed]) -> Vec<Vec<String>> {
+pub fn identical(observed: &[Observations]) -> Vec<Vec<String>> {
     by_work(observed)
         .into_iter()
         .map(|(_, names)| names)
         .collect()
 }
 
-pub fn warnings(observed: &[Observed]) -> Vec<Error> {
+pub fn warnings(observed: &[Observations]) -> Vec<Error> {
     let mut warnings = Vec::new();
     for (work, names) in by_work(observed) {
         let names = text::list(names, MOST_NAMED);
@@ -100,7 +100,10 @@ pub fn warnings(observed: &[Observed]) -> Vec<Error> {
 }
 
 /// The `paths` of all submissions with their owners' names, if there are any.
-fn listed(observed: &[Observed], paths: impl Fn(&Observed) -> &Vec<String>) -> Option<String> {
+fn listed(
+    observed: &[Observations],
+    paths: impl Fn(&Observations) -> &Vec<String>,
+) -> Option<String> {
     let owned = observed.iter().flat_map(|it| {
         paths(it)
             .iter()

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::digest::{self, Digested, KeyOrder, Stored};
-use super::mask::Masked;
-use super::summary::{Seated, Summary};
+use super::mask::MaskedPlanData;
+use super::summary::{MatchSummary, SeatSummary};
 use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
 use crate::bot::{Owner, Runtimes};
 use crate::chance::Seed;
@@ -28,7 +28,7 @@ pub struct Plan {
     #[serde(default = "first_version")]
     pub pairing_version: u32,
     #[serde(flatten)]
-    pub settings: Settings,
+    pub settings: TournamentSettings,
     pub seed: Seed,
     /// Whether the tournament file gave the seed.
     pub seed_given: bool,
@@ -41,7 +41,7 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "Runtimes::is_empty")]
     pub found_runtimes: Runtimes,
     /// Sorted by name, and then any that rulings have admitted, which `run.json` does not hold.
-    pub bots: Vec<Frozen>,
+    pub bots: Vec<FrozenEntry>,
     /// How many those are.
     #[serde(skip)]
     pub admitted: usize,
@@ -60,7 +60,7 @@ pub struct Plan {
     pub alias_seed: Option<Seed>,
     /// Present in a copy whose names have been replaced by aliases.
     #[serde(skip)]
-    pub masked: Option<Masked>,
+    pub masked: Option<MaskedPlanData>,
 }
 
 impl Digested for Plan {
@@ -73,7 +73,7 @@ fn first_version() -> u32 {
 
 /// What the tournament file settles, apart from seed and bots.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct TournamentSettings {
     pub name: String,
     #[serde(flatten)]
     pub setup: Setup,
@@ -89,7 +89,7 @@ pub struct Settings {
 
 /// A bot in `bots/`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Frozen {
+pub struct FrozenEntry {
     pub name: String,
     pub folder: String,
     pub hash: String,
@@ -142,7 +142,7 @@ impl Plan {
         });
         let sound = (1..=MOST_BOTS).contains(&plan.bots.len())
             && plan.bots.is_sorted_by(|a, b| a.name < b.name)
-            && plan.bots.iter().all(Frozen::is_sound)
+            && plan.bots.iter().all(FrozenEntry::is_sound)
             && plan.are_distinct_bots(&plan.only_opponents)
             && plan
                 .settings
@@ -216,7 +216,7 @@ impl Plan {
     }
 
     /// Sums up the record that should be match `id` of this run, and refuses any other.
-    pub fn summarise(&self, id: MatchId, head: Head, checksum: Checksum) -> Result<Summary> {
+    pub fn summarise(&self, id: MatchId, head: Head, checksum: Checksum) -> Result<MatchSummary> {
         let settings = &self.settings;
         let mismatches = [
             (head.id != id.to_string(), "id"),
@@ -244,7 +244,7 @@ impl Plan {
             .into_iter()
             .zip(results)
             .filter_map(|(player, (place, score))| {
-                Some(Seated {
+                Some(SeatSummary {
                     bot: self.bot(&player.name)?,
                     place,
                     score: score.0,
@@ -252,7 +252,7 @@ impl Plan {
                     peak_memory: player.peak_memory,
                 })
             });
-        Ok(Summary {
+        Ok(MatchSummary {
             checksum,
             sandbox: head.sandbox,
             seats: seats.collect(),
@@ -309,7 +309,7 @@ impl Plan {
                 .all(|it| it.name.to_lowercase() != name.to_lowercase())
     }
 
-    pub(super) fn admit(&mut self, bot: Frozen) {
+    pub(super) fn admit(&mut self, bot: FrozenEntry) {
         self.not_playing.retain(|it| it.name != bot.name);
         self.bots.push(bot);
         self.admitted += 1;
@@ -333,7 +333,7 @@ impl Plan {
     }
 }
 
-impl Frozen {
+impl FrozenEntry {
     /// Whether its folder is a plain name, which cannot lead out of `bots/`.
     pub fn is_sound(&self) -> bool {
         !self.folder.is_empty()
@@ -344,7 +344,7 @@ impl Frozen {
     }
 }
 
-impl Settings {
+impl TournamentSettings {
     /// Each setting that differs in `now`, in words.
     pub fn changes(&self, now: &Self) -> Vec<String> {
         let [before, now] = [self, now].map(|settings| {

@@ -33,12 +33,12 @@ fn stands_alone(c: char) -> bool {
         && matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
-struct Word {
+struct TextWord {
     place: Range<usize>,
     folded: String,
 }
 
-fn words(text: &str) -> Vec<Word> {
+fn words(text: &str) -> Vec<TextWord> {
     let mut places: Vec<Range<usize>> = Vec::new();
     let mut previous = ' ';
     for (at, c) in text.char_indices() {
@@ -58,7 +58,7 @@ fn words(text: &str) -> Vec<Word> {
     }
     places
         .into_iter()
-        .map(|place| Word {
+        .map(|place| TextWord {
             folded: folded(&text[place.clone()]),
             place,
         })
@@ -136,8 +136,8 @@ impl Redactor {
     }
 
     /// The longest name that `words` start with, family name first or last: its number of words, and its replacement.
-    fn whole_name(&self, text: &str, words: &[Word], kind: TextKind) -> Option<(usize, &str)> {
-        let is_joined = |pair: &&[Word]| {
+    fn whole_name(&self, text: &str, words: &[TextWord], kind: TextKind) -> Option<(usize, &str)> {
+        let is_joined = |pair: &&[TextWord]| {
             let gap = &text[pair[0].place.end..pair[1].place.start];
             gap.chars().count() <= 2 && gap.chars().all(|c| " ,.-_'’".contains(c))
         };
@@ -164,7 +164,7 @@ impl Redactor {
         None
     }
 
-    fn is_part(&self, text: &str, word: &Word) -> bool {
+    fn is_part(&self, text: &str, word: &TextWord) -> bool {
         let written = &text[word.place.clone()];
         let may_be_name = written.starts_with(char::is_uppercase)
             && written.chars().count() > 2

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::digest::{self, Digested, KeyOrder, Stored};
-use super::plan::{Frozen, Plan};
+use super::plan::{FrozenEntry, Plan};
 use super::{BotId, MatchId, Stage};
 use crate::error::{Error, Result};
 use crate::text;
@@ -18,14 +18,14 @@ pub struct Ruling {
     /// From 1.
     pub number: usize,
     #[serde(flatten)]
-    pub action: Action,
+    pub action: RulingAction,
     pub reason: String,
     pub time: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Action {
+pub enum RulingAction {
     /// They count for nobody.
     Void {
         matches: Vec<MatchId>,
@@ -44,11 +44,11 @@ pub enum Action {
     },
     /// A corrected entry, whose matches are all played again.
     Replace {
-        bot: Frozen,
+        bot: FrozenEntry,
     },
     /// A late entry, which joins this stage.
     Admit {
-        bot: Frozen,
+        bot: FrozenEntry,
         stage: u32,
     },
     /// This stage's bracket is drawn again from today's results. Series that come out the same keep their matches.
@@ -69,12 +69,12 @@ impl Ruling {
     pub fn checked(self, number: usize, plan: &Plan) -> Result<Self> {
         let numbered = |stage: u32| plan.settings.stages.get((stage as usize).wrapping_sub(1));
         let sound = match &self.action {
-            Action::Void { .. } | Action::Replay { .. } => true,
-            Action::Award { winner: bot, .. } | Action::Disqualify { bot } => {
+            RulingAction::Void { .. } | RulingAction::Replay { .. } => true,
+            RulingAction::Award { winner: bot, .. } | RulingAction::Disqualify { bot } => {
                 plan.bot(bot).is_some()
             }
-            Action::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
-            Action::Admit { bot, stage } => {
+            RulingAction::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
+            RulingAction::Admit { bot, stage } => {
                 // A shard may have opened the run before the ruling was made.
                 let known = plan
                     .bot(&bot.name)
@@ -82,8 +82,8 @@ impl Ruling {
                 known.unwrap_or_else(|| bot.is_sound() && plan.has_room_for(&bot.name))
                     && numbered(*stage).is_some_and(|it| it.kind.admits)
             }
-            Action::Redraw { stage } => numbered(*stage).is_some_and(Stage::eliminates),
-            Action::Revoke { ruling } => (1..number).contains(ruling),
+            RulingAction::Redraw { stage } => numbered(*stage).is_some_and(Stage::has_bracket),
+            RulingAction::Revoke { ruling } => (1..number).contains(ruling),
         };
         if number > MOST_RULINGS {
             return Err(
@@ -110,31 +110,33 @@ impl Ruling {
     pub fn describe(&self) -> String {
         let ids = |matches: &[MatchId]| text::list(matches.iter().map(MatchId::to_string), 4);
         match &self.action {
-            Action::Void { matches } => format!("void {}", ids(matches)),
-            Action::Replay { matches } => format!("replay {}", ids(matches)),
-            Action::Award { matches, winner } => format!("award {} to {winner}", ids(matches)),
-            Action::Disqualify { bot } => format!("disqualify {bot}"),
-            Action::Replace { bot } => format!("accept a corrected entry from {}", bot.name),
-            Action::Admit { bot, stage } => format!("admit {} to stage {stage}", bot.name),
-            Action::Redraw { stage } => format!("draw stage {stage} again"),
-            Action::Revoke { ruling } => format!("revoke ruling {ruling}"),
+            RulingAction::Void { matches } => format!("void {}", ids(matches)),
+            RulingAction::Replay { matches } => format!("replay {}", ids(matches)),
+            RulingAction::Award { matches, winner } => {
+                format!("award {} to {winner}", ids(matches))
+            }
+            RulingAction::Disqualify { bot } => format!("disqualify {bot}"),
+            RulingAction::Replace { bot } => format!("accept a corrected entry from {}", bot.name),
+            RulingAction::Admit { bot, stage } => format!("admit {} to stage {stage}", bot.name),
+            RulingAction::Redraw { stage } => format!("draw stage {stage} again"),
+            RulingAction::Revoke { ruling } => format!("revoke ruling {ruling}"),
         }
     }
 }
 
 /// A result that a ruling puts in place of the record's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Decision {
+pub enum RuledResult {
     Void,
     Award(BotId),
 }
 
 /// What the rulings make of one match.
 #[derive(Debug, Clone, Copy)]
-pub struct Ruled {
+pub struct RuledMatch {
     /// The attempt that counts.
     pub id: MatchId,
-    pub decision: Option<Decision>,
+    pub decision: Option<RuledResult>,
     /// The number of the last ruling that touched it.
     pub ruling: Option<usize>,
 }
@@ -168,9 +170,9 @@ impl<'a> Rulings<'a> {
                 continue;
             }
             match &ruling.action {
-                Action::Void { matches }
-                | Action::Replay { matches }
-                | Action::Award { matches, .. } => {
+                RulingAction::Void { matches }
+                | RulingAction::Replay { matches }
+                | RulingAction::Award { matches, .. } => {
                     matches.iter().for_each(|&id| {
                         effect
                             .by_match
@@ -179,18 +181,18 @@ impl<'a> Rulings<'a> {
                             .push((ruling, id))
                     });
                 }
-                Action::Disqualify { bot } => plan
+                RulingAction::Disqualify { bot } => plan
                     .bot(bot)
                     .into_iter()
                     .for_each(|bot| effect.disqualified[bot] = Some(ruling.number)),
-                Action::Replace { bot } => plan
+                RulingAction::Replace { bot } => plan
                     .bot(&bot.name)
                     .into_iter()
                     .for_each(|bot| effect.by_bot[bot].push(ruling)),
-                Action::Admit { .. } | Action::Redraw { .. } => {}
-                Action::Revoke { ruling: target } => {
+                RulingAction::Admit { .. } | RulingAction::Redraw { .. } => {}
+                RulingAction::Revoke { ruling: target } => {
                     effect.revoked[target - 1] = true;
-                    if let Action::Replace { bot } = &rulings[target - 1].action {
+                    if let RulingAction::Replace { bot } = &rulings[target - 1].action {
                         plan.bot(&bot.name)
                             .into_iter()
                             .for_each(|bot| effect.by_bot[bot].push(ruling));
@@ -211,23 +213,23 @@ impl<'a> Rulings<'a> {
     }
 
     /// The entry that plays for a bot now.
-    pub fn entry(&self, bot: BotId) -> &'a Frozen {
+    pub fn entry(&self, bot: BotId) -> &'a FrozenEntry {
         let corrected = self.by_bot[bot]
             .iter()
             .find_map(|ruling| match &ruling.action {
-                Action::Replace { bot } => Some(bot),
+                RulingAction::Replace { bot } => Some(bot),
                 _ => None,
             });
         corrected.unwrap_or(&self.plan.bots[bot])
     }
 
     /// Every entry that was ever frozen in the run.
-    pub fn all_entries(&self) -> impl Iterator<Item = &'a Frozen> {
+    pub fn all_entries(&self) -> impl Iterator<Item = &'a FrozenEntry> {
         self.plan
             .bots
             .iter()
             .chain(self.all.iter().filter_map(|ruling| match &ruling.action {
-                Action::Replace { bot } => Some(bot),
+                RulingAction::Replace { bot } => Some(bot),
                 _ => None,
             }))
     }
@@ -235,7 +237,7 @@ impl<'a> Rulings<'a> {
     /// The late entries of a stage, in the order in which they came.
     pub fn admitted_to(&self, number: u32) -> Vec<BotId> {
         let admitted = |ruling: &Stored<Ruling>| match &ruling.action {
-            Action::Admit { bot, stage } if *stage == number => self.plan.bot(&bot.name),
+            RulingAction::Admit { bot, stage } if *stage == number => self.plan.bot(&bot.name),
             _ => None,
         };
         self.all.iter().filter_map(admitted).collect()
@@ -245,13 +247,13 @@ impl<'a> Rulings<'a> {
     pub fn draw_attempt(&self, stage: u32) -> u32 {
         self.all
             .iter()
-            .rfind(|ruling| ruling.action == Action::Redraw { stage })
+            .rfind(|ruling| ruling.action == RulingAction::Redraw { stage })
             .map_or(1, |it| it.attempt())
     }
 
     /// Applies the rulings, in order, to the match between `bots` that was drawn as `id`.
-    pub fn applied_to(&self, id: MatchId, bots: &[BotId]) -> Ruled {
-        let mut ruled = Ruled {
+    pub fn applied_to(&self, id: MatchId, bots: &[BotId]) -> RuledMatch {
+        let mut ruled = RuledMatch {
             id,
             decision: None,
             ruling: None,
@@ -282,13 +284,13 @@ impl<'a> Rulings<'a> {
             (ruled.id, ruled.decision) = match &ruling.action {
                 // A ruling on an attempt that no longer counts has lapsed with it.
                 _ if named.is_some_and(|named| named != ruled.id) => continue,
-                Action::Void { .. } => (ruled.id, Some(Decision::Void)),
-                Action::Award { winner, .. } => {
-                    (ruled.id, self.plan.bot(winner).map(Decision::Award))
+                RulingAction::Void { .. } => (ruled.id, Some(RuledResult::Void)),
+                RulingAction::Award { winner, .. } => {
+                    (ruled.id, self.plan.bot(winner).map(RuledResult::Award))
                 }
-                Action::Replay { .. } | Action::Replace { .. } if later => anew,
+                RulingAction::Replay { .. } | RulingAction::Replace { .. } if later => anew,
                 // An attempt made while the correction stood used the corrected bot, so it cannot stand either.
-                Action::Revoke { ruling: target }
+                RulingAction::Revoke { ruling: target }
                     if later && ruled.id.attempt > self.all[target - 1].attempt() =>
                 {
                     anew

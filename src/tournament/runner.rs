@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::digest::Stored;
 use super::judgement;
 use super::ledger::Ledger;
-use super::plan::Frozen;
-use super::ruling::Action;
+use super::plan::FrozenEntry;
+use super::ruling::RulingAction;
 use super::run::{self, Facts, Lock, Run, SetAside};
 use super::stage::MatchResult;
-use super::summary::Summary;
+use super::summary::MatchSummary;
 use super::unsettled::unsettled;
 use super::{BotId, MatchId};
 use crate::bot::{Bot, BotRunner, Language};
@@ -23,7 +23,7 @@ use crate::record::Record;
 use crate::referee::{LoadedGame, SandboxPool, Venue};
 
 /// Something that happened in a run, for whoever shows progress.
-pub enum Event<'a> {
+pub enum RunEvent<'a> {
     /// More is due. The counts are of the whole run.
     Planned {
         done: usize,
@@ -38,11 +38,11 @@ pub enum Event<'a> {
     Note(String),
 }
 
-pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+pub type Listener<'a> = &'a (dyn Fn(RunEvent<'_>) + Sync);
 
 /// A match that is due.
 #[derive(Debug, Clone)]
-pub struct Job {
+pub struct MatchJob {
     pub id: MatchId,
     pub seats: Vec<BotId>,
 }
@@ -53,7 +53,7 @@ pub trait Workers {
     fn play(
         &mut self,
         run: &Run,
-        jobs: &[Job],
+        jobs: &[MatchJob],
         facts: &mut Facts,
         listen: Listener<'_>,
     ) -> Result<Vec<SetAside>>;
@@ -69,7 +69,7 @@ pub enum Goal {
 }
 
 /// Moves damaged files away, so that their rounds and matches are due again. Says whether there were any.
-pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<bool> {
+pub fn repair(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> Result<bool> {
     run.sweep(lock);
     let is_misfit =
         |entry: &&MatchResult<'_>| entry.record.is_none() && facts.records.contains_key(&entry.id);
@@ -86,7 +86,7 @@ pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> 
                 .in_file(run.record_path(id)),
         ));
     }
-    let mut mended = false;
+    let mut repaired = false;
     for (path, damage) in std::mem::take(&mut facts.damaged) {
         // What is not the run's stays where it is, for `verify` to name.
         let Some(kept) = run.move_to_damaged(&path)? else {
@@ -97,13 +97,13 @@ pub fn mend(run: &Run, lock: &Lock, facts: &mut Facts, listen: Listener<'_>) -> 
         } else {
             "you may give it again"
         };
-        listen(Event::Warning(damage.remedy(format!(
+        listen(RunEvent::Warning(damage.remedy(format!(
             "it is kept as {}, and {again}",
             kept.display()
         ))));
-        mended = true;
+        repaired = true;
     }
-    Ok(mended)
+    Ok(repaired)
 }
 
 /// Publishes the pairings that can be made within the first `stages` stages, and returns the matches that are due.
@@ -112,7 +112,7 @@ pub fn plan_ahead(
     facts: &mut Facts,
     stages: usize,
     listen: Listener<'_>,
-) -> Result<Vec<Job>> {
+) -> Result<Vec<MatchJob>> {
     loop {
         let ledger = Ledger::new(&run.plan, facts);
         let drafts: Vec<_> = ledger
@@ -123,7 +123,7 @@ pub fn plan_ahead(
             .collect();
         if drafts.is_empty() {
             let (done, total) = ledger.progress(stages);
-            listen(Event::Planned { done, total });
+            listen(RunEvent::Planned { done, total });
             return Ok(due(&ledger)
                 .into_iter()
                 .filter(|job| job.id.stage as usize <= stages)
@@ -141,11 +141,11 @@ pub fn plan_ahead(
     }
 }
 
-fn due(ledger: &Ledger<'_>) -> Vec<Job> {
+fn due(ledger: &Ledger<'_>) -> Vec<MatchJob> {
     ledger
         .due()
         .into_iter()
-        .map(|entry| Job {
+        .map(|entry| MatchJob {
             id: entry.id,
             seats: entry.seats.clone(),
         })
@@ -165,7 +165,7 @@ pub fn play_through(
         Goal::Stages(stages) => stages,
         Goal::Practice => 1,
     };
-    mend(run, lock, facts, listen)?;
+    repair(run, lock, facts, listen)?;
     // Each start tries these again, since a busy host can make rules time out.
     for note in unsettled(run, &Ledger::new(&run.plan, facts))? {
         run.forget_set_aside(lock, note.id)?;
@@ -182,7 +182,7 @@ pub fn play_through(
         let failed = workers.play(run, &jobs, facts, listen)?;
         // What a shard published in the meantime may be damaged too.
         let progressed = facts.records.len() > known || !failed.is_empty();
-        if !mend(run, lock, facts, listen)? && !progressed {
+        if !repair(run, lock, facts, listen)? && !progressed {
             let path = run.record_path(jobs[0].id);
             return Err(
                 Error::input(format!("{} is in the way of a record", path.display()))
@@ -198,7 +198,7 @@ pub fn play_through(
                 run,
                 lock,
                 facts,
-                Action::Void { matches },
+                RulingAction::Void { matches },
                 "the game's rules failed",
             )?;
         }
@@ -206,7 +206,7 @@ pub fn play_through(
     }
 }
 
-fn skip_set_aside(jobs: &mut Vec<Job>, set_aside: &[SetAside]) {
+fn skip_set_aside(jobs: &mut Vec<MatchJob>, set_aside: &[SetAside]) {
     let ids = BTreeSet::from_iter(set_aside.iter().map(|note| note.id));
     jobs.retain(|job| !ids.contains(&job.id));
 }
@@ -233,7 +233,7 @@ impl Shard {
         let stage = &run.plan.settings.stages[id.stage as usize - 1];
         let series = u64::from(id.round - 1) * width + u64::from(id.series - 1);
         // Matches are dealt out in turn. A series of a bracket stays whole, since its results decide its length.
-        let place = if stage.eliminates() {
+        let place = if stage.has_bracket() {
             series
         } else {
             series * stage.matches as u64 + u64::from(id.number - 1)
@@ -250,7 +250,7 @@ impl Shard {
         self,
         run: &Run,
         facts: &mut Facts,
-        local: &mut Local<'_>,
+        local: &mut LocalWorkers<'_>,
         listen: Listener<'_>,
     ) -> Result<Vec<SetAside>> {
         let mut set_aside = Vec::new();
@@ -273,7 +273,7 @@ impl Shard {
             if jobs.is_empty() {
                 return Ok(set_aside);
             }
-            listen(Event::Planned {
+            listen(RunEvent::Planned {
                 done,
                 total: done + jobs.len(),
             });
@@ -291,7 +291,7 @@ pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {
 }
 
 /// This machine's cores.
-pub struct Local<'a> {
+pub struct LocalWorkers<'a> {
     venue: &'a Venue,
     /// Whether the user chose the sandbox level, which may then be weaker than the run's.
     level_chosen: bool,
@@ -302,7 +302,7 @@ pub struct Local<'a> {
     bots: HashMap<String, Bot>,
 }
 
-impl<'a> Local<'a> {
+impl<'a> LocalWorkers<'a> {
     pub fn new(venue: &'a Venue, level_chosen: bool, jobs: usize) -> Result<Self> {
         Ok(Self {
             venue,
@@ -331,7 +331,7 @@ impl<'a> Local<'a> {
     }
 
     /// Refuses the work unless this machine can play it as the run asks.
-    fn prepare(&mut self, run: &Run, needed: &[&Frozen]) -> Result<()> {
+    fn prepare(&mut self, run: &Run, needed: &[&FrozenEntry]) -> Result<()> {
         let settings = &run.plan.settings;
         if self.ready.is_none() {
             let runner = self.venue.runner(&run.plan.runtimes())?;
@@ -376,17 +376,17 @@ impl<'a> Local<'a> {
 }
 
 /// What came of one job.
-enum Attempt {
-    Played(Summary),
+enum JobOutcome {
+    Played(MatchSummary),
     PlayedElsewhere,
     SetAside(SetAside),
 }
 
-impl Workers for Local<'_> {
+impl Workers for LocalWorkers<'_> {
     fn play(
         &mut self,
         run: &Run,
-        jobs: &[Job],
+        jobs: &[MatchJob],
         facts: &mut Facts,
         listen: Listener<'_>,
     ) -> Result<Vec<SetAside>> {
@@ -405,10 +405,10 @@ impl Workers for Local<'_> {
         let Some((loaded, pool)) = &self.ready else {
             return Ok(Vec::new());
         };
-        let play = |job: &Job| -> Result<Attempt> {
+        let play = |job: &MatchJob| -> Result<JobOutcome> {
             let path = run.record_path(job.id);
             if path.exists() {
-                return Ok(Attempt::PlayedElsewhere);
+                return Ok(JobOutcome::PlayedElsewhere);
             }
             let seated = job
                 .seats
@@ -437,18 +437,18 @@ impl Workers for Local<'_> {
                         .collect();
                     let note = SetAside::new(job.id, bots, &error);
                     run.note_set_aside(&note)?;
-                    listen(Event::SetAside(&note));
-                    return Ok(Attempt::SetAside(note));
+                    listen(RunEvent::SetAside(&note));
+                    return Ok(JobOutcome::SetAside(note));
                 }
                 Err(error) => return Err(error.about(&format!("in match {}", job.id))),
             };
             if !run.publish(&path, &bytes)? {
-                return Ok(Attempt::PlayedElsewhere);
+                return Ok(JobOutcome::PlayedElsewhere);
             }
-            listen(Event::Played(&record));
+            listen(RunEvent::Played(&record));
             run.plan
                 .summarise(job.id, record.head, checksum)
-                .map(Attempt::Played)
+                .map(JobOutcome::Played)
         };
         let attempts = Mutex::new(Vec::new());
         let stopped = AtomicBool::new(false);
@@ -474,9 +474,9 @@ impl Workers for Local<'_> {
             .unwrap_or_else(PoisonError::into_inner)
         {
             match attempt {
-                Attempt::Played(summary) => drop(facts.records.insert(id, summary)),
-                Attempt::PlayedElsewhere => others_played = true,
-                Attempt::SetAside(note) => set_aside.push(note),
+                JobOutcome::Played(summary) => drop(facts.records.insert(id, summary)),
+                JobOutcome::PlayedElsewhere => others_played = true,
+                JobOutcome::SetAside(note) => set_aside.push(note),
             }
         }
         outcome?;

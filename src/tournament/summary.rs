@@ -5,15 +5,15 @@ use crate::record::{Checksum, Usage};
 use crate::sandbox::Level;
 
 #[derive(Debug, Clone)]
-pub struct Summary {
+pub struct MatchSummary {
     pub checksum: Checksum,
     pub sandbox: Level,
-    pub seats: Vec<Seated>,
+    pub seats: Vec<SeatSummary>,
 }
 
 /// One bot's part in a match.
 #[derive(Debug, Clone)]
-pub struct Seated {
+pub struct SeatSummary {
     pub bot: BotId,
     pub place: usize,
     pub score: f64,

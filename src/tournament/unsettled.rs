@@ -77,7 +77,7 @@ pub fn require_none(run: &Run, matches: &[SetAside]) -> Result<()> {
 
 /// The arguments of each `botbout ruling` after which `note`'s match is no longer due.
 fn rulings_for(run: &Run, note: &SetAside, set_aside: usize) -> Vec<String> {
-    let is_bracket = run.plan.settings.stages[note.id.stage as usize - 1].eliminates();
+    let is_bracket = run.plan.settings.stages[note.id.stage as usize - 1].has_bracket();
     let sole_mover = match &note.last_movers[..] {
         [bot] => Some(bot),
         _ => None,

@@ -14,7 +14,7 @@ use crate::bot::{Export, Owner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::marks::AliasRoster;
-use crate::season::{Reading, Season};
+use crate::season::{IndexUse, Season};
 use crate::text;
 use crate::tournament::mask::Mask;
 use crate::tournament::redact::Redactor;
@@ -99,7 +99,7 @@ impl Naming {
             .nth(2)
             .filter(|top| !self.real_names && Season::exists(top));
         if let Some(season) = around
-            .map(|top| Season::open(top, Reading::ByIndex))
+            .map(|top| Season::open(top, IndexUse::ByIndex))
             .transpose()?
             && let Some(at) = season
                 .rounds

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::Site;
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Placed, SeriesResults, StageResults};
+use crate::tournament::stage::{RankedBot, SeriesResults, StageResults};
 use crate::tournament::standings::Standings;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Figures {
     /// The whole run's under `None`.
     standings: Mutex<Vec<(Option<u32>, Arc<Standings>)>>,
     /// Of each stage.
-    orders: OnceLock<Vec<Vec<Placed>>>,
+    orders: OnceLock<Vec<Vec<RankedBot>>>,
     /// Each bot's series, as indexes of stage, round and series.
     careers: OnceLock<Vec<Vec<[usize; 3]>>>,
 }
@@ -35,7 +35,7 @@ impl<'a> Site<'a> {
         Ok(standings)
     }
 
-    pub(super) fn order(&self, stage: u32) -> &[Placed] {
+    pub(super) fn order(&self, stage: u32) -> &[RankedBot] {
         &self
             .figures
             .orders

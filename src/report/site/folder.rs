@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::referee::Venue;
 use crate::sandbox::interrupt;
-use crate::season::{Round, Season};
+use crate::season::{Season, SeasonRound};
 use crate::tournament::mask::Mask;
 use crate::tournament::run::{Facts, ROUNDS, Run};
 
@@ -65,7 +65,7 @@ pub fn write_season(
         pages.iter().map(Address::to_string).collect(),
     )?;
     place.clear_below(ROUNDS, |name| {
-        Round::is_name(name) && season.rounds.iter().all(|round| round.name() != name)
+        SeasonRound::is_name(name) && season.rounds.iter().all(|round| round.name() != name)
     })?;
     let mut written = Written {
         front_page: folder.join(Address::Front.to_string()),
@@ -120,7 +120,7 @@ pub fn write_season(
 }
 
 /// A line that changes with all that a masked round's site is made from.
-fn stamp(round: &Round, disclosure: Disclosure) -> String {
+fn stamp(round: &SeasonRound, disclosure: Disclosure) -> String {
     let plan = &round.run.plan;
     let bots = Vec::from_iter(plan.bot_ids().map(|bot| [plan.name(bot), plan.slug(bot)]));
     let absentees = Vec::from_iter(plan.not_playing.iter().map(|it| &it.name));
@@ -153,7 +153,7 @@ fn write_run(site: &Site<'_>, folder: &Path, stamp: Option<String>) -> Result<Wr
         &site.run.folder,
         all.iter().map(Address::to_string).collect(),
     )?;
-    place.clear_below(ROUNDS, Round::is_name)?;
+    place.clear_below(ROUNDS, SeasonRound::is_name)?;
     let write_one = |address: &Address| {
         interrupt::check()?;
         let (bytes, problem) = match *address {

@@ -145,7 +145,7 @@ impl<'a> Site<'a> {
         self.ledger
             .stages
             .iter()
-            .any(|results| !results.stage.is_played_alone())
+            .any(|results| !results.stage.is_solo())
     }
 
     fn finals_stage(&self) -> Option<u32> {
@@ -163,12 +163,12 @@ fn finals_stage(run: &Run) -> Option<u32> {
         .settings
         .stages
         .iter()
-        .rposition(|stage| stage.eliminates())
+        .rposition(|stage| stage.has_bracket())
         .map(|index| index as u32 + 1)
 }
 
 fn has_cross_table(results: &StageResults<'_>) -> bool {
-    !results.stage.eliminates() && !results.stage.is_played_alone()
+    !results.stage.has_bracket() && !results.stage.is_solo()
 }
 
 /// Changes whenever a run does, since nothing in one is ever replaced, or when another run or server takes its place.

@@ -47,9 +47,7 @@ impl<'a> Place<'a> {
                     .remedy("choose a new or empty folder with --to"),
             )
         };
-        if Run::holds_among_its_facts(path)
-            || path.canonicalize().ok() == source.canonicalize().ok()
-        {
+        if Run::is_reserved_path(path) || path.canonicalize().ok() == source.canonicalize().ok() {
             return refuse("is among the run's own files");
         }
         // A run that came by mail may have a link where its site would be.

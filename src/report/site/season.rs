@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{Address, assets, pages};
 use crate::error::Result;
-use crate::season::{Ladder, Season};
+use crate::season::{Season, SeasonLadder};
 
 pub struct SeasonSite<S> {
     pub season: S,
-    pub ladder: Ladder,
+    pub ladder: SeasonLadder,
     /// As [`Season::history`] gives it.
     pub history: Vec<Vec<f64>>,
     /// The state of the season that it shows, if a server can tell its pages of a later one.

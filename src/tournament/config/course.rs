@@ -60,11 +60,11 @@ impl MarksTable {
     /// That of a tournament file, of which nothing else is read.
     pub fn read(path: &Path) -> Result<(Self, Document)> {
         #[derive(Deserialize)]
-        struct Written {
+        struct MarksToml {
             marks: Option<MarksTable>,
         }
         let document = Document::read(path)?;
-        let table = document.parse::<Written>()?.marks.ok_or_else(|| {
+        let table = document.parse::<MarksToml>()?.marks.ok_or_else(|| {
             Error::input("this tournament file has no [marks] table")
                 .in_file(path)
                 .remedy("add one, such as [marks] and below it rank = 100; `botbout marks --help` shows more")

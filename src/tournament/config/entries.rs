@@ -22,7 +22,7 @@ const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Written {
+pub struct BotToml {
     name: Option<String>,
     path: Option<String>,
     entry: Option<String>,
@@ -82,13 +82,13 @@ impl Entries {
 }
 
 /// An entry, with the key that made it.
-type Found = (Entry, String);
+type KeyedEntry = (Entry, String);
 
 /// Every entry of the file.
 pub fn find(
     words: &[String],
     export: Option<&str>,
-    tables: &[Written],
+    tables: &[BotToml],
     kit: &Kit,
     quota: Quota,
     document: &Document,
@@ -105,7 +105,7 @@ pub fn find(
         .transpose();
     let students = students.map_err(|error| document.place(error, "export"))?;
     if let Some(students) = &students {
-        let is_an_upload = |(entry, _): &mut Found| {
+        let is_an_upload = |(entry, _): &mut KeyedEntry| {
             entry
                 .source
                 .path()
@@ -170,7 +170,7 @@ pub fn find(
 /// The entries that can be found without opening a download, which means reading all of it.
 pub fn outside_download(
     words: &[String],
-    tables: &[Written],
+    tables: &[BotToml],
     kit: &Kit,
     document: &Document,
 ) -> Vec<Entry> {
@@ -189,11 +189,11 @@ pub fn outside_download(
 fn listed(
     words: &[String],
     export: Option<&str>,
-    tables: &[Written],
+    tables: &[BotToml],
     kit: &Kit,
     document: &Document,
     notes: &mut Vec<Error>,
-) -> Result<Vec<Found>> {
+) -> Result<Vec<KeyedEntry>> {
     let base = document.folder();
     let mut found = Vec::new();
     let (patterns, plain): (Vec<_>, Vec<_>) = words
@@ -303,7 +303,7 @@ fn holds_only_documents(path: &Path) -> bool {
         .is_ok_and(|inside| inside.flatten().all(is_spare))
 }
 
-fn require_distinct(found: &[Found], document: &Document) -> Result<()> {
+fn require_distinct(found: &[KeyedEntry], document: &Document) -> Result<()> {
     if found.len() > MOST_BOTS {
         return Err(document.place(too_many(), "bots"));
     }
@@ -446,7 +446,7 @@ fn expand(pattern: &str, folder: &Path, kit: &Kit) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-impl Written {
+impl BotToml {
     /// The table's bot, and the upload whose place it takes or for which it says how to start it.
     fn entry(
         &self,

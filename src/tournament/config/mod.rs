@@ -34,7 +34,7 @@ const SAFE_SEED_LENGTH: usize = 24;
 /// The file as it is written. `schemas/tournament.json` describes the same keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct TournamentToml {
     name: Option<String>,
     game: String,
     seed: Option<toml::Value>,
@@ -44,7 +44,7 @@ struct Written {
     #[serde(default)]
     support: Vec<String>,
     #[serde(default)]
-    bot: Vec<entries::Written>,
+    bot: Vec<entries::BotToml>,
     #[serde(default)]
     rules: Options,
     #[serde(default)]
@@ -101,7 +101,7 @@ pub struct Config {
     document: Document,
     bots: Vec<String>,
     export: Option<String>,
-    bot_tables: Vec<entries::Written>,
+    bot_tables: Vec<entries::BotToml>,
 }
 
 impl Config {
@@ -118,7 +118,7 @@ impl Config {
 
     fn read_for(purpose: Purpose<'_>, path: &Path, venue: &Venue) -> Result<Self> {
         let document = Document::read(path)?;
-        let written: Written = document.parse()?;
+        let written: TournamentToml = document.parse()?;
         let base = document.folder();
         written
             .limits
@@ -218,7 +218,7 @@ impl Config {
 
     /// Its built-in game as students may have it, without the files that are kept for the contest.
     pub fn public_setup(&self, registry: &Registry) -> Result<Setup> {
-        let Written { game, rules, .. } = self.document.parse()?;
+        let TournamentToml { game, rules, .. } = self.document.parse()?;
         let options = registry
             .rulebook(&self.loaded.setup.game)?
             .public_options(&game, &rules);
@@ -253,7 +253,7 @@ impl Config {
     }
 
     /// Fails if the download is there and damaged, so that nobody can tell what has been handed in.
-    pub fn require_sound_download(&self) -> Result<()> {
+    pub fn require_valid_download(&self) -> Result<()> {
         let download = self.download().filter(|path| path.is_file());
         download.map_or(Ok(()), |path| {
             Export::open(&path, Quota::of(&self.limits)).map(drop)

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tournament::formats::Written;
+use crate::tournament::formats::StageToml;
 use crate::tournament::{MOST_MATCHES, Stage, stage};
 
 const MOST_STAGES: usize = 20;
@@ -24,7 +24,7 @@ pub fn resolve(
         ));
     }
     let stage = |index: usize| {
-        let stage = Written {
+        let stage = StageToml {
             document,
             index,
             table: written.get(index),

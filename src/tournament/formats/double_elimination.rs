@@ -5,13 +5,15 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::elimination::{self, LastSeries};
-use super::{Settings, Written};
+use super::{FormatSettings, StageToml};
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::pairing::double_elimination::{Part, Round, Source, rounds};
+use crate::tournament::pairing::double_elimination::{
+    BracketPart, PlannedRound, SlotSource, rounds,
+};
 use crate::tournament::stage::{
-    Bound, BracketRound, Draw, Elimination, Format, Kind, Placed, RoundName, Side, Stage,
-    StageResults, Table,
+    BotStatus, BracketRound, BracketSide, Criterion, DrawnSeries, Elimination, FormatKind,
+    NextDraw, RankedBot, RoundName, SettingRange, Stage, StageFormat, StageResults,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,8 +21,8 @@ pub struct DoubleElimination {
     extra_matches: usize,
 }
 
-impl Settings for DoubleElimination {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for DoubleElimination {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "double-elimination",
         noun: "double-elimination",
         keys: &["extra_matches"],
@@ -31,41 +33,42 @@ impl Settings for DoubleElimination {
         admits: false,
     };
 
-    fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
+    fn read(written: &StageToml<'_>, _seats: usize) -> Result<Self> {
         Ok(Self {
             extra_matches: elimination::read_extra_matches(written)?,
         })
     }
 }
 
-impl Format for DoubleElimination {
+impl StageFormat for DoubleElimination {
     /// Each series is one defeat. With a reset the champion has one, and all others two.
     fn series_count(&self, _stage: &Stage, field: usize) -> usize {
         if field < 2 { 0 } else { 2 * field - 1 }
     }
 
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s> {
         // A ruling can leave a stage that has begun with too few qualifiers for any bracket.
         if field.len() < 2 {
-            return Draw::Spared;
+            return NextDraw::Spared;
         }
         match rounds(field.len()).into_iter().nth(so_far.rounds.len()) {
             Some(round)
-                if round.part == Part::Reset && !is_reset_due(so_far, so_far.rounds.len() - 1) =>
+                if round.part == BracketPart::Reset
+                    && !is_reset_due(so_far, so_far.rounds.len() - 1) =>
             {
-                Draw::Spared
+                NextDraw::Spared
             }
-            Some(round) => Draw::Round(Box::new(move || tables(&round, so_far, field))),
-            None => Draw::Over,
+            Some(round) => NextDraw::Round(Box::new(move || tables(&round, so_far, field))),
+            None => NextDraw::Over,
         }
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
-        vec![elimination::SEED]
+    fn criteria(&self) -> Vec<Criterion> {
+        vec![Criterion::Seed]
     }
 
     /// By how many more series they may lose, and those that are out by how long they lasted.
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
         elimination::rank(
             results,
             |LastSeries {
@@ -75,28 +78,29 @@ impl Format for DoubleElimination {
              }| {
                 let name = results.round_name(round);
                 let lives = match name.side() {
-                    Side::Winners => 2 - place.min(1),
+                    BracketSide::Winners => 2 - place.min(1),
                     _ if name == RoundName::GrandFinal && is_reset_due(results, round) => 1,
                     _ => 1 - place.min(1),
                 };
                 let status = match name.side() {
-                    _ if !series.complete => format!("playing in {}", name.in_a_sentence()),
-                    Side::Finals
+                    _ if !series.complete => BotStatus::PlayingIn(name),
+                    BracketSide::Finals
                         if name == RoundName::GrandFinal && is_reset_due(results, round) =>
                     {
-                        format!("playing in {}", RoundName::Reset.in_a_sentence())
+                        BotStatus::PlayingIn(RoundName::Reset)
                     }
-                    Side::Finals => ["champion", "runner-up"][place.min(1)].into(),
-                    _ if place == 0 => format!("through {}", name.in_a_sentence()),
-                    Side::Winners => "in the losers' bracket".into(),
-                    _ => format!("out in {}", name.in_a_sentence()),
+                    BracketSide::Finals if place == 0 => BotStatus::Champion,
+                    BracketSide::Finals => BotStatus::RunnerUp,
+                    _ if place == 0 => BotStatus::Through(name),
+                    BracketSide::Winners => BotStatus::InLosersBracket,
+                    _ => BotStatus::OutIn(name),
                 };
                 ((lives, round, Reverse(place)), status)
             },
         )
     }
 
-    fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
+    fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
         vec![elimination::extra_matches_bound(self.extra_matches)]
     }
 
@@ -120,20 +124,20 @@ impl Elimination for DoubleElimination {
         } else {
             rounds(so_far.field.len())
         };
-        let outlined = |(index, round): (usize, &Round)| {
-            let alike = |rounds: &[Round]| {
+        let outlined = |(index, round): (usize, &PlannedRound)| {
+            let alike = |rounds: &[PlannedRound]| {
                 rounds
                     .iter()
                     .filter(|other| other.part == round.part)
                     .count()
             };
             let name = match (round.part, alike(&all[index + 1..])) {
-                (Part::Winners, 0) => RoundName::WinnersFinal,
-                (Part::Winners, _) => RoundName::Winners(alike(&all[..=index])),
-                (Part::Losers, 0) => RoundName::LosersFinal,
-                (Part::Losers, _) => RoundName::Losers(alike(&all[..=index])),
-                (Part::GrandFinal, _) => RoundName::GrandFinal,
-                (Part::Reset, _) => RoundName::Reset,
+                (BracketPart::Winners, 0) => RoundName::WinnersFinal,
+                (BracketPart::Winners, _) => RoundName::Winners(alike(&all[..=index])),
+                (BracketPart::Losers, 0) => RoundName::LosersFinal,
+                (BracketPart::Losers, _) => RoundName::Losers(alike(&all[..=index])),
+                (BracketPart::GrandFinal, _) => RoundName::GrandFinal,
+                (BracketPart::Reset, _) => RoundName::Reset,
             };
             BracketRound {
                 name,
@@ -176,7 +180,7 @@ fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
 ///
 /// After a ruling, the bot that a result calls for may have been drawn elsewhere already, in a series that stands.
 /// Then its rival stands in for it, so that each keeps to one path.
-fn tables(round: &Round, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<Table> {
+fn tables(round: &PlannedRound, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<DrawnSeries> {
     let mut last_round = vec![0; so_far.entrants.len()];
     let mut seed = vec![usize::MAX; so_far.entrants.len()];
     so_far
@@ -186,9 +190,9 @@ fn tables(round: &Round, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<Tabl
         .iter()
         .enumerate()
         .for_each(|(at, &bot)| seed[bot] = at);
-    let seated = |source: &Source| match *source {
-        Source::Seed(seed) => Some((field[seed], false)),
-        Source::Place {
+    let seated = |source: &SlotSource| match *source {
+        SlotSource::Seed(seed) => Some((field[seed], false)),
+        SlotSource::Place {
             round,
             series,
             place,
@@ -202,13 +206,13 @@ fn tables(round: &Round, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<Tabl
                 .map(|bot| (*bot, bot != called))
         }
     };
-    let table = |sources: &Vec<Source>| {
+    let table = |sources: &Vec<SlotSource>| {
         let (mut bots, stand_ins): (Vec<BotId>, Vec<bool>) =
             sources.iter().filter_map(seated).unzip();
         bots.sort_by_key(|&bot| seed[bot]);
-        Table {
+        DrawnSeries {
             has_stand_in: stand_ins.contains(&true),
-            ..Table::of(bots)
+            ..DrawnSeries::of(bots)
         }
     };
     round

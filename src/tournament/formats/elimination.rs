@@ -2,18 +2,18 @@
 
 use std::cmp::Reverse;
 
-use super::Written;
+use super::StageToml;
 use crate::error::Result;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Bound, Parting, Placed, SeriesResults, StageResults};
+use crate::tournament::stage::{
+    BotStatus, Criterion, RankedBot, Separation, SeriesResults, SettingRange, StageResults,
+};
 
-pub const SEED: &str = "seed";
-
-pub fn read_extra_matches(written: &Written<'_>) -> Result<usize> {
+pub fn read_extra_matches(written: &StageToml<'_>) -> Result<usize> {
     Ok(written.get("extra_matches")?.unwrap_or(3))
 }
 
-pub fn extra_matches_bound(extra_matches: usize) -> Bound {
+pub fn extra_matches_bound(extra_matches: usize) -> SettingRange {
     ("extra_matches", extra_matches, 0..=100)
 }
 
@@ -30,8 +30,8 @@ pub struct LastSeries<'r, 'a> {
 /// It also puts that in words.
 pub fn rank<M: Ord + Copy>(
     results: &StageResults<'_>,
-    judge: impl Fn(LastSeries<'_, '_>) -> (M, String),
-) -> Vec<Placed> {
+    judge: impl Fn(LastSeries<'_, '_>) -> (M, BotStatus),
+) -> Vec<RankedBot> {
     let mut points = vec![0.0; results.entrants.len()];
     let mut last = vec![None; results.entrants.len()];
     for (round, series) in results.series_by_round() {
@@ -57,7 +57,7 @@ pub fn rank<M: Ord + Copy>(
         let values = vec![Some(seed as f64 + 1.0)];
         (
             Reverse(merit),
-            Placed {
+            RankedBot {
                 bot,
                 points: points[bot],
                 values,
@@ -70,8 +70,8 @@ pub fn rank<M: Ord + Copy>(
     lines.sort_by_key(|(merit, _)| *merit);
     for at in 1..lines.len() {
         let [upper, lower] = [at - 1, at].map(|at| lines[at].1.values[0].unwrap_or_default());
-        lines[at].1.below = (lines[at - 1].0 == lines[at].0).then_some(Parting {
-            by: SEED,
+        lines[at].1.below = (lines[at - 1].0 == lines[at].0).then_some(Separation {
+            by: Criterion::Seed,
             upper,
             lower,
         });

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::points::Points;
-use super::{Settings, Written};
+use super::{FormatSettings, StageToml};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
-    Bound, Draw, Format, Kind, Placed, Stage, StageResults, Sum, Table,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Stage,
+    StageFormat, StageResults,
 };
 use crate::tournament::tiebreak::{self, Tiebreak};
 
@@ -25,8 +26,8 @@ pub struct Gauntlet {
     points: Points,
 }
 
-impl Settings for Gauntlet {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for Gauntlet {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "gauntlet",
         noun: "gauntlet",
         keys: &["opponents", "points", "tiebreaks"],
@@ -37,7 +38,7 @@ impl Settings for Gauntlet {
         admits: true,
     };
 
-    fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
+    fn read(written: &StageToml<'_>, _seats: usize) -> Result<Self> {
         let opponents = written.get::<Vec<String>>("opponents")?.filter(|all| !all.is_empty()).ok_or_else(|| {
             Error::input("a gauntlet needs its opponents")
                 .at_key("opponents")
@@ -63,21 +64,21 @@ impl Settings for Gauntlet {
     }
 }
 
-impl Format for Gauntlet {
+impl StageFormat for Gauntlet {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
         field * line_ups(&self.opponents, stage.seats).count()
     }
 
     /// A round for each line-up, with every bot in the same seat. A late entry has rounds of its own.
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
         let (first, late) = so_far.first_and_late();
         let rounds = |bots: &'s [BotId]| {
-            let table = |bot: BotId, line_up: &[BotId]| Table::of([&[bot], line_up].concat());
+            let table = |bot: BotId, line_up: &[BotId]| DrawnSeries::of([&[bot], line_up].concat());
             let round =
                 move |line_up: Vec<BotId>| bots.iter().map(|&bot| table(bot, &line_up)).collect();
             line_ups(&so_far.opponents, so_far.stage.seats).map(round)
         };
-        Draw::Schedule(
+        NextDraw::Schedule(
             [first]
                 .into_iter()
                 .chain(late.chunks(1))
@@ -86,17 +87,19 @@ impl Format for Gauntlet {
         )
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
+    fn criteria(&self) -> Vec<Criterion> {
         self.points.criteria()
     }
 
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
-        self.points.of(results, tiebreak::Format::RoundRobin).rank()
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
+        self.points
+            .of(results, tiebreak::PairingSystem::RoundRobin)
+            .rank()
     }
 
-    fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
+    fn explain(&self, results: &StageResults<'_>, placed: &RankedBot) -> Vec<ExplainedSum> {
         self.points
-            .of(results, tiebreak::Format::RoundRobin)
+            .of(results, tiebreak::PairingSystem::RoundRobin)
             .explain(placed)
     }
 
@@ -104,7 +107,7 @@ impl Format for Gauntlet {
         Some(text::count(self.opponents.len(), "opponent"))
     }
 
-    fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
+    fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
         vec![(
             "the number of opponents",
             self.opponents.len(),

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::elimination::{self, LastSeries};
 use super::written::misplaced;
-use super::{Settings, Written};
+use super::{FormatSettings, StageToml};
 use crate::error::Result;
 use crate::games::MOST_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::knockout;
 use crate::tournament::stage::{
-    Bound, BracketRound, Draw, Elimination, Format, Kind, Placed, RoundName, SeriesResults, Stage,
-    StageResults, Table,
+    BotStatus, BracketRound, Criterion, DrawnSeries, Elimination, FormatKind, NextDraw, RankedBot,
+    RoundName, SeriesResults, SettingRange, Stage, StageFormat, StageResults,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -25,8 +25,8 @@ pub struct Knockout {
     advance: usize,
 }
 
-impl Settings for Knockout {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for Knockout {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "knockout",
         noun: "knockout",
         keys: &["third_place", "extra_matches", "advance"],
@@ -37,7 +37,7 @@ impl Settings for Knockout {
         admits: false,
     };
 
-    fn read(written: &Written<'_>, seats: usize) -> Result<Self> {
+    fn read(written: &StageToml<'_>, seats: usize) -> Result<Self> {
         let third_place: Option<bool> = written.get("third_place")?;
         if third_place.is_some() && seats != 2 {
             return Err(misplaced("third_place", "a knockout of two seats"));
@@ -50,31 +50,31 @@ impl Settings for Knockout {
     }
 }
 
-impl Format for Knockout {
+impl StageFormat for Knockout {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
         knockout::series_count(field, &stage.table_sizes(), self.advance)
             + usize::from(self.third_place && field >= 4)
     }
 
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s> {
         match so_far.rounds.last() {
-            None => Draw::Round(Box::new(|| {
-                Table::all(
+            None => NextDraw::Round(Box::new(|| {
+                DrawnSeries::all(
                     knockout::first_round(field.len(), &so_far.stage.table_sizes()),
                     field,
                 )
             })),
-            Some(last) if tables(last).count() <= 1 => Draw::Over,
-            Some(last) => Draw::Round(Box::new(|| self.round_after(last, so_far.stage, field))),
+            Some(last) if tables(last).count() <= 1 => NextDraw::Over,
+            Some(last) => NextDraw::Round(Box::new(|| self.round_after(last, so_far.stage, field))),
         }
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
-        vec![elimination::SEED]
+    fn criteria(&self) -> Vec<Criterion> {
+        vec![Criterion::Seed]
     }
 
     /// By how far they came, then by their place at their last table.
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
         elimination::rank(
             results,
             |LastSeries {
@@ -86,23 +86,23 @@ impl Format for Knockout {
                 let is_through = Some(place) < series.going_on && round + 1 == results.rounds.len();
                 let status = match (name, place) {
                     (RoundName::ThirdPlace, _) if !series.complete => {
-                        "playing for third place".into()
+                        BotStatus::PlayingForThirdPlace
                     }
-                    _ if !series.complete => format!("playing in {}", name.in_a_sentence()),
-                    (RoundName::ThirdPlace, 0) => "third".into(),
-                    (RoundName::ThirdPlace, _) => "fourth".into(),
-                    (RoundName::Final, 0) => "champion".into(),
-                    (RoundName::Final, 1) => "runner-up".into(),
-                    (RoundName::Final, _) => "finalist".into(),
-                    _ if is_through => format!("through {}", name.in_a_sentence()),
-                    _ => format!("out in {}", name.in_a_sentence()),
+                    _ if !series.complete => BotStatus::PlayingIn(name),
+                    (RoundName::ThirdPlace, 0) => BotStatus::Third,
+                    (RoundName::ThirdPlace, _) => BotStatus::Fourth,
+                    (RoundName::Final, 0) => BotStatus::Champion,
+                    (RoundName::Final, 1) => BotStatus::RunnerUp,
+                    (RoundName::Final, _) => BotStatus::Finalist,
+                    _ if is_through => BotStatus::Through(name),
+                    _ => BotStatus::OutIn(name),
                 };
                 ((round, !series.third_place, Reverse(place)), status)
             },
         )
     }
 
-    fn bounds(&self, stage: &Stage) -> Vec<Bound> {
+    fn bounds(&self, stage: &Stage) -> Vec<SettingRange> {
         let advance = (
             "advance",
             self.advance,
@@ -176,21 +176,21 @@ impl Knockout {
         last: &[SeriesResults<'_>],
         stage: &Stage,
         field: &[BotId],
-    ) -> Vec<Table> {
+    ) -> Vec<DrawnSeries> {
         let finishes: Vec<Vec<usize>> = last
             .iter()
             .map(|series| elimination::finish(series, field))
             .collect();
-        let mut next = Table::all(
+        let mut next = DrawnSeries::all(
             knockout::next_round(&finishes, &stage.table_sizes(), self.advance),
             field,
         );
         if let ([first, second], true) = (&finishes[..], self.third_place)
             && let (&[_, one], &[_, other]) = (&first[..], &second[..])
         {
-            next.push(Table {
+            next.push(DrawnSeries {
                 third_place: true,
-                ..Table::of(vec![field[one.min(other)], field[one.max(other)]])
+                ..DrawnSeries::of(vec![field[one.min(other)], field[one.max(other)]])
             });
         }
         next

@@ -6,19 +6,20 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::points::Points;
-use super::{Settings, Written, solo};
+use super::{FormatSettings, StageToml, solo};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::ladder::{self, Belief};
 use crate::tournament::stage::{
-    Bound, Draw, Format, Kind, Placed, Stage, StageResults, Sum, Table,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Stage,
+    StageFormat, StageResults,
 };
 use crate::tournament::standings::Meetings;
 use crate::tournament::tiebreak::{self, Tiebreak};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Ladder {
+pub struct LadderFormat {
     /// For each bot, on average.
     series: usize,
     /// By name. Of any other bot nothing is known.
@@ -34,7 +35,7 @@ impl Stage {
             top: None,
             ..self.clone()
         };
-        if self.is_played_alone() {
+        if self.is_solo() {
             return Self {
                 kind: solo::Solo::KIND,
                 format: Arc::new(solo::Solo {}),
@@ -43,13 +44,13 @@ impl Stage {
             };
         }
         let points = Points::with(&[Tiebreak::MatchWins, Tiebreak::FewestFaults, Tiebreak::Lot]);
-        let format = Arc::new(Ladder {
+        let format = Arc::new(LadderFormat {
             series: matches.div_ceil(self.seats),
             beliefs,
             points,
         });
         Self {
-            kind: Ladder::KIND,
+            kind: LadderFormat::KIND,
             format,
             matches: self.seats,
             ..like
@@ -57,8 +58,8 @@ impl Stage {
     }
 }
 
-impl Settings for Ladder {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for LadderFormat {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "ladder",
         noun: "ladder",
         keys: &[],
@@ -69,7 +70,7 @@ impl Settings for Ladder {
         admits: false,
     };
 
-    fn read(_written: &Written<'_>, _seats: usize) -> Result<Self> {
+    fn read(_written: &StageToml<'_>, _seats: usize) -> Result<Self> {
         Err(
             Error::input("a ladder is played by `botbout season`, and is no stage of a file")
                 .at_key("format")
@@ -78,43 +79,45 @@ impl Settings for Ladder {
     }
 }
 
-impl Format for Ladder {
+impl StageFormat for LadderFormat {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
         ladder::tables_by_round(field, stage.seats, self.series)
             .into_iter()
             .sum()
     }
 
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
         let rounds = ladder::tables_by_round(so_far.field.len(), so_far.stage.seats, self.series);
         rounds
             .get(so_far.rounds.len())
-            .map_or(Draw::Over, |&tables| {
-                Draw::Round(Box::new(move || self.pair(so_far, tables)))
+            .map_or(NextDraw::Over, |&tables| {
+                NextDraw::Round(Box::new(move || self.pair(so_far, tables)))
             })
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
+    fn criteria(&self) -> Vec<Criterion> {
         self.points.criteria()
     }
 
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
-        self.points.of(results, tiebreak::Format::RoundRobin).rank()
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
+        self.points
+            .of(results, tiebreak::PairingSystem::RoundRobin)
+            .rank()
     }
 
-    fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
+    fn explain(&self, results: &StageResults<'_>, placed: &RankedBot) -> Vec<ExplainedSum> {
         self.points
-            .of(results, tiebreak::Format::RoundRobin)
+            .of(results, tiebreak::PairingSystem::RoundRobin)
             .explain(placed)
     }
 
-    fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
+    fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
         vec![("series", self.series, 1..=1000)]
     }
 }
 
-impl Ladder {
-    fn pair(&self, so_far: &StageResults<'_>, tables: usize) -> Vec<Table> {
+impl LadderFormat {
+    fn pair(&self, so_far: &StageResults<'_>, tables: usize) -> Vec<DrawnSeries> {
         let bots = Vec::from_iter(
             so_far
                 .field
@@ -139,7 +142,7 @@ impl Ladder {
         let (beliefs, played): (Vec<_>, Vec<_>) =
             bots.iter().map(|&bot| (belief(bot), played[bot])).unzip();
         let results = Meetings::of(std::slice::from_ref(so_far)).pairs(&bots);
-        Table::all(
+        DrawnSeries::all(
             ladder::pair(&beliefs, &results, &played, so_far.stage.seats, tables),
             &bots,
         )

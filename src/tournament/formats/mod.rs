@@ -17,12 +17,12 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
-pub use written::Written;
+pub use written::StageToml;
 
-use super::stage::{Format, Kind, Stage};
+use super::stage::{FormatKind, Stage, StageFormat};
 use crate::error::{Error, Result};
 
-const ALL: &[Listed] = &[
+const ALL: &[RegisteredFormat] = &[
     listed::<round_robin::RoundRobin>(),
     listed::<swiss::Swiss>(),
     listed::<knockout::Knockout>(),
@@ -32,36 +32,36 @@ const ALL: &[Listed] = &[
 ];
 
 /// A format's settings, which `run.json` stores as they serialise.
-trait Settings: Format + DeserializeOwned + 'static {
-    const KIND: &'static Kind;
+trait FormatSettings: StageFormat + DeserializeOwned + 'static {
+    const KIND: &'static FormatKind;
 
     /// Reads its own keys of a stage of so many seats, and fills in the defaults.
-    fn read(written: &Written<'_>, seats: usize) -> Result<Self>;
+    fn read(written: &StageToml<'_>, seats: usize) -> Result<Self>;
 }
 
-struct Listed {
-    kind: &'static Kind,
-    read: fn(&Written<'_>, usize) -> Result<Arc<dyn Format>>,
-    load: fn(&Value) -> serde_json::Result<Arc<dyn Format>>,
+struct RegisteredFormat {
+    kind: &'static FormatKind,
+    read: fn(&StageToml<'_>, usize) -> Result<Arc<dyn StageFormat>>,
+    load: fn(&Value) -> serde_json::Result<Arc<dyn StageFormat>>,
 }
 
-const fn listed<F: Settings>() -> Listed {
-    Listed {
+const fn listed<F: FormatSettings>() -> RegisteredFormat {
+    RegisteredFormat {
         kind: F::KIND,
         read: |written, seats| Ok(Arc::new(F::read(written, seats)?)),
         load: |stored| Ok(Arc::new(F::deserialize(stored)?)),
     }
 }
 
-fn find(name: &str) -> Result<&'static Listed> {
-    const LADDER: &Listed = &listed::<ladder::Ladder>();
+fn find(name: &str) -> Result<&'static RegisteredFormat> {
+    const LADDER: &RegisteredFormat = &listed::<ladder::LadderFormat>();
     let found = ALL.iter().chain([LADDER]).find(|it| it.kind.name == name);
     found.ok_or_else(|| Error::unknown("value", name, ALL.iter().map(|it| it.kind.name)))
 }
 
 /// What every stage stores, beside its format's settings.
 #[derive(Serialize, Deserialize)]
-struct Common {
+struct CommonSettings {
     format: String,
     matches: usize,
     top: Option<usize>,
@@ -90,7 +90,7 @@ impl Stage {
         let unset = json!({
             "rounds": null, "points": "match", "tiebreaks": [], "third_place": false, "extra_matches": 0, "advance": 1
         });
-        let common = json!(Common {
+        let common = json!(CommonSettings {
             format: kind.name.into(),
             matches,
             top,
@@ -107,13 +107,13 @@ impl Stage {
     }
 
     fn load(stored: &Value) -> serde_json::Result<Self> {
-        let Common {
+        let CommonSettings {
             format,
             matches,
             top,
             seats,
             min_seats,
-        } = Common::deserialize(stored)?;
+        } = CommonSettings::deserialize(stored)?;
         let listed = find(&format).map_err(|_| {
             serde_json::Error::custom(format!(
                 "this Botbout does not know the format `{format}`; a later one may"

@@ -2,13 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Written;
+use super::StageToml;
 use crate::error::Result;
 use crate::games::duel;
 use crate::text::number;
 use crate::tournament::BotId;
-use crate::tournament::stage::{Parting, Placed, SeriesResults, StageResults, Sum, Term, round_to};
-use crate::tournament::tiebreak::{self, Basis, Cap, Card, Explanation, Opponent, Round, Tiebreak};
+use crate::tournament::stage::{
+    Criterion, ExplainedSum, RankedBot, Separation, SeriesResults, StageResults, SumTerm, round_to,
+};
+use crate::tournament::tiebreak::{
+    self, CardRound, DummyCap, Opponent, ResultCard, TermBasis, Tiebreak, TiebreakExplanation,
+};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Points {
@@ -34,24 +38,28 @@ impl Points {
         }
     }
 
-    pub fn read(written: &Written<'_>, usual: &[Tiebreak]) -> Result<Self> {
+    pub fn read(written: &StageToml<'_>, usual: &[Tiebreak]) -> Result<Self> {
         Ok(Self {
             points: written.word("points")?.unwrap_or_default(),
             tiebreaks: written.words("tiebreaks")?.unwrap_or_else(|| usual.into()),
         })
     }
 
-    pub fn criteria(&self) -> Vec<&'static str> {
-        self.tiebreaks.iter().map(|it| it.name()).collect()
+    pub fn criteria(&self) -> Vec<Criterion> {
+        self.tiebreaks
+            .iter()
+            .copied()
+            .map(Criterion::Tiebreak)
+            .collect()
     }
 
     /// A stage's results in these terms. `unplayed` says what a round without a series is worth in tie-breaks.
     pub fn of<'r, 'a>(
         &'r self,
         results: &'r StageResults<'a>,
-        unplayed: tiebreak::Format,
-    ) -> Scores<'r, 'a> {
-        Scores {
+        unplayed: tiebreak::PairingSystem,
+    ) -> StageScores<'r, 'a> {
+        StageScores {
             settings: self,
             results,
             unplayed,
@@ -59,13 +67,13 @@ impl Points {
     }
 }
 
-pub struct Scores<'r, 'a> {
+pub struct StageScores<'r, 'a> {
     settings: &'r Points,
     results: &'r StageResults<'a>,
-    unplayed: tiebreak::Format,
+    unplayed: tiebreak::PairingSystem,
 }
 
-impl Scores<'_, '_> {
+impl StageScores<'_, '_> {
     /// The points for winning every match of a series.
     fn sweep(&self) -> f64 {
         if self.settings.points == Scoring::Series {
@@ -107,13 +115,13 @@ impl Scores<'_, '_> {
         }
     }
 
-    pub fn rank(&self) -> Vec<Placed> {
-        let placed = |it: tiebreak::Placing| Placed {
+    pub fn rank(&self) -> Vec<RankedBot> {
+        let placed = |it: tiebreak::Placing| RankedBot {
             bot: self.results.field[it.bot],
             points: it.points,
             values: it.values,
-            below: it.below.map(|(by, [upper, lower])| Parting {
-                by: by.name(),
+            below: it.below.map(|(by, [upper, lower])| Separation {
+                by: Criterion::Tiebreak(by),
                 upper,
                 lower,
             }),
@@ -125,20 +133,20 @@ impl Scores<'_, '_> {
             .collect()
     }
 
-    pub fn explain(&self, placed: &Placed) -> Vec<Sum> {
+    pub fn explain(&self, placed: &RankedBot) -> Vec<ExplainedSum> {
         let StageResults {
             field, entrants, ..
         } = self.results;
         let name_of = |card: usize| field.get(card).map(|&bot| entrants[bot].name.to_owned());
-        let term = |term: &tiebreak::Term| Term {
+        let term = |term: &tiebreak::TiebreakTerm| SumTerm {
             round: term.round + 1,
             opponent: term.opponent.and_then(name_of),
             value: round_to(term.value(), 6),
             cut: term.cut,
             why: why(term),
         };
-        let sum = |it: Explanation| Sum {
-            name: it.tiebreak.name(),
+        let sum = |it: TiebreakExplanation| ExplainedSum {
+            name: Criterion::Tiebreak(it.tiebreak),
             value: round_to(it.value, 6),
             level_with: it.level_with.into_iter().filter_map(name_of).collect(),
             terms: it.terms.iter().map(term).collect(),
@@ -158,8 +166,8 @@ impl Scores<'_, '_> {
             .collect()
     }
 
-    fn stage<'c>(&self, cards: &'c [Card]) -> tiebreak::Stage<'c> {
-        tiebreak::Stage {
+    fn stage<'c>(&self, cards: &'c [ResultCard]) -> tiebreak::StageCards<'c> {
+        tiebreak::StageCards {
             cards,
             format: self.unplayed,
             sweep: self.sweep(),
@@ -167,7 +175,7 @@ impl Scores<'_, '_> {
     }
 
     /// Card `n` is that of `field[n]`.
-    fn cards(&self) -> Vec<Card> {
+    fn cards(&self) -> Vec<ResultCard> {
         let StageResults {
             field,
             entrants,
@@ -180,15 +188,15 @@ impl Scores<'_, '_> {
             .enumerate()
             .for_each(|(at, &bot)| card_of[bot] = at);
         let unpaired = match self.unplayed {
-            tiebreak::Format::Swiss => Round::Absent { points: 0.0 },
-            tiebreak::Format::RoundRobin => Round::Bye { points: 0.0 },
+            tiebreak::PairingSystem::Swiss => CardRound::Absent { points: 0.0 },
+            tiebreak::PairingSystem::RoundRobin => CardRound::Bye { points: 0.0 },
         };
-        let blank = |&bot: &BotId| Card {
+        let blank = |&bot: &BotId| ResultCard {
             rounds: vec![unpaired.clone(); rounds.len()],
             lot: entrants[bot].lot,
-            ..Card::default()
+            ..ResultCard::default()
         };
-        let mut cards: Vec<Card> = field.iter().map(blank).collect();
+        let mut cards: Vec<ResultCard> = field.iter().map(blank).collect();
         for (round, series) in self.results.series_by_round() {
             for (at, &bot) in series.bots.iter().enumerate() {
                 let Some(card) = cards.get_mut(card_of[bot]) else {
@@ -213,31 +221,31 @@ impl Scores<'_, '_> {
         series: &SeriesResults<'_>,
         at: usize,
         card: impl Fn(usize) -> usize,
-    ) -> Round {
+    ) -> CardRound {
         let is_out = |at: usize| self.results.is_disqualified(series.bots[at]);
         let others = || (0..series.bots.len()).filter(move |&other| other != at);
         match others().collect::<Vec<_>>()[..] {
-            [] if is_out(at) => Round::Absent { points: 0.0 },
-            [] => Round::Bye {
+            [] if is_out(at) => CardRound::Absent { points: 0.0 },
+            [] => CardRound::Bye {
                 points: self.sweep(),
             },
-            [other] if is_out(at) => Round::ForfeitLoss {
+            [other] if is_out(at) => CardRound::ForfeitLoss {
                 opponent: card(other),
             },
             [other] if is_out(other) && self.score(series, at) == self.sweep() => {
-                Round::ForfeitWin {
+                CardRound::ForfeitWin {
                     opponent: card(other),
                 }
             }
             _ if !series.complete && series.matches.iter().all(|it| it.places().is_none()) => {
-                Round::Pending
+                CardRound::Pending
             }
             _ => {
                 let opponents = others().map(|other| Opponent {
                     bot: card(other),
                     taken: self.taken(series, at, other),
                 });
-                Round::Played {
+                CardRound::Played {
                     points: self.score(series, at),
                     opponents: opponents.collect(),
                 }
@@ -246,23 +254,25 @@ impl Scores<'_, '_> {
     }
 }
 
-fn why(term: &tiebreak::Term) -> String {
+fn why(term: &tiebreak::TiebreakTerm) -> String {
     let score = number(term.score);
     let mut why = match term.basis {
-        Basis::Points => format!("its {score} points"),
-        Basis::Adjusted { points } => {
+        TermBasis::Points => format!("its {score} points"),
+        TermBasis::Adjusted { points } => {
             format!(
                 "its {} points, or {score} with the rounds after it left as draws",
                 number(points)
             )
         }
-        Basis::Taken => format!("{score} taken off it"),
-        Basis::Dummy { own, cap } => {
+        TermBasis::Taken => format!("{score} taken off it"),
+        TermBasis::Dummy { own, cap } => {
             let cap = match cap {
-                Cap::ScheduledOpponent(most) => {
+                DummyCap::ScheduledOpponent(most) => {
                     format!("the scheduled opponent's {}", number(most))
                 }
-                Cap::AllDraws(most) => format!("the {} of a draw in every round", number(most)),
+                DummyCap::AllDraws(most) => {
+                    format!("the {} of a draw in every round", number(most))
+                }
             };
             format!(
                 "not played, so a dummy with {score}: the lesser of the bot's own {} and {cap}",

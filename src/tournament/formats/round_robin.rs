@@ -3,20 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::points::Points;
-use super::{Settings, Written};
+use super::{FormatSettings, StageToml};
 use crate::error::Result;
 use crate::games::MOST_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::round_robin;
-use crate::tournament::stage::{Draw, Format, Kind, Placed, Stage, StageResults, Sum, Table};
+use crate::tournament::stage::{
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Stage, StageFormat,
+    StageResults,
+};
 use crate::tournament::tiebreak;
 use crate::tournament::tiebreak::Tiebreak::*;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RoundRobin(Points);
 
-impl Settings for RoundRobin {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for RoundRobin {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "round-robin",
         noun: "round-robin",
         keys: &["points", "tiebreaks"],
@@ -27,7 +30,7 @@ impl Settings for RoundRobin {
         admits: true,
     };
 
-    fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
+    fn read(written: &StageToml<'_>, _seats: usize) -> Result<Self> {
         Points::read(
             written,
             &[HeadToHead, SonnebornBerger, MatchWins, FewestFaults, Lot],
@@ -36,12 +39,12 @@ impl Settings for RoundRobin {
     }
 }
 
-impl Format for RoundRobin {
+impl StageFormat for RoundRobin {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
         round_robin::series_count(field, stage.table_sizes())
     }
 
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
         let first = so_far.first_and_late().0.len();
         let sizes = so_far.stage.table_sizes();
         let mut rounds = Vec::from_iter(
@@ -58,25 +61,27 @@ impl Format for RoundRobin {
             let tables = round_robin::catch_up(late, series_each + late - first, &sizes);
             rounds.extend(tables.into_iter().map(|table| vec![table]));
         }
-        Draw::Schedule(
+        NextDraw::Schedule(
             rounds
                 .into_iter()
-                .map(|tables| Table::all(tables, &so_far.field))
+                .map(|tables| DrawnSeries::all(tables, &so_far.field))
                 .collect(),
         )
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
+    fn criteria(&self) -> Vec<Criterion> {
         self.0.criteria()
     }
 
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
-        self.0.of(results, tiebreak::Format::RoundRobin).rank()
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
+        self.0
+            .of(results, tiebreak::PairingSystem::RoundRobin)
+            .rank()
     }
 
-    fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
+    fn explain(&self, results: &StageResults<'_>, placed: &RankedBot) -> Vec<ExplainedSum> {
         self.0
-            .of(results, tiebreak::Format::RoundRobin)
+            .of(results, tiebreak::PairingSystem::RoundRobin)
             .explain(placed)
     }
 }

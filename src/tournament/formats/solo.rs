@@ -4,21 +4,27 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Settings, Written};
+use super::{FormatSettings, StageToml};
 use crate::error::Result;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
-    Draw, Format, Kind, Parting, Placed, SeriesResults, Stage, StageResults, Table,
+    Criterion, DrawnSeries, FormatKind, NextDraw, RankedBot, Separation, SeriesResults, Stage,
+    StageFormat, StageResults,
 };
-use crate::tournament::summary::Seated;
+use crate::tournament::summary::SeatSummary;
+use crate::tournament::tiebreak::Tiebreak;
 
-const CRITERIA: [&str; 3] = ["score", "turns", "lot"];
+const CRITERIA: [Criterion; 3] = [
+    Criterion::Score,
+    Criterion::Turns,
+    Criterion::Tiebreak(Tiebreak::Lot),
+];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Solo {}
 
-impl Settings for Solo {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for Solo {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "solo",
         noun: "solo",
         keys: &[],
@@ -29,20 +35,20 @@ impl Settings for Solo {
         admits: true,
     };
 
-    fn read(_written: &Written<'_>, _seats: usize) -> Result<Self> {
+    fn read(_written: &StageToml<'_>, _seats: usize) -> Result<Self> {
         Ok(Self {})
     }
 }
 
-impl Format for Solo {
+impl StageFormat for Solo {
     fn series_count(&self, _stage: &Stage, field: usize) -> usize {
         field
     }
 
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
         let (first, late) = so_far.first_and_late();
-        let round = |bots: &[BotId]| bots.iter().map(|&bot| Table::of(vec![bot])).collect();
-        Draw::Schedule(
+        let round = |bots: &[BotId]| bots.iter().map(|&bot| DrawnSeries::of(vec![bot])).collect();
+        NextDraw::Schedule(
             [first]
                 .into_iter()
                 .chain(late.chunks(1))
@@ -51,12 +57,12 @@ impl Format for Solo {
         )
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
+    fn criteria(&self) -> Vec<Criterion> {
         CRITERIA.into()
     }
 
     /// By wins, then score, then the fewest turns.
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
         let totals = |series: &SeriesResults<'_>| {
             let records = || {
                 series
@@ -65,7 +71,7 @@ impl Format for Solo {
                     .filter(|it| it.places().is_some())
                     .filter_map(|it| it.record?.seats.first())
             };
-            let total = |of: fn(&Seated) -> f64| records().fold(0.0, |sum, it| sum + of(it));
+            let total = |of: fn(&SeatSummary) -> f64| records().fold(0.0, |sum, it| sum + of(it));
             let bot = series.bots[0];
             let turns = total(|it| it.usage.turns as f64);
             (
@@ -88,7 +94,7 @@ impl Format for Solo {
         });
         let placed = |(bot, merit): (BotId, [f64; 4])| {
             let values = vec![Some(merit[1]), Some(merit[2].abs()), Some(merit[3].abs())];
-            Placed {
+            RankedBot {
                 bot,
                 points: merit[0],
                 values,
@@ -96,9 +102,9 @@ impl Format for Solo {
                 status: None,
             }
         };
-        let mut order: Vec<Placed> = lines.into_iter().map(placed).collect();
+        let mut order: Vec<RankedBot> = lines.into_iter().map(placed).collect();
         for at in 1..order.len() {
-            order[at].below = Parting::between(&order[at - 1], &order[at], &CRITERIA);
+            order[at].below = Separation::between(&order[at - 1], &order[at], &CRITERIA);
         }
         order
     }

@@ -4,15 +4,16 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::points::{Points, Scores};
-use super::{Settings, Written};
+use super::points::{Points, StageScores};
+use super::{FormatSettings, StageToml};
 use crate::error::{Error, Result};
 use crate::games::MOST_SEATS;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::pairing::{knockout, swiss};
 use crate::tournament::stage::{
-    Bound, Draw, Format, Kind, Placed, Shortfall, Stage, StageResults, Sum, Table,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Shortfall,
+    Stage, StageFormat, StageResults,
 };
 use crate::tournament::tiebreak;
 use crate::tournament::tiebreak::Tiebreak::*;
@@ -24,8 +25,8 @@ pub struct Swiss {
     points: Points,
 }
 
-impl Settings for Swiss {
-    const KIND: &'static Kind = &Kind {
+impl FormatSettings for Swiss {
+    const KIND: &'static FormatKind = &FormatKind {
         name: "swiss",
         noun: "Swiss",
         keys: &["rounds", "points", "tiebreaks"],
@@ -36,7 +37,7 @@ impl Settings for Swiss {
         admits: true,
     };
 
-    fn read(written: &Written<'_>, _seats: usize) -> Result<Self> {
+    fn read(written: &StageToml<'_>, _seats: usize) -> Result<Self> {
         let rounds = written.get("rounds")?.ok_or_else(|| {
             Error::input("a Swiss stage needs its number of rounds")
                 .at_key("format")
@@ -57,30 +58,32 @@ impl Settings for Swiss {
     }
 }
 
-impl Format for Swiss {
+impl StageFormat for Swiss {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
         self.rounds_for(stage, field) * knockout::table_count(field, &stage.table_sizes())
     }
 
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> Draw<'s> {
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
         match self
             .rounds_for(so_far.stage, so_far.field.len())
             .checked_sub(so_far.rounds.len() + 1)
         {
-            Some(rounds_after) => Draw::Round(Box::new(move || self.pair(so_far, rounds_after))),
-            None => Draw::Over,
+            Some(rounds_after) => {
+                NextDraw::Round(Box::new(move || self.pair(so_far, rounds_after)))
+            }
+            None => NextDraw::Over,
         }
     }
 
-    fn criteria(&self) -> Vec<&'static str> {
+    fn criteria(&self) -> Vec<Criterion> {
         self.points.criteria()
     }
 
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed> {
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
         self.scores(results).rank()
     }
 
-    fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
+    fn explain(&self, results: &StageResults<'_>, placed: &RankedBot) -> Vec<ExplainedSum> {
         self.scores(results).explain(placed)
     }
 
@@ -88,7 +91,7 @@ impl Format for Swiss {
         Some(text::count(self.rounds, "round"))
     }
 
-    fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
+    fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
         vec![("rounds", self.rounds, 1..=100)]
     }
 
@@ -115,11 +118,11 @@ impl Swiss {
             .min(swiss::max_rounds(field, stage.table_sizes()))
     }
 
-    fn scores<'r, 'a>(&'r self, results: &'r StageResults<'a>) -> Scores<'r, 'a> {
-        self.points.of(results, tiebreak::Format::Swiss)
+    fn scores<'r, 'a>(&'r self, results: &'r StageResults<'a>) -> StageScores<'r, 'a> {
+        self.points.of(results, tiebreak::PairingSystem::Swiss)
     }
 
-    fn pair(&self, so_far: &StageResults<'_>, rounds_after: usize) -> Vec<Table> {
+    fn pair(&self, so_far: &StageResults<'_>, rounds_after: usize) -> Vec<DrawnSeries> {
         let scores = self.scores(so_far);
         let mut score = vec![0.0; so_far.entrants.len()];
         for series in so_far.series() {
@@ -142,13 +145,13 @@ impl Swiss {
             .iter()
             .enumerate()
             .for_each(|(at, &bot)| position[bot] = at);
-        let fresh = |&bot: &BotId| swiss::Entrant {
+        let fresh = |&bot: &BotId| swiss::SwissEntrant {
             score: score[bot],
             met: Vec::new(),
             byes: 0,
             seats_taken: vec![0; so_far.stage.seats],
         };
-        let mut entrants: Vec<swiss::Entrant> = order.iter().map(fresh).collect();
+        let mut entrants: Vec<swiss::SwissEntrant> = order.iter().map(fresh).collect();
         for series in so_far.series() {
             for &bot in &series.bots {
                 let Some(entrant) = entrants.get_mut(position[bot]) else {
@@ -170,7 +173,7 @@ impl Swiss {
             }
         }
         let draw = swiss::pair(&entrants, so_far.stage.table_sizes(), rounds_after);
-        Table::all(
+        DrawnSeries::all(
             draw.tables
                 .into_iter()
                 .chain(draw.byes.into_iter().map(|bye| vec![bye])),

@@ -4,17 +4,17 @@ use std::ops::RangeInclusive;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use super::{ALL, Listed, Settings, find, round_robin, solo};
+use super::{ALL, FormatSettings, RegisteredFormat, find, round_robin, solo};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tournament::stage::{Kind, Stage};
+use crate::tournament::stage::{FormatKind, Stage};
 
 const COMMON_KEYS: [&str; 4] = ["format", "matches", "top", "seats"];
 /// Another name for a key, and the key.
 const ALIASES: [(&str, &str); 2] = [("best_of", "matches"), ("tie_breaks", "tiebreaks")];
 
-pub struct Written<'a> {
+pub struct StageToml<'a> {
     pub document: &'a Document,
     /// Among the file's stages.
     pub index: usize,
@@ -54,7 +54,7 @@ fn alternatives(words: &[&str]) -> String {
     }
 }
 
-impl Written<'_> {
+impl StageToml<'_> {
     fn keys(&self) -> impl Iterator<Item = &str> {
         self.table
             .into_iter()
@@ -99,7 +99,7 @@ impl Written<'_> {
     /// The stage, for a game that can be played with `game_seats`. An error names its key.
     pub fn resolve(&self, game_seats: &RangeInclusive<usize>) -> Result<Stage> {
         self.refuse_unknown_keys()?;
-        let Listed { kind, read, .. } = self.format(game_seats)?;
+        let RegisteredFormat { kind, read, .. } = self.format(game_seats)?;
         self.refuse_misplaced_keys(kind)?;
         let usual_seats = (*game_seats.start()).clamp(*kind.seats.start(), *kind.seats.end());
         let seats = self.get("seats")?.unwrap_or(usual_seats);
@@ -117,7 +117,7 @@ impl Written<'_> {
     }
 
     /// The one that it names, or the plainest for the game if the file has no stage.
-    fn format(&self, game_seats: &RangeInclusive<usize>) -> Result<&'static Listed> {
+    fn format(&self, game_seats: &RangeInclusive<usize>) -> Result<&'static RegisteredFormat> {
         match self.get::<String>("format")? {
             Some(typed) => find(&plain(&typed)).map_err(|error| error.at_key("format")),
             None if self.table.is_some() => Err(Error::from_serde("missing field `format`")),
@@ -141,7 +141,7 @@ impl Written<'_> {
         }
     }
 
-    fn refuse_misplaced_keys(&self, kind: &Kind) -> Result<()> {
+    fn refuse_misplaced_keys(&self, kind: &FormatKind) -> Result<()> {
         if self.index == 0 && self.keys().any(|key| key == "top") {
             return Err(misplaced("top", "a stage that follows another"));
         }
@@ -161,12 +161,16 @@ impl Written<'_> {
     }
 }
 
-fn require_seats(kind: &Kind, seats: usize, game_seats: &RangeInclusive<usize>) -> Result<()> {
+fn require_seats(
+    kind: &FormatKind,
+    seats: usize,
+    game_seats: &RangeInclusive<usize>,
+) -> Result<()> {
     if game_seats.contains(&seats) {
         return Ok(());
     }
     let (fewest, most) = game_seats.clone().into_inner();
-    let fits = |kind: &Kind| kind.seats.clone().any(|seats| game_seats.contains(&seats));
+    let fits = |kind: &FormatKind| kind.seats.clone().any(|seats| game_seats.contains(&seats));
     let fitting = alternatives(&Vec::from_iter(
         ALL.iter().filter(|it| fits(it.kind)).map(|it| it.kind.name),
     ));

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Ledger;
-use crate::tournament::run::{Pairing, Series};
-use crate::tournament::stage::{Draw, SeriesResults, Stage, StageResults, Table};
+use crate::tournament::run::{PairedSeries, Pairing};
+use crate::tournament::stage::{DrawnSeries, NextDraw, SeriesResults, Stage, StageResults};
 use crate::tournament::{BotId, MatchId, RoundId};
 
 impl<'a> Ledger<'a> {
@@ -78,11 +78,11 @@ impl<'a> Ledger<'a> {
             let flags = published.is_some() && self.may_flag(stage);
             let is_wanted = flags || (decided && self.has_to_draw(published));
             let tables = match stage.format.draw(results, field) {
-                Draw::Schedule(schedule) => break schedule,
-                Draw::Round(draw) if is_wanted => draw(),
-                Draw::Round(_) => Vec::new(),
-                Draw::Spared if published.is_some() => Vec::new(),
-                Draw::Spared | Draw::Over => return true,
+                NextDraw::Schedule(schedule) => break schedule,
+                NextDraw::Round(draw) if is_wanted => draw(),
+                NextDraw::Round(_) => Vec::new(),
+                NextDraw::Spared if published.is_some() => Vec::new(),
+                NextDraw::Spared | NextDraw::Over => return true,
             };
             if decided {
                 self.hold_to_draw(id, field, &tables);
@@ -104,7 +104,7 @@ impl<'a> Ledger<'a> {
     fn follow_schedule(
         &mut self,
         results: &mut StageResults<'a>,
-        schedule: Vec<Vec<Table>>,
+        schedule: Vec<Vec<DrawnSeries>>,
         called: &[BotId],
         may_begin: bool,
     ) -> bool {
@@ -132,7 +132,7 @@ impl<'a> Ledger<'a> {
 
     /// Whether a ruling may have changed a result that one of the stage's series was drawn from.
     fn may_flag(&self, stage: &Stage) -> bool {
-        stage.eliminates() && !self.rulings.all.is_empty()
+        stage.has_bracket() && !self.rulings.all.is_empty()
     }
 
     /// Whether a round has no pairings yet, or ones that an audit is to check under just these rulings.
@@ -143,7 +143,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Drafts a round of `tables`, or in an audit notes that its pairings are other ones.
-    fn hold_to_draw(&mut self, id: RoundId, field: &[BotId], tables: &[Table]) {
+    fn hold_to_draw(&mut self, id: RoundId, field: &[BotId], tables: &[DrawnSeries]) {
         let published = self.published(id);
         if self.has_to_draw(published) {
             let draft = self.draft(id, field, tables);
@@ -190,7 +190,7 @@ impl<'a> Ledger<'a> {
             .iter()
             .filter(|series| !series.third_place)
             .count();
-        let follow = |(series, drawn): (u32, &Series)| {
+        let follow = |(series, drawn): (u32, &PairedSeries)| {
             let id = MatchId {
                 stage: pairing.id.stage,
                 round: pairing.id.round,
@@ -207,7 +207,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// The pairings for `tables`. When a round is drawn again, a series that comes out as before is kept.
-    fn draft(&self, id: RoundId, field: &[BotId], tables: &[Table]) -> Pairing {
+    fn draft(&self, id: RoundId, field: &[BotId], tables: &[DrawnSeries]) -> Pairing {
         let names = |bots: &[BotId]| {
             bots.iter()
                 .map(|&bot| self.plan.name(bot).to_owned())
@@ -223,7 +223,7 @@ impl<'a> Ledger<'a> {
             let kept = before
                 .get(at)
                 .filter(|old| same_bots(&self.ids(&old.bots), &table.bots));
-            kept.cloned().unwrap_or_else(|| Series {
+            kept.cloned().unwrap_or_else(|| PairedSeries {
                 bots: names(&table.bots),
                 attempt: id.attempt,
                 third_place: table.third_place,
@@ -243,7 +243,7 @@ impl<'a> Ledger<'a> {
 }
 
 /// Flags each series that today's results would not draw, or that has a bot from one which is in doubt.
-fn flag(round: &mut [SeriesResults<'_>], today: &[Table], in_doubt: &mut BTreeSet<BotId>) {
+fn flag(round: &mut [SeriesResults<'_>], today: &[DrawnSeries], in_doubt: &mut BTreeSet<BotId>) {
     for (at, series) in round.iter_mut().enumerate() {
         series.flagged = today
             .get(at)

@@ -2,9 +2,9 @@
 //!
 //! It is pure. Pairings that were published stand; a round that has none yet, and can be drawn, gets a draft.
 
+mod describe;
 mod draw;
 mod series;
-mod tell;
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::digest::Stored;
 use super::plan::Plan;
 use super::ruling::{Ruling, Rulings};
 use super::run::{Facts, Pairing};
-use super::stage::{Entrant, MatchResult, MatchStatus, StageResults};
+use super::stage::{MatchResult, MatchStatus, StageEntrant, StageResults};
 
 pub struct Ledger<'a> {
     pub plan: &'a Stored<Plan>,
@@ -25,7 +25,7 @@ pub struct Ledger<'a> {
     /// Whether to draw published rounds again, and the first that comes out otherwise.
     audit: bool,
     pub misdrawn: Option<&'a Pairing>,
-    entrants: Arc<Vec<Entrant<'a>>>,
+    entrants: Arc<Vec<StageEntrant<'a>>>,
 }
 
 impl<'a> Ledger<'a> {
@@ -50,7 +50,7 @@ impl<'a> Ledger<'a> {
         (1..)
             .zip(&order)
             .for_each(|(number, &bot)| lot[bot] = number);
-        let entrant = |bot| Entrant {
+        let entrant = |bot| StageEntrant {
             name: plan.name(bot),
             lot: lot[bot],
             disqualification: rulings.disqualification(bot),

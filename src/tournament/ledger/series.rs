@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Ledger;
 use crate::games::Outcome;
-use crate::tournament::ruling::Decision;
+use crate::tournament::ruling::RuledResult;
 use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, Stage};
 use crate::tournament::{BotId, MatchId};
 
@@ -32,7 +32,7 @@ impl<'a> Ledger<'a> {
             complete: true,
             flagged: false,
         };
-        if series.bots.len() == 1 && !stage.is_played_alone() {
+        if series.bots.len() == 1 && !stage.is_solo() {
             return series;
         }
         let mut unknown = 0;
@@ -87,7 +87,7 @@ impl<'a> Ledger<'a> {
         let uncontested =
             ruling.is_some() && disqualified.iter().filter(|it| it.is_none()).count() <= 1;
         let status = match ruled.decision {
-            Some(Decision::Void) => MatchStatus::Void,
+            Some(RuledResult::Void) => MatchStatus::Void,
             _ if disqualified.iter().all(Option::is_some) => MatchStatus::Void,
             None if record.is_none() && !uncontested => MatchStatus::Pending,
             None if seats.len() == 1 => {
@@ -98,7 +98,7 @@ impl<'a> Ledger<'a> {
                     let place = record.map_or(1, |it| it.seats[seat].place);
                     (
                         disqualified[seat].is_none(),
-                        decision == Some(Decision::Award(seats[seat])),
+                        decision == Some(RuledResult::Award(seats[seat])),
                         Reverse(place),
                     )
                 };

@@ -4,7 +4,7 @@ use super::knockout;
 
 /// Where a bot of a series comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum SlotSource {
     /// From 0.
     Seed(usize),
     /// A place in an earlier series: 0 for its winner, and 1 for its loser. All are indexes.
@@ -16,7 +16,7 @@ pub enum Source {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum BracketPart {
     Winners,
     Losers,
     GrandFinal,
@@ -24,41 +24,41 @@ pub enum Part {
 }
 
 #[derive(Debug)]
-pub struct Round {
-    pub part: Part,
+pub struct PlannedRound {
+    pub part: BracketPart,
     /// From the top of the bracket down. One source makes a bye, and a slot with none is no series.
-    pub slots: Vec<Vec<Source>>,
+    pub slots: Vec<Vec<SlotSource>>,
 }
 
-impl Round {
-    pub fn series(&self) -> impl Iterator<Item = &Vec<Source>> {
+impl PlannedRound {
+    pub fn series(&self) -> impl Iterator<Item = &Vec<SlotSource>> {
         self.slots.iter().filter(|sources| !sources.is_empty())
     }
 }
 
 /// What comes out of each slot of a round, if anything does.
-type Outlets = Vec<Option<Source>>;
+type Outlets = Vec<Option<SlotSource>>;
 
 /// The rounds for two or more bots in the order of play, which ends with the grand final and its reset.
-pub fn rounds(field: usize) -> Vec<Round> {
+pub fn rounds(field: usize) -> Vec<PlannedRound> {
     let mut rounds = Vec::new();
     let seeded = knockout::first_round(field, &(2..=2)).into_iter();
     let first = seeded
-        .map(|seeds| seeds.into_iter().map(Source::Seed).collect())
+        .map(|seeds| seeds.into_iter().map(SlotSource::Seed).collect())
         .collect();
-    let (mut unbeaten, mut beaten_once) = play(&mut rounds, Part::Winners, first);
+    let (mut unbeaten, mut beaten_once) = play(&mut rounds, BracketPart::Winners, first);
     let mut reverse = true;
     while unbeaten.len() > 1 {
-        (beaten_once, _) = play(&mut rounds, Part::Losers, neighbours(&beaten_once));
+        (beaten_once, _) = play(&mut rounds, BracketPart::Losers, neighbours(&beaten_once));
         let dropped;
-        (unbeaten, dropped) = play(&mut rounds, Part::Winners, neighbours(&unbeaten));
+        (unbeaten, dropped) = play(&mut rounds, BracketPart::Winners, neighbours(&unbeaten));
         // Losers come down far from the bots that they have beaten: reversed, and next time with the halves swapped.
         let crossing = if reverse {
             dropped.len() - 1
         } else {
             dropped.len() / 2
         };
-        let met = |(slot, own): (usize, &Option<Source>)| {
+        let met = |(slot, own): (usize, &Option<SlotSource>)| {
             own.iter()
                 .chain(&dropped[slot ^ crossing])
                 .copied()
@@ -66,25 +66,25 @@ pub fn rounds(field: usize) -> Vec<Round> {
         };
         (beaten_once, _) = play(
             &mut rounds,
-            Part::Losers,
+            BracketPart::Losers,
             beaten_once.iter().enumerate().map(met).collect(),
         );
         reverse = !reverse;
     }
     let (winner, loser) = play(
         &mut rounds,
-        Part::GrandFinal,
+        BracketPart::GrandFinal,
         neighbours(&[unbeaten, beaten_once].concat()),
     );
     play(
         &mut rounds,
-        Part::Reset,
+        BracketPart::Reset,
         neighbours(&[winner, loser].concat()),
     );
     rounds
 }
 
-fn neighbours(outlets: &[Option<Source>]) -> Vec<Vec<Source>> {
+fn neighbours(outlets: &[Option<SlotSource>]) -> Vec<Vec<SlotSource>> {
     outlets
         .chunks(2)
         .map(|pair| pair.iter().flatten().copied().collect())
@@ -92,7 +92,11 @@ fn neighbours(outlets: &[Option<Source>]) -> Vec<Vec<Source>> {
 }
 
 /// Adds a round, unless it would be all byes. Returns the winners and the losers of its slots.
-fn play(rounds: &mut Vec<Round>, part: Part, slots: Vec<Vec<Source>>) -> (Outlets, Outlets) {
+fn play(
+    rounds: &mut Vec<PlannedRound>,
+    part: BracketPart,
+    slots: Vec<Vec<SlotSource>>,
+) -> (Outlets, Outlets) {
     if slots.iter().all(|sources| sources.len() < 2) {
         return slots
             .iter()
@@ -101,9 +105,9 @@ fn play(rounds: &mut Vec<Round>, part: Part, slots: Vec<Vec<Source>>) -> (Outlet
     }
     let round = rounds.len();
     let mut series = 0;
-    let outlets = |sources: &Vec<Source>| {
+    let outlets = |sources: &Vec<SlotSource>| {
         let [winner, loser] = [0, 1].map(|place| {
-            (place < sources.len()).then_some(Source::Place {
+            (place < sources.len()).then_some(SlotSource::Place {
                 round,
                 series,
                 place,
@@ -113,7 +117,7 @@ fn play(rounds: &mut Vec<Round>, part: Part, slots: Vec<Vec<Source>>) -> (Outlet
         (winner, loser)
     };
     let outlets = slots.iter().map(outlets).unzip();
-    rounds.push(Round { part, slots });
+    rounds.push(PlannedRound { part, slots });
     outlets
 }
 
@@ -127,11 +131,11 @@ pub(super) mod tests {
         let mut played: Vec<Vec<Vec<usize>>> = Vec::new();
         for round in rounds(field)
             .iter()
-            .filter(|round| round.part != Part::Reset)
+            .filter(|round| round.part != BracketPart::Reset)
         {
-            let bot = |source: &Source| match *source {
-                Source::Seed(seed) => seed,
-                Source::Place {
+            let bot = |source: &SlotSource| match *source {
+                SlotSource::Seed(seed) => seed,
+                SlotSource::Place {
                     round,
                     series,
                     place,

@@ -5,8 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::swiss::tests::{Results, Stage};
-use super::{Draw, double_elimination, knockout, ladder, round_robin};
+use super::swiss::tests::{SimulatedResults, SimulatedStage};
+use super::{RoundDraw, double_elimination, knockout, ladder, round_robin};
 
 /// A schedule as a line of the file: what it is, and the hash of its tables.
 fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> String {
@@ -17,12 +17,17 @@ fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> Stri
     )
 }
 
-fn with_byes(draw: Draw) -> Vec<Vec<usize>> {
+fn with_byes(draw: RoundDraw) -> Vec<Vec<usize>> {
     draw.tables.into_iter().chain([draw.byes]).collect()
 }
 
-fn swiss(bots: usize, seats: RangeInclusive<usize>, rounds: usize, results: Results) -> String {
-    let mut stage = Stage::new(bots, results, 0);
+fn swiss(
+    bots: usize,
+    seats: RangeInclusive<usize>,
+    rounds: usize,
+    results: SimulatedResults,
+) -> String {
+    let mut stage = SimulatedStage::new(bots, results, 0);
     let draws = (0..rounds)
         .rev()
         .map(|rounds_after| with_byes(stage.play_round(seats.clone(), rounds_after)));
@@ -108,16 +113,16 @@ fn version_1_draws_double_eliminations_as_it_always_has() {
 #[test]
 fn version_1_draws_what_it_drew_when_it_was_released() {
     let drawn = [
-        swiss(12, 2..=2, 11, Results::Random),
-        swiss(31, 2..=2, 31, Results::AllDrawn),
-        swiss(64, 2..=2, 20, Results::AllDrawn),
-        swiss(64, 2..=2, 12, Results::LowerIndexWins),
-        swiss(199, 2..=2, 8, Results::Random),
-        swiss(200, 2..=2, 6, Results::AllDrawn),
-        swiss(501, 2..=2, 6, Results::Random),
-        swiss(1000, 2..=2, 3, Results::AllDrawn),
-        swiss(100, 3..=3, 6, Results::AllDrawn),
-        swiss(203, 2..=5, 6, Results::Random),
+        swiss(12, 2..=2, 11, SimulatedResults::Random),
+        swiss(31, 2..=2, 31, SimulatedResults::AllDrawn),
+        swiss(64, 2..=2, 20, SimulatedResults::AllDrawn),
+        swiss(64, 2..=2, 12, SimulatedResults::LowerIndexWins),
+        swiss(199, 2..=2, 8, SimulatedResults::Random),
+        swiss(200, 2..=2, 6, SimulatedResults::AllDrawn),
+        swiss(501, 2..=2, 6, SimulatedResults::Random),
+        swiss(1000, 2..=2, 3, SimulatedResults::AllDrawn),
+        swiss(100, 3..=3, 6, SimulatedResults::AllDrawn),
+        swiss(203, 2..=5, 6, SimulatedResults::Random),
         round_robin(101, 2..=2),
         round_robin(25, 2..=5),
         round_robin(13, 4..=4),

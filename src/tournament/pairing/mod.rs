@@ -17,14 +17,14 @@ pub const VERSION: u32 = 1;
 
 /// The pairings of one round.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Draw {
+pub struct RoundDraw {
     /// The bots of each series, in the seat order of its first match.
     pub tables: Vec<Vec<usize>>,
     /// The bots that sit out, in ascending order.
     pub byes: Vec<usize>,
 }
 
-impl Draw {
+impl RoundDraw {
     /// The round in which `tables` play and the rest of the field sits out.
     fn of(field: usize, tables: Vec<Vec<usize>>) -> Self {
         let mut seated = vec![false; field];
@@ -56,7 +56,7 @@ impl TableSize {
 
 /// What `benches/pairing.rs` measures.
 pub mod bench {
-    pub use super::{Draw, round_robin, swiss};
+    pub use super::{RoundDraw, round_robin, swiss};
     pub use crate::stats::{elo, ratings, sprt};
     pub use crate::tournament::tiebreak;
 }

@@ -12,9 +12,9 @@ use super::{LARGEST, MATCHES, PAIRINGS, RULINGS, Run};
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::Unread;
 use crate::tournament::digest::{self, Digest, Digested, KeyOrder, Stored};
-use crate::tournament::plan::{Frozen, Plan};
-use crate::tournament::ruling::{Action, Ruling};
-use crate::tournament::summary::Summary;
+use crate::tournament::plan::{FrozenEntry, Plan};
+use crate::tournament::ruling::{Ruling, RulingAction};
+use crate::tournament::summary::MatchSummary;
 use crate::tournament::{MatchId, RoundId};
 use crate::{input, json, record};
 
@@ -28,7 +28,7 @@ pub struct Pairing {
     /// In a stage's first round: its bots, top seed first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub field: Vec<String>,
-    pub series: Vec<Series>,
+    pub series: Vec<PairedSeries>,
 }
 
 impl Digested for Pairing {
@@ -36,7 +36,7 @@ impl Digested for Pairing {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Series {
+pub struct PairedSeries {
     /// In the seats of the first match. One alone has a bye, except in a solo stage.
     pub bots: Vec<String>,
     /// The attempt at which its matches start.
@@ -48,7 +48,7 @@ pub struct Series {
 #[derive(Default)]
 pub struct Facts {
     pub pairings: BTreeMap<RoundId, Stored<Pairing>>,
-    pub records: BTreeMap<MatchId, Summary>,
+    pub records: BTreeMap<MatchId, MatchSummary>,
     pub rulings: Vec<Stored<Ruling>>,
     /// Files that should be a record or a pairing of this run and are not, with the reason.
     pub damaged: Vec<(PathBuf, Error)>,
@@ -141,7 +141,7 @@ impl Facts {
     }
 }
 
-fn read_summary(run: &Run, id: MatchId) -> Result<Summary, Unread> {
+fn read_summary(run: &Run, id: MatchId) -> Result<MatchSummary, Unread> {
     let (head, checksum) = record::read_head(&run.record_path(id))?;
     Ok(run.plan.summarise(id, head, checksum)?)
 }
@@ -187,11 +187,11 @@ pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
 }
 
 /// The bots that the rulings in `folder` admit. What is wrong with that file is for [`read_rulings`] to say.
-pub(super) fn late_entries(folder: &Path) -> Vec<Frozen> {
+pub(super) fn late_entries(folder: &Path) -> Vec<FrozenEntry> {
     let (text, _) =
         split_rulings(&input::read_bytes(&folder.join(RULINGS), LARGEST).unwrap_or_default());
     let admitted = |line: &str| match serde_json::from_str::<Ruling>(line).ok()?.action {
-        Action::Admit { bot, .. } => Some(bot),
+        RulingAction::Admit { bot, .. } => Some(bot),
         _ => None,
     };
     text.lines().filter_map(admitted).collect()

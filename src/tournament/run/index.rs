@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::record::{Checksum, Usage};
 use crate::sandbox::Level;
 use crate::stats::ratings::Rating;
-use crate::tournament::summary::{Seated, Summary};
+use crate::tournament::summary::{MatchSummary, SeatSummary};
 use crate::tournament::{BotId, MatchId};
 use crate::units::Size;
 use crate::{input, json};
@@ -35,8 +35,8 @@ const MOST_FITS: usize = 4;
 const LARGEST: Size = Size::mib(1024);
 
 #[derive(Default)]
-pub struct Index {
-    stamps: Vec<(MatchId, Stamp)>,
+pub struct RecordIndex {
+    stamps: Vec<(MatchId, RecordStamp)>,
     /// The latest first, each under the fingerprint of what it was fitted to.
     fits: Vec<(String, Vec<Rating>)>,
     /// Whether it knows more than the file does.
@@ -45,19 +45,19 @@ pub struct Index {
 
 /// A hash of a file's place in the run, its inode, its size and its times.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Stamp(u64);
+struct RecordStamp(u64);
 
 /// Lists and not objects, since their keys would take as long to read as all else.
 #[derive(Serialize, Deserialize)]
-struct Line<'a>(
+struct IndexLine<'a>(
     MatchId,
-    Stamp,
+    RecordStamp,
     &'a str,
     Level,
     Vec<(BotId, usize, f64, Usage, u64)>,
 );
 
-impl Index {
+impl RecordIndex {
     /// The same facts as [`Facts::read`] gives, without opening the records that the index vouches for.
     pub fn read(run: &Run) -> Result<(Facts, Self)> {
         let mut facts = Facts::default();
@@ -68,7 +68,7 @@ impl Index {
         let stamped = |entry: &DirEntry| {
             let path = entry.path();
             (
-                Stamp::of(
+                RecordStamp::of(
                     entry,
                     &path.as_os_str().as_encoded_bytes()[top.as_os_str().len()..],
                     now,
@@ -80,7 +80,7 @@ impl Index {
         let mut files = files?;
         let (fits, mut known) = stored.unwrap_or_default();
 
-        let mut is_known: HashMap<Stamp, bool> =
+        let mut is_known: HashMap<RecordStamp, bool> =
             files.iter().filter_map(|it| Some((it.0?, false))).collect();
         known.retain(|(_, stamp, _)| is_known.get_mut(stamp).map(|it| *it = true).is_some());
         files.retain(|(stamp, _)| stamp.is_none_or(|stamp| !is_known[&stamp]));
@@ -93,7 +93,7 @@ impl Index {
             .collect();
 
         facts.add_records(run, files.iter().map(|(_, path)| path.clone()).collect())?;
-        let whole = |(stamp, path): &(Option<Stamp>, PathBuf)| {
+        let whole = |(stamp, path): &(Option<RecordStamp>, PathBuf)| {
             run.record_at(path)
                 .filter(|id| facts.records.contains_key(id))
                 .zip(*stamp)
@@ -126,20 +126,20 @@ impl Index {
             return;
         }
         self.stamps.sort_unstable_by_key(|&(id, _)| id);
-        let line = |&(id, stamp): &(MatchId, Stamp)| {
-            let Summary {
+        let line = |&(id, stamp): &(MatchId, RecordStamp)| {
+            let MatchSummary {
                 checksum,
                 sandbox,
                 seats,
             } = &facts.records[&id];
-            let seat = |Seated {
+            let seat = |SeatSummary {
                             bot,
                             place,
                             score,
                             usage,
                             peak_memory,
                         }| (bot, place, score, usage, peak_memory);
-            json::compact(&Line(
+            json::compact(&IndexLine(
                 id,
                 stamp,
                 &checksum.0.to_hex(),
@@ -160,7 +160,7 @@ impl Index {
     }
 }
 
-impl Stamp {
+impl RecordStamp {
     /// None for a file that has only just changed: it could change again within the same tick of its clock.
     fn of(entry: &DirEntry, place: &[u8], now: SystemTime) -> Option<Self> {
         let about = entry.metadata().and_then(|it| {
@@ -221,10 +221,13 @@ fn is_index(path: &Path) -> bool {
         && start().is_ok_and(|start| HEADING.starts_with(&start))
 }
 
-type Loaded = (Vec<(String, Vec<Rating>)>, Vec<(MatchId, Stamp, Summary)>);
+type StoredIndex = (
+    Vec<(String, Vec<Rating>)>,
+    Vec<(MatchId, RecordStamp, MatchSummary)>,
+);
 
 /// What the file holds, if it is whole and of this run.
-fn load(run: &Run) -> Option<Loaded> {
+fn load(run: &Run) -> Option<StoredIndex> {
     let path = Some(run.folder.join(INDEX)).filter(|path| is_index(path))?;
     let bytes = input::read_bytes(&path, LARGEST).ok()?;
     let (sealed, body) = str::from_utf8(bytes.strip_prefix(HEADING)?)
@@ -234,8 +237,8 @@ fn load(run: &Run) -> Option<Loaded> {
         .split_once('\n')
         .filter(|_| sealed == seal(run, body.as_bytes()))?;
     let record = |line: &str| {
-        let Line(id, stamp, checksum, sandbox, seats) = serde_json::from_str(line).ok()?;
-        let seat = |(bot, place, score, usage, peak_memory)| Seated {
+        let IndexLine(id, stamp, checksum, sandbox, seats) = serde_json::from_str(line).ok()?;
+        let seat = |(bot, place, score, usage, peak_memory)| SeatSummary {
             bot,
             place,
             score,
@@ -246,7 +249,7 @@ fn load(run: &Run) -> Option<Loaded> {
         Some((
             id,
             stamp,
-            Summary {
+            MatchSummary {
                 checksum,
                 sandbox,
                 seats: seats.into_iter().map(seat).collect(),

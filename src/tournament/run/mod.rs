@@ -12,13 +12,13 @@ mod set_aside;
 use std::path::{Path, PathBuf};
 
 pub use begin::Lock;
-pub use facts::{Facts, Pairing, Series, read_pairing, read_rulings};
-pub use index::Index;
+pub use facts::{Facts, PairedSeries, Pairing, read_pairing, read_rulings};
+pub use index::RecordIndex;
 pub use origin::{note_tournament_file, tournament_file};
 pub use set_aside::SetAside;
 
 use super::digest::Stored;
-use super::plan::{Frozen, Plan};
+use super::plan::{FrozenEntry, Plan};
 use super::{MatchId, RoundId};
 use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
@@ -101,7 +101,7 @@ impl Run {
     }
 
     /// Whether `path` is, or would be, where a run has its own files. Anything put there would pass for damage.
-    pub fn holds_among_its_facts(path: &Path) -> bool {
+    pub fn is_reserved_path(path: &Path) -> bool {
         const OWN: [&str; 13] = [
             PLAN,
             LOCK,
@@ -185,7 +185,7 @@ impl Run {
     }
 
     /// A frozen bot's files, unless they have changed.
-    pub fn bot_files(&self, frozen: &Frozen) -> Result<Files> {
+    pub fn bot_files(&self, frozen: &FrozenEntry) -> Result<Files> {
         Files::of_frozen_with(&self.bot_folder(&frozen.folder), &frozen.hash)
     }
 

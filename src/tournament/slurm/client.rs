@@ -9,23 +9,23 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::{command, text};
 
 /// A value of `--clusters`, or `None` for the cluster that the commands choose by themselves.
-pub type Site = Option<String>;
+pub type ClusterName = Option<String>;
 
-pub struct Client {
+pub struct SlurmClient {
     /// All jobs of one run share it, which is how a restart finds them.
     pub job_name: String,
     pub timeout: Duration,
 }
 
 /// A job array that `sbatch` has taken.
-pub struct Array {
+pub struct JobArray {
     pub id: String,
-    pub site: Site,
+    pub site: ClusterName,
 }
 
-impl Client {
+impl SlurmClient {
     /// The options that select this run's jobs.
-    fn ours(&self, site: &Site) -> Vec<String> {
+    fn ours(&self, site: &ClusterName) -> Vec<String> {
         let filters = [
             format!("--name={}", self.job_name),
             format!("--user={}", nix::unistd::getuid()),
@@ -36,7 +36,7 @@ impl Client {
             .collect()
     }
 
-    pub fn is_queued(&self, sites: &BTreeSet<Site>) -> Result<bool> {
+    pub fn is_queued(&self, sites: &BTreeSet<ClusterName>) -> Result<bool> {
         for site in sites {
             // Without --all, jobs in hidden partitions are left out.
             let words = [
@@ -58,7 +58,7 @@ impl Client {
     }
 
     /// An [`ErrorKind::Host`] error leaves it open whether the job was taken.
-    pub fn submit(&self, options: &[String], script: &str) -> Result<Array> {
+    pub fn submit(&self, options: &[String], script: &str) -> Result<JobArray> {
         let last = [
             format!("--job-name={}", self.job_name),
             format!("--wrap={script}"),
@@ -72,7 +72,7 @@ impl Client {
         let array = printed.lines().rev().find_map(|line| {
             let (id, site) = line.trim().split_once(';').unwrap_or((line.trim(), ""));
             id.parse::<u64>().ok()?;
-            Some(Array {
+            Some(JobArray {
                 id: id.into(),
                 site: Some(site.into()).filter(|_| !site.is_empty()),
             })
@@ -86,7 +86,7 @@ impl Client {
     }
 
     /// `scancel` has no --all: it sees hidden partitions anyway.
-    pub fn cancel(&self, sites: &BTreeSet<Site>) -> Result<()> {
+    pub fn cancel(&self, sites: &BTreeSet<ClusterName>) -> Result<()> {
         let tried: Vec<_> = sites
             .iter()
             .map(|site| ask("scancel", &self.ours(site), self.timeout))
@@ -104,7 +104,7 @@ impl Client {
 }
 
 /// Where `sbatch` is told to send jobs, by these options of its own or by the environment.
-pub fn chosen_site(options: &[String]) -> Site {
+pub fn chosen_site(options: &[String]) -> ClusterName {
     let value = |(at, word): (usize, &String)| match word.split_once('=').unwrap_or((word, "")) {
         ("-M" | "--cluster" | "--clusters", "") => options.get(at + 1).cloned(),
         ("--cluster" | "--clusters", names) => Some(names.into()),

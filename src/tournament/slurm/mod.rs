@@ -7,13 +7,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use client::{Array, Client, Site};
+use client::{ClusterName, JobArray, SlurmClient};
 
 use super::MatchId;
 use super::config::Slurm;
 use super::ledger::Ledger;
 use super::run::{Facts, Run, SetAside};
-use super::runner::{Event, Job, Listener, Shard, Workers};
+use super::runner::{Listener, MatchJob, RunEvent, Shard, Workers};
 use super::unsettled::unsettled;
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
@@ -33,13 +33,13 @@ pub struct Cluster {
     settings: Slurm,
     /// The command that a task runs, up to its `--shard`.
     work: Vec<String>,
-    client: Client,
+    client: SlurmClient,
     logs: PathBuf,
 }
 
 /// A job array, and how many shards its matches were dealt to.
-struct Batch {
-    array: Array,
+struct SubmittedBatch {
+    array: JobArray,
     shards: u32,
 }
 
@@ -74,7 +74,7 @@ impl Cluster {
             format!("--planned-by={}", crate::VERSION),
         ];
         Ok(Self {
-            client: Client {
+            client: SlurmClient {
                 job_name: format!("botbout-{}", &identity[..12]),
                 timeout: settings.timeout(),
             },
@@ -90,7 +90,7 @@ impl Cluster {
     }
 
     /// Leaves a note that jobs go to `site`, for a later start with other settings.
-    fn remember(&self, site: &Site) -> Result<()> {
+    fn remember(&self, site: &ClusterName) -> Result<()> {
         let Some(name) = site else { return Ok(()) };
         let note = self
             .logs
@@ -103,7 +103,7 @@ impl Cluster {
     }
 
     /// Every cluster that may have jobs of this run.
-    fn sites(&self) -> BTreeSet<Site> {
+    fn sites(&self) -> BTreeSet<ClusterName> {
         let start = format!("{}.on.", self.client.job_name);
         let notes = fs::read_dir(&self.logs).into_iter().flatten().flatten();
         let noted = notes.map(|note| {
@@ -118,7 +118,7 @@ impl Cluster {
     }
 
     /// Submits a task for each shard that has any of `matches`.
-    fn submit(&self, run: &Run, matches: &[MatchId], facts: &Facts) -> Result<Batch> {
+    fn submit(&self, run: &Run, matches: &[MatchId], facts: &Facts) -> Result<SubmittedBatch> {
         let Slurm {
             partition,
             time,
@@ -165,7 +165,7 @@ impl Cluster {
             known(facts),
             self.settings.file_delay().as_millis(),
         );
-        Ok(Batch {
+        Ok(SubmittedBatch {
             array: self.client.submit(&words, &script)?,
             shards: count,
         })
@@ -176,8 +176,8 @@ impl Cluster {
     fn wait(
         &self,
         run: &Run,
-        jobs: &[Job],
-        batch: Option<&Batch>,
+        jobs: &[MatchJob],
+        batch: Option<&SubmittedBatch>,
         facts: &mut Facts,
         listen: Listener<'_>,
     ) -> Result<Vec<MatchId>> {
@@ -202,7 +202,9 @@ impl Cluster {
             let before = facts.records.len();
             facts.refresh(run)?;
             facts.damaged.retain(|(path, _)| path.exists());
-            listen(Event::Arrived(facts.records.len().saturating_sub(before)));
+            listen(RunEvent::Arrived(
+                facts.records.len().saturating_sub(before),
+            ));
             match queued {
                 Ok(queued) => {
                     (emptied, answered) = ((!queued).then(|| emptied.unwrap_or(asked)), asked)
@@ -216,7 +218,7 @@ impl Cluster {
                 continue;
             };
             let missing = unplayed(run, jobs, facts)?;
-            let all_failed = |batch: &Batch| {
+            let all_failed = |batch: &SubmittedBatch| {
                 let tasks: BTreeSet<u32> = missing
                     .iter()
                     .map(|&id| Shard::of(run, facts, id, batch.shards).index)
@@ -235,7 +237,7 @@ impl Cluster {
     fn play_all(
         &self,
         run: &Run,
-        jobs: &[Job],
+        jobs: &[MatchJob],
         facts: &mut Facts,
         listen: Listener<'_>,
     ) -> Result<()> {
@@ -243,7 +245,7 @@ impl Cluster {
         let ask = || self.client.is_queued(&self.sites());
         // One lost answer should not stop an event between its rounds.
         if ask().or_else(|_| interrupt::check().and_then(|()| ask()))? {
-            listen(Event::Note(
+            listen(RunEvent::Note(
                 "This run still has jobs in the queue; waiting for them".into(),
             ));
             missing = self.wait(run, jobs, None, facts, listen)?;
@@ -257,10 +259,10 @@ impl Cluster {
         while !missing.is_empty() {
             let batch = self.submit(run, &missing, facts);
             match &batch {
-                Ok(Batch { array, .. }) => {
+                Ok(SubmittedBatch { array, .. }) => {
                     self.remember(&array.site)?;
                     let matches = text::count(missing.len(), "match");
-                    listen(Event::Note(format!(
+                    listen(RunEvent::Note(format!(
                         "Submitted job {} for {matches}{again}",
                         array.id
                     )));
@@ -268,7 +270,7 @@ impl Cluster {
                 }
                 Err(error) if client::is_silence(error) => {
                     interrupt::check()?;
-                    listen(Event::Note(format!(
+                    listen(RunEvent::Note(format!(
                         "{}; watching the queue, in case it took the job",
                         error.cause()
                     )));
@@ -284,7 +286,7 @@ impl Cluster {
         Ok(())
     }
 
-    fn given_up(&self, batch: &Batch, unplayed: usize) -> Error {
+    fn given_up(&self, batch: &SubmittedBatch, unplayed: usize) -> Error {
         let failure = (1..=batch.shards).find_map(|task| self.failure(batch, task));
         Error::host(format!(
             "Slurm's tasks keep leaving {} unplayed, which is no bot's fault{}",
@@ -300,7 +302,7 @@ impl Cluster {
     }
 
     /// The end of a task's log, if Botbout or Slurm has written there that it failed.
-    fn failure(&self, batch: &Batch, task: u32) -> Option<String> {
+    fn failure(&self, batch: &SubmittedBatch, task: u32) -> Option<String> {
         let log = fs::read(self.logs.join(format!("{}_{task}.log", batch.array.id))).ok()?;
         Some(text::tail(&log, 600)).filter(|end| end.contains("error"))
     }
@@ -310,7 +312,7 @@ impl Workers for Cluster {
     fn play(
         &mut self,
         run: &Run,
-        jobs: &[Job],
+        jobs: &[MatchJob],
         facts: &mut Facts,
         listen: Listener<'_>,
     ) -> Result<Vec<SetAside>> {
@@ -336,7 +338,7 @@ impl Workers for Cluster {
 }
 
 /// What is due in the series of `jobs`. That may be more than they are, since a task plays a knockout series to its end.
-fn unplayed(run: &Run, jobs: &[Job], facts: &Facts) -> Result<Vec<MatchId>> {
+fn unplayed(run: &Run, jobs: &[MatchJob], facts: &Facts) -> Result<Vec<MatchId>> {
     let series = |id: MatchId| (id.stage, id.round, id.series);
     let ours: HashSet<_> = jobs.iter().map(|job| series(job.id)).collect();
     let is_damaged = |id: MatchId| {

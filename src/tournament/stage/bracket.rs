@@ -28,7 +28,7 @@ pub struct BracketRound {
 /// The part of a bracket that a round is in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Side {
+pub enum BracketSide {
     /// Of a bracket that has only one.
     Whole,
     Winners,
@@ -56,16 +56,16 @@ pub enum RoundName {
 }
 
 impl RoundName {
-    pub fn side(self) -> Side {
+    pub fn side(self) -> BracketSide {
         match self {
             Self::Numbered(_)
             | Self::QuarterFinals
             | Self::SemiFinals
             | Self::Final
-            | Self::ThirdPlace => Side::Whole,
-            Self::Winners(_) | Self::WinnersFinal => Side::Winners,
-            Self::Losers(_) | Self::LosersFinal => Side::Losers,
-            Self::GrandFinal | Self::Reset => Side::Finals,
+            | Self::ThirdPlace => BracketSide::Whole,
+            Self::Winners(_) | Self::WinnersFinal => BracketSide::Winners,
+            Self::Losers(_) | Self::LosersFinal => BracketSide::Losers,
+            Self::GrandFinal | Self::Reset => BracketSide::Finals,
         }
     }
 

@@ -6,27 +6,27 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Elimination, Placed, Stage, StageResults, Sum};
+use super::{Criterion, Elimination, ExplainedSum, RankedBot, Stage, StageResults};
 use crate::error::Error;
 use crate::tournament::BotId;
 
 /// A way to play a stage, with its own settings. It is pure, and what it draws is part of `pairing::VERSION`.
-pub trait Format: ToJson + Debug + Send + Sync {
+pub trait StageFormat: ToJson + Debug + Send + Sync {
     /// The most series that `field` bots play.
     fn series_count(&self, stage: &Stage, field: usize) -> usize;
 
     /// What follows the rounds of `so_far`. `field` is the stage's own, or before its first round the one that the
     /// stage before calls for today.
-    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> Draw<'s>;
+    fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s>;
 
     /// The names of what parts bots that are level, in order.
-    fn criteria(&self) -> Vec<&'static str>;
+    fn criteria(&self) -> Vec<Criterion>;
 
     /// The field as it stands, best first.
-    fn rank(&self, results: &StageResults<'_>) -> Vec<Placed>;
+    fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot>;
 
     /// How a bot came by its points and by each of the criteria.
-    fn explain(&self, results: &StageResults<'_>, placed: &Placed) -> Vec<Sum> {
+    fn explain(&self, results: &StageResults<'_>, placed: &RankedBot) -> Vec<ExplainedSum> {
         results.plain_sums(placed)
     }
 
@@ -36,7 +36,7 @@ pub trait Format: ToJson + Debug + Send + Sync {
     }
 
     /// What its numbers have to keep within.
-    fn bounds(&self, _stage: &Stage) -> Vec<Bound> {
+    fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
         Vec::new()
     }
 
@@ -57,7 +57,7 @@ pub trait Format: ToJson + Debug + Send + Sync {
 
 /// What is true of a format whatever its settings.
 #[derive(Debug)]
-pub struct Kind {
+pub struct FormatKind {
     /// In a tournament file.
     pub name: &'static str,
     /// In a sentence.
@@ -76,7 +76,7 @@ pub struct Kind {
 }
 
 /// A key, its value, and the values that it may have.
-pub type Bound = (&'static str, usize, RangeInclusive<usize>);
+pub type SettingRange = (&'static str, usize, RangeInclusive<usize>);
 
 pub struct Shortfall {
     /// For a file that enters so few.
@@ -85,11 +85,11 @@ pub struct Shortfall {
     pub left: String,
 }
 
-pub enum Draw<'s> {
+pub enum NextDraw<'s> {
     /// Every round of the stage, since results play no part in them.
-    Schedule(Vec<Vec<Table>>),
+    Schedule(Vec<Vec<DrawnSeries>>),
     /// One more round. It is worked out only if it has to be, which can take a while.
-    Round(Box<dyn FnOnce() -> Vec<Table> + 's>),
+    Round(Box<dyn FnOnce() -> Vec<DrawnSeries> + 's>),
     /// A round that today's results make needless. If it was drawn before a ruling changed them, it stands.
     Spared,
     Over,
@@ -97,7 +97,7 @@ pub enum Draw<'s> {
 
 /// A series that is yet to be published.
 #[derive(Debug, Default)]
-pub struct Table {
+pub struct DrawnSeries {
     /// In the seats of its first match.
     pub bots: Vec<BotId>,
     pub third_place: bool,
@@ -105,7 +105,7 @@ pub struct Table {
     pub has_stand_in: bool,
 }
 
-impl Table {
+impl DrawnSeries {
     pub fn of(bots: Vec<BotId>) -> Self {
         Self {
             bots,

@@ -1,19 +1,23 @@
 //! A stage: its settings, what it asks of its format, and its results so far. It knows no format by name.
 
 mod bracket;
+mod criterion;
 mod format;
 mod order;
 mod results;
 mod series;
+mod status;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use bracket::{BracketRound, Elimination, RoundName, Side};
-pub use format::{Bound, Draw, Format, Kind, Shortfall, Table};
-pub use order::{Parting, Placed, Sum, Term, round_to};
-pub use results::{Entrant, StageResults};
+pub use bracket::{BracketRound, BracketSide, Elimination, RoundName};
+pub use criterion::Criterion;
+pub use format::{DrawnSeries, FormatKind, NextDraw, SettingRange, Shortfall, StageFormat};
+pub use order::{ExplainedSum, RankedBot, Separation, SumTerm, round_to};
+pub use results::{StageEntrant, StageResults};
 pub use series::{MatchResult, MatchStatus, SeriesResults};
+pub use status::BotStatus;
 
 use super::MOST_BOTS;
 use crate::error::{Error, Result};
@@ -22,9 +26,9 @@ use crate::text;
 /// The settings of one stage, with every default filled in.
 #[derive(Debug, Clone)]
 pub struct Stage {
-    pub kind: &'static Kind,
+    pub kind: &'static FormatKind,
     /// With the settings that are its own.
-    pub format: Arc<dyn Format>,
+    pub format: Arc<dyn StageFormat>,
     /// In each series.
     pub matches: usize,
     /// How many of the stage before go on to this one; all if absent.
@@ -40,12 +44,12 @@ impl Stage {
     }
 
     /// Whether each bot plays by itself. In any other stage a table of one is a bye.
-    pub fn is_played_alone(&self) -> bool {
+    pub fn is_solo(&self) -> bool {
         self.seats == 1
     }
 
     /// Whether it is a bracket, in which a series is drawn from the results of others.
-    pub fn eliminates(&self) -> bool {
+    pub fn has_bracket(&self) -> bool {
         self.format.elimination().is_some()
     }
 
@@ -97,7 +101,7 @@ impl Stage {
         parts.extend((self.seats > 2).then(|| format!("{} seats", self.seats)));
         parts.push(match self.seats {
             1 => format!("{} each", text::count(self.matches, "match")),
-            2 if self.eliminates() => format!("best of {}", self.matches),
+            2 if self.has_bracket() => format!("best of {}", self.matches),
             _ => format!("{} a series", text::count(self.matches, "match")),
         });
         parts.join(", ")

@@ -2,34 +2,34 @@
 
 use serde::Serialize;
 
-use super::{MatchStatus, SeriesResults, StageResults};
+use super::{BotStatus, Criterion, MatchStatus, SeriesResults, StageResults};
 use crate::text;
 use crate::tournament::BotId;
 
 /// One bot's line in a stage's order.
 #[derive(Debug, Clone)]
-pub struct Placed {
+pub struct RankedBot {
     pub bot: BotId,
     pub points: f64,
     /// Its value in each of its format's criteria.
     pub values: Vec<Option<f64>>,
     /// What put it below the bot above it, if they were level.
-    pub below: Option<Parting>,
+    pub below: Option<Separation>,
     /// How it fared, where points do not say: "champion", "disqualified".
-    pub status: Option<String>,
+    pub status: Option<BotStatus>,
 }
 
 /// The criterion that parts two neighbours, and their values in it.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Parting {
-    pub by: &'static str,
+pub struct Separation {
+    pub by: Criterion,
     pub upper: f64,
     pub lower: f64,
 }
 
-impl Parting {
+impl Separation {
     /// The first of `criteria` in which two bots with the same points differ.
-    pub fn between(upper: &Placed, lower: &Placed, criteria: &[&'static str]) -> Option<Self> {
+    pub fn between(upper: &RankedBot, lower: &RankedBot, criteria: &[Criterion]) -> Option<Self> {
         let values = criteria.iter().zip(upper.values.iter().zip(&lower.values));
         let mut partings = values.filter_map(|(&by, (&upper, &lower))| {
             Some(Self {
@@ -47,16 +47,16 @@ impl Parting {
 
 /// A bot's points, or its value in one tie-break.
 #[derive(Debug, Serialize)]
-pub struct Sum {
-    pub name: &'static str,
+pub struct ExplainedSum {
+    pub name: Criterion,
     pub value: f64,
     /// The bots that were still level with it when this came to be applied.
     pub level_with: Vec<String>,
-    pub terms: Vec<Term>,
+    pub terms: Vec<SumTerm>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Term {
+pub struct SumTerm {
     pub round: usize,
     pub opponent: Option<String>,
     pub value: f64,
@@ -67,13 +67,13 @@ pub struct Term {
 
 impl StageResults<'_> {
     /// The stage's bots as they stand, best first, and the disqualified last.
-    pub fn order(&self) -> Vec<Placed> {
+    pub fn order(&self) -> Vec<RankedBot> {
         let mut order = self.stage.format.rank(self);
         let mut above = None;
         let mut is_gap = false;
         for at in 0..order.len() {
             if let Some(ruling) = self.entrants[order[at].bot].disqualification {
-                order[at].status = Some(format!("disqualified by ruling {ruling}"));
+                order[at].status = Some(BotStatus::Disqualified { ruling });
                 order[at].below = None;
                 is_gap = true;
                 continue;
@@ -81,8 +81,8 @@ impl StageResults<'_> {
             // Its neighbour has gone to the bottom.
             if std::mem::take(&mut is_gap) && order[at].below.is_some() {
                 let criteria = self.stage.format.criteria();
-                order[at].below =
-                    above.and_then(|above| Parting::between(&order[above], &order[at], &criteria));
+                order[at].below = above
+                    .and_then(|above| Separation::between(&order[above], &order[at], &criteria));
             }
             above = Some(at);
         }
@@ -91,14 +91,14 @@ impl StageResults<'_> {
     }
 
     /// The sums of a bot whose points are those of its matches, and whose criteria have no terms.
-    pub fn plain_sums(&self, placed: &Placed) -> Vec<Sum> {
+    pub fn plain_sums(&self, placed: &RankedBot) -> Vec<ExplainedSum> {
         let values = self
             .stage
             .format
             .criteria()
             .into_iter()
             .zip(placed.values.iter().flatten());
-        let criteria = values.map(|(name, &value)| Sum {
+        let criteria = values.map(|(name, &value)| ExplainedSum {
             name,
             value,
             level_with: Vec::new(),
@@ -113,9 +113,9 @@ impl StageResults<'_> {
     /// A bot's points, series by series. `score` is what the bot at a place in a series has from it.
     pub fn points_sum(
         &self,
-        placed: &Placed,
+        placed: &RankedBot,
         score: impl Fn(&SeriesResults<'_>, usize) -> f64,
-    ) -> Sum {
+    ) -> ExplainedSum {
         let bot = placed.bot;
         let term = |(round, series): (usize, &SeriesResults<'_>)| {
             let value = score(series, series.bots.iter().position(|&it| it == bot)?);
@@ -132,7 +132,7 @@ impl StageResults<'_> {
                 false => matches_in_words(series, bot),
             };
             let opponent = (!others.is_empty()).then(|| others.join(", "));
-            Some(Term {
+            Some(SumTerm {
                 round: round + 1,
                 opponent,
                 value: round_to(value, 6),
@@ -141,8 +141,8 @@ impl StageResults<'_> {
             })
         };
         let terms = self.series_by_round().filter_map(term).collect();
-        Sum {
-            name: "points",
+        ExplainedSum {
+            name: Criterion::Points,
             value: round_to(placed.points, 6),
             level_with: Vec::new(),
             terms,

@@ -10,7 +10,7 @@ pub struct StageResults<'a> {
     pub number: u32,
     pub stage: &'a Stage,
     /// Every bot of the run.
-    pub entrants: Arc<Vec<Entrant<'a>>>,
+    pub entrants: Arc<Vec<StageEntrant<'a>>>,
     /// The bots that are ranked, top seed first.
     pub field: Vec<BotId>,
     /// How many at its end a ruling let in after the stage began.
@@ -25,7 +25,7 @@ pub struct StageResults<'a> {
 }
 
 /// What is so of a bot in every stage.
-pub struct Entrant<'a> {
+pub struct StageEntrant<'a> {
     pub name: &'a str,
     /// Its number in the lot, from 1.
     pub lot: usize,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::games::place_points;
-use crate::tournament::summary::Summary;
+use crate::tournament::summary::MatchSummary;
 use crate::tournament::{BotId, MatchId};
 
 pub struct SeriesResults<'a> {
@@ -26,7 +26,7 @@ pub struct SeriesResults<'a> {
 pub struct MatchResult<'a> {
     pub id: MatchId,
     pub seats: Vec<BotId>,
-    pub record: Option<&'a Summary>,
+    pub record: Option<&'a MatchSummary>,
     pub status: MatchStatus,
     /// The number of the ruling that it stands under.
     pub ruling: Option<usize>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Row, all_opponents, only_opponents};
+use super::{StandingsRow, all_opponents, only_opponents};
 use crate::games::duel;
 use crate::stats::ratings::PairResults;
 use crate::tournament::BotId;
@@ -10,15 +10,15 @@ use crate::tournament::stage::StageResults;
 
 /// The rows of a table against one another, and against the opponents.
 pub struct CrossTable<'s> {
-    pub rows: &'s [Row],
+    pub rows: &'s [StandingsRow],
     /// The rows that are columns too: all, unless they only ever play the opponents.
-    pub rivals: &'s [Row],
+    pub rivals: &'s [StandingsRow],
     pub opponents: Vec<(BotId, &'s str)>,
     pub meetings: Meetings,
 }
 
 impl<'s> CrossTable<'s> {
-    pub fn new(rows: &'s [Row], stages: &[StageResults<'s>]) -> Self {
+    pub fn new(rows: &'s [StandingsRow], stages: &[StageResults<'s>]) -> Self {
         let meet = stages.iter().any(|results| results.opponents.is_empty());
         let rivals = if meet { rows } else { &[] };
         let unranked = if meet {
@@ -48,10 +48,10 @@ impl<'s> CrossTable<'s> {
 
 /// By the pair's two bots, lower first.
 #[derive(Default)]
-pub struct Meetings(BTreeMap<(BotId, BotId), Met>);
+pub struct Meetings(BTreeMap<(BotId, BotId), PairTotals>);
 
 #[derive(Clone, Copy, Default)]
-struct Met {
+struct PairTotals {
     matches: usize,
     /// The lower bot's.
     points: f64,
@@ -80,7 +80,7 @@ impl Meetings {
             {
                 let met = meetings.0.entry((a, b)).or_default();
                 let taken = duel(own, other);
-                *met = Met {
+                *met = PairTotals {
                     matches: met.matches + 1,
                     points: met.points + taken,
                     weight: met.weight + weight,

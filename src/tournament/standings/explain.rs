@@ -5,26 +5,30 @@ use serde::Serialize;
 use super::Decider;
 use crate::error::{Error, Result};
 use crate::tournament::BotId;
-use crate::tournament::stage::{Placed, StageResults, Sum};
+use crate::tournament::stage::{BotStatus, Criterion, ExplainedSum, RankedBot, StageResults};
 
 #[derive(Debug, Serialize)]
-pub struct Explanation {
+pub struct RankExplanation {
     pub name: String,
     pub stage: u32,
     pub rank: usize,
-    pub decided_by: Option<&'static str>,
+    pub decided_by: Option<Criterion>,
     pub decider: Option<Decider>,
-    pub status: Option<String>,
+    pub status: Option<BotStatus>,
     /// Its points, then each tie-break.
-    pub sums: Vec<Sum>,
+    pub sums: Vec<ExplainedSum>,
 }
 
-pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<Explanation> {
+pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<RankExplanation> {
     explain_in(results, &results.order(), bot)
 }
 
 /// The same for one of many bots, with the stage's `order` worked out once.
-pub fn explain_in(results: &StageResults<'_>, order: &[Placed], bot: BotId) -> Result<Explanation> {
+pub fn explain_in(
+    results: &StageResults<'_>,
+    order: &[RankedBot],
+    bot: BotId,
+) -> Result<RankExplanation> {
     let name = results.entrants[bot].name;
     let stage = results.number;
     if results.opponents.contains(&bot) {
@@ -44,8 +48,8 @@ pub fn explain_in(results: &StageResults<'_>, order: &[Placed], bot: BotId) -> R
     let sums = results.stage.format.explain(results, &order[at]);
     let decider = Decider::of(results, order, at);
     let decided_by = decider.as_ref().map(|it| it.by);
-    let status = order[at].status.clone();
-    Ok(Explanation {
+    let status = order[at].status;
+    Ok(RankExplanation {
         name: name.into(),
         stage,
         rank: at + 1,

@@ -10,18 +10,18 @@ use crate::tournament::ledger::Ledger;
 use crate::tournament::stage::{StageResults, round_to};
 
 #[derive(Debug, Serialize)]
-pub struct Field {
+pub struct FieldAnalysis {
     /// By their score against the equilibrium, best first.
-    pub bots: Vec<Member>,
+    pub bots: Vec<AnalysedBot>,
     /// The strongest few, of `cycle_count`.
-    pub cycles: Vec<Cycle>,
+    pub cycles: Vec<NamedCycle>,
     pub cycle_count: usize,
     pub exploitability: f64,
     pub unmet_pairs: usize,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Member {
+pub struct AnalysedBot {
     pub name: String,
     /// Its weight in the mixture that no bot beats.
     pub equilibrium: f64,
@@ -31,15 +31,15 @@ pub struct Member {
 
 /// Each bot beats the next, and the last the first, with these mean scores.
 #[derive(Debug, Serialize)]
-pub struct Cycle {
+pub struct NamedCycle {
     pub bots: [String; 3],
     pub scores: [f64; 3],
 }
 
-impl Field {
+impl FieldAnalysis {
     /// The field of `stages`, without the disqualified.
     pub fn new(ledger: &Ledger<'_>, stages: &[StageResults<'_>]) -> Result<Self> {
-        if stages.iter().all(|results| results.stage.is_played_alone()) {
+        if stages.iter().all(|results| results.stage.is_solo()) {
             return Err(Error::input(
                 "in a solo stage bots never meet, so there is no cross table to analyse",
             )
@@ -59,13 +59,13 @@ impl Field {
         let scores = Meetings::of(stages).scores(&bots);
         let analysis = analyze(&scores)?;
         let name = |at: usize| ledger.plan.name(bots[at]).to_owned();
-        let member = |at: usize| Member {
+        let member = |at: usize| AnalysedBot {
             name: name(at),
             equilibrium: round_to(analysis.equilibrium[at], 6),
             against_equilibrium: round_to(analysis.against_equilibrium[at], 6),
             dominated_by: analysis.dominated_by[at].map(name),
         };
-        let mut members: Vec<Member> = (0..bots.len()).map(member).collect();
+        let mut members: Vec<AnalysedBot> = (0..bots.len()).map(member).collect();
         members.sort_by(|a, b| {
             b.against_equilibrium
                 .total_cmp(&a.against_equilibrium)
@@ -77,7 +77,7 @@ impl Field {
             cycles: analysis
                 .cycles
                 .iter()
-                .map(|found| Cycle {
+                .map(|found| NamedCycle {
                     bots: found.bots.map(name),
                     scores: found.scores.map(|score| round_to(score, 6)),
                 })

@@ -11,13 +11,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 pub use crosstable::{CrossTable, Meetings};
-pub use explain::{Explanation, explain, explain_in};
-pub use field::{Cycle, Field};
+pub use explain::{RankExplanation, explain, explain_in};
+pub use field::{FieldAnalysis, NamedCycle};
 pub use place::{Decider, InStage, share_beaten};
-pub use rated::Rated;
+pub use rated::RatingInput;
 
 use super::ledger::Ledger;
-use super::stage::{MatchStatus, Placed, SeriesResults, StageResults, round_to};
+use super::stage::{
+    BotStatus, Criterion, MatchStatus, RankedBot, SeriesResults, StageResults, round_to,
+};
 use super::{BotId, MatchId};
 use crate::error::{Error, Result};
 use crate::games::duel;
@@ -43,7 +45,7 @@ pub struct Standings {
     pub tiebreaks: Vec<&'static str>,
     /// How many go on to the next stage, or 1 after the last.
     pub cut: usize,
-    pub standings: Vec<Row>,
+    pub standings: Vec<StandingsRow>,
     /// The bots that played without being ranked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub opponents: Vec<String>,
@@ -59,7 +61,7 @@ pub struct Standings {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Row {
+pub struct StandingsRow {
     pub rank: usize,
     /// The same, but bots that only the lot parts share the mean of their ranks.
     pub place: f64,
@@ -78,11 +80,11 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_place: Option<f64>,
     pub tiebreaks: BTreeMap<&'static str, Option<f64>>,
-    pub decided_by: Option<&'static str>,
+    pub decided_by: Option<Criterion>,
     pub decider: Option<Decider>,
     /// Each stage of the table that ranks it.
     pub by_stage: Vec<InStage>,
-    pub status: Option<String>,
+    pub status: Option<BotStatus>,
     /// Bradley-Terry on the Elo scale, from all matches up to this stage, with its 95% interval.
     pub rating: Option<f64>,
     pub rating_low: Option<f64>,
@@ -184,14 +186,14 @@ fn only_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
 impl Standings {
     /// The table of one stage, or of the whole run: its last stage, then those who went out before it.
     pub fn new(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Self> {
-        Self::rated_by(ledger, stage, Rated::fit)
+        Self::rated_by(ledger, stage, RatingInput::fit)
     }
 
     /// The same with the ratings, which are slow, from `fit`. It may know them already, or give none.
     pub fn rated_by(
         ledger: &Ledger<'_>,
         stage: Option<u32>,
-        fit: impl FnOnce(&Rated) -> Vec<Rating>,
+        fit: impl FnOnce(&RatingInput) -> Vec<Rating>,
     ) -> Result<Self> {
         let plan = ledger.plan;
         let stages = stages_through(ledger, stage)?;
@@ -207,13 +209,13 @@ impl Standings {
             .get(stages.len())
             .and_then(|next| next.top)
             .unwrap_or(1);
-        let rated = Rated::new(plan, stages, cut);
+        let rated = RatingInput::new(plan, stages, cut);
         let ratings = fit(&rated);
         let shown = &stages[if stage.is_some() { stages.len() - 1 } else { 0 }..];
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<StandingsRow> = Vec::new();
         let mut row_of: Vec<Option<usize>> = vec![None; plan.bots.len()];
         for source in shown.iter().rev() {
-            let tallies = Tally::of(source, plan.bots.len());
+            let tallies = BotTally::of(source, plan.bots.len());
             let order = source.order();
             for (at, placed) in order.iter().enumerate() {
                 let bot = placed.bot;
@@ -224,7 +226,7 @@ impl Standings {
                         .binary_search(&bot)
                         .ok()
                         .and_then(|at| ratings.get(at));
-                    let mut row = Row::new(
+                    let mut row = StandingsRow::new(
                         source,
                         tally,
                         rating,
@@ -234,7 +236,7 @@ impl Standings {
                     let is_out = source.number != results.number;
                     row.status = row
                         .status
-                        .or(is_out.then(|| format!("out in stage {}", source.number)));
+                        .or(is_out.then_some(BotStatus::OutInStage(source.number)));
                     rows.push(row);
                     rows.len() - 1
                 });
@@ -253,24 +255,15 @@ impl Standings {
         }
         rows.sort_by_key(|row| ledger.rulings.disqualification(row.bot).is_some());
         place::number_rows(&mut rows);
-        // A disqualification moves bots up, and "third" would then stand beside the second place.
-        let medals = [
-            (2, "runner-up", "lost the final"),
-            (3, "third", "won the third-place series"),
-            (4, "fourth", "lost the third-place series"),
-        ];
         for row in &mut rows {
-            let moved = medals
-                .iter()
-                .find(|(rank, title, _)| row.rank != *rank && row.status.as_deref() == Some(title));
-            row.status = moved.map(|it| it.2.into()).or(row.status.take());
+            row.status = row.status.map(|status| status.at_rank(row.rank));
         }
         let (matches_played, matches_planned) = ledger.progress(through);
 
         let rulings = ledger.rulings.all.iter().map(|it| RulingRow {
             number: it.number,
             ruling: it.describe(),
-            in_words: ledger.tell(it, None),
+            in_words: ledger.describe_ruling(it, None),
             reason: it.reason.clone(),
             time: it.time.clone(),
             revoked: ledger.rulings.is_revoked(it.number),
@@ -281,12 +274,18 @@ impl Standings {
             stage: results.number,
             stages: plan.settings.stages.len(),
             format: results.stage.kind.name,
-            played_alone: results.stage.is_played_alone(),
+            played_alone: results.stage.is_solo(),
             description: results.stage.describe(),
             complete: ledger.is_complete_through(through),
             matches_played,
             matches_planned,
-            tiebreaks: results.stage.format.criteria(),
+            tiebreaks: results
+                .stage
+                .format
+                .criteria()
+                .into_iter()
+                .map(Criterion::name)
+                .collect(),
             cut,
             standings: rows,
             opponents: only_opponents(shown)
@@ -346,7 +345,7 @@ impl BracketSeries {
             matches: series.matches.iter().map(|it| it.id).collect(),
             flagged: series.flagged,
         };
-        if results.stage.eliminates() {
+        if results.stage.has_bracket() {
             results.series_by_round().map(shown).collect()
         } else {
             Vec::new()
@@ -356,7 +355,7 @@ impl BracketSeries {
 
 /// What one bot's matches in a stage add up to.
 #[derive(Clone, Default)]
-struct Tally {
+struct BotTally {
     wins: usize,
     draws: usize,
     losses: usize,
@@ -367,7 +366,7 @@ struct Tally {
     against: BTreeMap<BotId, Against>,
 }
 
-impl Tally {
+impl BotTally {
     fn played(&self) -> usize {
         self.wins + self.draws + self.losses
     }
@@ -418,12 +417,12 @@ impl Tally {
     }
 }
 
-impl Row {
+impl StandingsRow {
     fn new(
         results: &StageResults<'_>,
-        tally: &Tally,
+        tally: &BotTally,
         rating: Option<&Rating>,
-        placed: Placed,
+        placed: RankedBot,
         decider: Option<Decider>,
     ) -> Self {
         let against = |bot: &BotId| {
@@ -452,6 +451,7 @@ impl Row {
                 .format
                 .criteria()
                 .into_iter()
+                .map(Criterion::name)
                 .zip(
                     placed
                         .values

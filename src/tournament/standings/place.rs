@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::Row;
+use super::StandingsRow;
 use crate::text::number;
-use crate::tournament::stage::{Parting, Placed, StageResults, round_to};
+use crate::tournament::stage::{Criterion, RankedBot, Separation, StageResults, round_to};
 
 /// What parts a bot from the neighbour that it was level with: the one above it, or else the one below.
 #[derive(Debug, Clone, Serialize)]
 pub struct Decider {
-    pub by: &'static str,
+    pub by: Criterion,
     pub neighbour: String,
     /// Whether this bot is the lower of the two.
     pub below: bool,
@@ -19,8 +19,8 @@ pub struct Decider {
 
 impl Decider {
     /// That of the bot at `at` in a stage's order.
-    pub fn of(results: &StageResults<'_>, order: &[Placed], at: usize) -> Option<Self> {
-        let (Parting { by, upper, lower }, neighbour) = match order[at].below {
+    pub fn of(results: &StageResults<'_>, order: &[RankedBot], at: usize) -> Option<Self> {
+        let (Separation { by, upper, lower }, neighbour) = match order[at].below {
             Some(parting) => (parting, at - 1),
             None => (order.get(at + 1)?.below?, at + 1),
         };
@@ -72,7 +72,7 @@ impl Decider {
 
     /// Whether chance alone put it below its neighbour. The seeds of a first stage are a lot too.
     fn is_chance(&self, stage: u32) -> bool {
-        self.below && (self.by == "lot" || (self.by == "seed" && stage == 1))
+        self.below && self.by.is_random_in(stage)
     }
 }
 
@@ -86,8 +86,8 @@ pub struct InStage {
 }
 
 /// Numbers the rows, and gives those that only chance parts the mean of their ranks as their place.
-pub(super) fn number_rows(rows: &mut [Row]) {
-    let is_level = |upper: &Row, lower: &Row| {
+pub(super) fn number_rows(rows: &mut [StandingsRow]) {
+    let is_level = |upper: &StandingsRow, lower: &StandingsRow| {
         lower
             .decider
             .as_ref()

@@ -7,7 +7,7 @@ use crate::tournament::plan::Plan;
 use crate::tournament::stage::StageResults;
 
 /// All that a table's ratings depend on.
-pub struct Rated {
+pub struct RatingInput {
     /// Those that get a rating, in order. `pairs` also has the opponents, which come after them.
     pub(super) bots: Vec<BotId>,
     opponents: usize,
@@ -15,10 +15,10 @@ pub struct Rated {
     cut: usize,
 }
 
-impl Rated {
+impl RatingInput {
     /// From every match of `stages`, without the disqualified. There are none if the last is played alone.
     pub(super) fn new(plan: &Plan, stages: &[StageResults<'_>], cut: usize) -> Self {
-        let last = stages.last().filter(|last| !last.stage.is_played_alone());
+        let last = stages.last().filter(|last| !last.stage.is_solo());
         let counts = |bot: &BotId| last.is_some_and(|last| !last.is_disqualified(*bot));
         let opponents: Vec<BotId> = super::only_opponents(stages)
             .into_iter()

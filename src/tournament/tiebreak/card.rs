@@ -4,18 +4,18 @@ use super::total;
 
 /// The results of one stage so far. A bot is its index in `cards`; opponents beyond them are ignored.
 #[derive(Debug, Clone, Copy)]
-pub struct Stage<'a> {
+pub struct StageCards<'a> {
     /// One card a bot.
-    pub cards: &'a [Card],
+    pub cards: &'a [ResultCard],
     /// How the stage is paired.
-    pub format: Format,
+    pub format: PairingSystem,
     /// The points for winning every match of a series.
     pub sweep: f64,
 }
 
 /// How a stage is paired, which decides what its unplayed rounds are worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum PairingSystem {
     /// An unplayed round counts as one against a dummy opponent.
     Swiss,
     /// A forfeit counts as played, and sitting out counts for nothing.
@@ -24,9 +24,9 @@ pub enum Format {
 
 /// One bot's results.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Card {
+pub struct ResultCard {
     /// Its rounds, in order. Its points are their sum.
-    pub rounds: Vec<Round>,
+    pub rounds: Vec<CardRound>,
     /// How many matches it won.
     pub match_wins: usize,
     /// How many faults it made.
@@ -37,7 +37,7 @@ pub struct Card {
 
 /// What a bot did in one round.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Round {
+pub enum CardRound {
     /// It played a series, even if every match was then voided.
     Played {
         /// What it scored.
@@ -78,34 +78,34 @@ pub struct Opponent {
     pub taken: f64,
 }
 
-impl Round {
+impl CardRound {
     /// FIDE's "voluntary unplayed round".
     pub(super) fn is_missed(&self) -> bool {
         matches!(self, Self::ForfeitLoss { .. } | Self::Absent { .. })
     }
 }
 
-impl Stage<'_> {
-    pub(super) fn points_in(&self, round: &Round) -> f64 {
+impl StageCards<'_> {
+    pub(super) fn points_in(&self, round: &CardRound) -> f64 {
         match *round {
-            Round::Played { points, .. } | Round::Bye { points } | Round::Absent { points } => {
-                points
-            }
-            Round::ForfeitWin { .. } => self.sweep,
-            Round::ForfeitLoss { .. } | Round::Pending => 0.0,
+            CardRound::Played { points, .. }
+            | CardRound::Bye { points }
+            | CardRound::Absent { points } => points,
+            CardRound::ForfeitWin { .. } => self.sweep,
+            CardRound::ForfeitLoss { .. } | CardRound::Pending => 0.0,
         }
     }
 
-    pub(super) fn points(&self, card: &Card) -> f64 {
+    pub(super) fn points(&self, card: &ResultCard) -> f64 {
         total(card.rounds.iter().map(|round| self.points_in(round)))
     }
 
     /// The bots that count as met in `round`.
-    pub(super) fn met_in(&self, round: &Round) -> impl Iterator<Item = Opponent> + Clone {
+    pub(super) fn met_in(&self, round: &CardRound) -> impl Iterator<Item = Opponent> + Clone {
         let (played, forfeit) = match *round {
-            Round::Played { ref opponents, .. } => (opponents.as_slice(), None),
-            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent }
-                if self.format == Format::RoundRobin =>
+            CardRound::Played { ref opponents, .. } => (opponents.as_slice(), None),
+            CardRound::ForfeitWin { opponent } | CardRound::ForfeitLoss { opponent }
+                if self.format == PairingSystem::RoundRobin =>
             {
                 (
                     &[][..],

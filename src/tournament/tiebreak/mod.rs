@@ -12,9 +12,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use card::{Card, Format, Opponent, Round, Stage};
+pub use card::{CardRound, Opponent, PairingSystem, ResultCard, StageCards};
 pub use ranking::{Placing, explain, rank};
-pub use terms::{Basis, Cap, Explanation, Term};
+pub use terms::{DummyCap, TermBasis, TiebreakExplanation, TiebreakTerm};
 
 /// One way to separate bots that are level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,17 +1,20 @@
 //! Buchholz and Sonneborn-Berger, which measure a bot's opponents, with FIDE's article 16 on unplayed rounds.
 
-use super::{Basis, Cap, Card, Format, Round, Stage, Term, exceeds, terms, total};
+use super::{
+    CardRound, DummyCap, PairingSystem, ResultCard, StageCards, TermBasis, TiebreakTerm, exceeds,
+    terms, total,
+};
 
 /// Every bot's score as the tie-breaks of its opponents see it.
 pub struct Opposition<'a> {
-    stage: Stage<'a>,
+    stage: StageCards<'a>,
     pub points: Vec<f64>,
     adjusted: Vec<f64>,
     all_draws: f64,
 }
 
 impl<'a> Opposition<'a> {
-    pub fn new(stage: Stage<'a>) -> Self {
+    pub fn new(stage: StageCards<'a>) -> Self {
         let rounds = stage
             .cards
             .iter()
@@ -30,10 +33,10 @@ impl<'a> Opposition<'a> {
         }
     }
 
-    pub fn buchholz(&self, bot: usize) -> Vec<Term> {
+    pub fn buchholz(&self, bot: usize) -> Vec<TiebreakTerm> {
         self.sonneborn_berger(bot)
             .into_iter()
-            .map(|term| Term {
+            .map(|term| TiebreakTerm {
                 times: None,
                 ..term
             })
@@ -41,10 +44,10 @@ impl<'a> Opposition<'a> {
     }
 
     /// Cuts the lowest round, but the lowest missed round if there is one: missing a round must not pay.
-    pub fn buchholz_cut_1(&self, bot: usize) -> Vec<Term> {
+    pub fn buchholz_cut_1(&self, bot: usize) -> Vec<TiebreakTerm> {
         let mut terms = self.buchholz(bot);
-        let missed = |round: &[Term]| {
-            self.stage.format == Format::Swiss
+        let missed = |round: &[TiebreakTerm]| {
+            self.stage.format == PairingSystem::Swiss
                 && self.stage.cards[bot].rounds[round[0].round].is_missed()
         };
         let lowest = terms
@@ -62,7 +65,7 @@ impl<'a> Opposition<'a> {
     }
 
     /// A table counts as the mean of its opponents, so that tables of any size and byes weigh the same.
-    pub fn sonneborn_berger(&self, bot: usize) -> Vec<Term> {
+    pub fn sonneborn_berger(&self, bot: usize) -> Vec<TiebreakTerm> {
         let mut terms = Vec::new();
         for (index, round) in self.stage.cards[bot].rounds.iter().enumerate() {
             let met = self.stage.met_in(round);
@@ -71,14 +74,14 @@ impl<'a> Opposition<'a> {
                 let points = self.points[opponent.bot];
                 let score = self.adjusted[opponent.bot];
                 let adjusted = exceeds(score, points) || exceeds(points, score);
-                Term {
+                TiebreakTerm {
                     round: index,
                     opponent: Some(opponent.bot),
                     score,
                     basis: if adjusted {
-                        Basis::Adjusted { points }
+                        TermBasis::Adjusted { points }
                     } else {
-                        Basis::Points
+                        TermBasis::Points
                     },
                     times: Some(opponent.taken),
                     shared_by,
@@ -90,20 +93,23 @@ impl<'a> Opposition<'a> {
         terms
     }
 
-    fn dummy(&self, bot: usize, index: usize, round: &Round) -> Option<Term> {
+    fn dummy(&self, bot: usize, index: usize, round: &CardRound) -> Option<TiebreakTerm> {
         let (opponent, cap) = match *round {
-            _ if self.stage.format == Format::RoundRobin => return None,
-            Round::Played { .. } | Round::Pending => return None,
-            Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } => (
+            _ if self.stage.format == PairingSystem::RoundRobin => return None,
+            CardRound::Played { .. } | CardRound::Pending => return None,
+            CardRound::ForfeitWin { opponent } | CardRound::ForfeitLoss { opponent } => (
                 Some(opponent),
-                Cap::ScheduledOpponent(*self.adjusted.get(opponent)?),
+                DummyCap::ScheduledOpponent(*self.adjusted.get(opponent)?),
             ),
-            Round::Bye { .. } | Round::Absent { .. } => (None, Cap::AllDraws(self.all_draws)),
+            CardRound::Bye { .. } | CardRound::Absent { .. } => {
+                (None, DummyCap::AllDraws(self.all_draws))
+            }
         };
-        let (own, Cap::ScheduledOpponent(most) | Cap::AllDraws(most)) = (self.points[bot], cap);
-        let basis = Basis::Dummy { own, cap };
+        let (own, DummyCap::ScheduledOpponent(most) | DummyCap::AllDraws(most)) =
+            (self.points[bot], cap);
+        let basis = TermBasis::Dummy { own, cap };
         let times = Some(self.stage.points_in(round));
-        Some(Term {
+        Some(TiebreakTerm {
             round: index,
             opponent,
             score: own.min(most),
@@ -117,7 +123,7 @@ impl<'a> Opposition<'a> {
 
 /// A bot's points with each absence that it never came back from as a draw, so that its leaving does not
 /// punish those it met.
-fn adjusted_score(stage: &Stage, card: &Card) -> f64 {
+fn adjusted_score(stage: &StageCards, card: &ResultCard) -> f64 {
     let left_at = card
         .rounds
         .iter()
@@ -128,7 +134,9 @@ fn adjusted_score(stage: &Stage, card: &Card) -> f64 {
             .iter()
             .enumerate()
             .map(|(index, round)| match round {
-                Round::Absent { .. } if stage.format == Format::Swiss && index >= left_at => {
+                CardRound::Absent { .. }
+                    if stage.format == PairingSystem::Swiss && index >= left_at =>
+                {
                     stage.sweep / 2.0
                 }
                 _ => stage.points_in(round),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::head_to_head::HeadToHead;
 use super::opposition::Opposition;
-use super::{Explanation, Stage, Term, Tiebreak, level_groups, terms};
+use super::{StageCards, Tiebreak, TiebreakExplanation, TiebreakTerm, level_groups, terms};
 
 /// One line of the standings.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,14 +21,14 @@ pub struct Placing {
 }
 
 /// Every bot of `stage`, best first. The lot is the last resort whether or not `tiebreaks` names it.
-pub fn rank(stage: Stage, tiebreaks: &[Tiebreak]) -> Vec<Placing> {
+pub fn rank(stage: StageCards, tiebreaks: &[Tiebreak]) -> Vec<Placing> {
     Ranking::new(stage, tiebreaks).run(|_, _| {})
 }
 
 /// How `bot` came by its value in each of `tiebreaks`, and in the lot if it came to that.
 ///
 /// Head-to-head appears once for each time that it was applied to the bot, which may be never.
-pub fn explain(stage: Stage, tiebreaks: &[Tiebreak], bot: usize) -> Vec<Explanation> {
+pub fn explain(stage: StageCards, tiebreaks: &[Tiebreak], bot: usize) -> Vec<TiebreakExplanation> {
     if bot >= stage.cards.len() {
         return Vec::new();
     }
@@ -50,7 +50,7 @@ pub fn explain(stage: Stage, tiebreaks: &[Tiebreak], bot: usize) -> Vec<Explanat
         let (value, terms) = ranking.measure(tiebreak, bot, &level);
         level.retain(|&other| other != bot);
         level.sort_unstable();
-        Explanation {
+        TiebreakExplanation {
             tiebreak,
             value,
             terms,
@@ -61,13 +61,13 @@ pub fn explain(stage: Stage, tiebreaks: &[Tiebreak], bot: usize) -> Vec<Explanat
 }
 
 struct Ranking<'a> {
-    stage: Stage<'a>,
+    stage: StageCards<'a>,
     tiebreaks: &'a [Tiebreak],
     opposition: Opposition<'a>,
 }
 
 impl<'a> Ranking<'a> {
-    fn new(stage: Stage<'a>, tiebreaks: &'a [Tiebreak]) -> Self {
+    fn new(stage: StageCards<'a>, tiebreaks: &'a [Tiebreak]) -> Self {
         Self {
             stage,
             tiebreaks,
@@ -80,9 +80,9 @@ impl<'a> Ranking<'a> {
     }
 
     /// The value of `bot` and its terms. Only head-to-head depends on who is `level`.
-    fn measure(&self, tiebreak: Tiebreak, bot: usize, level: &[usize]) -> (f64, Vec<Term>) {
+    fn measure(&self, tiebreak: Tiebreak, bot: usize, level: &[usize]) -> (f64, Vec<TiebreakTerm>) {
         let card = &self.stage.cards[bot];
-        let summed = |terms: Vec<Term>| (terms::sum(&terms), terms);
+        let summed = |terms: Vec<TiebreakTerm>| (terms::sum(&terms), terms);
         match tiebreak {
             Tiebreak::HeadToHead => summed(HeadToHead::among(self.stage, level).terms(bot)),
             Tiebreak::Buchholz => summed(self.opposition.buchholz(bot)),

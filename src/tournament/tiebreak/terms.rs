@@ -4,20 +4,20 @@ use super::{Tiebreak, total};
 
 /// How one bot came by its value in one tie-break.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Explanation {
+pub struct TiebreakExplanation {
     /// Which tie-break.
     pub tiebreak: Tiebreak,
     /// The sum of the terms that are not cut; for wins, faults and the lot, the number on the card.
     pub value: f64,
     /// The terms, by round.
-    pub terms: Vec<Term>,
+    pub terms: Vec<TiebreakTerm>,
     /// The other bots that were still level with this one when the tie-break's turn came.
     pub level_with: Vec<usize>,
 }
 
 /// What one opponent in one round adds.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Term {
+pub struct TiebreakTerm {
     /// The index of the round on the card, from 0.
     pub round: usize,
     /// The opponent, or the scheduled one in a forfeit. A bye has none.
@@ -25,7 +25,7 @@ pub struct Term {
     /// The opponent's score or the dummy's; in head-to-head, the points taken.
     pub score: f64,
     /// Where `score` comes from.
-    pub basis: Basis,
+    pub basis: TermBasis,
     /// In Sonneborn-Berger, the points taken, by which `score` is multiplied.
     pub times: Option<f64>,
     /// How many terms this one is averaged with, itself included: the opponents at its table, or in
@@ -35,7 +35,7 @@ pub struct Term {
     pub cut: bool,
 }
 
-impl Term {
+impl TiebreakTerm {
     /// What it adds unless it is cut.
     pub fn value(&self) -> f64 {
         self.score * self.times.unwrap_or(1.0) / self.shared_by as f64
@@ -43,13 +43,18 @@ impl Term {
 }
 
 /// The sum of the terms that count.
-pub(super) fn sum(terms: &[Term]) -> f64 {
-    total(terms.iter().filter(|term| !term.cut).map(Term::value))
+pub(super) fn sum(terms: &[TiebreakTerm]) -> f64 {
+    total(
+        terms
+            .iter()
+            .filter(|term| !term.cut)
+            .map(TiebreakTerm::value),
+    )
 }
 
 /// Where a term's score comes from.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Basis {
+pub enum TermBasis {
     /// The opponent's points.
     Points,
     /// The opponent's points, with the rounds after it left counted as draws.
@@ -62,7 +67,7 @@ pub enum Basis {
         /// The bot's own points.
         own: f64,
         /// The most that the dummy may have.
-        cap: Cap,
+        cap: DummyCap,
     },
     /// The points taken off a bot that is level with this one.
     Taken,
@@ -70,7 +75,7 @@ pub enum Basis {
 
 /// The most that a dummy opponent may score.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Cap {
+pub enum DummyCap {
     /// After a forfeit: the adjusted score of the scheduled opponent.
     ScheduledOpponent(f64),
     /// After a bye or an absence: a draw in every round so far.

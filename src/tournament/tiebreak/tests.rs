@@ -16,10 +16,10 @@ const ROUND_ROBIN: &str = "
 
 /// Cards apart by commas, with bots from 1. A round is `+`, `=` or `-` and the opponent, `W` or `L` and the
 /// opponent for a forfeit, `B` for a bye, `H` for a half-point bye, `Z` for an absence, or `?` if pending.
-fn cards(text: &str) -> Vec<Card> {
+fn cards(text: &str) -> Vec<ResultCard> {
     let round = |word: &str| {
         let bot = word[1..].parse::<usize>().map_or(0, |number| number - 1);
-        let played = |points| Round::Played {
+        let played = |points| CardRound::Played {
             points,
             opponents: vec![Opponent { bot, taken: points }],
         };
@@ -27,17 +27,17 @@ fn cards(text: &str) -> Vec<Card> {
             "+" => played(1.0),
             "=" => played(0.5),
             "-" => played(0.0),
-            "W" => Round::ForfeitWin { opponent: bot },
-            "L" => Round::ForfeitLoss { opponent: bot },
-            "B" => Round::Bye { points: 1.0 },
-            "H" => Round::Absent { points: 0.5 },
-            "Z" => Round::Absent { points: 0.0 },
-            _ => Round::Pending,
+            "W" => CardRound::ForfeitWin { opponent: bot },
+            "L" => CardRound::ForfeitLoss { opponent: bot },
+            "B" => CardRound::Bye { points: 1.0 },
+            "H" => CardRound::Absent { points: 0.5 },
+            "Z" => CardRound::Absent { points: 0.0 },
+            _ => CardRound::Pending,
         }
     };
     let card = |(lot, line): (usize, &str)| {
         let rounds = line.split_whitespace().map(round).collect();
-        Card {
+        ResultCard {
             rounds,
             match_wins: line.matches('+').count(),
             faults: 0,
@@ -47,22 +47,22 @@ fn cards(text: &str) -> Vec<Card> {
     text.split(',').enumerate().map(card).collect()
 }
 
-fn swiss(cards: &[Card]) -> Stage<'_> {
-    Stage {
+fn swiss(cards: &[ResultCard]) -> StageCards<'_> {
+    StageCards {
         cards,
-        format: Format::Swiss,
+        format: PairingSystem::Swiss,
         sweep: 1.0,
     }
 }
 
-fn round_robin(cards: &[Card]) -> Stage<'_> {
-    Stage {
-        format: Format::RoundRobin,
+fn round_robin(cards: &[ResultCard]) -> StageCards<'_> {
+    StageCards {
+        format: PairingSystem::RoundRobin,
         ..swiss(cards)
     }
 }
 
-fn values(stage: Stage, tiebreak: Tiebreak) -> Vec<f64> {
+fn values(stage: StageCards, tiebreak: Tiebreak) -> Vec<f64> {
     let mut placings = rank(stage, &[tiebreak]);
     placings.sort_by_key(|placing| placing.bot);
     placings
@@ -72,7 +72,7 @@ fn values(stage: Stage, tiebreak: Tiebreak) -> Vec<f64> {
 }
 
 /// The bots, from 1, with what decided each.
-fn order(stage: Stage, tiebreaks: &[Tiebreak]) -> Vec<(usize, Option<Tiebreak>)> {
+fn order(stage: StageCards, tiebreaks: &[Tiebreak]) -> Vec<(usize, Option<Tiebreak>)> {
     let order = rank(stage, tiebreaks);
     let parted_by = |at: usize| {
         order[at]
@@ -146,27 +146,27 @@ fn an_explanation_shows_the_adjusted_score_the_dummy_and_the_cut() {
     };
     assert_eq!(
         shown(0),
-        (Some(11), 3.0, Basis::Adjusted { points: 2.0 }, false)
+        (Some(11), 3.0, TermBasis::Adjusted { points: 2.0 }, false)
     );
     assert_eq!(
         shown(1),
         (
             None,
             2.5,
-            Basis::Dummy {
+            TermBasis::Dummy {
                 own: 3.5,
-                cap: Cap::AllDraws(2.5)
+                cap: DummyCap::AllDraws(2.5)
             },
             true
         )
     );
-    assert_eq!(shown(2), (Some(12), 1.5, Basis::Points, false));
+    assert_eq!(shown(2), (Some(12), 1.5, TermBasis::Points, false));
     let forfeit = explain(swiss(&cards), &[Buchholz], 10)[0].terms[3];
     assert_eq!(
         forfeit.basis,
-        Basis::Dummy {
+        TermBasis::Dummy {
             own: 2.5,
-            cap: Cap::ScheduledOpponent(1.5)
+            cap: DummyCap::ScheduledOpponent(1.5)
         }
     );
 }
@@ -242,20 +242,23 @@ fn a_forfeit_counts_as_a_meeting_only_in_a_round_robin() {
 
 #[test]
 fn a_larger_table_counts_as_the_mean_of_its_opponents_and_is_cut_whole() {
-    let table = |points, opponents: [(usize, f64); 2]| Round::Played {
+    let table = |points, opponents: [(usize, f64); 2]| CardRound::Played {
         points,
         opponents: opponents.map(|(bot, taken)| Opponent { bot, taken }).into(),
     };
     let rounds = [
-        vec![table(2.0, [(1, 2.0), (2, 2.0)]), Round::Bye { points: 2.0 }],
+        vec![
+            table(2.0, [(1, 2.0), (2, 2.0)]),
+            CardRound::Bye { points: 2.0 },
+        ],
         vec![table(1.0, [(0, 0.0), (2, 2.0)])],
         vec![table(0.0, [(0, 0.0), (1, 0.0)])],
     ];
-    let cards = rounds.map(|rounds| Card {
+    let cards = rounds.map(|rounds| ResultCard {
         rounds,
-        ..Card::default()
+        ..ResultCard::default()
     });
-    let stage = Stage {
+    let stage = StageCards {
         sweep: 2.0,
         ..swiss(&cards)
     };
@@ -267,10 +270,13 @@ fn a_larger_table_counts_as_the_mean_of_its_opponents_and_is_cut_whole() {
 
 #[test]
 fn sums_that_differ_only_by_rounding_are_level() {
-    let card = |points: &[f64], faults| Card {
-        rounds: points.iter().map(|&points| Round::Bye { points }).collect(),
+    let card = |points: &[f64], faults| ResultCard {
+        rounds: points
+            .iter()
+            .map(|&points| CardRound::Bye { points })
+            .collect(),
         faults,
-        ..Card::default()
+        ..ResultCard::default()
     };
     let cards = [card(&[2.0], 1), card(&[1.0 / 3.0; 6], 0)];
     assert_eq!(
@@ -295,8 +301,10 @@ fn the_order_does_not_depend_on_the_order_of_the_cards() {
             .for_each(|(card, &to)| shuffled[to] = card.clone());
         for round in shuffled.iter_mut().flat_map(|card| &mut card.rounds) {
             match round {
-                Round::Played { opponents, .. } => opponents[0].bot = moved_to[opponents[0].bot],
-                Round::ForfeitWin { opponent } | Round::ForfeitLoss { opponent } => {
+                CardRound::Played { opponents, .. } => {
+                    opponents[0].bot = moved_to[opponents[0].bot]
+                }
+                CardRound::ForfeitWin { opponent } | CardRound::ForfeitLoss { opponent } => {
                     *opponent = moved_to[*opponent]
                 }
                 _ => {}

@@ -11,8 +11,8 @@ use crate::input;
 use crate::record::{FaultKind, Usage};
 use crate::report::site::{Address, Site, film, html};
 use crate::text::{self, number};
-use crate::tournament::stage::StageResults;
-use crate::tournament::standings::Row;
+use crate::tournament::stage::{BotStatus, StageResults};
+use crate::tournament::standings::StandingsRow;
 use crate::tournament::{BotId, MatchId};
 use crate::units::{Size, rough_millis, rough_size};
 
@@ -23,7 +23,7 @@ const LONGEST_SOURCE: usize = 200_000;
 #[template(config = "src/report/site/askama.toml", path = "bot.html")]
 struct Page {
     frame: Frame,
-    status: Option<String>,
+    status: Option<BotStatus>,
     tiles: Vec<Tile>,
     times: Option<Times>,
     faults: Vec<FaultLine>,
@@ -136,7 +136,7 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
     let entry = site.ledger.rulings.entry(bot);
     html(&Page {
         frame: Frame::new(site, Link::bot(site, bot).text, &site.bot_page(bot)),
-        status: row.and_then(|row| row.status.clone()),
+        status: row.and_then(|row| row.status),
         tiles,
         times: Times::new(&matches, site.run.plan.settings.limits.first_turn(), true),
         faults: faults(site, bot, &total, &matches),
@@ -239,7 +239,7 @@ fn stage_part(
     }))
 }
 
-fn summary(site: &Site<'_>, row: &Row, field: usize) -> String {
+fn summary(site: &Site<'_>, row: &StandingsRow, field: usize) -> String {
     let record = format!(
         "{} {} {}",
         if row.mean_place.is_some() {

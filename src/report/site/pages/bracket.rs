@@ -4,15 +4,15 @@ use askama::Template;
 
 use super::series::Card;
 use crate::report::site::Site;
-use crate::tournament::stage::{RoundName, Side, StageResults};
+use crate::tournament::stage::{BracketSide, RoundName, StageResults};
 
 /// Each side's heading, and how many of its last rounds it shows. Earlier ones are too long for a bracket, and are
 /// left to their own pages.
-const SIDES: [(Side, &str, usize); 4] = [
-    (Side::Whole, "Bracket", 4),
-    (Side::Winners, "Winners’ bracket", 4),
-    (Side::Losers, "Losers’ bracket", 6),
-    (Side::Finals, "Grand final", 2),
+const SIDES: [(BracketSide, &str, usize); 4] = [
+    (BracketSide::Whole, "Bracket", 4),
+    (BracketSide::Winners, "Winners’ bracket", 4),
+    (BracketSide::Losers, "Losers’ bracket", 6),
+    (BracketSide::Finals, "Grand final", 2),
 ];
 
 #[derive(Template)]
@@ -46,7 +46,7 @@ impl Bracket {
     /// The last rounds of a stage's bracket, once the first of them is drawn.
     pub fn new(site: &Site<'_>, results: &StageResults<'_>) -> Option<Self> {
         let is_spared = |round: usize| results.complete && round >= results.rounds.len();
-        let side = |(side, heading, most): (Side, &'static str, usize)| {
+        let side = |(side, heading, most): (BracketSide, &'static str, usize)| {
             let all = (0..results.outline.len())
                 .filter(|&it| results.round_name(it).side() == side && !is_spared(it));
             let all = Vec::from_iter(all);

@@ -12,7 +12,7 @@ use crate::report::site::{Address, Site, html};
 use crate::text::number;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
-use crate::tournament::standings::{CrossTable, Row};
+use crate::tournament::standings::{CrossTable, StandingsRow};
 
 /// The table grows with the square of this.
 const MOST_BOTS: usize = 100;
@@ -47,7 +47,7 @@ pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8
     let standings = site.standings(Some(results.number))?;
     let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
     let cross = CrossTable::new(rows, std::slice::from_ref(results));
-    let table_line = |row: &Row| {
+    let table_line = |row: &StandingsRow| {
         let mut met = HashMap::new();
         for (_, round, series) in site
             .career(row.bot)

@@ -6,7 +6,7 @@ use super::{Frame, Link, percent};
 use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::text;
-use crate::tournament::standings::{Field, stages_through};
+use crate::tournament::standings::{FieldAnalysis, stages_through};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "field.html")]
@@ -14,7 +14,7 @@ struct Page<'a> {
     frame: Frame,
     site: &'a Site<'a>,
     /// Or why there is no analysis, as when no bot is left to analyse.
-    field: Result<Field>,
+    field: Result<FieldAnalysis>,
 }
 
 impl Page<'_> {
@@ -37,7 +37,7 @@ impl Page<'_> {
 }
 
 pub fn field(site: &Site<'_>) -> Result<Vec<u8>> {
-    let field = Field::new(&site.ledger, stages_through(&site.ledger, None)?);
+    let field = FieldAnalysis::new(&site.ledger, stages_through(&site.ledger, None)?);
     html(&Page {
         frame: Frame::new(site, "The field", &Address::Field),
         site,

@@ -10,7 +10,7 @@ use crate::report::site::{Address, Site, html};
 use crate::text;
 use crate::tournament::MatchId;
 use crate::tournament::stage::{
-    BracketRound, MatchResult, MatchStatus, SeriesResults, Side, StageResults,
+    BracketRound, BracketSide, MatchResult, MatchStatus, SeriesResults, StageResults,
 };
 
 #[derive(Template)]
@@ -39,7 +39,7 @@ pub struct Finals {
 #[derive(Serialize)]
 struct Round {
     name: String,
-    side: Side,
+    side: BracketSide,
     tables: usize,
     /// From the top down: whether each place in its column has a series.
     slots: Vec<bool>,

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::report::site::{Address, Site, html};
 use crate::sandbox::Level;
 use crate::text;
-use crate::tournament::ruling::{Action, Ruling};
-use crate::tournament::standings::{NotPlaying, Row, RulingRow, Standings};
+use crate::tournament::ruling::{Ruling, RulingAction};
+use crate::tournament::standings::{NotPlaying, RulingRow, Standings, StandingsRow};
 
 /// A ruling on a whole round would otherwise fill the page with links.
 const MOST_LINKS: usize = 8;
@@ -22,7 +22,7 @@ struct Front<'a> {
     standings: &'a Standings,
     summary: String,
     /// The first three, once the run is complete.
-    podium: Vec<(&'a Row, Link)>,
+    podium: Vec<(&'a StandingsRow, Link)>,
     bracket: Option<Bracket>,
     table: Table,
     rulings: Vec<(&'a RulingRow, Vec<Link>)>,
@@ -86,8 +86,9 @@ fn seed(site: &Site<'_>, standings: &Standings) -> Result<String, &'static str> 
 }
 
 fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
-    let (Action::Void { matches } | Action::Replay { matches } | Action::Award { matches, .. }) =
-        &ruling.action
+    let (RulingAction::Void { matches }
+    | RulingAction::Replay { matches }
+    | RulingAction::Award { matches, .. }) = &ruling.action
     else {
         return Vec::new();
     };

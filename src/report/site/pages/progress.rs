@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::Shown;
 use super::table::signed;
-use crate::season::{Record, Round, Season, Version};
+use crate::season::{Season, SeasonRound, TeamVersion, VersionTotals};
 use crate::text;
 
 #[derive(Template)]
@@ -40,8 +40,8 @@ struct VersionRow {
     faults: u64,
 }
 
-pub fn record(record: &Record) -> String {
-    let Record {
+pub fn record(record: &VersionTotals) -> String {
+    let VersionTotals {
         wins,
         draws,
         losses,
@@ -89,15 +89,17 @@ impl Progress {
         };
         let across = |step: f64| format!("{:.1}", 100.0 * (step + 0.5) / practice.len() as f64);
         let point =
-            |(at, &(step, round, version, rating)): (usize, &(usize, &Round, usize, f64))| Point {
-                across: across(step as f64),
-                up: up(rating),
-                version: (at == 0 || rated[at - 1].2 != version).then_some(version),
-                title: format!(
-                    "Round {}, version {version}: {}",
-                    round.number,
-                    signed(rating)
-                ),
+            |(at, &(step, round, version, rating)): (usize, &(usize, &SeasonRound, usize, f64))| {
+                Point {
+                    across: across(step as f64),
+                    up: up(rating),
+                    version: (at == 0 || rated[at - 1].2 != version).then_some(version),
+                    title: format!(
+                        "Round {}, version {version}: {}",
+                        round.number,
+                        signed(rating)
+                    ),
+                }
             };
         let points = Vec::from_iter(rated.iter().enumerate().map(point));
         let mut places = points.iter().map(|it| format!("{},{} ", it.across, it.up));
@@ -137,7 +139,7 @@ impl Progress {
 
 fn versions(season: &Season, team: usize) -> Vec<VersionRow> {
     let records = Season::records(season.practice());
-    let row = |(at, version): (usize, &Version)| {
+    let row = |(at, version): (usize, &TeamVersion)| {
         let [first, last] =
             [version.first_round, version.last_round].map(|at| season.rounds[at].title());
         let own = records.get(&(team, at)).copied().unwrap_or_default();

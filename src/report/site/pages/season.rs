@@ -8,7 +8,7 @@ use super::table::{self, Interval, Scale};
 use super::{Frame, Link, capitalised, discreet};
 use crate::error::Result;
 use crate::report::site::{Address, html};
-use crate::season::{Ladder, Line, Round, Season};
+use crate::season::{LadderRow, Season, SeasonLadder, SeasonRound};
 use crate::text;
 use crate::tournament::run::ROUNDS;
 use crate::tournament::standings::NotPlaying;
@@ -17,7 +17,7 @@ use crate::tournament::standings::NotPlaying;
 #[derive(Clone, Copy)]
 pub struct Shown<'a> {
     pub season: &'a Season,
-    pub ladder: &'a Ladder,
+    pub ladder: &'a SeasonLadder,
     pub history: &'a [Vec<f64>],
     pub version: &'a Option<String>,
 }
@@ -26,8 +26,8 @@ pub struct Shown<'a> {
 #[template(config = "src/report/site/askama.toml", path = "ladder.html")]
 struct LadderPage<'a> {
     frame: Frame,
-    ladder: &'a Ladder,
-    lines: Vec<(&'a Line, Link, Interval, String)>,
+    ladder: &'a SeasonLadder,
+    lines: Vec<(&'a LadderRow, Link, Interval, String)>,
     zero: String,
     searchable: bool,
     last_final: Option<Link>,
@@ -47,7 +47,7 @@ struct TeamPage {
 }
 
 /// The link to a page of a round's site.
-fn round_link(round: &Round, page: &Address) -> Link {
+fn round_link(round: &SeasonRound, page: &Address) -> Link {
     Link {
         text: capitalised(&round.title()),
         href: format!("{ROUNDS}/{}/{page}", round.name()),
@@ -83,7 +83,7 @@ impl Shown<'_> {
                 .flat_map(|it| [it.rating_low, it.rating_high]),
         );
         let line = |it| {
-            let &Line {
+            let &LadderRow {
                 ref name,
                 team,
                 rating_low,
@@ -104,7 +104,7 @@ impl Shown<'_> {
                 progress::record(&record),
             )
         };
-        let round = |round: &Round| {
+        let round = |round: &SeasonRound| {
             let mut parts = Vec::from_iter(
                 round
                     .run
@@ -168,7 +168,7 @@ impl Shown<'_> {
 
     pub fn team_page(&self, at: usize) -> Result<Vec<u8>> {
         let team = &self.season.teams[at];
-        let round = |round: &Round| {
+        let round = |round: &SeasonRound| {
             let (part, row) = round
                 .parts
                 .iter()
@@ -205,7 +205,7 @@ impl Shown<'_> {
     /// How a team stands on the ladder, if it is on it.
     pub fn tiles(&self, team: usize) -> Vec<Tile> {
         let lines = &self.ladder.standings;
-        let tiles = |line: &Line| {
+        let tiles = |line: &LadderRow| {
             [
                 (
                     "Ladder",

@@ -71,7 +71,7 @@ impl Card {
 pub fn seed(results: &StageResults<'_>, bot: BotId) -> Option<usize> {
     results
         .stage
-        .eliminates()
+        .has_bracket()
         .then(|| results.field.iter().position(|&it| it == bot))?
         .map(|at| at + 1)
 }
@@ -123,7 +123,7 @@ pub fn ruling(site: &Site<'_>, entry: &MatchResult<'_>) -> Option<String> {
     Some(text::printable(&format!(
         "Ruling {}: {}. The reason: {reason}.",
         ruling.number,
-        site.ledger.tell(ruling, Some(entry.id))
+        site.ledger.describe_ruling(ruling, Some(entry.id))
     )))
 }
 

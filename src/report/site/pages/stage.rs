@@ -72,7 +72,7 @@ fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> Link 
 }
 
 fn round_name(results: &StageResults<'_>, index: usize) -> String {
-    if results.stage.is_played_alone() {
+    if results.stage.is_solo() {
         "Matches".into()
     } else {
         capitalised(&results.round_name(index).to_string())

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::report::site::Site;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
-use crate::tournament::standings::{Explanation, explain_in};
+use crate::tournament::standings::{RankExplanation, explain_in};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "sums.html")]
@@ -15,7 +15,7 @@ pub struct Sums {
     pub stage: String,
     /// In a sentence.
     pub verdict: String,
-    explanation: Explanation,
+    explanation: RankExplanation,
 }
 
 impl askama::filters::HtmlSafe for Sums {}

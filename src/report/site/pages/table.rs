@@ -7,7 +7,8 @@ use super::{Link, format_name};
 use crate::report::site::Site;
 use crate::report::standings::notes;
 use crate::text::{count, number};
-use crate::tournament::standings::{Decider, Row, Standings};
+use crate::tournament::stage::BotStatus;
+use crate::tournament::standings::{Decider, Standings, StandingsRow};
 
 /// A longer table gets a box to search it with.
 pub const SHORT: usize = 20;
@@ -42,7 +43,7 @@ struct Line {
     last_through: bool,
     rank: usize,
     bot: Link,
-    status: Option<String>,
+    status: Option<BotStatus>,
     points: String,
     record: String,
     /// What gave it points without a match being played.
@@ -107,8 +108,9 @@ impl Table {
                 .flat_map(|row| [row.rating_low, row.rating_high])
                 .flatten(),
         );
-        let interval =
-            |row: &Row| Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]));
+        let interval = |row: &StandingsRow| {
+            Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]))
+        };
         let stages = &site.run.plan.settings.stages;
         let cut = stages
             .get(standings.stage as usize)
@@ -120,15 +122,15 @@ impl Table {
             .stages
             .get(standings.stage as usize)
             .filter(|next| !next.rounds.is_empty());
-        let went_on = |row: &Row| next.map(|next| next.field.contains(&row.bot));
-        let is_odd = |row: &Row| {
+        let went_on = |row: &StandingsRow| next.map(|next| next.field.contains(&row.bot));
+        let is_odd = |row: &StandingsRow| {
             cut.zip(went_on(row))
                 .is_some_and(|(top, went)| went != (row.rank <= top))
         };
         let has_line = !rows.iter().any(is_odd);
-        let in_bracket = |row: &Row| stages[row.stage as usize - 1].eliminates();
+        let in_bracket = |row: &StandingsRow| stages[row.stage as usize - 1].has_bracket();
         let mixed = rows.iter().any(|row| row.stage != standings.stage);
-        let line = |(at, row): (usize, &Row)| Line {
+        let line = |(at, row): (usize, &StandingsRow)| Line {
             group: (mixed && (at == 0 || rows[at - 1].stage != row.stage)).then(|| {
                 format!(
                     "Stage {}: {}",
@@ -147,7 +149,7 @@ impl Table {
             unplayed: unplayed(site, row),
             rank: row.rank,
             bot: Link::bot(site, row.bot),
-            status: row.status.clone(),
+            status: row.status,
             points: if in_bracket(row) {
                 "–".into()
             } else {
@@ -229,7 +231,7 @@ impl Table {
 }
 
 /// A row's byes, and its matches that a ruling decided without their being played.
-pub fn unplayed(site: &Site<'_>, row: &Row) -> String {
+pub fn unplayed(site: &Site<'_>, row: &StandingsRow) -> String {
     let own = site
         .career(row.bot)
         .filter(|(stage, ..)| stage.number == row.stage)
@@ -249,7 +251,7 @@ pub fn signed(elo: f64) -> String {
 }
 
 /// The rating's 95% interval.
-pub fn range(row: &Row) -> Option<String> {
+pub fn range(row: &StandingsRow) -> Option<String> {
     Some(between(row.rating_low?, row.rating_high?))
 }
 
@@ -257,7 +259,7 @@ pub fn between(low: f64, high: f64) -> String {
     format!("{} to {}", signed(low), signed(high))
 }
 
-pub fn record(row: &Row) -> String {
+pub fn record(row: &StandingsRow) -> String {
     row.mean_place.map_or_else(
         || format!("{}–{}–{}", row.wins, row.draws, row.losses),
         |place| format!("{place:.2}"),

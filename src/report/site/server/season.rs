@@ -7,7 +7,7 @@ use super::watch::{Watch, lock};
 use super::{Body, Follower, Pages, STATUS_PATH, Serving, VERSION_PATH};
 use crate::error::Result;
 use crate::report::site::SeasonSite;
-use crate::season::{Reading, Season};
+use crate::season::{IndexUse, Season};
 use crate::tournament::run::{Facts, ROUNDS, Run};
 
 pub struct SeasonFollower<'a> {
@@ -35,7 +35,7 @@ impl<'a> SeasonFollower<'a> {
 
     fn now(&self) -> Arc<SeasonSite<Season>> {
         self.watch.now(|before| {
-            let season = Season::open(&before.season.folder, Reading::ByIndex)?;
+            let season = Season::open(&before.season.folder, IndexUse::ByIndex)?;
             if season.digest() == before.ladder.digest {
                 return Ok(None);
             }

@@ -7,10 +7,10 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use super::{Draw, TableSize};
+use super::{RoundDraw, TableSize};
 
 /// Every round of a round-robin of `field` bots; none if they cannot fill one table.
-pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<Draw> {
+pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<RoundDraw> {
     let size = TableSize::new(&seats);
     let rounds = match size.wanted {
         _ if field < size.fewest => Vec::new(),
@@ -25,7 +25,7 @@ pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<Draw> {
     };
     rounds
         .into_iter()
-        .map(|tables| Draw::of(field, tables))
+        .map(|tables| RoundDraw::of(field, tables))
         .collect()
 }
 

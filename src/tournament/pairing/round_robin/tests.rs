@@ -1,13 +1,13 @@
 use super::*;
 
 /// Rounds apart by `/`, tables by a space, bots as base-17 digits from 1.
-fn spelled(rounds: &[Draw]) -> String {
+fn spelled(rounds: &[RoundDraw]) -> String {
     let table = |bots: &Vec<usize>| {
         bots.iter()
             .filter_map(|&bot| char::from_digit(bot as u32 + 1, 17))
             .collect()
     };
-    let round = |draw: &Draw| {
+    let round = |draw: &RoundDraw| {
         draw.tables
             .iter()
             .map(table)

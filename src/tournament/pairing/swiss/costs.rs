@@ -3,10 +3,10 @@
 //! An odd field gets one more *place*, after the last bot: whoever is paired with it has the bye. From there on
 //! a second bye is just one more kind of rematch.
 
-use super::{Entrant, MOST_STEPS, Meetings, bye_order, score_steps};
+use super::{MOST_STEPS, MeetingCounts, SwissEntrant, bye_order, score_steps};
 
 /// Two places that are paired, the higher in the standings first.
-pub type Duel = (usize, usize);
+pub type SwissPair = (usize, usize);
 
 /// The flaws of one duel, or the sum over a draw. An earlier field outweighs any amount of the later ones.
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,20 +45,20 @@ impl Flaws {
 pub const MOST_DUELS: usize = 2048;
 
 /// Prices every duel of one round.
-pub struct Costs<'a> {
-    field: &'a [Entrant],
-    meetings: Meetings,
+pub struct PairCosts<'a> {
+    field: &'a [SwissEntrant],
+    meetings: MeetingCounts,
     steps: Vec<i64>,
     /// Each place's opponent if nobody had met before.
     ideal: Vec<usize>,
 }
 
-impl<'a> Costs<'a> {
-    pub fn new(field: &'a [Entrant]) -> Self {
+impl<'a> PairCosts<'a> {
+    pub fn new(field: &'a [SwissEntrant]) -> Self {
         let steps = score_steps(field);
         Self {
             field,
-            meetings: Meetings::of(field),
+            meetings: MeetingCounts::of(field),
             ideal: ideal_opponents(field, &steps),
             steps,
         }
@@ -113,7 +113,7 @@ impl<'a> Costs<'a> {
     }
 
     /// The cost of a whole draw.
-    pub fn total(&self, draw: &[Duel]) -> i128 {
+    pub fn total(&self, draw: &[SwissPair]) -> i128 {
         draw.iter().fold(0, |total, &(a, b)| {
             total.saturating_add(self.weight(a, b, draw.len()))
         })
@@ -151,7 +151,7 @@ impl<'a> Costs<'a> {
 
 /// In each group of equal scores the top half meets the bottom half in order. The last of an odd group meets
 /// the first of the next.
-fn ideal_opponents(field: &[Entrant], steps: &[i64]) -> Vec<usize> {
+fn ideal_opponents(field: &[SwissEntrant], steps: &[i64]) -> Vec<usize> {
     let mut ideal = vec![0; field.len().next_multiple_of(2)];
     let mut join = |a: usize, b: usize| (ideal[a], ideal[b]) = (b, a);
     let bye = (field.len() % 2 == 1).then(|| bye_order(field)[0]);

@@ -4,19 +4,19 @@ use std::cmp::Ordering;
 
 use integer_blossom::min_weight_perfect_matching;
 
-use super::costs::{Costs, Duel, MOST_DUELS};
-use super::{Entrant, lookahead};
+use super::costs::{MOST_DUELS, PairCosts, SwissPair};
+use super::{SwissEntrant, lookahead};
 
 /// The solver takes cubic time, so a larger field is matched this many places at a time.
 const WINDOW: usize = 200;
 
 /// The tables of the round, from the top down.
-pub fn pair(field: &[Entrant], rounds_after: usize) -> Vec<Vec<usize>> {
-    let costs = Costs::new(field);
+pub fn pair(field: &[SwissEntrant], rounds_after: usize) -> Vec<Vec<usize>> {
+    let costs = PairCosts::new(field);
     let mut duels = lookahead::keep_rounds_open(&costs, cheapest(&costs, WINDOW), rounds_after);
     duels.retain(|&(_, b)| b < field.len());
     duels.sort_unstable();
-    let seat = |(table, (a, b)): (usize, Duel)| {
+    let seat = |(table, (a, b)): (usize, SwissPair)| {
         // Between equal claims neither a high rank nor a given table may always sit first.
         let by_turns = || {
             if (table + field[a].met.len()).is_multiple_of(2) {
@@ -42,7 +42,7 @@ pub fn pair(field: &[Entrant], rounds_after: usize) -> Vec<Vec<usize>> {
 ///
 /// Otherwise the window slides down the field, and only the upper duels of each matching are kept. It is always
 /// wide enough that each place is new to half of it, so a matching without a rematch exists (Dirac's theorem).
-pub fn cheapest(costs: &Costs, window: usize) -> Vec<Duel> {
+pub fn cheapest(costs: &PairCosts, window: usize) -> Vec<SwissPair> {
     let window = window.max(2 * costs.most_met() + 2).min(2 * MOST_DUELS);
     let mut waiting = costs.ideal_order();
     let mut draw = Vec::new();
@@ -57,7 +57,7 @@ pub fn cheapest(costs: &Costs, window: usize) -> Vec<Duel> {
 }
 
 /// The cheapest way to pair `places` among themselves, in their order.
-fn matching(costs: &Costs, places: &[usize]) -> Vec<Duel> {
+fn matching(costs: &PairCosts, places: &[usize]) -> Vec<SwissPair> {
     let n = places.len();
     let mut weights = vec![0; n * n];
     for i in 0..n {

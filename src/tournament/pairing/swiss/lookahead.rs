@@ -4,8 +4,8 @@
 //! for the remaining rounds has been found. Results change who should meet but not who may, so that schedule
 //! proves the stage can finish whatever they are.
 
-use super::costs::{Costs, Duel};
-use super::schedule::Search;
+use super::costs::{PairCosts, SwissPair};
+use super::schedule::ScheduleSearch;
 use crate::chance::{Rng, Seed};
 
 /// Searches spent on a draw that could be given up for another.
@@ -16,7 +16,11 @@ const TRIES_TO_GIVE_UP: usize = 200;
 
 /// `cheapest` if it leaves `rounds_after` clean rounds, or else a draw near it that does. If none does, it
 /// keeps as many rounds open as it can.
-pub fn keep_rounds_open(costs: &Costs, cheapest: Vec<Duel>, rounds_after: usize) -> Vec<Duel> {
+pub fn keep_rounds_open(
+    costs: &PairCosts,
+    cheapest: Vec<SwissPair>,
+    rounds_after: usize,
+) -> Vec<SwissPair> {
     if cheapest.iter().any(|&(a, b)| !costs.is_fresh(a, b)) {
         return cheapest;
     }
@@ -37,12 +41,12 @@ pub fn keep_rounds_open(costs: &Costs, cheapest: Vec<Duel>, rounds_after: usize)
 
 /// Frees ever more duels of `cheapest`, from the bottom up, until a schedule fits.
 fn nearest_with_schedule(
-    costs: &Costs,
-    cheapest: &[Duel],
+    costs: &PairCosts,
+    cheapest: &[SwissPair],
     rounds_after: usize,
     last_tries: usize,
     rng: &mut Rng,
-) -> Option<Vec<Duel>> {
+) -> Option<Vec<SwissPair>> {
     let mut freed = 0;
     loop {
         let pinned = &cheapest[..cheapest.len().saturating_sub(freed)];
@@ -51,7 +55,7 @@ fn nearest_with_schedule(
         } else {
             TRIES_TO_ACCEPT
         };
-        let search = Search::new(costs.places(), rounds_after + 1, pinned, |a, b| {
+        let search = ScheduleSearch::new(costs.places(), rounds_after + 1, pinned, |a, b| {
             costs.is_fresh(a, b)
         });
         if let Some(rounds) = (0..tries).find_map(|_| search.clone().run(rng)) {

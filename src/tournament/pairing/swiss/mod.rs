@@ -11,11 +11,11 @@ pub(super) mod tests;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::{Draw, TableSize};
+use super::{RoundDraw, TableSize};
 
 /// What pairing needs to know about one bot.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Entrant {
+pub struct SwissEntrant {
     /// Its points so far.
     pub score: f64,
     /// Its past opponents as indices into the same field, once for each series. Any beyond the field are ignored.
@@ -26,7 +26,7 @@ pub struct Entrant {
     pub seats_taken: Vec<usize>,
 }
 
-impl Entrant {
+impl SwissEntrant {
     fn taken(&self, seat: usize) -> i64 {
         self.seats_taken
             .get(seat)
@@ -38,14 +38,18 @@ impl Entrant {
 ///
 /// With two seats the draw leaves a way to pair `rounds_after` more rounds without a rematch or a second bye.
 /// Where no draw can, it is the least bad one.
-pub fn pair(field: &[Entrant], seats: RangeInclusive<usize>, rounds_after: usize) -> Draw {
+pub fn pair(
+    field: &[SwissEntrant],
+    seats: RangeInclusive<usize>,
+    rounds_after: usize,
+) -> RoundDraw {
     let size = TableSize::new(&seats);
     let tables = match size.wanted {
         _ if field.len() < size.fewest => Vec::new(),
         2 => duels::pair(field, rounds_after),
         _ => tables::pair(field, size),
     };
-    Draw::of(field.len(), tables)
+    RoundDraw::of(field.len(), tables)
 }
 
 /// The most rounds that `field` bots can play: with two seats, one more would force a rematch.
@@ -58,14 +62,14 @@ pub fn max_rounds(field: usize, seats: RangeInclusive<usize>) -> usize {
 }
 
 /// The field in the order in which byes are due: fewest so far, then lowest.
-fn bye_order(field: &[Entrant]) -> Vec<usize> {
+fn bye_order(field: &[SwissEntrant]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..field.len()).collect();
     order.sort_by_key(|&bot| (field[bot].byes, Reverse(bot)));
     order
 }
 
 /// Each bot's distance from the top score in whole steps, so that costs are exact.
-fn score_steps(field: &[Entrant]) -> Vec<i64> {
+fn score_steps(field: &[SwissEntrant]) -> Vec<i64> {
     /// Halves, thirds, quarters, fifths, sixths and eighths of a point are all whole steps.
     const STEPS_PER_POINT: f64 = 120.0;
     let scores = || {
@@ -89,13 +93,13 @@ fn score_steps(field: &[Entrant]) -> Vec<i64> {
 const MOST_STEPS: i64 = 1 << 16;
 
 /// How often each pair has met.
-struct Meetings {
+struct MeetingCounts {
     bots: usize,
     counts: Vec<u8>,
 }
 
-impl Meetings {
-    fn of(field: &[Entrant]) -> Self {
+impl MeetingCounts {
+    fn of(field: &[SwissEntrant]) -> Self {
         let bots = field.len();
         let mut counts = vec![0u8; bots * bots];
         for (bot, entrant) in field.iter().enumerate() {

@@ -3,7 +3,7 @@
 //! This is edge colouring, with rounds for colours. It is NP-hard, but a random walk of Kempe-chain swaps settles
 //! fields of this kind in a few steps for each duel.
 
-use super::costs::Duel;
+use super::costs::SwissPair;
 use crate::chance::Rng;
 
 const STEPS_PER_DUEL: usize = 12;
@@ -11,7 +11,7 @@ const SPARE_STEPS: usize = 400;
 
 /// A schedule in the making.
 #[derive(Clone)]
-pub struct Search {
+pub struct ScheduleSearch {
     rounds: usize,
     /// For each place and round, its opponent.
     opponents: Vec<Vec<Option<usize>>>,
@@ -21,12 +21,12 @@ pub struct Search {
     pinned: Vec<bool>,
 }
 
-impl Search {
+impl ScheduleSearch {
     /// A search for `rounds` rounds of duels that `may_meet` allows, with `pinned` in the first.
     pub fn new(
         places: usize,
         rounds: usize,
-        pinned: &[Duel],
+        pinned: &[SwissPair],
         may_meet: impl Fn(usize, usize) -> bool,
     ) -> Self {
         let mut search = Self {
@@ -46,7 +46,7 @@ impl Search {
     }
 
     /// The duels of each round, or `None` if the steps ran out.
-    pub fn run(mut self, rng: &mut Rng) -> Option<Vec<Vec<Duel>>> {
+    pub fn run(mut self, rng: &mut Rng) -> Option<Vec<Vec<SwissPair>>> {
         let places = self.opponents.len();
         let mut short: Vec<usize> = (0..places).collect();
         let mut steps = STEPS_PER_DUEL * places * self.rounds / 2 + SPARE_STEPS;

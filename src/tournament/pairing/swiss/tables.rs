@@ -1,6 +1,6 @@
 //! A Swiss round for tables of more than two: cut the standings into tables, then swap bots to avoid repeats.
 
-use super::{Entrant, Meetings, TableSize, bye_order, score_steps};
+use super::{MeetingCounts, SwissEntrant, TableSize, bye_order, score_steps};
 
 /// How many tables further down a bot looks for a swap.
 const REACH: usize = 40;
@@ -10,7 +10,7 @@ const MOST_PASSES: usize = 20;
 const MOST_SEATS_SEARCHED: usize = 10;
 
 /// The tables of the round, from the top down.
-pub fn pair(field: &[Entrant], size: TableSize) -> Vec<Vec<usize>> {
+pub fn pair(field: &[SwissEntrant], size: TableSize) -> Vec<Vec<usize>> {
     let sizes = table_sizes(field.len(), size);
     let mut playing = bye_order(field).split_off(field.len() - sizes.iter().sum::<usize>());
     playing.sort_unstable();
@@ -20,8 +20,8 @@ pub fn pair(field: &[Entrant], size: TableSize) -> Vec<Vec<usize>> {
         .map(|&size| playing.by_ref().take(size).collect())
         .collect();
 
-    let company = Company {
-        meetings: Meetings::of(field),
+    let company = TableCosts {
+        meetings: MeetingCounts::of(field),
         steps: score_steps(field),
     };
     for _ in 0..MOST_PASSES {
@@ -50,12 +50,12 @@ fn table_sizes(bots: usize, size: TableSize) -> Vec<usize> {
 }
 
 /// Judges who sits with whom.
-struct Company {
-    meetings: Meetings,
+struct TableCosts {
+    meetings: MeetingCounts,
     steps: Vec<i64>,
 }
 
-impl Company {
+impl TableCosts {
     /// The earlier meetings, and then the squared score gaps, that putting `bot` in `seat` adds to `table`.
     fn change(&self, table: &[usize], seat: usize, bot: usize) -> (i64, i64) {
         let gone = table[seat];
@@ -100,7 +100,7 @@ impl Company {
 }
 
 /// `table` in the order that gives its bots the seats they have had least.
-fn seated(field: &[Entrant], mut table: Vec<usize>) -> Vec<usize> {
+fn seated(field: &[SwissEntrant], mut table: Vec<usize>) -> Vec<usize> {
     if table.len() > MOST_SEATS_SEARCHED {
         let (size, taken) = (table.len(), |bot: usize, seat| field[bot].taken(seat));
         let pairs = || (0..size).flat_map(|a| (0..a).map(move |b| (a, b)));

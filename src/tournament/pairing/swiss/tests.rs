@@ -1,27 +1,27 @@
-use super::costs::{Costs, Duel};
+use super::costs::{PairCosts, SwissPair};
 use super::*;
 use crate::chance::{Rng, Seed};
 
 /// How the matches of a made-up stage end.
 #[derive(Debug, Clone, Copy)]
-pub enum Results {
+pub enum SimulatedResults {
     Random,
     LowerIndexWins,
     AllDrawn,
 }
 
 /// A stage in progress; `met` holds indices into `bots`.
-pub struct Stage {
-    bots: Vec<Entrant>,
-    results: Results,
+pub struct SimulatedStage {
+    bots: Vec<SwissEntrant>,
+    results: SimulatedResults,
     rng: Rng,
 }
 
-impl Stage {
-    pub fn new(bots: usize, results: Results, seed: u64) -> Self {
-        let entrant = Entrant {
+impl SimulatedStage {
+    pub fn new(bots: usize, results: SimulatedResults, seed: u64) -> Self {
+        let entrant = SwissEntrant {
             seats_taken: vec![0; 5],
-            ..Entrant::default()
+            ..SwissEntrant::default()
         };
         Self {
             bots: vec![entrant; bots],
@@ -31,7 +31,7 @@ impl Stage {
     }
 
     /// The bots in standing order, and the field that pairing is given.
-    fn standings(&self) -> (Vec<usize>, Vec<Entrant>) {
+    fn standings(&self) -> (Vec<usize>, Vec<SwissEntrant>) {
         let mut order: Vec<usize> = (0..self.bots.len()).collect();
         order.sort_by(|&a, &b| self.bots[b].score.total_cmp(&self.bots[a].score));
         let rank = |bot: &usize| {
@@ -40,7 +40,7 @@ impl Stage {
                 .position(|other| other == bot)
                 .unwrap_or(usize::MAX)
         };
-        let entrant = |&bot: &usize| Entrant {
+        let entrant = |&bot: &usize| SwissEntrant {
             met: self.bots[bot].met.iter().map(rank).collect(),
             ..self.bots[bot].clone()
         };
@@ -48,7 +48,7 @@ impl Stage {
         (order, field)
     }
 
-    pub fn play_round(&mut self, seats: RangeInclusive<usize>, rounds_after: usize) -> Draw {
+    pub fn play_round(&mut self, seats: RangeInclusive<usize>, rounds_after: usize) -> RoundDraw {
         let (order, field) = self.standings();
         let draw = pair(&field, seats, rounds_after);
         let mut everyone = [draw.tables.concat(), draw.byes.clone()].concat();
@@ -67,9 +67,9 @@ impl Stage {
                     .extend(table.iter().filter(|&&other| other != bot));
             }
             match self.results {
-                Results::Random => self.rng.shuffle(&mut table),
-                Results::LowerIndexWins => table.sort_unstable(),
-                Results::AllDrawn => continue,
+                SimulatedResults::Random => self.rng.shuffle(&mut table),
+                SimulatedResults::LowerIndexWins => table.sort_unstable(),
+                SimulatedResults::AllDrawn => continue,
             }
             for (beaten, &bot) in table.iter().rev().enumerate() {
                 self.bots[bot].score += beaten as f64 / (table.len() - 1) as f64;
@@ -102,7 +102,7 @@ impl Stage {
     }
 }
 
-fn every_draw(places: &[usize]) -> Vec<Vec<Duel>> {
+fn every_draw(places: &[usize]) -> Vec<Vec<SwissPair>> {
     let Some((&first, rest)) = places.split_first() else {
         return vec![Vec::new()];
     };
@@ -120,7 +120,7 @@ fn every_draw(places: &[usize]) -> Vec<Vec<Duel>> {
 }
 
 /// Rematches, earlier byes, bots below the bye and squared score gaps, worked out apart from the costs.
-fn flaws(field: &[Entrant], draw: &[Duel]) -> [usize; 4] {
+fn flaws(field: &[SwissEntrant], draw: &[SwissPair]) -> [usize; 4] {
     let mut flaws = [0; 4];
     for &(a, b) in draw {
         if let Some(other) = field.get(b) {
@@ -134,8 +134,8 @@ fn flaws(field: &[Entrant], draw: &[Duel]) -> [usize; 4] {
     flaws
 }
 
-fn level_field(bots: usize) -> Vec<Entrant> {
-    vec![Entrant::default(); bots]
+fn level_field(bots: usize) -> Vec<SwissEntrant> {
+    vec![SwissEntrant::default(); bots]
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn in_the_first_round_the_top_half_meets_the_bottom_half_and_the_last_bot_has_th
     let tables = vec![vec![0, 4], vec![5, 1], vec![2, 6], vec![7, 3]];
     assert_eq!(
         pair(&level_field(9), 2..=2, 3),
-        Draw {
+        RoundDraw {
             tables,
             byes: vec![8]
         }
@@ -154,7 +154,7 @@ fn in_the_first_round_the_top_half_meets_the_bottom_half_and_the_last_bot_has_th
 fn the_draw_is_as_good_as_the_best_that_brute_force_finds() {
     for seed in 0..150 {
         let bots = 2 + seed as usize % 9;
-        let mut stage = Stage::new(bots, Results::Random, seed);
+        let mut stage = SimulatedStage::new(bots, SimulatedResults::Random, seed);
         let draws = every_draw(&(0..bots.next_multiple_of(2)).collect::<Vec<_>>());
         // Two rounds too many, so that rematches and second byes are weighed too.
         for _ in 0..max_rounds(bots, 2..=2) + 2 {
@@ -164,7 +164,7 @@ fn the_draw_is_as_good_as_the_best_that_brute_force_finds() {
                 .tables
                 .iter()
                 .map(|table| (table[0].min(table[1]), table[0].max(table[1])));
-            let duels: Vec<Duel> = played
+            let duels: Vec<SwissPair> = played
                 .chain(draw.byes.iter().map(|&bot| (bot, bots)))
                 .collect();
             assert_eq!(
@@ -179,7 +179,7 @@ fn the_draw_is_as_good_as_the_best_that_brute_force_finds() {
 #[test]
 fn without_looking_ahead_six_bots_can_reach_a_dead_end() {
     let dead_ends = (0..40).filter(|&seed| {
-        let mut stage = Stage::new(6, Results::Random, seed);
+        let mut stage = SimulatedStage::new(6, SimulatedResults::Random, seed);
         (0..4).for_each(|_| drop(stage.play_round(2..=2, 0)));
         stage.repeats() > 0
     });
@@ -190,11 +190,11 @@ fn without_looking_ahead_six_bots_can_reach_a_dead_end() {
 fn every_allowed_number_of_rounds_ends_without_a_rematch_or_a_second_bye() {
     for bots in 2..=14 {
         for rounds in bots / 2..=max_rounds(bots, 2..=2) {
-            let kinds = [Results::LowerIndexWins, Results::AllDrawn]
+            let kinds = [SimulatedResults::LowerIndexWins, SimulatedResults::AllDrawn]
                 .into_iter()
-                .chain([Results::Random; 6]);
+                .chain([SimulatedResults::Random; 6]);
             for (results, seed) in kinds.zip(0..) {
-                let stage = Stage::new(bots, results, seed).play(2..=2, rounds);
+                let stage = SimulatedStage::new(bots, results, seed).play(2..=2, rounds);
                 assert_eq!(
                     stage.repeats(),
                     0,
@@ -208,12 +208,12 @@ fn every_allowed_number_of_rounds_ends_without_a_rematch_or_a_second_bye() {
 #[test]
 fn a_larger_field_can_play_until_all_have_met() {
     for (bots, results) in [
-        (25, Results::Random),
-        (30, Results::LowerIndexWins),
-        (22, Results::AllDrawn),
+        (25, SimulatedResults::Random),
+        (30, SimulatedResults::LowerIndexWins),
+        (22, SimulatedResults::AllDrawn),
     ] {
         assert_eq!(
-            Stage::new(bots, results, 0)
+            SimulatedStage::new(bots, results, 0)
                 .play(2..=2, max_rounds(bots, 2..=2))
                 .repeats(),
             0
@@ -224,7 +224,7 @@ fn a_larger_field_can_play_until_all_have_met() {
 #[test]
 fn a_field_that_shrank_still_gets_a_draw_with_few_rematches() {
     for seed in 0..20 {
-        let mut stage = Stage::new(8, Results::Random, seed);
+        let mut stage = SimulatedStage::new(8, SimulatedResults::Random, seed);
         (4..7)
             .rev()
             .for_each(|rounds_after| drop(stage.play_round(2..=2, rounds_after)));
@@ -237,10 +237,10 @@ fn a_field_that_shrank_still_gets_a_draw_with_few_rematches() {
 
 #[test]
 fn a_sliding_window_avoids_rematches_and_keeps_scores_close() {
-    let mut stage = Stage::new(61, Results::Random, 0);
+    let mut stage = SimulatedStage::new(61, SimulatedResults::Random, 0);
     for _ in 0..8 {
         let (_, field) = stage.standings();
-        let costs = Costs::new(&field);
+        let costs = PairCosts::new(&field);
         let [windowed, exact] =
             [20, 62].map(|window| flaws(&field, &duels::cheapest(&costs, window)));
         assert_eq!(windowed[..3], exact[..3]);
@@ -255,7 +255,7 @@ fn a_sliding_window_avoids_rematches_and_keeps_scores_close() {
 #[test]
 fn first_seats_even_out() {
     for seed in 0..5 {
-        let stage = Stage::new(32, Results::Random, seed).play(2..=2, 10);
+        let stage = SimulatedStage::new(32, SimulatedResults::Random, seed).play(2..=2, 10);
         let gaps: Vec<usize> = stage
             .bots
             .iter()
@@ -290,7 +290,7 @@ fn larger_tables_are_even_in_size_with_byes_only_when_the_game_forces_them() {
 
 #[test]
 fn at_larger_tables_the_winners_meet_next() {
-    let mut stage = Stage::new(16, Results::LowerIndexWins, 0).play(2..=4, 1);
+    let mut stage = SimulatedStage::new(16, SimulatedResults::LowerIndexWins, 0).play(2..=4, 1);
     let mut top = stage.play_round(2..=4, 0).tables.swap_remove(0);
     top.sort_unstable();
     assert_eq!((top, stage.repeats()), (vec![0, 1, 2, 3], 0));
@@ -299,7 +299,7 @@ fn at_larger_tables_the_winners_meet_next() {
 #[test]
 fn larger_tables_avoid_repeats_and_share_out_seats_and_byes() {
     for seed in 0..5 {
-        let stage = Stage::new(62, Results::Random, seed).play(4..=4, 6);
+        let stage = SimulatedStage::new(62, SimulatedResults::Random, seed).play(4..=4, 6);
         assert_eq!(stage.repeats(), 0);
         assert!(
             stage
@@ -321,14 +321,14 @@ fn odd_input_still_seats_or_rests_every_bot() {
         f64::MIN,
         0.0,
     ];
-    let odd = |score| Entrant {
+    let odd = |score| SwissEntrant {
         score,
         met: vec![0, 0, 99],
         byes: usize::MAX,
         seats_taken: vec![usize::MAX],
     };
     for bots in 0..=scores.len() {
-        let field: Vec<Entrant> = scores[..bots].iter().copied().map(odd).collect();
+        let field: Vec<SwissEntrant> = scores[..bots].iter().copied().map(odd).collect();
         for seats in [0..=0, 1..=1, 1..=2, 2..=2, 2..=5, 3..=usize::MAX] {
             let draw = pair(&field, seats, usize::MAX);
             assert_eq!(draw.tables.concat().len() + draw.byes.len(), bots);

@@ -3,11 +3,11 @@
 use super::Ledger;
 use crate::text;
 use crate::tournament::MatchId;
-use crate::tournament::ruling::{Action, Ruling};
+use crate::tournament::ruling::{Ruling, RulingAction};
 
 impl Ledger<'_> {
     /// What a ruling does, with each match called by its bots. `here` is then "this match", and the only one named.
-    pub fn tell(&self, ruling: &Ruling, here: Option<MatchId>) -> String {
+    pub fn describe_ruling(&self, ruling: &Ruling, here: Option<MatchId>) -> String {
         let named = |ids: &[MatchId]| match (here, ids) {
             (Some(_), _) => "this match".into(),
             (None, [first, .., last]) if first.series_id() == last.series_id() => {
@@ -24,9 +24,11 @@ impl Ledger<'_> {
             ),
         };
         match &ruling.action {
-            Action::Void { matches } => format!("void {}", named(matches)),
-            Action::Replay { matches } => format!("replay {}", named(matches)),
-            Action::Award { matches, winner } => format!("award {} to {winner}", named(matches)),
+            RulingAction::Void { matches } => format!("void {}", named(matches)),
+            RulingAction::Replay { matches } => format!("replay {}", named(matches)),
+            RulingAction::Award { matches, winner } => {
+                format!("award {} to {winner}", named(matches))
+            }
             _ => ruling.describe(),
         }
     }
