@@ -3,10 +3,13 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 mod bot;
+mod bundle;
 mod chance;
+mod check;
 mod cli;
 mod clocks;
 mod command;
+mod compare;
 mod disk;
 mod doctor;
 mod document;
@@ -17,15 +20,20 @@ mod json;
 mod limits;
 mod marks;
 mod message;
+mod origin;
+mod pack;
 mod practice;
 mod record;
 mod referee;
 mod report;
+mod rerun;
 mod sandbox;
 mod season;
 mod stats;
 mod text;
 mod tournament;
+mod trial;
+mod tune;
 mod units;
 
 pub use chance::{Rng, Seed};

@@ -23,7 +23,7 @@ use crate::tournament::run::{Run, tournament_file};
 Examples:
   botbout aliases seasons/course
   botbout aliases runs/tournament --roster teams.csv --format csv")]
-pub struct Args {
+pub struct AliasesArgs {
     /// The folder of a run or a season
     dir: PathBuf,
     /// A CSV file with an `alias` column [default: the `roster` under the tournament file's [marks]]
@@ -91,7 +91,7 @@ fn usual_roster(folder: &Path) -> Result<Option<AliasRoster>> {
         .transpose()
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: AliasesArgs) -> Result<Exit> {
     let naming = NamingOptions {
         real_names: false,
         roster: args.roster,

@@ -12,7 +12,7 @@ use crate::tournament::standings::{FieldAnalysis, stages_through};
 /// Find a run's dominated bots, its rock-paper-scissors cycles and the equilibrium of its field
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  botbout analyze runs/tournament")]
-pub struct Args {
+pub struct AnalyzeArgs {
     /// The run folder
     dir: PathBuf,
     /// Use only this stage's matches
@@ -23,7 +23,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: AnalyzeArgs) -> Result<Exit> {
     let (run, facts) = options::read_run(&args.dir)?;
     let ledger = Ledger::new(&run.plan, &facts);
     let stages = stages_through(&ledger, args.stage)?;

@@ -7,11 +7,11 @@ use serde_json::json;
 use super::options::{Launching, RecordArg};
 use super::output::{self, Destination, Exit};
 use crate::bot::Bot;
+use crate::bundle;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::holder;
-use crate::practice::rerun::Rerun;
 use crate::referee::own;
+use crate::rerun::Rerun;
 use crate::text;
 
 /// Write one match, with its game, as a file that `verify`, `show` and `rerun` take anywhere
@@ -20,7 +20,7 @@ use crate::text;
 Examples:
   botbout bundle runs/cup/matches/stage-1/round-2/s1-r2-p3-m1-a1.json --to disputed.zip
   botbout bundle match.json --to disputed.zip --with-bots")]
-pub struct Args {
+pub struct BundleArgs {
     #[command(flatten)]
     record: RecordArg,
     /// The file to write, which is a ZIP
@@ -36,14 +36,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: BundleArgs, registry: Registry) -> Result<Exit> {
     let destination = Destination {
         path: &args.to,
         kind: "a bundle",
-        is_of_its_kind: &holder::is_bundle,
+        is_of_its_kind: &bundle::is_bundle,
     };
     destination.check()?;
-    let (record, sealed, holder) = args.record.read()?;
+    let (record, sealed, origin) = args.record.read()?;
     let venue = args.launching.venue(registry)?;
     if !sealed {
         return Err(Error::input("this record was changed after it was written")
@@ -57,11 +57,11 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .enumerate()
         .filter(|_| args.with_bots);
     let frozen = players
-        .map(|(seat, player)| holder.bot(seat, player))
+        .map(|(seat, player)| origin.bot(seat, player))
         .collect::<Result<Option<Vec<_>>>>()?;
     let bots = frozen.map_or_else(
         || {
-            Rerun::new(&record, &holder, &venue)?
+            Rerun::new(&record, &origin, &venue)?
                 .bots()
                 .map(Bot::files)
                 .collect()
@@ -78,8 +78,8 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
                 .remedy("leave out --with-bots"),
         );
     }
-    let loaded = holder.game_to_share(&record, &venue)?;
-    destination.write(&holder::bundle(&record, &loaded, bots, holder.runtimes())?)?;
+    let loaded = origin.game_to_share(&record, &venue)?;
+    destination.write(&bundle::create(&record, &loaded, bots, origin.runtimes())?)?;
     let game = loaded
         .rules_program
         .as_ref()
@@ -94,7 +94,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));
     }
     let is_students = |name: &str| {
-        holder
+        origin
             .run()
             .and_then(|run| run.plan.bots[run.plan.bot(name)?].owner.as_ref())
             .is_some()

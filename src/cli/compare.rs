@@ -9,10 +9,10 @@ use super::game_of_bot;
 use super::options::{self, Conditions, Jobs, Launching};
 use super::output::{self, Destination, Exit};
 use super::verdict::Compared;
+use crate::compare::{Comparison, Loss, Table};
 use crate::error::Result;
 use crate::games::Registry;
-use crate::practice::Named;
-use crate::practice::compare::{Comparison, Loss, Table};
+use crate::practice::NamedBot;
 use crate::record::Record;
 use crate::stats::sprt::{EloModel, Sprt};
 use crate::text;
@@ -25,7 +25,7 @@ Examples:
   botbout compare new_bot.py starter:hunter --elo1 10
   botbout compare my-bot my-bot@HEAD~3 starter:champion --keep matches
   botbout compare 'my-bot DEPTH=6' 'my-bot DEPTH=4'")]
-pub struct Args {
+pub struct CompareArgs {
     /// The bot that may be better: a path, then perhaps @REVISION of its git repository, then perhaps arguments
     new: String,
     /// The bots to beat, one after the other
@@ -82,7 +82,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
     let test = Sprt::new(
         if args.normalized {
             EloModel::Normalized
@@ -141,7 +141,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
                 .as_ref()
                 .map(|shelf| shelf.path(loss.at).display().to_string());
             let typed =
-                |seat: usize, it: &Named| match loss.seats.iter().position(|&its| its == seat) {
+                |seat: usize, it: &NamedBot| match loss.seats.iter().position(|&its| its == seat) {
                     Some(bot) => [&args.new, word][bot].clone(),
                     None if it.bot.hash == old.bot.hash => word.clone(),
                     None => it.name.clone(),

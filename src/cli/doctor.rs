@@ -10,7 +10,7 @@ use crate::text;
 /// Try each sandbox level and each language on this machine
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  botbout doctor")]
-pub struct Args {
+pub struct DoctorArgs {
     #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
@@ -18,7 +18,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: DoctorArgs) -> Result<Exit> {
     interrupt::watch();
     let replacements = args.launching.replacements()?.into();
     let diagnosis = doctor::examine(

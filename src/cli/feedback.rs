@@ -20,7 +20,7 @@ use crate::text;
 Examples:
   botbout feedback runs/tournament --to feedback
   botbout feedback seasons/course --to feedback --moodle")]
-pub struct Args {
+pub struct FeedbackArgs {
     /// The folder of a run, or of a season for its latest round or final
     dir: PathBuf,
     /// A new or empty folder, or one with earlier feedback
@@ -38,7 +38,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: FeedbackArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     let season = options::read_season(&args.dir, IndexUse::ByIndex)?;
     let single = &mut None;

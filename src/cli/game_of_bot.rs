@@ -11,7 +11,7 @@ use crate::bot::{Files, Typed};
 use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
-use crate::practice::pack;
+use crate::pack;
 use crate::referee::{LoadedGame, own};
 
 /// Intake leaves this file out as litter, so its paths reach no run and no site.

@@ -19,7 +19,7 @@ const FILE: &str = "tournament.toml";
 #[command(
     after_help = "Examples:\n  botbout init\n  botbout init pets --dir winter-cup\n  botbout init tron --own-game"
 )]
-pub struct Args {
+pub struct InitArgs {
     /// A game's name, or the path of a game of your own [default: battleship]
     game: Option<String>,
     /// The folder to write to
@@ -41,7 +41,7 @@ struct Blanks {
     example: Option<(String, Vec<u8>)>,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: InitArgs, registry: Registry) -> Result<Exit> {
     let mut files = Files::default();
     let example = args
         .own_game
@@ -114,7 +114,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     .map(|()| Exit::Done)
 }
 
-impl Args {
+impl InitArgs {
     fn blanks(&self, registry: Registry) -> Result<Blanks> {
         let venue = self.launching.quiet_venue(registry)?;
         let game = self

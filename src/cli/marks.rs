@@ -31,7 +31,7 @@ A [marks] table:
 Examples:
   botbout marks runs/tournament
   botbout marks seasons/course --into grades.csv --roster teams.csv")]
-pub struct Args {
+pub struct MarksArgs {
     /// The folder of a run, or of a season for its final
     dir: PathBuf,
     /// The file with the [marks] table [default: the one that DIR was played from, as it is now]
@@ -80,7 +80,7 @@ impl RunToMark {
     }
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: MarksArgs, registry: Registry) -> Result<Exit> {
     let to_mark = args.run_to_mark(registry)?;
     let (run, facts) = options::read_run(&to_mark.folder)?;
     let (table, document) = MarksTable::read(&args.marking_scheme()?)?;
@@ -176,7 +176,7 @@ fn warn_of_each(heading: &str, lines: impl Iterator<Item = String>) {
     }
 }
 
-impl Args {
+impl MarksArgs {
     /// The file with the `[marks]` table.
     fn marking_scheme(&self) -> Result<PathBuf> {
         let file = self

@@ -20,7 +20,7 @@ use crate::tournament::config::Config;
 #[command(
     after_help = "Examples:\n  botbout new battleship\n  botbout new pets --lang cpp night-owls\n  botbout new turf --search"
 )]
-pub struct Args {
+pub struct NewArgs {
     /// A game's name, or the path of a pack or of a game of your own
     game: String,
     /// The folder to write it to
@@ -37,7 +37,7 @@ pub struct Args {
     launching: Launching,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: NewArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let loaded = match options::pack_named(&args.game, &venue.registry) {
         Some(file) => Config::for_practice(&file, &venue, &|_| {})?.loaded,

@@ -9,8 +9,9 @@ use crate::chance::Seed;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Options, Registry};
 use crate::limits::{LaunchPer, Limits};
-use crate::practice::holder::Holder;
-use crate::practice::{Practice, pack};
+use crate::origin::RecordOrigin;
+use crate::pack;
+use crate::practice::Practice;
 use crate::record::Record;
 use crate::referee::{LoadedGame, Venue, own};
 use crate::sandbox::{Level, Rlimits, interrupt};
@@ -261,7 +262,12 @@ impl Conditions {
     }
 
     /// The game of a record under its limits, ready for other bots to play.
-    pub fn practice_of(&self, venue: &Venue, record: &Record, holder: &Holder) -> Result<Practice> {
+    pub fn practice_of(
+        &self,
+        venue: &Venue,
+        record: &Record,
+        origin: &RecordOrigin,
+    ) -> Result<Practice> {
         warn_if_unisolated(venue)?;
         let noted = record
             .head
@@ -270,11 +276,11 @@ impl Conditions {
             .and_then(|game| game.source.as_ref())
             .map(PathBuf::from);
         let setting = Setting {
-            loaded: holder.game_to_share(record, venue)?,
+            loaded: origin.game_to_share(record, venue)?,
             limits: record.head.limits.clone(),
-            runtimes: holder.runtimes(),
+            runtimes: origin.runtimes(),
             seats: None,
-            source: holder.run().map(Run::game_folder).or(noted),
+            source: origin.run().map(Run::game_folder).or(noted),
         };
         self.practice_in(venue, setting)
     }
@@ -366,7 +372,7 @@ pub struct RecordArg {
 
 impl RecordArg {
     /// The record, whether its checksum fits, and what holds its game and bots.
-    pub fn read(&self) -> Result<(Record, bool, Holder)> {
+    pub fn read(&self) -> Result<(Record, bool, RecordOrigin)> {
         if self.record.is_dir() {
             let remedy =
                 "name one of the files under a run's matches/, or one that `play --record` wrote";
@@ -376,13 +382,13 @@ impl RecordArg {
             ))
             .remedy(remedy));
         }
-        let (record, checksum, holder) = Holder::open(&self.record, self.run.as_deref())?;
-        Ok((record, checksum.is_some(), holder))
+        let (record, checksum, origin) = RecordOrigin::open(&self.record, self.run.as_deref())?;
+        Ok((record, checksum.is_some(), origin))
     }
 
     /// Like [`RecordArg::read`], with a warning if the record was changed.
-    pub fn read_warily(&self) -> Result<(Record, Holder)> {
-        let (record, sealed, holder) = self.read()?;
+    pub fn read_warily(&self) -> Result<(Record, RecordOrigin)> {
+        let (record, sealed, origin) = self.read()?;
         if !sealed {
             output::warn(
                 &Error::input("this record was changed after it was written")
@@ -390,7 +396,7 @@ impl RecordArg {
                     .remedy("see `botbout verify`"),
             );
         }
-        Ok((record, holder))
+        Ok((record, origin))
     }
 }
 

@@ -11,7 +11,7 @@ use super::output::{self, Exit};
 use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
-use crate::practice::pack::{self, Contents, NamedLevels};
+use crate::pack::{self, Contents, NamedLevels};
 use crate::referee::own::{EventPart, PRIVATE};
 use crate::text;
 use crate::tournament::config::Config;
@@ -24,7 +24,7 @@ const GUIDE: &str = include_str!("templates/pack.md");
 Examples:
   botbout pack course.toml
   botbout pack course.toml --to handout --wheel dist/*.whl")]
-pub struct Args {
+pub struct PackArgs {
     /// The tournament file
     file: PathBuf,
     /// A new folder [default: the file's name and -pack]
@@ -43,7 +43,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let config = Config::for_practice(&args.file, &venue, &|_| {})?;
     let usual = || {

@@ -11,18 +11,18 @@ use crate::error::Result;
 #[command(
     after_help = "Examples:\n  botbout pets battle \"ant, fish\" \"pig, cricket\"\n  botbout pets solve"
 )]
-pub struct Args {
+pub struct PetsArgs {
     #[command(subcommand)]
     tool: Tool,
 }
 
 #[derive(clap::Subcommand)]
 enum Tool {
-    Battle(battle::Args),
-    Solve(solve::Args),
+    Battle(battle::BattleArgs),
+    Solve(solve::SolveArgs),
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: PetsArgs) -> Result<Exit> {
     match args.tool {
         Tool::Battle(args) => battle::run(&args)?,
         Tool::Solve(args) => solve::run(&args)?,

@@ -28,7 +28,7 @@ Examples:
   botbout play --from match.json --turn 31 human starter:champion",
     override_usage = "botbout play [OPTIONS] <GAME> <BOTS>...\n       botbout play [OPTIONS] --from <RECORD> --turn <N> <BOTS>..."
 )]
-pub struct Args {
+pub struct PlayArgs {
     /// A game's name, or the path of a pack or of a game of your own; --from needs none
     game: String,
     /// One for each seat: a file, a folder, a ZIP, starter:NAME, or human. A path may be followed by @REVISION, and by
@@ -65,7 +65,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     let from = args
         .from
@@ -73,7 +73,7 @@ pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
         .map(|record| RecordArg { record, run: None }.read_warily())
         .transpose()?;
     let (practice, (seed, seed_text), opening) = match (&from, args.turn) {
-        (Some((record, holder)), Some(turn)) => {
+        (Some((record, origin)), Some(turn)) => {
             let head = &record.head;
             let turns = options::turn_index(record, turn)?;
             // The first word is a bot, unless there is one too many and it names the game.
@@ -82,7 +82,7 @@ pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
             if !is_game || args.bots.len() != head.players.len() {
                 args.bots.insert(0, args.game.clone());
             }
-            let practice = args.conditions.practice_of(&venue, record, holder)?;
+            let practice = args.conditions.practice_of(&venue, record, origin)?;
             (
                 practice,
                 (head.seed, head.seed.to_string()),
@@ -139,7 +139,7 @@ pub fn run(mut args: Args, registry: Registry) -> Result<Exit> {
 }
 
 struct Audience<'a> {
-    args: &'a Args,
+    args: &'a PlayArgs,
     names: &'a [String],
     /// The seat of someone who must not be shown the others' secrets.
     person: Option<Seat>,

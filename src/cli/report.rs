@@ -19,7 +19,7 @@ use crate::units::{Size, rough_size};
 Examples:
   botbout report runs/tournament
   botbout report runs/tournament --to public --with-source")]
-pub struct Args {
+pub struct ReportArgs {
     /// The folder of a run or a season
     dir: PathBuf,
     /// A new or empty folder, or an earlier site [default: DIR/site]
@@ -77,7 +77,7 @@ impl SiteOptions {
     }
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: ReportArgs, registry: Registry) -> Result<Exit> {
     let venue = args.site.launching.venue(registry)?;
     let disclosure = args.site.disclosure();
     let to = args.to.unwrap_or_else(|| args.dir.join("site"));

@@ -9,9 +9,9 @@ use super::output::{self, Exit};
 use super::progress::Progress;
 use crate::error::Result;
 use crate::games::Registry;
-use crate::practice::rerun::{Answer, Difference, Rerun};
 use crate::record::{FaultKind, Record};
 use crate::report::turns;
+use crate::rerun::{Answer, Difference, Rerun};
 use crate::text;
 use crate::units::{Time, rough_millis};
 
@@ -21,7 +21,7 @@ use crate::units::{Time, rough_millis};
 Examples:
   botbout rerun runs/cup/matches/stage-1/round-2/s1-r2-p3-m1-a1.json
   botbout rerun disputed.json --run runs/cup --turn 12 --times 20")]
-pub struct Args {
+pub struct RerunArgs {
     #[command(flatten)]
     record: RecordArg,
     /// Launch only this turn, counted from 1; a bot that could remember its earlier turns gets them first
@@ -37,8 +37,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (record, holder) = args.record.read_warily()?;
+pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
+    let (record, origin) = args.record.read_warily()?;
     let only = args
         .turn
         .map(|number| options::turn_index(&record, number))
@@ -49,7 +49,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     } else {
         venue.cold()
     };
-    let rerun = Rerun::new(&record, &holder, &venue)?;
+    let rerun = Rerun::new(&record, &origin, &venue)?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
             let recorded = Answer::of(&record.turns[index]);

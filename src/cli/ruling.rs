@@ -23,7 +23,7 @@ The word set-aside names every match in which the game's rules failed.
 Examples:
   botbout ruling runs/cup replay s1-r2-p3-m1 --reason 'the laptop slept'
   botbout ruling runs/cup disqualify 'Night Owls' --reason 'copied code'")]
-pub struct Args {
+pub struct RulingArgs {
     /// The run folder
     dir: PathBuf,
     #[command(subcommand)]
@@ -122,7 +122,7 @@ enum Action {
     },
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: RulingArgs, registry: Registry) -> Result<Exit> {
     let reason = args
         .reason
         .as_deref()

@@ -9,8 +9,7 @@ use super::playing::{self, Playing};
 use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::estimate::{FirstFault, Pace, Trial};
-use crate::practice::{Named, Practice};
+use crate::practice::{NamedBot, Practice};
 use crate::referee::own::EventPart;
 use crate::referee::{Admission, SandboxPool, Venue};
 use crate::report::{Cell, Style, Table};
@@ -20,6 +19,7 @@ use crate::tournament::enrol::{Enrolment, import_entry};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
 use crate::tournament::runner::{self, Goal, LocalWorkers};
+use crate::trial::{FirstFault, Pace, Trial};
 use crate::units::rough_millis;
 
 /// Play a tournament; the same command resumes it
@@ -29,7 +29,7 @@ Examples:
   botbout run tournament.toml
   botbout run tournament.toml --dry-run
   botbout run tournament.toml --through-stage 1 --out runs/winter")]
-pub struct Args {
+pub struct RunArgs {
     /// The tournament file, or the folder of a run to go on with
     file: PathBuf,
     /// The run folder [default: runs/ and the file's name]
@@ -51,7 +51,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: RunArgs, registry: Registry) -> Result<Exit> {
     let venue = args.playing.launching.venue(registry)?;
     let folder = match (args.file.is_dir(), &args.out) {
         (true, None) if !args.dry_run => args.file.clone(),
@@ -92,7 +92,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
         .map_err(playing::resumable)
 }
 
-impl Args {
+impl RunArgs {
     /// Reads the tournament file, for the run in `folder`.
     fn config(&self, folder: &Path, venue: &Venue) -> Result<Config> {
         let resumed = (Run::exists(folder) && !self.dry_run)
@@ -190,11 +190,11 @@ impl Args {
     fn dry_run(&self, config: Config, venue: &Venue) -> Result<Exit> {
         let enrolment = self.enrol(&config, venue)?;
         let plan = &enrolment.plan;
-        let named: Vec<Named> = plan
+        let named: Vec<NamedBot> = plan
             .bots
             .iter()
             .zip(&enrolment.bots)
-            .map(|(frozen, bot)| Named::new(&frozen.name, bot.clone()))
+            .map(|(frozen, bot)| NamedBot::new(&frozen.name, bot.clone()))
             .collect();
         let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None)?;
         let progress = Progress::new("bots tried");

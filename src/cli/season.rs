@@ -30,7 +30,7 @@ Examples:
   botbout season course.toml
   botbout season course.toml --watch
   botbout season course.toml --final")]
-pub struct Args {
+pub struct SeasonArgs {
     /// The tournament file
     file: PathBuf,
     /// The season's folder [default: seasons/ and the file's name]
@@ -58,7 +58,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: SeasonArgs, registry: Registry) -> Result<Exit> {
     let mut venue = args.playing.launching.venue(registry)?;
     if args.file.is_dir() {
         return Err(Error::input(format!("{} is a folder", args.file.display()))
@@ -143,7 +143,7 @@ fn wait_for_change(before: Option<WatchedFiles>, look: impl Fn() -> WatchedFiles
     }
 }
 
-impl Args {
+impl SeasonArgs {
     fn folder(&self) -> PathBuf {
         self.out
             .clone()

@@ -18,7 +18,7 @@ use crate::season::IndexUse;
 Examples:
   botbout serve runs/tournament
   botbout serve runs/tournament --listen 0.0.0.0 --port 8080")]
-pub struct Args {
+pub struct ServeArgs {
     /// The folder of a run or a season, which is only read
     dir: PathBuf,
     /// The port, or 0 for any that is free
@@ -34,7 +34,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: ServeArgs, registry: Registry) -> Result<Exit> {
     let venue = args.site.launching.venue(registry)?;
     let naming = args.site.naming.naming(&args.dir)?;
     let serving = Serving {

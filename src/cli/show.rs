@@ -24,7 +24,7 @@ Examples:
   botbout show match.json --html match.html")]
 #[command(group = clap::ArgGroup::new("whose").args(["seat", "turn"]).multiple(true))]
 #[command(group = clap::ArgGroup::new("on_page").args(["real_names", "roster"]).requires("html"))]
-pub struct Args {
+pub struct ShowArgs {
     #[command(flatten)]
     record: RecordArg,
     /// Show only this turn, counted from 1
@@ -57,8 +57,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
-    let (record, holder) = args.record.read_warily()?;
+pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
+    let (record, origin) = args.record.read_warily()?;
     let only = args
         .turn
         .map(|number| options::turn_index(&record, number))
@@ -80,7 +80,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             .remedy(format!("choose from 0 to {}", names.len() - 1)));
     }
     let venue = args.launching.quiet_venue(registry)?;
-    let loaded = holder.game(&record, &venue)?;
+    let loaded = origin.game(&record, &venue)?;
     let game = loaded.game.as_ref();
     if let Some(path) = &args.html {
         let page = Destination {
@@ -88,7 +88,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
             kind: "a match's page that Botbout wrote",
             is_of_its_kind: &site::is_single_page,
         };
-        let shown = match holder.run() {
+        let shown = match origin.run() {
             Some(run) => {
                 site::masked_record(&record, run, &args.naming.mask_of(run)?, args.with_output)?
             }

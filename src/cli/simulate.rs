@@ -17,7 +17,7 @@ Each request is one line with an \"op\": load, start, copy, moves, random, play,
 Examples:
   printf '%s\\n' '{\"op\": \"start\", \"seed\": 1}' '{\"op\": \"playouts\", \"count\": 100}' | botbout simulate turf
   BOTBOUT_SIMULATOR='botbout simulate turf' python3 search_bot.py state.json")]
-pub struct Args {
+pub struct SimulateArgs {
     /// A game's name, file or folder, or a pack
     game: String,
     #[command(flatten)]
@@ -26,7 +26,7 @@ pub struct Args {
     launching: Launching,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: SimulateArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let loaded = args.conditions.game(&venue, &args.game, true)?.loaded;
     serve(Session::new(loaded.game.as_ref(), &loaded.setup.game)?)

@@ -20,7 +20,7 @@ use crate::tournament::run::Run;
 Examples:
   botbout sources runs/tournament --to sources
   botbout sources seasons/course --to sources")]
-pub struct Args {
+pub struct SourcesArgs {
     /// The folder of a run, or of a season for its latest round or final
     dir: PathBuf,
     /// A new or empty folder
@@ -33,7 +33,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: SourcesArgs, registry: Registry) -> Result<Exit> {
     require_vacant(&args.to)?;
     let run = match options::read_season(&args.dir, IndexUse::ByIndex)? {
         Some(season) => Run::open(&season.latest()?.run.folder)?,

@@ -24,7 +24,7 @@ Examples:
   botbout standings runs/tournament --stage 1 --explain 'Night Owls'
   botbout standings runs/tournament --format csv > table.csv
   botbout standings runs/tournament --format excel > for-a-spreadsheet.csv")]
-pub struct Args {
+pub struct StandingsArgs {
     /// The folder of a run or a season
     dir: PathBuf,
     /// One stage's table [default: the whole run's]
@@ -43,7 +43,7 @@ pub struct Args {
     faults: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: StandingsArgs) -> Result<Exit> {
     let is_of_one_run = args.stage.is_some() || args.explain.is_some() || args.cross || args.faults;
     if !is_of_one_run
         && let Some(season) = options::read_season(&args.dir, IndexUse::UpdatingIndex)?
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<Exit> {
     printed
 }
 
-fn print(args: &Args, ledger: &Ledger<'_>, index: &mut RecordIndex) -> Result<Exit> {
+fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> Result<Exit> {
     let style = args.format.style();
     let stages = stages_through(ledger, args.stage)?;
     let stages = if args.stage.is_some() {

@@ -13,16 +13,16 @@ use super::output::{self, Destination, Exit};
 use super::progress::Progress;
 use super::verdict::Compared;
 use crate::chance::Seed;
+use crate::compare::{Comparison, Pair, Table};
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::Named;
-use crate::practice::compare::{Comparison, Pair, Table};
-use crate::practice::tune::{self, Param, Tuning};
+use crate::practice::NamedBot;
 use crate::record::Record;
 use crate::report::{self, Cell, Style};
 use crate::stats::sprt::{EloModel, Sprt};
 use crate::stats::spsa::Spsa;
 use crate::text;
+use crate::tune::{self, Param, Tuning};
 
 /// The leads in Elo that the last test tells apart, as in `compare`.
 const ELOS: [f64; 2] = [0.0, 30.0];
@@ -33,7 +33,7 @@ const ELOS: [f64; 2] = [0.0, 30.0];
 Examples:
   botbout tune my-bot --param GREED=0.0..2.0 --param DEPTH=2..40
   botbout tune my-bot --param GREED=0.0..2.0 --pairs 5000 --move-time 100ms")]
-pub struct Args {
+pub struct TuneArgs {
     /// The bot, which reads each number with its kit's `param`
     bot: String,
     /// A number to tune, and its range; may be repeated
@@ -123,7 +123,7 @@ impl FaultyMatches<'_> {
     }
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
     let mut params = args.params.clone();
     if let Some(twice) = params
         .iter()
@@ -324,7 +324,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
 /// The values that the bot has now, or else the middle of each range.
 fn starting_values(
     table: &Table<'_>,
-    bot: &Named,
+    bot: &NamedBot,
     params: &[Param],
     seed: Seed,
 ) -> Result<Vec<f64>> {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::options::Jobs;
 use super::progress::Progress;
+use crate::compare::{Comparison, Pair, Score};
 use crate::error::Result;
-use crate::practice::compare::{Comparison, Pair, Score};
 use crate::stats::elo::MAX_ELO;
 use crate::stats::sprt::{SprtStatus, SprtVerdict};
 use crate::text;

@@ -26,7 +26,7 @@ Examples:
   botbout verify runs/tournament
   botbout verify runs/tournament --digest 4f1c2a9be07d5536
   botbout verify match.json")]
-pub struct Args {
+pub struct VerifyArgs {
     /// The folder of a run or a season, or a match's record or bundle
     path: PathBuf,
     /// Also require the run to have this digest, as shown with its published standings
@@ -52,7 +52,7 @@ struct Verdict {
     problems: Vec<Problem>,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: VerifyArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let verdict = if args.path.is_dir() {
         args.folder(&venue)?
@@ -146,7 +146,7 @@ fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
     })
 }
 
-impl Args {
+impl VerifyArgs {
     fn folder(&self, venue: &Venue) -> Result<Verdict> {
         let wanted = self
             .digest
@@ -184,15 +184,15 @@ impl Args {
                 Error::input("only a whole run has a digest").remedy("name the run's folder")
             );
         }
-        let (record, sealed, holder) = RecordArg {
+        let (record, sealed, origin) = RecordArg {
             record: self.path.clone(),
             run: self.run.clone(),
         }
         .read()?;
         let finding =
-            audit::check_record(&record, sealed, holder.game(&record, venue)?.game.as_ref())?;
+            audit::check_record(&record, sealed, origin.game(&record, venue)?.game.as_ref())?;
         let foreign = || {
-            let plan = &holder.run()?.plan;
+            let plan = &origin.run()?.plan;
             let fits = record
                 .head
                 .id
@@ -207,9 +207,9 @@ impl Args {
                 .players
                 .iter()
                 .enumerate()
-                .filter(|_| holder.run().is_none());
+                .filter(|_| origin.run().is_none());
             players
-                .find_map(|(seat, player)| holder.bot(seat, player).err())
+                .find_map(|(seat, player)| origin.bot(seat, player).err())
                 .map(|error| error.cause().into())
         };
         let problems: Vec<Problem> = finding

@@ -13,17 +13,17 @@ use crate::error::Result;
 #[command(
     after_help = "Example:\n  botbout vgdl trace game.txt game_lvl0.txt --seed 1 --actions RRUS"
 )]
-pub struct Args {
+pub struct VgdlArgs {
     #[command(subcommand)]
     tool: Tool,
 }
 
 #[derive(clap::Subcommand)]
 enum Tool {
-    Trace(trace::Args),
+    Trace(trace::TraceArgs),
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: VgdlArgs) -> Result<Exit> {
     match args.tool {
         Tool::Trace(args) => trace::run(&args),
     }

@@ -20,7 +20,7 @@ Example:
   botbout run tournament.toml --plan-only --out cup
   parallel botbout work cup --shard {}/4 ::: 1 2 3 4
   botbout run tournament.toml --out cup")]
-pub struct Args {
+pub struct WorkArgs {
     /// The run folder
     dir: PathBuf,
     /// Which share of how many, from 1
@@ -56,7 +56,7 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
         .ok_or("write it as I/N, with I from 1 to N, such as 2/8")
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: WorkArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     let (run, mut facts) = options::read_run(&args.dir)?;
     let planned_by = args.planned_by.as_ref().unwrap_or(&run.plan.botbout);

@@ -1,15 +1,6 @@
 //! Matches outside any run: a student's dry run, comparing two bots, and a judge's rerun of one record.
 
-pub mod case;
-pub mod check;
-pub mod compare;
-pub mod estimate;
-pub mod game_check;
-pub mod holder;
-pub mod pack;
-pub mod rerun;
 pub mod single;
-pub mod tune;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -37,14 +28,14 @@ pub struct Practice {
 
 /// A bot that has been taken in.
 #[derive(Clone)]
-pub struct Named {
+pub struct NamedBot {
     pub name: String,
     pub bot: Bot,
     /// A word by which it can be found again from any folder.
     pub source: Option<String>,
 }
 
-impl Named {
+impl NamedBot {
     pub fn new(name: &str, bot: Bot) -> Self {
         Self {
             name: name.into(),
@@ -88,7 +79,7 @@ impl Practice {
         self.locate(word).map(|(entry, _)| entry)
     }
 
-    /// That bot, and [`Named::source`].
+    /// That bot, and [`NamedBot::source`].
     fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
         let typed = Typed::read(word);
         if !word.starts_with(STARTER_PREFIX) {
@@ -110,7 +101,10 @@ impl Practice {
     }
 
     /// Takes in the bots that `words` name, once it is known that each names one.
-    pub fn take_all<'a>(&self, words: impl IntoIterator<Item = &'a String>) -> Result<Vec<Named>> {
+    pub fn take_all<'a>(
+        &self,
+        words: impl IntoIterator<Item = &'a String>,
+    ) -> Result<Vec<NamedBot>> {
         let located = words
             .into_iter()
             .map(|word| self.locate(word))
@@ -119,12 +113,12 @@ impl Practice {
             let named = self
                 .take(&entry)
                 .map_err(|error| error.about(&format!("{} cannot play", entry.name)))?;
-            Ok(Named { source, ..named })
+            Ok(NamedBot { source, ..named })
         };
         located.into_iter().map(take).collect()
     }
 
-    pub fn take(&self, entry: &Entry) -> Result<Named> {
+    pub fn take(&self, entry: &Entry) -> Result<NamedBot> {
         let admission = Admission {
             loaded: &self.loaded,
             runner: &self.pool.runner,
@@ -134,11 +128,11 @@ impl Practice {
             .intake()
             .take(entry, Quota::of(&self.pool.limits))?;
         bot.restage_from_memory()?;
-        Ok(Named::new(&entry.name, bot))
+        Ok(NamedBot::new(&entry.name, bot))
     }
 
     /// The game's starter bots, weakest first.
-    pub fn starters(&self) -> Result<Vec<Named>> {
+    pub fn starters(&self) -> Result<Vec<NamedBot>> {
         self.loaded
             .kit
             .starter_words()
@@ -146,7 +140,7 @@ impl Practice {
                 let named = self
                     .take(&self.entry(&word)?)
                     .map_err(|error| error.about(&word))?;
-                Ok(Named {
+                Ok(NamedBot {
                     source: Some(word),
                     ..named
                 })
@@ -163,7 +157,7 @@ impl Practice {
     pub fn play(
         &self,
         seed: Seed,
-        seats: &[&Named],
+        seats: &[&NamedBot],
         listen: impl FnMut(Event<'_>) -> Result<()>,
     ) -> Result<Record> {
         let mut seated = seats
@@ -182,7 +176,7 @@ impl Practice {
     fn with_sources<'a>(
         &self,
         mut record: Record,
-        seats: impl Iterator<Item = Option<&'a Named>>,
+        seats: impl Iterator<Item = Option<&'a NamedBot>>,
     ) -> Record {
         let head = &mut record.head;
         for (player, named) in head.players.iter_mut().zip(seats) {

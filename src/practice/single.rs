@@ -1,6 +1,6 @@
 //! One match among bots and people, with a record that `rerun` can use on its own.
 
-use super::{Named, Practice};
+use super::{NamedBot, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::record::Record;
@@ -14,7 +14,7 @@ pub const ID: &str = "play";
 pub struct SingleMatch<'a> {
     practice: &'a Practice,
     /// For each seat. None is a person.
-    bots: Vec<Option<Named>>,
+    bots: Vec<Option<NamedBot>>,
     pub names: Vec<String>,
 }
 

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Season, SeasonRound, SeasonTeam, TeamVersion, round};
 use crate::bot::{Bot, BotRunner, Entry, Files, STARTER_PREFIX};
 use crate::error::{Error, ErrorKind, Result};
-use crate::practice::Named;
-use crate::practice::estimate::{FirstFault, try_out};
+use crate::practice::NamedBot;
 use crate::referee::{Admission, Venue, now};
 use crate::text;
 use crate::tournament::config::{Config, Entries};
@@ -15,6 +14,7 @@ use crate::tournament::enrol::{Enrolment, import_entry};
 use crate::tournament::pairing::ladder::Belief;
 use crate::tournament::plan::{Absentee, Plan};
 use crate::tournament::run::{Lock, ROUNDS, Run};
+use crate::trial::{FirstFault, try_out};
 
 #[derive(Clone, Copy)]
 pub struct RoundRequest {
@@ -366,7 +366,7 @@ impl VersionChooser<'_> {
             stages,
             ..
         } = self.config;
-        let named = Named::new(&entry.name, bot);
+        let named = NamedBot::new(&entry.name, bot);
         let phases = Vec::from_iter(0..loaded.game.phases().len());
         if entry.name.starts_with(STARTER_PREFIX) || !entry.is_foreign() {
             return Ok(named.bot);

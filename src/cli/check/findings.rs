@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::Saved;
+use crate::check::Findings;
 use crate::limits::LaunchPer;
-use crate::practice::check::Findings;
-use crate::practice::{Named, Practice};
+use crate::practice::{NamedBot, Practice};
 use crate::report::{Cell, Style, Table, turns};
 use crate::text;
 use crate::units::{Size, Time, rough_millis, rough_size};
@@ -16,7 +16,7 @@ pub fn render(
     found: &Findings,
     saved: &[Saved],
     practice: &Practice,
-    bot: &Named,
+    bot: &NamedBot,
     unofficial: bool,
 ) -> String {
     let limits = &practice.pool.limits;

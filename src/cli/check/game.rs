@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use super::Args;
+use super::CheckArgs;
 use crate::chance::Seed;
+use crate::check::game::check_game;
 use crate::cli::output::{self, Exit};
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::practice::game_check::check_game;
 use crate::referee::{Venue, own};
 use crate::text;
 
 const MATCHES: usize = 30;
 
 /// Checks the game that the argument names, if it names a game and not a bot.
-pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
+pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
     let path = Path::new(&args.bot);
     let rulebook = venue
         .registry
@@ -38,12 +38,10 @@ pub fn check_if_game(args: &Args, venue: &Venue) -> Result<Option<Exit>> {
     let starters = rulebook.map_or(&[][..], |rulebook| rulebook.starters());
     let found = match args.conditions.practice(venue, &args.bot, true) {
         Ok(practice) => check_game(&practice, starters, MATCHES, Seed::from_text(&args.seed))?,
-        Err(error) if error.kind() == ErrorKind::Input => {
-            crate::practice::game_check::GameFindings {
-                problem: Some(error.to_string()),
-                ..Default::default()
-            }
-        }
+        Err(error) if error.kind() == ErrorKind::Input => crate::check::game::GameFindings {
+            problem: Some(error.to_string()),
+            ..Default::default()
+        },
         Err(error) => return Err(error),
     };
     if args.json {

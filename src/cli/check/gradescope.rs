@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::check::{Findings, Standing};
 use crate::cli::output::Destination;
 use crate::error::Result;
-use crate::practice::check::{Findings, Standing};
 use crate::text;
 
 pub struct Results<'a>(&'a Path);

@@ -14,11 +14,11 @@ use super::options::{Conditions, Jobs, Launching};
 use super::output::{self, Destination, Exit};
 use super::progress::Progress;
 use crate::chance::Seed;
+use crate::check::saved_turn::{Case, try_state};
+use crate::check::{Check, Group};
 use crate::error::{ErrorKind, Result};
 use crate::games::Registry;
-use crate::practice::case::{Case, try_state};
-use crate::practice::check::{Check, Group};
-use crate::practice::{Named, Practice};
+use crate::practice::{NamedBot, Practice};
 use crate::report::turns;
 use crate::units::{Size, rough_millis};
 use crate::{input, json, text};
@@ -30,7 +30,7 @@ Examples:
   botbout check battleship_bot.py
   botbout check my-bot --tournament tournament.toml
   botbout check my-game/")]
-pub struct Args {
+pub struct CheckArgs {
     /// A bot's file, folder or ZIP; or a game's folder or file
     bot: String,
     /// The game [default: the one that `new` wrote the bot for, or whose kit it uses]
@@ -72,7 +72,7 @@ struct Saved {
     reproduce: String,
 }
 
-pub fn run(args: Args, registry: Registry) -> Result<Exit> {
+pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
     if let Some(exit) = game::check_if_game(&args, &venue)? {
         return Ok(exit);
@@ -159,7 +159,7 @@ pub fn run(args: Args, registry: Registry) -> Result<Exit> {
     Ok(Exit::unless(!found.faults.is_empty()))
 }
 
-impl Args {
+impl CheckArgs {
     fn save(
         &self,
         number: usize,
@@ -214,7 +214,7 @@ impl Args {
         })
     }
 
-    fn one_state(&self, path: &Path, practice: &Practice, bot: &Named) -> Result<Exit> {
+    fn one_state(&self, path: &Path, practice: &Practice, bot: &NamedBot) -> Result<Exit> {
         let largest = Size::mib(128);
         let case_path = case_path(path);
         let read_case = || {

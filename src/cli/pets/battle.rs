@@ -30,7 +30,7 @@ Examples:
 /// Fight two line-ups and tell the battle, or work out its odds
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct BattleArgs {
     /// The defender's line-up
     #[arg(required_unless_present = "batch")]
     a: Option<String>,
@@ -114,7 +114,7 @@ impl From<BattleOdds> for Chances {
     }
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &BattleArgs) -> Result<()> {
     let reading = match args.rules {
         Rules::Page => BattleVariant::Page,
         Rules::Original => BattleVariant::Original,

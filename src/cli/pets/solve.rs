@@ -28,7 +28,7 @@ Examples:
 /// Solve the one-round game of Rohan Rao's paper on Super Auto Pets
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct SolveArgs {
     /// A TOML file of up to 12 pets to use in place of the paper's, like games/pets/round-one.toml
     #[arg(long, value_name = "FILE")]
     pool: Option<PathBuf>,
@@ -50,7 +50,7 @@ struct Replies {
     exploitability: f64,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &SolveArgs) -> Result<()> {
     let pool = PetPool::load(args.pool.as_deref())?;
     if let [a, b] = args.tree.as_slice() {
         let teams = [pool.team(a)?, pool.team(b)?];
@@ -103,7 +103,7 @@ pub fn run(args: &Args) -> Result<()> {
     )
 }
 
-fn print<T: Serialize>(args: &Args, result: &T, as_text: impl Fn(&T) -> String) -> Result<()> {
+fn print<T: Serialize>(args: &SolveArgs, result: &T, as_text: impl Fn(&T) -> String) -> Result<()> {
     if args.json {
         output::json(result)
     } else {

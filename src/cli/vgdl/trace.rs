@@ -11,7 +11,7 @@ use crate::text;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   botbout vgdl trace games/vgdl/turf.txt games/vgdl/turf_lvl0.txt --seed 1 --actions RRDS --actions LLUN")]
-pub struct Args {
+pub struct TraceArgs {
     /// The game file
     game: PathBuf,
     /// The level file
@@ -41,7 +41,7 @@ fn read_letters(letters: &str) -> Result<Vec<AvatarAction>> {
     letters.chars().enumerate().map(action).collect()
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
+pub fn run(args: &TraceArgs) -> Result<Exit> {
     let scripts = args
         .actions
         .iter()

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Due, Seat};
+use crate::practice::{NamedBot, Practice};
 use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
 use crate::referee::{Question, read_move, take_turn};
 use crate::sandbox::{Exchange, Launch, TurnRequest, WhichProcess};
@@ -58,7 +58,7 @@ impl Case {
 /// seed, and is held to the rules; otherwise only to the schema of the phase that the state fits.
 pub fn try_state(
     practice: &Practice,
-    bot: &Named,
+    bot: &NamedBot,
     state: &[u8],
     case: Option<&Case>,
 ) -> Result<(Launch, Option<Fault>)> {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::duel;
+use crate::practice::{NamedBot, Practice};
 use crate::record::Record;
 use crate::stats::elo::MatchTally;
 use crate::stats::sprt::{Sprt, SprtStatus, SprtVerdict};
@@ -16,7 +16,7 @@ use crate::text;
 pub struct Comparison<'a> {
     pub table: &'a Table<'a>,
     /// The new bot, then the old.
-    pub bots: [&'a Named; 2],
+    pub bots: [&'a NamedBot; 2],
     pub seed: Seed,
     pub test: Sprt,
     pub most_pairs: usize,
@@ -27,7 +27,7 @@ pub struct Table<'a> {
     pub practice: &'a Practice,
     pub seats: usize,
     /// The other seats of a larger table go to a starter that is neither random nor slow.
-    filler: Option<Named>,
+    filler: Option<NamedBot>,
 }
 
 /// The new bot's results so far.
@@ -188,20 +188,24 @@ impl<'a> Table<'a> {
     }
 
     /// Who sits where, if `bots` have the `seats` given.
-    pub fn seated<'b>(&'b self, bots: [&'b Named; 2], [new, old]: [usize; 2]) -> Vec<&'b Named> {
+    pub fn seated<'b>(
+        &'b self,
+        bots: [&'b NamedBot; 2],
+        [new, old]: [usize; 2],
+    ) -> Vec<&'b NamedBot> {
         let mut seats = vec![self.filler.as_ref().unwrap_or(bots[1]); self.seats];
         [seats[old], seats[new]] = [bots[1], bots[0]];
         seats
     }
 
     /// Plays pair number `index` of the series that `seed` gives.
-    pub fn play(&self, bots: [&Named; 2], seed: Seed, index: usize) -> Result<Pair> {
+    pub fn play(&self, bots: [&NamedBot; 2], seed: Seed, index: usize) -> Result<Pair> {
         let seed = seed.nth(index as u64);
         let is_solo = self.seats == 1;
         let first = index % self.seats;
         let second = (index + 1) % self.seats;
         let seatings = [[first, second], [second, first]];
-        let play = |seats: Vec<&Named>| self.practice.play(seed, &seats, |_| Ok(()));
+        let play = |seats: Vec<&NamedBot>| self.practice.play(seed, &seats, |_| Ok(()));
         let second_match = if is_solo {
             vec![bots[1]]
         } else {

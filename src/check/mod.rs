@@ -1,20 +1,23 @@
 //! A student's dry run: whole matches from every seat, then the awkward positions.
 
+pub mod game;
+pub mod saved_turn;
+
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::case::Case;
-use super::{Named, Practice};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Seat;
 use crate::games::duel;
+use crate::practice::{NamedBot, Practice};
 use crate::record::{Fault, FaultKind, Turn, Warning};
 use crate::referee::{Question, take_turn};
 use crate::sandbox::Launch;
+use saved_turn::Case;
 
 /// A bot that hangs would cost its whole limit on each of hundreds of turns, so matches stop after this many.
 const MOST_TIMEOUTS: usize = 3;
@@ -154,7 +157,7 @@ fn cause(fault: &Fault) -> (FaultKind, String) {
 
 pub struct Check<'a> {
     pub practice: &'a Practice,
-    pub bot: &'a Named,
+    pub bot: &'a NamedBot,
     pub seats: usize,
     /// In each seat, against each starter.
     pub matches: usize,
@@ -167,7 +170,7 @@ impl Check<'_> {
         let game = self.practice.loaded.game.as_ref();
         let mut opponents = self.practice.starters()?;
         if opponents.is_empty() {
-            opponents.push(Named::new("itself", self.bot.bot.clone()));
+            opponents.push(NamedBot::new("itself", self.bot.bot.clone()));
         }
         let each = self.seats * self.matches;
         let timeouts = AtomicUsize::new(0);
@@ -231,10 +234,10 @@ impl Check<'_> {
         Ok(findings)
     }
 
-    fn play(&self, opponent: &Named, index: usize, timeouts: &AtomicUsize) -> Result<Sheet> {
+    fn play(&self, opponent: &NamedBot, index: usize, timeouts: &AtomicUsize) -> Result<Sheet> {
         let own = Seat(index % self.seats);
         let seed = self.seed.derive(&opponent.name).nth(index as u64);
-        let seats: Vec<&Named> = (0..self.seats)
+        let seats: Vec<&NamedBot> = (0..self.seats)
             .map(|seat| if seat == own.0 { self.bot } else { opponent })
             .collect();
         let mut sheet = Sheet::default();
@@ -302,7 +305,7 @@ impl Check<'_> {
         };
         sheet.findings.stopped_early = record.is_none();
         sheet.taken = match record {
-            Some(record) if self.seats == 1 => Some(super::compare::solo_duel(
+            Some(record) if self.seats == 1 => Some(crate::compare::solo_duel(
                 &record,
                 &self.practice.play(seed, &[opponent], |_| Ok(()))?,
             )),

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::Practice;
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Game, Seat, Starter, check_invariants};
 use crate::limits::Limits;
+use crate::practice::Practice;
 use crate::record::{FaultKind, MatchInPlay};
 use crate::text;
 

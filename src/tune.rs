@@ -6,11 +6,11 @@ use std::str::FromStr;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Named;
-use super::compare::{Pair, Table};
 use crate::bot::Bot;
 use crate::chance::Seed;
+use crate::compare::{Pair, Table};
 use crate::error::Result;
+use crate::practice::NamedBot;
 use crate::stats::spsa::Spsa;
 
 /// Pairs that are played before the numbers move. It is fixed, so that the result does not depend on the cores.
@@ -83,8 +83,12 @@ impl Param {
 }
 
 /// The numbers that `bot` reads through its kit in one match against itself, with the values that it gets.
-pub fn numbers_read(table: &Table<'_>, bot: &Named, seed: Seed) -> Result<BTreeMap<String, f64>> {
-    let telling = Named::new(&bot.name, bot.bot.with_env(vec![(TELL.into(), "1".into())]));
+pub fn numbers_read(
+    table: &Table<'_>,
+    bot: &NamedBot,
+    seed: Seed,
+) -> Result<BTreeMap<String, f64>> {
+    let telling = NamedBot::new(&bot.name, bot.bot.with_env(vec![(TELL.into(), "1".into())]));
     let mut told = BTreeMap::new();
     table
         .practice
@@ -111,7 +115,7 @@ pub fn numbers_read(table: &Table<'_>, bot: &Named, seed: Seed) -> Result<BTreeM
 
 pub struct Tuning<'a> {
     pub table: &'a Table<'a>,
-    pub bot: &'a Named,
+    pub bot: &'a NamedBot,
     pub params: &'a [Param],
     pub seed: Seed,
     pub pairs: usize,
@@ -119,12 +123,12 @@ pub struct Tuning<'a> {
 
 impl Tuning<'_> {
     /// The bot with its numbers at `values`.
-    pub fn with(&self, values: &[f64]) -> Named {
+    pub fn with(&self, values: &[f64]) -> NamedBot {
         let env =
             self.params.iter().zip(values).filter_map(|(it, value)| {
                 Some((Bot::param_variable(&it.name)?, value.to_string()))
             });
-        Named::new(&self.bot.name, self.bot.bot.with_env(env.collect()))
+        NamedBot::new(&self.bot.name, self.bot.bot.with_env(env.collect()))
     }
 
     /// The best values as far as `spsa` knows.

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Named, Practice};
 use crate::bot::BotRunner;
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{Game, ask_rules};
 use crate::limits::{LaunchPer, Limits};
+use crate::practice::{NamedBot, Practice};
 use crate::record::{Fault, MatchInPlay};
 use crate::referee::{
     Contestant, LastMove, LoadedGame, Question, SandboxPool, failed_after, take_turn,
@@ -48,7 +48,7 @@ impl Pace {
     /// `tried` is called as each bot is done.
     pub fn measure(
         practice: &Practice,
-        bots: &[Named],
+        bots: &[NamedBot],
         seats: usize,
         tried: &(dyn Fn() + Sync),
     ) -> Result<Self> {
@@ -94,7 +94,7 @@ pub fn try_out(
     loaded: &LoadedGame,
     runner: &Arc<BotRunner>,
     limits: &Limits,
-    named: &Named,
+    named: &NamedBot,
     seats: usize,
     phases: &[usize],
 ) -> Result<Trial> {
@@ -149,7 +149,7 @@ pub fn try_out(
 struct Trying<'a> {
     game: &'a dyn Game,
     pool: &'a SandboxPool,
-    named: &'a Named,
+    named: &'a NamedBot,
     seats: usize,
     phases: &'a [usize],
     /// The phase and the wall time of each of the bot's turns.

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::holder::Holder;
-use super::{Named, Practice};
 use crate::bot::{Bot, Files, Language};
 use crate::error::{Error, Result};
+use crate::origin::RecordOrigin;
+use crate::practice::{NamedBot, Practice};
 use crate::record::{
     Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, StoredMove, Turn, make_integers,
 };
@@ -17,7 +17,7 @@ use crate::units::Time;
 pub struct Rerun<'a> {
     record: &'a Record,
     practice: Practice,
-    bots: Vec<Named>,
+    bots: Vec<NamedBot>,
     /// How this rerun's conditions differ from the record's.
     pub notes: Vec<String>,
 }
@@ -68,13 +68,13 @@ impl Answer {
 }
 
 impl<'a> Rerun<'a> {
-    /// Finds the record's bots: frozen in `holder`, or else where `play` found them.
-    pub fn new(record: &'a Record, holder: &Holder, venue: &Venue) -> Result<Self> {
+    /// Finds the record's bots: frozen in `origin`, or else where `play` found them.
+    pub fn new(record: &'a Record, origin: &RecordOrigin, venue: &Venue) -> Result<Self> {
         let head = &record.head;
         head.limits.validate()?;
-        let runner = venue.runner(&holder.runtimes())?;
+        let runner = venue.runner(&origin.runtimes())?;
         let practice = Practice::new(
-            holder.game_to_share(record, venue)?,
+            origin.game_to_share(record, venue)?,
             runner,
             head.limits.clone(),
             None,
@@ -86,9 +86,9 @@ impl<'a> Rerun<'a> {
             notes: Vec::new(),
         };
         for (seat, player) in head.players.iter().enumerate() {
-            let bot = match holder.bot(seat, player)? {
+            let bot = match origin.bot(seat, player)? {
                 Some(files) => rerun.thaw(&files, venue)?,
-                None if matches!(holder, Holder::Bundle(..)) => {
+                None if matches!(origin, RecordOrigin::Bundle(..)) => {
                     return Err(Error::input("this bundle holds no bots, so none can be launched")
                         .remedy("ask for one that is made with --with-bots; `verify` and `show` need none"));
                 }
@@ -112,7 +112,7 @@ impl<'a> Rerun<'a> {
                 (bot.hash != player.hash)
                     .then(|| format!("{} has changed since the match", player.name)),
             );
-            rerun.bots.push(Named::new(&player.name, bot));
+            rerun.bots.push(NamedBot::new(&player.name, bot));
         }
         let runner = &rerun.practice.pool.runner;
         let start = |warm: bool| if warm { "warm" } else { "cold" }.to_owned();
@@ -258,7 +258,7 @@ impl<'a> Rerun<'a> {
         let seat = self.record.turns[index].seat;
         let earlier = &self.record.turns[given..index];
         let once = |_| {
-            let Named { name, bot, .. } = &self.bots[seat.0];
+            let NamedBot { name, bot, .. } = &self.bots[seat.0];
             let mut in_play = self.record.in_play_after(game, given)?;
             let mut seated = self.practice.pool.seat(name, bot)?;
             seated.catch_up(seat, earlier, &mut in_play, game)?;
