@@ -1,7 +1,8 @@
-//! Seeds and the generator.
+//! Seeds and the random number generator.
 //!
-//! Records store moves, not states, so every derivation and every way of drawing a number here is part of
-//! the record format. That is why no `rand` crate stands behind it: an upgrade must not change a draw.
+//! Records store moves, not states, so every derivation and every way of drawing a number here is
+//! part of the record format. That is why this module does not use the `rand` crate: an upgrade
+//! must not change a draw.
 
 use std::fmt;
 
@@ -9,18 +10,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::{Error, Result};
 
-/// 256 bits from which other seeds and generators are derived. None reveals its parent.
+/// 256 bits from which other seeds and generators are derived. A derived seed does not reveal its
+/// parent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Seed([u8; 32]);
 
 impl Seed {
-    /// The seed that a user means by `text`: 64 hex digits as they are, anything else hashed.
+    /// Converts what a user typed to a seed. 64 hex digits are used as they are, and any other text
+    /// is hashed.
     pub fn from_text(text: &str) -> Self {
-        Self(
-            *blake3::Hash::from_hex(text)
-                .unwrap_or_else(|_| blake3::hash(text.as_bytes()))
-                .as_bytes(),
-        )
+        let hash = blake3::Hash::from_hex(text).unwrap_or_else(|_| blake3::hash(text.as_bytes()));
+        Self(*hash.as_bytes())
     }
 
     /// A seed from the operating system.
@@ -91,7 +91,7 @@ impl Rng {
         b.wrapping_mul(5).rotate_left(7).wrapping_mul(9)
     }
 
-    /// A number from 0 up to but excluding `n`, in one draw; 0 if `n` is 0. The bias is under n / 2^64.
+    /// A number in `0..n`, or 0 if `n` is 0. It takes one draw, and the bias is under n / 2^64.
     #[inline]
     pub fn below(&mut self, n: usize) -> usize {
         ((u128::from(self.next_u64()) * n as u128) >> 64) as usize

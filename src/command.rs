@@ -1,4 +1,4 @@
-//! Running one of the host's own programs, which may hang: a scheduler's client, git, or a runtime that is being probed.
+//! Runs the host's programs with a timeout. A scheduler's client, git or a runtime can hang.
 
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -10,13 +10,13 @@ use wait_timeout::ChildExt;
 
 use crate::units::Time;
 
-/// The most that is kept of stdout, and of stderr.
-const MOST_OUTPUT: usize = 4 << 20;
-/// How often the pipes are emptied. The program's end is noticed at once.
-const BETWEEN_READS: Duration = Duration::from_millis(10);
+/// The most bytes that are kept from each of stdout and stderr.
+const MAX_OUTPUT: usize = 4 << 20;
+/// How often the pipes are drained. The program's exit is noticed immediately.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Like [`Command::output`], with nothing on stdin, and with no waiting for a daemon that the program leaves holding
-/// its pipes. Past `limit` the program is killed, and the error is [`io::ErrorKind::TimedOut`].
+/// Like [`Command::output`], with an empty stdin. It does not wait for a daemon that keeps the
+/// pipes open. After `limit`, it kills the program and returns [`io::ErrorKind::TimedOut`].
 pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
     let mut child = command
         .stdin(Stdio::null())
@@ -24,7 +24,7 @@ pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
         .stderr(Stdio::piped())
         .spawn()?;
     collect(&mut child, limit).inspect_err(|_| {
-        // One that is stuck on a dead file server outlasts even the kill.
+        // A program that is stuck on a dead file server survives even SIGKILL.
         let _ = child
             .kill()
             .and_then(|()| child.wait_timeout(Duration::from_secs(1)));
@@ -67,15 +67,13 @@ fn collect(child: &mut Child, limit: Duration) -> io::Result<Output> {
     let mut stdout = Vec::new();
     let mut stderr = Vec::new();
     loop {
-        let ended = child.wait_timeout(BETWEEN_READS)?;
-        child
-            .stdout
-            .iter_mut()
-            .try_for_each(|pipe| drain(pipe, &mut stdout))?;
-        child
-            .stderr
-            .iter_mut()
-            .try_for_each(|pipe| drain(pipe, &mut stderr))?;
+        let ended = child.wait_timeout(POLL_INTERVAL)?;
+        if let Some(pipe) = &mut child.stdout {
+            drain(pipe, &mut stdout)?;
+        }
+        if let Some(pipe) = &mut child.stderr {
+            drain(pipe, &mut stderr)?;
+        }
         if let Some(status) = ended {
             return Ok(Output {
                 status,
@@ -92,18 +90,15 @@ fn collect(child: &mut Child, limit: Duration) -> io::Result<Output> {
     }
 }
 
-/// Adds what is in `pipe` now to `kept`.
+/// Appends whatever `pipe` holds to `kept`, without blocking.
 fn drain(pipe: &mut (impl Read + AsFd), kept: &mut Vec<u8>) -> io::Result<()> {
     fcntl(&*pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
-    let read = pipe.take(MOST_OUTPUT as u64).read_to_end(kept);
-    kept.truncate(MOST_OUTPUT);
-    read.map(drop).or_else(|error| {
-        if error.kind() == io::ErrorKind::WouldBlock {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
+    let read = pipe.take(MAX_OUTPUT as u64).read_to_end(kept);
+    kept.truncate(MAX_OUTPUT);
+    match read {
+        Err(error) if error.kind() != io::ErrorKind::WouldBlock => Err(error),
+        _ => Ok(()),
+    }
 }
 
 #[cfg(test)]
@@ -113,7 +108,7 @@ mod tests {
 
     use super::*;
 
-    const AMPLE: Duration = Duration::from_secs(100);
+    const LONG_TIMEOUT: Duration = Duration::from_secs(100);
 
     fn shell(script: &str, limit: Duration) -> io::Result<Output> {
         output(Command::new("sh").args(["-c", script]), limit)
@@ -123,17 +118,17 @@ mod tests {
     fn more_than_a_pipe_holds_is_collected_up_to_a_limit() {
         let done = shell(
             "head -c 300000 /dev/zero >&2; head -c 5000000 /dev/zero; exit 3",
-            AMPLE,
+            LONG_TIMEOUT,
         )
         .unwrap();
         assert_eq!(
             (done.stderr.len(), done.stdout.len(), done.status.code()),
-            (300_000, MOST_OUTPUT, Some(3))
+            (300_000, MAX_OUTPUT, Some(3))
         );
     }
 
     #[test]
-    fn a_program_that_hangs_or_never_stops_printing_is_given_up() {
+    fn a_program_that_hangs_or_never_stops_printing_times_out() {
         for script in ["exec sleep 600", "exec yes"] {
             let error = shell(script, Duration::from_millis(50)).unwrap_err();
             assert_eq!(error.kind(), io::ErrorKind::TimedOut);
@@ -144,7 +139,7 @@ mod tests {
     #[test]
     fn a_grandchild_that_holds_the_pipes_is_not_waited_for() {
         let printed =
-            String::from_utf8(shell("sleep 600 & echo $!", AMPLE).unwrap().stdout).unwrap();
+            String::from_utf8(shell("sleep 600 & echo $!", LONG_TIMEOUT).unwrap().stdout).unwrap();
         kill(
             Pid::from_raw(printed.trim().parse().unwrap()),
             Signal::SIGKILL,

@@ -1,4 +1,5 @@
-//! Is one bot better than another? Pairs of matches on one seed with the seats swapped, until the SPRT knows.
+//! Finds out whether one bot is better than another. It plays pairs of matches, each pair with one
+//! seed and the seats swapped, until the SPRT reaches a verdict.
 
 use std::cmp::Reverse;
 
@@ -14,31 +15,31 @@ use crate::stats::sprt::{Sprt, SprtStatus, SprtVerdict};
 use crate::text;
 
 pub struct Comparison<'a> {
-    pub table: &'a Table<'a>,
+    pub table: &'a PracticeTable<'a>,
     /// The new bot, then the old.
     pub bots: [&'a NamedBot; 2],
     pub seed: Seed,
     pub test: Sprt,
-    pub most_pairs: usize,
+    pub max_pairs: usize,
 }
 
-/// Where two bots meet.
-pub struct Table<'a> {
+/// Plays pairs of matches between two bots, at a table of a fixed size.
+pub struct PracticeTable<'a> {
     pub practice: &'a Practice,
     pub seats: usize,
-    /// The other seats of a larger table go to a starter that is neither random nor slow.
+    /// The starter bot that fills the other seats of a larger table.
     filler: Option<NamedBot>,
 }
 
 /// The new bot's results so far.
 #[derive(Debug, Clone, Default)]
-pub struct Score {
+pub struct ComparisonScore {
     pub pairs: usize,
     /// Losses, draws and wins.
     pub results: [u64; 3],
-    /// Pairs by their points, from 0 to 2 in halves.
+    /// The number of pairs with each total, from 0 to 2 points in steps of a half.
     pub pentanomial: [u64; 5],
-    /// Of the new bot and the old.
+    /// The new bot's faults, then the old bot's.
     pub faults: [u64; 2],
     pub losses: Vec<Loss>,
 }
@@ -46,10 +47,10 @@ pub struct Score {
 /// A match that the new bot lost.
 #[derive(Debug, Clone)]
 pub struct Loss {
-    /// Its pair, and which match of that it is. Both count from 0.
+    /// The index of the pair, and of the match within the pair.
     pub at: (usize, usize),
     pub seed: Seed,
-    /// The new bot's seat, and the old one's. In a game for one they are the same.
+    /// The new bot's seat, then the old bot's. They are equal in a single-player game.
     pub seats: [usize; 2],
     pub faults: u64,
     /// Whether it lost the pair's other match too.
@@ -59,45 +60,48 @@ pub struct Loss {
     pub turns: usize,
 }
 
-impl Score {
+impl ComparisonScore {
     /// Up to three losses, each with the reason to watch it.
     pub fn worth_watching(&self) -> Vec<(&Loss, String)> {
-        let mut left: Vec<&Loss> = self.losses.iter().collect();
-        left.sort_by(|a, b| b.margin.total_cmp(&a.margin).then(a.turns.cmp(&b.turns)));
-        let mut take = |reason: &dyn Fn(&Loss) -> Option<String>| {
-            let (at, why) = left
-                .iter()
-                .enumerate()
-                .find_map(|(at, loss)| Some((at, reason(loss)?)))?;
-            Some((left.remove(at), why))
-        };
-        let faulty = take(&|it| {
-            (it.faults > 0).then(|| format!("it made {}", text::count(it.faults as usize, "fault")))
-        });
-        let double = take(&|it| {
-            it.is_double
-                .then(|| "it lost this seed from both seats, so luck is not the cause".into())
-        });
-        let heavy = std::iter::from_fn(|| {
-            take(&|it| {
-                let behind = (it.margin > 0.0)
-                    .then(|| format!(", {} behind on score", text::number(it.margin)));
-                Some(format!(
-                    "it lost in {}{}",
-                    text::count(it.turns, "turn"),
-                    behind.unwrap_or_default()
-                ))
-            })
-        });
-        faulty
-            .into_iter()
-            .chain(double)
-            .chain(heavy)
-            .take(3)
-            .collect()
+        const MAX_LOSSES: usize = 3;
+        let mut heaviest_first: Vec<&Loss> = self.losses.iter().collect();
+        heaviest_first.sort_by(|a, b| b.margin.total_cmp(&a.margin).then(a.turns.cmp(&b.turns)));
+
+        let mut chosen = Vec::new();
+        if let Some(index) = heaviest_first.iter().position(|loss| loss.faults > 0) {
+            let loss = heaviest_first.remove(index);
+            let faults = text::count(loss.faults as usize, "fault");
+            chosen.push((loss, format!("it made {faults}")));
+        }
+        if let Some(index) = heaviest_first.iter().position(|loss| loss.is_double) {
+            let reason = "it lost this seed from both seats, so luck is not the cause";
+            chosen.push((heaviest_first.remove(index), reason.into()));
+        }
+        for loss in heaviest_first.into_iter().take(MAX_LOSSES - chosen.len()) {
+            let mut reason = format!("it lost in {}", text::count(loss.turns, "turn"));
+            if loss.margin > 0.0 {
+                reason += &format!(", {} behind on score", text::number(loss.margin));
+            }
+            chosen.push((loss, reason));
+        }
+        chosen
     }
 
-    /// In a game for one, a pair is one comparison; otherwise it is two that are not independent.
+    fn add(&mut self, pair: &MatchPair) {
+        let half_points = |points: f64| (2.0 * points) as usize;
+        self.pairs += 1;
+        for &points in &pair.points {
+            self.results[half_points(points)] += 1;
+        }
+        if let [first, second] = pair.points[..] {
+            self.pentanomial[half_points(first + second)] += 1;
+        }
+        self.faults[0] += pair.faults[0];
+        self.faults[1] += pair.faults[1];
+        self.losses.extend(pair.losses.iter().cloned());
+    }
+
+    /// In a single-player game, a pair is one comparison. Otherwise it is two correlated ones.
     pub fn tally(&self) -> MatchTally {
         let [losses, draws, wins] = self.results;
         if self.pentanomial == [0; 5] {
@@ -113,44 +117,37 @@ impl Score {
 }
 
 /// Two matches on one seed.
-pub struct Pair {
-    /// What the new bot took in each comparison.
-    pub taken: Vec<f64>,
-    /// Of the new bot and the old.
+pub struct MatchPair {
+    /// The new bot's points in each comparison.
+    pub points: Vec<f64>,
+    /// The new bot's faults, then the old bot's.
     pub faults: [u64; 2],
     pub records: [Record; 2],
     losses: Vec<Loss>,
 }
 
 impl Comparison<'_> {
-    /// Plays until there is a verdict, and tells `counted` of each pair in turn.
+    /// Plays until there is a verdict, and calls `on_pair` for each pair in order.
     pub fn run(
         &self,
-        counted: impl Fn(&Score, &SprtStatus, &Pair) -> Result<()>,
-    ) -> Result<(Score, SprtStatus)> {
-        let mut score = Score::default();
+        on_pair: impl Fn(&ComparisonScore, &SprtStatus, &MatchPair) -> Result<()>,
+    ) -> Result<(ComparisonScore, SprtStatus)> {
+        let mut score = ComparisonScore::default();
         loop {
-            let batch =
-                score.pairs..(score.pairs + 2 * rayon::current_num_threads()).min(self.most_pairs);
+            let batch_size = 2 * rayon::current_num_threads();
+            let batch = score.pairs..(score.pairs + batch_size).min(self.max_pairs);
             let pairs = batch
                 .into_par_iter()
                 .with_max_len(1)
                 .map(|index| self.table.play(self.bots, self.seed, index))
                 .collect::<Result<Vec<_>>>()?;
-            // Counted in order and one at a time, so that the verdict does not depend on the number of cores.
+            // Pairs are counted one by one, in order, so that the verdict does not depend on the
+            // number of cores.
             for pair in pairs {
-                score.pairs += 1;
-                pair.taken
-                    .iter()
-                    .for_each(|taken| score.results[(2.0 * taken) as usize] += 1);
-                if let [first, second] = pair.taken[..] {
-                    score.pentanomial[(2.0 * (first + second)) as usize] += 1;
-                }
-                score.faults = [0, 1].map(|bot| score.faults[bot] + pair.faults[bot]);
-                score.losses.extend(pair.losses.iter().cloned());
+                score.add(&pair);
                 let status = self.test.status(score.tally());
-                counted(&score, &status, &pair)?;
-                if status.verdict != SprtVerdict::Undecided || score.pairs >= self.most_pairs {
+                on_pair(&score, &status, &pair)?;
+                if status.verdict != SprtVerdict::Undecided || score.pairs >= self.max_pairs {
                     return Ok((score, status));
                 }
             }
@@ -158,12 +155,12 @@ impl Comparison<'_> {
     }
 }
 
-impl<'a> Table<'a> {
-    /// A table of the size that was `asked` for, or else of the usual one.
+impl<'a> PracticeTable<'a> {
+    /// A table with the number of seats that the user `asked` for, or else the default.
     pub fn new(practice: &'a Practice, asked: Option<usize>) -> Result<Self> {
         let seats = practice.seats(asked)?;
         let filler = if seats > 2 {
-            practice.starters()?.into_iter().take(2).next_back()
+            practice.typical_starter()?
         } else {
             None
         };
@@ -187,19 +184,20 @@ impl<'a> Table<'a> {
         blake3::hash(&crate::json::compact(&all)).to_string()
     }
 
-    /// Who sits where, if `bots` have the `seats` given.
+    /// The bot in each seat, given the new and the old bot's seats.
     pub fn seated<'b>(
         &'b self,
         bots: [&'b NamedBot; 2],
         [new, old]: [usize; 2],
     ) -> Vec<&'b NamedBot> {
         let mut seats = vec![self.filler.as_ref().unwrap_or(bots[1]); self.seats];
-        [seats[old], seats[new]] = [bots[1], bots[0]];
+        seats[old] = bots[1];
+        seats[new] = bots[0];
         seats
     }
 
     /// Plays pair number `index` of the series that `seed` gives.
-    pub fn play(&self, bots: [&NamedBot; 2], seed: Seed, index: usize) -> Result<Pair> {
+    pub fn play(&self, bots: [&NamedBot; 2], seed: Seed, index: usize) -> Result<MatchPair> {
         let seed = seed.nth(index as u64);
         let is_solo = self.seats == 1;
         let first = index % self.seats;
@@ -212,7 +210,8 @@ impl<'a> Table<'a> {
             self.seated(bots, seatings[1])
         };
         let records = [play(self.seated(bots, seatings[0]))?, play(second_match)?];
-        // For each comparison, the match and the seat of the new bot, and those of the old.
+
+        // For each comparison: the record and seat of the new bot, then of the old bot.
         let sides = match is_solo {
             true => vec![[(&records[0], 0), (&records[1], 0)]],
             false => records
@@ -224,30 +223,33 @@ impl<'a> Table<'a> {
         let faults_of =
             |(record, seat): (&Record, usize)| record.head.players[seat].usage.fault_count();
         let score_of = |(record, seat): (&Record, usize)| record.outcome().scores[seat].0;
-        let taken: Vec<f64> = sides
+        let points: Vec<f64> = sides
             .iter()
             .map(|&[(own, new), (other, old)]| match is_solo {
                 true => solo_duel(own, other),
                 false => duel(own.outcome().places[new], other.outcome().places[old]),
             })
             .collect();
-        let lost = sides
-            .iter()
-            .enumerate()
-            .filter(|(which, _)| taken[*which] == 0.0);
-        let losses = lost.map(|(which, &[new, old])| Loss {
-            at: (index, which),
-            seed,
-            seats: [new.1, old.1],
-            faults: faults_of(new),
-            is_double: taken == [0.0; 2],
-            margin: score_of(old) - score_of(new),
-            turns: new.0.turns.len(),
-        });
-        let losses = losses.collect();
-        let faults = [0, 1].map(|bot| sides.iter().map(|it| faults_of(it[bot])).sum());
-        Ok(Pair {
-            taken,
+
+        let mut losses = Vec::new();
+        for (which, &[new, old]) in sides.iter().enumerate() {
+            if points[which] == 0.0 {
+                let (record, new_seat) = new;
+                let (_, old_seat) = old;
+                losses.push(Loss {
+                    at: (index, which),
+                    seed,
+                    seats: [new_seat, old_seat],
+                    faults: faults_of(new),
+                    is_double: points == [0.0; 2],
+                    margin: score_of(old) - score_of(new),
+                    turns: record.turns.len(),
+                });
+            }
+        }
+        let faults = [0, 1].map(|bot| sides.iter().map(|side| faults_of(side[bot])).sum());
+        Ok(MatchPair {
+            points,
             faults,
             records,
             losses,
@@ -255,14 +257,15 @@ impl<'a> Table<'a> {
     }
 }
 
-/// What one solo match takes off another of the same seed: by the win, then the score, then the fewer turns.
+/// The points that one solo match scores against another with the same seed. A win counts first,
+/// then the higher score, then fewer turns.
 pub fn solo_duel(own: &Record, other: &Record) -> f64 {
-    let demerit = |record: &Record| {
+    let rank_key = |record: &Record| {
         (
             record.outcome().places[0],
             Reverse(record.outcome().scores[0]),
             record.turns.len(),
         )
     };
-    duel(demerit(own), demerit(other))
+    duel(rank_key(own), rank_key(other))
 }

@@ -12,7 +12,8 @@ use crate::text;
 /// A result whose error is Botbout's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Whose failure an [`Error`] is. It is never a bot's: those are faults, and matches go on.
+/// What caused an [`Error`]. It is never a bot: a bot's failure is a fault, and the match
+/// continues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -26,21 +27,21 @@ pub enum ErrorKind {
 
 /// Something that stops a command.
 #[derive(Debug, Clone)]
-pub struct Error(Box<Parts>);
+pub struct Error(Box<ErrorDetails>);
 
 #[derive(Debug, Clone)]
-struct Parts {
+struct ErrorDetails {
     kind: ErrorKind,
     cause: String,
-    place: Place,
+    place: ErrorLocation,
     remedy: Option<String>,
-    /// If a game's rules failed in one match: the bots whose moves they had just been given.
+    /// Set if a game's rules failed in one match. It names the bots whose moves came just before.
     last_movers: Option<Vec<String>>,
     is_transient: bool,
 }
 
 #[derive(Debug, Clone)]
-enum Place {
+enum ErrorLocation {
     Unknown,
     Key(String),
     File(String),
@@ -53,10 +54,10 @@ enum Place {
 
 impl Error {
     fn new(kind: ErrorKind, cause: String) -> Self {
-        Self(Box::new(Parts {
+        Self(Box::new(ErrorDetails {
             kind,
             cause,
-            place: Place::Unknown,
+            place: ErrorLocation::Unknown,
             remedy: None,
             last_movers: None,
             is_transient: false,
@@ -73,7 +74,7 @@ impl Error {
         Self::new(ErrorKind::Host, cause.into())
     }
 
-    /// A failure of the machine that has spoilt a turn or a match, and that may not recur if that is played again.
+    /// A host failure that spoiled a turn or a match, and that may not recur on a retry.
     pub(crate) fn transient(cause: String) -> Self {
         let mut error = Self::host(cause)
             .remedy("this is no bot's fault; try again, with fewer --jobs if the machine is busy");
@@ -85,7 +86,7 @@ impl Error {
         self.0.is_transient
     }
 
-    /// Marks it as a failure of a game's rules in one match, just after the moves of these bots.
+    /// Marks this as a failure of the game's rules in one match, just after moves by `last_movers`.
     pub(crate) fn of_rules(mut self, last_movers: Vec<String>) -> Self {
         if self.0.kind == ErrorKind::Input {
             self.0.last_movers = Some(last_movers);
@@ -93,7 +94,7 @@ impl Error {
         self
     }
 
-    /// Whether it spoils only one match, in which a game's rules failed.
+    /// Whether the game's rules failed, which affects only one match.
     pub(crate) fn is_of_rules(&self) -> bool {
         self.0.last_movers.is_some()
     }
@@ -106,7 +107,7 @@ impl Error {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
     }
 
-    /// A name that is none of `known`, with the nearest of them as the remedy.
+    /// An error for a name that is not in `known`. The remedy suggests the closest match.
     pub fn unknown<S: AsRef<str>>(
         what: &str,
         name: &str,
@@ -142,13 +143,14 @@ impl Error {
 
     /// A serde message, with its unknown keys and values turned into suggestions.
     pub(crate) fn from_serde(message: &str) -> Self {
-        for (lead, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-            let parts = message.strip_prefix(lead).and_then(|rest| {
+        for (prefix, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
+            let parts = message.strip_prefix(prefix).and_then(|rest| {
                 rest.rsplit_once("`, expected")
                     .or(rest.rsplit_once("`, there are no"))
             });
             if let Some((name, known)) = parts {
-                return Self::unknown(what, name, known.split('`').skip(1).step_by(2));
+                let quoted_names = known.split('`').skip(1).step_by(2);
+                return Self::unknown(what, name, quoted_names);
             }
         }
         match message.strip_prefix("missing field ") {
@@ -165,7 +167,7 @@ impl Error {
         self
     }
 
-    /// Says what the cause is about, if it is a mistake in the input.
+    /// Prefixes the cause with `subject`, if this is an input error.
     pub(crate) fn about(mut self, subject: &str) -> Self {
         if self.0.kind == ErrorKind::Input {
             self.0.cause = format!("{subject}: {}", self.0.cause);
@@ -176,41 +178,42 @@ impl Error {
     /// Names the game option at fault, so that a tournament file can show its line.
     #[must_use]
     pub fn at_key(self, key: impl Into<String>) -> Self {
-        self.placed(|| Place::Key(key.into()))
+        self.with_location(|| ErrorLocation::Key(key.into()))
     }
 
     /// Names the file at fault, unless the error has a place already.
     #[must_use]
     pub fn in_file(self, file: impl AsRef<Path>) -> Self {
-        self.placed(|| Place::File(file.as_ref().display().to_string()))
+        self.with_location(|| ErrorLocation::File(file.as_ref().display().to_string()))
     }
 
     /// Points at the bytes `span` of `source`, the text of `file`, unless the error names a file already.
     #[must_use]
     pub fn at_span(self, file: impl AsRef<Path>, source: &str, span: Range<usize>) -> Self {
         let boundary = |at: usize| {
-            (0..=at.min(source.len()))
-                .rev()
-                .find(|&at| source.is_char_boundary(at))
-                .unwrap_or(0)
+            let mut at = at.min(source.len());
+            while !source.is_char_boundary(at) {
+                at -= 1;
+            }
+            at
         };
         let span = boundary(span.start)..boundary(span.end.max(span.start));
-        self.placed(|| Place::Span {
+        self.with_location(|| ErrorLocation::Span {
             file: file.as_ref().display().to_string(),
             source: source.into(),
             span,
         })
     }
 
-    fn placed(mut self, place: impl FnOnce() -> Place) -> Self {
-        if self.0.kind == ErrorKind::Input && matches!(self.0.place, Place::Unknown | Place::Key(_))
-        {
+    fn with_location(mut self, place: impl FnOnce() -> ErrorLocation) -> Self {
+        let names_no_file = matches!(self.0.place, ErrorLocation::Unknown | ErrorLocation::Key(_));
+        if self.0.kind == ErrorKind::Input && names_no_file {
             self.0.place = place();
         }
         self
     }
 
-    /// Whose failure it is.
+    /// What caused the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -227,7 +230,7 @@ impl Error {
 
     pub(crate) fn key(&self) -> Option<&str> {
         match &self.0.place {
-            Place::Key(key) => Some(key),
+            ErrorLocation::Key(key) => Some(key),
             _ => None,
         }
     }
@@ -241,26 +244,24 @@ impl Error {
         }
     }
 
-    /// The whole message under a heading such as `error` or `warning`, safe for a terminal.
+    /// The whole message under a heading such as `error` or `warning`, escaped for a terminal.
     pub(crate) fn render(&self, heading: &str) -> String {
-        let Parts {
+        let ErrorDetails {
             cause,
             place,
             remedy,
             ..
         } = &*self.0;
         let mut out = match place {
-            Place::Unknown => format!("{heading}: {cause}"),
-            Place::Key(key) => format!("{heading}: {cause}\n --> option `{key}`"),
-            Place::File(file) => format!("{heading}: {cause}\n --> {file}"),
-            Place::Span { file, source, span } => {
+            ErrorLocation::Unknown => format!("{heading}: {cause}"),
+            ErrorLocation::Key(key) => format!("{heading}: {cause}\n --> option `{key}`"),
+            ErrorLocation::File(file) => format!("{heading}: {cause}\n --> {file}"),
+            ErrorLocation::Span { file, source, span } => {
                 let snippet = Snippet::source(source)
                     .path(file)
                     .annotation(AnnotationKind::Primary.span(span.clone()));
-                Renderer::plain().render(&[Level::ERROR
-                    .with_name(heading)
-                    .primary_title(cause)
-                    .element(snippet)])
+                let title = Level::ERROR.with_name(heading).primary_title(cause);
+                Renderer::plain().render(&[title.element(snippet)])
             }
         };
         if let Some(remedy) = remedy {
@@ -278,7 +279,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Gives an I/O failure its action and path.
+/// Adds the action and the path to an I/O error.
 pub(crate) trait IoContext<T> {
     fn doing(self, action: &str, path: impl AsRef<Path>) -> Result<T>;
 }

@@ -1,4 +1,4 @@
-//! Reading the files that people give us, however they saved them.
+//! Reads users' files, whatever their encoding and line endings.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -34,13 +34,14 @@ pub fn read_file(path: &Path, limit: Size) -> Result<String> {
     Ok(decode(&read_bytes(path, limit)?))
 }
 
-/// Text in the encoding of its byte-order mark, or else UTF-8, with `\n` for every line end.
+/// Decodes text as [`characters`] does, and converts all line endings to `\n`.
 pub fn decode(bytes: &[u8]) -> String {
     characters(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The one place that guesses at an encoding. Files that are no UTF-8 have been read as Windows-1252 since format 1,
-/// and those files have to keep opening.
+/// Decodes text by its byte-order mark, or else as UTF-8, or else as Windows-1252. This is the only
+/// code that guesses an encoding. Stored files have relied on the Windows-1252 fallback since
+/// format 1, so it must stay.
 pub fn characters(bytes: &[u8]) -> Cow<'_, str> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => text,

@@ -6,19 +6,20 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result};
 use crate::{input, text};
 
-/// One line, without its end.
+/// JSON on one line, without a newline.
 pub fn compact(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("our types have only string keys")
 }
 
-/// Indented lines.
+/// Indented JSON, with a final newline.
 pub fn pretty(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = serde_json::to_vec_pretty(value).expect("our types have only string keys");
     bytes.push(b'\n');
     bytes
 }
 
-/// Parses a file that should be `what`, also after an editor or a mailer has saved it again.
+/// Parses a file, even if an editor or a mail program has re-encoded it. `what` describes the
+/// expected file in errors.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(
@@ -47,7 +48,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
 /// Why one of Botbout's own files was not read.
 #[derive(Debug)]
 pub enum Unread {
-    /// It is of a later format. Such a file is not damaged, and must be left alone.
+    /// The file has a newer format. It is not damaged, and must be left alone.
     TooNew {
         what: &'static str,
         format: u64,
@@ -65,8 +66,13 @@ impl From<Error> for Unread {
 impl Unread {
     pub fn into_error(self) -> Error {
         match self {
-            Self::TooNew { what, format, newest } => Error::input(format!(
-                "this is {what} of format {format}, and this Botbout reads only up to format {newest}"
+            Self::TooNew {
+                what,
+                format,
+                newest,
+            } => Error::input(format!(
+                "this is {what} of format {format}, \
+                 and this Botbout reads only up to format {newest}"
             ))
             .remedy("upgrade Botbout"),
             Self::Other(error) => error,
@@ -74,7 +80,8 @@ impl Unread {
     }
 }
 
-/// Refuses a file whose `format` is later than `newest`, before its other keys can cause a puzzling error.
+/// Rejects a file whose `format` is newer than `newest`, before its other keys can cause a
+/// confusing error.
 pub fn require_format(bytes: &[u8], what: &'static str, newest: u32) -> Result<(), Unread> {
     #[derive(serde::Deserialize)]
     struct Versioned {

@@ -1,4 +1,5 @@
-//! What a bot may use in a turn, which the sandbox enforces, and how often it may fault, which the referee does.
+//! A bot's limits. The sandbox enforces the resource limits, and the referee enforces the fault
+//! limit.
 
 use std::time::Duration;
 
@@ -6,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::units::{Size, Time};
+
+const PAGE_SIZE: u64 = 4096;
 
 /// The `[limits]` table of a tournament file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,13 +19,13 @@ pub struct Limits {
     pub move_time: Time,
     /// The resident memory of all the bot's processes.
     pub memory: Size,
-    /// What it may print in a turn, stdout and stderr together.
+    /// How much the bot may print in a turn, to stdout and stderr together.
     pub output: Size,
-    /// What it may write to its scratch folder.
+    /// How much the bot may write to its scratch folder.
     pub disk: Size,
-    /// Its processes and threads at any one time.
+    /// How many processes and threads the bot may have at once.
     pub processes: usize,
-    /// The stack of each of its processes, if not the usual 8 MiB.
+    /// The stack size of each process. The default is 8 MiB.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stack: Option<Size>,
     /// Whether the scratch folder lasts for the match, not just the turn.
@@ -32,25 +35,25 @@ pub struct Limits {
     /// The number of faults in one match at which a bot forfeits it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_faults: Option<usize>,
-    /// How often a bot is started, if not as its game says, or else for each turn.
+    /// How often a bot is started. The default is the game's choice, or else for each turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch: Option<LaunchPer>,
     /// More time for the first turn of a process.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_time: Option<Time>,
-    /// A store for the whole match, from which a turn takes what it needs beyond `move_time`.
+    /// Extra time for the whole match. Time over `move_time` is deducted from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_bank: Option<Time>,
-    /// What is added to the bank after each move.
+    /// The time added to the bank after each move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub increment: Option<Time>,
-    /// Whether bots may start the game's simulator, which they may unless this says otherwise.
+    /// Whether bots may start the game's simulator. The default is true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simulator: Option<bool>,
-    /// The most that a submission may hold once unpacked, if not the usual 64 MiB.
+    /// The maximum unpacked size of a submission. The default is 64 MiB.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submission_size: Option<Size>,
-    /// The most files that it may hold, if not the usual 2,000.
+    /// The maximum number of files in a submission. The default is 2,000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submission_files: Option<usize>,
 }
@@ -60,10 +63,10 @@ pub struct Limits {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LaunchPer {
-    /// For each turn, with the path of its state
+    /// For each turn, with the path of the state file as its argument
     #[default]
     Turn,
-    /// Once, and it then reads each turn from stdin
+    /// Once per match, reading each turn from stdin
     Match,
 }
 
@@ -112,21 +115,23 @@ impl Limits {
     pub(crate) const USUAL_STACK: Size = Size::mib(8);
     pub(crate) const USUAL_SUBMISSION_SIZE: Size = Size::mib(64);
     pub(crate) const USUAL_SUBMISSION_FILES: usize = 2000;
-    /// A submission is held in memory while it is taken in.
+    /// A submission is held in memory while it is imported.
     pub(crate) const LARGEST_SUBMISSION_SIZE: Size = Size::mib(2048);
     pub(crate) const MOST_SUBMISSION_FILES: usize = 100_000;
 
-    /// What the kernel lets a program write: a page over `disk`, so that one which fills it is seen to have passed it.
+    /// The kernel's limit on what a program writes. It is one page more than `disk`, so that a
+    /// program that hits it has visibly exceeded `disk`.
     pub(crate) fn capacity(&self) -> u64 {
-        self.disk.0 + 4096
+        self.disk.0 + PAGE_SIZE
     }
 
-    /// The files and folders that a program may add to its scratch folder: one for each page of `disk`, within bounds.
+    /// How many files and folders a program may create in its scratch folder: one per page of
+    /// `disk`, within bounds.
     pub(crate) fn most_files(&self) -> usize {
-        (self.disk.0 / 4096).clamp(4096, 32_768) as usize
+        (self.disk.0 / PAGE_SIZE).clamp(4096, 32_768) as usize
     }
 
-    /// The same limits, with `launch` unless they name one.
+    /// Sets `launch`, unless it is already set.
     pub(crate) fn or_launch(self, launch: Option<LaunchPer>) -> Self {
         Self {
             launch: self.launch.or(launch),
@@ -134,7 +139,8 @@ impl Limits {
         }
     }
 
-    /// The most that one process can be charged, unless that grows with the length of the match.
+    /// The most time that one process can use, or `None` if that grows with the length of the
+    /// match.
     pub(crate) fn longest_life(&self) -> Option<Duration> {
         let is_bounded = self.launch != Some(LaunchPer::Match) && self.increment.is_none();
         is_bounded.then(|| self.first_turn().0)
@@ -152,17 +158,16 @@ impl Limits {
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    /// What a turn's time is held against where one figure has to do: that of a seat's first turn.
+    /// The time allowed for a seat's first turn. It serves wherever a single limit is needed.
     pub(crate) fn first_turn(&self) -> Time {
-        Time(
-            [Some(self.move_time), self.start_time, self.time_bank]
-                .into_iter()
-                .flatten()
-                .fold(Duration::ZERO, |sum, it| sum.saturating_add(it.0)),
-        )
+        let mut total = self.move_time.0;
+        for extra in [self.start_time, self.time_bank].into_iter().flatten() {
+            total = total.saturating_add(extra.0);
+        }
+        Time(total)
     }
 
-    /// Refuses limits under which no bot could run, or that the referee cannot keep.
+    /// Rejects limits under which no bot could run, or that the referee cannot enforce.
     pub(crate) fn validate(&self) -> Result<()> {
         fn within<T: PartialOrd + std::fmt::Display>(
             key: &str,
@@ -177,36 +182,26 @@ impl Limits {
                 .at_key(key)
                 .remedy(format!("choose from {least} to {most}")))
         }
-        let none = Time(Duration::ZERO);
+
+        let zero = Time(Duration::ZERO);
         let shortest = Time(Duration::from_millis(10));
-        within(
-            "move_time",
-            self.move_time,
-            if self.time_bank.is_some() {
-                none
-            } else {
-                shortest
-            },
-            Self::LONGEST_TURN,
-        )?;
-        within(
-            "time_bank",
-            self.time_bank.unwrap_or(shortest),
-            shortest,
-            Self::LONGEST_TURN,
-        )?;
-        within(
-            "start_time",
-            self.start_time.unwrap_or(none),
-            none,
-            Self::LONGEST_TURN,
-        )?;
-        within(
-            "increment",
-            self.increment.unwrap_or(none),
-            none,
-            Self::LONGEST_TURN,
-        )?;
+        let longest = Self::LONGEST_TURN;
+        let shortest_move = if self.time_bank.is_some() {
+            zero
+        } else {
+            shortest
+        };
+        within("move_time", self.move_time, shortest_move, longest)?;
+        if let Some(time) = self.time_bank {
+            within("time_bank", time, shortest, longest)?;
+        }
+        if let Some(time) = self.start_time {
+            within("start_time", time, zero, longest)?;
+        }
+        if let Some(time) = self.increment {
+            within("increment", time, zero, longest)?;
+        }
+
         within("memory", self.memory, Size::mib(16), Size::mib(1 << 20))?;
         within("output", self.output, Size::kib(1), Size::mib(64))?;
         within("disk", self.disk, Size::kib(4), Size::mib(16 << 10))?;

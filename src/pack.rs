@@ -1,4 +1,4 @@
-//! A pack: what students need of a tournament, and nothing of the organiser's own.
+//! A pack: the parts of a tournament that students need, without the organiser's private files.
 
 use std::path::{Path, PathBuf};
 
@@ -12,14 +12,15 @@ use crate::limits::Limits;
 use crate::referee::{Venue, own};
 use crate::tournament::config::Config;
 
-/// A tournament file without bots, by which a folder is known to be a pack.
+/// A tournament file without bots. Its presence marks a folder as a pack.
 pub const FILE: &str = "pack.toml";
 pub const HEADING: &str = "# `botbout pack` wrote this. It holds the contest's game and limits.\n";
 const GAME: &str = "game";
 const SUPPORT: &str = "support";
 
+/// The content of [`FILE`].
 #[derive(Serialize)]
-struct Written<'a> {
+struct PackFile<'a> {
     name: &'a str,
     game: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -27,24 +28,24 @@ struct Written<'a> {
     rules: Options,
     limits: &'a Limits,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    stage: Vec<Stage>,
+    stage: Vec<PackStage>,
 }
 
-/// Only its size of table is of use in practice.
+/// Practice uses only a stage's table size.
 #[derive(Serialize)]
-struct Stage {
+struct PackStage {
     format: &'static str,
     seats: usize,
 }
 
-/// The tournament file of the pack that `path` is, or is the file of.
+/// The pack's tournament file, if `path` is a pack or that file itself.
 pub fn file(path: &Path) -> Option<PathBuf> {
-    Some(if path.ends_with(FILE) {
+    let file = if path.ends_with(FILE) {
         path.into()
     } else {
         path.join(FILE)
-    })
-    .filter(|file| file.is_file())
+    };
+    file.is_file().then_some(file)
 }
 
 /// What to do with the VGDL levels that a tournament file names by their path.
@@ -55,14 +56,14 @@ pub enum NamedLevels {
 }
 
 #[derive(Default)]
-pub struct Contents {
+pub struct PackContents {
     pub files: Files,
     /// The game's files that stay with the organiser.
     pub left_out: Vec<String>,
 }
 
-/// The game, its support files, and a tournament file that names them.
-pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Result<Contents> {
+/// Collects the game, its support files, and a tournament file that refers to them.
+pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Result<PackContents> {
     let loaded = &config.loaded;
     let mut files = Files::default();
     let mut left_out = Vec::new();
@@ -86,44 +87,36 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
                 NamedLevels::HandOut => loaded.setup.clone(),
             };
             let is_left_out = |text: &String| !setup.files.values().any(|public| public == text);
-            left_out.extend(
-                loaded
-                    .setup
-                    .files
-                    .iter()
-                    .filter(|(_, text)| is_left_out(text))
-                    .map(|(name, _)| name.clone()),
-            );
-            files.add_under(
-                GAME,
-                setup
-                    .files
-                    .iter()
-                    .map(|(name, text)| (name.clone(), text.clone().into()))
-                    .collect(),
-            );
+            for (name, text) in &loaded.setup.files {
+                if is_left_out(text) {
+                    left_out.push(name.clone());
+                }
+            }
+            let public = setup
+                .files
+                .iter()
+                .map(|(name, text)| (name.clone(), text.clone().into()));
+            files.add_under(GAME, public.collect());
             registry.rulebook(&setup.game)?.restate(&setup, GAME)
         }
     };
     rules.retain(|_, value| !value.is_null());
+
     files.add_under(SUPPORT, loaded.kit.overrides.clone());
-    let support = Vec::from_iter(
-        loaded
-            .kit
-            .overrides
-            .paths()
-            .next()
-            .map(|_| SUPPORT.to_owned()),
-    );
-    let seats = Some(config.stages[0].seats).filter(|&seats| seats > 2);
-    let stage = seats
-        .map(|seats| Stage {
+    let mut support = Vec::new();
+    if loaded.kit.overrides.paths().next().is_some() {
+        support.push(SUPPORT.to_owned());
+    }
+    let seats = config.stages[0].seats;
+    let mut stage = Vec::new();
+    if seats > 2 {
+        stage.push(PackStage {
             format: "round-robin",
             seats,
-        })
-        .into_iter()
-        .collect();
-    let written = toml::to_string(&Written {
+        });
+    }
+
+    let written = toml::to_string(&PackFile {
         name: &config.name,
         game,
         support,
@@ -137,14 +130,14 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
         ))
     })?;
     files.insert(FILE.into(), format!("{HEADING}{written}").into());
-    Ok(Contents { files, left_out })
+    Ok(PackContents { files, left_out })
 }
 
-/// Fails unless a match can start from the pack in `folder`, which lacks the private files of its game.
+/// Checks that a match can start from the pack in `folder`, without the game's private files.
 pub fn require_playable(folder: &Path, venue: &Venue) -> Result<()> {
     let loaded = Config::for_practice(&folder.join(FILE), venue, &|_| {})?.loaded;
     loaded
         .game
-        .start(loaded.usual_seats(), Seed::from_text("pack"))
-        .map(drop)
+        .start(loaded.usual_seats(), Seed::from_text("pack"))?;
+    Ok(())
 }

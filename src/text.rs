@@ -1,11 +1,11 @@
-//! Other people's text: showing it without harm, and wording messages.
+//! Displays untrusted text safely, and helps to word messages.
 
 use std::io;
 use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-/// One line with control codes and direction overrides spelt out, so that it cannot steer a terminal.
+/// Escapes control codes, newlines and direction overrides, so that text cannot control a terminal.
 pub fn printable(text: &str) -> String {
     escape(text, |_| false, |c| c.escape_default().collect())
 }
@@ -19,18 +19,18 @@ pub fn printable_lines(text: &str) -> String {
     )
 }
 
-/// JSON text in which the steering characters that JSON allows in strings are escaped too.
+/// Escapes the unsafe characters that JSON allows in strings. The result is still valid JSON.
 pub fn printable_json(json: &str) -> String {
     escape(json, |c| c == '\n', |c| format!("\\u{:04x}", u32::from(c)))
 }
 
-fn escape(text: &str, keep: impl Fn(char) -> bool, spell: impl Fn(char) -> String) -> String {
+fn escape(text: &str, keep: impl Fn(char) -> bool, escaped: impl Fn(char) -> String) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        let steers =
+        let is_unsafe =
             c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if steers && !keep(c) {
-            out += &spell(c)
+        if is_unsafe && !keep(c) {
+            out += &escaped(c)
         } else {
             out.push(c)
         }
@@ -51,7 +51,7 @@ pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
 }
 
-/// The lines of `text`, each moved right by `columns`.
+/// Indents each line of `text` by `columns` spaces.
 pub fn indent(text: &str, columns: usize) -> String {
     text.trim_end()
         .lines()
@@ -70,26 +70,33 @@ pub fn tail(bytes: &[u8], most: usize) -> String {
     )
 }
 
-/// The one of `known` that `name` most likely misspells.
+/// The entry of `known` that `name` is most likely a misspelling of.
 pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let name = clip(name, 200).to_lowercase();
-    let likeness = |other: &S| {
+    /// Names less similar than this are not suggested.
+    const MIN_SIMILARITY: f64 = 0.55;
+    /// The least similarity of two names if one contains the other.
+    const SUBSTRING_SIMILARITY: f64 = 0.6;
+
+    let similarity = |other: &S| {
         let other = other.as_ref().to_lowercase();
         let by_edits = strsim::normalized_damerau_levenshtein(&name, &other);
-        if name.len().min(other.len()) >= 3 && (other.contains(&name) || name.contains(&other)) {
-            by_edits.max(0.6)
+        let is_long_enough = name.len().min(other.len()) >= 3;
+        let is_substring = other.contains(&name) || name.contains(&other);
+        if is_long_enough && is_substring {
+            by_edits.max(SUBSTRING_SIMILARITY)
         } else {
             by_edits
         }
     };
-    let scored = known.into_iter().map(|other| (likeness(&other), other));
+    let scored = known.into_iter().map(|other| (similarity(&other), other));
     scored
-        .filter(|(score, _)| *score >= 0.55)
+        .filter(|(score, _)| *score >= MIN_SIMILARITY)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, other)| other)
 }
 
-/// A remedy for a name that is not one of `known`: the nearest, or else the list.
+/// A remedy for a name that is not in `known`: the closest match, or else the whole list.
 pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();
     match nearest(name, &known) {
@@ -102,7 +109,7 @@ pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     }
 }
 
-/// Joins with commas, and counts what is past the first `most`.
+/// Joins the first `most` items with commas, and says how many more there are.
 pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown: Vec<String> = items
@@ -132,30 +139,35 @@ pub fn number(value: f64) -> String {
     if value.abs() >= 1e21 {
         return format!("{value:e}");
     }
+    // Adding zero turns -0 into 0.
     format!("{}", (value * 100.0).round() / 100.0 + 0.0)
 }
 
-/// The system's words for a failure, without its number.
+/// The operating system's error message, without the error number.
 pub fn os_error(error: &io::Error) -> String {
     let words = error.to_string();
     words.split(" (os error").next().unwrap_or(&words).into()
 }
 
-/// A word that a POSIX shell reads back as it is.
+/// Quotes a word for a POSIX shell, if it needs quoting.
 pub fn shell_word(word: impl AsRef<Path>) -> String {
     let word = word.as_ref().to_string_lossy();
     shlex::try_quote(&word).map_or_else(|_| printable(&word), Into::into)
 }
 
+/// A command line for a POSIX shell, with each word quoted as needed.
+pub fn shell_command(words: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
+    let quoted: Vec<String> = words.into_iter().map(shell_word).collect();
+    quoted.join(" ")
+}
+
 /// `words` with a capital first letter.
 pub fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
 }
 
 #[cfg(test)]
@@ -163,7 +175,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn control_codes_are_spelt_out() {
+    fn control_codes_are_escaped() {
         assert_eq!(
             printable("a\x1b[2J\n\u{9b}\u{202e}é"),
             r"a\u{1b}[2J\n\u{9b}\u{202e}é"

@@ -1,5 +1,6 @@
-//! A dry run's trial: each bot plays its first turns, which shows who faults and how long a tournament will take.
+//! Trials: each bot plays its first turns, to find early faults and estimate a tournament's duration.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,35 +9,41 @@ use serde::Serialize;
 
 use crate::bot::BotRunner;
 use crate::chance::Seed;
-use crate::error::Result;
-use crate::games::{Game, ask_rules};
+use crate::error::{Error, Result};
+
 use crate::limits::{LaunchPer, Limits};
 use crate::practice::{NamedBot, Practice};
-use crate::record::{Fault, MatchInPlay};
+use crate::record::{Fault, MatchInPlay, Player};
 use crate::referee::{
-    Contestant, LastMove, LoadedGame, Question, SandboxPool, failed_after, take_turn,
+    Answer, Contestant, Event, LastMove, LoadedGame, MatchToPlay, Question, SandboxPool, SeatedBot,
+    failed_after,
 };
 use crate::sandbox::interrupt;
 
-/// A bot plays until it has been in each phase of the game, but at least and at most so many turns.
-const FEWEST_TURNS: usize = 4;
-const MOST_TURNS: usize = 12;
+/// A bot plays until it has been in every phase of the game, within these bounds.
+const MIN_TURNS: usize = 4;
+const MAX_TURNS: usize = 12;
+/// After a fault, the trial only needs enough turns to time one.
+const TURNS_AFTER_FAULT: usize = 2;
+/// Even if a match gives the bot only one turn, this many matches are enough.
+const MAX_MATCHES: usize = MIN_TURNS;
 
+/// The measurements from which a dry run estimates the duration of a tournament.
 pub struct Pace {
-    /// In a match between starter bots.
-    pub turns_a_match: usize,
+    /// The number of turns in a match between starter bots.
+    pub turns_per_match: usize,
     pub trials: Vec<Trial>,
 }
 
 pub struct Trial {
-    /// Its wall time for a turn, with each phase weighed as in a match.
+    /// The bot's mean wall time per turn, with phases weighted as in a typical match.
     pub turn_time: Duration,
     pub fault: Option<FirstFault>,
 }
 
 #[derive(Serialize)]
 pub struct FirstFault {
-    /// Among the bot's own turns in that match, from 1.
+    /// Counts only the bot's own turns in that match, from 1.
     pub turn: usize,
     #[serde(flatten)]
     pub fault: Fault,
@@ -45,17 +52,17 @@ pub struct FirstFault {
 }
 
 impl Pace {
-    /// `tried` is called as each bot is done.
+    /// Runs a trial of each bot, and calls `on_bot_done` after each.
     pub fn measure(
         practice: &Practice,
         bots: &[NamedBot],
         seats: usize,
-        tried: &(dyn Fn() + Sync),
+        on_bot_done: &(dyn Fn() + Sync),
     ) -> Result<Self> {
-        let starters = practice.starters()?;
-        let Some(typical) = starters.iter().take(2).next_back().or(bots.first()) else {
+        let typical_starter = practice.typical_starter()?;
+        let Some(typical) = typical_starter.as_ref().or(bots.first()) else {
             return Ok(Self {
-                turns_a_match: 0,
+                turns_per_match: 0,
                 trials: Vec::new(),
             });
         };
@@ -68,28 +75,31 @@ impl Pace {
                 Ok(())
             },
         )?;
+
         let SandboxPool { runner, limits, .. } = &practice.pool;
-        let trial = |bot| {
-            try_out(&practice.loaded, runner, limits, bot, seats, &phases).inspect(|_| tried())
-        };
-        let trials = bots.par_iter().with_max_len(1).map(trial);
+        let trials = bots.par_iter().with_max_len(1).map(|bot| {
+            let trial = try_out(&practice.loaded, runner, limits, bot, seats, &phases)?;
+            on_bot_done();
+            Ok(trial)
+        });
         Ok(Self {
-            turns_a_match: phases.len(),
+            turns_per_match: phases.len(),
             trials: trials.collect::<Result<_>>()?,
         })
     }
 
-    /// The time of `matches` matches on one core.
+    /// The estimated time to play `matches` matches on one core.
     pub fn core_time(&self, matches: usize) -> Duration {
         mean(self.trials.iter().map(|trial| trial.turn_time))
             .unwrap_or_default()
-            .mul_f64(self.turns_a_match as f64 * matches as f64)
+            .mul_f64(self.turns_per_match as f64 * matches as f64)
     }
 }
 
-/// Plays a bot's first turns against random moves. `phases` has the phase of each turn of a typical match.
+/// Plays a bot's first turns against random moves. `phases` has the phase of each turn of a typical
+/// match.
 ///
-/// If the rules fail only when this bot plays, the error has it as its last mover.
+/// If the rules fail only when this bot plays, the error names it as the last mover.
 pub fn try_out(
     loaded: &LoadedGame,
     runner: &Arc<BotRunner>,
@@ -98,148 +108,256 @@ pub fn try_out(
     seats: usize,
     phases: &[usize],
 ) -> Result<Trial> {
-    // A pool of its own, since nothing will use this sandbox again.
+    // The trial has its own pool, since nothing will reuse its sandbox.
     let pool = SandboxPool::new(runner.clone(), limits.clone(), loaded)?;
-    let mut trying = Trying {
-        game: loaded.game.as_ref(),
+    let setup = TrialSetup {
+        loaded,
         pool: &pool,
         named,
         seats,
+    };
+    let mut log = TrialLog {
         phases,
         times: Vec::new(),
         fault: None,
     };
-    let mut failures_without_it = Vec::new();
-    // Where matches are short it plays several, from one seat after another.
-    for number in 0..FEWEST_TURNS {
-        let mut reached = Reached::default();
-        match trying.play_match(number, &mut reached) {
-            Ok(()) if trying.has_seen_enough() => break,
-            Ok(()) => {}
-            Err(error) if error.is_of_rules() && reached.last_move.is_none() => {
-                failures_without_it.push(error)
-            }
-            Err(error) if error.is_of_rules() => {
-                match trying.play_at_random(number, reached.turn) {
-                    Ok(()) => return Err(failed_after(error, reached.last_move.as_slice())),
-                    Err(error) if error.is_of_rules() => failures_without_it.push(error),
-                    Err(error) => return Err(error),
-                }
-            }
+    let mut failures_without_bot = Vec::new();
+
+    // If matches are short, the bot plays several, each from the next seat.
+    for number in 0..MAX_MATCHES {
+        let mut progress = TrialProgress::default();
+        let error = match setup.play_with_bot(number, &mut log, &mut progress) {
+            Ok(()) if log.is_complete() => break,
+            Ok(()) => continue,
+            Err(error) if error.is_of_rules() => error,
+            Err(error) => return Err(error),
+        };
+        let names_the_bot = !error.last_movers().is_empty();
+        if !names_the_bot && progress.last_move.is_none() {
+            failures_without_bot.push(error);
+            continue;
+        }
+        match setup.play_without_bot(number, progress.turns + 1) {
+            Ok(()) if names_the_bot => return Err(error),
+            Ok(()) => return Err(failed_after(error, progress.last_move.as_slice())),
+            Err(error) if error.is_of_rules() => failures_without_bot.push(error),
             Err(error) => return Err(error),
         }
     }
-    if failures_without_it.len() == FEWEST_TURNS {
-        return Err(failures_without_it.swap_remove(0));
+
+    if failures_without_bot.len() == MAX_MATCHES {
+        return Err(failures_without_bot.swap_remove(0));
     }
-    let Trying { times, fault, .. } = trying;
-    // The first launch also sets up the sandbox, which a run does seldom.
-    let times = &times[usize::from(times.len() > 1)..];
-    let overall = mean(times.iter().map(|(_, time)| *time)).unwrap_or_default();
-    let of_phase = |phase: &usize| {
-        mean(times.iter().filter(|it| it.0 == *phase).map(|it| it.1)).unwrap_or(overall)
-    };
     Ok(Trial {
-        turn_time: mean(phases.iter().map(of_phase)).unwrap_or_default(),
-        fault,
+        turn_time: log.mean_turn_time(),
+        fault: log.fault,
     })
 }
 
-/// A trial that is under way.
-struct Trying<'a> {
-    game: &'a dyn Game,
+/// What all the matches of one trial have in common.
+struct TrialSetup<'a> {
+    loaded: &'a LoadedGame,
     pool: &'a SandboxPool,
     named: &'a NamedBot,
     seats: usize,
+}
+
+/// How far one match of a trial has got.
+#[derive(Default)]
+struct TrialProgress<'a> {
+    turns: usize,
+    bot_turns: usize,
+    /// The bot's latest move.
+    last_move: Option<LastMove<'a>>,
+}
+
+impl<'a> TrialSetup<'a> {
+    /// Plays match `number` until it ends or `log` is complete.
+    fn play_with_bot(
+        &self,
+        number: usize,
+        log: &mut TrialLog<'_>,
+        progress: &mut TrialProgress<'a>,
+    ) -> Result<()> {
+        let NamedBot { name, bot, .. } = self.named;
+        let seated = self.pool.seat(name, bot)?;
+        let wall_time = Cell::default();
+        let mut contestants = self.random_players(seated.player().launch);
+        contestants[number % self.seats] = Box::new(TimedBot {
+            seated,
+            wall_time: &wall_time,
+        });
+
+        self.play_until(number, &mut contestants, |event| {
+            let turn_number = event.in_play.number() - 1;
+            // After a host failure, the match restarts from turn 1.
+            if turn_number == 1 {
+                *progress = TrialProgress::default();
+            }
+            progress.turns = turn_number;
+            if let Some(launch) = event.launch {
+                progress.bot_turns += 1;
+                let limits = &self.pool.limits;
+                progress.last_move = Some(LastMove::launched(
+                    name,
+                    turn_number,
+                    event.question,
+                    launch,
+                    limits,
+                ));
+                log.add(event, progress.bot_turns, wall_time.get());
+            }
+            log.is_complete()
+        })
+    }
+
+    /// Plays the first `turns` turns of match `number` with random moves in every seat.
+    fn play_without_bot(&self, number: usize, turns: usize) -> Result<()> {
+        let launch = self.pool.limits.launch.unwrap_or_default();
+        let mut contestants = self.random_players(launch);
+        self.play_until(number, &mut contestants, |event| {
+            event.in_play.number() > turns
+        })
+    }
+
+    fn random_players<'b>(&self, launch: LaunchPer) -> Vec<Box<dyn Contestant + 'b>> {
+        (0..self.seats)
+            .map(|_| Box::new(RandomPlayer(launch)) as _)
+            .collect()
+    }
+
+    /// Plays match `number` until it ends, or until `should_stop` returns true after a turn.
+    fn play_until(
+        &self,
+        number: usize,
+        contestants: &mut [impl Contestant],
+        mut should_stop: impl FnMut(&Event<'_>) -> bool,
+    ) -> Result<()> {
+        let seed = Seed::from_text("trial").nth(number as u64);
+        let limits = Limits {
+            max_faults: None,
+            ..self.pool.limits.clone()
+        };
+        let to_play = MatchToPlay {
+            limits: &limits,
+            ..self.pool.match_to_play("trial".into(), self.loaded, seed)
+        };
+
+        // A listener stops a match by returning an error.
+        let mut is_stopped = false;
+        let result = to_play.play(contestants, |event| {
+            interrupt::check()?;
+            is_stopped = should_stop(&event);
+            if is_stopped {
+                return Err(Error::input("the trial is over"));
+            }
+            Ok(())
+        });
+        match result {
+            Err(error) if !is_stopped => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a trial has seen of its bot so far.
+struct TrialLog<'a> {
+    /// The phase of each turn of a typical match.
     phases: &'a [usize],
     /// The phase and the wall time of each of the bot's turns.
     times: Vec<(usize, Duration)>,
     fault: Option<FirstFault>,
 }
 
-/// How far a match of a trial has come.
-#[derive(Default)]
-struct Reached<'a> {
-    turn: usize,
-    /// The bot's.
-    last_move: Option<LastMove<'a>>,
+impl TrialLog<'_> {
+    fn add(&mut self, event: &Event<'_>, bot_turn: usize, wall_time: Duration) {
+        self.times.push((event.question.due.phase, wall_time));
+        if self.fault.is_none()
+            && let Some(fault) = event.turn.fault.as_deref()
+        {
+            self.fault = Some(FirstFault {
+                turn: bot_turn,
+                fault: fault.clone(),
+                state: event.question.state.clone(),
+            });
+        }
+    }
+
+    fn is_complete(&self) -> bool {
+        let has_seen = |phase: &usize| self.times.iter().any(|(seen, _)| seen == phase);
+        let turns_needed = if self.fault.is_some() {
+            TURNS_AFTER_FAULT
+        } else if self.phases.iter().all(has_seen) {
+            MIN_TURNS
+        } else {
+            MAX_TURNS
+        };
+        self.times.len() >= turns_needed
+    }
+
+    /// The mean wall time per turn, with phases weighted as in a typical match.
+    fn mean_turn_time(&self) -> Duration {
+        // The first launch also sets up the sandbox, which a run rarely has to do.
+        let times = if self.times.len() > 1 {
+            &self.times[1..]
+        } else {
+            &self.times[..]
+        };
+        let overall = mean(times.iter().map(|(_, time)| *time)).unwrap_or_default();
+        let mean_in_phase = |wanted: &usize| {
+            let in_phase = times.iter().filter(|(phase, _)| phase == wanted);
+            mean(in_phase.map(|(_, time)| *time)).unwrap_or(overall)
+        };
+        mean(self.phases.iter().map(mean_in_phase)).unwrap_or_default()
+    }
 }
 
-impl<'a> Trying<'a> {
-    fn start(&self, number: usize, launch: LaunchPer) -> Result<MatchInPlay> {
-        let seed = Seed::from_text("trial").nth(number as u64);
-        let limits = Limits {
-            max_faults: None,
-            ..self.pool.limits.clone()
-        };
-        ask_rules(|| MatchInPlay::start_among(self.game, &vec![launch; self.seats], seed, &limits))
+/// The bot on trial, which reports the wall time of its latest turn.
+struct TimedBot<'a> {
+    seated: SeatedBot<'a>,
+    wall_time: &'a Cell<Duration>,
+}
+
+impl Contestant for TimedBot<'_> {
+    fn player(&self) -> Player {
+        self.seated.player()
     }
 
-    /// Plays match `number` until it ends, or the bot has shown enough.
-    fn play_match(&mut self, number: usize, reached: &mut Reached<'a>) -> Result<()> {
-        let name = &self.named.name;
-        let limits = &self.pool.limits;
-        let mut seated = self.pool.seat(name, &self.named.bot)?;
-        let mut in_play = self.start(number, seated.player().launch)?;
-        let mut own_turns = 0;
-        while let Some(due) = ask_rules(|| in_play.due())?.filter(|_| !self.has_seen_enough()) {
-            interrupt::check()?;
-            reached.turn = in_play.number();
-            if due.seat.0 != number % self.seats {
-                ask_rules(|| in_play.fall_back(due.seat, None, 0.0))?;
-                continue;
-            }
-            let question = ask_rules(|| Question::of(&in_play, self.game, due))?;
-            let started = Instant::now();
-            let launch = seated.launch(&question)?;
-            self.times.push((due.phase, started.elapsed()));
-            own_turns += 1;
-            reached.last_move = Some(LastMove::launched(
-                name,
-                reached.turn,
-                &question,
-                &launch,
-                limits,
-            ));
-            let played = ask_rules(|| take_turn(&mut in_play, &question, &launch, limits))?;
-            if let Some(fault) = played.fault.filter(|_| self.fault.is_none()) {
-                self.fault = Some(FirstFault {
-                    turn: own_turns,
-                    fault: *fault,
-                    state: question.state,
-                });
-            }
+    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
+        let started = Instant::now();
+        let answer = self.seated.answer(question, in_play);
+        self.wall_time.set(started.elapsed());
+        answer
+    }
+
+    fn restart(&mut self, failures: usize) {
+        self.seated.restart(failures);
+    }
+}
+
+/// An opponent that leaves every move to the game's random fallback. It has no name, so that a
+/// failure of the rules is never attributed to it.
+struct RandomPlayer(LaunchPer);
+
+impl Contestant for RandomPlayer {
+    fn player(&self) -> Player {
+        Player {
+            launch: self.0,
+            ..Player::default()
         }
-        Ok(())
     }
 
-    /// Plays the first `turns` turns of match `number` without the bot.
-    fn play_at_random(&self, number: usize, turns: usize) -> Result<()> {
-        let mut in_play = self.start(number, self.pool.limits.launch.unwrap_or_default())?;
-        ask_rules(|| {
-            while let Some(due) = in_play.due()?.filter(|_| in_play.number() <= turns) {
-                in_play.fall_back(due.seat, None, 0.0)?;
-            }
-            Ok(())
-        })
-    }
-
-    fn has_seen_enough(&self) -> bool {
-        let has_seen = |phase: &usize| self.times.iter().any(|(seen, _)| seen == phase);
-        let enough = if self.fault.is_some() {
-            2
-        } else if self.phases.iter().all(has_seen) {
-            FEWEST_TURNS
-        } else {
-            MOST_TURNS
-        };
-        self.times.len() >= enough
+    fn answer(&mut self, _question: &Question<'_>, _in_play: &MatchInPlay) -> Result<Answer> {
+        Ok(Answer::Fallback)
     }
 }
 
 fn mean(times: impl Iterator<Item = Duration>) -> Option<Duration> {
-    let (count, sum) = times.fold((0, Duration::ZERO), |(count, sum), time| {
-        (count + 1, sum + time)
-    });
+    let mut count = 0;
+    let mut sum = Duration::ZERO;
+    for time in times {
+        count += 1;
+        sum += time;
+    }
     sum.checked_div(count)
 }

@@ -1,4 +1,5 @@
-//! Tuning a bot's numbers: pairs of matches between slightly different copies of it, for [`Spsa`] to learn from.
+//! Tunes a bot's parameters. [`Spsa`] learns from pairs of matches between slightly different
+//! copies of the bot.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -8,18 +9,22 @@ use serde::Serialize;
 
 use crate::bot::Bot;
 use crate::chance::Seed;
-use crate::compare::{Pair, Table};
+use crate::compare::{MatchPair, PracticeTable};
 use crate::error::Result;
 use crate::practice::NamedBot;
 use crate::stats::spsa::Spsa;
 
-/// Pairs that are played before the numbers move. It is fixed, so that the result does not depend on the cores.
+/// The number of pairs between updates. It is fixed, so that the result does not depend on the
+/// number of cores.
 const BATCH: usize = 8;
-/// With this variable set, a kit's `param` prints each name and value after [`TOLD`].
-const TELL: &str = "BOTBOUT_TELL_PARAMS";
-const TOLD: &str = "botbout param ";
+/// With this variable set, a kit's `param` prints each name and value after [`REPORT_PREFIX`].
+const REPORT_VARIABLE: &str = "BOTBOUT_TELL_PARAMS";
+const REPORT_PREFIX: &str = "botbout param ";
 
-/// A number to tune, and its range.
+/// Integers up to this size are exact in an `f64`.
+const MAX_BOUND: f64 = 1e15;
+
+/// A parameter to tune, and its range.
 #[derive(Debug, Clone, Serialize)]
 pub struct Param {
     pub name: String,
@@ -32,22 +37,18 @@ impl FromStr for Param {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let shape = "write it like DEPTH=2..40, or GREED=0.0..1.5";
-        let (name, (low, high)) = typed
-            .split_once('=')
-            .and_then(|(name, range)| Some((name.trim(), range.split_once("..")?)))
-            .ok_or(shape)?;
+        let usage = "write it like DEPTH=2..40, or GREED=0.0..1.5";
+        let (name, range) = typed.split_once('=').ok_or(usage)?;
+        let (low, high) = range.split_once("..").ok_or(usage)?;
+        let name = name.trim();
         Bot::param_variable(name).ok_or("a name has only letters, digits and _")?;
-        let number = |it: &str| {
-            it.trim()
-                .parse()
-                .ok()
-                .filter(|it: &f64| it.abs() <= 1e15)
-                .ok_or(shape)
+        let number = |text: &str| match text.trim().parse::<f64>() {
+            Ok(value) if value.abs() <= MAX_BOUND => Ok(value),
+            _ => Err(usage),
         };
         let looks_whole = [low, high]
             .iter()
-            .all(|it| it.trim().parse::<i64>().is_ok());
+            .all(|bound| bound.trim().parse::<i64>().is_ok());
         let low = number(low)?;
         let high = number(high)?;
         if low >= high {
@@ -68,8 +69,8 @@ impl Param {
         ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
-    /// The value at a share of the range. A whole one is rounded down after `nudge`, from 0 to 1, is added.
-    /// Any other keeps the digits that tell ten thousand values of the range apart.
+    /// The value at a fraction of the range. An integer is rounded down after adding `nudge`, which
+    /// is from 0 to 1. Other values keep enough digits to distinguish 10,000 points in the range.
     pub fn value(&self, share: f64, nudge: f64) -> f64 {
         let value = self.low + share * (self.high - self.low);
         let digits = (4.0 - (self.high - self.low).log10().floor()).max(0.0) as usize;
@@ -82,39 +83,41 @@ impl Param {
     }
 }
 
-/// The numbers that `bot` reads through its kit in one match against itself, with the values that it gets.
-pub fn numbers_read(
-    table: &Table<'_>,
+/// Plays `bot` against itself once, and returns the parameters that it read through its kit, with
+/// their values.
+pub fn params_read(
+    table: &PracticeTable<'_>,
     bot: &NamedBot,
     seed: Seed,
 ) -> Result<BTreeMap<String, f64>> {
-    let telling = NamedBot::new(&bot.name, bot.bot.with_env(vec![(TELL.into(), "1".into())]));
-    let mut told = BTreeMap::new();
+    let reporting = NamedBot::new(
+        &bot.name,
+        bot.bot.with_env(vec![(REPORT_VARIABLE.into(), "1".into())]),
+    );
+    let mut values = BTreeMap::new();
     table
         .practice
-        .play(seed, &vec![&telling; table.seats], |event| {
-            let stderr = String::from_utf8_lossy(event.launch.map_or(&[][..], |it| &it.stderr));
-            let lines = stderr
-                .lines()
-                .filter_map(|line| line.split_once(TOLD)?.1.split_once('='));
-            told.extend(lines.filter_map(|(name, value)| {
-                Some((
-                    name.to_owned(),
-                    value
-                        .trim()
-                        .parse()
-                        .ok()
-                        .filter(|it: &f64| it.is_finite())?,
-                ))
-            }));
+        .play(seed, &vec![&reporting; table.seats], |event| {
+            if let Some(launch) = event.launch {
+                let stderr = String::from_utf8_lossy(&launch.stderr);
+                values.extend(stderr.lines().filter_map(parse_report));
+            }
             Ok(())
         })?;
-    table.practice.pool.forget(&telling.bot);
-    Ok(told)
+    table.practice.pool.forget(&reporting.bot);
+    Ok(values)
+}
+
+/// The name and the value in a line that a kit's `param` printed.
+fn parse_report(line: &str) -> Option<(String, f64)> {
+    let (_, report) = line.split_once(REPORT_PREFIX)?;
+    let (name, value) = report.split_once('=')?;
+    let value: f64 = value.trim().parse().ok()?;
+    value.is_finite().then(|| (name.to_owned(), value))
 }
 
 pub struct Tuning<'a> {
-    pub table: &'a Table<'a>,
+    pub table: &'a PracticeTable<'a>,
     pub bot: &'a NamedBot,
     pub params: &'a [Param],
     pub seed: Seed,
@@ -122,16 +125,15 @@ pub struct Tuning<'a> {
 }
 
 impl Tuning<'_> {
-    /// The bot with its numbers at `values`.
+    /// A copy of the bot with its parameters set to `values`.
     pub fn with(&self, values: &[f64]) -> NamedBot {
-        let env =
-            self.params.iter().zip(values).filter_map(|(it, value)| {
-                Some((Bot::param_variable(&it.name)?, value.to_string()))
-            });
+        let env = self.params.iter().zip(values).filter_map(|(param, value)| {
+            Some((Bot::param_variable(&param.name)?, value.to_string()))
+        });
         NamedBot::new(&self.bot.name, self.bot.bot.with_env(env.collect()))
     }
 
-    /// The best values as far as `spsa` knows.
+    /// The current estimate of the best values.
     pub fn best(&self, spsa: &Spsa) -> Vec<f64> {
         self.params
             .iter()
@@ -140,19 +142,20 @@ impl Tuning<'_> {
             .collect()
     }
 
-    /// Plays the next batch and learns from it. `played` is given each pair. Returns how many faults there were.
+    /// Plays the next batch and learns from it. Calls `on_pair` for each pair, and returns the
+    /// number of faults.
     pub fn advance(
         &self,
         spsa: &mut Spsa,
-        played: impl Fn(&Pair) -> Result<()> + Sync,
+        on_pair: impl Fn(&MatchPair) -> Result<()> + Sync,
     ) -> Result<u64> {
-        // Whole numbers must differ between the two sides, or the pair says nothing of them.
-        let least: Vec<f64> = self
+        // An integer must differ between the two copies, or the pair says nothing about it.
+        let min_steps: Vec<f64> = self
             .params
             .iter()
-            .map(|it| {
-                if it.is_whole {
-                    0.5 / (it.high - it.low)
+            .map(|param| {
+                if param.is_whole {
+                    0.5 / (param.high - param.low)
                 } else {
                     0.0
                 }
@@ -160,7 +163,7 @@ impl Tuning<'_> {
             .collect();
         let play = |index: usize| {
             let mut rng = self.seed.derive("trial").nth(index as u64).rng();
-            let trial = spsa.trial(self.pairs, &least, &mut rng);
+            let trial = spsa.trial(self.pairs, &min_steps, &mut rng);
             let nudges: Vec<f64> = self.params.iter().map(|_| rng.fraction()).collect();
             let [first, second] = trial.points.each_ref().map(|point| {
                 let each = self.params.iter().zip(point).zip(&nudges);
@@ -171,18 +174,15 @@ impl Tuning<'_> {
             let pair = self
                 .table
                 .play([&first, &second], self.seed.derive("tuning"), index)?;
-            [first, second]
-                .iter()
-                .for_each(|it| self.table.practice.pool.forget(&it.bot));
-            played(&pair)?;
-            Ok((
-                (
-                    trial,
-                    pair.taken.iter().sum::<f64>() / pair.taken.len() as f64,
-                ),
-                pair.faults.iter().sum::<u64>(),
-            ))
+            self.table.practice.pool.forget(&first.bot);
+            self.table.practice.pool.forget(&second.bot);
+            on_pair(&pair)?;
+
+            let mean_points = pair.points.iter().sum::<f64>() / pair.points.len() as f64;
+            let faults: u64 = pair.faults.iter().sum();
+            Ok(((trial, mean_points), faults))
         };
+
         let batch = (spsa.trials..self.pairs.min(spsa.trials + BATCH))
             .into_par_iter()
             .with_max_len(1);

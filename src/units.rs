@@ -1,4 +1,4 @@
-//! Durations and sizes, read in their usual spellings and written in one.
+//! Durations and sizes. Many spellings are accepted, and one is written.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -27,24 +27,26 @@ impl Size {
     }
 }
 
-/// Adds up the terms of "1 min 30 s", each a number and a unit that `scale` knows.
+/// Quantities below this are exact in an `f64`.
+const MAX_QUANTITY: f64 = 1e15;
+
+/// Adds up terms such as "1 min 30 s". `scale` gives the value of each unit.
 fn quantity(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let mut rest = text.trim();
     let mut total = None;
     while !rest.is_empty() {
-        let (number, after) =
-            rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != '_')?);
+        let number_end = rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != '_')?;
+        let (number, after) = rest.split_at(number_end);
+        let number: f64 = number.replace('_', "").parse().ok()?;
+
         let after = after.trim_start();
-        let (unit, after) = after.split_at(
-            after
-                .find(|c: char| !c.is_alphabetic())
-                .unwrap_or(after.len()),
-        );
-        *total.get_or_insert(0.0) +=
-            number.replace('_', "").parse::<f64>().ok()? * scale(&unit.to_lowercase())?;
+        let unit_end = after.find(|c: char| !c.is_alphabetic());
+        let (unit, after) = after.split_at(unit_end.unwrap_or(after.len()));
+
+        *total.get_or_insert(0.0) += number * scale(&unit.to_lowercase())?;
         rest = after.trim_start();
     }
-    total.map(f64::round).filter(|total| *total < 1e15)
+    total.map(f64::round).filter(|total| *total < MAX_QUANTITY)
 }
 
 impl FromStr for Time {
@@ -58,11 +60,14 @@ impl FromStr for Time {
             "h" | "hr" | "hrs" | "hour" | "hours" => Some(3.6e6),
             _ => None,
         });
-        millis.map(|millis| Self(Duration::from_millis(millis as u64))).ok_or_else(|| {
-            format!(
-                "`{text}` is not a duration: write a number and a unit, such as \"3s\", \"2.5 seconds\" or \"500ms\""
-            )
-        })
+        millis
+            .map(|millis| Self(Duration::from_millis(millis as u64)))
+            .ok_or_else(|| {
+                format!(
+                    "`{text}` is not a duration: write a number and a unit, \
+                     such as \"3s\", \"2.5 seconds\" or \"500ms\""
+                )
+            })
     }
 }
 
@@ -78,7 +83,10 @@ impl FromStr for Size {
             _ => None,
         });
         bytes.map(|bytes| Self(bytes as u64)).ok_or_else(|| {
-            format!("`{text}` is not a size: write a number and a unit, such as \"512MiB\", \"1.5 GB\" or \"64k\"")
+            format!(
+                "`{text}` is not a size: write a number and a unit, \
+                 such as \"512MiB\", \"1.5 GB\" or \"64k\""
+            )
         })
     }
 }
@@ -102,10 +110,11 @@ impl fmt::Display for Size {
     }
 }
 
-/// Reads a quantity from a string. A bare number has no unit, so it gets the parser's advice.
-struct Spelt<T>(PhantomData<T>);
+/// Deserialises a quantity from a string. A bare number gets the parser's error, which asks for a
+/// unit.
+struct QuantityVisitor<T>(PhantomData<T>);
 
-impl<T: FromStr<Err = String>> de::Visitor<'_> for Spelt<T> {
+impl<T: FromStr<Err = String>> de::Visitor<'_> for QuantityVisitor<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -135,7 +144,7 @@ macro_rules! stored_as_text {
 
         impl<'de> Deserialize<'de> for $unit {
             fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                from.deserialize_any(Spelt(PhantomData))
+                from.deserialize_any(QuantityVisitor(PhantomData))
             }
         }
     )*};

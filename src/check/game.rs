@@ -1,4 +1,5 @@
-//! Checking an organiser's own game: the invariants that built-in games get, and how its seats fare.
+//! Checks a custom game against the same invariants as built-in games, and measures how often each
+//! seat wins.
 
 use serde::Serialize;
 
@@ -10,106 +11,136 @@ use crate::practice::Practice;
 use crate::record::{FaultKind, MatchInPlay};
 use crate::text;
 
-/// Of each match, this many positions are tried for leaks.
-const DISGUISES: usize = 3;
-/// A rules program is asked about thirty times for each turn that is checked, so long matches are checked fewer times.
+/// The number of positions in each match that are tested for information leaks.
+const LEAK_TESTS_PER_MATCH: usize = 3;
+/// Checking one turn takes about thirty requests to a rules program. So a game with long matches
+/// gets fewer of them.
 const ENOUGH_TURNS: usize = 2000;
 
 #[derive(Default, Serialize)]
 pub struct GameFindings {
     pub matches: usize,
-    /// The first thing found wrong.
+    /// The first problem found.
     pub problem: Option<String>,
-    /// In random play at a full table: how often each seat won alone, and how long matches were.
+    /// How often each seat was the only winner, in random play at a full table.
     pub wins_by_seat: Vec<usize>,
     pub mean_turns: f64,
-    /// Fewer than the turns, if seats move at once.
+    /// Less than `mean_turns` if seats move simultaneously.
     pub mean_ticks: f64,
-    /// How many positions were tried for leaks. It takes rules that offer `disguise`.
+    /// How many positions were tested for leaks. This needs rules that implement `disguise`.
     pub disguised: usize,
     /// How many starter bots played.
     pub starters: usize,
 }
 
-/// Plays up to `matches` matches for the invariants and as many at random, then lets each starter bot play one.
+/// Checks the invariants in up to `matches` matches, and plays as many at random. Then each starter
+/// bot plays one match.
 pub fn check_game(
     practice: &Practice,
     built_in: &[Starter],
     matches: usize,
     seed: Seed,
 ) -> Result<GameFindings> {
-    let game = practice.loaded.game.as_ref();
-    let limits = &Limits {
-        max_faults: None,
-        ..practice.pool.limits.clone()
+    let full_table = *practice.loaded.game.seats().end();
+    let mut check = GameCheck {
+        practice,
+        seed,
+        full_table,
+        turns: 0,
+        ticks: 0,
+        findings: GameFindings {
+            wins_by_seat: vec![0; full_table],
+            ..GameFindings::default()
+        },
     };
-    let full = *game.seats().end();
-    let mut findings = GameFindings {
-        wins_by_seat: vec![0; full],
-        ..GameFindings::default()
+    let result = check
+        .play_random_matches(built_in, matches)
+        .and_then(|()| check.play_starters());
+    let problem = match result {
+        Ok(()) => None,
+        Err(error) if error.kind() == ErrorKind::Input => Some(error.cause().into()),
+        Err(error) => return Err(error),
     };
-    let mut turns = 0;
-    let mut ticks = 0;
-    let mut run = || -> Result<Option<String>> {
+
+    let mean = |total: usize| total as f64 / check.findings.matches.max(1) as f64;
+    Ok(GameFindings {
+        problem,
+        mean_turns: mean(check.turns),
+        mean_ticks: mean(check.ticks),
+        ..check.findings
+    })
+}
+
+/// A check in progress. Its methods report a problem with the game as an input error.
+struct GameCheck<'a> {
+    practice: &'a Practice,
+    seed: Seed,
+    /// The most seats that the game allows.
+    full_table: usize,
+    /// Totals over all the random matches.
+    turns: usize,
+    ticks: usize,
+    findings: GameFindings,
+}
+
+impl GameCheck<'_> {
+    fn play_random_matches(&mut self, built_in: &[Starter], matches: usize) -> Result<()> {
+        let game = self.practice.loaded.game.as_ref();
+        let limits = &Limits {
+            max_faults: None,
+            ..self.practice.pool.limits.clone()
+        };
         for (index, seats) in game.seats().cycle().take(matches).enumerate() {
             let random = RandomMatch {
                 game,
-                seats: full,
-                seed: seed.nth(index as u64),
+                seats: self.full_table,
+                seed: self.seed.nth(index as u64),
                 limits,
             };
             check_invariants(game, built_in, seats, random.seed)?;
+
             let end = random.after(usize::MAX, false)?;
-            findings.matches = index + 1;
-            turns = turns + end.number() - 1;
-            ticks = ticks + end.tick() - 1;
+            self.findings.matches = index + 1;
+            self.turns += end.number() - 1;
+            self.ticks += end.tick() - 1;
             let places = end.outcome()?.places;
-            if let [winner] = (0..full)
-                .filter(|&seat| places[seat] == 1)
-                .collect::<Vec<_>>()[..]
-            {
-                findings.wins_by_seat[winner] += 1;
+            let winners = Vec::from_iter((0..self.full_table).filter(|&seat| places[seat] == 1));
+            if let [winner] = winners[..] {
+                self.findings.wins_by_seat[winner] += 1;
             }
+
             if end.position().extended().is_some() {
                 random.after(usize::MAX, true)?.outcome()?;
-                findings.disguised += random.look_for_leaks(end.number() - 1)?;
-                if turns >= ENOUGH_TURNS && findings.matches >= game.seats().count() {
+                self.findings.disguised += random.look_for_leaks(end.number() - 1)?;
+                let has_tried_every_size = self.findings.matches >= game.seats().count();
+                if self.turns >= ENOUGH_TURNS && has_tried_every_size {
                     break;
                 }
             }
         }
-        for starter in practice.starters()? {
-            findings.starters += 1;
-            let record = practice.play(seed, &vec![&starter; full], |_| Ok(()))?;
+        Ok(())
+    }
+
+    fn play_starters(&mut self) -> Result<()> {
+        for starter in self.practice.starters()? {
+            self.findings.starters += 1;
+            let seats = vec![&starter; self.full_table];
+            let record = self.practice.play(self.seed, &seats, |_| Ok(()))?;
             if let Some(fault) = record.turns.iter().find_map(|turn| turn.fault.as_ref()) {
-                return Ok(Some(format!(
+                return Err(Error::input(format!(
                     "{} has a fault ({}): {}",
                     starter.name, fault.kind, fault.message
                 )));
             }
-            if let Err(discrepancy) = record.verify(game)? {
-                return Ok(Some(format!(
+            if let Err(discrepancy) = record.verify(self.practice.loaded.game.as_ref())? {
+                return Err(Error::input(format!(
                     "the rules are not repeatable: in a replay, {}",
                     discrepancy.0
                 )));
             }
         }
-        Ok(None)
-    };
-    let problem = run().or_else(|error| {
-        if error.kind() == ErrorKind::Input {
-            Ok(Some(error.cause().into()))
-        } else {
-            Err(error)
-        }
-    })?;
-    let mean = |total: usize| total as f64 / findings.matches.max(1) as f64;
-    Ok(GameFindings {
-        problem,
-        mean_turns: mean(turns),
-        mean_ticks: mean(ticks),
-        ..findings
-    })
+        Ok(())
+    }
 }
 
 struct RandomMatch<'a> {
@@ -120,7 +151,8 @@ struct RandomMatch<'a> {
 }
 
 impl RandomMatch<'_> {
-    /// The match after `turns` turns or at its end. Rules have to cope `with_faults`, and with the restarts that follow.
+    /// The match after `turns` random turns, or at its end. With `with_faults`, some turns are
+    /// faults, since the rules must handle those and the restarts that follow.
     fn after(&self, turns: usize, with_faults: bool) -> Result<MatchInPlay> {
         let mut in_play = MatchInPlay::start(self.game, self.seats, self.seed, self.limits)?;
         let mut rng = self.seed.derive("faults").rng();
@@ -133,11 +165,12 @@ impl RandomMatch<'_> {
         Ok(in_play)
     }
 
-    /// Holds what seats are shown against a twin in which their secrets differ. Returns how often it did.
+    /// Compares what a seat is shown with a twin match in which the hidden information differs.
+    /// Returns the number of positions compared.
     fn look_for_leaks(&self, turns: usize) -> Result<usize> {
         let names: Vec<String> = (0..self.seats).map(|seat| Seat(seat).to_string()).collect();
         let mut rng = self.seed.derive("disguise").rng();
-        for tried in 0..DISGUISES {
+        for tried in 0..LEAK_TESTS_PER_MATCH {
             let turn = rng.below(turns.max(1));
             let twin = self.after(turn, false)?;
             let (Some(due), Some(rules)) = (twin.due()?, twin.position().extended()) else {
@@ -153,30 +186,30 @@ impl RandomMatch<'_> {
                     ("picture", of.position().draw(Some(due.seat), &names)?),
                 ])
             };
-            for ((what, real), (_, other)) in shown(&self.after(turn, false)?)?
-                .into_iter()
-                .zip(shown(&twin)?)
-            {
+            let original = shown(&self.after(turn, false)?)?;
+            for ((what, real), (_, other)) in original.into_iter().zip(shown(&twin)?) {
                 if real != other {
-                    let same = real
-                        .chars()
-                        .zip(other.chars())
-                        .take_while(|(a, b)| a == b)
-                        .count();
-                    let [real, other] = [real, other].map(|it| {
-                        text::clip(
-                            &it.chars().skip(same.saturating_sub(40)).collect::<String>(),
-                            100,
-                        )
-                    });
+                    let [real, other] = around_first_difference(&real, &other);
                     return Err(Error::input(format!(
-                        "in turn {}, the {what} of {} shows something that it may not know: `{real}` becomes `{other}` after `disguise`",
+                        "in turn {}, the {what} of {} shows something that it may not know: \
+                         `{real}` becomes `{other}` after `disguise`",
                         turn + 1,
                         due.seat
                     )));
                 }
             }
         }
-        Ok(DISGUISES)
+        Ok(LEAK_TESTS_PER_MATCH)
     }
+}
+
+/// Short excerpts of two texts, starting a little before the first character that differs.
+fn around_first_difference(a: &str, b: &str) -> [String; 2] {
+    const CONTEXT: usize = 40;
+    const LENGTH: usize = 100;
+    let common = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    [a, b].map(|text| {
+        let rest: String = text.chars().skip(common.saturating_sub(CONTEXT)).collect();
+        text::clip(&rest, LENGTH)
+    })
 }

@@ -1,4 +1,5 @@
-//! A student's dry run: whole matches from every seat, then the awkward positions.
+//! Checks a bot: it plays whole matches from every seat, and then the puzzles, which are awkward
+//! positions.
 
 pub mod game;
 pub mod saved_turn;
@@ -10,54 +11,57 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::chance::Seed;
+use crate::compare::solo_duel;
 use crate::error::{Error, Result};
 use crate::games::Seat;
 use crate::games::duel;
 use crate::practice::{NamedBot, Practice};
-use crate::record::{Fault, FaultKind, Turn, Warning};
+use crate::record::{Fault, FaultKind, Record, Turn, Warning};
 use crate::referee::{Question, take_turn};
 use crate::sandbox::Launch;
-use saved_turn::Case;
+use saved_turn::SavedTurn;
 
-/// A bot that hangs would cost its whole limit on each of hundreds of turns, so matches stop after this many.
-const MOST_TIMEOUTS: usize = 3;
+/// A bot that hangs would use its whole time limit on each of hundreds of turns, so the check stops
+/// after this many timeouts.
+const MAX_TIMEOUTS: usize = 3;
 
 #[derive(Default, Serialize)]
-pub struct Findings {
-    /// Turns and faults in each phase, then in each awkward position.
-    pub checklist: Vec<Item>,
-    pub scores: Vec<Standing>,
+pub struct BotFindings {
+    /// One item for each phase, then one for each puzzle.
+    pub checklist: Vec<ChecklistItem>,
+    pub scores: Vec<OpponentScore>,
     pub turns: usize,
     pub slowest_ms: f64,
     pub slowest_at: String,
-    /// What that turn was allowed.
+    /// The time limit of the slowest turn.
     pub slowest_limit_ms: f64,
     pub peak_memory: u64,
     pub warnings: Vec<Warning>,
-    pub faults: Vec<Group>,
-    /// Whether matches were cut short by time-outs.
+    pub faults: Vec<FaultGroup>,
+    /// Whether timeouts ended the check early.
     pub stopped_early: bool,
 }
 
 #[derive(Serialize)]
-pub struct Item {
+pub struct ChecklistItem {
     pub what: String,
     pub turns: usize,
     pub faults: usize,
 }
 
-/// The bot's results against one starter; in a game for one, against what that starter makes of the same levels.
+/// The bot's results against one starter bot. In a single-player game, the two are compared on the
+/// same levels.
 #[derive(Default, Serialize)]
-pub struct Standing {
+pub struct OpponentScore {
     pub opponent: String,
     pub wins: usize,
     pub draws: usize,
     pub losses: usize,
 }
 
-/// Faults of one kind and cause, with the first of them.
+/// Faults with the same kind and cause. The details are those of the first.
 #[derive(Serialize)]
-pub struct Group {
+pub struct FaultGroup {
     pub count: usize,
     pub first_at: String,
     #[serde(flatten)]
@@ -65,21 +69,21 @@ pub struct Group {
     #[serde(skip)]
     pub state: Vec<u8>,
     #[serde(skip)]
-    pub case: Case,
+    pub saved_turn: SavedTurn,
 }
 
-/// What one match or puzzle showed, before it is merged with the rest.
+/// The findings of one match or puzzle, before they are merged with the rest.
 #[derive(Default)]
-struct Sheet {
-    /// Turns and faults by their line of the checklist.
+struct MatchFindings {
+    /// The numbers of turns and faults, by index in the checklist.
     counts: BTreeMap<usize, (usize, usize)>,
-    findings: Findings,
-    /// What the bot took off its opponent.
-    taken: Option<f64>,
+    findings: BotFindings,
+    /// The bot's points against its opponent: 1, 0.5 or 0.
+    points: Option<f64>,
 }
 
 /// One turn of the bot under test.
-struct Sighting<'a> {
+struct ObservedTurn<'a> {
     item: usize,
     place: String,
     turn: &'a Turn,
@@ -87,35 +91,35 @@ struct Sighting<'a> {
     launch: Option<&'a Launch>,
 }
 
-impl Sheet {
-    fn note(&mut self, seen: Sighting<'_>, case: impl FnOnce() -> Case) {
+impl MatchFindings {
+    fn add(&mut self, seen: ObservedTurn<'_>, save: impl FnOnce() -> SavedTurn) {
         let (turns, faults) = self.counts.entry(seen.item).or_default();
-        *turns = *turns + 1;
-        *faults = *faults + usize::from(seen.turn.fault.is_some());
-        let group = |fault: &Fault| Group {
-            count: 1,
-            first_at: seen.place.clone(),
-            fault: fault.clone(),
-            state: seen.question.state.clone(),
-            case: case(),
-        };
-        let faults = seen.turn.fault.as_deref().map(group).into_iter().collect();
-        let warnings = seen.turn.warning.into_iter().collect();
-        let peak_memory = seen.launch.map_or(0, |it| it.peak_memory.0);
-        self.findings.merge(Findings {
+        *turns += 1;
+        let mut groups = Vec::new();
+        if let Some(fault) = seen.turn.fault.as_deref() {
+            *faults += 1;
+            groups.push(FaultGroup {
+                count: 1,
+                first_at: seen.place.clone(),
+                fault: fault.clone(),
+                state: seen.question.state.clone(),
+                saved_turn: save(),
+            });
+        }
+        self.findings.merge(BotFindings {
             turns: 1,
             slowest_ms: seen.turn.ms,
             slowest_at: seen.place,
             slowest_limit_ms: seen.question.step.time.as_secs_f64() * 1e3,
-            peak_memory,
-            warnings,
-            faults,
-            ..Findings::default()
+            peak_memory: seen.launch.map_or(0, |launch| launch.peak_memory.0),
+            warnings: seen.turn.warning.into_iter().collect(),
+            faults: groups,
+            ..BotFindings::default()
         });
     }
 }
 
-impl Findings {
+impl BotFindings {
     fn merge(&mut self, other: Self) {
         self.turns += other.turns;
         if other.slowest_ms > self.slowest_ms {
@@ -128,10 +132,11 @@ impl Findings {
         self.warnings.extend(other.warnings);
         self.warnings.dedup();
         for group in other.faults {
+            let key = group_key(&group.fault);
             match self
                 .faults
                 .iter_mut()
-                .find(|known| cause(&known.fault) == cause(&group.fault))
+                .find(|known| group_key(&known.fault) == key)
             {
                 Some(known) => known.count += group.count,
                 None => self.faults.push(group),
@@ -140,91 +145,98 @@ impl Findings {
     }
 }
 
-/// What makes two faults the same: their kind, and their message without its numbers and quoted output.
-fn cause(fault: &Fault) -> (FaultKind, String) {
-    let by_kind_alone = matches!(fault.kind, FaultKind::Timeout | FaultKind::BadJson);
-    let words = fault
-        .message
-        .split(" (")
-        .next()
-        .filter(|_| !by_kind_alone)
-        .unwrap_or_default();
-    (
-        fault.kind,
-        words.chars().filter(|c| c.is_alphabetic()).collect(),
-    )
+/// The key by which faults are grouped: their kind, and their message without numbers or quoted
+/// output.
+fn group_key(fault: &Fault) -> (FaultKind, String) {
+    let summary = match fault.kind {
+        FaultKind::Timeout | FaultKind::BadJson => "",
+        _ => fault.message.split(" (").next().unwrap_or_default(),
+    };
+    let letters = summary.chars().filter(|c| c.is_alphabetic()).collect();
+    (fault.kind, letters)
 }
 
-pub struct Check<'a> {
+/// A copy of `turn` without the text of its fault, which a replay does not need.
+fn without_fault_text(turn: &Turn) -> Turn {
+    let mut turn = turn.clone();
+    if let Some(fault) = &mut turn.fault {
+        fault.message = String::new();
+        fault.stdout = String::new();
+        fault.stderr = String::new();
+    }
+    turn
+}
+
+pub struct BotCheck<'a> {
     pub practice: &'a Practice,
     pub bot: &'a NamedBot,
     pub seats: usize,
-    /// In each seat, against each starter.
+    /// The number of matches in each seat against each starter bot.
     pub matches: usize,
     pub seed: Seed,
 }
 
-impl Check<'_> {
-    /// Runs the check, telling `progress` how many matches there are each time that one ends.
-    pub fn run(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Findings> {
-        let game = self.practice.loaded.game.as_ref();
+impl BotCheck<'_> {
+    /// Runs the check. After each match, it calls `on_match_done` with the total number of matches.
+    pub fn run(&self, on_match_done: &(dyn Fn(usize) + Sync)) -> Result<BotFindings> {
         let mut opponents = self.practice.starters()?;
         if opponents.is_empty() {
             opponents.push(NamedBot::new("itself", self.bot.bot.clone()));
         }
-        let each = self.seats * self.matches;
+        let per_opponent = self.seats * self.matches;
+        let total = opponents.len() * per_opponent;
         let timeouts = AtomicUsize::new(0);
         let play = |index: usize| {
-            self.play(&opponents[index / each], index % each, &timeouts)
-                .inspect(|_| progress(opponents.len() * each))
+            let opponent = &opponents[index / per_opponent];
+            let sheet = self.play(opponent, index % per_opponent, &timeouts)?;
+            on_match_done(total);
+            Ok(sheet)
         };
-        let sheets = (0..opponents.len() * each)
+        let mut sheets = (0..total)
             .into_par_iter()
             .with_max_len(1)
             .map(play)
             .collect::<Result<Vec<_>>>()?;
 
-        let mut findings = Findings::default();
-        for (opponent, sheets) in opponents.iter().zip(sheets.chunks(each)) {
-            let count = |taken: f64| {
+        let mut findings = BotFindings::default();
+        for (opponent, sheets) in opponents.iter().zip(sheets.chunks(per_opponent)) {
+            let count = |points| {
                 sheets
                     .iter()
-                    .filter(|sheet| sheet.taken == Some(taken))
+                    .filter(|sheet| sheet.points == Some(points))
                     .count()
             };
-            findings.scores.push(Standing {
+            findings.scores.push(OpponentScore {
                 opponent: opponent.name.clone(),
                 wins: count(1.0),
                 draws: count(0.5),
                 losses: count(0.0),
             });
         }
-        let titles: Vec<String> = game
-            .puzzles()?
-            .into_iter()
+
+        let game = self.practice.loaded.game.as_ref();
+        let puzzles = game.puzzles()?.into_iter();
+        let titles: Vec<String> = puzzles
             .map(|puzzle| format!("when {}", puzzle.title))
             .collect();
-        let tried = if timeouts.into_inner() < MOST_TIMEOUTS {
-            titles.len()
-        } else {
-            0
-        };
-        let puzzles = (0..tried)
-            .map(|index| self.solve(index, &titles[index]))
-            .collect::<Result<Vec<_>>>()?;
+        if timeouts.into_inner() < MAX_TIMEOUTS {
+            for (index, title) in titles.iter().enumerate() {
+                sheets.push(self.play_puzzle(index, title)?);
+            }
+        }
+
         let phases = game
             .phases()
             .iter()
             .map(|phase| format!("the {} phase", phase.name()));
-        findings.checklist = phases
-            .chain(titles)
-            .map(|what| Item {
+        for what in phases.chain(titles) {
+            findings.checklist.push(ChecklistItem {
                 what,
                 turns: 0,
                 faults: 0,
-            })
-            .collect();
-        for sheet in sheets.into_iter().chain(puzzles) {
+            });
+        }
+        for sheet in sheets {
             for (item, (turns, faults)) in sheet.counts {
                 findings.checklist[item].turns += turns;
                 findings.checklist[item].faults += faults;
@@ -234,103 +246,93 @@ impl Check<'_> {
         Ok(findings)
     }
 
-    fn play(&self, opponent: &NamedBot, index: usize, timeouts: &AtomicUsize) -> Result<Sheet> {
+    /// Plays match `index` against `opponent`. `timeouts` counts the bot's timeouts in all matches.
+    fn play(
+        &self,
+        opponent: &NamedBot,
+        index: usize,
+        timeouts: &AtomicUsize,
+    ) -> Result<MatchFindings> {
         let own = Seat(index % self.seats);
         let seed = self.seed.derive(&opponent.name).nth(index as u64);
-        let seats: Vec<&NamedBot> = (0..self.seats)
-            .map(|seat| if seat == own.0 { self.bot } else { opponent })
-            .collect();
-        let mut sheet = Sheet::default();
+        let mut seats = vec![opponent; self.seats];
+        seats[own.0] = self.bot;
+
+        let mut sheet = MatchFindings::default();
+        let too_many_timeouts = || timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS;
+        if too_many_timeouts() {
+            sheet.findings.stopped_early = true;
+            return Ok(sheet);
+        }
+
         let mut history = Vec::new();
-        let too_many = || timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS;
-        let record = (!too_many()).then(|| {
-            self.practice.play(seed, &seats, |event| {
-                // The host may have had the match started again.
-                if event.in_play.number() == 2 {
-                    (sheet, history) = Default::default();
-                }
-                if event.turn.seat == own && !event.turn.absent {
-                    let when = event
-                        .tick
-                        .map_or(format!("turn {}", history.len() + 1), |tick| {
-                            format!("tick {tick}")
-                        });
-                    let seen = Sighting {
-                        item: event.question.due.phase,
-                        place: format!("in {when} of a match in {own} against {}", opponent.name),
-                        turn: event.turn,
-                        question: event.question,
-                        launch: event.launch,
-                    };
-                    sheet.note(seen, || Case {
-                        seed,
-                        seats: self.seats,
-                        puzzle: None,
-                        turns: history.clone(),
-                    });
-                    timeouts.fetch_add(
-                        usize::from(
-                            event
-                                .turn
-                                .fault
-                                .as_ref()
-                                .is_some_and(|it| it.kind == FaultKind::Timeout),
-                        ),
-                        Ordering::Relaxed,
-                    );
-                }
-                // A replay needs only to know that there was a fault.
-                let fault = event.turn.fault.as_ref().map(|it| {
-                    Box::new(Fault {
-                        kind: it.kind,
-                        message: String::new(),
-                        stdout: String::new(),
-                        stderr: String::new(),
-                    })
+        let result = self.practice.play(seed, &seats, |event| {
+            // After a host failure, the match restarts from turn 1.
+            let is_first_turn = event.in_play.number() == 2;
+            if is_first_turn {
+                sheet = MatchFindings::default();
+                history.clear();
+            }
+            if event.turn.seat == own && !event.turn.absent {
+                let when = match event.tick {
+                    Some(tick) => format!("tick {tick}"),
+                    None => format!("turn {}", history.len() + 1),
+                };
+                let seen = ObservedTurn {
+                    item: event.question.due.phase,
+                    place: format!("in {when} of a match in {own} against {}", opponent.name),
+                    turn: event.turn,
+                    question: event.question,
+                    launch: event.launch,
+                };
+                sheet.add(seen, || SavedTurn {
+                    seed,
+                    seats: self.seats,
+                    puzzle: None,
+                    turns: history.clone(),
                 });
-                history.push(Turn {
-                    fault,
-                    ..event.turn.clone()
-                });
-                if too_many() {
-                    Err(Error::input("too many time-outs"))
-                } else {
-                    Ok(())
+                let fault = event.turn.fault.as_ref();
+                if fault.is_some_and(|fault| fault.kind == FaultKind::Timeout) {
+                    timeouts.fetch_add(1, Ordering::Relaxed);
                 }
-            })
+            }
+            history.push(without_fault_text(event.turn));
+            if too_many_timeouts() {
+                return Err(Error::input("too many timeouts"));
+            }
+            Ok(())
         });
-        let record = match record {
-            Some(Err(error)) if !too_many() => return Err(error),
-            record => record.and_then(Result::ok),
-        };
-        sheet.findings.stopped_early = record.is_none();
-        sheet.taken = match record {
-            Some(record) if self.seats == 1 => Some(crate::compare::solo_duel(
-                &record,
-                &self.practice.play(seed, &[opponent], |_| Ok(()))?,
-            )),
-            record => record.map(|record| {
-                let places = &record.outcome().places;
-                duel(
-                    Some(places[own.0]),
-                    (0..self.seats)
-                        .filter(|&seat| seat != own.0)
-                        .map(|seat| places[seat])
-                        .min(),
-                )
-            }),
-        };
+
+        match result {
+            Ok(record) => sheet.points = Some(self.points(&record, own, opponent)?),
+            Err(_) if too_many_timeouts() => sheet.findings.stopped_early = true,
+            Err(error) => return Err(error),
+        }
         Ok(sheet)
     }
 
-    fn solve(&self, index: usize, title: &str) -> Result<Sheet> {
-        let case = Case {
+    /// The points that the bot in seat `own` scored against `opponent`.
+    fn points(&self, record: &Record, own: Seat, opponent: &NamedBot) -> Result<f64> {
+        if self.seats == 1 {
+            let other = self
+                .practice
+                .play(record.head.seed, &[opponent], |_| Ok(()))?;
+            return Ok(solo_duel(record, &other));
+        }
+        let places = &record.outcome().places;
+        let other_seats = (0..self.seats).filter(|&seat| seat != own.0);
+        let best_other_place = other_seats.map(|seat| places[seat]).min();
+        Ok(duel(Some(places[own.0]), best_other_place))
+    }
+
+    fn play_puzzle(&self, index: usize, title: &str) -> Result<MatchFindings> {
+        let saved_turn = SavedTurn {
             seed: self.seed,
             seats: self.seats,
             puzzle: Some(index),
             turns: Vec::new(),
         };
-        let (mut in_play, question) = case.reach(self.practice)?;
+        let (mut in_play, question) = saved_turn.replay(self.practice)?;
         let launch = self
             .practice
             .pool
@@ -338,17 +340,15 @@ impl Check<'_> {
             .launch(&question)?;
         let game = self.practice.loaded.game.as_ref();
         let turn = take_turn(&mut in_play, &question, &launch, &self.practice.pool.limits)?;
-        let mut sheet = Sheet::default();
-        sheet.note(
-            Sighting {
-                item: game.phases().len() + index,
-                place: title.into(),
-                turn: &turn,
-                question: &question,
-                launch: Some(&launch),
-            },
-            || case,
-        );
+        let mut sheet = MatchFindings::default();
+        let seen = ObservedTurn {
+            item: game.phases().len() + index,
+            place: title.into(),
+            turn: &turn,
+            question: &question,
+            launch: Some(&launch),
+        };
+        sheet.add(seen, || saved_turn);
         Ok(sheet)
     }
 }

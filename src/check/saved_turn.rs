@@ -1,4 +1,4 @@
-//! One turn that `check` has saved, and launching a bot on it again.
+//! A turn that `check` has saved, and launching a bot on it again.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,21 +10,21 @@ use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
 use crate::referee::{Question, read_move, take_turn};
 use crate::sandbox::{Exchange, Launch, TurnRequest, WhichProcess};
 
-/// How to reach the position of one turn again.
+/// Everything needed to reproduce the position of one turn.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Case {
+pub struct SavedTurn {
     pub(super) seed: Seed,
     pub(super) seats: usize,
     pub(super) puzzle: Option<usize>,
     pub(super) turns: Vec<Turn>,
 }
 
-fn misfit() -> Error {
+fn wrong_game() -> Error {
     Error::input("this saved turn is not of this game")
         .remedy("name the game and options that `check` was run with")
 }
 
-impl Case {
+impl SavedTurn {
     fn start(&self, practice: &Practice) -> Result<MatchInPlay> {
         let game = practice.loaded.game.as_ref();
         let limits = &practice.pool.limits;
@@ -35,13 +35,14 @@ impl Case {
             .puzzles()?
             .into_iter()
             .nth(index)
-            .ok_or_else(misfit)?
+            .ok_or_else(wrong_game)?
             .position;
         let launches = vec![limits.launch.unwrap_or_default(); *game.seats().end()];
         Ok(MatchInPlay::from(position, &launches, self.seed, limits))
     }
 
-    pub(super) fn reach<'a>(&self, practice: &'a Practice) -> Result<(MatchInPlay, Question<'a>)> {
+    /// Replays the earlier turns, and returns the match and the question for the saved turn.
+    pub(super) fn replay<'a>(&self, practice: &'a Practice) -> Result<(MatchInPlay, Question<'a>)> {
         let game = practice.loaded.game.as_ref();
         let mut in_play = self.start(practice)?;
         for turn in &self.turns {
@@ -49,30 +50,32 @@ impl Case {
                 .repeat(game, turn)?
                 .map_err(Discrepancy::into_error)?;
         }
-        let question = Question::next(&in_play, game)?.ok_or_else(misfit)?;
+        let question = Question::next(&in_play, game)?.ok_or_else(wrong_game)?;
         Ok((in_play, question))
     }
 }
 
-/// Launches a bot on one state. With the `case` that it was saved from, the turn follows the earlier ones, has its
-/// seed, and is held to the rules; otherwise only to the schema of the phase that the state fits.
+/// Launches a bot on one state. If `saved` reproduces that state, the earlier turns are replayed,
+/// and the move is checked against the rules. Otherwise the move is only checked against the schema
+/// of the phase that the state fits.
 pub fn try_state(
     practice: &Practice,
     bot: &NamedBot,
     state: &[u8],
-    case: Option<&Case>,
+    saved: Option<&SavedTurn>,
 ) -> Result<(Launch, Option<Fault>)> {
     let game = practice.loaded.game.as_ref();
     let limits = &practice.pool.limits;
     let mut seated = practice.pool.seat(&bot.name, &bot.bot)?;
+
     let mut seed = 0;
-    if let Some(case) = case {
-        let (mut in_play, question) = case.reach(practice)?;
+    if let Some(saved) = saved {
+        let (mut in_play, question) = saved.replay(practice)?;
         if question.state == state {
             seated.catch_up(
                 question.due.seat,
-                &case.turns,
-                &mut case.start(practice)?,
+                &saved.turns,
+                &mut saved.start(practice)?,
                 game,
             )?;
             let launch = seated.launch(&question)?;
@@ -82,10 +85,12 @@ pub fn try_state(
         seed = question.step.seed;
     }
     if practice.loaded.is_text {
-        return Err(Error::input("in a game of text, a turn can be tried only as `check` saved it").remedy(
-            "leave it and the .turn file beside it unchanged; `botbout show --input` prints what a bot was sent",
-        ));
+        let cause = "in a game of text, a turn can be tried only as `check` saved it";
+        let remedy = "leave it and the .turn file beside it unchanged; \
+                      `botbout show --input` prints what a bot was sent";
+        return Err(Error::input(cause).remedy(remedy));
     }
+
     let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
     let phase = game
         .phases()

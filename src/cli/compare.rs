@@ -9,7 +9,7 @@ use super::game_of_bot;
 use super::options::{self, Conditions, Jobs, Launching};
 use super::output::{self, Destination, Exit};
 use super::verdict::Compared;
-use crate::compare::{Comparison, Loss, Table};
+use crate::compare::{Comparison, Loss, PracticeTable};
 use crate::error::Result;
 use crate::games::Registry;
 use crate::practice::NamedBot;
@@ -107,9 +107,9 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
     let bots = practice.take_all(words)?;
-    let table = Table::new(&practice, args.seats)?;
+    let table = PracticeTable::new(&practice, args.seats)?;
     let (seed, seed_text) = options::seed(args.seed.as_deref())?;
-    let most_pairs = args.max_pairs.get() as usize;
+    let max_pairs = args.max_pairs.get() as usize;
     let mut results = Vec::new();
     for (old, word) in bots[1..].iter().zip(&args.old) {
         let comparison = Comparison {
@@ -117,7 +117,7 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
             bots: [&bots[0], old],
             seed,
             test,
-            most_pairs,
+            max_pairs,
         };
         let shelf = args
             .keep

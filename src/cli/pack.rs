@@ -11,7 +11,7 @@ use super::output::{self, Exit};
 use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
-use crate::pack::{self, Contents, NamedLevels};
+use crate::pack::{self, NamedLevels, PackContents};
 use crate::referee::own::{EventPart, PRIVATE};
 use crate::text;
 use crate::tournament::config::Config;
@@ -60,7 +60,7 @@ pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
     } else {
         NamedLevels::LeaveOut
     };
-    let Contents {
+    let PackContents {
         mut files,
         left_out,
     } = pack::contents(&config, &venue.registry, levels)?;

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::games::Registry;
 use crate::record::{FaultKind, Record};
 use crate::report::turns;
-use crate::rerun::{Answer, Difference, Rerun};
+use crate::rerun::{Difference, Rerun, TurnAnswer};
 use crate::text;
 use crate::units::{Time, rough_millis};
 
@@ -52,7 +52,7 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
     let rerun = Rerun::new(&record, &origin, &venue)?;
     let (identical, mut result, lines) = match only {
         Some(index) => {
-            let recorded = Answer::of(&record.turns[index]);
+            let recorded = TurnAnswer::of(&record.turns[index]);
             let (limit, answers) =
                 rerun.repeat_turn(index, args.times.map_or(1, |times| times.get().into()))?;
             let identical = answers.iter().all(|answer| answer.is_identical(&recorded));
@@ -94,7 +94,7 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
     Ok(Exit::unless(!identical))
 }
 
-fn describe(answer: &Answer) -> String {
+fn describe(answer: &TurnAnswer) -> String {
     let what = match (&answer.fault, &answer.chosen) {
         (Some(fault), _) => turns::fault(fault),
         (None, chosen) => format!(
@@ -151,7 +151,7 @@ fn comparison(record: &Record, differences: &[Difference]) -> String {
             (!own.is_empty()).then(|| format!("  {name} in seat {seat}: {}", text::list(&own, 20))),
         );
     }
-    let timed_out = |answer: &Answer| {
+    let timed_out = |answer: &TurnAnswer| {
         answer
             .fault
             .as_ref()
@@ -169,9 +169,9 @@ fn comparison(record: &Record, differences: &[Difference]) -> String {
     lines.join("\n")
 }
 
-fn spread(record: &Record, index: usize, limit: Time, answers: &[Answer]) -> String {
+fn spread(record: &Record, index: usize, limit: Time, answers: &[TurnAnswer]) -> String {
     let turn = &record.turns[index];
-    let recorded = Answer::of(turn);
+    let recorded = TurnAnswer::of(turn);
     let mut times: Vec<f64> = answers.iter().map(|answer| answer.ms).collect();
     times.sort_by(f64::total_cmp);
     let limit_ms = limit.0.as_secs_f64() * 1e3;
@@ -182,7 +182,7 @@ fn spread(record: &Record, index: usize, limit: Time, answers: &[Answer]) -> Str
             100.0 * times[at] / limit_ms
         )
     });
-    let differing: Vec<&Answer> = answers
+    let differing: Vec<&TurnAnswer> = answers
         .iter()
         .filter(|answer| !answer.is_identical(&recorded))
         .collect();

@@ -13,7 +13,7 @@ use super::output::{self, Destination, Exit};
 use super::progress::Progress;
 use super::verdict::Compared;
 use crate::chance::Seed;
-use crate::compare::{Comparison, Pair, Table};
+use crate::compare::{Comparison, MatchPair, PracticeTable};
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::NamedBot;
@@ -99,7 +99,7 @@ struct FaultyMatches<'a> {
 impl FaultyMatches<'_> {
     const MOST: usize = 5;
 
-    fn keep_from(&self, pair: &Pair) -> Result<()> {
+    fn keep_from(&self, pair: &MatchPair) -> Result<()> {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         for record in &pair.records {
             let has_a_fault = record.turns.iter().any(|turn| turn.fault.is_some());
@@ -144,7 +144,7 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
     let bot = practice.take_all([&args.bot])?.remove(0);
-    let table = Table::new(&practice, args.seats)?;
+    let table = PracticeTable::new(&practice, args.seats)?;
 
     let fingerprint = table.fingerprint(&(&bot.bot.hash, &params, &args.seed));
     let numbers = params.len();
@@ -246,7 +246,7 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
         bots: [&tuning.with(&tuned), &tuning.with(&saved.start)],
         seed: seed.derive("test").nth(saved.spsa.trials as u64),
         test: Sprt::new(EloModel::Logistic, ELOS[0], ELOS[1], 0.05, 0.05)?,
-        most_pairs: args.test_pairs.get() as usize,
+        max_pairs: args.test_pairs.get() as usize,
     };
     let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, pair| {
         faulty.keep_from(pair)
@@ -323,12 +323,12 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
 
 /// The values that the bot has now, or else the middle of each range.
 fn starting_values(
-    table: &Table<'_>,
+    table: &PracticeTable<'_>,
     bot: &NamedBot,
     params: &[Param],
     seed: Seed,
 ) -> Result<Vec<f64>> {
-    let told = tune::numbers_read(table, bot, seed.derive("probe"))?;
+    let told = tune::params_read(table, bot, seed.derive("probe"))?;
     let start = |param: &Param| {
         told.get(&param.name).copied().unwrap_or_else(|| {
             let name = &param.name;

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::options::Jobs;
 use super::progress::Progress;
-use crate::compare::{Comparison, Pair, Score};
+use crate::compare::{Comparison, ComparisonScore, MatchPair};
 use crate::error::Result;
 use crate::stats::elo::MAX_ELO;
 use crate::stats::sprt::{SprtStatus, SprtVerdict};
 use crate::text;
 
 pub struct Compared {
-    pub score: Score,
+    pub score: ComparisonScore,
     status: SprtStatus,
     /// The leads that the test tells apart.
     elos: [f64; 2],
@@ -23,7 +23,7 @@ impl Compared {
         comparison: &Comparison<'_>,
         elos: [f64; 2],
         jobs: &Jobs,
-        keep: impl Fn(usize, &Pair) -> Result<()> + Sync,
+        keep: impl Fn(usize, &MatchPair) -> Result<()> + Sync,
     ) -> Result<Self> {
         let progress = Progress::open_ended("pairs");
         let (score, status) = jobs.install(|| {

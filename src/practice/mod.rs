@@ -1,4 +1,4 @@
-//! Matches outside any run: a student's dry run, comparing two bots, and a judge's rerun of one record.
+//! Practice matches, which belong to no run.
 
 pub mod single;
 
@@ -14,24 +14,24 @@ use crate::referee::own::EventPart;
 use crate::referee::{Admission, Event, LoadedGame, SandboxPool};
 use crate::units::Time;
 
-/// A game under its limits, with nothing at stake.
+/// A game and its limits, set up for practice matches.
 pub struct Practice {
     pub loaded: LoadedGame,
     pub pool: SandboxPool,
-    /// Whether the limits are not those of the game or the tournament, which makes a match unofficial.
+    /// Whether the user has overridden the limits, which makes a match unofficial.
     has_changed_limits: bool,
-    /// The size of the tournament's tables, or else the game's usual one.
+    /// The tournament's table size, or else the game's default.
     pub usual_seats: usize,
-    /// Where an own game can be found again.
+    /// The absolute path of a custom game.
     pub game_source: Option<String>,
 }
 
-/// A bot that has been taken in.
+/// An imported bot, and its name.
 #[derive(Clone)]
 pub struct NamedBot {
     pub name: String,
     pub bot: Bot,
-    /// A word by which it can be found again from any folder.
+    /// A command-line argument that identifies the bot from any working directory.
     pub source: Option<String>,
 }
 
@@ -52,7 +52,7 @@ pub fn absolute(path: &Path) -> Option<String> {
 }
 
 impl Practice {
-    /// A game under `limits`, with another time for a turn if one is given.
+    /// Sets up a game under `limits`. `move_time` overrides the time per turn.
     pub fn new(
         loaded: LoadedGame,
         runner: Arc<BotRunner>,
@@ -74,19 +74,17 @@ impl Practice {
         })
     }
 
-    /// The bot that a word of the command line names.
+    /// Resolves a command-line argument to a bot.
     pub fn entry(&self, word: &str) -> Result<Entry> {
         self.locate(word).map(|(entry, _)| entry)
     }
 
-    /// That bot, and [`NamedBot::source`].
+    /// Like [`Self::entry`], but also returns the [`NamedBot::source`].
     fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
         let typed = Typed::read(word);
         if !word.starts_with(STARTER_PREFIX) {
-            self.loaded.require_outside(
-                typed.as_ref().map_or(word.as_ref(), |it| &it.path),
-                EventPart::Bot,
-            )?;
+            let path = typed.as_ref().map_or(Path::new(word), |typed| &typed.path);
+            self.loaded.require_outside(path, EventPart::Bot)?;
         }
         if let Some(typed) = typed {
             return typed.entry().map(|(entry, source)| (entry, Some(source)));
@@ -100,7 +98,8 @@ impl Practice {
         Ok((entry, source))
     }
 
-    /// Takes in the bots that `words` name, once it is known that each names one.
+    /// Imports the bots that `words` name. It resolves them all first, so that a typo fails before
+    /// any build.
     pub fn take_all<'a>(
         &self,
         words: impl IntoIterator<Item = &'a String>,
@@ -148,10 +147,16 @@ impl Practice {
             .collect()
     }
 
-    /// The table that was `asked` for, or else the usual one.
+    /// The second-weakest starter bot, which is neither random nor slow, or else the only one.
+    pub fn typical_starter(&self) -> Result<Option<NamedBot>> {
+        Ok(self.starters()?.into_iter().take(2).next_back())
+    }
+
+    /// The number of seats that the user `asked` for, or else the default.
     pub fn seats(&self, asked: Option<usize>) -> Result<usize> {
         let seats = asked.unwrap_or(self.usual_seats);
-        MatchInPlay::require_seats(self.loaded.game.as_ref(), seats).map(|()| seats)
+        MatchInPlay::require_seats(self.loaded.game.as_ref(), seats)?;
+        Ok(seats)
     }
 
     pub fn play(
@@ -162,7 +167,7 @@ impl Practice {
     ) -> Result<Record> {
         let mut seated = seats
             .iter()
-            .map(|it| self.pool.seat(&it.name, &it.bot))
+            .map(|named| self.pool.seat(&named.name, &named.bot))
             .collect::<Result<Vec<_>>>()?;
         let record = self
             .pool
@@ -172,7 +177,8 @@ impl Practice {
         Ok(self.with_sources(record?, seats.iter().map(|&it| Some(it))))
     }
 
-    /// A record that says where its game and bots are, so that `rerun` can use it on its own. None is a person.
+    /// Adds the locations of the game and the bots to a record, so that `rerun` needs nothing else.
+    /// A seat without a bot has a human player.
     fn with_sources<'a>(
         &self,
         mut record: Record,
@@ -181,11 +187,11 @@ impl Practice {
         let head = &mut record.head;
         for (player, named) in head.players.iter_mut().zip(seats) {
             head.unofficial |= self.has_changed_limits || named.is_none();
-            player.source = named.and_then(|it| it.source.clone());
+            player.source = named.and_then(|named| named.source.clone());
         }
-        head.own_game
-            .iter_mut()
-            .for_each(|game| game.source.clone_from(&self.game_source));
+        if let Some(game) = &mut head.own_game {
+            game.source.clone_from(&self.game_source);
+        }
         record
     }
 }

@@ -1,4 +1,4 @@
-//! One match among bots and people, with a record that `rerun` can use on its own.
+//! One match between bots and human players, with a record that is enough for `rerun`.
 
 use super::{NamedBot, Practice};
 use crate::chance::Seed;
@@ -6,33 +6,32 @@ use crate::error::Result;
 use crate::record::Record;
 use crate::referee::{Contestant, Event, MatchToPlay};
 
-/// The word for a seat that a person takes.
+/// The command-line argument for a human player.
 pub const HUMAN: &str = "human";
-/// The id of the match, which no match of a run has.
+/// The id of the match. No match of a run has this id.
 pub const ID: &str = "play";
 
 pub struct SingleMatch<'a> {
     practice: &'a Practice,
-    /// For each seat. None is a person.
+    /// The bot in each seat, or `None` for a human player.
     bots: Vec<Option<NamedBot>>,
     pub names: Vec<String>,
 }
 
 impl<'a> SingleMatch<'a> {
-    /// Takes in the bot that each word names.
+    /// Imports the bot that each word names.
     pub fn among(practice: &'a Practice, words: &[String]) -> Result<Self> {
-        let mut taken = practice
+        let mut imported = practice
             .take_all(words.iter().filter(|word| *word != HUMAN))?
             .into_iter();
         let bots: Vec<_> = words
             .iter()
-            .map(|word| if word == HUMAN { None } else { taken.next() })
+            .map(|word| if word == HUMAN { None } else { imported.next() })
             .collect();
-        let names = distinct(
-            bots.iter()
-                .map(|bot| bot.as_ref().map_or(HUMAN, |it| &it.name))
-                .collect(),
-        );
+        let names = bots
+            .iter()
+            .map(|bot| bot.as_ref().map_or(HUMAN, |named| &named.name));
+        let names = disambiguate(names.collect());
         Ok(Self {
             practice,
             bots,
@@ -40,7 +39,8 @@ impl<'a> SingleMatch<'a> {
         })
     }
 
-    /// Plays it. It begins with the `opening` turns of another, and `person` makes someone for a seat without a bot.
+    /// Plays the match. With an `opening`, it continues from that many turns of another record.
+    /// `person` creates the contestant for a seat without a bot.
     pub fn play<'b>(
         &'b self,
         seed: Seed,
@@ -56,11 +56,11 @@ impl<'a> SingleMatch<'a> {
                 None => person(),
             });
         }
-        let record = MatchToPlay {
+        let to_play = MatchToPlay {
             opening,
             ..pool.match_to_play(ID.into(), loaded, seed)
-        }
-        .play(&mut contestants, listen);
+        };
+        let record = to_play.play(&mut contestants, listen);
         pool.runner.runtimes.require_unchanged()?;
         Ok(self
             .practice
@@ -68,8 +68,8 @@ impl<'a> SingleMatch<'a> {
     }
 }
 
-/// The names, each with its seat if another has it too.
-fn distinct(names: Vec<&str>) -> Vec<String> {
+/// Appends the seat number to each name that occurs more than once.
+fn disambiguate(names: Vec<&str>) -> Vec<String> {
     let is_shared = |name: &str| names.iter().filter(|other| **other == name).count() > 1;
     names
         .iter()

@@ -39,6 +39,8 @@ pub enum Answer {
     Launched(Launch),
     /// A person chose this move, which fits the phase's schema.
     Chosen(Value),
+    /// The game's random fallback is played, and does not count as a fault.
+    Fallback,
 }
 
 /// One turn, once it is played.
@@ -112,7 +114,11 @@ impl MatchToPlay<'_> {
         // Where the latest tick begins in `turns`. The rules may be given all its moves at once.
         let mut tick_start = given;
         let last_moves = |turns: &[Turn], tick_start: usize| {
-            let numbered = (1..).zip(turns).skip(tick_start);
+            // The random opponents in a trial have no names, and are left out.
+            let numbered = (1..)
+                .zip(turns)
+                .skip(tick_start)
+                .filter(|(_, turn)| !names[turn.seat.0].is_empty());
             Vec::from_iter(
                 numbered
                     .map(|(number, turn)| LastMove::recorded(&names[turn.seat.0], number, turn)),
@@ -131,49 +137,53 @@ impl MatchToPlay<'_> {
             if !was_mid_tick && !in_play.position().awaits_others() {
                 tick_start = turns.len();
             }
-            let (mut turn, launch) = if in_play.has_forfeited(seat) {
-                let fallback = ask_rules(|| in_play.fall_back(seat, None, 0.0));
-                let fallback = fallback
-                    .map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
-                (
-                    Turn {
-                        absent: true,
-                        ..untimed_turn(seat, StoredMove::of(&fallback))
-                    },
-                    None,
-                )
+            let answer = if in_play.has_forfeited(seat) {
+                Answer::Fallback
             } else {
-                match contestants[seat.0].answer(&question, &in_play)? {
-                    Answer::Launched(launch) => {
-                        let turn =
-                            ask_rules(|| take_turn(&mut in_play, &question, &launch, self.limits));
-                        let turn = turn.map_err(|error| {
-                            let mut moves = last_moves(&turns, tick_start);
-                            moves.push(LastMove::launched(
-                                &names[seat.0],
-                                turns.len() + 1,
-                                &question,
-                                &launch,
-                                self.limits,
-                            ));
-                            failed_after(error, &moves)
-                        })?;
-                        (turn, Some(launch))
-                    }
-                    Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
-                        Ok(played) => (
-                            Turn {
-                                bank_ms: in_play.clocks().bank_ms(seat.0),
-                                ..untimed_turn(seat, played)
-                            },
-                            None,
-                        ),
-                        Err(illegal) => {
-                            contestants[seat.0].hand_back(&illegal);
-                            continue;
-                        }
-                    },
+                contestants[seat.0].answer(&question, &in_play)?
+            };
+            let (mut turn, launch) = match answer {
+                Answer::Fallback => {
+                    let fallback = ask_rules(|| in_play.fall_back(seat, None, 0.0));
+                    let fallback = fallback
+                        .map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
+                    (
+                        Turn {
+                            absent: true,
+                            ..untimed_turn(seat, StoredMove::of(&fallback))
+                        },
+                        None,
+                    )
                 }
+                Answer::Launched(launch) => {
+                    let turn =
+                        ask_rules(|| take_turn(&mut in_play, &question, &launch, self.limits));
+                    let turn = turn.map_err(|error| {
+                        let mut moves = last_moves(&turns, tick_start);
+                        moves.push(LastMove::launched(
+                            &names[seat.0],
+                            turns.len() + 1,
+                            &question,
+                            &launch,
+                            self.limits,
+                        ));
+                        failed_after(error, &moves)
+                    })?;
+                    (turn, Some(launch))
+                }
+                Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
+                    Ok(played) => (
+                        Turn {
+                            bank_ms: in_play.clocks().bank_ms(seat.0),
+                            ..untimed_turn(seat, played)
+                        },
+                        None,
+                    ),
+                    Err(illegal) => {
+                        contestants[seat.0].hand_back(&illegal);
+                        continue;
+                    }
+                },
             };
             if turns.len() == given {
                 turn.retries.splice(

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Saved;
-use crate::check::Findings;
+use crate::check::BotFindings;
 use crate::limits::LaunchPer;
 use crate::practice::{NamedBot, Practice};
 use crate::report::{Cell, Style, Table, turns};
@@ -13,7 +13,7 @@ use crate::units::{Size, Time, rough_millis, rough_size};
 pub const GROUPS_SHOWN: usize = 10;
 
 pub fn render(
-    found: &Findings,
+    found: &BotFindings,
     saved: &[Saved],
     practice: &Practice,
     bot: &NamedBot,

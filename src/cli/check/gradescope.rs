@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::check::{Findings, Standing};
+use crate::check::{BotFindings, OpponentScore};
 use crate::cli::output::Destination;
 use crate::error::Result;
 use crate::text;
@@ -36,7 +36,7 @@ impl<'a> Results<'a> {
     }
 
     /// A point for starting, and one for each line of the checklist. `report` is all that the terminal shows.
-    pub fn of_findings(&self, found: &Findings, report: &str) -> Result<()> {
+    pub fn of_findings(&self, found: &BotFindings, report: &str) -> Result<()> {
         let items = found.checklist.iter().map(|item| {
             let output = format!(
                 "{} in {}",
@@ -51,12 +51,12 @@ impl<'a> Results<'a> {
             )
         });
         let tests = Vec::from_iter([test("It starts", true, "")].into_iter().chain(items));
-        let entry = |Standing {
+        let entry = |OpponentScore {
                          opponent,
                          wins,
                          draws,
                          losses,
-                     }: &Standing| {
+                     }: &OpponentScore| {
             let percent = 100.0 * (*wins as f64 + *draws as f64 / 2.0)
                 / (wins + draws + losses).max(1) as f64;
             json!({"name": format!("% against {opponent}"), "value": percent.round()})

@@ -14,8 +14,8 @@ use super::options::{Conditions, Jobs, Launching};
 use super::output::{self, Destination, Exit};
 use super::progress::Progress;
 use crate::chance::Seed;
-use crate::check::saved_turn::{Case, try_state};
-use crate::check::{Check, Group};
+use crate::check::saved_turn::{SavedTurn, try_state};
+use crate::check::{BotCheck, FaultGroup};
 use crate::error::{ErrorKind, Result};
 use crate::games::Registry;
 use crate::practice::{NamedBot, Practice};
@@ -109,7 +109,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
     if let Some(path) = &args.state {
         return args.one_state(path, &practice, &bot);
     }
-    let check = Check {
+    let check = BotCheck {
         practice: &practice,
         bot: &bot,
         seats: practice.seats(args.seats)?,
@@ -163,7 +163,7 @@ impl CheckArgs {
     fn save(
         &self,
         number: usize,
-        group: &Group,
+        group: &FaultGroup,
         game: &str,
         name: &str,
         is_text: bool,
@@ -175,7 +175,8 @@ impl CheckArgs {
             if is_text { "txt" } else { "json" }
         ));
         let is_case = |path: &Path| {
-            std::fs::read(path).is_ok_and(|it| json::parse::<Case>(&it, "a saved turn").is_ok())
+            std::fs::read(path)
+                .is_ok_and(|it| json::parse::<SavedTurn>(&it, "a saved turn").is_ok())
         };
         let kind = "a turn that `check` saved";
         let case = case_path(&state);
@@ -191,7 +192,7 @@ impl CheckArgs {
             kind,
             is_of_its_kind: &is_case,
         }
-        .write(&json::compact(&group.case))?;
+        .write(&json::compact(&group.saved_turn))?;
         destination.write(&group.state)?;
         let game = ["--game".into(), game.into()]
             .into_iter()
