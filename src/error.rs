@@ -1,5 +1,7 @@
 //! The one error type: a cause, a place and a remedy.
 
+mod rejection;
+
 use std::fmt;
 use std::io;
 use std::ops::Range;
@@ -7,6 +9,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+pub(crate) use self::rejection::Rejection;
 use crate::text;
 
 /// A result whose error is Botbout's [`Error`].
@@ -38,6 +41,8 @@ struct ErrorDetails {
     /// Set if a game's rules failed in one match. It names the bots whose moves came just before.
     last_movers: Option<Vec<String>>,
     is_transient: bool,
+    /// If it keeps an entry from playing: the summary that public pages show instead of `cause`.
+    rejection: Option<Rejection>,
 }
 
 #[derive(Debug, Clone)]
@@ -61,6 +66,7 @@ impl Error {
             remedy: None,
             last_movers: None,
             is_transient: false,
+            rejection: None,
         }))
     }
 
@@ -101,6 +107,16 @@ impl Error {
 
     pub(crate) fn last_movers(&self) -> &[String] {
         self.0.last_movers.as_deref().unwrap_or_default()
+    }
+
+    /// Sets the summary for public pages, which never show the cause.
+    pub(crate) fn rejecting(mut self, rejection: Rejection) -> Self {
+        self.0.rejection = Some(rejection);
+        self
+    }
+
+    pub(crate) fn rejection(&self) -> Option<Rejection> {
+        self.0.rejection
     }
 
     pub(crate) fn interrupted() -> Self {

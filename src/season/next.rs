@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Season, SeasonRound, SeasonTeam, TeamVersion, round};
 use crate::bot::{Bot, BotRunner, Entry, Files, STARTER_PREFIX};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Rejection, Result};
 use crate::practice::NamedBot;
 use crate::referee::{Admission, Venue, now};
 use crate::text;
@@ -308,7 +308,7 @@ impl VersionChooser<'_> {
         let known =
             match refused.filter(|(it, _)| it.submission == submission && !submission.is_empty()) {
                 Some((refused, same_rules)) => {
-                    (same_rules && !self.retry).then(|| Err(Error::input(&refused.reason)))
+                    (same_rules && !self.retry).then(|| Err(refused.error()))
                 }
                 None => {
                     let mut versions = team.into_iter().flat_map(|team| &team.versions);
@@ -332,6 +332,7 @@ impl VersionChooser<'_> {
                 let refused = Absentee {
                     name: entry.name.clone(),
                     reason: error.brief(),
+                    rejection: error.rejection(),
                     submission,
                     owner: None,
                     chosen_alias: None,
@@ -383,6 +384,7 @@ impl VersionChooser<'_> {
                     "the game's rules failed in its trial, {}",
                     error.cause()
                 ))
+                .rejecting(Rejection::RulesFailedInTrial)
                 .remedy(
                     "that is a bug in the rules, and this version is tried again when they change",
                 ));
@@ -404,7 +406,7 @@ impl VersionChooser<'_> {
             "it fails its trial on its turn {turn} ({}): {}",
             fault.kind, fault.message
         );
-        Err(Error::input(cause + &shown.collect::<String>()))
+        Err(Error::input(cause + &shown.collect::<String>()).rejecting(Rejection::TrialFailed))
     }
 
     /// Has the whole round fail with an error that is no team's.

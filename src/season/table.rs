@@ -170,6 +170,7 @@ impl Season {
                 .map(|it| NotPlaying {
                     name: it.name.clone(),
                     reason: it.reason.clone(),
+                    rejection: it.rejection,
                 })
                 .collect()
         };

@@ -13,7 +13,7 @@ use super::plan::{Absentee, FrozenEntry, Plan, TournamentSettings};
 use super::run::Run;
 use crate::bot::{Bot, BotRunner, Entry, Export, Files, Intake, Kit, STARTER_PREFIX};
 use crate::chance::Seed;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Rejection, Result};
 use crate::games::Game;
 use crate::record::MatchInPlay;
 use crate::referee::Venue;
@@ -105,6 +105,7 @@ impl Config {
                 Err(error) if error.kind() == ErrorKind::Input => not_playing.push(Absentee {
                     name: entry.name.clone(),
                     reason: error.brief(),
+                    rejection: error.rejection(),
                     submission,
                     owner: found.owner(entry),
                     chosen_alias: observed::chosen_alias(&observed, &entry.name),
@@ -292,7 +293,12 @@ pub fn import_entry(
 ) -> (String, Result<Bot>) {
     let files = match files {
         Ok(files) => files,
-        Err(error) => return (String::new(), Err(error)),
+        Err(error) => {
+            return (
+                String::new(),
+                Err(error.rejecting(Rejection::UnreadableFiles)),
+            );
+        }
     };
     let bot = Intake {
         launch: entry.launch,

@@ -10,9 +10,7 @@ use super::plan::{Absentee, FrozenEntry, Plan};
 use super::redact::{Redactor, TextKind};
 use super::ruling::{Ruling, RulingAction};
 use super::run::{Facts, Pairing, Run};
-
-/// A refusal can quote a file's name or its source.
-const WITHHELD_REASON: &str = "the reason is in the team's own feedback";
+use crate::error::Rejection;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct PublicName {
@@ -70,7 +68,9 @@ impl Mask {
         };
         Absentee {
             name: public.alias.clone(),
-            reason: WITHHELD_REASON.into(),
+            // The real reason can quote a file's name or its source.
+            reason: Rejection::Withheld.summary().into(),
+            rejection: Some(Rejection::Withheld),
             owner: None,
             ..absentee.clone()
         }

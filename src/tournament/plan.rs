@@ -11,7 +11,7 @@ use super::summary::{MatchSummary, SeatSummary};
 use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
 use crate::bot::{Owner, Runtimes};
 use crate::chance::Seed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::games::Setup;
 use crate::limits::Limits;
 use crate::record::{Checksum, Head, OwnGameRef};
@@ -111,7 +111,11 @@ pub struct FrozenEntry {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Absentee {
     pub name: String,
+    /// Private: it can quote the entry's source or output.
     pub reason: String,
+    /// The public summary of `reason`. Plans from before 0.3.0 have none, and nor do rare errors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<Rejection>,
     pub submission: String,
     /// Whose it is, if it came in a course site's download.
     #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
@@ -119,6 +123,17 @@ pub struct Absentee {
     /// The `name` in its `bot.toml`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chosen_alias: Option<String>,
+}
+
+impl Absentee {
+    /// The error that it was rejected with.
+    pub fn error(&self) -> Error {
+        let error = Error::input(&self.reason);
+        match self.rejection {
+            Some(rejection) => error.rejecting(rejection),
+            None => error,
+        }
+    }
 }
 
 impl Plan {

@@ -21,7 +21,7 @@ use super::stage::{
     BotStatus, Criterion, MatchStatus, RankedBot, SeriesResults, StageResults, round_to,
 };
 use super::{BotId, MatchId};
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::games::duel;
 use crate::record::{FaultKind, Usage};
 use crate::sandbox::Level;
@@ -127,6 +127,9 @@ pub struct BracketSeries {
 pub struct NotPlaying {
     pub name: String,
     pub reason: String,
+    /// The public summary of `reason`.
+    #[serde(skip)]
+    pub rejection: Option<Rejection>,
 }
 
 #[derive(Debug, Serialize)]
@@ -300,6 +303,7 @@ impl Standings {
                 .map(|it| NotPlaying {
                     name: it.name.clone(),
                     reason: it.reason.clone(),
+                    rejection: it.rejection,
                 })
                 .collect(),
             rulings: rulings.collect(),

@@ -4,9 +4,9 @@ use askama::Template;
 
 use super::bracket::Bracket;
 use super::table::Table;
-use super::{Frame, Link, capitalised, discreet, without_paths};
+use super::{Frame, Link, capitalised, public_reason, without_paths};
 use crate::error::Result;
-use crate::report::site::{Address, Site, html};
+use crate::report::site::{Address, Disclosure, Site, html};
 use crate::sandbox::Level;
 use crate::text;
 use crate::tournament::ruling::{Ruling, RulingAction};
@@ -66,7 +66,7 @@ pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
         not_playing: standings
             .not_playing
             .iter()
-            .map(|it| (text::printable(&it.name), reason(site, it)))
+            .map(|it| (text::printable(&it.name), reason(it, site.disclosure)))
             .collect(),
         facts: facts(site, &standings),
         seed: seed(site, &standings),
@@ -105,11 +105,12 @@ fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
         .collect()
 }
 
-fn reason(site: &Site<'_>, absentee: &NotPlaying) -> String {
-    if site.disclosure.source {
-        text::printable_lines(&absentee.reason)
+/// Why an entry is not playing: in full if the site shows source code, and otherwise its summary.
+fn reason(entry: &NotPlaying, disclosure: Disclosure) -> String {
+    if disclosure.source {
+        text::printable_lines(&entry.reason)
     } else {
-        discreet(&absentee.reason)
+        public_reason(entry.rejection).into()
     }
 }
 
@@ -162,4 +163,43 @@ fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {
                 .map(|(name, fact)| (name.into(), fact)),
         )
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::{Error, Rejection};
+
+    fn entry(error: &Error) -> NotPlaying {
+        NotPlaying {
+            name: "ann".into(),
+            reason: error.brief(),
+            rejection: error.rejection(),
+        }
+    }
+
+    #[test]
+    fn no_text_of_an_error_reaches_a_public_page() {
+        let public = Disclosure::default();
+        let with_source = Disclosure {
+            source: true,
+            ..public
+        };
+        for cause in [
+            "SECRET",
+            "SECRET: more",
+            "failed:SECRET",
+            "failed, SECRET\nmore",
+        ] {
+            let error = Error::input(cause).remedy("SECRET");
+            assert_eq!(
+                reason(&entry(&error), public),
+                "the organiser has the reason"
+            );
+
+            let summarised = entry(&error.rejecting(Rejection::CannotStart));
+            assert_eq!(reason(&summarised, public), "it cannot be started");
+            assert!(reason(&summarised, with_source).starts_with(cause));
+        }
+    }
 }

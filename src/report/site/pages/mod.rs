@@ -28,7 +28,7 @@ pub use series::{ruling, series_link};
 pub use stage::{round, stage};
 
 use super::{Address, Site, html, version};
-use crate::error::Result;
+use crate::error::{Rejection, Result};
 use crate::text::{self, capitalised};
 use crate::tournament::{BotId, Stage};
 
@@ -122,15 +122,10 @@ fn format_name(stage: &Stage) -> String {
     capitalised(stage.kind.noun)
 }
 
-/// Why an entry cannot play, without what follows the first colon or line, which can quote its source or output.
-fn discreet(reason: &str) -> String {
-    let line = reason.lines().next().unwrap_or_default();
-    without_paths(&text::printable(
-        line.split(": ")
-            .next()
-            .unwrap_or(line)
-            .trim_end_matches(':'),
-    ))
+/// Why an entry cannot play, for a public page. The text is always Botbout's own: the full reason
+/// can quote the entry's source or output.
+fn public_reason(rejection: Option<Rejection>) -> &'static str {
+    rejection.map_or("the organiser has the reason", Rejection::summary)
 }
 
 /// `words` with only the last part of each path in it, since the folders are the organiser's own.

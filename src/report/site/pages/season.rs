@@ -5,7 +5,7 @@ use askama::Template;
 use super::bot::Tile;
 use super::progress::{self, Progress};
 use super::table::{self, Interval, Scale};
-use super::{Frame, Link, capitalised, discreet};
+use super::{Frame, Link, capitalised, public_reason};
 use crate::error::Result;
 use crate::report::site::{Address, html};
 use crate::season::{LadderRow, Season, SeasonLadder, SeasonRound};
@@ -129,7 +129,12 @@ impl Shown<'_> {
         };
         let reasons = |all: &[NotPlaying]| {
             all.iter()
-                .map(|it| (text::printable(&it.name), discreet(&it.reason)))
+                .map(|it| {
+                    (
+                        text::printable(&it.name),
+                        public_reason(it.rejection).into(),
+                    )
+                })
                 .collect()
         };
         let mut lists: [(_, Vec<_>); 3] = [
@@ -193,7 +198,7 @@ impl Shown<'_> {
             notice: team.refused.as_ref().map(|it| {
                 format!(
                     "Its newest submission does not play: {}.",
-                    discreet(&it.reason)
+                    public_reason(it.rejection)
                 )
             }),
             tiles: self.tiles(at),
