@@ -1,4 +1,5 @@
-//! Files and folders that are written under a name of ours, and then put in place whole.
+//! Drafts: files and folders that are written under a temporary name, and then moved into place
+//! atomically.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -9,22 +10,28 @@ use rustix::fs::Mode;
 
 use super::{Folder, IN_OUR_FOLDER, IsOurs, is_unsupported};
 
-/// Whatever reads a run or a submission passes over names that start with `._`, as macOS leaves them.
+/// The code that reads runs and submissions skips names that start with `._`, because macOS leaves
+/// such files behind.
 const PREFIX: &str = "._botbout-draft-";
 
-/// Something that is not in its place yet. It is removed if it never gets there.
+/// A file or folder that is not in its final place yet. It is removed if it never gets there.
 pub struct Draft<'a> {
     folder: &'a Folder,
     name: OsString,
     file: Option<File>,
 }
 
-pub(super) fn new_name() -> io::Result<OsString> {
+/// `prefix` followed by 16 random hexadecimal digits.
+pub fn random_name(prefix: &str) -> io::Result<OsString> {
     let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
-    Ok(format!("{PREFIX}{number:016x}").into())
+    Ok(format!("{prefix}{number:016x}").into())
 }
 
-/// Whether it has a name that only a draft gets.
+pub(super) fn new_name() -> io::Result<OsString> {
+    random_name(PREFIX)
+}
+
+/// Whether `path` has a name that only drafts get.
 pub fn is_draft(path: &Path) -> bool {
     let number = path
         .file_name()
@@ -54,7 +61,8 @@ impl Folder {
         })
     }
 
-    /// Like [`Folder::remove`], but a kill leaves it whole or gone, and the rest as a draft in `drafts`.
+    /// Like [`Folder::remove`], but atomic. If the process is killed, the entry is either complete
+    /// or gone, and any remains are a draft in `drafts`.
     pub fn withdraw(&self, name: &OsStr, drafts: &Self, is_ours: IsOurs<'_>) -> io::Result<()> {
         let draft = Draft {
             folder: drafts,
@@ -70,15 +78,20 @@ impl Draft<'_> {
         self.folder.path.join(&self.name)
     }
 
-    /// Waits until a file is on the disk, so that a power cut cannot leave it in its place but empty.
+    /// Flushes a file to disk, so that a power cut cannot leave it in place but empty.
     pub fn synced(self) -> io::Result<Self> {
-        self.file.iter().try_for_each(File::sync_all).map(|()| self)
+        if let Some(file) = &self.file {
+            file.sync_all()?;
+        }
+        Ok(self)
     }
 
-    /// Puts it in place, or fails with [`ErrorKind::AlreadyExists`] if something is there.
+    /// Moves the draft into place, or fails with `ErrorKind::AlreadyExists` if the name is taken.
     pub fn publish(mut self, to: &Folder, name: &OsStr) -> io::Result<()> {
-        // Only once it is closed does a network file system show other machines its content.
-        let is_file = self.file.take().is_some();
+        // A network file system shows a file's content to other machines only once it is closed.
+        let is_file = self.file.is_some();
+        self.file = None;
+
         match self.folder.move_if_free(&self.name, to, name) {
             // BeeGFS makes hard links only within one folder.
             Err(error) if is_unsupported(&error) && is_file => {
@@ -92,18 +105,14 @@ impl Draft<'_> {
         }
     }
 
-    /// Puts a file in place, over one that Botbout made if there is one.
+    /// Moves a file into place. It replaces an existing file only if Botbout made that file.
     pub fn replace(self, to: &Folder, name: &OsStr, is_ours: IsOurs<'_>) -> io::Result<()> {
         if !to.holds(name) {
             return self.publish(to, name);
         }
         to.require_ours(name, is_ours)?;
-        Ok(rustix::fs::renameat(
-            &self.folder.descriptor,
-            &self.name,
-            &to.descriptor,
-            name,
-        )?)
+        rustix::fs::renameat(&self.folder.descriptor, &self.name, &to.descriptor, name)?;
+        Ok(())
     }
 }
 

@@ -1,13 +1,13 @@
-//! The one place that removes, replaces, shortens or renames a file. `clippy.toml` keeps those calls here.
+//! The only code that removes, replaces, truncates or renames a file. `clippy.toml` enforces that.
 //!
-//! All of it works from an open [`Folder`], follows no link and crosses no mount below that, and changes what exists
-//! only if the caller's test says that Botbout made it.
+//! Every operation starts from an open [`Folder`], and below it follows no link and crosses no
+//! mount. An existing entry is changed only if the caller's test says that Botbout made it.
 
 #![allow(clippy::disallowed_methods)]
 
 mod draft;
 mod remove;
-mod slate;
+mod rewritable;
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -15,19 +15,19 @@ use std::io::{self, ErrorKind, Write};
 use std::os::fd::OwnedFd;
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{AtFlags, Mode, OFlags};
+use rustix::fs::{AtFlags, Mode, OFlags, RenameFlags};
 use rustix::io::Errno;
 
-pub use draft::is_draft;
-pub use slate::Slate;
+pub use draft::{is_draft, random_name};
+pub use rewritable::RewritableFile;
 
 /// Whether Botbout made what is at this path.
 pub type IsOurs<'a> = &'a dyn Fn(&Path) -> bool;
 
-/// The test for what lies in a folder that only Botbout and its sandboxes write to.
+/// The test for entries of a folder that only Botbout and its sandboxes write to.
 pub const IN_OUR_FOLDER: IsOurs<'static> = &|_| true;
 
-/// An open folder. It stays the same one whatever becomes of its path.
+/// An open folder. It refers to the same folder even if its path is renamed or replaced.
 pub struct Folder {
     descriptor: OwnedFd,
     path: PathBuf,
@@ -38,7 +38,7 @@ impl Folder {
         .union(OFlags::DIRECTORY)
         .union(OFlags::CLOEXEC);
 
-    /// The folder that a user named, by whatever links they chose.
+    /// Opens a folder that the user named, following any links in its path.
     pub fn open(path: &Path) -> io::Result<Self> {
         Ok(Self {
             descriptor: rustix::fs::open(Path::new(".").join(path), Self::FLAGS, Mode::empty())?,
@@ -46,7 +46,7 @@ impl Folder {
         })
     }
 
-    /// The folder that holds `path`, made if need be, and the name within it.
+    /// Opens the parent of `path`, creating it if needed. Also returns the file name of `path`.
     pub fn around(path: &Path) -> io::Result<(Self, &OsStr)> {
         let (parent, name) = path
             .parent()
@@ -56,22 +56,25 @@ impl Folder {
         Ok((Self::open(parent)?, name))
     }
 
-    /// A folder below this one.
+    /// Opens a folder below this one.
     pub fn enter(&self, below: impl AsRef<Path>) -> io::Result<Self> {
         self.descend(below.as_ref(), Self::child)
     }
 
-    /// A folder below this one, made if need be.
+    /// Opens a folder below this one, creating it if needed.
     pub fn make(&self, below: impl AsRef<Path>) -> io::Result<Self> {
-        self.descend(below.as_ref(), |parent, name| match parent.child(name) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                match rustix::fs::mkdirat(&parent.descriptor, name, Mode::from_raw_mode(0o777)) {
-                    Ok(()) | Err(Errno::EXIST) => parent.child(name),
-                    Err(error) => Err(error.into()),
-                }
-            }
-            found => found,
-        })
+        self.descend(below.as_ref(), Self::child_or_new)
+    }
+
+    fn child_or_new(&self, name: &OsStr) -> io::Result<Self> {
+        match self.child(name) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            found => return found,
+        }
+        match rustix::fs::mkdirat(&self.descriptor, name, Mode::from_raw_mode(0o777)) {
+            Ok(()) | Err(Errno::EXIST) => self.child(name),
+            Err(error) => Err(error.into()),
+        }
     }
 
     fn descend(
@@ -79,14 +82,17 @@ impl Folder {
         below: &Path,
         step: impl Fn(&Self, &OsStr) -> io::Result<Self>,
     ) -> io::Result<Self> {
-        let top = Self {
+        let mut folder = Self {
             descriptor: self.descriptor.try_clone()?,
             path: self.path.clone(),
         };
-        below.components().try_fold(top, |parent, part| match part {
-            Component::Normal(name) => step(&parent, name),
-            _ => Err(ErrorKind::InvalidFilename.into()),
-        })
+        for part in below.components() {
+            let Component::Normal(name) = part else {
+                return Err(ErrorKind::InvalidFilename.into());
+            };
+            folder = step(&folder, name)?;
+        }
+        Ok(folder)
     }
 
     fn child(&self, name: &OsStr) -> io::Result<Self> {
@@ -97,12 +103,8 @@ impl Folder {
                 format!("{} is {what}", path.display()),
             )
         };
-        match rustix::fs::openat(
-            &self.descriptor,
-            name,
-            Self::FLAGS | OFlags::NOFOLLOW,
-            Mode::empty(),
-        ) {
+        let flags = Self::FLAGS | OFlags::NOFOLLOW;
+        match rustix::fs::openat(&self.descriptor, name, flags, Mode::empty()) {
             Err(Errno::NOTDIR | Errno::LOOP) => {
                 Err(refuse("a link or a file, where a plain folder should be"))
             }
@@ -114,7 +116,7 @@ impl Folder {
         }
     }
 
-    /// Whether anything has this name, a link to nowhere included.
+    /// Whether an entry with this name exists. A dangling link counts.
     pub fn holds(&self, name: impl AsRef<OsStr>) -> bool {
         rustix::fs::statat(&self.descriptor, name.as_ref(), AtFlags::SYMLINK_NOFOLLOW).is_ok()
     }
@@ -122,19 +124,17 @@ impl Folder {
     /// Writes a file that does not exist yet.
     pub fn create(&self, name: impl AsRef<OsStr>, bytes: &[u8]) -> io::Result<File> {
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let mut file = File::from(rustix::fs::openat(
-            &self.descriptor,
-            name.as_ref(),
-            flags,
-            Mode::from_raw_mode(0o666),
-        )?);
-        match file.write_all(bytes) {
-            Ok(()) => Ok(file),
-            Err(error) => self.remove(name, IN_OUR_FOLDER).and(Err(error)),
+        let mode = Mode::from_raw_mode(0o666);
+        let descriptor = rustix::fs::openat(&self.descriptor, name.as_ref(), flags, mode)?;
+        let mut file = File::from(descriptor);
+        if let Err(error) = file.write_all(bytes) {
+            self.remove(name, IN_OUR_FOLDER)?;
+            return Err(error);
         }
+        Ok(file)
     }
 
-    /// Gives something of ours a free name in another folder.
+    /// Moves an entry that Botbout made to an unused name in the folder `to`.
     pub fn move_to(
         &self,
         name: &OsStr,
@@ -144,31 +144,25 @@ impl Folder {
     ) -> io::Result<()> {
         self.require_ours(name, is_ours)?;
         match self.move_if_free(name, to, new_name) {
-            // With neither call that refuses to replace, only a moment lies between the look and the move.
-            Err(error) if is_unsupported(&error) && to.holds(new_name) => {
-                Err(ErrorKind::AlreadyExists.into())
+            // The file system has no call that refuses to replace. Checking first leaves only a
+            // very short race.
+            Err(error) if is_unsupported(&error) => {
+                if to.holds(new_name) {
+                    return Err(ErrorKind::AlreadyExists.into());
+                }
+                rustix::fs::renameat(&self.descriptor, name, &to.descriptor, new_name)?;
+                Ok(())
             }
-            Err(error) if is_unsupported(&error) => Ok(rustix::fs::renameat(
-                &self.descriptor,
-                name,
-                &to.descriptor,
-                new_name,
-            )?),
             moved => moved,
         }
     }
 
-    /// Network file systems lack the rename that never replaces, but a hard link does the same.
+    /// Renames without replacing. Network file systems lack that call, so there a hard link is
+    /// used.
     fn move_if_free(&self, name: &OsStr, to: &Self, new_name: &OsStr) -> io::Result<()> {
         let from = &self.descriptor;
         let to = &to.descriptor;
-        match rustix::fs::renameat_with(
-            from,
-            name,
-            to,
-            new_name,
-            rustix::fs::RenameFlags::NOREPLACE,
-        ) {
+        match rustix::fs::renameat_with(from, name, to, new_name, RenameFlags::NOREPLACE) {
             Err(error) if is_unsupported(&error.into()) => {
                 rustix::fs::linkat(from, name, to, new_name, AtFlags::empty())?;
                 Ok(rustix::fs::unlinkat(from, name, AtFlags::empty())?)
@@ -177,7 +171,7 @@ impl Folder {
         }
     }
 
-    /// Passes if the name is free, or if Botbout made what has it.
+    /// Succeeds if the name is unused, or if Botbout made the entry.
     fn require_ours(&self, name: &OsStr, is_ours: IsOurs<'_>) -> io::Result<()> {
         if Path::new(name).file_name() != Some(name) {
             return Err(ErrorKind::InvalidFilename.into());
@@ -192,7 +186,7 @@ impl Folder {
     }
 }
 
-/// Whether the file system, or a container's filter, does not offer what was asked of it.
+/// Whether an error means that the file system, or a container's filter, does not support a call.
 fn is_unsupported(error: &io::Error) -> bool {
     let refusals = [
         Errno::INVAL,
@@ -204,18 +198,18 @@ fn is_unsupported(error: &io::Error) -> bool {
     Errno::from_io_error(error).is_some_and(|number| refusals.contains(&number))
 }
 
-/// What tells one mount from another. A bind from the same disk has the same device number, so where the kernel has
-/// no other, before Linux 5.8, only removal sees it.
+/// An id that distinguishes mounts. Before Linux 5.8 the kernel offers only the device number,
+/// which a bind mount from the same disk shares. Such a mount is then noticed only during removal.
 fn mount_of(folder: &OwnedFd) -> io::Result<u64> {
     #[cfg(target_os = "linux")]
-    if let Ok(about) = rustix::fs::statx(
+    if let Ok(metadata) = rustix::fs::statx(
         folder,
         "",
         AtFlags::EMPTY_PATH,
         rustix::fs::StatxFlags::MNT_ID,
-    ) && about.stx_mask & rustix::fs::StatxFlags::MNT_ID.bits() != 0
+    ) && metadata.stx_mask & rustix::fs::StatxFlags::MNT_ID.bits() != 0
     {
-        return Ok(about.stx_mnt_id);
+        return Ok(metadata.stx_mnt_id);
     }
     Ok(rustix::fs::fstat(folder)?.st_dev as u64)
 }
@@ -228,7 +222,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_is_reached_through_a_link_or_a_name_with_parts() {
+    fn links_and_names_with_separators_are_not_followed() {
         let top = tempfile::tempdir().unwrap();
         let path = |name: &str| top.path().join(name);
         fs::create_dir_all(path("ours/deep")).unwrap();
@@ -237,17 +231,15 @@ mod tests {
         for link in ["link", "ours/deep/link"] {
             symlink(path("theirs"), path(link)).unwrap();
         }
+
         let folder = Folder::open(top.path()).unwrap();
-        assert!(
-            ["link", "link/new", "ours/../theirs", "/"]
-                .iter()
-                .all(|below| folder.make(below).is_err())
-        );
-        assert!(
-            ["link/thesis", "..", "", "link/"]
-                .iter()
-                .all(|name| folder.remove(name, IN_OUR_FOLDER).is_err())
-        );
+        for below in ["link", "link/new", "ours/../theirs", "/"] {
+            assert!(folder.make(below).is_err(), "{below}");
+        }
+        for name in ["link/thesis", "..", "", "link/"] {
+            assert!(folder.remove(name, IN_OUR_FOLDER).is_err(), "{name}");
+        }
+
         for name in ["link", "ours"] {
             folder.remove(name, IN_OUR_FOLDER).unwrap();
         }
@@ -256,7 +248,7 @@ mod tests {
     }
 
     #[test]
-    fn what_fails_the_test_is_neither_removed_nor_moved_nor_replaced() {
+    fn a_file_that_is_not_ours_is_never_removed_moved_or_replaced() {
         let top = tempfile::tempdir().unwrap();
         let folder = Folder::open(top.path()).unwrap();
         let name = OsStr::new("thesis");
@@ -268,20 +260,10 @@ mod tests {
                 .move_to(name, &folder, "other".as_ref(), never)
                 .is_err()
         );
-        assert!(
-            folder
-                .draft(b"new")
-                .unwrap()
-                .replace(&folder, name, never)
-                .is_err()
-        );
-        assert!(
-            folder
-                .draft(b"new")
-                .unwrap()
-                .publish(&folder, name)
-                .is_err()
-        );
+        let draft = || folder.draft(b"new").unwrap();
+        assert!(draft().replace(&folder, name, never).is_err());
+        assert!(draft().publish(&folder, name).is_err());
+
         assert_eq!(fs::read(top.path().join(name)).unwrap(), b"text");
         assert_eq!(fs::read_dir(top.path()).unwrap().count(), 1);
     }

@@ -1,4 +1,4 @@
-//! Removing a file, or a folder however deep and whatever its modes.
+//! Removes a file, or a folder of any depth and with any permissions.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -10,14 +10,14 @@ use rustix::io::Errno;
 
 use super::{Folder, IsOurs};
 
-/// A folder that lies deeper is first moved to the top, so that few are open at once.
-const DEEPEST: usize = 16;
+/// A folder deeper than this is first moved to the top, so that few folders are open at once.
+const MAX_DEPTH: usize = 16;
 
-/// Gives its owner full use of the folder of this name.
+/// Gives the owner full permissions on the folder with this name.
 pub type OpenUp<'a> = &'a dyn Fn(BorrowedFd<'_>, &OsStr);
 
 impl Folder {
-    /// Removes what has this name, with all that it holds. It is no error if nothing has.
+    /// Removes the entry with this name, recursively. A missing entry is not an error.
     pub fn remove(&self, name: impl AsRef<OsStr>, is_ours: IsOurs<'_>) -> io::Result<()> {
         let open_up = |parent: BorrowedFd<'_>, name: &OsStr| {
             let _ = rustix::fs::chmodat(parent, name, Mode::RWXU, AtFlags::empty());
@@ -25,7 +25,7 @@ impl Folder {
         self.remove_with(name.as_ref(), is_ours, &open_up)
     }
 
-    /// [`Folder::remove`], for a process that has its own way to change a mode.
+    /// Like [`Folder::remove`], for a process that has its own way to change permissions.
     pub fn remove_with(
         &self,
         name: &OsStr,
@@ -33,7 +33,7 @@ impl Folder {
         open_up: OpenUp<'_>,
     ) -> io::Result<()> {
         self.require_ours(name, is_ours)?;
-        self.clear(name, None, open_up)
+        self.remove_tree(name, None, open_up)
     }
 
     /// Removes a folder if it is empty, which loses nothing.
@@ -41,63 +41,63 @@ impl Folder {
         let _ = unlinkat(&self.descriptor, name.as_ref(), AtFlags::REMOVEDIR);
     }
 
-    /// The names in it.
+    /// The names of the folder's entries.
     pub fn list(&self) -> io::Result<Vec<OsString>> {
-        let names = Dir::read_from(&self.descriptor)?
-            .map(|it| Ok(OsStr::from_bytes(it?.file_name().to_bytes()).into()));
-        names
-            .filter(|name| !name.as_ref().is_ok_and(|name| name == "." || name == ".."))
-            .collect()
+        let mut names = Vec::new();
+        for entry in Dir::read_from(&self.descriptor)? {
+            let entry = entry?;
+            let name = OsStr::from_bytes(entry.file_name().to_bytes());
+            if name != "." && name != ".." {
+                names.push(name.into());
+            }
+        }
+        Ok(names)
     }
 
-    /// `within` is the top of what is being removed, and how far below that this folder lies.
-    fn clear(
+    /// `within` holds the top folder of the tree being removed, and this folder's depth below it.
+    fn remove_tree(
         &self,
         name: &OsStr,
         within: Option<(&Self, usize)>,
         open_up: OpenUp<'_>,
     ) -> io::Result<()> {
-        let about = match statat(&self.descriptor, name, AtFlags::SYMLINK_NOFOLLOW) {
+        let metadata = match statat(&self.descriptor, name, AtFlags::SYMLINK_NOFOLLOW) {
             Err(Errno::NOENT) => return Ok(()),
-            about => about?,
+            metadata => metadata?,
         };
-        let is_folder = FileType::from_raw_mode(about.st_mode) == FileType::Directory;
-        // For a mount point, on any kernel, the answer is "busy" and not "not empty", so none is entered.
-        match unlinkat(
-            &self.descriptor,
-            name,
-            if is_folder {
-                AtFlags::REMOVEDIR
-            } else {
-                AtFlags::empty()
-            },
-        ) {
+        let is_folder = FileType::from_raw_mode(metadata.st_mode) == FileType::Directory;
+        let flags = if is_folder {
+            AtFlags::REMOVEDIR
+        } else {
+            AtFlags::empty()
+        };
+        // On every kernel a mount point gives "busy" rather than "not empty", so none is entered.
+        match unlinkat(&self.descriptor, name, flags) {
             Ok(()) | Err(Errno::NOENT) => return Ok(()),
             Err(Errno::NOTEMPTY | Errno::EXIST) => {}
             Err(error) => return Err(error.into()),
         }
-        if !Mode::from_raw_mode(about.st_mode).contains(Mode::RWXU) {
+
+        if !Mode::from_raw_mode(metadata.st_mode).contains(Mode::RWXU) {
             open_up(self.descriptor.as_fd(), name);
         }
-        if let Some((top, DEEPEST..)) = within {
-            return Ok(rustix::fs::renameat(
-                &self.descriptor,
-                name,
-                &top.descriptor,
-                super::draft::new_name()?,
-            )?);
+        if let Some((top, MAX_DEPTH..)) = within {
+            let new_name = super::draft::new_name()?;
+            rustix::fs::renameat(&self.descriptor, name, &top.descriptor, new_name)?;
+            return Ok(());
         }
+
         let folder = self.child(name)?;
         let below = within.map_or((&folder, 1), |(top, depth)| (top, depth + 1));
-        // Each pass over the top finds what the last one moved there.
+        // Each pass over the top folder finds the deep folders that the previous pass moved there.
         loop {
             let names = folder.list()?;
             if names.is_empty() {
                 return Ok(unlinkat(&self.descriptor, name, AtFlags::REMOVEDIR)?);
             }
-            names
-                .iter()
-                .try_for_each(|name| folder.clear(name, Some(below), open_up))?;
+            for name in &names {
+                folder.remove_tree(name, Some(below), open_up)?;
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What this machine can enforce and run, found by trying.
+//! Finds out what this machine can enforce and run, by trying it.
 
 use std::fs;
 use std::path::Path;
@@ -20,9 +20,9 @@ use crate::text;
 pub struct Diagnosis {
     pub platform: String,
     pub cores: usize,
-    /// Why the clock cannot leave out the time that a bot waits for a core, if it cannot.
+    /// A warning, if the clock cannot exclude the time that a bot waits for a core.
     pub unfair_clock: Option<&'static str>,
-    /// What `--sandbox auto` takes.
+    /// The level that `--sandbox auto` chooses.
     pub best: Option<Level>,
     pub levels: Vec<LevelReport>,
 }
@@ -31,7 +31,7 @@ pub struct Diagnosis {
 pub struct LevelReport {
     pub level: Level,
     pub works: bool,
-    /// Why it does not work, and how to get it.
+    /// Why the level does not work. `remedy` says how to enable it.
     pub problem: Option<String>,
     pub remedy: Option<&'static str>,
     pub enforces: Vec<&'static str>,
@@ -47,7 +47,7 @@ pub struct LanguageReport {
     pub detail: String,
 }
 
-/// Tries `only` that level, or else each.
+/// Tries every level, or just the level `only`.
 pub fn examine(
     executable: &Path,
     only: Option<Level>,
@@ -77,8 +77,9 @@ fn unfair_clock() -> Option<&'static str> {
     let lacks_schedstat =
         cfg!(target_os = "linux") && !crate::sandbox::machine::reports_run_delay();
     lacks_schedstat.then_some(
-        "The clock cannot be fair here: the kernel has no /proc/PID/schedstat, as under gVisor, so a bot may be charged \
-         for waiting for a core. Use no more --jobs than there are free cores, or run the event on another machine.",
+        "The clock cannot be fair here: the kernel has no /proc/PID/schedstat, as under gVisor, \
+         so a bot may be charged for waiting for a core. Use no more --jobs than there are free \
+         cores, or run the event on another machine.",
     )
 }
 
@@ -100,35 +101,41 @@ fn examine_level(
         does_not_enforce: Vec::new(),
         languages: Vec::new(),
     };
+
     match runner.and_then(|runner| try_isolation(&runner).map(|()| runner)) {
         Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-        Err(error) => (report.problem, report.remedy) = (Some(error.cause().into()), remedy(level)),
+        Err(error) => {
+            report.problem = Some(error.cause().into());
+            report.remedy = remedy(level);
+        }
         Ok(runner) => {
+            let guarantees = guarantees(level);
             report.works = true;
-            (report.enforces, report.does_not_enforce) = promises(level);
+            report.enforces = guarantees.enforces;
+            report.does_not_enforce = guarantees.does_not_enforce;
             report.languages = bot::samples()
                 .par_iter()
                 .map(|sample| try_language(&runner, sample))
                 .collect();
         }
     }
-    crate::sandbox::interrupt::check().map(|()| report)
+    crate::sandbox::interrupt::check()?;
+    Ok(report)
 }
 
-/// Takes a one-file program in as a bot and launches it on `state`. Returns it, and what it printed.
+/// Admits a one-file program as a bot and launches it on `state`. Returns the bot and its stdout.
 fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
     let files = Files::from_iter([(name.into(), source.into())]);
-    let bot = Intake::without_game(runner, &Kit::default()).take_files(
-        &Source::Submission {
-            path: name.into(),
-            entry: None,
-            args: Vec::new(),
-        },
-        &files,
-    )?;
+    let submission = Source::Submission {
+        path: name.into(),
+        entry: None,
+        args: Vec::new(),
+    };
+    let bot = Intake::without_game(runner, &Kit::default()).take_files(&submission, &files)?;
+
     let limits = Limits::default();
-    let launch =
-        Sandbox::new(&runner.launcher, runner.program(&bot, &limits)?, limits).launch(state, 0)?;
+    let program = runner.program(&bot, &limits)?;
+    let launch = Sandbox::new(&runner.launcher, program, limits).launch(state, 0)?;
     match launch.ending {
         Ending::Exited(0) => Ok((bot, launch.stdout)),
         ending => Err(Error::input(format!(
@@ -139,19 +146,7 @@ fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<
 }
 
 fn try_language(runner: &BotRunner, sample: &Sample) -> LanguageReport {
-    let state = b"{\"trial\": 1}";
-    let result = launch(runner, sample.name, sample.source, state).and_then(|(bot, printed)| {
-        if printed.trim_ascii() == state {
-            // A language may have another runtime than its usual one.
-            if bot.manifest.language == sample.language {
-                runner.version(sample.tool)
-            } else {
-                runner.runtime_of(&bot)
-            }
-        } else {
-            Err(Error::input("a trial bot did not get its state"))
-        }
-    });
+    let result = runtime_version(runner, sample);
     LanguageReport {
         language: sample.title,
         works: result.is_ok(),
@@ -159,7 +154,23 @@ fn try_language(runner: &BotRunner, sample: &Sample) -> LanguageReport {
     }
 }
 
-/// Shows that a bot cannot read or change a file of ours, at the levels that claim so.
+/// Runs a language's sample bot, which echoes its state. Returns the version of its runtime.
+fn runtime_version(runner: &BotRunner, sample: &Sample) -> Result<String> {
+    let state = b"{\"trial\": 1}";
+    let (bot, printed) = launch(runner, sample.name, sample.source, state)?;
+    if printed.trim_ascii() != state {
+        return Err(Error::input("a trial bot did not get its state"));
+    }
+
+    // A language may be set up with a different runtime from its usual one.
+    if bot.manifest.language == sample.language {
+        runner.version(sample.tool)
+    } else {
+        runner.runtime_of(&bot)
+    }
+}
+
+/// Checks that a bot cannot read or change a file outside its sandbox, at the isolating levels.
 fn try_isolation(runner: &BotRunner) -> Result<()> {
     if runner.launcher.level() == Level::Basic {
         return Ok(());
@@ -168,6 +179,7 @@ fn try_isolation(runner: &BotRunner) -> Result<()> {
     Folder::around(&secret)
         .and_then(|(folder, name)| folder.create(name, b"secret"))
         .doing("write", &secret)?;
+
     let (_, printed) = launch(
         runner,
         "pry.sh",
@@ -189,64 +201,70 @@ fn remedy(level: Level) -> Option<&'static str> {
         }
         Level::Jail => Some(
             "it needs user namespaces. On Ubuntu 24.04 an administrator can allow them with \
-             `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker they need `--privileged`, and any container must \
-             leave /proc unmasked. The landlock level needs neither",
+             `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker they need \
+             `--privileged`, and any container must leave /proc unmasked. The landlock level \
+             needs neither",
         ),
         Level::Landlock => Some(
-            "it needs Linux 5.13 or later, with `landlock` in the boot option `lsm=` if that is set, and in a container Docker 23 or later",
+            "it needs Linux 5.13 or later, with `landlock` in the boot option `lsm=` if that is \
+             set, and in a container Docker 23 or later",
         ),
         Level::Basic => None,
     }
 }
 
-/// What a level enforces, and what it does not. `docs/sandbox.md` has the same at length.
-fn promises(level: Level) -> (Vec<&'static str>, Vec<&'static str>) {
+struct LevelGuarantees {
+    enforces: Vec<&'static str>,
+    does_not_enforce: Vec<&'static str>,
+}
+
+/// What a level enforces, and what it does not. `docs/sandbox.md` gives the details.
+fn guarantees(level: Level) -> LevelGuarantees {
     const LIMITS: &str = "time and output limits; memory and process limits, sampled every 10 ms";
     const ISOLATION: [&str; 3] = [
         "no reading or changing of other bots, the run or your files",
         "no network or local sockets",
         "no signalling, tracing or renicing of other processes",
     ];
+    const ANY_ISOLATION: &str = "any isolation: a bot can read and change your files, use the \
+                                 network and signal your processes";
     const KERNEL_MEMORY: &str = "a limit on kernel memory, such as pipe buffers";
+
     let isolated =
         |own: [&'static str; 2]| [LIMITS].into_iter().chain(ISOLATION).chain(own).collect();
     match level {
-        Level::Jail => (
-            isolated([
+        Level::Jail => LevelGuarantees {
+            enforces: isolated([
                 "a scratch folder of a fixed size",
                 "nothing outlives its turn, whatever is killed",
             ]),
-            vec![KERNEL_MEMORY],
-        ),
-        Level::Landlock => (
-            isolated([
+            does_not_enforce: vec![KERNEL_MEMORY],
+        },
+        Level::Landlock => LevelGuarantees {
+            enforces: isolated([
                 "the disk limit, for each file exactly and in total by sampling",
                 "nothing outlives its turn, even if Botbout is killed",
             ]),
-            vec![
+            does_not_enforce: vec![
                 "hiding whether a path exists, and its size and times",
                 "ending a bot's processes if Botbout and its helper are both killed at once",
                 KERNEL_MEMORY,
             ],
-        ),
-        Level::Basic if cfg!(target_os = "linux") => (
-            vec![
+        },
+        Level::Basic if cfg!(target_os = "linux") => LevelGuarantees {
+            enforces: vec![
                 LIMITS,
                 "a clean environment, and clearing up after each turn",
             ],
-            vec![
-                "any isolation: a bot can read and change your files, use the network and signal your processes",
-            ],
-        ),
-        Level::Basic => (
-            vec![
-                "time (by the wall clock), output and file-size limits; memory is judged after the turn",
+            does_not_enforce: vec![ANY_ISOLATION],
+        },
+        Level::Basic => LevelGuarantees {
+            enforces: vec![
+                "time (by the wall clock), output and file-size limits; memory is judged after \
+                 the turn",
                 "a clean environment, and ending the bot's process group",
             ],
-            vec![
-                "any isolation: a bot can read and change your files, use the network and signal your processes",
-                "the fair clock and the process limit",
-            ],
-        ),
+            does_not_enforce: vec![ANY_ISOLATION, "the fair clock and the process limit"],
+        },
     }
 }

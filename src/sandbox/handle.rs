@@ -1,11 +1,11 @@
-//! The referee's handle on one program's sandbox, which outlasts any one helper.
+//! The referee's handle on one program's sandbox. The handle outlives any single helper.
 
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
-use super::connection::Connection;
-use super::recovery::{HostFailure, TRIES, host_has_a_core_to_give, with_recovery};
-use super::wire::Request;
+use super::connection::HelperConnection;
+use super::recovery::{HostFailure, TRIES, host_has_spare_cpu, with_recovery};
+use super::wire::HelperRequest;
 use super::{
     Ending, Exchange, Launch, Launcher, Level, Program, StagedFolder, TurnRequest, WhichProcess,
     interrupt,
@@ -13,8 +13,8 @@ use super::{
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
-/// After this many processes a helper is replaced between matches, before a warm interpreter's own CPU time
-/// nears the limit that it passes on to its children.
+/// A helper that has started this many processes is replaced between matches. Otherwise a warm
+/// interpreter's own CPU time could approach the limit that its children inherit.
 const PROCESSES_PER_HELPER: usize = 10_000;
 
 /// One program's sandbox, for any number of launches.
@@ -25,15 +25,16 @@ pub struct Sandbox {
     /// The folders of the workspace that the program uses.
     staged: Vec<Arc<StagedFolder>>,
     helper: Option<HelperInUse>,
-    /// Whether the program remembers a turn of this match, in its process or its scratch folder.
-    remembers: bool,
-    /// How often the host has spoilt this match.
+    /// Whether the program may hold state from this match, in its process or its scratch folder.
+    has_match_state: bool,
+    /// How many attempts at this match a host failure has ended.
     match_failures: usize,
 }
 
 struct HelperInUse {
-    connection: Connection,
-    /// The sum of the staged folders' generations when it started. It cannot see a folder that was restaged later.
+    connection: HelperConnection,
+    /// The sum of the staged folders' generations when the helper started. A helper cannot see a
+    /// folder that was restaged later.
     generation: usize,
     processes_started: usize,
 }
@@ -43,39 +44,40 @@ impl Sandbox {
     pub fn new(launcher: &Arc<Launcher>, program: Program, limits: Limits) -> Self {
         let staged = launcher
             .workspace
-            .staged_around(program.read.iter().chain(&program.files));
+            .staged_folders_holding(program.read.iter().chain(&program.files));
         Self {
             launcher: launcher.clone(),
             program,
             limits,
             staged,
             helper: None,
-            remembers: false,
+            has_match_state: false,
             match_failures: 0,
         }
     }
 
-    /// About how many bytes it holds on to between launches, beyond what every sandbox does.
+    /// Roughly how many bytes the sandbox keeps between launches, beyond what every sandbox keeps.
     pub fn weight(&self) -> u64 {
         self.helper
             .as_ref()
             .map_or(0, |helper| helper.connection.weight)
     }
 
-    /// Makes the next launch the first of a match that the host has spoilt `failures` times.
+    /// Makes the next launch the first of a match. `failures` counts the earlier attempts at the
+    /// match that a host failure ended.
     pub fn begin_match(&mut self, failures: usize) {
-        self.remembers = false;
+        self.has_match_state = false;
         self.match_failures = failures;
-        let is_worn = self
+        let is_due_for_replacement = self
             .helper
             .as_ref()
             .is_some_and(|helper| helper.processes_started >= PROCESSES_PER_HELPER);
-        if is_worn || self.has_lost_files() {
+        if is_due_for_replacement || self.has_lost_files() {
             self.helper = None;
         }
     }
 
-    /// Leaves the program nothing to remember this match by.
+    /// Discards all the state that the program has from this match.
     pub fn end_match(&mut self) {
         self.end_process();
         if self.limits.keep_scratch {
@@ -86,36 +88,36 @@ impl Sandbox {
     /// Kills a long-lived program's process.
     pub fn end_process(&mut self) {
         if self.program.lifetime.is_long() {
-            self.tell(&Request::EndProcess);
+            self.tell(&HelperRequest::EndProcess);
         }
     }
 
     /// Puts the scratch folder back as it was at the start.
     pub fn restore_scratch(&mut self) {
-        self.tell(&Request::RestoreScratch);
+        self.tell(&HelperRequest::RestoreScratch);
     }
 
-    /// A helper that has died is found out at the next launch.
-    fn tell(&mut self, request: &Request<&TurnRequest>) {
+    /// Ignores a dead helper, which the next launch detects.
+    fn tell(&mut self, request: &HelperRequest<&TurnRequest>) {
         if let Some(helper) = &mut self.helper {
             let _ = helper.connection.tell(request);
         }
     }
 
-    /// Runs a new process on `input`, with `move_time` to deal with it.
+    /// Runs a new process on `input`, with `move_time` as its time limit.
     pub fn launch(&mut self, input: &[u8], seed: u32) -> Result<Launch> {
-        let step = TurnRequest {
+        let turn = TurnRequest {
             exchange: Exchange::Move,
             process: WhichProcess::New,
             seed,
             time: self.limits.move_time.0,
         };
-        self.exchange(&step, input)
+        self.exchange(&turn, input)
     }
 
     /// Like [`Sandbox::take_turn`], for a turn in which no printed line has to be judged as a move.
-    pub fn exchange(&mut self, step: &TurnRequest, input: &[u8]) -> Result<Launch> {
-        self.take_turn(step, input, &|_| None)
+    pub fn exchange(&mut self, turn: &TurnRequest, input: &[u8]) -> Result<Launch> {
+        self.take_turn(turn, input, &|_| None)
     }
 
     /// What a long-lived program prints before it next waits for input.
@@ -123,71 +125,65 @@ impl Sandbox {
         let Some(helper) = &mut self.helper else {
             return Ok(Vec::new());
         };
-        match helper
-            .connection
-            .launch(&Request::Leftovers, b"", Duration::ZERO)
-        {
-            Ok(launch) => Ok(launch.stdout),
-            Err(failure) => self.blame(failure, 0).map(|launch| launch.stdout),
-        }
+        let connection = &mut helper.connection;
+        let launch = match connection.launch(&HelperRequest::Leftovers, b"", Duration::ZERO) {
+            Ok(launch) => launch,
+            Err(failure) => self.blame(failure, 0)?,
+        };
+        Ok(launch.stdout)
     }
 
-    /// Runs one turn. `end_of_move` says where the move ends among lines that a long-lived program has printed.
+    /// Runs one turn. `end_of_move` finds the move among the lines that a long-lived program
+    /// prints.
     ///
-    /// If the host fails, the turn is tried again with no other turn running. A program that remembers earlier turns
-    /// cannot retry just one, so then the error is [transient](Error::transient), and the caller replays the match.
+    /// If the host fails, the turn is retried with no other turn running. A single turn cannot be
+    /// retried for a program that has state from earlier turns. In that case the error is
+    /// [transient](Error::transient), and the caller replays the match.
     pub fn take_turn(
         &mut self,
-        step: &TurnRequest,
+        turn: &TurnRequest,
         input: &[u8],
         end_of_move: EndOfMove<'_>,
     ) -> Result<Launch> {
         let keeps_process =
-            self.program.lifetime.is_long() && step.process == WhichProcess::Current;
-        let needs_its_past = self.remembers && (keeps_process || self.limits.keep_scratch);
-        let launch = if needs_its_past {
-            self.try_turn(step, input, end_of_move, self.match_failures)?
+            self.program.lifetime.is_long() && turn.process == WhichProcess::Current;
+        let depends_on_state = self.has_match_state && (keeps_process || self.limits.keep_scratch);
+
+        let launch = if depends_on_state {
+            self.try_turn(turn, input, end_of_move, self.match_failures)?
         } else {
             with_recovery(|failures| {
-                let launch = self.try_turn(
-                    step,
-                    input,
-                    end_of_move,
-                    self.match_failures + failures.len(),
-                )?;
-                Ok(Launch {
-                    retries: failures.to_vec(),
-                    ..launch
-                })
+                let failure_count = self.match_failures + failures.len();
+                let mut launch = self.try_turn(turn, input, end_of_move, failure_count)?;
+                launch.retries = failures.to_vec();
+                Ok(launch)
             })?
         };
-        self.remembers = true;
+        self.has_match_state = true;
         Ok(launch)
     }
 
     fn try_turn(
         &mut self,
-        step: &TurnRequest,
+        turn: &TurnRequest,
         input: &[u8],
         end_of_move: EndOfMove<'_>,
         failures: usize,
     ) -> Result<Launch> {
         interrupt::check()?;
         let launcher = self.launcher.clone();
-        let is_retry = failures > 0;
-        let _with_others = (!is_retry).then(|| {
-            launcher
-                .turns
-                .read()
-                .unwrap_or_else(PoisonError::into_inner)
-        });
-        let _alone = is_retry.then(|| {
-            launcher
-                .turns
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-        });
-        let result = self.run_in_helper(step, input, end_of_move);
+
+        // A first attempt shares the lock with other turns, and a retry runs alone.
+        let turns = &launcher.turns;
+        let _shared_lock;
+        let _exclusive_lock;
+        if failures == 0 {
+            _shared_lock = turns.read().unwrap_or_else(PoisonError::into_inner);
+        } else {
+            _exclusive_lock = turns.write().unwrap_or_else(PoisonError::into_inner);
+        }
+
+        let result = self.run_in_helper(turn, input, end_of_move);
         match result {
             Ok(launch) if launch.may_have_missed_a_file() && self.has_lost_files() => {
                 self.blame(HostFailure::FilesLost, failures)
@@ -199,7 +195,7 @@ impl Sandbox {
 
     fn run_in_helper(
         &mut self,
-        step: &TurnRequest,
+        turn: &TurnRequest,
         input: &[u8],
         end_of_move: EndOfMove<'_>,
     ) -> Result<Launch, HostFailure> {
@@ -207,24 +203,24 @@ impl Sandbox {
             Some(helper) => helper,
             None => self.helper.insert(self.start_helper()?),
         };
-        helper.processes_started += usize::from(step.process == WhichProcess::New);
-        let mut launch = helper
-            .connection
-            .launch(&Request::Turn(step), input, step.time)?;
-        let mut chatter = 0;
+        if turn.process == WhichProcess::New {
+            helper.processes_started += 1;
+        }
+        let connection = &mut helper.connection;
+        let mut launch = connection.launch(&HelperRequest::Turn(turn), input, turn.time)?;
+
+        // A long-lived program is resumed until one of its lines is a move.
+        let mut judged_bytes = 0;
         while launch.ending == Ending::Printed {
-            if let Some(end) = end_of_move(&launch.stdout[chatter..]) {
-                launch.stdout.truncate(chatter + end);
+            if let Some(end) = end_of_move(&launch.stdout[judged_bytes..]) {
+                launch.stdout.truncate(judged_bytes + end);
                 launch.ending = Ending::Answered;
                 break;
             }
-            chatter = launch.stdout.len();
-            let time = step.time.saturating_sub(launch.time);
-            launch.extend(
-                helper
-                    .connection
-                    .launch(&Request::Resume { time }, b"", time)?,
-            );
+            judged_bytes = launch.stdout.len();
+            let time = turn.time.saturating_sub(launch.time);
+            let next_part = connection.launch(&HelperRequest::Resume { time }, b"", time)?;
+            launch.extend(next_part);
         }
         Ok(launch)
     }
@@ -234,7 +230,7 @@ impl Sandbox {
         for folder in &self.staged {
             generation += folder.restage_if_damaged(&self.launcher.workspace)?;
         }
-        let connection = Connection::open(&self.launcher, &self.program, &self.limits)?;
+        let connection = HelperConnection::open(&self.launcher, &self.program, &self.limits)?;
         Ok(HelperInUse {
             connection,
             generation,
@@ -242,7 +238,7 @@ impl Sandbox {
         })
     }
 
-    /// Whether any of the program's staged files has gone since its helper started.
+    /// Whether any of the program's staged files has disappeared since its helper started.
     fn has_lost_files(&self) -> bool {
         let Some(helper) = &self.helper else {
             return false;
@@ -250,21 +246,21 @@ impl Sandbox {
         let generation: Option<usize> = self
             .staged
             .iter()
-            .map(|folder| folder.generation_if_whole())
+            .map(|folder| folder.generation_if_intact())
             .sum();
         generation != Some(helper.generation)
     }
 
-    /// Decides whose doing a failure was, after so many earlier `failures`. If it was the program's, it is a launch.
+    /// Decides whether the program or the host caused a failure, given the number of earlier
+    /// `failures`. The program's failure is returned as a launch, and the host's as an error.
     fn blame(&mut self, failure: HostFailure, failures: usize) -> Result<Launch> {
         self.helper = None;
         interrupt::check()?;
-        // Without isolation a bot can kill its helper or remove its files. It must not stop the run that way.
+        // Without isolation a bot can kill its helper or remove its files. That must not let it
+        // stop the run.
         let may_be_sabotage = self.launcher.level == Level::Basic && failures + 1 >= TRIES;
         match failure {
-            HostFailure::Starved(launch) if failures > 0 && host_has_a_core_to_give() => {
-                Ok(*launch)
-            }
+            HostFailure::Starved(launch) if failures > 0 && host_has_spare_cpu() => Ok(*launch),
             HostFailure::HelperDied | HostFailure::FilesLost
                 if may_be_sabotage && self.launcher.trial().is_ok() =>
             {

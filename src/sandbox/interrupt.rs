@@ -1,4 +1,4 @@
-//! Ctrl-C: waits on sandboxes end, and the command unwinds, so that nothing is left behind.
+//! Handles Ctrl-C: every wait on a sandbox ends and the command unwinds, leaving nothing behind.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -6,8 +6,8 @@ use crate::error::{Error, Result};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Makes SIGINT, SIGTERM and SIGHUP ask for a stop. A second signal ends the process at once, which is safe
-/// too: helpers clear up when their socket closes.
+/// Makes SIGINT, SIGTERM and SIGHUP request a stop. A second signal ends the process at once. That
+/// is also safe, because helpers clean up when their socket closes.
 pub fn watch() {
     extern "C" fn request(signal: libc::c_int) {
         if REQUESTED.swap(true, Ordering::Relaxed) {
@@ -22,18 +22,19 @@ pub fn watch() {
             libc::sigaction(signal, std::ptr::null(), &mut action);
             // Under nohup a hang-up must stay ignored.
             if signal != libc::SIGHUP || action.sa_sigaction != libc::SIG_IGN {
-                // Without SA_RESTART, so that a read from the keyboard ends too.
+                // SA_RESTART is left off, so that a read from the keyboard is interrupted too.
                 action.sa_flags = 0;
                 action.sa_sigaction = request as *const () as usize;
                 libc::sigaction(signal, &action, std::ptr::null_mut());
             }
         }
-        // A file-size limit on Botbout itself should be an error like a full disk, not sudden death.
+        // A file-size limit on Botbout itself should cause an error, like a full disk, rather than
+        // kill the process.
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
 }
 
-/// Fails once a stop has been asked for.
+/// Fails once a stop has been requested.
 pub fn check() -> Result<()> {
     if REQUESTED.load(Ordering::Relaxed) {
         Err(Error::interrupted())

@@ -1,4 +1,4 @@
-//! What came of running a program for one turn.
+//! The result of running a program for one turn.
 
 use std::time::Duration;
 
@@ -24,18 +24,18 @@ pub enum Ending {
     NotStarted(String),
 }
 
-/// Files, each by its path from the top of the scratch folder.
-pub type Results = Vec<(String, Vec<u8>)>;
+/// Files and their contents. Each path is relative to the scratch folder.
+pub type ResultFiles = Vec<(String, Vec<u8>)>;
 
-/// One launch, from start to clearing up.
+/// One launch, from start to clean-up.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Launch {
     pub ending: Ending,
     /// The time charged.
     pub time: Duration,
-    /// Where that time went, on a system that tells.
+    /// The breakdown of that time, on systems that report it.
     pub spent: Option<Spent>,
-    #[serde(with = "Bytes")]
+    #[serde(with = "SizeInBytes")]
     pub peak_memory: Size,
     #[serde(skip)]
     pub stdout: Vec<u8>,
@@ -43,30 +43,31 @@ pub struct Launch {
     pub stderr: Vec<u8>,
     /// The files of [`Program::results`](super::Program::results).
     #[serde(skip)]
-    pub results: Results,
-    /// Where in stdout the reply to each of [`Exchange::Messages`](super::Exchange::Messages) ends.
+    pub results: ResultFiles,
+    /// The offset in stdout at which each reply to
+    /// [`Exchange::Messages`](super::Exchange::Messages) ends.
     pub reply_ends: Vec<usize>,
     /// Whether a long-lived program failed without reading any of this turn's input.
     pub left_input_unread: bool,
-    /// The host's failures that made earlier tries of this launch void.
+    /// The host failures that voided earlier attempts at this launch.
     pub retries: Vec<String>,
 }
 
-/// A size as the number that it is, not as people write it.
+/// Serialises a size as a plain number of bytes, rather than as text with a unit.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Size")]
-struct Bytes(u64);
+struct SizeInBytes(u64);
 
-/// What a launch did with its time.
+/// How a launch spent its time.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Spent {
-    /// Of all its threads.
+    /// The CPU time of all its threads.
     pub cpu: Duration,
-    /// While none of them wanted a core.
+    /// Time in which none of its threads was runnable.
     pub asleep: Duration,
-    /// For a core, or for pages from disk.
+    /// Time spent waiting for a core, or for pages from disk.
     pub waiting: Duration,
-    /// While the host had it or its helper stopped.
+    /// Time in which the host had stopped the program or its helper.
     pub paused: Duration,
 }
 
@@ -113,7 +114,7 @@ impl Launch {
         replies
     }
 
-    /// Whether it ended as a program would that is missing a file.
+    /// Whether the program ended in a way that a missing file could explain.
     pub(super) fn may_have_missed_a_file(&self) -> bool {
         match self.ending {
             Ending::Exited(0) => self.stdout.is_empty(),

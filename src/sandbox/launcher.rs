@@ -1,4 +1,4 @@
-//! Choosing an isolation level, and what all sandboxes of a process share.
+//! Chooses an isolation level, and holds what all the sandboxes of a process share.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -7,20 +7,23 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::connection::Connection;
+use super::connection::HelperConnection;
 use super::machine::pretends;
-use super::wire::{Kernel, Request};
+use super::wire::{HelperRequest, KernelFeatures};
 use super::workspace::Workspace;
 use super::{Ending, Exchange, Program, StagedFolder, TurnRequest, WhichProcess};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
-/// The hidden command by which this binary becomes a helper.
+/// The hidden command that runs this binary as a helper.
 pub const HELPER_COMMAND: &str = "__helper";
 /// The hidden command that does nothing, for trial launches.
 pub const TRIAL_COMMAND: &str = "__trial";
 
-/// How far a bot is kept from the machine, from weakest to strongest.
+/// The Landlock version that Botbout asks for, unless `BOTBOUT_KERNEL` names an older one.
+const NEWEST_LANDLOCK_ABI: u8 = 6;
+
+/// How strongly a bot is isolated from the machine, from weakest to strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -47,11 +50,12 @@ impl fmt::Display for Level {
 pub struct Launcher {
     pub(super) executable: PathBuf,
     pub(super) level: Level,
-    pub(super) kernel: Kernel,
-    /// Every launch holds this for reading; one that is tried again holds it for writing, and so runs alone.
+    pub(super) kernel: KernelFeatures,
+    /// Every launch holds this lock for reading. A retry holds it for writing, and so runs alone.
     pub(super) turns: RwLock<()>,
-    /// Helpers that were told to go, with their folders. Tearing down a jail takes milliseconds, so nobody waits for it.
-    leaving: Mutex<Vec<(Child, PathBuf)>>,
+    /// Helpers that were told to exit, with their folders. Tearing down a jail takes milliseconds,
+    /// so they are reaped later.
+    exiting: Mutex<Vec<(Child, PathBuf)>>,
     pub(super) workspace: Workspace,
 }
 
@@ -63,28 +67,30 @@ impl Launcher {
         let executable = executable
             .canonicalize()
             .map_err(|error| Error::io("find", executable, &error))?;
-        let mut refusal = String::new();
-        for candidate in Level::BEST_FIRST
+        let candidates = Level::BEST_FIRST
             .into_iter()
-            .filter(|&it| level.is_none_or(|level| level == it))
-        {
+            .filter(|&candidate| level.is_none_or(|level| level == candidate));
+
+        let mut refusal = String::new();
+        for candidate in candidates {
             let launcher = Arc::new(Self {
                 executable: executable.clone(),
                 level: candidate,
-                kernel: kernel(),
+                kernel: kernel_features(),
                 turns: RwLock::default(),
-                leaving: Mutex::default(),
+                exiting: Mutex::default(),
                 workspace: Workspace::new()?,
             });
             match launcher.trial() {
                 Ok(()) => return Ok(launcher),
                 Err(why) => {
                     refusal =
-                        format!("the {candidate} sandbox does not work on this machine: {why}")
+                        format!("the {candidate} sandbox does not work on this machine: {why}");
                 }
             }
             super::interrupt::check()?;
         }
+
         let error = if level.is_some() {
             Error::input(refusal)
         } else {
@@ -116,7 +122,7 @@ impl Launcher {
         self.workspace.stage(purpose, write)
     }
 
-    /// Launches a program that does nothing, all the way through.
+    /// Checks that sandboxes work, by running a program that does nothing.
     pub(super) fn trial(self: &Arc<Self>) -> Result<(), String> {
         let argv = vec![
             self.executable.to_string_lossy().into(),
@@ -129,14 +135,16 @@ impl Launcher {
             ..Program::default()
         };
         let limits = Limits::default();
-        let step = TurnRequest {
+        let turn = TurnRequest {
             exchange: Exchange::Move,
             process: WhichProcess::New,
             seed: 0,
             time: limits.move_time.0,
         };
-        let launch = Connection::open(self, &program, &limits)
-            .and_then(|mut connection| connection.launch(&Request::Turn(&step), b"", step.time));
+
+        let launch = HelperConnection::open(self, &program, &limits).and_then(|mut connection| {
+            connection.launch(&HelperRequest::Turn(&turn), b"", turn.time)
+        });
         match launch {
             Ok(launch) if launch.ending == Ending::Exited(0) => Ok(()),
             Ok(launch) => Err(format!(
@@ -149,13 +157,14 @@ impl Launcher {
     }
 
     pub(super) fn reap_later(&self, helper: Child, home: PathBuf) {
-        let mut leaving = self.leaving.lock().unwrap_or_else(PoisonError::into_inner);
-        let gone: Vec<_> = leaving
+        let mut exiting = self.exiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let exited: Vec<_> = exiting
             .extract_if(.., |(helper, _)| !matches!(helper.try_wait(), Ok(None)))
             .collect();
-        leaving.push((helper, home));
-        drop(leaving);
-        for (_, home) in gone {
+        exiting.push((helper, home));
+        drop(exiting);
+
+        for (_, home) in exited {
             self.workspace.remove(&home);
         }
     }
@@ -163,26 +172,25 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        for (helper, _) in self
-            .leaving
+        let exiting = self
+            .exiting
             .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .drain(..)
-        {
-            super::connection::see_out(helper);
+            .unwrap_or_else(PoisonError::into_inner);
+        for (helper, _) in exiting.drain(..) {
+            super::connection::wait_or_kill(helper);
         }
     }
 }
 
-/// All of the kernel, less what `BOTBOUT_KERNEL` takes away.
-fn kernel() -> Kernel {
-    let older_abi = (1..=5).find(|abi| pretends(&format!("landlock-{abi}")));
-    Kernel {
+/// The kernel features to use: all of them, except those that `BOTBOUT_KERNEL` turns off.
+fn kernel_features() -> KernelFeatures {
+    let older_abi = (1..NEWEST_LANDLOCK_ABI).find(|abi| pretends(&format!("landlock-{abi}")));
+    KernelFeatures {
         namespaces: !pretends("no-namespaces"),
         landlock_abi: if pretends("no-landlock") {
             0
         } else {
-            older_abi.unwrap_or(6)
+            older_abi.unwrap_or(NEWEST_LANDLOCK_ABI)
         },
         notify: !pretends("no-notify"),
     }

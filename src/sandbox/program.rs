@@ -7,27 +7,29 @@ use serde::{Deserialize, Serialize};
 /// The environment variable that holds a turn's seed.
 pub const SEED_VARIABLE: &str = "BOTBOUT_SEED";
 
-/// A program and all that it may touch beyond [`system_paths`].
+/// A program, and everything that it may access beyond [`system_paths`].
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Program {
     /// The executable's absolute path, then its arguments.
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
-    /// What it may read. Nothing of the host's can be granted for writing.
+    /// Paths that it may read. No host path can be granted for writing.
     pub read: Vec<PathBuf>,
-    /// A folder that it may read, and that its scratch folder is a writable copy of. Where `argv` or `env` name a path
-    /// in this folder, it is given the copy's.
+    /// A folder that it may read. Its scratch folder is a writable copy of this folder. A path in
+    /// `argv` or `env` that points into the folder is rewritten to point into the copy.
     pub files: Option<PathBuf>,
-    /// Where it starts, from the top of the scratch folder.
+    /// Its working folder, relative to the scratch folder.
     pub start_in: PathBuf,
-    /// Paths, whole or from the top of the scratch folder, that it also finds by their last part where it starts.
+    /// Paths, absolute or relative to the scratch folder. Each gets a symbolic link with the same
+    /// file name in the working folder.
     pub links: Vec<PathBuf>,
-    /// Files and folders, from the top of the scratch folder, to bring back as [`Launch::results`] if it exits with 0.
-    /// One that ends in `/` is made before it starts.
+    /// Files and folders, relative to the scratch folder, that are returned as [`Launch::results`]
+    /// if it exits with 0. A name that ends in `/` is created as a folder before it starts.
     pub results: Vec<String>,
-    /// Whether its first process must be able to read `/proc/self/maps`, which Landlock otherwise hides.
+    /// Whether its first process needs to read `/proc/self/maps`, which Landlock otherwise hides.
     pub reads_its_map: bool,
-    /// Whether it is one of Botbout's own commands. See [`is_inside_a_submission`](super::is_inside_a_submission).
+    /// Whether it is one of Botbout's own commands. See
+    /// [`is_inside_a_submission`](super::is_inside_a_submission).
     pub is_botbout: bool,
     pub start: Start,
     pub lifetime: Lifetime,
@@ -59,7 +61,8 @@ pub enum Lifetime {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stdout {
     Pipe,
-    /// For a program that would buffer a pipe: C's and Python's libraries flush each line to a terminal.
+    /// For a program that would buffer its output to a pipe. The C and Python libraries flush each
+    /// line when stdout is a terminal.
     Terminal,
 }
 
@@ -69,8 +72,8 @@ impl Lifetime {
     }
 }
 
-/// What every program may read: the system's programs and libraries, and the few settings that they need.
-/// `/usr` is not granted whole, because containers keep projects in `/usr/src`.
+/// What every program may read: the system's programs and libraries, and the few settings that they
+/// need. Only parts of `/usr` are granted, because containers keep projects in `/usr/src`.
 pub fn system_paths() -> Vec<PathBuf> {
     let software = [
         "bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share",

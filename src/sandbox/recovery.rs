@@ -1,4 +1,4 @@
-//! The host's failures, and the one loop that does work again after them.
+//! Host failures, and the one loop that retries work after them.
 
 use std::time::{Duration, Instant};
 use std::{fmt, io};
@@ -8,30 +8,20 @@ use serde::{Deserialize, Serialize};
 use super::{Launch, interrupt};
 use crate::error::{Error, Result};
 
-/// How often a turn or a match is tried.
+/// How many times a turn or a match is attempted.
 pub const TRIES: usize = 4;
 
 /// Why a launch says nothing about the program.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum HostFailure {
-    /// The wall cap came before the program had used its time.
+    /// The wall cap was reached before the program had used its time.
     Starved(Box<Launch>),
-    /// The helper or the warm interpreter went away.
+    /// The helper or the warm interpreter died.
     HelperDied,
-    /// Files that the program cannot touch have gone, so a cleaner of temporary files has been at work.
+    /// Files that the program cannot touch have disappeared, so a cleaner of temporary files must
+    /// have removed them.
     FilesLost,
     Other(String),
-}
-
-impl HostFailure {
-    /// What the program did before the failure was seen, if that may yet count.
-    pub fn launch(&self) -> Option<&Launch> {
-        if let Self::Starved(launch) = self {
-            Some(launch)
-        } else {
-            None
-        }
-    }
 }
 
 impl fmt::Display for HostFailure {
@@ -51,7 +41,7 @@ impl From<io::Error> for HostFailure {
     }
 }
 
-/// Does `work` again after each [transient](Error::transient) error, up to [`TRIES`] times in all.
+/// Retries `work` after each [transient](Error::transient) error, for at most [`TRIES`] attempts.
 /// `work` is given the causes of the failures so far.
 pub fn with_recovery<T>(mut work: impl FnMut(&[String]) -> Result<T>) -> Result<T> {
     let mut failures = Vec::new();
@@ -66,6 +56,7 @@ pub fn with_recovery<T>(mut work: impl FnMut(&[String]) -> Result<T>) -> Result<
         }
         interrupt::check()?;
     }
+
     failures.dedup();
     let cause = format!(
         "this machine cannot launch programs, which is no bot's fault: {}",
@@ -75,15 +66,17 @@ pub fn with_recovery<T>(mut work: impl FnMut(&[String]) -> Result<T>) -> Result<
         .remedy("free some memory, disk space, processes or file descriptors, or use fewer --jobs"))
 }
 
-/// The control for a turn that was starved while it ran alone: whether a busy thread gets a fifth of a core.
-/// The wall cap needs only a twentieth, so if it does, the bot starved itself.
-pub fn host_has_a_core_to_give() -> bool {
+/// Whether a busy thread gets a fifth of a core. This is the control experiment for a turn that was
+/// starved while it ran alone. Staying within the wall cap takes only a twentieth of a core, so if
+/// this passes, the bot starved itself.
+pub fn host_has_spare_cpu() -> bool {
     const WINDOW: Duration = Duration::from_millis(500);
     let cpu_time = || {
         nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID
             .now()
             .map_or(Duration::ZERO, Duration::from)
     };
+
     let started = Instant::now();
     let cpu_before = cpu_time();
     while started.elapsed() < WINDOW {

@@ -1,4 +1,4 @@
-//! A folder of the workspace that programs run from, and that can be written again if it is damaged.
+//! A folder of the workspace that programs run from. It can be rewritten if it is damaged.
 
 use std::fs;
 use std::io;
@@ -11,17 +11,17 @@ use super::workspace::Workspace;
 use crate::error::{Error, Result};
 
 /// Writes all the files of a staged folder to a path where nothing exists.
-type Original = Box<dyn Fn(&Path) -> Result<()> + Send>;
+type WriteOriginal = Box<dyn Fn(&Path) -> Result<()> + Send>;
 
 pub struct StagedFolder {
     path: PathBuf,
-    contents: Mutex<Contents>,
+    contents: Mutex<StagedContents>,
 }
 
-struct Contents {
+struct StagedContents {
     files: Vec<ListedFile>,
-    original: Option<Original>,
-    /// How often it has been restaged.
+    original: Option<WriteOriginal>,
+    /// How many times the folder has been restaged.
     generation: usize,
 }
 
@@ -32,28 +32,28 @@ struct ListedFile {
 }
 
 impl StagedFolder {
-    /// Notes the files that are in the folder now.
+    /// Records the files that the folder currently holds.
     pub(super) fn list(path: &Path) -> io::Result<Self> {
         let mut files = Vec::new();
         let mut folders = vec![path.to_path_buf()];
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(folder)? {
                 let entry = entry?;
-                let about = entry.metadata()?;
-                if about.is_dir() {
+                let metadata = entry.metadata()?;
+                if metadata.is_dir() {
                     folders.push(entry.path());
                 } else {
                     files.push(ListedFile {
                         path: entry.path(),
-                        length: about.len(),
-                        mode: about.mode(),
+                        length: metadata.len(),
+                        mode: metadata.mode(),
                     });
                 }
             }
         }
         Ok(Self {
             path: path.into(),
-            contents: Mutex::new(Contents {
+            contents: Mutex::new(StagedContents {
                 files,
                 original: None,
                 generation: 0,
@@ -68,7 +68,7 @@ impl StagedFolder {
     /// Reads the folder, and fails if the host has removed any of it meanwhile.
     pub fn read<T>(&self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let result = read(&self.path);
-        if self.contents().is_whole() {
+        if self.contents().is_intact() {
             result
         } else {
             Err(Error::transient(HostFailure::FilesLost.to_string()))
@@ -79,21 +79,21 @@ impl StagedFolder {
         self.contents().original.is_some()
     }
 
-    /// Says how to write the folder again. Without that, losing a file is an error of the host's.
+    /// Sets the function that rewrites the folder. Without one, a lost file is a host error.
     pub fn set_original(&self, write: impl Fn(&Path) -> Result<()> + Send + 'static) {
         self.contents().original = Some(Box::new(write));
     }
 
-    /// How often it has been restaged, unless it is damaged now.
-    pub(super) fn generation_if_whole(&self) -> Option<usize> {
+    /// How many times the folder has been restaged, or `None` if it is currently damaged.
+    pub(super) fn generation_if_intact(&self) -> Option<usize> {
         let contents = self.contents();
-        contents.is_whole().then_some(contents.generation)
+        contents.is_intact().then_some(contents.generation)
     }
 
-    /// Returns how often it has been restaged, whichever thread did so.
+    /// Returns how many times the folder has been restaged, by any thread.
     pub(super) fn restage_if_damaged(&self, workspace: &Workspace) -> Result<usize, HostFailure> {
         let mut contents = self.contents();
-        if !contents.is_whole() {
+        if !contents.is_intact() {
             let write = contents.original.as_ref().ok_or(HostFailure::FilesLost)?;
             workspace.open()?;
             workspace.remove(&self.path);
@@ -103,16 +103,16 @@ impl StagedFolder {
         Ok(contents.generation)
     }
 
-    fn contents(&self) -> MutexGuard<'_, Contents> {
+    fn contents(&self) -> MutexGuard<'_, StagedContents> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Contents {
-    fn is_whole(&self) -> bool {
+impl StagedContents {
+    fn is_intact(&self) -> bool {
         self.files.iter().all(|file| {
             fs::symlink_metadata(&file.path)
-                .is_ok_and(|about| about.len() == file.length && about.mode() == file.mode)
+                .is_ok_and(|metadata| metadata.len() == file.length && metadata.mode() == file.mode)
         })
     }
 }

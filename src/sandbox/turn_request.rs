@@ -12,27 +12,29 @@ pub struct TurnRequest {
     pub exchange: Exchange,
     pub process: WhichProcess,
     pub seed: u32,
-    /// All the time that it may take.
+    /// The time limit for the whole turn.
     pub time: Duration,
 }
 
 /// What a program is given, and where its reply ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Exchange {
-    /// It gets the input. A long-lived program then runs until it prints a line, which may or may not be its move.
+    /// The program gets the input. A long-lived program then runs until it prints a line, which may
+    /// or may not be its move.
     Move,
-    /// It is sent each message once the one before has its reply.
+    /// Each message is sent once the program has replied to the previous one.
     Messages(Vec<Message>),
-    /// It gets the input, and runs until its output ends with a line break. Unlike in the other two, what it printed
-    /// beforehand is kept, so that the caller can tell when it is out of step.
+    /// The program gets the input, and runs until its output ends with a line break. Unlike in the
+    /// other exchanges, what it printed earlier is kept, so that the caller can tell when the
+    /// program is out of step.
     Line,
 }
 
-/// Which process of a long-lived program takes a turn. Any other program gets a new one each time.
+/// Which process of a long-lived program takes a turn. Other programs always get a new process.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WhichProcess {
-    /// One that has read no input yet.
+    /// A process that has not read any input yet.
     New,
-    /// The one that took the last turn, if it is still alive.
+    /// The process that took the last turn, if it is still alive.
     Current,
 }

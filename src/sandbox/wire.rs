@@ -1,7 +1,8 @@
-//! The messages between the referee and a helper: a head and any runs of bytes.
+//! The messages between the referee and a helper. Each is a head followed by any number of byte
+//! strings, the bodies.
 //!
-//! A head is in Postcard's format, which costs a turn a fraction of what JSON does. It names no fields, so its types
-//! cannot leave one out by its value.
+//! The head is in Postcard format, which is several times cheaper per turn than JSON. Postcard does
+//! not name fields, so the types cannot use `skip_serializing_if`.
 
 use std::io::{self, Read, Write};
 use std::os::fd::RawFd;
@@ -15,19 +16,20 @@ use super::recovery::HostFailure;
 use super::{Launch, Level, Program, TurnRequest};
 use crate::limits::Limits;
 
-/// The first message. The helper answers `Result<u64, String>`: about how many bytes it holds on to.
+/// The first message. The helper answers with a `Result<u64, String>`: roughly how many bytes it
+/// keeps between launches.
 #[derive(Serialize, Deserialize)]
-pub struct Spec {
+pub struct HelperSpec {
     pub level: Level,
     pub program: Program,
     #[serde(with = "as_json")]
     pub limits: Limits,
     /// An empty private folder, for the state and the scratch folder.
     pub home: PathBuf,
-    pub kernel: Kernel,
+    pub kernel: KernelFeatures,
 }
 
-/// For a type that is written as files hold it.
+/// Sends a field as JSON text, for a type whose serialisation is designed for files.
 mod as_json {
     use serde::de::{self, DeserializeOwned};
     use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
@@ -45,33 +47,35 @@ mod as_json {
     }
 }
 
-/// How long a warm interpreter may take to be ready, which on a busy host includes importing large packages.
+/// How long a warm interpreter may take to start. This allows for importing large packages on a
+/// busy host.
 pub const WARMING_UP: Duration = Duration::from_secs(300);
 
-/// The wall time at which a step that may take `time` ends, whatever the fair clock says.
+/// The wall time after which a turn with a limit of `time` ends, whatever the fair clock says.
 pub fn wall_cap(time: Duration) -> Duration {
     time * 20 + Duration::from_secs(2)
 }
 
-/// The scratch folder within [`Spec::home`].
+/// The scratch folder within [`HelperSpec::home`].
 pub const SCRATCH: &str = "scratch";
 
-/// What to use of the kernel.
+/// Which kernel features to use.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Kernel {
+pub struct KernelFeatures {
     pub namespaces: bool,
     pub landlock_abi: u8,
-    /// Seccomp's user notification, by which the helper vets single calls.
+    /// Seccomp user notification, which lets the helper vet individual system calls.
     pub notify: bool,
 }
 
-/// What the referee asks of a helper. To the first three it answers with a [`Reply`], followed by stdout, stderr, and the
-/// name and content of each result. The other two get no answer.
+/// What the referee asks of a helper. The helper answers the first three with a [`HelperReply`],
+/// whose bodies are stdout, stderr, and the name and content of each result file. The other two get
+/// no answer.
 #[derive(Serialize, Deserialize)]
-pub enum Request<S = TurnRequest> {
+pub enum HelperRequest<S = TurnRequest> {
     /// Run a turn, whose input follows as bytes.
     Turn(S),
-    /// Let a long-lived program go on with its turn, since none of its lines was a move.
+    /// Let a long-lived program continue its turn, because none of its lines was a move.
     Resume {
         time: Duration,
     },
@@ -81,10 +85,10 @@ pub enum Request<S = TurnRequest> {
     RestoreScratch,
 }
 
-pub type Reply = Result<Launch, HostFailure>;
+pub type HelperReply = Result<Launch, HostFailure>;
 
-/// The launch that a reply holds, whose output goes beside it.
-pub fn launch_in(reply: &mut Reply) -> Option<&mut Launch> {
+/// The launch in a reply, if it has one. The launch's output travels in the message's bodies.
+pub fn launch_in(reply: &mut HelperReply) -> Option<&mut Launch> {
     match reply {
         Ok(launch) => Some(launch),
         Err(HostFailure::Starved(launch)) => Some(launch),
@@ -94,8 +98,10 @@ pub fn launch_in(reply: &mut Reply) -> Option<&mut Launch> {
 
 pub fn send(mut to: impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
     let head = postcard::to_extend(head, Vec::with_capacity(128)).map_err(io::Error::other)?;
-    let mut message =
-        Vec::with_capacity(64 + head.len() + bodies.iter().map(|body| body.len()).sum::<usize>());
+    let body_bytes: usize = bodies.iter().map(|body| body.len()).sum();
+
+    // The number of bodies comes first. Then the head and each body follow, after their lengths.
+    let mut message = Vec::with_capacity(64 + head.len() + body_bytes);
     message.extend((bodies.len() as u32).to_le_bytes());
     for part in [&&head[..]].into_iter().chain(bodies) {
         message.extend((part.len() as u32).to_le_bytes());
@@ -104,26 +110,29 @@ pub fn send(mut to: impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::
     to.write_all(&message)
 }
 
-/// Whether `socket` has something to read, or closes, within `timeout`. To wait in the read itself costs more: the
-/// kernel then also wakes a reader each time that the other end takes a message.
+/// Whether `socket` becomes readable or closes within `timeout`. Blocking in the read itself costs
+/// more, because the kernel then also wakes the reader whenever the other end takes a message.
 pub fn has_arrived(socket: RawFd, timeout: Duration) -> bool {
     super::helper::poll([(socket, libc::POLLIN)], timeout) == [true]
 }
 
 pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Vec<Vec<u8>>)> {
-    fn number(from: &mut impl Read) -> io::Result<usize> {
-        let mut bytes = [0; 4];
-        from.read_exact(&mut bytes)
-            .map(|()| u32::from_le_bytes(bytes) as usize)
-    }
-    let bodies = number(from)?;
-    let mut part = || {
-        let mut bytes = vec![0; number(from)?];
-        from.read_exact(&mut bytes).map(|()| bytes)
-    };
-    let head = postcard::from_bytes(&part()?).map_err(io::Error::other)?;
-    Ok((
-        head,
-        (0..bodies).map(|_| part()).collect::<io::Result<_>>()?,
-    ))
+    let body_count = read_number(from)?;
+    let head = postcard::from_bytes(&read_part(from)?).map_err(io::Error::other)?;
+    let bodies = (0..body_count)
+        .map(|_| read_part(from))
+        .collect::<io::Result<_>>()?;
+    Ok((head, bodies))
+}
+
+fn read_number(from: &mut impl Read) -> io::Result<usize> {
+    let mut bytes = [0; 4];
+    from.read_exact(&mut bytes)?;
+    Ok(u32::from_le_bytes(bytes) as usize)
+}
+
+fn read_part(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; read_number(from)?];
+    from.read_exact(&mut bytes)?;
+    Ok(bytes)
 }

@@ -2,30 +2,31 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{StagedFolder, machine};
-use crate::disk::{Folder, IN_OUR_FOLDER};
+use crate::disk::{Folder, IN_OUR_FOLDER, random_name};
 use crate::error::{Error, IoContext, Result};
 use crate::text;
 use crate::units::Size;
 
 const PREFIX: &str = "botbout-work-";
-/// It names the machine and the process, and that process holds its lock.
+/// The file that names the owning machine and process. That process holds a lock on it.
 const OWNER: &str = "owner";
 
 pub struct Workspace {
     staged: Mutex<HashMap<PathBuf, Arc<StagedFolder>>>,
-    // It closes before the folder goes: NFS keeps the name of a file that is open.
+    // Declared before `top`, so that it closes before the folder is removed. NFS cannot remove the
+    // name of an open file.
     _owner: File,
-    top: Top,
+    top: WorkspaceRoot,
 }
 
-/// The folder itself, which is removed with this.
-struct Top(PathBuf);
+/// The workspace's folder, which is removed on drop.
+struct WorkspaceRoot(PathBuf);
 
 impl Workspace {
     pub fn new() -> Result<Self> {
@@ -43,17 +44,17 @@ impl Workspace {
     fn create_in(parent: &Path) -> io::Result<Self> {
         let parent = parent.canonicalize()?;
         sweep(&parent);
-        let path = parent.join(format!("{PREFIX}{}", random_name()?));
+        let path = parent.join(random_name(PREFIX)?);
         fs::DirBuilder::new().mode(0o700).create(&path)?;
-        let top = Top(path);
+        let top = WorkspaceRoot(path);
         let folder = Folder::open(&top.0)?;
-        // It is empty until it is locked, so that another process's sweep never finds it both ours and free.
+
+        // The file stays empty until it is locked. Otherwise another process's sweep could take
+        // this workspace for an abandoned one.
         let mut owner = folder.create(OWNER, b"")?;
         if owner.try_lock().is_ok() {
-            io::Write::write_all(
-                &mut owner,
-                format!("{}\n{}", this_machine(), std::process::id()).as_bytes(),
-            )?;
+            let claim = format!("{}\n{}", this_machine(), std::process::id());
+            owner.write_all(claim.as_bytes())?;
         }
         Ok(Self {
             staged: Mutex::default(),
@@ -62,10 +63,11 @@ impl Workspace {
         })
     }
 
-    /// A new empty folder. Landlock does not hide the size of a file whose path is known, so its name cannot be guessed.
+    /// A new empty folder. Its name is random, because Landlock does not hide the size of a file
+    /// whose path is known.
     pub fn folder(&self, purpose: &str) -> Result<PathBuf> {
-        let suffix = random_name().doing("name a folder in", &self.top.0)?;
-        let path = self.top.0.join(format!("{purpose}-{suffix}"));
+        let name = random_name(&format!("{purpose}-")).doing("name a folder in", &self.top.0)?;
+        let path = self.top.0.join(name);
         self.open()
             .and_then(|_| fs::create_dir(&path))
             .doing("create", &path)?;
@@ -89,28 +91,28 @@ impl Workspace {
     }
 
     /// The staged folders that hold any of `paths`.
-    pub fn staged_around<'a>(
+    pub fn staged_folders_holding<'a>(
         &self,
         paths: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Vec<Arc<StagedFolder>> {
         let staged = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
-        let around = |path: &PathBuf| path.ancestors().find_map(|top| staged.get_key_value(top));
-        let distinct: HashMap<_, _> = paths.into_iter().filter_map(around).collect();
+        let holder = |path: &PathBuf| path.ancestors().find_map(|top| staged.get_key_value(top));
+        let distinct: HashMap<_, _> = paths.into_iter().filter_map(holder).collect();
         distinct.into_values().cloned().collect()
     }
 
-    /// Removes one of its folders.
+    /// Removes one of the workspace's folders.
     pub fn remove(&self, folder: &Path) {
-        let _ = self
-            .open()
-            .and_then(|top| top.remove(folder.file_name().unwrap_or_default(), IN_OUR_FOLDER));
+        if let Ok(top) = self.open() {
+            let _ = top.remove(folder.file_name().unwrap_or_default(), IN_OUR_FOLDER);
+        }
     }
 
-    /// The folder, made again if a cleaner of temporary files took it.
+    /// Opens the workspace's folder, and recreates it if a cleaner of temporary files removed it.
     pub fn open(&self) -> io::Result<Folder> {
         match fs::DirBuilder::new().mode(0o700).create(&self.top.0) {
             Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
-            _ if is_this_users(&self.top.0) => Folder::open(&self.top.0),
+            _ if is_own_folder(&self.top.0) => Folder::open(&self.top.0),
             _ => Err(io::Error::other(
                 "something else has taken the place of the temporary folder",
             )),
@@ -118,58 +120,57 @@ impl Workspace {
     }
 }
 
-impl Drop for Top {
+impl Drop for WorkspaceRoot {
     fn drop(&mut self) {
-        let _ =
-            Folder::around(&self.0).and_then(|(parent, name)| parent.remove(name, &is_this_users));
+        if let Ok((parent, name)) = Folder::around(&self.0) {
+            let _ = parent.remove(name, &is_own_folder);
+        }
     }
 }
 
-/// Whether the file system of `path` has `size` free. One that cannot be asked has not.
+/// Whether the file system of `path` has `size` free. False if it cannot be queried.
 pub fn has_room(path: &Path, size: Size) -> bool {
-    nix::sys::statvfs::statvfs(path).is_ok_and(|disk| {
-        u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()) >= u128::from(size.0)
-    })
+    let Ok(disk) = nix::sys::statvfs::statvfs(path) else {
+        return false;
+    };
+    let free = u128::from(disk.blocks_available()) * u128::from(disk.fragment_size());
+    free >= u128::from(size.0)
 }
 
-fn random_name() -> io::Result<String> {
-    let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
-    Ok(format!("{number:016x}"))
-}
-
-fn is_this_users(path: &Path) -> bool {
+/// Whether `path` is a real folder that belongs to the current user.
+fn is_own_folder(path: &Path) -> bool {
     fs::symlink_metadata(path)
         .is_ok_and(|it| it.is_dir() && it.uid() == nix::unistd::geteuid().as_raw())
 }
 
-/// Nodes that share a folder may not share its locks, nor differ in name.
+/// Identifies this machine and boot. Nodes that share a folder may have separate locks and the same
+/// host name.
 fn this_machine() -> String {
     let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     format!("{} {}", machine::host_name(), boot.trim())
 }
 
-/// Removes the workspaces of this user and machine whose process was killed before it could.
+/// Removes this user's workspaces on this machine whose process was killed before it could clean
+/// up.
 fn sweep(parent: &Path) {
-    let is_abandoned = |path: &Path| {
-        let owner = File::open(path.join(OWNER)).ok()?;
-        let claim = io::read_to_string(&owner).ok()?;
-        let (machine, process) = claim.rsplit_once('\n')?;
-        let has_ended =
-            nix::sys::signal::kill(nix::unistd::Pid::from_raw(process.parse().ok()?), None)
-                .is_err();
-        Some(machine == this_machine() && has_ended && owner.try_lock().is_ok())
-    };
     let Ok(folder) = Folder::open(parent) else {
         return;
     };
-    for name in folder
-        .list()
-        .into_iter()
-        .flatten()
-        .filter(|name| name.to_string_lossy().starts_with(PREFIX))
-    {
-        let _ = folder.remove(name, &|path| {
-            is_this_users(path) && is_abandoned(path) == Some(true)
-        });
+    let may_remove = |path: &Path| is_own_folder(path) && is_abandoned(path) == Some(true);
+    for name in folder.list().unwrap_or_default() {
+        if name.to_string_lossy().starts_with(PREFIX) {
+            let _ = folder.remove(name, &may_remove);
+        }
     }
+}
+
+/// Whether a workspace's process ran on this machine and has ended. `None` if its owner file is
+/// missing or incomplete.
+fn is_abandoned(workspace: &Path) -> Option<bool> {
+    let owner = File::open(workspace.join(OWNER)).ok()?;
+    let claim = io::read_to_string(&owner).ok()?;
+    let (machine, process) = claim.rsplit_once('\n')?;
+    let process = nix::unistd::Pid::from_raw(process.parse().ok()?);
+    let has_ended = nix::sys::signal::kill(process, None).is_err();
+    Some(machine == this_machine() && has_ended && owner.try_lock().is_ok())
 }

@@ -1,16 +1,17 @@
-//! The fair clock: a turn is charged its CPU time, plus the time in which it chose to do nothing.
+//! The fair clock: a turn is charged its CPU time, plus the time that it spent asleep.
 //!
-//! Wall time that neither CPU time nor the kernel's run-queue delay accounts for was spent asleep. The kernel
-//! keeps that delay for each thread, reports it only when the thread next runs, and forgets it when the thread
-//! ends, so the clock works from samples of all the bot's threads.
+//! Time asleep is the wall time that neither CPU time nor the kernel's run-queue delay accounts
+//! for. The kernel keeps that delay for each thread. It reports the delay only when the thread next
+//! runs, and forgets it when the thread ends. So the clock works from samples of all the bot's
+//! threads.
 //!
 //! Four other things also leave wall time unaccounted for, and none of them is charged:
 //!
 //! - time that a virtual machine's host steals from a running thread;
 //! - time before the program's process exists, or after it has ended;
 //! - time in which the program waits for a helper that is itself waiting for a core;
-//! - time in which it waits for a kernel lock whose holder is waiting for a core. Processes that map the same library
-//!   share such a lock, and each takes it as it starts and ends.
+//! - time in which it waits for a kernel lock whose holder is waiting for a core. Processes that
+//!   map the same library share such a lock, and each takes it as it starts and ends.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -18,43 +19,45 @@ use std::time::Duration;
 use crate::sandbox::Spent;
 use crate::units::Size;
 
-/// The CPU time of ended children comes in 10 ms ticks, so it can seem this far ahead of wall time.
+/// The CPU time of ended children is reported in 10 ms ticks, so it can appear to be this many
+/// seconds ahead of wall time.
 const SLACK: f64 = 0.02;
 
-/// The seconds of uninterruptible waiting that are excused in a turn. A program can bring such a wait about, so this is
-/// too little to reach the wall cap, where the turn would be played again.
-const MOST_LOCK_WAIT: f64 = 1.0;
+/// The seconds of uninterruptible waiting that are excused in a turn. A program can cause such a
+/// wait on purpose, so this is too little to reach the wall cap, where the turn would be replayed.
+const MAX_LOCK_WAIT: f64 = 1.0;
 
 /// All the processes of a turn at one moment.
 #[derive(Debug, Default)]
-pub struct Sample {
-    /// CPU time, that of ended children included.
+pub struct UsageSample {
+    /// CPU time, including that of ended children.
     pub cpu: Duration,
     pub cpu_of_ended: Duration,
     pub memory: Size,
-    /// The size of the deleted files that they hold open, where the scratch folder has no size of its own.
+    /// The size of the deleted files that they hold open. It is measured only where the scratch
+    /// folder is not a file system of fixed size.
     pub unlinked_files: Size,
     pub processes: Vec<i32>,
-    /// Those that have not ended.
-    pub threads: Vec<Thread>,
+    /// The threads that have not ended.
+    pub threads: Vec<ThreadSample>,
     /// A count that grows whenever a child is reaped, even one that no sample saw.
     pub reaped: u64,
     /// A count that grows whenever a page has to come from disk.
     pub page_ins: u64,
-    /// Whether other programs want every core.
+    /// Whether other programs are competing for every core.
     pub crowded: bool,
     /// Whether a signal has stopped any of them.
     pub stopped: bool,
 }
 
-impl Sample {
+impl UsageSample {
     pub fn is_asleep(&self) -> bool {
-        !self.threads.iter().any(Thread::is_runnable)
+        !self.threads.iter().any(ThreadSample::is_runnable)
     }
 }
 
 /// What all of a program's threads are doing at one moment.
-pub struct Survey {
+pub struct ThreadSurvey {
     pub busiest: Activity,
     /// A thread that is blocked on stdin.
     pub reader: Option<ThreadId>,
@@ -68,26 +71,26 @@ pub struct ThreadId {
     pub thread: i32,
 }
 
-/// What a program is doing, from the busiest.
+/// What a program is doing, ordered from the busiest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub enum Activity {
     Working,
     Sleeping,
     AwaitingInput,
-    /// It waits for something else, or the system does not tell.
+    /// It is waiting for something else, or the system does not say.
     Unknown,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Thread {
+pub struct ThreadSample {
     pub id: i32,
     pub state: ThreadState,
     /// Its time in the run queue so far.
     pub delay: Duration,
 }
 
-impl Thread {
+impl ThreadSample {
     pub fn is_runnable(&self) -> bool {
         matches!(self.state, ThreadState::Runnable { .. })
     }
@@ -101,7 +104,7 @@ pub enum ThreadState {
     Uninterruptible,
     /// On a core, or waiting for one.
     Runnable {
-        /// How often it has blocked so far, if the kernel says.
+        /// How many times it has blocked so far, if the kernel reports that.
         times_blocked: Option<u64>,
     },
 }
@@ -110,68 +113,30 @@ pub enum ThreadState {
 pub struct FairClock {
     wall: Duration,
     cpu: Duration,
-    /// As the last sample showed them.
-    threads: HashMap<i32, Thread>,
+    /// The threads as of the last sample.
+    threads: HashMap<i32, ThreadSample>,
     reaped: u64,
     page_ins: u64,
     /// Seconds of wall time that nothing accounts for yet.
     unexplained: f64,
-    /// The same, of intervals in which a thread never blocked. They were stolen, or are a delay that is yet to be reported.
+    /// Like `unexplained`, for intervals in which a thread never blocked. This time was either
+    /// stolen by a virtual machine's host, or is a delay that has not been reported yet.
     unexplained_awake: f64,
     /// Whether any sample of this turn has found the host crowded.
     was_crowded: bool,
-    /// The seconds that were put down to kernel locks.
+    /// The seconds that were attributed to kernel locks.
     lock_wait: f64,
-    /// Whether a wait for a core may yet turn out to account for them.
+    /// Whether a wait for a core may still turn out to account for the unexplained time.
     waiting: bool,
     asleep: Duration,
 }
 
 impl FairClock {
-    /// Takes in a sample from `wall` after the launch, and returns the time charged so far.
-    pub fn advance(&mut self, wall: Duration, sample: &Sample) -> Duration {
-        let delay_before = |thread: &Thread| {
-            self.threads
-                .get(&thread.id)
-                .map_or(Duration::ZERO, |known| known.delay)
-        };
-        let delayed: Duration = sample
-            .threads
-            .iter()
-            .map(|it| it.delay.saturating_sub(delay_before(it)))
-            .sum();
-        let busy = sample.cpu.saturating_sub(self.cpu) + delayed;
-        let gap = (wall - self.wall).as_secs_f64() - busy.as_secs_f64();
-        if gap > 0.0
-            && sample
-                .threads
-                .iter()
-                .any(|thread| self.stayed_awake(thread))
-        {
-            self.unexplained_awake += gap;
-        } else {
-            let repaid = (-gap).clamp(0.0, self.unexplained_awake);
-            self.unexplained_awake -= repaid;
-            self.unexplained = (self.unexplained + gap + repaid).max(-SLACK);
-        }
-
+    /// Adds a sample taken `wall` after the launch, and returns the time charged so far.
+    pub fn advance(&mut self, wall: Duration, sample: &UsageSample) -> Duration {
+        self.add_unexplained_time(wall, sample);
         self.excuse_lock_wait(sample);
-
-        let is_known = |thread: &&Thread| self.threads.contains_key(&thread.id);
-        let mut runnable = sample.threads.iter().filter(|thread| thread.is_runnable());
-        let some_ended = sample.reaped != self.reaped
-            || sample.threads.iter().filter(is_known).count() < self.threads.len();
-        // A thread that ended took its delay with it. On a quiet host there was none to lose.
-        let delay_lost = some_ended && sample.crowded && (self.waiting || !sample.is_asleep());
-        let has_no_process = sample.threads.is_empty();
-        if delay_lost || has_no_process || sample.page_ins > self.page_ins {
-            self.unexplained = self.unexplained.min(0.0);
-        }
-        self.waiting = has_no_process
-            || runnable.any(|thread| sample.crowded || self.wall.is_zero() || is_known(&thread));
-        if !self.waiting && self.unexplained > 0.0 {
-            self.asleep += Duration::from_secs_f64(std::mem::take(&mut self.unexplained));
-        }
+        self.charge_sleep(sample);
 
         self.threads = sample
             .threads
@@ -185,22 +150,75 @@ impl FairClock {
         (self.cpu + self.asleep).min(wall.max(self.cpu))
     }
 
-    /// On a crowded host, puts unexplained time down to a kernel lock if this sample or the last shows a wait for one.
-    fn excuse_lock_wait(&mut self, sample: &Sample) {
+    /// Records the wall time since the last sample that was neither CPU time nor run-queue delay.
+    fn add_unexplained_time(&mut self, wall: Duration, sample: &UsageSample) {
+        let new_delay = |thread: &ThreadSample| match self.threads.get(&thread.id) {
+            Some(before) => thread.delay.saturating_sub(before.delay),
+            None => thread.delay,
+        };
+        let delayed: Duration = sample.threads.iter().map(new_delay).sum();
+        let busy = sample.cpu.saturating_sub(self.cpu) + delayed;
+        let gap = (wall - self.wall).as_secs_f64() - busy.as_secs_f64();
+
+        let any_stayed_awake = sample
+            .threads
+            .iter()
+            .any(|thread| self.stayed_awake(thread));
+        if gap > 0.0 && any_stayed_awake {
+            self.unexplained_awake += gap;
+        } else {
+            let repaid = (-gap).clamp(0.0, self.unexplained_awake);
+            self.unexplained_awake -= repaid;
+            self.unexplained = (self.unexplained + gap + repaid).max(-SLACK);
+        }
+    }
+
+    /// Counts the unexplained time as sleep, once nothing else can account for it.
+    fn charge_sleep(&mut self, sample: &UsageSample) {
+        let is_known = |thread: &ThreadSample| self.threads.contains_key(&thread.id);
+        let surviving = sample
+            .threads
+            .iter()
+            .filter(|thread| is_known(thread))
+            .count();
+        let some_ended = sample.reaped != self.reaped || surviving < self.threads.len();
+        let wanted_a_core = self.waiting || !sample.is_asleep();
+        // The delay of a thread that ended is lost. On a quiet host there was none to lose.
+        let delay_lost = some_ended && sample.crowded && wanted_a_core;
+        let has_no_process = sample.threads.is_empty();
+        let has_read_from_disk = sample.page_ins > self.page_ins;
+        if delay_lost || has_no_process || has_read_from_disk {
+            self.unexplained = self.unexplained.min(0.0);
+        }
+
+        let may_be_delayed = |thread: &ThreadSample| {
+            thread.is_runnable() && (sample.crowded || self.wall.is_zero() || is_known(thread))
+        };
+        self.waiting = has_no_process || sample.threads.iter().any(may_be_delayed);
+        if !self.waiting && self.unexplained > 0.0 {
+            self.asleep += Duration::from_secs_f64(self.unexplained);
+            self.unexplained = 0.0;
+        }
+    }
+
+    /// On a crowded host, attributes unexplained time to a kernel lock if this sample or the
+    /// previous one shows a wait for one.
+    fn excuse_lock_wait(&mut self, sample: &UsageSample) {
         self.was_crowded |= sample.crowded;
         let mut threads = sample.threads.iter().chain(self.threads.values());
         if self.was_crowded && threads.any(|thread| thread.state == ThreadState::Uninterruptible) {
             let excused = self
                 .unexplained
-                .min(MOST_LOCK_WAIT - self.lock_wait)
+                .min(MAX_LOCK_WAIT - self.lock_wait)
                 .max(0.0);
             self.lock_wait += excused;
             self.unexplained -= excused;
         }
     }
 
-    /// Whether `thread` has wanted a core for the whole time since the last sample, or since the start.
-    fn stayed_awake(&self, thread: &Thread) -> bool {
+    /// Whether `thread` has been runnable for the whole time since the last sample, or since the
+    /// start.
+    fn stayed_awake(&self, thread: &ThreadSample) -> bool {
         let ThreadState::Runnable {
             times_blocked: Some(times_blocked),
         } = thread.state
@@ -213,17 +231,18 @@ impl FairClock {
         }
     }
 
-    /// The same for a sample that finds the program waiting for the helper, as it is after a reply.
-    /// Beyond `most_sleep` it was the helper that was kept waiting.
+    /// Like `advance`, for a sample that finds the program waiting for the helper, as it is after a
+    /// reply. At most `max_sleep` is charged as sleep, because any more means that the helper was
+    /// late.
     pub fn advance_with_late_helper(
         &mut self,
         wall: Duration,
-        sample: &Sample,
-        most_sleep: Duration,
+        sample: &UsageSample,
+        max_sleep: Duration,
     ) -> Duration {
-        let most = self.asleep + most_sleep;
+        let max_asleep = self.asleep + max_sleep;
         let charged = self.advance(wall, sample);
-        self.asleep = self.asleep.min(most);
+        self.asleep = self.asleep.min(max_asleep);
         charged.min(self.cpu + self.asleep)
     }
 
@@ -239,32 +258,28 @@ impl FairClock {
     }
 
     /// The wall time of the last sample.
-    pub fn sampled(&self) -> Duration {
+    pub fn last_sample_time(&self) -> Duration {
         self.wall
     }
 
-    /// Where the time went in a turn that ended after `wall`, with `cpu` used and samples due every `interval`.
+    /// The breakdown of a turn that ended after `wall` and used `cpu`, with samples due every
+    /// `interval`.
     pub fn finish(&self, wall: Duration, cpu: Duration, interval: Duration) -> Spent {
         let cpu = cpu.max(self.cpu);
-        // Beyond one interval it was the helper that was kept waiting.
+        // More than one interval without a sample means that the helper was late.
         let unsampled = wall
             .saturating_sub(self.wall)
             .saturating_sub(cpu - self.cpu)
             .min(interval);
         let idle = wall.saturating_sub(cpu);
-        let was_held_up = self.waiting
-            || self
-                .threads
-                .values()
-                .any(|it| it.state == ThreadState::Uninterruptible);
-        let asleep = idle.min(
-            self.asleep
-                + if was_held_up {
-                    Duration::ZERO
-                } else {
-                    unsampled
-                },
-        );
+        let is_on_lock = |thread: &ThreadSample| thread.state == ThreadState::Uninterruptible;
+        let was_held_up = self.waiting || self.threads.values().any(is_on_lock);
+        let final_sleep = if was_held_up {
+            Duration::ZERO
+        } else {
+            unsampled
+        };
+        let asleep = idle.min(self.asleep + final_sleep);
         Spent {
             cpu,
             asleep,
@@ -282,8 +297,8 @@ mod tests {
         Duration::from_millis(millis)
     }
 
-    /// The milliseconds charged after three seconds in which `at` describes each moment.
-    fn charged(at: impl Fn(u64) -> Sample) -> u128 {
+    /// The milliseconds charged after three seconds, where `at` gives the sample for each moment.
+    fn charged(at: impl Fn(u64) -> UsageSample) -> u128 {
         let mut clock = FairClock::default();
         (10..=3000)
             .step_by(10)
@@ -293,11 +308,12 @@ mod tests {
             .as_millis()
     }
 
+    /// A sample whose threads are given as `(id, is runnable, delay)`. Times are in milliseconds.
     fn sample(
         cpu: u64,
         crowded: bool,
         threads: impl IntoIterator<Item = (u64, bool, u64)>,
-    ) -> Sample {
+    ) -> UsageSample {
         let threads = threads.into_iter().map(|(id, is_runnable, delay)| {
             let state = if is_runnable {
                 ThreadState::Runnable {
@@ -306,17 +322,17 @@ mod tests {
             } else {
                 ThreadState::Blocked
             };
-            Thread {
+            ThreadSample {
                 id: id as i32,
                 state,
                 delay: ms(delay),
             }
         });
-        Sample {
+        UsageSample {
             cpu: ms(cpu / 10 * 10),
             crowded,
             threads: threads.collect(),
-            ..Sample::default()
+            ..UsageSample::default()
         }
     }
 
@@ -328,7 +344,8 @@ mod tests {
         );
     }
 
-    /// A thread that has a third of the wall time as CPU time and no delay, until it blocks at the very end.
+    /// The time charged to a thread whose CPU time is a third of the wall time. It has no delay,
+    /// and blocks at the very end.
     fn a_third_of_a_core(times_blocked: impl Fn(u64) -> u64) -> u128 {
         charged(|now| {
             let runnable = ThreadState::Runnable {
@@ -339,14 +356,14 @@ mod tests {
             } else {
                 ThreadState::Blocked
             };
-            Sample {
+            UsageSample {
                 cpu: ms(now / 3),
-                threads: vec![Thread {
+                threads: vec![ThreadSample {
                     id: 1,
                     state,
                     delay: ms(0),
                 }],
-                ..Sample::default()
+                ..UsageSample::default()
             }
         })
     }
@@ -372,16 +389,16 @@ mod tests {
 
     #[test]
     fn up_to_a_second_on_a_kernel_lock_is_free_on_a_crowded_host() {
-        let locked = Thread {
+        let locked = ThreadSample {
             id: 1,
             state: ThreadState::Uninterruptible,
             delay: ms(0),
         };
         let charged_when = |crowded| {
-            charged(|_| Sample {
+            charged(|_| UsageSample {
                 crowded,
                 threads: vec![locked],
-                ..Sample::default()
+                ..UsageSample::default()
             })
         };
         assert!((1999..=2000).contains(&charged_when(true)));

@@ -1,7 +1,8 @@
 //! What a long-lived program is sent, and where its replies end.
 //!
-//! What it prints before it has read a turn's input is never its move. So the input is held back until the
-//! program waits for it (see `readiness`), and output is set aside for as long as the input lies unread in the pipe.
+//! Output that a program prints before it has read a turn's input is never its move. So the input
+//! is held back until the program waits for it (see `readiness`), and output is set aside for as
+//! long as the input is unread in the pipe.
 
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -13,11 +14,11 @@ use regex::bytes::Regex;
 use crate::message::Message;
 use crate::sandbox::{Ending, Exchange};
 
-/// A kit prints this line once before its first turn, and then after each move. So nothing else that its bot prints
-/// can pass for the move, just as when the bot ends after each turn.
+/// A kit prints this line once before its first turn, and then after each move. It stops anything
+/// else that the bot prints from being taken for the move, just as the exit of a per-turn bot does.
 const MARK: &[u8] = b"\x17\n";
 
-const MOST_PATTERNS: usize = 64;
+const MAX_CACHED_PATTERNS: usize = 64;
 
 /// Where the reply to a message ends.
 enum ReplyEnd {
@@ -31,41 +32,41 @@ enum ReplyEnd {
 
 /// How far this turn's input has got.
 #[derive(Clone, Copy, PartialEq)]
-enum Delivery {
+enum InputDelivery {
     HeldBack,
-    /// So many bytes of it are in the pipe, and the program is not known to have read any.
+    /// This many bytes are in the pipe, and the program is not known to have read any.
     Unread(u64),
-    /// What the program prints now is its reply.
+    /// The program has begun to read, so what it prints is its reply.
     Read,
 }
 
-/// What is known of the current process.
+/// What is known about the current process.
 #[derive(Default)]
-struct Speaker {
+struct ProcessHabits {
     uses_marks: bool,
     has_read_input: bool,
 }
 
 pub struct Conversation {
-    /// The helper holds both ends of stdin, so that it can see what is unread and take it back.
+    /// The helper holds both ends of stdin, so that it can see unread input and take it back.
     reader: PipeReader,
     writer: PipeWriter,
     patterns: HashMap<String, Regex>,
-    speaker: Speaker,
+    process: ProcessHabits,
     unsent: VecDeque<u8>,
-    delivery: Delivery,
+    delivery: InputDelivery,
     reply_end: ReplyEnd,
-    /// This turn's further messages.
-    later: VecDeque<(String, ReplyEnd)>,
+    /// The messages of this turn that are still to be sent.
+    later_messages: VecDeque<(String, ReplyEnd)>,
     /// What was printed in this turn before the input was read.
     early_output: Vec<u8>,
-    /// Whether that is part of the first reply after all.
+    /// Whether that early output counts as part of the first reply.
     keeps_banner: bool,
-    /// How much of stdout has been looked at.
+    /// How many bytes of stdout have been scanned.
     scanned: usize,
     reply_ends: Vec<usize>,
     /// Whether the reply has a line that is not blank.
-    has_spoken: bool,
+    has_nonblank_line: bool,
     /// The bytes of this turn's output that have been passed on to the referee.
     passed_on: u64,
 }
@@ -78,16 +79,16 @@ impl Conversation {
             reader,
             writer,
             patterns: HashMap::new(),
-            speaker: Speaker::default(),
+            process: ProcessHabits::default(),
             unsent: VecDeque::new(),
-            delivery: Delivery::Read,
+            delivery: InputDelivery::Read,
             reply_end: ReplyEnd::Move,
-            later: VecDeque::new(),
+            later_messages: VecDeque::new(),
             early_output: Vec::new(),
             keeps_banner: false,
             scanned: 0,
             reply_ends: Vec::new(),
-            has_spoken: false,
+            has_nonblank_line: false,
             passed_on: 0,
         })
     }
@@ -97,19 +98,19 @@ impl Conversation {
         self.reader.as_raw_fd()
     }
 
-    /// What becomes writable when more can be sent, if there is more to send.
+    /// The descriptor to poll for writing, if more input is waiting to be sent.
     pub fn blocked_write_end(&self) -> Option<RawFd> {
         let is_sending = !self.unsent.is_empty() && !self.is_holding_back();
         is_sending.then(|| self.writer.as_raw_fd())
     }
 
     pub fn uses_marks(&self) -> bool {
-        self.speaker.uses_marks
+        self.process.uses_marks
     }
 
-    /// Prepares for a process that has read nothing, and leaves it none of the earlier input.
+    /// Prepares for a new process, and discards any earlier input.
     pub fn begin_process(&mut self) -> io::Result<()> {
-        self.speaker = Speaker::default();
+        self.process = ProcessHabits::default();
         self.take_back_input()
     }
 
@@ -122,14 +123,14 @@ impl Conversation {
     }
 
     pub fn begin_turn(&mut self, exchange: &Exchange, input: &[u8]) -> Result<(), String> {
-        self.later.clear();
+        self.later_messages.clear();
         self.early_output.clear();
         self.reply_ends.clear();
         self.scanned = 0;
         self.keeps_banner = false;
-        self.has_spoken = false;
+        self.has_nonblank_line = false;
         self.passed_on = 0;
-        self.delivery = Delivery::HeldBack;
+        self.delivery = InputDelivery::HeldBack;
         match exchange {
             Exchange::Move => {
                 self.unsent.extend(input);
@@ -144,11 +145,11 @@ impl Conversation {
             Exchange::Messages(messages) => {
                 for message in messages {
                     let end = self.reply_end_of(message)?;
-                    self.later.push_back((message.send.clone(), end));
+                    self.later_messages.push_back((message.send.clone(), end));
                 }
                 self.reply_end = ReplyEnd::AfterLines(0);
                 self.next_message();
-                if !self.speaker.has_read_input && expects_a_banner(messages) {
+                if !self.process.has_read_input && expects_a_banner(messages) {
                     self.keeps_banner = true;
                     self.release_input();
                 }
@@ -164,7 +165,7 @@ impl Conversation {
         if let Some(known) = self.patterns.get(pattern) {
             return Ok(ReplyEnd::At(known.clone()));
         }
-        if self.patterns.len() >= MOST_PATTERNS {
+        if self.patterns.len() >= MAX_CACHED_PATTERNS {
             self.patterns.clear();
         }
         let compiled = Message::compile(pattern)?;
@@ -173,7 +174,7 @@ impl Conversation {
     }
 
     fn next_message(&mut self) -> bool {
-        let Some((text, end)) = self.later.pop_front() else {
+        let Some((text, end)) = self.later_messages.pop_front() else {
             return false;
         };
         self.unsent.extend(text.as_bytes());
@@ -182,22 +183,22 @@ impl Conversation {
     }
 
     pub fn is_holding_back(&self) -> bool {
-        self.delivery == Delivery::HeldBack
+        self.delivery == InputDelivery::HeldBack
     }
 
     /// Starts to send the input. The caller has set aside all earlier output.
     pub fn release_input(&mut self) {
-        self.delivery = Delivery::Unread(0);
+        self.delivery = InputDelivery::Unread(0);
         self.send();
     }
 
-    /// Sends what fits. A program that does not read holds nobody up.
+    /// Sends as much as fits in the pipe, so a program that does not read cannot block the helper.
     fn send(&mut self) {
         while !self.unsent.is_empty()
             && let Ok(length @ 1..) = self.writer.write(self.unsent.as_slices().0)
         {
             self.unsent.drain(..length);
-            if let Delivery::Unread(sent) = &mut self.delivery {
+            if let InputDelivery::Unread(sent) = &mut self.delivery {
                 *sent += length as u64;
             }
         }
@@ -208,29 +209,29 @@ impl Conversation {
     }
 
     fn note_input_read(&mut self) {
-        self.delivery = Delivery::Read;
-        self.speaker.has_read_input = true;
+        self.delivery = InputDelivery::Read;
+        self.process.has_read_input = true;
     }
 
     /// Whether the program has begun to read this turn's input.
     pub fn has_read_this_turn(&mut self) -> bool {
-        if let Delivery::Unread(sent) = self.delivery {
+        if let InputDelivery::Unread(sent) = self.delivery {
             let is_empty_turn = sent == 0 && self.unsent.is_empty();
             if is_empty_turn || self.bytes_in_pipe() < sent {
                 self.note_input_read();
             }
         }
-        self.delivery == Delivery::Read
+        self.delivery == InputDelivery::Read
     }
 
     /// Whether the process has yet to read any input at all.
     pub fn is_still_starting(&mut self) -> bool {
-        // A banner that has gone into a reply would be missing from the next turn's.
+        // A banner that was used in one reply would be missing from the next turn's reply.
         let has_used_its_banner = self.keeps_banner && self.scanned > 0;
-        !self.has_read_this_turn() && !self.speaker.has_read_input && !has_used_its_banner
+        !self.has_read_this_turn() && !self.process.has_read_input && !has_used_its_banner
     }
 
-    /// Takes what is in `stdout` out of the reply.
+    /// Moves the content of `stdout` to the early output, so that it is not part of the reply.
     pub fn set_aside(&mut self, stdout: &mut Vec<u8>) {
         if stdout.is_empty() {
             return;
@@ -238,7 +239,7 @@ impl Conversation {
         let expects_marks = matches!(self.reply_end, ReplyEnd::Move);
         for line in stdout.split_inclusive(|&byte| byte == b'\n') {
             let unmarked = line.strip_suffix(MARK).filter(|_| expects_marks);
-            self.speaker.uses_marks |= unmarked.is_some();
+            self.process.uses_marks |= unmarked.is_some();
             self.early_output.extend(unmarked.unwrap_or(line));
         }
         stdout.clear();
@@ -257,7 +258,8 @@ impl Conversation {
         self.passed_on += bytes;
     }
 
-    /// Goes as far as what the program has printed allows. Says how the step ends, if it does.
+    /// Advances the exchange as far as the program's output allows. Returns the ending once there
+    /// is one.
     pub fn advance(&mut self, stdout: &mut Vec<u8>) -> Option<Ending> {
         loop {
             if !self.is_holding_back() {
@@ -269,10 +271,13 @@ impl Conversation {
             if self.is_holding_back() || !self.unsent.is_empty() {
                 return None;
             }
+
             match &mut self.reply_end {
                 ReplyEnd::Move => return self.find_move(stdout),
                 ReplyEnd::LineBreak => {
-                    stdout.ends_with(b"\n").then_some(())?;
+                    if !stdout.ends_with(b"\n") {
+                        return None;
+                    }
                     self.scanned = stdout.len();
                     return Some(Ending::Answered);
                 }
@@ -282,11 +287,12 @@ impl Conversation {
                         *left -= 1;
                     }
                 }
-                ReplyEnd::At(pattern) => {
-                    while !pattern.is_match(without_line_end(next_line(stdout, &mut self.scanned)?))
-                    {
+                ReplyEnd::At(pattern) => loop {
+                    let line = next_line(stdout, &mut self.scanned)?;
+                    if pattern.is_match(without_line_end(line)) {
+                        break;
                     }
-                }
+                },
             }
             self.reply_ends.push(self.scanned);
             if !self.next_message() {
@@ -301,27 +307,28 @@ impl Conversation {
             if line.ends_with(MARK) {
                 stdout.drain(self.scanned - MARK.len()..self.scanned);
                 self.scanned -= MARK.len();
-                if self.speaker.uses_marks {
+                if self.process.uses_marks {
                     return Some(Ending::Answered);
                 }
-                self.speaker.uses_marks = true;
+                self.process.uses_marks = true;
             } else if !line.trim_ascii().is_empty() {
                 has_new_lines = true;
-                self.has_spoken = true;
+                self.has_nonblank_line = true;
             }
         }
-        (has_new_lines && !self.speaker.uses_marks).then_some(Ending::Printed)
+        (has_new_lines && !self.process.uses_marks).then_some(Ending::Printed)
     }
 
-    /// Whether it has read its whole turn and printed lines, none of which was a move.
+    /// Whether the program has read all its input and printed lines, none of which was a move.
     pub fn may_have_finished(&self) -> bool {
-        self.has_spoken
-            && !self.speaker.uses_marks
+        self.has_nonblank_line
+            && !self.process.uses_marks
             && self.unsent.is_empty()
             && self.bytes_in_pipe() == 0
     }
 
-    /// Takes the lines that have been looked at, and where the replies among them end.
+    /// Removes the scanned lines from `stdout`. Returns them, and the offset at which each reply
+    /// ends.
     pub fn take_reply(&mut self, stdout: &mut Vec<u8>) -> (Vec<u8>, Vec<usize>) {
         let rest = stdout.split_off(std::mem::take(&mut self.scanned));
         let reply = std::mem::replace(stdout, rest);
@@ -329,8 +336,8 @@ impl Conversation {
     }
 }
 
-/// Whether what a new process prints unasked belongs to the reply to the first of its `messages`: if that sends
-/// nothing, or is a handshake, which the reply with the move comes after.
+/// Whether a new process's unprompted output belongs to the reply to the first message. It does if
+/// that message sends nothing, or if it is a handshake that a later reply follows.
 fn expects_a_banner(messages: &[Message]) -> bool {
     let has_reply = |message: &Message| message.lines != Some(0);
     let Some((first, later)) = messages.split_first() else {
@@ -339,10 +346,11 @@ fn expects_a_banner(messages: &[Message]) -> bool {
     has_reply(first) && (first.send.is_empty() || later.iter().any(has_reply))
 }
 
-/// The whole line that starts at `scanned`, which moves past it.
+/// Returns the complete line that starts at `scanned`, and advances `scanned` past it.
 fn next_line<'a>(stdout: &'a [u8], scanned: &mut usize) -> Option<&'a [u8]> {
     let rest = &stdout[*scanned..];
-    let line = &rest[..=rest.iter().position(|&byte| byte == b'\n')?];
+    let line_break = rest.iter().position(|&byte| byte == b'\n')?;
+    let line = &rest[..=line_break];
     *scanned += line.len();
     Some(line)
 }

@@ -1,5 +1,7 @@
-//! The copy of a program's files in its scratch folder: making each piece, and telling whether it is still as made.
+//! The copy of a program's files in its scratch folder: creating each entry, and detecting changes
+//! to it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -11,36 +13,36 @@ use super::os;
 use crate::sandbox::Program;
 
 const PAGE: u64 = 4096;
-/// The time that every piece bears: the start of 2020, since some tools refuse times before 1980.
+/// The timestamp of every entry: the start of 2020. Some tools reject times before 1980.
 pub const FIXED_TIME: i64 = 1_577_836_800;
 
 /// A file, folder or link that the scratch folder starts with.
-pub struct Piece {
+pub struct ScratchEntry {
     pub path: PathBuf,
-    pub kind: PieceKind,
-    /// How it was when it was last made.
-    stamp: Stamp,
+    pub kind: ScratchEntryKind,
+    /// Its metadata when it was last created or restored.
+    stamp: FileStamp,
     /// Whether a folder with that stamp is known to be unchanged without listing it.
     stamp_suffices: bool,
-    /// The number under which the kernel reports its changes.
+    /// Its inotify watch descriptor.
     pub watch: Option<i32>,
 }
 
-pub enum PieceKind {
-    /// With the names that it starts with, in order.
+pub enum ScratchEntryKind {
+    /// A folder, with the sorted names that it starts with.
     Folder(Vec<OsString>),
     Link(PathBuf),
     File {
         source: PathBuf,
         length: u64,
         mode: u32,
-        /// The open copy and what it should hold, where those are compared after each turn.
+        /// The open copy and its expected content, if the two are compared after each turn.
         kept: Option<(File, Vec<u8>)>,
     },
 }
 
 #[derive(Default, PartialEq)]
-struct Stamp {
+struct FileStamp {
     inode: u64,
     mode: u32,
     /// In seconds and nanoseconds.
@@ -48,21 +50,21 @@ struct Stamp {
     changed: (i64, i64),
 }
 
-impl From<Metadata> for Stamp {
-    fn from(about: Metadata) -> Self {
+impl From<Metadata> for FileStamp {
+    fn from(metadata: Metadata) -> Self {
         Self {
-            inode: about.ino(),
-            mode: about.mode(),
-            modified: (about.mtime(), about.mtime_nsec()),
-            changed: (about.ctime(), about.ctime_nsec()),
+            inode: metadata.ino(),
+            mode: metadata.mode(),
+            modified: (metadata.mtime(), metadata.mtime_nsec()),
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
         }
     }
 }
 
-impl Stamp {
-    /// Whether any later change will get another time. File times follow a clock that ticks every few milliseconds,
-    /// or every second or two where they have no fraction.
-    fn is_too_old_to_recur(&self) -> bool {
+impl FileStamp {
+    /// Whether any later change is sure to get a different timestamp. File times advance every few
+    /// milliseconds, or every second or two on file systems that store no fraction.
+    fn is_older_than_clock_tick(&self) -> bool {
         let (seconds, nanos) = self.changed;
         let tick = Duration::from_millis(if nanos == 0 { 2500 } else { 50 });
         let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanos as u32);
@@ -70,87 +72,99 @@ impl Stamp {
     }
 }
 
-/// The pieces of `program`'s scratch folder at `top`, each folder before what it holds.
-pub fn pieces(program: &Program, top: &Path) -> io::Result<Vec<Piece>> {
-    let mut kinds =
-        std::collections::BTreeMap::from([(top.to_path_buf(), PieceKind::Folder(Vec::new()))]);
-    let mut folders = Vec::from_iter(
-        program
-            .files
-            .clone()
-            .map(|source| (source, top.to_path_buf())),
-    );
+/// Every file and folder in `source`, by its path in the copy at `top`.
+fn list_source(source: &Path, top: &Path) -> io::Result<BTreeMap<PathBuf, ScratchEntryKind>> {
+    let mut kinds = BTreeMap::new();
+    let mut folders = vec![(source.to_path_buf(), top.to_path_buf())];
     while let Some((source, copy)) = folders.pop() {
         for entry in fs::read_dir(source)? {
             let entry = entry?;
-            let about = entry.metadata()?;
+            let metadata = entry.metadata()?;
             let source = entry.path();
             let copy = copy.join(entry.file_name());
-            if about.is_dir() {
-                kinds.insert(copy.clone(), PieceKind::Folder(Vec::new()));
+            if metadata.is_dir() {
+                kinds.insert(copy.clone(), ScratchEntryKind::Folder(Vec::new()));
                 folders.push((source, copy));
-            } else if about.is_file() {
-                kinds.insert(
-                    copy,
-                    PieceKind::File {
-                        source,
-                        length: about.len(),
-                        mode: about.mode(),
-                        kept: None,
-                    },
-                );
+            } else if metadata.is_file() {
+                let file = ScratchEntryKind::File {
+                    source,
+                    length: metadata.len(),
+                    mode: metadata.mode(),
+                    kept: None,
+                };
+                kinds.insert(copy, file);
             }
         }
     }
-    let wanted = program
+    Ok(kinds)
+}
+
+/// The entries of `program`'s scratch folder at `top`. Each folder comes before its contents.
+pub fn entries(program: &Program, top: &Path) -> io::Result<Vec<ScratchEntry>> {
+    let mut kinds = match &program.files {
+        Some(source) => list_source(source, top)?,
+        None => BTreeMap::new(),
+    };
+    kinds.insert(top.to_path_buf(), ScratchEntryKind::Folder(Vec::new()));
+
+    let result_folders = program
         .results
         .iter()
         .filter_map(|name| name.strip_suffix('/'))
         .map(Path::new);
-    for folder in wanted.chain([&*program.start_in]).flat_map(Path::ancestors) {
+    for folder in result_folders
+        .chain([&*program.start_in])
+        .flat_map(Path::ancestors)
+    {
         kinds
             .entry(top.join(folder))
-            .or_insert(PieceKind::Folder(Vec::new()));
+            .or_insert(ScratchEntryKind::Folder(Vec::new()));
     }
     for target in program.links.iter().map(|name| top.join(name)) {
         let link = top
             .join(&program.start_in)
             .join(target.file_name().unwrap_or_default());
-        kinds.entry(link).or_insert(PieceKind::Link(target));
+        kinds.entry(link).or_insert(ScratchEntryKind::Link(target));
     }
-    for path in kinds.keys().skip(1).cloned().collect::<Vec<_>>() {
-        if let Some(PieceKind::Folder(names)) =
-            path.parent().and_then(|parent| kinds.get_mut(parent))
+
+    // List each entry in its parent. The first path is `top` itself.
+    let paths: Vec<PathBuf> = kinds.keys().skip(1).cloned().collect();
+    for path in paths {
+        let parent = path.parent().and_then(|parent| kinds.get_mut(parent));
+        if let Some(ScratchEntryKind::Folder(names)) = parent
+            && let Some(name) = path.file_name()
         {
-            names.extend(path.file_name().map(Into::into));
+            names.push(name.into());
         }
     }
-    let piece = |(path, kind)| Piece {
+
+    let entry = |(path, kind)| ScratchEntry {
         path,
         kind,
-        stamp: Stamp::default(),
+        stamp: FileStamp::default(),
         stamp_suffices: false,
         watch: None,
     };
-    Ok(kinds.into_iter().map(piece).collect())
+    Ok(kinds.into_iter().map(entry).collect())
 }
 
-impl Piece {
-    /// The room that it takes.
+impl ScratchEntry {
+    /// The disk space that the entry takes.
     pub fn size(&self) -> u64 {
-        if let PieceKind::File { length, .. } = self.kind {
+        if let ScratchEntryKind::File { length, .. } = self.kind {
             length.next_multiple_of(PAGE)
         } else {
             0
         }
     }
 
-    /// Makes it, where nothing has its name. With `keep`, a file stays open and its content in memory.
+    /// Creates the entry, which must not exist. With `keep`, a file stays open and its content
+    /// stays in memory.
     pub fn make(&mut self, keep: bool) -> io::Result<()> {
         match &mut self.kind {
-            PieceKind::Folder(_) => fs::DirBuilder::new().mode(0o700).create(&self.path),
-            PieceKind::Link(target) => symlink(target, &self.path),
-            PieceKind::File {
+            ScratchEntryKind::Folder(_) => fs::DirBuilder::new().mode(0o700).create(&self.path),
+            ScratchEntryKind::Link(target) => symlink(target, &self.path),
+            ScratchEntryKind::File {
                 source, mode, kept, ..
             } => {
                 let mut copy = File::options()
@@ -159,49 +173,57 @@ impl Piece {
                     .mode(*mode)
                     .open(&self.path)?;
                 io::copy(&mut File::open(&*source)?, &mut copy)?;
-                *kept = keep
-                    .then(|| io::Result::Ok((File::open(&self.path)?, fs::read(&*source)?)))
-                    .transpose()?;
+                *kept = if keep {
+                    Some((File::open(&self.path)?, fs::read(&*source)?))
+                } else {
+                    None
+                };
                 Ok(())
             }
         }
     }
 
-    /// Takes it as it is now for how it should be. Its times are fixed, so that no turn leaves a message in them.
-    pub fn settle(&mut self) -> io::Result<()> {
+    /// Records the entry's current state as the expected one. Its times are reset first, so that a
+    /// turn cannot pass information to the next through them.
+    pub fn record_state(&mut self) -> io::Result<()> {
         os::fix_times(&self.path);
         self.stamp = fs::symlink_metadata(&self.path)?.into();
         self.stamp_suffices = false;
         Ok(())
     }
 
-    /// Whether it is the very file, folder or link that was made.
+    /// Whether the entry is still the same inode, of the same type, that was created.
     pub fn is_in_place(&self) -> bool {
-        let kind = |mode: u32| mode >> 12;
-        fs::symlink_metadata(&self.path).is_ok_and(|it| {
-            (it.ino(), kind(it.mode())) == (self.stamp.inode, kind(self.stamp.mode))
-        })
-    }
-
-    /// Whether it is as it was settled. Times alone cannot tell: they are coarse, and miss writes through a mapping.
-    pub fn is_unchanged(&mut self) -> bool {
-        let Ok(about) = fs::symlink_metadata(&self.path) else {
+        let Ok(metadata) = fs::symlink_metadata(&self.path) else {
             return false;
         };
-        let length = about.len();
-        if Stamp::from(about) != self.stamp {
+        let file_type = |mode: u32| mode >> 12;
+        metadata.ino() == self.stamp.inode
+            && file_type(metadata.mode()) == file_type(self.stamp.mode)
+    }
+
+    /// Whether the entry is unchanged since `record_state`. Timestamps are not enough: they are
+    /// coarse, and miss writes through a memory mapping.
+    pub fn is_unchanged(&mut self) -> bool {
+        let Ok(metadata) = fs::symlink_metadata(&self.path) else {
+            return false;
+        };
+        let length = metadata.len();
+        if FileStamp::from(metadata) != self.stamp {
             return false;
         }
         match &self.kind {
-            PieceKind::Folder(_) if self.stamp_suffices => true,
-            PieceKind::Folder(names) => {
-                let stamp_is_old = self.stamp.is_too_old_to_recur();
+            ScratchEntryKind::Folder(_) if self.stamp_suffices => true,
+            ScratchEntryKind::Folder(names) => {
+                let stamp_is_old = self.stamp.is_older_than_clock_tick();
                 let is_unchanged = holds_exactly(&self.path, names);
                 self.stamp_suffices = stamp_is_old && is_unchanged;
                 is_unchanged
             }
-            PieceKind::Link(target) => fs::read_link(&self.path).is_ok_and(|to| to == *target),
-            PieceKind::File {
+            ScratchEntryKind::Link(target) => {
+                fs::read_link(&self.path).is_ok_and(|to| to == *target)
+            }
+            ScratchEntryKind::File {
                 kept: Some((copy, bytes)),
                 ..
             } => {
@@ -210,7 +232,7 @@ impl Piece {
                     && copy.read_exact_at(&mut now, 0).is_ok()
                     && now == *bytes
             }
-            PieceKind::File { source, .. } => {
+            ScratchEntryKind::File { source, .. } => {
                 fs::read(&self.path).is_ok_and(|now| fs::read(source).ok() == Some(now))
             }
         }

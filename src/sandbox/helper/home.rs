@@ -1,4 +1,5 @@
-//! The files that a helper keeps beside the scratch folder, where an isolated program cannot change them.
+//! The files that a helper keeps next to the scratch folder, where an isolated program cannot
+//! change them.
 
 use std::fs::File;
 use std::io;
@@ -6,15 +7,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::os;
-use crate::disk::Slate;
+use crate::disk::RewritableFile;
 
 pub struct HomeFiles {
-    state: Slate,
-    /// When the turn's time will be up if all of it is charged from now on, in milliseconds since 1970.
-    deadline: Slate,
+    state: RewritableFile,
+    /// The time at which the turn's limit is reached if everything from now on is charged, in
+    /// milliseconds since 1970.
+    deadline: RewritableFile,
     deadline_is_set: bool,
-    /// An empty file that is as old as those in the scratch folder, so that a cleaner which takes them takes it too.
-    /// A file that is missing from the scratch folder proves nothing, since the program may have removed it.
+    /// An empty file with the same timestamp as the files in the scratch folder. A cleaner of
+    /// temporary files that removes those removes this one too. A file missing from the scratch
+    /// folder proves nothing by itself, because the program may have removed it.
     canary: PathBuf,
 }
 
@@ -24,8 +27,8 @@ impl HomeFiles {
         File::create_new(&canary)?;
         os::fix_times(&canary);
         Ok(Self {
-            state: Slate::create(home.join("state.json"))?,
-            deadline: Slate::create(home.join("deadline"))?,
+            state: RewritableFile::create(home.join("state.json"))?,
+            deadline: RewritableFile::create(home.join("deadline"))?,
             deadline_is_set: false,
             canary,
         })
@@ -57,13 +60,12 @@ impl HomeFiles {
     }
 
     fn write_deadline(&mut self, since_1970: Duration) {
-        // A kit can do without it.
-        let _ = self
-            .deadline
-            .write(format!("{:<15}\n", since_1970.as_millis()).as_bytes());
+        // A failure is harmless, because kits work without the deadline.
+        let line = format!("{:<15}\n", since_1970.as_millis());
+        let _ = self.deadline.write(line.as_bytes());
     }
 
-    /// Whether the host has left them alone. Only a process outside a jail can tell.
+    /// Whether the host has left these files alone. Only a process outside a jail can tell.
     pub fn are_in_place(&self) -> bool {
         self.canary.exists() && self.state.is_in_place()
     }

@@ -1,46 +1,48 @@
-//! The CPU time of a program's processes, shared out among the turns that they live through.
+//! Divides the CPU time of a program's processes among the turns that they live through.
 
 use std::time::Duration;
 
-use super::clock::{FairClock, Sample};
+use super::clock::{FairClock, UsageSample};
 use super::os;
 
 #[derive(Default)]
-pub struct Meter {
-    /// Of the turn that is under way.
+pub struct CpuMeter {
+    /// The clock of the current turn.
     pub clock: FairClock,
     /// The CPU time of orphans that the helper has reaped.
     pub orphans: Duration,
-    /// For how long the program has run since the last sample.
+    /// How long the program has run since the last sample.
     pub unsampled: Duration,
-    /// What earlier turns were charged, or excused.
+    /// The CPU time that earlier turns were charged or excused.
     settled: Duration,
-    /// The processes of the last sample, and the CPU time of those that had ended by then.
+    /// The processes in the last sample.
     living: Vec<i32>,
+    /// The CPU time of the processes that had ended by the last sample.
     ended: Duration,
 }
 
-impl Meter {
+impl CpuMeter {
     /// Counts a process that no sample has seen yet.
     pub fn note_process(&mut self, id: i32) {
         self.living.push(id);
     }
 
-    /// Notes a sample, and leaves in it only this turn's CPU time.
-    pub fn take_in(&mut self, sample: &mut Sample) {
+    /// Records a sample, and reduces its CPU time to this turn's share.
+    pub fn record_sample(&mut self, sample: &mut UsageSample) {
         self.living = std::mem::take(&mut sample.processes);
         self.ended = sample.cpu_of_ended + self.orphans;
         self.unsampled = Duration::ZERO;
         sample.cpu = self.of_this_turn(sample.cpu);
     }
 
-    /// This turn's share of `total`, which leaves out the orphans.
+    /// This turn's CPU time, given the processes' `total`. Orphans are added to that total here.
     pub fn of_this_turn(&self, total: Duration) -> Duration {
         (total + self.orphans).saturating_sub(self.settled)
     }
 
-    /// This turn's CPU time without a sample, unless one is needed. A process that is new is charged once one sees it.
-    pub fn glance(&self) -> Option<Duration> {
+    /// This turn's CPU time without a full sample, or `None` if a sample is needed. A new process
+    /// is charged only once a sample has seen it.
+    pub fn quick_cpu_time(&self) -> Option<Duration> {
         let living = self
             .living
             .iter()

@@ -1,7 +1,7 @@
 //! The helper process: it isolates itself once, then serves launches until its socket closes.
 //!
-//! That socket is its lifeline. However Botbout ends, the kernel closes it, and the helper kills what it started.
-//! Its folder is the referee's to remove, so however far set-up gets, failing removes nothing.
+//! However Botbout ends, the kernel closes that socket, and the helper then kills what it started.
+//! The referee removes the helper's folder, so a failure at any point of set-up removes nothing.
 
 mod clock;
 mod conversation;
@@ -20,6 +20,7 @@ mod scratch;
 mod spawn;
 mod stopwatch;
 mod supervisor;
+mod turn_time;
 mod watch;
 
 use std::io::{self, BufReader};
@@ -35,29 +36,29 @@ pub use os::kill_session;
 use portable as os;
 
 use super::Level;
-use super::wire::{self, Reply, Request, Spec};
+use super::wire::{self, HelperReply, HelperRequest, HelperSpec};
 use supervisor::Supervisor;
 
 /// The helper's stdin is its socket to the referee.
 const REQUEST_SOCKET: RawFd = 0;
-/// What [`poll`] ignores.
+/// A descriptor that [`poll`] ignores.
 const NO_DESCRIPTOR: RawFd = -1;
 
-/// The whole life of a helper.
+/// The helper's entry point.
 pub fn main() -> ExitCode {
     // SAFETY: nothing else in this process uses that descriptor.
     let socket = unsafe { UnixStream::from_raw_fd(REQUEST_SOCKET) };
     let mut requests = BufReader::new(&socket);
-    let Ok((spec, _)) = wire::receive::<Spec>(&mut requests) else {
+    let Ok((spec, _)) = wire::receive::<HelperSpec>(&mut requests) else {
         return ExitCode::FAILURE;
     };
+
     detach(spec.level);
     match Supervisor::new(spec) {
-        Err(error) => drop(wire::send(
-            &socket,
-            &Err::<(), _>(crate::text::os_error(&error)),
-            &[],
-        )),
+        Err(error) => {
+            let answer: Result<u64, String> = Err(crate::text::os_error(&error));
+            let _ = wire::send(&socket, &answer, &[]);
+        }
         Ok(mut supervisor) => {
             // However serving ends, the referee sees the socket close.
             let _ = serve(&mut supervisor, &mut requests);
@@ -75,18 +76,18 @@ fn serve(supervisor: &mut Supervisor, requests: &mut BufReader<&UnixStream>) -> 
         if requests.buffer().is_empty() {
             supervisor.await_request();
         }
-        let (request, bodies) = wire::receive::<Request>(requests)?;
+        let (request, bodies) = wire::receive::<HelperRequest>(requests)?;
         let reply = match request {
-            Request::Turn(step) => {
-                supervisor.run_turn(&step, bodies.first().map_or(&[], Vec::as_slice))
+            HelperRequest::Turn(turn) => {
+                supervisor.run_turn(&turn, bodies.first().map_or(&[], Vec::as_slice))
             }
-            Request::Resume { time } => supervisor.resume_turn(time),
-            Request::Leftovers => Ok(supervisor.leftovers()),
-            Request::EndProcess => {
+            HelperRequest::Resume { time } => supervisor.resume_turn(time),
+            HelperRequest::Leftovers => Ok(supervisor.leftovers()),
+            HelperRequest::EndProcess => {
                 supervisor.end_process()?;
                 continue;
             }
-            Request::RestoreScratch => {
+            HelperRequest::RestoreScratch => {
                 supervisor.restore_scratch()?;
                 continue;
             }
@@ -99,32 +100,26 @@ fn serve(supervisor: &mut Supervisor, requests: &mut BufReader<&UnixStream>) -> 
     }
 }
 
-fn send_reply(socket: &UnixStream, reply: Reply) -> io::Result<()> {
-    let launch = match &reply {
-        Ok(launch) => Some(launch),
-        Err(failure) => failure.launch(),
+fn send_reply(socket: &UnixStream, mut reply: HelperReply) -> io::Result<()> {
+    let Some(launch) = wire::launch_in(&mut reply) else {
+        return wire::send(socket, &reply, &[]);
     };
-    let mut bodies: Vec<&[u8]> = Vec::new();
-    if let Some(launch) = launch {
-        bodies.extend([&launch.stdout[..], &launch.stderr[..]]);
-        bodies.extend(
-            launch
-                .results
-                .iter()
-                .flat_map(|(name, bytes)| [name.as_bytes(), bytes]),
-        );
+    let stdout = std::mem::take(&mut launch.stdout);
+    let stderr = std::mem::take(&mut launch.stderr);
+    let results = std::mem::take(&mut launch.results);
+
+    let mut bodies: Vec<&[u8]> = vec![&stdout, &stderr];
+    for (name, bytes) in &results {
+        bodies.push(name.as_bytes());
+        bodies.push(bytes);
     }
     wire::send(socket, &reply, &bodies)
 }
 
-/// Sheds what the organiser's shell passed down: the terminal, open files, ignored signals and the umask.
+/// Drops what was inherited from the organiser's shell: the terminal, open files, ignored signals
+/// and the umask.
 fn detach(level: Level) {
-    let inherited: Vec<i32> = std::fs::read_dir("/dev/fd")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|it| it.file_name().to_str()?.parse().ok())
-        .collect();
+    let inherited = numbered_entries("/dev/fd");
     // SAFETY: this process owns no descriptor above 2 yet, and has one thread.
     unsafe {
         for descriptor in inherited.into_iter().filter(|&descriptor| descriptor > 2) {
@@ -133,7 +128,8 @@ fn detach(level: Level) {
         for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
             libc::signal(signal, libc::SIG_DFL);
         }
-        // Slurm sends this two seconds before it suspends a job, and only isolation tells that from a bot's own.
+        // Slurm sends SIGTSTP two seconds before it suspends a job. Without isolation, that cannot
+        // be told apart from a signal that the bot sent itself.
         if level == Level::Basic {
             libc::signal(libc::SIGTSTP, libc::SIG_IGN);
         }
@@ -143,12 +139,24 @@ fn detach(level: Level) {
     let _ = nix::sys::signal::SigSet::empty().thread_set_mask();
 }
 
+/// The entries of `folder` whose names are numbers. Empty if the folder cannot be read.
+fn numbered_entries(folder: &str) -> Vec<i32> {
+    let Ok(entries) = std::fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    entries
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
+}
+
 /// Sends a signal to a process, or to a group if `id` is negative.
 pub fn signal(id: i32, signal: i32) {
     os::kill(id, signal);
 }
 
-/// Which of the descriptors become ready for their events, or closed, within `timeout`. Negative ones are ignored.
+/// For each descriptor, whether it becomes ready for its events or closes within `timeout`.
+/// Negative descriptors are ignored.
 pub fn poll<const N: usize>(descriptors: [(RawFd, i16); N], timeout: Duration) -> [bool; N] {
     let mut watched = descriptors.map(|(fd, events)| libc::pollfd {
         fd,
@@ -159,7 +167,7 @@ pub fn poll<const N: usize>(descriptors: [(RawFd, i16); N], timeout: Duration) -
     watched.map(|it| it.revents != 0)
 }
 
-/// The last system call's error if `result` is negative.
+/// Turns a negative system call result into the error in `errno`.
 fn checked<T: Default + PartialOrd>(result: T) -> io::Result<T> {
     if result < T::default() {
         Err(io::Error::last_os_error())

@@ -7,19 +7,24 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::sys::termios::{SetArg, cfmakeraw, tcgetattr, tcsetattr};
 
-/// It lasts from turn to turn: a turn ends with its process or its reply, not with its output.
-pub struct Output {
+/// The most that a pipe can hold.
+const MAX_PIPE_BYTES: u64 = 1 << 20;
+
+/// The stream stays open across turns. A turn ends when the process exits or replies, not at the
+/// end of its output.
+pub struct OutputStream {
     reader: File,
     writer: OwnedFd,
     pub bytes: Vec<u8>,
 }
 
-impl Output {
+impl OutputStream {
     pub fn pipe() -> io::Result<Self> {
-        io::pipe().and_then(|(reader, writer)| Self::between(reader.into(), writer.into()))
+        let (reader, writer) = io::pipe()?;
+        Self::between(reader.into(), writer.into())
     }
 
-    /// A terminal that passes every byte on as it is.
+    /// A raw pseudo-terminal, which passes every byte through unchanged.
     pub fn terminal() -> io::Result<Self> {
         let ends = nix::pty::openpty(None, None).map_err(|error| {
             io::Error::other(format!(
@@ -53,15 +58,19 @@ impl Output {
         self.writer.as_fd()
     }
 
-    /// Undoes what the last process may have done to the write end, which all share.
+    /// Resets the write end to blocking. All processes share it, and the last one may have changed
+    /// it.
     pub fn make_blocking(&self) {
         let _ = fcntl(&self.writer, FcntlArg::F_SETFL(OFlag::empty()));
     }
 
-    /// Reads what is there, but no more than a pipe can hold, so that a flood cannot keep the helper here.
+    /// Reads what is available, but at most one full pipe, so that a flood of output cannot keep
+    /// the helper here.
     pub fn drain(&mut self) {
-        // It ends in "would block", with what was read kept.
-        let _ = (&self.reader).take(1 << 20).read_to_end(&mut self.bytes);
+        // The read ends with a "would block" error, and keeps what it has read.
+        let _ = (&self.reader)
+            .take(MAX_PIPE_BYTES)
+            .read_to_end(&mut self.bytes);
     }
 
     /// Reads once, which is all that a short reply needs.

@@ -1,6 +1,8 @@
-//! The helper on systems other than Linux: the basic level, with a wall clock, rlimits and a process group.
+//! The helper on systems other than Linux. It offers only the basic level, with a wall clock,
+//! rlimits and a process group.
 //!
-//! Nothing is sampled here, so memory is judged after the turn, by the peak that the system reports.
+//! Nothing is sampled here, so memory is checked after the turn, from the peak that the system
+//! reports.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -12,11 +14,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::checked;
-use super::clock::{Activity, Sample, Survey, ThreadId};
+use super::clock::{Activity, ThreadId, ThreadSurvey, UsageSample};
 use super::scratch::{self, Remover, Scratch};
 use crate::limits::Limits;
 use crate::sandbox::Level;
-use crate::sandbox::wire::Spec;
+use crate::sandbox::wire::HelperSpec;
 
 pub const HAS_FAIR_CLOCK: bool = false;
 pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
@@ -29,7 +31,7 @@ pub struct Confinement;
 
 impl Confinement {
     pub fn establish(
-        spec: &Spec,
+        spec: &HelperSpec,
         _files: &[&Path],
         _terminal: Option<BorrowedFd<'_>>,
         scratch: &Scratch,
@@ -42,7 +44,8 @@ impl Confinement {
 
     pub fn enter(&self) -> io::Result<()> {
         // SAFETY: it takes no pointer.
-        checked(unsafe { libc::setpgid(0, 0) }).map(drop)
+        checked(unsafe { libc::setpgid(0, 0) })?;
+        Ok(())
     }
 
     pub fn rlimits(&self) -> Vec<(nix::sys::resource::Resource, u64)> {
@@ -53,8 +56,8 @@ impl Confinement {
 
     pub fn begin_turn(&mut self) {}
 
-    pub fn survey(&self, _spared: Option<i32>) -> Survey {
-        Survey {
+    pub fn survey(&self, _excluded: Option<i32>) -> ThreadSurvey {
+        ThreadSurvey {
             busiest: Activity::Unknown,
             reader: None,
             runs: 0,
@@ -62,10 +65,10 @@ impl Confinement {
     }
 
     pub fn calls(&self) -> RawFd {
-        -1
+        super::NO_DESCRIPTOR
     }
 
-    pub fn vet_call(&mut self, _spared: Option<i32>, _limits: &Limits) {}
+    pub fn vet_call(&mut self, _excluded: Option<i32>, _limits: &Limits) {}
 
     pub fn only_the_host_stopped_it(&self) -> bool {
         false
@@ -79,16 +82,16 @@ impl Confinement {
         false
     }
 
-    pub fn processes(&self, _spared: Option<i32>) -> Vec<i32> {
+    pub fn processes(&self, _excluded: Option<i32>) -> Vec<i32> {
         Vec::new()
     }
 
-    pub fn sample(&mut self, _spared: Option<i32>, _limits: &Limits) -> Option<Sample> {
-        Some(Sample::default())
+    pub fn sample(&mut self, _excluded: Option<i32>, _limits: &Limits) -> Option<UsageSample> {
+        Some(UsageSample::default())
     }
 }
 
-/// What a thread is blocked on cannot be seen here.
+/// These systems do not show what a thread is blocked on, so this type has no values.
 pub enum ReaderThread {}
 
 impl ReaderThread {
@@ -111,7 +114,7 @@ pub fn poll(watched: &mut [libc::pollfd], timeout: Duration) {
     unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as libc::nfds_t, millis) };
 }
 
-/// Runs `become_program` in a child, and returns the child's id or the error that it met.
+/// Runs `become_program` in a child. Returns the child's id, or the error that it reported.
 ///
 /// # Safety
 /// The process must have one thread.
@@ -140,15 +143,15 @@ pub fn cpu_time(_process: i32) -> Option<Duration> {
     None
 }
 
-/// A descriptor that is readable after each SIGCHLD. Reading it never waits.
+/// A non-blocking descriptor that is readable after each SIGCHLD.
 pub fn child_events() -> io::Result<OwnedFd> {
-    let (heard, notifier) = UnixStream::pair()?;
-    heard.set_nonblocking(true)?;
+    let (events, notifier) = UnixStream::pair()?;
+    events.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
-    Ok(heard.into())
+    Ok(events.into())
 }
 
-/// Orphans do not come to the helper here, so it cannot tell.
+/// The helper does not adopt orphans on these systems, so it cannot tell.
 pub fn may_have_descendants() -> bool {
     true
 }
@@ -158,13 +161,13 @@ pub fn kill(id: i32, signal: i32) {
     unsafe { libc::kill(id, signal) };
 }
 
-/// A session's processes cannot be listed here; their CPU limit ends busy ones.
+/// A session's processes cannot be listed on these systems. The CPU limit ends any that stay busy.
 pub fn kill_session(_session: u32) {}
 
-/// There is none here, so a scratch folder is compared with its source.
-pub enum Watcher {}
+/// These systems have no file watcher, so a scratch folder is compared with its source.
+pub enum FileWatcher {}
 
-impl Watcher {
+impl FileWatcher {
     pub fn new() -> Option<Self> {
         None
     }

@@ -1,40 +1,43 @@
 //! A program's processes: starting, freezing, thawing, reaping and killing them.
 //!
-//! Freezing is a SIGSTOP to their process group, which an isolated program can neither leave nor wake.
+//! Freezing sends SIGSTOP to the process group. An isolated program can neither leave that group
+//! nor wake it.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, RawFd};
 use std::time::{Duration, Instant};
 
-use super::clock::Survey;
+use super::clock::ThreadSurvey;
 use super::interpreter::ForkSocket;
-use super::meter::Meter;
-use super::spawn::{Exit, Reaped, Spawner, reap};
+use super::meter::CpuMeter;
+use super::spawn::{ProcessExit, ProgramSpawner, Reaped, reap};
 use super::{os, poll, signal};
 use crate::sandbox::TurnRequest;
 
-/// How long killed processes may take to go. One that the bot made the interpreter's child goes only with the interpreter.
+/// How long killed processes may take to disappear. If the bot made one a child of the interpreter,
+/// it disappears only with the interpreter.
 const KILL_TIMEOUT: Duration = Duration::from_millis(200);
 const KILL_POLL_INTERVAL: Duration = Duration::from_micros(100);
 
 /// What the program's main process is doing. A warm interpreter is not part of the program.
 #[derive(Debug, Clone, Copy)]
 pub enum ProcessState {
-    /// There is none.
+    /// There is no process.
     Absent,
     /// It is in a turn.
     Running,
     /// It is long-lived, has replied, and waits for its next turn.
     Frozen,
-    /// It is long-lived, and ran out of time before it read any input. It is frozen, and is as good as a new process.
+    /// It is long-lived, and ran out of time before it read any input. It is frozen, and can serve
+    /// as a new process.
     StillStarting,
     /// It is long-lived, and ended after its reply. Its next turn reports that.
-    EndedAfterReply(Exit),
+    EndedAfterReply(ProcessExit),
 }
 
 /// The leader of the process group.
-enum Leader {
+enum GroupLeader {
     Program(i32),
     Interpreter(i32, ForkSocket),
 }
@@ -42,21 +45,20 @@ enum Leader {
 pub struct Processes {
     pub confinement: os::Confinement,
     pub state: ProcessState,
-    pub meter: Meter,
-    spawner: Spawner,
-    leader: Option<Leader>,
+    pub meter: CpuMeter,
+    spawner: ProgramSpawner,
+    leader: Option<GroupLeader>,
     child_events: File,
 }
 
 impl Processes {
-    pub fn new(confinement: os::Confinement, spawner: Spawner) -> io::Result<Self> {
+    pub fn new(confinement: os::Confinement, spawner: ProgramSpawner) -> io::Result<Self> {
         let child_events = os::child_events()?.into();
         ignore_stops_of_children();
-        let state = ProcessState::Absent;
         Ok(Self {
             confinement,
-            state,
-            meter: Meter::default(),
+            state: ProcessState::Absent,
+            meter: CpuMeter::default(),
             spawner,
             leader: None,
             child_events,
@@ -74,24 +76,24 @@ impl Processes {
         )
     }
 
-    /// The id of the warm interpreter, which samples and limits leave out.
+    /// The id of the warm interpreter, which is excluded from samples and limits.
     pub fn interpreter(&self) -> Option<i32> {
         match self.leader {
-            Some(Leader::Interpreter(id, _)) => Some(id),
+            Some(GroupLeader::Interpreter(id, _)) => Some(id),
             _ => None,
         }
     }
 
     pub fn fork_socket(&self) -> Option<&ForkSocket> {
         match &self.leader {
-            Some(Leader::Interpreter(_, socket)) => Some(socket),
+            Some(GroupLeader::Interpreter(_, socket)) => Some(socket),
             _ => None,
         }
     }
 
     fn leader_id(&self) -> Option<i32> {
         match self.leader {
-            Some(Leader::Program(id) | Leader::Interpreter(id, _)) => Some(id),
+            Some(GroupLeader::Program(id) | GroupLeader::Interpreter(id, _)) => Some(id),
             None => None,
         }
     }
@@ -101,35 +103,35 @@ impl Processes {
         self.child_events.as_raw_fd()
     }
 
-    pub fn survey(&self) -> Survey {
+    pub fn survey(&self) -> ThreadSurvey {
         self.confinement.survey(self.interpreter())
     }
 
     /// Executes the warm interpreter, which then has to report that it is ready.
     pub fn exec_interpreter(
         &mut self,
-        step: &TurnRequest,
+        turn: &TurnRequest,
         [stdin, stdout, stderr]: [RawFd; 3],
     ) -> io::Result<()> {
         let (socket, far_end) = ForkSocket::pair()?;
         let id = self.spawner.start(
-            step,
+            turn,
             &[stdin, stdout, stderr, far_end.as_raw_fd()],
             &self.confinement,
         )?;
-        self.leader = Some(Leader::Interpreter(id, socket));
+        self.leader = Some(GroupLeader::Interpreter(id, socket));
         Ok(())
     }
 
-    /// Starts the program's main process: as a fork if there is a warm interpreter, and otherwise by executing it.
-    pub fn start(&mut self, step: &TurnRequest, streams: [RawFd; 3]) -> io::Result<()> {
-        self.meter = Meter::default();
+    /// Starts the program's main process. A warm interpreter forks it. Otherwise it is executed.
+    pub fn start(&mut self, turn: &TurnRequest, streams: [RawFd; 3]) -> io::Result<()> {
+        self.meter = CpuMeter::default();
         self.confinement.begin_process();
         match self.fork_socket() {
-            Some(socket) => socket.request_fork(step),
+            Some(socket) => socket.request_fork(turn),
             None => {
-                let id = self.spawner.start(step, &streams, &self.confinement)?;
-                self.leader = Some(Leader::Program(id));
+                let id = self.spawner.start(turn, &streams, &self.confinement)?;
+                self.leader = Some(GroupLeader::Program(id));
                 self.meter.note_process(id);
             }
         }
@@ -151,11 +153,12 @@ impl Processes {
         }
     }
 
-    /// Freezes them again, since a host that resumes a suspended job wakes every process in it.
+    /// Freezes the processes again, because a host that resumes a suspended job wakes all of them.
     pub fn refreeze(&mut self) {
         self.signal_group(libc::SIGSTOP);
-        // They did not wake themselves, so they do not pay.
-        self.meter.settle(self.meter.glance().unwrap_or_default());
+        // They did not wake themselves, so they are not charged for that CPU time.
+        self.meter
+            .settle(self.meter.quick_cpu_time().unwrap_or_default());
     }
 
     fn signal_group(&self, number: i32) {
@@ -164,7 +167,7 @@ impl Processes {
         }
     }
 
-    /// Says whether a child ends within a millisecond.
+    /// Waits up to a millisecond for a child to end, and returns whether one did.
     fn await_child_event(&mut self) -> bool {
         let [has_ended] = poll(
             [(self.child_events(), libc::POLLIN)],
@@ -179,7 +182,7 @@ impl Processes {
     }
 
     /// Reaps the children that have ended, and returns the leader's exit if that is among them.
-    pub fn reap_children(&mut self) -> Option<Exit> {
+    pub fn reap_children(&mut self) -> Option<ProcessExit> {
         self.clear_child_events();
         while let Reaped::Process(id, exit) = reap() {
             if Some(id) == self.leader_id() {
@@ -190,7 +193,7 @@ impl Processes {
         None
     }
 
-    /// Kills what the main process left behind when it ended. Returns how many that were, and their CPU time.
+    /// Kills the processes that the main process left behind. Returns their number and CPU time.
     pub fn kill_leftovers(&mut self) -> (usize, Duration) {
         self.state = ProcessState::Absent;
         match self.interpreter() {
@@ -199,21 +202,23 @@ impl Processes {
                 count => (count, self.kill_all_but(interpreter)),
             },
             None if os::may_have_descendants() => {
-                (self.confinement.processes(None).len(), self.kill_all())
+                let count = self.confinement.processes(None).len();
+                (count, self.kill_all())
             }
             None => {
-                // The group went with its leader, so its id may belong to a stranger by now.
+                // The group ended with its leader, so its id may already belong to another process.
                 self.leader = None;
                 (0, Duration::ZERO)
             }
         }
     }
 
-    /// Kills the program's processes. A warm interpreter, which has run none of its code, is kept if that can be done.
+    /// Kills the program's processes. Keeps a warm interpreter if possible, since it has run none
+    /// of the program's code.
     pub fn kill_program(&mut self) {
         if let ProcessState::Absent | ProcessState::EndedAfterReply(_) = self.state {
             self.state = ProcessState::Absent;
-        } else if let Some(Leader::Interpreter(interpreter, socket)) = &self.leader
+        } else if let Some(GroupLeader::Interpreter(interpreter, socket)) = &self.leader
             && self.signal_all_but(*interpreter)
             && socket.read_report().is_some()
         {
@@ -223,7 +228,8 @@ impl Processes {
         }
     }
 
-    /// Kills every process, a warm interpreter included, and waits until they are gone. Returns their CPU time.
+    /// Kills every process, including a warm interpreter, and waits until they are gone. Returns
+    /// their CPU time.
     pub fn kill_all(&mut self) -> Duration {
         self.signal_group(libc::SIGKILL);
         self.leader = None;
@@ -235,7 +241,7 @@ impl Processes {
                 Reaped::NoChildren => return cpu,
                 Reaped::AllRunning if self.await_child_event() => {}
                 Reaped::AllRunning => {
-                    // Only at the basic level can any have left the group.
+                    // A process can leave the group only at the basic level.
                     for id in self.confinement.processes(None) {
                         signal(id, libc::SIGKILL);
                     }
@@ -244,12 +250,15 @@ impl Processes {
         }
     }
 
-    /// The same, but keeps `interpreter` if it can, which must have reported on the process that it forked.
-    /// A bot that asks the simulator leaves a process behind in every turn, and warming up can take longer than the turn.
+    /// Like `kill_all`, but keeps `interpreter` if possible. The interpreter must already have
+    /// reported on the process that it forked.
+    ///
+    /// This matters because a bot that uses the simulator leaves a process behind in every turn,
+    /// and warming up can take longer than the turn.
     fn kill_all_but(&mut self, interpreter: i32) -> Duration {
         let started = Instant::now();
         let mut cpu = Duration::ZERO;
-        // Whatever still runs has an ancestor that only the helper can reap, so none is overlooked.
+        // Every running process has an ancestor that only the helper can reap, so none is missed.
         while self.signal_all_but(interpreter) {
             std::thread::sleep(KILL_POLL_INTERVAL);
             let mut interpreter_ended = false;
@@ -270,7 +279,7 @@ impl Processes {
 
     /// Sends SIGKILL to the others in the group of `interpreter`. Returns whether there were any.
     fn signal_all_but(&self, interpreter: i32) -> bool {
-        // Frozen, they can neither fork nor free an id for a stranger to take.
+        // While frozen they cannot fork, or exit and let an unrelated process take their id.
         self.signal_group(libc::SIGSTOP);
         let others = self.confinement.processes(Some(interpreter));
         for &id in &others {
@@ -281,7 +290,7 @@ impl Processes {
     }
 }
 
-/// Freezing and thawing a child would each send a SIGCHLD.
+/// Turns off the SIGCHLD that each freeze and thaw of a child would otherwise send.
 fn ignore_stops_of_children() {
     // SAFETY: the action is the one that is installed, with one more flag.
     unsafe {

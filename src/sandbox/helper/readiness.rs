@@ -1,23 +1,25 @@
-//! Deciding when a long-lived program is ready for its next input.
+//! Decides when a long-lived program is ready for its next input.
 //!
-//! A program that prints a late line and then reads its input does both before the helper can look. The only way to
-//! keep such a line out of the reply is to send nothing until the program is blocked on stdin. That costs the program
-//! nothing, since it would not have read the input any sooner.
+//! A program can print a late line and then read its input before the helper sees either. The only
+//! way to keep such a line out of the reply is to send nothing until the program is blocked on
+//! stdin. That costs the program nothing, since it would not have read the input any sooner.
 
 use std::time::{Duration, Instant};
 
-use super::clock::{Activity, Survey};
+use super::clock::{Activity, ThreadSurvey};
 use super::os;
 
-/// The shortest and the longest time between two looks at a program's threads.
-const LOOK_INTERVALS: (Duration, Duration) = (Duration::from_micros(50), Duration::from_millis(5));
-/// Few programs start sooner, and a look costs a tenth of this.
+/// The shortest and the longest time between two checks of a program's threads.
+const MIN_CHECK_INTERVAL: Duration = Duration::from_micros(50);
+const MAX_CHECK_INTERVAL: Duration = Duration::from_millis(5);
+/// The delay before the first check of a new process. Few programs start sooner, and a check costs
+/// a tenth of this.
 const SHORTEST_START: Duration = Duration::from_millis(1);
 /// The longest that other threads may keep the input waiting once one thread is blocked on stdin.
 const LONGEST_GRACE: Duration = Duration::from_millis(250);
-/// The longest that a program may run without blocking on stdin, before it is suspected of polling instead.
+/// How long a program may run without blocking on stdin before it is suspected of polling.
 const LONGEST_POLLING: Duration = Duration::from_secs(1);
-/// After this many such turns, the input is no longer held back from it.
+/// After this many suspected turns, its input is sent without waiting.
 const SUSPICIONS_OF_POLLING: u8 = 2;
 
 /// What has been learnt about one process.
@@ -34,17 +36,17 @@ pub struct Readiness {
 enum LateOutput {
     #[default]
     Unknown,
-    /// It did not when that was checked, so its other threads need not be waited for.
+    /// It printed nothing when that was checked, so there is no need to wait for its other threads.
     NotSeen,
-    /// Once is enough.
+    /// It has done so at least once.
     Seen,
 }
 
-/// The wait of one turn.
+/// The wait for a program to become ready in one turn.
 pub struct ReadinessWait {
     allowed: Duration,
     started: Instant,
-    next_look: Instant,
+    next_check: Instant,
     /// When a thread was first seen blocked on stdin, and the turn's CPU time by then.
     reader_seen: Option<(Instant, Duration)>,
     /// The time charged while it ran or kept waking, and no thread was blocked on stdin.
@@ -57,15 +59,15 @@ impl ReadinessWait {
     /// For a turn that may take `allowed`.
     pub fn begin(allowed: Duration, is_new_process: bool) -> Self {
         let started = Instant::now();
+        let first_delay = if is_new_process {
+            SHORTEST_START
+        } else {
+            MIN_CHECK_INTERVAL
+        };
         Self {
             allowed,
             started,
-            next_look: started
-                + if is_new_process {
-                    SHORTEST_START
-                } else {
-                    LOOK_INTERVALS.0
-                },
+            next_check: started + first_delay,
             reader_seen: None,
             active: Duration::ZERO,
             last_charged: Duration::ZERO,
@@ -73,22 +75,23 @@ impl ReadinessWait {
         }
     }
 
-    pub fn until_next_look(&self) -> Duration {
-        self.next_look.saturating_duration_since(Instant::now())
+    pub fn until_next_check(&self) -> Duration {
+        self.next_check.saturating_duration_since(Instant::now())
     }
 
-    /// Looking costs more for a large runtime, which is also slower to start, so the looks spread out.
-    fn plan_next_look(&mut self) {
-        self.next_look =
-            Instant::now() + (self.started.elapsed() / 8).clamp(LOOK_INTERVALS.0, LOOK_INTERVALS.1);
+    /// Checks become less frequent over time, because a large runtime is both slower to start and
+    /// costlier to check.
+    fn plan_next_check(&mut self) {
+        let interval = (self.started.elapsed() / 8).clamp(MIN_CHECK_INTERVAL, MAX_CHECK_INTERVAL);
+        self.next_check = Instant::now() + interval;
     }
 
-    /// Whether the program has asked for its input, so that the wait is no longer its own choice.
+    /// Whether the program has asked for its input, so that any further wait is the helper's doing.
     pub fn has_asked(&self) -> bool {
         self.reader_seen.is_some()
     }
 
-    /// Whether other threads have had their chance to print what is left of the last turn.
+    /// Whether the other threads have had enough time to print their late output.
     fn grace_is_over(&mut self, busiest: Activity, cpu: Duration) -> bool {
         let (since, cpu_before) = *self.reader_seen.get_or_insert((Instant::now(), cpu));
         match busiest {
@@ -101,8 +104,9 @@ impl ReadinessWait {
         }
     }
 
-    /// Whether it has been active for so long that it may be polling stdin. One long sleep does not count.
-    fn may_be_polling(&mut self, survey: &Survey, charged: Duration) -> bool {
+    /// Whether the program has been active for so long that it may be polling stdin. One long sleep
+    /// does not count.
+    fn may_be_polling(&mut self, survey: &ThreadSurvey, charged: Duration) -> bool {
         let has_run = survey.busiest == Activity::Working || survey.runs != self.last_runs;
         if has_run {
             self.active += charged.saturating_sub(self.last_charged);
@@ -114,7 +118,8 @@ impl ReadinessWait {
 }
 
 impl Readiness {
-    /// Whether the process needs no closer look. This is all that most turns cost.
+    /// Whether the process is ready without a survey of its threads. Most turns need only this
+    /// check.
     pub fn is_plainly_ready(&self) -> bool {
         let is_reading = || {
             self.reader
@@ -125,21 +130,18 @@ impl Readiness {
             || (self.late_output == LateOutput::NotSeen && is_reading())
     }
 
-    /// Whether it is ready, given a survey of its threads and the turn's CPU time and charged time so far.
+    /// Whether the process is ready, given a survey of its threads and the turn's times so far.
     pub fn is_ready(
         &mut self,
         wait: &mut ReadinessWait,
-        survey: &Survey,
+        survey: &ThreadSurvey,
         cpu: Duration,
         charged: Duration,
     ) -> bool {
-        wait.plan_next_look();
+        wait.plan_next_check();
         if let Some(thread) = survey.reader {
-            if self
-                .reader
-                .as_ref()
-                .is_none_or(|known| known.id() != thread)
-            {
+            let known_reader = self.reader.as_ref().map(os::ReaderThread::id);
+            if known_reader != Some(thread) {
                 self.reader = os::ReaderThread::open(thread);
             }
             self.suspicions_of_polling = 0;
@@ -157,7 +159,7 @@ impl Readiness {
         }
     }
 
-    /// Notes what it printed between its last reply and this turn's input.
+    /// Records whether the process printed anything between its last reply and this turn's input.
     pub fn note_late_output(&mut self, output: &[u8]) {
         if !output.trim_ascii().is_empty() {
             self.late_output = LateOutput::Seen;
@@ -171,7 +173,8 @@ impl Readiness {
 mod tests {
     use super::*;
 
-    /// The charged milliseconds at which a process without a reader gets the input of a one-second turn, if it does.
+    /// The charged milliseconds at which a process that never blocks on stdin gets the input of a
+    /// one-second turn, if it ever does.
     fn released_at(
         readiness: &mut Readiness,
         busiest: Activity,
@@ -179,7 +182,7 @@ mod tests {
     ) -> Option<u64> {
         let mut wait = ReadinessWait::begin(Duration::from_secs(1), true);
         (10..=1000).step_by(10).find(|&now| {
-            let survey = Survey {
+            let survey = ThreadSurvey {
                 busiest,
                 reader: None,
                 runs: runs(now),

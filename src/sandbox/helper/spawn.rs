@@ -1,4 +1,5 @@
-//! Starting a program: the few system calls between the fork and `execve`.
+//! Starts a program: its arguments, environment and limits, and the few system calls between the
+//! fork and `execve`.
 
 use std::ffi::{CString, c_char};
 use std::io;
@@ -10,14 +11,14 @@ use nix::sys::resource::{Resource, setrlimit};
 use super::home::HomeFiles;
 use super::scratch::Scratch;
 use super::{checked, os};
-use crate::sandbox::wire::Spec;
-use crate::sandbox::{Level, Lifetime, SEED_VARIABLE, TurnRequest, rlimits};
+use crate::sandbox::wire::HelperSpec;
+use crate::sandbox::{Level, Lifetime, Program, SEED_VARIABLE, TurnRequest, rlimits};
 
-/// The user that a program takes itself for, on any machine.
+/// The user name in a program's environment, which is the same on every machine.
 const USER: &str = "bot";
 
 /// A program, ready to start without allocating.
-pub struct Spawner {
+pub struct ProgramSpawner {
     argv: Vec<CString>,
     env: Vec<CString>,
     folder: CString,
@@ -26,122 +27,91 @@ pub struct Spawner {
 
 /// A process that has ended.
 #[derive(Debug, Clone, Copy)]
-pub struct Exit {
+pub struct ProcessExit {
     pub status: i32,
     pub cpu: Duration,
     /// In the system's unit: see `os::MAX_RSS_UNIT`.
     pub max_rss: u64,
 }
 
-impl Spawner {
-    /// `more` holds the resource limits that only this system has.
+impl ProgramSpawner {
+    /// `system_rlimits` holds the resource limits that only this operating system has.
     pub fn new(
-        spec: &Spec,
+        spec: &HelperSpec,
         home: &HomeFiles,
         scratch: &Scratch,
-        more: Vec<(Resource, u64)>,
+        system_rlimits: Vec<(Resource, u64)>,
     ) -> io::Result<Self> {
-        let Spec {
-            program, limits, ..
-        } = spec;
-        let top = scratch.path.to_string_lossy();
+        let program = &spec.program;
+        let scratch_path = scratch.path.to_string_lossy();
         let files = program
             .files
             .as_ref()
             .map(|folder| folder.to_string_lossy());
-        let in_the_copy = |text: &str| {
-            files
-                .as_ref()
-                .map_or_else(|| text.to_owned(), |files| text.replace(&**files, &top))
+        let in_scratch = |text: &str| match &files {
+            Some(files) => text.replace(&**files, &scratch_path),
+            None => text.to_owned(),
         };
-        let deadline = home.deadline_path().to_string_lossy();
-        let mut basics = vec![
-            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
-            ("LANG", "C.UTF-8"),
-            ("HOME", &top),
-            ("TMPDIR", &top),
-            ("USER", USER),
-            ("LOGNAME", USER),
-        ];
-        if program.lifetime != Lifetime::Command {
-            basics.push(("BOTBOUT_DEADLINE", &deadline));
-        }
-        if program.lifetime.is_long() {
-            // On a terminal, programs colour what they print unless they are told not to.
-            basics.extend([
-                ("BOTBOUT_LAUNCH", "match"),
-                ("TERM", "dumb"),
-                ("NO_COLOR", "1"),
-            ]);
-        }
-        basics.retain(|(name, _)| program.env.iter().all(|(own, _)| own != name));
-        let own = program
-            .env
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.as_str()));
-        let env = basics
-            .into_iter()
-            .chain(own)
-            .map(|(name, value)| format!("{name}={}", in_the_copy(value)));
-        let state = (program.lifetime == Lifetime::Turn)
-            .then(|| home.state_path().to_string_lossy().into_owned());
-        let argv = program
-            .argv
-            .iter()
-            .map(|word| in_the_copy(word))
-            .chain(state);
 
-        // Not every imitation of Linux has this limit, and the basic level promises no isolation.
+        let deadline_path = home.deadline_path().to_string_lossy();
+        let env = environment(program, &scratch_path, &deadline_path)
+            .into_iter()
+            .map(|(name, value)| format!("{name}={}", in_scratch(value)));
+        let mut argv: Vec<String> = program.argv.iter().map(|word| in_scratch(word)).collect();
+        if program.lifetime == Lifetime::Turn {
+            argv.push(home.state_path().to_string_lossy().into_owned());
+        }
+
+        // Some emulations of Linux lack this limit. That is acceptable at the basic level, which
+        // promises no isolation.
         if !program.is_botbout
             && let Err(error) = rlimits::mark_as_submission()
             && spec.level != Level::Basic
         {
             return Err(error.into());
         }
-        let mut rlimits = more;
-        for (resource, value) in rlimits::settings(limits) {
+        let mut rlimits = system_rlimits;
+        for (resource, value) in rlimits::settings(&spec.limits) {
             match resource {
-                // A program may add to a file that it came with.
-                Resource::RLIMIT_FSIZE => rlimits.push((
-                    resource,
-                    rlimits::attainable(resource, value + scratch.largest_file()),
-                )),
+                Resource::RLIMIT_FSIZE => {
+                    // A program may append to one of its own files.
+                    let size = rlimits::attainable(resource, value + scratch.largest_file());
+                    rlimits.push((resource, size));
+                }
                 Resource::RLIMIT_NOFILE | Resource::RLIMIT_CPU => rlimits.push((resource, value)),
-                // The helper can live with the others, so it takes them on once and for all.
+                // The other limits do not hinder the helper, so it sets them once, on itself.
                 _ => setrlimit(resource, value, value)?,
             }
         }
+
         Ok(Self {
-            argv: argv.map(CString::new).collect::<Result<_, _>>()?,
+            argv: argv
+                .into_iter()
+                .map(CString::new)
+                .collect::<Result<_, _>>()?,
             env: env.map(CString::new).collect::<Result<_, _>>()?,
             folder: CString::new(&*scratch.path.join(&program.start_in).to_string_lossy())?,
             rlimits,
         })
     }
 
-    /// Starts the program as the leader of a new process group, with `descriptors` as its 0, 1, 2 and so on.
-    /// They must all be numbered above those.
+    /// Starts the program as the leader of a new process group. `descriptors` become its
+    /// descriptors 0, 1, 2 and so on, and must all have higher numbers than those.
     pub fn start(
         &self,
-        step: &TurnRequest,
+        turn: &TurnRequest,
         descriptors: &[RawFd],
         confinement: &os::Confinement,
     ) -> io::Result<i32> {
-        let of_step = [
-            CString::new(format!("{SEED_VARIABLE}={}", step.seed))?,
-            CString::new(format!("BOTBOUT_TIME_MS={}", step.time.as_millis()))?,
+        let turn_variables = [
+            CString::new(format!("{SEED_VARIABLE}={}", turn.seed))?,
+            CString::new(format!("BOTBOUT_TIME_MS={}", turn.time.as_millis()))?,
         ];
-        let pointers = |strings: &[CString], more: &[CString]| {
-            strings
-                .iter()
-                .chain(more)
-                .map(|it| it.as_ptr())
-                .chain([std::ptr::null()])
-                .collect::<Vec<*const c_char>>()
-        };
-        let argv = pointers(&self.argv, &[]);
-        let env = pointers(&self.env, &of_step);
-        // SAFETY: the closure makes only system calls, on pointers that outlive it, and allocates nothing.
+        let argv = null_terminated(&self.argv);
+        let env = null_terminated(self.env.iter().chain(&turn_variables));
+
+        // SAFETY: the closure allocates nothing. It makes only system calls, on pointers that
+        // outlive it.
         unsafe {
             os::fork_exec(&mut || {
                 for (number, &descriptor) in descriptors.iter().enumerate() {
@@ -153,15 +123,53 @@ impl Spawner {
                 }
                 libc::signal(libc::SIGPIPE, libc::SIG_DFL);
                 confinement.enter()?;
-                checked(libc::execve(argv[0], argv.as_ptr(), env.as_ptr())).map(drop)
+                checked(libc::execve(argv[0], argv.as_ptr(), env.as_ptr()))?;
+                Ok(())
             })
         }
     }
 }
 
+/// The variables that are the same in every turn. The program's own replace the defaults.
+fn environment<'a>(
+    program: &'a Program,
+    scratch_path: &'a str,
+    deadline_path: &'a str,
+) -> Vec<(&'a str, &'a str)> {
+    let mut variables = vec![
+        ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+        ("LANG", "C.UTF-8"),
+        ("HOME", scratch_path),
+        ("TMPDIR", scratch_path),
+        ("USER", USER),
+        ("LOGNAME", USER),
+    ];
+    if program.lifetime != Lifetime::Command {
+        variables.push(("BOTBOUT_DEADLINE", deadline_path));
+    }
+    if program.lifetime.is_long() {
+        variables.push(("BOTBOUT_LAUNCH", "match"));
+        // On a terminal, programs colour their output unless they are told not to.
+        variables.push(("TERM", "dumb"));
+        variables.push(("NO_COLOR", "1"));
+    }
+
+    variables.retain(|(name, _)| program.env.iter().all(|(own, _)| own != name));
+    for (name, value) in &program.env {
+        variables.push((name, value));
+    }
+    variables
+}
+
+/// An array of pointers to `strings`, as `execve` takes it.
+fn null_terminated<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
+    let pointers = strings.into_iter().map(|string| string.as_ptr());
+    pointers.chain([std::ptr::null()]).collect()
+}
+
 /// What `reap` found.
 pub enum Reaped {
-    Process(i32, Exit),
+    Process(i32, ProcessExit),
     AllRunning,
     NoChildren,
 }
@@ -169,14 +177,11 @@ pub enum Reaped {
 /// Collects one ended child, without waiting.
 pub fn reap() -> Reaped {
     let mut status = 0;
-    // SAFETY: `rusage` is plain data, and both pointers are to locals.
-    let (id, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (
-            libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
-            usage,
-        )
-    };
+    // SAFETY: `rusage` is plain data, for which all zeros are valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to locals.
+    let id = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
+
     let time =
         |spent: libc::timeval| Duration::new(spent.tv_sec as u64, spent.tv_usec as u32 * 1000);
     match id {
@@ -184,7 +189,7 @@ pub fn reap() -> Reaped {
         ..0 => Reaped::NoChildren,
         _ => Reaped::Process(
             id,
-            Exit {
+            ProcessExit {
                 status,
                 cpu: time(usage.ru_utime) + time(usage.ru_stime),
                 max_rss: usage.ru_maxrss as u64,

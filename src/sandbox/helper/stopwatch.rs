@@ -1,13 +1,15 @@
-//! A turn's wall time, less the time that the program is excused.
+//! A turn's wall time, minus the time that the program is not charged for.
 //!
-//! The helper reads it at least once a sampling interval. So a longer gap between two readings means that the helper
-//! did not run: the job was suspended, or the container or the machine paused.
+//! The helper reads the stopwatch at least once per sampling interval. A longer gap between two
+//! readings means that the helper did not run: the job was suspended, or the container or the
+//! machine was paused.
 
 use std::time::{Duration, Instant};
 
 use crate::limits::{Clock, Limits};
 
-/// How often time, memory, processes and disk are sampled, unless a tenth of the time limit is less.
+/// The interval at which time, memory, processes and disk are sampled, unless a tenth of the time
+/// limit is shorter.
 const USUAL_INTERVAL: Duration = Duration::from_millis(10);
 pub const SHORTEST_INTERVAL: Duration = Duration::from_millis(1);
 
@@ -17,11 +19,11 @@ pub struct Stopwatch {
     longest_gap: Duration,
     /// The time since the start, at the last reading.
     real: Duration,
-    /// In which the host had the helper stopped.
+    /// Time in which the host had the helper stopped.
     gaps: Duration,
-    /// In which the host had only the program stopped.
+    /// Time in which the host had only the program stopped.
     program_pauses: Duration,
-    /// In which the program waited for the helper to send its input.
+    /// Time in which the program waited for the helper to send its input.
     waits: Duration,
 }
 
@@ -29,7 +31,8 @@ impl Stopwatch {
     /// For a turn that may take `allowed`.
     pub fn start(limits: &Limits, allowed: Duration) -> Self {
         let interval = (allowed / 10).clamp(SHORTEST_INTERVAL, USUAL_INTERVAL);
-        // How late the helper has to be for a pause. The fair clock would not charge for a mere wait either.
+        // How late a reading must be to count as a pause. The fair clock uses a low threshold,
+        // because it would not charge for a wait for a core either.
         let lateness = Duration::from_millis(if limits.clock == Clock::Fair { 20 } else { 100 });
         Self {
             started: Instant::now(),
@@ -75,7 +78,7 @@ impl Stopwatch {
         self.waits += now.saturating_sub(reading);
     }
 
-    /// For how long the host had the program or the helper stopped.
+    /// How long the host had the program or the helper stopped.
     pub fn paused(&self) -> Duration {
         self.gaps + self.program_pauses
     }
@@ -85,7 +88,7 @@ impl Stopwatch {
         self.paused() + self.waits
     }
 
-    /// For how long the helper had been watching, at the last reading.
+    /// How long the helper had been watching, as of the last reading.
     pub fn watched(&self) -> Duration {
         self.real - self.gaps
     }

@@ -1,61 +1,67 @@
-//! Watching one turn until the program replies, ends or passes a limit.
+//! Watches one turn until the program replies, ends or exceeds a limit.
 
 use std::time::Duration;
 
-use super::clock::{Activity, Sample};
+use super::clock::{Activity, UsageSample};
 use super::conversation::Conversation;
+use super::interpreter::ForkSocket;
 use super::processes::ProcessState;
 use super::readiness::ReadinessWait;
-use super::spawn::Exit;
-use super::stopwatch::{SHORTEST_INTERVAL, Stopwatch};
+use super::spawn::ProcessExit;
+use super::stopwatch::Stopwatch;
 use super::supervisor::{Stdin, Supervisor};
+use super::turn_time::{TurnPhase, TurnTime};
 use super::{NO_DESCRIPTOR, REQUEST_SOCKET, os, poll};
-use crate::limits::{Clock, Limits};
+use crate::limits::Limits;
 use crate::sandbox::recovery::HostFailure;
-use crate::sandbox::wire::{Reply, wall_cap};
-use crate::sandbox::{Ending, Launch, Spent};
+use crate::sandbox::wire::{HelperReply, wall_cap};
+use crate::sandbox::{Ending, Launch};
 use crate::units::Size;
 
 /// Why watching stopped.
-enum Stop {
+enum StopReason {
     /// The program's main process has ended.
-    Ended(Exit),
-    /// A long-lived program has printed enough, as [`Ending::Answered`] or [`Ending::Printed`] says.
+    Ended(ProcessExit),
+    /// A long-lived program has printed enough. The ending is [`Ending::Answered`] or
+    /// [`Ending::Printed`].
     Replied(Ending),
-    PassedLimit(Ending),
-    /// The wall cap came before the program had used its time.
+    ExceededLimit(Ending),
+    /// The wall cap was reached before the program had used its time.
     Starved,
 }
 
 /// What needs the helper's attention.
 #[derive(Default, PartialEq)]
-struct Events {
-    referee_left: bool,
+struct PollEvents {
+    referee_disconnected: bool,
     stdout: bool,
     stderr: bool,
     child_ended: bool,
     interpreter_reported: bool,
-    call_waits: bool,
+    has_pending_call: bool,
     stdin_has_room: bool,
 }
 
-pub struct Watch<'a> {
+pub struct TurnWatch<'a> {
     supervisor: &'a mut Supervisor,
-    stopwatch: Stopwatch,
-    allowed: Duration,
+    time: TurnTime,
     is_new_process: bool,
     /// The stopwatch's reading at which the next sample is due.
     next_sample: Duration,
-    /// The time charged at the last sample.
-    charged: Duration,
     peak_memory: Size,
     /// For how many samples in a row the program has been waiting for input.
     idle_samples: usize,
-    /// While the input is held back: the wait, and the stopwatch's reading when the program last had other things to do.
-    holding_back: Option<(ReadinessWait, Duration)>,
+    held_input: Option<HeldInput>,
 }
 
-impl<'a> Watch<'a> {
+/// The state of a turn whose input is being held back.
+struct HeldInput {
+    wait: ReadinessWait,
+    /// The stopwatch's reading when the program was last seen doing something other than waiting.
+    last_busy: Duration,
+}
+
+impl<'a> TurnWatch<'a> {
     pub fn new(
         supervisor: &'a mut Supervisor,
         stopwatch: Stopwatch,
@@ -63,62 +69,60 @@ impl<'a> Watch<'a> {
         is_new_process: bool,
     ) -> Self {
         Self {
-            supervisor,
             next_sample: stopwatch.interval(),
-            stopwatch,
-            allowed,
+            time: TurnTime::new(stopwatch, allowed, supervisor.spec.limits.clock),
+            supervisor,
             is_new_process,
-            charged: Duration::ZERO,
             peak_memory: Size(0),
             idle_samples: 0,
-            holding_back: None,
+            held_input: None,
         }
     }
 
-    pub fn run(mut self) -> Reply {
+    pub fn run(mut self) -> HelperReply {
         let mut stop = self.wait()?;
-        let wall = self.stopwatch.read();
+        let wall = self.time.stopwatch.read();
         let mut cpu = Duration::ZERO;
-        if let Stop::Replied(_) = stop {
+        if let StopReason::Replied(_) = stop {
             self.supervisor.processes.freeze();
-            let known_cpu = match self.supervisor.processes.state {
-                ProcessState::EndedAfterReply(exit) => {
-                    Some(self.supervisor.processes.meter.of_this_turn(exit.cpu))
-                }
-                _ => self.glance(),
+            let processes = &mut self.supervisor.processes;
+            let known_cpu = match processes.state {
+                ProcessState::EndedAfterReply(exit) => Some(processes.meter.of_this_turn(exit.cpu)),
+                _ => self.time.cpu_of_short_turn(&mut processes.meter),
             };
             match known_cpu {
                 Some(used) => cpu = used,
                 None => stop = self.sample(true).unwrap_or(stop),
             }
         }
+
         let ending = match &stop {
-            Stop::Ended(exit) => {
-                let (leftovers, cpu_of_leftovers) = self.supervisor.processes.kill_leftovers();
-                cpu = self
-                    .supervisor
-                    .processes
-                    .meter
-                    .of_this_turn(exit.cpu + cpu_of_leftovers);
+            StopReason::Ended(exit) => {
+                let processes = &mut self.supervisor.processes;
+                let (leftovers, cpu_of_leftovers) = processes.kill_leftovers();
+                cpu = processes.meter.of_this_turn(exit.cpu + cpu_of_leftovers);
                 self.ending_of(*exit, leftovers)?
             }
-            Stop::Replied(ending) | Stop::PassedLimit(ending) => ending.clone(),
-            Stop::Starved => Ending::Timeout,
+            StopReason::Replied(ending) | StopReason::ExceededLimit(ending) => ending.clone(),
+            StopReason::Starved => Ending::Timeout,
         };
-        let mut launch = self.timed_launch(ending, wall, cpu);
-        if matches!(stop, Stop::PassedLimit(_) | Stop::Starved) {
+        let meter = &mut self.supervisor.processes.meter;
+        let mut launch = self.time.finish(meter, ending, wall, cpu);
+        launch.peak_memory = self.peak_memory;
+
+        if matches!(stop, StopReason::ExceededLimit(_) | StopReason::Starved) {
             self.stop_program(&launch.ending)?;
         }
-        let printed = self.collect_output(&mut launch, matches!(stop, Stop::Replied(_)));
-        // A limit can also be passed between the last sample and the end.
-        if matches!(stop, Stop::Ended(_) | Stop::Replied(_))
-            && let Some(limit) = self.limit_passed_by(&launch, printed)
+        let printed = self.collect_output(&mut launch, matches!(stop, StopReason::Replied(_)));
+        // A limit can also be exceeded between the last sample and the end.
+        if matches!(stop, StopReason::Ended(_) | StopReason::Replied(_))
+            && let Some(limit) = self.limit_exceeded_by(&launch, printed)
         {
             launch.ending = limit;
             self.supervisor.processes.kill_program();
         }
         match stop {
-            Stop::Starved => Err(HostFailure::Starved(launch.into())),
+            StopReason::Starved => Err(HostFailure::Starved(launch.into())),
             _ => Ok(launch),
         }
     }
@@ -134,43 +138,44 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn wait(&mut self) -> Result<Stop, HostFailure> {
+    fn wait(&mut self) -> Result<StopReason, HostFailure> {
         if let ProcessState::EndedAfterReply(exit) = self.supervisor.processes.state {
-            return Ok(Stop::Ended(exit));
+            return Ok(StopReason::Ended(exit));
         }
         self.offer_input();
         self.supervisor.processes.thaw();
         loop {
             if let Some(ending) = self.reply() {
-                return Ok(Stop::Replied(ending));
+                return Ok(StopReason::Replied(ending));
             }
-            let mut timeout = self.next_sample.saturating_sub(self.stopwatch.read());
-            if let Some((wait, _)) = &self.holding_back {
-                timeout = timeout.min(wait.until_next_look());
+            let mut timeout = self.next_sample.saturating_sub(self.time.stopwatch.read());
+            if let Some(held) = &self.held_input {
+                timeout = timeout.min(held.wait.until_next_check());
             }
             let events = self.poll(timeout);
             if let Some(stop) = self.handle(&events)? {
                 return Ok(stop);
             }
             self.offer_input();
-            if self.stopwatch.read() < self.next_sample {
+            if self.time.stopwatch.read() < self.next_sample {
                 continue;
             }
-            // A reply that is there already is not charged for how late the helper has come to it.
+
+            // Check for a reply first, so that the program is not charged for a late helper.
             if let Some(ending) = self.reply() {
-                return Ok(Stop::Replied(ending));
+                return Ok(StopReason::Replied(ending));
             }
-            if let Some(stop) = self
-                .sample(false)
-                .or_else(|| self.has_gone_back_to_reading())
-            {
+            if let Some(stop) = self.sample(false) {
                 return Ok(stop);
             }
-            self.next_sample = self.stopwatch.read() + self.stopwatch.interval();
+            if let Some(stop) = self.stop_if_back_at_reading() {
+                return Ok(stop);
+            }
+            self.next_sample = self.time.stopwatch.read() + self.time.stopwatch.interval();
         }
     }
 
-    fn poll(&self, timeout: Duration) -> Events {
+    fn poll(&self, timeout: Duration) -> PollEvents {
         let Supervisor {
             processes,
             stdin,
@@ -178,61 +183,59 @@ impl<'a> Watch<'a> {
             stderr,
             ..
         } = &*self.supervisor;
-        // Most turns end before the first sample, and a pipe holds 64 KiB, so until then stderr need not wake us.
-        // Stdout does: an idle core is slow to wake, and this way it does so while the program is still exiting.
-        let mut reads_stderr = self.next_sample > self.stopwatch.interval();
+        // Most turns end before the first sample, and a pipe holds 64 KiB, so stderr is not polled
+        // until then. Stdout always is: an idle core is slow to wake, and this way it wakes while
+        // the program is still exiting.
+        let mut reads_stderr = self.next_sample > self.time.stopwatch.interval();
         let mut blocked_stdin = None;
         if let Stdin::Pipe(conversation, _) = stdin {
             reads_stderr = true;
             blocked_stdin = conversation.blocked_write_end();
         }
+        let stderr = if reads_stderr {
+            stderr.read_end()
+        } else {
+            NO_DESCRIPTOR
+        };
+        let fork_socket = processes
+            .fork_socket()
+            .map_or(NO_DESCRIPTOR, ForkSocket::descriptor);
+
         let watched = [
             (REQUEST_SOCKET, libc::POLLIN),
             (stdout.read_end(), libc::POLLIN),
-            (
-                if reads_stderr {
-                    stderr.read_end()
-                } else {
-                    NO_DESCRIPTOR
-                },
-                libc::POLLIN,
-            ),
+            (stderr, libc::POLLIN),
             (processes.child_events(), libc::POLLIN),
-            (
-                processes
-                    .fork_socket()
-                    .map_or(NO_DESCRIPTOR, |socket| socket.descriptor()),
-                libc::POLLIN,
-            ),
+            (fork_socket, libc::POLLIN),
             (processes.confinement.calls(), libc::POLLIN),
             (blocked_stdin.unwrap_or(NO_DESCRIPTOR), libc::POLLOUT),
         ];
         let [
-            referee_left,
+            referee_disconnected,
             stdout,
             stderr,
             child_ended,
             interpreter_reported,
-            call_waits,
+            has_pending_call,
             stdin_has_room,
         ] = poll(watched, timeout);
-        Events {
-            referee_left,
+        PollEvents {
+            referee_disconnected,
             stdout,
             stderr,
             child_ended,
             interpreter_reported,
-            call_waits,
+            has_pending_call,
             stdin_has_room,
         }
     }
 
-    fn handle(&mut self, events: &Events) -> Result<Option<Stop>, HostFailure> {
+    fn handle(&mut self, events: &PollEvents) -> Result<Option<StopReason>, HostFailure> {
         let supervisor = &mut *self.supervisor;
-        if events.referee_left {
+        if events.referee_disconnected {
             return Err(HostFailure::HelperDied);
         }
-        if events.call_waits {
+        if events.has_pending_call {
             supervisor.vet_call();
         }
         if events.interpreter_reported {
@@ -251,6 +254,7 @@ impl<'a> Watch<'a> {
             }
             return Ok(Some(self.after_exit(exit)));
         }
+
         if events.stdout {
             supervisor.stdout.read_some();
         }
@@ -258,14 +262,15 @@ impl<'a> Watch<'a> {
             supervisor.stderr.read_some();
         }
         let buffered = (supervisor.stdout.bytes.len() + supervisor.stderr.bytes.len()) as u64;
-        let printed = buffered
-            + self
-                .conversation()
-                .map_or(0, |conversation| conversation.earlier_bytes());
-        Ok((printed > self.limits().output.0).then_some(Stop::PassedLimit(Ending::Output)))
+        let earlier = self
+            .conversation()
+            .map_or(0, |conversation| conversation.earlier_bytes());
+        let printed = buffered + earlier;
+        Ok((printed > self.limits().output.0).then_some(StopReason::ExceededLimit(Ending::Output)))
     }
 
-    /// Sends a long-lived program its input if that is still held back, and the program is ready for it.
+    /// Sends a long-lived program its input, if the input is still held back and the program is
+    /// ready.
     fn offer_input(&mut self) {
         let Supervisor {
             stdin: Stdin::Pipe(conversation, readiness),
@@ -280,38 +285,40 @@ impl<'a> Watch<'a> {
             return;
         }
         conversation.set_aside(&mut stdout.bytes);
-        // A kit's mark says that its next act is to read.
+
+        // A kit's mark means that the kit is about to read.
         let mut is_ready = conversation.uses_marks() || readiness.is_plainly_ready();
-        if let Some((wait, last_busy)) = &mut self.holding_back {
-            let looked_at = self.stopwatch.read();
-            // A sample must not take a wait for its input for sleep, so a look comes before each.
-            let is_due = wait.until_next_look().is_zero() || looked_at >= self.next_sample;
+        if let Some(HeldInput { wait, last_busy }) = &mut self.held_input {
+            let checked_at = self.time.stopwatch.read();
+            // Check before each sample, so that the sample does not mistake waiting for input for
+            // sleep.
+            let is_due = wait.until_next_check().is_zero() || checked_at >= self.next_sample;
             if !is_ready && !is_due {
                 return;
             }
             if !is_ready {
-                let cpu = processes.meter.glance().unwrap_or_default();
-                is_ready = readiness.is_ready(wait, &processes.survey(), cpu, self.charged);
+                let cpu = processes.meter.quick_cpu_time().unwrap_or_default();
+                is_ready = readiness.is_ready(wait, &processes.survey(), cpu, self.time.charged);
             }
             if is_ready || wait.has_asked() {
-                // The program does not pay for waiting on the helper.
-                self.stopwatch
-                    .excuse_wait_since(processes.meter.clock.sampled().max(*last_busy));
+                // The program is not charged for waiting on the helper.
+                let since = processes.meter.clock.last_sample_time().max(*last_busy);
+                self.time.stopwatch.excuse_wait_since(since);
             } else {
-                *last_busy = looked_at;
+                *last_busy = checked_at;
             }
         }
         if !is_ready {
-            let begin = || {
-                (
-                    ReadinessWait::begin(self.allowed, self.is_new_process),
-                    Duration::ZERO,
-                )
-            };
-            self.holding_back.get_or_insert_with(begin);
+            if self.held_input.is_none() {
+                self.held_input = Some(HeldInput {
+                    wait: ReadinessWait::begin(self.time.allowed, self.is_new_process),
+                    last_busy: Duration::ZERO,
+                });
+            }
             return;
         }
-        self.holding_back = None;
+
+        self.held_input = None;
         stdout.drain();
         conversation.set_aside(&mut stdout.bytes);
         if !self.is_new_process {
@@ -320,7 +327,7 @@ impl<'a> Watch<'a> {
         conversation.release_input();
     }
 
-    /// How a long-lived program's step ends, if what it has printed is enough.
+    /// The ending of a long-lived program's turn, if it has printed enough.
     fn reply(&mut self) -> Option<Ending> {
         let Stdin::Pipe(conversation, _) = &mut self.supervisor.stdin else {
             return None;
@@ -329,54 +336,48 @@ impl<'a> Watch<'a> {
     }
 
     /// A reply counts even if the program ended before the helper had read it.
-    fn after_exit(&mut self, exit: Exit) -> Stop {
+    fn after_exit(&mut self, exit: ProcessExit) -> StopReason {
         if self.conversation().is_none() {
-            return Stop::Ended(exit);
+            return StopReason::Ended(exit);
         }
         self.supervisor.stdout.drain();
         let Some(ending) = self.reply() else {
-            return Stop::Ended(exit);
+            return StopReason::Ended(exit);
         };
-        // Now, because the id of its group must not be used once another could have it.
+        // Kill them at once: the group's id must not be used after another process could have taken
+        // it.
         let processes = &mut self.supervisor.processes;
         let (_, cpu_of_leftovers) = processes.kill_leftovers();
         processes.meter.orphans += cpu_of_leftovers;
         processes.state = ProcessState::EndedAfterReply(exit);
-        Stop::Replied(ending)
+        StopReason::Replied(ending)
     }
 
-    /// A program that waits for its next turn has said all that it will. So a bad move is not a timeout.
-    fn has_gone_back_to_reading(&mut self) -> Option<Stop> {
+    /// Ends the turn if the program is waiting for its next input in two samples in a row. It will
+    /// print nothing more, so a bad move is reported as such and not as a timeout.
+    fn stop_if_back_at_reading(&mut self) -> Option<StopReason> {
         let is_idle = self.conversation()?.may_have_finished()
             && self.supervisor.processes.survey().busiest == Activity::AwaitingInput;
         self.idle_samples = if is_idle { self.idle_samples + 1 } else { 0 };
-        (self.idle_samples == 2).then_some(Stop::Replied(Ending::Answered))
+        (self.idle_samples == 2).then_some(StopReason::Replied(Ending::Answered))
     }
 
-    /// The CPU time of a turn that has its reply, unless it takes a sample to tell where its time went, or one is due.
-    /// A sample costs more than all the rest of a short turn. A longer one may have passed the memory limit.
-    fn glance(&mut self) -> Option<Duration> {
-        let wall = self.stopwatch.read();
-        let meter = &mut self.supervisor.processes.meter;
-        meter.unsampled += wall.saturating_sub(meter.clock.sampled());
-        let cpu = meter.glance()?;
-        let is_short = cpu < SHORTEST_INTERVAL && wall < cpu + SHORTEST_INTERVAL;
-        (is_short && meter.unsampled < self.stopwatch.interval()).then_some(cpu)
-    }
-
-    /// Samples the program's processes, and says whether that is a reason to stop.
-    fn sample(&mut self, has_replied: bool) -> Option<Stop> {
-        // Read first: if the helper loses its core while it looks, that time belongs to the next sample.
-        let wall = self.stopwatch.read();
+    /// Samples the program's processes, and returns a reason to stop if there is one.
+    fn sample(&mut self, has_replied: bool) -> Option<StopReason> {
+        // Read the time first. If the helper loses its core while sampling, that time belongs to
+        // the next sample.
+        let wall = self.time.stopwatch.read();
         let Supervisor {
             processes, spec, ..
         } = &mut *self.supervisor;
         let interpreter = processes.interpreter();
         let Some(mut sample) = processes.confinement.sample(interpreter, &spec.limits) else {
-            return Some(Stop::PassedLimit(Ending::Processes));
+            return Some(StopReason::ExceededLimit(Ending::Processes));
         };
-        processes.meter.take_in(&mut sample);
-        self.charge(wall, &sample, has_replied);
+        processes.meter.record_sample(&mut sample);
+        let phase = self.phase_of(&sample, has_replied);
+        self.time
+            .charge(&mut self.supervisor.processes, wall, &sample, phase);
         self.peak_memory = self.peak_memory.max(sample.memory);
 
         let Supervisor {
@@ -387,55 +388,32 @@ impl<'a> Watch<'a> {
         } = &mut *self.supervisor;
         let room = spec.limits.disk.0.checked_sub(sample.unlinked_files.0);
         if sample.memory > spec.limits.memory {
-            Some(Stop::PassedLimit(Ending::Memory))
+            Some(StopReason::ExceededLimit(Ending::Memory))
         } else if room.is_none_or(|room| scratch.exceeds(Size(room), &spec.limits)) {
-            Some(Stop::PassedLimit(Ending::Disk))
-        } else if self.charged > self.allowed {
-            Some(Stop::PassedLimit(Ending::Timeout))
+            Some(StopReason::ExceededLimit(Ending::Disk))
+        } else if self.time.charged > self.time.allowed {
+            Some(StopReason::ExceededLimit(Ending::Timeout))
         } else if has_replied {
             None
         } else {
-            home.set_deadline(self.allowed - self.charged);
-            (self.stopwatch.watched() > wall_cap(self.allowed)).then_some(Stop::Starved)
+            home.set_deadline(self.time.allowed - self.time.charged);
+            (self.time.stopwatch.watched() > wall_cap(self.time.allowed))
+                .then_some(StopReason::Starved)
         }
     }
 
-    /// Brings the charged time up to a sample that was taken at `wall`.
-    fn charge(&mut self, mut wall: Duration, sample: &Sample, has_replied: bool) {
-        // A program that has printed, ended or made a vetted call is asleep only because the helper is late.
-        let waits_for_helper =
-            sample.is_asleep() && !has_replied && self.poll(Duration::ZERO) != Events::default();
-        let processes = &mut self.supervisor.processes;
-        let clock = &mut processes.meter.clock;
-        if sample.stopped && !has_replied && processes.confinement.only_the_host_stopped_it() {
-            wall = clock.sampled();
-            self.stopwatch.excuse_pause_since(wall);
+    fn phase_of(&self, sample: &UsageSample, has_replied: bool) -> TurnPhase {
+        if has_replied {
+            TurnPhase::Replied
+        } else if sample.is_asleep() && self.poll(Duration::ZERO) != PollEvents::default() {
+            TurnPhase::WaitingForHelper
+        } else {
+            TurnPhase::Running
         }
-        let fair = if has_replied {
-            clock.advance_with_late_helper(wall, sample, self.stopwatch.interval())
-        } else if waits_for_helper {
-            clock.advance_with_late_helper(wall, sample, Duration::ZERO)
-        } else {
-            clock.advance(wall, sample)
-        };
-        self.charged = if self.is_fair() {
-            fair
-        } else {
-            self.by_the_wall(wall, sample.cpu)
-        };
     }
 
-    fn is_fair(&self) -> bool {
-        self.limits().clock == Clock::Fair && os::HAS_FAIR_CLOCK
-    }
-
-    /// What the wall clock charges. If the program worked through time that was excused, that counts.
-    fn by_the_wall(&self, wall: Duration, cpu: Duration) -> Duration {
-        wall.max(cpu.min(wall + self.stopwatch.excused()))
-    }
-
-    /// How a turn ended whose main process did, with so many `leftovers` still running.
-    fn ending_of(&mut self, exit: Exit, leftovers: usize) -> Result<Ending, HostFailure> {
+    /// The ending of a turn whose main process exited and left `leftovers` other processes running.
+    fn ending_of(&mut self, exit: ProcessExit, leftovers: usize) -> Result<Ending, HostFailure> {
         let Supervisor {
             processes, spec, ..
         } = &mut *self.supervisor;
@@ -449,11 +427,11 @@ impl<'a> Watch<'a> {
         if libc::WIFEXITED(exit.status) {
             return Ok(Ending::Exited(libc::WEXITSTATUS(exit.status)));
         }
-        let kept_to_its_memory = self.peak_memory <= spec.limits.memory;
+        let was_within_memory_limit = self.peak_memory <= spec.limits.memory;
         match libc::WTERMSIG(exit.status) {
             libc::SIGXFSZ => Ok(Ending::Disk),
             libc::SIGKILL
-                if kept_to_its_memory && processes.confinement.host_ran_out_of_memory() =>
+                if was_within_memory_limit && processes.confinement.host_ran_out_of_memory() =>
             {
                 Err(HostFailure::Other("the host ran out of memory".into()))
             }
@@ -461,29 +439,11 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Settles the time of a turn that ended after `wall`, with at least `cpu` used.
-    fn timed_launch(&mut self, ending: Ending, wall: Duration, cpu: Duration) -> Launch {
-        let meter = &mut self.supervisor.processes.meter;
-        let spent = meter.clock.finish(wall, cpu, self.stopwatch.interval());
-        let spent = Spent {
-            paused: self.stopwatch.paused(),
-            ..spent
-        };
-        meter.settle(spent.cpu);
-        let time = if self.is_fair() {
-            spent.cpu + spent.asleep
-        } else {
-            self.by_the_wall(wall, spent.cpu)
-        };
-        Launch {
-            spent: os::HAS_FAIR_CLOCK.then_some(spent),
-            peak_memory: self.peak_memory,
-            ..Launch::new(ending, time)
-        }
-    }
-
-    /// Kills a program that has passed a limit. Under `start_time`, one that timed out before it read any input is only
-    /// frozen, and goes on starting in its next turn. Otherwise a slow runtime could never recover once that time is used up.
+    /// Kills a program that has exceeded a limit.
+    ///
+    /// With `start_time`, a program that timed out before it read any input is only frozen, and
+    /// continues starting in its next turn. Otherwise a slow runtime could never recover once that
+    /// time is used up.
     fn stop_program(&mut self, ending: &Ending) -> Result<(), HostFailure> {
         let Supervisor {
             processes,
@@ -491,10 +451,10 @@ impl<'a> Watch<'a> {
             spec,
             ..
         } = &mut *self.supervisor;
-        let may_go_on_starting = *ending == Ending::Timeout && spec.limits.start_time.is_some();
+        let may_keep_starting = *ending == Ending::Timeout && spec.limits.start_time.is_some();
         processes.freeze();
         if let Stdin::Pipe(conversation, _) = stdin
-            && may_go_on_starting
+            && may_keep_starting
             && conversation.is_still_starting()
         {
             processes.state = ProcessState::StillStarting;
@@ -534,24 +494,26 @@ impl<'a> Watch<'a> {
             }
         };
         for bytes in [&mut launch.stdout, &mut launch.stderr] {
-            bytes.drain(..bytes.len().saturating_sub(spec.limits.output.0 as usize));
+            let excess = bytes.len().saturating_sub(spec.limits.output.0 as usize);
+            bytes.drain(..excess);
         }
         printed
     }
 
-    /// The limit that a launch passed, unless it already ended with one.
-    fn limit_passed_by(&self, launch: &Launch, printed: u64) -> Option<Ending> {
-        if !matches!(
+    /// The limit that a launch exceeded, unless its ending already names one.
+    fn limit_exceeded_by(&self, launch: &Launch, printed: u64) -> Option<Ending> {
+        let ended_by_itself = matches!(
             launch.ending,
             Ending::Exited(_) | Ending::Signal(_) | Ending::Answered | Ending::Printed
-        ) {
+        );
+        if !ended_by_itself {
             None
         } else if launch.peak_memory > self.limits().memory {
             Some(Ending::Memory)
         } else if printed > self.limits().output.0 {
             Some(Ending::Output)
         } else {
-            (launch.time > self.allowed).then_some(Ending::Timeout)
+            (launch.time > self.time.allowed).then_some(Ending::Timeout)
         }
     }
 }

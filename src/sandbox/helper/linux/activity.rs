@@ -5,8 +5,8 @@ use std::os::unix::fs::FileExt;
 
 use libc::c_long;
 
-use super::tree::{Tree, delay_and_runs, read, thread_state};
-use crate::sandbox::helper::clock::{Activity, Survey, ThreadId};
+use super::tree::{ProcessTree, delay_and_runs, read, thread_state};
+use crate::sandbox::helper::clock::{Activity, ThreadId, ThreadSurvey};
 
 #[cfg(target_arch = "x86_64")]
 const EPOLL_CALLS: &[c_long] = &[libc::SYS_epoll_pwait, libc::SYS_epoll_wait];
@@ -17,11 +17,11 @@ const SELECT_CALLS: &[c_long] = &[libc::SYS_pselect6, libc::SYS_select];
 #[cfg(not(target_arch = "x86_64"))]
 const SELECT_CALLS: &[c_long] = &[libc::SYS_pselect6];
 
-/// No more threads than this are looked at.
-const MOST_THREADS: usize = 1024;
+/// The most threads that a survey examines.
+const MAX_THREADS: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Doing {
+enum ThreadAction {
     Running,
     /// In a read of stdin, or in an event loop that has nothing else to wait for.
     Reading,
@@ -31,8 +31,8 @@ enum Doing {
     Other,
 }
 
-impl Doing {
-    /// From a thread's `syscall` file, which holds the call's number and arguments.
+impl ThreadAction {
+    /// Parses a thread's `syscall` file, which holds the call's number and arguments.
     fn of(line: &str, id: ThreadId) -> Self {
         let mut words = line.split_whitespace();
         let first_word = words.next().unwrap_or_default();
@@ -58,7 +58,8 @@ impl Doing {
                 }
             }
             libc::SYS_nanosleep | libc::SYS_clock_nanosleep => Self::Sleeping,
-            // A timed wait that freezing interrupted goes on as this call. That of a sleep starts with a clock's number.
+            // A timed wait that was interrupted by freezing resumes as this call. For a sleep, its
+            // first argument is a clock id.
             libc::SYS_restart_syscall if matches!(first_argument, "0x0" | "0x1") => Self::Sleeping,
             _ if SELECT_CALLS.contains(&call) && first_argument_is_zero => Self::Sleeping,
             _ => Self::Other,
@@ -80,9 +81,9 @@ impl Doing {
 }
 
 #[derive(PartialEq)]
-struct ThreadLook {
+struct ThreadSnapshot {
     id: ThreadId,
-    doing: Doing,
+    action: ThreadAction,
     runs: u64,
 }
 
@@ -90,53 +91,54 @@ fn folder_of(id: ThreadId) -> String {
     format!("/proc/{}/task/{}", id.process, id.thread)
 }
 
-fn look_at_all(tree: &Tree, spared: Option<i32>) -> Vec<ThreadLook> {
-    let mut looks = Vec::new();
-    for member in tree.members(spared, MOST_THREADS) {
+fn snapshot_threads(tree: &ProcessTree, excluded: Option<i32>) -> Vec<ThreadSnapshot> {
+    let mut snapshots = Vec::new();
+    for member in tree.members(excluded, MAX_THREADS) {
         for thread in member.threads {
             let id = ThreadId {
                 process: member.id,
                 thread,
             };
             let folder = folder_of(id);
-            let doing = match thread_state(&folder) {
-                Some('R' | 'D') => Doing::Running,
-                _ => Doing::of(&read(&format!("{folder}/syscall")), id),
+            let action = match thread_state(&folder) {
+                Some('R' | 'D') => ThreadAction::Running,
+                _ => ThreadAction::of(&read(&format!("{folder}/syscall")), id),
             };
             let (_, runs) = delay_and_runs(&folder);
-            looks.push(ThreadLook { id, doing, runs });
+            snapshots.push(ThreadSnapshot { id, action, runs });
         }
     }
-    looks
+    snapshots
 }
 
-/// What the helper's descendants but `spared` are doing. A program that is yet to be forked counts as working.
+/// What the helper's descendants other than `excluded` are doing. A program that has not been
+/// forked yet counts as working.
 ///
-/// Threads are looked at one by one, so work that passes between them can escape a look. They count as working
-/// unless a second look finds the same threads, none of which has run since.
-pub fn survey(tree: &Tree, spared: Option<i32>) -> Survey {
-    let looks = look_at_all(tree, spared);
-    let mut busiest = looks
+/// Threads are examined one by one, so work that passes between them can be missed. They therefore
+/// count as working unless a second pass finds the same threads, and none has run in between.
+pub fn survey(tree: &ProcessTree, excluded: Option<i32>) -> ThreadSurvey {
+    let snapshots = snapshot_threads(tree, excluded);
+    let mut busiest = snapshots
         .iter()
-        .map(|look| look.doing.activity())
+        .map(|thread| thread.action.activity())
         .min()
         .unwrap_or(Activity::Working);
     let seems_idle = matches!(busiest, Activity::AwaitingInput | Activity::Unknown);
-    if seems_idle && look_at_all(tree, spared) != looks {
+    if seems_idle && snapshot_threads(tree, excluded) != snapshots {
         busiest = Activity::Working;
     }
-    let reader = looks
+    let reader = snapshots
         .iter()
-        .find(|look| look.doing.takes_input())
-        .map(|look| look.id);
-    Survey {
+        .find(|thread| thread.action.takes_input())
+        .map(|thread| thread.id);
+    ThreadSurvey {
         busiest,
         reader,
-        runs: looks.iter().map(|look| look.runs).sum(),
+        runs: snapshots.iter().map(|thread| thread.runs).sum(),
     }
 }
 
-/// A thread that has been seen blocked on stdin, and can be asked about again with one system call.
+/// A thread that was seen blocked on stdin. Checking it again takes one system call.
 pub struct ReaderThread {
     id: ThreadId,
     call: File,
@@ -156,7 +158,7 @@ impl ReaderThread {
     pub fn is_reading(&self) -> bool {
         let mut line = [0; 192];
         let length = self.call.read_at(&mut line, 0).unwrap_or(0);
-        Doing::of(&String::from_utf8_lossy(&line[..length]), self.id).takes_input()
+        ThreadAction::of(&String::from_utf8_lossy(&line[..length]), self.id).takes_input()
     }
 }
 
@@ -178,7 +180,7 @@ mod tests {
             .spawn()
             .unwrap();
         shell.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let mut tree = Tree::new(false);
+        let mut tree = ProcessTree::new(false);
         tree.set_root(shell.id());
         let idle = (0..3000)
             .filter(|_| survey(&tree, None).busiest != Activity::Working)

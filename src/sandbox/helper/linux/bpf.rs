@@ -1,4 +1,5 @@
-//! An assembler for the little of classic BPF that a seccomp filter needs. Jumps go forward, to labels.
+//! An assembler for the small part of classic BPF that a seccomp filter needs. Jumps go forward, to
+//! labels.
 
 use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W,
@@ -6,7 +7,7 @@ use libc::{
 };
 
 /// A 32-bit word of the kernel's `seccomp_data`, on a little-endian machine.
-pub enum Field {
+pub enum SeccompField {
     CallNumber,
     Architecture,
     /// The low half of the argument with this index.
@@ -15,95 +16,96 @@ pub enum Field {
 }
 
 #[derive(Clone, Copy)]
-pub struct Label(usize);
+pub struct JumpLabel(usize);
 
-/// Where a jump goes if its test holds, and if not. `None` is the next instruction.
+/// Where a jump goes if its test is true, and if it is false. `None` is the next instruction.
 #[derive(Default)]
-struct Targets {
-    if_true: Option<Label>,
-    if_false: Option<Label>,
+struct JumpTargets {
+    if_true: Option<JumpLabel>,
+    if_false: Option<JumpLabel>,
+}
+
+impl JumpTargets {
+    fn when_true(to: JumpLabel) -> Self {
+        Self {
+            if_true: Some(to),
+            if_false: None,
+        }
+    }
+
+    fn when_false(to: JumpLabel) -> Self {
+        Self {
+            if_true: None,
+            if_false: Some(to),
+        }
+    }
 }
 
 #[derive(Default)]
-pub struct Assembler {
-    instructions: Vec<(sock_filter, Targets)>,
+pub struct BpfAssembler {
+    instructions: Vec<(sock_filter, JumpTargets)>,
     /// The index of the instruction at each label, once it is placed.
     labels: Vec<Option<usize>>,
 }
 
-impl Assembler {
-    pub fn new_label(&mut self) -> Label {
+impl BpfAssembler {
+    pub fn new_label(&mut self) -> JumpLabel {
         self.labels.push(None);
-        Label(self.labels.len() - 1)
+        JumpLabel(self.labels.len() - 1)
     }
 
-    /// Makes `label` mean the next instruction.
-    pub fn place(&mut self, label: Label) {
+    /// Places `label` at the next instruction.
+    pub fn place(&mut self, label: JumpLabel) {
         self.labels[label.0] = Some(self.instructions.len());
     }
 
-    fn push(&mut self, code: u32, k: u32, targets: Targets) {
-        self.instructions.push((
-            sock_filter {
-                code: code as u16,
-                jt: 0,
-                jf: 0,
-                k,
-            },
-            targets,
-        ));
+    fn push(&mut self, code: u32, k: u32, targets: JumpTargets) {
+        let instruction = sock_filter {
+            code: code as u16,
+            jt: 0,
+            jf: 0,
+            k,
+        };
+        self.instructions.push((instruction, targets));
     }
 
     /// Loads the accumulator.
-    pub fn load(&mut self, field: Field) {
+    pub fn load(&mut self, field: SeccompField) {
         let offset = match field {
-            Field::CallNumber => 0,
-            Field::Architecture => 4,
-            Field::Argument(index) => 16 + 8 * index,
-            Field::ArgumentHighHalf(index) => 20 + 8 * index,
+            SeccompField::CallNumber => 0,
+            SeccompField::Architecture => 4,
+            SeccompField::Argument(index) => 16 + 8 * index,
+            SeccompField::ArgumentHighHalf(index) => 20 + 8 * index,
         };
-        self.push(BPF_LD | BPF_W | BPF_ABS, offset, Targets::default());
+        self.push(BPF_LD | BPF_W | BPF_ABS, offset, JumpTargets::default());
     }
 
     pub fn keep_bits(&mut self, mask: u32) {
-        self.push(BPF_ALU | BPF_AND | BPF_K, mask, Targets::default());
+        self.push(BPF_ALU | BPF_AND | BPF_K, mask, JumpTargets::default());
     }
 
-    pub fn jump_if_equal(&mut self, value: u32, to: Label) {
+    pub fn jump_if_equal(&mut self, value: u32, to: JumpLabel) {
+        self.push(BPF_JMP | BPF_JEQ | BPF_K, value, JumpTargets::when_true(to));
+    }
+
+    pub fn jump_unless_equal(&mut self, value: u32, to: JumpLabel) {
         self.push(
             BPF_JMP | BPF_JEQ | BPF_K,
             value,
-            Targets {
-                if_true: Some(to),
-                if_false: None,
-            },
+            JumpTargets::when_false(to),
         );
     }
 
-    pub fn jump_unless_equal(&mut self, value: u32, to: Label) {
-        self.push(
-            BPF_JMP | BPF_JEQ | BPF_K,
-            value,
-            Targets {
-                if_true: None,
-                if_false: Some(to),
-            },
-        );
-    }
-
-    pub fn jump_if_below(&mut self, value: u32, to: Label) {
+    pub fn jump_if_below(&mut self, value: u32, to: JumpLabel) {
         self.push(
             BPF_JMP | BPF_JGE | BPF_K,
             value,
-            Targets {
-                if_true: None,
-                if_false: Some(to),
-            },
+            JumpTargets::when_false(to),
         );
     }
 
     pub fn answer(&mut self, action: u32) {
-        self.push(BPF_RET | BPF_K, action, Targets::default());
+        self.push(BPF_RET | BPF_K, action, JumpTargets::default());
     }
 
     pub fn answer_if_equal(&mut self, value: u32, action: u32) {
@@ -118,7 +120,7 @@ impl Assembler {
         let mut code = Vec::new();
         for (instruction, targets) in &self.instructions {
             let next = code.len() + 1;
-            let skip = |target: Option<Label>| {
+            let skip = |target: Option<JumpLabel>| {
                 let index = target.map_or(next, |label| {
                     self.labels[label.0].expect("every label is placed")
                 });
@@ -140,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_jump_skips_the_instructions_before_its_label() {
-        let mut code = Assembler::default();
+        let mut code = BpfAssembler::default();
         let end = code.new_label();
         code.jump_if_equal(1, end);
         code.answer_if_equal(2, 20);

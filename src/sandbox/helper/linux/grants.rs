@@ -1,35 +1,37 @@
-//! What a program may read, resolved before anything is granted: real files and folders, and the ways to them.
+//! Resolves the paths that a program may read into real files and folders, and the folders and
+//! links that lead to them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-/// As many links as the kernel follows in one path.
-const MOST_LINKS: usize = 40;
+/// The most links that the kernel follows in one path.
+const MAX_LINKS: usize = 40;
 
-/// No path here holds a link or `..` before its last part, and none lies within one that is granted.
+/// No path here has a link or `..` before its last component, and none is inside a granted path.
 #[derive(Debug, Default)]
 pub struct Grants {
-    /// What is granted, and whether it is a folder.
+    /// Each granted path, and whether it is a folder.
     pub real: BTreeMap<PathBuf, bool>,
-    /// The folders that paths to it pass through, which give away only their names.
+    /// The folders on the way to granted paths. Only their names are revealed.
     pub folders: BTreeSet<PathBuf>,
-    /// The links on those paths, with what each says.
+    /// The links on the way to granted paths, with their targets.
     pub links: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Grants {
-    /// Paths that lead nowhere are passed over.
+    /// Paths that do not exist are skipped.
     pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
         let mut all = Self::default();
-        for path in paths
-            .into_iter()
-            .filter(|path| path.is_absolute() && path.exists())
-        {
+        for path in paths {
+            if !path.is_absolute() || !path.exists() {
+                continue;
+            }
             if let Some(real) = all.follow(PathBuf::from("/"), path, &mut 0) {
                 all.real.insert(real.clone(), real.is_dir());
             }
         }
+
         let granted = all.real.clone();
         let is_within = |path: &Path| path.ancestors().any(|outer| granted.contains_key(outer));
         all.real
@@ -39,18 +41,20 @@ impl Grants {
         all
     }
 
-    /// Where `path` leads from the real folder `here`, noting what it passes.
+    /// Resolves `path` from the real folder `here`, and records the folders and links on the way.
     fn follow(&mut self, mut here: PathBuf, path: &Path, followed: &mut usize) -> Option<PathBuf> {
         for part in path.components() {
             self.folders.insert(here.clone());
             match part {
                 Component::RootDir => here = "/".into(),
-                Component::ParentDir => _ = here.pop(),
+                Component::ParentDir => {
+                    here.pop();
+                }
                 Component::Normal(name) if self.folders.contains(&here.join(name)) => {
-                    here.push(name)
+                    here.push(name);
                 }
                 Component::Normal(name) => match fs::read_link(here.join(name)) {
-                    Ok(target) if *followed < MOST_LINKS => {
+                    Ok(target) if *followed < MAX_LINKS => {
                         *followed += 1;
                         self.links.insert(here.join(name), target.clone());
                         here = self.follow(here, &target, followed)?;
@@ -75,12 +79,12 @@ mod tests {
     fn only_the_end_of_a_path_is_granted_however_it_is_spelt() {
         let top = tempfile::tempdir().unwrap();
         let at = |name: &str| top.path().canonicalize().unwrap().join(name);
-        ["a", "tools/bin", "tools/lib"]
-            .iter()
-            .for_each(|name| fs::create_dir_all(at(name)).unwrap());
-        ["tools/bin/sh", "tools/lib/part"]
-            .iter()
-            .for_each(|name| fs::write(at(name), "").unwrap());
+        for name in ["a", "tools/bin", "tools/lib"] {
+            fs::create_dir_all(at(name)).unwrap();
+        }
+        for name in ["tools/bin/sh", "tools/lib/part"] {
+            fs::write(at(name), "").unwrap();
+        }
         symlink("../tools", at("a/current")).unwrap();
         symlink("loop", at("loop")).unwrap();
         let asked = [

@@ -1,4 +1,4 @@
-//! Having the kernel say which files were changed, or opened so that they could be.
+//! Uses inotify to learn which files were changed, or opened for writing.
 
 use std::collections::HashSet;
 use std::ffi::CString;
@@ -13,20 +13,21 @@ use libc::*;
 use super::pass;
 use crate::sandbox::helper::checked;
 
-pub struct Watcher(File);
+/// The watch descriptor of the event that reports lost events.
+const QUEUE_OVERFLOW: i32 = -1;
 
-impl Watcher {
-    /// `None` if this user has all that they may have.
+pub struct FileWatcher(File);
+
+impl FileWatcher {
+    /// `None` if this user has reached the limit on inotify instances.
     pub fn new() -> Option<Self> {
-        // SAFETY: the call takes no pointer, and the descriptor that it returns is ours alone.
-        unsafe {
-            checked(inotify_init1(IN_NONBLOCK | IN_CLOEXEC))
-                .ok()
-                .map(|it| Self(File::from_raw_fd(it)))
-        }
+        // SAFETY: the call takes no pointer.
+        let descriptor = checked(unsafe { inotify_init1(IN_NONBLOCK | IN_CLOEXEC) }).ok()?;
+        // SAFETY: the descriptor is new, and nothing else owns it.
+        Some(Self(unsafe { File::from_raw_fd(descriptor) }))
     }
 
-    /// The number under which changes to this file or folder will be reported.
+    /// Starts watching a file or folder, and returns its watch descriptor.
     pub fn watch(&self, path: &Path) -> Option<i32> {
         let of_itself = IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_MOVE_SELF | IN_DELETE_SELF;
         let events = of_itself | IN_CREATE | IN_DELETE | IN_MOVE | IN_DONT_FOLLOW;
@@ -42,20 +43,21 @@ impl Watcher {
             .map(|number| number as i32)
     }
 
-    /// Adds what has changed to `touched`. False if there was more than the kernel could keep.
+    /// Adds the watch descriptors that report a change to `touched`. Returns false if the kernel's
+    /// queue overflowed.
     pub fn report(&self, touched: &mut HashSet<i32>) -> bool {
         let mut events = [0; 4096];
         while let Ok(length @ 1..) = (&self.0).read(&mut events) {
-            // Each is four numbers, the watch's first and the length of a name last, and then that name.
+            // An event is four 32-bit numbers and then a name. The first number is the watch
+            // descriptor, and the last is the length of the name.
             let mut rest = &events[..length];
-            while let Some((&[a, b, c, d, .., w, x, y, z], after)) = rest.split_first_chunk::<16>()
-            {
-                touched.insert(i32::from_ne_bytes([a, b, c, d]));
-                rest = after
-                    .get(u32::from_ne_bytes([w, x, y, z]) as usize..)
-                    .unwrap_or_default();
+            while let Some((header, after)) = rest.split_first_chunk::<16>() {
+                let (numbers, _) = header.as_chunks::<4>();
+                touched.insert(i32::from_ne_bytes(numbers[0]));
+                let name_length = u32::from_ne_bytes(numbers[3]) as usize;
+                rest = after.get(name_length..).unwrap_or_default();
             }
         }
-        !touched.contains(&-1)
+        !touched.contains(&QUEUE_OVERFLOW)
     }
 }

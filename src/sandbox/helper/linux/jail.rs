@@ -1,7 +1,7 @@
-//! The `jail` level: namespaces, and two processes of which only one can see the binds.
+//! The `jail` level: namespaces, and two processes of which only one can see the bind mounts.
 //!
-//! The inner one builds the root and launches programs. It removes nothing: it asks the outer one, the keeper, whose
-//! namespace has the scratch folder and no bind.
+//! The inner process builds the root and launches programs. It never removes files itself. It asks
+//! the outer process, the keeper, whose namespace has the scratch folder but no bind mount.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -17,45 +17,48 @@ use nix::unistd::{ForkResult, Pid, fork, getegid, geteuid, sethostname};
 use super::during;
 use super::grants::Grants;
 use super::root::{self, NONE};
+use crate::sandbox::helper::REQUEST_SOCKET;
 use crate::sandbox::helper::scratch::{self, Remover, Scratch};
-use crate::sandbox::wire::{self, Spec};
+use crate::sandbox::wire::{self, HelperSpec};
 
 pub struct Jail {
     pub remover: Remover,
-    /// Whether the kernel counts the jail's processes apart from the user's others.
-    pub counts_apart: bool,
+    /// Whether the kernel counts the jail's processes separately from the user's other processes.
+    pub counts_processes_separately: bool,
 }
 
-/// Moves into a new jail, and returns in its first process: when that ends, the kernel kills all the others.
-pub fn enter(spec: &Spec, grants: &Grants, scratch: &Scratch) -> io::Result<Jail> {
+/// Moves into a new jail, and returns in its first process. When that process ends, the kernel
+/// kills all the others.
+pub fn enter(spec: &HelperSpec, grants: &Grants, scratch: &Scratch) -> io::Result<Jail> {
     if !spec.kernel.namespaces {
         return Err(io::Error::other("namespaces are turned off"));
     }
-    let own_user = make_namespaces()?;
+    let has_user_namespace = make_namespaces()?;
     during(
         "mount in a new namespace",
         mount(NONE, "/", NONE, MsFlags::MS_REC | MsFlags::MS_PRIVATE, NONE),
     )?;
-    let (entries, bytes) = scratch.weight();
-    let size = spec.limits.capacity() + bytes;
-    let entries = spec.limits.most_files() + entries + 1;
+
+    let initial = scratch.initial_size();
+    let size = spec.limits.capacity() + initial.bytes;
+    let inodes = spec.limits.most_files() + initial.entries + 1;
+    let options = format!("size={size},nr_inodes={inodes},mode=700");
     during(
         "make the scratch folder",
-        root::tmpfs(
-            &scratch.path,
-            &format!("size={size},nr_inodes={entries},mode=700"),
-        ),
+        root::tmpfs(&scratch.path, &options),
     )?;
     let remover = scratch::remover(&scratch.path)?;
-    let (keeper, inner) = UnixStream::pair()?;
+
+    let (to_keeper, to_helper) = UnixStream::pair()?;
     // SAFETY: the helper has one thread.
-    if let ForkResult::Parent { child } =
-        during("start the jail's first process", unsafe { fork() })?
-    {
-        drop(keeper);
-        keep(child, &inner, remover);
+    let forked = during("start the jail's first process", unsafe { fork() })?;
+    if let ForkResult::Parent { child } = forked {
+        drop(to_keeper);
+        run_keeper(child, &to_helper, remover);
     }
-    drop((remover, inner));
+    drop(remover);
+    drop(to_helper);
+
     nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
     during(
         "make the jail's own mount namespace",
@@ -63,36 +66,34 @@ pub fn enter(spec: &Spec, grants: &Grants, scratch: &Scratch) -> io::Result<Jail
     )?;
     root::enter(&spec.home, grants, &scratch.path)?;
     during("name the jail's host", sethostname("botbout"))?;
+
     let remover = Box::new(move |paths: Vec<OsString>| {
-        wire::send(&keeper, &paths, &[])?;
-        wire::receive::<Result<(), String>>(&mut &keeper)?
-            .0
-            .map_err(io::Error::other)
+        wire::send(&to_keeper, &paths, &[])?;
+        let (result, _) = wire::receive::<Result<(), String>>(&mut &to_keeper)?;
+        result.map_err(io::Error::other)
     });
     Ok(Jail {
         remover,
-        counts_apart: own_user && kernel_is_at_least(5, 14),
+        counts_processes_separately: has_user_namespace && kernel_is_at_least(5, 14),
     })
 }
 
-/// The rest of the keeper's life.
-fn keep(child: Pid, mut inner: &UnixStream, mut remove: Remover) -> ! {
-    // SAFETY: this process never uses it again. With its copy closed, the referee's socket ends with the jail.
-    unsafe { libc::close(0) };
-    while let Ok((paths, _)) = wire::receive(&mut inner) {
-        let _ = wire::send(
-            inner,
-            &remove(paths).map_err(|error| crate::text::os_error(&error)),
-            &[],
-        );
+/// The keeper's main loop: removes paths for the helper, and exits when the helper does.
+fn run_keeper(helper: Pid, mut socket: &UnixStream, mut remove: Remover) -> ! {
+    // SAFETY: this process never uses the request socket again. With this copy closed, the
+    // referee sees the socket close as soon as the jail ends.
+    unsafe { libc::close(REQUEST_SOCKET) };
+    while let Ok((paths, _)) = wire::receive(&mut socket) {
+        let result = remove(paths).map_err(|error| crate::text::os_error(&error));
+        let _ = wire::send(socket, &result, &[]);
     }
-    std::process::exit(i32::from(!matches!(
-        waitpid(child, None),
-        Ok(WaitStatus::Exited(_, 0))
-    )))
+
+    let succeeded = matches!(waitpid(helper, None), Ok(WaitStatus::Exited(_, 0)));
+    std::process::exit(if succeeded { 0 } else { 1 })
 }
 
-/// Says whether it took a user namespace. Root does better without: inside one, others' folders would be shut.
+/// Returns whether it created a user namespace. Root avoids one, because inside it root could not
+/// open other users' folders.
 fn make_namespaces() -> io::Result<bool> {
     let spaces = CloneFlags::CLONE_NEWNS
         | CloneFlags::CLONE_NEWPID
@@ -113,13 +114,10 @@ fn make_namespaces() -> io::Result<bool> {
         ("uid_map", format!("{user} {user} 1")),
         ("gid_map", format!("{group} {group} 1")),
     ] {
-        during(
-            "map the user into its namespace",
-            File::options()
-                .write(true)
-                .open(format!("/proc/self/{file}"))
-                .and_then(|mut it| it.write_all(text.as_bytes())),
-        )?;
+        let path = format!("/proc/self/{file}");
+        let opened = File::options().write(true).open(path);
+        let written = opened.and_then(|mut file| file.write_all(text.as_bytes()));
+        during("map the user into its namespace", written)?;
     }
     Ok(true)
 }

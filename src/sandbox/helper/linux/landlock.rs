@@ -12,9 +12,9 @@ use landlock::{
 use super::DEVICES;
 use super::grants::Grants;
 use crate::sandbox::helper::checked;
-use crate::sandbox::wire::Spec;
+use crate::sandbox::wire::HelperSpec;
 
-/// What runtimes read to size themselves. No process's own files are among it.
+/// Files that runtimes read to size their heaps and thread pools. None belongs to a process.
 const HARDWARE: [&str; 3] = [
     "/proc/cpuinfo",
     "/proc/meminfo",
@@ -22,7 +22,7 @@ const HARDWARE: [&str; 3] = [
 ];
 
 pub fn ruleset(
-    spec: &Spec,
+    spec: &HelperSpec,
     grants: &Grants,
     scratch: &Path,
     terminal: Option<BorrowedFd<'_>>,
@@ -35,45 +35,50 @@ pub fn ruleset(
     let build = || -> Result<Option<OwnedFd>, RulesetError> {
         let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
         if abi >= ABI::V6 {
-            // The seccomp filter covers these too; here they are a second wall.
+            // The seccomp filter covers these too. This is a second line of defence.
             ruleset = ruleset.scope(Scope::from_all(abi))?;
         }
+
+        // This lets the program open /dev/stdout, as it can when stdout is a pipe.
+        let terminal_rule = terminal.map(|it| PathBeneath::new(it, AccessFs::WriteFile));
+        let read_access = AccessFs::from_read(abi);
+        let scratch_access = AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
         let ruleset = ruleset
             .create()?
-            .add_rules(path_beneath_rules(
-                grants.real.keys(),
-                AccessFs::from_read(abi),
-            ))?
+            .add_rules(path_beneath_rules(grants.real.keys(), read_access))?
             .add_rules(path_beneath_rules(HARDWARE, AccessFs::ReadFile))?
             .add_rules(path_beneath_rules(&DEVICES[..1], AccessFs::WriteFile))?
-            // So that it can open /dev/stdout, as it can a pipe.
-            .add_rules(
-                terminal.map(|it| Ok::<_, RulesetError>(PathBeneath::new(it, AccessFs::WriteFile))),
-            )?
-            .add_rules(path_beneath_rules(
-                [scratch],
-                AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
-            ))?;
+            .add_rules(terminal_rule.map(Ok::<_, RulesetError>))?
+            .add_rules(path_beneath_rules([scratch], scratch_access))?;
         Ok(ruleset.into())
     };
     build().map_err(io::Error::other)?.ok_or_else(missing)
 }
 
-/// Adds a rule for this process's own `/proc/self/maps`, through which glibc finds the first thread's stack. It is for
-/// one file of one process, so the rules that earlier turns left grant nothing. It allocates nothing.
+/// Adds a rule for this process's own `/proc/self/maps`, which glibc reads to find the main
+/// thread's stack. The rule covers one file of one process, so the rules left by earlier turns
+/// grant nothing. This function does not allocate.
 pub fn show_own_map(ruleset: &OwnedFd) -> io::Result<()> {
     /// The kernel's `landlock_path_beneath_attr`.
     #[repr(C, packed)]
-    struct Rule(u64, i32);
+    struct PathBeneathAttr {
+        allowed_access: u64,
+        parent_fd: i32,
+    }
     const PATH_BENEATH: libc::c_long = 1;
-    // SAFETY: the path is a C string. The descriptor stays open, or the kernel could drop the file and make another.
+    // SAFETY: the path is a C string. The descriptor stays open, because otherwise the kernel could
+    // drop the inode and create a new one that the rule does not cover.
     let map = checked(unsafe { libc::open(c"/proc/self/maps".as_ptr(), libc::O_PATH) })?;
-    let rule = Rule(AccessFs::ReadFile as u64, map);
+    let rule = PathBeneathAttr {
+        allowed_access: AccessFs::ReadFile as u64,
+        parent_fd: map,
+    };
     let arguments = [
         ruleset.as_raw_fd().into(),
         PATH_BENEATH,
         &raw const rule as libc::c_long,
         0,
     ];
-    super::pass::call(libc::SYS_landlock_add_rule, arguments).map(drop)
+    super::pass::call(libc::SYS_landlock_add_rule, arguments)?;
+    Ok(())
 }

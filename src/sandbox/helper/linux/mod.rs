@@ -1,4 +1,4 @@
-//! The helper on Linux: isolation, and sight of a program's processes.
+//! The helper on Linux: isolates a program, and inspects its processes.
 
 mod activity;
 mod bpf;
@@ -30,17 +30,17 @@ use nix::sys::signalfd::{SfdFlags, SignalFd};
 use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 
 use super::checked;
-use super::clock::{Sample, Survey};
+use super::clock::{ThreadSurvey, UsageSample};
 use super::scratch::{self, Remover, Scratch};
 use crate::limits::Limits;
-use crate::sandbox::wire::Spec;
+use crate::sandbox::wire::HelperSpec;
 use crate::sandbox::{Level, rlimits, system_paths};
 pub use activity::ReaderThread;
 use grants::Grants;
-use guard::Guard;
-pub use inotify::Watcher;
+use guard::SyscallGuard;
+pub use inotify::FileWatcher;
 pub use pass::{fix_times, kill, open_up, open_up_in};
-use tree::Tree;
+use tree::ProcessTree;
 pub use tree::{cpu_time, kill_session};
 
 pub const HAS_FAIR_CLOCK: bool = true;
@@ -49,31 +49,32 @@ pub const MAX_RSS_UNIT: u64 = 1024;
 /// The devices that any program may read. Only the first can be written to.
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/urandom", "/dev/random"];
 
-/// What keeps a program in, and the helper's view of it.
+/// A program's isolation, and the helper's view of its processes.
 pub struct Confinement {
-    /// The Landlock rules, which each program takes on as it starts. The helper stays outside, to read `/proc`.
+    /// The Landlock rules, which each program applies to itself as it starts. The helper is not
+    /// bound by them, so that it can read `/proc`.
     ruleset: Option<OwnedFd>,
-    guard: Option<Guard>,
+    guard: Option<SyscallGuard>,
     reads_its_map: bool,
     is_isolated: bool,
-    tree: Tree,
-    most_tasks: u64,
+    tree: ProcessTree,
+    max_tasks: u64,
     vmstat: Option<File>,
     oom_kills: u64,
 }
 
 impl Confinement {
-    /// Isolates this process, and so all that it starts. For a jail it returns in the jail's first process.
-    /// The program may also read `files`, and write to `terminal`.
+    /// Isolates this process, and so everything that it starts. For a jail, it returns in the
+    /// jail's first process. The program may also read `files`, and write to `terminal`.
     pub fn establish(
-        spec: &Spec,
+        spec: &HelperSpec,
         files: &[&Path],
         terminal: Option<BorrowedFd<'_>>,
         scratch: &Scratch,
     ) -> io::Result<(Self, Remover)> {
-        // Under its own name it survives `killall -9 botbout`, and can clear up.
+        // With a name of its own, the helper survives `killall -9 botbout` and can clean up.
         prctl::set_name(c"bout-helper")?;
-        let mut tree = Tree::new(spec.level != Level::Jail);
+        let mut tree = ProcessTree::new(spec.level != Level::Jail);
         let vmstat = File::open("/proc/vmstat").ok();
         let system = system_paths();
         let program = &spec.program;
@@ -81,22 +82,23 @@ impl Confinement {
             .iter()
             .chain(&program.read)
             .chain(&program.files)
-            .map(|path| path.as_path());
-        let grants = Grants::of(
-            readable
-                .chain(DEVICES.map(Path::new))
-                .chain(files.iter().copied()),
-        );
-        // Sampling enforces the process limit; this only bounds a fork bomb between samples. Outside a jail,
-        // and before Linux 5.14 inside one, it counts all of the user's processes.
-        let mut most_tasks = tree.tasks_on_host() + 4 * spec.limits.processes as u64 + 4096;
-        let ruleset = (spec.level == Level::Landlock)
-            .then(|| landlock::ruleset(spec, &grants, &scratch.path, terminal))
-            .transpose()?;
+            .map(|path| path.as_path())
+            .chain(DEVICES.map(Path::new))
+            .chain(files.iter().copied());
+        let grants = Grants::of(readable);
+
+        // Sampling enforces the process limit, and this only bounds a fork bomb between samples.
+        // The kernel counts all of the user's processes against it, except in a jail on Linux 5.14
+        // or later.
+        let mut max_tasks = tree.tasks_on_host() + 4 * spec.limits.processes as u64 + 4096;
+        let ruleset = match spec.level {
+            Level::Landlock => Some(landlock::ruleset(spec, &grants, &scratch.path, terminal)?),
+            Level::Basic | Level::Jail => None,
+        };
         let remover = if spec.level == Level::Jail {
             let jail = jail::enter(spec, &grants, scratch)?;
-            if jail.counts_apart {
-                most_tasks = 2 * spec.limits.processes as u64 + 8;
+            if jail.counts_processes_separately {
+                max_tasks = 2 * spec.limits.processes as u64 + 8;
             }
             jail.remover
         } else {
@@ -104,34 +106,34 @@ impl Confinement {
         };
         prctl::set_child_subreaper(true)?;
         tree.set_root(std::process::id());
+
         let mut guard = None;
         let is_isolated = spec.level != Level::Basic;
         if is_isolated {
             drop_capabilities(spec.level == Level::Landlock)?;
             prctl::set_dumpable(false)?;
             prctl::set_no_new_privs()?;
-            guard = filter::install(
-                spec.kernel.notify,
-                spec.level == Level::Jail,
-                program.lifetime.is_long(),
-            )?
-            .map(|listener| Guard::new(listener, scratch.path.clone()));
+            if let Some(listener) = filter::install(spec)? {
+                guard = Some(SyscallGuard::new(listener, scratch.path.clone()));
+            }
         }
+
         let mut confinement = Self {
             ruleset,
             guard,
             reads_its_map: program.reads_its_map,
             is_isolated,
             tree,
-            most_tasks,
+            max_tasks,
             vmstat,
             oom_kills: 0,
         };
+        // The first call records the count that later calls compare with.
         confinement.host_ran_out_of_memory();
         Ok((confinement, remover))
     }
 
-    /// The steps that a new process takes just before `execve`. It allocates nothing.
+    /// The steps that a new process takes just before `execve`. This must not allocate.
     pub fn enter(&self) -> io::Result<()> {
         SigSet::empty().thread_set_mask()?;
         pass::call(libc::SYS_setpgid, [0; 4])?;
@@ -155,7 +157,7 @@ impl Confinement {
     pub fn rlimits(&self) -> Vec<(Resource, u64)> {
         vec![(
             Resource::RLIMIT_NPROC,
-            rlimits::attainable(Resource::RLIMIT_NPROC, self.most_tasks),
+            rlimits::attainable(Resource::RLIMIT_NPROC, self.max_tasks),
         )]
     }
 
@@ -175,26 +177,29 @@ impl Confinement {
     pub fn calls(&self) -> RawFd {
         self.guard
             .as_ref()
-            .map_or(super::NO_DESCRIPTOR, Guard::descriptor)
+            .map_or(super::NO_DESCRIPTOR, SyscallGuard::descriptor)
     }
 
-    pub fn vet_call(&mut self, spared: Option<i32>, limits: &Limits) {
+    pub fn vet_call(&mut self, excluded: Option<i32>, limits: &Limits) {
         if let Some(guard) = &mut self.guard {
-            guard.vet(&self.tree, spared, limits);
+            guard.vet(&self.tree, excluded, limits);
         }
     }
 
-    /// Whether a process that is stopped must have been stopped from outside. Unvetted, a program sends no signals.
+    /// Whether a stopped process must have been stopped from outside. Without a guard, an isolated
+    /// program cannot send signals at all.
     pub fn only_the_host_stopped_it(&self) -> bool {
         self.is_isolated && self.guard.as_ref().is_none_or(|guard| !guard.sent_a_stop)
     }
 
     /// Whether the memory limit made a call of this turn fail.
     pub fn refused_memory(&self) -> bool {
-        self.guard.as_ref().is_some_and(Guard::refused_memory)
+        self.guard
+            .as_ref()
+            .is_some_and(SyscallGuard::refused_memory)
     }
 
-    /// Whether the kernel has killed any process for want of memory since this was last asked.
+    /// Whether the kernel's OOM killer has killed any process since the last call.
     pub fn host_ran_out_of_memory(&mut self) -> bool {
         let mut text = vec![0; 16 << 10];
         let length = self
@@ -205,44 +210,51 @@ impl Confinement {
         let kills = String::from_utf8_lossy(&text[..length])
             .lines()
             .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok());
-        kills.is_some_and(|kills| kills > std::mem::replace(&mut self.oom_kills, kills))
+        let Some(kills) = kills else {
+            return false;
+        };
+        let has_grown = kills > self.oom_kills;
+        self.oom_kills = kills;
+        has_grown
     }
 
-    /// Every process below the helper but `spared`.
-    pub fn processes(&self, spared: Option<i32>) -> Vec<i32> {
+    /// Every process below the helper except `excluded`.
+    pub fn processes(&self, excluded: Option<i32>) -> Vec<i32> {
         self.tree
-            .members(spared, usize::MAX)
+            .members(excluded, usize::MAX)
             .into_iter()
             .map(|member| member.id)
             .collect()
     }
 
-    pub fn survey(&self, spared: Option<i32>) -> Survey {
-        activity::survey(&self.tree, spared)
+    pub fn survey(&self, excluded: Option<i32>) -> ThreadSurvey {
+        activity::survey(&self.tree, excluded)
     }
 
-    /// Those processes now. `None` if they are too many.
-    pub fn sample(&mut self, spared: Option<i32>, limits: &Limits) -> Option<Sample> {
-        let mut sample = self.tree.sample(spared, limits)?;
+    /// A sample of those processes. `None` if they exceed the process limit.
+    pub fn sample(&mut self, excluded: Option<i32>, limits: &Limits) -> Option<UsageSample> {
+        let mut sample = self.tree.sample(excluded, limits)?;
         if let Some(guard) = &mut self.guard {
-            sample.memory = sample.memory.max(guard.shared_memory.excess(
-                &self.tree,
-                spared,
-                limits.memory,
-            ));
+            let shared = guard
+                .shared_memory
+                .excess(&self.tree, excluded, limits.memory);
+            sample.memory = sample.memory.max(shared);
         }
         Some(sample)
     }
 }
 
-/// Gives up every capability. With no-new-privileges set, not even root's `execve` brings them back.
+/// Gives up every capability. With no-new-privileges set, not even root's `execve` brings them
+/// back.
 ///
-/// Under Landlock, root keeps the two that pass file modes, without which it could not reach a runtime in
-/// another user's home. Landlock's own rules bind whatever the capabilities.
+/// Under Landlock, root keeps the two capabilities that bypass file permissions. Without them it
+/// could not reach a runtime in another user's home. Landlock's rules apply regardless of
+/// capabilities.
 fn drop_capabilities(keep_file_access: bool) -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     const DAC_OVERRIDE_AND_READ_SEARCH: u32 = 0b110;
     let mut header = [VERSION_3, 0];
+    // The effective, permitted and inheritable sets: first their low halves, then their high ones.
     let mut sets = [0u32; 6];
     // SAFETY: the arrays have the layout and size that version 3 of these calls expects.
     unsafe {
@@ -261,28 +273,36 @@ fn drop_capabilities(keep_file_access: bool) -> io::Result<()> {
             libc::SYS_capset,
             &raw mut header,
             &raw const sets,
-        ))
-        .map(drop)
+        ))?;
     }
+    Ok(())
 }
 
-/// Runs `become_program` in a child that borrows this process's memory until `execve`, which costs far less
-/// than a fork. Returns the child's id or the error that it met.
+/// Runs `become_program` in a child that shares this process's memory until `execve`, which is much
+/// cheaper than a fork. Returns the child's id, or the error that it reported.
 ///
 /// # Safety
 /// `become_program` must not allocate, unwind, or use more than a few kilobytes of stack.
 pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> io::Result<i32> {
-    type Job<'a> = (&'a mut dyn FnMut() -> io::Result<()>, io::Result<()>);
+    struct ChildJob<'a> {
+        become_program: &'a mut dyn FnMut() -> io::Result<()>,
+        result: io::Result<()>,
+    }
     extern "C" fn child(job: *mut c_void) -> i32 {
         // SAFETY: the parent is suspended, and its `job` outlives this call.
-        let job = unsafe { &mut *job.cast::<Job<'_>>() };
-        job.1 = (job.0)();
+        let job = unsafe { &mut *job.cast::<ChildJob<'_>>() };
+        job.result = (job.become_program)();
         127
     }
-    let mut job: Job<'_> = (become_program, Ok(()));
+
+    let mut job = ChildJob {
+        become_program,
+        result: Ok(()),
+    };
     let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the stack is aligned and grows down from its end, and this process sleeps while it is in use.
+    // SAFETY: the stack is aligned and grows down from its end. This process is suspended while the
+    // child uses it.
     let id = checked(unsafe {
         libc::clone(
             child,
@@ -291,19 +311,22 @@ pub unsafe fn fork_exec(become_program: &mut dyn FnMut() -> io::Result<()>) -> i
             (&raw mut job).cast(),
         )
     })?;
-    job.1
-        .map(|()| id)
-        .inspect_err(|_| _ = waitpid(nix::unistd::Pid::from_raw(id), None))
+
+    if let Err(error) = job.result {
+        let _ = waitpid(nix::unistd::Pid::from_raw(id), None);
+        return Err(error);
+    }
+    Ok(id)
 }
 
-/// A descriptor that is readable after each SIGCHLD, which stays blocked. Reading it never waits.
+/// Blocks SIGCHLD, and returns a non-blocking descriptor that is readable after each one.
 pub fn child_events() -> io::Result<OwnedFd> {
     let signals = SigSet::from(Signal::SIGCHLD);
     signals.thread_block()?;
     Ok(SignalFd::with_flags(&signals, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC)?.into())
 }
 
-/// Unlike `poll`, this takes a timeout of less than a millisecond.
+/// Uses `ppoll`, which unlike `poll` accepts a timeout of less than a millisecond.
 pub fn poll(watched: &mut [libc::pollfd], timeout: Duration) {
     let seconds = timeout.as_secs().min(i32::MAX as u64);
     let timeout = libc::timespec {
@@ -323,13 +346,11 @@ pub fn poll(watched: &mut [libc::pollfd], timeout: Duration) {
 
 /// Whether any child is left, running or ended. Orphans become the helper's children.
 pub fn may_have_descendants() -> bool {
-    waitid(
-        Id::All,
-        WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT,
-    ) != Err(nix::Error::ECHILD)
+    let peek = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
+    waitid(Id::All, peek) != Err(nix::Error::ECHILD)
 }
 
-/// Says which step of setting up failed.
+/// Adds the name of the set-up step that failed to an error.
 fn during<T, E: Into<io::Error>>(step: &str, result: Result<T, E>) -> io::Result<T> {
     result.map_err(|error| {
         io::Error::other(format!(

@@ -1,8 +1,9 @@
-//! The helper's pass through its own seccomp filter.
+//! The pass: a secret number that lets the helper through its own seccomp filter.
 //!
-//! Installing a filter takes longer than the rest of a launch, so the helper installs it once and programs
-//! inherit it. The few refused calls that the helper needs carry a random number in their unused sixth argument.
-//! A program cannot learn it: `execve` clears it, and neither the filter nor the helper's memory can be read.
+//! Installing a filter takes longer than the rest of a launch, so the helper installs it once and
+//! programs inherit it. The helper needs a few of the refused calls, and makes them with the pass
+//! in their unused sixth argument. A program cannot learn the pass: `execve` clears it, and neither
+//! the filter nor the helper's memory can be read.
 
 use std::ffi::{CString, OsStr, c_long};
 use std::io;
@@ -16,7 +17,7 @@ use crate::sandbox::helper::copy::FIXED_TIME;
 
 static PASS: AtomicU64 = AtomicU64::new(0);
 
-/// The calls that the pass is good for.
+/// The calls that the pass allows.
 pub const CALLS: [c_long; 7] = [
     libc::SYS_kill,
     libc::SYS_setpgid,
@@ -27,14 +28,15 @@ pub const CALLS: [c_long; 7] = [
     libc::SYS_inotify_add_watch,
 ];
 
-/// Draws the pass.
+/// Generates the pass.
 pub fn issue() -> io::Result<u64> {
     let pass = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
     PASS.store(pass, Ordering::Relaxed);
     Ok(pass)
 }
 
-/// Makes a system call of up to four arguments, none of which the kernel writes through.
+/// Makes a system call with the pass and up to four arguments. The kernel must not write through
+/// any of them.
 pub fn call(number: c_long, [first, second, third, fourth]: [c_long; 4]) -> io::Result<c_long> {
     // SAFETY: callers pass plain numbers, or a pointer that the kernel only reads and checks.
     checked(unsafe {
@@ -54,7 +56,7 @@ pub fn kill(id: i32, signal: i32) {
     let _ = call(libc::SYS_kill, [id.into(), signal.into(), 0, 0]);
 }
 
-/// Makes a call whose first arguments are a folder and a path from there.
+/// Makes a call whose first two arguments are a folder's descriptor and a path relative to it.
 fn call_at(number: c_long, folder: i32, path: &OsStr, [third, fourth]: [c_long; 2]) {
     if let Ok(path) = CString::new(path.as_bytes()) {
         let _ = call(
@@ -64,7 +66,7 @@ fn call_at(number: c_long, folder: i32, path: &OsStr, [third, fourth]: [c_long; 
     }
 }
 
-/// Lets the helper into a folder whatever mode a program gave it.
+/// Gives the helper access to a folder, whatever permissions a program set on it.
 pub fn open_up(folder: &Path) {
     call_at(
         libc::SYS_fchmodat,

@@ -1,8 +1,9 @@
-//! The jail's root, in which each granted path has the name that it has outside.
+//! Builds the jail's root, in which each granted path has the same name as outside.
 //!
-//! No host path is writable in it, even for a moment. The host's mounts are made read-only first, in this process's own
-//! namespace, and a bind takes that from its source. Every file, folder and link of the root is made before the first
-//! bind, so nothing is ever created through one.
+//! No host path is ever writable in it, even for a moment. The host's mounts are first made
+//! read-only in this process's own namespace, and a bind mount inherits that from its source. Every
+//! file, folder and link of the root is created before the first bind mount, so nothing is ever
+//! created through one.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -20,7 +21,8 @@ use super::grants::Grants;
 
 pub const NONE: Option<&str> = None;
 
-/// Builds it in `home`, and moves into it. Only `scratch`, a file system of the jail's own, can be written to.
+/// Builds the root in `home`, and moves into it. Only `scratch`, which is the jail's own file
+/// system, is writable.
 pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
     let root = home.join("root");
     let inside = |path: &Path| root.join(path.strip_prefix("/").unwrap_or(path));
@@ -30,12 +32,13 @@ pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
     )?;
     during(
         "make the host read-only for the jail",
-        seal_host(grants, home),
+        make_host_read_only(grants, home),
     )?;
     during(
         "build the jail's root",
-        lay_out(grants, scratch, &inside).and_then(|()| seal(&root)),
+        lay_out(grants, scratch, &inside).and_then(|()| remount_read_only(&root)),
     )?;
+
     let bind = |source: &Path, path: &Path| {
         let bound = mount(
             Some(source),
@@ -47,7 +50,7 @@ pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
         during(&format!("show {} in the jail", path.display()), bound)
     };
     for path in grants.real.keys() {
-        // /dev/full reads the same, but cannot be mapped into shared memory that nobody counts.
+        // /dev/full also reads as zeros, but cannot be mapped to get uncounted shared memory.
         let source = if path == Path::new("/dev/zero") {
             Path::new("/dev/full")
         } else {
@@ -55,7 +58,7 @@ pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
         };
         during(
             "make the host read-only for the jail",
-            require_sealed(source),
+            require_read_only(source),
         )?;
         bind(source, path)?;
     }
@@ -75,6 +78,7 @@ pub fn enter(home: &Path, grants: &Grants, scratch: &Path) -> io::Result<()> {
         "mount /proc in the jail, as happens where a container hides part of it",
         mount_proc(Some("subset=pid")).or_else(|_| mount_proc(None)),
     )?;
+
     let change_root = || {
         std::env::set_current_dir(&root)?;
         pivot_root(".", ".")?;
@@ -97,21 +101,24 @@ pub fn tmpfs(at: &Path, options: &str) -> io::Result<()> {
     )?)
 }
 
-/// Makes the places for the binds, and last the links, so that no path here passes through one.
+/// Creates the mount points. The links come last, so that no path here passes through one.
 fn lay_out(grants: &Grants, scratch: &Path, inside: &dyn Fn(&Path) -> PathBuf) -> io::Result<()> {
     let folders = grants
         .folders
         .iter()
         .map(PathBuf::as_path)
         .chain([scratch, Path::new("/proc")]);
-    folders.map(inside).try_for_each(fs::create_dir_all)?;
+    for folder in folders {
+        fs::create_dir_all(inside(folder))?;
+    }
     for (path, &is_folder) in &grants.real {
         if is_folder {
-            fs::create_dir_all(inside(path))?
+            fs::create_dir_all(inside(path))?;
         } else {
-            drop(File::create_new(inside(path))?)
+            File::create_new(inside(path))?;
         }
     }
+
     for (name, target) in [
         ("fd", ""),
         ("stdin", "/0"),
@@ -123,14 +130,14 @@ fn lay_out(grants: &Grants, scratch: &Path, inside: &dyn Fn(&Path) -> PathBuf) -
             inside(&Path::new("/dev").join(name)),
         )?;
     }
-    grants
-        .links
-        .iter()
-        .try_for_each(|(path, target)| symlink(target, inside(path)))
+    for (path, target) in &grants.links {
+        symlink(target, inside(path))?;
+    }
+    Ok(())
 }
 
-/// Makes read-only each mount that holds something granted, or lies within it.
-fn seal_host(grants: &Grants, home: &Path) -> io::Result<()> {
+/// Makes every mount read-only that contains a granted path or is inside one.
+fn make_host_read_only(grants: &Grants, home: &Path) -> io::Result<()> {
     let mounts = fs::read("/proc/self/mountinfo")?;
     let points = mounts
         .split(|&byte| byte == b'\n')
@@ -139,38 +146,38 @@ fn seal_host(grants: &Grants, home: &Path) -> io::Result<()> {
         let is_within = point
             .ancestors()
             .any(|outer| grants.real.contains_key(outer));
-        let holds = || {
-            point == Path::new("/dev/full")
-                || grants.real.keys().any(|path| path.starts_with(&point))
-        };
-        if (point.starts_with(home) && point != home) || !(is_within || holds()) {
+        let holds_a_grant = point == Path::new("/dev/full")
+            || grants.real.keys().any(|path| path.starts_with(&point));
+        let is_jails_own = point.starts_with(home) && point != home;
+        let is_visible = is_within || holds_a_grant;
+        if is_jails_own || !is_visible {
             continue;
         }
-        // One that cannot be reached by its name, because another covers it, cannot be reached in the jail either.
-        if seal(&point).is_err() && is_within && point.exists() {
-            require_sealed(&point)?;
+        // A mount that is hidden by another cannot be reached in the jail either.
+        if remount_read_only(&point).is_err() && is_within && point.exists() {
+            require_read_only(&point)?;
         }
     }
     Ok(())
 }
 
-fn seal(point: &Path) -> io::Result<()> {
-    // A user namespace may not clear these, so a remount has to repeat them.
+fn remount_read_only(point: &Path) -> io::Result<()> {
+    // A user namespace may not clear these flags, so a remount has to repeat them.
     const KEPT: [(FsFlags, MsFlags); 2] = [
         (FsFlags::ST_NODEV, MsFlags::MS_NODEV),
         (FsFlags::ST_NOEXEC, MsFlags::MS_NOEXEC),
     ];
-    let has = statvfs(point)?.flags();
+    let current = statvfs(point)?.flags();
     let kept: MsFlags = KEPT
         .into_iter()
-        .filter(|(flag, _)| has.contains(*flag))
+        .filter(|(flag, _)| current.contains(*flag))
         .map(|(_, flag)| flag)
         .collect();
     let flags = MsFlags::MS_REMOUNT | MsFlags::MS_BIND | MsFlags::MS_RDONLY | MsFlags::MS_NOSUID;
     Ok(mount(NONE, point, NONE, flags | kept, NONE)?)
 }
 
-fn require_sealed(path: &Path) -> io::Result<()> {
+fn require_read_only(path: &Path) -> io::Result<()> {
     if statvfs(path)?.flags().contains(FsFlags::ST_RDONLY) {
         return Ok(());
     }
@@ -180,16 +187,13 @@ fn require_sealed(path: &Path) -> io::Result<()> {
     )))
 }
 
-/// A path as `mountinfo` spells it, with three octal digits behind each backslash.
-fn unescape(spelt: &[u8]) -> PathBuf {
-    let mut parts = spelt.split(|&byte| byte == b'\\');
+/// Decodes a path from `mountinfo`, where each backslash is followed by three octal digits.
+fn unescape(escaped: &[u8]) -> PathBuf {
+    let mut parts = escaped.split(|&byte| byte == b'\\');
     let mut bytes = parts.next().unwrap_or_default().to_vec();
     for (digits, rest) in parts.filter_map(|part| part.split_at_checked(3)) {
-        bytes.push(
-            digits
-                .iter()
-                .fold(0u8, |byte, digit| byte.wrapping_mul(8) | (digit & 7)),
-        );
+        let add_digit = |byte: u8, digit: &u8| byte.wrapping_mul(8) | (digit & 7);
+        bytes.push(digits.iter().fold(0, add_digit));
         bytes.extend(rest);
     }
     OsString::from_vec(bytes).into()

@@ -1,11 +1,12 @@
-//! Counting a program's shared anonymous memory, which can leave its resident set and still take room.
+//! Counts a program's shared anonymous memory, which can leave its resident set and still use RAM.
 //!
-//! Each such mapping is a file in memory that keeps its whole size for as long as any part of it is mapped. The guard
-//! knows the size from the call that made it, and `/proc/PID/maps` shows by its inode whether it is still there.
+//! Each such mapping is an in-memory file that keeps its full size for as long as any part of it is
+//! mapped. The guard knows the size from the call that created it. Its inode in `/proc/PID/maps`
+//! shows whether it still exists.
 
 use std::collections::HashMap;
 
-use super::tree::{Tree, read};
+use super::tree::{ProcessTree, read};
 use crate::units::Size;
 
 #[derive(Default)]
@@ -14,7 +15,8 @@ pub struct SharedMemory {
     sizes: HashMap<u64, u64>,
     /// The size of each thread's last granted call, until its mapping has been seen.
     unseen: HashMap<i32, u64>,
-    /// The sum of all granted calls. While that is within the limit, nothing needs counting between calls.
+    /// The total of all granted calls. While it is within the limit, samples need not count
+    /// mappings.
     ever_granted: u64,
 }
 
@@ -24,14 +26,14 @@ impl SharedMemory {
         &mut self,
         thread: i32,
         length: u64,
-        tree: &Tree,
-        spared: Option<i32>,
+        tree: &ProcessTree,
+        excluded: Option<i32>,
         limit: Size,
     ) -> bool {
         let mapped = if self.ever_granted == 0 {
             0
         } else {
-            self.count(tree, spared)
+            self.count(tree, excluded)
         };
         self.unseen.remove(&thread);
         if mapped.saturating_add(length) > limit.0 {
@@ -42,18 +44,19 @@ impl SharedMemory {
         true
     }
 
-    /// What is mapped now if that passes `limit`, as it can when several threads ask at once. Otherwise 0.
-    pub fn excess(&mut self, tree: &Tree, spared: Option<i32>, limit: Size) -> Size {
+    /// The total mapped if it exceeds `limit`, and otherwise 0. It can exceed the limit when
+    /// several threads ask at once.
+    pub fn excess(&mut self, tree: &ProcessTree, excluded: Option<i32>, limit: Size) -> Size {
         let mapped = if self.ever_granted > limit.0 {
-            self.count(tree, spared)
+            self.count(tree, excluded)
         } else {
             0
         };
         Size(if mapped > limit.0 { mapped } else { 0 })
     }
 
-    fn count(&mut self, tree: &Tree, spared: Option<i32>) -> u64 {
-        let members = tree.members(spared, usize::MAX);
+    fn count(&mut self, tree: &ProcessTree, excluded: Option<i32>) -> u64 {
+        let members = tree.members(excluded, usize::MAX);
         let mut extents: HashMap<u64, u64> = HashMap::new();
         for member in &members {
             // A process whose first thread has ended shows its memory through the others.
@@ -69,16 +72,19 @@ impl SharedMemory {
                 *extent = end.max(*extent);
             }
         }
-        // Which call made which new mapping is not known, so each is taken for the largest.
+
+        // It is not known which call made which new mapping, so each is assumed to be the largest.
         let largest_unseen = self.unseen.values().copied().max().unwrap_or(0);
         let known_before = self.sizes.len();
         let mut total = 0;
         for (inode, extent) in extents {
-            total += *self
+            let size = self
                 .sizes
                 .entry(inode)
                 .or_insert(extent.max(largest_unseen));
+            total += *size;
         }
+
         if self.sizes.len() - known_before >= self.unseen.len() {
             self.unseen.clear();
         }
@@ -88,7 +94,8 @@ impl SharedMemory {
     }
 }
 
-/// For a line of `maps` that shows shared anonymous memory: its inode, and how far into that the line reaches.
+/// Parses a line of `maps` that shows shared anonymous memory. Returns its inode, and the offset at
+/// which the mapping ends.
 fn shared_anonymous(line: &str) -> Option<(u64, u64)> {
     let fields: Vec<&str> = line.split_whitespace().take(6).collect();
     let [addresses, permissions, offset, _device, inode, name] = fields[..] else {

@@ -1,5 +1,6 @@
 //! The processes below the helper, as `/proc` shows them.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
@@ -9,14 +10,15 @@ use nix::unistd::{SysconfVar, sysconf};
 
 use super::pass;
 use crate::limits::Limits;
-use crate::sandbox::helper::clock::{Sample, Thread, ThreadState};
+use crate::sandbox::helper::clock::{ThreadSample, ThreadState, UsageSample};
+use crate::sandbox::helper::numbered_entries;
 use crate::units::Size;
 
-pub struct Tree {
+pub struct ProcessTree {
     root: i32,
-    /// Whether the kernel lists each thread's children. Without, all of `/proc` has to be read.
+    /// Whether the kernel lists each thread's children. If not, all of `/proc` has to be read.
     lists_children: bool,
-    /// Whether the scratch folder has no size of its own, so that deleted files need counting.
+    /// Whether deleted files have to be counted, because the scratch folder has no fixed size.
     counts_unlinked: bool,
     load: Option<File>,
     cores: u64,
@@ -24,15 +26,15 @@ pub struct Tree {
     tick: Duration,
 }
 
-pub struct Member {
+pub struct ProcessThreads {
     pub id: i32,
     pub threads: Vec<i32>,
 }
 
-/// A `stat` file, from its third field on: the second is a name that may hold anything.
-struct Stat(String);
+/// A `stat` file from its third field on. The second field is a name, which may contain anything.
+struct ProcStat(String);
 
-impl Stat {
+impl ProcStat {
     const PARENT: usize = 4;
     const SESSION: usize = 6;
     const CHILD_FAULTS: usize = 11;
@@ -42,6 +44,11 @@ impl Stat {
 
     fn read(path: &str) -> Option<Self> {
         Some(Self(read(path).rsplit_once(") ")?.1.into()))
+    }
+
+    /// The state letter, such as `R` for runnable.
+    fn state(&self) -> Option<char> {
+        self.0.chars().next()
     }
 
     /// The field that proc(5) numbers `field`.
@@ -54,34 +61,30 @@ impl Stat {
     }
 }
 
-/// A file of `/proc`, or nothing if its process has just gone.
+/// The text of a file in `/proc`. Empty if its process has just ended.
 pub fn read(path: &str) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into()
 }
 
-fn numbered_entries(folder: &str) -> Vec<i32> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .collect()
-}
-
 /// Every process whose `field` is `value`.
-fn processes_with(field: usize, value: u64) -> impl Iterator<Item = (i32, Stat)> {
+fn processes_with(field: usize, value: u64) -> impl Iterator<Item = (i32, ProcStat)> {
     let all = numbered_entries("/proc")
         .into_iter()
-        .filter_map(|id| Some((id, Stat::read(&format!("/proc/{id}/stat"))?)));
+        .filter_map(|id| Some((id, ProcStat::read(&format!("/proc/{id}/stat"))?)));
     all.filter(move |(_, stat)| stat.get(field) == value)
 }
 
 /// Kills what a dead helper left in its session, which an isolated program cannot leave.
 pub fn kill_session(session: u32) {
     for _ in 0..100 {
-        let living = processes_with(Stat::SESSION, session.into())
-            .filter(|(_, stat)| !stat.0.starts_with('Z'));
-        if living.map(|(id, _)| pass::kill(id, libc::SIGKILL)).count() == 0 {
+        let mut killed_any = false;
+        for (id, stat) in processes_with(ProcStat::SESSION, session.into()) {
+            if stat.state() != Some('Z') {
+                pass::kill(id, libc::SIGKILL);
+                killed_any = true;
+            }
+        }
+        if !killed_any {
             return;
         }
         std::thread::sleep(Duration::from_millis(2));
@@ -90,7 +93,8 @@ pub fn kill_session(session: u32) {
 
 /// The CPU time of all the threads that a process has had.
 pub fn cpu_time(process: i32) -> Option<Duration> {
-    // The kernel's number for that clock. Asking the C library for it would cost a call of its own.
+    // This is how the kernel numbers a process's CPU clock. Asking the C library would cost an
+    // extra system call.
     nix::time::ClockId::from_raw((!process << 3) | 2)
         .now()
         .ok()
@@ -99,10 +103,10 @@ pub fn cpu_time(process: i32) -> Option<Duration> {
 
 /// The state letter of a thread, such as `R` for runnable, or `None` if it has gone.
 pub fn thread_state(folder: &str) -> Option<char> {
-    Stat::read(&format!("{folder}/stat"))?.0.chars().next()
+    ProcStat::read(&format!("{folder}/stat"))?.state()
 }
 
-/// A thread's time in the run queue so far, and how often it has got a core.
+/// A thread's time in the run queue so far, and how many times it has been scheduled.
 pub fn delay_and_runs(folder: &str) -> (Duration, u64) {
     let figures = read(&format!("{folder}/schedstat"));
     let figure = |index| {
@@ -125,8 +129,8 @@ fn times_blocked(folder: &str) -> Option<u64> {
     })
 }
 
-impl Tree {
-    /// Opens what a jail will hide.
+impl ProcessTree {
+    /// Call this before entering a jail, because it opens files that the jail hides.
     pub fn new(counts_unlinked: bool) -> Self {
         let setting = |name, usual| {
             sysconf(name)
@@ -146,7 +150,7 @@ impl Tree {
         }
     }
 
-    /// Makes `process` the one whose descendants are meant.
+    /// Sets the process whose descendants make up the tree.
     pub fn set_root(&mut self, process: u32) {
         self.root = process as i32;
     }
@@ -167,134 +171,129 @@ impl Tree {
         self.load().map_or(1 << 16, |(_, all)| all)
     }
 
-    /// The descendants but `spared`. It stops looking once they have more than `most` threads.
-    pub fn members(&self, spared: Option<i32>, most: usize) -> Vec<Member> {
+    /// The root's descendants except `excluded`. Stops searching once they have more than
+    /// `max_threads` threads.
+    pub fn members(&self, excluded: Option<i32>, max_threads: usize) -> Vec<ProcessThreads> {
         let mut members = Vec::new();
         let mut count = 0;
-        let mut waiting = vec![self.root];
-        while let Some(id) = waiting.pop().filter(|_| count <= most) {
-            let ours = id == self.root || Some(id) == spared;
-            let threads = if ours {
+        let mut pending = vec![self.root];
+        while count <= max_threads
+            && let Some(id) = pending.pop()
+        {
+            let is_ours = id == self.root || Some(id) == excluded;
+            let threads = if is_ours {
                 vec![id]
             } else {
                 numbered_entries(&format!("/proc/{id}/task"))
             };
             if self.lists_children {
-                for thread in threads.iter().take(most) {
-                    waiting.extend(
-                        read(&format!("/proc/{id}/task/{thread}/children"))
-                            .split(' ')
-                            .flat_map(str::parse::<i32>),
-                    );
+                for thread in threads.iter().take(max_threads) {
+                    let children = read(&format!("/proc/{id}/task/{thread}/children"));
+                    pending.extend(children.split(' ').flat_map(str::parse::<i32>));
                 }
             } else {
-                waiting.extend(processes_with(Stat::PARENT, id as u64).map(|(child, _)| child));
+                pending.extend(processes_with(ProcStat::PARENT, id as u64).map(|(child, _)| child));
             }
-            if !ours {
+            if !is_ours {
                 count += threads.len();
-                members.push(Member { id, threads });
+                members.push(ProcessThreads { id, threads });
             }
         }
         members
     }
 
-    pub fn sample(&self, spared: Option<i32>, limits: &Limits) -> Option<Sample> {
-        let members = self.members(spared, limits.processes);
-        if members
-            .iter()
-            .map(|member| member.threads.len())
-            .sum::<usize>()
-            > limits.processes
-        {
+    /// Measures the root's descendants except `excluded`. `None` if they exceed the process limit.
+    pub fn sample(&self, excluded: Option<i32>, limits: &Limits) -> Option<UsageSample> {
+        let members = self.members(excluded, limits.processes);
+        let thread_count: usize = members.iter().map(|member| member.threads.len()).sum();
+        if thread_count > limits.processes {
             return None;
         }
-        let mut sample = Sample::default();
-        // The threads through which memory and files can be seen: a process's first may have ended.
+
+        let mut sample = UsageSample::default();
         let mut living = Vec::new();
-        for Member { id, threads } in &members {
-            let Some(process) = Stat::read(&format!("/proc/{id}/stat")) else {
-                continue;
-            };
-            let of_ended = self.tick
-                * Stat::CHILD_TICKS
-                    .map(|field| process.get(field))
-                    .iter()
-                    .sum::<u64>() as u32;
-            sample.cpu += cpu_time(*id).unwrap_or_default() + of_ended;
-            sample.cpu_of_ended += of_ended;
-            sample.processes.push(*id);
-            sample.reaped += process.get(Stat::CHILD_FAULTS);
-            sample.page_ins += process.get(Stat::PAGE_INS);
-            let mut largest = (0, String::new());
-            for &thread in threads {
-                let folder = format!("/proc/{id}/task/{thread}");
-                let Some(stat) = Stat::read(&format!("{folder}/stat")) else {
-                    continue;
-                };
-                let has_ended = stat.0.starts_with(['Z', 'X']);
-                if has_ended {
-                    continue;
-                }
-                let state = match stat.0.chars().next() {
-                    Some('R') => ThreadState::Runnable {
-                        times_blocked: times_blocked(&folder),
-                    },
-                    Some('D') => ThreadState::Uninterruptible,
-                    _ => ThreadState::Blocked,
-                };
-                let (delay, _) = delay_and_runs(&folder);
-                sample.threads.push(Thread {
-                    id: thread,
-                    state,
-                    delay,
-                });
-                sample.stopped |= stat.0.starts_with('T');
-                largest = largest.max((stat.get(Stat::RESIDENT_PAGES), folder));
+        for member in &members {
+            if let Some(folder) = self.add_process(member, &mut sample) {
+                living.push(folder);
             }
-            sample.memory.0 += largest.0 * self.page;
-            living.extend((largest.0 > 0).then_some(largest.1));
         }
-        sample.stopped |= spared
-            .and_then(|id| Stat::read(&format!("/proc/{id}/stat")))
-            .is_some_and(|it| it.0.starts_with('T'));
+        if let Some(id) = excluded
+            && let Some(stat) = ProcStat::read(&format!("/proc/{id}/stat"))
+        {
+            sample.stopped |= stat.state() == Some('T');
+        }
         if sample.memory > limits.memory && living.len() > 1 {
-            sample.memory = Size(
-                living
-                    .iter()
-                    .map(|folder| proportional_memory(folder))
-                    .sum(),
-            );
+            let shares = living.iter().map(|folder| proportional_memory(folder));
+            sample.memory = Size(shares.sum());
         }
-        // The helper itself is runnable as it looks.
-        let ours = 1 + sample
-            .threads
-            .iter()
-            .filter(|thread| thread.is_runnable())
-            .count() as u64;
+
+        // The helper itself is runnable while it samples.
+        let own_runnable = 1 + sample.threads.iter().filter(|it| it.is_runnable()).count() as u64;
         sample.crowded = self
             .load()
-            .is_some_and(|(runnable, _)| runnable >= ours + self.cores);
+            .is_some_and(|(runnable, _)| runnable >= own_runnable + self.cores);
         if self.counts_unlinked {
             sample.unlinked_files = Size(unlinked_files(&living));
         }
         Some(sample)
     }
+
+    /// Adds one process to `sample`. Returns the `/proc` folder of a thread that shows the
+    /// process's memory and files, since its first thread may have ended.
+    fn add_process(&self, member: &ProcessThreads, sample: &mut UsageSample) -> Option<String> {
+        let id = member.id;
+        let process = ProcStat::read(&format!("/proc/{id}/stat"))?;
+        let child_ticks: u64 = ProcStat::CHILD_TICKS
+            .map(|field| process.get(field))
+            .iter()
+            .sum();
+        let cpu_of_ended = self.tick * child_ticks as u32;
+        sample.cpu += cpu_time(id).unwrap_or_default() + cpu_of_ended;
+        sample.cpu_of_ended += cpu_of_ended;
+        sample.processes.push(id);
+        sample.reaped += process.get(ProcStat::CHILD_FAULTS);
+        sample.page_ins += process.get(ProcStat::PAGE_INS);
+
+        let mut largest = (0, String::new());
+        for &thread in &member.threads {
+            let folder = format!("/proc/{id}/task/{thread}");
+            let Some(stat) = ProcStat::read(&format!("{folder}/stat")) else {
+                continue;
+            };
+            let state = match stat.state() {
+                // The thread has ended.
+                Some('Z' | 'X') => continue,
+                Some('R') => ThreadState::Runnable {
+                    times_blocked: times_blocked(&folder),
+                },
+                Some('D') => ThreadState::Uninterruptible,
+                _ => ThreadState::Blocked,
+            };
+            let (delay, _) = delay_and_runs(&folder);
+            sample.threads.push(ThreadSample {
+                id: thread,
+                state,
+                delay,
+            });
+            sample.stopped |= stat.state() == Some('T');
+            largest = largest.max((stat.get(ProcStat::RESIDENT_PAGES), folder));
+        }
+
+        let (resident_pages, folder) = largest;
+        sample.memory.0 += resident_pages * self.page;
+        (resident_pages > 0).then_some(folder)
+    }
 }
 
-/// A process's memory with shared pages split among their users. It is slow to get, but fair to forks.
+/// A process's memory, with shared pages divided among their users. This is slow to read, but fair
+/// to programs that fork.
 fn proportional_memory(folder: &str) -> u64 {
     let rollup = read(&format!("{folder}/smaps_rollup"));
-    rollup
+    let figure = rollup
         .lines()
-        .find_map(|line| {
-            line.strip_prefix("Pss:")?
-                .split_whitespace()
-                .next()?
-                .parse::<u64>()
-                .ok()
-        })
-        .unwrap_or(0)
-        * 1024
+        .find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next());
+    let kibibytes: u64 = figure.and_then(|it| it.parse().ok()).unwrap_or(0);
+    kibibytes * 1024
 }
 
 /// The disk space of deleted files that are still open.
@@ -307,7 +306,6 @@ fn unlinked_files(folders: &[String]) -> u64 {
     let unlinked = open
         .flat_map(|entry| fs::metadata(entry.path()))
         .filter(|it| it.is_file() && it.nlink() == 0);
-    let sizes: std::collections::HashMap<u64, u64> =
-        unlinked.map(|it| (it.ino(), it.blocks() * 512)).collect();
+    let sizes: HashMap<u64, u64> = unlinked.map(|it| (it.ino(), it.blocks() * 512)).collect();
     sizes.values().sum()
 }

@@ -1,26 +1,28 @@
-//! A file of ours that is written over again and again.
+//! A file that Botbout creates and then overwrites repeatedly.
 
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-/// It is written through the descriptor that made it, so no other file can be meant, and a jail can show it read-only.
-pub struct Slate {
+/// Writes go through the descriptor that created the file. So they cannot reach any other file, and
+/// a jail can mount the file read-only.
+pub struct RewritableFile {
     path: PathBuf,
     file: File,
+    /// The inode and mode that it was created with.
     identity: (u64, u32),
     length: u64,
 }
 
-impl Slate {
+impl RewritableFile {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         let file = File::create_new(&path)?;
-        let about = file.metadata()?;
+        let metadata = file.metadata()?;
         Ok(Self {
             path,
             file,
-            identity: (about.ino(), about.mode()),
+            identity: (metadata.ino(), metadata.mode()),
             length: 0,
         })
     }
@@ -32,13 +34,15 @@ impl Slate {
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.file.write_all_at(bytes, 0)?;
         let length = bytes.len() as u64;
-        if length < std::mem::replace(&mut self.length, length) {
+        let is_shorter = length < self.length;
+        self.length = length;
+        if is_shorter {
             self.file.set_len(length)?;
         }
         Ok(())
     }
 
-    /// Whether it is still at its path, with its mode and length.
+    /// Whether the file is still at its path, with the expected mode and length.
     pub fn is_in_place(&self) -> bool {
         fs::symlink_metadata(&self.path)
             .is_ok_and(|it| (it.ino(), it.mode()) == self.identity && it.len() == self.length)
