@@ -1,17 +1,17 @@
-//! A roster's `alias` column, and which bot each of its rows is about.
+//! Reads a roster's `alias` column, and matches its rows to bots.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::names::{GROUP_HEADINGS, group_key, words};
 use super::roster;
-use super::sheet::{Row, Sheet, plain_heading};
+use super::sheet::{CsvRow, CsvSheet, collapse_spaces, plain_heading};
 use crate::bot::{CourseSite, Owner};
 use crate::error::Result;
 use crate::text;
 
 pub(super) const ALIAS_HEADINGS: [&str; 4] = ["alias", "team alias", "public name", "pseudonym"];
-/// A heading with one of these words is over something that identifies a student.
+/// A column whose heading has one of these words identifies a student.
 const STUDENT_WORDS: [&str; 11] = [
     "name",
     "student",
@@ -26,30 +26,31 @@ const STUDENT_WORDS: [&str; 11] = [
     "user",
 ];
 
-/// Rows, by their place in the roster.
-type Rows = BTreeSet<usize>;
+/// A set of row indices in the roster.
+type RowSet = BTreeSet<usize>;
 
 #[derive(Default)]
 pub struct AliasRoster {
-    /// For each row. It may be empty.
+    /// Each row's alias, which may be empty.
     aliases: Vec<String>,
-    by_team: HashMap<String, Rows>,
-    /// By the letters of a name, with the family name first and last.
-    by_name: HashMap<String, Rows>,
-    by_id: HashMap<String, Rows>,
+    by_team: HashMap<String, RowSet>,
+    /// Keyed by the letters of a name, once with the family name first and once with it last.
+    by_name: HashMap<String, RowSet>,
+    by_id: HashMap<String, RowSet>,
     identifiers: Vec<String>,
 }
 
-pub struct Matched {
-    /// For each bot.
+pub struct MatchedAliases {
+    /// Each bot's alias, if it has exactly one.
     pub aliases: Vec<Option<String>>,
     pub problems: Vec<String>,
 }
 
 impl AliasRoster {
-    /// A roster without an `alias` column gives none, but still tells which names are students'.
+    /// Reads a roster. One without an `alias` column gives no aliases, but still shows which names
+    /// belong to students.
     pub fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::read(path, is_header)?;
+        let sheet = CsvSheet::read(path, is_header)?;
         let alias_column = sheet.column_called(&ALIAS_HEADINGS);
         if alias_column.is_some() {
             sheet.require_whole_rows()?;
@@ -63,18 +64,14 @@ impl AliasRoster {
             Some(at) != alias_column && has(&STUDENT_WORDS) && !has(&GROUP_HEADINGS)
         });
         let student_columns = Vec::from_iter(student_columns);
+
         let mut roster = Self::default();
         for (at, row) in sheet.rows.iter().enumerate() {
             let alias = alias_column.map_or("", |column| row.cell(column));
-            roster
-                .aliases
-                .push(Vec::from_iter(alias.split_whitespace()).join(" "));
+            roster.aliases.push(collapse_spaces(alias));
             if let Some(column) = team_column {
-                roster
-                    .by_team
-                    .entry(team_key(row.cell(column)))
-                    .or_default()
-                    .insert(at);
+                let team = team_key(row.cell(column));
+                roster.by_team.entry(team).or_default().insert(at);
             }
             let cells = student_columns
                 .iter()
@@ -97,20 +94,20 @@ impl AliasRoster {
         }
         for cell in cells {
             let id = cell.strip_prefix("Participant ").unwrap_or(cell);
-            // A spreadsheet may have taken it for a number.
+            // A spreadsheet may have formatted the id as a number.
             let id = id.strip_suffix(".0").unwrap_or(id);
             self.by_id.entry(id.into()).or_default().insert(row);
             self.identifiers.push(id.into());
         }
     }
 
-    /// Its students' names and ids.
+    /// The names and ids of the roster's students.
     pub fn identifiers(&self) -> impl Iterator<Item = &str> {
         self.identifiers.iter().map(String::as_str)
     }
 
     /// The alias of each of `bots`, which are given by name and owner.
-    pub fn match_bots(&self, bots: &[(&str, Option<&Owner>)]) -> Matched {
+    pub fn match_bots(&self, bots: &[(&str, Option<&Owner>)]) -> MatchedAliases {
         let of_team = |&(name, owner): &(&str, Option<&Owner>)| {
             let key = team_key(owner.map_or(name, |owner| owner.name(name)));
             self.by_team.get(&key).filter(|_| !key.is_empty())
@@ -119,7 +116,8 @@ impl AliasRoster {
         let has_groups = bots
             .iter()
             .any(|bot| bot.1.is_some() && of_team(bot).is_some());
-        let mut matched = Matched {
+
+        let mut matched = MatchedAliases {
             aliases: Vec::new(),
             problems: Vec::new(),
         };
@@ -137,27 +135,29 @@ impl AliasRoster {
                 unused.remove(alias);
             }
             if aliases.len() > 1 {
+                let list = text::list(&aliases, 4);
                 matched
                     .problems
-                    .push(format!("{name} has several ({})", text::list(&aliases, 4)));
+                    .push(format!("{name} has several ({list})"));
+                matched.aliases.push(None);
+            } else {
+                matched
+                    .aliases
+                    .push(aliases.first().map(|&alias| alias.clone()));
             }
-            matched.aliases.push(
-                aliases
-                    .first()
-                    .filter(|_| aliases.len() == 1)
-                    .map(|&alias| alias.clone()),
-            );
         }
-        matched.problems.extend(
-            unused
-                .iter()
-                .map(|alias| format!("`{alias}` fits no bot's team, name or id")),
-        );
+
+        for alias in unused {
+            matched
+                .problems
+                .push(format!("`{alias}` fits no bot's team, name or id"));
+        }
         matched
     }
 
-    /// The rows with the student's name. The id tells namesakes apart, and stands in where no row has the name.
-    fn rows_of_student(&self, bot_name: &str, owner: Option<&Owner>, has_groups: bool) -> Rows {
+    /// The rows with the student's name. The id distinguishes students with the same name, and is
+    /// used alone if no row has the name.
+    fn rows_of_student(&self, bot_name: &str, owner: Option<&Owner>, has_groups: bool) -> RowSet {
         let name = owner.map_or(bot_name, |owner| owner.name(bot_name));
         let by_name = self
             .by_name
@@ -169,7 +169,7 @@ impl AliasRoster {
             .filter(has_students_id)
             .into_iter()
             .flat_map(|owner| owner.id.spellings());
-        let by_id = Rows::from_iter(ids.filter_map(|id| self.by_id.get(id)).flatten().copied());
+        let by_id = RowSet::from_iter(ids.filter_map(|id| self.by_id.get(id)).flatten().copied());
         match by_name.len() {
             0 => by_id,
             1 => by_name,
@@ -178,12 +178,12 @@ impl AliasRoster {
     }
 }
 
-/// Canvas keeps the least of a group's name.
+/// Uses Canvas's spelling, because Canvas drops the most characters from a group's name.
 fn team_key(name: &str) -> String {
     group_key(CourseSite::Canvas, name)
 }
 
-fn is_header(row: &Row, below: &[Row]) -> bool {
-    let has_alias = |row: &Row| row.filled() > 1 && row.has_heading(&ALIAS_HEADINGS);
+fn is_header(row: &CsvRow, below: &[CsvRow]) -> bool {
+    let has_alias = |row: &CsvRow| row.filled() > 1 && row.has_heading(&ALIAS_HEADINGS);
     has_alias(row) || (!below.iter().any(has_alias) && roster::is_header(row, below))
 }

@@ -1,4 +1,5 @@
-//! Marks: from a finished run and a `[marks]` table to a mark for each team, and into a course site's gradebook.
+//! Computes each team's mark from a finished run and a `[marks]` table, and fills the marks into a
+//! course site's gradebook.
 
 mod aliases;
 mod gradebook;

@@ -1,4 +1,5 @@
-//! Comparing a name in a download with one in a gradebook or roster. Each site drops characters from file names.
+//! Compares names in a download with those in a gradebook or roster. They can differ, because each
+//! site drops some characters from file names.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -6,11 +7,12 @@ use unicode_normalization::char::is_combining_mark;
 use super::sheet::plain;
 use crate::bot::CourseSite;
 
-/// What a column of groups is called, in Moodle's commonest languages too.
+/// The headings of a group column, in Moodle's most common languages.
 #[rustfmt::skip]
 pub const GROUP_HEADINGS: [&str; 20] = [
-    "team", "team name", "group", "group name", "teams", "groups", "teamname", "groupname", "gruppe", "groupe", "grupo",
-    "gruppo", "groep", "grupp", "grupa", "skupina", "группа", "группы", "équipe", "equipo",
+    "team", "team name", "group", "group name", "teams", "groups", "teamname", "groupname",
+    "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp", "grupa", "skupina", "группа", "группы",
+    "équipe", "equipo",
 ];
 
 /// The words of a name, in lower case and without accents or punctuation.
@@ -33,7 +35,7 @@ fn is_accent(c: char) -> bool {
 /// Whether a download's name is that of a gradebook's student, with the family name first or last.
 pub fn is_same_person(in_download: &str, in_gradebook: &str) -> bool {
     let letters = words(in_download).concat();
-    // Older versions of Canvas drop all other letters.
+    // Older versions of Canvas drop all non-ASCII letters.
     let only_ascii = in_gradebook
         .nfc()
         .filter(char::is_ascii)
@@ -66,7 +68,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_name_survives_what_the_sites_do_to_it_and_is_no_one_elses() {
+    fn a_name_altered_by_a_site_matches_its_owner_and_nobody_else() {
         let same = [
             ("obrienzoë", "O'Brien, Zoe\u{308}"),
             ("Zoe OBrien", "Zoë O'Brien"),
@@ -92,7 +94,7 @@ mod tests {
     }
 
     #[test]
-    fn a_groups_key_keeps_what_its_site_keeps() {
+    fn a_group_key_keeps_the_characters_that_its_site_keeps() {
         assert_eq!(
             group_key(CourseSite::Moodle, "R&D_team"),
             group_key(CourseSite::Moodle, "Ramp;D team")

@@ -1,10 +1,10 @@
-//! A roster: a row for each student, with their team.
+//! Reads a roster, which has a row for each student with their team.
 
 use std::path::Path;
 
 use super::aliases::ALIAS_HEADINGS;
 use super::names::{GROUP_HEADINGS, group_key};
-use super::sheet::{Row, Sheet, plain, plain_heading};
+use super::sheet::{CsvRow, CsvSheet, collapse_spaces, plain, plain_heading};
 use crate::bot::CourseSite;
 use crate::error::{Error, Result};
 use crate::text;
@@ -14,13 +14,13 @@ const BOT_HEADING: [&str; 1] = ["bot"];
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "count", "summe"];
 
 pub struct Roster {
-    pub(super) sheet: Sheet,
+    pub(super) sheet: CsvSheet,
     team_column: usize,
 }
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut sheet = Sheet::read(path, is_header)?;
+        let mut sheet = CsvSheet::read(path, is_header)?;
         sheet.rows.retain(|row| !row.is_blank());
         let column = sheet
             .column_called(&GROUP_HEADINGS)
@@ -41,7 +41,7 @@ impl Roster {
         Ok(roster)
     }
 
-    /// A count in the last row could be taken for a student's id.
+    /// Whether the last row holds totals. A count there could be mistaken for a student's id.
     fn ends_in_totals(&self) -> bool {
         let Some((last, others)) = self.sheet.rows.split_last() else {
             return false;
@@ -53,16 +53,15 @@ impl Roster {
             .find(|cell| !cell.is_empty())
             .unwrap_or_default();
         let is_a_team = others.iter().any(|row| plain(self.team(row)) == label);
-        let only_counts = last
+        let text_cells = last
             .cells
             .iter()
-            .filter(|cell| cell.contains(char::is_alphabetic))
-            .count()
-            == 1;
+            .filter(|cell| cell.contains(char::is_alphabetic));
+        let only_counts = text_cells.count() == 1;
         TOTALS.contains(&label.trim_end_matches(':')) && only_counts && !is_a_team
     }
 
-    /// Those that may say who a student is.
+    /// The columns that may identify a student.
     pub(super) fn student_columns(&self) -> impl Iterator<Item = usize> {
         let alias_column = self.sheet.column_called(&ALIAS_HEADINGS);
         let columns = self
@@ -73,19 +72,16 @@ impl Roster {
             .filter(|&at| at != self.team_column && !is_about_the_group(&self.sheet.headings[at]))
     }
 
-    pub(super) fn team<'r>(&self, row: &'r Row) -> &'r str {
+    pub(super) fn team<'r>(&self, row: &'r CsvRow) -> &'r str {
         row.cell(self.team_column)
     }
 
-    pub(super) fn student(&self, row: &Row) -> String {
+    pub(super) fn student(&self, row: &CsvRow) -> String {
         let cells = self
             .student_columns()
             .map(|at| row.cell(at))
             .filter(|cell| !cell.is_empty());
-        text::list(
-            cells.map(|cell| Vec::from_iter(cell.split_whitespace()).join(" ")),
-            3,
-        )
+        text::list(cells.map(collapse_spaces), 3)
     }
 
     /// The students of the team whose bot has this name.
@@ -113,15 +109,14 @@ impl Roster {
     }
 }
 
-/// A line such as `Group,B` in a title is narrower than the headings below it.
-pub(super) fn is_header(row: &Row, below: &[Row]) -> bool {
-    let could_be = |row: &Row| {
+/// Whether `row` holds the headings. A title line such as `Group,B` is ruled out by having fewer
+/// cells than the real headings below it.
+pub(super) fn is_header(row: &CsvRow, below: &[CsvRow]) -> bool {
+    let could_be = |row: &CsvRow| {
         row.filled() > 1 && (row.has_heading(&GROUP_HEADINGS) || row.has_heading(&BOT_HEADING))
     };
-    could_be(row)
-        && !below
-            .iter()
-            .any(|other| could_be(other) && other.filled() > row.filled())
+    let is_wider_header = |other: &CsvRow| could_be(other) && other.filled() > row.filled();
+    could_be(row) && !below.iter().any(is_wider_header)
 }
 
 /// Whether a column has a group's id or size, which is never compared with a student's id.

@@ -1,4 +1,4 @@
-//! A CSV file, however a spreadsheet saved it. Every cell is text.
+//! Reads and writes a CSV file in any dialect that spreadsheets save. Every cell is text.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,32 +10,35 @@ use crate::input;
 use crate::units::Size;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const FILE_LIMIT: Size = Size::mib(64);
+/// The delimiters to try. If several fit equally well, the last is chosen.
+const DELIMITERS: &str = "|\t;,";
 /// The headings are looked for in this many rows.
-const MOST_TITLE_ROWS: usize = 30;
+const MAX_TITLE_ROWS: usize = 30;
 
 /// Tells whether a row has the headings, given the rows below it.
-pub type IsHeader = fn(&Row, &[Row]) -> bool;
+pub type IsHeader = fn(&CsvRow, &[CsvRow]) -> bool;
 
-pub struct Sheet {
+pub struct CsvSheet {
     pub path: PathBuf,
     pub headings: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<CsvRow>,
     /// The line of the headings, if there is a title above them.
     pub title_ends_before: Option<u64>,
     delimiter: u8,
-    /// Whether a copy needs a byte-order mark for a spreadsheet to read it as it read this.
-    is_marked: bool,
+    /// Whether a copy needs a byte-order mark for a spreadsheet to decode it like the original.
+    needs_bom: bool,
     has_crlf: bool,
 }
 
-pub struct Row {
-    /// Where it starts in the file, from 1.
+pub struct CsvRow {
+    /// The line of the file on which the row starts, counted from 1.
     pub line: u64,
     pub cells: Vec<String>,
     has_open_quote: bool,
 }
 
-impl Row {
+impl CsvRow {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
@@ -59,22 +62,25 @@ impl Row {
     }
 }
 
-/// Text as it is compared: whatever its letter case, spacing, form of accents, width of letters and final full stop.
-pub fn plain(text: &str) -> String {
-    let text = String::from_iter(text.nfkc()).to_lowercase();
-    Vec::from_iter(text.split_whitespace())
-        .join(" ")
-        .trim_end_matches('.')
-        .into()
+/// Trims `text`, and replaces each run of whitespace in it with one space.
+pub fn collapse_spaces(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
-/// A heading as it is compared, so that `group_name` is `Group name`.
+/// Normalises text for comparison. Letter case, spacing, the Unicode form of accents, full-width
+/// letters and a final full stop make no difference.
+pub fn plain(text: &str) -> String {
+    let text = String::from_iter(text.nfkc()).to_lowercase();
+    collapse_spaces(&text).trim_end_matches('.').into()
+}
+
+/// Normalises a heading for comparison, so that `group_name` equals `Group name`.
 pub fn plain_heading(heading: &str) -> String {
     plain(&heading.replace(['_', '-'], " "))
 }
 
-/// The rows of `text` if this is its delimiter.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+/// Splits `text` into rows with the given delimiter.
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = CsvRow> {
     let mut builder = csv::ReaderBuilder::new();
     let records = builder
         .has_headers(false)
@@ -85,10 +91,10 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     std::iter::from_fn(move || {
         let record = records.next()?.ok()?;
         let start = record.position()?;
-        let written = text
-            .get(start.byte() as usize..records.reader().position().byte() as usize)
-            .unwrap_or_default();
-        // The library reads on past a quote that is not closed, so the cell is then not there in quotes of its own.
+        let end = records.reader().position().byte() as usize;
+        let written = text.get(start.byte() as usize..end).unwrap_or_default();
+        // The `csv` crate accepts an unclosed quote. It shows as a multi-line cell that does not
+        // appear properly quoted in the source text.
         let is_quoted =
             |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
         let line_ends_before = written
@@ -96,7 +102,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
             .take_while(|c| ['\r', '\n'].contains(c))
             .filter(|&c| c == '\n')
             .count();
-        Some(Row {
+        Some(CsvRow {
             line: start.line() + line_ends_before as u64,
             cells: record.iter().map(Into::into).collect(),
             has_open_quote: record
@@ -106,23 +112,23 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-/// Where the headings are, if the file has a certain delimiter.
-struct Header {
+/// The row of headings that is found with one candidate delimiter.
+struct HeaderCandidate {
     delimiter: u8,
     line: u64,
-    /// Among the rows that are not blank.
+    /// Its index among the rows that are not blank.
     place: usize,
     is_recognised: bool,
     width: usize,
 }
 
-impl Header {
-    /// The first row that `is_header`, or else the very first.
+impl HeaderCandidate {
+    /// Finds the first row that satisfies `is_header`, or else the first row that is not blank.
     fn find(text: &str, delimiter: u8, is_header: IsHeader) -> Option<Self> {
         let top = Vec::from_iter(
             rows(text, delimiter)
                 .filter(|row| !row.is_blank())
-                .take(MOST_TITLE_ROWS),
+                .take(MAX_TITLE_ROWS),
         );
         let recognised = (0..top.len()).find(|&at| is_header(&top[at], &top[at + 1..]));
         let place = recognised.unwrap_or(0);
@@ -137,9 +143,9 @@ impl Header {
     }
 }
 
-impl Sheet {
+impl CsvSheet {
     pub fn read(path: &Path, is_header: IsHeader) -> Result<Self> {
-        let bytes = input::read_bytes(path, Size::mib(64))?;
+        let bytes = input::read_bytes(path, FILE_LIMIT)?;
         let refuse = |cause: &str, remedy: &str| Error::input(cause).in_file(path).remedy(remedy);
         let whole = input::characters(&bytes);
         if whole.contains('\0') {
@@ -148,20 +154,19 @@ impl Sheet {
                 "save it as CSV",
             ));
         }
-        // Excel's own way to name the delimiter.
-        let (delimiters, text) = match whole
+
+        // Excel names the delimiter in a first line such as `sep=;`.
+        let declared = whole
             .strip_prefix("sep=")
-            .and_then(|rest| rest.split_at_checked(1))
-        {
-            Some((named, rest)) => (named, rest),
-            None => ("|\t;,", &*whole),
-        };
+            .and_then(|rest| rest.split_at_checked(1));
+        let (delimiters, text) = declared.unwrap_or((DELIMITERS, &*whole));
         let headers = delimiters
             .bytes()
-            .filter_map(|delimiter| Header::find(text, delimiter, is_header));
+            .filter_map(|delimiter| HeaderCandidate::find(text, delimiter, is_header));
         let header = headers.max_by_key(|it| (it.is_recognised, it.width));
         let header =
             header.ok_or_else(|| refuse("this file is empty", "check that it is the right one"))?;
+
         let mut rows = Vec::from_iter(rows(text, header.delimiter));
         if let Some(row) = rows.iter().find(|row| row.has_open_quote) {
             let cause = format!("line {} has a quote that is not closed", row.line);
@@ -180,7 +185,7 @@ impl Sheet {
             rows,
             title_ends_before: (header.place > 0).then_some(header.line),
             delimiter: header.delimiter,
-            is_marked: bytes.starts_with(BYTE_ORDER_MARK) || str::from_utf8(&bytes).is_err(),
+            needs_bom: bytes.starts_with(BYTE_ORDER_MARK) || str::from_utf8(&bytes).is_err(),
             has_crlf: text.contains("\r\n"),
         })
     }
@@ -189,7 +194,7 @@ impl Sheet {
         0..self.headings.len()
     }
 
-    /// The column with the first of these `names` that it has.
+    /// The column whose heading is one of `names`. Earlier names are preferred.
     pub fn column_called(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| {
             self.headings
@@ -200,8 +205,9 @@ impl Sheet {
 
     /// Refuses a row that has more cells than there are headings.
     pub fn require_whole_rows(&self) -> Result<()> {
-        let is_too_long =
-            |row: &&Row| (self.headings.len()..row.cells.len()).any(|at| !row.cell(at).is_empty());
+        let is_too_long = |row: &&CsvRow| {
+            (self.headings.len()..row.cells.len()).any(|at| !row.cell(at).is_empty())
+        };
         let Some(row) = self.rows.iter().find(is_too_long) else {
             return Ok(());
         };
@@ -213,23 +219,22 @@ impl Sheet {
         .remedy("put a name that has a comma in \"quotes\""))
     }
 
-    /// The same cells as course sites read them: in UTF-8, and with the headings first.
+    /// Writes the cells in the form that course sites accept: UTF-8, with the headings in the first
+    /// row.
     pub fn to_csv(&self) -> Vec<u8> {
         let end = if self.has_crlf {
             csv::Terminator::CRLF
         } else {
             csv::Terminator::Any(b'\n')
         };
-        let start = Vec::from(if self.is_marked { BYTE_ORDER_MARK } else { &[] });
+        let start = Vec::from(if self.needs_bom { BYTE_ORDER_MARK } else { &[] });
         let mut writer = csv::WriterBuilder::new()
             .flexible(true)
             .delimiter(self.delimiter)
             .terminator(end)
             .from_writer(start);
-        for cells in [&self.headings]
-            .into_iter()
-            .chain(self.rows.iter().map(|row| &row.cells))
-        {
+        let rows = self.rows.iter().map(|row| &row.cells);
+        for cells in [&self.headings].into_iter().chain(rows) {
             writer
                 .write_record(cells)
                 .expect("memory can be written to");

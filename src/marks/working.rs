@@ -1,4 +1,4 @@
-//! Each team's mark, step by step.
+//! Computes each team's mark, with the steps that explain it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::tournament::standings::{Against, Standings, StandingsRow, share_beate
 pub struct Marks {
     pub name: String,
     pub out_of: f64,
-    /// By rank, and then those that could not play.
+    /// In order of rank, followed by the teams that could not play.
     pub teams: Vec<TeamMark>,
     pub digest: String,
 }
@@ -29,122 +29,136 @@ pub struct TeamMark {
     #[serde(rename = "student")]
     pub owner: Option<Owner>,
     pub mark: Option<f64>,
-    /// Why it has none. That is for a person to decide.
+    /// Why the team has no mark. A person must then decide on one.
     pub unmarked: Option<String>,
-    pub working: Vec<Step>,
+    pub working: Vec<MarkStep>,
 }
 
 #[derive(Serialize)]
-pub struct Step {
+pub struct MarkStep {
     pub what: String,
     pub why: String,
     pub marks: f64,
 }
 
+impl TeamMark {
+    fn unmarked(name: &str, owner: Option<Owner>, why: String) -> Self {
+        Self {
+            name: name.into(),
+            owner,
+            mark: None,
+            unmarked: Some(why),
+            working: Vec::new(),
+        }
+    }
+}
+
+/// What is needed to mark the teams of one run.
+struct TeamMarker<'a> {
+    ledger: &'a Ledger<'a>,
+    table: &'a MarksTable,
+    /// The standings of each stage.
+    stages: &'a [Standings],
+    /// The name of each threshold's opponent.
+    references: &'a [&'a String],
+    /// The teams that are not disqualified.
+    ranked: &'a [&'a StandingsRow],
+}
+
+impl TeamMarker<'_> {
+    fn mark(&self, row: &StandingsRow) -> TeamMark {
+        let table = self.table;
+        let owner = self.ledger.plan.bots[row.bot].owner.clone();
+        let stage_rows = self
+            .stages
+            .iter()
+            .filter_map(|stage| stage.standings.iter().find(|other| other.bot == row.bot));
+        let stage_rows = Vec::from_iter(stage_rows);
+
+        let mut working = Vec::new();
+        if let Some(step) = refused_version(self.ledger, row) {
+            working.push(step);
+        }
+        for (threshold, name) in table.threshold.iter().zip(self.references) {
+            let Some(step) = against(threshold, name, &stage_rows) else {
+                let why = format!("it has no match against {name} that counts");
+                return TeamMark::unmarked(&row.name, owner, why);
+            };
+            working.push(step);
+        }
+        if table.rank > 0.0 {
+            working.push(for_rank(table.rank, row, self.ranked));
+        }
+        if table.faults > 0.0 {
+            working.push(for_faults(table, &stage_rows));
+        }
+
+        let sum = round_to(working.iter().map(|step| step.marks).sum(), 2);
+        if sum < 0.0 {
+            working.push(MarkStep {
+                what: "Floor".into(),
+                why: "no mark is below 0".into(),
+                marks: -sum,
+            });
+        }
+        TeamMark {
+            name: row.name.clone(),
+            owner,
+            mark: Some(sum.max(0.0)),
+            unmarked: None,
+            working,
+        }
+    }
+}
+
 impl Marks {
-    /// `document` is the file that `table` is from.
+    /// Marks a finished run. `document` is the file that `table` comes from, and is used to locate
+    /// errors.
     pub fn new(ledger: &Ledger<'_>, table: &MarksTable, document: &Document) -> Result<Self> {
         if !ledger.is_complete() {
-            return Err(Error::input(
-                "this run is not played to its end, so its marks could still change",
-            )
-            .remedy("finish it with the command that began it"));
+            let cause = "this run is not finished, so its marks could still change";
+            return Err(Error::input(cause).remedy("finish it with the command that started it"));
         }
-        let tables = |stage| Standings::rated_by(ledger, stage, |_| Vec::new());
-        let whole = tables(None)?;
-        let stages = (1..=ledger.stages.len() as u32).map(|stage| tables(Some(stage)));
+        let standings = |stage| Standings::rated_by(ledger, stage, |_| Vec::new());
+        let whole = standings(None)?;
+        let stages = (1..=ledger.stages.len() as u32).map(|stage| standings(Some(stage)));
         let stages = stages.collect::<Result<Vec<_>>>()?;
-        let opponents = BTreeSet::from_iter(
-            ledger
-                .plan
-                .settings
-                .stages
-                .iter()
-                .flat_map(|it| it.format.opponents()),
-        );
-        let reference = |(index, threshold): (usize, &Threshold)| {
-            opponent(&threshold.opponent, &opponents)
-                .map_err(|it| document.place(it, &format!("marks.threshold.{index}.opponent")))
-        };
-        let references = table
-            .threshold
-            .iter()
-            .enumerate()
-            .map(reference)
-            .collect::<Result<Vec<_>>>()?;
-        let is_team = |row: &&StandingsRow| {
-            !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name)
-        };
+
+        let planned = ledger.plan.settings.stages.iter();
+        let opponents = BTreeSet::from_iter(planned.flat_map(|stage| stage.format.opponents()));
+        let mut references = Vec::new();
+        for (index, threshold) in table.threshold.iter().enumerate() {
+            let key = format!("marks.threshold.{index}.opponent");
+            let found = opponent(&threshold.opponent, &opponents);
+            references.push(found.map_err(|error| document.place(error, &key))?);
+        }
+
+        let is_team =
+            |row: &&StandingsRow| !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name);
         let (ranked, disqualified): (Vec<_>, Vec<_>) = whole
             .standings
             .iter()
             .filter(is_team)
             .partition(|row| ledger.rulings.disqualification(row.bot).is_none());
-        let unmarked = |name: &str, owner: &Option<Owner>, why: String| TeamMark {
-            name: name.into(),
-            owner: owner.clone(),
-            mark: None,
-            unmarked: Some(why),
-            working: Vec::new(),
+        let marker = TeamMarker {
+            ledger,
+            table,
+            stages: &stages,
+            references: &references,
+            ranked: &ranked,
         };
-        let mark = |row: &&StandingsRow| {
-            let own = Vec::from_iter(
-                stages
-                    .iter()
-                    .filter_map(|it| it.standings.iter().find(|it| it.bot == row.bot)),
-            );
-            let owner = &ledger.plan.bots[row.bot].owner;
-            let mut working = Vec::new();
-            working.extend(refused_version(ledger, row));
-            for (threshold, name) in table.threshold.iter().zip(&references) {
-                let Some(step) = against(threshold, name, &own) else {
-                    return unmarked(
-                        &row.name,
-                        owner,
-                        format!("it has no match against {name} that counts"),
-                    );
-                };
-                working.push(step);
-            }
-            working.extend((table.rank > 0.0).then(|| for_rank(table.rank, row, &ranked)));
-            working.extend((table.faults > 0.0).then(|| for_faults(table, &own)));
-            let sum = round_to(working.iter().map(|step| step.marks).sum(), 2);
-            working.extend((sum < 0.0).then(|| Step {
-                what: "Floor".into(),
-                why: "no mark is below 0".into(),
-                marks: -sum,
-            }));
-            TeamMark {
-                name: row.name.clone(),
-                owner: owner.clone(),
-                mark: Some(sum.max(0.0)),
-                unmarked: None,
-                working,
-            }
-        };
-        let out = |row: &&StandingsRow| {
-            unmarked(
-                &row.name,
-                &ledger.plan.bots[row.bot].owner,
-                format!("it was {}", BotStatus::text(row.status)),
-            )
-        };
-        let absent = ledger.plan.not_playing.iter().map(|it| {
-            unmarked(
-                &it.name,
-                &it.owner,
-                format!(
-                    "it could not play: {}",
-                    it.reason.lines().next().unwrap_or_default()
-                ),
-            )
-        });
-        let teams = ranked
-            .iter()
-            .map(mark)
-            .chain(disqualified.iter().map(out))
-            .chain(absent)
-            .collect();
+        let mut teams = Vec::from_iter(ranked.iter().map(|row| marker.mark(row)));
+        for row in disqualified {
+            let owner = ledger.plan.bots[row.bot].owner.clone();
+            let why = format!("it was {}", BotStatus::text(row.status));
+            teams.push(TeamMark::unmarked(&row.name, owner, why));
+        }
+        for absent in &ledger.plan.not_playing {
+            let reason = absent.reason.lines().next().unwrap_or_default();
+            let why = format!("it could not play: {reason}");
+            teams.push(TeamMark::unmarked(&absent.name, absent.owner.clone(), why));
+        }
+
         Ok(Self {
             name: whole.name.clone(),
             out_of: table.out_of(),
@@ -153,7 +167,7 @@ impl Marks {
         })
     }
 
-    /// Takes the mark from a team that played a bot which was not its own.
+    /// Withholds the mark of a team for which someone else's bot played.
     pub fn withhold_for_anothers_bot(&mut self, name: &str) {
         for team in self.teams.iter_mut().filter(|team| team.name == name) {
             team.mark = None;
@@ -163,39 +177,37 @@ impl Marks {
         }
     }
 
-    /// Adds to the working of these teams that they have handed in another version since the run.
+    /// Notes in the working of these teams that they have submitted another version since the run.
     pub fn note_later_versions(&mut self, names: &BTreeSet<String>) {
-        for team in self
-            .teams
-            .iter_mut()
-            .filter(|team| team.mark.is_some() && names.contains(&team.name))
-        {
-            team.working
-                .insert(0, older_version("came after this final"));
+        for team in &mut self.teams {
+            if team.mark.is_some() && names.contains(&team.name) {
+                team.working
+                    .insert(0, older_version("came after this final"));
+            }
         }
     }
 }
 
 /// The step for a team that played an older version because its newest could not play.
-fn refused_version(ledger: &Ledger<'_>, row: &StandingsRow) -> Option<Step> {
+fn refused_version(ledger: &Ledger<'_>, row: &StandingsRow) -> Option<MarkStep> {
     let refusal = ledger.plan.refused.iter().find(|it| it.name == row.name)?;
     let was_replaced = *ledger.rulings.entry(row.bot) != ledger.plan.bots[row.bot];
     let reason = text::clip(refusal.reason.lines().next().unwrap_or_default(), 200);
     (!was_replaced).then(|| older_version(&format!("was refused ({reason})")))
 }
 
-fn older_version(fate_of_newest: &str) -> Step {
+fn older_version(fate_of_newest: &str) -> MarkStep {
     let why = format!(
         "an older version played, because the newest {fate_of_newest}. That carries no penalty"
     );
-    Step {
+    MarkStep {
         what: "Version".into(),
         why,
         marks: 0.0,
     }
 }
 
-/// The opponent that `word` is the name or the path of.
+/// Finds the opponent whose name or path is `word`.
 fn opponent<'a>(word: &str, opponents: &BTreeSet<&'a String>) -> Result<&'a String> {
     let spellings = [
         word.trim().into(),
@@ -207,29 +219,35 @@ fn opponent<'a>(word: &str, opponents: &BTreeSet<&'a String>) -> Result<&'a Stri
             .find(|it| it.to_lowercase() == name.to_lowercase())
             .copied()
     };
+    if opponents.is_empty() {
+        let remedy = "remove the thresholds, or play a final with a stage of format = \"gauntlet\"";
+        return Err(
+            Error::input("a threshold needs a gauntlet, and this run has none").remedy(remedy),
+        );
+    }
     spellings
         .iter()
         .find_map(called)
-        .ok_or_else(|| match opponents.is_empty() {
-            true => Error::input("a threshold needs a gauntlet, and this run has none").remedy(
-                "remove the thresholds, or play a final with a stage of format = \"gauntlet\"",
-            ),
-            false => Error::unknown("opponent", word, opponents),
-        })
+        .ok_or_else(|| Error::unknown("opponent", word, opponents))
 }
 
-/// `own` has the team's row in each stage. There is no step without a match.
-fn against(threshold: &Threshold, name: &str, own: &[&StandingsRow]) -> Option<Step> {
+/// The step for one threshold, or `None` if the team never played that opponent. `own` holds the
+/// team's row in each stage.
+fn against(threshold: &Threshold, name: &str, own: &[&StandingsRow]) -> Option<MarkStep> {
     let met = own.iter().filter_map(|row| row.against.get(name));
     let Against { points, matches } = met.fold(Against::default(), |sum, it| Against {
         points: sum.points + it.points,
         matches: sum.matches + it.matches,
     });
-    let percent = (matches > 0).then(|| round_to(100.0 * points / matches as f64, 6))?;
+    if matches == 0 {
+        return None;
+    }
+
+    let percent = round_to(100.0 * points / matches as f64, 6);
     let is_reached = percent >= threshold.percent;
     let needed = threshold.percent;
     let verdict = if is_reached { "reaches" } else { "is short of" };
-    Some(Step {
+    Some(MarkStep {
         what: format!("{needed}% against {name}"),
         why: format!(
             "{} of {matches} points is {}%, which {verdict} {needed}%",
@@ -240,12 +258,12 @@ fn against(threshold: &Threshold, name: &str, own: &[&StandingsRow]) -> Option<S
     })
 }
 
-fn for_rank(most: f64, row: &StandingsRow, teams: &[&StandingsRow]) -> Step {
+fn for_rank(most: f64, row: &StandingsRow, teams: &[&StandingsRow]) -> MarkStep {
     let ahead = teams.iter().filter(|it| it.place < row.place).count();
     let level = teams.iter().filter(|it| it.place == row.place).count();
     let place = ahead as f64 + (level + 1) as f64 / 2.0;
     let shared = if level > 1 {
-        format!(", shared by {level} that only the lot parts,")
+        format!(", shared by {level} that only the random tie-break separates,")
     } else {
         String::new()
     };
@@ -255,18 +273,22 @@ fn for_rank(most: f64, row: &StandingsRow, teams: &[&StandingsRow]) -> Step {
         "place {place}{shared} of {teams} earns {}% of {most}",
         number(100.0 * share)
     );
-    Step {
+    MarkStep {
         what: "Rank".into(),
         why,
         marks: round_to(most * share, 2),
     }
 }
 
-/// By the share of its turns, so that a team pays no more for going further and playing more.
-fn for_faults(table: &MarksTable, own: &[&StandingsRow]) -> Step {
-    let (faults, turns) = own
-        .iter()
-        .fold((0, 0), |sum, row| (sum.0 + row.faults, sum.1 + row.turns));
+/// The penalty for faults. It depends on their share of the team's turns, so that a team does not
+/// lose more by going further and playing more matches.
+fn for_faults(table: &MarksTable, own: &[&StandingsRow]) -> MarkStep {
+    let mut faults = 0;
+    let mut turns = 0;
+    for row in own {
+        faults += row.faults;
+        turns += row.turns;
+    }
     let percent = 100.0 * faults as f64 / turns.max(1) as f64;
     let MarksTable {
         faults: most,
@@ -280,7 +302,7 @@ fn for_faults(table: &MarksTable, own: &[&StandingsRow]) -> Step {
             number(percent)
         ),
     };
-    Step {
+    MarkStep {
         what: "Faults".into(),
         why,
         marks: round_to(-most * (percent / faults_at).min(1.0), 2),

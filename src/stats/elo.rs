@@ -4,16 +4,17 @@ pub(super) mod portable;
 
 use std::f64::consts::LN_10;
 
-use portable::{exp, ln, normal_below};
+use portable::{exp, ln, normal_cdf};
 
-/// The largest difference that is reported. A bound that reaches it means that the results set no bound.
+/// The largest difference that is reported. If an interval reaches it, the results do not bound the
+/// difference on that side.
 pub const MAX_ELO: f64 = 1200.0;
 
-/// Elo points to one unit of log-odds.
+/// Elo points per unit of log-odds.
 pub(crate) const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-/// Normalised Elo points to one standard deviation of a match's result.
+/// Normalised Elo points per standard deviation of a match's result.
 pub(super) const ELO_PER_DEVIATION: f64 = 800.0 / LN_10;
-/// The standard errors to either side of a 95% interval.
+/// The half-width of a 95% confidence interval, in standard errors.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The results of one bot against another.
@@ -28,14 +29,15 @@ pub enum MatchTally {
         /// Matches lost.
         losses: u64,
     },
-    /// Pairs of matches on one seed with the seats swapped, counted by their points: 0, ½, 1, 1½ and 2.
+    /// Pairs of matches on one seed with the seats swapped, counted by their points: 0, ½, 1, 1½
+    /// and 2.
     Pairs([u64; 5]),
 }
 
-/// What a [`MatchTally`] says of the first bot's strength.
+/// The first bot's strength, estimated from a [`MatchTally`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct EloEstimate {
-    /// Its share of the points, from 0 to 1; a half if nothing was played.
+    /// Its share of the points, from 0 to 1. It is 0.5 if nothing was played.
     pub score: f64,
     /// Its lead in logistic Elo.
     pub elo: f64,
@@ -47,7 +49,7 @@ pub struct EloEstimate {
     pub normalized: f64,
     /// Half the width of the 95% interval of `normalized`.
     pub normalized_error: f64,
-    /// The likelihood of superiority: the chance that it is the stronger, from 0 to 1.
+    /// The likelihood of superiority: the probability that it is the stronger bot.
     pub superiority: f64,
 }
 
@@ -60,16 +62,20 @@ impl MatchTally {
         } else {
             0.5
         };
-        // Results that are all alike have no spread, and would claim certainty from a single match.
-        if sample.0.iter().filter(|&&count| count > 0.0).count() < 2 {
+
+        // Identical results have zero variance, which would imply certainty after a single match.
+        // Adding half a win and half a loss prevents that.
+        let distinct_results = sample.0.iter().filter(|&&count| count > 0.0).count();
+        if distinct_results < 2 {
             let best = sample.0.len() - 1;
             sample.0[0] += 0.5;
             sample.0[best] += 0.5;
         }
+
         let mean = sample.mean();
         let deviation = sample.deviation();
         let error = deviation / sample.size().sqrt();
-        let normalize = ELO_PER_DEVIATION / (deviation * self.matches_each().sqrt());
+        let normalize = ELO_PER_DEVIATION / (deviation * self.matches_per_observation().sqrt());
         EloEstimate {
             score,
             elo: elo_of(mean),
@@ -77,7 +83,7 @@ impl MatchTally {
             high: elo_of(mean + Z_95 * error),
             normalized: (mean - 0.5) * normalize,
             normalized_error: Z_95 * error * normalize,
-            superiority: normal_below((mean - 0.5) / error),
+            superiority: normal_cdf((mean - 0.5) / error),
         }
     }
 
@@ -92,27 +98,25 @@ impl MatchTally {
         }
     }
 
-    /// The matches in one observation.
-    pub(super) fn matches_each(self) -> f64 {
-        if matches!(self, Self::Pairs(_)) {
-            2.0
-        } else {
-            1.0
+    /// The number of matches in one observation.
+    pub(super) fn matches_per_observation(self) -> f64 {
+        match self {
+            Self::Matches { .. } => 1.0,
+            Self::Pairs(_) => 2.0,
         }
     }
 }
 
-/// The weights of evenly spaced scores from 0 to 1.
+/// A histogram: the weight of each of several evenly spaced scores from 0 to 1.
 #[derive(Debug, Clone)]
 pub(super) struct ScoreSample(pub Vec<f64>);
 
 impl ScoreSample {
     /// Each score with its weight.
     pub fn outcomes(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.0
-            .iter()
-            .enumerate()
-            .map(|(at, &weight)| (at as f64 / (self.0.len() - 1) as f64, weight))
+        let last = (self.0.len() - 1) as f64;
+        let weights = self.0.iter().enumerate();
+        weights.map(move |(index, &weight)| (index as f64 / last, weight))
     }
 
     pub fn size(&self) -> f64 {
@@ -120,10 +124,8 @@ impl ScoreSample {
     }
 
     pub fn mean(&self) -> f64 {
-        self.outcomes()
-            .map(|(score, weight)| score * weight)
-            .sum::<f64>()
-            / self.size()
+        let total: f64 = self.outcomes().map(|(score, weight)| score * weight).sum();
+        total / self.size()
     }
 
     pub fn deviation(&self) -> f64 {
@@ -136,7 +138,7 @@ impl ScoreSample {
     }
 }
 
-/// The share of the points that a lead of `elo` is expected to take.
+/// The expected share of the points for a bot that leads by `elo`.
 pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + exp(-elo / ELO_PER_LOGIT))
 }
@@ -159,7 +161,7 @@ mod tests {
 
     /// The figures are those in fastchess's `elo_test.cpp` (MIT).
     #[test]
-    fn estimates_are_those_of_fastchess() {
+    fn estimates_match_fastchess() {
         let pairs = MatchTally::Pairs;
         for (tally, score, normalized, elo, percent) in [
             (
@@ -240,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn results_that_are_all_alike_convince_only_in_numbers() {
+    fn identical_results_are_significant_only_in_large_samples() {
         let one = matches(1, 0, 0).estimate();
         let many = matches(50, 0, 0).estimate();
         assert!(

@@ -8,10 +8,14 @@ mod tests;
 
 use rayon::prelude::*;
 
-/// Scores closer than this are equal, as far as a linear program in floating point can tell.
+/// Scores closer than this count as equal, since a floating-point linear program cannot tell them
+/// apart.
 const TOLERANCE: f64 = 1e-7;
 
-/// A cell of a payoff table. Whole numbers keep dominance exact, and a large table small.
+/// A gain smaller than this is a rounding error.
+const ROUNDING_ERROR: f64 = 1e-12;
+
+/// A cell of a payoff table. Integers keep dominance exact and save memory in a large table.
 pub trait Payoff: Copy + Default + PartialOrd + Into<f64> + Send + Sync {}
 
 impl Payoff for u16 {}
@@ -36,9 +40,9 @@ impl<T: Payoff> Payoffs<T> {
             .par_chunks_mut(size.max(1))
             .enumerate()
             .for_each(|(own, row)| {
-                row.iter_mut()
-                    .enumerate()
-                    .for_each(|(other, slot)| *slot = cell(own, other));
+                for (other, slot) in row.iter_mut().enumerate() {
+                    *slot = cell(own, other);
+                }
             });
         Self { size, cells, win }
     }
@@ -64,12 +68,12 @@ impl<T: Payoff> Payoffs<T> {
         (0..self.size).map(score).collect()
     }
 
-    /// How far above an even score the best reply to `mixture` gets. It is 0 for an equilibrium.
+    /// How much more than 0.5 the best response to `mixture` scores. It is 0 for an equilibrium.
     pub fn exploitability(&self, mixture: &[(usize, f64)]) -> f64 {
         self.against(mixture)
             .into_iter()
             .map(|score| score - 0.5)
-            .filter(|&gain| gain > 1e-12)
+            .filter(|&gain| gain > ROUNDING_ERROR)
             .fold(0.0, f64::max)
     }
 
@@ -80,14 +84,14 @@ impl<T: Payoff> Payoffs<T> {
         })
     }
 
-    /// Every strategy, with the best against a uniform mixture first.
+    /// All strategies, sorted by their score against the uniform mixture, best first.
     fn strongest_first(&self) -> Vec<usize> {
         let total = |own| self.row(own).iter().map(|&cell| cell.into()).sum();
         descending(&(0..self.size).map(total).collect::<Vec<f64>>())
     }
 }
 
-/// The indices of `scores` from the highest score to the lowest; equals keep their order.
+/// The indices of `scores` from the highest score to the lowest. Ties keep their order.
 pub fn descending(scores: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..scores.len()).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));

@@ -1,4 +1,4 @@
-//! A field of bots seen as a game: who is dominated, who beats whom in a circle, and what mixture nobody beats.
+//! Analyses a field of bots as a game: dominance, rock-paper-scissors cycles and the equilibrium.
 
 mod cycles;
 mod estimate;
@@ -15,54 +15,59 @@ use crate::error::{Error, Result};
 /// What [`analyze`] finds. Bots are indices into its table.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FieldAnalysis {
-    /// For each bot, one that did at least as well against each of its opponents and head to head, and better
-    /// somewhere. Of several, it is the one with the best score against the equilibrium.
+    /// For each bot, a bot that dominates it: one that did at least as well against each of its
+    /// opponents and head to head, and better at least once.
+    /// If there are several, this is the one with the best score against the equilibrium.
     pub dominated_by: Vec<Option<usize>>,
-    /// The strongest rock-paper-scissors cycles, strongest first: ten at most.
+    /// Up to ten of the strongest rock-paper-scissors cycles, strongest first.
     pub cycles: Vec<ThreeCycle>,
     /// How many cycles of three there are in all.
     pub cycle_count: usize,
-    /// Each bot's weight in a mixture that no bot beats. They add up to 1, and copies share theirs equally.
+    /// Each bot's weight in a mixture that no bot beats. They add up to 1, and copies share theirs
+    /// equally.
     pub equilibrium: Vec<f64>,
     /// Each bot's score against that mixture: a half for its members, and no more for any other.
     pub against_equilibrium: Vec<f64>,
-    /// How far above a half the best of those scores is: 0 but for rounding.
+    /// How far the best of those scores is above a half. It is 0 apart from rounding errors.
     pub exploitability: f64,
     /// The number of pairs that never met.
     pub unmet_pairs: usize,
 }
 
-/// Analyses a cross table, in which `scores[a][b]` is the mean score of `a` against `b`, from 0 to 1, or `None` if
-/// they never met. The diagonal is ignored, and where the two scores of a pair disagree their mean is used.
+/// Analyses a cross table, in which `scores[a][b]` is the mean score of `a` against `b`, from 0 to
+/// 1, or `None` if they never met. The diagonal is ignored, and where the two scores of a pair
+/// disagree their mean is used.
 ///
-/// **Pairs that never met.** Dominance and cycles rest on results alone: a cycle needs all three pairs to have met,
-/// and a bot dominates another only if it has met it and all of its opponents. The equilibrium needs every pair, so
-/// there a missing result is estimated from Bradley-Terry strengths fitted to the results. Calling it a draw would
-/// give a weak bot an even score for never having met a strong one.
+/// **Pairs that never met.** Dominance and cycles use actual results only. A cycle needs all
+/// three pairs to have met, and a bot dominates another only if it has met that bot and all of its
+/// opponents. The equilibrium needs every pair, so a missing result is estimated from Bradley-Terry
+/// strengths fitted to the results. Counting it as a draw would reward a weak bot for never having
+/// met a strong one.
 ///
-/// **Copies** are bots with the same results against everyone else, and no winner between them. They count as one
-/// bot in the fit and in the equilibrium, so that entering more of them moves nobody's score.
+/// **Copies** are bots with the same results against everyone else, and no winner between them.
+/// They count as one bot in the fit and in the equilibrium, so entering more copies does not change
+/// any score.
 pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<FieldAnalysis> {
     let results = ScoreTable::new(scores)?;
     let groups = results.copies();
-    let game = estimate::completed(
-        &results,
-        &groups.iter().map(|group| group[0]).collect::<Vec<_>>(),
-    );
+    let representatives: Vec<usize> = groups.iter().map(|group| group[0]).collect();
+    let game = estimate::completed(&results, &representatives);
     let mixture = game.central_equilibrium()?;
 
     let mut equilibrium = vec![0.0; scores.len()];
     for &(group, weight) in &mixture {
-        groups[group]
-            .iter()
-            .for_each(|&bot| equilibrium[bot] = weight / groups[group].len() as f64);
+        let copies = &groups[group];
+        for &bot in copies {
+            equilibrium[bot] = weight / copies.len() as f64;
+        }
     }
     let mut against_equilibrium = vec![0.0; scores.len()];
     for (group, score) in groups.iter().zip(game.against(&mixture)) {
-        group
-            .iter()
-            .for_each(|&bot| against_equilibrium[bot] = score);
+        for &bot in group {
+            against_equilibrium[bot] = score;
+        }
     }
+
     let (cycles, cycle_count) = cycles::find(&results);
     let meetings: usize = results.opponents.iter().map(Vec::len).sum();
     Ok(FieldAnalysis {
@@ -78,11 +83,11 @@ pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<FieldAnalysis> {
     })
 }
 
-/// A cross table that has been checked, and in which the two scores of a pair agree.
+/// A validated cross table, in which the two scores of each pair add up to 1.
 struct ScoreTable {
-    /// A half for pairs that never met.
+    /// A pair that never met has the score 0.5.
     table: Payoffs<f64>,
-    /// Whom each bot has met, in ascending order.
+    /// Each bot's opponents, in ascending order.
     opponents: Vec<Vec<usize>>,
 }
 
@@ -97,7 +102,9 @@ impl ScoreTable {
         let margin = |a: usize, b: usize| match (scores[a][b], scores[b][a]) {
             _ if a == b => None,
             (Some(own), Some(other)) => Some((own - other) / 2.0),
-            (own, other) => own.map(|own| own - 0.5).or(other.map(|other| 0.5 - other)),
+            (Some(own), None) => Some(own - 0.5),
+            (None, Some(other)) => Some(0.5 - other),
+            (None, None) => None,
         };
         let mut cells = (0..size).flat_map(|a| {
             (0..size)
@@ -109,7 +116,7 @@ impl ScoreTable {
                 "a cross table holds the score {score}, which is not from 0 to 1"
             )));
         }
-        // Equal means that were summed in another order must still compare equal.
+        // Rounding makes equal means compare equal even if they were summed in a different order.
         let rounded = |margin: f64| 0.5 + (margin * 1e12).round() / 1e12;
         Ok(Self {
             table: Payoffs::from_fn(size, 1.0, |a, b| margin(a, b).map_or(0.5, rounded)),
@@ -125,7 +132,8 @@ impl ScoreTable {
 
     /// The bots, grouped with their copies.
     fn copies(&self) -> Vec<Vec<usize>> {
-        // The table cannot tell a draw from no meeting, so equal rows must have met the same outsiders too.
+        // A draw and a missing result look the same in the table. Bots with equal rows are
+        // therefore copies only if they also met the same bots outside their group.
         let split = |group: Vec<usize>| {
             let mut by_outsiders = BTreeMap::<Vec<usize>, Vec<usize>>::new();
             for &bot in &group {
@@ -143,7 +151,7 @@ impl ScoreTable {
         self.table.copies().into_iter().flat_map(split).collect()
     }
 
-    /// Of the bots that dominate `weak`, the first with the most `merit`.
+    /// The bot with the highest `merit` among those that dominate `weak`. The first wins a tie.
     fn dominator(&self, weak: usize, merit: &[f64]) -> Option<usize> {
         let dominates = |strong: usize| {
             let lead =

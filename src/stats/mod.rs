@@ -1,4 +1,4 @@
-//! Statistics: numbers in, numbers out. Nothing here knows a bot.
+//! Statistics on plain numbers. This module knows nothing about bots.
 
 pub mod elo;
 pub mod equilibrium;

@@ -1,4 +1,4 @@
-//! Bradley-Terry ratings of a whole field, and how sure they are.
+//! Bradley-Terry ratings of a whole field, with their uncertainty.
 
 mod likelihood;
 pub mod simulation;
@@ -13,6 +13,9 @@ use likelihood::Likelihood;
 use uncertainty::Uncertainty;
 pub use uncertainty::normal;
 
+/// The solver's tolerance for standard errors, which need less precision than the ratings.
+const ERROR_TOLERANCE: f64 = 1e-6;
+
 /// All the matches between two bots.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct PairResults {
@@ -20,9 +23,9 @@ pub struct PairResults {
     pub a: usize,
     /// The other.
     pub b: usize,
-    /// How many matches they played; a match at a larger table may count as a fraction.
+    /// How many matches they played. A match with more than two seats may count as a fraction.
     pub weight: f64,
-    /// What `a` took of `weight`, with a draw as a half.
+    /// The points that `a` scored out of `weight`. A draw counts as half a point.
     pub a_points: f64,
 }
 
@@ -35,22 +38,24 @@ pub struct Rating {
     pub low: f64,
     /// The upper end.
     pub high: f64,
-    /// The chance that the bot is truly one of the best `cut`, from 0 to 1.
+    /// The probability that the bot's true strength is among the best `cut`.
     pub above_cut: f64,
 }
 
-/// The rating of each of `field` bots. Pairs that name no two bots of the field, or have no weight, are ignored.
+/// The rating of each of `field` bots. A pair is ignored unless it names two different bots of the
+/// field and has a positive weight.
 pub fn fit(field: usize, pairs: &[PairResults], cut: usize) -> Vec<Rating> {
     fit_first(field, field, pairs, cut)
 }
 
-/// The same for only the first `ranked` of the field. The others tell of their strength, but take no place in the cut.
+/// Like [`fit`], but rates only the first `ranked` bots. Results against the other bots still
+/// count, but those bots do not compete for the cut.
 pub fn fit_first(ranked: usize, field: usize, pairs: &[PairResults], cut: usize) -> Vec<Rating> {
     let results = Likelihood::new(field, pairs);
     let strengths = results.most_likely();
     let uncertainty = Uncertainty::new(field, &results.information(&strengths));
     let errors = uncertainty.standard_errors();
-    let chances = uncertainty.chances_above(cut, &strengths[..ranked]);
+    let probabilities = uncertainty.probabilities_above(cut, &strengths[..ranked]);
     let rating = |bot: usize| {
         let elo = strengths[bot] * ELO_PER_LOGIT;
         let margin = Z_95 * errors[bot] * ELO_PER_LOGIT;
@@ -58,40 +63,39 @@ pub fn fit_first(ranked: usize, field: usize, pairs: &[PairResults], cut: usize)
             elo,
             low: elo - margin,
             high: elo + margin,
-            above_cut: chances[bot],
+            above_cut: probabilities[bot],
         }
     };
     let mut ratings: Vec<Rating> = (0..ranked).map(rating).collect();
-    pool_twins(&mut ratings);
+    pool_equal_ratings(&mut ratings);
     ratings
 }
 
-/// The most likely ratings of the `chosen` among a field, whose own mean is 0.
+/// The most likely ratings of the `chosen` bots, shifted so that their own mean is 0.
 pub fn most_likely(field: usize, pairs: &[PairResults], chosen: &[usize]) -> Vec<f64> {
     centred(&Likelihood::new(field, pairs).most_likely(), chosen)
 }
 
-/// The same, each with its standard error. A field of thousands is quick if few are chosen.
+/// Like [`most_likely`], with each rating's standard error. This is fast even in a field of
+/// thousands, if few bots are chosen.
 pub fn with_errors(field: usize, pairs: &[PairResults], chosen: &[usize]) -> Vec<(f64, f64)> {
     let results = Likelihood::new(field, pairs);
     let strengths = results.most_likely();
     let links = results.information(&strengths);
     let error = |&bot: &usize| {
         let mut from_mean = vec![0.0; field];
-        chosen
-            .iter()
-            .for_each(|&other| from_mean[other] = -1.0 / chosen.len() as f64);
+        for &other in chosen {
+            from_mean[other] = -1.0 / chosen.len() as f64;
+        }
         from_mean[bot] += 1.0;
-        dot(
-            &likelihood::solve(&links, from_mean.clone(), 1e-6),
-            &from_mean,
-        )
-        .sqrt()
-            * ELO_PER_LOGIT
+        let solved = likelihood::solve(&links, from_mean.clone(), ERROR_TOLERANCE);
+        let variance = dot(&solved, &from_mean);
+        variance.sqrt() * ELO_PER_LOGIT
     };
+    let errors: Vec<f64> = chosen.par_iter().map(error).collect();
     centred(&strengths, chosen)
         .into_iter()
-        .zip(chosen.par_iter().map(error).collect::<Vec<_>>())
+        .zip(errors)
         .collect()
 }
 
@@ -103,25 +107,29 @@ fn centred(strengths: &[f64], chosen: &[usize]) -> Vec<f64> {
         .collect()
 }
 
-/// Gives bots with the same rating and interval the same chance, which sampling alone would leave a little apart.
-fn pool_twins(ratings: &mut [Rating]) {
+/// Gives bots with the same rating and interval the same `above_cut`, which sampling noise would
+/// otherwise make slightly different.
+fn pool_equal_ratings(ratings: &mut [Rating]) {
     const SAME_ELO: f64 = 1e-5;
     let mut sorted: Vec<&mut Rating> = ratings.iter_mut().collect();
     sorted.sort_by(|a, b| a.elo.total_cmp(&b.elo));
     for level in sorted.chunk_by_mut(|a, b| b.elo - a.elo < SAME_ELO) {
         level.sort_by(|a, b| a.high.total_cmp(&b.high));
         for twins in level.chunk_by_mut(|a, b| b.high - a.high < SAME_ELO) {
-            let chance = twins.iter().map(|twin| twin.above_cut).sum::<f64>() / twins.len() as f64;
+            let probability =
+                twins.iter().map(|twin| twin.above_cut).sum::<f64>() / twins.len() as f64;
             let pooled = Rating {
-                above_cut: chance,
+                above_cut: probability,
                 ..*twins[0]
             };
-            twins.iter_mut().for_each(|twin| **twin = pooled);
+            for twin in twins {
+                **twin = pooled;
+            }
         }
     }
 }
 
-/// The sum of the products, in four lanes that the compiler can keep in vector registers.
+/// The dot product, summed in four lanes that the compiler can keep in vector registers.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let (a, a_rest) = a[..length].as_chunks::<4>();
@@ -142,7 +150,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 /// Adds `times` the numbers in `from` to those in `to`.
 fn add_scaled(to: &mut [f64], times: f64, from: &[f64]) {
-    to.iter_mut()
-        .zip(from)
-        .for_each(|(to, from)| *to += times * from);
+    for (to, from) in to.iter_mut().zip(from) {
+        *to += times * from;
+    }
 }

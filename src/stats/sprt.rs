@@ -1,7 +1,7 @@
 //! A sequential test of whether one bot is stronger than another.
 //!
-//! It is the generalised SPRT of Michel Van den Bergh, as used by fastchess: each hypothesis is represented by
-//! the most likely distribution of results that agrees with it.
+//! It is the generalised SPRT of Michel Van den Bergh, as used by fastchess: each hypothesis is
+//! represented by the most likely distribution of results that agrees with it.
 
 pub mod simulation;
 #[cfg(test)]
@@ -11,11 +11,18 @@ use super::elo::portable::ln;
 use super::elo::{ELO_PER_DEVIATION, MatchTally, ScoreSample, expected_score};
 use crate::error::{Error, Result};
 
-/// What a result that has not occurred counts as, so that a hypothesis can still give it weight.
+/// How many times [`with_lead`] linearises its constraint.
+const LINEARISATIONS: usize = 20;
+const MAX_NEWTON_STEPS: usize = 200;
+/// Newton's method has converged once its step is shorter than this.
+const CONVERGED_STEP: f64 = 1e-14;
+
+/// The count given to a result that has not occurred, so that a hypothesis can still give it
+/// weight.
 ///
-/// It is fastchess's 0.001 from 2,000 observations on. With that from the start, a game in which most pairs are
-/// level misses a better bot more often than `beta` allows.
-fn unseen(observations: f64) -> f64 {
+/// From 2,000 observations on, it is 0.001, as in fastchess. Using that value from the start would
+/// miss a better bot more often than `beta` allows, in a game where most pairs are tied.
+fn pseudo_count(observations: f64) -> f64 {
     (2.0 / observations).clamp(0.001, 0.1)
 }
 
@@ -24,13 +31,14 @@ fn unseen(observations: f64) -> f64 {
 pub enum EloModel {
     /// Ordinary Elo, which fixes the expected score.
     Logistic,
-    /// Normalised Elo, which fixes the lead in standard deviations, so a test is as long in any game.
+    /// Normalised Elo, which fixes the lead in standard deviations. A test then takes equally long
+    /// in any game.
     Normalized,
 }
 
 impl EloModel {
     /// The largest bound for which the fit is reliable.
-    fn most_elo(self) -> f64 {
+    fn max_elo(self) -> f64 {
         match self {
             Self::Logistic => 1000.0,
             Self::Normalized => 200.0,
@@ -48,7 +56,7 @@ pub struct Sprt {
     upper: f64,
 }
 
-/// Where a test stands.
+/// The current state of a test.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SprtStatus {
     /// The log-likelihood ratio of `elo1` to `elo0`.
@@ -57,7 +65,7 @@ pub struct SprtStatus {
     pub lower: f64,
     /// The ratio at or above which it accepts `elo1`.
     pub upper: f64,
-    /// What follows from them.
+    /// The verdict that follows from the ratio and the bounds.
     pub verdict: SprtVerdict,
 }
 
@@ -73,9 +81,10 @@ pub enum SprtVerdict {
 }
 
 impl Sprt {
-    /// A test that calls a lead of `elo0` better with chance `alpha`, and misses one of `elo1` with chance `beta`.
+    /// Creates a test. `alpha` is the probability of calling a lead of `elo0` better, and `beta` is
+    /// the probability of missing a lead of `elo1`.
     pub fn new(model: EloModel, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
-        let most = model.most_elo();
+        let most = model.max_elo();
         for (name, elo) in [("elo0", elo0), ("elo1", elo1)] {
             if !(-most..=most).contains(&elo) {
                 let remedy = format!("give a number from -{most} to {most}");
@@ -105,13 +114,16 @@ impl Sprt {
         })
     }
 
-    /// Where the test stands after `tally`. It may be asked after every pair, from the first.
+    /// The state of the test after `tally`. It is valid to check this after every pair, from the
+    /// first.
     pub fn status(&self, tally: MatchTally) -> SprtStatus {
         let llr = self.llr(tally);
-        let verdict = match llr {
-            _ if llr >= self.upper => SprtVerdict::Better,
-            _ if llr <= self.lower => SprtVerdict::NotBetter,
-            _ => SprtVerdict::Undecided,
+        let verdict = if llr >= self.upper {
+            SprtVerdict::Better
+        } else if llr <= self.lower {
+            SprtVerdict::NotBetter
+        } else {
+            SprtVerdict::Undecided
         };
         SprtStatus {
             llr,
@@ -126,15 +138,17 @@ impl Sprt {
         if seen.size() == 0.0 {
             return 0.0;
         }
-        let least = unseen(seen.size());
-        seen.0
-            .iter_mut()
-            .for_each(|count| *count = count.max(least));
+        let least = pseudo_count(seen.size());
+        for count in &mut seen.0 {
+            *count = count.max(least);
+        }
+
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
             EloModel::Logistic => with_mean(&seen, expected_score(elo)),
-            EloModel::Normalized => {
-                with_lead(&seen, elo / ELO_PER_DEVIATION * tally.matches_each().sqrt())
-            }
+            EloModel::Normalized => with_lead(
+                &seen,
+                elo / ELO_PER_DEVIATION * tally.matches_per_observation().sqrt(),
+            ),
         });
         (0..seen.0.len())
             .map(|at| seen.0[at] * ln(alternative.0[at] / null.0[at]))
@@ -147,20 +161,24 @@ fn with_mean(seen: &ScoreSample, mean: f64) -> ScoreSample {
     balanced(seen, |score| score - mean)
 }
 
-/// The most likely distribution whose mean is `lead` standard deviations above a half. The condition is not
-/// linear, so it is linearised around each answer in turn.
+/// The most likely distribution whose mean is `lead` standard deviations above a half. The
+/// constraint is not linear, so it is linearised around each successive estimate.
 fn with_lead(seen: &ScoreSample, lead: f64) -> ScoreSample {
-    (0..20).fold(ScoreSample(vec![1.0; seen.0.len()]), |guess, _| {
+    let mut guess = ScoreSample(vec![1.0; seen.0.len()]);
+    for _ in 0..LINEARISATIONS {
         let mean = guess.mean();
         let deviation = guess.deviation();
-        balanced(seen, |score| {
+        guess = balanced(seen, |score| {
             score - 0.5 - lead * (deviation + (score - mean) * (score - mean) / deviation) / 2.0
-        })
-    })
+        });
+    }
+    guess
 }
 
-/// The most likely distribution under which `excess` averages 0. By Lagrange's method each count is divided by
-/// `1 + tilt * excess`, and the tilt is found by Newton's, kept within a bracket.
+/// The most likely distribution under which `excess` averages 0.
+///
+/// Each count is divided by `1 + tilt * excess`, where `tilt` is a Lagrange multiplier.
+/// It is found by Newton's method, with bisection whenever a step would leave the bracket.
 fn balanced(seen: &ScoreSample, excess: impl Fn(f64) -> f64) -> ScoreSample {
     let cells: Vec<(f64, f64)> = seen
         .outcomes()
@@ -173,7 +191,8 @@ fn balanced(seen: &ScoreSample, excess: impl Fn(f64) -> f64) -> ScoreSample {
     let mut high = -1.0 / least;
     let mut tilt = 0.0;
     let divisor = |tilt: f64, excess: f64| (1.0 + tilt * excess).max(f64::EPSILON);
-    for _ in 0..200 {
+
+    for _ in 0..MAX_NEWTON_STEPS {
         let mut imbalance = 0.0;
         let mut slope = 0.0;
         for &(excess, count) in &cells {
@@ -182,14 +201,14 @@ fn balanced(seen: &ScoreSample, excess: impl Fn(f64) -> f64) -> ScoreSample {
             slope += count * pull * pull;
         }
         let newton = tilt + imbalance / slope;
-        if (newton - tilt).abs() < 1e-14 {
+        if (newton - tilt).abs() < CONVERGED_STEP {
             break;
         }
-        (low, high) = if imbalance > 0.0 {
-            (tilt, high)
+        if imbalance > 0.0 {
+            low = tilt;
         } else {
-            (low, tilt)
-        };
+            high = tilt;
+        }
         tilt = if low < newton && newton < high {
             newton
         } else {

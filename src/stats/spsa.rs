@@ -1,18 +1,25 @@
-//! Simultaneous perturbation stochastic approximation (Spall, 1992), as chess engines are tuned with it.
+//! Simultaneous perturbation stochastic approximation (Spall, 1992), as used to tune chess engines.
 //!
-//! Each trial moves every number up or down at random, and plays that against its mirror image. The numbers then take
-//! a small step towards the winner. Each is scaled to lie between 0 and 1.
+//! Each trial moves every parameter up or down at random, and plays that point against its mirror
+//! image. The parameters then take a small step towards the winner. Each parameter is scaled to lie
+//! between 0 and 1.
+//!
+//! Each trial moves every number up or down at random, and plays that against its mirror image. The
+//! numbers then take a small step towards the winner. Each is scaled to lie between 0 and 1.
 
 use serde::{Deserialize, Serialize};
 
 use crate::chance::Rng;
 
-/// How far a trial first strays, as a share of each range.
-const REACH: f64 = 0.2;
-/// A first step is this, over the root of the number of trials, so that chance alone drifts equally far in any run.
-const STRIDE: f64 = 0.6;
-/// Spall's rates at which the reach and the steps shrink.
-const DECAYS: [f64; 2] = [0.101, 0.602];
+/// The size of the first perturbations, as a share of each parameter's range.
+const PERTURBATION: f64 = 0.2;
+/// The first step is this divided by the square root of the number of trials, so that noise alone
+/// causes the same drift in a run of any length.
+const STEP: f64 = 0.6;
+/// Spall's exponent for the decay of the perturbations.
+const PERTURBATION_DECAY: f64 = 0.101;
+/// Spall's exponent for the decay of the steps.
+const STEP_DECAY: f64 = 0.602;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Spsa {
@@ -36,27 +43,32 @@ impl Spsa {
         }
     }
 
-    /// Whether it can be one of so many numbers. One that was read from a file may not.
-    pub fn has_dimension(&self, numbers: usize) -> bool {
-        !self.path.is_empty() && self.path.iter().all(|point| point.len() == numbers)
+    /// Whether every point has this many parameters. A state that was read from a file may not.
+    pub fn has_dimension(&self, parameters: usize) -> bool {
+        !self.path.is_empty() && self.path.iter().all(|point| point.len() == parameters)
     }
 
     fn point(&self) -> &[f64] {
         &self.path[self.path.len() - 1]
     }
 
-    fn shrunk(&self, planned: usize) -> [f64; 2] {
-        DECAYS.map(|decay| (1.0 + 10.0 * self.trials as f64 / planned as f64).powf(-decay))
+    /// The factor by which a size has decayed at this point in a run of `planned` trials.
+    fn decay(&self, planned: usize, exponent: f64) -> f64 {
+        (1.0 + 10.0 * self.trials as f64 / planned as f64).powf(-exponent)
     }
 
-    /// A trial around the present point, in a run of `planned` trials. It strays at least as far as `least` says.
+    /// A trial around the current point, in a run of `planned` trials. `least` holds the smallest
+    /// perturbation of each parameter.
     pub fn trial(&self, planned: usize, least: &[f64], rng: &mut Rng) -> SpsaTrial {
         let signs: Vec<f64> = least.iter().map(|_| [-1.0, 1.0][rng.below(2)]).collect();
-        let reach = REACH * self.shrunk(planned)[0];
+        let perturbation = PERTURBATION * self.decay(planned, PERTURBATION_DECAY);
         let moved = |side: f64| {
-            let each = self.point().iter().zip(&signs).zip(least);
-            each.map(|((at, sign), least)| (at + side * sign * reach.max(*least)).clamp(0.0, 1.0))
-                .collect()
+            let mut point = Vec::new();
+            for ((value, sign), &least) in self.point().iter().zip(&signs).zip(least) {
+                let offset = side * sign * perturbation.max(least);
+                point.push((value + offset).clamp(0.0, 1.0));
+            }
+            point
         };
         SpsaTrial {
             points: [moved(1.0), moved(-1.0)],
@@ -64,9 +76,10 @@ impl Spsa {
         }
     }
 
-    /// Learns from trials, each with the share of the points that its first point took.
+    /// Takes one step from a batch of trials. Each comes with the score of its first point, from 0
+    /// to 1.
     pub fn learn(&mut self, planned: usize, results: &[(SpsaTrial, f64)]) {
-        let step = STRIDE / (planned as f64).sqrt() * self.shrunk(planned)[1];
+        let step = STEP / (planned as f64).sqrt() * self.decay(planned, STEP_DECAY);
         let pull = |index: usize| {
             results
                 .iter()
@@ -114,13 +127,10 @@ mod tests {
             while spsa.trials < planned {
                 let results = [(); 8].map(|()| {
                     let trial = spsa.trial(planned, &[0.0; 4], &mut rng);
-                    let chance = 1.0
-                        / (1.0
-                            + 10f64.powf((elo(&trial.points[1]) - elo(&trial.points[0])) / 400.0));
-                    (
-                        trial,
-                        (0..2).filter(|_| rng.fraction() < chance).count() as f64 / 2.0,
-                    )
+                    let deficit = elo(&trial.points[1]) - elo(&trial.points[0]);
+                    let probability = 1.0 / (1.0 + 10f64.powf(deficit / 400.0));
+                    let wins = (0..2).filter(|_| rng.fraction() < probability).count();
+                    (trial, wins as f64 / 2.0)
                 });
                 spsa.learn(planned, &results);
             }

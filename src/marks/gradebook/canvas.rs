@@ -1,12 +1,12 @@
-//! The layout of Canvas's export of a gradebook.
+//! Recognises the layout of a Canvas gradebook export.
 
-use super::layout::{Layout, Listed, graded_on_a_scale, which_column};
-use super::number::Number;
+use super::layout::{GradebookLayout, ListedStudent, graded_on_a_scale, which_column};
+use super::number::GradeNumber;
 use crate::bot::{CourseSite, StudentId, UserId};
 use crate::error::Result;
-use crate::marks::sheet::{Row, Sheet, plain, plain_heading};
+use crate::marks::sheet::{CsvRow, CsvSheet, plain, plain_heading};
 
-/// A heading without the assignment's number, if it is that of an assignment.
+/// The assignment's name, if `heading` has the form `Name (1234)`.
 pub fn assignment(heading: &str) -> Option<String> {
     let heading = plain(heading);
     let (name, number) = heading.strip_suffix(')')?.rsplit_once(" (")?;
@@ -20,20 +20,19 @@ pub fn is_header(headings: &[String]) -> bool {
             .iter()
             .any(|heading| plain_heading(heading) == name)
     };
-    has("id")
-        && (has("student")
-            || has("section")
-            || headings.iter().any(|heading| assignment(heading).is_some()))
+    let has_assignment = || headings.iter().any(|heading| assignment(heading).is_some());
+    has("id") && (has("student") || has("section") || has_assignment())
 }
 
-/// `None` if the sheet is not Canvas's. `chosen` is the column to fill.
-pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
-    let Some(id) = sheet
-        .column_called(&["id"])
-        .filter(|_| is_header(&sheet.headings))
-    else {
+/// Returns `None` if the sheet is not a Canvas export. `chosen` is the column to fill.
+pub fn layout(sheet: &CsvSheet, chosen: Option<usize>) -> Result<Option<GradebookLayout>> {
+    if !is_header(&sheet.headings) {
+        return Ok(None);
+    }
+    let Some(id) = sheet.column_called(&["id"]) else {
         return Ok(None);
     };
+
     let assignments = Vec::from_iter(
         sheet
             .columns()
@@ -43,11 +42,12 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
         (Some(grade), _) | (None, &[grade]) => grade,
         _ => return Err(which_column(sheet, &assignments)),
     };
+
     let names = name_columns(sheet, id);
-    let listed = |(at, row): (usize, &Row)| {
+    let listed = |(at, row): (usize, &CsvRow)| {
         let name = Vec::from_iter(names.iter().map(|&column| row.cell(column))).join(", ");
         let id = StudentId::Canvas(user_id(row.cell(id))?);
-        Some(Listed {
+        Some(ListedStudent {
             row: at,
             id,
             name,
@@ -61,20 +61,12 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
     if let Some(label) = grades.find(|cell| is_label_of_a_scale(cell)) {
         return Err(graded_on_a_scale(label));
     }
-    // Sorting the rows moves "Points Possible" from its place above the students.
-    let named = sheet
-        .rows
-        .iter()
-        .filter(|row| row.has_heading(&["points possible"]));
-    let above = sheet.rows.iter().take_while(|row| row.cell(id).is_empty());
-    let maximum = named
-        .chain(above)
-        .map(|row| row.cell(grade))
-        .find(|cell| Number::parse(cell).is_some());
+
+    let maximum = points_possible(sheet, id, grade);
     let other_ids = sheet
         .columns()
         .filter(|&at| plain_heading(&sheet.headings[at]).ends_with(" id"));
-    Ok(Some(Layout {
+    Ok(Some(GradebookLayout {
         site: CourseSite::Canvas,
         students,
         identities: [id].into_iter().chain(other_ids).collect(),
@@ -85,14 +77,25 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
     }))
 }
 
-fn name_columns(sheet: &Sheet, id: usize) -> Vec<usize> {
+/// The maximum grade, as it is written in the "Points Possible" row.
+fn points_possible(sheet: &CsvSheet, id: usize, grade: usize) -> Option<&str> {
+    // That row is normally above the students, but sorting the rows moves it.
+    let named = sheet
+        .rows
+        .iter()
+        .filter(|row| row.has_heading(&["points possible"]));
+    let above_students = sheet.rows.iter().take_while(|row| row.cell(id).is_empty());
+    named
+        .chain(above_students)
+        .map(|row| row.cell(grade))
+        .find(|cell| GradeNumber::parse(cell).is_some())
+}
+
+fn name_columns(sheet: &CsvSheet, id: usize) -> Vec<usize> {
     let last = sheet.column_called(&["lastname", "last name"]);
     let first = sheet.column_called(&["firstname", "first name"]);
-    match (
-        sheet.column_called(&["student", "student name", "name"]),
-        last,
-        first,
-    ) {
+    let whole = sheet.column_called(&["student", "student name", "name"]);
+    match (whole, last, first) {
         (Some(whole), ..) => vec![whole],
         (None, Some(last), Some(first)) => vec![last, first],
         _ => (0..id).collect(),
@@ -102,8 +105,8 @@ fn name_columns(sheet: &Sheet, id: usize) -> Vec<usize> {
 /// Tools that treat the column as numbers write `1001.0`.
 fn user_id(cell: &str) -> Option<UserId> {
     let digits = cell.strip_suffix(".0").unwrap_or(cell);
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| UserId(digits.into()))
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| UserId(digits.into()))
 }
 
 fn is_label_of_a_scale(grade: &str) -> bool {

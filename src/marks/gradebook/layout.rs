@@ -1,27 +1,27 @@
-//! Where a course site's export has its students, their ids and the grade.
+//! Finds the students, their ids and the grade column in a course site's export.
 
-use super::number::Number;
+use super::number::GradeNumber;
 use super::{canvas, moodle};
 use crate::bot::{CourseSite, StudentId};
 use crate::error::{Error, Result};
-use crate::marks::sheet::{Row, Sheet, plain};
+use crate::marks::sheet::{CsvRow, CsvSheet, collapse_spaces, plain};
 use crate::text;
 
-pub struct Layout {
+pub struct GradebookLayout {
     pub site: CourseSite,
-    pub students: Vec<Listed>,
-    /// The columns that tell students apart, with the site's own id first and without the names.
+    pub students: Vec<ListedStudent>,
+    /// The columns that identify a student, other than names. The site's own id comes first.
     pub identities: Vec<usize>,
     pub names: Vec<usize>,
-    /// Those that may have each student's group.
+    /// The columns that may hold each student's group.
     pub groups: Vec<usize>,
     pub grade: usize,
-    /// As it is written.
+    /// The maximum grade, as it is written in the file.
     pub maximum: Option<String>,
 }
 
 /// A student in a gradebook.
-pub struct Listed {
+pub struct ListedStudent {
     pub row: usize,
     pub id: StudentId,
     /// Empty under blind marking.
@@ -30,8 +30,8 @@ pub struct Listed {
     pub blind_name: String,
 }
 
-impl Listed {
-    /// The id as a roster would have it.
+impl ListedStudent {
+    /// The student's id, as it would be written in a roster.
     pub fn number(&self) -> &str {
         match &self.id {
             StudentId::Moodle(participant) => &participant.0,
@@ -45,76 +45,79 @@ impl Listed {
         } else {
             &self.name
         };
-        format!(
-            "{} ({})",
-            Vec::from_iter(name.split_whitespace()).join(" "),
-            self.number()
-        )
+        format!("{} ({})", collapse_spaces(name), self.number())
     }
 }
 
-impl Layout {
-    pub fn is_header(row: &Row, below: &[Row]) -> bool {
+impl GradebookLayout {
+    pub fn is_header(row: &CsvRow, below: &[CsvRow]) -> bool {
         canvas::is_header(&row.cells) || moodle::is_header(row, below)
     }
 
-    pub fn of(sheet: &Sheet, column: Option<&str>) -> Result<Self> {
+    pub fn of(sheet: &CsvSheet, column: Option<&str>) -> Result<Self> {
         let chosen = column.map(|name| named_column(sheet, name)).transpose()?;
         let layout = match canvas::layout(sheet, chosen)? {
             Some(layout) => Some(layout),
             None => moodle::layout(sheet, chosen)?,
         };
-        let layout = layout.ok_or_else(|| {
-            Error::input("this is neither Canvas's export of a gradebook nor Moodle's grading worksheet").remedy(
-                "in Canvas choose Export in the gradebook; in Moodle, \"Download grading worksheet\" in the assignment",
-            )
-        })?;
+        let Some(layout) = layout else {
+            let cause = "this is neither Canvas's export of a gradebook nor Moodle's grading \
+                         worksheet";
+            let remedy = "in Canvas choose Export in the gradebook; in Moodle, \
+                          \"Download grading worksheet\" in the assignment";
+            return Err(Error::input(cause).remedy(remedy));
+        };
+
         if layout.identities.contains(&layout.grade) || layout.names.contains(&layout.grade) {
-            return Err(Error::input("that column says who a student is")
-                .remedy("name the assignment's with --column"));
+            return Err(Error::input("that column identifies the students")
+                .remedy("name the assignment's column with --column"));
         }
-        if let Some(written) = layout
-            .maximum
-            .as_deref()
-            .filter(|it| Number::parse(it) == Some(Number::Ambiguous))
+        if let Some(written) = &layout.maximum
+            && GradeNumber::parse(written) == Some(GradeNumber::Ambiguous)
         {
             let thousands = written.replace([',', '.'], "");
             let decimal = text::number(thousands.parse::<f64>().unwrap_or_default() / 1000.0);
-            return Err(Error::input(format!("the maximum grade `{written}` could mean {thousands} or {decimal}"))
-                .remedy("write it in this file without a thousands separator, and with at most two decimals"));
+            let cause =
+                format!("the maximum grade `{written}` could mean {thousands} or {decimal}");
+            let remedy = "write it in this file without a thousands separator, and with at most \
+                          two decimals";
+            return Err(Error::input(cause).remedy(remedy));
         }
         Ok(layout)
     }
 
     pub fn maximum(&self) -> Option<f64> {
-        Number::parse(self.maximum.as_deref()?)?.value()
+        GradeNumber::parse(self.maximum.as_deref()?)?.value()
     }
 
-    /// That of the maximum, or else of a grade.
-    pub fn decimal_mark(&self, sheet: &Sheet) -> char {
+    /// The decimal mark used in the maximum, or else in one of the grades.
+    pub fn decimal_mark(&self, sheet: &CsvSheet) -> char {
         let grades = self
             .students
             .iter()
             .map(|student| sheet.rows[student.row].cell(self.grade));
         let mut numbers = self.maximum.as_deref().into_iter().chain(grades);
         numbers
-            .find_map(|cell| Number::parse(cell)?.decimal_mark())
+            .find_map(|cell| GradeNumber::parse(cell)?.decimal_mark())
             .unwrap_or('.')
     }
 }
 
-fn named_column(sheet: &Sheet, name: &str) -> Result<usize> {
-    let is_it = |heading: &str| {
+fn named_column(sheet: &CsvSheet, name: &str) -> Result<usize> {
+    let has_name = |heading: &str| {
         plain(heading) == plain(name) || canvas::assignment(heading) == Some(plain(name))
     };
-    match Vec::from_iter(sheet.columns().filter(|&at| is_it(&sheet.headings[at])))[..] {
+    let columns = Vec::from_iter(sheet.columns().filter(|&at| has_name(&sheet.headings[at])));
+    match columns[..] {
         [] => Err(Error::unknown("column", name, &sheet.headings)),
         [only] => Ok(only),
         ref several => Err(which_column(sheet, several)),
     }
 }
 
-pub fn which_column(sheet: &Sheet, candidates: &[usize]) -> Error {
+/// The error that asks the user to choose among `candidates`, or among all columns if there are
+/// none.
+pub fn which_column(sheet: &CsvSheet, candidates: &[usize]) -> Error {
     let listed = sheet
         .headings
         .iter()
@@ -126,7 +129,7 @@ pub fn which_column(sheet: &Sheet, candidates: &[usize]) -> Error {
     ))
 }
 
-/// The refusal of an assignment that is graded with such `labels`.
+/// The error for an assignment that is graded on a scale with these `labels`.
 pub fn graded_on_a_scale(labels: &str) -> Error {
     let labels = text::clip(&text::list(labels.lines().map(str::trim), 6), 100);
     Error::input(format!(

@@ -1,4 +1,4 @@
-//! A gradebook that Canvas or Moodle exported, and a copy of it with the marks filled in.
+//! Reads a gradebook exported from Canvas or Moodle, and makes a copy with the marks filled in.
 
 mod canvas;
 mod layout;
@@ -11,16 +11,16 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::sheet::Sheet;
+use super::sheet::CsvSheet;
 use super::{Marks, Roster};
 use crate::error::{Error, Result};
 use crate::text;
-use layout::Layout;
-use number::Number;
+use layout::GradebookLayout;
+use number::GradeNumber;
 
 pub struct Gradebook {
-    sheet: Sheet,
-    layout: Layout,
+    sheet: CsvSheet,
+    layout: GradebookLayout,
 }
 
 #[derive(Default, Serialize)]
@@ -29,15 +29,15 @@ pub struct FilledGradebook {
     pub csv: Vec<u8>,
     pub column: String,
     pub filled: usize,
-    /// Students whose cell is left as it was, and teams or lines of the roster that have no student there.
+    /// Students whose cell was left unchanged, and teams or roster lines that match no student.
     pub unmatched: Vec<Unmatched>,
-    /// The grades that the gradebook had and the copy has not.
-    pub replaced: Vec<Replaced>,
+    /// Existing grades that the copy overwrites with a different value.
+    pub replaced: Vec<ReplacedGrade>,
     pub notes: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct Replaced {
+pub struct ReplacedGrade {
     pub name: String,
     pub before: String,
     pub after: String,
@@ -50,15 +50,17 @@ pub struct Unmatched {
 }
 
 impl Gradebook {
-    /// `column` is the heading of the one to fill, where the file does not show that.
+    /// Reads a gradebook. `column` is the heading of the column to fill, which is needed if the
+    /// file does not make that clear.
     pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
-        let sheet = Sheet::read(path, Layout::is_header)?;
-        let layout = Layout::of(&sheet, column).map_err(|error| error.in_file(path))?;
+        let sheet = CsvSheet::read(path, GradebookLayout::is_header)?;
+        let layout = GradebookLayout::of(&sheet, column).map_err(|error| error.in_file(path))?;
         sheet.require_whole_rows()?;
         Ok(Self { sheet, layout })
     }
 
-    /// With `scale`, full marks become the column's maximum.
+    /// Fills in the marks. With `scale`, they are scaled so that full marks equal the column's
+    /// maximum.
     pub fn fill(
         mut self,
         marks: &Marks,
@@ -72,6 +74,7 @@ impl Gradebook {
             .map_err(|error| error.in_file(&self.sheet.path))?;
         let found = matching::marks_by_student(&self, &marks.teams, roster, &mut filled)?;
         let decimal_mark = self.layout.decimal_mark(&self.sheet).to_string();
+
         for (student, mark) in self.layout.students.iter().zip(found) {
             let row = &mut self.sheet.rows[student.row];
             let before = row.cell(column).to_owned();
@@ -86,8 +89,8 @@ impl Gradebook {
                 }
             };
             let after = mark.replace('.', &decimal_mark);
-            if Number::parse(&before).is_some_and(|grade| grade.value() != mark.parse().ok()) {
-                filled.replaced.push(Replaced {
+            if GradeNumber::parse(&before).is_some_and(|grade| grade.value() != mark.parse().ok()) {
+                filled.replaced.push(ReplacedGrade {
                     name: student.label(),
                     before,
                     after: after.clone(),
@@ -98,6 +101,7 @@ impl Gradebook {
             row.cells[column] = after;
             filled.filled += 1;
         }
+
         if let Some(line) = self.sheet.title_ends_before {
             filled.notes.push(format!(
                 "the copy leaves out the title above line {line}, so that it can be uploaded"
@@ -110,6 +114,7 @@ impl Gradebook {
         })
     }
 
+    /// The number by which each mark is multiplied.
     fn factor(&self, marks: &Marks, scale: bool, notes: &mut Vec<String>) -> Result<f64> {
         let out_of = marks.out_of;
         let highest = marks
@@ -127,28 +132,29 @@ impl Gradebook {
                 "the marks are out of {out_of}, and this column's maximum is {most}"
             ))
             .remedy("add --scale, or change the [marks] table")),
-            most => {
-                let differs = most.filter(|most| text::number(*most) != text::number(out_of));
-                notes.extend(differs.map(|most| {
-                    format!("the marks are out of {out_of} and the column out of {most}; --scale converts them")
-                }));
+            Some(most) if text::number(most) != text::number(out_of) => {
+                notes.push(format!(
+                    "the marks are out of {out_of} and the column out of {most}; \
+                     --scale converts them"
+                ));
                 Ok(1.0)
             }
+            _ => Ok(1.0),
         }
     }
 }
 
-/// Only an empty cell or a number is replaced. Any other text is a decision that someone has made.
+/// Only an empty cell or a number may be replaced. Any other text records someone's decision.
 fn require_replaceable(grade: &str) -> Result<(), String> {
     let meaning = match grade.to_uppercase().as_str() {
         "" | "-" => return Ok(()),
-        _ if Number::parse(grade).is_some() => return Ok(()),
+        _ if GradeNumber::parse(grade).is_some() => return Ok(()),
         "EX" => "excused",
         "N/A" => "not assigned",
         _ => "not a number",
     };
     Err(format!(
-        "their grade is `{}` ({meaning}), and stays so",
+        "their grade is `{}` ({meaning}), so it was left unchanged",
         text::clip(grade, 40)
     ))
 }

@@ -1,17 +1,24 @@
-//! The layout of Moodle's grading worksheet.
+//! Recognises the layout of a Moodle grading worksheet.
 //!
-//! Moodle translates the headings, so a column whose heading is not the English one is found by its cells and its place.
-//! The order is: identifier, name, other ids, status, group, marker, grade, and the maximum or the scale.
+//! Moodle translates the headings, so a column without its English heading is found by its contents
+//! and its position.
+//! The order is: identifier, name, other ids, status, group, marker, grade, and the maximum or the
+//! scale.
+//!
+//! Moodle translates the headings, so a column whose heading is not the English one is found by its
+//! cells and its place.
+//! The order is: identifier, name, other ids, status, group, marker, grade, and the maximum or the
+//! scale.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Layout, Listed, graded_on_a_scale, which_column};
-use super::number::Number;
+use super::layout::{GradebookLayout, ListedStudent, graded_on_a_scale, which_column};
+use super::number::GradeNumber;
 use crate::bot::{CourseSite, ParticipantId, StudentId};
 use crate::error::Result;
 use crate::marks::names::GROUP_HEADINGS;
-use crate::marks::sheet::{Row, Sheet, plain};
+use crate::marks::sheet::{CsvRow, CsvSheet, plain};
 
 /// The word and the number of an identifier, such as `Participant 48101` or `Teilnehmer/in48101`.
 fn identifier(cell: &str) -> Option<(&str, &str)> {
@@ -20,21 +27,22 @@ fn identifier(cell: &str) -> Option<(&str, &str)> {
     (!number.is_empty() && word.contains(char::is_alphabetic)).then_some((word.trim(), number))
 }
 
-pub fn is_header(row: &Row, below: &[Row]) -> bool {
-    let Some(next) = below
-        .first()
-        .filter(|next| row.filled() >= next.filled().max(3))
-    else {
+pub fn is_header(row: &CsvRow, below: &[CsvRow]) -> bool {
+    const MIN_CELLS: usize = 3;
+    let Some(next) = below.first() else {
         return false;
     };
+    if row.filled() < next.filled().max(MIN_CELLS) {
+        return false;
+    }
     let heads_identifiers =
         |at: usize| identifier(row.cell(at)).is_none() && identifier(next.cell(at)).is_some();
     row.has_heading(&["identifier"])
-        || (next.filled() >= 3 && (0..row.cells.len()).any(heads_identifiers))
+        || (next.filled() >= MIN_CELLS && (0..row.cells.len()).any(heads_identifiers))
 }
 
-/// `None` if the sheet is not Moodle's. `chosen` is the column to fill.
-pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
+/// Returns `None` if the sheet is not a Moodle worksheet. `chosen` is the column to fill.
+pub fn layout(sheet: &CsvSheet, chosen: Option<usize>) -> Result<Option<GradebookLayout>> {
     let Some(worksheet) = Worksheet::of(sheet) else {
         return Ok(None);
     };
@@ -43,16 +51,19 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
         .as_ref()
         .ok()
         .and_then(|&grade| worksheet.maximum(grade));
-    if let Some(labels) = worksheet.scale().filter(|_| maximum.is_none()) {
+    if maximum.is_none()
+        && let Some(labels) = worksheet.scale()
+    {
         return Err(graded_on_a_scale(labels));
     }
     let grade = grade?;
+
     let name = worksheet.name(grade);
     let listed = |&at: &usize| {
         let row = &sheet.rows[at];
         let (word, number) = identifier(row.cell(worksheet.id)).unwrap_or_default();
         let id = StudentId::Moodle(ParticipantId(number.into()));
-        Listed {
+        ListedStudent {
             row: at,
             id,
             name: name.map_or("", |name| row.cell(name)).into(),
@@ -71,7 +82,7 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
         .columns()
         .filter(is_other)
         .filter(|&at| worksheet.tells_students_apart(at));
-    Ok(Some(Layout {
+    Ok(Some(GradebookLayout {
         site: CourseSite::Moodle,
         students: worksheet.rows.iter().map(listed).collect(),
         identities: [worksheet.id].into_iter().chain(other_ids).collect(),
@@ -85,15 +96,15 @@ pub fn layout(sheet: &Sheet, chosen: Option<usize>) -> Result<Option<Layout>> {
 }
 
 struct Worksheet<'a> {
-    sheet: &'a Sheet,
+    sheet: &'a CsvSheet,
     /// The column of identifiers.
     id: usize,
-    /// The places of the students' rows. Others, such as one of totals, are passed over.
+    /// The indices of the students' rows. Other rows, such as totals, are skipped.
     rows: Vec<usize>,
 }
 
 impl<'a> Worksheet<'a> {
-    fn of(sheet: &'a Sheet) -> Option<Self> {
+    fn of(sheet: &'a CsvSheet) -> Option<Self> {
         let columns = sheet
             .column_called(&["identifier"])
             .map_or(sheet.columns(), |at| at..at + 1);
@@ -105,8 +116,9 @@ impl<'a> Worksheet<'a> {
                 }
             }
         }
-        // Groups and logins may be a word and a number too.
-        let merit = |((column, word), rows): &((usize, &str), Vec<usize>)| {
+        // Group names and logins may also consist of a word and a number, so the candidates are
+        // ranked.
+        let ranking = |((column, word), rows): &((usize, &str), Vec<usize>)| {
             let distinct =
                 BTreeSet::from_iter(rows.iter().map(|&at| sheet.rows[at].cell(*column))).len();
             (*column == 0 && word.len() > 2, distinct, word.len())
@@ -115,7 +127,7 @@ impl<'a> Worksheet<'a> {
         let in_most_rows = rows_by_word
             .into_iter()
             .filter(|(_, rows)| 2 * rows.len() >= filled);
-        let ((id, _), rows) = in_most_rows.max_by_key(merit)?;
+        let ((id, _), rows) = in_most_rows.max_by_key(ranking)?;
         Some(Self { sheet, id, rows })
     }
 
@@ -125,7 +137,7 @@ impl<'a> Worksheet<'a> {
             .map(move |&at| self.sheet.rows[at].cell(column))
     }
 
-    /// The text that all students have in a column.
+    /// The text in a column, if it is the same for all students.
     fn constant(&self, column: usize) -> Option<&'a str> {
         let first = self
             .cells(column)
@@ -142,7 +154,8 @@ impl<'a> Worksheet<'a> {
             .all(|cell| cell.is_empty() || seen.insert(cell))
     }
 
-    /// The positive number that most students have in a column, as it is written. A cell may have been edited.
+    /// The positive number that most students have in a column, as it is written. A majority is
+    /// enough, because a cell may have been edited.
     fn usual_number(&self, column: usize) -> Option<&'a str> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for cell in self.cells(column) {
@@ -151,10 +164,8 @@ impl<'a> Worksheet<'a> {
         let (usual, _) = counts
             .into_iter()
             .find(|&(_, count)| 2 * count > self.rows.len())?;
-        Number::parse(usual)?
-            .value()
-            .is_none_or(|value| value > 0.0)
-            .then_some(usual)
+        let value = GradeNumber::parse(usual)?.value();
+        value.is_none_or(|value| value > 0.0).then_some(usual)
     }
 
     fn could_be_maximum(&self, column: usize) -> bool {
@@ -163,14 +174,14 @@ impl<'a> Worksheet<'a> {
 
     fn could_be_grade(&self, column: usize) -> bool {
         self.cells(column)
-            .all(|cell| ["", "-"].contains(&cell) || Number::parse(cell).is_some())
+            .all(|cell| ["", "-"].contains(&cell) || GradeNumber::parse(cell).is_some())
     }
 
     fn grade(&self, chosen: Option<usize>) -> Result<usize> {
         if let Some(grade) = chosen.or_else(|| self.sheet.column_called(&["grade"])) {
             return Ok(grade);
         }
-        // Most translations of "Last modified (grade)" quote the heading.
+        // Most translations of "Last modified (grade)" contain the grade column's heading.
         let headings = Vec::from_iter(self.sheet.headings.iter().map(|it| plain(it)));
         let is_quoted = |at: &usize| {
             headings
@@ -194,11 +205,11 @@ impl<'a> Worksheet<'a> {
             return None;
         }
         let named = self.sheet.column_called(&["maximum grade"]);
-        if let Some(usual) =
-            Some(named.unwrap_or(grade + 1)).filter(|&at| self.could_be_maximum(at))
-        {
+        let usual = named.unwrap_or(grade + 1);
+        if self.could_be_maximum(usual) {
             return Some(usual);
         }
+
         let elsewhere = Vec::from_iter(
             self.sheet
                 .columns()
@@ -210,7 +221,7 @@ impl<'a> Worksheet<'a> {
         }
     }
 
-    /// The labels of the assignment's scale, which every row has, each on a line of its own.
+    /// The labels of the assignment's scale, one per line. Every row repeats them in one cell.
     fn scale(&self) -> Option<&'a str> {
         let named = self
             .sheet
@@ -239,7 +250,8 @@ impl<'a> Worksheet<'a> {
             .sheet
             .columns()
             .filter(|&at| at != self.id && at != grade && !is_in_place_of_group(at));
-        // Under blind marking only the status and the group come between the identifier and the grade.
+        // Under blind marking only the status and the group come between the identifier and the
+        // grade.
         let is_in_place_of_name =
             |at: usize| at == self.id + 1 && grade > self.id + 3 && names(at) > 0;
         let candidates =

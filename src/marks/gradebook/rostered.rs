@@ -1,59 +1,59 @@
-//! Looking up a roster's students in a gradebook.
+//! Looks up a roster's students in a gradebook.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::layout::Listed;
+use super::layout::ListedStudent;
 use super::{FilledGradebook, Gradebook, Unmatched};
 use crate::error::{Error, Result};
 use crate::marks::Roster;
 use crate::marks::names::words;
-use crate::marks::sheet::{Row, plain, plain_heading};
+use crate::marks::sheet::{CsvRow, plain, plain_heading};
 use crate::text;
 
-/// The students of each team, by their places in the gradebook. A team's name is in its [`plain`] form.
-pub type Teams = BTreeMap<String, BTreeSet<usize>>;
+/// The students of each team, as indices into the gradebook's students. A team's name is in its
+/// [`plain`] form.
+pub type RosterTeams = BTreeMap<String, BTreeSet<usize>>;
 
-/// The students of a gradebook by one of its columns.
-struct Index {
+#[derive(Clone, Copy, PartialEq)]
+enum StudentKey {
+    Name,
+    Id,
+}
+
+/// A gradebook's students, indexed by one of its columns.
+struct StudentIndex {
     heading: String,
-    is_name: bool,
+    key: StudentKey,
     students: HashMap<String, Vec<usize>>,
 }
 
 /// A roster's column, and the index that it is looked up in.
 #[derive(Clone, Copy)]
-struct Lookup<'a> {
+struct RosterLookup<'a> {
     column: usize,
-    index: &'a Index,
+    index: &'a StudentIndex,
 }
 
-/// Uses the pair of columns in which most of the roster's lines are found. Those that are not go to `report`.
-pub fn teams(book: &Gradebook, roster: &Roster, report: &mut FilledGradebook) -> Result<Teams> {
-    let indexes = Index::all(book);
+/// Finds each team's students, using the roster column and gradebook column that match the most
+/// lines. Lines that do not match are added to `report`.
+pub fn teams(
+    book: &Gradebook,
+    roster: &Roster,
+    report: &mut FilledGradebook,
+) -> Result<RosterTeams> {
+    let indexes = StudentIndex::all(book);
     let rows = &roster.sheet.rows;
     let lookups = indexes.iter().flat_map(|index| {
         roster
             .student_columns()
-            .map(move |column| Lookup { column, index })
+            .map(move |column| RosterLookup { column, index })
     });
     let mut lookups = Vec::from_iter(lookups.filter(|lookup| lookup.found(rows) > 0));
-    lookups.sort_by_cached_key(|lookup| std::cmp::Reverse(lookup.merit(roster)));
+    lookups.sort_by_cached_key(|lookup| std::cmp::Reverse(lookup.ranking(roster)));
     let Some(&best) = lookups.first() else {
-        let columns = text::list(
-            indexes
-                .iter()
-                .take(6)
-                .map(|index| format!("`{}`", index.heading)),
-            6,
-        );
-        return Err(
-            Error::input("no student of this roster is in the gradebook")
-                .in_file(&roster.sheet.path)
-                .remedy(format!(
-                    "give it a column with each student's {columns}, whichever you have"
-                )),
-        );
+        return Err(no_student_found(roster, &indexes));
     };
+
     let heading = roster.sheet.headings[best.column].trim();
     report.notes.push(format!(
         "the roster's `{heading}` was looked up in the gradebook's `{}`",
@@ -61,8 +61,9 @@ pub fn teams(book: &Gradebook, roster: &Roster, report: &mut FilledGradebook) ->
     ));
     let by_name = lookups
         .iter()
-        .find(|lookup| lookup.index.is_name && lookup.column != best.column);
-    let mut teams = Teams::new();
+        .find(|lookup| lookup.index.key == StudentKey::Name && lookup.column != best.column);
+
+    let mut teams = RosterTeams::new();
     for row in rows {
         let why = match best.students(row) {
             _ if roster.team(row).is_empty() => "names no team".into(),
@@ -74,10 +75,8 @@ pub fn teams(book: &Gradebook, roster: &Roster, report: &mut FilledGradebook) ->
                 )
             }
             &[student] => {
-                teams
-                    .entry(plain(roster.team(row)))
-                    .or_default()
-                    .insert(student);
+                let team = plain(roster.team(row));
+                teams.entry(team).or_default().insert(student);
                 continue;
             }
             _ => "fits several students of the gradebook".into(),
@@ -91,24 +90,36 @@ pub fn teams(book: &Gradebook, roster: &Roster, report: &mut FilledGradebook) ->
     Ok(teams)
 }
 
-impl Index {
+fn no_student_found(roster: &Roster, indexes: &[StudentIndex]) -> Error {
+    const SUGGESTED: usize = 6;
+    let headings = indexes
+        .iter()
+        .take(SUGGESTED)
+        .map(|index| format!("`{}`", index.heading));
+    let columns = text::list(headings, SUGGESTED);
+    let remedy = format!("give it a column with each student's {columns}, whichever you have");
+    Error::input("no student of this roster is in the gradebook")
+        .in_file(&roster.sheet.path)
+        .remedy(remedy)
+}
+
+impl StudentIndex {
     fn all(book: &Gradebook) -> Vec<Self> {
         let heading = |column: usize| book.sheet.headings[column].trim();
         let mut indexes = Vec::new();
         if let Some(&column) = book.layout.names.first() {
-            indexes.push(Self::new(book, heading(column), true, |student| {
-                vec![name_key(&student.name)]
-            }));
+            let keys = |student: &ListedStudent| vec![name_key(&student.name)];
+            indexes.push(Self::new(book, heading(column), StudentKey::Name, keys));
         }
         for &column in &book.layout.identities {
-            let keys = |student: &Listed| {
-                let number = (column == book.layout.identities[0]).then(|| student.number().into());
-                number
-                    .into_iter()
-                    .chain([plain(book.sheet.rows[student.row].cell(column))])
-                    .collect()
+            let keys = |student: &ListedStudent| {
+                let mut keys = vec![plain(book.sheet.rows[student.row].cell(column))];
+                if column == book.layout.identities[0] {
+                    keys.push(student.number().into());
+                }
+                keys
             };
-            indexes.push(Self::new(book, heading(column), false, keys));
+            indexes.push(Self::new(book, heading(column), StudentKey::Id, keys));
         }
         indexes
     }
@@ -116,53 +127,50 @@ impl Index {
     fn new(
         book: &Gradebook,
         heading: &str,
-        is_name: bool,
-        keys: impl Fn(&Listed) -> Vec<String>,
+        key: StudentKey,
+        keys: impl Fn(&ListedStudent) -> Vec<String>,
     ) -> Self {
         let mut students: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, student) in book.layout.students.iter().enumerate() {
-            for key in BTreeSet::from_iter(keys(student))
-                .into_iter()
-                .filter(|key| !key.is_empty())
-            {
-                students.entry(key).or_default().push(at);
+            let distinct = BTreeSet::from_iter(keys(student));
+            for value in distinct.into_iter().filter(|value| !value.is_empty()) {
+                students.entry(value).or_default().push(at);
             }
         }
         Self {
             heading: heading.into(),
-            is_name,
+            key,
             students,
         }
     }
 }
 
-/// The same for `Ann Ash` and `Ash, Ann`.
+/// A key that is the same for `Ann Ash` and `Ash, Ann`.
 fn name_key(name: &str) -> String {
     let mut words = words(name);
     words.sort();
     words.join(" ")
 }
 
-impl<'a> Lookup<'a> {
-    fn students(self, row: &Row) -> &'a [usize] {
+impl<'a> RosterLookup<'a> {
+    fn students(self, row: &CsvRow) -> &'a [usize] {
         let cell = row.cell(self.column);
-        let key = if self.index.is_name {
-            name_key(cell)
-        } else {
-            plain(cell)
+        let key = match self.index.key {
+            StudentKey::Name => name_key(cell),
+            StudentKey::Id => plain(cell),
         };
         self.index.students.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    fn found(self, rows: &[Row]) -> usize {
+    fn found(self, rows: &[CsvRow]) -> usize {
         rows.iter()
             .filter(|row| !self.students(row).is_empty())
             .count()
     }
 
-    /// A name is the last resort, since two people can share one. Before it comes a number, which may be from another
-    /// list than the gradebook's and fit by chance.
-    fn merit(self, roster: &Roster) -> impl Ord + use<> {
+    /// Ranks this lookup. Names rank lowest, since two people can share one. Numeric ids rank next,
+    /// since they may come from a different list and match by coincidence.
+    fn ranking(self, roster: &Roster) -> impl Ord + use<> {
         let rows = &roster.sheet.rows;
         let found = self.found(rows);
         let finds_most = 2 * found > rows.len();
@@ -173,23 +181,23 @@ impl<'a> Lookup<'a> {
             == plain_heading(&self.index.heading);
         (
             finds_most,
-            !self.index.is_name,
+            self.index.key == StudentKey::Id,
             is_text,
             found,
             has_same_heading,
         )
     }
 
-    /// Whether the name in `row` is another student's, or has nothing in common with that of `student`.
-    fn contradicts(self, row: &Row, student: usize, book: &Gradebook) -> bool {
-        let bearers = self.students(row);
-        if !bearers.is_empty() {
-            return !bearers.contains(&student);
+    /// Whether the name in `row` is another student's, or has nothing in common with that of
+    /// `student`.
+    fn contradicts(self, row: &CsvRow, student: usize, book: &Gradebook) -> bool {
+        let namesakes = self.students(row);
+        if !namesakes.is_empty() {
+            return !namesakes.contains(&student);
         }
         let written = words(row.cell(self.column));
-        !written.is_empty()
-            && !words(&book.layout.students[student].name)
-                .iter()
-                .any(|word| written.contains(word))
+        let actual = words(&book.layout.students[student].name);
+        let shares_a_word = actual.iter().any(|word| written.contains(word));
+        !written.is_empty() && !shares_a_word
     }
 }

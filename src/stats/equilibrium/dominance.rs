@@ -1,4 +1,4 @@
-//! Strategies that nobody needs: copies, and those that another matches or beats everywhere.
+//! Finds redundant strategies: duplicates, and those that are weakly dominated.
 
 use std::cmp::Ordering;
 
@@ -21,8 +21,8 @@ impl<T: Payoff> Payoffs<T> {
         groups
     }
 
-    /// What is left when weakly dominated strategies are removed, with their columns, until there are none.
-    /// Of equal strategies the first stays.
+    /// The strategies that survive iterated elimination of weakly dominated strategies.
+    /// Of several identical strategies, the first is kept.
     pub fn undominated(&self) -> Vec<usize> {
         let mut kept = self.undominated_once();
         loop {
@@ -35,13 +35,12 @@ impl<T: Payoff> Payoffs<T> {
     }
 
     fn undominated_once(&self) -> Vec<usize> {
-        // Only a row with as high a total can dominate, and dominance is transitive, so survivors are enough to try.
+        // A row can only be dominated by one whose total is at least as high. Dominance is
+        // transitive, so it is enough to compare with the rows kept so far.
         let mut kept: Vec<usize> = Vec::new();
         for own in self.strongest_first() {
-            if !kept
-                .iter()
-                .any(|&other| covers(self.row(other), self.row(own)))
-            {
+            let dominates = |&other: &usize| covers(self.row(other), self.row(own));
+            if !kept.iter().any(dominates) {
                 kept.push(own);
             }
         }
@@ -50,13 +49,18 @@ impl<T: Payoff> Payoffs<T> {
     }
 }
 
+/// Whether each cell of `strong` is at least as high as the same cell of `weak`.
 fn covers<T: Payoff>(strong: &[T], weak: &[T]) -> bool {
-    // Without an early exit inside a chunk, the compiler compares it in one go.
+    const CHUNK: usize = 32;
+    // There is no early exit within a chunk, so that the compiler can vectorise the comparison.
     let chunk_covers = |(strong, weak): (&[T], &[T])| {
         strong
             .iter()
             .zip(weak)
             .fold(true, |all, (s, w)| all & (s >= w))
     };
-    strong.chunks(32).zip(weak.chunks(32)).all(chunk_covers)
+    strong
+        .chunks(CHUNK)
+        .zip(weak.chunks(CHUNK))
+        .all(chunk_covers)
 }

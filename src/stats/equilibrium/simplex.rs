@@ -1,21 +1,24 @@
-//! Finding an equilibrium by linear programming.
+//! Finds an equilibrium by linear programming.
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
 
 use super::{Mixture, Payoff, Payoffs, TOLERANCE, descending};
 use crate::error::{Error, Result};
 
-/// The fewest strategies that join the restricted game in one step.
+/// How many strategies may join the restricted game in one step, while that game is small.
 const BATCH: usize = 16;
 
-/// Evening out a tie takes a linear program for each tied strategy, so a wider tie is left as it was found.
+/// Averaging over a tie takes one linear program per tied strategy, so a wider tie is not averaged.
 const WIDEST_TIE: usize = 32;
+
+/// A weight no larger than this is a rounding error, and is dropped.
+const NEGLIGIBLE_WEIGHT: f64 = 1e-9;
 
 impl<T: Payoff> Payoffs<T> {
     /// A mixture against which no strategy scores above a half. It is empty only if the game is.
     ///
-    /// An equilibrium seldom uses many strategies, so this solves a small game and adds the best replies to its
-    /// solution until there are none: the double oracle method.
+    /// An equilibrium seldom uses many strategies, so this solves a small game and adds the best
+    /// replies to its solution until there are none: the double oracle method.
     pub fn equilibrium(&self) -> Result<Mixture> {
         let mut chosen: Vec<usize> = self.strongest_first().into_iter().take(BATCH).collect();
         while !chosen.is_empty() {
@@ -34,8 +37,10 @@ impl<T: Payoff> Payoffs<T> {
         Ok(Mixture::new())
     }
 
-    /// An equilibrium that favours no strategy for its index. Where there are several, it is the mean of those
-    /// that give one strategy all the weight that it can have.
+    /// An equilibrium that does not depend on the order of the strategies.
+    ///
+    /// If there are several equilibria, this is the mean of those that maximise the weight of one
+    /// strategy.
     pub fn central_equilibrium(&self) -> Result<Mixture> {
         let found = self.equilibrium()?;
         let scores = self.against(&found);
@@ -45,23 +50,24 @@ impl<T: Payoff> Payoffs<T> {
         if tied.len() == found.len() || tied.len() > WIDEST_TIE {
             return Ok(found);
         }
-        // A tie within the tolerance may be no tie, and its program then has no solution.
+        // A tie within the tolerance may not be an exact tie. Its linear program then has no
+        // solution, and is skipped.
         let extremes: Vec<Mixture> = tied
             .iter()
             .flat_map(|&favourite| self.favouring(favourite, &tied))
             .collect();
+        if extremes.is_empty() {
+            return Ok(found);
+        }
+
         let mut weights = vec![0.0; self.size];
         for &(own, weight) in extremes.iter().flatten() {
             weights[own] += weight;
         }
-        Ok(if extremes.is_empty() {
-            found
-        } else {
-            normalised(weights.into_iter().enumerate())
-        })
+        Ok(normalised(weights.into_iter().enumerate()))
     }
 
-    /// The mixture of `chosen` that holds the best of `chosen` to the least.
+    /// The mixture of `chosen` that minimises the score of the best reply among `chosen`.
     fn minimax(&self, chosen: &[usize]) -> Result<Mixture> {
         let (mut problem, weights) = over_mixtures(chosen, |_| 0.0);
         let conceded = problem.add_var(-1.0, (0.0, 1.0));
@@ -73,7 +79,7 @@ impl<T: Payoff> Payoffs<T> {
         solve(&problem, &weights)
     }
 
-    /// The equilibrium among `tied` that gives most to `favourite`.
+    /// The equilibrium among `tied` that gives `favourite` the highest weight.
     fn favouring(&self, favourite: usize, tied: &[usize]) -> Result<Mixture> {
         let (mut problem, weights) = over_mixtures(tied, |own| f64::from(own == favourite));
         for reply in 0..self.size {
@@ -85,7 +91,7 @@ impl<T: Payoff> Payoffs<T> {
         solve(&problem, &weights)
     }
 
-    /// What `reply` gets above an even score, as a sum over the weights.
+    /// How much more than 0.5 `reply` scores, as a linear expression in the weights.
     fn gains(&self, reply: usize, weights: &[(usize, Variable)]) -> Vec<(Variable, f64)> {
         let terms = weights
             .iter()
@@ -94,7 +100,7 @@ impl<T: Payoff> Payoffs<T> {
     }
 }
 
-/// A program whose variables are the weights of a mixture of `strategies`.
+/// A linear program whose variables are the weights of a mixture of `strategies`.
 fn over_mixtures(
     strategies: &[usize],
     reward: impl Fn(usize) -> f64,
@@ -130,9 +136,13 @@ fn solve(problem: &Problem, weights: &[(usize, Variable)]) -> Result<Mixture> {
 }
 
 fn normalised(weights: impl Iterator<Item = (usize, f64)>) -> Mixture {
-    let mut mixture: Mixture = weights.filter(|&(_, weight)| weight > 1e-9).collect();
+    let mut mixture: Mixture = weights
+        .filter(|&(_, weight)| weight > NEGLIGIBLE_WEIGHT)
+        .collect();
     let total: f64 = mixture.iter().map(|&(_, weight)| weight).sum();
-    mixture.iter_mut().for_each(|(_, weight)| *weight /= total);
+    for (_, weight) in &mut mixture {
+        *weight /= total;
+    }
     mixture.sort_by_key(|&(own, _)| own);
     mixture
 }

@@ -30,13 +30,13 @@ fn a_mixture_that_can_be_beaten_is_exploitable_and_has_no_proof() {
 }
 
 #[test]
-fn dominance_is_applied_until_nothing_more_goes() {
+fn dominated_strategies_are_eliminated_iteratively() {
     // Strategy 1 is only good for beating 2, which 0 dominates.
     assert_eq!(game([[5, 6, 7], [4, 5, 10], [3, 0, 5]]).undominated(), [0]);
 }
 
 #[test]
-fn of_equal_strategies_the_first_stays() {
+fn the_first_of_identical_strategies_is_kept() {
     let game = game([[5, 0, 5, 10], [10, 5, 10, 0], [5, 0, 5, 10], [0, 10, 0, 5]]);
     assert_eq!(game.copies(), [vec![0, 2], vec![1], vec![3]]);
     assert_eq!(game.undominated(), [0, 1, 3]);

@@ -1,15 +1,16 @@
-//! Three bots that beat each other in a circle.
+//! Finds rock-paper-scissors cycles of three bots.
 
 use super::ScoreTable;
 
+/// How many of the strongest cycles are listed.
 const LISTED: usize = 10;
 
 /// Three bots of which each beat the next, and the last beat the first.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ThreeCycle {
-    /// The bots, from the one with the lowest index.
+    /// The bots, starting with the lowest index.
     pub bots: [usize; 3],
-    /// What each scored against the next. A cycle is as strong as the least of these.
+    /// What each scored against the next. The lowest of these is the cycle's strength.
     pub scores: [f64; 3],
 }
 
@@ -19,18 +20,15 @@ impl ThreeCycle {
     }
 }
 
-/// The strongest cycles, and the number of all.
+/// Returns the strongest cycles, and the total number of cycles.
 pub(super) fn find(results: &ScoreTable) -> (Vec<ThreeCycle>, usize) {
     let score = |a, b| results.table.score(a, b);
-    let beaten: Vec<Vec<usize>> = (results.opponents.iter().enumerate())
-        .map(|(a, opponents)| {
-            opponents
-                .iter()
-                .copied()
-                .filter(|&b| score(a, b) > 0.5)
-                .collect()
-        })
-        .collect();
+    let beaten_by = |bot: usize| {
+        let opponents = results.opponents[bot].iter().copied();
+        opponents.filter(|&other| score(bot, other) > 0.5).collect()
+    };
+    let beaten: Vec<Vec<usize>> = (0..results.opponents.len()).map(beaten_by).collect();
+    // Each cycle is found once, starting from its lowest index.
     let beaten_after = |bot: usize, first: usize| {
         &beaten[bot][beaten[bot].partition_point(|&other| other <= first)..]
     };
@@ -44,18 +42,20 @@ pub(super) fn find(results: &ScoreTable) -> (Vec<ThreeCycle>, usize) {
                     bots: [a, b, c],
                     scores: [score(a, b), score(b, c), score(c, a)],
                 };
-                if strongest
-                    .get(LISTED - 1)
-                    .is_none_or(|weakest| weakest.strength() < cycle.strength())
-                {
-                    strongest.insert(
-                        strongest.partition_point(|other| other.strength() >= cycle.strength()),
-                        cycle,
-                    );
-                    strongest.truncate(LISTED);
-                }
+                insert_if_strong(&mut strongest, cycle);
             }
         }
     }
     (strongest, count)
+}
+
+/// Adds `cycle` to the sorted list if it is one of the [`LISTED`] strongest so far.
+fn insert_if_strong(strongest: &mut Vec<ThreeCycle>, cycle: ThreeCycle) {
+    let strength = cycle.strength();
+    let weakest = strongest.get(LISTED - 1);
+    if weakest.is_none_or(|weakest| weakest.strength() < strength) {
+        let place = strongest.partition_point(|other| other.strength() >= strength);
+        strongest.insert(place, cycle);
+        strongest.truncate(LISTED);
+    }
 }

@@ -1,9 +1,11 @@
-//! Filling the gaps in a cross table from Bradley-Terry strengths.
+//! Fills the gaps in a cross table with estimates from Bradley-Terry strengths.
 
 use super::ScoreTable;
 use crate::stats::equilibrium::Payoffs;
 
-const MOST_STEPS: usize = 300;
+const MAX_ITERATIONS: usize = 300;
+/// The iteration stops once every strength changes by less than this fraction.
+const CONVERGED: f64 = 1e-6;
 
 /// The game among `bots`, with an estimate for each pair that never met.
 pub(super) fn completed(results: &ScoreTable, bots: &[usize]) -> Payoffs<f64> {
@@ -33,26 +35,25 @@ pub(super) fn completed(results: &ScoreTable, bots: &[usize]) -> Payoffs<f64> {
     })
 }
 
-/// Zermelo's iteration. Each bot also draws once with a bot of strength 1, so that no strength is 0 or infinite.
+/// Zermelo's iteration. Each bot also draws once with a bot of strength 1, so that no strength is 0
+/// or infinite.
 fn strengths(played: &[Vec<(usize, f64)>]) -> Vec<f64> {
     let points: Vec<f64> = played
         .iter()
         .map(|row| 0.5 + row.iter().map(|(_, score)| score).sum::<f64>())
         .collect();
     let mut strength = vec![1.0; played.len()];
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_ITERATIONS {
         let step = |(a, row): (usize, &Vec<(usize, f64)>)| {
             let rivals = row.iter().map(|&(b, _)| strength[b]).chain([1.0]);
-            points[a]
-                / rivals
-                    .map(|rival: f64| 1.0 / (strength[a] + rival))
-                    .sum::<f64>()
+            let terms = rivals.map(|rival: f64| 1.0 / (strength[a] + rival));
+            points[a] / terms.sum::<f64>()
         };
         let next: Vec<f64> = played.iter().enumerate().map(step).collect();
         let settled = next
             .iter()
             .zip(&strength)
-            .all(|(new, old)| (new / old - 1.0).abs() < 1e-6);
+            .all(|(new, old)| (new / old - 1.0).abs() < CONVERGED);
         strength = next;
         if settled {
             break;

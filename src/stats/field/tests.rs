@@ -61,7 +61,7 @@ fn rock_paper_scissors_is_a_cycle_with_equal_weights() {
 }
 
 #[test]
-fn copies_share_their_weight_and_move_no_score() {
+fn copies_share_their_weight_and_change_no_score() {
     let mut with_gap = classic();
     with_gap[2][3] = None;
     with_gap[3][2] = None;
@@ -117,7 +117,7 @@ fn only_the_strongest_cycles_are_listed_but_all_are_counted() {
 }
 
 #[test]
-fn a_table_that_is_not_one_of_scores_is_refused() {
+fn a_malformed_cross_table_is_refused() {
     assert!(
         analyze(&[vec![None, None]])
             .unwrap_err()

@@ -1,3 +1,5 @@
+//! The ratings of small fields with known results, and of simulated ones.
+
 use super::simulation::SimulatedStage;
 use super::*;
 use crate::chance::Seed;
@@ -18,7 +20,7 @@ fn all_pairs(field: usize, weight: f64, a_points: f64) -> Vec<PairResults> {
         .collect()
 }
 
-/// The ratings, after checking what holds for any results.
+/// Fits the ratings, and checks the invariants that hold for any results.
 fn checked(field: usize, pairs: &[PairResults], cut: usize) -> Vec<Rating> {
     let ratings = fit(field, pairs, cut);
     let sum = |of: fn(&Rating) -> f64| ratings.iter().map(of).sum::<f64>();
@@ -78,7 +80,7 @@ fn exact_expected_scores_give_back_the_true_ratings() {
 }
 
 #[test]
-fn a_strict_pecking_order_is_finite_and_leaves_doubt_only_near_the_cut() {
+fn a_strict_order_has_finite_ratings_and_is_uncertain_only_near_the_cut() {
     let ratings = checked(12, &all_pairs(12, 1.0, 1.0), 4);
     assert!(
         ratings.is_sorted_by(|a, b| a.elo > b.elo && a.above_cut > b.above_cut - 0.005),
@@ -97,7 +99,7 @@ fn a_strict_pecking_order_is_finite_and_leaves_doubt_only_near_the_cut() {
 }
 
 #[test]
-fn bots_with_the_same_results_get_the_same_rating_and_chance() {
+fn bots_with_the_same_results_get_the_same_rating_and_probability() {
     for pairs in [Vec::new(), all_pairs(8, 2.0, 1.0)] {
         let ratings = checked(8, &pairs, 2);
         assert!(
@@ -164,7 +166,7 @@ fn any_results_at_all_give_finite_ratings() {
 }
 
 #[test]
-fn the_intervals_hold_the_truth_about_95_times_in_100() {
+fn the_intervals_contain_the_true_rating_about_95_percent_of_the_time() {
     let mut rng = Seed::from_text("coverage").rng();
     for (spread, reach, matches) in [(200.0, 8, 1), (300.0, 8, 20), (300.0, 3, 2), (600.0, 8, 4)] {
         let coverage = SimulatedStage {
@@ -182,14 +184,14 @@ fn the_intervals_hold_the_truth_about_95_times_in_100() {
 }
 
 #[test]
-fn the_quick_errors_of_a_few_are_those_of_the_whole_fit_in_any_order() {
-    let trial = super::simulation::SimulatedStage {
+fn with_errors_agrees_with_the_full_fit_in_any_order() {
+    let trial = SimulatedStage {
         bots: 40,
         spread: 300.0,
         reach: 2,
         matches: 4,
     };
-    let (_, mut pairs) = trial.play(&mut crate::chance::Seed::from_text("errors").rng());
+    let (_, mut pairs) = trial.play(&mut Seed::from_text("errors").rng());
     let all = Vec::from_iter(0..40);
     let quick = super::with_errors(40, &pairs, &all);
     for (whole, (elo, error)) in super::fit(40, &pairs, 0).into_iter().zip(&quick) {

@@ -1,19 +1,20 @@
-//! How far the true strengths may be from the fitted ones, in the normal approximation around the fit.
+//! Estimates the errors of the fitted strengths, using the normal approximation around the fit.
 
 use super::likelihood::{PRIOR_PRECISION, PairInformation};
 use super::{add_scaled, dot};
 use crate::chance::{Rng, Seed};
 use crate::stats::elo::portable::ln;
 
-/// Fields are drawn this many at a time, so that a large matrix is read from memory once for them all.
+/// Fields are sampled this many at a time, so that a large matrix is read from memory once per
+/// batch.
 const BATCH: usize = 20;
-/// Each draw is also used mirrored, which makes 2,000 fields.
+/// Each sample is also used with its sign flipped, which gives 2,000 fields in total.
 const BATCHES: usize = 50;
 
 /// The errors of the strengths, as a sum of independent parts.
 pub struct Uncertainty {
-    /// The inverse of the Cholesky factor of the precision. Row `k` is what a standard normal number adds to
-    /// bots `0..=k`.
+    /// The inverse of the Cholesky factor of the precision. Row `k` is what a standard normal
+    /// number adds to bots `0..=k`.
     parts: Vec<Vec<f64>>,
 }
 
@@ -22,10 +23,10 @@ impl Uncertainty {
         let mut rows: Vec<Vec<f64>> = (0..field)
             .map(|bot| [vec![0.0; bot], vec![PRIOR_PRECISION]].concat())
             .collect();
-        for &PairInformation { a, b, firmness } in links {
-            rows[a][a] += firmness;
-            rows[b][b] += firmness;
-            rows[b][a] -= firmness;
+        for &PairInformation { a, b, information } in links {
+            rows[a][a] += information;
+            rows[b][b] += information;
+            rows[b][a] -= information;
         }
         factor(&mut rows);
         invert(&mut rows);
@@ -45,8 +46,9 @@ impl Uncertainty {
         variances.into_iter().map(f64::sqrt).collect()
     }
 
-    /// A parametric bootstrap: the share of fields drawn around `strengths` in which each bot is in the top `cut`.
-    pub fn chances_above(&self, cut: usize, strengths: &[f64]) -> Vec<f64> {
+    /// A parametric bootstrap: the share of fields drawn around `strengths` in which each bot is in
+    /// the top `cut`.
+    pub fn probabilities_above(&self, cut: usize, strengths: &[f64]) -> Vec<f64> {
         let field = strengths.len();
         if cut == 0 || cut >= field {
             return vec![if cut == 0 { 0.0 } else { 1.0 }; field];
@@ -57,19 +59,21 @@ impl Uncertainty {
         for _ in 0..BATCHES {
             let mut batch = vec![vec![0.0; field]; BATCH];
             for part in &self.parts {
-                batch
-                    .iter_mut()
-                    .for_each(|errors| add_scaled(errors, normal(&mut rng), part));
+                for errors in &mut batch {
+                    add_scaled(errors, normal(&mut rng), part);
+                }
             }
-            for (errors, sign) in batch
+            let mirrored = batch
                 .iter()
-                .flat_map(|errors| [(errors, 1.0), (errors, -1.0)])
-            {
+                .flat_map(|errors| [(errors, 1.0), (errors, -1.0)]);
+            for (errors, sign) in mirrored {
                 drawn.clear();
                 drawn.extend((0..field).map(|bot| (strengths[bot] + sign * errors[bot], bot)));
                 let (above, ..) = drawn
                     .select_nth_unstable_by(cut, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-                above.iter().for_each(|&(_, bot)| times_above[bot] += 1);
+                for &(_, bot) in above.iter() {
+                    times_above[bot] += 1;
+                }
             }
         }
         times_above

@@ -1,8 +1,11 @@
-//! Runs the sequential test on made-up matches, to measure its real error rates.
+//! Runs the sequential test on simulated matches, to measure its real error rates.
 
 use super::{Sprt, SprtVerdict};
 use crate::chance::Rng;
 use crate::stats::elo::{MatchTally, expected_score};
+
+/// The index in [`MatchTally::Pairs`] of a pair in which each bot scores one point.
+const ONE_WIN_EACH: usize = 2;
 
 /// Two bots of known strength.
 #[derive(Debug, Clone, Copy)]
@@ -38,11 +41,12 @@ impl Rivals {
             let mut verdict = SprtVerdict::Undecided;
             while verdict == SprtVerdict::Undecided {
                 let [seed, first, second] = [(); 3].map(|()| rng.fraction());
-                counts[if seed < self.decided_by_seed {
-                    2
+                let result = if seed < self.decided_by_seed {
+                    ONE_WIN_EACH
                 } else {
                     half_points(first) + half_points(second)
-                }] += 1;
+                };
+                counts[result] += 1;
                 verdict = sprt.status(MatchTally::Pairs(counts)).verdict;
             }
             better += u32::from(verdict == SprtVerdict::Better);

@@ -1,3 +1,5 @@
+//! The sequential test on reference results, extreme results and simulated matches.
+
 use super::EloModel::{Logistic, Normalized};
 use super::simulation::Rivals;
 use super::*;
@@ -7,17 +9,16 @@ fn sprt(model: EloModel, elo0: f64, elo1: f64) -> Sprt {
     Sprt::new(model, elo0, elo1, 0.05, 0.05).unwrap()
 }
 
-/// The cases are those in fastchess's `sprt_test.cpp` (MIT), with their ratios recomputed to four decimals.
+/// The cases are those in fastchess's `sprt_test.cpp` (MIT), with their ratios recomputed to four
+/// decimals.
 #[test]
-fn ratios_and_bounds_are_those_of_fastchess() {
-    let (matches, pairs) = (
-        |wins, draws, losses| MatchTally::Matches {
-            wins,
-            draws,
-            losses,
-        },
-        MatchTally::Pairs,
-    );
+fn ratios_and_bounds_match_fastchess() {
+    let matches = |wins, draws, losses| MatchTally::Matches {
+        wins,
+        draws,
+        losses,
+    };
+    let pairs = MatchTally::Pairs;
     for (tally, model, elo0, elo1, llr) in [
         (matches(36433, 68692, 36027), Normalized, 0.0, 2.0, 0.9233),
         (
@@ -67,7 +68,7 @@ fn ratios_and_bounds_are_those_of_fastchess() {
 }
 
 #[test]
-fn pairs_that_all_end_alike_stop_the_test_soon_but_not_at_once() {
+fn identical_pairs_stop_the_test_soon_but_not_at_once() {
     let better = SprtVerdict::Better;
     let not_better = SprtVerdict::NotBetter;
     for (cell, expected) in [(0, not_better), (2, not_better), (4, better)] {
@@ -125,14 +126,14 @@ fn the_ratio_is_finite_for_any_tally_and_any_bounds() {
         });
         for model in [Logistic, Normalized] {
             let status =
-                sprt(model, -model.most_elo(), model.most_elo()).status(MatchTally::Pairs(counts));
+                sprt(model, -model.max_elo(), model.max_elo()).status(MatchTally::Pairs(counts));
             assert!(status.llr.is_finite(), "{model:?}, {counts:?}");
         }
     }
 }
 
 #[test]
-fn settings_that_make_no_test_are_refused() {
+fn invalid_settings_are_refused() {
     for (elo0, elo1, alpha, cause) in [
         (5.0, 5.0, 0.05, "elo0 (5) must be less than elo1 (5)"),
         (0.0, f64::NAN, 0.05, "elo1 cannot be NaN"),

@@ -1,32 +1,31 @@
-//! Linking students to bots by their teams in a roster.
+//! Links students to bots by their teams in a roster.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Matcher;
+use super::StudentMatcher;
 use crate::bot::{CanvasOwner, CourseSite, OwnerId};
-use crate::marks::gradebook::rostered::Teams;
+use crate::marks::gradebook::rostered::RosterTeams;
 use crate::marks::names::group_key;
 use crate::marks::sheet::plain;
 use crate::text;
 
 /// A name in one of the forms in which it is compared.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Spelling {
+enum NameSpelling {
     Plain(String),
     InDownload(CourseSite, String),
 }
 
-impl Spelling {
+impl NameSpelling {
     fn in_download(site: CourseSite, name: &str) -> Option<Self> {
-        Some(group_key(site, name))
-            .filter(|key| !key.is_empty())
-            .map(|key| Self::InDownload(site, key))
+        let key = group_key(site, name);
+        (!key.is_empty()).then_some(Self::InDownload(site, key))
     }
 }
 
-impl Matcher<'_> {
-    pub(super) fn link_by_roster(&mut self, teams: &Teams) {
-        let bots_named = self.bots_named(teams);
+impl StudentMatcher<'_> {
+    pub(super) fn link_by_roster(&mut self, teams: &RosterTeams) {
+        let bots_of_teams = self.bots_of_teams(teams);
         let mut teams_of_student: BTreeMap<usize, Vec<&String>> = BTreeMap::new();
         for (team, members) in teams {
             for &member in members {
@@ -38,6 +37,7 @@ impl Matcher<'_> {
             self.evidence[student].conflict =
                 Some(format!("the roster has them in several teams: {teams}"));
         }
+
         for (team, members) in teams {
             let members = Vec::from_iter(
                 members
@@ -45,8 +45,8 @@ impl Matcher<'_> {
                     .copied()
                     .filter(|&at| self.evidence[at].conflict.is_none()),
             );
-            let named = &bots_named[team];
-            let handed_in = BTreeSet::from_iter(
+            let named = &bots_of_teams[team];
+            let submitted = BTreeSet::from_iter(
                 members
                     .iter()
                     .flat_map(|&at| self.evidence[at].bots.iter().copied()),
@@ -56,54 +56,54 @@ impl Matcher<'_> {
                 if !named.is_empty() {
                     evidence.bots.extend(named);
                 } else if evidence.bots.is_empty() {
-                    evidence.bots.extend(&handed_in);
+                    evidence.bots.extend(&submitted);
                 }
                 evidence.absence = Some(format!(
-                    "no bot is called `{team}`, and none is a member's own"
+                    "no bot is called `{team}`, and no member submitted one"
                 ));
             }
         }
     }
 
-    /// For each team, the bots that have its name, as it is or as a course site spells it.
-    fn bots_called<'t>(&self, teams: &'t Teams) -> BTreeMap<&'t String, BTreeSet<usize>> {
-        let mut bots: BTreeMap<Spelling, Vec<usize>> = BTreeMap::new();
+    /// For each team, the bots that have its name, either as written or as a course site spells it.
+    fn bots_with_team_name<'t>(
+        &self,
+        teams: &'t RosterTeams,
+    ) -> BTreeMap<&'t String, BTreeSet<usize>> {
+        let mut bots: BTreeMap<NameSpelling, Vec<usize>> = BTreeMap::new();
         for bot in 0..self.bots.len() {
-            let mut spellings = vec![Spelling::Plain(plain(&self.bots[bot].name))];
-            spellings.extend(
-                self.owner_id(bot)
-                    .and_then(|id| Spelling::in_download(id.site(), self.owner_name(bot))),
-            );
+            let mut spellings = vec![NameSpelling::Plain(plain(&self.bots[bot].name))];
+            if let Some(id) = self.owner_id(bot)
+                && let Some(spelling) = NameSpelling::in_download(id.site(), self.owner_name(bot))
+            {
+                spellings.push(spelling);
+            }
             if let Some(OwnerId::Canvas(CanvasOwner::Anonymous { anonymous })) = self.owner_id(bot)
             {
-                spellings.push(Spelling::Plain(plain(&anonymous.0)));
+                spellings.push(NameSpelling::Plain(plain(&anonymous.0)));
             }
             for spelling in spellings {
                 bots.entry(spelling).or_default().push(bot);
             }
         }
+
         let called = |team: &'t String| {
             let in_downloads = [CourseSite::Moodle, CourseSite::Canvas]
-                .map(|site| Spelling::in_download(site, team));
+                .map(|site| NameSpelling::in_download(site, team));
             let spellings = in_downloads
                 .into_iter()
                 .flatten()
-                .chain([Spelling::Plain(team.clone())]);
-            (
-                team,
-                spellings
-                    .filter_map(|spelling| bots.get(&spelling))
-                    .flatten()
-                    .copied()
-                    .collect(),
-            )
+                .chain([NameSpelling::Plain(team.clone())]);
+            let found = spellings.filter_map(|spelling| bots.get(&spelling));
+            (team, found.flatten().copied().collect())
         };
         teams.keys().map(called).collect()
     }
 
-    /// For each team, the bots that are its by their name. Where a name leaves a doubt, a member's id has to agree.
-    fn bots_named<'t>(&self, teams: &'t Teams) -> BTreeMap<&'t String, BTreeSet<usize>> {
-        let mut named = self.bots_called(teams);
+    /// For each team, the bots that belong to it by name. If the name is ambiguous, a member's id
+    /// must match too.
+    fn bots_of_teams<'t>(&self, teams: &'t RosterTeams) -> BTreeMap<&'t String, BTreeSet<usize>> {
+        let mut named = self.bots_with_team_name(teams);
         let mut teams_of_bot = vec![0; self.bots.len()];
         for &bot in named.values().flatten() {
             teams_of_bot[bot] += 1;
