@@ -133,8 +133,9 @@ impl Marks {
             references.push(found.map_err(|error| document.place(error, &key))?);
         }
 
-        let is_team =
-            |row: &&StandingsRow| !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name);
+        let is_team = |row: &&StandingsRow| {
+            !row.name.starts_with(STARTER_PREFIX) && !opponents.contains(&row.name)
+        };
         let (ranked, disqualified): (Vec<_>, Vec<_>) = whole
             .standings
             .iter()

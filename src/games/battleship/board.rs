@@ -12,9 +12,9 @@ pub const SIZE: u8 = 8;
 /// A square of the board. In JSON it is `[row, col]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "[u8; 2]", try_from = "[u8; 2]")]
-pub struct Cell(u8);
+pub struct BoardCell(u8);
 
-impl Cell {
+impl BoardCell {
     pub const CORNER: Self = Self(0);
     pub const COUNT: usize = (SIZE * SIZE) as usize;
 
@@ -48,7 +48,7 @@ impl Cell {
     }
 
     /// The three rows of the 3x3 area around it, without the cells that are off the board.
-    pub fn area(self) -> [Cells; 3] {
+    pub fn area(self) -> [BoardCells; 3] {
         [-1, 0, 1].map(|rows| {
             (-1..=1)
                 .filter_map(|cols| self.offset(rows, cols))
@@ -57,13 +57,13 @@ impl Cell {
     }
 }
 
-impl From<Cell> for [u8; 2] {
-    fn from(cell: Cell) -> Self {
+impl From<BoardCell> for [u8; 2] {
+    fn from(cell: BoardCell) -> Self {
         [cell.row(), cell.col()]
     }
 }
 
-impl TryFrom<[u8; 2]> for Cell {
+impl TryFrom<[u8; 2]> for BoardCell {
     type Error = &'static str;
 
     fn try_from([row, col]: [u8; 2]) -> Result<Self, Self::Error> {
@@ -71,21 +71,21 @@ impl TryFrom<[u8; 2]> for Cell {
     }
 }
 
-impl fmt::Display for Cell {
+impl fmt::Display for BoardCell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}, {}]", self.row(), self.col())
     }
 }
 
-/// A set of cells.
+/// A set of cells, with one bit for each.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Cells(u64);
+pub struct BoardCells(u64);
 
-impl Cells {
+impl BoardCells {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u64::MAX);
 
-    pub fn contains(self, cell: Cell) -> bool {
+    pub fn contains(self, cell: BoardCell) -> bool {
         self.0 >> cell.0 & 1 == 1
     }
 
@@ -98,10 +98,13 @@ impl Cells {
     }
 
     /// The cells, row by row.
-    pub fn iter(self) -> impl Iterator<Item = Cell> {
+    pub fn iter(self) -> impl Iterator<Item = BoardCell> {
         let mut left = self.0;
         std::iter::from_fn(move || {
-            let cell = (left != 0).then(|| Cell(left.trailing_zeros() as u8))?;
+            if left == 0 {
+                return None;
+            }
+            let cell = BoardCell(left.trailing_zeros() as u8);
             left &= left - 1;
             Some(cell)
         })
@@ -110,22 +113,25 @@ impl Cells {
     /// The other cells that share a side with one of these.
     pub fn neighbours(self) -> Self {
         const LEFT_EDGE: u64 = 0x0101_0101_0101_0101;
-        let sideways = (self.0 & !LEFT_EDGE) >> 1 | (self.0 << 1) & !LEFT_EDGE;
-        Self(sideways | self.0 << SIZE | self.0 >> SIZE) - self
+        let left = (self.0 & !LEFT_EDGE) >> 1;
+        let right = (self.0 << 1) & !LEFT_EDGE;
+        let above = self.0 >> SIZE;
+        let below = self.0 << SIZE;
+        Self(left | right | above | below) - self
     }
 
-    pub fn random(self, rng: &mut Rng) -> Option<Cell> {
+    pub fn random(self, rng: &mut Rng) -> Option<BoardCell> {
         self.iter().nth(rng.below(self.len()))
     }
 }
 
-impl From<Cell> for Cells {
-    fn from(cell: Cell) -> Self {
+impl From<BoardCell> for BoardCells {
+    fn from(cell: BoardCell) -> Self {
         Self(1 << cell.0)
     }
 }
 
-impl<C: Into<Cells>> FromIterator<C> for Cells {
+impl<C: Into<BoardCells>> FromIterator<C> for BoardCells {
     fn from_iter<I: IntoIterator<Item = C>>(parts: I) -> Self {
         parts
             .into_iter()
@@ -133,7 +139,7 @@ impl<C: Into<Cells>> FromIterator<C> for Cells {
     }
 }
 
-impl BitOr for Cells {
+impl BitOr for BoardCells {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -141,13 +147,13 @@ impl BitOr for Cells {
     }
 }
 
-impl BitOrAssign for Cells {
+impl BitOrAssign for BoardCells {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
     }
 }
 
-impl BitAnd for Cells {
+impl BitAnd for BoardCells {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -155,7 +161,7 @@ impl BitAnd for Cells {
     }
 }
 
-impl Not for Cells {
+impl Not for BoardCells {
     type Output = Self;
 
     fn not(self) -> Self {
@@ -163,7 +169,7 @@ impl Not for Cells {
     }
 }
 
-impl Sub for Cells {
+impl Sub for BoardCells {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -210,12 +216,12 @@ pub const FLEET: [Ship; 4] = [
     },
 ];
 
-/// Where a ship lies.
+/// A ship's position on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Berth {
-    pub corner: Cell,
+pub struct ShipPlacement {
+    pub corner: BoardCell,
     pub direction: Direction,
-    pub cells: Cells,
+    pub cells: BoardCells,
 }
 
 impl Ship {
@@ -232,38 +238,46 @@ impl Ship {
         }
     }
 
-    /// Its berth with this top-left corner, unless it would pass the edge.
-    pub fn berth(self, corner: Cell, direction: Direction) -> Option<Berth> {
+    /// Its placement with this top-left corner, or `None` if it would extend past the edge.
+    pub fn placement(self, corner: BoardCell, direction: Direction) -> Option<ShipPlacement> {
         let (rows, cols) = self.extent(direction);
+        // The opposite corner must be on the board too.
         corner.offset(i64::from(rows) - 1, i64::from(cols) - 1)?;
+        let one_row: u64 = (1 << cols) - 1;
         let cells = (0..rows)
-            .map(|row| Cells(((1 << cols) - 1) << (corner.0 + row * SIZE)))
+            .map(|row| BoardCells(one_row << (corner.0 + row * SIZE)))
             .collect();
-        Some(Berth {
+        Some(ShipPlacement {
             corner,
             direction,
             cells,
         })
     }
 
-    /// Every berth that keeps clear of `taken`.
-    pub fn berths(self, taken: Cells) -> impl Iterator<Item = Berth> {
-        let all = Cells::ALL.iter().flat_map(move |corner| {
-            [Direction::H, Direction::V].map(|direction| self.berth(corner, direction))
+    /// Every placement that does not overlap `taken`.
+    pub fn placements(self, taken: BoardCells) -> impl Iterator<Item = ShipPlacement> {
+        let all = BoardCells::ALL.iter().flat_map(move |corner| {
+            [Direction::H, Direction::V].map(|direction| self.placement(corner, direction))
         });
         all.flatten()
-            .filter(move |berth| (berth.cells & taken).is_empty())
+            .filter(move |placement| (placement.cells & taken).is_empty())
     }
 
-    pub fn random_berth(self, taken: Cells, rng: &mut Rng) -> Option<Berth> {
-        rng.pick(&self.berths(taken).collect::<Vec<_>>()).copied()
+    pub fn random_placement(self, taken: BoardCells, rng: &mut Rng) -> Option<ShipPlacement> {
+        rng.pick(&self.placements(taken).collect::<Vec<_>>())
+            .copied()
     }
 }
 
-impl Berth {
+impl ShipPlacement {
+    /// Whether every cell of the ship is in `hits`.
+    pub fn is_sunk(self, hits: BoardCells) -> bool {
+        (self.cells - hits).is_empty()
+    }
+
     /// Its cells from the corner, running along the ship's length.
-    pub fn coordinates(self) -> Vec<Cell> {
-        let mut cells: Vec<Cell> = self.cells.iter().collect();
+    pub fn coordinates(self) -> Vec<BoardCell> {
+        let mut cells: Vec<BoardCell> = self.cells.iter().collect();
         if self.direction == Direction::V {
             cells.sort_by_key(|cell| cell.col());
         }

@@ -1,90 +1,86 @@
-//! The two boards and the last move as text.
+//! Renders the two boards and the last move as text.
 
 use std::fmt::Write;
 
-use super::board::{Berth, Cell, Cells};
-use super::moves::Move;
-use super::rules::{Battle, Mark, Side, Stage};
+use super::board::{BoardCell, BoardCells, ShipPlacement};
+use super::moves::BattleshipMove;
+use super::rules::{BattleshipMatch, BattleshipPhase, FleetSide, ShotMark};
 use crate::games::Seat;
 use crate::text;
 
 const WIDTH: usize = 30;
 const LEGEND: &str = "# ship  @ shielded  X hit  o miss  B blocked  ~ sonar: water  ! sonar: ship";
 
-pub fn position(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> String {
-    let knows = |seat| knows(viewer, seat);
-    let [left, right] = [0, 1].map(|seat| {
-        board(
-            battle,
-            seat,
-            knows(seat),
-            knows(1 - seat),
-            name(names, seat),
-        )
-    });
-    let mut lines: Vec<String> = left
-        .iter()
-        .zip(right)
-        .map(|(left, right)| {
-            format!("{}{right}", text::pad(left, WIDTH))
-                .trim_end()
-                .into()
-        })
-        .collect();
+pub fn position(battle: &BattleshipMatch, viewer: Option<Seat>, names: &[String]) -> String {
+    let [left, right] = [0, 1].map(|seat| board(battle, seat, viewer, name(names, seat)));
+    let mut lines = Vec::new();
+    for (left, right) in left.iter().zip(right) {
+        let line = format!("{}{right}", text::pad(left, WIDTH));
+        lines.push(line.trim_end().to_owned());
+    }
     lines.push(LEGEND.into());
-    lines.extend(caption(battle, viewer, names));
+    if let Some(caption) = caption(battle, viewer, names) {
+        lines.push(caption);
+    }
     lines.join("\n")
 }
 
-/// The lines of one seat's waters, for someone who may know its `secrets` and its rival's `sonar`.
-fn board(battle: &Battle, seat: usize, secrets: bool, sonar: bool, name: &str) -> Vec<String> {
+/// The lines of one seat's board, with only what `viewer` may know.
+fn board(battle: &BattleshipMatch, seat: usize, viewer: Option<Seat>, name: &str) -> Vec<String> {
     let side = &battle.sides[seat];
-    let echo = battle.sides[1 - seat].echo.filter(|_| sonar);
-    let symbol = |cell: Cell| match side.mark(cell) {
-        Mark::Hit => 'X',
-        Mark::Miss => 'o',
-        Mark::Blocked => 'B',
-        Mark::Untried
-            if secrets && side.shield.is_some_and(|shield| shield.ship.contains(cell)) =>
-        {
-            '@'
-        }
-        Mark::Untried if echo.is_some_and(|echo| echo.ships.contains(cell)) => '!',
-        Mark::Untried if secrets && side.fleet().contains(cell) => '#',
-        Mark::Untried
-            if echo.is_some_and(|echo| Cells::from_iter(echo.centre.area()).contains(cell)) =>
-        {
-            '~'
-        }
-        Mark::Untried => '.',
+    let secrets = knows(viewer, seat);
+    let shield = side.shield.filter(|_| secrets);
+    let scan = battle.sides[1 - seat]
+        .scan
+        .filter(|_| knows(viewer, 1 - seat));
+    let scanned = scan.map_or(BoardCells::NONE, |scan| {
+        BoardCells::from_iter(scan.centre.area())
+    });
+    let symbol = |cell: BoardCell| match side.mark(cell) {
+        ShotMark::Hit => 'X',
+        ShotMark::Miss => 'o',
+        ShotMark::Blocked => 'B',
+        ShotMark::Untried if shield.is_some_and(|shield| shield.ship.contains(cell)) => '@',
+        ShotMark::Untried if scan.is_some_and(|scan| scan.ships.contains(cell)) => '!',
+        ShotMark::Untried if secrets && side.fleet().contains(cell) => '#',
+        ShotMark::Untried if scanned.contains(cell) => '~',
+        ShotMark::Untried => '.',
     };
+
     let mut lines = vec![text::clip(name, WIDTH - 3), "   0 1 2 3 4 5 6 7".into()];
-    for (row, cells) in Cell::rows().into_iter().enumerate() {
-        lines.push(cells.into_iter().fold(format!("{row} "), |line, cell| {
-            format!("{line} {}", symbol(cell))
-        }));
+    for (row, cells) in BoardCell::rows().into_iter().enumerate() {
+        let mut line = format!("{row} ");
+        for cell in cells {
+            line.push(' ');
+            line.push(symbol(cell));
+        }
+        lines.push(line);
     }
-    lines.push(status(side, secrets || battle.stage() == Stage::Combat));
+    lines.push(status(
+        side,
+        secrets || battle.stage() == BattleshipPhase::Combat,
+    ));
     lines
 }
 
-fn status(side: &Side, abilities_known: bool) -> String {
-    let mut notes: Vec<String> = side
-        .unused()
-        .filter(|_| abilities_known)
-        .map(|ability| format!("{ability} ready"))
-        .collect();
-    notes.extend(side.shield.map(|_| "shield up".into()));
-    notes.extend(
-        side.next_ship()
-            .filter(|_| !side.chosen.is_empty())
-            .map(|ship| ship.name.replace("ship_", "next ")),
-    );
+fn status(side: &FleetSide, abilities_known: bool) -> String {
+    let mut notes = Vec::new();
+    if abilities_known {
+        notes.extend(side.unused().map(|ability| format!("{ability} ready")));
+    }
+    if side.shield.is_some() {
+        notes.push("shield up".into());
+    }
+    if !side.chosen.is_empty()
+        && let Some(ship) = side.next_ship()
+    {
+        notes.push(ship.name.replace("ship_", "next "));
+    }
     notes.join(", ")
 }
 
-/// A sentence on the last move, if there was one.
-pub fn caption(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Option<String> {
+/// A sentence that describes the last move, if there was one.
+pub fn caption(battle: &BattleshipMatch, viewer: Option<Seat>, names: &[String]) -> Option<String> {
     let (chosen, shots) = battle.last.as_ref()?;
     let seat = 1 - battle.mover();
     let target = battle.mover();
@@ -93,40 +89,48 @@ pub fn caption(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Optio
     let mut line = String::with_capacity(128);
     line += name(names, seat);
     line += match chosen {
-        Move::Select(_) => " chooses ",
-        Move::Place { .. } => " places a ship",
-        Move::Shoot(_) => " shoots",
-        Move::Sonar(_) => " uses Sonar Pulse",
-        Move::RapidFire(_) if shots.is_empty() => " uses Rapid Fire: both cells were already shot",
-        Move::RapidFire(_) => " uses Rapid Fire",
-        Move::Shield(_) => " raises a Shield",
-        Move::Hailstorm => " uses Hailstorm",
+        BattleshipMove::Select(_) => " chooses ",
+        BattleshipMove::Place { .. } => " places a ship",
+        BattleshipMove::Shoot(_) => " shoots",
+        BattleshipMove::Sonar(_) => " uses Sonar Pulse",
+        BattleshipMove::RapidFire(_) if shots.is_empty() => {
+            " uses Rapid Fire: both cells were already shot"
+        }
+        BattleshipMove::RapidFire(_) => " uses Rapid Fire",
+        BattleshipMove::Shield(_) => " raises a Shield",
+        BattleshipMove::Hailstorm => " uses Hailstorm",
     };
     match *chosen {
-        Move::Select([first, second]) if secrets => write!(line, "{first} and {second}").ok()?,
-        Move::Select(_) => line += "two abilities",
-        Move::Place { corner: cell, .. } | Move::Sonar(cell) | Move::Shield(cell) if secrets => {
+        BattleshipMove::Select([first, second]) if secrets => {
+            write!(line, "{first} and {second}").ok()?;
+        }
+        BattleshipMove::Select(_) => line += "two abilities",
+        BattleshipMove::Place { corner: cell, .. }
+        | BattleshipMove::Sonar(cell)
+        | BattleshipMove::Shield(cell)
+            if secrets =>
+        {
             write!(line, " at {cell}").ok()?;
         }
         _ => {}
     }
     for (n, (cell, mark)) in shots.iter().enumerate() {
         let result = match mark {
-            Mark::Hit => "hit",
-            Mark::Blocked => "blocked",
-            Mark::Miss | Mark::Untried => "miss",
+            ShotMark::Hit => "hit",
+            ShotMark::Blocked => "blocked",
+            ShotMark::Miss | ShotMark::Untried => "miss",
         };
         write!(line, "{} {cell} {result}", if n == 0 { ':' } else { ',' }).ok()?;
     }
-    let (side, struck): (_, Cells) = (
-        &battle.sides[target],
-        shots.iter().map(|&(cell, _)| cell).collect(),
-    );
-    let sinks =
-        |berth: &Berth| !(berth.cells & struck).is_empty() && (berth.cells - side.hits).is_empty();
+
+    let side = &battle.sides[target];
+    let struck: BoardCells = shots.iter().map(|&(cell, _)| cell).collect();
+    let sinks = |placement: &ShipPlacement| {
+        !(placement.cells & struck).is_empty() && placement.is_sunk(side.hits)
+    };
     if battle.winner().is_some() {
         line += ", and wins";
-    } else if knows(viewer, target) && side.berths.iter().any(sinks) {
+    } else if knows(viewer, target) && side.placements.iter().any(sinks) {
         line += ", and sinks a ship";
     }
     Some(line)

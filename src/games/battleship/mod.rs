@@ -26,8 +26,8 @@ use super::{
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
-use moves::Move;
-use rules::{Battle, Stage};
+use moves::BattleshipMove;
+use rules::{BattleshipMatch, BattleshipPhase};
 
 const RULES_VERSION: u32 = 1;
 
@@ -35,11 +35,11 @@ pub(super) struct Battleship;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct RuleOptions {
+struct BattleshipOptions {
     blocked_cells: BlockedCells,
 }
 
-/// What becomes of a `B` once the shield is down and the attacker has seen it.
+/// What happens to a `B` mark once the shield is down and the attacker has seen the mark.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum BlockedCells {
@@ -57,7 +57,7 @@ impl Rulebook for Battleship {
         Setup::new(
             self.name(),
             RULES_VERSION,
-            &read_options::<RuleOptions>(options)?,
+            &read_options::<BattleshipOptions>(options)?,
         )
     }
 
@@ -71,7 +71,7 @@ impl Rulebook for Battleship {
             bundled_phase!("battleship", "combat")?
                 .with_prompt("a row and a column, or `SP 3 3`, `RF 1 1 2 2`, `SD 0 0` or `HS`"),
         ];
-        Ok(Box::new(Rules {
+        Ok(Box::new(BattleshipRules {
             options: read_options(&setup.rules)?,
             phases,
         }))
@@ -86,13 +86,13 @@ impl Rulebook for Battleship {
     }
 }
 
-struct Rules {
-    options: RuleOptions,
-    /// In the order of [`Stage`].
+struct BattleshipRules {
+    options: BattleshipOptions,
+    /// In the order of [`BattleshipPhase`].
     phases: [Phase; 3],
 }
 
-impl Game for Rules {
+impl Game for BattleshipRules {
     fn seats(&self) -> RangeInclusive<usize> {
         2..=2
     }
@@ -102,7 +102,7 @@ impl Game for Rules {
     }
 
     fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        Ok(Box::new(Battle::new(self.options, seed)))
+        Ok(Box::new(BattleshipMatch::new(self.options, seed)))
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
@@ -114,11 +114,11 @@ impl Game for Rules {
     }
 
     fn shorthand(&self, phase: usize, line: &str) -> Option<Value> {
-        moves::from_shorthand(*Stage::ALL.get(phase)?, line)
+        moves::from_shorthand(*BattleshipPhase::ALL.get(phase)?, line)
     }
 }
 
-impl Match for Battle {
+impl Match for BattleshipMatch {
     fn due(&self) -> Result<Option<Due>> {
         Ok(self.winner().is_none().then(|| Due {
             seat: Seat(self.mover()),
@@ -131,7 +131,7 @@ impl Match for Battle {
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        Ok(Move::read(self.stage(), chosen).and_then(|chosen| self.apply(chosen)))
+        Ok(BattleshipMove::read(self.stage(), chosen).and_then(|chosen| self.apply(chosen)))
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {

@@ -1,16 +1,16 @@
-//! Moves, and their spelling in JSON and at the keyboard.
+//! Battleship moves, their JSON form, and the shorthand that a human player types.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::board::{Cell, Direction, FLEET, SIZE, Ship};
-use super::rules::Stage;
+use super::board::{BoardCell, Direction, FLEET, SIZE, Ship, ShipPlacement};
+use super::rules::BattleshipPhase;
 use crate::games::Illegal;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ability {
+pub enum ShipAbility {
     #[serde(rename = "SP")]
     Sonar,
     #[serde(rename = "RF")]
@@ -21,38 +21,38 @@ pub enum Ability {
     Hailstorm,
 }
 
-impl Ability {
+impl ShipAbility {
     pub const ALL: [Self; 4] = [Self::Sonar, Self::RapidFire, Self::Shield, Self::Hailstorm];
 }
 
-impl fmt::Display for Ability {
+impl fmt::Display for ShipAbility {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Move {
-    Select([Ability; 2]),
+pub enum BattleshipMove {
+    Select([ShipAbility; 2]),
     /// The ship's name is optional; the rules know which is next.
     Place {
         ship: Option<Ship>,
-        corner: Cell,
+        corner: BoardCell,
         direction: Direction,
     },
-    Shoot(Cell),
-    Sonar(Cell),
-    RapidFire([Cell; 2]),
-    Shield(Cell),
+    Shoot(BoardCell),
+    Sonar(BoardCell),
+    RapidFire([BoardCell; 2]),
+    Shield(BoardCell),
     Hailstorm,
 }
 
-impl Move {
+impl BattleshipMove {
     /// Reads a move that has passed the schema of `stage`.
-    pub fn read(stage: Stage, chosen: &Value) -> Result<Self, Illegal> {
+    pub fn read(stage: BattleshipPhase, chosen: &Value) -> Result<Self, Illegal> {
         match stage {
-            Stage::Abilities => Ok(Self::Select(typed(&chosen["abilitySelect"])?)),
-            Stage::Placement => {
+            BattleshipPhase::Abilities => Ok(Self::Select(typed(&chosen["abilitySelect"])?)),
+            BattleshipPhase::Placement => {
                 let placement = &chosen["placement"];
                 Ok(Self::Place {
                     ship: FLEET
@@ -62,7 +62,7 @@ impl Move {
                     direction: typed(&placement["direction"])?,
                 })
             }
-            Stage::Combat => Self::read_combat(&chosen["combat"]),
+            BattleshipPhase::Combat => Self::read_combat(&chosen["combat"]),
         }
     }
 
@@ -84,19 +84,28 @@ impl Move {
         })
     }
 
-    pub fn ability(self) -> Option<Ability> {
+    /// The move that puts `ship` at `berth`.
+    pub fn place(ship: Ship, placement: ShipPlacement) -> Self {
+        Self::Place {
+            ship: Some(ship),
+            corner: placement.corner,
+            direction: placement.direction,
+        }
+    }
+
+    pub fn ability(self) -> Option<ShipAbility> {
         match self {
-            Self::Sonar(_) => Some(Ability::Sonar),
-            Self::RapidFire(_) => Some(Ability::RapidFire),
-            Self::Shield(_) => Some(Ability::Shield),
-            Self::Hailstorm => Some(Ability::Hailstorm),
+            Self::Sonar(_) => Some(ShipAbility::Sonar),
+            Self::RapidFire(_) => Some(ShipAbility::RapidFire),
+            Self::Shield(_) => Some(ShipAbility::Shield),
+            Self::Hailstorm => Some(ShipAbility::Hailstorm),
             Self::Select(_) | Self::Place { .. } | Self::Shoot(_) => None,
         }
     }
 
     pub fn to_json(self) -> Value {
         let combat =
-            |cell: Cell, ability: Value| json!({"combat": {"cell": cell, "ability": ability}});
+            |cell: BoardCell, ability: Value| json!({"combat": {"cell": cell, "ability": ability}});
         match self {
             Self::Select(abilities) => json!({"abilitySelect": abilities}),
             Self::Place {
@@ -104,13 +113,14 @@ impl Move {
                 corner,
                 direction,
             } => {
-                json!({"placement": {"name": ship.map(|ship| ship.name), "cell": corner, "direction": direction}})
+                let name = ship.map(|ship| ship.name);
+                json!({"placement": {"name": name, "cell": corner, "direction": direction}})
             }
             Self::Shoot(target) => combat(target, json!({"None": {}})),
-            Self::Sonar(centre) => combat(Cell::CORNER, json!({"SP": centre})),
-            Self::RapidFire(targets) => combat(Cell::CORNER, json!({"RF": targets})),
-            Self::Shield(target) => combat(Cell::CORNER, json!({"SD": target})),
-            Self::Hailstorm => combat(Cell::CORNER, json!({"HS": {}})),
+            Self::Sonar(centre) => combat(BoardCell::CORNER, json!({"SP": centre})),
+            Self::RapidFire(targets) => combat(BoardCell::CORNER, json!({"RF": targets})),
+            Self::Shield(target) => combat(BoardCell::CORNER, json!({"SD": target})),
+            Self::Hailstorm => combat(BoardCell::CORNER, json!({"HS": {}})),
         }
     }
 }
@@ -119,15 +129,15 @@ fn typed<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, Illegal> {
     T::deserialize(value).map_err(|error| Illegal(error.to_string()))
 }
 
-fn cell(pair: &Value) -> Result<Cell, Illegal> {
+fn cell(pair: &Value) -> Result<BoardCell, Illegal> {
     cell_at(&pair[0], &pair[1])
 }
 
-fn cell_at(row: &Value, col: &Value) -> Result<Cell, Illegal> {
+fn cell_at(row: &Value, col: &Value) -> Result<BoardCell, Illegal> {
     // JSON Schema counts 3.0 as an integer, and so do we.
-    let [r, c] = [row, col].map(|number| number.as_f64().map_or(-1, |number| number as i64));
-    Cell::new(r, c).ok_or_else(|| {
-        let axis = if Cell::new(r, 0).is_none() {
+    let index = |number: &Value| number.as_f64().map_or(-1, |number| number as i64);
+    BoardCell::new(index(row), index(col)).ok_or_else(|| {
+        let axis = if BoardCell::new(index(row), 0).is_none() {
             "rows"
         } else {
             "columns"
@@ -139,8 +149,9 @@ fn cell_at(row: &Value, col: &Value) -> Result<Cell, Illegal> {
     })
 }
 
-/// The move that a person typed, still to be held to the schema and the rules.
-pub fn from_shorthand(stage: Stage, line: &str) -> Option<Value> {
+/// Parses a move that a human player typed. It has not been checked against the schema or the rules
+/// yet.
+pub fn from_shorthand(stage: BattleshipPhase, line: &str) -> Option<Value> {
     let line = line.to_uppercase();
     let words = line
         .split(|c: char| c.is_whitespace() || c == ',')
@@ -149,16 +160,16 @@ pub fn from_shorthand(stage: Stage, line: &str) -> Option<Value> {
         words.partition(|word| word.parse::<i64>().is_ok());
     let numbers: Vec<i64> = numbers.iter().flat_map(|word| word.parse()).collect();
     match (stage, codes.as_slice(), numbers.len()) {
-        (Stage::Abilities, [_, _], 0) => Some(json!({"abilitySelect": codes})),
-        (Stage::Placement, [direction], 2) => {
+        (BattleshipPhase::Abilities, [_, _], 0) => Some(json!({"abilitySelect": codes})),
+        (BattleshipPhase::Placement, [direction], 2) => {
             Some(json!({"placement": {"cell": numbers, "direction": direction}}))
         }
-        (Stage::Combat, [], 2) => {
+        (BattleshipPhase::Combat, [], 2) => {
             Some(json!({"combat": {"cell": numbers, "ability": {"None": {}}}}))
         }
-        (Stage::Combat, [code @ ("SP" | "SD")], 2)
-        | (Stage::Combat, [code @ "RF"], 4)
-        | (Stage::Combat, [code @ "HS"], 0) => {
+        (BattleshipPhase::Combat, [code @ ("SP" | "SD")], 2)
+        | (BattleshipPhase::Combat, [code @ "RF"], 4)
+        | (BattleshipPhase::Combat, [code @ "HS"], 0) => {
             Some(json!({"combat": {"cell": [0, 0], "ability": {*code: numbers}}}))
         }
         _ => None,

@@ -1,47 +1,52 @@
-//! Awkward positions for `botbout check`, each reached by legal moves.
+//! Edge-case positions for `botbout check`, each reached by legal moves.
 
-use super::RuleOptions;
-use super::board::{Cell, Cells, Direction};
-use super::moves::Ability::{Hailstorm, RapidFire, Shield, Sonar};
-use super::moves::{Ability, Move};
-use super::rules::Battle;
+use super::BattleshipOptions;
+use super::board::{BoardCell, BoardCells, Direction};
+use super::moves::ShipAbility::{Hailstorm, RapidFire, Shield, Sonar};
+use super::moves::{BattleshipMove, ShipAbility};
+use super::rules::BattleshipMatch;
 use crate::chance::Seed;
 use crate::games::{Illegal, Puzzle};
 
-pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>, Illegal> {
-    let corner = Cell::CORNER;
-    let [far, beside, below] = [(7, 7), (0, 1), (1, 0)].map(|(row, col)| Cell::rows()[row][col]);
-    let puzzle = |title: &str, own: [Ability; 2], moves: &[Move]| {
+pub fn all(options: BattleshipOptions) -> Result<Vec<Puzzle>, Illegal> {
+    let corner = BoardCell::CORNER;
+    let far = BoardCell::rows()[7][7];
+    let beside = BoardCell::rows()[0][1];
+    let below = BoardCell::rows()[1][0];
+    let puzzle = |title: &str, own: [ShipAbility; 2], moves: &[BattleshipMove]| {
         let mut battle = in_combat(options, own)?;
-        moves.iter().try_for_each(|&chosen| battle.apply(chosen))?;
+        for &chosen in moves {
+            battle.apply(chosen)?;
+        }
         Ok(Puzzle {
             title: title.into(),
             position: Box::new(battle),
         })
     };
     // Both seats shoot every cell but the corner, which holds a ship of each.
-    let all_but_one: Vec<Move> = (Cells::ALL - corner.into())
+    let all_but_one: Vec<BattleshipMove> = (BoardCells::ALL - corner.into())
         .iter()
-        .flat_map(|cell| [Move::Shoot(cell); 2])
+        .flat_map(|cell| [BattleshipMove::Shoot(cell); 2])
         .collect();
     let shielded = [
-        Move::Shoot(beside),
-        Move::Shield(corner),
-        Move::Shoot(corner),
-        Move::Shoot(far),
+        BattleshipMove::Shoot(beside),
+        BattleshipMove::Shield(corner),
+        BattleshipMove::Shoot(corner),
+        BattleshipMove::Shoot(far),
     ];
     let spent = [
-        Move::Hailstorm,
-        Move::Hailstorm,
-        Move::RapidFire([far, below]),
-        Move::Shield(below),
+        BattleshipMove::Hailstorm,
+        BattleshipMove::Hailstorm,
+        BattleshipMove::RapidFire([far, below]),
+        BattleshipMove::Shield(below),
     ];
-    let fleet_all_but_sunk = &in_combat(options, [Sonar, Shield])?.sides[0]
-        .fleet()
+    let fleet = in_combat(options, [Sonar, Shield])?.sides[0].fleet();
+    let fleet_all_but_sunk: Vec<BattleshipMove> = fleet
         .iter()
         .skip(1)
-        .flat_map(|cell| [Move::Shoot(cell); 2])
-        .collect::<Vec<_>>();
+        .flat_map(|cell| [BattleshipMove::Shoot(cell); 2])
+        .collect();
+
     [
         puzzle(
             "the opponent's shield is up",
@@ -57,12 +62,12 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>, Illegal> {
         puzzle(
             "a sonar result at the edge has only four cells",
             [Sonar, Shield],
-            &[Move::Sonar(corner), Move::Shoot(far)],
+            &[BattleshipMove::Sonar(corner), BattleshipMove::Shoot(far)],
         ),
         puzzle(
             "three ships have sunk, and Shield is unused",
             [Shield, Hailstorm],
-            fleet_all_but_sunk,
+            &fleet_all_but_sunk,
         ),
         puzzle(
             "one N cell is left, and Rapid Fire is unused",
@@ -74,15 +79,19 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>, Illegal> {
     .collect()
 }
 
-/// The start of combat, with both fleets in the top-left corner and seat 1 holding Shield and Hailstorm.
-pub fn in_combat(options: RuleOptions, first_seat: [Ability; 2]) -> Result<Battle, Illegal> {
-    let mut battle = Battle::new(options, Seed::from_text("puzzle"));
-    battle.apply(Move::Select(first_seat))?;
-    battle.apply(Move::Select([Shield, Hailstorm]))?;
+/// The start of combat, with both fleets in the top-left corner and seat 1 holding Shield and
+/// Hailstorm.
+pub fn in_combat(
+    options: BattleshipOptions,
+    first_seat: [ShipAbility; 2],
+) -> Result<BattleshipMatch, Illegal> {
+    let mut battle = BattleshipMatch::new(options, Seed::from_text("puzzle"));
+    battle.apply(BattleshipMove::Select(first_seat))?;
+    battle.apply(BattleshipMove::Select([Shield, Hailstorm]))?;
     for row in [0, 0, 1, 1, 2, 2, 4, 4] {
-        battle.apply(Move::Place {
+        battle.apply(BattleshipMove::Place {
             ship: None,
-            corner: Cell::rows()[row][0],
+            corner: BoardCell::rows()[row][0],
             direction: Direction::H,
         })?;
     }

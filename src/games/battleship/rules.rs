@@ -1,10 +1,10 @@
-//! The rule book: what each move does.
+//! The rules of Battleship: what each move does.
 
 use serde::{Deserialize, Serialize};
 
-use super::board::{Berth, Cell, Cells, Direction, FLEET, Ship};
-use super::moves::{Ability, Move};
-use super::{BlockedCells, RuleOptions};
+use super::board::{BoardCell, BoardCells, Direction, FLEET, Ship, ShipPlacement};
+use super::moves::{BattleshipMove, ShipAbility};
+use super::{BattleshipOptions, BlockedCells};
 use crate::chance::{Rng, Seed};
 use crate::games::Illegal;
 
@@ -13,19 +13,19 @@ pub const SHIELD_TURNS: u8 = 2;
 const HAILSTONES: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum BattleshipPhase {
     Abilities,
     Placement,
     Combat,
 }
 
-impl Stage {
+impl BattleshipPhase {
     pub const ALL: [Self; 3] = [Self::Abilities, Self::Placement, Self::Combat];
 }
 
 /// What a grid shows for a cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
+pub enum ShotMark {
     #[serde(rename = "N")]
     Untried,
     #[serde(rename = "H")]
@@ -37,65 +37,68 @@ pub enum Mark {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Shield {
-    pub ship: Cells,
+pub struct ActiveShield {
+    pub ship: BoardCells,
     pub turns_left: u8,
 }
 
 /// A sonar pulse, and the cells of its area that hold a ship.
 #[derive(Debug, Clone, Copy)]
-pub struct Echo {
-    pub centre: Cell,
-    pub ships: Cells,
+pub struct SonarScan {
+    pub centre: BoardCell,
+    pub ships: BoardCells,
 }
 
-/// One seat's fleet and abilities, and the shots that have come its way.
+/// One seat's fleet and abilities, and the shots that have been fired at it.
 #[derive(Debug, Clone, Default)]
-pub struct Side {
-    pub chosen: Vec<Ability>,
-    pub spent: Vec<Ability>,
-    pub berths: Vec<Berth>,
-    pub hits: Cells,
-    pub misses: Cells,
-    pub blocked: Cells,
-    pub shield: Option<Shield>,
-    pub echo: Option<Echo>,
+pub struct FleetSide {
+    pub chosen: Vec<ShipAbility>,
+    pub spent: Vec<ShipAbility>,
+    pub placements: Vec<ShipPlacement>,
+    pub hits: BoardCells,
+    pub misses: BoardCells,
+    pub blocked: BoardCells,
+    pub shield: Option<ActiveShield>,
+    pub scan: Option<SonarScan>,
 }
 
-impl Side {
-    pub fn fleet(&self) -> Cells {
-        self.berths.iter().map(|berth| berth.cells).collect()
+impl FleetSide {
+    pub fn fleet(&self) -> BoardCells {
+        self.placements
+            .iter()
+            .map(|placement| placement.cells)
+            .collect()
     }
 
     pub fn next_ship(&self) -> Option<Ship> {
-        FLEET.get(self.berths.len()).copied()
+        FLEET.get(self.placements.len()).copied()
     }
 
-    pub fn unused(&self) -> impl Iterator<Item = Ability> {
+    pub fn unused(&self) -> impl Iterator<Item = ShipAbility> {
         self.chosen
             .iter()
             .copied()
             .filter(|ability| !self.spent.contains(ability))
     }
 
-    pub fn mark(&self, cell: Cell) -> Mark {
+    pub fn mark(&self, cell: BoardCell) -> ShotMark {
         let marks = [
-            (self.hits, Mark::Hit),
-            (self.misses, Mark::Miss),
-            (self.blocked, Mark::Blocked),
+            (self.hits, ShotMark::Hit),
+            (self.misses, ShotMark::Miss),
+            (self.blocked, ShotMark::Blocked),
         ];
         marks
             .into_iter()
             .find(|(cells, _)| cells.contains(cell))
-            .map_or(Mark::Untried, |(_, mark)| mark)
+            .map_or(ShotMark::Untried, |(_, mark)| mark)
     }
 
     /// The cells that may still be shot at: `N` and `B`.
-    pub fn open(&self) -> Cells {
+    pub fn open(&self) -> BoardCells {
         !(self.hits | self.misses)
     }
 
-    fn take_shot(&mut self, cell: Cell) -> Mark {
+    fn take_shot(&mut self, cell: BoardCell) -> ShotMark {
         if self.shield.is_some_and(|shield| shield.ship.contains(cell)) {
             self.blocked |= cell.into();
         } else if self.fleet().contains(cell) {
@@ -110,17 +113,17 @@ impl Side {
 
 /// A match in progress.
 #[derive(Debug, Clone)]
-pub struct Battle {
-    pub sides: [Side; 2],
+pub struct BattleshipMatch {
+    pub sides: [FleetSide; 2],
     /// The last move, and what each of its shots did.
-    pub last: Option<(Move, Vec<(Cell, Mark)>)>,
+    pub last: Option<(BattleshipMove, Vec<(BoardCell, ShotMark)>)>,
     pub turns: usize,
-    options: RuleOptions,
+    options: BattleshipOptions,
     pub hail: Rng,
 }
 
-impl Battle {
-    pub(super) fn new(options: RuleOptions, seed: Seed) -> Self {
+impl BattleshipMatch {
+    pub(super) fn new(options: BattleshipOptions, seed: Seed) -> Self {
         Self {
             sides: Default::default(),
             last: None,
@@ -136,11 +139,11 @@ impl Battle {
     }
 
     /// The side to move, and its rival.
-    pub fn facing(&self) -> (&Side, &Side) {
+    pub fn facing(&self) -> (&FleetSide, &FleetSide) {
         (&self.sides[self.mover()], &self.sides[1 - self.mover()])
     }
 
-    fn facing_mut(&mut self) -> (&mut Side, &mut Side) {
+    fn facing_mut(&mut self) -> (&mut FleetSide, &mut FleetSide) {
         let mover = self.mover();
         let [first, second] = &mut self.sides;
         if mover == 0 {
@@ -150,35 +153,39 @@ impl Battle {
         }
     }
 
-    pub fn stage(&self) -> Stage {
+    pub fn stage(&self) -> BattleshipPhase {
         match self.facing().0 {
-            own if own.chosen.is_empty() => Stage::Abilities,
-            own if own.next_ship().is_some() => Stage::Placement,
-            _ => Stage::Combat,
+            own if own.chosen.is_empty() => BattleshipPhase::Abilities,
+            own if own.next_ship().is_some() => BattleshipPhase::Placement,
+            _ => BattleshipPhase::Combat,
         }
     }
 
     pub fn winner(&self) -> Option<usize> {
-        let sunk = |side: &Side| side.next_ship().is_none() && side.hits == side.fleet();
+        let sunk = |side: &FleetSide| side.next_ship().is_none() && side.hits == side.fleet();
         self.sides.iter().position(sunk).map(|loser| 1 - loser)
     }
 
     /// A random legal move that spends no ability.
-    pub fn random_move(&self, rng: &mut Rng) -> Option<Move> {
+    pub fn random_move(&self, rng: &mut Rng) -> Option<BattleshipMove> {
         let (own, rival) = self.facing();
         match self.stage() {
-            Stage::Abilities => Some(random_selection(rng)),
-            Stage::Placement => random_placement(own.next_ship()?, own.fleet(), rng),
-            Stage::Combat => rival.open().random(rng).map(Move::Shoot),
+            BattleshipPhase::Abilities => Some(random_selection(rng)),
+            BattleshipPhase::Placement => random_placement(own.next_ship()?, own.fleet(), rng),
+            BattleshipPhase::Combat => rival.open().random(rng).map(BattleshipMove::Shoot),
         }
     }
 
-    pub fn apply(&mut self, chosen: Move) -> Result<(), Illegal> {
+    pub fn apply(&mut self, chosen: BattleshipMove) -> Result<(), Illegal> {
         let targets = self.prepare(chosen)?;
         let clears = self.options.blocked_cells == BlockedCells::Clear;
         let (own, rival) = self.facing_mut();
-        own.spent.extend(chosen.ability());
-        // The mover's state showed these, so they may go once the shield has.
+        if let Some(ability) = chosen.ability() {
+            own.spent.push(ability);
+        }
+
+        // The mover has already seen these blocked cells, so they may be cleared once the shield is
+        // down.
         let shown = rival.blocked;
         let mut shots = Vec::new();
         for cell in targets {
@@ -186,13 +193,13 @@ impl Battle {
                 shots.push((cell, rival.take_shot(cell)));
             }
         }
-        rival.shield = rival
-            .shield
-            .map(|shield| Shield {
-                turns_left: shield.turns_left - 1,
-                ..shield
-            })
-            .filter(|shield| shield.turns_left > 0);
+
+        if let Some(shield) = &mut rival.shield {
+            shield.turns_left -= 1;
+            if shield.turns_left == 0 {
+                rival.shield = None;
+            }
+        }
         if clears && rival.shield.is_none() {
             let stopped_now = shots.iter().map(|&(cell, _)| cell).collect();
             rival.blocked = rival.blocked - (shown - stopped_now);
@@ -202,51 +209,56 @@ impl Battle {
         Ok(())
     }
 
-    /// Checks a move, does all of it but the shooting, and returns the cells to shoot at.
-    fn prepare(&mut self, chosen: Move) -> Result<Vec<Cell>, Illegal> {
+    /// Validates a move and applies everything except its shots. Returns the cells to shoot at.
+    fn prepare(&mut self, chosen: BattleshipMove) -> Result<Vec<BoardCell>, Illegal> {
         if let Some(ability) = chosen.ability() {
             require_unused(self.facing().0, ability)?;
         }
         let (own, rival) = self.facing_mut();
         match chosen {
-            Move::Select([first, second]) if first == second => {
+            BattleshipMove::Select([first, second]) if first == second => {
                 return Err(Illegal(format!(
                     "{first} is chosen twice: the two abilities must differ"
                 )));
             }
-            Move::Select(abilities) => own.chosen = abilities.to_vec(),
-            Move::Place {
+            BattleshipMove::Select(abilities) => own.chosen = abilities.to_vec(),
+            BattleshipMove::Place {
                 ship,
                 corner,
                 direction,
-            } => own.berths.push(berth_for(own, ship, corner, direction)?),
-            Move::Shoot(cell) if !rival.open().contains(cell) => {
+            } => own
+                .placements
+                .push(checked_placement(own, ship, corner, direction)?),
+            BattleshipMove::Shoot(cell) if !rival.open().contains(cell) => {
                 let was = if rival.hits.contains(cell) {
                     "hit"
                 } else {
                     "miss"
                 };
                 return Err(Illegal(format!(
-                    "cell {cell} was already shot (a {was}): aim at a cell that is N in opponent_grid"
+                    "cell {cell} was already shot (a {was}): aim at a cell that is N in \
+                     opponent_grid"
                 )));
             }
-            Move::Shoot(cell) => return Ok(vec![cell]),
-            Move::RapidFire([first, second]) if first == second => return Ok(vec![first]),
-            Move::RapidFire(cells) => return Ok(cells.to_vec()),
-            Move::Sonar(centre) => {
-                own.echo = Some(Echo {
+            BattleshipMove::Shoot(cell) => return Ok(vec![cell]),
+            BattleshipMove::RapidFire([first, second]) if first == second => {
+                return Ok(vec![first]);
+            }
+            BattleshipMove::RapidFire(cells) => return Ok(cells.to_vec()),
+            BattleshipMove::Sonar(centre) => {
+                own.scan = Some(SonarScan {
                     centre,
-                    ships: rival.fleet() & Cells::from_iter(centre.area()),
+                    ships: rival.fleet() & BoardCells::from_iter(centre.area()),
                 });
             }
-            Move::Shield(cell) => {
-                own.shield = Some(Shield {
+            BattleshipMove::Shield(cell) => {
+                own.shield = Some(ActiveShield {
                     ship: ship_to_shield(own, cell)?,
                     turns_left: SHIELD_TURNS,
-                })
+                });
             }
-            Move::Hailstorm => {
-                let mut open: Vec<Cell> = rival.open().iter().collect();
+            BattleshipMove::Hailstorm => {
+                let mut open: Vec<BoardCell> = rival.open().iter().collect();
                 self.hail.shuffle(&mut open);
                 open.truncate(HAILSTONES);
                 return Ok(open);
@@ -255,62 +267,65 @@ impl Battle {
         Ok(Vec::new())
     }
 
-    /// The same match to the seat that is due, with all that it cannot know drawn anew.
+    /// A copy that looks the same to the seat that is due, but in which everything hidden from that
+    /// seat is drawn again at random.
     pub(super) fn with_other_secrets(&self, rng: &mut Rng) -> Self {
         let mut other = self.clone();
         other.hail = rng.clone();
-        let in_combat = self.stage() == Stage::Combat;
+        let in_combat = self.stage() == BattleshipPhase::Combat;
         let rival = other.facing_mut().1;
-        for ship in &FLEET[..std::mem::take(&mut rival.berths).len()] {
-            rival.berths.extend(ship.random_berth(rival.fleet(), rng));
+        let placed = rival.placements.len();
+        rival.placements.clear();
+        for ship in &FLEET[..placed] {
+            if let Some(placement) = ship.random_placement(rival.fleet(), rng) {
+                rival.placements.push(placement);
+            }
         }
-        let cell = rival.fleet().random(rng).unwrap_or(Cell::CORNER);
-        rival.shield = rival.shield.map(|shield| Shield {
+
+        let cell = rival.fleet().random(rng).unwrap_or(BoardCell::CORNER);
+        rival.shield = rival.shield.map(|shield| ActiveShield {
             ship: cell.into(),
             ..shield
         });
-        rival.echo = rival.echo.map(|_| Echo {
+        rival.scan = rival.scan.map(|_| SonarScan {
             centre: cell,
-            ships: Cells::NONE,
+            ships: BoardCells::NONE,
         });
         if !in_combat {
             rival
                 .chosen
-                .fill_with(|| Ability::ALL[rng.below(Ability::ALL.len())]);
+                .fill_with(|| ShipAbility::ALL[rng.below(ShipAbility::ALL.len())]);
         }
-        match &mut other.last {
-            Some((
-                Move::Sonar(secret) | Move::Shield(secret) | Move::Place { corner: secret, .. },
-                _,
-            )) => *secret = cell,
-            Some((secret @ Move::Select(_), _)) => *secret = random_selection(rng),
-            _ => {}
+
+        if let Some((last_move, _)) = &mut other.last {
+            match last_move {
+                BattleshipMove::Sonar(secret)
+                | BattleshipMove::Shield(secret)
+                | BattleshipMove::Place { corner: secret, .. } => *secret = cell,
+                BattleshipMove::Select(_) => *last_move = random_selection(rng),
+                _ => {}
+            }
         }
         other
     }
 }
 
-pub fn random_selection(rng: &mut Rng) -> Move {
-    let mut abilities = Ability::ALL;
+pub fn random_selection(rng: &mut Rng) -> BattleshipMove {
+    let mut abilities = ShipAbility::ALL;
     rng.shuffle(&mut abilities);
-    Move::Select([abilities[0], abilities[1]])
+    BattleshipMove::Select([abilities[0], abilities[1]])
 }
 
-pub fn random_placement(ship: Ship, taken: Cells, rng: &mut Rng) -> Option<Move> {
-    let Berth {
-        corner, direction, ..
-    } = ship.random_berth(taken, rng)?;
-    Some(Move::Place {
-        ship: Some(ship),
-        corner,
-        direction,
-    })
+pub fn random_placement(ship: Ship, taken: BoardCells, rng: &mut Rng) -> Option<BattleshipMove> {
+    let placement = ship.random_placement(taken, rng)?;
+    Some(BattleshipMove::place(ship, placement))
 }
 
-fn require_unused(own: &Side, ability: Ability) -> Result<(), Illegal> {
+fn require_unused(own: &FleetSide, ability: ShipAbility) -> Result<(), Illegal> {
     if own.spent.contains(&ability) {
         return Err(Illegal(format!(
-            "{ability} was already used: each ability works once, while its info is {{\"None\": {{}}}}"
+            "{ability} was already used: each ability works once, while its info \
+             is {{\"None\": {{}}}}"
         )));
     }
     if !own.chosen.contains(&ability) {
@@ -321,12 +336,12 @@ fn require_unused(own: &Side, ability: Ability) -> Result<(), Illegal> {
     Ok(())
 }
 
-fn berth_for(
-    own: &Side,
+fn checked_placement(
+    own: &FleetSide,
     named: Option<Ship>,
-    corner: Cell,
+    corner: BoardCell,
     direction: Direction,
-) -> Result<Berth, Illegal> {
+) -> Result<ShipPlacement, Illegal> {
     let ship = own
         .next_ship()
         .ok_or_else(|| Illegal("every ship is placed".into()))?;
@@ -337,32 +352,37 @@ fn berth_for(
         )));
     }
     let (rows, cols) = ship.extent(direction);
-    let berth = ship.berth(corner, direction).ok_or_else(|| {
+    let placement = ship.placement(corner, direction).ok_or_else(|| {
         let name = ship.name;
-        Illegal(format!("{name} at {corner} going {direction:?} runs off the board: it is {rows} down by {cols} across, and rows and columns are 0 to 7"))
+        Illegal(format!(
+            "{name} at {corner} going {direction:?} runs off the board: it is {rows} down by \
+             {cols} across, and rows and columns are 0 to 7"
+        ))
     })?;
-    let clash = own
-        .berths
-        .iter()
-        .zip(FLEET)
-        .find_map(|(other, kind)| Some(((other.cells & berth.cells).iter().next()?, kind)));
-    match clash {
-        Some((cell, other)) => Err(Illegal(format!(
-            "{} at {corner} overlaps {} at {cell}: ships may touch, but not share a cell",
-            ship.name, other.name
-        ))),
-        None => Ok(berth),
+
+    for (other, other_ship) in own.placements.iter().zip(FLEET) {
+        if let Some(cell) = (other.cells & placement.cells).iter().next() {
+            return Err(Illegal(format!(
+                "{} at {corner} overlaps {} at {cell}: ships may touch, but not share a cell",
+                ship.name, other_ship.name
+            )));
+        }
     }
+    Ok(placement)
 }
 
-fn ship_to_shield(own: &Side, cell: Cell) -> Result<Cells, Illegal> {
-    match own.berths.iter().find(|berth| berth.cells.contains(cell)) {
+fn ship_to_shield(own: &FleetSide, cell: BoardCell) -> Result<BoardCells, Illegal> {
+    match own
+        .placements
+        .iter()
+        .find(|placement| placement.cells.contains(cell))
+    {
         None => Err(Illegal(format!(
             "there is no ship to shield at {cell}: name one of the coordinates in player_ships"
         ))),
-        Some(berth) if (berth.cells - own.hits).is_empty() => Err(Illegal(format!(
+        Some(placement) if placement.is_sunk(own.hits) => Err(Illegal(format!(
             "the ship at {cell} has sunk: shield one that has fewer hits than coordinates"
         ))),
-        Some(berth) => Ok(berth.cells),
+        Some(placement) => Ok(placement.cells),
     }
 }

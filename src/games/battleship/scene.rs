@@ -1,4 +1,4 @@
-//! The picture of one move for the replay viewer.
+//! Builds the scene of one move for the replay viewer.
 //!
 //! ```json
 //! {"caption": "Owls uses Rapid Fire: [0, 1] blocked, [7, 7] miss",
@@ -11,148 +11,161 @@
 //!  "abilities": [["SP"], ["HS"]]}
 //! ```
 //!
-//! A board is a seat's own waters, 8 by 8. A cell is `[row, col]` from 0, and a box is `[row, col, rows, cols]`
-//! from its top-left cell. Every key is always there. The last five hold a value for each seat.
+//! A board is a seat's own waters, 8 by 8. A cell is `[row, col]` from 0, and a box is `[row, col,
+//! rows, cols]` from its top-left cell. Every key is always there. The last five hold a value for
+//! each seat.
 //!
-//! | Key | Holds |
-//! |---|---|
-//! | `move` | `null` before the first move. `seat` made it, and `kind` is `choose`, `place`, `shot`, `rapid`, `hail`, `sonar` or `shield`. `shots` fell on the *other* seat's board, whose marks show what they did. |
-//! | `marks0`, `marks1` | The shots on that seat's board as 64 letters, row by row: `N` none, `H` hit, `M` miss, `B` blocked. |
-//! | `ships` | The box of each ship placed so far; after a `place`, the last is the new one. |
-//! | `sunk` | Indexes into that seat's `ships`. |
-//! | `sonar` | `null`, or the box that the other seat sounded on this board, and the cells of it that hold a ship. |
-//! | `shield` | `null`, or the shield that is up. `ship` indexes that seat's `ships`. |
-//! | `abilities` | The unused ones: `SP` Sonar Pulse, `RF` Rapid Fire, `SD` Shield, `HS` Hailstorm. |
+//! - `move`: `null` before the first move. `seat` made it, and `kind` is `choose`, `place`, `shot`,
+//!   `rapid`, `hail`, `sonar` or `shield`. `shots` landed on the *other* seat's board, whose marks
+//!   show their results.
+//! - `marks0`, `marks1`: the shots on that seat's board as 64 letters, row by row: `N` none,
+//!   `H` hit, `M` miss, `B` blocked.
+//! - `ships`: the box of each ship placed so far. After a `place`, the last is the new one.
+//! - `sunk`: indices into that seat's `ships`.
+//! - `sonar`: `null`, or the box that the other seat scanned on this board, and the cells in it
+//!   that hold a ship.
+//! - `shield`: `null`, or the shield that is up. `ship` is an index into that seat's `ships`.
+//! - `abilities`: the unused ones: `SP` Sonar Pulse, `RF` Rapid Fire, `SD` Shield, `HS` Hailstorm.
 //!
-//! A viewer gets only what that seat is told. Its opponent's `ships` and `sunk` are empty, as are that seat's
-//! `abilities` until combat; that seat's shield has `"ship": null`; and the `sonar` on its own board is `null`.
+//! A seat's view has only what that seat is told:
+//!
+//! - The opponent's `ships` and `sunk` are empty, and so are its `abilities` until combat.
+//! - The opponent's shield has `"ship": null`.
+//! - The `sonar` on the viewer's own board is `null`.
 
 use serde::{Serialize, Serializer};
 
-use super::board::{Cell, Cells};
+use super::board::{BoardCell, BoardCells};
 use super::draw;
-use super::moves::{Ability, Move};
-use super::rules::{Battle, Mark, Side, Stage};
+use super::moves::{BattleshipMove, ShipAbility};
+use super::rules::{BattleshipMatch, BattleshipPhase, FleetSide, ShotMark};
 use crate::error::Result;
 use crate::games::{Scene, Seat};
 
 #[derive(Serialize)]
-struct Picture<'a> {
+struct BattleshipPicture<'a> {
     caption: String,
     #[serde(rename = "move")]
-    last: Option<Action<'a>>,
-    marks0: Marks<'a>,
-    marks1: Marks<'a>,
-    ships: [Vec<Area>; 2],
+    last: Option<SceneMove<'a>>,
+    marks0: MarkLetters<'a>,
+    marks1: MarkLetters<'a>,
+    ships: [Vec<SceneBox>; 2],
     sunk: [Vec<usize>; 2],
-    sonar: [Option<Sonar>; 2],
-    shield: [Option<Shield>; 2],
-    abilities: [Vec<Ability>; 2],
+    sonar: [Option<SceneSonar>; 2],
+    shield: [Option<SceneShield>; 2],
+    abilities: [Vec<ShipAbility>; 2],
 }
 
 #[derive(Serialize)]
-struct Action<'a> {
+struct SceneMove<'a> {
     seat: usize,
     kind: &'static str,
     #[serde(serialize_with = "cells_only")]
-    shots: &'a [(Cell, Mark)],
+    shots: &'a [(BoardCell, ShotMark)],
 }
 
-struct Marks<'a>(&'a Side);
+/// The shots on one side's board, serialised as 64 letters.
+struct MarkLetters<'a>(&'a FleetSide);
 
 /// A rectangle of cells: its top row, left column, rows and columns.
 #[derive(Serialize)]
-struct Area(u8, u8, u8, u8);
+struct SceneBox(u8, u8, u8, u8);
 
 #[derive(Serialize)]
-struct Sonar {
-    area: Area,
-    found: Vec<Cell>,
+struct SceneSonar {
+    area: SceneBox,
+    found: Vec<BoardCell>,
 }
 
 #[derive(Serialize)]
-struct Shield {
+struct SceneShield {
     ship: Option<usize>,
 }
 
-pub fn picture(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Result<Scene> {
+pub fn picture(battle: &BattleshipMatch, viewer: Option<Seat>, names: &[String]) -> Result<Scene> {
     let sides = &battle.sides;
     let knows = |seat| draw::knows(viewer, seat);
-    let berths = |seat: usize| {
+    let placements = |seat: usize| {
         if knows(seat) {
-            sides[seat].berths.as_slice()
+            sides[seat].placements.as_slice()
         } else {
             &[]
         }
     };
     let sunk = |seat: usize| {
-        let berths = berths(seat).iter().enumerate();
-        berths
-            .filter(|(_, berth)| (berth.cells - sides[seat].hits).is_empty())
+        let placements = placements(seat).iter().enumerate();
+        placements
+            .filter(|(_, placement)| placement.is_sunk(sides[seat].hits))
             .map(|(ship, _)| ship)
             .collect()
     };
     let sonar = |seat: usize| {
-        let echo = sides[1 - seat].echo.filter(|_| knows(1 - seat))?;
-        Some(Sonar {
-            area: Area::of(Cells::from_iter(echo.centre.area())),
-            found: echo.ships.iter().collect(),
+        let scan = sides[1 - seat].scan.filter(|_| knows(1 - seat))?;
+        Some(SceneSonar {
+            area: SceneBox::of(BoardCells::from_iter(scan.centre.area())),
+            found: scan.ships.iter().collect(),
         })
     };
     let shield = |seat: usize| {
         let covered = sides[seat].shield?.ship;
-        Some(Shield {
-            ship: berths(seat).iter().position(|berth| berth.cells == covered),
+        Some(SceneShield {
+            ship: placements(seat)
+                .iter()
+                .position(|placement| placement.cells == covered),
         })
     };
-    let in_combat = battle.stage() == Stage::Combat;
+    let in_combat = battle.stage() == BattleshipPhase::Combat;
+    let ships = |seat: usize| {
+        let placed = placements(seat).iter();
+        placed
+            .map(|placement| SceneBox::of(placement.cells))
+            .collect()
+    };
+    let abilities = |seat: usize| {
+        if in_combat || knows(seat) {
+            sides[seat].unused().collect()
+        } else {
+            Vec::new()
+        }
+    };
+
     let seat = 1 - battle.mover();
-    Scene::new(&Picture {
+    Scene::new(&BattleshipPicture {
         caption: draw::caption(battle, viewer, names).unwrap_or_else(|| "The match begins".into()),
-        last: battle.last.as_ref().map(|(chosen, shots)| Action {
+        last: battle.last.as_ref().map(|(chosen, shots)| SceneMove {
             seat,
             kind: kind(*chosen),
             shots,
         }),
-        marks0: Marks(&sides[0]),
-        marks1: Marks(&sides[1]),
-        ships: [0, 1].map(|seat| {
-            berths(seat)
-                .iter()
-                .map(|berth| Area::of(berth.cells))
-                .collect()
-        }),
+        marks0: MarkLetters(&sides[0]),
+        marks1: MarkLetters(&sides[1]),
+        ships: [0, 1].map(ships),
         sunk: [0, 1].map(sunk),
         sonar: [0, 1].map(sonar),
         shield: [0, 1].map(shield),
-        abilities: [0, 1].map(|seat| {
-            sides[seat]
-                .unused()
-                .filter(|_| in_combat || knows(seat))
-                .collect()
-        }),
+        abilities: [0, 1].map(abilities),
     })
 }
 
-fn kind(chosen: Move) -> &'static str {
+fn kind(chosen: BattleshipMove) -> &'static str {
     match chosen {
-        Move::Select(_) => "choose",
-        Move::Place { .. } => "place",
-        Move::Shoot(_) => "shot",
-        Move::RapidFire(_) => "rapid",
-        Move::Hailstorm => "hail",
-        Move::Sonar(_) => "sonar",
-        Move::Shield(_) => "shield",
+        BattleshipMove::Select(_) => "choose",
+        BattleshipMove::Place { .. } => "place",
+        BattleshipMove::Shoot(_) => "shot",
+        BattleshipMove::RapidFire(_) => "rapid",
+        BattleshipMove::Hailstorm => "hail",
+        BattleshipMove::Sonar(_) => "sonar",
+        BattleshipMove::Shield(_) => "shield",
     }
 }
 
-fn cells_only<S: Serializer>(shots: &[(Cell, Mark)], to: S) -> Result<S::Ok, S::Error> {
+fn cells_only<S: Serializer>(shots: &[(BoardCell, ShotMark)], to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(shots.iter().map(|(cell, _)| cell))
 }
 
-impl Area {
-    fn of(rectangle: Cells) -> Self {
-        let first = rectangle.iter().next().unwrap_or(Cell::CORNER);
+impl SceneBox {
+    fn of(rectangle: BoardCells) -> Self {
+        let first = rectangle.iter().next().unwrap_or(BoardCell::CORNER);
         let last = rectangle.iter().last().unwrap_or(first);
         Self(
             first.row(),
@@ -163,15 +176,17 @@ impl Area {
     }
 }
 
-impl Serialize for Marks<'_> {
+impl Serialize for MarkLetters<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let mut letters = [b'N'; Cell::COUNT];
+        let mut letters = [b'N'; BoardCell::COUNT];
         for (cells, letter) in [
             (self.0.blocked, b'B'),
             (self.0.misses, b'M'),
             (self.0.hits, b'H'),
         ] {
-            cells.iter().for_each(|cell| letters[cell.index()] = letter);
+            for cell in cells.iter() {
+                letters[cell.index()] = letter;
+            }
         }
         to.serialize_str(str::from_utf8(&letters).map_err(serde::ser::Error::custom)?)
     }

@@ -2,85 +2,85 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::board::{Cell, Cells, FLEET, SIZE};
-use super::moves::Ability;
-use super::rules::{Battle, Echo, Mark, Side, Stage};
+use super::board::{BoardCell, BoardCells, FLEET, SIZE};
+use super::moves::ShipAbility;
+use super::rules::{BattleshipMatch, BattleshipPhase, FleetSide, ShotMark, SonarScan};
 
-pub type Grid = [[Mark; SIZE as usize]; SIZE as usize];
+pub type MarkGrid = [[ShotMark; SIZE as usize]; SIZE as usize];
 
-/// The state of the placement and combat phases. That of the first phase is `{}`.
+/// The state in the placement and combat phases. In the first phase, the state is `{}`.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct State {
+pub struct BattleshipState {
     pub player_ships: Vec<OwnShip>,
-    pub player_grid: Grid,
-    pub opponent_grid: Grid,
-    pub player_abilities: Vec<Listed>,
-    pub opponent_abilities: Vec<Listed>,
+    pub player_grid: MarkGrid,
+    pub opponent_grid: MarkGrid,
+    pub player_abilities: Vec<ListedAbility>,
+    pub opponent_abilities: Vec<ListedAbility>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current_ship: Option<String>,
-    pub simulator: Option<Remembered>,
+    pub simulator: Option<BattleshipMemory>,
 }
 
-/// What else the seat knows, if it remembers its own moves.
+/// What the seat would also know if it remembered its own moves. The simulator needs this.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Remembered {
+pub struct BattleshipMemory {
     pub seat: usize,
-    pub chosen: Vec<Ability>,
+    pub chosen: Vec<ShipAbility>,
     /// A cell of its own ship that is shielded, and for how many more of the rival's turns.
-    pub shield: Option<(Cell, u8)>,
+    pub shield: Option<(BoardCell, u8)>,
     pub rival_shield_turns: u8,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct OwnShip {
     pub name: String,
-    pub coordinates: Vec<Cell>,
-    pub hits: Vec<Cell>,
+    pub coordinates: Vec<BoardCell>,
+    pub hits: Vec<BoardCell>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Listed {
-    pub ability: Ability,
-    pub info: Info,
+pub struct ListedAbility {
+    pub ability: ShipAbility,
+    pub info: AbilityInfo,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub enum Info {
+pub enum AbilityInfo {
     #[serde(rename = "None")]
     Unused {},
     #[serde(rename = "SP")]
-    Sonar(Vec<Vec<Sounding>>),
+    Sonar(Vec<Vec<SonarCell>>),
     #[serde(rename = "SD")]
     ShieldUp {},
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sounding {
-    pub cell: Cell,
-    pub result: Depth,
+pub struct SonarCell {
+    pub cell: BoardCell,
+    pub result: SonarResult,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Depth {
+pub enum SonarResult {
     Ship,
     Water,
 }
 
 /// The state of the seat that is due.
-pub fn write(battle: &Battle) -> Vec<u8> {
+pub fn write(battle: &BattleshipMatch) -> Vec<u8> {
     let (own, rival) = battle.facing();
     let (player_abilities, opponent_abilities) = match battle.stage() {
-        Stage::Abilities => return b"{}".to_vec(),
-        Stage::Placement => (Vec::new(), Vec::new()),
-        Stage::Combat => (
-            listed(own, Ability::Sonar, || own.echo.map(soundings)),
-            listed(rival, Ability::Shield, || {
-                rival.shield.map(|_| Info::ShieldUp {})
+        BattleshipPhase::Abilities => return b"{}".to_vec(),
+        BattleshipPhase::Placement => (Vec::new(), Vec::new()),
+        BattleshipPhase::Combat => (
+            listed(own, ShipAbility::Sonar, || own.scan.map(sonar_info)),
+            listed(rival, ShipAbility::Shield, || {
+                rival.shield.map(|_| AbilityInfo::ShieldUp {})
             }),
         ),
     };
-    let ships = own.berths.iter().zip(FLEET).map(|(berth, ship)| {
-        let coordinates = berth.coordinates();
+    let ships = own.placements.iter().zip(FLEET).map(|(placement, ship)| {
+        let coordinates = placement.coordinates();
         let hits = coordinates
             .iter()
             .copied()
@@ -92,14 +92,15 @@ pub fn write(battle: &Battle) -> Vec<u8> {
             hits,
         }
     });
-    let state = State {
+
+    let state = BattleshipState {
         player_ships: ships.collect(),
         player_grid: grid(own),
         opponent_grid: grid(rival),
         player_abilities,
         opponent_abilities,
         current_ship: own.next_ship().map(|ship| ship.name.into()),
-        simulator: Some(Remembered {
+        simulator: Some(BattleshipMemory {
             seat: battle.mover(),
             chosen: own.chosen.clone(),
             shield: own
@@ -113,77 +114,87 @@ pub fn write(battle: &Battle) -> Vec<u8> {
     text
 }
 
-fn grid(side: &Side) -> Grid {
-    Cell::rows().map(|row| row.map(|cell| side.mark(cell)))
+fn grid(side: &FleetSide) -> MarkGrid {
+    BoardCell::rows().map(|row| row.map(|cell| side.mark(cell)))
 }
 
-pub fn marked(grid: &Grid, mark: Mark) -> Cells {
-    Cells::ALL
+pub fn marked(grid: &MarkGrid, mark: ShotMark) -> BoardCells {
+    BoardCells::ALL
         .iter()
         .filter(|cell| grid.as_flattened()[cell.index()] == mark)
         .collect()
 }
 
-/// A side's unused abilities, and the used one that is `lasting` for as long as it has `info`.
-fn listed(side: &Side, lasting: Ability, info: impl Fn() -> Option<Info>) -> Vec<Listed> {
-    let entry = |&ability: &Ability| match side.spent.contains(&ability) {
-        false => Some(Listed {
-            ability,
-            info: Info::Unused {},
-        }),
-        true if ability == lasting => info().map(|info| Listed { ability, info }),
-        true => None,
+/// Lists a side's unused abilities. The ability `lasting` stays listed after use, for as long as
+/// `info` returns something.
+fn listed(
+    side: &FleetSide,
+    lasting: ShipAbility,
+    info: impl Fn() -> Option<AbilityInfo>,
+) -> Vec<ListedAbility> {
+    let entry = |&ability: &ShipAbility| {
+        let info = if !side.spent.contains(&ability) {
+            AbilityInfo::Unused {}
+        } else if ability == lasting {
+            info()?
+        } else {
+            return None;
+        };
+        Some(ListedAbility { ability, info })
     };
     side.chosen.iter().filter_map(entry).collect()
 }
 
-fn soundings(echo: Echo) -> Info {
-    let sound = |cell| Sounding {
+fn sonar_info(scan: SonarScan) -> AbilityInfo {
+    let scan_cell = |cell| SonarCell {
         cell,
-        result: if echo.ships.contains(cell) {
-            Depth::Ship
+        result: if scan.ships.contains(cell) {
+            SonarResult::Ship
         } else {
-            Depth::Water
+            SonarResult::Water
         },
     };
-    let rows = echo.centre.area().into_iter().filter(|row| !row.is_empty());
-    Info::Sonar(rows.map(|row| row.iter().map(sound).collect()).collect())
+    let rows = scan.centre.area().into_iter().filter(|row| !row.is_empty());
+    AbilityInfo::Sonar(
+        rows.map(|row| row.iter().map(scan_cell).collect())
+            .collect(),
+    )
 }
 
-impl State {
+impl BattleshipState {
     /// The cells of the opponent's board that show `mark`.
-    pub fn marked(&self, mark: Mark) -> Cells {
+    pub fn marked(&self, mark: ShotMark) -> BoardCells {
         marked(&self.opponent_grid, mark)
     }
 
     /// The cells where this seat's sonar found `depth`.
-    pub fn sounded(&self, depth: Depth) -> Cells {
+    pub fn sonar_found(&self, depth: SonarResult) -> BoardCells {
         let rows = self
             .player_abilities
             .iter()
             .flat_map(|listed| match &listed.info {
-                Info::Sonar(rows) => rows.as_slice(),
+                AbilityInfo::Sonar(rows) => rows.as_slice(),
                 _ => &[],
             });
         rows.flatten()
-            .filter(|sounding| sounding.result == depth)
-            .map(|sounding| sounding.cell)
+            .filter(|scanned| scanned.result == depth)
+            .map(|scanned| scanned.cell)
             .collect()
     }
 
-    pub fn can_use(&self, ability: Ability) -> bool {
+    pub fn can_use(&self, ability: ShipAbility) -> bool {
         self.player_abilities
             .iter()
-            .any(|listed| listed.ability == ability && listed.info == Info::Unused {})
+            .any(|listed| listed.ability == ability && listed.info == AbilityInfo::Unused {})
     }
 
     pub fn opponent_is_shielded(&self) -> bool {
         self.opponent_abilities
             .iter()
-            .any(|listed| listed.info == Info::ShieldUp {})
+            .any(|listed| listed.info == AbilityInfo::ShieldUp {})
     }
 
-    pub fn own_fleet(&self) -> Cells {
+    pub fn own_fleet(&self) -> BoardCells {
         self.player_ships
             .iter()
             .flat_map(|ship| &ship.coordinates)

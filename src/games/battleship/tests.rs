@@ -1,51 +1,53 @@
-//! The rules, played through the same JSON that bots use. Both fleets lie at rows 0, 1, 2-3 and 4 from column 0.
+//! The rules, played through the same JSON that bots use. Both fleets lie at rows 0, 1, 2-3 and 4
+//! from column 0.
 
 use serde_json::json;
 
-use super::moves::Ability::{self, Hailstorm, RapidFire, Shield, Sonar};
+use super::moves::ShipAbility::{self, Hailstorm, RapidFire, Shield, Sonar};
 use super::*;
 
 fn game() -> Box<dyn Game> {
-    Battleship
-        .load(
-            &Battleship
-                .setup("battleship", &Options::new(), Path::new(""))
-                .unwrap(),
-        )
-        .unwrap()
+    let setup = Battleship.setup("battleship", &Options::new(), Path::new(""));
+    Battleship.load(&setup.unwrap()).unwrap()
 }
 
-fn combat(first_seat: [Ability; 2]) -> Battle {
-    puzzles::in_combat(RuleOptions::default(), first_seat).unwrap()
+fn combat(first_seat: [ShipAbility; 2]) -> BattleshipMatch {
+    puzzles::in_combat(BattleshipOptions::default(), first_seat).unwrap()
 }
 
-fn attempt(battle: &mut Battle, chosen: &Value) -> Result<(), String> {
+fn attempt(battle: &mut BattleshipMatch, chosen: &Value) -> Result<(), String> {
     game().phases()[battle.stage() as usize]
         .check_move(chosen)
         .map_err(|why| format!("schema: {why}"))?;
     battle.play(chosen).unwrap().map_err(|illegal| illegal.0)
 }
 
-fn typed(battle: &mut Battle, lines: &str) -> Result<(), String> {
-    lines.split(';').try_for_each(|line| {
-        attempt(
-            battle,
-            &moves::from_shorthand(battle.stage(), line).unwrap(),
-        )
-    })
+fn typed(battle: &mut BattleshipMatch, lines: &str) -> Result<(), String> {
+    for line in lines.split(';') {
+        let chosen = moves::from_shorthand(battle.stage(), line).unwrap();
+        attempt(battle, &chosen)?;
+    }
+    Ok(())
 }
 
-fn state(battle: &Battle) -> Value {
+/// Asserts that one of the typed moves is refused with a message that contains `words`.
+#[track_caller]
+fn assert_refused(battle: &mut BattleshipMatch, lines: &str, words: &str) {
+    let why = typed(battle, lines).unwrap_err();
+    assert!(why.contains(words), "{why}");
+}
+
+fn state(battle: &BattleshipMatch) -> Value {
     serde_json::from_slice(&battle.state().unwrap()).unwrap()
 }
 
-fn marks(battle: &Battle, grid: &str, mark: &str) -> usize {
+fn marks(battle: &BattleshipMatch, grid: &str, mark: &str) -> usize {
     state(battle)[grid].to_string().matches(mark).count()
 }
 
 #[test]
 fn the_competitions_sample_moves_play() {
-    let mut battle = Battle::new(RuleOptions::default(), Seed::from_text("0"));
+    let mut battle = BattleshipMatch::new(BattleshipOptions::default(), Seed::from_text("0"));
     assert_eq!(battle.state().unwrap(), b"{}");
     attempt(&mut battle, &json!({"abilitySelect": ["SP", "RF"]})).unwrap();
     attempt(&mut battle, &json!({"abilitySelect": ["SD", "HS"]})).unwrap();
@@ -58,8 +60,13 @@ fn the_competitions_sample_moves_play() {
     typed(&mut battle, "0 0 V").unwrap();
     let empty = vec![vec!["N"; 8]; 8];
     let expected = json!({
-        "player_ships": [{"name": "ship_1x4", "coordinates": [[0, 0], [0, 1], [0, 2], [0, 3]], "hits": []}],
-        "player_grid": empty, "opponent_grid": empty, "player_abilities": [], "opponent_abilities": [],
+        "player_ships": [
+            {"name": "ship_1x4", "coordinates": [[0, 0], [0, 1], [0, 2], [0, 3]], "hits": []},
+        ],
+        "player_grid": empty,
+        "opponent_grid": empty,
+        "player_abilities": [],
+        "opponent_abilities": [],
         "current_ship": "ship_1x3",
     });
     let mut given = state(&battle);
@@ -97,27 +104,19 @@ fn the_competitions_sample_moves_play() {
 
 #[test]
 fn illegal_moves_say_what_to_do() {
-    let mut battle = Battle::new(RuleOptions::default(), Seed::from_text("0"));
-    assert!(
-        typed(&mut battle, "SP SP")
-            .unwrap_err()
-            .contains("must differ")
-    );
-    assert!(
-        typed(&mut battle, "SP SD; RF HS; 0 5 H")
-            .unwrap_err()
-            .contains("runs off the board")
-    );
+    let mut battle = BattleshipMatch::new(BattleshipOptions::default(), Seed::from_text("0"));
+    assert_refused(&mut battle, "SP SP", "must differ");
+    assert_refused(&mut battle, "SP SD; RF HS; 0 5 H", "runs off the board");
     let other_ship = json!({"placement": {"name": "ship_1x2", "cell": [0, 0], "direction": "H"}});
     assert!(
         attempt(&mut battle, &other_ship)
             .unwrap_err()
             .contains("the ship to place is ship_1x4")
     );
-    assert!(
-        typed(&mut battle, "0 0 H; 0 0 H; 0 3 V")
-            .unwrap_err()
-            .contains("overlaps ship_1x4 at [0, 3]")
+    assert_refused(
+        &mut battle,
+        "0 0 H; 0 0 H; 0 3 V",
+        "overlaps ship_1x4 at [0, 3]",
     );
 
     let mut battle = combat([Sonar, Shield]);
@@ -129,31 +128,11 @@ fn illegal_moves_say_what_to_do() {
         typed(&mut battle, "2 -1").unwrap_err(),
         "cell [2, -1] is off the board: columns are 0 to 7"
     );
-    assert!(
-        typed(&mut battle, "HS")
-            .unwrap_err()
-            .contains("not one of the two")
-    );
-    assert!(
-        typed(&mut battle, "SD 7 7")
-            .unwrap_err()
-            .contains("no ship to shield")
-    );
-    assert!(
-        typed(&mut battle, "7 7; 4 0; 7 7")
-            .unwrap_err()
-            .contains("already shot")
-    );
-    assert!(
-        typed(&mut battle, "SP 3 3; 4 1; SP 3 3")
-            .unwrap_err()
-            .contains("already used")
-    );
-    assert!(
-        typed(&mut battle, "SD 4 0")
-            .unwrap_err()
-            .contains("has sunk")
-    );
+    assert_refused(&mut battle, "HS", "not one of the two");
+    assert_refused(&mut battle, "SD 7 7", "no ship to shield");
+    assert_refused(&mut battle, "7 7; 4 0; 7 7", "already shot");
+    assert_refused(&mut battle, "SP 3 3; 4 1; SP 3 3", "already used");
+    assert_refused(&mut battle, "SD 4 0", "has sunk");
 }
 
 #[test]
@@ -219,10 +198,12 @@ fn sonar_stays_listed_with_its_result_and_marks_no_grid() {
         json!([{"ability": "RF", "info": {"None": {}}}])
     );
     typed(&mut battle, "7 6").unwrap();
-    let row = |row, result| json!([{"cell": [row, 0], "result": result}, {"cell": [row, 1], "result": result}]);
+    let cell = |row, col, result| json!({"cell": [row, col], "result": result});
+    let row = |row, result| json!([cell(row, 0, result), cell(row, 1, result)]);
+    let rows = [row(4, "Ship"), row(5, "Water"), row(6, "Water")];
     assert_eq!(
         state(&battle)["player_abilities"][0],
-        json!({"ability": "SP", "info": {"SP": [row(4, "Ship"), row(5, "Water"), row(6, "Water")]}})
+        json!({"ability": "SP", "info": {"SP": rows}})
     );
     assert_eq!(marks(&battle, "opponent_grid", "N"), 63);
 }
@@ -230,7 +211,7 @@ fn sonar_stays_listed_with_its_result_and_marks_no_grid() {
 #[test]
 fn a_shield_stops_two_turns_and_its_marks_clear_once_seen() {
     let mut battle = combat([Sonar, RapidFire]);
-    let top_row = |battle: &Battle| {
+    let top_row = |battle: &BattleshipMatch| {
         state(battle)["opponent_grid"][0].as_array().unwrap()[..4]
             .iter()
             .map(|mark| mark.as_str().unwrap())
@@ -260,7 +241,7 @@ fn a_shield_stops_two_turns_and_its_marks_clear_once_seen() {
 #[test]
 fn blocked_cells_can_stay() {
     let mut battle = puzzles::in_combat(
-        RuleOptions {
+        BattleshipOptions {
             blocked_cells: BlockedCells::Stay,
         },
         [Sonar, RapidFire],
@@ -277,10 +258,10 @@ fn blocked_cells_can_stay() {
 #[test]
 fn the_last_hit_wins_and_hail_finds_the_last_cell() {
     let mut battle = combat([Hailstorm, Sonar]);
-    for cell in board::Cells::ALL.iter().skip(1) {
-        (0..2)
-            .try_for_each(|_| battle.apply(Move::Shoot(cell)))
-            .unwrap();
+    for cell in board::BoardCells::ALL.iter().skip(1) {
+        for _ in 0..2 {
+            battle.apply(BattleshipMove::Shoot(cell)).unwrap();
+        }
     }
     typed(&mut battle, "HS").unwrap();
     assert_eq!(battle.due().unwrap(), None);
@@ -303,7 +284,7 @@ fn a_fallback_never_spends_an_ability() {
     assert!(battle.sides.iter().all(|side| side.spent.is_empty()));
 }
 
-fn scene(battle: &Battle, viewer: Option<usize>) -> Value {
+fn scene(battle: &BattleshipMatch, viewer: Option<usize>) -> Value {
     let [scene] = battle
         .scenes(viewer.map(Seat), &["Owls".into(), "Foxes".into()])
         .unwrap()
@@ -339,7 +320,7 @@ fn a_spectators_scene_shows_everything_and_a_seats_only_what_it_was_told() {
 
 #[test]
 fn scenes_run_from_before_the_first_move_to_the_win() {
-    let mut battle = Battle::new(RuleOptions::default(), Seed::from_text("0"));
+    let mut battle = BattleshipMatch::new(BattleshipOptions::default(), Seed::from_text("0"));
     assert_eq!(scene(&battle, None)["move"], Value::Null);
     typed(&mut battle, "HS SP; SD RF; 2 5 V").unwrap();
     assert_eq!(

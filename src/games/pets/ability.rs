@@ -1,15 +1,17 @@
-//! The words in which the catalogue describes abilities, and the arithmetic that shop and battle share.
+//! The types that describe abilities in the catalogue, and the arithmetic that shop and battle
+//! share.
 
 use std::fmt;
 
 use super::catalogue::Species;
-use super::few::Few;
+use super::stack_vec::StackVec;
 use crate::chance::Rng;
 
 /// No attack or health goes above this.
 pub const MAX_STAT: u8 = 50;
 
-/// The most pets in a battle line: five living ones, and the fainted that have not been swept away.
+/// The most pets in a battle line: five living ones, plus fainted ones that have not been removed
+/// yet.
 pub const MAX_LISTED: usize = 32;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -46,7 +48,7 @@ pub struct SubLevel(pub u8);
 impl SubLevel {
     pub const TOP: Self = Self(5);
 
-    /// Where `level` begins.
+    /// The lowest sub-level of `level`.
     pub fn of_level(level: u8) -> Self {
         match level {
             ..=1 => Self(0),
@@ -59,7 +61,7 @@ impl SubLevel {
         1 + u8::from(self.0 >= 2) + u8::from(self.0 >= 5)
     }
 
-    /// The merges since the level began.
+    /// The number of merges since the current level was reached.
     pub fn progress(self) -> u8 {
         self.0 - Self::of_level(self.level()).0
     }
@@ -83,20 +85,20 @@ pub enum Trigger {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Effect {
+pub enum PetEffect {
     Nothing,
-    /// Attack and health, for good if it happens in the shop.
+    /// Adds attack and health. In the shop, the gain is permanent.
     Give(Friends, Amount, Amount),
-    /// Attack and health until the next round starts.
-    Lend(Friends, Amount, Amount),
+    /// Adds attack and health until the next round starts.
+    Boost(Friends, Amount, Amount),
     Hit(Victims, Amount),
-    /// A hit for each level, each aimed afresh.
+    /// One hit per level. The target is chosen again for each hit.
     Volley(Victims, Amount),
-    /// So many pets, with the amount as both attack and health.
+    /// Summons this many pets, with the amount as both attack and health.
     Summon(u8, Summoned, Amount),
-    /// Half the health of the healthiest other friend, for each level.
+    /// Gains half the health of the healthiest other friend, per level.
     CopyHealth,
-    /// Takes 33% of its health, for each level, from the healthiest enemy.
+    /// The healthiest enemy loses 33% of its health, per level.
     Wither,
     Coins(Amount),
     DiscountFood(Amount),
@@ -105,7 +107,7 @@ pub enum Effect {
 #[derive(Debug, Clone, Copy)]
 pub enum Amount {
     Just(u8),
-    /// So much for each level.
+    /// This much per level of the pet.
     L(u8),
     /// Half the pet's own attack for each level, rounded down.
     HalfAttackL,
@@ -119,7 +121,7 @@ pub enum Friends {
     /// The pet that was summoned, or that ate.
     ThatPet,
     Random(Amount),
-    /// Random ones of level 2 or more.
+    /// Random friends of level 2 or more.
     RandomSeniors(Amount),
     Ahead(Amount),
     Behind(Amount),
@@ -139,13 +141,13 @@ pub enum Victims {
 pub enum Summoned {
     Token(Species),
     /// A random pet of tier 3, or of tier 4 under the original rules.
-    Stranger,
+    RandomSpecies,
 }
 
 /// A pet whose ability is firing.
 #[derive(Debug, Clone, Copy)]
 pub struct Actor {
-    /// Its place among its friends, gaps not counted.
+    /// Its position among its friends, not counting empty slots.
     pub place: usize,
     /// The place of [`Friends::ThatPet`].
     pub subject: usize,
@@ -154,7 +156,7 @@ pub struct Actor {
 }
 
 /// Places in a line.
-pub type Places = Few<u8, MAX_LISTED>;
+pub type Places = StackVec<u8, MAX_LISTED>;
 
 impl Actor {
     pub fn amount(self, amount: Amount) -> u8 {
@@ -169,7 +171,7 @@ impl Actor {
         Stats::new(self.amount(attack), self.amount(health))
     }
 
-    /// The places that `friends` means in a line of `len` pets, whose levels `level_at` gives.
+    /// The positions that `friends` selects in a line of `len` pets. `level_at` gives their levels.
     pub fn pick(
         self,
         friends: Friends,
@@ -189,7 +191,13 @@ impl Actor {
         let count = |amount| usize::from(self.amount(amount));
         match friends {
             Friends::Itself => Places::from_iter([own]),
-            Friends::ItselfWithVeteran => from_level(3).first().map(|_| own).into_iter().collect(),
+            Friends::ItselfWithVeteran => {
+                if from_level(3).is_empty() {
+                    Places::default()
+                } else {
+                    Places::from_iter([own])
+                }
+            }
             Friends::ThatPet => Places::from_iter([self.subject as u8]),
             Friends::Random(most) => dice.choose(others.clone().collect(), count(most)),
             Friends::RandomSeniors(most) => dice.choose(from_level(2), count(most)),
@@ -199,12 +207,12 @@ impl Actor {
     }
 }
 
-/// A source of chance: a generator, or a walk through every possibility.
+/// A source of randomness: either a generator, or an enumeration of every possible roll.
 pub trait Dice {
     /// A number below `sides`, which is at least 2.
     fn roll(&mut self, sides: usize) -> usize;
 
-    /// Up to `most` different ones of `places`, in a random order.
+    /// Picks up to `most` distinct `places`, in random order.
     fn choose(&mut self, mut places: Places, most: usize) -> Places {
         for next in 0..most.min(places.len().saturating_sub(1)) {
             let chosen = next + self.roll(places.len() - next);

@@ -7,7 +7,8 @@ use crate::chance::Seed;
 use crate::error::Result;
 pub use crate::stats::field::analyze;
 
-/// Fights `count` battles between random pairs of 1,000 teams of five tier 1 pets, and returns how many the defender won.
+/// Fights `count` battles between random pairs of 1,000 teams of five tier 1 pets, and returns how
+/// many the defender won.
 pub fn battles(count: usize) -> usize {
     let mut rng = Seed::from_text("battles").rng();
     let choices = Species::of_tiers(1, 1);

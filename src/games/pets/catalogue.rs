@@ -5,17 +5,18 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::ability::Amount::{HalfAttackL, Just, L};
-use super::ability::Effect::{self, *};
 use super::ability::Friends::*;
+use super::ability::PetEffect::{self, *};
 use super::ability::Stats;
-use super::ability::Summoned::{Stranger, Token};
+use super::ability::Summoned::{RandomSpecies, Token};
 use super::ability::Trigger::{self, *};
 use super::ability::Victims::*;
-use Meal::{Held, Lasting, Passing, Shared, Stocked};
+use Meal::{Held, Permanent, Shared, Stocked, Temporary};
 
 pub const TOP_TIER: u8 = 4;
 
-/// Defines an enum with a variant for each row, spelt by its name in JSON, and a `card` that holds the row.
+/// Defines an enum with a variant for each row. A variant is serialised as its name, and its `card`
+/// method returns the rest of the row.
 macro_rules! table {
     ($kind:ident, $card:ident: $($variant:ident $name:literal $tier:literal $row:expr;)*) => {
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +45,7 @@ macro_rules! table {
                 self.name().to_lowercase().replace(' ', "_")
             }
 
-            /// Those of the tiers `lowest` to `highest`.
+            /// All entries whose tier is from `lowest` to `highest`.
             pub fn of_tiers(lowest: u8, highest: u8) -> &'static [Self] {
                 let below = |tier: u8| Self::ALL.partition_point(|it| it.tier() < tier);
                 &Self::ALL[below(lowest)..below(highest + 1)]
@@ -59,22 +60,23 @@ macro_rules! table {
     };
 }
 
-pub struct Card {
+pub struct SpeciesCard {
     pub stats: Stats,
     pub trigger: Trigger,
-    pub effect: Effect,
+    pub effect: PetEffect,
 }
 
-const fn pet(attack: u8, health: u8, trigger: Trigger, effect: Effect) -> Card {
-    Card {
+const fn pet(attack: u8, health: u8, trigger: Trigger, effect: PetEffect) -> SpeciesCard {
+    SpeciesCard {
         stats: Stats::new(attack, health),
         trigger,
         effect,
     }
 }
 
-// Shops draw by position in these tables, so their order is part of the rules. Tokens have no tier, and come first.
-table! { Species, Card:
+// Shops draw by position in these tables, so their order is part of the rules. Tokens have no tier,
+// and come first.
+table! { Species, SpeciesCard:
     Bee           "Bee"            0 pet(1, 1, Never,              Nothing);
     Ram           "Ram"            0 pet(2, 2, Never,              Nothing);
     ZombieCricket "Zombie Cricket" 0 pet(1, 1, Never,              Nothing);
@@ -83,7 +85,7 @@ table! { Species, Card:
     Beaver        "Beaver"         1 pet(3, 2, Sold,               Give(Random(Just(2)), L(1), Just(0)));
     Cricket       "Cricket"        1 pet(1, 2, Faint,              Summon(1, Token(Species::ZombieCricket), L(1)));
     Fish          "Fish"           1 pet(2, 3, LevelUp,            Give(Random(Just(2)), L(1), L(1)));
-    Horse         "Horse"          1 pet(2, 1, FriendSummoned,     Lend(ThatPet, L(1), Just(0)));
+    Horse         "Horse"          1 pet(2, 1, FriendSummoned,     Boost(ThatPet, L(1), Just(0)));
     Mosquito      "Mosquito"       1 pet(2, 2, BattleStart,        Hit(RandomEnemies(L(1)), Just(1)));
     Pig           "Pig"            1 pet(4, 1, Sold,               Coins(L(1)));
 
@@ -92,14 +94,14 @@ table! { Species, Card:
     Hedgehog      "Hedgehog"       2 pet(3, 2, Faint,              Hit(Everyone, L(2)));
     Kangaroo      "Kangaroo"       2 pet(2, 3, FriendAheadAttacks, Give(Itself, L(1), L(1)));
     Peacock       "Peacock"        2 pet(2, 5, Hurt,               Give(Itself, L(4), Just(0)));
-    Spider        "Spider"         2 pet(2, 2, Faint,              Summon(1, Stranger, L(2)));
+    Spider        "Spider"         2 pet(2, 2, Faint,              Summon(1, RandomSpecies, L(2)));
     Swan          "Swan"           2 pet(1, 2, RoundStart,         Coins(L(1)));
 
     Badger        "Badger"         3 pet(6, 3, Faint,              Hit(Neighbours, HalfAttackL));
     Bunny         "Bunny"          3 pet(1, 2, TeamEats,           Give(ThatPet, Just(0), L(1)));
     Camel         "Camel"          3 pet(2, 4, Hurt,               Give(Behind(Just(1)), L(2), L(2)));
     Dodo          "Dodo"           3 pet(4, 2, BattleStart,        Give(Ahead(Just(1)), HalfAttackL, Just(0)));
-    Dog           "Dog"            3 pet(2, 3, FriendSummoned,     Lend(Itself, L(2), L(1)));
+    Dog           "Dog"            3 pet(2, 3, FriendSummoned,     Boost(Itself, L(2), L(1)));
     Dolphin       "Dolphin"        3 pet(4, 3, BattleStart,        Volley(WeakestEnemy, Just(3)));
     Elephant      "Elephant"       3 pet(3, 7, AfterAttack,        Volley(FriendBehind, Just(1)));
     Giraffe       "Giraffe"        3 pet(1, 3, ShopEnd,            Give(Ahead(L(1)), Just(1), Just(1)));
@@ -116,15 +118,15 @@ table! { Species, Card:
 /// What buying a food does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Meal {
-    /// The target gains these for good.
-    Lasting(Stats),
+    /// The target gains these stats permanently.
+    Permanent(Stats),
     /// The target gains these until the next round starts.
-    Passing(Stats),
-    /// The target carries it into every battle, in place of what it carried.
+    Temporary(Stats),
+    /// The target carries the food into every battle. It replaces any food that the target held.
     Held(Perk),
-    /// So many random pets gain these for good.
+    /// This many random pets gain these stats permanently.
     Shared(usize, Stats),
-    /// Every pet in the shop gains these, now and later.
+    /// Every current and future pet in the shop gains these stats.
     Stocked(Stats),
 }
 
@@ -139,19 +141,19 @@ pub enum Perk {
 }
 
 table! { Food, Meal:
-    Apple     "Apple"       1 Lasting(Stats::new(1, 1));
+    Apple     "Apple"       1 Permanent(Stats::new(1, 1));
     Honey     "Honey"       1 Held(Perk::SummonsOnFaint(Species::Bee));
-    Cupcake   "Cupcake"     2 Passing(Stats::new(3, 3));
+    Cupcake   "Cupcake"     2 Temporary(Stats::new(3, 3));
     MeatBone  "Meat Bone"   2 Held(Perk::Strikes(3));
     Garlic    "Garlic"      3 Held(Perk::Shields(2));
     SaladBowl "Salad Bowl"  3 Shared(2, Stats::new(1, 1));
     Can       "Canned Food" 4 Stocked(Stats::new(1, 1));
-    Pear      "Pear"        4 Lasting(Stats::new(2, 2));
+    Pear      "Pear"        4 Permanent(Stats::new(2, 2));
 }
 
 impl Food {
     pub fn needs_target(self) -> bool {
-        matches!(self.card(), Lasting(_) | Passing(_) | Held(_))
+        matches!(self.card(), Permanent(_) | Temporary(_) | Held(_))
     }
 
     pub fn perk(self) -> Option<Perk> {

@@ -1,44 +1,59 @@
-//! Teams, the shop and battles as text.
+//! Renders teams, the shop and battles as text.
 
 use super::battle::Fighter;
 use super::battle::story::Story;
-use super::rules::MOVES_A_ROUND;
+use super::rules::MOVES_PER_ROUND;
 use super::shop::PRICE;
-use super::view::{View, lives};
+use super::view::{PetsView, lives};
 use crate::text;
 
-pub fn position(view: &View<'_>) -> String {
+const MAX_NAME_WIDTH: usize = 24;
+
+pub fn position(view: &PetsView<'_>) -> String {
+    let mut lines = Vec::new();
+    if let Some(last_move) = view.last_move() {
+        lines.push(last_move);
+    }
+    lines.extend(battles(view));
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
+    lines.push(view.heading());
+    lines.extend(teams(view));
+    if let Some(seat) = view.shop_seat() {
+        lines.push(shop(view, seat));
+    }
+    lines.join("\n")
+}
+
+/// The last round's battles, if the viewer has not seen them yet.
+fn battles(view: &PetsView<'_>) -> Vec<String> {
     let pets_match = view.pets_match;
-    let mut lines: Vec<String> = view.deed().into_iter().collect();
-    // A person at the keyboard may have been shown nothing since their last move, so their battle waits for them.
-    let first_move = pets_match.shopper == view.viewer.map(|viewer| viewer.0)
-        && pets_match.moves_left == MOVES_A_ROUND;
-    for bout in view
-        .bouts()
-        .filter(|_| view.round_just_ended() || first_move)
-    {
+    // A human player may have been shown nothing since their last move, so their battle is also shown
+    // before their first move of the round.
+    let is_viewers_turn = pets_match.shopper == view.viewer.map(|viewer| viewer.0);
+    let is_first_move = is_viewers_turn && pets_match.moves_left == MOVES_PER_ROUND;
+    if !view.round_just_ended() && !is_first_move {
+        return Vec::new();
+    }
+
+    let mut lines = Vec::new();
+    for bout in view.bouts() {
         let story = pets_match.story(bout, view.names);
-        lines.push(format!(
-            "\nRound {}: {}",
-            bout.round,
-            battle(&story, bout.seats.map(|it| view.names[it].as_str()))
-        ));
+        let names = bout.seats.map(|seat| view.names[seat].as_str());
+        lines.push(format!("\nRound {}: {}", bout.round, battle(&story, names)));
         lines.push(format!("  {}", view.verdict(bout, story.ending.winner)));
     }
-    lines.push(format!(
-        "{}{}",
-        if lines.is_empty() { "" } else { "\n" },
-        view.heading()
-    ));
-    let width = view
-        .names
-        .iter()
-        .map(|name| name.chars().count())
-        .max()
-        .unwrap_or(0)
-        .min(24);
-    for (seat, player) in pets_match.players.iter().enumerate() {
-        let name = text::pad(&text::clip(&view.names[seat], 24), width);
+    lines
+}
+
+/// One line for each seat, with its lives and its team.
+fn teams(view: &PetsView<'_>) -> Vec<String> {
+    let longest_name = view.names.iter().map(|name| name.chars().count()).max();
+    let width = longest_name.unwrap_or(0).min(MAX_NAME_WIDTH);
+    let mut lines = Vec::new();
+    for (seat, player) in view.pets_match.players.iter().enumerate() {
+        let name = text::pad(&text::clip(&view.names[seat], MAX_NAME_WIDTH), width);
         let slots = view
             .team(seat)
             .iter()
@@ -48,11 +63,10 @@ pub fn position(view: &View<'_>) -> String {
             None => format!("  {name}  {:>8}  {}", lives(player.lives), numbered(slots)),
         });
     }
-    lines.extend(view.shop_seat().map(|seat| shop(view, seat)));
-    lines.join("\n")
+    lines
 }
 
-fn shop(view: &View<'_>, seat: usize) -> String {
+fn shop(view: &PetsView<'_>, seat: usize) -> String {
     let player = &view.pets_match.players[seat];
     let offer = |item: String, cost: u32, frozen: bool| {
         let cost = if cost == PRICE {
@@ -62,6 +76,16 @@ fn shop(view: &View<'_>, seat: usize) -> String {
         };
         format!("{item}{cost}{}", if frozen { " (frozen)" } else { "" })
     };
+    let pets = player
+        .shop
+        .pets
+        .iter()
+        .map(|it| offer(it.pet.own.to_string(), PRICE, it.frozen));
+    let foods = player
+        .shop
+        .foods
+        .iter()
+        .map(|it| offer(it.food.to_string(), it.cost, it.frozen));
     format!(
         "{}'s shop: {}, {} left, {} at stake against {}\n  pets   {}\n  foods  {}",
         view.names[seat],
@@ -69,20 +93,8 @@ fn shop(view: &View<'_>, seat: usize) -> String {
         text::count(view.moves_left(seat) as usize, "move"),
         lives(player.shop.terms.lives_at_stake),
         view.names[player.challenger()],
-        numbered(
-            player
-                .shop
-                .pets
-                .iter()
-                .map(|it| offer(it.pet.own.to_string(), PRICE, it.frozen))
-        ),
-        numbered(
-            player
-                .shop
-                .foods
-                .iter()
-                .map(|it| offer(it.food.to_string(), it.cost, it.frozen))
-        ),
+        numbered(pets),
+        numbered(foods),
     )
 }
 

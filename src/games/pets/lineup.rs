@@ -1,4 +1,4 @@
-//! Line-ups as people write them: typed as `fish 4/5 L2 honey, ant`, or as JSON in a batch file.
+//! Parses line-ups, either typed as `fish 4/5 L2 honey, ant` or given as JSON in a batch file.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::catalogue::{Food, Species, TOP_TIER};
 use crate::error::{Error, Result};
 use crate::text;
 
-/// A pet as it was written, before it is checked. What is left out follows from the rest.
+/// A pet as the user wrote it, before validation. Missing fields are derived from the others.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(
     deny_unknown_fields,
@@ -43,29 +43,33 @@ impl PetSpec {
     fn check(&self) -> Result<Fighter> {
         let species = species(&self.pet)?;
         let within = |what: &str, value: Option<i64>, lowest: u8, highest: u8| {
-            let checked = value.map(|value| match value.clamp(lowest.into(), highest.into()) {
-                nearest if nearest == value => Ok(value as u8),
-                nearest => Err(
-                    Error::input(format!("{species} cannot have {what} {value}")).remedy(format!(
-                        "{what} runs from {lowest} to {highest}, so the nearest is {nearest}"
-                    )),
-                ),
-            });
-            checked.transpose()
+            let Some(value) = value else {
+                return Ok(None);
+            };
+            let nearest = value.clamp(lowest.into(), highest.into());
+            if nearest == value {
+                return Ok(Some(value as u8));
+            }
+            let remedy =
+                format!("{what} runs from {lowest} to {highest}, so the nearest is {nearest}");
+            Err(Error::input(format!("{species} cannot have {what} {value}")).remedy(remedy))
         };
+
         let level = within("level", self.level, 1, 3)?;
         let sub_level = within("sub-level", self.sub_level, 0, SubLevel::TOP.0)?;
         let sub_level = sub_level.map_or(SubLevel::of_level(level.unwrap_or(1)), SubLevel);
         if let Some(level) = level.filter(|&level| level != sub_level.level()) {
-            return Err(Error::input(format!(
+            let cause = format!(
                 "{species} cannot have level {level} and sub-level {}",
                 sub_level.0
-            ))
-            .remedy(format!(
+            );
+            let remedy = format!(
                 "that sub-level is level {}; give only one of the two",
                 sub_level.level()
-            )));
+            );
+            return Err(Error::input(cause).remedy(remedy));
         }
+
         // Each merge adds one to both stats.
         let merged = species
             .card()
@@ -82,7 +86,7 @@ impl PetSpec {
         })
     }
 
-    /// Takes one word that follows the pet's name.
+    /// Parses one of the words that follow the pet's name.
     fn add(&mut self, word: &str) -> Result<()> {
         let number = |digits: &str| digits.parse::<i64>().ok();
         let after = |leads: &[&str]| {
@@ -90,9 +94,10 @@ impl PetSpec {
                 .iter()
                 .find_map(|lead| number(word.strip_prefix(lead)?))
         };
-        let repeated = if let Some((Some(attack), Some(health))) =
-            word.split_once('/').map(|(a, h)| (number(a), number(h)))
-        {
+        let stats = word
+            .split_once('/')
+            .and_then(|(attack, health)| number(attack).zip(number(health)));
+        let repeated = if let Some((attack, health)) = stats {
             self.health = Some(health);
             self.attack.replace(attack).is_some()
         } else if let Some(level) = after(&["l", "lv", "lvl", "level"]) {
@@ -167,24 +172,20 @@ fn species(name: &str) -> Result<Species> {
 fn held_food(name: &str) -> Result<Food> {
     match Food::ALL.iter().find(|food| food.key() == key(name)) {
         Some(food) if food.perk().is_some() => Ok(*food),
-        Some(food) => Err(
-            Error::input(format!("{food} is eaten in the shop, so no pet holds it")).remedy(
-                format!(
-                    "write the stats that it gave, as in `fish 3/4`, or choose from {}",
-                    text::list(held_foods().map(|food| format!("`{food}`")), 9)
-                ),
-            ),
-        ),
+        Some(food) => {
+            let choices = text::list(held_foods().map(|food| format!("`{food}`")), 9);
+            let cause = format!("{food} is eaten in the shop, so no pet holds it");
+            let remedy =
+                format!("write the stats that it gave, as in `fish 3/4`, or choose from {choices}");
+            Err(Error::input(cause).remedy(remedy))
+        }
         None => Err(Error::unknown("food", name, held_foods())),
     }
 }
 
 fn checked(pets: &[PetSpec]) -> Result<Lineup> {
-    let lineup = Lineup::from_iter(
-        pets.iter()
-            .map(PetSpec::check)
-            .collect::<Result<Vec<_>>>()?,
-    );
+    let fighters: Result<Vec<Fighter>> = pets.iter().map(PetSpec::check).collect();
+    let lineup = Lineup::from_iter(fighters?);
     if pets.len() > TEAM_SIZE {
         let first = text::list(lineup.iter().map(|pet| pet.species.key()), TEAM_SIZE);
         return Err(Error::input(format!(
@@ -209,11 +210,10 @@ pub fn parse(typed: &str) -> Result<Lineup> {
         typed = typed.replace(&name.replace('_', " "), &name);
     }
     let typed = typed.replace("level ", "level");
+    let is_separator = |c: char| c.is_whitespace() || ",;:+()".contains(c);
+
     let mut pets: Vec<PetSpec> = Vec::new();
-    for word in typed
-        .split(|c: char| c.is_whitespace() || ",;:+()".contains(c))
-        .filter(|word| !word.is_empty())
-    {
+    for word in typed.split(is_separator).filter(|word| !word.is_empty()) {
         match pets.last_mut() {
             Some(pet) if named(word).is_none() => pet.add(word)?,
             _ => pets.push(PetSpec {
@@ -225,7 +225,8 @@ pub fn parse(typed: &str) -> Result<Lineup> {
     checked(&pets)
 }
 
-/// Reads `source`, the text of `file`: a JSON object with the line-ups `a` and `b` on each line that is not blank.
+/// Parses `source`, the text of `file`. Each non-blank line is a JSON object with the line-ups `a`
+/// and `b`.
 pub fn parse_batch(file: &Path, source: &str) -> Result<Vec<[Lineup; 2]>> {
     let mut battles = Vec::new();
     let mut start = 0;
@@ -233,45 +234,53 @@ pub fn parse_batch(file: &Path, source: &str) -> Result<Vec<[Lineup; 2]>> {
         let span = start..start + line.trim_end().len();
         start += line.len();
         if !span.is_empty() {
-            battles.push(
-                batch_line(line.trim_end()).map_err(|error| error.at_span(file, source, span))?,
-            );
+            let battle = batch_line(line.trim_end());
+            battles.push(battle.map_err(|error| error.at_span(file, source, span))?);
         }
     }
     Ok(battles)
 }
 
+const BATCH_FORMAT: &str =
+    r#"write one battle a line, such as {"a": [{"pet": "ant"}], "b": "fish, pig"}"#;
+
 fn batch_line(line: &str) -> Result<[Lineup; 2]> {
-    const FORM: &str =
-        r#"write one battle a line, such as {"a": [{"pet": "ant"}], "b": "fish, pig"}"#;
     let mut battle: Value = serde_json::from_str(line).map_err(|error| {
-        Error::input(format!(
-            "this line is not JSON: {}",
-            error.to_string().replace("line 1 ", "")
-        ))
-        .remedy(FORM)
+        let why = error.to_string().replace("line 1 ", "");
+        Error::input(format!("this line is not JSON: {why}")).remedy(BATCH_FORMAT)
     })?;
     drop_zero_fractions(&mut battle);
     let side = |name: &str| match &battle[name] {
         Value::String(typed) => parse(typed),
-        pets @ Value::Array(_) => checked(
-            &serde_path_to_error::deserialize::<_, Vec<PetSpec>>(pets).map_err(|error| {
-                let found =
-                    Error::from_serde(&error.inner().to_string().replace("i64", "a whole number"));
-                Error::input(format!("in `{name}{}`: {}", error.path(), found.cause()))
-                    .remedy(found.advice().unwrap_or(FORM))
-            })?,
-        ),
-        _ => Err(Error::input(format!("this line has no line-up `{name}`")).remedy(FORM)),
+        pets @ Value::Array(_) => checked(&read_pets(name, pets)?),
+        _ => Err(Error::input(format!("this line has no line-up `{name}`")).remedy(BATCH_FORMAT)),
     };
     Ok([side("a")?, side("b")?])
 }
 
-/// Data frames write 4 as 4.0.
+/// Reads the JSON array of the line-up called `name`.
+fn read_pets(name: &str, pets: &Value) -> Result<Vec<PetSpec>> {
+    serde_path_to_error::deserialize(pets).map_err(|error| {
+        let message = error.inner().to_string().replace("i64", "a whole number");
+        let found = Error::from_serde(&message);
+        Error::input(format!("in `{name}{}`: {}", error.path(), found.cause()))
+            .remedy(found.advice().unwrap_or(BATCH_FORMAT))
+    })
+}
+
+/// Turns 4.0 into 4, because data frame libraries write integers that way.
 fn drop_zero_fractions(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
-        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        Value::Array(items) => {
+            for item in items {
+                drop_zero_fractions(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                drop_zero_fractions(field);
+            }
+        }
         _ => {
             if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0) {
                 *value = (whole as i64).into();

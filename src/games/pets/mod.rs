@@ -1,11 +1,11 @@
-//! The pets auto-battler of SYNCS Bot Battle 2023, which is based on Super Auto Pets by Team Wood Games.
+//! The pets auto-battler of SYNCS Bot Battle 2023, which is based on Super Auto Pets by Team Wood
+//! Games.
 
 mod ability;
 pub mod battle;
 pub mod bench;
 mod catalogue;
 pub mod draw;
-mod few;
 pub mod lineup;
 mod moves;
 mod puzzles;
@@ -14,6 +14,7 @@ mod rules;
 mod scenes;
 mod shop;
 mod simulation;
+mod stack_vec;
 mod starters;
 mod state;
 #[cfg(test)]
@@ -32,10 +33,10 @@ use super::{
 };
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
-use moves::Move;
-use rules::{MAX_ROUNDS, PetsMatch, RuleOptions};
-use state::State;
-use view::View;
+use moves::ShopMove;
+use rules::{MAX_ROUNDS, MoveSource, PetsMatch, PetsOptions};
+use state::PetsState;
+use view::PetsView;
 
 const RULES_VERSION: u32 = 1;
 
@@ -53,7 +54,7 @@ impl Rulebook for Pets {
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
         setup.require_version(RULES_VERSION)?;
         let phases = [bundled_phase!("pets", "shop")?.with_prompt(moves::PROMPT)];
-        Ok(Box::new(Rules {
+        Ok(Box::new(PetsRules {
             options: checked(&setup.rules)?,
             phases,
         }))
@@ -68,8 +69,8 @@ impl Rulebook for Pets {
     }
 }
 
-fn checked(options: &Options) -> Result<RuleOptions> {
-    let options: RuleOptions = read_options(options)?;
+fn checked(options: &Options) -> Result<PetsOptions> {
+    let options: PetsOptions = read_options(options)?;
     if !(1..=MAX_ROUNDS).contains(&options.max_rounds) {
         let error = Error::input(format!("a match cannot have {} rounds", options.max_rounds));
         return Err(error
@@ -79,12 +80,12 @@ fn checked(options: &Options) -> Result<RuleOptions> {
     Ok(options)
 }
 
-struct Rules {
-    options: RuleOptions,
+struct PetsRules {
+    options: PetsOptions,
     phases: [Phase; 1],
 }
 
-impl Game for Rules {
+impl Game for PetsRules {
     fn seats(&self) -> RangeInclusive<usize> {
         2..=5
     }
@@ -111,7 +112,7 @@ impl Game for Rules {
     }
 
     fn shorthand(&self, _phase: usize, line: &str) -> Option<Value> {
-        Move::from_shorthand(line).map(Move::to_json)
+        ShopMove::from_shorthand(line).map(ShopMove::to_json)
     }
 }
 
@@ -131,17 +132,17 @@ impl Match for PetsMatch {
     }
 
     fn state(&self) -> Result<Vec<u8>> {
-        Ok(serde_json::to_vec(&State::of(self, self.due_seat()?))
-            .expect("a state has only string keys"))
+        let state = PetsState::of(self, self.due_seat()?);
+        Ok(serde_json::to_vec(&state).expect("a state has only string keys"))
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        Ok(Move::read(chosen).and_then(|chosen| self.apply(chosen, false)))
+        Ok(ShopMove::read(chosen).and_then(|chosen| self.apply(chosen, MoveSource::Player)))
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
         let fallback = self.players[self.due_seat()?].shop.random_move(rng);
-        self.apply(fallback, true)
+        self.apply(fallback, MoveSource::Fallback)
             .map_err(|illegal| Error::input(illegal.0))?;
         Ok(fallback.to_json())
     }
@@ -151,7 +152,7 @@ impl Match for PetsMatch {
     }
 
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {
-        Ok(draw::position(&View {
+        Ok(draw::position(&PetsView {
             pets_match: self,
             viewer,
             names,
@@ -159,7 +160,7 @@ impl Match for PetsMatch {
     }
 
     fn scenes(&self, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
-        scenes::all(&View {
+        scenes::all(&PetsView {
             pets_match: self,
             viewer,
             names,

@@ -1,4 +1,4 @@
-//! Moves, and their spelling in JSON and at the keyboard.
+//! Shop moves, their JSON form, and the shorthand that a human player types.
 
 use serde_json::{Value, json};
 
@@ -6,30 +6,32 @@ use crate::games::Illegal;
 
 /// The two lists of a shop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shelf {
+pub enum ShopList {
     Pets,
     Foods,
 }
 
-/// `item` is an index into a shelf of the shop; the other numbers are slots of the team.
+/// A shop move. `item` is an index into one of the shop's lists, and the other numbers are team
+/// slots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Move {
+pub enum ShopMove {
     BuyPet { item: usize, slot: usize },
     BuyFood { item: usize, slot: Option<usize> },
     UpgradeFromShop { item: usize, slot: usize },
     UpgradeFromTeam { absorbed: usize, kept: usize },
     Sell(usize),
     Reroll,
-    Freeze(Shelf, usize),
-    Unfreeze(Shelf, usize),
+    Freeze(ShopList, usize),
+    Unfreeze(ShopList, usize),
     Swap(usize, usize),
     EndTurn,
 }
 
-pub const PROMPT: &str = "`buy PET SLOT`, `food FOOD SLOT`, `upgrade PET SLOT`, `merge SLOT SLOT`, `sell SLOT`, \
-    `swap SLOT SLOT`, `reroll`, `freeze pet PET`, `unfreeze food FOOD` or `end`, with numbers from 0: `buy 2 0`";
+pub const PROMPT: &str = "`buy PET SLOT`, `food FOOD SLOT`, `upgrade PET SLOT`, \
+    `merge SLOT SLOT`, `sell SLOT`, `swap SLOT SLOT`, `reroll`, `freeze pet PET`, \
+    `unfreeze food FOOD` or `end`, with numbers from 0: `buy 2 0`";
 
-impl Move {
+impl ShopMove {
     /// Reads a move that has passed the schema.
     pub fn read(chosen: &Value) -> Result<Self, Illegal> {
         let kind = chosen["move_type"].as_str().unwrap_or_default();
@@ -63,10 +65,10 @@ impl Move {
             },
             "SELL_PET" => Self::Sell(from?),
             "REROLL" => Self::Reroll,
-            "FREEZE_PET" => Self::Freeze(Shelf::Pets, from?),
-            "FREEZE_FOOD" => Self::Freeze(Shelf::Foods, from?),
-            "UNFREEZE_PET" => Self::Unfreeze(Shelf::Pets, from?),
-            "UNFREEZE_FOOD" => Self::Unfreeze(Shelf::Foods, from?),
+            "FREEZE_PET" => Self::Freeze(ShopList::Pets, from?),
+            "FREEZE_FOOD" => Self::Freeze(ShopList::Foods, from?),
+            "UNFREEZE_PET" => Self::Unfreeze(ShopList::Pets, from?),
+            "UNFREEZE_FOOD" => Self::Unfreeze(ShopList::Foods, from?),
             "SWAP_PET" => Self::Swap(from?, to?),
             "END_TURN" => Self::EndTurn,
             _ => {
@@ -89,21 +91,26 @@ impl Move {
             }
             Self::Sell(slot) => ("SELL_PET", Some(slot), None),
             Self::Reroll => ("REROLL", None, None),
-            Self::Freeze(Shelf::Pets, item) => ("FREEZE_PET", Some(item), None),
-            Self::Freeze(Shelf::Foods, item) => ("FREEZE_FOOD", Some(item), None),
-            Self::Unfreeze(Shelf::Pets, item) => ("UNFREEZE_PET", Some(item), None),
-            Self::Unfreeze(Shelf::Foods, item) => ("UNFREEZE_FOOD", Some(item), None),
+            Self::Freeze(ShopList::Pets, item) => ("FREEZE_PET", Some(item), None),
+            Self::Freeze(ShopList::Foods, item) => ("FREEZE_FOOD", Some(item), None),
+            Self::Unfreeze(ShopList::Pets, item) => ("UNFREEZE_PET", Some(item), None),
+            Self::Unfreeze(ShopList::Foods, item) => ("UNFREEZE_FOOD", Some(item), None),
             Self::Swap(first, second) => ("SWAP_PET", Some(first), Some(second)),
             Self::EndTurn => ("END_TURN", None, None),
         };
-        let indices = [("index_from", from), ("index_to", to)];
-        let given = indices
-            .into_iter()
-            .filter_map(|(key, index)| Some((key, json!(index?))));
-        given.chain([("move_type", json!(kind))]).collect()
+
+        let mut fields = serde_json::Map::new();
+        if let Some(index) = from {
+            fields.insert("index_from".into(), json!(index));
+        }
+        if let Some(index) = to {
+            fields.insert("index_to".into(), json!(index));
+        }
+        fields.insert("move_type".into(), json!(kind));
+        Value::Object(fields)
     }
 
-    /// The move that a person typed, still to be held to the rules.
+    /// Parses a move that a human player typed. It has not been checked against the rules yet.
     pub fn from_shorthand(line: &str) -> Option<Self> {
         let line = line.to_lowercase().replace(',', " ");
         let numbers: Vec<usize> = line.split_whitespace().flat_map(str::parse).collect();
@@ -122,10 +129,10 @@ impl Move {
             (["merge"], &[absorbed, kept]) => Self::UpgradeFromTeam { absorbed, kept },
             (["sell"], &[slot]) => Self::Sell(slot),
             (["reroll" | "roll"], []) => Self::Reroll,
-            (["freeze"] | ["freeze", "pet"], &[item]) => Self::Freeze(Shelf::Pets, item),
-            (["freeze", "food"], &[item]) => Self::Freeze(Shelf::Foods, item),
-            (["unfreeze"] | ["unfreeze", "pet"], &[item]) => Self::Unfreeze(Shelf::Pets, item),
-            (["unfreeze", "food"], &[item]) => Self::Unfreeze(Shelf::Foods, item),
+            (["freeze"] | ["freeze", "pet"], &[item]) => Self::Freeze(ShopList::Pets, item),
+            (["freeze", "food"], &[item]) => Self::Freeze(ShopList::Foods, item),
+            (["unfreeze"] | ["unfreeze", "pet"], &[item]) => Self::Unfreeze(ShopList::Pets, item),
+            (["unfreeze", "food"], &[item]) => Self::Unfreeze(ShopList::Foods, item),
             (["swap"], &[first, second]) => Self::Swap(first, second),
             (["end"] | ["end", "turn"], []) => Self::EndTurn,
             _ => return None,

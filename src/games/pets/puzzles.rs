@@ -1,18 +1,19 @@
-//! Awkward positions for `botbout check`. Each could arise in play, but is set up directly.
+//! Edge-case positions for `botbout check`. Each could arise in play, but is set up directly.
 
 use super::catalogue::Food;
 use super::lineup;
-use super::moves::Move;
-use super::rules::{PetsMatch, RuleOptions};
+use super::moves::ShopMove;
+use super::rules::{MoveSource, PetsMatch, PetsOptions};
 use super::shop::Pet;
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Puzzle;
 
+const SEATS: usize = 3;
 const MIXED: &str = "hippo 9/9 garlic, fish L2, ant honey, sheep, dog";
 const VETERANS: &str = "fish L3, ant L3, pig L3, beaver L3, horse L3";
 
-pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
+pub fn all(options: PetsOptions) -> Result<Vec<Puzzle>> {
     let puzzle = |title: &str, round: u32, team: &str, adjust: fn(&mut PetsMatch)| {
         let mut pets_match = shopping(options, round, team)?;
         adjust(&mut pets_match);
@@ -23,7 +24,7 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
     };
     [
         puzzle("there are no coins left", 3, "ant, pig", |pets_match| {
-            pets_match.players[0].shop.coins = 0
+            pets_match.players[0].shop.coins = 0;
         }),
         puzzle(
             "the team is full of level 3 pets, and the shop offers more of them",
@@ -32,8 +33,9 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
             |pets_match| {
                 let shop = &mut pets_match.players[0].shop;
                 for (offer, owned) in shop.pets.iter_mut().zip(shop.team.iter().flatten()) {
-                    (offer.pet.own.species, offer.pet.own.stats) =
-                        (owned.own.species, owned.own.species.card().stats);
+                    let species = owned.own.species;
+                    offer.pet.own.species = species;
+                    offer.pet.own.stats = species.card().stats;
                 }
             },
         ),
@@ -57,8 +59,12 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
         ),
         puzzle("everything in the shop is frozen", 7, MIXED, |pets_match| {
             let shop = &mut pets_match.players[0].shop;
-            shop.pets.iter_mut().for_each(|offer| offer.frozen = true);
-            shop.foods.iter_mut().for_each(|offer| offer.frozen = true);
+            for offer in &mut shop.pets {
+                offer.frozen = true;
+            }
+            for offer in &mut shop.foods {
+                offer.frozen = true;
+            }
         }),
         puzzle(
             "the foods are free, and take no target",
@@ -74,31 +80,31 @@ pub fn all(options: RuleOptions) -> Result<Vec<Puzzle>> {
             },
         ),
         puzzle("it is the last move of the round", 8, MIXED, |pets_match| {
-            pets_match.moves_left = 1
+            pets_match.moves_left = 1;
         }),
     ]
     .into_iter()
     .collect()
 }
 
-/// Seat 0 of three at the start of `round`, in which every seat has `team` and has fought with it.
-fn shopping(options: RuleOptions, round: u32, team: &str) -> Result<PetsMatch> {
-    let mut pets_match = PetsMatch::new(
-        RuleOptions {
-            max_rounds: round,
-            ..options
-        },
-        3,
-        Seed::from_text("puzzle"),
-    );
+/// A match at the start of `round`, with seat 0 to move. Every seat has `team`, and has fought with
+/// it.
+fn shopping(options: PetsOptions, round: u32, team: &str) -> Result<PetsMatch> {
+    let options = PetsOptions {
+        max_rounds: round,
+        ..options
+    };
+    let mut pets_match = PetsMatch::new(options, SEATS, Seed::from_text("puzzle"));
     pets_match.round = round - 1;
     let team = lineup::parse(team)?;
     for player in &mut pets_match.players {
         player.shop.team =
             std::array::from_fn(|slot| team.get(slot).map(|&pet| Pet::new(100 + slot as u32, pet)));
     }
-    (0..3)
-        .try_for_each(|_| pets_match.apply(Move::EndTurn, false))
-        .map_err(|illegal| Error::input(illegal.0))?;
+    for _ in 0..SEATS {
+        pets_match
+            .apply(ShopMove::EndTurn, MoveSource::Player)
+            .map_err(|illegal| Error::input(illegal.0))?;
+    }
     Ok(pets_match)
 }

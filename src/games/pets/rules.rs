@@ -4,26 +4,27 @@ use serde::{Deserialize, Serialize};
 
 use super::battle::story::{Story, tell};
 use super::battle::{BattleVariant, Lineup, Winner, fight};
-use super::moves::Move;
-use super::shop::{Shop, Team, Terms, lineup};
+use super::moves::ShopMove;
+use super::shop::{RoundTerms, Shop, TeamSlots, lineup};
 use crate::chance::{Rng, Seed};
 use crate::games::{Illegal, Outcome, Score};
 
 pub const LIVES: i32 = 10;
-pub const MOVES_A_ROUND: u32 = 30;
+pub const MOVES_PER_ROUND: u32 = 30;
 pub const MAX_ROUNDS: u32 = 150;
 
-/// Public ids start above any that a shop can reach, so that a state never shows one id for two pets.
+/// Public ids start above any that a shop can reach, so that a state never shows one id for two
+/// pets.
 pub const PUBLIC_IDS: u32 = 1_000_000;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct RuleOptions {
+pub struct PetsOptions {
     pub battles: BattleVariant,
     pub max_rounds: u32,
 }
 
-impl Default for RuleOptions {
+impl Default for PetsOptions {
     fn default() -> Self {
         Self {
             battles: BattleVariant::default(),
@@ -33,25 +34,25 @@ impl Default for RuleOptions {
 }
 
 #[derive(Debug, Clone)]
-pub struct Player {
+pub struct PetsPlayer {
     pub shop: Shop,
     /// Below 0 after a defeat that cost more than was left.
     pub lives: i32,
     /// The round in which the lives ran out.
     pub out_in: Option<u32>,
     /// The team as it last went into battle, which is all that the others see.
-    pub shown: Team,
+    pub shown: TeamSlots,
     /// The other seats in a private order. The first is this round's challenger.
     pub rivals: Vec<usize>,
 }
 
-impl Player {
+impl PetsPlayer {
     pub fn challenger(&self) -> usize {
         self.rivals[0]
     }
 }
 
-/// A battle that was fought, with all that is needed to tell it.
+/// A finished battle, with everything needed to replay it.
 #[derive(Debug, Clone)]
 pub struct Bout {
     pub round: u32,
@@ -62,9 +63,17 @@ pub struct Bout {
     dice: Rng,
 }
 
+/// Who chose a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MoveSource {
+    Player,
+    /// The referee chose it after a fault. It ends the seat's shopping for the round.
+    Fallback,
+}
+
 /// The last move.
 #[derive(Debug, Clone)]
-pub struct Deed {
+pub struct LastShopMove {
     pub seat: usize,
     pub sentence: String,
     pub ended_round: bool,
@@ -72,30 +81,30 @@ pub struct Deed {
 
 #[derive(Debug, Clone)]
 pub struct PetsMatch {
-    options: RuleOptions,
+    options: PetsOptions,
     pub seed: Seed,
     pub last_public_id: u32,
-    pub players: Vec<Player>,
+    pub players: Vec<PetsPlayer>,
     pub round: u32,
     /// `None` once the match is over.
     pub shopper: Option<usize>,
     pub moves_left: u32,
-    pub last: Option<Deed>,
+    pub last: Option<LastShopMove>,
     /// The battles of the last round that was finished.
     pub bouts: Vec<Bout>,
 }
 
 impl PetsMatch {
-    pub fn new(options: RuleOptions, seats: usize, seed: Seed) -> Self {
+    pub fn new(options: PetsOptions, seats: usize, seed: Seed) -> Self {
         let player = |seat: usize| {
             let mut dice = seed.derive("rivals").nth(seat as u64).rng();
             let mut rivals: Vec<usize> = (0..seats).filter(|&other| other != seat).collect();
             dice.shuffle(&mut rivals);
-            Player {
+            PetsPlayer {
                 shop: Shop::new(1, dice),
                 lives: LIVES,
                 out_in: None,
-                shown: Team::default(),
+                shown: TeamSlots::default(),
                 rivals,
             }
         };
@@ -121,7 +130,8 @@ impl PetsMatch {
             .collect()
     }
 
-    /// The stream of `seat` in this round. No seat's moves change another's chances.
+    /// The random stream of `seat` in this round. One seat's moves never affect another's
+    /// randomness.
     fn dice(&self, purpose: &str, seat: usize) -> Rng {
         self.seed
             .derive(purpose)
@@ -141,11 +151,11 @@ impl PetsMatch {
             player.rivals.retain(|rival| living.contains(rival));
         }
         self.shopper = living.first().copied();
-        self.moves_left = MOVES_A_ROUND;
+        self.moves_left = MOVES_PER_ROUND;
     }
 
-    /// Plays a move of the seat that is shopping. A `fallback` is that seat's last of the round.
-    pub fn apply(&mut self, chosen: Move, fallback: bool) -> Result<(), Illegal> {
+    /// Plays a move for the seat that is shopping.
+    pub fn apply(&mut self, chosen: ShopMove, source: MoveSource) -> Result<(), Illegal> {
         let seat = self
             .shopper
             .ok_or_else(|| Illegal("the match is over".into()))?;
@@ -155,15 +165,17 @@ impl PetsMatch {
         let mut sentence = shop.describe(chosen);
         shop.apply(chosen)?;
         self.moves_left -= 1;
-        let cut_short = chosen != Move::EndTurn && (fallback || self.moves_left == 0);
+
+        let is_last_move = source == MoveSource::Fallback || self.moves_left == 0;
+        let cut_short = chosen != ShopMove::EndTurn && is_last_move;
         if cut_short {
             sentence += ", and may shop no more this round";
         }
-        if cut_short || chosen == Move::EndTurn {
+        if cut_short || chosen == ShopMove::EndTurn {
             self.shopper = self.living().into_iter().find(|&next| next > seat);
-            self.moves_left = MOVES_A_ROUND;
+            self.moves_left = MOVES_PER_ROUND;
         }
-        self.last = Some(Deed {
+        self.last = Some(LastShopMove {
             seat,
             sentence,
             ended_round: self.shopper.is_none(),
@@ -176,7 +188,9 @@ impl PetsMatch {
 
     fn end_round(&mut self) {
         let living = self.living();
-        living.iter().for_each(|&seat| self.show_team(seat));
+        for &seat in &living {
+            self.show_team(seat);
+        }
         self.bouts = living
             .iter()
             .map(|&defender| self.defend(defender))
@@ -194,15 +208,10 @@ impl PetsMatch {
     fn show_team(&mut self, seat: usize) {
         let player = &mut self.players[seat];
         player.shop.end_shopping();
-        for debutant in player
-            .shop
-            .team
-            .iter_mut()
-            .flatten()
-            .filter(|pet| pet.public_id.is_none())
-        {
+        let pets = player.shop.team.iter_mut().flatten();
+        for pet in pets.filter(|pet| pet.public_id.is_none()) {
             self.last_public_id += 1;
-            debutant.public_id = Some(self.last_public_id);
+            pet.public_id = Some(self.last_public_id);
         }
         player.shown = player.shop.team;
     }
@@ -213,7 +222,7 @@ impl PetsMatch {
         let dice = self.dice("battle", defender);
         let lost = fight(&teams, self.options.battles, &mut dice.clone()).winner == Winner::B;
         let lives_lost = if lost {
-            Terms::of_round(self.round).lives_at_stake
+            RoundTerms::of_round(self.round).lives_at_stake
         } else {
             0
         };
@@ -235,23 +244,22 @@ impl PetsMatch {
         )
     }
 
-    /// Whoever lasted longer places better; then whoever has more lives, or fewer below zero.
+    /// Ranks the seats by how long they lasted, and then by their lives, which may be negative.
     pub fn standing(&self) -> Outcome {
         let merit: Vec<_> = self
             .players
             .iter()
             .map(|it| (it.out_in.unwrap_or(u32::MAX), it.lives))
             .collect();
-        Outcome::ranked(
-            &merit,
-            self.players
-                .iter()
-                .map(|player| Score(player.lives.max(0).into()))
-                .collect(),
-        )
+        let scores = self
+            .players
+            .iter()
+            .map(|player| Score(player.lives.max(0).into()));
+        Outcome::ranked(&merit, scores.collect())
     }
 
-    /// A copy with other dice to come, and other teams, shops and challengers for all but the shopper.
+    /// A copy in which everything hidden from the shopper is different: the future randomness, and
+    /// the other seats' teams, shops and challengers.
     pub fn with_other_secrets(&self, rng: &mut Rng) -> Self {
         let mut other = Self {
             seed: self.seed.nth(rng.next_u64()),
@@ -267,8 +275,12 @@ impl PetsMatch {
                 .shop
                 .start_round(self.round, self.seed.nth(rng.next_u64()).rng());
             let chosen = player.shop.random_move(rng);
-            if let Some(deed) = other.last.as_mut().filter(|deed| deed.seat == seat) {
-                deed.sentence = player.shop.describe(chosen);
+            if let Some(last_move) = other
+                .last
+                .as_mut()
+                .filter(|last_move| last_move.seat == seat)
+            {
+                last_move.sentence = player.shop.describe(chosen);
             }
             player.shop.apply(chosen).ok();
         }

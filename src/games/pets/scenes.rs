@@ -1,7 +1,35 @@
-//! Pictures for the replay viewer, whose painter knows no rule.
+//! Builds the scenes for the replay viewer, which knows no rules.
 //!
-//! A shop move gives one scene. The move that ends a round gives one for itself, one for each blow of each battle
-//! that the viewer may see, and one for the position afterwards. Every scene has every key:
+//! A shop move gives one scene. The move that ends a round gives one for itself, one for each blow
+//! of each battle that the viewer may see, and one for the position afterwards.
+//! Every scene has every key:
+//!
+//! | Key | Value |
+//! |---|---|
+//! | `caption` | a sentence on what just happened |
+//! | `round` | from 1 |
+//! | `seats` | for each seat, `{name, lives, out}`; `lives` is 0 to 10 |
+//! | `teams` | for each seat, five slots from the front, each a PET or `null` |
+//! | `shop` | `null`, or `{seat, challenger, coins, moves_left, pets, foods}` |
+//! | `battle` | `null`, or `{defender, challenger}`; never together with `shop` |
+//! | `defenders`, `challengers` | the two lines of PETs, front first; empty outside a battle |
+//! | `blow` | `null` outside a battle, or `{kind, actors, changes, winner}` |
+//!
+//! In `shop` and `battle`, the values `seat`, `defender` and `challenger` are indices into `seats`.
+//!
+//! A PET is `{id, name, attack, health, level}`, plus the name of its `food` if it holds one. An
+//! `id` is stable within one battle, or within one seat's team and shop.
+//! A pet with `health` 0 has fainted, and disappears a scene or two later. The shop's `pets` are
+//! PETs that also have `cost` and `frozen`, and its `foods` are `{id, name, cost, frozen}`.
+//!
+//! A blow's `kind` is `start`, `attack`, `ability` or `end`. `actors` has the ids of the two pets
+//! that attacked, or of the one whose ability fired. `changes` has `{id, attack, health, summoned}`
+//! for each pet that changed, with the signed differences. `winner` is `null` until the `end`, and
+//! then `defender`, `challenger` or `draw`.
+//!
+//! A shop move gives one scene. The move that ends a round gives one for itself, one for each blow
+//! of each battle that the viewer may see, and one for the position afterwards. Every scene has
+//! every key:
 //!
 //! | Key | Value |
 //! |---|---|
@@ -14,34 +42,36 @@
 //! | `defenders`, `challengers` | the two lines of PETs, front first; empty outside a battle |
 //! | `blow` | `null` outside a battle, or `{kind, actors, changes, winner}` |
 //!
-//! A PET is `{id, name, attack, health, level}`, with `food`, a name, if it holds one. An `id` lasts within one
-//! battle, or within one seat's team and shop. A pet with `health` 0 has fainted, and is gone a scene or two later.
-//! The shop's `pets` are PETs with `cost` and `frozen` as well, and its `foods` are `{id, name, cost, frozen}`.
+//! A PET is `{id, name, attack, health, level}`, with `food`, a name, if it holds one. An `id`
+//! lasts within one battle, or within one seat's team and shop. A pet with `health` 0 has fainted,
+//! and is gone a scene or two later.
+//! The shop's `pets` are PETs with `cost` and `frozen` as well, and its `foods` are `{id, name,
+//! cost, frozen}`.
 //!
-//! A blow's `kind` is `start`, `attack`, `ability` or `end`. `actors` has the ids of the two pets that attacked, or of
-//! the one whose ability fired. `changes` has `{id, attack, health, summoned}` for each pet that it changed, with the
-//! signed differences. `winner` is `null` until the `end`, and then `defender`, `challenger` or `draw`.
+//! A blow's `kind` is `start`, `attack`, `ability` or `end`. `actors` has the ids of the two pets
+//! that attacked, or of the one whose ability fired. `changes` has `{id, attack, health, summoned}`
+//! for each pet that it changed, with the signed differences. `winner` is `null` until the `end`,
+//! and then `defender`, `challenger` or `draw`.
 
 use serde::Serialize;
 
-use super::ability::Stats;
-use super::battle::story::{Blow, BlowKind, Change};
-use super::battle::{Fighter, Listed, TEAM_SIZE, Winner};
+use super::battle::story::{Blow, BlowKind, PetChange};
+use super::battle::{Fighter, LinePet, TEAM_SIZE, Winner};
 use super::catalogue::{Food, Species};
 use super::rules::Bout;
-use super::shop::{PRICE, Pet, Team};
-use super::view::View;
+use super::shop::{PRICE, Pet, TeamSlots};
+use super::view::PetsView;
 use crate::error::Result;
 use crate::games::Scene;
 
 #[derive(Serialize)]
-struct Picture<'a> {
+struct PetsPicture<'a> {
     caption: String,
     round: u32,
     seats: Vec<SeatCard<'a>>,
     teams: Vec<[Option<PetCard>; TEAM_SIZE]>,
     shop: Option<ShopCard>,
-    battle: Option<Sides>,
+    battle: Option<BattleSeats>,
     defenders: Vec<PetCard>,
     challengers: Vec<PetCard>,
     blow: Option<BlowCard>,
@@ -72,7 +102,7 @@ struct FoodCard {
 }
 
 #[derive(Serialize)]
-struct Offer<T> {
+struct OfferCard<T> {
     #[serde(flatten)]
     item: T,
     cost: u32,
@@ -85,12 +115,12 @@ struct ShopCard {
     challenger: usize,
     coins: u32,
     moves_left: u32,
-    pets: Vec<Offer<PetCard>>,
-    foods: Vec<Offer<FoodCard>>,
+    pets: Vec<OfferCard<PetCard>>,
+    foods: Vec<OfferCard<FoodCard>>,
 }
 
 #[derive(Serialize)]
-struct Sides {
+struct BattleSeats {
     defender: usize,
     challenger: usize,
 }
@@ -111,7 +141,7 @@ struct ChangeCard {
     summoned: bool,
 }
 
-pub fn all(view: &View<'_>) -> Result<Vec<Scene>> {
+pub fn all(view: &PetsView<'_>) -> Result<Vec<Scene>> {
     let mut scenes = Vec::new();
     if view.round_just_ended() {
         let mut picture = before_the_battles(view);
@@ -120,21 +150,21 @@ pub fn all(view: &View<'_>) -> Result<Vec<Scene>> {
             fight(view, bout, &mut picture, &mut scenes)?;
         }
     }
-    let caption = view
-        .deed()
-        .filter(|_| !view.round_just_ended())
-        .unwrap_or_else(|| view.heading());
-    scenes.push(Scene::new(&Picture {
+    let caption = match view.last_move() {
+        Some(last_move) if !view.round_just_ended() => last_move,
+        _ => view.heading(),
+    };
+    scenes.push(Scene::new(&PetsPicture {
         shop: view.shop_seat().map(|seat| shop(view, seat)),
         ..now(view, caption)
     })?);
     Ok(scenes)
 }
 
-fn now<'a>(view: &View<'a>, caption: String) -> Picture<'a> {
+fn now<'a>(view: &PetsView<'a>, caption: String) -> PetsPicture<'a> {
     let players = &view.pets_match.players;
     let seats = players.iter().zip(view.names);
-    Picture {
+    PetsPicture {
         caption,
         round: view.pets_match.round,
         seats: seats
@@ -155,9 +185,9 @@ fn now<'a>(view: &View<'a>, caption: String) -> Picture<'a> {
     }
 }
 
-/// The position with the last round's results taken back, so that none is given away early.
-fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
-    let mut picture = now(view, view.deed().unwrap_or_default());
+/// The position without the last round's results, so that the replay does not reveal them early.
+fn before_the_battles<'a>(view: &PetsView<'a>) -> PetsPicture<'a> {
+    let mut picture = now(view, view.last_move().unwrap_or_default());
     for bout in view.bouts() {
         let seat = bout.seats[0];
         let player = &view.pets_match.players[seat];
@@ -170,19 +200,17 @@ fn before_the_battles<'a>(view: &View<'a>) -> Picture<'a> {
 }
 
 fn fight(
-    view: &View<'_>,
+    view: &PetsView<'_>,
     bout: &Bout,
-    picture: &mut Picture<'_>,
+    picture: &mut PetsPicture<'_>,
     scenes: &mut Vec<Scene>,
 ) -> Result<()> {
     let story = view.pets_match.story(bout, view.names);
     let [defender, challenger] = bout.seats;
-    let caption = view.verdict(bout, story.ending.winner)
-        + if story.ending.winner == Winner::B {
-            ""
-        } else {
-            " its battle"
-        };
+    let mut caption = view.verdict(bout, story.ending.winner);
+    if story.ending.winner != Winner::B {
+        caption += " its battle";
+    }
     let end = Blow {
         kind: BlowKind::End,
         caption,
@@ -190,36 +218,32 @@ fn fight(
         changes: Vec::new(),
         lines: story.last,
     };
-    let card = |listed: Listed| pet(listed.id.into(), listed.pet);
-    picture.battle = Some(Sides {
+    let card = |listed: LinePet| pet(listed.id.into(), listed.pet);
+    picture.battle = Some(BattleSeats {
         defender,
         challenger,
     });
-    for Blow {
-        kind,
-        caption,
-        actors,
-        changes,
-        lines,
-    } in story.blows.into_iter().chain([end])
-    {
-        let winner = (kind == BlowKind::End).then_some(match story.ending.winner {
-            Winner::A => "defender",
-            Winner::Draw => "draw",
-            Winner::B => "challenger",
-        });
-        if winner.is_some() {
+
+    for blow in story.blows.into_iter().chain([end]) {
+        let mut winner = None;
+        if blow.kind == BlowKind::End {
+            winner = Some(match story.ending.winner {
+                Winner::A => "defender",
+                Winner::Draw => "draw",
+                Winner::B => "challenger",
+            });
             let lives = view.pets_match.players[defender].lives;
-            (picture.seats[defender].lives, picture.seats[defender].out) =
-                (lives.max(0), lives <= 0);
+            picture.seats[defender].lives = lives.max(0);
+            picture.seats[defender].out = lives <= 0;
         }
-        picture.caption = caption;
-        [picture.defenders, picture.challengers] =
-            lines.map(|line| line.into_iter().map(card).collect());
+        picture.caption = blow.caption;
+        let [defenders, challengers] = blow.lines;
+        picture.defenders = defenders.into_iter().map(card).collect();
+        picture.challengers = challengers.into_iter().map(card).collect();
         picture.blow = Some(BlowCard {
-            kind,
-            actors,
-            changes: changes.iter().map(change).collect(),
+            kind: blow.kind,
+            actors: blow.actors,
+            changes: blow.changes.iter().map(change).collect(),
             winner,
         });
         scenes.push(Scene::new(picture)?);
@@ -227,7 +251,7 @@ fn fight(
     Ok(())
 }
 
-fn change(change: &Change) -> ChangeCard {
+fn change(change: &PetChange) -> ChangeCard {
     let before = change.before.unwrap_or_default();
     let after = change.after.pet.stats;
     ChangeCard {
@@ -238,40 +262,30 @@ fn change(change: &Change) -> ChangeCard {
     }
 }
 
-fn pet(
-    id: u32,
-    Fighter {
-        species,
-        stats: Stats { attack, health },
-        sub_level,
-        food,
-    }: Fighter,
-) -> PetCard {
+fn pet(id: u32, fighter: Fighter) -> PetCard {
     PetCard {
         id,
-        name: species,
-        attack,
-        health,
-        level: sub_level.level(),
-        food,
+        name: fighter.species,
+        attack: fighter.stats.attack,
+        health: fighter.stats.health,
+        level: fighter.sub_level.level(),
+        food: fighter.food,
     }
 }
 
-fn team(team: &Team, own_ids: bool) -> [Option<PetCard>; TEAM_SIZE] {
+fn team(team: &TeamSlots, own_ids: bool) -> [Option<PetCard>; TEAM_SIZE] {
     let card = |it: Pet| {
-        pet(
-            if own_ids {
-                it.id
-            } else {
-                it.public_id.unwrap_or_default()
-            },
-            it.fighter(),
-        )
+        let id = if own_ids {
+            it.id
+        } else {
+            it.public_id.unwrap_or_default()
+        };
+        pet(id, it.fighter())
     };
     team.map(|slot| slot.map(card))
 }
 
-fn shop(view: &View<'_>, seat: usize) -> ShopCard {
+fn shop(view: &PetsView<'_>, seat: usize) -> ShopCard {
     let player = &view.pets_match.players[seat];
     let pets = player.shop.pets.iter();
     let foods = player.shop.foods.iter();
@@ -281,14 +295,14 @@ fn shop(view: &View<'_>, seat: usize) -> ShopCard {
         coins: player.shop.coins,
         moves_left: view.moves_left(seat),
         pets: pets
-            .map(|it| Offer {
+            .map(|it| OfferCard {
                 item: pet(it.pet.id, it.pet.own),
                 cost: PRICE,
                 frozen: it.frozen,
             })
             .collect(),
         foods: foods
-            .map(|it| Offer {
+            .map(|it| OfferCard {
                 item: FoodCard {
                     id: it.id,
                     name: it.food,

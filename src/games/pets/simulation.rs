@@ -1,14 +1,14 @@
-//! A match made from one seat's state. Each rival goes on from the team that it last showed.
+//! Builds a match from one seat's state. Each rival continues from the team that it last showed.
 
 use serde_json::Value;
 
-use super::Rules;
+use super::PetsRules;
 use super::ability::Stats;
-use super::moves::Move;
-use super::rules::{LIVES, MOVES_A_ROUND, PUBLIC_IDS, PetsMatch};
+use super::moves::ShopMove;
+use super::rules::{LIVES, MOVES_PER_ROUND, MoveSource, PUBLIC_IDS, PetsMatch};
 use super::shop::Shop;
 use super::starters::greedy;
-use super::state::{Remembered, State, capped};
+use super::state::{PetsMemory, PetsState, capped};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 use crate::games::simulation::{NO_KEY, read_state, unfit};
@@ -16,9 +16,9 @@ use crate::games::{Game, Simulation, Simulator};
 
 const GAME: &str = "pets";
 
-impl Simulator for Rules {
+impl Simulator for PetsRules {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let state: State = read_state(state, GAME)?;
+        let state: PetsState = read_state(state, GAME)?;
         let known = state
             .simulator
             .as_ref()
@@ -34,10 +34,11 @@ impl Simulator for Rules {
             && rivals.len() == state.other_players_info.len()
             && state.next_opponent_index < rivals.len()
             && (1..=self.options.max_rounds).contains(&state.round)
-            && (1..=MOVES_A_ROUND).contains(&state.remaining_moves);
+            && (1..=MOVES_PER_ROUND).contains(&state.remaining_moves);
         if !is_possible {
             return Err(unfit(GAME, "its seats, round or moves are impossible"));
         }
+
         let mut loaded = PetsMatch::new(self.options, seats, seed);
         loaded.round = state.round;
         loaded.shopper = Some(seat);
@@ -57,12 +58,13 @@ impl Simulator for Rules {
                 shop_greedily(&mut player.shop);
             }
         }
+
         let own = &mut loaded.players[seat];
         own.lives = state.player_info.health.clamp(1, LIVES);
         own.shop = own_shop(&state, known, rng.split());
         own.rivals
             .sort_by_key(|&rival| rival != rivals[state.next_opponent_index]);
-        // Above the ids that rivals show, however many there have been.
+        // Start above any id that a rival has shown so far.
         loaded.last_public_id = 2 * PUBLIC_IDS;
         Ok(Box::new(loaded))
     }
@@ -72,14 +74,14 @@ impl Simulator for Rules {
     }
 }
 
-fn own_shop(state: &State, known: &Remembered, dice: Rng) -> Shop {
+fn own_shop(state: &PetsState, known: &PetsMemory, dice: Rng) -> Shop {
     let mut shop = state.shop(dice);
     shop.stocked = capped(known.stocked.0, known.stocked.1);
     shop.last_id = known.last_id.min(PUBLIC_IDS);
     for (pet, lasting) in shop.team.iter_mut().zip(known.lasting) {
         if let (Some(pet), Some((attack, health))) = (pet, lasting) {
             let shown = std::mem::replace(&mut pet.own.stats, capped(attack, health));
-            pet.lent = Stats::new(
+            pet.temporary = Stats::new(
                 shown.attack.saturating_sub(attack),
                 shown.health.saturating_sub(health),
             );
@@ -88,11 +90,11 @@ fn own_shop(state: &State, known: &Remembered, dice: Rng) -> Shop {
     shop
 }
 
-/// What a rival that shopped earlier in the round is taken to have done.
+/// Guesses what a rival did who shopped earlier in the round.
 fn shop_greedily(shop: &mut Shop) {
-    for _ in 0..MOVES_A_ROUND {
+    for _ in 0..MOVES_PER_ROUND {
         let chosen = greedy(shop);
-        if chosen == Move::EndTurn || shop.apply(chosen).is_err() {
+        if chosen == ShopMove::EndTurn || shop.apply(chosen).is_err() {
             return;
         }
     }
@@ -104,27 +106,21 @@ impl Simulation for PetsMatch {
     }
 
     fn moves(&self) -> Result<Option<Vec<Value>>> {
-        Ok(Some(
-            self.players[self.due_seat()?]
-                .shop
-                .legal_moves()
-                .into_iter()
-                .map(Move::to_json)
-                .collect(),
-        ))
+        let moves = self.players[self.due_seat()?].shop.legal_moves();
+        Ok(Some(moves.into_iter().map(ShopMove::to_json).collect()))
     }
 
     fn reseed(&mut self, rng: &mut Rng) {
         self.seed = rng.seed();
-        self.players
-            .iter_mut()
-            .for_each(|player| player.shop.dice = rng.split());
+        for player in &mut self.players {
+            player.shop.dice = rng.split();
+        }
     }
 
     /// Unlike a fallback, it does not end the seat's round.
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
         let chosen = self.players[self.due_seat()?].shop.random_move(rng);
-        self.apply(chosen, false)
+        self.apply(chosen, MoveSource::Player)
             .map_err(|illegal| Error::input(illegal.0))
     }
 }

@@ -6,26 +6,26 @@ use super::ability::{MAX_STAT, Stats, SubLevel};
 use super::battle::{Fighter, Lineup, TEAM_SIZE};
 use super::catalogue::{Food, Species};
 use super::rules::PetsMatch;
-use super::shop::{FoodOffer, PRICE, Pet, PetOffer, Shop, Team};
+use super::shop::{FoodOffer, PRICE, Pet, PetOffer, Shop, TeamSlots};
 use crate::chance::Rng;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct State {
+pub struct PetsState {
     pub round: u32,
     pub remaining_moves: u32,
     pub next_opponent_index: usize,
-    pub player_info: Own,
-    pub other_players_info: Vec<Other>,
-    pub simulator: Option<Remembered>,
+    pub player_info: OwnInfo,
+    pub other_players_info: Vec<RivalInfo>,
+    pub simulator: Option<PetsMemory>,
 }
 
-/// What else the seat knows, if it remembers the match so far.
+/// What the seat would also know if it remembered the match so far. The simulator needs this.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Remembered {
+pub struct PetsMemory {
     pub seat: usize,
     /// For each seat, the round in which it went out.
     pub out_in: Vec<Option<u32>>,
-    /// Each of its pets' attack and health without what is only lent.
+    /// The attack and health of each of its pets, without temporary bonuses.
     pub lasting: [Option<(u8, u8)>; TEAM_SIZE],
     /// What canned food adds to each new shop pet.
     pub stocked: (u8, u8),
@@ -33,7 +33,7 @@ pub struct Remembered {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Own {
+pub struct OwnInfo {
     pub health: i32,
     coins: u32,
     pets: [Option<TeamPet>; TEAM_SIZE],
@@ -42,7 +42,7 @@ pub struct Own {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Other {
+pub struct RivalInfo {
     pub health: i32,
     pets: [Option<TeamPet>; TEAM_SIZE],
 }
@@ -125,9 +125,10 @@ impl TeamPet {
     }
 }
 
-impl Other {
-    /// The team with which it last fought. Progress within a level is hidden, and so drawn.
-    pub fn team(&self, rng: &mut Rng) -> Team {
+impl RivalInfo {
+    /// The team with which it last fought. Progress within a level is hidden, so it is drawn at
+    /// random.
+    pub fn team(&self, rng: &mut Rng) -> TeamSlots {
         self.pets.each_ref().map(|slot| {
             let pet = slot.as_ref()?;
             let possible = Vec::from_iter(
@@ -147,12 +148,13 @@ impl Other {
     }
 }
 
-/// A starter can be handed any file, and the rules' arithmetic relies on the cap.
+/// Stats limited to [`MAX_STAT`]. A starter can be given any file, and the rules' arithmetic relies
+/// on that limit.
 pub fn capped(attack: u8, health: u8) -> Stats {
     Stats::new(attack.min(MAX_STAT), health.min(MAX_STAT))
 }
 
-impl State {
+impl PetsState {
     pub fn of(pets_match: &PetsMatch, seat: usize) -> Self {
         let player = &pets_match.players[seat];
         let others: Vec<usize> = pets_match
@@ -162,7 +164,7 @@ impl State {
             .collect();
         let other = |&seat: &usize| {
             let other = &pets_match.players[seat];
-            Other {
+            RivalInfo {
                 health: other.lives,
                 pets: other.shown.map(|slot| slot.map(TeamPet::public)),
             }
@@ -178,22 +180,27 @@ impl State {
                 cost: PRICE,
             }
         };
-        let shop_food = |&FoodOffer {
-                             id,
-                             food,
-                             cost,
-                             frozen,
-                         }: &FoodOffer| ShopFood {
-            id,
-            food,
-            is_frozen: frozen,
-            cost,
+        let shop_food = |offer: &FoodOffer| ShopFood {
+            id: offer.id,
+            food: offer.food,
+            is_frozen: offer.frozen,
+            cost: offer.cost,
         };
+        let players = pets_match.players.iter();
+        let lasting = |pet: Pet| (pet.own.stats.attack, pet.own.stats.health);
+        let remembered = PetsMemory {
+            seat,
+            out_in: players.map(|player| player.out_in).collect(),
+            lasting: player.shop.team.map(|slot| slot.map(lasting)),
+            stocked: (player.shop.stocked.attack, player.shop.stocked.health),
+            last_id: player.shop.last_id,
+        };
+
         Self {
             round: pets_match.round,
             remaining_moves: pets_match.moves_left,
             next_opponent_index: others.partition_point(|&other| other < player.challenger()),
-            player_info: Own {
+            player_info: OwnInfo {
                 health: player.lives,
                 coins: player.shop.coins,
                 pets: player.shop.team.map(|slot| slot.map(TeamPet::own)),
@@ -201,24 +208,12 @@ impl State {
                 shop_foods: player.shop.foods.iter().map(shop_food).collect(),
             },
             other_players_info: others.iter().map(other).collect(),
-            simulator: Some(Remembered {
-                seat,
-                out_in: pets_match
-                    .players
-                    .iter()
-                    .map(|player| player.out_in)
-                    .collect(),
-                lasting: player
-                    .shop
-                    .team
-                    .map(|slot| slot.map(|pet| (pet.own.stats.attack, pet.own.stats.health))),
-                stocked: (player.shop.stocked.attack, player.shop.stocked.health),
-                last_id: player.shop.last_id,
-            }),
+            simulator: Some(remembered),
         }
     }
 
-    /// The shop as far as the state shows it, for trying moves. What was lent counts as the pet's own.
+    /// Rebuilds the shop from the state, for trying out moves. Temporary bonuses are treated as
+    /// permanent.
     pub fn shop(&self, dice: Rng) -> Shop {
         let own = &self.player_info;
         let mut shop = Shop::new(self.round, dice);
@@ -247,11 +242,14 @@ impl State {
 
     /// The team with which this round's challenger last fought.
     pub fn challenger(&self) -> Lineup {
-        let pets = self
-            .other_players_info
-            .get(self.next_opponent_index)
-            .into_iter()
-            .flat_map(|other| &other.pets);
-        pets.flatten().map(TeamPet::fighter).collect()
+        let Some(challenger) = self.other_players_info.get(self.next_opponent_index) else {
+            return Lineup::default();
+        };
+        challenger
+            .pets
+            .iter()
+            .flatten()
+            .map(TeamPet::fighter)
+            .collect()
     }
 }

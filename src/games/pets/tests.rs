@@ -9,7 +9,7 @@ use super::*;
 /// A match in round 1 with these teams already bought.
 fn pets_match(teams: &[&str]) -> PetsMatch {
     let mut pets_match = PetsMatch::new(
-        RuleOptions::default(),
+        PetsOptions::default(),
         teams.len(),
         Seed::from_text("match"),
     );
@@ -24,17 +24,16 @@ fn pets_match(teams: &[&str]) -> PetsMatch {
 fn typed(pets_match: &mut PetsMatch, lines: &str) {
     for line in lines.split(';') {
         pets_match
-            .play(&Move::from_shorthand(line).unwrap().to_json())
+            .play(&ShopMove::from_shorthand(line).unwrap().to_json())
             .unwrap()
             .unwrap();
     }
 }
 
 fn pass_round(pets_match: &mut PetsMatch) {
-    pets_match
-        .living()
-        .iter()
-        .for_each(|_| typed(pets_match, "end"));
+    for _ in pets_match.living() {
+        typed(pets_match, "end");
+    }
 }
 
 fn pass_to_the_end(mut pets_match: PetsMatch) -> (u32, Vec<usize>) {
@@ -65,7 +64,7 @@ fn a_defeat_costs_more_in_later_rounds_and_only_the_defender_pays() {
         json!(pets_match.standing()),
         json!({"places": [1, 2], "scores": [10, 0]})
     );
-    assert_eq!(shop::Terms::of_round(7).lives_at_stake, 3);
+    assert_eq!(shop::RoundTerms::of_round(7).lives_at_stake, 3);
 }
 
 #[test]
@@ -110,7 +109,9 @@ fn after_150_rounds_lives_decide() {
 #[test]
 fn shopping_stops_after_thirty_moves() {
     let mut pets_match = pets_match(&["", ""]);
-    (0..29).for_each(|_| typed(&mut pets_match, "swap 0 1"));
+    for _ in 0..29 {
+        typed(&mut pets_match, "swap 0 1");
+    }
     assert_eq!(
         (pets_match.shopper, &state(&pets_match)["remaining_moves"]),
         (Some(0), &json!(1))
@@ -137,7 +138,9 @@ fn a_fallback_is_the_seats_last_move_of_the_round() {
 fn others_see_the_team_of_the_last_battle_under_ids_that_hide_rerolls() {
     let seen = |rerolls: usize| {
         let mut pets_match = pets_match(&["ant, giraffe", ""]);
-        (0..rerolls).for_each(|_| typed(&mut pets_match, "reroll"));
+        for _ in 0..rerolls {
+            typed(&mut pets_match, "reroll");
+        }
         typed(&mut pets_match, "buy 0 4; end");
         assert_eq!(
             state(&pets_match)["other_players_info"],
@@ -146,15 +149,20 @@ fn others_see_the_team_of_the_last_battle_under_ids_that_hide_rerolls() {
         typed(&mut pets_match, "end; sell 0; end");
         state(&pets_match)["other_players_info"][0]["pets"].take()
     };
-    let ant = json!({"id": 1_000_001, "type": "Ant", "health": 3, "attack": 3, "level": 1, "carried_food": null});
+    let ant = json!({
+        "id": 1_000_001, "type": "Ant", "health": 3, "attack": 3, "level": 1,
+        "carried_food": null,
+    });
     assert_eq!(seen(0)[0], ant);
     assert_eq!(seen(0)[4]["id"], seen(3)[4]["id"]);
 }
 
 #[test]
 fn a_state_counts_sub_levels_from_the_start_of_the_level() {
-    let fish = json!({"id": 900, "type": "Fish", "health": 7, "attack": 6, "level": 2, "sub_level": 2,
-        "carried_food": "Meat Bone"});
+    let fish = json!({
+        "id": 900, "type": "Fish", "health": 7, "attack": 6, "level": 2, "sub_level": 2,
+        "carried_food": "Meat Bone",
+    });
     assert_eq!(
         state(&pets_match(&["fish S4 meat_bone", ""]))["player_info"]["pets"][0],
         fish
@@ -289,6 +297,7 @@ fn the_rules_page_lists_all_29_pets_and_8_foods_as_the_catalogue_has_them() {
         )
         .collect();
     assert_eq!(rows.len(), 29 + 8);
-    rows.iter()
-        .for_each(|row| assert!(page.contains(row), "{row}"));
+    for row in &rows {
+        assert!(page.contains(row), "{row}");
+    }
 }

@@ -1,24 +1,24 @@
 //! What a viewer may see of a match, for the terminal and the replay viewer alike.
 
 use super::battle::Winner;
-use super::rules::{Bout, MOVES_A_ROUND, PetsMatch};
-use super::shop::Team;
+use super::rules::{Bout, MOVES_PER_ROUND, PetsMatch};
+use super::shop::TeamSlots;
 use crate::games::Seat;
 use crate::text;
 
-pub struct View<'a> {
+pub struct PetsView<'a> {
     pub pets_match: &'a PetsMatch,
     /// `None` for a spectator, who sees everything.
     pub viewer: Option<Seat>,
     pub names: &'a [String],
 }
 
-impl View<'_> {
+impl PetsView<'_> {
     pub fn knows(&self, seat: usize) -> bool {
         self.viewer.is_none_or(|viewer| viewer.0 == seat)
     }
 
-    pub fn team(&self, seat: usize) -> &Team {
+    pub fn team(&self, seat: usize) -> &TeamSlots {
         let player = &self.pets_match.players[seat];
         if self.knows(seat) {
             &player.shop.team
@@ -27,29 +27,26 @@ impl View<'_> {
         }
     }
 
-    /// The seat whose shop is on show: the viewer's own, or for a spectator the one that is in use.
+    /// The seat whose shop is shown: the viewer's own, or for a spectator the one that is in use.
     pub fn shop_seat(&self) -> Option<usize> {
         let shopper = self.pets_match.shopper?;
         let mover = self
             .pets_match
             .last
             .as_ref()
-            .filter(|deed| !deed.ended_round)
-            .map(|deed| deed.seat);
+            .filter(|last_move| !last_move.ended_round)
+            .map(|last_move| last_move.seat);
         let seat = self
             .viewer
             .map_or(mover.unwrap_or(shopper), |viewer| viewer.0);
-        self.pets_match
-            .players
-            .get(seat)
-            .filter(|player| player.out_in.is_none())
-            .map(|_| seat)
+        let player = self.pets_match.players.get(seat)?;
+        player.out_in.is_none().then_some(seat)
     }
 
     pub fn moves_left(&self, seat: usize) -> u32 {
         match self.pets_match.shopper {
             Some(shopper) if shopper == seat => self.pets_match.moves_left,
-            Some(shopper) if shopper < seat => MOVES_A_ROUND,
+            Some(shopper) if shopper < seat => MOVES_PER_ROUND,
             _ => 0,
         }
     }
@@ -58,7 +55,7 @@ impl View<'_> {
         self.pets_match
             .last
             .as_ref()
-            .is_some_and(|deed| deed.ended_round)
+            .is_some_and(|last_move| last_move.ended_round)
     }
 
     /// The last round's battles in which the viewer defended.
@@ -70,16 +67,17 @@ impl View<'_> {
     }
 
     /// The last move in a sentence, if there was one.
-    pub fn deed(&self) -> Option<String> {
-        let deed = self.pets_match.last.as_ref()?;
-        let sentence = match self.knows(deed.seat) {
-            true => &deed.sentence,
-            false if self.pets_match.shopper == Some(deed.seat) && !deed.ended_round => {
-                "is shopping"
-            }
-            false => "has finished shopping",
+    pub fn last_move(&self) -> Option<String> {
+        let last_move = self.pets_match.last.as_ref()?;
+        let is_shopping = self.pets_match.shopper == Some(last_move.seat) && !last_move.ended_round;
+        let sentence = if self.knows(last_move.seat) {
+            &last_move.sentence
+        } else if is_shopping {
+            "is shopping"
+        } else {
+            "has finished shopping"
         };
-        Some(format!("{} {sentence}", self.names[deed.seat]))
+        Some(format!("{} {sentence}", self.names[last_move.seat]))
     }
 
     pub fn verdict(&self, bout: &Bout, winner: Winner) -> String {
@@ -107,8 +105,8 @@ impl View<'_> {
             .names
             .iter()
             .zip(places)
-            .filter(|it| it.1 == 1)
-            .map(|it| it.0)
+            .filter(|&(_, place)| place == 1)
+            .map(|(name, _)| name)
             .collect();
         let verb = if first.len() == 1 {
             "wins"

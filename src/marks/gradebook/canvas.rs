@@ -39,7 +39,8 @@ pub fn layout(sheet: &CsvSheet, chosen: Option<usize>) -> Result<Option<Gradeboo
             .filter(|&at| assignment(&sheet.headings[at]).is_some()),
     );
     let grade = match (chosen, &assignments[..]) {
-        (Some(grade), _) | (None, &[grade]) => grade,
+        (Some(chosen), _) => chosen,
+        (None, &[only]) => only,
         _ => return Err(which_column(sheet, &assignments)),
     };
 

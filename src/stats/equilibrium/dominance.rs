@@ -54,10 +54,11 @@ fn covers<T: Payoff>(strong: &[T], weak: &[T]) -> bool {
     const CHUNK: usize = 32;
     // There is no early exit within a chunk, so that the compiler can vectorise the comparison.
     let chunk_covers = |(strong, weak): (&[T], &[T])| {
-        strong
-            .iter()
-            .zip(weak)
-            .fold(true, |all, (s, w)| all & (s >= w))
+        let mut all = true;
+        for (strong, weak) in strong.iter().zip(weak) {
+            all &= strong >= weak;
+        }
+        all
     };
     strong
         .chunks(CHUNK)

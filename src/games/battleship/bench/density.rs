@@ -1,72 +1,74 @@
-//! Plain probability-density bots, like the competition's best entries, for the champion to be measured against.
+//! Simple probability-density bots, like the competition's best entries. They are the baseline for
+//! the champion.
 
 use crate::chance::Rng;
-use crate::games::battleship::board::{Cell, Cells, FLEET};
-use crate::games::battleship::moves::{Ability, Move};
-use crate::games::battleship::rules::Mark;
+use crate::games::battleship::board::{BoardCell, BoardCells, FLEET};
+use crate::games::battleship::moves::{BattleshipMove, ShipAbility};
+use crate::games::battleship::rules::ShotMark;
 use crate::games::battleship::starters::best;
-use crate::games::battleship::state::State;
+use crate::games::battleship::state::BattleshipState;
 
-/// Opens with Hailstorm and Rapid Fire, and shoots where the most berths of single ships overlap.
+/// How much more weight [`SearchPattern::Edges`] gives to a placement that touches the edge.
+const EDGE_BIAS: u64 = 3;
+
+/// Opens with Hailstorm and Rapid Fire, and shoots where the most placements of single ships
+/// overlap.
 #[derive(Clone, Copy)]
 pub struct Density {
-    /// What a berth counts for, by the number of hits that it covers.
+    /// The weight of a placement, given the number of hits that it covers.
     pub weight: fn(hits: u32) -> u64,
-    pub search: Search,
+    pub search: SearchPattern,
 }
 
 /// Where a bot prefers to look.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Search {
+pub enum SearchPattern {
     Anywhere,
-    /// Away from hits, only on a chequerboard.
+    /// It shoots only on a chequerboard pattern, except next to hits.
     Parity,
     /// It expects ships at the edges, as the champion's are.
     Edges,
 }
 
 impl Density {
-    pub fn fight(self, state: &State, rng: &mut Rng) -> Option<Move> {
-        if state.can_use(Ability::Hailstorm) {
-            return Some(Move::Hailstorm);
+    pub fn fight(self, state: &BattleshipState, rng: &mut Rng) -> Option<BattleshipMove> {
+        if state.can_use(ShipAbility::Hailstorm) {
+            return Some(BattleshipMove::Hailstorm);
         }
-        let hits = state.marked(Mark::Hit);
-        let rim: Cells = Cells::ALL
+        let hits = state.marked(ShotMark::Hit);
+        let rim: BoardCells = BoardCells::ALL
             .iter()
-            .filter(|&cell| Cells::from(cell).neighbours().len() < 4)
+            .filter(|&cell| BoardCells::from(cell).neighbours().len() < 4)
             .collect();
-        let mut density = [0; Cell::COUNT];
-        for berth in FLEET
-            .iter()
-            .flat_map(|ship| ship.berths(state.marked(Mark::Miss)))
-        {
-            let lean = if self.search == Search::Edges && !(berth.cells & rim).is_empty() {
-                3
-            } else {
-                1
-            };
-            let weight = lean * (self.weight)((berth.cells & hits).len() as u32);
-            berth
-                .cells
-                .iter()
-                .for_each(|cell| density[cell.index()] += weight);
+        let mut density = [0; BoardCell::COUNT];
+        let misses = state.marked(ShotMark::Miss);
+        for placement in FLEET.iter().flat_map(|ship| ship.placements(misses)) {
+            let is_favoured =
+                self.search == SearchPattern::Edges && !(placement.cells & rim).is_empty();
+            let bias = if is_favoured { EDGE_BIAS } else { 1 };
+            let weight = bias * (self.weight)((placement.cells & hits).len() as u32);
+            for cell in placement.cells.iter() {
+                density[cell.index()] += weight;
+            }
         }
+
         let beside_hits = hits.neighbours();
-        let worth = |cell: Cell| {
-            let skipped = self.search == Search::Parity && (cell.row() + cell.col()) % 2 == 1;
+        let worth = |cell: BoardCell| {
+            let skipped =
+                self.search == SearchPattern::Parity && (cell.row() + cell.col()) % 2 == 1;
             (
                 density[cell.index()] > 0,
                 !skipped || beside_hits.contains(cell),
                 density[cell.index()],
             )
         };
-        let open = state.marked(Mark::Untried) | state.marked(Mark::Blocked);
+        let open = state.marked(ShotMark::Untried) | state.marked(ShotMark::Blocked);
         let first = best(open, worth, rng)?;
         match best(open - first.into(), worth, rng) {
-            Some(second) if state.can_use(Ability::RapidFire) => {
-                Some(Move::RapidFire([first, second]))
+            Some(second) if state.can_use(ShipAbility::RapidFire) => {
+                Some(BattleshipMove::RapidFire([first, second]))
             }
-            _ => Some(Move::Shoot(first)),
+            _ => Some(BattleshipMove::Shoot(first)),
         }
     }
 }

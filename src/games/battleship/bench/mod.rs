@@ -1,4 +1,5 @@
-//! What `benches/battleship.rs` measures: the champion's strength and speed, and the cost of scenes.
+//! What `benches/battleship.rs` measures: the champion's strength and speed, and the cost of
+//! scenes.
 
 mod density;
 
@@ -7,26 +8,27 @@ use std::time::Duration;
 
 use nix::time::ClockId;
 
-use super::RuleOptions;
-use super::moves::{Ability, Move};
-use super::rules::{Battle, Stage};
+use super::BattleshipOptions;
+use super::moves::{BattleshipMove, ShipAbility};
+use super::rules::{BattleshipMatch, BattleshipPhase};
 use super::starters::{self, CHAMPION, HUNTER, RANDOM, Strategy};
-use super::state::State;
+use super::state::BattleshipState;
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 use crate::games::{Match, Seat};
-use density::{Density, Search};
+use density::{Density, SearchPattern};
 
 /// How `starter:champion` did against one rival.
 #[derive(Debug, Clone)]
-pub struct Duel {
+pub struct DuelResult {
     /// How the rival plays.
     pub rival: &'static str,
     /// The champion's share of the matches, from 0 to 1.
     pub win_rate: f64,
     /// The mean number of its combat turns in the matches that it won.
     pub turns_to_win: f64,
-    /// The CPU time of its slowest turn, from the state's bytes to the move: the lower of two timings.
+    /// The CPU time of its slowest turn, from the state's bytes to the move: the lower of two
+    /// timings.
     pub slowest_turn: Duration,
 }
 
@@ -40,9 +42,9 @@ pub struct SceneCost {
 }
 
 /// A rival that places at random and chooses Hailstorm and Rapid Fire.
-const fn plain(fight: fn(&State, &mut Rng) -> Option<Move>) -> Strategy {
+const fn plain(fight: fn(&BattleshipState, &mut Rng) -> Option<BattleshipMove>) -> Strategy {
     Strategy {
-        select: |_| Move::Select([Ability::Hailstorm, Ability::RapidFire]),
+        select: |_| BattleshipMove::Select([ShipAbility::Hailstorm, ShipAbility::RapidFire]),
         fight,
         ..RANDOM
     }
@@ -50,15 +52,28 @@ const fn plain(fight: fn(&State, &mut Rng) -> Option<Move>) -> Strategy {
 
 const LINEAR: Density = Density {
     weight: |hits| 1 + 20 * u64::from(hits),
-    search: Search::Anywhere,
+    search: SearchPattern::Anywhere,
 };
 const GENTLE: Density = Density {
     weight: |hits| 3u64.pow(hits),
-    search: Search::Anywhere,
+    search: SearchPattern::Anywhere,
 };
 const STEEP: Density = Density {
     weight: |hits| 10u64.pow(hits),
-    search: Search::Anywhere,
+    search: SearchPattern::Anywhere,
+};
+
+const LINEAR_PARITY: Density = Density {
+    search: SearchPattern::Parity,
+    ..LINEAR
+};
+const GENTLE_PARITY: Density = Density {
+    search: SearchPattern::Parity,
+    ..GENTLE
+};
+const GENTLE_EDGES: Density = Density {
+    search: SearchPattern::Edges,
+    ..GENTLE
 };
 
 const RIVALS: [(&str, Strategy); 9] = [
@@ -76,33 +91,15 @@ const RIVALS: [(&str, Strategy); 9] = [
     ),
     (
         "density, 1 + 20 a hit, parity",
-        plain(|state, rng| {
-            Density {
-                search: Search::Parity,
-                ..LINEAR
-            }
-            .fight(state, rng)
-        }),
+        plain(|state, rng| LINEAR_PARITY.fight(state, rng)),
     ),
     (
         "density, x3 a hit, parity",
-        plain(|state, rng| {
-            Density {
-                search: Search::Parity,
-                ..GENTLE
-            }
-            .fight(state, rng)
-        }),
+        plain(|state, rng| GENTLE_PARITY.fight(state, rng)),
     ),
     (
         "density, x3 a hit, edges first",
-        plain(|state, rng| {
-            Density {
-                search: Search::Edges,
-                ..GENTLE
-            }
-            .fight(state, rng)
-        }),
+        plain(|state, rng| GENTLE_EDGES.fight(state, rng)),
     ),
     ("the champion's own aim", plain(CHAMPION.fight)),
     ("starter:hunter", HUNTER),
@@ -110,32 +107,34 @@ const RIVALS: [(&str, Strategy); 9] = [
 ];
 
 /// Plays `matches` seeded matches against each rival, with seats alternating.
-pub fn champion(matches: usize) -> Result<Vec<Duel>> {
+pub fn champion(matches: usize) -> Result<Vec<DuelResult>> {
     RIVALS
         .iter()
         .map(|(name, rival)| duel(name, rival, matches))
         .collect()
 }
 
-fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<Duel> {
+fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<DuelResult> {
     let mut wins = 0;
     let mut winning_turns = 0;
     let mut slowest_turn = Duration::ZERO;
     for number in 0..matches {
         let seed = Seed::from_text(name).nth(number as u64);
-        let mut battle = Battle::new(RuleOptions::default(), seed);
+        let mut battle = BattleshipMatch::new(BattleshipOptions::default(), seed);
         let mut rng = seed.derive("bots").rng();
         let seat = number % 2;
         let mut turns = 0;
         while battle.winner().is_none() {
             if battle.mover() == seat {
-                turns += u32::from(battle.stage() == Stage::Combat);
-                let before = (battle.clone(), rng.clone());
+                turns += u32::from(battle.stage() == BattleshipPhase::Combat);
+                let mut battle_before = battle.clone();
+                let mut rng_before = rng.clone();
                 let mut time = take_turn(&mut battle, &CHAMPION, &mut rng)?;
-                // Among thousands of turns some meet a hiccup of the machine, so a new worst is timed again.
+                // Among thousands of turns, some are slowed by the machine, so a new maximum is
+                // timed again.
                 if time > slowest_turn {
-                    let (mut battle, mut rng) = before;
-                    time = time.min(take_turn(&mut battle, &CHAMPION, &mut rng)?);
+                    let again = take_turn(&mut battle_before, &CHAMPION, &mut rng_before)?;
+                    time = time.min(again);
                 }
                 slowest_turn = slowest_turn.max(time);
             } else {
@@ -148,7 +147,7 @@ fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<Duel> {
         }
     }
     let turns_to_win = f64::from(winning_turns) / f64::from(wins.max(1));
-    Ok(Duel {
+    Ok(DuelResult {
         rival: name,
         win_rate: f64::from(wins) / matches.max(1) as f64,
         turns_to_win,
@@ -164,7 +163,7 @@ pub fn scenes(matches: usize) -> Result<SceneCost> {
     let mut time = Duration::ZERO;
     for number in 0..matches {
         let seed = Seed::from_text("scenes").nth(number as u64);
-        let mut battle = Battle::new(RuleOptions::default(), seed);
+        let mut battle = BattleshipMatch::new(BattleshipOptions::default(), seed);
         let mut rng = seed.derive("bots").rng();
         let mut positions = Vec::new();
         while battle.winner().is_none() {
@@ -188,8 +187,9 @@ pub fn scenes(matches: usize) -> Result<SceneCost> {
     })
 }
 
-/// Plays one move through the same JSON as a launched bot, and returns the CPU time that choosing it took.
-fn take_turn(battle: &mut Battle, strategy: &Strategy, rng: &mut Rng) -> Result<Duration> {
+/// Plays one move through the same JSON as a launched bot, and returns the CPU time that choosing
+/// it took.
+fn take_turn(battle: &mut BattleshipMatch, strategy: &Strategy, rng: &mut Rng) -> Result<Duration> {
     let state = battle.state()?;
     let start = cpu_time()?;
     let chosen = starters::answer(&state, rng, strategy)?;
@@ -213,7 +213,7 @@ mod tests {
     #[test]
     fn the_champion_beats_plain_density_bots() {
         let duels = champion(2).unwrap();
-        let plain: Vec<&Duel> = duels
+        let plain: Vec<&DuelResult> = duels
             .iter()
             .filter(|duel| duel.rival.starts_with("density"))
             .collect();

@@ -5,10 +5,10 @@ mod odds;
 
 use serde_json::Value;
 
-use super::board::{Cell, Cells, FLEET};
-use super::moves::{Ability, Move};
-use super::rules::{Mark, random_placement, random_selection};
-use super::state::{Depth, State};
+use super::board::{BoardCell, BoardCells, FLEET};
+use super::moves::{BattleshipMove, ShipAbility};
+use super::rules::{ShotMark, random_placement, random_selection};
+use super::state::{BattleshipState, SonarResult};
 use crate::chance::Rng;
 use crate::error::{Error, Result};
 use crate::games::Starter;
@@ -31,9 +31,9 @@ pub const ALL: &[Starter] = &[
 
 /// A bot's three decisions.
 pub struct Strategy {
-    pub select: fn(&mut Rng) -> Move,
-    pub place: fn(&State, &mut Rng) -> Option<Move>,
-    pub fight: fn(&State, &mut Rng) -> Option<Move>,
+    pub select: fn(&mut Rng) -> BattleshipMove,
+    pub place: fn(&BattleshipState, &mut Rng) -> Option<BattleshipMove>,
+    pub fight: fn(&BattleshipState, &mut Rng) -> Option<BattleshipMove>,
 }
 
 pub const RANDOM: Strategy = Strategy {
@@ -43,7 +43,7 @@ pub const RANDOM: Strategy = Strategy {
 };
 
 pub const HUNTER: Strategy = Strategy {
-    select: |_| Move::Select([Ability::Sonar, Ability::Hailstorm]),
+    select: |_| BattleshipMove::Select([ShipAbility::Sonar, ShipAbility::Hailstorm]),
     place: place_anywhere,
     fight: hunt,
 };
@@ -52,7 +52,7 @@ pub fn answer(state: &[u8], rng: &mut Rng, strategy: &Strategy) -> Result<Value>
     if state.trim_ascii() == b"{}" {
         return Ok((strategy.select)(rng).to_json());
     }
-    let state: State = serde_json::from_slice(state)
+    let state: BattleshipState = serde_json::from_slice(state)
         .map_err(|error| Error::input(format!("this is not a Battleship state: {error}")))?;
     let decide = if state.player_ships.len() < FLEET.len() {
         strategy.place
@@ -60,21 +60,25 @@ pub fn answer(state: &[u8], rng: &mut Rng, strategy: &Strategy) -> Result<Value>
         strategy.fight
     };
     decide(&state, rng)
-        .map(Move::to_json)
+        .map(BattleshipMove::to_json)
         .ok_or_else(|| Error::input("this state has no legal move"))
 }
 
-/// The cell of the greatest `worth`. Chance settles ties.
-pub fn best<W: Ord>(cells: Cells, worth: impl Fn(Cell) -> W, rng: &mut Rng) -> Option<Cell> {
+/// The cell with the highest `worth`. Ties are broken at random.
+pub fn best<W: Ord>(
+    cells: BoardCells,
+    worth: impl Fn(BoardCell) -> W,
+    rng: &mut Rng,
+) -> Option<BoardCell> {
     let most = cells.iter().map(&worth).max()?;
     cells
         .iter()
         .filter(|&cell| worth(cell) == most)
-        .collect::<Cells>()
+        .collect::<BoardCells>()
         .random(rng)
 }
 
-fn place_anywhere(state: &State, rng: &mut Rng) -> Option<Move> {
+fn place_anywhere(state: &BattleshipState, rng: &mut Rng) -> Option<BattleshipMove> {
     random_placement(
         *FLEET.get(state.player_ships.len())?,
         state.own_fleet(),
@@ -82,45 +86,43 @@ fn place_anywhere(state: &State, rng: &mut Rng) -> Option<Move> {
     )
 }
 
-fn shoot_anywhere(state: &State, rng: &mut Rng) -> Option<Move> {
-    (state.marked(Mark::Untried) | state.marked(Mark::Blocked))
+fn shoot_anywhere(state: &BattleshipState, rng: &mut Rng) -> Option<BattleshipMove> {
+    (state.marked(ShotMark::Untried) | state.marked(ShotMark::Blocked))
         .random(rng)
-        .map(Move::Shoot)
+        .map(BattleshipMove::Shoot)
+}
+
+/// Whether `cell` continues a straight line of `run` hits.
+fn extends_run(cell: BoardCell, hits: BoardCells, run: i64) -> bool {
+    let is_hit = |rows, cols| cell.offset(rows, cols).is_some_and(|it| hits.contains(it));
+    let directions = [(0, 1), (1, 0), (0, -1), (-1, 0)];
+    directions
+        .into_iter()
+        .any(|(down, right)| (1..=run).all(|n| is_hit(n * down, n * right)))
 }
 
 /// Shoots known ships, then beside hits, then on a chequerboard, which every ship touches.
-fn hunt(state: &State, rng: &mut Rng) -> Option<Move> {
-    let untried = state.marked(Mark::Untried) - state.sounded(Depth::Water);
-    if state.can_use(Ability::Hailstorm) {
-        return Some(Move::Hailstorm);
+fn hunt(state: &BattleshipState, rng: &mut Rng) -> Option<BattleshipMove> {
+    let untried = state.marked(ShotMark::Untried) - state.sonar_found(SonarResult::Water);
+    if state.can_use(ShipAbility::Hailstorm) {
+        return Some(BattleshipMove::Hailstorm);
     }
-    if state.can_use(Ability::Sonar) {
-        let unknown = |centre: Cell| (Cells::from_iter(centre.area()) & untried).len();
-        return best(Cells::ALL, unknown, rng).map(Move::Sonar);
+    if state.can_use(ShipAbility::Sonar) {
+        let unknown = |centre: BoardCell| (BoardCells::from_iter(centre.area()) & untried).len();
+        return best(BoardCells::ALL, unknown, rng).map(BattleshipMove::Sonar);
     }
-    let hits = state.marked(Mark::Hit);
-    let after_hits = |run: i64| -> Cells {
-        let follows = |cell: Cell, (down, right): (i64, i64)| {
-            (1..=run).all(|n| {
-                cell.offset(n * down, n * right)
-                    .is_some_and(|it| hits.contains(it))
-            })
-        };
-        untried
-            .iter()
-            .filter(|&cell| {
-                [(0, 1), (1, 0), (0, -1), (-1, 0)]
-                    .into_iter()
-                    .any(|step| follows(cell, step))
-            })
-            .collect()
+
+    let hits = state.marked(ShotMark::Hit);
+    let after_hits = |run: i64| -> BoardCells {
+        let cells = untried.iter();
+        cells.filter(|&cell| extends_run(cell, hits, run)).collect()
     };
     let unshielded = if state.opponent_is_shielded() {
-        Cells::NONE
+        BoardCells::NONE
     } else {
-        state.marked(Mark::Blocked)
+        state.marked(ShotMark::Blocked)
     };
-    let known = unshielded | (state.sounded(Depth::Ship) & untried);
+    let known = unshielded | (state.sonar_found(SonarResult::Ship) & untried);
     let chequered = untried
         .iter()
         .filter(|cell| (cell.row() + cell.col()) % 2 == 0)
@@ -130,6 +132,6 @@ fn hunt(state: &State, rng: &mut Rng) -> Option<Move> {
         .find(|cells| !cells.is_empty());
     targets
         .and_then(|cells| cells.random(rng))
-        .map(Move::Shoot)
+        .map(BattleshipMove::Shoot)
         .or_else(|| shoot_anywhere(state, rng))
 }

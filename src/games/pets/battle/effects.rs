@@ -2,16 +2,21 @@
 
 use std::cmp::Reverse;
 
-use super::{Battle, BattleVariant, Fighter, Line, Listed, Spot, Step, TEAM_SIZE};
+use super::{
+    BattleVariant, Fight, FightLine, FightStep, Fighter, LinePet, LinePosition, TEAM_SIZE,
+};
 use crate::games::pets::ability::{
-    Actor, Dice, Effect, MAX_STAT, Stats, Summoned, Trigger, Victims,
+    Actor, Dice, MAX_STAT, PetEffect, Stats, Summoned, Trigger, Victims,
 };
 use crate::games::pets::catalogue::Species;
 
-impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
-    /// Fires the pet at `spot`, if there is one and `trigger` is its own.
+/// The share of its health that [`PetEffect::Wither`] takes from an enemy, per level.
+const WITHER_PERCENT: u32 = 33;
+
+impl<D: Dice, W: FnMut(FightStep, &[FightLine; 2])> Fight<'_, D, W> {
+    /// Fires the ability of the pet at `spot`, if there is a pet there and it has this `trigger`.
     #[inline]
-    pub(super) fn fire_on(&mut self, trigger: Trigger, spot: Spot, subject: usize) {
+    pub(super) fn fire_on(&mut self, trigger: Trigger, spot: LinePosition, subject: usize) {
         if self.lines[spot.side]
             .get(spot.place)
             .is_some_and(|listed| listed.pet.species.card().trigger == trigger)
@@ -20,10 +25,10 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         }
     }
 
-    pub(super) fn fire(&mut self, spot: Spot, subject: usize) {
+    pub(super) fn fire(&mut self, spot: LinePosition, subject: usize) {
         let listed = self.lines[spot.side][spot.place];
         let pet = listed.pet;
-        let step = Step::Ability(listed.id);
+        let step = FightStep::Ability(listed.id);
         let actor = Actor {
             place: spot.place,
             subject,
@@ -31,40 +36,46 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
             attack: pet.stats.attack,
         };
         match pet.species.card().effect {
-            Effect::Give(friends, attack, health) | Effect::Lend(friends, attack, health) => {
+            PetEffect::Give(friends, attack, health)
+            | PetEffect::Boost(friends, attack, health) => {
                 let line = &mut self.lines[spot.side];
-                for &place in actor
-                    .pick(
-                        friends,
-                        line.len(),
-                        |at| line[at].pet.sub_level.level(),
-                        self.dice,
-                    )
-                    .iter()
-                {
+                let level_at = |place: usize| line[place].pet.sub_level.level();
+                let targets = actor.pick(friends, line.len(), level_at, self.dice);
+                for &place in targets.iter() {
                     let friend = &mut line[usize::from(place)].pet;
                     friend.stats = friend.stats.plus(actor.stats(attack, health));
                 }
             }
-            Effect::Hit(victims, damage) => self.strike(spot, actor, victims, actor.amount(damage)),
-            Effect::Volley(victims, damage) => {
-                (0..actor.level)
-                    .for_each(|_| self.strike(spot, actor, victims, actor.amount(damage)));
+            PetEffect::Hit(victims, damage) => {
+                self.strike(spot, actor, victims, actor.amount(damage));
             }
-            Effect::Summon(count, summoned, size) => {
+            PetEffect::Volley(victims, damage) => {
+                for _ in 0..actor.level {
+                    self.strike(spot, actor, victims, actor.amount(damage));
+                }
+            }
+            PetEffect::Summon(count, summoned, size) => {
                 let newcomer = Fighter::new(self.species(summoned), actor.stats(size, size));
-                (0..count).for_each(|_| self.summon(spot, newcomer, step));
+                for _ in 0..count {
+                    self.summon(spot, newcomer, step);
+                }
             }
-            Effect::CopyHealth => self.copy_health(spot, actor.level),
-            Effect::Wither => self.wither(1 - spot.side, actor.level),
-            Effect::Nothing | Effect::Coins(_) | Effect::DiscountFood(_) => {}
+            PetEffect::CopyHealth => self.copy_health(spot, actor.level),
+            PetEffect::Wither => self.wither(1 - spot.side, actor.level),
+            PetEffect::Nothing | PetEffect::Coins(_) | PetEffect::DiscountFood(_) => {}
         }
         self.show(step);
     }
 
-    fn strike(&mut self, Spot { side, place }: Spot, actor: Actor, victims: Victims, damage: u8) {
-        let friend = |place| Spot { side, place };
-        let enemy = |place| Spot {
+    fn strike(
+        &mut self,
+        LinePosition { side, place }: LinePosition,
+        actor: Actor,
+        victims: Victims,
+        damage: u8,
+    ) {
+        let friend = |place| LinePosition { side, place };
+        let enemy = |place| LinePosition {
             side: 1 - side,
             place,
         };
@@ -72,12 +83,11 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         let enemies = self.lines[1 - side].len();
         match victims {
             Victims::RandomEnemies(most) => {
-                let chosen = self
-                    .dice
-                    .choose((0..enemies as u8).collect(), actor.amount(most).into());
-                chosen
-                    .iter()
-                    .for_each(|&place| self.hit(enemy(place.into()), damage));
+                let places = (0..enemies as u8).collect();
+                let chosen = self.dice.choose(places, actor.amount(most).into());
+                for &place in chosen.iter() {
+                    self.hit(enemy(place.into()), damage);
+                }
             }
             Victims::WeakestEnemy => {
                 let living = (0..enemies)
@@ -93,44 +103,49 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
                 self.hit(friend(place + 1), damage);
             }
             Victims::Everyone => {
-                (0..friends)
-                    .map(friend)
-                    .chain((0..enemies).map(enemy))
-                    .for_each(|spot| self.hit(spot, damage));
+                for place in 0..friends {
+                    self.hit(friend(place), damage);
+                }
+                for place in 0..enemies {
+                    self.hit(enemy(place), damage);
+                }
             }
         }
     }
 
     fn species(&mut self, summoned: Summoned) -> Species {
-        let choices = match (summoned, self.reading) {
+        let choices = match (summoned, self.variant) {
             (Summoned::Token(token), _) => return token,
-            (Summoned::Stranger, BattleVariant::Page) => Species::of_tiers(3, 3),
-            (Summoned::Stranger, BattleVariant::Original) => Species::of_tiers(4, 4),
+            (Summoned::RandomSpecies, BattleVariant::Page) => Species::of_tiers(3, 3),
+            (Summoned::RandomSpecies, BattleVariant::Original) => Species::of_tiers(4, 4),
         };
         choices[self.dice.roll(choices.len())]
     }
 
-    /// Puts `newcomer` at `spot`, if there is room, and lets its living friends greet it.
-    pub(super) fn summon(&mut self, Spot { side, place }: Spot, newcomer: Fighter, step: Step) {
+    /// Puts `newcomer` at `spot` if there is room, and triggers its living friends' reactions.
+    pub(super) fn summon(
+        &mut self,
+        LinePosition { side, place }: LinePosition,
+        newcomer: Fighter,
+        step: FightStep,
+    ) {
         let line = &self.lines[side];
-        if line.is_full() || line.iter().filter(|listed| listed.pet.is_alive()).count() >= TEAM_SIZE
-        {
+        let living = line.iter().filter(|listed| listed.pet.is_alive()).count();
+        if line.is_full() || living >= TEAM_SIZE {
             return;
         }
         self.last_id += 1;
-        self.lines[side].insert(place, Listed::new(self.last_id, newcomer));
+        self.lines[side].insert(place, LinePet::new(self.last_id, newcomer));
         self.show(step);
-        for friend in (0..self.lines[side].len())
-            .filter(|&other| other != place)
-            .map(|place| Spot { side, place })
-        {
-            if self.pet(friend).is_alive() {
+        for other in 0..self.lines[side].len() {
+            let friend = LinePosition { side, place: other };
+            if other != place && self.pet(friend).is_alive() {
                 self.fire_on(Trigger::FriendSummoned, friend, place);
             }
         }
     }
 
-    fn copy_health(&mut self, Spot { side, place }: Spot, level: u8) {
+    fn copy_health(&mut self, LinePosition { side, place }: LinePosition, level: u8) {
         let line = &mut self.lines[side];
         let others = line
             .iter()
@@ -141,7 +156,7 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         };
         let stats = &mut line[place].pet.stats;
         let share = most * level / 2;
-        match self.reading {
+        match self.variant {
             BattleVariant::Page => *stats = stats.plus(Stats::new(0, share)),
             BattleVariant::Original => stats.health = share.min(MAX_STAT),
         }
@@ -153,7 +168,7 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
             .min_by_key(|listed| Reverse(listed.pet.stats.health))
         {
             let health = &mut healthiest.pet.stats.health;
-            *health -= (u32::from(*health) * 33 * u32::from(level) / 100) as u8;
+            *health -= (u32::from(*health) * WITHER_PERCENT * u32::from(level) / 100) as u8;
         }
     }
 }

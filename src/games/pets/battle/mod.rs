@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ability::{Dice, MAX_LISTED, Stats, SubLevel, Trigger};
 use super::catalogue::{Food, Perk, Species};
-use super::few::Few;
+use super::stack_vec::StackVec;
 
 /// The slots of a team, and the most living pets in a line.
 pub const TEAM_SIZE: usize = 5;
@@ -21,7 +21,7 @@ pub const TEAM_SIZE: usize = 5;
 /// A battle that needs more attacks and waves than this is a draw.
 const MAX_STEPS: u32 = 1000;
 
-/// Which reading to follow where the competition's rules page and its engine differ.
+/// Which source to follow where the competition's rules page and its engine differ.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BattleVariant {
@@ -63,32 +63,35 @@ impl Fighter {
     }
 }
 
-/// As it is typed on the command line: `Fish 4/5 L2 Honey`.
+/// Formats the pet as it is typed on the command line: `Fish 4/5 L2 Honey`.
 impl fmt::Display for Fighter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.species, self.stats)?;
         if self.sub_level.level() > 1 {
             write!(f, " L{}", self.sub_level.level())?;
         }
-        self.food.map_or(Ok(()), |food| write!(f, " {food}"))
+        if let Some(food) = self.food {
+            write!(f, " {food}")?;
+        }
+        Ok(())
     }
 }
 
 /// A team without its gaps, front first.
-pub type Lineup = Few<Fighter, TEAM_SIZE>;
+pub type Lineup = StackVec<Fighter, TEAM_SIZE>;
 
 /// A pet in a battle line.
 #[derive(Debug, Clone, Copy, Default)]
-#[repr(align(8))] // A pet then moves in one instruction.
-pub struct Listed {
+#[repr(align(8))] // The alignment lets one instruction copy a pet.
+pub struct LinePet {
     /// Unique within the battle.
     pub id: u16,
     pub pet: Fighter,
-    /// Its faint waits for the next wave, so no sweep takes it yet.
+    /// Its faint is handled in the next wave, so it must not be swept away yet.
     fainting: bool,
 }
 
-impl Listed {
+impl LinePet {
     fn new(id: u16, pet: Fighter) -> Self {
         Self {
             id,
@@ -96,9 +99,17 @@ impl Listed {
             fainting: false,
         }
     }
+
+    /// The same pet, once its faint is no longer pending.
+    fn settled(self) -> Self {
+        Self {
+            fainting: false,
+            ..self
+        }
+    }
 }
 
-pub type Line = Few<Listed, MAX_LISTED>;
+pub type FightLine = StackVec<LinePet, MAX_LISTED>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -117,9 +128,9 @@ pub struct FightEnding {
     pub survivors: Lineup,
 }
 
-/// Something that has just happened. The number is a [`Listed::id`].
+/// Something that has just happened. The number is a [`LinePet::id`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum FightStep {
     Lineup,
     Attack,
     Ability(u16),
@@ -128,42 +139,37 @@ pub enum Step {
 }
 
 /// Fights the defender `teams[0]` against the challenger `teams[1]`.
-pub fn fight(teams: &[Lineup; 2], reading: BattleVariant, dice: &mut impl Dice) -> FightEnding {
-    watch(teams, reading, dice, |_, _| {})
+pub fn fight(teams: &[Lineup; 2], variant: BattleVariant, dice: &mut impl Dice) -> FightEnding {
+    watch(teams, variant, dice, |_, _| {})
 }
 
 /// Like [`fight`], and shows `watcher` both lines after each step.
 fn watch(
     teams: &[Lineup; 2],
-    reading: BattleVariant,
+    variant: BattleVariant,
     dice: &mut impl Dice,
-    watcher: impl FnMut(Step, &[Line; 2]),
+    watcher: impl FnMut(FightStep, &[FightLine; 2]),
 ) -> FightEnding {
-    let lines = Default::default();
-    let queue = Vec::new();
     let last_id = (teams[0].len() + teams[1].len()) as u16;
-    let mut battle = Battle {
-        lines,
-        queue,
+    let mut battle = Fight {
+        lines: Default::default(),
+        queue: Vec::new(),
         last_id,
         steps: 0,
-        reading,
+        variant,
         dice,
         watcher,
     };
     for (side, first_id) in [(0, 1), (1, 1 + teams[0].len() as u16)] {
-        battle.lines[side].refill(
-            teams[side]
-                .iter()
-                .zip(first_id..)
-                .map(|(&pet, id)| Listed::new(id, pet)),
-        );
+        let numbered = teams[side].iter().zip(first_id..);
+        battle.lines[side].refill(numbered.map(|(&pet, id)| LinePet::new(id, pet)));
     }
-    battle.show(Step::Lineup);
-    if battle.goes_on() {
+
+    battle.show(FightStep::Lineup);
+    if battle.continues() {
         battle.start();
     }
-    while battle.goes_on() {
+    while battle.continues() {
         battle.attack();
     }
     battle.ending()
@@ -171,40 +177,40 @@ fn watch(
 
 /// Where a pet stands: its side, and its place from the front.
 #[derive(Debug, Clone, Copy)]
-struct Spot {
+struct LinePosition {
     side: usize,
     place: usize,
 }
 
-/// In the order in which a wave takes them.
+/// Why a pet is queued. A wave handles the causes in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Cause {
+enum ReactionCause {
     BattleStart,
     Hurt,
     Faint,
 }
 
-/// A pet that waits to react. Summons shift places, so it goes by its id.
+/// A pet that is waiting to react. It is identified by its id, because summons shift positions.
 #[derive(Debug, Clone, Copy)]
-struct Queued {
-    cause: Cause,
+struct QueuedReaction {
+    cause: ReactionCause,
     side: usize,
     id: u16,
 }
 
-struct Battle<'a, D, W> {
-    lines: [Line; 2],
+struct Fight<'a, D, W> {
+    lines: [FightLine; 2],
     /// Only pets that have a reaction are queued.
-    queue: Vec<Queued>,
+    queue: Vec<QueuedReaction>,
     last_id: u16,
     steps: u32,
-    reading: BattleVariant,
+    variant: BattleVariant,
     dice: &'a mut D,
     watcher: W,
 }
 
-impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
-    fn goes_on(&self) -> bool {
+impl<D: Dice, W: FnMut(FightStep, &[FightLine; 2])> Fight<'_, D, W> {
+    fn continues(&self) -> bool {
         self.steps < MAX_STEPS && self.lines.iter().all(|line| !line.is_empty())
     }
 
@@ -213,8 +219,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
             let starters = line
                 .iter()
                 .filter(|listed| listed.pet.species.card().trigger == Trigger::BattleStart);
-            self.queue.extend(starters.map(|listed| Queued {
-                cause: Cause::BattleStart,
+            self.queue.extend(starters.map(|listed| QueuedReaction {
+                cause: ReactionCause::BattleStart,
                 side,
                 id: listed.id,
             }));
@@ -227,24 +233,23 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
 
     fn attack(&mut self) {
         self.steps += 1;
-        let fronts = [0, 1].map(|side| Spot { side, place: 0 });
+        let fronts = [0, 1].map(|side| LinePosition { side, place: 0 });
         let [from_a, from_b] = fronts.map(|front| match self.pet(front).perk() {
             Some(Perk::Strikes(extra)) => self.pet(front).stats.attack + extra,
             _ => self.pet(front).stats.attack,
         });
         self.hit(fronts[1], from_a);
         self.hit(fronts[0], from_b);
-        self.show(Step::Attack);
+        self.show(FightStep::Attack);
+
         let alive = fronts.map(|front| self.pet(front).is_alive());
         for (trigger, place) in [(Trigger::AfterAttack, 0), (Trigger::FriendAheadAttacks, 1)] {
-            self.fire_on(trigger, Spot { side: 0, place }, place);
-            self.fire_on(trigger, Spot { side: 1, place }, place);
+            self.fire_on(trigger, LinePosition { side: 0, place }, place);
+            self.fire_on(trigger, LinePosition { side: 1, place }, place);
         }
         for front in fronts {
-            if self.pet(front).species.card().trigger == Trigger::KnockOut
-                && alive[front.side]
-                && !alive[1 - front.side]
-            {
+            let has_trigger = self.pet(front).species.card().trigger == Trigger::KnockOut;
+            if has_trigger && alive[front.side] && !alive[1 - front.side] {
                 self.fire(front, 0);
             }
         }
@@ -255,47 +260,33 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     fn settle(&mut self) {
         while !self.queue.is_empty() && self.steps < MAX_STEPS {
             self.steps += 1;
-            self.lines.iter_mut().for_each(|line| {
-                line.sift(|listed| {
-                    (
-                        true,
-                        Listed {
-                            fainting: false,
-                            ..listed
-                        },
-                    )
-                })
-            });
+            for line in &mut self.lines {
+                line.sift(|listed| (true, listed.settled()));
+            }
             self.react();
-            // With nothing queued, the last sweep takes them all.
+            // If nothing is queued, the final sweep below removes all fainted pets.
             if !self.queue.is_empty() {
                 self.sweep(|listed| (listed.pet.is_alive() | listed.fainting, listed));
             }
         }
-        self.sweep(|listed| {
-            (
-                listed.pet.is_alive(),
-                Listed {
-                    fainting: false,
-                    ..listed
-                },
-            )
-        });
+        self.sweep(|listed| (listed.pet.is_alive(), listed.settled()));
     }
 
-    fn sweep(&mut self, sift: impl Fn(Listed) -> (bool, Listed) + Copy) {
-        self.lines.iter_mut().for_each(|line| line.sift(sift));
-        self.show(Step::Sweep);
+    fn sweep(&mut self, sift: impl Fn(LinePet) -> (bool, LinePet) + Copy) {
+        for line in &mut self.lines {
+            line.sift(sift);
+        }
+        self.show(FightStep::Sweep);
     }
 
-    /// Fires what is queued, by priority. What that queues in turn is left for the next wave.
+    /// Fires the queued reactions in order of priority. Reactions that they cause wait for the next
+    /// wave.
     fn react(&mut self) {
         let lines = &self.lines;
         self.queue.sort_by_key(|queued| {
-            (
-                queued.cause,
-                find(lines, *queued).map(|spot| lines[spot.side][spot.place].pet.priority()),
-            )
+            let spot = find(lines, *queued);
+            let priority = spot.map(|spot| lines[spot.side][spot.place].pet.priority());
+            (queued.cause, priority)
         });
         let wave = self.queue.len();
         for next in 0..wave {
@@ -304,8 +295,8 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
                 continue;
             };
             match queued.cause {
-                Cause::BattleStart | Cause::Hurt => self.fire(spot, spot.place),
-                Cause::Faint => {
+                ReactionCause::BattleStart | ReactionCause::Hurt => self.fire(spot, spot.place),
+                ReactionCause::Faint => {
                     self.fire_on(Trigger::Faint, spot, spot.place);
                     self.release_food(queued);
                 }
@@ -314,7 +305,7 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         self.queue.drain(..wave);
     }
 
-    fn release_food(&mut self, fainted: Queued) {
+    fn release_food(&mut self, fainted: QueuedReaction) {
         let Some(spot) = find(&self.lines, fainted) else {
             return;
         };
@@ -322,13 +313,13 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
             self.summon(
                 spot,
                 Fighter::new(token, token.card().stats),
-                Step::HeldFood(fainted.id),
+                FightStep::HeldFood(fainted.id),
             );
         }
     }
 
     #[inline(always)]
-    fn hit(&mut self, Spot { side, place }: Spot, damage: u8) {
+    fn hit(&mut self, LinePosition { side, place }: LinePosition, damage: u8) {
         let Some(listed) = self.lines[side]
             .get_mut(place)
             .filter(|listed| listed.pet.is_alive())
@@ -345,18 +336,22 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         };
         listed.pet.stats.health = listed.pet.stats.health.saturating_sub(damage);
         if trigger == Trigger::Hurt {
-            self.queue.push(Queued {
-                cause: Cause::Hurt,
+            self.queue.push(QueuedReaction {
+                cause: ReactionCause::Hurt,
                 side,
                 id,
             });
         }
-        // `&` and `|` leave the processor one branch to guess here, in place of four.
-        let faints = !listed.pet.is_alive() & !listed.fainting;
+        // Using `&=` and `|=` leaves the processor one branch to predict here instead of four.
+        let mut faints = !listed.pet.is_alive();
+        faints &= !listed.fainting;
         listed.fainting |= faints;
-        if faints & ((trigger == Trigger::Faint) | matches!(perk, Some(Perk::SummonsOnFaint(_)))) {
-            self.queue.push(Queued {
-                cause: Cause::Faint,
+        let mut reacts = trigger == Trigger::Faint;
+        reacts |= matches!(perk, Some(Perk::SummonsOnFaint(_)));
+        reacts &= faints;
+        if reacts {
+            self.queue.push(QueuedReaction {
+                cause: ReactionCause::Faint,
                 side,
                 id,
             });
@@ -364,7 +359,7 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
     }
 
     fn ending(&self) -> FightEnding {
-        let (winner, line): (_, &[Listed]) = match [&self.lines[0][..], &self.lines[1][..]] {
+        let (winner, line): (_, &[LinePet]) = match [&self.lines[0][..], &self.lines[1][..]] {
             _ if self.steps >= MAX_STEPS => (Winner::Draw, &[]),
             [line @ [_, ..], []] => (Winner::A, line),
             [[], line @ [_, ..]] => (Winner::B, line),
@@ -376,18 +371,21 @@ impl<D: Dice, W: FnMut(Step, &[Line; 2])> Battle<'_, D, W> {
         }
     }
 
-    fn pet(&self, spot: Spot) -> &Fighter {
+    fn pet(&self, spot: LinePosition) -> &Fighter {
         &self.lines[spot.side][spot.place].pet
     }
 
-    fn show(&mut self, step: Step) {
+    fn show(&mut self, step: FightStep) {
         (self.watcher)(step, &self.lines);
     }
 }
 
-fn find(lines: &[Line; 2], Queued { side, id, .. }: Queued) -> Option<Spot> {
+fn find(
+    lines: &[FightLine; 2],
+    QueuedReaction { side, id, .. }: QueuedReaction,
+) -> Option<LinePosition> {
     lines[side]
         .iter()
         .position(|listed| listed.id == id)
-        .map(|place| Spot { side, place })
+        .map(|place| LinePosition { side, place })
 }

@@ -1,4 +1,5 @@
-//! The chances of each result of a battle: exact, by fighting it once for each way that the dice can fall.
+//! The probability of each result of a battle. It is computed exactly, by fighting the battle once
+//! for every possible sequence of rolls.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use super::{BattleVariant, Lineup, fight};
 use crate::chance::Rng;
 use crate::games::pets::ability::Dice;
 
-/// How many battles stand in for a tree that is too large to walk.
+/// How many random battles are sampled when there are too many branches to enumerate.
 pub const SAMPLES: u64 = 200_000;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -22,49 +23,44 @@ pub struct BattleOdds {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OddsBasis {
-    /// Exact, from all of so many branches.
+    /// Exact, from enumerating this many branches.
     Branches(u64),
-    /// Estimated from so many random battles.
+    /// Estimated from this many random battles.
     Samples(u64),
 }
 
-/// Walks up to `most_branches`, and samples with `rng` if there are more.
+/// Enumerates up to `most_branches` branches, and samples with `rng` if there are more.
 pub fn odds(
     teams: &[Lineup; 2],
-    reading: BattleVariant,
-    most_branches: u64,
+    variant: BattleVariant,
+    max_branches: u64,
     rng: &mut Rng,
 ) -> BattleOdds {
-    walk(teams, reading, most_branches).unwrap_or_else(|| {
-        let mut counts = [0_u64; 3];
-        (0..SAMPLES).for_each(|_| counts[fight(teams, reading, rng).winner as usize] += 1);
-        let chances = counts.map(|count| BigRational::new(count.into(), SAMPLES.into()));
-        BattleOdds {
-            chances,
-            basis: OddsBasis::Samples(SAMPLES),
-        }
-    })
+    walk(teams, variant, max_branches).unwrap_or_else(|| sample(teams, variant, rng))
 }
 
-fn walk(teams: &[Lineup; 2], reading: BattleVariant, most_branches: u64) -> Option<BattleOdds> {
-    let mut path = Path::default();
-    // Few different probabilities occur, so counting by them saves a sum of fractions for each branch.
+fn sample(teams: &[Lineup; 2], variant: BattleVariant, rng: &mut Rng) -> BattleOdds {
+    let mut counts = [0_u64; 3];
+    for _ in 0..SAMPLES {
+        counts[fight(teams, variant, rng).winner as usize] += 1;
+    }
+    BattleOdds {
+        chances: counts.map(|count| BigRational::new(count.into(), SAMPLES.into())),
+        basis: OddsBasis::Samples(SAMPLES),
+    }
+}
+
+fn walk(teams: &[Lineup; 2], variant: BattleVariant, max_branches: u64) -> Option<BattleOdds> {
+    let mut path = RollPath::default();
+    // Branches have only a few distinct probabilities. Counting the branches of each avoids adding
+    // fractions for every branch.
     let mut by_rarity = BTreeMap::<BigUint, [u64; 3]>::new();
-    for branches in 1..=most_branches {
-        let winner = fight(teams, reading, &mut path).winner;
+    for branches in 1..=max_branches {
+        let winner = fight(teams, variant, &mut path).winner;
         by_rarity.entry(path.one_in()).or_default()[winner as usize] += 1;
         if !path.advance() {
-            let mut chances = [(); 3].map(|()| BigRational::zero());
-            for (one_in, counts) in by_rarity {
-                let shares =
-                    counts.map(|count| BigRational::new(count.into(), one_in.clone().into()));
-                chances
-                    .iter_mut()
-                    .zip(shares)
-                    .for_each(|(chance, share)| *chance += share);
-            }
             return Some(BattleOdds {
-                chances,
+                chances: add_up(&by_rarity),
                 basis: OddsBasis::Branches(branches),
             });
         }
@@ -72,9 +68,20 @@ fn walk(teams: &[Lineup; 2], reading: BattleVariant, most_branches: u64) -> Opti
     None
 }
 
+/// The probability of each result, from its number of branches with each probability of 1 in n.
+fn add_up(by_rarity: &BTreeMap<BigUint, [u64; 3]>) -> [BigRational; 3] {
+    let mut totals = [(); 3].map(|()| BigRational::zero());
+    for (one_in, counts) in by_rarity {
+        for (total, &count) in totals.iter_mut().zip(counts) {
+            *total += BigRational::new(count.into(), one_in.clone().into());
+        }
+    }
+    totals
+}
+
 /// Dice that repeat a list of rolls, and roll 0 past its end.
 #[derive(Default)]
-struct Path {
+struct RollPath {
     rolls: Vec<Roll>,
     used: usize,
 }
@@ -84,12 +91,12 @@ struct Roll {
     sides: usize,
 }
 
-impl Path {
+impl RollPath {
     fn one_in(&self) -> BigUint {
         self.rolls.iter().map(|roll| roll.sides).product()
     }
 
-    /// Turns to the next branch like an odometer; false after the last.
+    /// Advances to the next branch, like an odometer. Returns false after the last one.
     fn advance(&mut self) -> bool {
         self.used = 0;
         while let Some(last) = self.rolls.pop() {
@@ -105,7 +112,7 @@ impl Path {
     }
 }
 
-impl Dice for Path {
+impl Dice for RollPath {
     fn roll(&mut self, sides: usize) -> usize {
         if self.used == self.rolls.len() {
             self.rolls.push(Roll { shows: 0, sides });

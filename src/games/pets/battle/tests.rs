@@ -14,8 +14,8 @@ fn dice() -> Rng {
     Seed::from_text("battle").rng()
 }
 
-fn told(a: &str, b: &str, reading: BattleVariant) -> Vec<String> {
-    let story = tell(&teams(a, b), reading, &dice(), ["A", "B"]);
+fn told(a: &str, b: &str, variant: BattleVariant) -> Vec<String> {
+    let story = tell(&teams(a, b), variant, &dice(), ["A", "B"]);
     story
         .blows
         .into_iter()
@@ -24,7 +24,7 @@ fn told(a: &str, b: &str, reading: BattleVariant) -> Vec<String> {
         .collect()
 }
 
-/// Asserts that these blows are struck one after the other.
+/// Asserts that these captions appear consecutively in the battle's story.
 #[track_caller]
 fn assert_blows(a: &str, b: &str, wanted: &[&str]) {
     let blows = told(a, b, BattleVariant::Page);
@@ -150,10 +150,10 @@ fn a_peacock_gains_attack_for_each_hit_up_to_the_cap() {
 
 #[test]
 fn a_spider_summons_from_tier_3_but_under_the_original_rules_from_tier_4() {
-    for (reading, tier) in [(BattleVariant::Page, 3), (BattleVariant::Original, 4)] {
+    for (variant, tier) in [(BattleVariant::Page, 3), (BattleVariant::Original, 4)] {
         let mut dice = dice();
         for _ in 0..20 {
-            let summoned = fight(&teams("spider L2", "pig"), reading, &mut dice).survivors[0];
+            let summoned = fight(&teams("spider L2", "pig"), variant, &mut dice).survivors[0];
             assert_eq!(
                 (summoned.species.tier(), summoned.stats),
                 (tier, Stats::new(4, 4))
@@ -291,7 +291,7 @@ fn hurts_come_before_faints_whatever_their_priority() {
 }
 
 #[test]
-fn a_fainted_pet_still_opens_and_can_be_brought_back() {
+fn a_fainted_pet_still_fires_at_battle_start_and_can_be_revived() {
     assert_eq!(result("mosquito 2/1", "mosquito 2/1").0, Winner::Draw);
     assert_blows("ant, pig", "dolphin L2", &["A's Ant faints: Pig 4/0 → 5/1"]);
 }

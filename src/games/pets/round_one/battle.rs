@@ -1,50 +1,54 @@
-//! The paper's battle, walked through every branch. Its rules are not those of the game `pets`.
+//! The paper's battle, evaluated over every random branch. Its rules differ from those of the game
+//! `pets`.
 
-use super::pool::{Ability, Body};
-use crate::games::pets::few::Few;
+use super::pool::{PoolAbility, UnitStats};
+use crate::games::pets::stack_vec::StackVec;
 
-/// A sure win. Every score is a whole number of these parts: a half for a draw, a third for each of six stings, and
-/// on each side a half for one gift on buying and a half for one on fainting.
+/// The score of a certain win, chosen so that every score is an integer.
+///
+/// A draw divides a score by 2, and each of up to six stings by 3. On each side, one gift on buying
+/// and one gift on fainting each divide it by 2.
 pub const WIN: u16 = 2 * 729 * 4 * 4;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(align(8))] // A unit then moves in one instruction.
-pub struct Unit {
-    pub body: Body,
-    pub ability: Ability,
+#[repr(align(8))] // The alignment lets one instruction copy a unit.
+pub struct PoolUnit {
+    pub body: UnitStats,
+    pub ability: PoolAbility,
     /// An index into the pool; `None` for a zombie.
     pub kind: Option<u8>,
 }
 
-/// Front first.
-pub type Line = Few<Unit, 3>;
+/// One side's units, front first.
+pub type UnitLine = StackVec<PoolUnit, 3>;
 
-impl Unit {
+impl PoolUnit {
     fn is_alive(&self) -> bool {
         self.body.health > 0
     }
 
-    pub fn gain(&mut self, gift: Body) {
-        self.body = Body {
+    pub fn gain(&mut self, gift: UnitStats) {
+        self.body = UnitStats {
             attack: self.body.attack + gift.attack,
             health: self.body.health + gift.health,
         };
     }
 
-    /// With the attack that it gets for joining `friends`.
+    /// This unit, with the attack bonus that it gets for joining `friends`.
     pub fn joining(mut self, friends: &[Self]) -> Self {
         for friend in friends.iter().filter(|friend| friend.is_alive()) {
-            if let Ability::BoostNewcomers(attack) = friend.ability {
+            if let PoolAbility::BoostNewcomers(attack) = friend.ability {
                 self.body.attack += attack;
             }
         }
         self
     }
 
-    /// Without all that makes no difference in a battle, so that units that fight alike are equal.
+    /// This unit without the details that do not affect a battle, so that units that fight the same
+    /// way compare equal.
     pub fn in_battle(self) -> Self {
-        let ability = if let Ability::GiveOnBuy(_) = self.ability {
-            Ability::None
+        let ability = if let PoolAbility::GiveOnBuy(_) = self.ability {
+            PoolAbility::None
         } else {
             self.ability
         };
@@ -57,7 +61,7 @@ impl Unit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Event {
+pub enum UnitEvent {
     Start,
     Sting,
     Attack,
@@ -65,40 +69,42 @@ pub enum Event {
     Summon,
 }
 
-/// What a walk makes of a battle: just its score, or the whole tree.
-pub trait Fold: Sized {
+/// The result of evaluating a battle: either just its score, or the whole game tree.
+pub trait BattleFold: Sized {
     fn end(score: u16) -> Self;
 
-    /// The same, preceded by `event`, which left `lines`.
-    fn after(self, event: Event, lines: &[Line; 2]) -> Self;
+    /// This result, preceded by `event`. `lines` is the position just after that event.
+    fn after(self, event: UnitEvent, lines: &[UnitLine; 2]) -> Self;
 
     /// A choice between `count` equally likely branches.
     fn fork(count: usize, branch: impl Fn(usize) -> Self) -> Self;
 }
 
 /// The first side's score, in parts of [`WIN`].
-impl Fold for u16 {
+impl BattleFold for u16 {
     fn end(score: u16) -> Self {
         score
     }
 
-    fn after(self, _: Event, _: &[Line; 2]) -> Self {
+    fn after(self, _: UnitEvent, _: &[UnitLine; 2]) -> Self {
         self
     }
 
     fn fork(count: usize, branch: impl Fn(usize) -> Self) -> Self {
-        ((0..count).map(|nth| u32::from(branch(nth))).sum::<u32>() / count as u32) as u16
+        let total: u32 = (0..count).map(|nth| u32::from(branch(nth))).sum();
+        (total / count as u32) as u16
     }
 }
 
-pub fn walk<F: Fold>(lines: [Line; 2]) -> F {
-    sting::<F>(lines, 0).after(Event::Start, &lines)
+pub fn walk<F: BattleFold>(lines: [UnitLine; 2]) -> F {
+    sting::<F>(lines, 0).after(UnitEvent::Start, &lines)
 }
 
-/// The stings of the six units from number `first` on. Nobody faints before the last, and the fallen can be hit again.
-fn sting<F: Fold>(mut lines: [Line; 2], first: usize) -> F {
+/// Plays the stings of the six units, starting with number `first`. No unit faints until all stings
+/// are done, so a unit with no health left can be hit again.
+fn sting<F: BattleFold>(mut lines: [UnitLine; 2], first: usize) -> F {
     let stinger = (first..6).find_map(|nth| match lines[nth / 3][nth % 3].ability {
-        Ability::Sting(damage) => Some((nth, damage)),
+        PoolAbility::Sting(damage) => Some((nth, damage)),
         _ => None,
     });
     let Some((nth, damage)) = stinger else {
@@ -107,12 +113,12 @@ fn sting<F: Fold>(mut lines: [Line; 2], first: usize) -> F {
     F::fork(3, |target| {
         let mut lines = lines;
         lines[1 - nth / 3][target].body.health -= damage;
-        sting::<F>(lines, nth + 1).after(Event::Sting, &lines)
+        sting::<F>(lines, nth + 1).after(UnitEvent::Sting, &lines)
     })
 }
 
 /// Handles each side's faints from the back to the front, and then fights on.
-fn settle<F: Fold>(lines: &mut [Line; 2]) -> F {
+fn settle<F: BattleFold>(lines: &mut [UnitLine; 2]) -> F {
     for side in 0..2 {
         if let Some(place) = lines[side].iter().rposition(|unit| !unit.is_alive()) {
             return faint(lines, side, place);
@@ -123,7 +129,7 @@ fn settle<F: Fold>(lines: &mut [Line; 2]) -> F {
         (Some(ours), Some(theirs)) => {
             ours.body.health -= theirs.body.attack;
             theirs.body.health -= ours.body.attack;
-            go_on(Event::Attack, lines)
+            continue_after(UnitEvent::Attack, lines)
         }
         (Some(_), None) => F::end(WIN),
         (None, None) => F::end(WIN / 2),
@@ -132,30 +138,25 @@ fn settle<F: Fold>(lines: &mut [Line; 2]) -> F {
 }
 
 #[inline(always)]
-fn faint<F: Fold>(lines: &mut [Line; 2], side: usize, place: usize) -> F {
+fn faint<F: BattleFold>(lines: &mut [UnitLine; 2], side: usize, place: usize) -> F {
     let line = &mut lines[side];
     match line.remove(place).ability {
-        Ability::SummonOnFaint(body) => {
-            line.insert(
-                0,
-                Unit {
-                    body,
-                    ..Unit::default()
-                }
-                .joining(line),
-            );
-            go_on(Event::Summon, lines)
+        PoolAbility::SummonOnFaint(body) => {
+            let zombie = PoolUnit {
+                body,
+                ..PoolUnit::default()
+            };
+            line.insert(0, zombie.joining(line));
+            continue_after(UnitEvent::Summon, lines)
         }
-        Ability::GiveOnFaint(gift) if line.iter().any(Unit::is_alive) => {
+        PoolAbility::GiveOnFaint(gift) if line.iter().any(PoolUnit::is_alive) => {
             F::fork(line.iter().filter(|unit| unit.is_alive()).count(), |nth| {
                 let mut lines = *lines;
-                lines[side]
-                    .iter_mut()
-                    .filter(|unit| unit.is_alive())
-                    .nth(nth)
-                    .into_iter()
-                    .for_each(|it| it.gain(gift));
-                go_on(Event::Gift, &mut lines)
+                let mut living = lines[side].iter_mut().filter(|unit| unit.is_alive());
+                if let Some(recipient) = living.nth(nth) {
+                    recipient.gain(gift);
+                }
+                continue_after(UnitEvent::Gift, &mut lines)
             })
         }
         _ => settle(lines),
@@ -163,7 +164,7 @@ fn faint<F: Fold>(lines: &mut [Line; 2], side: usize, place: usize) -> F {
 }
 
 #[inline(always)]
-fn go_on<F: Fold>(event: Event, lines: &mut [Line; 2]) -> F {
+fn continue_after<F: BattleFold>(event: UnitEvent, lines: &mut [UnitLine; 2]) -> F {
     let now = *lines;
     settle::<F>(lines).after(event, &now)
 }

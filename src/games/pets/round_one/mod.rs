@@ -1,4 +1,5 @@
-//! The one-round game of Rohan Rao's "Super Auto Pets First Round Teams and Equilibria" (2023), solved exactly.
+//! The one-round game of Rohan Rao's "Super Auto Pets First Round Teams and Equilibria" (2023),
+//! solved exactly.
 
 mod battle;
 mod pool;
@@ -18,11 +19,12 @@ use crate::error::Result;
 use crate::stats::equilibrium::{Mixture, descending};
 use battle::WIN;
 pub use pool::PetPool;
-use table::Table;
-pub use team::Team;
+use table::PayoffTable;
+pub use team::TeamIndex;
 pub use tree::BattleTree;
 
-/// An exact score from 0 to 1, where a draw counts a half. JSON has it as text, such as `"7/12"`.
+/// An exact score from 0 to 1, where a draw counts as a half. In JSON it is a string such as
+/// `"7/12"`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fraction(Ratio<u64>);
 
@@ -49,7 +51,7 @@ impl Serialize for Fraction {
     }
 }
 
-/// A team with a score. Of teams that score alike, it is the first.
+/// A team with its score. If several teams have that score, this is the first of them.
 #[derive(Debug, Clone, Serialize)]
 pub struct ScoredTeam {
     pub team: String,
@@ -70,13 +72,13 @@ pub struct Extremes {
 #[derive(Debug, Serialize)]
 pub struct Solution {
     pub teams: usize,
-    /// Teams that differ in their payoff against some team.
+    /// The number of teams that differ in their payoff against some team.
     pub distinct: usize,
     pub among_all: Extremes,
     pub among_undominated: Extremes,
     /// The team whose best reply scores least, with that reply's score.
     pub hardest_to_beat: ScoredTeam,
-    /// Teams that no team beats, without those that play the same as an earlier one.
+    /// The teams that no team beats. Of several with the same payoffs, only the first is listed.
     pub pure_equilibria: Vec<String>,
     pub equilibrium: BTreeMap<String, f64>,
     /// The same weights as fractions, if exact arithmetic has proved them.
@@ -86,26 +88,23 @@ pub struct Solution {
     pub against_uniform: BTreeMap<String, f64>,
 }
 
-/// A pool with its payoffs worked out.
+/// A pool with its payoff table computed.
 pub struct RoundOne<'a> {
     pool: &'a PetPool,
-    table: Table,
+    table: PayoffTable,
     /// The first class of each group with the same payoffs.
     distinct: Vec<usize>,
 }
 
 impl<'a> RoundOne<'a> {
     pub fn new(pool: &'a PetPool) -> Result<Self> {
-        let table = Table::new(pool)?;
+        let table = PayoffTable::new(pool)?;
+        let groups = table.payoffs.copies();
+        let distinct = groups.iter().map(|group| group[0]).collect();
         Ok(Self {
             pool,
-            distinct: table
-                .payoffs
-                .copies()
-                .iter()
-                .map(|group| group[0])
-                .collect(),
             table,
+            distinct,
         })
     }
 
@@ -142,12 +141,11 @@ impl<'a> RoundOne<'a> {
             .distinct
             .iter()
             .filter(|&&class| conceded(class) <= WIN / 2);
-        let uniform = |team: Team| {
-            (
-                self.pool.name(team),
-                against_all[self.table.class(team)].value(),
-            )
+        let uniform = |team: TeamIndex| {
+            let score = against_all[self.table.class(team)];
+            (self.pool.name(team), score.value())
         };
+
         Ok(Solution {
             teams,
             distinct: self.distinct.len(),
@@ -165,12 +163,13 @@ impl<'a> RoundOne<'a> {
             }),
             exploitability: payoffs.exploitability(&mixture),
             undominated: undominated.iter().map(|&class| self.name(class)).collect(),
-            against_uniform: (0..teams).map(Team).map(uniform).collect(),
+            against_uniform: (0..teams).map(TeamIndex).map(uniform).collect(),
         })
     }
 
-    /// The `most` best replies to `mixture`, best first. Of teams that play alike, only the first is listed.
-    pub fn replies(&self, mixture: &[(Team, f64)], most: usize) -> Vec<ScoredTeam> {
+    /// The `most` best replies to `mixture`, best first. Of teams that play alike, only the first
+    /// is listed.
+    pub fn replies(&self, mixture: &[(TeamIndex, f64)], most: usize) -> Vec<ScoredTeam> {
         let mixture: Mixture = mixture
             .iter()
             .map(|&(team, weight)| (self.table.class(team), weight))
@@ -199,9 +198,11 @@ impl<'a> RoundOne<'a> {
         equilibrium: &Mixture,
         score: impl Fn(usize) -> Fraction,
     ) -> Extremes {
-        let scored = |class: Option<&usize>| class.map_or(0, |&class| class);
-        let best = scored(classes.iter().rev().max_by_key(|&&class| score(class)));
-        let worst = scored(classes.iter().min_by_key(|&&class| score(class)));
+        // `max_by_key` returns the last of several maxima, so the order is reversed to get the first.
+        let best = classes.iter().rev().max_by_key(|&&class| score(class));
+        let worst = classes.iter().min_by_key(|&&class| score(class));
+        let best = best.copied().unwrap_or(0);
+        let worst = worst.copied().unwrap_or(0);
         Extremes {
             best: self.scored(best, score(best)),
             worst: self.scored(worst, score(worst)),

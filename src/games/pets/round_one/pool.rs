@@ -19,51 +19,51 @@ const PAPER: &str = include_str!(concat!(
 const FILE_LIMIT: Size = Size::kib(64);
 /// The payoff table grows with the sixth power of this.
 pub const MAX_PETS: usize = 12;
-// With these limits no attack or health leaves an `i8`.
+// These limits keep every attack and health within the range of an `i8`.
 const STAT: RangeInclusive<i64> = 1..=50;
 const BONUS: RangeInclusive<i64> = 0..=20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Body {
+pub struct UnitStats {
     pub attack: i8,
     pub health: i8,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ability {
+pub enum PoolAbility {
     #[default]
     None,
-    GiveOnBuy(Body),
+    GiveOnBuy(UnitStats),
     BoostNewcomers(i8),
     Sting(i8),
-    GiveOnFaint(Body),
-    SummonOnFaint(Body),
+    GiveOnFaint(UnitStats),
+    SummonOnFaint(UnitStats),
 }
 
 #[derive(Debug, Clone)]
-pub struct Kind {
+pub struct PoolPet {
     pub name: String,
-    pub body: Body,
-    pub ability: Ability,
+    pub body: UnitStats,
+    pub ability: PoolAbility,
 }
 
 /// From 1 to [`MAX_PETS`] kinds of pet, in alphabetical order.
 #[derive(Debug, Clone)]
-pub struct PetPool(pub(super) Vec<Kind>);
+pub struct PetPool(pub(super) Vec<PoolPet>);
 
 #[derive(Deserialize)]
 #[serde(
     deny_unknown_fields,
     expecting = "a pet: a table such as [ant], with attack and health"
 )]
-struct Entry {
+struct PetEntry {
     attack: Spanned<i64>,
     health: Spanned<i64>,
-    give_on_buy: Option<Pair>,
+    give_on_buy: Option<StatsEntry>,
     boost_newcomers: Option<Spanned<i64>>,
     sting: Option<Spanned<i64>>,
-    give_on_faint: Option<Pair>,
-    summon_on_faint: Option<Pair>,
+    give_on_faint: Option<StatsEntry>,
+    summon_on_faint: Option<StatsEntry>,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +71,7 @@ struct Entry {
     deny_unknown_fields,
     expecting = "a table such as { attack = 1, health = 1 }"
 )]
-struct Pair {
+struct StatsEntry {
     attack: Spanned<i64>,
     health: Spanned<i64>,
 }
@@ -80,7 +80,7 @@ struct Pair {
 type Located<T> = Result<T, (Error, Range<usize>)>;
 
 impl PetPool {
-    /// The pool in `file`, or without one the paper's.
+    /// Loads the pool in `file`, or the paper's pool if there is no file.
     pub fn load(file: Option<&Path>) -> Result<Self> {
         match file {
             Some(file) => Self::parse(file, &input::read_file(file, FILE_LIMIT)?),
@@ -101,23 +101,23 @@ impl PetPool {
     }
 }
 
-fn kinds(source: &str) -> Located<Vec<Kind>> {
-    let entries: BTreeMap<Spanned<String>, Entry> = toml::from_str(source).map_err(|error| {
+fn kinds(source: &str) -> Located<Vec<PoolPet>> {
+    let entries: BTreeMap<Spanned<String>, PetEntry> = toml::from_str(source).map_err(|error| {
         let found = Error::from_serde(&error.message().replace("i64", "a whole number"));
         let remedy = found
             .advice()
             .unwrap_or("a pet is a table such as [ant], with `attack = 2` and `health = 1`");
         (found.clone().remedy(remedy), error.span().unwrap_or(0..0))
     })?;
-    let mut kinds: Vec<Kind> = Vec::new();
+
+    let mut kinds: Vec<PoolPet> = Vec::new();
     for (key, entry) in &entries {
         let refuse =
             |cause: String, remedy: &str| Err((Error::input(cause).remedy(remedy), key.span()));
         let name = key.get_ref().to_lowercase();
-        if !(1..=20).contains(&name.chars().count())
-            || !name.chars().all(|c| c.is_alphabetic() || "_-".contains(c))
-        {
-            let remedy = "use 1 to 20 letters, `_` or `-`: in a team, a digit after a name is its purchase rank";
+        if !is_valid_name(&name) {
+            let remedy = "use 1 to 20 letters, `_` or `-`: in a team, a digit after a name is its \
+                          purchase rank";
             return refuse(
                 format!("`{}` cannot name a pet", text::clip(&name, 40)),
                 remedy,
@@ -137,7 +137,7 @@ fn kinds(source: &str) -> Located<Vec<Kind>> {
             return refuse(cause, "leave some out");
         }
         let ability = match entry.abilities()?[..] {
-            [] => Ability::None,
+            [] => PoolAbility::None,
             [ability] => ability,
             _ => {
                 return refuse(
@@ -146,7 +146,7 @@ fn kinds(source: &str) -> Located<Vec<Kind>> {
                 );
             }
         };
-        kinds.push(Kind {
+        kinds.push(PoolPet {
             name,
             body: body(&entry.attack, &entry.health, STAT)?,
             ability,
@@ -156,9 +156,14 @@ fn kinds(source: &str) -> Located<Vec<Kind>> {
     Ok(kinds)
 }
 
-impl Entry {
-    fn abilities(&self) -> Located<Vec<Ability>> {
-        let pair = |pair: &Option<Pair>, range| {
+fn is_valid_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_alphabetic() || "_-".contains(c);
+    (1..=20).contains(&name.chars().count()) && name.chars().all(is_allowed)
+}
+
+impl PetEntry {
+    fn abilities(&self) -> Located<Vec<PoolAbility>> {
+        let pair = |pair: &Option<StatsEntry>, range| {
             pair.as_ref()
                 .map(|it| body(&it.attack, &it.health, range))
                 .transpose()
@@ -167,18 +172,22 @@ impl Entry {
             amount.as_ref().map(|it| number(it, &BONUS)).transpose()
         };
         let abilities = [
-            pair(&self.give_on_buy, BONUS)?.map(Ability::GiveOnBuy),
-            amount(&self.boost_newcomers)?.map(Ability::BoostNewcomers),
-            amount(&self.sting)?.map(Ability::Sting),
-            pair(&self.give_on_faint, BONUS)?.map(Ability::GiveOnFaint),
-            pair(&self.summon_on_faint, STAT)?.map(Ability::SummonOnFaint),
+            pair(&self.give_on_buy, BONUS)?.map(PoolAbility::GiveOnBuy),
+            amount(&self.boost_newcomers)?.map(PoolAbility::BoostNewcomers),
+            amount(&self.sting)?.map(PoolAbility::Sting),
+            pair(&self.give_on_faint, BONUS)?.map(PoolAbility::GiveOnFaint),
+            pair(&self.summon_on_faint, STAT)?.map(PoolAbility::SummonOnFaint),
         ];
         Ok(abilities.into_iter().flatten().collect())
     }
 }
 
-fn body(attack: &Spanned<i64>, health: &Spanned<i64>, range: RangeInclusive<i64>) -> Located<Body> {
-    Ok(Body {
+fn body(
+    attack: &Spanned<i64>,
+    health: &Spanned<i64>,
+    range: RangeInclusive<i64>,
+) -> Located<UnitStats> {
+    Ok(UnitStats {
         attack: number(attack, &range)?,
         health: number(health, &range)?,
     })

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::Team;
-use super::battle::{Line, Unit, WIN, walk};
+use super::TeamIndex;
+use super::battle::{PoolUnit, UnitLine, WIN, walk};
 use super::pool::PetPool;
 use crate::error::{Error, Result};
 use crate::stats::equilibrium::Payoffs;
@@ -14,40 +14,59 @@ use crate::stats::equilibrium::Payoffs;
 const MAX_LINES: usize = 10_000;
 
 /// Teams that put the same lines into battle share a row of the table. Such a group is a *class*.
-pub struct Table {
+pub struct PayoffTable {
     pub payoffs: Payoffs<u16>,
-    /// For each team.
+    /// The class of each team.
     class_of: Vec<usize>,
-    /// For each class, its first team and its number of teams.
-    classes: Vec<(Team, u64)>,
+    classes: Vec<TeamClass>,
 }
 
-impl Table {
+struct TeamClass {
+    first_team: TeamIndex,
+    team_count: u64,
+    /// The indices of the two equally likely lines that its teams put into battle.
+    lines: [usize; 2],
+}
+
+/// Numbers the distinct lines. Lines that fight the same way share a number.
+#[derive(Default)]
+struct DistinctLines {
+    lines: Vec<UnitLine>,
+    numbers: BTreeMap<Vec<PoolUnit>, usize>,
+}
+
+impl DistinctLines {
+    fn number(&mut self, line: UnitLine) -> usize {
+        let key = line.iter().map(|unit| unit.in_battle()).collect();
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.lines.push(line);
+            self.lines.len() - 1
+        })
+    }
+}
+
+impl PayoffTable {
     pub fn new(pool: &PetPool) -> Result<Self> {
-        let (mut lines, mut line_numbers) =
-            (Vec::<Line>::new(), BTreeMap::<Vec<Unit>, usize>::new());
-        let mut outcomes = Vec::<[usize; 2]>::new();
+        let mut distinct = DistinctLines::default();
         let mut class_numbers = BTreeMap::new();
         let mut class_of = Vec::new();
         let mut classes = Vec::new();
-        for team in (0..pool.team_count()).map(Team) {
-            let mut outcome = pool.lines(team).map(|line| {
-                *line_numbers
-                    .entry(line.iter().map(|unit| unit.in_battle()).collect())
-                    .or_insert_with(|| {
-                        lines.push(line);
-                        lines.len() - 1
-                    })
-            });
-            outcome.sort_unstable();
-            let class = *class_numbers.entry(outcome).or_insert_with(|| {
-                outcomes.push(outcome);
-                classes.push((team, 0));
+        for team in (0..pool.team_count()).map(TeamIndex) {
+            let mut lines = pool.lines(team).map(|line| distinct.number(line));
+            lines.sort_unstable();
+            let class = *class_numbers.entry(lines).or_insert_with(|| {
+                classes.push(TeamClass {
+                    first_team: team,
+                    team_count: 0,
+                    lines,
+                });
                 classes.len() - 1
             });
-            classes[class].1 += 1;
+            classes[class].team_count += 1;
             class_of.push(class);
         }
+
+        let lines = distinct.lines;
         if lines.len() > MAX_LINES {
             let cause = format!(
                 "this pool makes {} different line-ups, and the limit is {MAX_LINES}",
@@ -56,16 +75,17 @@ impl Table {
             return Err(Error::input(cause)
                 .remedy("leave out a pet that has `give_on_buy` or `boost_newcomers`"));
         }
-        let battles = Battles::new(&lines);
-        let payoffs = Payoffs::from_fn(outcomes.len(), WIN, |own, other| {
-            let against =
-                |ours: usize| outcomes[other].map(|theirs| u32::from(battles.score(ours, theirs)));
-            (outcomes[own]
-                .map(against)
-                .as_flattened()
-                .iter()
-                .sum::<u32>()
-                / 4) as u16
+
+        let battles = BattleScores::new(&lines);
+        let payoffs = Payoffs::from_fn(classes.len(), WIN, |own, other| {
+            // The mean over the four pairings of the two classes' lines.
+            let mut total = 0;
+            for ours in classes[own].lines {
+                for theirs in classes[other].lines {
+                    total += u32::from(battles.score(ours, theirs));
+                }
+            }
+            (total / 4) as u16
         });
         Ok(Self {
             payoffs,
@@ -78,12 +98,12 @@ impl Table {
         self.classes.len()
     }
 
-    pub fn class(&self, team: Team) -> usize {
+    pub fn class(&self, team: TeamIndex) -> usize {
         self.class_of[team.0]
     }
 
-    pub fn first_team(&self, class: usize) -> Team {
-        self.classes[class].0
+    pub fn first_team(&self, class: usize) -> TeamIndex {
+        self.classes[class].first_team
     }
 
     /// What `class` scores against every team, added up.
@@ -92,17 +112,18 @@ impl Table {
             .row(class)
             .iter()
             .zip(&self.classes)
-            .map(|(&cell, (_, teams))| u64::from(cell) * teams)
+            .map(|(&cell, other)| u64::from(cell) * other.team_count)
             .sum()
     }
 }
 
-/// The score of each line against each earlier one. The sides are alike, so that is every battle.
-struct Battles(Vec<Vec<u16>>);
+/// The score of each line against itself and each earlier line. The battle is symmetric, so this
+/// covers every pairing.
+struct BattleScores(Vec<Vec<u16>>);
 
-impl Battles {
-    fn new(lines: &[Line]) -> Self {
-        let row = |(own, &ours): (usize, &Line)| {
+impl BattleScores {
+    fn new(lines: &[UnitLine]) -> Self {
+        let row = |(own, &ours): (usize, &UnitLine)| {
             lines[..=own]
                 .iter()
                 .map(|&theirs| walk([ours, theirs]))

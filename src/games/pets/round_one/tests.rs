@@ -1,4 +1,5 @@
-//! The paper's worked battles, its rules one by one, and small pools. `tests/pets_commands.rs` has the whole solve.
+//! The paper's worked battles, its rules one by one, and small pools. `tests/pets_commands.rs` has
+//! the whole solve.
 
 use std::path::Path;
 
@@ -61,13 +62,13 @@ fn a_zombie_goes_to_the_front_and_a_living_horse_strengthens_it() {
 fn every_team_reads_back_from_its_name() {
     let pool = PetPool::load(None).unwrap();
     assert_eq!(pool.team_count(), 4374);
-    (0..pool.team_count())
-        .map(Team)
-        .for_each(|team| assert_eq!(pool.team(&pool.name(team)).unwrap(), team));
+    for team in (0..pool.team_count()).map(TeamIndex) {
+        assert_eq!(pool.team(&pool.name(team)).unwrap(), team);
+    }
 }
 
 #[test]
-fn the_table_agrees_with_the_tree_of_every_pair_and_the_sides_are_alike() {
+fn the_table_agrees_with_the_tree_of_every_pair_and_the_battle_is_symmetric() {
     let pool = pool(
         "a = { attack = 50, health = 1, give_on_faint = { attack = 20, health = 20 } }
          b = { attack = 1, health = 50, give_on_buy = { attack = 20, health = 20 } }
@@ -76,8 +77,8 @@ fn the_table_agrees_with_the_tree_of_every_pair_and_the_sides_are_alike() {
          e = { attack = 9, health = 30, boost_newcomers = 20 }",
     )
     .unwrap();
-    let table = Table::new(&pool).unwrap();
-    let teams = |step| (0..pool.team_count()).step_by(step).map(Team);
+    let table = PayoffTable::new(&pool).unwrap();
+    let teams = |step| (0..pool.team_count()).step_by(step).map(TeamIndex);
     for (a, b) in teams(13).flat_map(|a| teams(17).map(move |b| (a, b))) {
         let cell = table.payoffs.row(table.class(a))[table.class(b)];
         assert_eq!(
@@ -93,7 +94,8 @@ fn the_table_agrees_with_the_tree_of_every_pair_and_the_sides_are_alike() {
 #[test]
 fn a_pet_that_is_too_strong_makes_a_pure_equilibrium() {
     let pool = pool(
-        "cat = { attack = 1, health = 1 }\nTiger = { attack = 9, health = 1 }\nwall = { attack = 1, health = 50 }",
+        "cat = { attack = 1, health = 1 }\nTiger = { attack = 9, health = 1 }\n\
+         wall = { attack = 1, health = 50 }",
     );
     let pool = pool.unwrap();
     let solution = RoundOne::new(&pool).unwrap().solve().unwrap();

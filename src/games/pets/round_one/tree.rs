@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::battle::{Event, Fold, Line, Unit, walk};
+use super::battle::{BattleFold, PoolUnit, UnitEvent, UnitLine, walk};
 use super::pool::PetPool;
-use super::{Fraction, Team};
+use super::{Fraction, TeamIndex};
 
-/// A stretch of a battle without chance, and the equally likely ways in which it goes on.
+/// A deterministic stretch of a battle, and the equally likely branches that follow it.
 #[derive(Debug, Serialize)]
 pub struct BattleTree {
-    pub steps: Vec<Step>,
+    pub steps: Vec<TreeStep>,
     /// Empty where the battle is over.
     pub branches: Vec<BattleTree>,
     /// The first team's score from here.
@@ -20,20 +20,20 @@ pub struct BattleTree {
 
 /// An event, and both lines after it. Like teams, they are written back to front.
 #[derive(Debug, Serialize)]
-pub struct Step {
+pub struct TreeStep {
     pub event: &'static str,
     pub a: Vec<String>,
     pub b: Vec<String>,
 }
 
-/// A [`BattleTree`] while it grows from its leaves.
-struct Node {
-    steps: VecDeque<(Event, [Line; 2])>,
-    branches: Vec<Node>,
+/// A [`BattleTree`] under construction. It is built from the leaves up.
+struct PartialTree {
+    steps: VecDeque<(UnitEvent, [UnitLine; 2])>,
+    branches: Vec<PartialTree>,
     score: u16,
 }
 
-impl Fold for Node {
+impl BattleFold for PartialTree {
     fn end(score: u16) -> Self {
         Self {
             steps: VecDeque::new(),
@@ -42,7 +42,7 @@ impl Fold for Node {
         }
     }
 
-    fn after(mut self, event: Event, lines: &[Line; 2]) -> Self {
+    fn after(mut self, event: UnitEvent, lines: &[UnitLine; 2]) -> Self {
         self.steps.push_front((event, *lines));
         self
     }
@@ -61,40 +61,40 @@ impl Fold for Node {
 }
 
 impl PetPool {
-    pub fn tree(&self, teams: [Team; 2]) -> BattleTree {
+    pub fn tree(&self, teams: [TeamIndex; 2]) -> BattleTree {
         let [ours, theirs] = teams.map(|team| {
             let mut lines = self.lines(team).to_vec();
             lines.dedup_by(|a, b| a[..] == b[..]);
             lines
         });
         let start = |nth: usize| walk([ours[nth / theirs.len()], theirs[nth % theirs.len()]]);
-        self.spelt(Node::fork(ours.len() * theirs.len(), start))
+        self.describe(PartialTree::fork(ours.len() * theirs.len(), start))
     }
 
-    fn spelt(&self, node: Node) -> BattleTree {
-        let unit = |unit: &Unit| {
+    fn describe(&self, node: PartialTree) -> BattleTree {
+        let unit = |unit: &PoolUnit| {
             let name = unit
                 .kind
                 .map_or("zombie", |kind| &self.0[usize::from(kind)].name);
             format!("{name} {}/{}", unit.body.attack, unit.body.health.max(0))
         };
-        let step = |(event, lines): (Event, [Line; 2])| {
+        let step = |(event, lines): (UnitEvent, [UnitLine; 2])| {
             let [a, b] = lines.map(|line| line.iter().rev().map(unit).collect());
             let event = match event {
-                Event::Start => "start",
-                Event::Sting => "sting",
-                Event::Attack => "attack",
-                Event::Gift => "gift",
-                Event::Summon => "summon",
+                UnitEvent::Start => "start",
+                UnitEvent::Sting => "sting",
+                UnitEvent::Attack => "attack",
+                UnitEvent::Gift => "gift",
+                UnitEvent::Summon => "summon",
             };
-            Step { event, a, b }
+            TreeStep { event, a, b }
         };
         BattleTree {
             steps: node.steps.into_iter().map(step).collect(),
             branches: node
                 .branches
                 .into_iter()
-                .map(|branch| self.spelt(branch))
+                .map(|branch| self.describe(branch))
                 .collect(),
             score: Fraction::mean(node.score.into(), 1),
         }

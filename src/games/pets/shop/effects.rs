@@ -1,7 +1,7 @@
 //! What each effect of the catalogue does in the shop.
 
 use super::Shop;
-use crate::games::pets::ability::{Actor, Effect, Places, Trigger};
+use crate::games::pets::ability::{Actor, PetEffect, Places, Trigger};
 use crate::games::pets::battle::TEAM_SIZE;
 
 impl Shop {
@@ -16,7 +16,8 @@ impl Shop {
         self.team[slot].map_or(0, |pet| pet.own.sub_level.level())
     }
 
-    /// Fires every pet with this trigger, front to back, about the pet in the slot `subject`.
+    /// Fires every pet with this trigger, front to back. `subject` is the slot of the pet that
+    /// caused it.
     pub(super) fn fire_all(&mut self, trigger: Trigger, subject: Option<usize>) {
         for slot in 0..TEAM_SIZE {
             // A pet is not its own friend, though it is on its own team.
@@ -41,36 +42,36 @@ impl Shop {
             attack: pet.fighter().stats.attack,
         };
         match effect {
-            Effect::Give(friends, attack, health) | Effect::Lend(friends, attack, health) => {
+            PetEffect::Give(friends, attack, health)
+            | PetEffect::Boost(friends, attack, health) => {
                 let levels: Places = slots.iter().map(|&slot| self.level(slot.into())).collect();
-                for &place in actor
-                    .pick(friends, slots.len(), |place| levels[place], &mut self.dice)
-                    .iter()
-                {
-                    let Some(friend) = &mut self.team[usize::from(slots[usize::from(place)])]
-                    else {
+                let level_at = |place: usize| levels[place];
+                let targets = actor.pick(friends, slots.len(), level_at, &mut self.dice);
+                for &place in targets.iter() {
+                    let slot = usize::from(slots[usize::from(place)]);
+                    let Some(friend) = &mut self.team[slot] else {
                         continue;
                     };
-                    let stats = if let Effect::Lend(..) = effect {
-                        &mut friend.lent
+                    let stats = if let PetEffect::Boost(..) = effect {
+                        &mut friend.temporary
                     } else {
                         &mut friend.own.stats
                     };
                     *stats = stats.plus(actor.stats(attack, health));
                 }
             }
-            Effect::Coins(coins) => self.coins += u32::from(actor.amount(coins)),
-            Effect::DiscountFood(off) => {
-                self.foods.iter_mut().for_each(|offer| {
-                    offer.cost = offer.cost.saturating_sub(actor.amount(off).into())
-                });
+            PetEffect::Coins(coins) => self.coins += u32::from(actor.amount(coins)),
+            PetEffect::DiscountFood(off) => {
+                for offer in &mut self.foods {
+                    offer.cost = offer.cost.saturating_sub(actor.amount(off).into());
+                }
             }
-            Effect::Nothing
-            | Effect::Hit(..)
-            | Effect::Volley(..)
-            | Effect::Summon(..)
-            | Effect::CopyHealth
-            | Effect::Wither => {}
+            PetEffect::Nothing
+            | PetEffect::Hit(..)
+            | PetEffect::Volley(..)
+            | PetEffect::Summon(..)
+            | PetEffect::CopyHealth
+            | PetEffect::Wither => {}
         }
     }
 }

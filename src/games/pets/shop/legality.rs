@@ -6,13 +6,13 @@ use crate::games::Illegal;
 use crate::games::pets::ability::SubLevel;
 use crate::games::pets::battle::TEAM_SIZE;
 use crate::games::pets::catalogue::{Food, Species};
-use crate::games::pets::moves::{Move, Shelf};
+use crate::games::pets::moves::{ShopList, ShopMove};
 use crate::text;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Refusal {
+pub enum ShopRefusal {
     NoSuchSlot(usize),
-    NoSuchItem(Shelf, usize),
+    NoSuchItem(ShopList, usize),
     EmptySlot(usize),
     TakenSlot {
         slot: usize,
@@ -23,147 +23,160 @@ pub enum Refusal {
     OtherSpecies(Species, Species),
     TopLevel(Species),
     IntoItself(usize),
-    Frozen(Shelf, usize),
-    NotFrozen(Shelf, usize),
-    TooDear(u32),
+    Frozen(ShopList, usize),
+    NotFrozen(ShopList, usize),
+    TooExpensive(u32),
 }
 
 impl Shop {
-    /// What a legal move costs.
-    pub fn price(&self, chosen: Move) -> Result<u32, Refusal> {
-        let slot = |slot: usize| self.team.get(slot).ok_or(Refusal::NoSuchSlot(slot));
-        let pet = |index: usize| slot(index)?.as_ref().ok_or(Refusal::EmptySlot(index));
+    /// The cost of a move, or the reason why it is illegal.
+    pub fn price(&self, chosen: ShopMove) -> Result<u32, ShopRefusal> {
+        let slot = |slot: usize| self.team.get(slot).ok_or(ShopRefusal::NoSuchSlot(slot));
+        let pet = |index: usize| slot(index)?.as_ref().ok_or(ShopRefusal::EmptySlot(index));
         let pet_offer = |item: usize| {
             self.pets
                 .get(item)
-                .ok_or(Refusal::NoSuchItem(Shelf::Pets, item))
+                .ok_or(ShopRefusal::NoSuchItem(ShopList::Pets, item))
         };
         let food_offer = |item: usize| {
             self.foods
                 .get(item)
-                .ok_or(Refusal::NoSuchItem(Shelf::Foods, item))
+                .ok_or(ShopRefusal::NoSuchItem(ShopList::Foods, item))
         };
-        let frozen = |shelf, item| match shelf {
-            Shelf::Pets => pet_offer(item).map(|offer| offer.frozen),
-            Shelf::Foods => food_offer(item).map(|offer| offer.frozen),
+        let frozen = |section, item| match section {
+            ShopList::Pets => pet_offer(item).map(|offer| offer.frozen),
+            ShopList::Foods => food_offer(item).map(|offer| offer.frozen),
         };
         let price = match chosen {
-            Move::BuyPet { item, slot: index } => {
-                match (pet_offer(item)?.pet.own.species, slot(index)?) {
-                    (wanted, Some(pet)) => {
-                        return Err(Refusal::TakenSlot {
-                            slot: index,
-                            by: pet.own.species,
-                            wanted,
-                        });
-                    }
-                    (_, None) => PRICE,
+            ShopMove::BuyPet { item, slot: index } => {
+                let wanted = pet_offer(item)?.pet.own.species;
+                if let Some(occupant) = slot(index)? {
+                    return Err(ShopRefusal::TakenSlot {
+                        slot: index,
+                        by: occupant.own.species,
+                        wanted,
+                    });
                 }
+                PRICE
             }
-            Move::BuyFood { item, slot } => {
+            ShopMove::BuyFood { item, slot } => {
                 let offer = food_offer(item)?;
                 if offer.food.needs_target() {
-                    pet(slot.ok_or(Refusal::NoTarget(offer.food))?)?;
+                    pet(slot.ok_or(ShopRefusal::NoTarget(offer.food))?)?;
                 }
                 offer.cost
             }
-            Move::UpgradeFromShop { item, slot } => {
-                mergeable(&pet_offer(item)?.pet, pet(slot)?).map(|()| PRICE)?
+            ShopMove::UpgradeFromShop { item, slot } => {
+                mergeable(&pet_offer(item)?.pet, pet(slot)?)?;
+                PRICE
             }
-            Move::UpgradeFromTeam { absorbed, kept } if absorbed == kept => {
-                return Err(Refusal::IntoItself(kept));
+            ShopMove::UpgradeFromTeam { absorbed, kept } if absorbed == kept => {
+                return Err(ShopRefusal::IntoItself(kept));
             }
-            Move::UpgradeFromTeam { absorbed, kept } => {
-                mergeable(pet(absorbed)?, pet(kept)?).map(|()| 0)?
+            ShopMove::UpgradeFromTeam { absorbed, kept } => {
+                mergeable(pet(absorbed)?, pet(kept)?)?;
+                0
             }
-            Move::Sell(slot) => pet(slot).map(|_| 0)?,
-            Move::Reroll => REROLL_PRICE,
-            Move::Freeze(shelf, item) if frozen(shelf, item)? => {
-                return Err(Refusal::Frozen(shelf, item));
+            ShopMove::Sell(slot) => {
+                pet(slot)?;
+                0
             }
-            Move::Unfreeze(shelf, item) if !frozen(shelf, item)? => {
-                return Err(Refusal::NotFrozen(shelf, item));
+            ShopMove::Reroll => REROLL_PRICE,
+            ShopMove::Freeze(section, item) if frozen(section, item)? => {
+                return Err(ShopRefusal::Frozen(section, item));
             }
-            Move::Swap(first, second) => slot(first).and(slot(second)).map(|_| 0)?,
-            Move::Freeze(..) | Move::Unfreeze(..) | Move::EndTurn => 0,
+            ShopMove::Unfreeze(section, item) if !frozen(section, item)? => {
+                return Err(ShopRefusal::NotFrozen(section, item));
+            }
+            ShopMove::Swap(first, second) => {
+                slot(first)?;
+                slot(second)?;
+                0
+            }
+            ShopMove::Freeze(..) | ShopMove::Unfreeze(..) | ShopMove::EndTurn => 0,
         };
         if price > self.coins {
-            Err(Refusal::TooDear(price))
+            Err(ShopRefusal::TooExpensive(price))
         } else {
             Ok(price)
         }
     }
 
     /// Every legal move, with those of one kind together. Swaps that change nothing are left out.
-    pub fn legal_moves(&self) -> Vec<Move> {
+    pub fn legal_moves(&self) -> Vec<ShopMove> {
         let pairs = |firsts: usize| {
             (0..firsts).flat_map(|first| (0..TEAM_SIZE).map(move |second| (first, second)))
         };
         let items = || {
-            let pets = (0..self.pets.len()).map(|item| (Shelf::Pets, item));
-            pets.chain((0..self.foods.len()).map(|item| (Shelf::Foods, item)))
+            let pets = (0..self.pets.len()).map(|item| (ShopList::Pets, item));
+            pets.chain((0..self.foods.len()).map(|item| (ShopList::Foods, item)))
         };
-        let feed = |(item, slot): (usize, usize)| match self.foods[item].food.needs_target() {
-            true => Some(Move::BuyFood {
-                item,
-                slot: Some(slot),
-            }),
-            false => (slot == 0).then_some(Move::BuyFood { item, slot: None }),
+        let feed = |(item, slot): (usize, usize)| {
+            if self.foods[item].food.needs_target() {
+                Some(ShopMove::BuyFood {
+                    item,
+                    slot: Some(slot),
+                })
+            } else {
+                (slot == 0).then_some(ShopMove::BuyFood { item, slot: None })
+            }
         };
+        let offers = self.pets.len();
         let swaps = pairs(TEAM_SIZE).filter(|&(a, b)| a < b && self.team[a] != self.team[b]);
-        (pairs(self.pets.len()).map(|(item, slot)| Move::BuyPet { item, slot }))
-            .chain(pairs(self.foods.len()).filter_map(feed))
-            .chain(pairs(self.pets.len()).map(|(item, slot)| Move::UpgradeFromShop { item, slot }))
-            .chain(
-                pairs(TEAM_SIZE).map(|(absorbed, kept)| Move::UpgradeFromTeam { absorbed, kept }),
-            )
-            .chain((0..TEAM_SIZE).map(Move::Sell))
-            .chain(items().map(|(shelf, item)| Move::Freeze(shelf, item)))
-            .chain(items().map(|(shelf, item)| Move::Unfreeze(shelf, item)))
-            .chain(swaps.map(|(first, second)| Move::Swap(first, second)))
-            .chain([Move::Reroll, Move::EndTurn])
+
+        let purchases = pairs(offers).map(|(item, slot)| ShopMove::BuyPet { item, slot });
+        let meals = pairs(self.foods.len()).filter_map(feed);
+        let upgrades = pairs(offers).map(|(item, slot)| ShopMove::UpgradeFromShop { item, slot });
+        let merges =
+            pairs(TEAM_SIZE).map(|(absorbed, kept)| ShopMove::UpgradeFromTeam { absorbed, kept });
+        purchases
+            .chain(meals)
+            .chain(upgrades)
+            .chain(merges)
+            .chain((0..TEAM_SIZE).map(ShopMove::Sell))
+            .chain(items().map(|(section, item)| ShopMove::Freeze(section, item)))
+            .chain(items().map(|(section, item)| ShopMove::Unfreeze(section, item)))
+            .chain(swaps.map(|(first, second)| ShopMove::Swap(first, second)))
+            .chain([ShopMove::Reroll, ShopMove::EndTurn])
             .filter(|&chosen| self.price(chosen).is_ok())
             .collect()
     }
 
-    /// A legal move. The kind is drawn first, or swaps would crowd out the rest.
-    pub fn random_move(&self, rng: &mut Rng) -> Move {
+    /// A random legal move. The kind of move is drawn first, or swaps would dominate.
+    pub fn random_move(&self, rng: &mut Rng) -> ShopMove {
         let moves = self.legal_moves();
-        let kinds: Vec<&[Move]> = moves
+        let kinds: Vec<&[ShopMove]> = moves
             .chunk_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b))
             .collect();
         rng.pick(&kinds)
             .and_then(|kind| rng.pick(kind))
             .copied()
-            .unwrap_or(Move::EndTurn)
+            .unwrap_or(ShopMove::EndTurn)
     }
 }
 
-fn mergeable(absorbed: &Pet, kept: &Pet) -> Result<(), Refusal> {
+fn mergeable(absorbed: &Pet, kept: &Pet) -> Result<(), ShopRefusal> {
     let absorbed = absorbed.own;
     let kept = kept.own;
     if absorbed.species != kept.species {
-        Err(Refusal::OtherSpecies(absorbed.species, kept.species))
+        Err(ShopRefusal::OtherSpecies(absorbed.species, kept.species))
     } else if absorbed.sub_level.max(kept.sub_level) == SubLevel::TOP {
-        Err(Refusal::TopLevel(kept.species))
+        Err(ShopRefusal::TopLevel(kept.species))
     } else {
         Ok(())
     }
 }
 
-impl Refusal {
+impl ShopRefusal {
     pub fn explain(self, shop: &Shop) -> Illegal {
-        let list = |shelf| {
-            if shelf == Shelf::Pets {
-                "shop_pets"
-            } else {
-                "shop_foods"
-            }
+        let list = |section| match section {
+            ShopList::Pets => "shop_pets",
+            ShopList::Foods => "shop_foods",
         };
         let slots = |filled: bool| {
             let slots = (0..TEAM_SIZE).filter(|&slot| shop.team[slot].is_some() == filled);
-            Some(text::list(slots.map(|slot| slot.to_string()), TEAM_SIZE))
-                .filter(|slots| !slots.is_empty())
+            let listed = text::list(slots.map(|slot| slot.to_string()), TEAM_SIZE);
+            (!listed.is_empty()).then_some(listed)
         };
         let pets = || {
             slots(true).map_or("you have no pets yet".into(), |slots| {
@@ -175,12 +188,12 @@ impl Refusal {
                 "there is no slot {slot}: slots are 0 (the front) to {}",
                 TEAM_SIZE - 1
             ),
-            Self::NoSuchItem(shelf, item) => {
-                let left = match if shelf == Shelf::Pets {
-                    shop.pets.len()
-                } else {
-                    shop.foods.len()
-                } {
+            Self::NoSuchItem(section, item) => {
+                let len = match section {
+                    ShopList::Pets => shop.pets.len(),
+                    ShopList::Foods => shop.foods.len(),
+                };
+                let left = match len {
                     0 => "it is empty until you REROLL".into(),
                     len => format!(
                         "its last index is {}, and later items shift down when you buy one",
@@ -189,7 +202,7 @@ impl Refusal {
                 };
                 format!(
                     "{} has no index {item}: {left}. Give an index, not an id",
-                    list(shelf)
+                    list(section)
                 )
             }
             Self::EmptySlot(slot) => format!("slot {slot} is empty; {}", pets()),
@@ -216,15 +229,15 @@ impl Refusal {
             Self::IntoItself(slot) => {
                 format!("slot {slot} cannot merge into itself: give two different slots")
             }
-            Self::Frozen(shelf, item) => format!(
+            Self::Frozen(section, item) => format!(
                 "{}[{item}] is frozen already: look at is_frozen first",
-                list(shelf)
+                list(section)
             ),
-            Self::NotFrozen(shelf, item) => format!(
+            Self::NotFrozen(section, item) => format!(
                 "{}[{item}] is not frozen: look at is_frozen first",
-                list(shelf)
+                list(section)
             ),
-            Self::TooDear(price) => format!(
+            Self::TooExpensive(price) => format!(
                 "that costs {} and you have {}: END_TURN brings the next round's coins",
                 text::count(price as usize, "coin"),
                 shop.coins

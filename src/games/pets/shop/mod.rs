@@ -8,7 +8,7 @@ mod tests;
 use super::ability::{Dice, Stats, SubLevel, Trigger};
 use super::battle::{Fighter, Lineup, TEAM_SIZE};
 use super::catalogue::{Food, Meal, Species, TOP_TIER};
-use super::moves::{Move, Shelf};
+use super::moves::{ShopList, ShopMove};
 use crate::chance::Rng;
 use crate::games::Illegal;
 
@@ -16,43 +16,44 @@ pub const INCOME: u32 = 10;
 pub const PRICE: u32 = 3;
 pub const REROLL_PRICE: u32 = 1;
 
-/// What changes from round to round.
+/// The limits and stakes that change from round to round.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Terms {
+pub struct RoundTerms {
     pub top_tier: u8,
     pub shop_pets: usize,
     pub shop_foods: usize,
     pub lives_at_stake: i32,
 }
 
-impl Terms {
+impl RoundTerms {
     pub fn of_round(round: u32) -> Self {
-        let (top_tier, shop_pets, shop_foods, lives_at_stake) = match round {
-            ..=2 => (1, 3, 1, 1),
-            3..=4 => (2, 3, 1, 2),
-            5..=6 => (3, 4, 2, 2),
-            7..=10 => (4, 4, 2, 3),
-            11.. => (4, 5, 2, 3),
-        };
-        Self {
+        let terms = |top_tier, shop_pets, shop_foods, lives_at_stake| Self {
             top_tier,
             shop_pets,
             shop_foods,
             lives_at_stake,
+        };
+        match round {
+            ..=2 => terms(1, 3, 1, 1),
+            3..=4 => terms(2, 3, 1, 2),
+            5..=6 => terms(3, 4, 2, 2),
+            7..=10 => terms(4, 4, 2, 3),
+            11.. => terms(4, 5, 2, 3),
         }
     }
 }
 
-/// A pet in a team or on the shelf.
+/// A pet in a team or for sale in the shop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pet {
     pub id: u32,
-    /// The id that other seats see, given at its first battle. Its own would tell them how often its seat rerolled.
+    /// The id that other seats see, assigned at its first battle. The real id would reveal how
+    /// often its owner rerolled.
     pub public_id: Option<u32>,
-    /// The pet without what it has been lent.
+    /// The pet without its temporary bonus.
     pub own: Fighter,
-    /// What it has until the next round starts.
-    pub lent: Stats,
+    /// A bonus that lasts until the next round starts.
+    pub temporary: Stats,
 }
 
 impl Pet {
@@ -61,13 +62,13 @@ impl Pet {
             id,
             public_id: None,
             own,
-            lent: Stats::default(),
+            temporary: Stats::default(),
         }
     }
 
     pub fn fighter(&self) -> Fighter {
         Fighter {
-            stats: self.own.stats.plus(self.lent),
+            stats: self.own.stats.plus(self.temporary),
             ..self.own
         }
     }
@@ -77,9 +78,9 @@ impl Pet {
     }
 }
 
-pub type Team = [Option<Pet>; TEAM_SIZE];
+pub type TeamSlots = [Option<Pet>; TEAM_SIZE];
 
-pub fn lineup(team: &Team) -> Lineup {
+pub fn lineup(team: &TeamSlots) -> Lineup {
     team.iter().flatten().map(Pet::fighter).collect()
 }
 
@@ -99,11 +100,11 @@ pub struct FoodOffer {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Shop {
-    pub team: Team,
+    pub team: TeamSlots,
     pub coins: u32,
     pub pets: Vec<PetOffer>,
     pub foods: Vec<FoodOffer>,
-    pub terms: Terms,
+    pub terms: RoundTerms,
     /// What canned food adds to each new shop pet.
     pub stocked: Stats,
     pub last_id: u32,
@@ -111,16 +112,15 @@ pub struct Shop {
 }
 
 impl Shop {
-    /// An empty team and empty shelves.
+    /// A shop with an empty team and nothing for sale.
     pub fn new(round: u32, dice: Rng) -> Self {
-        let (team, pets, foods, stocked) = Default::default();
         Self {
-            team,
+            team: TeamSlots::default(),
             coins: INCOME,
-            pets,
-            foods,
-            terms: Terms::of_round(round),
-            stocked,
+            pets: Vec::new(),
+            foods: Vec::new(),
+            terms: RoundTerms::of_round(round),
+            stocked: Stats::default(),
             last_id: 0,
             dice,
         }
@@ -128,13 +128,12 @@ impl Shop {
 
     pub fn start_round(&mut self, round: u32, dice: Rng) {
         self.coins = INCOME;
-        self.terms = Terms::of_round(round);
+        self.terms = RoundTerms::of_round(round);
         self.dice = dice;
         self.restock();
-        self.team
-            .iter_mut()
-            .flatten()
-            .for_each(|pet| pet.lent = Stats::default());
+        for pet in self.team.iter_mut().flatten() {
+            pet.temporary = Stats::default();
+        }
         self.fire_all(Trigger::RoundStart, None);
     }
 
@@ -142,46 +141,43 @@ impl Shop {
         self.fire_all(Trigger::ShopEnd, None);
     }
 
-    /// Plays `chosen`, or changes nothing.
-    pub fn apply(&mut self, chosen: Move) -> Result<(), Illegal> {
+    /// Plays `chosen`. An illegal move changes nothing.
+    pub fn apply(&mut self, chosen: ShopMove) -> Result<(), Illegal> {
         self.coins -= self
             .price(chosen)
             .map_err(|refusal| refusal.explain(self))?;
         match chosen {
-            Move::BuyPet { item, slot } => {
+            ShopMove::BuyPet { item, slot } => {
                 self.team[slot] = Some(self.pets.remove(item).pet);
                 self.fire_all(Trigger::FriendSummoned, Some(slot));
             }
-            Move::BuyFood { item, slot } => {
+            ShopMove::BuyFood { item, slot } => {
                 let food = self.foods.remove(item).food;
                 self.serve(food, slot);
             }
-            Move::UpgradeFromShop { item, slot } => {
+            ShopMove::UpgradeFromShop { item, slot } => {
                 let bought = self.pets.remove(item).pet;
                 self.merge(bought, slot);
                 self.fire_all(Trigger::FriendSummoned, Some(slot));
             }
-            Move::UpgradeFromTeam { absorbed, kept } => {
-                self.team[absorbed]
-                    .take()
-                    .into_iter()
-                    .for_each(|absorbed| self.merge(absorbed, kept));
+            ShopMove::UpgradeFromTeam { absorbed, kept } => {
+                if let Some(absorbed) = self.team[absorbed].take() {
+                    self.merge(absorbed, kept);
+                }
             }
-            Move::Sell(slot) => {
+            ShopMove::Sell(slot) => {
                 let level = self.level(slot);
                 self.coins += u32::from(level);
                 self.fire_on(Trigger::Sold, slot, slot, level);
                 self.team[slot] = None;
             }
-            Move::Reroll => self.restock(),
-            Move::Freeze(Shelf::Pets, item) | Move::Unfreeze(Shelf::Pets, item) => {
-                self.pets[item].frozen ^= true
-            }
-            Move::Freeze(Shelf::Foods, item) | Move::Unfreeze(Shelf::Foods, item) => {
-                self.foods[item].frozen ^= true
-            }
-            Move::Swap(first, second) => self.team.swap(first, second),
-            Move::EndTurn => {}
+            ShopMove::Reroll => self.restock(),
+            ShopMove::Freeze(ShopList::Pets, item) => self.pets[item].frozen = true,
+            ShopMove::Freeze(ShopList::Foods, item) => self.foods[item].frozen = true,
+            ShopMove::Unfreeze(ShopList::Pets, item) => self.pets[item].frozen = false,
+            ShopMove::Unfreeze(ShopList::Foods, item) => self.foods[item].frozen = false,
+            ShopMove::Swap(first, second) => self.team.swap(first, second),
+            ShopMove::EndTurn => {}
         }
         Ok(())
     }
@@ -226,8 +222,8 @@ impl Shop {
         let absorbed = absorbed.own;
         let level_before = kept.sub_level.level();
         let attack = kept.stats.attack.max(absorbed.stats.attack);
-        kept.stats =
-            Stats::new(attack, kept.stats.health.max(absorbed.stats.health)).plus(Stats::new(1, 1));
+        let health = kept.stats.health.max(absorbed.stats.health);
+        kept.stats = Stats::new(attack, health).plus(Stats::new(1, 1));
         kept.sub_level = SubLevel(kept.sub_level.0 + absorbed.sub_level.0 + 1).min(SubLevel::TOP);
         let level = kept.sub_level.level();
         if level > level_before {
@@ -242,9 +238,12 @@ impl Shop {
             Meal::Shared(count, _) => self.dice.choose(self.occupied(), count),
             Meal::Stocked(stats) => {
                 self.stocked = self.stocked.plus(stats);
-                return self.pets.iter_mut().for_each(|offer| offer.pet.gain(stats));
+                for offer in &mut self.pets {
+                    offer.pet.gain(stats);
+                }
+                return;
             }
-            Meal::Lasting(_) | Meal::Passing(_) | Meal::Held(_) => {
+            Meal::Permanent(_) | Meal::Temporary(_) | Meal::Held(_) => {
                 target.map(|slot| slot as u8).into_iter().collect()
             }
         };
@@ -253,50 +252,52 @@ impl Shop {
                 continue;
             };
             match *food.card() {
-                Meal::Lasting(stats) | Meal::Shared(_, stats) | Meal::Stocked(stats) => {
-                    eater.gain(stats)
+                Meal::Permanent(stats) | Meal::Shared(_, stats) | Meal::Stocked(stats) => {
+                    eater.gain(stats);
                 }
-                Meal::Passing(stats) => eater.lent = eater.lent.plus(stats),
+                Meal::Temporary(stats) => eater.temporary = eater.temporary.plus(stats),
                 Meal::Held(_) => eater.own.food = Some(food),
             }
             self.fire_all(Trigger::TeamEats, Some(slot));
         }
     }
 
-    /// A sentence on a legal move that is about to be played, without its subject.
-    pub fn describe(&self, chosen: Move) -> String {
+    /// Describes a legal move before it is played, as a sentence without its subject.
+    pub fn describe(&self, chosen: ShopMove) -> String {
         let pet = |slot: usize| self.team[slot].map_or("nothing", |pet| pet.own.species.name());
-        let item = |shelf, item: usize| match shelf {
-            Shelf::Pets => self.pets[item].pet.own.species.name(),
-            Shelf::Foods => self.foods[item].food.name(),
+        let item = |section, item: usize| match section {
+            ShopList::Pets => self.pets[item].pet.own.species.name(),
+            ShopList::Foods => self.foods[item].food.name(),
         };
         match chosen {
-            Move::BuyPet { item: index, slot } => {
-                format!("buys {} for slot {slot}", item(Shelf::Pets, index))
+            ShopMove::BuyPet { item: index, slot } => {
+                format!("buys {} for slot {slot}", item(ShopList::Pets, index))
             }
-            Move::BuyFood {
+            ShopMove::BuyFood {
                 item: index,
                 slot: Some(slot),
             } if self.foods[index].food.needs_target() => {
                 format!(
                     "feeds {} to {} in slot {slot}",
-                    item(Shelf::Foods, index),
+                    item(ShopList::Foods, index),
                     pet(slot)
                 )
             }
-            Move::BuyFood { item: index, .. } => format!("buys {}", item(Shelf::Foods, index)),
-            Move::UpgradeFromShop { slot, .. } => {
+            ShopMove::BuyFood { item: index, .. } => {
+                format!("buys {}", item(ShopList::Foods, index))
+            }
+            ShopMove::UpgradeFromShop { slot, .. } => {
                 format!("buys another {} and merges it into slot {slot}", pet(slot))
             }
-            Move::UpgradeFromTeam { absorbed, kept } => {
+            ShopMove::UpgradeFromTeam { absorbed, kept } => {
                 format!("merges {} from slot {absorbed} into slot {kept}", pet(kept))
             }
-            Move::Sell(slot) => format!("sells {} from slot {slot}", pet(slot)),
-            Move::Reroll => "rerolls".into(),
-            Move::Freeze(shelf, index) => format!("freezes {}", item(shelf, index)),
-            Move::Unfreeze(shelf, index) => format!("unfreezes {}", item(shelf, index)),
-            Move::Swap(first, second) => format!("swaps slots {first} and {second}"),
-            Move::EndTurn => "has finished shopping".into(),
+            ShopMove::Sell(slot) => format!("sells {} from slot {slot}", pet(slot)),
+            ShopMove::Reroll => "rerolls".into(),
+            ShopMove::Freeze(section, index) => format!("freezes {}", item(section, index)),
+            ShopMove::Unfreeze(section, index) => format!("unfreezes {}", item(section, index)),
+            ShopMove::Swap(first, second) => format!("swaps slots {first} and {second}"),
+            ShopMove::EndTurn => "has finished shopping".into(),
         }
     }
 }

@@ -32,9 +32,9 @@ fn shop(team: &str, offers: &str, foods: &[Food]) -> Shop {
 impl Shop {
     #[track_caller]
     fn typed(mut self, lines: &str) -> Self {
-        lines
-            .split(';')
-            .for_each(|line| self.apply(Move::from_shorthand(line).unwrap()).unwrap());
+        for line in lines.split(';') {
+            self.apply(ShopMove::from_shorthand(line).unwrap()).unwrap();
+        }
         self
     }
 
@@ -194,7 +194,7 @@ fn a_fish_gives_its_former_level_to_two_friends() {
 }
 
 #[test]
-fn horses_and_dogs_greet_a_purchase_until_the_next_round() {
+fn the_bonus_of_horses_and_dogs_for_a_purchase_lasts_until_the_next_round() {
     let shop = shop("horse 2/1 L2, dog", "horse", &[]).typed("buy 0 4");
     assert_eq!(shop.shown(), "Horse 2/1 L2, Dog 4/4, Horse 4/1");
     assert_eq!(shop.in_round(2).shown(), "Horse 2/1 L2, Dog 2/3, Horse 2/1");
@@ -326,7 +326,7 @@ fn an_illegal_move_changes_nothing_and_says_what_to_do() {
     ] {
         let mut after = before.clone();
         let Illegal(why) = after
-            .apply(Move::from_shorthand(line).unwrap())
+            .apply(ShopMove::from_shorthand(line).unwrap())
             .unwrap_err();
         assert!(why.contains(advice) && after == *before, "{line}: {why}");
     }

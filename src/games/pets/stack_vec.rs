@@ -1,17 +1,18 @@
-//! A short list that lives on the stack, because a battle has no time to allocate.
+//! A short list stored on the stack, so that battles do not allocate.
 
 use std::ops::{Deref, DerefMut};
 
+/// Most lists are no longer than this.
 const USUAL_LEN: usize = 5;
 
-/// At most `N` items. One that does not fit is dropped.
+/// A list of at most `N` items. An item that does not fit is dropped.
 #[derive(Debug, Clone, Copy)]
-pub struct Few<T, const N: usize> {
+pub struct StackVec<T, const N: usize> {
     items: [T; N],
     len: u8,
 }
 
-impl<T: Copy + Default, const N: usize> Default for Few<T, N> {
+impl<T: Copy + Default, const N: usize> Default for StackVec<T, N> {
     fn default() -> Self {
         Self {
             items: [T::default(); N],
@@ -20,7 +21,7 @@ impl<T: Copy + Default, const N: usize> Default for Few<T, N> {
     }
 }
 
-impl<T: Copy, const N: usize> Few<T, N> {
+impl<T: Copy, const N: usize> StackVec<T, N> {
     pub fn is_full(&self) -> bool {
         usize::from(self.len) == N
     }
@@ -45,16 +46,20 @@ impl<T: Copy, const N: usize> Few<T, N> {
     pub fn insert(&mut self, at: usize, item: T) {
         if !self.is_full() {
             self.len += 1;
-            self[at..]
-                .iter_mut()
-                .fold(item, |carried, slot| std::mem::replace(slot, carried));
+            let mut carried = item;
+            for slot in &mut self[at..] {
+                carried = std::mem::replace(slot, carried);
+            }
         }
     }
 
     pub fn remove(&mut self, at: usize) -> T {
         let removed = self[at];
         // A loop of fixed length has no branch to mispredict.
-        (1..N).for_each(|next| self.items[next - 1] = self.items[next - usize::from(next <= at)]);
+        for next in 1..N {
+            let source = next - usize::from(next <= at);
+            self.items[next - 1] = self.items[source];
+        }
         self.len -= 1;
         removed
     }
@@ -63,29 +68,30 @@ impl<T: Copy, const N: usize> Few<T, N> {
         self.len = usize::from(self.len).min(len) as u8;
     }
 
-    /// Replaces each item with what `sift` makes of it, and keeps it only if `sift` says so.
+    /// Maps and filters in one pass. `sift` returns whether to keep an item, and its new value.
     pub fn sift(&mut self, sift: impl Fn(T) -> (bool, T)) {
         let len = self.len();
         let mut kept = 0;
-        // Running on past a short list is cheaper than mispredicting where the loop ends.
+        // Looping past the end of a short list is cheaper than mispredicting where the loop ends.
         for index in 0..len.max(USUAL_LEN).min(N) {
-            let (keep, item) = sift(self.items[index]);
+            let (mut keep, item) = sift(self.items[index]);
+            keep &= index < len;
             self.items[kept] = item;
-            kept += usize::from(keep & (index < len));
+            kept += usize::from(keep);
         }
         self.len = kept as u8;
     }
 }
 
-impl<T: Copy + Default, const N: usize> FromIterator<T> for Few<T, N> {
+impl<T: Copy + Default, const N: usize> FromIterator<T> for StackVec<T, N> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut few = Self::default();
-        few.refill(items);
-        few
+        let mut list = Self::default();
+        list.refill(items);
+        list
     }
 }
 
-impl<T, const N: usize> Deref for Few<T, N> {
+impl<T, const N: usize> Deref for StackVec<T, N> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -93,7 +99,7 @@ impl<T, const N: usize> Deref for Few<T, N> {
     }
 }
 
-impl<T, const N: usize> DerefMut for Few<T, N> {
+impl<T, const N: usize> DerefMut for StackVec<T, N> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items[..usize::from(self.len).min(N)]
     }
