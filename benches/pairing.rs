@@ -6,7 +6,7 @@ mod support;
 
 use std::hint::black_box;
 
-use botbout::bench::pairing::ratings::simulation::SimulatedStage;
+use botbout::bench::pairing::ratings::simulation::SimulatedField;
 use botbout::bench::pairing::sprt::simulation::Rivals;
 use botbout::bench::pairing::sprt::{Model, Sprt};
 use botbout::bench::pairing::swiss::SwissEntrant;
@@ -209,7 +209,7 @@ fn tiebreaks(rng: &mut Rng, _: &mut Targets) {
 
 fn rating_fits(rng: &mut Rng, targets: &mut Targets) {
     for (bots, reach) in [(60, 30), (1000, 100), (2000, 500)] {
-        let (_, pairs) = SimulatedStage {
+        let (_, pairs) = SimulatedField {
             bots,
             spread: 300.0,
             reach,
@@ -224,7 +224,7 @@ fn rating_fits(rng: &mut Rng, targets: &mut Targets) {
     }
     for (bots, reach, matches) in [(8, 4, 2), (60, 3, 2), (60, 30, 1), (20, 10, 50)] {
         let coverage = [100.0, 300.0, 600.0].map(|spread| {
-            SimulatedStage {
+            SimulatedField {
                 bots,
                 spread,
                 reach,

@@ -14,10 +14,10 @@ use crate::error::{Error, Result};
 
 /// What [`analyze`] finds. Bots are indices into its table.
 #[derive(Debug, Clone, PartialEq)]
-pub struct FieldAnalysis {
+pub struct CrossTableAnalysis {
     /// For each bot, a bot that dominates it: one that did at least as well against each of its
-    /// opponents and head to head, and better at least once.
-    /// If there are several, this is the one with the best score against the equilibrium.
+    /// opponents and head to head, and better at least once. If there are several, this is the one
+    /// with the best score against the equilibrium.
     pub dominated_by: Vec<Option<usize>>,
     /// Up to ten of the strongest rock-paper-scissors cycles, strongest first.
     pub cycles: Vec<ThreeCycle>,
@@ -47,7 +47,7 @@ pub struct FieldAnalysis {
 /// **Copies** are bots with the same results against everyone else, and no winner between them.
 /// They count as one bot in the fit and in the equilibrium, so entering more copies does not change
 /// any score.
-pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<FieldAnalysis> {
+pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<CrossTableAnalysis> {
     let results = ScoreTable::new(scores)?;
     let groups = results.copies();
     let representatives: Vec<usize> = groups.iter().map(|group| group[0]).collect();
@@ -70,7 +70,7 @@ pub fn analyze(scores: &[Vec<Option<f64>>]) -> Result<FieldAnalysis> {
 
     let (cycles, cycle_count) = cycles::find(&results);
     let meetings: usize = results.opponents.iter().map(Vec::len).sum();
-    Ok(FieldAnalysis {
+    Ok(CrossTableAnalysis {
         dominated_by: (0..scores.len())
             .map(|bot| results.dominator(bot, &against_equilibrium))
             .collect(),

@@ -3,9 +3,6 @@
 //! Each trial moves every parameter up or down at random, and plays that point against its mirror
 //! image. The parameters then take a small step towards the winner. Each parameter is scaled to lie
 //! between 0 and 1.
-//!
-//! Each trial moves every number up or down at random, and plays that against its mirror image. The
-//! numbers then take a small step towards the winner. Each is scaled to lie between 0 and 1.
 
 use serde::{Deserialize, Serialize};
 

@@ -58,7 +58,7 @@ fn board(battle: &BattleshipMatch, seat: usize, viewer: Option<Seat>, name: &str
     }
     lines.push(status(
         side,
-        secrets || battle.stage() == BattleshipPhase::Combat,
+        secrets || battle.phase() == BattleshipPhase::Combat,
     ));
     lines
 }

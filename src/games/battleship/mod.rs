@@ -122,7 +122,7 @@ impl Match for BattleshipMatch {
     fn due(&self) -> Result<Option<Due>> {
         Ok(self.winner().is_none().then(|| Due {
             seat: Seat(self.mover()),
-            phase: self.stage() as usize,
+            phase: self.phase() as usize,
         }))
     }
 
@@ -131,7 +131,7 @@ impl Match for BattleshipMatch {
     }
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
-        Ok(BattleshipMove::read(self.stage(), chosen).and_then(|chosen| self.apply(chosen)))
+        Ok(BattleshipMove::read(self.phase(), chosen).and_then(|chosen| self.apply(chosen)))
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {

@@ -49,8 +49,8 @@ pub enum BattleshipMove {
 
 impl BattleshipMove {
     /// Reads a move that has passed the schema of `stage`.
-    pub fn read(stage: BattleshipPhase, chosen: &Value) -> Result<Self, Illegal> {
-        match stage {
+    pub fn read(phase: BattleshipPhase, chosen: &Value) -> Result<Self, Illegal> {
+        match phase {
             BattleshipPhase::Abilities => Ok(Self::Select(typed(&chosen["abilitySelect"])?)),
             BattleshipPhase::Placement => {
                 let placement = &chosen["placement"];
@@ -84,7 +84,7 @@ impl BattleshipMove {
         })
     }
 
-    /// The move that puts `ship` at `berth`.
+    /// The move that puts `ship` at `placement`.
     pub fn place(ship: Ship, placement: ShipPlacement) -> Self {
         Self::Place {
             ship: Some(ship),
@@ -151,7 +151,7 @@ fn cell_at(row: &Value, col: &Value) -> Result<BoardCell, Illegal> {
 
 /// Parses a move that a human player typed. It has not been checked against the schema or the rules
 /// yet.
-pub fn from_shorthand(stage: BattleshipPhase, line: &str) -> Option<Value> {
+pub fn from_shorthand(phase: BattleshipPhase, line: &str) -> Option<Value> {
     let line = line.to_uppercase();
     let words = line
         .split(|c: char| c.is_whitespace() || c == ',')
@@ -159,7 +159,7 @@ pub fn from_shorthand(stage: BattleshipPhase, line: &str) -> Option<Value> {
     let (numbers, codes): (Vec<&str>, Vec<&str>) =
         words.partition(|word| word.parse::<i64>().is_ok());
     let numbers: Vec<i64> = numbers.iter().flat_map(|word| word.parse()).collect();
-    match (stage, codes.as_slice(), numbers.len()) {
+    match (phase, codes.as_slice(), numbers.len()) {
         (BattleshipPhase::Abilities, [_, _], 0) => Some(json!({"abilitySelect": codes})),
         (BattleshipPhase::Placement, [direction], 2) => {
             Some(json!({"placement": {"cell": numbers, "direction": direction}}))

@@ -153,7 +153,7 @@ impl BattleshipMatch {
         }
     }
 
-    pub fn stage(&self) -> BattleshipPhase {
+    pub fn phase(&self) -> BattleshipPhase {
         match self.facing().0 {
             own if own.chosen.is_empty() => BattleshipPhase::Abilities,
             own if own.next_ship().is_some() => BattleshipPhase::Placement,
@@ -169,7 +169,7 @@ impl BattleshipMatch {
     /// A random legal move that spends no ability.
     pub fn random_move(&self, rng: &mut Rng) -> Option<BattleshipMove> {
         let (own, rival) = self.facing();
-        match self.stage() {
+        match self.phase() {
             BattleshipPhase::Abilities => Some(random_selection(rng)),
             BattleshipPhase::Placement => random_placement(own.next_ship()?, own.fleet(), rng),
             BattleshipPhase::Combat => rival.open().random(rng).map(BattleshipMove::Shoot),
@@ -272,7 +272,7 @@ impl BattleshipMatch {
     pub(super) fn with_other_secrets(&self, rng: &mut Rng) -> Self {
         let mut other = self.clone();
         other.hail = rng.clone();
-        let in_combat = self.stage() == BattleshipPhase::Combat;
+        let in_combat = self.phase() == BattleshipPhase::Combat;
         let rival = other.facing_mut().1;
         let placed = rival.placements.len();
         rival.placements.clear();

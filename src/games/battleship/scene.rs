@@ -114,7 +114,7 @@ pub fn picture(battle: &BattleshipMatch, viewer: Option<Seat>, names: &[String])
                 .position(|placement| placement.cells == covered),
         })
     };
-    let in_combat = battle.stage() == BattleshipPhase::Combat;
+    let in_combat = battle.phase() == BattleshipPhase::Combat;
     let ships = |seat: usize| {
         let placed = placements(seat).iter();
         placed

@@ -209,7 +209,7 @@ impl Simulation for BattleshipMatch {
     fn moves(&self) -> Result<Option<Vec<Value>>> {
         let (own, rival) = self.facing();
         let mut moves = Vec::new();
-        match (self.stage(), own.next_ship()) {
+        match (self.phase(), own.next_ship()) {
             (BattleshipPhase::Abilities, _) => {
                 moves.extend(pairs(&ShipAbility::ALL).map(BattleshipMove::Select));
             }

@@ -1,4 +1,4 @@
-//! `state.json`: what a seat is told. The rules write it and the built-in starters read it.
+//! The `state.json` that a seat receives. The rules write it and the built-in starters read it.
 
 use serde::{Deserialize, Serialize};
 
@@ -69,7 +69,7 @@ pub enum SonarResult {
 /// The state of the seat that is due.
 pub fn write(battle: &BattleshipMatch) -> Vec<u8> {
     let (own, rival) = battle.facing();
-    let (player_abilities, opponent_abilities) = match battle.stage() {
+    let (player_abilities, opponent_abilities) = match battle.phase() {
         BattleshipPhase::Abilities => return b"{}".to_vec(),
         BattleshipPhase::Placement => (Vec::new(), Vec::new()),
         BattleshipPhase::Combat => (

@@ -16,7 +16,7 @@ fn combat(first_seat: [ShipAbility; 2]) -> BattleshipMatch {
 }
 
 fn attempt(battle: &mut BattleshipMatch, chosen: &Value) -> Result<(), String> {
-    game().phases()[battle.stage() as usize]
+    game().phases()[battle.phase() as usize]
         .check_move(chosen)
         .map_err(|why| format!("schema: {why}"))?;
     battle.play(chosen).unwrap().map_err(|illegal| illegal.0)
@@ -24,7 +24,7 @@ fn attempt(battle: &mut BattleshipMatch, chosen: &Value) -> Result<(), String> {
 
 fn typed(battle: &mut BattleshipMatch, lines: &str) -> Result<(), String> {
     for line in lines.split(';') {
-        let chosen = moves::from_shorthand(battle.stage(), line).unwrap();
+        let chosen = moves::from_shorthand(battle.phase(), line).unwrap();
         attempt(battle, &chosen)?;
     }
     Ok(())

@@ -77,42 +77,42 @@ const fn pet(attack: u8, health: u8, trigger: Trigger, effect: PetEffect) -> Spe
 // Shops draw by position in these tables, so their order is part of the rules. Tokens have no tier,
 // and come first.
 table! { Species, SpeciesCard:
-    Bee           "Bee"            0 pet(1, 1, Never,              Nothing);
-    Ram           "Ram"            0 pet(2, 2, Never,              Nothing);
-    ZombieCricket "Zombie Cricket" 0 pet(1, 1, Never,              Nothing);
+    Bee           "Bee"            0 pet(1, 1, Never, Nothing);
+    Ram           "Ram"            0 pet(2, 2, Never, Nothing);
+    ZombieCricket "Zombie Cricket" 0 pet(1, 1, Never, Nothing);
 
-    Ant           "Ant"            1 pet(2, 2, Faint,              Give(Random(Just(1)), L(1), L(1)));
-    Beaver        "Beaver"         1 pet(3, 2, Sold,               Give(Random(Just(2)), L(1), Just(0)));
-    Cricket       "Cricket"        1 pet(1, 2, Faint,              Summon(1, Token(Species::ZombieCricket), L(1)));
-    Fish          "Fish"           1 pet(2, 3, LevelUp,            Give(Random(Just(2)), L(1), L(1)));
-    Horse         "Horse"          1 pet(2, 1, FriendSummoned,     Boost(ThatPet, L(1), Just(0)));
-    Mosquito      "Mosquito"       1 pet(2, 2, BattleStart,        Hit(RandomEnemies(L(1)), Just(1)));
-    Pig           "Pig"            1 pet(4, 1, Sold,               Coins(L(1)));
+    Ant      "Ant"      1 pet(2, 2, Faint, Give(Random(Just(1)), L(1), L(1)));
+    Beaver   "Beaver"   1 pet(3, 2, Sold, Give(Random(Just(2)), L(1), Just(0)));
+    Cricket  "Cricket"  1 pet(1, 2, Faint, Summon(1, Token(Species::ZombieCricket), L(1)));
+    Fish     "Fish"     1 pet(2, 3, LevelUp, Give(Random(Just(2)), L(1), L(1)));
+    Horse    "Horse"    1 pet(2, 1, FriendSummoned, Boost(ThatPet, L(1), Just(0)));
+    Mosquito "Mosquito" 1 pet(2, 2, BattleStart, Hit(RandomEnemies(L(1)), Just(1)));
+    Pig      "Pig"      1 pet(4, 1, Sold, Coins(L(1)));
 
-    Crab          "Crab"           2 pet(4, 1, BattleStart,        CopyHealth);
-    Flamingo      "Flamingo"       2 pet(3, 2, Faint,              Give(Behind(Just(2)), L(1), L(1)));
-    Hedgehog      "Hedgehog"       2 pet(3, 2, Faint,              Hit(Everyone, L(2)));
-    Kangaroo      "Kangaroo"       2 pet(2, 3, FriendAheadAttacks, Give(Itself, L(1), L(1)));
-    Peacock       "Peacock"        2 pet(2, 5, Hurt,               Give(Itself, L(4), Just(0)));
-    Spider        "Spider"         2 pet(2, 2, Faint,              Summon(1, RandomSpecies, L(2)));
-    Swan          "Swan"           2 pet(1, 2, RoundStart,         Coins(L(1)));
+    Crab     "Crab"     2 pet(4, 1, BattleStart, CopyHealth);
+    Flamingo "Flamingo" 2 pet(3, 2, Faint, Give(Behind(Just(2)), L(1), L(1)));
+    Hedgehog "Hedgehog" 2 pet(3, 2, Faint, Hit(Everyone, L(2)));
+    Kangaroo "Kangaroo" 2 pet(2, 3, FriendAheadAttacks, Give(Itself, L(1), L(1)));
+    Peacock  "Peacock"  2 pet(2, 5, Hurt, Give(Itself, L(4), Just(0)));
+    Spider   "Spider"   2 pet(2, 2, Faint, Summon(1, RandomSpecies, L(2)));
+    Swan     "Swan"     2 pet(1, 2, RoundStart, Coins(L(1)));
 
-    Badger        "Badger"         3 pet(6, 3, Faint,              Hit(Neighbours, HalfAttackL));
-    Bunny         "Bunny"          3 pet(1, 2, TeamEats,           Give(ThatPet, Just(0), L(1)));
-    Camel         "Camel"          3 pet(2, 4, Hurt,               Give(Behind(Just(1)), L(2), L(2)));
-    Dodo          "Dodo"           3 pet(4, 2, BattleStart,        Give(Ahead(Just(1)), HalfAttackL, Just(0)));
-    Dog           "Dog"            3 pet(2, 3, FriendSummoned,     Boost(Itself, L(2), L(1)));
-    Dolphin       "Dolphin"        3 pet(4, 3, BattleStart,        Volley(WeakestEnemy, Just(3)));
-    Elephant      "Elephant"       3 pet(3, 7, AfterAttack,        Volley(FriendBehind, Just(1)));
-    Giraffe       "Giraffe"        3 pet(1, 3, ShopEnd,            Give(Ahead(L(1)), Just(1), Just(1)));
-    Sheep         "Sheep"          3 pet(2, 2, Faint,              Summon(2, Token(Species::Ram), L(2)));
+    Badger   "Badger"   3 pet(6, 3, Faint, Hit(Neighbours, HalfAttackL));
+    Bunny    "Bunny"    3 pet(1, 2, TeamEats, Give(ThatPet, Just(0), L(1)));
+    Camel    "Camel"    3 pet(2, 4, Hurt, Give(Behind(Just(1)), L(2), L(2)));
+    Dodo     "Dodo"     3 pet(4, 2, BattleStart, Give(Ahead(Just(1)), HalfAttackL, Just(0)));
+    Dog      "Dog"      3 pet(2, 3, FriendSummoned, Boost(Itself, L(2), L(1)));
+    Dolphin  "Dolphin"  3 pet(4, 3, BattleStart, Volley(WeakestEnemy, Just(3)));
+    Elephant "Elephant" 3 pet(3, 7, AfterAttack, Volley(FriendBehind, Just(1)));
+    Giraffe  "Giraffe"  3 pet(1, 3, ShopEnd, Give(Ahead(L(1)), Just(1), Just(1)));
+    Sheep    "Sheep"    3 pet(2, 2, Faint, Summon(2, Token(Species::Ram), L(2)));
 
-    Bison         "Bison"          4 pet(4, 4, ShopEnd,            Give(ItselfWithVeteran, L(1), L(2)));
-    Blowfish      "Blowfish"       4 pet(3, 6, Hurt,               Hit(RandomEnemies(Just(1)), L(3)));
-    Hippo         "Hippo"          4 pet(4, 5, KnockOut,           Give(Itself, L(3), L(3)));
-    Penguin       "Penguin"        4 pet(2, 4, ShopEnd,            Give(RandomSeniors(Just(2)), L(1), L(1)));
-    Skunk         "Skunk"          4 pet(3, 5, BattleStart,        Wither);
-    Squirrel      "Squirrel"       4 pet(2, 5, RoundStart,         DiscountFood(L(1)));
+    Bison    "Bison"    4 pet(4, 4, ShopEnd, Give(ItselfWithVeteran, L(1), L(2)));
+    Blowfish "Blowfish" 4 pet(3, 6, Hurt, Hit(RandomEnemies(Just(1)), L(3)));
+    Hippo    "Hippo"    4 pet(4, 5, KnockOut, Give(Itself, L(3), L(3)));
+    Penguin  "Penguin"  4 pet(2, 4, ShopEnd, Give(RandomSeniors(Just(2)), L(1), L(1)));
+    Skunk    "Skunk"    4 pet(3, 5, BattleStart, Wither);
+    Squirrel "Squirrel" 4 pet(2, 5, RoundStart, DiscountFood(L(1)));
 }
 
 /// What buying a food does.

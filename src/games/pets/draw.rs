@@ -29,8 +29,8 @@ pub fn position(view: &PetsView<'_>) -> String {
 /// The last round's battles, if the viewer has not seen them yet.
 fn battles(view: &PetsView<'_>) -> Vec<String> {
     let pets_match = view.pets_match;
-    // A human player may have been shown nothing since their last move, so their battle is also shown
-    // before their first move of the round.
+    // A human player may have been shown nothing since their last move, so their battle is also
+    // shown before their first move of the round.
     let is_viewers_turn = pets_match.shopper == view.viewer.map(|viewer| viewer.0);
     let is_first_move = is_viewers_turn && pets_match.moves_left == MOVES_PER_ROUND;
     if !view.round_just_ended() && !is_first_move {

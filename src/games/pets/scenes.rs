@@ -26,32 +26,6 @@
 //! that attacked, or of the one whose ability fired. `changes` has `{id, attack, health, summoned}`
 //! for each pet that changed, with the signed differences. `winner` is `null` until the `end`, and
 //! then `defender`, `challenger` or `draw`.
-//!
-//! A shop move gives one scene. The move that ends a round gives one for itself, one for each blow
-//! of each battle that the viewer may see, and one for the position afterwards. Every scene has
-//! every key:
-//!
-//! | Key | Value |
-//! |---|---|
-//! | `caption` | a sentence on what just happened |
-//! | `round` | from 1 |
-//! | `seats` | for each seat, `{name, lives, out}`; `lives` is 0 to 10 |
-//! | `teams` | for each seat, five slots from the front, each a PET or `null` |
-//! | `shop` | `null`, or `{seat, challenger, coins, moves_left, pets, foods}`; `seat` and `challenger` index `seats` |
-//! | `battle` | `null`, or `{defender, challenger}`, which index `seats`; never together with `shop` |
-//! | `defenders`, `challengers` | the two lines of PETs, front first; empty outside a battle |
-//! | `blow` | `null` outside a battle, or `{kind, actors, changes, winner}` |
-//!
-//! A PET is `{id, name, attack, health, level}`, with `food`, a name, if it holds one. An `id`
-//! lasts within one battle, or within one seat's team and shop. A pet with `health` 0 has fainted,
-//! and is gone a scene or two later.
-//! The shop's `pets` are PETs with `cost` and `frozen` as well, and its `foods` are `{id, name,
-//! cost, frozen}`.
-//!
-//! A blow's `kind` is `start`, `attack`, `ability` or `end`. `actors` has the ids of the two pets
-//! that attacked, or of the one whose ability fired. `changes` has `{id, attack, health, summoned}`
-//! for each pet that it changed, with the signed differences. `winner` is `null` until the `end`,
-//! and then `defender`, `challenger` or `draw`.
 
 use serde::Serialize;
 

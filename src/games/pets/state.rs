@@ -1,4 +1,5 @@
-//! `state.json`: what a seat is told, under the competition's names. The rules write it and the starters read it.
+//! The `state.json` that a seat receives, with the competition's key names. The rules write it and
+//! the starters read it.
 
 use serde::{Deserialize, Serialize};
 

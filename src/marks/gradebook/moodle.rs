@@ -1,14 +1,8 @@
 //! Recognises the layout of a Moodle grading worksheet.
 //!
 //! Moodle translates the headings, so a column without its English heading is found by its contents
-//! and its position.
-//! The order is: identifier, name, other ids, status, group, marker, grade, and the maximum or the
-//! scale.
-//!
-//! Moodle translates the headings, so a column whose heading is not the English one is found by its
-//! cells and its place.
-//! The order is: identifier, name, other ids, status, group, marker, grade, and the maximum or the
-//! scale.
+//! and its position. The order is: identifier, name, other ids, status, group, marker, grade, and
+//! the maximum or the scale.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

@@ -2,9 +2,6 @@
 //!
 //! The standard library's versions come from the platform and differ in their last bits, so two
 //! machines could print different tables for the same run.
-//!
-//! The standard library's come from the platform and differ in their last bits, which would let two
-//! machines print different tables for one run.
 
 use std::f64::consts::{LN_2, SQRT_2, TAU};
 

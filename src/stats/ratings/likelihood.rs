@@ -4,9 +4,8 @@ use super::{PairResults, add_scaled, dot};
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
 
 /// The standard deviation of the prior on strengths. The prior keeps an unbeaten bot's rating
-/// finite, and puts groups that never met on one scale.
-/// A narrower prior would bias the best and worst bots of a wide field so much that their intervals
-/// missed the true values.
+/// finite, and puts groups that never met on one scale. A narrower prior would bias the best and
+/// worst bots of a wide field so much that their intervals missed the true values.
 const PRIOR_ELO: f64 = 700.0;
 /// One over the variance of that prior.
 pub const PRIOR_PRECISION: f64 = (ELO_PER_LOGIT / PRIOR_ELO) * (ELO_PER_LOGIT / PRIOR_ELO);
@@ -139,8 +138,8 @@ fn expected_share(pair: &PairResults, strengths: &[f64]) -> f64 {
 }
 
 /// Solves for the Newton step of the gradient `residual`. It uses conjugate gradients, which visit
-/// only the pairs that met.
-/// It stops when the squared error has shrunk to `tolerance` times its initial value.
+/// only the pairs that met. It stops when the squared error has shrunk to `tolerance` times its
+/// initial value.
 pub fn solve(links: &[PairInformation], mut residual: Vec<f64>, tolerance: f64) -> Vec<f64> {
     let field = residual.len();
     let mut diagonal = vec![PRIOR_PRECISION; field];

@@ -7,7 +7,7 @@ use crate::stats::elo::expected_score;
 
 /// The parameters of a simulated stage without draws.
 #[derive(Debug, Clone, Copy)]
-pub struct SimulatedStage {
+pub struct SimulatedField {
     /// The size of the field.
     pub bots: usize,
     /// The standard deviation of its true ratings.
@@ -18,7 +18,7 @@ pub struct SimulatedStage {
     pub matches: u32,
 }
 
-impl SimulatedStage {
+impl SimulatedField {
     /// Returns true ratings with a mean of 0, and results sampled from them.
     pub fn play(&self, rng: &mut Rng) -> (Vec<f64>, Vec<PairResults>) {
         let mut truth: Vec<f64> = (0..self.bots).map(|_| self.spread * normal(rng)).collect();

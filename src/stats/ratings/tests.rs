@@ -1,6 +1,6 @@
 //! The ratings of small fields with known results, and of simulated ones.
 
-use super::simulation::SimulatedStage;
+use super::simulation::SimulatedField;
 use super::*;
 use crate::chance::Seed;
 use crate::stats::elo::MatchTally;
@@ -119,7 +119,7 @@ fn bots_with_the_same_results_get_the_same_rating_and_probability() {
 #[test]
 fn the_order_of_pairs_and_of_their_bots_changes_nothing() {
     let mut rng = Seed::from_text("order").rng();
-    let (_, pairs) = SimulatedStage {
+    let (_, pairs) = SimulatedField {
         bots: 15,
         spread: 300.0,
         reach: 3,
@@ -169,7 +169,7 @@ fn any_results_at_all_give_finite_ratings() {
 fn the_intervals_contain_the_true_rating_about_95_percent_of_the_time() {
     let mut rng = Seed::from_text("coverage").rng();
     for (spread, reach, matches) in [(200.0, 8, 1), (300.0, 8, 20), (300.0, 3, 2), (600.0, 8, 4)] {
-        let coverage = SimulatedStage {
+        let coverage = SimulatedField {
             bots: 16,
             spread,
             reach,
@@ -185,7 +185,7 @@ fn the_intervals_contain_the_true_rating_about_95_percent_of_the_time() {
 
 #[test]
 fn with_errors_agrees_with_the_full_fit_in_any_order() {
-    let trial = SimulatedStage {
+    let trial = SimulatedField {
         bots: 40,
         spread: 300.0,
         reach: 2,

@@ -126,7 +126,7 @@ fn duel(name: &'static str, rival: &Strategy, matches: usize) -> Result<DuelResu
         let mut turns = 0;
         while battle.winner().is_none() {
             if battle.mover() == seat {
-                turns += u32::from(battle.stage() == BattleshipPhase::Combat);
+                turns += u32::from(battle.phase() == BattleshipPhase::Combat);
                 let mut battle_before = battle.clone();
                 let mut rng_before = rng.clone();
                 let mut time = take_turn(&mut battle, &CHAMPION, &mut rng)?;

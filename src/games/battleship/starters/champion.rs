@@ -1,4 +1,5 @@
-//! `starter:champion` shoots where the most fleets fit, and places its ships where such bots look last.
+//! The bot `starter:champion` shoots where the most fleets fit, and places its ships where such
+//! bots look last.
 
 use super::odds::FleetOdds;
 use super::{Strategy, best, shoot_anywhere};
@@ -128,7 +129,8 @@ fn aim(
     let possible = open.iter().filter(|&cell| odds.of(cell) > 0).collect();
     let worth = |cell: BoardCell| {
         if shielded {
-            // A shield can block a hit, but the shot still reveals the ship. So prefer uncertain cells.
+            // A shield can block a hit, but the shot still reveals the ship. So prefer uncertain
+            // cells.
             (
                 odds.uncertainty(cell) > 0,
                 odds.of(cell),
@@ -236,9 +238,8 @@ mod tests {
             BattleshipMove::Shoot(at(7, 7)),
         ];
         let up = state_after([Sonar, Shield], moves);
-        assert!(
-            matches!(reply(&up), BattleshipMove::Shoot(cell) if !up.sonar_found(SonarResult::Ship).contains(cell))
-        );
+        let known_ships = up.sonar_found(SonarResult::Ship);
+        assert!(matches!(reply(&up), BattleshipMove::Shoot(cell) if !known_ships.contains(cell)));
         let down = state_after(
             [Sonar, Shield],
             moves.into_iter().chain([

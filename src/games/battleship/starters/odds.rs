@@ -3,13 +3,8 @@
 //!
 //! The usual shortcut is to count each ship separately. But sinkings are not announced in this
 //! game, so that method never learns that a ship is accounted for, and keeps shooting around
-//! wrecks.
-//! An empty board allows millions of fleets, so bit sets are used to count the placements of the
-//! last two ships without listing them.
-//!
-//! Counting each ship alone is the usual shortcut. But nobody is told of a sinking, so it never
-//! learns that a ship is accounted for, and keeps shooting around wrecks. An empty board has
-//! millions of fleets; bit sets let the last two ships be counted without being listed.
+//! wrecks. An empty board allows millions of fleets, so bit sets are used to count the placements
+//! of the last two ships without listing them.
 
 use crate::games::battleship::board::{BoardCell, BoardCells, FLEET, Ship};
 

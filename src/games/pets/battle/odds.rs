@@ -29,7 +29,7 @@ pub enum OddsBasis {
     Samples(u64),
 }
 
-/// Enumerates up to `most_branches` branches, and samples with `rng` if there are more.
+/// Enumerates up to `max_branches` branches, and samples with `rng` if there are more.
 pub fn odds(
     teams: &[Lineup; 2],
     variant: BattleVariant,

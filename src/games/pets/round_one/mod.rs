@@ -198,7 +198,7 @@ impl<'a> RoundOne<'a> {
         equilibrium: &Mixture,
         score: impl Fn(usize) -> Fraction,
     ) -> Extremes {
-        // `max_by_key` returns the last of several maxima, so the order is reversed to get the first.
+        // Reversing makes `max_by_key` return the first of several maxima.
         let best = classes.iter().rev().max_by_key(|&&class| score(class));
         let worst = classes.iter().min_by_key(|&&class| score(class));
         let best = best.copied().unwrap_or(0);

@@ -132,8 +132,8 @@ impl PetPool {
         Ok((kind, rank))
     }
 
-    /// Reads teams that are each written as `TEAM` or `TEAM=WEIGHT`, and scales the weights to add up
-    /// to 1.
+    /// Reads teams that are each written as `TEAM` or `TEAM=WEIGHT`, and scales the weights to add
+    /// up to 1.
     pub fn mixture(&self, typed: &[String]) -> Result<Vec<(TeamIndex, f64)>> {
         let read = |part: &String| {
             let (team, weight) = part.split_once('=').unwrap_or((part, "1"));

@@ -5,9 +5,6 @@
 //! - The download has both the student's id and their name.
 //! - The worksheet's group column names the bot.
 //! - A roster puts the student in the bot's team.
-//!
-//! A bot is a student's if the download has both their id and their name, if the worksheet's group
-//! column names it, or if it is their team's in a roster.
 
 mod by_group;
 mod by_roster;
