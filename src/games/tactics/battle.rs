@@ -1,50 +1,53 @@
-//! A match: it gathers a plan from each unit of a team, and plays the round after the last.
+//! A match in progress: it collects a plan from each unit of a team, then plays the round.
 
 use std::sync::Arc;
 
-use super::plan::{self, Move, TeamPlan};
-use super::scenario::{Rules, Scenario};
-use super::step::Event;
-use super::world::{Ending, EntityId, STEPS, Team, World};
+use super::plan::{self, TacticsMove, TeamPlan};
+use super::scenario::{Scenario, ScenarioRules};
+use super::step::StepEvent;
+use super::world::{Battlefield, EntityId, MatchEnding, STEPS, TeamColour};
 use crate::chance::{Rng, Seed};
 
+/// In a disguised match, one enemy in this many has sent no message.
+const SILENT_ONE_IN: usize = 4;
+
 #[derive(Debug, Clone)]
-pub struct Battle {
+pub struct TacticsMatch {
     scenario: Arc<Scenario>,
-    pub world: World,
-    /// The plans of the round so far, which nobody may see.
+    pub world: Battlefield,
+    /// The plans submitted so far in this round. They are hidden from every seat.
     pub plans: TeamPlan,
     /// What each unit said in its latest turn, oldest first.
-    pub messages: Vec<Message>,
+    pub messages: Vec<UnitMessage>,
     /// The latest round of each team.
     pub played: [Option<PlayedRound>; 2],
 }
 
 #[derive(Debug, Clone)]
-pub struct Message {
+pub struct UnitMessage {
     pub from: EntityId,
-    pub team: Team,
+    pub team: TeamColour,
     pub round: u16,
     pub text: String,
 }
 
 #[derive(Debug, Clone)]
 pub struct PlayedRound {
-    pub before: World,
+    pub before: Battlefield,
     pub plans: TeamPlan,
-    /// Fewer than three, if a team was removed before the last.
+    /// There are fewer than three if a team was eliminated before the last step.
     pub steps: Vec<PlayedStep>,
 }
 
 #[derive(Debug, Clone)]
 pub struct PlayedStep {
-    pub events: Vec<Event>,
-    pub after: World,
+    pub events: Vec<StepEvent>,
+    pub after: Battlefield,
 }
 
-impl Battle {
+impl TacticsMatch {
     pub fn new(scenario: Arc<Scenario>, seed: Seed) -> Self {
-        let world = World::new(&scenario, &mut seed.rng());
+        let world = Battlefield::new(&scenario, &mut seed.rng());
         Self {
             scenario,
             world,
@@ -54,33 +57,40 @@ impl Battle {
         }
     }
 
-    pub fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &ScenarioRules {
         &self.scenario.rules
     }
 
-    pub fn ending(&self) -> Option<Ending> {
+    pub fn ending(&self) -> Option<MatchEnding> {
         self.world.ending(self.rules())
     }
 
-    /// The unit that is to plan, or `None` once the match is over.
+    /// The unit whose turn it is to plan, or `None` once the match is over.
     pub fn planner(&self) -> Option<EntityId> {
-        let next = self.world.units(self.world.playing()).nth(self.plans.len());
-        next.filter(|_| self.ending().is_none()).map(|(id, _)| id)
+        if self.ending().is_some() {
+            return None;
+        }
+        let (id, _) = self
+            .world
+            .units(self.world.playing())
+            .nth(self.plans.len())?;
+        Some(id)
     }
 
-    /// Takes the move of [`Battle::planner`].
-    pub fn commit(&mut self, unit: EntityId, chosen: Move) {
+    /// Records the move of [`TacticsMatch::planner`], and plays the round if it was the last one.
+    pub fn commit(&mut self, unit: EntityId, chosen: TacticsMove) {
         self.messages.retain(|message| message.from != unit);
         if !chosen.message.is_empty() {
             let team = self.world.playing();
             let round = self.world.round;
-            self.messages.push(Message {
+            self.messages.push(UnitMessage {
                 from: unit,
                 team,
                 round,
                 text: chosen.message,
             });
         }
+
         self.plans.push((unit, chosen.plan));
         if self.planner().is_none() {
             self.play_round();
@@ -90,6 +100,7 @@ impl Battle {
     fn play_round(&mut self) {
         let before = self.world.clone();
         let plans = std::mem::take(&mut self.plans);
+
         let mut steps = Vec::new();
         while steps.len() < STEPS && self.ending().is_none() {
             let mut events = Vec::new();
@@ -101,6 +112,7 @@ impl Battle {
                 after: self.world.clone(),
             });
         }
+
         let team = before.playing();
         self.played[team as usize] = Some(PlayedRound {
             before,
@@ -117,25 +129,26 @@ impl Battle {
             .max_by_key(|round| round.before.round)
     }
 
-    /// A copy with other plans for the due unit's team-mates, and other messages for its enemies.
+    /// A copy in which the hidden information is randomised: the plans of the current unit's
+    /// team-mates, and the enemy's messages.
     pub fn with_other_secrets(&self, rng: &mut Rng) -> Self {
         let mut copy = self.clone();
         for (unit, plan) in &mut copy.plans {
             *plan = plan::random(self.rules(), &self.world[*unit], rng);
         }
+
         let enemy = self.world.playing().rival();
         copy.messages.retain(|message| message.team != enemy);
-        for (from, _) in self
+        let senders: Vec<_> = self
             .world
             .units(enemy)
-            .filter(|_| rng.below(4) > 0)
-            .collect::<Vec<_>>()
-        {
-            let round = self.world.round - 1;
-            copy.messages.push(Message {
+            .filter(|_| rng.below(SILENT_ONE_IN) > 0)
+            .collect();
+        for (from, _) in senders {
+            copy.messages.push(UnitMessage {
                 from,
                 team: enemy,
-                round,
+                round: self.world.round - 1,
                 text: rng.next_u64().to_string(),
             });
         }

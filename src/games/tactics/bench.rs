@@ -1,46 +1,46 @@
-//! What `benches/tactics.rs` needs from inside: the rules alone, without states or JSON.
+//! What `benches/tactics.rs` measures: the rules alone, without states or JSON.
 
 use std::path::Path;
 
 use super::Tactics;
 use super::plan::{self, TeamPlan};
 use super::scenario::{self, Scenario};
-use super::world::World;
+use super::world::Battlefield;
 use crate::chance::Seed;
 use crate::error::Result;
 
-/// Matches between random plans that are drawn beforehand, so that playing them times only the rules.
+/// Matches between random plans. The plans are generated in advance, so only the rules are timed.
 pub struct RandomMatches {
     scenario: Scenario,
-    /// Each match's start, and for each round a plan for each unit of its team.
-    matches: Vec<(World, Vec<TeamPlan>)>,
+    /// For each match, the starting position and the playing team's plans in every round.
+    matches: Vec<(Battlefield, Vec<TeamPlan>)>,
 }
 
 impl RandomMatches {
-    /// Prepares `count` matches of the scenario that the option `scenario` would name.
+    /// Prepares `count` matches. `scenario` is a value of the option with that name.
     pub fn new(scenario: &str, count: u64, seed: Seed) -> Result<Self> {
         let (name, text) = Tactics.find(scenario, Path::new(""))?;
         let scenario = scenario::read(Path::new(&name), &text)?;
-        let prepare = |n| {
+
+        let mut matches = Vec::new();
+        for n in 0..count {
             let mut rng = seed.nth(n).rng();
-            let start = World::new(&scenario, &mut rng);
-            let teams = [start.playing(), start.playing().rival()]
-                .into_iter()
-                .cycle();
-            let rounds = teams.take(scenario.rules.round_limit.into()).map(|team| {
-                start
+            let start = Battlefield::new(&scenario, &mut rng);
+            let mut team = start.playing();
+            let mut rounds = Vec::new();
+            for _ in 0..scenario.rules.round_limit {
+                let plans = start
                     .units(team)
-                    .map(|(id, unit)| (id, plan::random(&scenario.rules, unit, &mut rng)))
-                    .collect()
-            });
-            let rounds = rounds.collect();
-            (start, rounds)
-        };
-        let matches = (0..count).map(prepare).collect();
+                    .map(|(id, unit)| (id, plan::random(&scenario.rules, unit, &mut rng)));
+                rounds.push(plans.collect());
+                team = team.rival();
+            }
+            matches.push((start, rounds));
+        }
         Ok(Self { scenario, matches })
     }
 
-    /// Plays each to its end, and returns the number of steps.
+    /// Plays every match to its end, and returns the total number of steps.
     pub fn play(&self) -> u64 {
         let rules = &self.scenario.rules;
         let mut steps = 0;
@@ -50,12 +50,9 @@ impl RandomMatches {
             while world.ending(rules).is_none() {
                 let plans = &rounds[usize::from(world.round) - 1];
                 let step = world.step;
+                let orders = plans.iter().map(|&(unit, plan)| (unit, plan[step]));
                 log.clear();
-                world.play_step(
-                    rules,
-                    plans.iter().map(|&(unit, plan)| (unit, plan[step])),
-                    &mut log,
-                );
+                world.play_step(rules, orders, &mut log);
                 steps += 1;
             }
             std::hint::black_box(&world);

@@ -1,29 +1,30 @@
-//! The ground: cells, the offsets between them, and what each cell is made of.
+//! The map's grid: cells, offsets between cells, and terrain.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// A place as `[row, col]`, from the top left. It may lie off the map, as a careless aim does.
+/// A position as `[row, col]`, from the top left. It may be off the map, if an action is aimed
+/// there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Cell(pub i16, pub i16);
+pub struct GridCell(pub i16, pub i16);
 
-/// A way from one cell to another, as `[down, right]`.
+/// The difference between two cells, as `[down, right]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offset(pub i16, pub i16);
 
-impl Cell {
+impl GridCell {
     pub fn shifted(self, by: Offset) -> Self {
         Self(self.0.saturating_add(by.0), self.1.saturating_add(by.1))
     }
 
-    /// Rows plus columns, whatever lies between.
+    /// The Manhattan distance, ignoring obstacles.
     pub fn distance(self, other: Self) -> u32 {
         u32::from(self.0.abs_diff(other.0)) + u32::from(self.1.abs_diff(other.1))
     }
 }
 
-impl fmt::Display for Cell {
+impl fmt::Display for GridCell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}, {}]", self.0, self.1)
     }
@@ -37,10 +38,11 @@ impl Offset {
     pub const RIGHT: Self = Self(0, 1);
 
     pub fn length(self) -> u32 {
-        Cell(0, 0).distance(Cell(self.0, self.1))
+        GridCell(0, 0).distance(GridCell(self.0, self.1))
     }
 
-    /// Every offset whose length is from `least` to `most`, row by row. Fallback moves depend on this order.
+    /// Every offset whose length is from `least` to `most`, row by row. Fallback moves depend on
+    /// this order.
     pub fn ring(least: u8, most: u8) -> impl Iterator<Item = Self> + Clone {
         let most = i16::from(most);
         let row = move |down: i16| {
@@ -60,6 +62,13 @@ pub enum Terrain {
 }
 
 impl Terrain {
+    fn from_symbol(symbol: char) -> Self {
+        [Self::Wall, Self::Zone]
+            .into_iter()
+            .find(|terrain| terrain.symbol() == symbol)
+            .unwrap_or(Self::Floor)
+    }
+
     pub fn symbol(self) -> char {
         match self {
             Self::Floor => '.',
@@ -71,68 +80,65 @@ impl Terrain {
 
 /// A rectangle of terrain.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Grid {
+pub struct TerrainGrid {
     height: i16,
     width: i16,
     terrain: Vec<Terrain>,
 }
 
-impl Grid {
+impl TerrainGrid {
     pub const MAX_SIDE: usize = 32;
 
-    /// Reads rows of equal length. Any symbol but a wall's or the zone's stands on floor.
+    /// Parses rows of equal length. Any symbol other than a wall or the zone is floor.
     pub fn from_rows<S: AsRef<str>>(rows: &[S]) -> Option<Self> {
         let width = rows.first()?.as_ref().len();
-        let fits = rows.len().max(width) <= Self::MAX_SIDE
-            && rows.iter().all(|row| row.as_ref().len() == width);
-        let read = |symbol: u8| {
-            [Terrain::Wall, Terrain::Zone]
-                .into_iter()
-                .find(|it| it.symbol() == char::from(symbol))
-                .unwrap_or(Terrain::Floor)
-        };
-        let terrain = rows.iter().flat_map(|row| row.as_ref().bytes()).map(read);
-        fits.then(|| Self {
+        let is_rectangle = rows.iter().all(|row| row.as_ref().len() == width);
+        if !is_rectangle || rows.len().max(width) > Self::MAX_SIDE {
+            return None;
+        }
+
+        let symbols = rows.iter().flat_map(|row| row.as_ref().bytes());
+        Some(Self {
             height: rows.len() as i16,
             width: width as i16,
-            terrain: terrain.collect(),
+            terrain: symbols.map(char::from).map(Terrain::from_symbol).collect(),
         })
     }
 
     pub fn rows(&self) -> Vec<String> {
         self.terrain
             .chunks(self.width as usize)
-            .map(|row| row.iter().map(|it| it.symbol()).collect())
+            .map(|row| row.iter().map(|terrain| terrain.symbol()).collect())
             .collect()
     }
 
-    pub fn bottom_right(&self) -> Cell {
-        Cell(self.height - 1, self.width - 1)
+    pub fn bottom_right(&self) -> GridCell {
+        GridCell(self.height - 1, self.width - 1)
     }
 
-    /// Every cell, in the order of [`Grid::index`].
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
+    /// Every cell, in the order of [`TerrainGrid::index`].
+    pub fn cells(&self) -> impl Iterator<Item = GridCell> + Clone + use<> {
         let width = self.width;
-        (0..self.height).flat_map(move |row| (0..width).map(move |col| Cell(row, col)))
+        (0..self.height).flat_map(move |row| (0..width).map(move |col| GridCell(row, col)))
     }
 
-    /// The place of a cell of the map in a table with an entry for each.
-    pub fn index(&self, cell: Cell) -> usize {
+    /// The index of a cell in a table with one entry per cell. The cell must be on the map.
+    pub fn index(&self, cell: GridCell) -> usize {
         (cell.0 * self.width + cell.1) as usize
     }
 
     /// The terrain of a cell, or `None` off the map.
-    pub fn at(&self, cell: Cell) -> Option<Terrain> {
+    pub fn at(&self, cell: GridCell) -> Option<Terrain> {
         let inside = (0..self.height).contains(&cell.0) && (0..self.width).contains(&cell.1);
         inside.then(|| self.terrain[self.index(cell)])
     }
 
-    pub fn is_open(&self, cell: Cell) -> bool {
+    pub fn is_open(&self, cell: GridCell) -> bool {
         self.at(cell)
             .is_some_and(|terrain| terrain != Terrain::Wall)
     }
 
-    pub fn is_zone(&self, cell: Cell) -> bool {
+    pub fn is_zone(&self, cell: GridCell) -> bool {
         self.at(cell) == Some(Terrain::Zone)
     }
 }

@@ -1,4 +1,5 @@
-//! Team tactics: two teams on a grid, whose units each commit three actions without seeing their team-mates' plans.
+//! Team tactics: two teams on a grid. Each unit commits to three actions without seeing its
+//! team-mates' plans.
 
 mod battle;
 pub mod bench;
@@ -33,25 +34,26 @@ use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 use crate::units::Size;
 use crate::{input, text};
-use battle::Battle;
-use plan::Move;
+use battle::TacticsMatch;
+use plan::TacticsMove;
 use scenario::{BUNDLED, Scenario};
-use world::{EntityId, Team};
+use world::{EntityId, TeamColour};
 
 const RULES_VERSION: u32 = 1;
-/// Every record holds a copy of the file.
+/// Scenario files are limited because every record holds a copy.
 const MAX_SCENARIO_SIZE: Size = Size(64 << 10);
 
 pub(super) struct Tactics;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct RuleOptions {
-    /// A bundled scenario or a path; in a [`Setup`], the key of its text in `files`.
+struct TacticsOptions {
+    /// A bundled scenario or a path. In a [`Setup`], it is the key of the scenario's text in
+    /// `files`.
     scenario: String,
 }
 
-impl Default for RuleOptions {
+impl Default for TacticsOptions {
     fn default() -> Self {
         Self {
             scenario: "classic".into(),
@@ -71,7 +73,7 @@ impl Rulebook for Tactics {
     }
 
     fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
-        let RuleOptions { scenario: chosen } = read_options(options)?;
+        let TacticsOptions { scenario: chosen } = read_options(options)?;
         if game != self.name() && !options.is_empty() {
             let error = Error::input(format!("the game `{game}` is a scenario already"));
             return Err(error
@@ -83,20 +85,18 @@ impl Rulebook for Tactics {
         } else {
             read_file(&base.join(game))?
         };
-        let mut setup = Setup::new(
-            self.name(),
-            RULES_VERSION,
-            &RuleOptions {
-                scenario: name.clone(),
-            },
-        )?;
+
+        let stored = TacticsOptions {
+            scenario: name.clone(),
+        };
+        let mut setup = Setup::new(self.name(), RULES_VERSION, &stored)?;
         setup.files.insert(name, text);
         Ok(setup)
     }
 
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
         setup.require_version(RULES_VERSION)?;
-        let RuleOptions { scenario: name } = read_options(&setup.rules)?;
+        let TacticsOptions { scenario: name } = read_options(&setup.rules)?;
         let text = setup.files.get(&name).ok_or_else(|| {
             Error::input(format!(
                 "the text of the scenario `{}` is missing from `files`",
@@ -105,7 +105,7 @@ impl Rulebook for Tactics {
             .remedy("use the record as Botbout wrote it")
         })?;
         let scenario = Arc::new(scenario::read(Path::new(&name), text)?);
-        Ok(Box::new(Rules {
+        Ok(Box::new(TacticsGame {
             scenario,
             phases: [bundled_phase!("tactics", "plan")?.with_prompt(plan::PROMPT)],
         }))
@@ -114,14 +114,14 @@ impl Rulebook for Tactics {
     fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
         let is_bundled =
             |(name, text): &(&String, &String)| BUNDLED.contains(&(name.as_str(), text.as_str()));
-        let own = setup.files.iter().find(|file| !is_bundled(file));
-        let options = own.map(|(name, _)| {
-            Options::from_iter([("scenario".into(), format!("{folder}/{name}").into())])
-        });
-        (
-            self.name().into(),
-            options.unwrap_or_else(|| setup.rules.clone()),
-        )
+        let options = match setup.files.iter().find(|file| !is_bundled(file)) {
+            Some((name, _)) => {
+                let path = format!("{folder}/{name}");
+                Options::from_iter([("scenario".into(), path.into())])
+            }
+            None => setup.rules.clone(),
+        };
+        (self.name().into(), options)
     }
 
     fn starters(&self) -> &'static [Starter] {
@@ -134,18 +134,18 @@ impl Rulebook for Tactics {
 }
 
 impl Tactics {
-    /// The name and text of the scenario that the option `scenario` means.
+    /// The name and text of the scenario that the option `scenario` refers to.
     fn find(&self, chosen: &str, base: &Path) -> Result<(String, String)> {
-        if let Some((name, text)) = BUNDLED
-            .into_iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(chosen.trim()))
-        {
+        let is_chosen = |(name, _): &(&str, &str)| name.eq_ignore_ascii_case(chosen.trim());
+        if let Some((name, text)) = BUNDLED.into_iter().find(is_chosen) {
             return Ok((name.into(), text.into()));
         }
+
         let path = base.join(chosen);
         if self.claims(&path) || path.is_file() {
             return read_file(&path).map_err(|error| error.at_key("scenario"));
         }
+
         let error = Error::unknown("scenario", chosen, BUNDLED.map(|(name, _)| name));
         let remedy = format!(
             "{} A scenario of your own is the path of a .toml file",
@@ -155,6 +155,7 @@ impl Tactics {
     }
 }
 
+/// Adds a full stop to `words`, unless they are a question.
 fn sentence(words: Option<&str>) -> String {
     let words = words.unwrap_or_default();
     if words.ends_with('?') {
@@ -164,25 +165,21 @@ fn sentence(words: Option<&str>) -> String {
     }
 }
 
-/// The name and text of a scenario file without mistakes. The name leaves out its folder, which is nobody's business.
+/// Reads and validates a scenario file, and returns its name and text. The name omits the
+/// directory, which should not appear in records.
 fn read_file(path: &Path) -> Result<(String, String)> {
     let text = input::read_file(path, MAX_SCENARIO_SIZE)?;
     scenario::read(path, &text)?;
-    Ok((
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into(),
-        text,
-    ))
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok((name.into(), text))
 }
 
-struct Rules {
+struct TacticsGame {
     scenario: Arc<Scenario>,
     phases: [Phase; 1],
 }
 
-impl Game for Rules {
+impl Game for TacticsGame {
     fn seats(&self) -> RangeInclusive<usize> {
         2..=2
     }
@@ -192,14 +189,12 @@ impl Game for Rules {
     }
 
     fn start(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Match>> {
-        Ok(Box::new(Battle::new(self.scenario.clone(), seed)))
+        Ok(Box::new(TacticsMatch::new(self.scenario.clone(), seed)))
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
-        Ok(puzzles::all(&Battle::new(
-            self.scenario.clone(),
-            Seed::from_text("puzzle"),
-        )))
+        let start = TacticsMatch::new(self.scenario.clone(), Seed::from_text("puzzle"));
+        Ok(puzzles::all(&start))
     }
 
     fn simulator(&self) -> Result<Option<&dyn Simulator>> {
@@ -211,14 +206,14 @@ impl Game for Rules {
     }
 }
 
-impl Battle {
+impl TacticsMatch {
     fn due_unit(&self) -> Result<EntityId> {
         self.planner()
             .ok_or_else(|| Error::input("the match is over, so no turn is due"))
     }
 }
 
-impl Match for Battle {
+impl Match for TacticsMatch {
     fn due(&self) -> Result<Option<Due>> {
         Ok(self.planner().map(|_| Due {
             seat: self.world.playing().seat(),
@@ -232,26 +227,27 @@ impl Match for Battle {
 
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
         let unit = self.due_unit()?;
-        Ok(Move::read(self.rules(), &self.world[unit], chosen)
-            .map(|chosen| self.commit(unit, chosen)))
+        match TacticsMove::read(self.rules(), &self.world[unit], chosen) {
+            Ok(chosen) => {
+                self.commit(unit, chosen);
+                Ok(Ok(()))
+            }
+            Err(illegal) => Ok(Err(illegal)),
+        }
     }
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
         let unit = self.due_unit()?;
-        let fallback = Move::silent(plan::random(self.rules(), &self.world[unit], rng));
-        let spelt = fallback.to_json(self.rules());
+        let fallback = TacticsMove::silent(plan::random(self.rules(), &self.world[unit], rng));
+        let json = fallback.to_json(self.rules());
         self.commit(unit, fallback);
-        Ok(spelt)
+        Ok(json)
     }
 
     fn outcome(&self) -> Result<Outcome> {
-        let leads = Team::BOTH.map(|team| self.world.leader(self.rules()) == Some(team));
-        Ok(Outcome::ranked(
-            &leads,
-            Team::BOTH
-                .map(|team| Score(self.world.hp(team).into()))
-                .into(),
-        ))
+        let leads = TeamColour::BOTH.map(|team| self.world.leader(self.rules()) == Some(team));
+        let scores = TeamColour::BOTH.map(|team| Score(self.world.hp(team).into()));
+        Ok(Outcome::ranked(&leads, scores.into()))
     }
 
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String> {

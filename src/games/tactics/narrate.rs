@@ -1,51 +1,67 @@
-//! Events, actions and results in words, for the terminal and for captions.
+//! Describes events, actions and results in words, for the terminal and for captions.
 
-use super::battle::{Battle, PlayedStep};
-use super::plan::{Order, Plan, WAIT};
-use super::scenario::{Action, Affects, Rules};
-use super::step::{Deed, Event, Obstacle};
-use super::world::{Ending, Team};
+use super::battle::{PlayedStep, TacticsMatch};
+use super::grid::GridCell;
+use super::plan::{UnitOrder, UnitPlan, WAIT};
+use super::scenario::{ActionSpec, Affects, ScenarioRules};
+use super::step::{SkipReason, StepEvent};
+use super::world::{EntityId, MatchEnding, TeamColour};
 use crate::text;
 
 /// A team with its bot's name: "Night Owls (red)".
-pub fn side(team: Team, names: &[String]) -> String {
+pub fn side(team: TeamColour, names: &[String]) -> String {
     names
         .get(team.seat().0)
         .map_or_else(|| team.to_string(), |name| format!("{name} ({team})"))
 }
 
-pub fn step(rules: &Rules, played: &PlayedStep) -> String {
-    let who = |id| played.after[id].id(rules);
-    let name = |deed: Deed| &rules.action(deed.action).name;
-    let clause = |event: &Event| match *event {
-        Event::Skipped(deed, why) => format!(
-            "{} skips {} ({})",
-            who(deed.emitter),
-            name(deed),
-            obstacle(why)
-        ),
-        Event::Moved(deed) => format!("{} moves to {}", who(deed.emitter), deed.at),
-        Event::BeganCasting(deed) => format!(
-            "{} begins to cast {} at {}",
-            who(deed.emitter),
-            name(deed),
-            deed.at
-        ),
-        Event::Landed(deed) => format!("{} uses {} at {}", who(deed.emitter), name(deed), deed.at),
-        Event::HpChanged(id, ..0) if !played.after[id].is_alive() => String::new(),
-        Event::HpChanged(id, change @ ..0) => format!("{} loses {} HP", who(id), -change),
-        Event::HpChanged(id, change) => format!("{} gains {change} HP", who(id)),
-        Event::GainedEffect(id, effect) => {
+/// Describes an event. `who` names an entity, and `at` gives the words for the target cell. Returns
+/// `None` for damage that removes an entity, since the removal has its own event.
+fn clause(
+    rules: &ScenarioRules,
+    played: &PlayedStep,
+    event: StepEvent,
+    who: impl Fn(EntityId) -> String,
+    at: impl Fn(GridCell) -> String,
+) -> Option<String> {
+    let name = |action| &rules.action(action).name;
+    Some(match event {
+        StepEvent::Skipped(used, reason) => {
+            let reason = skip_reason(reason);
+            format!("{} skips {} ({reason})", who(used.actor), name(used.action))
+        }
+        StepEvent::Moved(used) => format!("{} moves to {}", who(used.actor), used.at),
+        StepEvent::BeganCasting(used) => {
+            let target = at(used.at);
+            format!(
+                "{} begins to cast {}{target}",
+                who(used.actor),
+                name(used.action)
+            )
+        }
+        StepEvent::Landed(used) => {
+            let target = at(used.at);
+            format!("{} uses {}{target}", who(used.actor), name(used.action))
+        }
+        StepEvent::HpChanged(id, ..0) if !played.after[id].is_alive() => return None,
+        StepEvent::HpChanged(id, change @ ..0) => format!("{} loses {} HP", who(id), -change),
+        StepEvent::HpChanged(id, change) => format!("{} gains {change} HP", who(id)),
+        StepEvent::GainedEffect(id, effect) => {
             format!("{} gets {}", who(id), rules.effect(effect).name)
         }
-        Event::Removed(id) => format!("{} is removed", who(id)),
-        Event::Scored(team) => format!("{team} scores for the zone"),
-    };
+        StepEvent::Removed(id) => format!("{} is removed", who(id)),
+        StepEvent::Scored(team) => format!("{team} scores for the zone"),
+    })
+}
+
+/// Every event of a step, for the terminal.
+pub fn step(rules: &ScenarioRules, played: &PlayedStep) -> String {
+    let who = |id: EntityId| played.after[id].id(rules);
+    let at = |cell: GridCell| format!(" at {cell}");
     let clauses: Vec<String> = played
         .events
         .iter()
-        .map(clause)
-        .filter(|clause| !clause.is_empty())
+        .filter_map(|&event| clause(rules, played, event, who, at))
         .collect();
     if clauses.is_empty() {
         "nothing happens".into()
@@ -54,47 +70,28 @@ pub fn step(rules: &Rules, played: &PlayedStep) -> String {
     }
 }
 
-/// A step for an audience: no cells, and each piece under the name that the picture gives it.
-pub fn highlights(rules: &Rules, played: &PlayedStep, with_skips: bool) -> String {
-    let who = |id| match &played.after[id] {
+/// A step's caption in the replay viewer. It omits cells, and names each entity by its label. Moves
+/// are mentioned only if nothing else happened.
+pub fn highlights(rules: &ScenarioRules, played: &PlayedStep, with_skips: bool) -> String {
+    let who = |id: EntityId| match &played.after[id] {
         unit if unit.team.is_some() => super::draw::label(rules, unit),
         object => format!("the {}", rules.kind(object.kind).name),
     };
-    let name = |deed: Deed| &rules.action(deed.action).name;
-    let clause = |event: &Event| match *event {
-        Event::Skipped(deed, why) => with_skips.then(|| {
-            format!(
-                "{} skips {} ({})",
-                who(deed.emitter),
-                name(deed),
-                obstacle(why)
-            )
-        }),
-        Event::Moved(_) => None,
-        Event::BeganCasting(deed) => Some(format!(
-            "{} begins to cast {}",
-            who(deed.emitter),
-            name(deed)
-        )),
-        Event::Landed(deed) => Some(format!("{} uses {}", who(deed.emitter), name(deed))),
-        Event::HpChanged(id, change @ ..0) => played.after[id]
-            .is_alive()
-            .then(|| format!("{} loses {} HP", who(id), -change)),
-        Event::HpChanged(id, change) => Some(format!("{} gains {change} HP", who(id))),
-        Event::GainedEffect(id, effect) => {
-            Some(format!("{} gets {}", who(id), rules.effect(effect).name))
+
+    let mut clauses = Vec::new();
+    let mut movers = Vec::new();
+    for &event in &played.events {
+        match event {
+            StepEvent::Moved(used) => movers.push(who(used.actor)),
+            StepEvent::Skipped(..) if !with_skips => {}
+            _ => {
+                if let Some(clause) = clause(rules, played, event, who, |_| String::new()) {
+                    clauses.push(clause);
+                }
+            }
         }
-        Event::Removed(id) => Some(format!("{} is removed", who(id))),
-        Event::Scored(team) => Some(format!("{team} scores for the zone")),
-    };
-    let clauses = Vec::from_iter(played.events.iter().filter_map(clause));
-    let movers = Vec::from_iter(played.events.iter().filter_map(|it| {
-        if let Event::Moved(deed) = it {
-            Some(who(deed.emitter))
-        } else {
-            None
-        }
-    }));
+    }
+
     match (&clauses[..], &movers[..]) {
         ([], []) => "Nothing happens.".into(),
         ([], [one]) => format!("{one} moves."),
@@ -103,26 +100,26 @@ pub fn highlights(rules: &Rules, played: &PlayedStep, with_skips: bool) -> Strin
     }
 }
 
-pub fn obstacle(obstacle: Obstacle) -> &'static str {
-    match obstacle {
-        Obstacle::Casting => "still casting",
-        Obstacle::NotOwned => "not one of its actions",
-        Obstacle::Cooldown => "not ready",
-        Obstacle::OutOfRange => "out of range",
-        Obstacle::Edge => "off the map",
-        Obstacle::Rooted => "rooted",
-        Obstacle::Wall => "a wall",
-        Obstacle::Collision => "a collision",
-        Obstacle::Swap => "units cannot swap",
-        Obstacle::Occupied => "the cell is taken",
+pub fn skip_reason(reason: SkipReason) -> &'static str {
+    match reason {
+        SkipReason::Casting => "still casting",
+        SkipReason::NotOwned => "not one of its actions",
+        SkipReason::Cooldown => "not ready",
+        SkipReason::OutOfRange => "out of range",
+        SkipReason::Edge => "off the map",
+        SkipReason::Rooted => "rooted",
+        SkipReason::Wall => "a wall",
+        SkipReason::Collision => "a collision",
+        SkipReason::Swap => "units cannot swap",
+        SkipReason::Occupied => "the cell is taken",
     }
 }
 
 /// A plan as a person would type it.
-pub fn plan(rules: &Rules, plan: Plan) -> String {
+pub fn plan(rules: &ScenarioRules, plan: UnitPlan) -> String {
     let order = |order| match order {
-        Order::Wait => WAIT.into(),
-        Order::Act(action, offset) => {
+        UnitOrder::Wait => WAIT.into(),
+        UnitOrder::Act(action, offset) => {
             format!("{} {} {}", rules.action(action).name, offset.0, offset.1)
         }
     };
@@ -130,8 +127,8 @@ pub fn plan(rules: &Rules, plan: Plan) -> String {
 }
 
 /// What an action does: "range 2-3, 1 damage".
-pub fn action(rules: &Rules, action: &Action) -> String {
-    let Action {
+pub fn action(rules: &ScenarioRules, action: &ActionSpec) -> String {
+    let ActionSpec {
         min_range,
         max_range,
         area,
@@ -154,36 +151,32 @@ pub fn action(rules: &Rules, action: &Action) -> String {
         ("cooldown", cooldown.into()),
         ("casting", casting_time.into()),
     ];
-    parts.extend(
-        amounts
-            .iter()
-            .filter(|(_, amount)| *amount > 0)
-            .map(|(what, amount)| format!("{what} {amount}")),
-    );
-    parts.extend(
-        action
-            .effects
-            .iter()
-            .map(|&effect| rules.effect(effect).name.clone()),
-    );
-    parts.extend(match action.affects {
-        Affects::Everyone => None,
-        Affects::Enemies => Some("enemies only".into()),
-        Affects::Allies => Some("allies only".into()),
-    });
+    for (what, amount) in amounts {
+        if amount > 0 {
+            parts.push(format!("{what} {amount}"));
+        }
+    }
+    for &effect in &action.effects {
+        parts.push(rules.effect(effect).name.clone());
+    }
+    match action.affects {
+        Affects::Everyone => {}
+        Affects::Enemies => parts.push("enemies only".into()),
+        Affects::Allies => parts.push("allies only".into()),
+    }
     parts.join(", ")
 }
 
 /// Who won and why, once the match is over.
-pub fn result(battle: &Battle, names: &[String]) -> Option<String> {
+pub fn result(battle: &TacticsMatch, names: &[String]) -> Option<String> {
     let world = &battle.world;
     let winner = world.leader(battle.rules());
     let reason = match (battle.ending()?, winner) {
-        (Ending::Removal, Some(team)) => format!("{} has no unit left", team.rival()),
-        (Ending::Removal, None) => "neither team has a unit left".into(),
-        (Ending::Zone, _) => "it has held the zone".into(),
-        (Ending::RoundLimit, _) => {
-            let first = winner.unwrap_or(Team::Red);
+        (MatchEnding::Removal, Some(team)) => format!("{} has no unit left", team.rival()),
+        (MatchEnding::Removal, None) => "neither team has a unit left".into(),
+        (MatchEnding::Zone, _) => "it has held the zone".into(),
+        (MatchEnding::RoundLimit, _) => {
+            let first = winner.unwrap_or(TeamColour::Red);
             let rounds = text::count(battle.rules().round_limit.into(), "round");
             format!(
                 "{} HP against {} after {rounds}",
@@ -192,8 +185,8 @@ pub fn result(battle: &Battle, names: &[String]) -> Option<String> {
             )
         }
     };
-    Some(winner.map_or_else(
-        || format!("A draw: {reason}."),
-        |team| format!("{} wins: {reason}.", side(team, names)),
-    ))
+    Some(match winner {
+        Some(team) => format!("{} wins: {reason}.", side(team, names)),
+        None => format!("A draw: {reason}."),
+    })
 }

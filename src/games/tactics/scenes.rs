@@ -1,31 +1,38 @@
-//! Pictures for the replay viewer, whose painter knows no rule.
+//! Scenes for the replay viewer, which draws them without knowing any rules.
 //!
-//! A move that leaves units to plan gives one scene. The last move of a round gives a scene with all its plans,
-//! and one for each step that was played. A seat sees its own plans only then. Of the other team's round it sees one
-//! scene, with the result, and never a plan or a message.
+//! A move that leaves other units still to plan gives one scene. The last move of a round gives a
+//! scene with all the plans, and then one for each step. A seat sees its own team's plans only at
+//! that point. It sees the other team's round as a single scene with the result, and never sees
+//! that team's plans or messages.
 //!
-//! Every scene has every key. A cell is `[row, col]` from the top left; a team is `"red"`, `"blue"` or, for an
-//! object, `null`. All text, and above all a message, is to be shown as text.
+//! Every scene has every key. A cell is `[row, col]` from the top left. A team is `"red"` or
+//! `"blue"`, or `null` for an object. All text, especially messages, must be displayed as plain
+//! text.
 //!
 //! | Key | Holds |
 //! |---|---|
 //! | `caption` | What just happened, and at the end who won |
-//! | `map` | A string a row: `.` floor, `#` wall, `z` zone |
-//! | `clock` | `round`, `round_limit`, the playing `team`, and `step`: 0 while planning, then 1 to 3 |
-//! | `teams` | Red, then blue: `team`, the bot's `name`, `hp`, `max_hp`, and `points` of `points_to_win` (`null` without a zone) |
-//! | `roster` | By id, each entity there ever was: `label` (`R1`, or an object's symbol), `kind`, `team`, `max_hp`, `blocking` |
-//! | `entities` | Those on the map, to be painted in order: `id`, `cell`, `hp`, and if it has any, `effects` (`name`, `steps_left`). Two may share a cell |
-//! | `plans` | Arrows for what is planned and yet to be played, drawn as if every move succeeds |
+//! | `map` | One string per row: `.` floor, `#` wall, `z` zone |
+//! | `clock` | `round`, `round_limit`, the playing `team`, and `step` (0 while planning) |
+//! | `teams` | Red, then blue: `team`, bot `name`, `hp`, `max_hp`, `points`, `points_to_win` |
+//! | `roster` | Every entity, even removed, by id: `label`, `kind`, `team`, `max_hp`, `blocking` |
+//! | `entities` | The entities on the map, in drawing order: `id`, `cell`, `hp`, `effects` |
+//! | `plans` | Arrows for the orders not yet played, drawn as if every move succeeds |
 //! | `arrows` | Arrows for what this step did, and for each action that is still being cast |
-//! | `changes` | What this step did to HP: `id`, `cell`, the signed `hp`, and whether that `removed` it |
-//! | `messages` | Those of this round: `from`, `text` |
+//! | `changes` | This step's HP changes: `id`, `cell`, the signed `hp`, and `removed` |
+//! | `messages` | This round's messages: `from`, `text` |
 //!
-//! An arrow has `id` (its emitter), `action`, `tone` (`move`, `harm` or `help`), `from`, `to`, and `status`:
+//! `step` is 1 to 3 during a round, and `points_to_win` is `null` without a zone. A `label` is like
+//! `R1` for a unit, and is an object's symbol otherwise. `effects` lists each `name` and
+//! `steps_left`, and is omitted if empty. Two entities may share a cell.
+//!
+//! An arrow has `id` (the acting entity), `action`, `tone` (`move`, `harm` or `help`), `from`, `to`
+//! and `status`:
 //!
 //! | `status` | Meaning | Further keys |
 //! |---|---|---|
 //! | `planned` | Not played yet | `step` |
-//! | `done` | A move that was made, or an action that landed | `area`: the cells that it covered, unless it is a move |
+//! | `done` | A completed move, or an action that landed | `area` (its cells), except for a move |
 //! | `casting` | It will land later | `area` |
 //! | `collided` | A move that ran into a unit, an object, a wall or the edge | `reason`, in words |
 //! | `skipped` | Any other action that could not be applied | `reason` |
@@ -36,42 +43,42 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::battle::Battle;
-use super::grid::{Cell, Offset};
-use super::plan::{Order, Plan};
-use super::scenario::Rules;
+use super::battle::{PlayedRound, TacticsMatch};
+use super::grid::{GridCell, Offset};
+use super::plan::{UnitOrder, UnitPlan};
+use super::scenario::ScenarioRules;
 use super::state::{self, ActiveEffect};
-use super::step::{Deed, Event, Obstacle};
-use super::world::{Entity, EntityId, Team, World};
+use super::step::{ActionUse, SkipReason, StepEvent};
+use super::world::{Battlefield, Entity, EntityId, TeamColour};
 use super::{draw, narrate};
 use crate::error::Result;
 use crate::games::{Scene, Seat};
 
 #[derive(Serialize)]
-struct Picture<'a> {
+struct TacticsScene<'a> {
     caption: String,
     map: Vec<String>,
-    clock: Clock,
-    teams: [Side<'a>; 2],
-    roster: BTreeMap<String, Piece<'a>>,
-    entities: Vec<Standing>,
+    clock: RoundClock,
+    teams: [TeamSummary<'a>; 2],
+    roster: BTreeMap<String, RosterEntry<'a>>,
+    entities: Vec<EntityOnMap>,
     plans: Vec<Arrow<'a>>,
     arrows: Vec<Arrow<'a>>,
-    changes: Vec<Change>,
-    messages: Vec<Said<'a>>,
+    changes: Vec<HpChange>,
+    messages: Vec<ShownMessage<'a>>,
 }
 
 #[derive(Serialize)]
-struct Clock {
+struct RoundClock {
     round: u16,
     round_limit: u16,
-    team: Team,
+    team: TeamColour,
     step: usize,
 }
 
 #[derive(Serialize)]
-struct Side<'a> {
-    team: Team,
+struct TeamSummary<'a> {
+    team: TeamColour,
     name: &'a str,
     hp: u32,
     max_hp: u32,
@@ -80,18 +87,18 @@ struct Side<'a> {
 }
 
 #[derive(Serialize)]
-struct Piece<'a> {
+struct RosterEntry<'a> {
     label: String,
     kind: &'a str,
-    team: Option<Team>,
+    team: Option<TeamColour>,
     max_hp: u16,
     blocking: bool,
 }
 
 #[derive(Serialize)]
-struct Standing {
+struct EntityOnMap {
     id: String,
-    cell: Cell,
+    cell: GridCell,
     hp: u16,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     effects: Vec<ActiveEffect>,
@@ -101,16 +108,16 @@ struct Standing {
 struct Arrow<'a> {
     id: String,
     action: &'a str,
-    tone: Tone,
-    from: Cell,
-    to: Cell,
+    tone: ArrowTone,
+    from: GridCell,
+    to: GridCell,
     #[serde(flatten)]
-    status: Status,
+    status: ArrowStatus,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Tone {
+enum ArrowTone {
     Move,
     Harm,
     Help,
@@ -118,16 +125,16 @@ enum Tone {
 
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
-enum Status {
+enum ArrowStatus {
     Planned {
         step: usize,
     },
     Done {
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        area: Vec<Cell>,
+        area: Vec<GridCell>,
     },
     Casting {
-        area: Vec<Cell>,
+        area: Vec<GridCell>,
     },
     Collided {
         reason: &'static str,
@@ -138,30 +145,30 @@ enum Status {
 }
 
 #[derive(Serialize)]
-struct Change {
+struct HpChange {
     id: String,
-    cell: Cell,
+    cell: GridCell,
     hp: i32,
     removed: bool,
 }
 
 #[derive(Serialize)]
-struct Said<'a> {
+struct ShownMessage<'a> {
     from: String,
     text: &'a str,
 }
 
-/// A point in a round: `world` after `step` of its steps, the last of which gave `events`.
-struct Moment<'a> {
-    start: &'a World,
-    plans: &'a [(EntityId, Plan)],
+/// A point in a round: the `world` after `step` steps, and the `events` of the last of them.
+struct RoundMoment<'a> {
+    start: &'a Battlefield,
+    plans: &'a [(EntityId, UnitPlan)],
     step: usize,
-    world: &'a World,
-    events: &'a [Event],
+    world: &'a Battlefield,
+    events: &'a [StepEvent],
 }
 
-impl<'a> Moment<'a> {
-    fn planning(world: &'a World, plans: &'a [(EntityId, Plan)]) -> Self {
+impl<'a> RoundMoment<'a> {
+    fn planning(world: &'a Battlefield, plans: &'a [(EntityId, UnitPlan)]) -> Self {
         Self {
             start: world,
             plans,
@@ -172,135 +179,152 @@ impl<'a> Moment<'a> {
     }
 }
 
-pub fn of_last_move(battle: &Battle, viewer: Option<Seat>, names: &[String]) -> Result<Vec<Scene>> {
-    let rules = battle.rules();
-    let painter = Painter {
+/// The scenes that show the last move to `viewer`.
+pub fn of_last_move(
+    battle: &TacticsMatch,
+    viewer: Option<Seat>,
+    names: &[String],
+) -> Result<Vec<Scene>> {
+    let builder = SceneBuilder {
         battle,
-        rules,
+        rules: battle.rules(),
         viewer,
         names,
     };
-    let Some(round) = battle.latest_round().filter(|_| battle.plans.is_empty()) else {
-        let caption = match battle.plans.last() {
-            Some(&(unit, _)) => format!("{} has planned.", draw::label(rules, &battle.world[unit])),
-            None => format!("{} begins.", narrate::side(battle.world.playing(), names)),
-        };
-        let plans = if viewer.is_none() {
-            battle.plans.as_slice()
-        } else {
-            &[]
-        };
-        return Ok(vec![
-            painter.scene(&Moment::planning(&battle.world, plans), caption)?,
-        ]);
-    };
-    let opening = Moment::planning(&round.before, &round.plans);
-    let side = narrate::side(round.before.playing(), names);
-    let ended = |caption: String| {
-        narrate::result(battle, names)
-            .map_or(caption.clone(), |result| format!("{caption} {result}"))
-    };
-    if let Some(last) = round
-        .steps
-        .last()
-        .filter(|_| !round.before.playing().confides_in(viewer))
-    {
-        let mut hp: BTreeMap<EntityId, i32> = BTreeMap::new();
-        for event in round.steps.iter().flat_map(|step| &step.events) {
-            if let Event::HpChanged(id, change) = *event {
-                *hp.entry(id).or_default() += change;
+    match battle.latest_round() {
+        Some(round) if battle.plans.is_empty() => {
+            if round.before.playing().is_visible_to(viewer) {
+                builder.round_in_full(round)
+            } else {
+                builder.round_result(round)
             }
         }
-        let events = Vec::from_iter(
-            hp.into_iter()
-                .filter(|it| it.1 != 0)
-                .map(|(id, change)| Event::HpChanged(id, change)),
-        );
-        let after = Moment {
-            plans: &[],
-            step: round.steps.len(),
-            world: &last.after,
-            events: &events,
-            ..opening
-        };
-        return Ok(vec![painter.scene(
-            &after,
-            ended(format!("{side} has played round {}.", round.before.round)),
-        )?]);
+        _ => Ok(vec![builder.planning()?]),
     }
-    let caption = format!("{side} has planned round {}.", round.before.round);
-    let mut scenes = vec![painter.scene(&opening, caption)?];
-    for (played, step) in round.steps.iter().zip(1..) {
-        let caption = narrate::highlights(rules, played, viewer.is_some());
-        let caption = if step == round.steps.len() {
-            ended(caption)
-        } else {
-            caption
-        };
-        scenes.push(painter.scene(
-            &Moment {
-                step,
-                world: &played.after,
-                events: &played.events,
-                ..opening
-            },
-            caption,
-        )?);
-    }
-    Ok(scenes)
 }
 
-struct Painter<'a> {
-    battle: &'a Battle,
-    rules: &'a Rules,
+struct SceneBuilder<'a> {
+    battle: &'a TacticsMatch,
+    rules: &'a ScenarioRules,
     viewer: Option<Seat>,
     names: &'a [String],
 }
 
-impl<'a> Painter<'a> {
-    fn scene(&self, moment: &Moment<'_>, caption: String) -> Result<Scene> {
+impl<'a> SceneBuilder<'a> {
+    /// The scene at the start of the match, or while a team is still planning.
+    fn planning(&self) -> Result<Scene> {
+        let world = &self.battle.world;
+        let caption = match self.battle.plans.last() {
+            Some(&(unit, _)) => format!("{} has planned.", draw::label(self.rules, &world[unit])),
+            None => format!("{} begins.", narrate::side(world.playing(), self.names)),
+        };
+        let visible_plans = if self.viewer.is_none() {
+            self.battle.plans.as_slice()
+        } else {
+            &[]
+        };
+        self.scene(&RoundMoment::planning(world, visible_plans), caption)
+    }
+
+    /// A scene with the round's plans, and one for each of its steps.
+    fn round_in_full(&self, round: &PlayedRound) -> Result<Vec<Scene>> {
+        let opening = RoundMoment::planning(&round.before, &round.plans);
+        let side = narrate::side(round.before.playing(), self.names);
+        let caption = format!("{side} has planned round {}.", round.before.round);
+        let mut scenes = vec![self.scene(&opening, caption)?];
+
+        for (played, step) in round.steps.iter().zip(1..) {
+            let mut caption = narrate::highlights(self.rules, played, self.viewer.is_some());
+            if step == round.steps.len() {
+                caption = self.with_result(caption);
+            }
+            let moment = RoundMoment {
+                step,
+                world: &played.after,
+                events: &played.events,
+                ..opening
+            };
+            scenes.push(self.scene(&moment, caption)?);
+        }
+        Ok(scenes)
+    }
+
+    /// A single scene with the end of the other team's round, and its net HP changes.
+    fn round_result(&self, round: &PlayedRound) -> Result<Vec<Scene>> {
+        let mut totals: BTreeMap<EntityId, i32> = BTreeMap::new();
+        for event in round.steps.iter().flat_map(|step| &step.events) {
+            if let StepEvent::HpChanged(id, change) = *event {
+                *totals.entry(id).or_default() += change;
+            }
+        }
+        totals.retain(|_, change| *change != 0);
+        let events: Vec<StepEvent> = totals
+            .into_iter()
+            .map(|(id, change)| StepEvent::HpChanged(id, change))
+            .collect();
+
+        let end = RoundMoment {
+            start: &round.before,
+            plans: &[],
+            step: round.steps.len(),
+            world: round.steps.last().map_or(&round.before, |last| &last.after),
+            events: &events,
+        };
+        let side = narrate::side(round.before.playing(), self.names);
+        let caption = format!("{side} has played round {}.", round.before.round);
+        Ok(vec![self.scene(&end, self.with_result(caption))?])
+    }
+
+    /// Appends the result to a caption, if the match is over.
+    fn with_result(&self, caption: String) -> String {
+        match narrate::result(self.battle, self.names) {
+            Some(result) => format!("{caption} {result}"),
+            None => caption,
+        }
+    }
+
+    fn scene(&self, moment: &RoundMoment<'_>, caption: String) -> Result<Scene> {
         let rules = self.rules;
         let world = moment.world;
         let round = moment.start.round;
-        let said = self
+        let messages = self
             .battle
             .messages
             .iter()
-            .filter(|it| it.round == round && it.team.confides_in(self.viewer));
-        Scene::new(&Picture {
+            .filter(|message| message.round == round && message.team.is_visible_to(self.viewer))
+            .map(|message| ShownMessage {
+                from: world[message.from].id(rules),
+                text: &message.text,
+            });
+        Scene::new(&TacticsScene {
             caption,
             map: rules.grid.rows(),
-            clock: Clock {
+            clock: RoundClock {
                 round,
                 round_limit: rules.round_limit,
                 team: moment.start.playing(),
                 step: moment.step,
             },
-            teams: Team::BOTH.map(|team| self.side(world, team)),
+            teams: TeamColour::BOTH.map(|team| self.team_summary(world, team)),
             roster: world
                 .entities
                 .iter()
-                .map(|entity| (entity.id(rules), self.piece(entity)))
+                .map(|entity| (entity.id(rules), self.roster_entry(entity)))
                 .collect(),
-            entities: self.standing(world),
-            plans: self.planned(moment),
-            arrows: self.happening(moment),
+            entities: self.entities(world),
+            plans: self.planned_arrows(moment),
+            arrows: self.step_arrows(moment),
             changes: self.changes(moment),
-            messages: said
-                .map(|it| Said {
-                    from: world[it.from].id(rules),
-                    text: &it.text,
-                })
-                .collect(),
+            messages: messages.collect(),
         })
     }
 
-    fn side(&self, world: &World, team: Team) -> Side<'a> {
+    fn team_summary(&self, world: &Battlefield, team: TeamColour) -> TeamSummary<'a> {
         let units = world
             .entities
             .iter()
             .filter(|entity| entity.team == Some(team));
-        Side {
+        TeamSummary {
             team,
             name: self.names.get(team.seat().0).map_or("", String::as_str),
             hp: world.hp(team),
@@ -312,10 +336,10 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn piece(&self, entity: &Entity) -> Piece<'a> {
+    fn roster_entry(&self, entity: &Entity) -> RosterEntry<'a> {
         let kind = self.rules.kind(entity.kind);
         let label = draw::label(self.rules, entity);
-        Piece {
+        RosterEntry {
             label,
             kind: &kind.name,
             team: entity.team,
@@ -325,41 +349,41 @@ impl<'a> Painter<'a> {
     }
 
     /// Objects come first, so that units are painted over them.
-    fn standing(&self, world: &World) -> Vec<Standing> {
+    fn entities(&self, world: &Battlefield) -> Vec<EntityOnMap> {
         let mut living: Vec<&Entity> = world.living().map(|(_, entity)| entity).collect();
         living.sort_by_key(|entity| entity.team.is_some());
-        let standing = |it: &Entity| Standing {
-            id: it.id(self.rules),
-            cell: it.cell,
-            hp: it.hp,
-            effects: state::active_effects(self.rules, it),
+        let on_map = |entity: &Entity| EntityOnMap {
+            id: entity.id(self.rules),
+            cell: entity.cell,
+            hp: entity.hp,
+            effects: state::active_effects(self.rules, entity),
         };
-        living.into_iter().map(standing).collect()
+        living.into_iter().map(on_map).collect()
     }
 
-    fn planned(&self, moment: &Moment<'_>) -> Vec<Arrow<'a>> {
+    /// Arrows for the orders that have not been played yet.
+    fn planned_arrows(&self, moment: &RoundMoment<'_>) -> Vec<Arrow<'a>> {
+        if moment.world.ending(self.rules).is_some() {
+            return Vec::new();
+        }
         let mut arrows = Vec::new();
-        let over = moment.world.ending(self.rules).is_some();
-        for &(emitter, plan) in moment
-            .plans
-            .iter()
-            .filter(|(unit, _)| !over && moment.world[*unit].is_alive())
-        {
-            let mut from = moment.world[emitter].cell;
+        for &(actor, plan) in moment.plans {
+            if !moment.world[actor].is_alive() {
+                continue;
+            }
+            let mut from = moment.world[actor].cell;
             for (order, step) in plan.into_iter().zip(1..).skip(moment.step) {
-                let Order::Act(action, offset) = order else {
+                let UnitOrder::Act(action, offset) = order else {
                     continue;
                 };
                 let at = from.shifted(offset);
-                arrows.push(self.arrow(
-                    Deed {
-                        emitter,
-                        action,
-                        from,
-                        at,
-                    },
-                    Status::Planned { step },
-                ));
+                let used = ActionUse {
+                    actor,
+                    action,
+                    from,
+                    at,
+                };
+                arrows.push(self.arrow(used, ArrowStatus::Planned { step }));
                 if self.rules.action(action).moves && self.rules.grid.at(at).is_some() {
                     from = at;
                 }
@@ -368,91 +392,91 @@ impl<'a> Painter<'a> {
         arrows
     }
 
-    fn happening(&self, moment: &Moment<'_>) -> Vec<Arrow<'a>> {
-        use Obstacle::{Collision, Edge, Occupied, Swap, Wall};
-        let played = moment.events.iter().filter_map(|event| match *event {
-            Event::Moved(deed) => Some((deed, Status::Done { area: Vec::new() })),
-            Event::Landed(deed) => Some((
-                deed,
-                Status::Done {
-                    area: self.area(deed),
-                },
-            )),
-            Event::Skipped(deed, why @ (Collision | Swap | Occupied | Wall | Edge))
-                if self.rules.action(deed.action).moves =>
-            {
-                Some((
-                    deed,
-                    Status::Collided {
-                        reason: narrate::obstacle(why),
-                    },
-                ))
-            }
-            Event::Skipped(deed, why) => Some((
-                deed,
-                Status::Skipped {
-                    reason: narrate::obstacle(why),
-                },
-            )),
-            _ => None,
-        });
-        let casting = moment.world.living().filter_map(|(emitter, entity)| {
-            let deed = entity.casting.map(|cast| Deed {
-                emitter,
+    /// Arrows for what the last step did, and for the actions that are still being cast.
+    fn step_arrows(&self, moment: &RoundMoment<'_>) -> Vec<Arrow<'a>> {
+        let mut arrows: Vec<_> = moment
+            .events
+            .iter()
+            .filter_map(|&event| self.event_arrow(event))
+            .collect();
+        for (actor, entity) in moment.world.living() {
+            let Some(cast) = entity.casting else {
+                continue;
+            };
+            let used = ActionUse {
+                actor,
                 action: cast.action,
                 from: entity.cell,
                 at: cast.at,
-            })?;
-            Some((
-                deed,
-                Status::Casting {
-                    area: self.area(deed),
-                },
-            ))
-        });
-        played
-            .chain(casting)
-            .map(|(deed, status)| self.arrow(deed, status))
-            .collect()
+            };
+            let area = self.area(used);
+            arrows.push(self.arrow(used, ArrowStatus::Casting { area }));
+        }
+        arrows
     }
 
-    fn area(&self, deed: Deed) -> Vec<Cell> {
-        let cells = Offset::ring(0, self.rules.action(deed.action).area)
-            .map(|offset| deed.at.shifted(offset));
+    fn event_arrow(&self, event: StepEvent) -> Option<Arrow<'a>> {
+        use SkipReason::{Collision, Edge, Occupied, Swap, Wall};
+
+        match event {
+            StepEvent::Moved(used) => {
+                Some(self.arrow(used, ArrowStatus::Done { area: Vec::new() }))
+            }
+            StepEvent::Landed(used) => {
+                let area = self.area(used);
+                Some(self.arrow(used, ArrowStatus::Done { area }))
+            }
+            StepEvent::Skipped(used, why) => {
+                let reason = narrate::skip_reason(why);
+                let is_blocked = matches!(why, Collision | Swap | Occupied | Wall | Edge);
+                let status = if is_blocked && self.rules.action(used.action).moves {
+                    ArrowStatus::Collided { reason }
+                } else {
+                    ArrowStatus::Skipped { reason }
+                };
+                Some(self.arrow(used, status))
+            }
+            _ => None,
+        }
+    }
+
+    fn area(&self, used: ActionUse) -> Vec<GridCell> {
+        let cells = Offset::ring(0, self.rules.action(used.action).area)
+            .map(|offset| used.at.shifted(offset));
         cells
             .filter(|&cell| self.rules.grid.is_open(cell))
             .collect()
     }
 
-    fn arrow(&self, deed: Deed, status: Status) -> Arrow<'a> {
-        let action = self.rules.action(deed.action);
+    fn arrow(&self, used: ActionUse, status: ArrowStatus) -> Arrow<'a> {
+        let action = self.rules.action(used.action);
         let tone = match (action.moves, self.rules.is_harmful(action)) {
-            (true, _) => Tone::Move,
-            (false, true) => Tone::Harm,
-            (false, false) => Tone::Help,
+            (true, _) => ArrowTone::Move,
+            (false, true) => ArrowTone::Harm,
+            (false, false) => ArrowTone::Help,
         };
-        let Cell(bottom, right) = self.rules.grid.bottom_right();
-        let to = Cell(
-            deed.at.0.clamp(-1, bottom + 1),
-            deed.at.1.clamp(-1, right + 1),
+        let GridCell(bottom, right) = self.rules.grid.bottom_right();
+        let to = GridCell(
+            used.at.0.clamp(-1, bottom + 1),
+            used.at.1.clamp(-1, right + 1),
         );
         Arrow {
-            id: self.battle.world[deed.emitter].id(self.rules),
+            id: self.battle.world[used.actor].id(self.rules),
             action: &action.name,
             tone,
-            from: deed.from,
+            from: used.from,
             to,
             status,
         }
     }
 
-    fn changes(&self, moment: &Moment<'_>) -> Vec<Change> {
-        let change = |event: &Event| {
-            let Event::HpChanged(id, hp) = *event else {
+    fn changes(&self, moment: &RoundMoment<'_>) -> Vec<HpChange> {
+        let change = |event: &StepEvent| {
+            let StepEvent::HpChanged(id, hp) = *event else {
                 return None;
             };
             let entity = &moment.world[id];
-            Some(Change {
+            Some(HpChange {
                 id: entity.id(self.rules),
                 cell: entity.cell,
                 hp,

@@ -1,28 +1,29 @@
-//! A match made from one unit's state. Plans are too many to list, so it draws ones that make some sense.
+//! The simulator, which rebuilds a match from one unit's state. There are too many plans to list,
+//! so it samples plausible ones.
 
 use serde_json::Value;
 
-use super::Rules;
-use super::battle::Battle;
-use super::plan::{IDLE, Move, Order, Plan};
-use super::starters::survey::sensible_orders;
+use super::TacticsGame;
+use super::battle::TacticsMatch;
+use super::plan::{IDLE, TacticsMove, UnitOrder, UnitPlan};
+use super::starters::analysis::sensible_orders;
 use super::state;
 use super::world::EntityId;
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
 use crate::games::{Simulation, Simulator};
 
-/// How often an action that gains HP is taken when there is one.
-const KEENNESS: f64 = 0.9;
-/// Each plan draws one of these as its chance of stepping towards the nearest enemy.
-const BOLDNESS: [f64; 3] = [0.0, 0.6, 1.0];
+/// The probability of taking the order that gains the most HP, if any order gains HP.
+const BEST_ORDER_PROBABILITY: f64 = 0.9;
+/// Each plan picks one of these as its probability of moving towards the nearest enemy.
+const ADVANCE_PROBABILITIES: [f64; 3] = [0.0, 0.6, 1.0];
 
-impl Simulator for Rules {
+impl Simulator for TacticsGame {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let mut battle = Battle::new(self.scenario.clone(), seed);
+        let mut battle = TacticsMatch::new(self.scenario.clone(), seed);
         let rng = &mut seed.derive("plans").rng();
         let you = state::load(&mut battle, state)?;
-        // Team-mates that planned earlier keep their plans to themselves.
+        // The plans of team-mates that planned earlier are hidden, so sample them.
         while let Some(mate) = battle.planner().filter(|&unit| unit != you) {
             battle.plans.push((mate, battle.sensible_plan(mate, rng)));
         }
@@ -30,46 +31,54 @@ impl Simulator for Rules {
     }
 
     fn begin(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(Battle::new(self.scenario.clone(), seed)))
+        Ok(Box::new(TacticsMatch::new(self.scenario.clone(), seed)))
     }
 }
 
-impl Battle {
+impl TacticsMatch {
     /// A random plan whose orders could all be carried out if the unit acted alone.
-    fn sensible_plan(&self, id: EntityId, rng: &mut Rng) -> Plan {
+    fn sensible_plan(&self, id: EntityId, rng: &mut Rng) -> UnitPlan {
         let rules = self.rules();
         let mut world = self.world.clone();
         let mut log = Vec::new();
-        let boldness = BOLDNESS[rng.below(BOLDNESS.len())];
+        let advance_probability = ADVANCE_PROBABILITIES[rng.below(ADVANCE_PROBABILITIES.len())];
         let rival = world.playing().rival();
-        IDLE.map(|wait| {
+
+        let mut plan = IDLE;
+        for order in &mut plan {
             let unit = world[id];
-            let mut orders = sensible_orders(rules, &world, &unit, 1);
-            orders.push((wait, 0));
-            rng.shuffle(&mut orders);
-            let distance = |order: Order| match order {
-                Order::Act(action, offset) if rules.action(action).moves => world
-                    .units(rival)
-                    .map(|(_, enemy)| enemy.cell.distance(unit.cell.shifted(offset)))
-                    .min(),
+            let mut options = sensible_orders(rules, &world, &unit, 1);
+            options.push((UnitOrder::Wait, 0));
+            rng.shuffle(&mut options);
+
+            let distance_to_enemy = |order: UnitOrder| match order {
+                UnitOrder::Act(action, offset) if rules.action(action).moves => {
+                    let cell = unit.cell.shifted(offset);
+                    let enemies = world.units(rival);
+                    enemies.map(|(_, enemy)| enemy.cell.distance(cell)).min()
+                }
                 _ => Some(u32::MAX),
             };
-            let best = orders
-                .iter()
-                .max_by_key(|(_, gain)| *gain)
-                .filter(|it| it.1 > 0 && rng.fraction() < KEENNESS);
-            let onward = || {
-                (rng.fraction() < boldness)
-                    .then(|| orders.iter().min_by_key(|it| distance(it.0)))?
+            let best = options.iter().max_by_key(|(_, gain)| *gain);
+            let best_gains_hp = best.is_some_and(|&(_, gain)| gain > 0);
+            let chosen = if best_gains_hp && rng.fraction() < BEST_ORDER_PROBABILITY {
+                best
+            } else if rng.fraction() < advance_probability {
+                options
+                    .iter()
+                    .min_by_key(|&&(order, _)| distance_to_enemy(order))
+            } else {
+                options.first()
             };
-            let order = best.or_else(onward).unwrap_or(&orders[0]).0;
-            world.play_step(rules, [(id, order)].into_iter(), &mut log);
-            order
-        })
+
+            *order = chosen.map_or(UnitOrder::Wait, |&(order, _)| order);
+            world.play_step(rules, [(id, *order)].into_iter(), &mut log);
+        }
+        plan
     }
 }
 
-impl Simulation for Battle {
+impl Simulation for TacticsMatch {
     fn copy(&self) -> Box<dyn Simulation> {
         Box::new(self.clone())
     }
@@ -79,12 +88,13 @@ impl Simulation for Battle {
     }
 
     fn sample(&self, rng: &mut Rng) -> Result<Value> {
-        Ok(Move::silent(self.sensible_plan(self.due_unit()?, rng)).to_json(self.rules()))
+        let plan = self.sensible_plan(self.due_unit()?, rng);
+        Ok(TacticsMove::silent(plan).to_json(self.rules()))
     }
 
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
         let unit = self.due_unit()?;
-        self.commit(unit, Move::silent(self.sensible_plan(unit, rng)));
+        self.commit(unit, TacticsMove::silent(self.sensible_plan(unit, rng)));
         Ok(())
     }
 }

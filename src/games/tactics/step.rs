@@ -1,42 +1,43 @@
-//! One step of a round: the rules of moving, acting, effects and the zone.
+//! One step of a round: the rules for moves, actions, effects and the zone.
 //!
-//! Each part reads the world as the part before left it and only then writes, so the order of units never matters.
+//! Each phase reads the world as the previous phase left it before writing anything, so the order
+//! of the units never matters.
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::Cell;
-use super::plan::Order;
-use super::scenario::{ActionId, EffectId, MAX_OBJECTS, MAX_UNITS, Rules};
-use super::world::{Cast, Entity, EntityId, STEPS, Team, World};
+use super::grid::GridCell;
+use super::plan::UnitOrder;
+use super::scenario::{ActionId, EffectId, MAX_OBJECTS, MAX_UNITS, ScenarioRules};
+use super::world::{Battlefield, Cast, Entity, EntityId, STEPS, TeamColour};
 
 pub const MAX_ENTITIES: usize = 2 * MAX_UNITS + MAX_OBJECTS;
 
-/// An action with its emitter and its receiving position.
+/// One use of an action: who uses it, from which cell, and on which target cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Deed {
-    pub emitter: EntityId,
+pub struct ActionUse {
+    pub actor: EntityId,
     pub action: ActionId,
-    pub from: Cell,
-    pub at: Cell,
+    pub from: GridCell,
+    pub at: GridCell,
 }
 
 /// Something that happened in a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Event {
-    Skipped(Deed, Obstacle),
-    Moved(Deed),
-    BeganCasting(Deed),
-    Landed(Deed),
+pub enum StepEvent {
+    Skipped(ActionUse, SkipReason),
+    Moved(ActionUse),
+    BeganCasting(ActionUse),
+    Landed(ActionUse),
     HpChanged(EntityId, i32),
     GainedEffect(EntityId, EffectId),
     Removed(EntityId),
-    Scored(Team),
+    Scored(TeamColour),
 }
 
 /// Why an action could not be applied.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Obstacle {
+pub enum SkipReason {
     Casting,
     NotOwned,
     Cooldown,
@@ -49,13 +50,14 @@ pub enum Obstacle {
     Occupied,
 }
 
-impl World {
-    /// Plays a step in which the units of the playing team follow `orders`, and adds what happens to `log`.
+impl Battlefield {
+    /// Plays a step in which the units of the playing team follow `orders`, and adds what happens
+    /// to `log`.
     pub fn play_step(
         &mut self,
-        rules: &Rules,
-        orders: impl Iterator<Item = (EntityId, Order)>,
-        log: &mut Vec<Event>,
+        rules: &ScenarioRules,
+        orders: impl Iterator<Item = (EntityId, UnitOrder)>,
+        log: &mut Vec<StepEvent>,
     ) {
         let moves = self.take_orders(rules, orders, log);
         self.move_units(rules, moves, log);
@@ -63,164 +65,180 @@ impl World {
         let mut hp_changes = [0; MAX_ENTITIES];
         let landing = self.pass_time(rules, &mut hp_changes);
         self.land(rules, &landing, &mut hp_changes, log);
-        self.settle_hp(rules, &hp_changes, log);
+        self.apply_hp_changes(rules, &hp_changes, log);
         self.step += 1;
         if self.step == STEPS {
             self.end_round(rules, log);
         }
     }
 
-    /// Skips what cannot be applied, begins the actions, and returns the moves.
+    /// Skips the orders that cannot be carried out, starts the actions, and returns the moves.
     fn take_orders(
         &mut self,
-        rules: &Rules,
-        orders: impl Iterator<Item = (EntityId, Order)>,
-        log: &mut Vec<Event>,
-    ) -> Vec<Deed> {
+        rules: &ScenarioRules,
+        orders: impl Iterator<Item = (EntityId, UnitOrder)>,
+        log: &mut Vec<StepEvent>,
+    ) -> Vec<ActionUse> {
         let mut moves = Vec::new();
-        for (emitter, order) in orders {
-            let unit = &self[emitter];
-            let (Order::Act(action, offset), true) = (order, unit.is_alive()) else {
+        for (actor, order) in orders {
+            let unit = &self[actor];
+            let UnitOrder::Act(action, offset) = order else {
                 continue;
             };
-            let deed = Deed {
-                emitter,
+            if !unit.is_alive() {
+                continue;
+            }
+            let used = ActionUse {
+                actor,
                 action,
                 from: unit.cell,
                 at: unit.cell.shifted(offset),
             };
-            match unit.obstacle(rules, order) {
-                Some(obstacle) => log.push(Event::Skipped(deed, obstacle)),
-                None if rules.action(action).moves => moves.push(deed),
-                None => self.begin(rules, deed, log),
+            match unit.skip_reason(rules, order) {
+                Some(reason) => log.push(StepEvent::Skipped(used, reason)),
+                None if rules.action(action).moves => moves.push(used),
+                None => self.begin(rules, used, log),
             }
         }
         moves
     }
 
-    fn begin(&mut self, rules: &Rules, deed: Deed, log: &mut Vec<Event>) {
-        let action = rules.action(deed.action);
-        let emitter = &mut self[deed.emitter];
+    fn begin(&mut self, rules: &ScenarioRules, used: ActionUse, log: &mut Vec<StepEvent>) {
+        let action = rules.action(used.action);
+        let actor = &mut self[used.actor];
         // Both timers count this step too.
-        emitter.cooldowns[deed.action.0] = 1 + action.casting_time + action.cooldown;
-        emitter.casting = Some(Cast {
-            action: deed.action,
-            at: deed.at,
+        actor.cooldowns[used.action.0] = 1 + action.casting_time + action.cooldown;
+        actor.casting = Some(Cast {
+            action: used.action,
+            at: used.at,
             steps_left: 1 + action.casting_time,
         });
         if action.casting_time > 0 {
-            log.push(Event::BeganCasting(deed));
+            log.push(StepEvent::BeganCasting(used));
         }
     }
 
-    fn move_units(&mut self, rules: &Rules, mut moves: Vec<Deed>, log: &mut Vec<Event>) {
+    fn move_units(
+        &mut self,
+        rules: &ScenarioRules,
+        mut moves: Vec<ActionUse>,
+        log: &mut Vec<StepEvent>,
+    ) {
         let mut clashes = [None; MAX_UNITS];
         for (clash, own) in clashes.iter_mut().zip(&moves) {
             *clash = self.clash(rules, own, &moves);
         }
         let mut clashes = clashes.into_iter();
-        moves.retain(|&deed| {
+        moves.retain(|&used| {
             let clash = clashes.next().flatten();
-            log.extend(clash.map(|obstacle| Event::Skipped(deed, obstacle)));
+            if let Some(reason) = clash {
+                log.push(StepEvent::Skipped(used, reason));
+            }
             clash.is_none()
         });
-        // A unit whose move fails stays, which may in turn stop the one behind it.
+
+        // A unit whose move fails stays where it is, which may then block the unit behind it.
         while let Some(stopped) = moves
             .iter()
-            .position(|deed| self.stays_occupied(rules, deed, &moves))
+            .position(|used| self.stays_occupied(rules, used, &moves))
         {
-            log.push(Event::Skipped(moves.remove(stopped), Obstacle::Occupied));
+            log.push(StepEvent::Skipped(
+                moves.remove(stopped),
+                SkipReason::Occupied,
+            ));
         }
-        for deed in moves {
-            let unit = &mut self[deed.emitter];
-            unit.cell = deed.at;
-            unit.cooldowns[deed.action.0] = 1 + rules.action(deed.action).cooldown;
-            log.push(Event::Moved(deed));
+
+        for used in moves {
+            let unit = &mut self[used.actor];
+            unit.cell = used.at;
+            unit.cooldowns[used.action.0] = 1 + rules.action(used.action).cooldown;
+            log.push(StepEvent::Moved(used));
         }
     }
 
-    fn clash(&self, rules: &Rules, own: &Deed, moves: &[Deed]) -> Option<Obstacle> {
-        let in_the_way = |other: &&Deed| {
-            *other != own && self[own.emitter].excludes(rules, &self[other.emitter])
+    /// Whether another move has the same target as `own`, or swaps places with it.
+    fn clash(
+        &self,
+        rules: &ScenarioRules,
+        own: &ActionUse,
+        moves: &[ActionUse],
+    ) -> Option<SkipReason> {
+        let in_the_way = |other: &&ActionUse| {
+            *other != own && self[own.actor].conflicts_with(rules, &self[other.actor])
         };
         let mut others = moves.iter().filter(in_the_way);
         if others.clone().any(|other| other.at == own.at) {
-            return Some(Obstacle::Collision);
+            return Some(SkipReason::Collision);
         }
         others
             .any(|other| other.at == own.from && other.from == own.at)
-            .then_some(Obstacle::Swap)
+            .then_some(SkipReason::Swap)
     }
 
-    fn stays_occupied(&self, rules: &Rules, own: &Deed, moves: &[Deed]) -> bool {
+    /// Whether the target of `own` holds a conflicting entity that is not moving away.
+    fn stays_occupied(&self, rules: &ScenarioRules, own: &ActionUse, moves: &[ActionUse]) -> bool {
         self.living().any(|(id, other)| {
             other.cell == own.at
-                && other.excludes(rules, &self[own.emitter])
-                && moves.iter().all(|deed| deed.emitter != id)
+                && other.conflicts_with(rules, &self[own.actor])
+                && moves.iter().all(|used| used.actor != id)
         })
     }
 
-    /// An active object uses the first of its actions that is ready and would touch a unit.
-    fn trigger_objects(&mut self, rules: &Rules, log: &mut Vec<Event>) {
-        for emitter in (0..self.entities.len()).map(EntityId) {
-            let object = &self[emitter];
+    /// Each active object uses the first of its actions that is ready and would hit a unit.
+    fn trigger_objects(&mut self, rules: &ScenarioRules, log: &mut Vec<StepEvent>) {
+        for actor in (0..self.entities.len()).map(EntityId) {
+            let object = &self[actor];
             if object.team.is_some() || !object.is_alive() || object.casting.is_some() {
                 continue;
             }
             let cell = object.cell;
-            let useful = |action: &&ActionId| {
-                object.cooldowns[action.0] == 0
-                    && self
-                        .entities
-                        .iter()
-                        .any(|unit| object.touches(rules.action(**action), cell, unit))
+            let is_useful = |id: &&ActionId| {
+                let hits = |unit: &Entity| object.touches(rules.action(**id), cell, unit);
+                object.cooldowns[id.0] == 0 && self.entities.iter().any(hits)
             };
-            if let Some(&action) = rules.kind(object.kind).actions.iter().find(useful) {
-                self.begin(
-                    rules,
-                    Deed {
-                        emitter,
-                        action,
-                        from: cell,
-                        at: cell,
-                    },
-                    log,
-                );
+            if let Some(&action) = rules.kind(object.kind).actions.iter().find(is_useful) {
+                let used = ActionUse {
+                    actor,
+                    action,
+                    from: cell,
+                    at: cell,
+                };
+                self.begin(rules, used, log);
             }
         }
     }
 
-    /// Lets effects act and timers run for the playing team and the objects, and returns the actions that land.
-    fn pass_time(&mut self, rules: &Rules, hp_changes: &mut [i32]) -> Vec<Deed> {
+    /// Applies effects and advances timers for the playing team and the objects. Returns the
+    /// actions that land in this step.
+    fn pass_time(&mut self, rules: &ScenarioRules, hp_changes: &mut [i32]) -> Vec<ActionUse> {
         let waiting = Some(self.playing().rival());
         let mut landing = Vec::new();
         for (id, entity) in self.entities.iter_mut().enumerate() {
             if entity.team == waiting || !entity.is_alive() {
                 continue;
             }
-            for (effect, left) in rules
-                .effects
-                .iter()
-                .zip(&mut entity.effects)
-                .filter(|(_, left)| **left > 0)
-            {
-                hp_changes[id] += effect.hp_change();
-                *left -= 1;
+            for (effect, left) in rules.effects.iter().zip(&mut entity.effects) {
+                if *left > 0 {
+                    hp_changes[id] += effect.hp_change();
+                    *left -= 1;
+                }
             }
             for left in &mut entity.cooldowns[..rules.actions.len()] {
                 *left = left.saturating_sub(1);
             }
-            let lands = |cast: &mut Cast| {
-                cast.steps_left -= 1;
-                cast.steps_left == 0
+
+            let Some(cast) = &mut entity.casting else {
+                continue;
             };
-            if let Some(Cast { action, at, .. }) = entity.casting.take_if(lands) {
-                landing.push(Deed {
-                    emitter: EntityId(id),
-                    action,
+            cast.steps_left -= 1;
+            if cast.steps_left == 0 {
+                landing.push(ActionUse {
+                    actor: EntityId(id),
+                    action: cast.action,
                     from: entity.cell,
-                    at,
+                    at: cast.at,
                 });
+                entity.casting = None;
             }
         }
         landing
@@ -228,30 +246,35 @@ impl World {
 
     fn land(
         &mut self,
-        rules: &Rules,
-        landing: &[Deed],
+        rules: &ScenarioRules,
+        landing: &[ActionUse],
         hp_changes: &mut [i32],
-        log: &mut Vec<Event>,
+        log: &mut Vec<StepEvent>,
     ) {
-        for &deed in landing {
-            log.push(Event::Landed(deed));
-            let emitter = self[deed.emitter];
-            let action = rules.action(deed.action);
+        for &used in landing {
+            log.push(StepEvent::Landed(used));
+            let actor = self[used.actor];
+            let action = rules.action(used.action);
             for (id, receiver) in self.entities.iter_mut().enumerate() {
-                if !emitter.touches(action, deed.at, receiver) {
+                if !actor.touches(action, used.at, receiver) {
                     continue;
                 }
                 hp_changes[id] += action.hp_change();
                 for &effect in &action.effects {
                     receiver.effects[effect.0] = rules.effect(effect).duration;
-                    log.push(Event::GainedEffect(EntityId(id), effect));
+                    log.push(StepEvent::GainedEffect(EntityId(id), effect));
                 }
             }
         }
     }
 
-    /// Damage and healing are added up first, so a heal saves a unit from a blow of the same step.
-    fn settle_hp(&mut self, rules: &Rules, hp_changes: &[i32], log: &mut Vec<Event>) {
+    /// Damage and healing are summed first, so a heal can save a unit from damage in the same step.
+    fn apply_hp_changes(
+        &mut self,
+        rules: &ScenarioRules,
+        hp_changes: &[i32],
+        log: &mut Vec<StepEvent>,
+    ) {
         for (id, (entity, &change)) in self.entities.iter_mut().zip(hp_changes).enumerate() {
             if change == 0 {
                 continue;
@@ -260,20 +283,21 @@ impl World {
             let after = (before + change).clamp(0, rules.kind(entity.kind).hp.into());
             entity.hp = after as u16;
             if after != before {
-                log.push(Event::HpChanged(EntityId(id), after - before));
+                log.push(StepEvent::HpChanged(EntityId(id), after - before));
             }
             if after == 0 {
-                log.push(Event::Removed(EntityId(id)));
+                log.push(StepEvent::Removed(EntityId(id)));
             }
         }
     }
 
-    /// The team that waited scores, so a point always follows a round in which the other could have contested it.
-    fn end_round(&mut self, rules: &Rules, log: &mut Vec<Event>) {
+    /// Only the waiting team can score, so the other team has always had a round to contest the
+    /// zone.
+    fn end_round(&mut self, rules: &ScenarioRules, log: &mut Vec<StepEvent>) {
         let waiting = self.playing().rival();
         if self.units_in_zone(rules, waiting) > self.units_in_zone(rules, waiting.rival()) {
             self.points[waiting as usize] += 1;
-            log.push(Event::Scored(waiting));
+            log.push(StepEvent::Scored(waiting));
         }
         self.round += 1;
         self.step = 0;
@@ -281,27 +305,27 @@ impl World {
 }
 
 impl Entity {
-    /// What keeps this unit from following `order`, whatever the other entities do.
-    pub fn obstacle(&self, rules: &Rules, order: Order) -> Option<Obstacle> {
-        let Order::Act(id, offset) = order else {
+    /// Why this unit cannot follow `order`, regardless of what other entities do.
+    pub fn skip_reason(&self, rules: &ScenarioRules, order: UnitOrder) -> Option<SkipReason> {
+        let UnitOrder::Act(id, offset) = order else {
             return None;
         };
         let action = rules.action(id);
         let at = self.cell.shifted(offset);
         Some(if self.casting.is_some() {
-            Obstacle::Casting
+            SkipReason::Casting
         } else if !rules.kind(self.kind).actions.contains(&id) {
-            Obstacle::NotOwned
+            SkipReason::NotOwned
         } else if self.cooldowns[id.0] > 0 {
-            Obstacle::Cooldown
+            SkipReason::Cooldown
         } else if !action.reaches(offset) {
-            Obstacle::OutOfRange
+            SkipReason::OutOfRange
         } else if rules.grid.at(at).is_none() {
-            Obstacle::Edge
+            SkipReason::Edge
         } else if action.moves && self.is_rooted(rules) {
-            Obstacle::Rooted
+            SkipReason::Rooted
         } else if action.moves && !rules.grid.is_open(at) {
-            Obstacle::Wall
+            SkipReason::Wall
         } else {
             return None;
         })

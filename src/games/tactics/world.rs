@@ -1,28 +1,29 @@
-//! All that changes in a match: the entities, the clock and the points, and who is ahead.
+//! The changing state of a match: the entities, the round and step, and the zone points.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::Cell;
+use super::grid::GridCell;
 use super::scenario::{
-    Action, ActionId, Affects, EffectId, KindId, MAX_ACTIONS, MAX_EFFECTS, Rules, Scenario,
+    ActionId, ActionSpec, Affects, EffectId, KindId, MAX_ACTIONS, MAX_EFFECTS, Scenario,
+    ScenarioRules,
 };
 use crate::chance::Rng;
 use crate::games::Seat;
 
-/// The steps in a round, and so the actions in a plan.
+/// The number of steps in a round, which is also the number of orders in a plan.
 pub const STEPS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Team {
+pub enum TeamColour {
     Red,
     Blue,
 }
 
-impl Team {
+impl TeamColour {
     pub const BOTH: [Self; 2] = [Self::Red, Self::Blue];
 
     pub fn seat(self) -> Seat {
@@ -33,48 +34,55 @@ impl Team {
         Self::BOTH[1 - self as usize]
     }
 
-    /// Whether `viewer` may read this team's messages. A spectator reads all.
-    pub fn confides_in(self, viewer: Option<Seat>) -> bool {
+    /// Whether `viewer` may see this team's plans and messages. A spectator sees both teams'.
+    pub fn is_visible_to(self, viewer: Option<Seat>) -> bool {
         viewer.is_none_or(|viewer| viewer == self.seat())
     }
 }
 
-impl fmt::Display for Team {
+impl fmt::Display for TeamColour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
 
-/// A place in [`World::entities`].
+/// An index into [`Battlefield::entities`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EntityId(pub usize);
 
-/// A unit, or without a team an object. One with no HP has been removed, and only keeps its id taken.
+/// A unit, or an object if it has no team. An entity with no HP has been removed, and remains only
+/// to keep the ids stable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Entity {
     pub kind: KindId,
-    pub team: Option<Team>,
+    pub team: Option<TeamColour>,
     /// Counts from 1 within its team, or for an object within its kind.
     pub number: u8,
-    pub cell: Cell,
+    pub cell: GridCell,
     pub hp: u16,
     /// For each action, the steps that must pass before it is ready.
     pub cooldowns: [u8; MAX_ACTIONS],
-    /// For each effect, the steps for which it will still act.
+    /// For each effect, the number of steps that it still lasts.
     pub effects: [u8; MAX_EFFECTS],
     pub casting: Option<Cast>,
 }
 
-/// An action that has begun, and lands in the last of `steps_left`.
+/// An action that is being cast. It lands when `steps_left` reaches zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cast {
     pub action: ActionId,
-    pub at: Cell,
+    pub at: GridCell,
     pub steps_left: u8,
 }
 
 impl Entity {
-    pub fn new(rules: &Rules, kind: KindId, team: Option<Team>, number: u8, cell: Cell) -> Self {
+    pub fn new(
+        rules: &ScenarioRules,
+        kind: KindId,
+        team: Option<TeamColour>,
+        number: u8,
+        cell: GridCell,
+    ) -> Self {
         let hp = rules.kind(kind).hp;
         Self {
             kind,
@@ -93,7 +101,7 @@ impl Entity {
     }
 
     /// Its name in states and messages: `red-1`, `crate-2`.
-    pub fn id(&self, rules: &Rules) -> String {
+    pub fn id(&self, rules: &ScenarioRules) -> String {
         match self.team {
             Some(team) => format!("{team}-{}", self.number),
             None => format!("{}-{}", rules.kind(self.kind).name, self.number),
@@ -109,7 +117,7 @@ impl Entity {
             .map(|(id, left)| (EffectId(id), left))
     }
 
-    pub fn is_rooted(&self, rules: &Rules) -> bool {
+    pub fn is_rooted(&self, rules: &ScenarioRules) -> bool {
         rules
             .effects
             .iter()
@@ -118,24 +126,24 @@ impl Entity {
     }
 
     /// Whether the two cannot share a cell: both are blocking, or neither is.
-    pub fn excludes(&self, rules: &Rules, other: &Self) -> bool {
+    pub fn conflicts_with(&self, rules: &ScenarioRules, other: &Self) -> bool {
         rules.kind(self.kind).blocking == rules.kind(other.kind).blocking
     }
 
-    /// Whether `action`, sent by this entity to the cell `at`, touches `other`.
-    pub fn touches(&self, action: &Action, at: Cell, other: &Self) -> bool {
-        let chosen = match (self.team, action.affects) {
+    /// Whether `action` hits `other` when this entity aims it at the cell `at`.
+    pub fn touches(&self, action: &ActionSpec, at: GridCell, other: &Self) -> bool {
+        let is_affected = match (self.team, action.affects) {
             (None, _) => other.team.is_some(),
             (_, Affects::Everyone) => true,
             (_, Affects::Enemies) => other.team != self.team,
             (_, Affects::Allies) => other.team == self.team,
         };
-        chosen && other.is_alive() && other.cell.distance(at) <= action.area.into()
+        is_affected && other.is_alive() && other.cell.distance(at) <= action.area.into()
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct World {
+pub struct Battlefield {
     pub entities: Vec<Entity>,
     /// From 1. Red plays the odd rounds.
     pub round: u16,
@@ -147,41 +155,30 @@ pub struct World {
 
 /// Why a match is over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum MatchEnding {
     Removal,
     Zone,
     RoundLimit,
 }
 
-impl World {
-    /// Sets the pieces out. Chance chooses among the start cells, alike for both teams.
+impl Battlefield {
+    /// The starting position. Start cells are chosen at random, and mirrored between the teams.
     pub fn new(scenario: &Scenario, rng: &mut Rng) -> Self {
+        let rules = &scenario.rules;
         let mut starts = scenario.starts.clone();
         rng.shuffle(&mut starts);
+
         let mut entities: Vec<Entity> = Vec::new();
-        for team in Team::BOTH {
+        for team in TeamColour::BOTH {
             for ((&kind, start), number) in scenario.team.iter().zip(&starts).zip(1..) {
-                entities.push(Entity::new(
-                    &scenario.rules,
-                    kind,
-                    Some(team),
-                    number,
-                    start[team as usize],
-                ));
+                let cell = start[team as usize];
+                entities.push(Entity::new(rules, kind, Some(team), number, cell));
             }
         }
         for &(kind, cell) in &scenario.objects {
-            let earlier = entities
-                .iter()
-                .filter(|other| other.team.is_none() && other.kind == kind)
-                .count();
-            entities.push(Entity::new(
-                &scenario.rules,
-                kind,
-                None,
-                earlier as u8 + 1,
-                cell,
-            ));
+            let is_same_kind = |other: &&Entity| other.team.is_none() && other.kind == kind;
+            let number = entities.iter().filter(is_same_kind).count() as u8 + 1;
+            entities.push(Entity::new(rules, kind, None, number, cell));
         }
         Self {
             entities,
@@ -192,11 +189,11 @@ impl World {
     }
 
     /// The team whose round it is.
-    pub fn playing(&self) -> Team {
+    pub fn playing(&self) -> TeamColour {
         if self.round % 2 == 1 {
-            Team::Red
+            TeamColour::Red
         } else {
-            Team::Blue
+            TeamColour::Blue
         }
     }
 
@@ -204,59 +201,70 @@ impl World {
         self.entities
             .iter()
             .enumerate()
-            .filter(|(_, it)| it.is_alive())
-            .map(|(id, it)| (EntityId(id), it))
+            .filter(|(_, entity)| entity.is_alive())
+            .map(|(id, entity)| (EntityId(id), entity))
+    }
+
+    /// The objects that are still on the map.
+    pub fn objects(&self) -> impl Iterator<Item = &Entity> {
+        self.entities
+            .iter()
+            .filter(|entity| entity.is_alive() && entity.team.is_none())
     }
 
     /// A team's living units, in the order in which they plan.
-    pub fn units(&self, team: Team) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
+    pub fn units(&self, team: TeamColour) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
         self.living()
             .filter(move |(_, entity)| entity.team == Some(team))
     }
 
-    pub fn hp(&self, team: Team) -> u32 {
+    pub fn hp(&self, team: TeamColour) -> u32 {
         self.units(team).map(|(_, unit)| u32::from(unit.hp)).sum()
     }
 
-    pub fn units_in_zone(&self, rules: &Rules, team: Team) -> usize {
+    pub fn units_in_zone(&self, rules: &ScenarioRules, team: TeamColour) -> usize {
         self.units(team)
             .filter(|(_, unit)| rules.grid.is_zone(unit.cell))
             .count()
     }
 
-    fn reached_goal(&self, rules: &Rules, team: Team) -> bool {
+    fn reached_goal(&self, rules: &ScenarioRules, team: TeamColour) -> bool {
         rules
             .zone_points
             .is_some_and(|goal| self.points[team as usize] >= goal)
     }
 
-    pub fn is_wiped_out(&self, team: Team) -> bool {
+    pub fn is_wiped_out(&self, team: TeamColour) -> bool {
         self.units(team).next().is_none()
     }
 
-    pub fn ending(&self, rules: &Rules) -> Option<Ending> {
-        if Team::BOTH.into_iter().any(|team| self.is_wiped_out(team)) {
-            Some(Ending::Removal)
-        } else if Team::BOTH
+    pub fn ending(&self, rules: &ScenarioRules) -> Option<MatchEnding> {
+        if TeamColour::BOTH
+            .into_iter()
+            .any(|team| self.is_wiped_out(team))
+        {
+            Some(MatchEnding::Removal)
+        } else if TeamColour::BOTH
             .into_iter()
             .any(|team| self.reached_goal(rules, team))
         {
-            Some(Ending::Zone)
+            Some(MatchEnding::Zone)
         } else {
-            (self.round > rules.round_limit).then_some(Ending::RoundLimit)
+            (self.round > rules.round_limit).then_some(MatchEnding::RoundLimit)
         }
     }
 
-    /// The team that wins if the match ends now. Both start with the same HP, so more HP is the greater share.
-    pub fn leader(&self, rules: &Rules) -> Option<Team> {
+    /// The team that would win if the match ended now. Both start with the same HP, so comparing HP
+    /// also compares the share that is left.
+    pub fn leader(&self, rules: &ScenarioRules) -> Option<TeamColour> {
         let merit = |team| (self.reached_goal(rules, team), self.hp(team));
-        Team::BOTH
+        TeamColour::BOTH
             .into_iter()
             .find(|&team| merit(team) > merit(team.rival()))
     }
 }
 
-impl Index<EntityId> for World {
+impl Index<EntityId> for Battlefield {
     type Output = Entity;
 
     fn index(&self, id: EntityId) -> &Entity {
@@ -264,7 +272,7 @@ impl Index<EntityId> for World {
     }
 }
 
-impl IndexMut<EntityId> for World {
+impl IndexMut<EntityId> for Battlefield {
     fn index_mut(&mut self, id: EntityId) -> &mut Entity {
         &mut self.entities[id.0]
     }

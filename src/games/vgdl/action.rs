@@ -30,7 +30,7 @@ impl AvatarAction {
         ["NIL", "UP", "LEFT", "DOWN", "RIGHT", "USE"][self as usize]
     }
 
-    /// The action of one of N, U, L, D, R and S, in either case.
+    /// Parses one of the letters N, U, L, D, R and S, in either case.
     pub fn from_letter(letter: char) -> Option<Self> {
         "NULDRS"
             .find(letter.to_ascii_uppercase())
@@ -50,7 +50,7 @@ impl AvatarAction {
 
 /// A bot's move.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Move {
+pub struct VgdlMove {
     pub action: AvatarAction,
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::cartridge::Cartridge;
-use super::engine::World;
-use super::files::{self, Files};
+use super::engine::SpriteWorld;
+use super::files::{self, VgdlFiles};
+use super::loaded::LoadedVgdl;
 use super::survey::step_at_random;
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
@@ -16,15 +16,17 @@ pub fn bundled() -> Vec<&'static str> {
 
 /// Random play on the first level of a game, starting again whenever a match ends.
 pub struct RandomPlay {
-    start: World,
-    world: World,
+    start: SpriteWorld,
+    world: SpriteWorld,
     rng: Rng,
 }
 
 impl RandomPlay {
     /// `game` is a bundled game's name or a path.
+    /// `game` is a bundled game's name or a path.
     pub fn new(game: &str) -> Result<Self> {
-        let start = Cartridge::load(&Files::find(game, None, Path::new(""))?)?.start(0, 0);
+        let files = VgdlFiles::find(game, None, Path::new(""))?;
+        let start = LoadedVgdl::load(&files)?.start(0, 0);
         Ok(Self {
             world: start.clone(),
             start,

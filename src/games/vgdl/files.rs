@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::language::{self, Source};
+use super::language::{self, VgdlSource};
 use super::limits;
 use crate::error::{Error, IoContext, Result};
 use crate::input;
 
-struct Bundled {
+struct BundledGame {
     name: &'static str,
     game: &'static str,
     levels: &'static [&'static str],
@@ -17,15 +17,17 @@ struct Bundled {
 
 macro_rules! bundled {
     ($name:literal: $($level:literal)*) => {
-        Bundled {
+        BundledGame {
             name: $name,
             game: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/games/vgdl/", $name, ".txt")),
-            levels: &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/games/vgdl/", $name, "_lvl", $level, ".txt"))),*],
+            levels: &[$(include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"), "/games/vgdl/", $name, "_lvl", $level, ".txt"
+            ))),*],
         }
     };
 }
 
-const BUNDLED: [Bundled; 5] = [
+const BUNDLED: [BundledGame; 5] = [
     bundled!("gemrush": 0 1 2),
     bundled!("turf": 0 1 2),
     bundled!("beacon": 0 1 2),
@@ -39,12 +41,15 @@ pub fn bundled_names() -> Vec<&'static str> {
 
 /// Whether `path` is a file that ends in `.txt` or starts like a game.
 pub fn is_game(path: &Path) -> bool {
-    path.is_file()
-        && (path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
-            || input::read_file(path, limits::FILE)
-                .is_ok_and(|text| language::starts_like_a_game(&text)))
+    if !path.is_file() {
+        return false;
+    }
+    let is_txt = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+    is_txt
+        || input::read_file(path, limits::FILE)
+            .is_ok_and(|text| language::starts_like_a_game(&text))
 }
 
 /// The `levels` option.
@@ -66,18 +71,20 @@ pub enum LevelName {
     Path(PathBuf),
 }
 
-pub struct Files {
-    pub game: Source,
-    pub levels: Vec<Source>,
+/// The text of a game and of its levels.
+pub struct VgdlFiles {
+    pub game: VgdlSource,
+    pub levels: Vec<VgdlSource>,
 }
 
 /// Where a game's numbered levels are.
-enum Shelf {
-    Bundled(&'static Bundled),
+enum NumberedLevels {
+    Bundled(&'static BundledGame),
+    /// The files next to the game file, each with its level number.
     Beside(Vec<(usize, PathBuf)>),
 }
 
-impl Shelf {
+impl NumberedLevels {
     fn numbers(&self) -> Vec<usize> {
         match self {
             Self::Bundled(game) => (0..game.levels.len()).collect(),
@@ -85,73 +92,75 @@ impl Shelf {
         }
     }
 
-    fn level(&self, number: usize) -> Result<Source> {
+    fn level(&self, number: usize) -> Result<VgdlSource> {
         let found = match self {
             Self::Bundled(game) => game
                 .levels
                 .get(number)
                 .map(|text| built_in(&format!("{}_lvl{number}", game.name), text)),
-            Self::Beside(found) => found
-                .iter()
-                .find(|it| it.0 == number)
-                .map(|it| read(&it.1))
-                .transpose()?,
+            Self::Beside(files) => match files.iter().find(|(known, _)| *known == number) {
+                Some((_, path)) => Some(read(path)?),
+                None => None,
+            },
         };
-        let known = self.numbers().into_iter().map(|it| it.to_string());
+        let known = self.numbers().into_iter().map(|known| known.to_string());
         found.ok_or_else(|| Error::unknown("level", &number.to_string(), known))
     }
-}
 
-impl Files {
-    /// A bundled game, or the one at a path from `base`, with the chosen levels or else all.
-    pub fn find(game: &str, choice: Option<LevelChoice>, base: &Path) -> Result<Self> {
-        let (game, shelf) = match BUNDLED.iter().find(|bundled| bundled.name == game) {
-            Some(bundled) => (
-                built_in(bundled.name, bundled.game),
-                Shelf::Bundled(bundled),
-            ),
-            None => (
-                read(&base.join(game))?,
-                Shelf::Beside(levels_beside(&base.join(game))?),
-            ),
-        };
-        let Some(choice) = choice else {
-            return Self::with_all_levels(game, &shelf);
-        };
+    /// Reads the levels that the `levels` option names. Paths are relative to `base`.
+    fn chosen(&self, choice: LevelChoice, base: &Path) -> Result<Vec<VgdlSource>> {
         let names = match choice {
             LevelChoice::One(name) => vec![name],
             LevelChoice::Many(names) => names,
         };
+        check_level_count(names.len())?;
         let level = |name| match name {
-            LevelName::Number(number) => shelf.level(number),
+            LevelName::Number(number) => self.level(number),
             LevelName::Path(path) => read(&base.join(path)),
         };
-        let levels =
-            check_level_count(names.len()).and_then(|()| names.into_iter().map(level).collect());
-        Ok(Self {
-            game,
-            levels: levels.map_err(|error| error.at_key("levels"))?,
-        })
+        names.into_iter().map(level).collect()
+    }
+}
+
+impl VgdlFiles {
+    /// Finds a bundled game by name, or a game file by its path relative to `base`. Without a
+    /// `choice`, all of its levels are loaded.
+    pub fn find(game: &str, choice: Option<LevelChoice>, base: &Path) -> Result<Self> {
+        let (game, numbered) = match BUNDLED.iter().find(|bundled| bundled.name == game) {
+            Some(bundled) => (
+                built_in(bundled.name, bundled.game),
+                NumberedLevels::Bundled(bundled),
+            ),
+            None => (
+                read(&base.join(game))?,
+                NumberedLevels::Beside(levels_beside(&base.join(game))?),
+            ),
+        };
+        let Some(choice) = choice else {
+            return Self::with_all_levels(game, &numbered);
+        };
+        let levels = numbered
+            .chosen(choice, base)
+            .map_err(|error| error.at_key("levels"))?;
+        Ok(Self { game, levels })
     }
 
-    /// The game at `path` with the levels beside it, of which there may be none.
+    /// Reads the game at `path` and the levels next to it, if there are any.
     pub fn at(path: &Path) -> Result<Self> {
-        Self::with_all_levels(read(path)?, &Shelf::Beside(levels_beside(path)?))
+        Self::with_all_levels(read(path)?, &NumberedLevels::Beside(levels_beside(path)?))
     }
 
-    fn with_all_levels(game: Source, shelf: &Shelf) -> Result<Self> {
-        let numbers = shelf.numbers();
+    fn with_all_levels(game: VgdlSource, numbered: &NumberedLevels) -> Result<Self> {
+        let numbers = numbered.numbers();
         check_level_count(numbers.len().max(1))?;
-        Ok(Self {
-            game,
-            levels: numbers
-                .into_iter()
-                .map(|number| shelf.level(number))
-                .collect::<Result<_>>()?,
-        })
+        let levels = numbers
+            .into_iter()
+            .map(|number| numbered.level(number))
+            .collect::<Result<_>>()?;
+        Ok(Self { game, levels })
     }
 
-    /// The game's file name without its folder and ending.
+    /// The game's file name without its directory and extension.
     pub fn title(&self) -> String {
         Path::new(&self.game.name)
             .file_stem()
@@ -165,30 +174,29 @@ pub fn check_level_count(count: usize) -> Result<()> {
     if (1..=limits::LEVELS).contains(&count) {
         return Ok(());
     }
-    Err(
-        Error::input(format!("a game cannot have {count} levels")).remedy(format!(
-            "list from 1 to {} of them as `levels` under [rules]",
-            limits::LEVELS
-        )),
-    )
+    let remedy = format!(
+        "list from 1 to {} of them as `levels` under [rules]",
+        limits::LEVELS
+    );
+    Err(Error::input(format!("a game cannot have {count} levels")).remedy(remedy))
 }
 
-fn built_in(name: &str, text: &str) -> Source {
-    // A checkout may have changed the line ends.
-    Source {
+fn built_in(name: &str, text: &str) -> VgdlSource {
+    // Decoding normalises line endings, which a Git checkout may have changed.
+    VgdlSource {
         name: format!("{name}.txt"),
         text: input::decode(text.as_bytes()),
     }
 }
 
-pub fn read(path: &Path) -> Result<Source> {
-    Ok(Source {
+pub fn read(path: &Path) -> Result<VgdlSource> {
+    Ok(VgdlSource {
         name: path.display().to_string(),
         text: input::read_file(path, limits::FILE)?,
     })
 }
 
-/// The files `GAME_lvlN.txt` in the game's folder, by number.
+/// The files `GAME_lvlN.txt` in the game's directory, sorted by number.
 fn levels_beside(game: &Path) -> Result<Vec<(usize, PathBuf)>> {
     let folder = game
         .parent()
@@ -198,21 +206,17 @@ fn levels_beside(game: &Path) -> Result<Vec<(usize, PathBuf)>> {
         "{}_lvl",
         game.file_stem().unwrap_or_default().to_string_lossy()
     );
+    let level_number = |name: &str| {
+        let rest = name.strip_prefix(&prefix)?.to_lowercase();
+        rest.strip_suffix(".txt")?.parse::<usize>().ok()
+    };
+
     let mut found = Vec::new();
     for entry in folder.read_dir().doing("list", folder)? {
         let name = entry.doing("list", folder)?.file_name();
-        let number = |name: &str| {
-            name.strip_prefix(&prefix)?
-                .to_lowercase()
-                .strip_suffix(".txt")?
-                .parse()
-                .ok()
-        };
-        found.extend(
-            name.to_str()
-                .and_then(number)
-                .map(|number| (number, game.with_file_name(&name))),
-        );
+        if let Some(number) = name.to_str().and_then(level_number) {
+            found.push((number, game.with_file_name(&name)));
+        }
     }
     found.sort();
     Ok(found)

@@ -2,8 +2,8 @@
 
 use std::ops::Neg;
 
-/// No coordinate goes further from the origin, so sums and differences of a few cannot overflow.
-const FAR: i32 = 1 << 28;
+/// Coordinates are clamped to this, so that adding or subtracting a few cannot overflow.
+const MAX_COORDINATE: i32 = 1 << 28;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Vector {
@@ -17,9 +17,9 @@ impl Vector {
     pub const LEFT: Self = Self::new(-1.0, 0.0);
     pub const DOWN: Self = Self::new(0.0, 1.0);
     pub const RIGHT: Self = Self::new(1.0, 0.0);
-    /// In the order that every draw of a direction relies on.
+    /// Random directions index into this array, so its order must not change.
     pub const DIRECTIONS: [Self; 4] = [Self::UP, Self::LEFT, Self::DOWN, Self::RIGHT];
-    /// What a `RandomMissile` faces until it draws a direction.
+    /// The orientation of a `RandomMissile` that has not yet chosen a direction.
     pub const UNDECIDED: Self = Self::new(-1.0, -1.0);
 
     pub const fn new(x: f64, y: f64) -> Self {
@@ -44,11 +44,11 @@ impl Vector {
         Self::new(self.x * factor, self.y * factor)
     }
 
-    /// Both parts rounded towards zero.
+    /// Both components, rounded towards zero.
     pub fn whole(self) -> (i32, i32) {
         (
-            (self.x as i32).clamp(-2 * FAR, 2 * FAR),
-            (self.y as i32).clamp(-2 * FAR, 2 * FAR),
+            (self.x as i32).clamp(-2 * MAX_COORDINATE, 2 * MAX_COORDINATE),
+            (self.y as i32).clamp(-2 * MAX_COORDINATE, 2 * MAX_COORDINATE),
         )
     }
 
@@ -106,23 +106,23 @@ impl Rect {
 
     pub fn at(self, x: i32, y: i32) -> Self {
         Self {
-            x: x.clamp(-FAR, FAR),
-            y: y.clamp(-FAR, FAR),
+            x: x.clamp(-MAX_COORDINATE, MAX_COORDINATE),
+            y: y.clamp(-MAX_COORDINATE, MAX_COORDINATE),
             ..self
         }
     }
 
-    /// Moved by the whole part of `by`.
+    /// Moved by `by`, rounded towards zero.
     pub fn shifted(self, by: Vector) -> Self {
         self.offset(by.whole())
     }
 
-    /// Moved by what [`Vector::whole`] gave.
+    /// Moved by a whole number of pixels.
     pub fn offset(self, (right, down): (i32, i32)) -> Self {
         self.at(self.x + right, self.y + down)
     }
 
-    /// One own size away in `direction`.
+    /// Moved in `direction` by its own width or height.
     pub fn beside(self, direction: Vector) -> Self {
         let along =
             |start: i32, share: f64, size: i32| (f64::from(start) + share * f64::from(size)) as i32;

@@ -1,11 +1,15 @@
-//! Reads from the rules what each type means to a seat's avatar, so that a bot can play a game it has not read.
+//! Derives from the rules what each sprite type does to a seat's avatar, so that a bot can play a
+//! game that it has never seen.
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::{Id, World};
-use super::rules::{Condition, Effect, Kind, Resource, Rule, Test, Verdict};
+use super::engine::{SpriteId, SpriteWorld};
+use super::rules::{
+    CollisionPair, EffectCondition, InteractionRule, Resource, RuleEffect, SpriteKind,
+    TerminationTest, WinRule,
+};
 
-/// What touching a sprite would do now. Where rules differ, the later of these counts.
+/// What touching a sprite would do now. If several rules apply, the later variant wins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Touch {
@@ -19,81 +23,110 @@ pub enum Touch {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hint {
     pub touch: Touch,
-    /// Whether the avatar can shoot now, and a hit on it scores or removes something that harms.
+    /// Whether the avatar can shoot now, and a hit would score or remove something harmful.
     pub target: bool,
 }
 
-struct Reader<'a> {
-    world: &'a World,
+/// Which of a rule's two sprites is the seat's avatar or shot.
+#[derive(Clone, Copy, PartialEq)]
+enum RuleRole {
+    First,
+    Second,
+}
+
+struct HintReader<'a> {
+    world: &'a SpriteWorld,
     seat: usize,
-    avatar: Id,
-    /// By type: whether the seat wins by removing its sprites.
+    avatar: SpriteId,
+    /// The types of shot that the avatar could fire now.
+    shots: Vec<SpriteKind>,
+    /// For each type, whether the seat wins by removing its sprites.
     wanted: Vec<bool>,
 }
 
 /// A hint for each type.
-pub fn for_seat(world: &World, seat: usize) -> Vec<Hint> {
+pub fn for_seat(world: &SpriteWorld, seat: usize) -> Vec<Hint> {
     let rules = &*world.rules;
-    let avatar = world.avatars[seat];
-    let own = world[avatar].kind;
-    let reader = Reader {
+    let reader = HintReader {
         world,
         seat,
-        avatar,
+        avatar: world.avatars[seat],
+        shots: world.shots(seat),
         wanted: wanted(world, seat),
     };
-    let shots = world.shots(seat);
+
     let mut hints = vec![Hint::default(); rules.types.len()];
     let mut shot_down = vec![false; rules.types.len()];
     for pair in &rules.pairs {
-        for (mine, theirs, first) in [(pair.a, pair.b, true), (pair.b, pair.a, false)] {
-            let touches = rules[mine].family.contains(own);
-            let shoots = shots.iter().any(|&shot| rules[mine].family.contains(shot));
-            for rule in pair
-                .rules
-                .iter()
-                .map(|&rule| &rules[rule])
-                .filter(|_| touches || shoots)
-            {
-                let kills = matches!(
-                    (&rule.effect, first),
-                    (Effect::KillBoth, _) | (Effect::Kill(_), false)
-                );
-                for &kind in &rules[theirs].family.kinds {
-                    let hint = &mut hints[kind.index()];
-                    if touches {
-                        hint.touch = hint.touch.max(reader.touch(rule, kind, first));
-                    }
-                    hint.target |= shoots && reader.gain(rule) > 0;
-                    shot_down[kind.index()] |= shoots && kills;
-                }
-            }
+        for role in [RuleRole::First, RuleRole::Second] {
+            reader.add_pair(pair, role, &mut hints, &mut shot_down);
         }
     }
+
     for (hint, shot_down) in hints.iter_mut().zip(shot_down) {
         hint.target |= shot_down && hint.touch == Touch::Harms;
     }
     hints
 }
 
-fn wanted(world: &World, seat: usize) -> Vec<bool> {
+fn wanted(world: &SpriteWorld, seat: usize) -> Vec<bool> {
     let rules = &world.rules;
     let mut wanted = vec![false; rules.types.len()];
     for termination in &rules.terminations {
-        if let (Test::AtMost(counted) | Test::Exactly(counted), Verdict::Fixed(winners)) =
-            (&termination.test, termination.verdict)
+        if let TerminationTest::AtMost(counted) | TerminationTest::Exactly(counted) =
+            &termination.test
+            && let WinRule::Fixed(winners) = termination.win_rule
         {
-            let kinds = counted.iter().flat_map(|&kind| &rules[kind].family.kinds);
-            kinds.for_each(|kind| wanted[kind.index()] |= winners[seat]);
+            for kind in rules.matched_by(counted) {
+                wanted[kind.index()] |= winners[seat];
+            }
         }
     }
     wanted
 }
 
-impl Reader<'_> {
-    /// The rule's score for this seat, less the rival's unless both get the same.
-    fn gain(&self, rule: &Rule) -> i64 {
-        let [own, rival] = [self.seat, 1 - self.seat].map(|seat| i64::from(rule.score[seat]));
+impl HintReader<'_> {
+    /// Updates the hints with the rules of one pair, and marks the types that a shot would kill.
+    fn add_pair(
+        &self,
+        pair: &CollisionPair,
+        role: RuleRole,
+        hints: &mut [Hint],
+        shot_down: &mut [bool],
+    ) {
+        let rules = &*self.world.rules;
+        let (mine, theirs) = match role {
+            RuleRole::First => (pair.a, pair.b),
+            RuleRole::Second => (pair.b, pair.a),
+        };
+        let match_set = &rules[mine].match_set;
+        let touches = match_set.contains(self.world[self.avatar].kind);
+        let shoots = self.shots.iter().any(|&shot| match_set.contains(shot));
+        if !touches && !shoots {
+            return;
+        }
+
+        for &id in &pair.rules {
+            let rule = &rules[id];
+            let kills = matches!(
+                (&rule.effect, role),
+                (RuleEffect::KillBoth, _) | (RuleEffect::Kill(_), RuleRole::Second)
+            );
+            for &kind in &rules[theirs].match_set.kinds {
+                let hint = &mut hints[kind.index()];
+                if touches {
+                    hint.touch = hint.touch.max(self.touch(rule, kind, role));
+                }
+                hint.target |= shoots && self.gain(rule) > 0;
+                shot_down[kind.index()] |= shoots && kills;
+            }
+        }
+    }
+
+    /// The rule's score for this seat. The rival's score is subtracted, unless the two are equal.
+    fn gain(&self, rule: &InteractionRule) -> i64 {
+        let own = i64::from(rule.score[self.seat]);
+        let rival = i64::from(rule.score[1 - self.seat]);
         if own == rival || self.world.rules.seats == 1 {
             own
         } else {
@@ -109,64 +142,58 @@ impl Reader<'_> {
         self.held(resource).saturating_add(amount) <= self.world.rules.resources[resource.0].cap
     }
 
-    /// Whether the avatar's resources rule a condition out.
-    fn fails(&self, condition: Condition, first: bool) -> bool {
-        match (condition, first) {
-            (
-                Condition::HasMore {
-                    resource, limit, ..
-                },
-                true,
-            )
-            | (
-                Condition::OtherHasMore {
-                    resource, limit, ..
-                },
-                false,
-            ) => self.held(resource) < limit,
-            (Condition::HasLess { resource, limit }, true) => self.held(resource) > limit,
+    /// Whether the avatar's resources make a condition false.
+    fn fails(&self, condition: EffectCondition, role: RuleRole) -> bool {
+        let is_first = role == RuleRole::First;
+        match condition {
+            EffectCondition::HasMore {
+                resource, limit, ..
+            } => is_first && self.held(resource) < limit,
+            EffectCondition::OtherHasMore {
+                resource, limit, ..
+            } => !is_first && self.held(resource) < limit,
+            EffectCondition::HasLess { resource, limit } => is_first && self.held(resource) > limit,
             _ => false,
         }
     }
 
-    /// What one rule does when the avatar, as its `first` sprite or its second, meets one of the type `other`.
-    fn touch(&self, rule: &Rule, other: Kind, first: bool) -> Touch {
-        let plain = match (&rule.effect, first) {
-            (Effect::Kill(it) | Effect::Spawn { condition: it, .. }, _)
-                if self.fails(*it, first) =>
-            {
-                return Touch::Nothing;
-            }
-            (Effect::KillBoth, _) | (Effect::Kill(_) | Effect::Hurt { victim: None, .. }, true) => {
+    /// What one rule does when the avatar, in the given `role`, touches a sprite of type `other`.
+    fn touch(&self, rule: &InteractionRule, other: SpriteKind, role: RuleRole) -> Touch {
+        use RuleRole::{First, Second};
+
+        if let RuleEffect::Kill(condition) | RuleEffect::Spawn { condition, .. } = rule.effect
+            && self.fails(condition, role)
+        {
+            return Touch::Nothing;
+        }
+
+        // The arms that return early decide the hint regardless of the rule's score.
+        let without_score = match (&rule.effect, role) {
+            (RuleEffect::KillBoth, _)
+            | (RuleEffect::Kill(_) | RuleEffect::Hurt { victim: None, .. }, First) => {
                 return Touch::Harms;
             }
-            (Effect::UndoAll { .. }, _) | (Effect::StepBack { .. } | Effect::WallStop, true) => {
-                Touch::Blocks
-            }
-            (&Effect::ChangeResource { resource, by, .. }, true) => match by {
+            (RuleEffect::UndoAll { .. }, _)
+            | (RuleEffect::StepBack { .. } | RuleEffect::WallStop, First) => Touch::Blocks,
+            (&RuleEffect::ChangeResource { resource, by, .. }, First) => match by {
                 ..0 => Touch::Harms,
                 _ if self.has_room(resource, by) => Touch::Rewards,
                 _ => return Touch::Nothing,
             },
-            (Effect::Collect { .. }, false) => match self.world.rules[other].gives {
+            (RuleEffect::Collect { .. }, Second) => match self.world.rules[other].gives {
                 Some((resource, _)) if self.has_room(resource, 1) => Touch::Rewards,
                 Some(_) => return Touch::Nothing,
                 None => Touch::Nothing,
             },
-            (
-                Effect::Heal {
-                    kill_second: true, ..
-                },
-                true,
-            ) => Touch::Rewards,
-            (Effect::Transform { how, .. }, true) if how.kill_second => Touch::Rewards,
-            (Effect::Kill(Condition::OtherHasMore { .. }), false) => Touch::Rewards,
-            (Effect::Kill(_), false) if self.wanted[other.index()] => Touch::Rewards,
+            (RuleEffect::Heal { kill_second, .. }, First) if *kill_second => Touch::Rewards,
+            (RuleEffect::Transform { flags, .. }, First) if flags.kill_second => Touch::Rewards,
+            (RuleEffect::Kill(EffectCondition::OtherHasMore { .. }), Second) => Touch::Rewards,
+            (RuleEffect::Kill(_), Second) if self.wanted[other.index()] => Touch::Rewards,
             _ => Touch::Nothing,
         };
         match self.gain(rule) {
             ..0 => Touch::Harms,
-            0 => plain,
+            0 => without_score,
             1.. => Touch::Rewards,
         }
     }

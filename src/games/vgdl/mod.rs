@@ -1,10 +1,11 @@
-//! Arcade games written in the Video Game Description Language, in the dialect of the GVGAI framework.
+//! Arcade games written in the Video Game Description Language, in the dialect of the GVGAI
+//! framework.
 //!
-//! [`language`] reads files into [`rules`], [`engine`] plays them tick by tick, and the rest makes that a game.
+//! [`language`] parses files into [`rules`], and [`engine`] plays them tick by tick. The other
+//! modules adapt the engine to Botbout's game traits.
 
 mod action;
 pub mod bench;
-mod cartridge;
 mod draw;
 mod engine;
 mod files;
@@ -13,6 +14,7 @@ mod hints;
 mod language;
 mod limits;
 mod lint;
+mod loaded;
 mod play;
 mod rules;
 mod scenes;
@@ -31,11 +33,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use action::AvatarAction;
-use cartridge::Cartridge;
-use files::{Files, LevelChoice};
+use files::{LevelChoice, VgdlFiles};
 pub(crate) use language::{Finding, Severity};
-use language::{Findings, Source};
-use play::Play;
+use language::{FindingList, VgdlSource};
+use loaded::LoadedVgdl;
+use play::VgdlMatch;
 pub(crate) use survey::{RandomPlayReport, Review, review};
 pub(crate) use trace::Trace;
 
@@ -54,15 +56,15 @@ pub(super) struct Vgdl;
 /// The options that a user gives.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct RuleOptions {
+struct VgdlOptions {
     levels: Option<LevelChoice>,
     max_ticks: Option<u32>,
 }
 
-/// The options in a [`Setup`], which name its files.
+/// The options as stored in a [`Setup`], where they name entries of its `files`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Frozen {
+struct StoredVgdlOptions {
     file: String,
     levels: Vec<String>,
     max_ticks: u32,
@@ -78,10 +80,10 @@ fn checked_ticks(ticks: u32) -> Result<u32> {
         .at_key("max_ticks"))
 }
 
-/// Stores the files under their own names, without the folders that they came from.
-fn freeze(files: Files, max_ticks: u32) -> Result<Setup> {
+/// Builds a setup that holds the files under their base names.
+fn store_setup(files: VgdlFiles, max_ticks: u32) -> Result<Setup> {
     let mut stored = std::collections::BTreeMap::new();
-    let mut store = |Source { name, text }| {
+    let mut store = |VgdlSource { name, text }| {
         let short = Path::new(&name)
             .file_name()
             .unwrap_or_default()
@@ -94,33 +96,36 @@ fn freeze(files: Files, max_ticks: u32) -> Result<Setup> {
         stored.insert(name.clone(), text);
         name
     };
-    let frozen = Frozen {
+
+    let options = StoredVgdlOptions {
         file: store(files.game),
         levels: files.levels.into_iter().map(store).collect(),
         max_ticks,
     };
     Ok(Setup {
         files: stored,
-        ..Setup::new(NAME, RULES_VERSION, &frozen)?
+        ..Setup::new(NAME, RULES_VERSION, &options)?
     })
 }
 
-fn thaw(setup: &Setup) -> Result<(Files, u32)> {
-    let Frozen {
+/// The files and the tick limit that [`store_setup`] stored.
+fn read_setup(setup: &Setup) -> Result<(VgdlFiles, u32)> {
+    let StoredVgdlOptions {
         file,
         levels,
         max_ticks,
     } = read_options(&setup.rules)?;
-    // A bot's simulator is given none.
+    // Zero levels are allowed here, because a bot's simulator gets none.
     files::check_level_count(levels.len().max(1))?;
     let source = |name: String| match setup.files.get(&name) {
-        Some(text) => Ok(Source {
+        Some(text) => Ok(VgdlSource {
             name,
             text: text.clone(),
         }),
         None => Err(Error::unknown("game file", &name, setup.files.keys())),
     };
-    let files = Files {
+
+    let files = VgdlFiles {
         game: source(file)?,
         levels: levels.into_iter().map(source).collect::<Result<_>>()?,
     };
@@ -141,26 +146,27 @@ impl Rulebook for Vgdl {
     }
 
     fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
-        let RuleOptions { levels, max_ticks } = read_options(options)?;
+        let VgdlOptions { levels, max_ticks } = read_options(options)?;
         let max_ticks = checked_ticks(max_ticks.unwrap_or(limits::TICKS))?;
-        let files = Files::find(game, levels, base)?;
-        // Here a mistake can still be shown with the path that the user knows.
-        Cartridge::load(&files)?;
-        freeze(files, max_ticks)
+        let files = VgdlFiles::find(game, levels, base)?;
+        // Validate now, while errors can still show the path that the user gave.
+        LoadedVgdl::load(&files)?;
+        store_setup(files, max_ticks)
     }
 
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>> {
         setup.require_version(RULES_VERSION)?;
-        let (files, max_ticks) = thaw(setup)?;
+        let (files, max_ticks) = read_setup(setup)?;
         let prompt = "up, left, down, right, use or nil; or u, l, d, r, s or n";
+
         let phases = [bundled_phase!("vgdl", "tick")?.with_prompt(prompt)];
-        let cartridge = if files.levels.is_empty() {
-            Cartridge::without_levels(&files)
+        let loaded = if files.levels.is_empty() {
+            LoadedVgdl::without_levels(&files)
         } else {
-            Cartridge::load(&files)
+            LoadedVgdl::load(&files)
         }?;
-        Ok(Box::new(Arcade {
-            cartridge,
+        Ok(Box::new(VgdlGame {
+            loaded,
             files,
             max_ticks,
             phases,
@@ -170,15 +176,16 @@ impl Rulebook for Vgdl {
     fn restate(&self, setup: &Setup, folder: &str) -> (String, Options) {
         let mut options = setup.rules.clone();
         let path = |name: &Value| format!("{folder}/{}", name.as_str().unwrap_or_default());
-        let levels = options.get_mut("levels").and_then(Value::as_array_mut);
-        levels
-            .into_iter()
-            .flatten()
-            .for_each(|level| *level = path(level).into());
-        (path(&options.remove("file").unwrap_or_default()), options)
+        if let Some(Value::Array(levels)) = options.get_mut("levels") {
+            for level in levels {
+                *level = path(level).into();
+            }
+        }
+        let file = options.remove("file").unwrap_or_default();
+        (path(&file), options)
     }
 
-    /// Numbered levels are public. One that is named by its path is kept for the contest.
+    /// Levels given by number are public. Levels given by path stay secret for the contest.
     fn public_options(&self, game: &str, options: &Options) -> Result<Options> {
         let mut public = options.clone();
         let mut levels = match public.remove("levels") {
@@ -187,6 +194,7 @@ impl Rulebook for Vgdl {
             Some(level) => vec![level],
         };
         levels.retain(Value::is_number);
+
         let is_bundled = self
             .games()
             .iter()
@@ -194,9 +202,10 @@ impl Rulebook for Vgdl {
         if !levels.is_empty() {
             public.insert("levels".into(), levels.into());
         } else if !is_bundled {
-            return Err(Error::input("every level is named by its path, so none may be handed out").at_key("levels").remedy(
-                "pack a copy of this file that lists practice levels by number, or add --with-levels to hand these out",
-            ));
+            let cause = "every level is named by its path, so none may be handed out";
+            let remedy = "pack a copy of this file that lists practice levels by number, \
+                          or add --with-levels to hand these out";
+            return Err(Error::input(cause).at_key("levels").remedy(remedy));
         }
         Ok(public)
     }
@@ -210,31 +219,27 @@ impl Rulebook for Vgdl {
     }
 }
 
-struct Arcade {
-    cartridge: Cartridge,
-    files: Files,
+struct VgdlGame {
+    loaded: LoadedVgdl,
+    files: VgdlFiles,
     max_ticks: u32,
     phases: [Phase; 1],
 }
 
-impl Arcade {
-    fn new_match(&self, seed: Seed) -> Result<Play> {
-        if self.cartridge.levels.is_empty() {
+impl VgdlGame {
+    fn new_match(&self, seed: Seed) -> Result<VgdlMatch> {
+        if self.loaded.levels.is_empty() {
             return Err(Error::input("this copy of the game has no levels")
-                .remedy("load a state in place of starting"));
+                .remedy("load a state instead of starting a new match"));
         }
-        Ok(Play::new(
-            &self.cartridge,
-            self.level(seed).0,
-            self.max_ticks,
-            seed,
-        ))
+        let (level, _) = self.level(seed);
+        Ok(VgdlMatch::new(&self.loaded, level, self.max_ticks, seed))
     }
 }
 
-impl Game for Arcade {
+impl Game for VgdlGame {
     fn seats(&self) -> RangeInclusive<usize> {
-        self.cartridge.rules.seats..=self.cartridge.rules.seats
+        self.loaded.rules.seats..=self.loaded.rules.seats
     }
 
     fn phases(&self) -> &[Phase] {
@@ -246,13 +251,13 @@ impl Game for Arcade {
     }
 
     fn level(&self, seed: Seed) -> (usize, usize) {
-        let levels = self.cartridge.levels.len();
+        let levels = self.loaded.levels.len();
         (play::draw_level(seed, levels), levels)
     }
 
     fn warnings(&self) -> Vec<Error> {
-        let mut findings = Findings::default();
-        Cartridge::read(&self.files, &mut findings);
+        let mut findings = FindingList::default();
+        LoadedVgdl::read(&self.files, &mut findings);
         findings
             .of(Severity::Warning)
             .map(|finding| finding.message.clone())
@@ -260,16 +265,12 @@ impl Game for Arcade {
     }
 
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
+        let seed = Seed::from_text("puzzle");
         let start = |level| Puzzle {
             title: format!("level {level} starts"),
-            position: Box::new(Play::new(
-                &self.cartridge,
-                level,
-                self.max_ticks,
-                Seed::from_text("puzzle"),
-            )),
+            position: Box::new(VgdlMatch::new(&self.loaded, level, self.max_ticks, seed)),
         };
-        Ok((0..self.cartridge.levels.len()).map(start).collect())
+        Ok((0..self.loaded.levels.len()).map(start).collect())
     }
 
     fn simulator(&self) -> Result<Option<&dyn Simulator>> {

@@ -1,14 +1,14 @@
-//! A match: asks the seats one after the other, then plays the tick.
+//! A match in progress: it collects an action from each seat in turn, then plays the tick.
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::action::{AvatarAction, Move};
-use super::cartridge::Cartridge;
-use super::engine::World;
-use super::rules::{Kind, SEATS};
+use super::action::{AvatarAction, VgdlMove};
+use super::engine::SpriteWorld;
+use super::loaded::LoadedVgdl;
+use super::rules::{SEATS, SpriteKind};
 use super::{draw, scenes, state};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
@@ -21,59 +21,61 @@ pub fn draw_level(seed: Seed, levels: usize) -> usize {
 }
 
 #[derive(Clone)]
-pub struct Play {
+pub struct VgdlMatch {
     pub title: Arc<str>,
     pub level: usize,
-    pub world: World,
+    pub world: SpriteWorld,
     /// What each seat did in the last tick.
     pub last: [Option<AvatarAction>; SEATS],
     /// The actions chosen for the coming tick, which no other seat may see.
     pending: [Option<AvatarAction>; SEATS],
     /// The seat that is asked first in each tick.
     pub first: usize,
-    /// How many sprites the level began with, of each type that is hidden from a seat and is no avatar.
-    pub hidden: Vec<(Kind, usize)>,
+    /// The starting count of each hidden type in the level, excluding avatars.
+    pub hidden: Vec<(SpriteKind, usize)>,
 }
 
-impl Play {
-    pub fn new(cartridge: &Cartridge, level: usize, max_ticks: u32, seed: Seed) -> Self {
-        let mut world = cartridge.start(level, seed.derive("sprites").rng().next_u64());
+impl VgdlMatch {
+    pub fn new(loaded: &LoadedVgdl, level: usize, max_ticks: u32, seed: Seed) -> Self {
+        let mut world = loaded.start(level, seed.derive("sprites").rng().next_u64());
         world.max_ticks = max_ticks;
-        Self::of(cartridge, level, world)
+        Self::of(loaded, level, world)
     }
 
-    /// A match that goes on from `world`.
-    pub fn of(cartridge: &Cartridge, level: usize, world: World) -> Self {
-        let rules = &cartridge.rules;
-        let hidden = rules
-            .kinds()
-            .filter(|&kind| rules[kind].hidden.contains(&true) && rules[kind].avatar().is_none());
-        let hidden = hidden
-            .map(|kind| (kind, world.members(kind).len()))
-            .filter(|it| it.1 > 0)
-            .collect();
-        let title = cartridge.title.as_str().into();
-        let none = [None; SEATS];
+    /// A match that continues from `world`.
+    pub fn of(loaded: &LoadedVgdl, level: usize, world: SpriteWorld) -> Self {
+        let rules = &loaded.rules;
+        let mut hidden = Vec::new();
+        for kind in rules.kinds() {
+            let is_hidden = rules[kind].hidden.contains(&true);
+            let count = world.members(kind).len();
+            if is_hidden && rules[kind].avatar().is_none() && count > 0 {
+                hidden.push((kind, count));
+            }
+        }
         Self {
-            title,
+            title: loaded.title.as_str().into(),
             level,
             world,
-            last: none,
-            pending: none,
+            last: [None; SEATS],
+            pending: [None; SEATS],
             first: 0,
             hidden,
         }
     }
 
-    /// The seat to ask next. One whose avatar is dead has nothing to choose, and is not asked.
+    /// The seat to ask next. A seat whose avatar is dead is skipped.
     pub fn mover(&self) -> Option<usize> {
         let world = &self.world;
-        let waits =
+        if world.end.is_some() {
+            return None;
+        }
+        let must_choose =
             |&seat: &usize| self.pending[seat].is_none() && !world[world.avatars[seat]].dead;
+        // The XOR swaps the two seats when seat 1 goes first.
         (0..world.rules.seats)
             .map(|nth| nth ^ self.first)
-            .find(waits)
-            .filter(|_| world.end.is_none())
+            .find(must_choose)
     }
 
     pub fn require_mover(&self) -> Result<usize> {
@@ -81,6 +83,7 @@ impl Play {
             .ok_or_else(|| Error::input("the match is over"))
     }
 
+    /// Records a seat's action, and plays ticks until a seat has to choose or the match ends.
     pub fn choose(&mut self, seat: usize, action: AvatarAction) {
         self.pending[seat] = Some(action);
         while self.world.end.is_none() && self.mover().is_none() {
@@ -89,25 +92,34 @@ impl Play {
         }
     }
 
+    /// Chooses one of the seat's available actions at random, and returns it.
+    pub fn choose_at_random(&mut self, seat: usize, rng: &mut Rng) -> AvatarAction {
+        let available = self.world.actions(seat);
+        let action = rng.pick(available).copied().unwrap_or_default();
+        self.choose(seat, action);
+        action
+    }
+
     /// A winner is placed above a loser; otherwise the score decides.
-    pub fn standing(world: &World) -> Outcome {
+    pub fn standing(world: &SpriteWorld) -> Outcome {
         let seats = world.rules.seats;
         let won = |seat: usize| world.end.is_some_and(|end| end.winners[seat]);
         let merit: Vec<(bool, i64)> = (0..seats)
             .map(|seat| (won(seat), world.scores[seat]))
             .collect();
-        // GVGAI reports at least 1 for a winner. Between two winners that would hide the deciding score.
-        let floor = |won: bool| {
-            if won && merit.iter().filter(|it| it.0).count() == 1 {
-                1
+
+        // GVGAI reports a score of at least 1 for a winner. With two winners that would hide the
+        // deciding score, so it applies only to a sole winner.
+        let winners = (0..seats).filter(|&seat| won(seat)).count();
+        let reported = |&(won, score): &(bool, i64)| {
+            if won && winners == 1 {
+                Score(score.max(1) as f64)
             } else {
-                i64::MIN
+                Score(score as f64)
             }
         };
-        let scores = merit
-            .iter()
-            .map(|&(won, score)| Score(score.max(floor(won)) as f64))
-            .collect();
+        let scores = merit.iter().map(reported).collect();
+
         match seats {
             1 => Outcome {
                 places: vec![if won(0) { 1 } else { 2 }],
@@ -118,7 +130,7 @@ impl Play {
     }
 }
 
-impl Match for Play {
+impl Match for VgdlMatch {
     fn due(&self) -> Result<Option<Due>> {
         Ok(self.mover().map(|seat| Due {
             seat: Seat(seat),
@@ -133,7 +145,9 @@ impl Match for Play {
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>> {
         let seat = self.require_mover()?;
         let offered = self.world.actions(seat);
-        let action = Move::deserialize(chosen).ok().map(|chosen| chosen.action);
+        let action = VgdlMove::deserialize(chosen)
+            .ok()
+            .map(|chosen| chosen.action);
         let Some(action) = action.filter(|action| offered.contains(action)) else {
             let offered = text::list(
                 offered.iter().map(|action| action.name()),
@@ -150,12 +164,7 @@ impl Match for Play {
 
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value> {
         let seat = self.require_mover()?;
-        let action = rng
-            .pick(self.world.actions(seat))
-            .copied()
-            .unwrap_or_default();
-        self.choose(seat, action);
-        Ok(action.into())
+        Ok(self.choose_at_random(seat, rng).into())
     }
 
     fn outcome(&self) -> Result<Outcome> {

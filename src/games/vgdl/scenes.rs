@@ -1,25 +1,31 @@
-//! Pictures for the replay viewer: one scene a move, which a painter draws without knowing a rule.
+//! Scenes for the replay viewer: one per move, which the viewer draws without knowing any rules.
 //!
 //! ```json
 //! {"caption": "",
 //!  "tick": 8,
 //!  "board": {"game": "beacon", "level": 0, "width": 13, "height": 9},
-//!  "seats": [{"name": "ann", "score": 3, "health": 2, "resources": {"gem": 1}, "alive": true}, {"name": "bob", "score": 0}],
+//!  "seats": [{"name": "ann", "score": 3, "health": 2, "resources": {"gem": 1}, "alive": true},
+//!            {"name": "bob", "score": 0}],
 //!  "type:wall": {"layer": 0, "colour": "#7d838c", "shape": "block", "sprites": [[0, 0], [1, 0]]},
-//!  "type:red": {"layer": 9, "colour": "#d94040", "shape": "avatar", "sprites": [[2, 3.5, -1, 0]], "seats": [0]}}
+//!  "type:red": {"layer": 9, "colour": "#d94040", "shape": "avatar",
+//!               "sprites": [[2, 3.5, -1, 0]], "seats": [0]}}
 //! ```
 //!
-//! - Lengths are in cells and may have a fraction. `[0, 0]` is the top-left cell, and sprites may lie outside.
-//! - Every type that can have sprites has a key `type:NAME` in every scene of a match, unless the viewer may never
-//!   see it. Paint them by rising `layer`; floors come first.
-//! - A sprite is `[x, y]`, followed by the way that it faces if it does: `[x, y, dx, dy]`.
+//! - Lengths are in cells and may be fractional. `[0, 0]` is the top-left cell, and sprites may lie
+//!   outside the level.
+//! - Every type that can have sprites has a key `type:NAME` in every scene of a match, unless it is
+//!   hidden from the viewer. Draw them in ascending order of `layer`; floors come first.
+//! - A sprite is `[x, y]`, or `[x, y, dx, dy]` if it has an orientation.
 //! - `size` is the `[width, height]` of the type's sprites, where that is not one cell.
-//! - `shape` is `floor`, `block`, `crate`, `gem`, `door`, `nest`, `spark`, `arrow`, `creature` or `avatar`.
+//! - `shape` is `floor`, `block`, `crate`, `gem`, `door`, `nest`, `spark`, `arrow`, `creature` or
+//!   `avatar`.
 //! - `parent` marks a type that has subtypes, and so seldom has sprites of its own.
-//! - `seats`, on avatar types, runs parallel to `sprites`: the seat of each, or null.
-//! - A seat's `health`, `resources`, `alive` and last `action` are there only if the viewer may know them.
+//! - On avatar types, `seats` is parallel to `sprites`, and holds each one's seat or null.
+//! - A seat's `health`, `resources`, `alive` and last `action` are there only if the viewer may
+//!   know them.
 //!
-//! The caption is empty until the end: the viewer tells what happened from how the scene changed.
+//! The caption is empty until the match ends. The viewer works out what happened by comparing
+//! consecutive scenes.
 
 use std::collections::BTreeMap;
 
@@ -27,30 +33,30 @@ use serde::Serialize;
 use serde::ser::{SerializeMap, SerializeSeq};
 
 use super::draw;
-use super::engine::{Sprite, World};
+use super::engine::{Sprite, SpriteWorld};
 use super::geometry::Vector;
-use super::play::Play;
-use super::rules::{Kind, Shape};
-use super::state::Cells;
+use super::play::VgdlMatch;
+use super::rules::{Icon, SpriteKind};
+use super::state::CellLength;
 use crate::error::Result;
 use crate::games::{Scene, Seat};
 
-pub fn position(play: &Play, viewer: Option<Seat>, names: &[String]) -> Result<Scene> {
-    Scene::new(&Picture {
+pub fn position(play: &VgdlMatch, viewer: Option<Seat>, names: &[String]) -> Result<Scene> {
+    Scene::new(&VgdlScene {
         play,
         viewer,
         names,
     })
 }
 
-struct Picture<'a> {
-    play: &'a Play,
+struct VgdlScene<'a> {
+    play: &'a VgdlMatch,
     viewer: Option<Seat>,
     names: &'a [String],
 }
 
 #[derive(Serialize)]
-struct Board<'a> {
+struct SceneBoard<'a> {
     game: &'a str,
     level: usize,
     width: i32,
@@ -58,15 +64,15 @@ struct Board<'a> {
 }
 
 #[derive(Serialize)]
-struct Player<'a> {
+struct SceneSeat<'a> {
     name: String,
     score: i64,
     #[serde(flatten)]
-    private: Option<Private<'a>>,
+    private: Option<SceneSeatDetails<'a>>,
 }
 
 #[derive(Serialize)]
-struct Private<'a> {
+struct SceneSeatDetails<'a> {
     health: i32,
     resources: BTreeMap<&'a str, i32>,
     alive: bool,
@@ -74,101 +80,101 @@ struct Private<'a> {
 }
 
 #[derive(Serialize)]
-struct Layer<'a> {
+struct SceneLayer<'a> {
     layer: usize,
     colour: &'a str,
-    shape: Shape,
+    shape: Icon,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     parent: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<[Cells; 2]>,
-    sprites: Vec<Placed<'a>>,
+    size: Option<[CellLength; 2]>,
+    sprites: Vec<SceneSprite<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seats: Option<Vec<Option<usize>>>,
 }
 
-struct Placed<'a>(&'a World, &'a Sprite);
+/// A sprite, serialised as `[x, y]` or `[x, y, dx, dy]`.
+struct SceneSprite<'a>(&'a SpriteWorld, &'a Sprite);
 
-impl Serialize for Placed<'_> {
+impl Serialize for SceneSprite<'_> {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self(world, sprite) = *self;
         let mut numbers = to.serialize_seq(None)?;
-        numbers.serialize_element(&Cells::of(sprite.rect.x, world))?;
-        numbers.serialize_element(&Cells::of(sprite.rect.y, world))?;
+        numbers.serialize_element(&CellLength::of(sprite.rect.x, world))?;
+        numbers.serialize_element(&CellLength::of(sprite.rect.y, world))?;
         if sprite.oriented && sprite.facing != Vector::ZERO {
-            Cells::pair(sprite.facing)
-                .iter()
-                .try_for_each(|part| numbers.serialize_element(part))?;
+            for component in CellLength::pair(sprite.facing) {
+                numbers.serialize_element(&component)?;
+            }
         }
         numbers.end()
     }
 }
 
-fn layer(world: &World, kind: Kind, layer: usize) -> Layer<'_> {
-    let it = &world.rules[kind];
-    Layer {
+fn layer(world: &SpriteWorld, kind: SpriteKind, layer: usize) -> SceneLayer<'_> {
+    let sprite_type = &world.rules[kind];
+    let seats = sprite_type.avatar().map(|_| {
+        let ids = world.living(kind).map(|(id, _)| id);
+        ids.map(|id| world.seat_of(id)).collect()
+    });
+    SceneLayer {
         layer,
-        colour: it.looks.colour,
-        shape: it.looks.shape,
-        parent: it.family.kinds.last() != Some(&kind),
-        size: (it.size != (1.0, 1.0)).then_some([Cells(it.size.0), Cells(it.size.1)]),
+        colour: sprite_type.appearance.colour,
+        shape: sprite_type.appearance.shape,
+        parent: sprite_type.match_set.kinds.last() != Some(&kind),
+        size: (sprite_type.size != (1.0, 1.0)).then_some([
+            CellLength(sprite_type.size.0),
+            CellLength(sprite_type.size.1),
+        ]),
         sprites: world
             .living(kind)
-            .map(|(_, sprite)| Placed(world, sprite))
+            .map(|(_, sprite)| SceneSprite(world, sprite))
             .collect(),
-        seats: it.avatar().map(|_| {
-            world
-                .living(kind)
-                .map(|(id, _)| world.seat_of(id))
-                .collect()
-        }),
+        seats,
     }
 }
 
-impl Serialize for Picture<'_> {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            play,
-            viewer,
-            names,
-        } = *self;
-        let world = &play.world;
-        let player = |(seat, &id)| Player {
-            name: draw::name(names, seat),
+impl VgdlScene<'_> {
+    fn seat(&self, seat: usize) -> SceneSeat<'_> {
+        let world = &self.play.world;
+        let id = world.avatars[seat];
+        let private = draw::may_see_private(self.viewer, seat).then(|| SceneSeatDetails {
+            health: world[id].health,
+            resources: world.resources_of(id),
+            alive: !world[id].dead,
+            action: self.play.last[seat].map(|action| action.name()),
+        });
+        SceneSeat {
+            name: draw::name(self.names, seat),
             score: world.scores[seat],
-            private: draw::confides(viewer, seat).then(|| {
-                let Sprite { health, dead, .. } = world[id];
-                Private {
-                    health,
-                    resources: world.resources_of(id),
-                    alive: !dead,
-                    action: play.last[seat].map(|it| it.name()),
-                }
-            }),
+            private,
+        }
+    }
+}
+
+impl Serialize for VgdlScene<'_> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let play = self.play;
+        let world = &play.world;
+        let board = SceneBoard {
+            game: &play.title,
+            level: play.level,
+            width: world.bounds.w / world.cell_size,
+            height: world.bounds.h / world.cell_size,
         };
-        let width = world.bounds.w / world.block;
-        let height = world.bounds.h / world.block;
+        let seats: Vec<_> = (0..world.avatars.len())
+            .map(|seat| self.seat(seat))
+            .collect();
+        let visible = draw::visible(&world.rules, self.viewer);
+
         let mut scene = to.serialize_map(None)?;
-        scene.serialize_entry("caption", &draw::ending(play, names))?;
+        scene.serialize_entry("caption", &draw::ending(play, self.names))?;
         scene.serialize_entry("tick", &world.tick)?;
-        scene.serialize_entry(
-            "board",
-            &Board {
-                game: &play.title,
-                level: play.level,
-                width,
-                height,
-            },
-        )?;
-        scene.serialize_entry(
-            "seats",
-            &Vec::from_iter(world.avatars.iter().enumerate().map(player)),
-        )?;
-        for (index, kind) in draw::visible(&world.rules, viewer).into_iter().enumerate() {
-            scene.serialize_entry(
-                &format!("type:{}", world.rules[kind].name),
-                &layer(world, kind, index),
-            )?;
+        scene.serialize_entry("board", &board)?;
+        scene.serialize_entry("seats", &seats)?;
+        for (index, kind) in visible.into_iter().enumerate() {
+            let key = format!("type:{}", world.rules[kind].name);
+            scene.serialize_entry(&key, &layer(world, kind, index))?;
         }
         scene.end()
     }

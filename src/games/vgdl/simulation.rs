@@ -1,30 +1,34 @@
-//! A match made from one seat's state and the game file. It needs no level, so those stay the organiser's.
+//! The simulator, which rebuilds a match from one seat's state and the game file. It needs no level
+//! files, so the organiser can keep them secret.
 
 use serde_json::Value;
 
 use super::action::AvatarAction;
-use super::engine::{Placed, World};
+use super::engine::{ListedSprite, MAX_RESTORED_TOTAL, SpriteWorld};
 use super::geometry::Vector;
-use super::play::Play;
-use super::rules::Level;
-use super::state::{Cells, Seen, State};
-use super::{Arcade, limits};
+use super::play::VgdlMatch;
+use super::rules::VgdlLevel;
+use super::state::{CellLength, SpriteState, VgdlState};
+use super::{VgdlGame, limits};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
 use crate::games::simulation::{NO_KEY, read_state, unfit};
 use crate::games::{Setup, Simulation, Simulator};
 
-impl Simulator for Arcade {
+impl Simulator for VgdlGame {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let game = &self.cartridge.title;
-        let state: State = read_state(state, game)?;
+        let game = &self.loaded.title;
+        let state: VgdlState = read_state(state, game)?;
         if state.simulator.is_none() {
             return Err(unfit(game, NO_KEY));
         }
-        let play = self.recall(&state, &mut seed.rng());
-        Ok(Box::new(play.ok_or_else(|| {
-            unfit(game, "it has an unknown type, or a number out of bounds")
-        })?))
+        match self.restore(&state, &mut seed.rng()) {
+            Some(play) => Ok(Box::new(play)),
+            None => Err(unfit(
+                game,
+                "it has an unknown type, or a number out of bounds",
+            )),
+        }
     }
 
     fn begin(&self, _seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {
@@ -39,11 +43,12 @@ impl Simulator for Arcade {
     }
 }
 
-impl Arcade {
-    fn recall(&self, state: &State, rng: &mut Rng) -> Option<Play> {
-        let rules = &self.cartridge.rules;
+impl VgdlGame {
+    /// Rebuilds the match that `state` describes, or returns `None` if it does not fit the rules.
+    fn restore(&self, state: &VgdlState, rng: &mut Rng) -> Option<VgdlMatch> {
+        let rules = &self.loaded.rules;
         let memory = state.simulator.as_ref()?;
-        let &State {
+        let &VgdlState {
             width,
             height,
             seat,
@@ -54,54 +59,47 @@ impl Arcade {
         if !fits(width) || !fits(height) || seat >= rules.seats || tick >= self.max_ticks {
             return None;
         }
-        let mut world = World::new(
-            rules,
-            &Level {
-                width,
-                height,
-                sprites: Vec::new(),
-            },
-            rng.next_u64(),
-        );
+
+        let empty_level = VgdlLevel {
+            width,
+            height,
+            sprites: Vec::new(),
+        };
+        let mut world = SpriteWorld::new(rules, &empty_level, rng.next_u64());
         world.tick = tick;
         world.max_ticks = self.max_ticks;
-        world
-            .scores
-            .iter_mut()
-            .zip(&state.scores)
-            .for_each(|(own, &given)| *own = given.clamp(-1 << 53, 1 << 53));
-        let pixels = |cells: Cells| (cells.0 * f64::from(world.block)).round() as i32;
-        let placed = |seen: &Seen| {
-            Some(Placed {
+        for (score, &given) in world.scores.iter_mut().zip(&state.scores) {
+            *score = given.clamp(-MAX_RESTORED_TOTAL, MAX_RESTORED_TOTAL);
+        }
+
+        let pixels = |cells: CellLength| (cells.0 * f64::from(world.cell_size)).round() as i32;
+        let placed = |seen: &SpriteState| {
+            Some(ListedSprite {
                 kind: rules.kinds().find(|&kind| rules[kind].name == seen.kind)?,
                 corner: (pixels(seen.x), pixels(seen.y)),
                 facing: seen.facing.map(|[x, y]| Vector::new(x.0, y.0)),
                 seat: seen.seat,
             })
         };
-        let listed: Vec<Placed> = state.sprites.iter().map(placed).collect::<Option<_>>()?;
-        world.recall(seat, &listed, memory, rng)?;
-        let mut play = Play::of(&self.cartridge, state.level, world);
-        // The rival may have chosen already, but the seat cannot tell that from its choosing next.
+        let listed: Vec<ListedSprite> = state.sprites.iter().map(placed).collect::<Option<_>>()?;
+        world.restore(seat, &listed, memory, rng)?;
+
+        let mut play = VgdlMatch::of(&self.loaded, state.level, world);
+        // The rival may already have chosen, but to this seat that looks the same as choosing next.
         play.first = seat;
         play.hidden = memory.hidden();
         Some(play)
     }
 }
 
-impl Simulation for Play {
+impl Simulation for VgdlMatch {
     fn copy(&self) -> Box<dyn Simulation> {
         Box::new(self.clone())
     }
 
     fn moves(&self) -> Result<Option<Vec<Value>>> {
-        Ok(Some(
-            self.world
-                .actions(self.require_mover()?)
-                .iter()
-                .map(|&action| action.into())
-                .collect(),
-        ))
+        let actions = self.world.actions(self.require_mover()?);
+        Ok(Some(actions.iter().map(|&action| action.into()).collect()))
     }
 
     fn reseed(&mut self, rng: &mut Rng) {
@@ -110,21 +108,20 @@ impl Simulation for Play {
 
     fn play_again(&mut self) -> Result<bool> {
         let seat = self.require_mover()?;
-        let again = self.last[seat].filter(|it| {
-            ![AvatarAction::Nil, AvatarAction::Use].contains(it)
-                && self.world.actions(seat).contains(it)
-        });
-        Ok(again.inspect(|&action| self.choose(seat, action)).is_some())
+        let Some(action) = self.last[seat] else {
+            return Ok(false);
+        };
+        let is_direction = !matches!(action, AvatarAction::Nil | AvatarAction::Use);
+        let can_repeat = is_direction && self.world.actions(seat).contains(&action);
+        if can_repeat {
+            self.choose(seat, action);
+        }
+        Ok(can_repeat)
     }
 
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
         let seat = self.require_mover()?;
-        self.choose(
-            seat,
-            rng.pick(self.world.actions(seat))
-                .copied()
-                .unwrap_or_default(),
-        );
+        self.choose_at_random(seat, rng);
         Ok(())
     }
 }

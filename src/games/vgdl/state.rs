@@ -1,4 +1,5 @@
-//! `state.json`: what a seat is told. The rules write it and the built-in starters read it.
+//! `state.json`, the state that a seat receives. The rules write it, and the built-in starters and
+//! the simulator read it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,15 +7,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::action::AvatarAction;
-use super::engine::{Id, Memory, World};
+use super::engine::{SimulatorData, SpriteId, SpriteWorld};
 use super::geometry::Vector;
 use super::hints::{self, Touch};
-use super::play::Play;
+use super::play::VgdlMatch;
 use super::rules::{Behaviour, SpriteType};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct State<'a> {
+pub struct VgdlState<'a> {
     pub game: Cow<'a, str>,
     pub level: usize,
     pub tick: u32,
@@ -27,18 +28,18 @@ pub struct State<'a> {
     pub avatar: OwnAvatar<'a>,
     pub types: BTreeMap<Cow<'a, str>, TypeInfo>,
     #[serde(borrow)]
-    pub sprites: Vec<Seen<'a>>,
-    pub simulator: Option<Memory>,
+    pub sprites: Vec<SpriteState<'a>>,
+    pub simulator: Option<SimulatorData>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct OwnAvatar<'a> {
     #[serde(rename = "type")]
     pub kind: Cow<'a, str>,
-    pub x: Cells,
-    pub y: Cells,
-    pub facing: [Cells; 2],
-    pub speed: Cells,
+    pub x: CellLength,
+    pub y: CellLength,
+    pub facing: [CellLength; 2],
+    pub speed: CellLength,
     pub health: i32,
     pub resources: BTreeMap<Cow<'a, str>, i32>,
 }
@@ -63,28 +64,29 @@ pub enum Category {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Seen<'a> {
+pub struct SpriteState<'a> {
     #[serde(rename = "type", borrow)]
     pub kind: Cow<'a, str>,
-    pub x: Cells,
-    pub y: Cells,
+    pub x: CellLength,
+    pub y: CellLength,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub facing: Option<[Cells; 2]>,
+    pub facing: Option<[CellLength; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub speed: Option<Cells>,
+    pub speed: Option<CellLength>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<[Cells; 2]>,
+    pub size: Option<[CellLength; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<usize>,
 }
 
-/// A length in cells. A whole one is written without a fraction, and any other to four places.
+/// A length in cells. It is written as an integer if it is whole, and to four decimal places
+/// otherwise.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-pub struct Cells(pub f64);
+pub struct CellLength(pub f64);
 
-impl Cells {
-    pub fn of(pixels: i32, world: &World) -> Self {
-        Self(f64::from(pixels) / f64::from(world.block))
+impl CellLength {
+    pub fn of(pixels: i32, world: &SpriteWorld) -> Self {
+        Self(f64::from(pixels) / f64::from(world.cell_size))
     }
 
     pub fn pair(vector: Vector) -> [Self; 2] {
@@ -92,107 +94,115 @@ impl Cells {
     }
 }
 
-impl Serialize for Cells {
+impl Serialize for CellLength {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let whole = self.0 as i32;
-        // The cast keeps out what JSON cannot hold, which absurd speeds and masses can produce.
-        match f64::from(whole) == self.0 {
-            true => to.serialize_i32(whole),
-            false => to.serialize_f64((self.0 * 1e4).round() as i64 as f64 / 1e4),
+        if f64::from(whole) == self.0 {
+            return to.serialize_i32(whole);
         }
+        // The cast to `i64` removes infinity and NaN, which extreme speeds and masses can produce
+        // and JSON cannot represent.
+        let ten_thousandths = (self.0 * 1e4).round() as i64;
+        to.serialize_f64(ten_thousandths as f64 / 1e4)
     }
 }
 
-fn category(it: &SpriteType) -> Category {
-    match it.behaviour {
+fn category(sprite_type: &SpriteType) -> Category {
+    match sprite_type.behaviour {
         Behaviour::Avatar(_) => Category::Avatar,
         Behaviour::Walker { .. } => Category::Npc,
-        Behaviour::Spawner(_) if !it.fixed => Category::Npc,
-        _ if it.gives.is_some() => Category::Resource,
-        _ if it.exit.is_some() => Category::Portal,
-        _ if it.fixed => Category::Static,
+        Behaviour::Spawner(_) if !sprite_type.fixed => Category::Npc,
+        _ if sprite_type.gives.is_some() => Category::Resource,
+        _ if sprite_type.exit.is_some() => Category::Portal,
+        _ if sprite_type.fixed => Category::Static,
         _ => Category::Movable,
     }
 }
 
-/// In cells a move, as it is after rounding to pixels.
-fn speed(world: &World, id: Id) -> Cells {
+/// A sprite's speed in cells per move, after rounding to whole pixels.
+fn speed(world: &SpriteWorld, id: SpriteId) -> CellLength {
     let sprite = &world[id];
-    let block = f64::from(world.block);
-    match &world.rules[sprite.kind] {
-        it if it.fixed => Cells(0.0),
-        it if it.inertia.is_some() => Cells(sprite.speed / block),
-        _ => Cells((sprite.speed * block).trunc() / block),
+    let cell_size = f64::from(world.cell_size);
+    let sprite_type = &world.rules[sprite.kind];
+    if sprite_type.fixed {
+        CellLength(0.0)
+    } else if sprite_type.inertia.is_some() {
+        CellLength(sprite.speed / cell_size)
+    } else {
+        CellLength((sprite.speed * cell_size).trunc() / cell_size)
     }
 }
 
-fn see(world: &World, id: Id) -> Seen<'_> {
+fn sprite_state(world: &SpriteWorld, id: SpriteId) -> SpriteState<'_> {
     let sprite = &world[id];
     let rect = sprite.rect;
-    let it = &world.rules[sprite.kind];
-    Seen {
-        kind: Cow::Borrowed(&it.name),
-        x: Cells::of(rect.x, world),
-        y: Cells::of(rect.y, world),
-        facing: sprite.oriented.then(|| Cells::pair(sprite.facing)),
+    let sprite_type = &world.rules[sprite.kind];
+    let is_one_cell = rect.w == world.cell_size && rect.h == world.cell_size;
+    SpriteState {
+        kind: Cow::Borrowed(&sprite_type.name),
+        x: CellLength::of(rect.x, world),
+        y: CellLength::of(rect.y, world),
+        facing: sprite.oriented.then(|| CellLength::pair(sprite.facing)),
         speed: Some(speed(world, id)).filter(|speed| speed.0 != 0.0),
-        size: (rect.w != world.block || rect.h != world.block)
-            .then(|| [rect.w, rect.h].map(|it| Cells::of(it, world))),
-        seat: it.avatar().and_then(|_| world.seat_of(id)),
+        size: (!is_one_cell)
+            .then(|| [CellLength::of(rect.w, world), CellLength::of(rect.h, world)]),
+        seat: sprite_type.avatar().and_then(|_| world.seat_of(id)),
     }
 }
 
-pub fn write(play: &Play, seat: usize) -> Result<Vec<u8>> {
+fn own_avatar(world: &SpriteWorld, seat: usize) -> OwnAvatar<'_> {
+    let id = world.avatars[seat];
+    let sprite = sprite_state(world, id);
+    let resources = world.resources_of(id).into_iter();
+    OwnAvatar {
+        kind: sprite.kind,
+        x: sprite.x,
+        y: sprite.y,
+        facing: sprite.facing.unwrap_or(CellLength::pair(Vector::ZERO)),
+        speed: speed(world, id),
+        health: world[id].health,
+        resources: resources
+            .map(|(name, amount)| (name.into(), amount))
+            .collect(),
+    }
+}
+
+pub fn write(play: &VgdlMatch, seat: usize) -> Result<Vec<u8>> {
     let world = &play.world;
     let rules = &*play.world.rules;
     let hints = hints::for_seat(world, seat);
+
     let mut types = BTreeMap::new();
     let mut listed = Vec::new();
-    for kind in rules
-        .layers()
-        .filter(|&kind| !rules[kind].hidden[seat] && world.living(kind).next().is_some())
-    {
-        let it = &rules[kind];
+    for kind in rules.layers() {
+        let sprite_type = &rules[kind];
+        if sprite_type.hidden[seat] || world.living(kind).next().is_none() {
+            continue;
+        }
         let hint = hints[kind.index()];
         let info = TypeInfo {
-            category: category(it),
+            category: category(sprite_type),
             touch: hint.touch,
             target: hint.target,
-            cooldown: it.cooldown,
+            cooldown: sprite_type.cooldown,
         };
-        types.insert(Cow::Borrowed(it.name.as_str()), info);
+        types.insert(Cow::Borrowed(sprite_type.name.as_str()), info);
         listed.extend(world.living(kind).map(|(id, _)| id));
     }
-    let id = world.avatars[seat];
-    let Seen {
-        kind, x, y, facing, ..
-    } = see(world, id);
-    let avatar = OwnAvatar {
-        kind,
-        x,
-        y,
-        facing: facing.unwrap_or(Cells::pair(Vector::ZERO)),
-        speed: speed(world, id),
-        health: world[id].health,
-        resources: world
-            .resources_of(id)
-            .into_iter()
-            .map(|(name, amount)| (name.into(), amount))
-            .collect(),
-    };
-    let state = State {
+
+    let state = VgdlState {
         game: Cow::Borrowed(&play.title),
         level: play.level,
         tick: world.tick,
         max_ticks: world.max_ticks,
-        width: world.bounds.w / world.block,
-        height: world.bounds.h / world.block,
+        width: world.bounds.w / world.cell_size,
+        height: world.bounds.h / world.cell_size,
         seat,
         scores: world.scores[..rules.seats].to_vec(),
         actions: world.actions(seat).to_vec(),
-        avatar,
+        avatar: own_avatar(world, seat),
         types,
-        sprites: listed.iter().map(|&id| see(world, id)).collect(),
+        sprites: listed.iter().map(|&id| sprite_state(world, id)).collect(),
         simulator: Some(world.memory(seat, &listed, &play.hidden)),
     };
     serde_json::to_vec(&state)

@@ -1,25 +1,27 @@
-//! The author's check: what reading a game finds, and what playing it at random shows.
+//! Checks a game for its author: reports the problems in its files, then plays it at random.
 
 use std::ops::Range;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::cartridge::Cartridge;
-use super::engine::{Reason, World};
-use super::files::Files;
-use super::language::{Finding, Findings, Severity, Source};
+use super::action::AvatarAction;
+use super::engine::{EndReason, SpriteWorld};
+use super::files::VgdlFiles;
+use super::language::{Finding, FindingList, Severity, VgdlSource};
 use super::limits;
-use super::play::Play;
-use super::rules::Test;
+use super::loaded::LoadedVgdl;
+use super::play::VgdlMatch;
+use super::rules::SEATS;
+use super::rules::{TerminationTest, VgdlRules};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
 
-const MATCHES_A_LEVEL: usize = 200;
-/// Steps of work after which no further match starts; at twice as many, one that runs is broken off.
-/// So a heavy game is checked in seconds too.
+const MATCHES_PER_LEVEL: usize = 200;
+/// No new match starts after this many units of work, and a running match is stopped at twice as
+/// many. This lets even an expensive game be checked in seconds.
 const BUDGET: usize = 100_000_000;
-/// What a tick costs besides the work that it counts.
+/// The fixed cost of a tick, on top of the work that the engine counts.
 const TICK_COST: usize = 20;
 
 pub struct Review {
@@ -32,19 +34,19 @@ pub struct Review {
 #[derive(Serialize)]
 pub struct RandomPlayReport {
     pub seats: usize,
-    pub levels: Vec<Tally>,
+    pub levels: Vec<LevelTally>,
     /// The rules and terminations that never took effect.
-    pub never_fired: Vec<Quote>,
+    pub never_fired: Vec<QuotedLine>,
 }
 
 /// How the random matches on one level went.
 #[derive(Serialize)]
-pub struct Tally {
+pub struct LevelTally {
     pub level: String,
     pub matches: usize,
     /// By seat.
     pub wins: Vec<usize>,
-    /// Draws, or the losses of a seat that plays alone.
+    /// Draws, or losses in a single-player game.
     pub no_winner: usize,
     /// Matches that the game's own terminations did not end in time.
     pub unfinished: usize,
@@ -53,102 +55,100 @@ pub struct Tally {
 
 /// A line of the game file.
 #[derive(Serialize)]
-pub struct Quote {
+pub struct QuotedLine {
     pub line: usize,
     pub text: String,
 }
 
-/// Checks the game at `path` with the levels beside it.
+/// Checks the game at `path` and the levels next to it.
 pub fn review(path: &Path) -> Result<Review> {
-    let files = Files::at(path)?;
-    let mut findings = Findings::default();
-    let survey = Cartridge::read(&files, &mut findings)
-        .map(|cartridge| survey(&cartridge, &files, &mut findings));
-    let findings = [Severity::Error, Severity::Warning]
-        .into_iter()
-        .flat_map(|it| findings.of(it))
-        .cloned()
-        .collect();
+    let files = VgdlFiles::at(path)?;
+    let mut findings = FindingList::default();
+    let survey = LoadedVgdl::read(&files, &mut findings)
+        .map(|loaded| survey(&loaded, &files, &mut findings));
+    let errors = findings.of(Severity::Error);
+    let warnings = findings.of(Severity::Warning);
+    let findings = errors.chain(warnings).cloned().collect();
     Ok(Review { findings, survey })
 }
 
 /// Plays one tick in which every seat picks one of its actions at random.
-pub fn step_at_random(world: &mut World, rng: &mut Rng) {
-    let mut pick = |seat| {
-        if seat < world.rules.seats {
-            rng.pick(world.actions(seat)).copied()
-        } else {
-            None
-        }
-    };
-    world.step(std::array::from_fn(|seat| pick(seat).unwrap_or_default()));
+pub fn step_at_random(world: &mut SpriteWorld, rng: &mut Rng) {
+    let mut actions = [AvatarAction::Nil; SEATS];
+    for (seat, action) in actions.iter_mut().enumerate().take(world.rules.seats) {
+        *action = rng.pick(world.actions(seat)).copied().unwrap_or_default();
+    }
+    world.step(actions);
 }
 
-fn survey(cartridge: &Cartridge, files: &Files, findings: &mut Findings) -> RandomPlayReport {
-    let rules = &cartridge.rules;
+fn survey(loaded: &LoadedVgdl, files: &VgdlFiles, findings: &mut FindingList) -> RandomPlayReport {
+    let rules = &loaded.rules;
     let mut rng = Seed::from_text("survey").rng();
     let mut fired = vec![false; rules.interactions.len()];
     let mut ended = vec![false; rules.terminations.len()];
     let mut levels = Vec::new();
     let share = BUDGET / files.levels.len();
+
     for (index, source) in files.levels.iter().enumerate() {
-        let wins = vec![0; rules.seats];
-        let mut tally = Tally {
+        let mut tally = LevelTally {
             level: source.name.clone(),
             matches: 0,
-            wins,
+            wins: vec![0; rules.seats],
             no_winner: 0,
             unfinished: 0,
             ticks: 0,
         };
         let mut work = 0;
-        while tally.matches < MATCHES_A_LEVEL && work < share {
-            let mut world = cartridge.start(index, rng.next_u64());
+        while tally.matches < MATCHES_PER_LEVEL && work < share {
+            let mut world = loaded.start(index, rng.next_u64());
             work += world.work;
             while world.end.is_none() && work < 2 * share {
                 step_at_random(&mut world, &mut rng);
                 work += world.work + TICK_COST;
             }
+
             tally.add(&world);
-            fired
-                .iter_mut()
-                .zip(&world.fired)
-                .for_each(|(ever, now)| *ever |= now);
+            for (ever, &this_match) in fired.iter_mut().zip(&world.fired) {
+                *ever |= this_match;
+            }
             match world.end.map(|end| end.reason) {
-                Some(Reason::Termination(index)) => ended[index] = true,
-                Some(Reason::TickLimit) | None => tally.unfinished += 1,
+                Some(EndReason::Termination(index)) => ended[index] = true,
+                Some(EndReason::TickLimit) | None => tally.unfinished += 1,
                 Some(reason) => warn_of_stop(reason, source, findings),
             }
         }
         levels.push(tally);
     }
-    let idle_rules = rules
-        .interactions
-        .iter()
-        .zip(fired)
-        .filter(|(_, fired)| !fired)
-        .map(|(it, _)| &it.span);
-    let ends = rules.terminations.iter().zip(ended);
-    let idle_ends = ends
-        .filter(|(it, ended)| !ended && !matches!(it.test, Test::Gate { .. }))
-        .map(|(it, _)| &it.span);
-    let mut never_fired: Vec<Quote> = idle_rules
-        .chain(idle_ends)
-        .map(|span| quote(&files.game.text, span))
-        .collect();
-    never_fired.sort_by_key(|quote| quote.line);
+
     RandomPlayReport {
         seats: rules.seats,
         levels,
-        never_fired,
+        never_fired: never_fired(rules, &files.game.text, &fired, &ended),
     }
 }
 
-impl Tally {
-    fn add(&mut self, world: &World) {
+/// The lines of the rules that never fired, and of the terminations that never ended a match.
+fn never_fired(rules: &VgdlRules, text: &str, fired: &[bool], ended: &[bool]) -> Vec<QuotedLine> {
+    let mut lines = Vec::new();
+    for (rule, &fired) in rules.interactions.iter().zip(fired) {
+        if !fired {
+            lines.push(quote(text, &rule.span));
+        }
+    }
+    for (termination, &ended) in rules.terminations.iter().zip(ended) {
+        if !ended && !matches!(termination.test, TerminationTest::Gate { .. }) {
+            lines.push(quote(text, &termination.span));
+        }
+    }
+    lines.sort_by_key(|quote| quote.line);
+    lines
+}
+
+impl LevelTally {
+    fn add(&mut self, world: &SpriteWorld) {
         self.matches += 1;
         self.ticks += world.tick as usize;
-        match Play::standing(world).places[..] {
+        match VgdlMatch::standing(world).places[..] {
             [1] | [1, 2] => self.wins[0] += 1,
             [2, 1] => self.wins[1] += 1,
             _ => self.no_winner += 1,
@@ -156,15 +156,16 @@ impl Tally {
     }
 }
 
-fn warn_of_stop(reason: Reason, level: &Source, findings: &mut Findings) {
+fn warn_of_stop(reason: EndReason, level: &VgdlSource, findings: &mut FindingList) {
     let (cause, remedy) = match reason {
-        Reason::Misfires => (
+        EndReason::Misfires => (
             format!("more than {} effects could not run", limits::MISFIRES),
-            "give teleportToExit a Portal, and use no effect that needs a second sprite with EOS or TIME",
+            "give teleportToExit a Portal, \
+             and use no effect that needs a second sprite with EOS or TIME",
         ),
         _ => (
             format!(
-                "a tick took more than {} steps of work, or {} timers waited",
+                "a tick took more than {} steps of work, or over {} timers were pending",
                 limits::WORK,
                 limits::TIMERS
             ),
@@ -178,9 +179,9 @@ fn warn_of_stop(reason: Reason, level: &Source, findings: &mut Findings) {
     );
 }
 
-fn quote(text: &str, span: &Range<usize>) -> Quote {
+fn quote(text: &str, span: &Range<usize>) -> QuotedLine {
     let words: Vec<&str> = text[span.clone()].split_whitespace().collect();
-    Quote {
+    QuotedLine {
         line: 1 + text[..span.start].matches('\n').count(),
         text: words.join(" "),
     }

@@ -6,20 +6,20 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::action::AvatarAction;
-use super::cartridge::Cartridge;
-use super::engine::World;
-use super::files::{self, Files};
-use super::language::{Findings, Severity};
+use super::engine::{Sprite, SpriteWorld};
+use super::files::{self, VgdlFiles};
+use super::language::{FindingList, Severity};
+use super::loaded::LoadedVgdl;
 use crate::error::{Error, Result};
 
 pub struct Trace {
-    world: World,
+    world: SpriteWorld,
     pub warnings: Vec<Error>,
 }
 
-/// The world after a tick. Places are in pixels, and lists are by seat.
+/// The world after a tick. Positions are in pixels, and lists are indexed by seat.
 #[derive(Serialize)]
-pub struct Snapshot<'a> {
+pub struct TraceSnapshot<'a> {
     scores: &'a [i64],
     avatars: Vec<Option<[i32; 2]>>,
     resources: Vec<BTreeMap<&'a str, i32>>,
@@ -31,22 +31,20 @@ pub struct Snapshot<'a> {
 }
 
 impl Trace {
-    /// `seed` is that of a `java.util.Random`.
+    /// `seed` seeds the game's `java.util.Random`.
     pub fn open(game: &Path, level: &Path, seed: i64) -> Result<Self> {
-        let files = Files {
+        let files = VgdlFiles {
             game: files::read(game)?,
             levels: vec![files::read(level)?],
         };
-        let mut findings = Findings::default();
-        let cartridge = Cartridge::read(&files, &mut findings);
-        let world = findings.or_first_error(cartridge)?.start(0, seed as u64);
-        Ok(Self {
-            world,
-            warnings: findings
-                .of(Severity::Warning)
-                .map(|it| it.message.clone())
-                .collect(),
-        })
+        let mut findings = FindingList::default();
+        let loaded = LoadedVgdl::read(&files, &mut findings);
+        let world = findings.or_first_error(loaded)?.start(0, seed as u64);
+        let warnings = findings
+            .of(Severity::Warning)
+            .map(|finding| finding.message.clone())
+            .collect();
+        Ok(Self { world, warnings })
     }
 
     pub fn seats(&self) -> usize {
@@ -57,12 +55,12 @@ impl Trace {
         self.world.end.is_some()
     }
 
-    /// Plays a tick in which each seat does what `action` says.
+    /// Plays one tick. `action` gives each seat's action.
     pub fn step(&mut self, action: impl Fn(usize) -> AvatarAction) {
         self.world.step(std::array::from_fn(action));
     }
 
-    pub fn snapshot(&self) -> Snapshot<'_> {
+    pub fn snapshot(&self) -> TraceSnapshot<'_> {
         let world = &self.world;
         let mut counts = BTreeMap::new();
         let mut checksum = [0; 2];
@@ -70,25 +68,24 @@ impl Trace {
             let mut count = 0;
             for (_, sprite) in world.living(kind) {
                 count += 1;
-                checksum = [
-                    checksum[0] + i64::from(sprite.rect.x),
-                    checksum[1] + i64::from(sprite.rect.y),
-                ];
+                checksum[0] += i64::from(sprite.rect.x);
+                checksum[1] += i64::from(sprite.rect.y);
             }
-            counts.extend((count > 0).then_some((world.rules[kind].name.as_str(), count)));
+            if count > 0 {
+                counts.insert(world.rules[kind].name.as_str(), count);
+            }
         }
-        let avatars = || world.avatars.iter().map(|&id| &world[id]);
-        Snapshot {
+
+        let ids = || world.avatars.iter().copied();
+        let position = |id| {
+            let Sprite { rect, dead, .. } = world[id];
+            (!dead).then_some([rect.x, rect.y])
+        };
+        TraceSnapshot {
             scores: &world.scores[..self.seats()],
-            avatars: avatars()
-                .map(|it| (!it.dead).then_some([it.rect.x, it.rect.y]))
-                .collect(),
-            resources: world
-                .avatars
-                .iter()
-                .map(|&id| world.resources_of(id))
-                .collect(),
-            health: avatars().map(|it| it.health).collect(),
+            avatars: ids().map(position).collect(),
+            resources: ids().map(|id| world.resources_of(id)).collect(),
+            health: ids().map(|id| world[id].health).collect(),
             counts,
             checksum,
             winners: world.end.as_ref().map(|end| &end.winners[..self.seats()]),

@@ -1,4 +1,4 @@
-//! Reading a scenario's TOML, and refusing what the rules could not play.
+//! Parses a scenario's TOML file, and rejects anything that the rules cannot play.
 
 use std::path::Path;
 
@@ -6,38 +6,38 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::map::{self, BUILT_IN_SYMBOLS};
-use super::source::{Name, Number, Source, Table};
+use super::source::{NamedTable, ScenarioSource, SpannedName, SpannedNumber};
 use super::{
-    Action, ActionId, Affects, Effect, EffectId, Kind, KindId, MAX_ACTIONS, MAX_EFFECTS, MAX_KINDS,
-    MAX_RANGE, MAX_STEPS, MAX_UNITS, Rules, Scenario,
+    ActionId, ActionSpec, Affects, EffectId, EntityKind, KindId, MAX_ACTIONS, MAX_EFFECTS,
+    MAX_KINDS, MAX_RANGE, MAX_STEPS, MAX_UNITS, Scenario, ScenarioRules, StatusEffect,
 };
 use crate::error::{Error, Result};
-use crate::games::tactics::grid::Grid;
+use crate::games::tactics::grid::TerrainGrid;
 
 const MAX_ROUNDS: u16 = 1000;
 const MAX_HP: u16 = 9999;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
-    round_limit: Number,
-    zone_points: Option<Number>,
-    team: Spanned<Vec<Name>>,
-    map: Spanned<Vec<Name>>,
-    entities: Table<KindEntry>,
-    actions: Table<ActionEntry>,
+struct ScenarioFile {
+    round_limit: SpannedNumber,
+    zone_points: Option<SpannedNumber>,
+    team: Spanned<Vec<SpannedName>>,
+    map: Spanned<Vec<SpannedName>>,
+    entities: NamedTable<KindEntry>,
+    actions: NamedTable<ActionEntry>,
     #[serde(default)]
-    effects: Table<EffectEntry>,
+    effects: NamedTable<EffectEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [entities.fighter]")]
 struct KindEntry {
-    hp: Number,
+    hp: SpannedNumber,
     blocking: Option<bool>,
-    symbol: Option<Name>,
+    symbol: Option<SpannedName>,
     #[serde(default)]
-    actions: Vec<Name>,
+    actions: Vec<SpannedName>,
 }
 
 #[derive(Deserialize)]
@@ -45,33 +45,35 @@ struct KindEntry {
 struct ActionEntry {
     #[serde(default)]
     moves: bool,
-    min_range: Option<Number>,
-    max_range: Number,
-    area: Option<Number>,
+    min_range: Option<SpannedNumber>,
+    max_range: SpannedNumber,
+    area: Option<SpannedNumber>,
     #[serde(default)]
     affects: Affects,
-    damage: Option<Number>,
-    heal: Option<Number>,
+    damage: Option<SpannedNumber>,
+    heal: Option<SpannedNumber>,
     #[serde(default)]
-    effects: Vec<Name>,
-    cooldown: Option<Number>,
-    casting_time: Option<Number>,
+    effects: Vec<SpannedName>,
+    cooldown: Option<SpannedNumber>,
+    casting_time: Option<SpannedNumber>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [effects.poison]")]
 struct EffectEntry {
-    duration: Number,
-    damage: Option<Number>,
-    heal: Option<Number>,
+    duration: SpannedNumber,
+    damage: Option<SpannedNumber>,
+    heal: Option<SpannedNumber>,
     #[serde(default)]
     roots: bool,
 }
 
-/// The scenario that `text` describes. Errors point into it, and call it `file`.
+/// Parses and validates a scenario. Errors name `file` and point into `text`.
 pub fn read(file: &Path, text: &str) -> Result<Scenario> {
-    let source = Source { file, text };
-    let given: File = toml::from_str(text).map_err(|error| not_a_scenario(&source, &error))?;
+    let source = ScenarioSource { file, text };
+    let given: ScenarioFile =
+        toml::from_str(text).map_err(|error| not_a_scenario(&source, &error))?;
+
     let effects = source.entries("effects", &given.effects, MAX_EFFECTS, |name, entry| {
         effect(&source, name, entry)
     })?;
@@ -81,9 +83,10 @@ pub fn read(file: &Path, text: &str) -> Result<Scenario> {
     let kinds = source.entries("entities", &given.entities, MAX_KINDS, |name, entry| {
         kind(&source, &given, &actions, name, entry)
     })?;
+
     let team = team(&source, &given, &kinds)?;
     let layout = map::read(&source, &given.map, &kinds, team.len())?;
-    let rules = Rules {
+    let rules = ScenarioRules {
         round_limit: source.number("round_limit", &given.round_limit, 1..=MAX_ROUNDS)?,
         zone_points: zone_points(&source, &given, &layout.grid)?,
         grid: layout.grid,
@@ -99,43 +102,43 @@ pub fn read(file: &Path, text: &str) -> Result<Scenario> {
     })
 }
 
-fn not_a_scenario(source: &Source<'_>, error: &toml::de::Error) -> Error {
+fn not_a_scenario(source: &ScenarioSource<'_>, error: &toml::de::Error) -> Error {
     let message = error
         .message()
-        .replace("expected i64", "expected a whole number");
-    let mut mistake =
-        Error::from_serde(&message.replace("expected a sequence", "expected a list in [ ]"));
-    // A word processor puts these in, and the eye cannot tell them from the plain ones.
-    let is_typeset =
-        |c: char| (c.is_whitespace() && !c.is_ascii()) || matches!(c, '“' | '”' | '‘' | '’');
-    let before = error
-        .span()
-        .and_then(|span| source.text.get(..span.start))
-        .unwrap_or_default();
-    let line = source
-        .text
-        .lines()
-        .nth(before.matches('\n').count())
-        .unwrap_or_default();
-    if line
-        .split('#')
-        .next()
-        .is_some_and(|code| code.contains(is_typeset))
-    {
-        mistake = mistake.remedy(
+        .replace("expected i64", "expected a whole number")
+        .replace("expected a sequence", "expected a list in [ ]");
+    let mut report = Error::from_serde(&message);
+    if has_typographic_character(source.text, error) {
+        report = report.remedy(
             "this line has a curly quote or a no-break space: retype it in a plain text editor",
         );
-    } else if mistake.advice().is_none() {
-        mistake = mistake.remedy("compare it with games/tactics/full.toml, which uses every key");
+    } else if report.advice().is_none() {
+        report = report.remedy("compare it with games/tactics/full.toml, which uses every key");
     }
+
     match error.span().filter(|span| *span != (0..0)) {
-        Some(span) => source.place(mistake, span),
-        None => mistake.in_file(source.file),
+        Some(span) => source.place(report, span),
+        None => report.in_file(source.file),
     }
 }
 
-fn effect(source: &Source<'_>, name: &Name, entry: &EffectEntry) -> Result<Effect> {
-    let effect = Effect {
+/// Whether the line of `error` has a curly quote or a non-ASCII space outside its comment. Word
+/// processors insert these, and they look just like the plain characters.
+fn has_typographic_character(text: &str, error: &toml::de::Error) -> bool {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line_index = text.get(..offset).unwrap_or_default().matches('\n').count();
+    let line = text.lines().nth(line_index).unwrap_or_default();
+    let code = line.split('#').next().unwrap_or_default();
+    code.contains(['“', '”', '‘', '’'])
+        || code.contains(|c: char| c.is_whitespace() && !c.is_ascii())
+}
+
+fn effect(
+    source: &ScenarioSource<'_>,
+    name: &SpannedName,
+    entry: &EffectEntry,
+) -> Result<StatusEffect> {
+    let effect = StatusEffect {
         name: name.get_ref().clone(),
         duration: source.number("duration", &entry.duration, 1..=MAX_STEPS)?,
         damage: source.amount("damage", entry.damage.as_ref(), MAX_HP)?,
@@ -144,7 +147,7 @@ fn effect(source: &Source<'_>, name: &Name, entry: &EffectEntry) -> Result<Effec
     };
     if effect.hp_change() == 0 && !effect.roots {
         let cause = format!("the effect `{}` does nothing", effect.name);
-        return Err(source.mistake(
+        return Err(source.error_at(
             name.span(),
             cause,
             "give it `damage`, `heal` or `roots = true`",
@@ -153,10 +156,15 @@ fn effect(source: &Source<'_>, name: &Name, entry: &EffectEntry) -> Result<Effec
     Ok(effect)
 }
 
-fn action(source: &Source<'_>, file: &File, name: &Name, entry: &ActionEntry) -> Result<Action> {
+fn action(
+    source: &ScenarioSource<'_>,
+    file: &ScenarioFile,
+    name: &SpannedName,
+    entry: &ActionEntry,
+) -> Result<ActionSpec> {
     let shortest = u8::from(entry.moves);
     let max_range = source.number("max_range", &entry.max_range, shortest..=MAX_RANGE)?;
-    let action = Action {
+    let action = ActionSpec {
         name: name.get_ref().clone(),
         moves: entry.moves,
         min_range: match &entry.min_range {
@@ -176,54 +184,56 @@ fn action(source: &Source<'_>, file: &File, name: &Name, entry: &ActionEntry) ->
         cooldown: source.amount("cooldown", entry.cooldown.as_ref(), MAX_STEPS)?,
         casting_time: source.amount("casting_time", entry.casting_time.as_ref(), MAX_STEPS)?,
     };
-    let touches = action.damage > 0 || action.heal > 0 || !action.effects.is_empty();
-    let (fault, remedy) = match action.moves {
-        true if touches || action.area > 0 || action.casting_time > 0 => (
-            "moves, so it can do nothing else",
-            "remove its `area`, `damage`, `heal`, `effects` and `casting_time`",
-        ),
-        false if !touches => (
-            "does nothing",
-            "give it `damage`, `heal`, `effects` or `moves = true`",
-        ),
-        _ => return Ok(action),
-    };
-    Err(source.mistake(
-        name.span(),
-        format!("the action `{}` {fault}", action.name),
-        remedy,
-    ))
+
+    let has_impact = action.damage > 0 || action.heal > 0 || !action.effects.is_empty();
+    let does_more_than_move = has_impact || action.area > 0 || action.casting_time > 0;
+    if action.moves && does_more_than_move {
+        let cause = format!(
+            "the action `{}` moves, so it can do nothing else",
+            action.name
+        );
+        let remedy = "remove its `area`, `damage`, `heal`, `effects` and `casting_time`";
+        return Err(source.error_at(name.span(), cause, remedy));
+    }
+    if !action.moves && !has_impact {
+        let cause = format!("the action `{}` does nothing", action.name);
+        let remedy = "give it `damage`, `heal`, `effects` or `moves = true`";
+        return Err(source.error_at(name.span(), cause, remedy));
+    }
+    Ok(action)
 }
 
 fn kind(
-    source: &Source<'_>,
-    file: &File,
-    actions: &[Action],
-    name: &Name,
+    source: &ScenarioSource<'_>,
+    file: &ScenarioFile,
+    actions: &[ActionSpec],
+    name: &SpannedName,
     entry: &KindEntry,
-) -> Result<Kind> {
+) -> Result<EntityKind> {
     let own = source.find_each("action", &entry.actions, &file.actions)?;
-    let symbol = entry
-        .symbol
-        .as_ref()
-        .map(|given| symbol(source, file, given))
-        .transpose()?;
-    let aimed = own
+    let symbol = match &entry.symbol {
+        Some(given) => Some(symbol(source, file, given)?),
+        None => None,
+    };
+
+    let ranged = own
         .iter()
         .zip(&entry.actions)
-        .find(|&(&place, _)| actions[place].min_range > 0);
-    if let Some((_, action)) = aimed.filter(|_| symbol.is_some()) {
+        .find(|&(&index, _)| actions[index].min_range > 0);
+    if symbol.is_some()
+        && let Some((_, action)) = ranged
+    {
         let cause = format!(
             "an object acts on its own cell, which `{}` cannot reach",
             action.get_ref()
         );
-        return Err(source.mistake(
+        return Err(source.error_at(
             action.span(),
             cause,
             "give the object an action with `max_range = 0`",
         ));
     }
-    Ok(Kind {
+    Ok(EntityKind {
         name: name.get_ref().clone(),
         symbol,
         hp: source.number("hp", &entry.hp, 1..=MAX_HP)?,
@@ -232,56 +242,69 @@ fn kind(
     })
 }
 
-fn symbol(source: &Source<'_>, file: &File, given: &Name) -> Result<char> {
+fn symbol(source: &ScenarioSource<'_>, file: &ScenarioFile, given: &SpannedName) -> Result<char> {
     let mut others = file.entities.values().flat_map(|entry| &entry.symbol);
-    if others
-        .any(|other| other.get_ref() == given.get_ref() && other.span().start < given.span().start)
-    {
-        return Err(source.mistake(
+    let is_earlier_duplicate = |other: &SpannedName| {
+        other.get_ref() == given.get_ref() && other.span().start < given.span().start
+    };
+    if others.any(is_earlier_duplicate) {
+        return Err(source.error_at(
             given.span(),
             "another entity has this symbol",
             "choose another",
         ));
     }
-    let free = |symbol: &char| symbol.is_ascii_graphic() && !BUILT_IN_SYMBOLS.contains(symbol);
-    given.get_ref().parse().ok().filter(free).ok_or_else(|| {
-        let remedy = "give one ASCII letter, digit or sign other than . # z r b";
-        source.mistake(given.span(), "this cannot be a symbol on the map", remedy)
-    })
+
+    match given.get_ref().parse::<char>() {
+        Ok(symbol) if symbol.is_ascii_graphic() && !BUILT_IN_SYMBOLS.contains(&symbol) => {
+            Ok(symbol)
+        }
+        _ => {
+            let cause = "this cannot be a symbol on the map";
+            let remedy = "give one ASCII letter, digit or sign other than . # z r b";
+            Err(source.error_at(given.span(), cause, remedy))
+        }
+    }
 }
 
-fn team(source: &Source<'_>, file: &File, kinds: &[Kind]) -> Result<Vec<KindId>> {
+fn team(
+    source: &ScenarioSource<'_>,
+    file: &ScenarioFile,
+    kinds: &[EntityKind],
+) -> Result<Vec<KindId>> {
     let names = file.team.get_ref();
     if !(1..=MAX_UNITS).contains(&names.len()) {
         let cause = format!("a team cannot have {} units", names.len());
-        return Err(source.mistake(file.team.span(), cause, format!("list 1 to {MAX_UNITS}")));
+        return Err(source.error_at(file.team.span(), cause, format!("list 1 to {MAX_UNITS}")));
     }
-    let unit = |name: &Name| {
-        let place = source.find("entity", name, &file.entities)?;
-        if kinds[place].actions.is_empty() {
+    let unit = |name: &SpannedName| {
+        let index = source.find("entity", name, &file.entities)?;
+        if kinds[index].actions.is_empty() {
             let cause = format!("`{}` is passive, so it cannot be a unit", name.get_ref());
-            return Err(source.mistake(name.span(), cause, "give it `actions`"));
+            return Err(source.error_at(name.span(), cause, "give it `actions`"));
         }
-        Ok(KindId(place))
+        Ok(KindId(index))
     };
     names.iter().map(unit).collect()
 }
 
-fn zone_points(source: &Source<'_>, file: &File, grid: &Grid) -> Result<Option<u16>> {
-    match (
-        &file.zone_points,
-        grid.cells().find(|&cell| grid.is_zone(cell)),
-    ) {
+fn zone_points(
+    source: &ScenarioSource<'_>,
+    file: &ScenarioFile,
+    grid: &TerrainGrid,
+) -> Result<Option<u16>> {
+    let first_zone_cell = grid.cells().find(|&cell| grid.is_zone(cell));
+    match (&file.zone_points, first_zone_cell) {
         (Some(points), Some(_)) => source
             .number("zone_points", points, 1..=MAX_ROUNDS)
             .map(Some),
         (None, None) => Ok(None),
-        (Some(points), None) => Err(source.mistake(
+        (Some(points), None) => Err(source.error_at(
             points.span(),
             "the map has no zone to hold",
             "mark some cells with `z`, or remove `zone_points`",
         )),
-        (None, Some(cell)) => Err(source.mistake(
+        (None, Some(cell)) => Err(source.error_at(
             map::span(source, file.map.get_ref(), cell),
             "the map has a zone, but holding it wins nothing",
             "add a line such as `zone_points = 5` above the map",

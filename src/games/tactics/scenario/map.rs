@@ -1,23 +1,23 @@
-//! Reading a scenario's map, which must be the same for both teams.
+//! Parses a scenario's map, which must be symmetric between the two teams.
 
 use std::ops::Range;
 
 use toml::Spanned;
 
-use super::source::{Name, Source};
-use super::{Kind, KindId, MAX_OBJECTS};
+use super::source::{ScenarioSource, SpannedName};
+use super::{EntityKind, KindId, MAX_OBJECTS};
 use crate::error::{Error, Result};
-use crate::games::tactics::grid::{Cell, Grid};
+use crate::games::tactics::grid::{GridCell, TerrainGrid};
 use crate::text;
 
 const RED_START: char = 'r';
 const BLUE_START: char = 'b';
 pub const BUILT_IN_SYMBOLS: [char; 5] = ['.', '#', 'z', RED_START, BLUE_START];
 
-pub struct Layout {
-    pub grid: Grid,
-    pub starts: Vec<[Cell; 2]>,
-    pub objects: Vec<(KindId, Cell)>,
+pub struct MapLayout {
+    pub grid: TerrainGrid,
+    pub starts: Vec<[GridCell; 2]>,
+    pub objects: Vec<(KindId, GridCell)>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,28 +30,27 @@ enum Symmetry {
 impl Symmetry {
     const ALL: [Self; 3] = [Self::HalfTurn, Self::LeftRight, Self::TopBottom];
 
-    fn image(self, grid: &Grid, Cell(row, col): Cell) -> Cell {
-        let Cell(bottom, right) = grid.bottom_right();
+    fn image(self, grid: &TerrainGrid, GridCell(row, col): GridCell) -> GridCell {
+        let GridCell(bottom, right) = grid.bottom_right();
         match self {
-            Self::HalfTurn => Cell(bottom - row, right - col),
-            Self::LeftRight => Cell(row, right - col),
-            Self::TopBottom => Cell(bottom - row, col),
+            Self::HalfTurn => GridCell(bottom - row, right - col),
+            Self::LeftRight => GridCell(row, right - col),
+            Self::TopBottom => GridCell(bottom - row, col),
         }
     }
 }
 
 pub fn read(
-    source: &Source<'_>,
-    map: &Spanned<Vec<Name>>,
-    kinds: &[Kind],
+    source: &ScenarioSource<'_>,
+    map: &Spanned<Vec<SpannedName>>,
+    kinds: &[EntityKind],
     units: usize,
-) -> Result<Layout> {
+) -> Result<MapLayout> {
     let rows = map.get_ref();
     let grid = rectangle(source, map, kinds)?;
-    let symbol =
-        |cell: Cell| char::from(rows[cell.0 as usize].get_ref().as_bytes()[cell.1 as usize]);
+    let symbol = |cell: GridCell| symbol_at(rows, cell);
 
-    let red: Vec<Cell> = grid
+    let red: Vec<GridCell> = grid
         .cells()
         .filter(|&cell| symbol(cell) == RED_START)
         .collect();
@@ -61,71 +60,88 @@ pub fn read(
             text::count(red.len(), "start cell"),
             text::count(units, "unit")
         );
-        return Err(source.mistake(
+        return Err(source.error_at(
             map.span(),
             cause,
-            "give each team at least one a unit: `r` for red, `b` for blue",
+            "give each team at least one per unit: `r` for red, `b` for blue",
         ));
     }
 
-    let for_blue = |cell: Cell| match symbol(cell) {
-        RED_START => BLUE_START,
-        BLUE_START => RED_START,
-        other => other,
-    };
-    let flaws = |symmetry: Symmetry| -> Vec<Cell> {
-        grid.cells()
-            .filter(|&cell| for_blue(cell) != symbol(symmetry.image(&grid, cell)))
-            .collect()
-    };
-    // The symmetry with the fewest flaws is the one that the author meant.
-    let symmetry = Symmetry::ALL
-        .into_iter()
-        .min_by_key(|&it| flaws(it).len())
-        .unwrap_or(Symmetry::HalfTurn);
-    if let Some(&cell) = flaws(symmetry).first() {
-        let image = symmetry.image(&grid, cell);
-        let cause = format!(
-            "the map is not symmetric: {cell} is `{}`, but {image} is `{}`",
-            symbol(cell),
-            symbol(image)
-        );
-        let remedy = "a half turn or a mirror must give the same map, with `r` and `b` exchanged";
-        return Err(source.mistake(span(source, rows, cell), cause, remedy));
-    }
+    let symmetry = find_symmetry(source, rows, &grid)?;
 
     let object = |cell| {
-        Some((
-            KindId(
-                kinds
-                    .iter()
-                    .position(|kind| kind.symbol == Some(symbol(cell)))?,
-            ),
-            cell,
-        ))
+        let index = kinds
+            .iter()
+            .position(|kind| kind.symbol == Some(symbol(cell)))?;
+        Some((KindId(index), cell))
     };
-    let objects: Vec<(KindId, Cell)> = grid.cells().filter_map(object).collect();
+    let objects: Vec<(KindId, GridCell)> = grid.cells().filter_map(object).collect();
     if let Some(&(_, cell)) = objects.get(MAX_OBJECTS) {
         let cause = format!("the map has {} objects", objects.len());
-        return Err(source.mistake(
+        return Err(source.error_at(
             span(source, rows, cell),
             cause,
             format!("keep at most {MAX_OBJECTS}"),
         ));
     }
+
     let starts = red
         .into_iter()
         .map(|cell| [cell, symmetry.image(&grid, cell)])
         .collect();
-    Ok(Layout {
+    Ok(MapLayout {
         grid,
         starts,
         objects,
     })
 }
 
-/// The terrain, once every symbol is known and every row is as long as the first.
-fn rectangle(source: &Source<'_>, map: &Spanned<Vec<Name>>, kinds: &[Kind]) -> Result<Grid> {
+fn symbol_at(rows: &[SpannedName], GridCell(row, col): GridCell) -> char {
+    char::from(rows[row as usize].get_ref().as_bytes()[col as usize])
+}
+
+/// The symmetry that maps red's side onto blue's. It is an error if there is none.
+fn find_symmetry(
+    source: &ScenarioSource<'_>,
+    rows: &[SpannedName],
+    grid: &TerrainGrid,
+) -> Result<Symmetry> {
+    let symbol = |cell: GridCell| symbol_at(rows, cell);
+    let with_teams_swapped = |cell: GridCell| match symbol(cell) {
+        RED_START => BLUE_START,
+        BLUE_START => RED_START,
+        other => other,
+    };
+    let mismatches = |symmetry: Symmetry| -> Vec<GridCell> {
+        grid.cells()
+            .filter(|&cell| with_teams_swapped(cell) != symbol(symmetry.image(grid, cell)))
+            .collect()
+    };
+
+    // Assume that the author meant the symmetry with the fewest mismatches.
+    let symmetry = Symmetry::ALL
+        .into_iter()
+        .min_by_key(|&symmetry| mismatches(symmetry).len())
+        .unwrap_or(Symmetry::HalfTurn);
+    let Some(&cell) = mismatches(symmetry).first() else {
+        return Ok(symmetry);
+    };
+    let image = symmetry.image(grid, cell);
+    let cause = format!(
+        "the map is not symmetric: {cell} is `{}`, but {image} is `{}`",
+        symbol(cell),
+        symbol(image)
+    );
+    let remedy = "a half turn or a mirror must give the same map, with `r` and `b` exchanged";
+    Err(source.error_at(span(source, rows, cell), cause, remedy))
+}
+
+/// Parses the terrain, checking that every symbol is known and that all rows are equally long.
+fn rectangle(
+    source: &ScenarioSource<'_>,
+    map: &Spanned<Vec<SpannedName>>,
+    kinds: &[EntityKind],
+) -> Result<TerrainGrid> {
     let rows = map.get_ref();
     let known: Vec<char> = BUILT_IN_SYMBOLS
         .into_iter()
@@ -153,30 +169,41 @@ fn rectangle(source: &Source<'_>, map: &Spanned<Vec<Name>>, kinds: &[Kind]) -> R
                 "this row has {}, but the first has {width}",
                 text::count(cells.len(), "cell")
             );
-            return Err(source.mistake(row.span(), cause, "make the map a rectangle"));
+            return Err(source.error_at(row.span(), cause, "make the map a rectangle"));
         }
     }
-    Grid::from_rows(&rows.iter().map(Spanned::get_ref).collect::<Vec<_>>()).ok_or_else(|| {
-        let remedy = format!("give it 1 to {0} rows of 1 to {0} cells", Grid::MAX_SIDE);
-        source.mistake(
-            map.span(),
-            if rows.is_empty() {
-                "the map is empty"
-            } else {
-                "the map is too large"
-            },
-            remedy,
-        )
+
+    let row_texts: Vec<_> = rows.iter().map(Spanned::get_ref).collect();
+    TerrainGrid::from_rows(&row_texts).ok_or_else(|| {
+        let cause = if rows.is_empty() {
+            "the map is empty"
+        } else {
+            "the map is too large"
+        };
+        let remedy = format!(
+            "give it 1 to {0} rows of 1 to {0} cells",
+            TerrainGrid::MAX_SIDE
+        );
+        source.error_at(map.span(), cause, remedy)
     })
 }
 
-/// Where a cell of the map stands in the file.
-pub fn span(source: &Source<'_>, rows: &[Name], Cell(row, col): Cell) -> Range<usize> {
+/// The byte range of a map cell in the file.
+pub fn span(
+    source: &ScenarioSource<'_>,
+    rows: &[SpannedName],
+    GridCell(row, col): GridCell,
+) -> Range<usize> {
     span_in_row(source, &rows[row as usize], col as usize..col as usize + 1)
 }
 
-/// Where some bytes of a row stand in the file; the whole row, if escapes have shifted them.
-fn span_in_row(source: &Source<'_>, row: &Name, bytes: Range<usize>) -> Range<usize> {
+/// The byte range in the file of part of a row. If the row has escape sequences, it is the range of
+/// the whole row.
+fn span_in_row(
+    source: &ScenarioSource<'_>,
+    row: &SpannedName,
+    bytes: Range<usize>,
+) -> Range<usize> {
     let start = row.span().start + 1;
     let verbatim = source
         .text

@@ -1,4 +1,4 @@
-//! What a scenario file decides: the map, the kinds of entity, their actions and the effects that those leave.
+//! A scenario: the map, the kinds of entity, their actions, and the effects that actions apply.
 
 mod file;
 mod map;
@@ -6,7 +6,7 @@ mod source;
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::{Cell, Grid, Offset};
+use super::grid::{GridCell, Offset, TerrainGrid};
 
 pub use file::read;
 
@@ -28,28 +28,29 @@ pub const BUNDLED: [(&str, &str); 3] = [
     ("full", include_str!("../../../../games/tactics/full.toml")),
 ];
 
-/// The rules of a match, and what is needed to set its pieces out.
+/// The rules of a match, and what is needed to set up its starting position.
 #[derive(Debug, Clone)]
 pub struct Scenario {
-    pub rules: Rules,
+    pub rules: ScenarioRules,
     /// The units of either team, in the order in which they plan.
     pub team: Vec<KindId>,
     /// Each of red's start cells, with its mirror image for blue.
-    pub starts: Vec<[Cell; 2]>,
-    pub objects: Vec<(KindId, Cell)>,
+    pub starts: Vec<[GridCell; 2]>,
+    pub objects: Vec<(KindId, GridCell)>,
 }
 
-/// All that stays the same throughout a match. A state holds the whole of it.
+/// Everything that stays constant during a match. A state includes all of it.
 #[derive(Debug, Clone)]
-pub struct Rules {
-    pub grid: Grid,
+pub struct ScenarioRules {
+    pub grid: TerrainGrid,
     pub round_limit: u16,
     /// The points that win the match, if there is a zone to hold.
     pub zone_points: Option<u16>,
-    pub kinds: Vec<Kind>,
-    /// In alphabetical order, as are the effects, so that a state's reader numbers them as its writer did.
-    pub actions: Vec<Action>,
-    pub effects: Vec<Effect>,
+    pub kinds: Vec<EntityKind>,
+    /// Actions and effects are in alphabetical order, so that the reader of a state gives them the
+    /// same ids as its writer.
+    pub actions: Vec<ActionSpec>,
+    pub effects: Vec<StatusEffect>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,20 +63,20 @@ pub struct ActionId(pub usize);
 pub struct EffectId(pub usize);
 
 #[derive(Debug, Clone)]
-pub struct Kind {
+pub struct EntityKind {
     pub name: String,
-    /// Its letter on the map, if it stands there as an object.
+    /// Its character on the map, if it can be placed there as an object.
     pub symbol: Option<char>,
     pub hp: u16,
     pub blocking: bool,
-    /// None, for a passive entity.
+    /// Empty for a passive entity.
     pub actions: Vec<ActionId>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Action {
+pub struct ActionSpec {
     pub name: String,
-    /// Whether it takes its emitter to the receiving position, and does nothing else.
+    /// Whether it moves its user to the target cell. Such an action does nothing else.
     pub moves: bool,
     pub min_range: u8,
     pub max_range: u8,
@@ -99,7 +100,7 @@ pub enum Affects {
 }
 
 #[derive(Debug, Clone)]
-pub struct Effect {
+pub struct StatusEffect {
     pub name: String,
     pub duration: u8,
     pub damage: u16,
@@ -107,16 +108,16 @@ pub struct Effect {
     pub roots: bool,
 }
 
-impl Rules {
-    pub fn kind(&self, id: KindId) -> &Kind {
+impl ScenarioRules {
+    pub fn kind(&self, id: KindId) -> &EntityKind {
         &self.kinds[id.0]
     }
 
-    pub fn action(&self, id: ActionId) -> &Action {
+    pub fn action(&self, id: ActionId) -> &ActionSpec {
         &self.actions[id.0]
     }
 
-    pub fn effect(&self, id: EffectId) -> &Effect {
+    pub fn effect(&self, id: EffectId) -> &StatusEffect {
         &self.effects[id.0]
     }
 
@@ -127,21 +128,21 @@ impl Rules {
             .map(ActionId)
     }
 
-    /// The HP that an action gives to one receiver, its effects included, or takes if negative.
-    pub fn benefit(&self, action: &Action) -> i32 {
-        let lasting = action.effects.iter().map(|&id| self.effect(id));
-        action.hp_change()
-            + lasting
-                .map(|effect| effect.hp_change() * i32::from(effect.duration))
-                .sum::<i32>()
+    /// The total HP change for one target of an action, including its effects. Damage is negative.
+    pub fn benefit(&self, action: &ActionSpec) -> i32 {
+        let effects = action.effects.iter().map(|&id| self.effect(id));
+        let over_time: i32 = effects
+            .map(|effect| effect.hp_change() * i32::from(effect.duration))
+            .sum();
+        action.hp_change() + over_time
     }
 
-    pub fn is_harmful(&self, action: &Action) -> bool {
+    pub fn is_harmful(&self, action: &ActionSpec) -> bool {
         self.benefit(action) < 0 || action.effects.iter().any(|&id| self.effect(id).roots)
     }
 }
 
-impl Action {
+impl ActionSpec {
     pub fn hp_change(&self) -> i32 {
         i32::from(self.heal) - i32::from(self.damage)
     }
@@ -156,7 +157,7 @@ impl Action {
     }
 }
 
-impl Effect {
+impl StatusEffect {
     pub fn hp_change(&self) -> i32 {
         i32::from(self.heal) - i32::from(self.damage)
     }

@@ -1,46 +1,45 @@
-//! `starter:champion`: the first unit to plan searches for the whole team, and tells the others their plans.
+//! `starter:champion`: the first unit searches for the whole team's plans, and sends them to the
+//! others.
 //!
-//! The search gives one unit at a time the best plan that it can have while the others keep theirs. Plans are
-//! tried under the real rules, so collisions and blows to team-mates show up as poor results.
+//! The search optimises one unit's plan at a time, keeping the other plans fixed. Plans are played
+//! under the real rules, so collisions and friendly fire show up as poor results.
 
-use super::judge::Judge;
-use super::survey::sensible_orders;
+use super::analysis::sensible_orders;
+use super::evaluator::Evaluator;
 use crate::chance::Rng;
 use crate::games::tactics::grid::Offset;
-use crate::games::tactics::plan::{IDLE, Move, Order, Plan, TeamPlan};
-use crate::games::tactics::scenario::{ActionId, Rules};
-use crate::games::tactics::state::View;
-use crate::games::tactics::step::Event;
-use crate::games::tactics::world::{EntityId, STEPS, World};
+use crate::games::tactics::plan::{IDLE, TacticsMove, TeamPlan, UnitOrder, UnitPlan};
+use crate::games::tactics::scenario::{ActionId, ScenarioRules};
+use crate::games::tactics::state::UnitView;
+use crate::games::tactics::step::StepEvent;
+use crate::games::tactics::world::{Battlefield, EntityId, STEPS};
 
-/// How often each unit's plan is reconsidered.
+/// How many times each unit's plan is optimised.
 const PASSES: usize = 2;
-/// The targets that are tried for an action in a step.
+/// How many targets are tried for each action in a step.
 const AIMS: usize = 2;
-/// The orders that are tried in a step, which bounds the search in any scenario.
+/// How many orders are tried in a step. This bounds the search in any scenario.
 const BREADTH: usize = 10;
-/// What a skipped action costs, in HP, so that no plan counts on a team-mate's failing.
+/// The penalty in HP for a skipped action, so that no plan relies on a team-mate's action failing.
 const SKIP: f32 = 0.5;
 
-pub fn choose(view: &View, rng: &mut Rng) -> Move {
+pub fn choose(view: &UnitView, rng: &mut Rng) -> TacticsMove {
     let team: Vec<EntityId> = view
         .world
         .units(view.world.playing())
         .map(|(id, _)| id)
         .collect();
     let own = team.iter().take_while(|&&unit| unit != view.you).count();
-    if let Some(plans) = view
-        .heard
-        .iter()
-        .rev()
-        .find_map(|message| decode(&view.rules, message, team.len()))
-    {
-        return Move::silent(plans[own]);
+    let mut newest_first = view.heard.iter().rev();
+    let received = newest_first.find_map(|message| decode(&view.rules, message, team.len()));
+    if let Some(plans) = received {
+        return TacticsMove::silent(plans[own]);
     }
-    // If earlier units said nothing, their plans are unknown, and are taken to be waiting.
-    let mut search = Search {
+
+    // If the earlier units sent nothing, their plans are unknown, so assume that they wait.
+    let mut search = PlanSearch {
         rules: &view.rules,
-        judge: Judge::new(&view.rules, &view.world, rng),
+        evaluator: Evaluator::new(&view.rules, &view.world, rng),
         plans: team.iter().map(|&unit| (unit, IDLE)).collect(),
         log: Vec::new(),
         rng,
@@ -48,72 +47,83 @@ pub fn choose(view: &View, rng: &mut Rng) -> Move {
     let mut open: Vec<usize> = (own..team.len()).collect();
     search.rng.shuffle(&mut open);
     for &slot in open.iter().cycle().take(PASSES * open.len() - 1) {
-        search.plans[slot].1 = search.best_plan(&view.world, slot, 0).1;
+        let (_, plan) = search.best_plan(&view.world, slot, 0);
+        search.plans[slot].1 = plan;
     }
+
     let message = if open.len() > 1 {
         encode(&search.plans)
     } else {
         String::new()
     };
-    Move {
+    TacticsMove {
         plan: search.plans[own].1,
         message,
     }
 }
 
-struct Search<'a> {
-    rules: &'a Rules,
-    judge: Judge<'a>,
+struct PlanSearch<'a> {
+    rules: &'a ScenarioRules,
+    evaluator: Evaluator<'a>,
     plans: TeamPlan,
-    log: Vec<Event>,
+    log: Vec<StepEvent>,
     rng: &'a mut Rng,
 }
 
-impl Search<'_> {
-    /// The best that the unit in `slot` can do from `step` on, with its worth.
-    fn best_plan(&mut self, world: &World, slot: usize, step: usize) -> (f32, Plan) {
+impl PlanSearch<'_> {
+    /// The best plan for the unit in `slot` from `step` onwards, with its value.
+    fn best_plan(&mut self, world: &Battlefield, slot: usize, step: usize) -> (f32, UnitPlan) {
         if step == STEPS {
-            return (self.judge.worth(world), IDLE);
+            return (self.evaluator.worth(world), IDLE);
         }
-        let mut best = (f32::NEG_INFINITY, IDLE);
+
+        let mut best_worth = f32::NEG_INFINITY;
+        let mut best_plan = IDLE;
         let mut next = world.clone();
         for order in self.candidates(world, slot, step) {
+            // Reset `next` in place, which avoids an allocation for each order.
             next.entities.copy_from_slice(&world.entities);
             next.round = world.round;
             next.step = world.step;
             next.points = world.points;
+
             let orders = self.plans.iter().enumerate();
             let orders =
                 orders.map(|(n, &(unit, plan))| (unit, if n == slot { order } else { plan[step] }));
             self.log.clear();
             next.play_step(self.rules, orders, &mut self.log);
+
             let skips = self
                 .log
                 .iter()
-                .filter(|event| matches!(event, Event::Skipped(..)))
+                .filter(|event| matches!(event, StepEvent::Skipped(..)))
                 .count();
             let (worth, mut plan) = self.best_plan(&next, slot, step + 1);
             let worth = worth - SKIP * skips as f32;
-            if worth > best.0 {
+            if worth > best_worth {
                 plan[step] = order;
-                best = (worth, plan);
+                best_worth = worth;
+                best_plan = plan;
             }
         }
-        best
+        (best_worth, best_plan)
     }
 
-    /// Waiting comes first, so that it wins a tie with an order that achieves nothing.
-    fn candidates(&mut self, world: &World, slot: usize, step: usize) -> Vec<Order> {
+    /// The orders to try. Waiting comes first, so that it wins a tie with a useless order.
+    fn candidates(&mut self, world: &Battlefield, slot: usize, step: usize) -> Vec<UnitOrder> {
         let (unit, plan) = self.plans[slot];
         let mut orders = sensible_orders(self.rules, world, &world[unit], AIMS);
         self.rng.shuffle(&mut orders);
-        // What must not be cut: the plan so far, then blows and heals, then moves that cost no cooldown.
+        // The list is truncated, so put the current plan's order first, followed by attacks, heals
+        // and moves that have no cooldown.
         orders.sort_by_key(|&(order, gain)| {
-            let costly =
-                matches!(order, Order::Act(action, _) if self.rules.action(action).cooldown > 0);
+            let costly = match order {
+                UnitOrder::Act(action, _) => self.rules.action(action).cooldown > 0,
+                UnitOrder::Wait => false,
+            };
             (order != plan[step], gain == 0 && costly)
         });
-        [Order::Wait]
+        [UnitOrder::Wait]
             .into_iter()
             .chain(orders.into_iter().map(|(order, _)| order))
             .take(BREADTH)
@@ -121,45 +131,42 @@ impl Search<'_> {
     }
 }
 
-/// The team's plans as `2:0:1 - 0:-1:0 | ...`. Actions go by number, since names could overrun the message.
+/// Encodes the team's plans as `2:0:1 - 0:-1:0 | ...`. Actions are numbered, because their names
+/// could exceed the message limit.
 fn encode(plans: &TeamPlan) -> String {
-    let spell = |order| match order {
-        Order::Wait => "-".into(),
-        Order::Act(action, Offset(down, right)) => format!("{}:{down}:{right}", action.0),
+    let word = |order| match order {
+        UnitOrder::Wait => "-".into(),
+        UnitOrder::Act(action, Offset(down, right)) => format!("{}:{down}:{right}", action.0),
     };
     plans
         .iter()
-        .map(|(_, plan)| plan.map(spell).join(" "))
+        .map(|(_, plan)| plan.map(word).join(" "))
         .collect::<Vec<_>>()
         .join(" | ")
 }
 
-fn decode(rules: &Rules, message: &str, units: usize) -> Option<Vec<Plan>> {
-    let order = |word: &str| match word.split(':').collect::<Vec<_>>()[..] {
-        ["-"] => Some(Order::Wait),
+/// The inverse of [`encode`]. Returns `None` unless `message` holds a valid plan for each unit.
+fn decode(rules: &ScenarioRules, message: &str, units: usize) -> Option<Vec<UnitPlan>> {
+    let mut plans = Vec::new();
+    for words in message.split('|') {
+        let orders = words
+            .split_whitespace()
+            .map(|word| decode_order(rules, word));
+        let orders: Vec<UnitOrder> = orders.collect::<Option<_>>()?;
+        plans.push(orders.try_into().ok()?);
+    }
+    (plans.len() == units).then_some(plans)
+}
+
+fn decode_order(rules: &ScenarioRules, word: &str) -> Option<UnitOrder> {
+    let parts: Vec<&str> = word.split(':').collect();
+    match parts[..] {
+        ["-"] => Some(UnitOrder::Wait),
         [action, down, right] => {
-            let action = action
-                .parse()
-                .ok()
-                .filter(|&action| action < rules.actions.len())?;
-            Some(Order::Act(
-                ActionId(action),
-                Offset(down.parse().ok()?, right.parse().ok()?),
-            ))
+            let action: usize = action.parse().ok()?;
+            let offset = Offset(down.parse().ok()?, right.parse().ok()?);
+            (action < rules.actions.len()).then_some(UnitOrder::Act(ActionId(action), offset))
         }
         _ => None,
-    };
-    let plan = |words: &str| {
-        words
-            .split_whitespace()
-            .map(order)
-            .collect::<Option<Vec<_>>>()?
-            .try_into()
-            .ok()
-    };
-    message
-        .split('|')
-        .map(plan)
-        .collect::<Option<Vec<Plan>>>()
-        .filter(|plans| plans.len() == units)
+    }
 }

@@ -1,14 +1,14 @@
-//! The built-in tactics bots. They learn the scenario from the state, so they play any.
+//! The built-in tactics bots. They read the scenario from the state, so they can play any scenario.
 
+pub mod analysis;
 mod champion;
+mod evaluator;
 mod greedy;
-mod judge;
-pub mod survey;
 
 use serde_json::Value;
 
-use super::plan::{self, Move};
-use super::state::{self, View};
+use super::plan::{self, TacticsMove};
+use super::state::{self, UnitView};
 use crate::chance::Rng;
 use crate::error::Result;
 use crate::games::Starter;
@@ -28,11 +28,15 @@ pub const ALL: &[Starter] = &[
     },
 ];
 
-fn answer(state: &[u8], rng: &mut Rng, choose: fn(&View, &mut Rng) -> Move) -> Result<Value> {
+fn answer(
+    state: &[u8],
+    rng: &mut Rng,
+    choose: fn(&UnitView, &mut Rng) -> TacticsMove,
+) -> Result<Value> {
     let view = state::read(state)?;
     Ok(choose(&view, rng).to_json(&view.rules))
 }
 
-fn random(view: &View, rng: &mut Rng) -> Move {
-    Move::silent(plan::random(&view.rules, &view.world[view.you], rng))
+fn random(view: &UnitView, rng: &mut Rng) -> TacticsMove {
+    TacticsMove::silent(plan::random(&view.rules, &view.world[view.you], rng))
 }

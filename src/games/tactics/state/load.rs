@@ -1,22 +1,20 @@
-//! Setting a match of a known scenario to the start of the round that a state shows.
+//! Restores a match of a known scenario to the start of the round that a state describes.
 
-use super::{State, of, read};
+use super::{TacticsState, of, read};
 use crate::error::Result;
 use crate::games::simulation::{read_state, unfit};
-use crate::games::tactics::battle::{Battle, Message, PlayedRound, PlayedStep};
-use crate::games::tactics::step::{Deed, Event};
+use crate::games::tactics::battle::{PlayedRound, PlayedStep, TacticsMatch, UnitMessage};
+use crate::games::tactics::step::{ActionUse, StepEvent};
 use crate::games::tactics::world::{Entity, EntityId, STEPS};
 
 const GAME: &str = "this scenario of tactics";
 
-/// Changes a `battle` that has just begun, and returns the unit whose state it is.
-pub fn load(battle: &mut Battle, state: &[u8]) -> Result<EntityId> {
-    let (state, own): (State, _) = (read_state(state, GAME)?, of(battle, EntityId(0)));
-    if (&state.map, &state.actions, &state.effects) != (&own.map, &own.actions, &own.effects) {
-        return Err(unfit(
-            GAME,
-            "it has another map, or other actions or effects",
-        ));
+/// Updates a newly started `battle` to match `state`, and returns the unit that the state is for.
+pub fn load(battle: &mut TacticsMatch, state: &[u8]) -> Result<EntityId> {
+    let state: TacticsState = read_state(state, GAME)?;
+    let own = of(battle, EntityId(0));
+    if state.map != own.map || state.actions != own.actions || state.effects != own.effects {
+        return Err(unfit(GAME, "its map, actions or effects are different"));
     }
     restore(battle, &state).ok_or_else(|| {
         unfit(
@@ -26,12 +24,17 @@ pub fn load(battle: &mut Battle, state: &[u8]) -> Result<EntityId> {
     })
 }
 
-fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
-    let ids = Vec::from_iter(battle.world.entities.iter().map(|it| it.id(battle.rules())));
+fn restore(battle: &mut TacticsMatch, state: &TacticsState) -> Option<EntityId> {
+    let entities = battle.world.entities.iter();
+    let ids: Vec<String> = entities.map(|entity| entity.id(battle.rules())).collect();
     let find = |id: &String| ids.iter().position(|known| known == id).map(EntityId);
     let seen = read::view(state)?.world;
+
+    // An entity that the state does not list has been removed.
     let world = &mut battle.world;
-    world.entities.iter_mut().for_each(|entity| entity.hp = 0);
+    for entity in &mut world.entities {
+        entity.hp = 0;
+    }
     for (given, entity) in state.entities.iter().zip(seen.entities) {
         let own = &mut world[find(&given.id)?];
         *own = Entity {
@@ -43,36 +46,35 @@ fn restore(battle: &mut Battle, state: &State) -> Option<EntityId> {
     }
     world.round = seen.round;
     world.points = seen.points;
-    let (world, team) = (world.clone(), world.playing());
+
+    let world = world.clone();
+    let team = world.playing();
     for message in &state.messages {
-        battle.messages.push(Message {
+        battle.messages.push(UnitMessage {
             from: find(&message.from)?,
             team,
             round: message.round,
             text: message.text.clone(),
         });
     }
-    // Only the skips of the team's last round are known, and only they are shown again.
-    let mut steps = vec![
-        PlayedStep {
-            events: Vec::new(),
-            after: world.clone()
-        };
-        STEPS
-    ];
+
+    // The state has only the skips of the team's last round, and later states need nothing else.
+    let empty_step = PlayedStep {
+        events: Vec::new(),
+        after: world.clone(),
+    };
+    let mut steps = vec![empty_step; STEPS];
     for skip in &state.skipped {
-        let emitter = find(&skip.unit)?;
+        let actor = find(&skip.unit)?;
         let action = battle.rules().action_named(&skip.action)?;
-        let deed = Deed {
-            emitter,
+        let used = ActionUse {
+            actor,
             action,
-            from: world[emitter].cell,
-            at: world[emitter].cell,
+            from: world[actor].cell,
+            at: world[actor].cell,
         };
-        steps
-            .get_mut(skip.step.checked_sub(1)?)?
-            .events
-            .push(Event::Skipped(deed, skip.reason));
+        let step = steps.get_mut(skip.step.checked_sub(1)?)?;
+        step.events.push(StepEvent::Skipped(used, skip.reason));
     }
     battle.played[team as usize] = Some(PlayedRound {
         before: world,

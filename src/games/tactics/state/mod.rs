@@ -1,4 +1,5 @@
-//! `state.json`: what a unit is told. The rules write it, and the built-in starters read it back.
+//! `state.json`, the state that a unit receives. The rules write it, and the built-in starters and
+//! the simulator read it.
 
 mod load;
 mod read;
@@ -7,19 +8,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::Battle;
-use super::grid::Cell;
-use super::scenario::{Action, Affects, Effect, Rules};
-use super::step::{Event, Obstacle};
-use super::world::{Entity, EntityId, Team};
+use super::battle::TacticsMatch;
+use super::grid::GridCell;
+use super::scenario::{ActionSpec, Affects, ScenarioRules, StatusEffect};
+use super::step::{SkipReason, StepEvent};
+use super::world::{Entity, EntityId, TeamColour};
 
 pub use load::load;
-pub use read::{View, read};
+pub use read::{UnitView, read};
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct TacticsState {
     you: String,
-    team: Team,
+    team: TeamColour,
     round: u16,
     round_limit: u16,
     map: Vec<String>,
@@ -42,8 +43,8 @@ struct Zone {
 struct EntityState {
     id: String,
     kind: String,
-    team: Option<Team>,
-    cell: Cell,
+    team: Option<TeamColour>,
+    cell: GridCell,
     hp: u16,
     max_hp: u16,
     blocking: bool,
@@ -67,7 +68,7 @@ pub struct ActiveEffect {
 #[derive(Serialize, Deserialize)]
 struct Casting {
     action: String,
-    cell: Cell,
+    cell: GridCell,
     steps_left: u8,
 }
 
@@ -105,15 +106,15 @@ struct Skipped {
     unit: String,
     step: usize,
     action: String,
-    reason: Obstacle,
+    reason: SkipReason,
 }
 
-/// The state of `unit`, which is to plan.
-pub fn write(battle: &Battle, unit: EntityId) -> Vec<u8> {
+/// The state for `unit`, whose turn it is to plan.
+pub fn write(battle: &TacticsMatch, unit: EntityId) -> Vec<u8> {
     crate::json::compact(&of(battle, unit))
 }
 
-fn of(battle: &Battle, unit: EntityId) -> State {
+fn of(battle: &TacticsMatch, unit: EntityId) -> TacticsState {
     let rules = battle.rules();
     let world = &battle.world;
     let team = world.playing();
@@ -127,7 +128,7 @@ fn of(battle: &Battle, unit: EntityId) -> State {
             text: message.text.clone(),
         });
     let [red, blue] = world.points;
-    State {
+    TacticsState {
         you: world[unit].id(rules),
         team,
         round: world.round,
@@ -138,23 +139,26 @@ fn of(battle: &Battle, unit: EntityId) -> State {
             red,
             blue,
         }),
-        entities: world.living().map(|(_, it)| entity(rules, it)).collect(),
+        entities: world
+            .living()
+            .map(|(_, entity)| entity_state(rules, entity))
+            .collect(),
         actions: rules
             .actions
             .iter()
-            .map(|it| (it.name.clone(), action(rules, it)))
+            .map(|action| (action.name.clone(), action_state(rules, action)))
             .collect(),
         effects: rules
             .effects
             .iter()
-            .map(|it| (it.name.clone(), effect(it)))
+            .map(|effect| (effect.name.clone(), effect_state(effect)))
             .collect(),
         messages: messages.collect(),
         skipped: skipped(battle, team),
     }
 }
 
-fn entity(rules: &Rules, entity: &Entity) -> EntityState {
+fn entity_state(rules: &ScenarioRules, entity: &Entity) -> EntityState {
     let kind = rules.kind(entity.kind);
     let name = |action| rules.action(action).name.clone();
     EntityState {
@@ -174,15 +178,15 @@ fn entity(rules: &Rules, entity: &Entity) -> EntityState {
             })
             .collect(),
         effects: active_effects(rules, entity),
-        casting: entity.casting.map(|it| Casting {
-            action: name(it.action),
-            cell: it.at,
-            steps_left: it.steps_left,
+        casting: entity.casting.map(|cast| Casting {
+            action: name(cast.action),
+            cell: cast.at,
+            steps_left: cast.steps_left,
         }),
     }
 }
 
-pub fn active_effects(rules: &Rules, entity: &Entity) -> Vec<ActiveEffect> {
+pub fn active_effects(rules: &ScenarioRules, entity: &Entity) -> Vec<ActiveEffect> {
     let named = |(id, steps_left)| ActiveEffect {
         name: rules.effect(id).name.clone(),
         steps_left,
@@ -190,71 +194,50 @@ pub fn active_effects(rules: &Rules, entity: &Entity) -> Vec<ActiveEffect> {
     entity.active_effects().map(named).collect()
 }
 
-fn action(rules: &Rules, action: &Action) -> ActionState {
-    let Action {
-        moves,
-        min_range,
-        max_range,
-        area,
-        affects,
-        damage,
-        heal,
-        cooldown,
-        casting_time,
-        ..
-    } = *action;
-    let effects = action
-        .effects
-        .iter()
-        .map(|&id| rules.effect(id).name.clone())
-        .collect();
+fn action_state(rules: &ScenarioRules, action: &ActionSpec) -> ActionState {
+    let effects = action.effects.iter().map(|&id| rules.effect(id));
     ActionState {
-        moves,
-        min_range,
-        max_range,
-        area,
-        affects,
-        damage,
-        heal,
-        effects,
-        cooldown,
-        casting_time,
+        moves: action.moves,
+        min_range: action.min_range,
+        max_range: action.max_range,
+        area: action.area,
+        affects: action.affects,
+        damage: action.damage,
+        heal: action.heal,
+        effects: effects.map(|effect| effect.name.clone()).collect(),
+        cooldown: action.cooldown,
+        casting_time: action.casting_time,
     }
 }
 
-fn effect(
-    &Effect {
-        duration,
-        damage,
-        heal,
-        roots,
-        ..
-    }: &Effect,
-) -> EffectState {
+fn effect_state(effect: &StatusEffect) -> EffectState {
     EffectState {
-        duration,
-        damage,
-        heal,
-        roots,
+        duration: effect.duration,
+        damage: effect.damage,
+        heal: effect.heal,
+        roots: effect.roots,
     }
 }
 
-/// A skip is no fault, so this list is how a bot's author learns of one.
-fn skipped(battle: &Battle, team: Team) -> Vec<Skipped> {
-    let rules = battle.rules();
-    let steps = battle.played[team as usize]
-        .iter()
-        .flat_map(|round| round.steps.iter().zip(1..));
-    let events =
-        steps.flat_map(|(played, step)| played.events.iter().map(move |event| (step, event)));
-    let skip = |(step, event): (usize, &Event)| match *event {
-        Event::Skipped(deed, reason) => Some(Skipped {
-            unit: battle.world[deed.emitter].id(rules),
-            step,
-            action: rules.action(deed.action).name.clone(),
-            reason,
-        }),
-        _ => None,
+/// The actions skipped in a team's last round. A skip is not a fault, so this list is how a bot's
+/// author finds out about it.
+fn skipped(battle: &TacticsMatch, team: TeamColour) -> Vec<Skipped> {
+    let Some(round) = &battle.played[team as usize] else {
+        return Vec::new();
     };
-    events.filter_map(skip).collect()
+    let rules = battle.rules();
+    let mut skipped = Vec::new();
+    for (played, step) in round.steps.iter().zip(1..) {
+        for event in &played.events {
+            if let StepEvent::Skipped(used, reason) = *event {
+                skipped.push(Skipped {
+                    unit: battle.world[used.actor].id(rules),
+                    step,
+                    action: rules.action(used.action).name.clone(),
+                    reason,
+                });
+            }
+        }
+    }
+    skipped
 }

@@ -1,6 +1,6 @@
 //! Ranges, areas, cooldowns, casting, effects and objects.
 
-use super::Obstacle::{Casting, Cooldown, NotOwned, Occupied, OutOfRange, Rooted};
+use super::SkipReason::{Casting, Cooldown, NotOwned, Occupied, OutOfRange, Rooted};
 use super::*;
 
 #[test]
@@ -18,10 +18,8 @@ fn a_throw_flies_over_a_wall_but_only_within_its_range() {
 fn an_action_of_another_kind_of_unit_is_skipped() {
     let mut battle = arena("full", &["archer"], &["1A"]);
     battle.round(&["kick right"]);
-    assert_eq!(
-        (battle.skips(), battle.get("blue-1").hp),
-        (vec![(1, NotOwned)], 18)
-    );
+    assert_eq!(battle.skips(), [(1, NotOwned)]);
+    assert_eq!(battle.get("blue-1").hp, 18);
 }
 
 #[test]
@@ -37,14 +35,12 @@ fn a_heal_helps_only_allies_and_only_up_to_full_hp() {
     battle.get("red-1").hp = 19;
     battle.get("blue-1").hp = 5;
     battle.round(&["heal here, heal here, heal right"]);
-    assert_eq!(
-        (battle.hp_by_step("red-1"), battle.get("blue-1").hp),
-        (vec![20; 3], 5)
-    );
+    assert_eq!(battle.hp_by_step("red-1"), [20; 3]);
+    assert_eq!(battle.get("blue-1").hp, 5);
 }
 
 #[test]
-fn a_heal_saves_a_unit_from_a_blow_of_the_same_step() {
+fn a_heal_saves_a_unit_from_damage_in_the_same_step() {
     let mut battle = classic(&["123A"]);
     battle.get("red-2").hp = 4;
     battle.round(&["kick right", "wait", "heal left"]);
@@ -55,9 +51,10 @@ fn a_heal_saves_a_unit_from_a_blow_of_the_same_step() {
 fn a_removed_unit_acts_in_its_last_step_and_in_none_after() {
     let mut battle = arena("duel", &["brawler"], &["12AB", "..C."]);
     battle.round(&["kick right", "kick right, move right, kick down"]);
+    assert_eq!(battle.cells(TeamColour::Red), [GridCell(0, 0)]);
     assert_eq!(
-        (battle.cells(Team::Red), battle.cells(Team::Blue)),
-        (vec![Cell(0, 0)], vec![Cell(0, 3), Cell(1, 2)])
+        battle.cells(TeamColour::Blue),
+        [GridCell(0, 3), GridCell(1, 2)]
     );
 }
 
@@ -81,10 +78,8 @@ fn a_cooldown_counts_only_the_steps_of_its_own_team() {
 fn a_cast_keeps_its_unit_busy_and_lands_on_everyone_in_its_area() {
     let mut battle = arena("full", &["mage"], &["1.2AB", "...CD"]);
     battle.round(&["fireball 0 3, move down, move down"]);
-    assert_eq!(
-        (battle.skips(), battle.get("red-1").cell),
-        (vec![(2, Casting)], Cell(1, 0))
-    );
+    assert_eq!(battle.skips(), [(2, Casting)]);
+    assert_eq!(battle.get("red-1").cell, GridCell(1, 0));
     assert_eq!(battle.hp_by_step("blue-1"), [18, 13, 13]);
     assert_eq!(
         ["red-2", "blue-2", "blue-3", "blue-4"].map(|id| battle.get(id).hp),
@@ -93,20 +88,18 @@ fn a_cast_keeps_its_unit_busy_and_lands_on_everyone_in_its_area() {
 }
 
 #[test]
-fn a_cast_that_outlasts_the_round_can_be_fled_or_broken_off() {
+fn a_cast_that_outlasts_the_round_can_be_dodged_or_interrupted() {
     let mut battle = arena("full", &["mage"], &["1.A..", "...B."]);
     battle.round(&["wait, wait, fireball 0 3"]);
     let mut broken = battle.clone();
     battle.round(&["move down"]);
     battle.round(&[]);
-    assert_eq!(
-        (battle.hp_by_step("blue-1"), battle.hp_by_step("blue-2")),
-        (vec![18; 3], vec![13; 3])
-    );
+    assert_eq!(battle.hp_by_step("blue-1"), [18; 3]);
+    assert_eq!(battle.hp_by_step("blue-2"), [13; 3]);
 
     let mate = Entity {
         number: 2,
-        cell: Cell(1, 0),
+        cell: GridCell(1, 0),
         casting: None,
         ..*broken.get("red-1")
     };
@@ -118,7 +111,7 @@ fn a_cast_that_outlasts_the_round_can_be_fled_or_broken_off() {
 }
 
 #[test]
-fn poison_acts_in_its_bearers_steps_and_does_not_stack() {
+fn poison_acts_in_the_poisoned_units_steps_and_does_not_stack() {
     let mut battle = arena("full", &["archer"], &["1.A.2"]);
     battle.round(&["dart 0 2", "dart 0 -2"]);
     assert_eq!(battle.hp_by_step("blue-1"), [16; 3]);
@@ -142,30 +135,27 @@ fn a_root_stops_moves_for_a_round_but_no_other_action() {
     let mut battle = arena("full", &["wisp"], &["1.A."]);
     battle.round(&["snare 0 2"]);
     battle.round(&["move right, heal here, move right"]);
-    assert_eq!(
-        (battle.skips(), battle.hp_by_step("blue-1")),
-        (vec![(1, Rooted), (3, Rooted)], vec![13, 14, 14])
-    );
+    assert_eq!(battle.skips(), [(1, Rooted), (3, Rooted)]);
+    assert_eq!(battle.hp_by_step("blue-1"), [13, 14, 14]);
     battle.round(&[]);
     battle.round(&["move right"]);
-    assert_eq!(battle.get("blue-1").cell, Cell(0, 3));
+    assert_eq!(battle.get("blue-1").cell, GridCell(0, 3));
 }
 
 #[test]
 fn an_action_for_enemies_spares_a_team_mate() {
     let mut battle = arena("full", &["wisp"], &["12.A"]);
     battle.round(&["snare right", "wait, move right"]);
-    assert_eq!((battle.skips(), battle.get("red-2").hp), (vec![], 14));
+    assert_eq!(battle.skips(), vec![]);
+    assert_eq!(battle.get("red-2").hp, 14);
 }
 
 #[test]
 fn a_crate_blocks_until_it_is_broken() {
     let mut battle = arena("full", &["knight"], &["1c.A"]);
     battle.round(&["move right, kick right, move right"]);
-    assert_eq!(
-        (battle.skips(), battle.get("red-1").cell),
-        (vec![(1, Occupied)], Cell(0, 1))
-    );
+    assert_eq!(battle.skips(), [(1, Occupied)]);
+    assert_eq!(battle.get("red-1").cell, GridCell(0, 1));
 }
 
 #[test]
@@ -175,9 +165,7 @@ fn an_active_object_acts_on_a_unit_in_the_rounds_of_both_teams() {
     battle.round(&["wait, move right"]);
     assert_eq!(battle.hp_by_step("red-1"), [28, 26, 26]);
     battle.round(&["move left"]);
-    assert_eq!(
-        (battle.hp_by_step("red-1"), battle.hp_by_step("blue-1")),
-        (vec![26, 24, 24], vec![12; 3])
-    );
+    assert_eq!(battle.hp_by_step("red-1"), [26, 24, 24]);
+    assert_eq!(battle.hp_by_step("blue-1"), [12; 3]);
     assert_eq!(battle.get("thorns-1").hp, 10);
 }

@@ -1,11 +1,11 @@
 //! Properties of every step, in crowded random positions.
 
 use super::*;
-use crate::games::tactics::plan::Order;
-use crate::games::tactics::world::World;
+use crate::games::tactics::plan::UnitOrder;
+use crate::games::tactics::world::Battlefield;
 
-/// Calls `check` with the rules, the world and the orders before each step of many matches.
-fn in_crowded_steps(mut check: impl FnMut(&Battle, &[(EntityId, Order)])) {
+/// Calls `check` with the match and the orders before each step of many random matches.
+fn in_crowded_steps(mut check: impl FnMut(&TacticsMatch, &[(EntityId, UnitOrder)])) {
     for n in 0..300 {
         let mut rng = Seed::from_text("crowd").nth(n).rng();
         let mut symbols: Vec<char> = "1234ABCDcst#....".chars().collect();
@@ -16,16 +16,12 @@ fn in_crowded_steps(mut check: impl FnMut(&Battle, &[(EntityId, Order)])) {
         } else {
             &["knight", "knight", "wisp"]
         };
-        let mut battle = arena(
-            "full",
-            kinds,
-            &rows.iter().map(String::as_str).collect::<Vec<_>>(),
-        );
-        battle
-            .world
-            .entities
-            .iter_mut()
-            .for_each(|entity| entity.hp = 1 + rng.below(entity.hp.into()) as u16);
+        let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+        let mut battle = arena("full", kinds, &rows);
+        for entity in &mut battle.world.entities {
+            entity.hp = 1 + rng.below(entity.hp.into()) as u16;
+        }
+
         let rules = battle.rules().clone();
         for _ in 0..18 {
             let units = battle.world.units(battle.world.playing());
@@ -43,22 +39,20 @@ fn in_crowded_steps(mut check: impl FnMut(&Battle, &[(EntityId, Order)])) {
 #[test]
 fn the_order_of_units_never_matters() {
     let mut rng = Seed::from_text("order").rng();
-    let mut obstacles = Vec::new();
+    let mut skip_reasons = Vec::new();
     in_crowded_steps(|battle, orders| {
         let mut expected = battle.world.clone();
         let mut log = Vec::new();
         expected.play_step(battle.rules(), orders.iter().copied(), &mut log);
-        obstacles.extend(log.iter().filter_map(|event| {
-            if let Event::Skipped(_, why) = event {
-                Some(*why)
-            } else {
-                None
+        for event in log {
+            if let StepEvent::Skipped(_, reason) = event {
+                skip_reasons.push(reason);
             }
-        }));
+        }
 
         let mut ids: Vec<EntityId> = (0..expected.entities.len()).map(EntityId).collect();
         rng.shuffle(&mut ids);
-        let shuffled = |world: &World| World {
+        let shuffled = |world: &Battlefield| Battlefield {
             entities: ids.iter().map(|&id| world[id]).collect(),
             ..world.clone()
         };
@@ -72,22 +66,27 @@ fn the_order_of_units_never_matters() {
         world.play_step(battle.rules(), orders.into_iter(), &mut Vec::new());
         assert_eq!(world, shuffled(&expected));
     });
-    for clash in [Obstacle::Collision, Obstacle::Swap, Obstacle::Occupied] {
-        assert!(obstacles.contains(&clash), "no position had a {clash:?}");
+    for clash in [
+        SkipReason::Collision,
+        SkipReason::Swap,
+        SkipReason::Occupied,
+    ] {
+        assert!(skip_reasons.contains(&clash), "no position had a {clash:?}");
     }
 }
 
 #[test]
-fn no_step_crowds_a_cell_or_overfills_hp() {
+fn no_step_puts_conflicting_entities_in_one_cell_or_exceeds_full_hp() {
     in_crowded_steps(|battle, _| {
         let rules = battle.rules();
         for (id, entity) in battle.world.living() {
-            assert!(rules.grid.is_open(entity.cell) && entity.hp <= rules.kind(entity.kind).hp);
-            let mut others = battle.world.living().filter(|&(other, _)| other != id);
-            assert!(
-                !others
-                    .any(|(_, other)| other.cell == entity.cell && other.excludes(rules, entity))
-            );
+            assert!(rules.grid.is_open(entity.cell));
+            assert!(entity.hp <= rules.kind(entity.kind).hp);
+            for (other_id, other) in battle.world.living() {
+                if other_id != id && other.cell == entity.cell {
+                    assert!(!other.conflicts_with(rules, entity));
+                }
+            }
         }
     });
 }

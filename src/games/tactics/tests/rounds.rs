@@ -12,12 +12,9 @@ fn each_living_unit_plans_and_nothing_moves_until_the_last_has() {
     let mut turns = Vec::new();
     for _ in 0..6 {
         let state = battle.state_json();
-        turns.push(format!(
-            "{} {} {}",
-            battle.due().unwrap().unwrap().seat.0,
-            state["you"],
-            state["entities"][0]["cell"]
-        ));
+        let seat = battle.due().unwrap().unwrap().seat.0;
+        let unit = state["you"].as_str().unwrap();
+        turns.push(format!("{seat} {unit} {}", state["entities"][0]["cell"]));
         battle.say("move right");
     }
     let expected = [
@@ -28,29 +25,23 @@ fn each_living_unit_plans_and_nothing_moves_until_the_last_has() {
         "1 blue-3 [0,1]",
         "0 red-1 [0,1]",
     ];
-    assert_eq!(
-        turns
-            .iter()
-            .map(|turn| turn.replace('"', ""))
-            .collect::<Vec<_>>(),
-        expected
-    );
+    assert_eq!(turns, expected);
 }
 
 #[test]
-fn the_seed_chooses_start_cells_alike_for_both_teams() {
+fn the_seed_chooses_mirrored_start_cells_for_both_teams() {
     for (name, _) in BUNDLED {
         let scenario = Arc::new(bundled(name));
-        let Cell(bottom, right) = scenario.rules.grid.bottom_right();
+        let GridCell(bottom, right) = scenario.rules.grid.bottom_right();
         let mut openings = std::collections::BTreeSet::new();
         for n in 0..10 {
-            let battle = Battle::new(scenario.clone(), Seed::from_text("start").nth(n));
-            let turned: Vec<Cell> = battle
-                .cells(Team::Red)
+            let battle = TacticsMatch::new(scenario.clone(), Seed::from_text("start").nth(n));
+            let turned: Vec<GridCell> = battle
+                .cells(TeamColour::Red)
                 .iter()
-                .map(|it| Cell(bottom - it.0, right - it.1))
+                .map(|cell| GridCell(bottom - cell.0, right - cell.1))
                 .collect();
-            assert_eq!(battle.cells(Team::Blue), turned);
+            assert_eq!(battle.cells(TeamColour::Blue), turned);
             openings.insert(turned);
         }
         assert!(openings.len() >= 8, "{name}");
@@ -68,30 +59,25 @@ fn only_an_unknown_action_or_a_long_message_is_illegal() {
     };
     let typo = "step 2 names the action `kik`, which does not exist: did you mean `kick`?";
     assert_eq!(refusal("wait, kik up"), Illegal(typo.into()));
-    assert!(
-        refusal(&format!("wait; {}x", "é".repeat(128)))
-            .0
-            .contains("257 bytes")
-    );
+    let Illegal(too_long) = refusal(&format!("wait; {}x", "é".repeat(128)));
+    assert!(too_long.contains("257 bytes"));
     battle.say(&format!("wait; {}", "é".repeat(128)));
 
     let far = json!({"action": "move", "offset": [1e300, i64::MIN]});
     let near = json!({"action": "move", "offset": [0.0, -1.0]});
-    assert_eq!(
-        battle
-            .play(&json!({"plan": [far, near, {"action": "wait"}], "message": null}))
-            .unwrap(),
-        Ok(())
-    );
-    assert_eq!(
-        (battle.skips(), battle.get("blue-1").cell),
-        (vec![(1, Obstacle::OutOfRange)], Cell(0, 1))
-    );
+    let chosen = json!({"plan": [far, near, {"action": "wait"}], "message": null});
+    assert_eq!(battle.play(&chosen).unwrap(), Ok(()));
+    assert_eq!(battle.skips(), [(1, SkipReason::OutOfRange)]);
+    assert_eq!(battle.get("blue-1").cell, GridCell(0, 1));
 }
 
 #[test]
 fn shorthand_takes_directions_and_offsets_and_fills_up_with_waits() {
-    let plan = json!([{"action": "move", "offset": [0, 1]}, {"action": "throw", "offset": [2, -1]}, {"action": "wait"}]);
+    let plan = json!([
+        {"action": "move", "offset": [0, 1]},
+        {"action": "throw", "offset": [2, -1]},
+        {"action": "wait"},
+    ]);
     assert_eq!(
         plan::from_shorthand("Move RIGHT, throw [2, -1]; Go; now"),
         Some(json!({"plan": plan, "message": "Go; now"}))
@@ -111,20 +97,16 @@ fn shorthand_takes_directions_and_offsets_and_fills_up_with_waits() {
 fn the_match_ends_in_the_step_that_removes_a_team() {
     let mut battle = arena("duel", &["brawler"], &["12A"]);
     battle.round(&["wait, kick right", "kick right, kick left"]);
-    assert_eq!(
-        (battle.places(), battle.world.hp(Team::Red)),
-        (Some(vec![1, 2]), 2)
-    );
+    assert_eq!(battle.places(), Some(vec![1, 2]));
+    assert_eq!(battle.world.hp(TeamColour::Red), 2);
 }
 
 #[test]
 fn removing_both_teams_at_once_is_a_draw() {
     let mut battle = arena("full", &["mage"], &["1.2A"]);
-    battle
-        .world
-        .entities
-        .iter_mut()
-        .for_each(|unit| unit.hp = 1);
+    for unit in &mut battle.world.entities {
+        unit.hp = 1;
+    }
     battle.round(&["fireball 0 2", "wait, throw 0 -2"]);
     assert_eq!(battle.places(), Some(vec![1, 1]));
 }
@@ -133,7 +115,9 @@ fn removing_both_teams_at_once_is_a_draw() {
 fn at_the_round_limit_the_greater_share_of_hp_wins() {
     for (last_plan, places, red_hp) in [("wait", [1, 1], 20.0), ("kick left", [2, 1], 16.0)] {
         let mut battle = classic(&["1A"]);
-        (1..battle.rules().round_limit).for_each(|_| battle.round(&[]));
+        for _ in 1..battle.rules().round_limit {
+            battle.round(&[]);
+        }
         assert_eq!(battle.places(), None);
         battle.round(&[last_plan]);
         assert_eq!(battle.places(), Some(places.into()));
@@ -165,8 +149,7 @@ fn holding_the_zone_wins_even_with_less_hp() {
         battle.round(&[]);
     }
     let goal = battle.rules().zone_points.unwrap();
-    assert_eq!(
-        (battle.places(), battle.world.points, battle.world.round),
-        (Some(vec![1, 2]), [goal, 0], 2 * goal + 1)
-    );
+    assert_eq!(battle.places(), Some(vec![1, 2]));
+    assert_eq!(battle.world.points, [goal, 0]);
+    assert_eq!(battle.world.round, 2 * goal + 1);
 }

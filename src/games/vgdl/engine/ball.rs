@@ -1,18 +1,27 @@
 //! The effects of bat-and-ball games.
 
-use super::collisions::Contact;
-use super::effects::Firing;
-use super::sprite::Id;
-use super::world::World;
-use crate::games::vgdl::geometry::{Rect, Vector};
-use crate::games::vgdl::rules::{RuleId, Rules};
+use std::ops::Range;
 
-impl World {
-    fn velocity(&self, id: Id) -> Vector {
+use super::collisions::Contact;
+use super::effects::EffectOutcome;
+use super::sprite::SpriteId;
+use super::world::SpriteWorld;
+use crate::games::vgdl::geometry::{Rect, Vector};
+use crate::games::vgdl::rules::{RuleId, VgdlRules};
+
+/// Which face of an obstacle a ball hit.
+enum StruckFace {
+    TopOrBottom,
+    Side,
+    Corner,
+}
+
+impl SpriteWorld {
+    fn velocity(&self, id: SpriteId) -> Vector {
         self[id].facing.times(self[id].speed)
     }
 
-    pub(super) fn stop_at_wall(&mut self, a: Id, wall: Id) {
+    pub(super) fn stop_at_wall(&mut self, a: SpriteId, wall: SpriteId) {
         self.step_back_to(a, wall);
         let gap = self[a].rect.centre().minus(self[wall].rect.centre());
         let facing = self[a].facing;
@@ -25,103 +34,105 @@ impl World {
         self[a].facing = along.unit();
     }
 
-    /// One bounce off all the walls that `a` overlaps.
+    /// Bounces `a` once off all the walls that it overlaps.
     pub(super) fn bounce_off_walls(
         &mut self,
-        rules: &Rules,
+        rules: &VgdlRules,
         rule: RuleId,
-        a: Id,
+        a: SpriteId,
         walls: &[Contact],
     ) {
         let joined = match walls {
             [first, second] => join(self[first.id].rect, self[second.id].rect),
             _ => None,
         };
-        let remoteness = |wall: &&Contact| {
-            self.previous(wall.id)
-                .centre()
-                .minus(self.previous(a).centre())
-                .length()
+        let distance = |wall: &&Contact| {
+            let wall_centre = self.previous(wall.id).centre();
+            wall_centre.minus(self.previous(a).centre()).length()
         };
         let nearest = walls
             .iter()
-            .min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
+            .min_by(|one, other| distance(one).total_cmp(&distance(other)));
         let Some(obstacle) = joined.or(nearest.map(|wall| self[wall.id].rect)) else {
             return;
         };
+
         let Vector { x, y } = self[a].facing;
-        self[a].facing = match self.struck_faces(a, obstacle) {
-            (_, true) => Vector::new(x, -y),
-            (true, _) => Vector::new(-x, y),
-            _ => Vector::new(-x, -y),
+        self[a].facing = match self.struck_face(a, obstacle) {
+            StruckFace::TopOrBottom => Vector::new(x, -y),
+            StruckFace::Side => Vector::new(-x, y),
+            StruckFace::Corner => Vector::new(-x, -y),
         };
         self.step_back(a);
-        walls.iter().for_each(|wall| self.step_back(wall.id));
+        for wall in walls {
+            self.step_back(wall.id);
+        }
+
         self.fired[rule.0] = true;
-        (0..1 + usize::from(joined.is_some()))
-            .for_each(|_| self.settle(&rules[rule], Firing::Held));
+        let walls_hit = if joined.is_some() { 2 } else { 1 };
+        for _ in 0..walls_hit {
+            self.apply_score(&rules[rule], EffectOutcome::Held);
+        }
     }
 
-    /// Whether `a` hit a side of the obstacle, and whether its top or bottom.
-    fn struck_faces(&self, a: Id, obstacle: Rect) -> (bool, bool) {
+    fn struck_face(&self, a: SpriteId, obstacle: Rect) -> StruckFace {
         let now = self[a].rect;
+        if obstacle.x <= now.x && now.right() <= obstacle.right() {
+            return StruckFace::TopOrBottom;
+        }
+        if obstacle.y <= now.y && now.bottom() <= obstacle.bottom() {
+            return StruckFace::Side;
+        }
+
         let before = self.previous(a);
         let velocity = self.velocity(a);
-        let side = obstacle.y <= now.y && now.bottom() <= obstacle.bottom();
-        let top = obstacle.x <= now.x && now.right() <= obstacle.right();
-        if side || top {
-            return (side, top);
-        }
-        let time =
-            |velocity: f64, (start, end): (i32, i32), (other_start, other_end): (i32, i32)| {
-                let gap = match velocity {
-                    _ if velocity > 0.0 => other_start - end,
-                    _ if velocity < 0.0 => other_end - start,
-                    _ => other_start - start,
-                };
-                (f64::from(gap) / velocity).abs()
-            };
-        let across = time(
+        let across = time_to_contact(
             velocity.x,
-            (before.x, before.right()),
-            (obstacle.x, obstacle.right()),
+            before.x..before.right(),
+            obstacle.x..obstacle.right(),
         );
-        let down = time(
+        let down = time_to_contact(
             velocity.y,
-            (before.y, before.bottom()),
-            (obstacle.y, obstacle.bottom()),
+            before.y..before.bottom(),
+            obstacle.y..obstacle.bottom(),
         );
-        (across < down, down < across)
+        if down < across {
+            StruckFace::TopOrBottom
+        } else if across < down {
+            StruckFace::Side
+        } else {
+            StruckFace::Corner
+        }
     }
 
-    /// Sends `a` off at an angle that grows with its distance from the middle of the bat.
-    pub(super) fn bounce_off_bat(&mut self, a: Id, bat: Id, max_degrees: f64) {
+    /// Deflects `a` at an angle that grows with its distance from the middle of the bat.
+    pub(super) fn bounce_off_bat(&mut self, a: SpriteId, bat: SpriteId, max_degrees: f64) {
         let before = self.previous(a);
         let bat = self[bat].rect;
         let velocity = self.velocity(a);
-        let time = |one: i32, other: i32, velocity: f64| {
-            f64::from(one.abs().min(other.abs())) / velocity.abs()
+        let time = |gap: i32, other_gap: i32, velocity: f64| {
+            f64::from(gap.abs().min(other_gap.abs())) / velocity.abs()
         };
         let across = time(before.x - bat.right(), before.right() - bat.x, velocity.x);
         let down = time(before.y - bat.bottom(), before.bottom() - bat.y, velocity.y);
-        let offset = self[a].rect.centre().minus(bat.centre());
-        let leave = |along: f64, face: i32, normal: f64| {
-            let angle =
-                (along / (f64::from(face) / 2.0)).clamp(-1.0, 1.0) * max_degrees.to_radians();
-            (
-                if normal < 0.0 {
-                    -angle.cos()
-                } else {
-                    angle.cos()
-                },
-                angle.sin(),
-            )
+
+        // The new direction's components: away from the struck face, and along it.
+        let deflect = |along: f64, face_length: i32, normal: f64| {
+            let off_centre = (along / (f64::from(face_length) / 2.0)).clamp(-1.0, 1.0);
+            let angle = off_centre * max_degrees.to_radians();
+            let out = if normal < 0.0 {
+                -angle.cos()
+            } else {
+                angle.cos()
+            };
+            (out, angle.sin())
         };
+        let offset = self[a].rect.centre().minus(bat.centre());
         self[a].facing = if across < down {
-            let (out, sideways) = leave(offset.y, bat.h, offset.x);
+            let (out, sideways) = deflect(offset.y, bat.h, offset.x);
             Vector::new(out, sideways)
         } else if down < across {
-            let (out, sideways) = leave(offset.x, bat.w, offset.y);
+            let (out, sideways) = deflect(offset.x, bat.w, offset.y);
             Vector::new(sideways, out)
         } else {
             Vector::new(-self[a].facing.x, self[a].facing.y)
@@ -129,7 +140,19 @@ impl World {
     }
 }
 
-/// Two walls in a line as one obstacle.
+/// How long `mover` takes to reach `obstacle` along one axis.
+fn time_to_contact(velocity: f64, mover: Range<i32>, obstacle: Range<i32>) -> f64 {
+    let gap = if velocity > 0.0 {
+        obstacle.start - mover.end
+    } else if velocity < 0.0 {
+        obstacle.end - mover.start
+    } else {
+        obstacle.start - mover.start
+    };
+    (f64::from(gap) / velocity).abs()
+}
+
+/// Merges two walls into one obstacle, if they are in the same row or column.
 fn join(first: Rect, second: Rect) -> Option<Rect> {
     if first.centre().x == second.centre().x {
         Some(Rect {

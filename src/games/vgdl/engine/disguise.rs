@@ -1,90 +1,108 @@
-//! Draws what a seat cannot know: for the simulator, and for tests that show that none of it reaches the seat.
+//! Randomises what a seat cannot know. The simulator uses this to fill in a state, and tests use it
+//! to show that no hidden information reaches the seat.
+
+use std::collections::BTreeSet;
 
 use super::random::JavaRandom;
-use super::sprite::Id;
-use super::world::World;
+use super::sprite::SpriteId;
+use super::world::SpriteWorld;
 use crate::chance::Rng;
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
-use crate::games::vgdl::rules::{Kind, Resource};
+use crate::games::vgdl::rules::{Resource, SpriteKind};
 
-impl World {
-    /// Puts the `hidden` sprites on random cells, clear of the seat's avatar and of walls. The rival gets an avatar
-    /// if none is `seated`, and its health and resources.
-    pub(super) fn draw_hidden(
+/// A disguised rival's health and resource amount are below this.
+const DISGUISED_AMOUNT_LIMIT: usize = 10;
+
+impl SpriteWorld {
+    /// Puts the `hidden` sprites on random cells, avoiding walls and the seat's avatar. It also
+    /// creates the rival's avatar if none is `seated`, and randomises its health and resources.
+    pub(super) fn randomise_hidden(
         &mut self,
         seat: usize,
-        seated: &[Option<Id>],
-        hidden: &[(Kind, usize)],
+        seated: &[Option<SpriteId>],
+        hidden: &[(SpriteKind, usize)],
         rng: &mut Rng,
     ) -> Option<()> {
         let rules = self.rules.clone();
-        let block = self.block;
-        let width = self.bounds.w / self.block;
-        let taken = self
-            .family(Kind::WALL)
-            .chain(seated[seat])
-            .map(|id| (self[id].rect.x, self[id].rect.y));
-        let taken = std::collections::BTreeSet::from_iter(taken);
-        let cells = (0..width * (self.bounds.h / block))
-            .map(|cell| (cell % width * block, cell / width * block));
-        let free = Vec::from_iter(cells.filter(|corner| !taken.contains(corner)));
-        let scatter = |world: &mut Self, kind: Kind, rng: &mut Rng| {
+        let free = self.free_corners(seated[seat]);
+        let scatter = |world: &mut Self, kind: SpriteKind, rng: &mut Rng| {
             let (x, y) = rng.pick(&free).copied().unwrap_or_default();
-            world.force(kind, world.bounds.at(x, y))
+            world.force_create(kind, world.bounds.at(x, y))
         };
         for &(kind, count) in hidden {
-            rules.types.get(kind.index())?;
-            (0..count.min(limits::SPRITES)).for_each(|_| _ = scatter(self, kind, rng));
+            if kind.index() >= rules.types.len() {
+                return None;
+            }
+            for _ in 0..count.min(limits::SPRITES) {
+                scatter(self, kind, rng);
+            }
         }
-        let Some(&rival) = seated.get(1 - seat) else {
-            return Some(());
+
+        let rival_seat = 1 - seat;
+        let rival = match seated.get(rival_seat) {
+            None => return Some(()),
+            Some(&Some(rival)) => rival,
+            Some(None) => {
+                let is_hidden_avatar =
+                    |&kind: &SpriteKind| rules[kind].hidden[seat] && rules[kind].avatar().is_some();
+                let candidates: Vec<SpriteKind> = rules.kinds().filter(is_hidden_avatar).collect();
+                let kind = *rng.pick(&candidates)?;
+                scatter(self, kind, rng)?
+            }
         };
-        let unseen = Vec::from_iter(
-            rules
-                .kinds()
-                .filter(|&it| rules[it].hidden[seat] && rules[it].avatar().is_some()),
-        );
-        let rival = rival.or_else(|| scatter(self, *rng.pick(&unseen)?, rng))?;
-        (self.avatars[1 - seat], self[rival].seat) = (rival, (1 - seat) as u8);
-        // At first it is as the game file says.
+        self.avatars[rival_seat] = rival;
+        self[rival].seat = rival_seat as u8;
+
+        // Before the first tick, the rival has exactly what the game file gives it.
         if self.tick > 0 {
             let full = self[rival].health;
             self[rival].health = full - rng.below(full.max(0) as usize) as i32;
-            for (resource, it) in rules
-                .resources
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.cap > 0)
-            {
-                self.hold(
-                    rival,
-                    Resource(resource),
-                    rng.below(it.cap as usize + 1) as i32,
-                );
+            for (index, resource) in rules.resources.iter().enumerate() {
+                if resource.cap > 0 {
+                    let amount = rng.below(resource.cap as usize + 1) as i32;
+                    self.set_held(rival, Resource(index), amount);
+                }
             }
         }
         Some(())
     }
 
-    /// Draws anew the chance to come, the places of hidden sprites, and the rival's health and resources.
+    /// The top-left pixel of every cell that holds neither a wall nor `avatar`.
+    fn free_corners(&self, avatar: Option<SpriteId>) -> Vec<(i32, i32)> {
+        let cell_size = self.cell_size;
+        let width = self.bounds.w / cell_size;
+        let height = self.bounds.h / cell_size;
+        let taken: BTreeSet<(i32, i32)> = self
+            .match_set(SpriteKind::WALL)
+            .chain(avatar)
+            .map(|id| (self[id].rect.x, self[id].rect.y))
+            .collect();
+        (0..width * height)
+            .map(|cell| (cell % width * cell_size, cell / width * cell_size))
+            .filter(|corner| !taken.contains(corner))
+            .collect()
+    }
+
+    /// Reseeds the generator, moves the hidden sprites, and randomises the rival's health and
+    /// resources.
     pub fn disguise(&mut self, seat: usize, rng: &mut Rng) {
         self.random = JavaRandom::new(rng.next_u64());
         let own = self.avatars[seat];
         for kind in self.rules.kinds() {
             if self.rules[kind].hidden[seat] {
                 for id in self.snapshot(kind).into_iter().filter(|&id| id != own) {
-                    self.place(id, self[id].rect.beside(Vector::DIRECTIONS[rng.below(4)]));
+                    let direction = Vector::DIRECTIONS[rng.below(Vector::DIRECTIONS.len())];
+                    self.place(id, self[id].rect.beside(direction));
                 }
             }
         }
+
         if let Some(&rival) = self.avatars.get(1 - seat) {
-            self[rival].health = rng.below(10) as i32;
-            self.hold(
-                rival,
-                Resource(rng.below(self.rules.resources.len())),
-                rng.below(10) as i32,
-            );
+            self[rival].health = rng.below(DISGUISED_AMOUNT_LIMIT) as i32;
+            let resource = Resource(rng.below(self.rules.resources.len()));
+            let amount = rng.below(DISGUISED_AMOUNT_LIMIT) as i32;
+            self.set_held(rival, resource, amount);
         }
     }
 }

@@ -1,16 +1,17 @@
-//! Runs one effect, and pays its score.
+//! Runs one effect, and applies its changes to the score and counters.
 
-use super::sprite::Id;
-use super::world::World;
+use super::sprite::SpriteId;
+use super::world::SpriteWorld;
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
 use crate::games::vgdl::rules::{
-    Condition, Effect, Kind, Resource, Rule, RuleId, Rules, SEATS, Site, SpeedChange,
+    EffectCondition, InteractionRule, Resource, RuleEffect, RuleId, SEATS, SpawnSite, SpeedChange,
+    SpriteKind, VgdlRules,
 };
 
-/// How an execution went, which decides what it pays.
+/// The result of running an effect, which decides the score and counter changes that apply.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Firing {
+pub enum EffectOutcome {
     /// The score and both counter lists.
     Held,
     /// Both counter lists only.
@@ -24,171 +25,190 @@ pub enum Firing {
     Nothing,
 }
 
-impl From<bool> for Firing {
+impl From<bool> for EffectOutcome {
     fn from(held: bool) -> Self {
         if held { Self::Held } else { Self::Failed }
     }
 }
 
-impl World {
-    pub(super) fn fire(&mut self, rules: &Rules, id: RuleId, a: Id, b: Option<Id>) {
-        let firing = self.execute(rules, id, &rules[id].effect, Some(a), b);
-        self.settle(&rules[id], firing);
+/// Adds each change to the total at the same index.
+fn add_each(totals: &mut [i64], changes: &[i32]) {
+    for (total, &change) in totals.iter_mut().zip(changes) {
+        *total = total.saturating_add(change.into());
+    }
+}
+
+impl SpriteWorld {
+    /// Runs a rule's effect and applies its score.
+    pub(super) fn fire(&mut self, rules: &VgdlRules, id: RuleId, a: SpriteId, b: Option<SpriteId>) {
+        let outcome = self.execute(rules, id, &rules[id].effect, Some(a), b);
+        self.apply_score(&rules[id], outcome);
     }
 
-    pub(super) fn settle(&mut self, rule: &Rule, firing: Firing) {
-        let none = [0; SEATS];
-        let (score, counter, counter_else) = match firing {
-            Firing::Held => (rule.score, true, true),
-            Firing::Failed => (none, true, true),
-            Firing::Fatal(score) => (score, true, true),
-            Firing::InRange => (rule.score, true, false),
-            Firing::OutOfRange => (none, false, true),
-            Firing::Nothing => return,
-        };
-        let add = |totals: &mut [i64], changes: &[i32]| {
-            totals
-                .iter_mut()
-                .zip(changes)
-                .for_each(|(total, &change)| *total = total.saturating_add(change.into()));
-        };
-        add(&mut self.scores, &score);
-        add(
-            &mut self.counters,
-            if counter { &rule.counter } else { &[] },
-        );
-        add(
-            &mut self.counters,
-            if counter_else {
-                &rule.counter_else
-            } else {
-                &[]
-            },
-        );
+    pub(super) fn apply_score(&mut self, rule: &InteractionRule, outcome: EffectOutcome) {
+        match outcome {
+            EffectOutcome::Held | EffectOutcome::InRange => add_each(&mut self.scores, &rule.score),
+            EffectOutcome::Fatal(score) => add_each(&mut self.scores, &score),
+            EffectOutcome::Failed | EffectOutcome::OutOfRange => {}
+            EffectOutcome::Nothing => return,
+        }
+        if outcome != EffectOutcome::OutOfRange {
+            add_each(&mut self.counters, &rule.counter);
+        }
+        if outcome != EffectOutcome::InRange {
+            add_each(&mut self.counters, &rule.counter_else);
+        }
     }
 
+    /// Runs an effect without applying its score. If it lacks a sprite that it needs, it counts as
+    /// a misfire.
     pub(super) fn execute(
         &mut self,
-        rules: &Rules,
+        rules: &VgdlRules,
         id: RuleId,
-        effect: &Effect,
-        a: Option<Id>,
-        b: Option<Id>,
-    ) -> Firing {
+        effect: &RuleEffect,
+        a: Option<SpriteId>,
+        b: Option<SpriteId>,
+    ) -> EffectOutcome {
         self.work += 1;
-        let firing = self
-            .run_on_all(rules, effect, a, b)
+        let outcome = self
+            .run_without_sprites(rules, effect, a, b)
             .or_else(|| self.run_on_first(effect, a?, b))
             .or_else(|| self.run_on_both(rules, id, effect, a?, b?));
-        self.misfires += usize::from(firing.is_none());
-        self.fired[id.0] |= !matches!(firing, None | Some(Firing::Failed | Firing::Nothing));
-        firing.unwrap_or(Firing::Held)
+        self.misfires += usize::from(outcome.is_none());
+        self.fired[id.0] |= !matches!(
+            outcome,
+            None | Some(EffectOutcome::Failed | EffectOutcome::Nothing)
+        );
+        outcome.unwrap_or(EffectOutcome::Held)
     }
 
-    /// The effects that can do without a sprite.
-    fn run_on_all(
+    /// Runs an effect that needs no sprite. Returns `None` for any other effect.
+    fn run_without_sprites(
         &mut self,
-        rules: &Rules,
-        effect: &Effect,
-        a: Option<Id>,
-        b: Option<Id>,
-    ) -> Option<Firing> {
+        rules: &VgdlRules,
+        effect: &RuleEffect,
+        a: Option<SpriteId>,
+        b: Option<SpriteId>,
+    ) -> Option<EffectOutcome> {
         match *effect {
-            Effect::KillAll(kind) => self.snapshot(kind).into_iter().for_each(|id| self.kill(id)),
-            Effect::UndoAll { ref except } => self.undo_all(except),
-            Effect::ChangeSpeed { of, change, value } => self.change_speed(of, change, value),
-            Effect::TransformAll { from, into, how } => self.transform_all(from, into, how, b),
-            Effect::UpdateSpawnType { spawners, child } => {
-                self.update_spawn_type(rules, spawners, child, b)
+            RuleEffect::KillAll(kind) => {
+                for id in self.snapshot(kind) {
+                    self.kill(id);
+                }
             }
-            Effect::Hurt {
+            RuleEffect::UndoAll { ref except } => self.undo_all(except),
+            RuleEffect::ChangeSpeed { of, change, value } => self.change_speed(of, change, value),
+            RuleEffect::TransformAll { from, into, flags } => {
+                self.transform_all(from, into, flags, b);
+            }
+            RuleEffect::UpdateSpawnType { spawners, child } => {
+                self.update_spawn_type(rules, spawners, child, b);
+            }
+            RuleEffect::Hurt {
                 by,
                 limit,
                 victim,
                 score_if_killed,
             } => {
-                let kinds = victim.map_or(&[][..], |kind| &rules[kind].family.kinds);
+                let kinds = victim.map_or(&[][..], |kind| &rules[kind].match_set.kinds);
                 self.work += kinds.len();
                 let named = kinds
                     .iter()
                     .rev()
                     .find_map(|&kind| self.members(kind).first().copied());
                 let Some(victim) = named.or(a) else {
-                    return Some(Firing::Held);
+                    return Some(EffectOutcome::Held);
                 };
                 self[victim].health = self[victim].health.saturating_sub(by);
                 if self[victim].health <= limit {
                     self.kill(victim);
-                    return Some(Firing::Fatal(score_if_killed));
+                    return Some(EffectOutcome::Fatal(score_if_killed));
                 }
             }
-            Effect::RemoveScore { of, kill_second } => {
-                let mut owners = of.map_or_else(|| Vec::from_iter(a), |kind| self.snapshot(kind));
+            RuleEffect::RemoveScore { of, kill_second } => {
+                let mut owners = match of {
+                    Some(kind) => self.snapshot(kind),
+                    None => Vec::from_iter(a),
+                };
                 owners.retain(|&id| rules[self[id].kind].avatar().is_some());
                 for seat in (0..rules.seats).filter(|&seat| owners.contains(&self.avatars[seat])) {
                     self.scores[seat] = 0;
                 }
-                b.filter(|_| kill_second && !owners.is_empty())
-                    .into_iter()
-                    .for_each(|b| self.discard(b));
+                if kill_second
+                    && !owners.is_empty()
+                    && let Some(b) = b
+                {
+                    self.discard(b);
+                }
             }
             _ => return None,
         }
-        Some(Firing::Held)
+        Some(EffectOutcome::Held)
     }
 
-    /// The effects that need `a`, and can do without `b`.
-    fn run_on_first(&mut self, effect: &Effect, a: Id, b: Option<Id>) -> Option<Firing> {
+    /// Runs an effect that needs `a`, and may not need `b`. Returns `None` for any other effect.
+    fn run_on_first(
+        &mut self,
+        effect: &RuleEffect,
+        a: SpriteId,
+        b: Option<SpriteId>,
+    ) -> Option<EffectOutcome> {
         if b.is_none() && effect.needs_second() {
             return None;
         }
         match *effect {
-            Effect::Kill(condition) => {
+            RuleEffect::Kill(condition) => {
                 let held = self.meets(condition, a, b.unwrap_or(a));
                 if held {
                     self.kill(a);
                 }
-                // GVGAI pays for these three whether or not they kill.
-                let pays = matches!(
+                // GVGAI applies the score for these three even if they do not kill.
+                let always_scores = matches!(
                     condition,
-                    Condition::Fast(_) | Condition::Slow(_) | Condition::OtherAlive
+                    EffectCondition::Fast(_)
+                        | EffectCondition::Slow(_)
+                        | EffectCondition::OtherAlive
                 );
-                return Some((held || pays).into());
+                return Some((held || always_scores).into());
             }
-            Effect::StepBack { pixel_perfect } => match b.filter(|_| pixel_perfect) {
-                Some(b) => self.step_back_to(a, b),
-                None => self.step_back(a),
+            RuleEffect::StepBack { pixel_perfect } => match b {
+                Some(b) if pixel_perfect => self.step_back_to(a, b),
+                _ => self.step_back(a),
             },
-            Effect::TurnAround => self.turn_around(a),
-            Effect::ReverseDirection => self[a].facing = -self[a].facing,
-            Effect::FlipDirection => self[a].facing = self.random.direction(),
-            Effect::WrapAround { offset } => self.wrap_around(a, offset),
-            Effect::Transform { into, how } => self.transform(a, into, how, b),
-            Effect::TransformToOneOf { ref choices, how } => {
+            RuleEffect::TurnAround => self.turn_around(a),
+            RuleEffect::ReverseDirection => self[a].facing = -self[a].facing,
+            RuleEffect::FlipDirection => self[a].facing = self.random.direction(),
+            RuleEffect::WrapAround { offset } => self.wrap_around(a, offset),
+            RuleEffect::Transform { into, flags } => self.transform(a, into, flags, b),
+            RuleEffect::TransformToOneOf { ref choices, flags } => {
                 let into = self.random.pick(choices)?;
-                self.transform(a, into, how, b);
+                self.transform(a, into, flags, b);
             }
-            Effect::TransformToSingleton {
+            RuleEffect::TransformToSingleton {
                 into,
                 others_into,
                 take_orientation,
             } => {
-                self.transform_to_singleton(a, into, others_into, b.filter(|_| take_orientation));
+                let face_away_from = if take_orientation { b } else { None };
+                self.transform_to_singleton(a, into, others_into, face_away_from);
             }
-            Effect::Clone => drop(self.create(self[a].kind, self[a].rect)),
-            Effect::Spawn {
+            RuleEffect::Clone => {
+                self.create(self[a].kind, self[a].rect);
+            }
+            RuleEffect::Spawn {
                 child,
-                chance,
+                probability,
                 site,
                 condition,
             } => {
-                let held = self.random.double() < chance && self.meets(condition, a, a);
+                let held = self.random.double() < probability && self.meets(condition, a, a);
                 if held {
                     self.spawn(child, site, a, b.unwrap_or(a));
                 }
-                return Some((held || matches!(condition, Condition::Always)).into());
+                return Some((held || matches!(condition, EffectCondition::Always)).into());
             }
-            Effect::Heal {
+            RuleEffect::Heal {
                 by,
                 to_cap,
                 kill_second,
@@ -196,38 +216,42 @@ impl World {
                 let healed = self[a].health.saturating_add(by);
                 let cap = self.rules[self[a].kind].health_cap;
                 if !to_cap && healed >= cap {
-                    return Some(Firing::Failed);
+                    return Some(EffectOutcome::Failed);
                 }
                 self[a].health = healed.min(cap);
-                b.filter(|_| kill_second)
-                    .into_iter()
-                    .for_each(|b| self.kill(b));
+                if kill_second && let Some(b) = b {
+                    self.kill(b);
+                }
             }
-            Effect::AddTimer { timer, .. } if self.timers.len() < limits::TIMERS => {
-                self.timers.queue(self.tick, timer)
+            RuleEffect::AddTimer { timer, .. } if self.timers.len() < limits::TIMERS => {
+                self.timers.queue(self.tick, timer);
             }
-            Effect::AddTimer { .. } => self.work += limits::WORK,
-            Effect::Shield { from, effect } => {
-                drop(self.shields.insert((self[a].kind, from, effect)))
+            // Too many timers: use up the tick's work, which ends the match.
+            RuleEffect::AddTimer { .. } => self.work += limits::WORK,
+            RuleEffect::Shield { from, effect } => {
+                self.shields.insert((self[a].kind, from, effect));
             }
             _ => return None,
         }
-        Some(Firing::Held)
+        Some(EffectOutcome::Held)
     }
 
-    /// The effects that need both sprites.
+    /// Runs an effect that needs both sprites. Returns `None` for any other effect.
     fn run_on_both(
         &mut self,
-        rules: &Rules,
+        rules: &VgdlRules,
         id: RuleId,
-        effect: &Effect,
-        a: Id,
-        b: Id,
-    ) -> Option<Firing> {
+        effect: &RuleEffect,
+        a: SpriteId,
+        b: SpriteId,
+    ) -> Option<EffectOutcome> {
         match *effect {
-            Effect::KillBoth => [a, b].into_iter().for_each(|id| self.kill(id)),
-            Effect::BounceForward => self.bounce_forward(a, b),
-            Effect::PullWithIt { pixel_perfect } => {
+            RuleEffect::KillBoth => {
+                self.kill(a);
+                self.kill(b);
+            }
+            RuleEffect::BounceForward => self.bounce_forward(a, b),
+            RuleEffect::PullWithIt { pixel_perfect } => {
                 if self.pulled.insert((id, a)) {
                     self.shift(a, self.heading(b), self.stride(self[b].speed));
                     if pixel_perfect {
@@ -235,66 +259,54 @@ impl World {
                     }
                 }
             }
-            Effect::AttractGaze { chance, align } => self.attract_gaze(a, b, chance, align),
-            Effect::Align { orient } => {
+            RuleEffect::AttractGaze { probability, align } => {
+                self.attract_gaze(a, b, probability, align);
+            }
+            RuleEffect::Align { orient } => {
                 self.place(a, self[a].rect.at(self[b].rect.x, self[b].rect.y));
                 if orient {
                     self[a].facing = self[b].facing;
                 }
             }
-            Effect::TeleportToExit => self.teleport(a, b),
-            Effect::WallStop => self.stop_at_wall(a, b),
-            Effect::BounceDirection { max_angle } => self.bounce_off_bat(a, b, max_angle),
-            Effect::TransformIfCount {
+            RuleEffect::TeleportToExit => self.teleport(a, b),
+            RuleEffect::WallStop => self.stop_at_wall(a, b),
+            RuleEffect::BounceDirection { max_angle } => self.bounce_off_bat(a, b, max_angle),
+            RuleEffect::TransformIfCount {
                 counted,
                 least,
                 most,
                 into,
                 otherwise,
-                how,
+                flags,
             } => {
-                let in_range = (least..=most).contains(&(self.headcount(counted) as i32));
-                let Some(into) = in_range.then_some(into).or(otherwise) else {
-                    return Some(Firing::Nothing);
-                };
-                self.force_transform(a, into, how, Some(b));
-                return Some(if in_range {
-                    Firing::InRange
-                } else {
-                    Firing::OutOfRange
-                });
-            }
-            Effect::Collect { consume } => {
-                let Some((resource, value)) = rules[self[a].kind].gives else {
-                    return Some(Firing::Held);
-                };
-                let held = self.held(b, resource);
-                let cap = rules.resources[resource.0].cap;
-                if held >= cap {
-                    return Some(Firing::Failed);
+                if (least..=most).contains(&(self.match_set_size(counted) as i32)) {
+                    self.force_transform(a, into, flags, Some(b));
+                    return Some(EffectOutcome::InRange);
                 }
-                self.hold(b, resource, held.saturating_add(value).min(cap));
-                if consume {
-                    self.discard(a);
-                }
+                let Some(otherwise) = otherwise else {
+                    return Some(EffectOutcome::Nothing);
+                };
+                self.force_transform(a, otherwise, flags, Some(b));
+                return Some(EffectOutcome::OutOfRange);
             }
-            Effect::CollectIfHeld {
+            RuleEffect::Collect { consume } => return Some(self.collect(a, b, consume)),
+            RuleEffect::CollectIfHeld {
                 held,
                 amount,
                 consume,
             } => {
                 let Some((resource, value)) = rules[self[a].kind].gives else {
-                    return Some(Firing::Held);
+                    return Some(EffectOutcome::Held);
                 };
                 if self.held(b, held) < amount {
-                    return Some(Firing::Failed);
+                    return Some(EffectOutcome::Failed);
                 }
                 if consume {
                     self.kill(a);
                 }
                 return Some(self.add_if_it_fits(b, resource, value).into());
             }
-            Effect::ChangeResource {
+            RuleEffect::ChangeResource {
                 resource,
                 by,
                 consume,
@@ -307,90 +319,117 @@ impl World {
             }
             _ => return None,
         }
-        Some(Firing::Held)
+        Some(EffectOutcome::Held)
     }
 
-    /// The sprites of exactly this type as they are now.
-    pub(super) fn snapshot(&mut self, kind: Kind) -> Vec<Id> {
+    /// Gives the resource of `item` to `collector`, up to its cap.
+    fn collect(&mut self, item: SpriteId, collector: SpriteId, consume: bool) -> EffectOutcome {
+        let Some((resource, value)) = self.rules[self[item].kind].gives else {
+            return EffectOutcome::Held;
+        };
+        let held = self.held(collector, resource);
+        let cap = self.rules.resources[resource.0].cap;
+        if held >= cap {
+            return EffectOutcome::Failed;
+        }
+        self.set_held(collector, resource, held.saturating_add(value).min(cap));
+        if consume {
+            self.discard(item);
+        }
+        EffectOutcome::Held
+    }
+
+    /// A copy of the list of sprites of exactly this type.
+    pub(super) fn snapshot(&mut self, kind: SpriteKind) -> Vec<SpriteId> {
         self.work += self.members(kind).len();
         self.members(kind).to_vec()
     }
 
-    /// Whether a condition holds. If it does, its price is paid.
-    fn meets(&mut self, condition: Condition, a: Id, b: Id) -> bool {
+    /// Whether a condition is true. If it is, any resources that it costs are spent.
+    fn meets(&mut self, condition: EffectCondition, a: SpriteId, b: SpriteId) -> bool {
         match condition {
-            Condition::Always => true,
-            Condition::HasMore {
+            EffectCondition::Always => true,
+            EffectCondition::HasMore {
                 resource,
                 limit,
                 spend,
             } => self.spend_if_holding(a, resource, limit, spend),
-            Condition::OtherHasMore {
+            EffectCondition::OtherHasMore {
                 resource,
                 limit,
                 spend,
             } => self.spend_if_holding(b, resource, limit, spend),
-            Condition::HasLess { resource, limit } => self.held(a, resource) <= limit,
-            Condition::FromAbove => {
+            EffectCondition::HasLess { resource, limit } => self.held(a, resource) <= limit,
+            EffectCondition::FromAbove => {
                 let before = self.previous(b);
                 let now = self[b].rect;
                 now.y > before.y && self.previous(a).y > before.y + now.h / 2
             }
-            Condition::Frontal => {
+            EffectCondition::Frontal => {
                 self.heading(a) == Vector::ZERO || self.heading(a) == -self.heading(b)
             }
-            Condition::NotFrontal => {
+            EffectCondition::NotFrontal => {
                 self.heading(a) == Vector::ZERO || self.heading(a) != -self.heading(b)
             }
-            Condition::Fast(limit) => self.closing_speed(a, b) > limit,
-            Condition::Slow(limit) => self.closing_speed(a, b) < limit,
-            Condition::OtherAlive => !self[b].doomed,
+            EffectCondition::Fast(limit) => self.closing_speed(a, b) > limit,
+            EffectCondition::Slow(limit) => self.closing_speed(a, b) < limit,
+            EffectCondition::OtherAlive => !self[b].doomed,
         }
     }
 
-    fn closing_speed(&self, a: Id, b: Id) -> f64 {
-        match [a, b].map(|id| self.rules[self[id].kind].fixed) {
-            [true, _] => self[b].speed,
-            [_, true] => self[a].speed,
-            _ => self[a].facing.minus(self[b].facing).length(),
+    fn closing_speed(&self, a: SpriteId, b: SpriteId) -> f64 {
+        if self.rules[self[a].kind].fixed {
+            self[b].speed
+        } else if self.rules[self[b].kind].fixed {
+            self[a].speed
+        } else {
+            self[a].facing.minus(self[b].facing).length()
         }
     }
 
-    fn spend_if_holding(&mut self, id: Id, resource: Resource, limit: i32, spend: i32) -> bool {
+    fn spend_if_holding(
+        &mut self,
+        id: SpriteId,
+        resource: Resource,
+        limit: i32,
+        spend: i32,
+    ) -> bool {
         let held = self.held(id, resource);
         if held >= limit && spend != 0 {
-            self.hold(id, resource, held.saturating_sub(spend).max(0));
+            self.set_held(id, resource, held.saturating_sub(spend).max(0));
         }
         held >= limit
     }
 
-    fn add_if_it_fits(&mut self, id: Id, resource: Resource, value: i32) -> bool {
+    fn add_if_it_fits(&mut self, id: SpriteId, resource: Resource, value: i32) -> bool {
         let total = self.held(id, resource).saturating_add(value);
         let fits = total <= self.rules.resources[resource.0].cap;
         if fits {
-            self.hold(id, resource, total.max(0));
+            self.set_held(id, resource, total.max(0));
         }
         fits
     }
 
-    fn spawn(&mut self, child: Kind, site: Site, a: Id, b: Id) {
+    fn spawn(&mut self, child: SpriteKind, site: SpawnSite, a: SpriteId, b: SpriteId) {
         let place = match site {
-            Site::AtFirst => Some(self[a].rect),
-            Site::BySecond { direction, vacated } => {
+            SpawnSite::AtFirst => Some(self[a].rect),
+            SpawnSite::BySecond { direction, vacated } => {
                 let from = if vacated {
                     self.vacated(b)
                 } else {
                     Some(self[b].rect)
                 };
-                from.map(|from| from.shifted(direction.times(self.block.into())))
+                from.map(|from| from.shifted(direction.times(self.cell_size.into())))
             }
         };
-        place.and_then(|place| self.create(child, place));
+        if let Some(place) = place {
+            self.create(child, place);
+        }
     }
 
-    fn change_speed(&mut self, of: Kind, change: SpeedChange, value: f64) {
-        self.work += self.headcount(of);
-        for id in self.family(of).collect::<Vec<_>>() {
+    fn change_speed(&mut self, of: SpriteKind, change: SpeedChange, value: f64) {
+        self.work += self.match_set_size(of);
+        for id in self.match_set(of).collect::<Vec<_>>() {
             let speed = &mut self[id].speed;
             *speed = match change {
                 SpeedChange::Set => value,

@@ -1,56 +1,60 @@
 //! When a game is over, and who has won.
 
-use super::world::World;
+use super::world::SpriteWorld;
 use crate::games::vgdl::limits;
-use crate::games::vgdl::rules::{Kind, Rules, SEATS, Termination, Test, Verdict};
+use crate::games::vgdl::rules::{
+    SEATS, SpriteKind, Termination, TerminationTest, VgdlRules, WinRule,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct End {
+pub struct MatchEnd {
     /// Both seats may win, or neither.
     pub winners: [bool; SEATS],
-    pub reason: Reason,
+    pub reason: EndReason,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reason {
-    /// An index into [`Rules::terminations`].
+pub enum EndReason {
+    /// An index into [`VgdlRules::terminations`].
     Termination(usize),
     TickLimit,
-    /// A tick passed [`limits::WORK`] or [`limits::TIMERS`].
+    /// A tick exceeded [`limits::WORK`] or [`limits::TIMERS`].
     Overload,
     /// More than [`limits::MISFIRES`] effects could not run.
     Misfires,
 }
 
-impl World {
-    pub(super) fn find_end(&mut self, rules: &Rules) -> Option<End> {
-        let nobody = |reason| {
-            Some(End {
-                winners: [false; SEATS],
-                reason,
-            })
-        };
+impl SpriteWorld {
+    pub(super) fn find_end(&mut self, rules: &VgdlRules) -> Option<MatchEnd> {
         for (index, termination) in rules.terminations.iter().enumerate() {
-            if !self.exhausted() && self.holds(termination) {
-                return Some(End {
-                    winners: self.winners(termination.verdict),
-                    reason: Reason::Termination(index),
+            if !self.over_work_limit() && self.holds(termination) {
+                return Some(MatchEnd {
+                    winners: self.winners(termination.win_rule),
+                    reason: EndReason::Termination(index),
                 });
             }
         }
-        match () {
-            () if self.exhausted() => nobody(Reason::Overload),
-            () if self.misfires > limits::MISFIRES => nobody(Reason::Misfires),
-            () if self.tick + 1 >= self.max_ticks => nobody(Reason::TickLimit),
-            () => None,
-        }
+
+        let reason = if self.over_work_limit() {
+            EndReason::Overload
+        } else if self.misfires > limits::MISFIRES {
+            EndReason::Misfires
+        } else if self.tick + 1 >= self.max_ticks {
+            EndReason::TickLimit
+        } else {
+            return None;
+        };
+        Some(MatchEnd {
+            winners: [false; SEATS],
+            reason,
+        })
     }
 
     fn holds(&mut self, termination: &Termination) -> bool {
         let limit = termination.limit;
         match termination.test {
-            Test::Timeout => i64::from(self.tick) >= limit.into(),
-            Test::Gate { ref counted, min } => {
+            TerminationTest::Timeout => i64::from(self.tick) >= limit.into(),
+            TerminationTest::Gate { ref counted, min } => {
                 self.gate_open = if min {
                     self.count(counted) <= limit
                 } else {
@@ -59,28 +63,22 @@ impl World {
                 false
             }
             _ if !self.gate_open => false,
-            Test::AtMost(ref counted) => self.count(counted) <= limit,
-            Test::AtLeast(ref counted) => self.count(counted) >= limit,
-            Test::Exactly(ref counted) => self.count(counted) == limit,
-            Test::Variety(kind, types) => {
-                let present = self.rules[kind]
-                    .family
-                    .kinds
-                    .iter()
-                    .filter(|&&it| self.living(it).next().is_some());
-                let present = present.count() as i32;
+            TerminationTest::AtMost(ref counted) => self.count(counted) <= limit,
+            TerminationTest::AtLeast(ref counted) => self.count(counted) >= limit,
+            TerminationTest::Exactly(ref counted) => self.count(counted) == limit,
+            TerminationTest::Variety(kind, types) => {
+                let kinds = &self.rules[kind].match_set.kinds;
+                let is_present = |&&member: &&SpriteKind| self.living(member).next().is_some();
+                let present = kinds.iter().filter(is_present).count() as i32;
                 self.count(&[kind]) == limit && present == types
             }
         }
     }
 
-    /// The sizes of these match sets added up, without dead avatars.
-    fn count(&mut self, counted: &[Kind]) -> i32 {
+    /// The total number of sprites in these match sets, excluding dead avatars.
+    fn count(&mut self, counted: &[SpriteKind]) -> i32 {
         let mut total = 0;
-        for kind in counted
-            .iter()
-            .flat_map(|&kind| &self.rules[kind].family.kinds)
-        {
+        for kind in self.rules.matched_by(counted) {
             let roster = &self.rosters[kind.index()];
             total += roster.members.len() - roster.dead;
             self.work += 1;
@@ -88,23 +86,21 @@ impl World {
         total as i32
     }
 
-    fn winners(&self, verdict: Verdict) -> [bool; SEATS] {
-        match verdict {
-            Verdict::Fixed(winners) => winners,
-            Verdict::ByCounters => {
+    fn winners(&self, win_rule: WinRule) -> [bool; SEATS] {
+        match win_rule {
+            WinRule::Fixed(winners) => winners,
+            WinRule::ByCounters => {
                 let equal = self.counters.windows(2).all(|pair| pair[0] == pair[1]);
                 [!equal, equal]
             }
-            Verdict::ByScore => {
-                let [first, second] = [
-                    self.scores[0],
-                    if self.rules.seats > 1 {
-                        self.scores[1]
-                    } else {
-                        0
-                    },
-                ];
-                // GVGAI overlooks a second score of exactly 0, even against a negative one.
+            WinRule::ByScore => {
+                let first = self.scores[0];
+                let second = if self.rules.seats > 1 {
+                    self.scores[1]
+                } else {
+                    0
+                };
+                // GVGAI ignores a second score of exactly 0, even if the first is negative.
                 let best = if second == 0 {
                     first
                 } else {

@@ -1,8 +1,12 @@
 //! Plays parsed rules, one tick at a time, as the GVGAI engine does.
 //!
-//! A tick costs in proportion to what moves. Types whose update can do nothing are never visited, "prepare"
-//! is a counter for each type, collisions are looked up in a grid from the side that has fewer sprites, and a
-//! pair that was apart is not looked at again until one of its types stirs.
+//! The cost of a tick is proportional to the number of sprites that move:
+//!
+//! - Types whose update does nothing are never visited.
+//! - GVGAI's "prepare" step, which resets a sprite's previous position and adds one to its wait, is
+//!   a single counter for each type.
+//! - Collisions are looked up in a grid, starting from the side with fewer sprites.
+//! - A pair of types with no overlap is skipped until one of their sprites moves or is created.
 
 mod avatars;
 mod ball;
@@ -15,6 +19,7 @@ mod memory;
 mod motion;
 mod paths;
 mod random;
+mod restore;
 mod sprite;
 mod tick;
 mod timers;
@@ -23,7 +28,8 @@ mod updates;
 mod walkers;
 mod world;
 
-pub use endings::Reason;
-pub use memory::{Memory, Placed};
-pub use sprite::{Id, Sprite};
-pub use world::World;
+pub use endings::EndReason;
+pub use memory::SimulatorData;
+pub use restore::{ListedSprite, MAX_RESTORED_TOTAL};
+pub use sprite::{Sprite, SpriteId};
+pub use world::SpriteWorld;

@@ -1,76 +1,80 @@
-//! Shortest paths round the obstacles that a level starts with, with ties broken as in GVGAI.
+//! Finds shortest paths around the obstacles that a level starts with, breaking ties as GVGAI does.
 
 use std::collections::BTreeMap;
 
-use super::world::World;
+use super::world::SpriteWorld;
 use crate::games::vgdl::geometry::{Rect, Vector};
 
-/// In the order that the search tries them.
+/// Up, down, left and right: the order in which the search tries them.
 const STEPS: [(i32, i32); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
-/// The most cells to remember a first step for, over all starts.
-const REMEMBERED: usize = 1 << 20;
+/// The search cache is cleared when it holds more cells than this, over all start cells.
+const MAX_CACHED_CELLS: usize = 1 << 20;
 
 #[derive(Debug, Clone, Default)]
-pub struct Paths {
+pub struct PathFinder {
     width: i32,
     height: i32,
     /// Empty if the game has no `obs`, and so no paths.
     blocked: Vec<bool>,
-    level_only: bool,
-    /// For a start, the index into [`STEPS`] of the first step to each cell.
+    horizontal_only: bool,
+    /// A cache. For each start cell, the index into [`STEPS`] of the first step towards each cell.
     searched: BTreeMap<usize, Vec<Option<u8>>>,
 }
 
-impl Paths {
-    pub fn of(world: &World) -> Self {
+impl PathFinder {
+    pub fn of(world: &SpriteWorld) -> Self {
         let rules = &world.rules;
         if rules.obstacles.is_empty() || world.avatars.is_empty() {
             return Self::default();
         }
-        let width = world.bounds.w / world.block;
-        let height = world.bounds.h / world.block;
+
+        let width = world.bounds.w / world.cell_size;
+        let height = world.bounds.h / world.cell_size;
         let mut blocked = vec![false; (width * height) as usize];
-        for kind in rules
-            .kinds()
-            .filter(|kind| rules.obstacles.contains(kind) && !rules[*kind].hidden[0])
-        {
+        for kind in rules.kinds() {
+            if !rules.obstacles.contains(&kind) || rules[kind].hidden[0] {
+                continue;
+            }
             for (_, sprite) in world.living(kind) {
-                blocked[(sprite.rect.y / world.block * width + sprite.rect.x / world.block)
-                    as usize] = true;
+                let row = sprite.rect.y / world.cell_size;
+                let column = sprite.rect.x / world.cell_size;
+                blocked[(row * width + column) as usize] = true;
             }
         }
-        // GVGAI takes three actions besides NIL to mean that nothing moves up or down.
+
+        // If the avatar has three actions besides NIL, GVGAI assumes that nothing moves vertically.
         Self {
             width,
             height,
             blocked,
-            level_only: world.actions(0).len() == 4,
+            horizontal_only: world.actions(0).len() == 4,
             searched: BTreeMap::new(),
         }
     }
 
-    /// A digit for each cell, 1 if it is blocked, and whether paths keep to their row.
+    /// The serialised form: a digit per cell, 1 if it is blocked, and whether paths are horizontal
+    /// only.
     pub fn outline(&self) -> Option<(String, bool)> {
         let digits = self
             .blocked
             .iter()
             .map(|&blocked| if blocked { '1' } else { '0' });
-        (!self.blocked.is_empty()).then(|| (digits.collect(), self.level_only))
+        (!self.blocked.is_empty()).then(|| (digits.collect(), self.horizontal_only))
     }
 
-    /// The paths of which [`Paths::outline`] gave this.
+    /// The inverse of [`PathFinder::outline`]. Returns `None` if the number of cells is wrong.
     pub fn from_outline(
         width: i32,
         height: i32,
-        (digits, level_only): &(String, bool),
+        (digits, horizontal_only): &(String, bool),
     ) -> Option<Self> {
         let blocked = Vec::from_iter(digits.bytes().map(|digit| digit == b'1'));
-        let is_whole = blocked.len() == (width * height) as usize;
-        is_whole.then(|| Self {
+        let has_every_cell = blocked.len() == (width * height) as usize;
+        has_every_cell.then(|| Self {
             width,
             height,
             blocked,
-            level_only: *level_only,
+            horizontal_only: *horizontal_only,
             searched: BTreeMap::new(),
         })
     }
@@ -82,18 +86,15 @@ impl Paths {
             .filter(|&cell| !self.blocked[cell])
     }
 
+    /// The first step from `start` towards each cell, as an index into [`STEPS`].
     fn search(&self, start: usize) -> Vec<Option<u8>> {
+        let skipped_steps = if self.horizontal_only { 2 } else { 0 };
         let mut first = vec![None; self.blocked.len()];
-        let mut frontier = Heap(vec![(0, start)]);
+        let mut frontier = JavaHeap(vec![(0, start)]);
         while let Some((cost, cell)) = frontier.pop() {
             let x = cell as i32 % self.width;
             let y = cell as i32 / self.width;
-            for (index, (right, down)) in
-                STEPS
-                    .into_iter()
-                    .enumerate()
-                    .skip(if self.level_only { 2 } else { 0 })
-            {
+            for (index, (right, down)) in STEPS.into_iter().enumerate().skip(skipped_steps) {
                 let unseen = |&next: &usize| next != start && first[next].is_none();
                 if let Some(next) = self.open_cell(x + right, y + down).filter(unseen) {
                     first[next] = first[cell].or(Some(index as u8));
@@ -105,16 +106,17 @@ impl Paths {
     }
 }
 
-impl World {
-    /// The first step of the stored path between two places, if there is one.
+impl SpriteWorld {
+    /// The first step of the shortest path between two positions, if there is a path.
     pub(super) fn first_step(&mut self, from: Rect, to: Rect) -> Option<Vector> {
-        // Multiplying by the inverse, as GVGAI does, puts some borders in the cell before.
-        let along = |pixels: i32| (f64::from(pixels) * (1.0 / f64::from(self.block))) as i32;
+        // GVGAI multiplies by the inverse, and rounding then puts some borders in the previous
+        // cell.
+        let along = |pixels: i32| (f64::from(pixels) * (1.0 / f64::from(self.cell_size))) as i32;
         let paths = &mut self.paths;
         let start = paths.open_cell(along(from.x), along(from.y))?;
         let goal = paths.open_cell(along(to.x), along(to.y))?;
         if !paths.searched.contains_key(&start) {
-            if paths.searched.len() * paths.blocked.len() > REMEMBERED {
+            if paths.searched.len() * paths.blocked.len() > MAX_CACHED_CELLS {
                 paths.searched.clear();
             }
             self.work += paths.blocked.len() * STEPS.len();
@@ -125,10 +127,11 @@ impl World {
     }
 }
 
-/// A binary heap of costs and cells. The standard one orders equal costs differently from Java's.
-struct Heap(Vec<(u32, usize)>);
+/// A min-heap of `(cost, cell)`. The standard library's heap orders equal costs differently from
+/// Java's.
+struct JavaHeap(Vec<(u32, usize)>);
 
-impl Heap {
+impl JavaHeap {
     fn push(&mut self, entry: (u32, usize)) {
         let mut at = self.0.len();
         self.0.push(entry);
@@ -139,16 +142,20 @@ impl Heap {
     }
 
     fn pop(&mut self) -> Option<(u32, usize)> {
-        let least = (!self.0.is_empty()).then(|| self.0.swap_remove(0))?;
+        if self.0.is_empty() {
+            return None;
+        }
+        let least = self.0.swap_remove(0);
+        let cost = |heap: &Self, index: usize| heap.0[index].0;
         let mut at = 0;
         loop {
             let children = (2 * at + 1..self.0.len()).take(2);
-            match children
-                .min_by_key(|&child| self.0[child].0)
-                .filter(|&child| self.0[child].0 < self.0[at].0)
-            {
-                Some(child) => self.0.swap(std::mem::replace(&mut at, child), child),
-                None => return Some(least),
+            match children.min_by_key(|&child| cost(self, child)) {
+                Some(child) if cost(self, child) < cost(self, at) => {
+                    self.0.swap(at, child);
+                    at = child;
+                }
+                _ => return Some(least),
             }
         }
     }

@@ -1,8 +1,10 @@
-//! The generator that the documentation of `java.util.Random` defines. GVGAI's games draw from it.
+//! The random number generator that the documentation of `java.util.Random` specifies. GVGAI uses
+//! it.
 
 use crate::games::vgdl::geometry::Vector;
 
 const MULTIPLIER: u64 = 0x5_DEEC_E66D;
+const INCREMENT: u64 = 11;
 const MASK: u64 = (1 << 48) - 1;
 
 #[derive(Debug, Clone)]
@@ -14,7 +16,7 @@ impl JavaRandom {
     }
 
     fn bits(&mut self, count: u32) -> u64 {
-        self.0 = self.0.wrapping_mul(MULTIPLIER).wrapping_add(11) & MASK;
+        self.0 = self.0.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT) & MASK;
         self.0 >> (48 - count)
     }
 
@@ -32,7 +34,8 @@ impl JavaRandom {
         }
     }
 
-    /// One of `items`. It draws even from a list of one, but not from an empty one.
+    /// A random item. This advances the generator even for a single item, but not for an empty
+    /// list.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         (!items.is_empty()).then(|| items[self.below(items.len())])
     }
@@ -41,12 +44,16 @@ impl JavaRandom {
         Vector::DIRECTIONS[self.below(4)]
     }
 
+    /// `nextFloat()`.
     pub fn float(&mut self) -> f64 {
         self.bits(24) as f64 / f64::from(1 << 24)
     }
 
+    /// `nextDouble()`.
     pub fn double(&mut self) -> f64 {
-        ((self.bits(26) << 27) + self.bits(27)) as f64 / (1u64 << 53) as f64
+        let high = self.bits(26);
+        let low = self.bits(27);
+        ((high << 27) + low) as f64 / (1u64 << 53) as f64
     }
 }
 

@@ -1,16 +1,16 @@
 //! One tick, as a list of its steps.
 
-use super::sprite::Id;
-use super::world::World;
+use super::sprite::SpriteId;
+use super::world::SpriteWorld;
 use crate::games::vgdl::action::AvatarAction;
-use crate::games::vgdl::rules::{Kind, Rules, SEATS};
+use crate::games::vgdl::rules::{SEATS, SpriteKind, VgdlRules};
 
-impl World {
+impl SpriteWorld {
     /// Plays one tick. An action that a seat's avatar does not offer counts as `NIL`.
     pub fn step(&mut self, actions: [AvatarAction; SEATS]) {
         let rules = &*self.rules.clone();
         self.work = 0;
-        self.stirred = [0, self.stirred[0]];
+        self.changed_types = [0, self.changed_types[0]];
 
         for (seat, action) in actions.into_iter().enumerate().take(rules.seats) {
             self.act(rules, self.avatars[seat], action);
@@ -26,18 +26,18 @@ impl World {
         self.tick += 1;
     }
 
-    fn run_edge_rules(&mut self, rules: &Rules) {
+    fn run_edge_rules(&mut self, rules: &VgdlRules) {
         for &kind in &rules.edges {
             for &rule in &rules[kind].edge_rules {
-                let kinds = &rules[kind].family.kinds;
+                let kinds = &rules[kind].match_set.kinds;
                 self.work += kinds.len();
-                if self.exhausted() {
+                if self.over_work_limit() {
                     return;
                 }
-                if kinds
+                let any_at_edge = kinds
                     .iter()
-                    .all(|kind| self.rosters[kind.index()].at_edge == 0)
-                {
+                    .any(|kind| self.rosters[kind.index()].at_edge > 0);
+                if !any_at_edge {
                     break;
                 }
                 self.for_each_active(rules, kind, |world, id| {
@@ -49,18 +49,18 @@ impl World {
         }
     }
 
-    /// Visits the sprites of a match set that are neither doomed nor dead when their turn comes.
+    /// Visits the sprites of a match set, skipping any that are doomed or dead by then.
     pub(super) fn for_each_active(
         &mut self,
-        rules: &Rules,
-        kind: Kind,
-        mut visit: impl FnMut(&mut Self, Id),
+        rules: &VgdlRules,
+        kind: SpriteKind,
+        mut visit: impl FnMut(&mut Self, SpriteId),
     ) {
-        for &kind in &rules[kind].family.kinds {
+        for &kind in &rules[kind].match_set.kinds {
             self.work += 1 + self.members(kind).len();
             for index in 0..self.members(kind).len() {
                 let id = self.members(kind)[index];
-                if !(self[id].doomed || self[id].dead || self.exhausted()) {
+                if !(self[id].doomed || self[id].dead || self.over_work_limit()) {
                     visit(self, id);
                 }
             }

@@ -1,29 +1,24 @@
-//! Rules that run at a tick: those declared with `TIME`, and those that `addTimer` queues.
+//! Timed rules: those declared with `TIME`, and those that `addTimer` queues.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::effects::Firing;
-use super::world::World;
-use crate::games::vgdl::rules::{Rules, Timer};
+use super::effects::EffectOutcome;
+use super::world::SpriteWorld;
+use crate::games::vgdl::rules::{Timer, VgdlRules};
 
 #[derive(Debug, Clone, Default)]
-pub struct Timers {
-    /// By due tick, and among equals the most recently queued first.
+pub struct TimerQueue {
+    /// Sorted by due tick. Among timers that are due together, the newest comes first.
     waiting: BTreeMap<(i64, Reverse<u64>), Timer>,
     queued: u64,
 }
 
-impl Timers {
+impl TimerQueue {
     pub fn queue(&mut self, now: u32, timer: Timer) {
         self.queued += 1;
-        self.waiting.insert(
-            (
-                i64::from(now) + i64::from(timer.delay),
-                Reverse(self.queued),
-            ),
-            timer,
-        );
+        let due = i64::from(now) + i64::from(timer.delay);
+        self.waiting.insert((due, Reverse(self.queued)), timer);
     }
 
     /// In the order in which they run, each with its delay counted from `now`.
@@ -39,25 +34,26 @@ impl Timers {
     }
 
     fn take_due(&mut self, now: u32) -> Option<Timer> {
-        self.waiting
-            .first_entry()
-            .filter(|first| first.key().0 <= i64::from(now))
-            .map(|first| first.remove())
+        let first = self.waiting.first_entry()?;
+        let &(due, _) = first.key();
+        if due > i64::from(now) {
+            return None;
+        }
+        Some(first.remove())
     }
 }
 
-impl World {
-    pub(super) fn run_timers(&mut self, rules: &Rules) {
-        while let Some(timer) = self
-            .timers
-            .take_due(self.tick)
-            .filter(|_| !self.exhausted())
-        {
+impl SpriteWorld {
+    pub(super) fn run_timers(&mut self, rules: &VgdlRules) {
+        while let Some(timer) = self.timers.take_due(self.tick) {
+            if self.over_work_limit() {
+                break;
+            }
             let rule = &rules[timer.rule];
             let run = |world: &mut Self, effect, a| {
                 world.execute(rules, timer.rule, effect, a, None);
-                // A timer pays whether or not the effect's condition held.
-                world.settle(rule, Firing::Held);
+                // A timer applies its score even if the effect's condition was false.
+                world.apply_score(rule, EffectOutcome::Held);
             };
             match timer.subject {
                 Some(kind) => self

@@ -1,53 +1,59 @@
 //! Turning a sprite into one of another type.
 
-use super::sprite::Id;
-use super::world::World;
+use super::sprite::SpriteId;
+use super::world::SpriteWorld;
 use crate::games::vgdl::geometry::Vector;
-use crate::games::vgdl::rules::{Becoming, Kind};
+use crate::games::vgdl::rules::{SpriteKind, TransformFlags};
 
-impl World {
-    pub(super) fn transform(&mut self, old: Id, into: Kind, how: Becoming, second: Option<Id>) {
+impl SpriteWorld {
+    pub(super) fn transform(
+        &mut self,
+        old: SpriteId,
+        into: SpriteKind,
+        flags: TransformFlags,
+        second: Option<SpriteId>,
+    ) {
         if !self[old].dead
             && let Some(new) = self.create(into, self[old].rect)
         {
-            self.succeed(old, new, how, second);
+            self.finish_transform(old, new, flags, second);
         }
     }
 
-    /// Transforms whatever the singletons say, and even a dead avatar.
+    /// Transforms a sprite, even if it is a dead avatar or the new type is a singleton.
     pub(super) fn force_transform(
         &mut self,
-        old: Id,
-        into: Kind,
-        how: Becoming,
-        second: Option<Id>,
+        old: SpriteId,
+        into: SpriteKind,
+        flags: TransformFlags,
+        second: Option<SpriteId>,
     ) {
-        if let Some(new) = self.force(into, self[old].rect) {
-            self.succeed(old, new, how, second);
+        if let Some(new) = self.force_create(into, self[old].rect) {
+            self.finish_transform(old, new, flags, second);
         }
     }
 
     pub(super) fn transform_all(
         &mut self,
-        from: Kind,
-        into: Kind,
-        how: Becoming,
-        second: Option<Id>,
+        from: SpriteKind,
+        into: SpriteKind,
+        flags: TransformFlags,
+        second: Option<SpriteId>,
     ) {
         for old in self.snapshot(from) {
-            self.force_transform(old, into, how, second);
+            self.force_transform(old, into, flags, second);
         }
     }
 
-    /// Makes `a` the only sprite of the type `into`, facing away from `gazer` if there is one.
+    /// Makes `a` the only sprite of type `into`, optionally facing away from another sprite.
     pub(super) fn transform_to_singleton(
         &mut self,
-        a: Id,
-        into: Kind,
-        others_into: Kind,
-        gazer: Option<Id>,
+        a: SpriteId,
+        into: SpriteKind,
+        others_into: SpriteKind,
+        face_away_from: Option<SpriteId>,
     ) {
-        let replace = |world: &mut Self, old: Id, kind| {
+        let replace = |world: &mut Self, old: SpriteId, kind| {
             let new = world.create(kind, world[old].rect)?;
             if world[old].oriented && world[new].oriented {
                 world[new].facing = world[old].facing;
@@ -58,40 +64,52 @@ impl World {
         for other in self.snapshot(into) {
             replace(self, other, others_into);
         }
-        if let Some((new, gazer)) = replace(self, a, into).zip(gazer) {
+        let new = replace(self, a, into);
+        if let Some(new) = new
+            && let Some(other) = face_away_from
+        {
             self[new].oriented = true;
-            self[new].facing = -self[gazer].facing;
+            self[new].facing = -self[other].facing;
         }
     }
 
-    fn succeed(&mut self, old: Id, new: Id, how: Becoming, second: Option<Id>) {
-        if how.force_orientation
-            || self[old].oriented && self[new].oriented && self[new].facing == Vector::ZERO
-        {
+    fn finish_transform(
+        &mut self,
+        old: SpriteId,
+        new: SpriteId,
+        flags: TransformFlags,
+        second: Option<SpriteId>,
+    ) {
+        let needs_facing =
+            self[old].oriented && self[new].oriented && self[new].facing == Vector::ZERO;
+        if flags.force_orientation || needs_facing {
             self[new].facing = self[old].facing;
         }
         self[new].health = self[old].health;
         self.hand_over(old, new);
-        if let Some(second) = second.filter(|_| how.kill_second) {
+        if flags.kill_second
+            && let Some(second) = second
+        {
             self.discard(second);
         }
     }
 
-    /// Passes on the previous rectangle, the resources and the seat, and retires `old`.
-    fn hand_over(&mut self, old: Id, new: Id) {
+    /// Transfers the previous rectangle, the resources and the seat to `new`, and removes `old`.
+    fn hand_over(&mut self, old: SpriteId, new: SpriteId) {
         self.set_previous(new, self.previous(old));
         for (resource, amount) in self.holdings_of(old).collect::<Vec<_>>() {
             self.work += 1;
-            self.hold(new, resource, amount);
+            self.set_held(new, resource, amount);
         }
-        match [old, new].map(|id| self.rules[self[id].kind].avatar().is_some()) {
-            [true, true] => {
-                let seat = self[old].seat;
-                self[new].seat = seat;
-                self.avatars[usize::from(seat)] = new;
-                self.discard(old);
-            }
-            _ => self.kill(old),
+
+        let is_avatar = |id: SpriteId| self.rules[self[id].kind].avatar().is_some();
+        if is_avatar(old) && is_avatar(new) {
+            let seat = self[old].seat;
+            self[new].seat = seat;
+            self.avatars[usize::from(seat)] = new;
+            self.discard(old);
+        } else {
+            self.kill(old);
         }
     }
 }

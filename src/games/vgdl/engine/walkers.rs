@@ -1,59 +1,75 @@
 //! The classes that choose a direction on every tick: wanderers, chasers and path-finders.
 
-use super::sprite::Id;
-use super::world::World;
+use super::sprite::SpriteId;
+use super::world::SpriteWorld;
 use crate::games::vgdl::geometry::{Rect, Vector};
-use crate::games::vgdl::rules::{Chase, Kind, Pursuit};
+use crate::games::vgdl::rules::{Chase, Pursuit, SpriteKind};
 
 /// What a `PathAltChaser` remembers.
 #[derive(Debug, Clone, Copy)]
 pub struct Hunt {
-    pub target: Target,
+    pub target: HuntTarget,
     pub last_reachable: Option<Rect>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Target {
-    Sprite(Id),
+pub enum HuntTarget {
+    Sprite(SpriteId),
     Removed(Rect),
 }
 
 impl Hunt {
-    /// Notes that a sprite was removed at `place`.
-    pub fn lose(&mut self, id: Id, place: Rect) {
-        if self.target == Target::Sprite(id) {
-            self.target = Target::Removed(place);
+    /// If the removed sprite `id` was the target, aims at its last position instead.
+    pub fn note_removal(&mut self, id: SpriteId, place: Rect) {
+        if self.target == HuntTarget::Sprite(id) {
+            self.target = HuntTarget::Removed(place);
         }
     }
 }
 
-impl World {
-    pub(super) fn walk(&mut self, id: Id, pursuit: &Pursuit, patience: i32) {
-        let errs = matches!(pursuit, Pursuit::Hunt { epsilon: Some(epsilon), .. } if self.random.double() < *epsilon);
+impl SpriteWorld {
+    pub(super) fn walk(&mut self, id: SpriteId, pursuit: &Pursuit, persistence: i32) {
+        let takes_random_step = match pursuit {
+            Pursuit::Hunt {
+                epsilon: Some(epsilon),
+                ..
+            } => self.random.double() < *epsilon,
+            _ => false,
+        };
         self.move_passively(id);
-        let purposeful = match pursuit {
-            _ if errs => Some(self.random.direction()),
+
+        let chosen = if takes_random_step {
+            Some(self.random.direction())
+        } else {
+            self.pursue(id, pursuit, persistence)
+        };
+        let direction = chosen.unwrap_or_else(|| self.wander(id, persistence));
+        self.move_actively(id, direction, self[id].speed);
+    }
+
+    /// The direction that the sprite's class chooses, or `None` if it should wander.
+    fn pursue(&mut self, id: SpriteId, pursuit: &Pursuit, persistence: i32) -> Option<Vector> {
+        match pursuit {
             Pursuit::None => None,
             Pursuit::Straight(chase) => self.chase(id, chase),
-            Pursuit::Path(prey) => self.nearest(id, *prey, |_| true).first().map(|&target| {
-                self[id].count = patience;
-                self.first_step(self[id].rect, target).unwrap_or_default()
-            }),
+            Pursuit::Path(prey) => {
+                let target = *self.nearest(id, *prey, |_| true).first()?;
+                self[id].count = persistence;
+                Some(self.first_step(self[id].rect, target).unwrap_or_default())
+            }
             Pursuit::Hunt {
                 prey,
                 random_target,
                 ..
-            } => Some(
-                self.hunt(id, prey, *random_target)
-                    .unwrap_or_else(|| self.random.direction()),
-            ),
-        };
-        let direction = purposeful.unwrap_or_else(|| self.wander(id, patience));
-        self.move_actively(id, direction, self[id].speed);
+            } => {
+                let step = self.hunt(id, prey, *random_target);
+                Some(step.unwrap_or_else(|| self.random.direction()))
+            }
+        }
     }
 
-    fn wander(&mut self, id: Id, patience: i32) -> Vector {
-        if self[id].count < patience {
+    fn wander(&mut self, id: SpriteId, persistence: i32) -> Vector {
+        if self[id].count < persistence {
             self[id].count += 1;
         } else {
             let direction = self.random.direction();
@@ -63,25 +79,29 @@ impl World {
         Vector::new(self[id].wander.0.into(), self[id].wander.1.into())
     }
 
-    /// Where the nearest of the `prey` that pass `seen` are: those of the exact type, or else of its match set.
-    fn nearest(&mut self, id: Id, prey: Kind, seen: impl Fn(Rect) -> bool) -> Vec<Rect> {
-        self.work += self.headcount(prey);
+    /// The positions of the nearest visible `prey`. Its match set is searched only if there is no
+    /// sprite of the exact type.
+    fn nearest(
+        &mut self,
+        id: SpriteId,
+        prey: SpriteKind,
+        is_visible: impl Fn(Rect) -> bool,
+    ) -> Vec<Rect> {
+        self.work += self.match_set_size(prey);
         let own = self[id].rect;
-        let exact = self.members(prey);
-        let related = exact
-            .is_empty()
-            .then(|| self.family(prey))
-            .into_iter()
-            .flatten();
+        let kinds = if self.members(prey).is_empty() {
+            &self.rules[prey].match_set.kinds[..]
+        } else {
+            std::slice::from_ref(&prey)
+        };
+
         let mut nearest = Vec::new();
         let mut least = i32::MAX;
-        for rect in exact
-            .iter()
-            .copied()
-            .chain(related)
-            .map(|other| self[other].rect)
-            .filter(|&rect| seen(rect))
-        {
+        for &other in kinds.iter().flat_map(|&kind| self.members(kind)) {
+            let rect = self[other].rect;
+            if !is_visible(rect) {
+                continue;
+            }
             let distance = own.distance(rect);
             if distance < least {
                 least = distance;
@@ -94,7 +114,7 @@ impl World {
         nearest
     }
 
-    fn chase(&mut self, id: Id, chase: &Chase) -> Option<Vector> {
+    fn chase(&mut self, id: SpriteId, chase: &Chase) -> Option<Vector> {
         let own = self[id].rect;
         let gaze = self[id].wander;
         let in_sight = |other: Rect| match (i32::from(gaze.0), i32::from(gaze.1)) {
@@ -102,10 +122,10 @@ impl World {
             (0, down) => other.x == own.x && (other.y - own.y) * down >= 0,
             (right, _) => other.y == own.y && (other.x - own.x) * right >= 0,
         };
+        let is_visible = |other: Rect| !chase.line_of_sight || in_sight(other);
+
         let mut options = Vec::new();
-        for target in self.nearest(id, chase.prey, |other| {
-            !chase.line_of_sight || in_sight(other)
-        }) {
+        for target in self.nearest(id, chase.prey, is_visible) {
             let distance = own.distance(target);
             let gains = |direction: &Vector| {
                 let after = own.shifted(*direction).distance(target);
@@ -122,62 +142,64 @@ impl World {
         self.random.pick(&options)
     }
 
-    /// The step towards the target that a `PathAltChaser` keeps, or `None` if it finds none.
-    fn hunt(&mut self, id: Id, prey: &[Kind], random_target: bool) -> Option<Vector> {
+    /// A `PathAltChaser`'s step towards its target, or `None` if it cannot find a target.
+    fn hunt(&mut self, id: SpriteId, prey: &[SpriteKind], random_target: bool) -> Option<Vector> {
         let own = self[id].rect;
         let old = self.hunts.get(&id).copied();
-        let whereabouts = |world: &Self, target| match target {
-            Target::Sprite(other) => world[other].rect,
-            Target::Removed(place) => place,
+        let position_of = |world: &Self, target| match target {
+            HuntTarget::Sprite(other) => world[other].rect,
+            HuntTarget::Removed(place) => place,
         };
-        let target = match old
-            .map(|hunt| hunt.target)
-            .filter(|&target| !whereabouts(self, target).contains(own))
-        {
-            Some(kept) => kept,
-            None => Target::Sprite(self.choose_target(own, prey, random_target)?),
+        let target = match old {
+            Some(hunt) if !position_of(self, hunt.target).contains(own) => hunt.target,
+            _ => HuntTarget::Sprite(self.choose_target(own, prey, random_target)?),
         };
-        let place = whereabouts(self, target);
+
+        let place = position_of(self, target);
         let mut last_reachable = old.and_then(|hunt| hunt.last_reachable);
         let mut step = self.first_step(own, place);
         match last_reachable {
             Some(remembered) if step.is_none() => step = self.first_step(own, remembered),
             _ => last_reachable = Some(place),
         }
-        self.hunts.insert(
-            id,
-            Hunt {
-                target,
-                last_reachable,
-            },
-        );
+        let hunt = Hunt {
+            target,
+            last_reachable,
+        };
+        self.hunts.insert(id, hunt);
         Some(step.unwrap_or_default())
     }
 
-    fn choose_target(&mut self, own: Rect, prey: &[Kind], at_random: bool) -> Option<Id> {
-        let present: Vec<Kind> = prey
+    fn choose_target(
+        &mut self,
+        own: Rect,
+        prey: &[SpriteKind],
+        at_random: bool,
+    ) -> Option<SpriteId> {
+        let present: Vec<SpriteKind> = prey
             .iter()
             .copied()
-            .filter(|&kind| self.headcount(kind) > 0)
+            .filter(|&kind| self.match_set_size(kind) > 0)
             .collect();
-        // GVGAI makes this choice outside its seed. Drawing only when there is one keeps other games in step.
+        // GVGAI makes this choice with an unseeded generator. Drawing only when there is a real
+        // choice keeps all other games in step with GVGAI.
         let kind = if present.len() > 1 {
             self.random.pick(&present)?
         } else {
             *present.first()?
         };
-        let candidates: Vec<Id> = self
+        let candidates: Vec<SpriteId> = self
             .members(kind)
             .iter()
             .copied()
-            .chain(self.family(kind))
+            .chain(self.match_set(kind))
             .collect();
         self.work += candidates.len();
-        let chosen = match at_random {
-            true => self.random.pick(&candidates)?,
-            false => candidates
-                .into_iter()
-                .min_by_key(|&other| own.distance(self[other].rect))?,
+        let chosen = if at_random {
+            self.random.pick(&candidates)?
+        } else {
+            let distance = |&other: &SpriteId| own.distance(self[other].rect);
+            candidates.into_iter().min_by_key(distance)?
         };
         self[chosen].hunted = true;
         Some(chosen)

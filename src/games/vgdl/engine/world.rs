@@ -1,101 +1,111 @@
-//! A level in play: its sprites, and how they come and go.
+//! A level being played: its sprites, and how they are created and removed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use super::collisions::Contact;
-use super::endings::End;
-use super::grid::Grid;
-use super::paths::Paths;
+use super::endings::MatchEnd;
+use super::grid::SpatialGrid;
+use super::paths::PathFinder;
 use super::random::JavaRandom;
-use super::sprite::{Id, Roster, Sprite};
-use super::timers::Timers;
+use super::sprite::{Sprite, SpriteId, TypeRoster};
+use super::timers::TimerQueue;
 use super::walkers::Hunt;
 use crate::games::vgdl::geometry::Rect;
 use crate::games::vgdl::limits;
 use crate::games::vgdl::rules::{
-    Avatar, Behaviour, Brood, EffectName, Kind, Level, Resource, RuleId, Rules, SEATS, Spawner,
-    Steering,
+    Avatar, Behaviour, EffectName, Resource, RuleId, SEATS, SpawnChoice, SpawnerSpec, SpriteKind,
+    Steering, VgdlLevel, VgdlRules,
 };
 
+/// Unless the game sets `square_size`, the level's longer side is scaled to this many pixels.
+const DEFAULT_LEVEL_PIXELS: i32 = 800;
+const MIN_DEFAULT_CELL_SIZE: i32 = 2;
+
 #[derive(Debug, Clone)]
-pub struct World {
-    pub rules: Arc<Rules>,
+pub struct SpriteWorld {
+    pub rules: Arc<VgdlRules>,
     /// Pixels along the side of a cell.
-    pub block: i32,
+    pub cell_size: i32,
     /// The level, in pixels.
     pub bounds: Rect,
     /// The number of the next tick.
     pub tick: u32,
     pub max_ticks: u32,
     /// The avatar of each seat.
-    pub avatars: Vec<Id>,
+    pub avatars: Vec<SpriteId>,
     pub scores: [i64; SEATS],
-    pub end: Option<End>,
+    pub end: Option<MatchEnd>,
     /// Whether each rule has run with its condition met.
     pub fired: Vec<bool>,
-    /// Steps of work in this tick so far.
+    /// Units of work done so far in this tick.
     pub work: usize,
 
     pub(super) sprites: Vec<Sprite>,
-    pub(super) rosters: Vec<Roster>,
-    pub(super) grid: Grid,
+    pub(super) rosters: Vec<TypeRoster>,
+    pub(super) grid: SpatialGrid,
     pub(super) random: JavaRandom,
-    pub(super) timers: Timers,
-    pub(super) paths: Paths,
+    pub(super) timers: TimerQueue,
+    pub(super) paths: PathFinder,
     pub(super) counters: Vec<i64>,
-    pub(super) holdings: BTreeMap<(Id, Resource), i32>,
-    pub(super) hunts: BTreeMap<Id, Hunt>,
-    /// The lists of the `BomberRandomMissile`s that `updateSpawnType` has changed.
-    pub(super) arsenals: BTreeMap<Id, Vec<Kind>>,
+    pub(super) holdings: BTreeMap<(SpriteId, Resource), i32>,
+    pub(super) hunts: BTreeMap<SpriteId, Hunt>,
+    /// The spawn lists of the `BomberRandomMissile`s that `updateSpawnType` has changed.
+    pub(super) spawn_lists: BTreeMap<SpriteId, Vec<SpriteKind>>,
     /// Whether the terminations that count sprites may end the game.
     pub(super) gate_open: bool,
     pub(super) misfires: usize,
     pub(super) next_serial: u32,
-    free: Vec<Id>,
-    doomed: Vec<Id>,
+    /// Slots of `sprites` that can be reused.
+    free: Vec<SpriteId>,
+    /// The sprites to remove at the end of this tick.
+    doomed: Vec<SpriteId>,
 
-    pub(super) shields: BTreeSet<(Kind, Kind, EffectName)>,
-    pub(super) pulled: BTreeSet<(RuleId, Id)>,
-    /// The types of which a sprite moved or was created: in this tick, and in the one before.
-    pub(super) stirred: [u64; 2],
+    /// The shields of this tick: the protected type, the other type and the blocked effect.
+    pub(super) shields: BTreeSet<(SpriteKind, SpriteKind, EffectName)>,
+    /// The sprites that each `pullWithIt` rule has already moved in this tick.
+    pub(super) pulled: BTreeSet<(RuleId, SpriteId)>,
+    /// Masks of the types with a sprite that moved or was created, in this tick and the previous
+    /// one.
+    pub(super) changed_types: [u64; 2],
     /// Counts moves, so that a loop can tell whether an effect made any.
     pub(super) moves: u64,
-    /// Whether each pair had no overlap when it was last looked at.
-    pub(super) apart: Vec<bool>,
+    /// For each pair, whether it had no overlap when it was last checked.
+    pub(super) pair_is_apart: Vec<bool>,
     /// Buffers that collisions reuse.
     pub(super) contacts: [Vec<Contact>; 2],
 }
 
-impl Index<Id> for World {
+impl Index<SpriteId> for SpriteWorld {
     type Output = Sprite;
 
-    fn index(&self, id: Id) -> &Sprite {
+    fn index(&self, id: SpriteId) -> &Sprite {
         &self.sprites[id.index()]
     }
 }
 
-impl IndexMut<Id> for World {
-    fn index_mut(&mut self, id: Id) -> &mut Sprite {
+impl IndexMut<SpriteId> for SpriteWorld {
+    fn index_mut(&mut self, id: SpriteId) -> &mut Sprite {
         &mut self.sprites[id.index()]
     }
 }
 
-impl World {
-    /// The start of a level. It can be played only if it has as many [`World::avatars`] as the rules have seats.
-    pub fn new(rules: &Arc<Rules>, level: &Level, seed: u64) -> Self {
-        let block = rules
-            .square_size
-            .unwrap_or((800 / level.width.max(level.height)).max(2));
+impl SpriteWorld {
+    /// The start of a level. It is playable only if [`SpriteWorld::avatars`] has an avatar for each
+    /// seat.
+    pub fn new(rules: &Arc<VgdlRules>, level: &VgdlLevel, seed: u64) -> Self {
+        let longer_side = level.width.max(level.height);
+        let default_cell_size = (DEFAULT_LEVEL_PIXELS / longer_side).max(MIN_DEFAULT_CELL_SIZE);
+        let cell_size = rules.square_size.unwrap_or(default_cell_size);
         let mut world = Self {
             rules: rules.clone(),
-            block,
+            cell_size,
             bounds: Rect {
                 x: 0,
                 y: 0,
-                w: level.width * block,
-                h: level.height * block,
+                w: level.width * cell_size,
+                h: level.height * cell_size,
             },
             tick: 0,
             max_ticks: limits::TICKS,
@@ -105,15 +115,15 @@ impl World {
             fired: vec![false; rules.interactions.len()],
             work: 0,
             sprites: Vec::with_capacity(level.sprites.len()),
-            rosters: vec![Roster::default(); rules.types.len()],
-            grid: Grid::new(level.width, level.height, block),
+            rosters: vec![TypeRoster::default(); rules.types.len()],
+            grid: SpatialGrid::new(level.width, level.height, cell_size),
             random: JavaRandom::new(seed),
-            timers: Timers::default(),
-            paths: Paths::default(),
+            timers: TimerQueue::default(),
+            paths: PathFinder::default(),
             counters: vec![0; rules.counters],
             holdings: BTreeMap::new(),
             hunts: BTreeMap::new(),
-            arsenals: BTreeMap::new(),
+            spawn_lists: BTreeMap::new(),
             gate_open: true,
             misfires: 0,
             next_serial: 0,
@@ -121,34 +131,35 @@ impl World {
             doomed: Vec::new(),
             shields: BTreeSet::new(),
             pulled: BTreeSet::new(),
-            stirred: [0; 2],
+            changed_types: [0; 2],
             moves: 0,
-            apart: vec![false; rules.pairs.len()],
+            pair_is_apart: vec![false; rules.pairs.len()],
             contacts: Default::default(),
         };
+
         for &(kind, x, y) in &level.sprites {
-            world.create(kind, world.bounds.at(x * block, y * block));
+            world.create(kind, world.bounds.at(x * cell_size, y * cell_size));
         }
         world.seat_avatars();
-        world.paths = Paths::of(&world);
-        rules
-            .timers
-            .iter()
-            .for_each(|&timer| world.timers.queue(0, timer));
+        world.paths = PathFinder::of(&world);
+        for &timer in &rules.timers {
+            world.timers.queue(0, timer);
+        }
         world
     }
 
-    /// Keeps the first avatars of the level, and seats them by type order.
+    /// Keeps the level's first avatars, one per seat, and assigns their seats in type order.
     fn seat_avatars(&mut self) {
         let rules = self.rules.clone();
         let all = (0..self.sprites.len() as u16)
-            .map(Id)
+            .map(SpriteId)
             .filter(|&id| rules[self[id].kind].avatar().is_some());
         for extra in all.skip(rules.seats).collect::<Vec<_>>() {
             self.discard(extra);
         }
         self.remove_doomed();
-        // GVGAI never looks at the first type, and finds the sprites of one type backwards.
+
+        // GVGAI skips the first type, and goes through each type's sprites in reverse.
         let kinds = rules
             .order
             .iter()
@@ -166,13 +177,13 @@ impl World {
         self.random = JavaRandom::new(seed);
     }
 
-    /// The sprites of exactly this type, oldest first. Dead avatars are among them.
-    pub fn members(&self, kind: Kind) -> &[Id] {
+    /// The sprites of exactly this type, oldest first, including dead avatars.
+    pub fn members(&self, kind: SpriteKind) -> &[SpriteId] {
         &self.rosters[kind.index()].members
     }
 
     /// The sprites of exactly this type, without dead avatars.
-    pub fn living(&self, kind: Kind) -> impl Iterator<Item = (Id, &Sprite)> {
+    pub fn living(&self, kind: SpriteKind) -> impl Iterator<Item = (SpriteId, &Sprite)> {
         self.members(kind)
             .iter()
             .map(|&id| (id, &self[id]))
@@ -180,81 +191,85 @@ impl World {
     }
 
     /// The sprites of a type's match set, in order.
-    pub(super) fn family(&self, kind: Kind) -> impl Iterator<Item = Id> {
+    pub(super) fn match_set(&self, kind: SpriteKind) -> impl Iterator<Item = SpriteId> {
         self.rules[kind]
-            .family
+            .match_set
             .kinds
             .iter()
             .flat_map(|&kind| self.members(kind))
             .copied()
     }
 
-    /// The size of a type's match set, with the doomed and the dead.
-    pub(super) fn headcount(&mut self, kind: Kind) -> usize {
-        let kinds = &self.rules[kind].family.kinds;
+    /// The number of sprites in a type's match set, including doomed sprites and dead avatars.
+    pub(super) fn match_set_size(&mut self, kind: SpriteKind) -> usize {
+        let kinds = &self.rules[kind].match_set.kinds;
         self.work += kinds.len();
         kinds.iter().map(|&kind| self.members(kind).len()).sum()
     }
 
-    pub fn seat_of(&self, id: Id) -> Option<usize> {
+    pub fn seat_of(&self, id: SpriteId) -> Option<usize> {
         self.avatars.iter().position(|&avatar| avatar == id)
     }
 
-    /// Whether this tick has used up its work. Loops then give up, and the match ends.
-    pub(super) fn exhausted(&self) -> bool {
+    /// Whether this tick has exceeded the work limit. Loops then stop early, and the match ends.
+    pub(super) fn over_work_limit(&self) -> bool {
         self.work > limits::WORK
     }
 
-    /// Creates a sprite at the corner of `place`, unless a singleton or the limit on sprites forbids it.
-    pub(super) fn create(&mut self, kind: Kind, place: Rect) -> Option<Id> {
+    /// Creates a sprite at the top-left corner of `place`, unless a singleton or the sprite limit
+    /// prevents it.
+    pub(super) fn create(&mut self, kind: SpriteKind, place: Rect) -> Option<SpriteId> {
         self.work += self.rules[kind].singleton_rivals.len();
         if self.has_rival(kind) {
             None
         } else {
-            self.force(kind, place)
+            self.force_create(kind, place)
         }
     }
 
-    pub(super) fn has_rival(&self, kind: Kind) -> bool {
+    /// Whether an existing singleton prevents a sprite of this type from being created.
+    pub(super) fn has_rival(&self, kind: SpriteKind) -> bool {
         self.rules[kind]
             .singleton_rivals
             .iter()
             .any(|&rival| !self.members(rival).is_empty())
     }
 
-    /// Creates a sprite whatever the singletons say.
-    pub(super) fn force(&mut self, kind: Kind, place: Rect) -> Option<Id> {
+    /// Creates a sprite, ignoring singletons.
+    pub(super) fn force_create(&mut self, kind: SpriteKind, place: Rect) -> Option<SpriteId> {
         self.work += 1;
-        let it = &self.rules[kind];
-        if !it.is_concrete() || self.sprites.len() - self.free.len() >= limits::SPRITES {
+        let sprite_type = &self.rules[kind];
+        if !sprite_type.is_concrete() || self.sprites.len() - self.free.len() >= limits::SPRITES {
             return None;
         }
-        let pixels = |cells: f64| ((cells * f64::from(self.block)) as i32).max(1);
+
+        let pixels = |cells: f64| ((cells * f64::from(self.cell_size)) as i32).max(1);
         let rect = Rect {
-            w: pixels(it.size.0),
-            h: pixels(it.size.1),
+            w: pixels(sprite_type.size.0),
+            h: pixels(sprite_type.size.1),
             ..place
         };
         let roster = &mut self.rosters[kind.index()];
-        let child = match it.behaviour {
-            Behaviour::Spawner(Spawner {
-                brood: Brood::One(child),
+        let child = match sprite_type.behaviour {
+            Behaviour::Spawner(SpawnerSpec {
+                spawns: SpawnChoice::One(child),
                 ..
             }) => child,
-            // In GVGAI only the first avatar of a type knows its trail.
+            // In GVGAI, only the first avatar of a type gets its trail type. Later ones leave
+            // walls.
             Behaviour::Avatar(Avatar {
                 steering: Steering::Turning { trail },
                 ..
             }) if !roster.ever_created => trail,
-            _ => Kind::WALL,
+            _ => SpriteKind::WALL,
         };
         let sprite = Sprite {
             kind,
             rect,
-            facing: it.facing,
-            oriented: it.oriented,
-            speed: it.speed,
-            health: it.health,
+            facing: sprite_type.facing,
+            oriented: sprite_type.oriented,
+            speed: sprite_type.speed,
+            health: sprite_type.health,
             dead: false,
             doomed: false,
             serial: self.next_serial,
@@ -265,13 +280,17 @@ impl World {
             at_edge: !self.bounds.contains(rect),
             hunted: false,
             seat: 0,
-            time_to_live: it.time_to_live,
+            time_to_live: sprite_type.time_to_live,
             count: 0,
             started: None,
             child,
             wander: (0, 0),
         };
-        let id = self.free.pop().unwrap_or(Id(self.sprites.len() as u16));
+
+        let id = self
+            .free
+            .pop()
+            .unwrap_or(SpriteId(self.sprites.len() as u16));
         match self.sprites.get_mut(id.index()) {
             Some(slot) => *slot = sprite,
             None => self.sprites.push(sprite),
@@ -279,29 +298,32 @@ impl World {
         roster.members.push(id);
         roster.ever_created = true;
         roster.at_edge += usize::from(sprite.at_edge);
-        if it.collides {
+        if sprite_type.collides {
             self.grid.insert(id, kind, rect);
         }
         self.next_serial += 1;
-        self.stirred[0] |= kind.bit();
+        self.changed_types[0] |= kind.bit();
         Some(id)
     }
 
-    /// Dooms a sprite, or leaves an avatar dead.
-    pub(super) fn kill(&mut self, id: Id) {
+    /// Marks a sprite for removal at the end of the tick. An avatar is marked dead instead.
+    pub(super) fn kill(&mut self, id: SpriteId) {
         let kind = self[id].kind;
         if self.rules[kind].avatar().is_none() {
             self.discard(id);
-        } else if !std::mem::replace(&mut self[id].dead, true) {
+        } else if !self[id].dead {
+            self[id].dead = true;
             self.rosters[kind.index()].dead += 1;
         }
     }
 
-    /// Dooms even an avatar. One that holds a seat dies instead, because a seat cannot be without one.
-    pub(super) fn discard(&mut self, id: Id) {
+    /// Marks any sprite for removal, even an avatar. A seat's avatar is marked dead instead,
+    /// because a seat must always have one.
+    pub(super) fn discard(&mut self, id: SpriteId) {
         if self.avatars.contains(&id) {
             self.kill(id);
-        } else if !std::mem::replace(&mut self[id].doomed, true) {
+        } else if !self[id].doomed {
+            self[id].doomed = true;
             self.doomed.push(id);
         }
     }
@@ -309,11 +331,13 @@ impl World {
     pub(super) fn remove_doomed(&mut self) {
         self.doomed
             .sort_unstable_by_key(|id| (self.sprites[id.index()].kind, *id));
+        // Sorting groups the sprites by type, so each roster is swept only once.
         let mut swept = None;
         while let Some(id) = self.doomed.pop() {
             let sprite = self[id];
             let roster = &mut self.rosters[sprite.kind.index()];
-            if swept.replace(sprite.kind) != Some(sprite.kind) {
+            if swept != Some(sprite.kind) {
+                swept = Some(sprite.kind);
                 roster
                     .members
                     .retain(|member| !self.sprites[member.index()].doomed);
@@ -323,41 +347,41 @@ impl World {
             if self.rules[sprite.kind].collides {
                 self.grid.remove(id);
             }
-            if sprite.hunted && !self.exhausted() {
+            if sprite.hunted && !self.over_work_limit() {
                 self.work += self.hunts.len();
-                self.hunts
-                    .values_mut()
-                    .for_each(|hunt| hunt.lose(id, sprite.rect));
+                for hunt in self.hunts.values_mut() {
+                    hunt.note_removal(id, sprite.rect);
+                }
             }
             for (resource, _) in self.holdings_of(id).collect::<Vec<_>>() {
                 self.holdings.remove(&(id, resource));
             }
             self.hunts.remove(&id);
-            self.arsenals.remove(&id);
+            self.spawn_lists.remove(&id);
             self.free.push(id);
         }
     }
 
-    /// Each resource that a sprite has ever held, with its amount now.
-    pub fn holdings_of(&self, id: Id) -> impl Iterator<Item = (Resource, i32)> {
+    /// Every resource that a sprite has ever held, with its current amount.
+    pub fn holdings_of(&self, id: SpriteId) -> impl Iterator<Item = (Resource, i32)> {
         let all = self
             .holdings
             .range((id, Resource(0))..(id, Resource(usize::MAX)));
         all.map(|(&(_, resource), &amount)| (resource, amount))
     }
 
-    /// The same by name.
-    pub fn resources_of(&self, id: Id) -> BTreeMap<&str, i32> {
+    /// Like [`SpriteWorld::holdings_of`], but keyed by the resource's name.
+    pub fn resources_of(&self, id: SpriteId) -> BTreeMap<&str, i32> {
         self.holdings_of(id)
-            .map(|(it, amount)| (self.rules.resources[it.0].name.as_str(), amount))
+            .map(|(resource, amount)| (self.rules.resources[resource.0].name.as_str(), amount))
             .collect()
     }
 
-    pub fn held(&self, id: Id, resource: Resource) -> i32 {
+    pub fn held(&self, id: SpriteId, resource: Resource) -> i32 {
         self.holdings.get(&(id, resource)).copied().unwrap_or(0)
     }
 
-    pub(super) fn hold(&mut self, id: Id, resource: Resource, amount: i32) {
+    pub(super) fn set_held(&mut self, id: SpriteId, resource: Resource, amount: i32) {
         self.holdings.insert((id, resource), amount);
     }
 }

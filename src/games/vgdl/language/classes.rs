@@ -1,80 +1,97 @@
 //! The sprite classes: the defaults of each, and the parameters that it reads.
 
+use super::appearance;
 use super::findings::Severity;
-use super::looks;
-use super::outline::Word;
+use super::outline::SourceWord;
 use super::params::{self, Params};
 use crate::error::Error;
 use crate::games::vgdl::action::AvatarAction::{self, Down, Left, Nil, Right, Up, Use};
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
+use crate::games::vgdl::rules::Steering::{Drifting, Facing, Ongoing, Sliding, Turret};
 use crate::games::vgdl::rules::{
-    Avatar, Behaviour, Brood, Chase, Inertia, Kind, Pursuit, ResourceType, Shape, Spawner,
-    SpriteType, Steering, Weapon,
+    Avatar, Behaviour, Chase, Icon, Inertia, Pursuit, ResourceType, SpawnChoice, SpawnerSpec,
+    SpriteKind, SpriteType, Steering, Weapon,
 };
 
-/// How a class moves unless its parameters say otherwise.
+/// How a class moves by default.
 #[derive(Clone, Copy)]
-struct Gait {
+struct MotionDefaults {
     fixed: bool,
     speed: f64,
-    /// What it faces, if it is oriented.
+    /// Its initial direction, if it is oriented.
     facing: Option<Vector>,
 }
 
-const STATIC: Gait = Gait {
+const STATIC: MotionDefaults = MotionDefaults {
     fixed: true,
     speed: 0.0,
     facing: None,
 };
-const LOOSE: Gait = Gait {
+const LOOSE: MotionDefaults = MotionDefaults {
     fixed: false,
     ..STATIC
 };
-const WALKING: Gait = Gait {
+const WALKING: MotionDefaults = MotionDefaults {
     speed: 1.0,
     ..LOOSE
 };
-const FLYING: Gait = Gait {
+const FLYING: MotionDefaults = MotionDefaults {
     facing: Some(Vector::ZERO),
     ..WALKING
 };
-const HOVERING: Gait = Gait {
+const HOVERING: MotionDefaults = MotionDefaults {
     facing: Some(Vector::RIGHT),
     ..LOOSE
 };
-const HEADING: Gait = Gait {
+const HEADING: MotionDefaults = MotionDefaults {
     facing: Some(Vector::RIGHT),
     ..WALKING
+};
+const CONVEYING: MotionDefaults = MotionDefaults {
+    facing: Some(Vector::ZERO),
+    ..STATIC
+};
+const FLYING_AT_RANDOM: MotionDefaults = MotionDefaults {
+    facing: Some(Vector::UNDECIDED),
+    ..FLYING
+};
+const ORIENTED_AT_REST: MotionDefaults = MotionDefaults {
+    speed: 0.0,
+    ..FLYING
+};
+const STATIC_FACING_RIGHT: MotionDefaults = MotionDefaults {
+    fixed: true,
+    ..HOVERING
 };
 
 const MOVES: &[AvatarAction] = &[Nil, Up, Left, Down, Right];
 
-struct Class {
+struct SpriteClass {
     name: &'static str,
-    gait: Gait,
-    shape: Shape,
-    /// The parameter that it cannot do without.
+    motion: MotionDefaults,
+    shape: Icon,
+    /// Its required parameter, if it has one.
     needs: Option<&'static str>,
-    read: fn(&mut Params, Kind) -> Behaviour,
+    read: fn(&mut Params, SpriteKind) -> Behaviour,
 }
 
 const fn class(
     name: &'static str,
-    gait: Gait,
-    shape: Shape,
-    read: fn(&mut Params, Kind) -> Behaviour,
-) -> Class {
-    Class {
+    motion: MotionDefaults,
+    shape: Icon,
+    read: fn(&mut Params, SpriteKind) -> Behaviour,
+) -> SpriteClass {
+    SpriteClass {
         name,
-        gait,
+        motion,
         shape,
         needs: None,
         read,
     }
 }
 
-impl Class {
+impl SpriteClass {
     const fn needs(self, key: &'static str) -> Self {
         Self {
             needs: Some(key),
@@ -84,51 +101,59 @@ impl Class {
 }
 
 #[rustfmt::skip]
-const CLASSES: &[Class] = &[
-    class("Immovable", STATIC, Shape::Block, basic),
-    class("Door", STATIC, Shape::Door, basic),
-    class("Portal", STATIC, Shape::Door, basic).needs("stype"),
-    class("Conveyor", Gait { facing: Some(Vector::ZERO), ..STATIC }, Shape::Arrow, basic),
-    class("Passive", LOOSE, Shape::Crate, basic),
-    class("Resource", LOOSE, Shape::Gem, basic),
-    class("Missile", FLYING, Shape::Arrow, basic),
-    class("ErraticMissile", FLYING, Shape::Arrow, basic),
-    class("RandomMissile", Gait { facing: Some(Vector::UNDECIDED), ..FLYING }, Shape::Arrow, |_, _| Behaviour::RandomMissile),
-    class("Flicker", LOOSE, Shape::Spark, flicker),
-    class("OrientedFlicker", Gait { speed: 0.0, ..FLYING }, Shape::Spark, flicker),
-    class("Spreader", LOOSE, Shape::Spark, spreader),
+const CLASSES: &[SpriteClass] = &[
+    class("Immovable", STATIC, Icon::Block, basic),
+    class("Door", STATIC, Icon::Door, basic),
+    class("Portal", STATIC, Icon::Door, basic).needs("stype"),
+    class("Conveyor", CONVEYING, Icon::Arrow, basic),
+    class("Passive", LOOSE, Icon::Crate, basic),
+    class("Resource", LOOSE, Icon::Gem, basic),
+    class("Missile", FLYING, Icon::Arrow, basic),
+    class("ErraticMissile", FLYING, Icon::Arrow, basic),
+    class("RandomMissile", FLYING_AT_RANDOM, Icon::Arrow, |_, _| Behaviour::RandomMissile),
+    class("Flicker", LOOSE, Icon::Spark, flicker),
+    class("OrientedFlicker", ORIENTED_AT_REST, Icon::Spark, flicker),
+    class("Spreader", LOOSE, Icon::Spark, spreader),
 
-    class("SpawnPoint", STATIC, Shape::Nest, |p, _| spawner(Brood::One(p.kind("stype")), false, p)).needs("stype"),
-    class("Bomber", HOVERING, Shape::Creature, |p, _| spawner(Brood::One(p.kind("stype")), false, p)).needs("stype"),
-    class("RandomBomber", HEADING, Shape::Creature, |p, _| spawner(Brood::One(p.kind("stype")), true, p)).needs("stype"),
-    class("BomberRandomMissile", HOVERING, Shape::Creature, |p, _| spawner(Brood::OneOf(p.kinds("stypeMissile")), false, p)).needs("stypeMissile"),
-    class("SpawnPointMultiSprite", Gait { fixed: true, ..HOVERING }, Shape::Nest, |p, _| spawner(Brood::All(p.kinds("stypes")), false, p)).needs("stypes"),
+    class("SpawnPoint", STATIC, Icon::Nest, spawn_point).needs("stype"),
+    class("Bomber", HOVERING, Icon::Creature, spawn_point).needs("stype"),
+    class("RandomBomber", HEADING, Icon::Creature, random_bomber).needs("stype"),
+    class("BomberRandomMissile", HOVERING, Icon::Creature, spawn_one_of).needs("stypeMissile"),
+    class("SpawnPointMultiSprite", STATIC_FACING_RIGHT, Icon::Nest, spawn_all).needs("stypes"),
 
-    class("RandomNPC", WALKING, Shape::Creature, |p, _| walker(Pursuit::None, p)),
-    class("Chaser", WALKING, Shape::Creature, |p, _| chaser(false, false, p)).needs("stype"),
-    class("Fleeing", WALKING, Shape::Creature, |p, _| chaser(true, false, p)).needs("stype"),
-    class("LOSChaser", WALKING, Shape::Creature, |p, _| chaser(false, true, p)).needs("stype"),
-    class("PathChaser", WALKING, Shape::Creature, |p, _| walker(Pursuit::Path(p.kind("stype")), p)).needs("stype"),
-    class("PathAltChaser", WALKING, Shape::Creature, |p, _| hunter(None, p)).needs("stype1"),
-    class("RandomPathAltChaser", WALKING, Shape::Creature, |p, _| hunter(p.number("epsilon").or(Some(0.0)), p)).needs("stype1"),
+    class("RandomNPC", WALKING, Icon::Creature, random_walker),
+    class("Chaser", WALKING, Icon::Creature, chaser).needs("stype"),
+    class("Fleeing", WALKING, Icon::Creature, fleeing).needs("stype"),
+    class("LOSChaser", WALKING, Icon::Creature, line_of_sight_chaser).needs("stype"),
+    class("PathChaser", WALKING, Icon::Creature, path_chaser).needs("stype"),
+    class("PathAltChaser", WALKING, Icon::Creature, |p, _| hunter(None, p)).needs("stype1"),
+    class("RandomPathAltChaser", WALKING, Icon::Creature, random_hunter).needs("stype1"),
 
-    class("MovingAvatar", WALKING, Shape::Avatar, |_, _| unarmed(Steering::Sliding, MOVES)),
-    class("HorizontalAvatar", WALKING, Shape::Avatar, |_, _| unarmed(Steering::Sliding, &[Nil, Left, Right])),
-    class("VerticalAvatar", WALKING, Shape::Avatar, |_, _| unarmed(Steering::Sliding, &[Nil, Up, Down])),
-    class("FlakAvatar", WALKING, Shape::Avatar, flak).needs("stype"),
-    class("OrientedAvatar", HEADING, Shape::Avatar, |_, _| unarmed(Steering::Facing, MOVES)),
-    class("ShootAvatar", HEADING, Shape::Avatar, |p, _| armed(Steering::Facing, p)).needs("stype"),
-    class("ShootOnlyAvatar", HEADING, Shape::Avatar, |p, _| armed(Steering::Turret, p)).needs("stype"),
-    class("MissileAvatar", HEADING, Shape::Avatar, |_, _| unarmed(Steering::Drifting, MOVES)),
-    class("OngoingAvatar", HEADING, Shape::Avatar, |_, _| unarmed(Steering::Ongoing, MOVES)),
-    class("OngoingShootAvatar", HEADING, Shape::Avatar, |p, _| armed(Steering::Ongoing, p)).needs("stype"),
-    class("OngoingTurningAvatar", HEADING, Shape::Avatar, turning),
+    class("MovingAvatar", WALKING, Icon::Avatar, |_, _| unarmed(Sliding, MOVES)),
+    class("HorizontalAvatar", WALKING, Icon::Avatar, |_, _| unarmed(Sliding, &[Nil, Left, Right])),
+    class("VerticalAvatar", WALKING, Icon::Avatar, |_, _| unarmed(Sliding, &[Nil, Up, Down])),
+    class("FlakAvatar", WALKING, Icon::Avatar, flak).needs("stype"),
+    class("OrientedAvatar", HEADING, Icon::Avatar, |_, _| unarmed(Facing, MOVES)),
+    class("ShootAvatar", HEADING, Icon::Avatar, |p, _| armed(Facing, p)).needs("stype"),
+    class("ShootOnlyAvatar", HEADING, Icon::Avatar, |p, _| armed(Turret, p)).needs("stype"),
+    class("MissileAvatar", HEADING, Icon::Avatar, |_, _| unarmed(Drifting, MOVES)),
+    class("OngoingAvatar", HEADING, Icon::Avatar, |_, _| unarmed(Ongoing, MOVES)),
+    class("OngoingShootAvatar", HEADING, Icon::Avatar, |p, _| armed(Ongoing, p)).needs("stype"),
+    class("OngoingTurningAvatar", HEADING, Icon::Avatar, turning),
 ];
 
-#[rustfmt::skip]
+/// GVGAI's classes that need its continuous physics.
 const CONTINUOUS: &[&str] = &[
-    "AimedAvatar", "BirdAvatar", "CarAvatar", "LanderAvatar", "PlatformerAvatar", "SpaceshipAvatar", "WizardAvatar",
-    "RandomInertial", "Walker", "WalkerJumper",
+    "AimedAvatar",
+    "BirdAvatar",
+    "CarAvatar",
+    "LanderAvatar",
+    "PlatformerAvatar",
+    "SpaceshipAvatar",
+    "WizardAvatar",
+    "RandomInertial",
+    "Walker",
+    "WalkerJumper",
 ];
 /// GVGAI has these, but none of its grid games uses them.
 const UNSUPPORTED: &[&str] = &[
@@ -148,181 +173,228 @@ pub fn continuous_physics(name: &str) -> Error {
 
 pub fn unsupported(name: &str) -> Error {
     Error::input(format!("Botbout does not support `{name}`"))
-        .remedy("see docs/vgdl-language.md for what it does")
+        .remedy("see docs/vgdl-language.md for what is supported")
 }
 
-/// Whether `params` has what `class` cannot do without.
-pub fn is_complete(class: &str, params: &mut Params) -> bool {
-    CLASSES
-        .iter()
-        .find(|it| it.name == class)
-        .and_then(|it| it.needs)
-        .is_none_or(|key| params.word(key).is_some())
+/// Whether `params` includes the required parameter of the class called `name`.
+pub fn is_complete(name: &str, params: &mut Params) -> bool {
+    let class = CLASSES.iter().find(|class| class.name == name);
+    match class.and_then(|class| class.needs) {
+        Some(key) => params.word(key).is_some(),
+        None => true,
+    }
 }
 
-fn find(word: Word, params: &mut Params) -> Option<&'static Class> {
-    let found = CLASSES.iter().find(|class| class.name == word.text);
-    if CONTINUOUS.contains(&word.text) {
-        params.notes.add(Severity::Error, &word.span(), || {
-            continuous_physics(word.text)
-        });
-    } else if UNSUPPORTED.contains(&word.text) {
-        params
-            .notes
-            .add(Severity::Error, &word.span(), || unsupported(word.text));
+/// Looks up a class, and reports an error if it is unknown or unsupported.
+fn find(word: SourceWord, params: &mut Params) -> Option<&'static SpriteClass> {
+    let name = word.text;
+    let span = word.span();
+    let reporter = &mut *params.reporter;
+    let found = CLASSES.iter().find(|class| class.name == name);
+    if CONTINUOUS.contains(&name) {
+        reporter.add(Severity::Error, &span, || continuous_physics(name));
+    } else if UNSUPPORTED.contains(&name) {
+        reporter.add(Severity::Error, &span, || unsupported(name));
     } else if found.is_none() {
-        params.notes.unknown(
-            Severity::Error,
-            &word.span(),
-            ("class", word.text),
-            CLASSES.iter().map(|it| it.name),
-        );
+        let known = CLASSES.iter().map(|class| class.name);
+        reporter.unknown(Severity::Error, &span, ("class", name), known);
     }
     found
 }
 
-/// A type with all that its class and parameters decide.
+/// Builds a type from its class and parameters.
 pub fn read(
-    name: Word,
-    kind: Kind,
-    class: Option<Word>,
-    p: &mut Params,
+    name: SourceWord,
+    kind: SpriteKind,
+    class: Option<SourceWord>,
+    params: &mut Params,
     resources: &mut [ResourceType],
 ) -> SpriteType {
-    let class = class.and_then(|word| find(word, p));
-    let gait = class.map_or(STATIC, |class| class.gait);
-    let behaviour = class.map_or(Behaviour::Abstract, |class| (class.read)(p, kind));
-    let facing = p
+    let class = class.and_then(|word| find(word, params));
+    let motion = class.map_or(STATIC, |class| class.motion);
+    let behaviour = class.map_or(Behaviour::Abstract, |class| (class.read)(params, kind));
+    let facing = params
         .direction("orientation")
-        .or(gait.facing)
+        .or(motion.facing)
         .unwrap_or_default();
     let turns_first =
         matches!(&behaviour, Behaviour::Avatar(avatar) if avatar.steering != Steering::Sliding);
-    let gives = class.filter(|class| class.name == "Resource").map(|_| {
-        let resource = p.word("resource_name").unwrap_or(name);
-        let resource = p.resource_named(resource);
-        resources[resource.0].cap = p.int("limit").unwrap_or(2);
-        (resource, p.int("value").unwrap_or(1))
-    });
-    let hidden = p.by_seat(
+
+    let mut gives = None;
+    if class.is_some_and(|class| class.name == "Resource") {
+        let resource_name = params.word("resource_name").unwrap_or(name);
+        let resource = params.resource_named(resource_name);
+        resources[resource.0].cap = params.int("limit").unwrap_or(2);
+        gives = Some((resource, params.int("value").unwrap_or(1)));
+    }
+
+    let hidden = params.by_seat(
         "hidden",
         "True or False, or one for each seat",
         params::boolean,
     );
-    p.ignore(&["singleton", "portal", "is_npc"]);
+    params.ignore(&["singleton", "portal", "is_npc"]);
     SpriteType {
         name: name.text.into(),
-        fixed: gait.fixed,
-        stationary: p.flag("stationary"),
-        oriented: gait.facing.is_some() || facing != Vector::ZERO,
+        fixed: motion.fixed,
+        stationary: params.flag("stationary"),
+        oriented: motion.facing.is_some() || facing != Vector::ZERO,
         facing,
-        speed: p.number("speed").unwrap_or(gait.speed),
-        cooldown: p.int("cooldown").unwrap_or(1).max(1),
-        rotate_in_place: p.boolean("rotateInPlace").unwrap_or(turns_first),
-        health: p.int("healthPoints").unwrap_or(0),
-        health_cap: p.int("limitHealthPoints").unwrap_or(1000),
-        time_to_live: p.int("timeToLive").unwrap_or(-1),
-        size: (extent("wMult", p), extent("hMult", p)),
-        inertia: inertia(p),
+        speed: params.number("speed").unwrap_or(motion.speed),
+        cooldown: params.int("cooldown").unwrap_or(1).max(1),
+        rotate_in_place: params.boolean("rotateInPlace").unwrap_or(turns_first),
+        health: params.int("healthPoints").unwrap_or(0),
+        health_cap: params.int("limitHealthPoints").unwrap_or(1000),
+        time_to_live: params.int("timeToLive").unwrap_or(-1),
+        size: (extent("wMult", params), extent("hMult", params)),
+        inertia: inertia(params),
         gives,
         exit: class
             .filter(|class| class.needs == Some("stype"))
-            .and_then(|_| p.kinds("stype").first().copied()),
+            .and_then(|_| params.kinds("stype").first().copied()),
         hidden,
-        looks: looks::read(kind, class.map_or(Shape::Block, |class| class.shape), p),
+        appearance: appearance::read(kind, class.map_or(Icon::Block, |class| class.shape), params),
         behaviour,
         ..SpriteType::default()
     }
 }
 
-fn extent(key: &'static str, p: &mut Params) -> f64 {
-    let cells = p.number(key).unwrap_or(1.0);
-    if let Some(word) = p
-        .word(key)
-        .filter(|_| cells <= 0.0 || cells > limits::SIDE as f64)
-    {
+/// Reads `wMult` or `hMult`, a size in cells.
+fn extent(key: &'static str, params: &mut Params) -> f64 {
+    let cells = params.number(key).unwrap_or(1.0);
+    let is_out_of_range = cells <= 0.0 || cells > limits::SIDE as f64;
+    if is_out_of_range && let Some(word) = params.word(key) {
         let remedy = format!("choose more than 0 and at most {}", limits::SIDE);
-        p.notes
+        params
+            .reporter
             .error(&word.span(), format!("`{key}` is out of range"), remedy);
         return 1.0;
     }
     cells
 }
 
-fn inertia(p: &mut Params) -> Option<Inertia> {
-    let continuous = |word: Word| {
-        ["GRID", "CONT"]
-            .contains(&word.text)
-            .then(|| word.text == "CONT")
+fn inertia(params: &mut Params) -> Option<Inertia> {
+    let parse = |word: SourceWord| match word.text {
+        "GRID" => Some(false),
+        "CONT" => Some(true),
+        _ => None,
     };
-    p.parsed("physicstype", "GRID or CONT", continuous)?
-        .then(|| Inertia {
-            // GVGAI keeps a mass in 32 bits.
-            mass: f64::from(p.number("mass").unwrap_or(1.0) as f32),
-            friction: p.number("friction").unwrap_or(0.0),
-            max_speed: p.number("max_speed").filter(|&speed| speed != -1.0),
-        })
-}
-
-fn basic(_: &mut Params, _: Kind) -> Behaviour {
-    Behaviour::Basic
-}
-
-fn flicker(p: &mut Params, _: Kind) -> Behaviour {
-    Behaviour::Flicker {
-        limit: p.int("limit").unwrap_or(1),
+    let is_continuous = params.parsed("physicstype", "GRID or CONT", parse)?;
+    if !is_continuous {
+        return None;
     }
-}
-
-fn spreader(p: &mut Params, own: Kind) -> Behaviour {
-    Behaviour::Spreader {
-        limit: p.int("limit").unwrap_or(1),
-        chance: p.number("spreadprob").unwrap_or(1.0),
-        child: p.optional_kind("stype").unwrap_or(own),
-    }
-}
-
-fn spawner(brood: Brood, wanders: bool, p: &mut Params) -> Behaviour {
-    Behaviour::Spawner(Spawner {
-        brood,
-        chance: p.number("prob").unwrap_or(1.0),
-        total: p.int("total").unwrap_or(0),
-        child_facing: p.direction("spawnorientation").unwrap_or_default(),
-        wanders,
+    Some(Inertia {
+        // GVGAI stores a mass as a 32-bit float.
+        mass: f64::from(params.number("mass").unwrap_or(1.0) as f32),
+        friction: params.number("friction").unwrap_or(0.0),
+        max_speed: params.number("max_speed").filter(|&speed| speed != -1.0),
     })
 }
 
-fn walker(pursuit: Pursuit, p: &mut Params) -> Behaviour {
+fn basic(_: &mut Params, _: SpriteKind) -> Behaviour {
+    Behaviour::Basic
+}
+
+fn flicker(params: &mut Params, _: SpriteKind) -> Behaviour {
+    Behaviour::Flicker {
+        limit: params.int("limit").unwrap_or(1),
+    }
+}
+
+fn spreader(params: &mut Params, own: SpriteKind) -> Behaviour {
+    Behaviour::Spreader {
+        limit: params.int("limit").unwrap_or(1),
+        probability: params.number("spreadprob").unwrap_or(1.0),
+        child: params.optional_kind("stype").unwrap_or(own),
+    }
+}
+
+fn spawner(spawns: SpawnChoice, params: &mut Params) -> SpawnerSpec {
+    SpawnerSpec {
+        spawns,
+        probability: params.number("prob").unwrap_or(1.0),
+        total: params.int("total").unwrap_or(0),
+        child_facing: params.direction("spawnorientation").unwrap_or_default(),
+        wanders: false,
+    }
+}
+
+fn spawn_point(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let spawns = SpawnChoice::One(params.kind("stype"));
+    Behaviour::Spawner(spawner(spawns, params))
+}
+
+fn random_bomber(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let spawns = SpawnChoice::One(params.kind("stype"));
+    Behaviour::Spawner(SpawnerSpec {
+        wanders: true,
+        ..spawner(spawns, params)
+    })
+}
+
+fn spawn_one_of(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let spawns = SpawnChoice::OneOf(params.kinds("stypeMissile"));
+    Behaviour::Spawner(spawner(spawns, params))
+}
+
+fn spawn_all(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let spawns = SpawnChoice::All(params.kinds("stypes"));
+    Behaviour::Spawner(spawner(spawns, params))
+}
+
+fn walker(pursuit: Pursuit, params: &mut Params) -> Behaviour {
     Behaviour::Walker {
-        patience: p.int("cons").unwrap_or(0),
+        persistence: params.int("cons").unwrap_or(0),
         pursuit,
     }
 }
 
-fn chaser(fleeing: bool, line_of_sight: bool, p: &mut Params) -> Behaviour {
-    let fleeing = p.boolean("fleeing").unwrap_or(fleeing);
-    let range = p.int("maxDistance").filter(|&pixels| pixels >= 0);
-    walker(
-        Pursuit::Straight(Chase {
-            prey: p.kind("stype"),
-            fleeing,
-            range,
-            line_of_sight,
-        }),
-        p,
-    )
+fn random_walker(params: &mut Params, _: SpriteKind) -> Behaviour {
+    walker(Pursuit::None, params)
 }
 
-fn hunter(epsilon: Option<f64>, p: &mut Params) -> Behaviour {
-    p.ignore(&["stype2"]);
-    walker(
-        Pursuit::Hunt {
-            prey: p.kinds("stype1"),
-            random_target: p.flag("randomTarget"),
-            epsilon,
-        },
-        p,
-    )
+fn chase(flees_by_default: bool, params: &mut Params) -> Chase {
+    Chase {
+        fleeing: params.boolean("fleeing").unwrap_or(flees_by_default),
+        range: params.int("maxDistance").filter(|&pixels| pixels >= 0),
+        prey: params.kind("stype"),
+        line_of_sight: false,
+    }
+}
+
+fn chaser(params: &mut Params, _: SpriteKind) -> Behaviour {
+    walker(Pursuit::Straight(chase(false, params)), params)
+}
+
+fn fleeing(params: &mut Params, _: SpriteKind) -> Behaviour {
+    walker(Pursuit::Straight(chase(true, params)), params)
+}
+
+fn line_of_sight_chaser(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let chase = Chase {
+        line_of_sight: true,
+        ..chase(false, params)
+    };
+    walker(Pursuit::Straight(chase), params)
+}
+
+fn path_chaser(params: &mut Params, _: SpriteKind) -> Behaviour {
+    walker(Pursuit::Path(params.kind("stype")), params)
+}
+
+fn hunter(epsilon: Option<f64>, params: &mut Params) -> Behaviour {
+    params.ignore(&["stype2"]);
+    let pursuit = Pursuit::Hunt {
+        prey: params.kinds("stype1"),
+        random_target: params.flag("randomTarget"),
+        epsilon,
+    };
+    walker(pursuit, params)
+}
+
+fn random_hunter(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let epsilon = params.number("epsilon").unwrap_or(0.0);
+    hunter(Some(epsilon), params)
 }
 
 fn unarmed(steering: Steering, actions: &'static [AvatarAction]) -> Behaviour {
@@ -333,12 +405,12 @@ fn unarmed(steering: Steering, actions: &'static [AvatarAction]) -> Behaviour {
     })
 }
 
-fn armed(steering: Steering, p: &mut Params) -> Behaviour {
-    let ammo: Vec<_> = p
+fn armed(steering: Steering, params: &mut Params) -> Behaviour {
+    let ammo: Vec<_> = params
         .word("ammo")
         .into_iter()
-        .flat_map(Word::items)
-        .map(|name| p.resource_named(name))
+        .flat_map(SourceWord::items)
+        .map(|name| params.resource_named(name))
         .collect();
     let weapon = |(index, shot)| Weapon {
         shot,
@@ -346,7 +418,7 @@ fn armed(steering: Steering, p: &mut Params) -> Behaviour {
         reserve: 0,
         cost: 1,
     };
-    let weapons = p
+    let weapons = params
         .kinds("stype")
         .into_iter()
         .enumerate()
@@ -359,12 +431,12 @@ fn armed(steering: Steering, p: &mut Params) -> Behaviour {
     })
 }
 
-fn flak(p: &mut Params, _: Kind) -> Behaviour {
+fn flak(params: &mut Params, _: SpriteKind) -> Behaviour {
     let weapon = Weapon {
-        shot: p.kind("stype"),
-        ammo: p.word("ammo").map(|name| p.resource_named(name)),
-        reserve: p.int("minAmmo").unwrap_or(0).max(0),
-        cost: p.int("ammoCost").unwrap_or(1),
+        shot: params.kind("stype"),
+        ammo: params.word("ammo").map(|name| params.resource_named(name)),
+        reserve: params.int("minAmmo").unwrap_or(0).max(0),
+        cost: params.int("ammoCost").unwrap_or(1),
     };
     Behaviour::Avatar(Avatar {
         steering: Steering::Sliding,
@@ -373,11 +445,9 @@ fn flak(p: &mut Params, _: Kind) -> Behaviour {
     })
 }
 
-fn turning(p: &mut Params, _: Kind) -> Behaviour {
-    unarmed(
-        Steering::Turning {
-            trail: p.optional_kind("spawnBehind").unwrap_or(Kind::WALL),
-        },
-        MOVES,
-    )
+fn turning(params: &mut Params, _: SpriteKind) -> Behaviour {
+    let trail = params
+        .optional_kind("spawnBehind")
+        .unwrap_or(SpriteKind::WALL);
+    unarmed(Steering::Turning { trail }, MOVES)
 }

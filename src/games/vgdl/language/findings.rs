@@ -1,4 +1,4 @@
-//! Errors and warnings about a game's files, each with its place.
+//! Errors and warnings about a game's files, each with its location.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::text;
 
 /// A file's name and text.
 #[derive(Debug, Clone)]
-pub struct Source {
+pub struct VgdlSource {
     pub name: String,
     pub text: String,
 }
@@ -25,19 +25,19 @@ pub enum Severity {
 pub struct Finding {
     pub severity: Severity,
     pub file: String,
-    /// Both count from 1, the column in characters.
+    /// The line and column both count from 1. The column is in characters.
     pub line: usize,
     pub column: usize,
     pub message: Error,
 }
 
 #[derive(Debug, Default)]
-pub struct Findings(Vec<Finding>);
+pub struct FindingList(Vec<Finding>);
 
-impl Findings {
-    /// Starts taking findings about one file.
-    pub fn about<'a>(&'a mut self, source: &'a Source) -> Notes<'a> {
-        Notes {
+impl FindingList {
+    /// A reporter that adds findings about one file.
+    pub fn about<'a>(&'a mut self, source: &'a VgdlSource) -> FileReporter<'a> {
+        FileReporter {
             findings: self,
             source,
         }
@@ -49,23 +49,22 @@ impl Findings {
             .filter(move |finding| finding.severity == severity)
     }
 
-    /// What was `read`, or else the first error, which says why nothing was.
+    /// Returns `read`, or the first error if it is `None`.
     pub fn or_first_error<T>(&self, read: Option<T>) -> Result<T> {
-        let first = || {
-            self.of(Severity::Error)
-                .next()
-                .map(|first| first.message.clone())
-        };
-        read.ok_or_else(|| first().unwrap_or_else(|| Error::input("the game cannot be read")))
+        read.ok_or_else(|| match self.of(Severity::Error).next() {
+            Some(first) => first.message.clone(),
+            None => Error::input("the game cannot be read"),
+        })
     }
 }
 
-pub struct Notes<'a> {
-    findings: &'a mut Findings,
-    pub source: &'a Source,
+/// Adds findings about one file to a [`FindingList`].
+pub struct FileReporter<'a> {
+    findings: &'a mut FindingList,
+    pub source: &'a VgdlSource,
 }
 
-impl Notes<'_> {
+impl FileReporter<'_> {
     pub fn error(
         &mut self,
         span: &Range<usize>,
@@ -86,7 +85,7 @@ impl Notes<'_> {
         });
     }
 
-    /// Notes a `name` that is none of `known`, and suggests the nearest.
+    /// Reports that `name` is not one of `known`, and suggests the closest match.
     pub fn unknown<S: AsRef<str>>(
         &mut self,
         severity: Severity,
@@ -99,7 +98,8 @@ impl Notes<'_> {
         });
     }
 
-    /// The message is made only if it is kept, because suggestions are slow and a file can be all mistakes.
+    /// Adds a finding. The message is built only if it is kept, because suggestions are slow and a
+    /// file may consist entirely of mistakes.
     pub fn add(
         &mut self,
         severity: Severity,
@@ -109,11 +109,14 @@ impl Notes<'_> {
         if self.findings.of(severity).count() >= limits::FINDINGS {
             return;
         }
-        let Source { name, text } = self.source;
+
+        let VgdlSource { name, text } = self.source;
         let before = text.get(..span.start).unwrap_or(text);
         let line = 1 + before.matches('\n').count();
         let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-        // An inherited parameter is read once for each type that inherits it. An error outranks a warning.
+
+        // Keep one finding per position, because an inherited parameter is read once for each type
+        // that inherits it. An error replaces a warning.
         let same_place = |old: &Finding| (old.line, old.column, &old.file) == (line, column, name);
         self.findings
             .0
@@ -121,6 +124,7 @@ impl Notes<'_> {
         if self.findings.0.iter().any(same_place) {
             return;
         }
+
         let message = message().at_span(name, text, span.clone());
         self.findings.0.push(Finding {
             severity,
@@ -135,7 +139,7 @@ impl Notes<'_> {
         self.findings.of(Severity::Error).next().is_some()
     }
 
-    /// Whether the file is within the size limit. A record's files have passed no other check of it.
+    /// Checks the file against the size limit. Files from a record have had no other size check.
     pub fn fits(&mut self) -> bool {
         let fits = self.source.text.len() as u64 <= limits::FILE.0;
         if !fits {

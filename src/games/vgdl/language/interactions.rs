@@ -3,105 +3,118 @@
 use std::collections::BTreeMap;
 
 use super::effects;
-use super::findings::{Notes, Severity};
-use super::outline::{Line, Word};
-use super::params::{self, Names, Params};
+use super::findings::{FileReporter, Severity};
+use super::outline::{OutlineLine, SourceWord};
+use super::params::{self, NameTable, Params};
 use crate::games::vgdl::limits;
-use crate::games::vgdl::rules::{Kind, Pair, Rule, RuleId, Rules, Timer};
+use crate::games::vgdl::rules::{
+    CollisionPair, InteractionRule, RuleId, SpriteKind, Timer, VgdlRules,
+};
 
 const FORM: &str = "avatar wall > stepBack";
 
-/// A word before the `>`.
+/// A name on the left of a rule's `>`.
 #[derive(Clone, Copy)]
-enum Party {
-    Sprite(Kind),
+enum RuleOperand {
+    Sprite(SpriteKind),
     Edge,
     Time,
 }
 
-/// Where each pair is in [`Rules::pairs`].
-type Pairs = BTreeMap<(Kind, Kind), usize>;
+/// The index of each pair in [`VgdlRules::pairs`].
+type PairIndex = BTreeMap<(SpriteKind, SpriteKind), usize>;
 
 pub fn read<'a>(
-    sections: impl Iterator<Item = &'a Line<'a>>,
-    names: &Names,
-    rules: &mut Rules,
-    notes: &mut Notes,
+    sections: impl Iterator<Item = &'a OutlineLine<'a>>,
+    names: &NameTable,
+    rules: &mut VgdlRules,
+    reporter: &mut FileReporter,
 ) {
-    let mut pairs = Pairs::new();
+    let mut pairs = PairIndex::new();
     for section in sections {
-        for line in section.entries(notes) {
-            read_line(line, &mut pairs, names, rules, notes);
+        for line in section.entries(reporter) {
+            read_line(line, &mut pairs, names, rules, reporter);
         }
     }
-    let mut named: Vec<Kind> = pairs.keys().flat_map(|&(a, b)| [a, b]).collect();
+
+    let mut named: Vec<SpriteKind> = pairs.keys().flat_map(|&(a, b)| [a, b]).collect();
     named.sort();
     named.dedup();
     for kind in named {
-        for member in rules[kind].family.kinds.clone() {
+        for member in rules[kind].match_set.kinds.clone() {
             rules.types[member.index()].collides = true;
         }
     }
 }
 
-fn party(word: Word, names: &Names, notes: &mut Notes) -> Option<Party> {
+fn operand(
+    word: SourceWord,
+    names: &NameTable,
+    reporter: &mut FileReporter,
+) -> Option<RuleOperand> {
     match word.text.to_ascii_uppercase().as_str() {
-        "EOS" => Some(Party::Edge),
-        "TIME" => Some(Party::Time),
-        _ => names.kind(word, Severity::Error, notes).map(Party::Sprite),
+        "EOS" => Some(RuleOperand::Edge),
+        "TIME" => Some(RuleOperand::Time),
+        _ => names
+            .kind(word, Severity::Error, reporter)
+            .map(RuleOperand::Sprite),
     }
 }
 
-fn read_line(line: &Line, pairs: &mut Pairs, names: &Names, rules: &mut Rules, notes: &mut Notes) {
-    let Some((left, right)) = line.sides(FORM, notes) else {
+fn read_line(
+    line: &OutlineLine,
+    pairs: &mut PairIndex,
+    names: &NameTable,
+    rules: &mut VgdlRules,
+    reporter: &mut FileReporter,
+) {
+    let Some((left, right)) = line.sides(FORM, reporter) else {
         return;
     };
-    let parties: Vec<Option<Party>> = left.iter().map(|&word| party(word, names, notes)).collect();
+    let operands: Vec<Option<RuleOperand>> = left
+        .iter()
+        .map(|&word| operand(word, names, reporter))
+        .collect();
     let mut bare = params::bare_words(right);
-    let Some(name) = bare.pop().filter(|_| left.len() > 1) else {
-        return notes.error(
-            &line.span(),
-            "a rule needs two sprites and an effect",
-            format!("write it like `{FORM}`"),
-        );
+    let name = match bare.pop() {
+        Some(name) if left.len() > 1 => name,
+        _ => {
+            let cause = "a rule needs two sprites and an effect";
+            reporter.error(&line.span(), cause, format!("write it like `{FORM}`"));
+            return;
+        }
     };
     if let Some(extra) = bare.first() {
         let remedy = "give each effect a line, and write parameters as `key=value`, with no spaces";
-        notes.warn(
+        reporter.warn(
             &extra.span(),
-            "this word is ignored: the last word that is no parameter names the effect",
+            "this word is ignored: the effect is the last word that is not a parameter",
             remedy,
         );
     }
-    let mut params = Params::new(name, right, names, notes);
+
+    let mut params = Params::new(name, right, names, reporter);
     let Some(rule) = read_rule(name, line, &mut params, rules) else {
         return;
     };
     let id = RuleId(rules.interactions.len());
-    for (second, word) in parties.iter().zip(left).skip(1) {
-        let Some(both) = parties[0].zip(*second) else {
+    for (second, word) in operands.iter().zip(left).skip(1) {
+        let Some(both) = operands[0].zip(*second) else {
             continue;
         };
         match both {
-            (Party::Sprite(a), Party::Sprite(b)) => {
-                let index = *pairs.entry((a, b)).or_insert_with(|| {
-                    let mask = rules[a].family.mask | rules[b].family.mask;
-                    rules.pairs.push(Pair {
-                        a,
-                        b,
-                        mask,
-                        rules: Vec::new(),
-                    });
-                    rules.pairs.len() - 1
-                });
+            (RuleOperand::Sprite(a), RuleOperand::Sprite(b)) => {
+                let index = pair_index(a, b, pairs, rules);
                 rules.pairs[index].rules.push(id);
                 continue;
             }
-            (Party::Sprite(kind), Party::Edge) | (Party::Edge, Party::Sprite(kind)) => {
+            (RuleOperand::Sprite(kind), RuleOperand::Edge)
+            | (RuleOperand::Edge, RuleOperand::Sprite(kind)) => {
                 rules.edges.push(kind);
                 rules.types[kind.index()].edge_rules.push(id);
             }
-            (Party::Sprite(kind), Party::Time) | (Party::Time, Party::Sprite(kind)) => {
+            (RuleOperand::Sprite(kind), RuleOperand::Time)
+            | (RuleOperand::Time, RuleOperand::Sprite(kind)) => {
                 let timer = effects::timer(&mut params, rules);
                 let delay = if params.word("nextExecution").is_some() {
                     timer.delay
@@ -114,10 +127,10 @@ fn read_line(line: &Line, pairs: &mut Pairs, names: &Names, rules: &mut Rules, n
                     ..timer
                 });
             }
-            _ => params.notes.error(
+            _ => params.reporter.error(
                 &word.span(),
                 "this pair has no sprite",
-                "name a sprite beside EOS or TIME",
+                "pair EOS or TIME with a sprite",
             ),
         }
         if rule.effect.needs_second() {
@@ -129,50 +142,71 @@ fn read_line(line: &Line, pairs: &mut Pairs, names: &Names, rules: &mut Rules, n
                 "choose another effect: a match stops after {} such failures",
                 limits::MISFIRES
             );
-            params.notes.warn(&name.span(), cause, remedy);
+            params.reporter.warn(&name.span(), cause, remedy);
         }
     }
+
     params.finish();
     rules.interactions.push(rule);
 }
 
-fn read_rule(word: Word, line: &Line, p: &mut Params, rules: &Rules) -> Option<Rule> {
-    let name = effects::find(word, p)?;
-    let effect = effects::read(name, p, rules);
-    for kind in effect
-        .offspring()
-        .into_iter()
-        .filter(|&kind| !rules[kind].is_concrete())
-    {
+/// The index of a pair in [`VgdlRules::pairs`], to which it is added if it is new.
+fn pair_index(a: SpriteKind, b: SpriteKind, pairs: &mut PairIndex, rules: &mut VgdlRules) -> usize {
+    if let Some(&index) = pairs.get(&(a, b)) {
+        return index;
+    }
+    let index = rules.pairs.len();
+    let mask = rules[a].match_set.mask | rules[b].match_set.mask;
+    rules.pairs.push(CollisionPair {
+        a,
+        b,
+        mask,
+        rules: Vec::new(),
+    });
+    pairs.insert((a, b), index);
+    index
+}
+
+fn read_rule(
+    word: SourceWord,
+    line: &OutlineLine,
+    params: &mut Params,
+    rules: &VgdlRules,
+) -> Option<InteractionRule> {
+    let name = effects::find(word, params)?;
+    let effect = effects::read(name, params, rules);
+    for kind in effect.offspring() {
+        if rules[kind].is_concrete() {
+            continue;
+        }
         let cause = format!(
             "this cannot create `{}`, which has no class of its own",
             rules[kind].name
         );
-        p.notes
+        params
+            .reporter
             .warn(&line.span(), cause, "name a type that has one");
     }
-    p.ignore(&["prob"]);
-    Some(Rule {
+    params.ignore(&["prob"]);
+    Some(InteractionRule {
         effect,
         name,
-        score: p.scores("scoreChange"),
-        counter: counters("counter", p, rules),
-        counter_else: counters("counterElse", p, rules),
-        repeat: p.int_in("repeat", 0..=limits::REPEAT).unwrap_or(1),
+        score: params.scores("scoreChange"),
+        counter: counters("counter", params, rules),
+        counter_else: counters("counterElse", params, rules),
+        repeat: params.int_in("repeat", 0..=limits::REPEAT).unwrap_or(1),
         span: line.span(),
     })
 }
 
 /// What to add to each global counter.
-fn counters(key: &'static str, p: &mut Params, rules: &Rules) -> Vec<i32> {
-    if p.parsed(key, "a list with a comma, such as 1,0", |word| {
-        word.text.contains(',').then_some(())
-    })
-    .is_none()
-    {
+fn counters(key: &'static str, params: &mut Params, rules: &VgdlRules) -> Vec<i32> {
+    let require_comma = |word: SourceWord| word.text.contains(',').then_some(());
+    let given = params.parsed(key, "a list with a comma, such as 1,0", require_comma);
+    if given.is_none() {
         return Vec::new();
     }
-    let values = p.list(key, "a whole number", |text| text.parse().ok());
+    let values = params.list(key, "a whole number", |text| text.parse().ok());
     (0..rules.counters)
         .map(|counter| values.get(counter).or(values.first()).copied().unwrap_or(0))
         .collect()

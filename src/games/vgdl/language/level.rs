@@ -1,22 +1,23 @@
-//! A level file: rows of characters that the LevelMapping turns into sprites.
+//! Parses a level file: rows of characters that the LevelMapping turns into sprites.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::findings::{Notes, Severity};
+use super::findings::{FileReporter, Severity};
 use crate::games::vgdl::limits;
-use crate::games::vgdl::rules::{Level, Rules};
+use crate::games::vgdl::rules::{VgdlLevel, VgdlRules};
 
 /// The level, as far as it could be read.
-pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
-    if !notes.fits() {
+pub fn read(rules: &VgdlRules, reporter: &mut FileReporter) -> Option<VgdlLevel> {
+    if !reporter.fits() {
         return None;
     }
-    let text = &notes.source.text;
+
+    let text = &reporter.source.text;
     let width = text.lines().next().map_or(0, |row| row.chars().count());
     let height = text.lines().count();
     if width == 0 {
-        notes.error(
+        reporter.error(
             &(0..0),
             "the level's first row is empty",
             "start on the first line, which sets the width",
@@ -25,7 +26,7 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
     }
     if width.max(height) > limits::SIDE {
         let remedy = format!("keep each side within {} cells", limits::SIDE);
-        notes.error(
+        reporter.error(
             &(0..0),
             format!("the level is {width} by {height} cells"),
             remedy,
@@ -34,13 +35,14 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
     }
     if text.lines().last().is_some_and(|row| row.trim().is_empty()) {
         let end = text.len() - usize::from(text.ends_with('\n'));
-        notes.warn(
+        reporter.warn(
             &(end..end),
             "the level ends with an empty line, which counts as a row",
-            "remove it if it is not one",
+            "remove it unless it is meant to be a row",
         );
     }
-    let mut level = Level {
+
+    let mut level = VgdlLevel {
         width: width as i32,
         height: height as i32,
         sprites: Vec::new(),
@@ -48,32 +50,29 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
     let mut start = 0;
     let mut seen = BTreeSet::new();
     for (y, row) in text.split_inclusive('\n').enumerate() {
-        for (x, (offset, character)) in row
-            .char_indices()
-            .enumerate()
-            .filter(|(_, (_, it))| !it.is_whitespace())
-        {
+        for (x, (offset, character)) in row.char_indices().enumerate() {
+            if character.is_whitespace() {
+                continue;
+            }
             let span = start + offset..start + offset + character.len_utf8();
             if x >= width {
-                notes.warn(
+                reporter.warn(
                     &span,
-                    "this row is longer than the first, and is cut here",
+                    "this row is longer than the first, and is truncated here",
                     "make the rows equally long",
                 );
                 break;
             }
-            let kinds = rules.mapping.get(&character);
             if seen.insert(character) {
-                check_character(character, &span, rules, notes);
+                check_character(character, &span, rules, reporter);
             }
-            level.sprites.extend(
-                kinds
-                    .into_iter()
-                    .flatten()
-                    .map(|&kind| (kind, x as i32, y as i32)),
-            );
+            if let Some(kinds) = rules.mapping.get(&character) {
+                level
+                    .sprites
+                    .extend(kinds.iter().map(|&kind| (kind, x as i32, y as i32)));
+            }
             if level.sprites.len() > limits::SPRITES {
-                notes.error(
+                reporter.error(
                     &span,
                     format!("the level has more than {} sprites", limits::SPRITES),
                     "use fewer",
@@ -86,37 +85,36 @@ pub fn read(rules: &Rules, notes: &mut Notes) -> Option<Level> {
     Some(level)
 }
 
-fn check_character(character: char, span: &Range<usize>, rules: &Rules, notes: &mut Notes) {
+fn check_character(
+    character: char,
+    span: &Range<usize>,
+    rules: &VgdlRules,
+    reporter: &mut FileReporter,
+) {
     let Some(kinds) = rules.mapping.get(&character) else {
-        // A dot is what everyone types for an empty cell, so it is hardly a slip of the finger.
         if character == '.' {
-            return notes.warn(
+            // A dot is the usual way to write an empty cell, so it is unlikely to be a typo.
+            reporter.warn(
                 span,
                 "unknown map character `.`, taken as empty",
                 "add `. >` to the LevelMapping",
             );
+        } else {
+            let known = rules.mapping.keys().map(char::to_string);
+            let name = character.to_string();
+            reporter.unknown(Severity::Error, span, ("map character", &name), known);
         }
-        let known = rules.mapping.keys().map(char::to_string);
-        return notes.unknown(
-            Severity::Error,
-            span,
-            ("map character", &character.to_string()),
-            known,
-        );
+        return;
     };
     if let Some(name) = rules.dangling.get(&character) {
-        notes.unknown(
-            Severity::Error,
-            span,
-            ("sprite", name),
-            rules.types.iter().map(|it| &it.name),
-        );
+        let known = rules.types.iter().map(|sprite_type| &sprite_type.name);
+        reporter.unknown(Severity::Error, span, ("sprite", name), known);
     } else if let Some(&kind) = kinds.iter().find(|&&kind| !rules[kind].is_concrete()) {
         let cause = format!(
             "`{character}` stands for `{}`, which has no class",
             rules[kind].name
         );
-        notes.error(
+        reporter.error(
             span,
             cause,
             "give it one in the SpriteSet, or map the character to another type",

@@ -1,27 +1,35 @@
-//! Reads `key=value` parameters into types, and resolves the names in them.
+//! Parses `key=value` parameters, and resolves the names in them.
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use super::findings::{Notes, Severity};
-use super::outline::Word;
+use super::findings::{FileReporter, Severity};
+use super::outline::SourceWord;
 use crate::error::Error;
 use crate::games::vgdl::geometry::Vector;
-use crate::games::vgdl::rules::{Kind, Resource, SEATS};
+use crate::games::vgdl::rules::{Resource, SEATS, SpriteKind};
 use crate::text;
 
-/// Every sprite type and resource of a game.
+/// Values and keys are shortened to this many characters in messages.
+const MAX_QUOTED_CHARS: usize = 40;
+
+/// The names of a game's sprite types and resources.
 #[derive(Default)]
-pub struct Names<'a> {
-    pub kinds: BTreeMap<&'a str, Kind>,
+pub struct NameTable<'a> {
+    pub kinds: BTreeMap<&'a str, SpriteKind>,
     pub resources: BTreeMap<&'a str, Resource>,
 }
 
-impl Names<'_> {
-    pub fn kind(&self, word: Word, severity: Severity, notes: &mut Notes) -> Option<Kind> {
+impl NameTable<'_> {
+    pub fn kind(
+        &self,
+        word: SourceWord,
+        severity: Severity,
+        reporter: &mut FileReporter,
+    ) -> Option<SpriteKind> {
         let found = self.kinds.get(word.text).copied();
         if found.is_none() {
-            notes.unknown(
+            reporter.unknown(
                 severity,
                 &word.span(),
                 ("sprite", word.text),
@@ -32,20 +40,21 @@ impl Names<'_> {
     }
 }
 
-/// The parameters of one line, after those that it inherits. It remembers which keys were asked for.
+/// The parameters of one line, preceded by those that it inherits. It records which keys are read,
+/// so that the others can be reported.
 pub struct Params<'a, 'n> {
-    given: Vec<(Word<'a>, Word<'a>)>,
+    given: Vec<(SourceWord<'a>, SourceWord<'a>)>,
     asked: Vec<&'static str>,
-    /// The word that needs them, for the place of a missing one.
-    owner: Word<'a>,
-    names: &'a Names<'a>,
-    /// How grave it is when a required name is missing or unknown.
+    /// The word that the parameters belong to. A missing parameter is reported there.
+    owner: SourceWord<'a>,
+    names: &'a NameTable<'a>,
+    /// The severity of a required name being missing or unknown.
     pub required: Severity,
-    pub notes: &'a mut Notes<'n>,
+    pub reporter: &'a mut FileReporter<'n>,
 }
 
 /// The words that are not parameters: a class or an effect.
-pub fn bare_words<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
+pub fn bare_words<'a>(words: &[SourceWord<'a>]) -> Vec<SourceWord<'a>> {
     words
         .iter()
         .copied()
@@ -54,27 +63,30 @@ pub fn bare_words<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
 }
 
 pub fn boolean(text: &str) -> Option<bool> {
-    ["false", "true"]
-        .iter()
-        .position(|word| word.eq_ignore_ascii_case(text))
-        .map(|index| index == 1)
+    if text.eq_ignore_ascii_case("true") {
+        Some(true)
+    } else if text.eq_ignore_ascii_case("false") {
+        Some(false)
+    } else {
+        None
+    }
 }
 
 impl<'a, 'n> Params<'a, 'n> {
     pub fn new(
-        owner: Word<'a>,
-        words: &[Word<'a>],
-        names: &'a Names<'a>,
-        notes: &'a mut Notes<'n>,
+        owner: SourceWord<'a>,
+        words: &[SourceWord<'a>],
+        names: &'a NameTable<'a>,
+        reporter: &'a mut FileReporter<'n>,
     ) -> Self {
-        let given = words.iter().filter_map(Word::as_parameter).collect();
+        let given = words.iter().filter_map(SourceWord::as_parameter).collect();
         Self {
             given,
             asked: Vec::new(),
             owner,
             names,
             required: Severity::Error,
-            notes,
+            reporter,
         }
     }
 
@@ -82,7 +94,8 @@ impl<'a, 'n> Params<'a, 'n> {
         self.owner.span()
     }
 
-    pub fn word(&mut self, key: &'static str) -> Option<Word<'a>> {
+    /// The value of `key`. If it is given more than once, the last value wins.
+    pub fn word(&mut self, key: &'static str) -> Option<SourceWord<'a>> {
         self.asked.push(key);
         self.given
             .iter()
@@ -90,26 +103,27 @@ impl<'a, 'n> Params<'a, 'n> {
             .map(|&(_, value)| value)
     }
 
-    /// Accepts keys that change nothing here.
+    /// Accepts keys that have no effect in Botbout.
     pub fn ignore(&mut self, keys: &[&'static str]) {
         self.asked.extend(keys);
     }
 
-    /// A value of the wrong type leaves the default in place, as in GVGAI.
+    /// Parses a value. An invalid one gives a warning and `None`, so the default applies, as in
+    /// GVGAI.
     pub fn parsed<T>(
         &mut self,
         key: &'static str,
         wanted: &str,
-        parse: impl Fn(Word) -> Option<T>,
+        parse: impl Fn(SourceWord) -> Option<T>,
     ) -> Option<T> {
         let word = self.word(key)?;
         let value = parse(word);
         if value.is_none() {
             let cause = format!(
                 "`{}` is not a value for `{key}`, and is ignored",
-                text::clip(word.text, 40)
+                text::clip(word.text, MAX_QUOTED_CHARS)
             );
-            self.notes
+            self.reporter
                 .warn(&word.span(), cause, format!("write {wanted}"));
         }
         value
@@ -119,13 +133,13 @@ impl<'a, 'n> Params<'a, 'n> {
         self.parsed(key, "a whole number", |word| word.text.parse().ok())
     }
 
-    /// A whole number that is an error outside `range`.
+    /// A whole number. A value outside `range` is an error.
     pub fn int_in(&mut self, key: &'static str, range: RangeInclusive<i32>) -> Option<i32> {
         let value = self.int(key)?;
         if !range.contains(&value) {
             let span = self.word(key)?.span();
             let remedy = format!("choose from {} to {}", range.start(), range.end());
-            self.notes
+            self.reporter
                 .error(&span, format!("`{key}` cannot be {value}"), remedy);
         }
         Some(value.clamp(*range.start(), *range.end()))
@@ -133,7 +147,10 @@ impl<'a, 'n> Params<'a, 'n> {
 
     pub fn number(&mut self, key: &'static str) -> Option<f64> {
         self.parsed(key, "a number such as 0.5", |word| {
-            word.text.parse().ok().filter(|it: &f64| it.is_finite())
+            word.text
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
         })
     }
 
@@ -159,26 +176,28 @@ impl<'a, 'n> Params<'a, 'n> {
         })
     }
 
-    /// A list in which an entry of the wrong type counts as the type's default.
+    /// A list. An invalid entry gives a warning, and is replaced by the type's default value.
     pub fn list<T: Default>(
         &mut self,
         key: &'static str,
         wanted: &str,
         parse: fn(&str) -> Option<T>,
     ) -> Vec<T> {
-        let items = self.word(key).into_iter().flat_map(Word::items);
-        let read = |item: Word| {
-            parse(item.text).unwrap_or_else(|| {
-                let cause = format!("`{}` is not a value for `{key}`", text::clip(item.text, 40));
-                self.notes
+        let mut values = Vec::new();
+        for item in self.word(key).into_iter().flat_map(SourceWord::items) {
+            let value = parse(item.text);
+            if value.is_none() {
+                let quoted = text::clip(item.text, MAX_QUOTED_CHARS);
+                let cause = format!("`{quoted}` is not a value for `{key}`");
+                self.reporter
                     .warn(&item.span(), cause, format!("write {wanted}"));
-                T::default()
-            })
-        };
-        items.map(read).collect()
+            }
+            values.push(value.unwrap_or_default());
+        }
+        values
     }
 
-    /// One value for each seat; the first stands in for a missing one.
+    /// One value for each seat. A seat without a value gets the first one.
     pub fn by_seat<T: Default + Copy>(
         &mut self,
         key: &'static str,
@@ -203,12 +222,12 @@ impl<'a, 'n> Params<'a, 'n> {
         )
     }
 
-    fn require(&mut self, key: &'static str) -> Option<Word<'a>> {
+    fn require(&mut self, key: &'static str) -> Option<SourceWord<'a>> {
         let word = self.word(key).filter(|word| word.items().next().is_some());
         if word.is_none() {
             let cause = format!("`{}` needs the parameter `{key}`", self.owner.text);
             let remedy = format!("add `{key}=NAME`, with no spaces");
-            self.notes.add(self.required, &self.owner.span(), || {
+            self.reporter.add(self.required, &self.owner.span(), || {
                 Error::input(cause).remedy(remedy)
             });
         }
@@ -216,46 +235,44 @@ impl<'a, 'n> Params<'a, 'n> {
     }
 
     /// An unknown name is ignored with a warning, like any other bad value.
-    pub fn optional_kind(&mut self, key: &'static str) -> Option<Kind> {
+    pub fn optional_kind(&mut self, key: &'static str) -> Option<SpriteKind> {
         self.word(key)
-            .and_then(|word| self.names.kind(word, Severity::Warning, self.notes))
+            .and_then(|word| self.names.kind(word, Severity::Warning, self.reporter))
     }
 
-    /// A required type. After a mistake any type will do, since it is never used.
-    pub fn kind(&mut self, key: &'static str) -> Kind {
+    /// A required type. After an error it returns a placeholder, which is never used.
+    pub fn kind(&mut self, key: &'static str) -> SpriteKind {
         self.require(key)
-            .and_then(|word| self.names.kind(word, self.required, self.notes))
-            .unwrap_or(Kind::WALL)
+            .and_then(|word| self.names.kind(word, self.required, self.reporter))
+            .unwrap_or(SpriteKind::WALL)
     }
 
-    pub fn optional_kinds(&mut self, key: &'static str) -> Vec<Kind> {
-        let items = self.word(key).into_iter().flat_map(Word::items);
+    pub fn optional_kinds(&mut self, key: &'static str) -> Vec<SpriteKind> {
+        let items = self.word(key).into_iter().flat_map(SourceWord::items);
         items
-            .filter_map(|item| self.names.kind(item, Severity::Warning, self.notes))
+            .filter_map(|item| self.names.kind(item, Severity::Warning, self.reporter))
             .collect()
     }
 
-    pub fn kinds(&mut self, key: &'static str) -> Vec<Kind> {
-        let items = self.require(key).into_iter().flat_map(Word::items);
+    pub fn kinds(&mut self, key: &'static str) -> Vec<SpriteKind> {
+        let items = self.require(key).into_iter().flat_map(SourceWord::items);
         items
-            .filter_map(|item| self.names.kind(item, self.required, self.notes))
+            .filter_map(|item| self.names.kind(item, self.required, self.reporter))
             .collect()
     }
 
-    pub fn resource_named(&mut self, word: Word) -> Resource {
-        self.names
-            .resources
-            .get(word.text)
-            .copied()
-            .unwrap_or_else(|| {
-                self.notes.unknown(
-                    Severity::Warning,
-                    &word.span(),
-                    ("resource", word.text),
-                    self.names.resources.keys(),
-                );
-                Resource::UNKNOWN
-            })
+    pub fn resource_named(&mut self, word: SourceWord) -> Resource {
+        if let Some(&resource) = self.names.resources.get(word.text) {
+            return resource;
+        }
+        let known = self.names.resources.keys();
+        self.reporter.unknown(
+            Severity::Warning,
+            &word.span(),
+            ("resource", word.text),
+            known,
+        );
+        Resource::UNKNOWN
     }
 
     pub fn resource(&mut self, key: &'static str) -> Resource {
@@ -263,31 +280,29 @@ impl<'a, 'n> Params<'a, 'n> {
             .map_or(Resource::UNKNOWN, |word| self.resource_named(word))
     }
 
-    /// The keys that were asked for.
+    /// The keys that were read.
     pub fn into_asked(self) -> Vec<&'static str> {
         self.asked
     }
 
-    /// Warns of every key that was not asked for.
+    /// Warns about every key that was never read.
     pub fn finish(self) {
-        for (key, _) in self
-            .given
-            .iter()
-            .filter(|(key, _)| !self.asked.contains(&key.text))
-        {
-            warn_unused(*key, self.owner.text, &self.asked, self.notes);
+        for &(key, _) in &self.given {
+            if !self.asked.contains(&key.text) {
+                warn_unused(key, self.owner.text, &self.asked, self.reporter);
+            }
         }
     }
 }
 
-pub fn warn_unused(key: Word, owner: &str, known: &[&str], notes: &mut Notes) {
-    notes.add(Severity::Warning, &key.span(), || {
-        let name = text::clip(key.text, 40);
-        let remedy = text::nearest(&name, known)
-            .map_or("remove it".into(), |near| format!("did you mean `{near}`?"));
-        Error::input(format!(
-            "`{owner}` has no parameter `{name}`, so it is ignored"
-        ))
-        .remedy(remedy)
+pub fn warn_unused(key: SourceWord, owner: &str, known: &[&str], reporter: &mut FileReporter) {
+    reporter.add(Severity::Warning, &key.span(), || {
+        let name = text::clip(key.text, MAX_QUOTED_CHARS);
+        let cause = format!("`{owner}` has no parameter `{name}`, so it is ignored");
+        let remedy = match text::nearest(&name, known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "remove it".into(),
+        };
+        Error::input(cause).remedy(remedy)
     });
 }

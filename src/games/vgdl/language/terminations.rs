@@ -1,45 +1,54 @@
 //! The TerminationSet: when a game ends, and who has won.
 
-use super::findings::{Notes, Severity};
-use super::outline::Line;
-use super::params::{self, Names, Params};
-use crate::games::vgdl::rules::{Kind, Termination, Test, Verdict};
+use super::findings::{FileReporter, Severity};
+use super::outline::OutlineLine;
+use super::params::{self, NameTable, Params};
+use crate::games::vgdl::rules::{SpriteKind, Termination, TerminationTest, WinRule};
 
-type Reader = fn(&mut Params) -> Test;
+type TestParser = fn(&mut Params) -> TerminationTest;
 
-const TESTS: [(&str, Reader); 6] = [
-    ("SpriteCounter", |p| Test::AtMost(vec![p.kind("stype")])),
-    ("SpriteCounterMore", |p| {
-        Test::AtLeast(vec![p.kind("stype")])
+const TESTS: [(&str, TestParser); 6] = [
+    ("SpriteCounter", |params| {
+        TerminationTest::AtMost(vec![params.kind("stype")])
     }),
-    ("MultiSpriteCounter", |p| {
-        if p.flag("min") {
-            Test::AtLeast(counted(p))
+    ("SpriteCounterMore", |params| {
+        TerminationTest::AtLeast(vec![params.kind("stype")])
+    }),
+    ("MultiSpriteCounter", |params| {
+        if params.flag("min") {
+            TerminationTest::AtLeast(counted(params))
         } else {
-            Test::Exactly(counted(p))
+            TerminationTest::Exactly(counted(params))
         }
     }),
-    ("MultiSpriteCounterSubTypes", |p| {
-        Test::Variety(p.kind("stype1"), p.int("subTypesNum").unwrap_or(0))
+    ("MultiSpriteCounterSubTypes", |params| {
+        TerminationTest::Variety(
+            params.kind("stype1"),
+            params.int("subTypesNum").unwrap_or(0),
+        )
     }),
-    ("StopCounter", |p| Test::Gate {
-        counted: counted(p),
-        min: p.flag("min"),
+    ("StopCounter", |params| TerminationTest::Gate {
+        counted: counted(params),
+        min: params.flag("min"),
     }),
-    ("Timeout", |_| Test::Timeout),
+    ("Timeout", |_| TerminationTest::Timeout),
 ];
 
-fn counted(p: &mut Params) -> Vec<Kind> {
+fn counted(params: &mut Params) -> Vec<SpriteKind> {
     ["stype1", "stype2", "stype3"]
         .into_iter()
-        .filter_map(|key| p.optional_kind(key))
+        .filter_map(|key| params.optional_kind(key))
         .collect()
 }
 
-pub fn read(line: &Line, names: &Names, notes: &mut Notes) -> Option<Termination> {
+pub fn read(
+    line: &OutlineLine,
+    names: &NameTable,
+    reporter: &mut FileReporter,
+) -> Option<Termination> {
     let name = line.words[0];
     let Some((_, read_test)) = TESTS.iter().find(|(known, _)| *known == name.text) else {
-        notes.unknown(
+        reporter.unknown(
             Severity::Error,
             &name.span(),
             ("termination", name.text),
@@ -48,38 +57,42 @@ pub fn read(line: &Line, names: &Names, notes: &mut Notes) -> Option<Termination
         return None;
     };
     for word in params::bare_words(&line.words[1..]) {
-        notes.warn(
+        reporter.warn(
             &word.span(),
             "this word is ignored",
             "write a parameter as `key=value`, with no spaces",
         );
     }
-    let mut p = Params::new(name, &line.words, names, notes);
-    let test = read_test(&mut p);
-    let wins = p.list(
+
+    let mut params = Params::new(name, &line.words, names, reporter);
+    let test = read_test(&mut params);
+    let wins = params.list(
         "win",
         "True or False for each seat; anything else loses",
         params::boolean,
     );
-    let by_counters = matches!(test, Test::Timeout) && p.flag("use_counter");
-    if by_counters && !p.flag("compare") {
-        p.notes.error(
+
+    let by_counters = matches!(test, TerminationTest::Timeout) && params.flag("use_counter");
+    if by_counters && !params.flag("compare") {
+        params.reporter.error(
             &name.span(),
             "`use_counter` works only with `compare`",
             "add `compare=True`",
         );
     }
-    let verdict = match p.flag("count_score") {
-        true => Verdict::ByScore,
-        false if by_counters => Verdict::ByCounters,
-        false => Verdict::Fixed(std::array::from_fn(|seat| wins.get(seat) == Some(&true))),
+    let win_rule = if params.flag("count_score") {
+        WinRule::ByScore
+    } else if by_counters {
+        WinRule::ByCounters
+    } else {
+        WinRule::Fixed(std::array::from_fn(|seat| wins.get(seat) == Some(&true)))
     };
-    let limit = p.int("limit").unwrap_or(0);
-    p.finish();
+    let limit = params.int("limit").unwrap_or(0);
+    params.finish();
     Some(Termination {
         test,
         limit,
-        verdict,
+        win_rule,
         span: line.span(),
     })
 }

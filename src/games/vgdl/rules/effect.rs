@@ -1,19 +1,19 @@
 //! The effects of the InteractionSet. `a` is the first sprite of a rule and `b` the second.
 
-use super::{EffectName, Kind, Resource, SEATS, Timer};
+use super::{EffectName, Resource, SEATS, SpriteKind, Timer};
 use crate::games::vgdl::geometry::Vector;
 
 #[derive(Debug)]
-pub enum Effect {
-    Kill(Condition),
+pub enum RuleEffect {
+    Kill(EffectCondition),
     KillBoth,
-    KillAll(Kind),
+    KillAll(SpriteKind),
 
     StepBack {
         pixel_perfect: bool,
     },
     UndoAll {
-        except: Vec<Kind>,
+        except: Vec<SpriteKind>,
     },
     BounceForward,
     PullWithIt {
@@ -23,7 +23,7 @@ pub enum Effect {
     ReverseDirection,
     FlipDirection,
     AttractGaze {
-        chance: f64,
+        probability: f64,
         align: bool,
     },
     Align {
@@ -34,7 +34,7 @@ pub enum Effect {
     },
     TeleportToExit,
     ChangeSpeed {
-        of: Kind,
+        of: SpriteKind,
         change: SpeedChange,
         value: f64,
     },
@@ -45,41 +45,41 @@ pub enum Effect {
     },
 
     Transform {
-        into: Kind,
-        how: Becoming,
+        into: SpriteKind,
+        flags: TransformFlags,
     },
     TransformAll {
-        from: Kind,
-        into: Kind,
-        how: Becoming,
+        from: SpriteKind,
+        into: SpriteKind,
+        flags: TransformFlags,
     },
     TransformIfCount {
-        counted: Kind,
+        counted: SpriteKind,
         least: i32,
         most: i32,
-        into: Kind,
-        otherwise: Option<Kind>,
-        how: Becoming,
+        into: SpriteKind,
+        otherwise: Option<SpriteKind>,
+        flags: TransformFlags,
     },
     TransformToOneOf {
-        choices: Vec<Kind>,
-        how: Becoming,
+        choices: Vec<SpriteKind>,
+        flags: TransformFlags,
     },
     TransformToSingleton {
-        into: Kind,
-        others_into: Kind,
+        into: SpriteKind,
+        others_into: SpriteKind,
         take_orientation: bool,
     },
     Clone,
     Spawn {
-        child: Kind,
-        chance: f64,
-        site: Site,
-        condition: Condition,
+        child: SpriteKind,
+        probability: f64,
+        site: SpawnSite,
+        condition: EffectCondition,
     },
     UpdateSpawnType {
-        spawners: Kind,
-        child: Kind,
+        spawners: SpriteKind,
+        child: SpriteKind,
     },
 
     Collect {
@@ -103,27 +103,27 @@ pub enum Effect {
     Hurt {
         by: i32,
         limit: i32,
-        victim: Option<Kind>,
+        victim: Option<SpriteKind>,
         score_if_killed: [i32; SEATS],
     },
     RemoveScore {
-        of: Option<Kind>,
+        of: Option<SpriteKind>,
         kill_second: bool,
     },
-    /// Queues `effect`, which has no sprites to work on.
+    /// Queues `effect` to run later, without any sprites.
     AddTimer {
         timer: Timer,
-        effect: Box<Effect>,
+        effect: Box<RuleEffect>,
     },
     Shield {
-        from: Kind,
+        from: SpriteKind,
         effect: EffectName,
     },
 }
 
-/// When a kill or a spawn happens.
+/// The condition for a kill or a spawn.
 #[derive(Debug, Clone, Copy)]
-pub enum Condition {
+pub enum EffectCondition {
     Always,
     HasMore {
         resource: Resource,
@@ -149,7 +149,7 @@ pub enum Condition {
 
 /// Where a spawn puts its sprite.
 #[derive(Debug, Clone, Copy)]
-pub enum Site {
+pub enum SpawnSite {
     AtFirst,
     /// One cell in `direction` from `b`, or from the place that `b` has just left.
     BySecond {
@@ -167,12 +167,12 @@ pub enum SpeedChange {
 
 /// The flags of a transformation.
 #[derive(Debug, Clone, Copy)]
-pub struct Becoming {
+pub struct TransformFlags {
     pub force_orientation: bool,
     pub kill_second: bool,
 }
 
-impl Effect {
+impl RuleEffect {
     /// Whether it can run with no sprite at all, as after `addTimer`.
     pub fn is_global(&self) -> bool {
         matches!(
@@ -190,14 +190,16 @@ impl Effect {
         )
     }
 
-    /// Whether it does nothing without a `b`, as under `EOS` and `TIME`.
+    /// Whether it needs a second sprite, which `EOS` and `TIME` rules do not have.
     pub fn needs_second(&self) -> bool {
         match self {
             Self::Kill(condition) => !matches!(
                 condition,
-                Condition::Always | Condition::HasMore { .. } | Condition::HasLess { .. }
+                EffectCondition::Always
+                    | EffectCondition::HasMore { .. }
+                    | EffectCondition::HasLess { .. }
             ),
-            Self::Spawn { site, .. } => matches!(site, Site::BySecond { .. }),
+            Self::Spawn { site, .. } => matches!(site, SpawnSite::BySecond { .. }),
             Self::TransformToSingleton {
                 take_orientation, ..
             } => *take_orientation,
@@ -219,7 +221,7 @@ impl Effect {
     }
 
     /// The types that it can create, other than by cloning.
-    pub fn offspring(&self) -> Vec<Kind> {
+    pub fn offspring(&self) -> Vec<SpriteKind> {
         match self {
             Self::Transform { into, .. } | Self::TransformAll { into, .. } => vec![*into],
             Self::TransformIfCount {

@@ -1,4 +1,4 @@
-//! A game file after parsing: typed rules in which every name has become an index.
+//! A parsed game file: typed rules in which every name has been resolved to an index.
 
 mod effect;
 mod sprite;
@@ -6,20 +6,20 @@ mod sprite;
 use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 
-pub use effect::{Becoming, Condition, Effect, Site, SpeedChange};
+pub use effect::{EffectCondition, RuleEffect, SpawnSite, SpeedChange, TransformFlags};
 pub use sprite::{
-    Avatar, Behaviour, Brood, Chase, Family, Inertia, Looks, Pursuit, Shape, Spawner, SpriteType,
-    Steering, Weapon,
+    Avatar, Behaviour, Chase, Icon, Inertia, MatchSet, Pursuit, SpawnChoice, SpawnerSpec,
+    SpriteAppearance, SpriteType, Steering, Weapon,
 };
 
 /// The most seats that a game can have.
 pub const SEATS: usize = 2;
 
-/// A sprite type: an index into [`Rules::types`].
+/// A sprite type: an index into [`VgdlRules::types`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kind(pub u16);
+pub struct SpriteKind(pub u16);
 
-impl Kind {
+impl SpriteKind {
     pub const WALL: Self = Self(0);
     pub const AVATAR: Self = Self(1);
 
@@ -27,18 +27,18 @@ impl Kind {
         self.0.into()
     }
 
-    /// Its bit in a mask of types. Types 64 apart share one, so a mask can only rule types out.
+    /// Its bit in a mask of types. Types 64 apart share a bit, so a mask can only exclude types.
     pub fn bit(self) -> u64 {
         1 << (self.0 % 64)
     }
 }
 
-/// Something that sprites hold an amount of: an index into [`Rules::resources`].
+/// Something that sprites can hold an amount of: an index into [`VgdlRules::resources`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Resource(pub usize);
 
 impl Resource {
-    /// What a name stands for that the game does not define. Its cap is 0.
+    /// Stands for any name that the game does not define. Its cap is 0.
     pub const UNKNOWN: Self = Self(0);
 }
 
@@ -48,41 +48,42 @@ pub struct ResourceType {
     pub cap: i32,
 }
 
-/// A line of the InteractionSet: an index into [`Rules::interactions`].
+/// A line of the InteractionSet: an index into [`VgdlRules::interactions`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RuleId(pub usize);
 
-/// Which effect a rule names, for shields to compare without its spelling.
+/// Identifies an effect by name, so that shields need not compare strings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EffectName(pub usize);
 
 #[derive(Debug)]
-pub struct Rule {
-    pub effect: Effect,
+pub struct InteractionRule {
+    pub effect: RuleEffect,
     pub name: EffectName,
     pub score: [i32; SEATS],
     pub counter: Vec<i32>,
     pub counter_else: Vec<i32>,
     pub repeat: i32,
-    /// Where it stands in the game file.
+    /// Its byte range in the game file.
     pub span: Range<usize>,
 }
 
-/// Two types as a rule names them, with every rule for them in file order.
+/// An ordered pair of types, with all of its rules in file order.
 #[derive(Debug)]
-pub struct Pair {
-    pub a: Kind,
-    pub b: Kind,
-    /// The bits of both match sets.
+pub struct CollisionPair {
+    pub a: SpriteKind,
+    pub b: SpriteKind,
+    /// The mask of both types' match sets.
     pub mask: u64,
     pub rules: Vec<RuleId>,
 }
 
-/// A rule that runs at a tick: for each sprite of `subject`, or, from `addTimer`, once for nobody.
+/// A timed rule. It runs for each sprite of `subject`, or once without a sprite if `addTimer`
+/// queued it.
 #[derive(Debug, Clone, Copy)]
 pub struct Timer {
     pub rule: RuleId,
-    pub subject: Option<Kind>,
+    pub subject: Option<SpriteKind>,
     /// Ticks from being queued to being due.
     pub delay: i32,
     /// Ticks between later runs, if it repeats.
@@ -91,93 +92,102 @@ pub struct Timer {
 
 #[derive(Debug)]
 pub struct Termination {
-    pub test: Test,
+    pub test: TerminationTest,
     pub limit: i32,
-    pub verdict: Verdict,
+    pub win_rule: WinRule,
     pub span: Range<usize>,
 }
 
 /// How a termination compares the game with its limit.
 #[derive(Debug)]
-pub enum Test {
-    AtMost(Vec<Kind>),
-    AtLeast(Vec<Kind>),
-    Exactly(Vec<Kind>),
-    /// As `Exactly`, with sprites of this many types.
-    Variety(Kind, i32),
+pub enum TerminationTest {
+    AtMost(Vec<SpriteKind>),
+    AtLeast(Vec<SpriteKind>),
+    Exactly(Vec<SpriteKind>),
+    /// Like `Exactly`, but the sprites must also be of this many different types.
+    Variety(SpriteKind, i32),
     Timeout,
-    /// Never ends the game, but holds back the tests that count sprites.
+    /// `StopCounter`. It never ends the game, but can disable the tests that count sprites.
     Gate {
-        counted: Vec<Kind>,
+        counted: Vec<SpriteKind>,
         min: bool,
     },
 }
 
+/// How a termination decides the winners.
 #[derive(Debug, Clone, Copy)]
-pub enum Verdict {
+pub enum WinRule {
     Fixed([bool; SEATS]),
     ByScore,
     ByCounters,
 }
 
 #[derive(Debug, Default)]
-pub struct Rules {
-    /// Where `BasicGame` stands in the game file.
+pub struct VgdlRules {
+    /// The byte range of `BasicGame` in the game file.
     pub heading: Range<usize>,
     pub seats: usize,
     pub square_size: Option<i32>,
     pub counters: usize,
     /// The types that block path-finding, if the game names any.
-    pub obstacles: Vec<Kind>,
+    pub obstacles: Vec<SpriteKind>,
     pub types: Vec<SpriteType>,
-    /// The type order: what is drawn first is updated last. Types with children are not in it.
-    pub order: Vec<Kind>,
+    /// The type order. Types are drawn in this order and updated in reverse. It excludes types with
+    /// children.
+    pub order: Vec<SpriteKind>,
     pub resources: Vec<ResourceType>,
-    pub mapping: BTreeMap<char, Vec<Kind>>,
-    /// The characters that are mapped to a name that is no sprite, and so cannot be used.
+    pub mapping: BTreeMap<char, Vec<SpriteKind>>,
+    /// The characters that are mapped to an unknown sprite name, and so cannot be used.
     pub dangling: BTreeMap<char, String>,
-    pub interactions: Vec<Rule>,
-    pub pairs: Vec<Pair>,
-    /// The type of each `EOS` declaration, in file order. Each makes a pass over [`SpriteType::edge_rules`].
-    pub edges: Vec<Kind>,
+    pub interactions: Vec<InteractionRule>,
+    pub pairs: Vec<CollisionPair>,
+    /// The type of each `EOS` declaration, in file order. Each makes a pass over
+    /// [`SpriteType::edge_rules`].
+    pub edges: Vec<SpriteKind>,
     pub timers: Vec<Timer>,
     pub terminations: Vec<Termination>,
 }
 
-impl Rules {
-    pub fn kinds(&self) -> impl Iterator<Item = Kind> + use<> {
-        (0..self.types.len() as u16).map(Kind)
+impl VgdlRules {
+    pub fn kinds(&self) -> impl Iterator<Item = SpriteKind> + use<> {
+        (0..self.types.len() as u16).map(SpriteKind)
+    }
+
+    /// The match sets of `kinds`, one after the other.
+    pub fn matched_by(&self, kinds: &[SpriteKind]) -> impl Iterator<Item = SpriteKind> {
+        let match_sets = kinds.iter().map(|&kind| &self[kind].match_set.kinds);
+        match_sets.flatten().copied()
     }
 
     /// The types from the bottom of a picture to its top.
-    pub fn layers(&self) -> impl Iterator<Item = Kind> {
+    pub fn layers(&self) -> impl Iterator<Item = SpriteKind> {
         self.kinds()
             .filter(|&kind| !self[kind].ordered)
             .chain(self.order.iter().copied())
     }
 }
 
-impl Index<Kind> for Rules {
+impl Index<SpriteKind> for VgdlRules {
     type Output = SpriteType;
 
-    fn index(&self, kind: Kind) -> &SpriteType {
+    fn index(&self, kind: SpriteKind) -> &SpriteType {
         &self.types[kind.index()]
     }
 }
 
-impl Index<RuleId> for Rules {
-    type Output = Rule;
+impl Index<RuleId> for VgdlRules {
+    type Output = InteractionRule;
 
-    fn index(&self, rule: RuleId) -> &Rule {
+    fn index(&self, rule: RuleId) -> &InteractionRule {
         &self.interactions[rule.0]
     }
 }
 
 /// A level file after parsing.
 #[derive(Debug, Clone)]
-pub struct Level {
+pub struct VgdlLevel {
     pub width: i32,
     pub height: i32,
     /// Each sprite's type, column and row, in the order of creation.
-    pub sprites: Vec<(Kind, i32, i32)>,
+    pub sprites: Vec<(SpriteKind, i32, i32)>,
 }

@@ -1,8 +1,8 @@
-//! A sprite type: its class and parameters, with inheritance worked out.
+//! A sprite type: its class and parameters, with inheritance resolved.
 
 use serde::Serialize;
 
-use super::{Kind, Resource, RuleId, SEATS};
+use super::{Resource, RuleId, SEATS, SpriteKind};
 use crate::games::vgdl::action::AvatarAction;
 use crate::games::vgdl::geometry::Vector;
 
@@ -10,13 +10,13 @@ use crate::games::vgdl::geometry::Vector;
 pub struct SpriteType {
     pub name: String,
     /// The types above it, from the root down.
-    pub ancestors: Vec<Kind>,
-    pub family: Family,
-    /// A sprite of any of these keeps this type from being created.
-    pub singleton_rivals: Vec<Kind>,
+    pub ancestors: Vec<SpriteKind>,
+    pub match_set: MatchSet,
+    /// While a sprite of any of these types exists, this type cannot be created.
+    pub singleton_rivals: Vec<SpriteKind>,
     /// Whether it is in the type order.
     pub ordered: bool,
-    /// Whether its update can do nothing, so that a tick may skip all its sprites.
+    /// Whether its update never does anything, so that a tick can skip its sprites.
     pub idle: bool,
     /// Whether a collision rule can involve it.
     pub collides: bool,
@@ -41,10 +41,10 @@ pub struct SpriteType {
     pub inertia: Option<Inertia>,
     /// What collecting it gives, and how much.
     pub gives: Option<(Resource, i32)>,
-    /// The class's `stype`, where `teleportToExit` leads.
-    pub exit: Option<Kind>,
+    /// The class's `stype`: the destination for `teleportToExit`.
+    pub exit: Option<SpriteKind>,
     pub hidden: [bool; SEATS],
-    pub looks: Looks,
+    pub appearance: SpriteAppearance,
 }
 
 impl SpriteType {
@@ -55,65 +55,60 @@ impl SpriteType {
         }
     }
 
-    /// Whether it has a class, without which it is only a name for its children.
+    /// Whether it has a class. A type without one only groups its children.
     pub fn is_concrete(&self) -> bool {
         !matches!(self.behaviour, Behaviour::Abstract)
     }
 
     /// The types that its class can create.
-    pub fn offspring(&self) -> Vec<Kind> {
+    pub fn offspring(&self) -> Vec<SpriteKind> {
         match &self.behaviour {
             Behaviour::Spreader { child, .. } => vec![*child],
-            Behaviour::Spawner(Spawner {
-                brood: Brood::All(kinds) | Brood::OneOf(kinds),
-                ..
-            }) => kinds.clone(),
-            Behaviour::Spawner(Spawner {
-                brood: Brood::One(kind),
-                ..
-            }) => vec![*kind],
-            Behaviour::Avatar(Avatar {
-                steering: Steering::Turning { trail },
-                ..
-            }) => vec![*trail, Kind::WALL],
-            Behaviour::Avatar(avatar) => avatar.weapons.iter().map(|weapon| weapon.shot).collect(),
+            Behaviour::Spawner(spawner) => match &spawner.spawns {
+                SpawnChoice::All(kinds) | SpawnChoice::OneOf(kinds) => kinds.clone(),
+                SpawnChoice::One(kind) => vec![*kind],
+            },
+            Behaviour::Avatar(avatar) => match avatar.steering {
+                Steering::Turning { trail } => vec![trail, SpriteKind::WALL],
+                _ => avatar.weapons.iter().map(|weapon| weapon.shot).collect(),
+            },
             _ => Vec::new(),
         }
     }
 }
 
-/// A type's match set: its ancestors, itself, then its descendants.
+/// The types that a name matches in a rule: its ancestors, itself, then its descendants.
 #[derive(Debug, Default)]
-pub struct Family {
-    pub kinds: Vec<Kind>,
+pub struct MatchSet {
+    pub kinds: Vec<SpriteKind>,
     pub mask: u64,
-    /// Each type's place in `kinds`.
+    /// Each type's index in `kinds`.
     ranks: Vec<Option<u16>>,
 }
 
-impl Family {
-    /// The family of `kinds` without repeats, in a game of `types` types.
-    pub fn new(kinds: impl IntoIterator<Item = Kind>, types: usize) -> Self {
-        let mut family = Self {
+impl MatchSet {
+    /// The match set of `kinds` without duplicates. `types` is the number of types in the game.
+    pub fn new(kinds: impl IntoIterator<Item = SpriteKind>, types: usize) -> Self {
+        let mut match_set = Self {
             kinds: Vec::new(),
             mask: 0,
             ranks: vec![None; types],
         };
         for kind in kinds {
-            if !family.contains(kind) {
-                family.ranks[kind.index()] = Some(family.kinds.len() as u16);
-                family.kinds.push(kind);
-                family.mask |= kind.bit();
+            if !match_set.contains(kind) {
+                match_set.ranks[kind.index()] = Some(match_set.kinds.len() as u16);
+                match_set.kinds.push(kind);
+                match_set.mask |= kind.bit();
             }
         }
-        family
+        match_set
     }
 
-    pub fn rank(&self, kind: Kind) -> Option<u16> {
+    pub fn rank(&self, kind: SpriteKind) -> Option<u16> {
         self.ranks[kind.index()]
     }
 
-    pub fn contains(&self, kind: Kind) -> bool {
+    pub fn contains(&self, kind: SpriteKind) -> bool {
         self.rank(kind).is_some()
     }
 }
@@ -137,42 +132,44 @@ pub enum Behaviour {
     },
     Spreader {
         limit: i32,
-        chance: f64,
-        child: Kind,
+        probability: f64,
+        child: SpriteKind,
     },
-    Spawner(Spawner),
+    Spawner(SpawnerSpec),
     Walker {
-        /// How many more updates it keeps a random direction for.
-        patience: i32,
+        /// For how many more updates it keeps a random direction.
+        persistence: i32,
         pursuit: Pursuit,
     },
     Avatar(Avatar),
 }
 
 #[derive(Debug)]
-pub struct Spawner {
-    pub brood: Brood,
-    pub chance: f64,
+pub struct SpawnerSpec {
+    pub spawns: SpawnChoice,
+    pub probability: f64,
     pub total: i32,
     pub child_facing: Vector,
     pub wanders: bool,
 }
 
+/// What a spawner creates.
 #[derive(Debug)]
-pub enum Brood {
-    One(Kind),
-    OneOf(Vec<Kind>),
-    All(Vec<Kind>),
+pub enum SpawnChoice {
+    One(SpriteKind),
+    OneOf(Vec<SpriteKind>),
+    All(Vec<SpriteKind>),
 }
 
+/// How a walker chooses its direction.
 #[derive(Debug)]
 pub enum Pursuit {
     None,
     Straight(Chase),
-    Path(Kind),
-    /// Keeps one target until it stands on it.
+    Path(SpriteKind),
+    /// Keeps the same target until it reaches it.
     Hunt {
-        prey: Vec<Kind>,
+        prey: Vec<SpriteKind>,
         random_target: bool,
         epsilon: Option<f64>,
     },
@@ -180,7 +177,7 @@ pub enum Pursuit {
 
 #[derive(Debug)]
 pub struct Chase {
-    pub prey: Kind,
+    pub prey: SpriteKind,
     pub fleeing: bool,
     pub range: Option<i32>,
     pub line_of_sight: bool,
@@ -203,30 +200,30 @@ pub enum Steering {
     Drifting,
     Ongoing,
     Turning {
-        trail: Kind,
+        trail: SpriteKind,
     },
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Weapon {
-    pub shot: Kind,
+    pub shot: SpriteKind,
     pub ammo: Option<Resource>,
-    /// It fires only with more ammunition than this.
+    /// It fires only if the avatar has more ammunition than this.
     pub reserve: i32,
     pub cost: i32,
 }
 
-/// What only pictures use.
+/// Properties that affect only how a type is drawn.
 #[derive(Debug, Default)]
-pub struct Looks {
+pub struct SpriteAppearance {
     pub colour: &'static str,
-    pub shape: Shape,
+    pub shape: Icon,
     pub invisible: [bool; SEATS],
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Shape {
+pub enum Icon {
     Floor,
     #[default]
     Block,

@@ -1,4 +1,4 @@
-//! The games that come with Botbout: clean, fair, and worth more than random play.
+//! The bundled games have no warnings, are fair to both seats, and reward better-than-random play.
 
 use std::path::Path;
 
@@ -6,53 +6,52 @@ use super::*;
 use crate::chance::Seed;
 use crate::games::vgdl::files::bundled_names;
 use crate::games::vgdl::{Vgdl, starters};
-use crate::games::{Options, Outcome, Rulebook, Starter};
+use crate::games::{Game, Options, Outcome, Rulebook, Starter};
+
+pub(super) fn load_bundled(name: &str) -> Box<dyn Game> {
+    let setup = Vgdl.setup(name, &Options::new(), Path::new("")).unwrap();
+    Vgdl.load(&setup).unwrap()
+}
 
 #[test]
 fn no_bundled_game_has_a_warning() {
     for name in bundled_names() {
-        let found = Vgdl
-            .load(&Vgdl.setup(name, &Options::new(), Path::new("")).unwrap())
-            .unwrap()
-            .warnings();
+        let found = load_bundled(name).warnings();
         assert!(found.is_empty(), "{}", found[0]);
     }
 }
 
-/// Each level looks the same to both seats after half a turn, so swapping their play must swap their scores.
+/// Each level is symmetric under a 180-degree rotation, so swapping the seats' actions must swap
+/// their scores.
 #[test]
-fn without_chance_the_two_seats_are_exact_mirror_images() {
+fn without_randomness_the_two_seats_are_exact_mirror_images() {
     let mirror = |action: AvatarAction| {
         AvatarAction::ALL
             .into_iter()
-            .find(|it| action != AvatarAction::Use && it.direction() == -action.direction())
+            .find(|other| action != AvatarAction::Use && other.direction() == -action.direction())
     };
+    // A bias towards the middle makes the seats meet.
+    let biased_actions = [
+        &AvatarAction::ALL[..],
+        &[AvatarAction::Right, AvatarAction::Down],
+    ]
+    .concat();
     let mut rng = Seed::from_text("mirror").rng();
     for name in ["gemrush", "turf", "beacon"] {
-        let mut files = Files::find(name, None, Path::new("")).unwrap();
+        let mut files = VgdlFiles::find(name, None, Path::new("")).unwrap();
         files.game.text = files
             .game
             .text
             .replace("RandomNPC", "Passive")
             .replace("prob=0.06", "cooldown=9");
-        let cartridge = Cartridge::load(&files).unwrap();
+        let loaded = LoadedVgdl::load(&files).unwrap();
         let mut points = 0;
-        for level in (0..cartridge.levels.len()).cycle().take(60) {
-            let [mut straight, mut swapped] = [(); 2].map(|()| cartridge.start(level, 0));
+        for level in (0..loaded.levels.len()).cycle().take(60) {
+            let mut straight = loaded.start(level, 0);
+            let mut swapped = loaded.start(level, 0);
             while straight.end.is_none() {
-                // Leaning towards the middle makes the seats meet.
-                let mut pick = || {
-                    *rng.pick(
-                        &[
-                            &AvatarAction::ALL[..],
-                            &[AvatarAction::Right, AvatarAction::Down],
-                        ]
-                        .concat(),
-                    )
-                    .unwrap()
-                };
-                let own = pick();
-                let rival = pick();
+                let own = *rng.pick(&biased_actions).unwrap();
+                let rival = *rng.pick(&biased_actions).unwrap();
                 straight.step([own, mirror(rival).unwrap_or(rival)]);
                 swapped.step([rival, mirror(own).unwrap_or(own)]);
                 assert_eq!(
@@ -62,8 +61,8 @@ fn without_chance_the_two_seats_are_exact_mirror_images() {
                 );
             }
             assert_eq!(
-                straight.end.map(|it| it.winners),
-                swapped.end.map(|it| [it.winners[1], it.winners[0]])
+                straight.end.map(|end| end.winners),
+                swapped.end.map(|end| [end.winners[1], end.winners[0]])
             );
             points += straight.scores[0];
         }
@@ -72,9 +71,7 @@ fn without_chance_the_two_seats_are_exact_mirror_images() {
 }
 
 fn contest(name: &str, bots: &[Starter], seed: u64) -> Outcome {
-    let game = Vgdl
-        .load(&Vgdl.setup(name, &Options::new(), Path::new("")).unwrap())
-        .unwrap();
+    let game = load_bundled(name);
     let seed = Seed::from_text(name).nth(seed);
     let mut position = game.start(bots.len(), seed).unwrap();
     let mut rng = seed.rng();

@@ -1,7 +1,7 @@
-//! What reading a game accepts, and what it says about the rest.
+//! What the parser accepts, and the errors and warnings that it gives for everything else.
 
 use super::*;
-use crate::games::vgdl::language::{Findings, Severity};
+use crate::games::vgdl::language::{Finding, FindingList, Severity};
 use crate::games::vgdl::limits;
 use crate::input;
 
@@ -19,47 +19,39 @@ const GAME: &str = "BasicGame
 
 /// Each finding as `file:line:column cause; remedy`.
 fn findings(game: &str, level: &str, severity: Severity) -> Vec<String> {
-    let mut findings = Findings::default();
-    let read = Cartridge::read(&files(game, level), &mut findings);
+    let mut findings = FindingList::default();
+    let read = LoadedVgdl::read(&files(game, level), &mut findings);
     assert_eq!(
         read.is_some(),
         findings.of(Severity::Error).next().is_none()
     );
-    findings
-        .of(severity)
-        .map(|it| {
-            format!(
-                "{}:{}:{} {}",
-                it.file,
-                it.line,
-                it.column,
-                it.message.brief()
-            )
-        })
-        .collect()
+    let describe = |finding: &Finding| {
+        let Finding {
+            file, line, column, ..
+        } = finding;
+        format!("{file}:{line}:{column} {}", finding.message.brief())
+    };
+    findings.of(severity).map(describe).collect()
 }
 
 #[track_caller]
 fn assert_found(game: &str, level: &str, severity: Severity, parts: [&str; 2]) {
     let found = findings(game, level, severity);
+    let has_all_parts = |finding: &String| parts.iter().all(|part| finding.contains(part));
     assert!(
-        found
-            .iter()
-            .any(|it| parts.iter().all(|part| it.contains(part))),
+        found.iter().any(has_all_parts),
         "{parts:?} is not in {found:#?}"
     );
 }
 
 #[test]
-fn a_sound_game_has_no_findings() {
-    assert_eq!(
-        [Severity::Error, Severity::Warning].map(|it| findings(GAME, "Ac", it).len()),
-        [0, 0]
-    );
+fn a_valid_game_has_no_findings() {
+    assert_eq!(findings(GAME, "Ac", Severity::Error).len(), 0);
+    assert_eq!(findings(GAME, "Ac", Severity::Warning).len(), 0);
 }
 
 #[test]
-fn a_misspelt_name_is_an_error_with_its_place_and_the_nearest_name() {
+fn a_misspelt_name_is_an_error_with_its_location_and_the_closest_name() {
     for (right, wrong, place) in [
         ("collectResource", "colectResource", "8:19 unknown effect"),
         ("Chaser", "Chasr", "4:13 unknown class"),
@@ -126,7 +118,7 @@ fn a_mapping_to_no_sprite_is_an_error_only_once_a_level_uses_it() {
 }
 
 #[test]
-fn what_real_games_get_away_with_is_a_warning() {
+fn mistakes_that_gvgai_tolerates_are_warnings() {
     for (old, new, parts) in [
         (
             "scoreChange",
@@ -175,7 +167,7 @@ fn what_real_games_get_away_with_is_a_warning() {
 }
 
 #[test]
-fn what_gvgai_drops_or_hangs_on_is_an_error() {
+fn mistakes_that_gvgai_drops_or_hangs_on_are_errors() {
     for (old, new, parts) in [
         ("avatar > collect", "avatar>collect", ["8:5", "no `>`"]),
         ("stype=avatar", "", ["4:5", "needs the parameter `stype`"]),
@@ -280,13 +272,12 @@ fn tabs_crlf_a_bom_comments_and_ragged_rows_load() {
         "\u{feff}# coins\n\n{}",
         GAME.replace("  ", "\t").replace('\n', " # why\r\n")
     );
-    let cartridge = Cartridge::load(&files(
-        &input::decode(saved.as_bytes()),
-        "Acc\nc\nccccc\n\n",
-    ))
-    .unwrap();
-    let level = &cartridge.levels[0];
-    assert_eq!((level.width, level.height, level.sprites.len()), (3, 4, 13));
+    let text = input::decode(saved.as_bytes());
+    let loaded = LoadedVgdl::load(&files(&text, "Acc\nc\nccccc\n\n")).unwrap();
+    let level = &loaded.levels[0];
+    assert_eq!(level.width, 3);
+    assert_eq!(level.height, 4);
+    assert_eq!(level.sprites.len(), 13);
 }
 
 #[test]
@@ -331,13 +322,9 @@ fn every_limit_on_files_is_enforced() {
     ] {
         assert_found(&game, &level, Severity::Error, [cause, ".txt:"]);
     }
+    let all_errors = in_sprites("    t > Oops\n".repeat(400));
     assert_eq!(
-        findings(
-            &in_sprites("    t > Oops\n".repeat(400)),
-            "A",
-            Severity::Error
-        )
-        .len(),
+        findings(&all_errors, "A", Severity::Error).len(),
         limits::FINDINGS
     );
 }

@@ -1,19 +1,19 @@
-//! A VGDL file as a game: setups, turns, states, pictures and places.
+//! A VGDL file played through the game traits: setups, turns, states, scenes and places.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::bundled::load_bundled;
 use super::*;
 use crate::chance::Seed;
-use crate::games::vgdl::{Vgdl, freeze, limits};
+use crate::games::vgdl::{Vgdl, limits, store_setup};
 use crate::games::{Match, Options, Rulebook, Score, Seat};
 
-fn start(game: Sketch, level: &str) -> Box<dyn Match> {
-    let game = Vgdl
-        .load(&freeze(game.files(level), limits::TICKS).unwrap())
-        .unwrap();
+fn start(game: GameSketch, level: &str) -> Box<dyn Match> {
+    let setup = store_setup(game.files(level), limits::TICKS).unwrap();
+    let game = Vgdl.load(&setup).unwrap();
     game.start(*game.seats().end(), Seed::from_text("0"))
         .unwrap()
 }
@@ -23,9 +23,9 @@ fn state(position: &dyn Match) -> Value {
 }
 
 fn play(position: &mut dyn Match, actions: &[&str]) {
-    actions
-        .iter()
-        .for_each(|action| position.play(&json!({"action": action})).unwrap().unwrap());
+    for action in actions {
+        position.play(&json!({"action": action})).unwrap().unwrap();
+    }
 }
 
 fn options(options: Value) -> Options {
@@ -34,13 +34,12 @@ fn options(options: Value) -> Options {
 
 #[test]
 fn the_second_seat_chooses_from_the_same_position_as_the_first() {
-    let [mut moved, mut stayed] = [(); 2].map(|()| start(duel("", ""), "a..b"));
+    let mut moved = start(duel("", ""), "a..b");
+    let mut stayed = start(duel("", ""), "a..b");
     play(moved.as_mut(), &["RIGHT"]);
     play(stayed.as_mut(), &["NIL"]);
-    assert_eq!(
-        (moved.due().unwrap().unwrap().seat, state(moved.as_ref())),
-        (Seat(1), state(stayed.as_ref()))
-    );
+    assert_eq!(moved.due().unwrap().unwrap().seat, Seat(1));
+    assert_eq!(state(moved.as_ref()), state(stayed.as_ref()));
     play(moved.as_mut(), &["LEFT"]);
     let expected = json!([
         {"type": "a", "x": 1, "y": 0, "speed": 1, "seat": 0},
@@ -53,7 +52,7 @@ fn the_second_seat_chooses_from_the_same_position_as_the_first() {
 fn a_sprite_is_left_out_for_the_seat_that_it_is_hidden_from() {
     let sprites = "mine > Immovable hidden=True,False; a > MovingAvatar; b > MovingAvatar";
     let mut position = start(
-        Sketch {
+        GameSketch {
             sprites,
             mapping: "m > mine",
             ..duel("", "")
@@ -68,10 +67,9 @@ fn a_sprite_is_left_out_for_the_seat_that_it_is_hidden_from() {
         ]
     };
     assert!(!state(position.as_ref()).to_string().contains("mine"));
-    assert_eq!(
-        [Some(Seat(0)), Some(Seat(1)), None].map(|it| shows_mine(position.as_ref(), it)),
-        [[false; 2], [true; 2], [true; 2]]
-    );
+    assert_eq!(shows_mine(position.as_ref(), Some(Seat(0))), [false; 2]);
+    assert_eq!(shows_mine(position.as_ref(), Some(Seat(1))), [true; 2]);
+    assert_eq!(shows_mine(position.as_ref(), None), [true; 2]);
     play(position.as_mut(), &["NIL"]);
     assert!(state(position.as_ref()).to_string().contains("mine"));
 }
@@ -89,7 +87,7 @@ fn an_action_that_the_avatar_lacks_is_illegal() {
 }
 
 #[test]
-fn a_dead_seat_is_not_asked_and_a_match_without_living_ones_runs_out() {
+fn a_dead_seat_is_not_asked_and_a_match_with_no_living_avatar_plays_to_its_end() {
     let mut position = start(duel("a x > killSprite; b x > killSprite", ""), "ax.b");
     play(position.as_mut(), &["RIGHT", "LEFT"]);
     assert_eq!(position.due().unwrap().unwrap().seat, Seat(1));
@@ -110,21 +108,18 @@ fn a_win_beats_a_score_and_the_score_decides_between_equals() {
         let mut position = start(duel(&rule, &end), "ab");
         play(position.as_mut(), &["NIL", "NIL"]);
         let outcome = position.outcome().unwrap();
-        assert_eq!(
-            (outcome.places, outcome.scores),
-            (places.into(), scores.map(Score).into()),
-            "{win} {score}"
-        );
+        assert_eq!(outcome.places, places, "{win} {score}");
+        assert_eq!(outcome.scores, scores.map(Score), "{win} {score}");
     }
 }
 
 #[test]
-fn a_seat_alone_is_placed_first_only_by_winning() {
+fn a_single_player_is_placed_first_only_by_winning() {
     for (ends, place) in [("Timeout win=True", 1), ("Timeout win=False", 2)] {
         let mut position = start(
-            Sketch {
+            GameSketch {
                 ends,
-                ..Sketch::default()
+                ..GameSketch::default()
             },
             "A",
         );
@@ -135,11 +130,12 @@ fn a_seat_alone_is_placed_first_only_by_winning() {
 
 #[test]
 fn hints_follow_what_the_avatar_holds() {
-    let game = Sketch {
-        sprites: "k > Resource; d > Door; f > Immovable; s > Missile; avatar > ShootAvatar stype=s ammo=k",
-        rules: "k avatar > collectResource; d avatar > killIfOtherHasMore resource=k limit=1; avatar d > stepBack;
-                avatar f > killSprite; f s > killSprite",
-        ..Sketch::default()
+    let game = GameSketch {
+        sprites: "k > Resource; d > Door; f > Immovable; s > Missile; \
+                  avatar > ShootAvatar stype=s ammo=k",
+        rules: "k avatar > collectResource; d avatar > killIfOtherHasMore resource=k limit=1; \
+                avatar d > stepBack; avatar f > killSprite; f s > killSprite",
+        ..GameSketch::default()
     };
     let mut position = start(game, "Akdf");
     let hints = |position: &dyn Match| {
@@ -159,10 +155,10 @@ fn hints_follow_what_the_avatar_holds() {
 fn pictures_show_the_level_and_keep_walls_under_a_key_of_their_own() {
     let sprites = "m > Missile orientation=RIGHT speed=0.5 color=RED";
     let mut position = start(
-        Sketch {
+        GameSketch {
             sprites,
             rules: "avatar wall > stepBack",
-            ..Sketch::default()
+            ..GameSketch::default()
         },
         "wA./m..",
     );
@@ -184,11 +180,11 @@ fn pictures_show_the_level_and_keep_walls_under_a_key_of_their_own() {
 #[test]
 fn a_setup_holds_its_files_and_no_path() {
     let folder = tempfile::tempdir().unwrap();
-    let Files { game, .. } = Sketch {
+    let sketch = GameSketch {
         rules: "avatar wall > stepBack typo=1",
-        ..Sketch::default()
-    }
-    .files("");
+        ..GameSketch::default()
+    };
+    let game = sketch.files("").game;
     std::fs::create_dir(folder.path().join("more")).unwrap();
     for (name, text) in [
         ("g.txt", &*game.text),
@@ -198,6 +194,7 @@ fn a_setup_holds_its_files_and_no_path() {
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
+
     let path = folder.path().join("g.txt");
     let all = Vgdl
         .setup(path.to_str().unwrap(), &Options::new(), Path::new(""))
@@ -210,6 +207,7 @@ fn a_setup_holds_its_files_and_no_path() {
         )
         .unwrap();
     drop(folder);
+
     assert_eq!(
         json!(all.rules),
         json!({"file": "g.txt", "levels": ["g_lvl2.txt", "g_lvl10.txt"], "max_ticks": 2001})
@@ -218,10 +216,9 @@ fn a_setup_holds_its_files_and_no_path() {
         [&chosen.files["g_lvl2.txt"], &chosen.files["_g_lvl2.txt"]],
         ["A.", "A"]
     );
+    let warnings = Vgdl.load(&all).unwrap().warnings();
     assert!(
-        Vgdl.load(&all)
-            .unwrap()
-            .warnings()
+        warnings
             .iter()
             .any(|warning| warning.cause().contains("typo"))
     );
@@ -255,10 +252,8 @@ fn level_names_the_level_that_a_seed_plays() {
     for seed in (0..30).map(|n| Seed::from_text("levels").nth(n)) {
         let (level, count) = game.level(seed);
         let mut position = game.start(1, seed).unwrap();
-        assert_eq!(
-            (&state(position.as_ref())["level"], count),
-            (&json!(level), 3)
-        );
+        assert_eq!(&state(position.as_ref())["level"], &json!(level));
+        assert_eq!(count, 3);
         play(position.as_mut(), &["NIL"]);
         assert_eq!(position.due().unwrap(), None);
         seen.insert(level);
@@ -268,10 +263,11 @@ fn level_names_the_level_that_a_seed_plays() {
 
 #[test]
 fn a_person_may_type_a_word_or_a_letter() {
-    let game = Vgdl
-        .load(&Vgdl.setup("turf", &Options::new(), Path::new("")).unwrap())
-        .unwrap();
-    let typed = [" Left ", "s", "u", "jump"]
-        .map(|line| game.shorthand(0, line).map(|it| it["action"].clone()));
+    let game = load_bundled("turf");
+    let action_of = |line| {
+        game.shorthand(0, line)
+            .map(|chosen| chosen["action"].clone())
+    };
+    let typed = [" Left ", "s", "u", "jump"].map(action_of);
     assert_eq!(json!(typed), json!(["LEFT", "USE", "UP", null]));
 }

@@ -1,4 +1,4 @@
-//! Tests on small games of our own, and the bench that they are built on.
+//! Tests on small games, and the helpers that build those games.
 
 mod bundled;
 mod classes;
@@ -9,27 +9,28 @@ mod properties;
 mod ticks;
 
 use super::action::AvatarAction;
-use super::cartridge::Cartridge;
-use super::engine::{Id, World};
-use super::files::Files;
+use super::engine::{SpriteId, SpriteWorld};
+use super::files::VgdlFiles;
 use super::geometry::Vector;
-use super::language::Source;
-use super::rules::Kind;
+use super::language::VgdlSource;
+use super::loaded::LoadedVgdl;
+use super::rules::SpriteKind;
 
-fn files(game: &str, level: &str) -> Files {
-    let source = |name: &str, text: &str| Source {
+fn files(game: &str, level: &str) -> VgdlFiles {
+    let source = |name: &str, text: &str| VgdlSource {
         name: name.into(),
         text: text.into(),
     };
-    Files {
+    VgdlFiles {
         game: source("game.txt", game),
         levels: vec![source("level.txt", level)],
     }
 }
 
-/// A game in short: `;` separates lines, and a type whose name is one letter is placed by that letter.
+/// A game in shorthand. `;` separates lines, and a type with a one-letter name is mapped to that
+/// letter.
 #[derive(Clone, Copy, Default)]
-struct Sketch<'a> {
+struct GameSketch<'a> {
     heading: &'a str,
     sprites: &'a str,
     mapping: &'a str,
@@ -37,9 +38,9 @@ struct Sketch<'a> {
     ends: &'a str,
 }
 
-impl Sketch<'_> {
+impl GameSketch<'_> {
     /// `/` separates the rows of `level`.
-    fn files(&self, level: &str) -> Files {
+    fn files(&self, level: &str) -> VgdlFiles {
         // Each leading `-` nests a line one deeper.
         let lines = |list: &str| -> String {
             let line = |line: &str| {
@@ -57,7 +58,8 @@ impl Sketch<'_> {
             .map(|name| format!("{name} > {name};"))
             .collect();
         let game = format!(
-            "BasicGame square_size=10 {}\n SpriteSet\n{} LevelMapping\n{} InteractionSet\n{} TerminationSet\n{}",
+            "BasicGame square_size=10 {}\n SpriteSet\n{} LevelMapping\n{} \
+             InteractionSet\n{} TerminationSet\n{}",
             self.heading,
             lines(self.sprites),
             lines(&format!(". >; {letters} {}", self.mapping)),
@@ -67,52 +69,52 @@ impl Sketch<'_> {
         files(&game, &level.replace('/', "\n"))
     }
 
-    fn start(&self, level: &str) -> Lab {
-        Lab(Cartridge::load(&self.files(level))
-            .unwrap_or_else(|error| panic!("{error}"))
-            .start(0, 1))
+    fn start(&self, level: &str) -> TestWorld {
+        let loaded = LoadedVgdl::load(&self.files(level)).unwrap_or_else(|error| panic!("{error}"));
+        TestWorld(loaded.start(0, 1))
     }
 }
 
-fn lab(sprites: &str, rules: &str, level: &str) -> Lab {
-    Sketch {
+/// Starts a single-player game.
+fn start_game(sprites: &str, rules: &str, level: &str) -> TestWorld {
+    GameSketch {
         sprites,
         rules,
-        ..Sketch::default()
+        ..GameSketch::default()
     }
     .start(level)
 }
 
-/// Two seats, placed by `a` and `b`.
-fn duel<'a>(rules: &'a str, ends: &'a str) -> Sketch<'a> {
+/// A two-player game whose avatars are `a` and `b`.
+fn duel<'a>(rules: &'a str, ends: &'a str) -> GameSketch<'a> {
     let sprites = "x > Immovable; y > Immovable; a > MovingAvatar; b > MovingAvatar";
-    Sketch {
+    GameSketch {
         heading: "no_players=2",
         sprites,
         rules,
         ends,
-        ..Sketch::default()
+        ..GameSketch::default()
     }
 }
 
-struct Lab(World);
+/// A world with helpers to play it and to inspect its sprites by type name.
+struct TestWorld(SpriteWorld);
 
-impl Lab {
+impl TestWorld {
     /// Plays one tick for each letter.
     fn play(&mut self, letters: &str) -> &mut Self {
         self.play_both(letters, &"N".repeat(letters.len()))
     }
 
     fn play_both(&mut self, first: &str, second: &str) -> &mut Self {
-        for letters in first.chars().zip(second.chars()) {
-            self.0.step(
-                [letters.0, letters.1].map(|letter| AvatarAction::from_letter(letter).unwrap()),
-            );
+        for (first, second) in first.chars().zip(second.chars()) {
+            let actions = [first, second].map(|letter| AvatarAction::from_letter(letter).unwrap());
+            self.0.step(actions);
         }
         self
     }
 
-    fn kind(&self, name: &str) -> Kind {
+    fn kind(&self, name: &str) -> SpriteKind {
         self.0
             .rules
             .kinds()
@@ -120,7 +122,7 @@ impl Lab {
             .unwrap()
     }
 
-    /// The pixels of the living sprites of a type. A cell is 10 pixels wide.
+    /// The positions of a type's living sprites, in pixels. A cell is 10 pixels wide.
     fn at(&self, name: &str) -> Vec<(i32, i32)> {
         self.0
             .living(self.kind(name))
@@ -132,7 +134,7 @@ impl Lab {
         self.at(name).len()
     }
 
-    fn first(&self, name: &str) -> Id {
+    fn first(&self, name: &str) -> SpriteId {
         self.0.members(self.kind(name))[0]
     }
 

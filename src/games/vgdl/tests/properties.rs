@@ -1,30 +1,33 @@
-//! Seeded random games: whatever the file, reading and playing neither panic nor pass a limit.
+//! Seeded random games: no file makes parsing or playing panic or exceed a limit.
 
 use std::path::Path;
 
 use super::*;
 use crate::chance::{Rng, Seed};
 use crate::games::vgdl::files::bundled_names;
-use crate::games::vgdl::language::Findings;
+use crate::games::vgdl::language::FindingList;
 use crate::games::vgdl::survey::step_at_random;
-use crate::games::vgdl::{Vgdl, freeze, limits, starters};
+use crate::games::vgdl::{Vgdl, limits, starters, store_setup};
 use crate::games::{Rulebook, check_invariants};
 
-const CLASSES: &str = "Immovable Passive Resource Portal Missile RandomMissile Flicker Spreader SpawnPoint Bomber
-    RandomBomber BomberRandomMissile SpawnPointMultiSprite RandomNPC Chaser Fleeing LOSChaser PathChaser PathAltChaser";
+const CLASSES: &str = "Immovable Passive Resource Portal Missile RandomMissile Flicker Spreader
+    SpawnPoint Bomber RandomBomber BomberRandomMissile SpawnPointMultiSprite RandomNPC Chaser
+    Fleeing LOSChaser PathChaser PathAltChaser";
 const AVATARS: &str =
     "MovingAvatar FlakAvatar ShootAvatar ShootOnlyAvatar OngoingShootAvatar OngoingTurningAvatar";
-const EFFECTS: &str = "killSprite killBoth killAll killIfHasLess killIfFromAbove killIfFast stepBack undoAll
-    bounceForward pullWithIt turnAround flipDirection attractGaze align wrapAround teleportToExit setSpeedForAll
-    increaseSpeedToAll wallStop wallBounce bounceDirection transformTo transformToAll transformIfCount
-    transformToSingleton spawn spawnBehind spawnAbove updateSpawnType collectResource changeResource addHealthPoints
-    subtractHealthPoints removeScore addTimer shieldFrom";
+const EFFECTS: &str = "killSprite killBoth killAll killIfHasLess killIfFromAbove killIfFast
+    stepBack undoAll bounceForward pullWithIt turnAround flipDirection attractGaze align wrapAround
+    teleportToExit setSpeedForAll increaseSpeedToAll wallStop wallBounce bounceDirection transformTo
+    transformToAll transformIfCount transformToSingleton spawn spawnBehind spawnAbove
+    updateSpawnType collectResource changeResource addHealthPoints subtractHealthPoints removeScore
+    addTimer shieldFrom";
 const NAMES: &str = "p q r s a b";
 const NUMBERS: &str = "0 1 2 -1 0.5 3 2147483647 -2147483648 1e300 -1e300 1e-300";
 const SETTINGS: &str =
     "singleton=True orientation=LEFT orientation=DOWN physicstype=CONT hidden=True,False wMult=2.5
     hMult=0.3 killSecond=True pixelPerfect=True rotateInPlace=True takeOrientation=True align=True";
-const NUMERIC: &str = "speed cooldown limit value timeToLive healthPoints mass friction offset cons total scoreChange";
+const NUMERIC: &str = "speed cooldown limit value timeToLive healthPoints mass friction offset cons
+    total scoreChange";
 
 fn word(words: &'static str, rng: &mut Rng) -> &'static str {
     rng.pick(&Vec::from_iter(words.split_whitespace())).unwrap()
@@ -47,7 +50,7 @@ fn parameters(rng: &mut Rng) -> String {
     )
 }
 
-fn random_game(rng: &mut Rng) -> Files {
+fn random_game(rng: &mut Rng) -> VgdlFiles {
     let class = |(name, classes)| format!("{name} > {}{};", word(classes, rng), parameters(rng));
     let types = [
         ("p", CLASSES),
@@ -74,18 +77,18 @@ fn random_game(rng: &mut Rng) -> Files {
             .collect::<String>()
     };
     let level = format!("{}/a..b/{}", row(), row());
-    Sketch {
+    GameSketch {
         heading: "no_players=2 obs=wall",
         sprites: &sprites,
         rules: &rules,
-        ..Sketch::default()
+        ..GameSketch::default()
     }
     .files(&level)
 }
 
-fn play_briefly(cartridge: &Cartridge, rng: &mut Rng) {
-    let mut world = cartridge.start(0, rng.next_u64());
-    // Sprites may double with every tick, which a debug build cannot follow for long.
+fn play_briefly(loaded: &LoadedVgdl, rng: &mut Rng) {
+    let mut world = loaded.start(0, rng.next_u64());
+    // The number of sprites may double every tick, which soon gets too slow in a debug build.
     while world.end.is_none() && world.tick < 30 && world.work < 5000 {
         step_at_random(&mut world, rng);
         let members = Vec::from_iter(world.rules.kinds().flat_map(|kind| world.members(kind)));
@@ -101,10 +104,9 @@ fn play_briefly(cartridge: &Cartridge, rng: &mut Rng) {
 fn random_games_with_extreme_parameters_load_and_play() {
     for n in 0..200 {
         let mut rng = Seed::from_text("games").nth(n).rng();
-        play_briefly(
-            &Cartridge::load(&random_game(&mut rng)).unwrap_or_else(|error| panic!("{error}")),
-            &mut rng,
-        );
+        let files = random_game(&mut rng);
+        let loaded = LoadedVgdl::load(&files).unwrap_or_else(|error| panic!("{error}"));
+        play_briefly(&loaded, &mut rng);
     }
 }
 
@@ -112,9 +114,8 @@ fn random_games_with_extreme_parameters_load_and_play() {
 fn random_games_keep_the_invariants_of_every_game() {
     for n in 0..40 {
         let seed = Seed::from_text("invariants").nth(n);
-        let game = Vgdl
-            .load(&freeze(random_game(&mut seed.rng()), 5).unwrap())
-            .unwrap();
+        let setup = store_setup(random_game(&mut seed.rng()), 5).unwrap();
+        let game = Vgdl.load(&setup).unwrap();
         check_invariants(game.as_ref(), starters::ALL, 2, seed)
             .unwrap_or_else(|error| panic!("{error}"));
     }
@@ -125,7 +126,7 @@ fn damaged_files_are_played_or_refused_with_a_finding() {
     let mut rng = Seed::from_text("damage").rng();
     let mut played = 0;
     for name in bundled_names().into_iter().cycle().take(300) {
-        let mut files = Files::find(name, None, Path::new("")).unwrap();
+        let mut files = VgdlFiles::find(name, None, Path::new("")).unwrap();
         files.levels.truncate(1);
         let text = if rng.below(4) == 0 {
             &mut files.levels[0].text
@@ -134,16 +135,14 @@ fn damaged_files_are_played_or_refused_with_a_finding() {
         };
         let start = rng.below(text.len());
         let end = (start + rng.below(12)).min(text.len());
-        text.replace_range(
-            start..end,
-            rng.pick(&["", "\n", " ", "\t", ">", "=", ",", "#", "é", "\u{a0}", "\0"])
-                .unwrap(),
-        );
-        let mut findings = Findings::default();
-        let read = Cartridge::read(&files, &mut findings);
+        let replacements = ["", "\n", " ", "\t", ">", "=", ",", "#", "é", "\u{a0}", "\0"];
+        text.replace_range(start..end, rng.pick(&replacements).unwrap());
+
+        let mut findings = FindingList::default();
+        let read = LoadedVgdl::read(&files, &mut findings);
         match findings.or_first_error(read) {
-            Ok(cartridge) => {
-                play_briefly(&cartridge, &mut rng);
+            Ok(loaded) => {
+                play_briefly(&loaded, &mut rng);
                 played += 1;
             }
             Err(error) => assert!(

@@ -1,24 +1,26 @@
 //! The order of things within a tick, the ways that a game ends, and the limits on both.
 
 use super::*;
-use crate::games::vgdl::engine::Reason;
+use crate::games::vgdl::engine::EndReason;
 use crate::games::vgdl::limits;
 
 #[test]
 fn a_later_line_for_an_earlier_pair_runs_before_the_lines_between() {
     let rules = "avatar x > addHealthPoints; x avatar > killSprite; avatar x > stepBack";
-    assert_eq!(lab("x > Immovable", rules, "Ax").play("R").count("x"), 1);
+    let mut game = start_game("x > Immovable", rules, "Ax");
+    assert_eq!(game.play("R").count("x"), 1);
 }
 
 #[test]
 fn a_move_that_makes_a_new_overlap_is_seen_in_the_same_pass() {
-    // With many against one, only the sprites that touch the one are tried, until something moves.
+    // When one side is much larger, only its sprites that touch the other side are visited, until
+    // something moves.
     let rules = "x avatar > undoAll scoreChange=1";
-    let game = Sketch {
+    let game = GameSketch {
         sprites: "x > Immovable",
         mapping: "B > x avatar",
         rules,
-        ..Sketch::default()
+        ..GameSketch::default()
     };
     assert_eq!(game.start("xBxxxx").play("L").score(), 2);
     assert_eq!(game.start("xBxxxx").play("R").score(), 1);
@@ -26,28 +28,24 @@ fn a_move_that_makes_a_new_overlap_is_seen_in_the_same_pass() {
 
 #[test]
 fn sprites_that_rest_on_each_other_collide_on_every_tick() {
-    let game = Sketch {
+    let game = GameSketch {
         sprites: "x > Immovable; y > Immovable",
         mapping: "B > x y",
         rules: "x y > reverseDirection scoreChange=1 repeat=2",
-        ..Sketch::default()
+        ..GameSketch::default()
     };
     assert_eq!(game.start("AB").play("NNNNN").score(), 10);
 }
 
 #[test]
 fn large_sprites_and_ones_outside_the_level_still_collide() {
-    assert_eq!(
-        lab(
-            "x > Immovable wMult=4",
-            "avatar x > killSprite",
-            "x.../xxxx/xxxx/...A"
-        )
-        .play("U")
-        .count("avatar"),
-        0
+    let mut game = start_game(
+        "x > Immovable wMult=4",
+        "avatar x > killSprite",
+        "x.../xxxx/xxxx/...A",
     );
-    let mut game = lab(
+    assert_eq!(game.play("U").count("avatar"), 0);
+    let mut game = start_game(
         "m > Missile orientation=UP; x > Missile orientation=UP",
         "m x > killSprite",
         "mmmmm/xxxxx/A....",
@@ -60,13 +58,15 @@ fn large_sprites_and_ones_outside_the_level_still_collide() {
 #[test]
 fn a_dead_avatar_stays_put_and_goes_on_colliding() {
     let mut game = duel("a x > killSprite scoreChange=-1,1", "").start("ax.b");
-    assert_eq!((game.play("RRR").0.scores, game.count("a")), ([-3, 3], 0));
+    game.play("RRR");
+    assert_eq!(game.0.scores, [-3, 3]);
+    assert_eq!(game.count("a"), 0);
 }
 
 #[test]
 fn a_time_rule_is_first_due_at_once_unless_it_names_a_next_execution() {
     let scores = |rule| {
-        let mut game = lab("", rule, "A");
+        let mut game = start_game("", rule, "A");
         [(); 5].map(|()| game.play("N").score())
     };
     assert_eq!(
@@ -83,36 +83,35 @@ fn a_time_rule_is_first_due_at_once_unless_it_names_a_next_execution() {
 fn each_edge_declaration_makes_a_pass_over_all_of_its_type() {
     let rules =
         "avatar EOS > reverseDirection scoreChange=1; avatar eos > reverseDirection scoreChange=10";
-    assert_eq!(lab("", rules, "A").play("L").score(), 22);
+    let mut game = start_game("", rules, "A");
+    assert_eq!(game.play("L").score(), 22);
 }
 
 #[test]
-fn seats_go_by_type_order_and_backwards_within_a_type() {
+fn seats_are_assigned_in_type_order_and_in_reverse_within_a_type() {
     let seated = |level| {
-        let Lab(world) = duel("", "").start(level);
+        let TestWorld(world) = duel("", "").start(level);
         world
             .avatars
             .iter()
             .map(|&id| world[id].rect.x)
             .collect::<Vec<_>>()
     };
-    assert_eq!(
-        [seated("ba"), seated("aa"), seated("abab")],
-        [[10, 0], [10, 0], [0, 10]]
-    );
+    assert_eq!(seated("ba"), [10, 0]);
+    assert_eq!(seated("aa"), [10, 0]);
+    assert_eq!(seated("abab"), [0, 10]);
 }
 
 #[test]
 fn a_type_takes_the_class_of_its_nearest_ancestor_and_the_deepest_parameters() {
-    let mut game = lab(
+    let mut game = start_game(
         "p > Missile orientation=RIGHT speed=2; -c > Immovable speed=1",
         "",
         "cA/p.",
     );
-    assert_eq!(
-        (game.play("NN").at("c"), game.at("p")),
-        (vec![(10, 0)], vec![(0, 10)])
-    );
+    game.play("NN");
+    assert_eq!(game.at("c"), [(10, 0)]);
+    assert_eq!(game.at("p"), [(0, 10)]);
 }
 
 #[test]
@@ -159,7 +158,7 @@ fn the_first_termination_that_holds_names_the_winners() {
 }
 
 #[test]
-fn count_score_overlooks_a_second_score_of_zero() {
+fn count_score_ignores_a_second_score_of_zero() {
     for (scores, winners) in [
         ("0,0", [false, false]),
         ("2,2", [true, true]),
@@ -184,7 +183,7 @@ fn equal_counters_give_the_game_to_the_second_seat() {
         "a x > stepBack counter=1,0",
         "Timeout use_counter=True compare=True",
     );
-    let game = Sketch {
+    let game = GameSketch {
         heading: "no_players=2 no_counters=2",
         ..game
     };
@@ -192,7 +191,8 @@ fn equal_counters_give_the_game_to_the_second_seat() {
     assert_eq!(game.start("axb").play("R").winners(), Some([true, false]));
 }
 
-fn reason(mut game: Lab) -> (Reason, u32) {
+/// Plays to the end, and returns why the match ended and after how many ticks.
+fn reason(mut game: TestWorld) -> (EndReason, u32) {
     while game.0.end.is_none() {
         game.play("N");
         assert!(game.0.work < 2 * limits::WORK);
@@ -202,33 +202,31 @@ fn reason(mut game: Lab) -> (Reason, u32) {
 
 #[test]
 fn a_game_without_an_end_stops_after_2001_ticks() {
-    assert_eq!(reason(lab("", "", "A")), (Reason::TickLimit, 2001));
+    assert_eq!(
+        reason(start_game("", "", "A")),
+        (EndReason::TickLimit, 2001)
+    );
 }
 
 #[test]
 fn sprites_and_timers_that_multiply_end_the_match() {
     let pile = |rules| {
-        Sketch {
+        GameSketch {
             sprites: "x > Immovable",
             mapping: "B > x x",
             rules,
-            ..Sketch::default()
+            ..GameSketch::default()
         }
         .start("AB")
     };
-    assert_eq!(reason(pile("x x > cloneSprite")).0, Reason::Overload);
-    assert_eq!(
-        reason(pile(
-            "x x > addTimer timer=999 ftype=killAll stype=wall repeat=100"
-        ))
-        .0,
-        Reason::Overload
-    );
+    assert_eq!(reason(pile("x x > cloneSprite")).0, EndReason::Overload);
+    let timers = pile("x x > addTimer timer=999 ftype=killAll stype=wall repeat=100");
+    assert_eq!(reason(timers).0, EndReason::Overload);
 }
 
 #[test]
 fn no_more_sprites_are_created_than_the_limit() {
-    let mut game = lab(
+    let mut game = start_game(
         "x > Immovable",
         "x TIME > cloneSprite timer=1 repeating=True",
         "Ax",
@@ -238,12 +236,6 @@ fn no_more_sprites_are_created_than_the_limit() {
 
 #[test]
 fn effects_that_cannot_run_stop_the_game() {
-    assert_eq!(
-        reason(lab(
-            "",
-            "avatar TIME > bounceForward timer=1 repeating=True",
-            "A"
-        )),
-        (Reason::Misfires, 26)
-    );
+    let rule = "avatar TIME > bounceForward timer=1 repeating=True";
+    assert_eq!(reason(start_game("", rule, "A")), (EndReason::Misfires, 26));
 }

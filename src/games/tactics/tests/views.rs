@@ -1,16 +1,17 @@
-//! What states, the terminal view and scenes show, and what they keep back.
+//! What states, the terminal view and scenes show, and what they hide.
 
 use serde_json::json;
 
 use super::*;
 use crate::games::Seat;
+use crate::games::tactics::world::Battlefield;
 use crate::games::tactics::{starters, state};
 
 fn names() -> Vec<String> {
     vec!["Owls".into(), "Larks".into()]
 }
 
-fn scenes(battle: &Battle, viewer: Option<Seat>) -> Vec<Value> {
+fn scenes(battle: &TacticsMatch, viewer: Option<Seat>) -> Vec<Value> {
     battle
         .scenes(viewer, &names())
         .unwrap()
@@ -41,13 +42,8 @@ fn a_spectator_sees_plans_and_messages_that_seats_do_not() {
     for (viewer, plans, messages) in [(None, 1, 1), (Some(Seat(0)), 0, 1), (Some(Seat(1)), 0, 0)] {
         let text = battle.draw(viewer, &names()).unwrap();
         let scene = &scenes(&battle, viewer)[0];
-        assert_eq!(
-            [
-                text.matches("throw 0 2").count(),
-                text.matches("secret").count()
-            ],
-            [plans, messages]
-        );
+        assert_eq!(text.matches("throw 0 2").count(), plans);
+        assert_eq!(text.matches("secret").count(), messages);
         assert_eq!(
             ["plans", "messages"].map(|key| scene[key].as_array().unwrap().len()),
             [plans, messages]
@@ -62,10 +58,9 @@ fn a_disguise_changes_team_mates_plans_and_enemy_messages() {
     battle.say("wait; ours");
     let disguised = battle.with_other_secrets(&mut Seed::from_text("0").rng());
     let seen = disguised.draw(None, &names()).unwrap();
-    assert!(
-        disguised.plans != battle.plans && seen.contains("ours") && !seen.contains("secret"),
-        "{seen}"
-    );
+    assert_ne!(disguised.plans, battle.plans, "{seen}");
+    assert!(seen.contains("ours"), "{seen}");
+    assert!(!seen.contains("secret"), "{seen}");
 }
 
 #[test]
@@ -81,23 +76,28 @@ fn a_state_says_why_the_teams_last_actions_were_skipped() {
 }
 
 #[test]
-fn a_state_is_enough_to_foresee_a_round() {
+fn a_state_is_enough_to_predict_a_round() {
     let mut rng = Seed::from_text("foresee").rng();
-    let mut battle = Battle::new(Arc::new(bundled("full")), Seed::from_text("0"));
-    let summary = |world: &crate::games::tactics::world::World| {
-        let living = world
-            .living()
-            .map(|(_, it)| (it.cell, it.hp, it.cooldowns, it.effects, it.casting));
+    let mut battle = TacticsMatch::new(Arc::new(bundled("full")), Seed::from_text("0"));
+    let summary = |world: &Battlefield| {
+        let living = world.living().map(|(_, entity)| {
+            (
+                entity.cell,
+                entity.hp,
+                entity.cooldowns,
+                entity.effects,
+                entity.casting,
+            )
+        });
         (living.collect::<Vec<_>>(), world.points)
     };
     while battle.planner().is_some() {
         let mut view = state::read(&battle.state().unwrap()).unwrap();
         let round = battle.world.round;
         while battle.planner().is_some() && battle.world.round == round {
-            battle
-                .play(&(starters::ALL[1].choose)(&battle.state().unwrap(), &mut rng).unwrap())
-                .unwrap()
-                .unwrap();
+            let greedy = starters::ALL[1];
+            let chosen = (greedy.choose)(&battle.state().unwrap(), &mut rng).unwrap();
+            battle.play(&chosen).unwrap().unwrap();
         }
         let played = battle.latest_round().unwrap();
         let units: Vec<EntityId> = view
@@ -164,14 +164,10 @@ fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
     let mut battle = arena("full", &["archer", "mage"], &["1..A", ".2.z"]);
     battle.round(&["move right, dart 0 3", "move up, wait, fireball 0 2"]);
     let [theirs] = scenes(&battle, Some(Seat(1))).try_into().unwrap();
-    assert_eq!(
-        json!([
-            theirs["plans"],
-            theirs["arrows"].as_array().unwrap().len(),
-            theirs["teams"][1]["hp"]
-        ]),
-        json!([[], 1, 17])
-    );
+    assert_eq!(theirs["plans"], json!([]));
+    assert_eq!(theirs["arrows"].as_array().unwrap().len(), 1);
+    assert_eq!(theirs["teams"][1]["hp"], 17);
+
     let [plans, first, second, third] = scenes(&battle, Some(Seat(0))).try_into().unwrap();
     assert_eq!(
         [&plans, &first, &second, &third].map(|scene| scene["plans"].as_array().unwrap().len()),
@@ -179,11 +175,13 @@ fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
     );
     assert_eq!(
         plans["plans"][1],
-        json!({"id": "red-1", "action": "dart", "tone": "harm", "from": [0, 1], "to": [0, 4], "status": "planned", "step": 2})
+        json!({"id": "red-1", "action": "dart", "tone": "harm", "from": [0, 1], "to": [0, 4],
+               "status": "planned", "step": 2})
     );
     assert_eq!(
         first["arrows"][1],
-        json!({"id": "red-2", "action": "move", "tone": "move", "from": [1, 1], "to": [0, 1], "status": "collided", "reason": "a collision"})
+        json!({"id": "red-2", "action": "move", "tone": "move", "from": [1, 1], "to": [0, 1],
+               "status": "collided", "reason": "a collision"})
     );
     assert_eq!(
         second["changes"],
@@ -193,16 +191,9 @@ fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
         second["entities"][2]["effects"],
         json!([{"name": "poison", "steps_left": 4}])
     );
-    assert_eq!(
-        [&third["arrows"][0]["status"], &third["arrows"][0]["area"]],
-        [&json!("casting"), &json!([[0, 3], [1, 2], [1, 3]])]
-    );
-    assert_eq!(
-        [
-            &third["map"],
-            &third["clock"]["step"],
-            &third["teams"][1]["hp"]
-        ],
-        [&json!(["....", "...z"]), &json!(3), &json!(17)]
-    );
+    assert_eq!(third["arrows"][0]["status"], "casting");
+    assert_eq!(third["arrows"][0]["area"], json!([[0, 3], [1, 2], [1, 3]]));
+    assert_eq!(third["map"], json!(["....", "...z"]));
+    assert_eq!(third["clock"]["step"], 3);
+    assert_eq!(third["teams"][1]["hp"], 17);
 }

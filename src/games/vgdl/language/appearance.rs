@@ -1,7 +1,8 @@
-//! Colours and shapes for pictures. Botbout has none of GVGAI's images, so it goes by class and rules.
+//! Chooses each type's colour and shape. Botbout has none of GVGAI's images, so it derives them
+//! from the class and the rules.
 
 use super::params::{self, Params};
-use crate::games::vgdl::rules::{Effect, Kind, Looks, Rules, Shape};
+use crate::games::vgdl::rules::{Icon, RuleEffect, SpriteAppearance, SpriteKind, VgdlRules};
 
 /// A type without a `color` gets one of the first [`BRIGHT`].
 const COLOURS: [(&str, &str); 19] = [
@@ -28,17 +29,17 @@ const COLOURS: [(&str, &str); 19] = [
 const BRIGHT: usize = 11;
 const GRAY: &str = "#7d838c";
 
-const SHAPES: [(&str, Shape); 10] = [
-    ("floor", Shape::Floor),
-    ("block", Shape::Block),
-    ("crate", Shape::Crate),
-    ("gem", Shape::Gem),
-    ("door", Shape::Door),
-    ("nest", Shape::Nest),
-    ("spark", Shape::Spark),
-    ("arrow", Shape::Arrow),
-    ("creature", Shape::Creature),
-    ("avatar", Shape::Avatar),
+const SHAPES: [(&str, Icon); 10] = [
+    ("floor", Icon::Floor),
+    ("block", Icon::Block),
+    ("crate", Icon::Crate),
+    ("gem", Icon::Gem),
+    ("door", Icon::Door),
+    ("nest", Icon::Nest),
+    ("spark", Icon::Spark),
+    ("arrow", Icon::Arrow),
+    ("creature", Icon::Creature),
+    ("avatar", Icon::Avatar),
 ];
 
 fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
@@ -48,8 +49,8 @@ fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
         .map(|&(_, value)| value)
 }
 
-pub fn read(kind: Kind, shape: Shape, p: &mut Params) -> Looks {
-    p.ignore(&[
+pub fn read(kind: SpriteKind, shape: Icon, params: &mut Params) -> SpriteAppearance {
+    params.ignore(&[
         "orientedImg",
         "shrinkfactor",
         "autotiling",
@@ -57,21 +58,21 @@ pub fn read(kind: Kind, shape: Shape, p: &mut Params) -> Looks {
         "frameRate",
         "draw_arrow",
     ]);
-    let default = if kind == Kind::WALL {
+    let default = if kind == SpriteKind::WALL {
         GRAY
     } else {
         COLOURS[kind.index() % BRIGHT].1
     };
-    let colour = p.parsed("color", "a colour such as RED, GOLD or LIGHTBLUE", |word| {
+    let colour = params.parsed("color", "a colour such as RED, GOLD or LIGHTBLUE", |word| {
         named(&COLOURS, word.text)
     });
-    Looks {
+    SpriteAppearance {
         colour: colour.unwrap_or(default),
-        shape: p
+        shape: params
             .word("img")
             .and_then(|word| named(&SHAPES, word.text))
             .unwrap_or(shape),
-        invisible: p.by_seat(
+        invisible: params.by_seat(
             "invisible",
             "True or False, or one for each seat",
             params::boolean,
@@ -79,31 +80,30 @@ pub fn read(kind: Kind, shape: Shape, p: &mut Params) -> Looks {
     }
 }
 
-/// Turns the blocks that stop nothing into floors.
-pub fn mark_floors(rules: &mut Rules) {
+/// Draws a block as a floor if no rule makes it stop another sprite.
+pub fn mark_floors(rules: &mut VgdlRules) {
     let mut solid = vec![false; rules.types.len()];
     for pair in &rules.pairs {
-        let stops = |effect: &Effect| {
+        let stops = |effect: &RuleEffect| {
             matches!(
                 effect,
-                Effect::StepBack { .. }
-                    | Effect::UndoAll { .. }
-                    | Effect::WallBounce
-                    | Effect::KillBoth
+                RuleEffect::StepBack { .. }
+                    | RuleEffect::UndoAll { .. }
+                    | RuleEffect::WallBounce
+                    | RuleEffect::KillBoth
             )
         };
         if pair.rules.iter().any(|&rule| stops(&rules[rule].effect)) {
-            rules[pair.b]
-                .family
-                .kinds
-                .iter()
-                .for_each(|kind| solid[kind.index()] = true);
+            for kind in &rules[pair.b].match_set.kinds {
+                solid[kind.index()] = true;
+            }
         }
     }
-    solid[Kind::WALL.index()] = true;
-    for (it, solid) in rules.types.iter_mut().zip(solid) {
-        if it.looks.shape == Shape::Block && !solid {
-            it.looks.shape = Shape::Floor;
+    solid[SpriteKind::WALL.index()] = true;
+
+    for (sprite_type, solid) in rules.types.iter_mut().zip(solid) {
+        if sprite_type.appearance.shape == Icon::Block && !solid {
+            sprite_type.appearance.shape = Icon::Floor;
         }
     }
 }
