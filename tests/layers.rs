@@ -1,6 +1,7 @@
-//! A module uses only those below it in the table of `docs/architecture.md`.
+//! A module uses only those below it in the table of `docs/architecture.md`, and the
+//! modules within `bot` have no import cycles.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -54,7 +55,9 @@ fn names_after(source: &str, prefix: &str) -> BTreeSet<String> {
             depth += i32::from(c == '{') - i32::from(c == '}');
             match (depth, c) {
                 (0, _) => break,
-                (1, '{' | ',') => drop(names.insert(word(&path[at + 1..]))),
+                (1, '{' | ',') => {
+                    names.insert(word(&path[at + 1..]));
+                }
                 _ => {}
             }
         }
@@ -101,4 +104,76 @@ fn a_module_uses_only_those_below_it() {
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+/// For each child module of a folder, the names that it uses from that folder's module.
+type Imports = BTreeMap<String, BTreeSet<String>>;
+
+/// The imports among the children of `folder`, which is a path from `src` such as `bot/runtime`.
+fn imports_among_children(folder: &str) -> Imports {
+    let directory = top().join("src").join(folder);
+    let from_crate = format!("crate::{}::", folder.replace('/', "::"));
+    let mut imports = Imports::new();
+    for file in files_of(folder) {
+        let source = fs::read_to_string(&file).unwrap();
+        let module = file.strip_prefix(&directory).unwrap().with_extension("");
+        let module = module.to_str().unwrap().trim_end_matches("/mod");
+        let child = module.split('/').next().unwrap();
+        if child == "mod" {
+            continue;
+        }
+
+        let from_here = "super::".repeat(module.split('/').count());
+        let used = imports.entry(child.into()).or_default();
+        used.extend(names_after(&source, &from_crate));
+        used.extend(names_after(&source, &from_here));
+        used.remove(child);
+        used.remove("self");
+    }
+    imports
+}
+
+/// The modules that are in an import cycle, or that depend on one.
+fn modules_in_cycles(mut imports: Imports) -> Vec<String> {
+    loop {
+        let remaining = BTreeSet::from_iter(imports.keys().cloned());
+        imports.retain(|_, used| !used.is_disjoint(&remaining));
+        if imports.len() == remaining.len() {
+            return imports.into_keys().collect();
+        }
+    }
+}
+
+#[test]
+fn a_cycle_is_found_and_a_chain_is_not_one() {
+    let imports = |edges: &[(&str, &str)]| -> Imports {
+        let edge = |&(from, to): &(&str, &str)| (from.into(), BTreeSet::from([to.into()]));
+        edges.iter().map(edge).collect()
+    };
+    assert!(modules_in_cycles(imports(&[("a", "b"), ("b", "c")])).is_empty());
+
+    let with_cycle = imports(&[("a", "b"), ("b", "c"), ("c", "a"), ("d", "e")]);
+    assert_eq!(modules_in_cycles(with_cycle), ["a", "b", "c"]);
+}
+
+#[test]
+fn the_children_of_bot_have_no_import_cycle() {
+    let source = top().join("src");
+    for file in files_of("bot").iter().filter(|it| it.ends_with("mod.rs")) {
+        let folder = file.parent().unwrap().strip_prefix(&source).unwrap();
+        let folder = folder.to_str().unwrap();
+        let in_cycles = modules_in_cycles(imports_among_children(folder));
+        assert!(in_cycles.is_empty(), "in {folder}: {in_cycles:?}");
+    }
+}
+
+/// A name that `bot/mod.rs` re-exports could come from any child, and so could hide a cycle.
+#[test]
+fn the_children_of_bot_import_from_each_other_directly() {
+    let imports = imports_among_children("bot");
+    assert!(imports["intake"].contains("toolchain"));
+    for (child, used) in &imports {
+        let reexported = Vec::from_iter(used.iter().filter(|it| !imports.contains_key(*it)));
+        assert!(reexported.is_empty(), "{child} uses {reexported:?}");
+    }
 }

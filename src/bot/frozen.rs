@@ -1,22 +1,50 @@
 //! A bot as it is launched: a folder with its sources, its kit, what was compiled, and a manifest.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::files::Files;
-use super::toolchain::{self, Toolchain};
-use super::{Language, Quota, archive};
+use super::files::paths::within;
+use super::files::quota::Quota;
+use super::runner::program::lossy;
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
 use crate::sandbox::{Launcher, StagedFolder};
 
 const MANIFEST: &str = "bot.json";
 
+/// How a bot is built and started. Frozen bots store these names, so they must never change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    Native,
+    Jar,
+    Python,
+    C,
+    Cpp,
+    Java,
+    Node,
+    Rust,
+    Go,
+    Mono,
+    Dotnet,
+    Script,
+    Command,
+    Starter,
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// `bot.json`: how to start the files beside it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Manifest {
+pub struct BotManifest {
     pub language: Language,
     /// The file to start, from `src/`; a Java bot's main class; `GAME/NAME` for a built-in starter.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -27,93 +55,94 @@ pub struct Manifest {
     /// The package of which a Python entry point is run as a module.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub package: String,
-    /// More folders and jars, from `src/`, in which it finds modules, classes and resources.
+    /// Extra folders and jars, relative to `src/`, in which the bot finds modules, classes and
+    /// resources.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub libraries: Vec<String>,
-    /// What it is given before the path of its state.
+    /// The arguments that come before the path of the state file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
-    /// The command that built it.
+    /// The command that built the bot.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub build: Vec<String>,
     /// Whether `kit/` is Botbout's own, which a warm interpreter may import before the turn.
     pub stock_kit: bool,
-    /// How often it is started, if not as the limits say.
+    /// Overrides how often the limits say that the bot is started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub launch: Option<LaunchPer>,
 }
 
-impl Manifest {
-    pub(super) fn new(language: Language, entry: String) -> Self {
-        let [command, libraries, args, build] = Default::default();
+impl BotManifest {
+    pub(in crate::bot) fn new(language: Language, entry: String) -> Self {
         Self {
             language,
             entry,
-            command,
+            command: Vec::new(),
             package: String::new(),
-            libraries,
-            args,
-            build,
+            libraries: Vec::new(),
+            args: Vec::new(),
+            build: Vec::new(),
             stock_kit: false,
             launch: None,
         }
     }
 }
 
-/// A bot in this process's workspace. Launches use this copy, so nothing that happens to the submission or the
-/// run folder reaches a match, and a bot never learns where either is.
+/// A bot in this process's workspace. Launches use this copy, so nothing that happens to the
+/// submission or the run folder reaches a match, and a bot never learns where either is.
 #[derive(Debug, Clone)]
 pub struct Bot {
-    pub(crate) manifest: Manifest,
-    /// Of every file in the folder, the manifest among them.
+    pub(crate) manifest: BotManifest,
+    /// The hash of every file in the folder, including the manifest.
     pub(crate) hash: String,
-    pub(super) folder: PathBuf,
     staged: Arc<StagedFolder>,
-    /// More for its environment.
-    pub(super) env: Vec<(String, String)>,
-    /// Whether it has just been told from other programs of its submission by making a valid move.
-    is_chosen_by_trial: bool,
+    /// Extra environment variables.
+    pub(in crate::bot) env: Vec<(String, String)>,
+    /// Whether this process chose it over the submission's other programs because it made a valid
+    /// move.
+    pub(in crate::bot) is_chosen_by_trial: bool,
 }
 
 impl Bot {
-    pub(super) fn stage(manifest: Manifest, mut files: Files, launcher: &Launcher) -> Result<Self> {
+    pub(in crate::bot) fn stage(
+        manifest: BotManifest,
+        mut files: Files,
+        launcher: &Launcher,
+    ) -> Result<Self> {
         files.insert(MANIFEST.into(), crate::json::pretty(&manifest));
         Self::of_files(&files, launcher)
     }
 
     /// Stages the files of a frozen bot.
     pub(crate) fn of_files(files: &Files, launcher: &Launcher) -> Result<Self> {
-        let manifest: Manifest =
+        let manifest: BotManifest =
             crate::json::parse(files.get(MANIFEST).unwrap_or_default(), "a bot's manifest")?;
-        if manifest
-            .libraries
-            .iter()
-            .chain([&manifest.entry])
-            .any(|path| archive::within("", path).as_ref() != Some(path))
-        {
+        let is_outside = |path: &String| within("", path).as_ref() != Some(path);
+        if is_outside(&manifest.entry) || manifest.libraries.iter().any(is_outside) {
             return Err(Error::input(
                 "a bot's manifest names an entry point or a library outside its folder",
             ));
         }
+
         let staged = launcher.stage("bot", |folder| files.write(folder))?;
         Ok(Self {
             manifest,
             hash: files.hash(""),
-            folder: staged.path().into(),
             staged,
             env: Vec::new(),
             is_chosen_by_trial: false,
         })
     }
 
-    /// Has its files restaged from this frozen folder of a run if the host removes them.
+    /// If the host removes the staged files, they will be restored from this frozen folder of a
+    /// run.
     pub(crate) fn restage_from(&self, frozen: PathBuf) {
         let hash = self.hash.clone();
         self.staged
             .set_original(move |folder| Files::of_frozen_with(&frozen, &hash)?.write(folder));
     }
 
-    /// The same from memory, for a program that no run has frozen.
+    /// Like [`Self::restage_from`], but restores from memory, for a program that no run has frozen.
     pub(crate) fn restage_from_memory(&self) -> Result<()> {
         if !self.staged.has_original() {
             let files = self.files()?;
@@ -122,14 +151,15 @@ impl Bot {
         Ok(())
     }
 
-    pub(super) fn chosen_by_trial(self) -> Self {
+    pub(in crate::bot) fn chosen_by_trial(self) -> Self {
         Self {
             is_chosen_by_trial: true,
             ..self
         }
     }
 
-    /// The same files with more in their environment, which makes them another bot.
+    /// The same files with extra environment variables. The result is a different bot, with a
+    /// different hash.
     pub(crate) fn with_env(&self, env: Vec<(String, String)>) -> Self {
         let hash = blake3::hash(&crate::json::compact(&(&self.hash, &env))).to_string();
         Self {
@@ -139,7 +169,8 @@ impl Bot {
         }
     }
 
-    /// The variable that sets the number which a kit's `param` calls `name`, if that can be one's name.
+    /// The environment variable that sets a kit's `param` called `name`, or `None` if the name is
+    /// invalid.
     pub(crate) fn param_variable(name: &str) -> Option<String> {
         let is_name = !name.is_empty()
             && name
@@ -148,61 +179,54 @@ impl Bot {
         is_name.then(|| format!("BOTBOUT_PARAM_{name}"))
     }
 
-    /// Its files, to be frozen in a run.
+    /// The bot's files, to be frozen in a run.
     pub(crate) fn files(&self) -> Result<Files> {
         self.staged.read(Files::of_frozen)
     }
 
-    pub(crate) fn source_file(&self, path: &str) -> PathBuf {
-        self.folder.join("src").join(path)
+    pub fn folder(&self) -> &Path {
+        self.staged.path()
     }
 
-    /// What it printed, with its files called as they were handed in and not by their place in the workspace.
+    /// The absolute path of the entry point.
+    pub fn entry(&self) -> PathBuf {
+        self.source_file(&self.manifest.entry)
+    }
+
+    pub(crate) fn source_file(&self, path: &str) -> PathBuf {
+        self.folder().join("src").join(path)
+    }
+
+    /// The bot's output, with paths as they are in the submission instead of in the workspace.
     pub(crate) fn without_its_folder(&self, printed: &[u8]) -> String {
-        let folder = format!("{}/", self.folder.display());
+        let folder = format!("{}/", self.folder().display());
         String::from_utf8_lossy(printed)
             .replace(&format!("{folder}src/"), "")
             .replace(&folder, "")
     }
 
-    /// How it is launched, in a few words.
-    pub(crate) fn describe(&self) -> String {
-        let mut description = self.toolchain().describe(&self.manifest);
-        if !self.manifest.args.is_empty() {
-            description += &format!(", given {}", toolchain::shell_words(&self.manifest.args));
-        }
-        if self.is_chosen_by_trial {
-            description += ", chosen by trial";
-        }
-        description
-    }
-
-    pub(super) fn toolchain(&self) -> &'static dyn Toolchain {
-        self.manifest.language.toolchain()
-    }
-
-    /// The whole paths of the manifest's libraries.
-    pub(super) fn libraries(&self) -> Vec<String> {
+    /// The absolute paths of the manifest's libraries.
+    pub(in crate::bot) fn libraries(&self) -> Vec<String> {
         self.manifest
             .libraries
             .iter()
-            .map(|path| super::runner::lossy(&self.source_file(path)))
+            .map(|path| lossy(&self.source_file(path)))
             .collect()
     }
 
-    /// Whether a file with one of `names` lies beside its entry point, or in a folder around that.
-    pub(super) fn has_around_entry(&self, names: &[&str]) -> bool {
+    /// Whether a file with one of `names` is in the entry point's folder, or in a parent of that.
+    pub(in crate::bot) fn has_around_entry(&self, names: &[&str]) -> bool {
         let mut folders = Path::new(&self.manifest.entry).ancestors().skip(1);
         folders.any(|folder| {
-            names
-                .iter()
-                .any(|name| self.folder.join("src").join(folder).join(name).is_file())
+            let folder = self.folder().join("src").join(folder);
+            names.iter().any(|name| folder.join(name).is_file())
         })
     }
 }
 
 impl Files {
-    /// Writes them to a new folder of the workspace, and keeps them in case the host removes it.
+    /// Writes the files to a new folder of the workspace, and keeps a copy in case the host removes
+    /// it.
     pub(crate) fn stage(self, purpose: &str, launcher: &Launcher) -> Result<PathBuf> {
         let staged = launcher.stage(purpose, |folder| self.write(folder))?;
         staged.set_original(move |folder| self.write(folder));

@@ -1,4 +1,4 @@
-//! Answers that are slow to get, each got once however many threads ask.
+//! A cache that computes each value once, however many threads ask for it.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -13,17 +13,14 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub fn get(&self, key: &str, make: impl FnOnce() -> T) -> T {
-        let cell = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key.into())
-            .or_default()
-            .clone();
+        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = cells.entry(key.into()).or_default().clone();
+        // Other keys must not wait while this value is computed.
+        drop(cells);
         cell.get_or_init(make).clone()
     }
 
-    /// Each answer that there is so far, with its key.
+    /// Each value computed so far, with its key.
     pub fn known(&self) -> Vec<(String, T)> {
         let cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         cells

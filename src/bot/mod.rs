@@ -1,60 +1,50 @@
-//! Bots: from what a contestant handed in to a frozen folder that can be launched.
+//! Bots: from a contestant's submission to a frozen folder that can be launched.
 //!
-//! `submission` reads one from its `folder`, `archive`, `export` or `git` commit, taking what `listing` chooses by `kinds`.
-//! `shortlist` and `choice` find its entry point, `intake` builds it, `frozen` stores the result, and `runner` turns that
-//! into a program for the sandbox. What they know of a language comes from its `toolchain`, and of this machine's
-//! programs from `runtime`.
+//! Each module uses only those listed before it, which `tests/layers.rs` checks:
+//!
+//! 1. `files` holds a submission in memory. `container` reads one from a folder, archive or commit.
+//! 2. `cache` and `memo` store results. `runtime` finds this machine's interpreters and compilers.
+//! 3. `runner` runs tools in the sandbox, and `build` runs compilers. `frozen` is a finished bot.
+//! 4. `toolchain` describes each language, and `launch` uses that to start a frozen bot.
+//! 5. `submission` is a bot as a user names it. `export` splits up a course site's download.
+//! 6. `intake` finds a submission's entry point, builds it and freezes the result.
 
-mod archive;
 mod build;
-mod choice;
-mod directions;
+mod cache;
+mod container;
 mod export;
 mod files;
-mod folder;
 mod frozen;
-mod git;
 mod intake;
-mod kinds;
-mod kit;
-mod lfs;
-mod listing;
+mod launch;
 mod memo;
-mod names;
-mod own_work;
-mod owner;
-mod quota;
-mod recipe;
 mod runner;
 mod runtime;
-mod shortlist;
-mod source;
 mod submission;
 mod toolchain;
-mod typed;
-mod unbuildable;
-mod vouch;
-mod words;
 
-pub use archive::within;
-pub use choice::FirstTurn;
-pub use directions::BOT_TOML;
-pub use export::{Export, Upload};
-pub use files::{Files, is_litter};
-pub use frozen::{Bot, Manifest};
-pub use git::Revision;
-pub use intake::Intake;
-pub use kinds::is_paperwork;
-pub use kit::Kit;
-pub use own_work::{OwnWork, source_extension};
-pub use owner::{
+pub use export::Export;
+pub use export::owner::{
     CanvasOwner, CourseSite, MoodleOwner, Owner, OwnerId, ParticipantId, Student, StudentId,
     UserId, private_file_name,
 };
-pub use quota::Quota;
+pub use export::upload::Upload;
+pub use files::Files;
+pub use files::kinds::{BOT_TOML, is_litter, is_paperwork};
+pub use files::paths::within;
+pub use files::quota::Quota;
+pub use frozen::{Bot, Language};
+pub use intake::Intake;
+pub use intake::choice::FirstTurn;
 pub use runner::BotRunner;
-pub use runtime::{Installed, Replacements, Runtimes};
-pub use source::{Entry, STARTER_PREFIX, Source, spelt_path};
-pub use toolchain::{Language, STARTER_COMMAND, Sample, samples};
-pub use typed::Typed;
-pub use words::Words;
+pub use runtime::installed::InstalledRuntimes as Installed;
+pub use runtime::replacements::Replacements;
+pub use runtime::settings::Runtimes;
+pub use submission::argument::BotArgument as Typed;
+pub use submission::kit::Kit;
+pub use submission::own_work::{OwnWork, source_extension};
+pub use submission::revision::Revision;
+pub use submission::source::{BotSource as Source, Entry, STARTER_PREFIX, spelt_path};
+pub use submission::words::Words;
+pub use toolchain::interface::SampleBot as Sample;
+pub use toolchain::{native::STARTER_COMMAND, samples};

@@ -101,7 +101,7 @@ fn a_bad_archive_of_any_kind_is_refused_with_the_reason() {
         ("locked", "without a password"),
         ("slip", "leaves its folder"),
         ("torn", "cannot be unpacked"),
-        ("winrar", "no ZIP, tar, tar.gz or 7z"),
+        ("winrar", "not a ZIP, tar, tar.gz or 7z"),
     ];
     assert_refused(&refusals(&place), &expected);
 }

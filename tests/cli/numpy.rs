@@ -47,7 +47,7 @@ fn numpy_is_seeded_alike_warm_and_cold() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_package_is_imported_early_only_if_no_turn_could_tell() {
+fn a_package_is_imported_early_only_if_it_is_listed_and_cannot_affect_a_turn() {
     needs!("python3");
     let place = Place::new();
     Ran::of(
@@ -58,62 +58,65 @@ fn a_package_is_imported_early_only_if_no_turn_could_tell() {
     .exits(0);
     let pattern = format!("{}/lib/*/site-packages", place.path("env").display());
     let packages = glob::glob(&pattern).unwrap().next().unwrap().unwrap();
+    // Each case is the source of a stand-in for a package on the allow-list, the bot's imports, and
+    // whether the package is preloaded.
     let cases = [
-        ("import json\nVALUE = 1", "import package", true),
-        ("VALUE = 1", "import helper\nimport package", true),
-        (
-            "VALUE = 1",
-            "def later(): import package\nlater()\nif True: import package",
-            false,
-        ),
-        ("print('hello')\nVALUE = 1", "import package", false),
+        ("import json\nVALUE = 1", "import networkx", true),
+        ("VALUE = 1", "import helper\nimport networkx", true),
+        ("VALUE = 1", "if True: import networkx", true),
+        ("print('hello')\nVALUE = 1", "import networkx", false),
         (
             "import random\nVALUE = random.random()",
-            "import package",
+            "import networkx",
             false,
         ),
         (
             "import random\nVALUE = random.Random().random()",
-            "import package",
+            "import networkx",
             false,
         ),
         (
             "VALUE = open(__file__).fileno\nVALUE, KEPT = 1, VALUE",
-            "import package",
+            "import networkx",
             false,
         ),
         (
             "open('cache', 'w').close()\nVALUE = 1",
-            "import package",
+            "import networkx",
             false,
         ),
         (
             "import threading, time\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()\nVALUE = 1",
-            "import package",
+            "import networkx",
             false,
         ),
         (
             "import os\nVALUE = os.environ.get('MODE')",
-            "import os\nos.environ['MODE'] = 'fast'\nimport package",
+            "import os\nos.environ['MODE'] = 'fast'\nimport networkx",
             false,
         ),
         (
             "import numbers\nVALUE = dir(numbers)",
-            "import package",
+            "import networkx",
             false,
         ),
-        ("raise SystemExit(4)", "import package", false),
+        ("raise SystemExit(4)", "import networkx", false),
     ];
-    std::fs::write(packages.join("plain.py"), "").unwrap();
+    std::fs::write(packages.join("sortedcontainers.py"), "").unwrap();
+    std::fs::write(packages.join("unlisted.py"), "").unwrap();
     place.write("empty.json", "{}");
-    place.write("bot/helper.py", "import package");
+    place.write("bot/helper.py", "import networkx");
     place.write("bot/numbers.py", "OWN = 1");
     for (package, imports, is_early) in cases {
-        std::fs::write(packages.join("package.py"), package).unwrap();
-        let report = "print('package' in sys.modules, 'plain' in sys.modules, file=sys.stderr)";
+        std::fs::write(packages.join("networkx.py"), package).unwrap();
+        let report = "names = 'networkx', 'sortedcontainers', 'unlisted'\n\
+                      print(*[name in sys.modules for name in names], file=sys.stderr)";
         place.write(
             "bot/bot.py",
-            format!("import sys\n{report}\n{imports}\nimport plain\nprint(package.VALUE)"),
+            format!(
+                "import sys\n{report}\n{imports}\n\
+                 import sortedcontainers, unlisted\nprint(networkx.VALUE)"
+            ),
         );
         let check = "check bot --game battleship --state empty.json --python env/bin/python --json";
         let [warm, cold] = ["", "--cold"].map(|flag| place.run(&format!("{check} {flag}")).json());
@@ -122,7 +125,7 @@ fn a_package_is_imported_early_only_if_no_turn_could_tell() {
             (&cold["stdout"], &cold["fault"]["kind"]),
             "{package}"
         );
-        let expected = [is_early, !imports.contains("environ")]
+        let expected = [is_early, !imports.contains("environ"), false]
             .map(|it| if it { "True" } else { "False" })
             .join(" ");
         assert_eq!(

@@ -1,24 +1,25 @@
-//! How Canvas names uploads: `doejo_1001_2001_bot.py` is a name, a user id, a file id and the file's own name.
+//! How Canvas names uploads: `doejo_1001_2001_bot.py` is a name, a user id, a file id and the
+//! file's own name.
 //!
-//! A group's name may end in a number, and a file's may start with one. Then a name has several readings, and the
-//! other names in the download decide between them.
+//! A group's name may end in a number, and a file's may start with one. Then a name has several
+//! readings, and the other names in the download decide between them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Label, is_number};
-use crate::bot::owner::{AnonymousCode, CanvasOwner, FileId, OwnerId, UserId};
+use super::label::{UploadLabel, is_number};
+use super::owner::{AnonymousCode, CanvasOwner, FileId, OwnerId, UserId};
 
 /// Ids with fewer digits are rare, and numbers in a name usually have fewer.
 const USUAL_DIGITS: usize = 3;
 
-/// What a typed text or a link is called. These have no file id.
+/// The file names of online text and link submissions, which have no file id.
 const TYPED: [&str; 2] = ["text.html", "link.html"];
 
 #[derive(Debug, Clone)]
-struct Reading {
+struct CanvasReading {
     name: String,
     user: String,
     file: Option<FileId>,
@@ -26,28 +27,28 @@ struct Reading {
 }
 
 /// A name's label, and whether it could have been read another way.
-pub struct Choice {
-    pub label: Label,
+pub struct ChosenLabel {
+    pub label: UploadLabel,
     pub was_ambiguous: bool,
 }
 
-/// Whether Canvas has surely given a file this name.
+/// Whether this name certainly comes from Canvas.
 pub fn is_label(text: &str) -> bool {
     anonymous(text).is_some() || readings(text).iter().any(|it| !it.has_short_id())
 }
 
 /// The label of each of a download's names, if it has one.
-pub fn labels(texts: &[&str]) -> Vec<Option<Choice>> {
+pub fn labels(texts: &[&str]) -> Vec<Option<ChosenLabel>> {
     let all = Vec::from_iter(texts.iter().map(|text| readings(text)));
     // A code may be all digits, and then looks like the id of someone called Anon.
     let is_anonymous = texts
         .iter()
         .zip(&all)
         .all(|(text, readings)| readings.is_empty() || anonymous(text).is_some());
-    let context = Context::of(&all);
-    let choose = |(text, readings): (&&str, &Vec<Reading>)| {
+    let context = DownloadEvidence::of(&all);
+    let choose = |(text, readings): (&&str, &Vec<CanvasReading>)| {
         if let Some(label) = anonymous(text).filter(|_| is_anonymous || readings.is_empty()) {
-            return Some(Choice {
+            return Some(ChosenLabel {
                 label,
                 was_ambiguous: false,
             });
@@ -56,7 +57,7 @@ pub fn labels(texts: &[&str]) -> Vec<Option<Choice>> {
             .iter()
             .enumerate()
             .min_by_key(|&(place, it)| context.doubts(it, place))?;
-        Some(Choice {
+        Some(ChosenLabel {
             label: best.clone().into_label(),
             was_ambiguous: readings.len() > 1,
         })
@@ -65,7 +66,7 @@ pub fn labels(texts: &[&str]) -> Vec<Option<Choice>> {
 }
 
 /// Reads `anon_aB3xQ_2001_bot.py`, perhaps with `LATE_` in front.
-fn anonymous(text: &str) -> Option<Label> {
+fn anonymous(text: &str) -> Option<UploadLabel> {
     let (code, rest) = text
         .strip_prefix("LATE_")
         .unwrap_or(text)
@@ -78,7 +79,7 @@ fn anonymous(text: &str) -> Option<Label> {
     let id = OwnerId::Canvas(CanvasOwner::Anonymous {
         anonymous: AnonymousCode(code.into()),
     });
-    Some(Label {
+    Some(UploadLabel {
         name: format!("anon_{code}"),
         id,
         file,
@@ -96,14 +97,14 @@ fn file_and_own_name(rest: &str) -> Option<(Option<FileId>, String)> {
 }
 
 /// Each way to read a name, starting with the one that takes its first number for the user id.
-fn readings(text: &str) -> Vec<Reading> {
+fn readings(text: &str) -> Vec<CanvasReading> {
     let words = Vec::from_iter(text.split('_'));
     let is_after_late = |at: usize| at > 0 && words[at - 1].eq_ignore_ascii_case("late");
     let with_user_at = |at: usize| {
         let user = Some(words[at]).filter(|word| is_number(word))?;
         let (file, own) = file_and_own_name(&words[at + 1..].join("_"))?;
         let name = words[..at - usize::from(is_after_late(at))].join("_");
-        Some(Reading {
+        Some(CanvasReading {
             name,
             user: user.into(),
             file,
@@ -121,7 +122,7 @@ fn readings(text: &str) -> Vec<Reading> {
     (first..end).map_while(with_user_at).collect()
 }
 
-impl Reading {
+impl CanvasReading {
     fn user_number(&self) -> u64 {
         self.user.parse().unwrap_or(u64::MAX)
     }
@@ -133,11 +134,11 @@ impl Reading {
                 .is_some_and(|file| file.0.to_string().len() < USUAL_DIGITS)
     }
 
-    fn into_label(self) -> Label {
+    fn into_label(self) -> UploadLabel {
         let id = OwnerId::Canvas(CanvasOwner::StudentOrGroup {
             id: UserId(self.user),
         });
-        Label {
+        UploadLabel {
             name: self.name,
             id,
             file: self.file,
@@ -146,9 +147,9 @@ impl Reading {
     }
 }
 
-/// What speaks against a reading, from the strongest evidence to the weakest.
+/// The evidence against a reading, strongest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Doubts {
+struct ReadingDoubts {
     gives_a_user_two_names: bool,
     distance_from_certain_ids: u64,
     has_no_name: bool,
@@ -158,27 +159,28 @@ struct Doubts {
     has_file_id_below_user_id: bool,
 }
 
-/// What all the names of a download say.
+/// Evidence from all the names in a download.
 #[derive(Default)]
-struct Context<'a> {
+struct DownloadEvidence<'a> {
     /// From the names that have only one reading.
     certain_users: BTreeSet<u64>,
     certain_files: BTreeSet<u64>,
-    /// If all ambiguous names are read in the same way, by its place among their readings.
+    /// These maps assume that all ambiguous names are read in the same way. The number in a key is
+    /// the index of that reading.
     names_of_user: BTreeMap<(usize, &'a str), BTreeSet<&'a str>>,
     users_of_name: BTreeMap<(usize, &'a str), BTreeSet<&'a str>>,
     users: BTreeMap<usize, BTreeSet<&'a str>>,
 }
 
-impl<'a> Context<'a> {
-    fn of(all: &'a [Vec<Reading>]) -> Self {
+impl<'a> DownloadEvidence<'a> {
+    fn of(all: &'a [Vec<CanvasReading>]) -> Self {
         let mut context = Self::default();
         for readings in all {
             if let [certain] = &readings[..] {
                 context.certain_users.insert(certain.user_number());
-                context
-                    .certain_files
-                    .extend(certain.file.map(|file| file.0));
+                if let Some(file) = certain.file {
+                    context.certain_files.insert(file.0);
+                }
                 continue;
             }
             for (place, reading) in readings.iter().enumerate() {
@@ -202,7 +204,7 @@ impl<'a> Context<'a> {
         context
     }
 
-    fn doubts(&self, reading: &Reading, place: usize) -> Doubts {
+    fn doubts(&self, reading: &CanvasReading, place: usize) -> ReadingDoubts {
         let names = self
             .names_of_user
             .get(&(place, &reading.user))
@@ -215,7 +217,7 @@ impl<'a> Context<'a> {
         let file_distance = reading
             .file
             .map_or(0, |file| distance(file.0, &self.certain_files));
-        Doubts {
+        ReadingDoubts {
             gives_a_user_two_names: names > 1,
             distance_from_certain_ids: distance(reading.user_number(), &self.certain_users)
                 + file_distance,
@@ -229,7 +231,8 @@ impl<'a> Context<'a> {
     }
 }
 
-/// By how many thousandths `id` differs from the nearest of `known`, as a share of the larger of the two.
+/// By how many thousandths `id` differs from the nearest of `known`, as a share of the larger of
+/// the two.
 fn distance(id: u64, known: &BTreeSet<u64>) -> u64 {
     let neighbours = known
         .range(..=id)
@@ -242,7 +245,8 @@ fn distance(id: u64, known: &BTreeSet<u64>) -> u64 {
         .unwrap_or(0)
 }
 
-/// A file's name without the counter or UUID that Canvas puts before the extension when it is uploaded again.
+/// A file's name without the counter or UUID that Canvas puts before the extension when it is
+/// uploaded again.
 pub fn before_renaming(name: &str) -> String {
     static RENAMED: LazyLock<Regex> = LazyLock::new(|| {
         let suffix = "-(?:[0-9]{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})";
@@ -258,8 +262,8 @@ mod tests {
 
     /// "name id own" for each of the names.
     fn read(texts: &str) -> String {
-        let shown = |choice: Option<Choice>| {
-            let Label { name, id, own, .. } = choice.unwrap().label;
+        let shown = |choice: Option<ChosenLabel>| {
+            let UploadLabel { name, id, own, .. } = choice.unwrap().label;
             format!("{name} {} {own}", id.spellings()[0])
         };
         Vec::from_iter(

@@ -7,10 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use super::moodle;
-use crate::bot::archive::{self, Slot, Zip};
-use crate::bot::files::leaving_link;
-use crate::bot::listing::Member;
-use crate::bot::{Files, Quota, folder};
+use crate::bot::container::archive::reader::ArchiveSlot;
+use crate::bot::container::archive::zip::Zip;
+use crate::bot::container::listing::{ListedFile, escaping_link};
+use crate::bot::container::{archive, folder};
+use crate::bot::files::Files;
+use crate::bot::files::paths::within;
+use crate::bot::files::quota::Quota;
 use crate::error::{Error, IoContext, Result};
 use crate::text;
 
@@ -23,21 +26,21 @@ pub enum Download {
 pub struct CheckedZip {
     path: PathBuf,
     zip: Mutex<Zip<BufReader<File>>>,
-    /// The same file, and its size and time when it was checked.
+    /// The ZIP's file, and its size and modification time when it was checked.
     file: File,
     checked: (u64, SystemTime),
 }
 
 /// Where a file or folder of a download is.
-pub enum Place {
+pub enum DownloadLocation {
     /// `None` for a link that leaves the download.
     Disk(Option<PathBuf>),
-    Zip(Member<Slot>),
+    Zip(ListedFile<ArchiveSlot>),
 }
 
 impl Download {
     /// Opens a download, and lists the files of a ZIP or the top of a folder.
-    pub fn open(path: &Path) -> Result<(Self, Vec<(String, Place)>)> {
+    pub fn open(path: &Path) -> Result<(Self, Vec<(String, DownloadLocation)>)> {
         if path.is_dir() {
             return Ok((
                 Self::Folder,
@@ -46,11 +49,15 @@ impl Download {
         }
         let mut file = File::open(path).doing("read", path)?;
         let checked = size_and_time(&file, path)?;
-        // A ZIP is read from its end, so in any other file a student's own ZIP might be taken for the download.
+        // A ZIP is read from its end, so in any other file a student's own ZIP might be taken for
+        // the download.
         let mut start = [0; 2];
         if file.read_exact(&mut start).is_err() || start != *b"PK" {
-            return Err(Error::input(format!("the download {} is damaged, or is not a ZIP", path.display()))
-                .remedy("download it again; if it is another kind of archive, unpack it and name its folder"));
+            let path = path.display();
+            let cause = format!("the download {path} is damaged, or is not a ZIP");
+            let remedy = "download it again; if it is another kind of archive, \
+                          unpack it and name its folder";
+            return Err(Error::input(cause).remedy(remedy));
         }
         let reader = BufReader::new(file.try_clone().doing("read", path)?);
         let zip = Zip::open_checked(reader).map_err(|why| damaged(path, &why.to_string()))?;
@@ -59,20 +66,19 @@ impl Download {
             .map_err(|error| damaged(path, error.cause()))?;
         let found = members
             .into_iter()
-            .map(|member| (member.path.clone(), Place::Zip(member)))
+            .map(|member| (member.path.clone(), DownloadLocation::Zip(member)))
             .collect();
-        Ok((
-            Self::Zip(Arc::new(CheckedZip {
-                path: path.into(),
-                zip: Mutex::new(zip),
-                file,
-                checked,
-            })),
-            found,
-        ))
+        let checked_zip = CheckedZip {
+            path: path.into(),
+            zip: Mutex::new(zip),
+            file,
+            checked,
+        };
+        Ok((Self::Zip(Arc::new(checked_zip)), found))
     }
 
-    /// Fails if the ZIP was written to after it was checked, so that what was read from it proves nothing.
+    /// Fails if the ZIP was written to after it was checked, so that what was read from it proves
+    /// nothing.
     pub fn require_unchanged(&self) -> Result<()> {
         match self {
             Self::Zip(zip) if size_and_time(&zip.file, &zip.path)? != zip.checked => {
@@ -89,7 +95,7 @@ impl Download {
     /// Reads one upload, given the path that each of its parts is to have.
     pub fn read(
         &self,
-        parts: Vec<(String, &Place)>,
+        parts: Vec<(String, &DownloadLocation)>,
         supply: &dyn Fn(&str) -> bool,
         quota: Quota,
     ) -> Result<Files> {
@@ -97,17 +103,17 @@ impl Download {
         let mut zipped = Vec::new();
         for (path, place) in parts {
             match place {
-                Place::Zip(member) => zipped.push(Member {
+                DownloadLocation::Zip(member) => zipped.push(ListedFile {
                     path,
                     ..member.clone()
                 }),
-                Place::Disk(None) => return Err(leaving_link(&path)),
-                Place::Disk(Some(real)) if real.is_dir() => {
-                    on_disk.extend(folder::list(real, supply, quota)?)
+                DownloadLocation::Disk(None) => return Err(escaping_link(&path)),
+                DownloadLocation::Disk(Some(real)) if real.is_dir() => {
+                    on_disk.extend(folder::list(real, supply, quota)?);
                 }
-                Place::Disk(Some(real)) => {
-                    let path = archive::within("", &path).filter(|it| !it.is_empty());
-                    on_disk.push(Member {
+                DownloadLocation::Disk(Some(real)) => {
+                    let path = within("", &path).filter(|it| !it.is_empty());
+                    on_disk.push(ListedFile {
                         path: path.unwrap_or_else(|| "upload".into()),
                         ..folder::lone(real)?
                     });
@@ -124,7 +130,7 @@ impl Download {
     }
 }
 
-impl Place {
+impl DownloadLocation {
     /// The names in it, if it is a folder.
     pub fn names_inside(&self) -> Option<Vec<String>> {
         let Self::Disk(Some(real)) = self else {
@@ -151,7 +157,7 @@ fn damaged(path: &Path, why: &str) -> Error {
 }
 
 /// What is in the folder of a download, or in the one folder that it was unpacked to there.
-fn in_folder(top: &Path) -> Result<Vec<(String, Place)>> {
+fn in_folder(top: &Path) -> Result<Vec<(String, DownloadLocation)>> {
     let found = folder::inside(top, top)?;
     match &found[..] {
         [(name, Some(only))] if only.is_dir() && only != top && moodle::label(name).is_none() => {
@@ -159,7 +165,7 @@ fn in_folder(top: &Path) -> Result<Vec<(String, Place)>> {
         }
         _ => Ok(found
             .into_iter()
-            .map(|(name, real)| (name, Place::Disk(real)))
+            .map(|(name, real)| (name, DownloadLocation::Disk(real)))
             .collect()),
     }
 }

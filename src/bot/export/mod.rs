@@ -2,42 +2,31 @@
 
 mod canvas;
 mod download;
+mod label;
 mod moodle;
-mod upload;
+pub mod owner;
+pub mod upload;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub use upload::Upload;
-
-use super::Quota;
-use super::files::{file_name, is_litter};
-use super::owner::{FileId, GroupMember, MoodleOwner, OwnerId, StudentId};
+use self::download::{Download, DownloadLocation};
+use self::label::UploadLabel;
+use self::owner::{GroupMember, MoodleOwner, OwnerId, StudentId};
+use self::upload::{Upload, UploadPart};
+use super::files::kinds::is_litter;
+use super::files::paths::file_name;
+use super::files::quota::Quota;
 use crate::error::{Error, Result};
 use crate::text;
-use download::{Download, Place};
-use upload::Part;
 
 pub struct Export {
     pub uploads: Vec<Upload>,
-    /// Whatever was passed over, merged or read in one of several ways.
+    /// Notes on what was skipped, merged or ambiguous.
     pub notes: Vec<String>,
     download: Download,
-}
-
-/// What a site says in the name of a file or folder.
-struct Label {
-    name: String,
-    id: OwnerId,
-    file: Option<FileId>,
-    /// The file's own name.
-    own: String,
-}
-
-fn is_number(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl Export {
@@ -46,7 +35,8 @@ impl Export {
         moodle::label(name).is_some() || canvas::is_label(name)
     }
 
-    /// Lists a download, which is a ZIP or the folder that it unpacks to. A damaged ZIP is refused as a whole.
+    /// Lists a download, which is a ZIP or the folder that it unpacks to. A damaged ZIP is refused
+    /// as a whole.
     pub fn open(path: &Path, quota: Quota) -> Result<Self> {
         let (download, mut found) = Download::open(path)?;
         found.retain(|(path, _)| !path.split('/').any(is_litter));
@@ -77,7 +67,7 @@ impl Export {
     }
 
     /// Files are one upload only if both the id and the name are the same.
-    fn divide_by_owner(&mut self, found: Vec<(String, Place)>) {
+    fn divide_by_owner(&mut self, found: Vec<(String, DownloadLocation)>) {
         let mut labelled = Vec::new();
         let mut others = Vec::new();
         for (path, place) in found {
@@ -86,13 +76,12 @@ impl Export {
                 None => others.push((path, place)),
             }
         }
-        let choices = canvas::labels(&Vec::from_iter(
-            others.iter().map(|(path, _)| file_name(path)),
-        ));
+        let other_names = Vec::from_iter(others.iter().map(|(path, _)| file_name(path)));
+        let choices = canvas::labels(&other_names);
         let mut strays = Vec::new();
         let mut ambiguous = BTreeSet::new();
         for ((path, place), choice) in others.into_iter().zip(choices) {
-            let Some(canvas::Choice {
+            let Some(canvas::ChosenLabel {
                 label,
                 was_ambiguous,
             }) = choice
@@ -124,7 +113,7 @@ impl Export {
                     download: self.download.clone(),
                 });
             upload.labels.insert(text.nfc().collect());
-            upload.parts.push(Part {
+            upload.parts.push(UploadPart {
                 own: label.own,
                 file: label.file,
                 place,
@@ -163,11 +152,9 @@ impl Export {
                 .iter()
                 .map(|&at| members[at].clone())
                 .collect();
+            let name = group.group.trim();
             self.uploads.push(Upload {
-                name: Some(group.group.trim())
-                    .filter(|name| !name.is_empty())
-                    .unwrap_or("group")
-                    .into(),
+                name: if name.is_empty() { "group" } else { name }.into(),
                 id: OwnerId::Moodle(MoodleOwner::Group { members }),
                 labels,
                 parts: std::mem::take(&mut copies[group.uploads[0]].parts),
@@ -196,12 +183,9 @@ impl Export {
                 .entry(&upload.id)
                 .or_default()
                 .push(&upload.name);
-            hidden.extend(
-                upload
-                    .hidden_files()
-                    .iter()
-                    .map(|file| format!("{file} of {}", upload.name)),
-            );
+            for file in upload.hidden_files() {
+                hidden.push(format!("{file} of {}", upload.name));
+            }
         }
         let shared = names_by_id.values().filter(|names| names.len() > 1);
         let shared = Vec::from_iter(shared.map(|names| names.join(" and ")));
@@ -232,22 +216,9 @@ impl Export {
     }
 }
 
-impl Label {
-    fn bot_name(&self) -> String {
-        let name = text::printable(&text::clip(
-            &self.name.trim().nfc().collect::<String>(),
-            200,
-        ));
-        if name.is_empty() {
-            self.id.spellings().concat()
-        } else {
-            name
-        }
-    }
-}
-
-/// The first part of `path` that Moodle has named, and its label. A download that was packed again has a folder around it.
-fn moodle_label_in(path: &str) -> Option<(String, Label)> {
+/// The first part of `path` that Moodle has named, and its label. A download that was packed again
+/// has a folder around it.
+fn moodle_label_in(path: &str) -> Option<(String, UploadLabel)> {
     let steps = Vec::from_iter(path.split('/'));
     let (at, label) = steps
         .iter()
@@ -256,7 +227,7 @@ fn moodle_label_in(path: &str) -> Option<(String, Label)> {
     let own = [&[label.own.as_str()], &steps[at + 1..]].concat().join("/");
     Some((
         steps[at].into(),
-        Label {
+        UploadLabel {
             own: own.trim_start_matches('/').into(),
             ..label
         },

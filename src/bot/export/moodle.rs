@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Label, is_number};
-use crate::bot::owner::{FolderId, MoodleOwner, OwnerId};
+use super::label::{UploadLabel, is_number};
+use super::owner::{FolderId, MoodleOwner, OwnerId};
 
-/// Reads `Full Name_48101_assignsubmission_file`, which in a download without folders is followed by `_bot.py`.
-pub fn label(text: &str) -> Option<Label> {
+/// Reads `Full Name_48101_assignsubmission_file`, which in a download without folders is followed
+/// by `_bot.py`.
+pub fn label(text: &str) -> Option<UploadLabel> {
     let (who, rest) = text.split_once("_assignsubmission_")?;
     let (name, id) = match who.rsplit_once('_') {
         Some((name, id)) if is_number(id) => (
@@ -20,7 +21,7 @@ pub fn label(text: &str) -> Option<Label> {
         _ => return None,
     };
     let own = rest.split_once('_').map_or("", |(_plugin, own)| own);
-    Some(Label {
+    Some(UploadLabel {
         name: name.into(),
         id: OwnerId::Moodle(id),
         file: None,
@@ -28,17 +29,19 @@ pub fn label(text: &str) -> Option<Label> {
     })
 }
 
-/// The uploads that are copies of one group's, by their places among all.
+/// The uploads that are copies of one group's upload, by their indices.
 #[derive(Debug, PartialEq)]
-pub struct Copies {
+pub struct GroupCopies {
     pub group: String,
     pub uploads: Vec<usize>,
 }
 
-/// The groups of a download in which each upload is named `Group Name-Full Name`. Individual work has none.
+/// The groups of a download in which each upload is named `Group Name-Full Name`. Individual work
+/// has none.
 ///
-/// Both names may have hyphens of their own, so uploads are one group's only if their `content` is the same too.
-pub fn groups(names: &[&str], content: impl Fn(usize) -> String) -> Option<Vec<Copies>> {
+/// Both names may have hyphens of their own, so uploads are one group's only if their `content` is
+/// the same too.
+pub fn groups(names: &[&str], content: impl Fn(usize) -> String) -> Option<Vec<GroupCopies>> {
     if !names.iter().all(|name| name.contains('-')) {
         return None;
     }
@@ -65,8 +68,9 @@ pub fn groups(names: &[&str], content: impl Fn(usize) -> String) -> Option<Vec<C
         .then_some(groups)
 }
 
-/// Divides uploads by their names up to the first hyphen from `start` on. Those that have none are left out.
-fn up_to_next_hyphen(names: &[&str], uploads: &[usize], start: usize) -> Vec<Copies> {
+/// Divides uploads by their names up to the first hyphen from `start` on. Those that have none are
+/// left out.
+fn up_to_next_hyphen(names: &[&str], uploads: &[usize], start: usize) -> Vec<GroupCopies> {
     let mut by_group: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for &upload in uploads {
         if let Some(length) = names[upload][start..].find('-') {
@@ -78,7 +82,7 @@ fn up_to_next_hyphen(names: &[&str], uploads: &[usize], start: usize) -> Vec<Cop
     }
     by_group
         .into_iter()
-        .map(|(group, uploads)| Copies {
+        .map(|(group, uploads)| GroupCopies {
             group: group.into(),
             uploads,
         })
@@ -86,7 +90,7 @@ fn up_to_next_hyphen(names: &[&str], uploads: &[usize], start: usize) -> Vec<Cop
 }
 
 /// The same uploads divided at the next hyphen, if that one seems to be the end of a group's name.
-fn with_longer_names(names: &[&str], copies: &Copies) -> Option<Vec<Copies>> {
+fn with_longer_names(names: &[&str], copies: &GroupCopies) -> Option<Vec<GroupCopies>> {
     let prefix = format!("{}-", copies.group);
     let mut longer = up_to_next_hyphen(names, &copies.uploads, prefix.len());
     let all_have_another_hyphen =
@@ -109,7 +113,7 @@ fn with_longer_names(names: &[&str], copies: &Copies) -> Option<Vec<Copies>> {
     let mut uploads = copies.uploads.clone();
     uploads.retain(|upload| !longer.iter().any(|it| it.uploads.contains(upload)));
     if !uploads.is_empty() {
-        longer.push(Copies {
+        longer.push(GroupCopies {
             group: copies.group.clone(),
             uploads,
         });

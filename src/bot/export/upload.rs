@@ -1,30 +1,32 @@
-//! One student's or group's files in a download, under the names that they were handed in with.
+//! One student's or group's files in a download, under their original names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::canvas;
-use super::download::{Download, Place};
-use crate::bot::owner::{CourseSite, FileId, MoodleOwner, Owner, OwnerId};
-use crate::bot::{Files, Quota, kinds};
+use super::download::{Download, DownloadLocation};
+use super::owner::{CourseSite, FileId, MoodleOwner, Owner, OwnerId};
+use crate::bot::files::quota::Quota;
+use crate::bot::files::{Files, kinds};
 use crate::error::Result;
 
-/// Its files are read only when asked for, so that their size or content troubles no other upload.
+/// One upload. Its files are read on demand, so that their size or content cannot affect other
+/// uploads.
 pub struct Upload {
-    /// The student's or the group's, as in the download.
+    /// The name of the student or group, as in the download.
     pub name: String,
     pub id: OwnerId,
     /// The names that the site gave its files and folders.
     pub labels: BTreeSet<String>,
-    pub(super) parts: Vec<Part>,
-    pub(super) download: Download,
+    pub(in crate::bot) parts: Vec<UploadPart>,
+    pub(in crate::bot) download: Download,
 }
 
 /// A file or folder of an upload.
-pub(super) struct Part {
-    /// Its path without what the site put in front.
+pub struct UploadPart {
+    /// The path without the site's prefix.
     pub own: String,
     pub file: Option<FileId>,
-    pub place: Place,
+    pub place: DownloadLocation,
 }
 
 impl Upload {
@@ -48,7 +50,7 @@ impl Upload {
         names.any(|it| it.to_lowercase() == name.to_lowercase())
     }
 
-    /// What was handed in.
+    /// The submitted files.
     pub fn files(&self, supply: &dyn Fn(&str) -> bool, quota: Quota) -> Result<Files> {
         let parts = self
             .named_parts()
@@ -60,7 +62,7 @@ impl Upload {
     }
 
     /// The names of the files that are left out, because another file has the same name.
-    pub(super) fn hidden_files(&self) -> BTreeSet<String> {
+    pub(in crate::bot) fn hidden_files(&self) -> BTreeSet<String> {
         if self.id.site() == CourseSite::Canvas {
             let used = BTreeSet::from_iter(self.named_parts().into_iter().map(|(_, at)| at));
             let hidden = self
@@ -79,7 +81,8 @@ impl Upload {
         names.filter(|name| !seen.insert(name.clone())).collect()
     }
 
-    /// The place of each part, under the name that the student gave it. Of two with one name, the later upload stands.
+    /// The index of each part, with the name that the student gave it. Of two parts with the same
+    /// name, the later upload wins.
     fn named_parts(&self) -> Vec<(String, usize)> {
         let mut parts = Vec::from_iter(self.parts.iter().enumerate());
         if self.id.site() == CourseSite::Moodle {
@@ -98,7 +101,7 @@ impl Upload {
             }
             named.insert(first_name, at);
         }
-        // Data such as `level-1.txt` may have been called so all along.
+        // A data file such as `level-1.txt` may have had that name from the start.
         named.extend(data);
         named.into_iter().collect()
     }

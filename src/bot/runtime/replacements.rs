@@ -1,10 +1,14 @@
-//! The programs that `--python` and `--runtime` name, to be used in place of those that a run or a file names.
+//! The programs that `--python` and `--runtime` name, to be used in place of those that a run or a
+//! file names.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Choice, Installation, Runtimes, is_executable, keyed_tools, locate};
+use super::installation::Installation;
+use super::search::{is_executable, locate};
+use super::settings::{RuntimeSetting, Runtimes};
+use super::tools::keyed_tools;
 use crate::error::{Error, Result};
 
 pub struct Replacements {
@@ -25,7 +29,8 @@ impl Default for Replacements {
 }
 
 impl Replacements {
-    /// Each program is named by its key in `[runtimes]`, or by the name of the file that a command starts.
+    /// Each program is named by its key in `[runtimes]`, or by the name of the file that a command
+    /// starts.
     pub fn new(
         named: impl IntoIterator<Item = (String, PathBuf)>,
         announce: fn(&str),
@@ -36,9 +41,9 @@ impl Replacements {
             let (key, choice) = match tool {
                 Some(tool) => (
                     tool.key.into(),
-                    Choice::Path(program).resolve(tool, Path::new(""))?,
+                    RuntimeSetting::Path(program).resolve(tool, Path::new(""))?,
                 ),
-                None => (name, Choice::Path(other_program(&program)?)),
+                None => (name, RuntimeSetting::Path(other_program(&program)?)),
             };
             programs.0.insert(key, choice);
         }
@@ -67,12 +72,12 @@ impl Replacements {
             .collect()
     }
 
-    pub(super) fn choice(&self, key: &str) -> Option<&Choice> {
+    pub(in crate::bot) fn choice(&self, key: &str) -> Option<&RuntimeSetting> {
         self.programs.0.get(key)
     }
 
     /// The replacement under `key`. The user is told once if it is not the `recorded` program.
-    pub(super) fn in_place_of(
+    pub(in crate::bot) fn in_place_of(
         &self,
         key: &str,
         recorded: Option<&Installation>,
@@ -83,12 +88,11 @@ impl Replacements {
             let old = recorded.path.display();
             let difference =
                 format!("{new} differs from the recorded runtime, {old}, and is used in its place");
-            if self
+            let mut differences = self
                 .differences
                 .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(difference.clone())
-            {
+                .unwrap_or_else(PoisonError::into_inner);
+            if differences.insert(difference.clone()) {
                 (self.announce)(&difference);
             }
         }

@@ -1,58 +1,43 @@
 //! C and C++.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::make::{self, CMAKE, MAKE};
+use super::executable::{built_executable, compiled_by, with_libraries};
+use super::interface::{SampleBot, StartCheck, Toolchain};
+use super::make;
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::sources;
 use super::tokens::{self, Tokens};
-use super::{
-    Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, probe, sources,
-};
 use crate::bot::build::Build;
-use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::names;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runtime::{Floor, Tool};
-use crate::bot::{Bot, BotRunner, Files, Manifest};
+use crate::bot::files::paths::{extension_of, file_name, folder_of};
+use crate::bot::files::{Files, names};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runtime::tools::{CC, CPP_STANDARD, CXX};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 
-pub static CC: Tool = Tool {
-    variable: Some("CC"),
-    ..Tool::new("c", &["cc", "gcc", "clang"])
-};
-static CXX: Tool = Tool {
-    kin: &["clang"],
-    variable: Some("CXX"),
-    floor: Floor::Accepts(
-        &[CPP_STANDARD, "-fsyntax-only", "-xc++", "/dev/null"],
-        "GCC 10 or Clang 10",
-    ),
-    ..Tool::new("cpp", &["c++", "g++", "clang++"])
-};
-const CPP_STANDARD: &str = "-std=gnu++20";
-
-pub struct Family {
+pub struct CFamily {
     language: Language,
     extensions: &'static [&'static str],
 }
 
-/// Has the kit leave that name to a bot which defines it.
-const OWN_TIME_LEFT: &str = "-DBOTBOUT_OWN_TIME_LEFT";
-
-pub const C: Family = Family {
+pub const C: CFamily = CFamily {
     language: Language::C,
     extensions: &["c"],
 };
-pub const CPP: Family = Family {
+pub const CPP: CFamily = CFamily {
     language: Language::Cpp,
     extensions: &["cpp", "cc", "cxx", "c++"],
 };
 
-impl Toolchain for Family {
+impl Toolchain for CFamily {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
-        let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
-            Recipe::new(self.language, path, Role::main_if(has_main(&text)))
+        let recipe = |(path, text): (&str, Cow<'_, str>)| {
+            Recipe::new(self.language, path, EntryRole::main_if(has_main(&text)))
                 .within(make::project_of(files, path))
         };
         let mut recipes: Vec<Recipe> = sources(files, self.extensions).map(recipe).collect();
@@ -60,35 +45,32 @@ impl Toolchain for Family {
             .iter()
             .filter_map(|recipe| recipe.project.clone())
             .collect();
-        recipes.extend(
-            projects
-                .into_iter()
-                .map(|it| Recipe::new(self.language, &it, Role::Project).within(Some(it))),
-        );
+        for project in projects {
+            let recipe = Recipe::new(self.language, &project, EntryRole::Project);
+            recipes.push(recipe.within(Some(project)));
+        }
         recipes
     }
 
-    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
-        if recipe.role == Role::Project {
+    fn build(
+        &self,
+        _: &BotRunner,
+        recipe: &Recipe,
+        mut plain: BuildPlan,
+    ) -> Result<Vec<BuildPlan>> {
+        if recipe.role == EntryRole::Project {
             let builds = make::builds(&plain.sources, &recipe.entry);
             plain.manifest.language = Language::Native;
             plain.manifest.entry = String::new();
             return Ok(builds.into_iter().map(|build| plain.with(build)).collect());
         }
-        let everything = self.command(recipe, &plain.sources, &|_| true, &[]);
-        let own_time_left = plain
-            .sources
-            .iter()
-            .any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("time_left"));
-        // Old versions and tests that lie about would clash with the program, or need what is not here.
-        let near =
-            |path: &str| path.starts_with(folder_of(&recipe.entry)) && !names::is_aside(path);
-        let mut builds = vec![everything, self.command(recipe, &plain.sources, &near, &[])];
+        let everything = self.command(recipe, &plain.sources, &|_| true);
+        // Old versions and tests in the submission may clash with the program, or need missing
+        // libraries.
+        let is_near =
+            |path: &str| path.starts_with(folder_of(&recipe.entry)) && !names::is_unrelated(path);
+        let mut builds = vec![everything, self.command(recipe, &plain.sources, &is_near)];
         builds.dedup_by_key(|build| build.command());
-        builds.extend(
-            own_time_left
-                .then(|| self.command(recipe, &plain.sources, &|_| true, &[OWN_TIME_LEFT])),
-        );
         Ok(builds.into_iter().map(|build| plain.with(build)).collect())
     }
 
@@ -100,19 +82,32 @@ impl Toolchain for Family {
         !has_the_kits_loop(&built_executable(bot).argv[0])
     }
 
-    fn check(&self, _: &BotRunner, _: &Bot) -> Result<()> {
-        Ok(())
+    fn checks(&self, _: &BotRunner, _: &Bot) -> Result<Vec<StartCheck>> {
+        Ok(Vec::new())
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         compiled_by(manifest, 2)
     }
 
-    fn probe(&self) -> Probe {
-        match self.language {
-            Language::C => probe!(C, "C", "echo.c", [CC, MAKE, CMAKE]),
-            _ => probe!(Cpp, "C++", "echo.cpp", [CXX]),
-        }
+    fn sample(&self) -> Option<SampleBot> {
+        let language = self.language;
+        Some(match language {
+            Language::C => SampleBot {
+                language,
+                title: "C",
+                name: "echo.c",
+                source: include_str!("samples/echo.c"),
+                tool: &CC,
+            },
+            _ => SampleBot {
+                language,
+                title: "C++",
+                name: "echo.cpp",
+                source: include_str!("samples/echo.cpp"),
+                tool: &CXX,
+            },
+        })
     }
 
     fn kit(&self) -> &'static [&'static str] {
@@ -124,46 +119,38 @@ impl Toolchain for Family {
     }
 }
 
-impl Family {
-    /// Compiles the entry point with each `wanted` source that is neither another program nor included by one.
-    fn command(
-        &self,
-        recipe: &Recipe,
-        files: &Files,
-        wanted: &dyn Fn(&str) -> bool,
-        more: &[&str],
-    ) -> Build {
+impl CFamily {
+    /// Compiles the entry point, with each wanted source file that is neither another program nor
+    /// included by one.
+    fn command(&self, recipe: &Recipe, files: &Files, is_wanted: &dyn Fn(&str) -> bool) -> Build {
         let is_c = self.language == Language::C;
         let included: HashSet<&str> = files
             .iter()
             .flat_map(|(_, bytes)| included_files(bytes))
             .collect();
-        let standard = (!is_c).then_some(CPP_STANDARD);
-        let fixed = ["-O2"]
-            .into_iter()
-            .chain(standard)
-            .chain(["-Isrc", "-Isrc/include", "-Ikit"]);
-        let mut words: Vec<String> = fixed
-            .chain(more.iter().copied())
-            .map(String::from)
-            .collect();
-        // An editor's project finds a header wherever it is.
-        let headers = sources(files, &["h", "hpp", "hh"])
-            .filter(|(path, _)| included.contains(file_name(path)));
-        for folder in headers
-            .map(|(path, _)| folder_of(path))
-            .filter(|it| !["", "include/"].contains(it))
-        {
-            let option = format!("-idiraftersrc/{folder}");
-            words.extend((!words.contains(&option)).then_some(option));
+
+        let mut words = vec!["-O2".to_owned()];
+        if !is_c {
+            words.push(CPP_STANDARD.into());
         }
+        words.extend(["-Isrc", "-Isrc/include", "-Ikit"].map(String::from));
+        // An IDE finds a header in any folder of its project.
+        for (header, _) in sources(files, &["h", "hpp", "hh"]) {
+            let folder = folder_of(header);
+            let option = format!("-idiraftersrc/{folder}");
+            let is_searched = ["", "include/"].contains(&folder) || words.contains(&option);
+            if included.contains(file_name(header)) && !is_searched {
+                words.push(option);
+            }
+        }
+
         words.extend(["-o", "build/bot"].map(String::from));
         for (path, text) in sources(files, &[C.extensions, self.extensions].concat()) {
-            if path == recipe.entry
-                || (wanted(path) && !has_main(&text) && !included.contains(file_name(path)))
-            {
-                // Said outright, because compilers read `.C` and `.CPP` in their own ways.
-                let language = if stem_and_extension(path).1 == "c" {
+            let is_part =
+                || is_wanted(path) && !has_main(&text) && !included.contains(file_name(path));
+            if path == recipe.entry || is_part() {
+                // The language is explicit, because compilers disagree about `.C` and `.CPP`.
+                let language = if extension_of(path) == "c" {
                     "-xc"
                 } else {
                     "-xc++"
@@ -176,20 +163,8 @@ impl Family {
     }
 }
 
-/// Lets an executable load the libraries of the compilers that `[runtimes]` names.
-pub fn with_libraries(runner: &BotRunner, mut program: Program) -> Program {
-    for mut runtime in [&CC, &CXX]
-        .into_iter()
-        .filter_map(|tool| runner.runtimes.chosen(tool))
-    {
-        runtime.search.retain(|(variable, _)| *variable != "PATH");
-        runtime.equip(&mut program);
-    }
-    program
-}
-
-/// Whether an executable takes its turns through the C kit, which flushes each move. The compiler keeps this message
-/// of `botbout_next_turn` only in a program that calls it.
+/// Whether an executable takes its turns through the C kit, which flushes each move. The compiler
+/// keeps this message of `botbout_next_turn` only in a program that calls it.
 fn has_the_kits_loop(executable: &str) -> bool {
     const MESSAGE: &[u8] = b"No state file is named, so turns are read from stdin.";
     std::fs::read(executable)
@@ -199,17 +174,17 @@ fn has_the_kits_loop(executable: &str) -> bool {
 fn has_main(source: &str) -> bool {
     let code = without_unused_blocks(source);
     let tokens = Tokens::of(&code, &tokens::C);
-    tokens.0.starts_with(&["main", "("])
-        || tokens
-            .0
-            .windows(3)
-            .any(|it| it[1..] == ["main", "("] && ![".", ":", "return"].contains(&it[0]))
+    let defines_main =
+        |it: &[&str]| it[1..] == ["main", "("] && ![".", ":", "return"].contains(&it[0]);
+    tokens.0.starts_with(&["main", "("]) || tokens.0.windows(3).any(defines_main)
 }
 
-/// Without what stands under `#if 0`, or under `#ifdef` of a name that only a command line could define.
+/// Removes the blocks under `#if 0`, and under `#ifdef` of a name that only a command line could
+/// define.
 fn without_unused_blocks(source: &str) -> String {
     let mut kept = String::new();
     let mut defined = HashSet::new();
+    // For each conditional block that is open, whether its lines are compiled.
     let mut open = Vec::new();
     for line in source.lines() {
         let directive = line
@@ -217,14 +192,22 @@ fn without_unused_blocks(source: &str) -> String {
             .strip_prefix('#')
             .map(|rest| Tokens::of(rest, &tokens::C).0);
         match directive.unwrap_or_default()[..] {
-            ["define", name, ..] => drop(defined.insert(name)),
+            ["define", name, ..] => {
+                defined.insert(name);
+            }
             ["ifdef", name] | ["if", "defined", name] | ["if", "defined", "(", name, ")"] => {
-                open.push(name.starts_with('_') || defined.contains(name))
+                open.push(name.starts_with('_') || defined.contains(name));
             }
             ["if", "0"] => open.push(false),
             ["if" | "ifdef" | "ifndef", ..] => open.push(true),
-            ["else" | "elif", ..] => open.last_mut().into_iter().for_each(|used| *used = true),
-            ["endif", ..] => drop(open.pop()),
+            ["else" | "elif", ..] => {
+                if let Some(is_used) = open.last_mut() {
+                    *is_used = true;
+                }
+            }
+            ["endif", ..] => {
+                open.pop();
+            }
             _ if open.contains(&false) => {}
             _ => kept.extend([line, "\n"]),
         }

@@ -1,51 +1,28 @@
-//! C#, under .NET where a machine has it and else under Mono. MSBuild needs sockets and downloads, so each one's
-//! compiler is called directly.
+//! C#, under .NET where a machine has it and else under Mono. MSBuild needs sockets and downloads,
+//! so each one's compiler is called directly.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use super::interface::{SampleBot, Toolchain};
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::sources;
 use super::tokens::{self, Tokens};
-use super::{Language, Plan, Probe, Toolchain, folder_of, folders_around, probe, sources};
-use crate::bot::build::Build;
-use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::names;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::{lossy, set_env, version_number};
-use crate::bot::runtime::Tool;
-use crate::bot::{Bot, BotRunner, Files, Manifest};
+use crate::bot::build::{Build, Downloads};
+use crate::bot::files::paths::{extension_of, file_name, folder_of, folders_around};
+use crate::bot::files::{Files, names};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runner::program::{lossy, set_env};
+use crate::bot::runtime::tool::version_number;
+use crate::bot::runtime::tools::{DOTNET, MCS, MONO};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
 
-static MONO: Tool = Tool {
-    parts: &["etc/mono"],
-    settings: &["/etc/mono"],
-    env: &[("MONO_DISABLE_SHARED_AREA", "1")],
-    reads_its_map: true,
-    ..Tool::new("mono", &["mono"])
-};
-static MCS: Tool = Tool {
-    beside: Some(&MONO),
-    env: MONO.env,
-    reads_its_map: true,
-    ..Tool::new("mono", &["mcs"])
-};
-static DOTNET: Tool = Tool {
-    parts: &["host", "sdk", "shared", "packs"],
-    // No diagnostic socket, shared memory, ICU or thread for each core.
-    env: &[
-        ("DOTNET_EnableDiagnostics", "0"),
-        ("DOTNET_EnableWriteXorExecute", "0"),
-        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
-        ("DOTNET_PROCESSOR_COUNT", "1"),
-        ("DOTNET_gcConcurrent", "0"),
-    ],
-    version: &["--list-sdks"],
-    reads_its_map: true,
-    ..Tool::new("dotnet", &["dotnet"])
-};
-
-/// What a project that `dotnet new` made uses without saying so.
+/// The namespaces that a project from `dotnet new` imports implicitly.
 const IMPLICIT_USINGS: [&str; 6] = [
     "System",
     "System.Collections.Generic",
@@ -55,24 +32,29 @@ const IMPLICIT_USINGS: [&str; 6] = [
     "System.Threading.Tasks",
 ];
 
-pub struct Mono;
+pub struct MonoToolchain;
 
-impl Toolchain for Mono {
+impl Toolchain for MonoToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let projects: Vec<&str> = files
             .paths()
-            .filter(|path| stem_and_extension(path).1 == "csproj")
+            .filter(|path| extension_of(path) == "csproj")
             .collect();
-        let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
+        let recipe = |(path, text): (&str, Cow<'_, str>)| {
             let project = folders_around(path)
                 .find_map(|folder| projects.iter().find(|it| folder_of(it) == folder));
-            Recipe::new(Language::Mono, path, Role::main_if(has_main(&text)))
+            Recipe::new(Language::Mono, path, EntryRole::main_if(has_main(&text)))
                 .within(project.map(|it| it.to_string()))
         };
         sources(files, &["cs"]).map(recipe).collect()
     }
 
-    fn build(&self, runner: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(
+        &self,
+        runner: &BotRunner,
+        recipe: &Recipe,
+        plain: BuildPlan,
+    ) -> Result<Vec<BuildPlan>> {
         let project = recipe
             .project
             .as_ref()
@@ -82,10 +64,11 @@ impl Toolchain for Mono {
         let packages = project
             .after(&["PackageReference", "Include", "="])
             .filter_map(|it| tokens::literal(it.first()?));
-        let downloads = Some((
-            packages.map(String::from).collect(),
-            "hand in their .dll files too, in a folder `lib`",
-        ));
+        let downloads = Some(Downloads {
+            names: packages.map(String::from).collect(),
+            remedy: "hand in their .dll files too, in a folder `lib`",
+        });
+
         let is_own = |path: &str| !names::is_output(path) && !names::is_test(path);
         // Each project of a solution has an `AssemblyInfo.cs`, and they clash.
         let parts = sources(&plain.sources, &["cs"]).filter(|(path, text)| {
@@ -110,54 +93,43 @@ impl Toolchain for Mono {
             plan
         };
         let mut plans = Vec::new();
-        if let Some(sdk) = runner
-            .find(DOTNET.name())
-            .ok()
-            .and_then(|dotnet| Sdk::of(&dotnet.path))
+        if let Ok(dotnet) = runner.find(DOTNET.name())
+            && let Some(sdk) = DotnetSdk::of(&dotnet.path)
         {
-            let mut by_dotnet = plan(
-                Language::Dotnet,
-                Build::by(&DOTNET, sdk.command().chain(words.clone())),
-            );
-            sdk.add_settings(
-                &mut by_dotnet.support,
-                project.has(&["ImplicitUsings", ">", "enable"]) || project.0.is_empty(),
-            );
+            let build = Build::by(&DOTNET, sdk.command().chain(words.clone()));
+            let mut by_dotnet = plan(Language::Dotnet, build);
+            let has_implicit_usings =
+                project.has(&["ImplicitUsings", ">", "enable"]) || project.0.is_empty();
+            sdk.add_settings(&mut by_dotnet.support, has_implicit_usings);
             plans.push(by_dotnet);
         }
-        if plans.is_empty() || runner.find(MCS.name()).is_ok() {
+
+        let has_dotnet = !plans.is_empty();
+        if !has_dotnet || runner.find(MCS.name()).is_ok() {
             let fixed = [
                 "-langversion:latest",
                 "-out:build/bot.exe",
                 "-r:System.Numerics",
             ];
-            plans.push(plan(
-                Language::Mono,
-                Build::by(&MCS, fixed.map(String::from).into_iter().chain(words)),
-            ));
-        }
-        if plans.len() == 1
-            && plans[0].manifest.language == Language::Mono
-            && project.has(&["Project", "Sdk"])
-        {
-            let remedy = "ask the organiser to install the .NET SDK, since Mono knows only C# 7";
-            plans[0]
-                .build
-                .iter_mut()
-                .for_each(|build| build.otherwise = Some(remedy));
+            let mut build = Build::by(&MCS, fixed.map(String::from).into_iter().chain(words));
+            if !has_dotnet && project.has(&["Project", "Sdk"]) {
+                build.fallback_remedy =
+                    Some("ask the organiser to install the .NET SDK, since Mono knows only C# 7");
+            }
+            plans.push(plan(Language::Mono, build));
         }
         Ok(plans)
     }
 
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
-        runner.installed(MONO.name(), [lossy(&bot.folder.join("build/bot.exe"))])
+        runner.installed(MONO.name(), [lossy(&bot.folder().join("build/bot.exe"))])
     }
 
     fn buffers_a_pipe(&self, _: &Bot) -> bool {
         false
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         format!(
             "{}, compiled by mcs for Mono",
             text::shell_word(&manifest.entry)
@@ -172,29 +144,30 @@ impl Toolchain for Mono {
         &["csharp", "c#", "cs"]
     }
 
-    fn probe(&self) -> Probe {
-        probe!(Mono, "C#", "Echo.cs", [MONO, MCS])
+    fn sample(&self) -> Option<SampleBot> {
+        Some(SampleBot {
+            language: Language::Mono,
+            title: "C#",
+            name: "Echo.cs",
+            source: include_str!("samples/Echo.cs"),
+            tool: &MONO,
+        })
     }
 }
 
-pub struct Dotnet;
+pub struct DotnetToolchain;
 
-impl Toolchain for Dotnet {
+impl Toolchain for DotnetToolchain {
     fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Start) -> Result<Program> {
         let [settings, assembly] =
-            ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder.join(it)));
+            ["kit/runtimeconfig.json", "build/bot.dll"].map(|it| lossy(&bot.folder().join(it)));
         let mut program = runner.installed(
             DOTNET.name(),
             ["exec".into(), "--runtimeconfig".into(), settings, assembly],
         )?;
         // It would otherwise size its heap by the machine.
-        set_env(
-            &mut program,
-            &[(
-                "DOTNET_GCHeapHardLimit",
-                &format!("{:x}", limits.memory.0 / 4 * 3),
-            )],
-        );
+        let heap_limit = format!("{:x}", limits.memory.0 / 4 * 3);
+        set_env(&mut program, &[("DOTNET_GCHeapHardLimit", &heap_limit)]);
         Ok(program)
     }
 
@@ -202,7 +175,7 @@ impl Toolchain for Dotnet {
         false
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         format!(
             "{}, compiled by csc for .NET",
             text::shell_word(&manifest.entry)
@@ -210,37 +183,24 @@ impl Toolchain for Dotnet {
     }
 
     fn runtime(&self, runner: &BotRunner, _: &Bot) -> Result<String> {
-        let runtime = newest(
-            &Sdk::root(&runner.find(DOTNET.name())?.path).join("shared/Microsoft.NETCore.App"),
-        );
-        let missing =
-            || Error::input("this machine's `dotnet` has no runtime, which is not the bot's fault");
-        Ok(format!(
-            ".NET {}",
-            runtime
-                .ok_or_else(missing)?
-                .file_name()
-                .unwrap_or_default()
-                .display()
-        ))
-    }
-
-    fn probe(&self) -> Probe {
-        static TOOLS: [&Tool; 1] = [&DOTNET];
-        Probe {
-            tools: &TOOLS,
-            ..Probe::default()
-        }
+        let root = DotnetSdk::root(&runner.find(DOTNET.name())?.path);
+        let Some(runtime) = newest(&root.join("shared/Microsoft.NETCore.App")) else {
+            return Err(Error::input(
+                "this machine's `dotnet` has no runtime, which is not the bot's fault",
+            ));
+        };
+        let version = runtime.file_name().unwrap_or_default();
+        Ok(format!(".NET {}", version.display()))
     }
 }
 
 /// The newest compiler of a .NET installation, and the libraries to compile against.
-struct Sdk {
+struct DotnetSdk {
     compiler: PathBuf,
     references: PathBuf,
 }
 
-impl Sdk {
+impl DotnetSdk {
     fn root(dotnet: &Path) -> PathBuf {
         dotnet
             .canonicalize()
@@ -252,11 +212,10 @@ impl Sdk {
     fn of(dotnet: &Path) -> Option<Self> {
         let root = Self::root(dotnet);
         let compiler = newest(&root.join("sdk"))?.join("Roslyn/bincore/csc.dll");
+        let pack = newest(&root.join("packs/Microsoft.NETCore.App.Ref"))?;
         Some(Self {
             compiler,
-            references: newest(
-                &newest(&root.join("packs/Microsoft.NETCore.App.Ref"))?.join("ref"),
-            )?,
+            references: newest(&pack.join("ref"))?,
         })
     }
 
@@ -296,8 +255,13 @@ impl Sdk {
             .map(|name| format!("global using {name};\n"));
         support.insert("Usings.cs".into(), usings.collect::<String>().into());
         let (major, minor) = version_in(&self.references).unwrap_or_default();
-        let framework = serde_json::json!({"name": "Microsoft.NETCore.App", "version": format!("{major}.{minor}.0")});
-        let settings = serde_json::json!({"runtimeOptions": {"framework": framework, "rollForward": "LatestMajor"}});
+        let version = format!("{major}.{minor}.0");
+        let settings = serde_json::json!({
+            "runtimeOptions": {
+                "framework": {"name": "Microsoft.NETCore.App", "version": version},
+                "rollForward": "LatestMajor",
+            }
+        });
         support.insert("runtimeconfig.json".into(), crate::json::pretty(&settings));
     }
 }

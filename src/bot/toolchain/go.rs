@@ -1,63 +1,50 @@
 //! Go: a module, a workspace, or the plain files of one folder.
 
+use std::borrow::Cow;
+
+use super::executable::{built_executable, compiled_by};
+use super::interface::{SampleBot, Toolchain};
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::{nearest_file, sources, text_of};
 use super::tokens::{self, Tokens};
-use super::{
-    Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, nearest, probe,
-    sources, text_of,
-};
-use crate::bot::build::{Build, Product};
-use crate::bot::files::file_name;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runtime::{Floor, Shim, Tool};
-use crate::bot::{Bot, BotRunner, Files, Manifest};
+use crate::bot::build::{Build, BuildProduct, Downloads};
+use crate::bot::files::Files;
+use crate::bot::files::paths::{file_name, folder_of};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runtime::tools::GO;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
-
-static GO: Tool = Tool {
-    shim: Some(Shim {
-        question: &["env", "GOROOT"],
-        then: "/bin/go",
-        heeds_folder: false,
-    }),
-    parts: &["src", "pkg", "VERSION", "go.env"],
-    env: &[
-        ("GOPROXY", "off"),
-        ("GOTOOLCHAIN", "local"),
-        ("GO111MODULE", "auto"),
-        ("CGO_ENABLED", "0"),
-        ("GOMAXPROCS", "2"),
-    ],
-    version: &["version"],
-    floor: Floor::Version(1, 16),
-    ..Tool::new("go", &["go"])
-};
 
 const PRODUCT: &str = "botbout-bot";
 const MODULE_FILE: &str = "go.mod";
 const WORKSPACE_FILE: &str = "go.work";
 const VENDOR_LIST: &str = "vendor/modules.txt";
 
-pub struct Go;
+pub struct GoToolchain;
 
-impl Toolchain for Go {
+impl Toolchain for GoToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
-        let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
-            Recipe::new(Language::Go, path, Role::main_if(has_main(&text))).within(nearest(
-                files,
-                path,
-                &[MODULE_FILE],
-            ))
+        let recipe = |(path, text): (&str, Cow<'_, str>)| {
+            let project = nearest_file(files, path, &[MODULE_FILE]);
+            Recipe::new(Language::Go, path, EntryRole::main_if(has_main(&text))).within(project)
         };
         sources(files, &["go"]).map(recipe).collect()
     }
 
-    fn build(&self, runner: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
+    fn build(
+        &self,
+        runner: &BotRunner,
+        recipe: &Recipe,
+        mut plan: BuildPlan,
+    ) -> Result<Vec<BuildPlan>> {
         let folder = folder_of(&recipe.entry);
         let mut build = Build::by(&GO, ["build", "-trimpath", "-o", PRODUCT, "."]);
         build.job.folder = format!("src/{folder}");
-        build.job.product = Product::File(format!("src/{folder}{PRODUCT}"));
-        // Two programs in one folder clash, though `go run` starts either.
+        build.job.product = BuildProduct::File(format!("src/{folder}{PRODUCT}"));
+        // Two programs in one folder clash in `go build`, although `go run` can start either.
         let others = sources(&plan.sources, &["go"])
             .filter(|(path, _)| folder_of(path) == folder && *path != recipe.entry);
         build.stale = others
@@ -65,16 +52,17 @@ impl Toolchain for Go {
             .map(|(path, _)| path.into())
             .collect();
         let module_file = recipe.project.as_deref().unwrap_or(MODULE_FILE);
-        let installed = Version::installed(&runner.version(&GO)?);
+        let installed = GoVersion::installed(&runner.version(&GO)?);
         if recipe.project.is_none() {
             plan.sources.insert(
                 module_file.into(),
                 format!("module bot\ngo {}\n", installed.spelling).into(),
             );
         }
-        if nearest(&plan.sources, module_file, &[VENDOR_LIST]).is_none() {
+        if nearest_file(&plan.sources, module_file, &[VENDOR_LIST]).is_none() {
             let remedy = "run `go mod vendor`, and hand in the folder `vendor` too";
-            build.downloads = Some((downloads(&plan.sources, module_file), remedy));
+            let names = downloads(&plan.sources, module_file);
+            build.downloads = Some(Downloads { names, remedy });
         }
         limit_versions(&mut plan.sources, &installed);
         let mut plans = vec![plan.with(build.clone())];
@@ -83,8 +71,9 @@ impl Toolchain for Go {
             plan.sources.remove(module_file);
             plans.push(plan.with(build.clone()));
         }
-        // A workspace may list modules that were not handed in, and that the bot does not need.
-        if let Some(workspace_file) = nearest(&plan.sources, &recipe.entry, &[WORKSPACE_FILE]) {
+        // A workspace may list modules that were not submitted, and that the bot does not need.
+        if let Some(workspace_file) = nearest_file(&plan.sources, &recipe.entry, &[WORKSPACE_FILE])
+        {
             plan.sources.remove(&workspace_file);
             plans.push(plan.with(build));
         }
@@ -99,7 +88,7 @@ impl Toolchain for Go {
         false
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         compiled_by(manifest, 2)
     }
 
@@ -107,8 +96,14 @@ impl Toolchain for Go {
         &["go", "golang"]
     }
 
-    fn probe(&self) -> Probe {
-        probe!(Go, "Go", "echo.go", [GO])
+    fn sample(&self) -> Option<SampleBot> {
+        Some(SampleBot {
+            language: Language::Go,
+            title: "Go",
+            name: "echo.go",
+            source: include_str!("samples/echo.go"),
+            tool: &GO,
+        })
     }
 }
 
@@ -118,12 +113,13 @@ fn has_main(source: &str) -> bool {
 }
 
 /// A version of Go, as a `go` line spells it.
-struct Version {
+struct GoVersion {
     spelling: String,
 }
 
-impl Version {
-    /// The latest version that the Go which printed `go version go1.26.1 linux/amd64` accepts in a `go` line.
+impl GoVersion {
+    /// The latest version that the Go which printed `go version go1.26.1 linux/amd64` accepts in a
+    /// `go` line.
     fn installed(printed: &str) -> Self {
         let word = printed
             .split_whitespace()
@@ -158,18 +154,19 @@ impl Version {
         numbers
     }
 
+    /// Whether this version is later than the one that a `go` line asks for.
     fn covers(&self, asked: &str) -> bool {
-        Self {
+        let asked = Self {
             spelling: asked.into(),
-        }
-        .numbers()
-            < self.numbers()
+        };
+        asked.numbers() < self.numbers()
     }
 }
 
-/// `go mod init` asks for the student's own version, which this machine would have to download. Most code needs less.
-/// Every module is lowered alike, because Go refuses one that asks for less than a module that it uses.
-fn limit_versions(sources: &mut Files, installed: &Version) {
+/// Lowers the Go version that each module asks for. `go mod init` writes the student's own version,
+/// which this machine would have to download, and most code does not need it. All modules are
+/// lowered together, because Go refuses a module that asks for less than its dependencies do.
+fn limit_versions(sources: &mut Files, installed: &GoVersion) {
     let names_versions = |path: &&str| {
         [MODULE_FILE, WORKSPACE_FILE].contains(&file_name(path)) || path.ends_with(VENDOR_LIST)
     };
@@ -184,18 +181,18 @@ fn limit_versions(sources: &mut Files, installed: &Version) {
     }
 }
 
-fn with_limited_versions(text: &str, installed: &Version) -> String {
+fn with_limited_versions(text: &str, installed: &GoVersion) -> String {
     let mut limited = String::new();
     for line in text.lines() {
         let words: Vec<&str> = line.split_whitespace().collect();
         match words[..] {
             ["toolchain", ..] => continue,
             ["go", asked, ..] if !installed.covers(asked) => {
-                limited += &format!("go {}", installed.spelling)
+                limited += &format!("go {}", installed.spelling);
             }
             // A line of `vendor/modules.txt`, such as `## explicit; go 1.26.0`.
             ["##", .., "go", asked] if !installed.covers(asked) => {
-                limited += &line.replace(asked, &installed.spelling)
+                limited += &line.replace(asked, &installed.spelling);
             }
             _ => limited += line,
         }
@@ -204,7 +201,7 @@ fn with_limited_versions(text: &str, installed: &Version) -> String {
     limited
 }
 
-/// The modules that the one in `module_file` requires, and that were not handed in.
+/// The modules that `module_file` requires, and that were not submitted.
 fn downloads(sources: &Files, module_file: &str) -> Vec<String> {
     let mut required = requirements(&text_of(sources, module_file));
     for path in sources
@@ -262,7 +259,7 @@ mod tests {
             ("1.19.8", "go 1.26.0\ntoolchain go1.26.2", "go 1.19"),
             ("1.22.2", "## explicit; go 1.26.0", "## explicit; go 1.22.2"),
         ] {
-            let version = Version::installed(&format!("go version go{installed} linux/amd64"));
+            let version = GoVersion::installed(&format!("go version go{installed} linux/amd64"));
             assert_eq!(
                 with_limited_versions(asked, &version).trim_end(),
                 expected,

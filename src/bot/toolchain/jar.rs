@@ -2,25 +2,29 @@
 
 use std::io::{Cursor, Read};
 
-use super::java::{self, JAVA};
-use super::{Form, Language, Toolchain};
-use crate::bot::files::stem_and_extension;
-use crate::bot::names;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::lossy;
-use crate::bot::{Bot, BotRunner, Files, Manifest};
+use super::interface::{EntryForm, Toolchain};
+use super::java;
+use super::recipe::{EntryRole, Recipe};
+use crate::bot::files::paths::extension_of;
+use crate::bot::files::{Files, names};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runner::program::lossy;
+use crate::bot::runtime::tools::JAVA;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
 
-pub struct Jar;
+const LONGEST_MANIFEST: u64 = 1 << 16;
 
-impl Toolchain for Jar {
+pub struct JarToolchain;
+
+impl Toolchain for JarToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let jars: Vec<_> = files
             .iter()
-            .filter(|(path, _)| stem_and_extension(path).1 == "jar")
+            .filter(|(path, _)| extension_of(path) == "jar")
             .collect();
         let own = if jars.is_empty() {
             Vec::new()
@@ -28,33 +32,27 @@ impl Toolchain for Jar {
             java::main_classes(files)
         };
         let recipe = |(path, bytes): (&str, &[u8])| {
-            // One that starts none of the sources beside it is someone else's program.
+            // A jar whose main class is not among the submitted sources is someone else's program.
             let is_bot = |class: String| {
                 own.is_empty() || own.contains(&class) || names::has_a_bots_name(path)
             };
-            Recipe::new(
-                Language::Jar,
-                path,
-                Role::main_if(main_class(bytes).is_some_and(is_bot)),
-            )
+            let role = EntryRole::main_if(main_class(bytes).is_some_and(is_bot));
+            Recipe::new(Language::Jar, path, role)
         };
         jars.into_iter().map(recipe).collect()
     }
 
     fn launch(&self, runner: &BotRunner, bot: &Bot, limits: &Limits, _: Start) -> Result<Program> {
-        runner.installed(
-            JAVA.name(),
-            java::options(limits)
-                .into_iter()
-                .chain(["-jar".into(), lossy(&bot.entry())]),
-        )
+        let mut arguments = java::options(limits);
+        arguments.extend(["-jar".into(), lossy(&bot.entry())]);
+        runner.installed(JAVA.name(), arguments)
     }
 
     fn buffers_a_pipe(&self, _: &Bot) -> bool {
         false
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         format!("java -jar {}", text::shell_word(&manifest.entry))
     }
 
@@ -62,8 +60,8 @@ impl Toolchain for Jar {
         runner.version(&JAVA)
     }
 
-    fn form(&self) -> Form {
-        Form::Built
+    fn form(&self) -> EntryForm {
+        EntryForm::Built
     }
 }
 
@@ -73,10 +71,10 @@ fn main_class(jar: &[u8]) -> Option<String> {
     archive
         .by_name("META-INF/MANIFEST.MF")
         .ok()?
-        .take(1 << 16)
+        .take(LONGEST_MANIFEST)
         .read_to_end(&mut manifest)
         .ok()?;
-    // A long line goes on after a space on the next.
+    // A long line continues on the next one, after a space.
     let manifest = String::from_utf8_lossy(&manifest)
         .replace('\r', "")
         .replace("\n ", "");

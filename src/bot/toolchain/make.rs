@@ -1,24 +1,19 @@
 //! Projects that say how they are built: by a Makefile, by CMake, or by a command in `bot.toml`.
 
-use super::c::CC;
-use super::native::Native;
+use super::interface::Toolchain;
+use super::native::NativeToolchain;
+use super::sources::text_of;
 use super::tokens::{self, Tokens};
-use super::{Toolchain, folder_of, folders_around, text_of};
-use crate::bot::Files;
-use crate::bot::build::{Build, Job, Product, is_intermediate};
-use crate::bot::files::file_name;
-use crate::bot::runtime::Tool;
-
-pub static MAKE: Tool = Tool::new("make", &["make", "gmake"]);
-pub static CMAKE: Tool = Tool {
-    parts: &["share"],
-    ..Tool::new("cmake", &["cmake"])
-};
+use crate::bot::build::{Build, BuildJob, BuildProduct, Downloads, is_intermediate};
+use crate::bot::files::Files;
+use crate::bot::files::paths::{file_name, folder_of, folders_around};
+use crate::bot::runtime::tools::{CC, CMAKE, MAKE};
 
 const CMAKE_LISTS: &str = "CMakeLists.txt";
 const CMAKE_OUTPUT: &str = "cmake-out";
 
-/// The outermost file around `path` that says how to build it, since inner ones are parts of that.
+/// The outermost build file in the folders that contain `path`. Inner build files are parts of that
+/// project.
 pub fn project_of(files: &Files, path: &str) -> Option<String> {
     folders_around(path)
         .filter_map(|folder| build_files(files, folder).next())
@@ -63,7 +58,10 @@ pub fn builds(files: &Files, project: &str) -> Vec<Build> {
         let remedy = "hand in their sources with the project, and use those in CMakeLists.txt";
         Build {
             tools: vec![&CMAKE, &MAKE, &CC],
-            downloads: Some((fetched(&text_of(files, &path)), remedy)),
+            downloads: Some(Downloads {
+                names: fetched(&text_of(files, &path)),
+                remedy,
+            }),
             ..in_place(files, folder, steps.into())
         }
     };
@@ -77,23 +75,19 @@ pub fn in_place(files: &Files, folder: &str, steps: Vec<Vec<String>>) -> Build {
         .flatten()
         .flat_map(|word| word.split([' ', ';', '&']));
     let mut stale = Vec::new();
-    // These go by the age of files, which a submission does not keep.
+    // Make and CMake rely on modification times, which a submission does not keep.
     if words.any(|word| MAKE.names.contains(&word) || CMAKE.names.contains(&word)) {
         let is_left_over =
             |path: &&str| is_intermediate(path) || file_name(path) == "CMakeCache.txt";
         stale.extend(files.paths().filter(is_left_over).map(String::from));
-        stale.extend(
-            Native
-                .recognise(files)
-                .into_iter()
-                .map(|recipe| recipe.entry),
-        );
+        let executables = NativeToolchain.recognise(files);
+        stale.extend(executables.into_iter().map(|recipe| recipe.entry));
     }
     Build {
-        job: Job {
+        job: BuildJob {
             folder: format!("src/{folder}"),
             steps,
-            product: Product::InPlace,
+            product: BuildProduct::InPlace,
         },
         stale,
         ..Build::default()

@@ -1,10 +1,15 @@
-//! Executables: those that students built, and this one as a built-in starter bot.
+//! Executables that students built, and Botbout's own executable as a built-in starter bot.
 
-use super::{Form, Language, Plan, Toolchain, c};
-use crate::bot::files::{binary_system, stem_and_extension};
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::direct;
-use crate::bot::{Bot, BotRunner, Files, Manifest};
+use super::executable::with_libraries;
+use super::interface::{EntryForm, StartCheck, Toolchain};
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use crate::bot::files::Files;
+use crate::bot::files::kinds::binary_system;
+use crate::bot::files::paths::stem_and_extension;
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runner::program::program_at;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
@@ -15,14 +20,14 @@ pub const STARTER_COMMAND: &str = "__starter";
 
 const LIBRARIES: [&str; 7] = ["o", "obj", "so", "dll", "dylib", "pyd", "node"];
 
-/// The system of an executable that this one cannot run.
+/// The system that an executable is for, if that is not this machine's.
 fn foreign_system(bytes: &[u8]) -> Option<&'static str> {
     binary_system(bytes).filter(|system| !system.eq_ignore_ascii_case(std::env::consts::OS))
 }
 
-pub struct Native;
+pub struct NativeToolchain;
 
-impl Toolchain for Native {
+impl Toolchain for NativeToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let is_library = |path: &str| {
             let (stem, extension) = stem_and_extension(path);
@@ -34,9 +39,9 @@ impl Toolchain for Native {
             .filter(|(path, bytes)| binary_system(bytes).is_some() && !is_library(path));
         let role = |bytes| {
             if foreign_system(bytes).is_some() {
-                Role::Foreign
+                EntryRole::Foreign
             } else {
-                Role::Main
+                EntryRole::Main
             }
         };
         executables
@@ -44,26 +49,20 @@ impl Toolchain for Native {
             .collect()
     }
 
-    fn build(
-        &self,
-        _: &BotRunner,
-        Recipe { entry, .. }: &Recipe,
-        plain: Plan,
-    ) -> Result<Vec<Plan>> {
-        match foreign_system(plain.sources.get(entry).unwrap_or_default()) {
-            Some(system) => Err(Error::input(format!(
-                "{entry} is a {system} program, which cannot run here"
-            ))
-            .remedy("hand in its source")),
-            None => Ok(vec![plain]),
+    fn build(&self, _: &BotRunner, recipe: &Recipe, plain: BuildPlan) -> Result<Vec<BuildPlan>> {
+        let entry = &recipe.entry;
+        if let Some(system) = foreign_system(plain.sources.get(entry).unwrap_or_default()) {
+            let cause = format!("{entry} is a {system} program, which cannot run here");
+            return Err(Error::input(cause).remedy("hand in its source"));
         }
+        Ok(vec![plain])
     }
 
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
-        Ok(c::with_libraries(runner, direct(&bot.entry())))
+        Ok(with_libraries(runner, program_at(&bot.entry())))
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         let built = manifest
             .build
             .first()
@@ -75,16 +74,16 @@ impl Toolchain for Native {
         )
     }
 
-    fn form(&self) -> Form {
-        Form::Built
+    fn form(&self) -> EntryForm {
+        EntryForm::Built
     }
 }
 
-pub struct Starter;
+pub struct StarterToolchain;
 
-impl Toolchain for Starter {
+impl Toolchain for StarterToolchain {
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
-        let mut program = direct(runner.launcher.executable());
+        let mut program = program_at(runner.launcher.executable());
         program
             .argv
             .extend([STARTER_COMMAND.into(), bot.manifest.entry.clone()]);
@@ -99,11 +98,11 @@ impl Toolchain for Starter {
         false
     }
 
-    fn check(&self, _: &BotRunner, _: &Bot) -> Result<()> {
-        Ok(())
+    fn checks(&self, _: &BotRunner, _: &Bot) -> Result<Vec<StartCheck>> {
+        Ok(Vec::new())
     }
 
-    fn describe(&self, _: &Manifest) -> String {
+    fn describe(&self, _: &BotManifest) -> String {
         "built in".into()
     }
 
@@ -111,7 +110,7 @@ impl Toolchain for Starter {
         Ok(format!("botbout {}", crate::VERSION))
     }
 
-    fn form(&self) -> Form {
-        Form::Interpreted
+    fn form(&self) -> EntryForm {
+        EntryForm::Interpreted
     }
 }

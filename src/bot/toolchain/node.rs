@@ -4,37 +4,27 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::interface::{EntryForm, SampleBot, StartCheck, Toolchain};
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::{nearest_file, scripts, text_of};
 use super::tokens::{self, Tokens};
-use super::{
-    Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, nearest, probe,
-};
-use super::{scripts, text_of};
-use crate::bot::files::stem_and_extension;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::{lossy, search_first, set_env};
-use crate::bot::runtime::{Shim, Tool};
-use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
+use crate::bot::files::Files;
+use crate::bot::files::paths::{folder_of, stem_of, within};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runner::program::{lossy, prepend_search_path};
+use crate::bot::runtime::tools::NODE;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
 
-static NODE: Tool = Tool {
-    shim: Some(Shim {
-        question: &["-p", "process.execPath"],
-        then: "",
-        heeds_folder: true,
-    }),
-    ..Tool::new("node", &["node", "nodejs"])
-};
-
 const PROJECT_FILE: &str = "package.json";
 
-const NO_TERMINAL_SCRIPT: &str = "botbout_no_terminal.cjs";
+pub struct NodeToolchain;
 
-pub struct Node;
-
-impl Toolchain for Node {
+impl Toolchain for NodeToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let mut recipes = Vec::new();
         let mut imported = HashSet::new();
@@ -43,41 +33,35 @@ impl Toolchain for Node {
             let names = tokens
                 .after(&["require", "("])
                 .chain(tokens.after(&["from"]));
-            imported
-                .extend(names.filter_map(|rest| {
-                    Some(stem_and_extension(tokens::literal(rest.first()?)?).0)
-                }));
+            for rest in names {
+                if let Some(module) = rest.first().and_then(|token| tokens::literal(token)) {
+                    imported.insert(stem_of(module));
+                }
+            }
             let signs = [&["argv"][..], &["runBot", "("], &["require", ".", "main"]];
             let role = if signs.iter().any(|sign| tokens.has(sign)) {
-                Role::Main
+                EntryRole::Main
             } else {
-                Role::Statements
+                EntryRole::Statements
             };
-            recipes.push(Recipe::new(Language::Node, path, role).within(nearest(
-                files,
-                path,
-                &[PROJECT_FILE],
-            )));
+            let project = nearest_file(files, path, &[PROJECT_FILE]);
+            recipes.push(Recipe::new(Language::Node, path, role).within(project));
         }
-        let has_main = recipes.iter().any(|recipe| recipe.role == Role::Main);
+        let has_main = recipes.iter().any(|recipe| recipe.role == EntryRole::Main);
         for recipe in &mut recipes {
-            recipe.is_imported = imported.contains(&stem_and_extension(&recipe.entry).0);
+            recipe.is_imported = imported.contains(&stem_of(&recipe.entry));
             // `npm init` writes a `main` whether or not that is the program.
-            let trusts_main = recipe.role == Role::Main || !has_main;
-            if recipe
-                .project
-                .as_ref()
-                .and_then(|it| declared(files, it, trusts_main))
-                .as_ref()
-                == Some(&recipe.entry)
+            let trusts_main = recipe.role == EntryRole::Main || !has_main;
+            if let Some(project) = &recipe.project
+                && declared(files, project, trusts_main).as_ref() == Some(&recipe.entry)
             {
-                recipe.role = Role::Declared;
+                recipe.role = EntryRole::Declared;
             }
         }
         recipes
     }
 
-    fn build(&self, _: &BotRunner, _: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, _: &Recipe, plain: BuildPlan) -> Result<Vec<BuildPlan>> {
         Ok(vec![plain.with_support_beside()])
     }
 
@@ -85,25 +69,19 @@ impl Toolchain for Node {
         runner.installed(NODE.name(), [lossy(&bot.entry())])
     }
 
-    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
-        check_syntax(
-            runner,
-            bot,
-            runner.installed(NODE.name(), ["--check".into(), lossy(&bot.entry())])?,
-        )?;
-        if !bot.has_around_entry(&[PROJECT_FILE]) {
-            return Ok(());
+    fn checks(&self, runner: &BotRunner, bot: &Bot) -> Result<Vec<StartCheck>> {
+        let checker = runner.installed(NODE.name(), ["--check".into(), lossy(&bot.entry())])?;
+        let mut checks = vec![StartCheck::Parses(checker.into())];
+        if bot.has_around_entry(&[PROJECT_FILE]) {
+            checks.push(StartCheck::HasPackages {
+                complaints: &["Cannot find module '", "Cannot find package '"],
+                remedy: "run `npm install --omit=dev`, and hand in `node_modules` too",
+            });
         }
-        let remedy = "run `npm install --omit=dev`, and hand in `node_modules` too";
-        check_packages(
-            runner,
-            bot,
-            &["Cannot find module '", "Cannot find package '"],
-            remedy,
-        )
+        Ok(checks)
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         format!("node {}", text::shell_word(&manifest.entry))
     }
 
@@ -111,22 +89,22 @@ impl Toolchain for Node {
         runner.version(&NODE)
     }
 
-    fn probe(&self) -> Probe {
-        Probe {
-            scripts: &[(
-                NO_TERMINAL_SCRIPT,
-                include_str!("../botbout_no_terminal.cjs"),
-            )],
-            ..probe!(Node, "Node", "echo.js", [NODE])
-        }
+    fn sample(&self) -> Option<SampleBot> {
+        Some(SampleBot {
+            language: Language::Node,
+            title: "Node",
+            name: "echo.js",
+            source: include_str!("samples/echo.js"),
+            tool: &NODE,
+        })
     }
 
     fn kit(&self) -> &'static [&'static str] {
         &["js", "javascript", "node", "mjs", "cjs"]
     }
 
-    fn form(&self) -> Form {
-        Form::Interpreted
+    fn form(&self) -> EntryForm {
+        EntryForm::Interpreted
     }
 
     fn buffers_a_pipe(&self, _: &Bot) -> bool {
@@ -134,16 +112,7 @@ impl Toolchain for Node {
     }
 
     fn environment(&self, bot: &Bot, program: &mut Program) {
-        search_first(program, "NODE_PATH", &bot.folder.join("kit"));
-    }
-}
-
-/// A bot with a terminal may start Node from a script, and Node's `readline` echoes its input to a terminal.
-pub fn hide_terminal_from_node(runner: &BotRunner, program: &mut Program) {
-    let script = serde_json::Value::from(lossy(&runner.scripts.join(NO_TERMINAL_SCRIPT)));
-    set_env(program, &[("NODE_OPTIONS", &format!("--require {script}"))]);
-    if !program.read.contains(&runner.scripts) {
-        program.read.push(runner.scripts.clone());
+        prepend_search_path(program, "NODE_PATH", &bot.folder().join("kit"));
     }
 }
 
@@ -151,7 +120,7 @@ pub fn hide_terminal_from_node(runner: &BotRunner, program: &mut Program) {
 fn declared(files: &Files, project: &str, trusts_main: bool) -> Option<String> {
     let package: Value = serde_json::from_str(&text_of(files, project)).ok()?;
     let file = |name: &str| {
-        let path = archive::within(folder_of(project), name)?;
+        let path = within(folder_of(project), name)?;
         ["", ".js", "/index.js"]
             .iter()
             .map(|end| format!("{path}{end}"))

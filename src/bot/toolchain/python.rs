@@ -1,43 +1,38 @@
 //! Python: scripts, packages and `src` layouts, under CPython or PyPy.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
+use super::interface::{EntryForm, SampleBot, StartCheck, Toolchain};
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::{nearest_file, scripts, sources, text_of};
 use super::tokens::{self, Tokens};
-use super::{
-    Form, Language, Plan, Probe, Toolchain, check_packages, check_syntax, folder_of, folders_around,
-};
-use super::{nearest, probe, scripts, sources, text_of};
-use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::{lossy, search_first, set_env};
-use crate::bot::runtime::{Floor, Shim, Tool};
-use crate::bot::{Bot, BotRunner, Files, Manifest};
+use crate::bot::files::Files;
+use crate::bot::files::paths::{file_name, folder_of, folders_around, stem_of};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::program::{lossy, prepend_search_path, set_env};
+use crate::bot::runner::{BotRunner, HOST_SCRIPT};
+use crate::bot::runtime::tools::PYTHON;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
 
-pub static PYTHON: Tool = Tool {
-    kin: &["pypy"],
-    // Not `-I`, so that Python 2 answers too, and can be told that it is too old.
-    shim: Some(Shim {
-        question: &["-E", "-s", "-c", "import sys; print(sys.executable)"],
-        then: "",
-        heeds_folder: true,
-    }),
-    settings: &["/etc/python*", "/etc/pypy*"],
-    packages: Some("PYTHONPATH"),
-    floor: Floor::Version(3, 8),
-    ..Tool::new("python", &["python3", "python"])
-};
-
-const HOST_SCRIPT: &str = "botbout_host.py";
-const PACKAGES_SCRIPT: &str = "botbout_packages.py";
 const PROJECT_FILE: &str = "pyproject.toml";
-/// What we call the script that stands for a `[project.scripts]` entry, and a package that came without its folder.
-const OUR_NAME: &str = "botbout_entry";
+const DEPENDENCY_LISTS: [&str; 5] = [
+    PROJECT_FILE,
+    "requirements.txt",
+    "Pipfile",
+    "setup.py",
+    "environment.yml",
+];
+/// The name of the generated script for a `[project.scripts]` entry, and of a package that was
+/// submitted without its folder.
+const GENERATED_NAME: &str = "botbout_entry";
 
-/// A lone file with the name of one of these would hide it from the bot's own imports and the kit's.
+/// A lone file with the name of one of these would hide it from the bot's own imports and the
+/// kit's.
 const STANDARD_MODULES: [&str; 12] = [
     "random",
     "json",
@@ -53,9 +48,9 @@ const STANDARD_MODULES: [&str; 12] = [
     "types",
 ];
 
-pub struct Python;
+pub struct PythonToolchain;
 
-impl Toolchain for Python {
+impl Toolchain for PythonToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let texts = scripts(files, &["py", "pyw"], &PYTHON);
         let imported: HashSet<String> = texts
@@ -64,26 +59,24 @@ impl Toolchain for Python {
             .flatten()
             .map(str::to_lowercase)
             .collect();
-        let recipe = |(path, text): &(&str, std::borrow::Cow<'_, str>)| {
+        let recipe = |(path, text): &(&str, Cow<'_, str>)| {
             let is_sign = |token: &&str| {
                 ["run_bot", "argv", "stdin"].contains(token)
                     || tokens::literal(token) == Some("__main__")
             };
-            let project = nearest(files, path, &[PROJECT_FILE]);
+            let project = nearest_file(files, path, &[PROJECT_FILE]);
+            let is_declared = project
+                .as_ref()
+                .is_some_and(|it| declared_function(files, it, path).is_some());
             let role = match file_name(path) {
-                _ if project
-                    .as_ref()
-                    .is_some_and(|it| declared_function(files, it, path).is_some()) =>
-                {
-                    Role::Declared
-                }
-                "__main__.py" => Role::Main,
-                _ if only_defines(text) => Role::Part,
-                _ if Tokens::of(text, &tokens::PYTHON).0.iter().any(is_sign) => Role::Main,
-                "__init__.py" => Role::Part,
-                _ => Role::Statements,
+                _ if is_declared => EntryRole::Declared,
+                "__main__.py" => EntryRole::Main,
+                _ if only_defines(text) => EntryRole::Part,
+                _ if Tokens::of(text, &tokens::PYTHON).0.iter().any(is_sign) => EntryRole::Main,
+                "__init__.py" => EntryRole::Part,
+                _ => EntryRole::Statements,
             };
-            let is_imported = imported.contains(&stem_and_extension(path).0);
+            let is_imported = imported.contains(&stem_of(path));
             Recipe {
                 is_imported,
                 ..Recipe::new(Language::Python, path, role).within(project)
@@ -92,7 +85,7 @@ impl Toolchain for Python {
         texts.iter().map(recipe).collect()
     }
 
-    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plan: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plan: BuildPlan) -> Result<Vec<BuildPlan>> {
         let source = plan.text(&recipe.entry);
         let mut entry = recipe.entry.clone();
         let function = recipe
@@ -101,23 +94,24 @@ impl Toolchain for Python {
             .and_then(|project| declared_function(&plan.sources, project, &entry));
         let is_relative = imports(&source).any(|names| names[0] == ".");
         if let Some((module, function)) = function {
-            let root = folders_around(&entry)
-                .nth(module.matches('.').count() + usize::from(is_init(&entry)));
-            entry = format!("{}{OUR_NAME}.py", root.unwrap_or_default());
+            let package_depth = module.matches('.').count() + usize::from(is_init(&entry));
+            let root = folders_around(&entry).nth(package_depth);
+            entry = format!("{}{GENERATED_NAME}.py", root.unwrap_or_default());
             let script = format!(
-                "import sys, {module}\nif __name__ == '__main__': sys.exit({module}.{function}())\n"
+                "import sys, {module}\n\
+                 if __name__ == '__main__': sys.exit({module}.{function}())\n"
             );
             plan.sources.insert(entry.clone(), script.into());
         } else if plan.sources.paths().count() == 1
-            && STANDARD_MODULES.contains(&stem_and_extension(&entry).0.as_str())
+            && STANDARD_MODULES.contains(&stem_of(&entry).as_str())
         {
-            entry = format!("{}_bot.py", stem_and_extension(&entry).0);
+            entry = format!("{}_bot.py", stem_of(&entry));
             plan.sources = Files::from_iter([(entry.clone(), source.into())]);
         } else {
             if is_relative && !entry.contains('/') {
                 let package = std::mem::take(&mut plan.sources);
-                plan.sources.add_under(OUR_NAME, package);
-                entry = format!("{OUR_NAME}/{entry}");
+                plan.sources.add_under(GENERATED_NAME, package);
+                entry = format!("{GENERATED_NAME}/{entry}");
             }
             // Started as a script, a package's module could not import the rest of it.
             let package = package_of(&plan.sources, &entry);
@@ -128,7 +122,7 @@ impl Toolchain for Python {
                 .is_some();
             let imports_itself = imports(&source).any(|names| names[0] == outermost)
                 && (!has_namesake || file_name(&entry) == format!("{outermost}.py"));
-            if is_relative || imports_itself || recipe.role == Role::Project {
+            if is_relative || imports_itself || recipe.role == EntryRole::Project {
                 plan.manifest.package = package;
             }
         }
@@ -146,15 +140,12 @@ impl Toolchain for Python {
     }
 
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, start: Start) -> Result<Program> {
-        let mut program = hosted(
-            runner,
-            if start == Start::WarmFork {
-                "warm"
-            } else {
-                "cold"
-            },
-            bot,
-        )?;
+        let mode = if start == Start::WarmFork {
+            "warm"
+        } else {
+            "cold"
+        };
+        let mut program = hosted(runner, mode, bot)?;
         if start == Start::WarmFork {
             // Otherwise each fork looks up the same symbols again.
             set_env(&mut program, &[("LD_BIND_NOW", "1")]);
@@ -162,28 +153,18 @@ impl Toolchain for Python {
         Ok(program)
     }
 
-    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
-        check_syntax(runner, bot, hosted(runner, "check", bot)?)?;
-        let lists = [
-            PROJECT_FILE,
-            "requirements.txt",
-            "Pipfile",
-            "setup.py",
-            "environment.yml",
-        ];
-        if !bot.has_around_entry(&lists) {
-            return Ok(());
+    fn checks(&self, runner: &BotRunner, bot: &Bot) -> Result<Vec<StartCheck>> {
+        let mut checks = vec![StartCheck::Parses(hosted(runner, "check", bot)?.into())];
+        if bot.has_around_entry(&DEPENDENCY_LISTS) {
+            checks.push(StartCheck::HasPackages {
+                complaints: &["ModuleNotFoundError: No module named '"],
+                remedy: "hand in the package beside the bot, or ask the organiser to install it",
+            });
         }
-        let remedy = "hand in the package beside the bot, or ask the organiser to install it";
-        check_packages(
-            runner,
-            bot,
-            &["ModuleNotFoundError: No module named '"],
-            remedy,
-        )
+        Ok(checks)
     }
 
-    fn describe(&self, Manifest { entry, package, .. }: &Manifest) -> String {
+    fn describe(&self, BotManifest { entry, package, .. }: &BotManifest) -> String {
         match file_name(entry).trim_end_matches(".py") {
             _ if package.is_empty() => format!("python3 {}", text::shell_word(entry)),
             "__main__" => format!("python3 -m {}", text::shell_word(package)),
@@ -198,22 +179,22 @@ impl Toolchain for Python {
         runner.version(&PYTHON)
     }
 
-    fn probe(&self) -> Probe {
-        Probe {
-            scripts: &[
-                (HOST_SCRIPT, include_str!("../botbout_host.py")),
-                (PACKAGES_SCRIPT, include_str!("../botbout_packages.py")),
-            ],
-            ..probe!(Python, "Python", "echo.py", [PYTHON])
-        }
+    fn sample(&self) -> Option<SampleBot> {
+        Some(SampleBot {
+            language: Language::Python,
+            title: "Python",
+            name: "echo.py",
+            source: include_str!("samples/echo.py"),
+            tool: &PYTHON,
+        })
     }
 
     fn kit(&self) -> &'static [&'static str] {
         &["python", "py"]
     }
 
-    fn form(&self) -> Form {
-        Form::Interpreted
+    fn form(&self) -> EntryForm {
+        EntryForm::Interpreted
     }
 
     fn can_stay_warm(&self) -> bool {
@@ -226,12 +207,13 @@ impl Toolchain for Python {
             ("PYTHONDONTWRITEBYTECODE", "1"),
             ("PYTHONUTF8", "1"),
             ("PYTHONNOUSERSITE", "1"),
-            // PyPy would size it by the processor's cache, which on a server is more than a bot's memory.
+            // PyPy would size it by the processor's cache, which on a server is more than a bot's
+            // memory.
             ("PYPY_GC_NURSERY", "4MB"),
         ];
         set_env(program, &fixed);
         if bot.manifest.language != Language::Python {
-            search_first(program, "PYTHONPATH", &bot.folder.join("kit"));
+            prepend_search_path(program, "PYTHONPATH", &bot.folder().join("kit"));
         }
     }
 
@@ -243,56 +225,52 @@ impl Toolchain for Python {
             };
             imports(text).any(|names| names[0] == name && means_folder(&names))
         };
-        ["__init__.py", "__main__.py"]
-            .iter()
-            .any(|mark| files.get(mark).is_some())
-            && !STANDARD_MODULES.contains(&name)
-            && !files
-                .paths()
-                .any(|path| path.starts_with(&format!("{name}/")))
-            && sources(files, &["py"]).any(|(path, text)| imports_it(path, &text))
+        let has_marker = files.get("__init__.py").is_some() || files.get("__main__.py").is_some();
+        let subfolder = format!("{name}/");
+        let has_subfolder = files.paths().any(|path| path.starts_with(&subfolder));
+        if !has_marker || has_subfolder || STANDARD_MODULES.contains(&name) {
+            return false;
+        }
+        sources(files, &["py"]).any(|(path, text)| imports_it(path, &text))
     }
 
-    /// As a Python bot it is seeded and warm.
-    fn understand<'a>(
+    /// Running the command as a Python bot gives it seeded randomness and warm starts.
+    fn parse_command<'a>(
         &self,
         command: &'a [String],
         files: &Files,
     ) -> Option<(Recipe, &'a [String])> {
-        let (entry, role, arguments) = match command {
-            [python, ..] if !PYTHON.names.contains(&python.as_str()) => return None,
+        let recipe = |entry: &str, role| Recipe::new(Language::Python, entry, role);
+        match command {
+            [python, ..] if !PYTHON.names.contains(&python.as_str()) => None,
             [_, flag, module, arguments @ ..] if flag == "-m" => {
                 let path = module.replace('.', "/");
-                let mut paths = [format!("{path}/__main__.py"), format!("{path}.py")].into_iter();
-                (
-                    paths.find(|path| files.get(path).is_some())?,
-                    Role::Project,
-                    arguments,
-                )
+                let paths = [format!("{path}/__main__.py"), format!("{path}.py")];
+                let entry = paths.iter().find(|path| files.get(path).is_some())?;
+                Some((recipe(entry, EntryRole::Project), arguments))
             }
             [_, file, arguments @ ..] if files.get(file).is_some() => {
-                (file.clone(), Role::Main, arguments)
+                Some((recipe(file, EntryRole::Main), arguments))
             }
-            _ => return None,
-        };
-        Some((Recipe::new(Language::Python, &entry, role), arguments))
+            _ => None,
+        }
     }
 }
 
-/// Python, running our host script in `role` on a bot.
-fn hosted(runner: &BotRunner, role: &str, bot: &Bot) -> Result<Program> {
+/// The program that runs the host script on a bot, in `mode`.
+fn hosted(runner: &BotRunner, mode: &str, bot: &Bot) -> Result<Program> {
     let script = runner.scripts.join(HOST_SCRIPT);
     let stock = if bot.manifest.stock_kit {
         "stock"
     } else {
         "other"
     };
-    let kit = bot.folder.join("kit");
+    let kit = bot.folder().join("kit");
     let package = bot.manifest.package.clone();
     let roots = bot.libraries().join(":");
     let arguments = [
         lossy(&script),
-        role.into(),
+        mode.into(),
         lossy(&kit),
         stock.into(),
         lossy(&bot.entry()),
@@ -304,23 +282,19 @@ fn hosted(runner: &BotRunner, role: &str, bot: &Bot) -> Result<Program> {
     Ok(program)
 }
 
-/// The names in each import statement. That of a relative one starts with a dot.
+/// The tokens of each import statement, after its keyword. Those of a relative import start with a
+/// dot.
 fn imports(source: &str) -> impl Iterator<Item = Vec<&str>> {
-    source
-        .lines()
-        .flat_map(|line| line.split(';'))
-        .filter_map(|statement| {
-            let statement = statement.trim_start();
-            let tokens = Tokens::of(
-                statement
-                    .strip_prefix("import ")
-                    .or(statement.strip_prefix("from "))?,
-                &tokens::PYTHON,
-            );
-            (statement.starts_with('i') || tokens.has(&["import"]))
-                .then_some(tokens.0)
-                .filter(|names| !names.is_empty())
-        })
+    let statements = source.lines().flat_map(|line| line.split(';'));
+    statements.filter_map(|statement| {
+        let (keyword, rest) = statement.trim_start().split_once(' ')?;
+        let names = match keyword {
+            "import" | "from" => Tokens::of(rest, &tokens::PYTHON),
+            _ => return None,
+        };
+        let is_import = keyword == "import" || names.has(&["import"]);
+        (is_import && !names.0.is_empty()).then_some(names.0)
+    })
 }
 
 /// Whether its top level only imports and defines things, so that running it could print no move.

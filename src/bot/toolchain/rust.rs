@@ -1,83 +1,60 @@
 //! Rust: a Cargo project, or plain files for `rustc`.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::fmt;
 
 use toml::{Table, Value};
 
+use super::executable::{built_executable, compiled_by};
+use super::interface::{SampleBot, Toolchain};
+use super::plan::BuildPlan;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::{nearest_file, sources, text_of};
 use super::tokens::{self, Tokens};
-use super::{
-    Language, Plan, Probe, Toolchain, built_executable, compiled_by, folder_of, nearest, probe,
-    sources,
-};
-use super::{text_of, unreadable};
-use crate::bot::build::{Build, Product};
-use crate::bot::files::file_name;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runtime::{Floor, Shim, Tool};
-use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
-use crate::error::Result;
+use crate::bot::build::{Build, BuildProduct, Downloads};
+use crate::bot::files::Files;
+use crate::bot::files::paths::{file_name, folder_of, within};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runtime::tools::{CARGO, CC, RUSTC};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
-
-static RUSTC: Tool = Tool {
-    // A `rust-toolchain.toml` can name any folder as the toolchain.
-    shim: Some(Shim {
-        question: &["--print", "sysroot"],
-        then: "/bin/rustc",
-        heeds_folder: false,
-    }),
-    variable: Some("RUSTC"),
-    env: &[("RUSTUP_AUTO_INSTALL", "0")],
-    floor: Floor::Version(1, 58),
-    ..Tool::new("rust", &["rustc"])
-};
-static CARGO: Tool = Tool {
-    beside: Some(&RUSTC),
-    env: &[
-        ("CARGO_NET_OFFLINE", "true"),
-        ("CARGO_BUILD_JOBS", "1"),
-        ("CARGO_PROFILE_RELEASE_STRIP", "debuginfo"),
-    ],
-    ..Tool::new("rust", &["cargo"])
-};
+use crate::text;
 
 const PROJECT_FILE: &str = "Cargo.toml";
 const DEV_DEPENDENCIES: &str = "dev-dependencies";
 
-pub struct Rust;
+pub struct RustToolchain;
 
-impl Toolchain for Rust {
+impl Toolchain for RustToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
-        let recipe = |(path, text): (&str, std::borrow::Cow<'_, str>)| {
-            let project = nearest(files, path, &[PROJECT_FILE]);
+        let recipe = |(path, text): (&str, Cow<'_, str>)| {
+            let project = nearest_file(files, path, &[PROJECT_FILE]);
             let has_main = Tokens::of(&text, &tokens::C).has(&["fn", "main", "("]);
             let package = project
                 .as_ref()
                 .filter(|_| has_main)
-                .and_then(|it| Package::read(files, it).ok());
+                .and_then(|it| CargoPackage::read(files, it).ok());
             let role = match package {
-                Some(package) if package.runs_by_default(path) => Role::Declared,
-                _ => Role::main_if(has_main),
+                Some(package) if package.runs_by_default(path) => EntryRole::Declared,
+                _ => EntryRole::main_if(has_main),
             };
             Recipe::new(Language::Rust, path, role).within(project)
         };
         sources(files, &["rs"]).map(recipe).collect()
     }
 
-    fn build(&self, _: &BotRunner, recipe: &Recipe, plain: Plan) -> Result<Vec<Plan>> {
+    fn build(&self, _: &BotRunner, recipe: &Recipe, plain: BuildPlan) -> Result<Vec<BuildPlan>> {
         let plain = plain.with_support_beside();
         let package = recipe
             .project
             .as_ref()
-            .map(|path| Package::read(&plain.sources, path))
+            .map(|path| CargoPackage::read(&plain.sources, path))
             .transpose()?;
-        let edition = format!(
-            "--edition={}",
-            package
-                .as_ref()
-                .and_then(|it| it.says("edition"))
-                .unwrap_or("2021")
-        );
+        let edition = package.as_ref().and_then(|it| it.package_value("edition"));
+        let edition = format!("--edition={}", edition.unwrap_or("2021"));
         let source = format!("src/{}", recipe.entry);
         let words = [
             "-O",
@@ -90,7 +67,7 @@ impl Toolchain for Rust {
         ];
         // Cargo refuses a dependency that is not here even if nothing uses it, and rustc does not.
         let by_rustc = plain.with(Build {
-            tools: vec![&super::c::CC, &RUSTC],
+            tools: vec![&CC, &RUSTC],
             ..Build::by(&RUSTC, words)
         });
         let by_cargo = package.and_then(|package| package.plan(&recipe.entry, plain));
@@ -105,12 +82,18 @@ impl Toolchain for Rust {
         false
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         compiled_by(manifest, 2)
     }
 
-    fn probe(&self) -> Probe {
-        probe!(Rust, "Rust", "echo.rs", [RUSTC, CARGO])
+    fn sample(&self) -> Option<SampleBot> {
+        Some(SampleBot {
+            language: Language::Rust,
+            title: "Rust",
+            name: "echo.rs",
+            source: include_str!("samples/echo.rs"),
+            tool: &RUSTC,
+        })
     }
 
     fn kit(&self) -> &'static [&'static str] {
@@ -119,20 +102,20 @@ impl Toolchain for Rust {
 }
 
 /// A `Cargo.toml`.
-struct Package<'a> {
+struct CargoPackage<'a> {
     path: &'a str,
     settings: Table,
 }
 
-impl<'a> Package<'a> {
+impl<'a> CargoPackage<'a> {
     fn read(files: &Files, path: &'a str) -> Result<Self> {
         let settings = text_of(files, path)
             .parse()
-            .map_err(|it: toml::de::Error| unreadable(path, it.message()))?;
+            .map_err(|it: toml::de::Error| unreadable_project(path, it.message()))?;
         Ok(Self { path, settings })
     }
 
-    fn says(&self, key: &str) -> Option<&str> {
+    fn package_value(&self, key: &str) -> Option<&str> {
         self.settings.get("package")?.get(key)?.as_str()
     }
 
@@ -147,7 +130,7 @@ impl<'a> Package<'a> {
     fn binary(&self, path: &str) -> Option<String> {
         let inside = path.strip_prefix(folder_of(self.path))?;
         let is_it = |bin: &&Value| match bin.get("path").and_then(Value::as_str) {
-            Some(named) => archive::within("", named).as_deref() == Some(inside),
+            Some(named) => within("", named).as_deref() == Some(inside),
             None => inside == "src/main.rs" && self.binaries().len() == 1,
         };
         let listed = self
@@ -155,35 +138,24 @@ impl<'a> Package<'a> {
             .iter()
             .find(is_it)
             .and_then(|bin| bin.get("name")?.as_str());
-        let in_bin = || {
-            inside
-                .strip_prefix("src/bin/")?
-                .trim_end_matches("/main.rs")
-                .split('.')
-                .next()
+        let name = match listed {
+            Some(name) => name,
+            None if inside == "src/main.rs" => self.package_value("name")?,
+            None => {
+                let in_bin = inside.strip_prefix("src/bin/")?;
+                in_bin.trim_end_matches("/main.rs").split('.').next()?
+            }
         };
-        listed
-            .or_else(|| {
-                if inside == "src/main.rs" {
-                    self.says("name")
-                } else {
-                    in_bin()
-                }
-            })
-            .map(String::from)
+        Some(name.into())
     }
 
     fn runs_by_default(&self, path: &str) -> bool {
-        let only = || {
-            self.binaries()
-                .first()
-                .filter(|_| self.binaries().len() == 1)?
-                .get("name")?
-                .as_str()
+        let only_binary = match self.binaries() {
+            [only] => only.get("name").and_then(Value::as_str),
+            _ => None,
         };
-        self.says("default-run")
-            .or_else(only)
-            .is_some_and(|name| self.binary(path).as_deref() == Some(name))
+        let default = self.package_value("default-run").or(only_binary);
+        default.is_some_and(|name| self.binary(path).as_deref() == Some(name))
     }
 
     /// The names of the packages that it needs to be built.
@@ -205,7 +177,7 @@ impl<'a> Package<'a> {
     }
 
     /// What it depends on, directly or through one of the `local` packages, and is none of those.
-    fn downloads(&self, local: &[Package<'_>]) -> Vec<String> {
+    fn downloads(&self, local: &[CargoPackage<'_>]) -> Vec<String> {
         let mut pending = self.dependencies();
         let mut seen = BTreeSet::new();
         let mut downloads = Vec::new();
@@ -215,7 +187,7 @@ impl<'a> Package<'a> {
             }
             match local
                 .iter()
-                .find(|package| package.says("name") == Some(&name))
+                .find(|package| package.package_value("name") == Some(&name))
             {
                 Some(package) => pending.extend(package.dependencies()),
                 None => downloads.push(name),
@@ -225,8 +197,9 @@ impl<'a> Package<'a> {
         downloads
     }
 
-    /// Removes what Cargo would download although the package in `bot_folder` does not need it: the dependencies of
-    /// tests and benchmarks, and the other members of a workspace. Returns whether there was any.
+    /// Removes what Cargo would download although the package in `bot_folder` does not need it: the
+    /// dependencies of tests and benchmarks, and the other members of a workspace. Returns whether
+    /// there was any.
     fn trim_for(&mut self, bot_folder: &str) -> bool {
         let before = self.settings.clone();
         self.settings.remove(DEV_DEPENDENCIES);
@@ -260,7 +233,9 @@ impl<'a> Package<'a> {
         self.settings != before
     }
 
-    fn plan(self, entry: &str, mut plan: Plan) -> Option<Plan> {
+    /// The plan that builds `entry` with Cargo, if it is the source of one of this package's
+    /// executables.
+    fn plan(self, entry: &str, mut plan: BuildPlan) -> Option<BuildPlan> {
         let binary = self.binary(entry)?;
         let folder = folder_of(self.path);
         let words = [
@@ -273,50 +248,42 @@ impl<'a> Package<'a> {
             &binary,
         ];
         let mut build = Build {
-            tools: vec![&super::c::CC, &RUSTC, &CARGO],
+            tools: vec![&CC, &RUSTC, &CARGO],
             ..Build::by(&CARGO, words)
         };
         build.job.folder = format!("src/{folder}");
-        build.job.product = Product::File(format!("src/{folder}target/release/{binary}"));
+        build.job.product = BuildProduct::File(format!("src/{folder}target/release/{binary}"));
         build.stale = plan
             .sources
             .paths()
             .filter(|it| it.starts_with(&format!("{folder}target/")))
             .map(String::from)
             .collect();
-        let is_list = |path: &&str| file_name(path) == ".cargo-checksum.json";
-        let checksums: Vec<String> = plan
-            .sources
-            .paths()
-            .filter(is_list)
-            .map(String::from)
-            .collect();
-        for path in &checksums {
-            // Line ends were made plain on the way in, so a vendored crate's files no longer have their sums.
+
+        let checksum_files = paths_named(&plan.sources, ".cargo-checksum.json");
+        for path in &checksum_files {
+            // Line endings have been normalised, so the checksums of a vendored crate's files do
+            // not match.
             let sums: serde_json::Value =
                 serde_json::from_str(&plan.text(path)).unwrap_or_default();
-            plan.sources.insert(
-                path.clone(),
-                serde_json::json!({"files": {}, "package": sums["package"]})
-                    .to_string()
-                    .into(),
-            );
+            let without_files = serde_json::json!({"files": {}, "package": sums["package"]});
+            plan.sources
+                .insert(path.clone(), without_files.to_string().into());
         }
-        if checksums.is_empty() {
+
+        let is_vendored = !checksum_files.is_empty();
+        if !is_vendored {
+            let manifests = paths_named(&plan.sources, PROJECT_FILE);
+            let local: Vec<CargoPackage<'_>> = manifests
+                .iter()
+                .flat_map(|path| CargoPackage::read(&plan.sources, path))
+                .collect();
             let remedy =
                 "run `cargo vendor`, save what it prints as .cargo/config.toml, and hand in both";
-            let is_manifest = |path: &&str| file_name(path) == PROJECT_FILE;
-            let manifests: Vec<String> = plan
-                .sources
-                .paths()
-                .filter(is_manifest)
-                .map(String::from)
-                .collect();
-            let local: Vec<Package<'_>> = manifests
-                .iter()
-                .flat_map(|path| Package::read(&plan.sources, path))
-                .collect();
-            build.downloads = Some((self.downloads(&local), remedy));
+            build.downloads = Some(Downloads {
+                names: self.downloads(&local),
+                remedy,
+            });
             for mut package in local {
                 if package.trim_for(folder) {
                     plan.sources
@@ -326,4 +293,17 @@ impl<'a> Package<'a> {
         }
         Some(plan.with(build))
     }
+}
+
+fn unreadable_project(path: &str, problem: impl fmt::Display) -> Error {
+    Error::input(format!(
+        "{path} cannot be read: {}",
+        text::clip(&problem.to_string(), 200)
+    ))
+}
+
+/// The paths of all files called `name`.
+fn paths_named(files: &Files, name: &str) -> Vec<String> {
+    let paths = files.paths().filter(|path| file_name(path) == name);
+    paths.map(String::from).collect()
 }

@@ -1,43 +1,29 @@
-//! Scripts for any installed interpreter, and commands that an organiser or a `bot.toml` spells out.
+//! Scripts for any installed interpreter, and commands that an organiser or a `bot.toml` spells
+//! out.
 
 use std::path::Path;
 
-use super::{
-    Form, Language, Plan, Probe, Toolchain, check_syntax, folder_of, make, probe, shell_words,
-    tool_called,
-};
-use crate::bot::files::{file_name, stem_and_extension};
-use crate::bot::names;
-use crate::bot::recipe::{Recipe, Role};
-use crate::bot::runner::{direct, lossy};
-use crate::bot::runtime::{SYSTEM_FOLDERS, Shim, Tool, is_executable};
-use crate::bot::{Bot, BotRunner, Files, Manifest, archive};
+use super::executable::with_libraries;
+use super::interface::{EntryForm, SampleBot, StartCheck, Toolchain};
+use super::make;
+use super::plan::BuildPlan;
+use super::python::PythonToolchain;
+use super::recipe::{EntryRole, Recipe};
+use super::sources::shebang_words;
+use crate::bot::files::paths::{extension_of, file_name, folder_of, within};
+use crate::bot::files::{Files, names};
+use crate::bot::frozen::{Bot, BotManifest, Language};
+use crate::bot::runner::BotRunner;
+use crate::bot::runner::program::{lossy, program_at, shell_words};
+use crate::bot::runtime::search::{SYSTEM_FOLDERS, is_executable};
+use crate::bot::runtime::tool::ToolSpec;
+use crate::bot::runtime::tools::{BASH, LUA, PERL, PHP, RUBY, tool_called};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
 
-static BASH: Tool = Tool::new("bash", &["bash"]);
-static RUBY: Tool = Tool {
-    shim: Some(Shim {
-        question: &["-e", "print RbConfig.ruby"],
-        then: "",
-        heeds_folder: true,
-    }),
-    ..Tool::new("ruby", &["ruby"])
-};
-static PERL: Tool = Tool {
-    settings: &["/etc/perl"],
-    ..Tool::new("perl", &["perl"])
-};
-static LUA: Tool = Tool {
-    kin: &["luajit"],
-    version: &["-v"],
-    ..Tool::new("lua", &["lua"])
-};
-static PHP: Tool = Tool::new("php", &["php"]);
-
-static BY_EXTENSION: [(&str, &Tool); 6] = [
+static BY_EXTENSION: [(&str, &ToolSpec); 6] = [
     ("sh", &BASH),
     ("bash", &BASH),
     ("rb", &RUBY),
@@ -46,34 +32,18 @@ static BY_EXTENSION: [(&str, &Tool); 6] = [
     ("php", &PHP),
 ];
 
-/// The words of a `#!` line, without `env`.
-pub fn first_line(bytes: &[u8]) -> Option<Vec<String>> {
-    let line = String::from_utf8_lossy(
-        bytes
-            .strip_prefix(b"#!")?
-            .split(|&byte| byte == b'\n')
-            .next()?,
-    );
-    let words = line
-        .split_whitespace()
-        .skip_while(|word| word.ends_with("/env") || *word == "-S");
-    // Rust's `#![...]` is no such line.
-    Some(words.map(String::from).collect::<Vec<_>>())
-        .filter(|it| it.first().is_some_and(|it| !it.starts_with('[')))
-}
-
 /// The words that start a script: its `#!` line, or the usual program for its extension.
 fn interpreter(path: &str, bytes: &[u8]) -> Option<Vec<String>> {
     let usual = || {
         BY_EXTENSION
             .iter()
-            .find(|(extension, _)| *extension == stem_and_extension(path).1)
+            .find(|(extension, _)| *extension == extension_of(path))
     };
-    first_line(bytes).or_else(|| Some(vec![usual()?.1.name().into()]))
+    shebang_words(bytes).or_else(|| Some(vec![usual()?.1.name().into()]))
 }
 
-/// The installed program that a script's first word chooses. The folder in it is one of the student's machine, and
-/// counts only where it is the system's.
+/// The installed program that a script's `#!` line chooses. Its folder comes from the student's
+/// machine, so it is kept only if it is a system folder.
 fn chosen_by<'a>(runner: &BotRunner, word: &'a str) -> &'a str {
     let name = file_name(word);
     let is_systems = SYSTEM_FOLDERS
@@ -87,7 +57,8 @@ fn chosen_by<'a>(runner: &BotRunner, word: &'a str) -> &'a str {
     }
 }
 
-/// Starts `first`, a file of the bot's or else the `installed` program, with the rest of the manifest's command.
+/// Runs the manifest's command. The first word is one of the bot's files, or else `installed` maps
+/// it to an installed program.
 fn start<'a>(
     runner: &BotRunner,
     bot: &'a Bot,
@@ -98,35 +69,35 @@ fn start<'a>(
         .command
         .split_first()
         .ok_or_else(|| Error::input("the bot's command is empty"))?;
-    let own = archive::within("", first)
+    let own = within("", first)
         .map(|path| bot.source_file(&path))
         .filter(|path| path.is_file());
     let Some(own) = own else {
         return runner.installed(installed(first), rest);
     };
-    let mut program = super::c::with_libraries(runner, direct(&own));
+    let mut program = with_libraries(runner, program_at(&own));
     program.argv.extend_from_slice(rest);
     Ok(program)
 }
 
-/// A script such as `run_game.sh` starts the student's own trials, and not the bot.
-fn role(path: &str) -> Role {
-    const ERRANDS: [&str; 9] = [
+/// A script such as `run_game.sh` runs the student's own test games, and not the bot.
+fn role(path: &str) -> EntryRole {
+    const TASK_WORDS: [&str; 9] = [
         "game", "games", "match", "local", "release", "zip", "clean", "submit", "package",
     ];
-    let is_errand = names::stem_words(path)
+    let is_task = names::stem_words(path)
         .iter()
-        .any(|word| ERRANDS.contains(&word.as_str()));
-    if is_errand && !names::has_a_bots_name(path) {
-        Role::Statements
+        .any(|word| TASK_WORDS.contains(&word.as_str()));
+    if is_task && !names::has_a_bots_name(path) {
+        EntryRole::Statements
     } else {
-        Role::Main
+        EntryRole::Main
     }
 }
 
-pub struct Script;
+pub struct ScriptToolchain;
 
-impl Toolchain for Script {
+impl Toolchain for ScriptToolchain {
     fn recognise(&self, files: &Files) -> Vec<Recipe> {
         let scripts = files
             .iter()
@@ -139,7 +110,12 @@ impl Toolchain for Script {
             .collect()
     }
 
-    fn build(&self, _: &BotRunner, recipe: &Recipe, mut plain: Plan) -> Result<Vec<Plan>> {
+    fn build(
+        &self,
+        _: &BotRunner,
+        recipe: &Recipe,
+        mut plain: BuildPlan,
+    ) -> Result<Vec<BuildPlan>> {
         let bytes = plain.sources.get(&recipe.entry).unwrap_or_default();
         plain.manifest.command = interpreter(&recipe.entry, bytes).unwrap_or_default();
         // A `run.sh` beside a Makefile starts what that makes.
@@ -159,18 +135,17 @@ impl Toolchain for Script {
         Ok(program)
     }
 
-    fn check(&self, runner: &BotRunner, bot: &Bot) -> Result<()> {
-        match bot.manifest.command.first() {
-            Some(shell) if ["sh", "bash", "dash"].contains(&file_name(shell)) => check_syntax(
-                runner,
-                bot,
-                runner.installed(chosen_by(runner, shell), ["-n".into(), lossy(&bot.entry())])?,
-            ),
-            _ => runner.check_loads(bot),
-        }
+    fn checks(&self, runner: &BotRunner, bot: &Bot) -> Result<Vec<StartCheck>> {
+        let is_shell = |word: &&String| ["sh", "bash", "dash"].contains(&file_name(word));
+        let Some(shell) = bot.manifest.command.first().filter(is_shell) else {
+            return Ok(vec![StartCheck::Loads]);
+        };
+        let arguments = ["-n".into(), lossy(&bot.entry())];
+        let checker = runner.installed(chosen_by(runner, shell), arguments)?;
+        Ok(vec![StartCheck::Parses(checker.into())])
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         format!(
             "{} {}",
             shell_words(&manifest.command),
@@ -182,27 +157,33 @@ impl Toolchain for Script {
         Ok(bot.manifest.command.first().cloned().unwrap_or_default())
     }
 
-    fn probe(&self) -> Probe {
-        probe!(Script, "shell", "echo.sh", [BASH, RUBY, PERL, LUA, PHP])
+    fn sample(&self) -> Option<SampleBot> {
+        Some(SampleBot {
+            language: Language::Script,
+            title: "shell",
+            name: "echo.sh",
+            source: include_str!("samples/echo.sh"),
+            tool: &BASH,
+        })
     }
 
     fn kit(&self) -> &'static [&'static str] {
-        super::python::Python.kit()
+        PythonToolchain.kit()
     }
 
-    fn form(&self) -> Form {
-        Form::Interpreted
+    fn form(&self) -> EntryForm {
+        EntryForm::Interpreted
     }
 }
 
-pub struct Command;
+pub struct CommandToolchain;
 
-impl Toolchain for Command {
+impl Toolchain for CommandToolchain {
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
         start(runner, bot, |word| word)
     }
 
-    fn describe(&self, manifest: &Manifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
         shell_words(&manifest.command)
     }
 
@@ -216,8 +197,8 @@ impl Toolchain for Command {
         }
     }
 
-    /// It may well call Python.
+    /// A command is likely to call Python.
     fn kit(&self) -> &'static [&'static str] {
-        super::python::Python.kit()
+        PythonToolchain.kit()
     }
 }

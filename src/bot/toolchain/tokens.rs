@@ -1,39 +1,41 @@
-//! Source code as words, literals and signs, so that nothing is taken from a comment or from half a name.
+//! A rough tokeniser, so that searches match neither comments nor parts of names.
 
-/// How a language writes what is not code.
-pub struct Syntax {
+/// The syntax of a language's comments and string literals.
+pub struct TokenSyntax {
     /// What opens each kind of comment, and what closes it.
     comments: &'static [(&'static str, &'static str)],
-    /// Longest first. A literal in `"` or `'` ends with its line, so that a misread quote does little harm.
+    /// Longest first. A literal in `"` or `'` ends with its line, so that a misread quote does
+    /// little harm.
     quotes: &'static [&'static str],
 }
 
 const SLASHES: &[(&str, &str)] = &[("//", "\n"), ("/*", "*/")];
-/// Also that of C++, C#, Java and Rust. An apostrophe may stand alone, as in a lifetime or `1'000`.
-pub const C: Syntax = Syntax {
+/// Also used for C++, C#, Java and Rust. An apostrophe may stand alone, as in a lifetime or
+/// `1'000`.
+pub const C: TokenSyntax = TokenSyntax {
     comments: SLASHES,
     quotes: &["\"\"\"", "\"", "'\"'", "'\\\"'", "'{'", "'}'"],
 };
-/// Also that of Go and Groovy.
-pub const JAVASCRIPT: Syntax = Syntax {
+/// Also used for Go and Groovy.
+pub const JAVASCRIPT: TokenSyntax = TokenSyntax {
     comments: SLASHES,
     quotes: &["\"", "'", "`"],
 };
-/// Also near enough to CMake's.
-pub const PYTHON: Syntax = Syntax {
+/// Also close enough for CMake.
+pub const PYTHON: TokenSyntax = TokenSyntax {
     comments: &[("#", "\n")],
     quotes: &["\"\"\"", "'''", "\"", "'"],
 };
-pub const XML: Syntax = Syntax {
+pub const XML: TokenSyntax = TokenSyntax {
     comments: &[("<!--", "-->")],
     quotes: &["\""],
 };
 
-/// Each name, literal with its quotes, and other sign.
+/// The names, punctuation and literals in source code. Literals keep their quotes.
 pub struct Tokens<'a>(pub Vec<&'a str>);
 
 impl<'a> Tokens<'a> {
-    pub fn of(mut rest: &'a str, syntax: &Syntax) -> Self {
+    pub fn of(mut rest: &'a str, syntax: &TokenSyntax) -> Self {
         let mut tokens = Vec::new();
         while let Some(first) = rest.chars().next() {
             let length = if is_in_name(first) {
@@ -51,9 +53,11 @@ impl<'a> Tokens<'a> {
                 let quote = syntax.quotes.iter().find(|quote| rest.starts_with(**quote));
                 quote.map_or(first.len_utf8(), |quote| literal_length(rest, quote))
             };
-            let token;
-            (token, rest) = rest.split_at(length);
-            tokens.extend((!first.is_whitespace()).then_some(token));
+            let (token, after) = rest.split_at(length);
+            if !first.is_whitespace() {
+                tokens.push(token);
+            }
+            rest = after;
         }
         Self(tokens)
     }
@@ -62,7 +66,7 @@ impl<'a> Tokens<'a> {
         self.after(run).next().is_some()
     }
 
-    /// What follows each place where `run` stands.
+    /// The tokens that follow each occurrence of `run`.
     pub fn after<'s>(&'s self, run: &'s [&str]) -> impl Iterator<Item = &'s [&'a str]> {
         let places = self
             .0
@@ -114,7 +118,9 @@ fn literal_length(text: &str, quote: &str) -> usize {
     let mut characters = text.char_indices().skip(quote.len());
     while let Some((at, character)) = characters.next() {
         match character {
-            '\\' => drop(characters.next()),
+            '\\' => {
+                characters.next();
+            }
             '\n' if ["\"", "'"].contains(&quote) => return at,
             _ if text[at..].starts_with(quote) => return at + quote.len(),
             _ => {}
