@@ -2,10 +2,6 @@
 
 use crate::common::*;
 
-fn isolated_levels() -> impl Iterator<Item = &'static str> {
-    levels().iter().copied().filter(|&level| level != "basic")
-}
-
 #[test]
 fn a_bot_gets_nothing_but_the_simulator_out_of_botbouts_executable() {
     needs!("python3");
@@ -74,14 +70,17 @@ fn a_bot_that_removes_its_own_files_and_crashes_gets_no_second_try() {
 fn exiting_after_each_move_earns_start_time_only_once_more() {
     needs!("python3");
     let place = Place::tally(
-        "launch = 'match'\nmove_time = '400ms'\nstart_time = '1s'\n[rules]\nticks = 7",
+        "launch = 'match'\nmove_time = '200ms'\nstart_time = '3s'\n[rules]\nticks = 7",
     );
-    let source = "import json, time\nallowed = json.loads(input())['time_ms']\nif allowed > 1000: time.sleep(1)\nprint(allowed)";
+    // It uses CPU time, which is charged in full however busy the machine is.
+    let source = "import json, time\nallowed = json.loads(input())['time_ms']\n\
+                  end = time.process_time() + 0.4\n\
+                  while allowed > 3000 and time.process_time() < end: pass\nprint(allowed)";
     place.write("bot.py", source);
     let turns = place.turns("bot.py");
     let allowed = [0, 2, 4, 6].map(|turn| turns[turn]["move"].as_u64().unwrap());
     assert!(
-        allowed[..2] == [1400, 1400] && allowed[2..].iter().all(|&ms| ms <= 1000),
+        allowed[..2] == [3200, 3200] && allowed[2..].iter().all(|&ms| ms <= 3000),
         "{turns}"
     );
     assert_eq!(place.json("match.json")["restart_rule"], "shared");

@@ -1,37 +1,41 @@
-//! The fair clock, on a host that has five times more jobs than cores.
+//! The fair clock, with ten jobs on one core.
 
 use crate::common::*;
 
-const BURN: &str = "import time\ndef burn(seconds):\n  start = time.thread_time()\n  while time.thread_time() - start < seconds: pass\n";
+const BURN: &str = "\
+import time
+def burn(seconds):
+  start = time.thread_time()
+  while time.thread_time() - start < seconds: pass
+";
 
-fn faults_under_load(clock: &str) -> Vec<String> {
-    let jobs = 5 * std::thread::available_parallelism().unwrap().get().min(8);
-    let place = Place::high_card(
-        &[],
-        &format!(
-            "[limits]\nmove_time = '600ms'\nclock = '{clock}'\n[[stage]]\nformat = 'solo'\nmatches = {jobs}"
-        ),
-    );
-    place.write("bots/busy.py", format!("{BURN}burn(0.35)\nprint(9)"));
-    place.write(
-        "bots/forked.py",
-        format!("{BURN}import os\nif os.fork(): os.wait(); print(8)\nelse: burn(0.35)"),
-    );
-    place.write("bots/sleepy.py", "import time\ntime.sleep(0.8)\nprint(7)");
-    let rows = &place
-        .ok(&format!("run cup.toml --jobs {jobs} --json"))
-        .json()["standings"];
-    let timed_out = |row: &serde_json::Value| match row["faults_by_kind"]["timeout"].as_u64() {
-        None => "never",
-        Some(count) if count == jobs as u64 => "always",
-        Some(_) => "sometimes",
-    };
-    let mut lines: Vec<String> = rows
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|row| format!("{} {}", row["name"].as_str().unwrap(), timed_out(row)))
-        .collect();
+/// Runs ten matches of each bot at once on one core, and says how often each bot timed out.
+///
+/// A busy bot uses a fifth of its limit in CPU time, and so twice its limit in wall time. Other
+/// load on the machine only adds to the wall time.
+#[cfg(target_os = "linux")]
+fn timeouts_under_load(clock: &str, bots: &[(&str, String)]) -> Vec<String> {
+    const JOBS: u64 = 10;
+    let limits = format!("[limits]\nmove_time = '750ms'\nclock = '{clock}'");
+    let stage = format!("[[stage]]\nformat = 'solo'\nmatches = {JOBS}");
+    let place = Place::high_card(&[], &format!("{limits}\n{stage}"));
+    for (name, source) in bots {
+        place.write(&format!("bots/{name}.py"), source);
+    }
+
+    let core = nix::sched::sched_getcpu().unwrap();
+    let run = format!("taskset --cpu-list {core} botbout run cup.toml --jobs {JOBS} --json");
+    let printed = place.shell(&run).exits(0).json();
+
+    let mut lines = Vec::new();
+    for row in printed["standings"].as_array().unwrap() {
+        let how_often = match row["faults_by_kind"]["timeout"].as_u64() {
+            None => "never",
+            Some(JOBS) => "always",
+            Some(_) => "sometimes",
+        };
+        lines.push(format!("{} {how_often}", row["name"].as_str().unwrap()));
+    }
     lines.sort();
     lines
 }
@@ -39,18 +43,22 @@ fn faults_under_load(clock: &str) -> Vec<String> {
 #[test]
 #[cfg(target_os = "linux")]
 fn waiting_for_a_core_is_free_and_sleep_is_not() {
-    needs!("python3");
+    needs!("python3", "taskset");
+    let forked = "import os\nif os.fork(): os.wait(); print(8)\nelse: burn(0.15)";
+    let bots = [
+        ("busy", format!("{BURN}burn(0.15)\nprint(9)")),
+        ("forked", format!("{BURN}{forked}")),
+        ("sleepy", "import time\ntime.sleep(10)\nprint(7)".into()),
+    ];
     assert_eq!(
-        faults_under_load("fair"),
+        timeouts_under_load("fair", &bots),
         ["busy never", "forked never", "sleepy always"]
     );
-    if std::thread::available_parallelism().unwrap().get() <= 8 {
-        assert_ne!(
-            faults_under_load("wall")[0],
-            "busy never",
-            "the control: by the wall clock the same bot is late"
-        );
-    }
+    assert_ne!(
+        timeouts_under_load("wall", &bots[..1]),
+        ["busy never"],
+        "the control: by the wall clock the same bot is late"
+    );
 }
 
 #[test]
@@ -62,5 +70,5 @@ fn processes_in_parallel_gain_nothing() {
         Ran::of(&mut place.one_turn("bot.py", "move_time = '600ms'", "")).json()["fault"]["kind"],
         "timeout"
     );
-    Ran::of(&mut place.one_turn("bot.py", "move_time = '5s'", "")).exits(0);
+    Ran::of(&mut place.one_turn("bot.py", "move_time = '60s'", "")).exits(0);
 }

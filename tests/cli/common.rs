@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub use crate::support::{available, has};
+pub use crate::support::{available, has, sampled, search_path, search_path_with};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_botbout");
 
@@ -45,6 +45,7 @@ pub fn levels() -> &'static [&'static str] {
             ("landlock", botbout::Level::Landlock),
             ("basic", botbout::Level::Basic),
         ];
+        let one_tick = botbout::games::Options::from_iter([("max_ticks".into(), 1.into())]);
         let works = |level| {
             let venue = botbout::Venue::new(
                 botbout::games::Registry::builtin(),
@@ -52,8 +53,8 @@ pub fn levels() -> &'static [&'static str] {
                 Some(level),
             );
             let played = venue.play(
-                "battleship",
-                &Default::default(),
+                "turf",
+                &one_tick,
                 &["starter:random"; 2],
                 botbout::Seed::from_text("0"),
                 &Default::default(),
@@ -65,6 +66,16 @@ pub fn levels() -> &'static [&'static str] {
             .map(|(name, _)| name)
             .collect()
     })
+}
+
+/// The sandbox levels at which to run one `case` of a test. See [`sampled`].
+pub fn sampled_levels(case: usize) -> Vec<&'static str> {
+    sampled(levels().iter().copied(), case)
+}
+
+/// The levels that work here and isolate bots, best first.
+pub fn isolated_levels() -> impl Iterator<Item = &'static str> {
+    levels().iter().copied().filter(|&level| level != "basic")
 }
 
 /// The id of the user `nobody`, whom a test that runs as root borrows to be an ordinary user.
@@ -112,7 +123,7 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !holds() {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(2));
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -246,12 +257,12 @@ impl Place {
     /// A place with `count` high-card bots whose cards depend on the turn's seed.
     pub fn lucky(count: usize, rest: &str) -> Self {
         let place = Self::high_card(&[], rest);
-        (0..count).for_each(|bot| {
+        for bot in 0..count {
             place.card(
                 &format!("bot{bot:02}"),
                 &format!("$((BOTBOUT_SEED % {}))", 5 + bot),
-            )
-        });
+            );
+        }
         place
     }
 
@@ -313,6 +324,7 @@ impl Place {
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
+            .env("PATH", search_path())
             .env("TMPDIR", self.path(".tmp"))
             .env("XDG_CACHE_HOME", self.path(".cache"))
             .stdin(Stdio::null());
@@ -327,11 +339,7 @@ impl Place {
 
     /// Runs a shell script in which `botbout` is the binary under test.
     pub fn shell(&self, script: &str) -> Ran {
-        let path = format!(
-            "{}:{}",
-            Path::new(BINARY).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
+        let path = search_path_with(Path::new(BINARY).parent().unwrap());
         Ran::of(self.program("bash").args(["-ec", script]).env("PATH", path))
     }
 

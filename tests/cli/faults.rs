@@ -33,8 +33,8 @@ fn each_failure_has_its_own_kind_and_a_message_to_act_on() {
         ),
     ];
     let place = Place::new();
-    for level in levels() {
-        for (source, kind, words) in cases {
+    for (case, (source, kind, words)) in cases.into_iter().enumerate() {
+        for level in sampled_levels(case) {
             place.write(
                 "bot.py",
                 format!("import os, time\nMOVE = {MOVE}\n{source}\n"),

@@ -1,5 +1,6 @@
 //! What the host does to a bot is not the bot's fault: pauses, cleaners of temporary files, and the shell's limits.
 
+use std::path::Path;
 use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
@@ -7,6 +8,9 @@ use nix::unistd::Pid;
 use serde_json::Value;
 
 use crate::common::*;
+
+/// Enough that some matches end before a cleaner runs, some are under way, and some start later.
+const CLEANED_MATCHES: usize = 6;
 
 /// A process and all its descendants.
 fn family(id: u32) -> Vec<Pid> {
@@ -25,6 +29,13 @@ fn family(id: u32) -> Vec<Pid> {
         .collect()
 }
 
+/// Signals those of `processes` that still exist.
+fn signal_all(processes: &[Pid], signal: Signal) {
+    for &id in processes {
+        let _ = kill(id, signal);
+    }
+}
+
 fn turns(place: &Place, run: &str) -> Vec<Value> {
     place
         .records(run)
@@ -40,52 +51,44 @@ fn solo(limits: &str, matches: usize) -> Place {
     )
 }
 
+/// A bot that creates the file `begun`, and then uses 300 ms of CPU time.
+const BUSY_BOT: &str = "import time\nopen('begun', 'w')\nwhile time.thread_time() < 0.3: pass";
+
+/// Plays one turn of `BUSY_BOT` followed by `ending`, and pauses all the run's processes with
+/// `signal` for longer than the turn's limit. Returns the turn.
+fn paused_turn(level: &str, ending: &str, signal: Signal) -> Value {
+    let place = solo("move_time = '1200ms'", 1);
+    place.write("bots/busy.py", format!("{BUSY_BOT}\n{ending}"));
+    let run = Running::start(&mut place.command(&format!("run cup.toml --sandbox {level}")));
+    let has_begun = |id: &Pid| Path::new(&format!("/proc/{id}/cwd/begun")).exists();
+    eventually("the turn begins", || {
+        family(run.0.id()).iter().any(has_begun)
+    });
+
+    let processes = family(run.0.id());
+    signal_all(&processes, signal);
+    std::thread::sleep(Duration::from_millis(1500));
+    signal_all(&processes, Signal::SIGCONT);
+    run.finish().exits(0);
+    turns(&place, "runs/cup").remove(0)
+}
+
 #[test]
 fn a_pause_of_the_whole_job_is_charged_to_nobody() {
     needs!("python3");
-    for level in levels() {
-        let place = solo("move_time = '300ms'", 8);
-        // It fails on purpose, so that each turn's record says where the time went.
-        place.write(
-            "bots/busy.py",
-            "import time\nwhile time.thread_time() < 0.06: pass\nexit(1)",
-        );
-        place.ok("run cup.toml --plan-only");
-        let mut run =
-            Running::start(&mut place.command(&format!("run cup.toml --jobs 1 --sandbox {level}")));
-        eventually("the matches begin", || {
-            place.path("runs/cup/matches").exists()
-        });
-        for _ in 0..4 {
-            std::thread::sleep(Duration::from_millis(40));
-            if run.0.try_wait().unwrap().is_none() {
-                let family = family(run.0.id());
-                family.iter().for_each(|&id| _ = kill(id, Signal::SIGSTOP));
-                std::thread::sleep(Duration::from_millis(600));
-                family.iter().for_each(|&id| _ = kill(id, Signal::SIGCONT));
-            }
-        }
-        run.finish().exits(0);
-        let turns = turns(&place, "runs/cup");
-        assert!(
-            turns
-                .iter()
-                .all(|turn| turn["fault"]["kind"] == "exit_code"),
-            "{level}: {turns:?}"
-        );
-        assert!(
-            turns
-                .iter()
-                .any(|turn| turn["evidence"]["paused_ms"].as_f64() > Some(500.0)),
-            "{level}: {turns:?}"
-        );
+    for level in sampled_levels(0) {
+        // The bot fails on purpose, so that the turn's record says where the time went.
+        let turn = paused_turn(level, "exit(1)", Signal::SIGSTOP);
+        assert_eq!(turn["fault"]["kind"], "exit_code", "{level}: {turn}");
+        let paused_ms = turn["evidence"]["paused_ms"].as_f64();
+        assert!(paused_ms > Some(500.0), "{level}: {turn}");
     }
 }
 
 #[test]
 fn a_bot_pays_for_stopping_itself_and_not_for_being_stopped() {
     needs!("python3");
-    for level in levels() {
+    for level in sampled_levels(0) {
         let place = solo("move_time = '300ms'", 1);
         place.card("stops", "1; kill -STOP $$");
         place.ok(&format!("run cup.toml --sandbox {level}"));
@@ -96,33 +99,15 @@ fn a_bot_pays_for_stopping_itself_and_not_for_being_stopped() {
         );
 
         // Slurm warns a job with this signal, which stops a bot and not its helper.
-        let place = solo("move_time = '1s'", 1);
-        place.write(
-            "bots/warned.py",
-            "import time\nopen('begun', 'w')\nwhile time.thread_time() < 0.5: pass\nprint(1)",
-        );
-        let run = Running::start(&mut place.command(&format!("run cup.toml --sandbox {level}")));
-        let has_begun = |id: &Pid| std::path::Path::new(&format!("/proc/{id}/cwd/begun")).exists();
-        eventually("the turn begins", || {
-            family(run.0.id()).iter().any(has_begun)
-        });
-        let family = family(run.0.id());
-        family.iter().for_each(|&id| _ = kill(id, Signal::SIGTSTP));
-        std::thread::sleep(Duration::from_millis(1200));
-        family.iter().for_each(|&id| _ = kill(id, Signal::SIGCONT));
-        run.finish().exits(0);
-        assert_eq!(
-            turns(&place, "runs/cup")[0]["fault"],
-            Value::Null,
-            "{level}"
-        );
+        let turn = paused_turn(level, "print(1)", Signal::SIGTSTP);
+        assert_eq!(turn["fault"], Value::Null, "{level}");
     }
 }
 
 #[test]
 fn a_fault_says_where_the_time_went() {
     needs!("python3");
-    let place = solo("move_time = '300ms'", 1);
+    let place = solo("move_time = '400ms'", 1);
     place.write("bots/busy.py", "while True: pass");
     place.write("bots/sleepy.py", "import time\ntime.sleep(100)");
     place.ok("run cup.toml");
@@ -150,6 +135,43 @@ fn a_fault_says_where_the_time_went() {
     }
 }
 
+/// The `sleep` processes of a run's bots. The test ends them to let the bots go on.
+fn sleepers(run: &Running) -> Vec<Pid> {
+    let is_sleeper = |id: &Pid| {
+        let command_line = std::fs::read(format!("/proc/{id}/cmdline"));
+        command_line.is_ok_and(|line| line.starts_with(b"sleep\0"))
+    };
+    family(run.0.id()).into_iter().filter(is_sleeper).collect()
+}
+
+/// Plays `cup.toml`, whose bots sleep in each turn until they are woken. After `turns_before`
+/// turns, which must be enough to finish a match, it deletes the temporary files that match the
+/// `find` expression `cleaner`.
+fn run_with_cleaner(place: &Place, level: &str, turns_before: usize, cleaner: &str) {
+    let mut command = place.command(&format!("run cup.toml --jobs 2 --sandbox {level}"));
+    let mut run = Running::start(&mut command);
+    for _ in 0..turns_before {
+        eventually("a bot sleeps", || !sleepers(&run).is_empty());
+        let sleeper = sleepers(&run)[0];
+        kill(sleeper, Signal::SIGKILL).unwrap();
+        eventually("the bot wakes", || !sleepers(&run).contains(&sleeper));
+    }
+    eventually("a match is recorded and another is under way", || {
+        place.path("runs/cup/matches").exists() && !sleepers(&run).is_empty()
+    });
+
+    run.signal(Signal::SIGSTOP);
+    assert!(place.files("runs/cup/matches").len() < CLEANED_MATCHES);
+    place.shell(&format!("find .tmp {cleaner} -delete"));
+    run.signal(Signal::SIGCONT);
+
+    eventually("the run ends", || {
+        signal_all(&sleepers(&run), Signal::SIGKILL);
+        run.0.try_wait().unwrap().is_some()
+    });
+    run.finish().exits(0);
+}
+
 #[test]
 fn a_cleaner_of_temporary_files_costs_no_fault() {
     needs!("python3");
@@ -161,68 +183,50 @@ fn a_cleaner_of_temporary_files_costs_no_fault() {
         "-type f",
         "-mindepth 1",
     ];
-    for (level, cleaner) in levels()
-        .iter()
-        .flat_map(|level| cleaners.map(|cleaner| (level, cleaner)))
-    {
-        let place = solo("move_time = '60s'", 12);
-        place.write(
-            "bots/reader/bot.sh",
-            "sleep 0.05; cat \"$1\" >&2 && cat card.txt",
-        );
-        place.write("bots/reader/card.txt", "7");
-        let run =
-            Running::start(&mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")));
-        eventually("a match has been played", || {
-            place.path("runs/cup/matches").exists()
-        });
-        run.signal(Signal::SIGSTOP);
-        assert!(place.files("runs/cup/matches").len() < 12);
-        place.shell(&format!("find .tmp {cleaner} -delete"));
-        run.signal(Signal::SIGCONT);
-        run.finish().exits(0);
-        let turns = turns(&place, "runs/cup");
-        assert!(
-            turns.len() == 12
-                && turns
-                    .iter()
-                    .all(|it| it["move"] == 7 && it["fault"].is_null()),
-            "{level}, {cleaner}: {turns:?}"
-        );
+    for (case, cleaner) in cleaners.into_iter().enumerate() {
+        for level in sampled_levels(case) {
+            let place = solo("move_time = '600s'", CLEANED_MATCHES);
+            let script = "sleep 600; cat \"$1\" >&2 && cat card.txt";
+            place.write("bots/reader/bot.sh", script);
+            place.write("bots/reader/card.txt", "7");
+            run_with_cleaner(&place, level, 1, cleaner);
+            let turns = Value::from(turns(&place, "runs/cup"));
+            assert_eq!(
+                outcomes(&turns),
+                ["7"; CLEANED_MATCHES].join(" "),
+                "{level}, {cleaner}: {turns}"
+            );
+        }
     }
 }
 
 #[test]
 fn a_bot_that_remembers_has_its_whole_match_replayed_after_a_cleaner() {
     needs!("python3");
-    let long_lived = "n=0; while read -r _; do n=$((n + 1)); sleep 0.02; cat card.txt >&2 || exit 1; echo $n; done";
-    let with_notes = "echo >> notes; sleep 0.02; cat card.txt >&2 && wc -l < notes";
-    for (limit, script) in [
+    let long_lived = "n=0; while read -r _; do n=$((n + 1)); sleep 600; \
+                      cat card.txt >&2 || exit 1; echo $n; done";
+    let with_notes = "echo >> notes; sleep 600; cat card.txt >&2 && wc -l < notes";
+    let cases = [
         ("launch = 'match'", long_lived),
         ("keep_scratch = true", with_notes),
-    ] {
-        for level in levels() {
-            let place = Place::tally(&format!(
-                "{limit}\nmove_time = '60s'\n[[stage]]\nformat = 'solo'\nmatches = 8"
-            ));
+    ];
+    let stage = format!("[[stage]]\nformat = 'solo'\nmatches = {CLEANED_MATCHES}");
+    for (case, (limit, script)) in cases.into_iter().enumerate() {
+        for level in sampled_levels(case) {
+            let place = Place::tally(&format!("{limit}\nmove_time = '600s'\n{stage}"));
             place.write("bots/reader/bot.sh", script);
             place.write("bots/reader/card.txt", "7");
-            let run = Running::start(
-                &mut place.command(&format!("run cup.toml --jobs 2 --sandbox {level}")),
-            );
-            eventually("a match has been played", || {
-                place.path("runs/cup/matches").exists()
-            });
-            run.signal(Signal::SIGSTOP);
-            place.shell("find .tmp -type f -delete");
-            run.signal(Signal::SIGCONT);
-            run.finish().exits(0);
+            // However the two jobs share 12 turns, one match of five is over and another has begun.
+            run_with_cleaner(&place, level, 12, "-type f");
             let matches: Vec<String> = place
                 .records("runs/cup")
                 .iter()
                 .map(|it| outcomes(&it["turns"]))
                 .collect();
-            assert_eq!(matches, ["1 2 3 4 5"; 8], "{limit} at {level}");
+            assert_eq!(
+                matches, ["1 2 3 4 5"; CLEANED_MATCHES],
+                "{limit} at {level}"
+            );
         }
     }
 }

@@ -13,10 +13,12 @@ const LAUNCHES: [&str; 2] = ["turn", "match"];
 
 /// Each isolated level, on today's kernel and on the oldest that it accepts.
 pub fn sandboxes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    levels()
-        .iter()
-        .filter(|level| **level != "basic")
-        .flat_map(|&level| [(level, ""), (level, "landlock-1,no-notify")])
+    isolated_levels().flat_map(|level| [(level, ""), (level, "landlock-1,no-notify")])
+}
+
+fn levels_and_users() -> impl Iterator<Item = (&'static str, Option<u32>)> {
+    let with_each_user = |&level| users().into_iter().map(move |user| (level, user));
+    levels().iter().flat_map(with_each_user)
 }
 
 /// What the intruder managed: outside any sandbox, or in one.
@@ -79,7 +81,7 @@ fn intrude(
 #[test]
 fn nothing_that_works_outside_reaches_out_of_the_sandbox() {
     needs!("python3");
-    for user in users() {
+    for user in sampled(users(), 0) {
         let control = intrude(user, None, "");
         assert!(
             control.len() > 25 && control.values().all(|worked| worked == true),
@@ -189,18 +191,15 @@ fn memory_processes_and_disk_are_limited() {
             "scratch folder",
         ),
     ];
-    for (source, kind, words) in cases {
+    for (case, (source, kind, words)) in cases.into_iter().enumerate() {
         let place = Place::new();
         let program = "import mmap, os, tempfile, threading, time\nSOURCE\ntime.sleep(0.5)\nprint('{\"abilitySelect\": [\"SP\", \"RF\"]}')";
         place.write("bot.py", program.replace("SOURCE", source));
         Ran::of(place.program("python3").arg("bot.py"))
             .exits(0)
             .says(&["abilitySelect"]);
-        for (level, user) in levels()
-            .iter()
-            .flat_map(|level| users().into_iter().map(move |user| (level, user)))
-        {
-            for launch in LAUNCHES {
+        for (level, user) in sampled(levels_and_users(), case) {
+            for launch in sampled(LAUNCHES, case / 2) {
                 let command = place.one_turn(
                     "bot.py",
                     limits,
@@ -226,10 +225,7 @@ fn scratch_is_emptied_after_each_turn_or_kept_for_one_match() {
         "counter.sh",
         "echo >> count; wc -l < count >&2; mkdir -p $(seq -s / 200); [ $(wc -l < count) = 3 ] && (umask 777; mkdir closed)",
     );
-    for (level, user) in levels()
-        .iter()
-        .flat_map(|level| users().into_iter().map(move |user| (level, user)))
-    {
+    for (level, user) in sampled(levels_and_users(), 3) {
         for (keep, counts) in [(false, ["1", "1", "1"]), (true, ["1", "2", "3"])] {
             place.write("cup.toml", format!("game = 'battleship'\nbots = ['counter.sh', 'starter:random']\n[limits]\nmax_faults = 3\nkeep_scratch = {keep}"));
             let out = format!("{level}-{keep}-{}", user.unwrap_or(0));
@@ -259,11 +255,12 @@ fn every_language_runs_at_every_level_for_every_user() {
     needs!(
         "python3", "cc", "c++", "java", "javac", "node", "go", "mcs", "mono", "rustc"
     );
-    for user in users() {
+    for user in sampled(users(), 0) {
         let place = Place::new();
-        let levels = &Ran::of(&mut as_user(&place, place.command("doctor --json"), user))
-            .exits(0)
-            .json()["levels"];
+        let mut doctor = place.command("doctor --json");
+        // The user's own `PATH`, so that a version manager's shims are tested too.
+        doctor.env("PATH", std::env::var_os("PATH").unwrap());
+        let levels = &Ran::of(&mut as_user(&place, doctor, user)).exits(0).json()["levels"];
         for level in levels
             .as_array()
             .unwrap()

@@ -8,6 +8,8 @@ use crate::common::*;
 
 /// Every call by which a helper changes its world.
 const STEPS: &str = "unshare,clone,mount,statfs,mkdir,symlink,chdir,pivot_root,umount2,sethostname,socketpair,prctl,capset,seccomp";
+/// What strace makes a call do.
+const FAILURES: [&str; 2] = ["signal=KILL", "error=EPERM"];
 const MOVE: &str = "echo '{\"abilitySelect\": [\"SP\", \"RF\"]}'";
 
 /// A mount namespace in which only a test's place can be written to.
@@ -103,7 +105,7 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
     if !has_jail() {
         return;
     }
-    for user in users() {
+    for user in sampled(users(), 0) {
         let place = place_for(user);
         let shelter = Shelter::new(&place, GRANTED);
         let length = place.path("botbout").metadata().unwrap().len();
@@ -130,9 +132,12 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
                 most > 0 || (!cfg!(target_arch = "x86_64") && ["mkdir", "symlink"].contains(&step)),
                 "{step}"
             );
-            for (nth, how) in
-                (1..=most).flat_map(|nth| [(nth, "error=EPERM"), (nth, "signal=KILL")])
-            {
+            let failures_of = |nth| {
+                sampled(FAILURES, nth)
+                    .into_iter()
+                    .map(move |how| (nth, how))
+            };
+            for (nth, how) in (1..=most).flat_map(failures_of) {
                 // With its own filter, strace is quicker but sends no signal.
                 let strace = if how == "signal=KILL" {
                     strace.replace("--seccomp-bpf", "")
@@ -155,12 +160,12 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
                     "{case}"
                 );
                 assert!(ran.code != Some(1), "the bot was blamed: {case}");
-                tried = tried + 1;
-                stopped = stopped + usize::from(ran.code != Some(0));
+                tried += 1;
+                stopped += usize::from(ran.code != Some(0));
             }
         }
         assert!(
-            tried > 80 && stopped > tried * 3 / 4,
+            tried > 40 * sampled(FAILURES, 0).len() && stopped > tried * 3 / 4,
             "{stopped} of {tried}"
         );
     }

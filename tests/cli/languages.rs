@@ -25,11 +25,12 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
     needs!(
         "python3", "cc", "c++", "javac", "node", "rustc", "go", "mcs"
     );
-    for user in users() {
+    for user in sampled(users(), 1) {
         let place = Place::new();
         let rust = user.map(|_| public_rust());
-        KITS.iter()
-            .for_each(|kit| drop(place.ok(&format!("new vault bots/{kit} --lang {kit}"))));
+        for kit in KITS {
+            place.ok(&format!("new vault bots/{kit} --lang {kit}"));
+        }
         place.write("bots/go.go", include_str!("bots/idle.go"));
         place.write("bots/csharp.cs", include_str!("bots/Idle.cs"));
         let runtimes = rust
@@ -41,7 +42,7 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
             "cup.toml",
             runtimes.fold(settings.to_owned(), |all, line| all + &line),
         );
-        for level in levels().iter().filter(|level| **level != "basic") {
+        for level in sampled(isolated_levels(), 0) {
             let mut run = as_user(
                 &place,
                 place.command(&format!(

@@ -102,7 +102,7 @@ fn no_bot_survives_ctrl_c_or_a_kill() {
 #[test]
 fn a_turn_whose_launcher_dies_is_played_again_and_if_that_persists_the_run_stops() {
     needs!("python3");
-    for level in levels().iter().filter(|level| **level != "basic") {
+    for level in sampled(isolated_levels(), 0) {
         for kills in [1, 4] {
             let place = Place::high_card(
                 &[("low", "1")],

@@ -127,11 +127,11 @@ fn only_a_program_that_would_buffer_a_pipe_gets_a_terminal() {
 #[test]
 fn a_slow_starter_recovers_from_timeouts_even_when_its_start_time_is_used_up() {
     needs!("python3");
-    let place = Place::tally(
-        "launch = 'match'\nmove_time = '400ms'\nstart_time = '600ms'\n[rules]\nticks = 9",
-    );
-    // A start takes 500 ms beyond the move's own time, so only the first restart has enough.
-    let script = "sleep 0.9; while read -r line; do case $line in *'\"tick\":'[24]*) sleep 9;; esac; echo 1; done";
+    let place =
+        Place::tally("launch = 'match'\nmove_time = '1s'\nstart_time = '2s'\n[rules]\nticks = 9");
+    // A start takes 1.4 s more than the move's own time, so only the first restart has enough.
+    let script = "sleep 2.4; while read -r line; do \
+                  case $line in *'\"tick\":'[24]*) sleep 600;; esac; echo 1; done";
     place.write("bot.sh", script);
     let outcomes = outcomes(&place.turns("bot.sh"));
     assert!(
@@ -146,7 +146,7 @@ fn a_java_bot_recovers_from_timeouts_in_a_row() {
     let place = text_game("move_time = '300ms'\nstart_time = '2s'");
     let source = "public class Bot { public static void main(String[] words) throws Exception {\n\
                   var input = new java.util.Scanner(System.in);\n\
-                  while (true) { int tick = input.nextInt(); if (tick == 2 || tick == 3) Thread.sleep(9000); System.out.println(tick); } } }";
+                  while (true) { int tick = input.nextInt(); if (tick == 2 || tick == 3) Thread.sleep(600000); System.out.println(tick); } } }";
     place.write("Bot.java", source);
     assert_eq!(outcomes(&place.turns("Bot.java")), "1 timeout timeout 4 5");
 }

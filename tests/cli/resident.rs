@@ -24,7 +24,7 @@ fn each_way() -> impl Iterator<Item = String> {
 #[test]
 fn each_fault_costs_one_turn_and_a_late_reply_is_never_a_move() {
     needs!("python3");
-    for (body, wanted) in [
+    let cases = [
         ("print(count)", "1 2 3 4 5"),
         (
             "print('thinking\\n[1]'); print(count); print('done')",
@@ -32,7 +32,7 @@ fn each_fault_costs_one_turn_and_a_late_reply_is_never_a_move() {
         ),
         ("print(count); print(99)", "1 2 3 4 5"),
         (
-            "if tick == 2: time.sleep(1)\nprint(count)",
+            "if tick == 2: time.sleep(600)\nprint(count)",
             "1 timeout 1 2 3",
         ),
         ("if tick == 2: os.abort()\nprint(count)", "1 crash 1 2 3"),
@@ -58,12 +58,13 @@ fn each_fault_costs_one_turn_and_a_late_reply_is_never_a_move() {
             "1 2 3 4 5",
         ),
         ("print(count)\nwhile tick == 5: pass", "1 2 3 4 5"),
-    ] {
+    ];
+    for (case, (body, wanted)) in cases.into_iter().enumerate() {
         let place = place_with(
             body,
             "move_time = '600ms'\nstart_time = '5s'\nmemory = '80MiB'\noutput = '64KiB'",
         );
-        for way in each_way() {
+        for way in sampled(each_way(), case) {
             assert_eq!(
                 outcomes(&place.turns(&format!("bot.py {way}"))),
                 wanted,
@@ -100,7 +101,7 @@ fn a_bot_and_its_children_are_frozen_between_turns() {
         "",
     );
     place.write("slow.sh", "while read -r _; do sleep 0.3; echo 0; done");
-    for level in levels() {
+    for level in sampled_levels(0) {
         let turns = place.turns(&format!("bot.py slow.sh --sandbox {level}"));
         let charged: f64 = turns
             .as_array()

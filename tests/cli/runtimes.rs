@@ -29,10 +29,7 @@ fn private_prefix(place: &Place) -> (String, String) {
 }
 
 fn first_on_path<'a>(command: &'a mut Command, folder: &std::path::Path) -> &'a mut Command {
-    command.env(
-        "PATH",
-        format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
-    )
+    command.env("PATH", search_path_with(folder))
 }
 
 fn cards(place: &Place, run: &str) -> Vec<String> {

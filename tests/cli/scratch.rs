@@ -17,7 +17,7 @@ fn whatever_a_bot_does_to_its_files_the_next_turn_finds_them_as_handed_in() {
         place.write("bot/log.txt", "old");
         place.write("bot/data/book.txt", "book");
         (0..padding).for_each(|n| place.write(&format!("bot/data/more/{n}"), "more"));
-        for level in levels() {
+        for level in sampled_levels(usize::from(user.is_some())) {
             let line =
                 format!("play battleship bot bot --seed 3 --sandbox {level} --record {level}.json");
             Ran::of(&mut as_user(&place, place.command(&line), user)).exits(0);

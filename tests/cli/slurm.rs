@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
 
 use nix::sys::signal::Signal;
 
@@ -34,10 +33,7 @@ impl Cluster {
         let mut command = self.0.command(&format!("run {file} --on slurm"));
         let mock = self.0.path("mock");
         command
-            .env(
-                "PATH",
-                format!("{}:{}", mock.display(), std::env::var("PATH").unwrap()),
-            )
+            .env("PATH", search_path_with(&mock))
             .env("MOCK", mock);
         command
             .env("SQUEUE_PARTITION", "another")
@@ -112,8 +108,8 @@ fn a_job_in_a_hidden_partition_of_another_cluster_is_found_again_and_cancelled()
 fn a_job_is_not_submitted_again_because_sbatch_or_squeue_gave_no_answer() {
     needs!("python3");
     let cut_off = "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1";
-    for silence in [HANG, cut_off] {
-        let cluster = Cluster::new("timeout = '3s'\nfile_delay = '0s'");
+    for (silence, timeout) in [(HANG, "3s"), (cut_off, "24h")] {
+        let cluster = Cluster::new(&format!("timeout = '{timeout}'\nfile_delay = '0s'"));
         cluster
             .0
             .write("mock/sbatch.after", format!("touch hang; {silence}"));
@@ -143,23 +139,32 @@ fn a_slurm_that_hangs_is_the_machines_failure() {
     }
 }
 
+/// Whether the main thread of a process is in `std::thread::sleep`.
+#[cfg(target_os = "linux")]
+fn is_asleep(process: &Running) -> bool {
+    let call = fs::read_to_string(format!("/proc/{}/syscall", process.0.id())).unwrap();
+    let number = call.split(' ').next().unwrap().parse();
+    number == Ok(libc::SYS_clock_nanosleep)
+}
+
 #[test]
+#[cfg(target_os = "linux")]
 fn files_that_show_late_on_either_node_are_waited_for() {
     needs!("python3");
-    let cluster = Cluster::new("");
+    let cluster = Cluster::new("timeout = '24h'\nfile_delay = '24h'");
     let running = cluster.start("home");
+    running.signal(Signal::SIGSTOP);
     cluster.rename("runs/cup/pairings", "unseen");
     let task = Running::start(&mut cluster.task("home"));
-    std::thread::sleep(Duration::from_secs(1));
-    running.signal(Signal::SIGSTOP);
+    eventually("the task waits for the pairings", || is_asleep(&task));
     cluster.rename("unseen", "runs/cup/pairings");
     task.finish().exits(0).says(&["played 2 matches"]);
 
     cluster.rename("runs/cup/matches/stage-1", "unseen");
     cluster.end_job("home");
     running.signal(Signal::SIGCONT);
-    // Longer than a task that has failed is given.
-    std::thread::sleep(Duration::from_secs(7));
+    // The reads are at least 500 ms apart, so this outlasts the 5 s that a failed task is given.
+    cluster.let_the_queue_be_read(13);
     cluster.rename("unseen", "runs/cup/matches/stage-1");
     assert_eq!(cluster.calls("sbatch"), 1);
     running.finish().exits(0);

@@ -12,26 +12,59 @@ use serde_json::{Value, json};
 use crate::common::*;
 use harness::*;
 
-/// A test `LANGUAGE::GAME` for each pair.
-macro_rules! in_every_language {
-    ($($module:ident $language:ident),*) => {$(
-        mod $module {
-            use super::*;
-            in_every_language!($language: battleship "battleship", pets "pets", tactics "tactics", vgdl "gemrush");
-        }
-    )*};
-    ($language:ident: $($plays:ident $game:literal),*) => {$(
-        #[test]
-        fn $plays() {
-            if let Some(kit) = Kit::new($game, &$language, |text| text) {
-                super::$plays(&kit);
-                kit.reports_a_broken_state();
-                kit.plays_alike_under_both_launches($game);
-            }
-        }
-    )*};
+/// A game, and the check that is particular to its kits.
+type GameCheck = (&'static str, fn(&Kit));
+
+const GAMES: [GameCheck; 4] = [
+    ("battleship", battleship),
+    ("pets", pets),
+    ("tactics", tactics),
+    ("gemrush", vgdl),
+];
+
+/// Checks a language's kit for every game under CI, and otherwise for `usual_game` alone.
+fn check_kits(language: &Language, usual_game: &str) {
+    let usual = GAMES.iter().position(|(name, _)| *name == usual_game);
+    for (name, check_moves) in sampled(GAMES, usual.unwrap()) {
+        println!("checking the kit for {name}");
+        let Some(kit) = Kit::new(name, language, |text| text) else {
+            return;
+        };
+        check_moves(&kit);
+        kit.reports_a_broken_state();
+        kit.plays_alike_under_both_launches(name);
+    }
 }
-in_every_language!(python PYTHON, c C, cpp CPP, java JAVA, js JS, rust RUST);
+
+#[test]
+fn the_python_kits_play() {
+    check_kits(&PYTHON, "tactics");
+}
+
+#[test]
+fn the_c_kits_play() {
+    check_kits(&C, "battleship");
+}
+
+#[test]
+fn the_cpp_kits_play() {
+    check_kits(&CPP, "pets");
+}
+
+#[test]
+fn the_java_kits_play() {
+    check_kits(&JAVA, "gemrush");
+}
+
+#[test]
+fn the_javascript_kits_play() {
+    check_kits(&JS, "gemrush");
+}
+
+#[test]
+fn the_rust_kits_play() {
+    check_kits(&RUST, "tactics");
+}
 
 /// It plays a whole match, uses all four abilities, and follows its seed.
 fn battleship(kit: &Kit) {
@@ -250,7 +283,7 @@ fn any_text_survives_in_a_message() {
 #[test]
 fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
     needs!("python3", "cc", "c++", "javac", "node", "rustc");
-    for language in [PYTHON, C, CPP, JAVA, JS, RUST] {
+    for language in sampled([PYTHON, C, CPP, JAVA, JS, RUST], 1) {
         let place = Place::new();
         place.ok(&format!("new battleship --lang {}", language.name));
         place
@@ -270,45 +303,78 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
     }
 }
 
-/// It spins until `time_left` is under 100 ms, and counts its turns in a field or a global.
+/// Each bot spins until `time_left` has fallen by 20 ms, and counts its turns in a field or a
+/// global. Its move is 100,000 times that count, plus the time that is left.
 #[test]
 fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
     needs!("python3", "cc", "c++", "javac", "node", "rustc");
-    let place = Place::tally(
-        "launch = 'match'\nmove_time = '400ms'\nstart_time = '400ms'\n[rules]\nticks = 2",
-    );
-    let c = "#include \"botbout_core.h\"\nint main(int argc, char **argv) { for (int n = 1; botbout_next_turn(argc, argv); n++) { while (time_left() > 100) {} printf(\"%d\\n\", n); } }";
+    let python = "from botbout_core import *
+seen = []
+def move(state):
+  end = time_left() - 20
+  while time_left() > end: pass
+  seen.append(state)
+  return 100000 * len(seen) + int(time_left())
+play(move)";
+    let c = r#"#include "botbout_core.h"
+        int main(int argc, char **argv) {
+            for (int n = 1; botbout_next_turn(argc, argv); n++) {
+                double end = time_left() - 20;
+                while (time_left() > end) {}
+                printf("%d\n", 100000 * n + (int)time_left());
+            }
+        }"#;
+    let javascript = "const { play, timeLeft } = require('./botbout_core.js');
+        let n = 0;
+        play(() => {
+            const end = timeLeft() - 20;
+            while (timeLeft() > end);
+            return 100000 * ++n + Math.floor(timeLeft());
+        });";
+    let rust = "mod botbout_core;
+        use botbout_core::{Json, play, time_left};
+        fn main() {
+            let mut n = 0.0;
+            play(|_| {
+                let end = time_left() - 20.0;
+                while time_left() > end {}
+                n += 1.0;
+                Json::Number(100000.0 * n + time_left().floor())
+            })
+        }";
+    let java = "public class F extends BotboutCore {
+            int n;
+            protected Object answer(Json state) {
+                double end = timeLeft() - 20;
+                while (timeLeft() > end) {}
+                return 100000 * ++n + (int) timeLeft();
+            }
+            public static void main(String[] words) { new F().run(words); }
+        }";
     let bots = [
-        (
-            "a.py",
-            "from botbout_core import *\nseen = []\ndef move(state):\n  while time_left() > 100: pass\n  seen.append(state)\n  return len(seen)\nplay(move)",
-        ),
+        ("a.py", python),
         ("b.c", c),
         ("c.cpp", c),
-        (
-            "d.js",
-            "const { play, timeLeft } = require('./botbout_core.js'); let n = 0; play(() => { while (timeLeft() > 100); return ++n; });",
-        ),
-        (
-            "e.rs",
-            "mod botbout_core;\nfn main() { let mut n = 0.0; botbout_core::play(|_| { while botbout_core::time_left() > 100.0 {} n += 1.0; botbout_core::Json::Number(n) }) }",
-        ),
-        (
-            "F.java",
-            "public class F extends BotboutCore { int n; protected Object answer(Json s) { while (timeLeft() > 100) {} return ++n; } public static void main(String[] a) { new F().run(a); } }",
-        ),
+        ("d.js", javascript),
+        ("e.rs", rust),
+        ("F.java", java),
     ];
-    bots.iter()
-        .for_each(|(name, text)| place.write(&format!("tally/starters/{name}"), text));
+    let place =
+        Place::tally("launch = 'match'\nmove_time = '20s'\nstart_time = '20s'\n[rules]\nticks = 2");
+    for (name, source) in bots {
+        place.write(&format!("tally/starters/{name}"), source);
+    }
+
     let words = "starter:a starter:b starter:c starter:d starter:e starter:F";
-    for (launch, counts, allowed) in [("match", 2, 400.0), ("turn", 1, 800.0)] {
+    for (launch, count, allowed_ms) in [("match", 2, 20_000.0), ("turn", 1, 40_000.0)] {
         let turns = place.turns(&format!("{words} --launch {launch}"));
         for turn in &turns.as_array().unwrap()[6..] {
-            let ms = turn["ms"].as_f64().unwrap();
-            assert!(
-                turn["move"] == counts && ms > allowed - 200.0,
-                "{launch}: {turn}"
-            );
+            let chosen = turn["move"].as_u64().unwrap();
+            assert_eq!(chosen / 100_000, count, "{launch}: {turn}");
+            // On a busy machine the deadline is updated late, so a kit can report too little time.
+            let total_ms = (chosen % 100_000) as f64 + turn["ms"].as_f64().unwrap();
+            let expected = allowed_ms - 5000.0..allowed_ms + 500.0;
+            assert!(expected.contains(&total_ms), "{launch}: {turn}");
         }
     }
 }
