@@ -12,16 +12,16 @@ import java.util.Random;
 import java.util.SplittableRandom;
 
 /**
- * What the Java kits of all games share: the turn, the clock, chance and JSON. You need not change or submit this file.
+ * Shared by all Java kits: turns, timing, randomness and JSON. You don't need to change or submit this file.
  *
- * <p>It needs Java 11 or later. It has no lambda and joins no strings with +, since the first use of either slows a
- * JVM's start.
+ * <p>It needs Java 11 or later. It avoids lambdas and joining strings with +, because either slows down the
+ * JVM's start-up.
  */
 public abstract class BotboutCore {
-    /** Follows BOTBOUT_SEED, so a match can be played again. Math.random() and new Random() do not. */
+    /** Seeded from BOTBOUT_SEED, so that a match can be replayed. Math.random() and new Random() are not. */
     public static final Random random = new Random();
 
-    /** How many turns this process has begun, and the state of the last. */
+    /** The number of turns that this process has started, and the latest state. */
     static long turnsBegun;
     static Json currentState;
 
@@ -33,11 +33,11 @@ public abstract class BotboutCore {
     }
 
     private static void seed(long seed) {
-        // Random starts alike from seeds that are close, so the seed is scrambled first.
+        // Random gives similar first numbers for similar seeds, so the seed is scrambled first.
         random.setSeed(new SplittableRandom(seed).nextLong());
     }
 
-    /** The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up. */
+    /** The milliseconds left in this turn. Time spent waiting for a core on a busy host is not counted. */
     public static double timeLeft() {
         String path = System.getenv("BOTBOUT_DEADLINE");
         double deadline;
@@ -49,7 +49,7 @@ public abstract class BotboutCore {
         return (deadline > 0 ? deadline : turnStarted + allowed) - System.currentTimeMillis();
     }
 
-    /** A number that `botbout tune` may vary, or that an argument NAME=VALUE sets. */
+    /** A parameter that `botbout tune` or an argument NAME=VALUE can set. */
     public static double param(String name, double usual) {
         String given = System.getenv("BOTBOUT_PARAM_".concat(name));
         double value = given == null ? usual : Double.parseDouble(given);
@@ -73,7 +73,7 @@ public abstract class BotboutCore {
 
     /** Prints the move for the state file named on the command line, or else for each line of stdin. */
     public final void run(String[] args) {
-        // By this line Botbout tells the move from whatever else is printed.
+        // This marker line lets Botbout tell the move from other output.
         String mark = System.getenv("BOTBOUT_LAUNCH") == null ? "" : "\027\n";
         try {
             if (args.length > 0 && mark.isEmpty()) reply(parse(read(args[args.length - 1])), mark);
@@ -113,20 +113,21 @@ public abstract class BotboutCore {
         currentState = state;
         StringBuilder move = new StringBuilder();
         Json.write(answer(state), move);
-        System.out.print(move.append('\n').append(mark));
+        move.append('\n').append(mark);
+        System.out.print(move);
         System.out.flush();
     }
 
-    /** A JSON value. What is missing reads as null, 0, false or empty: state.get("units").at(0).get("hp").asInt(). */
+    /** A JSON value. A missing value reads as null, 0, false or empty: state.get("units").at(0).get("hp").asInt(). */
     public static final class Json {
         public static final Json NULL = new Json(null, List.of(), Map.of());
 
-        private final Object whole;
+        private final Object value;
         private final List<Json> items;
         private final Map<String, Json> fields;
 
-        private Json(Object whole, List<Json> items, Map<String, Json> fields) {
-            this.whole = whole;
+        private Json(Object value, List<Json> items, Map<String, Json> fields) {
+            this.value = value;
             this.items = items;
             this.fields = fields;
         }
@@ -136,10 +137,10 @@ public abstract class BotboutCore {
         public List<Json> items() { return items; }
         public Map<String, Json> fields() { return fields; }
         public boolean isNull() { return this == NULL; }
-        public boolean asBoolean() { return Boolean.TRUE.equals(whole); }
-        public double asDouble() { return whole instanceof Double ? (Double) whole : 0; }
+        public boolean asBoolean() { return Boolean.TRUE.equals(value); }
+        public double asDouble() { return value instanceof Double ? (Double) value : 0; }
         public int asInt() { return (int) asDouble(); }
-        public String asString() { return whole instanceof String ? (String) whole : null; }
+        public String asString() { return value instanceof String ? (String) value : null; }
 
         public List<String> asStrings() {
             List<String> strings = new ArrayList<>();
@@ -155,7 +156,7 @@ public abstract class BotboutCore {
             return value;
         }
 
-        /** An object to print, from key, value, key, value. */
+        /** Builds an object from alternating keys and values. */
         public static Map<String, Object> object(Object... keysAndValues) {
             Map<String, Object> object = new LinkedHashMap<>();
             for (int i = 0; i < keysAndValues.length; i += 2)
@@ -167,14 +168,17 @@ public abstract class BotboutCore {
         public String toString() { return write(this, new StringBuilder()).toString(); }
 
         static StringBuilder write(Object value, StringBuilder out) {
-            if (value instanceof Json) return write(((Json) value).whole, out);
+            if (value instanceof Json) return write(((Json) value).value, out);
             if (value instanceof Double && (Double) value == ((Double) value).longValue())
                 return out.append(((Double) value).longValue());
             String comma = "";
             if (value instanceof Map) {
                 out.append('{');
                 for (Map.Entry<?, ?> field : ((Map<?, ?>) value).entrySet()) {
-                    write(field.getValue(), write(field.getKey(), out.append(comma)).append(": "));
+                    out.append(comma);
+                    write(field.getKey(), out);
+                    out.append(": ");
+                    write(field.getValue(), out);
                     comma = ", ";
                 }
                 return out.append('}');
@@ -182,7 +186,8 @@ public abstract class BotboutCore {
             if (value instanceof List) {
                 out.append('[');
                 for (Object item : (List<?>) value) {
-                    write(item, out.append(comma));
+                    out.append(comma);
+                    write(item, out);
                     comma = ", ";
                 }
                 return out.append(']');
@@ -211,7 +216,7 @@ public abstract class BotboutCore {
             return text.charAt(at++);
         }
 
-        /** Steps over white space, and over the word if that comes next. */
+        /** Skips white space, and then the word if it comes next. Returns whether it did. */
         private boolean take(String word) {
             while (at < text.length() && text.charAt(at) <= ' ') at++;
             if (!text.startsWith(word, at)) return false;
@@ -243,10 +248,10 @@ public abstract class BotboutCore {
                 }
                 return new Json(items, items, Map.of());
             }
-            return take("null") ? Json.NULL : new Json(plain(), List.of(), Map.of());
+            return take("null") ? Json.NULL : new Json(scalar(), List.of(), Map.of());
         }
 
-        private Object plain() {
+        private Object scalar() {
             if (take("\"")) return string();
             if (take("true")) return true;
             if (take("false")) return false;

@@ -7,14 +7,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
- * Ask the game's real rules what would happen. You need not change or submit this file.
+ * Simulates moves with the game's real rules. You don't need to change or submit this file.
  *
  * <pre>
  * BotboutSimulator.Position position = BotboutSimulator.load(); // This turn, with a guess at whatever is hidden.
  * for (Json move : position.moves(100)) points = position.after(move).playouts(20, 0).points[position.seat];
  * </pre>
  *
- * <p>A move is what your bot would print, such as Json.object("action", "UP"). A position lasts until the turn ends.
+ * <p>A move is what your bot would print, such as Json.object("action", "UP"). A position is valid until the turn ends.
  */
 public final class BotboutSimulator {
     private static OutputStream requests;
@@ -34,7 +34,7 @@ public final class BotboutSimulator {
         answers = new BufferedReader(new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8));
     }
 
-    /** Sends one request of the simulator's protocol, from key, value, key, value, and returns its answer. */
+    /** Sends one request of the simulator's protocol, given as alternating keys and values, and returns its answer. */
     public static BotboutCore.Json ask(Object... keysAndValues) {
         StringBuilder request = BotboutCore.Json.write(BotboutCore.Json.object(keysAndValues), new StringBuilder());
         String line;
@@ -53,12 +53,12 @@ public final class BotboutSimulator {
         return answer;
     }
 
-    /** This turn's position, with another guess each time at what is hidden. */
+    /** This turn's position, with a new guess at the hidden information on each call. */
     public static Position load() {
         return load(BotboutCore.currentState, BotboutCore.random.nextInt(Integer.MAX_VALUE));
     }
 
-    /** The position that a state shows. What is hidden is drawn from the seed. */
+    /** The position for a state. The seed determines the guess at hidden information. */
     public static Position load(Object state, int seed) {
         if (requests != null && turn != BotboutCore.turnsBegun) ask("op", "drop");
         turn = BotboutCore.turnsBegun;
@@ -71,7 +71,7 @@ public final class BotboutSimulator {
         return numbers;
     }
 
-    /** Each seat's mean over some playouts. */
+    /** Each seat's mean points and score over a set of random playouts. */
     public static final class Playouts {
         public final double[] points;
         public final double[] scores;
@@ -82,14 +82,14 @@ public final class BotboutSimulator {
         }
     }
 
-    /** A moment of an imagined match. An illegal move throws IllegalArgumentException, and changes nothing. */
+    /** A position in a simulated match. An illegal move throws IllegalArgumentException, and changes nothing. */
     public static final class Position {
         private final int id;
         public boolean isOver;
         /** The seat to move. */
         public int seat;
         public double[] scores;
-        /** Once it is over: 1 for a winner. */
+        /** Set once the match is over. A winner's place is 1. */
         public double[] places;
 
         private Position(BotboutCore.Json answer) {
@@ -115,7 +115,7 @@ public final class BotboutSimulator {
             return ask("op", "random", "id", id, "count", count).get("moves").items();
         }
 
-        /** Plays a move here. */
+        /** Plays a move in this position. */
         public void play(Object move) { read(ask("op", "play", "id", id, "move", move)); }
 
         /** A new position, in which the move has been played. */
@@ -123,13 +123,13 @@ public final class BotboutSimulator {
             return new Position(ask("op", "play", "id", id, "move", move, "copy", true));
         }
 
-        /** A position that goes on as this one would. */
+        /** An exact copy of this position. */
         public Position copy() { return new Position(ask("op", "copy", "id", id)); }
 
-        /** What the seat to move would be given. */
+        /** The state that the seat to move would get. */
         public BotboutCore.Json state() { return ask("op", "state", "id", id).get("state"); }
 
-        /** Plays on at random count times, for at most depth moves, or with 0 to the end. */
+        /** Runs count random playouts of at most depth moves. With a depth of 0 they run to the end. */
         public Playouts playouts(int count, int depth) {
             return new Playouts(ask("op", "playouts", "id", id, "count", count, "depth", depth > 0 ? depth : null));
         }

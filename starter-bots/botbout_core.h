@@ -1,4 +1,4 @@
-/* What the C and C++ kits of all games share: the turn, the clock, chance and JSON. You need not change or submit it.
+/* Shared by all C and C++ kits: turns, timing, randomness and JSON. You don't need to change or submit it.
  *
  * Every name here but time_left starts with "botbout", so none can clash with a bot's own.
  */
@@ -38,7 +38,7 @@ static inline BotboutJson botbout_json_end(BotboutJson at) {
     return at;
 }
 
-/* What follows a value. */
+/* The text after a value and any white space. */
 static inline BotboutJson botbout_json_skip(BotboutJson at) {
     BotboutJson end = botbout_json_end(at);
     return end ? botbout_json_skip_space(end) : at + strlen(at);
@@ -82,7 +82,10 @@ static inline BotboutJson botbout_json_next(BotboutJson item) {
 /* Whether a value is this string, which must need no escapes. */
 static inline int botbout_json_is(BotboutJson value, const char *text) {
     if (!value || *value++ != '"') return 0;
-    while (*text && *text == *value) text++, value++;
+    while (*text && *text == *value) {
+        text++;
+        value++;
+    }
     return !*text && *value == '"';
 }
 
@@ -109,17 +112,20 @@ static inline int botbout_json_bool(BotboutJson value) { return value && *value 
 static inline double botbout_json_number(BotboutJson value) { return value ? strtod(value, NULL) : 0; }
 static inline int botbout_json_int(BotboutJson value) { return (int)botbout_json_number(value); }
 
-/* Copies a string into out, cut to fit, and returns out. Anything else gives "". */
+/* Copies a string into out, truncated to fit, and returns out. Any other kind of value gives "". */
 static inline char *botbout_json_string(BotboutJson value, char *out, size_t size) {
     static const char escapes[] = "bfnrt", meanings[] = "\b\f\n\r\t";
     size_t length = 0;
-    for (BotboutJson at = value && *value == '"' ? value + 1 : ""; *at && *at != '"' && length + 1 < size; at++) {
+    BotboutJson at = value && *value == '"' ? value + 1 : "";
+    for (; *at && *at != '"' && length + 1 < size; at++) {
         char letter = *at;
         if (letter == '\\' && at[1]) {
-            const char *escape = strchr(escapes, letter = *++at);
+            const char *escape;
             unsigned code;
+            letter = *++at;
+            escape = strchr(escapes, letter);
             if (escape) letter = meanings[escape - escapes];
-            /* The referee spells only control characters as \uXXXX; the rest is plain UTF-8. */
+            /* The referee writes only control characters as \uXXXX; the rest is plain UTF-8. */
             if (letter == 'u' && strspn(at + 1, "0123456789abcdefABCDEF") >= 4 && sscanf(at + 1, "%4x", &code) == 1) {
                 letter = code < 128 ? (char)code : '?';
                 at += 4;
@@ -141,21 +147,24 @@ static inline void botbout_json_print_string(const char *text) {
     putchar('"');
 }
 
-/* ---- Chance. It follows BOTBOUT_SEED, so a match can be played again. ---- */
+/* ---- Randomness. It is seeded from BOTBOUT_SEED, so a match can be replayed. ---- */
 
-static uint64_t botbout_chance;
+static uint64_t botbout_chance; /* The state of the random generator. */
 
 static inline uint64_t botbout_turn_seed(void) {
     const char *seed = getenv("BOTBOUT_SEED");
     return seed ? (uint64_t)strtoull(seed, NULL, 10) : (uint64_t)time(NULL) + (uint64_t)clock();
 }
 
-/* A number from 0 up to but excluding n. It is SplitMix64, because rand() differs from one C library to the next. */
+/* A random number from 0 to n - 1. It uses SplitMix64, because rand() differs from one C library to the next. */
 static inline int botbout_random_below(int n) {
-    uint64_t bits = botbout_chance += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return n > 0 ? (int)((bits ^ bits >> 31) % (uint64_t)n) : 0;
+    uint64_t bits;
+    botbout_chance += UINT64_C(0x9e3779b97f4a7c15);
+    bits = botbout_chance;
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+    bits = bits ^ (bits >> 31);
+    return n > 0 ? (int)(bits % (uint64_t)n) : 0;
 }
 
 /* ---- The clock ---- */
@@ -168,8 +177,8 @@ static inline double botbout_now(void) {
     return (double)now.tv_sec * 1000 + (double)now.tv_usec / 1000;
 }
 
-/* The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
- * A call takes some microseconds, so a fast search asks only now and then. */
+/* The milliseconds left in this turn. Time spent waiting for a core on a busy host is not counted.
+ * A call takes a few microseconds, so a fast search should not make one at every step. */
 static inline double botbout_time_left(void) {
     const char *path = getenv("BOTBOUT_DEADLINE"), *allowed = getenv("BOTBOUT_TIME_MS");
     FILE *file = path ? fopen(path, "r") : NULL;
@@ -187,12 +196,13 @@ static inline double botbout_time_left(void) {
 
 /* ---- Tuning ---- */
 
-/* A number that `botbout tune` may vary, or that an argument NAME=VALUE sets. */
+/* A parameter that `botbout tune` or an argument NAME=VALUE can set. */
 static inline double botbout_param(const char *name, double usual) {
     char variable[128];
     const char *given;
     snprintf(variable, sizeof variable, "BOTBOUT_PARAM_%s", name);
-    if ((given = getenv(variable))) usual = atof(given);
+    given = getenv(variable);
+    if (given) usual = atof(given);
     if (getenv("BOTBOUT_TELL_PARAMS")) fprintf(stderr, "botbout param %s=%.15g\n", name, usual);
     return usual;
 }
@@ -202,7 +212,7 @@ static inline double botbout_param(const char *name, double usual) {
 #if defined(_WIN32)
 #define setenv(name, value, replace) _putenv_s(name, value)
 #elif !defined(__cplusplus)
-int setenv(const char *name, const char *value, int replace); /* Strict C hides it. */
+int setenv(const char *name, const char *value, int replace); /* Strict C99 headers do not declare it. */
 #endif
 
 typedef struct {
@@ -210,11 +220,14 @@ typedef struct {
     size_t size;
 } BotboutLine;
 
-/* The next line of a file, which takes the place of the one before, or NULL. */
+/* Reads the next line of a file into `line`, replacing the previous one. Returns NULL at the end. */
 static inline char *botbout_read_line(FILE *file, BotboutLine *line) {
     size_t length = 0;
     do {
-        if (line->size - length < 2) line->text = (char *)realloc(line->text, line->size = 2 * line->size + 4096);
+        if (line->size - length < 2) {
+            line->size = 2 * line->size + 4096;
+            line->text = (char *)realloc(line->text, line->size);
+        }
         if (!line->text) exit(1);
         if (!fgets(line->text + length, (int)(line->size - length), file)) return length ? line->text : NULL;
         length += strlen(line->text + length);
@@ -222,7 +235,7 @@ static inline char *botbout_read_line(FILE *file, BotboutLine *line) {
     return line->text;
 }
 
-/* How many turns this process has begun, and the state of the last. */
+/* The number of turns that this process has started, and the latest state. */
 static long botbout_turns;
 static BotboutJson botbout_state;
 
@@ -232,7 +245,7 @@ static inline void botbout_export(const char *variable, BotboutJson number) {
     setenv(variable, text, 1);
 }
 
-/* Exports a line's seed and time, and returns its state if that is whole. It passes over the state only once. */
+/* Exports a turn's seed and time limit, and returns its state if that is complete. It scans the state only once. */
 static inline BotboutJson botbout_read_turn(BotboutJson turn) {
     BotboutJson key = botbout_json_first(turn), state = NULL, seed = NULL, time_ms = NULL;
     while (key) {
@@ -249,8 +262,8 @@ static inline BotboutJson botbout_read_turn(BotboutJson turn) {
     return state;
 }
 
-/* The state of the next turn, or NULL after the last. A bot has one turn, in the file named on its command line,
- * or else reads a line for each from stdin. A state lasts until the next. This also seeds botbout_random_below(). */
+/* The state of the next turn, or NULL after the last. The state comes from the file named on the command line,
+ * or else from a line of stdin, and is valid until the next call. This also seeds botbout_random_below(). */
 static inline BotboutJson botbout_next_turn(int argc, char **argv) {
     const char *launch = getenv("BOTBOUT_LAUNCH");
     int is_first = botbout_turns++ == 0;
@@ -265,9 +278,10 @@ static inline BotboutJson botbout_next_turn(int argc, char **argv) {
         BotboutJson turn;
         if (is_first && !launch) fputs("No state file is named, so turns are read from stdin.\n", stderr);
         if (is_first && fflush(stdout) == 0) setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-        if (launch) puts("\x17"); /* By this line Botbout tells the move from whatever else is printed. */
+        if (launch) puts("\x17"); /* This marker line lets Botbout tell the move from other output. */
         fflush(stdout);
-        if (!(turn = botbout_read_line(stdin, &line)) && !is_first) return NULL;
+        turn = botbout_read_line(stdin, &line);
+        if (!turn && !is_first) return NULL;
         state = botbout_read_turn(turn);
     }
     if (!state || *state != '{') {
@@ -276,7 +290,8 @@ static inline BotboutJson botbout_next_turn(int argc, char **argv) {
     }
     botbout_turn_started = botbout_now();
     botbout_chance = botbout_turn_seed();
-    return botbout_state = state;
+    botbout_state = state;
+    return state;
 }
 
 #endif

@@ -1,10 +1,10 @@
-// What the JavaScript kits of all games share: the turn, the clock and chance. You need not change or submit it.
+// Shared by all JavaScript kits: turns, timing and randomness. You don't need to change or submit it.
 "use strict";
 
 const fs = require("fs");
 
 /**
- * Makes Math.random follow a seed, so that a match can be played again. It scrambles a counter with the last step
+ * Seeds Math.random, so that a match can be replayed. It scrambles a counter with the last step
  * of MurmurHash3.
  * @param {number} seed
  */
@@ -21,7 +21,7 @@ function seedRandom(seed) {
 if (process.env.BOTBOUT_SEED) seedRandom(Number(process.env.BOTBOUT_SEED));
 
 /**
- * A whole number from 0 up to but excluding n.
+ * A random integer from 0 to n - 1.
  * @param {number} n
  * @returns {number}
  */
@@ -56,17 +56,18 @@ function shuffled(items) {
 let turnStarted = Date.now();
 
 /**
- * The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
+ * The milliseconds left in this turn. Time spent waiting for a core on a busy host is not counted.
  * @returns {number}
  */
 function timeLeft() {
   const path = process.env.BOTBOUT_DEADLINE;
   const deadline = path ? Number(fs.readFileSync(path, "utf8")) : 0;
-  return (deadline || turnStarted + Number(process.env.BOTBOUT_TIME_MS ?? 3000)) - Date.now();
+  const allowed = Number(process.env.BOTBOUT_TIME_MS ?? 3000);
+  return (deadline || turnStarted + allowed) - Date.now();
 }
 
 /**
- * A number that `botbout tune` may vary, or that an argument NAME=VALUE sets.
+ * A parameter that `botbout tune` or an argument NAME=VALUE can set.
  * @param {string} name
  * @param {number} usual
  * @returns {number}
@@ -78,7 +79,7 @@ function param(name, usual) {
 }
 
 /**
- * How many turns this process has begun, and the state of the last.
+ * The number of turns that this process has started, and the latest state.
  * @type {{turns: number, state: unknown}}
  */
 const current = { turns: 0, state: null };
@@ -91,10 +92,15 @@ const current = { turns: 0, state: null };
 function* lines(file) {
   const chunk = Buffer.alloc(1 << 16);
   let unread = Buffer.alloc(0);
-  for (let length; (length = fs.readSync(file, chunk)) > 0; ) {
+  for (;;) {
+    const length = fs.readSync(file, chunk);
+    if (length === 0) return;
     unread = Buffer.concat([unread, chunk.subarray(0, length)]);
-    for (let end; (end = unread.indexOf("\n")) >= 0; unread = unread.subarray(end + 1)) {
+    let end = unread.indexOf("\n");
+    while (end >= 0) {
       yield unread.toString("utf8", 0, end);
+      unread = unread.subarray(end + 1);
+      end = unread.indexOf("\n");
     }
   }
 }
@@ -105,10 +111,11 @@ function* lines(file) {
  * @param {(state: State) => unknown} answer
  */
 function play(answer) {
-  // By this line Botbout tells the move from whatever else is printed.
+  // This marker line lets Botbout tell the move from other output.
   const mark = process.env.BOTBOUT_LAUNCH ? "\x17\n" : "";
   const reply = (/** @type {State} */ state) => {
-    Object.assign(current, { turns: current.turns + 1, state });
+    current.turns += 1;
+    current.state = state;
     const move = answer(state);
     if (move === undefined) throw new Error("your strategy returned no move");
     process.stdout.write(`${JSON.stringify(move)}\n${mark}`);
@@ -120,10 +127,12 @@ function play(answer) {
   for (const line of lines(0)) {
     turnStarted = Date.now();
     turn = JSON.parse(line);
-    Object.assign(process.env, { BOTBOUT_SEED: turn.seed, BOTBOUT_TIME_MS: turn.time_ms });
+    process.env.BOTBOUT_SEED = String(turn.seed);
+    process.env.BOTBOUT_TIME_MS = String(turn.time_ms);
     seedRandom(turn.seed);
     reply(turn.state);
   }
+  // With no turn at all, exit with the message about a missing state file.
   if (!turn) readState("");
 }
 

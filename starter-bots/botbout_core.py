@@ -1,4 +1,4 @@
-"""What the Python kits of all games share: the turn, the clock and tuning. You need not change or submit this file."""
+"""Shared by all Python kits: turns, timing and tuning. You don't need to change or submit this file."""
 
 from __future__ import annotations
 
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
 
 class MoveEncoder(json.JSONEncoder):
     def default(self, o: Any) -> Any:
-        """NumPy's numbers and arrays turn themselves into plain ones."""
+        """Convert NumPy's numbers and arrays to plain Python ones."""
         return o.tolist() if hasattr(o, "tolist") else super().default(o)
 
 
 ENCODER = MoveEncoder()
 turn_started = 0.0
-# How many turns this process has begun, and the state of the last.
+# The number of turns that this process has started, and the latest state.
 turns = 0
 state: dict[str, Any] = {}
 
 
 def param(name: str, default: Number) -> Number:
-    """A number that `botbout tune` may vary, or that an argument NAME=VALUE sets. It is whole if `default` is."""
+    """A parameter that `botbout tune` or an argument NAME=VALUE can set. It is an int if `default` is."""
     given = os.environ.get(f"BOTBOUT_PARAM_{name}")
     value = default if given is None else float(given)
     if "BOTBOUT_TELL_PARAMS" in os.environ:
@@ -37,14 +37,17 @@ def param(name: str, default: Number) -> Number:
 
 
 def time_left() -> float:
-    """The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up."""
+    """The milliseconds left in this turn. Time spent waiting for a core on a busy host is not counted."""
     try:
         with open(os.environ["BOTBOUT_DEADLINE"], "rb", buffering=0) as file:
             deadline = float(file.read(16))
     except (KeyError, OSError, ValueError):
         deadline = 0
     now = time.time() * 1000
-    return (deadline or (turn_started or now) + float(os.environ.get("BOTBOUT_TIME_MS", 3000))) - now
+    if not deadline:
+        # The file holds 0 early in a turn, and does not exist outside a match.
+        deadline = (turn_started or now) + float(os.environ.get("BOTBOUT_TIME_MS", 3000))
+    return deadline - now
 
 
 def play(answer: Callable[[dict[str, Any]], object]) -> None:
@@ -63,7 +66,8 @@ def play(answer: Callable[[dict[str, Any]], object]) -> None:
 
 def move_for(given: dict[str, Any], answer: Callable[[dict[str, Any]], object]) -> str:
     global turns, state
-    turns, state = turns + 1, given
+    turns += 1
+    state = given
     return ENCODER.encode(answer(given))
 
 
@@ -71,9 +75,9 @@ def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
     global turn_started
     import random
 
-    # Botbout's own Python also seeds NumPy, and generators that are made without a seed.
+    # Under Botbout, seed_turn also seeds NumPy and generators that are created without a seed.
     seed = getattr(sys.modules.get("botbout_host"), "seed_turn", random.seed)
-    # By this line Botbout tells the move from whatever else is printed.
+    # This marker line lets Botbout tell the move from other output.
     mark = "\x17\n" if "BOTBOUT_LAUNCH" in os.environ else ""
     if not mark:
         print("No state file is named, so turns are read from stdin.", file=sys.stderr)
@@ -81,8 +85,10 @@ def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
     for line in sys.stdin.buffer:
         turn_started = time.time() * 1000
         turn = json.loads(line)
-        os.environ["BOTBOUT_SEED"], os.environ["BOTBOUT_TIME_MS"] = str(turn["seed"]), str(turn["time_ms"])
+        os.environ["BOTBOUT_SEED"] = str(turn["seed"])
+        os.environ["BOTBOUT_TIME_MS"] = str(turn["time_ms"])
         seed(turn["seed"])
-        print(end=f"{move_for(turn['state'], answer)}\n{mark}", flush=True)
+        move = move_for(turn["state"], answer)
+        print(end=f"{move}\n{mark}", flush=True)
     if not turn_started:
         sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")

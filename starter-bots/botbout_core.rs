@@ -1,4 +1,4 @@
-//! What the Rust kits of all games share: the turn, the clock, chance and JSON. You need not change or submit it.
+//! Shared by all Rust kits: turns, timing, randomness and JSON. You don't need to change or submit it.
 
 use std::cell::{Cell, RefCell};
 use std::collections::hash_map::RandomState;
@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Prints the move that `answer` returns: for the state file named on the command line, or else for each line of stdin.
 pub fn play(mut answer: impl FnMut(&Json) -> Json) {
-    // By this line Botbout tells the move from whatever else is printed.
+    // This marker line lets Botbout tell the move from other output.
     let mark = if std::env::var_os("BOTBOUT_LAUNCH").is_some() {
         "\x17\n"
     } else {
@@ -19,8 +19,8 @@ pub fn play(mut answer: impl FnMut(&Json) -> Json) {
     let mut reply = |state: Json| {
         let turns = CURRENT.with(|current| current.borrow().0);
         CURRENT.with(|current| current.replace((turns + 1, state)));
-        let whole = CURRENT.with(|current| format!("{}\n{mark}", answer(&current.borrow().1)));
-        print!("{whole}");
+        let output = CURRENT.with(|current| format!("{}\n{mark}", answer(&current.borrow().1)));
+        print!("{output}");
     };
     let parse = |text: Option<String>| {
         STARTED.store(now() as u64, Relaxed);
@@ -29,67 +29,75 @@ pub fn play(mut answer: impl FnMut(&Json) -> Json) {
             std::process::exit(1)
         })
     };
-    if let Some(path) = std::env::args_os()
-        .skip(1)
-        .last()
-        .filter(|_| mark.is_empty())
-    {
-        return reply(parse(std::fs::read_to_string(path).ok()));
-    }
+
     if mark.is_empty() {
+        if let Some(path) = std::env::args_os().skip(1).last() {
+            return reply(parse(std::fs::read_to_string(path).ok()));
+        }
         eprintln!("No state file is named, so turns are read from stdin.");
     }
     print!("{mark}");
     let mut lines = std::io::stdin().lock().lines();
-    let first = lines.next().and_then(Result::ok);
-    for turn in [first].into_iter().chain(lines.map(Result::ok)).map(parse) {
+    // If stdin has no turn at all, `parse` exits with an error.
+    let mut line = lines.next().and_then(Result::ok);
+    loop {
+        let turn = parse(line);
         SEED.store(turn["seed"].number() as u64, Relaxed);
         ALLOWED.store(turn["time_ms"].number() as u64, Relaxed);
-        CHANCE.with(|chance| chance.set(seed()));
+        RANDOM_STATE.with(|state| state.set(seed()));
         reply(turn["state"].clone());
+        match lines.next() {
+            Some(next) => line = next.ok(),
+            None => return,
+        }
     }
 }
 
-/// What the last line of stdin said, if there was one.
-static SEED: AtomicU64 = AtomicU64::new(u64::MAX);
-static ALLOWED: AtomicU64 = AtomicU64::new(u64::MAX);
+const UNSET: u64 = u64::MAX;
+/// The seed and time limit from the latest line of stdin, if there was one.
+static SEED: AtomicU64 = AtomicU64::new(UNSET);
+static ALLOWED: AtomicU64 = AtomicU64::new(UNSET);
+/// When this turn started, in milliseconds since 1970.
 static STARTED: AtomicU64 = AtomicU64::new(0);
 
-fn given(in_line: &AtomicU64, variable: &str) -> Option<u64> {
-    Some(in_line.load(Relaxed))
-        .filter(|&it| it != u64::MAX)
-        .or_else(|| std::env::var(variable).ok()?.parse().ok())
+/// A setting of this turn: from its line of stdin, or else from an environment variable.
+fn given(from_line: &AtomicU64, variable: &str) -> Option<u64> {
+    match from_line.load(Relaxed) {
+        UNSET => std::env::var(variable).ok()?.parse().ok(),
+        value => Some(value),
+    }
 }
 
 fn now() -> f64 {
-    std::time::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_secs_f64()
-        * 1000.0
+    let since_1970 = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    since_1970.as_secs_f64() * 1000.0
 }
 
-/// The milliseconds that this turn may still take. Waiting for a core on a busy host does not use them up.
-/// A call takes some microseconds, so a fast search asks only now and then.
+/// The milliseconds left in this turn. Time spent waiting for a core on a busy host is not counted.
+/// A call takes a few microseconds, so a fast search should not make one at every step.
 pub fn time_left() -> f64 {
-    let file =
-        std::env::var_os("BOTBOUT_DEADLINE").and_then(|path| std::fs::read_to_string(path).ok());
-    let deadline = file
-        .and_then(|text| text.trim().parse().ok())
-        .filter(|&deadline: &u64| deadline > 0);
-    deadline.unwrap_or_else(|| {
-        STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)
-    }) as f64
-        - now()
+    let deadline = match read_deadline() {
+        // The file holds 0 early in a turn, and does not exist outside a match.
+        None | Some(0) => {
+            STARTED.load(Relaxed) + given(&ALLOWED, "BOTBOUT_TIME_MS").unwrap_or(3000)
+        }
+        Some(deadline) => deadline,
+    };
+    deadline as f64 - now()
+}
+
+fn read_deadline() -> Option<u64> {
+    let path = std::env::var_os("BOTBOUT_DEADLINE")?;
+    std::fs::read_to_string(path).ok()?.trim().parse().ok()
 }
 
 thread_local! {
-    static CHANCE: Cell<u64> = Cell::new(seed());
-    /// How many turns this process has begun, and the state of the last.
+    static RANDOM_STATE: Cell<u64> = Cell::new(seed());
+    /// The number of turns that this process has started, and the latest state.
     pub static CURRENT: RefCell<(u64, Json)> = const { RefCell::new((0, Json::Null)) };
 }
 
-/// A number that `botbout tune` may vary, or that an argument NAME=VALUE sets.
+/// A parameter that `botbout tune` or an argument NAME=VALUE can set.
 pub fn param(name: &str, usual: f64) -> f64 {
     let value = std::env::var(format!("BOTBOUT_PARAM_{name}"))
         .ok()
@@ -105,13 +113,13 @@ fn seed() -> u64 {
     given(&SEED, "BOTBOUT_SEED").unwrap_or_else(|| RandomState::new().build_hasher().finish())
 }
 
-/// A number from 0 up to but excluding `n`. It follows BOTBOUT_SEED, so a match can be played again.
-/// The order of a `HashMap` or `HashSet` does not: walk through a `BTreeMap` or `BTreeSet` instead.
+/// A random number from 0 to `n - 1`. It is seeded from BOTBOUT_SEED, so a match can be replayed.
+/// The iteration order of a `HashMap` or `HashSet` is not seeded, so use a `BTreeMap` or `BTreeSet` instead.
 pub fn random_below(n: usize) -> usize {
     // SplitMix64.
-    let mut bits = CHANCE.with(|chance| {
-        chance.set(chance.get().wrapping_add(0x9e37_79b9_7f4a_7c15));
-        chance.get()
+    let mut bits = RANDOM_STATE.with(|state| {
+        state.set(state.get().wrapping_add(0x9e37_79b9_7f4a_7c15));
+        state.get()
     });
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -128,7 +136,7 @@ pub fn shuffle<T>(items: &mut [T]) {
     }
 }
 
-/// A JSON value. What is missing reads as null, 0, false or empty: `state["units"][0]["hp"].int()`.
+/// A JSON value. A missing value reads as null, 0, false or empty: `state["units"][0]["hp"].int()`.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Json {
     Null,
@@ -198,12 +206,12 @@ impl Json {
         }
     }
 
-    /// What `read` makes of each item of a list.
+    /// Applies `read` to each item of a list.
     pub fn map<T>(&self, read: impl FnMut(&Json) -> T) -> Vec<T> {
         self.items().iter().map(read).collect()
     }
 
-    /// What `read` makes of it, unless it is null.
+    /// Applies `read` to the value, unless it is null.
     pub fn optional<T>(&self, read: impl FnOnce(&Json) -> T) -> Option<T> {
         (!self.is_null()).then(|| read(self))
     }
@@ -272,13 +280,14 @@ impl fmt::Display for Json {
 struct Parser<'a>(&'a str);
 
 impl Parser<'_> {
-    /// Steps over white space, and over `word` if that comes next.
+    /// Skips white space, and then `word` if it comes next. Returns whether it did.
     fn take(&mut self, word: &str) -> bool {
         self.0 = self.0.trim_start();
-        self.0
-            .strip_prefix(word)
-            .map(|rest| self.0 = rest)
-            .is_some()
+        let Some(rest) = self.0.strip_prefix(word) else {
+            return false;
+        };
+        self.0 = rest;
+        true
     }
 
     fn expect(&mut self, word: &str) -> Option<()> {
@@ -295,17 +304,14 @@ impl Parser<'_> {
         if self.0.starts_with('"') {
             return self.string().map(Json::Text);
         }
-        let (word, rest) = self
-            .0
-            .split_at(self.0.find([',', ']', '}']).unwrap_or(self.0.len()));
+        let end = self.0.find([',', ']', '}']).unwrap_or(self.0.len());
+        let (word, rest) = self.0.split_at(end);
         self.0 = rest;
         match word.trim_end() {
             "null" => Some(Json::Null),
-            word => word
-                .parse()
-                .map(Json::Bool)
-                .or_else(|_| word.parse().map(Json::Number))
-                .ok(),
+            "true" => Some(Json::Bool(true)),
+            "false" => Some(Json::Bool(false)),
+            number => number.parse().ok().map(Json::Number),
         }
     }
 
@@ -328,7 +334,7 @@ impl Parser<'_> {
 
     fn string(&mut self) -> Option<String> {
         self.expect("\"")?;
-        // In UTF-16, because one letter may be spelt as two escapes.
+        // Collected as UTF-16, because one character may be written as two escapes.
         let mut letters = self.0.chars();
         let mut units = Vec::new();
         loop {
@@ -336,15 +342,16 @@ impl Parser<'_> {
                 '"' => break,
                 '\\' => match letters.next()? {
                     'u' => {
-                        units.push(
-                            u16::from_str_radix(&letters.by_ref().take(4).collect::<String>(), 16)
-                                .ok()?,
-                        );
+                        let digits: String = letters.by_ref().take(4).collect();
+                        units.push(u16::from_str_radix(&digits, 16).ok()?);
                         continue;
                     }
-                    letter => "bfnrt"
-                        .find(letter)
-                        .map_or(letter, |at| ['\x08', '\x0c', '\n', '\r', '\t'][at]),
+                    'b' => '\x08',
+                    'f' => '\x0c',
+                    'n' => '\n',
+                    'r' => '\r',
+                    't' => '\t',
+                    letter => letter,
                 },
                 letter => letter,
             };

@@ -1,4 +1,4 @@
-/* Ask the game's real rules what would happen, from C or C++. You need not change or submit this file.
+/* Simulates moves with the game's real rules, from C or C++. You don't need to change or submit this file.
  *
  *     BotboutPosition position = botbout_load(botbout_random_below(1 << 30));
  *     char *moves = botbout_moves(position, 100);
@@ -6,7 +6,8 @@
  *         points = botbout_playouts(botbout_after(position, move), 20, 0).points[position.seat];
  *     free(moves);
  *
- * A move is the JSON that your bot would print, such as "{\"action\": \"UP\"}". A position lasts until the turn ends.
+ * A move is the JSON that your bot would print, such as "{\"action\": \"UP\"}".
+ * A position is valid until the turn ends.
  */
 #ifndef BOTBOUT_SIMULATOR_H
 #define BOTBOUT_SIMULATOR_H
@@ -17,21 +18,21 @@
 #include "botbout_core.h"
 
 #ifndef __cplusplus
-FILE *fdopen(int descriptor, const char *mode); /* Strict C hides it. */
+FILE *fdopen(int descriptor, const char *mode); /* Strict C99 headers do not declare it. */
 #endif
 
 #define BOTBOUT_MOST_SEATS 16
 
-/* A moment of an imagined match. */
+/* A position in a simulated match. */
 typedef struct {
     int id; /* 0 if the move that should have led here is illegal. */
     int is_over;
     int seat; /* The seat to move. */
     double scores[BOTBOUT_MOST_SEATS];
-    int places[BOTBOUT_MOST_SEATS]; /* Once it is over: 1 for a winner. */
+    int places[BOTBOUT_MOST_SEATS]; /* Set once the match is over. A winner's place is 1. */
 } BotboutPosition;
 
-/* Each seat's mean over some playouts. */
+/* Each seat's mean points and score over a set of random playouts. */
 typedef struct {
     double points[BOTBOUT_MOST_SEATS], scores[BOTBOUT_MOST_SEATS];
 } BotboutPlayouts;
@@ -44,22 +45,28 @@ static inline void botbout_simulator_fails(const char *why) {
 }
 
 static inline void botbout_connect(void) {
-    int requests[2], answers[2], child = -1;
+    int requests[2] = {-1, -1}, answers[2] = {-1, -1}, child = -1;
     if (!getenv("BOTBOUT_SIMULATOR"))
         botbout_simulator_fails("the game has none, or the organiser turned it off. "
                                 "Outside a match, set BOTBOUT_SIMULATOR to `botbout simulate GAME`");
-    if (pipe(requests) || pipe(answers) || (child = fork()) < 0) botbout_simulator_fails("it cannot start");
+    if (pipe(requests) == 0 && pipe(answers) == 0) child = fork();
+    if (child < 0) botbout_simulator_fails("it cannot start");
     if (child == 0) {
-        dup2(requests[0], 0), dup2(answers[1], 1), close(requests[1]), close(answers[0]);
+        dup2(requests[0], STDIN_FILENO);
+        dup2(answers[1], STDOUT_FILENO);
+        close(requests[1]);
+        close(answers[0]);
         execl("/bin/sh", "sh", "-c", "eval \"exec $BOTBOUT_SIMULATOR\"", (char *)NULL);
         _exit(1);
     }
-    close(requests[0]), close(answers[1]);
-    botbout_requests = fdopen(requests[1], "w"), botbout_answers = fdopen(answers[0], "r");
+    close(requests[0]);
+    close(answers[1]);
+    botbout_requests = fdopen(requests[1], "w");
+    botbout_answers = fdopen(answers[0], "r");
 }
 
 /* Sends one request of the simulator's protocol: its keys as for printf, without the braces. If `last` is given, it
- * is the value of the last key. The answer lasts until the next. */
+ * is the value of the last key. The answer is valid until the next request. */
 static inline BotboutJson botbout_ask(BotboutJson last, const char *keys, ...) {
     static BotboutLine line;
     char why[400];
@@ -67,11 +74,15 @@ static inline BotboutJson botbout_ask(BotboutJson last, const char *keys, ...) {
     va_list values;
     if (!botbout_requests) botbout_connect();
     va_start(values, keys);
-    putc('{', botbout_requests), vfprintf(botbout_requests, keys, values);
+    putc('{', botbout_requests);
+    vfprintf(botbout_requests, keys, values);
     va_end(values);
     for (; end && last < end; last++) putc(*last == '\n' ? ' ' : *last, botbout_requests);
-    fputs("}\n", botbout_requests), fflush(botbout_requests);
-    if (!(answer = botbout_read_line(botbout_answers, &line))) botbout_simulator_fails("it has ended");
+    fputs("}\n", botbout_requests);
+    fflush(botbout_requests);
+    
+    answer = botbout_read_line(botbout_answers, &line);
+    if (!answer) botbout_simulator_fails("it has ended");
     if (botbout_json_is(botbout_json_first(answer), "error"))
         botbout_simulator_fails(botbout_json_string(botbout_json_get(answer, "error"), why, sizeof why));
     return answer;
@@ -102,7 +113,7 @@ static inline char *botbout_json_copy(BotboutJson value) {
     return copy ? (char *)memcpy(copy, value, length) : NULL;
 }
 
-/* The position that a state shows. Each seed is another guess at what is hidden. */
+/* The position for a state. Each seed gives a different guess at what is hidden. */
 static inline BotboutPosition botbout_load_state(BotboutJson state, int seed) {
     static long turn;
     if (botbout_requests && turn != botbout_turns) botbout_ask(NULL, "\"op\":\"drop\"");
@@ -127,7 +138,7 @@ static inline char *botbout_moves(BotboutPosition from, int most) {
     return botbout_json_copy(moves);
 }
 
-/* Plays a move here. Gives 0, and changes nothing, if it is illegal. */
+/* Plays a move in this position. Returns 0, and changes nothing, if it is illegal. */
 static inline int botbout_play(BotboutPosition *position, BotboutJson move) {
     BotboutPosition next = botbout_position(botbout_ask(move, "\"op\":\"play\",\"id\":%d,\"move\":", position->id));
     if (next.id) *position = next;
@@ -139,17 +150,17 @@ static inline BotboutPosition botbout_after(BotboutPosition from, BotboutJson mo
     return botbout_position(botbout_ask(move, "\"op\":\"play\",\"copy\":true,\"id\":%d,\"move\":", from.id));
 }
 
-/* A position that goes on as this one would. */
+/* An exact copy of this position. */
 static inline BotboutPosition botbout_copy(BotboutPosition from) {
     return botbout_position(botbout_ask(NULL, "\"op\":\"copy\",\"id\":%d", from.id));
 }
 
-/* What the seat to move would be given, for the caller to free; NULL once it is over. */
+/* The state that the seat to move would get, or NULL once the match is over. The caller frees it. */
 static inline char *botbout_state_of(BotboutPosition position) {
     return botbout_json_copy(botbout_json_get(botbout_ask(NULL, "\"op\":\"state\",\"id\":%d", position.id), "state"));
 }
 
-/* Plays on at random `count` times, for at most `depth` moves, or with 0 to the end. */
+/* Runs `count` random playouts of at most `depth` moves. With a depth of 0 they run to the end. */
 static inline BotboutPlayouts botbout_playouts(BotboutPosition from, int count, int depth) {
     BotboutPlayouts means;
     BotboutJson answer = botbout_ask(NULL, "\"op\":\"playouts\",\"id\":%d,\"count\":%d,\"depth\":%d", from.id, count,

@@ -1,23 +1,23 @@
-// Ask the game's real rules what would happen. You need not change or submit this file.
+// Simulates moves with the game's real rules. You don't need to change or submit this file.
 //
 //     const position = load(); // This turn, with a guess at whatever is hidden.
 //     for (const move of position.moves()) points = position.after(move).playouts(20).points[position.seat];
 //
-// A move is what your bot would print, such as {action: "UP"}. A position lasts until the turn ends.
+// A move is what your bot would print, such as {action: "UP"}. A position is valid until the turn ends.
 "use strict";
 
 const { execFileSync, spawn } = require("child_process");
 const fs = require("fs");
 const { current, lines, randomBelow } = require("./botbout_core.js");
 
-/** The rules refuse a move. The position is as it was. */
+/** The rules rejected a move. The position is unchanged. */
 class Illegal extends Error {}
 
 /** @type {{requests: number, answers: Generator<string>} | undefined} */
 let pipes;
 let turn = 0;
 
-/** Node's own pipes cannot be waited for without a promise, so these are named ones. */
+/** Starts the simulator. It uses named pipes, because Node's own pipes cannot be read synchronously. */
 function connect() {
   const command = process.env.BOTBOUT_SIMULATOR;
   if (!command) {
@@ -48,9 +48,11 @@ function ask(request) {
   return answer;
 }
 
-/** A moment of an imagined match. */
+/** A position in a simulated match. */
 class Position {
-  /** @param {{id: number, seat: number | null, phase: string | null, scores: number[], places: number[] | null}} answer */
+  /**
+   * @param {{id: number, seat: number | null, phase: string | null, scores: number[], places: number[] | null}} answer
+   */
   constructor(answer) {
     this.id = answer.id;
     this.isOver = answer.seat === null;
@@ -58,7 +60,7 @@ class Position {
     this.seat = answer.seat ?? -1;
     this.phase = answer.phase;
     this.scores = answer.scores;
-    /** Once it is over: 1 for a winner. */
+    /** Set once the match is over. A winner's place is 1. */
     this.places = answer.places;
   }
 
@@ -80,7 +82,7 @@ class Position {
   }
 
   /**
-   * Plays a move here.
+   * Plays a move in this position.
    * @param {unknown} move
    */
   play(move) {
@@ -96,20 +98,20 @@ class Position {
   }
 
   /**
-   * A position that goes on as this one would; with a seed, its coming chance is drawn anew.
+   * An exact copy of this position. With a seed, the copy gets different future random events.
    * @param {number} [seed]
    */
   copy(seed) {
     return new Position(ask({ op: "copy", id: this.id, seed }));
   }
 
-  /** What the seat to move would be given. */
+  /** The state that the seat to move would get. */
   state() {
     return ask({ op: "state", id: this.id }).state;
   }
 
   /**
-   * Plays on at random `count` times, for at most `depth` moves, and gives each seat's mean points and score.
+   * Runs `count` random playouts of at most `depth` moves, and returns each seat's mean points and score.
    * @param {number} count
    * @param {number} [depth]
    * @returns {{points: number[], scores: number[], turns: number, finished: number}}
@@ -124,7 +126,7 @@ class Position {
   }
 }
 
-/** The position that a state shows; without one, this turn's. Each seed is another guess at what is hidden. */
+/** The position for a state, by default this turn's. Each seed gives a different guess at what is hidden. */
 function load(state = current.state, seed = randomBelow(2 ** 31)) {
   if (pipes && turn !== current.turns) ask({ op: "drop" });
   turn = current.turns;

@@ -1,10 +1,10 @@
-"""Ask the game's real rules what would happen. You need not change or submit this file.
+"""Simulates moves with the game's real rules. You don't need to change or submit this file.
 
     position = load()                       # This turn, with a guess at whatever is hidden.
     for move in position.moves():
         points = position.after(move).playouts(20)["points"][position.seat]
 
-A move is what your bot would print, such as {"action": "UP"}. A position lasts until the turn ends.
+A move is what your bot would print, such as {"action": "UP"}. A position is valid until the turn ends.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ _turn = 0
 
 
 class Illegal(Exception):
-    """The rules refuse a move. The position is as it was."""
+    """The rules rejected a move. The position is unchanged."""
 
 
 def _connect() -> tuple[BinaryIO, BinaryIO]:
@@ -34,19 +34,22 @@ def _connect() -> tuple[BinaryIO, BinaryIO]:
             "there is no simulator: the game has none, or the organiser turned it off."
             " Outside a match, set BOTBOUT_SIMULATOR to `botbout simulate GAME`"
         )
-    (its_stdin, requests), (answers, its_stdout) = os.pipe(), os.pipe()
+    child_stdin, requests = os.pipe()
+    answers, child_stdout = os.pipe()
     # Importing subprocess would take longer than starting the simulator.
-    ends = [(os.POSIX_SPAWN_DUP2, its_stdin, 0), (os.POSIX_SPAWN_DUP2, its_stdout, 1)]
+    ends = [(os.POSIX_SPAWN_DUP2, child_stdin, 0), (os.POSIX_SPAWN_DUP2, child_stdout, 1)]
     os.posix_spawn("/bin/sh", ["sh", "-c", f"exec {command}"], os.environ, file_actions=ends)
-    os.close(its_stdin)
-    os.close(its_stdout)
+    os.close(child_stdin)
+    os.close(child_stdout)
     return open(requests, "wb"), open(answers, "rb")
 
 
 def ask(**request: object) -> Any:
     """Send one request of the simulator's protocol, and return its answer."""
     global _pipes
-    requests, answers = _pipes = _pipes or _connect()
+    if _pipes is None:
+        _pipes = _connect()
+    requests, answers = _pipes
     requests.write(f"{_core.ENCODER.encode(request)}\n".encode())
     requests.flush()
     answer = json.loads(answers.readline().decode() or '{"error": "it has ended; stderr may say why"}')
@@ -58,7 +61,7 @@ def ask(**request: object) -> Any:
 
 
 class Position:
-    """A moment of an imagined match."""
+    """A position in a simulated match."""
 
     def __init__(self, answer: dict[str, Any]) -> None:
         self.id: int = answer["id"]
@@ -66,7 +69,7 @@ class Position:
         self.seat: int = -1 if self.is_over else answer["seat"]  # The seat to move.
         self.phase: str | None = answer["phase"]
         self.scores: list[float] = answer["scores"]
-        self.places: list[int] | None = answer["places"]  # Once it is over: 1 for a winner.
+        self.places: list[int] | None = answer["places"]  # Set once the match is over. A winner's place is 1.
 
     def moves(self, most: int = 1000) -> list[Any]:
         """The legal moves. If there are more than `most`, or the game cannot list them, up to `most` random ones."""
@@ -78,25 +81,26 @@ class Position:
         return list(ask(op="random", id=self.id, count=count)["moves"])
 
     def play(self, move: object) -> None:
-        """Play a move here."""
-        vars(self).update(vars(Position(ask(op="play", id=self.id, move=move))))
+        """Play a move in this position."""
+        played = Position(ask(op="play", id=self.id, move=move))
+        vars(self).update(vars(played))
 
     def after(self, move: object) -> Position:
         """A new position, in which the move has been played."""
         return Position(ask(op="play", id=self.id, move=move, copy=True))
 
     def copy(self, seed: int | None = None) -> Position:
-        """A position that goes on as this one would; with a seed, its coming chance is drawn anew."""
+        """An exact copy of this position. With a seed, the copy gets different future random events."""
         return Position(ask(op="copy", id=self.id, seed=seed))
 
     def state(self) -> Any:
-        """What the seat to move would be given."""
+        """The state that the seat to move would get."""
         return ask(op="state", id=self.id).get("state")
 
     def playouts(self, count: int, depth: int | None = None, repeat: float = 0) -> dict[str, Any]:
-        """Play on at random `count` times, for at most `depth` moves. Has each seat's mean "points" and "scores".
+        """Run `count` random playouts of at most `depth` moves. Return each seat's mean "points" and "scores".
 
-        In VGDL, `repeat` is the chance that a seat keeps its direction.
+        In VGDL, `repeat` is the probability that a seat keeps its direction.
         """
         return dict(ask(op="playouts", id=self.id, count=count, depth=depth, repeat=repeat))
 
@@ -106,12 +110,15 @@ class Position:
 
 
 def load(state: object = None, seed: int | None = None) -> Position:
-    """The position that a state shows; without one, this turn's. Each seed is another guess at what is hidden."""
+    """The position for a state, by default this turn's. Each seed gives a different guess at what is hidden."""
     global _turn
     if _pipes and _turn != _core.turns:
         ask(op="drop")
     _turn = _core.turns
-    state, seed = _core.state if state is None else state, random.getrandbits(31) if seed is None else seed
+    if state is None:
+        state = _core.state
+    if seed is None:
+        seed = random.getrandbits(31)
     return Position(ask(op="load", state=state, seed=seed))
 
 

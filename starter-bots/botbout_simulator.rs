@@ -1,4 +1,4 @@
-//! Ask the game's real rules what would happen. You need not change or submit this file.
+//! Simulates moves with the game's real rules. You don't need to change or submit this file.
 //!
 //! ```text
 //! let position = simulator::load(random_below(1 << 30)); // This turn, with a guess at whatever is hidden.
@@ -7,7 +7,7 @@
 //! }
 //! ```
 //!
-//! A move is the JSON that your bot would print. A position lasts until the turn ends.
+//! A move is the JSON that your bot would print. A position is valid until the turn ends.
 
 use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufReader, Write};
@@ -41,11 +41,8 @@ pub fn ask(request: &str) -> Json {
     let asked = PROCESS.with(|process| {
         let mut process = process.borrow_mut();
         let (child, answers) = process.get_or_insert_with(connect);
-        child
-            .stdin
-            .as_mut()
-            .expect("it is piped")
-            .write_all(format!("{request}\n").as_bytes())?;
+        let requests = child.stdin.as_mut().expect("it is piped");
+        requests.write_all(format!("{request}\n").as_bytes())?;
         answers.read_line(&mut line)
     });
     let answer = asked
@@ -60,23 +57,22 @@ pub fn ask(request: &str) -> Json {
     answer
 }
 
-/// This turn's position. Each seed is another guess at what is hidden.
+/// This turn's position. Each seed gives a different guess at what is hidden.
 pub fn load(seed: usize) -> Position {
     CURRENT.with(|current| load_state(&current.borrow().1, seed))
 }
 
-/// The position that a state shows.
+/// The position for a state.
 pub fn load_state(state: &Json, seed: usize) -> Position {
     let turn = CURRENT.with(|current| current.borrow().0);
     if TURN.with(|last| last.replace(turn)) != turn {
         ask(r#"{"op": "drop"}"#);
     }
-    Position::of(&ask(&format!(
-        r#"{{"op": "load", "seed": {seed}, "state": {state}}}"#
-    )))
+    let request = format!(r#"{{"op": "load", "seed": {seed}, "state": {state}}}"#);
+    Position::of(&ask(&request))
 }
 
-/// A moment of an imagined match.
+/// A position in a simulated match.
 #[derive(Debug)]
 pub struct Position {
     id: i32,
@@ -84,11 +80,11 @@ pub struct Position {
     /// The seat to move.
     pub seat: usize,
     pub scores: Vec<f64>,
-    /// Once it is over: 1 for a winner.
+    /// Set once the match is over. A winner's place is 1.
     pub places: Vec<i32>,
 }
 
-/// Each seat's mean over some playouts.
+/// Each seat's mean points and score over a set of random playouts.
 #[derive(Debug)]
 pub struct Playouts {
     pub points: Vec<f64>,
@@ -112,29 +108,32 @@ impl Position {
 
     fn played(&self, chosen: &Json, copy: bool) -> Result<Self, String> {
         let answer = self.ask("play", &format!(r#", "copy": {copy}, "move": {chosen}"#));
-        answer["illegal"]
-            .optional(|why| why.text().into())
-            .map_or_else(|| Ok(Self::of(&answer)), Err)
+        if answer["illegal"].is_null() {
+            Ok(Self::of(&answer))
+        } else {
+            Err(answer["illegal"].text().into())
+        }
     }
 
     /// The legal moves. If there are more than `most`, or the game cannot list them, up to `most` random ones.
     pub fn moves(&self, most: usize) -> Vec<Json> {
-        let listed = self.ask("moves", "")["moves"].optional(|moves| moves.items().to_vec());
-        listed
-            .filter(|moves| moves.len() <= most)
-            .unwrap_or_else(|| self.random_moves(most))
+        let answer = self.ask("moves", "");
+        match &answer["moves"] {
+            Json::List(moves) if moves.len() <= most => moves.clone(),
+            _ => self.random_moves(most),
+        }
     }
 
     /// Up to `count` different legal moves.
     pub fn random_moves(&self, count: usize) -> Vec<Json> {
-        self.ask("random", &format!(r#", "count": {count}"#))["moves"]
-            .items()
-            .to_vec()
+        let answer = self.ask("random", &format!(r#", "count": {count}"#));
+        answer["moves"].items().to_vec()
     }
 
-    /// Plays a move here, or says why it is illegal.
+    /// Plays a move in this position, or returns why it is illegal.
     pub fn play(&mut self, chosen: &Json) -> Result<(), String> {
-        self.played(chosen, false).map(|next| *self = next)
+        *self = self.played(chosen, false)?;
+        Ok(())
     }
 
     /// A new position, in which the move has been played.
@@ -142,25 +141,21 @@ impl Position {
         self.played(chosen, true)
     }
 
-    /// A position that goes on as this one would.
+    /// An exact copy of this position.
     pub fn copy(&self) -> Self {
         Self::of(&self.ask("copy", ""))
     }
 
-    /// What the seat to move would be given.
+    /// The state that the seat to move would get.
     pub fn state(&self) -> Json {
         self.ask("state", "")["state"].clone()
     }
 
-    /// Plays on at random `count` times, for at most `depth` moves.
+    /// Runs `count` random playouts of at most `depth` moves.
     pub fn playouts(&self, count: usize, depth: Option<usize>) -> Playouts {
-        let answer = self.ask(
-            "playouts",
-            &format!(
-                r#", "count": {count}, "depth": {}"#,
-                depth.unwrap_or(1 << 30)
-            ),
-        );
+        let depth = depth.unwrap_or(1 << 30);
+        let arguments = format!(r#", "count": {count}, "depth": {depth}"#);
+        let answer = self.ask("playouts", &arguments);
         Playouts {
             points: answer["points"].map(Json::number),
             scores: answer["scores"].map(Json::number),

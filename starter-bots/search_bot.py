@@ -12,29 +12,33 @@ from typing import Any
 from botbout_core import param, play, time_left
 from botbout_simulator import Position, load
 
-EXPLORE = param("EXPLORE", 0.7)  # How much a move that was seldom tried is worth another try.
+EXPLORE = param("EXPLORE", 0.7)  # How strongly rarely tried moves are favoured.
 DEPTH = param("DEPTH", 30)  # How many moves a random playout lasts.
-PLAYOUTS = param("PLAYOUTS", 8)  # How many of them judge a new position.
-REPEAT = param("REPEAT", 0.5)  # The chance that a walker keeps its direction in them, and so gets somewhere.
+PLAYOUTS = param("PLAYOUTS", 8)  # How many playouts evaluate a new position.
+REPEAT = param("REPEAT", 0.5)  # The probability that a VGDL avatar keeps its direction in a playout.
 WIDTH = param("WIDTH", 12)  # The most moves that are tried in one position.
-SPITE = param("SPITE", 0.1)  # How much the others' scores count against its own.
-SPARE_MS = 15  # Time to print the move in.
+SPITE = param("SPITE", 0.1)  # The weight of the opponents' scores.
+SPARE_MS = 15  # Time reserved for printing the move.
 
 
 class Node:
     """A position, and what the playouts through it were worth to the seat that moved into it."""
 
     def __init__(self, position: Position, move: Any = None) -> None:
-        self.position, self.move = position, move
+        self.position = position
+        self.move = move
         self.children: list[Node] = []
         self.untried: list[Any] | None = None
-        self.visits, self.total = 0, 0.0
+        self.visits = 0
+        self.total = 0.0
 
 
-def worth(position: Position) -> list[float]:
-    """What a position promises each seat. A better guess than random play is the surest way to a stronger bot."""
+def evaluate(position: Position) -> list[float]:
+    """Estimate a position's value for each seat. A better estimate is the surest way to a stronger bot."""
     result = position.playouts(PLAYOUTS, DEPTH, REPEAT)
-    total, stake = sum(result["scores"]), 100 * result["finished"] / PLAYOUTS
+    total = sum(result["scores"])
+    # Winning or losing counts in proportion to the playouts that reached the end.
+    stake = 100 * result["finished"] / PLAYOUTS
     seats = zip(result["scores"], result["points"])
     return [score - SPITE * (total - score) + stake * (points - 0.5) for score, points in seats]
 
@@ -47,9 +51,10 @@ def most_promising(node: Node) -> Node:
 
 
 def grow(root: Node) -> None:
-    """Walk down the tree, add one position, and tell those above it what it is worth."""
+    """Walk down the tree, add one position, and add its value to each node on the path."""
     path = [root]
-    while not (node := path[-1]).position.is_over:
+    while not path[-1].position.is_over:
+        node = path[-1]
         if node.untried is None:
             node.untried = node.position.random_moves(WIDTH)
         if node.untried:
@@ -58,7 +63,7 @@ def grow(root: Node) -> None:
             path.append(node.children[-1])
             break
         path.append(most_promising(node))
-    values = worth(path[-1].position)
+    values = evaluate(path[-1].position)
     root.visits += 1
     for parent, child in zip(path, path[1:]):
         child.visits += 1

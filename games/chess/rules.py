@@ -13,7 +13,7 @@ except ModuleNotFoundError:
     sys.exit(f"These rules need the python-chess library: {sys.executable} -m pip install chess")
 
 SIDES = ["White", "Black"]
-WORTH = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
+PIECE_VALUES = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
 
 
 class Chess(Rules):
@@ -23,7 +23,7 @@ class Chess(Rules):
             if not self.board.is_game_over():
                 self.board.push_uci(self.random.choice(self.legal(0)))
         self.ending = self.find_ending()
-        self.ids = {square: square for square in self.board.piece_map()}  # Each piece goes by the square it began on.
+        self.ids = {square: square for square in self.board.piece_map()}  # A piece's id is its starting square.
 
     def find_ending(self) -> str | None:
         """Why the game is over, if it is. A draw that a player could claim is taken as claimed."""
@@ -42,13 +42,13 @@ class Chess(Rules):
         return sorted(move.uci() for move in self.board.legal_moves)
 
     def prompt(self, seat: int, fresh: bool) -> list[dict[str, Any]]:
-        # All threads are charged, so an engine that times itself by the wall needs to have just one.
+        # All threads are charged, so an engine that times itself by the wall clock must use only one.
         ready = "setoption name Threads value 1\nucinewgame\nisready\n"
         greeting = [until("uci\n", "^uciok"), until(ready, "^readyok")] if fresh else []
         moves = " ".join(move.uci() for move in self.board.move_stack)
         position = lines(f"position startpos moves {moves}\n" if moves else "position startpos\n", 0)
         if banks := self.clocks["banks_ms"]:
-            # An engine is told only of its bank, so move_time is a margin.
+            # An engine is told only its time bank, so move_time serves as a safety margin.
             increment = self.clocks["increment_ms"]
             go = f"go wtime {max(banks[0], 1)} btime {max(banks[1], 1)} winc {increment} binc {increment}\n"
         else:
@@ -63,10 +63,12 @@ class Chess(Rules):
 
     def play(self, moves: dict[int, Any]) -> None:
         [(seat, move)] = moves.items()
-        played, before = chess.Move.from_uci(move), set(self.board.piece_map())
+        played = chess.Move.from_uci(move)
+        before = set(self.board.piece_map())
         self.caption = f"{{seat {seat}}} ({SIDES[seat]}) plays {self.board.san_and_push(played)}."
         self.ids[played.to_square] = self.ids[played.from_square]
         after = set(self.board.piece_map())
+        # Castling also moves a rook.
         for rook, corner in zip(after - before - {played.to_square}, before - after - {played.from_square}):
             self.ids[rook] = self.ids[corner]
         self.ending = self.find_ending()
@@ -89,7 +91,7 @@ class Chess(Rules):
         shapes += [{"y": 7.93, "w": 8, "h": 0.07, "seat": 0}, {"w": 8, "h": 0.07, "seat": 1}]
         material = [0, 0]
         for square, piece in self.board.piece_map().items():
-            material[not piece.color] += WORTH[piece.symbol().lower()]
+            material[0 if piece.color == chess.WHITE else 1] += PIECE_VALUES[piece.symbol().lower()]
             # The black figures are the filled ones, and U+FE0E keeps a pawn from becoming an emoji.
             figure = chess.UNICODE_PIECE_SYMBOLS[piece.symbol().lower()] + "\ufe0e"
             colour = "white" if piece.color else "#222"

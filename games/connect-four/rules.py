@@ -1,6 +1,6 @@
 """The rules of Connect Four. Botbout sends one JSON request a line, and reads one JSON answer a line.
 
-The same seed and moves must give the same match, so take all chance from the seeds in the requests.
+The same seed and moves must give the same match, so use the seeds in the requests for all randomness.
 Print debugging to stderr only.
 """
 
@@ -24,8 +24,9 @@ class Match:
         self.four: list[tuple[int, int]] = []
 
     def load(self, state: dict[str, Any]) -> None:
-        """Take up the position that a seat was shown. With this, bots can search ahead."""
-        self.board, self.seat = state["board"], DISCS.index(state["you"])
+        """Restore the position from a seat's state. This lets bots use the simulator."""
+        self.board = state["board"]
+        self.seat = DISCS.index(state["you"])
 
     def open_columns(self) -> list[int]:
         return [column for column, top in enumerate(self.board[0]) if top == EMPTY]
@@ -48,7 +49,8 @@ class Match:
         self.board[row][column] = DISCS[self.seat]
         self.last = f"{{seat {self.seat}}} drops a disc in column {column}."
         for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)]:
-            ahead, behind = self.run(row, column, down, right), self.run(row, column, -down, -right)
+            ahead = self.run(row, column, down, right)
+            behind = self.run(row, column, -down, -right)
             if ahead + behind >= 3:
                 self.winner = self.seat
                 self.four = [(column + step * right, row + step * down) for step in (-behind, ahead)]
@@ -57,18 +59,24 @@ class Match:
 
     def run(self, row: int, column: int, down: int, right: int) -> int:
         """How many of the mover's discs follow this cell in one direction."""
-        row, column = row + down, column + right
+        row += down
+        column += right
         inside = 0 <= row < len(self.board) and 0 <= column < len(self.board[0])
-        return 1 + self.run(row, column, down, right) if inside and self.board[row][column] == DISCS[self.seat] else 0
+        if not inside or self.board[row][column] != DISCS[self.seat]:
+            return 0
+        return 1 + self.run(row, column, down, right)
 
     def picture(self) -> dict[str, Any]:
         """Shapes for the replay viewer, and a grid of short strings for a terminal."""
-        width, height = len(self.board[0]), len(self.board)
+        width = len(self.board[0])
+        height = len(self.board)
         cells = [(x, y, cell) for y, cells in enumerate(self.board) for x, cell in enumerate(cells)]
         shapes: list[dict[str, Any]] = [{"w": width, "h": height, "colour": "#e9b93a"}]
         shapes += [{"shape": "circle", "x": x, "y": y, "colour": "#fff8e3"} for x, y, _ in cells]
-        discs = [(x, y, {"id": f"{x} {y}", "seat": DISCS.index(cell)}) for x, y, cell in cells if cell != EMPTY]
-        shapes += [{"shape": "circle", "x": x, "y": y, "from": [x, -1], **it} for x, y, it in discs]
+        for x, y, cell in cells:
+            if cell != EMPTY:
+                disc = {"shape": "circle", "x": x, "y": y, "from": [x, -1], "id": f"{x} {y}", "seat": DISCS.index(cell)}
+                shapes.append(disc)
         shapes += [{"shape": "line", "points": self.four, "size": 0.15, "colour": "white"}]
         grid = [[{EMPTY: "", "red": "X", "yellow": "O"}[cell] for cell in cells] for cells in self.board]
         return {"width": width, "height": height, "shapes": shapes, "grid": grid, "caption": self.last}

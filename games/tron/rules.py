@@ -13,31 +13,40 @@ FREE = "."
 
 class Tron(Rules):
     def start(self) -> None:
-        width, height = self.options["width"], self.options["height"]
+        width = self.options["width"]
+        height = self.options["height"]
         if not all(isinstance(side, int) and 8 <= side <= 200 for side in (width, height)):
             raise ValueError("width and height are whole numbers from 8 to 200")
         self.board = [[FREE] * width for _ in range(height)]
         self.heads: dict[int, tuple[int, int]] = {}
         self.trails: dict[int, list[tuple[int, int]]] = {}
-        turned = self.random.random()  # The cycles start evenly round an ellipse, which the seed turns.
+
+        # The cycles start evenly spaced around an ellipse, with a random rotation.
+        rotation = self.random.random()
         for seat in range(self.seats):
-            angle = math.tau * (turned + seat / self.seats)
-            self.enter(seat, int(width * (0.5 + 0.35 * math.cos(angle))), int(height * (0.5 + 0.35 * math.sin(angle))))
+            angle = math.tau * (rotation + seat / self.seats)
+            x = int(width * (0.5 + 0.35 * math.cos(angle)))
+            y = int(height * (0.5 + 0.35 * math.sin(angle)))
+            self.enter(seat, x, y)
 
     def load(self, state: dict[str, Any]) -> int:
-        self.board, self.seats = [list(row) for row in state["board"]], len(state["heads"])
-        self.heads, self.trails = {seat: (at[0], at[1]) for seat, at in enumerate(state["heads"]) if at}, {}
+        self.board = [list(row) for row in state["board"]]
+        self.seats = len(state["heads"])
+        self.heads = {seat: (head[0], head[1]) for seat, head in enumerate(state["heads"]) if head}
+        self.trails = {}
         return int(state["you"])
 
     def enter(self, seat: int, x: int, y: int) -> None:
-        self.heads[seat], self.board[y][x] = (x, y), str(seat)
+        self.heads[seat] = (x, y)
+        self.board[y][x] = str(seat)
         self.trails.setdefault(seat, []).append((x, y))
 
     def due(self) -> list[int]:
         return list(self.heads) if len(self.heads) > 1 else []
 
     def ahead(self, seat: int, direction: str) -> tuple[int, int]:
-        (x, y), (right, down) = self.heads[seat], STEPS[direction]
+        x, y = self.heads[seat]
+        right, down = STEPS[direction]
         return x + right, y + down
 
     def is_free(self, x: int, y: int) -> bool:
@@ -51,7 +60,7 @@ class Tron(Rules):
         return {"you": seat, "heads": heads, "board": ["".join(row) for row in self.board], "safe": self.safe(seat)}
 
     def legal(self, seat: int) -> list[Any]:
-        """What a fallback and a simulator choose from: it crashes only if it must."""
+        """The moves that a fallback or a simulator chooses from. They crash only if nothing is safe."""
         return [{"direction": direction} for direction in self.safe(seat) or STEPS]
 
     def check(self, seat: int, move: Any) -> None:
@@ -59,11 +68,13 @@ class Tron(Rules):
 
     def play(self, moves: dict[int, Any]) -> None:
         goals = {seat: self.ahead(seat, move["direction"]) for seat, move in moves.items()}
-        out = [seat for seat, cell in goals.items() if not self.is_free(*cell) or [*goals.values()].count(cell) > 1]
+        cells = list(goals.values())
+        # A cycle crashes into a wall, or into another cycle that enters the same cell.
+        crashed = [seat for seat, cell in goals.items() if not self.is_free(*cell) or cells.count(cell) > 1]
         self.heads = {}
-        for seat in sorted(goals.keys() - out):
+        for seat in sorted(goals.keys() - crashed):
             self.enter(seat, *goals[seat])
-        self.caption = " ".join(f"{{seat {seat}}} crashes." for seat in out)
+        self.caption = " ".join(f"{{seat {seat}}} crashes." for seat in crashed)
 
     def scores(self) -> list[float]:
         return [sum(row.count(str(seat)) for row in self.board) - 1 for seat in range(self.seats)]

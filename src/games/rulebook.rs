@@ -145,11 +145,11 @@ pub struct KitFile {
 
 /// The kits in `starter-bots/GAME/`, built into the binary. `$class` is the game's name as Java spells it.
 macro_rules! bundled_kit {
-    ($game:literal, $class:literal $(, $header:literal)?) => {
+    ($game:literal, $class:literal) => {
         $crate::games::rulebook::bundled_kit!($game:
             Python "python" [concat!($game, "_bot.py"), concat!($game, "_api.py"), "botbout_core.py", "botbout_simulator.py"]
-            C "c" [concat!($game, "_bot.c"), concat!($game, "_api.h"), "botbout_core.h", "botbout_simulator.h" $(, $header)?]
-            Cpp "cpp" [concat!($game, "_bot.cpp"), concat!($game, "_api.h"), "botbout_core.h", "botbout_simulator.h" $(, $header)?]
+            C "c" [concat!($game, "_bot.c"), concat!($game, "_api.h"), "botbout_core.h", "botbout_simulator.h"]
+            Cpp "cpp" [concat!($game, "_bot.cpp"), concat!($game, "_api.h"), "botbout_core.h", "botbout_simulator.h"]
             Java "java" [concat!($class, "Bot.java"), concat!($class, "Api.java"), "BotboutCore.java", "BotboutSimulator.java"]
             JavaScript "js" [concat!($game, "_bot.js"), concat!($game, "_api.js"), "botbout_core.js", "botbout_simulator.js"]
             Rust "rust" [concat!($game, "_bot.rs"), concat!($game, "_api.rs"), "botbout_core.rs", "botbout_simulator.rs"])

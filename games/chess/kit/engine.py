@@ -1,4 +1,4 @@
-"""As much of UCI as a bot needs. You need not change or submit this file."""
+"""The part of UCI that a bot needs. You don't need to change or submit this file."""
 
 from __future__ import annotations
 
@@ -9,12 +9,14 @@ import chess
 
 
 def play(choose: Callable[[chess.Board, dict[str, int]], chess.Move]) -> None:
-    """Answer each `go` with the move that `choose` returns for the board and the words of that `go`."""
+    """Answer each `go` with the move that `choose` returns for the board and the arguments of that `go`."""
     board = chess.Board()
     for line in sys.stdin:
         command, *words = line.split() or [""]
-        if command in ("uci", "isready"):
-            print("uciok" if command == "uci" else "readyok", flush=True)
+        if command == "uci":
+            print("uciok", flush=True)
+        elif command == "isready":
+            print("readyok", flush=True)
         elif command == "position":
             board.reset()
             for move in words[2:]:

@@ -19,7 +19,8 @@ def completes(board: list[list[str]], column: int, disc: str) -> bool:
 
 
 def merit(state: dict[str, Any], column: int) -> float:
-    board, rival = state["board"], "yellow" if state["you"] == "red" else "red"
+    board = state["board"]
+    rival = "yellow" if state["you"] == "red" else "red"
     lines = 1000 * completes(board, column, state["you"]) + 100 * completes(board, column, rival)
     return lines - abs(column - (len(board[0]) - 1) / 2) + 3 * random.random()
 

@@ -22,9 +22,12 @@ def move(state: dict[str, Any]) -> dict[str, str]:
 
     def merit(direction: str) -> tuple[int, bool, int, float]:
         goal = (x + STEPS[direction][0], y + STEPS[direction][1])
-        room, edge = {goal}, {goal}
+        # A flood fill from the goal counts the reachable cells.
+        room = {goal}
+        edge = {goal}
         while edge and len(room) < ENOUGH_ROOM:
-            edge = {cell for near in edge for cell in around(*near)} & free - room
+            neighbours = {cell for near in edge for cell in around(*near)}
+            edge = (neighbours & free) - room
             room |= edge
         is_clear = not any(goal in around(*head) for head in rivals)
         return min(len(room), ENOUGH_ROOM), is_clear, -len(around(*goal) & free), random.random()

@@ -65,7 +65,7 @@ impl Rulebook for Pets {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("pets", "Pets", "botbout_json.h")
+        bundled_kit!("pets", "Pets")
     }
 }
 

@@ -129,7 +129,7 @@ impl Rulebook for Tactics {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("tactics", "Tactics", "botbout_json.h")
+        bundled_kit!("tactics", "Tactics")
     }
 }
 

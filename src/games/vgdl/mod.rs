@@ -215,7 +215,7 @@ impl Rulebook for Vgdl {
     }
 
     fn kit(&self) -> &'static [KitFile] {
-        bundled_kit!("vgdl", "Vgdl", "botbout_json.h")
+        bundled_kit!("vgdl", "Vgdl")
     }
 }
 

@@ -1,4 +1,4 @@
-/* Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+/* Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
  * It needs C99 or later and no library. */
 #ifndef BATTLESHIP_API_H
 #define BATTLESHIP_API_H
@@ -13,7 +13,7 @@ enum { BOARD_SIZE = 8, SHIP_COUNT = 4, MAX_SHIP_CELLS = 6, ABILITY_COUNT = 4 };
 
 typedef enum { SONAR_PULSE, RAPID_FIRE, SHIELD, HAILSTORM, NO_ABILITY } Ability;
 typedef enum { SHIP_1X4, SHIP_1X3, SHIP_2X3, SHIP_1X2 } ShipType; /* in the order of placement */
-typedef enum { HORIZONTAL, VERTICAL } Direction;                  /* rows x columns as named, or turned */
+typedef enum { HORIZONTAL, VERTICAL } Direction;                  /* rows x columns as named, or rotated */
 typedef enum { SONAR_UNKNOWN, SONAR_WATER, SONAR_SHIP } Sounding;
 
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
 } Selection;
 
 typedef struct {
-    Cell corner; /* the top-left one */
+    Cell corner; /* the top-left cell */
     Direction direction;
 } Placement;
 
@@ -57,11 +57,11 @@ typedef struct {
 static inline CombatMove shoot(Cell target) { return (CombatMove){NO_ABILITY, target, target}; }
 static inline CombatMove sonar_pulse(Cell centre) { return (CombatMove){SONAR_PULSE, centre, centre}; }
 static inline CombatMove rapid_fire(Cell first, Cell second) { return (CombatMove){RAPID_FIRE, first, second}; }
-/* Name any cell of a ship of yours that still floats. */
+/* Give any cell of one of your ships that has not sunk. */
 static inline CombatMove shield(Cell own_cell) { return (CombatMove){SHIELD, own_cell, own_cell}; }
 static inline CombatMove hailstorm(void) { return (CombatMove){HAILSTORM, {0, 0}, {0, 0}}; }
 
-/* Your three strategy functions. Unless the bot is long-lived, each turn is a new process that remembers nothing. */
+/* Your three strategy functions. Only a long-lived bot keeps its variables between turns. */
 typedef struct {
     Selection (*ability_selection)(void);
     Placement (*place_ship_strategy)(ShipType ship, const GameState *state);
@@ -70,9 +70,7 @@ typedef struct {
 
 /* ---- Helpers ---- */
 
-#define bs_chance botbout_chance
-
-/* A number from 0 up to but excluding n. It follows BOTBOUT_SEED, so a match can be played again. */
+/* A random number from 0 to n - 1. It is seeded from BOTBOUT_SEED, so a match can be replayed. */
 static inline int random_below(int n) { return botbout_random_below(n); }
 
 static inline bool on_board(Cell cell) {
@@ -134,28 +132,12 @@ static inline Placement random_placement(const GameState *state, ShipType ship) 
     return legal[random_below(count)];
 }
 
-/* ---- The JSON reader of botbout_core.h, under this kit's names. An object reads as key, value, key, value. ---- */
-
-static inline const char *bs_trim(const char *at) {
-    while (*at == ',' || *at == ':' || *at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') at++;
-    return at;
-}
-static inline const char *bs_skip(const char *at) { return botbout_json_end(at); }
-static inline const char *bs_value(const char *at) {
-    at = at ? bs_trim(at) : "";
-    return *at && *at != ']' && *at != '}' ? at : NULL;
-}
-static inline const char *bs_first(const char *list) { return bs_value(botbout_json_first(list)); }
-static inline const char *bs_next(const char *item) { return item ? bs_value(bs_skip(item)) : NULL; }
-static inline bool bs_is(const char *value, const char *text) { return botbout_json_is(value, text); }
-static inline const char *bs_get(const char *object, const char *name) { return botbout_json_get(object, name); }
+/* ---- One turn ---- */
 
 static inline Cell bs_cell(const char *pair) {
-    const char *row = bs_first(pair), *col = bs_next(row);
+    const char *row = botbout_json_first(pair), *col = botbout_json_next(row);
     return col ? (Cell){atoi(row), atoi(col)} : (Cell){-1, -1};
 }
-
-/* ---- One turn ---- */
 
 static inline const char *bs_code(Ability ability) {
     static const char *const codes[] = {"SP", "RF", "SD", "HS"};
@@ -163,17 +145,19 @@ static inline const char *bs_code(Ability ability) {
 }
 
 static inline void bs_read_grid(const char *json, char grid[BOARD_SIZE][BOARD_SIZE]) {
-    const char *row = bs_first(json);
-    for (int r = 0; r < BOARD_SIZE; r++, row = bs_next(row)) {
-        const char *mark = bs_first(row);
-        for (int c = 0; c < BOARD_SIZE; c++, mark = bs_next(mark)) grid[r][c] = mark ? mark[1] : 'N';
+    const char *row = botbout_json_first(json);
+    for (int r = 0; r < BOARD_SIZE; r++, row = botbout_json_next(row)) {
+        const char *mark = botbout_json_first(row);
+        for (int c = 0; c < BOARD_SIZE; c++, mark = botbout_json_next(mark)) grid[r][c] = mark ? mark[1] : 'N';
     }
 }
 
 /* The `info` of an ability, under the key `kind`. */
 static inline const char *bs_info(const char *abilities, Ability ability, const char *kind) {
-    for (const char *entry = bs_first(abilities); entry; entry = bs_next(entry))
-        if (bs_is(bs_get(entry, "ability"), bs_code(ability))) return bs_get(bs_get(entry, "info"), kind);
+    for (const char *entry = botbout_json_first(abilities); entry; entry = botbout_json_next(entry)) {
+        if (!botbout_json_is(botbout_json_get(entry, "ability"), bs_code(ability))) continue;
+        return botbout_json_get(botbout_json_get(entry, "info"), kind);
+    }
     return NULL;
 }
 
@@ -181,19 +165,20 @@ static inline void bs_read_state(const char *json, GameState *state) {
     const char *ships = NULL, *own_grid = NULL, *opponent_grid = NULL, *own = NULL, *theirs = NULL;
     for (const char *key = botbout_json_first(json); key; key = botbout_json_next(key)) {
         const char *value = botbout_json_value(key);
-        if (bs_is(key, "player_ships")) ships = value;
-        if (bs_is(key, "player_grid")) own_grid = value;
-        if (bs_is(key, "opponent_grid")) opponent_grid = value;
-        if (bs_is(key, "player_abilities")) own = value;
-        if (bs_is(key, "opponent_abilities")) theirs = value;
+        if (botbout_json_is(key, "player_ships")) ships = value;
+        if (botbout_json_is(key, "player_grid")) own_grid = value;
+        if (botbout_json_is(key, "opponent_grid")) opponent_grid = value;
+        if (botbout_json_is(key, "player_abilities")) own = value;
+        if (botbout_json_is(key, "opponent_abilities")) theirs = value;
     }
     memset(state, 0, sizeof *state);
-    const char *entry = bs_first(ships);
-    for (; entry && state->ship_count < SHIP_COUNT; entry = bs_next(entry)) {
+    const char *entry = botbout_json_first(ships);
+    for (; entry && state->ship_count < SHIP_COUNT; entry = botbout_json_next(entry)) {
         Ship *ship = &state->ships[state->ship_count++];
-        const char *cell = bs_first(bs_get(entry, "coordinates"));
-        for (; cell && ship->size < MAX_SHIP_CELLS; cell = bs_next(cell)) ship->cells[ship->size++] = bs_cell(cell);
-        for (cell = bs_first(bs_get(entry, "hits")); cell; cell = bs_next(cell)) ship->hits++;
+        const char *cell = botbout_json_first(botbout_json_get(entry, "coordinates"));
+        for (; cell && ship->size < MAX_SHIP_CELLS; cell = botbout_json_next(cell))
+            ship->cells[ship->size++] = bs_cell(cell);
+        ship->hits = botbout_json_length(botbout_json_get(entry, "hits"));
     }
     bs_read_grid(own_grid, state->own_grid);
     bs_read_grid(opponent_grid, state->opponent_grid);
@@ -202,10 +187,10 @@ static inline void bs_read_state(const char *json, GameState *state) {
         state->opponent_can_use[ability] = bs_info(theirs, (Ability)ability, "None") != NULL;
     }
     state->opponent_shielded = bs_info(theirs, SHIELD, "SD") != NULL;
-    for (const char *row = bs_first(bs_info(own, SONAR_PULSE, "SP")); row; row = bs_next(row)) {
-        for (const char *spot = bs_first(row); spot; spot = bs_next(spot)) {
-            Cell cell = bs_cell(bs_get(spot, "cell"));
-            bool found = bs_is(bs_get(spot, "result"), "Ship");
+    for (const char *row = botbout_json_first(bs_info(own, SONAR_PULSE, "SP")); row; row = botbout_json_next(row)) {
+        for (const char *spot = botbout_json_first(row); spot; spot = botbout_json_next(spot)) {
+            Cell cell = bs_cell(botbout_json_get(spot, "cell"));
+            bool found = botbout_json_is(botbout_json_get(spot, "result"), "Ship");
             if (on_board(cell)) state->sonar[cell.row][cell.col] = found ? SONAR_SHIP : SONAR_WATER;
         }
     }
@@ -226,11 +211,11 @@ static inline void bs_print_combat(CombatMove move) {
 
 static inline void bs_play_turn(const char *json, Bot bot) {
     static const char *const names[] = {"ship_1x4", "ship_1x3", "ship_2x3", "ship_1x2"};
-    srand((unsigned)bs_chance); /* for bots that prefer rand() */
+    srand((unsigned)botbout_turn_seed()); /* for bots that prefer rand() */
 
     GameState state;
     bs_read_state(json, &state);
-    if (!bs_get(json, "player_ships")) {
+    if (!botbout_json_get(json, "player_ships")) {
         Selection chosen = bot.ability_selection();
         printf("{\"abilitySelect\": [\"%s\", \"%s\"]}\n", bs_code(chosen.first), bs_code(chosen.second));
     } else if (state.ship_count < SHIP_COUNT) {

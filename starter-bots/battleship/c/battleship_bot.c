@@ -16,8 +16,8 @@ static Placement place_ship_strategy(ShipType ship, const GameState *state) {
     return random_placement(state, ship);
 }
 
-/* How much we want to shoot at a cell. Improve this first. */
-static int promise(const GameState *state, Cell cell) {
+/* Scores a cell as a target: higher is better. Improve this first. */
+static int target_score(const GameState *state, Cell cell) {
     /* A blocked cell holds a ship, but shooting it is no use until the shield is down. */
     if (opponent_mark(state, cell) == 'B') return state->opponent_shielded ? -1 : 5;
     if (state->sonar[cell.row][cell.col] == SONAR_SHIP) return 5;
@@ -29,16 +29,18 @@ static int promise(const GameState *state, Cell cell) {
     return hits;
 }
 
-/* Takes the most promising cell out of a list. Chance settles ties. */
+/* Removes the best target from a list, and returns it. Ties are broken at random. */
 static Cell take_best(const GameState *state, Cell cells[], int *count) {
     int best = 0, ties = 1;
     for (int i = 1; i < *count; i++) {
-        int gain = promise(state, cells[i]) - promise(state, cells[best]);
-        if (gain > 0) ties = 0;
-        if (gain >= 0 && random_below(++ties) == 0) best = i;
+        int gain = target_score(state, cells[i]) - target_score(state, cells[best]);
+        if (gain < 0) continue;
+        ties = gain > 0 ? 1 : ties + 1;
+        if (random_below(ties) == 0) best = i;
     }
     Cell taken = cells[best];
-    cells[best] = cells[--*count];
+    *count -= 1;
+    cells[best] = cells[*count];
     return taken;
 }
 

@@ -1,4 +1,4 @@
-// Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+// Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 // It needs C++17 and no library.
 #pragma once
 
@@ -27,7 +27,7 @@ namespace battleship {
 inline constexpr int board_size = 8;
 
 enum class Ability { SonarPulse, RapidFire, Shield, Hailstorm };
-enum class Direction { Horizontal, Vertical };  // rows x columns as in the ship's name, or turned
+enum class Direction { Horizontal, Vertical };  // rows x columns as in the ship's name, or rotated
 enum class Mark : char { Untried = 'N', Hit = 'H', Miss = 'M', Blocked = 'B' };
 enum class Sounding { Water, Ship };
 
@@ -50,7 +50,7 @@ struct Cell {
 };
 
 struct Placement {
-    Cell corner;  // the top-left one
+    Cell corner;  // the top-left cell
     Direction direction = Direction::Horizontal;
 };
 
@@ -58,7 +58,7 @@ struct ShipType {
     std::string_view name;
     int rows, cols;
 
-    // The cells that it would cover, which may be off the board.
+    // The cells that the ship would cover, which may be off the board.
     std::vector<Cell> cells(Placement at) const {
         const bool turned = at.direction == Direction::Vertical;
         std::vector<Cell> covered;
@@ -90,7 +90,7 @@ struct Grid {
 };
 
 struct GameState {
-    std::vector<Ship> ships;         // yours, sunk ones included
+    std::vector<Ship> ships;         // your ships, including sunk ones
     Grid own_grid;                   // the opponent's shots at you
     Grid opponent_grid;              // your shots
     std::map<Cell, Sounding> sonar;  // what your Sonar Pulse found
@@ -137,7 +137,7 @@ public:
     static CombatMove shoot(Cell target) { return {target, "None", "{}"}; }
     static CombatMove sonar_pulse(Cell centre) { return {{}, "SP", text(centre)}; }
     static CombatMove rapid_fire(Cell a, Cell b) { return {{}, "RF", "[" + text(a) + ", " + text(b) + "]"}; }
-    // Name any cell of a ship of yours that still floats.
+    // Give any cell of one of your ships that has not sunk.
     static CombatMove shield(Cell own_cell) { return {{}, "SD", text(own_cell)}; }
     static CombatMove hailstorm() { return {{}, "HS", "{}"}; }
 
@@ -154,7 +154,7 @@ private:
     std::string json_;
 };
 
-// Derive your bot from this. Each turn is a new process, so nothing is remembered.
+// Derive your bot from this. Only a long-lived bot keeps its variables between turns.
 class Bot {
 public:
     virtual ~Bot() = default;
@@ -163,14 +163,14 @@ public:
     virtual CombatMove combat_strategy(const GameState& state) = 0;
 };
 
-// ---- Chance. It follows BOTBOUT_SEED, so a match can be played again. ----
+// ---- Randomness. It is seeded from BOTBOUT_SEED, so a match can be replayed. ----
 
 inline std::mt19937& rng() {
     static std::mt19937 engine(static_cast<unsigned>(botbout_turn_seed()));
     return engine;
 }
 
-// A number from 0 up to but excluding n. Unlike the distributions of <random>, it is the same in every library.
+// A random number from 0 to n - 1. Unlike the distributions of <random>, it is the same in every library.
 inline int random_below(int n) { return n > 0 ? static_cast<int>(rng()() % static_cast<unsigned>(n)) : 0; }
 
 template <class T>
@@ -189,7 +189,7 @@ namespace detail {
 
 inline constexpr std::array<std::string_view, 4> codes{"SP", "RF", "SD", "HS"};
 
-// What the reader of botbout_core.h finds, as a tree. An object's items are key, value, key, value.
+// A JSON value as a tree. An object's items are alternating keys and values.
 struct Json {
     std::string_view text;  // of a string, without its quotes, or of a number
     std::vector<Json> items;
@@ -206,33 +206,17 @@ struct Json {
     }
 };
 
-// The next character that means something, which then starts `rest`.
-inline char peek(std::string_view& rest) {
-    const std::size_t start = rest.find_first_not_of(" \t\r\n,:");
-    if (start == rest.npos) throw std::runtime_error("the state is not whole JSON");
-    rest.remove_prefix(start);
-    return rest.front();
-}
-
-// The tree of a value in `copy`. Its texts lie in `original`.
-inline Json tree(BotboutJson at, const char* copy, const char* original, int depth) {
+// Parses the value that starts at `at`. The tree's texts point into the same string.
+inline Json parse(BotboutJson at, int depth = 0) {
     const BotboutJson end = botbout_json_end(at);
     if (!end || end == at || depth > 32) throw std::runtime_error("the state is not JSON");
     Json value;
-    const std::string_view whole(original + (at - copy), static_cast<std::size_t>(end - at));
+    const std::string_view whole(at, static_cast<std::size_t>(end - at));
     if (*at != '[' && *at != '{') value.text = *at == '"' ? whole.substr(1, whole.size() - 2) : whole;
-    for (BotboutJson item = botbout_json_first(at); item; item = botbout_json_next(item))
-        for (BotboutJson part : {item, botbout_json_value(item)})
-            if (part) value.items.push_back(tree(part, copy, original, depth + 1));
-    return value;
-}
-
-// Takes one value off the front of `rest`.
-inline Json parse(std::string_view& rest, int depth = 0) {
-    peek(rest);
-    const std::string copy(rest);  // The reader needs a NUL at the end.
-    Json value = tree(copy.c_str(), copy.c_str(), rest.data(), depth);
-    rest.remove_prefix(static_cast<std::size_t>(botbout_json_end(copy.c_str()) - copy.c_str()));
+    for (BotboutJson item = botbout_json_first(at); item; item = botbout_json_next(item)) {
+        value.items.push_back(parse(item, depth + 1));
+        if (const BotboutJson field = botbout_json_value(item)) value.items.push_back(parse(field, depth + 1));
+    }
     return value;
 }
 
@@ -309,8 +293,8 @@ int run_bot(int argc, char** argv) {
             if (bot) rng().seed(static_cast<unsigned>(botbout_turn_seed()));
             std::srand(static_cast<unsigned>(rng()()));  // for bots that prefer rand()
             if (!bot) bot.emplace();
-            std::string_view rest = state;
-            std::puts(detail::choose_move(*bot, detail::parse(rest)).c_str());
+            const std::string move = detail::choose_move(*bot, detail::parse(state));
+            std::puts(move.c_str());
         }
         return 0;
     } catch (const std::exception& error) {

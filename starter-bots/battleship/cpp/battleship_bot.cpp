@@ -31,17 +31,17 @@ public:
         }
 
         std::vector<Cell> targets = state.open_cells();
-        shuffle(targets);  // so that chance settles ties
+        shuffle(targets);  // to break ties at random
         std::stable_sort(targets.begin(), targets.end(),
-                         [&](Cell a, Cell b) { return promise(state, a) > promise(state, b); });
+                         [&](Cell a, Cell b) { return target_score(state, a) > target_score(state, b); });
         if (state.can_use(Ability::RapidFire) && targets.size() >= 2)
             return CombatMove::rapid_fire(targets[0], targets[1]);
         return CombatMove::shoot(targets.at(0));
     }
 
 private:
-    // How much we want to shoot at a cell. Improve this first.
-    static int promise(const GameState& state, Cell cell) {
+    // Scores a cell as a target: higher is better. Improve this first.
+    static int target_score(const GameState& state, Cell cell) {
         // A blocked cell holds a ship, but shooting it is no use until the shield is down.
         if (state.opponent_grid[cell] == Mark::Blocked) return state.opponent_shielded ? -1 : 5;
         if (state.sonar.count(cell)) return state.sonar.at(cell) == Sounding::Ship ? 5 : -2;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads state.json, calls your strategy and prints its move. You need not change or submit this file. */
+/** Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file. */
 public abstract class BattleshipApi extends BotboutCore {
     public static final int BOARD_SIZE = 8;
 
@@ -29,7 +29,7 @@ public abstract class BattleshipApi extends BotboutCore {
 
     public enum Sounding { WATER, SHIP }
 
-    /** Rows x columns as in the ship's name, or turned. */
+    /** Rows x columns as in the ship's name, or rotated. */
     public enum Direction { HORIZONTAL, VERTICAL }
 
     /** In the order of placement. */
@@ -43,7 +43,7 @@ public abstract class BattleshipApi extends BotboutCore {
             this.cols = cols;
         }
 
-        /** The cells that it would cover, which may be off the board. */
+        /** The cells that the ship would cover, which may be off the board. */
         public List<Cell> cells(Placement at) {
             boolean turned = at.direction == Direction.VERTICAL;
             List<Cell> covered = new ArrayList<>();
@@ -87,7 +87,7 @@ public abstract class BattleshipApi extends BotboutCore {
     }
 
     public static final class Placement {
-        /** The top-left one. */
+        /** The top-left cell. */
         public final Cell corner;
         public final Direction direction;
 
@@ -108,9 +108,9 @@ public abstract class BattleshipApi extends BotboutCore {
         public boolean sunk() { return hits.size() == cells.size(); }
     }
 
-    /** All that you know. Each turn is a new process, so nothing is remembered. */
+    /** Everything that you can see. Only a long-lived bot keeps its variables between turns. */
     public static final class GameState {
-        /** Yours, sunk ones included. */
+        /** Your ships, including sunk ones. */
         public final List<Ship> ships = new ArrayList<>();
         /** The opponent's shots at you, and your shots. Each has every cell of the board, row by row. */
         public final Map<Cell, Mark> ownGrid, opponentGrid;
@@ -185,7 +185,7 @@ public abstract class BattleshipApi extends BotboutCore {
         }
     }
 
-    /** The methods below make each kind. */
+    /** The methods below create each kind of move. */
     public static final class CombatMove {
         private final Object json;
 
@@ -197,7 +197,7 @@ public abstract class BattleshipApi extends BotboutCore {
     public static CombatMove shoot(Cell target) { return new CombatMove(target, "None", Map.of()); }
     public static CombatMove sonarPulse(Cell centre) { return new CombatMove(centre, "SP", centre.pair()); }
     public static CombatMove rapidFire(Cell a, Cell b) { return new CombatMove(a, "RF", List.of(a.pair(), b.pair())); }
-    /** Name any cell of a ship of yours that still floats. */
+    /** Give any cell of one of your ships that has not sunk. */
     public static CombatMove shield(Cell ownCell) { return new CombatMove(ownCell, "SD", ownCell.pair()); }
     public static CombatMove hailstorm() { return new CombatMove(new Cell(0, 0), "HS", Map.of()); }
 

@@ -34,14 +34,14 @@ public class BattleshipBot extends BattleshipApi {
         }
 
         List<Cell> targets = state.openCells();
-        Collections.shuffle(targets, random); // so that chance settles ties
+        Collections.shuffle(targets, random); // to break ties at random
         Cell best = takeBest(state, targets);
         if (state.canUse(Ability.RAPID_FIRE) && !targets.isEmpty()) return rapidFire(best, takeBest(state, targets));
         return shoot(best);
     }
 
-    /** How much we want to shoot at a cell. Improve this first. */
-    static int promise(GameState state, Cell cell) {
+    /** Scores a cell as a target: higher is better. Improve this first. */
+    static int targetScore(GameState state, Cell cell) {
         // A blocked cell holds a ship, but shooting it is no use until the shield is down.
         if (state.opponentGrid.get(cell) == Mark.BLOCKED) return state.opponentShielded ? -1 : 5;
         if (state.sonar.containsKey(cell)) return state.sonar.get(cell) == Sounding.SHIP ? 5 : -2;
@@ -52,11 +52,11 @@ public class BattleshipBot extends BattleshipApi {
         return hits;
     }
 
-    /** Takes the most promising cell out of a list. */
+    /** Removes the best target from a list, and returns it. */
     static Cell takeBest(GameState state, List<Cell> cells) {
         Cell best = cells.get(0);
         for (Cell cell : cells) {
-            if (promise(state, cell) > promise(state, best)) best = cell;
+            if (targetScore(state, cell) > targetScore(state, best)) best = cell;
         }
         cells.remove(best);
         return best;

@@ -1,4 +1,4 @@
-// Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+// Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 "use strict";
 
 const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
@@ -15,9 +15,9 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  */
 
 /**
- * The JSON of state.json. Each turn is a new process, so nothing is remembered.
+ * The JSON of state.json. Only a long-lived bot keeps its variables between turns.
  * @typedef {object} State
- * @property {{name: ShipName, coordinates: Cell[], hits: Cell[]}[]} player_ships Yours, sunk ones included.
+ * @property {{name: ShipName, coordinates: Cell[], hits: Cell[]}[]} player_ships Your ships, including sunk ones.
  * @property {Grid} player_grid The opponent's shots at you.
  * @property {Grid} opponent_grid Your shots.
  * @property {AbilityInfo[]} player_abilities
@@ -70,7 +70,7 @@ function sonar(state, cell) {
   return soundings.find((it) => sameCell(it.cell, cell))?.result;
 }
 
-/** @type {(ship: ShipName, placement: Placement) => Cell[]} The cells that it would cover, on the board or off it. */
+/** @type {(ship: ShipName, placement: Placement) => Cell[]} The cells covered, on the board or off it. */
 function shipCells(ship, { cell: [row, col], direction }) {
   const [rows, cols] = SHIP_SIZES[ship];
   return (direction === "H" ? rectangle(rows, cols) : rectangle(cols, rows)).map(([r, c]) => [row + r, col + c]);
@@ -95,7 +95,7 @@ const shoot = (target) => ({ combat: { cell: target, ability: { None: {} } } });
 const sonarPulse = (centre) => ({ combat: { cell: centre, ability: { SP: centre } } });
 /** @type {(first: Cell, second: Cell) => CombatMove} */
 const rapidFire = (first, second) => ({ combat: { cell: first, ability: { RF: [first, second] } } });
-/** @type {(ownCell: Cell) => CombatMove} Name any cell of a ship of yours that still floats. */
+/** @type {(ownCell: Cell) => CombatMove} Give any cell of one of your ships that has not sunk. */
 const shield = (ownCell) => ({ combat: { cell: ownCell, ability: { SD: ownCell } } });
 /** @type {() => CombatMove} */
 const hailstorm = () => ({ combat: { cell: [0, 0], ability: { HS: {} } } });

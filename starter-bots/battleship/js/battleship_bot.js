@@ -25,12 +25,12 @@ function placeShipStrategy(ship, state) {
 }
 
 /**
- * How much we want to shoot at a cell. Improve this first.
+ * Scores a cell as a target: higher is better. Improve this first.
  * @param {api.State} state
  * @param {api.Cell} cell
  * @returns {number}
  */
-function promise(state, cell) {
+function targetScore(state, cell) {
   const grid = state.opponent_grid;
   // A blocked cell holds a ship, but shooting it is no use until the shield is down.
   if (grid[cell[0]][cell[1]] === "B") return api.opponentShielded(state) ? -1 : 5;
@@ -50,8 +50,8 @@ function combatStrategy(state) {
   const damaged = state.player_ships.find((ship) => ship.hits.length > 0 && ship.hits.length < ship.coordinates.length);
   if (damaged && api.canUse(state, "SD")) return api.shield(damaged.coordinates[0]);
 
-  // Shuffled, so that chance settles ties.
-  const targets = api.shuffled(api.openCells(state)).sort((a, b) => promise(state, b) - promise(state, a));
+  // Shuffle first, to break ties at random.
+  const targets = api.shuffled(api.openCells(state)).sort((a, b) => targetScore(state, b) - targetScore(state, a));
   if (api.canUse(state, "RF") && targets.length >= 2) return api.rapidFire(targets[0], targets[1]);
   return api.shoot(targets[0]);
 }

@@ -1,4 +1,4 @@
-"""Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+"""Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 
 The names are those of the Code Clash kit, so entries written for it run unchanged.
 """
@@ -25,7 +25,7 @@ ABILITY_CODES = ["SP", "RF", "SD", "HS"]
 
 
 class BattleshipBotAPI:
-    """Override the three strategy methods. Each turn is a new process, so nothing is remembered."""
+    """Override the three strategy methods. Only a long-lived bot keeps its variables between turns."""
 
     def ability_selection(self) -> list[str]:
         """Return two different codes from ABILITY_CODES."""
@@ -53,7 +53,7 @@ class BattleshipBotAPI:
         return cells if cells and max(cells[-1]) < BOARD_SIZE else []
 
     def _is_valid_placement(self, cells: list[tuple[int, int]], placed_coords: set[tuple[int, int]]) -> bool:
-        """Whether none of the cells is taken. It is true of [], so test for that first."""
+        """Whether none of the cells is taken. It is also true for [], so check for that first."""
         return not any(cell in placed_coords for cell in cells)
 
     def _get_placed_coordinates(self, game_state: dict[str, Any]) -> set[tuple[int, int]]:
@@ -61,7 +61,7 @@ class BattleshipBotAPI:
         return {(row, col) for ship in game_state.get("player_ships", []) for row, col in ship["coordinates"]}
 
     def _get_random_placement(self, ship_name: str, placed_coords: set[tuple[int, int]]) -> dict[str, Any] | None:
-        """A whole legal placement move, or None if the ship fits nowhere."""
+        """A complete, legal placement move, or None if the ship fits nowhere."""
         untried = list(range(2 * BOARD_SIZE * BOARD_SIZE))
         while untried:
             corner, turned = divmod(untried.pop(random.randrange(len(untried))), 2)
@@ -116,12 +116,13 @@ def _choose_move(bot: BattleshipBotAPI, game_state: dict[str, Any]) -> object:
 
 def run_bot(bot_class: type[BattleshipBotAPI]) -> None:
     """Play each turn: read the state and print the move."""
-    made: list[BattleshipBotAPI] = []
+    bot: BattleshipBotAPI | None = None
 
     def answer(game_state: dict[str, Any]) -> object:
-        if not made:
-            made.append(bot_class())
-        return _choose_move(made[0], game_state)
+        nonlocal bot
+        if bot is None:
+            bot = bot_class()
+        return _choose_move(bot, game_state)
 
     try:
         _core.play(answer)

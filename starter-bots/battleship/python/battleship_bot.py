@@ -32,8 +32,8 @@ class MyBot(BattleshipBotAPI):
         sonar = {tuple(spot["cell"]): spot["result"] for row in info.get("SP", {}).get("SP", []) for spot in row}
         shielded = any("SD" in entry["info"] for entry in game_state["opponent_abilities"])
 
-        def promise(cell: list[int]) -> int:
-            """How much we want to shoot at a cell. Improve this first."""
+        def target_score(cell: list[int]) -> int:
+            """Scores a cell as a target: higher is better. Improve this first."""
             row, col = cell
             # A blocked cell holds a ship, but shooting it is no use until the shield is down.
             if grid[row][col] == "B":
@@ -44,8 +44,8 @@ class MyBot(BattleshipBotAPI):
             return sum(0 <= r < 8 and 0 <= c < 8 and grid[r][c] == "H" for r, c in around)
 
         targets = [[row, col] for row in range(8) for col in range(8) if grid[row][col] in ("N", "B")]
-        random.shuffle(targets)  # so that chance settles ties
-        targets.sort(key=promise, reverse=True)
+        random.shuffle(targets)  # to break ties at random
+        targets.sort(key=target_score, reverse=True)
         damaged = [ship for ship in self._get_own_ships(game_state) if 0 < len(ship["hits"]) < len(ship["coordinates"])]
 
         ability: dict[str, Any] = {"None": {}}

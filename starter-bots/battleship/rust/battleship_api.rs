@@ -1,6 +1,6 @@
-//! Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+//! Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 
-#![allow(dead_code, unused_imports)] // A bot uses only a part of its kit.
+#![allow(dead_code, unused_imports)] // A bot uses only part of its kit.
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
@@ -27,7 +27,7 @@ pub const SHIP_TYPES: [ShipType; 4] = [
     ShipType { rows: 1, cols: 2 },
 ];
 
-/// Your three strategies. Each turn is a new process, so nothing is remembered.
+/// Your three strategies. Only a long-lived bot keeps its variables between turns.
 pub trait Bot {
     fn ability_selection(&mut self) -> [Ability; 2];
     fn place_ship_strategy(&mut self, ship: ShipType, state: &GameState) -> Placement;
@@ -62,7 +62,7 @@ pub enum CombatMove {
     /// The centre of the area.
     SonarPulse(Cell),
     RapidFire(Cell, Cell),
-    /// Any cell of a ship of yours that still floats.
+    /// Any cell of one of your ships that has not sunk.
     Shield(Cell),
     Hailstorm,
 }
@@ -100,7 +100,7 @@ impl Cell {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Placement {
-    /// The top-left one.
+    /// The top-left cell.
     pub corner: Cell,
     /// Whether its rows and columns are swapped.
     pub vertical: bool,
@@ -113,13 +113,10 @@ pub struct ShipType {
 }
 
 impl ShipType {
-    /// The cells that it would cover, which may be off the board.
+    /// The cells that the ship would cover, which may be off the board.
     pub fn cells(self, at: Placement) -> impl Iterator<Item = Cell> {
-        let (rows, cols) = if at.vertical {
-            (self.cols, self.rows)
-        } else {
-            (self.rows, self.cols)
-        };
+        let rows = if at.vertical { self.cols } else { self.rows };
+        let cols = if at.vertical { self.rows } else { self.cols };
         (0..rows * cols).map(move |i| at.corner.shifted(i / cols, i % cols))
     }
 }
@@ -150,7 +147,7 @@ impl Index<Cell> for Grid {
 
 #[derive(Debug, Clone)]
 pub struct GameState {
-    /// Yours, sunk ones included.
+    /// Your ships, including sunk ones.
     pub ships: Vec<Ship>,
     /// The opponent's shots at you.
     pub own_grid: Grid,
@@ -195,7 +192,7 @@ fn code(ability: Ability) -> &'static str {
     ["SP", "RF", "SD", "HS"][ability as usize]
 }
 
-/// What a list of abilities says of one of them.
+/// The `info` of one ability in a list of abilities.
 fn info(abilities: &Json, ability: Ability) -> &Json {
     abilities
         .items()

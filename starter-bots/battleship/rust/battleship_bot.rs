@@ -40,8 +40,8 @@ impl Bot for MyBot {
         }
 
         let mut targets = state.open_cells();
-        shuffle(&mut targets); // so that chance settles ties
-        targets.sort_by_key(|&cell| -promise(state, cell));
+        shuffle(&mut targets); // to break ties at random
+        targets.sort_by_key(|&cell| -target_score(state, cell));
         if state.can_use(Ability::RapidFire) && targets.len() >= 2 {
             return CombatMove::RapidFire(targets[0], targets[1]);
         }
@@ -49,8 +49,8 @@ impl Bot for MyBot {
     }
 }
 
-/// How much we want to shoot at a cell. Improve this first.
-fn promise(state: &GameState, cell: Cell) -> i32 {
+/// Scores a cell as a target: higher is better. Improve this first.
+fn target_score(state: &GameState, cell: Cell) -> i32 {
     match (state.opponent_grid[cell], state.sonar.get(&cell)) {
         // A blocked cell holds a ship, but shooting it is no use until the shield is down.
         (Mark::Blocked, _) if state.opponent_shielded => -1,

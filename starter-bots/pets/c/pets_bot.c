@@ -1,10 +1,10 @@
 /* A pets bot to start from. Change what you like, then try it: botbout check pets_bot.c --game pets
  *
- * It is asked once for each move in the shop. Print nothing to stdout; for debugging, use fprintf(stderr, ...).
+ * It is called once for each move in the shop. Print nothing to stdout; for debugging, use fprintf(stderr, ...).
  */
 #include "pets_api.h"
 
-/* This bot knows nothing of abilities. Teaching it some is a good first step. An empty slot has strength 0. */
+/* This bot ignores abilities. Taking them into account is a good first improvement. An empty slot has strength 0. */
 static int pet_strength(const Pet *pet) { return pet->attack + pet->health; }
 static int offer_strength(const ShopItem *offer) { return offer->attack + offer->health; }
 
@@ -42,7 +42,7 @@ static Move choose_move(const State *state) {
         }
     }
 
-    /* Coins are not saved, so look again while there are enough to buy something afterwards. */
+    /* Coins do not carry over, so reroll as long as enough would be left to buy something. */
     return me->coins >= REROLL_COST + 3 ? reroll() : end_turn();
 }
 

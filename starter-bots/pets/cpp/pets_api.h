@@ -1,4 +1,4 @@
-// Reads state.json and prints your move. You need not change or submit this file.
+// Reads state.json and prints your move. You don't need to change or submit this file.
 //
 // Fields have the names that state.json uses. Slots and shop items count from 0, and slot 0 is the front.
 #ifndef PETS_API_H
@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "botbout_core.h"
-#include "botbout_json.h"
 
 namespace pets {
 
@@ -17,22 +16,23 @@ constexpr int TEAM_SIZE = 5, MAX_LEVEL = 3, REROLL_COST = 1;
 
 // An object of state.json. A key that it lacks reads as 0, false, "" or an empty list.
 struct Fields {
-    Json object;
+    BotboutJson object;
 
-    int number(const char *key) const { return json_int(json_get(object, key)); }
-    bool flag(const char *key) const { return json_bool(json_get(object, key)); }
+    int number(const char *key) const { return botbout_json_int(botbout_json_get(object, key)); }
+    bool flag(const char *key) const { return botbout_json_bool(botbout_json_get(object, key)); }
     std::string text(const char *key) const {
         char buffer[32];
-        return json_string(json_get(object, key), buffer, sizeof buffer);
+        return botbout_json_string(botbout_json_get(object, key), buffer, sizeof buffer);
     }
     std::vector<Fields> list(const char *key) const {
         std::vector<Fields> items;
-        for (Json item = json_first(json_get(object, key)); item; item = json_next(item)) items.push_back({item});
+        for (BotboutJson item = botbout_json_first(botbout_json_get(object, key)); item; item = botbout_json_next(item))
+            items.push_back({item});
         return items;
     }
 };
 
-// A pet in a team. Only your own show their sub_level, the merges since their level began.
+// A pet in a team. sub_level counts its merges at this level, and is shown only for your own pets.
 struct Pet {
     int id, attack, health, level, sub_level;
     std::string type, carried_food;  // carried_food is "" for none
@@ -53,11 +53,11 @@ struct ShopItem {
         : id(from.number("id")), attack(from.number("attack")), health(from.number("health")),
           cost(from.number("cost")), is_frozen(from.flag("is_frozen")), type(from.text("type")) {}
 
-    // Whether a pet would carry this food, in place of any that it has.
+    // Whether a pet carries this food. A new one replaces the one that it has.
     bool is_held() const { return type == "Honey" || type == "Meat Bone" || type == "Garlic"; }
 };
 
-// Lives (called health) and five slots. Another seat has its last battle's team, and shows no coins or shop.
+// Lives (called health) and five slots. An opponent shows its last battle's team, and no coins or shop.
 struct Player {
     int health, coins;
     std::vector<std::optional<Pet>> pets;
@@ -66,14 +66,14 @@ struct Player {
     explicit Player(Fields from) : health(from.number("health")), coins(from.number("coins")) {
         for (Fields slot : from.list("pets")) {
             pets.emplace_back();
-            if (!json_is_null(slot.object)) pets.back().emplace(slot);
+            if (!botbout_json_is_null(slot.object)) pets.back().emplace(slot);
         }
         for (Fields item : from.list("shop_pets")) shop_pets.emplace_back(item);
         for (Fields item : from.list("shop_foods")) shop_foods.emplace_back(item);
     }
 };
 
-// All that you know. Each move is a new process, so nothing is remembered.
+// Everything that you can see. Only a long-lived bot keeps its variables between moves.
 struct State {
     int round, remaining_moves, next_opponent_index;
     Player player_info;
@@ -82,7 +82,7 @@ struct State {
     explicit State(Fields from)
         : round(from.number("round")), remaining_moves(from.number("remaining_moves")),
           next_opponent_index(from.number("next_opponent_index")),
-          player_info(Fields{json_get(from.object, "player_info")}) {
+          player_info(Fields{botbout_json_get(from.object, "player_info")}) {
         for (Fields other : from.list("other_players_info")) other_players_info.emplace_back(other);
     }
 };
@@ -109,9 +109,9 @@ inline Move end_turn() { return {"END_TURN"}; }
 
 // Plays each turn: reads the state, seeds rand() and prints the move.
 inline int run_bot(int argc, char **argv, Move (*choose_move)(const State &)) {
-    while (Json file = botbout_next_turn(argc, argv)) {
+    while (BotboutJson file = botbout_next_turn(argc, argv)) {
         const State state(Fields{file});
-        srand(botbout_seed());
+        srand(static_cast<unsigned>(botbout_turn_seed()));
         const Move move = choose_move(state);
         const auto index = [](std::optional<int> value) { return value ? std::to_string(*value) : "null"; };
         printf("{\"move_type\": \"%s\", \"index_from\": %s, \"index_to\": %s}\n", move.move_type.c_str(),

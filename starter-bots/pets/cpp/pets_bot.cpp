@@ -1,11 +1,11 @@
 // A pets bot to start from. Change what you like, then try it: botbout check pets_bot.cpp --game pets
 //
-// It is asked once for each move in the shop. Print nothing to stdout; for debugging, use std::cerr.
+// It is called once for each move in the shop. Print nothing to stdout; for debugging, use std::cerr.
 #include "pets_api.h"
 
 using namespace pets;
 
-// This bot knows nothing of abilities. Teaching it some is a good first step.
+// This bot ignores abilities. Taking them into account is a good first improvement.
 static int strength(const std::optional<Pet> &pet) { return pet ? pet->attack + pet->health : 0; }
 static int strength(const ShopItem &offer) { return offer.attack + offer.health; }
 
@@ -44,7 +44,7 @@ static Move choose_move(const State &state) {
         }
     }
 
-    // Coins are not saved, so look again while there are enough to buy something afterwards.
+    // Coins do not carry over, so reroll as long as enough would be left to buy something.
     return me.coins >= REROLL_COST + 3 ? reroll() : end_turn();
 }
 

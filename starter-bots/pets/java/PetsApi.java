@@ -2,18 +2,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+ * Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
  *
  * <p>Fields are named after the keys of state.json. Slots and shop items count from 0, and slot 0 is the front.
  */
 public abstract class PetsApi extends BotboutCore {
     public static final int TEAM_SIZE = 5, MAX_LEVEL = 3, REROLL_COST = 1;
-    /** A pet carries one of these, in place of any that it has. */
+    /** Foods that a pet carries. A new one replaces the one that it has. */
     public static final List<String> HELD_FOODS = List.of("Honey", "Meat Bone", "Garlic");
 
     public abstract Move chooseMove(State state);
 
-    /** A pet in a team. Only your own show their subLevel, the merges since their level began. */
+    /** A pet in a team. subLevel counts its merges at this level, and is shown only for your own pets. */
     public static final class Pet {
         public final int id, attack, health, level, subLevel;
         public final String type;
@@ -47,7 +47,7 @@ public abstract class PetsApi extends BotboutCore {
         }
     }
 
-    /** Lives (called health) and five slots. Another seat has its last battle's team, and shows no coins or shop. */
+    /** Lives (called health) and five slots. An opponent shows its last battle's team, and no coins or shop. */
     public static final class Player {
         public final int health, coins;
         /** An empty slot is null. */
@@ -63,7 +63,7 @@ public abstract class PetsApi extends BotboutCore {
         }
     }
 
-    /** All that you know. Each move is a new process, so nothing is remembered. */
+    /** Everything that you can see. Only a long-lived bot keeps its variables between moves. */
     public static final class State {
         public final int round, remainingMoves, nextOpponentIndex;
         public final Player playerInfo;
@@ -78,7 +78,7 @@ public abstract class PetsApi extends BotboutCore {
         }
     }
 
-    /** One move in the shop. The methods below make each kind. */
+    /** One move in the shop. The methods below create each kind of move. */
     public static final class Move {
         private final Object json;
 

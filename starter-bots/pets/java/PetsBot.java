@@ -1,9 +1,9 @@
 // A pets bot to start from. Change what you like, then try it: botbout check PetsBot.java
 //
-// It is asked once for each move in the shop. Print nothing to stdout; for debugging, use System.err.
+// It is called once for each move in the shop. Print nothing to stdout; for debugging, use System.err.
 // The types and helpers are in PetsApi.java.
 public class PetsBot extends PetsApi {
-    // This bot knows nothing of abilities. Teaching it some is a good first step.
+    // This bot ignores abilities. Taking them into account is a good first improvement.
     static int strength(Pet pet) {
         return pet.attack + pet.health;
     }
@@ -47,7 +47,7 @@ public class PetsBot extends PetsApi {
             }
         }
 
-        // Coins are not saved, so look again while there are enough to buy something afterwards.
+        // Coins do not carry over, so reroll as long as enough would be left to buy something.
         return me.coins >= REROLL_COST + 3 ? reroll() : endTurn();
     }
 

@@ -1,4 +1,4 @@
-// Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+// Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 //
 // The state is the JSON of state.json. Slots and shop items count from 0, and slot 0 is the front.
 "use strict";
@@ -12,7 +12,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  * @property {number} attack
  * @property {number} health
  * @property {number} level
- * @property {number} [sub_level] The merges since its level began. Only your own pets show it.
+ * @property {number} [sub_level] The number of merges at its current level. Shown only for your own pets.
  * @property {string | null} carried_food
  */
 
@@ -24,7 +24,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  */
 
 /**
- * All that you know. Each move is a new process, so nothing is remembered.
+ * Everything that you can see. Only a long-lived bot keeps its variables between moves.
  * @typedef {object} State
  * @property {number} round
  * @property {number} remaining_moves
@@ -35,7 +35,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
 
 const MAX_LEVEL = 3;
 const REROLL_COST = 1;
-/** A pet carries one of these, in place of any that it has. */
+/** Foods that a pet carries. A new one replaces the one that it has. */
 const HELD_FOODS = ["Honey", "Meat Bone", "Garlic"];
 
 /** @type {(type: string, from?: number, to?: number) => Move} */

@@ -1,13 +1,13 @@
 // A pets bot to start from. Change what you like, then try it: botbout check pets_bot.js
 //
-// It is asked once for each move in the shop. Print nothing to stdout; for debugging, use console.error.
+// It is called once for each move in the shop. Print nothing to stdout; for debugging, use console.error.
 // The types and helpers are in pets_api.js.
 "use strict";
 
 const api = require("./pets_api.js");
 
 /**
- * This bot knows nothing of abilities. Teaching it some is a good first step.
+ * This bot ignores abilities. Taking them into account is a good first improvement.
  * @param {api.Pet | api.ShopPet | null} pet
  * @returns {number}
  */
@@ -43,7 +43,7 @@ function chooseMove(state) {
     if (slot >= 0 && food.cost <= me.coins) return api.buyFood(item, slot);
   }
 
-  // Coins are not saved, so look again while there are enough to buy something afterwards.
+  // Coins do not carry over, so reroll as long as enough would be left to buy something.
   return me.coins >= api.REROLL_COST + 3 ? api.reroll() : api.endTurn();
 }
 

@@ -1,11 +1,10 @@
-"""Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+"""Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 
 Attributes have the names that state.json uses. Slots and shop items count from 0, and slot 0 is the front.
 """
 
 from __future__ import annotations
 
-import json  # noqa: F401 - a bot may get it through `import *`
 import sys
 from typing import Any, Callable
 
@@ -19,7 +18,7 @@ HELD_FOODS = ("Honey", "Meat Bone", "Garlic")
 
 
 class Pet:
-    """A pet in a team. Only your own show their sub_level, the merges since their level began."""
+    """A pet in a team. sub_level counts its merges at this level, and is shown only for your own pets."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.id: int = fields["id"]
@@ -44,7 +43,7 @@ class ShopItem:
 
 
 class Player:
-    """Lives (called health) and five slots. Another seat has its last battle's team, and shows no coins or shop."""
+    """Lives (called health) and five slots. An opponent shows its last battle's team, and no coins or shop."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.health: int = fields["health"]
@@ -55,7 +54,7 @@ class Player:
 
 
 class State:
-    """All that you know. Each move is a new process, so nothing is remembered."""
+    """Everything that you can see. Only a long-lived bot keeps its variables between moves."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.round: int = fields["round"]
@@ -66,7 +65,7 @@ class State:
 
 
 class Move:
-    """One move in the shop. The functions below make each kind."""
+    """One move in the shop. The functions below create each kind of move."""
 
     def __init__(self, move_type: str, index_from: int | None = None, index_to: int | None = None) -> None:
         self.move_type = move_type
@@ -79,7 +78,7 @@ def buy_pet(item: int, empty_slot: int) -> Move:
 
 
 def buy_food(item: int, slot: int | None = None) -> Move:
-    """Every food but the UNTARGETED_FOODS needs the slot of a pet."""
+    """Every food except the UNTARGETED_FOODS needs the slot of a pet."""
     return Move("BUY_FOOD", item, slot)
 
 

@@ -1,6 +1,6 @@
 """A pets bot to start from. Change what you like, then try it: botbout check pets_bot.py --game pets
 
-It is asked once for each move in the shop. Print nothing to stdout; for debugging, use print(..., file=sys.stderr).
+It is called once for each move in the shop. Print nothing to stdout; for debugging, use print(..., file=sys.stderr).
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ import pets_api as api
 
 
 def strength(pet: api.Pet | api.ShopItem) -> int:
-    """This bot knows nothing of abilities. Teaching it some is a good first step."""
+    """This bot ignores abilities. Taking them into account is a good first improvement."""
     return pet.attack + pet.health
 
 
@@ -39,7 +39,7 @@ def choose_move(state: api.State) -> api.Move:
             if food.cost <= me.coins and not (food.type in api.HELD_FOODS and pet.carried_food):
                 return api.buy_food(item, slot)
 
-    # Coins are not saved, so look again while there are enough to buy something afterwards.
+    # Coins do not carry over, so reroll as long as enough would be left to buy something.
     return api.reroll() if me.coins >= api.REROLL_COST + 3 else api.end_turn()
 
 

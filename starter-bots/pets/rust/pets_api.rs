@@ -1,9 +1,9 @@
-//! Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+//! Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 //!
-//! Fields have the names that state.json uses, but for `kind`, which is its "type".
+//! Fields have the names that state.json uses, except that "type" is called `kind`.
 //! Slots and shop items count from 0, and slot 0 is the front.
 
-#![allow(dead_code, unused_imports)] // A bot uses only a part of its kit.
+#![allow(dead_code, unused_imports)] // A bot uses only part of its kit.
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
@@ -14,7 +14,7 @@ pub use botbout_core::{param, random_below, random_choice, shuffle, time_left, J
 
 pub const MAX_LEVEL: i32 = 3;
 pub const REROLL_COST: i32 = 1;
-/// A pet carries one of these, in place of any that it has.
+/// Foods that a pet carries. A new one replaces the one that it has.
 pub const HELD_FOODS: [&str; 3] = ["Honey", "Meat Bone", "Garlic"];
 
 /// A pet in a team.
@@ -25,7 +25,7 @@ pub struct Pet {
     pub attack: i32,
     pub health: i32,
     pub level: i32,
-    /// The merges since its level began. Only your own pets show it.
+    /// The number of merges at its current level. Shown only for your own pets.
     pub sub_level: i32,
     pub carried_food: Option<String>,
 }
@@ -41,7 +41,7 @@ pub struct ShopItem {
     pub cost: i32,
 }
 
-/// Lives (called health) and five slots. Another seat has its last battle's team, and shows no coins or shop.
+/// Lives (called health) and five slots. An opponent shows its last battle's team, and no coins or shop.
 #[derive(Debug, Clone)]
 pub struct Player {
     pub health: i32,
@@ -61,7 +61,7 @@ impl Player {
     }
 }
 
-/// All that you know. Each move is a new process, so nothing is remembered.
+/// Everything that you can see. Only a long-lived bot keeps its variables between moves.
 #[derive(Debug, Clone)]
 pub struct State {
     pub round: i32,

@@ -1,24 +1,28 @@
 //! A pets bot to start from. Change what you like, then try it: botbout check pets_bot.rs
 //!
-//! It is asked once for each move in the shop. Print nothing to stdout; for debugging, use eprintln!.
+//! It is called once for each move in the shop. Print nothing to stdout; for debugging, use eprintln!.
 //! The types and helpers are in pets_api.rs.
 
 mod pets_api;
 
 use pets_api::*;
 
-/// This bot knows nothing of abilities. Teaching it some is a good first step.
+/// The shop items that cost at most `coins`, each with its index.
+fn affordable(items: &[ShopItem], coins: i32) -> Vec<(usize, &ShopItem)> {
+    let numbered = items.iter().enumerate();
+    numbered.filter(|(_, item)| item.cost <= coins).collect()
+}
+
+/// This bot ignores abilities. Taking them into account is a good first improvement.
 fn choose_move(state: &State) -> Move {
     let me = &state.player_info;
-    let offers = || {
-        me.shop_pets
-            .iter()
-            .enumerate()
-            .filter(|(_, offer)| offer.cost <= me.coins)
-    };
+    let offers = affordable(&me.shop_pets, me.coins);
 
     // Fill an empty slot with the strongest pet on offer, or sell a much weaker one to make room for it.
-    if let Some((item, best)) = offers().min_by_key(|(_, offer)| -(offer.attack + offer.health)) {
+    let strongest = offers
+        .iter()
+        .min_by_key(|(_, offer)| -(offer.attack + offer.health));
+    if let Some(&(item, best)) = strongest {
         if let Some(slot) = me.pets.iter().position(Option::is_none) {
             return Move::BuyPet { item, slot };
         }
@@ -31,32 +35,23 @@ fn choose_move(state: &State) -> Move {
     }
 
     // Merge copies, which raises levels.
-    for (item, offer) in offers() {
-        if let Some((slot, _)) = me
-            .team()
-            .find(|(_, pet)| pet.kind == offer.kind && pet.level < MAX_LEVEL)
-        {
+    for (item, offer) in offers {
+        let can_merge = |pet: &Pet| pet.kind == offer.kind && pet.level < MAX_LEVEL;
+        if let Some((slot, _)) = me.team().find(|(_, pet)| can_merge(pet)) {
             return Move::UpgradePetFromShop { item, slot };
         }
     }
 
     // Feed the first pet that can use the food: a second held food would replace the first.
-    for (item, food) in me
-        .shop_foods
-        .iter()
-        .enumerate()
-        .filter(|(_, food)| food.cost <= me.coins)
-    {
+    for (item, food) in affordable(&me.shop_foods, me.coins) {
         let is_held = HELD_FOODS.contains(&food.kind.as_str());
-        if let Some((slot, _)) = me
-            .team()
-            .find(|(_, pet)| !is_held || pet.carried_food.is_none())
-        {
+        let can_use = |pet: &Pet| !is_held || pet.carried_food.is_none();
+        if let Some((slot, _)) = me.team().find(|(_, pet)| can_use(pet)) {
             return Move::BuyFood { item, slot };
         }
     }
 
-    // Coins are not saved, so look again while there are enough to buy something afterwards.
+    // Coins do not carry over, so reroll as long as enough would be left to buy something.
     if me.coins >= REROLL_COST + 3 {
         return Move::Reroll;
     }

@@ -1,15 +1,14 @@
-/* Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+/* Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
  *
- * A cell counts from the top left, and an offset is a Cell too: so many rows down and columns right.
- * Distances are rows plus columns. schemas/tactics/plan-state.json describes each key of the state.
+ * Cells are numbered from the top left. An offset is also a Cell: rows down and columns right.
+ * Distances are Manhattan distances. schemas/tactics/plan-state.json describes each key of the state.
  */
 #ifndef TACTICS_API_H
 #define TACTICS_API_H
 
 #include "botbout_core.h"
-#include "botbout_json.h"
 
-/* No scenario goes past these. */
+/* No scenario exceeds these limits. */
 enum { STEPS = 3, MAX_SIDE = 32, MAX_UNITS = 4, MAX_ENTITIES = 72, MAX_ACTIONS = 32, MAX_MESSAGE_BYTES = 256 };
 enum { NAME_SIZE = 32, FAR = 9999 };
 
@@ -23,7 +22,7 @@ typedef struct {
     char name[NAME_SIZE];
     int ready_in; /* The first step of a plan, counted from 0, in which it can be used. */
     int moves, min_range, max_range, area, damage, heal, cooldown, casting_time;
-    Json json; /* For "affects" and "effects". */
+    BotboutJson json; /* For "affects" and "effects". */
 } Action;
 
 typedef struct {
@@ -31,10 +30,10 @@ typedef struct {
     Side side; /* Your own unit is a MATE too. */
     Cell cell;
     int hp, max_hp, blocking;
-    int busy_steps; /* For how many steps it is still casting. */
+    int busy_steps; /* The number of steps until it finishes casting. */
     int action_count;
     Action actions[MAX_ACTIONS];
-    Json json; /* For "effects" and "casting". */
+    BotboutJson json; /* For "effects" and "casting". */
 } Entity;
 
 typedef struct {
@@ -46,10 +45,10 @@ typedef struct {
     Entity *me;
     int heard_count;
     char heard[MAX_UNITS][MAX_MESSAGE_BYTES + 1]; /* What your team-mates have said in this round. */
-    Json json;                                    /* For "zone", "effects", "messages" and "skipped". */
+    BotboutJson json;                                    /* For "zone", "effects", "messages" and "skipped". */
 } State;
 
-/* An action, or NULL to wait, and its receiving position as an offset from where the unit stands in that step. */
+/* An action, or NULL to wait, and its target as an offset from where the unit stands in that step. */
 typedef struct {
     const Action *action;
     Cell offset;
@@ -68,7 +67,7 @@ static inline int reaches(const Action *action, Cell start, Cell target) {
     return action->min_range <= distance(start, target) && distance(start, target) <= action->max_range;
 }
 
-/* Whether a cell is on the map and no wall. */
+/* Whether a cell is on the map and is not a wall. */
 static inline int is_open(const State *state, Cell cell) {
     return cell.row >= 0 && cell.row < state->height && cell.col >= 0 && cell.col < state->width &&
            state->map[cell.row][cell.col] != '#';
@@ -81,7 +80,7 @@ static inline int is_free(const State *state, Cell cell) {
     return is_open(state, cell);
 }
 
-/* Fills in the steps from each cell to the nearest goal, around all that is in your way now; FAR if cut off. */
+/* Fills in each cell's distance to the nearest goal, avoiding current obstacles. Unreachable cells get FAR. */
 static inline void walking_distances(const State *state, const Cell *goals, int count, int out[MAX_SIDE][MAX_SIDE]) {
     static const Cell around[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     Cell queue[MAX_SIDE * MAX_SIDE];
@@ -102,56 +101,62 @@ static inline void walking_distances(const State *state, const Cell *goals, int 
     }
 }
 
-static inline void read_action(Action *action, Json own, Json all) {
-    Json rules = action->json = json_get(all, json_string(json_get(own, "name"), action->name, NAME_SIZE));
-    action->ready_in = json_int(json_get(own, "ready_in"));
-    action->moves = json_bool(json_get(rules, "moves"));
-    action->min_range = json_int(json_get(rules, "min_range"));
-    action->max_range = json_int(json_get(rules, "max_range"));
-    action->area = json_int(json_get(rules, "area"));
-    action->damage = json_int(json_get(rules, "damage"));
-    action->heal = json_int(json_get(rules, "heal"));
-    action->cooldown = json_int(json_get(rules, "cooldown"));
-    action->casting_time = json_int(json_get(rules, "casting_time"));
+static inline void read_action(Action *action, BotboutJson own, BotboutJson all) {
+    const char *name = botbout_json_string(botbout_json_get(own, "name"), action->name, NAME_SIZE);
+    BotboutJson rules = botbout_json_get(all, name);
+    action->json = rules;
+    action->ready_in = botbout_json_int(botbout_json_get(own, "ready_in"));
+    action->moves = botbout_json_bool(botbout_json_get(rules, "moves"));
+    action->min_range = botbout_json_int(botbout_json_get(rules, "min_range"));
+    action->max_range = botbout_json_int(botbout_json_get(rules, "max_range"));
+    action->area = botbout_json_int(botbout_json_get(rules, "area"));
+    action->damage = botbout_json_int(botbout_json_get(rules, "damage"));
+    action->heal = botbout_json_int(botbout_json_get(rules, "heal"));
+    action->cooldown = botbout_json_int(botbout_json_get(rules, "cooldown"));
+    action->casting_time = botbout_json_int(botbout_json_get(rules, "casting_time"));
 }
 
-static inline void read_entity(Entity *entity, Json given, const char *own_team, Json actions) {
-    Json team = json_get(given, "team"), cell = json_get(given, "cell");
+static inline void read_entity(Entity *entity, BotboutJson given, const char *own_team, BotboutJson actions) {
+    BotboutJson team = botbout_json_get(given, "team"), cell = botbout_json_get(given, "cell");
     entity->json = given;
-    json_string(json_get(given, "id"), entity->id, NAME_SIZE);
-    json_string(json_get(given, "kind"), entity->kind, NAME_SIZE);
-    entity->side = json_is_null(team) ? OBJECT : json_is(team, own_team) ? MATE : ENEMY;
-    entity->cell = (Cell){json_int(json_at(cell, 0)), json_int(json_at(cell, 1))};
-    entity->hp = json_int(json_get(given, "hp"));
-    entity->max_hp = json_int(json_get(given, "max_hp"));
-    entity->blocking = json_bool(json_get(given, "blocking"));
-    entity->busy_steps = json_int(json_get(json_get(given, "casting"), "steps_left"));
-    for (Json own = json_first(json_get(given, "actions")); own; own = json_next(own))
+    botbout_json_string(botbout_json_get(given, "id"), entity->id, NAME_SIZE);
+    botbout_json_string(botbout_json_get(given, "kind"), entity->kind, NAME_SIZE);
+    entity->side = botbout_json_is_null(team) ? OBJECT : botbout_json_is(team, own_team) ? MATE : ENEMY;
+    entity->cell = (Cell){botbout_json_int(botbout_json_at(cell, 0)), botbout_json_int(botbout_json_at(cell, 1))};
+    entity->hp = botbout_json_int(botbout_json_get(given, "hp"));
+    entity->max_hp = botbout_json_int(botbout_json_get(given, "max_hp"));
+    entity->blocking = botbout_json_bool(botbout_json_get(given, "blocking"));
+    entity->busy_steps = botbout_json_int(botbout_json_get(botbout_json_get(given, "casting"), "steps_left"));
+    for (BotboutJson own = botbout_json_first(botbout_json_get(given, "actions")); own; own = botbout_json_next(own))
         read_action(&entity->actions[entity->action_count++], own, actions);
 }
 
 /* Fills in a state that is all zeros. */
-static inline void read_state(State *state, Json given) {
+static inline void read_state(State *state, BotboutJson given) {
     char team[NAME_SIZE];
-    Json actions = json_get(given, "actions");
-    json_string(json_get(given, "team"), team, sizeof team);
+    BotboutJson actions = botbout_json_get(given, "actions");
+    botbout_json_string(botbout_json_get(given, "team"), team, sizeof team);
     state->json = given;
-    state->round = json_int(json_get(given, "round"));
-    state->round_limit = json_int(json_get(given, "round_limit"));
-    state->has_zone = !json_is_null(json_get(given, "zone"));
-    for (Json row = json_first(json_get(given, "map")); row; row = json_next(row))
-        state->width = (int)strlen(json_string(row, state->map[state->height++], MAX_SIDE + 1));
-    for (Json each = json_first(json_get(given, "entities")); each; each = json_next(each)) {
+    state->round = botbout_json_int(botbout_json_get(given, "round"));
+    state->round_limit = botbout_json_int(botbout_json_get(given, "round_limit"));
+    state->has_zone = !botbout_json_is_null(botbout_json_get(given, "zone"));
+    for (BotboutJson row = botbout_json_first(botbout_json_get(given, "map")); row; row = botbout_json_next(row))
+        state->width = (int)strlen(botbout_json_string(row, state->map[state->height++], MAX_SIDE + 1));
+    BotboutJson entities = botbout_json_get(given, "entities");
+    for (BotboutJson each = botbout_json_first(entities); each; each = botbout_json_next(each)) {
         Entity *entity = &state->entities[state->entity_count++];
         read_entity(entity, each, team, actions);
-        if (json_is(json_get(given, "you"), entity->id)) state->me = entity;
+        if (botbout_json_is(botbout_json_get(given, "you"), entity->id)) state->me = entity;
     }
-    for (Json message = json_first(json_get(given, "messages")); message; message = json_next(message))
-        if (json_int(json_get(message, "round")) == state->round)
-            json_string(json_get(message, "text"), state->heard[state->heard_count++], MAX_MESSAGE_BYTES + 1);
+    BotboutJson messages = botbout_json_get(given, "messages");
+    for (BotboutJson message = botbout_json_first(messages); message; message = botbout_json_next(message)) {
+        if (botbout_json_int(botbout_json_get(message, "round")) != state->round) continue;
+        char *text = state->heard[state->heard_count++];
+        botbout_json_string(botbout_json_get(message, "text"), text, MAX_MESSAGE_BYTES + 1);
+    }
 }
 
-static inline void tactics_play_turn(Json file, void (*strategy)(State *, Move *)) {
+static inline void tactics_play_turn(BotboutJson file, void (*strategy)(State *, Move *)) {
     static State state;
     static Move move;
     if (state.me) memset(&state, 0, sizeof state);
@@ -161,7 +166,7 @@ static inline void tactics_play_turn(Json file, void (*strategy)(State *, Move *
         fprintf(stderr, "ERROR: that is not a state of tactics\n");
         exit(1);
     }
-    srand(botbout_seed());
+    srand((unsigned)botbout_turn_seed());
     strategy(&state, &move);
     printf("{\"plan\": [");
     for (int step = 0; step < STEPS; step++) {
@@ -170,13 +175,13 @@ static inline void tactics_play_turn(Json file, void (*strategy)(State *, Move *
                order.action ? order.action->name : "wait", order.offset.row, order.offset.col);
     }
     printf("], \"message\": ");
-    json_print_string(move.message);
+    botbout_json_print_string(move.message);
     printf("}\n");
 }
 
-/* Plays each turn. The strategy is given a move that waits three times and says nothing, and changes it. */
+/* Plays each turn. The strategy fills in a move, which starts as three waits and no message. */
 static inline int run_bot(int argc, char **argv, void (*strategy)(State *, Move *)) {
-    for (Json file; (file = botbout_next_turn(argc, argv));) tactics_play_turn(file, strategy);
+    for (BotboutJson file; (file = botbout_next_turn(argc, argv));) tactics_play_turn(file, strategy);
     return 0;
 }
 

@@ -1,6 +1,6 @@
 /* A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.c
  *
- * It is asked once for each unit of your team, and is told what the others said in their messages.
+ * It is called once for each unit of your team, and gets the messages that the other units sent.
  * Print nothing but the move to stdout. For debugging, use fprintf(stderr, ...).
  */
 #include "tactics_api.h"
@@ -22,7 +22,7 @@ static int is_claimed(const State *state, Cell cell) {
     return 0;
 }
 
-/* How good it is to send an action from here to a cell: a strike beats a move, and 0 is no use. */
+/* Scores aiming an action from here at a cell. A strike beats a move, and 0 means useless. */
 static int merit(const State *state, const Action *action, Cell here, Cell to) {
     if (!reaches(action, here, to)) return 0;
     if (!action->moves) return has_enemy(state, to) ? 100 * action->damage : 0;
@@ -51,7 +51,11 @@ static void plan(State *state, Move *move) {
             for (int i = 0; i < cells && action->ready_in <= step; i++) {
                 Cell cell = {i / state->width, i % state->width};
                 int value = merit(state, action, here, cell);
-                if (value > best) best = value, chosen = action, target = cell;
+                if (value > best) {
+                    best = value;
+                    chosen = action;
+                    target = cell;
+                }
             }
         }
         if (!chosen) continue;

@@ -1,7 +1,7 @@
-// Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+// Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 //
-// A cell counts from the top left, and an offset is a Cell too: so many rows down and columns right.
-// Distances are rows plus columns. schemas/tactics/plan-state.json describes each key of the state.
+// Cells are numbered from the top left. An offset is also a Cell: rows down and columns right.
+// Distances are Manhattan distances. schemas/tactics/plan-state.json describes each key of the state.
 #ifndef TACTICS_API_H
 #define TACTICS_API_H
 
@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "botbout_core.h"
-#include "botbout_json.h"
 
 namespace tactics {
 
@@ -28,20 +27,24 @@ struct Cell {
 };
 
 namespace parse {
-inline int number(Json object, const char *key) { return json_int(json_get(object, key)); }
-inline bool flag(Json object, const char *key) { return json_bool(json_get(object, key)); }
-inline Cell cell(Json pair) { return {json_int(json_at(pair, 0)), json_int(json_at(pair, 1))}; }
+inline int number(BotboutJson object, const char *key) { return botbout_json_int(botbout_json_get(object, key)); }
+inline bool flag(BotboutJson object, const char *key) { return botbout_json_bool(botbout_json_get(object, key)); }
 
-inline std::string text(Json value) {
-    char buffer[MAX_MESSAGE_BYTES + 1];
-    return json_string(value, buffer, sizeof buffer);
+inline Cell cell(BotboutJson pair) {
+    return {botbout_json_int(botbout_json_at(pair, 0)), botbout_json_int(botbout_json_at(pair, 1))};
 }
 
-inline std::string text(Json object, const char *key) { return text(json_get(object, key)); }
+inline std::string text(BotboutJson value) {
+    char buffer[MAX_MESSAGE_BYTES + 1];
+    return botbout_json_string(value, buffer, sizeof buffer);
+}
 
-inline std::vector<Json> list(Json object, const char *key) {
-    std::vector<Json> items;
-    for (Json item = json_first(json_get(object, key)); item; item = json_next(item)) items.push_back(item);
+inline std::string text(BotboutJson object, const char *key) { return text(botbout_json_get(object, key)); }
+
+inline std::vector<BotboutJson> list(BotboutJson object, const char *key) {
+    std::vector<BotboutJson> items;
+    for (BotboutJson item = botbout_json_first(botbout_json_get(object, key)); item; item = botbout_json_next(item))
+        items.push_back(item);
     return items;
 }
 }  // namespace parse
@@ -54,8 +57,9 @@ struct Action {
     std::string affects;  // "everyone", "enemies" or "allies"
     std::vector<std::string> effects;
 
-    Action(Json own, Json all) : name(parse::text(own, "name")), ready_in(parse::number(own, "ready_in")) {
-        Json rules = json_get(all, name.c_str());
+    Action(BotboutJson own, BotboutJson all)
+        : name(parse::text(own, "name")), ready_in(parse::number(own, "ready_in")) {
+        BotboutJson rules = botbout_json_get(all, name.c_str());
         moves = parse::flag(rules, "moves");
         min_range = parse::number(rules, "min_range");
         max_range = parse::number(rules, "max_range");
@@ -65,7 +69,7 @@ struct Action {
         cooldown = parse::number(rules, "cooldown");
         casting_time = parse::number(rules, "casting_time");
         affects = parse::text(rules, "affects");
-        for (Json effect : parse::list(rules, "effects")) effects.push_back(parse::text(effect));
+        for (BotboutJson effect : parse::list(rules, "effects")) effects.push_back(parse::text(effect));
     }
 
     // Every cell within its range of start, on the map or not.
@@ -78,24 +82,24 @@ struct Action {
     }
 };
 
-// A unit, or with an empty team an object.
+// A unit, or an object if its team is empty.
 struct Entity {
     std::string id, kind, team;
     Cell cell;
     int hp, max_hp;
     bool blocking;
-    int busy_steps;  // For how many steps it is still casting.
+    int busy_steps;  // The number of steps until it finishes casting.
     std::vector<Action> actions;
     std::map<std::string, int> effects;  // The steps left of each.
-    Json json;                           // For "casting".
+    BotboutJson json;                           // For "casting".
 
-    Entity(Json given, Json all_actions)
+    Entity(BotboutJson given, BotboutJson all_actions)
         : id(parse::text(given, "id")), kind(parse::text(given, "kind")), team(parse::text(given, "team")),
-          cell(parse::cell(json_get(given, "cell"))), hp(parse::number(given, "hp")),
+          cell(parse::cell(botbout_json_get(given, "cell"))), hp(parse::number(given, "hp")),
           max_hp(parse::number(given, "max_hp")), blocking(parse::flag(given, "blocking")),
-          busy_steps(parse::number(json_get(given, "casting"), "steps_left")), json(given) {
-        for (Json own : parse::list(given, "actions")) actions.emplace_back(own, all_actions);
-        for (Json on : parse::list(given, "effects"))
+          busy_steps(parse::number(botbout_json_get(given, "casting"), "steps_left")), json(given) {
+        for (BotboutJson own : parse::list(given, "actions")) actions.emplace_back(own, all_actions);
+        for (BotboutJson on : parse::list(given, "effects"))
             effects[parse::text(on, "name")] = parse::number(on, "steps_left");
     }
 };
@@ -107,26 +111,27 @@ struct State {
     Entity me;
     std::vector<Entity> mates, enemies, objects;
     std::vector<std::string> heard;  // What your team-mates have said in this round.
-    Json json;                       // For "zone", "effects", "messages" and "skipped".
+    BotboutJson json;                       // For "zone", "effects", "messages" and "skipped".
 
-    explicit State(Json given)
+    explicit State(BotboutJson given)
         : round(parse::number(given, "round")), round_limit(parse::number(given, "round_limit")), me(nullptr, nullptr),
           json(given) {
-        for (Json row : parse::list(given, "map")) map.push_back(parse::text(row));
+        for (BotboutJson row : parse::list(given, "map")) map.push_back(parse::text(row));
         for (size_t row = 0; row < map.size(); row++)
             for (size_t col = 0; col < map[row].size(); col++)
                 if (map[row][col] == 'z') zone_cells.push_back({int(row), int(col)});
-        for (Json each : parse::list(given, "entities")) {
-            Entity entity(each, json_get(given, "actions"));
+        for (BotboutJson each : parse::list(given, "entities")) {
+            Entity entity(each, botbout_json_get(given, "actions"));
             if (entity.id == parse::text(given, "you")) me = entity;
             else if (entity.team.empty()) objects.push_back(entity);
-            else (entity.team == parse::text(given, "team") ? mates : enemies).push_back(entity);
+            else if (entity.team == parse::text(given, "team")) mates.push_back(entity);
+            else enemies.push_back(entity);
         }
-        for (Json message : parse::list(given, "messages"))
+        for (BotboutJson message : parse::list(given, "messages"))
             if (parse::number(message, "round") == round) heard.push_back(parse::text(message, "text"));
     }
 
-    // Whether a cell is on the map and no wall.
+    // Whether a cell is on the map and is not a wall.
     bool is_open(Cell cell) const {
         return size_t(cell.row) < map.size() && size_t(cell.col) < map[0].size() && map[cell.row][cell.col] != '#';
     }
@@ -139,7 +144,7 @@ struct State {
         return is_open(cell);
     }
 
-    // The steps to the nearest goal, around all that is in your way now. Cells that are cut off are missing.
+    // Each cell's distance to the nearest goal, avoiding current obstacles. Unreachable cells are left out.
     std::map<Cell, int> walking_distances(std::vector<Cell> goals) const {
         std::map<Cell, int> distances;
         for (Cell goal : goals) distances[goal] = 0;
@@ -154,7 +159,7 @@ struct State {
     }
 };
 
-// An action's name, and its receiving position as an offset from where the unit stands in that step.
+// An action's name, and its target as an offset from where the unit stands in that step.
 struct Order {
     std::string action = "wait";
     Cell offset;
@@ -167,18 +172,18 @@ struct Move {
 
 // Plays each turn.
 inline int run_bot(int argc, char **argv, Move (*strategy)(State &)) {
-    while (Json file = botbout_next_turn(argc, argv)) {
+    while (BotboutJson file = botbout_next_turn(argc, argv)) {
         State state(file);
-        srand(botbout_seed());
+        srand(static_cast<unsigned>(botbout_turn_seed()));
         Move move = strategy(state);
         printf("{\"plan\": [");
         for (const Order &order : move.plan) {
             printf("%s{\"action\": ", &order == &move.plan[0] ? "" : ", ");
-            json_print_string(order.action.c_str());
+            botbout_json_print_string(order.action.c_str());
             printf(", \"offset\": [%d, %d]}", order.offset.row, order.offset.col);
         }
         printf("], \"message\": ");
-        json_print_string(move.message.c_str());
+        botbout_json_print_string(move.message.c_str());
         printf("}\n");
     }
     return 0;

@@ -1,6 +1,6 @@
 // A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.cpp
 //
-// It is asked once for each unit of your team, and is told what the others said in their messages.
+// It is called once for each unit of your team, and gets the messages that the other units sent.
 // Print nothing but the move to stdout. For debugging, use fprintf(stderr, ...).
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 
 using namespace tactics;
 
-static std::string spelt(Cell cell) { return std::to_string(cell.row) + " " + std::to_string(cell.col); }
+static std::string to_text(Cell cell) { return std::to_string(cell.row) + " " + std::to_string(cell.col); }
 
 // In each step, strike an enemy in range, or else walk to the zone, and from there to the enemies.
 static Move plan(State &state) {
@@ -21,11 +21,11 @@ static Move plan(State &state) {
     const auto steps_from = [&](Cell cell) { return distances.count(cell) ? distances.at(cell) : 9999; };
     Cell here = state.me.cell;
 
-    // How good it is to send an action from here to a cell: a strike beats a move, and 0 is no use.
+    // Scores aiming an action from here at a cell. A strike beats a move, and 0 means useless.
     const auto merit = [&](const Action &action, Cell to) {
         if (!action.moves) return std::count(enemies.begin(), enemies.end(), to) ? 100 * action.damage : 0;
         // Team-mates who planned before us have said where they will stop.
-        const bool claimed = std::count(state.heard.begin(), state.heard.end(), spelt(to));
+        const bool claimed = std::count(state.heard.begin(), state.heard.end(), to_text(to));
         return state.is_free(to) && !claimed && steps_from(to) < steps_from(here) ? 1 + botbout_random_below(99) : 0;
     };
 
@@ -38,7 +38,11 @@ static Move plan(State &state) {
             if (action.ready_in > step) continue;
             for (Cell cell : action.targets(here)) {
                 const int value = merit(action, cell);
-                if (value > best) best = value, chosen = &action, target = cell;
+                if (value > best) {
+                    best = value;
+                    chosen = &action;
+                    target = cell;
+                }
             }
         }
         if (!chosen) continue;
@@ -48,7 +52,7 @@ static Move plan(State &state) {
         step += chosen->casting_time;
         chosen->ready_in = step + 1 + chosen->cooldown;
     }
-    move.message = spelt(here);
+    move.message = to_text(here);
     return move;
 }
 

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Queue;
 
 /**
- * Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+ * Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
  *
- * <p>A cell counts from the top left. Distances are rows plus columns.
+ * <p>Cells are numbered from the top left. Distances are Manhattan distances.
  */
 public abstract class TacticsApi extends BotboutCore {
     public static final int STEPS = 3, MAX_MESSAGE_BYTES = 256;
@@ -70,13 +70,13 @@ public abstract class TacticsApi extends BotboutCore {
         }
     }
 
-    /** A unit, or with a null team an object. */
+    /** A unit, or an object if its team is null. */
     public static final class Entity {
         public final String id, kind, team;
         public final Cell cell;
         public final int hp, maxHp;
         public final boolean blocking;
-        /** For how many steps it is still casting. */
+        /** The number of steps until it finishes casting. */
         public final int busySteps;
         public final List<Action> actions = new ArrayList<>();
         /** For "effects" and "casting". */
@@ -130,7 +130,7 @@ public abstract class TacticsApi extends BotboutCore {
                 if (message.get("round").asInt() == round) heard.add(message.get("text").asString());
         }
 
-        /** Whether a cell is on the map and no wall. */
+        /** Whether a cell is on the map and is not a wall. */
         public boolean isOpen(Cell cell) {
             return cell.row >= 0 && cell.row < map.size() && cell.col >= 0 && cell.col < map.get(0).length()
                 && map.get(cell.row).charAt(cell.col) != '#';
@@ -143,7 +143,7 @@ public abstract class TacticsApi extends BotboutCore {
             return isOpen(cell);
         }
 
-        /** The steps to the nearest goal, around all that is in your way now. Cells that are cut off are missing. */
+        /** Each cell's distance to the nearest goal, avoiding current obstacles. Unreachable cells are left out. */
         public Map<Cell, Integer> walkingDistances(List<Cell> goals) {
             Map<Cell, Integer> distances = new HashMap<>();
             for (Cell goal : goals) distances.put(goal, 0);
@@ -167,7 +167,7 @@ public abstract class TacticsApi extends BotboutCore {
             for (int step = 0; step < STEPS; step++) plan.add(Json.object("action", "wait"));
         }
 
-        /** In a step from 0 to 2, sends an action from where the unit then stands to a target. */
+        /** In a step from 0 to 2, aims an action at a target, from where the unit stands in that step. */
         public void order(int step, Action action, Cell from, Cell target) {
             List<Integer> offset = List.of(target.row - from.row, target.col - from.col);
             plan.set(step, Json.object("action", action.name, "offset", offset));

@@ -1,6 +1,6 @@
 // A tactics bot to start from. Change what you like, then try it: botbout check TacticsBot.java
 //
-// It is asked once for each unit of your team, and is told what the others said in their messages.
+// It is called once for each unit of your team, and gets the messages that the other units sent.
 // Print nothing to stdout; for debugging, use System.err. The types and helpers are in TacticsApi.java.
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ public class TacticsBot extends TacticsApi {
         return move;
     }
 
-    /** How good it is to send an action from here to a cell: a strike beats a move, and 0 is no use. */
+    /** Scores aiming an action from here at a cell. A strike beats a move, and 0 means useless. */
     private int merit(State state, Action action, Cell here, Cell to) {
         if (!action.moves) return enemies.contains(to) ? 100 * action.damage : 0;
         // Team-mates who planned before us have said where they will stop.

@@ -1,6 +1,6 @@
-// Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+// Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 //
-// A cell counts from the top left. Distances are rows plus columns.
+// Cells are numbered from the top left. Distances are Manhattan distances.
 "use strict";
 
 const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
@@ -29,7 +29,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  */
 
 /**
- * A unit, or without a team an object.
+ * A unit, or an object if it has no team.
  * @typedef {object} Entity
  * @property {string} id
  * @property {string} kind
@@ -44,7 +44,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  */
 
 /**
- * The JSON of state.json, which schemas/tactics/plan-state.json describes, and the last four properties.
+ * The JSON of state.json, which schemas/tactics/plan-state.json describes, plus the last four properties.
  * @typedef {object} State
  * @property {string} you
  * @property {"red" | "blue"} team
@@ -85,7 +85,7 @@ const cells = (state) =>
 /** @type {(state: State) => Cell[]} */
 const zoneCells = (state) => cells(state).filter(([row, col]) => state.map[row][col] === "z");
 
-/** @type {(state: State, cell: Cell) => boolean} Whether a cell is on the map and no wall. */
+/** @type {(state: State, cell: Cell) => boolean} Whether a cell is on the map and is not a wall. */
 const isOpen = (state, [row, col]) => (state.map[row]?.[col] ?? "#") !== "#";
 
 /** @type {(state: State, cell: Cell) => boolean} Whether your unit could enter a cell, if nobody else moved. */
@@ -95,7 +95,7 @@ function isFree(state, cell) {
 }
 
 /**
- * Gives the steps from a cell to the nearest goal, around all that is in your way now; Infinity if it is cut off.
+ * Returns a function for a cell's distance to the nearest goal, avoiding current obstacles. Unreachable is Infinity.
  * @type {(state: State, goals: Cell[]) => (cell: Cell) => number}
  */
 function walkingDistances(state, goals) {

@@ -1,6 +1,6 @@
 // A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.js
 //
-// It is asked once for each unit of your team, and is told what the others said in their messages.
+// It is called once for each unit of your team, and gets the messages that the other units sent.
 // Print nothing to stdout; for debugging, use console.error. The types and helpers are in tactics_api.js.
 "use strict";
 
@@ -18,7 +18,7 @@ function strategy(state) {
   const seeksZone = zone.length > 0 && state.map[here[0]][here[1]] !== "z";
   const stepsFrom = api.walkingDistances(state, seeksZone ? zone : enemies);
 
-  /** @type {(action: api.Action, to: api.Cell) => number} A strike beats a move, and 0 is no use. */
+  /** @type {(action: api.Action, to: api.Cell) => number} A strike beats a move, and 0 means useless. */
   function merit(action, to) {
     if (!api.reaches(action, here, to)) return 0;
     if (!action.moves) return enemies.some((cell) => api.distance(cell, to) === 0) ? 100 * action.damage : 0;

@@ -1,12 +1,10 @@
-"""Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+"""Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 
-A cell is (row, col) from the top left, and an offset is (down, right). Distances are rows plus columns.
+A cell is (row, col) from the top left, and an offset is (down, right). Distances are Manhattan distances.
 """
 
 from __future__ import annotations
 
-import json  # noqa: F401 - a bot may get these two through `import *`
-import sys  # noqa: F401
 from collections import deque
 from typing import Any, Callable, Iterable, Tuple
 
@@ -16,7 +14,7 @@ from botbout_core import time_left as time_left
 
 Cell = Tuple[int, int]
 Offset = Tuple[int, int]
-# The name of an action, and its receiving position as an offset from where the unit stands in that step.
+# The name of an action, and its target as an offset from where the unit stands in that step.
 Order = Tuple[str, Offset]
 
 STEPS = 3
@@ -63,7 +61,7 @@ class Action:
 
 
 class Entity:
-    """A unit, or without a team an object."""
+    """A unit, or an object if it has no team."""
 
     def __init__(self, given: dict[str, Any], actions: dict[str, Any]) -> None:
         self.id: str = given["id"]
@@ -103,7 +101,7 @@ class State:
         return [(row, col) for row, line in enumerate(self.map) for col, mark in enumerate(line) if mark == "z"]
 
     def is_open(self, cell: Cell) -> bool:
-        """Whether a cell is on the map and no wall."""
+        """Whether a cell is on the map and is not a wall."""
         row, col = cell
         return 0 <= row < len(self.map) and 0 <= col < len(self.map[0]) and self.map[row][col] != "#"
 
@@ -113,7 +111,7 @@ class State:
         return self.is_open(cell) and all(other.cell != cell for other in others)
 
     def walking_distances(self, goals: Iterable[Cell]) -> dict[Cell, int]:
-        """The steps to the nearest goal, around all that is in your way now. Cells that are cut off are missing."""
+        """Each cell's distance to the nearest goal, avoiding current obstacles. Unreachable cells are left out."""
         distances = dict.fromkeys(goals, 0)
         queue = deque(distances)
         while queue:

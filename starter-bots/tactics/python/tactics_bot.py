@@ -1,6 +1,6 @@
 """A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.py
 
-It is asked once for each unit of your team, and is told what the others said in their messages.
+It is called once for each unit of your team, and gets the messages that the other units sent.
 Print nothing but the move to stdout. For debugging, use print(..., file=sys.stderr).
 """
 
@@ -16,17 +16,25 @@ def plan(state: State) -> tuple[list[Order], str]:
     zone = [cell for cell in state.zone_cells() if state.is_free(cell)]
     goals = zone if zone and state.me.cell not in zone else [enemy.cell for enemy in state.enemies]
     distances = state.walking_distances(goals)
-    far = len(distances)
+    far = len(distances)  # Longer than any path.
     here = state.me.cell
     # Team-mates who planned before us have said where they will stop.
     claimed = state.heard()
     orders: list[Order] = []
     for step in range(STEPS):
         ready = [action for action in state.me.actions if action.ready_in <= step]
-        strikes = [(a, e) for a in ready for e in state.enemies if a.damage and a.reaches(here, e.cell)]
-        moves = [(a, shifted(here, offset)) for a in ready if a.moves for offset in a.offsets()]
-        moves = [(a, to) for a, to in moves if state.is_free(to) and f"{to[0]} {to[1]}" not in claimed]
-        moves = [(a, to) for a, to in moves if distances.get(to, far) < distances.get(here, far)]
+        strikes = []
+        moves = []
+        for action in ready:
+            if action.damage:
+                strikes += [(action, enemy) for enemy in state.enemies if action.reaches(here, enemy.cell)]
+            if action.moves:
+                for offset in action.offsets():
+                    to = shifted(here, offset)
+                    is_nearer = distances.get(to, far) < distances.get(here, far)
+                    if is_nearer and state.is_free(to) and f"{to[0]} {to[1]}" not in claimed:
+                        moves.append((action, to))
+
         if step < state.me.busy_steps or not (strikes or moves):
             orders.append(WAIT)
             continue

@@ -1,8 +1,8 @@
-//! Reads state.json, calls your strategy and prints its move. You need not change or submit this file.
+//! Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file.
 //!
-//! A cell counts from the top left. Distances are rows plus columns.
+//! Cells are numbered from the top left. Distances are Manhattan distances.
 
-#![allow(dead_code, unused_imports)] // A bot uses only a part of its kit.
+#![allow(dead_code, unused_imports)] // A bot uses only part of its kit.
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
@@ -67,7 +67,7 @@ impl Action {
             .collect()
     }
 
-    /// Sends it from where the unit stands in that step to a target.
+    /// An order that aims this action at a target, from where the unit stands in that step.
     pub fn order(&self, from: Cell, target: Cell) -> Order {
         Order {
             action: self.name.clone(),
@@ -77,7 +77,7 @@ impl Action {
     }
 }
 
-/// A unit, or without a team an object.
+/// A unit, or an object if it has no team.
 #[derive(Debug, Clone)]
 pub struct Entity {
     pub id: String,
@@ -87,7 +87,7 @@ pub struct Entity {
     pub hp: i32,
     pub max_hp: i32,
     pub blocking: bool,
-    /// For how many steps it is still casting.
+    /// The number of steps until it finishes casting.
     pub busy_steps: usize,
     pub actions: Vec<Action>,
     /// For "effects" and "casting".
@@ -137,7 +137,7 @@ impl State {
             .copied()
     }
 
-    /// Whether a cell is on the map and no wall.
+    /// Whether a cell is on the map and is not a wall.
     pub fn is_open(&self, cell: Cell) -> bool {
         self.ground(cell).unwrap_or('#') != '#'
     }
@@ -149,7 +149,7 @@ impl State {
         self.is_open(cell) && !self.entities.iter().any(in_the_way)
     }
 
-    /// The steps to the nearest goal, around all that is in your way now. Cells that are cut off are missing.
+    /// Each cell's distance to the nearest goal, avoiding current obstacles. Unreachable cells are left out.
     pub fn walking_distances(&self, goals: &[Cell]) -> BTreeMap<Cell, i32> {
         let mut distances: BTreeMap<Cell, i32> = goals.iter().map(|&goal| (goal, 0)).collect();
         let mut queue: VecDeque<Cell> = goals.iter().copied().collect();
@@ -170,7 +170,7 @@ impl State {
     }
 }
 
-/// An action, and its receiving position from where the unit stands in that step.
+/// An action, and its target as an offset from where the unit stands in that step.
 #[derive(Debug, Clone)]
 pub struct Order {
     pub action: String,

@@ -1,6 +1,6 @@
 //! A tactics bot to start from. Change what you like, then try it: botbout check tactics_bot.rs
 //!
-//! It is asked once for each unit of your team, and is told what the others said in their messages.
+//! It is called once for each unit of your team, and gets the messages that the other units sent.
 //! Print nothing to stdout; for debugging, use eprintln!. The types and helpers are in tactics_api.rs.
 
 mod tactics_api;
@@ -22,14 +22,14 @@ fn plan(state: &State) -> Move {
     let distances = state.walking_distances(if seeks_zone { &zone } else { &enemies });
     let steps_from = |cell: Cell| distances.get(&cell).copied().unwrap_or(i32::MAX);
 
-    // How good it is to send an action from here to a cell: a strike beats a move, and 0 is no use.
+    // Scores aiming an action from here at a cell. A strike beats a move, and 0 means useless.
     let merit = |action: &Action, here: Cell, to: Cell| {
         // Team-mates who planned before us have said where they will stop.
         let claimed = state.heard.contains(&spelt(to));
+        let is_nearer = steps_from(to) < steps_from(here);
         if !action.moves && enemies.contains(&to) {
             100 * action.damage
-        } else if action.moves && state.is_free(to) && !claimed && steps_from(to) < steps_from(here)
-        {
+        } else if action.moves && state.is_free(to) && !claimed && is_nearer {
             1 + random_below(99) as i32
         } else {
             0
@@ -41,16 +41,15 @@ fn plan(state: &State) -> Move {
     for step in 0..STEPS {
         let mut options = Vec::new();
         for (index, action) in me.actions.iter().enumerate() {
-            if step >= me.busy_steps && step >= action.ready_in {
-                options.extend(
-                    action
-                        .targets(me.cell)
-                        .into_iter()
-                        .map(|to| (merit(action, me.cell, to), index, to)),
-                );
+            if step < me.busy_steps || step < action.ready_in {
+                continue;
+            }
+            for to in action.targets(me.cell) {
+                options.push((merit(action, me.cell, to), index, to));
             }
         }
-        let Some((1.., index, target)) = options.into_iter().max() else {
+        let best = options.into_iter().filter(|&(score, ..)| score > 0).max();
+        let Some((_, index, target)) = best else {
             continue;
         };
         let action = &mut me.actions[index];

@@ -12,9 +12,9 @@ typedef struct {
 static char closed[MAX_SIDE][MAX_SIDE], reward[MAX_SIDE][MAX_SIDE];
 static Visit queue[MAX_SIDE * MAX_SIDE + 1];
 
-/* Walks the shortest way to a reward, round whatever blocks or harms. */
+/* Walks the shortest path to a reward, avoiding anything that blocks or harms. */
 static Action choose(const State *state) {
-    /* A bot that lives for the match still has the last turn's. */
+    /* A long-lived bot still has the previous turn's values. */
     memset(closed, 0, sizeof closed);
     memset(reward, 0, sizeof reward);
     for (int i = 0; i < state->sprite_count; i++) {
@@ -24,7 +24,7 @@ static Action choose(const State *state) {
         if (sprite->touch == REWARDS) reward[sprite->row][sprite->column] = 1;
     }
 
-    /* A breadth-first search. It starts with a random action, so that equal ways take turns. */
+    /* A breadth-first search. It starts with a random action, to break ties between equally short paths. */
     int start = botbout_random_below(state->action_count), length = 1;
     queue[0] = (Visit){state->avatar.column, state->avatar.row, NIL};
     for (int next = 0; next < length; next++) {

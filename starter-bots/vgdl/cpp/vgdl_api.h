@@ -1,4 +1,4 @@
-// Reads state.json, calls your function and prints its move. You need not change or submit this file.
+// Reads state.json, calls your function and prints its move. You don't need to change or submit this file.
 #ifndef VGDL_API_H
 #define VGDL_API_H
 
@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "botbout_core.h"
-#include "botbout_json.h"
 
 namespace vgdl {
 
@@ -23,55 +22,61 @@ inline Cell step(Cell cell, const Action &action) {
     return {cell.first + (action == "RIGHT") - (action == "LEFT"), cell.second + (action == "DOWN") - (action == "UP")};
 }
 
-inline std::string text(Json value) {
+inline std::string text(BotboutJson value) {
     char letters[256];
-    return json_string(value, letters, sizeof letters);
+    return botbout_json_string(value, letters, sizeof letters);
 }
 
-// One thing in the level. Lengths are in cells, and have a fraction while it is between two.
+// One thing in the level. Positions are in cells, and are fractional while it is between two cells.
 struct Sprite {
     std::string type;
     double x, y, facing_x, facing_y, speed;
     int seat;             // -1 unless it is a seat's avatar.
     std::string category; // avatar, npc, resource, portal, static or movable
     std::string touch;    // What touching it does: nothing, blocks, rewards or harms
-    bool target;          // Whether it is worth a shot.
+    bool target;          // Whether it is worth shooting at.
 
-    Sprite(Json data, Json types) : type(text(json_get(data, "type"))) {
-        auto number = [&](const char *key) { return json_number(json_get(data, key)); };
-        x = number("x"), y = number("y"), speed = number("speed");
-        facing_x = json_number(json_first(json_get(data, "facing")));
-        facing_y = json_number(json_at(json_get(data, "facing"), 1));
-        seat = json_get(data, "seat") ? static_cast<int>(number("seat")) : -1;
-        Json info = json_get(types, type.c_str());
-        category = text(json_get(info, "category"));
-        touch = text(json_get(info, "touch"));
-        target = json_bool(json_get(info, "target"));
+    Sprite(BotboutJson data, BotboutJson types) : type(text(botbout_json_get(data, "type"))) {
+        auto number = [&](const char *key) { return botbout_json_number(botbout_json_get(data, key)); };
+        x = number("x");
+        y = number("y");
+        speed = number("speed");
+        facing_x = botbout_json_number(botbout_json_first(botbout_json_get(data, "facing")));
+        facing_y = botbout_json_number(botbout_json_at(botbout_json_get(data, "facing"), 1));
+        seat = botbout_json_get(data, "seat") ? static_cast<int>(number("seat")) : -1;
+        BotboutJson info = botbout_json_get(types, type.c_str());
+        category = text(botbout_json_get(info, "category"));
+        touch = text(botbout_json_get(info, "touch"));
+        target = botbout_json_bool(botbout_json_get(info, "target"));
     }
 
     // The nearest cell.
     Cell cell() const { return {static_cast<int>(std::floor(x + 0.5)), static_cast<int>(std::floor(y + 0.5))}; }
 };
 
-// What your seat knows before a tick. Each turn is a new process, so nothing is remembered.
+// What you can see before a tick. Only a long-lived bot keeps its variables between turns.
 struct State {
-    Json raw; // All of state.json, for the functions of botbout_json.h.
+    BotboutJson raw; // All of state.json, for the botbout_json_ functions of botbout_core.h.
     int level = field("level"), tick = field("tick"), seat = field("seat");
     int width = field("width"), height = field("height");
-    Sprite avatar{json_get(raw, "avatar"), json_get(raw, "types")};
-    int health = json_int(json_get(json_get(raw, "avatar"), "health"));
+    Sprite avatar{botbout_json_get(raw, "avatar"), botbout_json_get(raw, "types")};
+    int health = botbout_json_int(botbout_json_get(botbout_json_get(raw, "avatar"), "health"));
     std::map<std::string, int> resources;
     std::vector<double> scores;
-    std::vector<Action> actions; // The legal ones.
+    std::vector<Action> actions; // The legal actions.
     std::vector<Sprite> sprites; // Every sprite that you can see, other than your own avatar.
 
-    explicit State(Json data) : raw(data) {
+    explicit State(BotboutJson data) : raw(data) {
         avatar.seat = seat;
-        Json types = json_get(raw, "types"), held = json_get(json_get(raw, "avatar"), "resources");
-        for (Json it = json_first(held); it; it = json_next(it)) resources[text(it)] = json_int(json_value(it));
-        for (Json it = json_first(json_get(raw, "scores")); it; it = json_next(it)) scores.push_back(json_number(it));
-        for (Json it = json_first(json_get(raw, "actions")); it; it = json_next(it)) actions.push_back(text(it));
-        for (Json it = json_first(json_get(raw, "sprites")); it; it = json_next(it)) {
+        BotboutJson types = botbout_json_get(raw, "types");
+        BotboutJson held = botbout_json_get(botbout_json_get(raw, "avatar"), "resources");
+        for (BotboutJson it = botbout_json_first(held); it; it = botbout_json_next(it))
+            resources[text(it)] = botbout_json_int(botbout_json_value(it));
+        for (BotboutJson it = botbout_json_first(botbout_json_get(raw, "scores")); it; it = botbout_json_next(it))
+            scores.push_back(botbout_json_number(it));
+        for (BotboutJson it = botbout_json_first(botbout_json_get(raw, "actions")); it; it = botbout_json_next(it))
+            actions.push_back(text(it));
+        for (BotboutJson it = botbout_json_first(botbout_json_get(raw, "sprites")); it; it = botbout_json_next(it)) {
             Sprite sprite(it, types);
             if (sprite.seat != seat) sprites.push_back(sprite);
         }
@@ -90,15 +95,15 @@ struct State {
     }
 
   private:
-    int field(const char *key) const { return json_int(json_get(raw, key)); }
+    int field(const char *key) const { return botbout_json_int(botbout_json_get(raw, key)); }
 };
 
 // Plays each turn: reads the state and prints the action that `choose` returns.
-// Draw chance from the generator that it is given, and a judge who runs the match again gets the same moves.
+// Use the generator that `choose` is given for all randomness, so that a replayed match has the same moves.
 inline int run_bot(int argc, char **argv, Action (*choose)(const State &, std::mt19937 &)) {
-    while (Json file = botbout_next_turn(argc, argv)) {
+    while (BotboutJson file = botbout_next_turn(argc, argv)) {
         State state(file);
-        std::mt19937 random(botbout_seed());
+        std::mt19937 random(static_cast<unsigned>(botbout_turn_seed()));
         printf("{\"action\": \"%s\"}\n", choose(state, random).c_str());
     }
     return 0;

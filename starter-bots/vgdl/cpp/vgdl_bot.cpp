@@ -8,7 +8,7 @@
 
 using namespace vgdl;
 
-// Walks the shortest way to a reward, round whatever blocks or harms.
+// Walks the shortest path to a reward, avoiding anything that blocks or harms.
 static Action choose(const State &state, std::mt19937 &random) {
     const std::set<Cell> walls = state.cells("blocks"), dangers = state.cells("harms");
     const std::set<Cell> rewards = state.cells("rewards");
@@ -16,7 +16,7 @@ static Action choose(const State &state, std::mt19937 &random) {
     // Not std::shuffle, whose order differs from one library to the next.
     std::rotate(actions.begin(), actions.begin() + random() % actions.size(), actions.end());
 
-    // A breadth-first search, which notes the first action on the way to each cell.
+    // A breadth-first search, which records the first action on the path to each cell.
     const Cell start = state.avatar.cell();
     std::map<Cell, Action> first{{start, "NIL"}};
     std::queue<Cell> queue;

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Reads state.json, calls your strategy and prints its move. You need not change or submit this file. */
+/** Reads state.json, calls your strategy and prints its move. You don't need to change or submit this file. */
 public abstract class VgdlApi extends BotboutCore {
     /** One of state.actions. */
     public abstract Action choose(State state);
@@ -38,18 +38,18 @@ public abstract class VgdlApi extends BotboutCore {
         @Override public String toString() { return List.of(x, y).toString(); }
     }
 
-    /** One thing in the level. Lengths are in cells, and have a fraction while it is between two. */
+    /** One thing in the level. Positions are in cells, and are fractional while it is between two cells. */
     public static final class Sprite {
         public final String type;
         /** One of avatar, npc, resource, portal, static and movable. */
         public final String category;
         public final double x, y, facingX, facingY, speed;
-        /** The nearest one, which may be outside the level. */
+        /** The nearest cell, which may be outside the level. */
         public final Cell cell;
         /** -1 unless it is a seat's avatar. */
         public final int seat;
         public final Touch touch;
-        /** Whether it is worth a shot. */
+        /** Whether it is worth shooting at. */
         public final boolean target;
 
         private Sprite(Json given, Json types, int seat) {
@@ -69,14 +69,14 @@ public abstract class VgdlApi extends BotboutCore {
         }
     }
 
-    /** What your seat knows before a tick. Each turn is a new process, so nothing is remembered. */
+    /** What you can see before a tick. Only a long-lived bot keeps its variables between turns. */
     public static final class State {
         /** All of state.json. */
         public final Json json;
         public final String game;
         public final int level, tick, width, height, seat, health;
         public final List<Integer> scores = new ArrayList<>();
-        /** The legal ones. */
+        /** The legal actions. */
         public final List<Action> actions = new ArrayList<>();
         public final Sprite avatar;
         /** Every sprite that you can see, other than your own avatar. */

@@ -10,14 +10,14 @@ import java.util.Queue;
 import java.util.Set;
 
 public class VgdlBot extends VgdlApi {
-    /** Walk the shortest way to a reward, round whatever blocks or harms. */
+    /** Walk the shortest path to a reward, avoiding anything that blocks or harms. */
     @Override
     public Action choose(State state) {
         Set<Cell> rewards = state.cells(Touch.REWARDS), closed = state.cells(Touch.BLOCKS);
         closed.addAll(state.cells(Touch.HARMS));
         Collections.shuffle(state.actions, random);
 
-        // A breadth-first search, which notes the first action on the way to each cell.
+        // A breadth-first search, which records the first action on the path to each cell.
         Cell start = state.avatar.cell;
         Map<Cell, Action> first = new HashMap<>(Map.of(start, Action.NIL));
         Queue<Cell> queue = new ArrayDeque<>(List.of(start));

@@ -1,4 +1,4 @@
-// Reads state.json, calls your function and prints its move. You need not change or submit this file.
+// Reads state.json, calls your function and prints its move. You don't need to change or submit this file.
 "use strict";
 
 const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("./botbout_core.js");
@@ -10,7 +10,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  */
 
 /**
- * One thing in the level. Lengths are in cells, and have a fraction while it is between two.
+ * One thing in the level. Positions are in cells, and are fractional while it is between two cells.
  * @typedef {object} Sprite
  * @property {string} type
  * @property {number} x
@@ -18,11 +18,11 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  * @property {[dx: number, dy: number]} [facing]
  * @property {number} [speed]
  * @property {[width: number, height: number]} [size]
- * @property {number} [seat] Only avatars have one.
+ * @property {number} [seat] Only avatars have a seat.
  */
 
 /**
- * The JSON of state.json. Each turn is a new process, so nothing is remembered.
+ * The JSON of state.json. Only a long-lived bot keeps its variables between turns.
  * @typedef {object} State
  * @property {string} game
  * @property {number} level
@@ -32,7 +32,7 @@ const { play, randomBelow, randomChoice, shuffled, param, timeLeft } = require("
  * @property {number} height
  * @property {number} seat
  * @property {number[]} scores
- * @property {Action[]} actions The legal ones.
+ * @property {Action[]} actions The legal actions.
  * @property {Sprite & {health: number, resources: Record<string, number>}} avatar
  * @property {Record<string, {category: string, touch: Touch, target: boolean, cooldown: number}>} types
  * @property {Sprite[]} sprites Every sprite that you can see, your own avatar among them.

@@ -6,7 +6,7 @@
 const api = require("./vgdl_api.js");
 
 /**
- * Walk the shortest way to a reward, round whatever blocks or harms.
+ * Walk the shortest path to a reward, avoiding anything that blocks or harms.
  * @param {api.State} state
  * @returns {api.Action}
  */
@@ -17,7 +17,7 @@ function choose(state) {
   const rewards = new Set(api.cells(state, "rewards").map(String));
   const actions = api.shuffled(state.actions);
 
-  /** @type {{cell: api.Cell, first?: api.Action}[]} A breadth-first search, with the first action of each way. */
+  /** @type {{cell: api.Cell, first?: api.Action}[]} A breadth-first search, with the first action of each path. */
   const queue = [{ cell: start }];
   for (const { cell, first } of queue) {
     if (rewards.has(String(cell))) return first ?? "NIL";

@@ -1,11 +1,9 @@
-"""Reads state.json, calls your function and prints its move. You need not change or submit this file."""
+"""Reads state.json, calls your function and prints its move. You don't need to change or submit this file."""
 
 from __future__ import annotations
 
-import json  # noqa: F401 - a bot may get it, and sys, through `import *`
 import os
 import random
-import sys  # noqa: F401
 from typing import Any, Callable
 
 import botbout_core as _core
@@ -17,24 +15,24 @@ STEPS = {"UP": (0, -1), "LEFT": (-1, 0), "DOWN": (0, 1), "RIGHT": (1, 0)}
 
 
 class Sprite:
-    """One thing in the level. Lengths are in cells, and have a fraction while it is between two."""
+    """One thing in the level. Positions are in cells, and are fractional while it is between two cells."""
 
     def __init__(self, data: dict[str, Any], info: dict[str, Any]) -> None:
         self.type: str = data["type"]
         self.x: float = data["x"]
         self.y: float = data["y"]
-        self.cell = (int((self.x + 0.5) // 1), int((self.y + 0.5) // 1))  # The nearest one.
+        self.cell = (int((self.x + 0.5) // 1), int((self.y + 0.5) // 1))  # The nearest cell.
         self.facing: tuple[float, ...] = tuple(data.get("facing", (0, 0)))
         self.speed: float = data.get("speed", 0)
         self.size: tuple[float, ...] = tuple(data.get("size", (1, 1)))
-        self.seat: int | None = data.get("seat")  # Only avatars have one.
+        self.seat: int | None = data.get("seat")  # Only avatars have a seat.
         self.category: str = info.get("category", "avatar")  # avatar, npc, resource, portal, static or movable
         self.touch: str = info.get("touch", "nothing")  # What touching it does: nothing, blocks, rewards or harms
-        self.target: bool = info.get("target", False)  # Whether it is worth a shot.
+        self.target: bool = info.get("target", False)  # Whether it is worth shooting at.
 
 
 class State:
-    """What your seat knows before a tick. Each turn is a new process, so nothing is remembered."""
+    """What you can see before a tick. Only a long-lived bot keeps its variables between turns."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.raw = data
@@ -71,7 +69,7 @@ def run_bot(choose: Callable[[State], str]) -> None:
     """Play each turn: read the state and print the action that `choose` returns."""
 
     def answer(data: dict[str, Any]) -> object:
-        # With the turn's seed, a bot plays the same moves when a judge runs the match again.
+        # Seeding makes the bot play the same moves when the match is replayed.
         random.seed(os.environ.get("BOTBOUT_SEED"))
         return {"action": choose(State(data))}
 

@@ -11,13 +11,13 @@ from vgdl_api import STEPS, State, run_bot, step
 
 
 def choose(state: State) -> str:
-    """Walk the shortest way to a reward, round whatever blocks or harms."""
+    """Walk the shortest path to a reward, avoiding anything that blocks or harms."""
     closed = state.cells("blocks") | state.cells("harms")
     rewards = state.cells("rewards")
     moves = [action for action in state.actions if action in STEPS]
     random.shuffle(moves)
 
-    # A breadth-first search, which notes the first action on the way to each cell.
+    # A breadth-first search, which records the first action on the path to each cell.
     queue = [state.avatar.cell]
     first = {state.avatar.cell: "NIL"}
     for cell in queue:

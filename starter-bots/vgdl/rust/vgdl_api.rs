@@ -1,6 +1,6 @@
-//! Reads state.json, calls your function and prints its move. You need not change or submit this file.
+//! Reads state.json, calls your function and prints its move. You don't need to change or submit this file.
 
-#![allow(dead_code, unused_imports)] // A bot uses only a part of its kit.
+#![allow(dead_code, unused_imports)] // A bot uses only part of its kit.
 
 #[path = "botbout_core.rs"]
 mod botbout_core;
@@ -40,29 +40,18 @@ pub struct Cell {
 impl Cell {
     /// The cell that an action leads to.
     pub fn step(self, action: Action) -> Cell {
+        let Cell { x, y } = self;
         match action {
-            Action::Up => Cell {
-                y: self.y - 1,
-                ..self
-            },
-            Action::Left => Cell {
-                x: self.x - 1,
-                ..self
-            },
-            Action::Down => Cell {
-                y: self.y + 1,
-                ..self
-            },
-            Action::Right => Cell {
-                x: self.x + 1,
-                ..self
-            },
+            Action::Up => Cell { x, y: y - 1 },
+            Action::Left => Cell { x: x - 1, y },
+            Action::Down => Cell { x, y: y + 1 },
+            Action::Right => Cell { x: x + 1, y },
             Action::Nil | Action::Use => self,
         }
     }
 }
 
-/// One thing in the level. Lengths are in cells, and have a fraction while it is between two.
+/// One thing in the level. Positions are in cells, and are fractional while it is between two cells.
 #[derive(Debug, Clone)]
 pub struct Sprite {
     /// Its "type" in state.json.
@@ -71,18 +60,18 @@ pub struct Sprite {
     pub category: String,
     pub x: f64,
     pub y: f64,
-    /// The nearest one, which may be outside the level.
+    /// The nearest cell, which may be outside the level.
     pub cell: Cell,
     pub facing: (f64, f64),
     pub speed: f64,
-    /// Only avatars have one.
+    /// Only avatars have a seat.
     pub seat: Option<usize>,
     pub touch: Touch,
-    /// Whether it is worth a shot.
+    /// Whether it is worth shooting at.
     pub target: bool,
 }
 
-/// What your seat knows before a tick. Each turn is a new process, so nothing is remembered.
+/// What you can see before a tick. Only a long-lived bot keeps its variables between turns.
 #[derive(Debug, Clone)]
 pub struct State {
     pub game: String,
@@ -93,7 +82,7 @@ pub struct State {
     pub seat: usize,
     pub health: i32,
     pub scores: Vec<i32>,
-    /// The legal ones.
+    /// The legal actions.
     pub actions: Vec<Action>,
     pub avatar: Sprite,
     /// Every sprite that you can see, other than your own avatar.
@@ -130,15 +119,15 @@ fn read_sprite(given: &Json, types: &Json) -> Sprite {
     let x = given["x"].number();
     let y = given["y"].number();
     let info = &types[given["type"].text()];
+    // Your avatar's type is not listed if the game hides it.
+    let category = if info.is_null() {
+        "avatar"
+    } else {
+        info["category"].text()
+    };
     Sprite {
         kind: given["type"].text().into(),
-        // Your avatar's type is not listed if the game hides it.
-        category: if info.is_null() {
-            "avatar"
-        } else {
-            info["category"].text()
-        }
-        .into(),
+        category: category.into(),
         x,
         y,
         cell: Cell {
@@ -197,5 +186,8 @@ fn read_state(given: &Json) -> State {
 
 /// Plays each turn.
 pub fn run_bot(mut choose: impl FnMut(&State) -> Action) {
-    botbout_core::play(|given| Json::object([("action", name(choose(&read_state(given))))]));
+    botbout_core::play(|given| {
+        let action = choose(&read_state(given));
+        Json::object([("action", name(action))])
+    });
 }

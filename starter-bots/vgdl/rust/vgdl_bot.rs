@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use vgdl_api::*;
 
-/// Walk the shortest way to a reward, round whatever blocks or harms.
+/// Walk the shortest path to a reward, avoiding anything that blocks or harms.
 fn choose(state: &State) -> Action {
     let rewards = state.cells(Touch::Rewards);
     let mut closed = state.cells(Touch::Blocks);
@@ -17,7 +17,7 @@ fn choose(state: &State) -> Action {
     let mut actions = state.actions.clone();
     shuffle(&mut actions);
 
-    // A breadth-first search, which notes the first action on the way to each cell.
+    // A breadth-first search, which records the first action on the path to each cell.
     let mut queue = VecDeque::from([(state.avatar.cell, None)]);
     while let Some((cell, first)) = queue.pop_front() {
         if rewards.contains(&cell) {

@@ -1,1 +1,0 @@
-../../botbout_json.h
