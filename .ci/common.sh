@@ -4,8 +4,49 @@
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/botbout-ci
 mkdir -p "$TOOLS"
 
-step() {
+# shellcheck disable=SC2034 # the scripts that source this file use them
+{
+    ENGINE_PACKAGES=(stockfish ethereal-chess toga2 glaurung gnuchess)
+    SLURM_PACKAGES=(slurmctld slurmd slurm-client munge)
+}
+
+heading() {
     printf '\n== %s\n' "$1"
+}
+
+# step TITLE COMMAND...: runs the command, and prints how long it took.
+step() {
+    local title=$1 started=$SECONDS
+    heading "$title"
+    "${@:2}"
+    echo "-- $title: passed in $((SECONDS - started)) s"
+}
+
+# in_parallel FUNCTION...: runs the functions at once, and fails if any of them does.
+# Each one's output is printed in one piece, in the order given.
+in_parallel() {
+    local logs lane failed=()
+    local -A ids
+    logs=$(mktemp -d)
+    # Without job control, Bash makes background commands ignore SIGINT, and some steps test Ctrl-C.
+    set -m
+    for lane in "$@"; do
+        "$lane" </dev/null >"$logs/$lane" 2>&1 &
+        ids[$lane]=$!
+    done
+    set +m
+    # Each lane has its own process group, which Ctrl-C does not reach.
+    trap 'kill -- "${ids[@]/#/-}" 2>/dev/null; exit 130' INT TERM
+    for lane in "$@"; do
+        wait "${ids[$lane]}" || failed+=("$lane")
+        cat "$logs/$lane"
+    done
+    trap - INT TERM
+    rm -r "$logs"
+    if [ ${#failed[@]} -gt 0 ]; then
+        heading "FAILED: the last step of ${failed[*]}"
+        return 1
+    fi
 }
 
 as_root() {
@@ -21,6 +62,14 @@ install_packages() {
         as_root apt-get update -qq
         as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
     fi
+}
+
+# Sets CHROMIUM and FIREFOX to the browsers' paths, unless they are set already.
+install_browsers() {
+    [[ -n ${CHROMIUM:-} ]] || command -v chromium >/dev/null || install_packages chromium fonts-dejavu-core
+    CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+    [[ -n ${FIREFOX:-} ]] || command -v firefox-esr >/dev/null || command -v firefox >/dev/null || install_packages firefox-esr
+    FIREFOX=${FIREFOX:-$(command -v firefox-esr || command -v firefox)}
 }
 
 # Puts tsc and eslint on the PATH.
