@@ -46,5 +46,5 @@ pub use submission::own_work::{OwnWork, source_extension};
 pub use submission::revision::Revision;
 pub use submission::source::{BotSource as Source, Entry, STARTER_PREFIX, spelt_path};
 pub use submission::words::Words;
-pub use toolchain::interface::SampleBot as Sample;
+pub use toolchain::interface::SampleBot;
 pub use toolchain::{native::STARTER_COMMAND, samples};

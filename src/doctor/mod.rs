@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bot::{
-    self, Bot, BotRunner, Files, Installed, Intake, Kit, Replacements, Runtimes, Sample, Source,
+    self, Bot, BotRunner, Files, Installed, Intake, Kit, Replacements, Runtimes, SampleBot, Source,
 };
 use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
@@ -145,7 +145,7 @@ fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<
     }
 }
 
-fn try_language(runner: &BotRunner, sample: &Sample) -> LanguageReport {
+fn try_language(runner: &BotRunner, sample: &SampleBot) -> LanguageReport {
     let result = runtime_version(runner, sample);
     LanguageReport {
         language: sample.title,
@@ -155,7 +155,7 @@ fn try_language(runner: &BotRunner, sample: &Sample) -> LanguageReport {
 }
 
 /// Runs a language's sample bot, which echoes its state. Returns the version of its runtime.
-fn runtime_version(runner: &BotRunner, sample: &Sample) -> Result<String> {
+fn runtime_version(runner: &BotRunner, sample: &SampleBot) -> Result<String> {
     let state = b"{\"trial\": 1}";
     let (bot, printed) = launch(runner, sample.name, sample.source, state)?;
     if printed.trim_ascii() != state {
