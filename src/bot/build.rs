@@ -9,7 +9,7 @@ use super::cache::cache_folder;
 use super::files::Files;
 use super::files::kinds::is_litter;
 use super::files::paths::extension_of;
-use super::runner::program::{lossy, prepend_search_path, set_env, shell_words};
+use super::runner::program::{lossy, prepend_search_path, set_env};
 use super::runner::{BotRunner, tool_limits};
 use super::runtime::tool::ToolSpec;
 use super::runtime::tools::all_tools;
@@ -202,7 +202,7 @@ fn command_line(steps: &[Vec<String>]) -> Vec<String> {
     {
         return only.clone();
     }
-    let mut lines: Vec<String> = steps.iter().map(|step| shell_words(step)).collect();
+    let mut lines: Vec<String> = steps.iter().map(text::shell_command).collect();
     // The last step replaces the shell, so that it is the sandbox's first process.
     if let Some(last) = lines.last_mut() {
         last.insert_str(0, "exec ");

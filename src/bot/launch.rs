@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::build::{needs_downloads, require_tool_success};
 use super::frozen::Bot;
-use super::runner::program::{lossy, set_env, shell_words};
+use super::runner::program::{lossy, set_env};
 use super::runner::{BotRunner, NO_TERMINAL_SCRIPT};
 use super::runtime::settings::Runtimes;
 use super::toolchain;
@@ -219,7 +219,7 @@ impl Bot {
     pub(crate) fn describe(&self) -> String {
         let mut description = self.toolchain().describe(&self.manifest);
         if !self.manifest.args.is_empty() {
-            description += &format!(", given {}", shell_words(&self.manifest.args));
+            description += &format!(", given {}", text::shell_command(&self.manifest.args));
         }
         if self.is_chosen_by_trial {
             description += ", chosen by trial";

@@ -6,7 +6,6 @@ use crate::bot::runtime::grants::Runtime;
 use crate::bot::runtime::search::SYSTEM_FOLDERS;
 use crate::bot::runtime::tool::ToolSpec;
 use crate::sandbox::Program;
-use crate::text;
 
 impl ToolSpec {
     /// Gives `program` the settings that this tool needs in a sandbox.
@@ -57,12 +56,4 @@ pub fn prepend_search_path(program: &mut Program, variable: &str, folder: &Path)
 
 pub fn lossy(path: &Path) -> String {
     path.to_string_lossy().into()
-}
-
-pub fn shell_words(words: &[String]) -> String {
-    words
-        .iter()
-        .map(text::shell_word)
-        .collect::<Vec<_>>()
-        .join(" ")
 }

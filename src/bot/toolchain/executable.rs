@@ -2,7 +2,7 @@
 
 use crate::bot::frozen::{Bot, BotManifest};
 use crate::bot::runner::BotRunner;
-use crate::bot::runner::program::{program_at, shell_words};
+use crate::bot::runner::program::program_at;
 use crate::bot::runtime::tools::{CC, CXX};
 use crate::sandbox::Program;
 use crate::text;
@@ -10,7 +10,7 @@ use crate::text;
 /// Describes a bot that is compiled to an executable, using the first `words` words of its build
 /// command.
 pub fn compiled_by(manifest: &BotManifest, words: usize) -> String {
-    let command = shell_words(&manifest.build[..manifest.build.len().min(words)]);
+    let command = text::shell_command(&manifest.build[..manifest.build.len().min(words)]);
     format!(
         "{}, compiled by {command}",
         text::shell_word(&manifest.entry)

@@ -14,7 +14,7 @@ use crate::bot::files::paths::{extension_of, file_name, folder_of, within};
 use crate::bot::files::{Files, names};
 use crate::bot::frozen::{Bot, BotManifest, Language};
 use crate::bot::runner::BotRunner;
-use crate::bot::runner::program::{lossy, program_at, shell_words};
+use crate::bot::runner::program::{lossy, program_at};
 use crate::bot::runtime::search::{SYSTEM_FOLDERS, is_executable};
 use crate::bot::runtime::tool::ToolSpec;
 use crate::bot::runtime::tools::{BASH, LUA, PERL, PHP, RUBY, tool_called};
@@ -148,7 +148,7 @@ impl Toolchain for ScriptToolchain {
     fn describe(&self, manifest: &BotManifest) -> String {
         format!(
             "{} {}",
-            shell_words(&manifest.command),
+            text::shell_command(&manifest.command),
             text::shell_word(&manifest.entry)
         )
     }
@@ -184,7 +184,7 @@ impl Toolchain for CommandToolchain {
     }
 
     fn describe(&self, manifest: &BotManifest) -> String {
-        shell_words(&manifest.command)
+        text::shell_command(&manifest.command)
     }
 
     fn runtime(&self, runner: &BotRunner, bot: &Bot) -> Result<String> {
