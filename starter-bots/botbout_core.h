@@ -189,10 +189,8 @@ static inline double botbout_time_left(void) {
     return (allowed ? atof(allowed) : 3000) - (botbout_turn_started > 0 ? now - botbout_turn_started : 0);
 }
 
-/* Botbout defines this for a bot that has a time_left of its own. */
-#ifndef BOTBOUT_OWN_TIME_LEFT
+/* A bot that defines its own time_left function must #undef this first. */
 #define time_left() botbout_time_left()
-#endif
 
 /* ---- Tuning ---- */
 
