@@ -221,7 +221,7 @@ fn a_modules_runtime_finds_its_siblings_and_does_so_again_without_the_module() {
     place
         .run("run cup.toml --out wrong")
         .exits(2)
-        .says(&["no folder of shared libraries", "cup.toml:5"]);
+        .says(&["not a folder of shared libraries", "cup.toml:5"]);
 }
 
 #[test]
