@@ -387,7 +387,7 @@ fn a_c_bot_may_have_a_time_left_of_its_own() {
     place.edit(
         "my-bot/battleship_bot.c",
         "int main(",
-        "int time_left(void) { return 1; }\nint main(",
+        "#undef time_left\nint time_left(void) { return 1; }\nint main(",
     );
     Ran::of(&mut place.one_turn("my-bot", "", "")).exits(0);
 }
