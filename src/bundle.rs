@@ -9,7 +9,7 @@ use crate::bot::{Files, Quota, Runtimes};
 use crate::error::{Error, Result};
 use crate::json;
 use crate::record::{Checksum, Player, Record};
-use crate::referee::{LoadedGame, own};
+use crate::referee::{LoadedGame, custom};
 use crate::text;
 
 const MARKER: &str = "botbout-bundle.json";
@@ -118,7 +118,7 @@ pub fn create(
 
     if let Some(program) = &loaded.rules_program {
         let game = program.files()?;
-        let mut secrets = own::event_files(&game.under("src"));
+        let mut secrets = custom::event_files(&game.under("src"));
         secrets.extend(loaded.misplaced.clone());
         if !secrets.is_empty() {
             let cause = format!(

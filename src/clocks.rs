@@ -1,4 +1,5 @@
-//! Each seat's time in a match. It follows from the times in a record alone, so a replay has the very same clocks.
+//! Each seat's time in a match. It is derived only from the rules and the times in the record, so a
+//! replay has exactly the same clocks.
 
 use std::time::Duration;
 
@@ -8,11 +9,13 @@ use crate::limits::{LaunchPer, Limits};
 use crate::units::Time;
 
 /// Records hold times to a hundredth of a millisecond, and sums of whole units are exact.
-const UNITS_IN_A_MS: u64 = 100;
+const UNITS_PER_MS: u64 = 100;
 
 #[derive(Debug, Clone)]
 pub struct Clocks {
     move_time: u64,
+    /// What the rules allow for the due turn, in place of `move_time`.
+    turn_limit: Option<u64>,
     start_time: u64,
     increment: u64,
     has_bank: bool,
@@ -25,9 +28,9 @@ pub struct Clocks {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RestartRule {
-    /// All of it, each time. Records that name no rule were played by this one.
+    /// All of it, each time. This applies to records that name no rule.
     Each,
-    /// A seat's restarts share one `start_time` between them, so that exiting after each move earns no time.
+    /// A seat's restarts share one `start_time`, so that exiting after each move earns no time.
     Shared,
 }
 
@@ -51,7 +54,7 @@ struct SeatClock {
 
 fn units(time: Option<Time>) -> u64 {
     time.map_or(0, |time| {
-        (time.0.as_micros() as u64).saturating_mul(UNITS_IN_A_MS) / 1000
+        (time.0.as_micros() as u64).saturating_mul(UNITS_PER_MS) / 1000
     })
 }
 
@@ -65,6 +68,7 @@ impl Clocks {
         };
         Self {
             move_time: units(Some(limits.move_time)),
+            turn_limit: None,
             start_time: units(limits.start_time),
             increment: units(limits.increment),
             has_bank: limits.time_bank.or(limits.increment).is_some(),
@@ -76,6 +80,19 @@ impl Clocks {
 
     pub fn set_restart_rule(&mut self, rule: RestartRule) {
         self.restart_rule = rule;
+    }
+
+    /// Sets the rules' time limit for the due turn. It is ignored if the user has lifted the limit.
+    pub fn set_turn_limit(&mut self, limit: Option<Duration>) {
+        let is_lifted = self.move_time == units(Some(Limits::LONGEST_TURN));
+        self.turn_limit = match limit {
+            Some(limit) if !is_lifted => Some(units(Some(Time(limit)))),
+            _ => None,
+        };
+    }
+
+    fn turn_time(&self) -> u64 {
+        self.turn_limit.unwrap_or(self.move_time)
     }
 
     /// Gives every seat to a new program, which inherits its bank.
@@ -100,47 +117,46 @@ impl Clocks {
         self.seats[seat].next_process != NextProcess::Running
     }
 
-    /// What the seat's next turn may take before it draws on the bank.
-    fn free(&self, seat: usize) -> u64 {
+    /// The time that the seat's next turn may take before it uses the bank.
+    fn time_before_bank(&self, seat: usize) -> u64 {
         let clock = &self.seats[seat];
         let to_start = match clock.next_process {
             NextProcess::First => self.start_time,
             NextProcess::Restarted => clock.restart_time,
             NextProcess::Running => 0,
         };
-        self.move_time.saturating_add(to_start)
+        self.turn_time().saturating_add(to_start)
     }
 
     /// All the time that the seat's next turn may take.
     pub fn allowed(&self, seat: usize) -> Duration {
-        Duration::from_micros(
-            self.free(seat)
-                .saturating_add(self.seats[seat].bank)
-                .saturating_mul(1000 / UNITS_IN_A_MS),
-        )
+        let allowed = self
+            .time_before_bank(seat)
+            .saturating_add(self.seats[seat].bank);
+        Duration::from_micros(allowed.saturating_mul(1000 / UNITS_PER_MS))
     }
 
     /// What is in the seat's bank, if the match has banks.
     pub fn bank_ms(&self, seat: usize) -> Option<f64> {
         self.has_bank
-            .then(|| self.seats[seat].bank as f64 / UNITS_IN_A_MS as f64)
+            .then(|| self.seats[seat].bank as f64 / UNITS_PER_MS as f64)
     }
 
-    /// Charges a turn of `ms`, which its process may not have `survived`.
+    /// Charges a turn that took `ms`. `survived` is whether its process is still running.
     pub fn charge(&mut self, seat: usize, ms: f64, survived: bool) {
-        let used = (ms * UNITS_IN_A_MS as f64).round() as u64;
-        let overrun = used.saturating_sub(self.free(seat));
+        let used = (ms * UNITS_PER_MS as f64).round() as u64;
+        let overrun = used.saturating_sub(self.time_before_bank(seat));
+        let start_time_used = used.saturating_sub(self.turn_time());
         let clock = &mut self.seats[seat];
         clock.bank = clock
             .bank
             .saturating_sub(overrun)
             .saturating_add(self.increment);
-        // A process that died and left nothing behind has gained nothing by its time, and the next one needs it.
+        // A process that died and saved nothing gained nothing from its time, and the next process
+        // needs that time to start.
         let may_have_gained = survived || self.keeps_scratch;
         if clock.next_process == NextProcess::Restarted && may_have_gained {
-            clock.restart_time = clock
-                .restart_time
-                .saturating_sub(used.saturating_sub(self.move_time));
+            clock.restart_time = clock.restart_time.saturating_sub(start_time_used);
         }
         clock.next_process = match (clock.launch, self.restart_rule) {
             (LaunchPer::Turn, _) => NextProcess::First,
@@ -150,16 +166,16 @@ impl Clocks {
         };
     }
 
-    /// The clocks as a rules program is told them, in whole milliseconds.
+    /// The clocks as they are sent to a rules program, in whole milliseconds.
     pub fn for_rules(&self) -> serde_json::Value {
         let banks: Vec<u64> = self
             .seats
             .iter()
-            .map(|seat| seat.bank / UNITS_IN_A_MS)
+            .map(|seat| seat.bank / UNITS_PER_MS)
             .collect();
         serde_json::json!({
-            "move_ms": self.move_time / UNITS_IN_A_MS,
-            "increment_ms": self.increment / UNITS_IN_A_MS,
+            "move_ms": self.move_time / UNITS_PER_MS,
+            "increment_ms": self.increment / UNITS_PER_MS,
             "banks_ms": self.has_bank.then_some(banks),
         })
     }
@@ -189,13 +205,30 @@ mod tests {
         });
         assert_eq!(allowed, [610_000, 620_000, 429_750, 1_110_000, 120_000]);
         clocks.charge(1, 1200.0, true);
-        assert_eq!(
-            (clocks.allowed(1).as_millis(), clocks.bank_ms(1)),
-            (1510, Some(410.0))
-        );
+        assert_eq!(clocks.allowed(1).as_millis(), 1510);
+        assert_eq!(clocks.bank_ms(1), Some(410.0));
     }
 
-    /// The milliseconds allowed after each of some turns, of which every second one ends the process.
+    #[test]
+    fn the_rules_limit_replaces_move_time_unless_that_is_lifted() {
+        let limits: Limits = toml::from_str("move_time = '100ms'\ntime_bank = '1s'").unwrap();
+        let mut clocks = Clocks::new(&limits, [LaunchPer::Match]);
+        clocks.set_turn_limit(Some(Duration::from_millis(500)));
+        assert_eq!(clocks.allowed(0).as_millis(), 1500);
+        clocks.charge(0, 600.0, true);
+        clocks.set_turn_limit(None);
+        assert_eq!(clocks.allowed(0).as_millis(), 1000);
+
+        let lifted = Limits {
+            move_time: Limits::LONGEST_TURN,
+            ..Limits::default()
+        };
+        let mut clocks = Clocks::new(&lifted, [LaunchPer::Match]);
+        clocks.set_turn_limit(Some(Duration::from_millis(500)));
+        assert_eq!(clocks.allowed(0), Limits::LONGEST_TURN.0);
+    }
+
+    /// The milliseconds allowed after each turn. Every second turn ends the process.
     fn allowed_with_restarts(rule: RestartRule, times: [f64; 6]) -> [u128; 6] {
         let limits: Limits = toml::from_str("move_time = '100ms'\nstart_time = '1s'").unwrap();
         let mut clocks = Clocks::new(&limits, [LaunchPer::Match]);

@@ -176,7 +176,7 @@ impl<'a> PracticeTable<'a> {
         let Practice { loaded, pool, .. } = self.practice;
         let all = (
             &loaded.setup,
-            loaded.own_game(),
+            loaded.custom_game_ref(),
             &pool.limits,
             self.seats,
             more,

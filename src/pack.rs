@@ -9,7 +9,7 @@ use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
 use crate::limits::Limits;
-use crate::referee::{Venue, own};
+use crate::referee::{Venue, custom};
 use crate::tournament::config::Config;
 
 /// A tournament file without bots. Its presence marks a folder as a pack.
@@ -72,7 +72,7 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
             let mut game = Files::of_submission(folder.path(), &|_| false)?;
             left_out.extend(
                 game.paths()
-                    .filter(|path| own::is_private(path))
+                    .filter(|path| custom::is_private(path))
                     .map(String::from),
             );
             for path in &left_out {

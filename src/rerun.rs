@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::origin::RecordOrigin;
 use crate::practice::{NamedBot, Practice};
 use crate::record::{
-    Discrepancy, Evidence, Fault, MatchInPlay, Player, Record, StoredMove, Turn, make_integers,
+    Discrepancy, Fault, MatchInPlay, Player, Record, StoredMove, TimeEvidence, Turn, make_integers,
 };
 use crate::referee::{Question, SeatedBot, Venue, read_answer, take_turn};
 use crate::sandbox::{Launch, Rlimits, machine};
@@ -30,7 +30,7 @@ pub struct TurnAnswer {
     pub fault: Option<Fault>,
     pub ms: f64,
     /// A record stores this only for a fault.
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<TimeEvidence>,
 }
 
 #[derive(Debug, Serialize)]
@@ -211,7 +211,7 @@ impl<'a> Rerun<'a> {
                 let launch = seated[due.seat.0].launch(&question)?;
                 let now = self.judge(index, &in_play, &question, &launch)?;
                 if !now.is_identical(&TurnAnswer::of(turn)) {
-                    let state = differences.is_empty().then(|| state_as_json(&question));
+                    let state = differences.is_empty().then(|| question.state_as_json());
                     differences.push(Difference {
                         turn: index + 1,
                         seat: due.seat.0,
@@ -277,7 +277,7 @@ impl<'a> Rerun<'a> {
         let limits = &self.record.head.limits;
         let recorded = &self.record.turns[index];
         let ms = launch.time.as_secs_f64() * 1e3;
-        let evidence = launch.spent.map(Evidence::from);
+        let evidence = launch.spent.map(TimeEvidence::from);
         match read_answer(in_play, question, launch, limits)? {
             Err(fault) => Ok(TurnAnswer {
                 chosen: None,
@@ -306,14 +306,6 @@ impl<'a> Rerun<'a> {
                 })
             }
         }
-    }
-}
-
-fn state_as_json(question: &Question<'_>) -> Value {
-    if question.is_text() {
-        String::from_utf8_lossy(&question.state).into()
-    } else {
-        serde_json::from_slice(&question.state).unwrap_or_default()
     }
 }
 

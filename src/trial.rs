@@ -15,8 +15,8 @@ use crate::limits::{LaunchPer, Limits};
 use crate::practice::{NamedBot, Practice};
 use crate::record::{Fault, MatchInPlay, Player};
 use crate::referee::{
-    Answer, Contestant, Event, LastMove, LoadedGame, MatchToPlay, Question, SandboxPool, SeatedBot,
-    failed_after,
+    Answer, Contestant, LastMove, LoadedGame, MatchToPlay, Question, SandboxPool, SeatedBot,
+    TurnEvent, failed_after,
 };
 use crate::sandbox::interrupt;
 
@@ -231,7 +231,7 @@ impl<'a> TrialSetup<'a> {
         &self,
         number: usize,
         contestants: &mut [impl Contestant],
-        mut should_stop: impl FnMut(&Event<'_>) -> bool,
+        mut should_stop: impl FnMut(&TurnEvent<'_>) -> bool,
     ) -> Result<()> {
         let seed = Seed::from_text("trial").nth(number as u64);
         let limits = Limits {
@@ -270,7 +270,7 @@ struct TrialLog<'a> {
 }
 
 impl TrialLog<'_> {
-    fn add(&mut self, event: &Event<'_>, bot_turn: usize, wall_time: Duration) {
+    fn add(&mut self, event: &TurnEvent<'_>, bot_turn: usize, wall_time: Duration) {
         self.times.push((event.question.due.phase, wall_time));
         if self.fault.is_none()
             && let Some(fault) = event.turn.fault.as_deref()

@@ -5,14 +5,11 @@ use serde::Serialize;
 
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Game, Seat, Starter, check_invariants};
+use crate::games::{Game, Starter, check_match};
 use crate::limits::Limits;
 use crate::practice::Practice;
 use crate::record::{FaultKind, MatchInPlay};
-use crate::text;
 
-/// The number of positions in each match that are tested for information leaks.
-const LEAK_TESTS_PER_MATCH: usize = 3;
 /// Checking one turn takes about thirty requests to a rules program. So a game with long matches
 /// gets fewer of them.
 const ENOUGH_TURNS: usize = 2000;
@@ -97,9 +94,9 @@ impl GameCheck<'_> {
                 seed: self.seed.nth(index as u64),
                 limits,
             };
-            check_invariants(game, built_in, seats, random.seed)?;
+            self.findings.disguised += check_match(game, built_in, seats, random.seed)?;
 
-            let end = random.after(usize::MAX, false)?;
+            let end = random.play(&[])?;
             self.findings.matches = index + 1;
             self.turns += end.number() - 1;
             self.ticks += end.tick() - 1;
@@ -109,9 +106,11 @@ impl GameCheck<'_> {
                 self.findings.wins_by_seat[winner] += 1;
             }
 
-            if end.position().extended().is_some() {
-                random.after(usize::MAX, true)?.outcome()?;
-                self.findings.disguised += random.look_for_leaks(end.number() - 1)?;
+            if self.practice.loaded.rules_program.is_some() {
+                // A rules program must handle faults, and the restarts that follow them.
+                random
+                    .play(&[FaultKind::Timeout, FaultKind::Illegal])?
+                    .outcome()?;
                 let has_tried_every_size = self.findings.matches >= game.seats().count();
                 if self.turns >= ENOUGH_TURNS && has_tried_every_size {
                     break;
@@ -151,65 +150,14 @@ struct RandomMatch<'a> {
 }
 
 impl RandomMatch<'_> {
-    /// The match after `turns` random turns, or at its end. With `with_faults`, some turns are
-    /// faults, since the rules must handle those and the restarts that follow.
-    fn after(&self, turns: usize, with_faults: bool) -> Result<MatchInPlay> {
+    /// Plays the match to its end. One turn in twelve is a fault of each of the kinds in `faults`.
+    fn play(&self, faults: &[FaultKind]) -> Result<MatchInPlay> {
         let mut in_play = MatchInPlay::start(self.game, self.seats, self.seed, self.limits)?;
         let mut rng = self.seed.derive("faults").rng();
-        while let Some(due) = in_play.due()?.filter(|_| in_play.number() <= turns) {
-            let fault = [FaultKind::Timeout, FaultKind::Illegal]
-                .get(rng.below(12))
-                .filter(|_| with_faults);
-            in_play.fall_back(due.seat, fault.copied(), 0.0)?;
+        while let Some(due) = in_play.due()? {
+            let fault = faults.get(rng.below(12)).copied();
+            in_play.fall_back(due.seat, fault, 0.0)?;
         }
         Ok(in_play)
     }
-
-    /// Compares what a seat is shown with a twin match in which the hidden information differs.
-    /// Returns the number of positions compared.
-    fn look_for_leaks(&self, turns: usize) -> Result<usize> {
-        let names: Vec<String> = (0..self.seats).map(|seat| Seat(seat).to_string()).collect();
-        let mut rng = self.seed.derive("disguise").rng();
-        for tried in 0..LEAK_TESTS_PER_MATCH {
-            let turn = rng.below(turns.max(1));
-            let twin = self.after(turn, false)?;
-            let (Some(due), Some(rules)) = (twin.due()?, twin.position().extended()) else {
-                return Ok(tried);
-            };
-            if !rules.disguise(&mut rng)? {
-                return Ok(tried);
-            }
-            let shown = |of: &MatchInPlay| -> Result<_> {
-                let state = String::from_utf8_lossy(&of.position().state()?).into_owned();
-                Ok([
-                    ("state", state),
-                    ("picture", of.position().draw(Some(due.seat), &names)?),
-                ])
-            };
-            let original = shown(&self.after(turn, false)?)?;
-            for ((what, real), (_, other)) in original.into_iter().zip(shown(&twin)?) {
-                if real != other {
-                    let [real, other] = around_first_difference(&real, &other);
-                    return Err(Error::input(format!(
-                        "in turn {}, the {what} of {} shows something that it may not know: \
-                         `{real}` becomes `{other}` after `disguise`",
-                        turn + 1,
-                        due.seat
-                    )));
-                }
-            }
-        }
-        Ok(LEAK_TESTS_PER_MATCH)
-    }
-}
-
-/// Short excerpts of two texts, starting a little before the first character that differs.
-fn around_first_difference(a: &str, b: &str) -> [String; 2] {
-    const CONTEXT: usize = 40;
-    const LENGTH: usize = 100;
-    let common = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
-    [a, b].map(|text| {
-        let rest: String = text.chars().skip(common.saturating_sub(CONTEXT)).collect();
-        text::clip(&rest, LENGTH)
-    })
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::chance::Seed;
 use crate::error::{Error, Result};
+use crate::games::Protocol;
 use crate::games::{Due, Seat};
 use crate::practice::{NamedBot, Practice};
 use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
@@ -84,7 +85,7 @@ pub fn try_state(
         }
         seed = question.step.seed;
     }
-    if practice.loaded.is_text {
+    if practice.loaded.game.protocol() == Protocol::Text {
         let cause = "in a game of text, a turn can be tried only as `check` saved it";
         let remedy = "leave it and the .turn file beside it unchanged; \
                       `botbout show --input` prints what a bot was sent";

@@ -10,7 +10,7 @@ use crate::bot::Bot;
 use crate::bundle;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::referee::own;
+use crate::referee::custom;
 use crate::rerun::Rerun;
 use crate::text;
 
@@ -86,10 +86,10 @@ pub fn run(args: BundleArgs, registry: Registry) -> Result<Exit> {
         .map(Bot::files)
         .transpose()?
         .unwrap_or_default();
-    if game.under("src").paths().any(own::is_private) {
+    if game.under("src").paths().any(custom::is_private) {
         let cause = format!(
             "this bundle holds the game's {}/ folder, which replaying the match needs",
-            own::PRIVATE
+            custom::PRIVATE
         );
         output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));
     }

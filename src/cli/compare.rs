@@ -267,6 +267,6 @@ impl<'a> Shelf<'a> {
             kind: "a record of this match",
             is_of_its_kind,
         }
-        .write(&record.sealed_within_limit()?.0)
+        .write(&record.encode_within_limit()?.0)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::bot::Files;
 use crate::error::{Error, Result};
-use crate::referee::own::supplied;
+use crate::referee::custom::supplied;
 
 pub struct Example {
     pub name: &'static str,

@@ -12,7 +12,7 @@ use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
 use crate::pack;
-use crate::referee::{LoadedGame, own};
+use crate::referee::{LoadedGame, custom};
 
 /// Intake leaves this file out as litter, so its paths reach no run and no site.
 const NOTE: &str = ".botbout-game";
@@ -53,7 +53,7 @@ pub fn leave_note(
             paths: Vec::new(),
         }
     } else {
-        let game = own::folder(word.as_ref()).unwrap_or_else(|| word.into());
+        let game = custom::folder(word.as_ref()).unwrap_or_else(|| word.into());
         let from = folder.canonicalize().doing("find", folder)?;
         let to = game.canonicalize().doing("find", &game)?;
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
@@ -221,7 +221,7 @@ impl Written {
             return Ok(self.game.clone());
         };
         let is_it = |path: &PathBuf| {
-            own::name(path).is_some_and(|name| name == self.game)
+            custom::name(path).is_some_and(|name| name == self.game)
                 || pack::file(path).is_some()
                 || registry
                     .rulebook(&self.game)
@@ -268,7 +268,7 @@ fn own_game_near(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<Stri
     let places = [".".into(), Path::new(".").join(folder).join("..")]
         .into_iter()
         .flat_map(|it: PathBuf| places_in(&it));
-    let mut games = places.filter(|place| own::name(place).is_some_and(|name| is_wanted(&name)));
+    let mut games = places.filter(|place| custom::name(place).is_some_and(|name| is_wanted(&name)));
     games.next().map(|place| place.display().to_string())
 }
 

@@ -60,7 +60,7 @@ impl Contestant for Human<'_> {
         }
     }
 
-    fn hand_back(&mut self, why: &Illegal) {
+    fn reject_move(&mut self, why: &Illegal) {
         output::note(format!("That is not legal: {}", why.0));
     }
 }

@@ -9,7 +9,7 @@ use crate::bot::{Files, Runtimes};
 use crate::error::Result;
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
-use crate::referee::own::EventPart;
+use crate::referee::custom::EventPart;
 use crate::text;
 
 const FILE: &str = "tournament.toml";

@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
-use crate::referee::own::EventPart;
+use crate::referee::custom::EventPart;
 use crate::text;
 use crate::tournament::config::Config;
 

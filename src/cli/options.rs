@@ -13,7 +13,7 @@ use crate::origin::RecordOrigin;
 use crate::pack;
 use crate::practice::Practice;
 use crate::record::Record;
-use crate::referee::{LoadedGame, Venue, own};
+use crate::referee::{LoadedGame, Venue, custom};
 use crate::sandbox::{Level, Rlimits, interrupt};
 use crate::season::{IndexUse, Season};
 use crate::tournament::config::Config;
@@ -251,7 +251,7 @@ impl Conditions {
             limits,
             runtimes,
             seats,
-            source: source.and_then(|path| own::folder(&path)),
+            source: source.and_then(|path| custom::folder(&path)),
         })
     }
 

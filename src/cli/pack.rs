@@ -12,7 +12,7 @@ use crate::bot::Files;
 use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
 use crate::pack::{self, NamedLevels, PackContents};
-use crate::referee::own::{EventPart, PRIVATE};
+use crate::referee::custom::{EventPart, PRIVATE};
 use crate::text;
 use crate::tournament::config::Config;
 

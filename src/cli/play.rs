@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::games::{Registry, Seat};
 use crate::practice::single::{HUMAN, ID, SingleMatch};
 use crate::record::Record;
-use crate::referee::{Event, own};
+use crate::referee::{TurnEvent, custom};
 use crate::report::turns::{self, Moment};
 use crate::text;
 use crate::units::Time;
@@ -78,7 +78,7 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
             let turns = options::turn_index(record, turn)?;
             // The first word is a bot, unless there is one too many and it names the game.
             let is_game = game_of_bot::is_built_in(&args.game, &venue.registry)
-                || own::folder(args.game.as_ref()).is_some();
+                || custom::folder(args.game.as_ref()).is_some();
             if !is_game || args.bots.len() != head.players.len() {
                 args.bots.insert(0, args.game.clone());
             }
@@ -119,7 +119,7 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
     };
     let record = single.play(seed, opening, human, |event| audience.show(&event))?;
     if let Some(destination) = destination {
-        destination.write(&record.sealed_within_limit()?.0)?;
+        destination.write(&record.encode_within_limit()?.0)?;
     }
     let head = &record.head;
     if args.json {
@@ -150,7 +150,7 @@ struct Audience<'a> {
 impl Audience<'_> {
     const FAULTS_SHOWN: usize = 3;
 
-    fn show(&mut self, event: &Event<'_>) -> Result<()> {
+    fn show(&mut self, event: &TurnEvent<'_>) -> Result<()> {
         let number = event.in_play.number() - 1;
         let name = &self.names[event.turn.seat.0];
         let seat = event.turn.seat;

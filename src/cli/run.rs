@@ -10,7 +10,7 @@ use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::{NamedBot, Practice};
-use crate::referee::own::EventPart;
+use crate::referee::custom::EventPart;
 use crate::referee::{Admission, SandboxPool, Venue};
 use crate::report::{Cell, Style, Table};
 use crate::text;

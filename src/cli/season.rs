@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
 use crate::marks::Roster;
 use crate::referee::Venue;
-use crate::referee::own::EventPart;
+use crate::referee::custom::EventPart;
 use crate::report::{self, Style};
 use crate::sandbox::interrupt;
 use crate::season::{IndexUse, RoundRequest, Season, SeasonRound, WatchedFiles};

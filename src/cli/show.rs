@@ -174,7 +174,7 @@ fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> R
             if question.step.process == WhichProcess::New && last.is_some() {
                 sent.clear();
             }
-            sent.extend(question.spoken().iter());
+            sent.extend(question.stdin_input().iter());
         }
         in_play
             .repeat(game, turn)?

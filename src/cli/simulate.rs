@@ -7,7 +7,7 @@ use super::options::{Conditions, Launching};
 use super::output::{self, Exit};
 use crate::error::{IoContext, Result};
 use crate::games::Registry;
-use crate::referee::simulator::{Session, open_offered};
+use crate::referee::simulator::{SimulatorSession, open_offered};
 
 /// Ask a game's rules what would happen, in lines of JSON on stdin
 #[derive(clap::Args)]
@@ -29,18 +29,21 @@ pub struct SimulateArgs {
 pub fn run(args: SimulateArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.quiet_venue(registry)?;
     let loaded = args.conditions.game(&venue, &args.game, true)?.loaded;
-    serve(Session::new(loaded.game.as_ref(), &loaded.setup.game)?)
+    serve(SimulatorSession::new(
+        loaded.game.as_ref(),
+        &loaded.setup.game,
+    )?)
 }
 
 pub fn run_for_bot(registry: &Registry) -> Result<Exit> {
     let file = PathBuf::from(std::env::args_os().nth(2).unwrap_or_default());
-    serve(Session::new(
+    serve(SimulatorSession::new(
         open_offered(&file, registry)?.as_ref(),
         "this game",
     )?)
 }
 
-fn serve(mut session: Session) -> Result<Exit> {
+fn serve(mut session: SimulatorSession) -> Result<Exit> {
     for line in std::io::stdin().lock().split(b'\n') {
         let line = line.doing("read", "stdin")?;
         if !line.trim_ascii().is_empty() {

@@ -106,7 +106,7 @@ impl FaultyMatches<'_> {
             if !has_a_fault || kept.len() == Self::MOST {
                 continue;
             }
-            let (bytes, checksum) = record.sealed_within_limit()?;
+            let (bytes, checksum) = record.encode_within_limit()?;
             let path = self
                 .progress_file
                 .with_extension(format!("fault-{:.8}.json", checksum.to_string()));

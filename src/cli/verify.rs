@@ -198,7 +198,7 @@ impl VerifyArgs {
                 .id
                 .parse()
                 .map_err(Error::input)
-                .and_then(|id| plan.summarise(id, record.head.clone(), record.sealed().1));
+                .and_then(|id| plan.summarise(id, record.head.clone(), record.encode().1));
             fits.err().map(|error| error.cause().into())
         };
         let swapped = || {

@@ -2,16 +2,20 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Extended, Phase, Simulator};
+use super::{Phase, Simulator};
 use crate::chance::{Rng, Seed};
+use crate::clocks::Clocks;
 use crate::error::{Error, Result};
+use crate::message::Message;
 
-/// The most bots in one match. `schemas/record.json` and `schemas/tournament.json` repeat it.
-pub const MOST_SEATS: usize = 16;
+/// The maximum number of bots in a match. `schemas/record.json` and `schemas/tournament.json`
+/// repeat it.
+pub const MAX_SEATS: usize = 16;
 
 /// A set of rules with its options fixed.
 pub trait Game: Send + Sync {
@@ -21,16 +25,17 @@ pub trait Game: Send + Sync {
     /// The kinds of turn. [`Due::phase`] indexes this list.
     fn phases(&self) -> &[Phase];
 
-    /// Begins a match for a number of seats within [`Game::seats`]. All its chance comes from `seed`.
+    /// Starts a match with a number of seats within [`Game::seats`]. All its randomness comes from
+    /// `seed`.
     fn start(&self, seats: usize, seed: Seed) -> Result<Box<dyn Match>>;
 
-    /// For a game with several levels: which one a match from `seed` plays, from 0, and how many there are.
-    /// A solo stage uses it to cover them evenly.
+    /// For a game with several levels: the level that a match with `seed` plays, from 0, and the
+    /// number of levels. A solo stage uses this to cover the levels evenly.
     fn level(&self, _seed: Seed) -> (usize, usize) {
         (0, 1)
     }
 
-    /// What is doubtful about the game's files, though they load. `run` and `play` print these.
+    /// Likely mistakes in game files that load anyway. `run` and `play` print these.
     fn warnings(&self) -> Vec<Error> {
         Vec::new()
     }
@@ -40,21 +45,47 @@ pub trait Game: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// What lets bots search ahead, if the game has that.
+    /// The simulator with which bots can search ahead, if the game has one.
     fn simulator(&self) -> Result<Option<&dyn Simulator>> {
         Ok(None)
     }
 
-    /// The move that a person means by typing `line`, in the short form that [`Phase::prompt`] describes.
+    /// Parses a move that a person typed in the short form that [`Phase::prompt`] describes.
     fn shorthand(&self, _phase: usize, _line: &str) -> Option<Value> {
         None
+    }
+
+    /// How bots are given their turns.
+    #[doc(hidden)]
+    fn protocol(&self) -> Protocol {
+        Protocol::Json
+    }
+}
+
+/// How a game talks to its bots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    /// A bot gets a JSON state, and prints a JSON move.
+    Json,
+    /// A bot gets [`Match::messages`], and the rules parse its replies.
+    Text,
+}
+
+impl Protocol {
+    /// The extension of a file that holds one turn's input.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Text => "txt",
+        }
     }
 }
 
 /// One play-through of a [`Game`].
 ///
-/// Turns are taken one at a time. Where several seats move at once, or one seat moves several units, the match
-/// asks for each move in turn, keeps those it has out of the states of the others, and advances after the last.
+/// Turns are sequential. If several seats move simultaneously, or one seat moves several units, the
+/// match asks for one move at a time. It hides the moves collected so far from the other seats, and
+/// advances after the last one.
 pub trait Match {
     /// The next turn, or `None` once the match is over.
     fn due(&self) -> Result<Option<Due>>;
@@ -62,41 +93,93 @@ pub trait Match {
     /// The `state.json` of the turn that is due. It holds only what that seat may know.
     fn state(&self) -> Result<Vec<u8>>;
 
-    /// Plays a move that has passed its phase's schema. An illegal move changes nothing, chance included.
+    /// Plays a move that has passed its phase's schema. An illegal move changes nothing, not even
+    /// the state of the random number generator.
     fn play(&mut self, chosen: &Value) -> Result<Result<(), Illegal>>;
 
-    /// Plays and returns a random legal move in place of a faulty one, drawing it from `rng` alone.
+    /// Plays and returns a random legal move in place of a faulty one, using only `rng`.
     fn play_fallback(&mut self, rng: &mut Rng) -> Result<Value>;
 
-    /// Places and scores as they stand. They are final once no turn is due.
+    /// The current places and scores. They are final once no turn is due.
     fn outcome(&self) -> Result<Outcome>;
 
-    /// The position and what the last move did, as text for a terminal, with the seats called by `names`.
-    /// A `viewer` sees only what that seat may know; without one, everything shows.
+    /// The position and the effect of the last move, as text for a terminal. `names` has a name for
+    /// each seat. A `viewer` sees only what that seat may know. Without one, everything is shown.
     fn draw(&self, viewer: Option<Seat>, names: &[String]) -> Result<String>;
 
-    /// What the last move did, as pictures for the replay viewer; the last of them is the position now.
-    /// `viewer` and `names` are as for [`Match::draw`], whose text is shown if there are none.
+    /// The effect of the last move, as pictures for the replay viewer. The last picture is the
+    /// current position. `viewer` and `names` are as for [`Match::draw`], whose text is shown if
+    /// there are no pictures.
     fn scenes(&self, _viewer: Option<Seat>, _names: &[String]) -> Result<Vec<Scene>> {
         Ok(Vec::new())
     }
 
-    /// A copy in which all that the due seat may not know is drawn anew, or `None` if nothing is hidden.
-    /// [`check_invariants`](super::check_invariants) requires the copy to give the same state.
+    /// A copy in which everything that is hidden from the due seat is re-randomised, or `None` if
+    /// nothing is hidden. [`check_invariants`](super::check_invariants) requires the copy to give
+    /// the same state.
     fn disguised(&self, _rng: &mut Rng) -> Option<Box<dyn Match>> {
         None
     }
 
-    /// Whether some seats have chosen in secret, and nothing happens until the others have.
+    /// Like [`Match::disguised`], but in place, for a match that cannot be copied. Returns whether
+    /// the rules support it. The match cannot be continued afterwards.
     #[doc(hidden)]
-    fn awaits_others(&self) -> bool {
+    fn disguise(&mut self, _rng: &mut Rng) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Whether the position waits for more turns before it changes, as when only some of the seats
+    /// that move simultaneously have moved.
+    #[doc(hidden)]
+    fn is_mid_tick(&self) -> bool {
         false
     }
 
+    /// In a text game, the messages that the due seat gets in place of a JSON state.
     #[doc(hidden)]
-    fn extended(&self) -> Option<&dyn Extended> {
+    fn messages(&self) -> Result<Option<Vec<Message>>> {
+        Ok(None)
+    }
+
+    /// In a text game, converts the replies to [`Match::messages`] into a move.
+    #[doc(hidden)]
+    fn read_replies(&self, _replies: &[String]) -> Result<Result<Value, Illegal>> {
+        Err(Error::input("this is not a text game"))
+    }
+
+    /// In a text game, the messages that `seat` gets once the match has ended with `outcome`.
+    #[doc(hidden)]
+    fn closing_messages(&self, _seat: Seat, _outcome: &Outcome) -> Result<Vec<Message>> {
+        Ok(Vec::new())
+    }
+
+    /// The time that the rules allow for the due turn, in place of `move_time`.
+    #[doc(hidden)]
+    fn time_limit(&self) -> Option<Duration> {
         None
     }
+
+    /// Whether the rules have ruled that `seat` forfeits.
+    #[doc(hidden)]
+    fn has_forfeited(&self, _seat: Seat) -> bool {
+        false
+    }
+
+    /// Tells the rules the clocks for the due turn.
+    #[doc(hidden)]
+    fn set_clocks(&mut self, _clocks: &Clocks) {}
+
+    /// Tells the rules about the move or fallback that is about to be played.
+    #[doc(hidden)]
+    fn announce_move(&mut self, _report: MoveReport<'_>) {}
+}
+
+/// The referee's facts about a move, for rules that use them.
+pub struct MoveReport<'a> {
+    /// The clocks after the turn.
+    pub clocks: &'a Clocks,
+    /// For a fallback move, the kind of fault, or `forfeited`.
+    pub fault: Option<String>,
 }
 
 /// A bot's place in a match, from 0.
@@ -128,12 +211,12 @@ pub struct Outcome {
     /// One more than the number of seats that did better, so `[1, 1]` is a draw.
     /// A seat that plays alone has 1 if it won and 2 if it did not.
     pub places: Vec<usize>,
-    /// The game's own measure, such as hits. Only places decide a match.
+    /// The game's own measure, such as hits. The places decide who won.
     pub scores: Vec<Score>,
 }
 
 impl Outcome {
-    /// Places the seats by `merit`: more is better, and equals share a place.
+    /// Ranks the seats by `merit`. Higher is better, and equal seats share a place.
     pub fn ranked<M: PartialOrd>(merit: &[M], scores: Vec<Score>) -> Self {
         let places = merit
             .iter()
@@ -143,18 +226,19 @@ impl Outcome {
     }
 }
 
-/// A seat's share of one point: 1 for beating all the others, and a half for each that it ties with.
+/// A seat's share of one point: the fraction of the other seats that it beat. A tie counts as half.
 pub fn place_points(places: &[usize], seat: usize) -> f64 {
     if places.len() == 1 {
         return f64::from(places[0] == 1);
     }
-    let against = (0..places.len())
-        .filter(|&other| other != seat)
-        .map(|other| duel(places[seat], places[other]));
-    against.sum::<f64>() / (places.len() - 1) as f64
+    let opponents = (0..places.len()).filter(|&other| other != seat);
+    let points: f64 = opponents
+        .map(|other| duel(places[seat], places[other]))
+        .sum();
+    points / (places.len() - 1) as f64
 }
 
-/// What the first of two places takes off the second.
+/// The points for one place against another: 1 if it is better, 0.5 if equal, and otherwise 0.
 pub fn duel<P: PartialOrd>(own: P, other: P) -> f64 {
     if own < other {
         1.0
@@ -165,7 +249,7 @@ pub fn duel<P: PartialOrd>(own: P, other: P) -> f64 {
     }
 }
 
-/// A seat's score. A whole one is written without a fraction.
+/// A seat's score. A whole number is serialised as an integer.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 pub struct Score(pub f64);
 
@@ -180,10 +264,11 @@ impl Serialize for Score {
     }
 }
 
-/// One picture for the replay viewer: a JSON object that the game's painter draws without knowing a rule.
+/// One picture for the replay viewer: a JSON object that the game's painter can draw without
+/// knowing the rules.
 ///
-/// Its `caption` is a sentence on what just happened. A site stores only the top-level keys that differ from
-/// the scene before, so what seldom changes belongs under a key of its own.
+/// Its `caption` is a sentence about what just happened. A site stores only the top-level keys that
+/// differ from the previous scene, so give data that rarely changes its own key.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Scene(pub(crate) String);
 
@@ -199,7 +284,7 @@ impl Scene {
 
 /// A position from [`Game::puzzles`].
 pub struct Puzzle {
-    /// What is awkward about it: "the opponent's shield is up".
+    /// What makes it tricky, such as "the opponent's shield is up".
     pub title: String,
     /// A match in which a turn is due.
     pub position: Box<dyn Match>,

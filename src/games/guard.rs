@@ -1,21 +1,22 @@
-//! Keeping a bug in a game's rules from spoiling more than one match.
+//! Containing a bug in a game's rules, so that it affects only one match.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::error::{Error, Result};
 
-/// Makes a call into a game's rules. Unless the host failed, an error or a panic is then a failure of the rules.
+/// Calls into a game's rules. A panic, or any error but the host's, becomes a failure of the rules.
 pub fn ask_rules<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
     let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Err(Error::input(format!(
-            "the game's rules panicked: {}",
-            message.unwrap_or("no message")
-        ))
-        .remedy("this is no bot's fault, but a bug in the game"))
+        let cause = format!("the game's rules panicked: {}", panic_message(&*panic));
+        Err(Error::input(cause).remedy("this is no bot's fault, but a bug in the game"))
     });
     result.map_err(|error| error.of_rules(Vec::new()))
+}
+
+fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    if let Some(message) = panic.downcast_ref::<String>() {
+        return message;
+    }
+    panic.downcast_ref::<&str>().unwrap_or(&"no message")
 }

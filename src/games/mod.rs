@@ -1,13 +1,14 @@
 //! The rules of every game, behind three traits, and the registry that finds them by name.
 //!
-//! A [`Rulebook`] turns what the user typed into a [`Setup`], and a `Setup` into a [`Game`]. A `Game` starts
-//! [`Match`]es. Only [`Rulebook::setup`] may read files; the rest is pure, and draws chance from its seed alone.
+//! A [`Rulebook`] turns what the user typed into a [`Setup`], and a `Setup` into a [`Game`]. A
+//! `Game` starts [`Match`]es. Only [`Rulebook::setup`] may read files. Everything else is pure, and
+//! takes all its randomness from a seed.
 
 pub(crate) mod battleship;
-mod extended;
 mod game;
 mod guard;
 mod invariants;
+mod leaks;
 pub(crate) mod pets;
 mod phase;
 mod rulebook;
@@ -15,12 +16,11 @@ mod simulation;
 pub(crate) mod tactics;
 pub(crate) mod vgdl;
 
-pub(crate) use extended::Extended;
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
-pub(crate) use game::{MOST_SEATS, duel, place_points};
+pub(crate) use game::{MAX_SEATS, MoveReport, Protocol, duel, place_points};
 pub(crate) use guard::ask_rules;
-pub(crate) use invariants::MAX_TURNS;
 pub use invariants::check_invariants;
+pub(crate) use invariants::{MAX_TURNS, check_match};
 pub use phase::Phase;
 pub use rulebook::{
     KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options,

@@ -1,4 +1,4 @@
-//! A kind of turn, and the schemas that its states and moves obey.
+//! A kind of turn, and the schemas of its states and moves.
 
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ValidationError, Validator};
@@ -13,34 +13,34 @@ pub struct Phase {
     prompt: String,
     state_schema: Value,
     move_schema: Value,
-    moves: Validator,
+    move_validator: Validator,
+    is_move: bool,
 }
 
 impl Phase {
     /// Compiles a phase from the text of its two JSON Schemas (draft 2020-12).
     ///
-    /// A move that breaks the schema is answered with the `description` of the part that it broke and the
-    /// first of the schema's `examples`, so write both for a beginner.
+    /// The error for an invalid move quotes the `description` of the part of the schema that it
+    /// violates, and the first of the schema's `examples`. Write both for a beginner.
     pub fn new(name: &str, state_schema: &str, move_schema: &str) -> Result<Self> {
         let parse = |schema| {
             serde_json::from_str::<Value>(schema).map_err(|error| bad_schema(name, &error))
         };
         let state_schema = parse(state_schema)?;
         let move_schema = parse(move_schema)?;
-        let moves =
+        let move_validator =
             jsonschema::draft202012::new(&move_schema).map_err(|error| bad_schema(name, &error))?;
-        let prompt = format!(
-            "a move as JSON{}",
-            example(&move_schema)
-                .map(|it| format!(", such as {it}"))
-                .unwrap_or_default()
-        );
+        let prompt = match example(&move_schema) {
+            Some(example) => format!("a move as JSON, such as {example}"),
+            None => "a move as JSON".into(),
+        };
         Ok(Self {
             name: name.into(),
             prompt,
             state_schema,
             move_schema,
-            moves,
+            move_validator,
+            is_move: true,
         })
     }
 
@@ -49,6 +49,16 @@ impl Phase {
     pub fn with_prompt(mut self, prompt: &str) -> Self {
         self.prompt = prompt.into();
         self
+    }
+
+    /// Makes it a phase of calls, such as set-up, in which the bot is not choosing a move.
+    pub(crate) fn without_moves(mut self) -> Self {
+        self.is_move = false;
+        self
+    }
+
+    pub(crate) fn is_move(&self) -> bool {
+        self.is_move
     }
 
     /// The phase's name.
@@ -61,18 +71,18 @@ impl Phase {
         &self.prompt
     }
 
-    /// Holds a move to the schema, or explains how it differs.
+    /// Validates a move against the schema, and explains any violation.
     pub fn check_move(&self, chosen: &Value) -> Result<(), String> {
         if self.fits_move(chosen) {
             return Ok(());
         }
-        self.moves
+        self.move_validator
             .validate(chosen)
             .map_err(|error| self.explain(&error))
     }
 
     pub(crate) fn fits_move(&self, chosen: &Value) -> bool {
-        self.moves.is_valid(chosen)
+        self.move_validator.is_valid(chosen)
     }
 
     pub(crate) fn fits_state(&self, state: &Value) -> bool {
@@ -86,43 +96,7 @@ impl Phase {
     }
 
     fn explain(&self, error: &ValidationError<'_>) -> String {
-        let path = error
-            .instance_path()
-            .to_string()
-            .trim_start_matches('/')
-            .replace('/', ".");
-        let place = if path.is_empty() {
-            "the move".into()
-        } else {
-            format!("`{}`", text::clip(&path, 60))
-        };
-        let rule = error.schema_path().to_string();
-        let broken = rule
-            .rsplit_once('/')
-            .and_then(|(part, _)| self.move_schema.pointer(part));
-        let found = text::clip(&error.instance().to_string(), 80);
-        let problem = match (
-            error.kind(),
-            broken.and_then(|part| part["description"].as_str()),
-        ) {
-            (ValidationErrorKind::Required { property }, _) => {
-                format!("{place} has no key {property}")
-            }
-            (ValidationErrorKind::AdditionalProperties { unexpected }, wanted) => {
-                format!(
-                    "{place} has the unknown key `{}`{}",
-                    text::clip(&unexpected.join("`, `"), 60),
-                    wanted
-                        .map(|it| format!(". Expected: {}", it.trim_end_matches('.')))
-                        .unwrap_or_default()
-                )
-            }
-            (_, Some(wanted)) => format!(
-                "{place} is {found}. Expected: {}",
-                wanted.trim_end_matches('.')
-            ),
-            (_, None) => format!("in {place}, {}", text::clip(&error.to_string(), 160)),
-        };
+        let problem = self.describe_violation(error);
         match example(&self.move_schema) {
             Some(example) => format!(
                 "{problem}. A move in the {} phase looks like {example}",
@@ -131,6 +105,46 @@ impl Phase {
             None => problem,
         }
     }
+
+    fn describe_violation(&self, error: &ValidationError<'_>) -> String {
+        let place = place_in_move(error);
+        let expected = self.description_of_violated_part(error);
+        match (error.kind(), expected) {
+            (ValidationErrorKind::Required { property }, _) => {
+                format!("{place} has no key {property}")
+            }
+            (ValidationErrorKind::AdditionalProperties { unexpected }, _) => {
+                let keys = text::clip(&unexpected.join("`, `"), 60);
+                match expected {
+                    Some(expected) => {
+                        format!("{place} has the unknown key `{keys}`. Expected: {expected}")
+                    }
+                    None => format!("{place} has the unknown key `{keys}`"),
+                }
+            }
+            (_, Some(expected)) => {
+                let found = text::clip(&error.instance().to_string(), 80);
+                format!("{place} is {found}. Expected: {expected}")
+            }
+            (_, None) => format!("in {place}, {}", text::clip(&error.to_string(), 160)),
+        }
+    }
+
+    fn description_of_violated_part(&self, error: &ValidationError<'_>) -> Option<&str> {
+        let keyword_path = error.schema_path().to_string();
+        let (part_path, _keyword) = keyword_path.rsplit_once('/')?;
+        let description = self.move_schema.pointer(part_path)?["description"].as_str()?;
+        Some(description.trim_end_matches('.'))
+    }
+}
+
+fn place_in_move(error: &ValidationError<'_>) -> String {
+    let pointer = error.instance_path().to_string();
+    let path = pointer.trim_start_matches('/').replace('/', ".");
+    if path.is_empty() {
+        return "the move".into();
+    }
+    format!("`{}`", text::clip(&path, 60))
 }
 
 fn example(schema: &Value) -> Option<&Value> {

@@ -33,15 +33,16 @@ pub trait Rulebook: Send + Sync {
     /// `game` is one of [`Rulebook::games`] or a claimed path. Paths are relative to `base`.
     fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup>;
 
-    /// Builds the game. The setup may come from a stranger's record, so it needs the same checks as a user's.
+    /// Builds the game. The setup may come from an untrusted record, so validate it like user input.
     fn load(&self, setup: &Setup) -> Result<Box<dyn Game>>;
 
-    /// The `game` and the options that give `setup` again, once its files lie in `folder` under their names.
+    /// The `game` and the options that give `setup` again, once its files are saved in `folder`.
     fn restate(&self, setup: &Setup, _folder: &str) -> (String, Options) {
         (self.name().into(), setup.rules.clone())
     }
 
-    /// The `options` of `game` as students may have them, without those that name files which could be secret.
+    /// The `options` of `game` that students may have. It omits any that name files which could be
+    /// secret.
     fn public_options(&self, _game: &str, options: &Options) -> Result<Options> {
         Ok(options.clone())
     }
@@ -55,12 +56,13 @@ pub trait Rulebook: Send + Sync {
     }
 }
 
-/// All that is needed to build a game again. Every record holds one, so that it stands alone.
+/// Everything needed to rebuild a game. Every record holds one, so that it is self-contained.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     /// The [`Rulebook::name`].
     pub game: String,
-    /// Goes up when the same moves and seed would give another match. Released versions stay playable.
+    /// Increases when the same seed and moves would give a different match. Released versions stay
+    /// playable.
     pub rules_version: u32,
     /// The options, with defaults filled in.
     pub rules: Options,
@@ -85,7 +87,7 @@ impl Setup {
         }
     }
 
-    /// Refuses a rules version that this build cannot play; it knows 1 to `newest`.
+    /// Refuses a rules version outside 1 to `newest`, which this build cannot play.
     pub fn require_version(&self, newest: u32) -> Result<()> {
         if (1..=newest).contains(&self.rules_version) {
             return Ok(());
@@ -98,14 +100,15 @@ impl Setup {
     }
 }
 
-/// Reads options into their type. An error names the option, and suggests the nearest key or value.
+/// Deserialises options. An error names the option, and suggests the nearest key or value.
 pub fn read_options<T: DeserializeOwned>(options: &Options) -> Result<T> {
     serde_path_to_error::deserialize(Value::Object(options.clone())).map_err(|error| {
         Error::from_serde(&error.inner().to_string()).at_key(error.path().to_string())
     })
 }
 
-/// A built-in bot, `starter:NAME`. It is launched as a subprocess and sees only its state, like any other.
+/// A built-in bot, `starter:NAME`. Like any other bot, it runs as a subprocess and sees only its
+/// state.
 #[derive(Debug, Clone, Copy)]
 pub struct Starter {
     /// What follows `starter:`.
@@ -132,7 +135,8 @@ pub enum KitLanguage {
     Rust,
 }
 
-/// One file of a kit: `GAME_bot.*` or `GameBot.java`, which a student edits, or support, which every entry is given.
+/// One file of a kit. A student edits `GAME_bot.*` or `GameBot.java`. The others are support files,
+/// which every bot is given.
 #[derive(Debug, Clone, Copy)]
 pub struct KitFile {
     /// The kit that it belongs to.
@@ -143,7 +147,7 @@ pub struct KitFile {
     pub text: &'static str,
 }
 
-/// The kits in `starter-bots/GAME/`, built into the binary. `$class` is the game's name as Java spells it.
+/// The kits in `starter-bots/GAME/`, built into the binary. `$class` is the game's name in Java.
 macro_rules! bundled_kit {
     ($game:literal, $class:literal) => {
         $crate::games::rulebook::bundled_kit!($game:
@@ -164,7 +168,8 @@ macro_rules! bundled_kit {
 }
 pub(super) use bundled_kit;
 
-/// The phase whose schemas are `schemas/GAME/PHASE-state.json` and `PHASE-move.json`, built into the binary.
+/// The phase whose schemas are `schemas/GAME/PHASE-state.json` and `PHASE-move.json`, built into
+/// the binary.
 macro_rules! bundled_phase {
     ($game:literal, $phase:literal) => {
         $crate::games::Phase::new(
@@ -213,26 +218,18 @@ impl Registry {
 
     /// Sets up the game that a user named: a name in any letter case, or a path from `base`.
     pub fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
-        let named = || {
-            self.rulebooks().flat_map(|rulebook| {
-                rulebook
-                    .games()
-                    .into_iter()
-                    .map(move |name| (rulebook, name))
-            })
-        };
-        if let Some((rulebook, name)) =
-            named().find(|(_, name)| name.eq_ignore_ascii_case(game.trim()))
-        {
-            return rulebook.setup(name, options, base);
+        for rulebook in self.rulebooks() {
+            let mut names = rulebook.games().into_iter();
+            if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(game.trim())) {
+                return rulebook.setup(name, options, base);
+            }
         }
-        match self
-            .rulebooks()
-            .find(|rulebook| rulebook.claims(&base.join(game)))
-        {
-            Some(rulebook) => rulebook.setup(game, options, base),
-            None => Err(Error::unknown("game", game, named().map(|(_, name)| name))),
+        let path = base.join(game);
+        if let Some(rulebook) = self.rulebooks().find(|rulebook| rulebook.claims(&path)) {
+            return rulebook.setup(game, options, base);
         }
+        let known = self.rulebooks().flat_map(Rulebook::games);
+        Err(Error::unknown("game", game, known))
     }
 
     /// Builds the game of a setup.

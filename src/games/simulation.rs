@@ -7,15 +7,18 @@ use super::{Match, Setup};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 
-/// A game's means of making [`Simulation`]s. It runs inside the bot's sandbox, and never sees the true match.
+/// Creates [`Simulation`]s of a game. It runs inside the bot's sandbox, and never sees the real
+/// match.
 pub trait Simulator {
-    /// A match in which the seat that was given `state` is due. What the state hides is drawn from `seed`.
+    /// A match in which the seat that was given `state` is due. Hidden information is sampled
+    /// using `seed`.
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>>;
 
     /// The match that [`Game::start`](super::Game::start) begins.
     fn begin(&self, seats: usize, seed: Seed) -> Result<Box<dyn Simulation>>;
 
-    /// The game's setup without what bots may not read. It has to be enough for [`Simulator::load`].
+    /// The game's setup without anything that bots may not read. It must be enough for
+    /// [`Simulator::load`].
     fn for_bots(&self, setup: &Setup) -> Setup {
         setup.clone()
     }
@@ -23,7 +26,7 @@ pub trait Simulator {
 
 /// A match that can be copied and searched.
 pub trait Simulation: Match {
-    /// A match that goes on exactly as this one would.
+    /// A match that continues exactly as this one would.
     fn copy(&self) -> Box<dyn Simulation>;
 
     /// Every legal move of the turn that is due, or `None` if they are too many to list.
@@ -34,25 +37,29 @@ pub trait Simulation: Match {
         self.copy().play_fallback(rng)
     }
 
-    /// Draws anew the chance that is still to come.
+    /// Re-randomises all future random events.
     fn reseed(&mut self, _rng: &mut Rng) {}
 
     /// Plays a random legal move.
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
-        self.play_fallback(rng).map(drop)
+        self.play_fallback(rng)?;
+        Ok(())
     }
 
-    /// In a game of steering, plays the due seat's last move again if it can, and says whether it did.
+    /// In a game about moving around, repeats the due seat's last move if that is legal. Returns
+    /// whether it did.
     fn play_again(&mut self) -> Result<bool> {
         Ok(false)
     }
 
-    /// Plays random moves until the match is over or `depth` were played, and says how many were.
-    /// `repeat` is the chance of [`Simulation::play_again`], with which a random walk gets much further.
+    /// Plays up to `depth` random moves, and returns how many it played. `repeat` is the
+    /// probability of [`Simulation::play_again`], which takes a random walk much further.
     fn play_out(&mut self, depth: usize, repeat: f64, rng: &mut Rng) -> Result<usize> {
         let mut turns = 0;
         while turns < depth && self.due()?.is_some() {
-            if !(repeat > 0.0 && rng.fraction() < repeat && self.play_again()?) {
+            let tries_repeat = repeat > 0.0 && rng.fraction() < repeat;
+            let has_repeated = tries_repeat && self.play_again()?;
+            if !has_repeated {
                 self.play_random(rng)?;
             }
             turns += 1;
@@ -63,14 +70,17 @@ pub trait Simulation: Match {
 
 /// Parses what should be a state of `game`.
 pub(super) fn read_state<'a, T: Deserialize<'a>>(state: &'a [u8], game: &str) -> Result<T> {
-    serde_json::from_slice(state).map_err(|error| unfit(game, &error.to_string()))
+    serde_json::from_slice(state).map_err(|error| invalid_state(game, &error.to_string()))
 }
 
 /// The error for a state from which no position can be made.
-pub(super) fn unfit(game: &str, why: &str) -> Error {
-    Error::input(format!("this is not a state of {game}: {}", crate::text::clip(why, 200)))
-        .remedy("load a whole state as a seat was given it; `botbout show RECORD --turn N --state` prints one")
+pub(super) fn invalid_state(game: &str, why: &str) -> Error {
+    let why = crate::text::clip(why, 200);
+    Error::input(format!("this is not a state of {game}: {why}")).remedy(
+        "load a whole state as a seat was given it; `botbout show RECORD --turn N --state` prints \
+         one",
+    )
 }
 
 /// Why a state that was written by an earlier version cannot be loaded.
-pub(super) const NO_KEY: &str = "it lacks the key `simulator`";
+pub(super) const NO_SIMULATOR_KEY: &str = "it lacks the key `simulator`";

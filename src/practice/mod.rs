@@ -10,8 +10,8 @@ use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::record::{MatchInPlay, Record};
-use crate::referee::own::EventPart;
-use crate::referee::{Admission, Event, LoadedGame, SandboxPool};
+use crate::referee::custom::EventPart;
+use crate::referee::{Admission, LoadedGame, SandboxPool, TurnEvent};
 use crate::units::Time;
 
 /// A game and its limits, set up for practice matches.
@@ -163,7 +163,7 @@ impl Practice {
         &self,
         seed: Seed,
         seats: &[&NamedBot],
-        listen: impl FnMut(Event<'_>) -> Result<()>,
+        listen: impl FnMut(TurnEvent<'_>) -> Result<()>,
     ) -> Result<Record> {
         let mut seated = seats
             .iter()

@@ -4,7 +4,7 @@ use super::{NamedBot, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::record::Record;
-use crate::referee::{Contestant, Event, MatchToPlay};
+use crate::referee::{Contestant, MatchToPlay, TurnEvent};
 
 /// The command-line argument for a human player.
 pub const HUMAN: &str = "human";
@@ -46,7 +46,7 @@ impl<'a> SingleMatch<'a> {
         seed: Seed,
         opening: Option<(&Record, usize)>,
         person: impl Fn() -> Box<dyn Contestant + 'b>,
-        listen: impl FnMut(Event<'_>) -> Result<()>,
+        listen: impl FnMut(TurnEvent<'_>) -> Result<()>,
     ) -> Result<Record> {
         let Practice { loaded, pool, .. } = self.practice;
         let mut contestants: Vec<Box<dyn Contestant + 'b>> = Vec::new();

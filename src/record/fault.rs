@@ -14,7 +14,7 @@ pub enum FaultKind {
     Memory,
     /// Too much printed, or too much written to the scratch folder.
     OutputLimit,
-    /// Ended by a signal.
+    /// Killed by a signal.
     Crash,
     ExitCode,
     NoOutput,
@@ -24,7 +24,7 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
-    /// Whether a bot that lives for the match is still there after it.
+    /// Whether a long-lived bot's process is still running after it.
     pub fn is_survived(self) -> bool {
         matches!(self, Self::BadJson | Self::Schema | Self::Illegal)
     }
@@ -46,39 +46,31 @@ pub struct Fault {
     pub stderr: String,
 }
 
-/// Where the time of a turn with a fault went, by which a judge can tell a slow bot from a busy host.
+/// How the time of a faulty turn was spent. It lets a judge tell a slow bot from a busy host.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Evidence {
+pub struct TimeEvidence {
     pub cpu_ms: f64,
     pub asleep_ms: f64,
     pub waiting_ms: f64,
     pub paused_ms: f64,
 }
 
-impl From<Spent> for Evidence {
-    fn from(
-        Spent {
-            cpu,
-            asleep,
-            waiting,
-            paused,
-        }: Spent,
-    ) -> Self {
-        let [cpu_ms, asleep_ms, waiting_ms, paused_ms] =
-            [cpu, asleep, waiting, paused].map(super::millis);
+impl From<Spent> for TimeEvidence {
+    fn from(spent: Spent) -> Self {
         Self {
-            cpu_ms,
-            asleep_ms,
-            waiting_ms,
-            paused_ms,
+            cpu_ms: super::millis(spent.cpu),
+            asleep_ms: super::millis(spent.asleep),
+            waiting_ms: super::millis(spent.waiting),
+            paused_ms: super::millis(spent.paused),
         }
     }
 }
 
-impl fmt::Display for Evidence {
+impl fmt::Display for TimeEvidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [cpu, asleep, waiting] =
-            [self.cpu_ms, self.asleep_ms, self.waiting_ms].map(rough_millis);
+        let cpu = rough_millis(self.cpu_ms);
+        let asleep = rough_millis(self.asleep_ms);
+        let waiting = rough_millis(self.waiting_ms);
         write!(
             f,
             "{cpu} of CPU time, {asleep} asleep, {waiting} waiting for a core"

@@ -1,6 +1,9 @@
-//! A match in play: the rules' position, and the streams, clocks and forfeits that the referee adds to it.
+//! A match in play: the rules' position, plus the seeds, clocks and forfeits that the referee adds.
 //!
-//! Playing and replaying both go through here, so they cannot disagree.
+//! Playing and replaying both use this type, so they cannot disagree.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use serde_json::Value;
 
@@ -8,26 +11,34 @@ use super::{FaultKind, Leg, MoveSpace, StoredMove};
 use crate::chance::Seed;
 use crate::clocks::{Clocks, RestartRule};
 use crate::error::{Error, Result};
-use crate::games::{Due, Extended, Game, Illegal, MAX_TURNS, MOST_SEATS, Match, Outcome, Seat};
+use crate::games::{Due, Game, Illegal, MAX_SEATS, MAX_TURNS, Match, MoveReport, Outcome, Seat};
 use crate::limits::{LaunchPer, Limits};
+use crate::text;
 use crate::units::Time;
 
 pub struct MatchInPlay {
     position: Box<dyn Match>,
-    fallbacks: Seed,
-    bots: Seed,
-    /// How many turns have been played.
+    fallback_seeds: Seed,
+    bot_seeds: Seed,
+    /// The number of turns played.
     turns: usize,
-    /// How many ticks have ended. A turn is a tick of its own unless seats move at once.
+    /// The number of ticks that have ended. Each turn is a tick, unless seats move simultaneously.
     ticks: usize,
     clocks: Clocks,
+    /// The number of faults of each seat.
     faults: Vec<usize>,
     max_faults: usize,
     move_space: Vec<MoveSpace>,
     /// The seats that have forfeited, in that order.
     forfeits: Vec<Seat>,
-    /// After which turns other players take over, how they are launched, and their time for a turn. The next is last.
-    handovers: Vec<(usize, Vec<LaunchPer>, Time)>,
+    handovers: VecDeque<Handover>,
+}
+
+/// The point at which other players take over a match, as with `play --from`.
+struct Handover {
+    after_turn: usize,
+    launches: Vec<LaunchPer>,
+    move_time: Time,
 }
 
 impl MatchInPlay {
@@ -35,18 +46,16 @@ impl MatchInPlay {
         if !game.seats().contains(&seats) {
             let (fewest, most) = game.seats().into_inner();
             let wanted = if fewest == most {
-                crate::text::count(most, "bot")
+                text::count(most, "bot")
             } else {
                 format!("{fewest} to {most} bots")
             };
-            return Err(
-                Error::input(format!("this game seats {wanted}, not {seats}"))
-                    .remedy(format!("name {wanted}")),
-            );
+            let cause = format!("this game seats {wanted}, not {seats}");
+            return Err(Error::input(cause).remedy(format!("name {wanted}")));
         }
-        if seats > MOST_SEATS {
+        if seats > MAX_SEATS {
             return Err(Error::input(format!(
-                "a match has at most {MOST_SEATS} seats, and this one would have {seats}"
+                "a match has at most {MAX_SEATS} seats, and this one would have {seats}"
             ))
             .remedy("name fewer bots, or have the game allow a smaller table"));
         }
@@ -56,14 +65,11 @@ impl MatchInPlay {
     /// Starts a match whose seats are all launched as `limits` say.
     pub fn start(game: &dyn Game, seats: usize, seed: Seed, limits: &Limits) -> Result<Self> {
         Self::require_seats(game, seats)?;
-        Self::start_among(
-            game,
-            &vec![limits.launch.unwrap_or_default(); seats],
-            seed,
-            limits,
-        )
+        let launches = vec![limits.launch.unwrap_or_default(); seats];
+        Self::start_among(game, &launches, seed, limits)
     }
 
+    /// Starts a match with one seat for each of `launches`.
     pub fn start_among(
         game: &dyn Game,
         launches: &[LaunchPer],
@@ -71,15 +77,11 @@ impl MatchInPlay {
         limits: &Limits,
     ) -> Result<Self> {
         Self::require_seats(game, launches.len())?;
-        Ok(Self::from(
-            game.start(launches.len(), Self::rules_seed(seed))?,
-            launches,
-            seed,
-            limits,
-        ))
+        let position = game.start(launches.len(), Self::rules_seed(seed))?;
+        Ok(Self::from(position, launches, seed, limits))
     }
 
-    /// Starts a match whose `earlier` turns are those of other players.
+    /// Starts a match whose `earlier` turns were played by other players.
     pub fn start_after(
         game: &dyn Game,
         earlier: &[Leg],
@@ -94,60 +96,58 @@ impl MatchInPlay {
             .iter()
             .any(|leg| leg.launches.len() != launches.len())
         {
-            let seats = crate::text::count(first.launches.len(), "seat");
+            let seats = text::count(first.launches.len(), "seat");
             return Err(Error::input(format!(
                 "the match that is played on has {seats}, not {}",
                 launches.len()
             ))
             .remedy("name one bot for each seat"));
         }
-        let later = earlier[1..]
-            .iter()
-            .map(|leg| (leg.launches.clone(), leg.move_time));
-        let later = later.chain([(launches.to_vec(), limits.move_time)]);
-        let mut handovers: Vec<_> = earlier
-            .iter()
-            .zip(later)
-            .map(|(leg, (how, time))| (leg.until, how, time))
-            .collect();
-        handovers.reverse();
-        let limits = Limits {
+
+        let first_limits = Limits {
             move_time: first.move_time,
             ..limits.clone()
         };
-        Ok(Self {
-            handovers,
-            ..Self::start_among(game, &first.launches, seed, &limits)?
-        })
+        let mut in_play = Self::start_among(game, &first.launches, seed, &first_limits)?;
+        for (index, leg) in earlier.iter().enumerate() {
+            let next = earlier.get(index + 1);
+            in_play.handovers.push_back(Handover {
+                after_turn: leg.until,
+                launches: next.map_or(launches, |next| &next.launches).to_vec(),
+                move_time: next.map_or(limits.move_time, |next| next.move_time),
+            });
+        }
+        Ok(in_play)
     }
 
-    /// The seed that the rules get in a match of this seed.
+    /// The seed that the rules get in a match with this seed.
     pub fn rules_seed(seed: Seed) -> Seed {
         seed.derive("rules")
     }
 
-    /// Takes up a match in its middle.
+    /// Continues a match from any `position`.
     pub fn from(
         position: Box<dyn Match>,
         launches: &[LaunchPer],
         seed: Seed,
         limits: &Limits,
     ) -> Self {
-        let clocks = Clocks::new(limits, launches.iter().copied());
-        position.extended().inspect(|rules| rules.begin(&clocks));
-        Self {
+        let seats = launches.len();
+        let mut in_play = Self {
             position,
-            fallbacks: seed.derive("fallback"),
-            bots: seed.derive("bot"),
+            fallback_seeds: seed.derive("fallback"),
+            bot_seeds: seed.derive("bot"),
             turns: 0,
             ticks: 0,
-            clocks,
-            faults: vec![0; launches.len()],
+            clocks: Clocks::new(limits, launches.iter().copied()),
+            faults: vec![0; seats],
             max_faults: limits.max_faults.unwrap_or(usize::MAX),
-            move_space: vec![MoveSpace::for_one_of(launches.len()); launches.len()],
+            move_space: vec![MoveSpace::for_one_of(seats); seats],
             forfeits: Vec::new(),
-            handovers: Vec::new(),
-        }
+            handovers: VecDeque::new(),
+        };
+        in_play.begin_turn();
+        in_play
     }
 
     pub fn position(&self) -> &dyn Match {
@@ -173,36 +173,41 @@ impl MatchInPlay {
         self.ticks + 1
     }
 
-    /// Whether the last turn was one of several at once, and the rest of them are to come.
+    /// Whether the last turn was part of a tick that has more turns to come.
     pub fn is_mid_tick(&self) -> bool {
-        !self.is_abandoned() && self.position.extended().is_some_and(Extended::is_mid_tick)
+        !self.is_abandoned() && self.position.is_mid_tick()
     }
 
+    fn seats(&self) -> usize {
+        self.faults.len()
+    }
+
+    /// Whether forfeits have left nobody to play against.
     fn is_abandoned(&self) -> bool {
-        !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.faults.len()
+        !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.seats()
     }
 
-    /// The next turn, unless the match is over or forfeits have left nobody to play against.
+    /// The next turn, unless the match is over or abandoned.
     pub fn due(&self) -> Result<Option<Due>> {
         if self.is_abandoned() {
             return Ok(None);
         }
-        match self.position.due()? {
-            Some(_) if self.turns >= MAX_TURNS => Err(Error::input(format!(
-                "the match has not ended after {MAX_TURNS} turns"
-            ))
-            .remedy("give the game's rules a limit on turns")),
-            due => Ok(due),
+        let due = self.position.due()?;
+        if due.is_some() && self.turns >= MAX_TURNS {
+            let cause = format!("the match has not ended after {MAX_TURNS} turns");
+            return Err(Error::input(cause).remedy("give the game's rules a limit on turns"));
         }
+        Ok(due)
     }
 
     pub fn has_forfeited(&self, seat: Seat) -> bool {
         self.forfeits.contains(&seat)
     }
 
-    /// The `BOTBOUT_SEED` of the turn that is due. It has 31 bits, so that it fits an int in any language.
+    /// The `BOTBOUT_SEED` of the due turn. It has 31 bits, so that it fits an int in any language.
     pub fn bot_seed(&self) -> u32 {
-        (self.bots.nth(self.number() as u64).rng().next_u64() >> 33) as u32
+        let mut rng = self.bot_seeds.nth(self.number() as u64).rng();
+        (rng.next_u64() >> 33) as u32
     }
 
     /// What is left of the seat's share of the record.
@@ -218,12 +223,11 @@ impl MatchInPlay {
         ms: f64,
     ) -> Result<Result<StoredMove, Illegal>> {
         let played = StoredMove::of(chosen);
-        Ok(self
-            .play_stored(seat, chosen, &played, ms)?
-            .map(|()| played))
+        let verdict = self.play_stored(seat, chosen, &played, ms)?;
+        Ok(verdict.map(|()| played))
     }
 
-    /// Plays a move that is at hand in both forms.
+    /// Plays a move that is available both parsed and as text.
     pub(super) fn play_stored(
         &mut self,
         seat: Seat,
@@ -231,7 +235,7 @@ impl MatchInPlay {
         stored: &StoredMove,
         ms: f64,
     ) -> Result<Result<(), Illegal>> {
-        let clocks = self.report(seat, None, ms);
+        let clocks = self.announce_move(seat, None, ms);
         let verdict = self.position.play(chosen)?;
         if verdict.is_ok() {
             self.move_space[seat.0].take(stored);
@@ -240,75 +244,82 @@ impl MatchInPlay {
         Ok(verdict)
     }
 
-    /// Plays the fallback for `seat`: after a fault that took `ms`, in its absence, or just as a random move.
+    /// Plays the fallback for `seat`. Without a `fault`, the seat has forfeited or plays at random.
     pub fn fall_back(&mut self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Result<Value> {
-        let clocks = self.report(seat, fault, ms);
-        let fallback = self
-            .position
-            .play_fallback(&mut self.fallbacks.nth(self.number() as u64).rng())?;
-        self.faults[seat.0] += usize::from(fault.is_some());
-        if fault.is_some() && self.faults[seat.0] == self.max_faults {
+        let clocks = self.announce_move(seat, fault, ms);
+        let mut rng = self.fallback_seeds.nth(self.number() as u64).rng();
+        let fallback = self.position.play_fallback(&mut rng)?;
+
+        if fault.is_some() {
+            self.faults[seat.0] += 1;
+        }
+        let has_too_many_faults = self.faults[seat.0] >= self.max_faults;
+        let forfeits = has_too_many_faults || self.position.has_forfeited(seat);
+        if forfeits && !self.has_forfeited(seat) {
             self.forfeits.push(seat);
         }
         self.end_turn(clocks);
         Ok(fallback)
     }
 
-    /// The clocks as they will be after this turn, which rules that care are told.
-    fn report(&self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Clocks {
+    /// Tells the rules how the due turn went, and returns the clocks after it.
+    fn announce_move(&mut self, seat: Seat, fault: Option<FaultKind>, ms: f64) -> Clocks {
         let mut clocks = self.clocks.clone();
-        let is_absent = self.has_forfeited(seat);
-        if !is_absent {
+        let fault = if self.has_forfeited(seat) {
+            Some("forfeited".into())
+        } else {
             clocks.charge(seat.0, ms, fault.is_none_or(FaultKind::is_survived));
-        }
-        if let Some(rules) = self.position.extended() {
-            rules.report(
-                &clocks,
-                fault
-                    .map(|it| it.to_string())
-                    .or_else(|| is_absent.then(|| "forfeited".into())),
-            );
-        }
+            fault.map(|kind| kind.to_string())
+        };
+        self.position.announce_move(MoveReport {
+            clocks: &clocks,
+            fault,
+        });
         clocks
     }
 
     fn end_turn(&mut self, clocks: Clocks) {
         self.clocks = clocks;
         self.turns += 1;
-        if let Some((_, launches, move_time)) =
-            self.handovers.pop_if(|(after, ..)| *after == self.turns)
-        {
-            self.clocks.hand_over(&launches, move_time);
+        let is_due = |handover: &mut Handover| handover.after_turn == self.turns;
+        if let Some(handover) = self.handovers.pop_front_if(is_due) {
+            self.clocks
+                .hand_over(&handover.launches, handover.move_time);
             self.faults.fill(0);
             self.forfeits.clear();
         }
-        self.ticks += usize::from(!self.is_mid_tick());
+        if !self.is_mid_tick() {
+            self.ticks += 1;
+        }
+        self.begin_turn();
     }
 
-    /// The rules' outcome, with those who forfeited behind the rest, the first of them last.
+    fn begin_turn(&mut self) {
+        self.clocks.set_turn_limit(self.position.time_limit());
+        self.position.set_clocks(&self.clocks);
+    }
+
+    /// The rules' outcome, except that seats which forfeited come last. Among those, an earlier
+    /// forfeit is worse.
     pub fn outcome(&self) -> Result<Outcome> {
         let outcome = self.position.outcome()?;
         if self.forfeits.is_empty() {
             return Ok(outcome);
         }
-        if self.faults.len() == 1 {
+        if self.seats() == 1 {
             return Ok(Outcome {
                 places: vec![2],
                 ..outcome
             });
         }
-        let lasted = |seat: usize| {
-            self.forfeits
-                .iter()
-                .position(|out| out.0 == seat)
-                .unwrap_or(usize::MAX)
+        let merit_of = |seat: usize| {
+            let forfeit_order = self.forfeits.iter().position(|other| other.0 == seat);
+            (
+                forfeit_order.unwrap_or(usize::MAX),
+                Reverse(outcome.places[seat]),
+            )
         };
-        let merit: Vec<_> = outcome
-            .places
-            .iter()
-            .enumerate()
-            .map(|(seat, &place)| (lasted(seat), std::cmp::Reverse(place)))
-            .collect();
+        let merit: Vec<_> = (0..outcome.places.len()).map(merit_of).collect();
         Ok(Outcome::ranked(&merit, outcome.scores))
     }
 }
@@ -322,7 +333,7 @@ mod tests {
     use super::*;
     use crate::games::Phase;
 
-    /// A game for many, which says when a match of it is started.
+    /// A game for up to 100 seats. Starting a match fails with the error "started".
     struct Crowd;
 
     impl Game for Crowd {
@@ -346,11 +357,11 @@ mod tests {
                 .err()
                 .unwrap()
         };
-        assert_eq!(start(MOST_SEATS).cause(), "started");
+        assert_eq!(start(MAX_SEATS).cause(), "started");
         assert!(
-            start(MOST_SEATS + 1)
+            start(MAX_SEATS + 1)
                 .cause()
-                .contains(&format!("at most {MOST_SEATS} seats"))
+                .contains(&format!("at most {MAX_SEATS} seats"))
         );
     }
 
@@ -359,10 +370,10 @@ mod tests {
         let schema = |text: &str| serde_json::from_str::<Value>(text).unwrap();
         let record = schema(include_str!("../../schemas/record.json"));
         let tournament = schema(include_str!("../../schemas/tournament.json"));
-        assert_eq!(record["properties"]["players"]["maxItems"], MOST_SEATS);
+        assert_eq!(record["properties"]["players"]["maxItems"], MAX_SEATS);
         assert_eq!(
             tournament["properties"]["stage"]["items"]["properties"]["seats"]["maximum"],
-            MOST_SEATS
+            MAX_SEATS
         );
     }
 }

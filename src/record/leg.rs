@@ -6,12 +6,12 @@ use super::Record;
 use crate::limits::LaunchPer;
 use crate::units::Time;
 
-/// What the clocks need to know of some turns in order to replay them.
+/// What the clocks need in order to replay a stretch of turns by the same players.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Leg {
     /// The number of its last turn.
     pub until: usize,
-    /// For each seat.
+    /// How each seat was launched.
     pub launches: Vec<LaunchPer>,
     pub move_time: Time,
 }
@@ -33,7 +33,7 @@ impl Record {
             .collect()
     }
 
-    /// Who played its first `turns` turns.
+    /// The legs that make up its first `turns` turns.
     pub(crate) fn legs_until(&self, turns: usize) -> Vec<Leg> {
         let own = Leg {
             until: turns,
@@ -41,8 +41,9 @@ impl Record {
             move_time: self.head.limits.move_time,
         };
         let mut legs: Vec<Leg> = self.head.earlier.iter().cloned().chain([own]).collect();
-        legs.iter_mut()
-            .for_each(|leg| leg.until = leg.until.min(turns));
+        for leg in &mut legs {
+            leg.until = leg.until.min(turns);
+        }
         legs.dedup_by_key(|leg| leg.until);
         legs.retain(|leg| leg.until > 0);
         legs

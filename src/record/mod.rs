@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use fault::{Evidence, Fault, FaultKind};
+pub use fault::{Fault, FaultKind, TimeEvidence};
 pub use file::{Checksum, FORMAT, read_head};
 pub use in_play::MatchInPlay;
 pub use leg::Leg;
@@ -27,7 +27,7 @@ use crate::limits::{LaunchPer, Limits};
 use crate::sandbox::{Level, Rlimits};
 use crate::units::Size;
 
-/// One match. It holds moves, not states: the seed and the moves rebuild those.
+/// One match. It stores moves but no states, since the seed and the moves reproduce those.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Record {
     pub(crate) head: Head,
@@ -41,7 +41,7 @@ impl Record {
     }
 }
 
-/// All of a record but its turns: enough for standings.
+/// A record without its turns, which is enough for standings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Head {
     pub format: u32,
@@ -49,12 +49,12 @@ pub struct Head {
     #[serde(flatten)]
     pub setup: Setup,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub own_game: Option<OwnGameRef>,
+    pub own_game: Option<CustomGameRef>,
     pub seed: Seed,
     pub players: Vec<Player>,
     pub result: Outcome,
     pub limits: Limits,
-    /// The kernel's limits on each of a bot's processes. Botbout 0.1 passed its own on, and recorded none.
+    /// The kernel's limits on each of a bot's processes. Records of Botbout 0.1 have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rlimits: Option<Rlimits>,
     /// How restarted bots got `start_time`, in a match that has one.
@@ -63,10 +63,10 @@ pub struct Head {
     pub sandbox: Level,
     /// Whether Python bots forked from a warm interpreter.
     pub warm: bool,
-    /// Whether a limit was lifted, a person played, or it was played on from another match.
+    /// Whether a limit was lifted, a person played, or it continues another match.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unofficial: bool,
-    /// The turns that were taken over from other matches, if it was played on from one.
+    /// The turns that were taken over from other matches, if it continues one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<Leg>,
     pub botbout: String,
@@ -75,12 +75,12 @@ pub struct Head {
     pub started: String,
 }
 
-/// An organiser's own game, whose rules are a program and so cannot travel in a record.
+/// Identifies a custom game. Its rules are a program, so a record cannot contain them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct OwnGameRef {
-    /// Of its frozen folder.
+pub struct CustomGameRef {
+    /// The hash of its frozen folder.
     pub hash: String,
-    /// Where it was, for a match outside any run.
+    /// Its path, for a match outside any run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
 }
@@ -88,23 +88,23 @@ pub struct OwnGameRef {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Player {
     pub name: String,
-    /// Of its frozen folder.
+    /// The hash of its frozen folder.
     pub hash: String,
     pub runtime: String,
-    /// Where it was, for a match outside any run.
+    /// Its path, for a match outside any run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    #[serde(default, skip_serializing_if = "is_for_each_turn")]
+    #[serde(default, skip_serializing_if = "is_per_turn")]
     pub launch: LaunchPer,
     pub usage: Usage,
     pub peak_memory: u64,
 }
 
-fn is_for_each_turn(launch: &LaunchPer) -> bool {
+fn is_per_turn(launch: &LaunchPer) -> bool {
     *launch == LaunchPer::Turn
 }
 
-/// What a seat's turns add up to.
+/// The totals of a seat's turns.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub turns: u64,
@@ -130,18 +130,46 @@ pub struct Turn {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Box<Fault>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<Box<Evidence>>,
+    pub evidence: Option<Box<TimeEvidence>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<Warning>,
-    /// The end of what the bot printed to stderr in a turn without a fault, while its seat has room for that.
+    /// The end of the bot's stderr in a turn without a fault, as long as its seat has room for it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
-    /// The host's failures for which this turn was played again.
+    /// The host failures that caused this turn to be retried.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retries: Vec<String>,
-    /// The seat had forfeited while others played on, so nothing was launched and the move is a fallback.
+    /// The seat had forfeited while others played on. Nothing was launched, and the move is a
+    /// fallback.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub absent: bool,
+}
+
+impl Turn {
+    /// A turn that took no time and had no fault.
+    pub fn new(seat: Seat, played: StoredMove) -> Self {
+        Self {
+            seat,
+            played,
+            ms: 0.0,
+            bank_ms: None,
+            fault: None,
+            evidence: None,
+            warning: None,
+            stderr: String::new(),
+            retries: Vec::new(),
+            absent: false,
+        }
+    }
+
+    /// Whether its move is a fallback.
+    pub fn is_fallback(&self) -> bool {
+        self.fault.is_some() || self.absent
+    }
+
+    pub fn fault_kind(&self) -> Option<FaultKind> {
+        self.fault.as_ref().map(|fault| fault.kind)
+    }
 }
 
 /// A time as a record holds it: in milliseconds, rounded up to two decimals.
@@ -149,7 +177,7 @@ pub fn millis(time: std::time::Duration) -> f64 {
     time.as_micros().div_ceil(10) as f64 / 100.0
 }
 
-/// Something untidy about a move that counted.
+/// A minor problem with a move that was accepted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Warning {
@@ -159,20 +187,22 @@ pub enum Warning {
 impl std::fmt::Display for Warning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::ExtraOutput => {
-                f.write_str("it printed more than its move, so only the last line was read: print the rest to stderr")
-            }
+            Self::ExtraOutput => f.write_str(
+                "it printed more than its move, so only the last line was read: print the rest to \
+                 stderr",
+            ),
         }
     }
 }
 
 impl Usage {
-    pub fn of(seat: Seat, turns: &[Turn], limits: &Limits) -> Self {
+    /// The totals of `seat` in `turns`, which lead to the position `end`.
+    pub fn of(seat: Seat, turns: &[Turn], end: &MatchInPlay) -> Self {
         let mut usage = Self::default();
-        for turn in turns
+        let own_turns = turns
             .iter()
-            .filter(|turn| turn.seat == seat && !turn.absent)
-        {
+            .filter(|turn| turn.seat == seat && !turn.absent);
+        for turn in own_turns {
             usage.turns += 1;
             usage.total_ms += turn.ms;
             usage.slowest_ms = usage.slowest_ms.max(turn.ms);
@@ -181,9 +211,7 @@ impl Usage {
             }
         }
         usage.total_ms = (usage.total_ms * 100.0).round() / 100.0;
-        usage.forfeited = limits
-            .max_faults
-            .is_some_and(|most| usage.fault_count() >= most as u64);
+        usage.forfeited = end.has_forfeited(seat);
         usage
     }
 
@@ -219,7 +247,7 @@ impl Head {
         self.restart_rule.unwrap_or(by_default)
     }
 
-    /// The players' names, safe for a terminal.
+    /// The players' names, escaped for a terminal.
     pub fn names(&self) -> Vec<String> {
         self.players
             .iter()

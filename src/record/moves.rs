@@ -1,7 +1,7 @@
 //! Moves as JSON: reading what a bot printed, and keeping it in a record.
 //!
-//! `serde_json` gives one key a private meaning when it builds a `Value`, and parses the string under it as more JSON,
-//! with no limit on depth. So a move is always parsed here, where every key is an ordinary one.
+//! When `serde_json` builds a `Value`, it treats one key specially: it parses the string under that
+//! key as more JSON, with no depth limit. So moves are always parsed here, where no key is special.
 
 use std::fmt;
 
@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-/// How the keys begin that `serde_json` reserves.
+/// The prefix of the keys that `serde_json` reserves.
 const RESERVED_PREFIX: &str = "$serde_json::private::";
 
-/// What lies deeper is read as `null`. Such a move is refused for its depth, where the parser would call it bad JSON.
-const DEEPEST_READ: usize = 120;
+/// Anything deeper is read as `null`. Such a move is then rejected for its depth, instead of being
+/// reported as invalid JSON.
+const MAX_PARSE_DEPTH: usize = 120;
 
-/// A move in a record. It stays text, because a `Value` can take a hundred times as much memory.
+/// A move in a record. It is kept as text, because a `Value` can take a hundred times as much
+/// memory.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StoredMove(Box<RawValue>);
@@ -27,11 +29,10 @@ impl StoredMove {
         Self(serde_json::value::to_raw_value(chosen).expect("only a reserved key cannot be stored"))
     }
 
-    /// Spells it as Botbout would have written it, if Botbout could have.
-    pub fn respell(&mut self) {
-        if let Ok(raw) = self
-            .value()
-            .and_then(|chosen| serde_json::value::to_raw_value(&chosen))
+    /// Reformats it as Botbout would have written it, unless Botbout could not have.
+    pub fn normalise(&mut self) {
+        if let Ok(chosen) = self.value()
+            && let Ok(raw) = serde_json::value::to_raw_value(&chosen)
         {
             self.0 = raw;
         }
@@ -57,15 +58,24 @@ pub fn parse_move(json: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_slice(json).map(|LiteralJson(value)| value)
 }
 
-/// Turns each number such as `2.0` or `1e3` into an integer. JSON Schema counts it as one, so rules expect one.
+/// Turns each number such as `2.0` or `1e3` into an integer. JSON Schema accepts it as an integer,
+/// so rules expect one.
 pub fn make_integers(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(make_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        Value::Array(items) => {
+            for item in items {
+                make_integers(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                make_integers(field);
+            }
+        }
         Value::Number(number) if number.is_f64() => {
-            let whole = number.as_f64().filter(|float| float.fract() == 0.0);
-            if let Some(integer) =
-                whole.and_then(|whole| serde_json::Number::from_i128(whole as i128))
+            if let Some(float) = number.as_f64()
+                && float.fract() == 0.0
+                && let Some(integer) = serde_json::Number::from_i128(float as i128)
             {
                 *number = integer;
             }
@@ -74,7 +84,7 @@ pub fn make_integers(value: &mut Value) {
     }
 }
 
-/// A key that rules, or a rival that is shown the move, could not parse with `serde_json`.
+/// A key that rules, or an opponent that is shown the move, could not parse with `serde_json`.
 pub fn reserved_key(value: &Value) -> Option<&str> {
     match value {
         Value::Array(items) => items.iter().find_map(reserved_key),
@@ -89,7 +99,7 @@ pub fn reserved_key(value: &Value) -> Option<&str> {
     }
 }
 
-/// A `Value` in which no key has a special meaning, and that is cut off at [`DEEPEST_READ`].
+/// A `Value` in which no key has a special meaning, and that is cut off at [`MAX_PARSE_DEPTH`].
 pub struct LiteralJson(pub Value);
 
 impl<'de> Deserialize<'de> for LiteralJson {
@@ -107,7 +117,7 @@ impl<'de> DeserializeSeed<'de> for LiteralReader {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Value, D::Error> {
-        if self.depth == DEEPEST_READ {
+        if self.depth == MAX_PARSE_DEPTH {
             return IgnoredAny::deserialize(from).map(|_| Value::Null);
         }
         from.deserialize_any(Self {

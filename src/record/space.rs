@@ -1,7 +1,8 @@
-//! Each seat's share of a record, so that nothing which bots print can take it past the size that can be read.
+//! Each seat's share of a record, so that no output from bots can make it too large to read.
 //!
-//! The longest match has 200,000 turns. With a fault and a short move in each, those take 45 MiB. Long moves get
-//! 64 MiB and the details of faults 12 MiB, which leaves 7 MiB of the 128 for the head and for stderr.
+//! The longest match has 200,000 turns. With a fault and a short move in each, those take 45 MiB.
+//! Long moves get 64 MiB and the details of faults 12 MiB. That leaves 7 MiB of the 128 for the
+//! head and for stderr.
 
 use super::{StoredMove, Turn};
 use crate::units::Size;
@@ -14,9 +15,9 @@ const FOR_FAULTS: Size = Size::mib(12);
 
 /// A match keeps what a bot printed for this many of its faults.
 const FAULTS_WITH_OUTPUT: usize = 200;
-/// Of its other turns it keeps this many bytes of stderr each, until it has so many for the seat.
-const STDERR_A_TURN: usize = 500;
-const STDERR_A_SEAT: usize = 4096;
+/// For turns without a fault, it keeps this many bytes of stderr.
+const STDERR_PER_TURN: usize = 500;
+const STDERR_PER_SEAT: usize = 4096;
 
 /// The bytes that are left for one seat's moves.
 #[derive(Clone, Copy)]
@@ -55,11 +56,16 @@ impl OutputSpace {
         }
     }
 
-    /// Gives the turn as much of its `stderr`, and leaves it as much of its fault, as there is room for.
+    /// Appends what a bot printed after the match to the stderr of its last turn.
+    pub fn add_closing_stderr(last_turn: &mut Turn, stderr: &[u8]) {
+        last_turn.stderr += &text::tail(stderr, STDERR_PER_TURN);
+    }
+
+    /// Stores as much of the turn's `stderr` and fault details as there is room for.
     pub fn fit(&mut self, turn: &mut Turn, stderr: &[u8]) {
         let Some(fault) = &mut turn.fault else {
-            if self.stderr < STDERR_A_SEAT {
-                turn.stderr = text::tail(stderr, STDERR_A_TURN);
+            if self.stderr < STDERR_PER_SEAT {
+                turn.stderr = text::tail(stderr, STDERR_PER_TURN);
                 self.stderr += turn.stderr.len();
             }
             return;

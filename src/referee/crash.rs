@@ -1,4 +1,4 @@
-//! Finding the error, and the bot's own line, in what a runtime prints as it crashes.
+//! Finds the error, and the bot's own line, in a runtime's stack trace.
 
 use std::sync::LazyLock;
 
@@ -8,8 +8,9 @@ use crate::text;
 
 /// A line that starts with the name of an exception, or that announces a panic.
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    let exception = r#"^(?:Exception in thread ".*" |Unhandled exception\. )?(?<error>[\w.]*(?:Error|Exception)\b.*)"#;
-    Regex::new(&format!("{exception}|^(?<panic>panic: .*)")).expect("a valid pattern")
+    let prefix = r#"(?:Exception in thread ".*" |Unhandled exception\. )?"#;
+    let exception = r"(?<error>[\w.]*(?:Error|Exception)\b.*)";
+    Regex::new(&format!("^{prefix}{exception}|^(?<panic>panic: .*)")).expect("a valid pattern")
 });
 
 /// A source file and a line number, as Python writes them or as the other runtimes do.
@@ -19,8 +20,8 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{python}|{others}")).expect("a valid pattern")
 });
 
-/// The error that a bot died of and where, such as `IndexError: list index out of range, at bot.py:3`.
-/// Paths in `stderr` are relative if they are the bot's own.
+/// The error that ended a bot and its place, such as `IndexError: list index out of range, at
+/// bot.py:3`. In `stderr`, the paths of the bot's own files are relative.
 pub fn describe(stderr: &str) -> Option<String> {
     let is_python = stderr.contains("Traceback (most recent call last)");
     let mut places = stderr.lines().filter_map(own_place);
@@ -49,9 +50,9 @@ fn own_place(line: &str) -> Option<String> {
     let found = PLACE.captures(line)?;
     let file = found.name("script").or(found.name("file"))?.as_str();
     let number = found.name("script_line").or(found.name("line"))?.as_str();
-    let is_runtimes = file.starts_with(['/', '<']) || line.contains("java.base/");
-    let is_kits = file.starts_with("kit/") || file.to_lowercase().contains("botbout");
-    (!is_runtimes && !is_kits).then(|| format!("{file}:{number}"))
+    let is_in_runtime = file.starts_with(['/', '<']) || line.contains("java.base/");
+    let is_in_kit = file.starts_with("kit/") || file.to_lowercase().contains("botbout");
+    (!is_in_runtime && !is_in_kit).then(|| format!("{file}:{number}"))
 }
 
 #[cfg(test)]
@@ -60,15 +61,22 @@ mod tests {
 
     #[test]
     fn the_error_and_the_bots_innermost_line_are_found_in_each_runtimes_trace() {
-        let python = "Traceback (most recent call last):\n  File \"bot.py\", line 9, in <module>\n    play(choose)\n  \
-            File \"kit/botbout_core.py\", line 70, in play\n    answer(state)\n  File \"my search.py\", line 3, in choose\n    \
-            random.choice([])\n  File \"/usr/lib/python3.11/random.py\", line 373, in choice\n    raise IndexError()\n\
+        let python = "Traceback (most recent call last):\n  \
+            File \"bot.py\", line 9, in <module>\n    play(choose)\n  \
+            File \"kit/botbout_core.py\", line 70, in play\n    answer(state)\n  \
+            File \"my search.py\", line 3, in choose\n    random.choice([])\n  \
+            File \"/usr/lib/python3.11/random.py\", line 373, in choice\n    raise IndexError()\n\
             IndexError: Cannot choose from an empty sequence\n";
         let java = "Exception in thread \"main\" java.lang.IndexOutOfBoundsException: Index 0\n\
-            \tat java.base/java.util.ArrayList.get(ArrayList.java:427)\n\tat Owl.choose(Owl.java:12)\n\tat Owl.main(Owl.java:4)\n";
-        let node = "bot.js:2\nnull.x;\n     ^\n\nTypeError: Cannot read properties of null\n    at Object.<anonymous> (bot.js:2:6)\n\n\
+            \tat java.base/java.util.ArrayList.get(ArrayList.java:427)\n\
+            \tat Owl.choose(Owl.java:12)\n\
+            \tat Owl.main(Owl.java:4)\n";
+        let node = "bot.js:2\nnull.x;\n     ^\n\n\
+            TypeError: Cannot read properties of null\n    at Object.<anonymous> (bot.js:2:6)\n\n\
             Node.js v20.1.0\n";
-        let rust = "thread 'main' (7) panicked at src/main.rs:5:9:\nindex out of bounds\nnote: run with `RUST_BACKTRACE=1`\n";
+        let rust = "thread 'main' (7) panicked at src/main.rs:5:9:\n\
+            index out of bounds\n\
+            note: run with `RUST_BACKTRACE=1`\n";
         for (stderr, wanted) in [
             (
                 python,

@@ -1,27 +1,27 @@
-//! When a game's rules fail in a match: saying after which moves, so that the match can be set aside.
+//! Reports the moves after which a game's rules failed, so that the match can be set aside.
 
 use super::{Question, read_move};
 use crate::error::Error;
+use crate::games::Protocol;
 use crate::limits::Limits;
 use crate::record::Turn;
 use crate::sandbox::Launch;
 use crate::text;
 
-const LONGEST_QUOTE: usize = 200;
+const QUOTE_LENGTH: usize = 200;
 
 /// A move that the rules were given just before they failed.
 pub struct LastMove<'a> {
     bot: &'a str,
     turn: usize,
     /// What the bot did: "played 7".
-    deed: String,
+    action: String,
 }
 
 impl<'a> LastMove<'a> {
     pub fn recorded(bot: &'a str, number: usize, turn: &Turn) -> Self {
-        let played = text::clip(turn.played.text(), LONGEST_QUOTE);
-        let is_fallback = turn.fault.is_some() || turn.absent;
-        let deed = if is_fallback {
+        let played = text::clip(turn.played.text(), QUOTE_LENGTH);
+        let action = if turn.is_fallback() {
             format!("was given the fallback {played}")
         } else {
             format!("played {played}")
@@ -29,7 +29,7 @@ impl<'a> LastMove<'a> {
         Self {
             bot,
             turn: number,
-            deed,
+            action,
         }
     }
 
@@ -41,15 +41,15 @@ impl<'a> LastMove<'a> {
         launch: &Launch,
         limits: &Limits,
     ) -> Self {
-        let deed = if question.is_text() {
+        let action = if question.protocol() == Protocol::Text {
             format!(
                 "replied `{}`",
-                text::printable(text::tail(&launch.stdout, LONGEST_QUOTE).trim())
+                text::printable(text::tail(&launch.stdout, QUOTE_LENGTH).trim())
             )
         } else {
             match read_move(question, launch, limits) {
                 Ok((chosen, _)) => {
-                    format!("played {}", text::clip(&chosen.to_string(), LONGEST_QUOTE))
+                    format!("played {}", text::clip(&chosen.to_string(), QUOTE_LENGTH))
                 }
                 Err(fault) => format!("made a fault ({})", fault.kind),
             }
@@ -57,7 +57,7 @@ impl<'a> LastMove<'a> {
         Self {
             bot,
             turn: number,
-            deed,
+            action,
         }
     }
 }
@@ -67,13 +67,11 @@ pub fn failed_after(error: Error, moves: &[LastMove<'_>]) -> Error {
     if moves.is_empty() {
         return error;
     }
-    let deeds = Vec::from_iter(
-        moves
-            .iter()
-            .map(|it| format!("{} {} in turn {}", it.bot, it.deed, it.turn)),
-    );
-    let bots = moves.iter().map(|it| it.bot.into()).collect();
+    let describe =
+        |last: &LastMove<'_>| format!("{} {} in turn {}", last.bot, last.action, last.turn);
+    let descriptions: Vec<String> = moves.iter().map(describe).collect();
+    let bots = moves.iter().map(|last| last.bot.into()).collect();
     error
-        .about(&format!("after {}", deeds.join(", and ")))
+        .about(&format!("after {}", descriptions.join(", and ")))
         .of_rules(bots)
 }

@@ -1,4 +1,4 @@
-//! Trying a program on its first turn of a match, to tell a submission's bot from the other programs beside it.
+//! Tries a program on the first turn of a match, to tell a submission's bot from its other programs.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,12 +11,12 @@ use crate::limits::Limits;
 use crate::record::MatchInPlay;
 use crate::units::Time;
 
-/// The least time that a program is given, so that the choice does not depend on how fast it starts.
+/// The minimum time for the turn, so that the choice does not depend on how fast a program starts.
 const SHORTEST_TURN: Time = Time(Duration::from_secs(3));
-/// The time that it is given where there is no limit, since it may be a script that never ends.
+/// The time for the turn if the limit is lifted, since the program may be a script that never ends.
 const UNLIMITED_TURN: Time = Time(Duration::from_secs(10));
 
-/// Takes in bots for one game, under its limits.
+/// Imports submissions for one game, under its limits.
 pub struct Admission<'a> {
     pub loaded: &'a LoadedGame,
     pub runner: &'a Arc<BotRunner>,
@@ -65,7 +65,8 @@ impl Admission<'_> {
 impl FirstTurn for Admission<'_> {
     fn fault_of(&self, bot: &Bot) -> Result<Option<String>> {
         match self.play_first_turn(bot) {
-            // Rules that fail are reported when a match is played, and are no reason to refuse a submission.
+            // A failure of the rules is reported when a match is played. It must not reject a
+            // submission.
             Err(error) if error.kind() == ErrorKind::Input => Ok(Some(error.cause().into())),
             result => result,
         }

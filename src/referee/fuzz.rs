@@ -74,7 +74,7 @@ fn awkward_json(rng: &mut Rng) -> String {
     }
 }
 
-/// Changes one part of a move, somewhere inside it, for `marker`.
+/// Replaces a random part of a move with `marker`.
 fn plant(value: &mut Value, marker: &str, rng: &mut Rng) {
     let goes_deeper = rng.below(5) > 0;
     match value {
@@ -109,7 +109,9 @@ fn mutated(mut legal: Value, rng: &mut Rng) -> Vec<u8> {
     let at = rng.below(printed.len() + 1);
     match rng.below(12) {
         0 => printed.truncate(at),
-        1 => drop(printed.splice(at..at, random_bytes(rng, 4))),
+        1 => {
+            printed.splice(at..at, random_bytes(rng, 4));
+        }
         2 => printed = [random_bytes(rng, 600), b"\n".into(), printed].concat(),
         3 => printed = random_bytes(rng, 600),
         _ => {}
@@ -117,7 +119,7 @@ fn mutated(mut legal: Value, rng: &mut Rng) -> Vec<u8> {
     printed
 }
 
-/// A bot that prints what its function makes of a question.
+/// A bot whose launches are the results of a function.
 struct Printer<F>(F);
 
 impl<F: FnMut(&Question<'_>) -> Launch> Contestant for Printer<F> {
@@ -180,7 +182,7 @@ fn try_to_play(loaded: &LoadedGame, seed: Seed, bots: &mut [impl Contestant]) ->
 }
 
 fn require_round_trip(record: &Record, game: &dyn Game) {
-    let (bytes, checksum) = record.sealed_within_limit().unwrap();
+    let (bytes, checksum) = record.encode_within_limit().unwrap();
     let (read, read_checksum) = Record::parse(&bytes).unwrap();
     assert!(
         read == *record && read_checksum == Some(checksum),
@@ -216,7 +218,7 @@ fn any_output_gives_a_record_that_reads_back_and_verifies() {
         );
         assert_eq!(
             Record::parse(reformatted.as_bytes()).unwrap().1,
-            Some(record.sealed().1)
+            Some(record.encode().1)
         );
         for turn in &record.turns {
             *outcomes
@@ -333,7 +335,7 @@ fn padded_moves_and_faults_fit_the_record_of_the_longest_match() {
 
 #[test]
 fn json_in_strings_under_a_reserved_key_is_not_parsed() {
-    // Each level is within the library's limit on depth, and together they would overflow the stack.
+    // Each level is within the library's depth limit, but together they would overflow the stack.
     let mut nested = "0".to_owned();
     for _ in 0..200 {
         let quoted = nested.replace('\\', "\\u005c").replace('"', "\\u0022");
@@ -356,7 +358,7 @@ fn json_in_strings_under_a_reserved_key_is_not_parsed() {
 }
 
 #[test]
-fn a_panic_in_the_rules_spoils_only_its_match_and_names_the_move() {
+fn a_panic_in_the_rules_affects_only_its_match_and_names_the_move() {
     let bots = &mut [repeating("1".into()), repeating("\"panic\"".into())];
     let error = try_to_play(&anything(2), Seed::from_text("0"), bots).unwrap_err();
     assert_eq!(error.last_movers(), ["printer"]);

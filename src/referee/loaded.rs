@@ -1,37 +1,36 @@
-//! A game that is ready to be played, whether it is built in or an organiser's own.
+//! A game that is ready to be played, whether it is built in or custom.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Venue;
-use super::own::{self, EventPart, GameFolder};
+use super::custom::{self, EventPart, GameFolder};
 use crate::bot::{Bot, BotRunner, Files, Kit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Options, Setup};
 use crate::limits::LaunchPer;
-use crate::record::OwnGameRef;
+use crate::record::CustomGameRef;
 
 pub struct LoadedGame {
     pub setup: Setup,
     pub game: Box<dyn Game>,
     pub kit: Kit,
-    /// The frozen folder of an organiser's own game.
+    /// The frozen folder of a custom game.
     pub rules_program: Option<Bot>,
-    /// Where that was frozen from, unless it came from a run or a record.
+    /// The folder that it was frozen from, unless it came from a run or a record.
     pub folder: Option<GameFolder>,
-    /// Files of that game which a run has found to be its own submissions, and which no bot may get.
+    /// Files in the game's folder that a run has identified as its submissions. No bot may get them.
     pub misplaced: Vec<String>,
-    /// Whether bots are sent text, and not JSON.
-    pub is_text: bool,
-    /// How often bots are started, unless the limits say.
+    /// How often bots are launched, unless the limits say otherwise.
     pub launch: Option<LaunchPer>,
 }
 
-/// Gives the runner for a rules program. Only an own game calls it, so built-in ones need no sandbox.
+/// Provides the runner for a rules program. It is called only for a custom game, so that built-in
+/// games need no sandbox.
 pub type RunnerSource<'a> = &'a dyn Fn() -> Result<Arc<BotRunner>>;
 
 impl LoadedGame {
-    /// The game that a user named, with paths from `base`.
+    /// The game that a user named, with paths relative to `base`.
     pub fn open(
         venue: &Venue,
         word: &str,
@@ -39,14 +38,14 @@ impl LoadedGame {
         base: &Path,
         runner: RunnerSource<'_>,
     ) -> Result<Self> {
-        match Self::own_folder(venue, word, base) {
-            Some(folder) => own::load(folder, options, runner()?),
+        match Self::custom_folder(venue, word, base) {
+            Some(folder) => custom::load(folder, options, runner()?),
             None => Self::built_in(venue, venue.registry.setup(word, options, base)?),
         }
     }
 
-    /// The folder of the game that a user named, if it is their own.
-    pub fn own_folder(venue: &Venue, word: &str, base: &Path) -> Option<GameFolder> {
+    /// The folder of the game that a user named, if it is a custom game.
+    pub fn custom_folder(venue: &Venue, word: &str, base: &Path) -> Option<GameFolder> {
         let mut built_in = venue
             .registry
             .rulebooks()
@@ -54,14 +53,15 @@ impl LoadedGame {
         if built_in.any(|name| name.eq_ignore_ascii_case(word)) {
             return None;
         }
-        own::folder(&base.join(word)).map(|folder| GameFolder::new(&folder))
+        custom::folder(&base.join(word)).map(|folder| GameFolder::new(&folder))
     }
 
-    /// Refuses a `path` that lies in the game's own folder.
+    /// Refuses a `path` that is inside a custom game's folder.
     pub fn require_outside(&self, path: &Path, part: EventPart) -> Result<()> {
-        self.folder
-            .as_ref()
-            .map_or(Ok(()), |folder| folder.require_outside(path, part))
+        match &self.folder {
+            Some(folder) => folder.require_outside(path, part),
+            None => Ok(()),
+        }
     }
 
     pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
@@ -75,38 +75,45 @@ impl LoadedGame {
             rules_program: None,
             folder: None,
             misplaced: Vec::new(),
-            is_text: false,
             launch: None,
         })
     }
 
-    /// The game of a run or a record. An own game is taken from `frozen`, or else from where it was.
+    /// The game of a run or a record. A custom game is taken from `frozen`, or else from the path
+    /// that the record names.
     pub fn reopen(
         venue: &Venue,
         setup: &Setup,
-        own_game: Option<&OwnGameRef>,
+        own_game: Option<&CustomGameRef>,
         frozen: Option<Files>,
         runner: RunnerSource<'_>,
     ) -> Result<Self> {
         let Some(wanted) = own_game else {
             return Self::built_in(venue, setup.clone());
         };
-        let source = wanted
-            .source
-            .as_deref()
-            .and_then(|path| own::folder(path.as_ref()));
         let missing = |why: &str| {
-            Error::input(format!("this match is of an organiser's own game, `{}`, {why}", setup.game))
-                .remedy("name its run with --run, or ask whoever has that for the file that `botbout bundle` writes")
+            let cause = format!("this match is of a custom game, `{}`, {why}", setup.game);
+            Error::input(cause).remedy(
+                "name its run with --run, or ask whoever has the run for the file that \
+                 `botbout bundle` writes",
+            )
         };
-        // A match that was played on from one of a run names that run's frozen copy.
-        let in_run = wanted.source.as_deref().filter(|_| source.is_none());
-        let frozen = frozen.or_else(|| Files::of_frozen_with(in_run?.as_ref(), &wanted.hash).ok());
-        let (program, runner) = match (frozen, source) {
-            (Some(files), _) => runner()
-                .and_then(|runner| Ok((Bot::of_files(&files, &runner.launcher)?, runner)))?,
+        let source = wanted.source.as_deref().map(Path::new);
+        let folder = source.and_then(custom::folder);
+        let mut frozen = frozen;
+        // A match that continues one from a run names that run's frozen copy.
+        if let (None, None, Some(in_run)) = (&frozen, &folder, source) {
+            frozen = Files::of_frozen_with(in_run, &wanted.hash).ok();
+        }
+
+        let (program, runner) = match (frozen, folder) {
+            (Some(files), _) => {
+                let runner = runner()?;
+                (Bot::of_files(&files, &runner.launcher)?, runner)
+            }
             (None, Some(folder)) => {
-                runner().and_then(|runner| Ok((own::freeze(&folder, &runner)?, runner)))?
+                let runner = runner()?;
+                (custom::freeze(&folder, &runner)?, runner)
             }
             (None, None) => return Err(missing("whose rules are not here")),
         };
@@ -114,16 +121,16 @@ impl LoadedGame {
             return Err(missing("which has changed since"));
         }
         runner.executable_of(&program, "the game's rules")?;
-        own::open(program, &setup.rules, runner)
+        custom::open(program, &setup.rules, runner)
     }
 
-    /// The smallest table at which there is someone to beat, or one seat in a game for one.
+    /// The fewest seats that include an opponent, or one seat in a single-player game.
     pub fn usual_seats(&self) -> usize {
         2.clamp(*self.game.seats().start(), *self.game.seats().end())
     }
 
-    pub fn own_game(&self) -> Option<OwnGameRef> {
-        self.rules_program.as_ref().map(|program| OwnGameRef {
+    pub fn custom_game_ref(&self) -> Option<CustomGameRef> {
+        self.rules_program.as_ref().map(|program| CustomGameRef {
             hash: program.hash.clone(),
             source: None,
         })

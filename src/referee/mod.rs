@@ -1,13 +1,15 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
+mod contestant;
 mod crash;
+pub mod custom;
+mod ending;
 mod failure;
 mod first_turn;
 #[cfg(test)]
 mod fuzz;
 mod judge;
 mod loaded;
-pub mod own;
 mod play;
 mod pool;
 mod question;
@@ -16,11 +18,12 @@ pub mod simulator;
 mod tests;
 mod venue;
 
+pub use contestant::{Answer, Contestant};
 pub use failure::{LastMove, failed_after};
 pub use first_turn::Admission;
-pub use judge::{read_answer, read_move};
+pub use judge::{read_answer, read_move, take_turn};
 pub use loaded::LoadedGame;
-pub use play::{Answer, Contestant, Event, MatchToPlay, now, take_turn};
+pub use play::{MatchToPlay, TurnEvent, now};
 pub use pool::{SandboxPool, SeatedBot};
 pub use question::Question;
 pub use venue::Venue;

@@ -1,55 +1,25 @@
 //! The turn loop.
 
-use serde_json::Value;
-
-use super::{LastMove, LoadedGame, Question, failed_after, judge};
+use super::{Answer, Contestant, LastMove, LoadedGame, Question, failed_after, take_turn};
 use crate::chance::Seed;
 use crate::clocks::RestartRule;
-use crate::error::Result;
-use crate::games::ask_rules;
-use crate::games::{Illegal, Seat};
+use crate::error::{Error, Result};
+use crate::games::{Outcome, Seat, ask_rules};
 use crate::limits::Limits;
 use crate::record::{
-    self, Discrepancy, FaultKind, Head, MatchInPlay, OutputSpace, Player, Record, StoredMove, Turn,
-    Usage,
+    self, Head, Leg, MatchInPlay, OutputSpace, Player, Record, StoredMove, Turn, Usage,
 };
-use crate::sandbox::{Launch, Level, Rlimits, with_recovery};
+use crate::sandbox::{
+    Exchange, Launch, Level, Rlimits, TurnRequest, WhichProcess, machine, with_recovery,
+};
 
-/// Something that answers a state: a bot in its sandbox, a person, or a test's stand-in.
-pub trait Contestant {
-    /// Who it is, for the record.
-    fn player(&self) -> Player;
-
-    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer>;
-
-    /// Forgets the match, which the host has now spoilt `failures` times.
-    fn restart(&mut self, _failures: usize) {}
-
-    /// Tells a person that the move which they chose is not legal. They are then asked again.
-    fn hand_back(&mut self, _why: &Illegal) {}
-}
-
-/// What a contestant gave for a turn.
-#[expect(
-    clippy::large_enum_variant,
-    reason = "nearly every answer is a launch, and none is stored"
-)]
-pub enum Answer {
-    /// A program ran, and what it printed is yet to be judged.
-    Launched(Launch),
-    /// A person chose this move, which fits the phase's schema.
-    Chosen(Value),
-    /// The game's random fallback is played, and does not count as a fault.
-    Fallback,
-}
-
-/// One turn, once it is played.
-pub struct Event<'a> {
+/// A turn that has just been played.
+pub struct TurnEvent<'a> {
     pub turn: &'a Turn,
     pub question: &'a Question<'a>,
-    /// The number of its tick, if several seats move in that.
+    /// The number of its tick, if that has several turns.
     pub tick: Option<usize>,
-    /// None for the turn of a person, or of a seat that has forfeited.
+    /// `None` for a person, or for a seat that has forfeited.
     pub launch: Option<&'a Launch>,
     pub in_play: &'a MatchInPlay,
 }
@@ -62,259 +32,278 @@ pub struct MatchToPlay<'a> {
     pub limits: &'a Limits,
     pub sandbox: Level,
     pub warm: bool,
-    /// A match on the same seed, and how many of its turns stand before the contestants take over.
+    /// A match with the same seed, and the number of its turns to keep before the contestants take
+    /// over.
     pub opening: Option<(&'a Record, usize)>,
 }
 
 impl MatchToPlay<'_> {
-    /// Plays it to the end, whatever the contestants do. Only the host or the rules can make it fail.
-    /// If the host spoils it for a program that remembers earlier turns, it starts again, and `listen` hears turn 1 once more.
+    /// Plays the match to its end, whatever the contestants do. Only the host or the rules can make
+    /// it fail.
+    ///
+    /// If the host fails while a bot has state, the match restarts, and `listen` gets turn 1 again.
     pub fn play(
         self,
         contestants: &mut [impl Contestant],
-        mut listen: impl FnMut(Event<'_>) -> Result<()>,
+        mut listen: impl FnMut(TurnEvent<'_>) -> Result<()>,
     ) -> Result<Record> {
-        with_recovery(|failures| {
-            if !failures.is_empty() {
+        with_recovery(|host_failures| {
+            if !host_failures.is_empty() {
                 for contestant in contestants.iter_mut() {
-                    contestant.restart(failures.len());
+                    contestant.restart(host_failures.len());
                 }
             }
-            self.attempt(contestants, failures, &mut listen)
+            let players = contestants.iter().map(Contestant::player).collect();
+            let mut attempt = MatchAttempt::start(&self, players, host_failures)?;
+            while let Some(question) = attempt.next_question()? {
+                attempt.play_turn(
+                    &mut contestants[question.due.seat.0],
+                    &question,
+                    &mut listen,
+                )?;
+            }
+            attempt.finish(contestants)
+        })
+    }
+}
+
+/// One attempt at playing a match.
+struct MatchAttempt<'a> {
+    to_play: &'a MatchToPlay<'a>,
+    /// Why the earlier attempts failed.
+    host_failures: &'a [String],
+    started: String,
+    players: Vec<Player>,
+    in_play: MatchInPlay,
+    restart_rule: RestartRule,
+    earlier: Vec<Leg>,
+    turns: Vec<Turn>,
+    /// How many of `turns` come from the opening.
+    opening_turns: usize,
+    /// The index in `turns` at which the latest tick starts. The rules may get its moves together.
+    tick_start: usize,
+    output_space: Vec<OutputSpace>,
+}
+
+impl<'a> MatchAttempt<'a> {
+    fn start(
+        to_play: &'a MatchToPlay<'a>,
+        players: Vec<Player>,
+        host_failures: &'a [String],
+    ) -> Result<Self> {
+        let started = now();
+        let mut earlier = Vec::new();
+        let mut turns = Vec::new();
+        let mut restart_rule = RestartRule::Shared;
+        if let Some((record, count)) = to_play.opening {
+            earlier = record.legs_until(count);
+            turns = record.turns[..count].to_vec();
+            restart_rule = record.head.restart_rule();
+        }
+
+        let game = to_play.loaded.game.as_ref();
+        let launches: Vec<_> = players.iter().map(|player| player.launch).collect();
+        let mut in_play = ask_rules(|| {
+            MatchInPlay::start_after(game, &earlier, &launches, to_play.seed, to_play.limits)
+        })?;
+        in_play.set_restart_rule(restart_rule);
+        in_play.repeat_all(game, &turns)?;
+
+        Ok(Self {
+            to_play,
+            host_failures,
+            started,
+            output_space: vec![OutputSpace::for_one_of(players.len()); players.len()],
+            players,
+            in_play,
+            restart_rule,
+            earlier,
+            opening_turns: turns.len(),
+            tick_start: turns.len(),
+            turns,
         })
     }
 
-    fn attempt(
-        &self,
-        contestants: &mut [impl Contestant],
-        failures: &[String],
-        listen: &mut impl FnMut(Event<'_>) -> Result<()>,
-    ) -> Result<Record> {
-        let game = self.loaded.game.as_ref();
-        let started = now();
-        let mut players: Vec<Player> = contestants.iter().map(Contestant::player).collect();
-        let launches: Vec<_> = players.iter().map(|player| player.launch).collect();
-        let (earlier, mut turns) = self
-            .opening
-            .map(|(record, turns)| (record.legs_until(turns), record.turns[..turns].to_vec()))
-            .unwrap_or_default();
-        let mut in_play = ask_rules(|| {
-            MatchInPlay::start_after(game, &earlier, &launches, self.seed, self.limits)
+    fn next_question(&self) -> Result<Option<Question<'a>>> {
+        let game = self.to_play.loaded.game.as_ref();
+        ask_rules(|| Question::next(&self.in_play, game)).map_err(|error| self.explain(error))
+    }
+
+    fn play_turn(
+        &mut self,
+        contestant: &mut impl Contestant,
+        question: &Question<'_>,
+        listen: &mut impl FnMut(TurnEvent<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let seat = question.due.seat;
+        let tick = self.in_play.tick();
+        let was_mid_tick = self.in_play.is_mid_tick();
+        if !was_mid_tick {
+            self.tick_start = self.turns.len();
+        }
+
+        let (mut turn, launch) = self.get_move(contestant, question)?;
+        if self.turns.len() == self.opening_turns {
+            let restarts = self
+                .host_failures
+                .iter()
+                .map(|why| format!("the match was started again: {why}"));
+            turn.retries = restarts.chain(turn.retries).collect();
+        }
+        let is_part_of_tick = was_mid_tick || self.in_play.is_mid_tick();
+        listen(TurnEvent {
+            turn: &turn,
+            question,
+            tick: is_part_of_tick.then_some(tick),
+            launch: launch.as_ref(),
+            in_play: &self.in_play,
         })?;
-        let restart_rule = self.opening.map_or(RestartRule::Shared, |(record, _)| {
-            record.head.restart_rule()
-        });
-        in_play.set_restart_rule(restart_rule);
-        turns
-            .iter()
-            .try_for_each(|turn| in_play.repeat(game, turn)?.map_err(Discrepancy::into_error))?;
-        let given = turns.len();
-        let mut output_space = vec![OutputSpace::for_one_of(players.len()); players.len()];
-        let names = Vec::from_iter(players.iter().map(|player| player.name.clone()));
-        // Where the latest tick begins in `turns`. The rules may be given all its moves at once.
-        let mut tick_start = given;
-        let last_moves = |turns: &[Turn], tick_start: usize| {
-            // The random opponents in a trial have no names, and are left out.
-            let numbered = (1..)
-                .zip(turns)
-                .skip(tick_start)
-                .filter(|(_, turn)| !names[turn.seat.0].is_empty());
-            Vec::from_iter(
-                numbered
-                    .map(|(number, turn)| LastMove::recorded(&names[turn.seat.0], number, turn)),
-            )
-        };
+
+        if let Some(launch) = &launch {
+            let player = &mut self.players[seat.0];
+            player.peak_memory = player.peak_memory.max(launch.peak_memory.0);
+            self.output_space[seat.0].fit(&mut turn, &launch.stderr);
+        }
+        self.turns.push(turn);
+        Ok(())
+    }
+
+    /// Asks the contestant for a move, and plays it or a fallback.
+    fn get_move(
+        &mut self,
+        contestant: &mut impl Contestant,
+        question: &Question<'_>,
+    ) -> Result<(Turn, Option<Launch>)> {
+        let seat = question.due.seat;
+        if self.in_play.has_forfeited(seat) {
+            return Ok((self.play_absent(seat)?, None));
+        }
         loop {
-            let next = ask_rules(|| Question::next(&in_play, game));
-            let Some(question) =
-                next.map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?
-            else {
-                break;
-            };
-            let seat = question.due.seat;
-            let tick = in_play.tick();
-            let was_mid_tick = in_play.is_mid_tick();
-            if !was_mid_tick && !in_play.position().awaits_others() {
-                tick_start = turns.len();
-            }
-            let answer = if in_play.has_forfeited(seat) {
-                Answer::Fallback
-            } else {
-                contestants[seat.0].answer(&question, &in_play)?
-            };
-            let (mut turn, launch) = match answer {
-                Answer::Fallback => {
-                    let fallback = ask_rules(|| in_play.fall_back(seat, None, 0.0));
-                    let fallback = fallback
-                        .map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
-                    (
-                        Turn {
-                            absent: true,
-                            ..untimed_turn(seat, StoredMove::of(&fallback))
-                        },
-                        None,
-                    )
-                }
+            let chosen = match contestant.answer(question, &self.in_play)? {
+                Answer::Fallback => return Ok((self.play_absent(seat)?, None)),
                 Answer::Launched(launch) => {
-                    let turn =
-                        ask_rules(|| take_turn(&mut in_play, &question, &launch, self.limits));
-                    let turn = turn.map_err(|error| {
-                        let mut moves = last_moves(&turns, tick_start);
-                        moves.push(LastMove::launched(
-                            &names[seat.0],
-                            turns.len() + 1,
-                            &question,
-                            &launch,
-                            self.limits,
-                        ));
-                        failed_after(error, &moves)
-                    })?;
-                    (turn, Some(launch))
+                    let turn = self.play_launch(question, &launch)?;
+                    return Ok((turn, Some(launch)));
                 }
-                Answer::Chosen(chosen) => match in_play.play(seat, &chosen, 0.0)? {
-                    Ok(played) => (
-                        Turn {
-                            bank_ms: in_play.clocks().bank_ms(seat.0),
-                            ..untimed_turn(seat, played)
-                        },
-                        None,
-                    ),
-                    Err(illegal) => {
-                        contestants[seat.0].hand_back(&illegal);
-                        continue;
-                    }
-                },
+                Answer::Chosen(chosen) => chosen,
             };
-            if turns.len() == given {
-                turn.retries.splice(
-                    ..0,
-                    failures
-                        .iter()
-                        .map(|why| format!("the match was started again: {why}")),
-                );
+            match self.in_play.play(seat, &chosen, 0.0)? {
+                Ok(played) => {
+                    let mut turn = Turn::new(seat, played);
+                    turn.bank_ms = self.in_play.clocks().bank_ms(seat.0);
+                    return Ok((turn, None));
+                }
+                Err(illegal) => contestant.reject_move(&illegal),
             }
-            let peak = &mut players[seat.0].peak_memory;
-            *peak = (*peak).max(launch.as_ref().map_or(0, |it| it.peak_memory.0));
-            let tick = (was_mid_tick || in_play.is_mid_tick()).then_some(tick);
-            listen(Event {
-                turn: &turn,
-                question: &question,
-                tick,
-                launch: launch.as_ref(),
-                in_play: &in_play,
-            })?;
-            output_space[seat.0].fit(&mut turn, launch.as_ref().map_or(&[], |it| &it.stderr));
-            turns.push(turn);
         }
-        for (seat, player) in players.iter_mut().enumerate() {
-            player.usage = Usage::of(Seat(seat), &turns[given..], self.limits);
+    }
+
+    fn play_absent(&mut self, seat: Seat) -> Result<Turn> {
+        let fallback = ask_rules(|| self.in_play.fall_back(seat, None, 0.0));
+        let fallback = fallback.map_err(|error| self.explain(error))?;
+        Ok(Turn {
+            absent: true,
+            ..Turn::new(seat, StoredMove::of(&fallback))
+        })
+    }
+
+    fn play_launch(&mut self, question: &Question<'_>, launch: &Launch) -> Result<Turn> {
+        let limits = self.to_play.limits;
+        let turn = ask_rules(|| take_turn(&mut self.in_play, question, launch, limits));
+        turn.map_err(|error| {
+            let name = &self.players[question.due.seat.0].name;
+            let number = self.turns.len() + 1;
+            let mut moves = self.last_moves();
+            moves.push(LastMove::launched(name, number, question, launch, limits));
+            failed_after(error, &moves)
+        })
+    }
+
+    /// Adds the latest moves to a failure of the rules.
+    fn explain(&self, error: Error) -> Error {
+        failed_after(error, &self.last_moves())
+    }
+
+    fn last_moves(&self) -> Vec<LastMove<'_>> {
+        let mut moves = Vec::new();
+        for (number, turn) in (1..).zip(&self.turns).skip(self.tick_start) {
+            let name = &self.players[turn.seat.0].name;
+            // The random opponents in a trial have no names, and are left out.
+            if !name.is_empty() {
+                moves.push(LastMove::recorded(name, number, turn));
+            }
         }
-        let result = ask_rules(|| in_play.outcome())
-            .map_err(|error| failed_after(error, &last_moves(&turns, tick_start)))?;
+        moves
+    }
+
+    fn finish(mut self, contestants: &mut [impl Contestant]) -> Result<Record> {
+        let result = ask_rules(|| self.in_play.outcome()).map_err(|error| self.explain(error))?;
+        for (seat, contestant) in contestants.iter_mut().enumerate() {
+            self.send_closing_messages(Seat(seat), contestant, &result)?;
+        }
+        let own_turns = &self.turns[self.opening_turns..];
+        for (seat, player) in self.players.iter_mut().enumerate() {
+            player.usage = Usage::of(Seat(seat), own_turns, &self.in_play);
+        }
+
+        let to_play = self.to_play;
         let head = Head {
             format: record::FORMAT,
-            id: self.id.clone(),
-            setup: self.loaded.setup.clone(),
-            own_game: self.loaded.own_game(),
-            seed: self.seed,
-            players,
+            id: to_play.id.clone(),
+            setup: to_play.loaded.setup.clone(),
+            own_game: to_play.loaded.custom_game_ref(),
+            seed: to_play.seed,
+            players: self.players,
             result,
-            limits: self.limits.clone(),
-            rlimits: Some(Rlimits::under(self.limits)),
-            restart_rule: self.limits.start_time.map(|_| restart_rule),
-            sandbox: self.sandbox,
-            warm: self.warm,
-            unofficial: given > 0,
-            earlier,
+            limits: to_play.limits.clone(),
+            rlimits: Some(Rlimits::under(to_play.limits)),
+            restart_rule: to_play.limits.start_time.map(|_| self.restart_rule),
+            sandbox: to_play.sandbox,
+            warm: to_play.warm,
+            unofficial: self.opening_turns > 0,
+            earlier: self.earlier,
             botbout: crate::VERSION.into(),
-            host: crate::sandbox::machine::host_name(),
-            platform: crate::sandbox::machine::platform(),
-            started,
+            host: machine::host_name(),
+            platform: machine::platform(),
+            started: self.started,
         };
-        Ok(Record { head, turns })
+        Ok(Record {
+            head,
+            turns: self.turns,
+        })
     }
-}
 
-/// Plays the move that a launch gave, or else the fallback.
-pub fn take_turn(
-    in_play: &mut MatchInPlay,
-    question: &Question<'_>,
-    launch: &Launch,
-    limits: &Limits,
-) -> Result<Turn> {
-    let seat = question.due.seat;
-    let ms = record::millis(launch.time);
-    let verdict = match judge::read_answer(in_play, question, launch, limits)? {
-        Ok((chosen, warning)) => in_play
-            .play(seat, &chosen, ms)?
-            .map(|played| (played, warning))
-            .map_err(|illegal| judge::fault(FaultKind::Illegal, illegal.0, launch)),
-        Err(fault) => Err(fault),
-    };
-    let (played, warning, fault) = match verdict {
-        Ok((played, warning)) => (played, warning, None),
-        Err(fault) => (
-            StoredMove::of(&in_play.fall_back(seat, Some(fault.kind), ms)?),
-            None,
-            Some(Box::new(fault)),
-        ),
-    };
-    let evidence = fault
-        .as_ref()
-        .and(launch.spent)
-        .map(|it| Box::new(it.into()));
-    let bank_ms = in_play.clocks().bank_ms(seat.0);
-    let retries = launch.retries.clone();
-    Ok(Turn {
-        seat,
-        played,
-        ms,
-        bank_ms,
-        fault,
-        evidence,
-        warning,
-        stderr: String::new(),
-        retries,
-        absent: false,
-    })
-}
-
-/// A turn for which nothing was launched.
-fn untimed_turn(seat: Seat, played: StoredMove) -> Turn {
-    let (bank_ms, fault, evidence, warning, stderr, retries) = Default::default();
-    Turn {
-        seat,
-        played,
-        ms: 0.0,
-        bank_ms,
-        fault,
-        evidence,
-        warning,
-        stderr,
-        retries,
-        absent: false,
+    /// Tells a running bot that the match is over. Nothing that it does can change the result, and
+    /// its stderr is added to its last turn.
+    fn send_closing_messages(
+        &mut self,
+        seat: Seat,
+        contestant: &mut impl Contestant,
+        result: &Outcome,
+    ) -> Result<()> {
+        let clocks = self.in_play.clocks();
+        if clocks.is_fresh(seat.0) {
+            return Ok(());
+        }
+        let messages = ask_rules(|| self.in_play.position().closing_messages(seat, result));
+        let messages = messages.map_err(|error| self.explain(error))?;
+        if messages.is_empty() {
+            return Ok(());
+        }
+        let stderr = contestant.close(&TurnRequest {
+            exchange: Exchange::Messages(messages),
+            process: WhichProcess::Current,
+            seed: self.in_play.bot_seed(),
+            time: clocks.allowed(seat.0),
+        })?;
+        if let Some(last_turn) = self.turns.iter_mut().rfind(|turn| turn.seat == seat) {
+            OutputSpace::add_closing_stderr(last_turn, &stderr);
+        }
+        Ok(())
     }
 }
 
 /// The time in UTC, to the second.
 pub fn now() -> String {
     format!("{:.0}", jiff::Timestamp::now())
-}
-
-impl<C: Contestant + ?Sized> Contestant for Box<C> {
-    fn player(&self) -> Player {
-        (**self).player()
-    }
-
-    fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
-        (**self).answer(question, in_play)
-    }
-
-    fn restart(&mut self, failures: usize) {
-        (**self).restart(failures);
-    }
-
-    fn hand_back(&mut self, why: &Illegal) {
-        (**self).hand_back(why);
-    }
 }

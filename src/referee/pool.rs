@@ -1,33 +1,39 @@
-//! Bots' sandboxes, kept from match to match because setting one up costs as much as many turns.
+//! Bots' sandboxes, reused between matches because setting one up costs as much as many turns.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{Resource, getrlimit};
 
-use super::simulator::Offer;
+use super::simulator::SimulatorOffer;
 use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question, judge};
 use crate::bot::{Bot, BotRunner};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::games::{Game, Seat};
+use crate::games::{Game, Protocol, Seat};
 use crate::limits::{LaunchPer, Limits};
+use crate::message::Message;
 use crate::record::{Discrepancy, MatchInPlay, Player, Turn};
-use crate::sandbox::{Ending, Launch, Sandbox};
+use crate::sandbox::{Ending, Exchange, Launch, Sandbox, TurnRequest};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
-const MOST_IDLE: u64 = 96;
+const MAX_IDLE: u64 = 96;
 /// Each also holds a copy of its bot's files, which in a jail is in memory.
-const MOST_IDLE_BYTES: u64 = 1 << 30;
+const MAX_IDLE_BYTES: u64 = 1 << 30;
 
 pub struct SandboxPool {
     pub runner: Arc<BotRunner>,
     pub limits: Limits,
-    is_text: bool,
-    simulator: Option<Offer>,
-    /// By their bot's hash, least recently used first.
-    idle: Mutex<VecDeque<(String, Sandbox)>>,
-    most_idle: usize,
+    protocol: Protocol,
+    simulator: Option<SimulatorOffer>,
+    /// The least recently used comes first.
+    idle: Mutex<VecDeque<IdleSandbox>>,
+    max_idle: usize,
+}
+
+struct IdleSandbox {
+    bot_hash: String,
+    sandbox: Sandbox,
 }
 
 /// A bot in its sandbox, for one match.
@@ -41,19 +47,19 @@ pub struct SeatedBot<'a> {
 impl SandboxPool {
     pub fn new(runner: Arc<BotRunner>, limits: Limits, loaded: &LoadedGame) -> Result<Self> {
         let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(0, |(soft, _)| soft);
-        let most_idle = MOST_IDLE.min(descriptors / 8) as usize;
+        let max_idle = MAX_IDLE.min(descriptors / 8) as usize;
         let simulator = if limits.simulator == Some(false) {
             None
         } else {
-            Offer::new(loaded, &runner)?
+            SimulatorOffer::new(loaded, &runner)?
         };
         Ok(Self {
             runner,
             limits,
-            is_text: loaded.is_text,
+            protocol: loaded.game.protocol(),
             simulator,
             idle: Mutex::default(),
-            most_idle,
+            max_idle,
         })
     }
 
@@ -70,29 +76,9 @@ impl SandboxPool {
             runtime: self.runner.runtime_of(bot)?,
             ..Player::default()
         };
-        let kept = {
-            let mut idle = self.idle();
-            idle.iter()
-                .rposition(|(hash, _)| *hash == bot.hash)
-                .and_then(|at| idle.remove(at))
-        };
-        let mut sandbox = match kept {
-            Some((_, sandbox)) => sandbox,
-            None => {
-                let limits = Limits {
-                    launch: Some(launch),
-                    ..self.limits.clone()
-                };
-                let mut program = if self.is_text || launch == LaunchPer::Match {
-                    self.runner.long_lived_program(bot, &limits)?
-                } else {
-                    self.runner.program(bot, &limits)?
-                };
-                if let Some(offer) = &self.simulator {
-                    offer.grant(&mut program);
-                }
-                Sandbox::new(&self.runner.launcher, program, limits)
-            }
+        let mut sandbox = match self.take_idle(bot) {
+            Some(sandbox) => sandbox,
+            None => self.new_sandbox(bot, launch)?,
         };
         sandbox.begin_match(0);
         Ok(SeatedBot {
@@ -123,10 +109,48 @@ impl SandboxPool {
 
     /// Ends the sandboxes of a bot that will not play again.
     pub fn forget(&self, bot: &Bot) {
-        self.idle().retain(|(hash, _)| *hash != bot.hash);
+        self.idle().retain(|idle| idle.bot_hash != bot.hash);
     }
 
-    fn idle(&self) -> MutexGuard<'_, VecDeque<(String, Sandbox)>> {
+    fn take_idle(&self, bot: &Bot) -> Option<Sandbox> {
+        let mut idle = self.idle();
+        let index = idle.iter().rposition(|idle| idle.bot_hash == bot.hash)?;
+        Some(idle.remove(index)?.sandbox)
+    }
+
+    fn new_sandbox(&self, bot: &Bot, launch: LaunchPer) -> Result<Sandbox> {
+        let limits = Limits {
+            launch: Some(launch),
+            ..self.limits.clone()
+        };
+        let uses_stdin = self.protocol == Protocol::Text || launch == LaunchPer::Match;
+        let mut program = if uses_stdin {
+            self.runner.long_lived_program(bot, &limits)?
+        } else {
+            self.runner.program(bot, &limits)?
+        };
+        if let Some(simulator) = &self.simulator {
+            simulator.grant(&mut program);
+        }
+        Ok(Sandbox::new(&self.runner.launcher, program, limits))
+    }
+
+    /// Keeps a sandbox for the bot's next match, and ends the oldest ones if there are too many.
+    fn keep_idle(&self, bot: &Bot, sandbox: Sandbox) {
+        let mut idle = self.idle();
+        idle.push_back(IdleSandbox {
+            bot_hash: bot.hash.clone(),
+            sandbox,
+        });
+        let bytes = |idle: &VecDeque<IdleSandbox>| -> u64 {
+            idle.iter().map(|idle| idle.sandbox.weight()).sum()
+        };
+        while idle.len() > self.max_idle || bytes(&idle) > MAX_IDLE_BYTES {
+            idle.pop_front();
+        }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, VecDeque<IdleSandbox>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -144,16 +168,16 @@ impl SeatedBot<'_> {
             self.sandbox()
                 .take_turn(&question.step, &question.input(), &end_of_move)?;
         if question.launch == LaunchPer::Turn {
-            // In a text game even such a bot reads stdin, and need not exit.
+            // In a text game, even a per-turn bot reads stdin and need not exit.
             self.sandbox().end_process();
         }
-        // It started at intake, so the machine has changed.
+        // It could be started when it was imported, so the machine has changed.
         if let Ending::NotStarted(why) = &launch.ending {
             return Err(Error::host(format!(
                 "{} cannot be started on this machine, which is not its fault: {why}",
                 self.player.name
             ))
-            .remedy("install its runtime, and see that TMPDIR allows programs to run"));
+            .remedy("install its runtime, and check that TMPDIR allows programs to run"));
         }
         if !launch.stderr.is_empty() {
             launch.stderr = self.bot.without_its_folder(&launch.stderr).into_bytes();
@@ -161,7 +185,7 @@ impl SeatedBot<'_> {
         Ok(launch)
     }
 
-    /// Replays `turns`, and gives the bot those of `seat` if it could remember them.
+    /// Replays `turns`, and gives the bot those of `seat` if it keeps state between turns.
     pub fn catch_up(
         &mut self,
         seat: Seat,
@@ -198,21 +222,28 @@ impl Contestant for SeatedBot<'_> {
         self.sandbox().end_match();
         self.sandbox().begin_match(failures);
     }
+
+    fn close(&mut self, messages: &TurnRequest) -> Result<Vec<u8>> {
+        let mut launch = self.sandbox().exchange(messages, &[])?;
+        if launch.ending == Ending::Answered {
+            // A turn starts by waiting until the bot reads, which lets it finish with the messages.
+            let empty_turn = TurnRequest {
+                exchange: Exchange::Messages(vec![Message::empty()]),
+                ..messages.clone()
+            };
+            launch
+                .stderr
+                .extend(self.sandbox().exchange(&empty_turn, &[])?.stderr);
+        }
+        Ok(self.bot.without_its_folder(&launch.stderr).into_bytes())
+    }
 }
 
 impl Drop for SeatedBot<'_> {
     fn drop(&mut self) {
         self.sandbox().end_match();
-        let mut idle = self.pool.idle();
-        idle.extend(
-            self.sandbox
-                .take()
-                .map(|sandbox| (self.bot.hash.clone(), sandbox)),
-        );
-        while idle.len() > self.pool.most_idle
-            || idle.iter().map(|(_, it)| it.weight()).sum::<u64>() > MOST_IDLE_BYTES
-        {
-            idle.pop_front();
+        if let Some(sandbox) = self.sandbox.take() {
+            self.pool.keep_idle(self.bot, sandbox);
         }
     }
 }

@@ -1,15 +1,17 @@
-//! One turn, as it is put to a contestant.
+//! One turn, as it is given to a contestant.
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use crate::error::Result;
-use crate::games::{Due, Extended, Game, Phase};
+use crate::games::{Due, Game, Phase, Protocol};
 use crate::limits::LaunchPer;
 use crate::record::MatchInPlay;
 use crate::sandbox::{Exchange, TurnRequest, WhichProcess};
 
 pub struct Question<'a> {
-    /// JSON, or in a game of text all that is sent.
+    /// The JSON state, or in a text game all the text that is sent.
     pub state: Vec<u8>,
     pub due: Due,
     pub phase: &'a Phase,
@@ -20,17 +22,17 @@ pub struct Question<'a> {
 impl<'a> Question<'a> {
     /// The turn that is due, unless the match is over.
     pub fn next(in_play: &MatchInPlay, game: &'a dyn Game) -> Result<Option<Self>> {
-        in_play
-            .due()?
-            .map(|due| Self::of(in_play, game, due))
-            .transpose()
+        match in_play.due()? {
+            Some(due) => Ok(Some(Self::of(in_play, game, due)?)),
+            None => Ok(None),
+        }
     }
 
     pub fn of(in_play: &MatchInPlay, game: &'a dyn Game, due: Due) -> Result<Self> {
         let position = in_play.position();
         let clocks = in_play.clocks();
         let seat = due.seat.0;
-        let messages = position.extended().map_or(Ok(None), Extended::messages)?;
+        let messages = position.messages()?;
         let step = TurnRequest {
             exchange: messages.map_or(Exchange::Move, Exchange::Messages),
             process: if clocks.is_fresh(seat) {
@@ -50,44 +52,58 @@ impl<'a> Question<'a> {
         })
     }
 
-    pub fn is_text(&self) -> bool {
-        matches!(self.step.exchange, Exchange::Messages(_))
+    pub fn protocol(&self) -> Protocol {
+        match self.step.exchange {
+            Exchange::Messages(_) => Protocol::Text,
+            Exchange::Move | Exchange::Line => Protocol::Json,
+        }
+    }
+
+    /// The state as a JSON value. In a text game, that is a string.
+    pub fn state_as_json(&self) -> Value {
+        match self.protocol() {
+            Protocol::Json => serde_json::from_slice(&self.state).unwrap_or_default(),
+            Protocol::Text => String::from_utf8_lossy(&self.state).into(),
+        }
     }
 
     /// Whether the bot reads this turn from stdin, and not from a file.
-    pub fn is_spoken(&self) -> bool {
-        self.is_text() || self.launch == LaunchPer::Match
+    pub fn uses_stdin(&self) -> bool {
+        self.protocol() == Protocol::Text || self.launch == LaunchPer::Match
     }
 
-    /// What the sandbox is given beside [`Question::step`].
+    /// The input that the sandbox gets along with [`Question::step`].
     pub fn input(&self) -> Cow<'_, [u8]> {
-        match self.launch {
-            _ if self.is_text() => Cow::Borrowed(&[]),
-            LaunchPer::Match => self.spoken(),
-            LaunchPer::Turn => Cow::Borrowed(&self.state),
+        match (self.protocol(), self.launch) {
+            (Protocol::Text, _) => Cow::Borrowed(&[]),
+            (Protocol::Json, LaunchPer::Match) => self.stdin_input(),
+            (Protocol::Json, LaunchPer::Turn) => Cow::Borrowed(&self.state),
         }
     }
 
     /// What a long-lived bot reads for this turn.
-    pub fn spoken(&self) -> Cow<'_, [u8]> {
-        if self.is_text() {
-            return self.state.as_slice().into();
+    pub fn stdin_input(&self) -> Cow<'_, [u8]> {
+        if self.protocol() == Protocol::Text {
+            return Cow::Borrowed(&self.state);
         }
-        let end = format!(
-            ",\"seed\":{},\"time_ms\":{}}}\n",
-            self.step.seed,
-            self.step.time.as_millis()
-        );
-        let mut line = [b"{\"state\":", self.state.trim_ascii(), end.as_bytes()].concat();
-        // JSON has a line break only where a space does as well.
-        let last = line.len() - 1;
-        line[..last].iter_mut().for_each(|byte| {
+        let time_ms = self.step.time.as_millis();
+        let end = format!(",\"seed\":{},\"time_ms\":{time_ms}}}", self.step.seed);
+        let mut line = [
+            b"{\"state\":",
+            self.state.trim_ascii(),
+            end.as_bytes(),
+            b"\n",
+        ]
+        .concat();
+        // In JSON, a line break can appear only where a space is also valid.
+        let line_end = line.len() - 1;
+        for byte in &mut line[..line_end] {
             *byte = if matches!(*byte, b'\n' | b'\r') {
                 b' '
             } else {
                 *byte
-            }
-        });
-        line.into()
+            };
+        }
+        Cow::Owned(line)
     }
 }

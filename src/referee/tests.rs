@@ -1,4 +1,4 @@
-//! The referee with stand-ins for bots, so that no process is needed.
+//! The referee with test doubles for bots, so that no process is needed.
 
 use std::path::Path;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use crate::limits::Limits;
 use crate::record::{FaultKind, MatchInPlay, Player, Record, Warning};
 use crate::sandbox::{Ending, Launch, Level};
 
-/// Prints what `say` makes of a starter's move.
+/// Prints a starter's move, after passing it and the turn number through a function.
 struct Scripted(Starter, fn(usize, String) -> String);
 
 impl Contestant for Scripted {
@@ -81,7 +81,7 @@ fn play_game(
     assert_eq!(record.verify(loaded.game.as_ref()).unwrap(), Ok(()));
     assert_eq!(
         Record::parse(&record.to_json()).unwrap(),
-        (record.clone(), Some(record.sealed().1))
+        (record.clone(), Some(record.encode().1))
     );
     (loaded, record)
 }
@@ -111,7 +111,7 @@ fn chatter_before_the_move_is_a_warning_and_an_indented_move_is_fine() {
 }
 
 #[test]
-fn a_move_cannot_swell_or_break_its_record() {
+fn a_move_cannot_bloat_or_break_its_record() {
     let (_, deep) = play(|_, chosen| {
         chosen.replacen(
             '{',
@@ -162,7 +162,7 @@ fn verifying_names_the_first_edit() {
         ),
         (|it| it.turns.swap(3, 4), "turn 4 is given to seat 0"),
         (|it| it.turns[5].ms = 3001.0, "turn 6 took"),
-        (|it| drop(it.turns.pop()), "not over"),
+        (|it| it.turns.truncate(it.turns.len() - 1), "not over"),
         (
             |it| it.head.result.places.reverse(),
             "the result is given as",
@@ -187,7 +187,7 @@ fn a_reformatted_record_keeps_its_checksum() {
     let saved_again = format!("\u{feff}{value:#}").replace('\n', "\r\n");
     assert_eq!(
         Record::parse(saved_again.as_bytes()).unwrap().1,
-        Some(record.sealed().1)
+        Some(record.encode().1)
     );
 }
 

@@ -19,15 +19,15 @@ pub struct Venue {
     level: Option<Level>,
     warm: bool,
     pub(crate) replacements: Arc<Replacements>,
-    /// Made when first needed: reading a record launches nothing.
+    /// Created on first use, since reading a record launches nothing.
     launcher: OnceLock<Result<Arc<Launcher>>>,
 }
 
 impl Venue {
     /// A venue for the games of `registry`, at `level` or else the best level that works.
     ///
-    /// `executable` sets up sandboxes and plays the built-in starters. It is the `botbout` binary, or a program
-    /// that passes the same registry to [`crate::main`].
+    /// `executable` sets up sandboxes and plays the built-in starters. It is the `botbout` binary,
+    /// or a program that passes the same registry to [`crate::main`].
     pub fn new(registry: Registry, executable: &Path, level: Option<Level>) -> Self {
         Self {
             registry,
@@ -56,7 +56,7 @@ impl Venue {
         }
     }
 
-    /// The same, with a workspace that holds nothing yet.
+    /// The same venue, with a new and empty workspace.
     pub(crate) fn renewed(self) -> Self {
         Self {
             launcher: OnceLock::new(),
@@ -66,7 +66,7 @@ impl Venue {
 
     /// Plays one match. `game` and `bots` are written as on the command line.
     ///
-    /// Unless the basic level was asked for, it refuses to run anything but starter bots without isolation.
+    /// Without isolation it runs only starter bots, unless the basic level was requested.
     pub fn play(
         &self,
         game: &str,
@@ -88,18 +88,16 @@ impl Venue {
         if entries.iter().any(Entry::is_foreign) {
             self.require_isolation()?;
         }
+        let admission = Admission {
+            loaded: &loaded,
+            runner: &runner,
+            limits,
+        };
         let bots = entries
             .iter()
-            .map(|entry| {
-                Admission {
-                    loaded: &loaded,
-                    runner: &runner,
-                    limits,
-                }
-                .intake()
-                .take(entry, Quota::of(limits))
-            })
+            .map(|entry| admission.intake().take(entry, Quota::of(limits)))
             .collect::<Result<Vec<_>>>()?;
+
         let pool = SandboxPool::new(
             runner.clone(),
             limits.clone().or_launch(loaded.launch),
@@ -125,7 +123,7 @@ impl Venue {
         BotRunner::new(self.launcher()?, installed, self.warm).map(Arc::new)
     }
 
-    /// Whether programs would run without isolation though nobody asked for that.
+    /// Whether programs would run without isolation although nobody asked for that.
     pub(crate) fn is_unisolated_by_default(&self) -> Result<bool> {
         Ok(self.level.is_none() && self.launcher()?.level() == Level::Basic)
     }
@@ -135,8 +133,11 @@ impl Venue {
         if !self.is_unisolated_by_default()? {
             return Ok(());
         }
-        Err(Error::input("this machine offers only the basic sandbox, where other people's programs can read and change your files, use the network, and cheat")
-            .remedy("`botbout doctor` says how to get isolation; if you trust these programs, add `--sandbox basic`"))
+        let cause = "this machine offers only the basic sandbox, where other people's programs \
+                     can read and change your files, use the network, and cheat";
+        let remedy = "`botbout doctor` says how to get isolation; if you trust these programs, \
+                      add `--sandbox basic`";
+        Err(Error::input(cause).remedy(remedy))
     }
 
     /// A runner for code from a run folder or a record, which may be a stranger's.

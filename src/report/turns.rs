@@ -1,7 +1,7 @@
 //! A match in the terminal: its turns and its result.
 
 use super::{Cell, Style, Table};
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::record::{Fault, Head, Turn};
 use crate::text::{self, number};
 use crate::units::{Time, rough_millis, rough_size};
@@ -97,7 +97,7 @@ pub fn result(head: &Head) -> String {
         [seat] => format!("{} (seat {seat}) wins", names[seat]),
         _ => format!(
             "A draw between {}",
-            text::list(best.iter().map(|&seat| &names[seat]), MOST_SEATS)
+            text::list(best.iter().map(|&seat| &names[seat]), MAX_SEATS)
         ),
     };
     let seats = || head.players.iter().enumerate();

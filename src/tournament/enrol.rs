@@ -39,7 +39,7 @@ impl Config {
         TournamentSettings {
             name: self.name.clone(),
             setup: self.loaded.setup.clone(),
-            own_game: self.loaded.own_game(),
+            own_game: self.loaded.custom_game_ref(),
             support: Some(&self.loaded.kit.overrides)
                 .filter(|files| files.paths().next().is_some())
                 .map(|files| files.hash("")),

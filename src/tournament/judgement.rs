@@ -15,7 +15,7 @@ use super::unsettled::{ALL_SET_ASIDE, unsettled};
 use super::{MOST_BOTS, MatchId};
 use crate::bot::{Bot, Entry, Files, Intake, Kit, Quota, Source};
 use crate::error::{Error, Result};
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::referee::{Admission, Venue, now};
 use crate::text;
 
@@ -99,7 +99,7 @@ pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Resu
     if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
         let seated = text::list(
             other.seats.iter().map(|&bot| ledger.plan.name(bot)),
-            MOST_SEATS,
+            MAX_SEATS,
         );
         return Err(
             Error::input(format!("{name} does not play in {}", other.id))

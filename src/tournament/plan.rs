@@ -14,7 +14,7 @@ use crate::chance::Seed;
 use crate::error::{Error, Rejection, Result};
 use crate::games::Setup;
 use crate::limits::Limits;
-use crate::record::{Checksum, Head, OwnGameRef};
+use crate::record::{Checksum, CustomGameRef, Head};
 use crate::sandbox::Level;
 use crate::{json, text};
 
@@ -78,7 +78,7 @@ pub struct TournamentSettings {
     #[serde(flatten)]
     pub setup: Setup,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub own_game: Option<OwnGameRef>,
+    pub own_game: Option<CustomGameRef>,
     /// The hash of the organiser's support files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub support: Option<String>,

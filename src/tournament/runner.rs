@@ -421,7 +421,7 @@ impl Workers for LocalWorkers<'_> {
                 .and_then(|record| {
                     // Bots have only their share of a record, so it is the rules' fallbacks that can overfill one.
                     let (bytes, checksum) = record
-                        .sealed_within_limit()
+                        .encode_within_limit()
                         .map_err(|error| error.of_rules(Vec::new()))?;
                     Ok((record, bytes, checksum))
                 });

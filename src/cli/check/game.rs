@@ -8,7 +8,7 @@ use crate::check::game::check_game;
 use crate::cli::output::{self, Exit};
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::referee::{Venue, own};
+use crate::referee::{Venue, custom};
 use crate::text;
 
 const MATCHES: usize = 30;
@@ -20,7 +20,10 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
         .registry
         .rulebooks()
         .find(|rulebook| rulebook.claims(path));
-    match (own::folder(path), rulebook.map(|rulebook| rulebook.name())) {
+    match (
+        custom::folder(path),
+        rulebook.map(|rulebook| rulebook.name()),
+    ) {
         (None, None) => return Ok(None),
         (None, Some("vgdl")) => return crate::cli::vgdl::check(path, args.json).map(Some),
         (None, _)
@@ -87,7 +90,7 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
             } else {
                 "turns"
             },
-            text::list(wins, crate::games::MOST_SEATS)
+            text::list(wins, crate::games::MAX_SEATS)
         ))?;
     }
     Ok(Some(Exit::unless(found.problem.is_some())))

@@ -17,7 +17,7 @@ use crate::chance::Seed;
 use crate::check::saved_turn::{SavedTurn, try_state};
 use crate::check::{BotCheck, FaultGroup};
 use crate::error::{ErrorKind, Result};
-use crate::games::Registry;
+use crate::games::{Protocol, Registry};
 use crate::practice::{NamedBot, Practice};
 use crate::report::turns;
 use crate::units::{Size, rough_millis};
@@ -127,7 +127,15 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
     let saved = (1..)
         .zip(&found.faults)
         .take(findings::GROUPS_SHOWN)
-        .map(|(number, group)| args.save(number, group, &game, &bot.name, practice.loaded.is_text))
+        .map(|(number, group)| {
+            args.save(
+                number,
+                group,
+                &game,
+                &bot.name,
+                practice.loaded.game.protocol(),
+            )
+        })
         .collect::<Result<Vec<_>>>()?;
     let report = findings::render(
         &found,
@@ -166,13 +174,13 @@ impl CheckArgs {
         group: &FaultGroup,
         game: &str,
         name: &str,
-        is_text: bool,
+        protocol: Protocol,
     ) -> Result<Saved> {
         let state = self.save.join(format!(
             "{}-{number}-{}.{}",
             crate::tournament::enrol::folder_name(name, 1),
             group.fault.kind,
-            if is_text { "txt" } else { "json" }
+            protocol.extension()
         ));
         let is_case = |path: &Path| {
             std::fs::read(path)

@@ -14,7 +14,7 @@ use super::state::{
 };
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
-use crate::games::simulation::{NO_KEY, read_state, unfit};
+use crate::games::simulation::{NO_SIMULATOR_KEY, invalid_state, read_state};
 use crate::games::{Simulation, Simulator};
 
 const GAME: &str = "Battleship";
@@ -28,11 +28,11 @@ impl Simulator for BattleshipRules {
             let known = state
                 .simulator
                 .as_ref()
-                .ok_or_else(|| unfit(GAME, NO_KEY))?;
+                .ok_or_else(|| invalid_state(GAME, NO_SIMULATOR_KEY))?;
             let own = own_side(&state, known)
-                .ok_or_else(|| unfit(GAME, "its own ships or abilities are impossible"))?;
+                .ok_or_else(|| invalid_state(GAME, "its own ships or abilities are impossible"))?;
             let rival = rival_side(&state, known, &mut seed.derive("fleet").rng())
-                .ok_or_else(|| unfit(GAME, "no fleet fits `opponent_grid`"))?;
+                .ok_or_else(|| invalid_state(GAME, "no fleet fits `opponent_grid`"))?;
             battle.sides = if known.seat == 0 {
                 [own, rival]
             } else {
@@ -250,9 +250,9 @@ impl Simulation for BattleshipMatch {
 
     fn play_random(&mut self, rng: &mut Rng) -> Result<()> {
         let Some(chosen) = self.random_move(rng) else {
-            return Err(unfit(GAME, "no legal move is left"));
+            return Err(invalid_state(GAME, "no legal move is left"));
         };
         self.apply(chosen)
-            .map_err(|illegal| unfit(GAME, &illegal.0))
+            .map_err(|illegal| invalid_state(GAME, &illegal.0))
     }
 }

@@ -11,7 +11,7 @@ use super::starters::greedy;
 use super::state::{PetsMemory, PetsState, capped};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
-use crate::games::simulation::{NO_KEY, read_state, unfit};
+use crate::games::simulation::{NO_SIMULATOR_KEY, invalid_state, read_state};
 use crate::games::{Game, Simulation, Simulator};
 
 const GAME: &str = "pets";
@@ -22,7 +22,7 @@ impl Simulator for PetsRules {
         let known = state
             .simulator
             .as_ref()
-            .ok_or_else(|| unfit(GAME, NO_KEY))?;
+            .ok_or_else(|| invalid_state(GAME, NO_SIMULATOR_KEY))?;
         let seat = known.seat;
         let seats = known.out_in.len();
         let rng = &mut seed.derive("hidden").rng();
@@ -36,7 +36,10 @@ impl Simulator for PetsRules {
             && (1..=self.options.max_rounds).contains(&state.round)
             && (1..=MOVES_PER_ROUND).contains(&state.remaining_moves);
         if !is_possible {
-            return Err(unfit(GAME, "its seats, round or moves are impossible"));
+            return Err(invalid_state(
+                GAME,
+                "its seats, round or moves are impossible",
+            ));
         }
 
         let mut loaded = PetsMatch::new(self.options, seats, seed);

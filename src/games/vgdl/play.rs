@@ -179,7 +179,7 @@ impl Match for VgdlMatch {
         Ok(vec![scenes::position(self, viewer, names)?])
     }
 
-    fn awaits_others(&self) -> bool {
+    fn is_mid_tick(&self) -> bool {
         self.pending.iter().any(Option::is_some)
     }
 

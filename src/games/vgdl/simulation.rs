@@ -12,7 +12,7 @@ use super::state::{CellLength, SpriteState, VgdlState};
 use super::{VgdlGame, limits};
 use crate::chance::{Rng, Seed};
 use crate::error::Result;
-use crate::games::simulation::{NO_KEY, read_state, unfit};
+use crate::games::simulation::{NO_SIMULATOR_KEY, invalid_state, read_state};
 use crate::games::{Setup, Simulation, Simulator};
 
 impl Simulator for VgdlGame {
@@ -20,11 +20,11 @@ impl Simulator for VgdlGame {
         let game = &self.loaded.title;
         let state: VgdlState = read_state(state, game)?;
         if state.simulator.is_none() {
-            return Err(unfit(game, NO_KEY));
+            return Err(invalid_state(game, NO_SIMULATOR_KEY));
         }
         match self.restore(&state, &mut seed.rng()) {
             Some(play) => Ok(Box::new(play)),
-            None => Err(unfit(
+            None => Err(invalid_state(
                 game,
                 "it has an unknown type, or a number out of bounds",
             )),

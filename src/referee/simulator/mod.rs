@@ -1,10 +1,10 @@
-//! The simulator: a process that answers a bot's questions about what would happen, from the real rules.
+//! The simulator: a process in which a bot can try moves under the real rules.
 
 mod offer;
 mod session;
 
-pub use offer::{Offer, SIMULATOR_COMMAND, open_offered};
-pub use session::Session;
+pub use offer::{SIMULATOR_COMMAND, SimulatorOffer, open_offered};
+pub use session::SimulatorSession;
 
 #[cfg(test)]
 mod tests;

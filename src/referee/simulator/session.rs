@@ -1,4 +1,4 @@
-//! The simulator's protocol: one request a line, one answer a line. `docs/simulator.md` describes it.
+//! The simulator's protocol: one line for each request and response. See `docs/simulator.md`.
 
 use std::collections::BTreeMap;
 
@@ -13,8 +13,8 @@ use crate::games::{
 };
 use crate::record::MatchInPlay;
 
-/// How often a game that does not list its moves is asked for each distinct one.
-const TRIES_A_MOVE: usize = 4;
+/// In a game that does not list its moves, the number of samples drawn for each distinct move.
+const TRIES_PER_MOVE: usize = 4;
 
 /// Reads a move as the referee would give it to the rules.
 fn with_integers<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
@@ -25,7 +25,7 @@ fn with_integers<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Value, D::
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Op {
+enum SimulatorOp {
     Load,
     Start,
     Copy,
@@ -39,8 +39,8 @@ enum Op {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Request<'a> {
-    op: Op,
+struct SimulatorRequest<'a> {
+    op: SimulatorOp,
     id: Option<u64>,
     #[serde(borrow)]
     state: Option<&'a RawValue>,
@@ -59,9 +59,22 @@ struct Request<'a> {
     ids: Option<Vec<u64>>,
 }
 
+impl SimulatorRequest<'_> {
+    fn seed(&self) -> Option<Seed> {
+        match self.seed.as_ref()? {
+            Value::String(text) => Some(Seed::from_text(text)),
+            other => Some(Seed::from_text(&other.to_string())),
+        }
+    }
+
+    fn seed_or_default(&self) -> Seed {
+        self.seed().unwrap_or_else(|| Seed::from_text("0"))
+    }
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Answer<'a> {
+enum SimulatorResponse<'a> {
     Position {
         id: u64,
         seat: Option<usize>,
@@ -91,26 +104,26 @@ enum Answer<'a> {
     },
 }
 
-/// A match, and the chance for the samples and playouts that start from it.
-struct Position {
+/// A match, and the generator for the samples and playouts that start from it.
+struct SearchPosition {
     simulation: Box<dyn Simulation>,
     rng: Rng,
 }
 
-pub struct Session<'a> {
+pub struct SimulatorSession<'a> {
     game: &'a dyn Game,
     simulator: &'a dyn Simulator,
-    positions: BTreeMap<u64, Position>,
+    positions: BTreeMap<u64, SearchPosition>,
     last_id: u64,
-    /// The last that was loaded or started, which a request without an `id` means.
+    /// The position that was last loaded or started. It is the default for a request's `id`.
     root: u64,
 }
 
-impl<'a> Session<'a> {
+impl<'a> SimulatorSession<'a> {
     pub fn new(game: &'a dyn Game, name: &str) -> Result<Self> {
         let simulator = game.simulator()?.ok_or_else(|| {
             Error::input(format!("the rules of {name} offer no simulator"))
-                .remedy("their author can add the operation `load`; a game of text cannot have one")
+                .remedy("their author can add the operation `load`; a text game cannot have one")
         })?;
         Ok(Self {
             game,
@@ -121,109 +134,119 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// The answer to one line, without its end. A bad request is answered like any other, and changes nothing.
+    /// The response to one line, without a line ending. A bad request gets an error response, and
+    /// changes nothing.
     pub fn answer(&mut self, line: &[u8]) -> Vec<u8> {
-        let request =
-            serde_json::from_slice(line).map_err(|error| Error::from_serde(&error.to_string()));
-        let answer = request
-            .and_then(|request| self.carry_out(request))
-            .unwrap_or_else(|error| Answer::Error {
-                error: [Some(error.cause()), error.advice()]
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            });
-        crate::json::compact(&answer)
+        let result = match serde_json::from_slice(line) {
+            Ok(request) => self.carry_out(&request),
+            Err(error) => Err(Error::from_serde(&error.to_string())),
+        };
+        let response = result.unwrap_or_else(|error| {
+            let error = match error.advice() {
+                Some(advice) => format!("{}; {advice}", error.cause()),
+                None => error.cause().into(),
+            };
+            SimulatorResponse::Error { error }
+        });
+        crate::json::compact(&response)
     }
 
-    fn carry_out(&mut self, request: Request) -> Result<Answer<'a>> {
-        let text = |seed: &Value| seed.as_str().map_or_else(|| seed.to_string(), String::from);
+    fn carry_out(&mut self, request: &SimulatorRequest) -> Result<SimulatorResponse<'a>> {
         let id = request.id.unwrap_or(self.root);
-        let given = request.seed.map(|it| Seed::from_text(&text(&it)));
-        let seed = given.unwrap_or_else(|| Seed::from_text("0"));
         let count = request.count.unwrap_or(1);
-        let id = match request.op {
-            Op::Load => {
-                let state = request
-                    .state
-                    .ok_or_else(|| Error::input("`load` needs `state`"))?;
-                self.add_root(self.simulator.load(state.get().as_bytes(), seed)?, seed)
+        match request.op {
+            SimulatorOp::Load => self.load(request),
+            SimulatorOp::Start => self.start(request),
+            SimulatorOp::Copy => {
+                let copy = self.position(id)?.copy(request.seed());
+                let copy_id = self.add(copy);
+                self.describe(copy_id, request.with_state)
             }
-            Op::Start => {
-                let range = self.game.seats();
-                let seats = request
-                    .seats
-                    .unwrap_or(2.clamp(*range.start(), *range.end()));
-                MatchInPlay::require_seats(self.game, seats)?;
-                self.add_root(
-                    self.simulator.begin(seats, MatchInPlay::rules_seed(seed))?,
-                    seed,
-                )
+            SimulatorOp::Play => self.play(id, request),
+            SimulatorOp::State => self.describe(id, true),
+            SimulatorOp::Moves => {
+                let moves = self.position(id)?.moves()?;
+                Ok(SimulatorResponse::Moves { moves })
             }
-            Op::Copy => {
-                let copy = self.position(id)?.copy(given);
-                self.add(copy)
+            SimulatorOp::Random => {
+                let moves = Some(self.position(id)?.sample(count)?);
+                Ok(SimulatorResponse::Moves { moves })
             }
-            Op::Play => {
-                let game = self.game;
-                let position = self.position(id)?;
-                let mut copy = request.copy.then(|| position.copy(given));
-                if let Err(Illegal(illegal)) = copy
-                    .as_mut()
-                    .unwrap_or(position)
-                    .play(game, &request.r#move)?
-                {
-                    return Ok(Answer::Illegal { illegal });
-                }
-                copy.map_or(id, |copy| self.add(copy))
+            SimulatorOp::Playouts => {
+                let depth = request.depth.unwrap_or(MAX_TURNS);
+                self.position(id)?.play_out(count, depth, request.repeat)
             }
-            Op::State => return self.describe(id, true),
-            Op::Moves => {
-                return Ok(Answer::Moves {
-                    moves: self.position(id)?.moves()?,
-                });
-            }
-            Op::Random => {
-                return Ok(Answer::Moves {
-                    moves: Some(self.position(id)?.sample(count)?),
-                });
-            }
-            Op::Playouts => {
-                return self.position(id)?.play_out(
-                    count,
-                    request.depth.unwrap_or(MAX_TURNS),
-                    request.repeat,
-                );
-            }
-            Op::Drop => {
-                match request.ids.or(request.id.map(|id| vec![id])) {
-                    Some(ids) => ids.iter().for_each(|id| drop(self.positions.remove(id))),
-                    None => self.positions.clear(),
-                }
-                return Ok(Answer::Dropped {
-                    kept: self.positions.len(),
-                });
-            }
+            SimulatorOp::Drop => Ok(self.drop_positions(request)),
+        }
+    }
+
+    fn load(&mut self, request: &SimulatorRequest) -> Result<SimulatorResponse<'a>> {
+        let state = request
+            .state
+            .ok_or_else(|| Error::input("`load` needs `state`"))?;
+        let seed = request.seed_or_default();
+        let simulation = self.simulator.load(state.get().as_bytes(), seed)?;
+        let id = self.add_root(simulation, seed);
+        self.describe(id, request.with_state)
+    }
+
+    fn start(&mut self, request: &SimulatorRequest) -> Result<SimulatorResponse<'a>> {
+        let (fewest, most) = self.game.seats().into_inner();
+        let seats = request.seats.unwrap_or(2.clamp(fewest, most));
+        MatchInPlay::require_seats(self.game, seats)?;
+        let seed = request.seed_or_default();
+        let simulation = self.simulator.begin(seats, MatchInPlay::rules_seed(seed))?;
+        let id = self.add_root(simulation, seed);
+        self.describe(id, request.with_state)
+    }
+
+    fn play(&mut self, id: u64, request: &SimulatorRequest) -> Result<SimulatorResponse<'a>> {
+        let game = self.game;
+        let position = self.position(id)?;
+        let mut copy = request.copy.then(|| position.copy(request.seed()));
+        let target = copy.as_mut().unwrap_or(position);
+        if let Err(Illegal(illegal)) = target.play(game, &request.r#move)? {
+            return Ok(SimulatorResponse::Illegal { illegal });
+        }
+        let id = match copy {
+            Some(copy) => self.add(copy),
+            None => id,
         };
         self.describe(id, request.with_state)
     }
 
-    fn add(&mut self, position: Position) -> u64 {
+    fn drop_positions(&mut self, request: &SimulatorRequest) -> SimulatorResponse<'a> {
+        match (&request.ids, request.id) {
+            (Some(ids), _) => {
+                for id in ids {
+                    self.positions.remove(id);
+                }
+            }
+            (None, Some(id)) => {
+                self.positions.remove(&id);
+            }
+            (None, None) => self.positions.clear(),
+        }
+        SimulatorResponse::Dropped {
+            kept: self.positions.len(),
+        }
+    }
+
+    fn add(&mut self, position: SearchPosition) -> u64 {
         self.last_id += 1;
         self.positions.insert(self.last_id, position);
         self.last_id
     }
 
     fn add_root(&mut self, simulation: Box<dyn Simulation>, seed: Seed) -> u64 {
-        self.root = self.add(Position {
+        self.root = self.add(SearchPosition {
             simulation,
             rng: seed.derive("samples").rng(),
         });
         self.root
     }
 
-    fn position(&mut self, id: u64) -> Result<&mut Position> {
+    fn position(&mut self, id: u64) -> Result<&mut SearchPosition> {
         self.positions.get_mut(&id).ok_or_else(|| match id {
             0 => Error::input("there is no position yet").remedy("begin with `load`"),
             _ => Error::input(format!("there is no position {id}")).remedy(
@@ -232,35 +255,35 @@ impl<'a> Session<'a> {
         })
     }
 
-    fn describe(&mut self, id: u64, with_state: bool) -> Result<Answer<'a>> {
+    fn describe(&mut self, id: u64, with_state: bool) -> Result<SimulatorResponse<'a>> {
         let phases = self.game.phases();
         let simulation = &self.position(id)?.simulation;
         let due = simulation.due()?;
         let Outcome { places, scores } = simulation.outcome()?;
-        let state = due
-            .filter(|_| with_state)
-            .map(|_| simulation.state())
-            .transpose()?;
-        Ok(Answer::Position {
+        let mut state = None;
+        if with_state && due.is_some() {
+            state = Some(crate::json::parse(&simulation.state()?, "a state")?);
+        }
+        Ok(SimulatorResponse::Position {
             id,
             seat: due.map(|due| due.seat.0),
             phase: due.map(|due| phases[due.phase].name()),
             scores,
             places: due.is_none().then_some(places),
-            state: state
-                .map(|state| crate::json::parse(&state, "a state"))
-                .transpose()?,
+            state,
         })
     }
 }
 
-impl Position {
+impl SearchPosition {
     fn copy(&mut self, seed: Option<Seed>) -> Self {
         let mut simulation = self.simulation.copy();
-        let mut rng = seed.map_or_else(|| self.rng.split(), |seed| seed.rng());
-        if seed.is_some() {
-            simulation.reseed(&mut rng);
-        }
+        let Some(seed) = seed else {
+            let rng = self.rng.split();
+            return Self { simulation, rng };
+        };
+        let mut rng = seed.rng();
+        simulation.reseed(&mut rng);
         Self { simulation, rng }
     }
 
@@ -290,7 +313,7 @@ impl Position {
             return Ok(moves);
         }
         let mut moves = Vec::new();
-        let mut tries = count.saturating_mul(TRIES_A_MOVE);
+        let mut tries = count.saturating_mul(TRIES_PER_MOVE);
         while moves.len() < count && tries > 0 {
             let chosen = self.simulation.sample(&mut self.rng)?;
             if !moves.contains(&chosen) {
@@ -301,7 +324,12 @@ impl Position {
         Ok(moves)
     }
 
-    fn play_out(&mut self, count: usize, depth: usize, repeat: f64) -> Result<Answer<'static>> {
+    fn play_out(
+        &mut self,
+        count: usize,
+        depth: usize,
+        repeat: f64,
+    ) -> Result<SimulatorResponse<'static>> {
         let seats = self.simulation.outcome()?.scores.len();
         let mut turns = 0;
         let mut finished = 0;
@@ -318,11 +346,10 @@ impl Position {
                 scores[seat] += outcome.scores[seat].0;
             }
         }
-        points
-            .iter_mut()
-            .chain(&mut scores)
-            .for_each(|sum| *sum /= count.max(1) as f64);
-        Ok(Answer::Playouts {
+        for sum in points.iter_mut().chain(&mut scores) {
+            *sum /= count.max(1) as f64;
+        }
+        Ok(SimulatorResponse::Playouts {
             turns,
             finished,
             points,

@@ -2,24 +2,24 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::Session;
+use super::SimulatorSession;
 use crate::chance::Seed;
 use crate::games::{Game, Match, Options, Registry, Starter};
 
-type Rules = Box<dyn Game>;
+type BoxedGame = Box<dyn Game>;
 
 /// Every built-in game: as the referee has it, and as a bot's simulator does.
-fn games() -> Vec<(&'static str, Rules, Rules)> {
+fn games() -> Vec<(&'static str, BoxedGame, BoxedGame)> {
     let registry = Registry::builtin();
     let open = |name: &'static str| {
         let setup = registry
             .setup(name, &Options::new(), Path::new(""))
             .unwrap();
         let game = registry.load(&setup).unwrap();
-        let lent = registry
+        let for_bots = registry
             .load(&game.simulator().unwrap().unwrap().for_bots(&setup))
             .unwrap();
-        (name, game, lent)
+        (name, game, for_bots)
     };
     registry
         .rulebooks()
@@ -37,7 +37,8 @@ fn starters(name: &str) -> Vec<Starter> {
         .to_vec()
 }
 
-/// Plays matches of the second starter against itself, and calls `visit` before some turns, with their move.
+/// Plays matches of the second starter against itself. Before some turns, it calls `visit` with
+/// the position and the move.
 fn visit_turns(name: &str, game: &dyn Game, mut visit: impl FnMut(&dyn Match, &Value)) {
     let starter = starters(name)[1];
     for (seed, seats) in [*game.seats().start(), *game.seats().end()]
@@ -66,15 +67,15 @@ fn state(position: &dyn Match) -> Value {
     serde_json::from_slice(&position.state().unwrap()).unwrap()
 }
 
-fn ask(session: &mut Session, request: Value) -> Value {
+fn ask(session: &mut SimulatorSession, request: Value) -> Value {
     serde_json::from_slice(&session.answer(request.to_string().as_bytes())).unwrap()
 }
 
 #[test]
 fn matches_that_look_alike_to_a_seat_give_it_the_same_answers() {
-    for (name, game, lent) in games() {
+    for (name, game, for_bots) in games() {
         let answers = |position: &dyn Match| {
-            let mut session = Session::new(lent.as_ref(), name).unwrap();
+            let mut session = SimulatorSession::new(for_bots.as_ref(), name).unwrap();
             let requests = [
                 json!({"op": "load", "state": state(position), "seed": 5}),
                 json!({"op": "state"}),
@@ -100,7 +101,7 @@ fn matches_that_look_alike_to_a_seat_give_it_the_same_answers() {
                 .disguised(&mut rng)
                 .unwrap_or_else(|| panic!("{name} has no disguise"));
             assert_eq!(answers(disguised.as_ref()), given, "{name}");
-            let mut guess = lent
+            let mut guess = for_bots
                 .simulator()
                 .unwrap()
                 .unwrap()
@@ -116,9 +117,9 @@ fn matches_that_look_alike_to_a_seat_give_it_the_same_answers() {
 }
 
 #[test]
-fn without_chance_or_secrets_it_predicts_the_referee_exactly() {
+fn without_randomness_or_secrets_it_predicts_the_referee_exactly() {
     let registry = Registry::builtin();
-    // In turf a rival's rollers are a secret, unless nobody needs a pot for them.
+    // In turf an opponent's rollers are hidden, unless they need no pot.
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(
         folder.path().join("open.txt"),
@@ -154,7 +155,7 @@ fn without_chance_or_secrets_it_predicts_the_referee_exactly() {
             let mut last_seat = None;
             let mut turns = 0;
             while let Some(due) = truth.due().unwrap() {
-                // Only the first to choose in a tick or a round is sure to have no choice hidden from it.
+                // Only the first seat to move in a tick or a round has no move hidden from it.
                 let is_first = last_seat.replace(due.seat) != Some(due.seat)
                     && (due.seat.0 == 0 || name == "tactics");
                 if is_first && (turns < 8 || rng.below(20) == 0) {
@@ -194,7 +195,7 @@ fn without_chance_or_secrets_it_predicts_the_referee_exactly() {
 #[test]
 fn listed_and_sampled_moves_are_legal_and_a_copy_goes_its_own_way() {
     for (name, game, _) in games() {
-        let mut session = Session::new(game.as_ref(), name).unwrap();
+        let mut session = SimulatorSession::new(game.as_ref(), name).unwrap();
         let root = ask(&mut session, json!({"op": "start", "seed": 1}))["id"].clone();
         for _ in 0..12 {
             let before = ask(&mut session, json!({"op": "state", "id": root}));
@@ -241,7 +242,7 @@ fn listed_and_sampled_moves_are_legal_and_a_copy_goes_its_own_way() {
 }
 
 /// `value` with one number or list in it made absurd.
-fn spoil(value: &mut Value, rng: &mut crate::chance::Rng) {
+fn corrupt(value: &mut Value, rng: &mut crate::chance::Rng) {
     let absurd = [
         json!(-1),
         json!(0),
@@ -258,7 +259,7 @@ fn spoil(value: &mut Value, rng: &mut crate::chance::Rng) {
     };
     match inner.len() {
         0 => *value = absurd[rng.below(absurd.len())].clone(),
-        count => spoil(inner.swap_remove(rng.below(count)), rng),
+        count => corrupt(inner.swap_remove(rng.below(count)), rng),
     }
 }
 
@@ -266,12 +267,12 @@ fn spoil(value: &mut Value, rng: &mut crate::chance::Rng) {
 fn a_state_that_was_edited_gets_an_answer_and_no_panic() {
     let mut rng = Seed::from_text("spoil").rng();
     let mut refused = 0;
-    for (name, game, lent) in games() {
-        let mut session = Session::new(lent.as_ref(), name).unwrap();
+    for (name, game, for_bots) in games() {
+        let mut session = SimulatorSession::new(for_bots.as_ref(), name).unwrap();
         visit_turns(name, game.as_ref(), |position, _| {
             for _ in 0..12 {
                 let mut state = state(position);
-                spoil(&mut state, &mut rng);
+                corrupt(&mut state, &mut rng);
                 refused += usize::from(
                     ask(&mut session, json!({"op": "load", "state": state}))["error"].is_string(),
                 );

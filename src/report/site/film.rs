@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::scenes::{Track, close};
 use crate::error::{Error, Result};
-use crate::games::{Game, MOST_SEATS, Match, Scene, Seat};
+use crate::games::{Game, MAX_SEATS, Match, Scene, Seat};
 use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn, millis};
 use crate::text;
 
@@ -187,9 +187,7 @@ pub fn pack(
             ..it
         }));
         steps.push(',');
-        if number < record.turns.len()
-            && (in_play.is_mid_tick() || in_play.position().awaits_others())
-        {
+        if number < record.turns.len() && in_play.is_mid_tick() {
             steps.push_str("[]");
         } else {
             append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
@@ -211,7 +209,7 @@ pub fn pack(
             .map(|it| it.0);
         about.closing = Some(format!(
             "The match is over. {} forfeited, with too many faults.",
-            text::list(out, MOST_SEATS)
+            text::list(out, MAX_SEATS)
         ));
     }
     deflate(&[
@@ -282,11 +280,11 @@ fn verdict(head: &Head, names: &[String]) -> String {
         .collect();
     let unofficial = if head.unofficial { " (unofficial)" } else { "" };
     match first[..] {
-        [] => format!("{} does not win{unofficial}", text::list(names, MOST_SEATS)),
+        [] => format!("{} does not win{unofficial}", text::list(names, MAX_SEATS)),
         [winner] => format!("{winner} wins{unofficial}"),
         _ => format!(
             "A draw between {}{unofficial}",
-            text::list(first, MOST_SEATS)
+            text::list(first, MAX_SEATS)
         ),
     }
 }

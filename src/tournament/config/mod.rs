@@ -145,7 +145,7 @@ impl Config {
             .map(|word| base.join(word.replace('\\', "/")));
         let material = material.filter(|path| path.exists()).collect();
         let game = written.game.replace('\\', "/");
-        if let Some(folder) = LoadedGame::own_folder(venue, &game, base) {
+        if let Some(folder) = LoadedGame::custom_folder(venue, &game, base) {
             folder.require_apart_from(&document)?;
         }
         let mut loaded =

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::points::Points;
 use super::{FormatSettings, StageToml};
 use crate::error::{Error, Result};
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
@@ -31,7 +31,7 @@ impl FormatSettings for Gauntlet {
         name: "gauntlet",
         noun: "gauntlet",
         keys: &["opponents", "points", "tiebreaks"],
-        seats: 2..=MOST_SEATS,
+        seats: 2..=MAX_SEATS,
         usual_matches: |seats| 5 * seats,
         lists_byes: false,
         shares_seeds: true,

@@ -8,7 +8,7 @@ use super::elimination::{self, LastSeries};
 use super::written::misplaced;
 use super::{FormatSettings, StageToml};
 use crate::error::Result;
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::knockout;
 use crate::tournament::stage::{
@@ -30,7 +30,7 @@ impl FormatSettings for Knockout {
         name: "knockout",
         noun: "knockout",
         keys: &["third_place", "extra_matches", "advance"],
-        seats: 2..=MOST_SEATS,
+        seats: 2..=MAX_SEATS,
         usual_matches: |seats| if seats == 2 { 3 } else { seats },
         lists_byes: true,
         shares_seeds: false,

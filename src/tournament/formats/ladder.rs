@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::points::Points;
 use super::{FormatSettings, StageToml, solo};
 use crate::error::{Error, Result};
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::ladder::{self, Belief};
 use crate::tournament::stage::{
@@ -63,7 +63,7 @@ impl FormatSettings for LadderFormat {
         name: "ladder",
         noun: "ladder",
         keys: &[],
-        seats: 2..=MOST_SEATS,
+        seats: 2..=MAX_SEATS,
         usual_matches: |seats| seats,
         lists_byes: false,
         shares_seeds: false,

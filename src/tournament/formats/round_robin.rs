@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::points::Points;
 use super::{FormatSettings, StageToml};
 use crate::error::Result;
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::round_robin;
 use crate::tournament::stage::{
@@ -23,7 +23,7 @@ impl FormatSettings for RoundRobin {
         name: "round-robin",
         noun: "round-robin",
         keys: &["points", "tiebreaks"],
-        seats: 2..=MOST_SEATS,
+        seats: 2..=MAX_SEATS,
         usual_matches: |seats| seats,
         lists_byes: false,
         shares_seeds: false,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::points::{Points, StageScores};
 use super::{FormatSettings, StageToml};
 use crate::error::{Error, Result};
-use crate::games::MOST_SEATS;
+use crate::games::MAX_SEATS;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::pairing::{knockout, swiss};
@@ -30,7 +30,7 @@ impl FormatSettings for Swiss {
         name: "swiss",
         noun: "Swiss",
         keys: &["rounds", "points", "tiebreaks"],
-        seats: 2..=MOST_SEATS,
+        seats: 2..=MAX_SEATS,
         usual_matches: |seats| seats,
         lists_byes: true,
         shares_seeds: false,

@@ -2,7 +2,7 @@
 
 use super::{TacticsState, of, read};
 use crate::error::Result;
-use crate::games::simulation::{read_state, unfit};
+use crate::games::simulation::{invalid_state, read_state};
 use crate::games::tactics::battle::{PlayedRound, PlayedStep, TacticsMatch, UnitMessage};
 use crate::games::tactics::step::{ActionUse, StepEvent};
 use crate::games::tactics::world::{Entity, EntityId, STEPS};
@@ -14,10 +14,13 @@ pub fn load(battle: &mut TacticsMatch, state: &[u8]) -> Result<EntityId> {
     let state: TacticsState = read_state(state, GAME)?;
     let own = of(battle, EntityId(0));
     if state.map != own.map || state.actions != own.actions || state.effects != own.effects {
-        return Err(unfit(GAME, "its map, actions or effects are different"));
+        return Err(invalid_state(
+            GAME,
+            "its map, actions or effects are different",
+        ));
     }
     restore(battle, &state).ok_or_else(|| {
-        unfit(
+        invalid_state(
             GAME,
             "it has an unknown name, or a cell or number out of bounds",
         )

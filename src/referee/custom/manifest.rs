@@ -1,0 +1,153 @@
+//! A custom game's manifest, `game.toml`.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::bot::Files;
+use crate::document::Document;
+use crate::error::{Error, Result};
+use crate::games::{MAX_SEATS, Options, Phase, Protocol};
+use crate::input;
+use crate::limits::LaunchPer;
+
+pub const MANIFEST: &str = "game.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GameManifest {
+    pub name: String,
+    /// The rules program's entry point. It is imported and built like a bot.
+    pub rules: Option<String>,
+    pub command: Option<Vec<String>>,
+    #[serde(default = "default_seats")]
+    seats: usize,
+    min_seats: Option<usize>,
+    #[serde(default)]
+    options: Options,
+    /// Whether bots are sent text instead of JSON.
+    #[serde(default)]
+    text: bool,
+    launch: Option<LaunchPer>,
+    #[serde(default, rename = "phase")]
+    phases: Vec<PhaseTable>,
+}
+
+fn default_seats() -> usize {
+    2
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PhaseTable {
+    name: String,
+    state_schema: String,
+    move_schema: String,
+}
+
+impl GameManifest {
+    /// Reads the manifest among a game's `files`. Errors place it in `folder`.
+    pub fn read(files: &Files, folder: &Path) -> Result<(Document, Self)> {
+        let text = input::decode(files.get(MANIFEST).unwrap_or_default());
+        let document = Document::new(&folder.join(MANIFEST), text);
+        let manifest: Self = document.parse()?;
+        manifest.validate(&document)?;
+        Ok((document, manifest))
+    }
+
+    fn validate(&self, document: &Document) -> Result<()> {
+        let refuse = |key: &str, cause: &str, remedy: &str| {
+            Err(document.place(Error::input(cause).remedy(remedy), key))
+        };
+        let is_name_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if self.name.is_empty() || !self.name.chars().all(is_name_character) {
+            return refuse(
+                "name",
+                "a game's name is made of letters, digits, - and _",
+                "write it like \"connect-four\"",
+            );
+        }
+        if !(1..=MAX_SEATS).contains(&self.seats) {
+            return refuse(
+                "seats",
+                &format!("a game has 1 to {MAX_SEATS} seats"),
+                &format!("choose a number from 1 to {MAX_SEATS}"),
+            );
+        }
+        if !(1..=self.seats).contains(self.seat_range().start()) {
+            return refuse(
+                "min_seats",
+                "min_seats is not from 1 to seats",
+                "lower it, or leave it out",
+            );
+        }
+        if self.phases.is_empty() && self.protocol() == Protocol::Json {
+            return refuse(
+                "phase",
+                "a game needs a phase",
+                "add a [[phase]] table with name, state_schema and move_schema; a game with \
+                 text = true needs none",
+            );
+        }
+        Ok(())
+    }
+
+    pub fn seat_range(&self) -> RangeInclusive<usize> {
+        self.min_seats.unwrap_or(self.seats)..=self.seats
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        if self.text {
+            Protocol::Text
+        } else {
+            Protocol::Json
+        }
+    }
+
+    /// How often bots are launched, unless the tournament says otherwise.
+    pub fn launch(&self) -> Option<LaunchPer> {
+        match self.protocol() {
+            Protocol::Json => self.launch,
+            Protocol::Text => self.launch.or(Some(LaunchPer::Match)),
+        }
+    }
+
+    /// The default options, overridden by the user's.
+    pub fn options_with(&self, overrides: &Options) -> Result<Options> {
+        let mut options = self.options.clone();
+        for (key, value) in overrides {
+            if !self.options.contains_key(key) {
+                return Err(Error::unknown("option", key, self.options.keys()).at_key(key));
+            }
+            options.insert(key.clone(), value.clone());
+        }
+        Ok(options)
+    }
+
+    pub fn compile_phases(&self, files: &Files, document: &Document) -> Result<Vec<Phase>> {
+        if self.phases.is_empty() {
+            let moves = Phase::new("move", "{}", "{}")?.with_prompt("a move as the rules write it");
+            let calls = Phase::new("call", "{}", "{}")?.without_moves();
+            return Ok(vec![moves, calls]);
+        }
+        let mut phases = Vec::new();
+        for (index, table) in self.phases.iter().enumerate() {
+            let phase = table.compile(files);
+            phases.push(phase.map_err(|error| document.place(error, &format!("phase.{index}")))?);
+        }
+        Ok(phases)
+    }
+}
+
+impl PhaseTable {
+    fn compile(&self, files: &Files) -> Result<Phase> {
+        let read = |path: &str, key: &str| match files.get(path.trim_start_matches("./")) {
+            Some(bytes) => Ok(input::decode(bytes)),
+            None => Err(Error::unknown("file", path, files.paths()).at_key(key)),
+        };
+        let state_schema = read(&self.state_schema, "state_schema")?;
+        let move_schema = read(&self.move_schema, "move_schema")?;
+        Phase::new(&self.name, &state_schema, &move_schema)
+    }
+}
