@@ -1,62 +1,58 @@
-//! Marks as text, each with its working.
+//! Marks as text, each with its calculation.
 
-use super::prose::Page;
+use super::prose::TextDocument;
 use super::{Cell, Style, Table};
 use crate::marks::{Marks, Roster, TeamMark};
 use crate::text::number;
 
 pub fn render(marks: &Marks, roster: Option<&Roster>, style: Style) -> String {
-    let members = |team: &TeamMark| {
-        roster
-            .map(|it| it.members(&team.name).join("; "))
-            .unwrap_or_default()
-    };
-    let ids = |team: &TeamMark| {
-        team.owner
-            .as_ref()
-            .map(|it| it.id.spellings().join("; "))
-            .unwrap_or_default()
-    };
     if style == Style::Csv {
-        let teams = &marks.teams;
-        let mut table = Table::default();
-        table
-            .column("name", teams, |it| Cell::text(&it.name))
-            .column("mark", teams, |it| Cell::maybe(it.mark));
-        table.column("out_of", teams, |_| Cell::number(marks.out_of));
-        table.column("id", teams, |it| Cell::text(ids(it)));
-        table.column("students", teams, |it| Cell::text(members(it)));
-        let all = |it: &TeamMark| {
-            it.unmarked
-                .clone()
-                .unwrap_or_else(|| steps(it).collect::<Vec<_>>().join("; "))
-        };
-        return table
-            .column("working", teams, |it| Cell::text(all(it)))
-            .render(style);
+        return csv_table(marks, roster).render(style);
     }
-    let mut page = Page {
-        style,
-        blocks: Vec::new(),
-    };
-    page.heading(&format!(
+
+    let mut document = TextDocument::new(style);
+    document.heading(&format!(
         "{}: marks out of {}",
         marks.name,
         number(marks.out_of)
     ));
     for team in &marks.teams {
-        let members = Some(members(team))
-            .filter(|it| !it.is_empty())
-            .map(|it| format!(" ({it})"))
-            .unwrap_or_default();
-        let title = page.words(&format!(
-            "{}{members}: {}",
-            team.name,
-            team.mark.map_or("no mark".into(), number)
-        ));
-        page.list(&title, steps(team).chain(team.unmarked.clone()));
+        let mut members = members(team, roster);
+        if !members.is_empty() {
+            members = format!(" ({members})");
+        }
+        let mark = team.mark.map_or("no mark".into(), number);
+        let title = document.escape(&format!("{}{members}: {mark}", team.name));
+        document.list(&title, steps(team).chain(team.unmarked.clone()));
     }
-    page.blocks.join("\n\n")
+    document.finish()
+}
+
+fn csv_table(marks: &Marks, roster: Option<&Roster>) -> Table {
+    let ids = |team: &TeamMark| match &team.owner {
+        Some(owner) => owner.id.spellings().join("; "),
+        None => String::new(),
+    };
+    let calculation = |team: &TeamMark| match &team.unmarked {
+        Some(reason) => reason.clone(),
+        None => steps(team).collect::<Vec<_>>().join("; "),
+    };
+
+    let teams = &marks.teams;
+    let mut table = Table::default();
+    table.column("name", teams, |team| Cell::text(&team.name));
+    table.column("mark", teams, |team| Cell::maybe(team.mark));
+    table.column("out_of", teams, |_| Cell::number(marks.out_of));
+    table.column("id", teams, |team| Cell::text(ids(team)));
+    table.column("students", teams, |team| Cell::text(members(team, roster)));
+    table.column("working", teams, |team| Cell::text(calculation(team)));
+    table
+}
+
+fn members(team: &TeamMark, roster: Option<&Roster>) -> String {
+    roster
+        .map(|roster| roster.members(&team.name).join("; "))
+        .unwrap_or_default()
 }
 
 fn steps(team: &TeamMark) -> impl Iterator<Item = String> {

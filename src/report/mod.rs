@@ -1,4 +1,5 @@
-//! Showing results: tables, CSV and the site. It reads runs and records, and decides nothing.
+//! Presents results as tables, CSV and a site. It reads runs and records, and never decides a
+//! result.
 
 pub mod aliases;
 pub mod analysis;

@@ -1,37 +1,50 @@
-//! Lines of prose and tables, in the terminal's or Markdown's spelling.
+//! Headings, lists and tables as terminal text or as Markdown.
 
 use super::Style;
 use super::table::escape_markdown;
 use crate::text;
 use crate::tournament::standings::NotPlaying;
 
-pub struct Page {
+/// How many characters of an entry's rejection are shown in a list.
+const LONGEST_REASON: usize = 200;
+
+pub struct TextDocument {
     pub style: Style,
     pub blocks: Vec<String>,
 }
 
-impl Page {
-    pub fn words(&self, words: &str) -> String {
-        let words = text::printable(words);
-        if self.style == Style::Markdown {
-            escape_markdown(&words)
-        } else {
-            words
+impl TextDocument {
+    pub fn new(style: Style) -> Self {
+        Self {
+            style,
+            blocks: Vec::new(),
         }
     }
 
-    pub fn heading(&mut self, words: &str) {
-        self.blocks.push(format!(
-            "{}{}",
-            if self.style == Style::Markdown {
-                "## "
-            } else {
-                ""
-            },
-            self.words(words)
-        ));
+    pub fn finish(self) -> String {
+        self.blocks.join("\n\n")
     }
 
+    /// Makes a user's text safe for this style.
+    pub fn escape(&self, text: &str) -> String {
+        let text = text::printable(text);
+        if self.style == Style::Markdown {
+            escape_markdown(&text)
+        } else {
+            text
+        }
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        let prefix = if self.style == Style::Markdown {
+            "## "
+        } else {
+            ""
+        };
+        self.blocks.push(format!("{prefix}{}", self.escape(text)));
+    }
+
+    /// Adds a list under `title`, unless it is empty.
     pub fn list(&mut self, title: &str, items: impl Iterator<Item = String>) {
         let bullet = if self.style == Style::Markdown {
             "- "
@@ -39,26 +52,20 @@ impl Page {
             "  "
         };
         let items: Vec<String> = items
-            .map(|item| format!("{bullet}{}", self.words(&item)))
+            .map(|item| format!("{bullet}{}", self.escape(&item)))
             .collect();
         if !items.is_empty() {
             self.blocks.push(format!("{title}\n{}", items.join("\n")));
         }
     }
 
-    /// Lists entries with the start of why they cannot play.
+    /// Lists entries that cannot play, each with the start of its reason.
     pub fn refusals(&mut self, title: &str, entries: &[NotPlaying]) {
-        let brief = |reason: &str| {
-            text::clip(
-                &reason.split_whitespace().collect::<Vec<_>>().join(" "),
-                200,
-            )
+        let item = |entry: &NotPlaying| {
+            let words: Vec<&str> = entry.reason.split_whitespace().collect();
+            let reason = text::clip(&words.join(" "), LONGEST_REASON);
+            format!("{}: {reason}", entry.name)
         };
-        self.list(
-            title,
-            entries
-                .iter()
-                .map(|it| format!("{}: {}", it.name, brief(&it.reason))),
-        );
+        self.list(title, entries.iter().map(item));
     }
 }

@@ -1,4 +1,4 @@
-//! Each team's own source, laid out for the copy detectors JPlag and Dolos.
+//! Each team's own source code, laid out for the plagiarism detectors JPlag and Dolos.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -22,7 +22,7 @@ pub struct TeamSource {
 
 pub struct Sources {
     pub teams: Vec<TeamSource>,
-    /// The teams that did not play, or handed in nothing but the kit or a compiled program.
+    /// The teams that did not play, or that submitted only the kit or a compiled program.
     pub without_source: Vec<String>,
     base_code: Files,
 }
@@ -34,7 +34,7 @@ impl Sources {
         let rulings = Rulings::new(&run.plan, &all_rulings);
         let mut teams = Vec::new();
         let mut without_source =
-            Vec::from_iter(run.plan.not_playing.iter().map(|it| it.name.clone()));
+            Vec::from_iter(run.plan.not_playing.iter().map(|entry| entry.name.clone()));
         let mut folders = HashSet::new();
         for frozen in run.plan.entered().map(|bot| rulings.entry(bot)) {
             if frozen.name.starts_with(STARTER_PREFIX) {
@@ -64,7 +64,8 @@ impl Sources {
         self.base_code.paths().next().is_some()
     }
 
-    /// The extension of each language that a team has used, and whether the kit has that language too.
+    /// The file extension of each language that a team has used, mapped to whether the kit includes
+    /// that language.
     pub fn languages(&self) -> BTreeMap<&'static str, bool> {
         let used = self
             .teams
@@ -75,7 +76,7 @@ impl Sources {
             .collect()
     }
 
-    /// Both layouts.
+    /// The files for both JPlag and Dolos.
     pub fn files(&self) -> Files {
         let mut files = Files::default();
         files.add_under(JPLAG_BASE_CODE, self.base_code.clone());
@@ -103,6 +104,7 @@ impl Sources {
                     .push((file, &team.name));
             }
         }
+
         let mut base_code = joined_by_language(&self.base_code);
         for (extension, rows) in listed {
             let mut info = Table::default();
@@ -120,15 +122,19 @@ impl Sources {
     }
 }
 
-/// All the source in each language as one file, with a comment before each part that names it.
+/// Concatenates the source in each language into one file. A comment with its path precedes each
+/// part.
 fn joined_by_language(files: &Files) -> BTreeMap<&'static str, Vec<u8>> {
-    let has = |extension: &str| {
+    let has_language = |extension: &str| {
         files
             .paths()
             .any(|path| source_extension(path) == Some(extension))
     };
-    let header_languages =
-        Vec::from_iter(["c", "cpp"].into_iter().filter(|extension| has(extension)));
+    let header_languages = Vec::from_iter(
+        ["c", "cpp"]
+            .into_iter()
+            .filter(|extension| has_language(extension)),
+    );
     let mut joined: BTreeMap<&str, Vec<u8>> = BTreeMap::new();
     for (path, bytes) in files.iter() {
         let languages = match source_extension(path) {

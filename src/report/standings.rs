@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::prose::Page;
+use super::prose::TextDocument;
 use super::{Cell, Style, Table, table};
 use crate::sandbox::Level;
 use crate::text::{self, number};
@@ -13,26 +13,24 @@ use crate::tournament::standings::{
 use crate::tournament::tiebreak::Tiebreak;
 use crate::units::{Size, rough_millis, rough_size};
 
-/// The whole of the standings: heading, table, bracket and notes. CSV is the table alone, with every figure.
+/// The full standings: heading, table, bracket and notes. CSV has only the table, with every
+/// figure.
 pub fn render(standings: &Standings, style: Style) -> String {
     if style == Style::Csv {
-        return every_figure(standings).render(style);
+        return csv_table(standings).render(style);
     }
-    let mut page = Page {
-        style,
-        blocks: vec![stage(standings, style)],
-    };
-    page.refusals("Not playing:", &standings.not_playing);
-    let rulings = standings.rulings.iter().map(|it| {
+    let mut document = TextDocument::new(style);
+    document.blocks.push(stage(standings, style));
+    document.refusals("Not playing:", &standings.not_playing);
+
+    let rulings = standings.rulings.iter().map(|ruling| {
+        let revoked = if ruling.revoked { " (revoked)" } else { "" };
         format!(
-            "{}. {}{}: {}",
-            it.number,
-            it.in_words,
-            if it.revoked { " (revoked)" } else { "" },
-            it.reason
+            "{}. {}{revoked}: {}",
+            ruling.number, ruling.in_words, ruling.reason
         )
     });
-    page.list("Rulings:", rulings);
+    document.list("Rulings:", rulings);
     let flagged = standings.flagged.iter().map(|series| {
         format!(
             "{} ({}): {}",
@@ -41,26 +39,26 @@ pub fn render(standings: &Standings, style: Style) -> String {
             series.bots.join(" v ")
         )
     });
-    page.list(
-        "Flagged, because a ruling changed a result that they were drawn from (they stand until `ruling redraw`):",
+    document.list(
+        "Flagged, because a ruling changed a result that they were drawn from \
+         (they stand until `ruling redraw`):",
         flagged,
     );
+
     let sandbox = if standings.sandbox == Level::Basic {
         "basic (no isolation)".into()
     } else {
         standings.sandbox.to_string()
     };
-    page.blocks
+    document
+        .blocks
         .push(format!("Sandbox: {sandbox}. Digest: {}", standings.digest));
-    page.blocks.join("\n\n")
+    document.finish()
 }
 
 /// A stage's heading, its bracket if it has one, and its table.
 pub fn stage(standings: &Standings, style: Style) -> String {
-    let mut page = Page {
-        style,
-        blocks: Vec::new(),
-    };
+    let mut document = TextDocument::new(style);
     let Standings {
         name,
         game,
@@ -81,59 +79,67 @@ pub fn stage(standings: &Standings, style: Style) -> String {
     } else {
         format!(". Unfinished: {matches_played} of about {matches_planned} matches")
     };
-    page.heading(&format!(
+    document.heading(&format!(
         "{name} ({game}), {which}{description}{unfinished}"
     ));
     if !standings.bracket.is_empty() {
-        page.blocks.push(bracket(&standings.bracket).render(style));
+        document
+            .blocks
+            .push(bracket(&standings.bracket).render(style));
     }
-    page.blocks.push(summary(standings).render(style));
-    page.blocks
-        .extend(Some(notes(standings).join("\n")).filter(|notes| !notes.is_empty()));
-    page.list(
+    document.blocks.push(summary(standings).render(style));
+    let notes = notes(standings, "figures");
+    if !notes.is_empty() {
+        document.blocks.push(notes.join("\n"));
+    }
+    document.list(
         "Opponents, which are not ranked:",
         standings.opponents.iter().cloned(),
     );
-    page.blocks.join("\n\n")
+    document.finish()
 }
 
-/// What the figures of a table cover, and what each tie-break in it means.
-pub fn notes(standings: &Standings) -> Vec<String> {
+/// Notes on which stage a table's figures cover, and on what each of its tie-breaks means.
+/// `figures` is what the notes call the columns that they apply to.
+pub fn notes(standings: &Standings, figures: &str) -> Vec<String> {
     let rows = &standings.standings;
     let mut notes = Vec::new();
     if rows.iter().any(|row| row.stage != standings.stage) {
-        notes.push("Each line's figures are from the last stage that its bot played.".into());
+        notes.push(format!(
+            "Each line's {figures} are from the last stage that its bot played."
+        ));
     } else if standings.stage > 1 {
         notes.push(format!(
-            "The figures are from stage {} alone.",
+            "The {figures} are from stage {} alone.",
             standings.stage
         ));
     }
     if !standings.bracket.is_empty() {
         notes.push(
-            "In a bracket, bots are ordered by how far they came, and not by their points.".into(),
+            "In a bracket, bots are ordered by how far they got, not by their points.".into(),
         );
     }
     let mut used: Vec<Criterion> = rows.iter().filter_map(|row| row.decided_by).collect();
     used.sort_by_key(|criterion| criterion.name());
     used.dedup();
-    notes.extend(
-        used.into_iter()
-            .map(|by| format!("Tie-break {by}: {}", meaning(by))),
-    );
+    for criterion in used {
+        notes.push(format!("Tie-break {criterion}: {}", meaning(criterion)));
+    }
     notes
 }
 
-/// A name that has lost its middle if it is long, since many differ only at the end.
+/// Shortens a long name in the middle, because many names differ only at the end.
 fn short_name(name: &str) -> String {
-    let letters = Vec::from_iter(name.chars());
-    let head = letters.iter().take(39);
-    let tail = letters.iter().skip(letters.len().saturating_sub(20));
-    if letters.len() > 60 {
-        head.chain(&['…']).chain(tail).collect()
-    } else {
-        name.into()
+    const HEAD: usize = 39;
+    const TAIL: usize = 20;
+
+    let letters: Vec<char> = name.chars().collect();
+    if letters.len() <= HEAD + 1 + TAIL {
+        return name.into();
     }
+    let head = String::from_iter(&letters[..HEAD]);
+    let tail = String::from_iter(&letters[letters.len() - TAIL..]);
+    format!("{head}…{tail}")
 }
 
 fn summary(standings: &Standings) -> Table {
@@ -148,16 +154,14 @@ fn summary(standings: &Standings) -> Table {
         })
         .unless_blank();
     table.column("Points", rows, |row| Cell::number(number(row.points)));
+
+    let has_mean_places = rows.iter().any(|row| row.mean_place.is_some());
     let record = |row: &StandingsRow| {
-        row.mean_place
-            .is_none()
-            .then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses))
-    };
-    let shown = |row: &StandingsRow| {
-        record(row).filter(|_| row.played > 0 || rows.iter().all(|it| it.mean_place.is_none()))
+        let is_shown = row.mean_place.is_none() && (row.played > 0 || !has_mean_places);
+        is_shown.then(|| format!("{}-{}-{}", row.wins, row.draws, row.losses))
     };
     table
-        .column("W-D-L", rows, |row| Cell::maybe(shown(row)))
+        .column("W-D-L", rows, |row| Cell::maybe(record(row)))
         .unless_blank();
     table
         .column("Byes", rows, |row| {
@@ -166,7 +170,7 @@ fn summary(standings: &Standings) -> Table {
         .unless_blank();
     table
         .column("Mean place", rows, |row| {
-            Cell::maybe(row.mean_place.map(|it| format!("{it:.2}")))
+            Cell::maybe(row.mean_place.map(|place| format!("{place:.2}")))
         })
         .unless_blank();
     table
@@ -179,10 +183,11 @@ fn summary(standings: &Standings) -> Table {
         .unless_blank();
     if standings.played_alone {
         table.column("Score", rows, |row| {
-            Cell::maybe(value(row, "score").map(number))
+            Cell::maybe(value(row, Criterion::Score.name()).map(number))
         });
         table.column("Turns", rows, |row| Cell::number(row.turns));
     }
+
     let decider = |row: &StandingsRow| {
         Cell::text(row.decider.as_ref().map(Decider::brief).unwrap_or_default())
     };
@@ -200,16 +205,12 @@ fn summary(standings: &Standings) -> Table {
     table
         .column("95% interval", rows, |row| Cell::maybe(interval(row)))
         .unless_blank();
-    let cut = if standings.cut == 1 {
-        "Best?".into()
-    } else {
-        format!("Top {}?", standings.cut)
-    };
+    let cut = cut_heading(standings);
     table
         .column(cut, rows, |row| {
             Cell::maybe(
                 row.above_cut
-                    .map(|chance| format!("{:.0}%", 100.0 * chance)),
+                    .map(|probability| format!("{:.0}%", 100.0 * probability)),
             )
         })
         .unless_blank();
@@ -221,6 +222,15 @@ fn summary(standings: &Standings) -> Table {
     table
 }
 
+/// The heading of the column with each bot's probability of making the cut.
+pub(super) fn cut_heading(standings: &Standings) -> String {
+    if standings.cut == 1 {
+        "Best?".into()
+    } else {
+        format!("Top {}?", standings.cut)
+    }
+}
+
 pub(super) fn signed(elo: f64) -> String {
     format!("{:+}", elo.round() as i64)
 }
@@ -229,14 +239,14 @@ fn value(row: &StandingsRow, tiebreak: &str) -> Option<f64> {
     *row.tiebreaks.get(tiebreak)?
 }
 
-fn every_figure(standings: &Standings) -> Table {
+fn csv_table(standings: &Standings) -> Table {
     let rows = &standings.standings;
     let mut table = Table::default();
     table
         .column("rank", rows, |row| Cell::number(row.rank))
         .column("name", rows, |row| Cell::text(&row.name));
-    type Figure = fn(&StandingsRow) -> Option<f64>;
-    let figures: [(&str, Figure); 16] = [
+    type StandingsFigure = fn(&StandingsRow) -> Option<f64>;
+    let figures: [(&str, StandingsFigure); 16] = [
         ("points", |row| Some(row.points)),
         ("stage", |row| Some(row.stage.into())),
         ("played", |row| Some(row.played as f64)),
@@ -257,12 +267,11 @@ fn every_figure(standings: &Standings) -> Table {
     for (heading, figure) in figures {
         table.column(heading, rows, |row| Cell::maybe(figure(row)));
     }
-    for tiebreak in standings
-        .tiebreaks
-        .iter()
-        .filter(|name| figures.iter().all(|(heading, _)| heading != *name))
-    {
-        table.column(tiebreak, rows, |row| Cell::maybe(value(row, tiebreak)));
+    for tiebreak in &standings.tiebreaks {
+        let has_column = figures.iter().any(|(heading, _)| heading == tiebreak);
+        if !has_column {
+            table.column(tiebreak, rows, |row| Cell::maybe(value(row, tiebreak)));
+        }
     }
     table.column("decided_by", rows, |row| {
         Cell::text(row.decided_by.map_or("", Criterion::name))
@@ -273,14 +282,19 @@ fn every_figure(standings: &Standings) -> Table {
     table
         .column("mean_place", rows, |row| Cell::maybe(row.mean_place))
         .unless_blank();
-    for opponent in BTreeSet::from_iter(rows.iter().flat_map(|row| row.against.keys())) {
+
+    let opponents: BTreeSet<_> = rows.iter().flat_map(|row| row.against.keys()).collect();
+    for opponent in opponents {
         let points =
             |row: &StandingsRow| Cell::maybe(row.against.get(opponent).map(|it| it.points));
         table.column(format!("against {opponent}"), rows, points);
     }
     table.column("place", rows, |row| Cell::number(row.place));
     table.column("percentile", rows, |row| Cell::number(row.percentile));
-    for stage in BTreeSet::from_iter(rows.iter().flat_map(|row| &row.by_stage).map(|it| it.stage)) {
+
+    let stage_parts = rows.iter().flat_map(|row| &row.by_stage);
+    let stages: BTreeSet<_> = stage_parts.map(|part| part.stage).collect();
+    for stage in stages {
         let part = |row: &StandingsRow| row.by_stage.iter().find(|it| it.stage == stage).cloned();
         table.column(format!("stage_{stage}_rank"), rows, |row| {
             Cell::maybe(part(row).map(|it| it.rank))
@@ -322,7 +336,8 @@ fn bracket(all: &[BracketSeries]) -> Table {
     table
 }
 
-/// What each bot took off each other one, line by line, since it grows with the square of the field.
+/// The points that each bot scored against each other bot. The lines are made one at a time,
+/// because the table grows with the square of the number of bots.
 pub fn cross_table<'t>(
     cross: &'t CrossTable<'_>,
     style: Style,
@@ -331,7 +346,7 @@ pub fn cross_table<'t>(
     let headings = ["#".into(), "Bot".into()]
         .into_iter()
         .chain(ranks)
-        .chain(cross.opponents.iter().map(|it| it.1.into()));
+        .chain(cross.opponents.iter().map(|&(_, name)| name.into()));
     // A spreadsheet would read "1/2" as a date.
     let cell = move |(points, matches): (f64, usize)| {
         if style == Style::Csv {
@@ -396,13 +411,10 @@ pub fn explanation(explanation: &RankExplanation) -> String {
         decided.unwrap_or_default()
     )];
     for sum in &explanation.sums {
-        let level = if sum.level_with.is_empty() {
+        let tied = if sum.level_with.is_empty() {
             String::new()
         } else {
-            format!(
-                " (level until here with {})",
-                text::list(&sum.level_with, 8)
-            )
+            format!(" (tied so far with {})", text::list(&sum.level_with, 8))
         };
         let mut table = Table::default();
         table.column("Round", &sum.terms, |term| Cell::number(term.round));
@@ -423,7 +435,7 @@ pub fn explanation(explanation: &RankExplanation) -> String {
             format!("\n{}", text::indent(&table.render(Style::Terminal), 2))
         };
         blocks.push(format!(
-            "{} = {}{level}\n  {}{terms}",
+            "{} = {}{tied}\n  {}{terms}",
             sum.name,
             number(sum.value),
             meaning(sum.name)
@@ -436,29 +448,32 @@ pub fn explanation(explanation: &RankExplanation) -> String {
 pub fn meaning(criterion: Criterion) -> &'static str {
     match criterion {
         Criterion::Points => {
-            "A win is worth 1 and a draw ½; at a larger table, the share of the others that it beat."
+            "A win is worth 1 and a draw ½; with more seats, the share of the others that it beat."
         }
         Criterion::Tiebreak(Tiebreak::HeadToHead) => {
-            "The points that it took off the bots that were still level with it."
+            "The points that it scored against the bots that were still tied with it."
         }
         Criterion::Tiebreak(Tiebreak::Buchholz) => {
             "The sum of its opponents' points: higher means that it met stronger bots."
         }
         Criterion::Tiebreak(Tiebreak::BuchholzCut1) => {
-            "The sum of its opponents' points, without the weakest opponent or a round that it missed."
+            "The sum of its opponents' points, without the weakest opponent \
+             or a round that it missed."
         }
         Criterion::Tiebreak(Tiebreak::SonnebornBerger) => {
-            "Each opponent's points times what it took off that opponent: higher means wins over stronger bots."
+            "Each opponent's points times what it scored against that opponent: \
+             higher means wins over stronger bots."
         }
         Criterion::Tiebreak(Tiebreak::MatchWins) => "The number of matches that it won outright.",
         Criterion::Tiebreak(Tiebreak::FewestFaults) => {
             "The number of its turns with a fault: fewer is better."
         }
         Criterion::Tiebreak(Tiebreak::Lot) => {
-            "A number that was drawn when the run began: lower is better."
+            "A random number drawn when the run began: lower is better."
         }
         Criterion::Seed => {
-            "Its place in the stage before, or in the lot: of bots that came equally far, the lower is ahead."
+            "Its place in the previous stage, or in the random draw. \
+             Among bots that got equally far, lower is better."
         }
         Criterion::Score => "The sum of its scores in the game: higher is better.",
         Criterion::Turns => "The number of turns that it needed: fewer is better.",

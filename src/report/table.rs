@@ -1,8 +1,10 @@
-//! A table, and its three spellings. Whatever a cell holds, it stays text in each.
+//! A table, rendered as terminal text, Markdown or CSV. A cell's content stays text in all three.
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::text;
+
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -13,9 +15,9 @@ pub enum Style {
 
 #[derive(Debug, Clone)]
 pub enum Cell {
-    /// Possibly a user's, so it is escaped.
+    /// May come from a user, so it is escaped.
     Text(String),
-    /// Ours, and set to the right.
+    /// Formatted by Botbout, and aligned to the right.
     Number(String),
 }
 
@@ -32,15 +34,11 @@ impl Cell {
         Self::Number(number.map(|it| it.to_string()).unwrap_or_default())
     }
 
-    fn spelt(self, style: Style) -> String {
+    fn escaped(self, style: Style) -> String {
         match (self, style) {
             (Self::Text(text), Style::Markdown) => escape_markdown(&text),
             // A spreadsheet would run these as formulas.
-            (Self::Text(text), Style::Csv)
-                if text
-                    .trim_start()
-                    .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
-            {
+            (Self::Text(text), Style::Csv) if text.trim_start().starts_with(FORMULA_STARTS) => {
                 format!("'{text}")
             }
             (Self::Text(text) | Self::Number(text), _) => text,
@@ -72,19 +70,17 @@ impl Table {
         self
     }
 
-    /// Takes the last column away again if it is blank.
+    /// Removes the last column if all of its cells are empty.
     pub fn unless_blank(&mut self) -> &mut Self {
-        if self
-            .columns
-            .pop_if(|column| column.iter().all(|cell| cell.plain().is_empty()))
-            .is_some()
-        {
+        let last = self.columns.last();
+        if last.is_some_and(|column| column.iter().all(|cell| cell.plain().is_empty())) {
+            self.columns.pop();
             self.headings.pop();
         }
         self
     }
 
-    /// The table's lines, without the last line end.
+    /// The whole table, without a final newline.
     pub fn render(&self, style: Style) -> String {
         let row = |at: usize| {
             self.columns
@@ -99,65 +95,77 @@ impl Table {
     }
 }
 
-/// The lines of a table of so many `rows`. None is kept: `row` makes each once to measure it, and again to print it.
+/// The lines of a table with this many `rows`. No row is kept in memory: `row` is called once to
+/// measure each row, and again to print it.
 pub fn lines(
     headings: Vec<String>,
     rows: usize,
     row: impl Fn(usize) -> Vec<Cell>,
     style: Style,
 ) -> impl Iterator<Item = String> {
-    let spelt = move |cells: Vec<Cell>| cells.into_iter().map(move |cell| cell.spelt(style));
-    let headings: Vec<String> = spelt(headings.iter().map(Cell::text).collect()).collect();
-    let mut columns: Vec<Column> = headings
+    let escape_all = move |cells: Vec<Cell>| -> Vec<String> {
+        cells.into_iter().map(|cell| cell.escaped(style)).collect()
+    };
+    let headings = escape_all(headings.iter().map(Cell::text).collect());
+
+    let mut columns: Vec<ColumnLayout> = headings
         .iter()
-        .map(|it| Column {
-            width: it.width(),
-            to_the_right: false,
+        .map(|heading| ColumnLayout {
+            width: heading.width(),
+            is_right_aligned: false,
         })
         .collect();
-    for at in (0..rows).filter(|_| style != Style::Csv) {
-        for (column, cell) in columns.iter_mut().zip(row(at)) {
-            column.to_the_right |= at == 0 && matches!(cell, Cell::Number(_));
-            column.width = column.width.max(cell.spelt(style).width());
+    if style != Style::Csv {
+        for index in 0..rows {
+            for (column, cell) in columns.iter_mut().zip(row(index)) {
+                if index == 0 {
+                    column.is_right_aligned = matches!(cell, Cell::Number(_));
+                }
+                column.width = column.width.max(cell.escaped(style).width());
+            }
         }
     }
-    let rule = (style == Style::Markdown).then(|| joined(columns.iter().map(Column::rule), style));
-    let line = move |cells: Vec<String>| {
-        joined(
-            columns
-                .iter()
-                .zip(cells)
-                .map(|(it, cell)| it.fit(cell, style)),
-            style,
-        )
-    };
-    let head = (!headings.is_empty()).then(|| [line(headings)].into_iter().chain(rule));
-    head.into_iter()
-        .flatten()
-        .chain((0..rows).map(move |at| line(spelt(row(at)).collect())))
+
+    let mut header = Vec::new();
+    if !headings.is_empty() {
+        header.push(line(&columns, headings, style));
+        if style == Style::Markdown {
+            header.push(joined(columns.iter().map(ColumnLayout::rule), style));
+        }
+    }
+    let body = (0..rows).map(move |index| line(&columns, escape_all(row(index)), style));
+    header.into_iter().chain(body)
 }
 
-struct Column {
+fn line(columns: &[ColumnLayout], cells: Vec<String>, style: Style) -> String {
+    let fitted = columns
+        .iter()
+        .zip(cells)
+        .map(|(column, cell)| column.fit(cell, style));
+    joined(fitted, style)
+}
+struct ColumnLayout {
     width: usize,
-    to_the_right: bool,
+    is_right_aligned: bool,
 }
 
-impl Column {
+impl ColumnLayout {
     fn fit(&self, cell: String, style: Style) -> String {
         match style {
-            // Semicolons are quoted too, because that is where spreadsheets in much of Europe split.
+            // Semicolons are quoted too, because spreadsheets in much of Europe use them as the
+            // separator.
             Style::Csv if cell.contains([',', ';', '"']) => {
                 format!("\"{}\"", cell.replace('"', "\"\""))
             }
             Style::Csv => cell,
-            _ if self.to_the_right => " ".repeat(self.width - cell.width()) + &cell,
+            _ if self.is_right_aligned => " ".repeat(self.width - cell.width()) + &cell,
             _ => text::pad(&cell, self.width),
         }
     }
 
-    /// What Markdown has under its heading.
+    /// The dashes under a Markdown heading.
     fn rule(&self) -> String {
-        "-".repeat(self.width.max(3) - 1) + if self.to_the_right { ":" } else { "-" }
+        "-".repeat(self.width.max(3) - 1) + if self.is_right_aligned { ":" } else { "-" }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Cell, Style, Table};
 use crate::games::MAX_SEATS;
-use crate::record::{Fault, Head, Turn};
+use crate::record::{Fault, Head, Turn, Usage};
 use crate::text::{self, number};
 use crate::units::{Time, rough_millis, rough_size};
 
@@ -10,7 +10,7 @@ use crate::units::{Time, rough_millis, rough_size};
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub number: usize,
-    /// If several seats move in it.
+    /// The tick that it belongs to, if several seats move at once.
     pub tick: Option<usize>,
     pub allowed: Time,
 }
@@ -41,18 +41,20 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
         turn.seat,
         rough_millis(turn.ms)
     )];
-    lines.extend(
-        turn.retries
-            .iter()
-            .map(|why| format!("  played again, through no fault of the bot: {why}")),
-    );
-    lines.extend(
-        turn.evidence
-            .iter()
-            .map(|evidence| format!("  time: {evidence}")),
-    );
-    lines.extend(turn.warning.map(|warning| format!("  warning: {warning}")));
-    lines.extend(stream("stderr", &turn.stderr).map(|printed| text::indent(&printed, 2)));
+    for reason in &turn.retries {
+        lines.push(format!(
+            "  played again, through no fault of the bot: {reason}"
+        ));
+    }
+    if let Some(evidence) = &turn.evidence {
+        lines.push(format!("  time: {evidence}"));
+    }
+    if let Some(warning) = turn.warning {
+        lines.push(format!("  warning: {warning}"));
+    }
+    if let Some(printed) = stream("stderr", &turn.stderr) {
+        lines.push(text::indent(&printed, 2));
+    }
     lines.push(match &turn.fault {
         Some(found) => format!("{}\n  fallback: {played}", text::indent(&fault(found), 2)),
         None if turn.absent => format!("  it has forfeited; fallback: {played}"),
@@ -63,21 +65,15 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
 
 /// A fault, with what the bot printed.
 pub fn fault(fault: &Fault) -> String {
-    let streams = [("stdout", &fault.stdout), ("stderr", &fault.stderr)]
-        .into_iter()
-        .filter_map(|(name, printed)| stream(name, printed));
-    [format!(
-        "FAULT ({}): {}",
-        fault.kind,
-        text::printable(&fault.message)
-    )]
-    .into_iter()
-    .chain(streams)
-    .collect::<Vec<_>>()
-    .join("\n")
+    let message = text::printable(&fault.message);
+    let mut lines = vec![format!("FAULT ({}): {message}", fault.kind)];
+    lines.extend(stream("stdout", &fault.stdout));
+    lines.extend(stream("stderr", &fault.stderr));
+    lines.join("\n")
 }
 
-/// What a bot printed, behind a bar so that it cannot pass for our own lines.
+/// What a bot printed. Each line gets a prefix, so that it cannot be mistaken for Botbout's own
+/// output.
 pub fn stream(name: &str, printed: &str) -> Option<String> {
     let lines: Vec<String> = printed
         .trim_end()
@@ -85,6 +81,21 @@ pub fn stream(name: &str, printed: &str) -> Option<String> {
         .map(|line| format!("{name} | {line}"))
         .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+fn fault_counts(usage: &Usage) -> String {
+    let counts = usage.faults.iter();
+    let mut items: Vec<String> = counts
+        .map(|(kind, count)| format!("{count} {kind}"))
+        .collect();
+    if usage.forfeited {
+        items.push("forfeited".into());
+    }
+    if items.is_empty() {
+        "none".into()
+    } else {
+        text::list(items, 10)
+    }
 }
 
 /// Who won, and each seat's figures.
@@ -100,18 +111,8 @@ pub fn result(head: &Head) -> String {
             text::list(best.iter().map(|&seat| &names[seat]), MAX_SEATS)
         ),
     };
+
     let seats = || head.players.iter().enumerate();
-    let faults = |player: &crate::record::Player| {
-        let kinds = player
-            .usage
-            .faults
-            .iter()
-            .map(|(kind, count)| format!("{count} {kind}"))
-            .chain(player.usage.forfeited.then(|| "forfeited".into()));
-        Some(text::list(kinds, 10))
-            .filter(|list| !list.is_empty())
-            .unwrap_or_else(|| "none".into())
-    };
     let mut table = Table::default();
     table
         .column("Seat", seats(), |(seat, _)| Cell::number(seat))
@@ -121,15 +122,20 @@ pub fn result(head: &Head) -> String {
         .column("Score", &head.result.scores, |score| {
             Cell::number(number(score.0))
         })
-        .column("Turns", seats(), |(_, it)| Cell::number(it.usage.turns));
-    table.column("Slowest", seats(), |(_, it)| {
-        Cell::number(rough_millis(it.usage.slowest_ms))
+        .column("Turns", seats(), |(_, player)| {
+            Cell::number(player.usage.turns)
+        });
+    table.column("Slowest", seats(), |(_, player)| {
+        Cell::number(rough_millis(player.usage.slowest_ms))
     });
     table
-        .column("Memory", seats(), |(_, it)| {
-            Cell::number(rough_size(it.peak_memory()))
+        .column("Memory", seats(), |(_, player)| {
+            Cell::number(rough_size(player.peak_memory()))
         })
-        .column("Faults", seats(), |(_, it)| Cell::text(faults(it)));
+        .column("Faults", seats(), |(_, player)| {
+            Cell::text(fault_counts(&player.usage))
+        });
+
     let unofficial = match head.earlier.last() {
         Some(leg) => format!(
             " (unofficial: played on from turn {} of another match)",

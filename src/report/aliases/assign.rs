@@ -1,7 +1,8 @@
-//! Giving each team its alias: the roster's, or else its own choice, or else a generated one.
+//! Assigns each team its alias: the one in the roster, or else its own choice, or else a generated
+//! one.
 //!
-//! Rounds are taken in order, and what was settled in one is never undone by a later one. So a generated alias lasts
-//! all season, and nobody can take an alias that another team has had.
+//! Rounds are processed in order, and a later round never undoes an earlier one. A generated alias
+//! therefore lasts all season, and no team can take an alias that another has had.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -13,32 +14,32 @@ use crate::tournament::enrol::folder_name;
 use crate::tournament::mask::PublicName;
 use crate::tournament::redact::{Redactor, folded};
 
-const LONGEST: usize = 40;
+const LONGEST_ALIAS: usize = 40;
 
-/// A team, as far as its alias depends on it.
+/// The facts about a team that its alias depends on.
 #[derive(Default)]
-pub struct Candidate {
+pub struct AliasCandidate {
     /// The names that it has played under, the latest last.
     pub bot_names: Vec<String>,
-    /// All else that would identify it: its students' names, and ids.
+    /// Everything else that identifies it: its students' names and ids.
     pub identifiers: Vec<String>,
     /// Whether it has come from a course download.
     pub is_private: bool,
     pub first_draw: Option<FirstDraw>,
     pub from_roster: Option<String>,
-    /// The alias that it asked for in each round, by that round's place in the season.
+    /// The alias that it requested in each round, by the round's index.
     pub choices: BTreeMap<usize, String>,
 }
 
-/// When a team gets its generated alias, and from what.
+/// The round in which a team gets its generated alias, and the seed for it.
 pub struct FirstDraw {
     pub round: usize,
-    /// Its place in that round's plan, which a later admission does not change.
+    /// Its index in that round's plan, which a later admission does not change.
     pub entry: usize,
     pub seed: Seed,
 }
 
-impl Candidate {
+impl AliasCandidate {
     fn needs_alias(&self) -> bool {
         self.is_private || self.from_roster.is_some()
     }
@@ -48,31 +49,31 @@ impl Candidate {
     }
 }
 
-pub struct Assigned {
-    /// For each candidate that has an alias.
+pub struct AssignedAliases {
+    /// By candidate index. A candidate that needs no alias is absent.
     pub names: BTreeMap<usize, PublicName>,
     /// The roster's aliases that cannot be used, each with the reason.
     pub roster_problems: Vec<String>,
 }
 
-struct Assigner<'a> {
-    candidates: &'a [Candidate],
-    assigned: Assigned,
-    /// Who has or has had each folded alias, or plays under that name.
-    holders: HashMap<String, usize>,
-    /// Finds real names, and gives the number of the candidate that each belongs to.
+struct AliasAssigner<'a> {
+    candidates: &'a [AliasCandidate],
+    assigned: AssignedAliases,
+    /// Maps each normalised alias or bot name to the candidate that has it, or once had it.
+    used_by: HashMap<String, usize>,
+    /// Finds real names in a text. Each is labelled with the index of its candidate.
     real_names: Redactor,
 }
 
-pub fn assign(candidates: &[Candidate]) -> Assigned {
-    let assigned = Assigned {
+pub fn assign(candidates: &[AliasCandidate]) -> AssignedAliases {
+    let assigned = AssignedAliases {
         names: BTreeMap::new(),
         roster_problems: Vec::new(),
     };
-    let mut assigner = Assigner {
+    let mut assigner = AliasAssigner {
         candidates,
         assigned,
-        holders: HashMap::new(),
+        used_by: HashMap::new(),
         real_names: Redactor::default(),
     };
     for (team, candidate) in candidates.iter().enumerate() {
@@ -81,47 +82,55 @@ pub fn assign(candidates: &[Candidate]) -> Assigned {
                 assigner.real_names.add(name, Some(&team.to_string()));
             }
         } else {
-            assigner
-                .holders
-                .extend(candidate.bot_names.iter().map(|name| (folded(name), team)));
+            for name in &candidate.bot_names {
+                assigner.used_by.insert(folded(name), team);
+            }
         }
     }
+
     assigner.generate();
     assigner.take_from_roster();
     assigner.take_choices();
     assigner.assigned
 }
 
-impl Assigner<'_> {
+impl AliasAssigner<'_> {
     fn generate(&mut self) {
-        let mut first_asked: HashMap<String, usize> = HashMap::new();
-        for (&round, alias) in self.candidates.iter().flat_map(|it| &it.choices) {
-            let first = first_asked.entry(folded(alias)).or_insert(round);
-            *first = round.min(*first);
-        }
-        let in_need = self
+        let mut first_requested: HashMap<String, usize> = HashMap::new();
+        for (&round, alias) in self
             .candidates
             .iter()
-            .enumerate()
-            .filter(|(_, it)| it.needs_alias());
-        let mut order =
-            Vec::from_iter(in_need.filter_map(|(team, it)| Some((team, it.first_draw.as_ref()?))));
-        // A roster may change at any time, so the teams that only it gives an alias draw last.
+            .flat_map(|candidate| &candidate.choices)
+        {
+            let first = first_requested.entry(folded(alias)).or_insert(round);
+            *first = round.min(*first);
+        }
+
+        let mut order = Vec::new();
+        for (team, candidate) in self.candidates.iter().enumerate() {
+            if candidate.needs_alias()
+                && let Some(draw) = &candidate.first_draw
+            {
+                order.push((team, draw));
+            }
+        }
+        // A roster can change at any time, so teams that have an alias only because of the roster
+        // draw last.
         order.sort_by_key(|(team, draw)| {
             (!self.candidates[*team].is_private, draw.round, draw.entry)
         });
         for (team, draw) in order {
             let is_free = |alias: &String| {
                 let key = folded(alias);
-                !self.holders.contains_key(&key)
-                    && first_asked
-                        .get(&key)
-                        .is_none_or(|&round| round >= draw.round)
+                let was_requested_earlier = first_requested
+                    .get(&key)
+                    .is_some_and(|&round| round < draw.round);
+                !self.used_by.contains_key(&key) && !was_requested_earlier
             };
             let alias = generated::draws(draw.seed)
                 .find(is_free)
-                .expect("there is no end to them");
-            self.holders.insert(folded(&alias), team);
+                .expect("the sequence of aliases is endless");
+            self.used_by.insert(folded(&alias), team);
             self.assigned.names.insert(
                 team,
                 PublicName {
@@ -134,12 +143,12 @@ impl Assigner<'_> {
     }
 
     fn take_from_roster(&mut self) {
-        let given = self
-            .candidates
-            .iter()
-            .enumerate()
-            .filter_map(|(team, it)| Some((team, it.from_roster.as_ref()?)));
-        let given = Vec::from_iter(given);
+        let mut given = Vec::new();
+        for (team, candidate) in self.candidates.iter().enumerate() {
+            if let Some(alias) = &candidate.from_roster {
+                given.push((team, alias));
+            }
+        }
         let shared = shared_aliases(&given);
         for (team, alias) in given {
             match self.objection(team, alias, &shared) {
@@ -151,7 +160,7 @@ impl Assigner<'_> {
                         .map_or("", String::as_str);
                     self.assigned.roster_problems.push(format!(
                         "`{}` for {name} {objection}",
-                        text::clip(alias, 2 * LONGEST)
+                        text::clip(alias, 2 * LONGEST_ALIAS)
                     ));
                 }
             }
@@ -160,12 +169,10 @@ impl Assigner<'_> {
 
     fn take_choices(&mut self) {
         let mut by_round: BTreeMap<usize, Vec<(usize, &String)>> = BTreeMap::new();
-        for (team, candidate) in self
-            .candidates
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.is_private)
-        {
+        for (team, candidate) in self.candidates.iter().enumerate() {
+            if !candidate.is_private {
+                continue;
+            }
             for (&round, alias) in &candidate.choices {
                 by_round.entry(round).or_default().push((team, alias));
             }
@@ -177,11 +184,9 @@ impl Assigner<'_> {
                     None => self.give(team, alias),
                     Some(objection) => {
                         // The choice is not quoted, since it may be another student's name.
-                        let declined = Some(format!("The chosen alias {objection}"));
-                        self.assigned
-                            .names
-                            .entry(team)
-                            .and_modify(|name| name.declined = declined);
+                        if let Some(name) = self.assigned.names.get_mut(&team) {
+                            name.declined = Some(format!("The chosen alias {objection}"));
+                        }
                     }
                 }
             }
@@ -194,39 +199,35 @@ impl Assigner<'_> {
         alias: &str,
         shared: &HashSet<String>,
     ) -> Option<String> {
-        if self.candidates[team]
-            .from_roster
-            .as_ref()
-            .is_some_and(|given| folded(given) != folded(alias))
-        {
+        let from_roster = self.candidates[team].from_roster.as_ref();
+        if from_roster.is_some_and(|given| folded(given) != folded(alias)) {
             return Some("is not the one that the organiser has given".into());
         }
-        if self
-            .real_names
-            .found_in(alias)
-            .iter()
-            .any(|owner| *owner != team.to_string())
-        {
+        let owners = self.real_names.found_in(alias);
+        if owners.iter().any(|owner| *owner != team.to_string()) {
             return Some("has another entrant's name in it".into());
         }
         self.objection(team, alias, shared)
     }
 
+    /// Why `team` cannot have `alias`, as the rest of a sentence about the alias.
     fn objection(&self, team: usize, alias: &str, shared: &HashSet<String>) -> Option<String> {
         let key = folded(alias);
-        if key.is_empty() || alias.chars().count() > LONGEST || text::printable(alias) != alias {
+        if key.is_empty()
+            || alias.chars().count() > LONGEST_ALIAS
+            || text::printable(alias) != alias
+        {
             return Some(format!(
-                "is not one line of at most {LONGEST} characters with a letter or a digit"
+                "is not one line of at most {LONGEST_ALIAS} characters with a letter or a digit"
             ));
         }
-        if alias
-            .split_once(':')
-            .is_some_and(|(start, _)| folded(start) == folded(STARTER_PREFIX))
+        if let Some((prefix, _)) = alias.split_once(':')
+            && folded(prefix) == folded(STARTER_PREFIX)
         {
             return Some("looks like the name of a starter bot".into());
         }
-        match self.holders.get(&key) {
-            Some(&holder) if holder == team => None,
+        match self.used_by.get(&key) {
+            Some(&user) if user == team => None,
             Some(_) => Some("is too like the name of another bot".into()),
             None if shared.contains(&key) => Some("is wanted by several teams at once".into()),
             None => None,
@@ -234,7 +235,7 @@ impl Assigner<'_> {
     }
 
     fn give(&mut self, team: usize, alias: &str) {
-        self.holders.insert(folded(alias), team);
+        self.used_by.insert(folded(alias), team);
         if let Some(name) = self.assigned.names.get_mut(&team) {
             name.alias = alias.into();
             name.declined = None;
@@ -242,7 +243,7 @@ impl Assigner<'_> {
     }
 }
 
-/// The folded aliases that several teams ask for.
+/// The normalised aliases that more than one team requests.
 fn shared_aliases(requests: &[(usize, &String)]) -> HashSet<String> {
     let mut seen = HashSet::new();
     requests
@@ -256,8 +257,8 @@ fn shared_aliases(requests: &[(usize, &String)]) -> HashSet<String> {
 mod tests {
     use super::*;
 
-    fn student(name: &str, round: usize, choices: &[(usize, &str)]) -> Candidate {
-        Candidate {
+    fn student(name: &str, round: usize, choices: &[(usize, &str)]) -> AliasCandidate {
+        AliasCandidate {
             bot_names: vec![name.into()],
             is_private: true,
             first_draw: Some(FirstDraw {
@@ -269,11 +270,11 @@ mod tests {
                 .iter()
                 .map(|&(round, alias)| (round, alias.into()))
                 .collect(),
-            ..Candidate::default()
+            ..AliasCandidate::default()
         }
     }
 
-    fn aliases(candidates: &[Candidate]) -> Vec<String> {
+    fn aliases(candidates: &[AliasCandidate]) -> Vec<String> {
         assign(candidates)
             .names
             .into_values()
@@ -282,7 +283,7 @@ mod tests {
     }
 
     #[test]
-    fn the_largest_class_gets_distinct_aliases_which_later_rounds_leave_alone() {
+    fn the_largest_class_gets_distinct_aliases_that_later_rounds_do_not_change() {
         let class =
             Vec::from_iter((0..2000).map(|n| student(&format!("student {n}"), n / 1000, &[])));
         let all = aliases(&class);
@@ -291,7 +292,7 @@ mod tests {
     }
 
     #[test]
-    fn a_choice_that_could_pass_for_someone_else_is_declined() {
+    fn a_choice_that_could_impersonate_another_team_is_declined() {
         let anns_generated = aliases(&[student("Ann Ash", 0, &[])]).remove(0);
         let too_long = "x".repeat(41);
         let taken = [
@@ -302,14 +303,11 @@ mod tests {
             "not ann_ash!",
             "Reference",
         ];
-        for choice in
-            taken
-                .into_iter()
-                .chain(["Starter: new", "?!", "a\nb", "a\u{202e}b", &too_long])
-        {
-            let reference = Candidate {
+        let invalid = ["Starter: new", "?!", "a\nb", "a\u{202e}b", &too_long];
+        for choice in taken.into_iter().chain(invalid) {
+            let reference = AliasCandidate {
                 bot_names: vec!["reference".into()],
-                ..Candidate::default()
+                ..AliasCandidate::default()
             };
             let ann = student(
                 "Ann Ash",
@@ -335,7 +333,7 @@ mod tests {
     }
 
     #[test]
-    fn an_alias_that_two_ask_for_at_once_goes_to_neither_until_one_gives_way() {
+    fn an_alias_requested_by_two_teams_goes_to_neither_until_one_withdraws() {
         let ann = student("Ann Ash", 0, &[(0, "Owls")]);
         assert!(
             !aliases(&[ann, student("Bob Birch", 0, &[(0, "OWLS")])])
@@ -355,7 +353,7 @@ mod tests {
 
     #[test]
     fn the_roster_overrules_a_choice() {
-        let ann = Candidate {
+        let ann = AliasCandidate {
             from_roster: Some("Owls".into()),
             ..student("Ann Ash", 0, &[(0, "Rude")])
         };

@@ -1,4 +1,5 @@
-//! The aliases of teams that have chosen none. Teams know theirs, so neither list nor the draw may change.
+//! Generates aliases for teams that have not chosen one. Teams know their aliases, so the word
+//! lists and the order of random draws must never change.
 
 use crate::chance::Seed;
 
@@ -14,10 +15,10 @@ const ANIMALS: &str = "Alpaca Antelope Armadillo Axolotl Badger Beetle Bison Bob
     Mongoose Narwhal Ocelot Octopus Osprey Otter Panther Pelican Penguin Platypus Puffin Quokka Raccoon Seahorse \
     Squid Tapir Toucan Turtle Walrus Wombat Zebra";
 
-/// After so many draws, a number follows the two words.
+/// After this many attempts, a number is added to the two words.
 const PLAIN_DRAWS: u64 = 20;
 
-/// The aliases that `seed` draws, without end. A team gets the first that is free.
+/// An endless sequence of aliases for `seed`. A team gets the first one that is free.
 pub fn draws(seed: Seed) -> impl Iterator<Item = String> {
     (0..).map(move |attempt| {
         let mut rng = seed.nth(attempt).rng();

@@ -1,6 +1,7 @@
-//! The aliases under which bots from a course download appear in all that is meant for others.
+//! The aliases that replace the names of bots from a course download in everything that others see.
 //!
-//! They are worked out from the plans and the roster each time, so a run that stores none gets them too.
+//! Aliases are derived from the plans and the roster each time, so they also work for a run that
+//! stores none.
 
 mod assign;
 mod generated;
@@ -8,7 +9,7 @@ mod generated;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use assign::{Candidate, FirstDraw};
+use assign::{AliasCandidate, FirstDraw};
 
 use crate::bot::{Export, Owner};
 use crate::chance::Seed;
@@ -20,17 +21,17 @@ use crate::tournament::mask::Mask;
 use crate::tournament::redact::Redactor;
 use crate::tournament::run::Run;
 
-/// How bots are to be called.
+/// Whether to show real names or aliases, and where aliases come from.
 #[derive(Default)]
 pub struct Naming {
     pub real_names: bool,
     pub roster: Option<AliasRoster>,
-    /// Why there is none, though there may be one.
+    /// The error, if a roster exists but could not be read.
     pub unread_roster: Option<Error>,
 }
 
 pub struct Aliases {
-    /// For a run, or for each round of a season.
+    /// One mask for a run, or one for each round of a season.
     pub masks: Vec<Mask>,
     pub warnings: Vec<Error>,
 }
@@ -45,7 +46,7 @@ struct Appearance<'a> {
 
 impl<'a> Appearance<'a> {
     fn new(name: &'a str, owner: &'a Option<Owner>, chosen_alias: &'a Option<String>) -> Self {
-        // A pattern may have entered a download's files one by one.
+        // A glob pattern may have entered a download's files individually, without an owner.
         let is_private = owner.is_some() || Export::is_label(name);
         Self {
             name,
@@ -63,15 +64,15 @@ fn appearances(run: &Run) -> Vec<Appearance<'_>> {
     let mut all = Vec::from_iter(
         on_time
             .iter()
-            .map(|it| Appearance::new(&it.name, &it.owner, &it.chosen_alias)),
+            .map(|entry| Appearance::new(&entry.name, &entry.owner, &entry.chosen_alias)),
     );
     all.extend(
         plan.not_playing
             .iter()
-            .map(|it| Appearance::new(&it.name, &it.owner, &it.chosen_alias)),
+            .map(|entry| Appearance::new(&entry.name, &entry.owner, &entry.chosen_alias)),
     );
-    // A course's late entry is a student's, though it came by another way.
-    let is_course = all.iter().any(|it| it.is_private);
+    // In a course, a late entry is a student's too, although it did not come in the download.
+    let is_course = all.iter().any(|entry| entry.is_private);
     for bot in late {
         let late = Appearance::new(&bot.name, &bot.owner, &bot.chosen_alias);
         all.push(Appearance {
@@ -82,40 +83,36 @@ fn appearances(run: &Run) -> Vec<Appearance<'_>> {
     all
 }
 
-/// What a run's aliases are drawn from. No site shows it, or all that it is made of.
+/// The seed for a run's aliases. No site shows it, or everything that it is derived from.
 fn alias_seed(run: &Run) -> Seed {
-    // An older plan has no seed for them, but holds the whole hash of everyone's submission.
+    // An older plan has no alias seed, but it holds the full hash of every submission.
     run.plan
         .alias_seed
         .unwrap_or_else(|| Seed::from_text(&run.plan.hash()))
 }
 
 impl Naming {
-    /// The aliases of a run. A round of a season has that season's.
+    /// The aliases of a run. A round of a season uses the season's aliases.
     pub fn of_run(&self, run: &Run) -> Result<Aliases> {
         let folder = run.folder.canonicalize().unwrap_or_default();
-        let around = folder
-            .ancestors()
-            .nth(2)
-            .filter(|top| !self.real_names && Season::exists(top));
-        if let Some(season) = around
-            .map(|top| Season::open(top, IndexUse::ByIndex))
-            .transpose()?
-            && let Some(at) = season
-                .rounds
-                .iter()
-                .position(|round| round.run.folder == folder)
+        if !self.real_names
+            && let Some(season_folder) = folder.ancestors().nth(2)
+            && Season::exists(season_folder)
         {
-            let mut aliases = self.of_season(&season);
-            aliases.masks = vec![aliases.masks.swap_remove(at)];
-            return Ok(aliases);
+            let season = Season::open(season_folder, IndexUse::ByIndex)?;
+            let mut rounds = season.rounds.iter();
+            if let Some(index) = rounds.position(|round| round.run.folder == folder) {
+                let mut aliases = self.of_season(&season);
+                aliases.masks = vec![aliases.masks.swap_remove(index)];
+                return Ok(aliases);
+            }
         }
         Ok(self.of_runs(&[run], &|_, _| None))
     }
 
     pub fn of_season(&self, season: &Season) -> Aliases {
         let runs = Vec::from_iter(season.rounds.iter().map(|round| &round.run));
-        // An entry that is only an opponent in the final is in no table of it.
+        // An entry that is only an opponent in the final is not in that round's `teams`.
         let by_name = |name: &str| season.teams.iter().rposition(|team| team.name == name);
         self.of_runs(&runs, &|round, name| {
             season.rounds[round]
@@ -126,7 +123,8 @@ impl Naming {
         })
     }
 
-    /// `team_of` tells which team an entry of one of `runs` is. Any other entry is known by its name.
+    /// `team_of` maps a round's index and an entry's name to a team. An entry without a team is
+    /// identified by its name.
     fn of_runs(&self, runs: &[&Run], team_of: &dyn Fn(usize, &str) -> Option<usize>) -> Aliases {
         if self.real_names {
             return Aliases {
@@ -134,24 +132,24 @@ impl Naming {
                 warnings: Vec::new(),
             };
         }
-        let mut field = Field::default();
+        let mut teams = KnownTeams::default();
         for (round, run) in runs.iter().enumerate() {
-            field.add_round(run, &|name| team_of(round, name));
+            teams.add_round(run, &|name| team_of(round, name));
         }
         let mut problems = Vec::new();
         if let Some(roster) = &self.roster {
-            let matched = roster.match_bots(&field.latest);
-            for (candidate, alias) in field.candidates.iter_mut().zip(matched.aliases) {
+            let matched = roster.match_bots(&teams.latest);
+            for (candidate, alias) in teams.candidates.iter_mut().zip(matched.aliases) {
                 candidate.from_roster = alias;
             }
             problems = matched.problems;
         }
-        let assigned = assign::assign(&field.candidates);
+        let assigned = assign::assign(&teams.candidates);
         problems.extend(assigned.roster_problems);
 
         let mut redactor = Redactor::default();
         for (&team, public) in &assigned.names {
-            for name in field.candidates[team].real_names() {
+            for name in teams.candidates[team].real_names() {
                 redactor.add(name, Some(&public.alias));
             }
         }
@@ -168,45 +166,46 @@ impl Naming {
                 redactor: redactor.clone(),
             }
         };
-        let warning = (!problems.is_empty()).then(|| {
+
+        let mut warnings = Vec::new();
+        if !problems.is_empty() {
             let list = text::list(problems.iter().map(|problem| text::printable(problem)), 20);
-            Error::input(format!("these aliases in the roster are not used: {list}"))
-        });
-        let mut warnings = Vec::from_iter(warning);
-        if let Some(error) = self
-            .unread_roster
-            .as_ref()
-            .filter(|_| !assigned.names.is_empty())
+            warnings.push(Error::input(format!(
+                "these aliases in the roster are not used: {list}"
+            )));
+        }
+        if let Some(error) = &self.unread_roster
+            && !assigned.names.is_empty()
         {
             let cause = format!("no aliases are taken from a roster: {}", error.cause());
             warnings
                 .push(Error::input(cause).remedy("if the course has one, name it with --roster"));
         }
         Aliases {
-            masks: field.rounds.iter().map(mask).collect(),
+            masks: teams.rounds.iter().map(mask).collect(),
             warnings,
         }
     }
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Identity<'a> {
+enum AliasIdentity<'a> {
     Team(usize),
     Name(&'a str),
 }
 
-/// Everyone who has been entered.
+/// Every team that has been entered in any round.
 #[derive(Default)]
-struct Field<'a> {
-    candidates: Vec<Candidate>,
-    /// For each of them, its name and owner when it was last entered.
+struct KnownTeams<'a> {
+    candidates: Vec<AliasCandidate>,
+    /// Each candidate's name and owner when it was last entered.
     latest: Vec<(&'a str, Option<&'a Owner>)>,
-    known: HashMap<Identity<'a>, usize>,
-    /// For each round, the name of each entry and its place among the candidates.
+    known: HashMap<AliasIdentity<'a>, usize>,
+    /// For each round, each entry's name and candidate index.
     rounds: Vec<Vec<(&'a str, usize)>>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> KnownTeams<'a> {
     fn add_round(&mut self, run: &'a Run, team_of: &dyn Fn(&str) -> Option<usize>) {
         let round = self.rounds.len();
         let seed = alias_seed(run);
@@ -218,15 +217,17 @@ impl<'a> Field<'a> {
                 chosen_alias,
                 is_private,
             } = appearance;
-            let identity = team_of(name).map_or(Identity::Name(name), Identity::Team);
-            let at = *self.known.entry(identity).or_insert(self.candidates.len());
-            if at == self.candidates.len() {
-                self.candidates.push(Candidate::default());
+            let identity = team_of(name).map_or(AliasIdentity::Name(name), AliasIdentity::Team);
+            let index = *self.known.entry(identity).or_insert(self.candidates.len());
+            if index == self.candidates.len() {
+                self.candidates.push(AliasCandidate::default());
                 self.latest.push((name, owner));
             }
-            self.latest[at] = (name, owner);
-            let candidate = &mut self.candidates[at];
-            if candidate.first_draw.is_none() || (is_private && !candidate.is_private) {
+            self.latest[index] = (name, owner);
+
+            let candidate = &mut self.candidates[index];
+            let becomes_private = is_private && !candidate.is_private;
+            if candidate.first_draw.is_none() || becomes_private {
                 candidate.first_draw = Some(FirstDraw {
                     round,
                     entry,
@@ -234,9 +235,9 @@ impl<'a> Field<'a> {
                 });
             }
             candidate.is_private |= is_private;
-            candidate
-                .choices
-                .extend(chosen_alias.map(|alias| (round, alias.clone())));
+            if let Some(alias) = chosen_alias {
+                candidate.choices.insert(round, alias.clone());
+            }
             if candidate.bot_names.last().is_none_or(|last| last != name) {
                 candidate.bot_names.push(name.into());
             }
@@ -245,7 +246,7 @@ impl<'a> Field<'a> {
                     candidate.identifiers.push(identifier);
                 }
             }
-            entries.push((name, at));
+            entries.push((name, index));
         }
         self.rounds.push(entries);
     }
@@ -254,20 +255,20 @@ impl<'a> Field<'a> {
 /// The names and ids that a download gives for a bot.
 fn identifiers(bot_name: &str, owner: Option<&Owner>) -> Vec<String> {
     let Some(owner) = owner else {
-        let parts = bot_name.split('_').filter(|_| Export::is_label(bot_name));
-        return parts.take(2).map(String::from).collect();
+        if !Export::is_label(bot_name) {
+            return Vec::new();
+        }
+        return bot_name.split('_').take(2).map(String::from).collect();
     };
     let mut all = vec![owner.name(bot_name).to_owned()];
     all.extend(owner.id.spellings().into_iter().map(String::from));
     for student in owner.students(bot_name) {
         // An older Moodle puts the group's name and a hyphen first.
-        all.extend(
-            student
-                .name
-                .split_once('-')
-                .filter(|_| owner.id.is_group())
-                .map(|(_, name)| name.to_owned()),
-        );
+        if owner.id.is_group()
+            && let Some((_, name)) = student.name.split_once('-')
+        {
+            all.push(name.to_owned());
+        }
         all.push(student.name);
     }
     all

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::tournament::MatchId;
 
-/// The one folder within a site. All pages lie at the top, so that a link is the same on each.
+/// The only subfolder of a site. All pages are at the top level, so a link is the same on every
+/// page.
 pub const REPLAYS: &str = "replays";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -12,15 +13,16 @@ pub enum Address {
     Front,
     Stage(u32),
     Cross(u32),
-    /// A stage and a round, both from 1.
+    /// A stage and a round, both numbered from 1.
     Round(u32, usize),
     Field,
-    /// By the name of its frozen folder.
+    /// A bot's page, by the name of its frozen folder.
     Bot(String),
-    /// In a season, by its slug.
+    /// A team's page in a season, by its slug.
     Team(String),
-    /// The page that shows any replay, and one replay's data.
+    /// The page that shows any replay.
     Viewer,
+    /// The data of one replay.
     Replay(MatchId),
     Finals,
     FinalsData,
@@ -29,35 +31,8 @@ pub enum Address {
 }
 
 impl Address {
-    /// The address that is spelt exactly `path`.
+    /// The address whose file name is exactly `path`.
     pub fn parse(path: &str) -> Option<Self> {
-        let between = |start: &str, end: &str| path.strip_prefix(start)?.strip_suffix(end);
-        let round = || {
-            let (stage, round) = between("stage-", ".html")?.split_once("-round-")?;
-            Some(Self::Round(stage.parse().ok()?, round.parse().ok()?))
-        };
-        let is_plain = |name: &&str| {
-            name.bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-        };
-        let numbered = [
-            between("stage-", ".html")
-                .and_then(|number| number.parse().ok())
-                .map(Self::Stage),
-            between("stage-", "-cross.html")
-                .and_then(|number| number.parse().ok())
-                .map(Self::Cross),
-            round(),
-            between("bot-", ".html")
-                .filter(is_plain)
-                .map(|folder| Self::Bot(folder.into())),
-            between("team-", ".html")
-                .filter(is_plain)
-                .map(|slug| Self::Team(slug.into())),
-            between(&format!("{REPLAYS}/"), ".js")
-                .and_then(|id| id.parse().ok())
-                .map(Self::Replay),
-        ];
         let fixed = [
             Self::Front,
             Self::Field,
@@ -67,11 +42,35 @@ impl Address {
             Self::Style,
             Self::Script,
         ];
-        numbered
-            .into_iter()
-            .flatten()
-            .chain(fixed)
-            .find(|address| address.to_string() == path)
+        // The comparison rejects other spellings of a number, such as `01`.
+        let mut candidates = fixed.into_iter().chain(Self::parse_variable(path));
+        candidates.find(|address| address.to_string() == path)
+    }
+
+    /// Parses an address that contains a number or a name.
+    fn parse_variable(path: &str) -> Option<Self> {
+        if let Some(file) = path.strip_prefix(&format!("{REPLAYS}/")) {
+            return Some(Self::Replay(file.strip_suffix(".js")?.parse().ok()?));
+        }
+
+        let (prefix, rest) = path.strip_suffix(".html")?.split_once('-')?;
+        let is_slug = rest
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        match prefix {
+            "bot" if is_slug => Some(Self::Bot(rest.into())),
+            "team" if is_slug => Some(Self::Team(rest.into())),
+            "stage" => {
+                if let Some(stage) = rest.strip_suffix("-cross") {
+                    Some(Self::Cross(stage.parse().ok()?))
+                } else if let Some((stage, round)) = rest.split_once("-round-") {
+                    Some(Self::Round(stage.parse().ok()?, round.parse().ok()?))
+                } else {
+                    Some(Self::Stage(rest.parse().ok()?))
+                }
+            }
+            _ => None,
+        }
     }
 
     /// The link that plays a match.
@@ -80,7 +79,10 @@ impl Address {
     }
 
     pub fn is_page(&self) -> bool {
-        self.media_type() == "text/html"
+        !matches!(
+            self,
+            Self::Style | Self::Script | Self::Replay(_) | Self::FinalsData
+        )
     }
 
     pub fn media_type(&self) -> &'static str {
@@ -117,7 +119,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_address_has_one_spelling_and_none_leads_elsewhere() {
+    fn an_address_has_one_spelling_and_cannot_leave_the_site() {
         for path in [
             "index.html",
             "stage-2-round-10.html",

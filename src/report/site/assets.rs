@@ -12,7 +12,7 @@ pub const STYLE: &str = bundle!(
     "painters/painters.css"
 );
 
-/// Classic scripts, because a browser refuses modules to a page that is opened from disk.
+/// These are classic scripts, because browsers do not load modules in a page opened from disk.
 pub const SCRIPT: &str = bundle!(
     "scripts/page.js",
     "scripts/film.js",
@@ -41,7 +41,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_in_them_would_end_the_element_that_a_single_page_puts_them_in() {
+    fn the_assets_can_be_inlined_without_closing_their_element() {
         assert!(
             !SCRIPT.contains("</script") && !SCRIPT.contains("<!--") && !STYLE.contains("</style")
         );

@@ -1,6 +1,7 @@
-//! A match as the viewer's data: every scene of every view, made by the rules, deflated and in base64.
+//! Packs a match as a film: the data that the replay viewer plays. A film holds every scene of
+//! every view, as made by the rules, deflated and encoded in base64.
 //!
-//! `assets/scripts/film.js` reads it, and gives its shape as types.
+//! `assets/scripts/film.js` reads it, and documents its format as types.
 
 use std::io::Write;
 
@@ -9,42 +10,43 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use serde::Serialize;
 
-use super::scenes::{Track, close};
+use super::scenes::{SceneEncoder, close};
 use crate::error::{Error, Result};
 use crate::games::{Game, MAX_SEATS, Match, Scene, Seat};
 use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn, millis};
 use crate::text;
 
-/// A quick level: a large site is shorter of time than of space.
+/// A fast compression level, because time matters more than space for a large site.
 const COMPRESSION: Compression = Compression::new(2);
 
-/// What a run knows of a match and its record does not.
+/// The facts about a match that come from its run, not from its record.
 #[derive(Default, Serialize)]
-pub struct Setting {
+pub struct MatchContext {
     /// Where in the tournament it was played.
     pub title: Option<String>,
-    /// The page of its round or stage, and each seat's.
+    /// The page of its round or stage.
     pub page: Option<String>,
+    /// The page of the bot in each seat.
     pub bot_pages: Vec<String>,
     /// The matches before and after it in its series.
     pub previous: Option<String>,
     pub next: Option<String>,
-    /// What a ruling made of it.
+    /// How a ruling affected it.
     pub note: Option<String>,
     pub seed: Option<String>,
 }
 
-/// What a film holds of what bots printed.
+/// Which of the bots' printed output a film includes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Output {
+pub enum ShownOutput {
     None,
-    /// That of every turn with a fault.
+    /// The output of every turn with a fault.
     OfFaults,
-    /// All that is kept of one seat's.
+    /// All the recorded output of one seat.
     Of(Seat),
 }
 
-impl Output {
+impl ShownOutput {
     pub fn of_faults_if(is_wanted: bool) -> Self {
         if is_wanted {
             Self::OfFaults
@@ -55,7 +57,7 @@ impl Output {
 }
 
 #[derive(Serialize)]
-struct About<'a> {
+struct FilmHeader<'a> {
     id: String,
     game: &'a str,
     names: &'a [String],
@@ -63,20 +65,20 @@ struct About<'a> {
     scores: Vec<String>,
     forfeited: Vec<bool>,
     verdict: String,
-    /// What to say of the last position, if forfeits have overturned what the rules would say.
+    /// The caption of the last position, if forfeits overrode the result that the rules give.
     closing: Option<String>,
     limit: String,
-    /// What each turn was allowed in milliseconds, if that is not always `limit`.
+    /// Each turn's time limit in milliseconds. Empty if it is always `limit`.
     allowed: Vec<f64>,
     #[serde(flatten)]
-    setting: &'a Setting,
+    context: &'a MatchContext,
     turns: Vec<(Seat, f64)>,
-    remarks: Vec<Remark<'a>>,
+    remarks: Vec<TurnRemark<'a>>,
 }
 
-/// What there is to say about a turn beyond its scenes.
+/// A fault, a warning or printed output that is shown with a turn.
 #[derive(Serialize)]
-struct Remark<'a> {
+struct TurnRemark<'a> {
     turn: usize,
     fault: Option<FaultKind>,
     cause: String,
@@ -92,21 +94,21 @@ struct Remark<'a> {
     forfeits: bool,
 }
 
-/// How much a film holds of the states at which one seat made a fault.
+/// Limits how many of the states in which one seat had a fault a film includes.
 #[derive(Clone, Default)]
-struct KeptStates {
+struct StateBudget {
     bytes: usize,
     kinds: Vec<FaultKind>,
 }
 
-impl KeptStates {
-    /// Past so many bytes, only the first of each kind of fault is kept.
-    const MOST: usize = 1 << 19;
+impl StateBudget {
+    /// Beyond this many bytes, only the first state for each kind of fault is included.
+    const MOST_BYTES: usize = 1 << 19;
 
     fn take(&mut self, kind: FaultKind, position: &dyn Match) -> Result<Option<String>> {
         if !self.kinds.contains(&kind) {
             self.kinds.push(kind);
-        } else if self.bytes > Self::MOST {
+        } else if self.bytes > Self::MOST_BYTES {
             return Ok(None);
         }
         let state = position.state()?;
@@ -117,16 +119,17 @@ impl KeptStates {
     }
 }
 
-/// Replays `record` and packs all that the viewer shows of it.
+/// Replays `record` and packs everything that the viewer shows. The inner error means that the
+/// record does not match the rules.
 pub fn pack(
     record: &Record,
     game: &dyn Game,
-    setting: &Setting,
-    output: Output,
+    context: &MatchContext,
+    output: ShownOutput,
 ) -> Result<Result<String, Discrepancy>> {
     let head = &record.head;
     let names = record.head.names();
-    let mut about = About {
+    let mut about = FilmHeader {
         id: text::printable(&head.id),
         game: &head.setup.game,
         names: &names,
@@ -146,7 +149,7 @@ pub fn pack(
         closing: None,
         limit: head.limits.move_time.to_string(),
         allowed: Vec::new(),
-        setting,
+        context,
         turns: record
             .turns
             .iter()
@@ -154,45 +157,46 @@ pub fn pack(
             .collect(),
         remarks: Vec::new(),
     };
+
     let mut steps = String::with_capacity(1 << 16);
-    let mut tracks: Vec<Track> = (0..=names.len()).map(|_| Track::default()).collect();
+    let mut tracks: Vec<SceneEncoder> =
+        (0..=names.len()).map(|_| SceneEncoder::default()).collect();
     let mut in_play = record.in_play_after(game, 0)?;
     append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
     let has_clocks =
         head.limits.first_turn() != head.limits.move_time || head.limits.increment.is_some();
-    let mut states = vec![KeptStates::default(); names.len()];
+    let mut states = vec![StateBudget::default(); names.len()];
     for (number, turn) in (1..).zip(&record.turns) {
-        let allowed = in_play
-            .due()?
-            .filter(|_| has_clocks)
-            .map(|due| in_play.clocks().allowed(due.seat.0));
-        about.allowed.extend(allowed.map(millis));
+        let due = in_play.due()?.map(|due| due.seat);
+        if has_clocks && let Some(seat) = due {
+            about.allowed.push(millis(in_play.clocks().allowed(seat.0)));
+        }
+
         let mut remark = remark(number, turn, output);
-        let is_wanted = !matches!(output, Output::Of(seat) if seat != turn.seat);
-        if let Some(remark) = remark.as_mut().filter(|_| {
-            is_wanted
-                && in_play
-                    .due()
-                    .is_ok_and(|it| it.is_some_and(|it| it.seat == turn.seat))
-        }) {
-            remark.state = remark.fault.map_or(Ok(None), |kind| {
-                states[turn.seat.0].take(kind, in_play.position())
-            })?;
+        let is_hidden_seat = matches!(output, ShownOutput::Of(seat) if seat != turn.seat);
+        if !is_hidden_seat
+            && due == Some(turn.seat)
+            && let Some(remark) = &mut remark
+            && let Some(kind) = remark.fault
+        {
+            remark.state = states[turn.seat.0].take(kind, in_play.position())?;
         }
         if let Err(discrepancy) = in_play.repeat(game, turn)? {
             return Ok(Err(discrepancy));
         }
-        about.remarks.extend(remark.map(|it| Remark {
-            forfeits: !turn.absent && in_play.has_forfeited(turn.seat),
-            ..it
-        }));
+        if let Some(mut remark) = remark {
+            remark.forfeits = !turn.absent && in_play.has_forfeited(turn.seat);
+            about.remarks.push(remark);
+        }
         steps.push(',');
-        if number < record.turns.len() && in_play.is_mid_tick() {
+        let is_last = number == record.turns.len();
+        if !is_last && in_play.is_mid_tick() {
             steps.push_str("[]");
         } else {
             append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
         }
     }
+
     if in_play.due()?.is_some() {
         return Ok(Err(Discrepancy(
             "its turns stop before the match is over".into(),
@@ -205,8 +209,7 @@ pub fn pack(
         let out = names
             .iter()
             .zip(&about.forfeited)
-            .filter(|it| *it.1)
-            .map(|it| it.0);
+            .filter_map(|(name, &forfeited)| forfeited.then_some(name));
         about.closing = Some(format!(
             "The match is over. {} forfeited, with too many faults.",
             text::list(out, MAX_SEATS)
@@ -229,11 +232,12 @@ pub fn pack_problem(problem: &str) -> Result<String> {
     )])
 }
 
-/// Appends the spectator's scenes and then each seat's, with 0 for a seat whose changes are the spectator's.
+/// Appends the spectator's scenes, then each seat's. A seat whose changes equal the spectator's is
+/// stored as 0.
 fn append_step(
     position: &dyn Match,
     names: &[String],
-    tracks: &mut [Track],
+    tracks: &mut [SceneEncoder],
     out: &mut String,
 ) -> Result<()> {
     out.push('[');
@@ -261,36 +265,37 @@ fn append_step(
 }
 
 fn deflate(parts: &[&[u8]]) -> Result<String> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
-    let deflated = parts
-        .iter()
-        .try_for_each(|part| encoder.write_all(part))
-        .and_then(|()| encoder.finish());
+    let compress = || {
+        let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
+        for part in parts {
+            encoder.write_all(part)?;
+        }
+        encoder.finish()
+    };
     let deflated =
-        deflated.map_err(|error| Error::host(format!("cannot compress a replay: {error}")))?;
+        compress().map_err(|error| Error::host(format!("cannot compress a replay: {error}")))?;
     Ok(base64::engine::general_purpose::STANDARD.encode(deflated))
 }
 
 fn verdict(head: &Head, names: &[String]) -> String {
-    let first: Vec<&String> = names
+    let winners: Vec<&String> = names
         .iter()
         .zip(&head.result.places)
-        .filter(|it| *it.1 == 1)
-        .map(|it| it.0)
+        .filter_map(|(name, &output_folder)| (output_folder == 1).then_some(name))
         .collect();
     let unofficial = if head.unofficial { " (unofficial)" } else { "" };
-    match first[..] {
+    match winners[..] {
         [] => format!("{} does not win{unofficial}", text::list(names, MAX_SEATS)),
         [winner] => format!("{winner} wins{unofficial}"),
         _ => format!(
             "A draw between {}{unofficial}",
-            text::list(first, MAX_SEATS)
+            text::list(winners, MAX_SEATS)
         ),
     }
 }
 
-fn remark(number: usize, turn: &Turn, output: Output) -> Option<Remark<'_>> {
-    let plain = |cause: String| Remark {
+fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRemark<'_>> {
+    let plain = |cause: String| TurnRemark {
         turn: number,
         fault: None,
         cause,
@@ -301,38 +306,42 @@ fn remark(number: usize, turn: &Turn, output: Output) -> Option<Remark<'_>> {
         fallback: None,
         forfeits: false,
     };
-    let faulty = |kind, cause| Remark {
+    let faulty = |kind, cause| TurnRemark {
         fault: Some(kind),
         fallback: Some(turn.played.text().into()),
         ..plain(cause)
     };
-    let is_own = output == Output::Of(turn.seat);
+    let is_own = output == ShownOutput::Of(turn.seat);
     match turn.fault.as_deref() {
         Some(Fault {
             kind,
             message,
             stdout,
             stderr,
-        }) if is_own || output == Output::OfFaults => Some(Remark {
+        }) if is_own || output == ShownOutput::OfFaults => Some(TurnRemark {
             stdout,
             stderr,
             ..faulty(*kind, text::printable(message))
         }),
-        Some(fault) => Some(Remark {
+        Some(fault) => Some(TurnRemark {
             withheld: true,
-            ..faulty(fault.kind, discreet_cause(fault))
+            ..faulty(fault.kind, public_cause(fault))
         }),
         None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
-        None if is_own && !turn.stderr.is_empty() => Some(Remark {
+        None if is_own && !turn.stderr.is_empty() => Some(TurnRemark {
             stderr: &turn.stderr,
-            ..plain(turn.warning.map(|it| it.to_string()).unwrap_or_default())
+            ..plain(
+                turn.warning
+                    .map(|warning| warning.to_string())
+                    .unwrap_or_default(),
+            )
         }),
         None => turn.warning.map(|warning| plain(warning.to_string())),
     }
 }
 
-/// A fault's message, unless it is of a kind that can quote what the bot printed.
-fn discreet_cause(fault: &Fault) -> String {
+/// A fault's message, or a fixed description if this kind of message can quote the bot's output.
+fn public_cause(fault: &Fault) -> String {
     use FaultKind::*;
     match fault.kind {
         Timeout | Memory | OutputLimit | Crash | NoOutput => text::printable(&fault.message),

@@ -1,11 +1,11 @@
-//! Writing the site of a run or of a season to a folder.
+//! Writes the site of a run or a season to a folder.
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::place::{Kind, Place};
-use super::{Address, Disclosure, Figures, SeasonSite, Site, replays};
+use super::output_folder::{OutputFolder, OutputKind};
+use super::{Address, Disclosure, RunSite, SeasonSite, SiteCache, replays};
 use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::referee::Venue;
@@ -14,20 +14,20 @@ use crate::season::{Season, SeasonRound};
 use crate::tournament::mask::Mask;
 use crate::tournament::run::{Facts, ROUNDS, Run};
 
-const SITE: Kind = Kind {
+const SITE: OutputKind = OutputKind {
     noun: "a site",
     marker: "botbout-site.txt",
     heading: "`botbout report` wrote this site, and may write it again. Open index.html.\n",
-    is_its_name: |name| Address::parse(name).is_some(),
+    owns_name: |name| Address::parse(name).is_some(),
 };
 
 #[derive(Default)]
-pub struct Written {
+pub struct WrittenSite {
     pub front_page: PathBuf,
     pub pages: usize,
     pub replays: usize,
     pub bytes: u64,
-    /// The records that do not replay.
+    /// One error for each record that could not be replayed.
     pub problems: Vec<Error>,
 }
 
@@ -38,94 +38,84 @@ pub fn write(
     game: &dyn Game,
     disclosure: Disclosure,
     folder: &Path,
-) -> Result<Written> {
+) -> Result<WrittenSite> {
     let (run, facts) = mask.apply(run, facts);
     write_run(
-        &Site::new(&run, &facts, game, &Figures::default(), disclosure),
+        &RunSite::new(&run, &facts, game, &SiteCache::default(), disclosure),
         folder,
         None,
     )
 }
 
-/// The season's own pages, and each round's site below them. A round that has not changed is not written again.
+/// Writes the season's own pages, and each round's site in a subfolder. Unchanged rounds are
+/// skipped.
 pub fn write_season(
     season: &Season,
     masks: &[Mask],
     venue: &Venue,
     disclosure: Disclosure,
     folder: &Path,
-) -> Result<Written> {
+) -> Result<WrittenSite> {
     let season = &season.masked(masks)?;
     let site = SeasonSite::new(season)?;
     let pages = site.pages();
-    let place = Place::claim(
+    let output_folder = OutputFolder::claim(
         folder,
         &SITE,
         &season.folder,
         pages.iter().map(Address::to_string).collect(),
     )?;
-    place.clear_below(ROUNDS, |name| {
+    output_folder.clear_below(ROUNDS, |name| {
         SeasonRound::is_name(name) && season.rounds.iter().all(|round| round.name() != name)
     })?;
-    let mut written = Written {
+
+    let mut written = WrittenSite {
         front_page: folder.join(Address::Front.to_string()),
-        ..Written::default()
+        ..WrittenSite::default()
     };
     for round in &season.rounds {
-        let below = format!("{ROUNDS}/{}", round.name());
+        let subfolder = format!("{ROUNDS}/{}", round.name());
         let stamp = stamp(round, disclosure);
-        place.make(&below)?;
-        if Place::is_finished(&folder.join(&below), &SITE, &stamp) {
+        output_folder.make(&subfolder)?;
+        if OutputFolder::is_finished(&folder.join(&subfolder), &SITE, &stamp) {
             continue;
         }
         let loaded = round.run.load_game(venue)?;
-        let figures = Figures::default();
-        let site = Site::new(
+        let cache = SiteCache::default();
+        let site = RunSite::new(
             &round.run,
             &round.facts,
             loaded.game.as_ref(),
-            &figures,
+            &cache,
             disclosure,
         );
-        let Written {
-            pages,
-            replays,
-            bytes,
-            problems,
-            ..
-        } = write_run(
-            &Site {
-                in_season: true,
-                ..site
-            },
-            &folder.join(below),
-            Some(stamp),
-        )?;
-        (written.pages, written.replays, written.bytes) = (
-            written.pages + pages,
-            written.replays + replays,
-            written.bytes + bytes,
-        );
-        written.problems.extend(problems);
+        let site = RunSite {
+            in_season: true,
+            ..site
+        };
+        let of_round = write_run(&site, &folder.join(subfolder), Some(stamp))?;
+        written.pages += of_round.pages;
+        written.replays += of_round.replays;
+        written.bytes += of_round.bytes;
+        written.problems.extend(of_round.problems);
     }
     for address in &pages {
         let bytes = site.render(address)?.unwrap_or_default();
-        place.put(&address.to_string(), &bytes)?;
-        (written.pages, written.bytes) = (
-            written.pages + usize::from(address.is_page()),
-            written.bytes + bytes.len() as u64,
-        );
+        output_folder.put(&address.to_string(), &bytes)?;
+        written.pages += usize::from(address.is_page());
+        written.bytes += bytes.len() as u64;
     }
-    place.finish(None).map(|()| written)
+    output_folder.finish(None)?;
+    Ok(written)
 }
 
-/// A line that changes with all that a masked round's site is made from.
+/// A line that changes whenever any input of a masked round's site does.
 fn stamp(round: &SeasonRound, disclosure: Disclosure) -> String {
     let plan = &round.run.plan;
     let bots = Vec::from_iter(plan.bot_ids().map(|bot| [plan.name(bot), plan.slug(bot)]));
     let absentees = Vec::from_iter(plan.not_playing.iter().map(|it| &it.name));
     let reasons = Vec::from_iter(round.facts.rulings.iter().map(|it| &it.reason));
-    // The plan's hash is secret, so nobody can try out orders of the aliases.
+    // The plan's hash is secret, so the stamp cannot be used to guess the order of the aliases.
     let names = blake3::hash(&crate::json::compact(&(
         plan.hash(),
         bots,
@@ -139,7 +129,7 @@ fn stamp(round: &SeasonRound, disclosure: Disclosure) -> String {
     )
 }
 
-fn write_run(site: &Site<'_>, folder: &Path, stamp: Option<String>) -> Result<Written> {
+fn write_run(site: &RunSite<'_>, folder: &Path, stamp: Option<String>) -> Result<WrittenSite> {
     let pages = site.pages();
     let records = &site.ledger.facts.records;
     let all: Vec<Address> = pages
@@ -147,33 +137,38 @@ fn write_run(site: &Site<'_>, folder: &Path, stamp: Option<String>) -> Result<Wr
         .cloned()
         .chain(records.keys().map(|&id| Address::Replay(id)))
         .collect();
-    let place = Place::claim(
+    let output_folder = OutputFolder::claim(
         folder,
         &SITE,
         &site.run.folder,
         all.iter().map(Address::to_string).collect(),
     )?;
-    place.clear_below(ROUNDS, SeasonRound::is_name)?;
+    output_folder.clear_below(ROUNDS, SeasonRound::is_name)?;
+
     let write_one = |address: &Address| {
         interrupt::check()?;
         let (bytes, problem) = match *address {
             Address::Replay(id) => {
-                replays::file(site, id).map(|file| (file.bytes, file.problem))?
+                let file = replays::file(site, id)?;
+                (file.bytes, file.problem)
             }
             _ => (site.render(address)?.unwrap_or_default(), None),
         };
-        place
-            .put(&address.to_string(), &bytes)
-            .map(|()| (bytes.len() as u64, problem))
+        output_folder.put(&address.to_string(), &bytes)?;
+        Ok((bytes.len() as u64, problem))
     };
-    // Short jobs, because the pages lie together and take far longer than the replays.
+    // Small batches, because the pages are adjacent in the list and take far longer than the
+    // replays.
     let done: Vec<(u64, Option<Error>)> = all
         .par_iter()
         .with_max_len(16)
         .map(write_one)
         .collect::<Result<_>>()?;
-    place.finish(stamp.filter(|_| done.iter().all(|(_, problem)| problem.is_none())))?;
-    Ok(Written {
+
+    // Without a stamp, the site is written again next time.
+    let has_problems = done.iter().any(|(_, problem)| problem.is_some());
+    output_folder.finish(if has_problems { None } else { stamp })?;
+    Ok(WrittenSite {
         front_page: folder.join(Address::Front.to_string()),
         pages: pages.iter().filter(|page| page.is_page()).count(),
         replays: records.len(),

@@ -1,14 +1,15 @@
-//! The results site: each of its files made from a run, for `report` to write or `serve` to send.
+//! The results site. Each file is generated from a run, for `report` to write or for `serve` to
+//! send.
 
 mod address;
 mod assets;
+mod cache;
 pub mod feedback;
-mod figures;
 mod film;
 pub mod folder;
 mod masking;
+mod output_folder;
 mod pages;
-mod place;
 mod replays;
 mod scenes;
 mod season;
@@ -20,7 +21,7 @@ pub use single::{is_single_page, masked_record, single_page};
 use std::sync::LazyLock;
 
 use address::Address;
-use figures::Figures;
+use cache::SiteCache;
 use season::SeasonSite;
 
 use crate::error::{Error, Result};
@@ -30,7 +31,7 @@ use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
 use crate::tournament::stage::StageResults;
 
-/// What a site shows only if it is asked to.
+/// What a site shows only on request.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Disclosure {
     /// The bots' source files.
@@ -39,39 +40,40 @@ pub struct Disclosure {
     pub output: bool,
 }
 
-/// A run as it stands at one moment. Its run and facts are [masked](crate::tournament::mask) copies.
-struct Site<'a> {
+/// The site of a run at one moment. The run and its facts are [masked](crate::tournament::mask)
+/// copies.
+struct RunSite<'a> {
     run: &'a Run,
     game: &'a dyn Game,
     ledger: Ledger<'a>,
-    figures: &'a Figures,
+    cache: &'a SiteCache,
     disclosure: Disclosure,
-    /// Whether a server is behind it, which its pages can ask for news.
+    /// Whether it is served by `serve`, which its pages can poll for updates.
     live: bool,
-    /// Whether it lies in a season's site, two folders down.
+    /// Whether it is part of a season's site, two folders down.
     in_season: bool,
 }
 
-impl<'a> Site<'a> {
+impl<'a> RunSite<'a> {
     fn new(
         run: &'a Run,
         facts: &'a Facts,
         game: &'a dyn Game,
-        figures: &'a Figures,
+        cache: &'a SiteCache,
         disclosure: Disclosure,
     ) -> Self {
         Self {
             run,
             game,
             ledger: Ledger::new(&run.plan, facts),
-            figures,
+            cache,
             disclosure,
             live: false,
             in_season: false,
         }
     }
 
-    /// Every file of the site but the replays, which are one for each record.
+    /// Every file of the site except the replays, of which there is one for each record.
     fn pages(&self) -> Vec<Address> {
         let mut pages = vec![
             Address::Front,
@@ -79,20 +81,22 @@ impl<'a> Site<'a> {
             Address::Style,
             Address::Script,
         ];
-        pages.extend(self.has_field().then_some(Address::Field));
-        pages.extend(
-            self.finals_stage()
-                .into_iter()
-                .flat_map(|_| [Address::Finals, Address::FinalsData]),
-        );
+        if self.has_field() {
+            pages.push(Address::Field);
+        }
+        if self.finals_stage().is_some() {
+            pages.extend([Address::Finals, Address::FinalsData]);
+        }
         for results in &self.ledger.stages {
             pages.push(Address::Stage(results.number));
-            pages.extend(has_cross_table(results).then_some(Address::Cross(results.number)));
-            pages.extend(
-                (1..=results.rounds.len()).map(|round| Address::Round(results.number, round)),
-            );
+            if has_cross_table(results) {
+                pages.push(Address::Cross(results.number));
+            }
+            for round in 1..=results.rounds.len() {
+                pages.push(Address::Round(results.number, round));
+            }
         }
-        // Bots are numbered in the order of their real names, which the files' times must not give away.
+        // Bots are numbered in the order of their real names, which file timestamps must not reveal.
         let mut bots = Vec::from_iter(self.run.plan.bot_ids());
         bots.sort_by_key(|&bot| self.run.plan.slug(bot));
         pages.extend(bots.into_iter().map(|bot| self.bot_page(bot)));
@@ -157,7 +161,8 @@ impl<'a> Site<'a> {
     }
 }
 
-/// The number of the stage that the presenter shows: the last with a bracket, begun or not.
+/// The number of the stage that the presenter shows: the last one with a bracket, even if it has
+/// not begun.
 fn finals_stage(run: &Run) -> Option<u32> {
     run.plan
         .settings
@@ -171,10 +176,11 @@ fn has_cross_table(results: &StageResults<'_>) -> bool {
     !results.stage.has_bracket() && !results.stage.is_solo()
 }
 
-/// Changes whenever a run does, since nothing in one is ever replaced, or when another run or server takes its place.
-/// `scripts/live.js` reads its parts.
+/// A version string for a served run. Facts are only ever added, so their counts change whenever
+/// the run does. It also changes when the run is replaced or the server restarts. `scripts/live.js`
+/// parses it.
 fn version(run: &Run, facts: &Facts) -> String {
-    static SERVER: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_microsecond());
+    static SERVER_START: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_microsecond());
     let Facts {
         pairings,
         records,
@@ -184,7 +190,7 @@ fn version(run: &Run, facts: &Facts) -> String {
     format!(
         "{}.{}.{}.{}.{}",
         &run.plan.hash()[..12],
-        *SERVER,
+        *SERVER_START,
         pairings.len(),
         records.len(),
         rulings.len()
@@ -197,7 +203,7 @@ fn html(page: &impl askama::Template) -> Result<Vec<u8>> {
         .map_err(|error| Error::host(format!("cannot write a page: {error}")))
 }
 
-/// JSON as a call, which is the only way that a page opened from disk can load it.
+/// Wraps JSON in a function call, which is the only way for a page opened from disk to load it.
 fn data_file(address: &Address, data: &impl serde::Serialize) -> Vec<u8> {
     [
         format!("Film.deliver(\"{address}\",").as_bytes(),

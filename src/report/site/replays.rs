@@ -1,23 +1,27 @@
 //! The data file of one of a run's matches: its film, and its place in the tournament.
 
-use super::film::{self, Output, Setting};
-use super::{Address, Site, data_file, pages};
+use super::film::{self, MatchContext, ShownOutput};
+use super::{Address, RunSite, data_file, pages};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::ask_rules;
 use crate::tournament::MatchId;
 
+const SUPERSEDED: &str = "This match no longer counts: a ruling had it played or drawn again, \
+                          or ended its series before it.";
+
 pub struct ReplayFile {
     pub bytes: Vec<u8>,
-    /// Why it holds an apology and no film. One bad record should not cost a run its site.
+    /// Why the file holds an error notice instead of a film. One bad record must not prevent the
+    /// whole site.
     pub problem: Option<Error>,
 }
 
-pub fn file(site: &Site<'_>, id: MatchId) -> Result<ReplayFile> {
-    let Film { packed, problem } = Film::of(
+pub fn file(site: &RunSite<'_>, id: MatchId) -> Result<ReplayFile> {
+    let PackedFilm { packed, problem } = PackedFilm::of(
         site,
         id,
-        &setting(site, id),
-        Output::of_faults_if(site.disclosure.output),
+        &context(site, id),
+        ShownOutput::of_faults_if(site.disclosure.output),
     )?;
     Ok(ReplayFile {
         bytes: data_file(&Address::Replay(id), &packed),
@@ -26,19 +30,25 @@ pub fn file(site: &Site<'_>, id: MatchId) -> Result<ReplayFile> {
 }
 
 /// What the viewer is given for one of a run's matches.
-pub struct Film {
+pub struct PackedFilm {
     pub packed: String,
-    /// Why it holds only an apology.
+    /// Why it holds only an error notice.
     pub problem: Option<Error>,
 }
 
-impl Film {
-    pub fn of(site: &Site<'_>, id: MatchId, setting: &Setting, output: Output) -> Result<Self> {
+impl PackedFilm {
+    pub fn of(
+        site: &RunSite<'_>,
+        id: MatchId,
+        context: &MatchContext,
+        output: ShownOutput,
+    ) -> Result<Self> {
         let path = site.run.record_path(id);
-        // The apology is public, and the error itself may name a path of this machine or quote a move.
-        let without_film = |apology: &str, error: Error| match error.kind() {
+        // The notice is public, so it is fixed text: the error can name a local path or quote a
+        // move.
+        let without_film = |notice: &'static str, error: Error| match error.kind() {
             ErrorKind::Input => Ok(Self {
-                packed: film::pack_problem(apology)?,
+                packed: film::pack_problem(notice)?,
                 problem: Some(error.in_file(&path)),
             }),
             _ => Err(error),
@@ -47,7 +57,7 @@ impl Film {
             Ok(record) => record,
             Err(error) => return without_film("its record is damaged", error),
         };
-        match ask_rules(|| film::pack(&record, site.game, setting, output)) {
+        match ask_rules(|| film::pack(&record, site.game, context, output)) {
             Ok(Ok(packed)) => Ok(Self {
                 packed,
                 problem: None,
@@ -61,7 +71,7 @@ impl Film {
     }
 }
 
-fn setting(site: &Site<'_>, id: MatchId) -> Setting {
+fn context(site: &RunSite<'_>, id: MatchId) -> MatchContext {
     let seats = site
         .ledger
         .facts
@@ -69,15 +79,19 @@ fn setting(site: &Site<'_>, id: MatchId) -> Setting {
         .get(&id)
         .into_iter()
         .flat_map(|summary| &summary.seats);
-    let bare = Setting {
-        bot_pages: seats.map(|seated| site.bot_page(seated.bot).to_string()).collect(),
-        seed: site.ledger.is_complete().then(|| site.run.plan.match_seed(id).to_string()),
-        note: Some(
-            "This match no longer counts: a ruling had it played or drawn again, or ended its series before it.".into(),
-        ),
-        ..Setting::default()
+    let superseded = MatchContext {
+        bot_pages: seats
+            .map(|seated| site.bot_page(seated.bot).to_string())
+            .collect(),
+        seed: site
+            .ledger
+            .is_complete()
+            .then(|| site.run.plan.match_seed(id).to_string()),
+        note: Some(SUPERSEDED.into()),
+        ..MatchContext::default()
     };
-    let place = || {
+
+    let locate = || {
         let results = site
             .ledger
             .stages
@@ -86,22 +100,23 @@ fn setting(site: &Site<'_>, id: MatchId) -> Setting {
         let round = results
             .rounds
             .iter()
-            .position(|all| all.first().is_some_and(|it| it.id.round == id.round))?;
+            .position(|all| all.first().is_some_and(|first| first.id.round == id.round))?;
         let series = results.rounds[round].get(id.series as usize - 1)?;
         series
             .matches
             .get(id.number as usize - 1)
-            .filter(|it| it.id == id)
+            .filter(|entry| entry.id == id)
             .map(|entry| (results, round, series, entry))
     };
-    let Some((results, round, series, entry)) = place() else {
-        return bare;
+    let Some((results, round, series, entry)) = locate() else {
+        return superseded;
     };
+
     let neighbour = |number: u32| {
         let entry = series.matches.get((number as usize).checked_sub(1)?)?;
         entry.record.map(|_| entry.id.to_string())
     };
-    Setting {
+    MatchContext {
         title: Some(format!(
             "Stage {} · {} · match {}",
             id.stage,
@@ -112,6 +127,6 @@ fn setting(site: &Site<'_>, id: MatchId) -> Setting {
         previous: neighbour(id.number - 1),
         next: neighbour(id.number + 1),
         note: pages::ruling(site, entry),
-        ..bare
+        ..superseded
     }
 }

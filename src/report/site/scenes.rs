@@ -1,4 +1,4 @@
-//! Storing a view's scenes as what changed from one to the next.
+//! Stores a view's scenes as the differences between consecutive scenes.
 
 use std::ops::Range;
 
@@ -6,102 +6,105 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::games::Scene;
 
-/// A change of more bytes is stored as edits. Deflate would find what a shorter one shares with the last.
-const LONG: usize = 8192;
+/// A change longer than this many bytes is stored as text edits. For a shorter one, deflate finds
+/// what it shares with the previous scene.
+const LONG_CHANGE: usize = 8192;
 
-/// The scene that one view of a match showed last.
+/// The encoder for one view of a match. It remembers the previous scene.
 #[derive(Default)]
-pub struct Track {
+pub struct SceneEncoder {
     scene: String,
-    members: Vec<Member>,
-    /// Kept for its allocation: a site has millions of scenes.
-    spare: Vec<Member>,
+    members: Vec<JsonMember>,
+    /// The members of the scene being appended. The allocation is reused, because a site has
+    /// millions of scenes.
+    next_members: Vec<JsonMember>,
     /// Whether the viewer has the text of the scene, and can edit it.
-    is_text: bool,
+    viewer_has_text: bool,
 }
 
-/// Where one `"key":value` lies in a scene's text, and where its key ends.
-struct Member {
+/// The position of one `"key":value` pair in a scene's text, and of its colon.
+struct JsonMember {
     whole: Range<usize>,
     colon: usize,
 }
 
-impl Track {
-    /// Appends a JSON list with an item for each scene: an object of the members that changed, or else, if the
-    /// keys are others than before, the whole scene in a list of its own. If that would be long, it is a list of edits.
+impl SceneEncoder {
+    /// Appends a JSON list with one item for each scene. The item is an object of the members that
+    /// changed. If the set of keys changed, it is the whole scene wrapped in a list. If either
+    /// would be long, it is a list of text edits.
     pub fn append(&mut self, scenes: Vec<Scene>, out: &mut String) {
         out.push('[');
         for Scene(scene) in scenes {
             let start = out.len();
-            split(&scene, &mut self.spare);
-            let pairs = || self.spare.iter().zip(&self.members);
-            let same_key = |(now, old): (&Member, &Member)| {
+            find_members(&scene, &mut self.next_members);
+            let pairs = || self.next_members.iter().zip(&self.members);
+            let same_key = |(now, old): (&JsonMember, &JsonMember)| {
                 scene[now.whole.start..now.colon] == self.scene[old.whole.start..old.colon]
             };
-            if self.spare.len() == self.members.len() && pairs().all(same_key) {
+            if self.next_members.len() == self.members.len() && pairs().all(same_key) {
                 out.push('{');
-                for (now, _) in pairs()
-                    .filter(|(now, old)| scene[now.whole.clone()] != self.scene[old.whole.clone()])
-                {
-                    out.extend([&scene[now.whole.clone()], ","]);
+                for (now, old) in pairs() {
+                    let member = &scene[now.whole.clone()];
+                    if member != &self.scene[old.whole.clone()] {
+                        out.extend([member, ","]);
+                    }
                 }
                 close(out, '}');
             } else {
                 out.extend(["[", &scene, "]"]);
             }
             if scene != self.scene {
-                let was_text = std::mem::replace(&mut self.is_text, out.len() - start > LONG);
-                if self.is_text || (was_text && scene.len() > LONG) {
-                    self.is_text = true;
+                let viewer_had_text = self.viewer_has_text;
+                let is_long_change = out.len() - start > LONG_CHANGE;
+                self.viewer_has_text =
+                    is_long_change || (viewer_had_text && scene.len() > LONG_CHANGE);
+                if self.viewer_has_text {
                     out.truncate(start);
-                    append_edits(if was_text { &self.scene } else { "" }, &scene, out);
+                    append_edits(if viewer_had_text { &self.scene } else { "" }, &scene, out);
                 }
             }
             out.push(',');
             self.scene = scene;
-            std::mem::swap(&mut self.members, &mut self.spare);
+            std::mem::swap(&mut self.members, &mut self.next_members);
         }
         close(out, ']');
     }
 }
 
-/// Appends a list that has, for each edit, how much to keep and how much to drop in UTF-16 units, and what to put in.
+/// Appends a flat list with three items for each edit: the length to keep, the length to delete,
+/// and the text to insert. Lengths are in UTF-16 units.
 fn append_edits(old: &str, new: &str, out: &mut String) {
     let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive([',', ' ', '\\'])));
     let mut input = InternedInput::default();
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
-    let units = |words: &[&str]| {
-        words
-            .iter()
-            .map(|it| {
-                if it.is_ascii() {
-                    it.len()
-                } else {
-                    it.encode_utf16().count()
-                }
-            })
-            .sum::<usize>()
-    };
+
     let mut done = 0;
     out.push('[');
     for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
-        let [from, to, first, last] = [
-            hunk.before.start,
-            hunk.before.end,
-            hunk.after.start,
-            hunk.after.end,
-        ]
-        .map(|it| it as usize);
-        let added = serde_json::Value::from(new[first..last].concat());
+        let from = hunk.before.start as usize;
+        let to = hunk.before.end as usize;
+        let inserted = &new[hunk.after.start as usize..hunk.after.end as usize];
+        let added = serde_json::Value::from(inserted.concat());
         out.push_str(&format!(
             "{},{},{added},",
-            units(&old[done..from]),
-            units(&old[from..to])
+            utf16_length(&old[done..from]),
+            utf16_length(&old[from..to])
         ));
         done = to;
     }
     close(out, ']');
+}
+
+fn utf16_length(words: &[&str]) -> usize {
+    let length = |word: &&str| {
+        if word.is_ascii() {
+            word.len()
+        } else {
+            word.encode_utf16().count()
+        }
+    };
+    words.iter().map(length).sum()
 }
 
 /// Ends a list or an object whose items were each followed by a comma.
@@ -112,8 +115,9 @@ pub fn close(out: &mut String, bracket: char) {
     out.push(bracket);
 }
 
-/// Finds the members of a JSON object. A `Scene` is known to be valid, so this does not parse it again.
-fn split(object: &str, members: &mut Vec<Member>) {
+/// Finds the members of a JSON object. A `Scene` is known to be valid, so this does not parse it
+/// again.
+fn find_members(object: &str, members: &mut Vec<JsonMember>) {
     members.clear();
     let mut depth = 0;
     let mut start = 1;
@@ -122,6 +126,7 @@ fn split(object: &str, members: &mut Vec<Member>) {
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b'"' => {
+                // Skips to the closing quote.
                 while let Some((_, inner)) =
                     bytes.find(|&(_, inner)| inner == b'"' || inner == b'\\')
                 {
@@ -133,7 +138,7 @@ fn split(object: &str, members: &mut Vec<Member>) {
             }
             b':' if depth == 1 => colon = at,
             b',' | b'}' if depth == 1 && colon > start => {
-                members.push(Member {
+                members.push(JsonMember {
                     whole: start..at,
                     colon,
                 });
@@ -154,7 +159,7 @@ mod tests {
 
     fn stored(scenes: &[Value]) -> Value {
         let mut out = String::new();
-        Track::default().append(
+        SceneEncoder::default().append(
             scenes
                 .iter()
                 .map(|scene| Scene::new(scene).unwrap())

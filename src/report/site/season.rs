@@ -9,9 +9,9 @@ use crate::season::{Season, SeasonLadder};
 pub struct SeasonSite<S> {
     pub season: S,
     pub ladder: SeasonLadder,
-    /// As [`Season::history`] gives it.
+    /// The result of [`Season::history`].
     pub history: Vec<Vec<f64>>,
-    /// The state of the season that it shows, if a server can tell its pages of a later one.
+    /// The version of the season that it shows, if it is served live.
     pub version: Option<String>,
 }
 
@@ -43,24 +43,24 @@ impl<S: std::borrow::Borrow<Season>> SeasonSite<S> {
     }
 
     pub fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
-        let shown = self.shown();
+        let view = self.view();
         match address {
             Address::Style => Some(Ok(assets::STYLE.into())),
             Address::Script => Some(Ok(assets::SCRIPT.into())),
-            Address::Front => Some(shown.ladder_page()),
-            Address::Team(slug) => shown
+            Address::Front => Some(view.ladder_page()),
+            Address::Team(slug) => view
                 .season
                 .teams
                 .iter()
-                .position(|it| it.slug == *slug)
-                .map(|at| shown.team_page(at)),
+                .position(|team| team.slug == *slug)
+                .map(|index| view.team_page(index)),
             _ => None,
         }
         .transpose()
     }
 
-    pub(super) fn shown(&self) -> pages::Shown<'_> {
-        pages::Shown {
+    pub(super) fn view(&self) -> pages::SeasonView<'_> {
+        pages::SeasonView {
             season: self.season.borrow(),
             ladder: &self.ladder,
             history: &self.history,

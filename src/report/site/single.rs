@@ -1,4 +1,4 @@
-//! One match as a page that needs no other file.
+//! One match as a self-contained page.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ use crate::units::Size;
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "single.html")]
-struct Single {
+struct SingleMatchPage {
     title: String,
     packed: String,
     nonce: String,
@@ -46,23 +46,25 @@ pub fn masked_record(record: &Record, run: &Run, mask: &Mask, with_output: bool)
         &mut record,
         &masked.plan,
         &seats,
-        film::Output::of_faults_if(with_output),
+        film::ShownOutput::of_faults_if(with_output),
     );
     Ok(record)
 }
 
-/// The seed is left out: a record does not say whether its run is finished.
+/// Renders the page. The seed is left out, because a record does not say whether its run is
+/// finished.
 pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Result<Vec<u8>> {
     let packed = film::pack(
         record,
         game,
-        &film::Setting::default(),
-        film::Output::of_faults_if(with_output),
+        &film::MatchContext::default(),
+        film::ShownOutput::of_faults_if(with_output),
     )?;
     let packed = packed.map_err(Discrepancy::into_error)?;
-    // A hash of all that a bot had a say in, so that nothing which it wrote can hold the nonce.
+    // The nonce is a hash of everything that a bot can influence, so no bot's output can contain
+    // it.
     let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
-    html(&Single {
+    html(&SingleMatchPage {
         title: record.head.names().join(" v "),
         packed,
         nonce,

@@ -2,36 +2,38 @@
 
 use askama::Template;
 
-use super::series::{Chips, series_link};
-use super::sums::Sums;
-use super::times::Times;
-use super::{Frame, Link, capitalised, format_name, percent, table};
+use super::series::{MatchChips, series_link};
+use super::sums::RankBreakdown;
+use super::times::{ReplayLinks, TimesChart};
+use super::{PageFrame, PageLink, capitalised, format_name, percent, table};
 use crate::error::Result;
 use crate::input;
 use crate::record::{FaultKind, Usage};
-use crate::report::site::{Address, Site, film, html};
+use crate::report::site::{Address, RunSite, film, html};
 use crate::text::{self, number};
 use crate::tournament::stage::{BotStatus, StageResults};
 use crate::tournament::standings::StandingsRow;
 use crate::tournament::{BotId, MatchId};
 use crate::units::{Size, rough_millis, rough_size};
 
-/// Of one source file, in characters. A longer one is most likely data.
+/// The most characters shown of one source file. A longer file is most likely data.
 const LONGEST_SOURCE: usize = 200_000;
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "bot.html")]
-struct Page {
-    frame: Frame,
+struct BotPage {
+    frame: PageFrame,
     status: Option<BotStatus>,
-    tiles: Vec<Tile>,
-    times: Option<Times>,
+    tiles: Vec<FigureTile>,
+    times: Option<TimesChart>,
     faults: Vec<FaultLine>,
     turns: String,
     stages: Vec<StagePart>,
-    /// It may quote code, or name the organiser's folders.
+    /// The launch command. It is private by default, because it can quote code or name the
+    /// organiser's folders.
     launch: Option<String>,
-    /// Anyone who has seen a student's code could work it out.
+    /// Left out for a bot with an alias, because anyone who has seen the student's code could
+    /// compute it.
     hash: Option<String>,
     sources: Vec<(String, String)>,
 }
@@ -40,74 +42,94 @@ struct FaultLine {
     kind: FaultKind,
     meaning: &'static str,
     count: u64,
-    /// Of all its faults.
+    /// This kind's share of all the bot's faults.
     share: String,
+    /// A link to the first fault of this kind.
     first: Option<String>,
 }
 
 struct StagePart {
-    stage: Link,
+    stage: PageLink,
     summary: String,
     series: Vec<SeriesRow>,
-    sums: Option<Sums>,
+    sums: Option<RankBreakdown>,
 }
 
 struct SeriesRow {
-    round: Link,
-    opponents: Vec<Link>,
+    round: PageLink,
+    opponents: Vec<PageLink>,
     bye: bool,
     points: String,
-    matches: Chips,
+    matches: MatchChips,
 }
 
-/// A name, a figure, and a remark on it.
-pub type Tile = (&'static str, String, String);
+/// One headline figure, as `tiles.html` shows it.
+pub struct FigureTile {
+    pub name: &'static str,
+    pub figure: String,
+    pub remark: String,
+}
 
-/// What a bot used in those of its matches that count, in all stages.
+impl FigureTile {
+    pub fn new(name: &'static str, figure: String, remark: String) -> Self {
+        Self {
+            name,
+            figure,
+            remark,
+        }
+    }
+
+    pub fn rank(rank: usize, bots: usize) -> Self {
+        Self::new("Rank", rank.to_string(), format!("of {bots}"))
+    }
+}
+/// A bot's resource usage over all stages, in the matches that count.
 #[derive(Default)]
-pub struct Career<'a> {
+pub struct BotUsage<'a> {
     pub total: Usage,
     memory: u64,
     pub matches: Vec<(MatchId, &'a Usage)>,
 }
 
-impl<'a> Career<'a> {
-    pub fn of(site: &Site<'a>, bot: BotId) -> Self {
+impl<'a> BotUsage<'a> {
+    pub fn of(site: &RunSite<'a>, bot: BotId) -> Self {
         let counted = site
-            .career(bot)
+            .bot_series(bot)
             .flat_map(|(.., series)| &series.matches)
-            .filter(|it| it.places().is_some());
-        let mut career = Self::default();
-        for (id, seated) in counted
-            .filter_map(|it| Some((it.id, it.record?.seats.iter().find(|it| it.bot == bot)?)))
-        {
-            career.total.add(&seated.usage);
-            career.memory = career.memory.max(seated.peak_memory);
-            career.matches.push((id, &seated.usage));
+            .filter(|entry| entry.places().is_some());
+        let mut used = Self::default();
+        for entry in counted {
+            let Some(record) = entry.record else { continue };
+            let Some(seated) = record.seats.iter().find(|seated| seated.bot == bot) else {
+                continue;
+            };
+            used.total.add(&seated.usage);
+            used.memory = used.memory.max(seated.peak_memory);
+            used.matches.push((entry.id, &seated.usage));
         }
-        career
+        used
     }
 
-    pub fn tiles(&self, site: &Site<'_>) -> [Tile; 4] {
+    pub fn tiles(&self, site: &RunSite<'_>) -> [FigureTile; 4] {
         let limits = &site.run.plan.settings.limits;
         let total = &self.total;
         [
-            (
+            FigureTile::new(
                 "Matches played",
                 self.matches.len().to_string(),
                 text::count(total.turns as usize, "turn"),
             ),
-            (
+            FigureTile::new(
                 "Mean turn",
                 rough_millis(total.mean_ms()),
                 format!("of {}", limits.first_turn()),
             ),
-            (
+            FigureTile::new(
                 "Slowest turn",
                 rough_millis(total.slowest_ms),
                 format!("of {}", limits.first_turn()),
             ),
-            (
+            FigureTile::new(
                 "Peak memory",
                 rough_size(Size(self.memory)),
                 format!("of {}", limits.memory),
@@ -116,37 +138,43 @@ impl<'a> Career<'a> {
     }
 }
 
-pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
+pub fn bot(site: &RunSite<'_>, bot: BotId) -> Result<Vec<u8>> {
     let standings = site.standings(None)?;
     let row = standings.standings.iter().find(|row| row.bot == bot);
-    let career = Career::of(site, bot);
+    let used = BotUsage::of(site, bot);
+
     let mut tiles = Vec::new();
-    tiles.extend(row.map(|row| {
-        (
-            "Rank",
-            row.rank.to_string(),
-            format!("of {}", standings.standings.len()),
-        )
-    }));
-    tiles.extend(
-        row.and_then(|row| Some(("Rating", table::signed(row.rating?), table::range(row)?))),
-    );
-    tiles.extend(career.tiles(site));
-    let Career { total, matches, .. } = career;
+    if let Some(row) = row {
+        tiles.push(FigureTile::rank(row.rank, standings.standings.len()));
+        if let Some(rating) = row.rating
+            && let Some(range) = table::range(row)
+        {
+            tiles.push(FigureTile::new("Rating", table::signed(rating), range));
+        }
+    }
+    tiles.extend(used.tiles(site));
+
+    let mut stages = Vec::new();
+    for results in &site.ledger.stages {
+        if let Some(part) = stage_part(site, results, bot)? {
+            stages.push(part);
+        }
+    }
+
+    let BotUsage { total, matches, .. } = used;
     let entry = site.ledger.rulings.entry(bot);
-    html(&Page {
-        frame: Frame::new(site, Link::bot(site, bot).text, &site.bot_page(bot)),
+    html(&BotPage {
+        frame: PageFrame::new(site, PageLink::bot(site, bot).text, &site.bot_page(bot)),
         status: row.and_then(|row| row.status),
         tiles,
-        times: Times::new(&matches, site.run.plan.settings.limits.first_turn(), true),
+        times: TimesChart::new(
+            &matches,
+            site.run.plan.settings.limits.first_turn(),
+            ReplayLinks::Included,
+        ),
         faults: faults(site, bot, &total, &matches),
         turns: text::count(total.turns as usize, "turn"),
-        stages: site
-            .ledger
-            .stages
-            .iter()
-            .filter_map(|results| stage_part(site, results, bot).transpose())
-            .collect::<Result<_>>()?,
+        stages,
         launch: site
             .disclosure
             .source
@@ -161,36 +189,31 @@ pub fn bot(site: &Site<'_>, bot: BotId) -> Result<Vec<u8>> {
 }
 
 fn faults(
-    site: &Site<'_>,
+    site: &RunSite<'_>,
     bot: BotId,
     total: &Usage,
     matches: &[(MatchId, &Usage)],
 ) -> Vec<FaultLine> {
+    let link_to_first = |kind: FaultKind| {
+        let (id, _) = matches
+            .iter()
+            .find(|(_, usage)| usage.faults.contains_key(&kind))?;
+        let seats = &site.ledger.facts.records.get(id)?.seats;
+        let seat = seats.iter().position(|seated| seated.bot == bot)?;
+        Some(format!("{}#fault={kind}&by={seat}", Address::watch(*id)))
+    };
     let line = |(&kind, &count): (&FaultKind, &u64)| FaultLine {
         kind,
         meaning: film::meaning(kind),
         count,
         share: percent(count as f64 / total.fault_count().max(1) as f64),
-        first: matches
-            .iter()
-            .find(|(_, usage)| usage.faults.contains_key(&kind))
-            .and_then(|(id, _)| {
-                let seat = site
-                    .ledger
-                    .facts
-                    .records
-                    .get(id)?
-                    .seats
-                    .iter()
-                    .position(|it| it.bot == bot)?;
-                Some(format!("{}#fault={kind}&by={seat}", Address::watch(*id)))
-            }),
+        first: link_to_first(kind),
     };
     total.faults.iter().map(line).collect()
 }
 
 fn stage_part(
-    site: &Site<'_>,
+    site: &RunSite<'_>,
     results: &StageResults<'_>,
     bot: BotId,
 ) -> Result<Option<StagePart>> {
@@ -201,24 +224,24 @@ fn stage_part(
         None => return Ok(None),
     };
     let own = site
-        .career(bot)
+        .bot_series(bot)
         .filter(|(stage, ..)| stage.number == results.number);
     let series = own.map(|(_, round, series)| {
         let (own, others): (Vec<_>, Vec<_>) = series
             .bots
             .iter()
             .zip(&series.points)
-            .partition(|it| *it.0 == bot);
+            .partition(|&(&entrant, _)| entrant == bot);
         let name = capitalised(&results.series_name(round, series).to_string());
         SeriesRow {
-            round: Link {
+            round: PageLink {
                 text: name,
                 href: series_link(results, round, series),
                 current: false,
             },
             opponents: others
                 .iter()
-                .map(|&(&other, _)| Link::bot(site, other))
+                .map(|&(&other, _)| PageLink::bot(site, other))
                 .collect(),
             bye: series.is_bye(),
             points: own
@@ -227,39 +250,39 @@ fn stage_part(
                 .map(|&(_, &points)| number(points))
                 .collect::<Vec<_>>()
                 .join(" – "),
-            matches: Chips::new(site, series, Some(bot)),
+            matches: MatchChips::new(site, series, Some(bot)),
         }
     });
     let name = format!("Stage {}: {}", results.number, format_name(results.stage));
     Ok(Some(StagePart {
-        stage: Link::new(name, &Address::Stage(results.number), &site.bot_page(bot)),
+        stage: PageLink::new(name, &Address::Stage(results.number), &site.bot_page(bot)),
         summary,
         series: series.collect(),
-        sums: Sums::in_stage(site, results, bot)?,
+        sums: RankBreakdown::in_stage(site, results, bot)?,
     }))
 }
 
-fn summary(site: &Site<'_>, row: &StandingsRow, field: usize) -> String {
+fn summary(site: &RunSite<'_>, row: &StandingsRow, bots: usize) -> String {
+    let label = if row.mean_place.is_some() {
+        "mean place"
+    } else {
+        "W–D–L"
+    };
     let record = format!(
-        "{} {} {}",
-        if row.mean_place.is_some() {
-            "mean place"
-        } else {
-            "W–D–L"
-        },
+        "{label} {} {}",
         table::record(row),
         table::unplayed(site, row)
     );
     let faults = text::count(row.faults as usize, "fault");
     format!(
-        "Rank {} of {field} · points {} · {} · {faults}",
+        "Rank {} of {bots} · points {} · {} · {faults}",
         row.rank,
         number(row.points),
         record.trim_end()
     )
 }
 
-fn sources(site: &Site<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
+fn sources(site: &RunSite<'_>, bot: BotId) -> Result<Vec<(String, String)>> {
     let files = site
         .run
         .bot_files(site.ledger.rulings.entry(bot))?

@@ -1,13 +1,13 @@
-//! A bracket as columns of series, with room for the rounds that are yet to be drawn.
+//! A bracket as columns of series, with placeholders for the rounds that are not drawn yet.
 
 use askama::Template;
 
-use super::series::Card;
-use crate::report::site::Site;
+use super::series::SeriesCard;
+use crate::report::site::RunSite;
 use crate::tournament::stage::{BracketSide, RoundName, StageResults};
 
-/// Each side's heading, and how many of its last rounds it shows. Earlier ones are too long for a bracket, and are
-/// left to their own pages.
+/// Each side's heading, and how many of its last rounds it shows. Earlier rounds have too many
+/// series for a bracket, and appear only on their own pages.
 const SIDES: [(BracketSide, &str, usize); 4] = [
     (BracketSide::Whole, "Bracket", 4),
     (BracketSide::Winners, "Winners’ bracket", 4),
@@ -17,47 +17,57 @@ const SIDES: [(BracketSide, &str, usize); 4] = [
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "bracket.html")]
-pub struct Bracket {
-    sides: Vec<(&'static str, Vec<Column>)>,
+pub struct BracketView {
+    sides: Vec<(&'static str, Vec<BracketColumn>)>,
     /// Whether each series feeds one of the next round, so that lines can join them.
     tree: bool,
 }
 
-impl askama::filters::HtmlSafe for Bracket {}
+impl askama::filters::HtmlSafe for BracketView {}
 
-struct Column {
+struct BracketColumn {
     /// The index of its round.
     round: usize,
     name: RoundName,
-    slots: Vec<Slot>,
-    third_place: Option<Card>,
-    /// Whether the next column has as many slots, and not half as many.
+    slots: Vec<BracketSlot>,
+    third_place: Option<SeriesCard>,
+    /// Whether the next column has the same number of slots, instead of half as many.
     straight: bool,
 }
 
-enum Slot {
-    Drawn(Card),
+enum BracketSlot {
+    Drawn(SeriesCard),
     Undrawn(&'static str),
-    /// Nobody comes here, because of byes.
+    /// A slot that byes leave empty.
     Gap,
 }
 
-impl Bracket {
+impl BracketView {
     /// The last rounds of a stage's bracket, once the first of them is drawn.
-    pub fn new(site: &Site<'_>, results: &StageResults<'_>) -> Option<Self> {
-        let is_spared = |round: usize| results.complete && round >= results.rounds.len();
-        let side = |(side, heading, most): (BracketSide, &'static str, usize)| {
-            let all = (0..results.outline.len())
-                .filter(|&it| results.round_name(it).side() == side && !is_spared(it));
-            let all = Vec::from_iter(all);
-            let shown = &all[all.len().saturating_sub(most)..];
-            let columns = shown
-                .iter()
-                .enumerate()
-                .map(|(at, &round)| Column::new(site, results, round, shown.get(at + 1)));
-            (!shown.is_empty()).then(|| (heading, Vec::from_iter(columns)))
-        };
-        let sides: Vec<_> = SIDES.into_iter().filter_map(side).collect();
+    pub fn new(site: &RunSite<'_>, results: &StageResults<'_>) -> Option<Self> {
+        // A finished bracket may not have needed its last round.
+        let is_unneeded = |round: usize| results.complete && round >= results.rounds.len();
+
+        let mut sides = Vec::new();
+        for (side, heading, most) in SIDES {
+            let rounds: Vec<usize> = (0..results.outline.len())
+                .filter(|&round| results.round_name(round).side() == side && !is_unneeded(round))
+                .collect();
+            let shown = &rounds[rounds.len().saturating_sub(most)..];
+
+            let mut columns = Vec::new();
+            for (index, &round) in shown.iter().enumerate() {
+                columns.push(BracketColumn::new(
+                    site,
+                    results,
+                    round,
+                    shown.get(index + 1),
+                ));
+            }
+            if !columns.is_empty() {
+                sides.push((heading, columns));
+            }
+        }
         let has_begun = sides
             .iter()
             .any(|(_, columns)| columns[0].round < results.rounds.len());
@@ -68,9 +78,9 @@ impl Bracket {
     }
 }
 
-impl Column {
+impl BracketColumn {
     fn new(
-        site: &Site<'_>,
+        site: &RunSite<'_>,
         results: &StageResults<'_>,
         round: usize,
         next: Option<&usize>,
@@ -81,7 +91,7 @@ impl Column {
             .get(round)
             .into_iter()
             .flatten()
-            .map(|series| Card::new(site, results, series));
+            .map(|series| SeriesCard::new(site, results, series));
         let (mut third, cards): (Vec<_>, Vec<_>) = drawn.partition(|card| card.third_place);
         let undrawn = if outlined.name == RoundName::Reset {
             "If needed"
@@ -91,9 +101,11 @@ impl Column {
         let mut cards = cards.into_iter();
         let slot = |&used: &bool| {
             if used {
-                cards.next().map_or(Slot::Undrawn(undrawn), Slot::Drawn)
+                cards
+                    .next()
+                    .map_or(BracketSlot::Undrawn(undrawn), BracketSlot::Drawn)
             } else {
-                Slot::Gap
+                BracketSlot::Gap
             }
         };
         Self {

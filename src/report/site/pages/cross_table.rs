@@ -5,74 +5,76 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::series::series_link;
-use super::stage::Heading;
-use super::{Frame, Link};
+use super::stage::StageHeading;
+use super::{PageFrame, PageLink};
 use crate::error::Result;
-use crate::report::site::{Address, Site, html};
+use crate::report::site::{Address, RunSite, html};
 use crate::text::number;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{CrossTable, StandingsRow};
 
-/// The table grows with the square of this.
+/// The table's size grows with the square of this.
 const MOST_BOTS: usize = 100;
-/// The shades run from 0, for no points, to this, for all.
-const HOTTEST: f64 = 6.0;
+/// The highest shade, for all the points. Shade 0 is for no points.
+const HIGHEST_HEAT: f64 = 6.0;
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "cross.html")]
-struct Page {
-    frame: Frame,
-    heading: Heading,
-    lines: Vec<Line>,
-    /// They head the columns, if the stage has any.
-    opponents: Vec<Link>,
+struct CrossTablePage {
+    frame: PageFrame,
+    heading: StageHeading,
+    lines: Vec<CrossTableRow>,
+    /// A gauntlet's opponents. If there are any, they head the columns.
+    opponents: Vec<PageLink>,
+    /// The number of bots in the stage, which can exceed the number of lines.
     field: usize,
 }
 
-struct Line {
+struct CrossTableRow {
     rank: usize,
-    bot: Link,
-    cells: Vec<Option<Cell>>,
+    bot: PageLink,
+    cells: Vec<Option<CrossTableCell>>,
 }
 
-struct Cell {
+struct CrossTableCell {
     points: String,
     matches: usize,
     heat: u8,
     series: String,
 }
 
-pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
+pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
     let standings = site.standings(Some(results.number))?;
     let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
     let cross = CrossTable::new(rows, std::slice::from_ref(results));
     let table_line = |row: &StandingsRow| {
-        let mut met = HashMap::new();
-        for (_, round, series) in site
-            .career(row.bot)
-            .filter(|(stage, ..)| stage.number == results.number)
-        {
-            met.extend(series.bots.iter().map(|&other| (other, (round, series))));
+        let mut series_against = HashMap::new();
+        let in_stage = site
+            .bot_series(row.bot)
+            .filter(|(stage, ..)| stage.number == results.number);
+        for (_, round, series) in in_stage {
+            series_against.extend(series.bots.iter().map(|&other| (other, (round, series))));
         }
         let cell = |other: BotId| {
             let (points, matches) = cross.meetings.between(row.bot, other)?;
-            let &(round, series) = met.get(&other)?;
-            let heat = (HOTTEST * points / matches as f64).round() as u8;
-            Some(Cell {
+            let &(round, series) = series_against.get(&other)?;
+            let heat = (HIGHEST_HEAT * points / matches as f64).round() as u8;
+            Some(CrossTableCell {
                 points: number(points),
                 matches,
                 heat,
                 series: series_link(results, round, series),
             })
         };
-        Line {
+        CrossTableRow {
             rank: row.rank,
-            bot: Link::bot(site, row.bot),
+            bot: PageLink::bot(site, row.bot),
             cells: cross.columns().map(cell).collect(),
         }
     };
-    let (frame, heading) = Heading::framed(
+
+    let (frame, heading) = StageHeading::framed(
         site,
         results,
         &Address::Cross(results.number),
@@ -81,9 +83,9 @@ pub fn cross_table(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8
     let opponents = cross
         .opponents
         .iter()
-        .map(|&(bot, _)| Link::bot(site, bot))
+        .map(|&(bot, _)| PageLink::bot(site, bot))
         .collect();
-    html(&Page {
+    html(&CrossTablePage {
         frame,
         heading,
         opponents,

@@ -1,60 +1,74 @@
-//! One team's private page, which needs no other file. Of other teams it has only names, results and moves.
+//! One team's private, self-contained feedback page. It shows only the names, results and moves of
+//! other teams.
+
+use std::collections::HashSet;
 
 use askama::Template;
 
-use super::bot::{Career, Tile};
-use super::progress::{self, Progress};
-use super::sums::Sums;
-use super::times::Times;
-use super::{Shown, table};
+use super::bot::{BotUsage, FigureTile};
+use super::progress::{self, RatingChart};
+use super::sums::RankBreakdown;
+use super::times::{ReplayLinks, TimesChart};
+use super::{SeasonView, table};
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Seat;
 use crate::games::ask_rules;
 use crate::record::{Fault, FaultKind, Record};
-use crate::report::site::film::{self, Output, Setting};
-use crate::report::site::replays::Film;
-use crate::report::site::{Site, assets, html};
+use crate::report::site::film::{self, MatchContext, ShownOutput};
+use crate::report::site::replays::PackedFilm;
+use crate::report::site::{RunSite, assets, html};
+use crate::season::SeasonLadder;
 use crate::text;
 use crate::tournament::mask::PublicName;
 use crate::tournament::stage::MatchResult;
 use crate::tournament::standings::Standings;
 use crate::tournament::{BotId, MatchId};
 
-const LOSSES: usize = 3;
-/// So many of a bot's records are searched for one in which it printed.
-const SEARCHED: usize = 20;
+/// How many losses a page recommends.
+const LOSSES_SHOWN: usize = 3;
+/// How many of a bot's records are searched for one in which it printed to stderr.
+const RECORDS_SEARCHED: usize = 20;
 const LONGEST_STATE: usize = 200_000;
 
-/// Whom a page is for.
-pub struct Addressee<'a> {
-    /// Its real name, and the one that others see if that differs.
+/// The team that a page is for.
+pub struct FeedbackRecipient<'a> {
+    /// Its real name.
     pub name: &'a str,
+    /// The name that others see, if it has an alias.
     pub public_name: Option<&'a PublicName>,
     /// None if it could not play.
     pub bot: Option<BotId>,
-    /// Why its newest submission does not.
+    /// Why its newest submission does not play.
     pub refusal: Option<&'a str>,
-    /// The season and its team there, and whether the run is a practice round.
-    pub season: Option<(Shown<'a>, usize, bool)>,
+    pub season: Option<SeasonEntry<'a>>,
 }
 
+/// A team's place in the season that the run belongs to.
+#[derive(Clone, Copy)]
+pub struct SeasonEntry<'a> {
+    pub view: SeasonView<'a>,
+    pub team: usize,
+    /// Whether the run is a practice round, as opposed to the final.
+    pub is_practice: bool,
+}
 #[derive(Template, Default)]
 #[template(config = "src/report/site/askama.toml", path = "feedback.html")]
-struct Page {
+struct FeedbackPage {
     name: String,
     public_name: Option<PublicName>,
     contest: String,
     is_complete: bool,
     has_played: bool,
     refusal: Option<String>,
-    tiles: Vec<Tile>,
-    /// Why it is where it is on the ladder, and in the run.
+    tiles: Vec<FigureTile>,
+    /// Sentences that explain its place on the ladder.
     ladder: Vec<String>,
-    stages: Vec<Sums>,
-    progress: Option<Progress>,
+    /// The explanation of its rank in each stage of the run.
+    stages: Vec<RankBreakdown>,
+    progress: Option<RatingChart>,
     faults: Vec<FaultCase>,
-    times: Option<Times>,
+    times: Option<TimesChart>,
     printed: Option<(String, String)>,
     losses: Vec<(MatchId, String)>,
     films: Vec<(MatchId, String)>,
@@ -73,124 +87,157 @@ struct FaultCase {
     state: Option<String>,
 }
 
-pub struct Feedback {
+pub struct RenderedFeedback {
     pub html: Vec<u8>,
-    /// The matches that it has no replay of, and why.
+    /// The matches that could not be replayed, and why.
     pub problems: Vec<(MatchId, Error)>,
 }
 
-pub fn feedback(site: &Site<'_>, to: &Addressee<'_>) -> Result<Feedback> {
-    let mut page = Page {
-        name: text::printable(to.name),
-        public_name: to.public_name.cloned(),
+pub fn feedback(site: &RunSite<'_>, recipient: &FeedbackRecipient<'_>) -> Result<RenderedFeedback> {
+    let mut page = FeedbackPage {
+        name: text::printable(recipient.name),
+        public_name: recipient.public_name.cloned(),
         contest: text::printable(&site.run.plan.settings.name),
         is_complete: site.ledger.is_complete(),
-        has_played: to.bot.is_some(),
-        refusal: to.refusal.map(text::printable_lines),
+        has_played: recipient.bot.is_some(),
+        refusal: recipient.refusal.map(text::printable_lines),
         nonce: Seed::random()?.to_string(),
-        ..Page::default()
+        ..FeedbackPage::default()
     };
+    if let Some(SeasonEntry {
+        view,
+        team,
+        is_practice,
+    }) = recipient.season
+    {
+        page.tiles = view.tiles(team);
+        page.progress = RatingChart::new(&view, team);
+        if is_practice {
+            page.ladder = explain_ladder_place(&view, team);
+        }
+    }
+
     let standings = site.standings(None)?;
-    let is_practice = to.season.is_some_and(|it| it.2);
-    if let Some((shown, team, _)) = &to.season {
-        page.tiles = shown.tiles(*team);
-        page.progress = Progress::new(shown, *team);
-        page.ladder = if is_practice {
-            on_the_ladder(shown, *team)
-        } else {
-            Vec::new()
-        };
-    }
-    let Some(bot) = to.bot else {
-        return Ok(Feedback {
-            html: html(&page)?,
-            problems: Vec::new(),
-        });
-    };
-    if let Some(row) = standings
-        .standings
-        .iter()
-        .find(|row| row.bot == bot && !is_practice)
-    {
-        page.tiles.insert(
-            0,
-            (
-                "Rank",
-                row.rank.to_string(),
-                format!("of {}", standings.standings.len()),
-            ),
-        );
-        page.stages = Sums::of(site, bot)?;
-    }
-    let career = Career::of(site, bot);
-    page.tiles.extend(career.tiles(site));
-    page.times = Times::new(
-        &career.matches,
-        site.run.plan.settings.limits.first_turn(),
-        false,
-    );
-    let seat_in = |id: MatchId| {
-        Seat(
-            site.ledger.facts.records[&id]
-                .seats
-                .iter()
-                .position(|it| it.bot == bot)
-                .unwrap_or_default(),
-        )
-    };
-    let read = |id: MatchId| {
-        unless_bad_input(
-            site.record(id, Output::Of(seat_in(id)))
-                .map(|record| (record, seat_in(id))),
-        )
-    };
-    let mut shown = Vec::new();
-    for (&kind, &count) in &career.total.faults {
-        let Some(&(id, _)) = career
-            .matches
-            .iter()
-            .find(|(_, usage)| usage.faults.contains_key(&kind))
-        else {
-            continue;
-        };
-        shown.push(id);
-        if let Some((record, seat)) = read(id)? {
-            page.faults
-                .extend(fault_case(site, (id, &record, seat), kind, count)?);
-        }
-    }
-    let ladder = to
-        .season
-        .filter(|_| is_practice)
-        .map(|it| &it.0.ladder.standings);
-    let on_ladder = |name: &str| ladder?.iter().find(|it| it.name == name).map(|it| it.rank);
-    page.losses = telling_losses(site, &standings, bot, &on_ladder);
-    shown.splice(..0, page.losses.iter().map(|it| it.0));
-    for id in shown
-        .iter()
-        .copied()
-        .chain(career.matches.iter().map(|it| it.0))
-        .take(SEARCHED)
-    {
-        if page.printed.is_none() {
-            page.printed = read(id)?.and_then(|(record, seat)| printed(&record, seat));
-        }
-    }
-    shown.sort_unstable();
-    shown.dedup();
     let mut problems = Vec::new();
-    for id in shown {
-        let film = Film::of(site, id, &Setting::default(), Output::Of(seat_in(id)))?;
-        page.films.push((id, film.packed));
-        problems.extend(film.problem.map(|problem| (id, problem)));
+    if let Some(bot) = recipient.bot {
+        let practice = recipient.season.filter(|entry| entry.is_practice);
+        let ladder = practice.map(|entry| entry.view.ladder);
+        let used = BotUsage::of(site, bot);
+        if ladder.is_none() {
+            page.add_rank(site, &standings, bot)?;
+        }
+        page.tiles.extend(used.tiles(site));
+        let limit = site.run.plan.settings.limits.first_turn();
+        page.times = TimesChart::new(&used.matches, limit, ReplayLinks::Omitted);
+        page.losses = instructive_losses(site, &standings, bot, ladder);
+
+        let mut replays: Vec<MatchId> = page.losses.iter().map(|&(id, _)| id).collect();
+        replays.extend(page.add_faults(site, bot, &used)?);
+        let played = used.matches.iter().map(|&(id, _)| id);
+        page.printed = first_printed(site, bot, replays.iter().copied().chain(played))?;
+        problems = page.add_films(site, bot, replays)?;
     }
-    Ok(Feedback {
+    Ok(RenderedFeedback {
         html: html(&page)?,
         problems,
     })
 }
 
-/// Nothing, where a record or the rules are at fault. That is reported with the match's replay.
+impl FeedbackPage {
+    fn add_rank(&mut self, site: &RunSite<'_>, standings: &Standings, bot: BotId) -> Result<()> {
+        let rows = &standings.standings;
+        if let Some(row) = rows.iter().find(|row| row.bot == bot) {
+            self.tiles.insert(0, FigureTile::rank(row.rank, rows.len()));
+            self.stages = RankBreakdown::of(site, bot)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the first fault of each kind, and returns the matches in which they occurred.
+    fn add_faults(
+        &mut self,
+        site: &RunSite<'_>,
+        bot: BotId,
+        used: &BotUsage<'_>,
+    ) -> Result<Vec<MatchId>> {
+        let mut ids = Vec::new();
+        for (&kind, &count) in &used.total.faults {
+            let mut matches = used.matches.iter();
+            let Some(&(id, _)) = matches.find(|(_, usage)| usage.faults.contains_key(&kind)) else {
+                continue;
+            };
+            ids.push(id);
+            if let Some(own) = OwnRecord::read(site, bot, id)?
+                && let Some(case) = fault_case(site, &own, kind, count)?
+            {
+                self.faults.push(case);
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Embeds the replays of these matches, and returns the errors of those that do not replay.
+    fn add_films(
+        &mut self,
+        site: &RunSite<'_>,
+        bot: BotId,
+        mut ids: Vec<MatchId>,
+    ) -> Result<Vec<(MatchId, Error)>> {
+        ids.sort_unstable();
+        ids.dedup();
+
+        let mut problems = Vec::new();
+        for id in ids {
+            let output = ShownOutput::Of(seat_of(site, bot, id));
+            let film = PackedFilm::of(site, id, &MatchContext::default(), output)?;
+            self.films.push((id, film.packed));
+            if let Some(problem) = film.problem {
+                problems.push((id, problem));
+            }
+        }
+        Ok(problems)
+    }
+}
+
+/// A record in which only one seat's output is left unmasked.
+struct OwnRecord {
+    id: MatchId,
+    record: Record,
+    seat: Seat,
+}
+
+impl OwnRecord {
+    /// `None` if the record is damaged.
+    fn read(site: &RunSite<'_>, bot: BotId, id: MatchId) -> Result<Option<Self>> {
+        let seat = seat_of(site, bot, id);
+        let record = unless_bad_input(site.record(id, ShownOutput::Of(seat)))?;
+        Ok(record.map(|record| Self { id, record, seat }))
+    }
+}
+
+fn seat_of(site: &RunSite<'_>, bot: BotId, id: MatchId) -> Seat {
+    let seats = &site.ledger.facts.records[&id].seats;
+    let seat = seats.iter().position(|seated| seated.bot == bot);
+    Seat(seat.unwrap_or_default())
+}
+
+/// What the bot printed in the first of these matches in which it printed anything.
+fn first_printed(
+    site: &RunSite<'_>,
+    bot: BotId,
+    ids: impl Iterator<Item = MatchId>,
+) -> Result<Option<(String, String)>> {
+    for id in ids.take(RECORDS_SEARCHED) {
+        if let Some(own) = OwnRecord::read(site, bot, id)?
+            && let Some(printed) = printed(&own.record, own.seat)
+        {
+            return Ok(Some(printed));
+        }
+    }
+    Ok(None)
+}
+/// Turns an error in a record or in the rules into `None`. Such an error is reported with the
+/// match's replay.
 fn unless_bad_input<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::Input => Ok(None),
@@ -198,63 +245,66 @@ fn unless_bad_input<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-fn on_the_ladder(shown: &Shown<'_>, team: usize) -> Vec<String> {
+fn explain_ladder_place(shown: &SeasonView<'_>, team: usize) -> Vec<String> {
     let lines = &shown.ladder.standings;
-    let Some(at) = lines.iter().position(|line| line.team == team) else {
+    let Some(index) = lines.iter().position(|line| line.team == team) else {
         return Vec::new();
     };
-    let own = &lines[at];
-    let mut why = vec![format!(
-        "Teams are ranked by the rating of their current version. Yours is {}, from {} since round {} ({}). It allows for whom you met: near neighbours meet most.",
+    let own = &lines[index];
+    let mut sentences = vec![format!(
+        "Teams are ranked by the rating of their current version. \
+         Yours is {}, from {} since round {} ({}). \
+         It takes your opponents into account: teams with similar ratings meet most often.",
         table::signed(own.rating),
         text::count(own.record.played, "match"),
         own.since_round.max(shown.ladder.period_since),
         progress::record(&own.record),
     )];
-    for (other, side) in [(at.wrapping_sub(1), "above"), (at + 1, "below")] {
-        why.extend(lines.get(other).map(|it| {
-            let is_close = (it.rating - own.rating).abs() < own.rating_high - own.rating;
-            let close = if is_close {
-                ", which is within your rating's margin"
-            } else {
-                ""
-            };
-            format!(
-                "Next {side} you is {} at {}{close}.",
-                text::printable(&it.name),
-                table::signed(it.rating)
-            )
-        }));
+    for (other, side) in [(index.wrapping_sub(1), "above"), (index + 1, "below")] {
+        let Some(neighbour) = lines.get(other) else {
+            continue;
+        };
+        let is_close = (neighbour.rating - own.rating).abs() < own.rating_high - own.rating;
+        let close = if is_close {
+            ", which is within your rating's margin"
+        } else {
+            ""
+        };
+        sentences.push(format!(
+            "Next {side} you is {} at {}{close}.",
+            text::printable(&neighbour.name),
+            table::signed(neighbour.rating)
+        ));
     }
-    why
+    sentences
 }
 
 fn fault_case(
-    site: &Site<'_>,
-    (id, record, seat): (MatchId, &Record, Seat),
+    site: &RunSite<'_>,
+    own: &OwnRecord,
     kind: FaultKind,
     count: u64,
 ) -> Result<Option<FaultCase>> {
-    let own = record
-        .turns
-        .iter()
-        .enumerate()
-        .filter(|(_, turn)| turn.seat == seat);
-    let mut faults = own.filter_map(|(index, turn)| Some((index, turn, turn.fault.as_deref()?)));
-    let Some((index, turn, fault)) = faults.find(|it| it.2.kind == kind) else {
+    let &OwnRecord {
+        id,
+        ref record,
+        seat,
+    } = own;
+    let turns = record.turns.iter().enumerate();
+    let mut faults = turns.filter_map(|(index, turn)| Some((index, turn, turn.fault.as_deref()?)));
+    let first = faults.find(|(_, turn, fault)| turn.seat == seat && fault.kind == kind);
+    let Some((index, turn, fault)) = first else {
         return Ok(None);
     };
     let state = unless_bad_input(ask_rules(|| {
         record.in_play_after(site.game, index)?.position().state()
     }))?;
-    let [message, stdout, stderr] =
-        [&fault.message, &fault.stdout, &fault.stderr].map(|it| text::printable_lines(it));
     Ok(Some(FaultCase {
         fault: Fault {
             kind,
-            message,
-            stdout,
-            stderr,
+            message: text::printable_lines(&fault.message),
+            stdout: text::printable_lines(&fault.stdout),
+            stderr: text::printable_lines(&fault.stderr),
         },
         meaning: film::meaning(kind),
         count,
@@ -267,7 +317,7 @@ fn fault_case(
     }))
 }
 
-/// What the seat printed to stderr in its turns without a fault, and in which match.
+/// The match's title, and what the seat printed to stderr in its turns without a fault.
 fn printed(record: &Record, seat: Seat) -> Option<(String, String)> {
     let own = (1..)
         .zip(&record.turns)
@@ -283,65 +333,73 @@ fn printed(record: &Record, seat: Seat) -> Option<(String, String)> {
     })
 }
 
-/// Its losses to the lowest-ranked bots, since those point at a flaw and not at a stronger rival: one for each
-/// rival first. Alone, those with the lowest scores.
-fn telling_losses(
-    site: &Site<'_>,
+struct LostMatch {
+    id: MatchId,
+    /// The lowest-ranked bot that finished ahead. `None` in a solo match.
+    winner: Option<BotId>,
+    /// The bot's score minus the winner's.
+    margin: f64,
+    description: String,
+}
+
+/// The losses that are most worth watching: those to the lowest-ranked bots, which suggest a flaw
+/// rather than a stronger opponent. One loss to each opponent comes before a second to any. In a
+/// solo game, they are the matches with the lowest scores.
+fn instructive_losses(
+    site: &RunSite<'_>,
     standings: &Standings,
     bot: BotId,
-    on_ladder: &dyn Fn(&str) -> Option<usize>,
+    ladder: Option<&SeasonLadder>,
 ) -> Vec<(MatchId, String)> {
     let plan = &site.run.plan;
-    let rank = |bot: BotId| {
-        on_ladder(plan.name(bot))
-            .or_else(|| Some(standings.standings.iter().find(|it| it.bot == bot)?.rank))
+    let ladder_rank = |bot: BotId| {
+        let mut rows = ladder?.standings.iter();
+        Some(rows.find(|row| row.name == plan.name(bot))?.rank)
     };
+    let run_rank = |bot: BotId| Some(standings.standings.iter().find(|row| row.bot == bot)?.rank);
+    let rank = |bot: BotId| ladder_rank(bot).or_else(|| run_rank(bot));
+
     let loss = |entry: &MatchResult<'_>| {
         let seats = &entry.record.filter(|_| entry.places().is_some())?.seats;
         let own = seats
             .iter()
-            .find(|it| it.bot == bot)
-            .filter(|own| own.place > 1)?;
-        let winner = seats
-            .iter()
-            .filter(|it| it.place < own.place)
-            .max_by_key(|it| rank(it.bot));
-        let words = winner.map_or(
-            format!("Lost with a score of {}", text::number(own.score)),
-            |it| {
-                let ranked = rank(it.bot)
+            .find(|seated| seated.bot == bot && seated.place > 1)?;
+        let ahead = seats.iter().filter(|seated| seated.place < own.place);
+        let winner = ahead.max_by_key(|seated| rank(seated.bot));
+
+        let own_score = text::number(own.score);
+        let description = match winner {
+            None => format!("Lost with a score of {own_score}"),
+            Some(winner) => {
+                let name = text::printable(plan.name(winner.bot));
+                let ranked = rank(winner.bot)
                     .map(|rank| format!(", ranked {rank}"))
                     .unwrap_or_default();
-                let [own, other] = [own.score, it.score].map(text::number);
-                format!(
-                    "Lost to {}{ranked}, by {own} to {other}",
-                    text::printable(plan.name(it.bot))
-                )
-            },
-        );
-        Some((
-            winner.map(|it| it.bot),
-            own.score - winner.map_or(0.0, |it| it.score),
-            entry.id,
-            words,
-        ))
+                let score = text::number(winner.score);
+                format!("Lost to {name}{ranked}, by {own_score} to {score}")
+            }
+        };
+        Some(LostMatch {
+            id: entry.id,
+            winner: winner.map(|winner| winner.bot),
+            margin: own.score - winner.map_or(0.0, |winner| winner.score),
+            description,
+        })
     };
-    let mut losses = Vec::from_iter(
-        site.career(bot)
-            .flat_map(|(.., series)| &series.matches)
-            .filter_map(loss),
-    );
+
+    let matches = site
+        .bot_series(bot)
+        .flat_map(|(.., series)| &series.matches);
+    let mut losses: Vec<LostMatch> = matches.filter_map(loss).collect();
     losses.sort_by(|a, b| {
-        b.0.and_then(rank)
-            .cmp(&a.0.and_then(rank))
-            .then(a.1.total_cmp(&b.1))
+        let lowest_winner_first = b.winner.and_then(rank).cmp(&a.winner.and_then(rank));
+        lowest_winner_first.then(a.margin.total_cmp(&b.margin))
     });
-    let mut rivals = std::collections::HashSet::new();
-    let (first, again): (Vec<_>, Vec<_>) = losses.into_iter().partition(|it| rivals.insert(it.0));
-    first
+
+    let mut seen = HashSet::new();
+    let (first, repeated): (Vec<_>, Vec<_>) = losses
         .into_iter()
-        .chain(again)
-        .take(LOSSES)
-        .map(|(.., id, words)| (id, words))
-        .collect()
+        .partition(|loss| seen.insert(loss.winner));
+    let chosen = first.into_iter().chain(repeated).take(LOSSES_SHOWN);
+    chosen.map(|loss| (loss.id, loss.description)).collect()
 }

@@ -2,24 +2,24 @@
 
 use askama::Template;
 
-use super::{Frame, Link, percent};
+use super::{PageFrame, PageLink, percent};
 use crate::error::Result;
-use crate::report::site::{Address, Site, html};
+use crate::report::site::{Address, RunSite, html};
 use crate::text;
 use crate::tournament::standings::{FieldAnalysis, stages_through};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "field.html")]
-struct Page<'a> {
-    frame: Frame,
-    site: &'a Site<'a>,
-    /// Or why there is no analysis, as when no bot is left to analyse.
+struct FieldPage<'a> {
+    frame: PageFrame,
+    site: &'a RunSite<'a>,
+    /// An error explains why there is no analysis, for example because no bot is left.
     field: Result<FieldAnalysis>,
 }
 
-impl Page<'_> {
-    fn link(&self, name: &str) -> Link {
-        let plain = || Link {
+impl FieldPage<'_> {
+    fn link(&self, name: &str) -> PageLink {
+        let plain = || PageLink {
             text: text::printable(name),
             href: Address::Front.to_string(),
             current: false,
@@ -28,7 +28,7 @@ impl Page<'_> {
             .run
             .plan
             .bot(name)
-            .map_or_else(plain, |bot| Link::bot(self.site, bot))
+            .map_or_else(plain, |bot| PageLink::bot(self.site, bot))
     }
 
     fn percent(&self, share: &f64) -> String {
@@ -36,10 +36,10 @@ impl Page<'_> {
     }
 }
 
-pub fn field(site: &Site<'_>) -> Result<Vec<u8>> {
+pub fn field(site: &RunSite<'_>) -> Result<Vec<u8>> {
     let field = FieldAnalysis::new(&site.ledger, stages_through(&site.ledger, None)?);
-    html(&Page {
-        frame: Frame::new(site, "The field", &Address::Field),
+    html(&FieldPage {
+        frame: PageFrame::new(site, "The field", &Address::Field),
         site,
         field,
     })

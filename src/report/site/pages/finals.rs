@@ -1,12 +1,13 @@
-//! The presenter's page, which holds no result, and the data from which it reveals them one by one.
+//! The presenter's page, which contains no results, and the data from which it reveals them one by
+//! one.
 
 use askama::Template;
 use serde::Serialize;
 
 use super::series::{on_seed, outcome, ruling, seed, winners};
-use super::{Frame, Link, capitalised};
+use super::{PageFrame, PageLink, capitalised};
 use crate::error::Result;
-use crate::report::site::{Address, Site, html};
+use crate::report::site::{Address, RunSite, html};
 use crate::text;
 use crate::tournament::MatchId;
 use crate::tournament::stage::{
@@ -15,53 +16,53 @@ use crate::tournament::stage::{
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "presenter.html")]
-struct Presenter {
-    frame: Frame,
+struct PresenterPage {
+    frame: PageFrame,
 }
 
-pub fn presenter(site: &Site<'_>) -> Result<Vec<u8>> {
-    html(&Presenter {
-        frame: Frame::new(site, "Finals", &Address::Finals),
+pub fn presenter(site: &RunSite<'_>) -> Result<Vec<u8>> {
+    html(&PresenterPage {
+        frame: PageFrame::new(site, "Finals", &Address::Finals),
     })
 }
 
 /// `assets/scripts/programme.js` reads this.
 #[derive(Default, Serialize)]
-pub struct Finals {
+pub struct FinalsData {
     description: String,
     /// Whether each series feeds one place in the next round.
     tree: bool,
     /// Whether every round that is needed has been drawn and played.
     complete: bool,
-    rounds: Vec<Round>,
+    rounds: Vec<FinalsRound>,
 }
 
 #[derive(Serialize)]
-struct Round {
+struct FinalsRound {
     name: String,
     side: BracketSide,
     tables: usize,
-    /// From the top down: whether each place in its column has a series.
+    /// For each slot in the round's column, from the top: whether it has a series.
     slots: Vec<bool>,
     /// Empty until it is drawn.
-    series: Vec<Series>,
+    series: Vec<FinalsSeries>,
 }
 
 #[derive(Serialize)]
-struct Series {
+struct FinalsSeries {
     names: Vec<String>,
     seeds: Vec<Option<usize>>,
     third_place: bool,
     flagged: bool,
     /// Indexes into `names`; empty until it is complete.
     winners: Vec<usize>,
-    /// Why a level series has a winner.
+    /// Why a tied series has a winner.
     on_seed: Option<String>,
-    matches: Vec<Match>,
+    matches: Vec<FinalsMatch>,
 }
 
 #[derive(Serialize)]
-struct Match {
+struct FinalsMatch {
     id: MatchId,
     pending: bool,
     replay: bool,
@@ -72,11 +73,11 @@ struct Match {
     points: Vec<String>,
 }
 
-pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
+pub fn finals(site: &RunSite<'_>, results: Option<&StageResults<'_>>) -> FinalsData {
     let Some(results) = results else {
-        return Finals::default();
+        return FinalsData::default();
     };
-    let round = |(index, BracketRound { name, slots }): (usize, &BracketRound)| Round {
+    let round = |(index, BracketRound { name, slots }): (usize, &BracketRound)| FinalsRound {
         name: capitalised(&name.to_string()),
         side: name.side(),
         tables: slots.iter().filter(|&&used| used).count(),
@@ -86,11 +87,11 @@ pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
             .get(index)
             .into_iter()
             .flatten()
-            .map(|it| series(site, results, it))
+            .map(|drawn| series(site, results, drawn))
             .collect(),
     };
     let rounds = results.outline.iter().enumerate().map(round).collect();
-    Finals {
+    FinalsData {
         description: capitalised(&results.stage.describe()),
         tree: results.stage.seats == 2,
         complete: results.complete,
@@ -98,7 +99,11 @@ pub fn finals(site: &Site<'_>, results: Option<&StageResults<'_>>) -> Finals {
     }
 }
 
-fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Series {
+fn series(
+    site: &RunSite<'_>,
+    results: &StageResults<'_>,
+    series: &SeriesResults<'_>,
+) -> FinalsSeries {
     let bots = &series.bots;
     let mut points = vec![0.0; series.bots.len()];
     let tally = |entry: &MatchResult<'_>| {
@@ -106,7 +111,7 @@ fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_
             *sum += entry.points_of(bot);
         }
         let points = points.iter().map(|&sum| text::number(sum)).collect();
-        Match {
+        FinalsMatch {
             id: entry.id,
             pending: entry.status == MatchStatus::Pending,
             replay: entry.record.is_some(),
@@ -114,14 +119,17 @@ fn series(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_
             winner: bots
                 .iter()
                 .find(|&&bot| entry.is_won_by(bot))
-                .map(|&bot| Link::bot(site, bot).text),
+                .map(|&bot| PageLink::bot(site, bot).text),
             ruling: ruling(site, entry),
             points,
         }
     };
     let position = |winner| bots.iter().position(|&bot| bot == winner);
-    Series {
-        names: bots.iter().map(|&bot| Link::bot(site, bot).text).collect(),
+    FinalsSeries {
+        names: bots
+            .iter()
+            .map(|&bot| PageLink::bot(site, bot).text)
+            .collect(),
         seeds: bots.iter().map(|&bot| seed(results, bot)).collect(),
         third_place: series.third_place,
         flagged: series.flagged,

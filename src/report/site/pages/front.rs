@@ -1,38 +1,41 @@
-//! The front page: how the whole run stands, its rulings, and what it was played under.
+//! The front page: the standings of the whole run, its rulings and its settings.
 
 use askama::Template;
 
-use super::bracket::Bracket;
-use super::table::Table;
-use super::{Frame, Link, capitalised, public_reason, without_paths};
+use super::bracket::BracketView;
+use super::table::{StandingsTable, TableScope};
+use super::{PageFrame, PageLink, capitalised, public_reason, without_paths};
 use crate::error::Result;
-use crate::report::site::{Address, Disclosure, Site, html};
+use crate::report::site::{Address, Disclosure, RunSite, html};
 use crate::sandbox::Level;
 use crate::text;
 use crate::tournament::ruling::{Ruling, RulingAction};
 use crate::tournament::standings::{NotPlaying, RulingRow, Standings, StandingsRow};
 
-/// A ruling on a whole round would otherwise fill the page with links.
+/// The most replay links shown for one ruling. A ruling on a whole round would otherwise fill the
+/// page.
 const MOST_LINKS: usize = 8;
+/// The most characters shown of the game's options.
+const LONGEST_RULES: usize = 400;
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "front.html")]
-struct Front<'a> {
-    frame: Frame,
+struct FrontPage<'a> {
+    frame: PageFrame,
     standings: &'a Standings,
     summary: String,
     /// The first three, once the run is complete.
-    podium: Vec<(&'a StandingsRow, Link)>,
-    bracket: Option<Bracket>,
-    table: Table,
-    rulings: Vec<(&'a RulingRow, Vec<Link>)>,
+    podium: Vec<(&'a StandingsRow, PageLink)>,
+    bracket: Option<BracketView>,
+    table: StandingsTable,
+    rulings: Vec<(&'a RulingRow, Vec<PageLink>)>,
     not_playing: Vec<(String, String)>,
     facts: Vec<(String, String)>,
-    /// Or why it is left out.
+    /// An error explains why the seed is left out.
     seed: Result<String, &'static str>,
 }
 
-pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
+pub fn front(site: &RunSite<'_>) -> Result<Vec<u8>> {
     let standings = site.standings(None)?;
     let plan = &site.run.plan;
     let placed = standings
@@ -46,36 +49,39 @@ pub fn front(site: &Site<'_>) -> Result<Vec<u8>> {
         .all
         .iter()
         .map(|ruling| replays(site, ruling));
-    html(&Front {
-        frame: Frame::new(site, "Overview", &Address::Front),
+    html(&FrontPage {
+        frame: PageFrame::new(site, "Overview", &Address::Front),
         standings: &standings,
         summary: format!(
             "{}, {}",
             text::count(plan.entered().count(), "bot"),
             text::count(standings.matches_played, "match")
         ),
-        podium: podium.map(|row| (row, Link::bot(site, row.bot))).collect(),
+        podium: podium
+            .map(|row| (row, PageLink::bot(site, row.bot)))
+            .collect(),
         bracket: site
             .ledger
             .stages
             .iter()
             .rev()
-            .find_map(|line| Bracket::new(site, line)),
-        table: Table::new(site, &standings, true),
+            .find_map(|results| BracketView::new(site, results)),
+        table: StandingsTable::new(site, &standings, TableScope::WholeRun),
         rulings: standings.rulings.iter().zip(replays).collect(),
         not_playing: standings
             .not_playing
             .iter()
-            .map(|it| (text::printable(&it.name), reason(it, site.disclosure)))
+            .map(|entry| (text::printable(&entry.name), reason(entry, site.disclosure)))
             .collect(),
         facts: facts(site, &standings),
         seed: seed(site, &standings),
     })
 }
 
-fn seed(site: &Site<'_>, standings: &Standings) -> Result<String, &'static str> {
+fn seed(site: &RunSite<'_>, standings: &Standings) -> Result<String, &'static str> {
     if site.run.plan.masked.is_some() {
-        // The draw follows from the seed and the real names, so a class list would tell who is who.
+        // The draw is derived from the seed and the real names, so with a class list it would
+        // reveal who is who.
         return Err("left out, because it would show who is behind each alias");
     }
     if standings.complete {
@@ -85,7 +91,7 @@ fn seed(site: &Site<'_>, standings: &Standings) -> Result<String, &'static str> 
     }
 }
 
-fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
+fn replays(site: &RunSite<'_>, ruling: &Ruling) -> Vec<PageLink> {
     let (RulingAction::Void { matches }
     | RulingAction::Replay { matches }
     | RulingAction::Award { matches, .. }) = &ruling.action
@@ -97,7 +103,7 @@ fn replays(site: &Site<'_>, ruling: &Ruling) -> Vec<Link> {
         .filter(|id| site.ledger.facts.records.contains_key(id))
         .take(MOST_LINKS);
     played
-        .map(|&id| Link {
+        .map(|&id| PageLink {
             text: format!("watch match {}", id.number),
             href: Address::watch(id),
             current: false,
@@ -114,55 +120,47 @@ fn reason(entry: &NotPlaying, disclosure: Disclosure) -> String {
     }
 }
 
-fn facts(site: &Site<'_>, standings: &Standings) -> Vec<(String, String)> {
+/// The run's settings, as labels and values.
+fn facts(site: &RunSite<'_>, standings: &Standings) -> Vec<(String, String)> {
     let settings = &site.run.plan.settings;
-    let stages = (1..)
-        .zip(&settings.stages)
-        .map(|(number, it)| (format!("Stage {number}"), capitalised(&it.describe())));
-    let rules: Vec<String> = settings
-        .setup
-        .rules
-        .iter()
+    let mut facts = Vec::new();
+    for (number, stage) in (1..).zip(&settings.stages) {
+        facts.push((format!("Stage {number}"), capitalised(&stage.describe())));
+    }
+
+    let rules = settings.setup.rules.iter();
+    let rules: Vec<String> = rules
         .map(|(key, value)| format!("{key} = {value}"))
         .collect();
+    let mut rules = rules.join(", ");
+    if !site.disclosure.source {
+        rules = without_paths(&rules);
+    }
     let limits = &settings.limits;
+    let limits = format!(
+        "{}, {} of memory, {} of output",
+        limits.time_control(),
+        limits.memory,
+        limits.output
+    );
     let isolation = if standings.sandbox == Level::Basic {
         " (no isolation)"
     } else {
         ""
     };
+
     let others = [
-        (
-            "Rules",
-            text::clip(
-                &if site.disclosure.source {
-                    rules.join(", ")
-                } else {
-                    without_paths(&rules.join(", "))
-                },
-                400,
-            ),
-        ),
-        (
-            "Limits",
-            format!(
-                "{}, {} of memory, {} of output",
-                limits.time_control(),
-                limits.memory,
-                limits.output
-            ),
-        ),
+        ("Rules", text::clip(&rules, LONGEST_RULES)),
+        ("Limits", limits),
         ("Sandbox", format!("{}{isolation}", standings.sandbox)),
         ("Botbout", site.run.plan.botbout.clone()),
     ];
-    stages
-        .chain(
-            others
-                .into_iter()
-                .filter(|it| !it.1.is_empty())
-                .map(|(name, fact)| (name.into(), fact)),
-        )
-        .collect()
+    for (label, value) in others {
+        if !value.is_empty() {
+            facts.push((label.into(), value));
+        }
+    }
+    facts
 }
 
 #[cfg(test)]

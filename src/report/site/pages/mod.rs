@@ -19,27 +19,28 @@ use askama::Template;
 
 pub use bot::bot;
 pub use cross_table::cross_table;
-pub use feedback::{Addressee, feedback};
+pub use feedback::{FeedbackRecipient, SeasonEntry, feedback};
 pub use field::field;
 pub use finals::{finals, presenter};
 pub use front::front;
-pub use season::Shown;
+pub use season::SeasonView;
 pub use series::{ruling, series_link};
 pub use stage::{round, stage};
 
-use super::{Address, Site, html, version};
+use super::{Address, RunSite, html, version};
 use crate::error::{Rejection, Result};
+use crate::report::analysis::percent;
 use crate::text::{self, capitalised};
 use crate::tournament::{BotId, Stage};
 
-struct Link {
+struct PageLink {
     text: String,
     href: String,
-    /// Whether it leads to the page, or the part of the site, that it is on.
+    /// Whether it points to the current page or section.
     current: bool,
 }
 
-impl Link {
+impl PageLink {
     fn new(text: impl Into<String>, to: &Address, here: &Address) -> Self {
         Self {
             text: text.into(),
@@ -48,7 +49,7 @@ impl Link {
         }
     }
 
-    fn bot(site: &Site<'_>, bot: BotId) -> Self {
+    fn bot(site: &RunSite<'_>, bot: BotId) -> Self {
         Self {
             text: text::printable(site.run.plan.name(bot)),
             href: site.bot_page(bot).to_string(),
@@ -58,45 +59,47 @@ impl Link {
 }
 
 /// What `layout.html` puts around a page.
-struct Frame {
+struct PageFrame {
     title: String,
     name: String,
-    sections: Vec<Link>,
-    /// The state of the run that the page shows, if a server can tell it of a later one.
+    sections: Vec<PageLink>,
+    /// The version of the run that the page shows, if it is served live.
     version: Option<String>,
 }
 
-impl Frame {
-    /// `section` is the page in the masthead under which this one belongs.
-    fn new(site: &Site<'_>, title: impl Into<String>, section: &Address) -> Self {
+impl PageFrame {
+    /// `section` is the entry in the navigation bar that this page belongs to.
+    fn new(site: &RunSite<'_>, title: impl Into<String>, section: &Address) -> Self {
         let stages = &site.ledger.stages;
-        let season = Link {
-            text: "Season".into(),
-            href: format!("../../{}", Address::Front),
-            current: false,
-        };
-        let mut sections = Vec::from_iter(site.in_season.then_some(season));
-        sections.push(Link::new("Overview", &Address::Front, section));
+        let mut sections = Vec::new();
+        if site.in_season {
+            sections.push(PageLink {
+                text: "Season".into(),
+                href: format!("../../{}", Address::Front),
+                current: false,
+            });
+        }
+        sections.push(PageLink::new("Overview", &Address::Front, section));
         for results in stages {
             let mut name = format_name(results.stage);
-            if stages
+            let same_name = stages
                 .iter()
-                .filter(|other| other.stage.kind.name == results.stage.kind.name)
-                .count()
-                > 1
-            {
+                .filter(|other| format_name(other.stage) == name);
+            if same_name.count() > 1 {
                 name = format!("{}. {name}", results.number);
             }
-            sections.push(Link::new(name, &Address::Stage(results.number), section));
+            sections.push(PageLink::new(
+                name,
+                &Address::Stage(results.number),
+                section,
+            ));
         }
-        sections.extend(
-            site.has_field()
-                .then(|| Link::new("Field", &Address::Field, section)),
-        );
-        sections.extend(
-            site.finals_stage()
-                .map(|_| Link::new("Presenter", &Address::Finals, section)),
-        );
+        if site.has_field() {
+            sections.push(PageLink::new("Field", &Address::Field, section));
+        }
+        if site.finals_stage().is_some() {
+            sections.push(PageLink::new("Presenter", &Address::Finals, section));
+        }
         Self {
             title: title.into(),
             name: text::printable(&site.run.plan.settings.name),
@@ -108,13 +111,13 @@ impl Frame {
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "replay.html")]
-struct Viewer {
-    frame: Frame,
+struct ViewerPage {
+    frame: PageFrame,
 }
 
-pub fn viewer(site: &Site<'_>) -> Result<Vec<u8>> {
-    html(&Viewer {
-        frame: Frame::new(site, "Replay", &Address::Viewer),
+pub fn viewer(site: &RunSite<'_>) -> Result<Vec<u8>> {
+    html(&ViewerPage {
+        frame: PageFrame::new(site, "Replay", &Address::Viewer),
     })
 }
 
@@ -128,20 +131,15 @@ fn public_reason(rejection: Option<Rejection>) -> &'static str {
     rejection.map_or("the organiser has the reason", Rejection::summary)
 }
 
-/// `words` with only the last part of each path in it, since the folders are the organiser's own.
-fn without_paths(words: &str) -> String {
-    // A path may hold spaces, so all from its start to the last slash within the same quotes goes.
-    let shortened = |part: &str| match (part.find('/'), part.rfind('/')) {
-        (Some(first), Some(last)) => [
-            &part[..part[..first].rfind(' ').map_or(0, |space| space + 1)],
-            &part[last + 1..],
-        ]
-        .concat(),
-        _ => part.into(),
+/// Shortens each path in `text` to its last component, because the organiser's folders are private.
+fn without_paths(text: &str) -> String {
+    // A path can contain spaces, so it is taken to run to the last slash within the same quotes.
+    let shortened = |part: &str| {
+        let (Some(first_slash), Some(last_slash)) = (part.find('/'), part.rfind('/')) else {
+            return part.to_owned();
+        };
+        let path_start = part[..first_slash].rfind(' ').map_or(0, |space| space + 1);
+        [&part[..path_start], &part[last_slash + 1..]].concat()
     };
-    words.split_inclusive(['`', '"']).map(shortened).collect()
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+    text.split_inclusive(['`', '"']).map(shortened).collect()
 }

@@ -1,33 +1,42 @@
-//! A team's rating after each round of a season, with its versions marked.
+//! A chart of a team's rating after each round of a season, with its versions marked.
 
 use askama::Template;
 
-use super::Shown;
+use super::SeasonView;
 use super::table::signed;
 use crate::season::{Season, SeasonRound, TeamVersion, VersionTotals};
 use crate::text;
 
+/// The intervals between ticks to choose from, in Elo.
+const TICK_STEPS: [f64; 4] = [50.0, 100.0, 200.0, 500.0];
+const LARGEST_TICK_STEP: f64 = 1000.0;
+/// The least space above and below the ratings, as a fraction of that interval.
+const PADDING: f64 = 0.3;
+const MOST_ROUND_LABELS: usize = 12;
+
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "progress.html")]
-pub struct Progress {
-    /// The points of a line for each period.
+pub struct RatingChart {
+    /// The SVG points of one line for each period.
     lines: Vec<String>,
-    points: Vec<Point>,
-    /// Labels, with their place in percent: up the side, along the bottom, and where a period begins.
+    points: Vec<RatingPoint>,
+    /// The labels on the vertical axis, each with its position in percent.
     ticks: Vec<(String, String)>,
+    /// The labels on the horizontal axis, likewise.
     rounds: Vec<(u32, String)>,
+    /// Where each period begins, likewise.
     periods: Vec<(usize, String)>,
     versions: Vec<VersionRow>,
-    /// A team with an alias has none.
+    /// False for a team with an alias, whose hashes are withheld.
     has_hashes: bool,
 }
 
-impl askama::filters::HtmlSafe for Progress {}
+impl askama::filters::HtmlSafe for RatingChart {}
 
-struct Point {
+struct RatingPoint {
     across: String,
     up: String,
-    /// The version, where it takes over.
+    /// The version's number, if this is the first round in which it plays.
     version: Option<usize>,
     title: String,
 }
@@ -53,98 +62,137 @@ pub fn record(record: &VersionTotals) -> String {
     )
 }
 
-impl Progress {
-    /// `None` if the team has played in no practice round.
-    pub fn new(shown: &Shown<'_>, team: usize) -> Option<Self> {
-        let Shown {
-            season, history, ..
-        } = *shown;
-        let practice = Vec::from_iter(
-            season
-                .rounds
-                .iter()
-                .zip(history)
-                .filter(|(round, _)| !round.is_final),
-        );
-        let rated = Vec::from_iter(practice.iter().enumerate().filter_map(
-            |(step, (round, ratings))| {
-                let at = round.parts.iter().position(|part| part.team == team)?;
-                Some((step, *round, round.parts[at].version + 1, ratings[at]))
-            },
-        ));
-        let (least, most) = rated.iter().fold((0.0f64, 0.0f64), |(least, most), it| {
-            (least.min(it.3), most.max(it.3))
-        });
-        let step = [50.0, 100.0, 200.0, 500.0]
+/// A team's rating after one practice round.
+struct RatedRound<'a> {
+    /// The round's index among the practice rounds.
+    column: usize,
+    round: &'a SeasonRound,
+    version: usize,
+    rating: f64,
+}
+
+/// The vertical axis, which runs from `bottom * step` to `top * step` and includes 0.
+struct RatingAxis {
+    step: f64,
+    bottom: i32,
+    top: i32,
+}
+
+impl RatingAxis {
+    fn around(rounds: &[RatedRound<'_>]) -> Self {
+        let ratings = || rounds.iter().map(|round| round.rating);
+        let least = ratings().fold(0.0, f64::min);
+        let most = ratings().fold(0.0, f64::max);
+        let step = TICK_STEPS
             .into_iter()
             .find(|step| most - least < 4.0 * step)
-            .unwrap_or(1000.0);
-        let bottom = (least / step - 0.3).floor() as i32;
-        let top = (most / step + 0.3).ceil() as i32;
-        let up = |rating: f64| {
-            format!(
-                "{:.1}",
-                100.0 * (rating / step - f64::from(bottom)) / f64::from(top - bottom)
-            )
-        };
-        let across = |step: f64| format!("{:.1}", 100.0 * (step + 0.5) / practice.len() as f64);
-        let point =
-            |(at, &(step, round, version, rating)): (usize, &(usize, &SeasonRound, usize, f64))| {
-                Point {
-                    across: across(step as f64),
-                    up: up(rating),
-                    version: (at == 0 || rated[at - 1].2 != version).then_some(version),
+            .unwrap_or(LARGEST_TICK_STEP);
+        Self {
+            step,
+            bottom: (least / step - PADDING).floor() as i32,
+            top: (most / step + PADDING).ceil() as i32,
+        }
+    }
+
+    /// The height of a rating, in percent.
+    fn height(&self, rating: f64) -> String {
+        let steps = rating / self.step - f64::from(self.bottom);
+        format!("{:.1}", 100.0 * steps / f64::from(self.top - self.bottom))
+    }
+
+    fn ticks(&self) -> Vec<(String, String)> {
+        let ratings = (self.bottom..=self.top).map(|tick| f64::from(tick) * self.step);
+        ratings
+            .map(|rating| (signed(rating), self.height(rating)))
+            .collect()
+    }
+}
+
+impl RatingChart {
+    /// `None` if the team has not played in any practice round.
+    pub fn new(view: &SeasonView<'_>, team: usize) -> Option<Self> {
+        let season = view.season;
+        let with_ratings = season.rounds.iter().zip(view.history);
+        let practice: Vec<_> = with_ratings.filter(|(round, _)| !round.is_final).collect();
+        let across = |column: f64| format!("{:.1}", 100.0 * (column + 0.5) / practice.len() as f64);
+        let label_interval = practice.len().div_ceil(MOST_ROUND_LABELS);
+
+        let mut rated = Vec::new();
+        let mut rounds = Vec::new();
+        let mut periods = Vec::new();
+        for (column, &(round, ratings)) in practice.iter().enumerate() {
+            if let Some(index) = round.parts.iter().position(|part| part.team == team) {
+                rated.push(RatedRound {
+                    column,
+                    round,
+                    version: round.parts[index].version + 1,
+                    rating: ratings[index],
+                });
+            }
+            if column % label_interval == 0 {
+                rounds.push((round.number, across(column as f64)));
+            }
+            if !round.changes.is_empty() {
+                periods.push((round.period, across(column as f64 - 0.5)));
+            }
+        }
+        if rated.is_empty() {
+            return None;
+        }
+
+        let axis = RatingAxis::around(&rated);
+        let mut lines = Vec::new();
+        let mut points = Vec::new();
+        let mut previous_version = None;
+        for period in rated.chunk_by(|a, b| a.round.period == b.round.period) {
+            let mut line = String::new();
+            for &RatedRound {
+                column,
+                round,
+                version,
+                rating,
+            } in period
+            {
+                let point = RatingPoint {
+                    across: across(column as f64),
+                    up: axis.height(rating),
+                    version: (previous_version != Some(version)).then_some(version),
                     title: format!(
                         "Round {}, version {version}: {}",
                         round.number,
                         signed(rating)
                     ),
-                }
-            };
-        let points = Vec::from_iter(rated.iter().enumerate().map(point));
-        let mut places = points.iter().map(|it| format!("{},{} ", it.across, it.up));
-        let lines = rated
-            .chunk_by(|a, b| a.1.period == b.1.period)
-            .map(|it| places.by_ref().take(it.len()).collect())
-            .collect();
-        let begins = practice
+                };
+                line.push_str(&format!("{},{} ", point.across, point.up));
+                points.push(point);
+                previous_version = Some(version);
+            }
+            lines.push(line);
+        }
+
+        let has_hashes = season.teams[team]
+            .versions
             .iter()
-            .enumerate()
-            .filter(|(_, (round, _))| !round.changes.is_empty());
-        let labelled = practice
-            .iter()
-            .enumerate()
-            .step_by(practice.len().div_ceil(12).max(1));
-        (!points.is_empty()).then(|| Self {
+            .any(|version| !version.submission.is_empty());
+        Some(Self {
             lines,
-            ticks: (bottom..=top)
-                .map(|n| f64::from(n) * step)
-                .map(|it| (signed(it), up(it)))
-                .collect(),
-            rounds: labelled
-                .map(|(step, (round, _))| (round.number, across(step as f64)))
-                .collect(),
-            periods: begins
-                .map(|(step, (round, _))| (round.period, across(step as f64 - 0.5)))
-                .collect(),
-            versions: versions(season, team),
-            has_hashes: season.teams[team]
-                .versions
-                .iter()
-                .any(|version| !version.submission.is_empty()),
             points,
+            ticks: axis.ticks(),
+            rounds,
+            periods,
+            versions: versions(season, team),
+            has_hashes,
         })
     }
 }
-
 fn versions(season: &Season, team: usize) -> Vec<VersionRow> {
     let records = Season::records(season.practice());
-    let row = |(at, version): (usize, &TeamVersion)| {
-        let [first, last] =
-            [version.first_round, version.last_round].map(|at| season.rounds[at].title());
-        let own = records.get(&(team, at)).copied().unwrap_or_default();
+    let row = |(index, version): (usize, &TeamVersion)| {
+        let first = season.rounds[version.first_round].title();
+        let last = season.rounds[version.last_round].title();
+        let own = records.get(&(team, index)).copied().unwrap_or_default();
         VersionRow {
-            number: at + 1,
+            number: index + 1,
             hash: text::printable(&version.submission.chars().take(12).collect::<String>()),
             rounds: if first == last {
                 first

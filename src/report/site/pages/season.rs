@@ -2,10 +2,10 @@
 
 use askama::Template;
 
-use super::bot::Tile;
-use super::progress::{self, Progress};
-use super::table::{self, Interval, Scale};
-use super::{Frame, Link, capitalised, public_reason};
+use super::bot::FigureTile;
+use super::progress::{self, RatingChart};
+use super::table::{self, RatingInterval, RatingScale};
+use super::{PageFrame, PageLink, capitalised, public_reason};
 use crate::error::Result;
 use crate::report::site::{Address, html};
 use crate::season::{LadderRow, Season, SeasonLadder, SeasonRound};
@@ -13,9 +13,9 @@ use crate::text;
 use crate::tournament::run::ROUNDS;
 use crate::tournament::standings::NotPlaying;
 
-/// A season as its pages need it.
+/// The data that a season's pages are made from.
 #[derive(Clone, Copy)]
-pub struct Shown<'a> {
+pub struct SeasonView<'a> {
     pub season: &'a Season,
     pub ladder: &'a SeasonLadder,
     pub history: &'a [Vec<f64>],
@@ -25,48 +25,74 @@ pub struct Shown<'a> {
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "ladder.html")]
 struct LadderPage<'a> {
-    frame: Frame,
+    frame: PageFrame,
     ladder: &'a SeasonLadder,
-    lines: Vec<(&'a LadderRow, Link, Interval, String)>,
+    lines: Vec<LadderLine<'a>>,
+    /// The position of rating 0 on the scale, in percent.
     zero: String,
     searchable: bool,
-    last_final: Option<Link>,
-    rounds: Vec<(Link, String)>,
+    last_final: Option<PageLink>,
+    rounds: Vec<(PageLink, String)>,
     /// A heading, and teams with a remark on each.
     lists: Vec<(&'static str, Vec<(String, String)>)>,
+}
+
+struct LadderLine<'a> {
+    row: &'a LadderRow,
+    link: PageLink,
+    interval: RatingInterval,
+    record: String,
 }
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "team.html")]
 struct TeamPage {
-    frame: Frame,
+    frame: PageFrame,
     notice: Option<String>,
-    tiles: Vec<Tile>,
-    progress: Option<Progress>,
-    rounds: Vec<(Link, String)>,
+    tiles: Vec<FigureTile>,
+    progress: Option<RatingChart>,
+    rounds: Vec<(PageLink, String)>,
 }
 
 /// The link to a page of a round's site.
-fn round_link(round: &SeasonRound, page: &Address) -> Link {
-    Link {
+fn round_link(round: &SeasonRound, page: &Address) -> PageLink {
+    PageLink {
         text: capitalised(&round.title()),
         href: format!("{ROUNDS}/{}/{page}", round.name()),
         current: false,
     }
 }
 
-impl Shown<'_> {
-    fn frame(&self, title: &str, here: &Address) -> Frame {
+/// A round's start time, size and state, on one line.
+fn round_summary(round: &SeasonRound) -> String {
+    let mut parts = Vec::new();
+    if let Some(time) = &round.run.plan.begun {
+        parts.push(time.replace('T', " ").replace('Z', " UTC"));
+    }
+    parts.push(text::count(round.parts.len(), "team"));
+    parts.push(text::count(round.standings.matches_played, "match"));
+    if !round.standings.complete {
+        parts.push("unfinished".into());
+    }
+    if !round.changes.is_empty() {
+        let changes = round.changes.join("; ");
+        parts.push(format!("begins period {}: {changes}", round.period));
+    }
+    parts.join(" · ")
+}
+
+impl SeasonView<'_> {
+    fn frame(&self, title: &str, here: &Address) -> PageFrame {
         let latest = self
             .season
             .practice()
             .next_back()
             .into_iter()
             .chain(self.season.last_final());
-        let sections = [Link::new("Ladder", &Address::Front, here)]
+        let sections = [PageLink::new("Ladder", &Address::Front, here)]
             .into_iter()
-            .chain(latest.map(|it| round_link(it, &Address::Front)));
-        Frame {
+            .chain(latest.map(|round| round_link(round, &Address::Front)));
+        PageFrame {
             title: text::printable(title),
             name: text::printable(&self.ladder.name),
             sections: sections.collect(),
@@ -76,63 +102,30 @@ impl Shown<'_> {
 
     pub fn ladder_page(&self) -> Result<Vec<u8>> {
         let Self { season, ladder, .. } = *self;
-        let scale = Scale::around(
+        let scale = RatingScale::around(
             ladder
                 .standings
                 .iter()
-                .flat_map(|it| [it.rating_low, it.rating_high]),
+                .flat_map(|row| [row.rating_low, row.rating_high]),
         );
-        let line = |it| {
-            let &LadderRow {
-                ref name,
-                team,
-                rating_low,
-                rating,
-                rating_high,
-                record,
-                ..
-            } = it;
-            let page = Link::new(
-                text::printable(name),
-                &Address::Team(season.teams[team].slug.clone()),
-                &Address::Front,
-            );
-            (
-                it,
-                page,
-                scale.interval([rating_low, rating, rating_high]),
-                progress::record(&record),
-            )
-        };
-        let round = |round: &SeasonRound| {
-            let mut parts = Vec::from_iter(
-                round
-                    .run
-                    .plan
-                    .begun
-                    .iter()
-                    .map(|time| time.replace('T', " ").replace('Z', " UTC")),
-            );
-            parts.extend([
-                text::count(round.parts.len(), "team"),
-                text::count(round.standings.matches_played, "match"),
-            ]);
-            parts.extend((!round.standings.complete).then(|| "unfinished".into()));
-            parts.extend((!round.changes.is_empty()).then(|| {
-                format!(
-                    "begins period {}: {}",
-                    round.period,
-                    round.changes.join("; ")
-                )
-            }));
-            (round_link(round, &Address::Front), parts.join(" · "))
-        };
+        let mut lines = Vec::new();
+        for row in &ladder.standings {
+            let page = Address::Team(season.teams[row.team].slug.clone());
+            lines.push(LadderLine {
+                row,
+                link: PageLink::new(text::printable(&row.name), &page, &Address::Front),
+                interval: scale.interval([row.rating_low, row.rating, row.rating_high]),
+                record: progress::record(&row.record),
+            });
+        }
+
+        let round = |round| (round_link(round, &Address::Front), round_summary(round));
         let reasons = |all: &[NotPlaying]| {
             all.iter()
-                .map(|it| {
+                .map(|entry| {
                     (
-                        text::printable(&it.name),
-                        public_reason(it.rejection).into(),
+                        text::printable(&entry.name),
+                        public_reason(entry.rejection).into(),
                     )
                 })
                 .collect()
@@ -150,19 +143,20 @@ impl Shown<'_> {
                 ),
             ),
         ];
-        // Teams that joined together are in the order of their real names.
+        // Sorted, because teams that joined together are otherwise in the order of their real
+        // names.
         for (_, teams) in &mut lists {
             teams.sort();
         }
         html(&LadderPage {
             frame: self.frame("Ladder", &Address::Front),
             ladder,
-            lines: ladder.standings.iter().map(line).collect(),
+            lines,
             zero: scale.along(0.0),
-            searchable: ladder.standings.len() > table::SHORT,
+            searchable: ladder.standings.len() > table::MOST_WITHOUT_SEARCH,
             last_final: season
                 .last_final()
-                .map(|it| round_link(it, &Address::Front)),
+                .map(|round| round_link(round, &Address::Front)),
             rounds: season.rounds.iter().rev().map(round).collect(),
             lists: lists
                 .into_iter()
@@ -171,17 +165,18 @@ impl Shown<'_> {
         })
     }
 
-    pub fn team_page(&self, at: usize) -> Result<Vec<u8>> {
-        let team = &self.season.teams[at];
+    pub fn team_page(&self, index: usize) -> Result<Vec<u8>> {
+        let team = &self.season.teams[index];
         let round = |round: &SeasonRound| {
             let (part, row) = round
                 .parts
                 .iter()
                 .zip(&round.standings.standings)
-                .find(|(part, _)| part.team == at)?;
-            let result = match round.is_final {
-                true => format!("rank {} of {}", row.rank, round.parts.len()),
-                false => table::record(row),
+                .find(|(part, _)| part.team == index)?;
+            let result = if round.is_final {
+                format!("rank {} of {}", row.rank, round.parts.len())
+            } else {
+                table::record(row)
             };
             let page = Address::Bot(round.run.plan.slug(row.bot).into());
             Some((
@@ -195,34 +190,34 @@ impl Shown<'_> {
         };
         html(&TeamPage {
             frame: self.frame(&team.name, &Address::Team(team.slug.clone())),
-            notice: team.refused.as_ref().map(|it| {
+            notice: team.refused.as_ref().map(|entry| {
                 format!(
                     "Its newest submission does not play: {}.",
-                    public_reason(it.rejection)
+                    public_reason(entry.rejection)
                 )
             }),
-            tiles: self.tiles(at),
-            progress: Progress::new(self, at),
+            tiles: self.tiles(index),
+            progress: RatingChart::new(self, index),
             rounds: self.season.rounds.iter().rev().filter_map(round).collect(),
         })
     }
 
-    /// How a team stands on the ladder, if it is on it.
-    pub fn tiles(&self, team: usize) -> Vec<Tile> {
+    /// A team's rank, rating and version, if it is on the ladder.
+    pub fn tiles(&self, team: usize) -> Vec<FigureTile> {
         let lines = &self.ladder.standings;
         let tiles = |line: &LadderRow| {
             [
-                (
+                FigureTile::new(
                     "Ladder",
                     line.rank.to_string(),
                     format!("of {} after round {}", lines.len(), self.ladder.round),
                 ),
-                (
+                FigureTile::new(
                     "Rating",
                     table::signed(line.rating),
                     table::between(line.rating_low, line.rating_high),
                 ),
-                (
+                FigureTile::new(
                     "Version",
                     format!("v{}", line.version),
                     format!("since round {}", line.since_round),

@@ -2,38 +2,41 @@
 
 use askama::Template;
 
-use super::Link;
-use crate::report::site::{Address, Site};
+use super::PageLink;
+use crate::report::site::{Address, RunSite};
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, StageResults};
 
+/// Points that differ by less than this are equal.
+const POINTS_TOLERANCE: f64 = 1e-6;
+
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "series.html")]
-pub struct Card {
+pub struct SeriesCard {
     id: String,
-    entrants: Vec<Entrant>,
-    matches: Chips,
+    entrants: Vec<CardEntrant>,
+    matches: MatchChips,
     bye: bool,
     flagged: bool,
     on_seed: Option<String>,
     pub third_place: bool,
 }
 
-impl askama::filters::HtmlSafe for Card {}
+impl askama::filters::HtmlSafe for SeriesCard {}
 
-struct Entrant {
-    bot: Link,
+struct CardEntrant {
+    bot: PageLink,
     seed: Option<usize>,
     points: String,
     won: bool,
 }
 
-impl Card {
-    pub fn new(site: &Site<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Self {
+impl SeriesCard {
+    pub fn new(site: &RunSite<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Self {
         let winners = winners(series);
-        let entrant = |(&bot, &points): (&BotId, &f64)| Entrant {
-            bot: Link::bot(site, bot),
+        let entrant = |(&bot, &points): (&BotId, &f64)| CardEntrant {
+            bot: PageLink::bot(site, bot),
             seed: seed(results, bot),
             points: if series.is_bye() {
                 String::new()
@@ -41,6 +44,10 @@ impl Card {
                 text::number(points)
             },
             won: winners.contains(&bot),
+        };
+        let only_bot = match series.bots[..] {
+            [bot] => Some(bot),
+            _ => None,
         };
         Self {
             id: series.id.series_id(),
@@ -50,15 +57,7 @@ impl Card {
                 .zip(&series.points)
                 .map(entrant)
                 .collect(),
-            matches: Chips::new(
-                site,
-                series,
-                series
-                    .bots
-                    .first()
-                    .copied()
-                    .filter(|_| series.bots.len() == 1),
-            ),
+            matches: MatchChips::new(site, series, only_bot),
             bye: series.is_bye(),
             flagged: series.flagged,
             on_seed: on_seed(site, series),
@@ -67,31 +66,28 @@ impl Card {
     }
 }
 
-/// A bot's seed in a bracket, from 1.
+/// A bot's seed in a bracket, counted from 1.
 pub fn seed(results: &StageResults<'_>, bot: BotId) -> Option<usize> {
-    results
-        .stage
-        .has_bracket()
-        .then(|| results.field.iter().position(|&it| it == bot))?
-        .map(|at| at + 1)
+    if !results.stage.has_bracket() {
+        return None;
+    }
+    let index = results.field.iter().position(|&entrant| entrant == bot)?;
+    Some(index + 1)
 }
 
-/// Who goes on from a series of a bracket, or who took the most from any other. Nobody until it is complete.
+/// The bots that advance from a bracket's series, or the sole top scorer of any other series. Empty
+/// until the series is complete.
 pub fn winners(series: &SeriesResults<'_>) -> Vec<BotId> {
+    if !series.complete {
+        return Vec::new();
+    }
     let best = series.points.iter().copied().fold(0.0, f64::max);
-    let count = match series.going_on {
-        _ if !series.complete => 0,
-        Some(count) => count,
-        None if series.bots.len() == 1 => 0,
-        None => usize::from(
-            series
-                .points
-                .iter()
-                .filter(|&&points| points > best - 1e-6)
-                .count()
-                == 1,
-        ),
-    };
+    let leaders = series
+        .points
+        .iter()
+        .filter(|&&points| points > best - POINTS_TOLERANCE);
+    let has_sole_leader = series.bots.len() > 1 && leaders.count() == 1;
+    let count = series.going_on.unwrap_or(usize::from(has_sole_leader));
     series.finish().into_iter().take(count).collect()
 }
 
@@ -105,7 +101,7 @@ pub fn series_link(results: &StageResults<'_>, round: usize, series: &SeriesResu
 }
 
 /// How a match ended, after rulings.
-pub fn outcome(site: &Site<'_>, entry: &MatchResult<'_>) -> String {
+pub fn outcome(site: &RunSite<'_>, entry: &MatchResult<'_>) -> String {
     let winner = entry.seats.iter().find(|&&bot| entry.is_won_by(bot));
     match (&entry.status, winner) {
         (MatchStatus::Pending, _) => "not played yet".into(),
@@ -116,8 +112,9 @@ pub fn outcome(site: &Site<'_>, entry: &MatchResult<'_>) -> String {
     }
 }
 
-/// The ruling that a match stands under. It names no other match, whose result an audience may not have seen.
-pub fn ruling(site: &Site<'_>, entry: &MatchResult<'_>) -> Option<String> {
+/// The ruling that applies to a match. It names no other match, because the audience may not have
+/// seen that result yet.
+pub fn ruling(site: &RunSite<'_>, entry: &MatchResult<'_>) -> Option<String> {
     let ruling = site.ledger.rulings.all.get(entry.ruling? - 1)?;
     let reason = ruling.reason.trim_end_matches('.');
     Some(text::printable(&format!(
@@ -127,25 +124,25 @@ pub fn ruling(site: &Site<'_>, entry: &MatchResult<'_>) -> Option<String> {
     )))
 }
 
-/// Who goes on from a series of a bracket only by the higher seed, in a sentence.
-pub fn on_seed(site: &Site<'_>, series: &SeriesResults<'_>) -> Option<String> {
+/// A sentence that names the bot that advances from a tied series as the higher seed.
+pub fn on_seed(site: &RunSite<'_>, series: &SeriesResults<'_>) -> Option<String> {
     let count = series
         .going_on
         .filter(|&count| series.complete && (1..series.bots.len()).contains(&count))?;
-    let name = Link::bot(site, series.finish()[count - 1]).text;
-    (series.margin(count) < 1e-6)
+    let name = PageLink::bot(site, series.finish()[count - 1]).text;
+    (series.margin(count) < POINTS_TOLERANCE)
         .then(|| format!("The series is level, so {name} wins it as the higher seed."))
 }
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "chips.html")]
-pub struct Chips {
-    chips: Vec<Chip>,
+pub struct MatchChips {
+    chips: Vec<MatchChip>,
 }
 
-impl askama::filters::HtmlSafe for Chips {}
+impl askama::filters::HtmlSafe for MatchChips {}
 
-struct Chip {
+struct MatchChip {
     mark: String,
     class: &'static str,
     title: String,
@@ -153,14 +150,35 @@ struct Chip {
     ruled: bool,
 }
 
-impl Chips {
-    /// Marked with what each match was for the bot `of`, or else with its number.
-    pub fn new(site: &Site<'_>, series: &SeriesResults<'_>, of: Option<BotId>) -> Self {
+/// A match's outcome, scores and ruling. The score of `viewpoint` comes first.
+fn chip_title(
+    site: &RunSite<'_>,
+    series: &SeriesResults<'_>,
+    entry: &MatchResult<'_>,
+    viewpoint: Option<BotId>,
+) -> String {
+    let mut title = format!("Match {}: {}", entry.id.number, outcome(site, entry));
+    if let Some(record) = entry.record {
+        let score = |bot: &BotId| {
+            let seated = record.seats.iter().find(|seated| seated.bot == *bot)?;
+            Some(text::number(seated.score))
+        };
+        let others = series.bots.iter().filter(|&&bot| Some(bot) != viewpoint);
+        let scores: Vec<String> = viewpoint.iter().chain(others).filter_map(score).collect();
+        title.push_str(&format!(", score {}", scores.join(" to ")));
+    }
+    if let Some(ruling) = ruling(site, entry) {
+        title.push_str(&format!(". {ruling}"));
+    }
+    title
+}
+
+impl MatchChips {
+    /// Each chip shows the match's result for `viewpoint`, or the match's number if there is none.
+    pub fn new(site: &RunSite<'_>, series: &SeriesResults<'_>, viewpoint: Option<BotId>) -> Self {
         let chip = |entry: &MatchResult<'_>| {
-            let (mark, class) = match (
-                &entry.status,
-                of.and_then(|bot| Some((bot, entry.place_of(bot)?))),
-            ) {
+            let placed = viewpoint.and_then(|bot| Some((bot, entry.place_of(bot)?)));
+            let (mark, class) = match (&entry.status, placed) {
                 (MatchStatus::Pending, _) => ("·".into(), "pending"),
                 (MatchStatus::Void, _) => ("–".into(), "void"),
                 (_, None) => (entry.id.number.to_string(), "played"),
@@ -169,34 +187,10 @@ impl Chips {
                 (_, Some((_, place))) if entry.seats.len() > 2 => (place.to_string(), "loss"),
                 _ => ("L".into(), "loss"),
             };
-            let scores = entry.record.map(|record| {
-                let score = |bot: &BotId| {
-                    record
-                        .seats
-                        .iter()
-                        .find(|it| it.bot == *bot)
-                        .map(|it| text::number(it.score))
-                };
-                let order = of
-                    .iter()
-                    .chain(series.bots.iter().filter(|&&bot| Some(bot) != of));
-                format!(
-                    ", score {}",
-                    order.filter_map(score).collect::<Vec<_>>().join(" to ")
-                )
-            });
-            Chip {
+            MatchChip {
                 mark,
                 class,
-                title: format!(
-                    "Match {}: {}{}{}",
-                    entry.id.number,
-                    outcome(site, entry),
-                    scores.unwrap_or_default(),
-                    ruling(site, entry)
-                        .map(|it| format!(". {it}"))
-                        .unwrap_or_default()
-                ),
+                title: chip_title(site, series, entry, viewpoint),
                 replay: entry.record.map(|_| Address::watch(entry.id)),
                 ruled: entry.ruling.is_some(),
             }

@@ -2,69 +2,64 @@
 
 use askama::Template;
 
-use super::bracket::Bracket;
-use super::series::Card;
-use super::table::Table;
-use super::{Frame, Link, capitalised};
+use super::bracket::BracketView;
+use super::series::SeriesCard;
+use super::table::{StandingsTable, TableScope};
+use super::{PageFrame, PageLink, capitalised};
 use crate::error::Result;
-use crate::report::site::{Address, Site, has_cross_table, html};
+use crate::report::site::{Address, RunSite, has_cross_table, html};
 use crate::tournament::stage::StageResults;
 
-/// A stage of at most this many series has them all on its own page.
+/// A stage with at most this many series lists them all on its own page.
 const FEW_SERIES: usize = 120;
 /// How many rounds on either side a round's page links to.
-const NEARBY: usize = 8;
+const NEARBY_ROUNDS: usize = 8;
 
 /// What `stage-layout.html` shows above each page of a stage.
-pub struct Heading {
+pub struct StageHeading {
     pub number: u32,
     pub description: String,
     pub complete: bool,
-    pub tabs: Vec<Link>,
+    pub tabs: Vec<PageLink>,
 }
 
-impl Heading {
+impl StageHeading {
     /// The frame and heading of the page at `here`.
     pub fn framed(
-        site: &Site<'_>,
+        site: &RunSite<'_>,
         results: &StageResults<'_>,
         here: &Address,
         title: &str,
-    ) -> (Frame, Self) {
+    ) -> (PageFrame, Self) {
         let number = results.number;
-        let mut tabs = vec![Link::new("Standings", &Address::Stage(number), here)];
-        tabs.extend(
-            has_cross_table(results)
-                .then(|| Link::new("Cross table", &Address::Cross(number), here)),
-        );
-        let shown = |&round: &usize| match *here {
-            Address::Round(_, own) => own.abs_diff(round) <= NEARBY,
-            _ => round <= NEARBY,
+        let mut tabs = vec![PageLink::new("Standings", &Address::Stage(number), here)];
+        if has_cross_table(results) {
+            tabs.push(PageLink::new("Cross table", &Address::Cross(number), here));
+        }
+        let is_nearby = |&round: &usize| match *here {
+            Address::Round(_, own) => own.abs_diff(round) <= NEARBY_ROUNDS,
+            _ => round <= NEARBY_ROUNDS,
         };
         tabs.extend(
             (1..=results.rounds.len())
-                .filter(shown)
+                .filter(is_nearby)
                 .map(|round| round_link(results, round, here)),
         );
+
+        let title = format!("{title}, stage {number}");
+        let frame = PageFrame::new(site, title, &Address::Stage(number));
         let heading = Self {
             number,
             description: capitalised(&results.stage.describe()),
             complete: results.complete,
             tabs,
         };
-        (
-            Frame::new(
-                site,
-                format!("{title}, stage {number}"),
-                &Address::Stage(number),
-            ),
-            heading,
-        )
+        (frame, heading)
     }
 }
 
-fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> Link {
-    Link::new(
+fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> PageLink {
+    PageLink::new(
         round_name(results, round - 1),
         &Address::Round(results.number, round),
         here,
@@ -81,62 +76,65 @@ fn round_name(results: &StageResults<'_>, index: usize) -> String {
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "stage.html")]
-struct Page {
-    frame: Frame,
-    heading: Heading,
-    bracket: Option<Bracket>,
-    table: Option<Table>,
-    rounds: Vec<(String, Vec<Card>)>,
+struct StagePage {
+    frame: PageFrame,
+    heading: StageHeading,
+    bracket: Option<BracketView>,
+    table: Option<StandingsTable>,
+    rounds: Vec<(String, Vec<SeriesCard>)>,
     /// Every round, if the tabs do not reach them all.
-    index: Vec<Link>,
+    index: Vec<PageLink>,
 }
 
-fn cards(site: &Site<'_>, results: &StageResults<'_>, round: usize) -> (String, Vec<Card>) {
+fn cards(
+    site: &RunSite<'_>,
+    results: &StageResults<'_>,
+    round: usize,
+) -> (String, Vec<SeriesCard>) {
     (
         round_name(results, round),
         results.rounds[round]
             .iter()
-            .map(|series| Card::new(site, results, series))
+            .map(|series| SeriesCard::new(site, results, series))
             .collect(),
     )
 }
 
-pub fn stage(site: &Site<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
+pub fn stage(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
     let here = Address::Stage(results.number);
     let rounds = results.rounds.len();
-    let (frame, heading) = Heading::framed(site, results, &here, "Standings");
-    let bracket = Bracket::new(site, results);
-    let listed = bracket.is_none() && results.series().count() <= FEW_SERIES;
-    html(&Page {
+    let (frame, heading) = StageHeading::framed(site, results, &here, "Standings");
+    let bracket = BracketView::new(site, results);
+    let standings = site.standings(Some(results.number))?;
+
+    let mut listed = Vec::new();
+    if bracket.is_none() && results.series().count() <= FEW_SERIES {
+        listed.extend((0..rounds).map(|round| cards(site, results, round)));
+    }
+    let mut index = Vec::new();
+    if rounds > NEARBY_ROUNDS {
+        index.extend((1..=rounds).map(|round| round_link(results, round, &here)));
+    }
+
+    html(&StagePage {
         frame,
         heading,
         bracket,
-        table: Some(Table::new(
-            site,
-            &*site.standings(Some(results.number))?,
-            false,
-        )),
-        rounds: (0..rounds)
-            .filter(|_| listed)
-            .map(|round| cards(site, results, round))
-            .collect(),
-        index: (1..=rounds)
-            .filter(|_| rounds > NEARBY)
-            .map(|round| round_link(results, round, &here))
-            .collect(),
+        table: Some(StandingsTable::new(site, &standings, TableScope::Stage)),
+        rounds: listed,
+        index,
     })
 }
-
 /// The page of the round at `index`.
-pub fn round(site: &Site<'_>, results: &StageResults<'_>, index: usize) -> Result<Vec<u8>> {
+pub fn round(site: &RunSite<'_>, results: &StageResults<'_>, index: usize) -> Result<Vec<u8>> {
     let round = cards(site, results, index);
-    let (frame, heading) = Heading::framed(
+    let (frame, heading) = StageHeading::framed(
         site,
         results,
         &Address::Round(results.number, index + 1),
         &round.0,
     );
-    html(&Page {
+    html(&StagePage {
         frame,
         heading,
         bracket: None,

@@ -1,28 +1,28 @@
-//! A bot's place in each stage, term by term, as `standings --explain` gives it.
+//! The explanation of a bot's rank in each stage, term by term, as `standings --explain` gives it.
 
 use askama::Template;
 
 use super::format_name;
 use crate::error::Result;
-use crate::report::site::Site;
+use crate::report::site::RunSite;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{RankExplanation, explain_in};
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "sums.html")]
-pub struct Sums {
+pub struct RankBreakdown {
     pub stage: String,
-    /// In a sentence.
+    /// The rank, and what decided it, as a sentence.
     pub verdict: String,
     explanation: RankExplanation,
 }
 
-impl askama::filters::HtmlSafe for Sums {}
+impl askama::filters::HtmlSafe for RankBreakdown {}
 
-impl Sums {
-    /// One for each stage that ranks it.
-    pub fn of(site: &Site<'_>, bot: BotId) -> Result<Vec<Self>> {
+impl RankBreakdown {
+    /// One explanation for each stage that ranks the bot.
+    pub fn of(site: &RunSite<'_>, bot: BotId) -> Result<Vec<Self>> {
         site.ledger
             .stages
             .iter()
@@ -31,7 +31,7 @@ impl Sums {
     }
 
     pub fn in_stage(
-        site: &Site<'_>,
+        site: &RunSite<'_>,
         results: &StageResults<'_>,
         bot: BotId,
     ) -> Result<Option<Self>> {
@@ -42,15 +42,15 @@ impl Sums {
         let status = explanation
             .status
             .as_ref()
-            .map(|it| format!(": {it}"))
+            .map(|status| format!(": {status}"))
             .unwrap_or_default();
-        let level = explanation
+        let decided = explanation
             .decider
             .as_ref()
-            .map(|it| format!(" It is {}.", it.in_full()))
+            .map(|decider| format!(" It is {}.", decider.in_full()))
             .unwrap_or_default();
         let verdict = format!(
-            "Rank {} of {}{status}.{level}",
+            "Rank {} of {}{status}.{decided}",
             explanation.rank,
             results.field.len()
         );

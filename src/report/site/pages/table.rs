@@ -2,64 +2,72 @@
 
 use askama::Template;
 
-use super::bot::Career;
-use super::{Link, format_name};
-use crate::report::site::Site;
-use crate::report::standings::notes;
+use super::bot::BotUsage;
+use super::{PageLink, format_name};
+use crate::report::site::RunSite;
+use crate::report::standings::{cut_heading, notes};
 use crate::text::{count, number};
-use crate::tournament::stage::BotStatus;
+use crate::tournament::stage::{BotStatus, Criterion};
 use crate::tournament::standings::{Decider, Standings, StandingsRow};
 
-/// A longer table gets a box to search it with.
-pub const SHORT: usize = 20;
+/// A table with more rows than this gets a search box.
+pub const MOST_WITHOUT_SEARCH: usize = 20;
+
+/// What a table covers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TableScope {
+    Stage,
+    WholeRun,
+}
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "table.html")]
-pub struct Table {
-    lines: Vec<Line>,
+pub struct StandingsTable {
+    lines: Vec<StandingsLine>,
     tiebreaks: String,
     notes: Vec<String>,
-    /// What the faults are counted over.
+    /// The end of the heading of the faults column, which says what they are counted over.
     scope: &'static str,
-    opponents: Vec<Link>,
+    opponents: Vec<PageLink>,
     solo: bool,
     /// The heading of each line's `record`.
     record: &'static str,
     rated: bool,
     searchable: bool,
-    /// What the dashed line means, if there is one.
+    /// What happens to the bots above the dashed line, if there is one.
     line: Option<&'static str>,
-    /// The heading of the chance to make the cut.
+    /// The heading of the probability of making the cut.
     cut: String,
     /// Where a rating of 0 lies on the scale, in percent.
     zero: String,
 }
 
-impl askama::filters::HtmlSafe for Table {}
+impl askama::filters::HtmlSafe for StandingsTable {}
 
-struct Line {
-    /// The stage that this line and those below it are from, where that changes.
+struct StandingsLine {
+    /// A subheading with the stage's name, on the first row from each stage.
     group: Option<String>,
-    last_through: bool,
+    /// Whether the dashed line is drawn below it.
+    is_last_above_cut: bool,
     rank: usize,
-    bot: Link,
+    bot: PageLink,
     status: Option<BotStatus>,
     points: String,
     record: String,
-    /// What gave it points without a match being played.
+    /// Its byes, and its matches that a ruling decided.
     unplayed: String,
-    /// Where its rank does not tell whether it is in the next stage.
-    onward: Option<&'static str>,
+    /// A note, if its rank is misleading about whether it is in the next stage.
+    advance_note: Option<&'static str>,
     score: String,
     decider: String,
-    rating: Option<Interval>,
-    chance: String,
+    rating: Option<RatingInterval>,
+    above_cut: String,
     faults: u64,
 }
 
 #[derive(Template)]
 #[template(config = "src/report/site/askama.toml", path = "interval.html")]
-pub struct Interval {
+pub struct RatingInterval {
     value: String,
     range: String,
     /// In percent of the scale.
@@ -68,28 +76,39 @@ pub struct Interval {
     high: String,
 }
 
-impl askama::filters::HtmlSafe for Interval {}
+impl askama::filters::HtmlSafe for RatingInterval {}
 
-/// The ratings that a table's intervals are drawn between.
+/// The range of ratings on which a table's intervals are drawn.
 #[derive(Clone, Copy)]
-pub struct Scale(f64, f64);
+pub struct RatingScale {
+    least: f64,
+    most: f64,
+}
 
-impl Scale {
+impl RatingScale {
     pub fn around(ratings: impl Iterator<Item = f64>) -> Self {
-        ratings.fold(Self(-1.0, 1.0), |scale, it| {
-            Self(scale.0.min(it), scale.1.max(it))
-        })
+        let mut scale = Self {
+            least: -1.0,
+            most: 1.0,
+        };
+        for rating in ratings {
+            scale.least = scale.least.min(rating);
+            scale.most = scale.most.max(rating);
+        }
+        scale
     }
 
-    /// In percent.
+    /// The position of a rating on the scale, in percent.
     pub fn along(self, elo: f64) -> String {
-        format!("{:.1}", 100.0 * (elo - self.0) / (self.1 - self.0))
+        format!(
+            "{:.1}",
+            100.0 * (elo - self.least) / (self.most - self.least)
+        )
     }
-
-    pub fn interval(self, [low, middle, high]: [f64; 3]) -> Interval {
+    pub fn interval(self, [low, middle, high]: [f64; 3]) -> RatingInterval {
         let value = signed(middle);
         let range = between(low, high);
-        Interval {
+        RatingInterval {
             value,
             range,
             low: self.along(low),
@@ -99,11 +118,10 @@ impl Scale {
     }
 }
 
-impl Table {
-    /// The table of one stage, or of the `whole` run.
-    pub fn new(site: &Site<'_>, standings: &Standings, whole: bool) -> Self {
+impl StandingsTable {
+    pub fn new(site: &RunSite<'_>, standings: &Standings, scope: TableScope) -> Self {
         let rows = &standings.standings;
-        let scale = Scale::around(
+        let scale = RatingScale::around(
             rows.iter()
                 .flat_map(|row| [row.rating_low, row.rating_high])
                 .flatten(),
@@ -111,6 +129,7 @@ impl Table {
         let interval = |row: &StandingsRow| {
             Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]))
         };
+
         let stages = &site.run.plan.settings.stages;
         let cut = stages
             .get(standings.stage as usize)
@@ -122,35 +141,34 @@ impl Table {
             .stages
             .get(standings.stage as usize)
             .filter(|next| !next.rounds.is_empty());
-        let went_on = |row: &StandingsRow| next.map(|next| next.field.contains(&row.bot));
-        let is_odd = |row: &StandingsRow| {
-            cut.zip(went_on(row))
-                .is_some_and(|(top, went)| went != (row.rank <= top))
+        let advanced = |row: &StandingsRow| next.map(|next| next.field.contains(&row.bot));
+        let contradicts_rank = |row: &StandingsRow| {
+            cut.zip(advanced(row))
+                .is_some_and(|(top, did_advance)| did_advance != (row.rank <= top))
         };
-        let has_line = !rows.iter().any(is_odd);
-        let in_bracket = |row: &StandingsRow| stages[row.stage as usize - 1].has_bracket();
-        let mixed = rows.iter().any(|row| row.stage != standings.stage);
-        let line = |(at, row): (usize, &StandingsRow)| Line {
-            group: (mixed && (at == 0 || rows[at - 1].stage != row.stage)).then(|| {
-                format!(
-                    "Stage {}: {}",
-                    row.stage,
-                    format_name(&stages[row.stage as usize - 1])
-                )
-            }),
-            last_through: has_line && Some(row.rank) == cut,
-            onward: is_odd(row).then(|| {
-                if went_on(row) == Some(true) {
-                    "went on before a ruling"
-                } else {
-                    "did not go on"
-                }
-            }),
+        let has_line = !rows.iter().any(contradicts_rank);
+        let advance_note = |row: &StandingsRow| match advanced(row) {
+            _ if !contradicts_rank(row) => None,
+            Some(true) => Some("went on before a ruling"),
+            _ => Some("did not go on"),
+        };
+
+        let stage_of = |row: &StandingsRow| &stages[row.stage as usize - 1];
+        let has_several_stages = rows.iter().any(|row| row.stage != standings.stage);
+        let group = |index: usize, row: &StandingsRow| {
+            let starts_group =
+                has_several_stages && (index == 0 || rows[index - 1].stage != row.stage);
+            starts_group.then(|| format!("Stage {}: {}", row.stage, format_name(stage_of(row))))
+        };
+        let line = |(index, row): (usize, &StandingsRow)| StandingsLine {
+            group: group(index, row),
+            is_last_above_cut: has_line && Some(row.rank) == cut,
+            advance_note: advance_note(row),
             unplayed: unplayed(site, row),
             rank: row.rank,
-            bot: Link::bot(site, row.bot),
+            bot: PageLink::bot(site, row.bot),
             status: row.status,
-            points: if in_bracket(row) {
+            points: if stage_of(row).has_bracket() {
                 "–".into()
             } else {
                 number(row.points)
@@ -158,27 +176,38 @@ impl Table {
             record: record(row),
             score: row
                 .tiebreaks
-                .get("score")
+                .get(Criterion::Score.name())
                 .copied()
                 .flatten()
                 .map(number)
                 .unwrap_or_default(),
             decider: row.decider.as_ref().map(Decider::brief).unwrap_or_default(),
             rating: interval(row),
-            chance: row
+            above_cut: row
                 .above_cut
-                .map(|chance| format!("{:.0}%", 100.0 * chance))
+                .map(|above_cut| format!("{:.0}%", 100.0 * above_cut))
                 .unwrap_or_default(),
-            faults: if whole {
-                Career::of(site, row.bot).total.fault_count()
+            faults: if scope == TableScope::WholeRun {
+                BotUsage::of(site, row.bot).total.fault_count()
             } else {
                 row.faults
             },
         };
+
+        let line_meaning = if next.is_some() {
+            "went on"
+        } else {
+            "go on, as things stand"
+        };
+        // In the whole run's table, faults and ratings cover all stages.
+        let figures = match scope {
+            TableScope::WholeRun => "points and results",
+            TableScope::Stage => "figures",
+        };
         Self {
             lines: rows.iter().enumerate().map(line).collect(),
-            // Each stage has its own, which its page names.
-            tiebreaks: if mixed {
+            // Each stage has its own tie-breaks, which its page lists.
+            tiebreaks: if has_several_stages {
                 String::new()
             } else {
                 standings.tiebreaks.join(", then ")
@@ -186,64 +215,55 @@ impl Table {
             opponents: standings
                 .opponents
                 .iter()
-                .filter_map(|name| Some(Link::bot(site, site.run.plan.bot(name)?)))
+                .filter_map(|name| Some(PageLink::bot(site, site.run.plan.bot(name)?)))
                 .collect(),
-            record: match rows.iter().filter(|row| row.mean_place.is_some()).count() {
-                0 => "W–D–L",
-                _ if rows
-                    .iter()
-                    .any(|row| row.played > 0 && row.mean_place.is_none()) =>
-                {
-                    "W–D–L or mean place"
-                }
-                _ => "Mean place",
-            },
+            record: record_heading(rows),
             solo: standings.played_alone,
             rated: rows.iter().any(|row| row.rating.is_some()),
-            searchable: rows.len() > SHORT,
-            line: cut.filter(|_| has_line).map(|_| {
-                if next.is_some() {
-                    "went on"
-                } else {
-                    "go on, as things stand"
-                }
-            }),
-            notes: Vec::from_iter(notes(standings).into_iter().map(|it| {
-                if whole {
-                    it.replace("figures", "points and results")
-                } else {
-                    it
-                }
-            })),
-            scope: match (stages.len(), whole) {
-                (1, _) => "",
-                (_, true) => ", all stages",
-                (_, false) => ", this stage",
+            searchable: rows.len() > MOST_WITHOUT_SEARCH,
+            line: (has_line && cut.is_some()).then_some(line_meaning),
+            notes: notes(standings, figures),
+            scope: match scope {
+                _ if stages.len() == 1 => "",
+                TableScope::WholeRun => ", all stages",
+                TableScope::Stage => ", this stage",
             },
-            cut: if standings.cut == 1 {
-                "Best?".into()
-            } else {
-                format!("Top {}?", standings.cut)
-            },
+            cut: cut_heading(standings),
             zero: scale.along(0.0),
         }
     }
 }
 
-/// A row's byes, and its matches that a ruling decided without their being played.
-pub fn unplayed(site: &Site<'_>, row: &StandingsRow) -> String {
+fn record_heading(rows: &[StandingsRow]) -> &'static str {
+    let has_mean_places = rows.iter().any(|row| row.mean_place.is_some());
+    let has_duels = rows
+        .iter()
+        .any(|row| row.played > 0 && row.mean_place.is_none());
+    match (has_mean_places, has_duels) {
+        (false, _) => "W–D–L",
+        (true, true) => "W–D–L or mean place",
+        (true, false) => "Mean place",
+    }
+}
+
+/// A row's byes, and its unplayed matches that a ruling decided.
+pub fn unplayed(site: &RunSite<'_>, row: &StandingsRow) -> String {
     let own = site
-        .career(row.bot)
+        .bot_series(row.bot)
         .filter(|(stage, ..)| stage.number == row.stage)
         .flat_map(|(.., series)| &series.matches);
     let ruled = own
         .filter(|entry| entry.places().is_some() && entry.record.is_none())
         .count();
-    let parts = [
-        (row.byes > 0).then(|| format!("and {}", count(row.byes, "bye"))),
-        (ruled > 0).then(|| format!("{ruled} unplayed")),
-    ];
-    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+
+    let mut parts = Vec::new();
+    if row.byes > 0 {
+        parts.push(format!("and {}", count(row.byes, "bye")));
+    }
+    if ruled > 0 {
+        parts.push(format!("{ruled} unplayed"));
+    }
+    parts.join(", ")
 }
 
 pub fn signed(elo: f64) -> String {

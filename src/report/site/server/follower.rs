@@ -1,18 +1,21 @@
-//! Following a run as it is played, and making each page once for each state of it. Nothing is written.
+//! Follows a run while it is played, and renders each page once for each state of the run. Nothing
+//! is written to disk.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::watch::{Warn, Watch, lock};
-use super::{Body, Pages, STATUS_PATH, VERSION_PATH};
+use super::poller::{Poller, Warn, lock};
+use super::{Pages, ResponseBody, STATUS_PATH, ServedState, VERSION_PATH};
 use crate::error::{Error, Result};
 use crate::referee::{LoadedGame, Venue};
 use crate::report::aliases::Naming;
-use crate::report::site::{Address, Disclosure, Figures, Site, finals_stage, replays, version};
+use crate::report::site::{
+    Address, Disclosure, RunSite, SiteCache, finals_stage, replays, version,
+};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
 
-/// What a site is served with.
+/// The options that a site is served with.
 #[derive(Clone, Copy)]
 pub struct Serving<'a> {
     pub venue: &'a Venue,
@@ -24,36 +27,36 @@ pub struct Serving<'a> {
 pub struct Follower<'a> {
     serving: Serving<'a>,
     in_season: bool,
-    /// As they were last read, which the next look adds to.
+    /// The facts as last read. Each poll adds to them.
     facts: Mutex<Facts>,
-    watch: Watch<'a, Moment>,
+    poller: Poller<'a, RunSnapshot>,
 }
 
 /// One state of the run.
-struct Moment {
-    /// As it is stored. Pages are made from the masked `run` and `facts`.
+struct RunSnapshot {
+    /// The run as stored. Pages are made from the masked `run` and `facts`.
     real: Run,
     run: Run,
     loaded: Arc<LoadedGame>,
     facts: Facts,
-    figures: Figures,
+    cache: SiteCache,
     is_complete: OnceLock<bool>,
-    pages: Mutex<HashMap<Address, Arc<Page>>>,
+    pages: Mutex<HashMap<Address, Arc<CachedPage>>>,
 }
 
-type Page = OnceLock<Result<Option<Vec<u8>>>>;
+type CachedPage = OnceLock<Result<Option<Vec<u8>>>>;
 
-impl Moment {
+impl RunSnapshot {
     fn of(real: Run, loaded: Arc<LoadedGame>, facts: &Facts, serving: Serving<'_>) -> Result<Self> {
         let mask = serving.naming.of_run(&real)?.masks.remove(0);
         let (run, facts) = mask.apply(&real, facts);
-        let figures = Figures::default();
+        let cache = SiteCache::default();
         Ok(Self {
             real,
             run,
             loaded,
             facts,
-            figures,
+            cache,
             is_complete: OnceLock::new(),
             pages: Mutex::default(),
         })
@@ -63,59 +66,60 @@ impl Moment {
 impl<'a> Follower<'a> {
     pub fn new(run: Run, facts: Facts, serving: Serving<'a>, in_season: bool) -> Result<Self> {
         let loaded = Arc::new(run.load_game(serving.venue)?);
-        let watch = Watch::new(Moment::of(run, loaded, &facts, serving)?, serving.warn);
+        let poller = Poller::new(RunSnapshot::of(run, loaded, &facts, serving)?, serving.warn);
         Ok(Self {
             serving,
             in_season,
             facts: Mutex::new(facts),
-            watch,
+            poller,
         })
     }
 
-    /// The run as it is, even if another has taken its folder, or as it last was if it cannot be read.
-    fn now(&self) -> Arc<Moment> {
-        self.watch.now(|before| {
+    /// The current state of the run, even if another run has replaced it in its folder. If it
+    /// cannot be read, this is the last state that could.
+    fn now(&self) -> Arc<RunSnapshot> {
+        self.poller.now(|before| {
             let run = Run::open(&before.run.folder)?;
             let mut facts = lock(&self.facts);
             if run.plan != before.real.plan {
                 let loaded = Arc::new(run.load_game(self.serving.venue)?);
                 *facts = Facts::read(&run)?;
-                return Moment::of(run, loaded, &facts, self.serving).map(Some);
+                return RunSnapshot::of(run, loaded, &facts, self.serving).map(Some);
             }
             facts.refresh(&run)?;
-            let has_changed = version(&run, &facts) != version(&before.run, &before.facts);
-            has_changed
-                .then(|| Moment::of(run, before.loaded.clone(), &facts, self.serving))
-                .transpose()
+            if version(&run, &facts) == version(&before.run, &before.facts) {
+                return Ok(None);
+            }
+            RunSnapshot::of(run, before.loaded.clone(), &facts, self.serving).map(Some)
         })
     }
 
     fn render(&self, address: &Address) -> Result<Option<Vec<u8>>> {
-        let moment = self.now();
+        let snapshot = self.now();
         let site = || {
-            let Moment {
+            let RunSnapshot {
                 run,
                 loaded,
                 facts,
-                figures,
+                cache,
                 ..
-            } = &*moment;
-            let site = Site::new(
+            } = &*snapshot;
+            let site = RunSite::new(
                 run,
                 facts,
                 loaded.game.as_ref(),
-                figures,
+                cache,
                 self.serving.disclosure,
             );
-            Site {
+            RunSite {
                 live: true,
                 in_season: self.in_season,
                 ..site
             }
         };
-        let warn = |error: &Error| self.watch.warn_once(error);
+        let warn = |error: &Error| self.poller.warn_once(error);
         if let Address::Replay(id) = *address
-            && moment.facts.records.contains_key(&id)
+            && snapshot.facts.records.contains_key(&id)
         {
             let file = replays::file(&site(), id).inspect_err(warn)?;
             if let Some(problem) = &file.problem {
@@ -123,17 +127,19 @@ impl<'a> Follower<'a> {
             }
             return Ok(Some(file.bytes));
         }
+
         let render = || site().render(address).inspect_err(warn);
-        let page = lock(&moment.pages)
+        let page = lock(&snapshot.pages)
             .entry(address.clone())
             .or_default()
             .clone();
-        let made = page.get_or_init(render).clone();
-        // There is no end to the pages that do not exist, and a failure may pass.
-        if !matches!(made, Ok(Some(_))) {
-            lock(&moment.pages).remove(address);
+        let rendered = page.get_or_init(render).clone();
+        // Missing pages are not cached, because there are infinitely many. Nor are failures, which
+        // may be transient.
+        if !matches!(rendered, Ok(Some(_))) {
+            lock(&snapshot.pages).remove(address);
         }
-        made
+        rendered
     }
 }
 
@@ -142,28 +148,37 @@ impl Pages for Follower<'_> {
         finals_stage(&self.now().run).map(|_| Address::Finals.to_string())
     }
 
-    fn get(&self, path: &str) -> Result<Option<Body>> {
+    fn get(&self, path: &str) -> Result<Option<ResponseBody>> {
         if path == VERSION_PATH {
-            let moment = self.now();
-            return Ok(Some(Body::words(version(&moment.run, &moment.facts))));
+            let snapshot = self.now();
+            return Ok(Some(ResponseBody::plain_text(version(
+                &snapshot.run,
+                &snapshot.facts,
+            ))));
         }
         if path == STATUS_PATH {
-            let Moment {
+            let RunSnapshot {
                 run,
                 facts,
                 is_complete,
                 ..
             } = &*self.now();
-            let is_complete =
-                || *is_complete.get_or_init(|| Ledger::new(&run.plan, facts).is_complete());
-            return Ok(Some(Body::status(
-                &version(run, facts),
+            let idle_state = || {
+                let is_complete =
+                    is_complete.get_or_init(|| Ledger::new(&run.plan, facts).is_complete());
+                if *is_complete {
+                    ServedState::Finished
+                } else {
+                    ServedState::Stopped
+                }
+            };
+            let version = version(run, facts);
+            return Ok(Some(ResponseBody::status(
+                &version,
                 &run.folder,
-                || {
-                    if is_complete() { "Finished" } else { "Stopped" }
-                },
+                idle_state,
             )));
         }
-        Body::at(path, |address| self.render(address))
+        ResponseBody::at(path, |address| self.render(address))
     }
 }

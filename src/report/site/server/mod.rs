@@ -1,9 +1,9 @@
-//! Serving a run's site over HTTP while the run goes on. A request names an `Address`, never a file.
+//! Serves a site over HTTP while the run is played. A request names an `Address`, never a file.
 
 mod connections;
 mod follower;
+mod poller;
 mod season;
-mod watch;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -13,6 +13,7 @@ use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use serde::Serialize;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
@@ -24,11 +25,11 @@ use super::Address;
 use crate::error::{Error, Result};
 use crate::text;
 
-/// A text that changes whenever the run does.
+/// Returns a version string that changes whenever the run does.
 const VERSION_PATH: &str = "version.txt";
-/// What `scripts/live.js` asks for: that text, and whether the run is being played.
+/// Returns the version and the [`ServedState`]. `scripts/live.js` polls it.
 const STATUS_PATH: &str = "status.json";
-/// The threads that make pages: enough that a few slow pages do not hold up the rest.
+/// The number of threads that render pages: enough that a few slow pages do not block the rest.
 const WORKERS: usize = 8;
 /// How many connections may wait to be accepted.
 const BACKLOG: u32 = 4096;
@@ -44,31 +45,37 @@ pub trait Pages: Sync {
     /// The path of the presenter, if there are finals.
     fn presenter(&self) -> Option<String>;
 
-    /// The file at a path from the site's top, if there is one.
-    fn get(&self, path: &str) -> Result<Option<Body>>;
+    /// The file at a path relative to the site's root, if there is one.
+    fn get(&self, path: &str) -> Result<Option<ResponseBody>>;
 }
 
-pub struct Body {
+/// Whether a run or season is being played.
+#[derive(Serialize)]
+enum ServedState {
+    Live,
+    Finished,
+    Stopped,
+    #[serde(rename = "Between rounds")]
+    BetweenRounds,
+}
+
+pub struct ResponseBody {
     media_type: &'static str,
     bytes: Vec<u8>,
 }
 
-impl Body {
-    fn words(words: String) -> Self {
+impl ResponseBody {
+    fn plain_text(content: String) -> Self {
         Self {
             media_type: "text/plain",
-            bytes: words.into(),
+            bytes: content.into(),
         }
     }
 
-    /// `idle` is what to call a run or season in `folder` at which nothing is at work.
-    fn status(
-        version: &str,
-        folder: &std::path::Path,
-        idle: impl FnOnce() -> &'static str,
-    ) -> Self {
+    /// `idle` gives the state to report if no process is playing the run or season in `folder`.
+    fn status(version: &str, folder: &std::path::Path, idle: impl FnOnce() -> ServedState) -> Self {
         let state = if crate::tournament::run::Lock::is_held(folder) {
-            "Live"
+            ServedState::Live
         } else {
             idle()
         };
@@ -82,8 +89,12 @@ impl Body {
         path: &str,
         render: impl FnOnce(&Address) -> Result<Option<Vec<u8>>>,
     ) -> Result<Option<Self>> {
-        let Some(address) = Address::parse(path).or(path.is_empty().then_some(Address::Front))
-        else {
+        let address = if path.is_empty() {
+            Some(Address::Front)
+        } else {
+            Address::parse(path)
+        };
+        let Some(address) = address else {
             return Ok(None);
         };
         Ok(render(&address)?.map(|bytes| Self {
@@ -100,7 +111,7 @@ pub struct Server {
 }
 
 /// A request on its way to a worker, and where its response goes.
-type Order = (Parts, oneshot::Sender<Response>);
+type PendingRequest = (Parts, oneshot::Sender<Response>);
 
 impl Server {
     pub fn bind(wanted: SocketAddr) -> Result<Self> {
@@ -120,8 +131,14 @@ impl Server {
             Ok((socket.local_addr()?, socket.listen(BACKLOG)?))
         });
         let (address, listener) = bound.map_err(|error| {
-            Error::input(format!("cannot listen on {wanted}: {}", text::os_error(&error)))
-                .remedy("choose another --port (0 takes any free one), or an address of this machine with --listen")
+            Error::input(format!(
+                "cannot listen on {wanted}: {}",
+                text::os_error(&error)
+            ))
+            .remedy(
+                "choose another --port (0 takes any free one), \
+                 or an address of this machine with --listen",
+            )
         })?;
         Ok(Self {
             listener,
@@ -142,7 +159,7 @@ impl Server {
     /// Answers requests until Ctrl-C.
     pub fn serve(self, pages: &dyn Pages) {
         let local_url = self.address.ip().is_loopback().then(|| self.url());
-        let (orders, queue) = mpsc::channel::<Order>();
+        let (sender, queue) = mpsc::channel::<PendingRequest>();
         let queue = Mutex::new(queue);
         let next = || {
             queue
@@ -152,25 +169,29 @@ impl Server {
                 .ok()
         };
         let work = || {
-            for (request, reply) in std::iter::from_fn(next).filter(|(_, reply)| !reply.is_closed())
-            {
-                let _ = reply.send(answer(&request, pages, local_url.as_deref()));
+            while let Some((request, reply)) = next() {
+                if !reply.is_closed() {
+                    let _ = reply.send(answer(&request, pages, local_url.as_deref()));
+                }
             }
         };
         std::thread::scope(|scope| {
-            (0..WORKERS).for_each(|_| drop(scope.spawn(work)));
-            let routes = Router::new().fallback(order).with_state(orders);
+            for _ in 0..WORKERS {
+                scope.spawn(work);
+            }
+            let routes = Router::new().fallback(enqueue).with_state(sender);
             self.runtime
                 .block_on(connections::accept(&self.listener, routes));
-            // This ends the open connections, and with their senders the workers.
+            // Dropping the runtime closes the open connections. That drops their senders, which
+            // stops the workers.
             drop(self);
         });
     }
 }
 
-async fn order(State(orders): State<mpsc::Sender<Order>>, request: Request) -> Response {
+async fn enqueue(State(sender): State<mpsc::Sender<PendingRequest>>, request: Request) -> Response {
     let (reply, response) = oneshot::channel();
-    let _ = orders.send((request.into_parts().0, reply));
+    let _ = sender.send((request.into_parts().0, reply));
     response.await.unwrap_or_else(|_| failure())
 }
 
@@ -180,20 +201,22 @@ fn answer(request: &Parts, pages: &dyn Pages, local_url: Option<&str>) -> Respon
         .headers
         .get(header::HOST)
         .and_then(|host| host.to_str().ok());
-    // Otherwise any web page could read the site, by pointing a name of its own at this machine.
-    if let Some(url) = local_url.filter(|_| !host.is_some_and(is_loopback)) {
-        return words(
+    // This prevents DNS rebinding, by which any web page could read the site.
+    if let Some(url) = local_url
+        && !host.is_some_and(is_loopback)
+    {
+        return text_response(
             StatusCode::FORBIDDEN,
             format!("This site answers only as localhost. Open {url}\n"),
         );
     }
     if ![Method::GET, Method::HEAD].contains(&request.method) {
-        return words(StatusCode::METHOD_NOT_ALLOWED, "This site is read-only.\n");
+        return text_response(StatusCode::METHOD_NOT_ALLOWED, "This site is read-only.\n");
     }
     match pages.get(request.uri.path().strip_prefix('/').unwrap_or("?")) {
-        Ok(Some(Body { media_type, bytes })) => respond(StatusCode::OK, media_type, bytes),
+        Ok(Some(ResponseBody { media_type, bytes })) => respond(StatusCode::OK, media_type, bytes),
         Err(_) => failure(),
-        Ok(None) => words(StatusCode::NOT_FOUND, "The site has no such page.\n"),
+        Ok(None) => text_response(StatusCode::NOT_FOUND, "The site has no such page.\n"),
     }
 }
 
@@ -207,12 +230,12 @@ fn respond(status: StatusCode, media_type: &str, body: Vec<u8>) -> Response {
         .into_response()
 }
 
-fn words(status: StatusCode, words: impl Into<String>) -> Response {
-    respond(status, "text/plain", words.into().into_bytes())
+fn text_response(status: StatusCode, message: impl Into<String>) -> Response {
+    respond(status, "text/plain", message.into().into_bytes())
 }
 
 fn failure() -> Response {
-    words(
+    text_response(
         StatusCode::INTERNAL_SERVER_ERROR,
         "This page could not be made; `botbout serve` has printed why.\n",
     )
@@ -220,15 +243,12 @@ fn failure() -> Response {
 
 /// Whether a Host header names this machine. Any port will do, since a tunnel may change it.
 fn is_loopback(host: &str) -> bool {
-    let name = host
-        .rsplit_once(':')
-        .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(host, |(name, _)| name);
-    name.eq_ignore_ascii_case("localhost")
-        || name
-            .trim_matches(['[', ']'])
-            .parse()
-            .is_ok_and(|ip: IpAddr| ip.is_loopback())
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    let ip = name.trim_matches(['[', ']']).parse::<IpAddr>();
+    name.eq_ignore_ascii_case("localhost") || ip.is_ok_and(|ip| ip.is_loopback())
 }
 
 #[cfg(test)]
@@ -236,7 +256,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_this_machines_names_pass_for_loopback() {
+    fn only_local_host_names_count_as_loopback() {
         assert!(
             [
                 "localhost",

@@ -1,10 +1,10 @@
-//! Following a season: its own pages, and each round's once that is asked for.
+//! Follows a season: its own pages, and each round's pages once they are requested.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::watch::{Watch, lock};
-use super::{Body, Follower, Pages, STATUS_PATH, Serving, VERSION_PATH};
+use super::poller::{Poller, lock};
+use super::{Follower, Pages, ResponseBody, STATUS_PATH, ServedState, Serving, VERSION_PATH};
 use crate::error::Result;
 use crate::report::site::SeasonSite;
 use crate::season::{IndexUse, Season};
@@ -12,11 +12,11 @@ use crate::tournament::run::{Facts, ROUNDS, Run};
 
 pub struct SeasonFollower<'a> {
     serving: Serving<'a>,
-    watch: Watch<'a, SeasonSite<Season>>,
+    poller: Poller<'a, SeasonSite<Season>>,
     rounds: Mutex<HashMap<String, Arc<Follower<'a>>>>,
 }
 
-fn live(season: &Season, serving: Serving<'_>) -> Result<SeasonSite<Season>> {
+fn live_site(season: &Season, serving: Serving<'_>) -> Result<SeasonSite<Season>> {
     let masked = season.masked(&serving.naming.of_season(season).masks)?;
     Ok(SeasonSite {
         version: Some(season.digest()),
@@ -28,22 +28,23 @@ impl<'a> SeasonFollower<'a> {
     pub fn new(season: Season, serving: Serving<'a>) -> Result<Self> {
         Ok(Self {
             serving,
-            watch: Watch::new(live(&season, serving)?, serving.warn),
+            poller: Poller::new(live_site(&season, serving)?, serving.warn),
             rounds: Mutex::default(),
         })
     }
 
     fn now(&self) -> Arc<SeasonSite<Season>> {
-        self.watch.now(|before| {
+        self.poller.now(|before| {
             let season = Season::open(&before.season.folder, IndexUse::ByIndex)?;
             if season.digest() == before.ladder.digest {
                 return Ok(None);
             }
             if season.rounds.len() != before.season.rounds.len() {
-                // In a new round a team may have chosen another alias, which earlier rounds then show too.
+                // A team may choose another alias in a new round, and earlier rounds then show it
+                // too.
                 lock(&self.rounds).clear();
             }
-            live(&season, self.serving).map(Some)
+            live_site(&season, self.serving).map(Some)
         })
     }
 
@@ -70,33 +71,33 @@ impl<'a> SeasonFollower<'a> {
 impl Pages for SeasonFollower<'_> {
     fn presenter(&self) -> Option<String> {
         let name = self.now().season.last_final()?.name();
-        Some(format!(
-            "{ROUNDS}/{name}/{}",
-            self.round(&name).ok()??.presenter()?
-        ))
+        let round = self.round(&name).ok()??;
+        Some(format!("{ROUNDS}/{name}/{}", round.presenter()?))
     }
 
-    fn get(&self, path: &str) -> Result<Option<Body>> {
-        match path
+    fn get(&self, path: &str) -> Result<Option<ResponseBody>> {
+        let in_round = path
             .strip_prefix(ROUNDS)
-            .and_then(|rest| rest.strip_prefix('/')?.split_once('/'))
-        {
+            .and_then(|rest| rest.strip_prefix('/')?.split_once('/'));
+        match in_round {
             Some((name, rest)) => {
                 let round = self
                     .round(name)
-                    .inspect_err(|error| self.watch.warn_once(error))?;
+                    .inspect_err(|error| self.poller.warn_once(error))?;
                 round.map_or(Ok(None), |round| round.get(rest))
             }
-            None if path == VERSION_PATH => Ok(Some(Body::words(self.now().ladder.digest.clone()))),
+            None if path == VERSION_PATH => Ok(Some(ResponseBody::plain_text(
+                self.now().ladder.digest.clone(),
+            ))),
             None if path == STATUS_PATH => {
                 let site = self.now();
-                Ok(Some(Body::status(
+                Ok(Some(ResponseBody::status(
                     &site.ladder.digest,
                     &site.season.folder,
-                    || "Between rounds",
+                    || ServedState::BetweenRounds,
                 )))
             }
-            None => Body::at(path, |address| self.now().render(address)),
+            None => ResponseBody::at(path, |address| self.now().render(address)),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A folder of pages, in which nothing but what Botbout wrote there before is ever replaced or removed.
+//! An output folder for pages. Only files that Botbout wrote there earlier are ever replaced or
+//! removed.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,34 +11,38 @@ use crate::disk::{Folder, IN_OUR_FOLDER};
 use crate::error::{Error, IoContext, Result};
 use crate::tournament::run::Run;
 
-pub struct Kind {
-    /// "a site".
+/// What an output folder holds: a site, or feedback.
+pub struct OutputKind {
+    /// What messages call it, such as "a site".
     pub noun: &'static str,
-    /// The file by which such a folder is known, and which lists what Botbout wrote there.
-    /// It is not hidden, so that it survives `cp *`.
+    /// The file that identifies such a folder and lists what Botbout wrote there. It is not hidden,
+    /// so that it survives `cp *`.
     pub marker: &'static str,
+    /// The first line of the marker. Existing folders are recognised by it, so it must not change.
     pub heading: &'static str,
-    /// Whether one of its files can have this name.
-    pub is_its_name: fn(&str) -> bool,
+    /// Whether Botbout could have written a file with this name in such a folder.
+    pub owns_name: fn(&str) -> bool,
 }
 
 /// A folder that is being written.
-pub struct Place<'a> {
+pub struct OutputFolder<'a> {
     path: &'a Path,
-    kind: &'a Kind,
+    kind: &'a OutputKind,
     top: Folder,
     replays: Option<Folder>,
-    /// The names of its files now, and of those that it had only before.
+    /// The files that are being written.
     current: BTreeSet<String>,
+    /// The files that an earlier command wrote, and that are to be removed.
     stale: BTreeSet<String>,
 }
 
-impl<'a> Place<'a> {
-    /// Marks the folder as one of these files, if it is new, or empty, or of this kind with nothing else in their way.
-    /// `source` is the folder of the run or season that they show.
+impl<'a> OutputFolder<'a> {
+    /// Claims the folder for the files in `current`. It must be new, empty, or already of this kind
+    /// with no foreign file under one of those names. `source` is the folder of the run or season
+    /// that the pages show.
     pub fn claim(
         path: &'a Path,
-        kind: &'a Kind,
+        kind: &'a OutputKind,
         source: &Path,
         current: BTreeSet<String>,
     ) -> Result<Self> {
@@ -50,10 +55,11 @@ impl<'a> Place<'a> {
         if Run::is_reserved_path(path) || path.canonicalize().ok() == source.canonicalize().ok() {
             return refuse("is among the run's own files");
         }
-        // A run that came by mail may have a link where its site would be.
+        // A run received from someone else may have a symbolic link where its site would be.
         if path.is_symlink() && path.parent() == Some(source) {
             return refuse("is a link");
         }
+
         let top = fs::create_dir_all(path)
             .and_then(|()| Folder::open(path))
             .doing(&format!("write {} in", kind.noun), path)?;
@@ -61,8 +67,8 @@ impl<'a> Place<'a> {
             .list()
             .doing("read", path)?
             .iter()
-            .all(|it| crate::bot::is_litter(&it.to_string_lossy()));
-        let mut earlier = match listed(path, kind) {
+            .all(|entry| crate::bot::is_litter(&entry.to_string_lossy()));
+        let mut earlier = match listed_files(path, kind) {
             Some(names) => names,
             None if is_empty => BTreeSet::new(),
             None => {
@@ -72,10 +78,8 @@ impl<'a> Place<'a> {
                 ));
             }
         };
-        if let Some(name) = current
-            .difference(&earlier)
-            .find(|name| path.join(name).symlink_metadata().is_ok())
-        {
+        let mut new_names = current.difference(&earlier);
+        if let Some(name) = new_names.find(|name| path.join(name).symlink_metadata().is_ok()) {
             return refuse(&format!(
                 "holds a {name} that Botbout did not write, where it needs its own"
             ));
@@ -84,6 +88,7 @@ impl<'a> Place<'a> {
         if has_replays && path.join(REPLAYS).is_symlink() {
             return refuse("has a link in place of its folder of replays");
         }
+
         earlier.retain(|name| !current.contains(name));
         write_marker(&top, kind, current.union(&earlier)).doing("write", path.join(kind.marker))?;
         let replays = has_replays
@@ -101,21 +106,22 @@ impl<'a> Place<'a> {
     }
 
     /// Whether the folder was finished with this `stamp`, and still has all its files.
-    pub fn is_finished(path: &Path, kind: &Kind, stamp: &str) -> bool {
+    pub fn is_finished(path: &Path, kind: &OutputKind, stamp: &str) -> bool {
         let marker = fs::read_to_string(path.join(kind.marker)).unwrap_or_default();
-        let mut names = marker.lines().filter(|name| (kind.is_its_name)(name));
+        let mut names = marker.lines().filter(|name| (kind.owns_name)(name));
         marker.lines().next_back() == Some(stamp) && names.all(|name| path.join(name).exists())
     }
 
-    /// Makes a folder in it, through no link.
-    pub fn make(&self, below: &str) -> Result<()> {
+    /// Creates a subfolder, without following symbolic links.
+    pub fn make(&self, subfolder: &str) -> Result<()> {
         self.top
-            .make(below)
-            .map(drop)
-            .doing("create", self.path.join(below))
+            .make(subfolder)
+            .doing("create", self.path.join(subfolder))?;
+        Ok(())
     }
 
-    /// Removes what Botbout wrote in each of the `unwanted` folders of this kind in `parent`, and then those that are empty.
+    /// Removes Botbout's files from each `unwanted` subfolder of `parent` that is of this kind, and
+    /// then removes the folders that are left empty.
     pub fn clear_below(&self, parent: &str, unwanted: impl Fn(&str) -> bool) -> Result<()> {
         let Ok(folders) = self.top.enter(parent) else {
             return Ok(());
@@ -125,11 +131,11 @@ impl<'a> Place<'a> {
             let path = self.path.join(parent).join(&name);
             if name.to_str().is_some_and(&unwanted)
                 && let Ok(folder) = folders.enter(&name)
-                && let Some(files) = listed(&path, self.kind)
+                && let Some(files) = listed_files(&path, self.kind)
             {
                 remove_files(&folder, &files).doing("clear", &path)?;
                 folder
-                    .remove(self.kind.marker, &is_no_folder)
+                    .remove(self.kind.marker, &is_not_folder)
                     .doing("clear", &path)?;
                 folders.remove_if_empty(&name);
                 has_cleared = true;
@@ -141,28 +147,29 @@ impl<'a> Place<'a> {
         Ok(())
     }
 
-    fn locate<'n>(&self, name: &'n str) -> (&Folder, &'n str) {
-        self.replays
-            .as_ref()
-            .zip(name.split_once('/'))
-            .map_or((&self.top, name), |(folder, (_, name))| (folder, name))
+    /// The folder that holds the file at `address`, and its name there.
+    fn locate<'n>(&self, address: &'n str) -> (&Folder, &'n str) {
+        match (&self.replays, address.split_once('/')) {
+            (Some(replays), Some((_, name))) => (replays, name),
+            _ => (&self.top, address),
+        }
     }
 
     /// Writes one of the files that were claimed.
     pub fn put(&self, address: &str, bytes: &[u8]) -> Result<()> {
         let (folder, name) = self.locate(address);
-        match folder.create(name, bytes) {
+        let created = match folder.create(name, bytes) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => folder
-                .remove(name, &is_no_folder)
+                .remove(name, &is_not_folder)
                 .and_then(|()| folder.create(name, bytes)),
             result => result,
-        }
-        .map(drop)
-        .doing("write", self.path.join(address))
+        };
+        created.doing("write", self.path.join(address))?;
+        Ok(())
     }
 
-    /// Removes what it had before and has no longer. What the organiser added is not on the list.
-    /// The `stamp` is a line that says what it was made from.
+    /// Removes the stale files. Files that the organiser added are not listed, so they stay.
+    /// `stamp` is a line that identifies what the pages were made from.
     pub fn finish(self, stamp: Option<String>) -> Result<()> {
         remove_files(&self.top, &self.stale).doing("remove earlier files from", self.path)?;
         write_marker(&self.top, self.kind, self.current.iter().chain(&stamp))
@@ -171,7 +178,7 @@ impl<'a> Place<'a> {
 }
 
 /// The files that Botbout wrote in a folder, if it is of this kind.
-fn listed(path: &Path, kind: &Kind) -> Option<BTreeSet<String>> {
+fn listed_files(path: &Path, kind: &OutputKind) -> Option<BTreeSet<String>> {
     let marker = fs::read_to_string(path.join(kind.marker)).ok()?;
     let list = marker.strip_prefix(kind.heading)?;
     let names = if list.is_empty() {
@@ -182,16 +189,17 @@ fn listed(path: &Path, kind: &Kind) -> Option<BTreeSet<String>> {
     Some(
         names
             .into_iter()
-            .filter(|name| (kind.is_its_name)(name))
+            .filter(|name| (kind.owns_name)(name))
             .collect(),
     )
 }
 
-/// The files of a site by Botbout 0.1, which kept no list. They are known by what they hold.
+/// The files of a site written by Botbout 0.1, which kept no list. They are recognised by their
+/// content.
 fn unlisted_files(path: &Path) -> Vec<String> {
     let names_in = |folder: &Path| {
         let entries = folder.read_dir().into_iter().flatten().flatten();
-        Vec::from_iter(entries.filter_map(|it| it.file_name().into_string().ok()))
+        Vec::from_iter(entries.filter_map(|entry| entry.file_name().into_string().ok()))
     };
     let is_ours = |name: &String| {
         let Some(address) = Address::parse(name) else {
@@ -221,13 +229,13 @@ fn unlisted_files(path: &Path) -> Vec<String> {
         .collect()
 }
 
-/// Removes files that were on the list, and the folder of replays if that leaves it empty.
+/// Removes listed files, and then the replays folder if it is empty.
 fn remove_files(top: &Folder, addresses: &BTreeSet<String>) -> io::Result<()> {
     let replays = top.enter(REPLAYS).ok();
     for address in addresses {
         match (address.split_once('/'), &replays) {
-            (None, _) => top.remove(address, &is_no_folder)?,
-            (Some((_, name)), Some(replays)) => replays.remove(name, &is_no_folder)?,
+            (None, _) => top.remove(address, &is_not_folder)?,
+            (Some((_, name)), Some(replays)) => replays.remove(name, &is_not_folder)?,
             (Some(_), None) => {}
         }
     }
@@ -237,17 +245,21 @@ fn remove_files(top: &Folder, addresses: &BTreeSet<String>) -> io::Result<()> {
     Ok(())
 }
 
-/// What has a name on the list is ours, unless it is a folder.
-fn is_no_folder(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|it| !it.is_dir())
+/// A listed name is Botbout's to remove, unless it is a folder.
+fn is_not_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|entry| !entry.is_dir())
 }
 
 fn write_marker<'a>(
     top: &Folder,
-    kind: &Kind,
+    kind: &OutputKind,
     lines: impl Iterator<Item = &'a String>,
 ) -> io::Result<()> {
-    let text = lines.fold(kind.heading.to_owned(), |text, line| text + line + "\n");
+    let mut text = kind.heading.to_owned();
+    for line in lines {
+        text.push_str(line);
+        text.push('\n');
+    }
     top.draft(text.as_bytes())?
         .replace(top, kind.marker.as_ref(), IN_OUR_FOLDER)
 }
