@@ -3,17 +3,20 @@
 
 use crate::chance::Seed;
 
-const ADJECTIVES: &str = "Agile Arctic Azure Bold Bouncy Brave Breezy Brisk Bronze Calm Cheery Clever Cobalt Cosmic \
-    Crafty Crimson Curious Dapper Daring Deft Dreamy Eager Electric Fearless Fluffy Frosty Gentle Gleaming Glowing \
-    Hasty Humble Indigo Jaunty Jovial Keen Lively Lofty Lunar Magenta Mellow Mighty Modest Nimble Patient Plucky \
-    Polar Proud Purple Quick Quiet Rapid Roving Serene Shiny Sleek Snowy Solar Speedy Steady Sturdy Tidy Upbeat Vivid \
-    Witty";
+const ADJECTIVES: &str = "\
+    Agile Arctic Azure Bold Bouncy Brave Breezy Brisk Bronze Calm Cheery Clever Cobalt Cosmic \
+    Crafty Crimson Curious Dapper Daring Deft Dreamy Eager Electric Fearless Fluffy Frosty \
+    Gentle Gleaming Glowing Hasty Humble Indigo Jaunty Jovial Keen Lively Lofty Lunar Magenta \
+    Mellow Mighty Modest Nimble Patient Plucky Polar Proud Purple Quick Quiet Rapid Roving \
+    Serene Shiny Sleek Snowy Solar Speedy Steady Sturdy Tidy Upbeat Vivid Witty";
 
-const ANIMALS: &str = "Alpaca Antelope Armadillo Axolotl Badger Beetle Bison Bobcat Buffalo Camel Capybara Caribou \
-    Cheetah Chipmunk Cobra Condor Coyote Cricket Dingo Dolphin Egret Ferret Flamingo Gazelle Gecko Giraffe Gopher \
-    Hedgehog Hornet Iguana Impala Jackal Jaguar Kestrel Koala Lemur Leopard Llama Lobster Lynx Macaw Marmot Meerkat \
-    Mongoose Narwhal Ocelot Octopus Osprey Otter Panther Pelican Penguin Platypus Puffin Quokka Raccoon Seahorse \
-    Squid Tapir Toucan Turtle Walrus Wombat Zebra";
+const ANIMALS: &str = "\
+    Alpaca Antelope Armadillo Axolotl Badger Beetle Bison Bobcat Buffalo Camel Capybara Caribou \
+    Cheetah Chipmunk Cobra Condor Coyote Cricket Dingo Dolphin Egret Ferret Flamingo Gazelle \
+    Gecko Giraffe Gopher Hedgehog Hornet Iguana Impala Jackal Jaguar Kestrel Koala Lemur Leopard \
+    Llama Lobster Lynx Macaw Marmot Meerkat Mongoose Narwhal Ocelot Octopus Osprey Otter Panther \
+    Pelican Penguin Platypus Puffin Quokka Raccoon Seahorse Squid Tapir Toucan Turtle Walrus \
+    Wombat Zebra";
 
 /// After this many attempts, a number is added to the two words.
 const PLAIN_DRAWS: u64 = 20;

@@ -96,7 +96,7 @@ impl<'a> RunSite<'a> {
                 pages.push(Address::Round(results.number, round));
             }
         }
-        // Bots are numbered in the order of their real names, which file timestamps must not reveal.
+        // Bots are numbered in the order of their real names. File times must not reveal that.
         let mut bots = Vec::from_iter(self.run.plan.bot_ids());
         bots.sort_by_key(|&bot| self.run.plan.slug(bot));
         pages.extend(bots.into_iter().map(|bot| self.bot_page(bot)));

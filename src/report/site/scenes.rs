@@ -182,7 +182,8 @@ mod tests {
 
     #[test]
     fn a_long_scene_is_stored_as_edits() {
-        let page = |first: &str, last: &str| json!({"text": format!("🦉 {first} {}{last}", "word ".repeat(40_000))});
+        let words = "word ".repeat(40_000);
+        let page = |first: &str, last: &str| json!({"text": format!("🦉 {first} {words}{last}")});
         let stored = stored(&[page("a", "b"), page("a", "b"), page("cc", "d")]);
         assert_eq!(
             json!([stored[0][0], stored[0][1], stored[1]]),

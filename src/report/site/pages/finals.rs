@@ -26,7 +26,7 @@ pub fn presenter(site: &RunSite<'_>) -> Result<Vec<u8>> {
     })
 }
 
-/// `assets/scripts/programme.js` reads this.
+/// `assets/scripts/finals-sequence.js` reads this.
 #[derive(Default, Serialize)]
 pub struct FinalsData {
     description: String,

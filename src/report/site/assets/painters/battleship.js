@@ -1,4 +1,4 @@
-// Paints Battleship: each seat's own waters, with its ships and the shots that fell there.
+// Paints Battleship: each seat's board, with its ships and the shots fired at it.
 
 /* global Painters */
 
@@ -43,7 +43,7 @@
    * @param {...PaintChild} children
    * @returns {SVGElement}
    */
-  function on([row, col], ...children) {
+  function onCell([row, col], ...children) {
     return at((col + 0.5) * CELL, (row + 0.5) * CELL, ...children);
   }
 
@@ -53,18 +53,30 @@
    * @returns {number[]} Its left, top, width and height in the drawing.
    */
   function bounds([row, col, rows, cols], inset) {
-    return [col * CELL + inset, row * CELL + inset, cols * CELL - 2 * inset, rows * CELL - 2 * inset];
+    return [
+      col * CELL + inset,
+      row * CELL + inset,
+      cols * CELL - 2 * inset,
+      rows * CELL - 2 * inset,
+    ];
   }
 
   /** @returns {SVGElement} */
   function sea() {
     const steps = Array.from({ length: SIDE }, (_, index) => index);
-    const lines = steps.slice(1).map((index) => `M${index * CELL} 0V${SPAN}M0 ${index * CELL}H${SPAN}`);
+    const lines = steps
+      .slice(1)
+      .map((index) => `M${index * CELL} 0V${SPAN}M0 ${index * CELL}H${SPAN}`);
     const numbers = steps.flatMap((index) => [
       text("faint", index, 12, (index + 0.5) * CELL, -10),
       text("faint", index, 12, -10, (index + 0.5) * CELL),
     ]);
-    return group("", rect("sea", [0, 0, SPAN, SPAN], 8), path("sea-lines", lines.join("")), ...numbers);
+    return group(
+      "",
+      rect("sea", [0, 0, SPAN, SPAN], 8),
+      path("sea-lines", lines.join("")),
+      ...numbers,
+    );
   }
 
   /**
@@ -74,13 +86,22 @@
    * @returns {SVGElement}
    */
   function hull(length, beam) {
-    const [x, y] = [(length * CELL) / 2 - 3, (beam * CELL) / 2 - 5];
+    const x = (length * CELL) / 2 - 3;
+    const y = (beam * CELL) / 2 - 5;
     const outline = `M${8 - x} ${-y}H${x - 30}Q${x - 8} ${-y} ${x} 0Q${x - 8} ${y} ${x - 30} ${y}H${8 - x}
       Q${-x} ${y} ${-x} ${y - 8}V${8 - y}Q${-x} ${-y} ${8 - x} ${-y}Z`;
     const turrets = Array.from({ length }, (_, index) =>
-      at((index + 0.5 - length / 2) * CELL - 3, 0, path("barrel", "M0 0H13"), circle("turret", 6.5)),
+      at(
+        (index + 0.5 - length / 2) * CELL - 3,
+        0,
+        path("barrel", "M0 0H13"),
+        circle("turret", 6.5),
+      ),
     );
-    const flightDeck = [rect("turret", [-x + 14, -y + 6, 28, 10], 3), path("runway", `M${10 - x} 0H${x - 14}`)];
+    const flightDeck = [
+      rect("turret", [-x + 14, -y + 6, 28, 10], 3),
+      path("runway", `M${10 - x} 0H${x - 14}`),
+    ];
     return group("", path("hull", outline), ...(beam > 1 ? flightDeck : turrets));
   }
 
@@ -90,17 +111,23 @@
    * @returns {SVGElement}
    */
   function ship([row, col, rows, cols], classes) {
-    const [x, y] = [(col + cols / 2) * CELL, (row + rows / 2) * CELL];
+    const x = (col + cols / 2) * CELL;
+    const y = (row + rows / 2) * CELL;
     const transform = `translate(${x} ${y}) rotate(${rows > cols ? -90 : 0})`;
-    return svg("g", "", { transform }, group(classes, hull(Math.max(rows, cols), Math.min(rows, cols))));
+    return svg(
+      "g",
+      "",
+      { transform },
+      group(classes, hull(Math.max(rows, cols), Math.min(rows, cols))),
+    );
   }
 
-  /** @returns {SVGElement} The sign of a cell in which the sonar found a ship. */
+  /** @returns {SVGElement} Marks a cell in which the sonar found a ship. */
   function echo() {
     return path("echo", "M0-17L17 0L0 17L-17 0Z");
   }
 
-  /** @returns {SVGElement} The sign of a cell at which the last move shot. */
+  /** @returns {SVGElement} Marks a cell that the last move fired at. */
   function sights() {
     return path("sights", "M-18-9V-18H-9M9-18H18V-9M18 9V18H9M-9 18H-18V9");
   }
@@ -110,8 +137,12 @@
    * @param {boolean} fresh
    * @returns {SVGElement}
    */
-  function sounding({ area, found }, fresh) {
-    return group(fresh ? "pop" : "", rect("sonar", bounds(area, 1), 8), ...found.map((cell) => on(cell, echo())));
+  function sonarArea({ area, found }, fresh) {
+    return group(
+      fresh ? "pop" : "",
+      rect("sonar", bounds(area, 1), 8),
+      ...found.map((cell) => onCell(cell, echo())),
+    );
   }
 
   /** @returns {SVGElement} The streaks behind a hailstone. */
@@ -138,9 +169,15 @@
     const marks = [...marksOf(scene, seat)].flatMap((letter, index) => {
       if (!(letter in MARKS)) return [];
       const fresh = latest.some(([row, col]) => row * SIDE + col === index);
-      return on([Math.floor(index / SIDE), index % SIDE], group(fresh ? "pop" : "", MARKS[letter]()));
+      return onCell(
+        [Math.floor(index / SIDE), index % SIDE],
+        group(fresh ? "pop" : "", MARKS[letter]()),
+      );
     });
-    return [...marks, ...latest.map((cell) => on(cell, scene.move?.kind === "hail" && hail(), sights()))];
+    return [
+      ...marks,
+      ...latest.map((cell) => onCell(cell, scene.move?.kind === "hail" && hail(), sights())),
+    ];
   }
 
   /**
@@ -149,19 +186,27 @@
    * @param {string} owner
    * @returns {SVGElement}
    */
-  function waters(scene, seat, owner) {
-    const [ships, sunk, sonar] = [scene.ships[seat], scene.sunk[seat], scene.sonar[seat]];
+  function seatBoard(scene, seat, owner) {
+    const ships = scene.ships[seat];
+    const sunk = scene.sunk[seat];
+    const sonar = scene.sonar[seat];
     const placed = scene.move?.kind === "place" && scene.move.seat === seat ? ships.length - 1 : -1;
+    const shipClass = (/** @type {number} */ index) => {
+      if (sunk.includes(index)) return "sunk";
+      return index === placed ? "pop" : "";
+    };
     const shielded = ships[scene.shield[seat]?.ship ?? -1];
-    const [hits, misses, blocked] = ["H", "M", "B"].map((letter) => marksOf(scene, seat).split(letter).length - 1);
+    const [hits, misses, blocked] = ["H", "M", "B"].map(
+      (letter) => marksOf(scene, seat).split(letter).length - 1,
+    );
     return canvas(
       [-20, -20, SPAN + 24, SPAN + 24],
       `The waters of ${owner}. Ships shown: ${ships.length}, sunk: ${sunk.length}. ` +
         `Hits: ${hits}, misses: ${misses}, blocked: ${blocked}.`,
       sea(),
-      ...ships.map((box, index) => ship(box, sunk.includes(index) ? "sunk" : index === placed ? "pop" : "")),
+      ...ships.map((box, index) => ship(box, shipClass(index))),
       shielded && rect("bubble", bounds(shielded, -2), 18),
-      sonar && sounding(sonar, scene.move?.kind === "sonar" && scene.move.seat !== seat),
+      sonar && sonarArea(sonar, scene.move?.kind === "sonar" && scene.move.seat !== seat),
       ...shots(scene, seat),
     );
   }
@@ -181,8 +226,13 @@
       ...scene.abilities[seat].map((code) => chip(ABILITIES[code] ?? code)),
     ];
     const hits = marksOf(scene, 1 - seat).split("H").length - 1;
-    const heading = [seatNumber(seat), name(owner), note && html("span", "note", note), score(String(hits))];
-    const board = waters(scene, seat, owner);
+    const heading = [
+      seatNumber(seat),
+      name(owner),
+      note && html("span", "note", note),
+      score(String(hits)),
+    ];
+    const board = seatBoard(scene, seat, owner);
     return html(
       "div",
       `waters ${seatClass(seat)}`,
@@ -192,7 +242,7 @@
   }
 
   /** @returns {HTMLElement} */
-  function key() {
+  function boardLegend() {
     return legend([
       [icon(18, MARKS.H()), "hit"],
       [icon(14, MARKS.M()), "miss"],
@@ -212,20 +262,28 @@
    */
   function paint(scene, options) {
     const sides = [0, 1].map((seat) => side(scene, seat, options));
-    return { label: "Battleship: both boards", parts: [html("div", "boards", ...sides), key()] };
+    return {
+      label: "Battleship: both boards",
+      parts: [html("div", "boards", ...sides), boardLegend()],
+    };
   }
 
   /**
    * @param {Scene} scene
    * @param {PaintOptions} options
-   * @returns {Partial<Reading>}
+   * @returns {Partial<SceneSummary>}
    */
   function read(scene, { before }) {
-    const hits = (/** @type {Scene} */ it) => [1, 0].map((rival) => marksOf(it, rival).split("H").length - 1);
+    const hits = (/** @type {Scene} */ shown) =>
+      [1, 0].map((rival) => marksOf(shown, rival).split("H").length - 1);
     const hit = before && String(hits(before)) !== String(hits(scene));
-    const changed = (/** @type {"sunk" | "abilities"} */ key) => String(before?.[key]) !== String(scene[key]);
-    const notable = Boolean(before) && (changed("sunk") || (changed("abilities") && before.ships.flat().length > 0));
-    return { scores: hits(scene), notable, weight: notable ? 3 : hit ? 1 : 0.6 };
+    const changed = (/** @type {"sunk" | "abilities"} */ key) =>
+      String(before?.[key]) !== String(scene[key]);
+    const isNotable = () =>
+      changed("sunk") || (changed("abilities") && before.ships.flat().length > 0);
+    const notable = Boolean(before) && isNotable();
+    const ordinaryWeight = hit ? 1 : 0.6;
+    return { scores: hits(scene), notable, weight: notable ? 3 : ordinaryWeight };
   }
 
   Painters.register("battleship", { paint, read });

@@ -1,4 +1,4 @@
-// Chooses the painter of a scene, and holds the tools and parts that all painters share.
+// Chooses the painter for a scene, and provides the drawing helpers that all painters share.
 
 /* exported Painters */
 
@@ -6,31 +6,31 @@
  * @typedef {object} PaintOptions
  * @property {string[]} names The bots' names, by seat.
  * @property {number | null} viewer The seat whose view this is, or null for the spectator's.
- * @property {any} before The scene from which this one follows, or null.
+ * @property {any} before The previous scene to animate from, or null.
  */
 
-/** @typedef {Node | string | false | null | undefined} PaintChild What is not a node or a string is left out. */
+/** @typedef {Node | string | false | null | undefined} PaintChild Falsy values are skipped. */
 /** @typedef {Record<string, string | number>} PaintAttributes */
 
 /**
  * @typedef {object} Painting
- * @property {string} label What the picture shows, for those who cannot see it.
+ * @property {string} label What the picture shows, for screen readers.
  * @property {PaintChild[]} parts From the top down.
  */
 
 /**
  * What a scene means to an audience.
- * @typedef {object} Reading
+ * @typedef {object} SceneSummary
  * @property {string} caption
  * @property {number[] | null} scores By seat, for the graph.
  * @property {boolean} notable Whether it belongs in the log.
- * @property {number} weight How long it deserves on screen, where 1 is an ordinary move.
+ * @property {number} weight Its relative time on screen, where 1 is an ordinary move.
  */
 
 /**
  * @typedef {object} Painter
  * @property {(scene: any, options: PaintOptions) => Painting} paint
- * @property {(scene: any, options: PaintOptions) => Partial<Reading>} read
+ * @property {(scene: any, options: PaintOptions) => Partial<SceneSummary>} read
  */
 
 const Painters = (() => {
@@ -49,13 +49,14 @@ const Painters = (() => {
   }
 
   /**
-   * An organiser's game may have the name of a built-in one, so the scene has the last word.
+   * A custom game can have the name of a built-in one, so the scene's keys take precedence.
    * @param {string} game
    * @param {object} scene
    * @returns {[string, Painter]}
    */
   function painterOf(game, scene) {
-    const kind = "grid" in scene || "text" in scene || !painters.has(game) ? "generic" : game;
+    const isGeneric = "grid" in scene || "text" in scene || !painters.has(game);
+    const kind = isGeneric ? "generic" : game;
     return [kind, /** @type {Painter} */ (painters.get(kind))];
   }
 
@@ -76,11 +77,17 @@ const Painters = (() => {
    * @param {string} game
    * @param {FilmScene} scene
    * @param {PaintOptions} options
-   * @returns {Reading}
+   * @returns {SceneSummary}
    */
   function read(game, scene, options) {
     const caption = typeof scene.caption === "string" ? scene.caption : "";
-    return { caption, scores: null, notable: false, weight: 1, ...painterOf(game, scene)[1].read(scene, options) };
+    return {
+      caption,
+      scores: null,
+      notable: false,
+      weight: 1,
+      ...painterOf(game, scene)[1].read(scene, options),
+    };
   }
 
   /**
@@ -115,7 +122,9 @@ const Painters = (() => {
    */
   function svg(tag, classes, attributes, ...children) {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+    for (const [name, value] of Object.entries(attributes)) {
+      element.setAttribute(name, String(value));
+    }
     return fill(element, classes, children);
   }
 
@@ -133,7 +142,7 @@ const Painters = (() => {
   }
 
   /**
-   * The drawing that gives way when the stage is too low for all its parts.
+   * The main drawing, which shrinks when the stage is not tall enough for all its parts.
    * @param {number[]} box Its left, top, width and height.
    * @param {string} label
    * @param {...PaintChild} children
@@ -153,7 +162,8 @@ const Painters = (() => {
   }
 
   /**
-   * Moves shapes that were drawn around the origin. Animate a group inside it: CSS would replace its transform.
+   * Moves shapes that were drawn around the origin. Animate a group inside it: CSS would replace
+   * its transform.
    * @param {number} x
    * @param {number} y
    * @param {...PaintChild} children
@@ -238,7 +248,8 @@ const Painters = (() => {
    */
   function star(classes, points, outer, inner) {
     const corners = Array.from({ length: 2 * points }, (_, index) => {
-      const [radius, angle] = [index % 2 ? inner : outer, (index * Math.PI) / points];
+      const radius = index % 2 ? inner : outer;
+      const angle = (index * Math.PI) / points;
       return `${(radius * Math.sin(angle)).toFixed(1)} ${(-radius * Math.cos(angle)).toFixed(1)}`;
     });
     return path(classes, `M${corners.join("L")}Z`);
@@ -282,12 +293,15 @@ const Painters = (() => {
 
   /**
    * @param {string} words
-   * @returns {HTMLElement} A name that loses its middle where it does not fit, since many differ only at the end.
+   * @returns {HTMLElement} A name, shortened in the middle if needed: many differ only at the end.
    */
   function name(words) {
-    const letters = Array.from(new Intl.Segmenter().segment(words), (it) => it.segment);
-    const cut = letters.length > 8 && !/[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(words) ? -4 : letters.length;
-    const [head, tail] = [letters.slice(0, cut), letters.slice(cut)].map((part) => html("span", "", part.join("")));
+    const letters = Array.from(new Intl.Segmenter().segment(words), (part) => part.segment);
+    const isRightToLeft = /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(words);
+    const cut = letters.length > 8 && !isRightToLeft ? -4 : letters.length;
+    const [head, tail] = [letters.slice(0, cut), letters.slice(cut)].map((part) =>
+      html("span", "", part.join("")),
+    );
     const element = html("span", "name", head, tail);
     element.title = words;
     return element;
@@ -311,26 +325,36 @@ const Painters = (() => {
   }
 
   /**
-   * The plate that stands for a bot in every game.
+   * The name plate that represents a bot in every game.
    * @param {string} classes
    * @param {PaintChild[]} heading
    * @param {PaintChild[]} facts
    * @returns {HTMLElement}
    */
   function plate(classes, heading, facts) {
-    return html("div", `plate ${classes}`, html("div", "heading", ...heading), html("div", "facts", ...facts));
+    return html(
+      "div",
+      `plate ${classes}`,
+      html("div", "heading", ...heading),
+      html("div", "facts", ...facts),
+    );
   }
 
   /**
-   * A board as large as there is room for, with the even seats' plates on its left and the odd ones' on its right.
+   * A board as large as there is room for, with the even seats' plates on its left and the odd
+   * ones' on its right.
    * @param {Element} board
    * @param {number} aspect Its width over its height.
    * @param {HTMLElement[]} plates By seat.
    * @returns {HTMLElement}
    */
   function arena(board, aspect, plates) {
-    const wing = (/** @type {number} */ side) => html("div", "wing", ...plates.filter((_, seat) => seat % 2 === side));
-    const element = html("div", `arena ${plates.length > 4 ? "crowded" : ""} ${aspect > 1.75 && plates.length < 3 ? "" : "flanked"}`, wing(0), wing(1), board);
+    const wing = (/** @type {number} */ side) =>
+      html("div", "wing", ...plates.filter((_, seat) => seat % 2 === side));
+    const isCrowded = plates.length > 4;
+    const isWide = aspect > 1.75 && plates.length < 3;
+    const classes = `arena ${isCrowded ? "crowded" : ""} ${isWide ? "" : "flanked"}`;
+    const element = html("div", classes, wing(0), wing(1), board);
     element.style.setProperty("--paint-aspect", String(aspect));
     return element;
   }
@@ -360,7 +384,35 @@ const Painters = (() => {
     return change < 0 ? `\u2212${-change}` : `+${change}`;
   }
 
-  const shapes = { svg, canvas, group, at, piece, path, circle, rect, text, tip, star, icon, HEART };
-  const parts = { html, labelled, seatClass, seatNumber, nameOf, name, chip, hearts, plate, arena, score, legend, signed };
+  const shapes = {
+    svg,
+    canvas,
+    group,
+    at,
+    piece,
+    path,
+    circle,
+    rect,
+    text,
+    tip,
+    star,
+    icon,
+    HEART,
+  };
+  const parts = {
+    html,
+    labelled,
+    seatClass,
+    seatNumber,
+    nameOf,
+    name,
+    chip,
+    hearts,
+    plate,
+    arena,
+    score,
+    legend,
+    signed,
+  };
   return { paint, read, register, tools: { ...shapes, ...parts } };
 })();

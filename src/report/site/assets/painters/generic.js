@@ -1,4 +1,4 @@
-// Paints an organiser's own game, whose scene is shapes, an SVG, a grid of short strings, or a text.
+// Paints a custom game, whose scene is a list of shapes, an SVG, a grid of short strings, or text.
 
 /* global Painters, Shapes */
 
@@ -21,16 +21,20 @@
   const CELL = 40;
   const RIM = 5;
   const LONGEST_LABEL = 8;
-  // Nothing says whose a symbol is, but a number is taken for a seat, and by custom X moves first and O second.
-  const CUSTOMARY = ["X", "O"];
+  // A scene does not say which seat owns a symbol. A number is assumed to be a seat, and by
+  // convention X moves first and O second.
+  const CONVENTIONAL_SYMBOLS = ["X", "O"];
 
   /**
-   * Depends on the symbol alone, so that it stays the same from one scene to the next.
+   * A symbol's colour class. It depends only on the symbol, so that it stays the same from one
+   * scene to the next.
    * @param {string} symbol
    * @returns {string}
    */
   function colourOf(symbol) {
-    if (CUSTOMARY.includes(symbol)) return seatClass(CUSTOMARY.indexOf(symbol));
+    if (CONVENTIONAL_SYMBOLS.includes(symbol)) {
+      return seatClass(CONVENTIONAL_SYMBOLS.indexOf(symbol));
+    }
     const number = symbol.match(/\d{1,2}/);
     if (number) return seatClass(Number(number[0]));
     const sum = [...symbol].reduce((total, letter) => total + (letter.codePointAt(0) ?? 0), 0);
@@ -45,9 +49,11 @@
     const letters = [...symbol.trim()];
     if (letters.length === 0) return circle("hole", 16);
     if (symbol === ".") return group("", circle("hole", 16), circle("faint", 1.5));
-    const shown = letters.length > LONGEST_LABEL ? [...letters.slice(0, LONGEST_LABEL - 1), "\u2026"] : letters;
+    const shown =
+      letters.length > LONGEST_LABEL ? [...letters.slice(0, LONGEST_LABEL - 1), "\u2026"] : letters;
     const label = text("bold", shown.join(""), Math.min(18, 42 / shown.length));
-    const body = letters.length > 2 ? rect("counter", [-17, -17, 34, 34], 7) : circle("counter", 16);
+    const body =
+      letters.length > 2 ? rect("counter", [-17, -17, 34, 34], 7) : circle("counter", 16);
     return svg("g", colourOf(symbol), {}, tip(symbol), body, label);
   }
 
@@ -61,7 +67,9 @@
     const rows = grid.map((row, y) =>
       group("", ...row.map((it, x) => at((x + 0.5) * CELL, (y + 0.5) * CELL, piece(it)))),
     );
-    const spoken = grid.map((row, y) => `Row ${y}: ${row.map((it) => it.trim() || "empty").join(", ")}.`);
+    const spoken = grid.map(
+      (row, y) => `Row ${y}: ${row.map((it) => it.trim() || "empty").join(", ")}.`,
+    );
     return canvas(box, spoken.join(" "), rect("tray", box, 12), ...rows);
   }
 
@@ -70,11 +78,14 @@
    * @param {boolean} alone Whether it is the whole picture.
    * @returns {HTMLElement}
    */
-  function sheet(words, alone) {
+  function textPanel(words, alone) {
     const element = html("pre", alone ? "sheet alone" : "sheet", words);
     const lines = words.split("\n");
     element.style.setProperty("--paint-lines", String(lines.length));
-    element.style.setProperty("--paint-columns", String(lines.reduce((most, line) => Math.max(most, line.length), 1)));
+    element.style.setProperty(
+      "--paint-columns",
+      String(lines.reduce((most, line) => Math.max(most, line.length), 1)),
+    );
     // It scrolls when even small letters do not fit, and the keyboard must reach it then.
     element.tabIndex = 0;
     return element;
@@ -99,10 +110,14 @@
    */
   function drawing({ shapes, width, height, svg: source, grid, text: words, caption }, before) {
     const label = caption || "The position";
-    if (shapes && width && height) return [Shapes.draw({ width, height, shapes }, before?.shapes, label), width / height];
+    if (shapes && width && height) {
+      return [Shapes.draw({ width, height, shapes }, before?.shapes, label), width / height];
+    }
     if (source) return [image(source, label), width && height ? width / height : 2];
-    if (grid?.some((row) => row.length > 0)) return [board(grid), Math.max(...grid.map((row) => row.length)) / grid.length];
-    return [html("div", "desk", sheet(words ?? "", true)), 2];
+    if (grid?.some((row) => row.length > 0)) {
+      return [board(grid), Math.max(...grid.map((row) => row.length)) / grid.length];
+    }
+    return [html("div", "desk", textPanel(words ?? "", true)), 2];
   }
 
   /**
@@ -111,18 +126,25 @@
    * @returns {Painting}
    */
   function paint(scene, { names, before }) {
-    const figures = scene.graph?.some(Boolean) ? scene.graph.map((it) => String(Number(it.toFixed(2)))) : [];
+    const figures = scene.graph?.some(Boolean)
+      ? scene.graph.map((it) => String(Number(it.toFixed(2))))
+      : [];
     const plates = names.map((bot, seat) =>
-      plate(`bare ${seatClass(seat)}`, [seatNumber(seat), name(bot), figures[seat] && score(figures[seat])], []),
+      plate(
+        `bare ${seatClass(seat)}`,
+        [seatNumber(seat), name(bot), figures[seat] && score(figures[seat])],
+        [],
+      ),
     );
-    const beside = scene.text && scene.grid?.some((row) => row.length > 0) && sheet(scene.text, false);
+    const beside =
+      scene.text && scene.grid?.some((row) => row.length > 0) && textPanel(scene.text, false);
     return { label: "The position", parts: [arena(...drawing(scene, before), plates), beside] };
   }
 
   /**
    * @param {Scene} scene
    * @param {PaintOptions} options
-   * @returns {Partial<Reading>}
+   * @returns {Partial<SceneSummary>}
    */
   function read({ graph, caption }, { before }) {
     const notable = Boolean(before && caption && caption !== before.caption);

@@ -1,17 +1,25 @@
-// Paints pets: every seat's team, a shop, and battles blow by blow.
+// Paints pets: every seat's team, a shop, and battles event by event.
 
 /* global Painters */
 
 (() => {
-  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon, HEART } = Painters.tools;
-  const { labelled, seatClass, seatNumber, name, chip, hearts, plate, legend, signed } = Painters.tools;
+  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon, HEART } =
+    Painters.tools;
+  const { labelled, seatClass, seatNumber, name, chip, hearts, plate, legend, signed } =
+    Painters.tools;
 
-  /** @typedef {{id: number, name: string, attack: number, health: number, level: number, food?: string}} Pet */
+  /**
+   * @typedef {{id: number, name: string, attack: number, health: number, level: number, food?:
+   *   string}} Pet
+   */
   /** @typedef {{name: string, cost: number, frozen: boolean}} Offer */
-  /** @typedef {{seat: number, challenger: number, coins: number, moves_left: number}} Customer */
-  /** @typedef {Customer & {pets: (Pet & Offer)[], foods: Offer[]}} Shop */
+  /** @typedef {{seat: number, challenger: number, coins: number, moves_left: number}} Shopper */
+  /** @typedef {Shopper & {pets: (Pet & Offer)[], foods: Offer[]}} Shop */
   /** @typedef {{id: number, attack: number, health: number, summoned: boolean}} Change */
-  /** @typedef {{kind: string, actors: number[], changes: Change[], winner: string | null}} Blow */
+  /**
+   * @typedef {{kind: string, actors: number[], changes: Change[], winner: string | null}}
+   *   BattleEvent
+   */
 
   /**
    * @typedef {object} Scene
@@ -22,16 +30,17 @@
    * @property {{defender: number, challenger: number} | null} battle
    * @property {Pet[]} defenders
    * @property {Pet[]} challengers
-   * @property {Blow | null} blow
+   * @property {BattleEvent | null} blow
    */
 
   const SLOTS = 5;
   const SLOT = 80;
   const HEIGHT = 164;
-  const [LEFT, RIGHT] = [-1, 1];
+  const LEFT = -1;
+  const RIGHT = 1;
 
   /** @type {Record<string, string>} */
-  const PAINTS = {
+  const COLOURS = {
     black: "#332d3a",
     slate: "#5f6675",
     grey: "#a3a9b4",
@@ -53,8 +62,9 @@
   };
 
   /**
-   * Each pet and food in layers from the back, facing right, within about 30 of the origin. A layer is a paint with
-   * a path or an ellipse (x, y and one or two radii), `PAINT/WIDTH` with a path to stroke, or `eye X Y`.
+   * Each pet and food in layers from the back, facing right, within about 30 of the origin. A layer
+   * is a paint with a path or an ellipse (x, y and one or two radii), `PAINT/WIDTH` with a path to
+   * stroke, or `eye X Y`.
    * @type {Record<string, string>}
    */
   const ART = {
@@ -147,11 +157,14 @@
   function layer(recipe) {
     const [style, ...rest] = recipe.trim().split(/\s+/);
     const [colour, width] = style.split("/");
-    const [d, fill] = [rest.join(" "), PAINTS[colour]];
+    const d = rest.join(" ");
+    const fill = COLOURS[colour];
     if (width) return svg("path", "", { d, fill: "none", stroke: fill, "stroke-width": width });
     if (d.startsWith("M")) return svg("path", "", { d, fill });
     const [cx, cy, rx, ry = rx] = (d.match(/-?[\d.]+/g) ?? []).map(Number);
-    return style === "eye" ? circle("eye", 2.4, cx, cy) : svg("ellipse", "", { cx, cy, rx, ry, fill });
+    return style === "eye"
+      ? circle("eye", 2.4, cx, cy)
+      : svg("ellipse", "", { cx, cy, rx, ry, fill });
   }
 
   /**
@@ -212,29 +225,42 @@
    * @returns {SVGElement}
    */
   function callout({ attack, health, summoned }) {
-    const words = summoned ? "new" : attack ? `${signed(attack)}/${signed(health)}` : signed(health);
+    const stats = attack ? `${signed(attack)}/${signed(health)}` : signed(health);
+    const words = summoned ? "new" : stats;
     return group(
       "rise",
-      text(`callout ${attack < 0 || health < 0 ? "loss" : "gain"}`, words, attack ? 19 : 24, 0, -66),
+      text(
+        `callout ${attack < 0 || health < 0 ? "loss" : "gain"}`,
+        words,
+        attack ? 19 : 24,
+        0,
+        -66,
+      ),
     );
   }
 
   /**
    * @param {Pet} pet
    * @param {number} facing
-   * @param {Blow | null} [blow]
+   * @param {BattleEvent | null} [blow]
    * @returns {SVGElement}
    */
   function figure(pet, facing, blow) {
-    const deed = blow?.actors.includes(pet.id) ? blow.kind : null;
+    const action = blow?.actors.includes(pet.id) ? blow.kind : null;
     const change = blow?.changes.find((it) => it.id === pet.id);
-    const motion = deed === "attack" ? `lunge ${facing === LEFT ? "leftward" : ""}` : change?.summoned ? "pop" : "";
-    const stars = Array.from({ length: pet.level }, (_, index) => (index - (pet.level - 1) / 2) * 14);
+    let motion = "";
+    if (action === "attack") motion = facing === LEFT ? "lunge leftward" : "lunge";
+    else if (change?.summoned) motion = "pop";
+    const stars = Array.from(
+      { length: pet.level },
+      (_, index) => (index - (pet.level - 1) / 2) * 14,
+    );
     return group(
       motion,
-      deed && star(deed === "attack" ? "clash" : "aura", deed === "attack" ? 12 : 24, 45, 37),
+      action && star(action === "attack" ? "clash" : "aura", action === "attack" ? 12 : 24, 45, 37),
       token(pet.name, 35, facing),
-      pet.health <= 0 && group("", circle("veil", 36), path("struck", "M-15-15L15 15M15-15L-15 15")),
+      pet.health <= 0 &&
+        group("", circle("veil", 36), path("struck", "M-15-15L15 15M15-15L-15 15")),
       ...stars.map((x) => at(x, -42, star("gold", 5, 7, 3.4))),
       pet.food && at(-26 * facing, -24, token(pet.food, 13)),
       at(-16, 41, attackBadge(), text("on-badge", pet.attack, 16)),
@@ -247,20 +273,24 @@
   /**
    * @param {SVGElement[]} items
    * @param {string} label
-   * @returns {SVGElement} The items side by side. More than five shrink, so that the row keeps its shape.
+   * @returns {SVGElement} The items side by side. More than five shrink, so that the row keeps its
+   *   shape.
    */
   function row(items, label) {
     const slots = Math.max(SLOTS, items.length);
-    const [width, height] = [slots * (SLOT + 2), (HEIGHT * slots) / SLOTS];
-    const placed = items.map((item, index) => at(width / 2 + (index - (items.length - 1) / 2) * SLOT, 0, item));
+    const width = slots * (SLOT + 2);
+    const height = (HEIGHT * slots) / SLOTS;
+    const placed = items.map((item, index) =>
+      at(width / 2 + (index - (items.length - 1) / 2) * SLOT, 0, item),
+    );
     return canvas([0, -height / 2, width, height], label, ...placed);
   }
 
   /**
    * @param {(Pet | null)[]} pets Front first.
    * @param {number} facing
-   * @param {Blow | null} [blow]
-   * @param {(Pet | null)[]} [before] The same line a moment ago.
+   * @param {BattleEvent | null} [blow]
+   * @param {(Pet | null)[]} [before] The same line in the previous scene.
    * @returns {SVGElement}
    */
   function line(pets, facing, blow, before = []) {
@@ -268,7 +298,9 @@
     const items = slots.map((pet, index) => {
       const was = before.findIndex((it) => it?.id === pet?.id);
       const from = was < 0 ? undefined : [(index - was) * SLOT * facing, 0];
-      return pet ? Painters.tools.piece([0, 0], from, figure(pet, facing, blow)) : circle("vacant", 24);
+      return pet
+        ? Painters.tools.piece([0, 0], from, figure(pet, facing, blow))
+        : circle("vacant", 24);
     });
     return row(facing === RIGHT ? items.reverse() : items, `From the front: ${describeAll(pets)}`);
   }
@@ -289,7 +321,7 @@
    * @param {SVGElement} pets
    * @returns {HTMLElement}
    */
-  function pen(scene, seat, note, pets) {
+  function teamPanel(scene, seat, note, pets) {
     const heading = html(
       "div",
       "heading",
@@ -305,9 +337,9 @@
    * @param {Shop} shop
    * @returns {HTMLElement}
    */
-  function stall({ pets, foods, coins, moves_left }) {
+  function shopPanel({ pets, foods, coins, moves_left }) {
     const offers = [...pets, ...foods];
-    const wares = [
+    const pictures = [
       ...pets.map((pet) => figure(pet, LEFT)),
       ...foods.map((food) => group("", token(food.name, 29), nameTag(food.name))),
     ];
@@ -316,44 +348,78 @@
       return group(
         "",
         frozen && rect("frost", [-38, -51, 76, 128], 12),
-        wares[index],
+        pictures[index],
         price,
         frozen && at(26, -42, snowflake()),
       );
     });
-    const spoken = offers.map((it) => `${it.name} for ${it.cost}${it.frozen ? ", frozen" : ""}`);
-    const purse = labelled(chip(icon(10, circle("gold", 8)), String(coins)), `${coins} coins`);
-    const heading = html("div", "heading", "Shop", purse, html("span", "note", `moves left: ${moves_left}`));
-    return html("div", "pen stall", heading, row(items, `For sale: ${spoken.join("; ") || "nothing"}`));
+    const descriptions = offers.map(
+      (it) => `${it.name} for ${it.cost}${it.frozen ? ", frozen" : ""}`,
+    );
+    const coinChip = labelled(chip(icon(10, circle("gold", 8)), String(coins)), `${coins} coins`);
+    const heading = html(
+      "div",
+      "heading",
+      "Shop",
+      coinChip,
+      html("span", "note", `moves left: ${moves_left}`),
+    );
+    return html(
+      "div",
+      "pen stall",
+      heading,
+      row(items, `For sale: ${descriptions.join("; ") || "nothing"}`),
+    );
   }
 
   /**
    * @param {Scene} scene
    * @param {Scene | null} before
-   * @returns {HTMLElement[]} The two sides of the battle, or the team that shops and its shop, or else every team.
+   * @returns {HTMLElement[]} The two sides of the battle, a shopping team and its shop, or else
+   *   every team.
    */
-  function pens(scene, before) {
+  function teamPanels(scene, before) {
     const { battle, shop, blow, teams } = scene;
-    // An even seat is on the left and faces right, and an odd one the other way, in a battle too if they can be.
+    // Even seats are on the left and face right; odd seats are the reverse. Battles follow this
+    // where possible.
     /** @type {(seat: number) => HTMLElement} */
     const team = (seat) => {
       const [facing, front] = seat % 2 ? [LEFT, "\u2190 front"] : [RIGHT, "front \u2192"];
-      return pen(scene, seat, front, line(teams[seat], facing, null, before?.shop ? before.teams[seat] : []));
+      return teamPanel(
+        scene,
+        seat,
+        front,
+        line(teams[seat], facing, null, before?.shop ? before.teams[seat] : []),
+      );
     };
-    if (shop) return shop.seat % 2 ? [stall(shop), team(shop.seat)] : [team(shop.seat), stall(shop)];
+    if (shop) {
+      return shop.seat % 2
+        ? [shopPanel(shop), team(shop.seat)]
+        : [team(shop.seat), shopPanel(shop)];
+    }
     if (!battle) return teams.map((_, seat) => team(seat));
     /** @param {string} role */
     const note = (role) => {
       if (blow?.winner === role) return html("span", "chip strong", `${role} wins`);
       return blow?.winner === "draw" ? html("span", "chip strong", "draw") : role;
     };
-    const goesOn = blow?.kind !== "start";
+    const isUnderWay = blow?.kind !== "start";
     const sides = [
       { seat: battle.defender, role: "defender", pets: scene.defenders, was: before?.defenders },
-      { seat: battle.challenger, role: "challenger", pets: scene.challengers, was: before?.challengers },
+      {
+        seat: battle.challenger,
+        role: "challenger",
+        pets: scene.challengers,
+        was: before?.challengers,
+      },
     ].sort((a, b) => (a.seat % 2) - (b.seat % 2) || a.seat - b.seat);
     return sides.map(({ seat, role, pets, was }, side) =>
-      pen(scene, seat, note(role), line(pets, side ? LEFT : RIGHT, blow, goesOn ? was : [])),
+      teamPanel(
+        scene,
+        seat,
+        note(role),
+        line(pets, side ? LEFT : RIGHT, blow, isUnderWay ? was : []),
+      ),
     );
   }
 
@@ -362,16 +428,23 @@
    * @param {number} seat
    * @returns {HTMLElement}
    */
-  function standing(scene, seat) {
+  function seatPlate(scene, seat) {
     const team = scene.teams[seat];
-    const tokens = team.map((pet) => icon(21, pet ? token(pet.name, 20) : circle("vacant", 13))).reverse();
-    const active = [scene.shop?.seat, scene.battle?.defender, scene.battle?.challenger].includes(seat);
+    const tokens = team
+      .map((pet) => icon(21, pet ? token(pet.name, 20) : circle("vacant", 13)))
+      .reverse();
+    const active = [scene.shop?.seat, scene.battle?.defender, scene.battle?.challenger].includes(
+      seat,
+    );
     const heading = [
       seatNumber(seat),
       name(scene.seats[seat].name),
       html("span", "note", scene.shop?.challenger === seat && "next foe"),
     ];
-    const facts = [labelled(html("span", "litter", ...tokens), describeAll(team)), lives(scene, seat)];
+    const facts = [
+      labelled(html("span", "litter", ...tokens), describeAll(team)),
+      lives(scene, seat),
+    ];
     return plate(`${seatClass(seat)} ${active ? "active" : ""}`, heading, facts);
   }
 
@@ -381,8 +454,11 @@
    * @returns {Painting}
    */
   function paint(scene, { before }) {
-    const phase = scene.battle ? "Battle" : scene.shop ? "Shopping" : "Teams";
-    const everyone = (scene.battle || scene.shop) && scene.seats.map((_, seat) => standing(scene, seat));
+    let phase = "Teams";
+    if (scene.battle) phase = "Battle";
+    else if (scene.shop) phase = "Shopping";
+    const everyone =
+      (scene.battle || scene.shop) && scene.seats.map((_, seat) => seatPlate(scene, seat));
     const key = legend([
       [icon(16, attackBadge()), "attack"],
       [icon(16, healthBadge()), "health"],
@@ -393,7 +469,7 @@
     ]);
     const parts = [
       html("div", "clock", html("b", "", `Round ${scene.round}`), phase),
-      html("div", "pens", ...pens(scene, before)),
+      html("div", "pens", ...teamPanels(scene, before)),
       everyone && html("div", "plates", ...everyone),
       key,
     ];
@@ -402,7 +478,7 @@
 
   /**
    * @param {Scene} scene
-   * @returns {Partial<Reading>}
+   * @returns {Partial<SceneSummary>}
    */
   function read({ seats, blow }) {
     const weight = blow ? ({ start: 2, end: 2.5, attack: 1 }[blow.kind] ?? 0.6) : 0.15;

@@ -1,10 +1,10 @@
-// Draws an own game's list of shapes, and moves each that has an id from where it was before.
+// Draws a custom game's list of shapes. A shape with an id is animated from its previous position.
 
 /* global Painters */
 /* exported Shapes */
 
 /**
- * As src/referee/own/shapes.rs writes it. Lengths are in cells.
+ * As the referee writes it. Lengths are in cells.
  * @typedef {object} Shape
  * @property {"rect" | "circle" | "line" | "text"} shape
  * @property {string | number} [id]
@@ -31,19 +31,30 @@ const Shapes = (() => {
   }
 
   /**
-   * A line through the middles of cells. What it has gained since `before` is drawn as the viewer watches.
+   * A line through the middles of cells. The part that was added since `before` is animated.
    * @param {Shape} shape
    * @param {Shape | undefined} before
    */
   function line({ points = [], size = 0.5 }, before) {
     const stretch = (/** @type {string} */ classes, /** @type {number[][]} */ cells) => {
-      const through = [...cells.slice(0, 1), ...cells].map(([x, y]) => centre({ shape: "line", x, y })).join(" ");
-      return svg("polyline", classes, { points: through, "stroke-width": size * CELL, pathLength: 1 });
+      const through = [...cells.slice(0, 1), ...cells]
+        .map(([x, y]) => centre({ shape: "line", x, y }))
+        .join(" ");
+      return svg("polyline", classes, {
+        points: through,
+        "stroke-width": size * CELL,
+        pathLength: 1,
+      });
     };
     const old = before?.points?.length ?? 0;
-    const grew = old > 0 && old < points.length && String(points.slice(0, old)) === String(before?.points);
+    const grew =
+      old > 0 && old < points.length && String(points.slice(0, old)) === String(before?.points);
     if (!grew) return stretch("trail", points);
-    return group("", stretch("trail", points.slice(0, old)), stretch("trail grow", points.slice(old - 1)));
+    return group(
+      "",
+      stretch("trail", points.slice(0, old)),
+      stretch("trail grow", points.slice(old - 1)),
+    );
   }
 
   /**
@@ -51,15 +62,16 @@ const Shapes = (() => {
    * @param {Shape} shape
    */
   function figure({ shape, w = 1, h = 1, size = shape === "circle" ? 0.86 : 1, label = "" }) {
-    const [width, height] = [w * size * CELL, h * size * CELL];
+    const width = w * size * CELL;
+    const height = h * size * CELL;
     const letters = [...label.replace(/\p{M}/gu, "")].length;
-    const type = Math.min(height * (shape === "text" ? 0.9 : 0.55), (1.5 * width) / letters);
-    if (shape === "text") return [text("lettering", label, type)];
+    const fontSize = Math.min(height * (shape === "text" ? 0.9 : 0.55), (1.5 * width) / letters);
+    if (shape === "text") return [text("lettering", label, fontSize)];
     const body =
       shape === "circle"
         ? svg("ellipse", "body", { rx: width / 2, ry: height / 2 })
         : rect("body crisp", [-width / 2, -height / 2, width, height]);
-    return [body, label && text("on-body", label, type)];
+    return [body, label && text("on-body", label, fontSize)];
   }
 
   /**
@@ -73,14 +85,26 @@ const Shapes = (() => {
     for (const shape of shapes) {
       const was = shape.id === undefined ? undefined : earlier.get(shape.id);
       const isNew = before && shape.id !== undefined && !was;
-      const from = was ? centre(was) : isNew && shape.from ? centre({ ...shape, x: shape.from[0], y: shape.from[1] }) : undefined;
-      const drawn = shape.shape === "line" ? line(shape, was) : piece(centre(shape), from, group(isNew && !from ? "pop" : "", ...figure(shape)));
+      let from;
+      if (was) from = centre(was);
+      else if (isNew && shape.from) from = centre({ ...shape, x: shape.from[0], y: shape.from[1] });
+
+      const motion = isNew && !from ? "pop" : "";
+      const drawn =
+        shape.shape === "line"
+          ? line(shape, was)
+          : piece(centre(shape), from, group(motion, ...figure(shape)));
       const element = group(shape.seat === undefined ? "" : seatClass(shape.seat), drawn);
       element.style.color = shape.colour ?? "var(--paint-seat)";
       layer.append(element);
     }
     const box = [0, 0, width * CELL, height * CELL];
-    return canvas(box, label, rect("ground", box), svg("svg", "", { width: box[2], height: box[3] }, layer));
+    return canvas(
+      box,
+      label,
+      rect("ground", box),
+      svg("svg", "", { width: box[2], height: box[3] }, layer),
+    );
   }
 
   return { draw };

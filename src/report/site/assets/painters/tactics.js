@@ -1,15 +1,39 @@
-// Paints tactics: the map, the units with their HP and effects, their plans, and what each step did.
+// Paints tactics: the map, the units with their HP and effects, their plans, and what each step
+// did.
 
 /* global Painters */
 
 (() => {
-  const { html, svg, canvas, group, at, piece: moving, path, circle, rect, text, tip, star, icon } = Painters.tools;
+  const {
+    html,
+    svg,
+    canvas,
+    group,
+    at,
+    piece: moving,
+    path,
+    circle,
+    rect,
+    text,
+    tip,
+    star,
+    icon,
+  } = Painters.tools;
   const { labelled, name, chip, hearts, plate, arena, legend, signed } = Painters.tools;
 
   /** @typedef {[row: number, col: number]} Cell */
-  /** @typedef {{label: string, kind: string, team: string | null, max_hp: number, blocking: boolean}} Piece */
-  /** @typedef {{id: string, cell: Cell, hp: number, effects?: {name: string, steps_left: number}[]}} Entity */
-  /** @typedef {{team: string, name: string, hp: number, points: number, points_to_win: number | null}} Side */
+  /**
+   * @typedef {{label: string, kind: string, team: string | null, max_hp: number, blocking:
+   *   boolean}} Piece
+   */
+  /**
+   * @typedef {{id: string, cell: Cell, hp: number, effects?: {name: string, steps_left: number}[]}}
+   *   Entity
+   */
+  /**
+   * @typedef {{team: string, name: string, hp: number, points: number, points_to_win: number |
+   *   null}} Side
+   */
   /** @typedef {{id: string, cell: Cell, hp: number, removed: boolean}} Change */
 
   /**
@@ -41,7 +65,11 @@
   const CELL = 40;
   const MARGIN = 14;
   const TILE = [-19, -19, 38, 38];
-  const HEADS = { move: "M-7-6L0 0L-7 6", harm: "M1 0L-10-5.5L-7 0L-10 5.5Z", help: "M-9 0H1M-4-5V5" };
+  const HEADS = {
+    move: "M-7-6L0 0L-7 6",
+    harm: "M1 0L-10-5.5L-7 0L-10 5.5Z",
+    help: "M-9 0H1M-4-5V5",
+  };
 
   /** Emblems for the kinds of the bundled scenarios. Any other kind shows its label. */
   const EMBLEMS = new Map([
@@ -67,13 +95,20 @@
    * @returns {SVGElement}
    */
   function tile(letter) {
-    if (letter === "z") return group("", rect("zone", TILE, 4), path("zone-mark", "M0-5L5 0L0 5L-5 0Z"));
+    if (letter === "z") {
+      return group("", rect("zone", TILE, 4), path("zone-mark", "M0-5L5 0L0 5L-5 0Z"));
+    }
     if (letter !== "#") return rect("ground", TILE, 4);
-    return group("", rect("wall", TILE, 4), path("mortar", "M-19-6H19M-19 7H19M0-19V-6M-9-6V7M9-6V7M0 7V19"));
+    return group(
+      "",
+      rect("wall", TILE, 4),
+      path("mortar", "M-19-6H19M-19 7H19M0-19V-6M-9-6V7M9-6V7M0 7V19"),
+    );
   }
 
   /**
-   * A piece without its numbers. Red ones are round and blue ones square, so that colour is not all that tells.
+   * A piece without its numbers. Red ones are round and blue ones square, so that colour is not the
+   * only cue.
    * @param {Pick<Piece, "team" | "kind" | "label">} piece
    * @returns {SVGElement}
    */
@@ -84,7 +119,11 @@
       return group("", rect("object", [-12, -12, 24, 24], 4), text("bold", label, 15));
     }
     const shape = team === "red" ? circle("unit", 15.5) : rect("unit", [-14.5, -14.5, 29, 29], 6);
-    return group(`team-${team}`, shape, emblem ? path("emblem", emblem) : text("on-badge", label, 15));
+    return group(
+      `team-${team}`,
+      shape,
+      emblem ? path("emblem", emblem) : text("on-badge", label, 15),
+    );
   }
 
   /**
@@ -114,7 +153,9 @@
     );
     return group(
       "",
-      tip(`${piece.label} ${piece.kind} (${entity.id}), ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`),
+      tip(
+        `${piece.label} ${piece.kind} (${entity.id}), ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`,
+      ),
       body(piece),
       (piece.team !== null || entity.hp < piece.max_hp) && gauge,
       piece.team && EMBLEMS.has(piece.kind) && text("tag", piece.label, 11, -11, -14),
@@ -129,11 +170,16 @@
    * @returns {SVGElement} The entity on its cell, in a corner if it shares the cell.
    */
   function placed(scene, entity, before) {
-    const mates = scene.entities.filter((it) => String(it.cell) === String(entity.cell));
-    const shift = mates.length > 1 ? (mates.indexOf(entity) / (mates.length - 1) - 0.5) * 16 : 0;
-    const transform = `translate(${shift} ${shift}) scale(${mates.length > 1 ? 0.72 : 1})`;
+    const onSameCell = scene.entities.filter((it) => String(it.cell) === String(entity.cell));
+    const shift =
+      onSameCell.length > 1 ? (onSameCell.indexOf(entity) / (onSameCell.length - 1) - 0.5) * 16 : 0;
+    const transform = `translate(${shift} ${shift}) scale(${onSameCell.length > 1 ? 0.72 : 1})`;
     const was = before?.entities.find((it) => it.id === entity.id);
-    return moving(centre(entity.cell), was && centre(was.cell), svg("g", "", { transform }, figure(scene, entity)));
+    return moving(
+      centre(entity.cell),
+      was && centre(was.cell),
+      svg("g", "", { transform }, figure(scene, entity)),
+    );
   }
 
   /** @returns {SVGElement} */
@@ -142,7 +188,7 @@
   }
 
   /** @returns {SVGElement} */
-  function refusal() {
+  function skippedMark() {
     return group("", circle("refusal", 6), path("refusal", "M-4 4L4-4"));
   }
 
@@ -152,8 +198,9 @@
    * @param {string} team
    * @returns {SVGElement}
    */
-  function flight({ action, tone, from, to, status, step, reason }, team) {
-    const [[x, y], [endX, endY]] = [centre(from), centre(to)];
+  function arrowShape({ action, tone, from, to, status, step, reason }, team) {
+    const [x, y] = centre(from);
+    const [endX, endY] = centre(to);
     const length = Math.hypot(endX - x, endY - y);
     const degrees = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
     const walked = tone === "move" && status === "done";
@@ -162,7 +209,9 @@
     const end = length - short;
     const bend = tone === "move" ? 0 : -(8 + 5 * (step ?? 1));
     const turn = (Math.atan2(-2 * bend, end - start) * 180) / Math.PI;
-    const shaft = length ? `M${start} 0Q${(start + end) / 2} ${bend} ${end} 0` : "M0-18A18 18 0 1 0 18 0";
+    const shaft = length
+      ? `M${start} 0Q${(start + end) / 2} ${bend} ${end} 0`
+      : "M0-18A18 18 0 1 0 18 0";
     const head = svg("path", "head", {
       d: HEADS[tone],
       transform: length ? `translate(${end} 0) rotate(${turn})` : "translate(18 -4) rotate(-90)",
@@ -178,8 +227,9 @@
       tip(reason ? `${action}: ${reason}` : `${action}, ${status}`),
       path("shaft", shaft),
       status === "collided" ? upright(Math.max(end, 0), 0, group("pop", collision())) : head,
-      status === "skipped" && upright(along, across, refusal()),
-      step !== undefined && upright(along, across, group("", circle("order", 6), text("bold", step, 9))),
+      status === "skipped" && upright(along, across, skippedMark()),
+      step !== undefined &&
+        upright(along, across, group("", circle("order", 6), text("bold", step, 9))),
     );
   }
 
@@ -187,8 +237,11 @@
    * @param {Arrow} arrow
    * @returns {SVGElement}
    */
-  function covered({ area = [], tone, status }) {
-    return group(`${tone} ${status}`, ...area.map((cell) => at(...centre(cell), rect("area", [-18, -18, 36, 36], 4))));
+  function affectedArea({ area = [], tone, status }) {
+    return group(
+      `${tone} ${status}`,
+      ...area.map((cell) => at(...centre(cell), rect("area", [-18, -18, 36, 36], 4))),
+    );
   }
 
   /**
@@ -199,10 +252,20 @@
   function callout(scene, change) {
     const earlier = scene.changes.slice(0, scene.changes.indexOf(change));
     const stacked = earlier.filter((it) => String(it.cell) === String(change.cell)).length;
-    const number = text(`callout ${change.hp < 0 ? "loss" : "gain"}`, signed(change.hp), 18, 9, -21 + 16 * stacked);
+    const number = text(
+      `callout ${change.hp < 0 ? "loss" : "gain"}`,
+      signed(change.hp),
+      18,
+      9,
+      -21 + 16 * stacked,
+    );
     const fallen =
       change.removed &&
-      group("", group("fainted", body(scene.roster[change.id])), path("struck", "M-10-10L10 10M10-10L-10 10"));
+      group(
+        "",
+        group("fainted", body(scene.roster[change.id])),
+        path("struck", "M-10-10L10 10M10-10L-10 10"),
+      );
     return at(...centre(change.cell), fallen, group("rise", number));
   }
 
@@ -211,24 +274,28 @@
    * @param {PaintOptions} options
    * @returns {SVGElement}
    */
-  function field(scene, { before, viewer }) {
+  function board(scene, { before, viewer }) {
     const { map, roster, entities, changes } = scene;
-    // A spectator is shown what happens. A seat's view adds its plans, and what came to nothing.
-    const isShown = (/** @type {Arrow} */ it) => viewer !== null || (it.tone !== "move" && it.status !== "skipped");
-    const [plans, arrows] = [viewer === null ? [] : scene.plans, scene.arrows.filter(isShown)];
+    // A spectator sees only what happens. A seat's view adds its plans, moves and skipped actions.
+    const isShown = (/** @type {Arrow} */ it) =>
+      viewer !== null || (it.tone !== "move" && it.status !== "skipped");
+    const plans = viewer === null ? [] : scene.plans;
+    const arrows = scene.arrows.filter(isShown);
     const units = entities.filter((it) => roster[it.id].team);
-    const spoken = units.map(({ id, cell }) => `${roster[id].label} at row ${cell[0]}, column ${cell[1]}`);
+    const descriptions = units.map(
+      ({ id, cell }) => `${roster[id].label} at row ${cell[0]}, column ${cell[1]}`,
+    );
     return canvas(
       [-MARGIN, -MARGIN, map[0].length * CELL + 2 * MARGIN, map.length * CELL + 2 * MARGIN],
-      `The map: ${spoken.join("; ")}`,
+      `The map: ${descriptions.join("; ")}`,
       ...[...map[0]].map((_, col) => text("faint", col, 9, (col + 0.5) * CELL, -7)),
       ...map.map((_, row) => text("faint", row, 9, -7, (row + 0.5) * CELL)),
       ...map.map((letters, row) =>
         group("", ...[...letters].map((letter, col) => at(...centre([row, col]), tile(letter)))),
       ),
-      ...arrows.map(covered),
+      ...arrows.map(affectedArea),
       ...entities.map((entity) => placed(scene, entity, before)),
-      ...[...plans, ...arrows].map((arrow) => flight(arrow, roster[arrow.id].team ?? "none")),
+      ...[...plans, ...arrows].map((arrow) => arrowShape(arrow, roster[arrow.id].team ?? "none")),
       ...changes.map((change) => callout(scene, change)),
     );
   }
@@ -246,7 +313,14 @@
       const about = entity?.effects
         ? [icon(9, effectMark()), name(effectsOf(entity))]
         : [html("span", "kind", name(piece.kind))];
-      return html("span", entity ? "member" : "member gone", icon(17, body(piece)), piece.label, state, ...about);
+      return html(
+        "span",
+        entity ? "member" : "member gone",
+        icon(17, body(piece)),
+        piece.label,
+        state,
+        ...about,
+      );
     });
     const zone = points_to_win !== null && chip(`zone ${points}/${points_to_win}`);
     const heading = [name(bot), html("span", "note", team, zone, hearts(hp, "HP"))];
@@ -257,12 +331,18 @@
    * @param {Scene} scene
    * @returns {HTMLElement}
    */
-  function chatter({ messages, roster }) {
-    const said = messages.map((it) =>
-      html("p", "", html("b", "", roster[it.from]?.label ?? it.from), " ", html("bdi", "", it.text)),
+  function messageList({ messages, roster }) {
+    const paragraphs = messages.map((it) =>
+      html(
+        "p",
+        "",
+        html("b", "", roster[it.from]?.label ?? it.from),
+        " ",
+        html("bdi", "", it.text),
+      ),
     );
-    const element = labelled(html("div", "chatter", ...said), "Messages", "group");
-    if (said.length > 0) element.tabIndex = 0;
+    const element = labelled(html("div", "chatter", ...paragraphs), "Messages", "group");
+    if (paragraphs.length > 0) element.tabIndex = 0;
     return element;
   }
 
@@ -271,11 +351,20 @@
    * @param {boolean} withPlans
    * @returns {HTMLElement}
    */
-  function key({ map, roster }, withPlans) {
+  function mapLegend({ map, roster }, withPlans) {
     /** @type {(tone: Arrow["tone"], status?: string) => SVGElement} */
     const sample = (tone, status = "") =>
-      icon(11, group(`arrow ${tone} ${status}`, path("shaft", "M-10 0H6"), at(9, 0, path("head", HEADS[tone]))));
-    const objects = new Map(Object.values(roster).flatMap((piece) => (piece.team ? [] : [[piece.kind, piece]])));
+      icon(
+        11,
+        group(
+          `arrow ${tone} ${status}`,
+          path("shaft", "M-10 0H6"),
+          at(9, 0, path("head", HEADS[tone])),
+        ),
+      );
+    const objects = new Map(
+      Object.values(roster).flatMap((piece) => (piece.team ? [] : [[piece.kind, piece]])),
+    );
     /** @type {[SVGElement, string][]} */
     const entries = [
       [sample("harm"), "harm"],
@@ -283,8 +372,11 @@
       [icon(22, group("harm casting", rect("area", TILE, 4))), "being cast"],
     ];
     if (withPlans) {
-      entries.push([sample("move"), "move"], [icon(8, circle("order", 6.5), text("bold", 1, 9)), "planned step"]);
-      entries.push([icon(12, collision()), "collision"], [icon(9, refusal()), "skipped"]);
+      entries.push(
+        [sample("move"), "move"],
+        [icon(8, circle("order", 6.5), text("bold", 1, 9)), "planned step"],
+      );
+      entries.push([icon(12, collision()), "collision"], [icon(9, skippedMark()), "skipped"]);
     }
     if (map.some((row) => row.includes("z"))) entries.push([icon(20, tile("z")), "zone"]);
     for (const [kind, piece] of objects) entries.push([icon(16, body(piece)), kind]);
@@ -298,13 +390,25 @@
    */
   function paint(scene, options) {
     const { round, round_limit, team, step } = scene.clock;
-    const [when, what] = [`Round ${round} of ${round_limit}`, step ? `${team}, step ${step}` : `${team} plans`];
-    const [rows, columns] = [scene.map.length, scene.map[0].length].map((cells) => cells * CELL + 2 * MARGIN);
+    const when = `Round ${round} of ${round_limit}`;
+    const what = step ? `${team}, step ${step}` : `${team} plans`;
+    const [rows, columns] = [scene.map.length, scene.map[0].length].map(
+      (cells) => cells * CELL + 2 * MARGIN,
+    );
     const isSeat = options.viewer !== null;
     const parts = [
-      html("div", "ticker", html("div", "clock", html("b", "", when), what), isSeat && chatter(scene)),
-      arena(field(scene, options), columns / rows, scene.teams.map((side) => squad(scene, side))),
-      key(scene, isSeat),
+      html(
+        "div",
+        "ticker",
+        html("div", "clock", html("b", "", when), what),
+        isSeat && messageList(scene),
+      ),
+      arena(
+        board(scene, options),
+        columns / rows,
+        scene.teams.map((side) => squad(scene, side)),
+      ),
+      mapLegend(scene, isSeat),
     ];
     return { label: `Tactics. ${when}: ${what}`, parts };
   }
@@ -312,14 +416,21 @@
   /**
    * @param {Scene} scene
    * @param {PaintOptions} options
-   * @returns {Partial<Reading>}
+   * @returns {Partial<SceneSummary>}
    */
   function read({ teams, changes, clock, arrows }, { before, viewer }) {
-    const scored = before?.teams.some((/** @type {Side} */ it, /** @type {number} */ at) => it.points !== teams[at].points);
+    const scored = before?.teams.some(
+      (/** @type {Side} */ side, /** @type {number} */ index) =>
+        side.points !== teams[index].points,
+    );
     const notable = changes.length > 0 || Boolean(scored);
-    const planning = viewer === null && before ? 0 : 0.4;
-    const quiet = clock.step === 0 ? planning : arrows.length || viewer !== null ? 0.5 : 0.1;
-    const weight = changes.some((it) => it.removed) ? 3 : notable ? 1.5 : quiet;
+    const isSpectator = viewer === null;
+
+    let weight;
+    if (changes.some((change) => change.removed)) weight = 3;
+    else if (notable) weight = 1.5;
+    else if (clock.step === 0) weight = isSpectator && before ? 0 : 0.4;
+    else weight = isSpectator && arrows.length === 0 ? 0.1 : 0.5;
     return { scores: teams.map((it) => it.hp), notable, weight };
   }
 

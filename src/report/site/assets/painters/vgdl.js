@@ -2,7 +2,10 @@
 
 /* global Painters, VgdlArt, VgdlStory */
 
-/** @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean, action?: string}} VgdlSecrets */
+/**
+ * @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean, action?:
+ *   string}} VgdlSecrets
+ */
 /** @typedef {{name: string, score: number} & VgdlSecrets} VgdlSeat */
 
 /**
@@ -35,12 +38,23 @@
 
   const CELL = 40;
   const PREFIX = "type:";
-  /** A sprite that is further than so many cells from any that was there before has appeared, not moved. */
-  const STRIDE = 2.5;
-  const STILL = ["floor", "spark"];
+  /** A sprite further than this many cells from every previous one has appeared, not moved. */
+  const LONGEST_MOVE = 2.5;
+  const UNANIMATED_SHAPES = ["floor", "spark"];
 
-  /** These tell apart the types of one shape, which would differ only in colour. The first type has none. */
-  const MOTIFS = ["M0 0h.1", "M-3 0H3", "M-3 0H3M0-3V3", "M0-3V3", "M-3 2L0-2L3 2", "M-2-2L2 2M2-2L-2 2", "M-2 2L2-2"];
+  /**
+   * These tell apart the types of one shape, which would differ only in colour. The first type has
+   * none.
+   */
+  const MOTIFS = [
+    "M0 0h.1",
+    "M-3 0H3",
+    "M-3 0H3M0-3V3",
+    "M0-3V3",
+    "M-3 2L0-2L3 2",
+    "M-2-2L2 2M2-2L-2 2",
+    "M-2 2L2-2",
+  ];
 
   /**
    * @param {string} shape
@@ -65,19 +79,24 @@
   }
 
   /**
-   * Where each sprite of a type was before. A scene names none, so it is the nearest place that one has left.
+   * The previous position of each sprite of a type. Sprites have no ids, so it is taken to be the
+   * nearest position that was vacated.
    * @param {Sprite[]} now
    * @param {Sprite[]} then
    * @returns {(Sprite | undefined)[]}
    */
   function origins(now, then) {
     const key = (/** @type {Sprite} */ [x, y]) => `${x} ${y}`;
-    const [taken, were] = [now, then].map((all) => new Set(all.map(key)));
-    const left = then.filter((it) => !taken.has(key(it)));
-    return now.map((it) => {
-      const far = (/** @type {Sprite} */ [x, y]) => Math.hypot(x - it[0], y - it[1]);
-      const [nearest] = were.has(key(it)) ? [] : left.filter((old) => far(old) <= STRIDE).sort((a, b) => far(a) - far(b));
-      return nearest && left.splice(left.indexOf(nearest), 1)[0];
+    const occupied = new Set(now.map(key));
+    const wasOccupied = new Set(then.map(key));
+    const vacated = then.filter((old) => !occupied.has(key(old)));
+    return now.map((sprite) => {
+      if (wasOccupied.has(key(sprite))) return undefined;
+      const distance = (/** @type {Sprite} */ [x, y]) => Math.hypot(x - sprite[0], y - sprite[1]);
+      const nearby = vacated.filter((old) => distance(old) <= LONGEST_MOVE);
+      const [nearest] = nearby.sort((a, b) => distance(a) - distance(b));
+      if (nearest) vacated.splice(vacated.indexOf(nearest), 1);
+      return nearest;
     });
   }
 
@@ -89,16 +108,24 @@
    */
   function sprites(title, type, before) {
     const [width, height] = type.size ?? [1, 1];
-    const centre = (/** @type {Sprite} */ [x, y]) => [(x + width / 2) * CELL, (y + height / 2) * CELL];
-    const from = before && !STILL.includes(type.shape) ? origins(type.sprites, before.sprites) : [];
+    const centre = (/** @type {Sprite} */ [x, y]) => [
+      (x + width / 2) * CELL,
+      (y + height / 2) * CELL,
+    ];
+    const from =
+      before && !UNANIMATED_SHAPES.includes(type.shape)
+        ? origins(type.sprites, before.sprites)
+        : [];
     const layer = group("", tip(title));
-    type.sprites.forEach((sprite, index) => {
+    for (const [index, sprite] of type.sprites.entries()) {
       const [, , dx, dy] = sprite;
-      const degrees = dx === undefined || dy === undefined ? null : (Math.atan2(dy, dx) * 180) / Math.PI;
-      const [shape, was] = [look(type, degrees, type.seats?.[index]), from[index]];
+      const degrees =
+        dx === undefined || dy === undefined ? null : (Math.atan2(dy, dx) * 180) / Math.PI;
+      const shape = look(type, degrees, type.seats?.[index]);
+      const was = from[index];
       if (type.size) shape.setAttribute("transform", `scale(${width} ${height})`);
       layer.append(piece(centre(sprite), was && centre(was), shape));
-    });
+    }
     return layer;
   }
 
@@ -115,12 +142,27 @@
       .sort((a, b) => a.layer - b.layer);
     return new Map(
       types.map(({ title, known, ...type }, index) => {
-        const alike = types.slice(0, index).filter((other) => other.shape === type.shape && !other.known).length;
-        const motif = alike > 0 && !type.seats && !known ? MOTIFS[(alike - 1) % MOTIFS.length] : undefined;
-        // What is named after a seat's avatar, as `redShell` is after `red`, is that seat's.
-        const owner = types.find((it) => it.seats?.length === 1 && new RegExp(`^${it.title.replace(/\W/g, ".")}[A-Z]`).test(title));
+        const alike = types
+          .slice(0, index)
+          .filter((other) => other.shape === type.shape && !other.known).length;
+        const motif =
+          alike > 0 && !type.seats && !known ? MOTIFS[(alike - 1) % MOTIFS.length] : undefined;
+        // A type named after a seat's avatar, such as `redShell` after `red`, belongs to that seat.
+        const owner = types.find(
+          (it) =>
+            it.seats?.length === 1 &&
+            new RegExp(`^${it.title.replace(/\W/g, ".")}[A-Z]`).test(title),
+        );
         const colour = owner ? `var(--seat-${owner.seats?.[0]})` : type.colour;
-        return [title, { ...type, colour, motif, art: known ?? VgdlArt.SHAPES[type.shape] ?? VgdlArt.SHAPES.block }];
+        return [
+          title,
+          {
+            ...type,
+            colour,
+            motif,
+            art: known ?? VgdlArt.SHAPES[type.shape] ?? VgdlArt.SHAPES.block,
+          },
+        ];
       }),
     );
   }
@@ -132,15 +174,24 @@
    * @returns {SVGElement}
    */
   function level({ board }, types, before) {
-    const [width, height] = [board.width * CELL, board.height * CELL];
+    const width = board.width * CELL;
+    const height = board.height * CELL;
     const columns = Array.from({ length: board.width }, (_, x) => `M${x * CELL} 0V${height}`);
     const rows = Array.from({ length: board.height }, (_, y) => `M0 ${y * CELL}H${width}`);
     const counts = [...types]
       .filter(([, type]) => type.sprites.length)
       .map(([title, type]) => `${type.sprites.length} ${title}`);
-    const layers = [...types].map(([title, type]) => sprites(title, type, before?.[PREFIX + title]));
+    const layers = [...types].map(([title, type]) =>
+      sprites(title, type, before?.[PREFIX + title]),
+    );
     // An inner svg clips the sprites that have left the level.
-    const inside = svg("svg", "", { width, height }, path("rule", [...columns, ...rows].join("")), ...layers);
+    const inside = svg(
+      "svg",
+      "",
+      { width, height },
+      path("rule", [...columns, ...rows].join("")),
+      ...layers,
+    );
     const label = `A level of ${board.width} by ${board.height} cells, with ${counts.join(", ")}`;
     const ground = rect("ground", [0, 0, width, height], 6);
     ground.dataset.game = board.game;
@@ -154,7 +205,12 @@
    * @param {boolean} withAction
    * @returns {HTMLElement}
    */
-  function standing({ name: bot, score: points, health = 0, resources = {}, alive, action }, seat, types, withAction) {
+  function seatPlate(
+    { name: bot, score: points, health = 0, resources = {}, alive, action },
+    seat,
+    types,
+    withAction,
+  ) {
     const held = Object.entries(resources).map(([title, count]) => {
       const type = types.get(title);
       return chip(type && icon(17, look(type)), name(`${title} ${count}`));
@@ -174,13 +230,21 @@
    * @returns {Painting}
    */
   function paint(scene, { before, viewer }) {
-    const [types, { game, level: number, width, height }] = [typesOf(scene), scene.board];
+    const types = typesOf(scene);
+    const { game, level: number, width, height } = scene.board;
     const where = `${game}, level ${number}`;
-    const plates = scene.seats.map((player, seat) => standing(player, seat, types, viewer !== null));
+    const plates = scene.seats.map((player, seat) =>
+      seatPlate(player, seat, types, viewer !== null),
+    );
     const parts = [
       html("div", "clock", html("b", "", `Tick ${scene.tick}`), where),
       arena(level(scene, types, before), width / height, plates),
-      legend([...types].map(([title, type]) => [icon(title === "beacon" ? 34 : 20, look(type, null, type.seats?.[0])), title])),
+      legend(
+        [...types].map(([title, type]) => [
+          icon(title === "beacon" ? 34 : 20, look(type, null, type.seats?.[0])),
+          title,
+        ]),
+      ),
     ];
     return { label: `${where}, tick ${scene.tick}`, parts };
   }

@@ -1,9 +1,9 @@
-// Loading and unpacking a match's data, which film.rs writes, and knowing where its ticks are.
+// Loads and unpacks a film: the data of one match's replay, as film.rs writes it.
 /* exported Film */
 "use strict";
 
 /**
- * @typedef {object} FilmAbout
+ * @typedef {object} FilmHeader
  * @property {string} id
  * @property {string} game
  * @property {string[]} names
@@ -11,9 +11,9 @@
  * @property {string[]} scores
  * @property {boolean[]} forfeited
  * @property {string} verdict
- * @property {string | null} closing what to say of the last position, where the rules would name another winner
+ * @property {string | null} closing the last caption, if forfeits overrode the rules' result
  * @property {string} limit
- * @property {number[]} allowed what each turn was allowed, if that is not always the limit
+ * @property {number[]} allowed each turn's time limit; empty if it is always `limit`
  * @property {string | null} title
  * @property {string | null} page
  * @property {string[]} bot_pages
@@ -40,25 +40,26 @@
 
 /** @typedef {Record<string, unknown>} FilmScene */
 /**
- * The keys that changed; or in a list the whole scene; or edits of its text, each as so many letters to keep, so many
- * to drop, and what to put in.
+ * One of: an object of the keys that changed; the whole scene in a list; or edits to the scene's
+ * text, each as a length to keep, a length to delete and the text to insert.
  * @typedef {FilmScene | [FilmScene] | (number | string)[]} FilmChange
  */
 /**
- * The spectator's changes, then each seat's; 0 if they are the same. Of seats that move at once, only the last has any.
+ * The spectator's changes, then each seat's, with 0 for a seat whose changes are the spectator's.
+ * When seats move at once, only the last turn of the tick has changes.
  * @typedef {(FilmChange[] | 0)[]} FilmStep
  */
 
-/** A data file did not arrive, which may be different a moment later. */
-class Unreachable extends Error {}
+/** A data file could not be loaded. A later attempt may succeed. */
+class LoadError extends Error {}
 
 class Film {
-  static PATIENCE_MS = 20_000;
-  /** Who is waiting for which data file. @type {Map<string, (data: unknown) => void>} */
+  static LOAD_TIMEOUT_MS = 20_000;
+  /** The callback for each file being loaded. @type {Map<string, (data: unknown) => void>} */
   static waiting = new Map();
 
   /**
-   * @param {FilmAbout} about
+   * @param {FilmHeader} about
    * @param {FilmStep[]} steps
    */
   constructor(about, steps) {
@@ -70,12 +71,13 @@ class Film {
     /** What a tick is called: a turn, unless seats move at once. */
     this.unit = this.ticks.length < steps.length || about.game === "vgdl" ? "Tick" : "Turn";
     this.faults = about.remarks.filter((remark) => remark.fault);
-    /** @type {Map<number | null, Reel>} */
-    this.reels = new Map();
+    /** @type {Map<number | null, Timeline>} */
+    this.timelines = new Map();
   }
 
   /**
-   * The value that a data file hands to `Film.deliver`. It is a script, since a page on disk cannot fetch.
+   * Loads the value that a data file passes to `Film.deliver`. The file is a script, because a page
+   * opened from disk cannot use `fetch`.
    * @param {string} path
    * @returns {Promise<unknown>}
    */
@@ -83,9 +85,11 @@ class Film {
     const script = Page.make("script", "");
     const loading = new Promise((resolve, reject) => {
       Film.waiting.set(path, resolve);
-      const fail = () => reject(new Unreachable(`${path} could not be loaded`));
-      script.onerror = script.onload = fail;
-      setTimeout(fail, Film.PATIENCE_MS);
+      const fail = () => reject(new LoadError(`${path} could not be loaded`));
+      script.onerror = fail;
+      // This has no effect if the script has delivered its data.
+      script.onload = fail;
+      setTimeout(fail, Film.LOAD_TIMEOUT_MS);
     });
     script.src = path;
     document.head.append(script);
@@ -110,19 +114,20 @@ class Film {
   /** @param {string} packed */
   static async unpack(packed) {
     const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-    const data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    const data = await new Response(inflated).json();
     if (data.problem) throw new Error(data.problem);
     return new Film(data.about, data.steps);
   }
 
   /**
-   * All that a seat, or else the spectator, sees.
+   * The match as one seat sees it, or as the spectator does if `viewer` is null.
    * @param {number | null} viewer
    */
-  reel(viewer) {
-    const reel = this.reels.get(viewer) ?? new Reel(this, viewer);
-    this.reels.set(viewer, reel);
-    return reel;
+  timeline(viewer) {
+    const timeline = this.timelines.get(viewer) ?? new Timeline(this, viewer);
+    this.timelines.set(viewer, timeline);
+    return timeline;
   }
 
   /** @param {{turn: number}} remark */
@@ -131,7 +136,7 @@ class Film {
   }
 
   /**
-   * When a turn was, as people count.
+   * A turn's label for readers, such as "Tick 3".
    * @param {number} turn
    */
   moment(turn) {
@@ -139,10 +144,15 @@ class Film {
   }
 
   /**
-   * A seat's name behind its number, in its colour.
+   * A seat's number and name, in its colour.
    * @param {number} seat
    */
   label(seat) {
-    return Page.make("span", `seat seat-${seat}`, Page.make("b", "", String(seat)), this.about.names[seat]);
+    return Page.make(
+      "span",
+      `seat seat-${seat}`,
+      Page.make("b", "", String(seat)),
+      this.about.names[seat],
+    );
   }
 }

@@ -1,4 +1,4 @@
-// What every page needs: finding and making elements, keys, and the choice of light or dark.
+// Helpers for every page: elements, keyboard shortcuts, the URL, and the light or dark theme.
 /* exported Page */
 "use strict";
 
@@ -35,24 +35,29 @@ const Page = {
    * @param {string} id
    * @param {string | null} text
    */
-  tell(id, text) {
+  showText(id, text) {
     Object.assign(Page.find(id), { textContent: text, hidden: !text });
   },
 
   /**
-   * Binds keys, apart from those that the browser or the focused control has a use for.
+   * Binds keyboard shortcuts, except where the browser or the focused control uses the key.
    * @param {Record<string, (event: KeyboardEvent) => void>} actions by `key`, letters in lower case
    */
   bindKeys(actions) {
-    // A button that the mouse pressed would otherwise take the next Space for itself.
+    // A clicked button would otherwise keep the focus, and react to the next Space.
     document.addEventListener("click", ({ target, detail }) => {
       if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
     });
     document.addEventListener("keydown", (event) => {
       const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-      const taken = event.key === " " && event.target instanceof Element && event.target.matches("button, summary");
-      if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
-      // A list keeps ↑, ↓ and Enter. It would act on the other keys even if they are prevented.
+      const isUsedByControl =
+        event.key === " " &&
+        event.target instanceof Element &&
+        event.target.matches("button, summary");
+      const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+      if (!action || isUsedByControl || hasModifier) return;
+      // A <select> keeps ↑, ↓ and Enter. It reacts to other keys even if their default is
+      // prevented.
       if (event.target instanceof HTMLSelectElement) event.target.blur();
       event.preventDefault();
       action(event);
@@ -73,45 +78,55 @@ const Page = {
 
   /**
    * @param {HTMLSelectElement} select
-   * @param {string | null} speed One that the list lacks is the usual one.
+   * @param {string | null} speed An unknown value selects normal speed.
    */
   chooseSpeed(select, speed) {
     select.value = speed ?? "";
     if (select.selectedIndex < 0) select.value = "1";
   },
 
-  /** What the address is yet to become, and the pause before it may. @type {{wanted?: string, timer?: number}} */
+  URL_INTERVAL_MS: 320,
+
+  /**
+   * The pending URL, and the timer that must expire before it is written.
+   * @type {{wanted?: string, timer?: number}}
+   */
   address: {},
 
   /**
-   * Makes the address a link to what is on screen. Browsers refuse a flood of such changes, so it may take a moment.
+   * Makes the URL link to what is on screen. Browsers limit the rate of such changes, so it may be
+   * delayed.
    * @param {Record<string, string | number | null>} keys Those that are null are left out.
    */
-  remember(keys) {
+  updateUrl(keys) {
     const { address } = Page;
-    const given = Object.entries(keys).flatMap(([key, value]) => (value === null ? [] : [[key, String(value)]]));
+    const given = Object.entries(keys).flatMap(([key, value]) =>
+      value === null ? [] : [[key, String(value)]],
+    );
     const write = () => {
-      address.timer = address.wanted ? setTimeout(write, 320) : undefined;
+      address.timer = address.wanted ? setTimeout(write, Page.URL_INTERVAL_MS) : undefined;
       if (address.wanted) history.replaceState(null, "", address.wanted);
       address.wanted = undefined;
     };
-    const wanted = (address.wanted = `#${new URLSearchParams(given)}`);
+    const wanted = `#${new URLSearchParams(given)}`;
+    address.wanted = wanted;
     if (address.timer === undefined) write();
     return wanted;
   },
 
   /**
-   * Lets the page's button give an element the whole screen, and returns what the button does.
+   * Makes the page's full-screen button toggle `element`, and returns the toggle function.
    * @param {HTMLElement} element
    */
   fullScreen(element) {
     const toggle = () => {
       if (document.fullscreenElement) document.exitFullscreen();
       else if (document.fullscreenEnabled) element.requestFullscreen();
-      // A phone may have no full screen for pages. The element then covers the window.
+      // Some phones do not support full screen. The element then covers the window.
       else element.classList.toggle("covering");
     };
-    return (Page.find("full-screen").onclick = toggle);
+    Page.find("full-screen").onclick = toggle;
+    return toggle;
   },
 
   /** Applies the theme that was chosen before, and lets the page's button change it. */
@@ -122,13 +137,15 @@ const Page = {
       try {
         use(localStorage);
       } catch {
-        // A mail program or a private window may deny storage; the choice then lasts for this page.
+        // A mail client or a private window may deny storage; the choice then lasts for this page.
       }
     };
     withStorage((storage) => (root.dataset.theme = storage.getItem("botbout-theme") ?? ""));
     document.addEventListener("click", ({ target }) => {
       if (!(target instanceof Element && target.closest("#theme"))) return;
-      const now = root.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+      const now =
+        root.dataset.theme ||
+        (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
       const theme = now === "dark" ? "light" : "dark";
       root.dataset.theme = theme;
       withStorage((storage) => storage.setItem("botbout-theme", theme));

@@ -1,4 +1,4 @@
-// The replay of one match: its controls, its time line and its address.
+// The replay of one match: its controls, slider and URL.
 /* exported ReplayViewer */
 "use strict";
 
@@ -9,14 +9,14 @@ class ReplayViewer {
     this.scrub = Page.find("scrub", HTMLInputElement);
     this.speed = Page.find("speed", HTMLSelectElement);
     this.view = Page.find("view", HTMLSelectElement);
-    this.reel = film.reel(null);
-    this.projector = new Projector(this.reel, null);
+    this.timeline = film.timeline(null);
+    this.display = new MatchDisplay(this.timeline, null);
     this.at = 0;
     /** Set while it plays. @type {(() => void) | null} */
     this.stop = null;
   }
 
-  /** Shows the match that the page holds, or that its address names. */
+  /** Shows the match that is embedded in the page, or that its URL names. */
   static async open() {
     const id = new URLSearchParams(location.search).get("match") ?? "";
     const packed = (document.getElementById(`film-${id}`) ?? document.body).dataset.packed;
@@ -25,31 +25,41 @@ class ReplayViewer {
     const load = async () => {
       try {
         const film = await (packed ? Film.unpack(packed) : Film.load(id));
-        if (replay) replay.update(film);
-        else (replay = new ReplayViewer(film)).begin();
-        Page.tell("problem", null);
+        if (replay) {
+          replay.update(film);
+        } else {
+          replay = new ReplayViewer(film);
+          replay.begin();
+        }
+        Page.showText("problem", null);
       } catch (error) {
-        Page.tell("problem", `There is no replay to show: ${error instanceof Error ? error.message : error}.`);
+        Page.showText(
+          "problem",
+          `There is no replay to show: ${error instanceof Error ? error.message : error}.`,
+        );
       }
       Page.find("viewer").hidden = !Page.find("problem").hidden;
     };
     await load();
-    // A record never changes, but a ruling can change what it counts for, and another run can take this one's place.
-    Live.follow(async (news) => (news.isAnotherRun ? location.reload() : news.hasRulings ? load() : undefined));
+    // A record never changes, but a ruling can change how it counts, and the run can be replaced.
+    Live.follow(async ({ isAnotherRun, hasRulings }) => {
+      if (isAnotherRun) location.reload();
+      else if (hasRulings) await load();
+    });
   }
 
   begin() {
     const { about } = this.film;
     document.title = about.names.join(" v ");
-    about.names.forEach((name, seat) => {
+    for (const [seat, name] of about.names.entries()) {
       const link = Page.make("a", `seat-${seat}`, name);
       if (about.bot_pages[seat]) link.href = about.bot_pages[seat];
       Page.find("players").append(seat ? Page.make("span", "versus", " v ") : "", link);
       this.view.add(new Option(`Seat ${seat}: ${name}`, String(seat)));
-    });
+    }
     this.update(this.film);
     this.bind();
-    this.followAddress();
+    this.followUrl();
   }
 
   /**
@@ -59,11 +69,11 @@ class ReplayViewer {
   update({ about }) {
     if (String(about.turns) !== String(this.film.about.turns)) location.reload();
     this.film.about = about;
-    Page.tell("setting", about.title ?? about.game);
+    Page.showText("setting", about.title ?? about.game);
     if (about.page) Page.find("setting", HTMLAnchorElement).href = about.page;
-    Page.tell("note", about.note);
-    Page.tell("match-id", about.id);
-    Page.tell("seed", about.seed ?? "left out");
+    Page.showText("note", about.note);
+    Page.showText("match-id", about.id);
+    Page.showText("seed", about.seed ?? "left out");
     for (const [id, match] of Object.entries({ previous: about.previous, next: about.next })) {
       Object.assign(Page.find(id), { href: `?match=${match}`, hidden: !match });
     }
@@ -72,21 +82,28 @@ class ReplayViewer {
 
   bind() {
     const toggle = () => (this.stop ? this.seek(this.at) : this.play());
-    const [first, last] = [() => this.seek(0), () => this.seek(Infinity)];
+    const first = () => this.seek(0);
+    const last = () => this.seek(Infinity);
     /** @type {(by: number) => (event: {shiftKey: boolean}) => void} */
     const step = (by) => (event) => {
-      const { first, turn, part } = this.reel.frames[this.at];
+      const { first, turn, part } = this.timeline.frames[this.at];
       const wanted = by < 0 ? first - 1 : turn + Math.min(part, 1);
-      this.seek(event.shiftKey ? this.reel.indexOf(wanted) : this.at + by);
+      this.seek(event.shiftKey ? this.timeline.indexOf(wanted) : this.at + by);
     };
     const fullScreen = Page.fullScreen(Page.find("theatre"));
-    for (const [id, action] of Object.entries({ first, back: step(-1), play: toggle, forward: step(1), last })) {
+    for (const [id, action] of Object.entries({
+      first,
+      back: step(-1),
+      play: toggle,
+      forward: step(1),
+      last,
+    })) {
       Page.find(id).onclick = action;
     }
     this.scrub.oninput = () => this.seek(this.scrub.valueAsNumber);
     this.view.onchange = () => this.changeView();
-    this.speed.onchange = () => this.remember();
-    addEventListener("hashchange", () => this.followAddress());
+    this.speed.onchange = () => this.updateUrl();
+    addEventListener("hashchange", () => this.followUrl());
     Page.bindKeys({
       " ": toggle,
       ArrowLeft: step(-1),
@@ -108,56 +125,75 @@ class ReplayViewer {
 
   /** The frames with the position before each fault that this view may know of. */
   faults() {
-    return [...this.reel.frames.keys()].filter((index) => this.reel.frames[index].part === 0);
+    return [...this.timeline.frames.keys()].filter(
+      (index) => this.timeline.frames[index].part === 0,
+    );
   }
 
   /** `#fault=KIND&by=SEAT` is that seat's first fault of the kind. */
-  followAddress() {
+  followUrl() {
     const wanted = new URLSearchParams(location.hash.slice(1));
     this.view.value = wanted.get("seat") ?? "";
     Page.chooseSpeed(this.speed, wanted.get("speed"));
     this.loadView();
-    const isWanted = (/** @type {FilmRemark} */ it) =>
-      it.fault === wanted.get("fault") && String(this.film.seatOf(it)) === wanted.get("by");
+    const isWanted = (/** @type {FilmRemark} */ remark) =>
+      remark.fault === wanted.get("fault") && String(this.film.seatOf(remark)) === wanted.get("by");
     const fault = this.film.faults.find(isWanted);
-    const [turn, part] = [Number(wanted.get("turn")) || 0, Number(wanted.get("scene") ?? 1)];
-    this.seek(fault ? this.reel.indexOf(fault.turn, 0) : this.reel.indexOf(turn, part));
+    const turn = Number(wanted.get("turn")) || 0;
+    const part = Number(wanted.get("scene") ?? 1);
+    this.seek(fault ? this.timeline.indexOf(fault.turn, 0) : this.timeline.indexOf(turn, part));
   }
 
-  remember() {
-    const { turn, part } = this.reel.frames[this.at];
+  updateUrl() {
+    const { turn, part } = this.timeline.frames[this.at];
     const speed = this.speed.value === "1" ? null : this.speed.value;
-    const address = Page.remember({ turn, scene: part === 1 ? null : part, seat: this.reel.viewer, speed });
+    const address = Page.updateUrl({
+      turn,
+      scene: part === 1 ? null : part,
+      seat: this.timeline.viewer,
+      speed,
+    });
     Page.find("turn", HTMLAnchorElement).href = address;
   }
 
   changeView() {
-    const { turn, part } = this.reel.frames[this.at];
-    const [ended, playing] = [this.at === this.reel.end, this.stop !== null];
+    const { turn, part } = this.timeline.frames[this.at];
+    const ended = this.at === this.timeline.end;
+    const playing = this.stop !== null;
     this.loadView();
-    this.seek(ended ? Infinity : this.reel.indexOf(turn, part));
+    this.seek(ended ? Infinity : this.timeline.indexOf(turn, part));
     if (playing) this.play();
   }
 
-  /** Takes up the chosen view, whose frames and faults are its own. */
+  /** Loads the selected view, which has its own frames and faults. */
   loadView() {
     const { film } = this;
     this.view.selectedIndex = Math.max(0, this.view.selectedIndex);
-    this.reel = film.reel(this.view.value === "" ? null : Number(this.view.value));
-    this.projector = new Projector(this.reel, (index) => this.seek(index));
-    this.scrub.max = String(this.reel.end);
-    const [marks, list, faults] = [Page.find("marks"), Page.find("fault-list"), this.faults()];
+    this.timeline = film.timeline(this.view.value === "" ? null : Number(this.view.value));
+    this.display = new MatchDisplay(this.timeline, (index) => this.seek(index));
+    this.scrub.max = String(this.timeline.end);
+    const marks = Page.find("marks");
+    const list = Page.find("fault-list");
+    const faults = this.faults();
     for (const part of [marks, list]) part.replaceChildren();
     Page.find("faults").hidden = faults.length === 0;
     Page.find("fault-count").textContent = String(faults.length);
     for (const index of faults) {
-      const [fault] = this.reel.frames[index].remarks;
-      const [mark, seat] = [Page.make("button", `seat-${film.seatOf(fault)}`, "▼"), film.seatOf(fault)];
-      mark.title = mark.ariaLabel = `${film.moment(fault.turn)}, ${film.about.names[seat]}: ${fault.fault}`;
-      // The list of faults serves the keyboard.
+      const [fault] = this.timeline.frames[index].remarks;
+      const mark = Page.make("button", `seat-${film.seatOf(fault)}`, "▼");
+      const seat = film.seatOf(fault);
+      mark.title =
+        mark.ariaLabel = `${film.moment(fault.turn)}, ${film.about.names[seat]}: ${fault.fault}`;
+      // Keyboard users have the list of faults instead.
       mark.tabIndex = -1;
-      mark.style.left = `${(100 * index) / this.reel.end}%`;
-      const line = Page.make("button", "", film.moment(fault.turn), Page.make("code", "", fault.fault ?? ""), film.label(seat));
+      mark.style.left = `${(100 * index) / this.timeline.end}%`;
+      const line = Page.make(
+        "button",
+        "",
+        film.moment(fault.turn),
+        Page.make("code", "", fault.fault ?? ""),
+        film.label(seat),
+      );
       mark.onclick = line.onclick = () => this.seek(index);
       marks.append(mark);
       list.append(Page.make("li", "", line));
@@ -165,12 +201,15 @@ class ReplayViewer {
   }
 
   play() {
-    if (this.at === this.reel.end) this.show(0);
+    if (this.at === this.timeline.end) this.show(0);
     Page.find("play").textContent = "Pause";
     // A screen reader could not keep up.
     Page.find("caption").ariaLive = "off";
     const speed = () => Number(this.speed.value);
-    this.stop = this.reel.play(this.at, speed, (index, ms) => (index < this.reel.end ? this.show(index, ms) : this.seek(index)));
+    this.stop = this.timeline.play(this.at, speed, (index, ms) => {
+      if (index < this.timeline.end) this.show(index, ms);
+      else this.seek(index);
+    });
   }
 
   /**
@@ -182,7 +221,7 @@ class ReplayViewer {
     this.stop = null;
     Page.find("play").textContent = "Play";
     Page.find("caption").ariaLive = "polite";
-    this.show(Math.max(0, Math.min(this.reel.end, index)));
+    this.show(Math.max(0, Math.min(this.timeline.end, index)));
   }
 
   /**
@@ -191,25 +230,31 @@ class ReplayViewer {
    */
   show(index, ms) {
     const { unit, ticks } = this.film;
-    const frame = this.reel.frames[(this.at = index)];
-    this.projector.show(index, ms);
+    this.at = index;
+    const frame = this.timeline.frames[index];
+    this.display.show(index, ms);
     const when = `${frame.part ? unit : `Before ${unit.toLowerCase()}`} ${frame.tick} of ${ticks.length - 1}`;
-    Page.find("turn").textContent = this.scrub.ariaValueText = when;
+    this.scrub.ariaValueText = when;
+    Page.find("turn").textContent = when;
     this.scrub.value = String(index);
-    this.remember();
+    this.updateUrl();
     this.showResult();
-    Inspector.show(this.reel, frame, this.stop !== null);
+    Inspector.show(this.timeline, frame, this.stop !== null);
   }
 
   showResult() {
     const { places, scores, forfeited, verdict, note } = this.film.about;
-    if (this.at < this.reel.end) return Projector.banner("");
+    if (this.at < this.timeline.end) return MatchDisplay.banner("");
     const line = (/** @type {number} */ seat) => {
       const result = `place ${places[seat]}, score ${scores[seat]}${forfeited[seat] ? ", forfeited" : ""}`;
       return Page.make("span", "mover", this.film.label(seat), Page.make("span", "result", result));
     };
     const winner = places.indexOf(1) === places.lastIndexOf(1) ? places.indexOf(1) : -1;
     const lines = [...places.keys()].map(line);
-    Projector.banner(note ? `As played: ${verdict}` : verdict, winner, note ? [...lines, note] : lines);
+    MatchDisplay.banner(
+      note ? `As played: ${verdict}` : verdict,
+      winner,
+      note ? [...lines, note] : lines,
+    );
   }
 }

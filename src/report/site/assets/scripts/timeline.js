@@ -1,0 +1,217 @@
+// One view of a match as frames, each with its caption, scores and duration.
+/* exported Timeline */
+"use strict";
+
+/**
+ * @typedef {object} Frame
+ * @property {number} tick 0 before the first
+ * @property {number} first the first turn of that tick
+ * @property {number} turn its last
+ * @property {number} part which of that tick's scenes it is, from 1; 0 is the position before a
+ *   fault
+ * @property {FilmRemark[]} remarks on its turns, as far as the viewer may know them
+ * @property {FilmChange} change
+ * @property {string} caption
+ * @property {number[] | null} scores
+ * @property {boolean} notable whether it belongs in the log
+ * @property {number} weight its relative time on screen; 0 if nothing happened
+ */
+
+/**
+ * @typedef {{scene: FilmScene, text: string}} DecodedScene A scene, and its text if it can be
+ *   edited.
+ */
+
+class Timeline {
+  /** How long a match lasts at normal speed, unless it has too few frames. */
+  static LENGTH_MS = 60_000;
+  static LONGEST_BEAT_MS = 900;
+  /** A whole scene is kept only once in this many frames, because scenes can be large. */
+  static KEYFRAME_INTERVAL = 32;
+
+  /**
+   * @param {Film} film
+   * @param {number | null} viewer
+   */
+  constructor(film, viewer) {
+    this.film = film;
+    this.viewer = viewer;
+    /** @type {Frame[]} */
+    this.frames = [];
+    /** @type {DecodedScene[]} */
+    this.keyframes = [];
+    /** @type {DecodedScene} */
+    this.last = { scene: {}, text: "" };
+    /** The seats that have made a fault so far. @type {Set<number>} */
+    this.faulty = new Set();
+    for (const [tick, lastTurn] of film.ticks.entries()) {
+      const firstTurn = tick === 0 ? 0 : film.ticks[tick - 1] + 1;
+      this.addTick(tick, firstTurn, lastTurn);
+    }
+    this.end = this.frames.length - 1;
+    if (film.about.closing) {
+      Object.assign(this.frames[this.end], { caption: film.about.closing, notable: true });
+    }
+    const weight = this.frames.reduce((sum, frame) => sum + frame.weight, 0);
+    const beat = Math.min(Timeline.LONGEST_BEAT_MS, Timeline.LENGTH_MS / weight);
+    /** When each frame begins at normal speed, and then when the last one ends. */
+    this.times = [0];
+    for (const [index, frame] of this.frames.entries()) {
+      this.times.push(this.times[index] + frame.weight * beat);
+    }
+  }
+
+  /**
+   * @param {DecodedScene} decoded
+   * @param {FilmChange} change
+   * @returns {DecodedScene}
+   */
+  static apply({ scene, text }, change) {
+    if (!Array.isArray(change)) return { scene: { ...scene, ...change }, text };
+    if (typeof change[0] === "object") return { scene: change[0], text: "" };
+    let edited = "";
+    let from = 0;
+    for (let at = 0; at < change.length; at += 3) {
+      const keep = Number(change[at]);
+      const drop = Number(change[at + 1]);
+      edited += text.slice(from, from + keep) + change[at + 2];
+      from += keep + drop;
+    }
+    edited += text.slice(from);
+    return { scene: JSON.parse(edited), text: edited };
+  }
+
+  /** @param {{turn: number}} remark */
+  mayKnow(remark) {
+    return this.viewer === null || this.film.seatOf(remark) === this.viewer;
+  }
+
+  /**
+   * @param {number} tick
+   * @param {number} first
+   * @param {number} turn
+   */
+  addTick(tick, first, turn) {
+    const { film, viewer } = this;
+    const { game, names } = film.about;
+    const turns = Array.from({ length: turn - first + 1 }, (_, at) => first + at);
+    const remarks = turns
+      .flatMap((number) => film.remarks.get(number) ?? [])
+      .filter((remark) => this.mayKnow(remark));
+    const faults = remarks.filter((remark) => remark.fault);
+    for (const fault of faults) {
+      const caption = `What ${names[film.seatOf(fault)]} was given.`;
+      const still = {
+        change: {},
+        caption,
+        scores: this.frames.at(-1)?.scores ?? null,
+        notable: false,
+        weight: 0,
+      };
+      this.add(
+        { tick, first: fault.turn, turn: fault.turn, part: 0, remarks: [fault], ...still },
+        this.last,
+      );
+    }
+    const step = film.steps[turn];
+    const changes = step[viewer === null ? 0 : viewer + 1] || step[0] || [];
+    for (const [index, change] of changes.entries()) {
+      const before = tick || index ? this.last.scene : null;
+      const decoded = Timeline.apply(this.last, change);
+      const reading = Painters.read(game, decoded.scene, { names, viewer, before });
+      if (Object.keys(change).length === 0) Object.assign(reading, { weight: 0, notable: false });
+      const frame = { tick, first, turn, part: index + 1, remarks, change, ...reading };
+      if (index === 0) {
+        for (const fault of faults) this.announce(frame, fault);
+      }
+      this.add(frame, decoded);
+    }
+  }
+
+  /**
+   * Adds a fallback move to the caption. The log shows only each seat's first fault and its
+   * forfeit.
+   * @param {Frame} frame
+   * @param {FilmRemark} fault
+   */
+  announce(frame, fault) {
+    const seat = this.film.seatOf(fault);
+    const name = this.film.about.names[seat];
+    const words = fault.forfeits
+      ? `${name} forfeits, with too many faults.`
+      : `A fallback is played for ${name}.`;
+    frame.caption = `${words} ${frame.caption}`;
+    if (fault.forfeits || !this.faulty.has(seat)) {
+      Object.assign(frame, { notable: true, weight: frame.weight + 2 });
+    }
+    this.faulty.add(seat);
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {DecodedScene} decoded
+   */
+  add(frame, decoded) {
+    if (this.frames.length % Timeline.KEYFRAME_INTERVAL === 0) this.keyframes.push(decoded);
+    this.frames.push(frame);
+    this.last = decoded;
+  }
+
+  /**
+   * The scene of a frame, and whose view it is. The position before a fault is seen as its bot saw
+   * it.
+   * @param {number} index
+   * @returns {{scene: FilmScene, viewer: number | null}}
+   */
+  picture(index) {
+    const frame = this.frames[index];
+    if (frame.part === 0 && this.viewer === null) {
+      const own = this.film.timeline(this.film.seatOf(frame));
+      return own.picture(own.indexOf(frame.turn, 0));
+    }
+    const since = this.frames.slice(index - (index % Timeline.KEYFRAME_INTERVAL) + 1, index + 1);
+    const decoded = since.reduce(
+      (previous, { change }) => Timeline.apply(previous, change),
+      this.keyframes[Math.floor(index / Timeline.KEYFRAME_INTERVAL)],
+    );
+    return { scene: decoded.scene, viewer: this.viewer };
+  }
+
+  /**
+   * The frame of a turn's scene, or the nearest that this view has.
+   * @param {number} turn
+   */
+  indexOf(turn, part = 1) {
+    const given =
+      part === 0 ? this.frames.findIndex((frame) => frame.part === 0 && frame.turn === turn) : -1;
+    const fits = (/** @type {Frame} */ frame) => {
+      const isNotLater = frame.turn < turn || (frame.first <= turn && frame.part <= part);
+      return frame.part > 0 && isNotLater;
+    };
+    return given < 0 ? Math.max(0, this.frames.findLastIndex(fits)) : given;
+  }
+
+  /**
+   * Plays the frames after `from` at the current speed, until the last frame or until stopped.
+   * @param {number} from
+   * @param {() => number} speed
+   * @param {(index: number, ms: number) => void} show is told how long the frame will stay
+   * @returns {() => void} a function that stops it
+   */
+  play(from, speed, show) {
+    let at = from;
+    let time = Math.max(this.times[from], this.times[from + 1] - 200);
+    let lastTime = performance.now();
+    const timer = setInterval(() => {
+      const was = at;
+      const now = performance.now();
+      // The limit makes a suspended tab resume where it left off.
+      time += Math.min(now - lastTime, 1100) * speed();
+      lastTime = now;
+      while (at < this.end && this.times[at + 1] <= time) at += 1;
+      if (at === this.end) clearInterval(timer);
+      if (at !== was || at === this.end) show(at, (this.times[at + 1] - time) / speed());
+    }, 20);
+    return () => clearInterval(timer);
+  }
+}
