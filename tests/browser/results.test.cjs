@@ -27,7 +27,7 @@ test("a bot's place and figures agree from page to page, and its command stays p
     await sees(page, ".sums summary", level.decider?.by ?? "");
 
     await page.goto(onDisk("cup/site/index.html"));
-    await sees(page, "main li", "ordered by how far they came");
+    await sees(page, "main li", "ordered by how far they got");
     const [final, third] = await Promise.all([".slot", ".third"].map((it) => page.locator(`section:has(> .third) > ${it} .series`).boundingBox()));
     assert.ok(final && third && final.y + final.height <= third.y, "the third-place card is below the final");
     const faults = await row("Mute").locator("td").last().textContent();

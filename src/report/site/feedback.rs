@@ -167,7 +167,7 @@ pub fn write(
     let season_view = season_site.as_ref().map(SeasonSite::view);
     let all = recipients(run, mask, season.zip(season_view));
 
-    let mut names: BTreeSet<String> = all.iter().map(|(file, _)| file.file.clone()).collect();
+    let mut names: BTreeSet<String> = all.iter().map(|(output, _)| output.file.clone()).collect();
     if for_moodle {
         names.insert(MOODLE_ZIP.into());
     }
@@ -179,16 +179,16 @@ pub fn write(
     )?;
 
     let problems = Mutex::new(BTreeMap::new());
-    let write_one = |(file, to): &(FeedbackFile, FeedbackRecipient<'_>)| {
+    let write_one = |(output, to): &(FeedbackFile, FeedbackRecipient<'_>)| {
         interrupt::check()?;
         let page = pages::feedback(&site, to)?;
         problems
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .extend(page.problems);
-        output_folder.put(&file.file, &page.html)?;
+        output_folder.put(&output.file, &page.html)?;
         let paths = if for_moodle {
-            file.in_moodle()
+            output.in_moodle()
         } else {
             Vec::new()
         };

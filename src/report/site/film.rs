@@ -281,7 +281,7 @@ fn verdict(head: &Head, names: &[String]) -> String {
     let winners: Vec<&String> = names
         .iter()
         .zip(&head.result.places)
-        .filter_map(|(name, &output_folder)| (output_folder == 1).then_some(name))
+        .filter_map(|(name, &place)| (place == 1).then_some(name))
         .collect();
     let unofficial = if head.unofficial { " (unofficial)" } else { "" };
     match winners[..] {
