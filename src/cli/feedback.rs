@@ -69,7 +69,7 @@ pub fn run(args: FeedbackArgs, registry: Registry) -> Result<Exit> {
         Some(season) => args.naming.masks_of(season)?,
         None => vec![args.naming.mask_of(run)?],
     };
-    let feedback::Written { letters, problems } = feedback::write(
+    let feedback::WrittenFeedback { letters, problems } = feedback::write(
         run,
         facts,
         run.load_game(&venue)?.game.as_ref(),

@@ -70,7 +70,7 @@ fn moodle_path(name: &str, id: &str) -> Option<String> {
     is_number.then(|| format!("{name}_{id}_assignsubmission_file_/botbout-feedback.html"))
 }
 
-pub struct Written {
+pub struct WrittenFeedback {
     pub letters: Vec<FeedbackFile>,
     /// One error for each record that could not be replayed.
     pub problems: Vec<Error>,
@@ -149,7 +149,7 @@ pub fn write(
     masks: &[Mask],
     folder: &Path,
     for_moodle: bool,
-) -> Result<Written> {
+) -> Result<WrittenFeedback> {
     // Real names only determine whom a page is for. Its content comes from the masked copies.
     let mask = masks.last().expect("a run has a mask");
     let (masked_run, masked_facts) = mask.apply(run, facts);
@@ -209,7 +209,7 @@ pub fn write(
         .unwrap_or_else(PoisonError::into_inner)
         .into_values()
         .collect();
-    Ok(Written {
+    Ok(WrittenFeedback {
         letters: all.into_iter().map(|(file, _)| file).collect(),
         problems,
     })
