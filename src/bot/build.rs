@@ -14,7 +14,7 @@ use super::runner::{BotRunner, tool_limits};
 use super::runtime::tool::ToolSpec;
 use super::runtime::tools::all_tools;
 use crate::disk::{Folder, IN_OUR_FOLDER};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Rejection, Result};
 use crate::sandbox::{Ending, Launch, Program};
 use crate::text;
 
@@ -232,6 +232,7 @@ pub fn needs_downloads(names: &[String], fails: &str) -> Error {
         "it depends on {}, which Botbout will not download, and {fails}",
         text::list(names, 8)
     ))
+    .rejecting(Rejection::BuildFailed)
 }
 
 /// Turns the failure of a build or a syntax check into the reason why a bot cannot play.
@@ -253,7 +254,7 @@ pub fn require_tool_success(launch: &Launch, failure: &str, printed: &str) -> Re
         Ending::NotStarted(why) => format!(" {why}"),
         _ => first_error_lines(printed),
     };
-    Err(Error::input(format!("{failure}:{why}")))
+    Err(Error::input(format!("{failure}:{why}")).rejecting(Rejection::BuildFailed))
 }
 
 /// The lines of a tool's output around its first error, indented.

@@ -11,7 +11,7 @@ use super::runner::{BotRunner, NO_TERMINAL_SCRIPT};
 use super::runtime::settings::Runtimes;
 use super::toolchain;
 use super::toolchain::interface::{EntryForm, StartCheck, Toolchain};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Rejection, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Lifetime, Program, Sandbox, Start, Stdout};
 use crate::text;
@@ -173,6 +173,7 @@ impl BotRunner {
             _ => return Ok(()),
         };
         Err(Error::input(format!("it cannot be started: {why}"))
+            .rejecting(Rejection::CannotStart)
             .remedy("hand in its source, or build it for this machine"))
     }
 

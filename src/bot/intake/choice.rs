@@ -5,7 +5,7 @@ use super::shortlist::{BotCandidate, Shortlist};
 use super::unbuildable;
 use crate::bot::frozen::Bot;
 use crate::bot::toolchain::recipe::Recipe;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Rejection, Result};
 use crate::text;
 
 /// The most candidates to try for one submission, since each may need a build.
@@ -128,6 +128,7 @@ impl TrialFailure {
 
 fn ambiguous(why: String) -> Error {
     Error::input(format!("its entry point is ambiguous: {why}"))
+        .rejecting(Rejection::AmbiguousEntryPoint)
         .remedy("name the right one as `entry` in a bot.toml or a [[bot]] table")
 }
 
@@ -143,5 +144,6 @@ pub fn first_that_builds<T>(
             built => return built,
         }
     }
-    Err(reason.unwrap_or_else(|| Error::input("no program was found")))
+    Err(reason
+        .unwrap_or_else(|| Error::input("no program was found").rejecting(Rejection::NoProgram)))
 }

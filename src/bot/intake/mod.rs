@@ -26,7 +26,7 @@ use super::toolchain::interface::EntryForm;
 use super::toolchain::plan::BuildPlan;
 use super::toolchain::recipe::{EntryRole, Recipe};
 use super::toolchain::{self, make};
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::limits::LaunchPer;
 
 #[derive(Clone, Copy)]
@@ -232,6 +232,7 @@ impl<'a> Intake<'a> {
             .collect();
         if built.paths().next().is_none() {
             return Err(Error::input("its build makes no executable")
+                .rejecting(Rejection::BuildFailed)
                 .remedy("say how to `run` it in a bot.toml"));
         }
         Shortlist::of(&built, named, self.kit).or_else(|_| Shortlist::of(&built, None, self.kit))

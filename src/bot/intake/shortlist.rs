@@ -12,7 +12,7 @@ use crate::bot::submission::kit::Kit;
 use crate::bot::toolchain;
 use crate::bot::toolchain::interface::EntryForm;
 use crate::bot::toolchain::recipe::{EntryRole, Recipe};
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::text;
 
 #[derive(Default)]
@@ -175,7 +175,7 @@ fn no_program(files: &Files) -> Error {
         Some(_) => format!("it holds only {}", text::list(files.paths(), 5)),
     };
     let titles = text::list(toolchain::samples().iter().map(|sample| sample.title), 20);
-    Error::input(format!("no program was found: {held}")).remedy(format!(
+    Error::input(format!("no program was found: {held}")).rejecting(Rejection::NoProgram).remedy(format!(
         "hand in source ({titles}), a jar or an executable, or say how to `run` it in a bot.toml"
     ))
 }

@@ -8,7 +8,7 @@ use crate::bot::files::{Files, names};
 use crate::bot::frozen::Language;
 use crate::bot::toolchain::interface::EntryForm;
 use crate::bot::toolchain::recipe::Recipe;
-use crate::error::Error;
+use crate::error::{Error, Rejection};
 
 const TYPESCRIPT: &str = "TypeScript";
 
@@ -97,5 +97,6 @@ pub fn refusal(language: &str) -> Error {
     Error::input(format!(
         "it is written in {language}, which Botbout cannot build"
     ))
+    .rejecting(Rejection::UnsupportedLanguage)
     .remedy(remedy)
 }
