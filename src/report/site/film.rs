@@ -76,6 +76,31 @@ struct FilmHeader<'a> {
     remarks: Vec<TurnRemark<'a>>,
 }
 
+impl<'a> FilmHeader<'a> {
+    /// The parts that are known without replaying the match.
+    fn new(record: &'a Record, names: &'a [String], context: &'a MatchContext) -> Self {
+        let head = &record.head;
+        let scores = head.result.scores.iter();
+        let players = head.players.iter();
+        let turns = record.turns.iter();
+        Self {
+            id: text::printable(&head.id),
+            game: &head.setup.game,
+            names,
+            places: &head.result.places,
+            scores: scores.map(|score| text::number(score.0)).collect(),
+            forfeited: players.map(|player| player.usage.forfeited).collect(),
+            verdict: verdict(head, names),
+            closing: None,
+            limit: head.limits.move_time.to_string(),
+            allowed: Vec::new(),
+            context,
+            turns: turns.map(|turn| (turn.seat, turn.ms)).collect(),
+            remarks: Vec::new(),
+        }
+    }
+}
+
 /// A fault, a warning or printed output that is shown with a turn.
 #[derive(Serialize)]
 struct TurnRemark<'a> {
@@ -129,35 +154,7 @@ pub fn pack(
 ) -> Result<Result<String, Discrepancy>> {
     let head = &record.head;
     let names = record.head.names();
-    let mut about = FilmHeader {
-        id: text::printable(&head.id),
-        game: &head.setup.game,
-        names: &names,
-        places: &head.result.places,
-        scores: head
-            .result
-            .scores
-            .iter()
-            .map(|score| text::number(score.0))
-            .collect(),
-        forfeited: head
-            .players
-            .iter()
-            .map(|player| player.usage.forfeited)
-            .collect(),
-        verdict: verdict(head, &names),
-        closing: None,
-        limit: head.limits.move_time.to_string(),
-        allowed: Vec::new(),
-        context,
-        turns: record
-            .turns
-            .iter()
-            .map(|turn| (turn.seat, turn.ms))
-            .collect(),
-        remarks: Vec::new(),
-    };
-
+    let mut header = FilmHeader::new(record, &names, context);
     let mut steps = String::with_capacity(1 << 16);
     let mut tracks: Vec<SceneEncoder> =
         (0..=names.len()).map(|_| SceneEncoder::default()).collect();
@@ -169,7 +166,9 @@ pub fn pack(
     for (number, turn) in (1..).zip(&record.turns) {
         let due = in_play.due()?.map(|due| due.seat);
         if has_clocks && let Some(seat) = due {
-            about.allowed.push(millis(in_play.clocks().allowed(seat.0)));
+            header
+                .allowed
+                .push(millis(in_play.clocks().allowed(seat.0)));
         }
 
         let mut remark = remark(number, turn, output);
@@ -186,7 +185,7 @@ pub fn pack(
         }
         if let Some(mut remark) = remark {
             remark.forfeits = !turn.absent && in_play.has_forfeited(turn.seat);
-            about.remarks.push(remark);
+            header.remarks.push(remark);
         }
         steps.push(',');
         let is_last = number == record.turns.len();
@@ -205,19 +204,19 @@ pub fn pack(
     if let Some(discrepancy) = Discrepancy::of_results(&head.result, &in_play.outcome()?) {
         return Ok(Err(discrepancy));
     }
-    if about.forfeited.contains(&true) {
+    if header.forfeited.contains(&true) {
         let out = names
             .iter()
-            .zip(&about.forfeited)
+            .zip(&header.forfeited)
             .filter_map(|(name, &forfeited)| forfeited.then_some(name));
-        about.closing = Some(format!(
+        header.closing = Some(format!(
             "The match is over. {} forfeited, with too many faults.",
             text::list(out, MAX_SEATS)
         ));
     }
     deflate(&[
         b"{\"about\":",
-        &crate::json::compact(&about),
+        &crate::json::compact(&header),
         b",\"steps\":[",
         steps.as_bytes(),
         b"]}",

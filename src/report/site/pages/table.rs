@@ -7,6 +7,7 @@ use super::{PageLink, format_name};
 use crate::report::site::RunSite;
 use crate::report::standings::{cut_heading, notes};
 use crate::text::{count, number};
+use crate::tournament::BotId;
 use crate::tournament::stage::{BotStatus, Criterion};
 use crate::tournament::standings::{Decider, Standings, StandingsRow};
 
@@ -105,6 +106,10 @@ impl RatingScale {
             100.0 * (elo - self.least) / (self.most - self.least)
         )
     }
+    fn interval_of(self, row: &StandingsRow) -> Option<RatingInterval> {
+        Some(self.interval([row.rating_low?, row.rating?, row.rating_high?]))
+    }
+
     pub fn interval(self, [low, middle, high]: [f64; 3]) -> RatingInterval {
         let value = signed(middle);
         let range = between(low, high);
@@ -118,6 +123,53 @@ impl RatingScale {
     }
 }
 
+/// Which bots go on from a stage to the next.
+struct StageCut<'a> {
+    /// How many go on, unless all do.
+    top: Option<usize>,
+    /// The next stage's bots, once it is drawn. A later ruling can change ranks, but not these.
+    advanced: Option<&'a [BotId]>,
+}
+
+impl<'a> StageCut<'a> {
+    fn new(site: &'a RunSite<'_>, standings: &Standings) -> Self {
+        let next_index = standings.stage as usize;
+        let planned = site.run.plan.settings.stages.get(next_index);
+        let top = planned.and_then(|next| next.top);
+        let next = site.ledger.stages.get(next_index);
+        let drawn = next.filter(|next| !next.rounds.is_empty());
+        Self {
+            top: top.filter(|&top| top < standings.standings.len()),
+            advanced: drawn.map(|next| &next.field[..]),
+        }
+    }
+
+    /// A note for a bot whose rank is misleading about whether it went on.
+    fn note(&self, row: &StandingsRow) -> Option<&'static str> {
+        let has_advanced = self.advanced?.contains(&row.bot);
+        let is_above_cut = row.rank <= self.top?;
+        match (has_advanced, is_above_cut) {
+            (true, false) => Some("went on before a ruling"),
+            (false, true) => Some("did not go on"),
+            _ => None,
+        }
+    }
+
+    /// The rank below which the dashed line is drawn. There is no line if it would mislead.
+    fn line_rank(&self, rows: &[StandingsRow]) -> Option<usize> {
+        let is_accurate = rows.iter().all(|row| self.note(row).is_none());
+        self.top.filter(|_| is_accurate)
+    }
+
+    fn line_meaning(&self) -> &'static str {
+        if self.advanced.is_some() {
+            "went on"
+        } else {
+            "go on, as things stand"
+        }
+    }
+}
+
 impl StandingsTable {
     pub fn new(site: &RunSite<'_>, standings: &Standings, scope: TableScope) -> Self {
         let rows = &standings.standings;
@@ -126,32 +178,10 @@ impl StandingsTable {
                 .flat_map(|row| [row.rating_low, row.rating_high])
                 .flatten(),
         );
-        let interval = |row: &StandingsRow| {
-            Some(scale.interval([row.rating_low?, row.rating?, row.rating_high?]))
-        };
 
         let stages = &site.run.plan.settings.stages;
-        let cut = stages
-            .get(standings.stage as usize)
-            .and_then(|next| next.top)
-            .filter(|&top| top < rows.len());
-        // Once the next stage is drawn, a ruling changes the ranks but not who plays there.
-        let next = site
-            .ledger
-            .stages
-            .get(standings.stage as usize)
-            .filter(|next| !next.rounds.is_empty());
-        let advanced = |row: &StandingsRow| next.map(|next| next.field.contains(&row.bot));
-        let contradicts_rank = |row: &StandingsRow| {
-            cut.zip(advanced(row))
-                .is_some_and(|(top, did_advance)| did_advance != (row.rank <= top))
-        };
-        let has_line = !rows.iter().any(contradicts_rank);
-        let advance_note = |row: &StandingsRow| match advanced(row) {
-            _ if !contradicts_rank(row) => None,
-            Some(true) => Some("went on before a ruling"),
-            _ => Some("did not go on"),
-        };
+        let cut = StageCut::new(site, standings);
+        let line_rank = cut.line_rank(rows);
 
         let stage_of = |row: &StandingsRow| &stages[row.stage as usize - 1];
         let has_several_stages = rows.iter().any(|row| row.stage != standings.stage);
@@ -162,8 +192,8 @@ impl StandingsTable {
         };
         let line = |(index, row): (usize, &StandingsRow)| StandingsLine {
             group: group(index, row),
-            is_last_above_cut: has_line && Some(row.rank) == cut,
-            advance_note: advance_note(row),
+            is_last_above_cut: line_rank == Some(row.rank),
+            advance_note: cut.note(row),
             unplayed: unplayed(site, row),
             rank: row.rank,
             bot: PageLink::bot(site, row.bot),
@@ -182,7 +212,7 @@ impl StandingsTable {
                 .map(number)
                 .unwrap_or_default(),
             decider: row.decider.as_ref().map(Decider::brief).unwrap_or_default(),
-            rating: interval(row),
+            rating: scale.interval_of(row),
             above_cut: row
                 .above_cut
                 .map(|above_cut| format!("{:.0}%", 100.0 * above_cut))
@@ -194,11 +224,6 @@ impl StandingsTable {
             },
         };
 
-        let line_meaning = if next.is_some() {
-            "went on"
-        } else {
-            "go on, as things stand"
-        };
         // In the whole run's table, faults and ratings cover all stages.
         let figures = match scope {
             TableScope::WholeRun => "points and results",
@@ -221,7 +246,7 @@ impl StandingsTable {
             solo: standings.played_alone,
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > MOST_WITHOUT_SEARCH,
-            line: (has_line && cut.is_some()).then_some(line_meaning),
+            line: line_rank.map(|_| cut.line_meaning()),
             notes: notes(standings, figures),
             scope: match scope {
                 _ if stages.len() == 1 => "",
