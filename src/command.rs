@@ -31,7 +31,8 @@ pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
     })
 }
 
-/// Like [`output`], for a program that reads `input` and may print a lot. Its stdout is closed after `most` bytes.
+/// Like [`output`], for a program that reads `input` and may print a lot. Its stdout is closed
+/// after `most` bytes.
 pub fn pipe_through(
     command: &mut Command,
     input: &[u8],

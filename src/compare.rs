@@ -212,22 +212,26 @@ impl<'a> PracticeTable<'a> {
         let records = [play(self.seated(bots, seatings[0]))?, play(second_match)?];
 
         // For each comparison: the record and seat of the new bot, then of the old bot.
-        let sides = match is_solo {
-            true => vec![[(&records[0], 0), (&records[1], 0)]],
-            false => records
+        let sides = if is_solo {
+            vec![[(&records[0], 0), (&records[1], 0)]]
+        } else {
+            records
                 .iter()
                 .zip(seatings)
                 .map(|(record, seats)| seats.map(|seat| (record, seat)))
-                .collect(),
+                .collect()
         };
         let faults_of =
             |(record, seat): (&Record, usize)| record.head.players[seat].usage.fault_count();
         let score_of = |(record, seat): (&Record, usize)| record.outcome().scores[seat].0;
         let points: Vec<f64> = sides
             .iter()
-            .map(|&[(own, new), (other, old)]| match is_solo {
-                true => solo_duel(own, other),
-                false => duel(own.outcome().places[new], other.outcome().places[old]),
+            .map(|&[(own, new), (other, old)]| {
+                if is_solo {
+                    solo_duel(own, other)
+                } else {
+                    duel(own.outcome().places[new], other.outcome().places[old])
+                }
             })
             .collect();
 

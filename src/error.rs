@@ -203,7 +203,8 @@ impl Error {
         self.with_location(|| ErrorLocation::File(file.as_ref().display().to_string()))
     }
 
-    /// Points at the bytes `span` of `source`, the text of `file`, unless the error names a file already.
+    /// Points at the bytes `span` of `source`, the text of `file`, unless the error names a file
+    /// already.
     #[must_use]
     pub fn at_span(self, file: impl AsRef<Path>, source: &str, span: Range<usize>) -> Self {
         let boundary = |at: usize| {

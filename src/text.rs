@@ -30,9 +30,9 @@ fn escape(text: &str, keep: impl Fn(char) -> bool, escaped: impl Fn(char) -> Str
         let is_unsafe =
             c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if is_unsafe && !keep(c) {
-            out += &escaped(c)
+            out += &escaped(c);
         } else {
-            out.push(c)
+            out.push(c);
         }
     }
     out

@@ -1,4 +1,5 @@
-//! Trials: each bot plays its first turns, to find early faults and estimate a tournament's duration.
+//! Trials: each bot plays its first turns, to find early faults and estimate a tournament's
+//! duration.
 
 use std::cell::Cell;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! `botbout aliases`, and the options of the commands that show bots under theirs.
+//! `botbout aliases`, and the options for commands that show bots under aliases.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::format::Formatting;
-use super::options;
+use super::inputs;
 use super::output::{self, Exit};
 use crate::error::Result;
 use crate::marks::AliasRoster;
@@ -26,7 +26,8 @@ Examples:
 pub struct AliasesArgs {
     /// The folder of a run or a season
     dir: PathBuf,
-    /// A CSV file with an `alias` column [default: the `roster` under the tournament file's [marks]]
+    /// A CSV file with an `alias` column [default: the `roster` under the tournament file's
+    /// [marks]]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     #[command(flatten)]
@@ -38,13 +39,14 @@ pub struct NamingOptions {
     /// Show students' real names in place of their aliases
     #[arg(long)]
     real_names: bool,
-    /// A CSV file with an `alias` column [default: the `roster` under the tournament file's [marks]]
+    /// A CSV file with an `alias` column [default: the `roster` under the tournament file's
+    /// [marks]]
     #[arg(long, value_name = "FILE", conflicts_with = "real_names")]
     roster: Option<PathBuf>,
 }
 
 impl NamingOptions {
-    /// How to call the bots of the run or season in `folder`.
+    /// How to name the bots of the run or season in `folder`.
     pub fn naming(&self, folder: &Path) -> Result<Naming> {
         let mut naming = Naming {
             real_names: self.real_names,
@@ -54,7 +56,7 @@ impl NamingOptions {
             naming.roster = Some(AliasRoster::read(path)?);
         } else if !self.real_names {
             // An archived run can be shown without its tournament file or its roster.
-            match usual_roster(folder) {
+            match default_roster(folder) {
                 Ok(roster) => naming.roster = roster,
                 Err(error) => naming.unread_roster = Some(error),
             }
@@ -63,17 +65,19 @@ impl NamingOptions {
     }
 
     pub fn mask_of(&self, run: &Run) -> Result<Mask> {
-        Ok(warned(self.naming(&run.folder)?.of_run(run)?).remove(0))
+        Ok(warn_and_take_masks(self.naming(&run.folder)?.of_run(run)?).remove(0))
     }
 
-    /// One for each round.
+    /// One mask for each round.
     pub fn masks_of(&self, season: &Season) -> Result<Vec<Mask>> {
-        Ok(warned(self.naming(&season.folder)?.of_season(season)))
+        Ok(warn_and_take_masks(
+            self.naming(&season.folder)?.of_season(season),
+        ))
     }
 }
 
-/// The masks, once their warnings are printed.
-pub fn warned(aliases: Aliases) -> Vec<Mask> {
+/// Prints the warnings, and returns the masks.
+pub fn warn_and_take_masks(aliases: Aliases) -> Vec<Mask> {
     for warning in &aliases.warnings {
         output::warn(warning);
     }
@@ -81,7 +85,7 @@ pub fn warned(aliases: Aliases) -> Vec<Mask> {
 }
 
 /// The roster of the tournament file that `folder` was played from.
-fn usual_roster(folder: &Path) -> Result<Option<AliasRoster>> {
+fn default_roster(folder: &Path) -> Result<Option<AliasRoster>> {
     let Some(file) = tournament_file(folder) else {
         return Ok(None);
     };
@@ -97,18 +101,18 @@ pub fn run(args: AliasesArgs) -> Result<Exit> {
         roster: args.roster,
     };
     let mut rows: Vec<(String, PublicName)> =
-        match options::read_season(&args.dir, IndexUse::ByIndex)? {
+        match inputs::read_season(&args.dir, IndexUse::ByIndex)? {
             Some(season) => {
-                // A team may have had several names, and the latest stands.
+                // If a team has had several names, the latest is used.
                 let names = naming
                     .masks_of(&season)?
                     .into_iter()
                     .flat_map(|mask| mask.names);
-                BTreeMap::from_iter(
-                    names.map(|(name, public)| (public.slug.clone(), (name, public))),
-                )
-                .into_values()
-                .collect()
+                let mut by_slug = BTreeMap::new();
+                for (name, public) in names {
+                    by_slug.insert(public.slug.clone(), (name, public));
+                }
+                by_slug.into_values().collect()
             }
             None => naming
                 .mask_of(&Run::open(&args.dir)?)?
@@ -122,18 +126,18 @@ pub fn run(args: AliasesArgs) -> Result<Exit> {
             "No bot here came from a course download, so each appears under its own name.",
         );
     }
-    let as_json = |(name, public): &(String, PublicName)| json!({"name": name, "alias": public.alias, "declined": public.declined});
-    args.format.print(
-        &json!({"aliases": Vec::from_iter(rows.iter().map(as_json))}),
-        |style| {
-            let mut table = Table::default();
-            table.column("Name", &rows, |(name, _)| Cell::text(name));
-            table.column("Alias", &rows, |(_, public)| Cell::text(&public.alias));
-            table.column("Declined", &rows, |(_, public)| {
-                Cell::text(public.declined.as_deref().unwrap_or_default())
-            });
-            table.unless_blank().render(style)
-        },
-    )?;
+    let mut aliases = Vec::new();
+    for (name, public) in &rows {
+        aliases.push(json!({"name": name, "alias": public.alias, "declined": public.declined}));
+    }
+    args.format.print(&json!({"aliases": aliases}), |style| {
+        let mut table = Table::default();
+        table.column("Name", &rows, |(name, _)| Cell::text(name));
+        table.column("Alias", &rows, |(_, public)| Cell::text(&public.alias));
+        table.column("Declined", &rows, |(_, public)| {
+            Cell::text(public.declined.as_deref().unwrap_or_default())
+        });
+        table.unless_blank().render(style)
+    })?;
     Ok(Exit::Done)
 }

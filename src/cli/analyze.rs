@@ -1,8 +1,8 @@
-//! `botbout analyze`.
+//! `botbout analyze`: analyses which bots beat which in a run.
 
 use std::path::PathBuf;
 
-use super::options;
+use super::inputs;
 use super::output::{self, Exit};
 use crate::error::Result;
 use crate::report;
@@ -24,21 +24,19 @@ pub struct AnalyzeArgs {
 }
 
 pub fn run(args: AnalyzeArgs) -> Result<Exit> {
-    let (run, facts) = options::read_run(&args.dir)?;
+    let (run, facts) = inputs::read_run(&args.dir)?;
     let ledger = Ledger::new(&run.plan, &facts);
     let stages = stages_through(&ledger, args.stage)?;
-    let field = FieldAnalysis::new(
-        &ledger,
-        if args.stage.is_some() {
-            &stages[stages.len() - 1..]
-        } else {
-            stages
-        },
-    )?;
-    if args.json {
-        output::json(&field)
+    let stages = if args.stage.is_some() {
+        &stages[stages.len() - 1..]
     } else {
-        output::say(report::analysis::render(&field))
+        stages
+    };
+    let field = FieldAnalysis::new(&ledger, stages)?;
+    if args.json {
+        output::json(&field)?;
+    } else {
+        output::say(report::analysis::render(&field))?;
     }
-    .map(|()| Exit::Done)
+    Ok(Exit::Done)
 }

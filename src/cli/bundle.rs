@@ -1,20 +1,25 @@
-//! `botbout bundle`.
+//! `botbout bundle`: writes one match as a self-contained ZIP.
 
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::options::{Launching, RecordArg};
-use super::output::{self, Destination, Exit};
-use crate::bot::Bot;
+use super::destination::Destination;
+use super::inputs::RecordArg;
+use super::options::Launching;
+use super::output::{self, Exit};
+use crate::bot::{Bot, Files};
 use crate::bundle;
 use crate::error::{Error, Result};
 use crate::games::Registry;
+use crate::origin::RecordOrigin;
+use crate::record::{Player, Record};
 use crate::referee::custom;
+use crate::referee::{LoadedGame, Venue};
 use crate::rerun::Rerun;
 use crate::text;
 
-/// Write one match, with its game, as a file that `verify`, `show` and `rerun` take anywhere
+/// Write one match and its game as a file that `verify`, `show` and `rerun` can use on any machine
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,10 +28,10 @@ Examples:
 pub struct BundleArgs {
     #[command(flatten)]
     record: RecordArg,
-    /// The file to write, which is a ZIP
+    /// The ZIP file to write
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
-    /// Add the bots with their source, which `rerun` needs
+    /// Include the bots and their source, which `rerun` needs
     #[arg(long)]
     with_bots: bool,
     #[command(flatten)]
@@ -40,92 +45,97 @@ pub fn run(args: BundleArgs, registry: Registry) -> Result<Exit> {
     let destination = Destination {
         path: &args.to,
         kind: "a bundle",
-        is_of_its_kind: &bundle::is_bundle,
+        is_same_kind: &bundle::is_bundle,
     };
     destination.check()?;
-    let (record, sealed, origin) = args.record.read()?;
+    let (record, is_intact, origin) = args.record.read()?;
     let venue = args.launching.venue(registry)?;
-    if !sealed {
+    if !is_intact {
         return Err(Error::input("this record was changed after it was written")
             .in_file(&args.record.record)
-            .remedy("get a true copy; `botbout verify` says what is wrong"));
+            .remedy("get an unmodified copy; `botbout verify` says what is wrong"));
     }
-    let players = record
-        .head
-        .players
-        .iter()
-        .enumerate()
-        .filter(|_| args.with_bots);
-    let frozen = players
-        .map(|(seat, player)| origin.bot(seat, player))
-        .collect::<Result<Option<Vec<_>>>>()?;
-    let bots = frozen.map_or_else(
-        || {
-            Rerun::new(&record, &origin, &venue)?
-                .bots()
-                .map(Bot::files)
-                .collect()
-        },
-        Ok,
-    )?;
-    if let Some((_, player)) = bots
-        .iter()
-        .zip(&record.head.players)
-        .find(|(files, player)| files.hash("") != player.hash)
-    {
-        return Err(
-            Error::input(format!("{} has changed since the match", player.name))
-                .remedy("leave out --with-bots"),
-        );
-    }
+
+    let bots = if args.with_bots {
+        bot_files(&record, &origin, &venue)?
+    } else {
+        Vec::new()
+    };
     let loaded = origin.game_to_share(&record, &venue)?;
     destination.write(&bundle::create(&record, &loaded, bots, origin.runtimes())?)?;
-    let game = loaded
-        .rules_program
-        .as_ref()
-        .map(Bot::files)
-        .transpose()?
-        .unwrap_or_default();
-    if game.under("src").paths().any(custom::is_private) {
+    warn_of_private_files(&loaded)?;
+    warn_of_real_names(&record, &origin);
+
+    if args.json {
+        output::json(&json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}))?;
+    } else {
+        let file = text::shell_word(&args.to);
+        let bots = if args.with_bots {
+            "and the bots' source"
+        } else {
+            "and no bot"
+        };
+        output::say(format!(
+            "Wrote {file}: the match, what its bots printed, {bots}. \
+             To check it: botbout verify {file}"
+        ))?;
+    }
+    Ok(Exit::Done)
+}
+
+/// The files of the bot in each seat, exactly as they were in the match.
+fn bot_files(record: &Record, origin: &RecordOrigin, venue: &Venue) -> Result<Vec<Files>> {
+    let players = &record.head.players;
+    let stored = players
+        .iter()
+        .enumerate()
+        .map(|(seat, player)| origin.bot(seat, player));
+    let bots = match stored.collect::<Result<Option<Vec<_>>>>()? {
+        Some(bots) => bots,
+        None => {
+            let rerun = Rerun::new(record, origin, venue)?;
+            rerun.bots().map(Bot::files).collect::<Result<_>>()?
+        }
+    };
+    for (files, player) in bots.iter().zip(players) {
+        if files.hash("") != player.hash {
+            let cause = format!("{} has changed since the match", player.name);
+            return Err(Error::input(cause).remedy("leave out --with-bots"));
+        }
+    }
+    Ok(bots)
+}
+
+fn warn_of_private_files(loaded: &LoadedGame) -> Result<()> {
+    let Some(program) = &loaded.rules_program else {
+        return Ok(());
+    };
+    if program
+        .files()?
+        .under("src")
+        .paths()
+        .any(custom::is_private)
+    {
         let cause = format!(
             "this bundle holds the game's {}/ folder, which replaying the match needs",
             custom::PRIVATE
         );
         output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));
     }
-    let is_students = |name: &str| {
-        origin
-            .run()
-            .and_then(|run| run.plan.bots[run.plan.bot(name)?].owner.as_ref())
-            .is_some()
+    Ok(())
+}
+
+fn warn_of_real_names(record: &Record, origin: &RecordOrigin) {
+    let Some(run) = origin.run() else {
+        return;
     };
-    if record
-        .head
-        .players
-        .iter()
-        .any(|player| is_students(&player.name))
-    {
-        let warning =
-            Error::input("this bundle has students' real names, which are part of the record");
-        output::warn(
-            &warning
-                .remedy("to send the match with aliases, use `botbout show RECORD --html FILE`"),
-        );
-    }
-    if args.json {
-        return output::json(
-            &json!({"bundle": args.to.to_string_lossy(), "with_bots": args.with_bots}),
-        )
-        .map(|()| Exit::Done);
-    }
-    let file = text::shell_word(&args.to);
-    let bots = if args.with_bots {
-        "and the bots' source"
-    } else {
-        "and no bot"
+    let is_student = |player: &Player| {
+        let bot = run.plan.bot(&player.name);
+        bot.is_some_and(|bot| run.plan.bots[bot].owner.is_some())
     };
-    output::say(format!(
-        "Wrote {file}: the match, what its bots printed, {bots}. To check it: botbout verify {file}"
-    ))
-    .map(|()| Exit::Done)
+    if record.head.players.iter().any(is_student) {
+        let cause = "this bundle has students' real names, which are part of the record";
+        let remedy = "to send the match with aliases, use `botbout show RECORD --html FILE`";
+        output::warn(&Error::input(cause).remedy(remedy));
+    }
 }

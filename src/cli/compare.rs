@@ -1,18 +1,19 @@
-//! `botbout compare`.
+//! `botbout compare`: tests a new bot against one or more old ones.
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::conditions::Conditions;
+use super::destination::Destination;
 use super::game_of_bot;
-use super::options::{self, Conditions, Jobs, Launching};
-use super::output::{self, Destination, Exit};
-use super::verdict::Compared;
-use crate::compare::{Comparison, Loss, PracticeTable};
+use super::options::{self, Jobs, Launching};
+use super::output::{self, Exit};
+use super::verdict::ComparisonResult;
+use crate::compare::{Comparison, Loss, MatchPair, PracticeTable};
 use crate::error::Result;
 use crate::games::Registry;
-use crate::practice::NamedBot;
 use crate::record::Record;
 use crate::stats::sprt::{EloModel, Sprt};
 use crate::text;
@@ -26,9 +27,10 @@ Examples:
   botbout compare my-bot my-bot@HEAD~3 starter:champion --keep matches
   botbout compare 'my-bot DEPTH=6' 'my-bot DEPTH=4'")]
 pub struct CompareArgs {
-    /// The bot that may be better: a path, then perhaps @REVISION of its git repository, then perhaps arguments
+    /// The new bot: a path, optionally followed by @REVISION of its git repository, and by
+    /// arguments
     new: String,
-    /// The bots to beat, one after the other
+    /// The bots to compare it with, one at a time
     #[arg(required = true)]
     old: Vec<String>,
     /// Keep the record of every match in this folder
@@ -37,10 +39,10 @@ pub struct CompareArgs {
     /// The game [default: the one that `new` wrote the bots for, or whose kit they use]
     #[arg(long)]
     game: Option<String>,
-    /// The size of the table; starter bots fill the other seats
+    /// The number of seats; starter bots fill the extra ones
     #[arg(long, value_name = "N")]
     seats: Option<usize>,
-    /// A lead of this many Elo counts as no better
+    /// The null hypothesis: a lead of this many Elo counts as not better
     #[arg(
         long,
         default_value_t = 0.0,
@@ -48,7 +50,7 @@ pub struct CompareArgs {
         value_name = "ELO"
     )]
     elo0: f64,
-    /// A lead of this many Elo should be found
+    /// The alternative hypothesis: a lead of this many Elo should be detected
     #[arg(
         long,
         default_value_t = 30.0,
@@ -56,19 +58,19 @@ pub struct CompareArgs {
         value_name = "ELO"
     )]
     elo1: f64,
-    /// The chance of calling a lead of elo0 better
+    /// The false positive rate: the probability of calling a lead of elo0 better
     #[arg(long, default_value_t = 0.05)]
     alpha: f64,
-    /// The chance of missing a lead of elo1
+    /// The false negative rate: the probability of missing a lead of elo1
     #[arg(long, default_value_t = 0.05)]
     beta: f64,
-    /// Read elo0 and elo1 as normalised Elo, which makes a test equally long in any game
+    /// Treat elo0 and elo1 as normalised Elo, so that a test takes equally long in any game
     #[arg(long)]
     normalized: bool,
     /// Stop without a verdict after this many pairs
     #[arg(long, default_value = "5000", value_name = "N")]
     max_pairs: NonZeroU32,
-    /// Play the same matches again [default: a random one]
+    /// The seed, to reproduce the same matches [default: random]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
     #[command(flatten)]
@@ -83,25 +85,20 @@ pub struct CompareArgs {
 }
 
 pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
-    let test = Sprt::new(
-        if args.normalized {
-            EloModel::Normalized
-        } else {
-            EloModel::Logistic
-        },
-        args.elo0,
-        args.elo1,
-        args.alpha,
-        args.beta,
-    )?;
+    let model = if args.normalized {
+        EloModel::Normalized
+    } else {
+        EloModel::Logistic
+    };
+    let test = Sprt::new(model, args.elo0, args.elo1, args.alpha, args.beta)?;
     let venue = args.launching.venue(registry)?;
     let words: Vec<&String> = [&args.new].into_iter().chain(&args.old).collect();
-    let bare: Vec<&str> = words.iter().map(|it| it.as_str()).collect();
+    let bot_words: Vec<&str> = words.iter().map(|it| it.as_str()).collect();
     let game = game_of_bot::choose(
         args.game.as_deref(),
         &args.conditions,
         &venue.registry,
-        &bare,
+        &bot_words,
     )?;
     let practice = args
         .conditions
@@ -110,6 +107,12 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
     let table = PracticeTable::new(&practice, args.seats)?;
     let (seed, seed_text) = options::seed(args.seed.as_deref())?;
     let max_pairs = args.max_pairs.get() as usize;
+    let game = if game.is_empty() {
+        &practice.loaded.setup.game
+    } else {
+        &game
+    };
+
     let mut results = Vec::new();
     for (old, word) in bots[1..].iter().zip(&args.old) {
         let comparison = Comparison {
@@ -119,104 +122,109 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
             test,
             max_pairs,
         };
-        let shelf = args
+        let kept = args
             .keep
             .as_deref()
-            .map(|folder| Shelf::new(folder, &comparison));
-        let compared = Compared::run(
-            &comparison,
-            [args.elo0, args.elo1],
-            &args.jobs,
-            |index, pair| {
-                let mut records = pair.records.iter().enumerate();
-                records.try_for_each(|(which, record)| {
-                    shelf
-                        .iter()
-                        .try_for_each(|it| it.keep((index, which), record))
-                })
-            },
-        )?;
-        let watch = |(loss, why): (&Loss, String)| {
-            let file = shelf
+            .map(|folder| KeptRecords::new(folder, &comparison));
+        let keep = |index, pair: &MatchPair| match &kept {
+            Some(kept) => kept.keep_pair(index, pair),
+            None => Ok(()),
+        };
+        let compared =
+            ComparisonResult::run(&comparison, [args.elo0, args.elo1], &args.jobs, keep)?;
+
+        let mut losses = Vec::new();
+        for (loss, why) in compared.score.worth_watching() {
+            let record = kept
                 .as_ref()
-                .map(|shelf| shelf.path(loss.at).display().to_string());
-            let typed =
-                |seat: usize, it: &NamedBot| match loss.seats.iter().position(|&its| its == seat) {
-                    Some(bot) => [&args.new, word][bot].clone(),
-                    None if it.bot.hash == old.bot.hash => word.clone(),
-                    None => it.name.clone(),
-                };
-            let seated = table
-                .seated(comparison.bots, loss.seats)
-                .into_iter()
-                .enumerate()
-                .map(|(seat, it)| typed(seat, it));
-            let game = if game.is_empty() {
-                &practice.loaded.setup.game
-            } else {
-                &game
+                .map(|kept| kept.path(loss.at).display().to_string());
+            let command = match &record {
+                Some(file) => text::shell_command(["botbout", "show", file]),
+                None => args.replay_command(&comparison, game, word, loss),
             };
-            let play = ["play".into(), game.clone()]
-                .into_iter()
-                .chain(seated)
-                .chain(args.conditions.flags())
-                .chain(args.launching.flags());
-            let words: Vec<String> = match &file {
-                Some(file) => vec!["show".into(), file.clone()],
-                None => play
-                    .chain(["--seed".into(), loss.seed.to_string(), "--watch".into()])
-                    .collect(),
-            };
-            let command = format!(
-                "botbout {}",
-                Vec::from_iter(words.iter().map(text::shell_word)).join(" ")
-            );
-            Watch {
+            losses.push(NotableLoss {
                 why,
                 seed: loss.seed,
                 seat: loss.seats[0],
-                record: file,
+                record,
                 command,
-            }
-        };
-        let watch: Vec<Watch> = compared
-            .score
-            .worth_watching()
-            .into_iter()
-            .map(watch)
-            .collect();
+            });
+        }
+
         if args.json {
             let mut result = compared.json(&seed_text);
             result["old"] = json!(word);
-            result["watch"] = json!(watch);
+            result["watch"] = json!(losses);
             results.push(result);
-            continue;
+        } else {
+            output::say(args.render(&compared, word, &seed_text, &losses))?;
         }
-        let sentence = compared.sentence(&args.new, word, "--max-pairs");
-        let mut parts = vec![
-            sentence,
-            format!("{}\nSeed         {seed_text}", compared.figures()),
-        ];
-        let losses = watch
-            .iter()
-            .map(|it| format!("\n  In seat {} {}:\n    {}", it.seat, it.why, it.command));
-        parts.extend(
-            (!watch.is_empty())
-                .then(|| format!("Losses worth watching{}", String::from_iter(losses))),
-        );
-        output::say(parts.join("\n\n") + if args.old.len() > 1 { "\n" } else { "" })?;
     }
+
     match &results[..] {
-        [] => Ok(()),
-        [only] => output::json(only),
-        _ => output::json(&json!({"comparisons": results})),
+        [] => {}
+        [only] => output::json(only)?,
+        _ => output::json(&json!({"comparisons": results}))?,
     }
-    .map(|()| Exit::Done)
+    Ok(Exit::Done)
+}
+
+impl CompareArgs {
+    /// The command that plays a lost match again. `old_word` is the old bot, as the user typed it.
+    fn replay_command(
+        &self,
+        comparison: &Comparison<'_>,
+        game: &str,
+        old_word: &str,
+        loss: &Loss,
+    ) -> String {
+        let [_, old] = comparison.bots;
+        let [new_seat, old_seat] = loss.seats;
+        let mut words: Vec<String> = vec!["botbout".into(), "play".into(), game.into()];
+        let seated = comparison.table.seated(comparison.bots, loss.seats);
+        for (seat, named) in seated.into_iter().enumerate() {
+            if seat == new_seat {
+                words.push(self.new.clone());
+            } else if seat == old_seat || named.bot.hash == old.bot.hash {
+                words.push(old_word.into());
+            } else {
+                words.push(named.name.clone());
+            }
+        }
+        words.extend(self.conditions.flags());
+        words.extend(self.launching.flags());
+        words.extend(["--seed".into(), loss.seed.to_string(), "--watch".into()]);
+        text::shell_command(words)
+    }
+
+    fn render(
+        &self,
+        compared: &ComparisonResult,
+        old_word: &str,
+        seed: &str,
+        losses: &[NotableLoss],
+    ) -> String {
+        let sentence = compared.sentence(&self.new, old_word, "--max-pairs");
+        let mut report = format!("{sentence}\n\n{}\nSeed         {seed}", compared.figures());
+        if !losses.is_empty() {
+            report += "\n\nLosses worth watching";
+        }
+        for loss in losses {
+            report += &format!(
+                "\n  In seat {} {}:\n    {}",
+                loss.seat, loss.why, loss.command
+            );
+        }
+        if self.old.len() > 1 {
+            report.push('\n');
+        }
+        report
+    }
 }
 
 /// A loss that is worth watching.
 #[derive(serde::Serialize)]
-struct Watch {
+struct NotableLoss {
     why: String,
     seed: crate::chance::Seed,
     seat: usize,
@@ -225,13 +233,14 @@ struct Watch {
 }
 
 /// Where the records of one comparison are kept.
-struct Shelf<'a> {
+struct KeptRecords<'a> {
     folder: &'a Path,
-    /// It differs with the bots, the game and the seed, so that a comparison replaces only its own repeat.
+    /// The start of each file name. It depends on the bots, the game and the seed, so that only a
+    /// repeat of the same comparison replaces a file.
     stem: String,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> KeptRecords<'a> {
     fn new(folder: &'a Path, comparison: &Comparison<'_>) -> Self {
         let [new, old] = comparison.bots;
         let hash = comparison
@@ -241,7 +250,7 @@ impl<'a> Shelf<'a> {
             .name
             .chars()
             .take(40)
-            .map(|it| if it.is_alphanumeric() { it } else { '-' })
+            .map(|c| if c.is_alphanumeric() { c } else { '-' })
             .collect();
         Self {
             folder,
@@ -258,14 +267,21 @@ impl<'a> Shelf<'a> {
         ))
     }
 
+    fn keep_pair(&self, index: usize, pair: &MatchPair) -> Result<()> {
+        for (which, record) in pair.records.iter().enumerate() {
+            self.keep((index, which), record)?;
+        }
+        Ok(())
+    }
+
     fn keep(&self, at: (usize, usize), record: &Record) -> Result<()> {
-        let is_of_its_kind = &|path: &Path| {
+        let is_same_kind = &|path: &Path| {
             Record::read(path).is_ok_and(|(there, _)| there.head.seed == record.head.seed)
         };
         Destination {
             path: &self.path(at),
             kind: "a record of this match",
-            is_of_its_kind,
+            is_same_kind,
         }
         .write(&record.encode_within_limit()?.0)
     }

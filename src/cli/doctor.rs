@@ -1,4 +1,4 @@
-//! `botbout doctor`.
+//! `botbout doctor`: reports what this machine can enforce and run.
 
 use super::options::{self, Launching};
 use super::output::{self, Exit};
@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::sandbox::{Level, interrupt};
 use crate::text;
 
-/// Try each sandbox level and each language on this machine
+/// Test each sandbox level and each language on this machine
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  botbout doctor")]
 pub struct DoctorArgs {
@@ -32,7 +32,11 @@ pub fn run(args: DoctorArgs) -> Result<Exit> {
     } else {
         let conclusion = match diagnosis.best {
             None => "No bot can be launched.".into(),
-            Some(Level::Basic) if args.launching.level().is_none() => "Bots cannot be isolated here. `run` refuses other people's programs until it is given `--sandbox basic`.".into(),
+            Some(Level::Basic) if args.launching.level().is_none() => {
+                "Bots cannot be isolated here. \
+                 `run` refuses other people's programs until it is given `--sandbox basic`."
+                    .into()
+            }
             Some(level) => format!("Bots will run at the {level} level."),
         };
         let machine = format!(
@@ -41,55 +45,39 @@ pub fn run(args: DoctorArgs) -> Result<Exit> {
             diagnosis.platform,
             text::count(diagnosis.cores, "core")
         );
-        output::say(
-            [machine]
-                .into_iter()
-                .chain(diagnosis.levels.iter().map(describe))
-                .chain(diagnosis.unfair_clock.map(String::from))
-                .chain([conclusion])
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-        )?;
+        let mut paragraphs = vec![machine];
+        paragraphs.extend(diagnosis.levels.iter().map(describe));
+        if let Some(warning) = diagnosis.unfair_clock {
+            paragraphs.push(warning.into());
+        }
+        paragraphs.push(conclusion);
+        output::say(paragraphs.join("\n\n"))?;
     }
-    Ok(Exit::unless(diagnosis.best.is_none()))
+    Ok(Exit::problem_if(diagnosis.best.is_none()))
 }
 
 fn describe(report: &LevelReport) -> String {
-    let mut lines = vec![format!(
-        "{}: {}",
-        report.level,
-        if report.works {
-            "works"
-        } else {
-            "not available"
-        }
-    )];
-    lines.extend(
-        report
-            .problem
-            .iter()
-            .map(|problem| format!("  {problem}"))
-            .chain(report.remedy.map(|remedy| format!("  to get it: {remedy}"))),
-    );
-    lines.extend(
-        report
-            .enforces
-            .iter()
-            .map(|promise| format!("  enforced:      {promise}")),
-    );
-    lines.extend(
-        report
-            .does_not_enforce
-            .iter()
-            .map(|gap| format!("  NOT enforced:  {gap}")),
-    );
-    lines.extend(report.languages.iter().map(|it| {
-        format!(
-            "  {:<7}{:<8}{}",
-            it.language,
-            if it.works { "ok" } else { "NO" },
-            it.detail
-        )
-    }));
+    let status = if report.works {
+        "works"
+    } else {
+        "not available"
+    };
+    let mut lines = vec![format!("{}: {status}", report.level)];
+    if let Some(problem) = &report.problem {
+        lines.push(format!("  {problem}"));
+    }
+    if let Some(remedy) = report.remedy {
+        lines.push(format!("  to get it: {remedy}"));
+    }
+    for guarantee in &report.enforces {
+        lines.push(format!("  enforced:      {guarantee}"));
+    }
+    for gap in &report.does_not_enforce {
+        lines.push(format!("  NOT enforced:  {gap}"));
+    }
+    for test in &report.languages {
+        let status = if test.works { "ok" } else { "NO" };
+        lines.push(format!("  {:<7}{status:<8}{}", test.language, test.detail));
+    }
     lines.join("\n")
 }

@@ -6,10 +6,10 @@ use crate::referee::custom::supplied;
 
 pub struct Example {
     pub name: &'static str,
-    /// By their paths from its folder. The first is the bot to start from.
+    /// Each path in its folder, with the content. The first file is the bot to start from.
     pub files: &'static [(&'static str, &'static str)],
     pub starters: [&'static str; 2],
-    /// The end of its tournament file, from the limits on, if the usual one will not do.
+    /// The rest of its tournament file, from the limits onwards, if it does not use the default.
     pub tournament: Option<&'static str>,
 }
 
@@ -64,21 +64,22 @@ const EXAMPLES: [Example; 3] = [
 ];
 
 impl Example {
-    /// The one that a user named, or else the first.
+    /// The example that the user named, or else the first.
     pub fn named(word: Option<&str>) -> Result<&'static Self> {
         let found = EXAMPLES
             .iter()
-            .find(|it| word.is_none_or(|word| it.name.eq_ignore_ascii_case(word)));
+            .find(|example| word.is_none_or(|word| example.name.eq_ignore_ascii_case(word)));
         found.ok_or_else(|| {
             Error::unknown(
                 "example game",
                 word.unwrap_or_default(),
-                EXAMPLES.iter().map(|it| it.name),
+                EXAMPLES.iter().map(|example| example.name),
             )
         })
     }
 
-    /// Its folder, with a copy of what Botbout would supply, for its author to read.
+    /// The example's files, with copies of the support files that Botbout supplies, for the author
+    /// to read.
     pub fn folder(&self) -> Files {
         let mut files: Files = self
             .files

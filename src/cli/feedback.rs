@@ -1,11 +1,12 @@
-//! `botbout feedback`.
+//! `botbout feedback`: writes a private page for each team.
 
 use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::aliases::NamingOptions;
-use super::options::{self, Launching};
+use super::inputs;
+use super::options::Launching;
 use super::output::{self, Exit};
 use crate::bot::CourseSite;
 use crate::error::{Error, Result};
@@ -21,12 +22,12 @@ Examples:
   botbout feedback runs/tournament --to feedback
   botbout feedback seasons/course --to feedback --moodle")]
 pub struct FeedbackArgs {
-    /// The folder of a run, or of a season for its latest round or final
+    /// The folder of a run, or of a season to use its latest round or final
     dir: PathBuf,
     /// A new or empty folder, or one with earlier feedback
     #[arg(long, value_name = "FOLDER")]
     to: PathBuf,
-    /// Also write them as the ZIP for Moodle's "Upload multiple feedback files in a zip"
+    /// Also write a ZIP for Moodle's "Upload multiple feedback files in a zip"
     #[arg(long)]
     moodle: bool,
     #[command(flatten)]
@@ -40,13 +41,13 @@ pub struct FeedbackArgs {
 
 pub fn run(args: FeedbackArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue(registry)?;
-    let season = options::read_season(&args.dir, IndexUse::ByIndex)?;
-    let single = &mut None;
+    let season = inputs::read_season(&args.dir, IndexUse::ByIndex)?;
+    let single_run;
     let (run, facts) = match &season {
         Some(season) => season.latest().map(|round| (&round.run, &round.facts))?,
         None => {
-            let (run, facts) = single.insert(options::read_run(&args.dir)?);
-            (&*run, &*facts)
+            single_run = inputs::read_run(&args.dir)?;
+            (&single_run.0, &single_run.1)
         }
     };
     let owners = run
@@ -55,16 +56,16 @@ pub fn run(args: FeedbackArgs, registry: Registry) -> Result<Exit> {
         .iter()
         .map(|it| &it.owner)
         .chain(run.plan.not_playing.iter().map(|it| &it.owner));
-    if args.moodle
-        && !owners
-            .flatten()
-            .any(|it| it.id.site() == CourseSite::Moodle)
-    {
+    let has_moodle_ids = owners
+        .flatten()
+        .any(|owner| owner.id.site() == CourseSite::Moodle);
+    if args.moodle && !has_moodle_ids {
         return Err(Error::input(
             "no team here came from a Moodle download, so none has the id that Moodle needs",
         )
         .remedy("leave out --moodle; a download is entered as `export`"));
     }
+
     let masks = match &season {
         Some(season) => args.naming.masks_of(season)?,
         None => vec![args.naming.mask_of(run)?],
@@ -92,24 +93,22 @@ pub fn run(args: FeedbackArgs, registry: Registry) -> Result<Exit> {
         );
         output::warn(&Error::input(cause).remedy("send them their files yourself"));
     }
+
     let zip = args.moodle.then(|| args.to.join(MOODLE_ZIP));
     if args.json {
-        return output::json(&json!({"teams": letters, "unreplayable": problems.len(), "moodle": zip.map(|it| it.display().to_string())}))
-            .map(|()| Exit::Done);
+        let zip = zip.map(|zip| zip.display().to_string());
+        output::json(&json!({"teams": letters, "unreplayable": problems.len(), "moodle": zip}))?;
+        return Ok(Exit::Done);
     }
-    let upload = zip
-        .map(|zip| {
-            format!(
-                "\nUpload {} to the Moodle assignment.",
-                text::shell_word(zip)
-            )
-        })
-        .unwrap_or_default();
-    let teams = text::count(letters.len(), "team");
-    let to = text::shell_word(&args.to);
     output::say(format!(
-        "Wrote feedback on {} for {teams} in {to}. Each file is private.{upload}",
-        run.plan.settings.name
-    ))
-    .map(|()| Exit::Done)
+        "Wrote feedback on {} for {} in {}. Each file is private.",
+        run.plan.settings.name,
+        text::count(letters.len(), "team"),
+        text::shell_word(&args.to)
+    ))?;
+    if let Some(zip) = zip {
+        let zip = text::shell_word(zip);
+        output::say(format!("Upload {zip} to the Moodle assignment."))?;
+    }
+    Ok(Exit::Done)
 }

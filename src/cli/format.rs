@@ -8,40 +8,40 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(clap::Args)]
 pub struct Formatting {
-    /// How to print it
+    /// The output format
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]
-    format: Format,
+    format: OutputFormat,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum OutputFormat {
     Table,
     Json,
     Csv,
-    /// CSV with a byte-order mark, by which Excel knows how to read accents
+    /// CSV with a byte-order mark, which Excel needs to read accents correctly
     Excel,
     #[value(alias = "md")]
     Markdown,
 }
 
 impl Formatting {
-    /// None for JSON.
+    /// The table style, or `None` for JSON.
     pub fn style(&self) -> Option<Style> {
         match self.format {
             _ if self.json => None,
-            Format::Json => None,
-            Format::Table => Some(Style::Terminal),
-            Format::Csv | Format::Excel => Some(Style::Csv),
-            Format::Markdown => Some(Style::Markdown),
+            OutputFormat::Json => None,
+            OutputFormat::Table => Some(Style::Terminal),
+            OutputFormat::Csv | OutputFormat::Excel => Some(Style::Csv),
+            OutputFormat::Markdown => Some(Style::Markdown),
         }
     }
 
-    /// Prints what comes before a table.
+    /// Prints the byte-order mark, if the format has one.
     pub fn begin(&self) -> Result<()> {
-        if matches!(self.format, Format::Excel) {
+        if matches!(self.format, OutputFormat::Excel) {
             output::raw(BYTE_ORDER_MARK.as_bytes())
         } else {
             Ok(())
@@ -54,7 +54,9 @@ impl Formatting {
         render: impl FnOnce(Style) -> String,
     ) -> Result<()> {
         self.begin()?;
-        self.style()
-            .map_or_else(|| output::json(result), |style| output::say(render(style)))
+        match self.style() {
+            Some(style) => output::say(render(style)),
+            None => output::json(result),
+        }
     }
 }

@@ -1,11 +1,12 @@
-//! Which game a bot is for: the note that `new` leaves in its folder, or else what its files mention.
+//! Works out which game a bot is for, from the note that `new` leaves in its folder, or else from
+//! its source files.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::options::Conditions;
+use super::conditions::Conditions;
 use super::output;
 use crate::bot::{Files, Typed};
 use crate::document::Document;
@@ -14,31 +15,37 @@ use crate::games::{Registry, Rulebook};
 use crate::pack;
 use crate::referee::{LoadedGame, custom};
 
-/// Intake leaves this file out as litter, so its paths reach no run and no site.
+/// Importing a submission skips this file, so its paths never reach a run or a site.
 const NOTE: &str = ".botbout-game";
 
-/// From a kit of a pack to its top.
+const MAX_NOTE_BYTES: u64 = 64 << 10;
+
+/// How much of each file is searched for signs of a game.
+const MAX_SCANNED_BYTES: usize = 8 << 20;
+
+/// The path from a kit's folder to the top of its pack.
 const IN_PACK: &str = "../..";
 
-/// Keys that a Battleship bot without a kit has to spell.
+/// JSON keys that appear in the source of a Battleship bot that uses no kit.
 const BATTLESHIP_KEYS: [&str; 2] = ["abilitySelect", "opponent_grid"];
 
-/// Each `new` in a folder adds a table, so nothing is ever replaced.
+/// The content of [`NOTE`]. Each `new` in a folder appends a table, so nothing is replaced.
 #[derive(Serialize, Deserialize)]
-struct Note {
-    bot: Vec<Written>,
+struct GameNote {
+    bot: Vec<NoteEntry>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Written {
+struct NoteEntry {
     file: String,
     game: String,
-    /// Of a game that is a file or folder: from the bot's folder in case both move, and whole in case only that does.
+    /// Where the game is, if it is not built in. The first path is relative to the bot's folder, in
+    /// case both move. The second is absolute, in case only the bot moves.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     paths: Vec<String>,
 }
 
-/// Notes in `folder` that the bot in `file` is for the game that the user called `word`.
+/// Records in `folder` that the bot in `file` is for the game that the user called `word`.
 pub fn leave_note(
     folder: &Path,
     file: &str,
@@ -46,8 +53,8 @@ pub fn leave_note(
     loaded: &LoadedGame,
     registry: &Registry,
 ) -> Result<()> {
-    let written = if is_built_in(word, registry) {
-        Written {
+    let entry = if is_built_in(word, registry) {
+        NoteEntry {
             file: file.into(),
             game: word.trim().into(),
             paths: Vec::new(),
@@ -64,14 +71,14 @@ pub fn leave_note(
             .chain(to.iter().skip(shared))
             .collect();
         let paths = [relative, to].map(|path| path.display().to_string()).into();
-        Written {
+        NoteEntry {
             file: file.into(),
             game: loaded.setup.game.clone(),
             paths,
         }
     };
     let path = folder.join(NOTE);
-    let text = written.into_note()?;
+    let text = entry.into_note()?;
     let note = std::fs::File::options()
         .append(true)
         .create(true)
@@ -85,18 +92,19 @@ pub fn has_note(folder: &Path) -> bool {
     folder.join(NOTE).exists()
 }
 
-/// The name and the text of the note for a bot that lies two folders down in a pack.
+/// The file name and the content of the note for a kit in a pack.
 pub fn note_in_pack(file: &str, loaded: &LoadedGame) -> Result<(String, Vec<u8>)> {
-    let written = Written {
+    let entry = NoteEntry {
         file: file.into(),
         game: loaded.setup.game.clone(),
         paths: vec![IN_PACK.into()],
     };
-    Ok((NOTE.into(), written.into_note()?.into()))
+    Ok((NOTE.into(), entry.into_note()?.into()))
 }
 
-/// The game that was `named`, or else that of the first of `bots` that shows one.
-/// If none does, it warns and takes the first game, which is what a Battleship bot without a kit relies on.
+/// Returns the game that the user `named`, or else the first that can be detected from `bots`.
+/// Failing that, it warns and returns the first registered game, which Battleship bots without a
+/// kit rely on.
 pub fn choose(
     named: Option<&str>,
     conditions: &Conditions,
@@ -107,10 +115,8 @@ pub fn choose(
         return Ok(named.unwrap_or_default().into());
     }
     for bot in bots {
-        if let Some(game) = game_of(
-            &Typed::read(bot).map_or_else(|| bot.into(), |it| it.path),
-            registry,
-        )? {
+        let path = Typed::read(bot).map_or_else(|| bot.into(), |typed| typed.path);
+        if let Some(game) = game_of(&path, registry)? {
             return Ok(game);
         }
     }
@@ -129,11 +135,11 @@ pub fn first_game(registry: &Registry) -> String {
     registry
         .rulebooks()
         .next()
-        .and_then(usual_game)
+        .and_then(default_game)
         .unwrap_or_default()
 }
 
-fn usual_game(rulebook: &dyn Rulebook) -> Option<String> {
+fn default_game(rulebook: &dyn Rulebook) -> Option<String> {
     rulebook.games().first().map(|&name| name.into())
 }
 
@@ -154,51 +160,45 @@ fn game_of(bot: &Path, registry: &Registry) -> Result<Option<String>> {
         bot.parent().unwrap_or(bot)
     };
     let files = Files::of_submission(bot, &|_| true).unwrap_or_default();
-    let noted = read_note(bot, folder)?;
-    let is_here = |it: &&Written| {
+    let entries = read_note(bot, folder)?;
+    let is_in_submission = |entry: &&NoteEntry| {
+        let name = Path::new(&entry.file).file_name();
         files
             .paths()
-            .any(|path| Path::new(path).file_name() == Path::new(&it.file).file_name())
+            .any(|path| Path::new(path).file_name() == name)
     };
-    let last = noted
+    let last = entries
         .iter()
-        .rfind(is_here)
-        .or(noted.last().filter(|_| bot.is_dir()));
-    if let Some(written) = last {
-        return written.find(folder, registry).map(Some);
+        .rfind(is_in_submission)
+        .or(entries.last().filter(|_| bot.is_dir()));
+    if let Some(entry) = last {
+        return entry.find(folder, registry).map(Some);
     }
     let is_named_after = |name: &str| {
-        let start = format!("{}bot.", plain(name));
-        !is_built_in(name, registry) && files.paths().any(|path| plain(path).starts_with(&start))
+        let start = format!("{}bot.", normalise(name));
+        !is_built_in(name, registry)
+            && files
+                .paths()
+                .any(|path| normalise(path).starts_with(&start))
     };
-    let shown = own_game_near(folder, is_named_after).or_else(|| mentioned_game(&files, registry));
-    match (shown, noted.last()) {
-        // A renamed copy beside the note is most likely of the same game, and the note knows which VGDL game.
-        (shown, Some(written))
-            if shown
-                .as_ref()
-                .is_none_or(|game| !written.rules_out(game, registry)) =>
-        {
-            written.find(folder, registry).map(Some)
-        }
-        (shown, _) => Ok(shown),
+    let detected =
+        custom_game_near(folder, is_named_after).or_else(|| mentioned_game(&files, registry));
+    // A renamed copy beside the note is probably for the same game. The note also tells VGDL games
+    // apart.
+    if let Some(entry) = entries.last()
+        && detected
+            .as_ref()
+            .is_none_or(|game| !entry.rules_out(game, registry))
+    {
+        return entry.find(folder, registry).map(Some);
     }
+    Ok(detected)
 }
 
 /// The note in a bot's ZIP, or else in its folder.
-fn read_note(bot: &Path, folder: &Path) -> Result<Vec<Written>> {
-    let zipped = || {
-        let mut archive = zip::ZipArchive::new(std::fs::File::open(bot).ok()?).ok()?;
-        let at = (0..archive.len()).find(|&at| {
-            archive.by_index(at).is_ok_and(|file| {
-                file.enclosed_name()
-                    .is_some_and(|name| name.ends_with(NOTE))
-            })
-        })?;
-        std::io::read_to_string(std::io::Read::take(archive.by_index(at).ok()?, 1 << 16)).ok()
-    };
-    let note = match (zipped(), folder.join(NOTE)) {
-        (Some(text), _) => Document::new(&bot.join(NOTE), text).parse::<Note>(),
+fn read_note(bot: &Path, folder: &Path) -> Result<Vec<NoteEntry>> {
+    let note = match (note_in_zip(bot), folder.join(NOTE)) {
+        (Some(text), _) => Document::new(&bot.join(NOTE), text).parse::<GameNote>(),
         (None, path) if path.is_file() => Document::read(&path).and_then(|note| note.parse()),
         _ => return Ok(Vec::new()),
     };
@@ -206,53 +206,62 @@ fn read_note(bot: &Path, folder: &Path) -> Result<Vec<Written>> {
         .map_err(|error| error.remedy("delete this note, or name the game with --game"))
 }
 
-impl Written {
+fn note_in_zip(zip: &Path) -> Option<String> {
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(zip).ok()?).ok()?;
+    let index = (0..archive.len()).find(|&index| {
+        let name = archive
+            .by_index(index)
+            .ok()
+            .and_then(|file| file.enclosed_name());
+        name.is_some_and(|name| name.ends_with(NOTE))
+    })?;
+    let file = archive.by_index(index).ok()?;
+    std::io::read_to_string(file.take(MAX_NOTE_BYTES)).ok()
+}
+
+impl NoteEntry {
     fn into_note(self) -> Result<String> {
-        let table = toml::to_string(&Note { bot: vec![self] })
+        let table = toml::to_string(&GameNote { bot: vec![self] })
             .map_err(|error| Error::host(error.to_string()))?;
         Ok(format!(
             "# Botbout wrote this for `check`, `compare` and `tune`.\n{table}"
         ))
     }
 
-    /// Its game, as a user would type it here.
+    /// Locates the game, and returns it as a command-line argument.
     fn find(&self, folder: &Path, registry: &Registry) -> Result<String> {
         let Some(last_seen) = self.paths.last() else {
             return Ok(self.game.clone());
         };
-        let is_it = |path: &PathBuf| {
+        let is_the_game = |path: &PathBuf| {
             custom::name(path).is_some_and(|name| name == self.game)
                 || pack::file(path).is_some()
                 || registry
                     .rulebook(&self.game)
                     .is_ok_and(|rulebook| rulebook.claims(path))
         };
-        // A kit may have been copied to the top of its pack, or beside that.
-        let near = [".", ".."]
-            .into_iter()
-            .flat_map(|up| places_in(&folder.join(up)))
-            .filter(|it| pack::file(it).is_some());
-        let near = near.filter(|_| self.paths == [IN_PACK]);
-        let found = self
-            .paths
-            .iter()
-            .map(|path| folder.join(path))
-            .chain(near)
-            .flat_map(|it| it.canonicalize())
-            .find(is_it);
-        let found = found.map(|path| path.display().to_string());
-        found
-            .or_else(|| own_game_near(folder, |name| name == self.game))
-            .ok_or_else(|| {
-                Error::input(format!(
-                    "{} was written for the game `{}`, which is no longer at {last_seen}",
-                    self.file, self.game
-                ))
-                .remedy("give the path of the game, or of its pack, with --game")
-            })
+        let mut candidates = Vec::from_iter(self.paths.iter().map(|path| folder.join(path)));
+        if self.paths == [IN_PACK] {
+            // The kit may have been copied to the top of its pack, or next to the pack.
+            for base in [".", ".."] {
+                let places = places_in(&folder.join(base)).into_iter();
+                candidates.extend(places.filter(|place| pack::file(place).is_some()));
+            }
+        }
+        let mut existing = candidates.iter().flat_map(|path| path.canonicalize());
+        if let Some(path) = existing.find(is_the_game) {
+            return Ok(path.display().to_string());
+        }
+        custom_game_near(folder, |name| name == self.game).ok_or_else(|| {
+            let cause = format!(
+                "{} was written for the game `{}`, which is no longer at {last_seen}",
+                self.file, self.game
+            );
+            Error::input(cause).remedy("give the path of the game, or of its pack, with --game")
+        })
     }
 
-    /// Whether a bot that shows signs of `game` is for another game than this note's.
+    /// Whether a bot that seems to be for `game` cannot be for the game in this entry.
     fn rules_out(&self, game: &str, registry: &Registry) -> bool {
         let is_noted = |it: &dyn Rulebook| {
             it.name() == self.game || it.games().contains(&&*self.game.to_lowercase())
@@ -263,8 +272,9 @@ impl Written {
     }
 }
 
-/// The folder of an own game with a name that is wanted: here, around the bot, or one level below either.
-fn own_game_near(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+/// Finds a custom game with a wanted name. It looks in the working directory, in the parent of the
+/// bot's folder, and one level below both.
+fn custom_game_near(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
     let places = [".".into(), Path::new(".").join(folder).join("..")]
         .into_iter()
         .flat_map(|it: PathBuf| places_in(&it));
@@ -272,7 +282,7 @@ fn own_game_near(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<Stri
     games.next().map(|place| place.display().to_string())
 }
 
-/// A folder, and all that is in it.
+/// A folder, followed by its entries in sorted order.
 fn places_in(folder: &Path) -> Vec<PathBuf> {
     let mut inside: Vec<_> = folder
         .read_dir()
@@ -285,39 +295,37 @@ fn places_in(folder: &Path) -> Vec<PathBuf> {
     [vec![folder.into()], inside].concat()
 }
 
-/// The game whose kit the files use, or else whose keys they spell.
+/// The game whose kit the files use, or else whose JSON keys they contain.
 fn mentioned_game(files: &Files, registry: &Registry) -> Option<String> {
     let texts: Vec<_> = files
         .iter()
-        .map(|(_, bytes)| String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 23)]))
+        .map(|(_, bytes)| String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SCANNED_BYTES)]))
         .collect();
-    let spells = |word: &str| texts.iter().any(|text| text.contains(word));
+    let mentions = |word: &str| texts.iter().any(|text| text.contains(word));
     let uses_kit = |rulebook: &&dyn Rulebook| {
         let name = rulebook.name();
-        let class = format!(
-            "{}{}",
-            name.get(..1).unwrap_or_default().to_uppercase(),
-            name.get(1..).unwrap_or(name)
-        );
-        files.paths().any(|path| {
+        let class = crate::text::capitalised(name);
+        let is_kit_bot = |path: &str| {
             path.contains(&format!("{name}_bot")) || path.contains(&format!("{class}Bot."))
-        }) || spells(&format!("{name}_api"))
-            || spells(&format!("{class}Api"))
+        };
+        files.paths().any(is_kit_bot)
+            || mentions(&format!("{name}_api"))
+            || mentions(&format!("{class}Api"))
     };
     let by_key = || {
         registry
             .rulebook("battleship")
             .ok()
-            .filter(|_| BATTLESHIP_KEYS.into_iter().any(spells))
+            .filter(|_| BATTLESHIP_KEYS.into_iter().any(mentions))
     };
     registry
         .rulebooks()
         .find(uses_kit)
         .or_else(by_key)
-        .and_then(usual_game)
+        .and_then(default_game)
 }
 
-/// A name as every language's convention spells it: `connect-four`, `connect_four` and `ConnectFour` are one.
-fn plain(name: &str) -> String {
+/// Normalises a name, so that `connect-four`, `connect_four` and `ConnectFour` are equal.
+fn normalise(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()
 }

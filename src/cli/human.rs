@@ -1,4 +1,4 @@
-//! A person at the keyboard, in a bot's seat.
+//! A human player, who types moves at the keyboard.
 
 use std::io::{BufRead, ErrorKind};
 
@@ -25,12 +25,10 @@ impl Contestant for Human<'_> {
 
     fn answer(&mut self, question: &Question<'_>, in_play: &MatchInPlay) -> Result<Answer> {
         let phase = question.phase;
-        output::note(format!(
-            "\n{}",
-            in_play
-                .position()
-                .draw(Some(question.due.seat), self.names)?
-        ));
+        let picture = in_play
+            .position()
+            .draw(Some(question.due.seat), self.names)?;
+        output::note(format!("\n{picture}"));
         loop {
             output::note(format!(
                 "Your move in {} ({}), or `state`:",
@@ -65,7 +63,7 @@ impl Contestant for Human<'_> {
     }
 }
 
-/// One line from the keyboard. `read_line` would sit out a Ctrl-C.
+/// Reads one line from stdin. `BufRead::read_line` would keep waiting after Ctrl-C.
 fn read_line() -> Result<String> {
     let mut stdin = std::io::stdin().lock();
     let mut line = Vec::new();

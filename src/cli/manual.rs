@@ -5,12 +5,13 @@ use clap::CommandFactory;
 use super::output::{self, Exit};
 use crate::error::{IoContext, Result};
 
+const PAGE_WIDTH: usize = 72;
+
 /// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  botbout completions bash > ~/.local/share/bash-completion/completions/botbout"
-)]
-pub struct Completions {
+#[command(after_help = "Example:
+  botbout completions bash > ~/.local/share/bash-completion/completions/botbout")]
+pub struct CompletionsArgs {
     /// The shell
     shell: clap_complete::Shell,
 }
@@ -18,22 +19,23 @@ pub struct Completions {
 /// Print the manual page
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  botbout man > ~/.local/share/man/man1/botbout.1")]
-pub struct Man {}
+pub struct ManArgs {}
 
-pub fn completions(args: Completions) -> Result<Exit> {
+pub fn completions(args: CompletionsArgs) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,
-        &mut super::Command::command(),
+        &mut super::CliCommand::command(),
         "botbout",
         &mut script,
     );
-    output::raw(&script).map(|()| Exit::Done)
+    output::raw(&script)?;
+    Ok(Exit::Done)
 }
 
 /// One page for everything: the summary, then each command's own help.
-pub fn man(_args: Man) -> Result<Exit> {
-    let mut top = super::Command::command().disable_help_subcommand(true);
+pub fn man(_args: ManArgs) -> Result<Exit> {
+    let mut top = super::CliCommand::command().disable_help_subcommand(true);
     top.build();
     let mut page = Vec::new();
     let summary = clap_mangen::Man::new(top.clone());
@@ -42,36 +44,26 @@ pub fn man(_args: Man) -> Result<Exit> {
         clap_mangen::Man::render_name_section,
         clap_mangen::Man::render_synopsis_section,
     ];
-    sections
-        .into_iter()
-        .try_for_each(|render| render(&summary, &mut page))
-        .doing("write", "the manual page")?;
-    let mut commands = vec![top];
-    while let Some(command) = commands.pop() {
-        let help = command
-            .clone()
-            .term_width(72)
-            .render_help()
-            .to_string()
-            .replace('\\', "\\e")
-            .replace('-', "\\-")
-            .replace('\'', "\\(aq");
-        let lines: String = help.lines().map(|line| format!("\\&{line}\n")).collect();
-        page.extend(
-            format!(
-                ".SH \"{}\"\n.nf\n{lines}.fi\n",
-                command.get_bin_name().unwrap_or("botbout").to_uppercase()
-            )
-            .bytes(),
-        );
-        commands.extend(
-            command
-                .get_subcommands()
-                .cloned()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .rev(),
-        );
+    for render in sections {
+        render(&summary, &mut page).doing("write", "the manual page")?;
     }
-    output::raw(&page).map(|()| Exit::Done)
+    add_help_sections(&top, &mut page);
+    output::raw(&page)?;
+    Ok(Exit::Done)
+}
+
+/// Adds a roff section with the help of `command`, and then one for each of its subcommands.
+fn add_help_sections(command: &clap::Command, page: &mut Vec<u8>) {
+    let help = command.clone().term_width(PAGE_WIDTH).render_help();
+    let escaped = help
+        .to_string()
+        .replace('\\', "\\e")
+        .replace('-', "\\-")
+        .replace('\'', "\\(aq");
+    let lines: String = escaped.lines().map(|line| format!("\\&{line}\n")).collect();
+    let title = command.get_bin_name().unwrap_or("botbout").to_uppercase();
+    page.extend(format!(".SH \"{title}\"\n.nf\n{lines}.fi\n").bytes());
+    for subcommand in command.get_subcommands() {
+        add_help_sections(subcommand, page);
+    }
 }

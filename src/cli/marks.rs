@@ -1,13 +1,15 @@
-//! `botbout marks`.
+//! `botbout marks`: calculates each team's mark, and fills in a gradebook.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::destination::Destination;
 use super::format::Formatting;
-use super::options::{self, Launching};
-use super::output::{self, Destination, Exit};
+use super::inputs;
+use super::options::Launching;
+use super::output::{self, Exit};
 use super::season::{new_final_command, outdated_final};
 use crate::error::{Error, Result};
 use crate::games::Registry;
@@ -19,37 +21,38 @@ use crate::tournament::config::{Config, MarksTable};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::tournament_file;
 
-/// Work out each team's mark from the tournament file's [marks] table, and fill in a gradebook
+/// Calculate each team's mark from the tournament file's [marks] table, and fill in a gradebook
 #[derive(clap::Args)]
 #[command(after_help = "\
 A [marks] table:
   [marks]
   threshold = [{ opponent = \"starter:random\", percent = 80, marks = 60 }]   # in a gauntlet
-  rank = 40       # for the first place, down to 0 for the last
-  faults = 10     # taken off when 5% of the turns have a fault
+  rank = 40       # for first place, down to 0 for last
+  faults = 10     # deducted when 5% of the turns have a fault
 
 Examples:
   botbout marks runs/tournament
   botbout marks seasons/course --into grades.csv --roster teams.csv")]
 pub struct MarksArgs {
-    /// The folder of a run, or of a season for its final
+    /// The folder of a run, or of a season to mark its final
     dir: PathBuf,
-    /// The file with the [marks] table [default: the one that DIR was played from, as it is now]
+    /// The file with the [marks] table [default: the current version of the file that DIR was
+    /// played from]
     #[arg(long, value_name = "FILE")]
     tournament: Option<PathBuf>,
     /// A CSV file with a `team` column and a row for each student [default: the table's `roster`]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Write a filled copy of this export from Canvas or Moodle
+    /// Write a filled-in copy of this gradebook export from Canvas or Moodle
     #[arg(long, value_name = "GRADEBOOK")]
     into: Option<PathBuf>,
-    /// The copy's name [default: the gradebook's, and -marked]
+    /// The copy's name [default: NAME-marked.csv, after the gradebook]
     #[arg(long, value_name = "FILE", requires = "into")]
     to: Option<PathBuf>,
     /// The heading of the column to fill, if the gradebook has several
     #[arg(long, value_name = "HEADING", requires = "into")]
     column: Option<String>,
-    /// Convert the marks, so that full marks are the column's maximum
+    /// Scale the marks, so that full marks equal the column's maximum
     #[arg(long, requires = "into")]
     scale: bool,
     #[command(flatten)]
@@ -60,7 +63,7 @@ pub struct MarksArgs {
 #[derive(Default)]
 struct RunToMark {
     folder: PathBuf,
-    /// Those that have a newer version than the one that played.
+    /// The teams with a newer version than the one that played.
     changed: BTreeSet<String>,
     with_anothers_bot: Vec<String>,
 }
@@ -82,34 +85,29 @@ impl RunToMark {
 
 pub fn run(args: MarksArgs, registry: Registry) -> Result<Exit> {
     let to_mark = args.run_to_mark(registry)?;
-    let (run, facts) = options::read_run(&to_mark.folder)?;
+    let (run, facts) = inputs::read_run(&to_mark.folder)?;
     let (table, document) = MarksTable::read(&args.marking_scheme()?)?;
     let mut marks = Marks::new(&Ledger::new(&run.plan, &facts), &table, &document)?;
     for name in &to_mark.with_anothers_bot {
         marks.withhold_for_anothers_bot(name);
     }
     marks.note_later_versions(&to_mark.changed);
-    let roster = args.roster.clone().or(table
+
+    let roster_in_table = table
         .roster
-        .map(|word| document.folder().join(word.replace('\\', "/"))));
+        .map(|path| document.folder().join(path.replace('\\', "/")));
+    let roster = args.roster.clone().or(roster_in_table);
     let roster = roster.as_deref().map(Roster::read).transpose()?;
     let filled = args
         .into
         .as_deref()
         .map(|path| args.fill(path, &marks, roster.as_ref()))
         .transpose()?;
+
     let mut result = json!(marks);
-    for (team, shown) in marks
-        .teams
-        .iter()
-        .zip(result["teams"].as_array_mut().into_iter().flatten())
-    {
-        shown["students"] = json!(
-            roster
-                .as_ref()
-                .map(|it| it.members(&team.name))
-                .unwrap_or_default()
-        );
+    for (index, team) in marks.teams.iter().enumerate() {
+        let students = roster.as_ref().map(|roster| roster.members(&team.name));
+        result["teams"][index]["students"] = json!(students.unwrap_or_default());
     }
     if let Some((copy, filled)) = &filled {
         result["gradebook"] = json!(filled);
@@ -132,7 +130,7 @@ fn changed_teams(
 ) -> BTreeSet<String> {
     let mut changed = season.changed_since(final_round);
     match config.and_then(|config| season.submitted_since(final_round, &config)) {
-        Ok(handed_in) => changed.extend(handed_in),
+        Ok(submitted) => changed.extend(submitted),
         // An archived season can be marked without its submissions.
         Err(error) => output::warn(&Error::input(format!(
             "the submissions were not checked for versions newer than the final: {}",
@@ -193,13 +191,13 @@ impl MarksArgs {
     }
 
     fn run_to_mark(&self, registry: Registry) -> Result<RunToMark> {
-        if let Some(season) = options::read_season(&self.dir, IndexUse::ByIndex)? {
+        if let Some(season) = inputs::read_season(&self.dir, IndexUse::ByIndex)? {
             return self.current_final(&season, registry);
         }
-        // Naming a final's own folder is how an organiser lets it stand.
+        // An organiser accepts an outdated final by naming its own folder.
         let folder = self.dir.canonicalize().unwrap_or_default();
-        let around = folder.ancestors().nth(2).filter(|top| Season::exists(top));
-        let season = around
+        let season_folder = folder.ancestors().nth(2).filter(|top| Season::exists(top));
+        let season = season_folder
             .map(|top| Season::open(top, IndexUse::ByIndex))
             .transpose()?;
         if let Some(season) = &season
@@ -220,7 +218,7 @@ impl MarksArgs {
         })
     }
 
-    /// The season's last final, unless a team has a newer version.
+    /// The season's last final. Fails if a team has a newer version.
     fn current_final(&self, season: &Season, registry: Registry) -> Result<RunToMark> {
         let round = season.last_final().ok_or_else(|| {
             Error::input("this season has had no final, and practice is not marked")
@@ -236,7 +234,8 @@ impl MarksArgs {
         }
         Err(outdated_final(round, &changed).remedy(format!(
             "to play a new final with the current versions: {}\n\
-             help: if those came too late to count, mark the old final by its folder: botbout marks {}",
+             help: if those came too late to count, \
+             mark the old final by its folder: botbout marks {}",
             new_final_command(&self.played_from(season)?, &season.folder),
             text::shell_word(&round.run.folder)
         )))
@@ -251,7 +250,7 @@ impl MarksArgs {
     fn config_of(&self, season: &Season, registry: Registry) -> Result<Config> {
         Config::read(
             &self.played_from(season)?,
-            &Launching::default().quiet_venue(registry)?,
+            &Launching::default().venue_without_bots(registry)?,
             None,
         )
     }
@@ -264,7 +263,7 @@ impl MarksArgs {
     ) -> Result<(PathBuf, FilledGradebook)> {
         let filled =
             Gradebook::read(gradebook, self.column.as_deref())?.fill(marks, roster, self.scale)?;
-        // An earlier copy may have been edited since, so only one that is just the same is written again.
+        // An earlier copy may have been edited, so only an identical one is replaced.
         let is_same = |path: &Path| std::fs::read(path).is_ok_and(|it| it == filled.csv);
         let stem = gradebook.file_stem().unwrap_or_default().display();
         let name = |n: usize| {
@@ -274,16 +273,16 @@ impl MarksArgs {
                 format!("{stem}-marked-{n}.csv")
             }
         };
-        let mut usual = (1..).map(|n| gradebook.with_file_name(name(n)));
+        let mut default_names = (1..).map(|n| gradebook.with_file_name(name(n)));
         let copy = self
             .to
             .clone()
-            .or_else(|| usual.find(|it| it.symlink_metadata().is_err() || is_same(it)))
+            .or_else(|| default_names.find(|it| it.symlink_metadata().is_err() || is_same(it)))
             .unwrap_or_default();
         Destination {
             path: &copy,
             kind: "this very copy",
-            is_of_its_kind: &is_same,
+            is_same_kind: &is_same,
         }
         .write(&filled.csv)?;
         Ok((copy, filled))

@@ -1,17 +1,22 @@
-//! The command line: one file a subcommand, which parses, calls and prints.
+//! The command line. Each subcommand has one file, which parses its arguments, calls the library
+//! and prints the result.
 
 mod aliases;
 mod analyze;
 mod bundle;
 mod check;
 mod compare;
+mod conditions;
+mod destination;
 mod doctor;
+mod dry_run;
 mod examples;
 mod feedback;
 mod format;
 mod game_of_bot;
 mod human;
 mod init;
+mod inputs;
 mod manual;
 mod marks;
 mod new;
@@ -57,14 +62,14 @@ use output::Exit;
     version,
     after_help = "\
 Examples:
-  botbout init && botbout run tournament.toml     hold a tournament
-  botbout new battleship && botbout check my-bot  write a bot and try it
+  botbout init && botbout run tournament.toml     run a tournament
+  botbout new battleship && botbout check my-bot  write a bot and test it
   botbout verify runs/tournament                  check a result
 
 Exit codes: 0 done; 1 a check, verification or rerun found a problem; 2 bad usage or input;
 3 this machine failed; 130 interrupted."
 )]
-enum Command {
+enum CliCommand {
     Init(init::InitArgs),
     Run(run::RunArgs),
     Season(season::SeasonArgs),
@@ -92,21 +97,18 @@ enum Command {
     Ruling(ruling::RulingArgs),
     Pets(pets::PetsArgs),
     Vgdl(vgdl::VgdlArgs),
-    Completions(manual::Completions),
-    Man(manual::Man),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 /// Runs the `botbout` command line with the games of `registry`.
 ///
-/// Botbout starts copies of its own executable to set up sandboxes and to play the built-in starter bots, so a
-/// program that adds a game calls this as the whole of its `main`.
+/// Botbout starts copies of its own executable to set up sandboxes and to play the built-in starter
+/// bots. So a program that adds a game must call this, and do nothing else, in its `main`.
 pub fn main(registry: Registry) -> ExitCode {
-    // These run once for each turn or seat, so they do without the argument parser.
-    let result = match std::env::args_os()
-        .nth(1)
-        .as_ref()
-        .and_then(|word| word.to_str())
-    {
+    // The hidden commands run for every turn or seat, so they skip the argument parser.
+    let first_word = std::env::args_os().nth(1);
+    let result = match first_word.as_ref().and_then(|word| word.to_str()) {
         Some(SIMULATOR_COMMAND) => simulate::run_for_bot(&registry),
         _ if sandbox::is_inside_a_submission() => {
             Err(Error::input("a bot may use Botbout only as its simulator")
@@ -115,53 +117,56 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(HELPER_COMMAND) => return sandbox::helper_main(),
         Some(TRIAL_COMMAND) => return ExitCode::SUCCESS,
         Some(STARTER_COMMAND) => starter::run(&registry),
-        _ => dispatch(Command::parse(), registry),
+        _ => dispatch(CliCommand::parse(), registry),
     };
-    result.map(ExitCode::from).unwrap_or_else(|error| {
-        output::note(error.render(if error.kind() == ErrorKind::Interrupted {
-            "stopped"
-        } else {
-            "error"
-        }));
-        ExitCode::from(match error.kind() {
-            ErrorKind::Input => 2,
-            ErrorKind::Host => 3,
-            ErrorKind::Interrupted => 130,
-        })
-    })
+    match result {
+        Ok(exit) => exit.into(),
+        Err(error) => report_error(&error),
+    }
 }
 
-fn dispatch(command: Command, registry: Registry) -> Result<Exit> {
+/// Prints the error that ended a command, and returns its exit code.
+fn report_error(error: &Error) -> ExitCode {
+    let (heading, code) = match error.kind() {
+        ErrorKind::Input => ("error", 2),
+        ErrorKind::Host => ("error", 3),
+        ErrorKind::Interrupted => ("stopped", 130),
+    };
+    output::note(error.render(heading));
+    ExitCode::from(code)
+}
+
+fn dispatch(command: CliCommand, registry: Registry) -> Result<Exit> {
     match command {
-        Command::Init(args) => init::run(args, registry),
-        Command::Run(args) => run::run(args, registry),
-        Command::Season(args) => season::run(args, registry),
-        Command::Pack(args) => pack::run(args, registry),
-        Command::Feedback(args) => feedback::run(args, registry),
-        Command::Marks(args) => marks::run(args, registry),
-        Command::Aliases(args) => aliases::run(args),
-        Command::Sources(args) => sources::run(args, registry),
-        Command::Bundle(args) => bundle::run(args, registry),
-        Command::Standings(args) => standings::run(args),
-        Command::Report(args) => report::run(args, registry),
-        Command::Serve(args) => serve::run(args, registry),
-        Command::Analyze(args) => analyze::run(args),
-        Command::Work(args) => work::run(args, registry),
-        Command::Doctor(args) => doctor::run(args),
-        Command::New(args) => new::run(args, registry),
-        Command::Check(args) => check::run(args, registry),
-        Command::Play(args) => play::run(args, registry),
-        Command::Tune(args) => tune::run(args, registry),
-        Command::Compare(args) => compare::run(args, registry),
-        Command::Simulate(args) => simulate::run(args, registry),
-        Command::Show(args) => show::run(args, registry),
-        Command::Verify(args) => verify::run(args, registry),
-        Command::Rerun(args) => rerun::run(args, registry),
-        Command::Ruling(args) => ruling::run(args, registry),
-        Command::Pets(args) => pets::run(args),
-        Command::Vgdl(args) => vgdl::run(args),
-        Command::Completions(args) => manual::completions(args),
-        Command::Man(args) => manual::man(args),
+        CliCommand::Init(args) => init::run(args, registry),
+        CliCommand::Run(args) => run::run(args, registry),
+        CliCommand::Season(args) => season::run(args, registry),
+        CliCommand::Pack(args) => pack::run(args, registry),
+        CliCommand::Feedback(args) => feedback::run(args, registry),
+        CliCommand::Marks(args) => marks::run(args, registry),
+        CliCommand::Aliases(args) => aliases::run(args),
+        CliCommand::Sources(args) => sources::run(args, registry),
+        CliCommand::Bundle(args) => bundle::run(args, registry),
+        CliCommand::Standings(args) => standings::run(args),
+        CliCommand::Report(args) => report::run(args, registry),
+        CliCommand::Serve(args) => serve::run(args, registry),
+        CliCommand::Analyze(args) => analyze::run(args),
+        CliCommand::Work(args) => work::run(args, registry),
+        CliCommand::Doctor(args) => doctor::run(args),
+        CliCommand::New(args) => new::run(args, registry),
+        CliCommand::Check(args) => check::run(args, registry),
+        CliCommand::Play(args) => play::run(args, registry),
+        CliCommand::Tune(args) => tune::run(args, registry),
+        CliCommand::Compare(args) => compare::run(args, registry),
+        CliCommand::Simulate(args) => simulate::run(args, registry),
+        CliCommand::Show(args) => show::run(args, registry),
+        CliCommand::Verify(args) => verify::run(args, registry),
+        CliCommand::Rerun(args) => rerun::run(args, registry),
+        CliCommand::Ruling(args) => ruling::run(args, registry),
+        CliCommand::Pets(args) => pets::run(args),
+        CliCommand::Vgdl(args) => vgdl::run(args),
+        CliCommand::Completions(args) => manual::completions(args),
+        CliCommand::Man(args) => manual::man(args),
     }
 }
 
@@ -171,7 +176,7 @@ mod tests {
 
     #[test]
     fn every_command_has_an_example() {
-        let mut commands = vec![super::Command::command()];
+        let mut commands = vec![super::CliCommand::command()];
         commands[0].clone().debug_assert();
         while let Some(command) = commands.pop() {
             let help = command

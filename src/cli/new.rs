@@ -1,9 +1,11 @@
-//! `botbout new`.
+//! `botbout new`: writes a working bot to start from.
 
 use std::path::{Path, PathBuf};
 
+use super::conditions;
+use super::destination;
 use super::game_of_bot;
-use super::options::{self, Launching};
+use super::options::Launching;
 use super::output::{self, Exit};
 use crate::bot::{BOT_TOML, Kit, Runtimes};
 use crate::disk::Folder;
@@ -17,17 +19,19 @@ use crate::tournament::config::Config;
 
 /// Write a working bot to start from, with its kit
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  botbout new battleship\n  botbout new pets --lang cpp night-owls\n  botbout new turf --search"
-)]
+#[command(after_help = "\
+Examples:
+  botbout new battleship
+  botbout new pets --lang cpp night-owls
+  botbout new turf --search")]
 pub struct NewArgs {
-    /// A game's name, or the path of a pack or of a game of your own
+    /// A game's name, or the path of a pack or a custom game
     game: String,
     /// The folder to write it to
     #[arg(default_value = "my-bot")]
     dir: PathBuf,
-    /// The bot's language: python, c, cpp, java, js or rust, or another that an own game's kit has
-    /// [default: python, or else the first that the kit has]
+    /// The bot's language: python, c, cpp, java, js, rust, or any other in a custom game's kit
+    /// [default: python, or else the kit's first]
     #[arg(long)]
     lang: Option<String>,
     /// Write a Python bot that searches ahead with the game's simulator
@@ -38,14 +42,15 @@ pub struct NewArgs {
 }
 
 pub fn run(args: NewArgs, registry: Registry) -> Result<Exit> {
-    let venue = args.launching.quiet_venue(registry)?;
-    let loaded = match options::pack_named(&args.game, &venue.registry) {
+    let venue = args.launching.venue_without_bots(registry)?;
+    let loaded = match conditions::pack_named(&args.game, &venue.registry) {
         Some(file) => Config::for_practice(&file, &venue, &|_| {})?.loaded,
         None => LoadedGame::open(&venue, &args.game, &Options::new(), Path::new(""), &|| {
             venue.runner(&Runtimes::default())
         })?,
     };
     loaded.require_outside(&args.dir, EventPart::Bot)?;
+
     let language = if args.search {
         Some("python")
     } else {
@@ -79,11 +84,12 @@ pub fn run(args: NewArgs, registry: Registry) -> Result<Exit> {
     let files = files
         .into_iter()
         .filter(|(name, bytes)| *name == bot.name || !is_there(name, bytes));
-    output::write_new_files(&args.dir, &files.collect())?;
+    destination::write_new_files(&args.dir, &files.collect())?;
     if shares_folder {
         remove_unedited_bot_toml(&args.dir);
     }
     game_of_bot::leave_note(&args.dir, &bot.name, &args.game, &loaded, &venue.registry)?;
+
     let dir = text::shell_word(&args.dir);
     let game = text::shell_word(&args.game);
     let rival = loaded
@@ -94,13 +100,16 @@ pub fn run(args: NewArgs, registry: Registry) -> Result<Exit> {
         .unwrap_or_else(|| dir.clone());
     let rivals = format!(" {rival}").repeat(loaded.usual_seats() - 1);
     output::say(format!(
-        "Your bot is {}. Edit it, then try it:\n  botbout check {dir}\n  botbout play {game} {dir}{rivals} --watch",
+        "Your bot is {}. Edit it, then try it:\n  \
+         botbout check {dir}\n  \
+         botbout play {game} {dir}{rivals} --watch",
         args.dir.join(&bot.name).display()
     ))?;
     Ok(Exit::Done)
 }
 
-/// Removes the `bot.toml` that an earlier `new` wrote. It would have the first bot of the folder play every game.
+/// Removes the `bot.toml` that an earlier `new` wrote. Otherwise the folder's first bot would be
+/// chosen for every game.
 fn remove_unedited_bot_toml(folder: &Path) {
     let is_unedited = |path: &Path| {
         let table: toml::Table = Document::read(path)

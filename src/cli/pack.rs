@@ -1,10 +1,11 @@
-//! `botbout pack`.
+//! `botbout pack`: writes the folder that students get for a tournament.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::destination;
 use super::game_of_bot;
 use super::options::Launching;
 use super::output::{self, Exit};
@@ -18,7 +19,7 @@ use crate::tournament::config::Config;
 
 const GUIDE: &str = include_str!("templates/pack.md");
 
-/// Write what students need of a tournament: the game, its limits, kits and starter bots
+/// Write a folder for students, with the game, its limits, the kits and the starter bots
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,13 +28,13 @@ Examples:
 pub struct PackArgs {
     /// The tournament file
     file: PathBuf,
-    /// A new folder [default: the file's name and -pack]
+    /// A new folder [default: NAME-pack, after the tournament file]
     #[arg(long, value_name = "FOLDER", alias = "out")]
     to: Option<PathBuf>,
-    /// Put in these wheels of Botbout, one for each kind of machine, so that students install it with pip
+    /// Include these Botbout wheels, one per platform, so that students can install it with pip
     #[arg(long, value_name = "FILE", num_args = 1..)]
     wheel: Vec<PathBuf>,
-    /// Also hand out the VGDL levels that the tournament file names by their path
+    /// Also include the VGDL levels that the tournament file names by path
     #[arg(long)]
     with_levels: bool,
     #[command(flatten)]
@@ -44,16 +45,13 @@ pub struct PackArgs {
 }
 
 pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
-    let venue = args.launching.quiet_venue(registry)?;
+    let venue = args.launching.venue_without_bots(registry)?;
     let config = Config::for_practice(&args.file, &venue, &|_| {})?;
-    let usual = || {
-        format!(
-            "{}-pack",
-            args.file.file_stem().unwrap_or_default().display()
-        )
-        .into()
-    };
-    let folder = args.to.clone().unwrap_or_else(usual);
+    let stem = args.file.file_stem().unwrap_or_default().display();
+    let folder = args
+        .to
+        .clone()
+        .unwrap_or_else(|| format!("{stem}-pack").into());
     config.loaded.require_outside(&folder, EventPart::Output)?;
     let levels = if args.with_levels {
         NamedLevels::HandOut
@@ -64,14 +62,15 @@ pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
         mut files,
         left_out,
     } = pack::contents(&config, &venue.registry, levels)?;
+
     let kit = &config.loaded.kit;
     let mut languages = Vec::new();
     for bot in kit.bots() {
         let language = bot.language.clone().unwrap_or_default();
-        let mut own = kit.starting_files(bot);
+        let mut kit_files = kit.starting_files(bot);
         let (name, bytes) = game_of_bot::note_in_pack(&bot.name, &config.loaded)?;
-        own.insert(name, bytes);
-        files.add_under(&format!("kits/{language}"), own);
+        kit_files.insert(name, bytes);
+        files.add_under(&format!("kits/{language}"), kit_files);
         languages.push(language);
     }
     for wheel in &args.wheel {
@@ -82,7 +81,8 @@ pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
         "README.md".into(),
         guide(&config, &languages, !args.wheel.is_empty()).into(),
     );
-    output::write_new_files(&folder, &files)?;
+    destination::write_new_files(&folder, &files)?;
+
     let lacks_private_files = config.loaded.folder.is_some() && !left_out.is_empty();
     if lacks_private_files && let Err(error) = pack::require_playable(&folder, &venue) {
         let remedy =
@@ -104,27 +104,30 @@ pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// The name and the bytes of a wheel of this version.
+/// Reads a wheel of this Botbout version, and returns its file name and content.
 fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let version = crate::VERSION;
-    let refusal = || {
-        Error::input(format!("{} is not a wheel of Botbout {version}", path.display())).remedy(format!(
-            "build one with `maturin build --release --zig`, and keep its name, which begins with botbout-{version}-"
+    let not_a_wheel = || {
+        let cause = format!("{} is not a wheel of Botbout {version}", path.display());
+        Error::input(cause).remedy(format!(
+            "build one with `maturin build --release --zig`, \
+             and keep its name, which begins with botbout-{version}-"
         ))
     };
     if !name.starts_with(&format!("botbout-{version}-")) || !name.ends_with(".whl") {
-        return Err(refusal());
+        return Err(not_a_wheel());
     }
     let bytes = std::fs::read(path).doing("read", path)?;
-    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(&bytes)).map_err(|_| refusal())?;
+    let mut archive =
+        zip::ZipArchive::new(std::io::Cursor::new(&bytes)).map_err(|_| not_a_wheel())?;
     archive
         .by_name(&format!("botbout-{version}.data/scripts/botbout"))
-        .map_err(|_| refusal())?;
+        .map_err(|_| not_a_wheel())?;
     Ok((name.into(), bytes))
 }
 
-/// Every file of the pack, on a line for each folder, and those that were left out.
+/// Lists the pack's files, with one line per folder, and then the files that were left out.
 fn summary(folder: &Path, files: &Files, left_out: &[String]) -> String {
     let mut by_folder: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for path in files.paths() {
@@ -152,6 +155,7 @@ fn summary(folder: &Path, files: &Files, left_out: &[String]) -> String {
     lines.join("\n")
 }
 
+/// The pack's README.
 fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
     let Config {
         loaded,
@@ -169,13 +173,12 @@ fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
         .last()
         .unwrap_or_else(|| bot.clone());
     let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
-    let install = match has_wheels {
-        true => {
-            "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
+    let install = if has_wheels {
+        "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
                  ```text\npip install --no-index --find-links wheels botbout\n```"
-                .into()
-        }
-        false => format!("You need Botbout {} or later.", crate::VERSION),
+            .into()
+    } else {
+        format!("You need Botbout {} or later.", crate::VERSION)
     };
     let parts = [
         ("{game}", loaded.setup.game.clone()),
@@ -197,7 +200,9 @@ fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
         ("{install}", install),
         ("{name}", config.name.clone()),
     ];
-    parts
-        .iter()
-        .fold(GUIDE.into(), |guide, (gap, text)| guide.replace(gap, text))
+    let mut guide = GUIDE.to_owned();
+    for (placeholder, value) in parts {
+        guide = guide.replace(placeholder, &value);
+    }
+    guide
 }

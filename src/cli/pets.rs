@@ -1,4 +1,4 @@
-//! `botbout pets`.
+//! `botbout pets`: tools for the pets game.
 
 mod battle;
 mod solve;
@@ -6,26 +6,27 @@ mod solve;
 use super::output::Exit;
 use crate::error::Result;
 
-/// Tools of the pets game: fight one battle, or solve round one
+/// Tools for the pets game: fight one battle, or solve round one
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  botbout pets battle \"ant, fish\" \"pig, cricket\"\n  botbout pets solve"
-)]
+#[command(after_help = "\
+Examples:
+  botbout pets battle \"ant, fish\" \"pig, cricket\"
+  botbout pets solve")]
 pub struct PetsArgs {
     #[command(subcommand)]
-    tool: Tool,
+    tool: PetsCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Tool {
+enum PetsCommand {
     Battle(battle::BattleArgs),
     Solve(solve::SolveArgs),
 }
 
 pub fn run(args: PetsArgs) -> Result<Exit> {
     match args.tool {
-        Tool::Battle(args) => battle::run(&args)?,
-        Tool::Solve(args) => solve::run(&args)?,
+        PetsCommand::Battle(args) => battle::run(&args)?,
+        PetsCommand::Solve(args) => solve::run(&args)?,
     }
     Ok(Exit::Done)
 }

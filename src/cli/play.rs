@@ -1,13 +1,16 @@
-//! `botbout play`.
+//! `botbout play`: plays one practice match.
 
 use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::conditions::Conditions;
+use super::destination::Destination;
 use super::game_of_bot;
 use super::human::Human;
-use super::options::{self, Conditions, Launching, RecordArg};
-use super::output::{self, Destination, Exit};
+use super::inputs::{self, RecordArg};
+use super::options::{self, Launching};
+use super::output::{self, Exit};
 use crate::error::Result;
 use crate::games::{Registry, Seat};
 use crate::practice::single::{HUMAN, ID, SingleMatch};
@@ -26,22 +29,23 @@ Examples:
   botbout play battleship my_bot.py starter:champion --seed 7 --record match.json
   botbout play battleship human starter:random
   botbout play --from match.json --turn 31 human starter:champion",
-    override_usage = "botbout play [OPTIONS] <GAME> <BOTS>...\n       botbout play [OPTIONS] --from <RECORD> --turn <N> <BOTS>..."
+    override_usage = "botbout play [OPTIONS] <GAME> <BOTS>...\n       \
+                      botbout play [OPTIONS] --from <RECORD> --turn <N> <BOTS>..."
 )]
 pub struct PlayArgs {
-    /// A game's name, or the path of a pack or of a game of your own; --from needs none
+    /// A game's name, or the path of a pack or a custom game; not needed with --from
     game: String,
-    /// One for each seat: a file, a folder, a ZIP, starter:NAME, or human. A path may be followed by @REVISION, and by
-    /// arguments
+    /// One per seat: a file, a folder, a ZIP, starter:NAME or human. A path may be followed by
+    /// @REVISION and by arguments
     #[arg(required_unless_present = "from")]
     bots: Vec<String>,
-    /// Play on from a position of this match, in its game and under its limits
+    /// Continue from a position in this recorded match, with its game and limits
     #[arg(long, value_name = "RECORD", requires = "turn", conflicts_with_all = ["seed", "rules", "tournament"])]
     from: Option<PathBuf>,
-    /// With --from, the first turn that the bots play, as `show` numbers it
+    /// With --from, the first turn that the bots play, as numbered by `show`
     #[arg(long, value_name = "N", requires = "from")]
     turn: Option<usize>,
-    /// Play this very match again; any number or text [default: a random one]
+    /// Any number or text, to reproduce the same match [default: random]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
     /// Write the match's record to this file
@@ -70,13 +74,14 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
     let from = args
         .from
         .clone()
-        .map(|record| RecordArg { record, run: None }.read_warily())
+        .map(|record| RecordArg { record, run: None }.read_with_warning())
         .transpose()?;
     let (practice, (seed, seed_text), opening) = match (&from, args.turn) {
         (Some((record, origin)), Some(turn)) => {
             let head = &record.head;
-            let turns = options::turn_index(record, turn)?;
-            // The first word is a bot, unless there is one too many and it names the game.
+            let turns = inputs::turn_index(record, turn)?;
+            // With --from, the first word is a bot, unless it names a game and every seat has a bot
+            // without it.
             let is_game = game_of_bot::is_built_in(&args.game, &venue.registry)
                 || custom::folder(args.game.as_ref()).is_some();
             if !is_game || args.bots.len() != head.players.len() {
@@ -98,16 +103,19 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
     let destination = args.record.as_deref().map(|path| Destination {
         path,
         kind: "a record that `play` wrote",
-        is_of_its_kind: &|path| Record::read(path).is_ok_and(|(record, _)| record.head.id == ID),
+        is_same_kind: &|path| Record::read(path).is_ok_and(|(record, _)| record.head.id == ID),
     });
-    destination.iter().try_for_each(Destination::check)?;
+    if let Some(destination) = &destination {
+        destination.check()?;
+    }
+
     let single = SingleMatch::among(&practice, &args.bots)?;
     let names = &single.names;
-    let person = args.bots.iter().position(|word| word == HUMAN).map(Seat);
-    let mut audience = Audience {
+    let human_seat = args.bots.iter().position(|word| word == HUMAN).map(Seat);
+    let mut view = LiveView {
         args: &args,
         names,
-        person,
+        human_seat,
         faults: 0,
         ticks: 0,
     };
@@ -117,15 +125,23 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
             names,
         }) as _
     };
-    let record = single.play(seed, opening, human, |event| audience.show(&event))?;
+    let record = single.play(seed, opening, human, |event| view.show(&event))?;
     if let Some(destination) = destination {
         destination.write(&record.encode_within_limit()?.0)?;
     }
+
     let head = &record.head;
     if args.json {
-        output::json(
-            &json!({"game": head.setup.game, "seed": seed_text, "players": head.players, "result": head.result, "turns": record.turns.len(), "ticks": audience.ticks, "unofficial": head.unofficial, "sandbox": head.sandbox}),
-        )?;
+        output::json(&json!({
+            "game": head.setup.game,
+            "seed": seed_text,
+            "players": head.players,
+            "result": head.result,
+            "turns": record.turns.len(),
+            "ticks": view.ticks,
+            "unofficial": head.unofficial,
+            "sandbox": head.sandbox,
+        }))?;
     } else if opening.is_some() {
         output::say(turns::result(head))?;
     } else {
@@ -138,16 +154,17 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-struct Audience<'a> {
+/// Prints a match while it is played.
+struct LiveView<'a> {
     args: &'a PlayArgs,
     names: &'a [String],
-    /// The seat of someone who must not be shown the others' secrets.
-    person: Option<Seat>,
+    /// The human player's seat. Other seats' hidden information must not be shown.
+    human_seat: Option<Seat>,
     faults: usize,
     ticks: usize,
 }
 
-impl Audience<'_> {
+impl LiveView<'_> {
     const FAULTS_SHOWN: usize = 3;
 
     fn show(&mut self, event: &TurnEvent<'_>) -> Result<()> {
@@ -156,62 +173,57 @@ impl Audience<'_> {
         let seat = event.turn.seat;
         let is_mid_tick = event.in_play.is_mid_tick();
         self.ticks = event.in_play.tick() - 1;
-        let tell = |lines: String| {
+        let print = |lines: String| {
             if self.args.json {
                 output::note(lines);
                 return Ok(());
             }
             output::say(lines)
         };
-        let heading = || {
-            turns::turn(
-                Moment {
-                    number,
-                    tick: event.tick,
-                    allowed: Time(event.question.step.time),
-                },
-                event.turn,
-                name,
-            )
+        let moment = || Moment {
+            number,
+            tick: event.tick,
+            allowed: Time(event.question.step.time),
         };
+        let heading = || turns::turn(moment(), event.turn, name);
         let picture = |viewer| event.in_play.position().draw(viewer, self.names);
         self.faults += usize::from(event.turn.fault.is_some());
-        match self.person {
+
+        let moved_alone_as_human = self.args.bots[seat.0] == HUMAN && event.tick.is_none();
+        match self.human_seat {
             Some(seat) if event.in_play.due()?.is_none() => {
-                tell(format!("\n{}\n", picture(Some(seat))?))?
+                print(format!("\n{}\n", picture(Some(seat))?))?;
             }
-            // The person sees what their own move did; the next prompt shows the reply.
+            // A human player sees the effect of their own move. The next prompt shows the reply.
             Some(_)
-                if self.args.bots[seat.0] == HUMAN
-                    && event.tick.is_none()
+                if moved_alone_as_human
                     && event.in_play.due()?.is_some_and(|next| next.seat != seat) =>
             {
-                tell(format!("\n{}", picture(Some(seat))?))?;
+                print(format!("\n{}", picture(Some(seat))?))?;
             }
             Some(_) => {}
-            None if self.args.watch && is_mid_tick => tell(heading())?,
-            None if self.args.watch => tell(format!("{}\n{}\n", heading(), picture(None)?))?,
+            None if self.args.watch && is_mid_tick => print(heading())?,
+            None if self.args.watch => print(format!("{}\n{}\n", heading(), picture(None)?))?,
             None if event.turn.fault.is_some() && self.faults <= Self::FAULTS_SHOWN => {
-                output::note(heading() + "\n")
+                output::note(heading() + "\n");
             }
             None if event.turn.fault.is_some() && self.faults == Self::FAULTS_SHOWN + 1 => {
-                output::note("There are more faults: --watch shows every turn.\n")
+                output::note("There are more faults: --watch shows every turn.\n");
             }
             None => {}
         }
-        if let Some(launch) = event.launch.filter(|_| self.args.stderr) {
-            turns::stream(
-                &format!("turn {number}, {name}"),
-                &String::from_utf8_lossy(&launch.stderr),
-            )
-            .into_iter()
-            .for_each(output::note);
+
+        if self.args.stderr
+            && let Some(launch) = event.launch
+        {
+            let stderr = String::from_utf8_lossy(&launch.stderr);
+            if let Some(lines) = turns::stream(&format!("turn {number}, {name}"), &stderr) {
+                output::note(lines);
+            }
         }
-        self.args
-            .pause
-            .filter(|_| !is_mid_tick)
-            .into_iter()
-            .for_each(|pause| std::thread::sleep(pause.0));
+        if !is_mid_tick && let Some(pause) = self.args.pause {
+            std::thread::sleep(pause.0);
+        }
         Ok(())
     }
 }

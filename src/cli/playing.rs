@@ -1,8 +1,9 @@
-//! What `run` and `season` share: taking entries in, playing a run to its end, and printing how it stands.
+//! The steps that `run` and `season` share: importing entries, playing a run and printing its
+//! standings.
 
 use super::options::{self, Jobs, Launching};
 use super::output;
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use crate::error::{Error, Result};
 use crate::referee::Venue;
 use crate::report::{self, Style};
@@ -22,42 +23,44 @@ pub struct Playing {
     pub jobs: Jobs,
     /// Where to play the matches
     #[arg(long, value_enum, value_name = "WHERE")]
-    on: Option<Place>,
+    on: Option<MatchLocation>,
     #[command(flatten)]
     pub launching: Launching,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Place {
-    LocalWorkers,
+enum MatchLocation {
+    Local,
     Slurm,
 }
 
 impl Playing {
-    /// This machine's workers. It fails early if the matches are for a cluster that does not answer.
+    /// Sets up this machine's workers. With `--on slurm`, it first checks that the cluster
+    /// responds.
     pub fn local<'v>(&self, venue: &'v Venue, slurm: &Slurm) -> Result<LocalWorkers<'v>> {
-        if self.on == Some(Place::Slurm) {
+        if self.on == Some(MatchLocation::Slurm) {
             Cluster::probe(slurm)?;
         }
         LocalWorkers::new(venue, self.launching.level().is_some(), self.jobs.count())
     }
 
-    /// Has `take` take in the file's entries on all threads. It is to call its last argument as each is done.
-    pub fn take_in<T: Send>(
+    /// Runs `import` on all threads, with a progress bar. `import` must call its argument after
+    /// each entry.
+    pub fn import_entries<T: Send>(
         &self,
         entries: &Entries,
-        take: impl FnOnce(&(dyn Fn() + Sync)) -> Result<T> + Send,
+        import: impl FnOnce(&(dyn Fn() + Sync)) -> Result<T> + Send,
     ) -> Result<T> {
-        entries
-            .notes
-            .iter()
-            .for_each(|note| output::note(note.render("note")));
-        let progress = Progress::new("entries taken in");
+        for note in &entries.notes {
+            output::note(note.render("note"));
+        }
+        let progress = ProgressDisplay::new("entries taken in");
         progress.set_total(entries.all.len());
-        self.jobs.install(|| take(&|| progress.advance(1)))
+        self.jobs.install(|| import(&|| progress.advance(1)))
     }
 
-    /// Plays towards `goal`. Outside practice, it fails in the end if a match had to be set aside.
+    /// Plays until `goal` is reached. Except in a practice round, it then fails if any match was
+    /// set aside.
     pub fn play(
         &self,
         run: &Run,
@@ -67,20 +70,21 @@ impl Playing {
         goal: Goal,
     ) -> Result<Facts> {
         let mut facts = Facts::read(run)?;
-        let progress = Progress::new("matches");
+        let progress = ProgressDisplay::new("matches");
         options::warn_of_cut_rlimits(&run.plan.settings.limits);
-        let done = Some(facts.records.len()).filter(|&done| done > 0);
-        let done = done
-            .map(|done| format!(", {} played before", text::count(done, "match")))
-            .unwrap_or_default();
+        let done = match facts.records.len() {
+            0 => String::new(),
+            played => format!(", {} played before", text::count(played, "match")),
+        };
         let bots = text::count(run.plan.entered().count(), "bot");
         let folder = text::shell_word(&run.folder);
         progress.note(&format!(
             "{}: {bots} in {folder}{done}",
             run.plan.settings.name
         ));
+
         let mut workers: Box<dyn Workers> = match self.on {
-            Some(Place::Slurm) => Box::new(Cluster::new(
+            Some(MatchLocation::Slurm) => Box::new(Cluster::new(
                 run,
                 slurm,
                 &options::executable()?,
@@ -90,43 +94,44 @@ impl Playing {
         };
         let set_aside =
             runner::play_through(run, lock, &mut facts, goal, workers.as_mut(), &|event| {
-                progress.follow(event)
+                progress.follow(event);
             })?;
         drop(progress);
+
         match goal {
             Goal::Stages(_) => unsettled::require_none(run, &set_aside)?,
             Goal::Practice if set_aside.is_empty() => {}
-            Goal::Practice => output::warn(&Error::input(unsettled::describe(&set_aside)).remedy(
-                "this is no bot's fault, and those matches count for nobody. Once you fix the rules, the next round starts a new period",
-            )),
+            Goal::Practice => {
+                let remedy = "this is no bot's fault, and those matches count for nobody. \
+                              Once you fix the rules, the next round starts a new period";
+                output::warn(&Error::input(unsettled::describe(&set_aside)).remedy(remedy));
+            }
         }
         Ok(facts)
     }
 }
 
-/// How many stages to play, of `planned`.
+/// How many of the `planned` stages to play.
 pub fn stages_to_play(through_stage: Option<usize>, planned: usize) -> Result<usize> {
-    let stages =
-        Some(through_stage.unwrap_or(planned)).filter(|stages| (1..=planned).contains(stages));
-    stages.ok_or_else(|| {
-        Error::input("--through-stage names no stage").remedy(format!("choose from 1 to {planned}"))
-    })
+    let stages = through_stage.unwrap_or(planned);
+    if !(1..=planned).contains(&stages) {
+        return Err(Error::input("--through-stage names no stage")
+            .remedy(format!("choose from 1 to {planned}")));
+    }
+    Ok(stages)
 }
 
 pub fn warn_of(enrolment: &Enrolment, venue: &Venue) -> Result<()> {
     options::warn_if_unisolated(venue)?;
-    enrolment.warnings.iter().for_each(output::warn);
+    output::warn_all(&enrolment.warnings);
     Ok(())
 }
 
-/// Adds to an error in mid-run that the same command goes on from there.
+/// Adds advice to an error: running the same command again resumes the run.
 pub fn resumable(error: Error) -> Error {
-    let words = std::env::args_os()
-        .filter(|word| word != "--again")
-        .map(text::shell_word)
-        .collect::<Vec<_>>()
-        .join(" ");
-    let resume = format!("nothing is lost; to resume: {words}");
+    let words = std::env::args_os().filter(|word| word != "--again");
+    let command = text::shell_command(words);
+    let resume = format!("nothing is lost; to resume: {command}");
     match error.advice() {
         Some(advice) => error.clone().remedy(format!("{advice}\nhelp: {resume}")),
         None => error.remedy(resume),

@@ -1,4 +1,4 @@
-//! Progress on stderr: a bar on a terminal, and a plain line now and then elsewhere.
+//! Shows progress on stderr, as a bar on a terminal, or else as an occasional plain line.
 
 use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
@@ -10,14 +10,14 @@ use super::output;
 use crate::tournament::runner::RunEvent;
 use crate::units::rough_millis;
 
-pub struct Progress {
+pub struct ProgressDisplay {
     bar: ProgressBar,
     unit: &'static str,
-    /// Off a terminal: when the last line was printed.
+    /// When the last plain line was printed. `None` on a terminal.
     last_line: Option<Mutex<Instant>>,
 }
 
-impl Progress {
+impl ProgressDisplay {
     /// Progress in `unit`, such as "matches".
     pub fn new(unit: &'static str) -> Self {
         Self::start(
@@ -33,9 +33,9 @@ impl Progress {
     }
 
     fn start(unit: &'static str, total: Option<u64>, template: &str) -> Self {
-        let plain = !std::io::stderr().is_terminal()
+        let is_plain = !std::io::stderr().is_terminal()
             || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let target = if plain {
+        let target = if is_plain {
             ProgressDrawTarget::hidden()
         } else {
             ProgressDrawTarget::stderr()
@@ -46,7 +46,7 @@ impl Progress {
         Self {
             bar,
             unit,
-            last_line: plain.then(|| Mutex::new(Instant::now())),
+            last_line: is_plain.then(|| Mutex::new(Instant::now())),
         }
     }
 
@@ -65,9 +65,9 @@ impl Progress {
         };
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
         // Every two seconds at first, and less often as a long run goes on.
-        if last_line.elapsed()
-            > (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60))
-        {
+        let interval =
+            (self.bar.elapsed() / 10).clamp(Duration::from_secs(2), Duration::from_secs(60));
+        if last_line.elapsed() > interval {
             *last_line = Instant::now();
             let done = self.bar.position();
             let unit = self.unit;
@@ -85,26 +85,26 @@ impl Progress {
         self.bar.suspend(|| output::note(lines));
     }
 
-    /// Shows what happens in a run.
+    /// Shows one event of a run.
     pub fn follow(&self, event: RunEvent<'_>) {
         match event {
             RunEvent::Planned { done, total } => {
                 if self.last_line.is_some() && done == total && self.bar.position() > 0 {
                     output::note(format!("{done} of {total} {}", self.unit));
                 }
-                let first = self.bar.length().unwrap_or(0) == 0;
+                let is_first_plan = self.bar.length().unwrap_or(0) == 0;
                 self.set_total(total);
                 self.bar.set_position(done as u64);
-                // What an earlier start played says nothing about today's pace.
-                if first {
+                // Matches played before a resume must not affect the time estimate.
+                if is_first_plan {
                     self.bar.reset_eta();
                 }
             }
             RunEvent::Played(record) => {
-                if let Some((turn, why)) = (1..)
-                    .zip(&record.turns)
-                    .find_map(|(number, turn)| Some((number, turn.retries.first()?)))
-                {
+                let mut turns = (1..).zip(&record.turns);
+                let first_retry =
+                    turns.find_map(|(number, turn)| Some((number, turn.retries.first()?)));
+                if let Some((turn, why)) = first_retry {
                     self.note(&format!(
                         "note: turn {turn} of match {} was played again: {why}",
                         record.head.id
@@ -125,7 +125,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

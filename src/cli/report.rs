@@ -1,9 +1,10 @@
-//! `botbout report`.
+//! `botbout report`: writes the static site of a run or a season.
 
 use std::path::PathBuf;
 
 use super::aliases::NamingOptions;
-use super::options::{self, Launching};
+use super::inputs;
+use super::options::Launching;
 use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
@@ -13,7 +14,9 @@ use crate::text;
 use crate::tournament::mask::Mask;
 use crate::units::{Size, rough_size};
 
-/// Write a run's or a season's results and replays as a web site, to open from disk or to put on any host
+const PROBLEMS_SHOWN: usize = 5;
+
+/// Write the results and replays of a run or a season as a static website
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -54,7 +57,7 @@ impl SiteOptions {
         }
     }
 
-    /// Says what could still give a student away, if any of the `masks` has an alias.
+    /// Warns about free text that could identify a student, if any of the `masks` has an alias.
     pub fn warn_of_free_text(&self, masks: &[Mask], has_rulings: bool) {
         let texts = [
             ("rulings' reasons", has_rulings),
@@ -81,14 +84,14 @@ pub fn run(args: ReportArgs, registry: Registry) -> Result<Exit> {
     let venue = args.site.launching.venue(registry)?;
     let disclosure = args.site.disclosure();
     let to = args.to.unwrap_or_else(|| args.dir.join("site"));
-    let written = match options::read_season(&args.dir, IndexUse::EveryRecord)? {
+    let written = match inputs::read_season(&args.dir, IndexUse::EveryRecord)? {
         Some(season) => {
             let masks = args.site.naming.masks_of(&season)?;
             args.site.warn_of_free_text(&masks, season.has_rulings());
             folder::write_season(&season, &masks, &venue, disclosure, &to)?
         }
         None => {
-            let (run, facts) = options::read_run(&args.dir)?;
+            let (run, facts) = inputs::read_run(&args.dir)?;
             let mask = args.site.naming.mask_of(&run)?;
             args.site
                 .warn_of_free_text(std::slice::from_ref(&mask), !facts.rulings.is_empty());
@@ -102,6 +105,7 @@ pub fn run(args: ReportArgs, registry: Registry) -> Result<Exit> {
             )?
         }
     };
+
     let unreplayable = written.problems.len();
     warn_of_missing_replays(&written.problems);
     let front_page = std::path::absolute(&written.front_page).unwrap_or(written.front_page);
@@ -112,7 +116,7 @@ pub fn run(args: ReportArgs, registry: Registry) -> Result<Exit> {
             "replays": written.replays - unreplayable,
             "unreplayable": unreplayable,
             "bytes": written.bytes,
-        }))
+        }))?;
     } else {
         output::say(format!(
             "Wrote {} and {} ({}). Open this file in a browser:\n{}",
@@ -120,14 +124,14 @@ pub fn run(args: ReportArgs, registry: Registry) -> Result<Exit> {
             text::count(written.replays - unreplayable, "replay"),
             rough_size(Size(written.bytes)),
             front_page.display(),
-        ))
+        ))?;
     }
-    .map(|()| Exit::Done)
+    Ok(Exit::Done)
 }
 
 /// Shows the first few reasons why matches have no replay.
 pub(super) fn warn_of_missing_replays(problems: &[Error]) {
-    for problem in problems.iter().take(5) {
+    for problem in problems.iter().take(PROBLEMS_SHOWN) {
         output::warn(problem);
     }
     if !problems.is_empty() {

@@ -1,12 +1,13 @@
-//! `botbout rerun`.
+//! `botbout rerun`: launches a record's bots again, and reports what differs.
 
 use std::num::NonZeroU16;
 
 use serde_json::json;
 
-use super::options::{self, Launching, RecordArg};
+use super::inputs::{self, RecordArg};
+use super::options::Launching;
 use super::output::{self, Exit};
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use crate::error::Result;
 use crate::games::Registry;
 use crate::record::{FaultKind, Record};
@@ -15,7 +16,7 @@ use crate::rerun::{Difference, Rerun, TurnAnswer};
 use crate::text;
 use crate::units::{Time, rough_millis};
 
-/// Launch a record's bots again, with the same seeds and limits, and compare
+/// Launch a record's bots again with the same seeds and limits, and compare their moves
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,7 +25,8 @@ Examples:
 pub struct RerunArgs {
     #[command(flatten)]
     record: RecordArg,
-    /// Launch only this turn, counted from 1; a bot that could remember its earlier turns gets them first
+    /// Launch only this turn, counted from 1; a bot that keeps state is first given its earlier
+    /// turns
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
     /// Launch that turn this many times, and show the spread of its times
@@ -38,10 +40,10 @@ pub struct RerunArgs {
 }
 
 pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
-    let (record, origin) = args.record.read_warily()?;
+    let (record, origin) = args.record.read_with_warning()?;
     let only = args
         .turn
-        .map(|number| options::turn_index(&record, number))
+        .map(|number| inputs::turn_index(&record, number))
         .transpose()?;
     let venue = args.launching.venue(registry)?;
     let venue = if record.head.warm {
@@ -50,34 +52,18 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
         venue.cold()
     };
     let rerun = Rerun::new(&record, &origin, &venue)?;
-    let (identical, mut result, lines) = match only {
+    let mut report = match only {
         Some(index) => {
-            let recorded = TurnAnswer::of(&record.turns[index]);
-            let (limit, answers) =
-                rerun.repeat_turn(index, args.times.map_or(1, |times| times.get().into()))?;
-            let identical = answers.iter().all(|answer| answer.is_identical(&recorded));
-            let limit_ms = limit.0.as_millis() as u64;
-            (
-                identical,
-                json!({"turn": index + 1, "limit_ms": limit_ms, "recorded": recorded, "answers": answers}),
-                spread(&record, index, limit, &answers),
-            )
+            let times = args.times.map_or(1, |times| times.get().into());
+            rerun_turn(&rerun, &record, index, times)?
         }
-        None => {
-            let progress = Progress::new("turns");
-            progress.set_total(record.turns.len());
-            let differences = rerun.compare_all(|| progress.advance(1))?;
-            (
-                differences.is_empty(),
-                json!({"turns": record.turns.len(), "differences": differences}),
-                comparison(&record, &differences),
-            )
-        }
+        None => rerun_match(&rerun, &record)?,
     };
+
     if args.json {
-        result["identical"] = identical.into();
-        result["notes"] = rerun.notes.clone().into();
-        output::json(&result)?;
+        report.json["identical"] = report.is_identical.into();
+        report.json["notes"] = rerun.notes.clone().into();
+        output::json(&report.json)?;
     } else {
         let notes: String = rerun
             .notes
@@ -89,9 +75,46 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
         } else {
             format!("What differs here:{notes}")
         };
-        output::say(format!("{lines}\n\n{conditions}"))?;
+        output::say(format!("{}\n\n{conditions}", report.text))?;
     }
-    Ok(Exit::unless(!identical))
+    Ok(Exit::problem_if(!report.is_identical))
+}
+
+struct RerunReport {
+    is_identical: bool,
+    json: serde_json::Value,
+    text: String,
+}
+
+fn rerun_turn(
+    rerun: &Rerun<'_>,
+    record: &Record,
+    index: usize,
+    times: usize,
+) -> Result<RerunReport> {
+    let recorded = TurnAnswer::of(&record.turns[index]);
+    let (limit, answers) = rerun.repeat_turn(index, times)?;
+    Ok(RerunReport {
+        is_identical: answers.iter().all(|answer| answer.is_identical(&recorded)),
+        json: json!({
+            "turn": index + 1,
+            "limit_ms": limit.0.as_millis() as u64,
+            "recorded": recorded,
+            "answers": answers,
+        }),
+        text: describe_repeats(record, index, limit, &answers),
+    })
+}
+
+fn rerun_match(rerun: &Rerun<'_>, record: &Record) -> Result<RerunReport> {
+    let progress = ProgressDisplay::new("turns");
+    progress.set_total(record.turns.len());
+    let differences = rerun.compare_all(|| progress.advance(1))?;
+    Ok(RerunReport {
+        is_identical: differences.is_empty(),
+        json: json!({"turns": record.turns.len(), "differences": differences}),
+        text: describe_differences(record, &differences),
+    })
 }
 
 fn describe(answer: &TurnAnswer) -> String {
@@ -110,7 +133,7 @@ fn describe(answer: &TurnAnswer) -> String {
     text::indent(&(what + &evidence), 12).trim_start().into()
 }
 
-fn comparison(record: &Record, differences: &[Difference]) -> String {
+fn describe_differences(record: &Record, differences: &[Difference]) -> String {
     let Some((first, later)) = differences.split_first() else {
         let faults = (1..).zip(&record.turns).filter_map(|(number, turn)| {
             Some(format!(
@@ -142,14 +165,17 @@ fn comparison(record: &Record, differences: &[Difference]) -> String {
         ),
     ];
     for (seat, name) in record.head.names().iter().enumerate() {
-        let own: Vec<String> = later
+        let turns_of_seat: Vec<String> = later
             .iter()
-            .filter(|it| it.seat == seat)
-            .map(|it| it.turn.to_string())
+            .filter(|difference| difference.seat == seat)
+            .map(|difference| difference.turn.to_string())
             .collect();
-        lines.extend(
-            (!own.is_empty()).then(|| format!("  {name} in seat {seat}: {}", text::list(&own, 20))),
-        );
+        if !turns_of_seat.is_empty() {
+            lines.push(format!(
+                "  {name} in seat {seat}: {}",
+                text::list(&turns_of_seat, 20)
+            ));
+        }
     }
     let timed_out = |answer: &TurnAnswer| {
         answer
@@ -157,19 +183,22 @@ fn comparison(record: &Record, differences: &[Difference]) -> String {
             .as_ref()
             .is_some_and(|fault| fault.kind == FaultKind::Timeout)
     };
-    lines.push(match timed_out(&first.recorded) || timed_out(&first.now) {
-        true => format!(
-            "No rerun can prove a time-out; `--turn {} --times 10` shows how near the limit this turn is.",
+    if timed_out(&first.recorded) || timed_out(&first.now) {
+        lines.push(format!(
+            "No rerun can prove a timeout; \
+             `--turn {} --times 10` shows how near the limit this turn is.",
             first.turn
-        ),
-        false => {
-            "A bot differs if it reads the clock, uses threads, or draws chance from anything but BOTBOUT_SEED.".into()
-        }
-    });
+        ));
+    } else {
+        let causes = "A bot differs if it reads the clock, uses threads, \
+                      or takes randomness from anything but BOTBOUT_SEED.";
+        lines.push(causes.into());
+    }
     lines.join("\n")
 }
 
-fn spread(record: &Record, index: usize, limit: Time, answers: &[TurnAnswer]) -> String {
+/// Describes the times and the answers of one turn that was launched repeatedly.
+fn describe_repeats(record: &Record, index: usize, limit: Time, answers: &[TurnAnswer]) -> String {
     let turn = &record.turns[index];
     let recorded = TurnAnswer::of(turn);
     let mut times: Vec<f64> = answers.iter().map(|answer| answer.ms).collect();
@@ -194,16 +223,20 @@ fn spread(record: &Record, index: usize, limit: Time, answers: &[TurnAnswer]) ->
             describe(first)
         ),
     };
-    let of_slowest = answers
+    let slowest_evidence = answers
         .iter()
         .max_by(|a, b| a.ms.total_cmp(&b.ms))
         .and_then(|answer| answer.evidence);
-    let of_slowest = of_slowest
+    let slowest_evidence = slowest_evidence
         .map(|evidence| format!("\n  slowest:  {evidence}"))
         .unwrap_or_default();
     let over = times.iter().filter(|&&ms| ms > limit_ms).count();
     format!(
-        "Turn {} of {}, launched {} under a limit of {limit}\n  recorded: {}\n  times:    fastest {fastest}, median {median}, slowest {slowest}; {over} over the limit{of_slowest}\n{verdict}",
+        "Turn {} of {}, launched {} under a limit of {limit}\n  \
+         recorded: {}\n  \
+         times:    fastest {fastest}, median {median}, slowest {slowest}; \
+         {over} over the limit{slowest_evidence}\n\
+         {verdict}",
         index + 1,
         record.head.names()[turn.seat.0],
         text::count(answers.len(), "time"),

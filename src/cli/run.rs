@@ -1,28 +1,25 @@
-//! `botbout run`.
+//! `botbout run`: starts or resumes a tournament.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::dry_run::DryRun;
 use super::output::{self, Exit};
 use super::playing::{self, Playing};
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::practice::{NamedBot, Practice};
 use crate::referee::custom::EventPart;
 use crate::referee::{Admission, SandboxPool, Venue};
-use crate::report::{Cell, Style, Table};
 use crate::text;
 use crate::tournament::config::{Config, Slurm};
 use crate::tournament::enrol::{Enrolment, import_entry};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
 use crate::tournament::runner::{self, Goal, LocalWorkers};
-use crate::trial::{FirstFault, Pace, Trial};
-use crate::units::rough_millis;
 
-/// Play a tournament; the same command resumes it
+/// Play a tournament; run the same command again to resume it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,18 +27,19 @@ Examples:
   botbout run tournament.toml --dry-run
   botbout run tournament.toml --through-stage 1 --out runs/winter")]
 pub struct RunArgs {
-    /// The tournament file, or the folder of a run to go on with
+    /// The tournament file, or the folder of a run to resume
     file: PathBuf,
-    /// The run folder [default: runs/ and the file's name]
+    /// The run folder [default: runs/NAME, after the tournament file]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Try each entry's first turns, count the matches and estimate the time; write nothing
+    /// Test each entry's first turns, count the matches and estimate the time, without writing
+    /// anything
     #[arg(long, conflicts_with_all = ["plan_only", "on"])]
     dry_run: bool,
-    /// Stop after this stage, for instance to hear disputes before the finals
+    /// Stop after this stage, for example to settle disputes before the finals
     #[arg(long, value_name = "N")]
     through_stage: Option<usize>,
-    /// Freeze the bots and pair what can be played now, for `botbout work`; play nothing
+    /// Freeze the bots and plan the matches that are ready for `botbout work`, without playing them
     #[arg(long, conflicts_with = "on")]
     plan_only: bool,
     #[command(flatten)]
@@ -62,42 +60,47 @@ pub fn run(args: RunArgs, registry: Registry) -> Result<Exit> {
         (false, Some(out)) => out.clone(),
         (false, None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
     };
-    let config = (!args.file.is_dir())
-        .then(|| args.config(&folder, &venue))
-        .transpose()?;
+    let config = if args.file.is_dir() {
+        None
+    } else {
+        Some(args.config(&folder, &venue)?)
+    };
     let slurm = config
         .as_ref()
         .map(|config| config.slurm.clone())
         .unwrap_or_default();
     let local = args.playing.local(&venue, &slurm)?;
-    let file = config.as_ref().map(|_| &args.file);
+    let has_file = config.is_some();
+
     let (run, lock, local) = match config {
         Some(config) if args.dry_run => return args.dry_run(config, &venue),
         Some(config) if !Run::exists(&folder) => args.begin(config, &folder, &venue, local)?,
         config => {
             let run = Run::open(&folder)?;
             let lock = Lock::take(&folder)?;
-            config
-                .map(|config| config.compare_with(&run))
-                .transpose()?
-                .flatten()
-                .iter()
-                .for_each(output::warn);
+            if let Some(config) = config
+                && let Some(warning) = config.compare_with(&run)?
+            {
+                output::warn(&warning);
+            }
             (run, lock, local)
         }
     };
-    file.into_iter()
-        .for_each(|file| note_tournament_file(&folder, file));
-    args.go_on(&run, &lock, local, slurm)
+    if has_file {
+        note_tournament_file(&folder, &args.file);
+    }
+    args.play(&run, &lock, local, slurm)
         .map_err(playing::resumable)
 }
 
 impl RunArgs {
     /// Reads the tournament file, for the run in `folder`.
     fn config(&self, folder: &Path, venue: &Venue) -> Result<Config> {
-        let resumed = (Run::exists(folder) && !self.dry_run)
-            .then(|| Run::open(folder))
-            .transpose()?;
+        let resumed = if Run::exists(folder) && !self.dry_run {
+            Some(Run::open(folder)?)
+        } else {
+            None
+        };
         let config = Config::read(&self.file, venue, resumed.as_ref().map(|run| &*run.plan))?;
         config.loaded.require_outside(folder, EventPart::Output)?;
         Ok(config)
@@ -106,19 +109,20 @@ impl RunArgs {
     fn enrol(&self, config: &Config, venue: &Venue) -> Result<Enrolment> {
         playing::stages_to_play(self.through_stage, config.stages.len())?;
         let entries = config.entries()?;
-        let enrolment = self.playing.take_in(&entries, |taken_in| {
+        let enrolment = self.playing.import_entries(&entries, |on_imported| {
             config.enrol(&entries, venue, &|runner, entry, files| {
                 let admission = Admission {
                     loaded: &config.loaded,
                     runner,
                     limits: &config.limits,
                 };
-                let taken = import_entry(admission.intake(), entry, files);
-                taken_in();
-                taken
+                let imported = import_entry(admission.intake(), entry, files);
+                on_imported();
+                imported
             })
         })?;
-        playing::warn_of(&enrolment, venue).map(|()| enrolment)
+        playing::warn_of(&enrolment, venue)?;
+        Ok(enrolment)
     }
 
     fn begin<'v>(
@@ -140,7 +144,8 @@ impl RunArgs {
         let Enrolment {
             plan, bots, runner, ..
         } = enrolment;
-        // A simulator that does not work is refused before the run is written.
+        // Creating a pool tests the simulator, so that a broken one is rejected before the run is
+        // written.
         SandboxPool::new(runner.clone(), config.limits.clone(), &config.loaded)?;
         let lock = Lock::take(folder)?;
         let run = Run::create(folder, &lock, plan, &bots, &config.loaded, &[])?;
@@ -148,30 +153,14 @@ impl RunArgs {
         Ok((run, lock, local))
     }
 
-    fn go_on(&self, run: &Run, lock: &Lock, local: LocalWorkers<'_>, slurm: Slurm) -> Result<Exit> {
+    fn play(&self, run: &Run, lock: &Lock, local: LocalWorkers<'_>, slurm: Slurm) -> Result<Exit> {
         let stages = playing::stages_to_play(self.through_stage, run.plan.settings.stages.len())?;
         let folder = text::shell_word(&run.folder);
         if self.plan_only {
-            let mut facts = Facts::read(run)?;
-            let progress = Progress::new("matches");
-            let listen = |event: runner::RunEvent<'_>| progress.follow(event);
-            runner::repair(run, lock, &mut facts, &listen)?;
-            let due = runner::plan_ahead(run, &mut facts, stages, &listen)?.len();
-            drop(progress);
-            let advice = if due == 0 {
-                "nothing is left to play".into()
-            } else {
-                format!("play them with `botbout work {folder} --shard I/N`")
-            };
-            let result =
-                json!({"run": run.folder.to_string_lossy(), "due": due, "complete": due == 0});
-            return if self.json {
-                output::json(&result)
-            } else {
-                output::say(format!("{} due: {advice}", text::count(due, "match")))
-            }
-            .map(|()| Exit::Done);
+            self.plan_matches(run, lock, stages)?;
+            return Ok(Exit::Done);
         }
+
         let facts = self
             .playing
             .play(run, lock, local, slurm, Goal::Stages(stages))?;
@@ -187,105 +176,38 @@ impl RunArgs {
         Ok(Exit::Done)
     }
 
+    /// Plans the matches that can be played now, for `--plan-only`.
+    fn plan_matches(&self, run: &Run, lock: &Lock, stages: usize) -> Result<()> {
+        let mut facts = Facts::read(run)?;
+        let progress = ProgressDisplay::new("matches");
+        let listen = |event: runner::RunEvent<'_>| progress.follow(event);
+        runner::repair(run, lock, &mut facts, &listen)?;
+        let due = runner::plan_ahead(run, &mut facts, stages, &listen)?.len();
+        drop(progress);
+
+        if self.json {
+            let folder = run.folder.to_string_lossy();
+            return output::json(&json!({"run": folder, "due": due, "complete": due == 0}));
+        }
+        let advice = if due == 0 {
+            "nothing is left to play".into()
+        } else {
+            let folder = text::shell_word(&run.folder);
+            format!("play them with `botbout work {folder} --shard I/N`")
+        };
+        output::say(format!("{} due: {advice}", text::count(due, "match")))
+    }
+
     fn dry_run(&self, config: Config, venue: &Venue) -> Result<Exit> {
         let enrolment = self.enrol(&config, venue)?;
-        let plan = &enrolment.plan;
-        let named: Vec<NamedBot> = plan
-            .bots
-            .iter()
-            .zip(&enrolment.bots)
-            .map(|(frozen, bot)| NamedBot::new(&frozen.name, bot.clone()))
-            .collect();
-        let practice = Practice::new(config.loaded, enrolment.runner.clone(), config.limits, None)?;
-        let progress = Progress::new("bots tried");
-        progress.set_total(named.len());
-        let pace = self.playing.jobs.install(|| {
-            Pace::measure(&practice, &named, config.stages[0].seats, &|| {
-                progress.advance(1)
-            })
-        })?;
-        drop(progress);
-        let counts: Vec<usize> = plan
-            .match_counts()
-            .take(playing::stages_to_play(
-                self.through_stage,
-                config.stages.len(),
-            )?)
-            .collect();
-        let matches = counts.iter().sum::<usize>();
-        let cores = self
-            .playing
-            .jobs
-            .count()
-            .min(crate::sandbox::machine::cores());
-        let seconds = pace.core_time(matches).as_secs_f64() / cores as f64;
-        let tried = || plan.bots.iter().zip(&pace.trials);
-        let millis = |trial: &Trial| trial.turn_time.as_secs_f64() * 1e3;
+        let stages = playing::stages_to_play(self.through_stage, config.stages.len())?;
+        let dry_run = DryRun::measure(config, &enrolment, stages, &self.playing.jobs)?;
         if self.json {
-            let entries: Vec<_> =
-                tried().map(|(bot, trial)| json!({"name": bot.name, "launch": bot.launch, "commit": bot.commit, "turn_ms": millis(trial), "fault": trial.fault})).collect();
-            let absent: Vec<_> = plan
-                .not_playing
-                .iter()
-                .map(|it| json!({"name": it.name, "reason": it.reason}))
-                .collect();
-            output::json(
-                &json!({"bots": entries, "not_playing": absent, "identical": enrolment.identical, "matches": matches, "matches_by_stage": counts, "estimated_seconds": seconds, "sandbox": plan.sandbox}),
-            )?;
+            output::json(&dry_run.json())?;
         } else {
-            let mut table = Table::default();
-            table
-                .column("Bot", tried(), |(bot, _)| Cell::text(&bot.name))
-                .column("Launched as", tried(), |(bot, _)| Cell::text(&bot.launch));
-            if plan.bots.iter().any(|bot| bot.commit.is_some()) {
-                let short = |commit: &Option<String>| {
-                    format!("{:.12}", commit.as_deref().unwrap_or_default())
-                };
-                table.column("Commit", tried(), |(bot, _)| Cell::text(short(&bot.commit)));
-            }
-            let mut blocks = vec![
-                table
-                    .column("A turn", tried(), |(_, trial)| {
-                        Cell::number(rough_millis(millis(trial)))
-                    })
-                    .render(Style::Terminal),
-            ];
-            blocks.extend(tried().filter_map(|(bot, trial)| {
-                let FirstFault { turn, fault, .. } = trial.fault.as_ref()?;
-                Some(format!(
-                    "{} faults on its turn {turn} ({}): {}",
-                    bot.name,
-                    fault.kind,
-                    text::printable(&fault.message)
-                ))
-            }));
-            blocks.extend(
-                plan.not_playing
-                    .iter()
-                    .map(|it| format!("{} is not playing: {}", it.name, it.reason)),
-            );
-            let stages = (1..).zip(plan.settings.stages.iter().zip(&counts)).map(
-                |(number, (stage, &count))| {
-                    format!(
-                        "Stage {number}: {}: {}\n",
-                        stage.describe(),
-                        text::count(count, "match")
-                    )
-                },
-            );
-            let time = format!(
-                "about {} on {}",
-                rough_millis(seconds * 1e3),
-                text::count(cores, "core")
-            );
-            blocks.push(format!(
-                "{}In all {}, {time}, in the {} sandbox",
-                stages.collect::<String>(),
-                text::count(matches, "match"),
-                plan.sandbox
-            ));
-            output::say(blocks.join("\n\n"))?;
+            output::say(dry_run.render())?;
         }
-        enrolment.require_field().map(|()| Exit::Done)
+        enrolment.require_field()?;
+        Ok(Exit::Done)
     }
 }

@@ -1,4 +1,4 @@
-//! `botbout season`.
+//! `botbout season`: plays a season's next practice round, or its final.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,14 +16,18 @@ use crate::sandbox::interrupt;
 use crate::season::{IndexUse, RoundRequest, Season, SeasonRound, WatchedFiles};
 use crate::text;
 use crate::tournament::config::{Config, Entries, Slurm};
+use crate::tournament::enrol::Enrolment;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Lock, Run, note_tournament_file};
 use crate::tournament::runner::{Goal, LocalWorkers};
 
-/// How often `--watch` looks. Files have to be the same at two looks, so that one is not taken in half copied.
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// How often `--watch` polls. Files must be unchanged between two polls, so that a half-copied one
+/// is never imported.
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+/// The wait is split up, so that Ctrl-C is noticed quickly.
+const SLEEPS_PER_POLL: u32 = 20;
 
-/// Play a practice round of a season, or its final; the same command resumes either
+/// Play a practice round of a season, or its final; run the same command again to resume
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,13 +37,13 @@ Examples:
 pub struct SeasonArgs {
     /// The tournament file
     file: PathBuf,
-    /// The season's folder [default: seasons/ and the file's name]
+    /// The season's folder [default: seasons/NAME, after the tournament file]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Play the file's stages, with each team's newest version that works
+    /// Play the final: the file's stages, with each team's newest working version
     #[arg(long = "final")]
     is_final: bool,
-    /// With --final, begin a new one although there has been one
+    /// With --final, start a new final even if one has been played
     #[arg(long, requires = "is_final")]
     again: bool,
     /// Stop the final after this stage
@@ -48,7 +52,7 @@ pub struct SeasonArgs {
     /// Keep running, and play a round whenever the submissions or the rules have changed
     #[arg(long, conflicts_with = "is_final")]
     watch: bool,
-    /// Try refused submissions again though they have not changed, as after installing a package
+    /// Retry refused submissions that have not changed, for example after installing a package
     #[arg(long)]
     retry: bool,
     #[command(flatten)]
@@ -65,36 +69,38 @@ pub fn run(args: SeasonArgs, registry: Registry) -> Result<Exit> {
             .remedy("name the tournament file, and the season's folder with --out"));
     }
     if !args.watch {
-        return args.step(args.config(&venue)?, &venue).map(|()| Exit::Done);
+        args.play_round(args.config(&venue)?, &venue)?;
+        return Ok(Exit::Done);
     }
-    // A file that is wrong from the start is no reason to wait.
+    // If the file is invalid from the start, the command fails instead of waiting.
     let mut config = Ok(args.config(&venue)?);
     loop {
         let before = WatchedFiles::now(&args.file, config.as_ref().ok());
         let is_busy = Lock::is_held(&args.folder());
-        match args.config(&venue).and_then(|config| {
-            if is_busy {
-                Ok(())
-            } else {
-                args.step(config, &venue)
-            }
-        }) {
+        let result = match args.config(&venue) {
+            Ok(_) if is_busy => Ok(()),
+            Ok(config) => args.play_round(config, &venue),
+            Err(error) => Err(error),
+        };
+        match result {
             Err(error) if error.kind() == ErrorKind::Input => output::warn(&error),
             other => other?,
         }
         if !is_busy {
             output::note("Watching for changes. Ctrl-C stops.");
         }
-        wait_for_change(Some(before).filter(|_| !is_busy), || {
+        // While another process holds the lock, try again even if nothing changes.
+        let played = if is_busy { None } else { Some(before) };
+        wait_for_change(played, || {
             WatchedFiles::now(&args.file, config.as_ref().ok())
         })?;
-        // What the last round kept in the workspace goes with its venue.
+        // Replacing the venue clears the last round's workspace.
         venue = venue.renewed();
         config = args.config(&venue);
     }
 }
 
-/// Says that `final_round` lacks the current versions of the `changed` teams.
+/// The error for a final that lacks the current versions of the `changed` teams.
 pub(super) fn outdated_final(final_round: &SeasonRound, changed: &BTreeSet<String>) -> Error {
     Error::input(format!(
         "the final in {} is older than the current version of {}: {}",
@@ -112,10 +118,29 @@ pub(super) fn new_final_command(file: &Path, folder: &Path) -> String {
     )
 }
 
-/// Only a roster tells a Canvas group with a new representative from a student's namesake.
+/// Prints what has changed since the last round, and which submissions were refused.
+fn announce(news: &[String], enrolment: &Enrolment) {
+    const MAX_REASON: usize = 600;
+    for line in news {
+        output::note(line);
+    }
+    let plan = &enrolment.plan;
+    for (entries, outcome) in [
+        (&plan.refused, "plays its last version that works"),
+        (&plan.not_playing, "is not playing"),
+    ] {
+        for entry in entries {
+            let reason = text::clip(&entry.reason, MAX_REASON);
+            output::warn(&Error::input(format!("{} {outcome}: {reason}", entry.name)));
+        }
+    }
+}
+
+/// The entries, with Canvas groups marked. Only a roster distinguishes a group with a new
+/// representative from a student with the same name.
 fn entries_with_groups(config: &Config) -> Result<Entries> {
     let mut entries = config.entries()?;
-    // A roster is not needed before the marks, so it may not be there yet.
+    // A roster is only required for marks, so it may not exist yet.
     match config
         .roster
         .as_deref()
@@ -129,17 +154,20 @@ fn entries_with_groups(config: &Config) -> Result<Entries> {
     Ok(entries)
 }
 
-fn wait_for_change(before: Option<WatchedFiles>, look: impl Fn() -> WatchedFiles) -> Result<()> {
+/// Waits until the watched files differ from `before` and have stopped changing.
+fn wait_for_change(before: Option<WatchedFiles>, poll: impl Fn() -> WatchedFiles) -> Result<()> {
     let mut last = before;
     loop {
-        for _ in 0..20 {
-            std::thread::sleep(LOOK_EVERY / 20);
+        for _ in 0..SLEEPS_PER_POLL {
+            std::thread::sleep(POLL_INTERVAL / SLEEPS_PER_POLL);
             interrupt::check()?;
         }
-        let now = Some(look());
-        if std::mem::replace(&mut last, now) == now && now != before {
+        let now = Some(poll());
+        let has_settled = now == last;
+        if has_settled && now != before {
             return Ok(());
         }
+        last = now;
     }
 }
 
@@ -155,7 +183,8 @@ impl SeasonArgs {
         Config::read(&self.file, venue, latest.as_ref().map(|run| &*run.plan))
     }
 
-    fn step(&self, mut config: Config, venue: &Venue) -> Result<()> {
+    /// Plays or resumes one round.
+    fn play_round(&self, mut config: Config, venue: &Venue) -> Result<()> {
         let folder = self.folder();
         let slurm = config.slurm.clone();
         config.loaded.require_outside(&folder, EventPart::Output)?;
@@ -164,83 +193,68 @@ impl SeasonArgs {
         let _lock = Season::lock(&folder)?;
         note_tournament_file(&folder, &self.file);
         let season = Season::open(&folder, IndexUse::UpdatingIndex)?;
-        if let Some(round) = season.last_final().filter(|_| self.is_final && !self.again) {
+
+        if self.is_final
+            && !self.again
+            && let Some(round) = season.last_final()
+        {
             Season::adapt(&mut config, round.number, true);
-            let anew = |warning: Error| warning.remedy("to play a new final, add --again");
-            let changed_entries = config.compare_with(&round.run).map_err(anew)?;
+            let suggest_again = |warning: Error| warning.remedy("to play a new final, add --again");
+            let changed_entries = config.compare_with(&round.run).map_err(suggest_again)?;
             self.require_current(&season, round, &config)?;
             if let Some(warning) = changed_entries {
-                output::warn(&anew(warning));
+                output::warn(&suggest_again(warning));
             }
-            return self.print_final(
-                &round.run,
-                &self.play(
-                    &round.run,
-                    &Lock::take(&round.run.folder)?,
-                    local,
-                    &slurm,
-                    Goal::Stages(stages),
-                )?,
-            );
+            let lock = Lock::take(&round.run.folder)?;
+            let facts = self.play(&round.run, &lock, local, &slurm, Goal::Stages(stages))?;
+            return self.print_final(&round.run, &facts);
         }
-        // One may have been interrupted, or opened again by a ruling or by damage.
-        let open = Vec::from_iter(
+
+        // A practice round is unfinished if it was interrupted, or reopened by a ruling or by
+        // damage.
+        let unfinished = Vec::from_iter(
             season
                 .practice()
                 .filter(|round| !round.standings.complete && !self.is_final),
         );
-        for SeasonRound { run, .. } in &open {
-            self.play(
-                run,
-                &Lock::take(&run.folder)?,
-                self.playing.local(venue, &slurm)?,
-                &slurm,
-                Goal::Practice,
-            )?;
+        for SeasonRound { run, .. } in &unfinished {
+            let lock = Lock::take(&run.folder)?;
+            let local = self.playing.local(venue, &slurm)?;
+            self.play(run, &lock, local, &slurm, Goal::Practice)?;
         }
-        // Finishing the latest round is this start's work, unless new rules call for a new period.
+        // After finishing the latest round, the command starts no other, unless the rules have
+        // changed.
         let is_latest =
             |round: &SeasonRound| round.number == season.rounds[season.rounds.len() - 1].number;
-        let was_cut_short = open
+        let has_resumed_latest = unfinished
             .last()
             .is_some_and(|round| is_latest(round) && round.has_rules_of(&config));
-        let season = if open.is_empty() {
+        let season = if unfinished.is_empty() {
             season
         } else {
             Season::open(&folder, IndexUse::UpdatingIndex)?
         };
-        if was_cut_short && !self.watch {
+        if has_resumed_latest && !self.watch {
             return self.print_ladder(&season);
         }
+
         let entries = entries_with_groups(&config)?;
         if self.watch {
             season.require_most_teams(&entries, &config.loaded.kit)?;
         }
-        let wanted = RoundRequest {
+        let request = RoundRequest {
             is_final: self.is_final,
             retry: self.retry,
         };
-        let next = self.playing.take_in(&entries, |taken_in| {
-            season.next(&mut config, &entries, venue, wanted, taken_in)
+        let next = self.playing.import_entries(&entries, |on_imported| {
+            season.next(&mut config, &entries, venue, request, on_imported)
         })?;
         if self.watch && next.news.is_empty() {
             return self.print_ladder(&season);
         }
         playing::warn_of(&next.enrolment, venue)?;
-        next.news.iter().for_each(output::note);
-        let plan = &next.enrolment.plan;
-        let refused = plan
-            .refused
-            .iter()
-            .map(|it| (it, "plays its last version that works"));
-        for (entry, fate) in refused.chain(plan.not_playing.iter().map(|it| (it, "is not playing")))
-        {
-            output::warn(&Error::input(format!(
-                "{} {fate}: {}",
-                entry.name,
-                text::clip(&entry.reason, 600)
-            )));
-        }
+        announce(&next.news, &next.enrolment);
+
         let (run, lock, bots, runner) = season.begin(next, &config)?;
         let local = local.with(config.loaded, runner, &run, bots)?;
         let goal = if self.is_final {
@@ -252,8 +266,9 @@ impl SeasonArgs {
         if self.is_final {
             self.print_final(&run, &facts)
         } else if facts.records.is_empty() {
-            Err(Error::input("the game's rules failed in every match of this round")
-                .remedy("fix them, test them with `botbout check` on the game's folder, and give this command again"))
+            let remedy = "fix them, test them with `botbout check` on the game's folder, \
+                          and give this command again";
+            Err(Error::input("the game's rules failed in every match of this round").remedy(remedy))
         } else {
             self.print_ladder(&Season::open(&folder, IndexUse::UpdatingIndex)?)
         }
@@ -268,7 +283,8 @@ impl SeasonArgs {
     ) -> Result<()> {
         config.require_valid_download()?;
         let mut changed = season.changed_since(final_round);
-        // A final can be finished without the submissions, and `compare_with` warns if they are gone.
+        // A final can be finished without the submissions, and `compare_with` warns if they are
+        // gone.
         changed.extend(
             season
                 .submitted_since(final_round, config)
@@ -309,10 +325,13 @@ impl SeasonArgs {
     }
 
     fn print_ladder(&self, season: &Season) -> Result<()> {
-        match season.ladder()? {
-            ladder if self.json && self.watch => output::json_line(&ladder),
-            ladder if self.json => output::json(&ladder),
-            ladder => output::say(report::ladder::render(&ladder, Style::Terminal)),
+        let ladder = season.ladder()?;
+        if !self.json {
+            output::say(report::ladder::render(&ladder, Style::Terminal))
+        } else if self.watch {
+            output::json_line(&ladder)
+        } else {
+            output::json(&ladder)
         }
     }
 }

@@ -1,10 +1,10 @@
-//! `botbout serve`.
+//! `botbout serve`: serves the live site of a run or a season.
 
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use super::aliases::warned;
-use super::options;
+use super::aliases::warn_and_take_masks;
+use super::inputs;
 use super::output::{self, Exit};
 use super::report::SiteOptions;
 use crate::error::{Error, Result};
@@ -12,19 +12,19 @@ use crate::games::Registry;
 use crate::report::site::server::{Follower, Pages, SeasonFollower, Server, Serving};
 use crate::season::IndexUse;
 
-/// Serve the site of a run or a season, follow it as it is played, and present its finals
+/// Serve the site of a run or a season, update it as matches finish, and present its finals
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout serve runs/tournament
   botbout serve runs/tournament --listen 0.0.0.0 --port 8080")]
 pub struct ServeArgs {
-    /// The folder of a run or a season, which is only read
+    /// The folder of a run or a season; it is never written to
     dir: PathBuf,
-    /// The port, or 0 for any that is free
+    /// The port, or 0 for any free port
     #[arg(long, default_value_t = 8000)]
     port: u16,
-    /// The IP address to listen on; 0.0.0.0 lets other machines in
+    /// The IP address to listen on; 0.0.0.0 accepts connections from other machines
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     listen: IpAddr,
     #[command(flatten)]
@@ -43,36 +43,39 @@ pub fn run(args: ServeArgs, registry: Registry) -> Result<Exit> {
         naming: &naming,
         warn: &output::warn,
     };
-    let pages: Box<dyn Pages> = match options::read_season(&args.dir, IndexUse::ByIndex)? {
+    let pages: Box<dyn Pages> = match inputs::read_season(&args.dir, IndexUse::ByIndex)? {
         Some(season) => {
-            args.site
-                .warn_of_free_text(&warned(naming.of_season(&season)), season.has_rulings());
+            args.site.warn_of_free_text(
+                &warn_and_take_masks(naming.of_season(&season)),
+                season.has_rulings(),
+            );
             Box::new(SeasonFollower::new(season, serving)?)
         }
         None => {
-            let (run, facts) = options::read_run(&args.dir)?;
-            args.site
-                .warn_of_free_text(&warned(naming.of_run(&run)?), !facts.rulings.is_empty());
+            let (run, facts) = inputs::read_run(&args.dir)?;
+            args.site.warn_of_free_text(
+                &warn_and_take_masks(naming.of_run(&run)?),
+                !facts.rulings.is_empty(),
+            );
             Box::new(Follower::new(run, facts, serving, false)?)
         }
     };
+
     let server = Server::bind((args.listen, args.port).into())?;
     if !args.listen.is_loopback() {
-        output::warn(
-            &Error::input("anyone who can reach this machine can read the site, with results not yet presented")
-                .remedy("leave out --listen to keep it to this machine"),
-        );
+        let cause = "anyone who can reach this machine can read the site, \
+                     with results not yet presented";
+        output::warn(&Error::input(cause).remedy("leave out --listen to keep it to this machine"));
     }
     let presenter = pages.presenter().map(|path| server.url() + &path);
     if args.json {
         output::json_line(&serde_json::json!({"url": server.url(), "presenter": presenter}))?;
     } else {
         output::say(server.url())?;
-        let finals = presenter.map(|url| format!("The finals, for a projector: {url}\n"));
-        output::note(format!(
-            "{}Ctrl-C stops the server.",
-            finals.unwrap_or_default()
-        ));
+        if let Some(url) = presenter {
+            output::note(format!("The finals, for a projector: {url}"));
+        }
+        output::note("Ctrl-C stops the server.");
     }
     server.serve(pages.as_ref());
     Ok(Exit::Done)

@@ -1,10 +1,12 @@
-//! `botbout show`.
+//! `botbout show`: prints a recorded match, or writes it as a web page.
 
 use std::path::PathBuf;
 
 use super::aliases::NamingOptions;
-use super::options::{self, Launching, RecordArg};
-use super::output::{self, Destination, Exit};
+use super::destination::Destination;
+use super::inputs::{self, RecordArg};
+use super::options::Launching;
+use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Registry, Seat};
 use crate::record::{Discrepancy, Record};
@@ -12,6 +14,7 @@ use crate::referee::Question;
 use crate::report::site;
 use crate::report::turns::{self, Moment};
 use crate::sandbox::WhichProcess;
+use crate::text;
 use crate::units::Time;
 
 /// Show a recorded match, turn by turn
@@ -30,19 +33,20 @@ pub struct ShowArgs {
     /// Show only this turn, counted from 1
     #[arg(long, value_name = "N")]
     turn: Option<usize>,
-    /// Print the very bytes that the bot was given in that turn
+    /// Print the exact bytes that the bot was given in that turn
     #[arg(long, requires = "turn", conflicts_with_all = ["faults", "seat"])]
     state: bool,
-    /// Print all that the bot in --seat read from stdin; with --turn, what one process read up to that turn
+    /// Print everything that the bot in --seat read from stdin; with --turn, what its current
+    /// process had read by that turn
     #[arg(long, requires = "whose", conflicts_with_all = ["faults", "state", "html", "json"])]
     input: bool,
     /// Show only the turns with a fault
     #[arg(long)]
     faults: bool,
-    /// Draw only what this seat could know
+    /// Show only what this seat could see
     #[arg(long, value_name = "N")]
     seat: Option<usize>,
-    /// Write the match as one web page, to open or to mail
+    /// Write the match as a single web page
     #[arg(long, value_name = "FILE", conflicts_with_all = ["turn", "faults", "seat", "json"])]
     html: Option<PathBuf>,
     /// With --html, include what the bots printed
@@ -58,35 +62,36 @@ pub struct ShowArgs {
 }
 
 pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
-    let (record, origin) = args.record.read_warily()?;
+    let (record, origin) = args.record.read_with_warning()?;
     let only = args
         .turn
-        .map(|number| options::turn_index(&record, number))
+        .map(|number| inputs::turn_index(&record, number))
         .transpose()?;
     if args.json && !args.state {
-        let whole = || {
-            output::raw(
-                crate::text::printable_json(&String::from_utf8_lossy(&record.to_json())).as_bytes(),
-            )
-        };
-        return only
-            .map_or_else(whole, |index| output::json(&record.turns[index]))
-            .map(|()| Exit::Done);
+        match only {
+            Some(index) => output::json(&record.turns[index])?,
+            None => {
+                let json = record.to_json();
+                output::raw(text::printable_json(&String::from_utf8_lossy(&json)).as_bytes())?;
+            }
+        }
+        return Ok(Exit::Done);
     }
-    let head = &record.head;
+
     let names = record.head.names();
     if args.seat.is_some_and(|seat| seat >= names.len()) {
         return Err(Error::input("this match has no such seat")
             .remedy(format!("choose from 0 to {}", names.len() - 1)));
     }
-    let venue = args.launching.quiet_venue(registry)?;
+    let venue = args.launching.venue_without_bots(registry)?;
     let loaded = origin.game(&record, &venue)?;
     let game = loaded.game.as_ref();
+
     if let Some(path) = &args.html {
         let page = Destination {
             path,
             kind: "a match's page that Botbout wrote",
-            is_of_its_kind: &site::is_single_page,
+            is_same_kind: &site::is_single_page,
         };
         let shown = match origin.run() {
             Some(run) => {
@@ -94,38 +99,51 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
             }
             None => record.clone(),
         };
-        return page
-            .write(&site::single_page(&shown, game, args.with_output)?)
-            .map(|()| Exit::Done);
-    }
-    if args.input {
+        page.write(&site::single_page(&shown, game, args.with_output)?)?;
+    } else if args.input {
         let seat = args
             .seat
             .map(Seat)
             .or(only.map(|index| record.turns[index].seat))
             .expect("clap requires one");
-        return output::raw(&input(&record, game, seat, only)?).map(|()| Exit::Done);
+        output::raw(&input(&record, game, seat, only)?)?;
+    } else if args.state {
+        let in_play = record.in_play_after(game, only.unwrap_or(0))?;
+        if in_play.due()?.is_none() {
+            return Err(
+                Discrepancy("that turn comes after the end of the match".into()).into_error(),
+            );
+        }
+        output::raw(&in_play.position().state()?)?;
+    } else {
+        print_turns(&args, &record, game, only)?;
     }
-    let mut in_play = record.in_play_after(game, only.unwrap_or(0))?;
-    if args.state {
-        in_play.due()?.ok_or_else(|| {
-            Discrepancy("that turn comes after the end of the match".into()).into_error()
-        })?;
-        return output::raw(&in_play.position().state()?).map(|()| Exit::Done);
-    }
+    Ok(Exit::Done)
+}
+
+/// Prints the turn at index `only`, or else every turn and the result.
+fn print_turns(
+    args: &ShowArgs,
+    record: &Record,
+    game: &dyn Game,
+    only: Option<usize>,
+) -> Result<()> {
+    let head = &record.head;
+    let names = head.names();
+    let indices = match only {
+        Some(index) => index..index + 1,
+        None => 0..record.turns.len(),
+    };
+    let mut in_play = record.in_play_after(game, indices.start)?;
     output::say(format!(
         "Match {} ({}): {}\n",
-        crate::text::printable(&head.id),
+        text::printable(&head.id),
         head.setup.game,
         names.join(" v ")
     ))?;
-    for (index, turn) in record
-        .turns
-        .iter()
-        .enumerate()
-        .skip(only.unwrap_or(0))
-        .take(only.map_or(usize::MAX, |_| 1))
-    {
+
+    for index in indices {
+        let turn = &record.turns[index];
         let tick = in_play.tick();
         let was_mid_tick = in_play.is_mid_tick();
         let allowed = Time(
@@ -145,8 +163,8 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
                 tick,
                 allowed,
             };
-            let secret = args.seat.is_some_and(|seat| seat != turn.seat.0);
-            output::say(if secret {
+            let is_hidden = args.seat.is_some_and(|seat| seat != turn.seat.0);
+            output::say(if is_hidden {
                 format!("{moment}: {name} ({})", turn.seat)
             } else {
                 turns::turn(moment, turn, name)
@@ -159,10 +177,11 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
     if only.is_none() {
         output::say(turns::result(head))?;
     }
-    Ok(Exit::Done)
+    Ok(())
 }
 
-/// What `seat` was sent: in the whole match, or from the start of its process up to the turn at index `last`.
+/// The input that `seat` was sent: in the whole match, or from the start of its process up to the
+/// turn at index `last`.
 fn input(record: &Record, game: &dyn Game, seat: Seat, last: Option<usize>) -> Result<Vec<u8>> {
     let mut in_play = record.in_play_after(game, 0)?;
     let mut sent = Vec::new();

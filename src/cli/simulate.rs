@@ -1,18 +1,20 @@
-//! `botbout simulate`, and the hidden command that is the same inside a bot's sandbox.
+//! `botbout simulate`, and the hidden command that serves the same requests inside a bot's sandbox.
 
 use std::io::BufRead;
 use std::path::PathBuf;
 
-use super::options::{Conditions, Launching};
+use super::conditions::Conditions;
+use super::options::Launching;
 use super::output::{self, Exit};
 use crate::error::{IoContext, Result};
 use crate::games::Registry;
 use crate::referee::simulator::{SimulatorSession, open_offered};
 
-/// Ask a game's rules what would happen, in lines of JSON on stdin
+/// Run a game's simulator, which reads one JSON request per line from stdin
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each request is one line with an \"op\": load, start, copy, moves, random, play, state, playouts or drop.
+Each request is one line with an \"op\":
+load, start, copy, moves, random, play, state, playouts or drop.
 
 Examples:
   printf '%s\\n' '{\"op\": \"start\", \"seed\": 1}' '{\"op\": \"playouts\", \"count\": 100}' | botbout simulate turf
@@ -27,7 +29,7 @@ pub struct SimulateArgs {
 }
 
 pub fn run(args: SimulateArgs, registry: Registry) -> Result<Exit> {
-    let venue = args.launching.quiet_venue(registry)?;
+    let venue = args.launching.venue_without_bots(registry)?;
     let loaded = args.conditions.game(&venue, &args.game, true)?.loaded;
     serve(SimulatorSession::new(
         loaded.game.as_ref(),

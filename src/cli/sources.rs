@@ -1,10 +1,12 @@
-//! `botbout sources`.
+//! `botbout sources`: exports the teams' source code for plagiarism detectors.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::options::{self, Launching};
+use super::destination;
+use super::inputs;
+use super::options::Launching;
 use super::output::{self, Exit};
 use crate::bot::is_litter;
 use crate::error::{Error, Result};
@@ -14,14 +16,15 @@ use crate::season::IndexUse;
 use crate::text;
 use crate::tournament::run::Run;
 
-/// Write each team's own source for the copy detectors JPlag and Dolos, with the kit as base code
+/// Export each team's source for the plagiarism detectors JPlag and Dolos, with the kit as base
+/// code
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout sources runs/tournament --to sources
   botbout sources seasons/course --to sources")]
 pub struct SourcesArgs {
-    /// The folder of a run, or of a season for its latest round or final
+    /// The folder of a run, or of a season to use its latest round or final
     dir: PathBuf,
     /// A new or empty folder
     #[arg(long, value_name = "FOLDER")]
@@ -34,8 +37,8 @@ pub struct SourcesArgs {
 }
 
 pub fn run(args: SourcesArgs, registry: Registry) -> Result<Exit> {
-    require_vacant(&args.to)?;
-    let run = match options::read_season(&args.dir, IndexUse::ByIndex)? {
+    require_empty(&args.to)?;
+    let run = match inputs::read_season(&args.dir, IndexUse::ByIndex)? {
         Some(season) => Run::open(&season.latest()?.run.folder)?,
         None => Run::open(&args.dir)?,
     };
@@ -50,7 +53,7 @@ pub fn run(args: SourcesArgs, registry: Registry) -> Result<Exit> {
         ))
         .remedy("name a run in which submissions played"));
     }
-    output::write_new_files(&args.to, &sources.files())?;
+    destination::write_new_files(&args.to, &sources.files())?;
     if !sources.without_source.is_empty() {
         let names = text::list(&sources.without_source, 50);
         output::warn(&Error::input(format!(
@@ -65,12 +68,15 @@ pub fn run(args: SourcesArgs, registry: Registry) -> Result<Exit> {
                 .iter()
                 .map(|team| json!({"name": team.name, "folder": team.folder})),
         );
-        output::json(
-            &json!({"teams": teams, "without_source": sources.without_source, "commands": commands}),
-        )?;
+        output::json(&json!({
+            "teams": teams,
+            "without_source": sources.without_source,
+            "commands": commands,
+        }))?;
     } else {
         output::say(format!(
-            "Wrote the source of {} in {}. It has real names, so keep it private. To compare it:\n{}",
+            "Wrote the source of {} in {}. It has real names, so keep it private. \
+             To compare it:\n{}",
             text::count(sources.teams.len(), "team"),
             text::shell_word(&args.to),
             text::indent(&commands.join("\n"), 2)
@@ -79,8 +85,8 @@ pub fn run(args: SourcesArgs, registry: Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// A detector would take whatever else lay there for a submission.
-fn require_vacant(folder: &Path) -> Result<()> {
+/// The folder must be empty, since a detector would treat anything else in it as a submission.
+fn require_empty(folder: &Path) -> Result<()> {
     let mut names = folder
         .read_dir()
         .into_iter()

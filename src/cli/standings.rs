@@ -1,11 +1,11 @@
-//! `botbout standings`.
+//! `botbout standings`: prints a run's standings or a season's ladder.
 
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use super::format::Formatting;
-use super::options;
+use super::inputs;
 use super::output::{self, Exit};
 use crate::error::Result;
 use crate::report::{ladder, standings as render};
@@ -27,15 +27,15 @@ Examples:
 pub struct StandingsArgs {
     /// The folder of a run or a season
     dir: PathBuf,
-    /// One stage's table [default: the whole run's]
+    /// Print only this stage's table [default: the whole run]
     #[arg(long, value_name = "N")]
     stage: Option<u32>,
     #[command(flatten)]
     format: Formatting,
-    /// Give a bot's points and tie-breaks term by term
+    /// Explain how a bot's points and tie-breaks were calculated
     #[arg(long, value_name = "BOT", group = "view")]
     explain: Option<String>,
-    /// Print the cross table: what each bot took off each other
+    /// Print the cross table: each bot's points against each other bot
     #[arg(long, group = "view", alias = "cross-table")]
     cross: bool,
     /// Print each bot's faults by kind, times and memory
@@ -45,24 +45,23 @@ pub struct StandingsArgs {
 
 pub fn run(args: StandingsArgs) -> Result<Exit> {
     let is_of_one_run = args.stage.is_some() || args.explain.is_some() || args.cross || args.faults;
-    if !is_of_one_run
-        && let Some(season) = options::read_season(&args.dir, IndexUse::UpdatingIndex)?
+    if !is_of_one_run && let Some(season) = inputs::read_season(&args.dir, IndexUse::UpdatingIndex)?
     {
         let table = season.ladder()?;
-        return args
-            .format
-            .print(&table, |style| ladder::render(&table, style))
-            .map(|()| Exit::Done);
+        args.format
+            .print(&table, |style| ladder::render(&table, style))?;
+        return Ok(Exit::Done);
     }
     let run = Run::open(&args.dir)?;
     let (facts, mut index) = RecordIndex::read(&run)?;
-    options::warn_of_damage(&facts);
+    inputs::warn_of_damage(&facts);
     let printed = print(&args, &Ledger::new(&run.plan, &facts), &mut index);
     index.save(&run, &facts);
-    printed
+    printed?;
+    Ok(Exit::Done)
 }
 
-fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> Result<Exit> {
+fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> Result<()> {
     let style = args.format.style();
     let stages = stages_through(ledger, args.stage)?;
     let stages = if args.stage.is_some() {
@@ -72,15 +71,16 @@ fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> 
     };
     if let Some(name) = &args.explain {
         let bot = ledger.plan.find_bot(name)?;
-        let mut own = Vec::from_iter(stages.iter().filter(|results| results.field.contains(&bot)));
-        // If it is ranked in none, one of them can say why.
-        own.extend(
-            stages
+        let mut stages_of_bot =
+            Vec::from_iter(stages.iter().filter(|results| results.field.contains(&bot)));
+        if stages_of_bot.is_empty() {
+            // The bot is ranked in no stage, and this one can explain why.
+            let stage = stages
                 .iter()
-                .max_by_key(|it| it.opponents.contains(&bot))
-                .filter(|_| own.is_empty()),
-        );
-        let explanations = own
+                .max_by_key(|stage| stage.opponents.contains(&bot));
+            stages_of_bot = Vec::from_iter(stage);
+        }
+        let explanations = stages_of_bot
             .into_iter()
             .map(|results| explain(results, bot))
             .collect::<Result<Vec<_>>>()?;
@@ -93,18 +93,20 @@ fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> 
                     .collect::<Vec<_>>()
                     .join("\n\n"),
             ),
-        }
-        .map(|()| Exit::Done);
+        };
     }
+
     args.format.begin()?;
     if args.cross {
         let rows = Standings::rated_by(ledger, args.stage, |_| Vec::new())?.standings;
         let cross = CrossTable::new(&rows, stages);
-        return match style {
-            None => print_as_json(&cross),
-            Some(style) => render::cross_table(&cross, style).try_for_each(output::say),
+        let Some(style) = style else {
+            return print_as_json(&cross);
+        };
+        for line in render::cross_table(&cross, style) {
+            output::say(line)?;
         }
-        .map(|()| Exit::Done);
+        return Ok(());
     }
     let standings = Standings::rated_by(ledger, args.stage, |rated| {
         index.ratings(rated.fingerprint(), || rated.fit())
@@ -116,41 +118,38 @@ fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> 
         }
         Some(style) => output::say(render::render(&standings, style)),
     }
-    .map(|()| Exit::Done)
 }
 
-/// Prints what `output::json` would, a row at a time, since the whole grows with the square of the field.
+/// Prints the same as `output::json`, but one row at a time, since the table grows with the square
+/// of the number of bots.
 fn print_as_json(cross: &CrossTable<'_>) -> Result<()> {
-    let met = |row: &StandingsRow, other: BotId| {
+    let cell = |row: &StandingsRow, other: BotId| {
         cross
             .meetings
             .between(row.bot, other)
             .map(|(points, matches)| json!({"points": points, "matches": matches}))
     };
-    let nested = |value: Value, depth: usize| {
+    let indented = |value: Value, depth: usize| {
         text::printable_json(&format!("{value:#}")).replace('\n', &format!("\n{:depth$}", ""))
     };
     output::raw(b"{\n  \"cross_table\": [")?;
     for (at, row) in cross.rows.iter().enumerate() {
-        let mut line = json!({"name": row.name, "against": Value::from_iter(cross.rows.iter().map(|it| met(row, it.bot)))});
+        let against = Value::from_iter(cross.rows.iter().map(|other| cell(row, other.bot)));
+        let mut line = json!({"name": row.name, "against": against});
         if !cross.opponents.is_empty() {
             line["against_opponents"] = cross
                 .opponents
                 .iter()
-                .map(|&(bot, _)| met(row, bot))
+                .map(|&(bot, _)| cell(row, bot))
                 .collect();
         }
-        output::raw(
-            format!(
-                "{}\n    {}",
-                if at == 0 { "" } else { "," },
-                nested(line, 4)
-            )
-            .as_bytes(),
-        )?;
+        let comma = if at == 0 { "" } else { "," };
+        output::raw(format!("{comma}\n    {}", indented(line, 4)).as_bytes())?;
     }
-    let names = Value::from_iter(cross.opponents.iter().map(|&(_, name)| name));
-    let opponents =
-        (!cross.opponents.is_empty()).then(|| format!(",\n  \"opponents\": {}", nested(names, 2)));
-    output::raw(format!("\n  ]{}\n}}\n", opponents.unwrap_or_default()).as_bytes())
+    output::raw(b"\n  ]")?;
+    if !cross.opponents.is_empty() {
+        let names = Value::from_iter(cross.opponents.iter().map(|&(_, name)| name));
+        output::raw(format!(",\n  \"opponents\": {}", indented(names, 2)).as_bytes())?;
+    }
+    output::raw(b"\n}\n")
 }

@@ -11,19 +11,19 @@ use crate::error::{Error, IoContext, Result};
 use crate::games::Registry;
 use crate::sandbox::SEED_VARIABLE;
 
-/// A line that a bot which lives for the match reads.
+/// One turn, as a long-lived bot reads it from stdin.
 #[derive(Deserialize)]
-struct Line {
+struct TurnLine {
     state: Box<RawValue>,
     seed: u32,
 }
 
 pub fn run(registry: &Registry) -> Result<Exit> {
     let mut words = std::env::args_os().skip(2);
-    let which = words.next().unwrap_or_default();
-    let (game, name) = which
+    let id = words.next().unwrap_or_default();
+    let (game, name) = id
         .to_str()
-        .and_then(|which| which.split_once('/'))
+        .and_then(|id| id.split_once('/'))
         .unwrap_or_default();
     let starters = registry.rulebook(game)?.starters();
     let starter = starters
@@ -35,10 +35,11 @@ pub fn run(registry: &Registry) -> Result<Exit> {
     };
     if let Some(path) = words.next() {
         let seed = std::env::var(SEED_VARIABLE).unwrap_or_default();
-        return answer(&std::fs::read(&path).doing("read", &path)?, &seed).map(|()| Exit::Done);
+        answer(&std::fs::read(&path).doing("read", &path)?, &seed)?;
+        return Ok(Exit::Done);
     }
     for line in std::io::stdin().lock().split(b'\n') {
-        let Line { state, seed } = crate::json::parse(&line.doing("read", "stdin")?, "a turn")?;
+        let TurnLine { state, seed } = crate::json::parse(&line.doing("read", "stdin")?, "a turn")?;
         answer(state.get().as_bytes(), &seed.to_string())?;
     }
     Ok(Exit::Done)

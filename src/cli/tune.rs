@@ -1,17 +1,20 @@
-//! `botbout tune`.
+//! `botbout tune`: tunes a bot's parameters, and then tests the result against its starting values.
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::conditions::Conditions;
+use super::destination::Destination;
 use super::game_of_bot;
-use super::options::{self, Conditions, Jobs, Launching};
-use super::output::{self, Destination, Exit};
-use super::progress::Progress;
-use super::verdict::Compared;
+use super::options::{self, Jobs, Launching};
+use super::output::{self, Exit};
+use super::progress::ProgressDisplay;
+use super::verdict::ComparisonResult;
 use crate::chance::Seed;
 use crate::compare::{Comparison, MatchPair, PracticeTable};
 use crate::error::{Error, Result};
@@ -24,37 +27,42 @@ use crate::stats::spsa::Spsa;
 use crate::text;
 use crate::tune::{self, Param, Tuning};
 
-/// The leads in Elo that the last test tells apart, as in `compare`.
+/// The Elo leads of the two hypotheses in the final test. They are the defaults of `compare`.
 const ELOS: [f64; 2] = [0.0, 30.0];
+/// The final test's false positive and false negative rates.
+const ERROR_RATE: f64 = 0.05;
+/// A tuned value outside this part of its range suggests that the range is too narrow.
+const AWAY_FROM_EDGES: RangeInclusive<f64> = 0.03..=0.97;
 
-/// Find the best values for a bot's numbers, by playing it against itself
+/// Find the best values for a bot's parameters, by playing it against itself
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout tune my-bot --param GREED=0.0..2.0 --param DEPTH=2..40
   botbout tune my-bot --param GREED=0.0..2.0 --pairs 5000 --move-time 100ms")]
 pub struct TuneArgs {
-    /// The bot, which reads each number with its kit's `param`
+    /// The bot, which must read each parameter with its kit's `param`
     bot: String,
-    /// A number to tune, and its range; may be repeated
+    /// A parameter to tune, and its range; may be repeated
     #[arg(long = "param", value_name = "NAME=LOW..HIGH", required = true)]
     params: Vec<Param>,
-    /// How many pairs of matches to learn from; raise it to go on from a finished tuning
+    /// How many pairs of matches to learn from; increase it to continue a finished tuning
     #[arg(long, default_value = "1000", value_name = "N")]
     pairs: NonZeroU32,
-    /// The most pairs for the last test, of the tuned values against the starting ones
+    /// The maximum number of pairs in the final test of the tuned values against the starting ones
     #[arg(long, default_value = "500", value_name = "N")]
     test_pairs: NonZeroU32,
-    /// The file that keeps its progress, from which the same command resumes [default: one in .botbout-check/]
+    /// The file that stores progress, so that the same command resumes [default: a file in
+    /// .botbout-check/]
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// The game [default: the one that `new` wrote the bot for, or whose kit it uses]
     #[arg(long)]
     game: Option<String>,
-    /// The size of the table; starter bots fill the other seats
+    /// The number of seats; starter bots fill the extra ones
     #[arg(long, value_name = "N")]
     seats: Option<usize>,
-    /// Play the same matches again [default: a random one]
+    /// The seed, to reproduce the same matches [default: random]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
     #[command(flatten)]
@@ -68,10 +76,10 @@ pub struct TuneArgs {
     json: bool,
 }
 
-/// A tuning as far as it has come.
+/// The progress of a tuning, as stored in its state file.
 #[derive(Serialize, Deserialize)]
-struct Saved {
-    /// Of the bot, the ranges, the game and the limits.
+struct TuningState {
+    /// A hash of the bot, the ranges, the game and the limits.
     fingerprint: String,
     seed: String,
     start: Vec<f64>,
@@ -79,42 +87,64 @@ struct Saved {
     spsa: Spsa,
 }
 
-impl Saved {
-    fn read(path: &Path, fingerprint: &str, numbers: usize) -> Option<Self> {
+impl TuningState {
+    fn start(
+        table: &PracticeTable<'_>,
+        bot: &NamedBot,
+        params: &[Param],
+        typed_seed: Option<&str>,
+        fingerprint: &str,
+    ) -> Result<Self> {
+        let (seed, seed_text) = options::seed(typed_seed)?;
+        let start = starting_values(table, bot, params, seed)?;
+        let shares = params
+            .iter()
+            .zip(&start)
+            .map(|(param, &value)| param.share(value));
+        let spsa = Spsa::new(shares.collect());
+        Ok(Self {
+            fingerprint: fingerprint.into(),
+            seed: seed_text,
+            start,
+            faults: 0,
+            spsa,
+        })
+    }
+
+    fn read(path: &Path, fingerprint: &str, param_count: usize) -> Option<Self> {
         let saved: Self = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
-        (saved.fingerprint == fingerprint
-            && saved.start.len() == numbers
-            && saved.spsa.has_dimension(numbers))
-        .then_some(saved)
+        let has_right_size =
+            saved.start.len() == param_count && saved.spsa.has_dimension(param_count);
+        (saved.fingerprint == fingerprint && has_right_size).then_some(saved)
     }
 }
 
-/// The records of the first matches with a fault. A rare fault may never come again, so its evidence is kept.
+/// Saves the records of the first few matches with a fault, since a rare fault may not recur.
 struct FaultyMatches<'a> {
-    /// They lie beside this file.
+    /// The records are saved next to this file.
     progress_file: &'a Path,
     kept: Mutex<Vec<String>>,
 }
 
 impl FaultyMatches<'_> {
-    const MOST: usize = 5;
+    const MAX_RECORDS: usize = 5;
 
     fn keep_from(&self, pair: &MatchPair) -> Result<()> {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         for record in &pair.records {
             let has_a_fault = record.turns.iter().any(|turn| turn.fault.is_some());
-            if !has_a_fault || kept.len() == Self::MOST {
+            if !has_a_fault || kept.len() == Self::MAX_RECORDS {
                 continue;
             }
             let (bytes, checksum) = record.encode_within_limit()?;
             let path = self
                 .progress_file
                 .with_extension(format!("fault-{:.8}.json", checksum.to_string()));
-            let is_of_its_kind = &|path: &Path| Record::read(path).is_ok();
+            let is_same_kind = &|path: &Path| Record::read(path).is_ok();
             Destination {
                 path: &path,
                 kind: "a record",
-                is_of_its_kind,
+                is_same_kind,
             }
             .write(&bytes)?;
             kept.push(path.display().to_string());
@@ -125,14 +155,7 @@ impl FaultyMatches<'_> {
 
 pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
     let mut params = args.params.clone();
-    if let Some(twice) = params
-        .iter()
-        .find(|it| params.iter().filter(|other| other.name == it.name).count() > 1)
-    {
-        return Err(
-            Error::input(format!("{} has two ranges", twice.name)).remedy("give each --param once")
-        );
-    }
+    require_distinct(&params)?;
     let venue = args.launching.venue(registry)?;
     let game = game_of_bot::choose(
         args.game.as_deref(),
@@ -147,56 +170,32 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
     let table = PracticeTable::new(&practice, args.seats)?;
 
     let fingerprint = table.fingerprint(&(&bot.bot.hash, &params, &args.seed));
-    let numbers = params.len();
+    let param_count = params.len();
     let path = args
         .state
         .clone()
         .unwrap_or_else(|| format!(".botbout-check/tune-{}.json", &fingerprint[..12]).into());
-    let with_file = |work: &dyn Fn(Destination<'_>) -> Result<()>| {
-        let is_of_its_kind = &|path: &Path| Saved::read(path, &fingerprint, numbers).is_some();
-        work(Destination {
-            path: &path,
-            kind: "the progress of this bot, with these ranges, limits and seed",
-            is_of_its_kind,
-        })
+    let state_file = Destination {
+        path: &path,
+        kind: "the progress of this bot, with these ranges, limits and seed",
+        is_same_kind: &|path| TuningState::read(path, &fingerprint, param_count).is_some(),
     };
-    with_file(&|file| file.check())?;
-    let mut saved = match path
-        .is_file()
-        .then(|| Saved::read(&path, &fingerprint, numbers))
-        .flatten()
+    state_file.check()?;
+    let mut saved = if path.is_file()
+        && let Some(saved) = TuningState::read(&path, &fingerprint, param_count)
     {
-        Some(saved) => {
-            let pairs = text::count(saved.spsa.trials, "pair");
-            output::note(format!(
-                "Resuming after {pairs}. To start again, delete {}",
-                path.display()
-            ));
-            saved
-        }
-        None => {
-            let (seed, seed_text) = options::seed(args.seed.as_deref())?;
-            let start = starting_values(&table, &bot, &params, seed)?;
-            let spsa = Spsa::new(
-                params
-                    .iter()
-                    .zip(&start)
-                    .map(|(param, &value)| param.share(value))
-                    .collect(),
-            );
-            Saved {
-                fingerprint: fingerprint.clone(),
-                seed: seed_text,
-                start,
-                faults: 0,
-                spsa,
-            }
-        }
+        let pairs = text::count(saved.spsa.trials, "pair");
+        output::note(format!(
+            "Resuming after {pairs}. To start again, delete {}",
+            path.display()
+        ));
+        saved
+    } else {
+        TuningState::start(&table, &bot, &params, args.seed.as_deref(), &fingerprint)?
     };
-    params
-        .iter_mut()
-        .zip(&saved.start)
-        .for_each(|(param, start)| param.is_whole &= start.fract() == 0.0);
+    for (param, start) in params.iter_mut().zip(&saved.start) {
+        param.is_whole &= start.fract() == 0.0;
+    }
 
     let seed = Seed::from_text(&saved.seed);
     let pairs = args.pairs.get() as usize;
@@ -207,139 +206,208 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
         seed,
         pairs,
     };
-    let spelt = |values: &[f64]| {
-        Vec::from_iter(
-            params
-                .iter()
-                .zip(values)
-                .map(|(it, value)| format!("{}={value}", it.name)),
-        )
-        .join(" ")
-    };
+
     let faulty = FaultyMatches {
         progress_file: &path,
         kept: Mutex::default(),
     };
-    let progress = Progress::new("pairs");
-    progress.set_total(pairs.saturating_sub(saved.spsa.trials));
-    args.jobs.install(|| {
-        while saved.spsa.trials < pairs {
-            progress.set_message(format!("({})", spelt(&tuning.best(&saved.spsa))));
-            saved.faults += tuning.advance(&mut saved.spsa, |pair| {
-                progress.advance(1);
-                faulty.keep_from(pair)
-            })?;
-            with_file(&|file| file.write(&crate::json::compact(&saved)))?;
-        }
-        Ok(())
-    })?;
-    drop(progress);
+    learn(&tuning, &mut saved, &state_file, &faulty, &args.jobs)?;
 
     let tuned = tuning.best(&saved.spsa);
-    output::note(format!(
-        "Testing {} against {} on fresh seeds",
-        spelt(&tuned),
-        spelt(&saved.start)
-    ));
-    let comparison = Comparison {
-        table: &table,
-        bots: [&tuning.with(&tuned), &tuning.with(&saved.start)],
-        seed: seed.derive("test").nth(saved.spsa.trials as u64),
-        test: Sprt::new(EloModel::Logistic, ELOS[0], ELOS[1], 0.05, 0.05)?,
-        max_pairs: args.test_pairs.get() as usize,
+    let test_seed = seed.derive("test").nth(saved.spsa.trials as u64);
+    let compared = args.test(&tuning, [&tuned, &saved.start], test_seed, &faulty)?;
+    let outcome = TuningOutcome {
+        params: &params,
+        saved: &saved,
+        tuned,
+        compared,
+        records_with_faults: faulty
+            .kept
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner),
     };
-    let compared = Compared::run(&comparison, ELOS, &args.jobs, |_, pair| {
-        faulty.keep_from(pair)
-    })?;
-    let faulty = faulty
-        .kept
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
-    let rows: Vec<_> = params
-        .iter()
-        .zip(&saved.start)
-        .zip(&tuned)
-        .map(|((it, start), tuned)| (it, start, tuned))
-        .collect();
     if args.json {
-        let each = rows.iter().map(|(it, start, tuned)| {
-            (
-                it.name.clone(),
-                json!({"low": it.low, "high": it.high, "start": start, "tuned": tuned}),
-            )
-        });
-        let test = compared.json(&comparison.seed.to_string());
-        return output::json(&json!({
-            "params": serde_json::Map::from_iter(each), "pairs": saved.spsa.trials, "faults": saved.faults,
-            "seed": saved.seed, "state": path.display().to_string(), "test": test, "records_with_faults": faulty,
-        }))
-        .map(|()| Exit::Done);
+        output::json(&outcome.json(&path, test_seed))?;
+    } else {
+        output::say(outcome.render(&args.bot))?;
     }
-    let mut listed = report::Table::default();
-    listed
-        .column("Number", &rows, |it| Cell::text(&it.0.name))
-        .column("Range", &rows, |it| {
-            Cell::text(format!("{}..{}", it.0.low, it.0.high))
-        });
-    listed
-        .column("Start", &rows, |it| Cell::number(it.1))
-        .column("Tuned", &rows, |it| Cell::number(it.2));
-    let edges = rows
-        .iter()
-        .filter(|(it, _, tuned)| !(0.03..=0.97).contains(&it.share(**tuned)));
-    let mut advice: Vec<String> = edges
-        .map(|it| {
-            format!(
-                "{} ended at the edge of its range: try a wider one.",
-                it.0.name
-            )
-        })
-        .collect();
-    advice.extend((saved.faults > 0).then(|| {
-        format!(
-            "The bot made {} while it was tuned: see `botbout check`.",
-            text::count(saved.faults as usize, "fault")
-        )
-    }));
-    advice.extend(faulty.iter().map(|path| {
-        format!(
-            "To see a match with a fault: botbout show {}",
-            text::shell_word(path)
-        )
-    }));
-    advice.push(format!(
-        "To keep the tuned values, write them into the bot. To try them first, name it {}",
-        text::shell_word(format!("{} {}", args.bot, spelt(&tuned)))
-    ));
-    let sentence = compared.sentence("the tuned bot", "the starting one", "--test-pairs");
-    let parts = [
-        listed.render(Style::Terminal).trim_end().into(),
-        text::capitalised(&sentence),
-        compared.figures(),
-        advice.join("\n"),
-    ];
-    output::say(parts.join("\n\n")).map(|()| Exit::Done)
+    Ok(Exit::Done)
 }
 
-/// The values that the bot has now, or else the middle of each range.
+fn require_distinct(params: &[Param]) -> Result<()> {
+    for Param { name, .. } in params {
+        if params.iter().filter(|other| other.name == *name).count() > 1 {
+            return Err(
+                Error::input(format!("{name} has two ranges")).remedy("give each --param once")
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The values as the user would type them: "DEPTH=4 GREED=0.5".
+fn assignments(params: &[Param], values: &[f64]) -> String {
+    let pairs = params.iter().zip(values);
+    let words = pairs.map(|(param, value)| format!("{}={value}", param.name));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Plays the remaining pairs, and saves the progress after each batch.
+fn learn(
+    tuning: &Tuning<'_>,
+    saved: &mut TuningState,
+    state_file: &Destination<'_>,
+    faulty: &FaultyMatches<'_>,
+    jobs: &Jobs,
+) -> Result<()> {
+    let progress = ProgressDisplay::new("pairs");
+    progress.set_total(tuning.pairs.saturating_sub(saved.spsa.trials));
+    let on_pair = |pair: &MatchPair| {
+        progress.advance(1);
+        faulty.keep_from(pair)
+    };
+    let threads = jobs.thread_pool()?;
+    while saved.spsa.trials < tuning.pairs {
+        let best = assignments(tuning.params, &tuning.best(&saved.spsa));
+        progress.set_message(format!("({best})"));
+        saved.faults += threads.install(|| tuning.advance(&mut saved.spsa, on_pair))?;
+        state_file.write(&crate::json::compact(saved))?;
+    }
+    Ok(())
+}
+
+impl TuneArgs {
+    /// Tests the tuned values against the starting ones.
+    fn test(
+        &self,
+        tuning: &Tuning<'_>,
+        [tuned, start]: [&[f64]; 2],
+        seed: Seed,
+        faulty: &FaultyMatches<'_>,
+    ) -> Result<ComparisonResult> {
+        output::note(format!(
+            "Testing {} against {} on fresh seeds",
+            assignments(tuning.params, tuned),
+            assignments(tuning.params, start)
+        ));
+        let comparison = Comparison {
+            table: tuning.table,
+            bots: [&tuning.with(tuned), &tuning.with(start)],
+            seed,
+            test: Sprt::new(EloModel::Logistic, ELOS[0], ELOS[1], ERROR_RATE, ERROR_RATE)?,
+            max_pairs: self.test_pairs.get() as usize,
+        };
+        ComparisonResult::run(&comparison, ELOS, &self.jobs, |_, pair| {
+            faulty.keep_from(pair)
+        })
+    }
+}
+
+/// A finished tuning and its final test.
+struct TuningOutcome<'a> {
+    params: &'a [Param],
+    saved: &'a TuningState,
+    tuned: Vec<f64>,
+    compared: ComparisonResult,
+    records_with_faults: Vec<String>,
+}
+
+impl TuningOutcome<'_> {
+    fn json(&self, state_file: &Path, test_seed: Seed) -> serde_json::Value {
+        let mut params = serde_json::Map::new();
+        for (index, param) in self.params.iter().enumerate() {
+            let values = json!({
+                "low": param.low,
+                "high": param.high,
+                "start": self.saved.start[index],
+                "tuned": self.tuned[index],
+            });
+            params.insert(param.name.clone(), values);
+        }
+        json!({
+            "params": params,
+            "pairs": self.saved.spsa.trials,
+            "faults": self.saved.faults,
+            "seed": self.saved.seed,
+            "state": state_file.display().to_string(),
+            "test": self.compared.json(&test_seed.to_string()),
+            "records_with_faults": self.records_with_faults,
+        })
+    }
+
+    /// `bot` is the bot as the user typed it.
+    fn render(&self, bot: &str) -> String {
+        let mut table = report::Table::default();
+        table.column("Number", self.params, |param| Cell::text(&param.name));
+        table.column("Range", self.params, |param| {
+            Cell::text(format!("{}..{}", param.low, param.high))
+        });
+        table.column("Start", &self.saved.start, Cell::number);
+        table.column("Tuned", &self.tuned, Cell::number);
+
+        let sentence = self
+            .compared
+            .sentence("the tuned bot", "the starting one", "--test-pairs");
+        let paragraphs = [
+            table.render(Style::Terminal).trim_end().into(),
+            text::capitalised(&sentence),
+            self.compared.figures(),
+            self.advice(bot),
+        ];
+        paragraphs.join("\n\n")
+    }
+
+    fn advice(&self, bot: &str) -> String {
+        let mut lines = Vec::new();
+        for (param, &value) in self.params.iter().zip(&self.tuned) {
+            if !AWAY_FROM_EDGES.contains(&param.share(value)) {
+                let name = &param.name;
+                lines.push(format!(
+                    "{name} ended at the edge of its range: try a wider one."
+                ));
+            }
+        }
+        if self.saved.faults > 0 {
+            let faults = text::count(self.saved.faults as usize, "fault");
+            lines.push(format!(
+                "The bot made {faults} while it was tuned: see `botbout check`."
+            ));
+        }
+        for path in &self.records_with_faults {
+            let path = text::shell_word(path);
+            lines.push(format!("To see a match with a fault: botbout show {path}"));
+        }
+        let tuned_bot = format!("{bot} {}", assignments(self.params, &self.tuned));
+        lines.push(format!(
+            "To keep the tuned values, write them into the bot. To try them first, name it {}",
+            text::shell_word(tuned_bot)
+        ));
+        lines.join("\n")
+    }
+}
+
+/// The bot's current values. A parameter that it never reads starts in the middle of its range.
 fn starting_values(
     table: &PracticeTable<'_>,
     bot: &NamedBot,
     params: &[Param],
     seed: Seed,
 ) -> Result<Vec<f64>> {
-    let told = tune::params_read(table, bot, seed.derive("probe"))?;
+    let current = tune::params_read(table, bot, seed.derive("probe"))?;
     let start = |param: &Param| {
-        told.get(&param.name).copied().unwrap_or_else(|| {
+        current.get(&param.name).copied().unwrap_or_else(|| {
             let name = &param.name;
-            let remedy = match told.is_empty() {
-                true => format!(
-                    "read it with the kit's param(\"{name}\", DEFAULT), or from the variable BOTBOUT_PARAM_{name}"
-                ),
-                false => text::suggest(name, told.keys()),
+            let remedy = if current.is_empty() {
+                format!(
+                    "read it with the kit's param(\"{name}\", DEFAULT), \
+                     or from the variable BOTBOUT_PARAM_{name}"
+                )
+            } else {
+                text::suggest(name, current.keys())
             };
             let cause = format!(
-                "{} did not ask its kit for {name} in a whole match, so that starts in the middle of its range",
+                "{} did not ask its kit for {name} in a whole match, \
+                 so that starts in the middle of its range",
                 bot.name
             );
             output::warn(&Error::input(cause).remedy(remedy));

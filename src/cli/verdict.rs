@@ -1,31 +1,31 @@
-//! The test of one bot against another that `compare` and `tune` both end with, and the words for its result.
+//! Runs and reports the test of one bot against another, for `compare` and `tune`.
 
 use serde_json::{Value, json};
 
 use super::options::Jobs;
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use crate::compare::{Comparison, ComparisonScore, MatchPair};
 use crate::error::Result;
 use crate::stats::elo::MAX_ELO;
 use crate::stats::sprt::{SprtStatus, SprtVerdict};
 use crate::text;
 
-pub struct Compared {
+pub struct ComparisonResult {
     pub score: ComparisonScore,
     status: SprtStatus,
-    /// The leads that the test tells apart.
+    /// The Elo leads of the two hypotheses.
     elos: [f64; 2],
 }
 
-impl Compared {
-    /// Runs a comparison between leads of `elos`, with its progress shown, and gives `keep` each pair and its index.
+impl ComparisonResult {
+    /// Runs a comparison with a progress display, and calls `keep` with each pair and its index.
     pub fn run(
         comparison: &Comparison<'_>,
         elos: [f64; 2],
         jobs: &Jobs,
         keep: impl Fn(usize, &MatchPair) -> Result<()> + Sync,
     ) -> Result<Self> {
-        let progress = Progress::open_ended("pairs");
+        let progress = ProgressDisplay::open_ended("pairs");
         let (score, status) = jobs.install(|| {
             comparison.run(|score, status, pair| {
                 let elo = score.tally().estimate().elo;
@@ -54,14 +54,27 @@ impl Compared {
             SprtVerdict::Undecided => "undecided",
         };
         json!({
-            "verdict": verdict, "pairs": score.pairs, "wins": wins, "draws": draws, "losses": losses, "pentanomial": score.pentanomial,
-            "score": estimate.score, "elo": estimate.elo, "elo_low": estimate.low, "elo_high": estimate.high,
-            "normalized_elo": estimate.normalized, "normalized_elo_error": estimate.normalized_error, "los": estimate.superiority,
-            "llr": status.llr, "llr_bounds": [status.lower, status.upper], "faults": score.faults, "seed": seed,
+            "verdict": verdict,
+            "pairs": score.pairs,
+            "wins": wins,
+            "draws": draws,
+            "losses": losses,
+            "pentanomial": score.pentanomial,
+            "score": estimate.score,
+            "elo": estimate.elo,
+            "elo_low": estimate.low,
+            "elo_high": estimate.high,
+            "normalized_elo": estimate.normalized,
+            "normalized_elo_error": estimate.normalized_error,
+            "los": estimate.superiority,
+            "llr": status.llr,
+            "llr_bounds": [status.lower, status.upper],
+            "faults": score.faults,
+            "seed": seed,
         })
     }
 
-    /// The verdict on `new` against `old`. `flag` is what allows more pairs.
+    /// The verdict on `new` against `old`. `flag` is the option that allows more pairs.
     pub fn sentence(&self, new: &str, old: &str, flag: &str) -> String {
         let [elo0, elo1] = self.elos;
         let [losses, _, wins] = self.score.results;
@@ -79,9 +92,11 @@ impl Compared {
             SprtVerdict::NotBetter => {
                 format!("{new} is not better than {old}: any lead that it has is under {elo1} Elo.")
             }
-            // Equal bots differ by the root of their decided matches, on average.
+            // Between equal bots, the typical lead is the square root of the number of decisive
+            // matches.
             SprtVerdict::Undecided if lead > 0 && lead * lead >= wins + losses => format!(
-                "The test stopped early, with {new} {} {old} but before a verdict: allow more pairs with {flag}.",
+                "The test stopped early, with {new} {} {old} but before a verdict: \
+                 allow more pairs with {flag}.",
                 if wins > losses { "ahead of" } else { "behind" }
             ),
             SprtVerdict::Undecided => {
@@ -119,7 +134,8 @@ impl Compared {
             ),
             format!("Superiority  {:.1}% likely", 100.0 * estimate.superiority),
             format!(
-                "SPRT         log-likelihood ratio {:.2}, bounds {:.2} and {:.2}, for {elo1} against {elo0} Elo",
+                "SPRT         log-likelihood ratio {:.2}, bounds {:.2} and {:.2}, \
+                 for {elo1} against {elo0} Elo",
                 status.llr, status.lower, status.upper
             ),
             format!(

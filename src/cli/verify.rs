@@ -1,10 +1,11 @@
-//! `botbout verify`.
+//! `botbout verify`: checks a record, a run or a season against the rules.
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{Launching, RecordArg};
+use super::inputs::RecordArg;
+use super::options::Launching;
 use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
@@ -15,8 +16,8 @@ use crate::tournament::audit::{self, Problem};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
 
-/// A digest may be cut short, but not so short that another run could be made to fit it.
-const SHORTEST_DIGEST: usize = 16;
+/// A digest may be abbreviated, but not so far that another run could be forged to match it.
+const MIN_DIGEST_LENGTH: usize = 16;
 const PROBLEMS_SHOWN: usize = 10;
 
 /// Replay a record, a whole run or a season against the rules, without launching a bot
@@ -32,7 +33,7 @@ pub struct VerifyArgs {
     /// Also require the run to have this digest, as shown with its published standings
     #[arg(long, value_name = "HEX")]
     digest: Option<String>,
-    /// The run that the record belongs to, if it is not in that folder
+    /// The run that the record belongs to, if the record is outside the run's folder
     #[arg(long, value_name = "DIR")]
     run: Option<PathBuf>,
     #[command(flatten)]
@@ -43,81 +44,56 @@ pub struct VerifyArgs {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct Verification {
     ok: bool,
     matches: usize,
-    /// Of a run.
+    /// `None` for a single record.
     complete: Option<bool>,
     digest: Option<String>,
     problems: Vec<Problem>,
 }
 
 pub fn run(args: VerifyArgs, registry: Registry) -> Result<Exit> {
-    let venue = args.launching.quiet_venue(registry)?;
-    let verdict = if args.path.is_dir() {
-        args.folder(&venue)?
+    let venue = args.launching.venue_without_bots(registry)?;
+    let verification = if args.path.is_dir() {
+        args.verify_folder(&venue)?
     } else {
-        args.one_record(&venue)?
+        args.verify_record(&venue)?
     };
     if args.json {
-        output::json(&verdict)?;
-    } else if verdict.ok {
-        let what = match &verdict.digest {
-            None => {
-                "every move, fallback and chance event follows the rules, and so does the result"
-                    .into()
-            }
-            Some(digest) => {
-                let unfinished = if verdict.complete == Some(true) {
-                    ""
-                } else {
-                    " A later stage has not begun."
-                };
-                let published = if args.digest.is_some() {
-                    " (the published one)"
-                } else {
-                    ""
-                };
-                format!(
-                    "{}, their pairings and the bots' hashes; the standings follow from them.{unfinished}\nDigest: {digest}{published}",
-                    text::count(verdict.matches, "match")
-                )
-            }
-        };
-        output::say(format!("Verified: {what}"))?;
+        output::json(&verification)?;
+    } else if verification.ok {
+        output::say(args.describe_success(&verification))?;
     } else {
-        let shown = verdict.problems.iter().take(PROBLEMS_SHOWN).map(|it| {
-            format!(
-                "\n  {}: {}",
-                text::printable(&it.place),
-                text::printable(&it.problem)
-            )
-        });
-        let more = if verdict.problems.len() > PROBLEMS_SHOWN {
-            "\n  and more, which --json lists"
-        } else {
-            ""
-        };
-        output::say(format!(
-            "NOT verified: {}{}{more}",
-            text::count(verdict.problems.len(), "problem"),
-            shown.collect::<String>()
-        ))?;
+        output::say(describe_problems(&verification.problems))?;
     }
-    Ok(Exit::unless(!verdict.ok))
+    Ok(Exit::problem_if(!verification.ok))
 }
 
-fn whole_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verdict> {
+fn describe_problems(problems: &[Problem]) -> String {
+    let mut report = format!("NOT verified: {}", text::count(problems.len(), "problem"));
+    for problem in problems.iter().take(PROBLEMS_SHOWN) {
+        let place = text::printable(&problem.place);
+        report += &format!("\n  {place}: {}", text::printable(&problem.problem));
+    }
+    if problems.len() > PROBLEMS_SHOWN {
+        report += "\n  and more, which --json lists";
+    }
+    report
+}
+
+fn verify_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verification> {
     let mut problems = audit::check_frozen(run, facts);
     match run.load_game(venue) {
         Ok(loaded) => problems.extend(audit::check_run(run, facts, loaded.game.as_ref())?),
-        // With the game's folder changed, that is the finding, and nothing can be replayed.
+        // If the game's folder has changed, that is the problem to report, and nothing can be
+        // replayed.
         Err(error) if problems.is_empty() => return Err(error),
         Err(_) => {}
     }
     let complete = Some(Ledger::new(&run.plan, facts).is_complete());
     let digest = Some(facts.digest(&run.plan));
-    Ok(Verdict {
+    Ok(Verification {
         ok: problems.is_empty(),
         matches: facts.records.len(),
         complete,
@@ -126,18 +102,22 @@ fn whole_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verdict> {
     })
 }
 
-fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
+fn verify_season(season: &Season, venue: &Venue) -> Result<Verification> {
     let mut matches = 0;
     let mut problems = season.gaps();
     for round in &season.rounds {
-        let verdict = whole_run(&round.run, &round.facts, venue)?;
-        matches += verdict.matches;
-        let placed =
-            |it: Problem| Problem::new(format!("round {}, {}", round.number, it.place), it.problem);
-        problems.extend(verdict.problems.into_iter().map(placed));
+        let verification = verify_run(&round.run, &round.facts, venue)?;
+        matches += verification.matches;
+        let placed = |problem: Problem| {
+            Problem::new(
+                format!("round {}, {}", round.number, problem.place),
+                problem.problem,
+            )
+        };
+        problems.extend(verification.problems.into_iter().map(placed));
     }
     let complete = Some(season.rounds.iter().all(|round| round.standings.complete));
-    Ok(Verdict {
+    Ok(Verification {
         ok: problems.is_empty(),
         matches,
         complete,
@@ -147,51 +127,77 @@ fn whole_season(season: &Season, venue: &Venue) -> Result<Verdict> {
 }
 
 impl VerifyArgs {
-    fn folder(&self, venue: &Venue) -> Result<Verdict> {
+    fn describe_success(&self, verification: &Verification) -> String {
+        let Some(digest) = &verification.digest else {
+            return "Verified: every move, fallback and random event follows the rules, \
+                    and so does the result"
+                .into();
+        };
+        let matches = text::count(verification.matches, "match");
+        let mut report = format!(
+            "Verified: {matches}, their pairings and the bots' hashes; \
+             the standings follow from them."
+        );
+        if verification.complete != Some(true) {
+            report += " A later stage has not begun.";
+        }
+        report += &format!("\nDigest: {digest}");
+        if self.digest.is_some() {
+            report += " (the published one)";
+        }
+        report
+    }
+
+    fn verify_folder(&self, venue: &Venue) -> Result<Verification> {
         let wanted = self
             .digest
             .as_ref()
             .map(|digest| digest.trim().to_lowercase());
-        if wanted.as_ref().is_some_and(|digest| {
-            digest.len() < SHORTEST_DIGEST || !digest.bytes().all(|it| it.is_ascii_hexdigit())
-        }) {
+        let is_digest = |text: &String| {
+            text.len() >= MIN_DIGEST_LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        if !wanted.as_ref().is_none_or(is_digest) {
             return Err(Error::input("that is not a digest").remedy(format!(
-                "copy at least its first {SHORTEST_DIGEST} hex digits from the standings"
+                "copy at least its first {MIN_DIGEST_LENGTH} hex digits from the standings"
             )));
         }
-        let mut verdict = if Season::exists(&self.path) {
-            whole_season(&Season::open(&self.path, IndexUse::EveryRecord)?, venue)?
+        let mut verification = if Season::exists(&self.path) {
+            verify_season(&Season::open(&self.path, IndexUse::EveryRecord)?, venue)?
         } else {
             let run = Run::open(&self.path)?;
-            whole_run(&run, &Facts::read(&run)?, venue)?
+            verify_run(&run, &Facts::read(&run)?, venue)?
         };
-        let digest = verdict.digest.as_deref().unwrap_or_default();
+        let digest = verification.digest.as_deref().unwrap_or_default();
         if wanted.is_some_and(|wanted| !digest.starts_with(&wanted)) {
-            verdict.problems.push(Problem::new(
+            verification.problems.push(Problem::new(
                 self.path.display(),
                 format!("this is not the published run: its digest is {digest}"),
             ));
         }
-        Ok(Verdict {
-            ok: verdict.problems.is_empty(),
-            ..verdict
+        Ok(Verification {
+            ok: verification.problems.is_empty(),
+            ..verification
         })
     }
 
-    fn one_record(&self, venue: &Venue) -> Result<Verdict> {
+    fn verify_record(&self, venue: &Venue) -> Result<Verification> {
         if self.digest.is_some() {
             return Err(
                 Error::input("only a whole run has a digest").remedy("name the run's folder")
             );
         }
-        let (record, sealed, origin) = RecordArg {
+        let (record, is_intact, origin) = RecordArg {
             record: self.path.clone(),
             run: self.run.clone(),
         }
         .read()?;
-        let finding =
-            audit::check_record(&record, sealed, origin.game(&record, venue)?.game.as_ref())?;
-        let foreign = || {
+        let finding = audit::check_record(
+            &record,
+            is_intact,
+            origin.game(&record, venue)?.game.as_ref(),
+        )?;
+        // A record in a run must fit its plan.
+        let plan_mismatch = || {
             let plan = &origin.run()?.plan;
             let fits = record
                 .head
@@ -201,24 +207,22 @@ impl VerifyArgs {
                 .and_then(|id| plan.summarise(id, record.head.clone(), record.encode().1));
             fits.err().map(|error| error.cause().into())
         };
-        let swapped = || {
-            let mut players = record
-                .head
-                .players
-                .iter()
-                .enumerate()
-                .filter(|_| origin.run().is_none());
-            players
-                .find_map(|(seat, player)| origin.bot(seat, player).err())
-                .map(|error| error.cause().into())
+        // The bots in a bundle must be the ones that played.
+        let bot_mismatch = || {
+            if origin.run().is_some() {
+                return None;
+            }
+            let mut players = record.head.players.iter().enumerate();
+            let error = players.find_map(|(seat, player)| origin.bot(seat, player).err())?;
+            Some(error.cause().into())
         };
         let problems: Vec<Problem> = finding
-            .or_else(foreign)
-            .or_else(swapped)
-            .map(|it| Problem::new(self.path.display(), it))
+            .or_else(plan_mismatch)
+            .or_else(bot_mismatch)
+            .map(|problem| Problem::new(self.path.display(), problem))
             .into_iter()
             .collect();
-        Ok(Verdict {
+        Ok(Verification {
             ok: problems.is_empty(),
             matches: 1,
             complete: None,

@@ -15,16 +15,16 @@ use crate::error::Result;
 )]
 pub struct VgdlArgs {
     #[command(subcommand)]
-    tool: Tool,
+    tool: VgdlCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Tool {
+enum VgdlCommand {
     Trace(trace::TraceArgs),
 }
 
 pub fn run(args: VgdlArgs) -> Result<Exit> {
     match args.tool {
-        Tool::Trace(args) => trace::run(&args),
+        VgdlCommand::Trace(args) => trace::run(&args),
     }
 }

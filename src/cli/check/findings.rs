@@ -1,20 +1,23 @@
-//! What `check` found, as a checklist for a student.
+//! Formats the findings of a bot check, as a checklist or as JSON.
 
 use std::time::Duration;
 
-use super::Saved;
-use crate::check::BotFindings;
+use serde_json::{Value, json};
+
+use super::SavedFault;
+use crate::check::{BotFindings, ChecklistItem};
 use crate::limits::LaunchPer;
 use crate::practice::{NamedBot, Practice};
 use crate::report::{Cell, Style, Table, turns};
 use crate::text;
 use crate::units::{Size, Time, rough_millis, rough_size};
 
+/// How many groups of faults are shown and saved.
 pub const GROUPS_SHOWN: usize = 10;
 
 pub fn render(
     found: &BotFindings,
-    saved: &[Saved],
+    saved: &[SavedFault],
     practice: &Practice,
     bot: &NamedBot,
     unofficial: bool,
@@ -35,65 +38,32 @@ pub fn render(
         limits.memory
     )];
     lines.push(format!("ok    it starts: {}", bot.bot.describe()));
-    lines.extend(
-        found
-            .checklist
-            .iter()
-            .map(|item| match (item.turns, item.faults) {
-                (0, _) => format!("-     {}: not reached", item.what),
-                (1, 0) => format!("ok    {}", item.what),
-                (1, _) => format!("FAIL  {}", item.what),
-                (turns, 0) => format!("ok    {}: {turns} turns", item.what),
-                (turns, faults) => format!(
-                    "FAIL  {}: {} in {turns} turns",
-                    item.what,
-                    text::count(faults, "fault")
-                ),
-            }),
-    );
-    lines.extend(
-        found
-            .warnings
-            .iter()
-            .map(|warning| format!("note  {warning}")),
-    );
-    lines.extend(
-        found
-            .stopped_early
-            .then(|| "note  the check stopped early, because of the time-outs".into()),
-    );
+    lines.extend(found.checklist.iter().map(checklist_line));
+    for warning in &found.warnings {
+        lines.push(format!("note  {warning}"));
+    }
+    if found.stopped_early {
+        lines.push("note  the check stopped early, because of the timeouts".into());
+    }
 
     let mut scores = Table::default();
     scores
-        .column("Against", &found.scores, |it| Cell::text(&it.opponent))
-        .column("Won", &found.scores, |it| Cell::number(it.wins));
+        .column("Against", &found.scores, |score| {
+            Cell::text(&score.opponent)
+        })
+        .column("Won", &found.scores, |score| Cell::number(score.wins));
     scores
-        .column("Drawn", &found.scores, |it| Cell::number(it.draws))
-        .column("Lost", &found.scores, |it| Cell::number(it.losses));
+        .column("Drawn", &found.scores, |score| Cell::number(score.draws))
+        .column("Lost", &found.scores, |score| Cell::number(score.losses));
     lines.push(format!("\n{}\n", scores.render(Style::Terminal)));
 
-    let limit_ms = found.slowest_limit_ms;
-    let margin = match limit_ms - found.slowest_ms {
-        ..0.0 => "no margin".into(),
-        spare if spare < limit_ms / 3.0 => {
-            format!(
-                "a margin of only {}, which a slower machine could use up",
-                rough_millis(spare)
-            )
-        }
-        spare => format!("a margin of {}", rough_millis(spare)),
-    };
-    lines.push(format!(
-        "Slowest turn: {} of {}, {margin} ({})",
-        rough_millis(found.slowest_ms),
-        Time(Duration::from_millis(limit_ms.round() as u64)),
-        found.slowest_at
-    ));
+    lines.push(slowest_turn(found));
     lines.push(format!(
         "Peak memory:  {} of {}",
         rough_size(Size(found.peak_memory)),
         limits.memory
     ));
+
     for (group, saved) in found.faults.iter().zip(saved) {
         lines.push(format!(
             "\n{} like this, the first {}:",
@@ -119,4 +89,48 @@ pub fn render(
         ),
     });
     lines.join("\n")
+}
+
+fn checklist_line(item: &ChecklistItem) -> String {
+    let what = &item.what;
+    match (item.turns, item.faults) {
+        (0, _) => format!("-     {what}: not reached"),
+        (1, 0) => format!("ok    {what}"),
+        (1, _) => format!("FAIL  {what}"),
+        (turns, 0) => format!("ok    {what}: {turns} turns"),
+        (turns, faults) => format!(
+            "FAIL  {what}: {} in {turns} turns",
+            text::count(faults, "fault")
+        ),
+    }
+}
+
+fn slowest_turn(found: &BotFindings) -> String {
+    let limit_ms = found.slowest_limit_ms;
+    let margin = match limit_ms - found.slowest_ms {
+        ..0.0 => "no margin".into(),
+        spare if spare < limit_ms / 3.0 => format!(
+            "a margin of only {}, which a slower machine could use up",
+            rough_millis(spare)
+        ),
+        spare => format!("a margin of {}", rough_millis(spare)),
+    };
+    format!(
+        "Slowest turn: {} of {}, {margin} ({})",
+        rough_millis(found.slowest_ms),
+        Time(Duration::from_millis(limit_ms.round() as u64)),
+        found.slowest_at
+    )
+}
+
+pub fn json(found: &BotFindings, saved: &[SavedFault], practice: &Practice) -> Value {
+    let mut result = json!(found);
+    for (index, saved) in saved.iter().enumerate() {
+        let group = &mut result["faults"][index];
+        group["state"] = json!(saved.state.to_string_lossy());
+        group["reproduce"] = json!(saved.reproduce);
+    }
+    result["ok"] = found.faults.is_empty().into();
+    result["limits"] = json!(practice.pool.limits);
+    result
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::CheckArgs;
 use crate::chance::Seed;
-use crate::check::game::check_game;
+use crate::check::game::{GameFindings, check_game};
 use crate::cli::output::{self, Exit};
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,11 +26,7 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
     ) {
         (None, None) => return Ok(None),
         (None, Some("vgdl")) => return crate::cli::vgdl::check(path, args.json).map(Some),
-        (None, _)
-            if Document::read(path)
-                .and_then(|it| it.parse::<toml::Table>())
-                .is_ok_and(|it| it.contains_key("game")) =>
-        {
+        (None, _) if is_tournament_file(path) => {
             return Err(
                 Error::input("this is a tournament file, not a bot or a game")
                     .remedy("try it with `botbout run --dry-run`"),
@@ -41,7 +37,7 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
     let starters = rulebook.map_or(&[][..], |rulebook| rulebook.starters());
     let found = match args.conditions.practice(venue, &args.bot, true) {
         Ok(practice) => check_game(&practice, starters, MATCHES, Seed::from_text(&args.seed))?,
-        Err(error) if error.kind() == ErrorKind::Input => crate::check::game::GameFindings {
+        Err(error) if error.kind() == ErrorKind::Input => GameFindings {
             problem: Some(error.to_string()),
             ..Default::default()
         },
@@ -52,46 +48,54 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
     } else if let Some(problem) = &found.problem {
         output::say(format!("FAIL  {problem}"))?;
     } else {
-        let wins = found
-            .wins_by_seat
-            .iter()
-            .enumerate()
-            .map(|(seat, wins)| format!("seat {seat} won {wins}"));
-        let checked = [
-            "every match ends, with a place and a score for each seat",
-            "every state passes its schema",
-            "random moves pass their schema and are legal",
-            "odd moves are played or refused, and a refused one changes nothing",
-            "the same seed and moves give the same match",
-        ];
-        let lines: String = checked
-            .iter()
-            .map(|line| format!("ok    {line}\n"))
-            .collect();
-        let starters = match found.starters {
-            0 => "-     no bot has played: the game has none in starters/\n",
-            _ => "ok    the starter bots play without a fault\n",
-        };
-        let leaks = match found.disguised {
-            0 if rulebook.is_some() => String::new(),
-            0 => {
-                "-     leaks were not looked for: that takes rules which offer `disguise`\n".into()
-            }
-            tried => format!(
-                "ok    no state or picture shows what its seat may not know, in {tried} positions\n"
-            ),
-        };
-        output::say(format!(
-            "{lines}{starters}{leaks}\nIn {} random matches of {:.0} {} on average, {}.",
-            found.matches,
-            found.mean_ticks,
-            if found.mean_ticks < found.mean_turns {
-                "ticks"
-            } else {
-                "turns"
-            },
-            text::list(wins, crate::games::MAX_SEATS)
-        ))?;
+        output::say(render(&found, rulebook.is_some()))?;
     }
-    Ok(Some(Exit::unless(found.problem.is_some())))
+    Ok(Some(Exit::problem_if(found.problem.is_some())))
+}
+
+fn is_tournament_file(path: &Path) -> bool {
+    let table = Document::read(path).and_then(|document| document.parse::<toml::Table>());
+    table.is_ok_and(|table| table.contains_key("game"))
+}
+
+/// The report on a game without problems. Only a custom game's rules can be tested for leaks.
+fn render(found: &GameFindings, has_built_in_rules: bool) -> String {
+    let wins = found
+        .wins_by_seat
+        .iter()
+        .enumerate()
+        .map(|(seat, wins)| format!("seat {seat} won {wins}"));
+    let checked = [
+        "every match ends, with a place and a score for each seat",
+        "every state passes its schema",
+        "random moves pass their schema and are legal",
+        "odd moves are played or refused, and a refused one changes nothing",
+        "the same seed and moves give the same match",
+    ];
+    let lines: String = checked
+        .iter()
+        .map(|line| format!("ok    {line}\n"))
+        .collect();
+    let starters = match found.starters {
+        0 => "-     no bot has played: the game has none in starters/\n",
+        _ => "ok    the starter bots play without a fault\n",
+    };
+    let leaks = match found.disguised {
+        0 if has_built_in_rules => String::new(),
+        0 => "-     leaks were not looked for: that takes rules which offer `disguise`\n".into(),
+        tried => format!(
+            "ok    no state or picture shows what its seat may not know, in {tried} positions\n"
+        ),
+    };
+    let unit = if found.mean_ticks < found.mean_turns {
+        "ticks"
+    } else {
+        "turns"
+    };
+    format!(
+        "{lines}{starters}{leaks}\nIn {} random matches of {:.0} {unit} on average, {}.",
+        found.matches,
+        found.mean_ticks,
+        text::list(wins, crate::games::MAX_SEATS)
+    )
 }

@@ -1,4 +1,4 @@
-//! `botbout check`.
+//! `botbout check`: tests a bot or a game.
 
 mod findings;
 mod game;
@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::conditions::Conditions;
+use super::destination::Destination;
 use super::game_of_bot;
-use super::options::{Conditions, Jobs, Launching};
-use super::output::{self, Destination, Exit};
-use super::progress::Progress;
+use super::options::{Jobs, Launching};
+use super::output::{self, Exit};
+use super::progress::ProgressDisplay;
 use crate::chance::Seed;
 use crate::check::saved_turn::{SavedTurn, try_state};
 use crate::check::{BotCheck, FaultGroup};
@@ -23,7 +25,7 @@ use crate::report::turns;
 use crate::units::{Size, rough_millis};
 use crate::{input, json, text};
 
-/// Try a bot against the starter bots and in awkward states, or try a game of your own
+/// Test a bot against the starter bots and in awkward positions, or test a custom game
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,19 +38,19 @@ pub struct CheckArgs {
     /// The game [default: the one that `new` wrote the bot for, or whose kit it uses]
     #[arg(long)]
     game: Option<String>,
-    /// The size of the table [default: the smallest]
+    /// The number of seats [default: the fewest that the game allows]
     #[arg(long, value_name = "N")]
     seats: Option<usize>,
-    /// How many matches in each seat against each starter
+    /// How many matches to play in each seat against each starter bot
     #[arg(long, value_name = "N", default_value = "2")]
     matches: NonZeroU16,
-    /// Another seed gives other matches
+    /// The seed; change it to get different matches
     #[arg(long, default_value = "0", allow_hyphen_values = true)]
     seed: String,
-    /// Launch the bot once, on this state file, and show all that it prints
+    /// Launch the bot once on this state file, and show everything that it prints
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
-    /// Where to save the states of faults
+    /// The folder in which to save the states that caused faults
     #[arg(long, value_name = "DIR", default_value = ".botbout-check")]
     save: PathBuf,
     /// Also write the findings as Gradescope's results file
@@ -67,7 +69,7 @@ pub struct CheckArgs {
 
 /// Where a fault's state was saved, and the command that reproduces it.
 #[derive(serde::Serialize)]
-struct Saved {
+struct SavedFault {
     state: PathBuf,
     reproduce: String,
 }
@@ -80,7 +82,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
     let results = args
         .gradescope
         .as_deref()
-        .map(gradescope::Results::at)
+        .map(gradescope::GradescopeResults::at)
         .transpose()?;
     let game = game_of_bot::choose(
         args.game.as_deref(),
@@ -93,22 +95,23 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         .practice(&venue, &game, args.game.is_some())?;
     let bot = match practice.take(&practice.entry(&args.bot)?) {
         Err(error) if error.kind() == ErrorKind::Input => {
-            let lines = format!("FAIL  {} cannot play: {}", args.bot, error.brief());
-            results
-                .iter()
-                .try_for_each(|results| results.of_refusal(&error.brief()))?;
-            return if args.json {
-                output::json(&json!({"ok": false, "cannot_play": error.brief()}))
-            } else {
-                output::say(lines)
+            let reason = error.brief();
+            if let Some(results) = &results {
+                results.write_refusal(&reason)?;
             }
-            .map(|()| Exit::Problem);
+            if args.json {
+                output::json(&json!({"ok": false, "cannot_play": reason}))?;
+            } else {
+                output::say(format!("FAIL  {} cannot play: {reason}", args.bot))?;
+            }
+            return Ok(Exit::Problem);
         }
         bot => bot?,
     };
     if let Some(path) = &args.state {
-        return args.one_state(path, &practice, &bot);
+        return args.check_state(path, &practice, &bot);
     }
+
     let check = BotCheck {
         practice: &practice,
         bot: &bot,
@@ -116,7 +119,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         matches: args.matches.get().into(),
         seed: Seed::from_text(&args.seed),
     };
-    let progress = Progress::new("matches");
+    let progress = ProgressDisplay::new("matches");
     let found = args.jobs.install(|| {
         check.run(&|total| {
             progress.set_total(total);
@@ -124,6 +127,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         })
     })?;
     drop(progress);
+
     let saved = (1..)
         .zip(&found.faults)
         .take(findings::GROUPS_SHOWN)
@@ -144,30 +148,19 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         &bot,
         args.conditions.move_time.is_some(),
     );
-    results
-        .iter()
-        .try_for_each(|results| results.of_findings(&found, &report))?;
+    if let Some(results) = &results {
+        results.write_findings(&found, &report)?;
+    }
     if args.json {
-        let mut result = json!(found);
-        for (group, saved) in result["faults"]
-            .as_array_mut()
-            .into_iter()
-            .flatten()
-            .zip(&saved)
-        {
-            group["state"] = json!(saved.state.to_string_lossy());
-            group["reproduce"] = json!(saved.reproduce);
-        }
-        result["ok"] = found.faults.is_empty().into();
-        result["limits"] = json!(practice.pool.limits);
-        output::json(&result)?;
+        output::json(&findings::json(&found, &saved, &practice))?;
     } else {
         output::say(report)?;
     }
-    Ok(Exit::unless(!found.faults.is_empty()))
+    Ok(Exit::problem_if(!found.faults.is_empty()))
 }
 
 impl CheckArgs {
+    /// Saves the state of a group's first fault, for `--state`.
     fn save(
         &self,
         number: usize,
@@ -175,81 +168,79 @@ impl CheckArgs {
         game: &str,
         name: &str,
         protocol: Protocol,
-    ) -> Result<Saved> {
+    ) -> Result<SavedFault> {
         let state = self.save.join(format!(
             "{}-{number}-{}.{}",
             crate::tournament::enrol::folder_name(name, 1),
             group.fault.kind,
             protocol.extension()
         ));
-        let is_case = |path: &Path| {
+        let is_saved_turn = |path: &Path| {
             std::fs::read(path)
                 .is_ok_and(|it| json::parse::<SavedTurn>(&it, "a saved turn").is_ok())
         };
         let kind = "a turn that `check` saved";
-        let case = case_path(&state);
+        let turn = turn_path(&state);
         let destination = Destination {
             path: &state,
             kind,
-            is_of_its_kind: &|path| is_case(&case_path(path)),
+            is_same_kind: &|path| is_saved_turn(&turn_path(path)),
         };
-        // A state is known for ours by the file beside it, so that comes first, once the state's place is sure.
+        // A saved state is recognised by the .turn file beside it, so that is written first.
         destination.check()?;
         Destination {
-            path: &case,
+            path: &turn,
             kind,
-            is_of_its_kind: &is_case,
+            is_same_kind: &is_saved_turn,
         }
         .write(&json::compact(&group.saved_turn))?;
         destination.write(&group.state)?;
-        let game = ["--game".into(), game.into()]
-            .into_iter()
-            .filter(|_| self.conditions.tournament.is_none());
-        let words = [
-            "botbout".into(),
-            "check".into(),
-            self.bot.clone(),
-            "--state".into(),
-            state.display().to_string(),
-        ];
-        let words = words
-            .into_iter()
-            .chain(game)
-            .chain(self.conditions.flags())
-            .chain(self.launching.flags());
-        Ok(Saved {
-            reproduce: words.map(text::shell_word).collect::<Vec<_>>().join(" "),
+
+        let mut words = vec!["botbout".into(), "check".into(), self.bot.clone()];
+        words.extend(["--state".into(), state.display().to_string()]);
+        if self.conditions.tournament.is_none() {
+            words.extend(["--game".into(), game.into()]);
+        }
+        words.extend(self.conditions.flags());
+        words.extend(self.launching.flags());
+        Ok(SavedFault {
+            reproduce: text::shell_command(words),
             state,
         })
     }
 
-    fn one_state(&self, path: &Path, practice: &Practice, bot: &NamedBot) -> Result<Exit> {
-        let largest = Size::mib(128);
-        let case_path = case_path(path);
-        let read_case = || {
-            json::parse(&input::read_bytes(&case_path, largest)?, "a saved turn")
-                .map_err(|error| error.in_file(&case_path))
+    /// Launches the bot once, on the state at `path`.
+    fn check_state(&self, path: &Path, practice: &Practice, bot: &NamedBot) -> Result<Exit> {
+        let max_size = Size::mib(128);
+        let turn_path = turn_path(path);
+        let read_turn = || {
+            json::parse(&input::read_bytes(&turn_path, max_size)?, "a saved turn")
+                .map_err(|error| error.in_file(&turn_path))
         };
-        let case = case_path.exists().then(read_case).transpose()?;
+        let turn = turn_path.exists().then(read_turn).transpose()?;
         let (launch, fault) = try_state(
             practice,
             bot,
-            &input::read_bytes(path, largest)?,
-            case.as_ref(),
+            &input::read_bytes(path, max_size)?,
+            turn.as_ref(),
         )
         .map_err(|error| error.in_file(path))?;
         let ms = launch.time.as_secs_f64() * 1e3;
         let [stdout, stderr] =
             [&launch.stdout, &launch.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         if self.json {
-            output::json(
-                &json!({"ok": fault.is_none(), "fault": fault, "ms": ms, "stdout": stdout, "stderr": stderr}),
-            )?;
+            output::json(&json!({
+                "ok": fault.is_none(),
+                "fault": fault,
+                "ms": ms,
+                "stdout": stdout,
+                "stderr": stderr,
+            }))?;
         } else {
-            let verdict = fault.as_ref().map_or_else(
-                || format!("ok: a move in {}", rough_millis(ms)),
-                |it| format!("FAULT ({}): {}", it.kind, it.message),
-            );
+            let verdict = match &fault {
+                None => format!("ok: a move in {}", rough_millis(ms)),
+                Some(fault) => format!("FAULT ({}): {}", fault.kind, fault.message),
+            };
             let printed = [
                 turns::stream("stdout", &stdout),
                 turns::stream("stderr", &stderr),
@@ -258,11 +249,12 @@ impl CheckArgs {
             .flatten();
             output::say(printed.chain([verdict]).collect::<Vec<_>>().join("\n"))?;
         }
-        Ok(Exit::unless(fault.is_some()))
+        Ok(Exit::problem_if(fault.is_some()))
     }
 }
 
-/// The file beside a saved state that tells how its position came about, so that a move can be held to the rules.
-fn case_path(state: &Path) -> PathBuf {
+/// The file beside a saved state that holds the earlier turns, so that a move can be checked
+/// against the rules.
+fn turn_path(state: &Path) -> PathBuf {
     state.with_extension("turn")
 }

@@ -1,4 +1,4 @@
-//! `botbout pets battle`.
+//! `botbout pets battle`: fights two line-ups, or calculates their odds.
 
 use std::path::PathBuf;
 
@@ -17,17 +17,19 @@ use crate::units::Size;
 use crate::{input, text};
 
 const BATCH_LIMIT: Size = Size::mib(64);
+/// The widest 95% margin of error of one sample, in percentage points: 1.96 times 50.
+const MARGIN_OF_ERROR: f64 = 98.0;
 
 const EXAMPLES: &str = "\
-A line-up is up to five pets, front first. After a pet's name may come its attack/health, a level (L2) or
-sub-level (S3), and a held food (honey, garlic, meat_bone).
+A line-up is up to five pets, front first. A pet's name may be followed by its attack/health, a
+level (L2) or sub-level (S3), and a held food (honey, garlic, meat_bone).
 
 Examples:
   botbout pets battle \"ant, fish 4/5 L2 honey\" \"mosquito, cricket, horse\"
   botbout pets battle --odds \"ant, ant, pig\" \"mosquito, fish, beaver\"
   botbout pets battle --batch battles.jsonl --rules original";
 
-/// Fight two line-ups and tell the battle, or work out its odds
+/// Fight two line-ups and describe the battle, or calculate its odds
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct BattleArgs {
@@ -37,19 +39,19 @@ pub struct BattleArgs {
     /// The challenger's line-up
     #[arg(required_unless_present = "batch")]
     b: Option<String>,
-    /// Give the exact chance of each result, by walking every branch
+    /// Calculate the exact probability of each result, by exploring every branch
     #[arg(long)]
     odds: bool,
-    /// With more branches than this, --odds samples 200,000 battles and says so
+    /// If there are more branches than this, --odds samples 200,000 battles instead
     #[arg(long, value_name = "N", default_value_t = 200_000, requires = "odds")]
     max_branches: u64,
-    /// Read one {"a", "b"} a line (64 MiB at most), and print one line of JSON for each
+    /// Read one {"a", "b"} per line (up to 64 MiB), and print one line of JSON for each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["a", "b"])]
     batch: Option<PathBuf>,
-    /// What to follow where the competition's rules page and its engine differ
+    /// Which to follow where the original competition's rules page and its engine differ
     #[arg(long, value_enum, default_value = "page")]
-    rules: Rules,
-    /// The seed of the dice
+    rules: RulesChoice,
+    /// The seed for random events
     #[arg(long, default_value = "0")]
     seed: String,
     /// Print JSON
@@ -58,7 +60,7 @@ pub struct BattleArgs {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Rules {
+enum RulesChoice {
     /// As the game is played here: a spider summons from tier 3, and a crab gains health
     #[value(alias = "default")]
     Page,
@@ -67,14 +69,14 @@ enum Rules {
 }
 
 #[derive(Serialize)]
-struct Fought {
+struct BattleReport {
     winner: Winner,
     survivors: Vec<PetSpec>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     blows: Vec<String>,
 }
 
-impl Fought {
+impl BattleReport {
     fn new(ending: FightEnding, blows: Vec<String>) -> Self {
         Self {
             winner: ending.winner,
@@ -85,7 +87,7 @@ impl Fought {
 }
 
 #[derive(Serialize)]
-struct Chances {
+struct OddsReport {
     p_a: String,
     p_draw: String,
     p_b: String,
@@ -96,7 +98,7 @@ struct Chances {
     samples: Option<u64>,
 }
 
-impl From<BattleOdds> for Chances {
+impl From<BattleOdds> for OddsReport {
     fn from(odds: BattleOdds) -> Self {
         let [p_a, p_draw, p_b] = odds.chances.map(|chance| chance.to_string());
         let (branches, samples) = match odds.basis {
@@ -115,9 +117,9 @@ impl From<BattleOdds> for Chances {
 }
 
 pub fn run(args: &BattleArgs) -> Result<()> {
-    let reading = match args.rules {
-        Rules::Page => BattleVariant::Page,
-        Rules::Original => BattleVariant::Original,
+    let variant = match args.rules {
+        RulesChoice::Page => BattleVariant::Page,
+        RulesChoice::Original => BattleVariant::Original,
     };
     let seed = Seed::from_text(&args.seed);
     if let Some(file) = &args.batch {
@@ -125,39 +127,36 @@ pub fn run(args: &BattleArgs) -> Result<()> {
         if battles.is_empty() {
             output::warn(&Error::input("the batch has no battles").in_file(file));
         }
-        return battles.iter().zip(0..).try_for_each(|(teams, nth)| {
-            let mut dice = seed.nth(nth).rng();
-            match args.odds {
-                true => output::json_line(&Chances::from(odds(
-                    teams,
-                    reading,
-                    args.max_branches,
-                    &mut dice,
-                ))),
-                false => {
-                    output::json_line(&Fought::new(fight(teams, reading, &mut dice), Vec::new()))
-                }
+        for (teams, index) in battles.iter().zip(0..) {
+            let mut rng = seed.nth(index).rng();
+            if args.odds {
+                let odds = odds(teams, variant, args.max_branches, &mut rng);
+                output::json_line(&OddsReport::from(odds))?;
+            } else {
+                let ending = fight(teams, variant, &mut rng);
+                output::json_line(&BattleReport::new(ending, Vec::new()))?;
             }
-        });
+        }
+        return Ok(());
     }
     let [a, b] =
         [&args.a, &args.b].map(|typed| lineup::parse(typed.as_deref().unwrap_or_default()));
     let teams = [a?, b?];
     if !args.odds {
-        return narrate(&teams, reading, &seed.rng(), args.json);
+        return narrate(&teams, variant, &seed.rng(), args.json);
     }
-    let odds = odds(&teams, reading, args.max_branches, &mut seed.rng());
+    let odds = odds(&teams, variant, args.max_branches, &mut seed.rng());
     if args.json {
-        output::json(&Chances::from(odds))
+        output::json(&OddsReport::from(odds))
     } else {
         output::say(table(&teams, &odds, args.max_branches))
     }
 }
 
-fn narrate(teams: &[Lineup; 2], reading: BattleVariant, dice: &Rng, json: bool) -> Result<()> {
-    let story = tell(teams, reading, dice, ["A", "B"]);
+fn narrate(teams: &[Lineup; 2], variant: BattleVariant, rng: &Rng, json: bool) -> Result<()> {
+    let story = tell(teams, variant, rng, ["A", "B"]);
     if json {
-        return output::json(&Fought::new(
+        return output::json(&BattleReport::new(
             story.ending,
             story.blows.into_iter().map(|blow| blow.caption).collect(),
         ));
@@ -193,11 +192,14 @@ fn table(teams: &[Lineup; 2], odds: &BattleOdds, max_branches: u64) -> String {
         lines.push(format!("{result:<6}  {percent:>6.2}%{exact}"));
     }
     lines.push(match odds.basis {
-        OddsBasis::Branches(branches) => format!("Exact, from {}.", text::count(branches as usize, "branch")),
+        OddsBasis::Branches(branches) => {
+            format!("Exact, from {}.", text::count(branches as usize, "branch"))
+        }
         OddsBasis::Samples(samples) => format!(
-            "Sampled from {samples} battles, because there are more than {max_branches} branches (--max-branches). \
+            "Sampled from {samples} battles, because there are more than {max_branches} branches \
+             (--max-branches). \
              Each figure is within {:.2} points, 19 times in 20.",
-            98.0 / (samples as f64).sqrt()
+            MARGIN_OF_ERROR / (samples as f64).sqrt()
         ),
     });
     lines.join("\n")

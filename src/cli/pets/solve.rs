@@ -1,4 +1,4 @@
-//! `botbout pets solve`.
+//! `botbout pets solve`: solves the one-round game, or finds the best replies to a team.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,11 +12,11 @@ use crate::games::pets::round_one::{
 };
 use crate::text;
 
-const REPLIES: usize = 5;
+const REPLIES_SHOWN: usize = 5;
 
 const EXAMPLES: &str = "\
-A team is three pets, back to front, each with its purchase rank: in `cricket2 ant1 duck3` the duck fights first
-and the ant was bought first. A win scores 1 and a draw a half.
+A team is three pets, back to front, each with its purchase rank. In `cricket2 ant1 duck3`, the
+duck fights first and the ant was bought first. A win scores 1 and a draw a half.
 
 Examples:
   botbout pets solve
@@ -32,7 +32,7 @@ pub struct SolveArgs {
     /// A TOML file of up to 12 pets to use in place of the paper's, like games/pets/round-one.toml
     #[arg(long, value_name = "FILE")]
     pool: Option<PathBuf>,
-    /// Find the best replies to a team; repeat it for a mixture
+    /// Find the best replies to a team; repeat the option for a mixed strategy
     #[arg(long, value_name = "TEAM[=WEIGHT]", conflicts_with = "tree")]
     against: Vec<String>,
     /// Print the game tree of two teams
@@ -59,7 +59,7 @@ pub fn run(args: &SolveArgs) -> Result<()> {
             let mut lines = vec![format!(
                 "A: {a}\nB: {b}\nThe two front pets stand next to the `v`.\n"
             )];
-            branch(tree, "", "", &mut lines);
+            add_tree_lines(tree, "", "", &mut lines);
             format!(
                 "{}\n\nA scores {} ({:.4})",
                 lines.join("\n"),
@@ -74,33 +74,29 @@ pub fn run(args: &SolveArgs) -> Result<()> {
         return print(args, &game.solve()?, summary);
     }
     let mut against = BTreeMap::new();
-    mixture
-        .iter()
-        .for_each(|&(team, weight)| *against.entry(pool.name(team)).or_default() += weight);
-    let best_replies = game.replies(&mixture, REPLIES);
+    for &(team, weight) in &mixture {
+        *against.entry(pool.name(team)).or_default() += weight;
+    }
+    let best_replies = game.replies(&mixture, REPLIES_SHOWN);
     let exploitability = best_replies
         .first()
         .map_or(0.0, |best| (best.score - 0.5).max(0.0));
-    print(
-        args,
-        &Replies {
-            against,
-            best_replies,
-            exploitability,
-        },
-        |replies| {
-            let best: Vec<String> = replies
-                .best_replies
-                .iter()
-                .map(|reply| format!("  {}", scored(reply)))
-                .collect();
-            let against = weights(&replies.against, None);
-            format!(
-                "Against\n{against}\nthe best replies are\n{}\nExploitability: {exploitability:.6}",
-                best.join("\n")
-            )
-        },
-    )
+    let replies = Replies {
+        against,
+        best_replies,
+        exploitability,
+    };
+    print(args, &replies, describe_replies)
+}
+
+fn describe_replies(replies: &Replies) -> String {
+    let against = describe_mixture(&replies.against, None);
+    let mut lines = vec![format!("Against\n{against}\nthe best replies are")];
+    for reply in &replies.best_replies {
+        lines.push(format!("  {}", scored_team_line(reply)));
+    }
+    lines.push(format!("Exploitability: {:.6}", replies.exploitability));
+    lines.join("\n")
 }
 
 fn print<T: Serialize>(args: &SolveArgs, result: &T, as_text: impl Fn(&T) -> String) -> Result<()> {
@@ -122,7 +118,8 @@ fn summary(solution: &Solution) -> String {
     let undominated = solution.undominated.len();
     let pure = match solution.pure_equilibria.as_slice() {
         [] => format!(
-            "No pure equilibrium: every team has a reply that scores at least {:.2}%. The hardest to beat is {}.",
+            "No pure equilibrium: every team has a reply that scores at least {:.2}%. \
+             The hardest to beat is {}.",
             100.0 * hardest.score,
             hardest.team
         ),
@@ -140,42 +137,41 @@ fn summary(solution: &Solution) -> String {
         format!("{teams} teams, {distinct} with different payoffs, {undominated} undominated."),
         format!(
             "Against a uniform choice of all teams\n{}",
-            extremes(&solution.among_all)
+            describe_extremes(&solution.among_all)
         ),
         format!(
             "Among the undominated teams\n{}",
-            extremes(&solution.among_undominated)
+            describe_extremes(&solution.among_undominated)
         ),
         pure,
         format!(
             "An equilibrium of {}\n{}\nExploitability: {exploitability:.6}{proof}",
             text::count(solution.equilibrium.len(), "team"),
-            weights(&solution.equilibrium, solution.equilibrium_exact.as_ref())
+            describe_mixture(&solution.equilibrium, solution.equilibrium_exact.as_ref())
         ),
     ]
     .join("\n\n")
 }
 
-fn extremes(
-    Extremes {
+fn describe_extremes(extremes: &Extremes) -> String {
+    let Extremes {
         best,
         worst,
         equilibrium,
-    }: &Extremes,
-) -> String {
+    } = extremes;
     format!(
         "  best   {}\n  worst  {}\n  the equilibrium scores {:.2}%",
-        scored(best),
-        scored(worst),
+        scored_team_line(best),
+        scored_team_line(worst),
         100.0 * equilibrium
     )
 }
 
-fn scored(ScoredTeam { team, score, exact }: &ScoredTeam) -> String {
-    share(team, *score, exact.map(|exact| exact.to_string()).as_ref())
+fn scored_team_line(ScoredTeam { team, score, exact }: &ScoredTeam) -> String {
+    team_line(team, *score, exact.map(|exact| exact.to_string()).as_ref())
 }
 
-fn share(team: &str, value: f64, exact: Option<&String>) -> String {
+fn team_line(team: &str, value: f64, exact: Option<&String>) -> String {
     let line = format!(
         "{:>6.2}%  {}  {}",
         100.0 * value,
@@ -185,36 +181,36 @@ fn share(team: &str, value: f64, exact: Option<&String>) -> String {
     line.trim_end().into()
 }
 
-fn weights(mixture: &BTreeMap<String, f64>, exact: Option<&BTreeMap<String, String>>) -> String {
+fn describe_mixture(
+    mixture: &BTreeMap<String, f64>,
+    exact: Option<&BTreeMap<String, String>>,
+) -> String {
     let mut teams: Vec<_> = mixture.iter().collect();
     teams.sort_by(|a, b| b.1.total_cmp(a.1));
     let line = |(team, &weight): (&String, &f64)| {
         format!(
             "  {}",
-            share(team, weight, exact.and_then(|it| it.get(team)))
+            team_line(team, weight, exact.and_then(|it| it.get(team)))
         )
     };
     teams.into_iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Adds the lines of `tree`: the first after `lead`, and the others after `indent`.
-fn branch(tree: &BattleTree, lead: &str, indent: &str, lines: &mut Vec<String>) {
+/// Appends the lines of `tree`. The first is prefixed with `lead`, and the others with `indent`.
+fn add_tree_lines(tree: &BattleTree, lead: &str, indent: &str, lines: &mut Vec<String>) {
     for (nth, step) in tree.steps.iter().enumerate() {
         let b: Vec<&str> = step.b.iter().rev().map(String::as_str).collect();
         let margin = if nth == 0 { lead } else { indent };
-        lines.push(
-            format!(
-                "{margin}{:<6}  {}  v  {}",
-                step.event,
-                step.a.join(", "),
-                b.join(", ")
-            )
-            .trim_end()
-            .into(),
+        let line = format!(
+            "{margin}{:<6}  {}  v  {}",
+            step.event,
+            step.a.join(", "),
+            b.join(", ")
         );
+        lines.push(line.trim_end().into());
     }
     for child in &tree.branches {
-        branch(
+        add_tree_lines(
             child,
             &format!("{indent}1/{} ", tree.branches.len()),
             &format!("{indent}    "),

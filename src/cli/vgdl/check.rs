@@ -1,4 +1,4 @@
-//! `botbout check GAME.txt`: what is wrong with a VGDL game, and how it plays at random.
+//! `botbout check GAME.txt`: reports the mistakes in a VGDL game, and the results of random play.
 
 use std::path::Path;
 
@@ -10,15 +10,15 @@ use crate::games::vgdl::{self, Finding, RandomPlayReport, Review, Severity};
 use crate::text;
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct VgdlCheckReport<'a> {
     ok: bool,
-    errors: Vec<Entry<'a>>,
-    warnings: Vec<Entry<'a>>,
+    errors: Vec<FindingJson<'a>>,
+    warnings: Vec<FindingJson<'a>>,
     random_play: &'a Option<RandomPlayReport>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct FindingJson<'a> {
     file: &'a str,
     line: usize,
     column: usize,
@@ -26,35 +26,26 @@ struct Entry<'a> {
     help: Option<&'a str>,
 }
 
-fn entries(findings: &[Finding], severity: Severity) -> Vec<Entry<'_>> {
-    let of_severity = findings
+fn entries(findings: &[Finding], severity: Severity) -> Vec<FindingJson<'_>> {
+    findings
         .iter()
-        .filter(|finding| finding.severity == severity);
-    of_severity
-        .map(
-            |Finding {
-                 file,
-                 line,
-                 column,
-                 message,
-                 ..
-             }| Entry {
-                file,
-                line: *line,
-                column: *column,
-                message: message.cause(),
-                help: message.advice(),
-            },
-        )
+        .filter(|finding| finding.severity == severity)
+        .map(|finding| FindingJson {
+            file: &finding.file,
+            line: finding.line,
+            column: finding.column,
+            message: finding.message.cause(),
+            help: finding.message.advice(),
+        })
         .collect()
 }
 
-/// Reports on the game at `path`. Errors are a problem; warnings are not.
+/// Reports on the game at `path`. Errors make the check fail, and warnings do not.
 pub fn check(path: &Path, json: bool) -> Result<Exit> {
     let Review { findings, survey } = vgdl::review(path)?;
     let [errors, warnings] =
         [Severity::Error, Severity::Warning].map(|severity| entries(&findings, severity));
-    let report = Report {
+    let report = VgdlCheckReport {
         ok: errors.is_empty(),
         errors,
         warnings,
@@ -62,7 +53,7 @@ pub fn check(path: &Path, json: bool) -> Result<Exit> {
     };
     if json {
         output::json(&report)?;
-        return Ok(Exit::unless(!report.ok));
+        return Ok(Exit::problem_if(!report.ok));
     }
     let heading = |finding: &Finding| {
         if finding.severity == Severity::Error {
@@ -75,20 +66,19 @@ pub fn check(path: &Path, json: bool) -> Result<Exit> {
         .iter()
         .map(|finding| finding.message.render(heading(finding)))
         .collect();
-    parts.extend(
-        survey
-            .iter()
-            .flat_map(|survey| [win_rates(survey), never_fired(survey)]),
-    );
+    if let Some(survey) = &survey {
+        parts.push(win_rates(survey));
+        parts.push(never_fired(survey));
+    }
     let errors = text::count(report.errors.len(), "error");
     let warnings = text::count(report.warnings.len(), "warning");
     parts.push(format!("{}: {errors}, {warnings}", path.display()));
     output::say(parts.join("\n\n"))?;
-    Ok(Exit::unless(!report.ok))
+    Ok(Exit::problem_if(!report.ok))
 }
 
 fn win_rates(survey: &RandomPlayReport) -> String {
-    let short = |level: &str| {
+    let file_name = |level: &str| {
         Path::new(level)
             .file_name()
             .unwrap_or_default()
@@ -98,7 +88,7 @@ fn win_rates(survey: &RandomPlayReport) -> String {
     let width = survey
         .levels
         .iter()
-        .map(|tally| short(&tally.level).len())
+        .map(|tally| file_name(&tally.level).len())
         .fold("Random play".len(), usize::max);
     let row = |first: &str, cells: Vec<String>| {
         cells.iter().fold(text::pad(first, width), |line, cell| {
@@ -126,16 +116,17 @@ fn win_rates(survey: &RandomPlayReport) -> String {
         let mut cells = vec![tally.matches.to_string()];
         cells.extend(shares.map(|&count| format!("{:.0}%", 100.0 * mean(count))));
         cells.push(format!("{:.0}", mean(tally.ticks)));
-        lines.push(row(&short(&tally.level), cells));
+        lines.push(row(&file_name(&tally.level), cells));
     }
     if survey.levels.iter().any(|tally| tally.unfinished > 0) {
-        let then = if survey.seats == 1 {
+        let consequence = if survey.seats == 1 {
             "It counts as not won"
         } else {
             "The scores then decide it, so it is among the wins or draws too"
         };
         lines.push(format!(
-            "\nAn unfinished match ran out of ticks before any rule of the TerminationSet ended it. {then}."
+            "\nAn unfinished match ran out of ticks \
+             before any rule of the TerminationSet ended it. {consequence}."
         ));
     }
     lines.join("\n")

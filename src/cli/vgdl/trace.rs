@@ -1,4 +1,4 @@
-//! `botbout vgdl trace`.
+//! `botbout vgdl trace`: plays scripted actions in a VGDL game, and prints each tick.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::games::vgdl::{AvatarAction, Trace};
 use crate::text;
 
-/// Play given actions, and print a line of JSON for the start and for each tick
+/// Play the given actions, and print one line of JSON for the start and for each tick
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   botbout vgdl trace games/vgdl/turf.txt games/vgdl/turf_lvl0.txt --seed 1 --actions RRDS --actions LLUN")]
@@ -24,7 +24,8 @@ pub struct TraceArgs {
         allow_negative_numbers = true
     )]
     seed: i64,
-    /// One letter a tick: N nil, U up, L left, D down, R right, S use. Give it once for each seat
+    /// One letter per tick: N nil, U up, L left, D down, R right, S use. Give the option once per
+    /// seat
     #[arg(long, value_name = "LETTERS", required = true)]
     actions: Vec<String>,
 }
@@ -56,7 +57,7 @@ pub fn run(args: &TraceArgs) -> Result<Exit> {
                 .remedy("give --actions once for each seat"),
         );
     }
-    trace.warnings.iter().for_each(output::warn);
+    output::warn_all(&trace.warnings);
     output::json_line(&trace.snapshot())?;
     for tick in 0..scripts.iter().map(Vec::len).max().unwrap_or(0) {
         // A seat whose letters have run out does nothing.

@@ -1,0 +1,93 @@
+//! Opens the records, runs and seasons that commands are given, and warns about damage.
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::origin::RecordOrigin;
+use crate::record::Record;
+use crate::season::{IndexUse, Season};
+use crate::tournament::run::{Facts, Run};
+use std::path::{Path, PathBuf};
+
+const DAMAGED_FILES_SHOWN: usize = 5;
+
+/// A record, and the run to take its bots and game from.
+#[derive(clap::Args)]
+pub struct RecordArg {
+    /// A match record or a bundle
+    pub record: PathBuf,
+    /// The run that the record belongs to, if the record is outside the run's folder
+    #[arg(long, value_name = "DIR")]
+    pub run: Option<PathBuf>,
+}
+
+impl RecordArg {
+    /// Returns the record, whether its checksum is valid, and its origin.
+    pub fn read(&self) -> Result<(Record, bool, RecordOrigin)> {
+        if self.record.is_dir() {
+            let remedy =
+                "name one of the files under a run's matches/, or one that `play --record` wrote";
+            return Err(Error::input(format!(
+                "{} is a folder, not a record",
+                self.record.display()
+            ))
+            .remedy(remedy));
+        }
+        let (record, checksum, origin) = RecordOrigin::open(&self.record, self.run.as_deref())?;
+        Ok((record, checksum.is_some(), origin))
+    }
+
+    /// Like [`RecordArg::read`], with a warning if the record was changed.
+    pub fn read_with_warning(&self) -> Result<(Record, RecordOrigin)> {
+        let (record, is_intact, origin) = self.read()?;
+        if !is_intact {
+            output::warn(
+                &Error::input("this record was changed after it was written")
+                    .in_file(&self.record)
+                    .remedy("see `botbout verify`"),
+            );
+        }
+        Ok((record, origin))
+    }
+}
+
+/// Converts a turn number, counted from 1, to an index.
+pub fn turn_index(record: &Record, number: usize) -> Result<usize> {
+    let index = number
+        .checked_sub(1)
+        .filter(|&index| index < record.turns.len());
+    index.ok_or_else(|| {
+        Error::input(format!("there is no turn {number}"))
+            .remedy(format!("choose from 1 to {}", record.turns.len()))
+    })
+}
+
+/// Reads a run and its facts, and warns about damaged files.
+pub fn read_run(folder: &Path) -> Result<(Run, Facts)> {
+    let run = Run::open(folder)?;
+    let facts = Facts::read(&run)?;
+    warn_of_damage(&facts);
+    Ok((run, facts))
+}
+
+/// Reads the season in `folder`, or returns `None` if the folder is not a season.
+pub fn read_season(folder: &Path, index_use: IndexUse) -> Result<Option<Season>> {
+    if !Season::exists(folder) {
+        return Ok(None);
+    }
+    let season = Season::open(folder, index_use)?;
+    for round in &season.rounds {
+        warn_of_damage(&round.facts);
+    }
+    Ok(Some(season))
+}
+
+pub fn warn_of_damage(facts: &Facts) {
+    for (_, damage) in facts.damaged.iter().take(DAMAGED_FILES_SHOWN) {
+        let remedy = format!(
+            "it is one of {} left out; \
+             `botbout run` on the folder mends those that are its own",
+            crate::text::count(facts.damaged.len(), "file")
+        );
+        output::warn(&damage.clone().remedy(remedy));
+    }
+}
