@@ -1,4 +1,4 @@
-//! A season as it is shown to others: a copy in memory, in which aliases have replaced students' names.
+//! Makes the public copy of a season in memory, with aliases in place of students' names.
 
 use rayon::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::tournament::mask::Mask;
 use crate::tournament::standings::Standings;
 
 impl Season {
-    /// The copy under one mask for each round. Rounds, teams and versions keep their places.
+    /// The masked copy, given one mask per round. Rounds, teams and versions keep their indexes.
     pub fn masked(&self, masks: &[Mask]) -> Result<Self> {
         let rounds = self
             .rounds

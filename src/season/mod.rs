@@ -1,6 +1,7 @@
 //! A season: runs played one after another while teams change their bots.
 //!
-//! Its only facts are those runs. Teams, versions, periods and the table are worked out from them each time.
+//! Those runs are all that a season stores. Teams, versions, periods and the ladder are derived
+//! from them each time that it is opened.
 
 mod identity;
 mod masked;
@@ -10,6 +11,7 @@ mod round;
 pub mod simulation;
 mod table;
 mod teams;
+mod version_chooser;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -34,9 +36,9 @@ const FORMAT: u32 = 1;
 
 pub struct Season {
     pub folder: PathBuf,
-    /// In the order of play, finals among them.
+    /// All rounds in the order of play, including finals.
     pub rounds: Vec<SeasonRound>,
-    /// In the order in which they joined.
+    /// All teams, in the order in which they joined.
     pub teams: Vec<SeasonTeam>,
 }
 
@@ -45,7 +47,7 @@ impl Season {
         folder.join(run::SEASON).is_file()
     }
 
-    /// Takes sole use of a season's folder, and makes it one if it is new or empty.
+    /// Locks a season's folder. A new or empty folder is made into a season.
     pub fn lock(folder: &Path) -> Result<Lock> {
         if Run::exists(folder) {
             return Err(Error::input(format!(
@@ -59,18 +61,18 @@ impl Season {
         }
         let lock = Lock::take(folder)?;
         let marker = json::pretty(&json!({"format": FORMAT}));
-        let mark = |top: Folder| {
+        let write_marker = |top: Folder| {
             top.draft(&marker)?
                 .synced()?
                 .publish(&top, run::SEASON.as_ref())
         };
         Folder::open(folder)
-            .and_then(mark)
-            .doing("write", folder.join(run::SEASON))
-            .map(|()| lock)
+            .and_then(write_marker)
+            .doing("write", folder.join(run::SEASON))?;
+        Ok(lock)
     }
 
-    pub fn open(folder: &Path, reading: IndexUse) -> Result<Self> {
+    pub fn open(folder: &Path, index_use: IndexUse) -> Result<Self> {
         let marker = folder.join(run::SEASON);
         json::require_format(
             &input::read_bytes(&marker, Size::mib(1))?,
@@ -78,29 +80,31 @@ impl Season {
             FORMAT,
         )
         .map_err(|unread| unread.into_error().in_file(&marker))?;
+
         let top = folder.join(run::ROUNDS);
         let found = rounds_in(&top);
-        let read =
-            |&(number, is_final): &(u32, bool)| SeasonRound::read(&top, number, is_final, reading);
+        let read = |&(number, is_final): &(u32, bool)| {
+            SeasonRound::read(&top, number, is_final, index_use)
+        };
         let mut rounds: Vec<SeasonRound> = found.par_iter().map(read).collect::<Result<_>>()?;
         round::divide_into_periods(&mut rounds);
         Ok(Self {
             folder: folder.into(),
-            teams: teams::trace(&mut rounds),
+            teams: teams::derive_teams(&mut rounds),
             rounds,
         })
     }
 
-    /// The run of the latest round in `folder`, of which nothing else is read.
+    /// Opens only the run of the latest round in `folder`.
     pub fn latest_run(folder: &Path) -> Result<Option<Run>> {
         let top = folder.join(run::ROUNDS);
         rounds_in(&top)
             .pop()
-            .map(|(number, is_final)| Run::open(&top.join(round::name(number, is_final))))
+            .map(|(number, is_final)| Run::open(&top.join(round::folder_name(number, is_final))))
             .transpose()
     }
 
-    /// The round that was begun last, or the final if that was.
+    /// The round that started last, which may be a final.
     pub fn latest(&self) -> Result<&SeasonRound> {
         self.rounds.last().ok_or_else(|| {
             Error::input(format!(
@@ -111,12 +115,18 @@ impl Season {
         })
     }
 
+    /// The practice rounds, in the order of play.
     pub fn practice(&self) -> impl DoubleEndedIterator<Item = &SeasonRound> {
         self.rounds.iter().filter(|round| !round.is_final)
     }
 
     pub fn last_final(&self) -> Option<&SeasonRound> {
         self.rounds.iter().rfind(|round| round.is_final)
+    }
+
+    /// Whether `team` was entered in the latest round, even if it could not play.
+    fn is_in_latest_round(&self, team: &SeasonTeam) -> bool {
+        team.last_round + 1 == self.rounds.len()
     }
 
     pub fn has_rulings(&self) -> bool {
@@ -134,36 +144,40 @@ impl Season {
         blake3::hash(lines.collect::<String>().as_bytes()).to_string()
     }
 
-    /// The rounds that are missing before the last.
+    /// Reports each gap in the numbers of the rounds.
     pub fn gaps(&self) -> Vec<Problem> {
-        let before = [0]
-            .into_iter()
-            .chain(self.rounds.iter().map(|round| round.number));
-        let gaps = before
-            .zip(&self.rounds)
-            .filter(|(before, round)| before + 1 < round.number);
-        gaps.map(|(before, _)| {
-            Problem::new(
-                self.folder.display(),
-                format!("round {} is missing", before + 1),
-            )
-        })
-        .collect()
+        let mut problems = Vec::new();
+        let mut expected = 1;
+        for round in &self.rounds {
+            if round.number > expected {
+                let problem = format!("round {expected} is missing");
+                problems.push(Problem::new(self.folder.display(), problem));
+            }
+            expected = round.number + 1;
+        }
+        problems
     }
 }
 
 /// The number of each round in `top`, in order, and whether it is a final.
 fn rounds_in(top: &Path) -> Vec<(u32, bool)> {
-    let names = top
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|it| it.file_name().into_string().ok());
-    // One whose start was cut short is no run yet.
-    let mut found = Vec::from_iter(
-        names.filter_map(|it| round::parse(&it).filter(|_| Run::exists(&top.join(&it)))),
-    );
+    let Ok(entries) = top.read_dir() else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for entry in entries.flatten() {
+        let Some(round) = entry
+            .file_name()
+            .to_str()
+            .and_then(round::parse_folder_name)
+        else {
+            continue;
+        };
+        // A round whose creation was interrupted is not a run yet.
+        if Run::exists(&entry.path()) {
+            found.push(round);
+        }
+    }
     found.sort_unstable();
     found
 }

@@ -1,59 +1,43 @@
-//! Making a season's next run: which version plays for each team, and what is known of its strength.
+//! Prepares a season's next round: who plays, their prior ratings, and what has changed.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Season, SeasonRound, SeasonTeam, TeamVersion, round};
-use crate::bot::{Bot, BotRunner, Entry, Files, STARTER_PREFIX};
-use crate::error::{Error, ErrorKind, Rejection, Result};
-use crate::practice::NamedBot;
-use crate::referee::{Admission, Venue, now};
+use super::version_chooser::{TeamsByEntry, VersionChooser};
+use super::{Season, SeasonTeam, round};
+use crate::bot::{Bot, BotRunner};
+use crate::error::Result;
+use crate::referee::{Venue, now};
 use crate::text;
 use crate::tournament::config::{Config, Entries};
-use crate::tournament::enrol::{Enrolment, import_entry};
+use crate::tournament::enrol::Enrolment;
 use crate::tournament::pairing::ladder::Belief;
 use crate::tournament::plan::{Absentee, Plan};
 use crate::tournament::run::{Lock, ROUNDS, Run};
-use crate::trial::{FirstFault, try_out};
 
+/// The most teams that one line of news names.
+const MAX_NAMED: usize = 20;
+
+/// The kind of round that the user asked for.
 #[derive(Clone, Copy)]
 pub struct RoundRequest {
     pub is_final: bool,
-    /// Whether to try again what was refused before and has not changed.
+    /// Whether to retry a submission that was refused before and has not changed.
     pub retry: bool,
 }
 
-/// A round whose entries are taken in, with nothing written yet.
+/// A round whose entries have been imported. Nothing has been written yet.
 pub struct NextRound {
     pub enrolment: Enrolment,
-    /// Who has joined, left or changed, and what else has, a line for each.
+    /// Lines for the organiser on changed rules, and on the teams that joined, left or changed.
     pub news: Vec<String>,
-    name: String,
-}
-
-/// Chooses each team's version: the newest that works.
-struct VersionChooser<'a> {
-    season: &'a Season,
-    config: &'a Config,
-    /// By the name of their entry. A new team has none, and an opponent is not listed.
-    teams: HashMap<&'a str, Option<&'a SeasonTeam>>,
-    /// For each round, whether it was played under today's rules.
-    same_rules: Vec<bool>,
-    retry: bool,
-    refused: Mutex<Vec<Absentee>>,
-    /// What went wrong in a trial through no fault of the bot, such as rules that fail on random moves.
-    trouble: Mutex<Option<Error>>,
+    folder_name: String,
 }
 
 impl Season {
-    /// Makes `config` that of one of this season's runs.
+    /// Turns the tournament file's `config` into the configuration of round `number`.
     pub fn adapt(config: &mut Config, number: u32, is_final: bool) {
-        let title = if is_final {
-            "the final".into()
-        } else {
-            format!("round {number}")
-        };
-        config.name = format!("{}, {title}", config.name);
+        config.name = format!("{}, {}", config.name, round::title(number, is_final));
         // A round's seed is published with its site, and must not give away the next one's.
         config.seed = config
             .seed
@@ -64,74 +48,79 @@ impl Season {
         }
     }
 
-    /// Takes in what has changed, and adapts `config`. `taken_in` is called as each entry is done.
+    /// Imports the submissions that have changed, and adapts `config` to the round. `on_imported`
+    /// is called after each entry.
     pub fn next(
         &self,
         config: &mut Config,
         entries: &Entries,
         venue: &Venue,
-        wanted: RoundRequest,
-        taken_in: &(dyn Fn() + Sync),
+        request: RoundRequest,
+        on_imported: &(dyn Fn() + Sync),
     ) -> Result<NextRound> {
         let number = self.rounds.last().map_or(1, |round| round.number + 1);
-        Self::adapt(config, number, wanted.is_final);
-        let known = self.teams_of(entries);
+        Self::adapt(config, number, request.is_final);
+
+        let mut teams = TeamsByEntry::new();
+        for (entry, team) in entries.all.iter().zip(self.teams_of(entries)) {
+            teams.insert(&entry.name, team.map(|index| &self.teams[index]));
+        }
         let settings = config.settings(config.stages.clone());
-        let same_runtimes = self
+        let same_rules = self
             .rounds
-            .last()
-            .is_some_and(|it| it.run.plan.settings.runtimes == config.runtimes);
+            .iter()
+            .map(|round| round.rule_changes(&settings).is_empty())
+            .collect();
+        let same_runtimes = venue.replacements.is_empty()
+            && self
+                .rounds
+                .last()
+                .is_some_and(|last| last.run.plan.settings.runtimes == config.runtimes);
         let chooser = VersionChooser {
             season: self,
             config,
-            teams: entries
-                .all
-                .iter()
-                .zip(known)
-                .map(|(it, at)| (&*it.name, at.map(|at| &self.teams[at])))
-                .collect(),
-            same_rules: self
-                .rounds
-                .iter()
-                .map(|round| round.rule_changes(&settings).is_empty())
-                .collect(),
-            retry: wanted.retry
-                || wanted.is_final
-                || !same_runtimes
-                || !venue.replacements.is_empty(),
+            teams: &teams,
+            same_rules,
+            retry: request.retry || request.is_final || !same_runtimes,
             refused: Mutex::default(),
-            trouble: Mutex::default(),
+            fatal_error: Mutex::default(),
         };
+
         let enrolled = config.enrol(entries, venue, &|runner, entry, files| {
             let chosen = chooser.choose(runner, entry, files);
-            taken_in();
+            on_imported();
             chosen
         });
         let VersionChooser {
-            teams,
             refused,
-            trouble,
+            fatal_error,
             ..
         } = chooser;
-        let mut enrolment = trouble
+        if let Some(error) = fatal_error
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner)
-            .map_or(enrolled, Err)?;
+        {
+            return Err(error);
+        }
+        let mut enrolment = enrolled?;
+
         let plan = &mut enrolment.plan;
-        plan.refused = refused.into_inner().unwrap_or_else(PoisonError::into_inner);
         plan.begun = Some(now());
+        plan.refused = refused.into_inner().unwrap_or_else(PoisonError::into_inner);
         plan.refused.sort_by(|a, b| a.name.cmp(&b.name));
         self.restore_commits(plan, &teams);
-        if !wanted.is_final {
-            plan.settings.stages = vec![
-                config.stages[0].for_practice(config.season.matches, self.beliefs(plan, &teams)),
-            ];
+        if !request.is_final {
+            let beliefs = self.beliefs(plan, &teams);
+            let stage = config.stages[0].for_practice(config.season.matches, beliefs);
+            plan.settings.stages = vec![stage];
         }
-        let news = self.news(plan, &teams, wanted.is_final);
+
+        let mut news = Vec::from_iter(self.rule_news(plan, request.is_final));
+        news.extend(self.team_news(plan, &teams));
         Ok(NextRound {
             enrolment,
             news,
-            name: round::name(number, wanted.is_final),
+            folder_name: round::folder_name(number, request.is_final),
         })
     }
 
@@ -142,135 +131,127 @@ impl Season {
         config: &Config,
     ) -> Result<(Run, Lock, Vec<Bot>, Arc<BotRunner>)> {
         next.enrolment.require_field()?;
-        let folder = self.folder.join(ROUNDS).join(next.name);
+        let folder = self.folder.join(ROUNDS).join(next.folder_name);
         let Enrolment {
             plan, bots, runner, ..
         } = next.enrolment;
         let lock = Lock::take(&folder)?;
         let earlier = Vec::from_iter(self.rounds.iter().map(|round| &round.run));
-        Ok((
-            Run::create(&folder, &lock, plan, &bots, &config.loaded, &earlier)?,
-            lock,
-            bots,
-            runner,
-        ))
+        let run = Run::create(&folder, &lock, plan, &bots, &config.loaded, &earlier)?;
+        Ok((run, lock, bots, runner))
     }
 
-    /// A team whose new commit was refused plays the one that it played last.
-    fn restore_commits(&self, plan: &mut Plan, teams: &HashMap<&str, Option<&SeasonTeam>>) {
-        for bot in plan
-            .bots
-            .iter_mut()
-            .filter(|bot| plan.refused.iter().any(|it| it.name == bot.name))
-        {
+    /// Gives each team whose new commit was refused the commit that it played last.
+    fn restore_commits(&self, plan: &mut Plan, teams: &TeamsByEntry<'_>) {
+        for bot in &mut plan.bots {
+            if plan.refused.iter().all(|refused| refused.name != bot.name) {
+                continue;
+            }
             let team = teams.get(&*bot.name).copied().flatten();
-            let version = team.and_then(|team| Some(&team.versions[team.current?]));
-            bot.commit = version.and_then(|it| {
-                self.rounds[it.last_round].parts[it.part]
-                    .frozen
-                    .commit
-                    .clone()
-            });
+            bot.commit = team
+                .and_then(SeasonTeam::current_version)
+                .and_then(|version| {
+                    let last_played = &self.rounds[version.last_round].parts[version.part];
+                    last_played.frozen.commit.clone()
+                });
         }
     }
 
-    fn beliefs(
-        &self,
-        plan: &Plan,
-        teams: &HashMap<&str, Option<&SeasonTeam>>,
-    ) -> BTreeMap<String, Belief> {
+    /// The prior rating of each bot whose team is on the ladder, by the bot's name.
+    fn beliefs(&self, plan: &Plan, teams: &TeamsByEntry<'_>) -> BTreeMap<String, Belief> {
+        let mut beliefs = BTreeMap::new();
         let Some(last) = self.practice().next_back() else {
-            return BTreeMap::new();
+            return beliefs;
         };
-        let lines = self.lines(last);
         let same_rules = last.rule_changes(&plan.settings).is_empty();
-        let lines: HashMap<&str, _> = lines
+        let rows = self.ladder_rows(last);
+        let rows_by_slug: HashMap<&str, _> = rows
             .iter()
-            .map(|line| (&*self.teams[line.team].slug, line))
+            .map(|row| (&*self.teams[row.team].slug, row))
             .collect();
-        let known = plan
-            .bots
-            .iter()
-            .filter_map(|bot| Some((bot, lines.get(&*(*teams.get(&*bot.name)?)?.slug)?)));
-        known
-            .map(|(bot, it)| {
-                (
-                    bot.name.clone(),
-                    belief(it.rating, it.error, same_rules && it.hash == bot.submission),
-                )
-            })
-            .collect()
-    }
 
-    fn news(
-        &self,
-        plan: &Plan,
-        teams: &HashMap<&str, Option<&SeasonTeam>>,
-        is_final: bool,
-    ) -> Vec<String> {
-        let is_present = |team: &&SeasonTeam| team.last_round + 1 == self.rounds.len();
-        let present = |name: &str| teams.get(name).copied().flatten().filter(is_present);
-        let mut joined = Vec::new();
-        let mut updated = Vec::new();
-        for bot in plan
-            .bots
-            .iter()
-            .filter(|bot| teams.contains_key(&*bot.name))
-        {
-            match present(&bot.name)
-                .filter(|team| team.is_playing)
-                .and_then(|team| Some(&team.versions[team.current?]))
+        for bot in &plan.bots {
+            if let Some(Some(team)) = teams.get(&*bot.name)
+                && let Some(row) = rows_by_slug.get(&*team.slug)
             {
-                None => joined.push(&bot.name),
-                Some(version) if version.submission != bot.submission => updated.push(&bot.name),
-                Some(_) => {}
+                let is_unchanged = same_rules && row.hash == bot.submission;
+                beliefs.insert(
+                    bot.name.clone(),
+                    belief(row.rating, row.error, is_unchanged),
+                );
             }
         }
-        let is_news = |it: &&Absentee| {
-            present(&it.name)
-                .and_then(|team| team.refused.as_ref())
-                .is_none_or(|old| old.submission != it.submission)
-        };
-        let refused = plan
-            .refused
-            .iter()
-            .chain(&plan.not_playing)
-            .filter(is_news)
-            .map(|it| &it.name)
-            .collect();
-        let staying = HashSet::<&str>::from_iter(teams.values().flatten().map(|team| &*team.slug));
-        let left = self
-            .teams
-            .iter()
-            .filter(is_present)
-            .filter(|it| !staying.contains(&*it.slug))
-            .map(|it| &it.name);
-        let lists = [
-            ("Joining", joined),
-            ("New versions", updated),
-            ("Refused", refused),
-            ("Leaving", left.collect()),
-        ];
-        let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
-        let changes = self
-            .practice()
-            .next_back()
-            .map(|last| last.rule_changes(&plan.settings))
-            .unwrap_or_default();
+        beliefs
+    }
+
+    /// A line on how the rules differ from those of the last practice round, if they do.
+    fn rule_news(&self, plan: &Plan, is_final: bool) -> Option<String> {
+        let changes = self.practice().next_back()?.rule_changes(&plan.settings);
+        if changes.is_empty() {
+            return None;
+        }
         let heading = if is_final {
             "Unlike in practice"
         } else {
             "The table starts a new period"
         };
-        let changes = (!changes.is_empty()).then(|| format!("{heading}: {}", changes.join("; ")));
-        changes
+        Some(format!("{heading}: {}", changes.join("; ")))
+    }
+
+    /// A line each for the teams that join, have a new version, are newly refused, and leave.
+    fn team_news(&self, plan: &Plan, teams: &TeamsByEntry<'_>) -> Vec<String> {
+        let is_present = |team: &&SeasonTeam| self.is_in_latest_round(team);
+        let present_team = |name: &str| teams.get(name).copied().flatten().filter(is_present);
+
+        let mut joined = Vec::new();
+        let mut updated = Vec::new();
+        for bot in &plan.bots {
+            if !teams.contains_key(&*bot.name) {
+                continue;
+            }
+            let playing = present_team(&bot.name).filter(|team| team.is_playing);
+            match playing.and_then(SeasonTeam::current_version) {
+                None => joined.push(&bot.name),
+                Some(version) if version.submission != bot.submission => updated.push(&bot.name),
+                Some(_) => {}
+            }
+        }
+
+        let is_newly_refused = |entry: &&Absentee| {
+            let earlier = present_team(&entry.name).and_then(|team| team.refused.as_ref());
+            earlier.is_none_or(|earlier| earlier.submission != entry.submission)
+        };
+        let refused = plan
+            .rejected()
+            .filter(is_newly_refused)
+            .map(|entry| &entry.name)
+            .collect();
+
+        let staying: HashSet<&str> = teams.values().flatten().map(|team| &*team.slug).collect();
+        let left = self
+            .teams
+            .iter()
+            .filter(is_present)
+            .filter(|team| !staying.contains(&*team.slug))
+            .map(|team| &team.name)
+            .collect();
+
+        let lists = [
+            ("Joining", joined),
+            ("New versions", updated),
+            ("Refused", refused),
+            ("Leaving", left),
+        ];
+        lists
             .into_iter()
-            .chain(lists.map(|(what, names)| format!("{what}: {}", text::list(names, 20))))
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(heading, names)| format!("{heading}: {}", text::list(names, MAX_NAMED)))
             .collect()
     }
 }
 
-/// What a team's line in the table says of the bot that it has now. A new version starts where the last one stood.
+/// The prior for a team's bot, from the team's row in the ladder. A new version starts at the
+/// rating of the last one, with the greatest uncertainty.
 pub(super) fn belief(rating: f64, error: f64, is_unchanged: bool) -> Belief {
     let deviation = if is_unchanged {
         error.ceil() as u16
@@ -280,141 +261,5 @@ pub(super) fn belief(rating: f64, error: f64, is_unchanged: bool) -> Belief {
     Belief {
         rating: rating.round() as i32,
         deviation: deviation.min(Belief::NONE.deviation),
-    }
-}
-
-impl VersionChooser<'_> {
-    fn choose(
-        &self,
-        runner: &Arc<BotRunner>,
-        entry: &Entry,
-        files: Result<Files>,
-    ) -> (String, Result<Bot>) {
-        let admission = Admission {
-            loaded: &self.config.loaded,
-            runner,
-            limits: &self.config.limits,
-        };
-        let intake = admission.intake();
-        let Some(&team) = self.teams.get(&*entry.name) else {
-            return import_entry(intake, entry, files);
-        };
-        let submission = files
-            .as_ref()
-            .map(|files| entry.fingerprint(files))
-            .unwrap_or_default();
-        let refused =
-            team.and_then(|team| Some((team.refused.as_ref()?, self.same_rules[team.last_round])));
-        let known =
-            match refused.filter(|(it, _)| it.submission == submission && !submission.is_empty()) {
-                Some((refused, same_rules)) => {
-                    (same_rules && !self.retry).then(|| Err(refused.error()))
-                }
-                None => {
-                    let mut versions = team.into_iter().flat_map(|team| &team.versions);
-                    let played = versions
-                        .find(|it| it.submission == submission && self.same_rules[it.last_round]);
-                    // A frozen copy that is damaged is made again.
-                    played
-                        .map(|version| self.thaw(version, runner))
-                        .filter(Result::is_ok)
-                }
-            };
-        let newest = known
-            .unwrap_or_else(|| self.try_out(runner, entry, import_entry(intake, entry, files).1?));
-        // A clone without the revision has handed in nothing, so no earlier version stands in.
-        let lacks_revision = entry.revision.is_some() && entry.commit().is_none();
-        let last_good = team
-            .filter(|_| !lacks_revision)
-            .and_then(|team| Some(&team.versions[team.current?]));
-        match (newest, last_good) {
-            (Err(error), Some(last_good)) if error.kind() == ErrorKind::Input => {
-                let refused = Absentee {
-                    name: entry.name.clone(),
-                    reason: error.brief(),
-                    rejection: error.rejection(),
-                    submission,
-                    owner: None,
-                    chosen_alias: None,
-                };
-                self.refused
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push(refused);
-                (
-                    last_good.submission.clone(),
-                    self.thaw(last_good, runner)
-                        .map_err(|error| self.stop(error)),
-                )
-            }
-            (newest, _) => (submission, newest),
-        }
-    }
-
-    fn thaw(&self, version: &TeamVersion, runner: &BotRunner) -> Result<Bot> {
-        let SeasonRound { run, parts, .. } = &self.season.rounds[version.last_round];
-        Bot::of_files(
-            &run.bot_files(&parts[version.part].frozen)?,
-            &runner.launcher,
-        )
-    }
-
-    /// The bot, unless it faults in its first turns, or they make the rules fail.
-    fn try_out(&self, runner: &Arc<BotRunner>, entry: &Entry, bot: Bot) -> Result<Bot> {
-        let Config {
-            loaded,
-            limits,
-            stages,
-            ..
-        } = self.config;
-        let named = NamedBot::new(&entry.name, bot);
-        let phases = Vec::from_iter(0..loaded.game.phases().len());
-        if entry.name.starts_with(STARTER_PREFIX) || !entry.is_foreign() {
-            return Ok(named.bot);
-        }
-        // Rules that hang would make every trial wait for nothing.
-        if let Some(trouble) = &*self.trouble.lock().unwrap_or_else(PoisonError::into_inner) {
-            return Err(trouble.clone());
-        }
-        let trial = match try_out(loaded, runner, limits, &named, stages[0].seats, &phases) {
-            Ok(trial) => trial,
-            Err(error) if error.last_movers().is_empty() => return Err(self.stop(error)),
-            Err(error) => {
-                return Err(Error::input(format!(
-                    "the game's rules failed in its trial, {}",
-                    error.cause()
-                ))
-                .rejecting(Rejection::RulesFailedInTrial)
-                .remedy(
-                    "that is a bug in the rules, and this version is tried again when they change",
-                ));
-            }
-        };
-        let Some(FirstFault { turn, fault, state }) = trial.fault else {
-            return Ok(named.bot);
-        };
-        let state = text::clip(&String::from_utf8_lossy(&state), 4000);
-        let shown = [
-            ("It printed to stderr", &fault.stderr),
-            ("Its state was", &state),
-        ];
-        let shown = shown
-            .iter()
-            .filter(|it| !it.1.trim().is_empty())
-            .map(|(what, it)| format!("\n{what}:\n{}", it.trim_end()));
-        let cause = format!(
-            "it fails its trial on its turn {turn} ({}): {}",
-            fault.kind, fault.message
-        );
-        Err(Error::input(cause + &shown.collect::<String>()).rejecting(Rejection::TrialFailed))
-    }
-
-    /// Has the whole round fail with an error that is no team's.
-    fn stop(&self, error: Error) -> Error {
-        self.trouble
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get_or_insert(error)
-            .clone()
     }
 }

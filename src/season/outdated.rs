@@ -1,4 +1,4 @@
-//! Finding the teams whose current version did not play in a final.
+//! Finds the teams whose current version did not play in a final.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::bot::{Entry, Owner, STARTER_PREFIX};
 use crate::error::Result;
 use crate::tournament::config::Config;
 
-/// A submission that a round took in, whether or not it could play.
+/// A submission that a round imported, whether or not it could play.
 struct KnownSubmission<'a> {
     name: &'a str,
     owner: Option<&'a Owner>,
@@ -21,12 +21,13 @@ impl KnownSubmission<'_> {
         let Some((own, other)) = self.owner.zip(owner) else {
             return false;
         };
-        // Botbout 0.2 entered each member of an old Moodle group alone.
-        own.id.overlaps(&other.id)
-            || own
-                .students(self.name)
+        // Botbout 0.2 entered each member of an old Moodle group separately.
+        let shares_a_student = || {
+            own.students(self.name)
                 .iter()
-                .any(|it| other.students(bot_name).contains(it))
+                .any(|student| other.students(bot_name).contains(student))
+        };
+        own.id.overlaps(&other.id) || shares_a_student()
     }
 }
 
@@ -46,7 +47,7 @@ impl Season {
                 changed.insert(part.frozen.name.clone());
                 continue;
             };
-            // A ruling may have replaced the entry, which leaves the one that was handed in as it was.
+            // A ruling may have replaced the entry. The plan still has the original submission.
             let plan = &final_round.run.plan;
             let entered = plan
                 .bot(&in_final.frozen.name)
@@ -58,7 +59,8 @@ impl Season {
         changed
     }
 
-    /// The entries of `config` that neither `final_round` nor the latest round took in as they are now.
+    /// The entries of `config` whose current files were imported by neither `final_round` nor the
+    /// latest round.
     pub fn submitted_since(
         &self,
         final_round: &SeasonRound,
@@ -68,18 +70,18 @@ impl Season {
         let mut known = final_round.submissions();
         known.extend(self.latest()?.submissions());
         let is_new = |entry: &&Entry| {
-            // What cannot be read is no version.
+            // A submission that cannot be read is not a new version.
             let Ok(files) = entries.files(entry, &config.loaded.kit) else {
                 return false;
             };
             let submission = entry.fingerprint(&files);
             let owner = entries.owner(entry);
-            let is_theirs = |it: &&KnownSubmission<'_>| {
+            let is_same_team = |it: &&KnownSubmission<'_>| {
                 it.name == entry.name || it.shares_an_id(&entry.name, owner.as_ref())
             };
             !known
                 .iter()
-                .filter(is_theirs)
+                .filter(is_same_team)
                 .any(|it| it.submission == submission)
         };
         let teams = entries
@@ -105,7 +107,7 @@ impl SeasonRound {
             owner: it.owner.as_ref(),
             submission: &it.submission,
         });
-        let refused = plan.refused.iter().chain(&plan.not_playing);
+        let refused = plan.rejected();
         let refused = refused.map(|it| KnownSubmission {
             name: &it.name,
             owner: it.owner.as_ref(),

@@ -1,4 +1,4 @@
-//! One run of a season, with what the season needs of it.
+//! One round of a season: its run, and the results that the season uses.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -14,74 +14,99 @@ use crate::tournament::run::{Facts, RecordIndex, Run};
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{Meetings, Standings};
 
-/// How far a round's index is relied on.
+/// How a round's record index is used when the round is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IndexUse {
+    /// Ignore the index, and read every record.
     EveryRecord,
-    /// Nothing is written.
+    /// Use the index, but write nothing.
     ByIndex,
+    /// Use the index, and bring it up to date.
     UpdatingIndex,
 }
 
 pub struct SeasonRound {
-    /// From 1. Finals are counted too.
+    /// The round's number, from 1. Finals are numbered too.
     pub number: u32,
     pub is_final: bool,
-    /// From 1, for a practice round; and what was changed, if it is the first of a later one.
+    /// The rating period of a practice round, from 1.
     pub period: usize,
+    /// The changes to the rules, if this round starts a new period.
     pub changes: Vec<String>,
     pub run: Run,
     pub facts: Facts,
-    /// Without ratings.
+    /// The round's standings, without ratings.
     pub standings: Standings,
-    /// One for each row of those.
+    /// One participant for each row of `standings`.
     pub parts: Vec<Participant>,
-    /// The place among the season's teams of each of those and of each entry that is not playing, by its name.
+    /// The index of each entry's team, by the entry's name. It includes entries that are not
+    /// playing.
     pub teams: HashMap<String, usize>,
-    /// The results that tell of strength, among the places in `parts`.
+    /// The results that count towards ratings. Bots are indexes into `parts`.
     pub(super) pairs: Vec<PairResults>,
 }
 
-/// A team's part in a round.
+/// A team that played in a round.
 pub struct Participant {
     /// The entry that played, after rulings.
     pub frozen: FrozenEntry,
     pub is_disqualified: bool,
-    /// Whether it is the bot of a namesake who had left.
+    /// Whether the bot belongs to another student of the same name, who had left.
     pub is_namesakes_bot: bool,
-    /// Its place among the season's teams, and among that team's versions.
+    /// The index of the team in the season.
     pub team: usize,
+    /// The index of the version among that team's versions.
     pub version: usize,
 }
 
-pub fn name(number: u32, is_final: bool) -> String {
-    format!("{number:03}{}", if is_final { "-final" } else { "" })
+const FINAL_SUFFIX: &str = "-final";
+const ROUND_NUMBERS: std::ops::Range<u32> = 1..1_000_000;
+
+/// The name of a round's folder, such as `003` or `004-final`.
+pub fn folder_name(number: u32, is_final: bool) -> String {
+    let suffix = if is_final { FINAL_SUFFIX } else { "" };
+    format!("{number:03}{suffix}")
 }
 
-/// The round whose folder is spelt exactly so.
-pub fn parse(folder: &str) -> Option<(u32, bool)> {
-    let (digits, is_final) = folder
-        .strip_suffix("-final")
-        .map_or((folder, false), |digits| (digits, true));
-    let number = digits
+/// The inverse of [`folder_name`]. It accepts no other spelling.
+pub fn parse_folder_name(name: &str) -> Option<(u32, bool)> {
+    let is_final = name.ends_with(FINAL_SUFFIX);
+    let number = name
+        .strip_suffix(FINAL_SUFFIX)
+        .unwrap_or(name)
         .parse()
-        .ok()
-        .filter(|number| (1..1_000_000).contains(number))?;
-    (name(number, is_final) == folder).then_some((number, is_final))
+        .ok()?;
+    let is_valid = ROUND_NUMBERS.contains(&number) && folder_name(number, is_final) == name;
+    is_valid.then_some((number, is_final))
+}
+
+/// What a round is called in a sentence: "round 3" or "the final".
+pub fn title(number: u32, is_final: bool) -> String {
+    if is_final {
+        "the final".into()
+    } else {
+        format!("round {number}")
+    }
 }
 
 impl SeasonRound {
-    pub(super) fn read(top: &Path, number: u32, is_final: bool, reading: IndexUse) -> Result<Self> {
-        let run = Run::open(&top.join(name(number, is_final)))?;
-        let facts = if reading == IndexUse::EveryRecord {
+    pub(super) fn read(
+        top: &Path,
+        number: u32,
+        is_final: bool,
+        index_use: IndexUse,
+    ) -> Result<Self> {
+        let run = Run::open(&top.join(folder_name(number, is_final)))?;
+        let facts = if index_use == IndexUse::EveryRecord {
             Facts::read(&run)?
         } else {
             let (facts, index) = RecordIndex::read(&run)?;
-            if reading == IndexUse::UpdatingIndex {
+            if index_use == IndexUse::UpdatingIndex {
                 index.save(&run, &facts);
             }
             facts
         };
+
         let ledger = Ledger::new(&run.plan, &facts);
         let standings = Standings::rated_by(&ledger, None, |_| Vec::new())?;
         let bots = Vec::from_iter(standings.standings.iter().map(|row| row.bot));
@@ -93,9 +118,10 @@ impl SeasonRound {
             version: 0,
         };
         let parts = Vec::from_iter(bots.iter().map(part));
+
         let mut pairs = match &ledger.stages[..] {
             _ if is_final => Vec::new(),
-            [alone] if alone.stage.is_solo() => on_shared_seeds(alone, &bots),
+            [solo] if solo.stage.is_solo() => solo_pairs(solo, &bots),
             stages => Meetings::of(stages).pairs(&bots),
         };
         pairs.retain(|pair| !parts[pair.a].is_disqualified && !parts[pair.b].is_disqualified);
@@ -115,30 +141,26 @@ impl SeasonRound {
 
     /// Whether a round's folder can have this name.
     pub fn is_name(folder: &str) -> bool {
-        parse(folder).is_some()
+        parse_folder_name(folder).is_some()
     }
 
-    /// Of its folder.
+    /// The name of the round's folder.
     pub fn name(&self) -> String {
-        name(self.number, self.is_final)
+        folder_name(self.number, self.is_final)
     }
 
-    /// "round 3", "the final".
+    /// What the round is called in a sentence: "round 3" or "the final".
     pub fn title(&self) -> String {
-        if self.is_final {
-            "the final".into()
-        } else {
-            format!("round {}", self.number)
-        }
+        title(self.number, self.is_final)
     }
 
-    /// Whether a round under `config` would be of the same period.
+    /// Whether a round played under `config` would belong to the same period as this one.
     pub fn has_rules_of(&self, config: &Config) -> bool {
         self.rule_changes(&config.settings(config.stages.clone()))
             .is_empty()
     }
 
-    /// What differs in the game, its limits or the size of its tables under `now`.
+    /// Describes how the game, its limits and its number of seats differ in `now`.
     pub(super) fn rule_changes(&self, now: &TournamentSettings) -> Vec<String> {
         let before = &self.run.plan.settings;
         let mut changes = before.changes(&TournamentSettings {
@@ -147,51 +169,66 @@ impl SeasonRound {
             ..now.clone()
         });
         let [before, now] = [before, now].map(|it| it.stages[0].seats);
-        changes.extend((before != now).then(|| format!("seats was {before}, and is now {now}")));
+        if before != now {
+            changes.push(format!("seats was {before}, and is now {now}"));
+        }
         changes
     }
 }
 
+/// Numbers the periods. A practice round starts a new period if its rules differ from those of the
+/// practice round before it.
 pub(super) fn divide_into_periods(rounds: &mut [SeasonRound]) {
-    let mut before: Option<&SeasonRound> = None;
+    let mut previous: Option<&SeasonRound> = None;
+    let mut period = 1;
     for round in rounds.iter_mut().filter(|round| !round.is_final) {
-        round.changes = before
-            .map(|it| it.rule_changes(&round.run.plan.settings))
-            .unwrap_or_default();
-        round.period = before.map_or(1, |it| it.period + usize::from(!round.changes.is_empty()));
-        before = Some(round);
+        if let Some(previous) = previous {
+            round.changes = previous.rule_changes(&round.run.plan.settings);
+        }
+        if !round.changes.is_empty() {
+            period += 1;
+        }
+        round.period = period;
+        previous = Some(round);
     }
 }
 
-/// In a game for one, each seed counts as a match of the whole field, which a win and then the score decides.
-fn on_shared_seeds(results: &StageResults<'_>, bots: &[BotId]) -> Vec<PairResults> {
-    let merits: HashMap<BotId, Vec<_>> = HashMap::from_iter(results.series().map(|series| {
-        let merits = series
+/// The pairwise results of a single-player game. Each seed counts as one match between all the
+/// bots, decided by who won and then by score.
+fn solo_pairs(results: &StageResults<'_>, bots: &[BotId]) -> Vec<PairResults> {
+    // For each bot and seed, its place and its negated score, so that lower is better in both.
+    let mut outcomes_by_bot: HashMap<BotId, Vec<_>> = HashMap::new();
+    for series in results.series() {
+        let outcomes = series
             .matches
             .iter()
-            .map(|it| Some((it.places()?[0], -it.record?.seats[0].score)));
-        (series.bots[0], merits.collect())
-    }));
-    let merits = Vec::from_iter(
+            .map(|result| Some((result.places()?[0], -result.record?.seats[0].score)));
+        outcomes_by_bot.insert(series.bots[0], outcomes.collect());
+    }
+    let outcomes = Vec::from_iter(
         bots.iter()
-            .map(|bot| merits.get(bot).map_or(&[][..], Vec::as_slice)),
+            .map(|bot| outcomes_by_bot.get(bot).map_or(&[][..], Vec::as_slice)),
     );
+
     let weight = 2.0 / bots.len() as f64;
-    let pair = |(a, b): (usize, usize)| {
-        let duels = merits[a]
-            .iter()
-            .zip(merits[b])
-            .filter_map(|(&own, &other)| Some(duel(own?, other?)));
-        let (count, points) = duels.fold((0.0, 0.0), |sum, taken| (sum.0 + 1.0, sum.1 + taken));
-        PairResults {
-            a,
-            b,
-            weight: weight * count,
-            a_points: weight * points,
+    let mut pairs = Vec::new();
+    for b in 0..bots.len() {
+        for a in 0..b {
+            let mut seeds = 0.0;
+            let mut points = 0.0;
+            for (&own, &other) in outcomes[a].iter().zip(outcomes[b]) {
+                if let Some((own, other)) = own.zip(other) {
+                    seeds += 1.0;
+                    points += duel(own, other);
+                }
+            }
+            pairs.push(PairResults {
+                a,
+                b,
+                weight: weight * seeds,
+                a_points: weight * points,
+            });
         }
-    };
-    (0..bots.len())
-        .flat_map(|b| (0..b).map(move |a| (a, b)))
-        .map(pair)
-        .collect()
+    }
+    pairs
 }

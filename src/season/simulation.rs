@@ -1,4 +1,4 @@
-//! Made-up seasons of known strengths, to measure how soon the table finds their order.
+//! Simulates seasons with known true ratings, to measure how soon the ladder finds their order.
 
 use super::next::belief;
 use crate::chance::Rng;
@@ -7,33 +7,36 @@ use crate::stats::ratings::{self, PairResults, normal};
 use crate::tournament::config::SeasonTable;
 use crate::tournament::pairing::ladder::{self, Belief};
 
-/// A field of teams that never change their bots, in a game for two without draws.
+/// Teams that never change their bots, playing a two-player game without draws.
 pub struct SeasonSimulation {
-    truth: Vec<f64>,
+    true_ratings: Vec<f64>,
     results: Vec<PairResults>,
     rng: Rng,
 }
 
 impl SeasonSimulation {
-    /// So many teams, whose true ratings have the deviation `spread`.
+    /// Creates `teams` teams, whose true ratings have the standard deviation `spread`.
     pub fn new(teams: usize, spread: f64, mut rng: Rng) -> Self {
         Self {
-            truth: (0..teams).map(|_| spread * normal(&mut rng)).collect(),
+            true_ratings: (0..teams).map(|_| spread * normal(&mut rng)).collect(),
             results: Vec::new(),
             rng,
         }
     }
 
-    /// The matches after which the table's rank correlation with the truth first reaches `goal`, in usual rounds.
+    /// The number of matches until the ladder's rank correlation with the true ratings first
+    /// reaches `goal`, in rounds of the default size.
     pub fn ladder_needs(mut self, goal: f64) -> usize {
-        let teams = self.truth.len();
-        let mut beliefs = vec![Belief::NONE; self.truth.len()];
+        let teams = self.true_ratings.len();
+        let mut beliefs = vec![Belief::NONE; self.true_ratings.len()];
         loop {
             let start = self.results.len();
             let mut played = vec![0; teams];
             for tables in ladder::tables_by_round(teams, 2, SeasonTable::default().matches / 2) {
                 for table in ladder::pair(&beliefs, &self.results[start..], &played, 2, tables) {
-                    table.iter().for_each(|&team| played[team] += 1);
+                    for &team in &table {
+                        played[team] += 1;
+                    }
                     self.play(table[0], table[1], 2);
                 }
                 if self.correlation() >= goal {
@@ -48,22 +51,22 @@ impl SeasonSimulation {
         }
     }
 
-    /// The same if all are paired at random for one match, again and again.
+    /// The number of matches needed when all teams are repeatedly paired at random for one match.
     pub fn random_needs(mut self, goal: f64) -> usize {
-        let mut order = Vec::from_iter(0..self.truth.len());
+        let mut order = Vec::from_iter(0..self.true_ratings.len());
         while self.correlation() < goal {
             self.rng.shuffle(&mut order);
-            order
-                .chunks_exact(2)
-                .for_each(|pair| self.play(pair[0], pair[1], 1));
+            for pair in order.chunks_exact(2) {
+                self.play(pair[0], pair[1], 1);
+            }
         }
         self.results.len()
     }
 
     fn play(&mut self, a: usize, b: usize, matches: u32) {
-        let chance = expected_score(self.truth[a] - self.truth[b]);
+        let win_probability = expected_score(self.true_ratings[a] - self.true_ratings[b]);
         let wins = (0..matches)
-            .filter(|_| self.rng.fraction() < chance)
+            .filter(|_| self.rng.fraction() < win_probability)
             .count();
         self.results.push(PairResults {
             a,
@@ -73,20 +76,17 @@ impl SeasonSimulation {
         });
     }
 
-    /// Spearman's.
+    /// Spearman's rank correlation between the fitted ratings and the true ones.
     fn correlation(&self) -> f64 {
-        let teams = self.truth.len();
-        let ranks = |ratings: &[f64]| {
-            Vec::from_iter(
-                ratings
-                    .iter()
-                    .map(|own| ratings.iter().filter(|&other| other < own).count() as f64),
-            )
+        let teams = self.true_ratings.len();
+        let ranks = |ratings: &[f64]| -> Vec<f64> {
+            let rank = |own: &f64| ratings.iter().filter(|&other| other < own).count() as f64;
+            ratings.iter().map(rank).collect()
         };
         let fitted = ratings::most_likely(teams, &self.results, &Vec::from_iter(0..teams));
         let squares: f64 = ranks(&fitted)
             .iter()
-            .zip(ranks(&self.truth))
+            .zip(ranks(&self.true_ratings))
             .map(|(a, b)| (a - b).powi(2))
             .sum();
         1.0 - 6.0 * squares / (teams * (teams * teams - 1)) as f64

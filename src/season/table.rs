@@ -1,11 +1,11 @@
-//! The season's table: Bradley-Terry over all of a period's matches, with each version as a player of its own.
+//! The season's ladder: a Bradley-Terry fit over all matches of a period, with each version rated
+//! as a separate player.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::round::Participant;
 use super::{Season, SeasonRound};
 use crate::error::Result;
 use crate::stats::elo::Z_95;
@@ -18,20 +18,23 @@ use crate::tournament::standings::{NotPlaying, StandingsRow};
 pub struct SeasonLadder {
     pub name: String,
     pub game: String,
-    /// The number of the last practice round, and whether that is played to its end.
+    /// The number of the last practice round.
     pub round: u32,
+    /// Whether that round has been played to its end.
     pub complete: bool,
     pub period: usize,
-    /// The round that began it, and what was changed for that.
+    /// The round that started the period.
     pub period_since: u32,
+    /// The changes to the rules that started the period.
     pub changes: Vec<String>,
     pub matches_played: usize,
     pub standings: Vec<LadderRow>,
-    /// Teams that have no version that works, and those whose newest does not.
+    /// The teams that have no working version.
     pub not_playing: Vec<NotPlaying>,
+    /// The teams whose newest version was refused, and that play an earlier one.
     pub refused: Vec<NotPlaying>,
     pub left: Vec<String>,
-    /// The folder of the last final, from the season's.
+    /// The folder of the last final, relative to the season's folder.
     #[serde(rename = "final")]
     pub final_run: Option<String>,
     pub digest: String,
@@ -41,23 +44,26 @@ pub struct SeasonLadder {
 pub struct LadderRow {
     pub rank: usize,
     pub name: String,
-    /// From 1, with its hash and the round in which it first played.
+    /// The version's number, from 1.
     pub version: usize,
     pub hash: String,
+    /// The round in which this version first played.
     pub since_round: u32,
     pub rating: f64,
     pub rating_low: f64,
     pub rating_high: f64,
-    /// Of that version, in this period.
+    /// The results of this version in this period.
     #[serde(flatten)]
     pub record: VersionTotals,
     pub status: Option<BotStatus>,
     #[serde(skip)]
     pub team: usize,
+    /// The standard error of `rating`.
     #[serde(skip)]
     pub error: f64,
 }
 
+/// One version's results, summed over some rounds.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct VersionTotals {
     pub played: usize,
@@ -65,16 +71,31 @@ pub struct VersionTotals {
     pub draws: usize,
     pub losses: usize,
     pub faults: u64,
-    /// At tables of more than two.
+    /// Present only when tables have more than two seats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_place: Option<f64>,
 }
 
-/// What a fit is made from: the results of a period up to one of its rounds.
+impl VersionTotals {
+    fn add(&mut self, row: &StandingsRow) {
+        if let Some(mean_place) = row.mean_place {
+            let earlier_places = self.mean_place.unwrap_or(0.0) * self.played as f64;
+            let places = earlier_places + mean_place * row.played as f64;
+            self.mean_place = Some(round_to(places / (self.played + row.played) as f64, 6));
+        }
+        self.played += row.played;
+        self.wins += row.wins;
+        self.draws += row.draws;
+        self.losses += row.losses;
+        self.faults += row.faults;
+    }
+}
+
+/// The input to a rating fit: the results of a period up to one of its rounds.
 struct PeriodResults {
     versions: usize,
     pairs: Vec<PairResults>,
-    /// For each part in that round, its version's number in `pairs`.
+    /// For each participant in that round, the index of its version in `pairs`.
     current: Vec<usize>,
 }
 
@@ -88,71 +109,57 @@ impl Season {
             .filter(|round| round.period == last.period && round.number <= last.number)
     }
 
-    fn evidence(&self, last: &SeasonRound) -> PeriodResults {
-        let mut numbers = BTreeMap::new();
-        let mut merged = BTreeMap::new();
+    fn period_results(&self, last: &SeasonRound) -> PeriodResults {
+        let mut version_indexes = BTreeMap::new();
+        let mut merged: BTreeMap<(usize, usize), PairResults> = BTreeMap::new();
         let mut current = Vec::new();
         for round in self.period_through(last) {
-            let number = |key| {
-                let next = numbers.len();
-                *numbers.entry(key).or_insert(next)
-            };
-            current = round
-                .parts
-                .iter()
-                .map(|part| (part.team, part.version))
-                .map(number)
-                .collect();
+            current.clear();
+            for part in &round.parts {
+                let next_index = version_indexes.len();
+                let index = version_indexes
+                    .entry((part.team, part.version))
+                    .or_insert(next_index);
+                current.push(*index);
+            }
+
             for pair in &round.pairs {
-                let (weight, points) = merged
-                    .entry((current[pair.a], current[pair.b]))
-                    .or_insert((0.0, 0.0));
-                *weight = *weight + pair.weight;
-                *points = *points + pair.a_points;
+                let a = current[pair.a];
+                let b = current[pair.b];
+                let total = merged.entry((a, b)).or_insert(PairResults {
+                    a,
+                    b,
+                    weight: 0.0,
+                    a_points: 0.0,
+                });
+                total.weight += pair.weight;
+                total.a_points += pair.a_points;
             }
         }
-        let pairs = merged
-            .into_iter()
-            .map(|((a, b), (weight, a_points))| PairResults {
-                a,
-                b,
-                weight,
-                a_points,
-            });
         PeriodResults {
-            versions: numbers.len(),
-            pairs: pairs.collect(),
+            versions: version_indexes.len(),
+            pairs: merged.into_values().collect(),
             current,
         }
     }
 
-    /// What each version made of its matches in `rounds`, by its team and its place among that team's.
+    /// Each version's totals over `rounds`, by the index of its team and its index in that team.
     pub fn records<'r>(
         rounds: impl Iterator<Item = &'r SeasonRound>,
     ) -> BTreeMap<(usize, usize), VersionTotals> {
-        let mut records = BTreeMap::new();
-        for (part, row) in
-            rounds.flat_map(|round| round.parts.iter().zip(&round.standings.standings))
-        {
-            let sum: &mut VersionTotals = records.entry((part.team, part.version)).or_default();
-            let before = sum.mean_place.unwrap_or(0.0) * sum.played as f64;
-            let played = sum.played + row.played;
-            *sum = VersionTotals {
-                played,
-                wins: sum.wins + row.wins,
-                draws: sum.draws + row.draws,
-                losses: sum.losses + row.losses,
-                faults: sum.faults + row.faults,
-                mean_place: row
-                    .mean_place
-                    .map(|it| round_to((before + it * row.played as f64) / played as f64, 6))
-                    .or(sum.mean_place),
-            };
+        let mut totals: BTreeMap<_, VersionTotals> = BTreeMap::new();
+        for round in rounds {
+            for (part, row) in round.parts.iter().zip(&round.standings.standings) {
+                totals
+                    .entry((part.team, part.version))
+                    .or_default()
+                    .add(row);
+            }
         }
-        records
+        totals
     }
 
-    /// The table after the last practice round. It has no lines if there has only been a final.
+    /// The ladder after the last practice round. It has no rows if only a final has been played.
     pub fn ladder(&self) -> Result<SeasonLadder> {
         let latest = self.latest()?;
         let last = self.practice().next_back();
@@ -160,7 +167,7 @@ impl Season {
         let (present, left): (Vec<_>, Vec<_>) = self
             .teams
             .iter()
-            .partition(|it| it.last_round + 1 == self.rounds.len());
+            .partition(|team| self.is_in_latest_round(team));
         let refusals = |is_playing: bool| {
             let refused = present
                 .iter()
@@ -174,13 +181,15 @@ impl Season {
                 })
                 .collect()
         };
+
         let settings = &latest.run.plan.settings;
+        let round_suffix = format!(", {}", latest.title());
+        let name = settings
+            .name
+            .strip_suffix(&round_suffix)
+            .unwrap_or(&settings.name);
         Ok(SeasonLadder {
-            name: settings
-                .name
-                .strip_suffix(&format!(", {}", latest.title()))
-                .unwrap_or(&settings.name)
-                .into(),
+            name: name.into(),
             game: settings.setup.game.clone(),
             round: last.map_or(0, |it| it.number),
             complete: last.is_none_or(|it| it.standings.complete),
@@ -191,7 +200,7 @@ impl Season {
                 .map(|it| it.changes.clone())
                 .unwrap_or_default(),
             matches_played: period.iter().map(|it| it.standings.matches_played).sum(),
-            standings: last.map(|last| self.lines(last)).unwrap_or_default(),
+            standings: last.map(|last| self.ladder_rows(last)).unwrap_or_default(),
             not_playing: refusals(false),
             refused: refusals(true),
             left: left.iter().map(|team| team.name.clone()).collect(),
@@ -202,73 +211,57 @@ impl Season {
         })
     }
 
-    pub(super) fn lines(&self, last: &SeasonRound) -> Vec<LadderRow> {
-        let PeriodResults {
-            versions,
-            pairs,
-            current,
-        } = self.evidence(last);
-        let records = Self::records(self.period_through(last));
-        let line = |((part, row), (rating, error)): ((&Participant, &StandingsRow), (f64, f64))| {
-            LadderRow {
+    /// The ladder's rows after the practice round `last`, best first.
+    pub(super) fn ladder_rows(&self, last: &SeasonRound) -> Vec<LadderRow> {
+        let results = self.period_results(last);
+        let ratings = ratings::with_errors(results.versions, &results.pairs, &results.current);
+        let totals = Self::records(self.period_through(last));
+
+        let mut rows = Vec::new();
+        let participants = last.parts.iter().zip(&last.standings.standings);
+        for ((part, round_row), (rating, error)) in participants.zip(ratings) {
+            let version = &self.teams[part.team].versions[part.version];
+            rows.push(LadderRow {
                 rank: 0,
                 name: part.frozen.name.clone(),
                 version: part.version + 1,
                 hash: part.frozen.submission.clone(),
-                since_round: self.rounds[self.teams[part.team].versions[part.version].first_round]
-                    .number,
+                since_round: self.rounds[version.first_round].number,
                 rating: round_to(rating, 1),
                 rating_low: round_to(rating - Z_95 * error, 1),
                 rating_high: round_to(rating + Z_95 * error, 1),
-                record: records[&(part.team, part.version)],
-                status: row.status,
+                record: totals[&(part.team, part.version)],
+                status: round_row.status,
                 team: part.team,
                 error,
-            }
+            });
+        }
+
+        // In a practice round only a disqualified team has a status, and it goes last.
+        let sort_key = |row: &LadderRow| match row.status {
+            Some(_) => f64::NEG_INFINITY,
+            None => row.rating,
         };
-        let rated = last
-            .parts
-            .iter()
-            .zip(&last.standings.standings)
-            .zip(ratings::with_errors(versions, &pairs, &current));
-        let mut lines = Vec::from_iter(rated.map(line));
-        let merit = |line: &LadderRow| {
-            if line.status.is_some() {
-                f64::NEG_INFINITY
-            } else {
-                line.rating
-            }
-        };
-        lines.sort_by(|a, b| {
-            merit(b)
-                .total_cmp(&merit(a))
+        rows.sort_by(|a, b| {
+            sort_key(b)
+                .total_cmp(&sort_key(a))
                 .then_with(|| a.name.cmp(&b.name))
         });
-        (1..)
-            .zip(&mut lines)
-            .for_each(|(rank, line)| line.rank = rank);
-        lines
+        for (rank, row) in (1..).zip(&mut rows) {
+            row.rank = rank;
+        }
+        rows
     }
 
-    /// For each round, the rating that each of its parts had after it. A final has none.
+    /// For each round, the rating of each participant after it. A final has no ratings.
     pub fn history(&self) -> Vec<Vec<f64>> {
-        let after = |round: &SeasonRound| {
-            let PeriodResults {
-                versions,
-                pairs,
-                current,
-            } = self.evidence(round);
-            ratings::most_likely(versions, &pairs, &current)
+        let ratings_after = |round: &SeasonRound| {
+            if round.is_final {
+                return Vec::new();
+            }
+            let results = self.period_results(round);
+            ratings::most_likely(results.versions, &results.pairs, &results.current)
         };
-        self.rounds
-            .par_iter()
-            .map(|round| {
-                if round.is_final {
-                    Vec::new()
-                } else {
-                    after(round)
-                }
-            })
-            .collect()
+        self.rounds.par_iter().map(ratings_after).collect()
     }
 }

@@ -1,50 +1,53 @@
-//! A season's teams, and which versions each has had.
+//! Derives a season's teams and their versions from its rounds.
 
 use std::collections::HashSet;
 
 use super::SeasonRound;
 use super::identity::{EntryIdentity, identify};
 use crate::bot::{Owner, private_file_name};
-use crate::tournament::enrol::folder_name;
+use crate::tournament::enrol::unique_folder_name;
 use crate::tournament::plan::Absentee;
 
 #[derive(Clone, Default)]
 pub struct SeasonTeam {
-    /// As it was last called.
+    /// The name under which the team was last entered.
     pub name: String,
-    /// For file names. It never changes.
+    /// The team's name in published file names. It never changes.
     pub slug: String,
-    /// The same for its private files, which say whose they are in any script.
+    /// The team's name in private file names, which keeps the owner's name in any alphabet.
     pub private_name: String,
     pub owner: Option<Owner>,
-    /// Which of the season's Moodle assignments its id is from.
+    /// The number of the Moodle assignment that the team's id is from.
     pub(super) assignment: usize,
-    /// Whether a roster, or a change of representative, has shown that its Canvas upload is a group's.
+    /// Whether a roster, or a change of representative, has shown that its Canvas upload is a
+    /// group's.
     pub(super) is_canvas_group: bool,
-    /// Those that have played, oldest first.
+    /// The versions that have played, oldest first.
     pub versions: Vec<TeamVersion>,
-    /// The last of its own that did.
+    /// The index of the team's own version that played last.
     pub current: Option<usize>,
-    /// The last round that it was entered in, by its place in the season, and what it handed in for that if it
-    /// could not play.
+    /// The index of the last round that the team was entered in.
     pub last_round: usize,
+    /// The team's submission for that round, if it could not play.
     pub refused: Option<Absentee>,
-    /// Whether it played in that round.
+    /// Whether the team played in that round.
     pub is_playing: bool,
 }
 
 #[derive(Clone)]
 pub struct TeamVersion {
-    /// The hash of what was handed in.
+    /// The hash of the submitted files.
     pub submission: String,
-    /// The first and the last round that it played in, by their places in the season, and its part in the last.
+    /// The index of the first round that this version played in.
     pub first_round: usize,
+    /// The index of the last round that it played in.
     pub last_round: usize,
+    /// Its index among the participants of that last round.
     pub part: usize,
 }
 
 impl SeasonTeam {
-    pub(super) fn entrant(&self) -> EntryIdentity<'_> {
+    pub(super) fn identity(&self) -> EntryIdentity<'_> {
         EntryIdentity {
             name: &self.name,
             owner: self.owner.as_ref(),
@@ -65,13 +68,14 @@ impl SeasonTeam {
         self.assignment = assignment;
     }
 
-    /// Notes that a submission played as this `part` of a round, and returns its place among the versions.
-    fn play(&mut self, submission: &str, round: usize, part: usize) -> usize {
+    /// Records that a submission played as participant `part` of a round. Returns the index of its
+    /// version.
+    fn record_version(&mut self, submission: &str, round: usize, part: usize) -> usize {
         let known = self
             .versions
             .iter()
             .position(|it| it.submission == submission);
-        let at = known.unwrap_or(self.versions.len());
+        let index = known.unwrap_or(self.versions.len());
         if known.is_none() {
             self.versions.push(TeamVersion {
                 submission: submission.into(),
@@ -80,84 +84,79 @@ impl SeasonTeam {
                 part,
             });
         }
-        self.versions[at].last_round = round;
-        self.versions[at].part = part;
-        at
+        self.versions[index].last_round = round;
+        self.versions[index].part = part;
+        index
+    }
+
+    pub(super) fn current_version(&self) -> Option<&TeamVersion> {
+        Some(&self.versions[self.current?])
     }
 
     fn current_submission(&self) -> Option<&str> {
-        Some(&self.versions[self.current?].submission)
+        Some(&self.current_version()?.submission)
     }
 }
 
-/// Every team, with each round's parts pointed at theirs.
-pub(super) fn trace(rounds: &mut [SeasonRound]) -> Vec<SeasonTeam> {
+/// Derives all teams, and links each round's participants to their team and version.
+pub(super) fn derive_teams(rounds: &mut [SeasonRound]) -> Vec<SeasonTeam> {
     let mut teams = Vec::<SeasonTeam>::new();
     let mut slugs = HashSet::new();
     let mut private_names = HashSet::new();
-    for (
-        index,
-        SeasonRound {
-            run,
-            parts,
-            teams: team_by_name,
-            ..
-        },
-    ) in rounds.iter_mut().enumerate()
-    {
-        let plan = &run.plan;
-        let playing = parts.iter().map(|it| EntryIdentity {
-            name: &it.frozen.name,
-            owner: it.frozen.owner.as_ref(),
+    for (round_index, round) in rounds.iter_mut().enumerate() {
+        let plan = &round.run.plan;
+        let playing = round.parts.iter().map(|part| EntryIdentity {
+            name: &part.frozen.name,
+            owner: part.frozen.owner.as_ref(),
         });
-        let absent = plan.not_playing.iter().map(|it| EntryIdentity {
-            name: &it.name,
-            owner: it.owner.as_ref(),
+        let absent = plan.not_playing.iter().map(|absentee| EntryIdentity {
+            name: &absentee.name,
+            owner: absentee.owner.as_ref(),
         });
         let entries = Vec::from_iter(playing.chain(absent));
         let identified = identify(&teams, &entries);
-        let mut places = Vec::new();
+
+        let mut team_indexes = Vec::new();
         for (known, entry) in identified.teams.into_iter().zip(entries) {
-            let at = known.unwrap_or(teams.len());
+            let team_index = known.unwrap_or(teams.len());
             if known.is_none() {
-                let slug = (1..)
-                    .map(|n| folder_name(entry.name, n))
-                    .find(|it| slugs.insert(it.clone()));
-                let private_name = private_file_name(entry.name, entry.owner, &mut private_names);
                 teams.push(SeasonTeam {
-                    slug: slug.unwrap_or_default(),
-                    private_name,
+                    slug: unique_folder_name(entry.name, &mut slugs),
+                    private_name: private_file_name(entry.name, entry.owner, &mut private_names),
                     ..SeasonTeam::default()
                 });
             }
-            teams[at].enter(entry, index, identified.assignment);
-            teams[at].refused = plan
-                .refused
-                .iter()
-                .chain(&plan.not_playing)
-                .find(|it| it.name == entry.name)
-                .cloned();
-            team_by_name.insert(entry.name.into(), at);
-            teams[at].is_playing = plan.not_playing.iter().all(|it| it.name != entry.name);
-            places.push(at);
+            let team = &mut teams[team_index];
+            team.enter(entry, round_index, identified.assignment);
+            team.refused = plan.rejected().find(|it| it.name == entry.name).cloned();
+            team.is_playing = plan.not_playing.iter().all(|it| it.name != entry.name);
+            round.teams.insert(entry.name.into(), team_index);
+            team_indexes.push(team_index);
         }
-        for (at, (part, place)) in parts.iter_mut().zip(places).enumerate() {
+
+        for (part_index, part) in round.parts.iter_mut().enumerate() {
             let submission = part.frozen.submission.as_str();
-            // Botbout 0.2 let a student whose upload was refused play the bot of a namesake who had left.
-            let is_namesakes = |(other, team): (usize, &SeasonTeam)| {
-                other != place
-                    && team.last_round < index
-                    && team.current_submission() == Some(submission)
-            };
-            part.is_namesakes_bot = teams[place].refused.is_some()
-                && teams[place].current_submission() != Some(submission)
-                && teams.iter().enumerate().any(is_namesakes);
-            part.team = place;
-            part.version = teams[place].play(submission, index, at);
+            part.team = team_indexes[part_index];
+            part.is_namesakes_bot = is_namesakes_bot(&teams, part.team, submission, round_index);
+            let team = &mut teams[part.team];
+            part.version = team.record_version(submission, round_index, part_index);
             if !part.is_namesakes_bot {
-                teams[place].current = Some(part.version);
+                team.current = Some(part.version);
             }
         }
     }
     teams
+}
+
+/// Whether `submission`, which played for `team` in `round`, belongs to a team that had left.
+///
+/// Botbout 0.2 let a student whose upload was refused play the bot of a namesake who had left.
+fn is_namesakes_bot(teams: &[SeasonTeam], team: usize, submission: &str, round: usize) -> bool {
+    let owns_it = |team: &SeasonTeam| team.current_submission() == Some(submission);
+    if teams[team].refused.is_none() || owns_it(&teams[team]) {
+        return false;
+    }
+    teams
+        .iter()
+        .any(|other| other.last_round < round && owns_it(other))
 }

@@ -1,22 +1,22 @@
-//! Verifying a whole run against the rules, without launching a bot.
+//! Verifies a whole run against the rules, without launching a bot.
 
 use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::MatchId;
 use super::ledger::Ledger;
 use super::ruling::Rulings;
 use super::run::{Facts, Run};
 use super::stage::MatchStatus;
-use super::unsettled::unsettled;
+use super::unsettled::unsettled_ids;
+use super::{MatchId, RoundId};
 use crate::bot::Files;
 use crate::error::{ErrorKind, Result};
 use crate::games::Game;
 use crate::games::ask_rules;
 use crate::record::Record;
 
-/// One thing that is wrong, and where.
+/// One problem that verification found, and where it is.
 #[derive(Debug, Clone, serde::Serialize)]
 pub struct Problem {
     pub place: String,
@@ -32,108 +32,117 @@ impl Problem {
     }
 }
 
-/// What is wrong with one record: first what the rules say, since that names the turn, then its checksum.
+/// The problem with one record, if it has any. The replay is checked before the checksum, because
+/// it can name the turn that was changed.
 pub fn check_record(record: &Record, sealed: bool, game: &dyn Game) -> Result<Option<String>> {
-    let unsealed = || {
-        (!sealed).then(|| {
-            "it replays, but was changed after it was written: its checksum does not fit".into()
-        })
-    };
-    Ok(record
-        .verify(game)?
-        .err()
-        .map(|discrepancy| discrepancy.0)
-        .or_else(unsealed))
+    if let Err(discrepancy) = record.verify(game)? {
+        return Ok(Some(discrepancy.0));
+    }
+    if !sealed {
+        let problem = "it replays, but was changed after it was written: its checksum does not fit";
+        return Ok(Some(problem.into()));
+    }
+    Ok(None)
 }
 
-/// Whether the frozen bots and game are the ones that the plan and the rulings name.
+/// Checks that the frozen bots and game have the hashes that the plan and the rulings give.
 pub fn check_frozen(run: &Run, facts: &Facts) -> Vec<Problem> {
-    let rulings = Rulings::new(&run.plan, &facts.rulings);
-    let bots = rulings.all_entries().map(|it| {
-        (
-            format!("bot {}", it.name),
-            run.bot_folder(&it.folder),
-            &it.hash,
-        )
-    });
-    let game = run
-        .plan
-        .settings
-        .own_game
-        .iter()
-        .map(|game| ("the game".into(), run.game_folder(), &game.hash));
-    let changed = |(what, folder, hash): (String, std::path::PathBuf, &String)| {
-        Some(Problem::new(
-            what,
-            Files::of_frozen_with(&folder, hash).err()?.cause(),
-        ))
-    };
-    bots.chain(game).filter_map(changed).collect()
+    let mut problems = Vec::new();
+    for bot in Rulings::new(&run.plan, &facts.rulings).all_entries() {
+        if let Err(error) = run.bot_files(bot) {
+            problems.push(Problem::new(format!("bot {}", bot.name), error.cause()));
+        }
+    }
+    if let Some(game) = &run.plan.settings.own_game
+        && let Err(error) = Files::of_frozen_with(&run.game_folder(), &game.hash)
+    {
+        problems.push(Problem::new("the game", error.cause()));
+    }
+    problems
 }
 
-/// Everything else that is wrong with a run. Standings are worked out from just these facts, so they follow.
+/// Checks the pairings and records of a run. Standings are derived from these, so they need no
+/// check of their own.
 pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
     for (path, error) in &facts.damaged {
-        // If it still reads as a record, the rules can say where it was changed.
-        let record = Record::read(path).ok().filter(|(record, checksum)| {
-            checksum.is_none() && record.head.setup == run.plan.settings.setup
-        });
-        let finding = record
-            .map(|(record, _)| check_record(&record, false, game))
-            .transpose()?
-            .flatten();
-        problems.push(Problem::new(
-            path.display(),
-            finding.unwrap_or_else(|| error.cause().into()),
-        ));
-    }
-    let (known, entries) = check_history(run, facts, &mut problems);
-    let ids: Vec<MatchId> = facts.records.keys().copied().collect();
-    let findings = ids.par_iter().map(|&id| {
-        let path = run.record_path(id);
-        let (record, checksum) = match Record::read(&path) {
-            Err(error) if error.kind() == ErrorKind::Input => {
-                return Ok(Some(Problem::new(path.display(), error.cause())));
+        // If the file still parses as a record, a replay can show where it was changed.
+        let finding = match Record::read(path) {
+            Ok((record, None)) if record.head.setup == run.plan.settings.setup => {
+                check_record(&record, false, game)?
             }
-            read => read?,
+            _ => None,
         };
-        let stranger = record
-            .head
-            .players
-            .iter()
-            .find(|player| !entries.contains(&(id, player.hash.as_str())));
-        let finding = match stranger {
-            _ if !known.contains(&id) => Some(
-                "this is an extra match: no pairing or ruling calls for it with these players"
-                    .into(),
-            ),
-            Some(player) => Some(format!(
+        let problem = finding.unwrap_or_else(|| error.cause().into());
+        problems.push(Problem::new(path.display(), problem));
+    }
+
+    let expected = check_history(run, facts, &mut problems);
+    let ids: Vec<MatchId> = facts.records.keys().copied().collect();
+    let findings: Vec<Option<String>> = ids
+        .par_iter()
+        .map(|&id| check_match(run, id, &expected, game))
+        .collect::<Result<_>>()?;
+    for (&id, finding) in ids.iter().zip(findings) {
+        if let Some(problem) = finding {
+            problems.push(Problem::new(run.record_path(id).display(), problem));
+        }
+    }
+
+    problems.extend(find_missing(run, facts)?);
+    Ok(problems)
+}
+
+/// The matches that were due at any time in a run's history.
+#[derive(Default)]
+struct ExpectedMatches<'a> {
+    ids: HashSet<MatchId>,
+    /// The hash of each bot that may have played in each match.
+    players: HashSet<(MatchId, &'a str)>,
+}
+
+/// The problem with the record of match `id`, if it has any.
+fn check_match(
+    run: &Run,
+    id: MatchId,
+    expected: &ExpectedMatches<'_>,
+    game: &dyn Game,
+) -> Result<Option<String>> {
+    let (record, checksum) = match Record::read(&run.record_path(id)) {
+        Err(error) if error.kind() == ErrorKind::Input => return Ok(Some(error.cause().into())),
+        read => read?,
+    };
+    if !expected.ids.contains(&id) {
+        let problem =
+            "this is an extra match: no pairing or ruling calls for it with these players";
+        return Ok(Some(problem.into()));
+    }
+    for player in &record.head.players {
+        if !expected.players.contains(&(id, player.hash.as_str())) {
+            return Ok(Some(format!(
                 "{} is not the bot that was frozen for this match",
                 player.name
-            )),
-            None => match ask_rules(|| check_record(&record, checksum.is_some(), game)) {
-                Err(error) if error.is_of_rules() => {
-                    Some(format!("it cannot be replayed: {}", error.cause()))
-                }
-                finding => finding?,
-            },
-        };
-        Ok(finding.map(|finding| Problem::new(path.display(), finding)))
-    });
-    problems.extend(findings.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+            )));
+        }
+    }
 
+    match ask_rules(|| check_record(&record, checksum.is_some(), game)) {
+        Err(error) if error.is_of_rules() => {
+            Ok(Some(format!("it cannot be replayed: {}", error.cause())))
+        }
+        finding => finding,
+    }
+}
+
+/// Reports the records and pairings that are due but missing. Damaged files are reported elsewhere.
+fn find_missing(run: &Run, facts: &Facts) -> Result<Vec<Problem>> {
     let ledger = Ledger::new(&run.plan, facts);
-    let is_damaged =
-        |path: &std::path::Path| facts.damaged.iter().any(|(damaged, _)| damaged == path);
-    let missing = ledger.matches().filter(|entry| {
-        entry.status == MatchStatus::Pending && !is_damaged(&run.record_path(entry.id))
-    });
-    let set_aside: HashSet<MatchId> = unsettled(run, &ledger)?
-        .iter()
-        .map(|note| note.id)
-        .collect();
-    for entry in missing {
+    let set_aside = unsettled_ids(run, &ledger)?;
+    let mut problems = Vec::new();
+    for entry in ledger.matches() {
+        if entry.status != MatchStatus::Pending || facts.is_damaged(&run.record_path(entry.id)) {
+            continue;
+        }
         let why = if set_aside.contains(&entry.id) {
             "the game's rules failed in it, and it needs a ruling"
         } else {
@@ -144,68 +153,64 @@ pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Proble
             format!("this match is missing: {why}"),
         ));
     }
-    // A stage that has not begun is no fault, since a run may stop between stages.
-    let undrawn = ledger
-        .drafts
-        .iter()
-        .filter(|draft| draft.id.round > 1 && !is_damaged(&run.pairing_path(draft.id)));
-    problems.extend(undrawn.map(|draft| {
-        Problem::new(
-            draft.id,
-            "this round's pairings are missing, and so are its matches",
-        )
-    }));
+
+    for draft in &ledger.drafts {
+        // A missing first round is no problem, because a run may stop between stages.
+        if draft.id.round > 1 && !facts.is_damaged(&run.pairing_path(draft.id)) {
+            let problem = "this round's pairings are missing, and so are its matches";
+            problems.push(Problem::new(draft.id, problem));
+        }
+    }
     Ok(problems)
 }
 
-/// Works the run out as it stood before each ruling and after the last, drawing its rounds again.
-/// Returns every match that was ever called for, and the hashes of the bots that it was to have.
+/// Derives the run as it stood before each ruling and after the last one, and draws its rounds
+/// again. Pairings that do not match are added to `problems`.
 fn check_history<'a>(
     run: &'a Run,
     facts: &'a Facts,
     problems: &mut Vec<Problem>,
-) -> (HashSet<MatchId>, HashSet<(MatchId, &'a str)>) {
-    let mut known = HashSet::new();
-    let mut entries = HashSet::new();
-    let mut followed = HashSet::new();
+) -> ExpectedMatches<'a> {
+    let mut expected = ExpectedMatches::default();
+    let mut expected_rounds = HashSet::new();
     for rulings in 0..=facts.rulings.len() {
         let ledger = Ledger::audited(&run.plan, facts, rulings);
-        let misdrawn = ledger.misdrawn.map(|pairing| run.pairing_path(pairing.id));
-        problems.extend(misdrawn.map(|path| {
-            Problem::new(
-                path.display(),
-                "these are not the pairings that the seed and the results give",
-            )
-        }));
+        if let Some(pairing) = ledger.misdrawn {
+            let problem = "these are not the pairings that the seed and the results give";
+            problems.push(Problem::new(
+                run.pairing_path(pairing.id).display(),
+                problem,
+            ));
+        }
+
         for entry in ledger.matches().filter(|entry| entry.record.is_some()) {
-            known.insert(entry.id);
-            entries.extend(
-                entry
-                    .seats
-                    .iter()
-                    .map(|&bot| (entry.id, ledger.rulings.entry(bot).hash.as_str())),
-            );
+            expected.ids.insert(entry.id);
+            for &bot in &entry.seats {
+                let hash = ledger.rulings.entry(bot).hash.as_str();
+                expected.players.insert((entry.id, hash));
+            }
         }
         for results in &ledger.stages {
-            let attempt = ledger.rulings.draw_attempt(results.number);
-            followed.extend(
-                (1..=results.rounds.len() as u32).map(|round| super::RoundId {
-                    stage: results.number,
+            let stage = results.number;
+            let attempt = ledger.rulings.draw_attempt(stage);
+            for round in 1..=results.rounds.len() as u32 {
+                expected_rounds.insert(RoundId {
+                    stage,
                     round,
                     attempt,
-                }),
-            );
+                });
+            }
         }
     }
-    let stray = facts
-        .pairings
-        .values()
-        .filter(|pairing| pairing.rulings > facts.rulings.len() || !followed.contains(&pairing.id));
-    problems.extend(stray.map(|pairing| {
-        Problem::new(
-            run.pairing_path(pairing.id).display(),
-            "these pairings follow from no round or ruling of this run",
-        )
-    }));
-    (known, entries)
+
+    for pairing in facts.pairings.values() {
+        if pairing.rulings > facts.rulings.len() || !expected_rounds.contains(&pairing.id) {
+            let problem = "these pairings follow from no round or ruling of this run";
+            problems.push(Problem::new(
+                run.pairing_path(pairing.id).display(),
+                problem,
+            ));
+        }
+    }
+    expected
 }

@@ -1,5 +1,5 @@
-//! Battleship runs played without launching anything, so that benchmarks can time the referee alone and make
-//! runs of any size.
+//! Plays Battleship runs without launching any process, so that benchmarks can time the referee
+//! alone and generate runs of any size.
 
 use std::path::Path;
 use std::time::Duration;
@@ -22,19 +22,21 @@ use crate::sandbox::{Ending, Launch};
 pub enum Moves {
     /// Ships stacked in a corner and shots in a random order, which take no time to choose.
     Scripted,
-    /// The random and hunting starters by turns, whose matches are like real ones.
+    /// The random and hunting starter bots, assigned alternately. Their matches resemble real ones.
     OfStarters,
 }
 
-struct StandIn {
+/// A contestant that chooses its moves inside the benchmark's process.
+struct InProcessBot {
     player: Player,
     starter: Option<Starter>,
     rng: Rng,
     turns: usize,
+    /// The order of its scripted shots.
     cells: Vec<usize>,
 }
 
-impl StandIn {
+impl InProcessBot {
     fn new(bot: &FrozenEntry, starter: Option<Starter>, seed: Seed) -> Self {
         let mut rng = seed.derive(&bot.name).rng();
         let mut cells = Vec::from_iter(0..64);
@@ -54,7 +56,7 @@ impl StandIn {
     }
 }
 
-impl Contestant for StandIn {
+impl Contestant for InProcessBot {
     fn player(&self) -> Player {
         self.player.clone()
     }
@@ -74,7 +76,7 @@ impl Contestant for StandIn {
             }
         };
         self.turns += 1;
-        // Times differ as real ones do, since equal ones would compress too well.
+        // The times vary as real ones do, because equal times would compress too well.
         let time = Duration::from_micros(2000 + self.rng.below(50_000) as u64);
         Ok(Answer::Launched(Launch {
             stdout: chosen.into(),
@@ -83,14 +85,14 @@ impl Contestant for StandIn {
     }
 }
 
-struct InProcess {
+struct InProcessWorkers {
     loaded: LoadedGame,
-    /// One for each bot.
+    /// The starter bot that plays for each bot, unless moves are scripted.
     starters: Option<Vec<Starter>>,
     turns: usize,
 }
 
-impl Workers for InProcess {
+impl Workers for InProcessWorkers {
     fn play(
         &mut self,
         run: &Run,
@@ -101,7 +103,7 @@ impl Workers for InProcess {
         let play = |job: &MatchJob| {
             let seed = run.plan.match_seed(job.id);
             let seat = |&bot: &BotId| {
-                StandIn::new(
+                InProcessBot::new(
                     &run.plan.bots[bot],
                     self.starters.as_ref().map(|all| all[bot]),
                     seed,
@@ -116,12 +118,10 @@ impl Workers for InProcess {
                 warm: true,
                 opening: None,
             };
-            let record = match_to_play
-                .play(&mut job.seats.iter().map(seat).collect::<Vec<_>>(), |_| {
-                    Ok(())
-                })?;
-            run.publish(&run.record_path(job.id), &record.to_json())
-                .map(|_| record.turns.len())
+            let mut seated: Vec<_> = job.seats.iter().map(seat).collect();
+            let record = match_to_play.play(&mut seated, |_| Ok(()))?;
+            run.publish(&run.record_path(job.id), &record.to_json())?;
+            Ok(record.turns.len())
         };
         self.turns += jobs.par_iter().map(play).sum::<Result<usize>>()?;
         facts.refresh(run)?;
@@ -129,20 +129,22 @@ impl Workers for InProcess {
     }
 }
 
-/// Plays a planned Battleship run to its end, records and all, on `jobs` threads. Returns the number of turns.
+/// Plays a planned Battleship run to its end on `jobs` threads, and writes its records. Returns the
+/// number of turns.
 pub fn fill(folder: &Path, jobs: usize, moves: Moves) -> Result<usize> {
     let run = Run::open(folder)?;
     let lock = Lock::take(folder)?;
     let venue = Venue::new(Registry::builtin(), Path::new(""), None);
-    let two = &venue.registry.rulebook("battleship")?.starters()[..2];
+    let first_two = &venue.registry.rulebook("battleship")?.starters()[..2];
     let starters = (moves == Moves::OfStarters).then(|| {
-        two.iter()
+        first_two
+            .iter()
             .copied()
             .cycle()
             .take(run.plan.bots.len())
             .collect()
     });
-    let mut workers = InProcess {
+    let mut workers = InProcessWorkers {
         loaded: run.load_game(&venue)?,
         starters,
         turns: 0,

@@ -1,8 +1,9 @@
-//! A run's digest, in the form of format 1. Digests have been published, so this form never changes.
+//! Computes a run's digest as format 1 defines it. Digests have been published, so this must never
+//! change.
 //!
-//! It is made from the JSON that a run stores and not from our types, which may gain fields. Keys come in the order
-//! listed here, and then all others alphabetically. So a new key needs no entry: it is covered in the runs that have
-//! it, and changes nothing in those that do not.
+//! The digest is made from the stored JSON and not from our types, which may gain fields. The keys
+//! listed here come first, and all others follow alphabetically. A new key therefore needs no entry
+//! here: it is covered in the runs that have it, and changes nothing in those that do not.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -14,9 +15,11 @@ use crate::error::Result;
 use crate::json;
 use crate::record::Checksum;
 
-/// The keys of an object that come first, and the order within those of their values that have one.
+/// The order of the keys of a JSON object in the digest.
 pub struct KeyOrder {
+    /// The keys that come first, separated by spaces.
     keys: &'static str,
+    /// The order inside the values of some keys.
     within: &'static [(&'static str, KeyOrder)],
 }
 
@@ -27,8 +30,8 @@ const fn keys(keys: &'static str) -> KeyOrder {
 const FROZEN_BOT: KeyOrder = keys("name folder hash submission launch");
 
 pub const PLAN: KeyOrder = KeyOrder {
-    keys: "format botbout name game rules_version rules files own_game support limits runtimes stages \
-           seed seed_given solo_seeds sandbox bots not_playing",
+    keys: "format botbout name game rules_version rules files own_game support limits \
+           runtimes stages seed seed_given solo_seeds sandbox bots not_playing",
     within: &[
         ("own_game", keys("hash source")),
         (
@@ -39,7 +42,8 @@ pub const PLAN: KeyOrder = KeyOrder {
         (
             "stages",
             keys(
-                "format matches top rounds seats min_seats points tiebreaks third_place extra_matches advance",
+                "format matches top rounds seats min_seats points tiebreaks third_place \
+                 extra_matches advance",
             ),
         ),
         ("bots", FROZEN_BOT),
@@ -57,7 +61,7 @@ pub const RULING: KeyOrder = KeyOrder {
     within: &[("bot", FROZEN_BOT)],
 };
 
-/// What is stored as JSON and has a line in the digest.
+/// A type that is stored as JSON and has a line in the digest.
 pub trait Digested: Serialize {
     const ORDER: KeyOrder;
 }
@@ -70,13 +74,13 @@ pub struct Stored<T> {
 }
 
 impl<T: Digested> Stored<T> {
-    /// What this Botbout writes.
+    /// Wraps a value that this version of Botbout writes.
     pub fn new(value: T) -> Self {
         let stored = serde_json::to_value(&value).expect("our types have only string keys");
         Self::with_json(value, &stored)
     }
 
-    /// What was parsed from `bytes`.
+    /// Wraps a value that was parsed from `bytes`.
     pub fn parsed(value: T, bytes: &[u8]) -> Result<Self> {
         Ok(Self::with_json(
             value,
@@ -95,12 +99,12 @@ impl<T: Digested> Stored<T> {
 }
 
 impl<T> Stored<T> {
-    /// The value, to add what follows from other files. Its line stays that of its own.
+    /// Mutable access, for adding what follows from other files. The digest line does not change.
     pub fn amend(&mut self) -> &mut T {
         &mut self.value
     }
 
-    /// Tells it from any other.
+    /// The hash of the digest line, which identifies the value.
     pub fn hash(&self) -> String {
         blake3::hash(&self.line).to_string()
     }
@@ -114,12 +118,15 @@ impl<T> Deref for Stored<T> {
     }
 }
 
+/// Appends `value` to `line` as compact JSON, with its keys in `order`.
 fn write(value: &Value, order: &KeyOrder, line: &mut Vec<u8>) {
     match value {
         Value::Array(items) => {
             line.push(b'[');
-            for (at, item) in items.iter().enumerate() {
-                line.extend((at > 0).then_some(b','));
+            for (index, item) in items.iter().enumerate() {
+                if index > 0 {
+                    line.push(b',');
+                }
                 write(item, order, line);
             }
             line.push(b']');
@@ -127,18 +134,14 @@ fn write(value: &Value, order: &KeyOrder, line: &mut Vec<u8>) {
         Value::Object(fields) => {
             let mut fields = Vec::from_iter(fields);
             fields.sort_by_key(|&(key, _)| {
-                (
-                    order
-                        .keys
-                        .split(' ')
-                        .position(|it| it == key)
-                        .unwrap_or(usize::MAX),
-                    key,
-                )
+                let listed = order.keys.split(' ').position(|listed| listed == key);
+                (listed.unwrap_or(usize::MAX), key)
             });
             line.push(b'{');
-            for (at, (key, value)) in fields.into_iter().enumerate() {
-                line.extend((at > 0).then_some(b','));
+            for (index, (key, value)) in fields.into_iter().enumerate() {
+                if index > 0 {
+                    line.push(b',');
+                }
                 line.extend(json::compact(key));
                 line.push(b':');
                 let within = order.within.iter().find(|(it, _)| it == key);
@@ -151,10 +154,10 @@ fn write(value: &Value, order: &KeyOrder, line: &mut Vec<u8>) {
 }
 
 #[derive(Default)]
-pub struct Digest(blake3::Hasher);
+pub struct RunDigest(blake3::Hasher);
 
-impl Digest {
-    /// Each part is one line, so no two sets of them run together alike.
+impl RunDigest {
+    /// Each part ends with a newline, so that different parts can never give the same bytes.
     fn line(&mut self, bytes: &[u8]) {
         self.0.update(bytes).update(b"\n");
     }
@@ -177,14 +180,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn listed_keys_come_first_and_values_are_spelt_as_format_1_spells_them() {
-        let stored = r#"{"added": {"name": 1, "game": 2}, "rules": {"b": [1.0, 1e21, 1e-7, -0.25], "a": "\u00e9\/\u001b\n"},
-                         "limits": {"added": null, "memory": "1GiB", "move_time": "3s"}, "format": 1}"#;
+    fn listed_keys_come_first_and_values_are_written_as_in_format_1() {
+        let stored = r#"{"added": {"name": 1, "game": 2},
+                         "rules": {"b": [1.0, 1e21, 1e-7, -0.25], "a": "\u00e9\/\u001b\n"},
+                         "limits": {"added": null, "memory": "1GiB", "move_time": "3s"},
+                         "format": 1}"#;
         let mut line = Vec::new();
         write(&serde_json::from_str(stored).unwrap(), &PLAN, &mut line);
         assert_eq!(
             String::from_utf8(line).unwrap(),
-            r#"{"format":1,"rules":{"a":"é/\u001b\n","b":[1.0,1e+21,1e-7,-0.25]},"limits":{"move_time":"3s","memory":"1GiB","added":null},"added":{"game":2,"name":1}}"#
+            concat!(
+                r#"{"format":1,"rules":{"a":"é/\u001b\n","b":[1.0,1e+21,1e-7,-0.25]},"#,
+                r#""limits":{"move_time":"3s","memory":"1GiB","added":null},"#,
+                r#""added":{"game":2,"name":1}}"#
+            )
         );
     }
 }

@@ -1,4 +1,5 @@
-//! The names of bots, rounds and matches, which are the same in every run of one file and seed.
+//! The ids of bots, rounds and matches. They are the same in every run of one tournament file and
+//! seed.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -6,12 +7,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A bot's place in its run's list, which is sorted by name.
+/// A bot's index in its run's list, which is sorted by name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BotId(u32);
 
 impl BotId {
-    /// Those of a run of `count` bots.
+    /// The ids of all bots in a run of `count` bots.
     pub fn all(count: usize) -> impl Iterator<Item = Self> {
         (0..count).map(Self::at)
     }
@@ -21,7 +22,7 @@ impl BotId {
     }
 }
 
-/// For a list with an item for each bot of the run.
+/// Indexes a list that has one item for each bot of the run.
 impl<T> Index<BotId> for Vec<T> {
     type Output = T;
 
@@ -41,7 +42,7 @@ impl<T> IndexMut<BotId> for Vec<T> {
 pub struct RoundId {
     pub stage: u32,
     pub round: u32,
-    /// 1, or one more than the number of the ruling that had the stage drawn again.
+    /// 1, or one more than the number of the ruling that ordered a redraw of the stage.
     pub attempt: u32,
 }
 
@@ -53,7 +54,8 @@ pub struct MatchId {
     pub round: u32,
     pub series: u32,
     pub number: u32,
-    /// 1, or one more than the number of the ruling that called for it. So no two attempts share a seed.
+    /// 1, or one more than the number of the ruling that ordered this attempt. No two attempts
+    /// therefore share a seed.
     pub attempt: u32,
 }
 
@@ -71,7 +73,7 @@ impl MatchId {
 
 impl RoundId {
     pub fn parse(text: &str) -> Option<Self> {
-        numbers(text, ['s', 'r', 'a']).map(|[stage, round, attempt]| Self {
+        parse_numbers(text, ['s', 'r', 'a']).map(|[stage, round, attempt]| Self {
             stage,
             round,
             attempt,
@@ -79,16 +81,15 @@ impl RoundId {
     }
 }
 
-/// The numbers of an id whose parts start with these letters.
-fn numbers<const N: usize>(text: &str, letters: [char; N]) -> Option<[u32; N]> {
+/// Parses an id whose parts start with these letters. Every number must be at least 1.
+fn parse_numbers<const N: usize>(text: &str, letters: [char; N]) -> Option<[u32; N]> {
     let mut parts = text.split('-');
-    let numbers = letters.map(|letter| {
-        parts
-            .next()
-            .and_then(|part| part.strip_prefix(letter)?.parse().ok())
-            .unwrap_or(0)
-    });
-    (parts.next().is_none() && !numbers.contains(&0)).then_some(numbers)
+    let mut numbers = [0; N];
+    for (number, letter) in numbers.iter_mut().zip(letters) {
+        *number = parts.next()?.strip_prefix(letter)?.parse().ok()?;
+    }
+    let is_valid = parts.next().is_none() && !numbers.contains(&0);
+    is_valid.then_some(numbers)
 }
 
 impl fmt::Display for RoundId {
@@ -111,7 +112,7 @@ impl FromStr for MatchId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match numbers(text, ['s', 'r', 'p', 'm', 'a']) {
+        match parse_numbers(text, ['s', 'r', 'p', 'm', 'a']) {
             Some([stage, round, series, number, attempt]) => Ok(Self {
                 stage,
                 round,

@@ -1,6 +1,5 @@
-//! Making a ruling: holding what the judge asks for against the run, and appending it.
+//! Makes rulings: checks the judge's request against the run, and appends it.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::digest::Stored;
@@ -11,23 +10,23 @@ use super::ruling::{Ruling, RulingAction};
 use super::run::{Facts, Lock, Run};
 use super::stage::{MatchResult, MatchStatus, NextDraw};
 use super::standings::stages_through;
-use super::unsettled::{ALL_SET_ASIDE, unsettled};
-use super::{MOST_BOTS, MatchId};
+use super::unsettled::{ALL_SET_ASIDE, unsettled_ids};
+use super::{MAX_BOTS, MatchId};
 use crate::bot::{Bot, Entry, Files, Intake, Kit, Quota, Source};
 use crate::error::{Error, Result};
 use crate::games::MAX_SEATS;
 use crate::referee::{Admission, Venue, now};
 use crate::text;
 
-/// The matches that `target` names: a record's path, a match's id, or the start of one, such as a series'.
-/// It may also name all that are set aside.
-fn matches<'l, 'a>(
+/// The matches that `target` names. It may be a record's path, a match id, the start of an id such
+/// as a series id, or [`ALL_SET_ASIDE`].
+fn find_matches<'l, 'a>(
     ledger: &'l Ledger<'a>,
     run: &Run,
     target: &str,
 ) -> Result<Vec<&'l MatchResult<'a>>> {
     if target == ALL_SET_ASIDE {
-        let ids = set_aside(ledger, run)?;
+        let ids = unsettled_ids(run, ledger)?;
         if ids.is_empty() {
             return Err(Error::input("no match of this run is set aside")
                 .remedy("name a match or a series"));
@@ -37,6 +36,7 @@ fn matches<'l, 'a>(
             .filter(|entry| ids.contains(&entry.id))
             .collect());
     }
+
     let prefix = Path::new(target)
         .file_name()
         .unwrap_or_default()
@@ -50,23 +50,24 @@ fn matches<'l, 'a>(
     if !found.is_empty() {
         return Ok(found);
     }
-    let same_match = |id: MatchId| {
-        ledger.matches().find(|entry| {
+
+    let current_attempt = |id: MatchId| {
+        let is_same_match = |other: MatchId| {
             MatchId {
                 attempt: id.attempt,
-                ..entry.id
+                ..other
             } == id
-        })
+        };
+        ledger.matches().find(|entry| is_same_match(entry.id))
     };
-    Err(match prefix.parse().ok().and_then(same_match) {
-        Some(current) => Error::input(format!("{prefix} is not the attempt that counts")).remedy(format!("rule on {}", current.id)),
-        None => Error::input(format!("no match `{}` counts in this run", text::clip(target, 80)))
-            .remedy("name a record's file, a match such as s1-r2-p3-m1, or a series such as s1-r2-p3; `standings --explain BOT` lists a bot's matches"),
-    })
-}
-
-fn set_aside(ledger: &Ledger<'_>, run: &Run) -> Result<HashSet<MatchId>> {
-    Ok(unsettled(run, ledger)?.iter().map(|note| note.id).collect())
+    if let Some(current) = prefix.parse().ok().and_then(current_attempt) {
+        let cause = format!("{prefix} is not the attempt that counts");
+        return Err(Error::input(cause).remedy(format!("rule on {}", current.id)));
+    }
+    let cause = format!("no match `{}` counts in this run", text::clip(target, 80));
+    let remedy = "name a record's file, a match such as s1-r2-p3-m1, or a series such as \
+                  s1-r2-p3; `standings --explain BOT` lists a bot's matches";
+    Err(Error::input(cause).remedy(remedy))
 }
 
 fn ids(matches: &[&MatchResult<'_>]) -> Vec<MatchId> {
@@ -75,13 +76,13 @@ fn ids(matches: &[&MatchResult<'_>]) -> Vec<MatchId> {
 
 pub fn void(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<RulingAction> {
     Ok(RulingAction::Void {
-        matches: ids(&matches(ledger, run, target)?),
+        matches: ids(&find_matches(ledger, run, target)?),
     })
 }
 
 pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<RulingAction> {
-    let mut found = matches(ledger, run, target)?;
-    let set_aside = set_aside(ledger, run)?;
+    let mut found = find_matches(ledger, run, target)?;
+    let set_aside = unsettled_ids(run, ledger)?;
     found.retain(|entry| entry.status != MatchStatus::Pending || set_aside.contains(&entry.id));
     if found.is_empty() {
         return Err(Error::input(format!("{target} has not been played yet"))
@@ -93,7 +94,7 @@ pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<RulingActi
 }
 
 pub fn award(ledger: &Ledger<'_>, run: &Run, target: &str, winner: &str) -> Result<RulingAction> {
-    let found = matches(ledger, run, target)?;
+    let found = find_matches(ledger, run, target)?;
     let winner = ledger.plan.find_bot(winner)?;
     let name = ledger.plan.name(winner);
     if let Some(other) = found.iter().find(|entry| !entry.seats.contains(&winner)) {
@@ -126,7 +127,7 @@ pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<RulingAction> {
     }
 }
 
-/// Takes in a corrected entry and freezes it beside the original.
+/// Imports a corrected entry, and freezes it beside the original.
 pub fn replace(
     ledger: &Ledger<'_>,
     run: &Run,
@@ -143,6 +144,7 @@ pub fn replace(
         runner: &runner,
         limits: &run.plan.settings.limits,
     };
+
     let launch = Bot::of_files(&run.bot_files(original)?, &runner.launcher)?
         .manifest
         .launch;
@@ -162,7 +164,7 @@ pub fn replace(
     })
 }
 
-/// Takes in a late entry for the stage that is under way. Without a `name` it is called after its file.
+/// Imports a late entry for the stage in progress. Without a `name`, it is named after its file.
 pub fn admit(
     ledger: &Ledger<'_>,
     run: &Run,
@@ -182,10 +184,8 @@ pub fn admit(
         ))
         .remedy("start a new run with --out; in a season, a team joins with the next round"));
     }
-    if matches!(
-        results.stage.format.draw(results, &results.field),
-        NextDraw::Over
-    ) {
+    let next_draw = results.stage.format.draw(results, &results.field);
+    if matches!(next_draw, NextDraw::Over) {
         return Err(Error::input(format!(
             "every round of stage {stage} is paired, so a late entry would play none"
         ))
@@ -199,21 +199,26 @@ pub fn admit(
         limits: &run.plan.settings.limits,
     };
     let mut entry = entry_at(path, entry_point, &loaded.kit)?;
-    entry.name = name.map_or(Ok(entry.name), Entry::name_from)?;
+    if let Some(name) = name {
+        entry.name = Entry::name_from(name)?;
+    }
     if !run.plan.has_room_for(&entry.name) {
         return Err(Error::input(format!(
-            "this run has {MOST_BOTS} bots, or one called `{}` already",
+            "this run has {MAX_BOTS} bots, or one called `{}` already",
             entry.name
         ))
         .remedy("choose another name with --name; to correct an entry, use `ruling replace`"));
     }
-    // It may be one that could not play at first.
+
+    // The late entry may be one that could not play when the run began.
     let absentee = run
         .plan
         .not_playing
         .iter()
         .find(|it| it.name.to_lowercase() == entry.name.to_lowercase());
-    entry.name = absentee.map_or(entry.name, |it| it.name.clone());
+    if let Some(absentee) = absentee {
+        entry.name.clone_from(&absentee.name);
+    }
     let bot = freeze(ledger, run, admission.intake(), &entry, &entry.name);
     let bot = bot.map_err(|error| error.about("the late entry cannot play"))?;
     Ok(RulingAction::Admit {
@@ -233,7 +238,7 @@ fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry>
     Ok(entry)
 }
 
-/// Adds an entry to the run's bots, in a free folder that is called after `label`.
+/// Imports an entry, and freezes it in a new folder of the run that is named after `label`.
 fn freeze(
     ledger: &Ledger<'_>,
     run: &Run,
@@ -244,11 +249,12 @@ fn freeze(
     let files = entry.files(intake.kit, Quota::of(&run.plan.settings.limits));
     let chosen_alias = files.as_ref().ok().and_then(Files::chosen_alias);
     let (submission, bot) = import_entry(intake, entry, files);
-    let is_free = |name: &String| {
-        ledger.rulings.all_entries().all(|it| it.folder != *name)
-            && run.bot_folder(name).symlink_metadata().is_err()
-    };
     let bot = bot?;
+
+    let is_free = |name: &String| {
+        let is_listed = ledger.rulings.all_entries().any(|it| it.folder == *name);
+        !is_listed && run.bot_folder(name).symlink_metadata().is_err()
+    };
     let folder = (1..)
         .map(|n| folder_name(label, n))
         .find(is_free)
@@ -268,29 +274,27 @@ fn freeze(
     })
 }
 
-/// Has `stage`, or else the first bracket with a flagged series, drawn again.
+/// Orders a redraw of `stage`, or by default of the first bracket that has a flagged series.
 pub fn redraw(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<RulingAction> {
-    let mut brackets = ledger.stages.iter().filter(|results| {
-        results.stage.has_bracket() && stage.is_none_or(|stage| stage == results.number)
-    });
-    let flagged = brackets.find(|results| results.series().any(|series| series.flagged));
-    flagged
-        .map(|results| RulingAction::Redraw {
-            stage: results.number,
-        })
-        .ok_or_else(|| {
-            Error::input("no knockout series is flagged, so a new draw would come out the same")
-                .remedy("to play a series again as it is, use `ruling replay`")
-        })
+    for results in &ledger.stages {
+        let is_candidate =
+            results.stage.has_bracket() && stage.is_none_or(|stage| stage == results.number);
+        if is_candidate && results.series().any(|series| series.flagged) {
+            return Ok(RulingAction::Redraw {
+                stage: results.number,
+            });
+        }
+    }
+    Err(
+        Error::input("no knockout series is flagged, so a new draw would come out the same")
+            .remedy("to play a series again as it is, use `ruling replay`"),
+    )
 }
 
 pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<RulingAction> {
     let rulings = ledger.rulings.all;
-    match number
-        .checked_sub(1)
-        .and_then(|index| rulings.get(index))
-        .map(|it| &it.action)
-    {
+    let ruling = number.checked_sub(1).and_then(|index| rulings.get(index));
+    match ruling.map(|ruling| &ruling.action) {
         None => Err(Error::input(format!(
             "there is no ruling {number}: this run has {}",
             text::count(rulings.len(), "ruling")
@@ -328,6 +332,7 @@ pub fn append(
     Ok(())
 }
 
+/// Appends the ruling to the run and to its facts, and leaves the plan as it is.
 pub(super) fn write(
     run: &Run,
     lock: &Lock,

@@ -1,6 +1,7 @@
-//! A run as it is shown to others: a copy in memory, in which aliases have replaced students' names.
+//! Makes the public copy of a run in memory, with aliases in place of students' names.
 //!
-//! Pages are made from that copy, so they cannot show a name by oversight. Its results and its digest are the run's.
+//! Pages are generated from that copy, so they cannot show a name by accident. The copy has the
+//! same results and digest as the run.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,26 +16,26 @@ use crate::error::Rejection;
 #[derive(Debug, Clone, PartialEq)]
 pub struct PublicName {
     pub alias: String,
-    /// For file names. It stays the same when the team chooses another alias.
+    /// The name in file names. It stays the same when the team chooses another alias.
     pub slug: String,
-    /// Why the alias that the team asked for last is not used.
+    /// Why the team's latest choice of alias was declined, if it was.
     pub declined: Option<String>,
 }
 
-/// The public names of one run. The default one changes nothing.
+/// The public names of one run. The default mask changes nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Mask {
-    /// By the real name of each entry that has one.
+    /// The public name of each entry that has one, by its real name.
     pub names: HashMap<String, PublicName>,
     pub redactor: Arc<Redactor>,
 }
 
-/// What a masked plan can no longer work out from its names.
+/// What a plan normally derives from the real names, saved for the masked copy.
 #[derive(Debug, Clone, PartialEq)]
 pub struct MaskedPlanData {
     pub(super) lot: Vec<BotId>,
     pub(super) bots: HashMap<String, BotId>,
-    /// Of the bots that have an alias.
+    /// The slugs of the bots that have an alias.
     slugs: HashMap<BotId, String>,
     redactor: Arc<Redactor>,
 }
@@ -53,7 +54,7 @@ impl Mask {
         }
     }
 
-    /// It keeps the folder and the hash by which its files are found.
+    /// The masked copy of an entry. It keeps the folder and the hash, by which its files are found.
     pub fn frozen(&self, frozen: &FrozenEntry) -> FrozenEntry {
         FrozenEntry {
             name: self.name(&frozen.name),
@@ -76,6 +77,7 @@ impl Mask {
         }
     }
 
+    /// Returns masked copies of a run and its facts.
     pub fn apply(&self, run: &Run, facts: &Facts) -> (Run, Facts) {
         let mut run = Run {
             folder: run.folder.clone(),
@@ -110,6 +112,7 @@ impl Mask {
             slugs: plan.bot_ids().filter_map(slug).collect(),
             redactor: self.redactor.clone(),
         });
+
         for bot in &mut plan.bots {
             *bot = self.frozen(bot);
         }
@@ -118,6 +121,7 @@ impl Mask {
             // The order of the real names would give them away.
             absentees.sort_by(|a, b| a.name.cmp(&b.name));
         }
+
         self.rename(&mut plan.only_opponents);
         for stage in plan
             .settings
@@ -142,10 +146,10 @@ impl Mask {
         ruling.reason = self.redactor.redact(&ruling.reason, TextKind::Prose);
         match &mut ruling.action {
             RulingAction::Award { winner: name, .. } | RulingAction::Disqualify { bot: name } => {
-                *name = self.name(name)
+                *name = self.name(name);
             }
             RulingAction::Replace { bot } | RulingAction::Admit { bot, .. } => {
-                *bot = self.frozen(bot)
+                *bot = self.frozen(bot);
             }
             RulingAction::Void { .. }
             | RulingAction::Replay { .. }
@@ -162,7 +166,7 @@ impl Plan {
             .is_some_and(|masked| masked.slugs.contains_key(&bot))
     }
 
-    /// What a bot is called in the names of published files.
+    /// A bot's name in the names of published files.
     pub fn slug(&self, bot: BotId) -> &str {
         self.masked
             .as_ref()
@@ -170,11 +174,11 @@ impl Plan {
             .unwrap_or(&self.bots[bot].folder)
     }
 
-    /// Source or output, without the whole names of the students who have an alias.
+    /// Removes the full names of students who have an alias from source code or output.
     pub fn redact_code(&self, code: &str) -> String {
-        self.masked.as_ref().map_or_else(
-            || code.into(),
-            |masked| masked.redactor.redact(code, TextKind::Code),
-        )
+        match &self.masked {
+            Some(masked) => masked.redactor.redact(code, TextKind::Code),
+            None => code.into(),
+        }
     }
 }

@@ -1,7 +1,8 @@
-//! Tournaments: the file, the run folder, who plays whom, standings and rulings.
+//! Tournaments: the tournament file, the run folder, pairing, standings and rulings.
 //!
-//! A run folder holds facts: settings, pairings, records and rulings. The `ledger` works out all else from them,
-//! including what is due next, so playing, resuming and judging are one and the same calculation.
+//! A run folder stores only facts: settings, pairings, records and rulings. The `ledger` derives
+//! everything else from them, including what is due next. Playing, resuming and judging therefore
+//! all use the same calculation.
 
 pub mod audit;
 pub mod bench;
@@ -17,9 +18,11 @@ mod observed;
 pub mod pairing;
 pub mod plan;
 pub mod redact;
+mod resume;
 pub mod ruling;
 pub mod run;
 pub mod runner;
+mod setting_changes;
 pub mod slurm;
 pub mod stage;
 pub mod standings;
@@ -31,6 +34,6 @@ pub use id::{BotId, MatchId, RoundId};
 pub use stage::Stage;
 
 /// The most bots in one tournament.
-pub const MOST_BOTS: usize = 2000;
+pub const MAX_BOTS: usize = 2000;
 /// The most matches in one tournament.
-pub const MOST_MATCHES: usize = 1_000_000;
+pub const MAX_MATCHES: usize = 1_000_000;

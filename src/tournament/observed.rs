@@ -1,4 +1,4 @@
-//! What is noticed in the submissions, and keeps none of them from playing.
+//! Observations about submissions that lead to warnings, but keep no bot from playing.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,8 @@ use crate::bot::{Entry, Files, Kit, OwnWork, Revision};
 use crate::error::Error;
 use crate::text;
 
-const MOST_NAMED: usize = 50;
+/// The most submissions that one warning names.
+const MAX_NAMED: usize = 50;
 
 /// What was seen in one submission.
 pub struct Observations {
@@ -42,8 +43,8 @@ pub fn chosen_alias(observed: &[Observations], name: &str) -> Option<String> {
         .clone()
 }
 
-/// The names of the submissions that hold the same work, for each such work.
-fn by_work(observed: &[Observations]) -> Vec<(&OwnWork, Vec<String>)> {
+/// Groups the submissions whose own work is identical. Only groups of two or more are returned.
+fn group_by_work(observed: &[Observations]) -> Vec<(&OwnWork, Vec<String>)> {
     let mut groups: BTreeMap<&OwnWork, Vec<String>> = BTreeMap::new();
     for submission in observed {
         groups
@@ -58,7 +59,7 @@ fn by_work(observed: &[Observations]) -> Vec<(&OwnWork, Vec<String>)> {
 
 /// Each set of submissions that are identical apart from the kit.
 pub fn identical(observed: &[Observations]) -> Vec<Vec<String>> {
-    by_work(observed)
+    group_by_work(observed)
         .into_iter()
         .map(|(_, names)| names)
         .collect()
@@ -66,8 +67,8 @@ pub fn identical(observed: &[Observations]) -> Vec<Vec<String>> {
 
 pub fn warnings(observed: &[Observations]) -> Vec<Error> {
     let mut warnings = Vec::new();
-    for (work, names) in by_work(observed) {
-        let names = text::list(names, MOST_NAMED);
+    for (work, names) in group_by_work(observed) {
+        let names = text::list(names, MAX_NAMED);
         warnings.push(match work {
             OwnWork::None => Error::input(format!(
                 "these submissions are identical to the kit: {names}"
@@ -78,7 +79,8 @@ pub fn warnings(observed: &[Observations]) -> Vec<Error> {
             .remedy("to find copies that were edited too, see `botbout sources --help`"),
         });
     }
-    if let Some(files) = listed(observed, |it| &it.lfs_pointers) {
+
+    if let Some(files) = list_paths(observed, |it| &it.lfs_pointers) {
         let cause = format!(
             "these files are Git LFS pointers, so a bot that opens one gets no data: {files}"
         );
@@ -87,7 +89,7 @@ pub fn warnings(observed: &[Observations]) -> Vec<Error> {
                 .remedy("run `git lfs fetch --all` and `git lfs checkout` in their clones"),
         );
     }
-    if let Some(submodules) = listed(observed, |it| &it.absent_submodules) {
+    if let Some(submodules) = list_paths(observed, |it| &it.absent_submodules) {
         let cause = format!(
             "these submodules are left out, because the clones do not have them: {submodules}"
         );
@@ -99,15 +101,16 @@ pub fn warnings(observed: &[Observations]) -> Vec<Error> {
     warnings
 }
 
-/// The `paths` of all submissions with their owners' names, if there are any.
-fn listed(
+/// Lists the `paths` of all submissions with their owners' names, or `None` if there are none.
+fn list_paths(
     observed: &[Observations],
     paths: impl Fn(&Observations) -> &Vec<String>,
 ) -> Option<String> {
-    let owned = observed.iter().flat_map(|it| {
-        paths(it)
-            .iter()
-            .map(|path| format!("{path} of {}", it.name))
-    });
-    Some(text::list(owned, 10)).filter(|list| !list.is_empty())
+    let mut owned = Vec::new();
+    for submission in observed {
+        for path in paths(submission) {
+            owned.push(format!("{path} of {}", submission.name));
+        }
+    }
+    (!owned.is_empty()).then(|| text::list(owned, 10))
 }

@@ -1,14 +1,13 @@
-//! `run.json`: what was fixed when the run began.
+//! The plan of a run, stored in `run.json`: everything that was fixed when the run began.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::digest::{self, Digested, KeyOrder, Stored};
 use super::mask::MaskedPlanData;
 use super::summary::{MatchSummary, SeatSummary};
-use super::{BotId, MOST_BOTS, MOST_MATCHES, MatchId, Stage, pairing, stage};
+use super::{BotId, MAX_BOTS, MAX_MATCHES, MatchId, Stage, pairing, stage};
 use crate::bot::{Owner, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Rejection, Result};
@@ -24,7 +23,7 @@ const WHAT: &str = "the plan of a Botbout run";
 pub struct Plan {
     pub format: u32,
     pub botbout: String,
-    /// The [`pairing::VERSION`] by which its rounds are drawn. A plan that names none has the first.
+    /// The [`pairing::VERSION`] that draws the run's rounds. It is 1 if the plan names none.
     #[serde(default = "first_version")]
     pub pairing_version: u32,
     #[serde(flatten)]
@@ -32,30 +31,32 @@ pub struct Plan {
     pub seed: Seed,
     /// Whether the tournament file gave the seed.
     pub seed_given: bool,
-    /// For each stage whose series share their seeds, by its number: the seed of each match of a series.
+    /// For each stage whose series share their seeds, by its number: the seed of each match of a
+    /// series.
     #[serde(rename = "solo_seeds", default, skip_serializing_if = "Vec::is_empty")]
     pub shared_seeds: Vec<(u32, Vec<Seed>)>,
-    /// The weakest level at which its matches may be played without being asked to.
+    /// The weakest sandbox level that matches may use, unless the user asks for a weaker one.
     pub sandbox: Level,
-    /// The programs that start its bots and rules, other than those in `[runtimes]`.
+    /// The runtimes that its bots and rules use, apart from those set in `[runtimes]`.
     #[serde(default, skip_serializing_if = "Runtimes::is_empty")]
     pub found_runtimes: Runtimes,
-    /// Sorted by name, and then any that rulings have admitted, which `run.json` does not hold.
+    /// The bots sorted by name, followed by any late entries. `run.json` does not store late
+    /// entries.
     pub bots: Vec<FrozenEntry>,
-    /// How many those are.
+    /// The number of late entries at the end of `bots`.
     #[serde(skip)]
     pub admitted: usize,
-    /// The names of those of `bots` that are in the run only as a stage's opponents.
+    /// The names of the bots that are in the run only as a stage's opponents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub only_opponents: Vec<String>,
     pub not_playing: Vec<Absentee>,
-    /// Submissions that cannot play, of entries that play with an earlier bot.
+    /// The refused submissions of entries that play an earlier bot instead.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refused: Vec<Absentee>,
-    /// When it was made, if it is one run among several.
+    /// The time at which the run was created, if it is a round of a season.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub begun: Option<String>,
-    /// What its students' aliases are drawn from. Unlike `seed`, it is always random and never published.
+    /// The seed of the students' aliases. Unlike `seed`, it is always random and never published.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alias_seed: Option<Seed>,
     /// Present in a copy whose names have been replaced by aliases.
@@ -71,7 +72,7 @@ fn first_version() -> u32 {
     1
 }
 
-/// What the tournament file settles, apart from seed and bots.
+/// The settings from the tournament file, apart from the seed and the bots.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TournamentSettings {
     pub name: String,
@@ -93,13 +94,13 @@ pub struct FrozenEntry {
     pub name: String,
     pub folder: String,
     pub hash: String,
-    /// The hash of what was handed in, by which a later edit is noticed.
+    /// The hash of the submitted files, by which a later edit is detected.
     pub submission: String,
     pub launch: String,
-    /// The commit that it was taken from, if it was entered at a revision.
+    /// The commit that the bot was taken from, if it was entered at a revision.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
-    /// Whose it is, if it came in a course site's download.
+    /// The owner, if the entry came from a course site's download.
     #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
     /// The `name` in its `bot.toml`.
@@ -107,7 +108,7 @@ pub struct FrozenEntry {
     pub chosen_alias: Option<String>,
 }
 
-/// An entry that could not be taken in.
+/// An entry that could not be imported.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Absentee {
     pub name: String,
@@ -117,7 +118,7 @@ pub struct Absentee {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rejection: Option<Rejection>,
     pub submission: String,
-    /// Whose it is, if it came in a course site's download.
+    /// The owner, if the entry came from a course site's download.
     #[serde(rename = "student", default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
     /// The `name` in its `bot.toml`.
@@ -139,7 +140,7 @@ impl Absentee {
 impl Plan {
     pub const FORMAT: u32 = 1;
 
-    /// Reads a plan, which may be a stranger's.
+    /// Parses and validates a plan, which may come from an untrusted source.
     pub fn parse(bytes: &[u8]) -> Result<Stored<Self>> {
         json::require_format(bytes, WHAT, Self::FORMAT).map_err(json::Unread::into_error)?;
         let plan: Self = json::parse(bytes, WHAT)?;
@@ -150,34 +151,50 @@ impl Plan {
             );
             return Err(Error::input(cause).remedy("upgrade Botbout"));
         }
+
         plan.settings.limits.validate()?;
-        plan.settings.stages.iter().try_for_each(Stage::validate)?;
-        let seeded = (1..).zip(&plan.settings.stages).all(|(number, stage)| {
-            !stage.kind.shares_seeds || plan.seeds_of(number).len() == stage.matches
-        });
-        let sound = (1..=MOST_BOTS).contains(&plan.bots.len())
-            && plan.bots.is_sorted_by(|a, b| a.name < b.name)
-            && plan.bots.iter().all(FrozenEntry::is_sound)
-            && plan.are_distinct_bots(&plan.only_opponents)
-            && plan
-                .settings
-                .stages
-                .iter()
-                .all(|stage| plan.are_distinct_bots(stage.format.opponents()))
-            && !plan.settings.stages.is_empty()
-            && plan.match_counts().sum::<usize>() <= MOST_MATCHES
-            && seeded;
-        if sound {
-            Stored::parsed(plan, bytes)
-        } else {
-            Err(
-                Error::input("this plan's bots or stages are not ones that Botbout writes")
-                    .remedy("get a true copy of the run"),
-            )
+        for stage in &plan.settings.stages {
+            stage.validate()?;
         }
+        if !plan.has_valid_bots() || !plan.has_valid_stages() {
+            return Err(Error::input(
+                "this plan's bots or stages are not ones that Botbout writes",
+            )
+            .remedy("get an unmodified copy of the run"));
+        }
+        Stored::parsed(plan, bytes)
     }
 
-    /// All the programs that it has recorded.
+    fn has_valid_bots(&self) -> bool {
+        (1..=MAX_BOTS).contains(&self.bots.len())
+            && self.bots.is_sorted_by(|a, b| a.name < b.name)
+            && self.bots.iter().all(FrozenEntry::is_sound)
+            && self.are_distinct_bots(&self.only_opponents)
+    }
+
+    fn has_valid_stages(&self) -> bool {
+        let stages = &self.settings.stages;
+        let is_valid = |(number, stage): (u32, &Stage)| {
+            let has_its_seeds =
+                !stage.kind.shares_seeds || self.seeds_of(number).len() == stage.matches;
+            has_its_seeds && self.are_distinct_bots(stage.format.opponents())
+        };
+        !stages.is_empty()
+            && (1..).zip(stages).all(is_valid)
+            && self.match_counts().sum::<usize>() <= MAX_MATCHES
+    }
+
+    /// The stage with this number, counting from 1.
+    pub fn stage(&self, number: u32) -> Option<&Stage> {
+        self.settings.stages.get((number as usize).checked_sub(1)?)
+    }
+
+    /// Every submission that cannot play, whether or not its entry plays an earlier bot.
+    pub fn rejected(&self) -> impl Iterator<Item = &Absentee> {
+        self.refused.iter().chain(&self.not_playing)
+    }
+
+    /// All the runtimes that the plan has recorded.
     pub fn runtimes(&self) -> Runtimes {
         self.settings.runtimes.or(&self.found_runtimes)
     }
@@ -208,7 +225,7 @@ impl Plan {
         !self.only_opponents.contains(&self.bots[bot].name)
     }
 
-    /// Whether each of `names` is that of another of its bots.
+    /// Whether all `names` are bots of this run, and none is repeated.
     pub fn are_distinct_bots<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> bool {
         let mut seen = HashSet::new();
         names
@@ -230,29 +247,28 @@ impl Plan {
             .unwrap_or_else(|| self.seed.derive(&format!("match {id}")))
     }
 
-    /// Sums up the record that should be match `id` of this run, and refuses any other.
+    /// Summarises the record of match `id`. Fails if the record does not belong to that match of
+    /// this run.
     pub fn summarise(&self, id: MatchId, head: Head, checksum: Checksum) -> Result<MatchSummary> {
         let settings = &self.settings;
+        let same_game = head.setup == settings.setup && head.own_game == settings.own_game;
+        let has_unknown_player = head
+            .players
+            .iter()
+            .any(|player| self.bot(&player.name).is_none());
         let mismatches = [
             (head.id != id.to_string(), "id"),
             (head.seed != self.match_seed(id), "seed"),
-            (
-                head.setup != settings.setup || head.own_game != settings.own_game,
-                "game",
-            ),
+            (!same_game, "game"),
             (head.limits != settings.limits || head.unofficial, "limits"),
-            (
-                head.players
-                    .iter()
-                    .any(|player| self.bot(&player.name).is_none()),
-                "players",
-            ),
+            (has_unknown_player, "players"),
         ];
         if let Some((_, what)) = mismatches.into_iter().find(|(differs, _)| *differs) {
             return Err(Error::input(format!(
                 "this is not the record of this run's match {id}: it differs in its {what}"
             )));
         }
+
         let results = head.result.places.into_iter().zip(head.result.scores);
         let seats = head
             .players
@@ -274,7 +290,8 @@ impl Plan {
         })
     }
 
-    /// The bots in the order of a lot that depends on the seed and their names alone.
+    /// The bots in the order of the random tie-break, which depends only on the seed and their
+    /// names.
     pub fn lot(&self) -> Vec<BotId> {
         if let Some(masked) = &self.masked {
             return masked.lot.clone();
@@ -302,22 +319,21 @@ impl Plan {
             return masked.bots.get(name).copied();
         }
         let (sorted, late) = self.bots.split_at(self.bots.len() - self.admitted);
-        let found = sorted
-            .binary_search_by(|it| it.name.as_str().cmp(name))
-            .ok();
-        found
-            .or_else(|| Some(sorted.len() + late.iter().position(|it| it.name == name)?))
-            .map(BotId::at)
+        let index = match sorted.binary_search_by(|bot| bot.name.as_str().cmp(name)) {
+            Ok(index) => index,
+            Err(_) => sorted.len() + late.iter().position(|bot| bot.name == name)?,
+        };
+        Some(BotId::at(index))
     }
 
-    /// Whether a ruling let it in after the run began.
+    /// Whether a ruling admitted the bot after the run began.
     pub fn is_late(&self, bot: BotId) -> bool {
         bot >= BotId::at(self.bots.len() - self.admitted)
     }
 
-    /// Whether a late entry of this name would fit.
+    /// Whether a late entry can join: the run is not full, and no bot has this name.
     pub fn has_room_for(&self, name: &str) -> bool {
-        self.bots.len() < MOST_BOTS
+        self.bots.len() < MAX_BOTS
             && self
                 .bots
                 .iter()
@@ -338,7 +354,7 @@ impl Plan {
                 "{} is not playing in this run: {}",
                 absentee.name, absentee.reason
             ))
-            .remedy("to let it in, mend it and see `botbout ruling RUN admit`"));
+            .remedy("to admit it, fix it and see `botbout ruling RUN admit`"));
         }
         self.bots
             .iter()
@@ -356,68 +372,5 @@ impl FrozenEntry {
                 .folder
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-    }
-}
-
-impl TournamentSettings {
-    /// Each setting that differs in `now`, in words.
-    pub fn changes(&self, now: &Self) -> Vec<String> {
-        let [before, now] = [self, now].map(|settings| {
-            let mut flat = BTreeMap::new();
-            flatten(
-                String::new(),
-                serde_json::to_value(settings).unwrap_or_default(),
-                &mut flat,
-            );
-            flat
-        });
-        let keys: std::collections::BTreeSet<&String> = before
-            .keys()
-            .chain(now.keys())
-            .filter(|key| before.get(*key) != now.get(*key))
-            .collect();
-        let shown = |value: Option<&Value>| {
-            value.map_or("not set".into(), |value| text::clip(&value.to_string(), 80))
-        };
-        let describe = |key: &String| match key.split_once('.') {
-            Some(("files", name)) => format!("the game file {name} was edited"),
-            Some(("own_game", _)) => "the game's folder was edited".into(),
-            _ if key == "support" => "the support files are others".into(),
-            _ => format!(
-                "{} was {}, and is now {}",
-                key.replace("stages.", "stage "),
-                shown(before.get(key)),
-                shown(now.get(key))
-            ),
-        };
-        // Where a runtime lives is a matter of the machine, and each record names its version.
-        // The limits on a submission's size decide who plays, and touch no match.
-        let affects_matches =
-            |key: &&String| !key.starts_with("runtimes.") && !key.starts_with("limits.submission_");
-        keys.into_iter()
-            .filter(affects_matches)
-            .map(describe)
-            .collect()
-    }
-}
-
-/// Lists every plain value under its path, counting tables in a list from 1.
-fn flatten(path: String, value: Value, flat: &mut BTreeMap<String, Value>) {
-    let inner = |key: String| {
-        if path.is_empty() {
-            key
-        } else {
-            format!("{path}.{key}")
-        }
-    };
-    match value {
-        Value::Object(fields) => fields
-            .into_iter()
-            .for_each(|(key, value)| flatten(inner(key), value, flat)),
-        Value::Array(items) if items.iter().any(Value::is_object) => (1..)
-            .zip(items)
-            .for_each(|(n, item)| flatten(inner(format!("{n}")), item, flat)),
-        Value::Null => {}
-        plain => drop(flat.insert(path, plain)),
     }
 }

@@ -10,12 +10,12 @@ use super::{BotId, MatchId, Stage};
 use crate::error::{Error, Result};
 use crate::text;
 
-/// The most rulings in one run. `verify` works the whole run out again for each.
-pub const MOST_RULINGS: usize = 1000;
+/// The most rulings in one run. `verify` derives the whole run again for each one.
+pub const MAX_RULINGS: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ruling {
-    /// From 1.
+    /// The ruling's number, from 1.
     pub number: usize,
     #[serde(flatten)]
     pub action: RulingAction,
@@ -26,38 +26,26 @@ pub struct Ruling {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum RulingAction {
-    /// They count for nobody.
-    Void {
-        matches: Vec<MatchId>,
-    },
-    /// The next `run` plays a new attempt at each.
-    Replay {
-        matches: Vec<MatchId>,
-    },
+    /// The matches count for nobody.
+    Void { matches: Vec<MatchId> },
+    /// The next `run` plays a new attempt at each match.
+    Replay { matches: Vec<MatchId> },
+    /// The matches count as wins for `winner`.
     Award {
         matches: Vec<MatchId>,
         winner: String,
     },
-    /// It comes last in all its matches, and plays no more rounds.
-    Disqualify {
-        bot: String,
-    },
+    /// The bot comes last in all its matches, and plays no more rounds.
+    Disqualify { bot: String },
     /// A corrected entry, whose matches are all played again.
-    Replace {
-        bot: FrozenEntry,
-    },
+    Replace { bot: FrozenEntry },
     /// A late entry, which joins this stage.
-    Admit {
-        bot: FrozenEntry,
-        stage: u32,
-    },
-    /// This stage's bracket is drawn again from today's results. Series that come out the same keep their matches.
-    Redraw {
-        stage: u32,
-    },
-    Revoke {
-        ruling: usize,
-    },
+    Admit { bot: FrozenEntry, stage: u32 },
+    /// The stage's bracket is drawn again from the current results. A series that is drawn the same
+    /// keeps its matches.
+    Redraw { stage: u32 },
+    /// Undoes an earlier ruling.
+    Revoke { ruling: usize },
 }
 
 impl Digested for Ruling {
@@ -65,43 +53,51 @@ impl Digested for Ruling {
 }
 
 impl Ruling {
-    /// The ruling, if it can be number `number` of a run with this plan.
+    /// Returns the ruling if it is valid as ruling `number` of a run with this plan.
     pub fn checked(self, number: usize, plan: &Plan) -> Result<Self> {
-        let numbered = |stage: u32| plan.settings.stages.get((stage as usize).wrapping_sub(1));
-        let sound = match &self.action {
+        if number > MAX_RULINGS {
+            let cause = format!("a run has at most {MAX_RULINGS} rulings");
+            return Err(
+                Error::input(cause).remedy("rule on whole series or rounds, or start a new run")
+            );
+        }
+        if self.number != number || !self.fits(plan) {
+            let cause = format!("ruling {number} is out of order, or does not fit this run");
+            return Err(Error::input(cause).remedy("get an unmodified copy of the run"));
+        }
+        Ok(self)
+    }
+
+    /// Whether the bots, stages and rulings that this ruling refers to exist and allow it.
+    fn fits(&self, plan: &Plan) -> bool {
+        match &self.action {
             RulingAction::Void { .. } | RulingAction::Replay { .. } => true,
             RulingAction::Award { winner: bot, .. } | RulingAction::Disqualify { bot } => {
                 plan.bot(bot).is_some()
             }
             RulingAction::Replace { bot } => plan.bot(&bot.name).is_some() && bot.is_sound(),
             RulingAction::Admit { bot, stage } => {
-                // A shard may have opened the run before the ruling was made.
-                let known = plan
-                    .bot(&bot.name)
-                    .map(|id| plan.is_late(id) && plan.bots[id] == *bot);
-                known.unwrap_or_else(|| bot.is_sound() && plan.has_room_for(&bot.name))
-                    && numbered(*stage).is_some_and(|it| it.kind.admits)
+                let bot_fits = match plan.bot(&bot.name) {
+                    Some(id) => plan.is_late(id) && plan.bots[id] == *bot,
+                    // A shard may have opened the run before the ruling was made.
+                    None => bot.is_sound() && plan.has_room_for(&bot.name),
+                };
+                bot_fits && plan.stage(*stage).is_some_and(|stage| stage.kind.admits)
             }
-            RulingAction::Redraw { stage } => numbered(*stage).is_some_and(Stage::has_bracket),
-            RulingAction::Revoke { ruling } => (1..number).contains(ruling),
-        };
-        if number > MOST_RULINGS {
-            return Err(
-                Error::input(format!("a run has at most {MOST_RULINGS} rulings"))
-                    .remedy("rule on whole series or rounds, or start a new run"),
-            );
-        }
-        if sound && self.number == number {
-            Ok(self)
-        } else {
-            Err(Error::input(format!(
-                "ruling {number} is out of order, or does not fit this run"
-            ))
-            .remedy("get a true copy of the run"))
+            RulingAction::Redraw { stage } => plan.stage(*stage).is_some_and(Stage::has_bracket),
+            RulingAction::Revoke { ruling } => (1..self.number).contains(ruling),
         }
     }
 
-    /// The attempt that this ruling calls for.
+    /// The corrected entry, if this ruling accepts one.
+    fn corrected_entry(&self) -> Option<&FrozenEntry> {
+        match &self.action {
+            RulingAction::Replace { bot } => Some(bot),
+            _ => None,
+        }
+    }
+
+    /// The number of the attempts that this ruling orders.
     fn attempt(&self) -> u32 {
         self.number as u32 + 1
     }
@@ -131,24 +127,25 @@ pub enum RuledResult {
     Award(BotId),
 }
 
-/// What the rulings make of one match.
+/// The effect of all rulings on one match.
 #[derive(Debug, Clone, Copy)]
 pub struct RuledMatch {
     /// The attempt that counts.
     pub id: MatchId,
     pub decision: Option<RuledResult>,
-    /// The number of the last ruling that touched it.
+    /// The number of the last ruling that affected the match.
     pub ruling: Option<usize>,
 }
 
-/// The joint effect of a list of rulings.
+/// The combined effect of a list of rulings.
 pub struct Rulings<'a> {
     plan: &'a Plan,
     pub all: &'a [Stored<Ruling>],
     revoked: Vec<bool>,
-    /// The rulings in force that name a match, by its first attempt.
+    /// The rulings in force that name a match, each with the attempt that it names. The key is the
+    /// match's first attempt.
     by_match: HashMap<MatchId, Vec<(&'a Ruling, MatchId)>>,
-    /// Each bot's corrections and their revocations.
+    /// Each bot's corrections and their revocations, latest first.
     by_bot: Vec<Vec<&'a Ruling>>,
     disqualified: Vec<Option<usize>>,
 }
@@ -164,43 +161,48 @@ impl<'a> Rulings<'a> {
             by_bot: vec![Vec::new(); bots],
             disqualified: vec![None; bots],
         };
-        // Backwards, because a revocation that is itself revoked does nothing.
+        // Go backwards, because a revocation that is itself revoked has no effect.
         for ruling in rulings.iter().rev() {
-            if effect.is_revoked(ruling.number) {
-                continue;
-            }
-            match &ruling.action {
-                RulingAction::Void { matches }
-                | RulingAction::Replay { matches }
-                | RulingAction::Award { matches, .. } => {
-                    matches.iter().for_each(|&id| {
-                        effect
-                            .by_match
-                            .entry(MatchId { attempt: 1, ..id })
-                            .or_default()
-                            .push((ruling, id))
-                    });
-                }
-                RulingAction::Disqualify { bot } => plan
-                    .bot(bot)
-                    .into_iter()
-                    .for_each(|bot| effect.disqualified[bot] = Some(ruling.number)),
-                RulingAction::Replace { bot } => plan
-                    .bot(&bot.name)
-                    .into_iter()
-                    .for_each(|bot| effect.by_bot[bot].push(ruling)),
-                RulingAction::Admit { .. } | RulingAction::Redraw { .. } => {}
-                RulingAction::Revoke { ruling: target } => {
-                    effect.revoked[target - 1] = true;
-                    if let RulingAction::Replace { bot } = &rulings[target - 1].action {
-                        plan.bot(&bot.name)
-                            .into_iter()
-                            .for_each(|bot| effect.by_bot[bot].push(ruling));
-                    }
-                }
+            if !effect.is_revoked(ruling.number) {
+                effect.add(ruling);
             }
         }
         effect
+    }
+
+    fn add(&mut self, ruling: &'a Ruling) {
+        match &ruling.action {
+            RulingAction::Void { matches }
+            | RulingAction::Replay { matches }
+            | RulingAction::Award { matches, .. } => {
+                for &id in matches {
+                    let first_attempt = MatchId { attempt: 1, ..id };
+                    self.by_match
+                        .entry(first_attempt)
+                        .or_default()
+                        .push((ruling, id));
+                }
+            }
+            RulingAction::Disqualify { bot } => {
+                if let Some(bot) = self.plan.bot(bot) {
+                    self.disqualified[bot] = Some(ruling.number);
+                }
+            }
+            RulingAction::Replace { bot } => {
+                if let Some(bot) = self.plan.bot(&bot.name) {
+                    self.by_bot[bot].push(ruling);
+                }
+            }
+            RulingAction::Admit { .. } | RulingAction::Redraw { .. } => {}
+            RulingAction::Revoke { ruling: target } => {
+                self.revoked[target - 1] = true;
+                if let Some(entry) = self.all[target - 1].corrected_entry()
+                    && let Some(bot) = self.plan.bot(&entry.name)
+                {
+                    self.by_bot[bot].push(ruling);
+                }
+            }
+        }
     }
 
     pub fn is_revoked(&self, number: usize) -> bool {
@@ -216,25 +218,20 @@ impl<'a> Rulings<'a> {
     pub fn entry(&self, bot: BotId) -> &'a FrozenEntry {
         let corrected = self.by_bot[bot]
             .iter()
-            .find_map(|ruling| match &ruling.action {
-                RulingAction::Replace { bot } => Some(bot),
-                _ => None,
-            });
+            .find_map(|ruling| ruling.corrected_entry());
         corrected.unwrap_or(&self.plan.bots[bot])
     }
 
     /// Every entry that was ever frozen in the run.
     pub fn all_entries(&self) -> impl Iterator<Item = &'a FrozenEntry> {
-        self.plan
-            .bots
+        let corrected = self
+            .all
             .iter()
-            .chain(self.all.iter().filter_map(|ruling| match &ruling.action {
-                RulingAction::Replace { bot } => Some(bot),
-                _ => None,
-            }))
+            .filter_map(|ruling| ruling.corrected_entry());
+        self.plan.bots.iter().chain(corrected)
     }
 
-    /// The late entries of a stage, in the order in which they came.
+    /// The late entries of a stage, in the order in which they were admitted.
     pub fn admitted_to(&self, number: u32) -> Vec<BotId> {
         let admitted = |ruling: &Stored<Ruling>| match &ruling.action {
             RulingAction::Admit { bot, stage } if *stage == number => self.plan.bot(&bot.name),
@@ -243,7 +240,7 @@ impl<'a> Rulings<'a> {
         self.all.iter().filter_map(admitted).collect()
     }
 
-    /// The attempt of a stage's draw.
+    /// The current attempt of a stage's draw.
     pub fn draw_attempt(&self, stage: u32) -> u32 {
         self.all
             .iter()
@@ -253,52 +250,57 @@ impl<'a> Rulings<'a> {
 
     /// Applies the rulings, in order, to the match between `bots` that was drawn as `id`.
     pub fn applied_to(&self, id: MatchId, bots: &[BotId]) -> RuledMatch {
+        // Each ruling on the match or on one of its bots, with the attempt that it names, if any.
+        let mut relevant = Vec::new();
+        if let Some(on_match) = self.by_match.get(&MatchId { attempt: 1, ..id }) {
+            relevant.extend(
+                on_match
+                    .iter()
+                    .map(|&(ruling, named)| (ruling, Some(named))),
+            );
+        }
+        for &bot in bots {
+            relevant.extend(self.by_bot[bot].iter().map(|&ruling| (ruling, None)));
+        }
+        relevant.sort_by_key(|(ruling, _)| ruling.number);
+
         let mut ruled = RuledMatch {
             id,
             decision: None,
             ruling: None,
         };
-        let named = self
-            .by_match
-            .get(&MatchId { attempt: 1, ..id })
-            .into_iter()
-            .flatten()
-            .map(|&(ruling, id)| (ruling, Some(id)));
-        let mut relevant: Vec<_> = named
-            .chain(
-                bots.iter()
-                    .flat_map(|&bot| &self.by_bot[bot])
-                    .map(|&ruling| (ruling, None)),
-            )
-            .collect();
-        relevant.sort_by_key(|(ruling, _)| ruling.number);
         for (ruling, named) in relevant {
-            let anew = (
-                MatchId {
-                    attempt: ruling.attempt(),
-                    ..id
-                },
-                None,
-            );
-            let later = ruling.attempt() > ruled.id.attempt;
-            (ruled.id, ruled.decision) = match &ruling.action {
-                // A ruling on an attempt that no longer counts has lapsed with it.
-                _ if named.is_some_and(|named| named != ruled.id) => continue,
-                RulingAction::Void { .. } => (ruled.id, Some(RuledResult::Void)),
+            // A ruling on an attempt that has been superseded lapses with that attempt.
+            if named.is_some_and(|named| named != ruled.id) {
+                continue;
+            }
+            match &ruling.action {
+                RulingAction::Void { .. } => ruled.decision = Some(RuledResult::Void),
                 RulingAction::Award { winner, .. } => {
-                    (ruled.id, self.plan.bot(winner).map(RuledResult::Award))
+                    ruled.decision = self.plan.bot(winner).map(RuledResult::Award);
                 }
-                RulingAction::Replay { .. } | RulingAction::Replace { .. } if later => anew,
-                // An attempt made while the correction stood used the corrected bot, so it cannot stand either.
-                RulingAction::Revoke { ruling: target }
-                    if later && ruled.id.attempt > self.all[target - 1].attempt() =>
-                {
-                    anew
+                _ if self.supersedes(ruling, ruled.id.attempt) => {
+                    ruled.id.attempt = ruling.attempt();
+                    ruled.decision = None;
                 }
                 _ => continue,
-            };
+            }
             ruled.ruling = Some(ruling.number);
         }
         ruled
+    }
+
+    /// Whether `ruling` orders a new attempt at a match whose current attempt is `attempt`.
+    fn supersedes(&self, ruling: &Ruling, attempt: u32) -> bool {
+        let is_later = ruling.attempt() > attempt;
+        match &ruling.action {
+            RulingAction::Replay { .. } | RulingAction::Replace { .. } => is_later,
+            // An attempt made while a correction was in force used the corrected bot, so it cannot
+            // stand once that correction is revoked.
+            RulingAction::Revoke { ruling: target } => {
+                is_later && attempt > self.all[target - 1].attempt()
+            }
+            _ => false,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! What standings need of a record, small enough to keep for a million.
+//! The part of a record that standings need. It is small enough to keep a million in memory.
 
 use super::BotId;
 use crate::record::{Checksum, Usage};
@@ -11,7 +11,7 @@ pub struct MatchSummary {
     pub seats: Vec<SeatSummary>,
 }
 
-/// One bot's part in a match.
+/// One bot's result and resource usage in a match.
 #[derive(Debug, Clone)]
 pub struct SeatSummary {
     pub bot: BotId,

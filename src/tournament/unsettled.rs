@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::MatchId;
 use super::ledger::Ledger;
 use super::run::{Run, SetAside};
 use super::stage::MatchStatus;
 use crate::error::{Error, Result};
 use crate::text;
 
-/// What a ruling calls all the matches that are set aside.
+/// The target that names all set-aside matches in a ruling.
 pub const ALL_SET_ASIDE: &str = "set-aside";
-/// So many matches are listed after the first, which is shown in full.
-const MOST_LISTED: usize = 10;
+/// How many matches are listed briefly after the first, which is shown in full.
+const MAX_LISTED: usize = 10;
 
 /// The matches that are set aside, and have neither a record nor a ruling yet.
 pub fn unsettled(run: &Run, ledger: &Ledger<'_>) -> Result<Vec<SetAside>> {
@@ -27,7 +28,12 @@ pub fn unsettled(run: &Run, ledger: &Ledger<'_>) -> Result<Vec<SetAside>> {
     Ok(notes)
 }
 
-/// Says what happened in each of `matches`.
+/// The ids of the [`unsettled`] matches.
+pub fn unsettled_ids(run: &Run, ledger: &Ledger<'_>) -> Result<HashSet<MatchId>> {
+    Ok(unsettled(run, ledger)?.iter().map(|note| note.id).collect())
+}
+
+/// Describes what happened in each of `matches`.
 pub fn describe(matches: &[SetAside]) -> String {
     let mut sorted = Vec::from_iter(matches);
     sorted.sort_by_key(|note| note.id);
@@ -35,22 +41,20 @@ pub fn describe(matches: &[SetAside]) -> String {
         "the game's rules failed in {}, which Botbout set aside:",
         text::count(matches.len(), "match")
     )];
-    for (index, note) in sorted.iter().enumerate().take(1 + MOST_LISTED) {
+    for (index, note) in sorted.iter().enumerate().take(1 + MAX_LISTED) {
         let first_line = || text::clip(note.problem.lines().next().unwrap_or_default(), 300);
         let problem = if index == 0 {
             note.problem.clone()
         } else {
             first_line()
         };
-        lines.push(text::indent(
-            &format!("{} ({}): {problem}", note.id, note.bots.join(" v ")),
-            2,
-        ));
+        let line = format!("{} ({}): {problem}", note.id, note.bots.join(" v "));
+        lines.push(text::indent(&line, 2));
     }
-    if matches.len() > 1 + MOST_LISTED {
+    if matches.len() > 1 + MAX_LISTED {
         lines.push(format!(
             "  and {} more, in the run's set-aside/",
-            matches.len() - 1 - MOST_LISTED
+            matches.len() - 1 - MAX_LISTED
         ));
     }
     lines.join("\n")
@@ -70,8 +74,9 @@ pub fn require_none(run: &Run, matches: &[SetAside]) -> Result<()> {
         .map(command)
         .collect();
     Err(Error::input(describe(matches)).remedy(format!(
-        "this is no bot's fault. Later rounds and stages wait until each match has a ruling, such as one of these:{commands}\n\
-         help: `ruling replay` tries a match with a new seed, and `ruling replace` with a corrected bot. Fixed rules need a new run"
+        "this is no bot's fault. Later rounds and stages wait until each match has a ruling, \
+         such as one of these:{commands}\nhelp: `ruling replay` tries a match with a new seed, \
+         and `ruling replace` with a corrected bot. Fixed rules need a new run"
     )))
 }
 
@@ -83,7 +88,7 @@ fn rulings_for(run: &Run, note: &SetAside, set_aside: usize) -> Vec<String> {
         _ => None,
     };
     let mut rulings = Vec::new();
-    // A series of a bracket needs a winner, so a void match there only calls for another.
+    // A series in a bracket needs a winner, so voiding a match there only makes another one due.
     if !is_bracket {
         rulings.push(format!("void {}", note.id));
         if set_aside > 1 {
@@ -94,9 +99,11 @@ fn rulings_for(run: &Run, note: &SetAside, set_aside: usize) -> Vec<String> {
         let winners = note.bots.iter().filter(|bot| Some(*bot) != sole_mover);
         rulings.extend(winners.map(|bot| format!("award {} {}", note.id, text::shell_word(bot))));
     }
-    // At a larger table a disqualified bot still plays, for the sake of the others.
-    if note.bots.len() <= 2 {
-        rulings.extend(sole_mover.map(|bot| format!("disqualify {}", text::shell_word(bot))));
+    // At a larger table a disqualified bot still plays, because the others need the match.
+    if note.bots.len() <= 2
+        && let Some(bot) = sole_mover
+    {
+        rulings.push(format!("disqualify {}", text::shell_word(bot)));
     }
     rulings
 }

@@ -1,4 +1,5 @@
-//! The tables of a course: `[season]` and `[marks]`. No run stores them, so they may change at any time.
+//! The `[season]` and `[marks]` tables of a tournament file. No run stores them, so they may change
+//! at any time.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SeasonTable {
-    /// How many a team plays in a practice round, on average.
+    /// The average number of matches that a team plays in a practice round.
     pub matches: usize,
 }
 
@@ -22,7 +23,7 @@ impl Default for SeasonTable {
 
 impl SeasonTable {
     pub(super) fn validate(&self) -> Result<()> {
-        within("matches", self.matches as f64, 1.0, 500.0)
+        require_range("matches", self.matches as f64, 1.0, 500.0)
     }
 }
 
@@ -31,19 +32,19 @@ impl SeasonTable {
 pub struct MarksTable {
     #[serde(default)]
     pub threshold: Vec<Threshold>,
-    /// What the first place gets. The last gets none of it.
+    /// The marks for first place. Last place gets none of them.
     #[serde(default)]
     pub rank: f64,
-    /// The most that faults cost.
+    /// The most marks that faults can cost.
     #[serde(default)]
     pub faults: f64,
-    /// The percentage of turns with a fault that costs all of that.
-    #[serde(default = "usual_faults_at")]
+    /// The percentage of faulty turns at which the full `faults` penalty applies.
+    #[serde(default = "default_faults_at")]
     pub faults_at: f64,
     pub roster: Option<String>,
 }
 
-fn usual_faults_at() -> f64 {
+fn default_faults_at() -> f64 {
     5.0
 }
 
@@ -51,13 +52,13 @@ fn usual_faults_at() -> f64 {
 #[serde(deny_unknown_fields)]
 pub struct Threshold {
     pub opponent: String,
-    /// The percentage of the points against it that earns `marks`.
+    /// The percentage of the points against that opponent that earns `marks`.
     pub percent: f64,
     pub marks: f64,
 }
 
 impl MarksTable {
-    /// That of a tournament file, of which nothing else is read.
+    /// Reads only the `[marks]` table of a tournament file.
     pub fn read(path: &Path) -> Result<(Self, Document)> {
         #[derive(Deserialize)]
         struct MarksToml {
@@ -67,7 +68,10 @@ impl MarksTable {
         let table = document.parse::<MarksToml>()?.marks.ok_or_else(|| {
             Error::input("this tournament file has no [marks] table")
                 .in_file(path)
-                .remedy("add one, such as [marks] and below it rank = 100; `botbout marks --help` shows more")
+                .remedy(
+                    "add one, such as [marks] and below it rank = 100; `botbout marks --help` \
+                     shows more",
+                )
         })?;
         table
             .validate()
@@ -75,7 +79,7 @@ impl MarksTable {
         Ok((table, document))
     }
 
-    /// The roster that a tournament file names, of which nothing else is read.
+    /// Reads only the path of the roster from a tournament file.
     pub fn roster_in(path: &Path) -> Result<Option<PathBuf>> {
         let document = Document::read(path)?;
         let table: toml::Table = document.parse()?;
@@ -85,15 +89,16 @@ impl MarksTable {
         Ok(word.map(|word| document.folder().join(word.replace('\\', "/"))))
     }
 
+    /// The highest possible mark.
     pub fn out_of(&self) -> f64 {
         self.rank + self.threshold.iter().map(|it| it.marks).sum::<f64>()
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        const MOST: f64 = 1e6;
-        within("rank", self.rank, 0.0, MOST)?;
-        within("faults", self.faults, 0.0, MOST)?;
-        within("faults_at", self.faults_at, 0.001, 100.0)?;
+        const MAX_MARKS: f64 = 1e6;
+        require_range("rank", self.rank, 0.0, MAX_MARKS)?;
+        require_range("faults", self.faults, 0.0, MAX_MARKS)?;
+        require_range("faults_at", self.faults_at, 0.001, 100.0)?;
         for (index, Threshold { percent, marks, .. }) in self.threshold.iter().enumerate() {
             let key = format!("threshold.{index}.percent");
             if *percent > 0.0 && *percent < 1.0 {
@@ -104,23 +109,24 @@ impl MarksTable {
                     .at_key(key)
                     .remedy(format!("write {}", (percent * 100.0).round())));
             }
-            within(&key, *percent, 0.0, 100.0)?;
-            within(&format!("threshold.{index}.marks"), *marks, 0.0, MOST)?;
+            require_range(&key, *percent, 0.0, 100.0)?;
+            require_range(&format!("threshold.{index}.marks"), *marks, 0.0, MAX_MARKS)?;
         }
-        if self.out_of() > 0.0 {
-            return Ok(());
+
+        if self.out_of() <= 0.0 {
+            return Err(Error::input("nothing here earns a mark")
+                .remedy("add a line such as rank = 100, or a `threshold`"));
         }
-        Err(Error::input("nothing here earns a mark")
-            .remedy("add a line such as rank = 100, or a `threshold`"))
+        Ok(())
     }
 }
 
-fn within(key: &str, value: f64, least: f64, most: f64) -> Result<()> {
-    if (least..=most).contains(&value) {
+fn require_range(key: &str, value: f64, min: f64, max: f64) -> Result<()> {
+    if (min..=max).contains(&value) {
         return Ok(());
     }
     let name = key.rsplit('.').next().unwrap_or(key);
     Err(Error::input(format!("{name} cannot be {value}"))
         .at_key(key)
-        .remedy(format!("choose from {least} to {most}")))
+        .remedy(format!("choose from {min} to {max}")))
 }

@@ -1,8 +1,11 @@
-//! The tournament file: reading it, and showing each mistake with its line before anything is played.
+//! Reads and validates the tournament file. Each mistake is reported with its line before anything
+//! is played.
 
+mod bot_table;
 mod course;
 mod entries;
 mod opponents;
+mod patterns;
 mod purpose;
 mod stages;
 mod students;
@@ -11,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use bot_table::BotToml;
 pub use course::{MarksTable, SeasonTable, Threshold};
 pub use entries::Entries;
 pub use opponents::Opponents;
@@ -28,8 +32,9 @@ use crate::referee::{LoadedGame, Venue};
 use crate::text;
 use crate::units::Time;
 
-/// A seed of fewer characters than this is short enough for a bot to find by trying.
+/// A bot could find a shorter seed than this by brute force.
 const SAFE_SEED_LENGTH: usize = 24;
+const MAX_NAME_LENGTH: usize = 200;
 
 /// The file as it is written. `schemas/tournament.json` describes the same keys.
 #[derive(Deserialize)]
@@ -44,7 +49,7 @@ struct TournamentToml {
     #[serde(default)]
     support: Vec<String>,
     #[serde(default)]
-    bot: Vec<entries::BotToml>,
+    bot: Vec<BotToml>,
     #[serde(default)]
     rules: Options,
     #[serde(default)]
@@ -60,28 +65,30 @@ struct TournamentToml {
     marks: Option<MarksTable>,
 }
 
-/// The `[slurm]` table. It does not touch results, so it is not stored and may change between starts.
+/// The `[slurm]` table. It does not affect results, so it is not stored and may change between
+/// starts.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Slurm {
     pub partition: Option<String>,
-    /// As `sbatch --time` takes it.
+    /// The time limit of a task, in the format of `sbatch --time`.
     pub time: Option<String>,
     /// The most tasks in one job array.
     pub tasks: Option<std::num::NonZeroU16>,
     /// The cores of one task.
     pub cpus: Option<std::num::NonZeroU16>,
-    /// How often the same work is submitted again.
+    /// How many times unplayed matches are submitted again.
     pub retries: Option<u8>,
     /// How long one of Slurm's commands may take.
     pub timeout: Option<Time>,
-    /// How long a new file may take to show on another node.
+    /// How long a new file may take to appear on another node.
     pub file_delay: Option<Time>,
-    /// More words for `sbatch`.
+    /// Extra arguments for `sbatch`.
     pub options: Vec<String>,
 }
 
-/// A tournament file whose settings are sound. Its bots are looked for apart, since a resumed run needs none.
+/// A tournament file whose settings are valid. Its bots are found separately, because a resumed run
+/// needs none.
 pub struct Config {
     pub name: String,
     pub loaded: LoadedGame,
@@ -89,7 +96,7 @@ pub struct Config {
     pub seed_is_short: bool,
     pub limits: Limits,
     pub runtimes: Runtimes,
-    /// What the run or round before has recorded, for the keys that `runtimes` lacks.
+    /// The runtimes that the previous run or round recorded, for the keys that `runtimes` lacks.
     pub inherited_runtimes: Runtimes,
     pub stages: Vec<Stage>,
     pub slurm: Slurm,
@@ -101,17 +108,18 @@ pub struct Config {
     document: Document,
     bots: Vec<String>,
     export: Option<String>,
-    bot_tables: Vec<entries::BotToml>,
+    bot_tables: Vec<BotToml>,
 }
 
 impl Config {
-    /// Reads the organiser's tournament file, to go on from an `earlier` run or round if there is one.
+    /// Reads the organiser's tournament file. `earlier` is the plan of the run being resumed, or of
+    /// the previous round.
     pub fn read(path: &Path, venue: &Venue, earlier: Option<&Plan>) -> Result<Self> {
         Self::read_for(Purpose::Event { earlier }, path, venue)
     }
 
-    /// Reads one to practise under, on a machine that may lack the organiser's runtimes. `missing` hears of each.
-    /// An own game's rules may run without isolation.
+    /// Reads a tournament file for practice, on a machine that may lack the organiser's runtimes.
+    /// `missing` is called for each of those. A custom game's rules may run without isolation.
     pub fn for_practice(path: &Path, venue: &Venue, missing: &dyn Fn(&str)) -> Result<Self> {
         Self::read_for(Purpose::Practice { missing }, path, venue)
     }
@@ -128,22 +136,25 @@ impl Config {
             .season
             .validate()
             .map_err(|error| document.place(error, "season"))?;
-        written
-            .marks
-            .iter()
-            .try_for_each(MarksTable::validate)
-            .map_err(|error| document.place(error, "marks"))?;
+        if let Some(marks) = &written.marks {
+            marks
+                .validate()
+                .map_err(|error| document.place(error, "marks"))?;
+        }
         let runtimes = purpose
             .resolve(&written.runtimes, base, venue)
             .map_err(|it| document.place(it, "runtimes"))?;
         let inherited_runtimes = purpose.inherited_runtimes(venue);
         let runner = || purpose.runner(&runtimes.or(&inherited_runtimes), venue);
+
+        let path_of = |word: &String| base.join(word.replace('\\', "/"));
         let material = written
             .support
             .iter()
             .chain([&written.game])
-            .map(|word| base.join(word.replace('\\', "/")));
-        let material = material.filter(|path| path.exists()).collect();
+            .map(path_of)
+            .filter(|path| path.exists())
+            .collect();
         let game = written.game.replace('\\', "/");
         if let Some(folder) = LoadedGame::custom_folder(venue, &game, base) {
             folder.require_apart_from(&document)?;
@@ -159,36 +170,22 @@ impl Config {
             })?;
         for (index, word) in written.support.iter().enumerate() {
             let quota = Quota::of(&written.limits).at_least_default();
-            let files = Files::of_material(&base.join(word.replace('\\', "/")), &|_| false, quota);
-            for (name, bytes) in
-                files.map_err(|error| document.place(error, &format!("support.{index}")))?
-            {
+            let files = Files::of_material(&path_of(word), &|_| false, quota)
+                .map_err(|error| document.place(error, &format!("support.{index}")))?;
+            for (name, bytes) in files {
                 loaded.kit.overrides.insert(name, bytes);
             }
         }
-        let seed = match written.seed {
-            None => None,
-            Some(toml::Value::Integer(number)) => Some(number.to_string()),
-            Some(toml::Value::String(text)) => Some(text),
-            Some(_) => {
-                return Err(document.place(
-                    Error::input("a seed is a whole number or text")
-                        .remedy("write it like seed = 2026"),
-                    "seed",
-                ));
-            }
-        };
-        let name = written
-            .name
-            .filter(|name| !name.trim().is_empty())
-            .unwrap_or_else(|| {
-                path.file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into()
-            });
+
+        let seed = written
+            .seed
+            .map(seed_text)
+            .transpose()
+            .map_err(|error| document.place(error, "seed"))?;
+
+        let roster = written.marks.and_then(|marks| marks.roster);
         Ok(Self {
-            name: text::printable(&text::clip(&name, 200)),
+            name: tournament_name(written.name, path),
             stages: stages::resolve(&written.stage, &loaded.game.seats(), &document)?,
             limits: written.limits.or_launch(loaded.launch),
             loaded,
@@ -201,10 +198,7 @@ impl Config {
             slurm: written.slurm,
             season: written.season,
             material,
-            roster: written
-                .marks
-                .and_then(|marks| marks.roster)
-                .map(|word| base.join(word.replace('\\', "/"))),
+            roster: roster.as_ref().map(path_of),
             document,
             bots: written.bots,
             export: written.export,
@@ -216,7 +210,8 @@ impl Config {
         &self.document.path
     }
 
-    /// Its built-in game as students may have it, without the files that are kept for the contest.
+    /// The setup of a built-in game as students may see it, without the files that are reserved for
+    /// the contest.
     pub fn public_setup(&self, registry: &Registry) -> Result<Setup> {
         let TournamentToml { game, rules, .. } = self.document.parse()?;
         let options = registry
@@ -248,16 +243,20 @@ impl Config {
         )
     }
 
+    /// The course site's download that `export` names, if it exists.
     pub fn download(&self) -> Option<PathBuf> {
         spelt_path(self.export.as_ref()?, self.document.folder())
     }
 
-    /// Fails if the download is there and damaged, so that nobody can tell what has been handed in.
+    /// Fails if the download exists but is damaged, because it is then unknown what has been
+    /// submitted.
     pub fn require_valid_download(&self) -> Result<()> {
-        let download = self.download().filter(|path| path.is_file());
-        download.map_or(Ok(()), |path| {
-            Export::open(&path, Quota::of(&self.limits)).map(drop)
-        })
+        if let Some(path) = self.download()
+            && path.is_file()
+        {
+            Export::open(&path, Quota::of(&self.limits))?;
+        }
+        Ok(())
     }
 
     /// Finds the stages' opponents, and adds to `entries` those that are not among them.
@@ -265,7 +264,7 @@ impl Config {
         Opponents::find(&self.stages, entries, &self.loaded.kit, &self.document)
     }
 
-    /// Refuses stages that these bots cannot play.
+    /// Fails if these bots are too few or too many for a stage.
     pub fn check_field(&self, entries: &[Entry], opponents: &Opponents) -> Result<()> {
         let entered = entries
             .iter()
@@ -273,4 +272,28 @@ impl Config {
             .map(|it| it.name.as_str());
         stages::check_field(&opponents.stages, entered.collect(), &self.document)
     }
+}
+
+fn seed_text(value: toml::Value) -> Result<String> {
+    match value {
+        toml::Value::Integer(number) => Ok(number.to_string()),
+        toml::Value::String(text) => Ok(text),
+        _ => {
+            Err(Error::input("a seed is a whole number or text")
+                .remedy("write it like seed = 2026"))
+        }
+    }
+}
+
+/// The name that the file gives, or else the name of the file.
+fn tournament_name(written: Option<String>, path: &Path) -> String {
+    let name = match written {
+        Some(name) if !name.trim().is_empty() => name,
+        _ => path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
+    };
+    text::printable(&text::clip(&name, MAX_NAME_LENGTH))
 }

@@ -1,21 +1,23 @@
-//! The `opponents` of the stages, which are entries already or join them.
+//! Resolves the `opponents` of each stage. An opponent is either an existing entry or is added as
+//! one.
 
-use super::entries;
+use super::{entries, patterns};
 use crate::bot::{Entry, Kit};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tournament::{MOST_BOTS, Stage};
+use crate::tournament::{MAX_BOTS, Stage};
 
 pub struct Opponents {
-    /// The stages, with their opponents by name.
+    /// The stages, with each opponent resolved to a bot's name.
     pub stages: Vec<Stage>,
-    /// The names of those that the file enters as nothing else.
+    /// The names of the bots that are entered only as opponents.
     pub added: Vec<String>,
 }
 
 impl Opponents {
-    /// Finds those of every stage, and adds the new ones to `entries`, which stay sorted by name.
+    /// Finds the opponents of every stage, and adds the new ones to `entries`, which stay sorted by
+    /// name.
     pub fn find(
         stages: &[Stage],
         entries: &mut Vec<Entry>,
@@ -23,19 +25,19 @@ impl Opponents {
         document: &Document,
     ) -> Result<Self> {
         let entered = entries.len();
-        let named = |(index, stage): (usize, &Stage)| {
+        let resolve = |(index, stage): (usize, &Stage)| {
             let key = format!("stage.{index}.opponents");
             let mut names = Vec::new();
-            for (at, word) in stage.format.opponents().iter().enumerate() {
-                add(word, &mut names, entries, kit, document)
-                    .map_err(|error| document.place(error, &format!("{key}.{at}")))?;
+            for (position, word) in stage.format.opponents().iter().enumerate() {
+                add_opponents(word, &mut names, entries, kit, document)
+                    .map_err(|error| document.place(error, &format!("{key}.{position}")))?;
             }
             with_names(stage, &names).map_err(|error| document.place(error, &key))
         };
         let stages = stages
             .iter()
             .enumerate()
-            .map(named)
+            .map(resolve)
             .collect::<Result<_>>()?;
         let added = entries[entered..]
             .iter()
@@ -64,23 +66,25 @@ fn with_names(stage: &Stage, names: &[String]) -> Result<Stage> {
         );
     }
     let stage = stage.with_opponents(names);
-    stage.validate().map(|()| stage)
+    stage.validate()?;
+    Ok(stage)
 }
 
-/// Adds to `names` the bots that `word` stands for: an entry's name, a starter, a path or a pattern.
-fn add(
+/// Adds to `names` the bots that `word` stands for: an entry's name, a starter, a path or a
+/// pattern.
+fn add_opponents(
     word: &str,
     names: &mut Vec<String>,
     entries: &mut Vec<Entry>,
     kit: &Kit,
     document: &Document,
 ) -> Result<()> {
-    let found = match called(entries, word) {
+    let found = match find_by_name(entries, word) {
         Some(entry) => vec![entry.clone()],
-        None => entries::named_by(word, kit, document)?,
+        None => patterns::entries_named_by(word, document.folder(), kit)?,
     };
     for opponent in found {
-        let name = join(opponent, entries)?;
+        let name = enter(opponent, entries)?;
         if names.contains(&name) {
             return Err(Error::input(format!("{name} is an opponent twice")).remedy("list it once"));
         }
@@ -89,23 +93,26 @@ fn add(
     Ok(())
 }
 
-fn called<'e>(entries: &'e [Entry], name: &str) -> Option<&'e Entry> {
+fn find_by_name<'e>(entries: &'e [Entry], name: &str) -> Option<&'e Entry> {
     entries
         .iter()
         .find(|entry| entry.name.to_lowercase() == name.to_lowercase())
 }
 
-/// The name under which an opponent plays: that of the entry which it is, or its own.
-fn join(opponent: Entry, entries: &mut Vec<Entry>) -> Result<String> {
-    let place = |entry: &Entry| entry.source.path()?.canonicalize().ok();
-    let own_place = place(&opponent);
-    let is_its_file = |entry: &&Entry| {
-        own_place.is_some() && place(entry) == own_place && entry.revision == opponent.revision
+/// Adds `opponent` to `entries` unless it is one of them already. Returns the name that it plays
+/// under.
+fn enter(opponent: Entry, entries: &mut Vec<Entry>) -> Result<String> {
+    let real_path = |entry: &Entry| entry.source.path()?.canonicalize().ok();
+    let opponent_path = real_path(&opponent);
+    let is_same_file = |entry: &&Entry| {
+        opponent_path.is_some()
+            && real_path(entry) == opponent_path
+            && entry.revision == opponent.revision
     };
     let is_same_source =
         |entry: &Entry| entry.source == opponent.source && entry.revision == opponent.revision;
-    match called(entries, &opponent.name) {
-        Some(entry) if is_same_source(entry) || is_its_file(&entry) => {
+    match find_by_name(entries, &opponent.name) {
+        Some(entry) if is_same_source(entry) || is_same_file(&entry) => {
             return Ok(entry.name.clone());
         }
         Some(entry) => {
@@ -117,10 +124,12 @@ fn join(opponent: Entry, entries: &mut Vec<Entry>) -> Result<String> {
         }
         None => {}
     }
-    if let [entry] = entries.iter().filter(is_its_file).collect::<Vec<_>>()[..] {
+
+    // The same file may be entered under another name.
+    if let [entry] = entries.iter().filter(is_same_file).collect::<Vec<_>>()[..] {
         return Ok(entry.name.clone());
     }
-    if entries.len() >= MOST_BOTS {
+    if entries.len() >= MAX_BOTS {
         return Err(entries::too_many());
     }
     entries.push(opponent.clone());

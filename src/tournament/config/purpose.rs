@@ -1,4 +1,4 @@
-//! What a tournament file is read for, which decides what its `[runtimes]` mean.
+//! Why a tournament file is being read, which decides how its `[runtimes]` are resolved.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,18 +12,20 @@ use crate::tournament::plan::Plan;
 pub enum Purpose<'a> {
     /// To play a run, or the round of a season that follows the `earlier` one.
     Event { earlier: Option<&'a Plan> },
-    /// To practise, on a machine that may lack the organiser's runtimes. `missing` is given the key of each.
+    /// To practise, on a machine that may lack the organiser's runtimes. `missing` is given the key
+    /// of each.
     Practice { missing: &'a dyn Fn(&str) },
 }
 
 impl Purpose<'_> {
-    /// The programs of the file's `[runtimes]`, without those that the command line replaces.
+    /// Resolves the file's `[runtimes]`, without those that the command line replaces.
     pub fn resolve(self, written: &Runtimes, base: &Path, venue: &Venue) -> Result<Runtimes> {
         let written = written.only(|key| !venue.replacements.has(key));
         match self {
             Self::Practice { missing } => written.resolve_found(base, missing),
             Self::Event { earlier } => written.resolve(base).or_else(|error| {
-                // If the same setting has worked before, then the machine has changed, and the file is not wrong.
+                // If the same setting worked before, the machine has changed, and the file is not
+                // at fault.
                 if let Some((plan, key)) = earlier.zip(error.key()) {
                     plan.settings.runtimes.require_present(key)?;
                 }
@@ -32,8 +34,9 @@ impl Purpose<'_> {
         }
     }
 
-    /// What the earlier run found on the `PATH`, so that another `PATH` changes nothing. What is being replaced comes
-    /// along too, so that the difference is reported.
+    /// The runtimes that the earlier run found on the `PATH`, so that a different `PATH` changes
+    /// nothing. Those that the command line replaces are included too, so that the difference is
+    /// reported.
     pub fn inherited_runtimes(self, venue: &Venue) -> Runtimes {
         let Self::Event {
             earlier: Some(plan),
@@ -45,7 +48,7 @@ impl Purpose<'_> {
             .only(|key| plan.found_runtimes.has(key) || venue.replacements.has(key))
     }
 
-    /// The runner for an own game's rules.
+    /// The runner for a custom game's rules.
     pub fn runner(self, runtimes: &Runtimes, venue: &Venue) -> Result<Arc<BotRunner>> {
         match self {
             Self::Event { .. } => venue.guarded_runner(runtimes),

@@ -1,4 +1,5 @@
-//! The `export` key: a bot for each student or group in a course site's download.
+//! Reads the `export` key, which enters a bot for each student or group in a course site's
+//! download.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,19 +12,20 @@ use crate::text;
 
 /// The uploads of a download, each with the name of its bot.
 pub struct Students {
-    /// The download.
+    /// The path of the download.
     pub path: PathBuf,
     export: Export,
-    /// In the order of the uploads.
+    /// The name of each upload's bot.
     bot_names: Vec<String>,
 }
 
-/// An upload, by its place in the download.
+/// The index of an upload in the download.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UploadId(usize);
 
 impl Students {
-    /// Lists the download that `word` names. Owners who share a name, or have one that is `taken`, get their id after it.
+    /// Reads the download that `word` names. If owners share a name, or have one that is `taken`,
+    /// their id is appended to it.
     pub fn read(
         word: &str,
         base: &Path,
@@ -32,26 +34,33 @@ impl Students {
         notes: &mut Vec<Error>,
     ) -> Result<Self> {
         let path = spelt_path(word, base).ok_or_else(|| {
-            Error::input(format!("there is no download at `{}`", base.join(word).display()))
-                .remedy("name the ZIP that Moodle or Canvas gave you, or its folder, from the tournament file's folder")
+            Error::input(format!(
+                "there is no download at `{}`",
+                base.join(word).display()
+            ))
+            .remedy(
+                "name the ZIP that Moodle or Canvas gave you, or its folder, from the \
+                 tournament file's folder",
+            )
         })?;
         let export = Export::open(&path, quota)?;
-        notes.extend(
-            export
-                .notes
-                .iter()
-                .map(|note| Error::input(format!("in {word}, {note}"))),
-        );
-        let mut bearers: HashMap<String, usize> =
+        for note in &export.notes {
+            notes.push(Error::input(format!("in {word}, {note}")));
+        }
+
+        // A name that occurs more than once counts as used, so that none of its owners gets it
+        // bare.
+        let mut name_counts: HashMap<String, usize> =
             taken.iter().map(|name| (name.clone(), 1)).collect();
         for upload in &export.uploads {
-            *bearers.entry(upload.name.to_lowercase()).or_default() += 1;
+            *name_counts.entry(upload.name.to_lowercase()).or_default() += 1;
         }
-        let mut used: HashSet<String> = bearers
+        let mut used: HashSet<String> = name_counts
             .into_iter()
-            .filter(|it| it.1 > 1)
+            .filter(|&(_, count)| count > 1)
             .map(|(name, _)| name)
             .collect();
+
         let mut bot_names = Vec::new();
         for upload in &export.uploads {
             let mut name = upload.name.clone();
@@ -79,7 +88,8 @@ impl Students {
         &self.bot_names[id.0]
     }
 
-    /// Its source names the download, of which [`Upload::files`] reads one part.
+    /// The entry for an upload. Its source is the whole download, of which [`Upload::files`] reads
+    /// one part.
     pub fn entry(&self, id: UploadId) -> Entry {
         Entry {
             name: self.bot_name(id).into(),
@@ -91,10 +101,12 @@ impl Students {
         self.export.require_unchanged()
     }
 
-    /// Marks each Canvas upload as a group's whose name `is_group`.
+    /// Marks each Canvas upload whose name satisfies `is_group` as a group's upload.
     pub fn declare_groups(&mut self, is_group: impl Fn(&str) -> bool) {
         for upload in &mut self.export.uploads {
-            if let Some(user) = upload.id.canvas_user().filter(|_| is_group(&upload.name)) {
+            if let Some(user) = upload.id.canvas_user()
+                && is_group(&upload.name)
+            {
                 upload.id = OwnerId::Canvas(CanvasOwner::Group {
                     representative: user.clone(),
                 });
@@ -102,22 +114,23 @@ impl Students {
         }
     }
 
-    /// The upload that `path` leads into, in the download or in a copy of it.
+    /// The upload that contains `path`, in the download or in a copy of it.
     pub fn upload_at(&self, path: &Path) -> Option<UploadId> {
         let real = path.canonicalize().unwrap_or_default();
-        let steps = Vec::from_iter(
+        let components = Vec::from_iter(
             path.iter()
                 .chain(&real)
                 .map(|it| it.to_string_lossy().nfc().collect::<String>()),
         );
         self.ids().find(|&id| {
-            steps
+            components
                 .iter()
-                .any(|step| self.upload(id).labels.contains(step))
+                .any(|component| self.upload(id).labels.contains(component))
         })
     }
 
-    /// The upload that one of a `[[bot]]` table's `paths` leads into. The table's `name` must not contradict that.
+    /// The upload that contains one of a `[[bot]]` table's `paths`. Fails if the table's `name`
+    /// contradicts that.
     pub fn upload_used_by(
         &self,
         paths: &[PathBuf],
@@ -130,6 +143,7 @@ impl Students {
         let Some(name) = name.filter(|name| !self.upload(at_path).is_called(name)) else {
             return Ok(Some(at_path));
         };
+
         let owner = self.bot_name(at_path);
         if self.ids().any(|id| self.upload(id).is_called(name)) {
             return Err(Error::input(format!(
@@ -138,14 +152,18 @@ impl Students {
             .remedy("correct its `name` or its `path`"));
         }
         if !self.contains(path) {
-            return Err(Error::input(format!("{owner} is in the download, and would be entered again as {name}"))
-                .remedy(format!(
-                    "to replace their upload, write name = {owner:?}; to add a bot, rename its file or folder"
-                )));
+            return Err(Error::input(format!(
+                "{owner} is in the download, and would be entered again as {name}"
+            ))
+            .remedy(format!(
+                "to replace their upload, write name = {owner:?}; to add a bot, rename its file \
+                 or folder"
+            )));
         }
         Ok(Some(at_path))
     }
 
+    /// The upload whose bot or owner has this name. Fails if several owners have it.
     pub fn upload_called(&self, name: &str) -> Result<Option<UploadId>> {
         if let Some(id) = self
             .ids()
@@ -153,24 +171,22 @@ impl Students {
         {
             return Ok(Some(id));
         }
-        match Vec::from_iter(self.ids().filter(|&id| self.upload(id).is_called(name)))[..] {
-            [] => Ok(None),
-            [only] => Ok(Some(only)),
-            ref namesakes => {
-                let names = text::list(
-                    namesakes
-                        .iter()
-                        .map(|&id| format!("`{}`", self.bot_name(id))),
-                    10,
-                );
-                Err(
-                    Error::input(format!("several uploads in the download are called {name}"))
-                        .remedy(format!("choose this bot's `name` from {names}")),
-                )
-            }
+
+        let namesakes = Vec::from_iter(self.ids().filter(|&id| self.upload(id).is_called(name)));
+        if namesakes.len() <= 1 {
+            return Ok(namesakes.first().copied());
         }
+        let quoted = namesakes
+            .iter()
+            .map(|&id| format!("`{}`", self.bot_name(id)));
+        let remedy = format!("choose this bot's `name` from {}", text::list(quoted, 10));
+        Err(
+            Error::input(format!("several uploads in the download are called {name}"))
+                .remedy(remedy),
+        )
     }
 
+    /// Whether `path` is inside the download.
     fn contains(&self, path: &Path) -> bool {
         let Ok(download) = self.path.canonicalize() else {
             return false;
@@ -204,7 +220,8 @@ pub fn suggest_export(paths: &[PathBuf], base: &Path) -> Option<Error> {
         labelled.file_name()?.display()
     );
     Some(Error::input(cause).remedy(format!(
-        "write export = {} in place of the pattern, for one bot for each student, with their name and all their files",
+        "write export = {} in place of the pattern, for one bot for each student, with their \
+         name and all their files",
         toml::Value::from(word.as_ref())
     )))
 }

@@ -1,4 +1,5 @@
-//! A bot that loses a series drops to the losers' bracket, and is out once it loses another.
+//! Double elimination. A bot that loses a series drops to the losers' bracket, and is out when it
+//! loses another.
 
 use std::cmp::Reverse;
 
@@ -27,7 +28,7 @@ impl FormatSettings for DoubleElimination {
         noun: "double-elimination",
         keys: &["extra_matches"],
         seats: 2..=2,
-        usual_matches: |_| 3,
+        default_matches: |_| 3,
         lists_byes: true,
         shares_seeds: false,
         admits: false,
@@ -41,7 +42,8 @@ impl FormatSettings for DoubleElimination {
 }
 
 impl StageFormat for DoubleElimination {
-    /// Each series is one defeat. With a reset the champion has one, and all others two.
+    /// Each series is one defeat. With a reset, the champion has one defeat and every other bot has
+    /// two.
     fn series_count(&self, _stage: &Stage, field: usize) -> usize {
         if field < 2 { 0 } else { 2 * field - 1 }
     }
@@ -49,55 +51,45 @@ impl StageFormat for DoubleElimination {
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s> {
         // A ruling can leave a stage that has begun with too few qualifiers for any bracket.
         if field.len() < 2 {
-            return NextDraw::Spared;
+            return NextDraw::NotNeeded;
         }
-        match rounds(field.len()).into_iter().nth(so_far.rounds.len()) {
-            Some(round)
-                if round.part == BracketPart::Reset
-                    && !is_reset_due(so_far, so_far.rounds.len() - 1) =>
-            {
-                NextDraw::Spared
-            }
-            Some(round) => NextDraw::Round(Box::new(move || tables(&round, so_far, field))),
-            None => NextDraw::Over,
+        let played = so_far.rounds.len();
+        let Some(round) = rounds(field.len()).into_iter().nth(played) else {
+            return NextDraw::Over;
+        };
+        if round.part == BracketPart::Reset && !is_reset_due(so_far, played - 1) {
+            return NextDraw::NotNeeded;
         }
+        NextDraw::Round(Box::new(move || tables(&round, so_far, field)))
     }
 
     fn criteria(&self) -> Vec<Criterion> {
         vec![Criterion::Seed]
     }
 
-    /// By how many more series they may lose, and those that are out by how long they lasted.
+    /// Ranks bots by how many more series they may lose, and eliminated bots by how long they
+    /// lasted.
     fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
-        elimination::rank(
-            results,
-            |LastSeries {
-                 round,
-                 series,
-                 place,
-             }| {
-                let name = results.round_name(round);
-                let lives = match name.side() {
-                    BracketSide::Winners => 2 - place.min(1),
-                    _ if name == RoundName::GrandFinal && is_reset_due(results, round) => 1,
-                    _ => 1 - place.min(1),
-                };
-                let status = match name.side() {
-                    _ if !series.complete => BotStatus::PlayingIn(name),
-                    BracketSide::Finals
-                        if name == RoundName::GrandFinal && is_reset_due(results, round) =>
-                    {
-                        BotStatus::PlayingIn(RoundName::Reset)
-                    }
-                    BracketSide::Finals if place == 0 => BotStatus::Champion,
-                    BracketSide::Finals => BotStatus::RunnerUp,
-                    _ if place == 0 => BotStatus::Through(name),
-                    BracketSide::Winners => BotStatus::InLosersBracket,
-                    _ => BotStatus::OutIn(name),
-                };
-                ((lives, round, Reverse(place)), status)
-            },
-        )
+        elimination::rank(results, |last: LastSeries<'_, '_>| {
+            let name = results.round_name(last.round);
+            let lost = last.place > 0;
+            let awaits_reset = name == RoundName::GrandFinal && is_reset_due(results, last.round);
+            let lives = match name.side() {
+                BracketSide::Winners => 2 - usize::from(lost),
+                _ if awaits_reset => 1,
+                _ => 1 - usize::from(lost),
+            };
+            let status = match name.side() {
+                _ if !last.series.complete => BotStatus::PlayingIn(name),
+                BracketSide::Finals if awaits_reset => BotStatus::PlayingIn(RoundName::Reset),
+                BracketSide::Finals if lost => BotStatus::RunnerUp,
+                BracketSide::Finals => BotStatus::Champion,
+                _ if !lost => BotStatus::Through(name),
+                BracketSide::Winners => BotStatus::InLosersBracket,
+                _ => BotStatus::OutIn(name),
+            };
+            ((lives, last.round, Reverse(last.place)), status)
+        })
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
@@ -114,45 +106,41 @@ impl Elimination for DoubleElimination {
         self.extra_matches
     }
 
-    fn going_on(&self, _size: usize, _tables: usize) -> usize {
+    fn advancing(&self, _size: usize, _tables: usize) -> usize {
         1
     }
 
     fn outline(&self, so_far: &StageResults<'_>) -> Vec<BracketRound> {
-        let all = if so_far.rounds.is_empty() {
-            Vec::new()
-        } else {
-            rounds(so_far.field.len())
-        };
-        let outlined = |(index, round): (usize, &PlannedRound)| {
-            let alike = |rounds: &[PlannedRound]| {
-                rounds
-                    .iter()
-                    .filter(|other| other.part == round.part)
-                    .count()
+        if so_far.rounds.is_empty() {
+            return Vec::new();
+        }
+        let all = rounds(so_far.field.len());
+        let mut outline = Vec::new();
+        for (index, round) in all.iter().enumerate() {
+            let in_same_part = |other: &&PlannedRound| other.part == round.part;
+            let number = all[..=index].iter().filter(in_same_part).count();
+            let is_last = number == all.iter().filter(in_same_part).count();
+            let name = match round.part {
+                BracketPart::Winners if is_last => RoundName::WinnersFinal,
+                BracketPart::Winners => RoundName::Winners(number),
+                BracketPart::Losers if is_last => RoundName::LosersFinal,
+                BracketPart::Losers => RoundName::Losers(number),
+                BracketPart::GrandFinal => RoundName::GrandFinal,
+                BracketPart::Reset => RoundName::Reset,
             };
-            let name = match (round.part, alike(&all[index + 1..])) {
-                (BracketPart::Winners, 0) => RoundName::WinnersFinal,
-                (BracketPart::Winners, _) => RoundName::Winners(alike(&all[..=index])),
-                (BracketPart::Losers, 0) => RoundName::LosersFinal,
-                (BracketPart::Losers, _) => RoundName::Losers(alike(&all[..=index])),
-                (BracketPart::GrandFinal, _) => RoundName::GrandFinal,
-                (BracketPart::Reset, _) => RoundName::Reset,
-            };
-            BracketRound {
-                name,
-                slots: round
-                    .slots
-                    .iter()
-                    .map(|sources| !sources.is_empty())
-                    .collect(),
-            }
-        };
-        all.iter().enumerate().map(outlined).collect()
+            let slots = round
+                .slots
+                .iter()
+                .map(|sources| !sources.is_empty())
+                .collect();
+            outline.push(BracketRound { name, slots });
+        }
+        outline
     }
 }
 
-/// Whether the grand final, the round at `index`, was lost by the bot that came to it from the winners' bracket.
+/// Whether the grand final, the round at `index`, was lost by the bot that came to it from the
+/// winners' bracket.
 fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
     let Some(grand_final) = results.rounds[index]
         .first()
@@ -160,8 +148,8 @@ fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
     else {
         return false;
     };
-    // The other bot comes from the losers' final, which is the round before. With two bots there is none, and it
-    // is the loser of their first series.
+    // The other finalist comes from the losers' final, which is the round before. With only two
+    // bots there is no losers' final, and it is the loser of their first series.
     let Some(before) = results.rounds[..index]
         .last()
         .and_then(|round| round.first())
@@ -176,20 +164,23 @@ fn is_reset_due(results: &StageResults<'_>, index: usize) -> bool {
     }
 }
 
-/// A round's series from the results as they stand, each by seed.
+/// Draws a round's series from the current results. The bots of each series are in seed order.
 ///
-/// After a ruling, the bot that a result calls for may have been drawn elsewhere already, in a series that stands.
-/// Then its rival stands in for it, so that each keeps to one path.
+/// After a ruling, the bot that a result sends here may already have been drawn into another series
+/// that stands. Its opponent then takes its place, so that each bot stays on one path.
 fn tables(round: &PlannedRound, so_far: &StageResults<'_>, field: &[BotId]) -> Vec<DrawnSeries> {
     let mut last_round = vec![0; so_far.entrants.len()];
     let mut seed = vec![usize::MAX; so_far.entrants.len()];
-    so_far
-        .series_by_round()
-        .for_each(|(round, series)| series.bots.iter().for_each(|&bot| last_round[bot] = round));
-    field
-        .iter()
-        .enumerate()
-        .for_each(|(at, &bot)| seed[bot] = at);
+    for (round, series) in so_far.series_by_round() {
+        for &bot in &series.bots {
+            last_round[bot] = round;
+        }
+    }
+    for (index, &bot) in field.iter().enumerate() {
+        seed[bot] = index;
+    }
+
+    // The bot that comes from a source, and whether it is a substitute.
     let seated = |source: &SlotSource| match *source {
         SlotSource::Seed(seed) => Some((field[seed], false)),
         SlotSource::Place {
@@ -199,19 +190,20 @@ fn tables(round: &PlannedRound, so_far: &StageResults<'_>, field: &[BotId]) -> V
         } => {
             let finish = so_far.rounds[round].get(series)?.finish();
             let is_free = |bot: &&BotId| last_round[**bot] == round;
-            let called = finish.get(place)?;
-            Some(called)
-                .filter(is_free)
-                .or(finish.iter().find(is_free))
-                .map(|bot| (*bot, bot != called))
+            let intended = finish.get(place)?;
+            if is_free(&intended) {
+                return Some((*intended, false));
+            }
+            let substitute = finish.iter().find(is_free)?;
+            Some((*substitute, true))
         }
     };
     let table = |sources: &Vec<SlotSource>| {
-        let (mut bots, stand_ins): (Vec<BotId>, Vec<bool>) =
+        let (mut bots, substitutes): (Vec<BotId>, Vec<bool>) =
             sources.iter().filter_map(seated).unzip();
         bots.sort_by_key(|&bot| seed[bot]);
         DrawnSeries {
-            has_stand_in: stand_ins.contains(&true),
+            has_substitute: substitutes.contains(&true),
             ..DrawnSeries::of(bots)
         }
     };

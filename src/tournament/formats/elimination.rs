@@ -1,4 +1,5 @@
-//! What the formats with a bracket share: their level series, and ranking by how far a bot came.
+//! What the bracket formats share: extra matches for a tied series, and ranking by how far a bot
+//! came.
 
 use std::cmp::Reverse;
 
@@ -9,12 +10,16 @@ use crate::tournament::stage::{
     BotStatus, Criterion, RankedBot, Separation, SeriesResults, SettingRange, StageResults,
 };
 
+const DEFAULT_EXTRA_MATCHES: usize = 3;
+
 pub fn read_extra_matches(written: &StageToml<'_>) -> Result<usize> {
-    Ok(written.get("extra_matches")?.unwrap_or(3))
+    Ok(written
+        .get("extra_matches")?
+        .unwrap_or(DEFAULT_EXTRA_MATCHES))
 }
 
 pub fn extra_matches_bound(extra_matches: usize) -> SettingRange {
-    ("extra_matches", extra_matches, 0..=100)
+    SettingRange::new("extra_matches", extra_matches, 0..=100)
 }
 
 /// The last series that a bot was drawn in.
@@ -22,12 +27,12 @@ pub struct LastSeries<'r, 'a> {
     /// The index of its round.
     pub round: usize,
     pub series: &'r SeriesResults<'a>,
-    /// The bot's, from 0, which it also is for all while the series is open.
+    /// The bot's place in the series, from 0. It is 0 for every bot while the series is unfinished.
     pub place: usize,
 }
 
-/// The field by the merit that `judge` finds in each bot's last series, more being better, and then by seed.
-/// It also puts that in words.
+/// Ranks the field by each bot's last series, and then by seed. `judge` gives a sort key, of which
+/// higher is better, and the bot's status.
 pub fn rank<M: Ord + Copy>(
     results: &StageResults<'_>,
     judge: impl Fn(LastSeries<'_, '_>) -> (M, BotStatus),
@@ -40,7 +45,9 @@ pub fn rank<M: Ord + Copy>(
             last[bot] = Some((round, series));
         }
     }
-    let progress = |(seed, &bot): (usize, &BotId)| {
+
+    let mut rows = Vec::new();
+    for (seed, &bot) in results.field.iter().enumerate() {
         let judged = last[bot].map(|(round, series)| {
             let place = series
                 .finish()
@@ -53,30 +60,31 @@ pub fn rank<M: Ord + Copy>(
                 place: place.unwrap_or(0),
             })
         });
-        let (merit, status) = judged.unzip();
-        let values = vec![Some(seed as f64 + 1.0)];
-        (
-            Reverse(merit),
-            RankedBot {
-                bot,
-                points: points[bot],
-                values,
-                below: None,
-                status,
-            },
-        )
-    };
-    let mut lines: Vec<_> = results.field.iter().enumerate().map(progress).collect();
-    lines.sort_by_key(|(merit, _)| *merit);
-    for at in 1..lines.len() {
-        let [upper, lower] = [at - 1, at].map(|at| lines[at].1.values[0].unwrap_or_default());
-        lines[at].1.below = (lines[at - 1].0 == lines[at].0).then_some(Separation {
-            by: Criterion::Seed,
-            upper,
-            lower,
-        });
+        let (progress, status) = judged.unzip();
+        let ranked = RankedBot {
+            bot,
+            points: points[bot],
+            values: vec![Some(seed as f64 + 1.0)],
+            below: None,
+            status,
+        };
+        rows.push((progress, ranked));
     }
-    lines.into_iter().map(|(_, placed)| placed).collect()
+    // The sort is stable, so bots that came equally far stay in seed order.
+    rows.sort_by_key(|&(progress, _)| Reverse(progress));
+
+    let (progress, mut order): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let seed_of = |ranked: &RankedBot| ranked.values[0].unwrap_or_default();
+    for index in 1..order.len() {
+        if progress[index - 1] == progress[index] {
+            order[index].below = Some(Separation {
+                by: Criterion::Seed,
+                upper: seed_of(&order[index - 1]),
+                lower: seed_of(&order[index]),
+            });
+        }
+    }
+    order
 }
 
 /// The seeds, from 0, of a series' bots in the order in which they finished.

@@ -1,4 +1,4 @@
-//! Every bot plays the same seeds against fixed opponents, which are not ranked.
+//! The gauntlet: every bot plays the same seeds against fixed opponents, which are not ranked.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,13 +14,14 @@ use crate::tournament::stage::{
 };
 use crate::tournament::tiebreak::{self, Tiebreak};
 
-const MOST_OPPONENTS: usize = 100;
-/// The others tell nothing where all have the same opponents and never meet.
+const MAX_OPPONENTS: usize = 100;
+/// The other tie-breaks are meaningless here, because all bots have the same opponents and never
+/// meet.
 const TIEBREAKS: [Tiebreak; 3] = [Tiebreak::MatchWins, Tiebreak::FewestFaults, Tiebreak::Lot];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gauntlet {
-    /// As the file has them, until they are found. A run has their names.
+    /// The words of the tournament file until they are resolved, and the bots' names in a run.
     opponents: Vec<String>,
     #[serde(flatten)]
     points: Points,
@@ -32,33 +33,31 @@ impl FormatSettings for Gauntlet {
         noun: "gauntlet",
         keys: &["opponents", "points", "tiebreaks"],
         seats: 2..=MAX_SEATS,
-        usual_matches: |seats| 5 * seats,
+        default_matches: |seats| 5 * seats,
         lists_byes: false,
         shares_seeds: true,
         admits: true,
     };
 
     fn read(written: &StageToml<'_>, _seats: usize) -> Result<Self> {
-        let opponents = written.get::<Vec<String>>("opponents")?.filter(|all| !all.is_empty()).ok_or_else(|| {
-            Error::input("a gauntlet needs its opponents")
+        let opponents: Vec<String> = written.get("opponents")?.unwrap_or_default();
+        if opponents.is_empty() {
+            let remedy = "name them in a line such as opponents = [\"starter:random\", \
+                          \"reference/strong.py\"]";
+            return Err(Error::input("a gauntlet needs its opponents")
                 .at_key("opponents")
-                .remedy("name them in a line such as opponents = [\"starter:random\", \"reference/strong.py\"]")
-        })?;
+                .remedy(remedy));
+        }
         let points = Points::read(written, &TIEBREAKS)?;
-        if let Some((at, other)) = points
-            .tiebreaks
-            .iter()
-            .enumerate()
-            .find(|(_, it)| !TIEBREAKS.contains(it))
-        {
-            return Err(Error::input(format!(
-                "{other} cannot part the bots of a gauntlet, which never meet"
-            ))
-            .at_key(format!("tiebreaks.{at}"))
-            .remedy(format!(
-                "choose from {}",
-                TIEBREAKS.map(Tiebreak::name).join(", ")
-            )));
+        for (index, tiebreak) in points.tiebreaks.iter().enumerate() {
+            if !TIEBREAKS.contains(tiebreak) {
+                let cause =
+                    format!("{tiebreak} cannot separate the bots of a gauntlet, which never meet");
+                let remedy = format!("choose from {}", TIEBREAKS.map(Tiebreak::name).join(", "));
+                return Err(Error::input(cause)
+                    .at_key(format!("tiebreaks.{index}"))
+                    .remedy(remedy));
+            }
         }
         Ok(Self { opponents, points })
     }
@@ -69,22 +68,17 @@ impl StageFormat for Gauntlet {
         field * line_ups(&self.opponents, stage.seats).count()
     }
 
-    /// A round for each line-up, with every bot in the same seat. A late entry has rounds of its own.
+    /// A round for each line-up, with every bot in the same seat. A late entry has rounds of its
+    /// own.
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
-        let (first, late) = so_far.first_and_late();
-        let rounds = |bots: &'s [BotId]| {
-            let table = |bot: BotId, line_up: &[BotId]| DrawnSeries::of([&[bot], line_up].concat());
-            let round =
-                move |line_up: Vec<BotId>| bots.iter().map(|&bot| table(bot, &line_up)).collect();
-            line_ups(&so_far.opponents, so_far.stage.seats).map(round)
-        };
-        NextDraw::Schedule(
-            [first]
-                .into_iter()
-                .chain(late.chunks(1))
-                .flat_map(rounds)
-                .collect(),
-        )
+        let mut rounds = Vec::new();
+        for bots in so_far.arrivals() {
+            for line_up in line_ups(&so_far.opponents, so_far.stage.seats) {
+                let series = |&bot: &BotId| DrawnSeries::of([&[bot], &line_up[..]].concat());
+                rounds.push(bots.iter().map(series).collect());
+            }
+        }
+        NextDraw::Schedule(rounds)
     }
 
     fn criteria(&self) -> Vec<Criterion> {
@@ -108,10 +102,10 @@ impl StageFormat for Gauntlet {
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
-        vec![(
+        vec![SettingRange::new(
             "the number of opponents",
             self.opponents.len(),
-            1..=MOST_OPPONENTS,
+            1..=MAX_OPPONENTS,
         )]
     }
 
@@ -120,7 +114,8 @@ impl StageFormat for Gauntlet {
     }
 }
 
-/// Who fills the other seats in each round: each opponent in turn, with those that follow it in the list.
+/// The opponents that fill the other seats in each round: each opponent in turn, with those that
+/// follow it in the list.
 fn line_ups<T: Clone>(opponents: &[T], seats: usize) -> impl Iterator<Item = Vec<T>> {
     let rounds = if opponents.len() < seats {
         1

@@ -1,4 +1,4 @@
-//! The best of each table go on, until one table is left.
+//! The knockout: the best bots of each table advance, until one table is left.
 
 use std::cmp::Reverse;
 
@@ -21,7 +21,7 @@ pub struct Knockout {
     /// Whether the beaten semi-finalists meet.
     third_place: bool,
     extra_matches: usize,
-    /// How many go on from each table.
+    /// How many bots advance from each table.
     advance: usize,
 }
 
@@ -31,7 +31,7 @@ impl FormatSettings for Knockout {
         noun: "knockout",
         keys: &["third_place", "extra_matches", "advance"],
         seats: 2..=MAX_SEATS,
-        usual_matches: |seats| if seats == 2 { 3 } else { seats },
+        default_matches: |seats| if seats == 2 { 3 } else { seats },
         lists_byes: true,
         shares_seeds: false,
         admits: false,
@@ -59,10 +59,8 @@ impl StageFormat for Knockout {
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s> {
         match so_far.rounds.last() {
             None => NextDraw::Round(Box::new(|| {
-                DrawnSeries::all(
-                    knockout::first_round(field.len(), &so_far.stage.table_sizes()),
-                    field,
-                )
+                let seeded = knockout::first_round(field.len(), &so_far.stage.table_sizes());
+                DrawnSeries::all(seeded, field)
             })),
             Some(last) if tables(last).count() <= 1 => NextDraw::Over,
             Some(last) => NextDraw::Round(Box::new(|| self.round_after(last, so_far.stage, field))),
@@ -73,41 +71,35 @@ impl StageFormat for Knockout {
         vec![Criterion::Seed]
     }
 
-    /// By how far they came, then by their place at their last table.
+    /// Ranks bots by how far they came, and then by their place at their last table.
     fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
-        elimination::rank(
-            results,
-            |LastSeries {
-                 round,
-                 series,
-                 place,
-             }| {
-                let name = results.series_name(round, series);
-                let is_through = Some(place) < series.going_on && round + 1 == results.rounds.len();
-                let status = match (name, place) {
-                    (RoundName::ThirdPlace, _) if !series.complete => {
-                        BotStatus::PlayingForThirdPlace
-                    }
-                    _ if !series.complete => BotStatus::PlayingIn(name),
-                    (RoundName::ThirdPlace, 0) => BotStatus::Third,
-                    (RoundName::ThirdPlace, _) => BotStatus::Fourth,
-                    (RoundName::Final, 0) => BotStatus::Champion,
-                    (RoundName::Final, 1) => BotStatus::RunnerUp,
-                    (RoundName::Final, _) => BotStatus::Finalist,
-                    _ if is_through => BotStatus::Through(name),
-                    _ => BotStatus::OutIn(name),
-                };
-                ((round, !series.third_place, Reverse(place)), status)
-            },
-        )
+        elimination::rank(results, |last: LastSeries<'_, '_>| {
+            let LastSeries {
+                round,
+                series,
+                place,
+            } = last;
+            let name = results.series_name(round, series);
+            let advances = series.going_on.is_some_and(|going_on| place < going_on);
+            let is_latest_round = round + 1 == results.rounds.len();
+            let status = match (name, place) {
+                (RoundName::ThirdPlace, _) if !series.complete => BotStatus::PlayingForThirdPlace,
+                _ if !series.complete => BotStatus::PlayingIn(name),
+                (RoundName::ThirdPlace, 0) => BotStatus::Third,
+                (RoundName::ThirdPlace, _) => BotStatus::Fourth,
+                (RoundName::Final, 0) => BotStatus::Champion,
+                (RoundName::Final, 1) => BotStatus::RunnerUp,
+                (RoundName::Final, _) => BotStatus::Finalist,
+                _ if advances && is_latest_round => BotStatus::Through(name),
+                _ => BotStatus::OutIn(name),
+            };
+            ((round, !series.third_place, Reverse(place)), status)
+        })
     }
 
     fn bounds(&self, stage: &Stage) -> Vec<SettingRange> {
-        let advance = (
-            "advance",
-            self.advance,
-            1..=stage.seats.saturating_sub(1).max(1),
-        );
+        let max_advance = stage.seats.saturating_sub(1).max(1);
+        let advance = SettingRange::new("advance", self.advance, 1..=max_advance);
         vec![
             elimination::extra_matches_bound(self.extra_matches),
             advance,
@@ -124,11 +116,11 @@ impl Elimination for Knockout {
         self.extra_matches
     }
 
-    fn going_on(&self, size: usize, tables: usize) -> usize {
+    fn advancing(&self, size: usize, tables: usize) -> usize {
         if tables == 1 {
             1
         } else {
-            knockout::going_on(size, self.advance)
+            knockout::advancing_from(size, self.advance)
         }
     }
 
@@ -136,23 +128,19 @@ impl Elimination for Knockout {
         let Some(last) = so_far.rounds.last() else {
             return Vec::new();
         };
-        // How many tables a round has does not depend on who won the one before.
-        let last: Vec<Vec<usize>> = tables(last)
+        let mut counts = Vec::from_iter(so_far.rounds.iter().map(|round| tables(round).count()));
+
+        // The number of tables in a later round does not depend on who wins, so any result will do.
+        let mut finishes: Vec<Vec<usize>> = tables(last)
             .map(|series| (0..series.bots.len()).collect())
             .collect();
-        let later = std::iter::successors(Some(last), |round| {
-            Some(knockout::next_round(
-                round,
-                &so_far.stage.table_sizes(),
-                self.advance,
-            ))
-            .filter(|it| !it.is_empty())
-        });
-        let counts = so_far
-            .rounds
-            .iter()
-            .map(|round| tables(round).count())
-            .chain(later.skip(1).map(|it| it.len()));
+        loop {
+            finishes = knockout::next_round(&finishes, &so_far.stage.table_sizes(), self.advance);
+            if finishes.is_empty() {
+                break;
+            }
+            counts.push(finishes.len());
+        }
         let round = |(number, count): (usize, usize)| {
             let name = match (count, so_far.stage.seats) {
                 (1, _) => RoundName::Final,
@@ -170,7 +158,7 @@ impl Elimination for Knockout {
 }
 
 impl Knockout {
-    /// The round that follows `last`, from its results as they stand.
+    /// Draws the round that follows `last`, from its current results.
     fn round_after(
         &self,
         last: &[SeriesResults<'_>],
@@ -185,8 +173,12 @@ impl Knockout {
             knockout::next_round(&finishes, &stage.table_sizes(), self.advance),
             field,
         );
-        if let ([first, second], true) = (&finishes[..], self.third_place)
-            && let (&[_, one], &[_, other]) = (&first[..], &second[..])
+
+        // The losers of the two semi-finals play for third place.
+        if self.third_place
+            && let [first, second] = &finishes[..]
+            && let [_, one] = first[..]
+            && let [_, other] = second[..]
         {
             next.push(DrawnSeries {
                 third_place: true,
@@ -197,7 +189,7 @@ impl Knockout {
     }
 }
 
-/// The series of a round that lead towards the title.
+/// The series of a round, without the one for third place.
 fn tables<'r, 'a>(round: &'r [SeriesResults<'a>]) -> impl Iterator<Item = &'r SeriesResults<'a>> {
     round.iter().filter(|series| !series.third_place)
 }

@@ -1,4 +1,5 @@
-//! A practice stage among bots whose strength is partly known. It is made for a season, and no file can ask for one.
+//! The ladder: a practice stage among bots whose strength is partly known. Only a season creates
+//! one, and a tournament file cannot ask for it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,18 +21,19 @@ use crate::tournament::tiebreak::{self, Tiebreak};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LadderFormat {
-    /// For each bot, on average.
+    /// The average number of series per bot.
     series: usize,
-    /// By name. Of any other bot nothing is known.
+    /// The prior rating of each bot, by its name. Any other bot gets [`Belief::NONE`].
     beliefs: BTreeMap<String, Belief>,
     #[serde(flatten)]
     points: Points,
 }
 
 impl Stage {
-    /// A stage at tables like this one's, in which a bot plays about so many `matches`.
+    /// A practice stage with the same table sizes as this one, in which a bot plays about `matches`
+    /// matches.
     pub fn for_practice(&self, matches: usize, beliefs: BTreeMap<String, Belief>) -> Self {
-        let like = Self {
+        let base = Self {
             top: None,
             ..self.clone()
         };
@@ -40,7 +42,7 @@ impl Stage {
                 kind: solo::Solo::KIND,
                 format: Arc::new(solo::Solo {}),
                 matches,
-                ..like
+                ..base
             };
         }
         let points = Points::with(&[Tiebreak::MatchWins, Tiebreak::FewestFaults, Tiebreak::Lot]);
@@ -53,7 +55,7 @@ impl Stage {
             kind: LadderFormat::KIND,
             format,
             matches: self.seats,
-            ..like
+            ..base
         }
     }
 }
@@ -64,18 +66,18 @@ impl FormatSettings for LadderFormat {
         noun: "ladder",
         keys: &[],
         seats: 2..=MAX_SEATS,
-        usual_matches: |seats| seats,
+        default_matches: |seats| seats,
         lists_byes: false,
         shares_seeds: false,
         admits: false,
     };
 
     fn read(_written: &StageToml<'_>, _seats: usize) -> Result<Self> {
-        Err(
-            Error::input("a ladder is played by `botbout season`, and is no stage of a file")
-                .at_key("format")
-                .remedy("choose the format of the final here, such as \"swiss\""),
+        Err(Error::input(
+            "a ladder is played by `botbout season`, and cannot be a stage in a tournament file",
         )
+        .at_key("format")
+        .remedy("choose the format of the final here, such as \"swiss\""))
     }
 }
 
@@ -88,11 +90,10 @@ impl StageFormat for LadderFormat {
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
         let rounds = ladder::tables_by_round(so_far.field.len(), so_far.stage.seats, self.series);
-        rounds
-            .get(so_far.rounds.len())
-            .map_or(NextDraw::Over, |&tables| {
-                NextDraw::Round(Box::new(move || self.pair(so_far, tables)))
-            })
+        match rounds.get(so_far.rounds.len()) {
+            Some(&tables) => NextDraw::Round(Box::new(move || self.pair(so_far, tables))),
+            None => NextDraw::Over,
+        }
     }
 
     fn criteria(&self) -> Vec<Criterion> {
@@ -112,35 +113,29 @@ impl StageFormat for LadderFormat {
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
-        vec![("series", self.series, 1..=1000)]
+        vec![SettingRange::new("series", self.series, 1..=1000)]
     }
 }
 
 impl LadderFormat {
     fn pair(&self, so_far: &StageResults<'_>, tables: usize) -> Vec<DrawnSeries> {
-        let bots = Vec::from_iter(
-            so_far
-                .field
-                .iter()
-                .copied()
-                .filter(|&bot| !so_far.is_disqualified(bot)),
-        );
+        let bots = so_far.active_bots();
         if bots.len() < so_far.stage.min_seats {
             return Vec::new();
         }
+
         let mut played = vec![0; so_far.entrants.len()];
-        so_far
-            .series()
-            .flat_map(|series| &series.bots)
-            .for_each(|&bot| played[bot] += 1);
+        for &bot in so_far.series().flat_map(|series| &series.bots) {
+            played[bot] += 1;
+        }
         let belief = |bot: BotId| {
             self.beliefs
                 .get(so_far.entrants[bot].name)
                 .copied()
                 .unwrap_or(Belief::NONE)
         };
-        let (beliefs, played): (Vec<_>, Vec<_>) =
-            bots.iter().map(|&bot| (belief(bot), played[bot])).unzip();
+        let beliefs = Vec::from_iter(bots.iter().map(|&bot| belief(bot)));
+        let played = Vec::from_iter(bots.iter().map(|&bot| played[bot]));
         let results = Meetings::of(std::slice::from_ref(so_far)).pairs(&bots);
         DrawnSeries::all(
             ladder::pair(&beliefs, &results, &played, so_far.stage.seats, tables),

@@ -1,4 +1,5 @@
-//! The formats of a stage. Each is a module with its settings, draw, ranking and explanation, and a line in [`ALL`].
+//! The formats of a stage. Each format has a module with its settings, draw, ranking and
+//! explanation, and a line in [`ALL`].
 
 mod double_elimination;
 mod elimination;
@@ -23,29 +24,30 @@ use super::stage::{FormatKind, Stage, StageFormat};
 use crate::error::{Error, Result};
 
 const ALL: &[RegisteredFormat] = &[
-    listed::<round_robin::RoundRobin>(),
-    listed::<swiss::Swiss>(),
-    listed::<knockout::Knockout>(),
-    listed::<double_elimination::DoubleElimination>(),
-    listed::<gauntlet::Gauntlet>(),
-    listed::<solo::Solo>(),
+    register::<round_robin::RoundRobin>(),
+    register::<swiss::Swiss>(),
+    register::<knockout::Knockout>(),
+    register::<double_elimination::DoubleElimination>(),
+    register::<gauntlet::Gauntlet>(),
+    register::<solo::Solo>(),
 ];
 
-/// A format's settings, which `run.json` stores as they serialise.
+/// A format's settings. `run.json` stores them in their serialised form.
 trait FormatSettings: StageFormat + DeserializeOwned + 'static {
     const KIND: &'static FormatKind;
 
-    /// Reads its own keys of a stage of so many seats, and fills in the defaults.
+    /// Reads the format's own keys from a stage with this many `seats`, and fills in the defaults.
     fn read(written: &StageToml<'_>, seats: usize) -> Result<Self>;
 }
 
+/// A format, with functions that create it from a tournament file and from `run.json`.
 struct RegisteredFormat {
     kind: &'static FormatKind,
     read: fn(&StageToml<'_>, usize) -> Result<Arc<dyn StageFormat>>,
     load: fn(&Value) -> serde_json::Result<Arc<dyn StageFormat>>,
 }
 
-const fn listed<F: FormatSettings>() -> RegisteredFormat {
+const fn register<F: FormatSettings>() -> RegisteredFormat {
     RegisteredFormat {
         kind: F::KIND,
         read: |written, seats| Ok(Arc::new(F::read(written, seats)?)),
@@ -53,13 +55,14 @@ const fn listed<F: FormatSettings>() -> RegisteredFormat {
     }
 }
 
+/// The format with this name. The ladder is found too, but is never suggested.
 fn find(name: &str) -> Result<&'static RegisteredFormat> {
-    const LADDER: &RegisteredFormat = &listed::<ladder::LadderFormat>();
+    const LADDER: &RegisteredFormat = &register::<ladder::LadderFormat>();
     let found = ALL.iter().chain([LADDER]).find(|it| it.kind.name == name);
     found.ok_or_else(|| Error::unknown("value", name, ALL.iter().map(|it| it.kind.name)))
 }
 
-/// What every stage stores, beside its format's settings.
+/// The settings that every stage stores beside those of its format.
 #[derive(Serialize, Deserialize)]
 struct CommonSettings {
     format: String,
@@ -70,13 +73,14 @@ struct CommonSettings {
 }
 
 impl Stage {
-    /// The stage with the bots of these names as its opponents.
+    /// A copy of the stage with the named bots as its opponents.
     pub fn with_opponents(&self, names: &[String]) -> Self {
         let mut stored = self.stored();
         stored["opponents"] = json!(names);
         Self::load(&stored).expect("a stage loads as it is stored")
     }
 
+    /// The stage as `run.json` stores it.
     fn stored(&self) -> Value {
         let Self {
             kind,
@@ -86,9 +90,14 @@ impl Stage {
             seats,
             min_seats,
         } = *self;
-        // Every stage of a run of format 1 has these keys, whether or not they are its own.
+        // In run format 1, every stage has these keys, even if its format does not use them.
         let unset = json!({
-            "rounds": null, "points": "match", "tiebreaks": [], "third_place": false, "extra_matches": 0, "advance": 1
+            "rounds": null,
+            "points": "match",
+            "tiebreaks": [],
+            "third_place": false,
+            "extra_matches": 0,
+            "advance": 1
         });
         let common = json!(CommonSettings {
             format: kind.name.into(),
@@ -97,6 +106,7 @@ impl Stage {
             seats,
             min_seats
         });
+        // Later parts override earlier ones.
         let parts = [unset, common, format.to_json()];
         parts
             .iter()
@@ -114,14 +124,14 @@ impl Stage {
             seats,
             min_seats,
         } = CommonSettings::deserialize(stored)?;
-        let listed = find(&format).map_err(|_| {
+        let registered = find(&format).map_err(|_| {
             serde_json::Error::custom(format!(
                 "this Botbout does not know the format `{format}`; a later one may"
             ))
         })?;
         Ok(Self {
-            kind: listed.kind,
-            format: (listed.load)(stored)?,
+            kind: registered.kind,
+            format: (registered.load)(stored)?,
             matches,
             top,
             seats,

@@ -1,4 +1,4 @@
-//! Ranking by points and then by tie-breaks, for the formats that do.
+//! Ranks by points and then by tie-breaks, for the formats without a bracket.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,12 +8,14 @@ use crate::games::duel;
 use crate::text::number;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
-    Criterion, ExplainedSum, RankedBot, Separation, SeriesResults, StageResults, SumTerm, round_to,
+    Criterion, ExplainedSum, MatchResult, RankedBot, Separation, SeriesResults, StageResults,
+    SumTerm, round_to,
 };
 use crate::tournament::tiebreak::{
     self, CardRound, DummyCap, Opponent, ResultCard, TermBasis, Tiebreak, TiebreakExplanation,
 };
 
+/// The `points` and `tiebreaks` settings of a stage.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Points {
     points: Scoring,
@@ -38,10 +40,12 @@ impl Points {
         }
     }
 
-    pub fn read(written: &StageToml<'_>, usual: &[Tiebreak]) -> Result<Self> {
+    pub fn read(written: &StageToml<'_>, defaults: &[Tiebreak]) -> Result<Self> {
         Ok(Self {
             points: written.word("points")?.unwrap_or_default(),
-            tiebreaks: written.words("tiebreaks")?.unwrap_or_else(|| usual.into()),
+            tiebreaks: written
+                .words("tiebreaks")?
+                .unwrap_or_else(|| defaults.into()),
         })
     }
 
@@ -53,7 +57,8 @@ impl Points {
             .collect()
     }
 
-    /// A stage's results in these terms. `unplayed` says what a round without a series is worth in tie-breaks.
+    /// Scores a stage's results. `unplayed` decides what a round without a series is worth in
+    /// tie-breaks.
     pub fn of<'r, 'a>(
         &'r self,
         results: &'r StageResults<'a>,
@@ -67,6 +72,7 @@ impl Points {
     }
 }
 
+/// A stage's results, scored under its settings.
 pub struct StageScores<'r, 'a> {
     settings: &'r Points,
     results: &'r StageResults<'a>,
@@ -83,22 +89,22 @@ impl StageScores<'_, '_> {
         }
     }
 
-    /// What the bot at `at` scores in the standings. A bye is a swept series.
+    /// What the bot at index `at` of a series scores in the standings. A bye counts as a swept
+    /// series.
     pub fn score(&self, series: &SeriesResults<'_>, at: usize) -> f64 {
-        let others = (0..series.bots.len()).filter(|&other| other != at);
-        match self.settings.points {
-            _ if series.is_bye() && !self.results.is_disqualified(series.bots[at]) => self.sweep(),
-            Scoring::Series if series.bots.len() > 1 => {
-                others
-                    .map(|other| self.taken(series, at, other))
-                    .sum::<f64>()
-                    / (series.bots.len() - 1) as f64
-            }
-            _ => series.points[at],
+        if series.is_bye() && !self.results.is_disqualified(series.bots[at]) {
+            return self.sweep();
         }
+        if self.settings.points == Scoring::Match || series.bots.len() <= 1 {
+            return series.points[at];
+        }
+
+        let others = (0..series.bots.len()).filter(|&other| other != at);
+        let total: f64 = others.map(|other| self.taken(series, at, other)).sum();
+        total / (series.bots.len() - 1) as f64
     }
 
-    /// What the bot at `at` took off the one at `other`, as if they had played alone.
+    /// What the bot at index `at` scored against the one at `other`, as if they had played alone.
     fn taken(&self, series: &SeriesResults<'_>, at: usize, other: usize) -> f64 {
         let own = series.bots[at];
         let rival = series.bots[other];
@@ -108,15 +114,16 @@ impl StageScores<'_, '_> {
             .filter_map(|it| Some(duel(it.place_of(own)?, it.place_of(rival)?)));
         match self.settings.points {
             Scoring::Match => duels.fold(0.0, |sum, taken| sum + taken),
-            Scoring::Series if series.complete && duels.next().is_some() => {
-                duel(series.merit(other), series.merit(at))
-            }
+            Scoring::Series if series.complete && duels.next().is_some() => duel(
+                series.comparable_points(other),
+                series.comparable_points(at),
+            ),
             Scoring::Series => 0.0,
         }
     }
 
     pub fn rank(&self) -> Vec<RankedBot> {
-        let placed = |it: tiebreak::Placing| RankedBot {
+        let ranked = |it: tiebreak::Placing| RankedBot {
             bot: self.results.field[it.bot],
             points: it.points,
             values: it.values,
@@ -129,11 +136,11 @@ impl StageScores<'_, '_> {
         };
         tiebreak::rank(self.stage(&self.cards()), &self.settings.tiebreaks)
             .into_iter()
-            .map(placed)
+            .map(ranked)
             .collect()
     }
 
-    pub fn explain(&self, placed: &RankedBot) -> Vec<ExplainedSum> {
+    pub fn explain(&self, ranked: &RankedBot) -> Vec<ExplainedSum> {
         let StageResults {
             field, entrants, ..
         } = self.results;
@@ -143,7 +150,7 @@ impl StageScores<'_, '_> {
             opponent: term.opponent.and_then(name_of),
             value: round_to(term.value(), 6),
             cut: term.cut,
-            why: why(term),
+            why: describe_term(term),
         };
         let sum = |it: TiebreakExplanation| ExplainedSum {
             name: Criterion::Tiebreak(it.tiebreak),
@@ -151,19 +158,19 @@ impl StageScores<'_, '_> {
             level_with: it.level_with.into_iter().filter_map(name_of).collect(),
             terms: it.terms.iter().map(term).collect(),
         };
+
         let card = field
             .iter()
-            .position(|&it| it == placed.bot)
+            .position(|&it| it == ranked.bot)
             .unwrap_or(usize::MAX);
         let tiebreaks =
             tiebreak::explain(self.stage(&self.cards()), &self.settings.tiebreaks, card);
         let points = self
             .results
-            .points_sum(placed, |series, at| self.score(series, at));
-        [points]
-            .into_iter()
-            .chain(tiebreaks.into_iter().map(sum))
-            .collect()
+            .points_sum(ranked, |series, at| self.score(series, at));
+        let mut sums = vec![points];
+        sums.extend(tiebreaks.into_iter().map(sum));
+        sums
     }
 
     fn stage<'c>(&self, cards: &'c [ResultCard]) -> tiebreak::StageCards<'c> {
@@ -174,7 +181,7 @@ impl StageScores<'_, '_> {
         }
     }
 
-    /// Card `n` is that of `field[n]`.
+    /// The input to the tie-breaks. Card `n` belongs to `field[n]`.
     fn cards(&self) -> Vec<ResultCard> {
         let StageResults {
             field,
@@ -183,10 +190,9 @@ impl StageScores<'_, '_> {
             ..
         } = self.results;
         let mut card_of = vec![usize::MAX; entrants.len()];
-        field
-            .iter()
-            .enumerate()
-            .for_each(|(at, &bot)| card_of[bot] = at);
+        for (index, &bot) in field.iter().enumerate() {
+            card_of[bot] = index;
+        }
         let unpaired = match self.unplayed {
             tiebreak::PairingSystem::Swiss => CardRound::Absent { points: 0.0 },
             tiebreak::PairingSystem::RoundRobin => CardRound::Bye { points: 0.0 },
@@ -197,42 +203,41 @@ impl StageScores<'_, '_> {
             ..ResultCard::default()
         };
         let mut cards: Vec<ResultCard> = field.iter().map(blank).collect();
+
         for (round, series) in self.results.series_by_round() {
             for (at, &bot) in series.bots.iter().enumerate() {
                 let Some(card) = cards.get_mut(card_of[bot]) else {
                     continue;
                 };
                 card.rounds[round] = self.round_on_card(series, at, |at| card_of[series.bots[at]]);
-                let counted = || series.matches.iter().filter(|it| it.places().is_some());
-                card.match_wins += counted().filter(|it| it.is_won_by(bot)).count();
-                let own = counted()
-                    .filter_map(|it| it.record?.seats.iter().find(|seated| seated.bot == bot));
-                card.faults = own.fold(card.faults, |sum, seated| {
-                    sum.saturating_add(seated.usage.fault_count() as usize)
-                });
+                for result in series.matches.iter().filter(|it| it.places().is_some()) {
+                    card.match_wins += usize::from(result.is_won_by(bot));
+                    card.faults = card.faults.saturating_add(faults_of(result, bot));
+                }
             }
         }
         cards
     }
 
-    /// `card` gives the card of the bot at a place in the series.
+    /// One round on the card of the bot at index `at`. `card` maps an index in the series to a
+    /// card's index.
     fn round_on_card(
         &self,
         series: &SeriesResults<'_>,
         at: usize,
         card: impl Fn(usize) -> usize,
     ) -> CardRound {
-        let is_out = |at: usize| self.results.is_disqualified(series.bots[at]);
+        let is_disqualified = |at: usize| self.results.is_disqualified(series.bots[at]);
         let others = || (0..series.bots.len()).filter(move |&other| other != at);
         match others().collect::<Vec<_>>()[..] {
-            [] if is_out(at) => CardRound::Absent { points: 0.0 },
+            [] if is_disqualified(at) => CardRound::Absent { points: 0.0 },
             [] => CardRound::Bye {
                 points: self.sweep(),
             },
-            [other] if is_out(at) => CardRound::ForfeitLoss {
+            [other] if is_disqualified(at) => CardRound::ForfeitLoss {
                 opponent: card(other),
             },
-            [other] if is_out(other) && self.score(series, at) == self.sweep() => {
+            [other] if is_disqualified(other) && self.score(series, at) == self.sweep() => {
                 CardRound::ForfeitWin {
                     opponent: card(other),
                 }
@@ -254,7 +259,15 @@ impl StageScores<'_, '_> {
     }
 }
 
-fn why(term: &tiebreak::TiebreakTerm) -> String {
+fn faults_of(result: &MatchResult<'_>, bot: BotId) -> usize {
+    let seat = result
+        .record
+        .and_then(|record| record.seats.iter().find(|seat| seat.bot == bot));
+    seat.map_or(0, |seat| seat.usage.fault_count() as usize)
+}
+
+/// Explains where a term's value comes from.
+fn describe_term(term: &tiebreak::TiebreakTerm) -> String {
     let score = number(term.score);
     let mut why = match term.basis {
         TermBasis::Points => format!("its {score} points"),
@@ -280,10 +293,11 @@ fn why(term: &tiebreak::TiebreakTerm) -> String {
             )
         }
     };
-    why.extend(
-        term.times
-            .map(|times| format!(", times the {} scored", number(times))),
-    );
-    why.extend((term.shared_by > 1).then(|| format!(", divided by {}", term.shared_by)));
+    if let Some(times) = term.times {
+        why += &format!(", times the {} scored", number(times));
+    }
+    if term.shared_by > 1 {
+        why += &format!(", divided by {}", term.shared_by);
+    }
     why
 }

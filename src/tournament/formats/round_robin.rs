@@ -1,4 +1,4 @@
-//! Every bot meets every other.
+//! The round-robin: every bot meets every other.
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,7 @@ impl FormatSettings for RoundRobin {
         noun: "round-robin",
         keys: &["points", "tiebreaks"],
         seats: 2..=MAX_SEATS,
-        usual_matches: |seats| seats,
+        default_matches: |seats| seats,
         lists_byes: false,
         shares_seeds: false,
         admits: true,
@@ -52,6 +52,8 @@ impl StageFormat for RoundRobin {
                 .into_iter()
                 .map(|it| it.tables),
         );
+
+        // Each late entry gets rounds of its own, in which it meets all earlier bots.
         let series_each = rounds
             .iter()
             .flatten()

@@ -1,4 +1,4 @@
-//! Every bot plays the same levels alone.
+//! The solo format: every bot plays the same levels alone.
 
 use std::cmp::Ordering;
 
@@ -11,7 +11,7 @@ use crate::tournament::stage::{
     Criterion, DrawnSeries, FormatKind, NextDraw, RankedBot, Separation, SeriesResults, Stage,
     StageFormat, StageResults,
 };
-use crate::tournament::summary::SeatSummary;
+
 use crate::tournament::tiebreak::Tiebreak;
 
 const CRITERIA: [Criterion; 3] = [
@@ -29,7 +29,7 @@ impl FormatSettings for Solo {
         noun: "solo",
         keys: &[],
         seats: 1..=1,
-        usual_matches: |_| 10,
+        default_matches: |_| 10,
         lists_byes: false,
         shares_seeds: true,
         admits: true,
@@ -46,66 +46,73 @@ impl StageFormat for Solo {
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
-        let (first, late) = so_far.first_and_late();
         let round = |bots: &[BotId]| bots.iter().map(|&bot| DrawnSeries::of(vec![bot])).collect();
-        NextDraw::Schedule(
-            [first]
-                .into_iter()
-                .chain(late.chunks(1))
-                .map(round)
-                .collect(),
-        )
+        NextDraw::Schedule(so_far.arrivals().map(round).collect())
     }
 
     fn criteria(&self) -> Vec<Criterion> {
         CRITERIA.into()
     }
 
-    /// By wins, then score, then the fewest turns.
+    /// Ranks by wins, then by score, then by the fewest turns, and last by the random tie-break.
     fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
-        let totals = |series: &SeriesResults<'_>| {
-            let records = || {
-                series
-                    .matches
-                    .iter()
-                    .filter(|it| it.places().is_some())
-                    .filter_map(|it| it.record?.seats.first())
-            };
-            let total = |of: fn(&SeatSummary) -> f64| records().fold(0.0, |sum, it| sum + of(it));
-            let bot = series.bots[0];
-            let turns = total(|it| it.usage.turns as f64);
-            (
-                bot,
-                [
-                    series.points[0],
-                    total(|it| it.score),
-                    -turns,
-                    -(results.entrants[bot].lot as f64),
-                ],
-            )
-        };
-        let mut lines: Vec<(BotId, [f64; 4])> = results.series().map(totals).collect();
-        lines.sort_by(|a, b| {
-            b.1.iter()
-                .zip(a.1)
-                .map(|(b, a)| b.total_cmp(&a))
-                .find(|it| it.is_ne())
-                .unwrap_or(Ordering::Equal)
-        });
-        let placed = |(bot, merit): (BotId, [f64; 4])| {
-            let values = vec![Some(merit[1]), Some(merit[2].abs()), Some(merit[3].abs())];
-            RankedBot {
-                bot,
-                points: merit[0],
-                values,
-                below: None,
-                status: None,
-            }
-        };
-        let mut order: Vec<RankedBot> = lines.into_iter().map(placed).collect();
-        for at in 1..order.len() {
-            order[at].below = Separation::between(&order[at - 1], &order[at], &CRITERIA);
+        let mut totals = Vec::from_iter(
+            results
+                .series()
+                .map(|series| SoloTotals::of(results, series)),
+        );
+        totals.sort_by(SoloTotals::best_first);
+
+        let mut order = Vec::from_iter(totals.iter().map(SoloTotals::ranked));
+        for index in 1..order.len() {
+            order[index].below = Separation::between(&order[index - 1], &order[index], &CRITERIA);
         }
         order
+    }
+}
+
+/// One bot's totals over its matches.
+struct SoloTotals {
+    bot: BotId,
+    wins: f64,
+    score: f64,
+    turns: f64,
+    lot: usize,
+}
+
+impl SoloTotals {
+    fn of(results: &StageResults<'_>, series: &SeriesResults<'_>) -> Self {
+        let bot = series.bots[0];
+        let mut totals = Self {
+            bot,
+            wins: series.points[0],
+            score: 0.0,
+            turns: 0.0,
+            lot: results.entrants[bot].lot,
+        };
+        let counted = series.matches.iter().filter(|it| it.places().is_some());
+        for seat in counted.filter_map(|it| it.record?.seats.first()) {
+            totals.score += seat.score;
+            totals.turns += seat.usage.turns as f64;
+        }
+        totals
+    }
+
+    fn best_first(a: &Self, b: &Self) -> Ordering {
+        b.wins
+            .total_cmp(&a.wins)
+            .then(b.score.total_cmp(&a.score))
+            .then(a.turns.total_cmp(&b.turns))
+            .then(a.lot.cmp(&b.lot))
+    }
+
+    fn ranked(&self) -> RankedBot {
+        RankedBot {
+            bot: self.bot,
+            points: self.wins,
+            values: vec![Some(self.score), Some(self.turns), Some(self.lot as f64)],
+            below: None,
+            status: None,
+        }
     }
 }

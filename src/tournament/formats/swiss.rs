@@ -1,4 +1,4 @@
-//! A fixed number of rounds, in each of which bots on close scores meet.
+//! The Swiss system: a fixed number of rounds, in each of which bots with similar scores meet.
 
 use std::cmp::Reverse;
 
@@ -13,7 +13,7 @@ use crate::tournament::BotId;
 use crate::tournament::pairing::{knockout, swiss};
 use crate::tournament::stage::{
     Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Shortfall,
-    Stage, StageFormat, StageResults,
+    Stage, StageFormat, StageResults, comparable,
 };
 use crate::tournament::tiebreak;
 use crate::tournament::tiebreak::Tiebreak::*;
@@ -31,7 +31,7 @@ impl FormatSettings for Swiss {
         noun: "Swiss",
         keys: &["rounds", "points", "tiebreaks"],
         seats: 2..=MAX_SEATS,
-        usual_matches: |seats| seats,
+        default_matches: |seats| seats,
         lists_byes: true,
         shares_seeds: false,
         admits: true,
@@ -43,7 +43,7 @@ impl FormatSettings for Swiss {
                 .at_key("format")
                 .remedy("add a line such as rounds = 5")
         })?;
-        let usual = [
+        let default_tiebreaks = [
             BuchholzCut1,
             Buchholz,
             SonnebornBerger,
@@ -53,7 +53,7 @@ impl FormatSettings for Swiss {
         ];
         Ok(Self {
             rounds,
-            points: Points::read(written, &usual)?,
+            points: Points::read(written, &default_tiebreaks)?,
         })
     }
 }
@@ -64,10 +64,8 @@ impl StageFormat for Swiss {
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
-        match self
-            .rounds_for(so_far.stage, so_far.field.len())
-            .checked_sub(so_far.rounds.len() + 1)
-        {
+        let rounds = self.rounds_for(so_far.stage, so_far.field.len());
+        match rounds.checked_sub(so_far.rounds.len() + 1) {
             Some(rounds_after) => {
                 NextDraw::Round(Box::new(move || self.pair(so_far, rounds_after)))
             }
@@ -92,11 +90,14 @@ impl StageFormat for Swiss {
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
-        vec![("rounds", self.rounds, 1..=100)]
+        vec![SettingRange::new("rounds", self.rounds, 1..=100)]
     }
 
     fn shortfall(&self, stage: &Stage, field: usize) -> Option<Shortfall> {
-        let most = Some(self.rounds_for(stage, field)).filter(|&most| most < self.rounds)?;
+        let most = self.rounds_for(stage, field);
+        if most >= self.rounds {
+            return None;
+        }
         let bots = text::count(field, "bot");
         let rounds = self.rounds;
         let refusal = Error::input(format!(
@@ -112,7 +113,7 @@ impl StageFormat for Swiss {
 }
 
 impl Swiss {
-    /// Its rounds, which are fewer than were asked for if bots have dropped out.
+    /// The number of rounds to play. It is less than the setting if too many bots have dropped out.
     fn rounds_for(&self, stage: &Stage, field: usize) -> usize {
         self.rounds
             .min(swiss::max_rounds(field, stage.table_sizes()))
@@ -126,58 +127,46 @@ impl Swiss {
         let scores = self.scores(so_far);
         let mut score = vec![0.0; so_far.entrants.len()];
         for series in so_far.series() {
-            series
-                .bots
-                .iter()
-                .enumerate()
-                .for_each(|(at, &bot)| score[bot] += scores.score(series, at));
+            for (index, &bot) in series.bots.iter().enumerate() {
+                score[bot] += scores.score(series, index);
+            }
         }
-        // By score, then by seed, as in chess: tie-breaks play no part in pairing.
-        let mut order: Vec<BotId> = so_far
-            .field
-            .iter()
-            .copied()
-            .filter(|&bot| !so_far.is_disqualified(bot))
-            .collect();
-        order.sort_by_key(|&bot| Reverse((score[bot] * 1e6).round() as i64));
+
+        // Sort by score and then by seed, as in chess. Tie-breaks play no part in pairing.
+        let mut order = so_far.active_bots();
+        order.sort_by_key(|&bot| Reverse(comparable(score[bot])));
         let mut position = vec![usize::MAX; score.len()];
-        order
-            .iter()
-            .enumerate()
-            .for_each(|(at, &bot)| position[bot] = at);
-        let fresh = |&bot: &BotId| swiss::SwissEntrant {
+        for (index, &bot) in order.iter().enumerate() {
+            position[bot] = index;
+        }
+
+        let without_history = |&bot: &BotId| swiss::SwissEntrant {
             score: score[bot],
             met: Vec::new(),
             byes: 0,
             seats_taken: vec![0; so_far.stage.seats],
         };
-        let mut entrants: Vec<swiss::SwissEntrant> = order.iter().map(fresh).collect();
+        let mut entrants = Vec::from_iter(order.iter().map(without_history));
         for series in so_far.series() {
             for &bot in &series.bots {
                 let Some(entrant) = entrants.get_mut(position[bot]) else {
                     continue;
                 };
                 entrant.byes += usize::from(series.is_bye());
-                entrant.met.extend(
-                    series
-                        .bots
-                        .iter()
-                        .filter(|&&other| other != bot)
-                        .map(|&other| position[other]),
-                );
-                series
+                let opponents = series.bots.iter().filter(|&&other| other != bot);
+                entrant.met.extend(opponents.map(|&other| position[other]));
+                for seat in series
                     .matches
                     .iter()
-                    .filter_map(|it| it.seats.iter().position(|&seated| seated == bot))
-                    .for_each(|seat| entrant.seats_taken[seat] += 1);
+                    .filter_map(|result| result.seat_of(bot))
+                {
+                    entrant.seats_taken[seat] += 1;
+                }
             }
         }
+
         let draw = swiss::pair(&entrants, so_far.stage.table_sizes(), rounds_after);
-        DrawnSeries::all(
-            draw.tables
-                .into_iter()
-                .chain(draw.byes.into_iter().map(|bye| vec![bye])),
-            &order,
-        )
+        let byes = draw.byes.into_iter().map(|bye| vec![bye]);
+        DrawnSeries::all(draw.tables.into_iter().chain(byes), &order)
     }
 }

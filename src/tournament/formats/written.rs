@@ -1,4 +1,4 @@
-//! One `[[stage]]` table, read key by key so that each format reads its own.
+//! Reads one `[[stage]]` table key by key, so that each format can read its own keys.
 
 use std::ops::RangeInclusive;
 
@@ -11,14 +11,14 @@ use crate::text;
 use crate::tournament::stage::{FormatKind, Stage};
 
 const COMMON_KEYS: [&str; 4] = ["format", "matches", "top", "seats"];
-/// Another name for a key, and the key.
+/// Each alias of a key, with the key itself.
 const ALIASES: [(&str, &str); 2] = [("best_of", "matches"), ("tie_breaks", "tiebreaks")];
 
 pub struct StageToml<'a> {
     pub document: &'a Document,
-    /// Among the file's stages.
+    /// The index among the file's stages.
     pub index: usize,
-    /// The one of a file without stages is empty.
+    /// `None` for the default stage of a file that has no stages.
     pub table: Option<&'a toml::Table>,
 }
 
@@ -29,24 +29,25 @@ fn unaliased(key: &str) -> &str {
         .map_or(key, |(_, key)| key)
 }
 
-/// A word of a fixed set may be in any letter case, and have spaces or underscores for its hyphens.
-fn plain(word: &str) -> String {
+/// Normalises a keyword. It may be written in any letter case, with spaces or underscores for
+/// hyphens.
+fn normalise(word: &str) -> String {
     word.trim().to_lowercase().replace([' ', '_'], "-")
 }
 
 fn word<T: DeserializeOwned>(typed: &str, key: &str) -> Result<T> {
-    T::deserialize(plain(typed).into_deserializer())
+    T::deserialize(normalise(typed).into_deserializer())
         .map_err(|error: serde::de::value::Error| Error::from_serde(&error.to_string()).at_key(key))
 }
 
-/// Refuses a key that is at home only in other stages.
+/// The error for a key that is valid only in other stages. `home` describes those.
 pub(super) fn misplaced(key: &str, home: &str) -> Error {
     Error::input(format!("`{key}` belongs only in {home}"))
         .at_key(key)
         .remedy("remove it, or change the format")
 }
 
-/// "a, b or c".
+/// Joins words as "a, b or c".
 fn alternatives(words: &[&str]) -> String {
     match words {
         [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
@@ -63,11 +64,8 @@ impl StageToml<'_> {
     }
 
     pub(super) fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        match self
-            .keys()
-            .filter(|it| unaliased(it) == key)
-            .collect::<Vec<_>>()[..]
-        {
+        let spellings = Vec::from_iter(self.keys().filter(|spelt| unaliased(spelt) == key));
+        match spellings[..] {
             [] => Ok(None),
             [spelt] => self
                 .document
@@ -96,30 +94,34 @@ impl StageToml<'_> {
         self.get(key)?.map(all).transpose()
     }
 
-    /// The stage, for a game that can be played with `game_seats`. An error names its key.
+    /// Builds the stage for a game that can be played with `game_seats`. An error names its key.
     pub fn resolve(&self, game_seats: &RangeInclusive<usize>) -> Result<Stage> {
         self.refuse_unknown_keys()?;
         let RegisteredFormat { kind, read, .. } = self.format(game_seats)?;
         self.refuse_misplaced_keys(kind)?;
-        let usual_seats = (*game_seats.start()).clamp(*kind.seats.start(), *kind.seats.end());
-        let seats = self.get("seats")?.unwrap_or(usual_seats);
+        let default_seats = (*game_seats.start()).clamp(*kind.seats.start(), *kind.seats.end());
+        let seats = self.get("seats")?.unwrap_or(default_seats);
         let format = read(self, seats)?;
         require_seats(kind, seats, game_seats)?;
+
         let stage = Stage {
             kind,
             format,
-            matches: self.get("matches")?.unwrap_or((kind.usual_matches)(seats)),
+            matches: self
+                .get("matches")?
+                .unwrap_or((kind.default_matches)(seats)),
             top: self.get("top")?,
             seats,
             min_seats: seats.min(2).max(*game_seats.start()),
         };
-        stage.validate().map(|()| stage)
+        stage.validate()?;
+        Ok(stage)
     }
 
-    /// The one that it names, or the plainest for the game if the file has no stage.
+    /// The format that the table names, or the default for the game if the file has no stage.
     fn format(&self, game_seats: &RangeInclusive<usize>) -> Result<&'static RegisteredFormat> {
         match self.get::<String>("format")? {
-            Some(typed) => find(&plain(&typed)).map_err(|error| error.at_key("format")),
+            Some(typed) => find(&normalise(&typed)).map_err(|error| error.at_key("format")),
             None if self.table.is_some() => Err(Error::from_serde("missing field `format`")),
             None if *game_seats.end() == 1 => find(solo::Solo::KIND.name),
             None => find(round_robin::RoundRobin::KIND.name),
@@ -128,12 +130,12 @@ impl StageToml<'_> {
 
     fn refuse_unknown_keys(&self) -> Result<()> {
         let mut known = Vec::from(COMMON_KEYS);
-        for key in ALL
-            .iter()
-            .flat_map(|it| it.kind.keys)
-            .chain(ALIASES.iter().map(|(alias, _)| alias))
-        {
-            known.extend((!known.contains(key)).then_some(key));
+        let format_keys = ALL.iter().flat_map(|format| format.kind.keys);
+        let aliases = ALIASES.iter().map(|(alias, _)| alias);
+        for key in format_keys.chain(aliases) {
+            if !known.contains(key) {
+                known.push(key);
+            }
         }
         match self.keys().find(|key| !known.contains(key)) {
             Some(key) => Err(Error::unknown("key", key, known).at_key(key)),
@@ -161,6 +163,7 @@ impl StageToml<'_> {
     }
 }
 
+/// Fails unless the game can be played with `seats`. The remedy names other seats or formats.
 fn require_seats(
     kind: &FormatKind,
     seats: usize,
@@ -174,31 +177,22 @@ fn require_seats(
     let fitting = alternatives(&Vec::from_iter(
         ALL.iter().filter(|it| fits(it.kind)).map(|it| it.kind.name),
     ));
-    let (key, remedy) = match *kind.seats.end() {
-        _ if fits(kind) && most > 1 => ("seats", format!("choose from {fewest} to {most}")),
-        _ if most == 1 => (
-            "format",
-            format!("a game for one needs format = \"{fitting}\""),
-        ),
-        1 => (
-            "format",
-            format!(
-                "a {} stage needs a game for one; choose {fitting}",
-                kind.noun
-            ),
-        ),
-        most => (
-            "format",
-            format!(
-                "a {} stage needs a game for {most}; choose {fitting}",
-                kind.noun
-            ),
-        ),
-    };
-    Err(Error::input(format!(
+
+    let cause = format!(
         "this game cannot be played with {}",
         text::count(seats, "seat")
-    ))
-    .at_key(key)
-    .remedy(remedy))
+    );
+    let error = Error::input(cause);
+    if fits(kind) && most > 1 {
+        return Err(error
+            .at_key("seats")
+            .remedy(format!("choose from {fewest} to {most}")));
+    }
+    let noun = kind.noun;
+    let remedy = match *kind.seats.end() {
+        _ if most == 1 => format!("a game for one needs format = \"{fitting}\""),
+        1 => format!("a {noun} stage needs a game for one; choose {fitting}"),
+        seats => format!("a {noun} stage needs a game for {seats}; choose {fitting}"),
+    };
+    Err(error.at_key("format").remedy(remedy))
 }

@@ -1,4 +1,4 @@
-//! Following a stage round by round, and drawing the round that comes next.
+//! Derives a stage's results round by round, and draws the round that comes next.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use crate::tournament::stage::{DrawnSeries, NextDraw, SeriesResults, Stage, Stag
 use crate::tournament::{BotId, MatchId, RoundId};
 
 impl<'a> Ledger<'a> {
-    /// The stage as far as it has come, or `None` if it has not begun and cannot yet.
+    /// The stage's results so far, or `None` if it has not begun and cannot begin yet.
     pub(super) fn follow_stage(
         &mut self,
         number: u32,
@@ -20,15 +20,16 @@ impl<'a> Ledger<'a> {
         if first.is_none() && !may_begin {
             return None;
         }
-        // The bots that the results before it call for today. Working that out takes the whole table, so a stage
-        // that has begun does it only if it may have to be questioned.
+
         let opponents = self.ids(stage.format.opponents());
-        let field = first.map_or_else(
-            || self.qualifiers(stage, &opponents, lot),
-            |first| self.ids(&first.field),
-        );
-        let questioned = first.is_some() && (self.audit || self.may_flag(stage));
-        let called = if questioned {
+        let field = match first {
+            Some(first) => self.ids(&first.field),
+            None => self.qualifiers(stage, &opponents, lot),
+        };
+        // These are the bots that qualify on the current results. Finding them ranks the whole
+        // previous stage, so a stage that has begun does it only if its draw has to be checked.
+        let needs_check = first.is_some() && (self.audit || self.may_flag(stage));
+        let qualified = if needs_check {
             self.qualifiers(stage, &opponents, lot)
         } else {
             field.clone()
@@ -46,78 +47,80 @@ impl<'a> Ledger<'a> {
             complete: true,
         };
         if results.field.len() >= stage.fewest_bots() {
-            let all_drawn = self.follow_rounds(&mut results, &called, may_begin);
+            let all_drawn = self.follow_rounds(&mut results, &qualified, may_begin);
             results.complete = all_drawn && results.series().all(|it| it.complete);
-            results.outline = stage
-                .format
-                .elimination()
-                .map(|it| it.outline(&results))
-                .unwrap_or_default();
+            if let Some(elimination) = stage.format.elimination() {
+                results.outline = elimination.outline(&results);
+            }
         }
         Some(results)
     }
 
-    /// Adds the rounds that are published, and drafts what can follow them. Says whether that was all of them.
+    /// Adds the published rounds to `results`, and drafts the next one if it can be drawn. Returns
+    /// whether all rounds are published.
     fn follow_rounds(
         &mut self,
         results: &mut StageResults<'a>,
-        called: &[BotId],
+        qualified: &[BotId],
         may_begin: bool,
     ) -> bool {
         let stage = results.stage;
-        let mut decided = may_begin;
+        let mut earlier_rounds_done = may_begin;
         let mut in_doubt = BTreeSet::new();
         let schedule = loop {
             let id = self.round_id(results.number, results.rounds.len());
             let field = if results.rounds.is_empty() {
-                called
+                qualified
             } else {
                 &results.field
             };
             let published = self.published(id);
-            let flags = published.is_some() && self.may_flag(stage);
-            let is_wanted = flags || (decided && self.has_to_draw(published));
+            let may_flag = published.is_some() && self.may_flag(stage);
+            let needs_draw = may_flag || (earlier_rounds_done && self.has_to_draw(published));
             let tables = match stage.format.draw(results, field) {
                 NextDraw::Schedule(schedule) => break schedule,
-                NextDraw::Round(draw) if is_wanted => draw(),
+                NextDraw::Round(draw) if needs_draw => draw(),
                 NextDraw::Round(_) => Vec::new(),
-                NextDraw::Spared if published.is_some() => Vec::new(),
-                NextDraw::Spared | NextDraw::Over => return true,
+                NextDraw::NotNeeded if published.is_some() => Vec::new(),
+                NextDraw::NotNeeded | NextDraw::Over => return true,
             };
-            if decided {
-                self.hold_to_draw(id, field, &tables);
+
+            if earlier_rounds_done {
+                self.draft_or_check(id, field, &tables);
             }
             let Some(pairing) = published else {
                 return false;
             };
             let mut round = self.follow_round(stage, pairing);
-            if flags {
+            if may_flag {
                 flag(&mut round, &tables, &mut in_doubt);
             }
-            decided &= round.iter().all(|it| it.complete);
+            earlier_rounds_done &= round.iter().all(|it| it.complete);
             results.rounds.push(round);
         };
-        self.follow_schedule(results, schedule, called, may_begin)
+        self.follow_schedule(results, schedule, qualified, may_begin)
     }
 
-    /// The same for rounds that do not wait for one another.
+    /// Does what [`Self::follow_rounds`] does, for rounds that do not depend on each other's
+    /// results.
     fn follow_schedule(
         &mut self,
         results: &mut StageResults<'a>,
         schedule: Vec<Vec<DrawnSeries>>,
-        called: &[BotId],
+        qualified: &[BotId],
         may_begin: bool,
     ) -> bool {
         let rounds = schedule.len();
         for (index, tables) in schedule.into_iter().enumerate() {
             let id = self.round_id(results.number, index);
             if may_begin {
-                self.hold_to_draw(id, called, &tables);
+                self.draft_or_check(id, qualified, &tables);
             }
-            results.rounds.extend(
-                self.published(id)
-                    .map(|pairing| self.follow_round(results.stage, pairing)),
-            );
+            if let Some(pairing) = self.published(id) {
+                results
+                    .rounds
+                    .push(self.follow_round(results.stage, pairing));
+            }
         }
         results.rounds.len() == rounds
     }
@@ -135,15 +138,17 @@ impl<'a> Ledger<'a> {
         stage.has_bracket() && !self.rulings.all.is_empty()
     }
 
-    /// Whether a round has no pairings yet, or ones that an audit is to check under just these rulings.
+    /// Whether a round must be drawn. That is so if it has no pairings yet, or if an audit has to
+    /// check pairings that were made under exactly this ledger's rulings.
     fn has_to_draw(&self, published: Option<&Pairing>) -> bool {
         published.is_none_or(|it| {
             self.audit && it.rulings == self.rulings.all.len() && self.misdrawn.is_none()
         })
     }
 
-    /// Drafts a round of `tables`, or in an audit notes that its pairings are other ones.
-    fn hold_to_draw(&mut self, id: RoundId, field: &[BotId], tables: &[DrawnSeries]) {
+    /// Drafts a round from `tables`. In an audit of a published round, it records a mismatch
+    /// instead.
+    fn draft_or_check(&mut self, id: RoundId, field: &[BotId], tables: &[DrawnSeries]) {
         let published = self.published(id);
         if self.has_to_draw(published) {
             let draft = self.draft(id, field, tables);
@@ -154,7 +159,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// A round's pairings, if they had been made by the time of this ledger's last ruling.
+    /// A round's published pairings. An audit sees only those made by the time of its last ruling.
     fn published(&self, id: RoundId) -> Option<&'a Pairing> {
         let pairing = self.facts.pairings.get(&id)?;
         (!self.audit || pairing.rulings <= self.rulings.all.len()).then_some(pairing)
@@ -167,6 +172,7 @@ impl<'a> Ledger<'a> {
             .collect()
     }
 
+    /// The bots that qualify for `stage`, top seed first. The first stage is seeded by `lot`.
     fn qualifiers(&self, stage: &Stage, opponents: &[BotId], lot: &[BotId]) -> Vec<BotId> {
         let order: Vec<BotId> = match self.stages.last() {
             Some(before) => before.order().iter().map(|it| it.bot).collect(),
@@ -206,7 +212,8 @@ impl<'a> Ledger<'a> {
         (1..).zip(&pairing.series).map(follow).collect()
     }
 
-    /// The pairings for `tables`. When a round is drawn again, a series that comes out as before is kept.
+    /// The pairings for `tables`. When a round is redrawn, a series with the same bots as before is
+    /// kept.
     fn draft(&self, id: RoundId, field: &[BotId], tables: &[DrawnSeries]) -> Pairing {
         let names = |bots: &[BotId]| {
             bots.iter()
@@ -219,9 +226,9 @@ impl<'a> Ledger<'a> {
             .range(RoundId { attempt: 0, ..id }..id)
             .next_back()
             .map_or(&[][..], |(_, pairing)| &pairing.series);
-        let series = tables.iter().enumerate().map(|(at, table)| {
+        let series = tables.iter().enumerate().map(|(index, table)| {
             let kept = before
-                .get(at)
+                .get(index)
                 .filter(|old| same_bots(&self.ids(&old.bots), &table.bots));
             kept.cloned().unwrap_or_else(|| PairedSeries {
                 bots: names(&table.bots),
@@ -242,13 +249,15 @@ impl<'a> Ledger<'a> {
     }
 }
 
-/// Flags each series that today's results would not draw, or that has a bot from one which is in doubt.
-fn flag(round: &mut [SeriesResults<'_>], today: &[DrawnSeries], in_doubt: &mut BTreeSet<BotId>) {
-    for (at, series) in round.iter_mut().enumerate() {
-        series.flagged = today
-            .get(at)
-            .is_none_or(|table| table.has_stand_in || !same_bots(&table.bots, &series.bots))
-            || series.bots.iter().any(|bot| in_doubt.contains(bot));
+/// Flags each series that the current results would not draw, or that has a bot from a flagged or
+/// unfinished series. Those bots are collected in `in_doubt`.
+fn flag(round: &mut [SeriesResults<'_>], redrawn: &[DrawnSeries], in_doubt: &mut BTreeSet<BotId>) {
+    for (index, series) in round.iter_mut().enumerate() {
+        let is_drawn_the_same = redrawn
+            .get(index)
+            .is_some_and(|table| !table.has_substitute && same_bots(&table.bots, &series.bots));
+        let has_doubtful_bot = series.bots.iter().any(|bot| in_doubt.contains(bot));
+        series.flagged = !is_drawn_the_same || has_doubtful_bot;
         if series.flagged || !series.complete {
             in_doubt.extend(&series.bots);
         }

@@ -1,6 +1,8 @@
-//! The state of a tournament, worked out from a run's facts: every series, its results, and what is due.
+//! Derives the state of a tournament from a run's facts: every series, its results, and what is
+//! due.
 //!
-//! It is pure. Pairings that were published stand; a round that has none yet, and can be drawn, gets a draft.
+//! The ledger is pure. Published pairings always stand. A round that has none yet gets a draft as
+//! soon as it can be drawn.
 
 mod describe;
 mod draw;
@@ -22,8 +24,9 @@ pub struct Ledger<'a> {
     pub stages: Vec<StageResults<'a>>,
     /// The pairings that can be made now.
     pub drafts: Vec<Pairing>,
-    /// Whether to draw published rounds again, and the first that comes out otherwise.
+    /// Whether to draw published rounds again, in order to check them.
     audit: bool,
+    /// In an audit, the first published round that differs from its new draw.
     pub misdrawn: Option<&'a Pairing>,
     entrants: Arc<Vec<StageEntrant<'a>>>,
 }
@@ -33,7 +36,8 @@ impl<'a> Ledger<'a> {
         Self::build(plan, facts, &facts.rulings, false)
     }
 
-    /// The ledger as it stood under only the first `rulings`, with the pairings of that time drawn again.
+    /// The ledger as it stood after only the first `rulings` rulings, with the pairings of that
+    /// time drawn again.
     pub fn audited(plan: &'a Stored<Plan>, facts: &'a Facts, rulings: usize) -> Self {
         Self::build(plan, facts, &facts.rulings[..rulings], true)
     }
@@ -47,15 +51,16 @@ impl<'a> Ledger<'a> {
         let order = plan.lot();
         let rulings = Rulings::new(plan, rulings);
         let mut lot = vec![0; order.len()];
-        (1..)
-            .zip(&order)
-            .for_each(|(number, &bot)| lot[bot] = number);
+        for (number, &bot) in (1..).zip(&order) {
+            lot[bot] = number;
+        }
         let entrant = |bot| StageEntrant {
             name: plan.name(bot),
             lot: lot[bot],
             disqualification: rulings.disqualification(bot),
         };
         let entrants = Arc::new(plan.bot_ids().map(entrant).collect());
+
         let mut ledger = Self {
             plan,
             facts,
@@ -81,16 +86,17 @@ impl<'a> Ledger<'a> {
 
     /// The matches that can be played now: those of the earliest stage that is waiting for any.
     pub fn due(&self) -> Vec<&MatchResult<'a>> {
-        let pending = self.stages.iter().map(|stage| {
-            stage
-                .matches()
-                .filter(|it| it.status == MatchStatus::Pending)
-                .collect::<Vec<_>>()
-        });
-        pending
-            .into_iter()
-            .find(|due| !due.is_empty())
-            .unwrap_or_default()
+        for stage in &self.stages {
+            let pending = Vec::from_iter(
+                stage
+                    .matches()
+                    .filter(|it| it.status == MatchStatus::Pending),
+            );
+            if !pending.is_empty() {
+                return pending;
+            }
+        }
+        Vec::new()
     }
 
     /// Whether the first `stages` stages are complete.
@@ -102,38 +108,41 @@ impl<'a> Ledger<'a> {
         self.is_complete_through(self.plan.settings.stages.len())
     }
 
-    /// How many matches have a result, and how many the first `stages` stages are likely to have in the end.
+    /// For the first `stages` stages: how many matches have a result, and how many are expected in
+    /// total.
     pub fn progress(&self, stages: usize) -> (usize, usize) {
-        let counts = self
-            .plan
-            .match_counts()
-            .take(stages)
-            .enumerate()
-            .map(|(index, planned)| {
-                let Some(results) = self.stages.get(index) else {
-                    return (0, planned);
-                };
-                let done = results
-                    .matches()
-                    .filter(|it| it.status != MatchStatus::Pending)
-                    .count();
-                let decided = results
-                    .series()
-                    .filter(|series| series.complete && !series.matches.is_empty());
-                let spared: isize = decided
-                    .map(|series| results.stage.matches as isize - series.matches.len() as isize)
-                    .sum();
-                (
-                    done,
-                    if results.complete {
-                        done
-                    } else {
-                        planned
-                            .saturating_add_signed(-spared)
-                            .max(results.matches().count())
-                    },
-                )
-            });
-        counts.fold((0, 0), |sum, (done, all)| (sum.0 + done, sum.1 + all))
+        let mut done = 0;
+        let mut expected = 0;
+        for (index, planned) in self.plan.match_counts().take(stages).enumerate() {
+            let Some(results) = self.stages.get(index) else {
+                expected += planned;
+                continue;
+            };
+            let with_result = results
+                .matches()
+                .filter(|it| it.status != MatchStatus::Pending)
+                .count();
+            done += with_result;
+            expected += if results.complete {
+                with_result
+            } else {
+                expected_matches(results, planned)
+            };
+        }
+        (done, expected)
     }
+}
+
+/// Corrects the `planned` matches of an unfinished stage for series that ended early or needed
+/// extra matches.
+fn expected_matches(results: &StageResults<'_>, planned: usize) -> usize {
+    let decided = results
+        .series()
+        .filter(|series| series.complete && !series.matches.is_empty());
+    let difference: isize = decided
+        .map(|series| series.matches.len() as isize - results.stage.matches as isize)
+        .sum();
+    planned
+        .saturating_add_signed(difference)
+        .max(results.matches().count())
 }

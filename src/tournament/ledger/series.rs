@@ -1,4 +1,4 @@
-//! One series: which of its matches count, what they gave, and whether more are needed.
+//! Derives one series: which of its matches count, their results, and whether more are needed.
 
 use std::cmp::Reverse;
 
@@ -6,13 +6,15 @@ use super::Ledger;
 use crate::games::Outcome;
 use crate::tournament::ruling::RuledResult;
 use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, Stage};
+use crate::tournament::summary::MatchSummary;
 use crate::tournament::{BotId, MatchId};
 
-/// Sums of thirds differ in their last bits.
-const ROUNDING: f64 = 1e-9;
+/// The tolerance for comparing points. Sums of thirds differ in their last bits.
+const TOLERANCE: f64 = 1e-9;
 
 impl<'a> Ledger<'a> {
-    /// Follows a series whose first match was drawn as `id`. Its round has so many `tables`.
+    /// The results of the series whose first match was drawn as `id`. `tables` is the number of
+    /// tables in its round.
     pub(super) fn follow_series(
         &self,
         stage: &Stage,
@@ -21,7 +23,7 @@ impl<'a> Ledger<'a> {
         tables: usize,
     ) -> SeriesResults<'a> {
         let elimination = stage.format.elimination();
-        let going_on = elimination.map(|it| it.going_on(bots.len(), tables));
+        let going_on = elimination.map(|it| it.advancing(bots.len(), tables));
         let mut series = SeriesResults {
             id,
             going_on,
@@ -35,65 +37,62 @@ impl<'a> Ledger<'a> {
         if series.bots.len() == 1 && !stage.is_solo() {
             return series;
         }
-        let mut unknown = 0;
-        for played in 0..stage.matches + elimination.map_or(0, |it| it.extra_matches()) {
-            let needed = match stage.matches.checked_sub(played).filter(|&left| left > 0) {
-                // Even if the leader wins all that is still unknown, the other could catch up.
-                Some(left) if going_on.is_some() && series.bots.len() == 2 => {
-                    series.margin(1) + unknown as f64 <= left as f64 + ROUNDING
-                }
-                Some(_) => true,
-                None => {
-                    unknown == 0
-                        && going_on.is_some_and(|going_on| series.margin(going_on) < ROUNDING)
-                }
+
+        let extra_matches = elimination.map_or(0, |it| it.extra_matches());
+        let mut pending = 0;
+        for played in 0..stage.matches + extra_matches {
+            let left = stage.matches.saturating_sub(played);
+            let needed = if left == 0 {
+                // An extra match is played only once all others have ended in a tie.
+                let is_tied = |going_on| series.margin(going_on) < TOLERANCE;
+                pending == 0 && going_on.is_some_and(is_tied)
+            } else if going_on.is_some() && series.bots.len() == 2 {
+                // The other bot could catch up even if the leader wins every pending match.
+                series.margin(1) + pending as f64 <= left as f64 + TOLERANCE
+            } else {
+                true
             };
             if !needed {
                 break;
             }
+
             let mut seats = series.bots.clone();
             seats.rotate_left(played % series.bots.len());
-            let entry = self.follow_match(
-                MatchId {
-                    number: played as u32 + 1,
-                    ..id
-                },
-                seats,
-            );
-            unknown += usize::from(entry.status == MatchStatus::Pending);
+            let number = played as u32 + 1;
+            let entry = self.follow_match(MatchId { number, ..id }, seats);
+            pending += usize::from(entry.status == MatchStatus::Pending);
             for (&bot, points) in series.bots.iter().zip(&mut series.points) {
                 *points += entry.points_of(bot);
             }
             series.matches.push(entry);
         }
-        series.complete = unknown == 0;
+        series.complete = pending == 0;
         series
     }
 
+    /// The result of the match that was drawn as `drawn`, after rulings.
     fn follow_match(&self, drawn: MatchId, seats: Vec<BotId>) -> MatchResult<'a> {
         let ruled = self.rulings.applied_to(drawn, &seats);
-        let record = self.facts.records.get(&ruled.id).filter(|summary| {
-            summary
-                .seats
-                .iter()
-                .map(|it| it.bot)
-                .eq(seats.iter().copied())
-        });
+        let has_these_seats =
+            |summary: &&MatchSummary| summary.seats.iter().map(|seat| &seat.bot).eq(&seats);
+        let record = self.facts.records.get(&ruled.id).filter(has_these_seats);
         let disqualified: Vec<Option<usize>> = seats
             .iter()
             .map(|&bot| self.rulings.disqualification(bot))
             .collect();
         let ruling = disqualified.iter().flatten().max().copied();
-        let uncontested =
-            ruling.is_some() && disqualified.iter().filter(|it| it.is_none()).count() <= 1;
+        let remaining = disqualified.iter().filter(|it| it.is_none()).count();
+        let uncontested = ruling.is_some() && remaining <= 1;
         let status = match ruled.decision {
             Some(RuledResult::Void) => MatchStatus::Void,
-            _ if disqualified.iter().all(Option::is_some) => MatchStatus::Void,
+            _ if remaining == 0 => MatchStatus::Void,
             None if record.is_none() && !uncontested => MatchStatus::Pending,
             None if seats.len() == 1 => {
                 MatchStatus::Places(record.iter().map(|it| it.seats[0].place).collect())
             }
             decision => {
+                // Disqualified bots come last, the winner of an award first, and the record orders
+                // the rest.
                 let merit = |seat: usize| {
                     let place = record.map_or(1, |it| it.seats[seat].place);
                     (
@@ -102,10 +101,8 @@ impl<'a> Ledger<'a> {
                         Reverse(place),
                     )
                 };
-                MatchStatus::Places(
-                    Outcome::ranked(&(0..seats.len()).map(merit).collect::<Vec<_>>(), Vec::new())
-                        .places,
-                )
+                let merits = Vec::from_iter((0..seats.len()).map(merit));
+                MatchStatus::Places(Outcome::ranked(&merits, Vec::new()).places)
             }
         };
         MatchResult {

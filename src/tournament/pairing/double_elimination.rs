@@ -5,9 +5,10 @@ use super::knockout;
 /// Where a bot of a series comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SlotSource {
-    /// From 0.
+    /// A seed, from 0.
     Seed(usize),
-    /// A place in an earlier series: 0 for its winner, and 1 for its loser. All are indexes.
+    /// The winner (`place` 0) or loser (`place` 1) of an earlier series. `round` and `series` are
+    /// indexes.
     Place {
         round: usize,
         series: usize,
@@ -26,7 +27,8 @@ pub enum BracketPart {
 #[derive(Debug)]
 pub struct PlannedRound {
     pub part: BracketPart,
-    /// From the top of the bracket down. One source makes a bye, and a slot with none is no series.
+    /// The sources of each slot, from the top of the bracket down. A slot with one source is a bye,
+    /// and an empty slot has no series.
     pub slots: Vec<Vec<SlotSource>>,
 }
 
@@ -36,89 +38,108 @@ impl PlannedRound {
     }
 }
 
-/// What comes out of each slot of a round, if anything does.
-type Outlets = Vec<Option<SlotSource>>;
+/// The bots that leave a round, slot by slot. A bye has no loser, and an empty slot has neither.
+#[derive(Default)]
+struct RoundOutcome {
+    winners: Vec<Option<SlotSource>>,
+    losers: Vec<Option<SlotSource>>,
+}
 
-/// The rounds for two or more bots in the order of play, which ends with the grand final and its reset.
+/// The rounds for two or more bots in the order of play. The last two are the grand final and its
+/// reset.
 pub fn rounds(field: usize) -> Vec<PlannedRound> {
     let mut rounds = Vec::new();
-    let seeded = knockout::first_round(field, &(2..=2)).into_iter();
-    let first = seeded
+    let seeded = knockout::first_round(field, &(2..=2))
+        .into_iter()
         .map(|seeds| seeds.into_iter().map(SlotSource::Seed).collect())
         .collect();
-    let (mut unbeaten, mut beaten_once) = play(&mut rounds, BracketPart::Winners, first);
+    let first = add_round(&mut rounds, BracketPart::Winners, seeded);
+    let mut unbeaten = first.winners;
+    let mut beaten_once = first.losers;
+
     let mut reverse = true;
     while unbeaten.len() > 1 {
-        (beaten_once, _) = play(&mut rounds, BracketPart::Losers, neighbours(&beaten_once));
-        let dropped;
-        (unbeaten, dropped) = play(&mut rounds, BracketPart::Winners, neighbours(&unbeaten));
-        // Losers come down far from the bots that they have beaten: reversed, and next time with the halves swapped.
+        let survivors = add_round(
+            &mut rounds,
+            BracketPart::Losers,
+            pair_neighbours(&beaten_once),
+        )
+        .winners;
+        let upper = add_round(
+            &mut rounds,
+            BracketPart::Winners,
+            pair_neighbours(&unbeaten),
+        );
+        unbeaten = upper.winners;
+        let dropped = upper.losers;
+
+        // A bot that drops down should land far from the bots that it has beaten. So the order is
+        // reversed in one round, and its halves are swapped in the next.
         let crossing = if reverse {
             dropped.len() - 1
         } else {
             dropped.len() / 2
         };
-        let met = |(slot, own): (usize, &Option<SlotSource>)| {
-            own.iter()
-                .chain(&dropped[slot ^ crossing])
-                .copied()
-                .collect()
-        };
-        (beaten_once, _) = play(
-            &mut rounds,
-            BracketPart::Losers,
-            beaten_once.iter().enumerate().map(met).collect(),
-        );
+        let mut slots = Vec::new();
+        for (slot, &survivor) in survivors.iter().enumerate() {
+            let sources = [survivor, dropped[slot ^ crossing]];
+            slots.push(sources.into_iter().flatten().collect());
+        }
+        beaten_once = add_round(&mut rounds, BracketPart::Losers, slots).winners;
         reverse = !reverse;
     }
-    let (winner, loser) = play(
+
+    let finalists = [unbeaten, beaten_once].concat();
+    let grand_final = add_round(
         &mut rounds,
         BracketPart::GrandFinal,
-        neighbours(&[unbeaten, beaten_once].concat()),
+        pair_neighbours(&finalists),
     );
-    play(
-        &mut rounds,
-        BracketPart::Reset,
-        neighbours(&[winner, loser].concat()),
-    );
+    let finalists = [grand_final.winners, grand_final.losers].concat();
+    add_round(&mut rounds, BracketPart::Reset, pair_neighbours(&finalists));
     rounds
 }
 
-fn neighbours(outlets: &[Option<SlotSource>]) -> Vec<Vec<SlotSource>> {
-    outlets
+fn pair_neighbours(sources: &[Option<SlotSource>]) -> Vec<Vec<SlotSource>> {
+    sources
         .chunks(2)
         .map(|pair| pair.iter().flatten().copied().collect())
         .collect()
 }
 
-/// Adds a round, unless it would be all byes. Returns the winners and the losers of its slots.
-fn play(
+/// Adds a round, unless it would consist only of byes.
+fn add_round(
     rounds: &mut Vec<PlannedRound>,
     part: BracketPart,
     slots: Vec<Vec<SlotSource>>,
-) -> (Outlets, Outlets) {
+) -> RoundOutcome {
+    let mut outcome = RoundOutcome::default();
     if slots.iter().all(|sources| sources.len() < 2) {
-        return slots
-            .iter()
-            .map(|sources| (sources.first().copied(), None))
-            .unzip();
+        for sources in &slots {
+            outcome.winners.push(sources.first().copied());
+            outcome.losers.push(None);
+        }
+        return outcome;
     }
+
     let round = rounds.len();
     let mut series = 0;
-    let outlets = |sources: &Vec<SlotSource>| {
-        let [winner, loser] = [0, 1].map(|place| {
+    for sources in &slots {
+        let finisher = |place| {
             (place < sources.len()).then_some(SlotSource::Place {
                 round,
                 series,
                 place,
             })
-        });
-        series += usize::from(winner.is_some());
-        (winner, loser)
-    };
-    let outlets = slots.iter().map(outlets).unzip();
+        };
+        outcome.winners.push(finisher(0));
+        outcome.losers.push(finisher(1));
+        if !sources.is_empty() {
+            series += 1;
+        }
+    }
     rounds.push(PlannedRound { part, slots });
-    outlets
+    outcome
 }
 
 #[cfg(test)]
@@ -126,7 +147,8 @@ pub(super) mod tests {
     use super::*;
     use crate::chance::Seed;
 
-    /// The series of each round up to the grand final, each in the order in which `decide` has it finish.
+    /// Plays every round up to the grand final. `decide` puts the bots of a series in finishing
+    /// order.
     pub fn play_out(field: usize, mut decide: impl FnMut(&mut [usize])) -> Vec<Vec<Vec<usize>>> {
         let mut played: Vec<Vec<Vec<usize>>> = Vec::new();
         for round in rounds(field)
@@ -145,7 +167,9 @@ pub(super) mod tests {
                 .series()
                 .map(|sources| sources.iter().map(bot).collect())
                 .collect();
-            tables.iter_mut().for_each(|table| decide(table));
+            for table in &mut tables {
+                decide(table);
+            }
             played.push(tables);
         }
         played
@@ -167,10 +191,9 @@ pub(super) mod tests {
                     bots.iter().all(|&bot| losses[bot] < 2),
                     "{field}: {round:?}"
                 );
-                round
-                    .iter()
-                    .filter_map(|table| table.get(1))
-                    .for_each(|&loser| losses[loser] += 1);
+                for &loser in round.iter().filter_map(|table| table.get(1)) {
+                    losses[loser] += 1;
+                }
             }
             let finalists = &played[played.len() - 1][0];
             assert!(
@@ -182,7 +205,7 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn when_the_seeds_hold_nobody_meets_twice_until_few_are_left() {
+    fn without_upsets_there_is_no_early_rematch() {
         for field in [8, 12, 16, 32, 64] {
             let played = play_out(field, |table| table.sort_unstable());
             assert_eq!(played[played.len() - 1], [[0, 1]]);
@@ -191,7 +214,9 @@ pub(super) mod tests {
                 .into_iter()
                 .filter(|table| table.len() == 2 && table[1] >= field / 2);
             let mut met = std::collections::HashSet::new();
-            assert!(early.into_iter().all(|table| met.insert(table)), "{field}");
+            for table in early {
+                assert!(met.insert(table), "{field}");
+            }
         }
     }
 }

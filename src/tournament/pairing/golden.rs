@@ -1,14 +1,16 @@
-//! Golden draws of large fields with many ties, where most is left to the order in which a solver finds things.
+//! Golden tests of draws for large fields with many ties, which depend most on the solver's search
+//! order.
 //!
-//! `verify` holds stored runs to these very draws. So `tests/golden/pairing-1*.txt` are never made again: a draw that
-//! is to differ needs a new [`VERSION`](super::VERSION), and files of its own.
+//! `verify` compares stored runs with exactly these draws, so never regenerate
+//! `tests/golden/pairing-1*.txt`. A changed draw needs a new [`VERSION`](super::VERSION) and new
+//! golden files.
 
 use std::ops::RangeInclusive;
 
 use super::swiss::tests::{SimulatedResults, SimulatedStage};
 use super::{RoundDraw, double_elimination, knockout, ladder, round_robin};
 
-/// A schedule as a line of the file: what it is, and the hash of its tables.
+/// A line of a golden file: the description of a schedule, and the hash of its tables.
 fn line(what: String, rounds: impl IntoIterator<Item = Vec<Vec<usize>>>) -> String {
     let rounds = Vec::from_iter(rounds);
     format!(
@@ -68,7 +70,7 @@ fn double_elimination(bots: usize) -> String {
 }
 
 #[test]
-fn version_1_draws_ladders_and_late_entries_as_it_always_has() {
+fn version_1_ladders_and_late_entries_match_the_golden_file() {
     let golden = include_str!(concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/tests/golden/pairing-1-ladder.txt"
@@ -97,7 +99,7 @@ fn version_1_draws_ladders_and_late_entries_as_it_always_has() {
 }
 
 #[test]
-fn version_1_draws_double_eliminations_as_it_always_has() {
+fn version_1_double_eliminations_match_the_golden_file() {
     let golden = include_str!(concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/tests/golden/pairing-1-double-elimination.txt"
@@ -111,7 +113,7 @@ fn version_1_draws_double_eliminations_as_it_always_has() {
 }
 
 #[test]
-fn version_1_draws_what_it_drew_when_it_was_released() {
+fn version_1_swiss_round_robin_and_knockout_draws_match_the_golden_file() {
     let drawn = [
         swiss(12, 2..=2, 11, SimulatedResults::Random),
         swiss(31, 2..=2, 31, SimulatedResults::AllDrawn),

@@ -2,31 +2,32 @@
 
 use std::ops::RangeInclusive;
 
-/// The first round. With two seats it is a bracket in which the top seeds meet last and get any byes.
+/// The first round. With two seats it is a bracket in which the top seeds meet last and get any
+/// byes.
 pub fn first_round(field: usize, seats: &RangeInclusive<usize>) -> Vec<Vec<usize>> {
     if *seats.end() > 2 {
         return snake((0..field).collect(), seats);
     }
-    let mut lines = vec![0];
-    while lines.len() < field {
-        let size = 2 * lines.len();
-        lines = lines
+    let mut bracket_order = vec![0];
+    while bracket_order.len() < field {
+        let size = 2 * bracket_order.len();
+        bracket_order = bracket_order
             .iter()
             .flat_map(|&seed| [seed, size - 1 - seed])
             .collect();
     }
-    lines
+    bracket_order
         .chunks(2)
         .map(|pair| pair.iter().copied().filter(|&seed| seed < field).collect())
         .collect()
 }
 
-/// How many go on from a table of `size`. Somebody always goes out, unless it is a bye.
-pub fn going_on(size: usize, advance: usize) -> usize {
+/// How many bots advance from a table of `size`. At least one is eliminated, unless it is a bye.
+pub fn advancing_from(size: usize, advance: usize) -> usize {
     advance.min(size.saturating_sub(1)).max(1)
 }
 
-/// The round after one whose tables finished in these orders, best first; none after the final.
+/// The next round, given each table's bots in finishing order. It is empty after the final.
 pub fn next_round(
     finishes: &[Vec<usize>],
     seats: &RangeInclusive<usize>,
@@ -45,32 +46,26 @@ pub fn next_round(
         };
         return finishes.chunks(2).map(winners).collect();
     }
-    let placed = |table: &Vec<usize>| {
-        table
-            .iter()
-            .enumerate()
-            .map(|(place, &seed)| (place >= going_on(table.len(), advance), place, seed))
-            .collect::<Vec<_>>()
-    };
-    let mut ranking: Vec<_> = finishes.iter().flat_map(placed).collect();
+
+    // Those that advance come first, each group by place and then by seed.
+    let mut ranking = Vec::new();
+    for table in finishes {
+        for (place, &seed) in table.iter().enumerate() {
+            let is_out = place >= advancing_from(table.len(), advance);
+            ranking.push((is_out, place, seed));
+        }
+    }
     ranking.sort_unstable();
-    // If too few are left to play the game at all, the best of those who went out fill the final.
-    let alive = ranking
-        .iter()
-        .filter(|(out, ..)| !out)
-        .count()
-        .max(*seats.start());
-    snake(
-        ranking
-            .into_iter()
-            .take(alive)
-            .map(|(.., seed)| seed)
-            .collect(),
-        seats,
-    )
+
+    // If too few advance to play the game at all, the best of the eliminated fill the final.
+    let advancing = ranking.iter().filter(|(is_out, ..)| !is_out).count();
+    ranking.truncate(advancing.max(*seats.start()));
+    let seeds = ranking.into_iter().map(|(.., seed)| seed).collect();
+    snake(seeds, seats)
 }
 
-/// How many tables `field` bots fill: as few as hold them all, unless those would be too small for the game.
+/// How many tables `field` bots fill: as few as hold them all, unless those would be too small for
+/// the game.
 pub fn table_count(field: usize, seats: &RangeInclusive<usize>) -> usize {
     let enough = field.div_ceil(*seats.end());
     if field >= enough * seats.start() {
@@ -88,7 +83,8 @@ pub fn series_count(field: usize, seats: &RangeInclusive<usize>, advance: usize)
     rounds.flatten().filter(|table| table.len() > 1).count()
 }
 
-/// Deals `ranking` to tables there and back, so that they are equally strong. The best get any byes.
+/// Deals `ranking` to tables in snake order, so that they are equally strong. The best bots get any
+/// byes.
 fn snake(ranking: Vec<usize>, seats: &RangeInclusive<usize>) -> Vec<Vec<usize>> {
     let count = table_count(ranking.len(), seats);
     if count == 0 {
@@ -96,10 +92,8 @@ fn snake(ranking: Vec<usize>, seats: &RangeInclusive<usize>) -> Vec<Vec<usize>> 
     }
     let (byes, playing) = ranking.split_at(ranking.len().saturating_sub(count * seats.end()));
     let mut tables = vec![Vec::new(); count];
-    for (&seed, table) in playing
-        .iter()
-        .zip((0..count).chain((0..count).rev()).cycle())
-    {
+    let snake_order = (0..count).chain((0..count).rev()).cycle();
+    for (&seed, table) in playing.iter().zip(snake_order) {
         tables[table].push(seed);
     }
     byes.iter()

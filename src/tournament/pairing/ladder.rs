@@ -1,6 +1,8 @@
-//! A ladder's rounds: matches go where they teach most about strengths that are already partly known.
+//! Pairs a ladder's rounds. Matches go where they add the most information about ratings that are
+//! already partly known.
 //!
-//! It keeps its own rough estimate, so that its draws do not move with the solver behind the published ratings.
+//! This module has its own rough rating estimate, so that a change to the solver behind the
+//! published ratings cannot change a draw.
 
 use std::cmp::Ordering;
 
@@ -9,13 +11,15 @@ use serde::{Deserialize, Serialize};
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
 use crate::stats::ratings::PairResults;
 
-/// The least distance in Elo over which bots count as neighbours.
+/// The minimum distance in Elo over which bots count as neighbours.
 const NEIGHBOURHOOD: f64 = 200.0;
+/// How often the estimate updates every bot.
 const SWEEPS: usize = 30;
-/// The most that one sweep moves a strength, in Elo. Newton's step overshoots where results are one-sided.
-const LONGEST_STEP: f64 = 200.0;
+/// The most that one sweep moves a rating, in Elo. Newton's method overshoots when results are
+/// one-sided.
+const MAX_STEP: f64 = 200.0;
 
-/// What is known of a bot's strength before the stage, in whole Elo.
+/// A bot's prior rating and its standard deviation, in whole Elo.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Belief {
     pub rating: i32,
@@ -23,6 +27,7 @@ pub struct Belief {
 }
 
 impl Belief {
+    /// The prior for a bot that has never played.
     pub const NONE: Self = Self {
         rating: 0,
         deviation: 500,
@@ -33,23 +38,24 @@ impl Belief {
     }
 }
 
-/// How many tables each round has, for an average of `series` series a bot.
+/// The number of tables in each round, for an average of `series` series per bot.
 ///
-/// All play in the first half. The rest goes to rounds of half the size, so nobody gets less than half of the
-/// average, or more than one and a half times it.
+/// Every bot plays in the first half of the series. The rest are played in rounds of half the size,
+/// so each bot gets between half and one and a half times the average.
 pub fn tables_by_round(field: usize, seats: usize, series: usize) -> Vec<usize> {
     let full = (field / seats.max(1)).max(1);
     let mut rounds = vec![full; series.div_ceil(2)];
-    let mut left = full * (series / 2);
-    left = left.max(usize::from(field > full * seats));
-    while left > 0 {
-        rounds.push(full.div_ceil(2).min(left));
-        left -= rounds[rounds.len() - 1];
+    let has_left_over_bots = field > full * seats;
+    let mut remaining = (full * (series / 2)).max(usize::from(has_left_over_bots));
+    while remaining > 0 {
+        let tables = full.div_ceil(2).min(remaining);
+        rounds.push(tables);
+        remaining -= tables;
     }
     rounds
 }
 
-/// The next round's `tables` tables, from the `results` so far, in which each bot has had `series_played`.
+/// Draws `tables` tables for the next round. `series_played` is each bot's number of series so far.
 pub fn pair(
     beliefs: &[Belief],
     results: &[PairResults],
@@ -64,8 +70,10 @@ pub fn pair(
         met[a].push(b);
         met[b].push(a);
     }
-    // A doubt about a rating is a doubt about as many places as there are neighbours within it.
-    let crowd = |a: usize| {
+
+    // An uncertain rating matters more when many neighbours are close to it, because it makes more
+    // ranks uncertain.
+    let crowding = |a: usize| {
         let near = |b: usize| {
             let spread = variances[a] + variances[b] + NEIGHBOURHOOD.powi(2);
             let far = 1.0 + (ratings[a] - ratings[b]).powi(2) / (4.0 * spread);
@@ -73,44 +81,49 @@ pub fn pair(
         };
         (0..field).map(near).sum::<f64>()
     };
-    let doubts = Vec::from_iter((0..field).map(|bot| variances[bot] * crowd(bot)));
-    // By how much a match would shrink the two doubts. A bot that loses to all has little to teach.
+    let rank_uncertainty = Vec::from_iter((0..field).map(|bot| variances[bot] * crowding(bot)));
+
+    // How much a match would reduce the uncertainty of both ranks. A one-sided match adds little.
     let gain = |a: usize, b: usize| {
-        let firmness = firmness(ratings[a] - ratings[b]);
-        let gain = firmness * (doubts[a].powi(2) + doubts[b].powi(2));
-        // A rating should not rest on one rival, whose style may happen to suit.
+        let information = information(ratings[a] - ratings[b]);
+        let gain = information * (rank_uncertainty[a].powi(2) + rank_uncertainty[b].powi(2));
+        // A rating should not rest on one opponent, whose style may happen to suit the bot.
         let meeting = 1 + met[a].iter().filter(|&&rival| rival == b).count();
-        gain / (1.0 + firmness * (variances[a] + variances[b])) / meeting.pow(3) as f64
+        gain / (1.0 + information * (variances[a] + variances[b])) / meeting.pow(3) as f64
     };
-    let is_waiting = |bot: usize| series_played[bot] == 0;
-    let better = |a: (bool, f64), b: (bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
+
+    let priority = |bot: usize, value: f64| PairingPriority {
+        has_not_played: series_played[bot] == 0,
+        value,
+    };
     let mut free = Vec::from_iter(0..field);
-    free.sort_by(|&a, &b| better((is_waiting(b), doubts[b]), (is_waiting(a), doubts[a])));
+    free.sort_by(|&a, &b| {
+        priority(b, rank_uncertainty[b]).compare(priority(a, rank_uncertainty[a]))
+    });
+
+    // The most urgent free bot starts each table, and its best opponents fill it.
     let seats = seats.min(field);
     let mut drawn = Vec::new();
     while seats > 0 && free.len() >= seats {
         let first = free.remove(0);
-        let mut worth = 0.0;
+        let mut table_gain = 0.0;
         let mut table = vec![first];
         while table.len() < seats {
-            let merits = free
+            let candidates = free
                 .iter()
-                .map(|&other| (is_waiting(other), gain(first, other)))
+                .map(|&other| priority(other, gain(first, other)))
                 .enumerate();
-            let best = merits.reduce(|best, next| {
-                if better(next.1, best.1) == Ordering::Greater {
-                    next
-                } else {
-                    best
-                }
-            });
-            let Some((at, (_, gain))) = best else { break };
-            table.push(free.remove(at));
-            worth += gain;
+            // The order is reversed so that `min_by` picks the first of equally good opponents.
+            let Some((index, best)) = candidates.min_by(|(_, a), (_, b)| b.compare(*a)) else {
+                break;
+            };
+            table.push(free.remove(index));
+            table_gain += best.value;
         }
-        drawn.push(((is_waiting(first), worth), table));
+        drawn.push((priority(first, table_gain), table));
     }
-    drawn.sort_by(|a, b| better(b.0, a.0));
+
+    drawn.sort_by(|(a, _), (b, _)| b.compare(*a));
     drawn
         .into_iter()
         .take(tables)
@@ -118,15 +131,31 @@ pub fn pair(
         .collect()
 }
 
-/// What one match at this difference adds to the precision of each rating.
-fn firmness(difference: f64) -> f64 {
+/// How urgently a bot or a table should be scheduled. A bot that has not played comes first.
+#[derive(Clone, Copy)]
+struct PairingPriority {
+    has_not_played: bool,
+    value: f64,
+}
+
+impl PairingPriority {
+    fn compare(self, other: Self) -> Ordering {
+        self.has_not_played
+            .cmp(&other.has_not_played)
+            .then(self.value.total_cmp(&other.value))
+    }
+}
+
+/// The Fisher information of one match at this rating difference: what it adds to the precision of
+/// each rating.
+fn information(difference: f64) -> f64 {
     let share = expected_score(difference);
     share * (1.0 - share) / (ELO_PER_LOGIT * ELO_PER_LOGIT)
 }
 
 /// Each bot's most likely rating and its variance, by Newton's method on one bot at a time.
 fn estimate(beliefs: &[Belief], results: &[PairResults]) -> (Vec<f64>, Vec<f64>) {
-    let mut own = vec![Vec::new(); beliefs.len()];
+    let mut results_by_bot = vec![Vec::new(); beliefs.len()];
     for &PairResults {
         a,
         b,
@@ -134,20 +163,20 @@ fn estimate(beliefs: &[Belief], results: &[PairResults]) -> (Vec<f64>, Vec<f64>)
         a_points,
     } in results
     {
-        own[a].push((b, weight, a_points));
-        own[b].push((a, weight, weight - a_points));
+        results_by_bot[a].push((b, weight, a_points));
+        results_by_bot[b].push((a, weight, weight - a_points));
     }
     let mut ratings = Vec::from_iter(beliefs.iter().map(|it| f64::from(it.rating)));
     let mut variances = vec![0.0; beliefs.len()];
     for bot in (0..SWEEPS).flat_map(|_| 0..beliefs.len()) {
         let mut precision = beliefs[bot].precision();
-        let mut pull = precision * (f64::from(beliefs[bot].rating) - ratings[bot]);
-        for &(other, weight, points) in &own[bot] {
+        let mut gradient = precision * (f64::from(beliefs[bot].rating) - ratings[bot]);
+        for &(other, weight, points) in &results_by_bot[bot] {
             let difference = ratings[bot] - ratings[other];
-            pull += (points - weight * expected_score(difference)) / ELO_PER_LOGIT;
-            precision += weight * firmness(difference);
+            gradient += (points - weight * expected_score(difference)) / ELO_PER_LOGIT;
+            precision += weight * information(difference);
         }
-        ratings[bot] += (pull / precision).clamp(-LONGEST_STEP, LONGEST_STEP);
+        ratings[bot] += (gradient / precision).clamp(-MAX_STEP, MAX_STEP);
         variances[bot] = 1.0 / precision;
     }
     (ratings, variances)
@@ -157,7 +186,7 @@ fn estimate(beliefs: &[Belief], results: &[PairResults]) -> (Vec<f64>, Vec<f64>)
 pub(super) mod tests {
     use super::*;
 
-    /// Every round of a stage in which the lower number always wins.
+    /// Plays every round of a stage in which the bot with the lower index always wins.
     pub fn play_out(beliefs: &[Belief], seats: usize, series: usize) -> Vec<Vec<Vec<usize>>> {
         let mut results = Vec::new();
         let mut played = vec![0; beliefs.len()];
@@ -212,18 +241,16 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn a_new_version_gets_the_most_and_a_hopeless_bot_no_more_than_its_share() {
+    fn a_new_version_plays_most_and_a_very_weak_bot_at_most_the_average() {
         let mut beliefs = Vec::from_iter((0..20).map(|bot| Belief {
             rating: 500 - 50 * bot,
             deviation: 60,
         }));
-        (beliefs[9].deviation, beliefs[19]) = (
-            350,
-            Belief {
-                rating: -2500,
-                deviation: 300,
-            },
-        );
+        beliefs[9].deviation = 350;
+        beliefs[19] = Belief {
+            rating: -2500,
+            deviation: 300,
+        };
         let rounds = play_out(&beliefs, 2, 6);
         assert_eq!(series_of(9, &rounds), 9);
         assert!(
@@ -231,7 +258,7 @@ pub(super) mod tests {
             "{}",
             series_of(19, &rounds)
         );
-        let mut settled = rounds
+        let settled = rounds
             .iter()
             .flatten()
             .filter(|table| !table.contains(&9) && !table.contains(&19));
@@ -239,6 +266,6 @@ pub(super) mod tests {
             .clone()
             .filter(|table| table[0].abs_diff(table[1]) > 5)
             .count();
-        assert!(4 * far < settled.by_ref().count(), "{rounds:?}");
+        assert!(4 * far < settled.count(), "{rounds:?}");
     }
 }

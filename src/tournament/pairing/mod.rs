@@ -1,4 +1,5 @@
-//! Who meets whom. Bots are indices into the field, and the same input gives the same draw on every machine.
+//! Decides which bots meet. A bot is an index into the field, and the same input gives the same
+//! draw on every machine.
 
 pub mod double_elimination;
 #[cfg(test)]
@@ -10,9 +11,11 @@ pub mod swiss;
 
 use std::ops::RangeInclusive;
 
-/// Goes up when the same results would give another draw, or another order of the bots that go on to a stage.
+/// The version of the pairing algorithms. Increase it when the same results would give a different
+/// draw, or a different order of the bots that qualify for a stage.
 ///
-/// A run stores it, and `verify` draws the run's rounds again, so released versions have to stay.
+/// A run stores this version, and `verify` draws the run's rounds again, so every released version
+/// must be kept.
 pub const VERSION: u32 = 1;
 
 /// The pairings of one round.
@@ -28,7 +31,9 @@ impl RoundDraw {
     /// The round in which `tables` play and the rest of the field sits out.
     fn of(field: usize, tables: Vec<Vec<usize>>) -> Self {
         let mut seated = vec![false; field];
-        tables.iter().flatten().for_each(|&bot| seated[bot] = true);
+        for &bot in tables.iter().flatten() {
+            seated[bot] = true;
+        }
         Self {
             tables,
             byes: (0..field).filter(|&bot| !seated[bot]).collect(),
@@ -44,7 +49,8 @@ struct TableSize {
 }
 
 impl TableSize {
-    /// A bot sits alone only when tables of one are what is wanted: otherwise it would have nobody to beat.
+    /// A table of one is allowed only in a single-player game. In any other game the bot would have
+    /// no opponent.
     fn new(seats: &RangeInclusive<usize>) -> Self {
         let wanted = (*seats.end()).max(1);
         Self {
@@ -54,7 +60,7 @@ impl TableSize {
     }
 }
 
-/// What `benches/pairing.rs` measures.
+/// The items that `benches/pairing.rs` measures.
 pub mod bench {
     pub use super::{RoundDraw, round_robin, swiss};
     pub use crate::stats::{elo, ratings, sprt};

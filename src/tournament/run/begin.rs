@@ -1,16 +1,19 @@
-//! Taking a folder for a run, and freezing its bots there.
+//! Locks a folder for a run, and freezes the run's bots in it.
 //!
-//! The plan is written first, under another name, and gets its own last: until then the folder is not a run. After a
-//! kill in between, that plan's hashes tell what was Botbout's.
+//! The plan is written first under a temporary name, and renamed last. Until then the folder is not
+//! a run. If Botbout is killed in between, the hashes in that plan show which folders Botbout
+//! created.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{BOTS, GAME, LARGEST, LOCK, MATCHES, PLAN, Run, SUPPORT, UNFINISHED};
+use super::publish::RunDestination;
+use super::{BOTS, GAME, LOCK, MATCHES, MAX_FILE_SIZE, PLAN, Run, SUPPORT, UNFINISHED};
 use crate::bot::{Bot, Files, is_litter};
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
@@ -19,33 +22,36 @@ use crate::tournament::digest::Stored;
 use crate::tournament::plan::Plan;
 use crate::{input, json};
 
+/// The temporary name of the plan.
 const BEGUN: &str = "begun.json";
-/// Far longer than [`Lock::is_held`] has the lock.
-const A_LOOK: Duration = Duration::from_millis(100);
+/// How long to wait before retrying the lock. It is far longer than [`Lock::is_held`] holds it.
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(100);
 
-/// Sole use of a run folder. The kernel lets go of it when the process ends, however it ends.
+/// An exclusive lock on a run folder. The kernel releases it however the process ends.
 pub struct Lock(#[expect(dead_code, reason = "it is held, not read")] File);
 
 impl Lock {
-    /// Fails as [`Lock::take`] would on a folder that exists, so that a run is refused before its slow intake.
+    /// Fails if [`Lock::take`] would fail on an existing folder, so that a run is refused before
+    /// its slow import of entries.
     pub fn probe(folder: &Path) -> Result<()> {
         let is_empty = fs::read_dir(folder).is_ok_and(|mut inside| inside.next().is_none());
         if folder.exists() && !is_empty {
-            Self::take(folder).map(drop)
-        } else {
-            Ok(())
+            Self::take(folder)?;
         }
+        Ok(())
     }
 
-    /// Takes the lock, making the folder if need be. A folder that holds other things is left alone.
+    /// Takes the lock, and creates the folder if needed. A folder that holds anything but a run is
+    /// refused.
     pub fn take(folder: &Path) -> Result<Self> {
-        if !Run::exists(folder) && begun_in(folder).is_none() {
+        if !Run::exists(folder) && interrupted_plan(folder).is_none() {
             require_vacant(folder)?;
         }
         Self::hold(folder)
     }
 
-    /// Whether a Botbout is at work in the folder. It writes nothing, and holds nobody up for more than a moment.
+    /// Whether a Botbout process holds the lock. This writes nothing, and blocks others only for a
+    /// moment.
     pub fn is_held(folder: &Path) -> bool {
         let file = File::options()
             .read(true)
@@ -67,25 +73,27 @@ impl Lock {
             .custom_flags(libc::O_NOFOLLOW)
             .open(&path);
         let file = file.doing("open", &path)?;
-        let again = |_| {
-            std::thread::sleep(A_LOOK);
+
+        let retry = |_| {
+            std::thread::sleep(LOCK_RETRY_DELAY);
             file.try_lock()
         };
-        match file.try_lock().or_else(again) {
+        match file.try_lock().or_else(retry) {
             Err(TryLockError::WouldBlock) => Err(Error::input(format!(
                 "{} is in use by another Botbout",
                 folder.display()
             ))
             .remedy("wait for it to end, or stop it with Ctrl-C")),
-            // Some network file systems have no locks. Publishing never replaces a file, so even there nothing is lost.
+            // Some network file systems have no locks. Publishing never replaces a file, so nothing
+            // is lost even there.
             Ok(()) | Err(TryLockError::Error(_)) => Ok(Self(file)),
         }
     }
 }
 
-/// The plan of a run that was being begun here.
-fn begun_in(folder: &Path) -> Option<Stored<Plan>> {
-    Plan::parse(&input::read_bytes(&folder.join(BEGUN), LARGEST).ok()?).ok()
+/// The plan of a run whose creation in `folder` was interrupted.
+fn interrupted_plan(folder: &Path) -> Option<Stored<Plan>> {
+    Plan::parse(&input::read_bytes(&folder.join(BEGUN), MAX_FILE_SIZE).ok()?).ok()
 }
 
 fn require_vacant(folder: &Path) -> Result<()> {
@@ -101,9 +109,9 @@ fn require_vacant(folder: &Path) -> Result<()> {
         .flatten()
         .flatten()
         .map(|entry| entry.file_name());
-    match names
-        .find(|name| name != LOCK && name != UNFINISHED && !is_litter(&name.to_string_lossy()))
-    {
+    let is_foreign =
+        |name: &OsString| name != LOCK && name != UNFINISHED && !is_litter(&name.to_string_lossy());
+    match names.find(is_foreign) {
         Some(name) => Err(Error::input(format!(
             "{} is not empty, and is not a run: it holds {}",
             folder.display(),
@@ -114,27 +122,24 @@ fn require_vacant(folder: &Path) -> Result<()> {
     }
 }
 
-/// Where a plan's frozen folders go, from the top of its run, each with its hash.
-fn frozen_folders(plan: &Plan) -> impl Iterator<Item = (PathBuf, &String)> {
-    let bots = plan
-        .bots
-        .iter()
-        .map(|bot| (Path::new(BOTS).join(&bot.folder), &bot.hash));
-    let game = plan
-        .settings
-        .own_game
-        .iter()
-        .map(|game| (GAME.into(), &game.hash));
-    bots.chain(game).chain(
-        plan.settings
-            .support
-            .iter()
-            .map(|hash| (SUPPORT.into(), hash)),
-    )
+/// A plan's frozen folders, relative to the run folder, each with its hash.
+fn frozen_folders(plan: &Plan) -> Vec<(PathBuf, &String)> {
+    let mut folders = Vec::new();
+    for bot in &plan.bots {
+        folders.push((Path::new(BOTS).join(&bot.folder), &bot.hash));
+    }
+    if let Some(game) = &plan.settings.own_game {
+        folders.push((GAME.into(), &game.hash));
+    }
+    if let Some(hash) = &plan.settings.support {
+        folders.push((SUPPORT.into(), hash));
+    }
+    folders
 }
 
 impl Run {
-    /// Freezes the bots and the game. What one of the `earlier` runs has frozen too takes no more room.
+    /// Creates the run, and freezes its bots and game. Files that one of the `earlier` runs has
+    /// frozen too are shared, and take no more disk space.
     pub fn create(
         folder: &Path,
         _lock: &Lock,
@@ -150,13 +155,14 @@ impl Run {
             ))
             .remedy("give the same command again to resume it"));
         }
+
         let run = Self {
             folder: folder.into(),
             plan: Stored::new(plan),
         };
         let top = Folder::open(folder).doing("open", folder)?;
-        if let Some(earlier) = begun_in(folder) {
-            undo(&top, &earlier).doing("clear up after an interrupted start in", folder)?;
+        if let Some(earlier) = interrupted_plan(folder) {
+            clean_up(&top, &earlier).doing("clear up after an interrupted start in", folder)?;
         }
         require_vacant(folder)?;
         let draft = top
@@ -165,52 +171,62 @@ impl Run {
         draft
             .and_then(|draft| draft.publish(&top, BEGUN.as_ref()))
             .doing("write", folder.join(PLAN))?;
-        let twins: HashMap<&String, PathBuf> = earlier
-            .iter()
-            .flat_map(|run| {
-                frozen_folders(&run.plan).map(|(path, hash)| (hash, run.folder.join(path)))
-            })
-            .collect();
-        let twin = |hash: &String| twins.get(hash).map(PathBuf::as_path);
+
+        let mut earlier_folders: HashMap<&String, PathBuf> = HashMap::new();
+        for earlier in earlier {
+            for (path, hash) in frozen_folders(&earlier.plan) {
+                earlier_folders.insert(hash, earlier.folder.join(path));
+            }
+        }
+        let identical = |hash: &String| earlier_folders.get(hash).map(PathBuf::as_path);
         for (frozen, bot) in run.plan.bots.iter().zip(bots) {
             run.freeze(
                 &bot.files()?,
                 &run.bot_folder(&frozen.folder),
-                twin(&frozen.hash),
+                identical(&frozen.hash),
             )?;
         }
         if let Some(game) = &loaded.rules_program {
-            run.freeze(&game.files()?, &run.game_folder(), twin(&game.hash))?;
+            run.freeze(&game.files()?, &run.game_folder(), identical(&game.hash))?;
         }
         if let Some(hash) = &run.plan.settings.support {
-            run.freeze(&loaded.kit.overrides, &run.support_folder(), twin(hash))?;
+            run.freeze(
+                &loaded.kit.overrides,
+                &run.support_folder(),
+                identical(hash),
+            )?;
         }
+
         top.move_to(BEGUN.as_ref(), &top, PLAN.as_ref(), &|_| true)
             .doing("write", folder.join(PLAN))?;
         Ok(run)
     }
 
-    /// Makes a folder of the run whole, where there is none yet. It shares the files that a `twin` has too.
-    pub fn freeze(&self, files: &Files, place: &Path, twin: Option<&Path>) -> Result<()> {
-        let (top, parent, name) = self.make_way(place).doing("create", place)?;
+    /// Writes `files` atomically as the new folder `place`. Files that `identical` has too are
+    /// shared with it.
+    pub fn freeze(&self, files: &Files, place: &Path, identical: Option<&Path>) -> Result<()> {
+        let RunDestination { top, parent, name } =
+            self.open_parent(place).doing("create", place)?;
         let drafts = top.make(UNFINISHED).unwrap_or(top);
         let draft = drafts.draft_folder().doing("create", place)?;
-        files.write_sharing(&draft.path(), twin)?;
+        files.write_sharing(&draft.path(), identical)?;
         draft.publish(&parent, name).doing("create", place)
     }
 }
 
-/// Removes the folders that were frozen for `plan` and are still just as they were, and then the plan.
-fn undo(top: &Folder, plan: &Plan) -> io::Result<()> {
+/// Cleans up after an interrupted start. It removes the folders that were frozen for `plan` and are
+/// unchanged, and then the plan itself.
+fn clean_up(top: &Folder, plan: &Plan) -> io::Result<()> {
     for (path, hash) in frozen_folders(plan) {
         let parent = path.parent().and_then(|parent| top.enter(parent).ok());
-        if let Some((parent, name)) = parent
-            .zip(path.file_name())
-            .filter(|(parent, name)| parent.holds(name))
+        if let Some(parent) = parent
+            && let Some(name) = path.file_name()
+            && parent.holds(name)
         {
             let is_as_frozen =
                 |path: &Path| !path.is_symlink() && Files::of_frozen_with(path, hash).is_ok();
-            // What has been changed stays, and is named when the folder turns out not to be vacant.
+            // A changed folder stays, and is reported when the run folder turns out not to be
+            // empty.
             let _ = parent.withdraw(name, top, &is_as_frozen);
         }
     }

@@ -1,4 +1,4 @@
-//! Reading what has happened in a run: its pairings, records and rulings.
+//! Reads what has happened in a run: its pairings, records and rulings.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::listing::files_under;
-use super::{LARGEST, MATCHES, PAIRINGS, RULINGS, Run};
+use super::{MATCHES, MAX_FILE_SIZE, PAIRINGS, Run, rulings_file};
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::Unread;
-use crate::tournament::digest::{self, Digest, Digested, KeyOrder, Stored};
-use crate::tournament::plan::{FrozenEntry, Plan};
-use crate::tournament::ruling::{Ruling, RulingAction};
+use crate::tournament::digest::{self, Digested, KeyOrder, RunDigest, Stored};
+use crate::tournament::plan::Plan;
+use crate::tournament::ruling::Ruling;
 use crate::tournament::summary::MatchSummary;
 use crate::tournament::{MatchId, RoundId};
 use crate::{input, json, record};
@@ -23,12 +23,40 @@ use crate::{input, json, record};
 pub struct Pairing {
     #[serde(flatten)]
     pub id: RoundId,
-    /// How many rulings there were at the time, so that `verify` can make the same pairings again.
+    /// The number of rulings at the time, so that `verify` can make the same pairings again.
     pub rulings: usize,
     /// In a stage's first round: its bots, top seed first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub field: Vec<String>,
     pub series: Vec<PairedSeries>,
+}
+
+impl Pairing {
+    /// Whether every series is one that its stage could have, and no bot plays twice in the round.
+    fn fits(&self, plan: &Plan) -> bool {
+        let stage = plan.stage(self.id.stage);
+        let series_fits = |series: &PairedSeries| {
+            let Some(stage) = stage else { return false };
+            let size = series.bots.len();
+            let is_bye = size == 1 && stage.kind.lists_byes;
+            (is_bye || stage.table_sizes().contains(&size))
+                && (1..=self.id.attempt).contains(&series.attempt)
+                && plan.are_distinct_bots(&series.bots)
+        };
+
+        // Only a stage's opponents may play in several series of one round.
+        let opponents = stage
+            .map(|stage| stage.format.opponents())
+            .unwrap_or_default();
+        let ranked = self
+            .series
+            .iter()
+            .flat_map(|series| &series.bots)
+            .filter(|name| !opponents.contains(name));
+        self.series.iter().all(series_fits)
+            && plan.are_distinct_bots(ranked)
+            && plan.are_distinct_bots(&self.field)
+    }
 }
 
 impl Digested for Pairing {
@@ -37,7 +65,8 @@ impl Digested for Pairing {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PairedSeries {
-    /// In the seats of the first match. One alone has a bye, except in a solo stage.
+    /// The bots in the seat order of the first match. A single bot has a bye, except in a solo
+    /// stage.
     pub bots: Vec<String>,
     /// The attempt at which its matches start.
     pub attempt: u32,
@@ -45,12 +74,14 @@ pub struct PairedSeries {
     pub third_place: bool,
 }
 
+/// Everything that a run has stored apart from its plan and its frozen folders.
 #[derive(Default)]
 pub struct Facts {
     pub pairings: BTreeMap<RoundId, Stored<Pairing>>,
     pub records: BTreeMap<MatchId, MatchSummary>,
     pub rulings: Vec<Stored<Ruling>>,
-    /// Files that should be a record or a pairing of this run and are not, with the reason.
+    /// The files that should be a record or a pairing of this run but are not, each with the
+    /// reason.
     pub damaged: Vec<(PathBuf, Error)>,
 }
 
@@ -67,10 +98,17 @@ impl Facts {
         self.add_records(run, files_under(&run.folder.join(MATCHES))?)
     }
 
+    pub fn is_damaged(&self, path: &Path) -> bool {
+        self.damaged.iter().any(|(damaged, _)| damaged == path)
+    }
+
     pub(super) fn refresh_all_but_records(&mut self, run: &Run) -> Result<()> {
-        let torn;
-        (self.rulings, torn) = read_rulings_and_tear(run)?;
-        self.damaged = Vec::from_iter(torn.map(|error| (run.folder.join(RULINGS), error)));
+        let (rulings, truncated) = rulings_file::read(run)?;
+        self.rulings = rulings;
+        self.damaged.clear();
+        if let Some(error) = truncated {
+            self.damaged.push((run.rulings_path(), error));
+        }
         let known: HashSet<PathBuf> = self
             .pairings
             .keys()
@@ -79,41 +117,48 @@ impl Facts {
         let paths = BTreeSet::from_iter(files_under(&run.folder.join(PAIRINGS))?);
         for path in paths.into_iter().filter(|path| !known.contains(path)) {
             match read_pairing(run, &path) {
-                Ok(pairing) => drop(self.pairings.insert(pairing.id, pairing)),
+                Ok(pairing) => {
+                    self.pairings.insert(pairing.id, pairing);
+                }
                 Err(error) => self.note_damage(path, error.into())?,
             }
         }
         Ok(())
     }
 
-    /// Reads those of these files that it does not know yet.
+    /// Reads the records at `paths`, skipping those that are already known.
     pub(super) fn add_records(&mut self, run: &Run, mut paths: Vec<PathBuf>) -> Result<()> {
         paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        let read = paths
-            .into_par_iter()
-            .filter_map(|path| match run.record_at(&path) {
-                Some(id) if self.records.contains_key(&id) => None,
-                Some(id) => Some(
-                    read_summary(run, id)
-                        .map(|summary| (id, summary))
-                        .map_err(|error| (path, error)),
-                ),
-                None => Some(Err((
-                    path,
-                    Error::input("this extra file is no match of this run, and belongs elsewhere")
-                        .into(),
-                ))),
-            });
-        for result in read.collect::<Vec<_>>() {
+        let read_if_new = |path: PathBuf| {
+            let Some(id) = run.record_at(&path) else {
+                let error = Error::input(
+                    "this extra file is not a match of this run, and belongs elsewhere",
+                );
+                return Some(Err((path, error.into())));
+            };
+            if self.records.contains_key(&id) {
+                return None;
+            }
+            match read_summary(run, id) {
+                Ok(summary) => Some(Ok((id, summary))),
+                Err(error) => Some(Err((path, error))),
+            }
+        };
+        let results: Vec<_> = paths.into_par_iter().filter_map(read_if_new).collect();
+
+        for result in results {
             match result {
-                Ok((id, summary)) => drop(self.records.insert(id, summary)),
+                Ok((id, summary)) => {
+                    self.records.insert(id, summary);
+                }
                 Err((path, error)) => self.note_damage(path, error)?,
             }
         }
         Ok(())
     }
 
-    /// A file that is unreadable or too new says nothing against its content, so it stops the command instead.
+    /// Records a file as damaged. A file that cannot be opened, or is from a newer Botbout, may be
+    /// intact, so it stops the command instead.
     fn note_damage(&mut self, path: PathBuf, unread: Unread) -> Result<()> {
         let unreadable = fs::File::open(&path).is_err() && path.exists();
         match unread {
@@ -126,17 +171,20 @@ impl Facts {
         }
     }
 
-    /// One hash over the plan, and so every bot, and over the pairings, records and rulings.
+    /// The run's digest: one hash over the plan, pairings, records and rulings. The plan covers
+    /// every bot.
     pub fn digest(&self, plan: &Stored<Plan>) -> String {
-        let mut digest = Digest::default();
+        let mut digest = RunDigest::default();
         digest.add(plan);
-        self.pairings
-            .values()
-            .for_each(|pairing| digest.add(pairing));
-        self.records
-            .values()
-            .for_each(|summary| digest.add_record(summary.checksum));
-        self.rulings.iter().for_each(|ruling| digest.add(ruling));
+        for pairing in self.pairings.values() {
+            digest.add(pairing);
+        }
+        for summary in self.records.values() {
+            digest.add_record(summary.checksum);
+        }
+        for ruling in &self.rulings {
+            digest.add(ruling);
+        }
         digest.hex()
     }
 }
@@ -147,98 +195,10 @@ fn read_summary(run: &Run, id: MatchId) -> Result<MatchSummary, Unread> {
 }
 
 pub fn read_pairing(run: &Run, path: &Path) -> Result<Stored<Pairing>> {
-    let bytes = input::read_bytes(path, LARGEST)?;
+    let bytes = input::read_bytes(path, MAX_FILE_SIZE)?;
     let pairing: Pairing = json::parse(&bytes, "a round's pairings")?;
-    let stage = (pairing.id.stage as usize)
-        .checked_sub(1)
-        .and_then(|index| run.plan.settings.stages.get(index));
-    let seatable = |size: usize| {
-        stage.is_some_and(|stage| {
-            stage.table_sizes().contains(&size) || (size == 1 && stage.kind.lists_byes)
-        })
-    };
-    let plays_once =
-        |name: &&String| stage.is_none_or(|stage| !stage.format.opponents().contains(name));
-    let sound = path == run.pairing_path(pairing.id)
-        && pairing.series.iter().all(|series| {
-            seatable(series.bots.len()) && (1..=pairing.id.attempt).contains(&series.attempt)
-        })
-        && pairing
-            .series
-            .iter()
-            .all(|series| run.plan.are_distinct_bots(&series.bots))
-        && run.plan.are_distinct_bots(
-            pairing
-                .series
-                .iter()
-                .flat_map(|series| &series.bots)
-                .filter(plays_once),
-        )
-        && run.plan.are_distinct_bots(&pairing.field);
-    if sound {
-        Stored::parsed(pairing, &bytes)
-    } else {
-        Err(Error::input("these are not pairings of this run"))
+    if path != run.pairing_path(pairing.id) || !pairing.fits(&run.plan) {
+        return Err(Error::input("these are not pairings of this run"));
     }
-}
-
-pub fn read_rulings(run: &Run) -> Result<Vec<Stored<Ruling>>> {
-    read_rulings_and_tear(run).map(|(rulings, _)| rulings)
-}
-
-/// The bots that the rulings in `folder` admit. What is wrong with that file is for [`read_rulings`] to say.
-pub(super) fn late_entries(folder: &Path) -> Vec<FrozenEntry> {
-    let (text, _) =
-        split_rulings(&input::read_bytes(&folder.join(RULINGS), LARGEST).unwrap_or_default());
-    let admitted = |line: &str| match serde_json::from_str::<Ruling>(line).ok()?.action {
-        RulingAction::Admit { bot, .. } => Some(bot),
-        _ => None,
-    };
-    text.lines().filter_map(admitted).collect()
-}
-
-/// The whole lines of a rulings file, and a last one that a crash or a broken copy cut short.
-pub(super) fn split_rulings(bytes: &[u8]) -> (String, Option<&[u8]>) {
-    // A power cut can leave zeros in place of a file's end.
-    let end = bytes
-        .iter()
-        .rposition(|byte| !byte.is_ascii_whitespace() && *byte != 0)
-        .map_or(0, |at| at + 1);
-    let (earlier, last) = bytes.split_at(
-        bytes[..end]
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .map_or(0, |at| at + 1),
-    );
-    let parsed = serde_json::from_slice::<serde::de::IgnoredAny>(&bytes[earlier.len()..end]);
-    if end > 0 && parsed.is_err_and(|error| error.is_eof()) {
-        return (input::decode(earlier), Some(last));
-    }
-    (input::decode(bytes).trim_end_matches('\0').into(), None)
-}
-
-fn read_rulings_and_tear(run: &Run) -> Result<(Vec<Stored<Ruling>>, Option<Error>)> {
-    let path = run.folder.join(RULINGS);
-    if !path.exists() {
-        return Ok((Vec::new(), None));
-    }
-    let bytes = input::read_bytes(&path, LARGEST)?;
-    let (text, torn) = split_rulings(&bytes);
-    let read = |(index, line): (usize, &str)| {
-        let ruling = json::parse::<Ruling>(line.as_bytes(), &format!("ruling {}", index + 1))
-            .and_then(|it| Stored::parsed(it.checked(index + 1, &run.plan)?, line.as_bytes()));
-        ruling.map_err(|error| error.in_file(&path))
-    };
-    let rulings = text
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .enumerate()
-        .map(read)
-        .collect::<Result<_>>()?;
-    Ok((
-        rulings,
-        torn.map(|_| {
-            Error::input("the last ruling is cut short, and does not count").in_file(&path)
-        }),
-    ))
+    Stored::parsed(pairing, &bytes)
 }

@@ -1,14 +1,14 @@
-//! `standings.index`: what was last read of a large run's records, and the ratings that were fitted to them.
+//! `standings.index`: a cache of a large run's record summaries, and of the ratings fitted to them.
 //!
-//! It is derived, so it may be deleted, and `verify` never uses it. A line of it counts only while its record is
-//! still the same file with the same times. No program can set a file's change time, so neither an edit nor an index
-//! that came with a copy of the run can pass for what was read here.
+//! The index is derived, so it may be deleted, and `verify` never uses it. A line counts only while
+//! its record is still the same file with the same times. No program can set a file's change time,
+//! so neither an edited record nor an index copied from elsewhere is trusted.
 
 use std::collections::HashMap;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
@@ -26,28 +26,35 @@ use crate::tournament::{BotId, MatchId};
 use crate::units::Size;
 use crate::{input, json};
 
-/// The first line. The second is a seal over the rest: the ratings, and then a line for each record.
+/// The first line of the file. The second is a seal over the rest, which is a line of ratings and
+/// then one line per record.
 const HEADING: &[u8] = b"Botbout derives this file from the records. It may be deleted.\n";
-/// Fewer records are read in no time.
-const FEWEST_RECORDS: usize = 500;
-/// One for each stage's table and the whole run's is enough for most runs.
-const MOST_FITS: usize = 4;
-const LARGEST: Size = Size::mib(1024);
+/// A run with fewer records is read quickly enough without an index.
+const MIN_RECORDS: usize = 500;
+/// How many rating fits are cached. Most runs need one per stage and one for the whole run.
+const MAX_FITS: usize = 4;
+const MAX_INDEX_SIZE: Size = Size::mib(1024);
+/// How many lines are serialised in parallel at a time, which bounds the memory used.
+const LINES_PER_CHUNK: usize = 4096;
+/// The clock tick of a file system that stores whole seconds, and of one that stores finer times.
+const COARSE_TICK: Duration = Duration::from_secs(2);
+const FINE_TICK: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub struct RecordIndex {
     stamps: Vec<(MatchId, RecordStamp)>,
-    /// The latest first, each under the fingerprint of what it was fitted to.
+    /// The cached ratings, latest first, each with the fingerprint of its input.
     fits: Vec<(String, Vec<Rating>)>,
-    /// Whether it knows more than the file does.
-    has_news: bool,
+    /// Whether there is anything that the file does not have yet.
+    is_dirty: bool,
 }
 
-/// A hash of a file's place in the run, its inode, its size and its times.
+/// A hash of a file's path in the run, its inode, its size and its times.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct RecordStamp(u64);
 
-/// Lists and not objects, since their keys would take as long to read as all else.
+/// One record's line. It uses JSON arrays, because parsing object keys would double the reading
+/// time.
 #[derive(Serialize, Deserialize)]
 struct IndexLine<'a>(
     MatchId,
@@ -57,54 +64,117 @@ struct IndexLine<'a>(
     Vec<(BotId, usize, f64, Usage, u64)>,
 );
 
+impl IndexLine<'_> {
+    fn write(id: MatchId, stamp: RecordStamp, summary: &MatchSummary) -> Vec<u8> {
+        let seats = summary
+            .seats
+            .iter()
+            .map(|seat| {
+                (
+                    seat.bot,
+                    seat.place,
+                    seat.score,
+                    seat.usage.clone(),
+                    seat.peak_memory,
+                )
+            })
+            .collect();
+        let checksum = summary.checksum.0.to_hex();
+        json::compact(&IndexLine(id, stamp, &checksum, summary.sandbox, seats))
+    }
+
+    fn parse(line: &str) -> Option<IndexedRecord> {
+        let IndexLine(id, stamp, checksum, sandbox, seats) = serde_json::from_str(line).ok()?;
+        let seat = |(bot, place, score, usage, peak_memory)| SeatSummary {
+            bot,
+            place,
+            score,
+            usage,
+            peak_memory,
+        };
+        let summary = MatchSummary {
+            checksum: Checksum(blake3::Hash::from_hex(checksum).ok()?),
+            sandbox,
+            seats: seats.into_iter().map(seat).collect(),
+        };
+        Some(IndexedRecord { id, stamp, summary })
+    }
+}
+
+struct IndexedRecord {
+    id: MatchId,
+    stamp: RecordStamp,
+    summary: MatchSummary,
+}
+
+/// The contents of the file.
+#[derive(Default)]
+struct StoredIndex {
+    fits: Vec<(String, Vec<Rating>)>,
+    records: Vec<IndexedRecord>,
+}
+
 impl RecordIndex {
-    /// The same facts as [`Facts::read`] gives, without opening the records that the index vouches for.
+    /// Returns the same facts as [`Facts::read`], but opens only the records that are new or have
+    /// changed.
     pub fn read(run: &Run) -> Result<(Facts, Self)> {
         let mut facts = Facts::default();
-        let mut index = Self::default();
         facts.refresh_all_but_records(run)?;
+
         let top = run.folder.join(MATCHES);
         let now = SystemTime::now();
         let stamped = |entry: &DirEntry| {
             let path = entry.path();
-            (
-                RecordStamp::of(
-                    entry,
-                    &path.as_os_str().as_encoded_bytes()[top.as_os_str().len()..],
-                    now,
-                ),
-                path,
-            )
+            let relative = &path.as_os_str().as_encoded_bytes()[top.as_os_str().len()..];
+            (RecordStamp::of(entry, relative, now), path)
         };
         let (files, stored) = rayon::join(|| map_files_under(&top, stamped), || load(run));
         let mut files = files?;
-        let (fits, mut known) = stored.unwrap_or_default();
+        let StoredIndex { fits, mut records } = stored.unwrap_or_default();
 
-        let mut is_known: HashMap<RecordStamp, bool> =
-            files.iter().filter_map(|it| Some((it.0?, false))).collect();
-        known.retain(|(_, stamp, _)| is_known.get_mut(stamp).map(|it| *it = true).is_some());
-        files.retain(|(stamp, _)| stamp.is_none_or(|stamp| !is_known[&stamp]));
-        // An index that vouches for no record was made elsewhere.
-        index.fits = if known.is_empty() { Vec::new() } else { fits };
-        index.stamps = known.iter().map(|&(id, stamp, _)| (id, stamp)).collect();
-        facts.records = known
+        // Keep the indexed records whose files are unchanged, and the files that remain to be read.
+        let mut is_indexed: HashMap<RecordStamp, bool> = files
+            .iter()
+            .filter_map(|(stamp, _)| Some(((*stamp)?, false)))
+            .collect();
+        records.retain(|record| match is_indexed.get_mut(&record.stamp) {
+            Some(is_indexed) => {
+                *is_indexed = true;
+                true
+            }
+            None => false,
+        });
+        files.retain(|(stamp, _)| stamp.is_none_or(|stamp| !is_indexed[&stamp]));
+
+        let mut index = Self {
+            stamps: records
+                .iter()
+                .map(|record| (record.id, record.stamp))
+                .collect(),
+            // An index that matches no record was made elsewhere, so its ratings are not trusted.
+            fits: if records.is_empty() { Vec::new() } else { fits },
+            is_dirty: false,
+        };
+        facts.records = records
             .into_iter()
-            .map(|(id, _, summary)| (id, summary))
+            .map(|record| (record.id, record.summary))
             .collect();
 
         facts.add_records(run, files.iter().map(|(_, path)| path.clone()).collect())?;
-        let whole = |(stamp, path): &(Option<RecordStamp>, PathBuf)| {
-            run.record_at(path)
-                .filter(|id| facts.records.contains_key(id))
-                .zip(*stamp)
-        };
-        let vouched_for = index.stamps.len();
-        index.stamps.extend(files.iter().filter_map(whole));
-        index.has_news = index.stamps.len() > vouched_for;
+        for (stamp, path) in files {
+            if let Some(stamp) = stamp
+                && let Some(id) = run.record_at(&path)
+                && facts.records.contains_key(&id)
+            {
+                index.stamps.push((id, stamp));
+                index.is_dirty = true;
+            }
+        }
         Ok((facts, index))
     }
 
-    /// The ratings for results of this fingerprint, from `fit` unless they are known.
+    /// The cached ratings for the results with this fingerprint. If there are none, `fit` computes
+    /// them.
     pub fn ratings(
         &mut self,
         fingerprint: String,
@@ -115,89 +185,76 @@ impl RecordIndex {
         }
         let ratings = fit();
         self.fits.insert(0, (fingerprint, ratings.clone()));
-        self.fits.truncate(MOST_FITS);
-        self.has_news = true;
+        self.fits.truncate(MAX_FITS);
+        self.is_dirty = true;
         ratings
     }
 
-    /// Stores what it has learnt. Where it cannot, as in a read-only run, the next reading is merely as slow.
+    /// Writes the index if it has changed. A failure, as in a read-only run, is ignored, because it
+    /// only makes the next reading slower.
     pub fn save(mut self, run: &Run, facts: &Facts) {
-        if !self.has_news || self.stamps.len() < FEWEST_RECORDS {
+        if !self.is_dirty || self.stamps.len() < MIN_RECORDS {
             return;
         }
         self.stamps.sort_unstable_by_key(|&(id, _)| id);
+
         let line = |&(id, stamp): &(MatchId, RecordStamp)| {
-            let MatchSummary {
-                checksum,
-                sandbox,
-                seats,
-            } = &facts.records[&id];
-            let seat = |SeatSummary {
-                            bot,
-                            place,
-                            score,
-                            usage,
-                            peak_memory,
-                        }| (bot, place, score, usage, peak_memory);
-            json::compact(&IndexLine(
-                id,
-                stamp,
-                &checksum.0.to_hex(),
-                *sandbox,
-                seats.iter().cloned().map(seat).collect(),
-            ))
+            IndexLine::write(id, stamp, &facts.records[&id])
         };
         let mut body = json::compact(&self.fits);
-        for some in self.stamps.chunks(4096) {
-            for line in some.par_iter().map(line).collect::<Vec<_>>() {
+        for chunk in self.stamps.chunks(LINES_PER_CHUNK) {
+            for line in chunk.par_iter().map(line).collect::<Vec<_>>() {
                 body.push(b'\n');
                 body.extend(line);
             }
         }
-        body.splice(..0, [HEADING, seal(run, &body).as_bytes(), b"\n"].concat());
+
+        let header = [HEADING, seal(run, &body).as_bytes(), b"\n"].concat();
+        body.splice(..0, header);
         let _ = Folder::open(&run.folder)
             .and_then(|top| top.draft(&body)?.replace(&top, INDEX.as_ref(), &is_index));
     }
 }
 
 impl RecordStamp {
-    /// None for a file that has only just changed: it could change again within the same tick of its clock.
-    fn of(entry: &DirEntry, place: &[u8], now: SystemTime) -> Option<Self> {
-        let about = entry.metadata().and_then(|it| {
-            if it.is_symlink() {
-                fs::metadata(entry.path())
-            } else {
-                Ok(it)
-            }
-        });
-        let about = about.ok()?;
-        let changed = Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec() as u32);
-        let tick = if about.ctime_nsec() == 0 {
-            Duration::from_secs(2)
+    /// Returns `None` for a file that has only just changed, because it could change again within
+    /// the same tick of the file system's clock.
+    fn of(entry: &DirEntry, relative_path: &[u8], now: SystemTime) -> Option<Self> {
+        let mut metadata = entry.metadata().ok()?;
+        if metadata.is_symlink() {
+            metadata = fs::metadata(entry.path()).ok()?;
+        }
+
+        let changed = Duration::new(
+            metadata.ctime().try_into().ok()?,
+            metadata.ctime_nsec() as u32,
+        );
+        let tick = if metadata.ctime_nsec() == 0 {
+            COARSE_TICK
         } else {
-            Duration::from_millis(20)
+            FINE_TICK
         };
-        let inode = about.ino() as i64;
-        let size = about.size() as i64;
+        let now = now.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+        if now.saturating_sub(tick) <= changed {
+            return None;
+        }
+
         let numbers = [
-            inode,
-            size,
-            about.mtime(),
-            about.mtime_nsec(),
-            about.ctime(),
-            about.ctime_nsec(),
+            metadata.ino() as i64,
+            metadata.size() as i64,
+            metadata.mtime(),
+            metadata.mtime_nsec(),
+            metadata.ctime(),
+            metadata.ctime_nsec(),
         ];
-        let hash = blake3::hash(&[numbers.map(i64::to_le_bytes).as_flattened(), place].concat());
-        let is_settled = now
-            .duration_since(SystemTime::UNIX_EPOCH)
-            .ok()?
-            .saturating_sub(tick)
-            > changed;
-        is_settled.then_some(Self(u64::from_le_bytes(*hash.as_bytes().first_chunk()?)))
+        let bytes = [numbers.map(i64::to_le_bytes).as_flattened(), relative_path].concat();
+        let hash = blake3::hash(&bytes);
+        Some(Self(u64::from_le_bytes(*hash.as_bytes().first_chunk()?)))
     }
 }
 
-/// Shows damage, and ties an index to its plan and to this version, which its records were checked against.
+/// The line that detects damage. It also ties the index to the plan and the Botbout version that
+/// its records were checked against.
 fn seal(run: &Run, body: &[u8]) -> String {
     let last = run.plan.bots.last().map_or("", |bot| &bot.folder);
     format!(
@@ -208,57 +265,38 @@ fn seal(run: &Run, body: &[u8]) -> String {
     )
 }
 
-/// Whether it is a plain file that begins as an index does, however soon it is cut short.
+/// Whether `path` is a regular file that starts like an index, even a truncated one.
 fn is_index(path: &Path) -> bool {
     let start = || -> io::Result<Vec<u8>> {
         let mut start = Vec::new();
-        File::open(path)?
-            .take(HEADING.len() as u64)
-            .read_to_end(&mut start)
-            .map(|_| start)
+        let mut file = File::open(path)?.take(HEADING.len() as u64);
+        file.read_to_end(&mut start)?;
+        Ok(start)
     };
     path.symlink_metadata().is_ok_and(|it| it.is_file())
         && start().is_ok_and(|start| HEADING.starts_with(&start))
 }
 
-type StoredIndex = (
-    Vec<(String, Vec<Rating>)>,
-    Vec<(MatchId, RecordStamp, MatchSummary)>,
-);
-
-/// What the file holds, if it is whole and of this run.
+/// Reads the index, if it is intact and belongs to this run.
 fn load(run: &Run) -> Option<StoredIndex> {
-    let path = Some(run.folder.join(INDEX)).filter(|path| is_index(path))?;
-    let bytes = input::read_bytes(&path, LARGEST).ok()?;
-    let (sealed, body) = str::from_utf8(bytes.strip_prefix(HEADING)?)
-        .ok()?
-        .split_once('\n')?;
-    let (fits, lines) = body
-        .split_once('\n')
-        .filter(|_| sealed == seal(run, body.as_bytes()))?;
-    let record = |line: &str| {
-        let IndexLine(id, stamp, checksum, sandbox, seats) = serde_json::from_str(line).ok()?;
-        let seat = |(bot, place, score, usage, peak_memory)| SeatSummary {
-            bot,
-            place,
-            score,
-            usage,
-            peak_memory,
-        };
-        let checksum = Checksum(blake3::Hash::from_hex(checksum).ok()?);
-        Some((
-            id,
-            stamp,
-            MatchSummary {
-                checksum,
-                sandbox,
-                seats: seats.into_iter().map(seat).collect(),
-            },
-        ))
-    };
+    let path = run.folder.join(INDEX);
+    if !is_index(&path) {
+        return None;
+    }
+    let bytes = input::read_bytes(&path, MAX_INDEX_SIZE).ok()?;
+    let text = str::from_utf8(bytes.strip_prefix(HEADING)?).ok()?;
+    let (stored_seal, body) = text.split_once('\n')?;
+    if stored_seal != seal(run, body.as_bytes()) {
+        return None;
+    }
+
+    let (fits, lines) = body.split_once('\n')?;
     let records = Vec::from_iter(lines.lines())
         .into_par_iter()
-        .map(record)
+        .map(IndexLine::parse)
         .collect::<Option<_>>()?;
-    Some((serde_json::from_str(fits).ok()?, records))
+    Some(StoredIndex {
+        fits: serde_json::from_str(fits).ok()?,
+        records,
+    })
 }

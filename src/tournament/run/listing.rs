@@ -1,4 +1,4 @@
-//! Finding the files of a run, of which there may be a million.
+//! Lists the files of a run in parallel, since there may be a million of them.
 
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
@@ -7,15 +7,15 @@ use rayon::prelude::*;
 
 use crate::error::{IoContext, Result};
 
-/// Every file below a folder that may not exist yet, without litter and in no order.
+/// Every file below `top`, in no particular order. Litter is skipped, and `top` need not exist.
 pub fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
     map_files_under(top, DirEntry::path)
 }
 
-/// What `about` makes of each of them.
+/// The result of `describe` for each file that [`files_under`] would list.
 pub fn map_files_under<T: Send>(
     top: &Path,
-    about: impl Fn(&DirEntry) -> T + Sync,
+    describe: impl Fn(&DirEntry) -> T + Sync,
 ) -> Result<Vec<T>> {
     let list = |folder: &PathBuf| {
         let mut files = Vec::new();
@@ -23,17 +23,24 @@ pub fn map_files_under<T: Send>(
         for entry in fs::read_dir(folder).doing("read", folder)? {
             let entry = entry.doing("read", folder)?;
             let kind = entry.file_type().doing("read", folder)?;
-            let wanted = !crate::bot::is_litter(&entry.file_name().to_string_lossy());
-            if wanted && kind.is_dir() {
+            if crate::bot::is_litter(&entry.file_name().to_string_lossy()) {
+                continue;
+            }
+            if kind.is_dir() {
                 folders.push(entry.path());
-            } else if wanted && (kind.is_file() || entry.path().is_file()) {
+            } else if kind.is_file() || entry.path().is_file() {
                 files.push(entry);
             }
         }
-        Ok((files.par_iter().map(&about).collect(), folders))
+        Ok((files.par_iter().map(&describe).collect(), folders))
     };
+    if !top.exists() {
+        return Ok(Vec::new());
+    }
+
+    // Go down one level at a time, listing all folders of a level in parallel.
     let mut found = Vec::new();
-    let mut folders = Vec::from_iter(top.exists().then(|| top.to_path_buf()));
+    let mut folders = vec![top.to_path_buf()];
     while !folders.is_empty() {
         let listed: Vec<(Vec<T>, Vec<PathBuf>)> =
             folders.par_iter().map(list).collect::<Result<_>>()?;

@@ -1,4 +1,5 @@
-//! Finding a run's own submissions in its frozen game. Botbout 0.2 and earlier froze whatever the game's folder held.
+//! Finds a run's own submissions inside its frozen game. Botbout 0.2 and earlier froze everything
+//! in the game's folder.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -8,7 +9,8 @@ use crate::bot::{Entry, Export, Files, Kit, Quota};
 use crate::error::Result;
 
 impl Run {
-    /// The files of its game, from the top of that, which are submissions, a course site's download or a roster.
+    /// The files of the frozen game that are submissions, a course site's download or a roster.
+    /// Paths are relative to the game's folder.
     pub fn misplaced_in_game(&self, kit: &Kit) -> Result<Vec<String>> {
         let predates_layout_check = ["0.1.", "0.2."]
             .iter()
@@ -16,23 +18,19 @@ impl Run {
         if self.plan.settings.own_game.is_none() || !predates_layout_check {
             return Ok(Vec::new());
         }
+
         let game = Files::of_frozen(&self.game_folder())?.under("src");
         let is_for_bots = |path: &str| path.starts_with("kit/") || path.starts_with("starters/");
         let paths = Vec::from_iter(game.paths().filter(|path| !is_for_bots(path)));
         let submissions = self.submissions_among(&paths, kit);
-        let playing = self
-            .plan
-            .bots
-            .iter()
-            .filter(|it| it.owner.is_some())
-            .map(|it| &it.name);
-        let absent = self
-            .plan
-            .not_playing
-            .iter()
-            .filter(|it| it.owner.is_some())
-            .map(|it| &it.name);
-        let students = Vec::from_iter(playing.chain(absent));
+
+        let playing = self.plan.bots.iter().map(|it| (&it.name, &it.owner));
+        let absent = self.plan.not_playing.iter().map(|it| (&it.name, &it.owner));
+        let students: Vec<&String> = playing
+            .chain(absent)
+            .filter(|(_, owner)| owner.is_some())
+            .map(|(name, _)| name)
+            .collect();
         let is_misplaced = |path: &&str| {
             submissions
                 .iter()
@@ -46,21 +44,12 @@ impl Run {
             .collect())
     }
 
-    /// The files and folders around `paths` that hash to one of its submissions, or the folders that hold those.
+    /// Finds the submissions among `paths` and their ancestors by hash. For each, it returns the
+    /// folder that holds it, or the submission itself if that is at the top.
     fn submissions_among<'a>(&self, paths: &[&'a str], kit: &Kit) -> Vec<&'a Path> {
-        let unplayable = self
-            .plan
-            .not_playing
-            .iter()
-            .chain(&self.plan.refused)
-            .map(|it| &it.submission);
-        let hashes: HashSet<&String> = self
-            .plan
-            .bots
-            .iter()
-            .map(|it| &it.submission)
-            .chain(unplayable)
-            .collect();
+        let playing = self.plan.bots.iter().map(|it| &it.submission);
+        let rejected = self.plan.rejected().map(|it| &it.submission);
+        let hashes: HashSet<&String> = playing.chain(rejected).collect();
         let is_below_top = |path: &&Path| !path.as_os_str().is_empty();
         let places: BTreeSet<&Path> = paths
             .iter()
@@ -73,7 +62,7 @@ impl Run {
                 .files(kit, Quota::default())
                 .is_ok_and(|files| hashes.contains(&entry.fingerprint(&files)))
         };
-        // What lies beside a submission is taken to be one too.
+        // Anything in the same folder as a submission is assumed to be a submission too.
         places
             .into_iter()
             .filter(is_submission)

@@ -1,4 +1,4 @@
-//! The run folder: plain files, each published whole and never replaced.
+//! The run folder. It holds plain files, each published atomically and never replaced.
 
 mod begin;
 mod facts;
@@ -7,14 +7,16 @@ mod listing;
 mod misplaced;
 mod origin;
 mod publish;
+mod rulings_file;
 mod set_aside;
 
 use std::path::{Path, PathBuf};
 
 pub use begin::Lock;
-pub use facts::{Facts, PairedSeries, Pairing, read_pairing, read_rulings};
+pub use facts::{Facts, PairedSeries, Pairing, read_pairing};
 pub use index::RecordIndex;
 pub use origin::{note_tournament_file, tournament_file};
+pub use rulings_file::read_rulings;
 pub use set_aside::SetAside;
 
 use super::digest::Stored;
@@ -27,7 +29,7 @@ use crate::referee::{LoadedGame, Venue};
 use crate::units::Size;
 
 pub const LOCK: &str = "run.lock";
-/// What a folder of several runs has, which is no run itself.
+/// The file that marks a season's folder, which holds several runs but is not a run itself.
 pub const SEASON: &str = "season.json";
 pub const ROUNDS: &str = "rounds";
 const PLAN: &str = "run.json";
@@ -37,14 +39,14 @@ const GAME: &str = "game";
 const SUPPORT: &str = "support";
 const PAIRINGS: &str = "pairings";
 const MATCHES: &str = "matches";
-/// Files on their way to being published.
+/// The folder for drafts of files that are about to be published.
 const UNFINISHED: &str = "tmp";
 const INDEX: &str = "standings.index";
 const DAMAGED: &str = "damaged";
 const SET_ASIDE: &str = "set-aside";
 
-/// The most that is read of a plan, a pairing or the rulings.
-const LARGEST: Size = Size::mib(64);
+/// The size limit for reading a plan, a pairing or the rulings.
+const MAX_FILE_SIZE: Size = Size::mib(64);
 
 pub struct Run {
     pub folder: PathBuf,
@@ -69,14 +71,16 @@ impl Run {
         }
         if !Self::exists(folder) {
             let remedy = format!(
-                "name the folder that `botbout run` wrote, which holds {PLAN}; by default it is under runs/"
+                "name the folder that `botbout run` wrote, which holds {PLAN}; by default it is \
+                 under runs/"
             );
             return Err(Error::input(format!("{} is not a run", folder.display())).remedy(remedy));
         }
+
         let path = folder.join(PLAN);
-        let mut plan = Plan::parse(&input::read_bytes(&path, LARGEST)?)
+        let mut plan = Plan::parse(&input::read_bytes(&path, MAX_FILE_SIZE)?)
             .map_err(|error| error.in_file(&path))?;
-        for bot in facts::late_entries(folder) {
+        for bot in rulings_file::late_entries(folder) {
             if bot.is_sound() && plan.has_room_for(&bot.name) {
                 plan.amend().admit(bot);
             }
@@ -100,9 +104,10 @@ impl Run {
             .transpose()
     }
 
-    /// Whether `path` is, or would be, where a run has its own files. Anything put there would pass for damage.
+    /// Whether `path` is at or below a name that a run or season uses for its own files. Anything
+    /// written there would look like damage.
     pub fn is_reserved_path(path: &Path) -> bool {
-        const OWN: [&str; 13] = [
+        const RUN_FILES: [&str; 13] = [
             PLAN,
             LOCK,
             origin::NOTE,
@@ -117,27 +122,30 @@ impl Run {
             DAMAGED,
             SET_ASIDE,
         ];
-        let whole = std::path::absolute(path).unwrap_or_default();
-        let real = whole.ancestors().find_map(|part| {
-            Some(
-                part.canonicalize()
-                    .ok()?
-                    .join(whole.strip_prefix(part).ok()?),
-            )
+        const SEASON_FILES: [&str; 3] = [SEASON, LOCK, origin::NOTE];
+
+        // Resolve links in the longest part of the path that exists.
+        let absolute = std::path::absolute(path).unwrap_or_default();
+        let resolved = absolute.ancestors().find_map(|existing| {
+            let rest = absolute.strip_prefix(existing).ok()?;
+            Some(existing.canonicalize().ok()?.join(rest))
         });
-        real.unwrap_or_default().ancestors().any(|part| {
-            let is_any = |names: &[&str]| names.iter().any(|name| part.ends_with(name));
-            let is_round =
-                |top: &Path| top.ends_with(ROUNDS) && top.with_file_name(SEASON).is_file();
-            part.parent().is_some_and(|top| {
-                (is_any(&OWN) && Self::open(top).is_ok())
-                    || (is_any(&[SEASON, LOCK, origin::NOTE]) && top.join(SEASON).is_file())
-                    || (is_round(top) && !Self::exists(part))
-            })
-        })
+
+        let is_reserved = |part: &Path| {
+            let Some(parent) = part.parent() else {
+                return false;
+            };
+            let is_one_of = |names: &[&str]| names.iter().any(|name| part.ends_with(name));
+            let belongs_to_run = is_one_of(&RUN_FILES) && Self::open(parent).is_ok();
+            let belongs_to_season = is_one_of(&SEASON_FILES) && parent.join(SEASON).is_file();
+            let is_among_rounds =
+                parent.ends_with(ROUNDS) && parent.with_file_name(SEASON).is_file();
+            belongs_to_run || belongs_to_season || (is_among_rounds && !Self::exists(part))
+        };
+        resolved.unwrap_or_default().ancestors().any(is_reserved)
     }
 
-    /// Its game. `venue` has to be isolated to run an own game's rules.
+    /// Loads the run's game. `venue` must be isolated to run a custom game's rules.
     pub fn load_game(&self, venue: &Venue) -> Result<LoadedGame> {
         let settings = &self.plan.settings;
         let frozen = settings
@@ -153,7 +161,7 @@ impl Run {
         )
     }
 
-    /// Its game, for bots to play.
+    /// Loads the game for bots to play, and notes which of its files are misplaced submissions.
     pub fn load_game_to_share(&self, venue: &Venue) -> Result<LoadedGame> {
         let loaded = self.load_game(venue)?;
         Ok(LoadedGame {
@@ -162,7 +170,7 @@ impl Run {
         })
     }
 
-    /// The same with the organiser's support files, for taking in another entry.
+    /// Loads the game with the organiser's support files too, for importing another entry.
     pub fn load_game_for_entries(&self, venue: &Venue) -> Result<LoadedGame> {
         let mut loaded = self.load_game_to_share(venue)?;
         if let Some(hash) = &self.plan.settings.support {
@@ -175,7 +183,8 @@ impl Run {
         self.folder.join(GAME)
     }
 
-    /// The organiser's support files. Each bot has its own copy; these are for a corrected entry.
+    /// The organiser's support files. Each bot has its own copy, so these are only for a corrected
+    /// or late entry.
     pub fn support_folder(&self) -> PathBuf {
         self.folder.join(SUPPORT)
     }
@@ -184,12 +193,12 @@ impl Run {
         self.folder.join(BOTS).join(name)
     }
 
-    /// A frozen bot's files, unless they have changed.
+    /// Reads a frozen bot's files. Fails if they have changed.
     pub fn bot_files(&self, frozen: &FrozenEntry) -> Result<Files> {
         Files::of_frozen_with(&self.bot_folder(&frozen.folder), &frozen.hash)
     }
 
-    /// Where a record lies, from the top of a run.
+    /// The path of a record, relative to the run folder.
     pub fn record_name(id: MatchId) -> PathBuf {
         format!("{MATCHES}/stage-{}/round-{}/{id}.json", id.stage, id.round).into()
     }
@@ -200,11 +209,12 @@ impl Run {
 
     /// The match whose record belongs at `path`.
     fn record_at(&self, path: &Path) -> Option<MatchId> {
-        path.file_stem()?
-            .to_str()?
-            .parse()
-            .ok()
-            .filter(|&id| self.record_path(id) == path)
+        let id = path.file_stem()?.to_str()?.parse().ok()?;
+        (self.record_path(id) == path).then_some(id)
+    }
+
+    pub fn rulings_path(&self) -> PathBuf {
+        self.folder.join(RULINGS)
     }
 
     pub fn pairing_path(&self, id: RoundId) -> PathBuf {

@@ -1,22 +1,31 @@
-//! Adding to a run, and clearing damage out of it. No link or mount within the run is passed.
+//! Adds files to a run, and moves damaged ones out of the way. It never follows a link or crosses a
+//! mount point inside the run.
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{DAMAGED, LARGEST, Lock, RULINGS, Run, UNFINISHED, facts};
+use super::{DAMAGED, Lock, MAX_FILE_SIZE, RULINGS, Run, UNFINISHED, rulings_file};
 use crate::disk::{Folder, is_draft};
 use crate::error::{IoContext, Result};
 use crate::input;
-use crate::tournament::{MatchId, RoundId};
+use crate::tournament::RoundId;
 
-/// A draft that is younger may be a living shard's.
+/// The age at which a draft counts as abandoned. A younger one may belong to a running shard.
 const ABANDONED: Duration = Duration::from_secs(600);
 
+/// Where a file or folder goes in a run.
+pub(super) struct RunDestination<'a> {
+    /// The run folder.
+    pub top: Folder,
+    pub parent: Folder,
+    pub name: &'a OsStr,
+}
+
 impl Run {
-    /// The run's top, and the folder and name of one of its paths. That folder is made if need be.
-    pub(super) fn make_way<'a>(&self, path: &'a Path) -> io::Result<(Folder, Folder, &'a OsStr)> {
+    /// Opens the folder of `path`, which is inside the run, and creates that folder if needed.
+    pub(super) fn open_parent<'a>(&self, path: &'a Path) -> io::Result<RunDestination<'a>> {
         let within = path.strip_prefix(&self.folder).map_err(io::Error::other)?;
         let (parent, name) = within
             .parent()
@@ -24,86 +33,93 @@ impl Run {
             .ok_or(ErrorKind::InvalidFilename)?;
         let top = Folder::open(&self.folder)?;
         let parent = top.make(parent)?;
-        Ok((top, parent, name))
+        Ok(RunDestination { top, parent, name })
     }
 
-    /// Publishes a record or a pairing, unless another process has. Says whether this one stands.
+    /// Publishes a record or a pairing. Returns false if another process published it first.
     ///
-    /// It is not synced: one that a power cut damages fails its check, and is made again.
+    /// The file is not synced. If a power cut damages it, it fails its check and is made again.
     pub fn publish(&self, path: &Path, bytes: &[u8]) -> Result<bool> {
-        let published = self.make_way(path).and_then(|(top, parent, name)| {
-            top.make(UNFINISHED)
-                .unwrap_or(top)
-                .draft(bytes)?
-                .publish(&parent, name)
-        });
+        let published = self
+            .open_parent(path)
+            .and_then(|RunDestination { top, parent, name }| {
+                top.make(UNFINISHED)
+                    .unwrap_or(top)
+                    .draft(bytes)?
+                    .publish(&parent, name)
+            });
         match published {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
             result => result.map(|()| true).doing("write", path),
         }
     }
 
-    /// Adds a line to the rulings, all or nothing.
+    /// Adds a line to the rulings atomically.
     pub fn append_ruling(&self, _lock: &Lock, line: &[u8]) -> Result<()> {
-        self.rewrite_rulings(&[line, b"\n"].concat()).map(drop)
+        self.rewrite_rulings(&[line, b"\n"].concat())?;
+        Ok(())
     }
 
-    /// Writes the whole lines of the rulings again, with `more` behind. Returns where a torn last line is kept.
+    /// Rewrites the complete lines of the rulings, followed by `more`. A truncated last line is
+    /// saved in `damaged/`, and its path is returned.
     fn rewrite_rulings(&self, more: &[u8]) -> Result<Option<PathBuf>> {
-        let path = self.folder.join(RULINGS);
+        let path = self.rulings_path();
         let bytes = if path.exists() {
-            input::read_bytes(&path, LARGEST)?
+            input::read_bytes(&path, MAX_FILE_SIZE)?
         } else {
             Vec::new()
         };
-        let (whole, torn) = facts::split_rulings(&bytes);
-        let gap: &[u8] = if whole.is_empty() || whole.ends_with('\n') {
+        let (complete, truncated) = rulings_file::split_off_truncated(&bytes);
+        let separator: &[u8] = if complete.is_empty() || complete.ends_with('\n') {
             b""
         } else {
             b"\n"
         };
-        let rewrite = || {
+
+        let rewrite = || -> io::Result<Option<PathBuf>> {
             let top = Folder::open(&self.folder)?;
-            let keep = |torn: &[u8]| {
-                self.keep_aside(RULINGS.as_ref(), |damaged, name| {
-                    damaged.create(name, torn).map(drop)
-                })
-            };
-            let kept = torn.map(keep).transpose()?;
-            // The new file holds all that the old one did.
-            let draft = top
-                .draft(&[whole.as_bytes(), gap, more].concat())?
-                .synced()?;
-            draft
-                .replace(&top, RULINGS.as_ref(), &|_| true)
-                .map(|()| kept)
+            let mut kept = None;
+            if let Some(truncated) = truncated {
+                let save = |damaged: &Folder, name: &OsStr| {
+                    damaged.create(name, truncated)?;
+                    Ok(())
+                };
+                kept = Some(self.save_damaged(RULINGS.as_ref(), save)?);
+            }
+
+            // Replacing the file loses nothing, because the new one has all of its complete lines.
+            let contents = [complete.as_bytes(), separator, more].concat();
+            let draft = top.draft(&contents)?.synced()?;
+            draft.replace(&top, RULINGS.as_ref(), &|_| true)?;
+            Ok(kept)
         };
         rewrite().doing("write", &path)
     }
 
-    /// Moves what is damaged out of the way, keeping it, and returns where it now is.
-    /// A file that has not the name of one of the run's is not Botbout's to move, and gives `None`.
+    /// Moves a damaged file to `damaged/`, and returns its new path. It returns `None` for a file
+    /// that is not named like one of the run's, because Botbout did not create it.
     pub fn move_to_damaged(&self, path: &Path) -> Result<Option<PathBuf>> {
-        if path == self.folder.join(RULINGS) {
+        if path == self.rulings_path() {
             return self.rewrite_rulings(b"");
         }
         let stem = path.file_stem().and_then(OsStr::to_str).unwrap_or_default();
-        let is_record = stem
-            .parse::<MatchId>()
-            .is_ok_and(|id| self.record_path(id) == path);
-        if !is_record && RoundId::parse(stem).is_none_or(|id| self.pairing_path(id) != path) {
+        let is_record = self.record_at(path).is_some();
+        let is_pairing = RoundId::parse(stem).is_some_and(|id| self.pairing_path(id) == path);
+        if !is_record && !is_pairing {
             return Ok(None);
         }
-        let moved = self.make_way(path).and_then(|(_, parent, name)| {
-            self.keep_aside(name, |damaged, free| {
-                parent.move_to(name, damaged, free, &|_| true)
-            })
-        });
+        let moved = self
+            .open_parent(path)
+            .and_then(|RunDestination { parent, name, .. }| {
+                self.save_damaged(name, |damaged, free| {
+                    parent.move_to(name, damaged, free, &|_| true)
+                })
+            });
         moved.map(Some).doing("move", path)
     }
 
-    /// Has `put` place something in `damaged/`, under the first free name after `name`.
-    fn keep_aside(
+    /// Calls `put` to create a file in `damaged/`, under the first free name of the form `name.N`.
+    fn save_damaged(
         &self,
         name: &OsStr,
         put: impl Fn(&Folder, &OsStr) -> io::Result<()>,
@@ -113,11 +129,12 @@ impl Run {
             .map(|n| format!("{}.{n}", name.display()))
             .find(|it| !damaged.holds(it))
             .unwrap_or_default();
-        put(&damaged, free.as_ref()).map(|()| self.folder.join(DAMAGED).join(free))
+        put(&damaged, free.as_ref())?;
+        Ok(self.folder.join(DAMAGED).join(free))
     }
 
     /// Removes the drafts that killed processes left.
-    pub fn sweep(&self, _lock: &Lock) {
+    pub fn remove_abandoned_drafts(&self, _lock: &Lock) {
         let is_abandoned = |path: &Path| {
             let modified = path.symlink_metadata().and_then(|it| it.modified());
             is_draft(path)
@@ -127,11 +144,10 @@ impl Run {
             return;
         };
         for folder in top.enter(UNFINISHED).into_iter().chain([top]) {
-            folder
-                .list()
-                .into_iter()
-                .flatten()
-                .for_each(|name| drop(folder.remove(name, &is_abandoned)));
+            for name in folder.list().into_iter().flatten() {
+                // `remove` refuses anything that is not an abandoned draft.
+                let _ = folder.remove(name, &is_abandoned);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `set-aside/`: a note for each match in which the rules failed.
 //!
-//! Results do not depend on the notes. They tell the judge what happened, and a login node what a task did.
+//! Results do not depend on the notes. They tell the judge what happened, and tell the Slurm login
+//! node what a task did.
 
 use std::path::{Path, PathBuf};
 
@@ -14,10 +15,11 @@ use crate::tournament::MatchId;
 use crate::units::Size;
 use crate::{input, json};
 
+/// The note on a match in which the rules failed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SetAside {
     pub id: MatchId,
-    /// In the order of their seats.
+    /// The names of the bots, in seat order.
     pub bots: Vec<String>,
     /// The bots whose moves the rules had just been given.
     pub last_movers: Vec<String>,
@@ -40,19 +42,19 @@ impl Run {
         self.folder.join(SET_ASIDE).join(format!("{id}.json"))
     }
 
-    /// The note at `path`, unless that is some other file.
+    /// Reads the note at `path`, or returns `None` if it is some other file.
     fn read_note(&self, path: &Path) -> Option<SetAside> {
-        let note: SetAside =
-            serde_json::from_slice(&input::read_bytes(path, Size::mib(1)).ok()?).ok()?;
+        let bytes = input::read_bytes(path, Size::mib(1)).ok()?;
+        let note: SetAside = serde_json::from_slice(&bytes).ok()?;
         (self.note_path(note.id) == path).then_some(note)
     }
 
     pub fn note_set_aside(&self, note: &SetAside) -> Result<()> {
-        self.publish(&self.note_path(note.id), &json::pretty(note))
-            .map(drop)
+        self.publish(&self.note_path(note.id), &json::pretty(note))?;
+        Ok(())
     }
 
-    /// Every note, in no order. Its match may have been played or ruled on since.
+    /// Every note, in no particular order. A note's match may have been played or ruled on since.
     pub fn set_aside_notes(&self) -> Result<Vec<SetAside>> {
         let paths = files_under(&self.folder.join(SET_ASIDE))?;
         Ok(paths

@@ -1,4 +1,4 @@
-//! Slurm's commands, as far as one run's jobs need them.
+//! Runs the Slurm commands that one run's jobs need.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -8,73 +8,71 @@ use std::time::Duration;
 use crate::error::{Error, ErrorKind, Result};
 use crate::{command, text};
 
+/// What Slurm's commands print when they cannot reach the controller. Their exit code does not say.
+const CONNECTION_ERRORS: [&str; 3] = [
+    "Socket timed out",
+    "Zero Bytes were transmitted",
+    "Unable to contact slurm controller",
+];
+
 /// A value of `--clusters`, or `None` for the cluster that the commands choose by themselves.
 pub type ClusterName = Option<String>;
 
 pub struct SlurmClient {
-    /// All jobs of one run share it, which is how a restart finds them.
+    /// The name that all jobs of one run share, which is how a restart finds them.
     pub job_name: String,
     pub timeout: Duration,
 }
 
-/// A job array that `sbatch` has taken.
+/// A job array that `sbatch` has accepted.
 pub struct JobArray {
     pub id: String,
-    pub site: ClusterName,
+    pub cluster: ClusterName,
 }
 
 impl SlurmClient {
     /// The options that select this run's jobs.
-    fn ours(&self, site: &ClusterName) -> Vec<String> {
-        let filters = [
+    fn job_filter(&self, cluster: &ClusterName) -> Vec<String> {
+        let mut options = vec![
             format!("--name={}", self.job_name),
             format!("--user={}", nix::unistd::getuid()),
         ];
-        filters
-            .into_iter()
-            .chain(site.iter().map(|name| format!("--clusters={name}")))
-            .collect()
+        if let Some(name) = cluster {
+            options.push(format!("--clusters={name}"));
+        }
+        options
     }
 
-    pub fn is_queued(&self, sites: &BTreeSet<ClusterName>) -> Result<bool> {
-        for site in sites {
+    /// Whether any of these clusters has a job of this run that is waiting or running.
+    pub fn is_queued(&self, clusters: &BTreeSet<ClusterName>) -> Result<bool> {
+        for cluster in clusters {
+            let mut options = self.job_filter(cluster);
             // Without --all, jobs in hidden partitions are left out.
-            let words = [
-                self.ours(site),
-                ["--all", "--noheader", "--format=%i"]
-                    .map(String::from)
-                    .into(),
-            ]
-            .concat();
-            let listed = ask("squeue", &words, self.timeout)?;
-            if listed
-                .lines()
-                .any(|line| !line.trim().is_empty() && !line.starts_with("CLUSTER:"))
-            {
+            options.extend(["--all", "--noheader", "--format=%i"].map(String::from));
+            let listed = run_command("squeue", &options, self.timeout)?;
+            let is_job = |line: &str| !line.trim().is_empty() && !line.starts_with("CLUSTER:");
+            if listed.lines().any(is_job) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// An [`ErrorKind::Host`] error leaves it open whether the job was taken.
+    /// Submits a job array. After an [`ErrorKind::Host`] error, it is unknown whether Slurm
+    /// accepted it.
     pub fn submit(&self, options: &[String], script: &str) -> Result<JobArray> {
-        let last = [
-            format!("--job-name={}", self.job_name),
-            format!("--wrap={script}"),
-        ];
-        let printed = ask(
-            "sbatch",
-            &[&["--parsable".into()], options, &last].concat(),
-            self.timeout,
-        )?;
-        // A site's wrapper may print its news around the answer.
+        let mut arguments = vec!["--parsable".to_owned()];
+        arguments.extend_from_slice(options);
+        arguments.push(format!("--job-name={}", self.job_name));
+        arguments.push(format!("--wrap={script}"));
+        let printed = run_command("sbatch", &arguments, self.timeout)?;
+        // A cluster's wrapper script may print other lines around the job id.
         let array = printed.lines().rev().find_map(|line| {
-            let (id, site) = line.trim().split_once(';').unwrap_or((line.trim(), ""));
+            let (id, cluster) = line.trim().split_once(';').unwrap_or((line.trim(), ""));
             id.parse::<u64>().ok()?;
             Some(JobArray {
                 id: id.into(),
-                site: Some(site.into()).filter(|_| !site.is_empty()),
+                cluster: (!cluster.is_empty()).then(|| cluster.into()),
             })
         });
         array.ok_or_else(|| {
@@ -85,26 +83,27 @@ impl SlurmClient {
         })
     }
 
-    /// `scancel` has no --all: it sees hidden partitions anyway.
-    pub fn cancel(&self, sites: &BTreeSet<ClusterName>) -> Result<()> {
-        let tried: Vec<_> = sites
-            .iter()
-            .map(|site| ask("scancel", &self.ours(site), self.timeout))
-            .collect();
-        tried
-            .into_iter()
-            .try_for_each(|done| done.map(drop))
-            .map_err(|error| {
-                error.remedy(format!(
-                    "the jobs may still be running; stop them with `scancel --name={}`",
-                    self.job_name
-                ))
-            })
+    /// Cancels this run's jobs on every cluster, and returns the first error. `scancel` has no
+    /// --all, because it always sees hidden partitions.
+    pub fn cancel(&self, clusters: &BTreeSet<ClusterName>) -> Result<()> {
+        let mut first_error = None;
+        for cluster in clusters {
+            if let Err(error) = run_command("scancel", &self.job_filter(cluster), self.timeout) {
+                first_error.get_or_insert(error);
+            }
+        }
+        match first_error {
+            Some(error) => Err(error.remedy(format!(
+                "the jobs may still be running; stop them with `scancel --name={}`",
+                self.job_name
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
-/// Where `sbatch` is told to send jobs, by these options of its own or by the environment.
-pub fn chosen_site(options: &[String]) -> ClusterName {
+/// The cluster that `sbatch` sends jobs to, according to these options or else the environment.
+pub fn chosen_cluster(options: &[String]) -> ClusterName {
     let value = |(at, word): (usize, &String)| match word.split_once('=').unwrap_or((word, "")) {
         ("-M" | "--cluster" | "--clusters", "") => options.get(at + 1).cloned(),
         ("--cluster" | "--clusters", names) => Some(names.into()),
@@ -123,25 +122,25 @@ pub fn chosen_site(options: &[String]) -> ClusterName {
         .or_else(inherited)
 }
 
-/// Runs one of Slurm's commands and returns what it printed. Silence is an [`ErrorKind::Host`] error.
-pub fn ask(program: &str, arguments: &[String], timeout: Duration) -> Result<String> {
+/// Runs a Slurm command and returns its output. If Slurm does not answer, the error is an
+/// [`ErrorKind::Host`].
+pub fn run_command(program: &str, arguments: &[String], timeout: Duration) -> Result<String> {
     let mut command = Command::new(program);
     command.args(arguments);
     // A filter from the user's profile, such as SQUEUE_PARTITION or SCANCEL_STATE, would hide jobs.
     for (name, _) in std::env::vars_os() {
-        if ["SQUEUE_", "SCANCEL_"]
-            .iter()
-            .any(|start| name.to_string_lossy().starts_with(start))
-        {
+        let text = name.to_string_lossy();
+        if text.starts_with("SQUEUE_") || text.starts_with("SCANCEL_") {
             command.env_remove(name);
         }
     }
-    let silent = |why: &str| {
+
+    let no_answer = |why: &str| {
         Error::host(format!("`{program}` failed: {why}"))
             .remedy("try again once Slurm answers, or raise `timeout` under [slurm]")
     };
     let output = command::output(&mut command, timeout).map_err(|error| match error.kind() {
-        io::ErrorKind::TimedOut => silent(&error.to_string()),
+        io::ErrorKind::TimedOut => no_answer(&error.to_string()),
         _ => Error::input(format!(
             "cannot run `{program}`: {}",
             text::os_error(&error)
@@ -151,24 +150,18 @@ pub fn ask(program: &str, arguments: &[String], timeout: Duration) -> Result<Str
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into());
     }
+
     let why = text::tail(&output.stderr, 600);
-    let cut_off = [
-        "Socket timed out",
-        "Zero Bytes were transmitted",
-        "Unable to contact slurm controller",
-    ];
-    Err(
-        if output.status.code().is_none() || cut_off.iter().any(|sign| why.contains(sign)) {
-            silent(why.trim())
-        } else {
-            Error::input(format!("`{program}` failed: {}", why.trim()))
-                .remedy("check the [slurm] table against your cluster's rules")
-        },
-    )
+    let was_killed = output.status.code().is_none();
+    if was_killed || CONNECTION_ERRORS.iter().any(|sign| why.contains(sign)) {
+        return Err(no_answer(why.trim()));
+    }
+    Err(Error::input(format!("`{program}` failed: {}", why.trim()))
+        .remedy("check the [slurm] table against your cluster's rules"))
 }
 
-/// Whether an error of [`ask`] is a lack of an answer, and not a refusal.
-pub fn is_silence(error: &Error) -> bool {
+/// Whether an error from [`run_command`] means that Slurm did not answer, as opposed to refusing.
+pub fn is_unanswered(error: &Error) -> bool {
     error.kind() == ErrorKind::Host
 }
 
@@ -186,7 +179,7 @@ mod tests {
             "-M near --mem=1G --clusters=far -A x",
         ] {
             let words: Vec<String> = options.split(' ').map(Into::into).collect();
-            assert_eq!(chosen_site(&words).as_deref(), Some("far"), "{options}");
+            assert_eq!(chosen_cluster(&words).as_deref(), Some("far"), "{options}");
         }
     }
 }

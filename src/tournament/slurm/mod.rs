@@ -1,4 +1,5 @@
-//! Playing a run's matches on a Slurm cluster: a job array of `botbout work` for all that is due at once.
+//! Plays a run's matches on a Slurm cluster. All matches that are due go into one job array of
+//! `botbout work` tasks.
 
 mod client;
 
@@ -14,20 +15,30 @@ use super::config::Slurm;
 use super::ledger::Ledger;
 use super::run::{Facts, Run, SetAside};
 use super::runner::{Listener, MatchJob, RunEvent, Shard, Workers};
-use super::unsettled::unsettled;
+use super::unsettled::{unsettled, unsettled_ids};
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
 use crate::sandbox::interrupt;
 use crate::text;
 
 const LOGS: &str = "slurm";
-const TIMEOUT: Duration = Duration::from_secs(60);
-/// How long a new file may take to show on another node. NFS remembers for up to a minute that there was none.
-const FILE_DELAY: Duration = Duration::from_secs(65);
-/// How long the last records of a task are waited for once its log says that it failed.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long a new file may take to appear on another node. NFS caches a missing file for up to a
+/// minute.
+const DEFAULT_FILE_DELAY: Duration = Duration::from_secs(65);
+/// How long to wait for a task's last records after its log reports a failure.
 const DELAY_AFTER_FAILURE: Duration = Duration::from_secs(5);
-/// For how many times `timeout` the queue may be unreadable, as it is while the controller restarts.
+/// How long the queue may be unreadable, as a multiple of `timeout`. That happens while the
+/// controller restarts.
 const QUEUE_PATIENCE: u32 = 5;
+const DEFAULT_TASKS: u16 = 50;
+/// The most tasks in one job array.
+const MAX_TASKS: u32 = 1000;
+const DEFAULT_RETRIES: u8 = 3;
+/// How often a wait checks for Ctrl-C.
+const INTERRUPT_POLL: Duration = Duration::from_millis(250);
+const MIN_POLL: Duration = Duration::from_millis(500);
+const MAX_POLL: Duration = Duration::from_secs(30);
 
 pub struct Cluster {
     settings: Slurm,
@@ -45,16 +56,16 @@ struct SubmittedBatch {
 
 impl Slurm {
     fn timeout(&self) -> Duration {
-        self.timeout.map_or(TIMEOUT, |time| time.0)
+        self.timeout.map_or(DEFAULT_TIMEOUT, |time| time.0)
     }
 
     fn file_delay(&self) -> Duration {
-        self.file_delay.map_or(FILE_DELAY, |time| time.0)
+        self.file_delay.map_or(DEFAULT_FILE_DELAY, |time| time.0)
     }
 }
 
 impl Cluster {
-    /// `work` is the `botbout` binary, and `flags` go to its `work` command.
+    /// `executable` is the `botbout` binary, and `flags` are passed to its `work` command.
     pub fn new(
         run: &Run,
         settings: Slurm,
@@ -86,92 +97,84 @@ impl Cluster {
 
     /// Fails unless Slurm answers.
     pub fn probe(settings: &Slurm) -> Result<()> {
-        client::ask("sbatch", &["--version".into()], settings.timeout()).map(drop)
+        client::run_command("sbatch", &["--version".into()], settings.timeout())?;
+        Ok(())
     }
 
-    /// Leaves a note that jobs go to `site`, for a later start with other settings.
-    fn remember(&self, site: &ClusterName) -> Result<()> {
-        let Some(name) = site else { return Ok(()) };
+    /// Records that jobs were sent to `cluster`, so that a later start with other settings can find
+    /// them.
+    fn remember(&self, cluster: &ClusterName) -> Result<()> {
+        let Some(name) = cluster else { return Ok(()) };
         let note = self
             .logs
             .join(format!("{}.on.{name}", self.client.job_name));
-        if note.exists() {
-            Ok(())
-        } else {
-            fs::File::create_new(&note).map(drop).doing("create", &note)
+        if !note.exists() {
+            fs::File::create_new(&note).doing("create", &note)?;
         }
+        Ok(())
     }
 
     /// Every cluster that may have jobs of this run.
-    fn sites(&self) -> BTreeSet<ClusterName> {
-        let start = format!("{}.on.", self.client.job_name);
-        let notes = fs::read_dir(&self.logs).into_iter().flatten().flatten();
-        let noted = notes.map(|note| {
-            note.file_name()
-                .to_str()?
-                .strip_prefix(&start)
-                .map(Into::into)
-        });
-        noted
-            .chain([None, client::chosen_site(&self.settings.options)])
-            .collect()
+    fn clusters(&self) -> BTreeSet<ClusterName> {
+        let mut clusters = BTreeSet::from([None, client::chosen_cluster(&self.settings.options)]);
+        let prefix = format!("{}.on.", self.client.job_name);
+        let Ok(notes) = fs::read_dir(&self.logs) else {
+            return clusters;
+        };
+        for note in notes.flatten() {
+            if let Some(name) = note
+                .file_name()
+                .to_str()
+                .and_then(|name| name.strip_prefix(&prefix))
+            {
+                clusters.insert(Some(name.into()));
+            }
+        }
+        clusters
     }
 
     /// Submits a task for each shard that has any of `matches`.
     fn submit(&self, run: &Run, matches: &[MatchId], facts: &Facts) -> Result<SubmittedBatch> {
-        let Slurm {
-            partition,
-            time,
-            tasks,
-            cpus,
-            options,
-            ..
-        } = &self.settings;
-        let cpus = cpus.map_or(1, u16::from);
-        let count = u32::from(tasks.map_or(50, u16::from))
-            .min(1000)
-            .min(matches.len().div_ceil(cpus.into()) as u32);
-        let shards: BTreeSet<u32> = matches
-            .iter()
-            .map(|&id| Shard::of(run, facts, id, count).index)
-            .collect();
-        let mut words = vec![
-            format!(
-                "--array={}",
-                shards
-                    .iter()
-                    .map(u32::to_string)
-                    .collect::<Vec<_>>()
-                    .join(",")
-            ),
+        let settings = &self.settings;
+        let cpus = settings.cpus.map_or(1, u16::from);
+        let allowed_tasks =
+            u32::from(settings.tasks.map_or(DEFAULT_TASKS, u16::from)).min(MAX_TASKS);
+        let useful_tasks = matches.len().div_ceil(cpus.into()) as u32;
+        let count = allowed_tasks.min(useful_tasks);
+        let tasks = Vec::from_iter(
+            shards_of(run, facts, matches, count)
+                .iter()
+                .map(u32::to_string),
+        );
+
+        let mut options = vec![
+            format!("--array={}", tasks.join(",")),
             format!("--cpus-per-task={cpus}"),
             format!("--chdir={}", self.logs.display()),
             "--output=%A_%a.log".into(),
         ];
-        words.extend(
-            partition
-                .iter()
-                .map(|it| format!("--partition={it}"))
-                .chain(time.iter().map(|it| format!("--time={it}"))),
-        );
-        words.extend(options.iter().cloned());
+        if let Some(partition) = &settings.partition {
+            options.push(format!("--partition={partition}"));
+        }
+        if let Some(time) = &settings.time {
+            options.push(format!("--time={time}"));
+        }
+        options.extend_from_slice(&settings.options);
+
+        let work = Vec::from_iter(self.work.iter().map(text::shell_word)).join(" ");
         let script = format!(
-            "exec {} --jobs={cpus} --known={} --file-delay={}ms --shard=\"$SLURM_ARRAY_TASK_ID/{count}\"",
-            self.work
-                .iter()
-                .map(text::shell_word)
-                .collect::<Vec<_>>()
-                .join(" "),
-            known(facts),
-            self.settings.file_delay().as_millis(),
+            "exec {work} --jobs={cpus} --known={} --file-delay={}ms \
+             --shard=\"$SLURM_ARRAY_TASK_ID/{count}\"",
+            fact_count(facts),
+            settings.file_delay().as_millis()
         );
         Ok(SubmittedBatch {
-            array: self.client.submit(&words, &script)?,
+            array: self.client.submit(&options, &script)?,
             shards: count,
         })
     }
 
-    /// Waits until this run has nothing in the queue and its records have had time to show.
+    /// Waits until this run has nothing in the queue and its records have had time to appear.
     /// Returns the matches that are still unplayed.
     fn wait(
         &self,
@@ -181,59 +184,61 @@ impl Cluster {
         facts: &mut Facts,
         listen: Listener<'_>,
     ) -> Result<Vec<MatchId>> {
-        let sites = batch.map_or_else(|| self.sites(), |batch| [batch.array.site.clone()].into());
+        let clusters = match batch {
+            Some(batch) => BTreeSet::from([batch.array.cluster.clone()]),
+            None => self.clusters(),
+        };
         let started = Instant::now();
-        let mut asked = Instant::now();
-        let mut answered = Instant::now();
-        let mut emptied: Option<Instant> = None;
+        let mut last_poll = started;
+        let mut last_answer = started;
+        let mut empty_since: Option<Instant> = None;
         loop {
-            std::thread::sleep(Duration::from_millis(250));
+            std::thread::sleep(INTERRUPT_POLL);
             interrupt::check()?;
-            // Controllers dislike being asked often, so the longer it takes the less we ask.
-            if asked.elapsed()
-                < (started.elapsed() / 20)
-                    .clamp(Duration::from_millis(500), Duration::from_secs(30))
-            {
+            if last_poll.elapsed() < poll_interval(started.elapsed()) {
                 continue;
             }
-            let queued = self.client.is_queued(&sites);
-            asked = Instant::now();
-            // Folders are listed, since asking for a record by name would make NFS remember that it is missing.
+            let queued = self.client.is_queued(&clusters);
+            last_poll = Instant::now();
+
+            // This lists the folders. Opening a record by name would make NFS cache it as missing.
             let before = facts.records.len();
             facts.refresh(run)?;
             facts.damaged.retain(|(path, _)| path.exists());
             listen(RunEvent::Arrived(
                 facts.records.len().saturating_sub(before),
             ));
-            match queued {
-                Ok(queued) => {
-                    (emptied, answered) = ((!queued).then(|| emptied.unwrap_or(asked)), asked)
-                }
-                Err(error) if answered.elapsed() > QUEUE_PATIENCE * self.client.timeout => {
+
+            let is_queued = match queued {
+                Ok(is_queued) => is_queued,
+                Err(error) if last_answer.elapsed() > QUEUE_PATIENCE * self.client.timeout => {
                     return Err(error);
                 }
                 Err(_) => continue,
-            }
-            let Some(waited) = emptied.map(|at| at.elapsed()) else {
-                continue;
             };
+            last_answer = last_poll;
+            if is_queued {
+                empty_since = None;
+                continue;
+            }
+
+            let waited = empty_since.get_or_insert(last_poll).elapsed();
             let missing = unplayed(run, jobs, facts)?;
             let all_failed = |batch: &SubmittedBatch| {
-                let tasks: BTreeSet<u32> = missing
-                    .iter()
-                    .map(|&id| Shard::of(run, facts, id, batch.shards).index)
-                    .collect();
+                let tasks = shards_of(run, facts, &missing, batch.shards);
                 tasks
                     .into_iter()
                     .all(|task| self.failure(batch, task).is_some())
             };
-            let explained = waited >= DELAY_AFTER_FAILURE && batch.is_some_and(all_failed);
-            if missing.is_empty() || explained || waited >= self.settings.file_delay() {
+            let logs_explain_it = waited >= DELAY_AFTER_FAILURE && batch.is_some_and(all_failed);
+            if missing.is_empty() || logs_explain_it || waited >= self.settings.file_delay() {
                 return Ok(missing);
             }
         }
     }
 
+    /// Submits `jobs` and waits for them. Matches that the tasks leave unplayed are submitted
+    /// again.
     fn play_all(
         &self,
         run: &Run,
@@ -242,33 +247,46 @@ impl Cluster {
         listen: Listener<'_>,
     ) -> Result<()> {
         let mut missing: Vec<MatchId> = jobs.iter().map(|job| job.id).collect();
-        let ask = || self.client.is_queued(&self.sites());
-        // One lost answer should not stop an event between its rounds.
-        if ask().or_else(|_| interrupt::check().and_then(|()| ask()))? {
+        let is_queued = match self.client.is_queued(&self.clusters()) {
+            Ok(is_queued) => is_queued,
+            // One lost answer should not stop an event between its rounds.
+            Err(_) => {
+                interrupt::check()?;
+                self.client.is_queued(&self.clusters())?
+            }
+        };
+        if is_queued {
             listen(RunEvent::Note(
                 "This run still has jobs in the queue; waiting for them".into(),
             ));
             missing = self.wait(run, jobs, None, facts, listen)?;
         }
-        // Slurm overwrites its logs, so their folder must not lead anywhere else.
+
+        // Slurm overwrites its logs, so their folder must not be a link to anywhere else.
         Folder::open(&run.folder)
             .and_then(|it| it.make(LOGS))
             .doing("create", &self.logs)?;
-        let mut retries = self.settings.retries.unwrap_or(3);
-        let mut again = "";
+
+        let mut retries = self.settings.retries.unwrap_or(DEFAULT_RETRIES);
+        let mut is_resubmission = false;
         while !missing.is_empty() {
             let batch = self.submit(run, &missing, facts);
             match &batch {
                 Ok(SubmittedBatch { array, .. }) => {
-                    self.remember(&array.site)?;
+                    self.remember(&array.cluster)?;
                     let matches = text::count(missing.len(), "match");
+                    let again = if is_resubmission {
+                        " that a task left undone"
+                    } else {
+                        ""
+                    };
                     listen(RunEvent::Note(format!(
                         "Submitted job {} for {matches}{again}",
                         array.id
                     )));
-                    again = " that a task left undone";
+                    is_resubmission = true;
                 }
-                Err(error) if client::is_silence(error) => {
+                Err(error) if client::is_unanswered(error) => {
                     interrupt::check()?;
                     listen(RunEvent::Note(format!(
                         "{}; watching the queue, in case it took the job",
@@ -279,23 +297,21 @@ impl Cluster {
             }
             missing = self.wait(run, jobs, batch.as_ref().ok(), facts, listen)?;
             if retries == 0 && !missing.is_empty() {
-                return Err(self.given_up(&batch?, missing.len()));
+                return Err(self.out_of_retries(&batch?, missing.len()));
             }
             retries = retries.saturating_sub(1);
         }
         Ok(())
     }
 
-    fn given_up(&self, batch: &SubmittedBatch, unplayed: usize) -> Error {
-        let failure = (1..=batch.shards).find_map(|task| self.failure(batch, task));
-        Error::host(format!(
-            "Slurm's tasks keep leaving {} unplayed, which is no bot's fault{}",
-            text::count(unplayed, "match"),
-            failure
-                .map(|end| format!("; one of them says:\n{}", text::indent(&end, 4)))
-                .unwrap_or_default()
-        ))
-        .remedy(format!(
+    fn out_of_retries(&self, batch: &SubmittedBatch, unplayed: usize) -> Error {
+        let matches = text::count(unplayed, "match");
+        let mut cause =
+            format!("Slurm's tasks keep leaving {matches} unplayed, which is no bot's fault");
+        if let Some(log) = (1..=batch.shards).find_map(|task| self.failure(batch, task)) {
+            cause += &format!("; one of them says:\n{}", text::indent(&log, 4));
+        }
+        Error::host(cause).remedy(format!(
             "read the logs in {}; if tasks ran out of time, raise `time` or `tasks` under [slurm]",
             self.logs.display()
         ))
@@ -324,10 +340,11 @@ impl Workers for Cluster {
             .map(|note| note.id)
             .filter(|&id| !is_job(id))
             .collect();
+
         let played = self.play_all(run, jobs, facts, listen);
-        // Ctrl-C also ends whichever Slurm command was running, so the flag counts, not the error.
+        // Ctrl-C also ends any Slurm command that is running, so check the flag before the error.
         if interrupt::check().is_err() {
-            self.client.cancel(&self.sites())?;
+            self.client.cancel(&self.clusters())?;
             interrupt::check()?;
         }
         played?;
@@ -337,36 +354,45 @@ impl Workers for Cluster {
     }
 }
 
-/// What is due in the series of `jobs`. That may be more than they are, since a task plays a knockout series to its end.
+/// The matches that are due in the series of `jobs`. They may include more than `jobs`, because a
+/// task plays a knockout series to its end.
 fn unplayed(run: &Run, jobs: &[MatchJob], facts: &Facts) -> Result<Vec<MatchId>> {
     let series = |id: MatchId| (id.stage, id.round, id.series);
-    let ours: HashSet<_> = jobs.iter().map(|job| series(job.id)).collect();
-    let is_damaged = |id: MatchId| {
-        facts
-            .damaged
-            .iter()
-            .any(|(path, _)| *path == run.record_path(id))
-    };
+    let job_series: HashSet<_> = jobs.iter().map(|job| series(job.id)).collect();
+    let is_damaged = |id: MatchId| facts.is_damaged(&run.record_path(id));
     let ledger = Ledger::new(&run.plan, facts);
-    let set_aside: HashSet<_> = unsettled(run, &ledger)?
-        .iter()
-        .map(|note| note.id)
-        .collect();
+    let set_aside = unsettled_ids(run, &ledger)?;
     let due = ledger.due().into_iter().map(|entry| entry.id);
     Ok(due
-        .filter(|&id| ours.contains(&series(id)) && !is_damaged(id) && !set_aside.contains(&id))
+        .filter(|&id| {
+            job_series.contains(&series(id)) && !is_damaged(id) && !set_aside.contains(&id)
+        })
         .collect())
 }
 
-fn known(facts: &Facts) -> usize {
+/// The shards, out of `count`, that have any of `matches`.
+fn shards_of(run: &Run, facts: &Facts, matches: &[MatchId], count: u32) -> BTreeSet<u32> {
+    matches
+        .iter()
+        .map(|&id| Shard::of(run, facts, id, count).index)
+        .collect()
+}
+
+/// Frequent polling strains the controller, so the interval grows with the time already waited.
+fn poll_interval(waited: Duration) -> Duration {
+    (waited / 20).clamp(MIN_POLL, MAX_POLL)
+}
+
+fn fact_count(facts: &Facts) -> usize {
     facts.pairings.len() + facts.records.len() + facts.rulings.len()
 }
 
-/// On a task's node: waits for at most `delay` until it sees as many facts as the login node did.
-pub fn catch_up(run: &Run, facts: &mut Facts, known_there: usize, delay: Duration) -> Result<()> {
+/// Runs on a task's node. Waits for at most `delay` until the node sees as many facts as the login
+/// node did.
+pub fn catch_up(run: &Run, facts: &mut Facts, expected: usize, delay: Duration) -> Result<()> {
     let started = Instant::now();
-    while known(facts) < known_there && started.elapsed() < delay {
-        std::thread::sleep(Duration::from_millis(500));
+    while fact_count(facts) < expected && started.elapsed() < delay {
+        std::thread::sleep(MIN_POLL);
         interrupt::check()?;
         facts.refresh(run)?;
     }

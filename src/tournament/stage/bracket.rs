@@ -1,4 +1,5 @@
-//! Stages in which the loser of a series goes out, or down: their rounds, and what those are called.
+//! Brackets, in which the loser of a series is eliminated or drops down: their rounds, and the
+//! rounds' names.
 
 use std::fmt;
 
@@ -6,13 +7,13 @@ use serde::Serialize;
 
 use super::StageResults;
 
-/// What a format with a bracket has to tell besides.
+/// What a format with a bracket provides in addition.
 pub trait Elimination {
-    /// How many single matches a level series gets before the higher seed goes on.
+    /// How many extra matches a tied series gets before the higher seed advances.
     fn extra_matches(&self) -> usize;
 
-    /// How many go on from a table of `size`, in a round of so many `tables`.
-    fn going_on(&self, size: usize, tables: usize) -> usize;
+    /// How many bots advance from a table of `size`, in a round with this many `tables`.
+    fn advancing(&self, size: usize, tables: usize) -> usize;
 
     /// Every round of a stage that has begun, drawn or not.
     fn outline(&self, so_far: &StageResults<'_>) -> Vec<BracketRound>;
@@ -21,7 +22,8 @@ pub trait Elimination {
 #[derive(Debug, Clone)]
 pub struct BracketRound {
     pub name: RoundName,
-    /// From the top of the bracket down: whether each place has a series, as it may not where there were byes.
+    /// Whether each slot has a series, from the top of the bracket down. Earlier byes can leave a
+    /// slot empty.
     pub slots: Vec<bool>,
 }
 
@@ -29,7 +31,7 @@ pub struct BracketRound {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BracketSide {
-    /// Of a bracket that has only one.
+    /// The only side of a single-elimination bracket.
     Whole,
     Winners,
     Losers,
@@ -37,14 +39,14 @@ pub enum BracketSide {
     Finals,
 }
 
-/// Numbers count from 1.
+/// The name of a round. Numbers count from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RoundName {
     Numbered(usize),
     QuarterFinals,
     SemiFinals,
     Final,
-    /// One series beside the final.
+    /// The series for third place, in the same round as the final.
     ThirdPlace,
     Winners(usize),
     WinnersFinal,
@@ -69,7 +71,7 @@ impl RoundName {
         }
     }
 
-    /// As it follows "in": "round 2", "the final".
+    /// The name as it reads after "in": "round 2" or "the final".
     pub fn in_a_sentence(self) -> String {
         match self {
             Self::Numbered(_) | Self::Winners(_) | Self::Losers(_) => self.to_string(),

@@ -1,4 +1,4 @@
-//! What a stage asks of its format.
+//! The interface between a stage and its format.
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
@@ -10,24 +10,25 @@ use super::{Criterion, Elimination, ExplainedSum, RankedBot, Stage, StageResults
 use crate::error::Error;
 use crate::tournament::BotId;
 
-/// A way to play a stage, with its own settings. It is pure, and what it draws is part of `pairing::VERSION`.
+/// A way to play a stage, with its own settings. It is pure, and its draws are covered by
+/// `pairing::VERSION`.
 pub trait StageFormat: ToJson + Debug + Send + Sync {
     /// The most series that `field` bots play.
     fn series_count(&self, stage: &Stage, field: usize) -> usize;
 
-    /// What follows the rounds of `so_far`. `field` is the stage's own, or before its first round the one that the
-    /// stage before calls for today.
+    /// What follows the rounds in `so_far`. `field` is the stage's own field, or before the first
+    /// round the bots that currently qualify.
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s>;
 
-    /// The names of what parts bots that are level, in order.
+    /// The criteria that separate tied bots, in order.
     fn criteria(&self) -> Vec<Criterion>;
 
-    /// The field as it stands, best first.
+    /// The current ranking of the field, best first.
     fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot>;
 
-    /// How a bot came by its points and by each of the criteria.
-    fn explain(&self, results: &StageResults<'_>, placed: &RankedBot) -> Vec<ExplainedSum> {
-        results.plain_sums(placed)
+    /// Explains a bot's points and its value in each criterion.
+    fn explain(&self, results: &StageResults<'_>, ranked: &RankedBot) -> Vec<ExplainedSum> {
+        results.plain_sums(ranked)
     }
 
     /// Its settings in a few words, if they are worth a place in a heading.
@@ -35,12 +36,12 @@ pub trait StageFormat: ToJson + Debug + Send + Sync {
         None
     }
 
-    /// What its numbers have to keep within.
+    /// The allowed range of each numeric setting.
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
         Vec::new()
     }
 
-    /// What `field` bots are too few for, though they fill a table.
+    /// What the stage loses if `field` bots fill a table but are too few for its settings.
     fn shortfall(&self, _stage: &Stage, _field: usize) -> Option<Shortfall> {
         None
     }
@@ -50,59 +51,80 @@ pub trait StageFormat: ToJson + Debug + Send + Sync {
         &[]
     }
 
+    /// The format's bracket, if it has one.
     fn elimination(&self) -> Option<&dyn Elimination> {
         None
     }
 }
 
-/// What is true of a format whatever its settings.
+/// The properties of a format that do not depend on its settings.
 #[derive(Debug)]
 pub struct FormatKind {
-    /// In a tournament file.
+    /// The name in a tournament file.
     pub name: &'static str,
-    /// In a sentence.
+    /// The name in a sentence.
     pub noun: &'static str,
-    /// Those of a `[[stage]]` that are its own.
+    /// The keys of a `[[stage]]` that belong to this format.
     pub keys: &'static [&'static str],
     pub seats: RangeInclusive<usize>,
-    /// The matches of a series at so many seats, unless the file says otherwise.
-    pub usual_matches: fn(usize) -> usize,
+    /// The default number of matches in a series, given the number of seats.
+    pub default_matches: fn(usize) -> usize,
     /// Whether its pairings list a bot that sits out, as a table of one.
     pub lists_byes: bool,
     /// Whether every series is played on the same seeds.
     pub shares_seeds: bool,
-    /// Whether its draw has a place for late entries.
+    /// Whether the format accepts late entries.
     pub admits: bool,
 }
 
-/// A key, its value, and the values that it may have.
-pub type SettingRange = (&'static str, usize, RangeInclusive<usize>);
+/// A numeric setting, with the range that it must be in.
+pub struct SettingRange {
+    pub key: &'static str,
+    pub value: usize,
+    pub allowed: RangeInclusive<usize>,
+}
 
+impl SettingRange {
+    pub fn new(key: &'static str, value: usize, allowed: RangeInclusive<usize>) -> Self {
+        Self {
+            key,
+            value,
+            allowed,
+        }
+    }
+}
+
+/// How a stage falls short of its settings when it has too few bots.
 pub struct Shortfall {
-    /// For a file that enters so few.
+    /// The error for a tournament file that enters so few bots.
     pub refusal: Error,
-    /// What the stage is cut down to when entries drop out: "3 rounds".
+    /// What remains of the stage when entries drop out, such as "3 rounds".
     pub left: String,
 }
 
+/// What a format draws next.
 pub enum NextDraw<'s> {
-    /// Every round of the stage, since results play no part in them.
+    /// Every round of the stage at once, for a format whose pairings do not depend on results.
     Schedule(Vec<Vec<DrawnSeries>>),
-    /// One more round. It is worked out only if it has to be, which can take a while.
+    /// One more round. Drawing it can be slow, so the function is called only if the draw is
+    /// needed.
     Round(Box<dyn FnOnce() -> Vec<DrawnSeries> + 's>),
-    /// A round that today's results make needless. If it was drawn before a ruling changed them, it stands.
-    Spared,
+    /// A round that the current results make unnecessary. If it was drawn before a ruling changed
+    /// those results, it stands.
+    NotNeeded,
+    /// The stage has no more rounds.
     Over,
 }
 
 /// A series that is yet to be published.
 #[derive(Debug, Default)]
 pub struct DrawnSeries {
-    /// In the seats of its first match.
+    /// The bots in the seat order of the first match.
     pub bots: Vec<BotId>,
     pub third_place: bool,
-    /// Whether it makes do with a bot that the results do not call for, because of a flagged series that stands.
-    pub has_stand_in: bool,
+    /// Whether one of the bots is a substitute, because the bot that the results send here is in a
+    /// flagged series that stands.
+    pub has_substitute: bool,
 }
 
 impl DrawnSeries {
@@ -113,12 +135,13 @@ impl DrawnSeries {
         }
     }
 
-    /// The tables that pairing gave as places in `bots`.
-    pub fn all(places: impl IntoIterator<Item = Vec<usize>>, bots: &[BotId]) -> Vec<Self> {
-        let table = |places: Vec<usize>| Self::of(places.into_iter().map(|at| bots[at]).collect());
-        places
+    /// Converts tables of indexes into `bots` to series. Empty tables are dropped.
+    pub fn all(indexes: impl IntoIterator<Item = Vec<usize>>, bots: &[BotId]) -> Vec<Self> {
+        let table =
+            |indexes: Vec<usize>| Self::of(indexes.into_iter().map(|index| bots[index]).collect());
+        indexes
             .into_iter()
-            .filter(|places| !places.is_empty())
+            .filter(|indexes| !indexes.is_empty())
             .map(table)
             .collect()
     }

@@ -1,4 +1,5 @@
-//! A stage: its settings, what it asks of its format, and its results so far. It knows no format by name.
+//! A stage: its settings, its interface to its format, and its results so far. This module refers
+//! to no specific format.
 
 mod bracket;
 mod criterion;
@@ -16,10 +17,10 @@ pub use criterion::Criterion;
 pub use format::{DrawnSeries, FormatKind, NextDraw, SettingRange, Shortfall, StageFormat};
 pub use order::{ExplainedSum, RankedBot, Separation, SumTerm, round_to};
 pub use results::{StageEntrant, StageResults};
-pub use series::{MatchResult, MatchStatus, SeriesResults};
+pub use series::{MatchResult, MatchStatus, SeriesResults, comparable};
 pub use status::BotStatus;
 
-use super::MOST_BOTS;
+use super::MAX_BOTS;
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -27,14 +28,15 @@ use crate::text;
 #[derive(Debug, Clone)]
 pub struct Stage {
     pub kind: &'static FormatKind,
-    /// With the settings that are its own.
+    /// The format, with its own settings.
     pub format: Arc<dyn StageFormat>,
-    /// In each series.
+    /// The number of matches in each series.
     pub matches: usize,
-    /// How many of the stage before go on to this one; all if absent.
+    /// How many bots qualify from the previous stage. All do if this is `None`.
     pub top: Option<usize>,
-    /// The size of a full table, and of the smallest that the game allows.
+    /// The size of a full table.
     pub seats: usize,
+    /// The size of the smallest table that the game allows.
     pub min_seats: usize,
 }
 
@@ -48,7 +50,7 @@ impl Stage {
         self.seats == 1
     }
 
-    /// Whether it is a bracket, in which a series is drawn from the results of others.
+    /// Whether the stage has a bracket, in which series are drawn from the results of other series.
     pub fn has_bracket(&self) -> bool {
         self.format.elimination().is_some()
     }
@@ -69,36 +71,45 @@ impl Stage {
             .saturating_mul(self.matches)
     }
 
-    /// Refuses numbers out of range. Each error names its key.
+    /// Fails if a numeric setting is out of range. The error names its key.
     pub fn validate(&self) -> Result<()> {
-        let common = [
-            ("matches", self.matches, 1..=100_000),
-            ("seats", self.seats, self.kind.seats.clone()),
-            ("min_seats", self.min_seats, self.seats.min(2)..=self.seats),
-            (
-                "top",
-                self.top.unwrap_or(MOST_BOTS),
-                self.fewest_bots()..=MOST_BOTS,
-            ),
+        let top = self.top.unwrap_or(MAX_BOTS);
+        let mut ranges = vec![
+            SettingRange::new("matches", self.matches, 1..=100_000),
+            SettingRange::new("seats", self.seats, self.kind.seats.clone()),
+            SettingRange::new("min_seats", self.min_seats, self.seats.min(2)..=self.seats),
+            SettingRange::new("top", top, self.fewest_bots()..=MAX_BOTS),
         ];
-        match common
-            .into_iter()
-            .chain(self.format.bounds(self))
-            .find(|(_, value, range)| !range.contains(value))
+        ranges.extend(self.format.bounds(self));
+
+        for SettingRange {
+            key,
+            value,
+            allowed,
+        } in ranges
         {
-            Some((key, value, range)) => Err(Error::input(format!("{key} cannot be {value}"))
-                .at_key(key)
-                .remedy(format!("choose from {} to {}", range.start(), range.end()))),
-            None => Ok(()),
+            if !allowed.contains(&value) {
+                let remedy = format!("choose from {} to {}", allowed.start(), allowed.end());
+                return Err(Error::input(format!("{key} cannot be {value}"))
+                    .at_key(key)
+                    .remedy(remedy));
+            }
         }
+        Ok(())
     }
 
     /// The stage in a few words: "Swiss, 5 rounds, 2 matches a series".
     pub fn describe(&self) -> String {
         let mut parts = vec![self.kind.noun.to_owned()];
-        parts.extend(self.top.map(|top| format!("top {top}")));
-        parts.extend(self.format.describe());
-        parts.extend((self.seats > 2).then(|| format!("{} seats", self.seats)));
+        if let Some(top) = self.top {
+            parts.push(format!("top {top}"));
+        }
+        if let Some(settings) = self.format.describe() {
+            parts.push(settings);
+        }
+        if self.seats > 2 {
+            parts.push(format!("{} seats", self.seats));
+        }
         parts.push(match self.seats {
             1 => format!("{} each", text::count(self.matches, "match")),
             2 if self.has_bracket() => format!("best of {}", self.matches),
@@ -108,19 +119,18 @@ impl Stage {
     }
 }
 
-/// The most bots that each of `stages` can have, when those called `entered` begin.
+/// The most bots that each of `stages` can have, given the names of the `entered` bots.
 pub fn fields(stages: &[Stage], mut entered: Vec<&str>) -> Vec<usize> {
-    let mut most = usize::MAX;
-    let field = |stage: &Stage| {
-        entered.retain(|name| {
-            !stage
-                .format
-                .opponents()
-                .iter()
-                .any(|opponent| opponent == name)
-        });
-        most = most.min(entered.len()).min(stage.top.unwrap_or(most));
-        most
-    };
-    stages.iter().map(field).collect()
+    let mut fields = Vec::new();
+    let mut field = usize::MAX;
+    for stage in stages {
+        // A stage's opponents are not ranked in it, so they cannot reach a later stage either.
+        let opponents = stage.format.opponents();
+        entered.retain(|name| opponents.iter().all(|opponent| opponent != name));
+        field = field
+            .min(entered.len())
+            .min(stage.top.unwrap_or(usize::MAX));
+        fields.push(field);
+    }
+    fields
 }

@@ -1,4 +1,4 @@
-//! The order of the bots in a stage, and the sums that explain it.
+//! The ranking of the bots in a stage, and the sums that explain it.
 
 use serde::Serialize;
 
@@ -6,20 +6,20 @@ use super::{BotStatus, Criterion, MatchStatus, SeriesResults, StageResults};
 use crate::text;
 use crate::tournament::BotId;
 
-/// One bot's line in a stage's order.
+/// One bot's row in a stage's ranking.
 #[derive(Debug, Clone)]
 pub struct RankedBot {
     pub bot: BotId,
     pub points: f64,
     /// Its value in each of its format's criteria.
     pub values: Vec<Option<f64>>,
-    /// What put it below the bot above it, if they were level.
+    /// What put it below the previous bot, if they were tied.
     pub below: Option<Separation>,
-    /// How it fared, where points do not say: "champion", "disqualified".
+    /// How far it came, where its points do not show that.
     pub status: Option<BotStatus>,
 }
 
-/// The criterion that parts two neighbours, and their values in it.
+/// The criterion that separates two neighbours, and their values in it.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Separation {
     pub by: Criterion,
@@ -30,18 +30,19 @@ pub struct Separation {
 impl Separation {
     /// The first of `criteria` in which two bots with the same points differ.
     pub fn between(upper: &RankedBot, lower: &RankedBot, criteria: &[Criterion]) -> Option<Self> {
-        let values = criteria.iter().zip(upper.values.iter().zip(&lower.values));
-        let mut partings = values.filter_map(|(&by, (&upper, &lower))| {
-            Some(Self {
-                by,
-                upper: upper?,
-                lower: lower?,
-            })
-        });
         let differ = |a: f64, b: f64| round_to(a, 6) != round_to(b, 6);
-        partings
-            .find(|it| differ(it.upper, it.lower))
-            .filter(|_| !differ(upper.points, lower.points))
+        if differ(upper.points, lower.points) {
+            return None;
+        }
+        let values = upper.values.iter().zip(&lower.values);
+        for (&by, values) in criteria.iter().zip(values) {
+            if let (&Some(upper), &Some(lower)) = values
+                && differ(upper, lower)
+            {
+                return Some(Self { by, upper, lower });
+            }
+        }
+        None
     }
 }
 
@@ -50,11 +51,12 @@ impl Separation {
 pub struct ExplainedSum {
     pub name: Criterion,
     pub value: f64,
-    /// The bots that were still level with it when this came to be applied.
+    /// The bots that were still tied with it when this criterion was applied.
     pub level_with: Vec<String>,
     pub terms: Vec<SumTerm>,
 }
 
+/// What one round or opponent adds to a sum.
 #[derive(Debug, Serialize)]
 pub struct SumTerm {
     pub round: usize,
@@ -66,57 +68,54 @@ pub struct SumTerm {
 }
 
 impl StageResults<'_> {
-    /// The stage's bots as they stand, best first, and the disqualified last.
+    /// The current ranking of the stage's bots, best first, with disqualified bots last.
     pub fn order(&self) -> Vec<RankedBot> {
         let mut order = self.stage.format.rank(self);
         let mut above = None;
-        let mut is_gap = false;
-        for at in 0..order.len() {
-            if let Some(ruling) = self.entrants[order[at].bot].disqualification {
-                order[at].status = Some(BotStatus::Disqualified { ruling });
-                order[at].below = None;
-                is_gap = true;
+        let mut follows_disqualified = false;
+        for index in 0..order.len() {
+            if let Some(ruling) = self.entrants[order[index].bot].disqualification {
+                order[index].status = Some(BotStatus::Disqualified { ruling });
+                order[index].below = None;
+                follows_disqualified = true;
                 continue;
             }
-            // Its neighbour has gone to the bottom.
-            if std::mem::take(&mut is_gap) && order[at].below.is_some() {
+            // The bot's upper neighbour moves to the bottom, so compare it with its new neighbour.
+            if follows_disqualified && order[index].below.is_some() {
                 let criteria = self.stage.format.criteria();
-                order[at].below = above
-                    .and_then(|above| Separation::between(&order[above], &order[at], &criteria));
+                order[index].below = above
+                    .and_then(|above| Separation::between(&order[above], &order[index], &criteria));
             }
-            above = Some(at);
+            above = Some(index);
+            follows_disqualified = false;
         }
-        order.sort_by_key(|placed| self.is_disqualified(placed.bot));
+        order.sort_by_key(|ranked| self.is_disqualified(ranked.bot));
         order
     }
 
     /// The sums of a bot whose points are those of its matches, and whose criteria have no terms.
-    pub fn plain_sums(&self, placed: &RankedBot) -> Vec<ExplainedSum> {
-        let values = self
-            .stage
-            .format
-            .criteria()
-            .into_iter()
-            .zip(placed.values.iter().flatten());
-        let criteria = values.map(|(name, &value)| ExplainedSum {
-            name,
-            value,
-            level_with: Vec::new(),
-            terms: Vec::new(),
-        });
-        [self.points_sum(placed, |series, at| series.points[at])]
-            .into_iter()
-            .chain(criteria)
-            .collect()
+    pub fn plain_sums(&self, ranked: &RankedBot) -> Vec<ExplainedSum> {
+        let mut sums = vec![self.points_sum(ranked, |series, index| series.points[index])];
+        let criteria = self.stage.format.criteria();
+        for (name, &value) in criteria.into_iter().zip(ranked.values.iter().flatten()) {
+            sums.push(ExplainedSum {
+                name,
+                value,
+                level_with: Vec::new(),
+                terms: Vec::new(),
+            });
+        }
+        sums
     }
 
-    /// A bot's points, series by series. `score` is what the bot at a place in a series has from it.
+    /// A bot's points, series by series. `score` gives the points of the bot at an index in a
+    /// series.
     pub fn points_sum(
         &self,
-        placed: &RankedBot,
+        ranked: &RankedBot,
         score: impl Fn(&SeriesResults<'_>, usize) -> f64,
     ) -> ExplainedSum {
-        let bot = placed.bot;
+        let bot = ranked.bot;
         let term = |(round, series): (usize, &SeriesResults<'_>)| {
             let value = score(series, series.bots.iter().position(|&it| it == bot)?);
             let others = Vec::from_iter(
@@ -126,10 +125,12 @@ impl StageResults<'_> {
                     .filter(|&&it| it != bot)
                     .map(|&it| self.entrants[it].name),
             );
-            let why = match series.is_bye() {
-                true if value > 0.0 => "a bye, which scores a swept series".into(),
-                true => "a bye".into(),
-                false => matches_in_words(series, bot),
+            let why = if !series.is_bye() {
+                describe_matches(series, bot)
+            } else if value > 0.0 {
+                "a bye, which scores a swept series".into()
+            } else {
+                "a bye".into()
             };
             let opponent = (!others.is_empty()).then(|| others.join(", "));
             Some(SumTerm {
@@ -143,14 +144,14 @@ impl StageResults<'_> {
         let terms = self.series_by_round().filter_map(term).collect();
         ExplainedSum {
             name: Criterion::Points,
-            value: round_to(placed.points, 6),
+            value: round_to(ranked.points, 6),
             level_with: Vec::new(),
             terms,
         }
     }
 }
 
-fn matches_in_words(series: &SeriesResults<'_>, bot: BotId) -> String {
+fn describe_matches(series: &SeriesResults<'_>, bot: BotId) -> String {
     let results = series.matches.iter().map(|entry| {
         let result = match entry.place_of(bot) {
             None if entry.status == MatchStatus::Void => "void".into(),
@@ -160,19 +161,15 @@ fn matches_in_words(series: &SeriesResults<'_>, bot: BotId) -> String {
             Some(place) if entry.seats.len() > 2 => format!("place {place}"),
             Some(_) => "lost".into(),
         };
-        format!(
-            "{} {result}{}",
-            entry.id,
-            entry
-                .ruling
-                .map(|ruling| format!(" (ruling {ruling})"))
-                .unwrap_or_default()
-        )
+        match entry.ruling {
+            Some(ruling) => format!("{} {result} (ruling {ruling})", entry.id),
+            None => format!("{} {result}", entry.id),
+        }
     });
     text::list(results, 12)
 }
 
-/// Adding zero turns the -0 that rounding can give into 0.
+/// Rounds to this many decimals. Adding zero turns a result of -0 into 0.
 pub fn round_to(value: f64, decimals: i32) -> f64 {
     (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
 }

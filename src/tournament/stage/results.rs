@@ -1,4 +1,4 @@
-//! A stage as far as it has come.
+//! The results of a stage so far.
 
 use std::sync::Arc;
 
@@ -6,16 +6,16 @@ use super::{BracketRound, MatchResult, RoundName, SeriesResults, Stage};
 use crate::tournament::BotId;
 
 pub struct StageResults<'a> {
-    /// From 1.
+    /// The stage's number, from 1.
     pub number: u32,
     pub stage: &'a Stage,
     /// Every bot of the run.
     pub entrants: Arc<Vec<StageEntrant<'a>>>,
     /// The bots that are ranked, top seed first.
     pub field: Vec<BotId>,
-    /// How many at its end a ruling let in after the stage began.
+    /// The number of late entries at the end of `field`.
     pub late: usize,
-    /// Those that play without being ranked.
+    /// The bots that play without being ranked.
     pub opponents: Vec<BotId>,
     pub rounds: Vec<Vec<SeriesResults<'a>>>,
     /// The rounds of its bracket, drawn or not, if it has one and has begun.
@@ -24,10 +24,10 @@ pub struct StageResults<'a> {
     pub complete: bool,
 }
 
-/// What is so of a bot in every stage.
+/// The facts about a bot that are the same in every stage.
 pub struct StageEntrant<'a> {
     pub name: &'a str,
-    /// Its number in the lot, from 1.
+    /// Its number in the random tie-break, from 1.
     pub lot: usize,
     /// The number of the ruling that disqualified it.
     pub disqualification: Option<usize>,
@@ -37,6 +37,22 @@ impl<'a> StageResults<'a> {
     /// The field as it began, and the late entries.
     pub fn first_and_late(&self) -> (&[BotId], &[BotId]) {
         self.field.split_at(self.field.len() - self.late)
+    }
+
+    /// The field in the groups in which it joined: the original bots together, then each late entry
+    /// alone.
+    pub fn arrivals(&self) -> impl Iterator<Item = &[BotId]> {
+        let (first, late) = self.first_and_late();
+        std::iter::once(first).chain(late.chunks(1))
+    }
+
+    /// The field without the disqualified bots.
+    pub fn active_bots(&self) -> Vec<BotId> {
+        self.field
+            .iter()
+            .copied()
+            .filter(|&bot| !self.is_disqualified(bot))
+            .collect()
     }
 
     pub fn series(&self) -> impl Iterator<Item = &SeriesResults<'a>> {
@@ -66,7 +82,7 @@ impl<'a> StageResults<'a> {
             .map_or(RoundName::Numbered(index + 1), |round| round.name)
     }
 
-    /// What a series of the round at `index` is billed as.
+    /// The name under which a series of the round at `index` is shown.
     pub fn series_name(&self, index: usize, series: &SeriesResults<'_>) -> RoundName {
         if series.third_place {
             RoundName::ThirdPlace

@@ -7,16 +7,16 @@ use crate::tournament::summary::MatchSummary;
 use crate::tournament::{BotId, MatchId};
 
 pub struct SeriesResults<'a> {
-    /// Its first match, as drawn.
+    /// The id of its first match, as drawn.
     pub id: MatchId,
-    /// In the seats of that match; in a bracket, that is by seed.
+    /// The bots in the seat order of that match. In a bracket, that is seed order.
     pub bots: Vec<BotId>,
     pub third_place: bool,
-    /// How many of them go on, if the stage has a bracket.
+    /// How many of the bots advance, if the stage has a bracket.
     pub going_on: Option<usize>,
-    /// Those that count, and those that are certain to be needed.
+    /// The matches that count, and those that are certain to be needed.
     pub matches: Vec<MatchResult<'a>>,
-    /// What each of `bots` has from its matches.
+    /// The points of each of `bots` from these matches.
     pub points: Vec<f64>,
     pub complete: bool,
     /// Whether a ruling has changed a result that this series of a bracket was drawn from.
@@ -28,7 +28,7 @@ pub struct MatchResult<'a> {
     pub seats: Vec<BotId>,
     pub record: Option<&'a MatchSummary>,
     pub status: MatchStatus,
-    /// The number of the ruling that it stands under.
+    /// The number of the ruling that applies to the match.
     pub ruling: Option<usize>,
 }
 
@@ -36,7 +36,7 @@ pub struct MatchResult<'a> {
 pub enum MatchStatus {
     Pending,
     Void,
-    /// By seat, after rulings.
+    /// The place of each seat, after rulings.
     Places(Vec<usize>),
 }
 
@@ -48,21 +48,23 @@ impl MatchResult<'_> {
         }
     }
 
-    pub fn place_of(&self, bot: BotId) -> Option<usize> {
-        self.places()?
-            .get(self.seats.iter().position(|&it| it == bot)?)
-            .copied()
+    pub fn seat_of(&self, bot: BotId) -> Option<usize> {
+        self.seats.iter().position(|&seated| seated == bot)
     }
 
-    /// What `bot` took from it: nothing unless it has a result.
+    pub fn place_of(&self, bot: BotId) -> Option<usize> {
+        self.places()?.get(self.seat_of(bot)?).copied()
+    }
+
+    /// The points that `bot` scored. A match without a result gives none.
     pub fn points_of(&self, bot: BotId) -> f64 {
-        let seat = self.seats.iter().position(|&it| it == bot);
+        let seat = self.seat_of(bot);
         self.places()
             .zip(seat)
             .map_or(0.0, |(places, seat)| place_points(places, seat))
     }
 
-    /// Whether it is a win for `bot`: first place, and not shared.
+    /// Whether `bot` won outright, without sharing first place.
     pub fn is_won_by(&self, bot: BotId) -> bool {
         self.place_of(bot) == Some(1)
             && self
@@ -76,22 +78,27 @@ impl SeriesResults<'_> {
         self.matches.is_empty() && self.bots.len() == 1
     }
 
-    /// Its bots by their points, and level ones by their order in `bots`.
+    /// The bots in finishing order. Tied bots keep their order in `bots`.
     pub fn finish(&self) -> Vec<BotId> {
         let mut order: Vec<usize> = (0..self.bots.len()).collect();
-        order.sort_by_key(|&at| Reverse(self.merit(at)));
+        order.sort_by_key(|&at| Reverse(self.comparable_points(at)));
         order.into_iter().map(|at| self.bots[at]).collect()
     }
 
-    /// The points of the bot at `at`, in a form that can be compared.
-    pub fn merit(&self, at: usize) -> i64 {
-        (self.points[at] * 1e6).round() as i64
+    /// The points of the bot at index `at`, in [`comparable`] form.
+    pub fn comparable_points(&self, at: usize) -> i64 {
+        comparable(self.points[at])
     }
 
-    /// The lead of the last bot that would go on over the first that would not.
+    /// The lead of the last bot that would advance over the first that would not.
     pub fn margin(&self, going_on: usize) -> f64 {
         let mut points = self.points.clone();
         points.sort_by(|a, b| b.total_cmp(a));
         points[going_on - 1] - points[going_on]
     }
+}
+
+/// Points in whole millionths, so that sums which differ only by rounding errors compare equal.
+pub fn comparable(points: f64) -> i64 {
+    (points * 1e6).round() as i64
 }

@@ -1,4 +1,4 @@
-//! What each pair of bots made of their matches together.
+//! The cross table: the results of each pair of bots against each other.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use crate::tournament::stage::StageResults;
 /// The rows of a table against one another, and against the opponents.
 pub struct CrossTable<'s> {
     pub rows: &'s [StandingsRow],
-    /// The rows that are columns too: all, unless they only ever play the opponents.
+    /// The rows that are also columns. That is all of them, unless they only ever play the
+    /// opponents.
     pub rivals: &'s [StandingsRow],
     pub opponents: Vec<(BotId, &'s str)>,
     pub meetings: Meetings,
@@ -19,9 +20,9 @@ pub struct CrossTable<'s> {
 
 impl<'s> CrossTable<'s> {
     pub fn new(rows: &'s [StandingsRow], stages: &[StageResults<'s>]) -> Self {
-        let meet = stages.iter().any(|results| results.opponents.is_empty());
-        let rivals = if meet { rows } else { &[] };
-        let unranked = if meet {
+        let bots_meet = stages.iter().any(|results| results.opponents.is_empty());
+        let rivals = if bots_meet { rows } else { &[] };
+        let unranked = if bots_meet {
             only_opponents(stages)
         } else {
             all_opponents(stages)
@@ -46,22 +47,24 @@ impl<'s> CrossTable<'s> {
     }
 }
 
-/// By the pair's two bots, lower first.
+/// The totals of each pair of bots that met. The key has the lower id first.
 #[derive(Default)]
 pub struct Meetings(BTreeMap<(BotId, BotId), PairTotals>);
 
 #[derive(Clone, Copy, Default)]
 struct PairTotals {
     matches: usize,
-    /// The lower bot's.
+    /// The points of the bot with the lower id.
     points: f64,
-    /// The same, with a match at a larger table counting for less: its duels are not independent.
+    /// `matches` and `points` again, with a match at a larger table counting for less, because its
+    /// pairwise results are not independent.
     weight: f64,
     weighted_points: f64,
 }
 
 impl Meetings {
-    /// From the matches that were really played and that count. A forfeit says nothing about strength.
+    /// Sums the matches that were really played and that count. A forfeit says nothing about
+    /// strength.
     pub fn of(stages: &[StageResults<'_>]) -> Self {
         let mut meetings = Self::default();
         for entry in stages
@@ -72,65 +75,62 @@ impl Meetings {
             let Some(places) = entry.places() else {
                 continue;
             };
-            let weight = 2.0 / places.len() as f64;
-            let seated = || entry.seats.iter().zip(places);
-            for ((&a, own), (&b, other)) in seated()
-                .flat_map(|one| seated().map(move |other| (one, other)))
-                .filter(|(a, b)| a.0 < b.0)
-            {
-                let met = meetings.0.entry((a, b)).or_default();
-                let taken = duel(own, other);
-                *met = PairTotals {
-                    matches: met.matches + 1,
-                    points: met.points + taken,
-                    weight: met.weight + weight,
-                    weighted_points: met.weighted_points + weight * taken,
-                };
-            }
+            meetings.add_match(&entry.seats, places);
         }
         meetings
     }
 
-    /// The pairs among `bots`, by their places in that list.
+    fn add_match(&mut self, seats: &[BotId], places: &[usize]) {
+        let weight = 2.0 / places.len() as f64;
+        for (&bot, place) in seats.iter().zip(places) {
+            for (&other, other_place) in seats.iter().zip(places) {
+                if bot < other {
+                    let points = duel(place, other_place);
+                    let totals = self.0.entry((bot, other)).or_default();
+                    totals.matches += 1;
+                    totals.points += points;
+                    totals.weight += weight;
+                    totals.weighted_points += weight * points;
+                }
+            }
+        }
+    }
+
+    /// The results among `bots`, with each bot given as its index in that list.
     pub fn pairs(&self, bots: &[BotId]) -> Vec<PairResults> {
         let places: BTreeMap<&BotId, usize> = bots.iter().zip(0..).collect();
-        let at = |bot| places.get(bot).copied();
+        let index_of = |bot| places.get(bot).copied();
         self.0
             .iter()
-            .filter_map(|((a, b), met)| {
+            .filter_map(|((a, b), totals)| {
                 Some(PairResults {
-                    a: at(a)?,
-                    b: at(b)?,
-                    weight: met.weight,
-                    a_points: met.weighted_points,
+                    a: index_of(a)?,
+                    b: index_of(b)?,
+                    weight: totals.weight,
+                    a_points: totals.weighted_points,
                 })
             })
             .collect()
     }
 
-    /// The points that `bot` took off `other`, and in how many matches, if they met.
+    /// The points that `bot` scored against `other`, and their number of matches, if they met.
     pub fn between(&self, bot: BotId, other: BotId) -> Option<(f64, usize)> {
-        let met = self.0.get(&(bot.min(other), bot.max(other)))?;
-        Some((
-            if bot < other {
-                met.points
-            } else {
-                met.matches as f64 - met.points
-            },
-            met.matches,
-        ))
+        let totals = self.0.get(&(bot.min(other), bot.max(other)))?;
+        let points = if bot < other {
+            totals.points
+        } else {
+            totals.matches as f64 - totals.points
+        };
+        Some((points, totals.matches))
     }
 
-    /// Each of `bots`' mean score against each.
+    /// The matrix of each bot's mean score against each other bot.
     pub fn scores(&self, bots: &[BotId]) -> Vec<Vec<Option<f64>>> {
-        let row = |&bot: &BotId| {
-            bots.iter()
-                .map(|&other| {
-                    self.between(bot, other)
-                        .map(|(points, matches)| points / matches as f64)
-                })
-                .collect()
+        let mean_score = |bot: BotId, other: BotId| {
+            let (points, matches) = self.between(bot, other)?;
+            Some(points / matches as f64)
         };
+        let row = |&bot: &BotId| bots.iter().map(|&other| mean_score(bot, other)).collect();
         bots.iter().map(row).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! One bot's place in a stage, term by term.
+//! Explains one bot's place in a stage, term by term.
 
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ pub fn explain(results: &StageResults<'_>, bot: BotId) -> Result<RankExplanation
     explain_in(results, &results.order(), bot)
 }
 
-/// The same for one of many bots, with the stage's `order` worked out once.
+/// Like [`explain`], but reuses the stage's `order`, for explaining many bots.
 pub fn explain_in(
     results: &StageResults<'_>,
     order: &[RankedBot],
@@ -35,24 +35,24 @@ pub fn explain_in(
         return Err(Error::input(format!(
             "{name} is an opponent in stage {stage}, and so is not ranked"
         ))
-        .remedy("`--cross` shows what each bot took off it"));
+        .remedy("`--cross` shows what each bot scored against it"));
     }
     let absent = || {
         Error::input(format!("{name} does not play in stage {stage}"))
             .remedy("choose an earlier one with --stage")
     };
-    let at = order
+    let index = order
         .iter()
         .position(|it| it.bot == bot)
         .ok_or_else(absent)?;
-    let sums = results.stage.format.explain(results, &order[at]);
-    let decider = Decider::of(results, order, at);
+    let sums = results.stage.format.explain(results, &order[index]);
+    let decider = Decider::of(results, order, index);
     let decided_by = decider.as_ref().map(|it| it.by);
-    let status = order[at].status;
+    let status = order[index].status;
     Ok(RankExplanation {
         name: name.into(),
         stage,
-        rank: at + 1,
+        rank: index + 1,
         decided_by,
         decider,
         status,

@@ -1,4 +1,4 @@
-//! The game theory of a run's cross table, with the bots' names.
+//! The game-theoretic analysis of a run's cross table, with the bots' names.
 
 use serde::Serialize;
 
@@ -11,9 +11,9 @@ use crate::tournament::stage::{StageResults, round_to};
 
 #[derive(Debug, Serialize)]
 pub struct FieldAnalysis {
-    /// By their score against the equilibrium, best first.
+    /// The bots by their score against the equilibrium, best first.
     pub bots: Vec<AnalysedBot>,
-    /// The strongest few, of `cycle_count`.
+    /// The strongest few cycles, out of `cycle_count`.
     pub cycles: Vec<NamedCycle>,
     pub cycle_count: usize,
     pub exploitability: f64,
@@ -37,7 +37,7 @@ pub struct NamedCycle {
 }
 
 impl FieldAnalysis {
-    /// The field of `stages`, without the disqualified.
+    /// Analyses the field of `stages`, without the disqualified bots.
     pub fn new(ledger: &Ledger<'_>, stages: &[StageResults<'_>]) -> Result<Self> {
         if stages.iter().all(|results| results.stage.is_solo()) {
             return Err(Error::input(
@@ -45,25 +45,27 @@ impl FieldAnalysis {
             )
             .remedy("see `botbout standings`"));
         }
+
         let in_field = |bot: &BotId| {
-            ledger.rulings.disqualification(*bot).is_none()
-                && stages
-                    .iter()
-                    .any(|results| results.field.contains(bot) || results.opponents.contains(bot))
+            let plays_in = |results: &StageResults<'_>| {
+                results.field.contains(bot) || results.opponents.contains(bot)
+            };
+            ledger.rulings.disqualification(*bot).is_none() && stages.iter().any(plays_in)
         };
         let mut bots: Vec<BotId> = ledger.plan.bot_ids().filter(in_field).collect();
         if ledger.plan.masked.is_some() {
             // Ties stay in this order, which must not be that of the real names.
             bots.sort_by_key(|&bot| ledger.plan.name(bot));
         }
+
         let scores = Meetings::of(stages).scores(&bots);
         let analysis = analyze(&scores)?;
-        let name = |at: usize| ledger.plan.name(bots[at]).to_owned();
-        let member = |at: usize| AnalysedBot {
-            name: name(at),
-            equilibrium: round_to(analysis.equilibrium[at], 6),
-            against_equilibrium: round_to(analysis.against_equilibrium[at], 6),
-            dominated_by: analysis.dominated_by[at].map(name),
+        let name = |index: usize| ledger.plan.name(bots[index]).to_owned();
+        let member = |index: usize| AnalysedBot {
+            name: name(index),
+            equilibrium: round_to(analysis.equilibrium[index], 6),
+            against_equilibrium: round_to(analysis.against_equilibrium[index], 6),
+            dominated_by: analysis.dominated_by[index].map(name),
         };
         let mut members: Vec<AnalysedBot> = (0..bots.len()).map(member).collect();
         members.sort_by(|a, b| {

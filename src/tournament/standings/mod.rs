@@ -1,10 +1,11 @@
-//! The standings: one value, which the table, JSON, CSV, Markdown and the site only format.
+//! Computes the standings as one value. The table, JSON, CSV, Markdown and the site only format it.
 
 mod crosstable;
 mod explain;
 mod field;
 mod place;
 mod rated;
+mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,15 +16,15 @@ pub use explain::{RankExplanation, explain, explain_in};
 pub use field::{FieldAnalysis, NamedCycle};
 pub use place::{Decider, InStage, share_beaten};
 pub use rated::RatingInput;
+use tally::BotTally;
 
 use super::ledger::Ledger;
-use super::stage::{
-    BotStatus, Criterion, MatchStatus, RankedBot, SeriesResults, StageResults, round_to,
-};
+use super::ruling::Ruling;
+use super::stage::{BotStatus, Criterion, RankedBot, SeriesResults, StageResults, round_to};
 use super::{BotId, MatchId};
 use crate::error::{Error, Rejection, Result};
-use crate::games::duel;
-use crate::record::{FaultKind, Usage};
+
+use crate::record::FaultKind;
 use crate::sandbox::Level;
 use crate::stats::ratings::Rating;
 
@@ -31,7 +32,7 @@ use crate::stats::ratings::Rating;
 pub struct Standings {
     pub name: String,
     pub game: String,
-    /// The stage that the table is of; for the whole run, the last that has begun.
+    /// The stage that the table shows. For the whole run, it is the last stage that has begun.
     pub stage: u32,
     pub stages: usize,
     pub format: &'static str,
@@ -41,9 +42,9 @@ pub struct Standings {
     pub complete: bool,
     pub matches_played: usize,
     pub matches_planned: usize,
-    /// What parts bots that are level, in order.
+    /// The names of the criteria that separate tied bots, in order.
     pub tiebreaks: Vec<&'static str>,
-    /// How many go on to the next stage, or 1 after the last.
+    /// How many bots qualify for the next stage, or 1 in the last stage.
     pub cut: usize,
     pub standings: Vec<StandingsRow>,
     /// The bots that played without being ranked.
@@ -55,7 +56,7 @@ pub struct Standings {
     pub flagged: Vec<BracketSeries>,
     pub not_playing: Vec<NotPlaying>,
     pub rulings: Vec<RulingRow>,
-    /// The weakest level at which any match was played.
+    /// The weakest sandbox level at which any match was played.
     pub sandbox: Level,
     pub digest: String,
 }
@@ -63,7 +64,8 @@ pub struct Standings {
 #[derive(Debug, Serialize)]
 pub struct StandingsRow {
     pub rank: usize,
-    /// The same, but bots that only the lot parts share the mean of their ranks.
+    /// The rank, except that bots separated only by the random tie-break share the mean of their
+    /// ranks.
     pub place: f64,
     /// From 100 for the first place to 0 for the last.
     pub percentile: f64,
@@ -76,20 +78,22 @@ pub struct StandingsRow {
     pub draws: usize,
     pub losses: usize,
     pub byes: usize,
-    /// At tables of more than two. Seats that tie share the mean of the places that they fill.
+    /// Present only when tables have more than two seats. Seats that tie share the mean of the
+    /// places that they fill.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_place: Option<f64>,
     pub tiebreaks: BTreeMap<&'static str, Option<f64>>,
     pub decided_by: Option<Criterion>,
     pub decider: Option<Decider>,
-    /// Each stage of the table that ranks it.
+    /// The bot's result in each stage of the table that ranks it.
     pub by_stage: Vec<InStage>,
     pub status: Option<BotStatus>,
-    /// Bradley-Terry on the Elo scale, from all matches up to this stage, with its 95% interval.
+    /// The Bradley-Terry rating on the Elo scale from all matches up to this stage, with its 95%
+    /// interval.
     pub rating: Option<f64>,
     pub rating_low: Option<f64>,
     pub rating_high: Option<f64>,
-    /// The chance that it is truly among the best `cut`.
+    /// The probability that the bot is truly among the best `cut`.
     pub above_cut: Option<f64>,
     pub faults: u64,
     pub faults_by_kind: BTreeMap<FaultKind, u64>,
@@ -97,7 +101,7 @@ pub struct StandingsRow {
     pub mean_ms: f64,
     pub slowest_ms: f64,
     pub peak_memory: u64,
-    /// How it did against each of its stage's opponents, by their names.
+    /// The bot's results against each of its stage's opponents, by their names.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub against: BTreeMap<String, Against>,
     #[serde(skip)]
@@ -106,12 +110,12 @@ pub struct StandingsRow {
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Against {
-    /// What it took off that one bot, as if they had played alone.
+    /// The points scored against that one bot, as if the two had played alone.
     pub points: f64,
     pub matches: usize,
 }
 
-/// A series of a bracket, for showing.
+/// A series of a bracket, ready to display.
 #[derive(Debug, Serialize)]
 pub struct BracketSeries {
     pub id: String,
@@ -136,21 +140,21 @@ pub struct NotPlaying {
 pub struct RulingRow {
     pub number: usize,
     pub ruling: String,
-    /// The same, with the bots of each match in place of its id.
+    /// The ruling with the bots of each match in place of its id.
     pub in_words: String,
     pub reason: String,
     pub time: String,
     pub revoked: bool,
 }
 
-/// The stages up to the one that a user asked for, or all that have begun.
+/// The stages up to the one that the user asked for, or by default all that have begun.
 pub fn stages_through<'l, 'a>(
     ledger: &'l Ledger<'a>,
     stage: Option<u32>,
 ) -> Result<&'l [StageResults<'a>]> {
     let planned = ledger.plan.settings.stages.len();
     let begun = ledger.stages.len();
-    // A stage that could be drawn but has not been is of no interest unless it is asked for.
+    // A stage that could be drawn, but has not been, is shown only on request.
     let drawn = ledger
         .stages
         .iter()
@@ -160,7 +164,7 @@ pub fn stages_through<'l, 'a>(
         wanted if (1..=begun).contains(&wanted) => Ok(&ledger.stages[..wanted]),
         wanted if (1..=planned).contains(&wanted) => {
             Err(Error::input(format!("stage {wanted} has not begun"))
-                .remedy("go on with `botbout run`"))
+                .remedy("continue with `botbout run`"))
         }
         wanted => Err(Error::input(format!("there is no stage {wanted}"))
             .remedy(format!("choose from 1 to {planned}"))),
@@ -177,7 +181,7 @@ fn all_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
         .collect()
 }
 
-/// Those of them that none of the stages ranks.
+/// The opponents that none of `stages` ranks.
 fn only_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
     let is_unranked = |bot: &BotId| stages.iter().all(|results| !results.field.contains(bot));
     all_opponents(stages)
@@ -187,12 +191,14 @@ fn only_opponents(stages: &[StageResults<'_>]) -> Vec<BotId> {
 }
 
 impl Standings {
-    /// The table of one stage, or of the whole run: its last stage, then those who went out before it.
+    /// The table of one stage, or of the whole run. The latter lists the last stage's bots,
+    /// followed by those that were eliminated earlier.
     pub fn new(ledger: &Ledger<'_>, stage: Option<u32>) -> Result<Self> {
         Self::rated_by(ledger, stage, RatingInput::fit)
     }
 
-    /// The same with the ratings, which are slow, from `fit`. It may know them already, or give none.
+    /// Like [`Self::new`], but gets the ratings from `fit`. Fitting is slow, so `fit` may return
+    /// cached ratings, or none.
     pub fn rated_by(
         ledger: &Ledger<'_>,
         stage: Option<u32>,
@@ -212,65 +218,28 @@ impl Standings {
             .get(stages.len())
             .and_then(|next| next.top)
             .unwrap_or(1);
+
         let rated = RatingInput::new(plan, stages, cut);
         let ratings = fit(&rated);
-        let shown = &stages[if stage.is_some() { stages.len() - 1 } else { 0 }..];
-        let mut rows: Vec<StandingsRow> = Vec::new();
-        let mut row_of: Vec<Option<usize>> = vec![None; plan.bots.len()];
-        for source in shown.iter().rev() {
-            let tallies = BotTally::of(source, plan.bots.len());
-            let order = source.order();
-            for (at, placed) in order.iter().enumerate() {
-                let bot = placed.bot;
-                let tally = &tallies[placed.bot];
-                let row = *row_of[bot].get_or_insert_with(|| {
-                    let rating = rated
-                        .bots
-                        .binary_search(&bot)
-                        .ok()
-                        .and_then(|at| ratings.get(at));
-                    let mut row = StandingsRow::new(
-                        source,
-                        tally,
-                        rating,
-                        placed.clone(),
-                        Decider::of(source, &order, at),
-                    );
-                    let is_out = source.number != results.number;
-                    row.status = row
-                        .status
-                        .or(is_out.then_some(BotStatus::OutInStage(source.number)));
-                    rows.push(row);
-                    rows.len() - 1
-                });
-                let stage = source.number;
-                let points = round_to(placed.points, 6);
-                rows[row].by_stage.insert(
-                    0,
-                    InStage {
-                        stage,
-                        rank: at + 1,
-                        points,
-                        played: tally.played(),
-                    },
-                );
-            }
-        }
+        let rating_of = |bot: BotId| ratings.get(rated.bots.binary_search(&bot).ok()?);
+        let shown = match stage {
+            Some(_) => std::slice::from_ref(results),
+            None => stages,
+        };
+        let mut rows = collect_rows(shown, rating_of);
         rows.sort_by_key(|row| ledger.rulings.disqualification(row.bot).is_some());
         place::number_rows(&mut rows);
         for row in &mut rows {
             row.status = row.status.map(|status| status.at_rank(row.rank));
         }
+
         let (matches_played, matches_planned) = ledger.progress(through);
 
-        let rulings = ledger.rulings.all.iter().map(|it| RulingRow {
-            number: it.number,
-            ruling: it.describe(),
-            in_words: ledger.describe_ruling(it, None),
-            reason: it.reason.clone(),
-            time: it.time.clone(),
-            revoked: ledger.rulings.is_revoked(it.number),
-        });
+        let rulings = ledger
+            .rulings
+            .all
+            .iter()
+            .map(|ruling| RulingRow::new(ledger, ruling));
         Ok(Self {
             name: plan.settings.name.clone(),
             game: plan.settings.setup.game.clone(),
@@ -319,7 +288,63 @@ impl Standings {
     }
 }
 
+/// One row per bot, from the last of `stages` that ranks it. Bots that reached a later stage come
+/// first.
+fn collect_rows<'r>(
+    stages: &[StageResults<'_>],
+    rating_of: impl Fn(BotId) -> Option<&'r Rating>,
+) -> Vec<StandingsRow> {
+    let last = &stages[stages.len() - 1];
+    let mut rows: Vec<StandingsRow> = Vec::new();
+    let mut row_of: Vec<Option<usize>> = vec![None; last.entrants.len()];
+    for results in stages.iter().rev() {
+        let tallies = BotTally::of(results);
+        let order = results.order();
+        for (index, ranked) in order.iter().enumerate() {
+            let tally = &tallies[ranked.bot];
+            let row_index = *row_of[ranked.bot].get_or_insert(rows.len());
+            if row_index == rows.len() {
+                let decider = Decider::of(results, &order, index);
+                let mut row = StandingsRow::new(
+                    results,
+                    tally,
+                    rating_of(ranked.bot),
+                    ranked.clone(),
+                    decider,
+                );
+                if row.status.is_none() && results.number != last.number {
+                    row.status = Some(BotStatus::OutInStage(results.number));
+                }
+                rows.push(row);
+            }
+
+            let in_stage = InStage {
+                stage: results.number,
+                rank: index + 1,
+                points: round_to(ranked.points, 6),
+                played: tally.played(),
+            };
+            rows[row_index].by_stage.insert(0, in_stage);
+        }
+    }
+    rows
+}
+
+impl RulingRow {
+    fn new(ledger: &Ledger<'_>, ruling: &Ruling) -> Self {
+        Self {
+            number: ruling.number,
+            ruling: ruling.describe(),
+            in_words: ledger.describe_ruling(ruling, None),
+            reason: ruling.reason.clone(),
+            time: ruling.time.clone(),
+            revoked: ledger.rulings.is_revoked(ruling.number),
+        }
+    }
+}
+
 impl BracketSeries {
+    /// The flagged series of every stage.
     pub fn flagged(ledger: &Ledger<'_>) -> Vec<Self> {
         ledger
             .stages
@@ -357,91 +382,35 @@ impl BracketSeries {
     }
 }
 
-/// What one bot's matches in a stage add up to.
-#[derive(Clone, Default)]
-struct BotTally {
-    wins: usize,
-    draws: usize,
-    losses: usize,
-    byes: usize,
-    places: f64,
-    usage: Usage,
-    peak_memory: u64,
-    against: BTreeMap<BotId, Against>,
-}
-
-impl BotTally {
-    fn played(&self) -> usize {
-        self.wins + self.draws + self.losses
-    }
-
-    fn of(results: &StageResults<'_>, bots: usize) -> Vec<Self> {
-        let mut tallies = vec![Self::default(); bots];
-        results
-            .series()
-            .filter(|series| series.is_bye())
-            .for_each(|bye| tallies[bye.bots[0]].byes += 1);
-        for entry in results.matches() {
-            let MatchStatus::Places(places) = &entry.status else {
-                continue;
-            };
-            for (seat, &bot) in entry.seats.iter().enumerate() {
-                let tally = &mut tallies[bot];
-                *(if entry.is_won_by(bot) {
-                    &mut tally.wins
-                } else if places[seat] == 1 {
-                    &mut tally.draws
-                } else {
-                    &mut tally.losses
-                }) += 1;
-                let level = places
-                    .iter()
-                    .filter(|&&place| place == places[seat])
-                    .count();
-                tally.places += places[seat] as f64 + (level - 1) as f64 / 2.0;
-                for (opponent, place) in entry
-                    .seats
-                    .iter()
-                    .zip(places)
-                    .filter(|it| results.opponents.contains(it.0))
-                {
-                    let against = tally.against.entry(*opponent).or_default();
-                    (against.points, against.matches) = (
-                        against.points + duel(&places[seat], place),
-                        against.matches + 1,
-                    );
-                }
-                if let Some(seated) = entry.record.map(|record| &record.seats[seat]) {
-                    tally.usage.add(&seated.usage);
-                    tally.peak_memory = tally.peak_memory.max(seated.peak_memory);
-                }
-            }
-        }
-        tallies
-    }
-}
-
 impl StandingsRow {
     fn new(
         results: &StageResults<'_>,
         tally: &BotTally,
         rating: Option<&Rating>,
-        placed: RankedBot,
+        ranked: RankedBot,
         decider: Option<Decider>,
     ) -> Self {
         let against = |bot: &BotId| {
-            (
-                results.entrants[*bot].name.into(),
-                tally.against.get(bot).copied().unwrap_or_default(),
-            )
+            let totals = tally.against.get(bot).copied().unwrap_or_default();
+            (results.entrants[*bot].name.into(), totals)
         };
+        let criteria = results.stage.format.criteria();
+        let values = ranked
+            .values
+            .iter()
+            .map(|value| value.map(|it| round_to(it, 6)));
+        let tiebreaks = criteria
+            .into_iter()
+            .map(Criterion::name)
+            .zip(values)
+            .collect();
         let played = tally.played();
         Self {
             rank: 0,
             place: 0.0,
             percentile: 0.0,
-            name: results.entrants[placed.bot].name.into(),
-            points: round_to(placed.points, 6),
+            name: results.entrants[ranked.bot].name.into(),
+            points: round_to(ranked.points, 6),
             stage: results.number,
             played,
             wins: tally.wins,
@@ -450,23 +419,11 @@ impl StandingsRow {
             byes: tally.byes,
             mean_place: (results.stage.seats > 2 && played > 0)
                 .then(|| round_to(tally.places / played as f64, 6)),
-            tiebreaks: results
-                .stage
-                .format
-                .criteria()
-                .into_iter()
-                .map(Criterion::name)
-                .zip(
-                    placed
-                        .values
-                        .into_iter()
-                        .map(|value| value.map(|it| round_to(it, 6))),
-                )
-                .collect(),
+            tiebreaks,
             decided_by: decider.as_ref().map(|it| it.by),
             decider,
             by_stage: Vec::new(),
-            status: placed.status,
+            status: ranked.status,
             rating: rating.map(|it| round_to(it.elo, 1)),
             rating_low: rating.map(|it| round_to(it.low, 1)),
             rating_high: rating.map(|it| round_to(it.high, 1)),
@@ -478,7 +435,7 @@ impl StandingsRow {
             slowest_ms: tally.usage.slowest_ms,
             peak_memory: tally.peak_memory,
             against: results.opponents.iter().map(against).collect(),
-            bot: placed.bot,
+            bot: ranked.bot,
         }
     }
 }

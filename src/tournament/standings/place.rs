@@ -1,4 +1,5 @@
-//! Why a bot stands where it does among those level with it, and the figures that a mark can rest on.
+//! Explains a bot's place among those that it is tied with, and computes the places that marks are
+//! based on.
 
 use serde::Serialize;
 
@@ -6,7 +7,7 @@ use super::StandingsRow;
 use crate::text::number;
 use crate::tournament::stage::{Criterion, RankedBot, Separation, StageResults, round_to};
 
-/// What parts a bot from the neighbour that it was level with: the one above it, or else the one below.
+/// What separates a bot from a tied neighbour: the one above it, or else the one below.
 #[derive(Debug, Clone, Serialize)]
 pub struct Decider {
     pub by: Criterion,
@@ -18,28 +19,26 @@ pub struct Decider {
 }
 
 impl Decider {
-    /// That of the bot at `at` in a stage's order.
-    pub fn of(results: &StageResults<'_>, order: &[RankedBot], at: usize) -> Option<Self> {
-        let (Separation { by, upper, lower }, neighbour) = match order[at].below {
-            Some(parting) => (parting, at - 1),
-            None => (order.get(at + 1)?.below?, at + 1),
+    /// The decider of the bot at `index` in a stage's `order`.
+    pub fn of(results: &StageResults<'_>, order: &[RankedBot], index: usize) -> Option<Self> {
+        let (separation, neighbour) = match order[index].below {
+            Some(separation) => (separation, index - 1),
+            None => (order.get(index + 1)?.below?, index + 1),
         };
-        let [own, other] = if neighbour < at {
-            [lower, upper]
-        } else {
-            [upper, lower]
-        }
-        .map(|it| round_to(it, 6));
+        let Separation { by, upper, lower } = separation;
+        let below = neighbour < index;
+        let own = if below { lower } else { upper };
+        let other = if below { upper } else { lower };
         Some(Self {
             by,
             neighbour: results.entrants[order[neighbour].bot].name.into(),
-            below: neighbour < at,
-            own,
-            other,
+            below,
+            own: round_to(own, 6),
+            other: round_to(other, 6),
         })
     }
 
-    /// "buchholz 9 (above: 10)".
+    /// The short form, such as "buchholz 9 (above: 10)".
     pub fn brief(&self) -> String {
         let [own, other] = self.values();
         format!(
@@ -49,7 +48,7 @@ impl Decider {
         )
     }
 
-    /// "below Owls on buchholz, 9 to 10".
+    /// The long form, such as "below Owls on buchholz, 9 to 10".
     pub fn in_full(&self) -> String {
         let [own, other] = self.values();
         format!(
@@ -60,7 +59,7 @@ impl Decider {
         )
     }
 
-    /// With as many decimals as tell them apart.
+    /// The two values as text, with enough decimals to tell them apart.
     fn values(&self) -> [String; 2] {
         let short = [self.own, self.other].map(number);
         if short[0] == short[1] {
@@ -70,13 +69,13 @@ impl Decider {
         }
     }
 
-    /// Whether chance alone put it below its neighbour. The seeds of a first stage are a lot too.
-    fn is_chance(&self, stage: u32) -> bool {
+    /// Whether the bot is below its neighbour purely at random.
+    fn is_below_at_random(&self, stage: u32) -> bool {
         self.below && self.by.is_random_in(stage)
     }
 }
 
-/// A bot's part in one stage.
+/// A bot's result in one stage.
 #[derive(Debug, Clone, Serialize)]
 pub struct InStage {
     pub stage: u32,
@@ -85,30 +84,28 @@ pub struct InStage {
     pub played: usize,
 }
 
-/// Numbers the rows, and gives those that only chance parts the mean of their ranks as their place.
+/// Sets each row's rank, place and percentile. Bots that are separated only at random share the
+/// mean of their ranks as their place.
 pub(super) fn number_rows(rows: &mut [StandingsRow]) {
-    let is_level = |upper: &StandingsRow, lower: &StandingsRow| {
-        lower
-            .decider
-            .as_ref()
-            .is_some_and(|it| it.is_chance(lower.stage) && it.neighbour == upper.name)
+    let share_a_place = |upper: &StandingsRow, lower: &StandingsRow| {
+        lower.decider.as_ref().is_some_and(|decider| {
+            decider.is_below_at_random(lower.stage) && decider.neighbour == upper.name
+        })
     };
     let field = rows.len();
     let mut ranked = 0;
-    for level in rows.chunk_by_mut(is_level) {
-        let place = ranked as f64 + (level.len() + 1) as f64 / 2.0;
-        for row in level {
+    for tied in rows.chunk_by_mut(share_a_place) {
+        let place = ranked as f64 + (tied.len() + 1) as f64 / 2.0;
+        for row in tied {
             ranked += 1;
-            (row.rank, row.place, row.percentile) = (
-                ranked,
-                place,
-                round_to(100.0 * share_beaten(place, field), 2),
-            );
+            row.rank = ranked;
+            row.place = place;
+            row.percentile = round_to(100.0 * share_beaten(place, field), 2);
         }
     }
 }
 
-/// From 1 for the first of `field` to 0 for the last.
+/// The share of a field of `field` bots that `place` beats: 1 for first place and 0 for last.
 pub fn share_beaten(place: f64, field: usize) -> f64 {
     if field > 1 {
         (field as f64 - place) / (field - 1) as f64

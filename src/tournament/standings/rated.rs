@@ -1,4 +1,4 @@
-//! Which bots the ratings of a table are fitted to, and from what.
+//! Selects the bots and results that the ratings in the standings are fitted to.
 
 use super::Meetings;
 use crate::stats::ratings::{self, PairResults, Rating};
@@ -6,17 +6,19 @@ use crate::tournament::BotId;
 use crate::tournament::plan::Plan;
 use crate::tournament::stage::StageResults;
 
-/// All that a table's ratings depend on.
+/// Everything that the ratings depend on.
 pub struct RatingInput {
-    /// Those that get a rating, in order. `pairs` also has the opponents, which come after them.
+    /// The bots that get a rating, sorted by id.
     pub(super) bots: Vec<BotId>,
+    /// The number of unrated opponents. In `pairs`, their indexes follow those of `bots`.
     opponents: usize,
     pairs: Vec<PairResults>,
     cut: usize,
 }
 
 impl RatingInput {
-    /// From every match of `stages`, without the disqualified. There are none if the last is played alone.
+    /// Uses every match of `stages`, without the disqualified bots. No bot is rated if the last
+    /// stage is solo.
     pub(super) fn new(plan: &Plan, stages: &[StageResults<'_>], cut: usize) -> Self {
         let last = stages.last().filter(|last| !last.stage.is_solo());
         let counts = |bot: &BotId| last.is_some_and(|last| !last.is_disqualified(*bot));
@@ -37,22 +39,26 @@ impl RatingInput {
         }
     }
 
-    /// The same for any two that have the same fit.
+    /// A hash of the input. Inputs with the same fingerprint have the same ratings.
     pub fn fingerprint(&self) -> String {
-        let sizes = [self.bots.len(), self.opponents, self.cut].map(|size| size as u64);
-        let pair = |&PairResults {
-                        a,
-                        b,
-                        weight,
-                        a_points,
-                    }: &PairResults| {
-            [a as u64, b as u64, weight.to_bits(), a_points.to_bits()]
-        };
-        let numbers = sizes.into_iter().chain(self.pairs.iter().flat_map(pair));
-        blake3::hash(&Vec::from_iter(numbers.flat_map(u64::to_le_bytes))).to_string()
+        let mut numbers = vec![
+            self.bots.len() as u64,
+            self.opponents as u64,
+            self.cut as u64,
+        ];
+        for pair in &self.pairs {
+            numbers.extend([
+                pair.a as u64,
+                pair.b as u64,
+                pair.weight.to_bits(),
+                pair.a_points.to_bits(),
+            ]);
+        }
+        let bytes = Vec::from_iter(numbers.into_iter().flat_map(u64::to_le_bytes));
+        blake3::hash(&bytes).to_string()
     }
 
-    /// It takes cubic time.
+    /// Fits the ratings, which takes cubic time in the number of bots.
     pub fn fit(&self) -> Vec<Rating> {
         ratings::fit_first(
             self.bots.len(),

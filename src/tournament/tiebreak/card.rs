@@ -1,11 +1,12 @@
-//! What tie-breaks are worked out from: a card of results for each bot.
+//! The input to tie-breaks: a card of results for each bot.
 
 use super::total;
 
-/// The results of one stage so far. A bot is its index in `cards`; opponents beyond them are ignored.
+/// The results of one stage so far. A bot is its index in `cards`; opponents beyond them are
+/// ignored.
 #[derive(Debug, Clone, Copy)]
 pub struct StageCards<'a> {
-    /// One card a bot.
+    /// One card per bot.
     pub cards: &'a [ResultCard],
     /// How the stage is paired.
     pub format: PairingSystem,
@@ -31,7 +32,7 @@ pub struct ResultCard {
     pub match_wins: usize,
     /// How many faults it made.
     pub faults: usize,
-    /// Its number in the lot, unlike any other bot's. The lowest goes first.
+    /// Its number in the random tie-break, which is unique. The lowest number ranks first.
     pub lot: usize,
 }
 
@@ -60,7 +61,7 @@ pub enum CardRound {
         /// A swept series in a Swiss stage, and 0 in a round-robin.
         points: f64,
     },
-    /// It was not there to be paired: a requested bye, or a round after it left.
+    /// It was not available for pairing: it requested a bye, or had left.
     Absent {
         /// What it was given, usually 0.
         points: f64,
@@ -74,7 +75,8 @@ pub enum CardRound {
 pub struct Opponent {
     /// Which bot.
     pub bot: usize,
-    /// The points taken off it as if the two had played alone: from 0 to a swept series, at any size of table.
+    /// The points scored against it, as if the two had played alone. At any table size this is
+    /// between 0 and a swept series.
     pub taken: f64,
 }
 
@@ -102,20 +104,20 @@ impl StageCards<'_> {
 
     /// The bots that count as met in `round`.
     pub(super) fn met_in(&self, round: &CardRound) -> impl Iterator<Item = Opponent> + Clone {
-        let (played, forfeit) = match *round {
-            CardRound::Played { ref opponents, .. } => (opponents.as_slice(), None),
+        let played = match round {
+            CardRound::Played { opponents, .. } => opponents.as_slice(),
+            _ => &[],
+        };
+        let forfeit = match *round {
             CardRound::ForfeitWin { opponent } | CardRound::ForfeitLoss { opponent }
                 if self.format == PairingSystem::RoundRobin =>
             {
-                (
-                    &[][..],
-                    Some(Opponent {
-                        bot: opponent,
-                        taken: self.points_in(round),
-                    }),
-                )
+                Some(Opponent {
+                    bot: opponent,
+                    taken: self.points_in(round),
+                })
             }
-            _ => (&[][..], None),
+            _ => None,
         };
         played
             .iter()

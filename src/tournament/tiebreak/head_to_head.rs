@@ -1,15 +1,16 @@
-//! The results among bots that are level: FIDE's article 6, "direct encounter".
+//! The head-to-head tie-break: the results among tied bots. It follows FIDE's article 6, "direct
+//! encounter".
 
-use super::{StageCards, TermBasis, TiebreakTerm, exceeds, level_groups, terms};
+use super::{StageCards, TermBasis, TiebreakTerm, exceeds, terms, tied_groups};
 
-/// The separate standings of some level bots.
+/// The standings among some tied bots alone.
 pub struct HeadToHead<'a> {
     stage: StageCards<'a>,
-    /// In ascending order.
+    /// The tied bots, in ascending order.
     bots: Vec<usize>,
 }
 
-/// One bot's line in those standings.
+/// One bot's row in those standings.
 pub struct HeadToHeadRow {
     pub bot: usize,
     pub score: f64,
@@ -24,11 +25,13 @@ impl<'a> HeadToHead<'a> {
         Self { stage, bots }
     }
 
-    /// What `bot` took off the others. Several series against one opponent count as their mean.
+    /// What `bot` scored against the others. Several series against one opponent count as their
+    /// mean.
     pub fn terms(&self, bot: usize) -> Vec<TiebreakTerm> {
         self.encounters(bot).0
     }
 
+    /// The terms of `bot`, and the number of tied bots that it has not met.
     fn encounters(&self, bot: usize) -> (Vec<TiebreakTerm>, usize) {
         let mut series = vec![0; self.bots.len()];
         let mut met = Vec::new();
@@ -38,21 +41,21 @@ impl<'a> HeadToHead<'a> {
                 .met_in(round)
                 .filter(|opponent| opponent.bot != bot)
             {
-                if let Ok(at) = self.bots.binary_search(&opponent.bot) {
-                    series[at] += 1;
-                    met.push((index, at, opponent.taken));
+                if let Ok(position) = self.bots.binary_search(&opponent.bot) {
+                    series[position] += 1;
+                    met.push((index, position, opponent.taken));
                 }
             }
         }
-        let term = |(round, at, score): (usize, usize, f64)| {
-            let opponent = Some(self.bots[at]);
+        let term = |(round, position, score): (usize, usize, f64)| {
+            let opponent = Some(self.bots[position]);
             TiebreakTerm {
                 round,
                 opponent,
                 score,
                 basis: TermBasis::Taken,
                 times: None,
-                shared_by: series[at],
+                shared_by: series[position],
                 cut: false,
             }
         };
@@ -63,9 +66,9 @@ impl<'a> HeadToHead<'a> {
         )
     }
 
-    /// Each bot's line, best first.
-    pub fn lines(&self) -> Vec<HeadToHeadRow> {
-        let line = |&bot: &usize| {
+    /// Each bot's row, best first.
+    pub fn rows(&self) -> Vec<HeadToHeadRow> {
+        let row = |&bot: &usize| {
             let (terms, unmet) = self.encounters(bot);
             HeadToHeadRow {
                 bot,
@@ -73,28 +76,27 @@ impl<'a> HeadToHead<'a> {
                 unmet,
             }
         };
-        let mut lines: Vec<HeadToHeadRow> = self.bots.iter().map(line).collect();
-        lines.sort_by(|a, b| b.score.total_cmp(&a.score));
-        lines
+        let mut rows: Vec<HeadToHeadRow> = self.bots.iter().map(row).collect();
+        rows.sort_by(|a, b| b.score.total_cmp(&a.score));
+        rows
     }
 
-    /// The groups that `lines` put the bots in, best first. Unless all have met, a bot goes ahead only if no
-    /// result of the missing series could catch it.
-    pub fn groups(&self, lines: &[HeadToHeadRow]) -> Vec<Vec<usize>> {
-        if lines.iter().all(|line| line.unmet == 0) {
-            return level_groups(lines.iter().map(|line| (line.bot, line.score)).collect());
+    /// Splits the bots into groups that are still tied, best first. If not all have met, a bot goes
+    /// ahead only if no result of the missing series could catch it.
+    pub fn groups(&self, rows: &[HeadToHeadRow]) -> Vec<Vec<usize>> {
+        if rows.iter().all(|row| row.unmet == 0) {
+            return tied_groups(rows.iter().map(|row| (row.bot, row.score)).collect());
         }
-        let at_best = |line: &HeadToHeadRow| line.score + line.unmet as f64 * self.stage.sweep;
-        let out_of_reach = |&at: &usize| {
-            lines[at + 1..]
+        let at_best = |row: &HeadToHeadRow| row.score + row.unmet as f64 * self.stage.sweep;
+        let out_of_reach = |&position: &usize| {
+            rows[position + 1..]
                 .iter()
-                .all(|other| exceeds(lines[at].score, at_best(other)))
+                .all(|other| exceeds(rows[position].score, at_best(other)))
         };
-        let (clear, rest) = lines.split_at((0..lines.len() - 1).take_while(out_of_reach).count());
-        clear
-            .iter()
-            .map(|line| vec![line.bot])
-            .chain([rest.iter().map(|line| line.bot).collect()])
-            .collect()
+        let clear_leaders = (0..rows.len() - 1).take_while(out_of_reach).count();
+        let (leaders, rest) = rows.split_at(clear_leaders);
+        let mut groups: Vec<Vec<usize>> = leaders.iter().map(|row| vec![row.bot]).collect();
+        groups.push(rest.iter().map(|row| row.bot).collect());
+        groups
     }
 }

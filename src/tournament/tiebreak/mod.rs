@@ -1,4 +1,4 @@
-//! Tie-breaks: the order of bots that are level on points, after FIDE's regulations of March 2026.
+//! Tie-breaks order bots with equal points. They follow FIDE's regulations of March 2026.
 
 mod card;
 mod head_to_head;
@@ -16,11 +16,11 @@ pub use card::{CardRound, Opponent, PairingSystem, ResultCard, StageCards};
 pub use ranking::{Placing, explain, rank};
 pub use terms::{DummyCap, TermBasis, TiebreakExplanation, TiebreakTerm};
 
-/// One way to separate bots that are level.
+/// One way to separate tied bots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tiebreak {
-    /// Points taken off the other level bots.
+    /// Points scored against the other tied bots.
     HeadToHead,
     /// The sum of the opponents' scores.
     Buchholz,
@@ -31,14 +31,14 @@ pub enum Tiebreak {
         alias = "buchholz-cut1"
     )]
     BuchholzCut1,
-    /// The sum of each opponent's score times the points taken off it.
+    /// The sum of each opponent's score times the points scored against it.
     SonnebornBerger,
     /// The most matches won.
     #[serde(alias = "wins")]
     MatchWins,
     /// The fewest faults.
     FewestFaults,
-    /// The lowest lot number.
+    /// The random tie-break: the lowest number ranks first.
     Lot,
 }
 
@@ -74,13 +74,15 @@ impl fmt::Display for Tiebreak {
     }
 }
 
-/// Whether `a` is more than `b` by more than rounding explains: sums of thirds differ in their last bits.
+/// Whether `a` exceeds `b` by more than a rounding error. Sums of thirds differ in their last bits.
 fn exceeds(a: f64, b: f64) -> bool {
-    a - b > 1e-9 + 1e-12 * a.abs()
+    const ABSOLUTE_TOLERANCE: f64 = 1e-9;
+    const RELATIVE_TOLERANCE: f64 = 1e-12;
+    a - b > ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * a.abs()
 }
 
 /// The bots of `valued` in groups of equal value, highest first.
-fn level_groups(mut valued: Vec<(usize, f64)>) -> Vec<Vec<usize>> {
+fn tied_groups(mut valued: Vec<(usize, f64)>) -> Vec<Vec<usize>> {
     valued.sort_by(|a, b| b.1.total_cmp(&a.1));
     valued
         .chunk_by(|a, b| !exceeds(a.1, b.1))
@@ -88,7 +90,7 @@ fn level_groups(mut valued: Vec<(usize, f64)>) -> Vec<Vec<usize>> {
         .collect()
 }
 
-/// A sum that is 0 when empty; the standard one is -0, which prints with its sign.
+/// A sum that is 0 when empty. The standard library's is -0, which prints with its sign.
 fn total(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(0.0, |sum, value| sum + value)
 }

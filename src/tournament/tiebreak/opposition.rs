@@ -1,15 +1,18 @@
-//! Buchholz and Sonneborn-Berger, which measure a bot's opponents, with FIDE's article 16 on unplayed rounds.
+//! Buchholz and Sonneborn-Berger, which measure a bot's opponents, with FIDE's article 16 on
+//! unplayed rounds.
 
 use super::{
     CardRound, DummyCap, PairingSystem, ResultCard, StageCards, TermBasis, TiebreakTerm, exceeds,
     terms, total,
 };
 
-/// Every bot's score as the tie-breaks of its opponents see it.
+/// Every bot's score, as it counts in the tie-breaks of its opponents.
 pub struct Opposition<'a> {
     stage: StageCards<'a>,
     pub points: Vec<f64>,
+    /// Each bot's [`adjusted_score`].
     adjusted: Vec<f64>,
+    /// The score of a bot that draws every round.
     all_draws: f64,
 }
 
@@ -43,7 +46,8 @@ impl<'a> Opposition<'a> {
             .collect()
     }
 
-    /// Cuts the lowest round, but the lowest missed round if there is one: missing a round must not pay.
+    /// Buchholz without the lowest round. If the bot missed any rounds, the lowest of those is cut
+    /// instead, so that missing a round is not rewarded.
     pub fn buchholz_cut_1(&self, bot: usize) -> Vec<TiebreakTerm> {
         let mut terms = self.buchholz(bot);
         let missed = |round: &[TiebreakTerm]| {
@@ -57,42 +61,47 @@ impl<'a> Opposition<'a> {
                     .cmp(&missed(a))
                     .then_with(|| terms::sum(a).total_cmp(&terms::sum(b)))
             });
-        lowest
-            .into_iter()
-            .flatten()
-            .for_each(|term| term.cut = true);
+        for term in lowest.unwrap_or_default() {
+            term.cut = true;
+        }
         terms
     }
 
-    /// A table counts as the mean of its opponents, so that tables of any size and byes weigh the same.
+    /// A table counts as the mean of its opponents, so that tables of any size and byes weigh the
+    /// same.
     pub fn sonneborn_berger(&self, bot: usize) -> Vec<TiebreakTerm> {
         let mut terms = Vec::new();
         for (index, round) in self.stage.cards[bot].rounds.iter().enumerate() {
             let met = self.stage.met_in(round);
             let shared_by = met.clone().count();
-            terms.extend(met.map(|opponent| {
+            for opponent in met {
                 let points = self.points[opponent.bot];
                 let score = self.adjusted[opponent.bot];
-                let adjusted = exceeds(score, points) || exceeds(points, score);
-                TiebreakTerm {
+                let is_adjusted = exceeds(score, points) || exceeds(points, score);
+                let basis = if is_adjusted {
+                    TermBasis::Adjusted { points }
+                } else {
+                    TermBasis::Points
+                };
+                terms.push(TiebreakTerm {
                     round: index,
                     opponent: Some(opponent.bot),
                     score,
-                    basis: if adjusted {
-                        TermBasis::Adjusted { points }
-                    } else {
-                        TermBasis::Points
-                    },
+                    basis,
                     times: Some(opponent.taken),
                     shared_by,
                     cut: false,
-                }
-            }));
-            terms.extend(self.dummy(bot, index, round));
+                });
+            }
+            if let Some(dummy) = self.dummy(bot, index, round) {
+                terms.push(dummy);
+            }
         }
         terms
     }
 
+    /// The term for an unplayed round of a Swiss stage, which counts as one against a dummy
+    /// opponent.
     fn dummy(&self, bot: usize, index: usize, round: &CardRound) -> Option<TiebreakTerm> {
         let (opponent, cap) = match *round {
             _ if self.stage.format == PairingSystem::RoundRobin => return None,
@@ -105,8 +114,8 @@ impl<'a> Opposition<'a> {
                 (None, DummyCap::AllDraws(self.all_draws))
             }
         };
-        let (own, DummyCap::ScheduledOpponent(most) | DummyCap::AllDraws(most)) =
-            (self.points[bot], cap);
+        let own = self.points[bot];
+        let (DummyCap::ScheduledOpponent(most) | DummyCap::AllDraws(most)) = cap;
         let basis = TermBasis::Dummy { own, cap };
         let times = Some(self.stage.points_in(round));
         Some(TiebreakTerm {
@@ -121,25 +130,21 @@ impl<'a> Opposition<'a> {
     }
 }
 
-/// A bot's points with each absence that it never came back from as a draw, so that its leaving does not
-/// punish those it met.
+/// A bot's points, counting each round after it left as a draw. Its leaving then does not penalise
+/// the bots that it met.
 fn adjusted_score(stage: &StageCards, card: &ResultCard) -> f64 {
     let left_at = card
         .rounds
         .iter()
         .rposition(|round| !round.is_missed())
         .map_or(0, |last| last + 1);
-    total(
-        card.rounds
-            .iter()
-            .enumerate()
-            .map(|(index, round)| match round {
-                CardRound::Absent { .. }
-                    if stage.format == PairingSystem::Swiss && index >= left_at =>
-                {
-                    stage.sweep / 2.0
-                }
-                _ => stage.points_in(round),
-            }),
-    )
+    let points_in = |(index, round): (usize, &CardRound)| {
+        let has_left = matches!(round, CardRound::Absent { .. }) && index >= left_at;
+        if has_left && stage.format == PairingSystem::Swiss {
+            stage.sweep / 2.0
+        } else {
+            stage.points_in(round)
+        }
+    };
+    total(card.rounds.iter().enumerate().map(points_in))
 }

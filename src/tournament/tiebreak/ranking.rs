@@ -1,72 +1,79 @@
-//! Puts a stage's bots in order: by points, then by each tie-break in turn, then by lot.
+//! Ranks a stage's bots by points, then by each tie-break in turn, and last by the random
+//! tie-break.
 
 use std::rc::Rc;
 
-use super::head_to_head::HeadToHead;
+use super::head_to_head::{HeadToHead, HeadToHeadRow};
 use super::opposition::Opposition;
-use super::{StageCards, Tiebreak, TiebreakExplanation, TiebreakTerm, level_groups, terms};
+use super::{StageCards, Tiebreak, TiebreakExplanation, TiebreakTerm, terms, tied_groups};
 
-/// One line of the standings.
+/// One row of the standings.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Placing {
     /// Which bot.
     pub bot: usize,
     /// Its points.
     pub points: f64,
-    /// Its value in each tie-break that was asked for, in that order. Head-to-head has one only if the bot had
-    /// met another that was still level with it, and it is the score among all those.
+    /// Its value in each requested tie-break, in that order. Head-to-head has a value only if the
+    /// bot had met another that was still tied with it. That value is its score among all those
+    /// bots.
     pub values: Vec<Option<f64>>,
-    /// The tie-break that put it below the bot above it, with that bot's value and its own; `None` if points did.
+    /// The tie-break that put it below the previous bot, with that bot's value and its own. It is
+    /// `None` if points separate them.
     pub below: Option<(Tiebreak, [f64; 2])>,
 }
 
-/// Every bot of `stage`, best first. The lot is the last resort whether or not `tiebreaks` names it.
+/// Ranks every bot of `stage`, best first. The random tie-break is the last resort, even if
+/// `tiebreaks` does not name it.
 pub fn rank(stage: StageCards, tiebreaks: &[Tiebreak]) -> Vec<Placing> {
-    Ranking::new(stage, tiebreaks).run(|_, _| {})
+    TiebreakRanking::new(stage, tiebreaks).run(|_, _| {})
 }
 
-/// How `bot` came by its value in each of `tiebreaks`, and in the lot if it came to that.
+/// Explains the value of `bot` in each of `tiebreaks`, and in the random tie-break if that was
+/// needed.
 ///
 /// Head-to-head appears once for each time that it was applied to the bot, which may be never.
 pub fn explain(stage: StageCards, tiebreaks: &[Tiebreak], bot: usize) -> Vec<TiebreakExplanation> {
     if bot >= stage.cards.len() {
         return Vec::new();
     }
-    let ranking = Ranking::new(stage, tiebreaks);
+    let ranking = TiebreakRanking::new(stage, tiebreaks);
     let mut ties = Vec::new();
-    ranking.run(|step, level| {
-        if level.contains(&bot) {
-            ties.push((step, level.to_vec()));
+    ranking.run(|step, tied| {
+        if tied.contains(&bot) {
+            ties.push((step, tied.to_vec()));
         }
     });
+
+    // The remaining tie-breaks were not needed, but the bot still has a value in them.
     let reached = ties.last().map_or(0, |&(step, _)| step + 1);
-    ties.extend(
-        (reached..tiebreaks.len())
-            .filter(|&step| tiebreaks[step] != Tiebreak::HeadToHead)
-            .map(|step| (step, vec![bot])),
-    );
-    let explained = |(step, mut level): (usize, Vec<usize>)| {
+    for (step, &tiebreak) in tiebreaks.iter().enumerate().skip(reached) {
+        if tiebreak != Tiebreak::HeadToHead {
+            ties.push((step, vec![bot]));
+        }
+    }
+    let explained = |(step, mut tied): (usize, Vec<usize>)| {
         let tiebreak = ranking.tiebreak(step);
-        let (value, terms) = ranking.measure(tiebreak, bot, &level);
-        level.retain(|&other| other != bot);
-        level.sort_unstable();
+        let (value, terms) = ranking.measure(tiebreak, bot, &tied);
+        tied.retain(|&other| other != bot);
+        tied.sort_unstable();
         TiebreakExplanation {
             tiebreak,
             value,
             terms,
-            level_with: level,
+            level_with: tied,
         }
     };
     ties.into_iter().map(explained).collect()
 }
 
-struct Ranking<'a> {
+struct TiebreakRanking<'a> {
     stage: StageCards<'a>,
     tiebreaks: &'a [Tiebreak],
     opposition: Opposition<'a>,
 }
 
-impl<'a> Ranking<'a> {
+impl<'a> TiebreakRanking<'a> {
     fn new(stage: StageCards<'a>, tiebreaks: &'a [Tiebreak]) -> Self {
         Self {
             stage,
@@ -79,12 +86,12 @@ impl<'a> Ranking<'a> {
         self.tiebreaks.get(step).copied().unwrap_or(Tiebreak::Lot)
     }
 
-    /// The value of `bot` and its terms. Only head-to-head depends on who is `level`.
-    fn measure(&self, tiebreak: Tiebreak, bot: usize, level: &[usize]) -> (f64, Vec<TiebreakTerm>) {
+    /// The value of `bot` and its terms. Only head-to-head depends on which bots are `tied`.
+    fn measure(&self, tiebreak: Tiebreak, bot: usize, tied: &[usize]) -> (f64, Vec<TiebreakTerm>) {
         let card = &self.stage.cards[bot];
         let summed = |terms: Vec<TiebreakTerm>| (terms::sum(&terms), terms);
         match tiebreak {
-            Tiebreak::HeadToHead => summed(HeadToHead::among(self.stage, level).terms(bot)),
+            Tiebreak::HeadToHead => summed(HeadToHead::among(self.stage, tied).terms(bot)),
             Tiebreak::Buchholz => summed(self.opposition.buchholz(bot)),
             Tiebreak::BuchholzCut1 => summed(self.opposition.buchholz_cut_1(bot)),
             Tiebreak::SonnebornBerger => summed(self.opposition.sonneborn_berger(bot)),
@@ -94,7 +101,8 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    fn unplaced(&self, bot: usize) -> Placing {
+    /// A bot's points and the tie-break values that do not depend on who is tied with it.
+    fn initial_placing(&self, bot: usize) -> Placing {
         let value = |&tiebreak| {
             (tiebreak != Tiebreak::HeadToHead).then(|| self.measure(tiebreak, bot, &[]).0)
         };
@@ -107,73 +115,79 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    /// Ranks the bots, and tells `watch` of each tie and the step that is applied to it.
-    fn run(&self, mut watch: impl FnMut(usize, &[usize])) -> Vec<Placing> {
+    /// Ranks the bots. `on_tie` is called with each tie-break's index and the tied bots that it is
+    /// applied to.
+    fn run(&self, mut on_tie: impl FnMut(usize, &[usize])) -> Vec<Placing> {
         let mut placings: Vec<Placing> = (0..self.stage.cards.len())
-            .map(|bot| self.unplaced(bot))
+            .map(|bot| self.initial_placing(bot))
             .collect();
-        let by_points = level_groups(
+        let by_points = tied_groups(
             placings
                 .iter()
                 .map(|placing| (placing.bot, placing.points))
                 .collect(),
         );
-        // A stack with the best group on top.
-        let mut ties: Vec<(usize, Vec<usize>)> = by_points
-            .into_iter()
-            .rev()
-            .map(|level| (0, level))
-            .collect();
+
+        // The groups left to order, each with the index of its next tie-break. The best group is on
+        // top.
+        let mut ties: Vec<(usize, Vec<usize>)> =
+            by_points.into_iter().rev().map(|tied| (0, tied)).collect();
         let mut order = Vec::<Placing>::new();
-        let mut partings = Vec::new();
-        while let Some((step, level)) = ties.pop() {
-            if let [bot] = level[..] {
+        let mut separations = Vec::new();
+        while let Some((step, tied)) = ties.pop() {
+            if let [bot] = tied[..] {
                 order.push(placings[bot].clone());
                 continue;
             }
-            watch(step, &level);
+            on_tie(step, &tied);
             let tiebreak = self.tiebreak(step);
-            let groups = self.split(step, level.clone(), &mut placings);
-            let level: Rc<[usize]> = level.into();
+            let groups = self.split(step, tied.clone(), &mut placings);
+
+            let tied: Rc<[usize]> = tied.into();
             let mut place = order.len();
             for group in &groups[..groups.len() - 1] {
                 place += group.len();
-                partings.push((place, tiebreak, level.clone()));
+                separations.push((place, tiebreak, tied.clone()));
             }
-            // Among fewer bots head-to-head gives other scores, so it is applied again until it parts no more.
+            // Head-to-head gives different scores among fewer bots, so it is repeated until it
+            // separates no more of them.
             let next = if tiebreak == Tiebreak::HeadToHead && groups.len() > 1 {
                 step
             } else {
                 step + 1
             };
-            ties.extend(groups.into_iter().rev().map(|level| (next, level)));
+            ties.extend(groups.into_iter().rev().map(|tied| (next, tied)));
         }
-        for (place, tiebreak, level) in partings {
+
+        for (place, tiebreak, tied) in separations {
             let values =
-                [place - 1, place].map(|at| self.measure(tiebreak, order[at].bot, &level).0);
+                [place - 1, place].map(|at| self.measure(tiebreak, order[at].bot, &tied).0);
             order[place].below = Some((tiebreak, values));
         }
         order
     }
 
+    /// Applies tie-break number `step` to the `tied` bots. Returns the groups that are still tied,
+    /// best first.
     fn split(
         &self,
         step: usize,
-        mut level: Vec<usize>,
+        mut tied: Vec<usize>,
         placings: &mut [Placing],
     ) -> Vec<Vec<usize>> {
         match self.tiebreak(step) {
             Tiebreak::Lot => {
-                level.sort_unstable_by_key(|&bot| (self.stage.cards[bot].lot, bot));
-                level.into_iter().map(|bot| vec![bot]).collect()
+                tied.sort_unstable_by_key(|&bot| (self.stage.cards[bot].lot, bot));
+                tied.into_iter().map(|bot| vec![bot]).collect()
             }
             Tiebreak::HeadToHead => {
-                let table = HeadToHead::among(self.stage, &level);
-                let lines = table.lines();
-                for line in lines.iter().filter(|line| line.unmet + 1 < level.len()) {
-                    placings[line.bot].values[step].get_or_insert(line.score);
+                let table = HeadToHead::among(self.stage, &tied);
+                let rows = table.rows();
+                let has_met_any = |row: &&HeadToHeadRow| row.unmet + 1 < tied.len();
+                for row in rows.iter().filter(has_met_any) {
+                    placings[row.bot].values[step].get_or_insert(row.score);
                 }
-                table.groups(&lines)
+                table.groups(&rows)
             }
             tiebreak => {
                 let sign = if tiebreak == Tiebreak::FewestFaults {
@@ -182,7 +196,7 @@ impl<'a> Ranking<'a> {
                     1.0
                 };
                 let valued = |bot: usize| (bot, sign * placings[bot].values[step].unwrap_or(0.0));
-                level_groups(level.into_iter().map(valued).collect())
+                tied_groups(tied.into_iter().map(valued).collect())
             }
         }
     }

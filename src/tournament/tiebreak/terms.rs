@@ -1,17 +1,18 @@
-//! A tie-break's value taken apart, for someone who disputes it.
+//! Breaks a tie-break's value down into terms, for someone who disputes it.
 
 use super::{Tiebreak, total};
 
-/// How one bot came by its value in one tie-break.
+/// How one bot's value in one tie-break was calculated.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TiebreakExplanation {
     /// Which tie-break.
     pub tiebreak: Tiebreak,
-    /// The sum of the terms that are not cut; for wins, faults and the lot, the number on the card.
+    /// The sum of the terms that are not cut. For wins, faults and the random tie-break, it is the
+    /// number on the card.
     pub value: f64,
     /// The terms, by round.
     pub terms: Vec<TiebreakTerm>,
-    /// The other bots that were still level with this one when the tie-break's turn came.
+    /// The other bots that were still tied with this one when the tie-break was applied.
     pub level_with: Vec<usize>,
 }
 
@@ -22,11 +23,12 @@ pub struct TiebreakTerm {
     pub round: usize,
     /// The opponent, or the scheduled one in a forfeit. A bye has none.
     pub opponent: Option<usize>,
-    /// The opponent's score or the dummy's; in head-to-head, the points taken.
+    /// The opponent's score or the dummy's. In head-to-head, the points scored against the
+    /// opponent.
     pub score: f64,
     /// Where `score` comes from.
     pub basis: TermBasis,
-    /// In Sonneborn-Berger, the points taken, by which `score` is multiplied.
+    /// In Sonneborn-Berger, the points scored against the opponent, by which `score` is multiplied.
     pub times: Option<f64>,
     /// How many terms this one is averaged with, itself included: the opponents at its table, or in
     /// head-to-head the series against this opponent.
@@ -69,7 +71,7 @@ pub enum TermBasis {
         /// The most that the dummy may have.
         cap: DummyCap,
     },
-    /// The points taken off a bot that is level with this one.
+    /// The points scored against a bot that is tied with this one.
     Taken,
 }
 

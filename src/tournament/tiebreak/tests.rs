@@ -1,3 +1,5 @@
+//! Tests of tie-breaks, partly against the answers of FIDE's own program.
+
 use super::Tiebreak::*;
 use super::*;
 use crate::chance::Seed;
@@ -14,8 +16,9 @@ const ROUND_ROBIN: &str = "
     =8 -2 =3 =4 -5 -6 -7, +7 +1 +8 =3 +4 +5 -6, =6 +7 =1 =2 -8 =4 -5, =5 -6 +7 =1 -2 =3 =8,
     =4 -8 +6 +7 +1 -2 +3, =3 +4 -5 +8 +7 +1 +2, -2 -3 -4 -5 -6 -8 +1, =1 +5 -2 -6 +3 +7 =4";
 
-/// Cards apart by commas, with bots from 1. A round is `+`, `=` or `-` and the opponent, `W` or `L` and the
-/// opponent for a forfeit, `B` for a bye, `H` for a half-point bye, `Z` for an absence, or `?` if pending.
+/// Parses cards that are separated by commas, with bots numbered from 1. A round is `+`, `=` or `-`
+/// followed by the opponent, or `W` or `L` followed by the opponent for a forfeit. `B` is a bye,
+/// `H` a half-point bye, `Z` an absence, and `?` a pending series.
 fn cards(text: &str) -> Vec<ResultCard> {
     let round = |word: &str| {
         let bot = word[1..].parse::<usize>().map_or(0, |number| number - 1);
@@ -71,17 +74,17 @@ fn values(stage: StageCards, tiebreak: Tiebreak) -> Vec<f64> {
         .collect()
 }
 
-/// The bots, from 1, with what decided each.
+/// The bots in order, numbered from 1, each with the tie-break that decided its place.
 fn order(stage: StageCards, tiebreaks: &[Tiebreak]) -> Vec<(usize, Option<Tiebreak>)> {
     let order = rank(stage, tiebreaks);
-    let parted_by = |at: usize| {
+    let decided_by = |at: usize| {
         order[at]
             .below
             .or_else(|| order.get(at + 1)?.below)
             .map(|it| it.0)
     };
     (0..order.len())
-        .map(|at| (order[at].bot + 1, parted_by(at)))
+        .map(|at| (order[at].bot + 1, decided_by(at)))
         .collect()
 }
 
@@ -202,7 +205,7 @@ fn explanations_agree_with_the_table() {
 }
 
 #[test]
-fn head_to_head_is_applied_again_to_those_it_leaves_level() {
+fn head_to_head_is_applied_again_to_bots_that_are_still_tied() {
     // All four have 3 points; among them 2 and 4 have two wins, 1 and 3 one.
     let cards = cards("-2 -3 +4 B B, +1 +3 -4 B, +1 -2 -4 B B, -1 +2 +3 B");
     assert_eq!(
@@ -269,7 +272,7 @@ fn a_larger_table_counts_as_the_mean_of_its_opponents_and_is_cut_whole() {
 }
 
 #[test]
-fn sums_that_differ_only_by_rounding_are_level() {
+fn sums_that_differ_only_by_rounding_are_tied() {
     let card = |points: &[f64], faults| ResultCard {
         rounds: points
             .iter()
@@ -295,26 +298,25 @@ fn the_order_does_not_depend_on_the_order_of_the_cards() {
         rng.shuffle(&mut tiebreaks);
         rng.shuffle(&mut moved_to);
         let mut shuffled = cards.clone();
-        cards
-            .iter()
-            .zip(&moved_to)
-            .for_each(|(card, &to)| shuffled[to] = card.clone());
+        for (card, &to) in cards.iter().zip(&moved_to) {
+            shuffled[to] = card.clone();
+        }
         for round in shuffled.iter_mut().flat_map(|card| &mut card.rounds) {
             match round {
                 CardRound::Played { opponents, .. } => {
-                    opponents[0].bot = moved_to[opponents[0].bot]
+                    opponents[0].bot = moved_to[opponents[0].bot];
                 }
                 CardRound::ForfeitWin { opponent } | CardRound::ForfeitLoss { opponent } => {
-                    *opponent = moved_to[*opponent]
+                    *opponent = moved_to[*opponent];
                 }
                 _ => {}
             }
         }
         let tiebreaks = &tiebreaks[..rng.below(4)];
         let mut expected = rank(swiss(&cards), tiebreaks);
-        expected
-            .iter_mut()
-            .for_each(|placing| placing.bot = moved_to[placing.bot]);
+        for placing in &mut expected {
+            placing.bot = moved_to[placing.bot];
+        }
         assert_eq!(rank(swiss(&shuffled), tiebreaks), expected);
     }
 }
@@ -331,7 +333,7 @@ fn empty_cards_and_unknown_opponents_still_give_an_order() {
 }
 
 #[test]
-fn names_and_aliases_read_back() {
+fn names_and_aliases_round_trip_through_json() {
     let aliases = [
         ("buchholz-cut", BuchholzCut1),
         ("buchholz-cut1", BuchholzCut1),

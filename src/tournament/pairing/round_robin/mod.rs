@@ -1,4 +1,5 @@
-//! Round-robin schedules: every pair of bots meets, and every bot plays as many series as any other.
+//! Round-robin schedules: every pair of bots meets, and every bot plays as many series as any
+//! other.
 
 mod patterns;
 mod plane;
@@ -9,7 +10,7 @@ use std::ops::RangeInclusive;
 
 use super::{RoundDraw, TableSize};
 
-/// Every round of a round-robin of `field` bots; none if they cannot fill one table.
+/// Every round of a round-robin of `field` bots. There are none if the bots cannot fill one table.
 pub fn rounds(field: usize, seats: RangeInclusive<usize>) -> Vec<RoundDraw> {
     let size = TableSize::new(&seats);
     let rounds = match size.wanted {
@@ -44,7 +45,8 @@ pub fn series_count(field: usize, seats: RangeInclusive<usize>) -> usize {
 
 type Tables = Vec<Vec<usize>>;
 
-/// Berger tables: one bot stays put while the others turn in a circle. In an odd field its place is the bye.
+/// Berger tables: one bot is fixed while the others rotate in a circle. In an odd field the fixed
+/// position is the bye.
 fn berger(field: usize) -> Vec<Tables> {
     let half = field.div_ceil(2);
     let circle = 2 * half - 1;
@@ -55,18 +57,19 @@ fn berger(field: usize) -> Vec<Tables> {
         } else {
             vec![circle, top]
         };
-        let turning =
+        let rotating =
             (1..half).map(|board| vec![(top + board) % circle, (top + circle - board) % circle]);
-        (circle < field)
-            .then_some(fixed)
-            .into_iter()
-            .chain(turning)
-            .collect()
+        let mut tables = Vec::with_capacity(half);
+        if circle < field {
+            tables.push(fixed);
+        }
+        tables.extend(rotating);
+        tables
     };
     (0..circle).map(round).collect()
 }
 
-/// `pattern` at each of its places round the circle of bots, which gives every bot every seat once. Each table
+/// Rotates `pattern` around the circle of bots, which gives every bot every seat once. Each table
 /// joins the first round in which all its bots are free.
 fn rotations(field: usize, pattern: &[usize]) -> Vec<Tables> {
     let mut rounds: Vec<(Tables, Vec<bool>)> = Vec::new();
@@ -75,23 +78,28 @@ fn rotations(field: usize, pattern: &[usize]) -> Vec<Tables> {
             .iter()
             .map(|place| (place + shift) % field)
             .collect();
-        let free = rounds
+        let free_round = rounds
             .iter()
             .position(|(_, busy)| table.iter().all(|&bot| !busy[bot]))
-            .unwrap_or_else(|| {
-                rounds.push((Vec::new(), vec![false; field]));
-                rounds.len() - 1
-            });
-        let (tables, busy) = &mut rounds[free];
-        table.iter().for_each(|&bot| busy[bot] = true);
+            .unwrap_or(rounds.len());
+        if free_round == rounds.len() {
+            rounds.push((Vec::new(), vec![false; field]));
+        }
+
+        let (tables, busy) = &mut rounds[free_round];
+        for &bot in &table {
+            busy[bot] = true;
+        }
         tables.push(table);
     }
     rounds.into_iter().map(|(tables, _)| tables).collect()
 }
 
-/// The tables at which bot `late` meets all those before it, which have had `series_each` series so far.
+/// The tables at which the late entry `late` meets all earlier bots, which have each played
+/// `series_each` series.
 ///
-/// They each gain a series, so it gets that many too where the game allows smaller tables.
+/// Each earlier bot gains one series. If the game allows smaller tables, the late entry gets the
+/// same total.
 pub fn catch_up(late: usize, series_each: usize, seats: &RangeInclusive<usize>) -> Vec<Vec<usize>> {
     let TableSize { fewest, wanted } = TableSize::new(seats);
     let fewest_others = fewest.max(2) - 1;

@@ -1,36 +1,43 @@
 //! Table patterns that bring every pair of bots together: a cyclic difference covering.
 //!
-//! With the bots in a circle, a pattern is a set of places, and is played once at every rotation. Two bots then
-//! meet as often as their distance occurs within the patterns, so the search has only distances to even out.
+//! The bots stand in a circle. A pattern is a set of positions, and is played once at every
+//! rotation. Two bots then meet as often as their distance occurs within the patterns, so the
+//! search only has to balance the distances.
 
 use crate::chance::{Rng, Seed};
 
-/// How many places one search may try, which keeps the largest fields to a fraction of a second.
-const PLACES_TRIED: usize = 400_000;
-/// Small fields need far fewer.
+/// How many positions one search may try. This keeps the largest fields to a fraction of a second.
+const MAX_POSITIONS_TRIED: usize = 400_000;
+/// A second limit on the search, since small fields need far fewer tries.
 const MOVES_PER_PATTERN: usize = 400;
-/// The cost of a distance that never occurs, beyond that of any unevenness.
+/// The cost of a distance that never occurs. It outweighs any imbalance.
 const UNCOVERED: i64 = 1 << 20;
 
-/// As few patterns of `size` places as the search finds, in which every distance occurs. Needs `field > size`.
+/// One move in this many relocates two positions at once, to escape a local minimum.
+const DOUBLE_MOVE_ODDS: usize = 8;
+
+/// The fewest patterns of `size` positions that the search finds in which every distance occurs.
+/// Requires `field > size`.
 pub fn covering(field: usize, size: usize) -> Vec<Vec<usize>> {
     let mut rng = Seed::from_text("round-robin").rng();
-    let mut best = Cover::empty(field);
+    let mut best = DifferenceCover::empty(field);
     while let Some(distance) = (1..field).find(|&distance| best.meetings[distance] == 0) {
         let mut pattern = vec![0];
-        best.join(&mut pattern, distance);
+        best.add_position(&mut pattern, distance);
         while pattern.len() < size {
-            let place = best.cheapest_place(&pattern, &mut rng);
-            best.join(&mut pattern, place);
+            let position = best.cheapest_position(&pattern, &mut rng);
+            best.add_position(&mut pattern, position);
         }
         best.patterns.push(pattern);
     }
     best.improve(&mut rng);
+
+    // Drop one pattern at a time, while the rest have enough pairs to cover every distance.
     while (best.patterns.len() - 1) * size * (size - 1) >= field - 1 {
         let mut fewer = best.clone();
         let mut dropped = fewer.patterns.pop().unwrap_or_default();
         while !dropped.is_empty() {
-            fewer.leave(&mut dropped, 0);
+            fewer.remove_position(&mut dropped, 0);
         }
         fewer.improve(&mut rng);
         if fewer.meetings[1..].contains(&0) {
@@ -42,15 +49,15 @@ pub fn covering(field: usize, size: usize) -> Vec<Vec<usize>> {
 }
 
 #[derive(Clone)]
-struct Cover {
+struct DifferenceCover {
     patterns: Vec<Vec<usize>>,
     /// How often bots meet, by their distance round the circle in either direction.
     meetings: Vec<i64>,
-    /// Rises with uncovered distances and with the squares of `meetings`.
+    /// The cost, which rises with uncovered distances and with the squares of `meetings`.
     cost: i64,
 }
 
-impl Cover {
+impl DifferenceCover {
     fn empty(field: usize) -> Self {
         Self {
             patterns: Vec::new(),
@@ -59,8 +66,8 @@ impl Cover {
         }
     }
 
-    /// Adds `change` to the meetings between `place` and each of `others`.
-    fn count(&mut self, others: &[usize], place: usize, change: i64) {
+    /// Adds `change` to the meetings between `position` and each of `others`.
+    fn adjust_meetings(&mut self, others: &[usize], position: usize, change: i64) {
         let cost = |meetings: i64| {
             if meetings == 0 {
                 UNCOVERED
@@ -69,7 +76,7 @@ impl Cover {
             }
         };
         for other in others {
-            let distance = other.abs_diff(place);
+            let distance = other.abs_diff(position);
             for distance in [distance, self.meetings.len() - distance] {
                 let meetings = &mut self.meetings[distance];
                 self.cost += cost(*meetings + change) - cost(*meetings);
@@ -78,45 +85,50 @@ impl Cover {
         }
     }
 
-    fn join(&mut self, pattern: &mut Vec<usize>, place: usize) {
-        self.count(pattern, place, 1);
-        pattern.push(place);
+    fn add_position(&mut self, pattern: &mut Vec<usize>, position: usize) {
+        self.adjust_meetings(pattern, position, 1);
+        pattern.push(position);
     }
 
-    fn leave(&mut self, pattern: &mut Vec<usize>, seat: usize) {
-        let place = pattern.swap_remove(seat);
-        self.count(pattern, place, -1);
+    fn remove_position(&mut self, pattern: &mut Vec<usize>, seat: usize) {
+        let position = pattern.swap_remove(seat);
+        self.adjust_meetings(pattern, position, -1);
     }
 
-    /// The best place to add to `pattern`; one at random among equals, so that the search keeps moving.
-    fn cheapest_place(&mut self, pattern: &[usize], rng: &mut Rng) -> usize {
+    /// The best position to add to `pattern`. Ties are broken at random, so that the search keeps
+    /// moving.
+    fn cheapest_position(&mut self, pattern: &[usize], rng: &mut Rng) -> usize {
         let priced = (0..self.meetings.len())
-            .filter(|place| !pattern.contains(place))
-            .map(|place| {
-                self.count(pattern, place, 1);
+            .filter(|position| !pattern.contains(position))
+            .map(|position| {
+                self.adjust_meetings(pattern, position, 1);
                 let cost = self.cost;
-                self.count(pattern, place, -1);
-                (cost, rng.next_u64(), place)
+                self.adjust_meetings(pattern, position, -1);
+                (cost, rng.next_u64(), position)
             });
-        priced.min().map_or(0, |(.., place)| place)
+        priced.min().map_or(0, |(.., position)| position)
     }
 
-    /// Moves one place at a time to where it costs least, and keeps the best cover seen.
+    /// Moves one position at a time to where it costs least, and keeps the best cover seen.
     fn improve(&mut self, rng: &mut Rng) {
         let field = self.meetings.len();
         let mut trial = self.clone();
-        for _ in 0..(PLACES_TRIED / field).min(MOVES_PER_PATTERN * self.patterns.len()) {
+        for _ in 0..(MAX_POSITIONS_TRIED / field).min(MOVES_PER_PATTERN * self.patterns.len()) {
             let which = rng.below(trial.patterns.len());
             let mut pattern = std::mem::take(&mut trial.patterns[which]);
             let size = pattern.len();
-            // Moving two at once now and then gets out of a local minimum.
-            for _ in 0..if rng.below(8) == 0 { 2 } else { 1 } {
+            let moves = if rng.below(DOUBLE_MOVE_ODDS) == 0 {
+                2
+            } else {
+                1
+            };
+            for _ in 0..moves {
                 let seat = rng.below(pattern.len());
-                trial.leave(&mut pattern, seat);
+                trial.remove_position(&mut pattern, seat);
             }
             while pattern.len() < size {
-                let place = trial.cheapest_place(&pattern, rng);
-                trial.join(&mut pattern, place);
+                let position = trial.cheapest_position(&pattern, rng);
+                trial.add_position(&mut pattern, position);
             }
             trial.patterns[which] = pattern;
             if trial.cost < self.cost {

@@ -1,7 +1,10 @@
+//! Tests of round-robin schedules.
+
 use super::*;
 
-/// Rounds apart by `/`, tables by a space, bots as base-17 digits from 1.
-fn spelled(rounds: &[RoundDraw]) -> String {
+/// A schedule as text. `/` separates rounds, a space separates tables, and bots are base-17 digits
+/// from 1.
+fn as_text(rounds: &[RoundDraw]) -> String {
     let table = |bots: &Vec<usize>| {
         bots.iter()
             .filter_map(|&bot| char::from_digit(bot as u32 + 1, 17))
@@ -31,7 +34,9 @@ fn meetings(field: usize, seats: RangeInclusive<usize>) -> (usize, usize) {
             assert_eq!(table.len(), size);
             for (seat, &bot) in table.iter().enumerate() {
                 taken[bot][seat] += 1;
-                table.iter().for_each(|&other| met[bot][other] += 1);
+                for &other in table {
+                    met[bot][other] += 1;
+                }
             }
         }
     }
@@ -69,38 +74,39 @@ fn two_seats_follow_the_berger_tables() {
         ),
         (
             10,
-            "1a 29 38 47 56/a6 75 84 93 12/2a 31 49 58 67/a7 86 95 14 23/3a 42 51 69 78/a8 97 16 25 34/\
-             4a 53 62 71 89/a9 18 27 36 45/5a 64 73 82 91",
+            "1a 29 38 47 56/a6 75 84 93 12/2a 31 49 58 67/a7 86 95 14 23/3a 42 51 69 78/a8 97 \
+             16 25 34/4a 53 62 71 89/a9 18 27 36 45/5a 64 73 82 91",
         ),
         (
             12,
-            "1c 2b 3a 49 58 67/c7 86 95 a4 b3 12/2c 31 4b 5a 69 78/c8 97 a6 b5 14 23/3c 42 51 6b 7a 89/\
-             c9 a8 b7 16 25 34/4c 53 62 71 8b 9a/ca b9 18 27 36 45/5c 64 73 82 91 ab/cb 1a 29 38 47 56/\
-             6c 75 84 93 a2 b1",
+            "1c 2b 3a 49 58 67/c7 86 95 a4 b3 12/2c 31 4b 5a 69 78/c8 97 a6 b5 14 23/3c 42 51 \
+             6b 7a 89/c9 a8 b7 16 25 34/4c 53 62 71 8b 9a/ca b9 18 27 36 45/5c 64 73 82 91 \
+             ab/cb 1a 29 38 47 56/6c 75 84 93 a2 b1",
         ),
         (
             14,
-            "1e 2d 3c 4b 5a 69 78/e8 97 a6 b5 c4 d3 12/2e 31 4d 5c 6b 7a 89/e9 a8 b7 c6 d5 14 23/\
-             3e 42 51 6d 7c 8b 9a/ea b9 c8 d7 16 25 34/4e 53 62 71 8d 9c ab/eb ca d9 18 27 36 45/\
-             5e 64 73 82 91 ad bc/ec db 1a 29 38 47 56/6e 75 84 93 a2 b1 cd/ed 1c 2b 3a 49 58 67/\
-             7e 86 95 a4 b3 c2 d1",
+            "1e 2d 3c 4b 5a 69 78/e8 97 a6 b5 c4 d3 12/2e 31 4d 5c 6b 7a 89/e9 a8 b7 c6 d5 14 \
+             23/3e 42 51 6d 7c 8b 9a/ea b9 c8 d7 16 25 34/4e 53 62 71 8d 9c ab/eb ca d9 18 27 \
+             36 45/5e 64 73 82 91 ad bc/ec db 1a 29 38 47 56/6e 75 84 93 a2 b1 cd/ed 1c 2b 3a \
+             49 58 67/7e 86 95 a4 b3 c2 d1",
         ),
         (
             16,
-            "1g 2f 3e 4d 5c 6b 7a 89/g9 a8 b7 c6 d5 e4 f3 12/2g 31 4f 5e 6d 7c 8b 9a/ga b9 c8 d7 e6 f5 14 23/\
-             3g 42 51 6f 7e 8d 9c ab/gb ca d9 e8 f7 16 25 34/4g 53 62 71 8f 9e ad bc/gc db ea f9 18 27 36 45/\
-             5g 64 73 82 91 af be cd/gd ec fb 1a 29 38 47 56/6g 75 84 93 a2 b1 cf de/ge fd 1c 2b 3a 49 58 67/\
-             7g 86 95 a4 b3 c2 d1 ef/gf 1e 2d 3c 4b 5a 69 78/8g 97 a6 b5 c4 d3 e2 f1",
+            "1g 2f 3e 4d 5c 6b 7a 89/g9 a8 b7 c6 d5 e4 f3 12/2g 31 4f 5e 6d 7c 8b 9a/ga b9 c8 \
+             d7 e6 f5 14 23/3g 42 51 6f 7e 8d 9c ab/gb ca d9 e8 f7 16 25 34/4g 53 62 71 8f 9e \
+             ad bc/gc db ea f9 18 27 36 45/5g 64 73 82 91 af be cd/gd ec fb 1a 29 38 47 56/6g \
+             75 84 93 a2 b1 cf de/ge fd 1c 2b 3a 49 58 67/7g 86 95 a4 b3 c2 d1 ef/gf 1e 2d 3c \
+             4b 5a 69 78/8g 97 a6 b5 c4 d3 e2 f1",
         ),
     ] {
-        assert_eq!(spelled(&rounds(field, 2..=2)), tables);
+        assert_eq!(as_text(&rounds(field, 2..=2)), tables);
     }
 }
 
 #[test]
 fn in_an_odd_field_the_last_berger_number_is_the_bye() {
     let rounds = rounds(5, 2..=2);
-    assert_eq!(spelled(&rounds), "25 34/53 12/31 45/14 23/42 51");
+    assert_eq!(as_text(&rounds), "25 34/53 12/31 45/14 23/42 51");
     assert_eq!(
         rounds
             .iter()
@@ -112,7 +118,9 @@ fn in_an_odd_field_the_last_berger_number_is_the_bye() {
 
 #[test]
 fn with_two_seats_every_pair_meets_once() {
-    (2..40).for_each(|field| assert_eq!(meetings(field, 2..=2), (1, 1)));
+    for field in 2..40 {
+        assert_eq!(meetings(field, 2..=2), (1, 1));
+    }
 }
 
 #[test]

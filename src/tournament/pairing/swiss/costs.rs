@@ -1,14 +1,14 @@
-//! What is wrong with seating two bots together, in order of priority.
+//! The cost of pairing two bots in a Swiss round.
 //!
-//! An odd field gets one more *place*, after the last bot: whoever is paired with it has the bye. From there on
-//! a second bye is just one more kind of rematch.
+//! A *place* is an index into the standings. An odd field gets one more place after the last bot,
+//! and whoever is paired with it has the bye. A second bye is then just another kind of rematch.
 
-use super::{MOST_STEPS, MeetingCounts, SwissEntrant, bye_order, score_steps};
+use super::{MAX_SCORE_STEPS, MeetingCounts, SwissEntrant, bye_order, score_steps};
 
 /// Two places that are paired, the higher in the standings first.
 pub type SwissPair = (usize, usize);
 
-/// The flaws of one duel, or the sum over a draw. An earlier field outweighs any amount of the later ones.
+/// The flaws of one pair, most serious first. Each field outweighs any amount of the later ones.
 #[derive(Debug, Clone, Copy, Default)]
 struct Flaws {
     rematches: i64,
@@ -22,29 +22,36 @@ struct Flaws {
 }
 
 impl Flaws {
-    /// One number that orders sums over `duels` duels as the fields do. The caps keep 2,048 duels within the
-    /// 125 bits that the solver takes.
-    fn weight(self, duels: usize) -> i128 {
+    /// Packs the fields into one number, so that sums over `pairs` pairs compare field by field.
+    /// The caps keep 2,048 pairs within the 125 bits that the solver accepts.
+    fn weight(self, pairs: usize) -> i128 {
+        // Each flaw, its cap, and how many pairs of one draw can have it.
         let digits = [
-            (self.rematches, 15, duels),
+            (self.rematches, 15, pairs),
             (self.earlier_byes, 15, 1),
             (self.bots_below_the_bye, 2047, 1),
-            (self.score_gap_squared, MOST_STEPS * MOST_STEPS, duels),
-            (self.same_half, 1, duels),
-            (self.seat_clash, 7, duels),
-            (self.places_from_ideal, 4095, duels),
+            (
+                self.score_gap_squared,
+                MAX_SCORE_STEPS * MAX_SCORE_STEPS,
+                pairs,
+            ),
+            (self.same_half, 1, pairs),
+            (self.seat_clash, 7, pairs),
+            (self.places_from_ideal, 4095, pairs),
         ];
-        digits.into_iter().fold(0, |weight, (flaw, cap, times)| {
-            weight * (i128::from(cap) * times.min(MOST_DUELS) as i128 + 1)
-                + i128::from(flaw.min(cap))
-        })
+        let mut weight = 0;
+        for (flaw, cap, occurrences) in digits {
+            let base = i128::from(cap) * occurrences.min(MAX_PAIRS) as i128 + 1;
+            weight = weight * base + i128::from(flaw.min(cap));
+        }
+        weight
     }
 }
 
-/// The most duels that one matching can weigh.
-pub const MOST_DUELS: usize = 2048;
+/// The most pairs that one matching can have.
+pub const MAX_PAIRS: usize = 2048;
 
-/// Prices every duel of one round.
+/// The cost of every possible pair in one round.
 pub struct PairCosts<'a> {
     field: &'a [SwissEntrant],
     meetings: MeetingCounts,
@@ -64,20 +71,24 @@ impl<'a> PairCosts<'a> {
         }
     }
 
-    /// The number of bots, and the bye if there is one.
+    /// The number of bots, plus one for the bye in an odd field.
     pub fn places(&self) -> usize {
         self.ideal.len()
     }
 
     /// Whether pairing two places gives neither a rematch nor a second bye.
     pub fn is_fresh(&self, a: usize, b: usize) -> bool {
-        let (a, b) = (a.min(b), a.max(b));
-        a != b
-            && if b == self.field.len() {
-                self.field[a].byes == 0
-            } else {
-                self.meetings.between(a, b) == 0
-            }
+        if a == b {
+            return false;
+        }
+        let upper = a.min(b);
+        let lower = a.max(b);
+        let is_bye = lower == self.field.len();
+        if is_bye {
+            self.field[upper].byes == 0
+        } else {
+            self.meetings.between(upper, lower) == 0
+        }
     }
 
     /// The most places that any one place can no longer be paired with.
@@ -104,12 +115,12 @@ impl<'a> PairCosts<'a> {
 
     /// How many more matches `bot` has played in the first seat than in the second.
     pub fn first_seat_surplus(&self, bot: usize) -> i64 {
-        self.field[bot].taken(0) - self.field[bot].taken(1)
+        self.field[bot].matches_in_seat(0) - self.field[bot].matches_in_seat(1)
     }
 
-    /// The cost of pairing two places in a matching of `duels` duels.
-    pub fn weight(&self, a: usize, b: usize, duels: usize) -> i128 {
-        self.flaws(a.min(b), a.max(b)).weight(duels)
+    /// The cost of pairing two places in a matching of `pairs` pairs.
+    pub fn weight(&self, a: usize, b: usize, pairs: usize) -> i128 {
+        self.flaws(a.min(b), a.max(b)).weight(pairs)
     }
 
     /// The cost of a whole draw.
@@ -128,7 +139,9 @@ impl<'a> PairCosts<'a> {
                 ..Flaws::default()
             };
         }
-        let gap = self.steps[a].abs_diff(self.steps[b]).min(MOST_STEPS as u64) as i64;
+        let gap = self.steps[a]
+            .abs_diff(self.steps[b])
+            .min(MAX_SCORE_STEPS as u64) as i64;
         let in_top_half = |bot: usize| {
             bot < self.ideal[bot] && self.steps.get(self.ideal[bot]) == self.steps.get(bot)
         };
@@ -149,15 +162,19 @@ impl<'a> PairCosts<'a> {
     }
 }
 
-/// In each group of equal scores the top half meets the bottom half in order. The last of an odd group meets
-/// the first of the next.
+/// Each place's ideal opponent. In each group of equal scores the top half meets the bottom half in
+/// order. The last bot of an odd group meets the first of the next group.
 fn ideal_opponents(field: &[SwissEntrant], steps: &[i64]) -> Vec<usize> {
     let mut ideal = vec![0; field.len().next_multiple_of(2)];
-    let mut join = |a: usize, b: usize| (ideal[a], ideal[b]) = (b, a);
+    let mut join = |a: usize, b: usize| {
+        ideal[a] = b;
+        ideal[b] = a;
+    };
     let bye = (field.len() % 2 == 1).then(|| bye_order(field)[0]);
     if let Some(bot) = bye {
         join(bot, field.len());
     }
+
     let playing: Vec<usize> = (0..field.len()).filter(|&bot| Some(bot) != bye).collect();
     let mut left_over = None;
     for mut group in playing.chunk_by(|&a, &b| steps[a] == steps[b]) {
@@ -166,7 +183,9 @@ fn ideal_opponents(field: &[SwissEntrant], steps: &[i64]) -> Vec<usize> {
             group = &group[1..];
         }
         let half = group.len() / 2;
-        (0..half).for_each(|board| join(group[board], group[half + board]));
+        for board in 0..half {
+            join(group[board], group[half + board]);
+        }
         left_over = group.get(2 * half).copied();
     }
     ideal

@@ -1,10 +1,10 @@
-//! A Swiss round of two-seat tables, as a minimum-cost perfect matching.
+//! Pairs a Swiss round of two-seat tables as a minimum-cost perfect matching.
 
 use std::cmp::Ordering;
 
 use integer_blossom::min_weight_perfect_matching;
 
-use super::costs::{MOST_DUELS, PairCosts, SwissPair};
+use super::costs::{MAX_PAIRS, PairCosts, SwissPair};
 use super::{SwissEntrant, lookahead};
 
 /// The solver takes cubic time, so a larger field is matched this many places at a time.
@@ -13,12 +13,13 @@ const WINDOW: usize = 200;
 /// The tables of the round, from the top down.
 pub fn pair(field: &[SwissEntrant], rounds_after: usize) -> Vec<Vec<usize>> {
     let costs = PairCosts::new(field);
-    let mut duels = lookahead::keep_rounds_open(&costs, cheapest(&costs, WINDOW), rounds_after);
-    duels.retain(|&(_, b)| b < field.len());
-    duels.sort_unstable();
+    let mut pairs = lookahead::keep_rounds_open(&costs, cheapest(&costs, WINDOW), rounds_after);
+    pairs.retain(|&(_, b)| b < field.len());
+    pairs.sort_unstable();
     let seat = |(table, (a, b)): (usize, SwissPair)| {
-        // Between equal claims neither a high rank nor a given table may always sit first.
-        let by_turns = || {
+        // When both bots are equally owed the first seat, alternate by table and by round. Neither
+        // the higher rank nor a given table may always sit first.
+        let alternating = || {
             if (table + field[a].met.len()).is_multiple_of(2) {
                 Ordering::Less
             } else {
@@ -28,22 +29,23 @@ pub fn pair(field: &[SwissEntrant], rounds_after: usize) -> Vec<Vec<usize>> {
         let order = costs
             .first_seat_surplus(a)
             .cmp(&costs.first_seat_surplus(b))
-            .then_with(by_turns);
+            .then_with(alternating);
         if order.is_lt() {
             vec![a, b]
         } else {
             vec![b, a]
         }
     };
-    duels.into_iter().enumerate().map(seat).collect()
+    pairs.into_iter().enumerate().map(seat).collect()
 }
 
-/// The cheapest draw, exactly so if the field fits in `window`, an even number.
+/// The cheapest draw. It is exact if the field fits in `window`, which must be even.
 ///
-/// Otherwise the window slides down the field, and only the upper duels of each matching are kept. It is always
-/// wide enough that each place is new to half of it, so a matching without a rematch exists (Dirac's theorem).
+/// Otherwise the window slides down the field, and only the upper pairs of each matching are kept.
+/// The window is always so wide that each place has yet to meet half of it, so a matching without a
+/// rematch exists (Dirac's theorem).
 pub fn cheapest(costs: &PairCosts, window: usize) -> Vec<SwissPair> {
-    let window = window.max(2 * costs.most_met() + 2).min(2 * MOST_DUELS);
+    let window = window.max(2 * costs.most_met() + 2).min(2 * MAX_PAIRS);
     let mut waiting = costs.ideal_order();
     let mut draw = Vec::new();
     while waiting.len() > window {

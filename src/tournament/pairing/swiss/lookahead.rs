@@ -1,21 +1,22 @@
 //! Keeps a long Swiss stage from pairing itself into a dead end.
 //!
-//! Six bots can reach round four with no draw left that avoids a rematch. So a draw stands only once a schedule
-//! for the remaining rounds has been found. Results change who should meet but not who may, so that schedule
-//! proves the stage can finish whatever they are.
+//! Six bots can reach round four with no draw left that avoids a rematch. So a draw is accepted
+//! only after a schedule for the remaining rounds has been found. Results change who should meet,
+//! but not who may meet, so that schedule proves that the stage can finish whatever the results
+//! are.
 
 use super::costs::{PairCosts, SwissPair};
 use super::schedule::ScheduleSearch;
 use crate::chance::{Rng, Seed};
 
-/// Searches spent on a draw that could be given up for another.
+/// The number of searches for a draw that could still be replaced by another.
 const TRIES_TO_ACCEPT: usize = 2;
-/// Searches spent before concluding that no schedule exists. No schedule is carried from round to round, so
-/// this is far more than it took to find the one that the last round relied on.
+/// The number of searches before concluding that no schedule exists. No schedule is kept from round
+/// to round, so this is far more than it took to find the one that the previous round relied on.
 const TRIES_TO_GIVE_UP: usize = 200;
 
-/// `cheapest` if it leaves `rounds_after` clean rounds, or else a draw near it that does. If none does, it
-/// keeps as many rounds open as it can.
+/// Returns `cheapest` if `rounds_after` more rounds can follow it without a rematch, or else a
+/// similar draw that allows them. If no draw does, it keeps as many rounds open as it can.
 pub fn keep_rounds_open(
     costs: &PairCosts,
     cheapest: Vec<SwissPair>,
@@ -28,7 +29,8 @@ pub fn keep_rounds_open(
     let mut rounds_after = rounds_after.min(fewest_open - 1);
     let mut rng = Seed::from_text("swiss").rng();
     let mut tries = TRIES_TO_GIVE_UP;
-    // While every place is still new to half the field, a clean draw exists (Dirac's theorem).
+    // While every place has yet to meet half the field, a draw without a rematch exists (Dirac's
+    // theorem).
     while rounds_after > 0 && fewest_open - rounds_after < costs.places() / 2 {
         if let Some(draw) = nearest_with_schedule(costs, &cheapest, rounds_after, tries, &mut rng) {
             return draw;
@@ -39,7 +41,7 @@ pub fn keep_rounds_open(
     cheapest
 }
 
-/// Frees ever more duels of `cheapest`, from the bottom up, until a schedule fits.
+/// Unpins more and more pairs of `cheapest`, from the bottom up, until a schedule fits.
 fn nearest_with_schedule(
     costs: &PairCosts,
     cheapest: &[SwissPair],

@@ -1,4 +1,4 @@
-//! Swiss pairing: bots on close scores meet, and nobody meets twice if it can be helped.
+//! Swiss pairing: bots with similar scores meet, and rematches are avoided where possible.
 
 mod costs;
 mod duels;
@@ -18,7 +18,8 @@ use super::{RoundDraw, TableSize};
 pub struct SwissEntrant {
     /// Its points so far.
     pub score: f64,
-    /// Its past opponents as indices into the same field, once for each series. Any beyond the field are ignored.
+    /// Its past opponents as indices into the same field, once for each series. Any beyond the
+    /// field are ignored.
     pub met: Vec<usize>,
     /// How many byes it has had.
     pub byes: usize,
@@ -27,7 +28,7 @@ pub struct SwissEntrant {
 }
 
 impl SwissEntrant {
-    fn taken(&self, seat: usize) -> i64 {
+    fn matches_in_seat(&self, seat: usize) -> i64 {
         self.seats_taken
             .get(seat)
             .map_or(0, |&matches| matches.min(u32::MAX as usize) as i64)
@@ -36,8 +37,8 @@ impl SwissEntrant {
 
 /// The next round for `field`, which is in standing order, best first.
 ///
-/// With two seats the draw leaves a way to pair `rounds_after` more rounds without a rematch or a second bye.
-/// Where no draw can, it is the least bad one.
+/// With two seats, the draw leaves a way to pair `rounds_after` more rounds without a rematch or a
+/// second bye. If no draw does, the least bad one is returned.
 pub fn pair(
     field: &[SwissEntrant],
     seats: RangeInclusive<usize>,
@@ -61,7 +62,7 @@ pub fn max_rounds(field: usize, seats: RangeInclusive<usize>) -> usize {
     }
 }
 
-/// The field in the order in which byes are due: fewest so far, then lowest.
+/// The field in the order in which bots get byes: fewest byes so far first, then lowest rank.
 fn bye_order(field: &[SwissEntrant]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..field.len()).collect();
     order.sort_by_key(|&bot| (field[bot].byes, Reverse(bot)));
@@ -72,25 +73,24 @@ fn bye_order(field: &[SwissEntrant]) -> Vec<usize> {
 fn score_steps(field: &[SwissEntrant]) -> Vec<i64> {
     /// Halves, thirds, quarters, fifths, sixths and eighths of a point are all whole steps.
     const STEPS_PER_POINT: f64 = 120.0;
-    let scores = || {
-        field.iter().map(|bot| {
-            if bot.score.is_finite() {
-                bot.score
-            } else {
-                0.0
-            }
-        })
+    let finite_score = |bot: &SwissEntrant| {
+        if bot.score.is_finite() {
+            bot.score
+        } else {
+            0.0
+        }
     };
+    let scores = || field.iter().map(finite_score);
     let low = scores().fold(f64::MAX, f64::min);
     let high = scores().fold(f64::MIN, f64::max);
-    let scale = STEPS_PER_POINT.min(MOST_STEPS as f64 / (high - low));
+    let scale = STEPS_PER_POINT.min(MAX_SCORE_STEPS as f64 / (high - low));
     scores()
         .map(|score| ((high - score) * scale).round() as i64)
         .collect()
 }
 
 /// The widest gap between two results of [`score_steps`].
-const MOST_STEPS: i64 = 1 << 16;
+const MAX_SCORE_STEPS: i64 = 1 << 16;
 
 /// How often each pair has met.
 struct MeetingCounts {

@@ -1,13 +1,15 @@
-//! A Swiss round for tables of more than two: cut the standings into tables, then swap bots to avoid repeats.
+//! Pairs a Swiss round with more than two seats. It cuts the standings into tables, and then swaps
+//! bots to avoid rematches.
 
 use super::{MeetingCounts, SwissEntrant, TableSize, bye_order, score_steps};
 
 /// How many tables further down a bot looks for a swap.
 const REACH: usize = 40;
-/// The search ends here even if swaps still help; by then they gain next to nothing.
-const MOST_PASSES: usize = 20;
-/// Beyond this size, seats are evened out by swaps: the exact search doubles with each seat.
-const MOST_SEATS_SEARCHED: usize = 10;
+/// The search stops after this many passes. Later swaps gain almost nothing.
+const MAX_PASSES: usize = 20;
+/// At larger tables, seats are balanced by swaps, because the cost of the exact search doubles with
+/// each seat.
+const MAX_SEATS_SEARCHED: usize = 10;
 
 /// The tables of the round, from the top down.
 pub fn pair(field: &[SwissEntrant], size: TableSize) -> Vec<Vec<usize>> {
@@ -20,25 +22,28 @@ pub fn pair(field: &[SwissEntrant], size: TableSize) -> Vec<Vec<usize>> {
         .map(|&size| playing.by_ref().take(size).collect())
         .collect();
 
-    let company = TableCosts {
+    let costs = TableCosts {
         meetings: MeetingCounts::of(field),
         steps: score_steps(field),
     };
-    for _ in 0..MOST_PASSES {
-        if !company.swap_pass(&mut tables) {
+    for _ in 0..MAX_PASSES {
+        if !costs.swap_pass(&mut tables) {
             break;
         }
     }
-    tables.iter_mut().for_each(|table| table.sort_unstable());
+
+    for table in &mut tables {
+        table.sort_unstable();
+    }
     tables.sort_unstable();
     tables
         .into_iter()
-        .map(|table| seated(field, table))
+        .map(|table| assign_seats(field, table))
         .collect()
 }
 
-/// The fewest tables that seat everyone, within one of each other in size. If the game allows none so small,
-/// as many full tables as there are bots for.
+/// The sizes of the fewest tables that seat everyone, which differ by at most one. If those would
+/// be too small for the game, it returns as many full tables as the bots can fill.
 fn table_sizes(bots: usize, size: TableSize) -> Vec<usize> {
     let tables = bots.div_ceil(size.wanted);
     if tables * size.fewest > bots {
@@ -49,69 +54,74 @@ fn table_sizes(bots: usize, size: TableSize) -> Vec<usize> {
         .collect()
 }
 
-/// Judges who sits with whom.
+/// The cost of seating bots together.
 struct TableCosts {
     meetings: MeetingCounts,
     steps: Vec<i64>,
 }
 
 impl TableCosts {
-    /// The earlier meetings, and then the squared score gaps, that putting `bot` in `seat` adds to `table`.
+    /// What replacing the bot in `seat` by `bot` adds to the cost of `table`: first the earlier
+    /// meetings, and then the squared score gaps.
     fn change(&self, table: &[usize], seat: usize, bot: usize) -> (i64, i64) {
-        let gone = table[seat];
+        let replaced = table[seat];
         let gap = |a: usize, b: usize| (self.steps[a] - self.steps[b]).pow(2);
-        table
-            .iter()
-            .filter(|&&other| other != gone)
-            .fold((0, 0), |(repeats, gaps), &other| {
-                let more_repeats =
-                    self.meetings.between(bot, other) - self.meetings.between(gone, other);
-                (
-                    repeats + more_repeats,
-                    gaps + gap(bot, other) - gap(gone, other),
-                )
-            })
+        let mut rematches = 0;
+        let mut gaps = 0;
+        for &other in table.iter().filter(|&&other| other != replaced) {
+            rematches += self.meetings.between(bot, other) - self.meetings.between(replaced, other);
+            gaps += gap(bot, other) - gap(replaced, other);
+        }
+        (rematches, gaps)
     }
 
-    /// Gives each bot its best swap with a lower table, and says whether any was worth making.
+    /// Makes each bot's best swap with a lower table. Returns whether any swap was made.
     fn swap_pass(&self, tables: &mut [Vec<usize>]) -> bool {
         let mut swapped = false;
         for upper in 0..tables.len() {
             for seat in 0..tables[upper].len() {
-                let lower_tables = upper + 1..tables.len().min(upper + 1 + REACH);
-                let places = lower_tables
-                    .flat_map(|lower| (0..tables[lower].len()).map(move |other| (lower, other)));
-                let priced = places.map(|(lower, other)| {
-                    let up = self.change(&tables[upper], seat, tables[lower][other]);
-                    let down = self.change(&tables[lower], other, tables[upper][seat]);
-                    ((up.0 + down.0, up.1 + down.1), lower, other)
-                });
-                if let Some((_, lower, other)) =
-                    priced.min().filter(|&(change, ..)| change < (0, 0))
-                {
-                    (tables[upper][seat], tables[lower][other]) =
-                        (tables[lower][other], tables[upper][seat]);
+                if let Some((lower, lower_seat)) = self.best_swap(tables, upper, seat) {
+                    let bot = tables[upper][seat];
+                    tables[upper][seat] = tables[lower][lower_seat];
+                    tables[lower][lower_seat] = bot;
                     swapped = true;
                 }
             }
         }
         swapped
     }
+
+    /// The table and seat to swap with that lowers the cost most, if any lowers it.
+    fn best_swap(
+        &self,
+        tables: &[Vec<usize>],
+        upper: usize,
+        seat: usize,
+    ) -> Option<(usize, usize)> {
+        let mut best = None;
+        let mut best_change = (0, 0);
+        for lower in upper + 1..tables.len().min(upper + 1 + REACH) {
+            for (lower_seat, &other) in tables[lower].iter().enumerate() {
+                let above = self.change(&tables[upper], seat, other);
+                let below = self.change(&tables[lower], lower_seat, tables[upper][seat]);
+                let change = (above.0 + below.0, above.1 + below.1);
+                if change < best_change {
+                    best_change = change;
+                    best = Some((lower, lower_seat));
+                }
+            }
+        }
+        best
+    }
 }
 
-/// `table` in the order that gives its bots the seats they have had least.
-fn seated(field: &[SwissEntrant], mut table: Vec<usize>) -> Vec<usize> {
-    if table.len() > MOST_SEATS_SEARCHED {
-        let (size, taken) = (table.len(), |bot: usize, seat| field[bot].taken(seat));
-        let pairs = || (0..size).flat_map(|a| (0..a).map(move |b| (a, b)));
-        while let Some((a, b)) = pairs().find(|&(a, b)| {
-            taken(table[a], b) + taken(table[b], a) < taken(table[a], a) + taken(table[b], b)
-        }) {
-            table.swap(a, b);
-        }
-        return table;
+/// Orders `table` so that its bots get the seats that they have had least often.
+fn assign_seats(field: &[SwissEntrant], table: Vec<usize>) -> Vec<usize> {
+    if table.len() > MAX_SEATS_SEARCHED {
+        return seat_by_swaps(field, table);
     }
-    // For each subset of the table, its cheapest order in the first seats.
+    // For each subset of the table, as a bit mask: the cost and order of its best seating in the
+    // first seats.
     let mut best = vec![(0, Vec::new())];
     for subset in 1..1usize << table.len() {
         let seat = subset.count_ones() as usize - 1;
@@ -120,11 +130,25 @@ fn seated(field: &[SwissEntrant], mut table: Vec<usize>) -> Vec<usize> {
             .map(|at| {
                 let (cost, order) = &best[subset ^ (1 << at)];
                 (
-                    cost + field[table[at]].taken(seat),
+                    cost + field[table[at]].matches_in_seat(seat),
                     [order.as_slice(), &[table[at]]].concat(),
                 )
             });
         best.push(last.min().unwrap_or_default());
     }
     best.pop().map_or(table, |(_, order)| order)
+}
+
+/// Swaps two bots at a time, for as long as that gives them seats that they have had less often.
+fn seat_by_swaps(field: &[SwissEntrant], mut table: Vec<usize>) -> Vec<usize> {
+    let size = table.len();
+    let seat_pairs = || (0..size).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let cost = |bot: usize, seat: usize| field[bot].matches_in_seat(seat);
+    let swap_helps = |table: &[usize], a: usize, b: usize| {
+        cost(table[a], b) + cost(table[b], a) < cost(table[a], a) + cost(table[b], b)
+    };
+    while let Some((a, b)) = seat_pairs().find(|&(a, b)| swap_helps(&table, a, b)) {
+        table.swap(a, b);
+    }
+    table
 }

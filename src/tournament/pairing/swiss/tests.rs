@@ -1,8 +1,10 @@
+//! Tests of Swiss pairing on simulated stages.
+
 use super::costs::{PairCosts, SwissPair};
 use super::*;
 use crate::chance::{Rng, Seed};
 
-/// How the matches of a made-up stage end.
+/// How the matches of a simulated stage end.
 #[derive(Debug, Clone, Copy)]
 pub enum SimulatedResults {
     Random,
@@ -119,7 +121,8 @@ fn every_draw(places: &[usize]) -> Vec<Vec<SwissPair>> {
     rest.iter().flat_map(with).collect()
 }
 
-/// Rematches, earlier byes, bots below the bye and squared score gaps, worked out apart from the costs.
+/// Rematches, earlier byes, bots below the bye and squared score gaps, computed independently of
+/// `PairCosts`.
 fn flaws(field: &[SwissEntrant], draw: &[SwissPair]) -> [usize; 4] {
     let mut flaws = [0; 4];
     for &(a, b) in draw {
@@ -134,7 +137,7 @@ fn flaws(field: &[SwissEntrant], draw: &[SwissPair]) -> [usize; 4] {
     flaws
 }
 
-fn level_field(bots: usize) -> Vec<SwissEntrant> {
+fn tied_field(bots: usize) -> Vec<SwissEntrant> {
     vec![SwissEntrant::default(); bots]
 }
 
@@ -142,7 +145,7 @@ fn level_field(bots: usize) -> Vec<SwissEntrant> {
 fn in_the_first_round_the_top_half_meets_the_bottom_half_and_the_last_bot_has_the_bye() {
     let tables = vec![vec![0, 4], vec![5, 1], vec![2, 6], vec![7, 3]];
     assert_eq!(
-        pair(&level_field(9), 2..=2, 3),
+        pair(&tied_field(9), 2..=2, 3),
         RoundDraw {
             tables,
             byes: vec![8]
@@ -180,7 +183,9 @@ fn the_draw_is_as_good_as_the_best_that_brute_force_finds() {
 fn without_looking_ahead_six_bots_can_reach_a_dead_end() {
     let dead_ends = (0..40).filter(|&seed| {
         let mut stage = SimulatedStage::new(6, SimulatedResults::Random, seed);
-        (0..4).for_each(|_| drop(stage.play_round(2..=2, 0)));
+        for _ in 0..4 {
+            stage.play_round(2..=2, 0);
+        }
         stage.repeats() > 0
     });
     assert!(dead_ends.count() > 0);
@@ -225,9 +230,9 @@ fn a_larger_field_can_play_until_all_have_met() {
 fn a_field_that_shrank_still_gets_a_draw_with_few_rematches() {
     for seed in 0..20 {
         let mut stage = SimulatedStage::new(8, SimulatedResults::Random, seed);
-        (4..7)
-            .rev()
-            .for_each(|rounds_after| drop(stage.play_round(2..=2, rounds_after)));
+        for rounds_after in (4..7).rev() {
+            stage.play_round(2..=2, rounds_after);
+        }
         stage.bots.truncate(6);
         // Each of the six has two to four opponents left for four rounds.
         let repeats = stage.play(2..=2, 4).repeats();
@@ -277,7 +282,7 @@ fn larger_tables_are_even_in_size_with_byes_only_when_the_game_forces_them() {
         (11, 3..=3, vec![3, 3, 3], vec![9, 10]),
         (3, 4..=4, vec![], vec![0, 1, 2]),
     ] {
-        let draw = pair(&level_field(bots), seats, 0);
+        let draw = pair(&tied_field(bots), seats, 0);
         assert_eq!(
             (
                 draw.tables.iter().map(Vec::len).collect::<Vec<_>>(),
@@ -311,7 +316,7 @@ fn larger_tables_avoid_repeats_and_share_out_seats_and_byes() {
 }
 
 #[test]
-fn odd_input_still_seats_or_rests_every_bot() {
+fn extreme_input_still_gives_every_bot_a_seat_or_a_bye() {
     let scores = [
         f64::NAN,
         f64::MAX,
@@ -321,14 +326,14 @@ fn odd_input_still_seats_or_rests_every_bot() {
         f64::MIN,
         0.0,
     ];
-    let odd = |score| SwissEntrant {
+    let extreme = |score| SwissEntrant {
         score,
         met: vec![0, 0, 99],
         byes: usize::MAX,
         seats_taken: vec![usize::MAX],
     };
     for bots in 0..=scores.len() {
-        let field: Vec<SwissEntrant> = scores[..bots].iter().copied().map(odd).collect();
+        let field: Vec<SwissEntrant> = scores[..bots].iter().copied().map(extreme).collect();
         for seats in [0..=0, 1..=1, 1..=2, 2..=2, 2..=5, 3..=usize::MAX] {
             let draw = pair(&field, seats, usize::MAX);
             assert_eq!(draw.tables.concat().len() + draw.byes.len(), bots);
