@@ -1,8 +1,10 @@
 //! A kind of turn, and the schemas of its states and moves.
 
+use std::sync::OnceLock;
+
 use jsonschema::error::ValidationErrorKind;
-use jsonschema::{ValidationError, Validator};
-use serde_json::Value;
+use jsonschema::{Draft, ValidationError, Validator};
+use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::text;
@@ -13,7 +15,8 @@ pub struct Phase {
     prompt: String,
     state_schema: Value,
     move_schema: Value,
-    move_validator: Validator,
+    /// A bundled schema is compiled when the first move is checked.
+    move_validator: OnceLock<Validator>,
     is_move: bool,
 }
 
@@ -23,13 +26,23 @@ impl Phase {
     /// The error for an invalid move quotes the `description` of the part of the schema that it
     /// violates, and the first of the schema's `examples`. Write both for a beginner.
     pub fn new(name: &str, state_schema: &str, move_schema: &str) -> Result<Self> {
+        let mut phase = Self::bundled(name, state_schema, move_schema)?;
+        let validator = jsonschema::draft202012::new(&phase.move_schema)
+            .map_err(|error| bad_schema(name, &error))?;
+        phase.move_validator = validator.into();
+        Ok(phase)
+    }
+
+    /// A phase whose move schema is known to be valid, and so is not checked.
+    ///
+    /// A bot's simulator loads the game at the bot's expense, and checking a schema would take
+    /// several times longer than the rest of its start.
+    pub(super) fn bundled(name: &str, state_schema: &str, move_schema: &str) -> Result<Self> {
         let parse = |schema| {
             serde_json::from_str::<Value>(schema).map_err(|error| bad_schema(name, &error))
         };
         let state_schema = parse(state_schema)?;
         let move_schema = parse(move_schema)?;
-        let move_validator =
-            jsonschema::draft202012::new(&move_schema).map_err(|error| bad_schema(name, &error))?;
         let prompt = match example(&move_schema) {
             Some(example) => format!("a move as JSON, such as {example}"),
             None => "a move as JSON".into(),
@@ -39,7 +52,7 @@ impl Phase {
             prompt,
             state_schema,
             move_schema,
-            move_validator,
+            move_validator: OnceLock::new(),
             is_move: true,
         })
     }
@@ -76,13 +89,18 @@ impl Phase {
         if self.fits_move(chosen) {
             return Ok(());
         }
-        self.move_validator
+        self.move_validator()
             .validate(chosen)
             .map_err(|error| self.explain(&error))
     }
 
     pub(crate) fn fits_move(&self, chosen: &Value) -> bool {
-        self.move_validator.is_valid(chosen)
+        self.move_validator().is_valid(chosen)
+    }
+
+    fn move_validator(&self) -> &Validator {
+        self.move_validator
+            .get_or_init(|| compile_bundled(&self.move_schema))
     }
 
     pub(crate) fn fits_state(&self, state: &Value) -> bool {
@@ -147,6 +165,23 @@ fn place_in_move(error: &ValidationError<'_>) -> String {
     format!("`{}`", text::clip(&path, 60))
 }
 
+/// Compiles a valid schema of draft 2020-12 without building that draft's large meta-schema.
+///
+/// `jsonschema` always checks the root schema, but not the schemas that it refers to. So the root
+/// is a bare reference in draft 4, which has the smallest meta-schema.
+fn compile_bundled(schema: &Value) -> Validator {
+    const URI: &str = "urn:botbout:move";
+    let registry = jsonschema::Registry::new()
+        .add(URI, Draft::Draft202012.create_resource_ref(schema))
+        .and_then(|builder| builder.prepare())
+        .expect("a bundled schema refers to no other");
+    jsonschema::options()
+        .with_draft(Draft::Draft4)
+        .with_registry(&registry)
+        .build(&json!({"$ref": URI}))
+        .expect("a bundled schema is valid")
+}
+
 fn example(schema: &Value) -> Option<&Value> {
     schema.get("examples")?.get(0)
 }
@@ -156,4 +191,47 @@ fn bad_schema(phase: &str, error: &dyn std::fmt::Display) -> Error {
         "a schema of the {phase} phase is not valid: {error}"
     ))
     .remedy("write it as JSON Schema, draft 2020-12")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Copies of `value` in which one part, at any depth, is replaced by `other`.
+    fn with_one_part_replaced(value: &Value, other: &Value) -> Vec<Value> {
+        let pointers: Vec<String> = match value {
+            Value::Object(fields) => fields.keys().map(|key| format!("/{key}")).collect(),
+            Value::Array(items) => (0..items.len()).map(|at| format!("/{at}")).collect(),
+            _ => Vec::new(),
+        };
+        let mut copies = vec![other.clone()];
+        for pointer in pointers {
+            for part in with_one_part_replaced(value.pointer(&pointer).unwrap(), other) {
+                let mut copy = value.clone();
+                *copy.pointer_mut(&pointer).unwrap() = part;
+                copies.push(copy);
+            }
+        }
+        copies
+    }
+
+    #[test]
+    fn bundled_move_schemas_are_valid_and_give_the_same_answers_unchecked() {
+        let pattern = concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/*/*-move.json");
+        let paths: Vec<_> = glob::glob(pattern).unwrap().flatten().collect();
+        assert!(!paths.is_empty());
+        let others = json!([null, -1, 0, 1.0, 1.5, 999, "", "SP", [], [0, 0], {}, {"a": 1}]);
+        for path in paths {
+            let schema = std::fs::read_to_string(&path).unwrap();
+            let checked = Phase::new("any", "{}", &schema).unwrap();
+            let unchecked = Phase::bundled("any", "{}", &schema).unwrap();
+            let valid = example(&checked.move_schema).unwrap();
+            for other in others.as_array().unwrap() {
+                for chosen in with_one_part_replaced(valid, other) {
+                    let answer = unchecked.check_move(&chosen);
+                    assert_eq!(answer, checked.check_move(&chosen), "{path:?}: {chosen}");
+                }
+            }
+        }
+    }
 }

@@ -172,7 +172,7 @@ pub(super) use bundled_kit;
 /// the binary.
 macro_rules! bundled_phase {
     ($game:literal, $phase:literal) => {
-        $crate::games::Phase::new(
+        $crate::games::Phase::bundled(
             $phase,
             include_str!(concat!(
                 env!("CARGO_MANIFEST_DIR"),

@@ -7,6 +7,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
+use std::rc::Rc;
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use regex::bytes::Regex;
@@ -27,7 +28,7 @@ enum ReplyEnd {
     /// When the output ends with a line break.
     LineBreak,
     AfterLines(usize),
-    At(Regex),
+    At(Rc<Regex>),
 }
 
 /// How far this turn's input has got.
@@ -51,7 +52,8 @@ pub struct Conversation {
     /// The helper holds both ends of stdin, so that it can see unread input and take it back.
     reader: PipeReader,
     writer: PipeWriter,
-    patterns: HashMap<String, Regex>,
+    /// These are shared, because a clone of a `Regex` has to build its search cache again.
+    patterns: HashMap<String, Rc<Regex>>,
     process: ProcessHabits,
     unsent: VecDeque<u8>,
     delivery: InputDelivery,
@@ -163,13 +165,13 @@ impl Conversation {
             return Ok(ReplyEnd::AfterLines(message.lines.unwrap_or(0)));
         };
         if let Some(known) = self.patterns.get(pattern) {
-            return Ok(ReplyEnd::At(known.clone()));
+            return Ok(ReplyEnd::At(Rc::clone(known)));
         }
         if self.patterns.len() >= MAX_CACHED_PATTERNS {
             self.patterns.clear();
         }
-        let compiled = Message::compile(pattern)?;
-        self.patterns.insert(pattern.clone(), compiled.clone());
+        let compiled = Rc::new(Message::compile(pattern)?);
+        self.patterns.insert(pattern.clone(), Rc::clone(&compiled));
         Ok(ReplyEnd::At(compiled))
     }
 
