@@ -25,11 +25,8 @@ fn a_late_entry_ends_where_it_would_have_if_it_had_been_on_time() {
             .says(&["admit z to stage 1", "unfinished"]);
         place.ok("ruling runs/cup admit late/a.sh --reason extension");
         assert!(!place.ok("run cup.toml").stderr.contains("is gone"));
-        assert!(
-            before
-                .iter()
-                .all(|(id, moves)| place.moves("runs/cup")[id] == *moves)
-        );
+        let after = place.moves("runs/cup");
+        assert!(before.iter().all(|(id, moves)| after[id] == *moves));
         place.ok("verify runs/cup");
         place.ok("report runs/cup");
         place

@@ -1,6 +1,7 @@
 //! A folder to work in, and running the binary there.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub use crate::support::{available, has, sampled, search_path, search_path_with};
+pub use crate::support::{available, has, is_ci, sampled, search_path, search_path_with};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_botbout");
 
@@ -317,6 +318,22 @@ impl Place {
         let text = self.read(name);
         assert!(text.contains(from), "no `{from}` in {name}");
         self.write(name, text.replacen(from, to, 1));
+    }
+
+    /// A `PATH` on which every compiler fails at once. `doctor` then has no sample bots to build.
+    pub fn path_without_compilers(&self) -> OsString {
+        let folder = self.path(".no-compilers");
+        fs::create_dir(&folder).unwrap();
+        for name in ["cc", "c++", "go", "java", "javac", "mcs", "rustc"] {
+            std::os::unix::fs::symlink("/usr/bin/false", folder.join(name)).unwrap();
+        }
+        search_path_with(&folder)
+    }
+
+    /// Cuts every series of the tournament `file` to one match.
+    pub fn shorten_series(&self, file: &str) {
+        let matches = regex::Regex::new(r"(?m)^matches = \d+").unwrap();
+        self.write(file, &*matches.replace_all(&self.read(file), "matches = 1"));
     }
 
     /// `program`, started here with temporary files and a cache of its own.

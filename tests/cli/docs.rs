@@ -8,12 +8,32 @@ fn commands(page: &str) -> String {
     blocks
 }
 
+/// A guide's commands: as written under CI, and otherwise with these `(from, to)` replacements,
+/// which make the slow ones play less.
+fn shortened(page: &str, replacements: &[(&str, &str)]) -> String {
+    let mut script = commands(page);
+    for (from, to) in replacements {
+        assert!(script.contains(from), "no `{from}` in {page}");
+        if !is_ci() {
+            script = script.replace(from, to);
+        }
+    }
+    script
+}
+
 #[test]
 fn the_organisers_guide_and_then_the_judges_run_as_written() {
     needs!("python3");
     let place = Place::new();
+    let doctor = format!(
+        "PATH={:?} {BINARY:?} doctor",
+        place.path_without_compilers()
+    );
+    let init = "botbout init
+        sed -i.old -e 's/^matches = 5/matches = 1/' -e 's/^# launch/launch/' tournament.toml";
+    let replacements = [("botbout doctor", &*doctor), ("botbout init", init)];
     place
-        .shell(&commands("docs/organiser.md"))
+        .shell(&shortened("docs/organiser.md", &replacements))
         .exits(0)
         .says(&["champion"]);
     place
@@ -25,8 +45,16 @@ fn the_organisers_guide_and_then_the_judges_run_as_written() {
 #[test]
 fn the_students_guide_runs_as_written() {
     needs!("python3", "git");
+    let replacements = [
+        ("check my-bot", "check my-bot --matches 1 --launch match"),
+        (
+            "my-bot starter:random",
+            "my-bot starter:random --launch match --elo1 200",
+        ),
+        ("--move-time 50ms", "--move-time 50ms --rule max_ticks=2"),
+    ];
     Place::new()
-        .shell(&commands("docs/student.md"))
+        .shell(&shortened("docs/student.md", &replacements))
         .exits(0)
         .says(&["No fault", "is better than", "played on", "Tuned"]);
     Place::new()

@@ -119,7 +119,7 @@ fn no_bot_can_stop_a_match_even_without_isolation() {
             format!("#!/bin/sh\n{vandal}"),
         );
     }
-    for level in levels() {
+    for level in sampled(levels().iter().rev(), 0) {
         place.ok(&format!("run cup.toml --out {level} --sandbox {level}"));
         assert_eq!(place.table(level)[0], "fair 8");
     }

@@ -235,11 +235,11 @@ fn a_bot_that_remembers_has_its_whole_match_replayed_after_a_cleaner() {
 fn doctor_says_when_the_kernel_cannot_give_a_fair_clock() {
     needs!("python3");
     let place = Place::new();
+    let path = place.path_without_compilers();
     let unfair_clock = |restriction: &str| {
-        // With nothing on the PATH, it has few languages to try.
         let mut doctor = place.command("doctor --sandbox basic --json");
-        Ran::of(doctor.env("BOTBOUT_KERNEL", restriction).env("PATH", "")).json()["unfair_clock"]
-            .take()
+        doctor.env("BOTBOUT_KERNEL", restriction).env("PATH", &path);
+        Ran::of(&mut doctor).json()["unfair_clock"].take()
     };
     assert!(
         unfair_clock("no-schedstat")

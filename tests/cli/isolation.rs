@@ -258,6 +258,9 @@ fn every_language_runs_at_every_level_for_every_user() {
     for user in sampled(users(), 0) {
         let place = Place::new();
         let mut doctor = place.command("doctor --json");
+        if !is_ci() {
+            doctor.args(["--sandbox", levels()[0]]);
+        }
         // The user's own `PATH`, so that a version manager's shims are tested too.
         doctor.env("PATH", std::env::var_os("PATH").unwrap());
         let levels = &Ran::of(&mut as_user(&place, doctor, user)).exits(0).json()["levels"];
@@ -331,10 +334,12 @@ fn without_isolation_strangers_code_runs_only_when_asked_for() {
         "own.toml",
         "game = 'battleship'\nbots = ['starter:hunter', 'starter:random']",
     );
+    let path = place.path_without_compilers();
     let on_old_kernel = |line: &str| {
         Ran::of(
             place
                 .command(line)
+                .env("PATH", &path)
                 .env("BOTBOUT_KERNEL", "no-namespaces,no-landlock"),
         )
     };

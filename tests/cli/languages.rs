@@ -3,6 +3,10 @@
 use crate::common::*;
 
 const KITS: [&str; 6] = ["python", "c", "cpp", "java", "js", "rust"];
+const BOTS_WITHOUT_A_KIT: [(&str, &str); 2] = [
+    ("bots/go.go", include_str!("bots/idle.go")),
+    ("bots/csharp.cs", include_str!("bots/Idle.cs")),
+];
 
 /// A Rust that anyone can read, which one under root's home is not. It lies outside any place, since a place is given
 /// to its user, and hard links would give the originals away with it.
@@ -28,11 +32,14 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
     for user in sampled(users(), 1) {
         let place = Place::new();
         let rust = user.map(|_| public_rust());
-        for kit in KITS {
+        let kits = sampled(KITS, 2);
+        for kit in &kits {
             place.ok(&format!("new vault bots/{kit} --lang {kit}"));
         }
-        place.write("bots/go.go", include_str!("bots/idle.go"));
-        place.write("bots/csharp.cs", include_str!("bots/Idle.cs"));
+        let others = sampled(BOTS_WITHOUT_A_KIT, 1);
+        for (file, source) in &others {
+            place.write(file, source);
+        }
         let runtimes = rust
             .iter()
             .map(|it| format!("runtimes.rust = {:?}", it.path().join("bin/rustc")));
@@ -61,7 +68,7 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
                 "{level}, {user:?}"
             );
             let records = place.records(level);
-            assert_eq!(records.len(), KITS.len() + 2);
+            assert_eq!(records.len(), kits.len() + others.len());
             for record in records {
                 let turns = &record["turns"];
                 let name = &record["players"][0]["name"];

@@ -68,8 +68,8 @@ fn a_child_that_holds_stdout_neither_delays_the_move_nor_survives() {
 #[test]
 fn no_bot_survives_ctrl_c_or_a_kill() {
     needs!("python3");
-    for level in levels() {
-        for signal in [Signal::SIGINT, Signal::SIGKILL] {
+    for (case, signal) in [Signal::SIGINT, Signal::SIGKILL].into_iter().enumerate() {
+        for level in sampled_levels(case) {
             let place = Place::high_card(&[], "[limits]\nmove_time = '2000s'");
             let marker = marker(1000);
             place.write(

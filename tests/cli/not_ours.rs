@@ -84,7 +84,8 @@ fn a_saved_turn_does_not_take_the_place_of_another_file() {
     needs!();
     let place = Place::new();
     place.write("mute.sh", "true");
-    let check = "check mute.sh --game battleship --matches 1 --save saved";
+    let check = "check mute.sh --game battleship --matches 1 --save saved --tournament cup.toml";
+    place.write("cup.toml", "game = 'battleship'\nlimits.max_faults = 1");
     place.run(check).exits(1);
     place.run(check).exits(1);
     let state = place

@@ -7,6 +7,7 @@ fn the_example_game_works_with_every_command() {
     needs!("python3");
     let place = Place::new();
     place.ok("init --own-game");
+    place.shorten_series("tournament.toml");
     assert!(place.read("connect-four/rules.py").lines().count() < 100);
     place
         .ok("check connect-four")

@@ -359,6 +359,12 @@ fn rust_go_and_csharp_projects_are_built_offline() {
         ),
         ("needs-nuget/Program.cs", csharp),
     ]);
+    // Each Go build compiles the standard library again, so outside CI only one project stays.
+    let go_projects = ["module", "replaced", "work", "no-module"];
+    let kept = sampled(go_projects, 0);
+    for project in go_projects.iter().filter(|it| !kept.contains(it)) {
+        std::fs::remove_dir_all(place.path("bots").join(project)).unwrap();
+    }
     let refused: [(&str, &[&str]); 3] = [
         ("needs-crate", &["depends on serde_json", "cargo vendor"]),
         (

@@ -23,7 +23,7 @@ fn text_game(limits: &str) -> Place {
 fn text_rules_greet_a_restarted_bot_and_hear_of_its_faults_and_all_replays_without_it() {
     needs!("python3");
     let place = text_game("time_bank = '1s'\nincrement = '5ms'");
-    for level in levels() {
+    for level in sampled_levels(0) {
         assert_eq!(
             outcomes(&place.turns(&format!("bot.sh --sandbox {level}"))),
             "1 exit_code 3 illegal 5"
@@ -181,6 +181,7 @@ fn tron_seats_eight_in_under_eighty_lines() {
     needs!("python3", "javac");
     let place = Place::new();
     place.ok("init tron --own-game");
+    place.shorten_series("tournament.toml");
     assert!(place.read("tron/rules.py").lines().count() < 80);
     place
         .ok("check tron")

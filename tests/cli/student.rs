@@ -6,7 +6,7 @@ use crate::common::*;
 fn a_new_bot_passes_its_check_in_every_language() {
     needs!("python3", "cc", "c++");
     let place = Place::new();
-    for language in ["python", "c", "cpp"] {
+    for language in sampled(["python", "c", "cpp"], 0) {
         place.ok(&format!("new battleship --lang {language} {language}"));
         let words = [
             "ok    the placement phase",

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 const SYSTEM_FOLDER: &str = "/usr/bin";
 
-fn is_ci() -> bool {
+pub fn is_ci() -> bool {
     std::env::var("CI").as_deref() == Ok("true")
 }
 

@@ -48,8 +48,11 @@ fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
 }
 
 fn each_cell_has_that_students_own_mark_or_is_reported(site: Site) {
-    let count = std::env::var("BOTBOUT_CLASSES").map_or(3, |count| count.parse().unwrap());
-    for number in 0..count {
+    let numbers = match std::env::var("BOTBOUT_CLASSES") {
+        Ok(count) => Vec::from_iter(0..count.parse().unwrap()),
+        Err(_) => sampled(0..3, site as usize),
+    };
+    for number in numbers {
         let class = Class::random(
             &mut Seed::from_text(&format!("{site:?} {number}")).rng(),
             site.has_groups(),
