@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -324,8 +325,12 @@ impl Place {
     pub fn path_without_compilers(&self) -> OsString {
         let folder = self.path(".no-compilers");
         fs::create_dir(&folder).unwrap();
-        for name in ["cc", "c++", "go", "java", "javac", "mcs", "rustc"] {
-            std::os::unix::fs::symlink("/usr/bin/false", folder.join(name)).unwrap();
+        for name in ["cc", "c++", "java", "javac", "mcs"] {
+            symlink("/usr/bin/false", folder.join(name)).unwrap();
+        }
+        // These are asked where they are installed, and an empty answer would mean `/bin`.
+        for name in ["go", "rustc"] {
+            symlink("/bin/echo", folder.join(name)).unwrap();
         }
         search_path_with(&folder)
     }
