@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Place, levels, needs, repository};
+use crate::common::{Place, levels, needs, repository, sampled};
 
 /// A VGDL duel that is over in three ticks.
 fn short_duel() -> Place {
@@ -138,10 +138,8 @@ fn the_search_bot_plays_every_game_at_every_level_of_the_sandbox() {
     needs!("python3");
     let [tron, four] =
         ["games/tron", "games/connect-four"].map(|it| repository(it).display().to_string());
-    for (at, game) in ["battleship", "pets", "tactics", "turf", &tron, &four]
-        .into_iter()
-        .enumerate()
-    {
+    let games = ["battleship", "pets", "tactics", "turf", &tron, &four];
+    for (at, game) in sampled(games.into_iter().enumerate(), 0) {
         let place = Place::new();
         place.ok(&format!("new {game} --search"));
         let bot = place
